@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { TextSource } from "./text.ts";
+
+export const CalendarDate = z.iso.date();
+/** Ten billion dollars: above any real expense, and far enough under 2^53 that sums stay exact. */
+export const MAX_CENTS = 1_000_000_000_000;
+export const Cents = z.int().min(-MAX_CENTS).max(MAX_CENTS);
+export const Currency = z
+  .string()
+  .regex(/^[A-Za-z]{3}$/, "expected a three-letter currency code, such as USD")
+  .toUpperCase();
+
+export const DateOrder = z.enum(["MDY", "DMY"]);
+export type DateOrder = z.infer<typeof DateOrder>;
+
+/** A reading of a receipt or an invoice; null where unread. A refund's total is negative. */
+export const ReceiptFields = z
+  .object({
+    vendor: z.string().nullable(),
+    vendor_key: z.string().nullable(),
+    date: CalendarDate.nullable(),
+    total_cents: Cents.nullable(),
+    currency: z.string().nullable(),
+    category: z.string().nullable(),
+  })
+  .meta({ id: "ReceiptFields" });
+export type ReceiptFields = z.infer<typeof ReceiptFields>;
+
+/** What the agent is given to read, and what a case keeps. */
+export const ReceiptInput = z.object({ text: z.string(), source: TextSource.default("text") });
+export type ReceiptInput = z.infer<typeof ReceiptInput>;
+
+export const FailureType = z.enum([
+  "wrong_total",
+  "wrong_date",
+  "missed_vendor_key",
+  "wrong_category",
+  "false_duplicate",
+  "missed_duplicate",
+  "missing_verification",
+  "incomplete_report",
+  "unsupported_document",
+  "other",
+]);
+export type FailureType = z.infer<typeof FailureType>;

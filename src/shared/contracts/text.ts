@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+/** A rectangle as fractions of the upright page, from its top left corner. */
+export const Box = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+export type Box = z.infer<typeof Box>;
+
+export const TextLine = z.object({
+  text: z.string(),
+  /** From 1. */
+  page: z.int(),
+  box: Box.optional(),
+  /** From 0 to 1; only OCR gives one. */
+  confidence: z.number().optional(),
+});
+export type TextLine = z.infer<typeof TextLine>;
+
+/** Where the characters came from, and so how far a digit can be trusted. */
+export const TextSource = z.enum(["text", "json", "pdf", "ocr"]);
+export type TextSource = z.infer<typeof TextSource>;
+
+export const DocumentText = z.object({ source: TextSource, lines: z.array(TextLine) }).meta({ id: "DocumentText" });
+export type DocumentText = z.infer<typeof DocumentText>;

@@ -1,0 +1,28 @@
+import { z } from "zod";
+
+export const Verdict = z.enum(["pass", "fail", "needs_review"]);
+export type Verdict = z.infer<typeof Verdict>;
+
+/** One verifier's finding. `doubt` means that it could not confirm; `fail` that the evidence says otherwise. */
+export const Check = z
+  .object({
+    name: z.string(),
+    result: z.enum(["pass", "doubt", "fail"]),
+    /** A sentence that a person can act on. */
+    detail: z.string(),
+    /** Lines quoted from the input, or facts from the books. */
+    evidence: z.array(z.string()),
+  })
+  .meta({ id: "Check" });
+export type Check = z.infer<typeof Check>;
+
+export const Judgement = z
+  .object({
+    scorecard: z.array(Check),
+    verdict: Verdict,
+    failure_type: z.string().nullable(),
+    /** Why the output must wait for a person; null when it may take effect. */
+    hold: z.string().nullable(),
+  })
+  .meta({ id: "Judgement" });
+export type Judgement = z.infer<typeof Judgement>;

@@ -1,0 +1,51 @@
+import { z } from "zod";
+
+/**
+ * One setting that an agent's own code reads. The loop stores and compares rules; only the agent's package gives a
+ * `kind` its meaning. A `scope` narrows the rule, and the kind says to what.
+ */
+export const ContextRule = z
+  .object({
+    kind: z.string().min(1).max(60),
+    value: z.string().min(1).max(500),
+    scope: z.string().min(1).max(200).optional(),
+  })
+  .meta({ id: "ContextRule" });
+export type ContextRule = z.infer<typeof ContextRule>;
+
+export const MemoryNote = z
+  .object({ id: z.string().min(1).max(100), text: z.string().min(1).max(2_000) })
+  .meta({ id: "MemoryNote" });
+export type MemoryNote = z.infer<typeof MemoryNote>;
+
+/** What the model is told about a tool. Its class and its code are in the catalogue, where no edit reaches. */
+export const ToolDescription = z.object({ name: z.string().min(1).max(64), description: z.string().max(4_000) });
+export type ToolDescription = z.infer<typeof ToolDescription>;
+
+export const Wrapper = z
+  .object({
+    system_message: z.string().max(100_000),
+    prompt_template: z.string().max(100_000).default("{{input}}"),
+    toolset: z.array(ToolDescription).max(100).default([]),
+    context_strategy: z
+      .object({
+        rules: z.array(ContextRule).max(1_000).default([]),
+        token_budget: z.int().positive().default(2_000),
+      })
+      .prefault({}),
+    memory: z.array(MemoryNote).max(500).default([]),
+  })
+  .meta({ id: "Wrapper" });
+export type Wrapper = z.infer<typeof Wrapper>;
+
+/** A part keeps its version from one revision to the next unless it changed. Memory counts as context strategy. */
+export const PartVersions = z.object({
+  system_message: z.int(),
+  prompt_template: z.int(),
+  toolset: z.int(),
+  context_strategy: z.int(),
+});
+export type PartVersions = z.infer<typeof PartVersions>;
+
+export const Revision = z.object({ id: z.string(), wrapper: Wrapper, versions: PartVersions });
+export type Revision = z.infer<typeof Revision>;
