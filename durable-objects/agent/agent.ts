@@ -1,0 +1,4 @@
+import { DurableObject } from "cloudflare:workers";
+import type { EvidenceEnv } from "../../src/shared/runtime.ts";
+
+export class Agent extends DurableObject<EvidenceEnv> {}

@@ -1,0 +1,5 @@
+export { Agent } from "./agent/agent.ts";
+export { Books } from "./books/books.ts";
+
+/** This Worker only hosts the objects; the others reach them through bindings. */
+export default { fetch: (): Response => new Response(null, { status: 404 }) };

@@ -1,0 +1,3 @@
+import { buildWorkers } from "./local/build.ts";
+
+await buildWorkers();

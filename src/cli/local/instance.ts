@@ -1,0 +1,87 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { startExecutor } from "../../executor/server.ts";
+import { type BuiltWorker, buildWorkers, ROOT } from "./build.ts";
+import { migrate } from "./migrate.ts";
+
+const SCHEDULER = "mazda-scheduler";
+
+export interface InstanceOptions {
+  /** Where the state is kept. Without it, in a temporary folder that goes when the instance closes. */
+  data?: string;
+  /** 0, the default, takes any free port. */
+  port?: number;
+  /** The Workers' variables. A token is made, and an executor started, unless these name one; "" means none. */
+  variables?: Record<string, string>;
+}
+
+export interface Instance {
+  url: string;
+  token: string;
+  miniflare: Miniflare;
+  /** The scheduler's cron expressions. Miniflare fires none by itself. */
+  crons: string[];
+  fire(cron: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const newToken = (): string => randomBytes(24).toString("base64url");
+
+function createMiniflare(
+  workers: BuiltWorker[],
+  state: string,
+  port: number,
+  bindings: Record<string, string>,
+): Miniflare {
+  return new Miniflare(
+    convertV4MiniflareOptions({
+      host: "127.0.0.1",
+      port,
+      cf: false,
+      resourcePersistencePath: state,
+      workers: workers.map(({ name, script, options: { modulesRules: _, ...options } }) => ({
+        ...options,
+        name,
+        modulesRoot: ROOT,
+        modules: [{ type: "ESModule", path: join(ROOT, script) }],
+        bindings,
+      })),
+    }),
+  );
+}
+
+/** Runs the four Workers on Miniflare, with an executor beside them, and picks up whatever work was left owing. */
+export async function startInstance({ data, port = 0, variables = {} }: InstanceOptions = {}): Promise<Instance> {
+  const workers = await buildWorkers();
+  await using cleanUp = new AsyncDisposableStack();
+  const folder = data ?? mkdtempSync(join(tmpdir(), "mazda-"));
+  mkdirSync(folder, { recursive: true });
+  if (!data) cleanUp.defer(() => rmSync(folder, { recursive: true, force: true }));
+
+  const token = variables.MAZDA_TOKEN ?? newToken();
+  const bindings: Record<string, string> = { ...variables, MAZDA_TOKEN: token };
+  if (bindings.MAZDA_EXECUTOR_URL === undefined) {
+    bindings.MAZDA_EXECUTOR_TOKEN = newToken();
+    const executor = await startExecutor({ port: 0, token: bindings.MAZDA_EXECUTOR_TOKEN });
+    cleanUp.defer(() => executor.close());
+    bindings.MAZDA_EXECUTOR_URL = executor.url;
+  }
+
+  const miniflare = createMiniflare(workers, join(folder, "state"), port, bindings);
+  cleanUp.defer(() => miniflare.dispose());
+  const url = (await miniflare.ready).origin;
+  await migrate(miniflare);
+
+  async function fire(cron: string): Promise<void> {
+    const { outcome } = await (await miniflare.getWorker(SCHEDULER)).scheduled({ cron });
+    if (outcome !== "ok") throw new Error(`The scheduled work for "${cron}" ended with: ${outcome}.`);
+  }
+  await fire("@reboot");
+
+  const running = cleanUp.move();
+  const crons = workers.flatMap((worker) => worker.crons);
+  return { url, token, miniflare, crons, fire, close: () => running.disposeAsync() };
+}

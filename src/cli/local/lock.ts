@@ -1,0 +1,17 @@
+import { DatabaseSync } from "node:sqlite";
+
+/**
+ * Takes a lock that the operating system gives back however the process ends, so a kill leaves nothing stale.
+ * Gives the function that releases it, or null if another process kept it for all of `waitMs`.
+ */
+export function takeLock(path: string, waitMs: number): (() => void) | null {
+  const database = new DatabaseSync(path, { timeout: waitMs });
+  try {
+    database.exec("begin exclusive");
+    return () => database.close();
+  } catch (error) {
+    database.close();
+    if (error instanceof Error && error.message.includes("locked")) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,118 @@
+import { and, count, eq, inArray, isNotNull, lte, or, sql } from "drizzle-orm";
+import type { Deferral, Document, Documents, Lane } from "../../contracts/documents.ts";
+import { DELIVERY_MS, LEASE_MS, SWEEP_ROWS } from "../../contracts/jobs.ts";
+import type { Clock } from "../../contracts/services.ts";
+import { deliver } from "../queue.ts";
+import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
+import { documents } from "./tables/documents.ts";
+import { traces } from "./tables/traces.ts";
+
+const PARKED_SECONDS = 600;
+
+const RECORD_READINGS = `update documents set
+    kind = value ->> 'kind', status = value ->> 'status', reason = value ->> 'reason', run_id = value ->> 'run_id',
+    verdict = value ->> 'verdict', failure_type = value ->> 'failure_type', fields = value ->> 'fields',
+    expense_ids = value ->> 'expense_ids', media_type = value ->> 'media_type',
+    lease = null, attempts = 0, next_attempt_at = null, parked = 0
+  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
+
+const RECORD_DEFERRALS = `update documents set
+    status = 'queued', lane = value ->> 'lane', reason = value ->> 'reason', attempts = value ->> 'attempts',
+    lease = null, parked = value ->> 'delay_seconds' is null,
+    next_attempt_at = ?3 + 1000 * coalesce(value ->> 'delay_seconds', ${PARKED_SECONDS})
+  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
+
+export function toDocument(row: typeof documents.$inferSelect): Document {
+  const { seq, lane, lease, attempts, next_attempt_at, parked, ...document } = row;
+  return { ...document, transactions: null };
+}
+
+type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "reread" | "sweep" | "pending">;
+
+/** A document's row is also its job: these are the writes that say what is owed on it, and who holds it. */
+export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): DocumentWork {
+  const now = (): number => clock.now().getTime();
+  const place = { id: documents.id, lane: documents.lane };
+
+  async function send(rows: (Pick<Deferral, "id" | "lane"> & Partial<Deferral>)[]): Promise<void> {
+    const due = rows.filter((row) => row.delay_seconds !== null);
+    for (const group of Map.groupBy(due, (row) => `${row.lane} ${row.delay_seconds}`).values()) {
+      const ids = group.map((row) => row.id);
+      if (group[0]) await deliver(queues[group[0].lane], ids, group[0].delay_seconds ?? 0);
+    }
+  }
+
+  return {
+    async add(document) {
+      const rows = await db
+        .insert(documents)
+        .values({
+          ...document,
+          status: "queued",
+          received_at: clock.now().toISOString(),
+          next_attempt_at: now() + DELIVERY_MS,
+        })
+        .onConflictDoNothing()
+        .returning(place);
+      await send(rows);
+      return rows.length > 0;
+    },
+
+    async claim(ids, lane, lease) {
+      const expired = and(eq(documents.status, "running"), lte(documents.next_attempt_at, now()));
+      const rows = await db
+        .update(documents)
+        .set({ status: "running", lease, attempts: sql`attempts + 1`, next_attempt_at: now() + LEASE_MS })
+        .where(and(among(documents.id, ids), eq(documents.lane, lane), or(eq(documents.status, "queued"), expired)))
+        .returning();
+      return rows.sort((a, b) => a.seq - b.seq).map((row) => ({ ...toDocument(row), attempts: row.attempts }));
+    },
+
+    async settle(lease, batch) {
+      await runAll(db, [
+        ...insertions(db, traces, batch.traces),
+        ...jsonChunks(batch.readings).map((chunk) => db.$client.prepare(RECORD_READINGS).bind(chunk, lease)),
+        ...jsonChunks(batch.deferrals).map((chunk) =>
+          db.$client.prepare(RECORD_DEFERRALS).bind(chunk, lease, now() + DELIVERY_MS),
+        ),
+      ]);
+      await send(batch.deferrals);
+    },
+
+    async reread(which) {
+      const chosen =
+        "id" in which
+          ? and(eq(documents.id, which.id), inArray(documents.status, ["held", "failed"]))
+          : and(eq(documents.status, "held"), which.entity ? eq(documents.entity, which.entity) : undefined);
+      const rows = await db
+        .update(documents)
+        .set({ status: "queued", lane: "intake", reason: null, attempts: 0, next_attempt_at: now() + DELIVERY_MS })
+        .where(chosen)
+        .returning(place);
+      await send(rows);
+      return rows.length;
+    },
+
+    async sweep({ restarted }) {
+      const owed = db.select({ seq: documents.seq }).from(documents);
+      // A restart has lost every message and every lease holder, so nothing may be left for a later sweep.
+      const due = restarted
+        ? owed.where(isNotNull(documents.next_attempt_at))
+        : owed.where(lte(documents.next_attempt_at, now())).orderBy(documents.next_attempt_at).limit(SWEEP_ROWS);
+      const rows = await db
+        .update(documents)
+        .set({ status: "queued", lease: null, parked: false, next_attempt_at: now() + DELIVERY_MS })
+        .where(inArray(documents.seq, due))
+        .returning(place);
+      await send(rows);
+    },
+
+    async pending() {
+      const [row] = await db
+        .select({ total: count() })
+        .from(documents)
+        .where(and(isNotNull(documents.next_attempt_at), eq(documents.parked, false)));
+      return row?.total ?? 0;
+    },
+  };
+}

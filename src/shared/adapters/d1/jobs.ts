@@ -1,0 +1,92 @@
+import { and, count, eq, inArray, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import {
+  backoffSeconds,
+  DELIVERY_MS,
+  type Job,
+  type Jobs,
+  LEASE_MS,
+  type Lease,
+  MAX_ATTEMPTS,
+  SWEEP_ROWS,
+} from "../../contracts/jobs.ts";
+import type { Clock } from "../../contracts/services.ts";
+import { deliver } from "../queue.ts";
+import { type Database, insertions, runAll } from "./bulk.ts";
+import { jobs } from "./tables/jobs.ts";
+
+const ADD_AGAIN = `(id) do update set
+  rerun = status = 'running',
+  attempts = iif(status = 'failed', 0, attempts),
+  status = iif(status = 'failed', 'queued', status)`;
+
+export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
+  const now = (): number => clock.now().getTime();
+  const held = (job: Job & Lease): SQL | undefined => and(eq(jobs.id, job.id), eq(jobs.lease, job.token));
+
+  async function requeue(job: Job & Lease, seconds: number, attempts: number, reason: string | null): Promise<void> {
+    const next_attempt_at = now() + seconds * 1_000 + DELIVERY_MS;
+    const rows = await db
+      .update(jobs)
+      .set({ status: "queued", lease: null, attempts, reason, next_attempt_at })
+      .where(held(job))
+      .returning({ id: jobs.id });
+    if (rows.length > 0) await deliver(queue, [job.id], seconds);
+  }
+
+  return {
+    async add(added) {
+      const rows = added.map((job) => ({ ...job, status: "queued" as const, next_attempt_at: now() + DELIVERY_MS }));
+      await runAll(db, insertions(db, jobs, rows, ADD_AGAIN));
+      await deliver(
+        queue,
+        added.map((job) => job.id),
+      );
+    },
+
+    async claim(id) {
+      const token = clock.newId("lease");
+      const expired = and(eq(jobs.status, "running"), lte(jobs.next_attempt_at, now()));
+      const [row] = await db
+        .update(jobs)
+        .set({
+          status: "running",
+          lease: token,
+          rerun: false,
+          attempts: sql`attempts + 1`,
+          next_attempt_at: now() + LEASE_MS,
+        })
+        .where(and(eq(jobs.id, id), or(eq(jobs.status, "queued"), expired)))
+        .returning();
+      return row ? { id, kind: row.kind, payload: row.payload, attempts: row.attempts, token } : null;
+    },
+
+    async settle(job, step) {
+      if (typeof step === "object") return requeue(job, step.wait_seconds, 0, step.reason);
+      if (step === "done") await db.delete(jobs).where(and(held(job), eq(jobs.rerun, false)));
+      await requeue(job, 0, 0, null);
+    },
+
+    async fail(job, reason) {
+      if (job.attempts < MAX_ATTEMPTS) return requeue(job, backoffSeconds(job.attempts), job.attempts, reason);
+      await db.update(jobs).set({ status: "failed", lease: null, reason }).where(held(job));
+    },
+
+    async sweep({ restarted }) {
+      const due = and(ne(jobs.status, "failed"), restarted ? undefined : lte(jobs.next_attempt_at, now()));
+      const rows = await db
+        .update(jobs)
+        .set({ status: "queued", lease: null, next_attempt_at: now() + DELIVERY_MS })
+        .where(inArray(jobs.id, db.select({ id: jobs.id }).from(jobs).where(due).limit(SWEEP_ROWS)))
+        .returning({ id: jobs.id });
+      await deliver(
+        queue,
+        rows.map((row) => row.id),
+      );
+    },
+
+    async pending() {
+      const [row] = await db.select({ total: count() }).from(jobs).where(ne(jobs.status, "failed"));
+      return row?.total ?? 0;
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { Split } from "../../../contracts/case.ts";
+
+export const cases = sqliteTable(
+  "cases",
+  {
+    seq: integer().primaryKey(),
+    agent: text().notNull(),
+    id: text().notNull(),
+    identity: text().notNull(),
+    split: text().$type<Split>().notNull(),
+    input: text({ mode: "json" }),
+    expected: text({ mode: "json" }),
+    slice: text(),
+    critical: integer({ mode: "boolean" }).notNull(),
+  },
+  (table) => [uniqueIndex("cases_by_id").on(table.agent, table.id)],
+);

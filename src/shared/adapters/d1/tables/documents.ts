@@ -1,0 +1,40 @@
+import { sql } from "drizzle-orm";
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { DocumentKind, DocumentStatus, Lane } from "../../../contracts/documents.ts";
+import type { ReceiptFields } from "../../../contracts/receipt.ts";
+import type { Verdict } from "../../../contracts/verdict.ts";
+
+export const documents = sqliteTable(
+  "documents",
+  {
+    seq: integer().primaryKey(),
+    id: text().notNull().unique(),
+    entity: text().notNull(),
+    name: text().notNull(),
+    sha256: text().notNull(),
+    size: integer().notNull(),
+    media_type: text(),
+    kind: text().$type<DocumentKind>(),
+    account: text(),
+    status: text().$type<DocumentStatus>().notNull(),
+    reason: text(),
+    run_id: text(),
+    verdict: text().$type<Verdict>(),
+    failure_type: text(),
+    fields: text({ mode: "json" }).$type<ReceiptFields>(),
+    expense_ids: text({ mode: "json" }).$type<string[]>().notNull().default([]),
+    corrected: integer({ mode: "boolean" }).notNull().default(false),
+    received_at: text().notNull(),
+    lane: text().$type<Lane>().notNull().default("intake"),
+    lease: text(),
+    attempts: integer().notNull().default(0),
+    /** Set exactly while work is owed: when the sweep should queue the document again. */
+    next_attempt_at: integer(),
+    /** It waits for configuration, so it does not count as pending. */
+    parked: integer({ mode: "boolean" }).notNull().default(false),
+  },
+  (table) => [
+    index("documents_by_status").on(table.entity, table.status),
+    index("documents_owed").on(table.next_attempt_at).where(sql`next_attempt_at is not null`),
+  ],
+);

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { Case } from "./case.ts";
+import type { Command, Draft } from "./command.ts";
+import type { RunMode, Trace } from "./trace.ts";
+import type { Judgement } from "./verdict.ts";
+import type { Wrapper } from "./wrapper.ts";
+
+/** Plain data that names an agent's choice for the families that have more than one. */
+export const Profile = z.object({ llm: z.enum(["rules"]), evaluation: z.enum(["finance"]) }).meta({ id: "Profile" });
+export type Profile = z.infer<typeof Profile>;
+
+/**
+ * What an agent knows beyond its wrapper and its task, as JSON. The loop stores it and hands it back, and only the
+ * agent's package looks inside.
+ */
+export type World = unknown;
+
+export interface Task {
+  subject: string;
+  input: unknown;
+}
+
+/** What is the same for every task of a batch. */
+export interface Setting {
+  mode: RunMode;
+  wrapper: Wrapper;
+  world: World;
+}
+
+export interface Answer extends Task {
+  output: unknown;
+}
+
+export interface Score {
+  right: number;
+  labelled: number;
+}
+
+export interface Evaluation {
+  /** One judgement for each answer, in order. */
+  judge(answers: Answer[], setting: Setting): Promise<Judgement[]>;
+  score(output: unknown, expected: unknown): Score;
+  /** Whether this output, taking effect with no review, would be a wrong result. */
+  harms(output: unknown, expected: unknown): boolean;
+  /** A case's own amounts and ids, which no wrapper may quote. */
+  privateFacts(labelled: Case): string[];
+}
+
+export type ToolClass = "PURE" | "EXTERNAL_REVERSIBLE" | "EXTERNAL_IRREVERSIBLE";
+
+export interface Tool {
+  name: string;
+  class: ToolClass;
+  input: z.ZodType;
+  run(input: unknown, setting: Setting): Promise<unknown>;
+}
+
+/** An earlier live task that took effect and that nobody corrected. */
+export interface Replay extends Task {
+  /** The labels that independent evidence has confirmed, such as a bank's row; null when there is none. */
+  confirmed: unknown;
+}
+
+/** Everything that a proposer may see. All of it comes from train cases. */
+export interface Study {
+  wrapper: Wrapper;
+  world: World;
+  /** Every train case, with the active wrapper's fresh run of it. */
+  runs: { case: Case; trace: Trace; score: Score }[];
+  /** Earlier proposals that were turned down, so that the same idea does not come back each night. */
+  rejected: Command[][];
+}
+
+export interface AgentPackage {
+  name: string;
+  profile: Profile;
+  firstWrapper: Wrapper;
+  tools: Tool[];
+  /** The world for an experiment or a proposer: it holds nothing learned from a holdout case. */
+  frozenWorld(): Promise<World>;
+  /** The task as the text that a prompt carries. */
+  describe(input: unknown): string;
+  /** The `rules` runtime: the agent's own code, driven by the wrapper, with no model. */
+  rules(input: unknown, setting: Setting): unknown;
+  propose(study: Study): Promise<Draft[]>;
+  replays(limit: number): Promise<Replay[]>;
+  /** Called at least once after each activation and rollback. */
+  onActivated(): Promise<void>;
+}

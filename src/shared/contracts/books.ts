@@ -1,0 +1,52 @@
+import type { Case } from "./case.ts";
+import type { Directory } from "./directory.ts";
+import type { Correction } from "./documents.ts";
+import type { ReceiptFields } from "./receipt.ts";
+
+/** What is printed on a receipt that tells one purchase from another just like it. */
+export interface ReceiptMarks {
+  /** Receipt, invoice and transaction numbers. */
+  numbers: string[];
+  /** Times of day, as `HH:MM` or `HH:MM:SS`. */
+  times: string[];
+}
+
+export interface Purchase {
+  document_id: string;
+  kind: "receipt" | "invoice";
+  fields: ReceiptFields & { date: string; total_cents: number; currency: string };
+  marks: ReceiptMarks;
+}
+
+export interface DuplicateFinding {
+  exact_duplicate_expense_id: string | null;
+  fuzzy_duplicate_expense_id: string | null;
+}
+
+export type Posting =
+  /** `conflicted`: the purchase already has another receipt, which stays; this one became a review note. */
+  { result: "inserted" | "already_attached" | "conflicted"; expense_id: string } | { result: "held"; reason: string };
+
+export interface ReceiptCorrection {
+  /** The reading with the person's changes laid over it. */
+  purchase: Purchase;
+  /** What the person vouched for. Only these teach the books anything. */
+  labels: Correction;
+  /** The vendor's name as it was read, which becomes an alias when the person names the vendor. */
+  printed_vendor: string | null;
+  /** Owed to the evidence store. Null when the document had no text to learn from. */
+  case: Case | null;
+  actor: string;
+}
+
+/** One entity's books. */
+export interface Books {
+  directory(): Promise<Directory>;
+  /** The directory less everything that a holdout case taught. */
+  trainDirectory(): Promise<Directory>;
+  /** Advice for the judge. A purchase is never a duplicate of its own expense. */
+  findDuplicates(purchases: Purchase[]): Promise<DuplicateFinding[]>;
+  /** Decides again about duplicates, in one transaction. Posting a document again changes nothing. */
+  postPurchases(purchases: Purchase[]): Promise<Posting[]>;
+  correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string }>;
+}

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import type { Page, PageQuery } from "./page.ts";
+import { CalendarDate, Cents, Currency, ReceiptFields } from "./receipt.ts";
+import type { Trace } from "./trace.ts";
+import { Verdict } from "./verdict.ts";
+
+export const MAX_DOCUMENT_BYTES = 25 * 1024 * 1024;
+export const MAX_RECEIPT_CHARACTERS = 200_000;
+
+export const DocumentKind = z.enum([
+  "receipt",
+  "invoice",
+  "statement",
+  "scanned_statement",
+  "moms_ledger",
+  "tax_document",
+  "other",
+]);
+export type DocumentKind = z.infer<typeof DocumentKind>;
+
+export const DocumentStatus = z.enum(["queued", "running", "posted", "held", "failed"]);
+export type DocumentStatus = z.infer<typeof DocumentStatus>;
+
+export const Transaction = z.object({ date: CalendarDate, amount_cents: Cents, description: z.string() });
+export type Transaction = z.infer<typeof Transaction>;
+
+export const Document = z
+  .object({
+    id: z.string(),
+    entity: z.string(),
+    name: z.string(),
+    kind: DocumentKind.nullable(),
+    account: z.string().nullable(),
+    status: DocumentStatus,
+    reason: z.string().nullable(),
+    run_id: z.string().nullable(),
+    verdict: Verdict.nullable(),
+    failure_type: z.string().nullable(),
+    fields: ReceiptFields.nullable(),
+    transactions: z.array(Transaction).nullable(),
+    expense_ids: z.array(z.string()),
+    corrected: z.boolean(),
+    sha256: z.string(),
+    size: z.int(),
+    media_type: z.string().nullable(),
+    received_at: z.iso.datetime(),
+  })
+  .meta({ id: "Document" });
+export type Document = z.infer<typeof Document>;
+
+/** The fields given are the person's labels. An empty correction confirms the whole reading. */
+export const Correction = z
+  .strictObject({
+    vendor: z.string().trim().min(1).max(200),
+    date: CalendarDate,
+    total_cents: Cents,
+    currency: Currency,
+    category: z.string().min(1).max(100),
+  })
+  .partial()
+  .meta({ id: "Correction" });
+export type Correction = z.infer<typeof Correction>;
+
+export type NewDocument = Pick<Document, "id" | "entity" | "name" | "kind" | "account" | "sha256" | "size">;
+
+/** Scans have a queue of their own, so that text never waits behind OCR. */
+export type Lane = "intake" | "scans";
+
+export interface ClaimedDocument extends Document {
+  attempts: number;
+}
+
+export type Reading = Pick<
+  Document,
+  "id" | "kind" | "status" | "reason" | "run_id" | "verdict" | "failure_type" | "fields" | "expense_ids" | "media_type"
+>;
+
+/** Puts a claimed document back in line. */
+export interface Deferral {
+  id: string;
+  lane: Lane;
+  reason: string | null;
+  /** Null when it waits for configuration: then it is not pending, and is looked at again now and then. */
+  delay_seconds: number | null;
+  attempts: number;
+}
+
+export const DocumentFilter = z.object({ status: DocumentStatus.optional(), kind: DocumentKind.optional() });
+export type DocumentFilter = z.infer<typeof DocumentFilter>;
+
+export interface Documents {
+  /** Records the document and queues it. False when it was already there. */
+  add(document: NewDocument): Promise<boolean>;
+  get(id: string): Promise<Document | null>;
+  list(entity: string, query: PageQuery & DocumentFilter): Promise<Page<Document>>;
+  claim(ids: string[], lane: Lane, lease: string): Promise<ClaimedDocument[]>;
+  /** One write for a whole batch. A document whose lease was taken away in the meantime is left alone. */
+  settle(lease: string, batch: { readings: Reading[]; deferrals: Deferral[]; traces: Trace[] }): Promise<void>;
+  /** Records a person's decision, and takes the lease from any reading under way. */
+  markCorrected(id: string, fields: ReceiptFields, expense_ids: string[]): Promise<void>;
+  /** Queues held documents again, or one held or failed document. Gives how many. */
+  reread(which: { id: string } | { entity?: string }): Promise<number>;
+  /** The runs of a sample of posted receipts that nobody corrected. */
+  uncorrectedRuns(limit: number): Promise<string[]>;
+  entities(): Promise<string[]>;
+  sweep(options: { restarted: boolean }): Promise<void>;
+  pending(): Promise<number>;
+}
+
+export interface Files {
+  put(key: string, bytes: Uint8Array): Promise<void>;
+  bytes(key: string): Promise<Uint8Array | null>;
+  stream(key: string): Promise<ReadableStream | null>;
+  putJson(key: string, value: unknown): Promise<void>;
+  json<Value>(key: string): Promise<Value | null>;
+}
+
+/** Files are stored by content, so a reference cannot go dead because something was moved or renamed. */
+export const fileKey = (sha256: string): string => `files/${sha256}`;
+export const fileUrl = (documentId: string): string => `/v1/documents/${documentId}/file`;

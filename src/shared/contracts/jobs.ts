@@ -1,0 +1,33 @@
+export interface Job {
+  /** Adding a job whose id is already waiting changes nothing; if it is running, it runs once more afterwards. */
+  id: string;
+  kind: string;
+  payload: unknown;
+}
+
+/** `again` records the step and queues the next at once; a wait is not counted as a failed attempt. */
+export type JobStep = "done" | "again" | { wait_seconds: number; reason: string };
+
+export interface Lease {
+  token: string;
+  attempts: number;
+}
+
+export interface Jobs {
+  add(jobs: Job[]): Promise<void>;
+  claim(id: string): Promise<(Job & Lease) | null>;
+  settle(job: Job & Lease, step: JobStep): Promise<void>;
+  /** Retries with backoff; after the last attempt the job stays, as failed, with its reason. */
+  fail(job: Job & Lease, reason: string): Promise<void>;
+  sweep(options: { restarted: boolean }): Promise<void>;
+  pending(): Promise<number>;
+}
+
+export const MAX_ATTEMPTS = 5;
+/** A queue consumer is stopped after 15 minutes, so a lease older than that has no living holder. */
+export const LEASE_MS = 16 * 60_000;
+/** How long a row may wait for its queue message before the sweep takes the message for lost. */
+export const DELIVERY_MS = 60_000;
+export const SWEEP_ROWS = 1_000;
+
+export const backoffSeconds = (attempts: number): number => Math.min(2 ** attempts, 3_600);

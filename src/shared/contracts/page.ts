@@ -1,0 +1,28 @@
+import { z } from "zod";
+
+export const PageQuery = z.object({
+  limit: z.coerce.number().int().min(1).max(1_000).default(100),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/, "expected the next_cursor of an earlier page")
+    .optional(),
+});
+export type PageQuery = z.infer<typeof PageQuery>;
+
+export interface Page<Item> {
+  items: Item[];
+  next_cursor: string | null;
+}
+
+export const pageOf = <Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> =>
+  z.object({ items: z.array(item), next_cursor: z.string().nullable() });
+
+/** Cuts a page from `limit + 1` rows: the spare row only shows that there is more. */
+export function toPage<Row extends { seq: number }, Item>(
+  rows: Row[],
+  limit: number,
+  toItem: (row: Row) => Item,
+): Page<Item> {
+  const kept = rows.slice(0, limit);
+  return { items: kept.map(toItem), next_cursor: rows.length > limit ? String(kept.at(-1)?.seq) : null };
+}

@@ -1,0 +1,18 @@
+export type RefusalStatus = 401 | 403 | 404 | 405 | 409 | 413 | 422 | 429 | 503;
+
+/** A request that cannot be met, with a cause that its sender can act on. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+  readonly status: RefusalStatus;
+
+  constructor(status: RefusalStatus, detail: string) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+/** An error loses its class when it crosses RPC and keeps its own properties, so `instanceof` will not do. */
+export const isRefusal = (error: unknown): error is Refusal =>
+  error instanceof Error && error.name === "Refusal" && "status" in error;
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

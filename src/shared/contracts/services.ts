@@ -1,0 +1,38 @@
+import type { Answer, Profile, Setting } from "./agent-package.ts";
+import type { Audit } from "./audit.ts";
+import type { Books } from "./books.ts";
+import type { Cases } from "./case.ts";
+import type { Documents, Files } from "./documents.ts";
+import type { Executor } from "./executor.ts";
+import type { Extraction } from "./extraction.ts";
+import type { Jobs } from "./jobs.ts";
+import type { Traces } from "./trace.ts";
+import type { Judgement } from "./verdict.ts";
+
+export interface Clock {
+  now(): Date;
+  newId(prefix: string): string;
+}
+
+/** The D1 stores, which the Durable Objects' outboxes write to as well. */
+export interface Evidence extends Clock {
+  documents: Documents;
+  traces: Traces;
+  cases: Cases;
+  jobs: Jobs;
+  audit: Audit;
+}
+
+export interface Judge {
+  judge(evaluation: Profile["evaluation"], answers: Answer[], setting: Setting): Promise<Judgement[]>;
+}
+
+/** Every port that the api and the scheduler work through. */
+export interface Services extends Evidence {
+  files: Files;
+  judge: Judge;
+  books(entity: string): Books;
+  extractText(bytes: Uint8Array): Promise<Extraction>;
+  /** Null when none is configured. */
+  executor: Executor | null;
+}

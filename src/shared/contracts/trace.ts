@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { Judgement } from "./verdict.ts";
+import { PartVersions } from "./wrapper.ts";
+
+export const Usage = z.object({ input_tokens: z.int(), output_tokens: z.int(), cost_microdollars: z.int() });
+export type Usage = z.infer<typeof Usage>;
+
+export const ToolCallRecord = z.object({
+  name: z.string(),
+  input: z.unknown(),
+  decision: z.enum(["ran", "held", "refused"]),
+  result: z.unknown(),
+});
+export type ToolCallRecord = z.infer<typeof ToolCallRecord>;
+
+/** Only a `live` run may change anything outside. */
+export const RunMode = z.enum(["live", "experiment", "shadow"]);
+export type RunMode = z.infer<typeof RunMode>;
+
+export const Trace = z
+  .object({
+    id: z.string(),
+    agent: z.string(),
+    mode: RunMode,
+    /** What the run was about: a document's id, or a case's. */
+    subject: z.string(),
+    revision_id: z.string(),
+    versions: PartVersions,
+    input: z.unknown(),
+    output: z.unknown(),
+    tool_calls: z.array(ToolCallRecord),
+    usage: Usage,
+    started_at: z.iso.datetime(),
+    duration_ms: z.number(),
+    judgement: Judgement,
+  })
+  .meta({ id: "Trace" });
+export type Trace = z.infer<typeof Trace>;
+
+export interface Traces {
+  add(traces: Trace[]): Promise<void>;
+  get(ids: string[]): Promise<Trace[]>;
+}

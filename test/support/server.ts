@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, beforeAll } from "vitest";
+import { type InstanceOptions, startInstance } from "../../src/cli/local/instance.ts";
+
+// biome-ignore lint/suspicious/noExplicitAny: a test asserts on the shape that it gets
+export type Json = any;
+
+/** The real Workers on Miniflare, as `mazda serve` runs them, and a client for their API. */
+export async function startServer(options?: InstanceOptions) {
+  const instance = await startInstance(options);
+
+  const send = (path: string, init: RequestInit = {}) =>
+    fetch(instance.url + path, { ...init, headers: { authorization: `Bearer ${instance.token}`, ...init.headers } });
+
+  async function call(method: string, path: string, body?: unknown): Promise<{ status: number; body: Json }> {
+    const json =
+      body === undefined ? {} : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+    const response = await send(path, { method, ...json });
+    return { status: response.status, body: await response.json() };
+  }
+
+  /** The body of a call that must succeed. */
+  async function ok(method: string, path: string, body?: unknown): Promise<Json> {
+    const reply = await call(method, path, body);
+    if (reply.status >= 300) throw new Error(`${method} ${path}: ${reply.status} ${reply.body.detail}`);
+    return reply.body;
+  }
+
+  const get = (path: string) => ok("GET", path);
+
+  async function upload(content: string | Uint8Array, query = ""): Promise<string> {
+    const response = await send(`/v1/documents?name=test-file&${query}`, { method: "POST", body: content });
+    const body: Json = await response.json();
+    if (!response.ok) throw new Error(`upload: ${response.status} ${body.detail}`);
+    return body.id;
+  }
+
+  async function idle() {
+    while ((await get("/v1/status")).pending > 0) await sleep(25);
+  }
+
+  /** Uploads one file and gives the document once it has been dealt with. */
+  async function ingest(content: string | Uint8Array, query = "") {
+    const id = await upload(content, query);
+    await idle();
+    return get(`/v1/documents/${id}`);
+  }
+
+  return { ...instance, send, call, ok, get, upload, idle, ingest };
+}
+
+export type Server = Awaited<ReturnType<typeof startServer>>;
+
+/** One server for all the tests of a file. Give each test an `entity` of its own to keep their books apart. */
+export function useServer(options?: InstanceOptions): Server {
+  const server = {} as Server;
+  beforeAll(async () => void Object.assign(server, await startServer(options)));
+  afterAll(() => server.close());
+  return server;
+}

@@ -1,0 +1,31 @@
+import { methodNotAllowed } from "hono/method-not-allowed";
+import { createServices } from "../../src/shared/runtime.ts";
+import { authenticate } from "./authenticate.ts";
+import { problem, toProblem } from "./problem.ts";
+import { router } from "./router.ts";
+import { system } from "./routes/system.ts";
+
+const app = router();
+
+app.use(
+  methodNotAllowed({
+    app,
+    onMethodNotAllowed: (c, methods) =>
+      problem(405, `${c.req.path} takes ${methods.join(", ")}, not ${c.req.method}.`, { allow: methods.join(", ") }),
+  }),
+);
+app.use((c, next) => {
+  c.set("services", createServices(c.env));
+  return next();
+});
+app.use(authenticate);
+
+app.route("/", system);
+
+app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
+app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });
+
+app.notFound((c) => problem(404, `There is nothing at ${c.req.path}. The routes are listed in /openapi.json.`));
+app.onError(toProblem);
+
+export default app;

@@ -1,0 +1,29 @@
+import { z } from "@hono/zod-openapi";
+import { HTTPException } from "hono/http-exception";
+import { isRefusal } from "../../src/shared/contracts/refusal.ts";
+
+export const Problem = z.object({ title: z.string(), status: z.int(), detail: z.string() }).meta({ id: "Problem" });
+
+export function problem(status: number, detail: string, headers: Record<string, string> = {}): Response {
+  const title = new Response(null, { status }).statusText;
+  return Response.json(
+    { title, status, detail },
+    {
+      status,
+      headers: {
+        "content-type": "application/problem+json",
+        ...(status === 401 && { "www-authenticate": "Bearer" }),
+        ...headers,
+      },
+    },
+  );
+}
+
+/** The one place where an error becomes a response. */
+export function toProblem(error: Error): Response {
+  if (isRefusal(error)) return problem(error.status, error.message);
+  // Hono calls a body that does not parse 400; the interface calls all bad input 422.
+  if (error instanceof HTTPException) return problem(error.status === 400 ? 422 : error.status, error.message);
+  console.error(error);
+  return problem(500, "Something went wrong on the server. Its log has the cause.");
+}

@@ -1,0 +1,54 @@
+import { OpenAPIHono, z } from "@hono/zod-openapi";
+import { DEFAULT_ENTITY } from "../../src/shared/contracts/directory.ts";
+import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import type { Services } from "../../src/shared/contracts/services.ts";
+import type { Env } from "../../src/shared/runtime.ts";
+import { Problem } from "./problem.ts";
+
+export interface Api {
+  Bindings: Env;
+  Variables: { services: Services; actor: string };
+}
+
+const ISSUES_SHOWN = 5;
+
+export const router = (): OpenAPIHono<Api> =>
+  new OpenAPIHono<Api>({
+    defaultHook: (result) => {
+      if (result.success) return;
+      const causes = result.error.issues
+        .slice(0, ISSUES_SHOWN)
+        .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
+      throw new Refusal(422, causes.join("; "));
+    },
+  });
+
+type JsonContent<Schema> = { content: { "application/json": { schema: Schema } } };
+
+export const jsonBody = <Schema extends z.ZodType>(schema: Schema): JsonContent<Schema> & { required: true } => ({
+  required: true,
+  content: { "application/json": { schema } },
+});
+
+export const jsonReply = <Schema extends z.ZodType>(
+  schema: Schema,
+  description: string,
+): JsonContent<Schema> & { description: string } => ({ description, content: { "application/json": { schema } } });
+
+/** Spread into every route's responses. */
+export const refusals = {
+  "4XX": {
+    description: "Refused; `detail` names the cause",
+    content: { "application/problem+json": { schema: Problem } },
+  },
+};
+
+export const EntityQuery = z.object({
+  entity: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/i, "expected up to 63 letters, digits, - or _")
+    .toLowerCase()
+    .default(DEFAULT_ENTITY),
+});
+
+export const IdParam = z.object({ id: z.string() });

@@ -1,0 +1,46 @@
+import { z } from "@hono/zod-openapi";
+import { AuditEntry } from "../../../src/shared/contracts/audit.ts";
+import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { jsonReply, refusals, router } from "../router.ts";
+
+export const system = router();
+
+system.openapi(
+  {
+    method: "get",
+    path: "/health",
+    summary: "Whether the server is ready",
+    security: [],
+    responses: { 200: jsonReply(z.object({ status: z.string() }), "Ready") },
+  },
+  (c) => c.json({ status: "ok" }, 200),
+);
+
+system.openapi(
+  {
+    method: "get",
+    path: "/v1/status",
+    summary: "How much work is queued or running",
+    responses: {
+      200: jsonReply(z.object({ pending: z.int() }), "Work that waits for a person or for configuration is left out"),
+      ...refusals,
+    },
+  },
+  async (c) => {
+    const { jobs, documents } = c.var.services;
+    // A job may queue documents and then end. Counted in the other order, both could be missed.
+    const pending = (await jobs.pending()) + (await documents.pending());
+    return c.json({ pending }, 200);
+  },
+);
+
+system.openapi(
+  {
+    method: "get",
+    path: "/v1/audit",
+    summary: "Who did what, newest first",
+    request: { query: PageQuery },
+    responses: { 200: jsonReply(pageOf(AuditEntry), "A page of entries"), ...refusals },
+  },
+  async (c) => c.json(await c.var.services.audit.list(c.req.valid("query")), 200),
+);

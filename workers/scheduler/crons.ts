@@ -1,0 +1,12 @@
+import type { Services } from "../../src/shared/contracts/services.ts";
+
+async function sweep({ documents, jobs }: Services, restarted: boolean): Promise<void> {
+  await documents.sweep({ restarted });
+  await jobs.sweep({ restarted });
+}
+
+/** By the expressions in wrangler.toml. `mazda serve` fires `@reboot` as it starts; Cloudflare never does. */
+export const crons: Record<string, (services: Services) => Promise<void>> = {
+  "@reboot": (services) => sweep(services, true),
+  "* * * * *": (services) => sweep(services, false),
+};
