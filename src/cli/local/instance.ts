@@ -6,8 +6,11 @@ import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { startExecutor } from "../../executor/server.ts";
 import { type BuiltWorker, buildWorkers, ROOT } from "./build.ts";
 import { migrate } from "./migrate.ts";
+import { preventOrphans } from "./orphans.ts";
 
 const SCHEDULER = "mazda-scheduler";
+
+preventOrphans();
 
 export interface InstanceOptions {
   /** Where the state is kept. Without it, in a temporary folder that goes when the instance closes. */

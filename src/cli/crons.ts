@@ -1,0 +1,52 @@
+import { Cron } from "croner";
+import { messageOf } from "../shared/contracts/refusal.ts";
+import { readNote, writeNote } from "./data-folder.ts";
+import type { Instance } from "./local/instance.ts";
+import { warn } from "./output.ts";
+
+/** For each cron, the time up to which it has been dealt with. */
+type Marks = Record<string, string>;
+
+/** The crons that came due since their marks. One with no mark has never been scheduled, so it missed nothing. */
+export function dueCrons(crons: string[], marks: Marks, now: Date): string[] {
+  return crons.filter((cron) => {
+    const mark = marks[cron];
+    const next = mark ? new Cron(cron, { timezone: "UTC" }).nextRun(new Date(mark)) : null;
+    return next !== null && next <= now;
+  });
+}
+
+/**
+ * Fires the instance's crons in UTC, as Cloudflare would. Each minute it asks what came due, so a night on which the
+ * laptop was off or asleep is made up once. Gives the function that ends it.
+ */
+export function startCrons({ crons, fire }: Instance, data: string): () => void {
+  const kept: Marks = JSON.parse(readNote(data, "crons.json") ?? "{}");
+  const marks: Marks = Object.fromEntries(crons.map((cron) => [cron, kept[cron] ?? new Date().toISOString()]));
+  const save = (): void => writeNote(data, "crons.json", JSON.stringify(marks));
+  const running = new Set<string>();
+
+  async function run(cron: string, now: Date): Promise<void> {
+    if (running.has(cron)) return;
+    running.add(cron);
+    try {
+      await fire(cron);
+      marks[cron] = now.toISOString();
+      save();
+    } catch (error) {
+      warn(`${messageOf(error)} It will be tried again in a minute.`);
+    } finally {
+      running.delete(cron);
+    }
+  }
+
+  function tick(): void {
+    const now = new Date();
+    for (const cron of dueCrons(crons, marks, now)) void run(cron, now);
+  }
+
+  save();
+  tick();
+  const minutes = new Cron("* * * * *", tick);
+  return () => minutes.stop();
+}

@@ -1,0 +1,55 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_DATA } from "./data-folder.ts";
+
+export interface ServerOptions {
+  url?: string;
+  data: string;
+  entity?: string;
+  json?: boolean;
+}
+
+export interface AgentOptions extends ServerOptions {
+  agent: string;
+}
+
+/** Makes an argument parser from a function that gives null for what it cannot read. */
+export const parser =
+  <Value>(read: (text: string) => Value | null, expected: string) =>
+  (text: string): Value => {
+    const value = read(text.trim());
+    if (value === null) throw new InvalidArgumentError(`Expected ${expected}.`);
+    return value;
+  };
+
+export const portOption = (fallback: number): Option =>
+  new Option("--port <number>", "the port on 127.0.0.1; 0 takes any free one")
+    .default(fallback)
+    .argParser(parser((text) => (/^\d+$/.test(text) && Number(text) < 65_536 ? Number(text) : null), "0 to 65535"));
+
+export const dataOption = (): Option => new Option("--data <dir>", "the server's data folder").default(DEFAULT_DATA);
+
+export const jsonOption = (): Option => new Option("--json", "print only JSON on stdout");
+
+export const dateOrderOption = (): Option =>
+  new Option("--date-order <order>", "MDY or DMY: how to read a date such as 03/04/2026").argParser(
+    parser((text) => (/^(MDY|DMY)$/i.test(text) ? text.toUpperCase() : null), "MDY or DMY"),
+  );
+
+export const currencyOption = (description = "the currency of a receipt that names none"): Option =>
+  new Option("--currency <code>", description).argParser(
+    parser((text) => (/^[a-z]{3}$/i.test(text) ? text.toUpperCase() : null), "a three-letter code, such as USD"),
+  );
+
+/** A command that talks to a running server. */
+export function serverCommand(name: string): Command {
+  const options = [new Option("--url <url>", "the server (default: MAZDA_URL), with MAZDA_TOKEN"), dataOption()];
+  const command = new Command(name);
+  for (const option of options) command.addOption(option.helpGroup("Finding the server:"));
+  return command.addOption(jsonOption());
+}
+
+export const booksCommand = (name: string): Command =>
+  serverCommand(name).option("--entity <name>", "whose books, where the server keeps several");
+
+export const agentCommand = (name: string): Command =>
+  serverCommand(name).option("--agent <name>", "the agent", "mazda");
