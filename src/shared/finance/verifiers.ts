@@ -1,0 +1,62 @@
+import type { Directory } from "../contracts/directory.ts";
+import type { ReceiptFields } from "../contracts/receipt.ts";
+import type { Check } from "../contracts/verdict.ts";
+import { lineNaming } from "./receipt/vendor-name.ts";
+import { matchVendor, type VendorIndex } from "./vendors.ts";
+
+export type VendorQuery = {
+  id_light?: string | null | undefined;
+  description?: string | null | undefined;
+  vendor_key?: string | null | undefined;
+};
+export type VendorFinding = { recognized: boolean; vendor_key: string | null; matched_by: string | null };
+export type CategoryFinding = { exists: boolean; agrees: boolean; vendor_category: string | null };
+
+const DATE_AND_AMOUNT = /_\d\d_\d\d_\d\d_-?\d{1,13}_\d\d$/;
+
+/** The vendor that the key, else the `id_light`, else the description names. */
+export function checkVendorKey(index: VendorIndex, query: VendorQuery): VendorFinding {
+  for (const name of [query.vendor_key, query.id_light?.replace(DATE_AND_AMOUNT, ""), query.description]) {
+    const match = name ? matchVendor(index, name) : null;
+    if (match) return { recognized: true, ...match };
+  }
+  return { recognized: false, vendor_key: null, matched_by: null };
+}
+
+/** A category that exists agrees unless the vendor has another as its rule. */
+export function checkCategory(
+  directory: Directory,
+  query: { vendor_key: string | null; category: string | null },
+): CategoryFinding {
+  const exists = directory.categories.some(({ key }) => key === query.category);
+  const vendor_category = directory.vendors.find(({ vendor_key }) => vendor_key === query.vendor_key)?.category ?? null;
+  return { exists, agrees: exists && (vendor_category ?? query.category) === query.category, vendor_category };
+}
+
+function finding(name: string, result: Check["result"], detail: string, evidence: string[] = []): Check {
+  return { name, result, detail, evidence };
+}
+
+export function verifyVendor(text: string, { vendor, vendor_key }: ReceiptFields, index: VendorIndex): Check {
+  if (vendor_key === null) {
+    const detail = vendor === null ? "No vendor was read." : `"${vendor}" is not a known vendor.`;
+    return finding("vendor", "doubt", `${detail} Name the vendor to teach it.`);
+  }
+  const known = index.byKey.get(vendor_key);
+  if (!known) return finding("vendor", "fail", `The books have no vendor with the key "${vendor_key}".`);
+  const line = lineNaming(text, index, vendor_key);
+  return line === null
+    ? finding("vendor", "fail", `The document does not name ${known.name} as its vendor.`)
+    : finding("vendor", "pass", `The document names ${known.name}, a known vendor.`, [line]);
+}
+
+export function verifyCategory(fields: ReceiptFields, directory: Directory): Check {
+  const { category, vendor_key } = fields;
+  if (category === null) return finding("category", "pass", "The expense is not categorised yet.");
+  const { exists, agrees, vendor_category } = checkCategory(directory, fields);
+  if (!exists) return finding("category", "fail", `The books have no category "${category}".`);
+  const rule = vendor_category === null ? [] : [`${vendor_key} is filed under ${vendor_category}`];
+  return agrees
+    ? finding("category", "pass", `"${category}" exists, and no vendor's rule contradicts it.`, rule)
+    : finding("category", "fail", `This vendor is filed under "${vendor_category}", not "${category}".`, rule);
+}
