@@ -1,0 +1,44 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { STATUS_CODES } from "node:http";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { MAX_OCR_BYTES, type Recognised, type Unreadable } from "../shared/contracts/executor.ts";
+import type { WorkQueue } from "./work-queue.ts";
+
+export type AppParts = { token: string; ocr: WorkQueue<Recognised | Unreadable>; holdMs: number };
+
+function problem(status: number, detail: string, headers: Record<string, string> = {}): Response {
+  return Response.json(
+    { type: "about:blank", title: STATUS_CODES[status], status, detail },
+    { status, headers: { "content-type": "application/problem+json", ...headers } },
+  );
+}
+
+/** Digests have one length, so the comparison's time says nothing of the token, not even how long it is. */
+const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+export function createApp({ token, ocr, holdMs }: AppParts): Hono {
+  const app = new Hono();
+  const expected = digest(token);
+
+  app.use(async (c, next) => {
+    const given = /^Bearer +(\S.*)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
+    if (timingSafeEqual(digest(given), expected)) return next();
+    return problem(401, "Send the executor's token as a bearer token.", { "www-authenticate": "Bearer" });
+  });
+
+  const limit = bodyLimit({
+    maxSize: MAX_OCR_BYTES,
+    onError: () => problem(413, "The file is over 25 MB. Send a smaller picture."),
+  });
+  app.post("/ocr", limit, async (c) => {
+    const result = await ocr.submit(new Uint8Array(await c.req.arrayBuffer()), holdMs);
+    if (result === "full") return problem(429, "Too many files are waiting to be read.", { "retry-after": "5" });
+    if (result === "running") return c.json({ status: "running" }, 202, { "retry-after": "1" });
+    return result.outcome === "text" ? c.json(result.text) : problem(422, result.reason);
+  });
+
+  app.notFound(() => problem(404, "The executor has no such route."));
+  app.onError((error) => problem(503, error.message, { "retry-after": "30" }));
+  return app;
+}

@@ -1,0 +1,88 @@
+import { fileTypeFromBuffer } from "file-type";
+import sharp from "sharp";
+import { OCR_IMAGE_TYPES, type Recognised, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
+import type { TextLine } from "../../shared/contracts/text.ts";
+import type { Engine } from "./engine.ts";
+import { readPage } from "./page.ts";
+import { decodePicture, type Grey, MAX_PIXELS } from "./picture.ts";
+
+export const MAX_SCANNED_PAGES = 20;
+/** About 250 dots an inch on a letter page. */
+const RENDER_PIXELS = 6_000_000;
+
+/** A page's own text, or a way to get its picture. Pictures are made one at a time, to bound memory. */
+type Page = TextLine[] | (() => Promise<Grey>);
+
+const DAMAGED = "The picture is damaged or cut off. Take or scan it again and resend it.";
+
+async function readPages(pages: Page[], engine: Engine): Promise<Recognised | Unreadable> {
+  const scans = pages.filter((page) => typeof page === "function").length;
+  if (scans > MAX_SCANNED_PAGES) {
+    return unreadable(
+      `The file has ${scans} scanned pages; the limit is ${MAX_SCANNED_PAGES}. Send the receipt's pages alone.`,
+    );
+  }
+  const read: TextLine[][] = [];
+  for (const [index, page] of pages.entries()) {
+    const content = typeof page === "function" ? await page().catch(() => null) : page;
+    if (!content) return unreadable(DAMAGED);
+    read.push(Array.isArray(content) ? content : await readPage(content, index + 1, engine));
+  }
+  const lines = read.flat();
+  if (lines.length === 0) return unreadable("No text can be made out in the picture. Send a sharper, closer one.");
+  return { outcome: "text", text: { source: "ocr", lines } };
+}
+
+async function readImage(bytes: Uint8Array, mime: string, engine: Engine): Promise<Recognised | Unreadable> {
+  const header = await sharp(bytes, { limitInputPixels: false })
+    .metadata()
+    .catch(() => null);
+  if (!header) return unreadable(DAMAGED);
+  if (header.width * header.height > MAX_PIXELS) {
+    const limit = `the limit is ${MAX_PIXELS / 1e6} megapixels`;
+    return unreadable(`The picture is ${header.width} by ${header.height} pixels; ${limit}. Send a smaller one.`);
+  }
+  // A TIFF's pages are sheets of paper; a WebP's are frames of one animation.
+  const length = mime === "image/tiff" ? (header.pages ?? 1) : 1;
+  return readPages(
+    Array.from({ length }, (_, page) => () => decodePicture(bytes, page)),
+    engine,
+  );
+}
+
+async function readPdf(bytes: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
+  const { renderPageAsImage } = await import("unpdf");
+  const { DAMAGED_PDF, withPdf } = await import("../../shared/adapters/extract/pdf.ts");
+  const { isScan, pageLines } = await import("../../shared/adapters/extract/pdf-page.ts");
+  return withPdf(bytes, async (pdf) => {
+    const render = async (number: number): Promise<Grey> => {
+      const { width, height } = (await pdf.getPage(number)).getViewport({ scale: 1 });
+      const png = await renderPageAsImage(pdf, number, {
+        scale: Math.sqrt(RENDER_PIXELS / (width * height)),
+        maxCanvasPixels: MAX_PIXELS,
+        canvasImport: () => import("@napi-rs/canvas"),
+      });
+      return decodePicture(png, 0);
+    };
+    const pages: Page[] = [];
+    try {
+      for (let number = 1; number <= pdf.numPages; number++) {
+        const lines = await pageLines(pdf, number);
+        pages.push((await isScan(pdf, number, lines)) ? () => render(number) : lines);
+        // Or every page's decoded image would stay in memory until the end.
+        await pdf.cleanup();
+      }
+    } catch {
+      return unreadable(DAMAGED_PDF);
+    }
+    return readPages(pages, engine);
+  });
+}
+
+export async function readDocument(bytes: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
+  if (bytes.length === 0) return unreadable("The file is empty. Save it again and resend it.");
+  const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
+  if (type && OCR_IMAGE_TYPES.includes(type.mime)) return readImage(bytes, type.mime, engine);
+  if (Buffer.from(bytes.subarray(0, 1_024)).includes("%PDF-")) return readPdf(bytes, engine);
+  return unreadable("The file is not a JPEG, PNG, WebP or TIFF picture, nor a PDF.");
+}

@@ -1,0 +1,49 @@
+import type { TextLine } from "../../shared/contracts/text.ts";
+import type { Engine } from "./engine.ts";
+import { findLayout, findMarks, type Layout } from "./layout.ts";
+import { mergePasses, type PassLine } from "./merge.ts";
+import { evenLight, type Grey, open } from "./picture.ts";
+import { makeView, type Treatment } from "./view.ts";
+
+/** Two treatments that tend to misread different characters. */
+const SHARP: Treatment = { letterHeight: 24, blur: 0 };
+const SOFT: Treatment = { letterHeight: 32, blur: 1.2 };
+
+/** Mean confidences. Print that is the wrong way up comes out as nonsense, between these two or below. */
+const SURELY_UPRIGHT = 0.62;
+const LEGIBLE = 0.35;
+
+function meanConfidence(pass: PassLine[]): number {
+  const length = pass.reduce((sum, { line }) => sum + line.text.length, 0);
+  return pass.reduce((sum, { line }) => sum + line.confidence * line.text.length, 0) / Math.max(1, length);
+}
+
+/** The lines of one picture, with boxes on the picture as given. Empty when nothing on it is legible. */
+export async function readPage(original: Grey, page: number, engine: Engine): Promise<TextLine[]> {
+  const picture = await evenLight(original);
+  const marks = findMarks(picture);
+
+  async function pass(layout: Layout, treatment: Treatment): Promise<PassLine[]> {
+    const { image, boxOf } = await makeView(picture, layout, treatment);
+    const seen = await engine.recognise(await open(image).toColourspace("b-w").png({ compressionLevel: 1 }).toBuffer());
+    return seen.map(({ text, confidence, bounds }) => ({
+      line: { text, page, box: boxOf(bounds), confidence: Math.round(confidence * 100) / 100 },
+      top: bounds.y0 / image.height,
+      bottom: bounds.y1 / image.height,
+    }));
+  }
+
+  const layouts = [findLayout(picture, marks, 0), findLayout(picture, marks, 90)]
+    .filter((layout) => layout !== null)
+    .flatMap((layout) => [layout, { ...layout, angle: layout.angle + 180 }]);
+  let best: { layout: Layout; lines: PassLine[]; confidence: number } | undefined;
+  for (const layout of layouts) {
+    const lines = await pass(layout, SHARP);
+    const confidence = meanConfidence(lines);
+    if (!best || confidence > best.confidence) best = { layout, lines, confidence };
+    if (confidence >= SURELY_UPRIGHT) break;
+  }
+  if (!best) return [];
+  const second = await pass(best.layout, SOFT);
+  return Math.max(best.confidence, meanConfidence(second)) < LEGIBLE ? [] : mergePasses(best.lines, second);
+}

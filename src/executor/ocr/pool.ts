@@ -1,0 +1,88 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { type Recognised, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
+
+export const OCR_PROCESSES = Math.min(4, availableParallelism());
+const TIME_LIMIT_MINUTES = 5;
+/** A process holds some hundreds of megabytes, and most days no picture comes at all. */
+const IDLE_MS = 60_000;
+/** How a native decoder dies on its input. Any other end, such as Ctrl-C, is no verdict on the file. */
+const CRASHES = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"];
+
+type Reading = Recognised | Unreadable;
+export type ChildReply = Reading | { outcome: "failed"; message: string };
+export type OcrPool = { read(bytes: Uint8Array): Promise<Reading>; close(): Promise<void> };
+
+function ask(child: ChildProcess, bytes: Uint8Array): Promise<ChildReply> {
+  return new Promise((resolve) => {
+    const finish = (reply: ChildReply): void => {
+      clearTimeout(timer);
+      child.off("message", finish).off("exit", onExit).off("error", onError);
+      resolve(reply);
+    };
+    const onError = (error: Error): void => finish({ outcome: "failed", message: error.message });
+    const onExit = (code: number | null, signal: string | null): void =>
+      finish(
+        CRASHES.includes(signal ?? "")
+          ? unreadable("The picture could not be decoded. Save it as a new JPEG or PNG and send that.")
+          : { outcome: "failed", message: `its process ended with ${signal ?? code}` },
+      );
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL");
+      finish(unreadable(`Reading took over ${TIME_LIMIT_MINUTES} minutes. Send fewer pages or a plainer picture.`));
+    }, TIME_LIMIT_MINUTES * 60_000);
+    child.on("message", finish).on("exit", onExit).on("error", onError).send(bytes);
+  });
+}
+
+/**
+ * Reads files in child processes, started on demand, one for each call in progress. The server then loads no decoder,
+ * never waits on one, and outlives any that crashes.
+ */
+export function createOcrPool(): OcrPool {
+  const children = new Set<ChildProcess>();
+  const idle = new Map<ChildProcess, NodeJS.Timeout>();
+  let closed = false;
+
+  function wake(child: ChildProcess): ChildProcess {
+    clearTimeout(idle.get(child));
+    idle.delete(child);
+    return child;
+  }
+
+  function spawn(): ChildProcess {
+    const child = fork(new URL("./child.ts", import.meta.url), {
+      serialization: "advanced",
+      execArgv: ["--disable-warning=ExperimentalWarning"],
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    const forget = (): void => void children.delete(wake(child));
+    children.add(child);
+    return child.on("exit", forget).on("error", forget);
+  }
+
+  return {
+    async read(bytes: Uint8Array): Promise<Reading> {
+      if (closed) throw new Error("The executor is shutting down.");
+      const [spare] = idle.keys();
+      const child = spare ? wake(spare) : spawn();
+      const reply = await ask(child, bytes);
+      if (reply.outcome === "failed") {
+        child.kill("SIGKILL");
+        throw new Error(`OCR failed: ${reply.message}.`);
+      }
+      if (children.has(child) && !child.killed) {
+        idle.set(
+          child,
+          setTimeout(() => wake(child).kill("SIGKILL"), IDLE_MS),
+        );
+      }
+      return reply;
+    },
+    async close(): Promise<void> {
+      closed = true;
+      await Promise.all([...children].map((child) => child.kill("SIGKILL") && once(child, "exit")));
+    },
+  };
+}

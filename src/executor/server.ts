@@ -1,0 +1,41 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { createApp } from "./app.ts";
+import { createOcrPool, OCR_PROCESSES } from "./ocr/pool.ts";
+import { createWorkQueue } from "./work-queue.ts";
+
+export type ExecutorOptions = {
+  port: number;
+  token: string;
+  host?: string;
+  /** How long a request waits for its result before it is answered 202. */
+  hold_ms?: number;
+  /** How many files may be running or waiting. Each stays in memory until it is read. */
+  max_pending?: number;
+};
+export type RunningExecutor = { url: string; close(): Promise<void> };
+
+export async function startExecutor(options: ExecutorOptions): Promise<RunningExecutor> {
+  if (options.token.trim() === "") throw new Error("The executor needs a token. Set MAZDA_EXECUTOR_TOKEN.");
+  const pool = createOcrPool();
+  const ocr = createWorkQueue(pool.read, {
+    concurrency: OCR_PROCESSES,
+    maxPending: options.max_pending ?? 32,
+    maxResults: 256,
+  });
+  const app = createApp({ token: options.token, ocr, holdMs: options.hold_ms ?? 20_000 });
+  // The executor shares its process with `mazda serve`, whose Request and Response must stay Node's own.
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  await once(server.listen(options.port, options.host ?? "127.0.0.1"), "listening");
+  const { address, family, port } = server.address() as AddressInfo;
+  return {
+    url: `http://${family === "IPv6" ? `[${address}]` : address}:${port}`,
+    async close(): Promise<void> {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await Promise.all([closed, pool.close()]);
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { fileTypeFromBuffer } from "file-type";
+import { OCR_IMAGE_TYPES, unreadable } from "../../contracts/executor.ts";
+import type { Extraction } from "../../contracts/extraction.ts";
+import { extractPlain } from "./plain.ts";
+
+const PDF_MARK = [..."%PDF-"].map((letter) => letter.charCodeAt(0));
+
+/** Mail gateways and web servers put bytes before a PDF's header, and viewers allow 1,024 of them. */
+export function isPdf(bytes: Uint8Array): boolean {
+  const head = bytes.subarray(0, 1_024);
+  return head.some((_, start) => PDF_MARK.every((byte, offset) => head[start + offset] === byte));
+}
+
+/** The text of a file, or what stands in the way. Goes by the content: names and declared types are often wrong. */
+export async function extractText(bytes: Uint8Array): Promise<Extraction> {
+  if (bytes.length === 0) {
+    return { media_type: "application/octet-stream", ...unreadable("The file is empty. Save it again and resend it.") };
+  }
+  const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
+  if (type && OCR_IMAGE_TYPES.includes(type.mime)) return { media_type: type.mime, outcome: "needs_ocr" };
+  if (type?.ext === "pdf" || (!type && isPdf(bytes))) {
+    const { extractPdf } = await import("./pdf.ts");
+    return { media_type: "application/pdf", ...(await extractPdf(bytes)) };
+  }
+  // Signatures are as short as two letters, so a receipt from "BMW Service" looks like a bitmap. Text comes first.
+  const plain = type?.ext === "rtf" || type?.ext === "xml" ? null : extractPlain(bytes);
+  if (plain) return plain;
+  const kind = type
+    ? `${type.ext.toUpperCase()} files are not read`
+    : "The file is not text or a known kind of picture";
+  return {
+    media_type: type?.mime ?? "application/octet-stream",
+    ...unreadable(`${kind}. Send the receipt as a PDF, a JPEG or PNG picture, or plain text.`),
+  };
+}

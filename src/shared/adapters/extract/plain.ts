@@ -1,0 +1,39 @@
+import { unreadable } from "../../contracts/executor.ts";
+import type { Extraction } from "../../contracts/extraction.ts";
+import type { TextLine } from "../../contracts/text.ts";
+import { linesFromJson, looksLikeJson, splitLines } from "../../finance/receipt/json.ts";
+import { decodeText } from "./decode.ts";
+
+export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
+const SAMPLE_BYTES = 4_096;
+
+/** A till's printer leaves a few control codes in a saved receipt; in binary data they are one character in ten. */
+function isBinary(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_BYTES);
+  const controls = sample.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0;
+  return controls > 2 && controls > sample.length * 0.05;
+}
+
+const numbered = (lines: string[]): TextLine[] => lines.map((text) => ({ text, page: 1 }));
+
+/** Plain text or JSON; null when the bytes are neither. */
+export function extractPlain(bytes: Uint8Array): Extraction | null {
+  const tooLong = bytes.length > MAX_TEXT_BYTES;
+  let text: string;
+  try {
+    text = decodeText(tooLong ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
+  } catch {
+    return null;
+  }
+  if (isBinary(text)) return null;
+  const media_type = looksLikeJson(text) ? "application/json" : "text/plain";
+  if (tooLong) return { media_type, ...unreadable("The file has over 2 MB of text. Send one receipt in each file.") };
+  if (media_type === "application/json") {
+    const read = linesFromJson(text);
+    if ("reason" in read) return { media_type, ...unreadable(read.reason) };
+    return { media_type, outcome: "text", text: { source: read.source, lines: numbered(read.lines) } };
+  }
+  const lines = splitLines(text);
+  if (lines.length === 0) return { media_type, ...unreadable("The file is blank. Check that it is the right one.") };
+  return { media_type, outcome: "text", text: { source: "text", lines: numbered(lines) } };
+}

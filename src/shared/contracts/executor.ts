@@ -1,0 +1,18 @@
+import type { DocumentText } from "./text.ts";
+
+export type Recognised = { outcome: "text"; text: DocumentText };
+/** Final for these bytes. The reason tells a person what to send instead. */
+export type Unreadable = { outcome: "unreadable"; reason: string };
+/** No fault of the file: ask again with the same bytes. */
+export type Wait = { outcome: "wait"; reason: string; retry_after_seconds: number };
+
+export type OcrResult = Recognised | Unreadable | Wait;
+
+/** The Node service that does what a Worker cannot. */
+export type Executor = { ocr(bytes: Uint8Array): Promise<OcrResult> };
+
+export const MAX_OCR_BYTES = 25 * 1024 * 1024;
+
+export const OCR_IMAGE_TYPES: readonly string[] = ["image/jpeg", "image/png", "image/webp", "image/tiff"];
+
+export const unreadable = (reason: string): Unreadable => ({ outcome: "unreadable", reason });

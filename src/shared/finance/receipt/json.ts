@@ -1,0 +1,158 @@
+import { MAX_CENTS } from "../../contracts/receipt.ts";
+import { findAmounts, formatCents, parseAmount } from "../money.ts";
+import { type Fields, fieldsOf, KEYS, pick, scopesOf, textAt } from "./json-fields.ts";
+
+export const MAX_JSON_DEPTH = 32;
+
+/** Raw text that JSON merely carries is still `text`: no parser has vouched for its figures. */
+export type JsonReceipt = { source: "json" | "text"; lines: string[] } | { reason: string };
+
+type Money = { cents: number; sign: string };
+
+/** `[COPY]` or `{Store 12}` may head a plain receipt, so a bracket alone is not enough. */
+export const looksLikeJson = (text: string): boolean =>
+  /^(?:\{\s*(?:["'}]|$)|\[\s*(?:[[{"\]]|$)|\[[-\d\s.]*,[-\d\s.,]*\]$)/.test(text.trim());
+
+/** The lines that have something on them, without control codes, whatever ended them. */
+export function splitLines(text: string): string[] {
+  return text
+    .split(/[\n\r\f\u2028\u2029]/)
+    .map((line) => line.replace(/[^\P{Cc}\t]|[\u200b\ufeff]/gu, "").trim())
+    .filter((line) => line !== "");
+}
+
+function tooDeep(root: unknown): boolean {
+  let level = [root];
+  for (let depth = 0; depth <= MAX_JSON_DEPTH && level.length > 0; depth++) {
+    level = level.flatMap((value) => (typeof value === "object" && value !== null ? Object.values(value) : []));
+  }
+  return level.length > 0;
+}
+
+function bounded(cents: number, sign = ""): Money | null {
+  // 1.005 * 100 is 100.49999999999999; fifteen digits are what a double keeps of the number as it was written.
+  const whole = Math.round(Number(Math.abs(cents).toPrecision(15)));
+  return whole <= MAX_CENTS ? { cents: cents < 0 ? 0 - whole : whole, sign } : null;
+}
+
+function toMoney(value: unknown): Money | null {
+  if (typeof value === "number") return bounded(value * 100);
+  if (typeof value === "string") {
+    // A program writes 12.500 for twelve and a half; on paper it could be thousands. Neither is safe to assume.
+    if (/^-?\d{1,3}\.\d{3}$/.test(value.trim())) return null;
+    if (/^-?\d+\.\d{3,}$/.test(value.trim())) return bounded(Number(value) * 100);
+    const cents = parseAmount(value);
+    return cents === null ? null : { cents, sign: findAmounts(value)[0]?.sign ?? "" };
+  }
+  if (Array.isArray(value)) {
+    const parts = value.map(toMoney).filter((part) => part !== null);
+    return parts.length > 0 ? bounded(parts.reduce((sum, part) => sum + part.cents, 0)) : null;
+  }
+  const inner = fieldsOf(value);
+  return inner && pick([inner], ["amount", "value", "total", ""], moneyAt);
+}
+
+function moneyAt(scope: Fields, key: string): Money | null {
+  const cents = String(scope.get(`${key}cents`) ?? scope.get(`${key}incents`));
+  return /^-?\d+$/.test(cents) ? bounded(Number(cents)) : toMoney(scope.get(key));
+}
+
+const show = ({ cents, sign }: Money): string => `${sign}${/[A-Z]$/.test(sign) ? " " : ""}${formatCents(cents)}`;
+
+function itemLine(item: unknown): string[] {
+  if (typeof item === "string") return splitLines(item);
+  const fields = fieldsOf(item);
+  if (!fields) return [];
+  const name = pick([fields], KEYS.description, textAt) ?? "Item";
+  const quantity = Number(pick([fields], KEYS.quantity, textAt) ?? 1);
+  const unit = pick([fields], KEYS.unitPrice, moneyAt);
+  // A unit price may have fractions of a cent, as fuel does, so the product is rounded rather than the price.
+  const exact = pick([fields], KEYS.unitPrice, (scope, key) => Number(scope.get(key)) * 100 || null) ?? unit?.cents;
+  const amount = pick([fields], KEYS.lineTotal, moneyAt) ?? (exact === undefined ? null : bounded(exact * quantity));
+  if (!amount) return [name];
+  const each = unit && quantity !== 1 && unit.cents * quantity === amount.cents ? `  ${quantity} x ${show(unit)}` : "";
+  return [`${name}${each}  ${show(amount)}`];
+}
+
+/** The day as it was written: moving a timestamp to another zone could move the expense to another month. */
+function dateAt(scope: Fields, key: string): string | null {
+  const text = textAt(scope, key);
+  return text && (/^\d{4}-\d\d-\d\d(?=[T ]\d)/i.exec(text)?.[0] ?? text);
+}
+
+function receiptLines(scopes: Fields[], total: Money | null): string[] {
+  const labelled = (label: string, value: string | null): string[] => (value === null ? [] : [`${label}${value}`]);
+  const charge = (label: string, keys: string[], negative = false): string[] => {
+    const money = pick(scopes, keys, moneyAt);
+    if (!money || money.cents === 0) return [];
+    return [`${label} ${show(negative ? { ...money, cents: -Math.abs(money.cents) } : money)}`];
+  };
+  const items = pick(scopes, KEYS.items, (scope, key) => {
+    const value = scope.get(key);
+    return Array.isArray(value) ? (value as unknown[]) : null;
+  });
+  return [
+    ...labelled("", pick(scopes, KEYS.vendor, textAt) ?? pick(scopes.slice(0, 1), ["name"], textAt)),
+    ...labelled(
+      "Receipt No: ",
+      pick(scopes, KEYS.number.slice(0, -1), textAt) ?? pick(scopes.slice(0, 1), ["number"], textAt),
+    ),
+    ...labelled("Date: ", pick(scopes, KEYS.date, dateAt)),
+    ...(items ?? []).flatMap(itemLine),
+    ...charge("Subtotal", KEYS.subtotal),
+    ...charge("Discount", KEYS.discount, true),
+    ...charge("Shipping", KEYS.shipping),
+    ...charge("Service charge", KEYS.service),
+    ...charge("Tax", KEYS.tax),
+    ...charge("Tip", KEYS.tip),
+    ...charge("Rounding", KEYS.rounding),
+    ...labelled("Total ", total && show(total)),
+    ...labelled("Currency: ", pick(scopes, KEYS.currency, textAt)?.toUpperCase() ?? null),
+  ];
+}
+
+function isReceipt(value: unknown): boolean {
+  const fields = fieldsOf(value);
+  if (!fields) return false;
+  const scopes = scopesOf(fields);
+  return pick(scopes, KEYS.vendor, textAt) !== null && pick(scopes, KEYS.total, moneyAt) !== null;
+}
+
+/** How many receipts stand side by side, in a list or under keys of their own. Reading one would drop the rest. */
+function countReceipts(scopes: Fields[]): number {
+  const groups = scopes.flatMap((scope) => [
+    [...scope.values()],
+    ...[...scope].flatMap(([key, value]) => (Array.isArray(value) && !KEYS.items.includes(key) ? [value] : [])),
+  ]);
+  return groups.reduce((most, group) => Math.max(most, group.filter(isReceipt).length), 0);
+}
+
+const several = (count: number): JsonReceipt => ({
+  reason: `The JSON holds a list of ${count} entries. Send one receipt in each file.`,
+});
+
+/** A receipt written as JSON, as the lines of a printed one, so that the same reader and judge take it. */
+export function linesFromJson(json: string): JsonReceipt {
+  let root: unknown;
+  try {
+    root = JSON.parse(json.trim());
+  } catch {
+    return { reason: "The JSON is cut off or malformed. Export it again, with one receipt in the file." };
+  }
+  if (tooDeep(root)) return { reason: `The JSON is nested more than ${MAX_JSON_DEPTH} levels deep.` };
+  if (Array.isArray(root) && root.length > 1) return several(root.length);
+  const scopes = scopesOf(fieldsOf(Array.isArray(root) ? root[0] : root) ?? new Map());
+  const count = countReceipts(scopes);
+  if (count > 1) return several(count);
+
+  const total = pick(scopes, KEYS.total, moneyAt);
+  const raw = pick(scopes, KEYS.text, (scope, key) => {
+    const value = scope.get(key);
+    return typeof value === "string" && /\d/.test(value) ? value : null;
+  });
+  if (!total && raw) return { source: "text", lines: splitLines(raw) };
+  const lines = receiptLines(scopes, total);
+  // A receipt that lacks its total is still a receipt, and a person can supply the total.
+  if (total || (lines.length > 1 && pick(scopes, KEYS.vendor, textAt))) return { source: "json", lines };
+  return { reason: 'The JSON holds no receipt. It needs keys such as "vendor", "date" and "total".' };
+}

@@ -1,0 +1,11 @@
+import { createExecutor } from "../../src/shared/adapters/executor.ts";
+import { extractText } from "../../src/shared/adapters/extract/index.ts";
+
+/** Puts extraction and the executor's client behind a URL, so that tests run them in workerd. */
+export default {
+  async fetch(request: Request): Promise<Response> {
+    const bytes = new Uint8Array(await request.arrayBuffer());
+    const executor = request.headers.get("executor");
+    return Response.json(await (executor ? createExecutor(JSON.parse(executor)).ocr(bytes) : extractText(bytes)));
+  },
+};
