@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Vendor } from "../contracts/directory.ts";
 import { isGeneric, nameWords, OUTLET_WORDS, TRADE_WORDS } from "./vendor-words.ts";
-import { squash, wordsOf } from "./words.ts";
+import { shapeOf, squash, wordsOf } from "./words.ts";
 
 export type VendorMatch = { vendor_key: string; matched_by: "key" | "name" | "alias" | "prefix" | "fuzzy" };
 
@@ -50,12 +50,6 @@ export function idLight(vendor_key: string, date: string, cents: number): string
   return [vendor_key, month, day, year.slice(2), Math.floor(amount / 100), `${amount % 100}`.padStart(2, "0")].join(
     "_",
   );
-}
-
-/** The same for characters that a scan confuses. */
-export function shapeOf(form: string): string {
-  const letters: Record<string, string> = { 0: "o", 1: "i", l: "i", 5: "s", 8: "b", rn: "m" };
-  return form.replace(/rn|[0158l]/g, (found) => letters[found] ?? found);
 }
 
 function endsOf(form: string): string[] {

@@ -42,3 +42,10 @@ export function phrasesOf(rules: readonly ContextRule[], kind: string): string[]
 export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.trim().split(/\s+/));
 }
+
+const LOOKALIKES: Record<string, string> = { o: "0", i: "1", l: "1", s: "5", b: "8", rn: "m" };
+
+/** The same for squashed texts that differ only in characters that a scan confuses. */
+export function shapeOf(squashed: string): string {
+  return squashed.replace(/rn|[oilsb]/g, (found) => LOOKALIKES[found] ?? found);
+}

@@ -21,7 +21,7 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|
 // These are tried on the squashed line, since a scan may have lost its spaces.
 const TITLE = new RegExp(
   `^${anyOf(`tax simplified official sales? cash customers? merchant store duplicate original reprint(?:ed)? copy your
-    guest payment credit debit note gift return refund pro ?forma invoice receipt bill check statement order confirmation
+    guest payment credit debit note gift return refund proforma invoice receipt bill check statement order confirmation
     summary details quote estimate paid void gst vat invois cukai resit rechnung quittung facture factura recibo dinein
     takeout takeaway togo carryout drivethru delivery pickup welcome hello to the of for page\\d+ scanned`)}{1,6}\\d{0,9}$`,
 );

@@ -4,29 +4,81 @@ import { findDates } from "../dates.ts";
 const MAX_LINE_LENGTH = 300;
 const MAX_MARKS = 8;
 
-const NUMBER =
-  /(?<![a-z])(invoice|inv|receipt|rcpt|rec|resit|bill|transaction|trans|tran|trn|txn|trx|tr|tc|check|chk|ticket|slip|order|doc|document|confirmation|ref|reference)[ .]{0,2}(?:number|num|no|id)?[ .:#]{0,6}((?:[a-z]{1,6}[-/ ]?)?\d[a-z\d/-]{0,40})(?![.,:]\d|[a-z\d/-])/gi;
-const TIME = /(?<![\d:])(\d{1,2}):([0-5]\d)(?::([0-5]\d))?(?![\d:])(?: ?([ap])\.?m\b)?/gi;
-const HOURS =
-  /hours|daily|open(?:s|ing)? (?:from|until|every)|mon(?:day)? ?(?:-|to)|\d ?(?:[ap]m)? ?(?:-|–|to) ?\d{1,2}(?::\d\d| ?[ap]m)/i;
+/** Two numbers tell purchases apart only when they count the same thing, so each is kept with its series. */
+const SERIES = {
+  invoice: "(?:tax)?invoice|(?:tax)?inv|invois",
+  receipt: "(?:sales?)?receipt|rcpt|resit|bill|slip|document|doc|cb",
+  transaction: "transaction|trans?(?: ?seq)?|trn|txn|trx|tr|tc|sequence|seq",
+  check: "check|chk|ticket",
+  order: "order|confirmation",
+  reference: "(?<!(?:your|customer|account|tax|gst|vat) )(?:reference|ref)",
+};
+const LABELS = Object.entries(SERIES).map(([series, words]) => `(?<${series}>${words})`);
+const LABEL = `(?<![a-z])(?:${LABELS.join("|")})[ ._-]{0,2}(?:number|num|nbr|no|id)?[ _.:#"º°]{0,6}`;
+/** A number may be printed in groups. It is not one when it runs on into an amount or a time. */
+const VALUE = String.raw`(?:[a-z]{1,6}[-/]){0,3}[a-z]{0,8}\d[a-z\d/_-]{0,40}(?:(?: - |[ ])\d{4,20}(?![\d/-]|[.,:]\d)){0,5}(?![.,:]\d|[\d/%-])`;
+const NUMBER = new RegExp(`${LABEL}(?<value>${VALUE})`, "gi");
+const LABEL_ALONE = new RegExp(`${LABEL}$`, "i");
+const VALUE_ALONE = new RegExp(`^(?:(?:number|no)?[ .:#]{1,4})?(${VALUE})$`, "i");
+/** A number of some other purchase, or one that every purchase from this vendor repeats. */
+const NOT_ITS_OWN = /\b(?:previous|prior|last|next|purchase|standing) $/i;
+/** On a line with the date, a till prints its own number with no label but `#`, "No", or a letter. */
+const BESIDE_DATE =
+  /(?:#|\bno ?[.:]{1,2}) ?((?:[a-z]{1,4}-?)?\d[\d-]{3,24})(?![.,:/]\d|\d)|(?<= )([a-z]{1,3}\d{6,20})\b/gi;
+const OTHER_THING =
+  /(?:store|str|shop|till|reg|register|terminal|term|pos|table|member|card|acct|account|cashier|item|tel|phone|gst|vat|tax|id)[ .:]{0,2}$/i;
 
-function numbersIn(line: string): string[] {
-  return [...line.matchAll(NUMBER)].flatMap(([, , number = ""]) =>
-    findDates(number).length > 0 ? [] : number.toUpperCase().replace(/[^A-Z\d]/g, ""),
-  );
+const TIME = /(?<![\d:])(\d{1,2}):([0-5]\d)(?::([0-5]\d))?(?![\d:]|\.\d\d\b)(?: ?([ap])(?:\.?m|\b))?/gi;
+const NOT_THE_SALE =
+  /hours|daily|\bopens\b|\bcloses\b|until|expir|valid|duration|parking ?time|check-? ?(?:in|out) (?:time|by|after)|mon(?:day)? ?(?:-|–|to|thru)|(?:\d:\d\d|\d ?[ap]m) ?(?:-|–|to) ?\d{1,2}(?::\d\d| ?[ap]m)/i;
+
+function mark(series: string, value: string): string[] {
+  // Where spaces were lost, the next label follows the digits directly.
+  const number = value.replace(/(?<=\d)[a-z]{3,}$/i, "");
+  const isDate = findDates(number).length > 0 && /^\d{1,4}([-/])\w{1,3}\1\d{1,4}$/.test(number);
+  return isDate || !/[1-9]/.test(number) ? [] : [`${series}:${number.toUpperCase().replace(/[^A-Z\d]/g, "")}`];
+}
+
+function seriesOf(match: RegExpExecArray): string {
+  return Object.keys(SERIES).find((series) => match.groups?.[series]) ?? "reference";
+}
+
+function numbersIn(line: string, next: string): string[] {
+  const labelled = [...line.matchAll(NUMBER)].flatMap((match) => {
+    const isOwn = !NOT_ITS_OWN.test(line.slice(0, match.index));
+    return isOwn ? mark(seriesOf(match), match.groups?.value ?? "") : [];
+  });
+  if (labelled.length > 0) return labelled;
+  const label = LABEL_ALONE.exec(line);
+  const below = label && /[#:]|no\b|number/i.test(label[0] + next) && VALUE_ALONE.exec(next)?.[1];
+  if (below) return mark(seriesOf(label), below);
+  const unlabelled = [...line.matchAll(BESIDE_DATE)].filter(({ index }) => !OTHER_THING.test(line.slice(0, index)));
+  if (unlabelled.length === 0 || findDates(line).length === 0) return [];
+  return unlabelled.flatMap(([, signed, lettered]) => mark("till", signed ?? lettered ?? ""));
 }
 
 function timesIn(line: string): string[] {
-  if (HOURS.test(line)) return [];
-  return [...line.matchAll(TIME)].flatMap(([, hours, minutes, seconds, half]) => {
+  if (NOT_THE_SALE.test(line)) return [];
+  // In an ISO timestamp, what follows the seconds is a fraction or a zone, not a second time.
+  const plain = line.replace(/(T\d\d:\d\d:\d\d)\S*/g, "$1");
+  return [...plain.matchAll(TIME)].flatMap(([, hours, minutes, seconds, half]) => {
     const printed = Number(hours);
     const hour = half && printed <= 12 ? (printed % 12) + (half.toLowerCase() === "p" ? 12 : 0) : printed;
-    return hour > 23 ? [] : `${`${hour}`.padStart(2, "0")}:${minutes}${seconds ? `:${seconds}` : ""}`;
+    const time = `${`${hour}`.padStart(2, "0")}:${minutes}${seconds ? `:${seconds}` : ""}`;
+    // Software prints midnight for a date that has no time.
+    return hour > 23 || time === "00:00:00" ? [] : time;
   });
 }
 
+/** Numbers come as `series:NUMBER`, such as `invoice:A1042`, and times on the 24-hour clock. */
 export function readMarks(text: string): ReceiptMarks {
-  const lines = text.split(/[\r\n]+/).map((line) => line.slice(0, MAX_LINE_LENGTH).replace(/\s+/g, " "));
+  const lines = text
+    .split(/[\r\n]+/)
+    .map((line) => line.replace(/\s+/g, " ").trim().slice(0, MAX_LINE_LENGTH))
+    .filter((line) => line !== "");
   const distinct = (marks: string[]): string[] => [...new Set(marks)].slice(0, MAX_MARKS);
-  return { numbers: distinct(lines.flatMap(numbersIn)), times: distinct(lines.flatMap(timesIn)) };
+  return {
+    numbers: distinct(lines.flatMap((line, at) => numbersIn(line, lines[at + 1] ?? ""))),
+    times: distinct(lines.flatMap(timesIn)),
+  };
 }
