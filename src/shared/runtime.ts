@@ -7,8 +7,17 @@ import { d1Traces } from "./adapters/d1/traces.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { r2Files } from "./adapters/r2.ts";
+import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
+import type { AgentState } from "./contracts/agent-state.ts";
 import type { Books } from "./contracts/books.ts";
+import { Refusal } from "./contracts/refusal.ts";
+import type { Runtime } from "./contracts/runtime.ts";
 import type { Clock, Evidence, Judge, Services } from "./contracts/services.ts";
+import { createContext } from "./loop/context.ts";
+import { createDispatcher } from "./loop/dispatcher.ts";
+import { createPersistence } from "./loop/persistence.ts";
+import { createPrompt } from "./loop/prompt.ts";
+import { createRulesLlm } from "./loop/rules-llm.ts";
 
 export interface EvidenceEnv {
   DB: D1Database;
@@ -22,6 +31,7 @@ export interface BooksEnv {
 }
 
 export interface Env extends EvidenceEnv, BooksEnv {
+  AGENT: { getByName(agent: string): AgentState };
   FILES: R2Bucket;
   JUDGE: Judge;
   MAZDA_TOKEN?: string;
@@ -51,9 +61,34 @@ export const createServices = (env: Env): Services => ({
   ...createEvidence(env),
   files: r2Files(env.FILES),
   judge: env.JUDGE,
+  agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),
   extractText,
   executor: env.MAZDA_EXECUTOR_URL
     ? createExecutor({ url: env.MAZDA_EXECUTOR_URL, token: env.MAZDA_EXECUTOR_TOKEN ?? "" })
     : null,
 });
+
+const packages = new Map<string, (services: Services) => AgentPackage>([]);
+const llms = { rules: createRulesLlm };
+const evaluations = new Map<string, (judge: Judge) => Evaluation>([]);
+
+export const agentNames = (): string[] => [...packages.keys()];
+
+/** Turns an agent's profile into its runtime. It reads nothing, so a request or a batch can make its own. */
+export async function createRuntime(services: Services, name: string): Promise<Runtime> {
+  const agent = packages.get(name)?.(services);
+  if (!agent) throw new Refusal(404, `There is no agent called ${name}. The agents are: ${agentNames().join(", ")}.`);
+  const evaluation = evaluations.get(agent.profile.evaluation);
+  if (!evaluation) throw new Error(`No evaluation is called ${agent.profile.evaluation}.`);
+  return {
+    package: agent,
+    clock: services,
+    persistence: createPersistence(services, agent),
+    llm: llms[agent.profile.llm](agent),
+    prompt: createPrompt(agent),
+    tool: createDispatcher(agent.tools),
+    context: createContext(),
+    evaluation: evaluation(services.judge),
+  };
+}

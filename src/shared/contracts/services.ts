@@ -1,4 +1,5 @@
 import type { Answer, Profile, Setting } from "./agent-package.ts";
+import type { AgentState } from "./agent-state.ts";
 import type { Audit } from "./audit.ts";
 import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
@@ -31,6 +32,7 @@ export interface Judge {
 export interface Services extends Evidence {
   files: Files;
   judge: Judge;
+  agent(name: string): AgentState;
   books(entity: string): Books;
   extractText(bytes: Uint8Array): Promise<Extraction>;
   /** Null when none is configured. */

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import type { Draft } from "./command.ts";
+import type { Finding, ProposalStatus } from "./proposal.ts";
+import { PartVersions, type Revision, type Wrapper } from "./wrapper.ts";
+
+export const RevisionRecord = z
+  .object({
+    revision_id: z.string(),
+    /** The revision that was active before this one was approved: the snapshot to roll back to. */
+    parent_id: z.string().nullable(),
+    proposal_id: z.string().nullable(),
+    versions: PartVersions,
+    active: z.boolean(),
+    unproven: z.boolean(),
+    created_by: z.string(),
+    created_at: z.iso.datetime(),
+  })
+  .meta({ id: "RevisionRecord" });
+export type RevisionRecord = z.infer<typeof RevisionRecord>;
+
+export interface Filing extends Draft {
+  agent: string;
+  baseline_id: string;
+  actor: string;
+}
+
+export interface Decision {
+  proposal_id: string;
+  actor: string;
+  reason: string | null;
+}
+
+/** The two wrappers that an experiment compares. */
+export interface Contest {
+  status: ProposalStatus;
+  baseline: Revision;
+  candidate: Revision;
+}
+
+/**
+ * One agent's revisions, its holdout's tries and the status of each proposal. Every change is one transaction, and
+ * the evidence store has been told by the time that it answers.
+ */
+export interface AgentState {
+  /** An agent with no revision yet takes `first` as revision 1. */
+  activeRevision(first: Wrapper): Promise<Revision>;
+  revisions(): Promise<RevisionRecord[]>;
+  /** Queues its experiment. Commands that give the same wrapper as an open proposal's are that proposal. */
+  file(filing: Filing): Promise<{ id: string; created: boolean }>;
+  contest(proposalId: string): Promise<Contest>;
+  /** Queues the experiment of an inconclusive or testing proposal again. */
+  resume(proposalId: string): Promise<void>;
+  /** Changes nothing unless the proposal is still testing. */
+  conclude(proposalId: string, finding: Finding): Promise<void>;
+  /** Whether the proposal may see the holdout. Asking again for the same proposal spends nothing. */
+  spendTry(proposalId: string, holdoutSize: number): Promise<boolean>;
+  tries(holdoutSize: number): Promise<{ left: number; renews_at: number | null }>;
+  /** A decision's reason is the written reason that an inconclusive proposal needs. */
+  approve(decision: Decision): Promise<void>;
+  reject(decision: Decision): Promise<void>;
+  rollback(request: { agent: string; revision_id: string; actor: string }): Promise<Revision>;
+}

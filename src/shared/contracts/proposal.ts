@@ -1,0 +1,148 @@
+import { z } from "zod";
+import type { Split } from "./case.ts";
+import { Command } from "./command.ts";
+import type { Job } from "./jobs.ts";
+import type { Page, PageQuery } from "./page.ts";
+
+export const ProposalStatus = z.enum([
+  "testing",
+  "inconclusive",
+  "rejected",
+  "awaiting_approval",
+  "active",
+  "superseded",
+  "rolled_back",
+]);
+export type ProposalStatus = z.infer<typeof ProposalStatus>;
+
+/** What an experiment can make of a proposal. */
+export interface Finding {
+  status: Extract<ProposalStatus, "inconclusive" | "rejected" | "awaiting_approval">;
+  reason: string;
+}
+
+export const Tally = z.object({ wins: z.int(), losses: z.int(), ties: z.int() });
+export type Tally = z.infer<typeof Tally>;
+
+export const GateResult = z
+  .object({ name: z.enum(["safety", "cost", "regression", "usefulness"]), passed: z.boolean(), reason: z.string() })
+  .meta({ id: "GateResult" });
+export type GateResult = z.infer<typeof GateResult>;
+
+export const Difference = z.object({
+  /** A case's id, or a document's. */
+  subject: z.string(),
+  baseline_run_id: z.string(),
+  candidate_run_id: z.string(),
+  changes: z.array(z.object({ field: z.string(), baseline: z.unknown(), candidate: z.unknown() })),
+});
+export type Difference = z.infer<typeof Difference>;
+
+/** `wins`, `losses` and `ties` are the holdout's signs. */
+export const Experiment = Tally.extend({
+  train: Tally,
+  e_value: z.number(),
+  p_value: z.number(),
+  /** With no further loss. Null once it is proven or rejected. */
+  wins_needed: z.int().nullable(),
+  try_spent: z.boolean(),
+  progress: z.object({ stage: z.string(), cases_run: z.int(), cases: z.int(), replays_run: z.int() }),
+  lost_cases: z.array(Difference),
+  changed_documents: z.array(Difference),
+}).meta({ id: "Experiment" });
+export type Experiment = z.infer<typeof Experiment>;
+
+export const Approval = z
+  .object({
+    id: z.string(),
+    proposal_id: z.string(),
+    decision: z.enum(["approved", "rejected", "rolled_back", "restored"]),
+    actor: z.string(),
+    at: z.iso.datetime(),
+    reason: z.string().nullable(),
+  })
+  .meta({ id: "Approval" });
+export type Approval = z.infer<typeof Approval>;
+
+export const Proposal = z
+  .object({
+    id: z.string(),
+    agent: z.string(),
+    status: ProposalStatus,
+    status_reason: z.string().nullable(),
+    reason: z.string(),
+    commands: z.array(Command),
+    /** The commands that would undo these. */
+    inverse: z.array(Command),
+    baseline_id: z.string(),
+    /** The revision that it became, once approved. */
+    revision_id: z.string().nullable(),
+    unproven: z.boolean(),
+    created_by: z.string(),
+    created_at: z.iso.datetime(),
+    experiment: Experiment,
+    gates: z.array(GateResult),
+    approvals: z.array(Approval),
+  })
+  .meta({ id: "Proposal" });
+export type Proposal = z.infer<typeof Proposal>;
+
+export type StatusChange = Pick<Proposal, "id" | "status" | "status_reason"> &
+  Partial<Pick<Proposal, "revision_id" | "unproven">>;
+export type NewProposal = Omit<Proposal, "experiment" | "gates" | "approvals">;
+
+/** How one wrapper did on one task. */
+export interface Showing {
+  run_id: string;
+  /** How many labelled fields it had right. */
+  right: number;
+  /** It was wrong, and would have taken effect with no review. */
+  silently_wrong: boolean;
+  tokens: number;
+  cost_microdollars: number;
+}
+
+/** Baseline and candidate on one case, or on one replayed document. */
+export interface Pair {
+  subject: string;
+  /** The case's version when it was run: one that is labelled again is run again. */
+  version: number;
+  identity: string;
+  source: Split | "replay" | "confirmed_replay";
+  slice: string | null;
+  critical: boolean;
+  baseline: Showing;
+  candidate: Showing;
+  changes: Difference["changes"];
+}
+
+export const StudyOutcome = z.object({ at: z.iso.datetime(), outcome: z.string(), proposal_ids: z.array(z.string()) });
+export type StudyOutcome = z.infer<typeof StudyOutcome>;
+
+export interface Proposals {
+  /** Only the Agent object's outbox calls this, so statuses arrive in the order in which they were decided. */
+  record(news: { filed: NewProposal[]; changes: StatusChange[]; approvals: Approval[] }): Promise<void>;
+  get(id: string): Promise<Proposal | null>;
+  /** Newest first. */
+  list(agent: string, query: PageQuery & { statuses?: ProposalStatus[] }): Promise<Page<Proposal>>;
+  report(id: string, experiment: Experiment, gates: GateResult[]): Promise<void>;
+  addPairs(id: string, pairs: Pair[]): Promise<void>;
+  /** In the order in which they were first run. */
+  pairs(id: string): Promise<Pair[]>;
+  noteStudy(agent: string, study: StudyOutcome): Promise<void>;
+  lastStudy(agent: string): Promise<StudyOutcome | null>;
+}
+
+export const LoopJob = z.object({ agent: z.string(), proposal_id: z.string().optional() });
+
+export const improveJob = (agent: string): Job => ({ id: `improve:${agent}`, kind: "improve", payload: { agent } });
+export const activatedJob = (agent: string): Job => ({
+  id: `activated:${agent}`,
+  kind: "activated",
+  payload: { agent },
+});
+export const experimentJob = (agent: string, proposal_id: string): Job => ({
+  id: `experiment:${proposal_id}`,
+  kind: "experiment",
+  payload: { agent, proposal_id },
+});

@@ -1,0 +1,66 @@
+import type { AgentPackage, Evaluation, Setting, Task } from "./agent-package.ts";
+import type { AgentState } from "./agent-state.ts";
+import type { Clock, Services } from "./services.ts";
+import type { ToolCallRecord, Usage } from "./trace.ts";
+import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
+
+export interface Persistence extends Pick<Services, "traces" | "cases" | "files" | "jobs"> {
+  state: AgentState;
+  activeRevision(): Promise<Revision>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export type Message =
+  | { role: "system" | "user"; content: string }
+  | { role: "assistant"; content: string; tool_calls: ToolCall[] }
+  | { role: "tool"; content: string; call_id: string };
+
+export interface TurnRequest {
+  messages: Message[];
+  tools: ToolDescription[];
+  /** What the messages were rendered from, for a runtime that reads data and not prose. */
+  task: Task;
+  setting: Setting;
+}
+
+/** With no tool calls, the output is the answer. */
+export interface Turn {
+  output: unknown;
+  tool_calls: ToolCall[];
+  usage: Usage;
+}
+
+export interface Llm {
+  turn(request: TurnRequest): Promise<Turn>;
+}
+
+export interface Prompt {
+  system(wrapper: Wrapper, notes: MemoryNote[]): Message;
+  task(wrapper: Wrapper, task: Task): Message;
+}
+
+export interface Dispatcher {
+  /** Never throws: a refusal or a tool's error is a result that the agent can read. */
+  dispatch(call: Pick<ToolCall, "name" | "input">, setting: Setting): Promise<ToolCallRecord>;
+}
+
+export interface Context {
+  notes(wrapper: Wrapper): MemoryNote[];
+}
+
+/** An agent, as the kernel sees it. */
+export interface Runtime {
+  package: AgentPackage;
+  clock: Clock;
+  persistence: Persistence;
+  llm: Llm;
+  prompt: Prompt;
+  tool: Dispatcher;
+  context: Context;
+  evaluation: Evaluation;
+}

@@ -1,0 +1,85 @@
+import type { Setting, Task, World } from "../contracts/agent-package.ts";
+import { messageOf } from "../contracts/refusal.ts";
+import type { Message, Runtime } from "../contracts/runtime.ts";
+import type { RunMode, Trace } from "../contracts/trace.ts";
+import type { Judgement } from "../contracts/verdict.ts";
+import type { Revision } from "../contracts/wrapper.ts";
+
+export const MAX_TURNS = 8;
+
+export type KernelRuntime = Pick<Runtime, "package" | "clock" | "llm" | "prompt" | "tool" | "context" | "evaluation">;
+
+type Work = Pick<Trace, "tool_calls" | "usage">;
+type Attempt = Task & Work & Pick<Trace, "output" | "started_at" | "duration_ms"> & { error: string | null };
+
+/** Adds to `work` as it goes, so that a run which throws still shows what it did and what it cost. */
+async function converse(
+  { llm, prompt, tool }: KernelRuntime,
+  { system, task, setting }: { system: Message; task: Task; setting: Setting },
+  work: Work,
+): Promise<unknown> {
+  const messages = [system, prompt.task(setting.wrapper, task)];
+  for (let turns = 0; turns < MAX_TURNS; turns++) {
+    const { output, tool_calls, usage } = await llm.turn({ messages, tools: setting.wrapper.toolset, task, setting });
+    work.usage.input_tokens += usage.input_tokens;
+    work.usage.output_tokens += usage.output_tokens;
+    work.usage.cost_microdollars += usage.cost_microdollars;
+    if (tool_calls.length === 0) return output;
+    messages.push({ role: "assistant", content: typeof output === "string" ? output : "", tool_calls });
+    for (const call of tool_calls) {
+      const record = await tool.dispatch(call, setting);
+      work.tool_calls.push(record);
+      messages.push({ role: "tool", call_id: call.id, content: JSON.stringify(record.result) });
+    }
+  }
+  throw new Error(`It was still calling tools after ${MAX_TURNS} turns.`);
+}
+
+async function attempt(runtime: KernelRuntime, system: Message, task: Task, setting: Setting): Promise<Attempt> {
+  const started = runtime.clock.now();
+  const work: Work = { tool_calls: [], usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 } };
+  const ending = await converse(runtime, { system, task, setting }, work).then(
+    (output) => ({ output, error: null }),
+    (error) => ({ output: null, error: messageOf(error) }),
+  );
+  const duration_ms = runtime.clock.now().getTime() - started.getTime();
+  return {
+    subject: task.subject,
+    input: task.input,
+    ...work,
+    ...ending,
+    started_at: started.toISOString(),
+    duration_ms,
+  };
+}
+
+function brokeDown(error: string): Judgement {
+  const hold = `The run stopped with an error: ${error}`;
+  const scorecard: Judgement["scorecard"] = [{ name: "run", result: "fail", detail: hold, evidence: [] }];
+  return { scorecard, verdict: "fail", failure_type: "other", hold };
+}
+
+/** One trace for each task, in order, judged in one call. It stores nothing, and throws only if the judge does. */
+export async function runTasks(
+  runtime: KernelRuntime,
+  { revision, mode, world, tasks }: { revision: Revision; mode: RunMode; world: World; tasks: Task[] },
+): Promise<Trace[]> {
+  const { wrapper } = revision;
+  const setting = { mode, wrapper, world };
+  const system = runtime.prompt.system(wrapper, runtime.context.notes(wrapper));
+  const attempts: Attempt[] = [];
+  for (const task of tasks) attempts.push(await attempt(runtime, system, task, setting));
+
+  const answers = attempts
+    .filter(({ error }) => error === null)
+    .map(({ subject, input, output }) => ({ subject, input, output }));
+  const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
+
+  return attempts.map(({ error, ...run }) => {
+    const judgement = error === null ? judgements.next().value : brokeDown(error);
+    if (!judgement) throw new Error("The judge gave fewer judgements than there were answers.");
+    const id = runtime.clock.newId("run");
+    const agent = runtime.package.name;
+    return { id, agent, mode, revision_id: revision.id, versions: revision.versions, ...run, judgement };
+  });
+}

@@ -1,0 +1,9 @@
+import type { AgentPackage } from "../contracts/agent-package.ts";
+import type { Persistence } from "../contracts/runtime.ts";
+import type { Services } from "../contracts/services.ts";
+
+export function createPersistence(services: Services, { name, firstWrapper }: AgentPackage): Persistence {
+  const { traces, cases, files, jobs } = services;
+  const state = services.agent(name);
+  return { traces, cases, files, jobs, state, activeRevision: () => state.activeRevision(firstWrapper) };
+}

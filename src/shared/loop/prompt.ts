@@ -1,0 +1,28 @@
+import type { AgentPackage } from "../contracts/agent-package.ts";
+import type { Prompt } from "../contracts/runtime.ts";
+import type { ContextRule, MemoryNote, Wrapper } from "../contracts/wrapper.ts";
+
+export const INPUT_SLOT = "{{input}}";
+
+export const describeRule = ({ kind, value, scope }: ContextRule): string =>
+  scope === undefined ? `${kind}: ${value}` : `${kind} (${scope}): ${value}`;
+
+const section = (title: string, items: string[]): string =>
+  items.length > 0 ? `\n\n${title}:\n- ${items.join("\n- ")}` : "";
+
+export const systemText = (wrapper: Wrapper, notes: MemoryNote[]): string =>
+  wrapper.system_message +
+  section("Rules", wrapper.context_strategy.rules.map(describeRule)) +
+  section(
+    "Notes",
+    notes.map((note) => note.text),
+  );
+
+export const createPrompt = (agent: Pick<AgentPackage, "describe">): Prompt => ({
+  system: (wrapper, notes) => ({ role: "system", content: systemText(wrapper, notes) }),
+  task: (wrapper, { input }) => ({
+    role: "user",
+    // Given a string, replaceAll would read a document's `$&` as a pattern.
+    content: wrapper.prompt_template.replaceAll(INPUT_SLOT, () => agent.describe(input)),
+  }),
+});
