@@ -3,7 +3,9 @@ import { createServices } from "../../src/shared/runtime.ts";
 import { authenticate } from "./authenticate.ts";
 import { problem, toProblem } from "./problem.ts";
 import { router } from "./router.ts";
+import { documents } from "./routes/documents.ts";
 import { system } from "./routes/system.ts";
+import { uploads } from "./routes/uploads.ts";
 
 const app = router();
 
@@ -21,6 +23,8 @@ app.use((c, next) => {
 app.use(authenticate);
 
 app.route("/", system);
+app.route("/", documents);
+app.route("/", uploads);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });

@@ -21,7 +21,10 @@ export function problem(status: number, detail: string, headers: Record<string, 
 
 /** The one place where an error becomes a response. */
 export function toProblem(error: Error): Response {
-  if (isRefusal(error)) return problem(error.status, error.message);
+  if (isRefusal(error)) {
+    const wait = error.retry_after_seconds;
+    return problem(error.status, error.message, wait === null ? {} : { "retry-after": String(Math.ceil(wait)) });
+  }
   // Hono calls a body that does not parse 400; the interface calls all bad input 422.
   if (error instanceof HTTPException) return problem(error.status === 400 ? 422 : error.status, error.message);
   console.error(error);

@@ -12,16 +12,26 @@ export interface Api {
 
 const ISSUES_SHOWN = 5;
 
+function invalid({ issues }: z.ZodError): Refusal {
+  const causes = issues
+    .slice(0, ISSUES_SHOWN)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
+  return new Refusal(422, causes.join("; "));
+}
+
 export const router = (): OpenAPIHono<Api> =>
   new OpenAPIHono<Api>({
     defaultHook: (result) => {
-      if (result.success) return;
-      const causes = result.error.issues
-        .slice(0, ISSUES_SHOWN)
-        .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-      throw new Refusal(422, causes.join("; "));
+      if (!result.success) throw invalid(result.error);
     },
   });
+
+/** For input that a route cannot declare, such as the fields of a form that also carries a file. */
+export function parsed<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (!result.success) throw invalid(result.error);
+  return result.data;
+}
 
 type JsonContent<Schema> = { content: { "application/json": { schema: Schema } } };
 

@@ -4,10 +4,12 @@ export type RefusalStatus = 401 | 403 | 404 | 405 | 409 | 413 | 422 | 429 | 503;
 export class Refusal extends Error {
   override readonly name = "Refusal";
   readonly status: RefusalStatus;
+  readonly retry_after_seconds: number | null;
 
-  constructor(status: RefusalStatus, detail: string) {
+  constructor(status: RefusalStatus, detail: string, retry_after_seconds: number | null = null) {
     super(detail);
     this.status = status;
+    this.retry_after_seconds = retry_after_seconds;
   }
 }
 

@@ -1,0 +1,87 @@
+import type { Purchase } from "../../contracts/books.ts";
+import type { Case } from "../../contracts/case.ts";
+import type { Correction, Document } from "../../contracts/documents.ts";
+import type { ReceiptFields } from "../../contracts/receipt.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+import type { Services } from "../../contracts/services.ts";
+import type { Trace } from "../../contracts/trace.ts";
+import { readVendor, teachableAlias } from "../../finance/receipt/vendor-name.ts";
+import { indexVendors } from "../../finance/vendors.ts";
+import { splitOf } from "../../loop/split.ts";
+import { labelsOf } from "./evaluation.ts";
+import { FIRST_WRAPPER } from "./first-wrapper.ts";
+import { findDocument } from "./intake/receive.ts";
+import { toPurchase } from "./purchase.ts";
+import { MAZDA, ReceiptTask } from "./task.ts";
+
+const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, currency: null, category: null };
+
+function refuseUnlessCorrectable({ kind, status, reason }: Document): void {
+  if (kind !== null && kind !== "receipt" && kind !== "invoice") {
+    throw new Refusal(409, `Only a receipt or an invoice has a reading to correct; this is a ${kind}.`);
+  }
+  // One that waits for a service has a reason, and a person need not wait with it.
+  if (status === "running" || (status === "queued" && reason === null)) {
+    throw new Refusal(409, "The document is being read. Correct it when that is done.");
+  }
+}
+
+/** An empty correction vouches for everything that was read. */
+function labelsFrom(correction: Correction, { vendor_key: _, ...reading }: ReceiptFields): Correction {
+  if (Object.keys(correction).length > 0) return correction;
+  return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== null));
+}
+
+async function toCase(services: Services, trace: Trace, purchase: Purchase, labels: Correction): Promise<Case> {
+  const [earlier] = await services.cases.get(MAZDA, [purchase.document_id]);
+  // Two scans of one purchase share its date and total, however differently they spell the vendor.
+  const identity = earlier?.identity ?? `${purchase.fields.date} ${purchase.fields.total_cents}`;
+  return {
+    id: purchase.document_id,
+    identity,
+    split: await splitOf(identity),
+    input: trace.input,
+    expected: { ...labelsOf(earlier?.expected), ...labels },
+    slice: ReceiptTask.parse(trace.input).source,
+    critical: earlier?.critical ?? false,
+  };
+}
+
+function aliasToTeach(text: string, vendor: string | undefined): string | null {
+  if (vendor === undefined) return null;
+  const { printed } = readVendor(text, indexVendors([]), FIRST_WRAPPER.context_strategy.rules);
+  return teachableAlias(text, printed, vendor);
+}
+
+/** A person fixes or confirms a reading: the books change, the vendor is taught, and the loop gets a case. */
+export async function correct(
+  services: Services,
+  id: string,
+  correction: Correction,
+  actor: string,
+): Promise<Document> {
+  const document = await findDocument(services, id);
+  refuseUnlessCorrectable(document);
+  const books = services.books(document.entity);
+  const [trace] = document.run_id ? await services.traces.get([document.run_id]) : [];
+  const text = trace ? ReceiptTask.parse(trace.input).text : "";
+
+  const reading = document.fields ?? UNREAD;
+  const labels = labelsFrom(correction, reading);
+  const currency = labels.currency ?? reading.currency ?? (await books.directory()).settings.currency;
+  const fields = { ...reading, ...labels, currency };
+  const purchase = toPurchase(id, { text, kind: document.kind === "invoice" ? "invoice" : "receipt" }, fields);
+  if (!purchase) {
+    const missing = (["date", "total_cents"] as const).filter((field) => fields[field] === null).join(" and ");
+    throw new Refusal(422, `An expense needs ${missing}, which could not be read from this document. Give it too.`);
+  }
+
+  await books.correctReceipt({
+    purchase,
+    labels,
+    printed_vendor: aliasToTeach(text, labels.vendor),
+    case: trace ? await toCase(services, trace, purchase, labels) : null,
+    actor,
+  });
+  return findDocument(services, id);
+}

@@ -1,0 +1,48 @@
+import type { ClaimedDocument, Deferral, Reading } from "../../../contracts/documents.ts";
+import { backoffSeconds, MAX_ATTEMPTS } from "../../../contracts/jobs.ts";
+import { messageOf } from "../../../contracts/refusal.ts";
+import type { Trace } from "../../../contracts/trace.ts";
+
+/** What became of one claimed document. */
+export interface Outcome {
+  reading?: Reading;
+  deferral?: Deferral;
+  trace?: Trace;
+}
+
+export const readingOf = (
+  { id, kind, media_type }: ClaimedDocument,
+  found: Pick<Reading, "status"> & Partial<Reading>,
+): Reading => ({
+  id,
+  kind,
+  media_type,
+  reason: null,
+  run_id: null,
+  verdict: null,
+  failure_type: null,
+  fields: null,
+  expense_ids: [],
+  ...found,
+});
+
+export const unreadable = (document: ClaimedDocument, reason: string): Outcome => ({
+  reading: readingOf(document, { status: "failed", reason, verdict: "fail", failure_type: "unsupported_document" }),
+});
+
+/** Waiting for a service is not the document's fault, so it uses up no attempt. */
+export const waiting = ({ id }: ClaimedDocument, reason: string | null, delay_seconds: number | null): Outcome => ({
+  deferral: { id, lane: "scans", reason, delay_seconds, attempts: 0 },
+});
+
+/** Tried again in the slow lane, where it is alone in its batch and can take no other document down with it. */
+export function stumbled(document: ClaimedDocument, error: unknown): Outcome {
+  const { id, attempts } = document;
+  console.error(`Reading ${id} failed.`, error);
+  if (attempts >= MAX_ATTEMPTS) {
+    const reason = `It could not be read in ${MAX_ATTEMPTS} attempts. ${messageOf(error)}`;
+    return { reading: readingOf(document, { status: "failed", reason, failure_type: "other" }) };
+  }
+  const reason = `It will be tried again. ${messageOf(error)}`;
+  return { deferral: { id, lane: "scans", reason, delay_seconds: backoffSeconds(attempts), attempts } };
+}

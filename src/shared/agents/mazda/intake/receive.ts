@@ -1,0 +1,35 @@
+import { sha256 } from "../../../contracts/digest.ts";
+import { type Document, fileKey, type NewDocument } from "../../../contracts/documents.ts";
+import { Refusal } from "../../../contracts/refusal.ts";
+import type { Services } from "../../../contracts/services.ts";
+
+export type Upload = Pick<NewDocument, "entity" | "name" | "kind" | "account"> & { bytes: Uint8Array };
+
+/** The same bytes are the same document, within one entity's books. */
+export const documentId = async (entity: string, contentHash: string): Promise<string> =>
+  `doc_${(await sha256(`${entity}/${contentHash}`)).slice(0, 20)}`;
+
+/** Stores the file, then the row that owes its reading. Once this returns, a crash loses nothing. */
+export async function receive(
+  services: Services,
+  { bytes, ...upload }: Upload,
+): Promise<{ id: string; isNew: boolean }> {
+  const hash = await sha256(bytes);
+  const id = await documentId(upload.entity, hash);
+  await services.files.put(fileKey(hash), bytes);
+  return { id, isNew: await services.documents.add({ ...upload, id, sha256: hash, size: bytes.length }) };
+}
+
+export async function findDocument(services: Services, id: string): Promise<Document> {
+  const document = await services.documents.get(id);
+  if (!document) throw new Refusal(404, `There is no document ${id}.`);
+  return document;
+}
+
+export async function retry(services: Services, id: string): Promise<Document> {
+  const queued = await services.documents.reread({ id });
+  const document = await findDocument(services, id);
+  if (queued === 0)
+    throw new Refusal(409, `Only a held or failed document is read again; this one is ${document.status}.`);
+  return document;
+}

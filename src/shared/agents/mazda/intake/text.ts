@@ -1,0 +1,48 @@
+import { type Document, fileKey } from "../../../contracts/documents.ts";
+import type { Services } from "../../../contracts/services.ts";
+import type { DocumentText } from "../../../contracts/text.ts";
+
+export type TextResult = { media_type: string | null } & (
+  | { outcome: "text"; text: DocumentText }
+  | { outcome: "unreadable"; reason: string }
+  | { outcome: "needs_ocr" }
+  /** No delay: it waits for configuration. */
+  | { outcome: "wait"; reason: string; retry_after_seconds: number | null }
+);
+
+const NO_EXECUTOR = "It is a picture, and waits for OCR: set MAZDA_EXECUTOR_URL to an executor.";
+
+const textKey = (sha256: string): string => `texts/${sha256}.json`;
+
+export const plainText = (text: DocumentText): string => text.lines.map((line) => line.text).join("\n");
+
+export async function textOfBytes(
+  services: Services,
+  bytes: Uint8Array,
+  { ocr }: { ocr: boolean },
+): Promise<TextResult> {
+  const extraction = await services.extractText(bytes);
+  if (extraction.outcome !== "needs_ocr" || !ocr) return extraction;
+  const { media_type } = extraction;
+  if (!services.executor) return { media_type, outcome: "wait", reason: NO_EXECUTOR, retry_after_seconds: null };
+  return { media_type, ...(await services.executor.ocr(bytes)) };
+}
+
+/** The text of a PDF or a picture is kept with its line boxes. Other text is quicker to decode again than to store. */
+export async function textOfDocument(
+  services: Services,
+  document: Document,
+  options: { ocr: boolean },
+): Promise<TextResult> {
+  const { sha256, media_type } = document;
+  const kept = media_type && (await services.files.json<DocumentText>(textKey(sha256)));
+  if (kept) return { outcome: "text", text: kept, media_type };
+
+  const bytes = await services.files.bytes(fileKey(sha256));
+  if (!bytes) throw new Error("Its file is missing from storage. Upload it again.");
+  const result = await textOfBytes(services, bytes, options);
+  if (result.outcome === "text" && ["pdf", "ocr"].includes(result.text.source)) {
+    await services.files.putJson(textKey(sha256), result.text);
+  }
+  return result;
+}

@@ -1,0 +1,40 @@
+import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
+import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
+import type { Services } from "../../contracts/services.ts";
+import { FIRST_WRAPPER } from "./first-wrapper.ts";
+import { proposeRules } from "./propose.ts";
+import { readReceipt } from "./read.ts";
+import { directoryOf, MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "./task.ts";
+import { TOOLS } from "./tools.ts";
+
+async function frozenWorld(services: Services): Promise<MazdaWorld> {
+  const directories: MazdaWorld["directories"] = {};
+  for (const entity of new Set([DEFAULT_ENTITY, ...(await services.documents.entities())])) {
+    directories[entity] = await services.books(entity).trainDirectory();
+  }
+  return { today: todayOf(services.now()), directories };
+}
+
+async function replays({ documents, traces }: Services, limit: number): Promise<Replay[]> {
+  const runs = await traces.get(await documents.uncorrectedRuns(limit));
+  return runs.map(({ subject, input }) => ({ subject, input, confirmed: null }));
+}
+
+/** The bookkeeper: it reads receipts and invoices. */
+export const mazdaPackage = (services: Services): AgentPackage => ({
+  name: MAZDA,
+  profile: { llm: "rules", evaluation: "finance" },
+  firstWrapper: FIRST_WRAPPER,
+  tools: TOOLS,
+  frozenWorld: () => frozenWorld(services),
+  describe: (input) => ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input),
+  rules(input, { world, wrapper }) {
+    const task = ReceiptTask.parse(input);
+    return readReceipt(task, directoryOf(world, task.entity), wrapper.context_strategy.rules);
+  },
+  propose: async (study) => proposeRules(study),
+  replays: (limit) => replays(services, limit),
+  async onActivated() {
+    await services.documents.reread({});
+  },
+});

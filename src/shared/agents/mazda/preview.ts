@@ -1,0 +1,36 @@
+import { sha256 } from "../../contracts/digest.ts";
+import type { Settings } from "../../contracts/directory.ts";
+import { MAX_RECEIPT_CHARACTERS } from "../../contracts/documents.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+import type { Runtime } from "../../contracts/runtime.ts";
+import type { Services } from "../../contracts/services.ts";
+import type { Trace } from "../../contracts/trace.ts";
+import { runTasks } from "../../loop/kernel.ts";
+import { TOO_LONG } from "./intake/batch.ts";
+import { documentId } from "./intake/receive.ts";
+import { plainText, textOfBytes } from "./intake/text.ts";
+import { type MazdaWorld, type ReceiptTask, todayOf } from "./task.ts";
+
+/** Reads and judges one receipt as intake would, and stores nothing. */
+export async function preview(
+  services: Services,
+  runtime: Runtime,
+  { bytes, entity, date_order, currency }: { bytes: Uint8Array; entity: string } & Partial<Settings>,
+): Promise<Trace> {
+  const result = await textOfBytes(services, bytes, { ocr: true });
+  if (result.outcome === "wait") throw new Refusal(503, result.reason, result.retry_after_seconds);
+  if (result.outcome !== "text") throw new Refusal(422, "reason" in result ? result.reason : "It has no text.");
+  const input: ReceiptTask = { text: plainText(result.text), source: result.text.source, entity, kind: "receipt" };
+  if (input.text.length > MAX_RECEIPT_CHARACTERS) throw new Refusal(422, TOO_LONG);
+
+  const known = await services.books(entity).directory();
+  const settings = {
+    date_order: date_order ?? known.settings.date_order,
+    currency: currency ?? known.settings.currency,
+  };
+  const world: MazdaWorld = { today: todayOf(services.now()), directories: { [entity]: { ...known, settings } } };
+  const tasks = [{ subject: await documentId(entity, await sha256(bytes)), input }];
+  const revision = await runtime.persistence.activeRevision();
+  const [trace] = await runTasks(runtime, { revision, mode: "shadow", world, tasks });
+  return trace as Trace;
+}

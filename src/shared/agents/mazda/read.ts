@@ -1,0 +1,16 @@
+import type { Directory } from "../../contracts/directory.ts";
+import type { ReceiptFields, ReceiptInput } from "../../contracts/receipt.ts";
+import type { ContextRule } from "../../contracts/wrapper.ts";
+import { readCategory } from "../../finance/receipt/category.ts";
+import { readFigures } from "../../finance/receipt/read.ts";
+import { readVendor } from "../../finance/receipt/vendor-name.ts";
+import { vendorIndexOf } from "./task.ts";
+
+/** The `rules` runtime's whole reading of a receipt. */
+export function readReceipt(input: ReceiptInput, directory: Directory, rules: readonly ContextRule[]): ReceiptFields {
+  const { vendor, vendor_key } = readVendor(input.text, vendorIndexOf(directory), rules);
+  const known = directory.vendors.find((candidate) => candidate.vendor_key === vendor_key) ?? null;
+  const { date, total_cents, currency } = readFigures(input, { ...directory.settings, rules });
+  const category = readCategory(input.text, known, directory.categories, rules);
+  return { vendor, vendor_key, date, total_cents, currency, category };
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { World } from "../../contracts/agent-package.ts";
+import { DEFAULT_ENTITY, type Directory } from "../../contracts/directory.ts";
+import { ReceiptFields, ReceiptInput } from "../../contracts/receipt.ts";
+import { indexVendors, type VendorIndex } from "../../finance/vendors.ts";
+
+export const MAZDA = "mazda";
+
+/** An imported case may give the receipt's text alone. */
+export const ReceiptTask = z.preprocess(
+  (input) => (typeof input === "string" ? { text: input } : input),
+  ReceiptInput.extend({
+    entity: z.string().default(DEFAULT_ENTITY),
+    kind: z.enum(["receipt", "invoice"]).default("receipt"),
+  }),
+);
+export type ReceiptTask = z.infer<typeof ReceiptTask>;
+
+/** What a person vouched for. A field that is absent or null is not scored. */
+export const Labels = ReceiptFields.omit({ vendor_key: true }).partial();
+export type Labels = z.infer<typeof Labels>;
+
+export interface MazdaWorld {
+  /** Fixed with the world, so that an experiment judges a date alike on every day that it runs. */
+  today: string;
+  directories: Record<string, Directory>;
+}
+
+export const todayOf = (now: Date): string => now.toISOString().slice(0, 10);
+
+export function directoryOf(world: World, entity: string): Directory {
+  const { directories } = world as MazdaWorld;
+  const directory = Object.hasOwn(directories, entity) ? directories[entity] : directories[DEFAULT_ENTITY];
+  if (!directory) throw new Error(`The books of ${entity} were not given to this run.`);
+  return directory;
+}
+
+const indexes = new WeakMap<Directory, VendorIndex>();
+
+/** Built once for a whole batch or search, not once for each receipt. */
+export function vendorIndexOf(directory: Directory): VendorIndex {
+  const index = indexes.get(directory) ?? indexVendors(directory.vendors);
+  indexes.set(directory, index);
+  return index;
+}

@@ -1,0 +1,91 @@
+import { correct } from "../../../src/shared/agents/mazda/correct.ts";
+import { findDocument, retry } from "../../../src/shared/agents/mazda/intake/receive.ts";
+import { textOfDocument } from "../../../src/shared/agents/mazda/intake/text.ts";
+import { Correction, Document, DocumentFilter, fileKey } from "../../../src/shared/contracts/documents.ts";
+import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { DocumentText } from "../../../src/shared/contracts/text.ts";
+import { fileResponse } from "../file-response.ts";
+import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
+
+export const documents = router();
+
+documents.openapi(
+  {
+    method: "get",
+    path: "/v1/documents",
+    summary: "List documents, oldest first",
+    request: { query: PageQuery.extend(EntityQuery.shape).extend(DocumentFilter.shape) },
+    responses: { 200: jsonReply(pageOf(Document), "A page of documents"), ...refusals },
+  },
+  async (c) => {
+    const { entity, ...query } = c.req.valid("query");
+    return c.json(await c.var.services.documents.list(entity, query), 200);
+  },
+);
+
+documents.openapi(
+  {
+    method: "get",
+    path: "/v1/documents/{id}",
+    summary: "A document, its reading and its verdict",
+    request: { params: IdParam },
+    responses: { 200: jsonReply(Document, "The document"), ...refusals },
+  },
+  async (c) => c.json(await findDocument(c.var.services, c.req.valid("param").id), 200),
+);
+
+documents.openapi(
+  {
+    method: "get",
+    path: "/v1/documents/{id}/file",
+    summary: "The file as it was sent",
+    request: { params: IdParam },
+    responses: { 200: { description: "Its bytes" }, ...refusals },
+  },
+  async (c) => {
+    const document = await findDocument(c.var.services, c.req.valid("param").id);
+    const body = await c.var.services.files.stream(fileKey(document.sha256));
+    if (!body) throw new Refusal(404, "The file is missing from storage. Upload it again.");
+    return fileResponse(body, document);
+  },
+);
+
+documents.openapi(
+  {
+    method: "get",
+    path: "/v1/documents/{id}/text",
+    summary: "The document's lines, with their boxes where it has pages",
+    request: { params: IdParam },
+    responses: { 200: jsonReply(DocumentText, "The text"), ...refusals },
+  },
+  async (c) => {
+    const document = await findDocument(c.var.services, c.req.valid("param").id);
+    const result = await textOfDocument(c.var.services, document, { ocr: false });
+    if (result.outcome !== "text") throw new Refusal(409, document.reason ?? "Its text has not been read.");
+    return c.json(result.text, 200);
+  },
+);
+
+documents.openapi(
+  {
+    method: "post",
+    path: "/v1/documents/{id}/correction",
+    summary: "Fix or confirm a reading",
+    description: "It updates the books, teaches the vendor and its category, and makes a case for the loop.",
+    request: { params: IdParam, body: jsonBody(Correction) },
+    responses: { 200: jsonReply(Document, "The document, now posted"), ...refusals },
+  },
+  async (c) => c.json(await correct(c.var.services, c.req.valid("param").id, c.req.valid("json"), c.var.actor), 200),
+);
+
+documents.openapi(
+  {
+    method: "post",
+    path: "/v1/documents/{id}/retry",
+    summary: "Read a held or failed document again",
+    request: { params: IdParam },
+    responses: { 202: jsonReply(Document, "Queued"), ...refusals },
+  },
+  async (c) => c.json(await retry(c.var.services, c.req.valid("param").id), 202),
+);

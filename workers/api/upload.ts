@@ -1,0 +1,67 @@
+import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
+import { Refusal } from "../../src/shared/contracts/refusal.ts";
+
+/** Room for a form's boundaries and fields around a file of the largest size. */
+const MAX_BODY_BYTES = MAX_DOCUMENT_BYTES + 64 * 1024;
+
+const tooLarge = (): Refusal =>
+  new Refusal(413, "The file is larger than 25 MB, so it was not stored. Scan it at a lower resolution, or split it.");
+
+async function readBody(request: Request): Promise<Uint8Array> {
+  const length = request.headers.get("content-length");
+  if (length !== null) {
+    if (Number(length) > MAX_BODY_BYTES) throw tooLarge();
+    return request.bytes();
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return new Blob(chunks).bytes();
+}
+
+const bodies = new WeakMap<Request, Promise<Uint8Array>>();
+
+/** The raw body, read once for both the signature and the route. */
+export function bodyOf(request: Request): Promise<Uint8Array> {
+  const body = bodies.get(request) ?? readBody(request);
+  bodies.set(request, body);
+  return body;
+}
+
+export interface SentFile {
+  bytes: Uint8Array;
+  /** A form's text fields, with the file's own name as `name` unless a field gives one. */
+  fields: Record<string, string>;
+}
+
+async function fromForm(body: Uint8Array, contentType: string): Promise<SentFile> {
+  const form = await new Response(body, { headers: { "content-type": contentType } }).formData().catch(() => {
+    throw new Refusal(422, "The body is not valid multipart/form-data.");
+  });
+  const [file, ...others] = [...form.values()].filter((value) => typeof value !== "string");
+  if (!file) throw new Refusal(422, "The form holds no file. Send it as a part with a filename.");
+  if (others.length > 0) throw new Refusal(422, "The form holds several files. Send one in each request.");
+  const fields = [...form].filter(
+    (entry): entry is [string, string] => typeof entry[1] === "string" && entry[1] !== "",
+  );
+  return {
+    bytes: await file.bytes(),
+    fields: { ...(file.name && { name: file.name }), ...Object.fromEntries(fields) },
+  };
+}
+
+/** The file that a request carries, as its whole body or in a form. */
+export async function sentFile(request: Request): Promise<SentFile> {
+  const body = await bodyOf(request);
+  const contentType = request.headers.get("content-type") ?? "";
+  const file = /^multipart\/form-data/i.test(contentType)
+    ? await fromForm(body, contentType)
+    : { bytes: body, fields: {} };
+  if (file.bytes.length === 0) throw new Refusal(422, "The file is empty. Send its bytes as the request's body.");
+  if (file.bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge();
+  return file;
+}
