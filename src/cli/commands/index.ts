@@ -1,8 +1,18 @@
 import type { Command } from "commander";
+import { categories } from "./categories.ts";
+import { correct } from "./correct.ts";
+import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
+import { ingest } from "./ingest.ts";
+import { retry } from "./retry.ts";
 import { serve } from "./serve.ts";
+import { settings } from "./settings.ts";
+import { verify } from "./verify.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
   Running: [serve, executor],
+  Documents: [ingest, verify, correct, retry],
+  Books: [categories, settings],
+  Improving: [evaluate],
 };

@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Page } from "../shared/contracts/page.ts";
+import { messageOf } from "../shared/contracts/refusal.ts";
+
+export const POLL_MS = 100;
+
+export type Query = Record<string, string | undefined>;
+
+export interface Connection {
+  url: string;
+  token: string;
+  entity?: string;
+}
+
+/** The server's own answer that it will not do something, as opposed to no answer at all. */
+export class ApiError extends Error {
+  readonly status: number;
+  readonly retryAfterSeconds: number | null;
+
+  constructor(response: Response, detail: string) {
+    super(detail);
+    this.status = response.status;
+    this.retryAfterSeconds = Number.parseInt(response.headers.get("retry-after") ?? "", 10) || null;
+  }
+}
+
+export interface Api {
+  get<Reply>(path: string, query?: Query): Promise<Reply>;
+  /** Every page of a list. */
+  list<Item>(path: string, query?: Query): Promise<Item[]>;
+  post<Reply>(path: string, body?: unknown): Promise<Reply>;
+  put<Reply>(path: string, body: unknown): Promise<Reply>;
+  postFile<Reply>(path: string, bytes: Uint8Array, query: Query): Promise<{ status: number; body: Reply }>;
+  /** Waits until the server has no work queued or running. */
+  idle(): Promise<void>;
+}
+
+/** A path whose variable parts stay one segment each, whatever the user typed. */
+export const route = (parts: TemplateStringsArray, ...values: string[]): string =>
+  String.raw(parts, ...values.map(encodeURIComponent));
+
+export function createApi({ url, token, entity }: Connection): Api {
+  async function send<Reply>(
+    method: string,
+    path: string,
+    query: Query,
+    content?: { type: string; body: string | Uint8Array },
+  ): Promise<{ status: number; body: Reply }> {
+    const target = new URL(url.replace(/\/$/, "") + path);
+    for (const [name, value] of Object.entries({ entity, ...query })) {
+      if (value !== undefined) target.searchParams.set(name, value);
+    }
+    const headers = { authorization: `Bearer ${token}`, ...(content && { "content-type": content.type }) };
+    const response = await fetch(target, { method, headers, body: content?.body, redirect: "error" }).catch(
+      (error: Error) => {
+        throw new Error(`No answer from the server at ${url}: ${messageOf(error.cause ?? error)}`);
+      },
+    );
+    const type = response.headers.get("content-type") ?? "";
+    if (!type.includes("json")) throw new ApiError(response, `${url} answered ${response.status}, and not in JSON.`);
+    const body = (await response.json()) as Reply & { detail?: string };
+    if (!response.ok) throw new ApiError(response, body.detail ?? `${url} answered ${response.status}.`);
+    return { status: response.status, body };
+  }
+
+  const get = async <Reply>(path: string, query: Query = {}): Promise<Reply> =>
+    (await send<Reply>("GET", path, query)).body;
+
+  const sendJson = async <Reply>(method: string, path: string, body: unknown): Promise<Reply> =>
+    (await send<Reply>(method, path, {}, { type: "application/json", body: JSON.stringify(body) })).body;
+
+  async function list<Item>(path: string, query: Query = {}): Promise<Item[]> {
+    const items: Item[] = [];
+    let cursor: string | undefined;
+    do {
+      const page: Page<Item> = await get(path, { ...query, limit: "1000", cursor });
+      items.push(...page.items);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor);
+    return items;
+  }
+
+  async function idle(): Promise<void> {
+    while ((await get<{ pending: number }>("/v1/status")).pending > 0) await sleep(POLL_MS);
+  }
+
+  return {
+    get,
+    list,
+    idle,
+    post: (path, body = {}) => sendJson("POST", path, body),
+    put: (path, body) => sendJson("PUT", path, body),
+    postFile: (path, body, query) => send("POST", path, query, { type: "application/octet-stream", body }),
+  };
+}

@@ -1,0 +1,33 @@
+import type { Correction, Document } from "../../shared/contracts/documents.ts";
+import { CalendarDate } from "../../shared/contracts/receipt.ts";
+import { parseAmount } from "../../shared/finance/money.ts";
+import { route } from "../api.ts";
+import { connect } from "../connect.ts";
+import { describeDocument } from "../describe-document.ts";
+import { booksCommand, currencyOption, parser, type ServerOptions } from "../options.ts";
+import { show } from "../output.ts";
+
+type Options = ServerOptions & Omit<Correction, "total_cents"> & { total?: number };
+
+const toDate = parser((text) => CalendarDate.safeParse(text).data ?? null, "a real date, as YYYY-MM-DD");
+
+// Typed by hand, "12.505" is as likely a slip as it is twelve thousand.
+const toCents = parser(
+  (text) => (/[.,]\d{3}\D*$/.test(text) ? null : parseAmount(text)),
+  "an amount such as 12.50 or 1,250.00",
+);
+
+export const correct = booksCommand("correct")
+  .description("fix a reading, or with no flags confirm it; the books and the agent both learn")
+  .argument("<id>", "the document, as `mazda review` shows it")
+  .option("--vendor <name>", "who was paid")
+  .option("--date <date>", "the day of the purchase, as YYYY-MM-DD", toDate)
+  .option("--total <amount>", "such as 12.50; negative for a refund", toCents)
+  .addOption(currencyOption("the currency of the total"))
+  .option("--category <key>", "a key from `mazda categories`")
+  .action(async (id: string, options: Options): Promise<void> => {
+    const { vendor, date, total, currency, category } = options;
+    const correction: Correction = { vendor, date, total_cents: total, currency, category };
+    const document = await connect(options).post<Document>(route`/v1/documents/${id}/correction`, correction);
+    show(options, document, describeDocument(document));
+  });

@@ -1,0 +1,43 @@
+import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { getSystemErrorMessage } from "node:util";
+import { MAX_DOCUMENT_BYTES } from "../shared/contracts/documents.ts";
+
+/** Hidden files, Office's lock files, and what Windows and macOS leave in folders. */
+const JUNK = /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|\$recycle\.bin|icon\r)$)/i;
+
+/** A file that cannot be used. The message does not repeat the path. */
+export class FileError extends Error {}
+
+function refuse(error: NodeJS.ErrnoException): never {
+  throw error.errno ? new FileError(`Cannot be read: ${getSystemErrorMessage(error.errno)}.`) : error;
+}
+
+/**
+ * The files named, and those under the folders named, each once. A path that cannot be opened is kept in the list,
+ * so that reading it reports why.
+ */
+export async function listFiles(paths: string[]): Promise<string[]> {
+  const files: string[] = [];
+  const seen = new Set<string>();
+  async function visit(path: string): Promise<void> {
+    const real = await realpath(path).catch(() => path);
+    if (seen.has(real)) return;
+    seen.add(real);
+    const names = await readdir(path).catch(() => null);
+    if (!names) files.push(path);
+    for (const name of names?.sort() ?? []) if (!JUNK.test(name)) await visit(join(path, name));
+  }
+  for (const path of paths) await visit(path);
+  return files;
+}
+
+export async function readDocument(path: string): Promise<Uint8Array> {
+  const facts = await stat(path).catch(refuse);
+  if (facts.isDirectory()) await readdir(path).catch(refuse);
+  if (!facts.isFile()) throw new FileError("It is not a regular file.");
+  if (facts.size > MAX_DOCUMENT_BYTES) {
+    throw new FileError(`It is over the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MB (${facts.size} bytes).`);
+  }
+  return readFile(path).catch(refuse);
+}

@@ -1,0 +1,71 @@
+import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Document } from "../shared/contracts/documents.ts";
+import { type Api, ApiError, POLL_MS, type Query, route } from "./api.ts";
+import { FileError } from "./files.ts";
+import { mapWithProgress } from "./progress.ts";
+
+/** Covers the server's first quick retries, so that one hiccup is not reported as an outage. */
+const PATIENCE_MS = 10_000;
+
+export interface Source {
+  file: string;
+  read(): Promise<Uint8Array>;
+}
+
+export interface Outcome {
+  file: string;
+  /** `waiting`: stored, and queued until a service is back or configured. `not_sent`: the server does not have it. */
+  status: "posted" | "held" | "failed" | "waiting" | "not_sent";
+  reason: string | null;
+  /** The server had these bytes already. */
+  repeated: boolean;
+  document: Document | null;
+}
+
+type Sent = { file: string; id: string; repeated: boolean } | { file: string; reason: string };
+
+export const textSource = (file: string, text: string): Source => ({ file, read: async () => Buffer.from(text) });
+
+async function send(api: Api, { file, read }: Source, query: Query): Promise<Sent> {
+  try {
+    const reply = await api.postFile<{ id: string }>("/v1/documents", await read(), { ...query, name: basename(file) });
+    return { file, id: reply.body.id, repeated: reply.status === 200 };
+  } catch (error) {
+    // A wrong token or a server that is gone would fail every file alike, so those end the run.
+    const ownFault = error instanceof FileError || (error instanceof ApiError && ![401, 403].includes(error.status));
+    if (ownFault) return { file, reason: error.message };
+    throw error;
+  }
+}
+
+/** Gives a function that waits until a document is dealt with, or is stuck. Its calls share one spell of patience. */
+export function documentWaiter(api: Api): (id: string) => Promise<Document> {
+  let giveUpAt: number | undefined;
+  return async (id) => {
+    for (;;) {
+      const { pending } = giveUpAt ? await api.get<{ pending: number }>("/v1/status") : { pending: null };
+      const document = await api.get<Document>(route`/v1/documents/${id}`);
+      if (document.status !== "queued" && document.status !== "running") return document;
+      if (document.status === "queued" && document.reason) {
+        giveUpAt ??= Date.now() + PATIENCE_MS;
+        if (pending === 0 || Date.now() >= giveUpAt) return document;
+      }
+      await sleep(POLL_MS);
+    }
+  };
+}
+
+export const statusOf = ({ status }: Document): Outcome["status"] =>
+  status === "queued" || status === "running" ? "waiting" : status;
+
+/** Uploads every source and waits for what becomes of it. The outcomes are in the order of the sources. */
+export async function uploadAll(api: Api, sources: Source[], query: Query = {}): Promise<Outcome[]> {
+  const uploads = await mapWithProgress("Sending", sources, (source) => send(api, source, query));
+  const settled = documentWaiter(api);
+  return mapWithProgress("Reading", uploads, async (sent): Promise<Outcome> => {
+    if (!("id" in sent)) return { ...sent, status: "not_sent", repeated: false, document: null };
+    const document = await settled(sent.id);
+    return { file: sent.file, status: statusOf(document), reason: document.reason, repeated: sent.repeated, document };
+  });
+}

@@ -1,0 +1,25 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ReceiptFields } from "../shared/contracts/receipt.ts";
+import type { Judgement } from "../shared/contracts/verdict.ts";
+import { type Api, ApiError, type Query } from "./api.ts";
+
+const OCR_PATIENCE_MS = 120_000;
+
+export interface Verification extends Judgement {
+  fields: ReceiptFields;
+  report_html: string;
+}
+
+/** Has one receipt read and judged, with nothing posted. Asks again for as long as OCR is at work on it. */
+export async function verifyReceipt(api: Api, bytes: Uint8Array, query: Query): Promise<Verification> {
+  const giveUpAt = Date.now() + OCR_PATIENCE_MS;
+  for (;;) {
+    try {
+      return (await api.postFile<Verification>("/v1/verify", bytes, query)).body;
+    } catch (error) {
+      const seconds = error instanceof ApiError && error.status === 503 ? error.retryAfterSeconds : null;
+      if (seconds === null || Date.now() + seconds * 1_000 > giveUpAt) throw error;
+      await sleep(seconds * 1_000);
+    }
+  }
+}
