@@ -61,7 +61,8 @@ export function findAmounts(text: string): FoundAmount[] {
     if (/^ ?%|^[/:]\d/.test(text.slice(end, end + 2))) continue;
     const whole = !/[.,]\d\d$/.test(digits.slice(-3));
     const { sign, negative } = marks(text, start, end);
-    if (whole && sign === null) continue;
+    // "$1.999" is a price to a tenth of a cent, not thousands.
+    if (whole && (sign === null || (digits.includes(".") && /^(?:US)?\$$|£|RM/.test(sign)))) continue;
     const cents = whole ? toCents(digits, "") : toCents(digits.slice(0, -3), digits.slice(-2));
     if (cents !== null) found.push({ cents: negative ? 0 - cents : cents, start, end, sign, whole });
   }

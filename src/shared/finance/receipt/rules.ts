@@ -1,17 +1,81 @@
 import { DateOrder, type ReceiptInput } from "../../contracts/receipt.ts";
 import type { ContextRule } from "../../contracts/wrapper.ts";
-import { findDates } from "../dates.ts";
+import { FIXED_RULES, labelKey, vocabularyOf } from "./labels.ts";
+import { type Line, toLines, withoutCurrency } from "./lines.ts";
+import { printedDates, rankDates } from "./purchase-date.ts";
+import { findTotal } from "./total.ts";
 
-export const FIRST_RULES: ContextRule[] = [{ kind: "total_label", value: "total" }];
+/** They hold no date order: that is the operator's to set, or the loop's to learn. */
+export const FIRST_RULES: ContextRule[] = FIXED_RULES.map((rule) => ({ ...rule }));
 
+/** Each candidate costs the proposer a pass over its cases. */
+const MAX_LABELS = 4;
+const MAX_WORDS = 4;
+
+/** The order for a date that its document does not settle: the setting, then the last rule, then month-first. */
 export function resolveDateOrder(setting: DateOrder | null, rules: readonly ContextRule[]): DateOrder {
   const ruled = rules.findLast((rule) => rule.kind === "date_order" && DateOrder.safeParse(rule.value).success);
   return setting ?? (ruled?.value === "DMY" ? "DMY" : "MDY");
 }
 
+/** A label's last words. Whatever holds a digit is an amount or an id, and so are the letters joined to it. */
+function wordsOf(label: string): string {
+  const runs = label.toLowerCase().split(/\S*\d\S*/);
+  const words = runs.map((run) => run.match(/\p{L}+/gu) ?? []).findLast((run) => run.length > 0) ?? [];
+  return words.slice(-MAX_WORDS).join(" ");
+}
+
+function labelRules(kind: string, labels: string[]): ContextRule[] {
+  const values = new Set(labels.map(wordsOf).filter((value) => labelKey(value).length > 1));
+  return [...values].slice(-MAX_LABELS).map((value) => ({ kind, value }));
+}
+
+function labelsBeside(lines: Line[], cents: number): string[] {
+  return lines.flatMap(({ amounts, tail }, row) =>
+    amounts
+      .filter((amount) => Math.abs(amount.cents) === Math.abs(cents))
+      .map(({ label }) => {
+        const above = lines[row - 1];
+        const fallback = wordsOf(withoutCurrency(tail)) || (above?.amounts.length === 0 ? above.tail : "");
+        return wordsOf(label) || withoutCurrency(fallback);
+      }),
+  );
+}
+
+function totalRules(lines: Line[], expected: number): ContextRule[] {
+  const right = labelsBeside(lines, expected);
+  const read = findTotal(lines, vocabularyOf(FIXED_RULES).total)?.cents ?? expected;
+  const wrong = right.length === 0 || Math.abs(read) === Math.abs(expected) ? [] : labelsBeside(lines, read);
+  return [...labelRules("total_label", right), ...labelRules("not_total_label", wrong)];
+}
+
+function dateRules(lines: Line[], expected: string): ContextRule[] {
+  const right = printedDates(lines).filter(({ readings }) => Object.values(readings).includes(expected));
+  if (right.length === 0) return [];
+  const orders = DateOrder.options.filter((order) =>
+    right.some(({ readings }) => readings.MDY !== readings.DMY && readings[order] === expected),
+  );
+  const wrong = rankDates(lines, vocabularyOf(FIXED_RULES).date, "MDY")
+    .filter(({ readings }) => !Object.values(readings).includes(expected))
+    .slice(0, MAX_LABELS);
+  return [
+    ...orders.map((value) => ({ kind: "date_order", value })),
+    ...labelRules(
+      "date_label",
+      right.map(({ label }) => label),
+    ),
+    ...labelRules(
+      "not_date_label",
+      wrong.map(({ label }) => label),
+    ),
+  ];
+}
+
+/** Rules made from this document's own words that might lead the reader to the expected values. None is tried here. */
 export function candidateRules(input: ReceiptInput, expected: { date?: string; total_cents?: number }): ContextRule[] {
-  const dates = findDates(input.text).filter(({ readings }) => readings.MDY !== readings.DMY);
-  return DateOrder.options
-    .filter((order) => dates.some(({ readings }) => readings[order] === expected.date))
-    .map((value) => ({ kind: "date_order", value }));
+  const lines = toLines(input);
+  return [
+    ...(expected.date === undefined ? [] : dateRules(lines, expected.date)),
+    ...(expected.total_cents === undefined ? [] : totalRules(lines, expected.total_cents)),
+  ];
 }

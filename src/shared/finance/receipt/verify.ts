@@ -1,19 +1,28 @@
 import type { DateOrder, ReceiptInput } from "../../contracts/receipt.ts";
 import type { Check } from "../../contracts/verdict.ts";
-import { readFigures } from "./read.ts";
+import { checkDate } from "./check-date.ts";
+import { checkTotal } from "./check-total.ts";
+import { checkCurrency, findCurrency } from "./currency.ts";
+import { FIXED_RULES, vocabularyOf } from "./labels.ts";
+import { toLines } from "./lines.ts";
+import { rankDates } from "./purchase-date.ts";
+import { findTotal } from "./total.ts";
 
 export type ClaimedFigures = { date: string | null; total_cents: number | null; currency: string | null };
 export type VerifyOptions = { date_order: DateOrder; currency: string; today: string };
 
+/**
+ * Checks any reading against the document: "total", "date" and "currency". It takes no wrapper rules, so that no edit
+ * to a wrapper can loosen it.
+ */
 export function verifyFigures(input: ReceiptInput, claimed: ClaimedFigures, options: VerifyOptions): Check[] {
-  const read = readFigures(input, { ...options, rules: [] });
-  const check = (name: string, printed: unknown, value: unknown): Check =>
-    printed !== null && printed === value
-      ? { name, result: "pass", detail: `The ${name} is as printed.`, evidence: [] }
-      : { name, result: "doubt", detail: `The ${name} could not be confirmed.`, evidence: [] };
+  const lines = toLines(input);
+  const labels = vocabularyOf(FIXED_RULES);
+  const ocr = input.source === "ocr";
+  const total = findTotal(lines, labels.total);
   return [
-    check("total", read.total_cents, claimed.total_cents),
-    check("date", read.date, claimed.date),
-    check("currency", read.currency, claimed.currency),
+    checkTotal(lines, total, claimed.total_cents, ocr),
+    checkDate(rankDates(lines, labels.date, options.date_order), claimed.date, options.today, ocr),
+    checkCurrency(findCurrency(lines, total?.entry.line, options.currency, ocr), claimed.currency),
   ];
 }

@@ -1,0 +1,81 @@
+import type { Entry } from "./entries.ts";
+import type { Role } from "./roles.ts";
+
+/** A receipt in its two parts. Amounts in `foot` are sizes; `negative` remembers which were printed with a minus. */
+export type Bill = {
+  items: Entry[];
+  foot: FootEntry[];
+  /** What the items may come to, with and without the lines that only look like items. */
+  itemSums: number[];
+  /** Each item is a name and a price on one line, with nothing between them and the foot. */
+  cleanItems: boolean;
+  /** The tax percentages printed anywhere. */
+  rates: number[];
+};
+export type FootEntry = Entry & { negative: boolean };
+
+const ADJUSTMENTS: Role[] = ["tax", "charge", "tip", "discount", "rounding"];
+const UNIT_PRICE = /@ ?\D{0,3}[\d.,]+\)?$|\d ?(?:\/ ?[a-z]|ea(?:ch)?\b|per\b)\D*$|^\W*(?:was|reg)/i;
+
+/** A restaurant may print these sums in place of a subtotal. */
+const DEPARTMENT = /^(?:food|(?:na)?bev(?:erages?)?|drinks|liquor|beer|wine|bar|alcohol|retail|sales|items)(?:total)?$/;
+
+export const isAdjustment = ({ role }: Entry): boolean => ADJUSTMENTS.includes(role);
+export const isAnchor = ({ role }: Entry): boolean => role === "total" || role === "subtotal";
+export const sum = (entries: readonly { cents: number }[]): number =>
+  entries.reduce((all, { cents }) => all + cents, 0);
+
+function footStart(entries: Entry[]): number {
+  const priced = entries.findIndex(({ role }) => role === "other");
+  // An invoice may open with the amount due; its foot still follows the items.
+  const finds: ((entry: Entry, index: number) => boolean)[] = [
+    (entry, index) => index > priced && ((entry.plain && entry.role === "total") || entry.role === "subtotal"),
+    (entry, index) => index > priced && isAnchor(entry),
+    (entry, index) => index > priced && (entry.role === "tender" || entry.role === "tax"),
+  ];
+  let start = finds.map((find) => entries.findIndex(find)).find((index) => index >= 0) ?? entries.length;
+  if (entries[start]?.role === "subtotal") return start;
+  for (let above = entries[start - 1]; above && isAdjustment(above); above = entries[start - 1]) start -= 1;
+  return start;
+}
+
+function itemSums(items: Entry[]): number[] {
+  const signed = items
+    .filter(({ role }) => role !== "note")
+    .map((item) => (item.role === "discount" ? { ...item, cents: -Math.abs(item.cents) } : item));
+  const priced = signed.filter(({ line }) => !UNIT_PRICE.test(line.text.slice(-40)));
+  const choices = [
+    signed,
+    priced,
+    priced.filter(({ cents }) => cents > 0),
+    priced.filter(({ key }) => DEPARTMENT.test(key)),
+    priced.slice(0, -1).filter(() => sum(priced) === 2 * (priced.at(-1)?.cents ?? 0)),
+    priced.filter(({ role }) => role !== "total"),
+    priced.filter(({ key, line }) => key !== "" || line.amounts.length > 1),
+    priced.filter(({ line }) => line.amounts.length > 1),
+    priced.filter(({ line }) => /^ ?[A-Z*]{1,3}$/.test(line.tail)),
+    [...priced, ...items.filter(({ role, cents }) => role === "note" && cents < 0)],
+  ];
+  return [...new Set(choices.filter((choice) => choice.length > 0).map((choice) => Math.abs(sum(choice))))];
+}
+
+export function toBill(entries: Entry[]): Bill {
+  const start = footStart(entries);
+  const priced = entries.findIndex(({ role }) => role === "other");
+  const inFoot = (entry: Entry, index: number): boolean =>
+    index >= start || (index < priced && (entry.plain || (start === entries.length && entry.role === "tender")));
+  const items = entries.filter((entry, index) => !inFoot(entry, index));
+  const foot = entries
+    .filter(inFoot)
+    .map((entry) => ({ ...entry, cents: Math.abs(entry.cents), negative: entry.cents < 0 }));
+  const firstRow = items[0]?.row ?? 0;
+  const cleanItems =
+    items.length > 0 &&
+    (entries[start]?.row ?? 0) === firstRow + items.length &&
+    items.every(({ role, key, row }, index) => role !== "note" && key.length > 2 && row === firstRow + index);
+  const rates = foot
+    .slice(0, 40)
+    .flatMap(({ line }) => line.printed.match(/(?<![\d.,])\d\d?(?:[.,]\d{1,3})?(?= ?%)/g) ?? [])
+    .map((rate) => Number(rate.replace(",", ".")));
+  return { items, foot, itemSums: itemSums(items), cleanItems, rates: [...new Set(rates)] };
+}

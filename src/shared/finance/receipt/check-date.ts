@@ -1,0 +1,51 @@
+import type { Check } from "../../contracts/verdict.ts";
+import { daysBetween } from "../dates.ts";
+import { RANK, type RankedDate } from "./purchase-date.ts";
+
+/** An older date is likelier a misread year than a receipt that still needs booking. */
+const MAX_AGE_YEARS = 20;
+/** The shop's clock may be a day ahead of ours. */
+const DAYS_AHEAD = 1;
+
+function check(result: Check["result"], detail: string, dates: RankedDate[]): Check {
+  return { name: "date", result, detail, evidence: [...new Set(dates.map(({ line }) => line.printed))] };
+}
+
+function competes(best: RankedDate, other: RankedDate, ocr: boolean): boolean {
+  if (other.date === best.date || other.rank < RANK.bare) return false;
+  if (other.rank === best.rank) return true;
+  if (ocr) {
+    const unlike = [...best.date].filter((digit, index) => digit !== other.date[index]).length;
+    return unlike === 1 || (other.rank >= RANK.timed && best.rank < RANK.specific);
+  }
+  // A bill opened before midnight may be closed after it; a copy is printed and an invoice paid later.
+  if (/paid|payment|print|post|service/i.test(other.label)) return false;
+  const stamped = other.rank === RANK.timed && best.rank === RANK.labelled;
+  return stamped && Math.abs(daysBetween(best.date, other.date)) > 1;
+}
+
+export function checkDate(dates: RankedDate[], claimed: string | null, today: string, ocr: boolean): Check {
+  const [best] = dates;
+  if (!best) {
+    return claimed === null
+      ? check("doubt", "No purchase date was found on the document.", [])
+      : check("fail", `The date was read as ${claimed}, but the document shows no purchase date.`, []);
+  }
+  const rival = dates.find((other) => competes(best, other, ocr));
+  if (claimed !== best.date && claimed !== rival?.date) {
+    const read = claimed === null ? "No date was read" : `The date was read as ${claimed}`;
+    return check("fail", `${read}, but the document is dated ${best.date}.`, [best]);
+  }
+  if (rival) {
+    return check("doubt", `The document shows two dates, ${best.date} and ${rival.date}.`, [best, rival]);
+  }
+  const age = daysBetween(best.date, today);
+  if (age < -DAYS_AHEAD) return check("fail", `The date ${best.date} is after today, ${today}.`, [best]);
+  if (age > MAX_AGE_YEARS * 365.25) {
+    return check("doubt", `The date ${best.date} is over ${MAX_AGE_YEARS} years ago; its year may be misread.`, [best]);
+  }
+  if (best.rank < RANK.bare && dates.some(({ date }) => date !== best.date)) {
+    return check("doubt", `The document shows a period from ${best.date}, but no date of purchase.`, [best]);
+  }
+  return check("pass", `The document is dated ${best.date}.`, [best]);
+}

@@ -1,0 +1,104 @@
+import type { Check } from "../../contracts/verdict.ts";
+import { formatCents } from "../money.ts";
+import type { Entry } from "./entries.ts";
+import type { Line } from "./lines.ts";
+import { findRival } from "./rivals.ts";
+import { saysRefund, type TotalFinding } from "./total.ts";
+import type { Testimony } from "./witnesses.ts";
+
+const proves = (testimony: Testimony | undefined): boolean => testimony?.stance === "proves";
+const agrees = (testimony: Testimony | undefined): boolean => proves(testimony) || testimony?.stance === "repeats";
+
+function check(result: Check["result"], detail: string, entries: Entry[]): Check {
+  const lines = entries.toSorted((left, right) => left.row - right.row).map(({ line }) => line.printed);
+  return { name: "total", result, detail, evidence: [...new Set(lines)] };
+}
+
+/** The first witness against the total that the others do not outweigh. */
+function objection({ witnesses, bill, skewed }: TotalFinding, ocr: boolean): Testimony | undefined {
+  const { subtotal, items, payment, taxTable, column } = witnesses;
+  const garbled = ocr || skewed;
+  const proofs = [subtotal, items, payment, taxTable, column].filter(proves).length;
+  const paid = agrees(payment) || payment?.stance === "allows";
+  const outweighed = (garbled && proofs > 0) || proofs > 1 || (proves(taxTable) && paid);
+  if (subtotal?.stance === "denies" && !outweighed) return subtotal;
+  if (subtotal?.stance === "strains" && proofs === 0) return subtotal;
+  if (subtotal?.stance === "allows" && proofs === 0 && !paid) return subtotal;
+  if (payment?.stance === "denies" && !(garbled && proofs > 0)) return payment;
+  if (taxTable?.stance === "denies" && proofs === 0) return taxTable;
+  const itemsDisagree = items?.stance === "denies" || (items?.stance === "strains" && !subtotal && proofs === 0);
+  if (itemsDisagree && bill.cleanItems && !outweighed) return items;
+  return undefined;
+}
+
+/** Whether the document confirms the amount that it gives as its total. */
+function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
+  const { entry, bill, witnesses, at } = finding;
+  const total = formatCents(finding.cents);
+  const against = objection(finding, ocr);
+  if (against)
+    return check("fail", `The total is printed as ${total}, but ${against.says}.`, [entry, ...against.entries]);
+
+  const heard = Object.values(witnesses).filter((testimony) => testimony !== undefined);
+  const proven = heard.some(proves);
+  const rival = findRival(bill, entry.cents, at, proven || agrees(witnesses.payment));
+  if (rival && !(proves(witnesses.column) && Math.abs(rival.row - entry.row) <= 2 && rival.cents < entry.cents)) {
+    const what = rival.role === "tip" ? "a tip" : "another total";
+    const detail = `Besides ${total}, the document shows ${what} of ${formatCents(rival.cents)} that its sums do not account for.`;
+    return check("doubt", detail, [entry, rival]);
+  }
+  const purchase = bill.foot.some(({ role, negative }) => role === "subtotal" && !negative);
+  const bought = bill.items.length > 0 && bill.items.every(({ cents }) => cents >= 0);
+  if (finding.cents < 0 && (purchase || bought) && !saysRefund(lines, finding)) {
+    return check("doubt", `The total is printed as ${total}, but nothing else marks a refund.`, [entry]);
+  }
+
+  // A line is no witness to itself.
+  const support = heard.filter((one) => agrees(one) && one.entries.some(({ row }) => row !== entry.row));
+  const labelled = entry.role === "total" || entry.role === "tender";
+  const settled = proves(witnesses.subtotal) || proves(witnesses.column) || agrees(witnesses.payment);
+  if (support.length > 0 && (labelled || settled)) {
+    const detail = `The total of ${total} is confirmed: ${support.map(({ says }) => says).join("; ")}.`;
+    return check("pass", detail, [entry, ...support.flatMap(({ entries }) => entries)]);
+  }
+  if (!labelled) return check("doubt", `No line is labelled as the total; the likeliest amount is ${total}.`, [entry]);
+
+  const others = [...bill.items, ...bill.foot].filter(({ row, cents }) => row !== entry.row && cents !== 0);
+  const copy = others.find(({ cents }) => Math.abs(cents) === entry.cents);
+  const competitor = others.find(
+    ({ cents, role, row }) =>
+      Math.abs(cents) !== entry.cents &&
+      (role === "other"
+        ? row < entry.row || cents > entry.cents
+        : role === "tender" && witnesses.payment?.stance !== "allows"),
+  );
+  if (competitor) {
+    const detail = `Nothing confirms the total of ${total}: the other amounts, such as ${formatCents(competitor.cents)}, do not add up to it.`;
+    return check("doubt", detail, [entry, competitor]);
+  }
+  if (copy) return check("pass", `The total of ${total} is printed twice, and nothing contradicts it.`, [entry, copy]);
+  return ocr
+    ? check("doubt", `The total of ${total} was read once from an image, and no other line confirms its digits.`, [
+        entry,
+      ])
+    : check("pass", `The document gives one total, ${total}, and no other amount contradicts it.`, [entry]);
+}
+
+export function checkTotal(
+  lines: Line[],
+  finding: TotalFinding | undefined,
+  claimed: number | null,
+  ocr: boolean,
+): Check {
+  if (!finding) {
+    return claimed === null
+      ? check("doubt", "No total was found on the document.", [])
+      : check("fail", `The total was read as ${formatCents(claimed)}, but the document shows no amount.`, []);
+  }
+  const own = confirm(lines, finding, ocr);
+  if (claimed === finding.cents) return own;
+  const printed = lines.some(({ amounts }) => amounts.some(({ cents }) => Math.abs(cents) === Math.abs(claimed ?? 0)));
+  const read = claimed === null ? "No total was read" : `The total was read as ${formatCents(claimed)}`;
+  const result = own.result === "pass" || (claimed !== null && !printed) ? "fail" : "doubt";
+  return { ...own, result, detail: `${read}, but the document points to ${formatCents(finding.cents)}. ${own.detail}` };
+}

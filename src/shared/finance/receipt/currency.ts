@@ -1,0 +1,99 @@
+import type { Check } from "../../contracts/verdict.ts";
+import { CURRENCY_CODES } from "../money.ts";
+import type { Line } from "./lines.ts";
+
+export type CurrencyFinding = {
+  currency: string;
+  /** The line that names it; none where it is only the books' default. */
+  line?: Line;
+  /** Another currency that the document may be in. */
+  rival?: string;
+};
+
+const SIGNS: Record<string, string> = {
+  ...Object.fromEntries(CURRENCY_CODES.map((code) => [code, code])),
+  ...{ "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "JPY", "₹": "INR", "₩": "KRW", "₱": "PHP", "฿": "THB", "₪": "ILS" },
+  ...{ RM: "MYR", RS: "INR", "RS.": "INR", US$: "USD", CA$: "CAD", C$: "CAD", AU$: "AUD", A$: "AUD", NZ$: "NZD" },
+  ...{ HK$: "HKD", MX$: "MXN", SG$: "SGD", S$: "SGD", R$: "BRL" },
+};
+/** Where a till's "$" means the local money. */
+const WRITTEN_WITH_DOLLAR = new Set(
+  "USD CAD AUD NZD SGD HKD TWD MXN MYR ARS CLP COP JMD TTD BBD BSD BZD FJD".split(" "),
+);
+const NAMES = `RM|${CURRENCY_CODES.join("|")}|€|£`;
+const DECLARED = new RegExp(
+  `\\((${NAMES})\\)|(?:[Cc]urrency|CURRENCY|(?:mounts?|rices|MOUNTS?|RICES)(?: are| ARE| shown)? (?:in|IN)|Total|TOTAL|Amount|AMOUNT)\\W{1,3}(${NAMES})(?![A-Za-z])|^(EUR|GBP|CHF)$`,
+);
+
+function currencyOf(sign: string, label: string): string | undefined {
+  // In text that has lost its spaces, the letter before "$" is the end of a word or a tax code.
+  return /^[A-Z]\$$/.test(sign) && !/(?:^|[\s:(-])[A-Z]\$ ?$/i.test(label) ? undefined : SIGNS[sign];
+}
+
+/** The currency of the total on `totalLine`: the one printed against it, or else the one that the document mostly uses. */
+export function findCurrency(lines: Line[], totalLine: Line | undefined, books: string, ocr: boolean): CurrencyFinding {
+  const votes = new Map<string, { line: Line; count: number; declared: boolean }>();
+  const vote = (currency: string, line: Line, declared: boolean): void => {
+    const so = votes.get(currency);
+    votes.set(currency, { line: so?.line ?? line, count: (so?.count ?? 0) + 1, declared: declared || !!so?.declared });
+  };
+  const dollarLines: Line[] = [];
+  for (const line of lines) {
+    const match = DECLARED.exec(line.text);
+    const named = SIGNS[match?.[1] ?? match?.[2] ?? match?.[3] ?? ""];
+    if (named && /[A-Z]/.test(match?.[1] ?? match?.[2] ?? "A")) vote(named, line, true);
+    for (const { sign, label, whole, end } of line.amounts) {
+      const code = sign?.endsWith("$")
+        ? SIGNS[/^ ?([A-Z]{3})\b/.exec(line.text.slice(end, end + 5))?.[1] ?? ""]
+        : undefined;
+      const before =
+        sign === "$"
+          ? /\b([A-Z]{3}) ?\$ ?$/.exec(line.text.slice(Math.max(0, end - 20), end).replace(/[\d.,]+$/, ""))
+          : null;
+      const currency = code ?? SIGNS[before?.[1] ?? ""] ?? currencyOf(sign ?? "", label);
+      const onTotal = line.text === totalLine?.text;
+      // Yen have no cents: with them the sign is a misread dollar, or yuan.
+      if (currency === "JPY" && !whole && sign !== "JPY") vote("CNY", line, false);
+      else if (currency) vote(currency, line, onTotal && (/[A-Z]/.test(sign ?? "") || Boolean(code ?? before)));
+      else if (sign?.endsWith("$")) dollarLines.push(line);
+    }
+  }
+  const onTotal = (currency: string): boolean =>
+    totalLine?.amounts.some(({ sign }) => SIGNS[sign ?? ""] === currency) ?? false;
+  const credible = [...votes]
+    .filter(([currency, { count, declared }]) => {
+      const alone = !ocr && onTotal(currency) && currency !== "CNY";
+      return declared || (count > dollarLines.length && (count > 1 || alone || currency === books));
+    })
+    .sort(([a, left], [b, right]) => Number(onTotal(b)) - Number(onTotal(a)) || right.count - left.count);
+  const [first, second] = credible;
+  if (first) {
+    const [currency, { line }] = first;
+    const settled = onTotal(currency) && !(second && onTotal(second[0]));
+    const dollarTotal = totalLine?.amounts.some(({ sign }) => sign === "$") && !WRITTEN_WITH_DOLLAR.has(currency);
+    return { currency, line, rival: dollarTotal ? "USD" : settled ? undefined : second?.[0] };
+  }
+  if (dollarLines[0]) return { currency: WRITTEN_WITH_DOLLAR.has(books) ? books : "USD", line: dollarLines[0] };
+  return {
+    currency: books,
+    rival: [...votes.keys()].find((other) => other !== books && other !== "CNY" && onTotal(other)),
+  };
+}
+
+export function checkCurrency({ currency, line, rival }: CurrencyFinding, claimed: string | null): Check {
+  const check = (result: Check["result"], detail: string): Check => ({
+    name: "currency",
+    result,
+    detail,
+    evidence: line ? [line.printed] : [],
+  });
+  const found = line
+    ? `the document is in ${currency}`
+    : `the document names no currency, so it is the books' ${currency}`;
+  const read = claimed?.toUpperCase();
+  if (rival && (read === currency || read === rival)) {
+    return check("doubt", `The total may be in ${currency} or in ${rival}.`);
+  }
+  if (read === currency) return check("pass", `The currency is confirmed: ${found}.`);
+  return check("fail", `${read ? `The currency was read as ${read}` : "No currency was read"}, but ${found}.`);
+}

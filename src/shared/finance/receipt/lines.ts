@@ -1,0 +1,74 @@
+import type { ReceiptInput } from "../../contracts/receipt.ts";
+import { CURRENCY_CODES, type FoundAmount, findAmounts, parseAmount } from "../money.ts";
+
+/** An amount with the words printed between it and the amount before. */
+export type LabelledAmount = FoundAmount & { label: string };
+export type Line = {
+  /** As printed, for quoting. */
+  printed: string;
+  /** With split and misread numbers mended. */
+  text: string;
+  amounts: LabelledAmount[];
+  /** What follows the last amount: the whole line where there is none. */
+  tail: string;
+};
+
+/** Longer than any real label; it keeps the work for one amount constant. */
+const LABEL_LENGTH = 80;
+const QUOTE_LENGTH = 200;
+const MEASURE = /^ ?(?:oz|lbs?|kg|ml|gal|ltr|lit(?:re|er)s?|[ap]m|hrs?|hours?|miles|km|kwh)(?![a-z])/i;
+const CURRENCY_WORD = new RegExp(`(?<![A-Z])(?:RM|${CURRENCY_CODES.join("|")})(?![A-Z])`, "gi");
+const LOOKALIKES: Record<string, string> = { O: "0", o: "0", S: "5", l: "1", I: "1", B: "8" };
+
+function mend(printed: string, ocr: boolean): string {
+  const digits = (text: string): string => text.replace(/[OoSlIB]/g, (letter) => LOOKALIKES[letter] ?? letter);
+  const text = printed
+    .replace(/[^\S\u00a0\u202f]+/g, " ")
+    .replace(/：/g, ":")
+    .replace(/(?<=(?:^|[^\d.,]|\d,)\d{1,6})(?:\. | \. |, )(?=\d\d(?: ?[A-Z*-]{1,2})?$)/, ".")
+    .replace(/(?<=(?:[$:]|RM|total|cash|change) ?\d{1,6}) \.(?=\d\d$)/i, ".")
+    // Only the decimal comma's countries group thousands with a space; elsewhere "1 234.56" is a quantity and a price.
+    .replace(/(?<=[\p{L}:€] \d{1,3}) (?=\d{3},\d\d(?!\d))/u, "\u00a0")
+    .replace(/(?<=^|[ $:]|RM)[\dOo]{1,6}[.,][\dOo]{2}(?![\w.])/g, (word) => (/\d/.test(word) ? digits(word) : word));
+  if (!ocr) return text;
+  return text
+    .replace(/(?<=^|[ $:]|RM)[\dOoSlIB]{1,6}[.,] ?[\dOoSlIB]{2}(?![\w./-])/g, (word) =>
+      /\d/.test(word) && /^[^ ]+$|^\D/.test(word) ? digits(word).replace(" ", "") : word,
+    )
+    .replace(/(?<=[\d/-])[Oo](?=[\d/-])|(?<![A-Za-z])O(?=\d[/-])/g, "0");
+}
+
+/** "Total 45" is an amount only on a document that prints no cents anywhere. */
+function bareAmount(text: string): FoundAmount[] {
+  const match = /(?<=(?:total|amount|due|paid|tax|cash|change)[: ]{1,3})-?\d[\d,.]{0,12}$/i.exec(text);
+  const cents = match && parseAmount(match[0]);
+  return match && cents !== null ? [{ cents, start: match.index, end: text.length, sign: null, whole: true }] : [];
+}
+
+export const withoutCurrency = (label: string): string => label.replace(CURRENCY_WORD, " ");
+
+export function toLines({ text: document, source }: ReceiptInput): Line[] {
+  const rows = document
+    .split(/[\r\n]+/)
+    .map((row) => row.trim())
+    .filter((row) => /[\p{L}\d]/u.test(row))
+    .map((printed) => {
+      const text = /\d/.test(printed) ? mend(printed, source === "ocr") : printed;
+      const found = findAmounts(text).filter(({ end, sign }) => sign || !MEASURE.test(text.slice(end, end + 8)));
+      return { printed, text, found };
+    });
+  const printsCents = rows.some(({ found }) => found.some(({ whole }) => !whole));
+  return rows.map(({ printed, text, found }) => {
+    // Among prices with cents, "$5" inside a line is part of a name or an offer.
+    const kept = printsCents
+      ? found.filter(({ whole, end }) => !whole || (found.length === 1 && text.length - end < 5 && source !== "ocr"))
+      : found;
+    let from = 0;
+    const amounts = (printsCents || kept.length > 0 ? kept : bareAmount(text)).map((amount) => {
+      const label = withoutCurrency(text.slice(Math.max(from, amount.start - LABEL_LENGTH), amount.start));
+      from = amount.end;
+      return { ...amount, label };
+    });
+    return { printed: printed.slice(0, QUOTE_LENGTH), text, amounts, tail: text.slice(from, from + LABEL_LENGTH) };
+  });
+}

@@ -1,0 +1,103 @@
+import type { DateOrder } from "../../contracts/receipt.ts";
+import { type FoundDate, findDates } from "../dates.ts";
+import { labelKey, matchLabel, type Vocabulary } from "./labels.ts";
+import type { Line } from "./lines.ts";
+
+/** A date on the document, and the words that introduce it. */
+export type PrintedDate = FoundDate & { label: string; line: Line };
+/** `rank` is how strongly it claims to be the date of purchase; 0 is not at all. */
+export type RankedDate = PrintedDate & { date: string; rank: number };
+
+export const RANK = { bare: 1, timed: 2, labelled: 3, specific: 5, taught: 9 };
+const LABEL_LENGTH = 40;
+const TIME = /\d:[0-5]\d|\d ?[ap]m\b/i;
+const RANGE = /^ ?(?:[-–~]|to|thru|through|until) ?$/i;
+/** Dates of the same purchase that yield to its main one. */
+const SECONDARY = /paid|payment|print|closed|settle|posted|service|entry/;
+const HEADING = /(?:(?:\p{L}+ )?(?:date(?: (?:of \p{L}+|due|issued|paid))?)|\bdue\b|\bissued\b)/giu;
+
+/** A date with no words of its own takes those of the line above: a label, a row of headings, or a broken sentence. */
+function labelAbove(above: Line | undefined, position: number, count: number): string {
+  if (!above || /\d[/.-]\d|\d{4}/.test(above.text.slice(-LABEL_LENGTH))) return "";
+  const headings = above.text.slice(0, 200).match(HEADING) ?? [];
+  if (count > 1 && headings.length === count) return headings[position] ?? "";
+  const introduces = /(?:date|due|issued?|:|\b(?:on|by|before|until|thru|through|expires?|ends))\W{0,3}$/i;
+  return introduces.test(above.text.slice(-LABEL_LENGTH)) ? above.text.slice(-LABEL_LENGTH) : "";
+}
+
+export function printedDates(lines: Line[]): PrintedDate[] {
+  return lines.flatMap((line, row) =>
+    findDates(line.text).map((found, position, all) => {
+      const from = Math.max(all[position - 1]?.end ?? 0, found.start - LABEL_LENGTH);
+      const own = line.text.slice(from, found.start);
+      const wordless = !/\p{L}{2}/u.test(own) || (all.length > 1 && !/date|due/i.test(line.text.slice(0, 200)));
+      return { ...found, line, label: (wordless && labelAbove(lines[row - 1], position, all.length)) || own };
+    }),
+  );
+}
+
+/** The order that the document itself settles, if it does. */
+function documentOrder(lines: Line[], dates: PrintedDate[]): DateOrder | undefined {
+  const proven = new Set<DateOrder>();
+  const spelled = new Set(dates.filter(({ form }) => form === "named" || form === "iso").map((d) => d.readings.MDY));
+  for (const { proves, readings, form } of dates) {
+    if (form !== "numeric") continue;
+    if (proves) proven.add(proves);
+    else if (spelled.has(readings.MDY) !== spelled.has(readings.DMY))
+      proven.add(spelled.has(readings.MDY) ? "MDY" : "DMY");
+  }
+  for (const { text } of lines) {
+    if (/dd[-/.]mm[-/.]yy|tt\.mm\.jj|jj\/mm\/aa/i.test(text)) proven.add("DMY");
+    if (/mm[-/.]dd[-/.]yy/i.test(text)) proven.add("MDY");
+  }
+  return proven.size === 1 ? [...proven][0] : undefined;
+}
+
+const isTimed = ({ line, start, end }: PrintedDate): boolean =>
+  TIME.test(line.text.slice(Math.max(0, start - 24), end + 24));
+
+/** Digits that only look like a date: a reference number, a product code, a version. */
+function isCode(date: PrintedDate): boolean {
+  const { line, start, end, form, label } = date;
+  if (/date|datum/i.test(label.slice(-16))) return false;
+  if (form === "compact") return !isTimed(date) || /(?:#|no|id|ref|[a-z])\W?$/i.test(label);
+  if (isTimed(date) || form === "named") return false;
+  const short = /^\d[-.]\d\d?[-.]\d\d$|^\d\d[-.]\d[-.]\d\d$/.test(line.text.slice(start, end));
+  return (
+    short ||
+    /[A-Z\d][-/]$/i.test(line.text.slice(Math.max(0, start - 2), start)) ||
+    /^[-/]\d/.test(line.text.slice(end, end + 2))
+  );
+}
+
+function rankOf(date: PrintedDate, next: PrintedDate | undefined, labels: Vocabulary): number {
+  const match = matchLabel(date.label, labels);
+  if (match?.taught) return match.marks ? RANK.taught : 0;
+  const key = labelKey(date.label);
+  const timed = isTimed(date);
+  const adjacent = !/\d\s*$/.test(date.label) || /\d:\d\d/.test(date.label);
+  // A till's time stamp may share its line with any words at all, so only those next to it count against it.
+  if (
+    match?.marks === false &&
+    (!timed || (adjacent && match.key !== "by" && key.slice(-match.key.length - 6).includes(match.key)))
+  )
+    return 0;
+  const opensRange = next?.line === date.line && RANGE.test(date.line.text.slice(date.end, next.start));
+  if (opensRange || (RANGE.test(date.label) && date.start > date.label.length)) return RANK.bare / 2;
+  if (!match?.marks || SECONDARY.test(key.slice(-14))) return timed || match?.marks ? RANK.timed : RANK.bare;
+  return match.key.length > 5 ? RANK.specific : RANK.labelled;
+}
+
+/** The dates that may be the purchase's, likeliest first. `fallback` is the order where the document settles none. */
+export function rankDates(lines: Line[], labels: Vocabulary, fallback: DateOrder): RankedDate[] {
+  const printed = printedDates(lines);
+  const real = printed.filter((date) => !isCode(date) || matchLabel(date.label, labels)?.taught);
+  const order = documentOrder(lines, real) ?? fallback;
+  const dates = real.length > 0 ? real : printed.filter((date) => date.form !== "compact" || isTimed(date));
+  const ranked = dates.map((date, index) => ({
+    ...date,
+    date: date.readings[order],
+    rank: rankOf(date, dates[index + 1], labels),
+  }));
+  return ranked.filter(({ rank }) => rank > 0).sort((left, right) => right.rank - left.rank);
+}

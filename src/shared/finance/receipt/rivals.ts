@@ -1,0 +1,73 @@
+import { type Bill, type FootEntry, isAdjustment, sum } from "./bill.ts";
+import { MAX_ROUNDING } from "./roles.ts";
+import { MAX_TERMS, reach } from "./sums.ts";
+
+const OWED = /due|bal|payable|topay/;
+
+/** Whether the foot's line `from` is a step on the way to the different amount on its line `to`. */
+export function leadsTo(bill: Bill, from: number, to: number): boolean {
+  const [start, end] = [bill.foot[from], bill.foot[to]];
+  if (!start || !end || from >= to || start.cents === end.cents || end.cents === 0) return false;
+  if (to - from > 2 * MAX_TERMS) return false;
+  const between = bill.foot.slice(from + 1, to);
+  const tip = between.findLast(({ role }) => role === "tip");
+  if (tip && start.cents + tip.cents === end.cents) return true;
+  if (between.some(({ role, cents }) => role === "tender" && cents > 0)) return false;
+  const rounds = between.some(({ role }) => role === "rounding") || end.key.includes("round");
+  if (rounds && end.cents % 5 === 0 && Math.abs(start.cents - end.cents) < 5) return true;
+  const { fit, terms, expected } = reach(bill, start, from + 1, to, end.cents);
+  // Unnamed lines alone could be the items of a second receipt, unless they plainly add up.
+  return (
+    (fit === "exact" || fit === "near") &&
+    terms.length > 0 &&
+    (expected === end.cents || terms.every(({ role }) => role !== "other"))
+  );
+}
+
+/** Whether a total line shows what is left to pay of `total`, after the payments above it. */
+export function isRemainder({ foot }: Bill, index: number, total: number): boolean {
+  const entry = foot[index];
+  if (!entry) return false;
+  const paid = foot.slice(Math.max(0, index - MAX_TERMS), index).filter(({ role }) => role === "tender");
+  if (entry.cents === 0) return OWED.test(entry.key);
+  return paid.length > 0 && Math.abs(total - sum(paid)) === entry.cents;
+}
+
+/** A line that also claims to be the total, with another amount that nothing on the document accounts for. */
+export function findRival(bill: Bill, total: number, at: number, proven: boolean): FootEntry | undefined {
+  const { foot } = bill;
+  const amountsOf = (wanted: (entry: FootEntry) => boolean): Set<number> =>
+    new Set(foot.filter(wanted).map(({ cents }) => cents));
+  const adjustments = amountsOf(isAdjustment);
+  const taxes = amountsOf(({ role }) => role === "tax" || role === "cashback");
+  const subtotals = amountsOf(({ role }) => role === "subtotal");
+  const remainders = amountsOf(() => false);
+  const ends = foot.flatMap(({ cents }, index) => (cents === total ? [index] : [])).slice(0, MAX_TERMS);
+  const last = foot.findLastIndex(({ cents, role }) => cents === total && role === "total");
+  for (const [index, { role, cents }] of foot.entries()) {
+    if (role === "total" && isRemainder(bill, index, total)) remainders.add(cents);
+  }
+  const settles = ({ role }: FootEntry): boolean => role === "tender" || role === "change";
+  const sameBill = (index: number): boolean =>
+    Math.abs(at - index) <= MAX_TERMS && !foot.slice(index, at).some(settles);
+  return foot.find((entry, index) => {
+    const { role, cents, plain, key } = entry;
+    if (role === "tip")
+      return index > Math.max(at, last) && cents > 0 && !foot.slice(0, at).some((e) => e.role === "tip");
+    if (role !== "total" || cents === total || remainders.has(cents)) return false;
+    if (ends.some((end) => leadsTo(bill, index, end))) return false;
+    if (!plain) {
+      const section = cents < total && (index < at ? sameBill(index) : !foot.slice(index, index + 3).some(settles));
+      return !(cents === 0 || (proven && section) || adjustments.has(cents));
+    }
+    // A total that also includes the tax or the cash back, or leaves them out, says so by the difference.
+
+    if (cents < total && key !== "total" && (taxes.has(cents) || taxes.has(total - cents))) return false;
+    if (foot.some((other) => other.role === "cashback" && other.cents === cents - total)) return false;
+    const opens = index < at && sameBill(index) && !foot.slice(index, at).some((later) => later.role === "other");
+    const restarts = opens && foot.slice(index, at).some((later) => later.role === "subtotal" && later.cents !== cents);
+    if (opens && !restarts && proven && (subtotals.has(cents) || bill.itemSums.includes(cents))) return false;
+    const rounding = Math.abs(cents - total) <= MAX_ROUNDING && adjustments.has(Math.abs(cents - total));
+    return !(rounding && total % 5 === 0);
+  });
+}

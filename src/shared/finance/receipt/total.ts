@@ -1,0 +1,133 @@
+import { type Bill, type FootEntry, isAdjustment, isAnchor, toBill } from "./bill.ts";
+import { type Entry, pairLabels } from "./entries.ts";
+import { labelKey, type Vocabulary } from "./labels.ts";
+import type { Line } from "./lines.ts";
+import { isRemainder, leadsTo } from "./rivals.ts";
+import { MAX_TERMS } from "./sums.ts";
+import {
+  columnWitness,
+  itemsWitness,
+  paymentWitness,
+  subtotalWitness,
+  type Testimony,
+  taxTableWitness,
+} from "./witnesses.ts";
+
+export type Witnesses = Record<"subtotal" | "items" | "payment" | "taxTable" | "column", Testimony | undefined>;
+/** The amount most likely to be the total, and what the rest of the document says of it. */
+export type TotalFinding = {
+  /** Negative for a refund. */
+  cents: number;
+  entry: FootEntry;
+  /** Where `entry` is in the bill's foot. */
+  at: number;
+  bill: Bill;
+  witnesses: Witnesses;
+  skewed: boolean;
+  score: number;
+};
+
+/** Real receipts offer a handful of different amounts; the cap keeps a huge document linear. */
+const MAX_CANDIDATES = 16;
+const STANCE_SCORES = { proves: 3, repeats: 2, allows: 1, strains: 1, denies: -0.5 };
+const REFUND_HEADING =
+  /^(?:(?:customer|sales?|merchandise|cash|card)?(?:refund|return)(?:receipt|slip|transaction|confirmation|issued|processed)?|(?:tax)?credit(?:note|memo)(?:no|number|cn)*|gutschrift)$|(?:yourrefund(?:of|has|is|was)|wehaverefunded|weverefunded|beenrefunded)/;
+
+function labelScore({ role, plain, taught, key, cents }: Entry): number {
+  if (role === "total" && taught) return 30;
+  if (role === "total") return cents === 0 ? 1 : !plain ? 4 : /grand|final|payable|rounded|net|due/.test(key) ? 7 : 6;
+  if (cents === 0) return -1;
+  if (role === "tender" || role === "subtotal") return 1;
+  return role === "other" ? 0 : -1;
+}
+
+function assess(bill: Bill, size: number, places: number[], skewed: boolean): Omit<TotalFinding, "cents"> | undefined {
+  const { foot } = bill;
+  const totals = places.filter((index) => foot[index]?.role === "total");
+  const fallback = places.find((index) => foot[index]?.role !== "subtotal") ?? places.at(-1) ?? 0;
+  const hearings = (totals.length > 0 ? totals.slice(0, 4) : [fallback]).map((at) => ({
+    at,
+    subtotal: subtotalWitness(bill, size, at),
+  }));
+  const weight = (testimony: Testimony | undefined): number => (testimony ? STANCE_SCORES[testimony.stance] : 0);
+  // A later copy of the total must not hide a sum that fails above the first.
+  const { at, subtotal } = hearings.find((hearing) => hearing.subtotal?.stance === "proves") ??
+    hearings.find((hearing) => hearing.subtotal) ??
+    hearings.at(-1) ?? { at: fallback, subtotal: undefined };
+  const entry = foot[at];
+  if (!entry) return undefined;
+  const witnesses = {
+    subtotal,
+    items: itemsWitness(bill, size, at),
+    payment: paymentWitness(bill, size),
+    taxTable: taxTableWitness(bill, size),
+    column: skewed ? columnWitness(bill, size) : undefined,
+  };
+  const last = totals.at(-1) ?? at;
+  const next = foot.slice(last + 1, last + 1 + MAX_TERMS);
+  const superseded = next.some(
+    (later, offset) =>
+      (isAnchor(later) || next.slice(0, offset).some(({ role }) => role === "tip")) &&
+      leadsTo(bill, last, last + 1 + offset),
+  );
+  const remainder = foot
+    .slice(Math.max(0, at - MAX_TERMS), at)
+    .some((above) => above.role === "total" && isRemainder(bill, at, above.cents) && above.cents > size);
+  const unfinished = entry.role === "subtotal" && next[0] !== undefined && isAdjustment(next[0]) && next[0].cents > 0;
+  const selfPaid = entry.role === "tender" && witnesses.payment?.stance === "repeats";
+  const score =
+    Math.max(...places.slice(0, MAX_TERMS).map((index) => labelScore(foot[index] ?? entry))) +
+    Math.max(weight(subtotal), weight(witnesses.column) || -1) +
+    (witnesses.column?.entries.some(({ role }) => role === "total") ? 6 : 0) +
+    (selfPaid ? 0.5 : weight(witnesses.payment)) +
+    (weight(witnesses.items) + weight(witnesses.taxTable)) / 3 -
+    (superseded || remainder ? 8 : 0) -
+    (unfinished ? 1 : 0);
+  return { entry, at, bill, witnesses, skewed, score };
+}
+
+function bestOf(entries: Entry[], skewed: boolean): Omit<TotalFinding, "cents"> | undefined {
+  const bill = toBill(entries);
+  if (bill.foot.length === 0) {
+    const last = entries.findLast(({ role }) => role !== "note");
+    if (!last) return undefined;
+    Object.assign(bill, toBill(entries.filter((entry) => entry !== last)));
+    bill.foot.push({ ...last, cents: Math.abs(last.cents), negative: last.cents < 0 });
+  }
+  const barred = new Set(bill.foot.filter(({ role, taught }) => taught && role === "note").map(({ cents }) => cents));
+  const places = Map.groupBy(bill.foot.keys(), (index) => bill.foot[index]?.cents ?? 0);
+  const sizes = bill.foot
+    .filter((entry) => entry.role === "total" || (!barred.has(entry.cents) && (skewed || labelScore(entry) >= 0)))
+    .sort((left, right) => labelScore(right) - labelScore(left))
+    .map(({ cents }) => cents);
+  return [...new Set(sizes)]
+    .slice(0, MAX_CANDIDATES)
+    .flatMap((size) => assess(bill, size, places.get(size) ?? [], skewed) ?? [])
+    .sort((left, right) => right.score - left.score || right.at - left.at)[0];
+}
+
+/** Whether words on the document, and not only a minus, say that money came back. */
+export function saysRefund(lines: Line[], { entry }: Pick<TotalFinding, "entry">): boolean {
+  if (/refund(?!able)|^totalcredit$|^credittotal$/.test(entry.key)) return true;
+  return lines.slice(0, entry.row + 1).some(({ text }) => REFUND_HEADING.test(labelKey(text.slice(0, 120))));
+}
+
+export function findTotal(lines: Line[], totals: Vocabulary): TotalFinding | undefined {
+  const { printed, slipped, skewed } = pairLabels(lines, totals);
+  let best = bestOf(printed, skewed);
+  for (const entries of slipped) {
+    const other = bestOf(entries, skewed);
+    // Labels are moved off their lines only when the sums then come out.
+    const { subtotal, payment } = other?.witnesses ?? {};
+    const proven = subtotal?.stance === "proves" || (skewed && payment?.stance === "proves");
+    if (other && proven && other.score > (best?.score ?? 0) + 0.5) best = other;
+  }
+  if (!best) return undefined;
+  const { entry, bill } = best;
+  // In an exchange the returned items carry the minus, so a total without one is money paid.
+  const exchange = bill.items.some(({ cents }) => cents < 0) && bill.items.some(({ cents }) => cents > 0);
+  const minus = entry.negative && entry.role !== "tender";
+  const returned = bill.foot.findLast(({ role }) => role === "subtotal")?.negative ?? false;
+  const refund = minus || returned || (!exchange && saysRefund(lines, best));
+  return { ...best, cents: refund ? 0 - entry.cents : entry.cents };
+}
