@@ -6,7 +6,7 @@ import { type Api, ApiError, type Query } from "./api.ts";
 const OCR_PATIENCE_MS = 120_000;
 
 export interface Verification extends Judgement {
-  fields: ReceiptFields;
+  fields: ReceiptFields | null;
   report_html: string;
 }
 

@@ -36,7 +36,7 @@ export const verify = booksCommand("verify")
     await writeFile(report, report_html);
 
     show(options, { ...result, report }, [
-      describeFields(result.fields),
+      ...(result.fields ? [describeFields(result.fields)] : []),
       ...indent(columns(result.scorecard.map((check) => [check.result, check.name, check.detail]))),
       `Verdict: ${result.verdict}. ${result.hold ? `It would be held: ${result.hold}` : "It would be posted."}`,
       `Report: ${report}`,
