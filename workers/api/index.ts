@@ -1,6 +1,7 @@
 import { methodNotAllowed } from "hono/method-not-allowed";
 import { createServices } from "../../src/shared/runtime.ts";
 import { authenticate } from "./authenticate.ts";
+import { asJson } from "./json-body.ts";
 import { problem, toProblem } from "./problem.ts";
 import { router } from "./router.ts";
 import { documents } from "./routes/documents.ts";
@@ -22,9 +23,12 @@ app.use((c, next) => {
 });
 app.use(authenticate);
 
+// Routes that take a file come first: they answer before `asJson` could touch the body.
+app.route("/", uploads);
+app.use("/v1/*", asJson);
+
 app.route("/", system);
 app.route("/", documents);
-app.route("/", uploads);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });

@@ -5,7 +5,7 @@ import { Refusal } from "../../src/shared/contracts/refusal.ts";
 const MAX_BODY_BYTES = MAX_DOCUMENT_BYTES + 64 * 1024;
 
 const tooLarge = (): Refusal =>
-  new Refusal(413, "The file is larger than 25 MB, so it was not stored. Scan it at a lower resolution, or split it.");
+  new Refusal(413, "It is larger than 25 MB, so it was not stored. Split it, or scan it at a lower resolution.");
 
 async function readBody(request: Request): Promise<Uint8Array> {
   const length = request.headers.get("content-length");
