@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -50,7 +51,7 @@ async function bundle(configFile: string): Promise<BuiltWorker> {
   const wrangler = await import("wrangler");
   const config = wrangler.unstable_readConfig({ config: join(ROOT, configFile) });
   const name = String(config.name);
-  const cli = fileURLToPath(new URL("wrangler-dist/cli.js", import.meta.resolve("wrangler/package.json")));
+  const cli = createRequire(import.meta.url).resolve("wrangler");
   const args = [cli, "deploy", "--dry-run", "--config", configFile, "--outdir", join(DIST, name)];
   await promisify(execFile)(process.execPath, args, { cwd: ROOT });
   const { workerOptions } = wrangler.unstable_getMiniflareWorkerOptions(config);
