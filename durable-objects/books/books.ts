@@ -1,4 +1,148 @@
 import { DurableObject } from "cloudflare:workers";
-import type { EvidenceEnv } from "../../src/shared/runtime.ts";
+import type {
+  Books as BooksPort,
+  DuplicateFinding,
+  Posting,
+  Purchase,
+  ReceiptCorrection,
+} from "../../src/shared/contracts/books.ts";
+import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "../../src/shared/contracts/directory.ts";
+import type { Expense, ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
+import { type Page, type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
+import { isRefusal } from "../../src/shared/contracts/refusal.ts";
+import type { ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
+import type { Clock } from "../../src/shared/contracts/services.ts";
+import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
+import { migrate } from "../migrate.ts";
+import { createOutbox, type Outbox } from "../outbox.ts";
+import { seedCategories } from "./categories.ts";
+import type { Change } from "./change.ts";
+import { correctReceipt } from "./corrections.ts";
+import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory.ts";
+import { getExpense, listExpenses } from "./expenses.ts";
+import { deliver, type Owed } from "./owed.ts";
+import { findDuplicate, postPurchase } from "./purchases.ts";
+import { listReviewNotes } from "./review-notes.ts";
+import { SCHEMA } from "./schema.ts";
+import { changeSettings } from "./settings.ts";
+import { addVendor } from "./vendors.ts";
 
-export class Books extends DurableObject<EvidenceEnv> {}
+function slicePage<Item>(items: Item[], { limit, cursor }: PageQuery): Page<Item> {
+  const start = Number(cursor ?? 0);
+  const rows = items.slice(start, start + limit + 1).map((item, index) => ({ seq: start + index + 1, item }));
+  return toPage(rows, limit, ({ item }) => item);
+}
+
+/** One entity's books. No method awaits between reading and writing, so calls at once cannot interleave. */
+export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
+  readonly #sql: SqlStorage;
+  readonly #clock: Clock;
+  readonly #directory: DirectoryCache;
+  readonly #outbox: Outbox<Owed>;
+
+  constructor(ctx: DurableObjectState, env: EvidenceEnv) {
+    super(ctx, env);
+    const { storage } = ctx;
+    const stores = createEvidence(env);
+    migrate(storage, SCHEMA);
+    storage.transactionSync(() => seedCategories(storage.sql));
+    this.#sql = storage.sql;
+    this.#clock = stores;
+    this.#directory = cacheDirectory(storage.sql);
+    this.#outbox = createOutbox(storage, (owed: Owed) => deliver(stores, owed));
+  }
+
+  async directory(): Promise<Directory> {
+    return this.#directory.get();
+  }
+
+  async trainDirectory(): Promise<Directory> {
+    return readDirectory(this.#sql, { holdout: false });
+  }
+
+  async findDuplicates(purchases: Purchase[]): Promise<DuplicateFinding[]> {
+    return purchases.map((purchase) => findDuplicate(this.#sql, this.#directory, purchase));
+  }
+
+  async postPurchases(purchases: Purchase[]): Promise<Posting[]> {
+    return this.ctx.storage.transactionSync(() => purchases.map((purchase) => this.#post(purchase)));
+  }
+
+  correctReceipt(correction: ReceiptCorrection): ReturnType<BooksPort["correctReceipt"]> {
+    return this.#commit(correction.actor, "document.corrected", (change) => correctReceipt(change, correction));
+  }
+
+  async settings(): Promise<Settings> {
+    return this.#directory.get().settings;
+  }
+
+  changeSettings(wanted: SettingsChange, actor: string): ReturnType<BooksPort["changeSettings"]> {
+    return this.#commit(actor, "settings.changed", (change) => changeSettings(change, wanted));
+  }
+
+  async vendors(query: PageQuery): Promise<Page<Vendor>> {
+    return slicePage(this.#directory.get().vendors, query);
+  }
+
+  addVendor(vendor: NewVendor, actor: string): Promise<{ vendor_key: string }> {
+    return this.#commit(actor, "vendor.added", (change) => addVendor(change, vendor));
+  }
+
+  async categories(query: PageQuery): Promise<Page<Category>> {
+    return slicePage(this.#directory.get().categories, query);
+  }
+
+  async expenses(query: ExpenseQuery): Promise<Page<Expense>> {
+    return listExpenses(this.#sql, query);
+  }
+
+  async expense(id: string): Promise<Expense> {
+    return getExpense(this.#sql, id);
+  }
+
+  async reviewNotes(query: ReviewNoteQuery): Promise<Page<ReviewNote>> {
+    return listReviewNotes(this.#sql, query);
+  }
+
+  override alarm(): Promise<void> {
+    return this.#outbox.flush();
+  }
+
+  /** A savepoint for each purchase, so that a bad one is held and its batch goes on. */
+  #post(purchase: Purchase): Posting {
+    try {
+      return this.#transact("intake", "purchase.posted", (change) => postPurchase(change, purchase));
+    } catch (error) {
+      if (isRefusal(error)) return { result: "held", reason: error.message };
+      console.error(error);
+      return { result: "held", reason: "The books could not take this document. The server's log has the cause." };
+    }
+  }
+
+  async #commit<Result>(actor: string, action: string, work: (change: Change) => Result): Promise<Result> {
+    const result = this.#transact(actor, action, work);
+    await this.#outbox.flush();
+    return result;
+  }
+
+  #transact<Result>(actor: string, action: string, work: (change: Change) => Result): Result {
+    const change: Change = {
+      id: this.#clock.newId("chg"),
+      at: this.#clock.now().toISOString(),
+      actor,
+      action,
+      entity: this.ctx.id.name ?? null,
+      sql: this.#sql,
+      directory: this.#directory,
+      newId: this.#clock.newId,
+      owe: this.#outbox.add,
+    };
+    try {
+      return this.ctx.storage.transactionSync(() => work(change));
+    } catch (error) {
+      // The cache may hold what the rollback has just undone.
+      this.#directory.forget();
+      throw error;
+    }
+  }
+}

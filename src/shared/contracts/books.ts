@@ -1,7 +1,10 @@
 import type { Case } from "./case.ts";
-import type { Directory } from "./directory.ts";
+import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "./directory.ts";
 import type { Correction } from "./documents.ts";
+import type { Expense, ExpenseQuery } from "./expenses.ts";
+import type { Page, PageQuery } from "./page.ts";
 import type { ReceiptFields } from "./receipt.ts";
+import type { ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
 
 /** What is printed on a receipt that tells one purchase from another just like it. */
 export interface ReceiptMarks {
@@ -49,4 +52,14 @@ export interface Books {
   /** Decides again about duplicates, in one transaction. Posting a document again changes nothing. */
   postPurchases(purchases: Purchase[]): Promise<Posting[]>;
   correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string }>;
+  settings(): Promise<Settings>;
+  changeSettings(change: SettingsChange, actor: string): Promise<{ settings: Settings; changed: boolean }>;
+  vendors(query: PageQuery): Promise<Page<Vendor>>;
+  /** The same name again adds its aliases, takes its category and gives the same key. */
+  addVendor(vendor: NewVendor, actor: string): Promise<{ vendor_key: string }>;
+  categories(query: PageQuery): Promise<Page<Category>>;
+  expenses(query: ExpenseQuery): Promise<Page<Expense>>;
+  /** The id of an expense that was merged away gives the expense that it became. Refuses an unknown id. */
+  expense(id: string): Promise<Expense>;
+  reviewNotes(query: ReviewNoteQuery): Promise<Page<ReviewNote>>;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DateOrder } from "./receipt.ts";
+import { Currency, DateOrder } from "./receipt.ts";
 
 export const DEFAULT_ENTITY = "default";
 
@@ -12,10 +12,27 @@ export const Settings = z
   .meta({ id: "Settings" });
 export type Settings = z.infer<typeof Settings>;
 
+export const SettingsChange = z
+  .strictObject({ date_order: DateOrder.nullable(), currency: Currency })
+  .partial()
+  .meta({ id: "SettingsChange" });
+export type SettingsChange = z.infer<typeof SettingsChange>;
+
 export const Vendor = z
   .object({ vendor_key: z.string(), name: z.string(), aliases: z.array(z.string()), category: z.string().nullable() })
   .meta({ id: "Vendor" });
 export type Vendor = z.infer<typeof Vendor>;
+
+const VendorName = z.string().trim().min(1).max(200);
+
+export const NewVendor = z
+  .strictObject({
+    name: VendorName,
+    aliases: z.array(VendorName).max(1_000).nullish(),
+    category: z.string().min(1).max(100).nullish(),
+  })
+  .meta({ id: "NewVendor" });
+export type NewVendor = z.infer<typeof NewVendor>;
 
 export const FunctionalClass = z.enum(["program", "management_and_general", "fundraising"]);
 export type FunctionalClass = z.infer<typeof FunctionalClass>;

@@ -1,0 +1,41 @@
+import { isDeepStrictEqual } from "node:util";
+import type { DirectoryCache } from "./directory.ts";
+import type { Owed } from "./owed.ts";
+
+/** One transaction on the books. Every function that writes takes one, so that nothing changes unrecorded. */
+export interface Change {
+  /** Shared by all the history rows of the transaction, which can only be undone together. */
+  id: string;
+  at: string;
+  actor: string;
+  action: string;
+  entity: string | null;
+  sql: SqlStorage;
+  directory: DirectoryCache;
+  newId(prefix: string): string;
+  owe(owed: Owed): void;
+}
+
+/** Writes a history row, with null for a row that was not there. False, and no row, when nothing differs. */
+export function record(change: Change, table: string, id: string, before: object | null, after: object | null): boolean {
+  if (isDeepStrictEqual(before, after)) return false;
+  change.sql.exec(
+    `insert into history (change_id, at, actor, action, subject_table, subject_id, before, after)
+     values (?, ?, ?, ?, ?, ?, ?, ?)`,
+    change.id,
+    change.at,
+    change.actor,
+    change.action,
+    table,
+    id,
+    before && JSON.stringify(before),
+    after && JSON.stringify(after),
+  );
+  return true;
+}
+
+/** Owes the audit log an entry for a change that a person asked for. */
+export function audit(change: Change, subject: string, detail: object): void {
+  const { id, at, actor, action } = change;
+  change.owe({ type: "audit", entry: { id, at, actor, action, subject, detail: { entity: change.entity, ...detail } } });
+}

@@ -1,0 +1,48 @@
+import type { Directory, Vendor } from "../../src/shared/contracts/directory.ts";
+import { indexVendors, matchVendor } from "../../src/shared/finance/vendors.ts";
+import { readLeaves } from "./categories.ts";
+import { readSettings } from "./settings.ts";
+import { readVendors } from "./vendor-facts.ts";
+
+export const readDirectory = (sql: SqlStorage, which: { holdout: boolean }): Directory => ({
+  settings: readSettings(sql),
+  vendors: readVendors(sql, which),
+  categories: readLeaves(sql),
+});
+
+/** The directory in memory, since every batch asks for it. */
+export interface DirectoryCache {
+  get(): Directory;
+  vendor(vendor_key: string | null): Vendor | null;
+  /** The vendor that a printed name stands for. */
+  match(printed: string | null): Vendor | null;
+  /** Call after a write to anything that the directory holds, and after a rollback. */
+  forget(): void;
+}
+
+export function cacheDirectory(sql: SqlStorage): DirectoryCache {
+  let cached: { directory?: Directory; byKey?: Map<string, Vendor>; index?: ReturnType<typeof indexVendors> } = {};
+
+  function get(): Directory {
+    cached.directory ??= readDirectory(sql, { holdout: true });
+    return cached.directory;
+  }
+
+  function vendor(vendor_key: string | null): Vendor | null {
+    if (vendor_key === null) return null;
+    cached.byKey ??= new Map(get().vendors.map((known) => [known.vendor_key, known]));
+    return cached.byKey.get(vendor_key) ?? null;
+  }
+
+  function match(printed: string | null): Vendor | null {
+    if (printed === null) return null;
+    cached.index ??= indexVendors(get().vendors);
+    return vendor(matchVendor(cached.index, printed)?.vendor_key ?? null);
+  }
+
+  function forget(): void {
+    cached = {};
+  }
+
+  return { get, vendor, match, forget };
+}

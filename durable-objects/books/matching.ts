@@ -1,0 +1,62 @@
+import { daysBetween } from "../../src/shared/finance/dates.ts";
+import { comparePurchases } from "../../src/shared/finance/duplicates.ts";
+import { likeVendor } from "../../src/shared/finance/vendors.ts";
+import { candidatesFor } from "./candidates.ts";
+import { type Evidence, evidenceOf } from "./evidence.ts";
+
+/** Strongest first. An invoice and its receipt are counterparts: two documents of one purchase, but no duplicates. */
+const RELATIONS = ["exact", "counterpart", "likely_counterpart", "fuzzy", "different"] as const;
+export type Relation = (typeof RELATIONS)[number];
+
+export interface Match {
+  relation: "exact" | "counterpart" | "fuzzy";
+  expense_id: string;
+}
+
+const NO_MARKS = { numbers: [], times: [] };
+
+const compare = (a: Evidence, b: Evidence): ReturnType<typeof comparePurchases> =>
+  comparePurchases({ ...a, total_cents: a.amount_cents }, { ...b, total_cents: b.amount_cents });
+
+function sameVendor(a: Evidence, b: Evidence): boolean {
+  if (a.vendor_key && b.vendor_key) return a.vendor_key === b.vendor_key;
+  return a.vendor !== null && b.vendor !== null && likeVendor(a.vendor, b.vendor);
+}
+
+export function relate(a: Evidence, b: Evidence): Relation {
+  const compared = compare(a, b);
+  if (a.kind === b.kind) return compared;
+  if (compared === "exact") return "counterpart";
+  if (a.amount_cents !== b.amount_cents || a.currency !== b.currency || !sameVendor(a, b)) return compared;
+  // A receipt may come weeks after its invoice, and then only the invoice's number ties them.
+  if (a.marks.numbers.some((number) => b.marks.numbers.includes(number))) return "counterpart";
+  // Each has a number and a time of its own, so here different ones tell nothing apart.
+  const unmarked = compare({ ...a, marks: NO_MARKS }, { ...b, marks: NO_MARKS });
+  return unmarked === "different" ? "different" : "likely_counterpart";
+}
+
+/** The expense, other than its own, that this evidence is or may be about. */
+export function findMatch(sql: SqlStorage, evidence: Evidence): Match | null {
+  const hasKind = (expense_id: string | null, { kind }: Evidence): boolean =>
+    expense_id !== null && evidenceOf(sql, expense_id).some((linked) => linked.kind === kind);
+
+  const found = candidatesFor(sql, evidence)
+    .flatMap((other) => {
+      const { expense_id } = other;
+      if (expense_id === null || expense_id === evidence.expense_id) return [];
+      const relation = relate(evidence, other);
+      if (relation === "different") return [];
+      // An invoice that has its receipt is settled: another receipt is compared with that receipt instead.
+      const settled = other.kind !== evidence.kind && (hasKind(expense_id, evidence) || hasKind(evidence.expense_id, other));
+      return settled ? [] : [{ relation, expense_id, days: Math.abs(daysBetween(other.date, evidence.date)) }];
+    })
+    .sort((a, b) => RELATIONS.indexOf(a.relation) - RELATIONS.indexOf(b.relation) || a.days - b.days);
+
+  const [best] = found;
+  if (!best) return null;
+  const { relation, expense_id } = best;
+  if (relation === "exact" || relation === "fuzzy") return { relation, expense_id };
+  // Two equally good candidates go to a person.
+  const tied = found.some((other) => other.relation === relation && other.expense_id !== expense_id);
+  return { relation: tied ? "fuzzy" : "counterpart", expense_id };
+}

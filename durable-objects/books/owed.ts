@@ -1,0 +1,23 @@
+import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
+import type { Case } from "../../src/shared/contracts/case.ts";
+import type { ReceiptFields } from "../../src/shared/contracts/receipt.ts";
+import type { Evidence } from "../../src/shared/contracts/services.ts";
+
+/** What the books owe D1 once a transaction has committed. */
+export type Owed =
+  | { type: "audit"; entry: AuditEntry }
+  | { type: "case"; case: Case }
+  | { type: "corrected"; document_id: string; fields: ReceiptFields; expense_id: string };
+
+const READING_AGENT = "mazda";
+
+export function deliver(stores: Evidence, owed: Owed): Promise<void> {
+  switch (owed.type) {
+    case "audit":
+      return stores.audit.add([owed.entry]);
+    case "case":
+      return stores.cases.put(READING_AGENT, [owed.case]);
+    case "corrected":
+      return stores.documents.markCorrected(owed.document_id, owed.fields, [owed.expense_id]);
+  }
+}

@@ -1,0 +1,33 @@
+import { attach, mergeExpenses, reviseEvidence } from "./attachments.ts";
+import type { Change } from "./change.ts";
+import { ranked } from "./derive.ts";
+import { type Evidence, evidenceOf } from "./evidence.ts";
+import { findMatch, relate } from "./matching.ts";
+
+const FIGURES = ["date", "amount_cents", "currency"] as const;
+
+/** Whether a correction shows a document to be about another purchase than the rest of its expense. */
+function partsFrom(linked: Evidence[], before: Evidence, after: Evidence): boolean {
+  const changed = FIGURES.filter((field) => before[field] !== after[field]);
+  const others = linked.filter(({ id }) => id !== after.id);
+  if (changed.length === 0 || others.length === 0) return false;
+  // The vendor is left out: it may have been corrected on one scan and not on the other.
+  const relations = others.map((other) => relate({ ...after, vendor: other.vendor, vendor_key: other.vendor_key }, other));
+  if (relations.some((relation) => relation !== "fuzzy" && relation !== "different")) return false;
+  // The leading document speaks for its expense, unless a person has vouched otherwise on another one.
+  const leads = ranked(linked)[0]?.id === after.id;
+  return !leads || others.some((other) => changed.some((field) => other.vouched[field] && other[field] !== after[field]));
+}
+
+/** Puts a corrected document on the expense where it now belongs, and gives that expense. */
+export function place(change: Change, before: Evidence | null, after: Evidence): string {
+  const match = findMatch(change.sql, after);
+  // The person has looked at the document, which overrules a mere likeness.
+  const same = match && match.relation !== "fuzzy" ? match.expense_id : null;
+  if (!before?.expense_id || partsFrom(evidenceOf(change.sql, before.expense_id), before, after)) {
+    return attach(change, after, same).expense_id;
+  }
+  reviseEvidence(change, after);
+  if (same) mergeExpenses(change, before.expense_id, same);
+  return same ?? before.expense_id;
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import type { DuplicateFinding, Posting, Purchase } from "../../src/shared/contracts/books.ts";
+import { CalendarDate, Cents, Currency } from "../../src/shared/contracts/receipt.ts";
+import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { formatCents } from "../../src/shared/finance/money.ts";
+import { attach } from "./attachments.ts";
+import type { Change } from "./change.ts";
+import type { DirectoryCache } from "./directory.ts";
+import { type Evidence, getEvidence } from "./evidence.ts";
+import { getExpense } from "./expenses.ts";
+import { findMatch } from "./matching.ts";
+
+/** A reading may come from a model, so the figures are checked once more at the door of the books. */
+const Figures = z.object({ date: CalendarDate, total_cents: Cents, currency: Currency });
+
+/** A reading as unlinked evidence, with only such a vendor and category as the books have now. */
+export function toEvidence(directory: DirectoryCache, { document_id, kind, fields, marks }: Purchase): Evidence {
+  const figures = Figures.safeParse(fields);
+  if (!figures.success) {
+    const causes = figures.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+    throw new Refusal(422, `The books cannot take this reading (${causes.join("; ")}).`);
+  }
+  const readAs = directory.vendor(fields.vendor_key);
+  const vendor = readAs ?? directory.match(fields.vendor);
+  const read = directory.get().categories.find(({ key }) => key === fields.category)?.key;
+  // A reader that did not know the vendor could only guess at the category.
+  const category = readAs ? (read ?? readAs.category) : (vendor?.category ?? read ?? null);
+  return {
+    id: document_id,
+    document_id,
+    kind,
+    expense_id: null,
+    position: 0,
+    date: figures.data.date,
+    amount_cents: figures.data.total_cents,
+    currency: figures.data.currency,
+    vendor: fields.vendor,
+    vendor_key: vendor?.vendor_key ?? null,
+    category,
+    marks,
+    vouched: {},
+  };
+}
+
+export function findDuplicate(sql: SqlStorage, directory: DirectoryCache, purchase: Purchase): DuplicateFinding {
+  const expense_id = getEvidence(sql, purchase.document_id)?.expense_id ?? null;
+  // Figures that cannot be posted duplicate nothing; posting says what is wrong with them.
+  const postable = Figures.safeParse(purchase.fields).success;
+  const match = postable ? findMatch(sql, { ...toEvidence(directory, purchase), expense_id }) : null;
+  return {
+    exact_duplicate_expense_id: match?.relation === "exact" ? match.expense_id : null,
+    fuzzy_duplicate_expense_id: match?.relation === "fuzzy" ? match.expense_id : null,
+  };
+}
+
+export function postPurchase(change: Change, purchase: Purchase): Posting {
+  const posted = getEvidence(change.sql, purchase.document_id);
+  if (posted) return attach(change, posted, posted.expense_id);
+
+  const evidence = toEvidence(change.directory, purchase);
+  const match = findMatch(change.sql, evidence);
+  if (match?.relation !== "fuzzy") return attach(change, evidence, match?.expense_id ?? null);
+
+  const { id, description, date, amount_cents, currency } = getExpense(change.sql, match.expense_id);
+  const reason =
+    `This may be a duplicate of the expense ${id} (${description}, ${date}, ${formatCents(amount_cents)} ${currency}). ` +
+    "Confirming it posts it as a separate purchase.";
+  return { result: "held", reason };
+}

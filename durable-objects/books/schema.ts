@@ -1,0 +1,62 @@
+/** The steps that `migrate` applies. A released step is never edited: add another. */
+export const SCHEMA: readonly string[] = [
+  `
+  create table settings (id integer primary key check (id = 1), date_order text, currency text not null);
+  insert into settings values (1, null, 'USD');
+
+  create table categories (
+    seq integer primary key, key text not null unique, name text not null, parent text, functional_class text
+  );
+
+  create table vendor_facts (
+    seq integer primary key autoincrement,
+    fact text not null, subject text not null, vendor_key text not null, value text not null,
+    teacher text not null, document_id text
+  );
+  create index vendor_facts_by_subject on vendor_facts (fact, subject);
+
+  create table expenses (
+    seq integer primary key autoincrement, id text not null unique, merged_into text references expenses (id),
+    date text not null, amount_cents integer not null, currency text not null, description text not null,
+    vendor text, vendor_key text, category text, status text not null, role text not null,
+    receipt_url text, document_url text, scanned_statement_url text, moms_ledger text
+  );
+
+  create table evidence (
+    id text primary key, document_id text not null, kind text not null,
+    expense_id text references expenses (id), position integer not null,
+    date text not null, amount_cents integer not null, currency text not null,
+    vendor text, vendor_key text, category text, marks text not null, vouched text not null
+  ) without rowid;
+  create index evidence_by_expense on evidence (expense_id, position);
+  create index evidence_by_amount on evidence (amount_cents, date);
+  create index evidence_without_vendor on evidence (vendor) where vendor_key is null;
+  create index evidence_without_category on evidence (vendor_key) where category is null;
+
+  create table evidence_clues (
+    amount_cents integer not null, clue text not null, date text not null, evidence_id text not null,
+    primary key (amount_cents, clue, date, evidence_id)
+  ) without rowid;
+  create index evidence_clues_by_evidence on evidence_clues (evidence_id);
+
+  create table corrections (document_id text primary key, split text, latest text not null) without rowid;
+
+  create table review_notes (
+    seq integer primary key autoincrement, id text not null unique, kind text not null, status text not null,
+    detail text not null, document_id text not null, other_document_id text not null, created_at text not null,
+    unique (kind, document_id, other_document_id)
+  );
+  create table review_note_expenses (
+    note_id text not null references review_notes (id), expense_id text not null references expenses (id),
+    primary key (note_id, expense_id)
+  ) without rowid;
+  create index review_note_expenses_by_expense on review_note_expenses (expense_id);
+
+  create table history (
+    seq integer primary key autoincrement, change_id text not null, at text not null, actor text not null,
+    action text not null, subject_table text not null, subject_id text not null, before text, after text
+  );
+  create index history_by_change on history (change_id);
+  create index history_by_subject on history (subject_id);
+  `,
+];

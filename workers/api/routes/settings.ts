@@ -1,0 +1,32 @@
+import { Settings, SettingsChange } from "../../../src/shared/contracts/directory.ts";
+import { EntityQuery, jsonBody, jsonReply, refusals, router } from "../router.ts";
+
+export const settings = router();
+
+settings.openapi(
+  {
+    method: "get",
+    path: "/v1/settings",
+    summary: "The date order and the currency",
+    request: { query: EntityQuery },
+    responses: { 200: jsonReply(Settings, "`date_order` is null until it is set"), ...refusals },
+  },
+  async (c) => c.json(await c.var.services.books(c.req.valid("query").entity).settings(), 200),
+);
+
+settings.openapi(
+  {
+    method: "put",
+    path: "/v1/settings",
+    summary: "Change the settings given, and read held documents again",
+    request: { query: EntityQuery, body: jsonBody(SettingsChange) },
+    responses: { 200: jsonReply(Settings, "All the settings"), ...refusals },
+  },
+  async (c) => {
+    const { services, actor } = c.var;
+    const { entity } = c.req.valid("query");
+    const outcome = await services.books(entity).changeSettings(c.req.valid("json"), actor);
+    if (outcome.changed) await services.documents.reread({ entity });
+    return c.json(outcome.settings, 200);
+  },
+);
