@@ -6,7 +6,14 @@ import type {
   Purchase,
   ReceiptCorrection,
 } from "../../src/shared/contracts/books.ts";
-import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "../../src/shared/contracts/directory.ts";
+import type {
+  Category,
+  Directory,
+  NewVendor,
+  Settings,
+  SettingsChange,
+  Vendor,
+} from "../../src/shared/contracts/directory.ts";
 import type { Expense, ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
 import { type Page, type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";

@@ -28,7 +28,9 @@ export function candidatesFor(sql: SqlStorage, evidence: Evidence): Evidence[] {
 
   const equal = ids(`${byAmount} and date between ? and ? limit ${CROWD + 1}`, from, to);
   const found =
-    equal.length <= CROWD ? equal : [...nearest(byAmount), ...cluesToFind(evidence).flatMap((clue) => nearest(byClue, clue))];
+    equal.length <= CROWD
+      ? equal
+      : [...nearest(byAmount), ...cluesToFind(evidence).flatMap((clue) => nearest(byClue, clue))];
   if (found.length === 0) return [];
   return selectEvidence(sql, "where id in (select value from json_each(?))", JSON.stringify(found));
 }

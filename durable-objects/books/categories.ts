@@ -18,7 +18,9 @@ export function seedCategories(sql: SqlStorage): void {
 
 export const readLeaves = (sql: SqlStorage): Category[] =>
   sql
-    .exec<Category>("select key, name, functional_class, parent from categories where functional_class is not null order by seq")
+    .exec<Category>(
+      "select key, name, functional_class, parent from categories where functional_class is not null order by seq",
+    )
     .toArray();
 
 /** The key of the leaf that a person means by a key or a name, in any letter case. */

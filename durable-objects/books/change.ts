@@ -17,7 +17,13 @@ export interface Change {
 }
 
 /** Writes a history row, with null for a row that was not there. False, and no row, when nothing differs. */
-export function record(change: Change, table: string, id: string, before: object | null, after: object | null): boolean {
+export function record(
+  change: Change,
+  table: string,
+  id: string,
+  before: object | null,
+  after: object | null,
+): boolean {
   if (isDeepStrictEqual(before, after)) return false;
   change.sql.exec(
     `insert into history (change_id, at, actor, action, subject_table, subject_id, before, after)
@@ -37,5 +43,8 @@ export function record(change: Change, table: string, id: string, before: object
 /** Owes the audit log an entry for a change that a person asked for. */
 export function audit(change: Change, subject: string, detail: object): void {
   const { id, at, actor, action } = change;
-  change.owe({ type: "audit", entry: { id, at, actor, action, subject, detail: { entity: change.entity, ...detail } } });
+  change.owe({
+    type: "audit",
+    entry: { id, at, actor, action, subject, detail: { entity: change.entity, ...detail } },
+  });
 }

@@ -6,7 +6,8 @@ const NO_TIME = "no time";
 
 function sharedClues({ vendor, vendor_key, marks }: Evidence): string[] {
   return [
-    ...marks.numbers.map((number) => `number ${number}`),
+    // Without its series, since one number may be printed under two labels.
+    ...marks.numbers.map((number) => `number ${number.slice(number.indexOf(":") + 1)}`),
     ...marks.times.map((time) => `time ${time.slice(0, "HH:MM".length)}`),
     ...(vendor_key ? [`key ${vendor_key}`] : []),
     ...(vendor ? [`name ${normalizeVendor(vendor)}`] : []),

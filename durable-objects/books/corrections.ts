@@ -3,7 +3,7 @@ import type { ReceiptCorrection } from "../../src/shared/contracts/books.ts";
 import type { Case, Split } from "../../src/shared/contracts/case.ts";
 import type { Correction } from "../../src/shared/contracts/documents.ts";
 import type { ReceiptFields } from "../../src/shared/contracts/receipt.ts";
-import { vendorKeyOf } from "../../src/shared/finance/vendors.ts";
+import { normalizeVendor } from "../../src/shared/finance/vendors.ts";
 import { leafKey } from "./categories.ts";
 import { audit, type Change, record } from "./change.ts";
 import { type Evidence, getEvidence, type Vouchable } from "./evidence.ts";
@@ -32,7 +32,10 @@ function fieldsOf(change: Change, evidence: Evidence): ReceiptFields {
 function withCategoryKey(change: Change, labelled: Case): Case {
   const { expected } = labelled;
   if (!(expected instanceof Object && "category" in expected && typeof expected.category === "string")) return labelled;
-  return { ...labelled, expected: { ...expected, category: leafKey(change.directory.get().categories, expected.category) } };
+  return {
+    ...labelled,
+    expected: { ...expected, category: leafKey(change.directory.get().categories, expected.category) },
+  };
 }
 
 /** An unposted document as it was before its vendor was labelled: another scan of it is recognised by the printed name. */
@@ -42,12 +45,18 @@ function beforeVendorLabel(change: Change, { purchase, printed_vendor }: Receipt
 }
 
 /** Teaches what the labels say, and gives the key of the document's vendor. */
-function teach(change: Change, before: Evidence, labels: Correction, alias: string | null, source: Source): string | null {
+function teach(
+  change: Change,
+  before: Evidence,
+  labels: Correction,
+  alias: string | null,
+  source: Source,
+): string | null {
   const category = labels.category ?? null;
   if (labels.vendor) return teachVendor(change, { name: labels.vendor, vendor_key: null, alias, category }, source);
   const { vendor_key } = before;
   const name = before.vendor ?? change.directory.vendor(vendor_key)?.name;
-  if (!category || !name || !(vendor_key || vendorKeyOf(name))) return vendor_key;
+  if (!category || !name || !(vendor_key || normalizeVendor(name))) return vendor_key;
   return teachVendor(change, { name, vendor_key, alias: null, category }, source);
 }
 
@@ -90,12 +99,16 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   record(change, "corrections", document_id, earlier ?? null, { split, latest });
 
   const before = posted ?? (labels.vendor ? beforeVendorLabel(change, correction) : read);
-  const vendor_key = teach(change, before, labels, correction.printed_vendor, { teacher: split ?? "operator", document_id });
+  const vendor_key = teach(change, before, labels, correction.printed_vendor, {
+    teacher: split ?? "operator",
+    document_id,
+  });
   const after = { ...before, ...figures, ...relabel(change, before, labels, vendor_key) };
   const expense_id = place(change, posted, after);
 
   const fields = fieldsOf(change, after);
-  if (correction.case && split) change.owe({ type: "case", case: withCategoryKey(change, { ...correction.case, split }) });
+  if (correction.case && split)
+    change.owe({ type: "case", case: withCategoryKey(change, { ...correction.case, split }) });
   change.owe({ type: "corrected", document_id, fields, expense_id });
   audit(change, document_id, { labels, before: posted && fieldsOf(change, posted), after: fields, expense_id });
   return { fields, expense_id };

@@ -38,7 +38,8 @@ export function deriveExpense(linked: Evidence[], directory: DirectoryCache): De
   const vendor = directory.vendor(vendor_key)?.name ?? byRank.find((evidence) => evidence.vendor)?.vendor ?? null;
   // A category that came with another vendor says nothing about this one.
   const categorised =
-    vouching("category") ?? [seller, ...byRank].find((evidence) => evidence.category && evidence.vendor_key === vendor_key);
+    vouching("category") ??
+    [seller, ...byRank].find((evidence) => evidence.category && evidence.vendor_key === vendor_key);
 
   return {
     date: (vouching("date") ?? lead).date,

@@ -16,7 +16,11 @@ function toExpense(sql: SqlStorage, { seq: _, merged_into: __, ...row }: Expense
   return {
     ...row,
     id_light: row.vendor_key && idLight(row.vendor_key, row.date, row.amount_cents),
-    documents: evidenceOf(sql, row.id).map(({ document_id, kind }) => ({ document_id, kind, url: fileUrl(document_id) })),
+    documents: evidenceOf(sql, row.id).map(({ document_id, kind }) => ({
+      document_id,
+      kind,
+      url: fileUrl(document_id),
+    })),
   };
 }
 

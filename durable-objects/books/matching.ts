@@ -13,7 +13,11 @@ export interface Match {
   expense_id: string;
 }
 
-const NO_MARKS = { numbers: [], times: [] };
+/** An invoice and its receipt each have a time and numbers of their own; only two invoice numbers tell them apart. */
+const byInvoiceNumber = (evidence: Evidence): Evidence => ({
+  ...evidence,
+  marks: { numbers: evidence.marks.numbers.filter((number) => number.startsWith("invoice:")), times: [] },
+});
 
 const compare = (a: Evidence, b: Evidence): ReturnType<typeof comparePurchases> =>
   comparePurchases({ ...a, total_cents: a.amount_cents }, { ...b, total_cents: b.amount_cents });
@@ -27,12 +31,9 @@ export function relate(a: Evidence, b: Evidence): Relation {
   const compared = compare(a, b);
   if (a.kind === b.kind) return compared;
   if (compared === "exact") return "counterpart";
-  if (a.amount_cents !== b.amount_cents || a.currency !== b.currency || !sameVendor(a, b)) return compared;
-  // A receipt may come weeks after its invoice, and then only the invoice's number ties them.
-  if (a.marks.numbers.some((number) => b.marks.numbers.includes(number))) return "counterpart";
-  // Each has a number and a time of its own, so here different ones tell nothing apart.
-  const unmarked = compare({ ...a, marks: NO_MARKS }, { ...b, marks: NO_MARKS });
-  return unmarked === "different" ? "different" : "likely_counterpart";
+  if (!sameVendor(a, b)) return compared;
+  const alike = compared === "fuzzy" || compare(byInvoiceNumber(a), byInvoiceNumber(b)) !== "different";
+  return alike ? "likely_counterpart" : "different";
 }
 
 /** The expense, other than its own, that this evidence is or may be about. */
@@ -47,7 +48,8 @@ export function findMatch(sql: SqlStorage, evidence: Evidence): Match | null {
       const relation = relate(evidence, other);
       if (relation === "different") return [];
       // An invoice that has its receipt is settled: another receipt is compared with that receipt instead.
-      const settled = other.kind !== evidence.kind && (hasKind(expense_id, evidence) || hasKind(evidence.expense_id, other));
+      const settled =
+        other.kind !== evidence.kind && (hasKind(expense_id, evidence) || hasKind(evidence.expense_id, other));
       return settled ? [] : [{ relation, expense_id, days: Math.abs(daysBetween(other.date, evidence.date)) }];
     })
     .sort((a, b) => RELATIONS.indexOf(a.relation) - RELATIONS.indexOf(b.relation) || a.days - b.days);

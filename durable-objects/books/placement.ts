@@ -12,11 +12,15 @@ function partsFrom(linked: Evidence[], before: Evidence, after: Evidence): boole
   const others = linked.filter(({ id }) => id !== after.id);
   if (changed.length === 0 || others.length === 0) return false;
   // The vendor is left out: it may have been corrected on one scan and not on the other.
-  const relations = others.map((other) => relate({ ...after, vendor: other.vendor, vendor_key: other.vendor_key }, other));
+  const relations = others.map((other) =>
+    relate({ ...after, vendor: other.vendor, vendor_key: other.vendor_key }, other),
+  );
   if (relations.some((relation) => relation !== "fuzzy" && relation !== "different")) return false;
   // The leading document speaks for its expense, unless a person has vouched otherwise on another one.
   const leads = ranked(linked)[0]?.id === after.id;
-  return !leads || others.some((other) => changed.some((field) => other.vouched[field] && other[field] !== after[field]));
+  return (
+    !leads || others.some((other) => changed.some((field) => other.vouched[field] && other[field] !== after[field]))
+  );
 }
 
 /** Puts a corrected document on the expense where it now belongs, and gives that expense. */

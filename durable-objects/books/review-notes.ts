@@ -64,5 +64,8 @@ export function listReviewNotes(sql: SqlStorage, { limit, cursor, status }: Revi
     status,
     limit + 1,
   );
-  return toPage(rows.toArray(), limit, ({ seq: _, ...note }) => ({ ...note, expense_ids: JSON.parse(note.expense_ids) }));
+  return toPage(rows.toArray(), limit, ({ seq: _, ...note }) => ({
+    ...note,
+    expense_ids: JSON.parse(note.expense_ids),
+  }));
 }

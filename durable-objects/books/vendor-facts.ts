@@ -16,7 +16,11 @@ const COLUMNS = "fact, subject, vendor_key, value, teacher, document_id";
 export function learn(change: Change, fact: VendorFact, source: Source): void {
   const subject = fact.fact === "alias" ? normalizeVendor(fact.value) : fact.vendor_key;
   const earlier = change.sql
-    .exec<FactRow>(`select ${COLUMNS} from vendor_facts where fact = ? and subject = ? order by seq desc`, fact.fact, subject)
+    .exec<FactRow>(
+      `select ${COLUMNS} from vendor_facts where fact = ? and subject = ? order by seq desc`,
+      fact.fact,
+      subject,
+    )
     .toArray();
   const agrees = (row?: FactRow): boolean =>
     row?.vendor_key === fact.vendor_key && (fact.fact !== "category" || row.value === fact.value);
@@ -63,7 +67,8 @@ export function readVendors(sql: SqlStorage, { holdout }: { holdout: boolean }):
     const vendor = vendors.get(vendor_key);
     if (fact === "alias") aliases.set(row.subject, row);
     else if (fact === "category" && vendor) vendor.category = value;
-    else if (fact === "name" && !vendor) vendors.set(vendor_key, { vendor_key, name: value, aliases: [], category: null });
+    else if (fact === "name" && !vendor)
+      vendors.set(vendor_key, { vendor_key, name: value, aliases: [], category: null });
   }
   // An alias gives way to a vendor that was later made under that very name.
   for (const { name } of vendors.values()) aliases.delete(normalizeVendor(name));

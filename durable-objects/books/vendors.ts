@@ -19,9 +19,9 @@ function byOwnName(change: Change): (name: string) => Vendor | null {
 }
 
 function newKey(name: string): string {
-  const key = vendorKeyOf(name);
-  if (!key) throw new Refusal(422, `The vendor name "${name}" has no letter or digit to make a key from.`);
-  return key;
+  if (!normalizeVendor(name))
+    throw new Refusal(422, `The vendor name "${name}" has no letter or digit to make a key from.`);
+  return vendorKeyOf(name);
 }
 
 /** Gives earlier documents the vendors and default categories that the books have learned since. */
@@ -36,7 +36,8 @@ function catchUp(change: Change, vendor_key: string): void {
   }
   const category = change.directory.vendor(vendor_key)?.category;
   if (!category) return;
-  for (const evidence of evidenceWithoutCategory(change.sql, vendor_key)) reviseEvidence(change, { ...evidence, category });
+  for (const evidence of evidenceWithoutCategory(change.sql, vendor_key))
+    reviseEvidence(change, { ...evidence, category });
 }
 
 export interface Lesson {
@@ -59,7 +60,12 @@ export function teachVendor(change: Change, { name, alias, category, ...lesson }
 
   // Also for a known vendor: only a holdout case may have named it so far.
   learn(change, { fact: "name", vendor_key, value: name }, source);
-  if (alias && normalizeVendor(alias) && !declaredFor(alias) && (named(alias)?.vendor_key ?? vendor_key) === vendor_key) {
+  if (
+    alias &&
+    normalizeVendor(alias) &&
+    !declaredFor(alias) &&
+    (named(alias)?.vendor_key ?? vendor_key) === vendor_key
+  ) {
     learn(change, { fact: "alias", vendor_key, value: alias }, source);
   }
   if (category) learn(change, { fact: "category", vendor_key, value: category }, source);
@@ -75,12 +81,14 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   const aliases = vendor.aliases ?? [];
 
   const taken = named(vendor.name) ? null : aliasOwner(change.sql, vendor.name);
-  if (taken?.declared) throw new Refusal(409, `"${vendor.name}" is already an alias of the vendor ${taken.vendor_key}.`);
+  if (taken?.declared)
+    throw new Refusal(409, `"${vendor.name}" is already an alias of the vendor ${taken.vendor_key}.`);
   for (const alias of aliases) {
     if (!normalizeVendor(alias)) throw new Refusal(422, `The alias "${alias}" has no letter or digit to match on.`);
     const owner = (named(alias) ?? aliasOwner(change.sql, alias))?.vendor_key ?? vendor_key;
     const isOwnName = normalizeVendor(alias) === normalizeVendor(vendor.name);
-    if (owner !== vendor_key && !isOwnName) throw new Refusal(409, `The alias "${alias}" belongs to the vendor ${owner}.`);
+    if (owner !== vendor_key && !isOwnName)
+      throw new Refusal(409, `The alias "${alias}" belongs to the vendor ${owner}.`);
   }
 
   learn(change, { fact: "name", vendor_key, value: vendor.name }, OPERATOR);

@@ -5,8 +5,11 @@ import { asJson } from "./json-body.ts";
 import { problem, toProblem } from "./problem.ts";
 import { router } from "./router.ts";
 import { documents } from "./routes/documents.ts";
+import { expenses } from "./routes/expenses.ts";
+import { settings } from "./routes/settings.ts";
 import { system } from "./routes/system.ts";
 import { uploads } from "./routes/uploads.ts";
+import { vendors } from "./routes/vendors.ts";
 
 const app = router();
 
@@ -29,6 +32,10 @@ app.use("/v1/*", asJson);
 
 app.route("/", system);
 app.route("/", documents);
+app.route("/", uploads);
+app.route("/", settings);
+app.route("/", vendors);
+app.route("/", expenses);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });

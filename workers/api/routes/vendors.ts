@@ -25,7 +25,10 @@ vendors.openapi(
     path: "/v1/vendors",
     summary: "Add a vendor, or give a known one more aliases or a default category",
     request: { query: EntityQuery, body: jsonBody(NewVendor) },
-    responses: { 200: jsonReply(z.object({ vendor_key: z.string() }), "The same name gives the same key"), ...refusals },
+    responses: {
+      200: jsonReply(z.object({ vendor_key: z.string() }), "The same name gives the same key"),
+      ...refusals,
+    },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);
