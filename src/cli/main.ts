@@ -31,7 +31,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   } else if (!isStopping()) {
-    warn(`mazda: ${messageOf(error)}`);
+    warn(...`mazda: ${messageOf(error)}`.split("\n"));
     process.exitCode = EXIT.failed;
   }
 }

@@ -23,6 +23,10 @@ export function show({ json }: { json?: boolean }, value: unknown, lines: string
 
 export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
+/** A blank line, a heading and its lines; or nothing, when there are no lines. */
+export const section = (heading: string, lines: string[]): string[] =>
+  lines.length === 0 ? [] : ["", heading, ...indent(lines)];
+
 /** Rows as aligned columns. The columns numbered in `right` hold figures. */
 export function columns(rows: string[][], right: number[] = []): string[] {
   const cells = rows.map((row) => row.map(printable));

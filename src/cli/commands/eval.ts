@@ -4,7 +4,7 @@ import { withThrowAway } from "../connect.ts";
 import { readLabels } from "../eval/labels.ts";
 import { type Accuracy, formatShare, type Result, scoreReceipt, summarize } from "../eval/score.ts";
 import { currencyOption, dateOrderOption, jsonOption } from "../options.ts";
-import { columns, indent, show } from "../output.ts";
+import { columns, section, show } from "../output.ts";
 import { uploadAll } from "../upload.ts";
 
 interface Options {
@@ -23,8 +23,7 @@ const accuracyRow = (name: string, { right, posted, wrong_among_posted }: Accura
 const figures = ({ date, total_cents }: Result["read"]): string =>
   `${date ?? "-"} ${total_cents === null ? "-" : formatCents(total_cents)}`;
 
-const section = (heading: string, rows: string[][], right: number[] = []): string[] =>
-  rows.length === 0 ? [] : ["", heading, ...indent(columns(rows, right))];
+const missRow = ({ id, status, read, expected }: Result): string[] => [id, status, `read ${figures(read)}`, `labelled ${figures(expected)}`];
 
 export const evaluate = new Command("eval")
   .description("measure accuracy on labelled receipts, in throw-away books")
@@ -51,25 +50,14 @@ export const evaluate = new Command("eval")
       set_aside: summarize(results.filter(({ set_aside }) => set_aside)),
     };
     const misses = options.misses ? open.filter(({ right }) => right === false) : undefined;
+    const reasons = all.hold_reasons.map(({ count, reason }) => [String(count), reason]);
     show(options, { ...all, ...parts, misses }, [
       ...columns([
         ["", "Total and date both right", "Posted with no person", "Wrong among the posted"],
         accuracyRow("All", all),
         ...(parts ? [accuracyRow("Tuning", parts.tuning), accuracyRow("Set aside", parts.set_aside)] : []),
       ]),
-      ...section(
-        "Commonest reasons for not posting:",
-        all.hold_reasons.map(({ count, reason }) => [String(count), reason]),
-        [0],
-      ),
-      ...section(
-        "Read wrong:",
-        (misses ?? []).map(({ id, status, read, expected }) => [
-          id,
-          status,
-          `read ${figures(read)}`,
-          `labelled ${figures(expected)}`,
-        ]),
-      ),
+      ...section("Commonest reasons for not posting:", columns(reasons, [0])),
+      ...section("Read wrong:", columns(misses?.map(missRow) ?? [])),
     ]);
   });
