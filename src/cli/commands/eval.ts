@@ -23,7 +23,12 @@ const accuracyRow = (name: string, { right, posted, wrong_among_posted }: Accura
 const figures = ({ date, total_cents }: Result["read"]): string =>
   `${date ?? "-"} ${total_cents === null ? "-" : formatCents(total_cents)}`;
 
-const missRow = ({ id, status, read, expected }: Result): string[] => [id, status, `read ${figures(read)}`, `labelled ${figures(expected)}`];
+const missRow = ({ id, status, read, expected }: Result): string[] => [
+  id,
+  status,
+  `read ${figures(read)}`,
+  `labelled ${figures(expected)}`,
+];
 
 export const evaluate = new Command("eval")
   .description("measure accuracy on labelled receipts, in throw-away books")
