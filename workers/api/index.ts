@@ -32,7 +32,6 @@ app.use("/v1/*", asJson);
 
 app.route("/", system);
 app.route("/", documents);
-app.route("/", uploads);
 app.route("/", settings);
 app.route("/", vendors);
 app.route("/", expenses);
