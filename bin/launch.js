@@ -63,5 +63,10 @@ export function launch(args, { tied = false } = {}) {
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
     process.on(signal, () => child.kill(signal));
   }
+  // npm passes a signal on, since our scripts `exec`. If it is killed outright, all that shows is a new parent.
+  if (tied && process.env.npm_lifecycle_script?.includes("bin/mazda.js")) {
+    const npm = process.ppid;
+    setInterval(() => process.ppid === npm || child.kill("SIGTERM"), 250);
+  }
   child.on("exit", (code, signal) => process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0)));
 }

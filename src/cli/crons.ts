@@ -25,19 +25,17 @@ export function startCrons({ crons, fire }: Instance, data: string): () => void 
   const marks: Marks = Object.fromEntries(crons.map((cron) => [cron, kept[cron] ?? new Date().toISOString()]));
   const save = (): void => writeNote(data, "crons.json", JSON.stringify(marks));
   const running = new Set<string>();
+  let stopped = false;
 
   async function run(cron: string, now: Date): Promise<void> {
     if (running.has(cron)) return;
     running.add(cron);
-    try {
-      await fire(cron);
-      marks[cron] = now.toISOString();
-      save();
-    } catch (error) {
-      warn(`${messageOf(error)} It will be tried again in a minute.`);
-    } finally {
-      running.delete(cron);
-    }
+    await fire(cron).catch((error: unknown) => stopped || warn(messageOf(error)));
+    running.delete(cron);
+    // A run that the server's stop cut short stays due.
+    if (stopped) return;
+    marks[cron] = now.toISOString();
+    save();
   }
 
   function tick(): void {
@@ -48,5 +46,8 @@ export function startCrons({ crons, fire }: Instance, data: string): () => void 
   save();
   tick();
   const minutes = new Cron("* * * * *", tick);
-  return () => minutes.stop();
+  return () => {
+    stopped = true;
+    minutes.stop();
+  };
 }
