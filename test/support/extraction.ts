@@ -6,10 +6,8 @@ import { fileURLToPath } from "node:url";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-const { compatibility_date, compatibility_flags } = {
-  compatibility_date: "2026-12-01",
-  compatibility_flags: ["nodejs_compat"],
-};
+const compatibility_date = "2026-12-01";
+const compatibility_flags = ["nodejs_compat"];
 
 /** Bundles extract-worker.ts as a deploy would, and runs it in workerd. */
 export async function startExtraction() {

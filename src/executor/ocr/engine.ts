@@ -1,10 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { createWorker, OEM, PSM } from "tesseract.js";
+import { type Grey, open } from "./picture.ts";
+import { tidyLine } from "./tidy.ts";
 
 export type Rectangle = { x0: number; y0: number; x1: number; y1: number };
 /** Confidence runs from 0 to 1. */
 export type SeenLine = { text: string; confidence: number; bounds: Rectangle };
-export type Engine = { recognise(png: Buffer): Promise<SeenLine[]>; stop(): Promise<void> };
+export type Engine = { recognise(image: Grey): Promise<SeenLine[]>; stop(): Promise<void> };
 
 export function startEngine(): Engine {
   const ready = createWorker("eng", OEM.LSTM_ONLY, {
@@ -22,13 +24,14 @@ export function startEngine(): Engine {
     return worker;
   });
   return {
-    async recognise(png: Buffer): Promise<SeenLine[]> {
+    async recognise(image: Grey): Promise<SeenLine[]> {
+      const png = await open(image).toColourspace("b-w").png({ compressionLevel: 1 }).toBuffer();
       const { data } = await (await ready).recognize(png, {}, { text: false, blocks: true });
       return (data.blocks ?? [])
         .flatMap((block) => block.paragraphs)
         .flatMap((paragraph) => paragraph.lines)
         .map(({ text, confidence, bbox }) => ({
-          text: text.trim().replace(/ {3,}/g, "  "),
+          text: tidyLine(text),
           confidence: confidence / 100,
           bounds: bbox,
         }))

@@ -1,8 +1,17 @@
 import type { TextLine } from "../../shared/contracts/text.ts";
 import { findDates } from "../../shared/finance/dates.ts";
+import { findAmounts } from "../../shared/finance/money.ts";
 
-/** A line from one pass. `top` and `bottom` are fractions of the levelled print, so passes at any scale compare. */
-export type PassLine = { line: TextLine & { confidence: number }; top: number; bottom: number };
+export type PassLine = {
+  line: TextLine & { confidence: number };
+  /** Fractions of the levelled print, so that passes at any scale compare. */
+  top: number;
+  bottom: number;
+  /** Reads this row alone, magnified by `zoom`. */
+  reread(zoom: number): Promise<PassLine>;
+};
+
+const ZOOMS = [1.4, 0.8, 1.9];
 
 const middle = ({ top, bottom }: PassLine): number => (top + bottom) / 2;
 
@@ -11,29 +20,40 @@ const sameRow = (a: PassLine, b: PassLine): boolean =>
 
 const datesOf = ({ line }: PassLine): string =>
   findDates(line.text)
-    .filter((date) => date.form !== "compact")
     .map((date) => date.readings.DMY)
     .join();
 
-function choose(a: PassLine, b: PassLine): PassLine[] {
-  const [better, worse] = a.line.confidence >= b.line.confidence ? [a, b] : [b, a];
-  if (datesOf(worse) === "" || datesOf(worse) === datesOf(better)) return [better];
-  // No arithmetic catches a misread date. With both readings in the text, the judge sees two dates and holds.
-  return datesOf(better) === "" ? [worse] : [better, worse];
+/** A faint decimal point is the first thing to go, and Tesseract is no less sure of 1200 than of 12.00. */
+const merit = ({ line }: PassLine): number => findAmounts(line.text).length + line.confidence;
+
+/** No arithmetic catches a misread date. With both readings in the text, the judge sees two dates and holds. */
+async function settle(readings: PassLine[]): Promise<PassLine[]> {
+  const ranked = readings.toSorted((a, b) => merit(b) - merit(a));
+  let [dated, witness] = ranked.filter((reading) => datesOf(reading) !== "");
+  if (!dated) return ranked.slice(0, 1);
+  for (const zoom of ZOOMS) {
+    if (witness) break;
+    const again = await dated.reread(zoom);
+    if (datesOf(again) !== "") witness = again;
+  }
+  return witness && datesOf(witness) !== datesOf(dated) ? [dated, witness] : [dated];
 }
 
-/** One text from two passes over a page: for each row the surer reading, and both where they give different dates. */
-export function mergePasses(first: PassLine[], second: PassLine[]): TextLine[] {
+/** One text from two passes over a page: for each row the better reading, and both where they give different dates. */
+export async function mergePasses(first: PassLine[], second: PassLine[]): Promise<TextLine[]> {
   const unmatched = new Set(second);
-  const rows = first.map((line) => {
+  const rows = first.map((line): [PassLine, ...PassLine[]] => {
     const twin = unmatched.values().find((other) => sameRow(line, other));
-    if (twin) unmatched.delete(twin);
-    return { at: middle(line), lines: twin ? choose(line, twin) : [line] };
+    return twin && unmatched.delete(twin) ? [line, twin] : [line];
   });
   for (const line of unmatched) {
     // A line that overlaps one of the first pass is the same print cut differently, and would count an item twice.
     const isNew = !first.some((other) => middle(line) > other.top && middle(line) < other.bottom);
-    if (isNew || datesOf(line) !== "") rows.push({ at: middle(line), lines: [line] });
+    if (isNew || datesOf(line) !== "") rows.push([line]);
   }
-  return rows.sort((a, b) => a.at - b.at).flatMap((row) => row.lines.map(({ line }) => line));
+  const lines: TextLine[] = [];
+  for (const row of rows.sort((a, b) => middle(a[0]) - middle(b[0]))) {
+    lines.push(...(await settle(row)).map(({ line }) => line));
+  }
+  return lines;
 }

@@ -1,17 +1,17 @@
 import type { TextLine } from "../../shared/contracts/text.ts";
-import type { Engine } from "./engine.ts";
+import type { Engine, SeenLine } from "./engine.ts";
 import { findLayout, findMarks, type Layout } from "./layout.ts";
 import { mergePasses, type PassLine } from "./merge.ts";
-import { evenLight, type Grey, open } from "./picture.ts";
-import { makeView, type Treatment } from "./view.ts";
+import { evenLight, type Grey } from "./picture.ts";
+import { cutRow, makeView, type Treatment } from "./view.ts";
 
 /** Two treatments that tend to misread different characters. */
 const SHARP: Treatment = { letterHeight: 24, blur: 0 };
 const SOFT: Treatment = { letterHeight: 32, blur: 1.2 };
 
 /** Mean confidences. Print that is the wrong way up comes out as nonsense, between these two or below. */
-const SURELY_UPRIGHT = 0.62;
-const LEGIBLE = 0.35;
+const SURELY_UPRIGHT = 0.55;
+const LEGIBLE = 0.4;
 
 function meanConfidence(pass: PassLine[]): number {
   const length = pass.reduce((sum, { line }) => sum + line.text.length, 0);
@@ -25,12 +25,16 @@ export async function readPage(original: Grey, page: number, engine: Engine): Pr
 
   async function pass(layout: Layout, treatment: Treatment): Promise<PassLine[]> {
     const { image, boxOf } = await makeView(picture, layout, treatment);
-    const seen = await engine.recognise(await open(image).toColourspace("b-w").png({ compressionLevel: 1 }).toBuffer());
-    return seen.map(({ text, confidence, bounds }) => ({
+    const place = ({ text, confidence, bounds }: SeenLine): PassLine => ({
       line: { text, page, box: boxOf(bounds), confidence: Math.round(confidence * 100) / 100 },
       top: bounds.y0 / image.height,
       bottom: bounds.y1 / image.height,
-    }));
+      async reread(zoom: number): Promise<PassLine> {
+        const seen = await engine.recognise(await cutRow(image, bounds, zoom));
+        return place({ text: seen.map((line) => line.text).join(" "), confidence: seen[0]?.confidence ?? 0, bounds });
+      },
+    });
+    return (await engine.recognise(image)).map(place);
   }
 
   const layouts = [findLayout(picture, marks, 0), findLayout(picture, marks, 90)]

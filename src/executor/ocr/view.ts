@@ -50,3 +50,15 @@ export async function makeView(picture: Grey, layout: Layout, treatment: Treatme
   };
   return { image, boxOf };
 }
+
+/** One row of a view on a white margin, magnified by `zoom`. */
+export function cutRow(image: Grey, { x0, y0, x1, y1 }: Rectangle, zoom: number): Promise<Grey> {
+  const [left, top] = [Math.max(0, x0 - 2), Math.max(0, y0 - 2)];
+  const [width, height] = [Math.min(image.width, x1 + 2) - left, Math.min(image.height, y1 + 2) - top];
+  return toGrey(
+    open(image)
+      .extract({ left, top, width, height })
+      .resize(Math.ceil(width * zoom), Math.ceil(height * zoom), { fit: "fill" })
+      .extend({ top: 16, bottom: 16, left: 16, right: 16, background: "white" }),
+  );
+}

@@ -25,11 +25,9 @@ export async function extractText(bytes: Uint8Array): Promise<Extraction> {
   // Signatures are as short as two letters, so a receipt from "BMW Service" looks like a bitmap. Text comes first.
   const plain = type?.ext === "rtf" || type?.ext === "xml" ? null : extractPlain(bytes);
   if (plain) return plain;
-  const kind = type
-    ? `${type.ext.toUpperCase()} files are not read`
-    : "The file is not text or a known kind of picture";
-  return {
-    media_type: type?.mime ?? "application/octet-stream",
-    ...unreadable(`${kind}. Send the receipt as a PDF, a JPEG or PNG picture, or plain text.`),
-  };
+  const reason = type
+    ? `${type.ext.toUpperCase()} files are not read. Send the receipt as a PDF, a JPEG or PNG picture, or plain text.`
+    : "The file is not text that can be decoded, nor a known kind of picture. Send a PDF, a JPEG or PNG picture, or " +
+      "text saved as UTF-8 with BOM.";
+  return { media_type: type?.mime ?? "application/octet-stream", ...unreadable(reason) };
 }

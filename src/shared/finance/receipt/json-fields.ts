@@ -38,6 +38,7 @@ export const KEYS = {
 /** Parts that describe someone or something else: a buyer's name or an item's amount is not the receipt's. */
 const FOREIGN = new Set([
   ...names("customer buyer client billto billedto shipto to recipient user cashier confidence confidences"),
+  ...names("meta metadata pagination paging page usage loyalty points"),
   ...[KEYS.items, KEYS.tax, KEYS.discount, KEYS.tip, KEYS.shipping, KEYS.service, KEYS.subtotal].flat(),
 ]);
 

@@ -111,20 +111,24 @@ function receiptLines(scopes: Fields[], total: Money | null): string[] {
   ];
 }
 
-function isReceipt(value: unknown): boolean {
+/** An item may name its seller too, so among items it takes a date as well to make a receipt. */
+function isReceipt(value: unknown, amongItems: boolean): boolean {
   const fields = fieldsOf(value);
   if (!fields) return false;
   const scopes = scopesOf(fields);
+  if (amongItems && pick(scopes, KEYS.date, textAt) === null) return false;
   return pick(scopes, KEYS.vendor, textAt) !== null && pick(scopes, KEYS.total, moneyAt) !== null;
 }
 
 /** How many receipts stand side by side, in a list or under keys of their own. Reading one would drop the rest. */
 function countReceipts(scopes: Fields[]): number {
-  const groups = scopes.flatMap((scope) => [
-    [...scope.values()],
-    ...[...scope].flatMap(([key, value]) => (Array.isArray(value) && !KEYS.items.includes(key) ? [value] : [])),
+  const counts = scopes.flatMap((scope) => [
+    [...scope.values()].filter((value) => isReceipt(value, false)).length,
+    ...[...scope].map(([key, list]) =>
+      Array.isArray(list) ? list.filter((value) => isReceipt(value, KEYS.items.includes(key))).length : 0,
+    ),
   ]);
-  return groups.reduce((most, group) => Math.max(most, group.filter(isReceipt).length), 0);
+  return counts.reduce((most, count) => Math.max(most, count), 0);
 }
 
 const several = (count: number): JsonReceipt => ({
@@ -145,7 +149,11 @@ export function linesFromJson(json: string): JsonReceipt {
   const count = countReceipts(scopes);
   if (count > 1) return several(count);
 
-  const total = pick(scopes, KEYS.total, moneyAt);
+  // A garbled total must not give way to a lesser key, which may hold the cash that was handed over.
+  const total = pick(scopes, KEYS.total, (scope, key) => moneyAt(scope, key) ?? textAt(scope, key));
+  if (typeof total === "string") {
+    return { reason: `The JSON's total, "${total.slice(0, 40)}", is not a clear amount. Write it like 1234.50.` };
+  }
   const raw = pick(scopes, KEYS.text, (scope, key) => {
     const value = scope.get(key);
     return typeof value === "string" && /\d/.test(value) ? value : null;

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { mergePasses } from "../../../src/executor/ocr/merge.ts";
+import { tidyLine } from "../../../src/executor/ocr/tidy.ts";
+
+const row = (index: number, text: string, confidence = 0.8, again = text) => ({
+  line: { text, page: 1, confidence },
+  top: index / 10,
+  bottom: (index + 0.8) / 10,
+  reread: async () => row(index, again),
+});
+const merged = async (first, second) => (await mergePasses(first, second)).map((line) => line.text);
+
+test("the surer reading of a row wins, and a row that one pass missed is kept in its place", async () => {
+  expect(await merged([row(0, "Sh0p", 0.5), row(2, "Thanks")], [row(0, "Shop"), row(1, "Tea 2.00")])).toEqual([
+    "Shop",
+    "Tea 2.00",
+    "Thanks",
+  ]);
+});
+
+test("a reading that kept the decimal point beats a surer one that lost it", async () => {
+  expect(await merged([row(0, "Total 1250", 0.95)], [row(0, "Total 12.50", 0.6)])).toEqual(["Total 12.50"]);
+});
+
+test("passes that disagree on a date leave both readings, and passes that agree leave one", async () => {
+  expect(await merged([row(0, "21/05/2026")], [row(0, "27/05/2026")])).toEqual(["21/05/2026", "27/05/2026"]);
+  expect(await merged([row(0, "Date 21/05/2026")], [row(0, "Dale 21/05/2026")])).toEqual(["Date 21/05/2026"]);
+});
+
+test("a date that only one pass saw is read again", async () => {
+  expect(await merged([row(0, "21/05/2026", 0.5, "27/05/2026")], [row(0, "2?/O5")])).toEqual([
+    "21/05/2026",
+    "27/05/2026",
+  ]);
+});
+
+test.for([
+  ["Total     64. 10", "Total  64.10"],
+  ["Tax $O. 45", "Tax $0.45"],
+  ["Aisle 3. 12 eggs", "Aisle 3. 12 eggs"],
+  ["14.03. 26", "14.03. 26"],
+  ["Total 1250", "Total 1250"],
+  ["FORMS.20", "FORMS.20"],
+])("%j is tidied to %j", ([seen, tidy]) => {
+  expect(tidyLine(seen)).toBe(tidy);
+});
