@@ -13,6 +13,9 @@ export type FoundDate = {
 
 const DAY_MS = 86_400_000;
 const WEEKDAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
+const WEEKDAY = `(${WEEKDAYS.join("|")})(?:S|R|RS|NES|UR)?(?:DAY)?`;
+/** The bar stands where the date was. */
+const WEEKDAY_BESIDE = new RegExp(`(?<![A-Z])${WEEKDAY}[ ,.]*\\||\\|[ ,(]*${WEEKDAY}(?![A-Z])`);
 /** English, then the German, French, Spanish and Malay names that differ. */
 const MONTH_NAMES = [
   "JANUARY JAN JANUAR JANVIER JANV ENERO ENE JANUARI",
@@ -46,6 +49,7 @@ const SPELLINGS: [FoundDate["form"], RegExp][] = [
   ["named", `${MONTH}${GAP}${DAY}${GAP}(?=${LONG_YEAR})${YEAR}`],
   ["named", `${MONTH}${GAP}${DAY}(?:, ?| ?['’] ?|[-/])${YEAR}`],
   ["named", `(?<![\\d:]|\\d[./])${DAY}${GAP}(?:OF |DE )?${MONTH}${GAP}(?:DE |['’])?${YEAR}`],
+  ["named", `${MONTH} {1,2}${DAY} ${TIME}:\\d\\d (?:[A-Z]{3} )?(?=${LONG_YEAR})${YEAR}`],
   ["named", `${MONTH} ${DAY} ${YEAR}`],
   ["numeric", `${START}(?<!\\d{3}-(?=\\d\\d?-))(?<a>\\d\\d?) ?(?<by>[-/.]) ?(?<b>\\d\\d?) ?\\k<by> ?${YEAR}`],
   ["numeric", `${START}(?<a>\\d\\d?)[-/., ] ?(?<b>\\d\\d)[-/.,] ?(?=20\\d\\d)${YEAR}`],
@@ -67,8 +71,7 @@ export function daysBetween(from: string, to: string): number {
 
 function weekdayBeside(text: string, start: number, end: number): number {
   const around = `${text.slice(Math.max(0, start - 12), start)}|${text.slice(end, end + 13)}`.toUpperCase();
-  const name = "(SUN|MON|TUE|WED|THU|FRI|SAT)(?:S|R|RS|NES|UR)?(?:DAY)?";
-  const match = new RegExp(`(?<![A-Z])${name}[ ,.]*\\||\\|[ ,(]*${name}(?![A-Z])`).exec(around);
+  const match = WEEKDAY_BESIDE.exec(around);
   return WEEKDAYS.indexOf(match?.[1] ?? match?.[2] ?? "");
 }
 

@@ -39,6 +39,12 @@ function footStart(entries: Entry[]): number {
   return start;
 }
 
+/** The count on a line that may give only the price of one. */
+function quantity({ line }: Entry): number {
+  const count = /^(\d{1,3}) ?[x@ ]|\b(\d{1,3}) ?[x@] ?\D?\d|\bx ?(\d{1,3}) /i.exec(line.printed);
+  return Number(count?.[1] ?? count?.[2] ?? count?.[3] ?? 1);
+}
+
 function itemSums(items: Entry[]): number[] {
   const signed = items
     .filter(({ role }) => role !== "note")
@@ -49,7 +55,8 @@ function itemSums(items: Entry[]): number[] {
     priced,
     priced.filter(({ cents }) => cents > 0),
     priced.filter(({ key }) => DEPARTMENT.test(key)),
-    priced.slice(0, -1).filter(() => sum(priced) === 2 * (priced.at(-1)?.cents ?? 0)),
+    sum(priced) === 2 * (priced.at(-1)?.cents ?? 0) && priced.length > 2 ? priced.slice(0, -1) : [],
+    signed.map((item) => ({ cents: item.cents * quantity(item) })),
     priced.filter(({ role }) => role !== "total"),
     priced.filter(({ key, line }) => key !== "" || line.amounts.length > 1),
     priced.filter(({ line }) => line.amounts.length > 1),

@@ -2,7 +2,7 @@ import type { Check } from "../../contracts/verdict.ts";
 import { formatCents } from "../money.ts";
 import type { Entry } from "./entries.ts";
 import type { Line } from "./lines.ts";
-import { findRival } from "./rivals.ts";
+import { findRival, findSecondSale } from "./rivals.ts";
 import { saysRefund, type TotalFinding } from "./total.ts";
 import type { Testimony } from "./witnesses.ts";
 
@@ -27,7 +27,8 @@ function objection({ witnesses, bill, skewed }: TotalFinding, ocr: boolean): Tes
   if (payment?.stance === "denies" && !(garbled && proofs > 0)) return payment;
   if (taxTable?.stance === "denies" && proofs === 0) return taxTable;
   const itemsDisagree = items?.stance === "denies" || (items?.stance === "strains" && !subtotal && proofs === 0);
-  if (itemsDisagree && bill.cleanItems && !outweighed) return items;
+  if (itemsDisagree && (bill.cleanItems ? !outweighed : proofs === 0 && !garbled && subtotal === undefined))
+    return items;
   return undefined;
 }
 
@@ -38,6 +39,12 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
   const against = objection(finding, ocr);
   if (against)
     return check("fail", `The total is printed as ${total}, but ${against.says}.`, [entry, ...against.entries]);
+
+  const second = findSecondSale(bill, entry.cents, at);
+  if (second) {
+    const detail = `Besides the total of ${total}, the document shows ${formatCents(second.cents)} from what looks like a second receipt.`;
+    return check("doubt", detail, [entry, second]);
+  }
 
   const heard = Object.values(witnesses).filter((testimony) => testimony !== undefined);
   const proven = heard.some(proves);

@@ -53,7 +53,7 @@ function bySize(slot: Slot, billed: number): Slot {
   if (slot.cents === null || taught) return slot;
   const size = Math.abs(slot.cents);
   const as = (other: Role): Slot => ({ ...slot, role: other, plain: other === "total" });
-  if (role === "rounding" && size >= 100 && size > billed / 2) return as("total");
+  if (role === "rounding" && size > 50) return as(key.startsWith("rounding") && size > billed / 2 ? "total" : "other");
   if (role === "total" && key.includes("round") && size <= MAX_ROUNDING && billed > 50) return as("rounding");
   if (role === "tax" && /inc|with/.test(key) && size > billed * 0.4) return as("total");
   if (role === "total" && /gst|tax|vat/.test(key) && !/inc|with|suppl/.test(key) && size < billed * 0.3)

@@ -33,6 +33,34 @@ export function isRemainder({ foot }: Bill, index: number, total: number): boole
   return paid.length > 0 && Math.abs(total - sum(paid)) === entry.cents;
 }
 
+const settles = ({ role, cents }: FootEntry): boolean => (role === "tender" || role === "change") && cents > 0;
+
+/** The subtotal or the change of another sale: one on the far side of a payment, which this total cannot explain. */
+export function findSecondSale({ foot }: Bill, total: number, at: number): FootEntry | undefined {
+  const before = foot.slice(0, at).findLastIndex(settles);
+  const after = foot.findIndex((entry, index) => index >= at && settles(entry));
+  const isOwn = (index: number): boolean => index > before && (after < 0 || index <= after);
+  const own = new Set(foot.filter((_, index) => isOwn(index)).map(({ cents }) => cents));
+  const taxes = foot.filter(({ role }) => role === "tax").slice(0, MAX_TERMS);
+  const ownSubtotal = foot.some(({ role }, index) => role === "subtotal" && isOwn(index));
+  const foreign = foot.find(({ role, cents }, index) => {
+    if (role !== "subtotal" || cents === 0 || isOwn(index) || own.has(cents)) return false;
+    // A slip's tip, or an invoice's deposit, may stand between its own subtotal and total.
+    if (
+      index < at &&
+      !ownSubtotal &&
+      !foot
+        .slice(index, at)
+        .slice(0, MAX_TERMS)
+        .some((entry) => entry.role === "other")
+    )
+      return false;
+    return ![...taxes, { cents: sum(taxes) }].some((tax) => Math.abs(cents + tax.cents - total) <= MAX_ROUNDING);
+  });
+  const changes = foot.filter(({ role, cents }) => role === "change" && cents > 0);
+  return foreign ?? changes.find(({ cents }) => cents !== changes[0]?.cents);
+}
+
 /** A line that also claims to be the total, with another amount that nothing on the document accounts for. */
 export function findRival(bill: Bill, total: number, at: number, proven: boolean): FootEntry | undefined {
   const { foot } = bill;
@@ -47,7 +75,7 @@ export function findRival(bill: Bill, total: number, at: number, proven: boolean
   for (const [index, { role, cents }] of foot.entries()) {
     if (role === "total" && isRemainder(bill, index, total)) remainders.add(cents);
   }
-  const settles = ({ role }: FootEntry): boolean => role === "tender" || role === "change";
+
   const sameBill = (index: number): boolean =>
     Math.abs(at - index) <= MAX_TERMS && !foot.slice(index, at).some(settles);
   return foot.find((entry, index) => {

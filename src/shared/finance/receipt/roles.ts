@@ -54,7 +54,7 @@ const ROLES: [Role, RegExp][] = [
   ["change", /(?<!ex|inter)change|^chg$|^chng|^baki|rückgeld|wechselgeld|rendu|cambio/],
   ["subtotal", /s[uo]b?s?tot|^subt|zwischensumme|^netto(?!t)|^totalht|^gross(?:amt|amount)|^merchandise(?:total)?$/],
   ["subtotal", /^(?:total|am|net|sales).*(?:excl|exc(?:gst|vat)|ex(?:gst|vat)|before|without)|pretax|^items?total/],
-  ["rounding", /^(?!.*(?:total|after|rounded)).*(?:(?<![ga])round|rndg?|^adj)|^totalroundingadj/],
+  ["rounding", /^(?!.*(?:total|after|rounded)).*(?:(?<![ga])round|^rnd|rndg?$|rndadj|^adj)|^totalroundingadj/],
   [
     "tax",
     new RegExp(`^(?:total)?${TAX}(?:payable|total|due|paid|am|incl)|^total(?:sales|ofall)?${TAX}(?:amt|amount)?$`),
@@ -76,7 +76,7 @@ const LESSER_ROLES: [Role, RegExp][] = [
   ["tender", /cash(?!ew|ier)|visa|master|amex|americanexp|discover|debit|credit|card|^eft|paypal|applepay|googlepay/],
   ["tender", /payment|voucher|giftcert|deposit|^ebt|^(?:check|cheque|mc|pay|bar|ec|tunai|cb|nets)$|karte|carte|wallet/],
   ["tender", /^(?:sale|purchase|transaction|approved|auth)?(?:amount|amt)$|^(?:sale|purchase|charge)$/],
-  ["tender", /refund|donation|contribution|giftof|yousent|billed/],
+  ["tender", /refund(?!able)|donation|contribution|giftof|yousent|billed/],
 ];
 
 const firstRole = (roles: [Role, RegExp][], key: string): Role | undefined =>

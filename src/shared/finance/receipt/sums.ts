@@ -28,9 +28,13 @@ function fairValues(term: FootEntry, terms: FootEntry[], total: number, baseKey:
   const { role, cents, key } = term;
   const value = plainValue(term);
   const restates = cents === sum(terms.filter((other) => other.role === role && other.row < term.row));
-  if (role === "rounding") return cents > 50 ? [0] : [cents, -cents];
+  if (role === "rounding") return [cents, -cents];
   if (role === "note") return [0, -cents];
-  if (role === "other") return cents === total ? [0, value] : [value, -value];
+  if (role === "other") {
+    // With many unnamed lines, some choice of signs would reach any total.
+    const few = terms.filter((other) => other.role === "other").length <= 2;
+    return cents === total ? [0, value] : few ? [value, -value] : [value];
+  }
   if (role === "tax") {
     const atRate = bill.rates.some((rate) => Math.abs((total * rate) / (100 + rate) - cents) <= 1);
     if (atRate || INCLUDED.test(key) || INCLUDED.test(baseKey)) return [value, 0];

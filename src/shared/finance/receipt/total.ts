@@ -30,8 +30,9 @@ export type TotalFinding = {
 /** Real receipts offer a handful of different amounts; the cap keeps a huge document linear. */
 const MAX_CANDIDATES = 16;
 const STANCE_SCORES = { proves: 3, repeats: 2, allows: 1, strains: 1, denies: -0.5 };
+const REFUND_LABEL = /(?<!no)refund(?!able)|^totalcredit$|^credittotal$|^(?:amount)?credited/;
 const REFUND_HEADING =
-  /^(?:(?:customer|sales?|merchandise|cash|card)?(?:refund|return)(?:receipt|slip|transaction|confirmation|issued|processed)?|(?:tax)?credit(?:note|memo)(?:no|number|cn)*|gutschrift)$|(?:yourrefund(?:of|has|is|was)|wehaverefunded|weverefunded|beenrefunded)/;
+  /^(?:(?:customer|sales?|merchandise|cash|card)?(?:refund|return)(?:refund|return|receipt|slip|transaction|confirmation|issued|processed)?|gutschrift)$|^(?:tax)?credit(?:note|memo)|(?:yourrefund(?:of|has|is|was)|wehaverefunded|weverefunded|beenrefunded)/;
 
 function labelScore({ role, plain, taught, key, cents }: Entry): number {
   if (role === "total" && taught) return 30;
@@ -107,8 +108,8 @@ function bestOf(entries: Entry[], skewed: boolean): Omit<TotalFinding, "cents"> 
 }
 
 /** Whether words on the document, and not only a minus, say that money came back. */
-export function saysRefund(lines: Line[], { entry }: Pick<TotalFinding, "entry">): boolean {
-  if (/refund(?!able)|^totalcredit$|^credittotal$/.test(entry.key)) return true;
+export function saysRefund(lines: Line[], { entry, bill }: Pick<TotalFinding, "entry" | "bill">): boolean {
+  if (bill.foot.some(({ key, cents }) => cents === entry.cents && REFUND_LABEL.test(key))) return true;
   return lines.slice(0, entry.row + 1).some(({ text }) => REFUND_HEADING.test(labelKey(text.slice(0, 120))));
 }
 

@@ -21,8 +21,8 @@ const closest = <T extends Reach>(tries: T[]): T | undefined =>
 
 function testify({ fit, expected, terms }: Reach, subject: string, total: number, entries: Entry[]): Testimony {
   const stance = ({ exact: "proves", near: "allows", loose: "strains", none: "denies" } as const)[fit];
-  const added = terms.length > 0 ? " with the lines that follow" : "";
-  const says = `${subject}${added} gives ${formatCents(fit === "exact" ? total : expected)}`;
+  const gives = formatCents(fit === "exact" ? total : expected);
+  const says = terms.length > 0 ? `${subject}, which the lines below bring to ${gives}` : subject;
   return { stance, says, entries: [...entries, ...terms] };
 }
 
@@ -57,7 +57,8 @@ export function subtotalWitness(bill: Bill, total: number, at: number): Testimon
   const tries = bases.map(({ entry, from }) => ({ ...reach(bill, entry, from, at, total), entry }));
   const best = closest(tries.toSorted((a, b) => Number(a.entry.cents === total) - Number(b.entry.cents === total)));
   if (!best || (!last && best.fit === "none" && !best.terms.some(isAdjustment))) return undefined;
-  const testimony = testify(best, `the subtotal of ${formatCents(best.entry.cents)}`, total, [best.entry]);
+  const name = best.entry.role === "subtotal" ? "the subtotal" : "an earlier sum";
+  const testimony = testify(best, `${name} is ${formatCents(best.entry.cents)}`, total, [best.entry]);
   return best.fit === "exact" && best.entry.cents === total ? { ...testimony, stance: "repeats" } : testimony;
 }
 
@@ -70,7 +71,7 @@ export function itemsWitness(bill: Bill, total: number, at: number): Testimony |
   const best = closest(tries);
   if (!best) return undefined;
   const quoted = bill.items.slice(-QUOTED_ITEMS);
-  const testimony = testify(best, `the items' sum of ${formatCents(best.cents)}`, total, quoted);
+  const testimony = testify(best, `the items add up to ${formatCents(best.cents)}`, total, quoted);
   if (best.fit !== "none") return testimony;
   // Items that make up a printed subtotal have no quarrel of their own with the total.
   const subtotalled = bill.foot.some(({ role, cents }) => role === "subtotal" && bill.itemSums.includes(cents));
