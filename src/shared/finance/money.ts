@@ -41,7 +41,7 @@ function marks(text: string, start: number, end: number): { sign: string | null;
   const opened = Boolean(before?.[1] ?? before?.[4]);
   // A dash that ends a row of dashes, or joins a range, is not a minus.
   const joined = /[-\d]/.test(lead[(before?.index ?? 0) - 1] ?? "");
-  const minus = Boolean(before?.[5]) || (Boolean(before?.[2]) && !joined);
+  const minus = before?.[2] ? !joined && !before[5] : Boolean(before?.[5]);
   return {
     sign: (before?.[3] ?? after?.[1])?.toUpperCase() ?? null,
     negative: minus || (closer === ")" ? opened : closer !== undefined),

@@ -58,7 +58,10 @@ export function findSecondSale({ foot }: Bill, total: number, at: number): FootE
     return ![...taxes, { cents: sum(taxes) }].some((tax) => Math.abs(cents + tax.cents - total) <= MAX_ROUNDING);
   });
   const changes = foot.filter(({ role, cents }) => role === "change" && cents > 0);
-  return foreign ?? changes.find(({ cents }) => cents !== changes[0]?.cents);
+  const paidEarlier = ownSubtotal && foot[before + 1]?.role === "other" && !own.has(foot[before]?.cents ?? 0);
+  return (
+    foreign ?? (paidEarlier ? foot[before] : undefined) ?? changes.find(({ cents }) => cents !== changes[0]?.cents)
+  );
 }
 
 /** A line that also claims to be the total, with another amount that nothing on the document accounts for. */
@@ -76,6 +79,7 @@ export function findRival(bill: Bill, total: number, at: number, proven: boolean
     if (role === "total" && isRemainder(bill, index, total)) remainders.add(cents);
   }
 
+  const paidAt = foot.findIndex((entry, index) => index > at && settles(entry));
   const sameBill = (index: number): boolean =>
     Math.abs(at - index) <= MAX_TERMS && !foot.slice(index, at).some(settles);
   return foot.find((entry, index) => {
@@ -85,7 +89,9 @@ export function findRival(bill: Bill, total: number, at: number, proven: boolean
     if (role !== "total" || cents === total || remainders.has(cents)) return false;
     if (ends.some((end) => leadsTo(bill, index, end))) return false;
     if (!plain) {
-      const section = cents < total && (index < at ? sameBill(index) : !foot.slice(index, index + 3).some(settles));
+      const afterword = paidAt >= 0 && index > paidAt && !/tip|grat|due|amount|payable/.test(key);
+      const unpaid = !foot.slice(index, index + 3).some(settles);
+      const section = index < at ? cents < total && sameBill(index) : unpaid && (cents < total || afterword);
       return !(cents === 0 || (proven && section) || adjustments.has(cents));
     }
     // A total that also includes the tax or the cash back, or leaves them out, says so by the difference.

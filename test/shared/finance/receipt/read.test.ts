@@ -20,6 +20,7 @@ describe("a total is read and confirmed", () => {
       "Total Care Paste 4.00|Cashews 5.00|Birthday card 3.00|Tax 1.00|Total 13.00",
       1300,
     ],
+    ["above a year's spending", "Rice 9.00|Total 9.00|Visa 9.00|Total spent this year 400.00", 900],
     ["after a tip", "Subtotal 40.00|Tax 3.00|Total 43.00|Visa 43.00|Tip 8.00|Total 51.00", 5100],
     ["on a card slip", "Visa sale|Amount $43.00|Tip $8.00|Total $51.00", 5100],
     ["when only the card line holds the tip", "Soup 43.00|Total 43.00|Tip 8.00|Visa 51.00", 5100],

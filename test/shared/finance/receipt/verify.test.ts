@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatCents } from "../../../../src/shared/finance/money.ts";
 import { readFigures } from "../../../../src/shared/finance/receipt/read.ts";
