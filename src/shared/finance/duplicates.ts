@@ -23,7 +23,11 @@ const NEIGHBOURS = 5;
 
 type Numbered = { series: string; value: string };
 /** How the marks of two documents stand to each other. */
-type Agreement = { shared: Numbered[]; clashes: [Numbered, Numbered][]; time: "same" | "slip" | "other" | "unknown" };
+type Agreement = {
+  shared: Numbered[];
+  clashes: [Numbered, Numbered][];
+  time: "same" | "mixed" | "slip" | "other" | "unknown";
+};
 
 function parseNumber(mark: string): Numbered {
   const colon = mark.indexOf(":");
@@ -31,10 +35,18 @@ function parseNumber(mark: string): Numbered {
   return { series: mark.slice(0, Math.max(colon, 0)), value: value.replace(/^0+/, "") };
 }
 
+function isSameTime(x: string, y: string): boolean {
+  return x.startsWith(y) || y.startsWith(x);
+}
+
 function compareTimes(a: string[], b: string[]): Agreement["time"] {
   const pairs = a.flatMap((x) => b.map((y) => [x, y] as const));
   if (pairs.length === 0) return "unknown";
-  if (pairs.some(([x, y]) => x.startsWith(y) || y.startsWith(x))) return "same";
+  const isAllIn = (ours: string[], theirs: string[]): boolean =>
+    ours.every((x) => theirs.some((y) => isSameTime(x, y)));
+  if (isAllIn(a, b) || isAllIn(b, a)) return "same";
+  // The time that they share may be a closing time, printed on every receipt.
+  if (pairs.some(([x, y]) => isSameTime(x, y))) return "mixed";
   return pairs.some(([x, y]) => distance(x, y) === 1) ? "slip" : "other";
 }
 
@@ -67,18 +79,18 @@ function byMarks({ shared, clashes, time }: Agreement, days: number): Likeness {
     if (time === "same") return "exact";
     return shared.length > 0 && time !== "other" ? "fuzzy" : "different";
   }
-  const isLong = shared.some(({ value }) => value.length >= LONG_NUMBER);
+  const long = shared.filter(({ value }) => value.length >= LONG_NUMBER);
+  // A reference may be the customer's own, and an unlabelled number the shop's, printed on every receipt.
+  const isUnique = long.some(({ series }) => series !== "reference" && series !== "till");
   if (days === 0) {
     // A reprint and a card slip carry the sale's number and a later time.
-    if (shared.length > 0) return time !== "other" || isLong ? "exact" : "fuzzy";
-    if (time === "unknown") return "fuzzy";
+    if (shared.length > 0) return time !== "other" || isUnique ? "exact" : "fuzzy";
+    if (time === "unknown" || time === "mixed") return "fuzzy";
     return time === "same" ? "exact" : "different";
   }
   if (shared.some(({ series }) => series === "invoice" || series === "")) return "exact";
-  // A reference may be the customer's own, printed on every month's bill.
-  if (isLong && (days <= NEAR_DAYS || shared.some(({ series }) => series !== "reference"))) {
-    return time === "same" ? "exact" : "fuzzy";
-  }
+  // With the same number and time, it is the date that was misread.
+  if (isUnique) return time === "same" ? "exact" : "fuzzy";
   return days <= NEAR_DAYS && (time === "same" || time === "unknown") ? "fuzzy" : "different";
 }
 

@@ -4,13 +4,16 @@ export const LEGAL_WORDS = wordSet(`inc incorporated llc llp lp pllc pc ltd limi
   pty pte pvt gmbh ag kg sarl sas srl sa bv nv oy ab sdn bhd berhad sb plt`);
 
 /** What a chain adds to its name on one kind of outlet. The name is the same vendor with or without them. */
-export const OUTLET_WORDS = wordSet(`store stores shop supercenter supercentre superstore supermarket supermarkets
-  hypermarket wholesale warehouse market marketplace mktp restaurant restaurants pharmacy coffee outlet express retail
-  station service gas fuel oil online com net org us usa uk canada international branch no`);
+export const OUTLET_WORDS =
+  wordSet(`store stores shop supercenter supercentre superstore wholesale warehouse marketplace
+  restaurant restaurants outlet retail station service oil online com net org us usa uk canada branch no`);
+
+/** The same, but only after a name that is no everyday word: an "Orange Market" is not a branch of "Orange". */
+export const SIDELINE_WORDS = wordSet("market supermarket supermarkets hypermarket pharmacy coffee gas fuel");
 
 /** Words that say what a business does. Alone they name nobody. */
 export const TRADE_WORDS = wordSet(`restaurant restoran ristorante cafe bar grill bistro pub tavern diner kitchen bakery
-  deli pizza pizzeria taqueria coffee food foods grocery groceries market supermarket hypermarket mart store stores shop
+  deli pizza pizzeria taqueria coffee food foods grocery groceries market supermarket supermarkets hypermarket mart store stores shop
   wholesale warehouse pharmacy hardware stationery supply supplies services service trading enterprise enterprises
   marketing holdings group company catering printing plumbing electric electrical insurance consulting hotel motel inn
   books bookstore florist garage parking fuel gas station kedai pasaraya perniagaan syarikat farmasi and the`);
@@ -23,8 +26,8 @@ const JOINED_LEGAL = /(?<=.{3})(?:sdnbhd|llc|ltd|gmbh)$|(?<=.{5})inc$/;
 
 /** The words that tell one vendor from another: no store number, leading "the" or legal form. */
 export function nameWords(name: string): string[] {
-  const words = wordsOf(name.replace(STORE_NUMBER, " ").replace(DOTTED_LEGAL, " ").replaceAll("&", " and "));
-  const isEnding = (word: string): boolean => LEGAL_WORDS.has(word) || word === "sdnbhd" || word === "and";
+  const words = wordsOf(name.replace(STORE_NUMBER, " ").replace(DOTTED_LEGAL, " ")).filter((word) => word !== "and");
+  const isEnding = (word: string): boolean => LEGAL_WORDS.has(word) || word === "sdnbhd";
   while (words.length > 1 && isEnding(words.at(-1) ?? "")) words.pop();
   const last = words.pop();
   if (last === undefined) return wordsOf(name);

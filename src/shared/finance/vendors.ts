@@ -1,7 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import type { Vendor } from "../contracts/directory.ts";
-import { isGeneric, nameWords, OUTLET_WORDS, TRADE_WORDS } from "./vendor-words.ts";
-import { shapeOf, squash, wordsOf } from "./words.ts";
+import { isGeneric, nameWords, OUTLET_WORDS, SIDELINE_WORDS, TRADE_WORDS } from "./vendor-words.ts";
+import { shapeOf, squash } from "./words.ts";
+
+export { idLight, vendorKeyOf } from "./vendor-key.ts";
 
 export type VendorMatch = { vendor_key: string; matched_by: "key" | "name" | "alias" | "prefix" | "fuzzy" };
 
@@ -13,48 +15,32 @@ export type VendorIndex = {
   byForm: ReadonlyMap<string, Spelling[]>;
   /** By the name less its outlet words. */
   byStem: ReadonlyMap<string, Spelling[]>;
-  /** By the first and by the last letters, one of which survives a single slip, so that no search reads every name. */
-  byEnds: ReadonlyMap<string, Spelling[]>;
+  /** By the name as a scan may confuse it. */
+  byShape: ReadonlyMap<string, Spelling[]>;
+  /** By each half of the name. One of them survives a single slip, so no search reads every name. */
+  byHalf: ReadonlyMap<string, Spelling[]>;
 };
 
 /** Anything longer is a sentence, and only its start is compared. */
 const MAX_NAME_LENGTH = 200;
 /** In a shorter word, one letter's difference is as likely another name as a slip. */
 const MIN_SLIP_WORD = 8;
-/** A name of two words or more, and this long, is not the start of another vendor's name by chance. */
+/** A shorter name is initials, where "B5" and "BS" are two vendors. */
+const MIN_SHAPE = 5;
+/** A complete name this long is not the start of another vendor's name by chance. */
 const MIN_OPEN_PREFIX = 9;
-const BRANCH_MARK = / [-–—|] |[(@#,]/;
+const BRANCH_MARK = / [-–—|] |[(@#]/;
 const PLACE = /mall|plaza|square|street|road|avenue|tower|building|arena|stadium|shopping/;
-
-export function vendorKeyOf(name: string): string {
-  const words = wordsOf(name);
-  const slug = words.flatMap((word) => word.match(/[a-z0-9]+/g) ?? []).join("_");
-  if (slug !== "" && words.every((word) => /^[a-z0-9]+$/.test(word))) return slug;
-  // Without the digest, every name in another script would share one key.
-  let digest = 0x811c9dc5;
-  for (const letter of words.join("") || name.trim()) {
-    digest = Math.imul(digest ^ (letter.codePointAt(0) ?? 0), 0x01000193);
-  }
-  return `${slug || "vendor"}_${(digest >>> 0).toString(36)}`;
-}
 
 /** The form in which names are compared: case, spaces, punctuation, store numbers and legal forms are ignored. */
 export function normalizeVendor(name: string): string {
   return nameWords(name.slice(0, MAX_NAME_LENGTH)).join("");
 }
 
-/** A handle for people, not a unique key. It has no place for a sign, so a refund looks like its purchase. */
-export function idLight(vendor_key: string, date: string, cents: number): string {
-  const [year = "", month, day] = date.split("-");
-  const amount = Math.abs(cents);
-  return [vendor_key, month, day, year.slice(2), Math.floor(amount / 100), `${amount % 100}`.padStart(2, "0")].join(
-    "_",
-  );
-}
-
-function endsOf(form: string): string[] {
-  const shape = shapeOf(form);
-  return [`${shape.slice(0, 4)}>`, `<${shape.slice(-4)}`];
+/** The halves that `form` would have if its length were `length`. */
+function halvesOf(form: string, length: number): string[] {
+  const half = Math.floor(length / 2);
+  return [`${length}>${form.slice(0, half)}`, `${length}<${form.slice(half - length)}`];
 }
 
 function spell(vendor_key: string, name: string, alias: boolean): Spelling {
@@ -66,7 +52,8 @@ function spell(vendor_key: string, name: string, alias: boolean): Spelling {
 export function indexVendors(vendors: readonly Vendor[]): VendorIndex {
   const byForm = new Map<string, Spelling[]>();
   const byStem = new Map<string, Spelling[]>();
-  const byEnds = new Map<string, Spelling[]>();
+  const byShape = new Map<string, Spelling[]>();
+  const byHalf = new Map<string, Spelling[]>();
   const file = (map: Map<string, Spelling[]>, key: string, spelling: Spelling): void => {
     if (!map.get(key)?.push(spelling)) map.set(key, [spelling]);
   };
@@ -74,13 +61,18 @@ export function indexVendors(vendors: readonly Vendor[]): VendorIndex {
     for (const [place, written] of [name, ...aliases].entries()) {
       const spelling = spell(vendor_key, written, place > 0);
       if (spelling.form === "") continue;
-      file(byForm, spelling.form, spelling);
-      for (const end of endsOf(spelling.form)) file(byEnds, end, spelling);
-      const stem = spelling.words.slice(0, spelling.words.findLastIndex((word) => !OUTLET_WORDS.has(word)) + 1);
-      if (stem.length < spelling.words.length && !isGeneric(stem)) file(byStem, stem.join(""), spelling);
+      // Where a scan lost the spaces, "and", "the" and "Co" cannot be told from the name, so those forms are filed too.
+      const forms = [spelling.form, spelling.literal, squash(written.replaceAll("&", "and"))];
+      for (const form of new Set(forms)) file(byForm, form, spelling);
+      if (spelling.form.length >= MIN_SHAPE) file(byShape, shapeOf(spelling.form), spelling);
+      for (const half of halvesOf(spelling.form, spelling.form.length)) file(byHalf, half, spelling);
+      for (let kept = 1; kept < spelling.words.length; kept++) {
+        const stem = spelling.words.slice(0, kept);
+        if (isOutlet(stem, spelling.words.slice(kept).join(""))) file(byStem, stem.join(""), spelling);
+      }
     }
   }
-  return { byKey: new Map(vendors.map((vendor) => [vendor.vendor_key, vendor])), byForm, byStem, byEnds };
+  return { byKey: new Map(vendors.map((vendor) => [vendor.vendor_key, vendor])), byForm, byStem, byShape, byHalf };
 }
 
 /** The one vendor that `printed` names. Null when none does, or when two fit equally well. */
@@ -88,7 +80,9 @@ export function matchVendor(index: VendorIndex, printed: string): VendorMatch | 
   if (index.byKey.has(printed)) return { vendor_key: printed, matched_by: "key" };
   const query = spell("", printed, false);
   if (query.form === "") return null;
-  const same = index.byForm.get(query.form) ?? [];
+  const same = [query.form, query.literal, query.form.replace(/^the(?=.{8})/, "")].flatMap(
+    (form) => index.byForm.get(form) ?? [],
+  );
   // The letter-for-letter spelling comes first, so that two branches kept as two vendors stay apart.
   const literal = same.filter((spelling) => spelling.literal === query.literal);
   const closest = literal.length > 0 ? literal : same;
@@ -97,11 +91,7 @@ export function matchVendor(index: VendorIndex, printed: string): VendorMatch | 
   if (closest.length > 0) return only(closest, "alias");
   const begun = byPrefix(index, query, printed.slice(0, MAX_NAME_LENGTH));
   if (begun.length > 0) return only(begun, "prefix");
-  const near = endsOf(query.form).flatMap((end) => index.byEnds.get(end) ?? []);
-  return only(
-    near.filter((known) => isSlip(known, query.form)),
-    "fuzzy",
-  );
+  return only(bySlip(index, query.form), "fuzzy");
 }
 
 function only(spellings: Spelling[], matched_by: VendorMatch["matched_by"]): VendorMatch | null {
@@ -125,30 +115,40 @@ function byPrefix(index: VendorIndex, query: Spelling, printed: string): Spellin
     const fits = (index.byForm.get(start) ?? []).filter(({ words }) => {
       if (isGeneric(words)) return false;
       if (start === beforeBranch) return true;
-      if (!boundaries.has(cut)) return cut >= 3 && rest.length >= 5 && isOutlet(rest);
-      return isOutlet(rest) || (words.length > 1 && cut >= MIN_OPEN_PREFIX && !namesAnother(query.words, words, rest));
+      if (!boundaries.has(cut)) return cut >= 3 && rest.length >= 5 && isOutlet(words, rest);
+      return isOutlet(words, rest) || (cut >= MIN_OPEN_PREFIX && isBranch(words, query.words.slice(words.length)));
     });
     if (fits.length > 0) return fits;
   }
   return index.byStem.get(query.form) ?? [];
 }
 
-const OUTLET_RUN = new RegExp(`^(?:${[...OUTLET_WORDS].join("|")}){0,3}(?:\\d{3,}|(?<=[a-z])\\d+)?$`);
+const runOf = (words: string[]): RegExp => new RegExp(`^(?:${words.join("|")}){0,3}(?:\\d{3,}|(?<=[a-z])\\d+)?$`);
+const OUTLET_RUN = runOf([...OUTLET_WORDS]);
+const SIDELINE_RUN = runOf([...OUTLET_WORDS, ...SIDELINE_WORDS]);
 
-function isOutlet(rest: string): boolean {
-  return OUTLET_RUN.test(rest);
+/** Whether `rest`, after the name, says only what kind of outlet it is, or gives its number. */
+function isOutlet(name: string[], rest: string): boolean {
+  const form = name.join("");
+  const isCoined = name.length > 1 || form.length >= 7 || !/[aeiouy]/.test(form);
+  return (isCoined ? SIDELINE_RUN : OUTLET_RUN).test(rest) && !isGeneric(name);
 }
 
-/** "Green Valley Plumbing" and "Green Valley Mall" are not branches of "Green Valley". */
-function namesAnother(printed: string[], known: string[], rest: string): boolean {
-  const hasTrade = known.some((word) => TRADE_WORDS.has(word) && word !== "and");
-  return !hasTrade || PLACE.test(rest) || printed.slice(known.length).some((word) => TRADE_WORDS.has(word));
+/** A name that has said its trade is complete, so what follows is a town, unless it is another trade or a mall. */
+function isBranch(name: string[], rest: string[]): boolean {
+  const isComplete = name.length > 1 && TRADE_WORDS.has(name.at(-1) ?? "");
+  return isComplete && !PLACE.test(rest.join("")) && !rest.some((word) => TRADE_WORDS.has(word));
+}
+
+function bySlip(index: VendorIndex, form: string): Spelling[] {
+  const near = [-1, 0, 1]
+    .flatMap((change) => (form.length < MIN_SLIP_WORD ? [] : halvesOf(form, form.length + change)))
+    .flatMap((half) => index.byHalf.get(half)?.filter((known) => isSlip(known, form)) ?? []);
+  return [...(index.byShape.get(shapeOf(form)) ?? []), ...near];
 }
 
 function isSlip(known: Spelling, form: string): boolean {
-  if (form.length < 5 || Math.abs(known.form.length - form.length) > 2) return false;
-  if (shapeOf(known.form) === shapeOf(form)) return true;
-  if (form.length < MIN_SLIP_WORD || distance(known.form, form) !== 1) return false;
+  if (distance(known.form, form) !== 1) return false;
   let at = 0;
   while (known.form[at] === form[at]) at++;
   const changed = `${known.form[at] ?? ""}${form[at] ?? ""}`;

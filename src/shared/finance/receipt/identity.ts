@@ -16,7 +16,7 @@ const SERIES = {
 const LABELS = Object.entries(SERIES).map(([series, words]) => `(?<${series}>${words})`);
 const LABEL = `(?<![a-z])(?:${LABELS.join("|")})[ ._-]{0,2}(?:number|num|nbr|no|id)?[ _.:#"º°]{0,6}`;
 /** A number may be printed in groups. It is not one when it runs on into an amount or a time. */
-const VALUE = String.raw`(?:[a-z]{1,6}[-/]){0,3}[a-z]{0,8}\d[a-z\d/_-]{0,40}(?:(?: - |[ ])\d{4,20}(?![\d/-]|[.,:]\d)){0,5}(?![.,:]\d|[\d/%-])`;
+const VALUE = String.raw`(?:[a-z]{1,6}[-/]){0,3}[a-z]{0,8}\d[a-z\d/_-]{0,40}(?:(?: - |[ ])\d{4,20}(?![\d/-]|[.,:]\d)){0,5}(?![.,:]\d|[\d/%-]| ?days)`;
 const NUMBER = new RegExp(`${LABEL}(?<value>${VALUE})`, "gi");
 const LABEL_ALONE = new RegExp(`${LABEL}$`, "i");
 const VALUE_ALONE = new RegExp(`^(?:(?:number|no)?[ .:#]{1,4})?(${VALUE})$`, "i");
@@ -36,7 +36,9 @@ function mark(series: string, value: string): string[] {
   // Where spaces were lost, the next label follows the digits directly.
   const number = value.replace(/(?<=\d)[a-z]{3,}$/i, "");
   const isDate = findDates(number).length > 0 && /^\d{1,4}([-/])\w{1,3}\1\d{1,4}$/.test(number);
-  return isDate || !/[1-9]/.test(number) ? [] : [`${series}:${number.toUpperCase().replace(/[^A-Z\d]/g, "")}`];
+  return isDate || /days$/i.test(value) || !/[1-9]/.test(number)
+    ? []
+    : [`${series}:${number.toUpperCase().replace(/[^A-Z\d]/g, "")}`];
 }
 
 function seriesOf(match: RegExpExecArray): string {
@@ -44,6 +46,7 @@ function seriesOf(match: RegExpExecArray): string {
 }
 
 function numbersIn(line: string, next: string): string[] {
+  if (!/\d/.test(line + next)) return [];
   const labelled = [...line.matchAll(NUMBER)].flatMap((match) => {
     const isOwn = !NOT_ITS_OWN.test(line.slice(0, match.index));
     return isOwn ? mark(seriesOf(match), match.groups?.value ?? "") : [];
@@ -58,9 +61,10 @@ function numbersIn(line: string, next: string): string[] {
 }
 
 function timesIn(line: string): string[] {
-  if (NOT_THE_SALE.test(line)) return [];
+  if (!line.includes(":")) return [];
   // In an ISO timestamp, what follows the seconds is a fraction or a zone, not a second time.
   const plain = line.replace(/(T\d\d:\d\d:\d\d)\S*/g, "$1");
+  if (NOT_THE_SALE.test(plain)) return [];
   return [...plain.matchAll(TIME)].flatMap(([, hours, minutes, seconds, half]) => {
     const printed = Number(hours);
     const hour = half && printed <= 12 ? (printed % 12) + (half.toLowerCase() === "p" ? 12 : 0) : printed;
