@@ -1,30 +1,118 @@
 import { DurableObject } from "cloudflare:workers";
+import type {
+  AgentState,
+  Contest,
+  Decision,
+  Filing,
+  RevisionRecord,
+  Rollback,
+} from "../../src/shared/contracts/agent-state.ts";
+import type { Finding } from "../../src/shared/contracts/proposal.ts";
 import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
-import { clock, type EvidenceEnv } from "../../src/shared/runtime.ts";
+import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
+import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
+import { createOutbox } from "../outbox.ts";
+import * as decisions from "./decisions.ts";
+import { candidatesIn, PROPOSALS_TABLE } from "./proposals.ts";
 import { REVISIONS_TABLE, revisionsIn } from "./revisions.ts";
+import { audit, deliverNews, type News, noNews, type Transaction } from "./transaction.ts";
 
-export class Agent extends DurableObject<EvidenceEnv> {
+/** One for each agent. Nothing here awaits between reading a status and changing it. */
+export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   readonly #revisions = revisionsIn(this.ctx.storage);
+  readonly #candidates = candidatesIn(this.ctx.storage);
+  readonly #outbox = createOutbox<News>(this.ctx.storage, (news) => deliverNews(createEvidence(this.env), news));
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
-    migrate(ctx.storage, [REVISIONS_TABLE]);
+    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE]);
+  }
+
+  async #commit<Result>(change: (transaction: Transaction) => Result): Promise<Result> {
+    const result = this.ctx.storage.transactionSync(() => {
+      const news = noNews();
+      const changed = change({ revisions: this.#revisions, candidates: this.#candidates, clock, news });
+      if (Object.values(news).some((items) => items.length > 0)) this.#outbox.add(news);
+      return changed;
+    });
+    await this.#outbox.flush();
+    return result;
+  }
+
+  #spending(): Spending | null {
+    return this.ctx.storage.kv.get<Spending>("tries") ?? null;
+  }
+
+  override alarm(): Promise<void> {
+    return this.#outbox.flush();
   }
 
   async activeRevision(first: Wrapper): Promise<Revision> {
     return this.ctx.storage.transactionSync(() => {
       const active = this.#revisions.activeId();
       if (active) return this.#revisions.get(active);
-      const origin = {
+      const created_at = clock.now().toISOString();
+      const id = this.#revisions.add(null, first, {
         proposal_id: null,
         unproven: false,
         created_by: "package",
-        created_at: clock.now().toISOString(),
-      };
-      const id = this.#revisions.add(null, first, origin);
+        created_at,
+      });
       this.#revisions.activate(id);
       return this.#revisions.get(id);
     });
+  }
+
+  async revisions(): Promise<RevisionRecord[]> {
+    return this.#revisions.list();
+  }
+
+  async contest(proposalId: string): Promise<Contest> {
+    const { status, baseline_id, wrapper } = this.#candidates.get(proposalId);
+    const baseline = this.#revisions.get(baseline_id);
+    return { status, baseline, candidate: this.#revisions.draft(proposalId, baseline, wrapper) };
+  }
+
+  async tries(holdoutSize: number): Promise<{ left: number; renews_at: number | null }> {
+    const spending = currentSpending(this.#spending(), holdoutSize);
+    return { left: TRIES - spending.spent, renews_at: spending.spent > 0 ? renewsAt(spending) : null };
+  }
+
+  spendTry(proposalId: string, holdoutSize: number): Promise<boolean> {
+    return this.#commit((transaction) => {
+      const { try_spent, status } = this.#candidates.get(proposalId);
+      if (try_spent) return true;
+      const spending = status === "testing" && spend(this.#spending(), holdoutSize);
+      if (!spending) return false;
+      this.ctx.storage.kv.put("tries", spending);
+      this.#candidates.markTried(proposalId);
+      audit(transaction, { actor: "experiment", action: "holdout.try_spent", subject: proposalId, detail: spending });
+      return true;
+    });
+  }
+
+  file(filing: Filing): Promise<{ id: string; created: boolean }> {
+    return this.#commit((transaction) => decisions.file(transaction, filing));
+  }
+
+  resume(proposalId: string): Promise<void> {
+    return this.#commit((transaction) => decisions.resume(transaction, proposalId));
+  }
+
+  conclude(proposalId: string, finding: Finding): Promise<void> {
+    return this.#commit((transaction) => decisions.conclude(transaction, proposalId, finding));
+  }
+
+  approve(decision: Decision): Promise<void> {
+    return this.#commit((transaction) => decisions.approve(transaction, decision));
+  }
+
+  reject(decision: Decision): Promise<void> {
+    return this.#commit((transaction) => decisions.reject(transaction, decision));
+  }
+
+  rollback(request: Rollback): Promise<Revision> {
+    return this.#commit((transaction) => decisions.rollback(transaction, request));
   }
 }

@@ -1,12 +1,15 @@
 import { drizzle } from "drizzle-orm/d1";
 import { d1Audit } from "./adapters/d1/audit.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
+import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
+import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { r2Files } from "./adapters/r2.ts";
+import { createReporting } from "./adapters/reports/index.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
 import type { Books } from "./contracts/books.ts";
@@ -15,9 +18,11 @@ import type { Runtime } from "./contracts/runtime.ts";
 import type { Clock, Evidence, Judge, Services } from "./contracts/services.ts";
 import { createContext } from "./loop/context.ts";
 import { createDispatcher } from "./loop/dispatcher.ts";
+import { createImprovement } from "./loop/improvement.ts";
 import { createPersistence } from "./loop/persistence.ts";
 import { createPrompt } from "./loop/prompt.ts";
 import { createRulesLlm } from "./loop/rules-llm.ts";
+import { createWorkflow } from "./loop/workflow.ts";
 
 export interface EvidenceEnv {
   DB: D1Database;
@@ -52,6 +57,8 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS }, clock),
     traces: d1Traces(db),
     cases: d1Cases(db),
+    proposals: d1Proposals(db),
+    checkpoints: d1Checkpoints(db),
     jobs: d1Jobs(db, env.JOBS, clock),
     audit: d1Audit(db),
   };
@@ -81,7 +88,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
   if (!agent) throw new Refusal(404, `There is no agent called ${name}. The agents are: ${agentNames().join(", ")}.`);
   const evaluation = evaluations.get(agent.profile.evaluation);
   if (!evaluation) throw new Error(`No evaluation is called ${agent.profile.evaluation}.`);
-  return {
+  const families = {
     package: agent,
     clock: services,
     persistence: createPersistence(services, agent),
@@ -89,6 +96,8 @@ export async function createRuntime(services: Services, name: string): Promise<R
     prompt: createPrompt(agent),
     tool: createDispatcher(agent.tools),
     context: createContext(),
+    workflow: createWorkflow(services.checkpoints),
     evaluation: evaluation(services.judge),
   };
+  return { ...families, improvement: createImprovement(families), reporting: createReporting(agent) };
 }

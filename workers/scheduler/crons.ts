@@ -1,4 +1,6 @@
+import { improveJob } from "../../src/shared/contracts/proposal.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
+import { agentNames } from "../../src/shared/runtime.ts";
 
 async function sweep({ documents, jobs }: Services, restarted: boolean): Promise<void> {
   await documents.sweep({ restarted });
@@ -9,4 +11,5 @@ async function sweep({ documents, jobs }: Services, restarted: boolean): Promise
 export const crons: Record<string, (services: Services) => Promise<void>> = {
   "@reboot": (services) => sweep(services, true),
   "* * * * *": (services) => sweep(services, false),
+  "0 8 * * *": (services) => services.jobs.add(agentNames().map(improveJob)),
 };

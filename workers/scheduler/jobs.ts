@@ -1,10 +1,24 @@
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
+import { AgentJob, ExperimentJob } from "../../src/shared/contracts/proposal.ts";
 import { messageOf } from "../../src/shared/contracts/refusal.ts";
+import type { Runtime } from "../../src/shared/contracts/runtime.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
+import { createRuntime } from "../../src/shared/runtime.ts";
 
 type Handler = (services: Services, payload: unknown) => Promise<JobStep>;
 
-const handlers: Record<string, Handler> = {};
+const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
+  createRuntime(services, AgentJob.parse(payload).agent);
+
+const handlers: Record<string, Handler> = {
+  improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
+  experiment: async (services, payload) =>
+    (await runtimeFor(services, payload)).improvement.advance(ExperimentJob.parse(payload).proposal_id),
+  async activated(services, payload) {
+    await (await runtimeFor(services, payload)).package.onActivated();
+    return "done";
+  },
+};
 
 /** Advances a job by one recorded step. */
 export async function runJob(services: Services, id: string): Promise<void> {

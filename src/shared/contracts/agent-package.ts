@@ -65,10 +65,19 @@ export interface Replay extends Task {
 export interface Study {
   wrapper: Wrapper;
   world: World;
-  /** Every train case, with the active wrapper's fresh run of it. */
+  /** The newest train cases, newest first, each with the active wrapper's fresh run of it. */
   runs: { case: Case; trace: Trace; score: Score }[];
   /** Earlier proposals that were turned down, so that the same idea does not come back each night. */
   rejected: Command[][];
+}
+
+/** What the cost gate allows. */
+export interface CostLimits {
+  /** The share by which tokens and money a case may grow, beyond which only the flat allowances count. */
+  growth: number;
+  token_allowance: number;
+  microdollar_allowance: number;
+  wrapper_tokens: number;
 }
 
 export interface AgentPackage {
@@ -76,6 +85,9 @@ export interface AgentPackage {
   profile: Profile;
   firstWrapper: Wrapper;
   tools: Tool[];
+  limits?: Partial<CostLimits>;
+  /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
+  parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
   /** The world for an experiment or a proposer: it holds nothing learned from a holdout case. */
   frozenWorld(): Promise<World>;
   /** The task as the text that a prompt carries. */

@@ -30,6 +30,12 @@ export interface Decision {
   reason: string | null;
 }
 
+export interface Rollback {
+  agent: string;
+  revision_id: string;
+  actor: string;
+}
+
 /** The two wrappers that an experiment compares. */
 export interface Contest {
   status: ProposalStatus;
@@ -58,5 +64,5 @@ export interface AgentState {
   /** A decision's reason is the written reason that an inconclusive proposal needs. */
   approve(decision: Decision): Promise<void>;
   reject(decision: Decision): Promise<void>;
-  rollback(request: { agent: string; revision_id: string; actor: string }): Promise<Revision>;
+  rollback(request: Rollback): Promise<Revision>;
 }

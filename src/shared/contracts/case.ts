@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Page, PageQuery } from "./page.ts";
 
 export const Split = z.enum(["train", "holdout"]);
 export type Split = z.infer<typeof Split>;
@@ -17,8 +18,34 @@ export const Case = z
   .meta({ id: "Case" });
 export type Case = z.infer<typeof Case>;
 
+export const MAX_IMPORTED_CASES = 5_000;
+/** An input and its labels share a D1 row of 2 MB, at up to three bytes a character. */
+const MAX_CASE_CHARACTERS = 300_000;
+
+const Given = z
+  .unknown()
+  .refine((value) => value !== undefined && value !== null, { error: "is required", abort: true })
+  .refine((value) => JSON.stringify(value).length <= MAX_CASE_CHARACTERS, `is over ${MAX_CASE_CHARACTERS} characters`);
+
+export const CaseImport = z.object({
+  id: z.string().min(1).max(200),
+  input: Given,
+  expected: Given,
+  /** Give cases that are not independent of each other the same one. Otherwise it is a hash of the input. */
+  identity: z.string().min(1).max(200).optional(),
+  slice: z.string().min(1).max(200).nullish(),
+  critical: z.boolean().optional(),
+});
+export type CaseImport = z.infer<typeof CaseImport>;
+
+/** A case without its bulk. Its version starts at 1 and rises each time that it changes. */
+export type CaseHead = Pick<Case, "id" | "identity" | "split" | "critical"> & { version: number };
+
 export interface Cases {
   /** A case put again takes the new input and labels. It keeps its identity and split for good. */
   put(agent: string, cases: Case[]): Promise<void>;
+  /** Oldest first, as are `heads` and `list`. */
   get(agent: string, ids: string[]): Promise<Case[]>;
+  heads(agent: string): Promise<CaseHead[]>;
+  list(agent: string, query: PageQuery & { split?: Split }): Promise<Page<Case>>;
 }

@@ -3,6 +3,9 @@ import { ContextRule } from "./wrapper.ts";
 
 const Text = z.string().min(1).max(20_000);
 
+/** Where in its list a new rule or note goes; the end unless given. An inverse needs it to restore the order. */
+const Position = z.int().min(0).optional();
+
 /** An edit to a wrapper, as data that a person can read. None can name a model or add a tool. */
 export const Command = z
   .discriminatedUnion("type", [
@@ -26,11 +29,13 @@ export const Command = z
       type: z.literal("memory_note"),
       id: z.string().min(1).max(100).optional(),
       text: z.string().min(1).max(2_000).nullable(),
+      at: Position,
     }),
     z.strictObject({
       type: z.literal("context_rule_patch"),
       op: z.enum(["add", "remove"]).default("add"),
       rule: ContextRule,
+      at: Position,
     }),
   ])
   .meta({ id: "Command" });

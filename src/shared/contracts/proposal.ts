@@ -46,11 +46,28 @@ export const Experiment = Tally.extend({
   /** With no further loss. Null once it is proven or rejected. */
   wins_needed: z.int().nullable(),
   try_spent: z.boolean(),
+  /** Tells whether any case has been added or labelled again since. */
+  cases_stamp: z.int(),
   progress: z.object({ stage: z.string(), cases_run: z.int(), cases: z.int(), replays_run: z.int() }),
   lost_cases: z.array(Difference),
   changed_documents: z.array(Difference),
 }).meta({ id: "Experiment" });
 export type Experiment = z.infer<typeof Experiment>;
+
+export const NO_EXPERIMENT: Experiment = {
+  wins: 0,
+  losses: 0,
+  ties: 0,
+  train: { wins: 0, losses: 0, ties: 0 },
+  e_value: 1,
+  p_value: 1,
+  wins_needed: null,
+  try_spent: false,
+  cases_stamp: 0,
+  progress: { stage: "queued", cases_run: 0, cases: 0, replays_run: 0 },
+  lost_cases: [],
+  changed_documents: [],
+};
 
 export const Approval = z
   .object({
@@ -133,7 +150,8 @@ export interface Proposals {
   lastStudy(agent: string): Promise<StudyOutcome | null>;
 }
 
-export const LoopJob = z.object({ agent: z.string(), proposal_id: z.string().optional() });
+export const AgentJob = z.object({ agent: z.string() });
+export const ExperimentJob = AgentJob.extend({ proposal_id: z.string() });
 
 export const improveJob = (agent: string): Job => ({ id: `improve:${agent}`, kind: "improve", payload: { agent } });
 export const activatedJob = (agent: string): Job => ({

@@ -1,10 +1,13 @@
 import type { AgentPackage, Evaluation, Setting, Task } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
+import type { Improvement } from "./improvement.ts";
+import type { Proposal } from "./proposal.ts";
 import type { Clock, Services } from "./services.ts";
-import type { ToolCallRecord, Usage } from "./trace.ts";
+import type { ToolCallRecord, Trace, Usage } from "./trace.ts";
+import type { Workflow } from "./workflow.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
 
-export interface Persistence extends Pick<Services, "traces" | "cases" | "files" | "jobs"> {
+export interface Persistence extends Pick<Services, "traces" | "cases" | "proposals" | "files" | "jobs"> {
   state: AgentState;
   activeRevision(): Promise<Revision>;
 }
@@ -53,7 +56,13 @@ export interface Context {
   notes(wrapper: Wrapper): MemoryNote[];
 }
 
-/** An agent, as the kernel sees it. */
+/** Self-contained HTML. */
+export interface Reporting {
+  run(trace: Trace, title: string): Promise<string>;
+  proposal(proposal: Proposal): Promise<string>;
+}
+
+/** An agent's package, and one choice from each of the nine families. */
 export interface Runtime {
   package: AgentPackage;
   clock: Clock;
@@ -62,5 +71,8 @@ export interface Runtime {
   prompt: Prompt;
   tool: Dispatcher;
   context: Context;
+  workflow: Workflow;
   evaluation: Evaluation;
+  improvement: Improvement;
+  reporting: Reporting;
 }

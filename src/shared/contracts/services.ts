@@ -7,8 +7,10 @@ import type { Documents, Files } from "./documents.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Jobs } from "./jobs.ts";
+import type { Proposals } from "./proposal.ts";
 import type { Traces } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
+import type { Checkpoints } from "./workflow.ts";
 
 export interface Clock {
   now(): Date;
@@ -20,6 +22,8 @@ export interface Evidence extends Clock {
   documents: Documents;
   traces: Traces;
   cases: Cases;
+  proposals: Proposals;
+  checkpoints: Checkpoints;
   jobs: Jobs;
   audit: Audit;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Page, PageQuery } from "./page.ts";
 import { Judgement } from "./verdict.ts";
 import { PartVersions } from "./wrapper.ts";
 
@@ -40,4 +41,6 @@ export type Trace = z.infer<typeof Trace>;
 export interface Traces {
   add(traces: Trace[]): Promise<void>;
   get(ids: string[]): Promise<Trace[]>;
+  /** Newest first. */
+  list(agent: string, query: PageQuery & { mode: RunMode }): Promise<Page<Trace>>;
 }

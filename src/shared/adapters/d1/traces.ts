@@ -1,3 +1,5 @@
+import { and, desc, eq, lt } from "drizzle-orm";
+import { toPage } from "../../contracts/page.ts";
 import type { Trace, Traces } from "../../contracts/trace.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
 import { traces } from "./tables/traces.ts";
@@ -7,4 +9,13 @@ const toTrace = ({ seq: _, ...trace }: typeof traces.$inferSelect): Trace => tra
 export const d1Traces = (db: Database): Traces => ({
   add: (rows) => runAll(db, insertions(db, traces, rows)),
   get: async (ids) => (await db.select().from(traces).where(among(traces.id, ids))).map(toTrace),
+  async list(agent, { limit, cursor, mode }) {
+    const rows = await db
+      .select()
+      .from(traces)
+      .where(and(eq(traces.agent, agent), eq(traces.mode, mode), cursor ? lt(traces.seq, Number(cursor)) : undefined))
+      .orderBy(desc(traces.seq))
+      .limit(limit + 1);
+    return toPage(rows, limit, toTrace);
+  },
 });

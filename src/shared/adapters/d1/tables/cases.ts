@@ -13,6 +13,7 @@ export const cases = sqliteTable(
     expected: text({ mode: "json" }),
     slice: text(),
     critical: integer({ mode: "boolean" }).notNull(),
+    version: integer().notNull().default(1),
   },
   (table) => [uniqueIndex("cases_by_id").on(table.agent, table.id)],
 );

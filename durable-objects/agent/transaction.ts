@@ -1,0 +1,42 @@
+import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
+import type { Job } from "../../src/shared/contracts/jobs.ts";
+import type { Approval, NewProposal, StatusChange } from "../../src/shared/contracts/proposal.ts";
+import type { Clock, Evidence } from "../../src/shared/contracts/services.ts";
+import type { Candidates } from "./proposals.ts";
+import type { Revisions } from "./revisions.ts";
+
+/** What one transaction owes the evidence store. */
+export interface News {
+  filed: NewProposal[];
+  changes: StatusChange[];
+  approvals: Approval[];
+  audit: AuditEntry[];
+  jobs: Job[];
+}
+
+export interface Transaction {
+  revisions: Revisions;
+  candidates: Candidates;
+  clock: Clock;
+  news: News;
+}
+
+export const noNews = (): News => ({ filed: [], changes: [], approvals: [], audit: [], jobs: [] });
+
+export async function deliverNews(evidence: Evidence, news: News): Promise<void> {
+  await evidence.proposals.record(news);
+  await evidence.audit.add(news.audit);
+  await evidence.jobs.add(news.jobs);
+}
+
+export function audit({ news, clock }: Transaction, entry: Omit<AuditEntry, "id" | "at">): void {
+  news.audit.push({ id: clock.newId("audit"), at: clock.now().toISOString(), ...entry });
+}
+
+/** The only way that a status changes, so the evidence store's copy and the audit trail miss none. */
+export function changeStatus(transaction: Transaction, actor: string, change: StatusChange): void {
+  const { id, status, ...detail } = change;
+  transaction.candidates.setStatus(id, status);
+  transaction.news.changes.push(change);
+  audit(transaction, { actor, action: `proposal.${status}`, subject: id, detail });
+}

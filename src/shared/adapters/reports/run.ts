@@ -1,0 +1,41 @@
+import { html } from "hono/html";
+import type { Trace } from "../../contracts/trace.ts";
+import type { Check } from "../../contracts/verdict.ts";
+import { badge, fieldName, fieldValue, type Html, page, section, spaced, table } from "./page.ts";
+
+const TONES = { pass: "good", doubt: "doubt", needs_review: "doubt", fail: "bad" } as const;
+
+function outputOf(output: unknown): Html {
+  if (output === null) return html`<p class="faint">The run gave no output.</p>`;
+  const fields = typeof output === "object" && !Array.isArray(output) ? output : { output };
+  const rows = Object.entries(fields).map(([key, value]) => [fieldName(key), fieldValue(key, value)]);
+  return table([], rows);
+}
+
+const checkRow = ({ name, result, detail, evidence }: Check): (Html | string)[] => [
+  spaced(name),
+  badge(result, TONES[result]),
+  html`${detail}${evidence.length > 0 && html`<pre>${evidence.join("\n")}</pre>`}`,
+];
+
+export function runReport(trace: Trace, title: string, inputText: string): Promise<string> {
+  const { verdict, hold, failure_type, scorecard } = trace.judgement;
+  const { input_tokens, output_tokens, cost_microdollars } = trace.usage;
+  const calls = trace.tool_calls.map(({ name, decision, input, result }) => [
+    name,
+    decision,
+    fieldValue("input", input),
+    fieldValue("result", result),
+  ]);
+  return page(
+    title,
+    html`<p>${badge(verdict, TONES[verdict])} ${failure_type && html`<span class="faint">${spaced(failure_type)}</span>`}</p>
+<p>${hold === null ? "The result may take effect with no review." : html`<strong>Held for a person.</strong> ${hold}`}</p>
+${section("Result", outputOf(trace.output))}
+${section("Checks", table([], scorecard.map(checkRow)))}
+${calls.length > 0 && section("Tool calls", table(["Tool", "Decision", "Input", "Result"], calls))}
+${section("Input", html`<pre>${inputText}</pre>`)}
+<p class="faint">${trace.id} · ${trace.agent}, ${trace.revision_id}, ${trace.mode} mode · ${trace.started_at} ·
+${input_tokens + output_tokens} tokens, $${(cost_microdollars / 1e6).toFixed(4)}</p>`,
+  );
+}
