@@ -10,6 +10,8 @@ import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
+import { financeEvaluation } from "./agents/mazda/evaluation.ts";
+import { mazdaPackage } from "./agents/mazda/package.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
 import type { Books } from "./contracts/books.ts";
@@ -76,9 +78,9 @@ export const createServices = (env: Env): Services => ({
     : null,
 });
 
-const packages = new Map<string, (services: Services) => AgentPackage>([]);
+const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazdaPackage]]);
 const llms = { rules: createRulesLlm };
-const evaluations = new Map<string, (judge: Judge) => Evaluation>([]);
+const evaluations = new Map<string, (judge: Judge) => Evaluation>([["finance", financeEvaluation]]);
 
 export const agentNames = (): string[] => [...packages.keys()];
 
