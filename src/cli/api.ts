@@ -31,7 +31,9 @@ export interface Api {
   post<Reply>(path: string, body?: unknown): Promise<Reply>;
   put<Reply>(path: string, body: unknown): Promise<Reply>;
   postFile<Reply>(path: string, bytes: Uint8Array, query: Query): Promise<{ status: number; body: Reply }>;
-  /** Waits until the server has no work queued or running. */
+  /** How much work is queued or running. */
+  pending(): Promise<number>;
+  /** Waits until there is none. */
   idle(): Promise<void>;
 }
 
@@ -80,13 +82,16 @@ export function createApi({ url, token, entity }: Connection): Api {
     return items;
   }
 
+  const pending = async (): Promise<number> => (await get<{ pending: number }>("/v1/status")).pending;
+
   async function idle(): Promise<void> {
-    while ((await get<{ pending: number }>("/v1/status")).pending > 0) await sleep(POLL_MS);
+    while ((await pending()) > 0) await sleep(POLL_MS);
   }
 
   return {
     get,
     list,
+    pending,
     idle,
     post: (path, body = {}) => sendJson("POST", path, body),
     put: (path, body) => sendJson("PUT", path, body),

@@ -44,12 +44,12 @@ export function documentWaiter(api: Api): (id: string) => Promise<Document> {
   let giveUpAt: number | undefined;
   return async (id) => {
     for (;;) {
-      const { pending } = giveUpAt ? await api.get<{ pending: number }>("/v1/status") : { pending: null };
+      const idle = giveUpAt !== undefined && (await api.pending()) === 0;
       const document = await api.get<Document>(route`/v1/documents/${id}`);
       if (document.status !== "queued" && document.status !== "running") return document;
       if (document.status === "queued" && document.reason) {
         giveUpAt ??= Date.now() + PATIENCE_MS;
-        if (pending === 0 || Date.now() >= giveUpAt) return document;
+        if (idle || Date.now() >= giveUpAt) return document;
       }
       await sleep(POLL_MS);
     }

@@ -1,20 +1,27 @@
 import type { Command } from "commander";
+import { approve } from "./approve.ts";
 import { categories } from "./categories.ts";
 import { correct } from "./correct.ts";
+import { demo } from "./demo.ts";
 import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
 import { expenses } from "./expenses.ts";
+import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
+import { proposals } from "./proposals.ts";
+import { reject } from "./reject.ts";
 import { retry } from "./retry.ts";
 import { review } from "./review.ts";
+import { revisions } from "./revisions.ts";
+import { rollback } from "./rollback.ts";
 import { serve } from "./serve.ts";
 import { settings } from "./settings.ts";
 import { verify } from "./verify.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
-  Running: [serve, executor],
+  Running: [serve, demo, executor],
   Documents: [ingest, verify, review, correct, retry],
   Books: [expenses, categories, settings],
-  Improving: [evaluate],
+  Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
 };

@@ -1,0 +1,87 @@
+import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Expense } from "../../shared/contracts/expenses.ts";
+import { route } from "../api.ts";
+import { describeFields } from "../describe-document.ts";
+import { listFiles, readDocument } from "../files.ts";
+import { ROOT } from "../local/build.ts";
+import { columns, count } from "../output.ts";
+import { mapWithProgress } from "../progress.ts";
+import { type Outcome, textSource, uploadAll } from "../upload.ts";
+import type { InventedReceipt } from "./receipts.ts";
+import { insist, type Stage } from "./stage.ts";
+
+const WRONG_SUM = "hardware-wrong-sum.txt";
+const FIRST_SCAN = "grocery.txt";
+const SECOND_SCAN = "grocery-second-scan.txt";
+
+export interface Intake {
+  posted: number;
+  held: number;
+}
+
+const tally = (outcomes: Outcome[]): Intake => ({
+  posted: outcomes.filter(({ status }) => status === "posted").length,
+  held: outcomes.filter(({ status }) => status === "held").length,
+});
+
+export async function takeInExamples({ api, tell }: Stage): Promise<Intake> {
+  const files = await listFiles([join(ROOT, "examples/receipts")]);
+  const sources = files.map((path) => ({ file: basename(path), read: () => readDocument(path) }));
+  const firsts = sources.filter(({ file }) => file !== SECOND_SCAN);
+  const seconds = sources.filter(({ file }) => file === SECOND_SCAN);
+  const outcomes = [...(await uploadAll(api, firsts)), ...(await uploadAll(api, seconds))];
+
+  const rows = outcomes.map(({ file, status, document }) => [
+    file,
+    status,
+    document?.verdict ?? "-",
+    document?.fields ? describeFields(document.fields) : "",
+  ]);
+  tell(...columns(rows), ...outcomes.flatMap(({ file, reason }) => (reason ? [`${file}: ${reason}`] : [])));
+  for (const { file, status } of outcomes) {
+    const expected = file === WRONG_SUM ? "held" : "posted";
+    insist(status === expected, `${file} to be ${expected}`);
+  }
+  const expensesOf = (name: string): unknown => outcomes.find(({ file }) => file === name)?.document?.expense_ids;
+  insist(isDeepStrictEqual(expensesOf(FIRST_SCAN), expensesOf(SECOND_SCAN)), "two scans to share one expense");
+
+  const intake = tally(outcomes);
+  const expenses = await api.list<Expense>("/v1/expenses");
+  tell(
+    `${intake.posted} posted documents made ${expenses.length} expenses: the second scan joined the first.`,
+    "A receipt whose vendor is not known yet is posted, and marked for review.",
+  );
+  return intake;
+}
+
+export async function takeInAndCorrect(
+  { api, tell }: Stage,
+  receipts: InventedReceipt[],
+): Promise<Intake & { wrong_dates: number; wrong_totals: number }> {
+  const sources = receipts.map(({ name, text }) => textSource(name, text));
+  const outcomes = await uploadAll(api, sources);
+  const read = receipts.map(({ truth }, at) => {
+    const document = outcomes[at]?.document;
+    insist(document?.fields, "every receipt to be read");
+    return { truth, id: document.id, fields: document.fields };
+  });
+  const intake = tally(outcomes);
+  const misdated = read.filter(({ truth, fields }) => fields.date !== truth.date);
+  const wrong_totals = read.filter(({ truth, fields }) => fields.total_cents !== truth.total_cents).length;
+  insist(misdated[0], "some day-first dates to be read month-first");
+  tell(
+    `${intake.posted} posted, ${intake.held} held. Wrong: ${count(wrong_totals, "total")} and ${count(misdated.length, "date")}.`,
+    `With no date order set, ${misdated[0].truth.date} was read month-first, as ${misdated[0].fields.date}.`,
+  );
+
+  await mapWithProgress("Correcting", read, ({ id, truth }) => api.post(route`/v1/documents/${id}/correction`, truth));
+  await api.idle();
+  const expenses = await api.list<Expense>("/v1/expenses");
+  const booked = read.filter(({ truth }) =>
+    expenses.some(({ date, amount_cents }) => date === truth.date && amount_cents === truth.total_cents),
+  );
+  tell(`The treasurer corrects or confirms each one. The books now agree with ${booked.length} of ${read.length}.`);
+  insist(booked.length === read.length, "every correction to reach the books");
+  return { ...intake, wrong_dates: misdated.length, wrong_totals };
+}

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Proposal } from "../../shared/contracts/proposal.ts";
+import type { ReceiptFields } from "../../shared/contracts/receipt.ts";
+import { type Api, route } from "../api.ts";
+import { describeProposal } from "../describe-proposal.ts";
+import { formatShare, type Share } from "../eval/score.ts";
+import { runImprovement } from "../improvement.ts";
+import { indent } from "../output.ts";
+import { mapWithProgress } from "../progress.ts";
+import { verifyReceipt } from "../verification.ts";
+import { type Intake, takeInAndCorrect, takeInExamples } from "./intake.ts";
+import { type InventedReceipt, inventReceipts } from "./receipts.ts";
+import { NEW_SHOPS, USUAL_SHOPS } from "./shops.ts";
+import { insist, type Stage } from "./stage.ts";
+
+export interface Measured {
+  examples: Intake;
+  corrected: Intake;
+  proposal: Proposal;
+  unseen: { before: Share; approved: Share; rolled_back: Share };
+}
+
+/** Nothing is stored or posted, so the same receipts are still unseen the next time. */
+async function readUnseen(
+  api: Api,
+  receipts: InventedReceipt[],
+): Promise<{ readings: (ReceiptFields | null)[]; right: Share }> {
+  const readings = await mapWithProgress("Reading", receipts, async ({ name, text }) => {
+    return (await verifyReceipt(api, Buffer.from(text), { name })).fields;
+  });
+  const right = receipts.filter(
+    ({ truth }, at) => readings[at]?.date === truth.date && readings[at]?.total_cents === truth.total_cents,
+  );
+  return { readings, right: { count: right.length, of: receipts.length } };
+}
+
+export async function runDemo(api: Api, say: Stage["tell"]): Promise<Measured> {
+  const tell: Stage["tell"] = (...lines) => say(...indent(lines).map((line) => line.trimEnd()));
+  const usual = inventReceipts(USUAL_SHOPS, 8);
+  const unseen = inventReceipts(NEW_SHOPS, 6);
+  say(
+    "A small charity's receipts are dated day-first, and its treasurer never set the date order.",
+    "The documents are invented. They go through the real Workers over HTTP, and every figure is measured.",
+  );
+  await api.put("/v1/settings", { currency: "NZD" });
+
+  say("", "1. Intake and verdicts: the files in examples/receipts");
+  const examples = await takeInExamples({ api, tell });
+
+  say("", `2. Corrections: ${usual.length} receipts from ${USUAL_SHOPS.length} shops`);
+  const corrected = await takeInAndCorrect({ api, tell }, usual);
+
+  say("", "3. Improve: study half of the corrections, and test on the other half");
+  const { outcome, proposals } = await runImprovement(api, "mazda");
+  const [proposal] = proposals;
+  tell(...(proposal ? describeProposal(proposal) : [outcome]));
+  insist(proposal?.status === "awaiting_approval", "a proven proposal");
+
+  say("", `4. Approval, judged on ${unseen.length} unseen receipts from ${NEW_SHOPS.length} new shops`);
+  const before = await readUnseen(api, unseen);
+  tell(`Total and date both right, on ${proposal.baseline_id}: ${formatShare(before.right)}`);
+  const { revision_id } = await api.post<Proposal>(route`/v1/proposals/${proposal.id}/approve`);
+  const approved = await readUnseen(api, unseen);
+  tell(`Approved. The same receipts, on ${revision_id}: ${formatShare(approved.right)}`);
+  insist(approved.right.count > before.right.count, "the approved revision to read more of them right");
+
+  say("", "5. Rollback");
+  await api.post("/v1/agents/mazda/rollback", { revision_id: proposal.baseline_id });
+  const rolledBack = await readUnseen(api, unseen);
+  insist(isDeepStrictEqual(rolledBack.readings, before.readings), "every reading to be as it was before");
+  tell(`Back on ${proposal.baseline_id}: ${formatShare(rolledBack.right)}, with every reading as it was before.`);
+
+  await api.idle();
+  const shares = { before: before.right, approved: approved.right, rolled_back: rolledBack.right };
+  return { examples, corrected, proposal, unseen: shares };
+}
