@@ -1,7 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { createWorker, OEM, PSM } from "tesseract.js";
 import { type Grey, open } from "./picture.ts";
-import { tidyLine } from "./tidy.ts";
 
 export type Rectangle = { x0: number; y0: number; x1: number; y1: number };
 /** Confidence runs from 0 to 1. */
@@ -31,7 +30,7 @@ export function startEngine(): Engine {
         .flatMap((block) => block.paragraphs)
         .flatMap((paragraph) => paragraph.lines)
         .map(({ text, confidence, bbox }) => ({
-          text: tidyLine(text),
+          text: text.trim().replace(/ {3,}/g, "  "),
           confidence: confidence / 100,
           bounds: bbox,
         }))

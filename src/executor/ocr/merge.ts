@@ -26,6 +26,16 @@ const datesOf = ({ line }: PassLine): string =>
 /** A faint decimal point is the first thing to go, and Tesseract is no less sure of 1200 than of 12.00. */
 const merit = ({ line }: PassLine): number => findAmounts(line.text).length + line.confidence;
 
+/** The other reading's date among the better reading's words: behind a garbled label the judge would discount it. */
+function rival(better: PassLine, other: PassLine): PassLine {
+  const [ours, ...more] = findDates(better.line.text);
+  const [theirs, ...others] = findDates(other.line.text);
+  if (!ours || !theirs || more.length + others.length > 0) return other;
+  const date = other.line.text.slice(theirs.start, theirs.end);
+  const text = better.line.text.slice(0, ours.start) + date + better.line.text.slice(ours.end);
+  return { ...other, line: { ...other.line, text } };
+}
+
 /** No arithmetic catches a misread date. With both readings in the text, the judge sees two dates and holds. */
 async function settle(readings: PassLine[]): Promise<PassLine[]> {
   const ranked = readings.toSorted((a, b) => merit(b) - merit(a));
@@ -36,7 +46,7 @@ async function settle(readings: PassLine[]): Promise<PassLine[]> {
     const again = await dated.reread(zoom);
     if (datesOf(again) !== "") witness = again;
   }
-  return witness && datesOf(witness) !== datesOf(dated) ? [dated, witness] : [dated];
+  return witness && datesOf(witness) !== datesOf(dated) ? [dated, rival(dated, witness)] : [dated];
 }
 
 /** One text from two passes over a page: for each row the better reading, and both where they give different dates. */

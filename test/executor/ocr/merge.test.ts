@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { mergePasses } from "../../../src/executor/ocr/merge.ts";
-import { tidyLine } from "../../../src/executor/ocr/tidy.ts";
 
 const row = (index: number, text: string, confidence = 0.8, again = text) => ({
   line: { text, page: 1, confidence },
@@ -34,13 +33,9 @@ test("a date that only one pass saw is read again", async () => {
   ]);
 });
 
-test.for([
-  ["Total     64. 10", "Total  64.10"],
-  ["Tax $O. 45", "Tax $0.45"],
-  ["Aisle 3. 12 eggs", "Aisle 3. 12 eggs"],
-  ["14.03. 26", "14.03. 26"],
-  ["Total 1250", "Total 1250"],
-  ["FORMS.20", "FORMS.20"],
-])("%j is tidied to %j", ([seen, tidy]) => {
-  expect(tidyLine(seen)).toBe(tidy);
+test("a rival date stands under the same label, so that the judge weighs the two alike", async () => {
+  expect(await merged([row(0, "Date: 03/14/2026", 0.9)], [row(0, "Oate 08/19/2028")])).toEqual([
+    "Date: 03/14/2026",
+    "Date: 08/19/2028",
+  ]);
 });
