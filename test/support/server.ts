@@ -36,7 +36,10 @@ export async function startServer(options?: InstanceOptions) {
   }
 
   async function idle() {
-    while ((await get("/v1/status")).pending > 0) await sleep(25);
+    for (let polls = 0; (await get("/v1/status")).pending > 0; polls += 1) {
+      if (polls > 600) throw new Error("The server still has work pending.");
+      await sleep(Math.min(20 + 10 * polls, 100));
+    }
   }
 
   /** Uploads one file and gives the document once it has been dealt with. */

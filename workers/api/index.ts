@@ -13,9 +13,11 @@ import { settings } from "./routes/settings.ts";
 import { system } from "./routes/system.ts";
 import { uploads } from "./routes/uploads.ts";
 import { vendors } from "./routes/vendors.ts";
+import { discardUnread } from "./upload.ts";
 
 const app = router();
 
+app.use(discardUnread);
 app.use(
   methodNotAllowed({
     app,

@@ -1,8 +1,11 @@
+import type { MiddlewareHandler } from "hono";
 import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 
 /** Room for a form's boundaries and fields around a file of the largest size. */
 const MAX_BODY_BYTES = MAX_DOCUMENT_BYTES + 64 * 1024;
+/** Cloudflare itself refuses a larger body. */
+const MAX_DISCARDED_BYTES = 100 * 1024 * 1024;
 
 const tooLarge = (): Refusal =>
   new Refusal(413, "It is larger than 25 MB, so it was not stored. Split it, or scan it at a lower resolution.");
@@ -22,6 +25,21 @@ async function readBody(request: Request): Promise<Uint8Array> {
   }
   return new Blob(chunks).bytes();
 }
+
+/**
+ * Throws away what a refused request is still sending. Most clients read no answer until they have sent everything, so
+ * one that is cut off sees a broken pipe and never the reason.
+ */
+export const discardUnread: MiddlewareHandler = async (c, next) => {
+  const { body, headers } = c.req.raw;
+  await next();
+  if (!body || body.locked || c.res.ok || Number(headers.get("content-length")) > MAX_DISCARDED_BYTES) return;
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > MAX_DISCARDED_BYTES) break;
+  }
+};
 
 const bodies = new WeakMap<Request, Promise<Uint8Array>>();
 

@@ -1,10 +1,8 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { builtinModules } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import type { Unstable_MiniflareWorkerOptions } from "wrangler";
 import { takeLock } from "./lock.ts";
 
@@ -47,18 +45,32 @@ function builtFrom(sources: string): BuiltWorker[] | null {
   return manifest?.sources === sources ? manifest.workers : null;
 }
 
+/** Wrangler's own bundler and export conditions, called directly: four runs of `wrangler deploy --dry-run` take 10 s. */
 async function bundle(configFile: string): Promise<BuiltWorker> {
-  const wrangler = await import("wrangler");
+  const [wrangler, esbuild] = await Promise.all([import("wrangler"), import("esbuild")]);
   const config = wrangler.unstable_readConfig({ config: join(ROOT, configFile) });
   const name = String(config.name);
-  const cli = createRequire(import.meta.url).resolve("wrangler");
-  const args = [cli, "deploy", "--dry-run", "--config", configFile, "--outdir", join(DIST, name)];
-  await promisify(execFile)(process.execPath, args, { cwd: ROOT });
+  const script = join("dist", `${name}.js`);
+  await esbuild.build({
+    absWorkingDir: ROOT,
+    entryPoints: [String(config.main)],
+    outfile: script,
+    tsconfig: "tsconfig.workers.json",
+    bundle: true,
+    format: "esm",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*", "node:*", ...builtinModules],
+    // A CommonJS package asks for Node's built-in modules with `require`, which a module lacks.
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire("/");',
+    },
+    logLevel: "error",
+  });
   const { workerOptions } = wrangler.unstable_getMiniflareWorkerOptions(config);
-  return { name, script: join("dist", name, "index.js"), crons: config.triggers.crons ?? [], options: workerOptions };
+  return { name, script, crons: config.triggers.crons ?? [], options: workerOptions };
 }
 
-/** Bundles the four Workers as a deploy would, unless they are already built from these sources. */
+/** Bundles the four Workers, unless they are already built from these sources. */
 export async function buildWorkers(): Promise<BuiltWorker[]> {
   const sources = fingerprint();
   mkdirSync(DIST, { recursive: true });
