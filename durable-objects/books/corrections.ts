@@ -77,13 +77,24 @@ function relabel(change: Change, before: Evidence, labels: Correction, vendor_ke
   return { vendor_key, category: labels.category ?? category, vouched };
 }
 
+function labelsOf({ directory }: Change, correction: ReceiptCorrection, current: Evidence): Correction {
+  const labels = { ...correction.labels };
+  const vendor = directory.vendor(current.vendor_key);
+  // The books may have learned the vendor since the reading. To confirm that reading must not make a second vendor.
+  if (correction.confirms_reading && vendor) {
+    labels.vendor = vendor.name;
+    if (current.category) labels.category = current.category;
+  }
+  if (labels.category !== undefined) labels.category = leafKey(directory.get().categories, labels.category);
+  return labels;
+}
+
 export function correctReceipt(change: Change, correction: ReceiptCorrection): Corrected {
   const { sql, directory } = change;
   const { document_id } = correction.purchase;
-  const labels = { ...correction.labels };
-  if (labels.category !== undefined) labels.category = leafKey(directory.get().categories, labels.category);
   const read = toEvidence(directory, correction.purchase);
   const posted = getEvidence(sql, document_id);
+  const labels = labelsOf(change, correction, posted ?? read);
   const figures = { kind: read.kind, date: read.date, amount_cents: read.amount_cents, currency: read.currency };
 
   const [earlier] = sql

@@ -35,6 +35,8 @@ export interface ReceiptCorrection {
   purchase: Purchase;
   /** What the person vouched for. Only these teach the books anything. */
   labels: Correction;
+  /** True when the person named nothing, and the labels are only a copy of the reading. */
+  confirms_reading?: boolean;
   /** The vendor's name as it was read, which becomes an alias when the person names the vendor. */
   printed_vendor: string | null;
   /** Owed to the evidence store. Null when the document had no text to learn from. */
