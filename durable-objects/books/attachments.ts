@@ -17,7 +17,7 @@ function conflictsAmong(linked: Evidence[]): Conflict[] {
     if (!rival) return [];
     const detail =
       `The ${kind} ${document_id} shows the same purchase as the ${kind} ${rival.document_id}, which keeps ` +
-      `${KINDS[kind].field}. The purchase is counted once. If it is another purchase, correct its date or total.`;
+      `${KINDS[kind].field}. The purchase is counted once. If its total was misread, correct it.`;
     return [{ document_id, other_document_id: rival.document_id, detail }];
   });
 }

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { newBooks, purchase, UNMARKED } from "../../support/books.ts";
 import { useServer } from "../../support/server.ts";
