@@ -1,0 +1,49 @@
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createApi } from "../../src/cli/api.ts";
+import { ROOT } from "../../src/cli/local/build.ts";
+import { useMazda } from "./mazda.ts";
+
+const { cwd, run, json, serve } = useMazda();
+const inData = (name: string) => join(cwd, "books", name);
+
+test("a server has its folder and port to itself, and gives both back however it ends", async () => {
+  const npmStart = ["npm", "--no-update-notifier", "--prefix", ROOT, "start", "--"];
+  const first = await serve(["--port", "0", "--data", "books"], { MAZDA_TOKEN: "" }, npmStart);
+  const token = readFileSync(inData("token"), "utf8").trim();
+  const api = createApi({ url: first.url.origin, token });
+  expect(first.seen.stdout).toContain(token);
+  expect(statSync(inData("token")).mode & 0o777).toBe(0o600);
+  await json(["settings", "--data", "books", "--currency", "eur"]);
+
+  const [sameFolder, samePort] = await Promise.all([
+    run(["serve", "--port", "0", "--data", "books"]),
+    run(["serve", "--port", first.url.port, "--data", "other"]),
+  ]);
+  expect(sameFolder).toMatchObject({ code: 1, stderr: expect.stringContaining("Another server is already using") });
+  expect(samePort).toMatchObject({ code: 1, stderr: expect.stringContaining("is already in use") });
+
+  expect(await first.stop("SIGTERM")).toMatchObject({ code: 0 });
+  await expect(api.get("/health")).rejects.toThrow("No answer");
+
+  writeFileSync(inData("crons.json"), JSON.stringify({ "0 8 * * *": "2020-01-01T00:00:00.000Z" }));
+  const again = ["--port", first.url.port, "--data", "books"];
+  const second = await serve(again);
+  const lastStudy = async () => (await api.get<{ last_study: unknown }>("/v1/agents/mazda")).last_study;
+  await expect.poll(lastStudy, { timeout: 60_000, message: "the missed night is made up" }).toBeTruthy();
+
+  process.kill(JSON.parse(readFileSync(inData("server.json"), "utf8")).pid, "SIGKILL");
+  await second.ended;
+  expect((await run(["settings", "--data", "books"])).stderr).toContain("No server is running");
+
+  const third = await serve(again);
+  expect(await api.get("/v1/settings")).toMatchObject({ currency: "EUR" });
+  expect(await third.stop("SIGINT")).toMatchObject({ code: 0 });
+});
+
+test("the executor does not start without its token", async () => {
+  const { code, stderr } = await run(["executor", "--port", "0"]);
+  expect(code).toBe(1);
+  expect(stderr).toContain("MAZDA_EXECUTOR_TOKEN");
+});
