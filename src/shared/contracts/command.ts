@@ -41,8 +41,18 @@ export const Command = z
   .meta({ id: "Command" });
 export type Command = z.infer<typeof Command>;
 
+/** A proposal keeps its commands and their inverse in one row of 2 MB. */
+const MAX_DRAFT_CHARACTERS = 200_000;
+
 export const Draft = z.object({
   reason: z.string().trim().min(1).max(4_000),
-  commands: z.array(Command).min(1).max(100),
+  commands: z
+    .array(Command)
+    .min(1)
+    .max(100)
+    .refine(
+      (commands) => JSON.stringify(commands).length <= MAX_DRAFT_CHARACTERS,
+      `are over ${MAX_DRAFT_CHARACTERS} characters together`,
+    ),
 });
 export type Draft = z.infer<typeof Draft>;

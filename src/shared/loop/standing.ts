@@ -31,6 +31,7 @@ function onTrain(signs: number[]): Ruling | null {
   if (stop?.result === "abandoned")
     return { result: "lost", reason: `Abandoned on train after ${winsAndLosses(stop)}.` };
   if (wins > losses) return null;
+  if (signs.length === 0) return { result: "open", reason: "It has not been run on any train case." };
   const record = `${winsAndLosses({ wins, losses })} in ${counted(signs.length, "train case")}`;
   // A tie on a handful of cases is no evidence against an idea, and a rejected idea is not proposed again.
   return wins === losses && signs.length < LEAST_PROOF

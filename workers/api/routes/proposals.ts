@@ -5,7 +5,6 @@ import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
 import { Proposal, ProposalStatus } from "../../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
-import { optionalBody, readOptionalBody } from "../optional-body.ts";
 import { type Api, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 import { htmlReply } from "./runs.ts";
@@ -90,10 +89,10 @@ proposals.openapi(
     method: "post",
     path: "/v1/proposals/{id}/approve",
     summary: "Activate a proposal that awaits approval, or an inconclusive one with an `unproven_reason`",
-    request: { params: IdParam, body: optionalBody(ApproveBody) },
+    request: { params: IdParam, body: { ...jsonBody(ApproveBody), required: false } },
     responses: { 200: jsonReply(Proposal, "The proposal, now active"), ...refusals },
   },
-  async (c) => c.json(await decide(c, "approve", (await readOptionalBody(c, ApproveBody)).unproven_reason), 200),
+  async (c) => c.json(await decide(c, "approve", c.req.valid("json").unproven_reason), 200),
 );
 
 proposals.openapi(
@@ -101,8 +100,8 @@ proposals.openapi(
     method: "post",
     path: "/v1/proposals/{id}/reject",
     summary: "Turn down a proposal that is still open",
-    request: { params: IdParam, body: optionalBody(RejectBody) },
+    request: { params: IdParam, body: { ...jsonBody(RejectBody), required: false } },
     responses: { 200: jsonReply(Proposal, "The proposal, now rejected"), ...refusals },
   },
-  async (c) => c.json(await decide(c, "reject", (await readOptionalBody(c, RejectBody)).reason), 200),
+  async (c) => c.json(await decide(c, "reject", c.req.valid("json").reason), 200),
 );
