@@ -79,6 +79,7 @@ export async function correct(
   await books.correctReceipt({
     purchase,
     labels,
+    confirms_reading: Object.keys(correction).length === 0,
     printed_vendor: aliasToTeach(text, labels.vendor),
     case: trace ? await toCase(services, trace, purchase, labels) : null,
     actor,
