@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Api, createApi } from "./api.ts";
 import { lockPath, readNote } from "./data-folder.ts";
@@ -6,13 +7,21 @@ import { takeLock } from "./local/lock.ts";
 import type { ServerOptions } from "./options.ts";
 import { closeOnStop } from "./stop.ts";
 
+/** A server holds its lock for a few seconds before it says where it listens. */
+const START_WAIT_MS = 15_000;
+
 function localUrl(data: string): string | undefined {
-  const note = readNote(data, "server.json");
-  if (!note) return undefined;
-  // A killed server leaves its note behind, and whatever has that port now must not be sent the token.
-  const release = takeLock(lockPath(data), 0);
-  release?.();
-  return release ? undefined : JSON.parse(note).url;
+  if (!existsSync(lockPath(data))) return undefined;
+  const giveUpAt = Date.now() + START_WAIT_MS;
+  while (Date.now() < giveUpAt) {
+    // A killed server leaves its note behind, and whatever has that port now must not be sent the token.
+    const release = takeLock(lockPath(data), 20);
+    release?.();
+    if (release) return undefined;
+    const note = readNote(data, "server.json");
+    if (note) return JSON.parse(note).url;
+  }
+  throw new Error(`The server on ${resolve(data)} is still starting. Try again in a moment.`);
 }
 
 /** The server that the user named, or else the one that is running on the data folder. Null when there is neither. */

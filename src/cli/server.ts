@@ -31,7 +31,9 @@ export async function startServer(data: string, port: number, variables: Record<
 
   const token = variables.MAZDA_TOKEN ?? keptToken(data);
   const instance = await startInstance({ data, port, variables: { ...variables, MAZDA_TOKEN: token } }).catch(
-    (error: unknown) => {
+    (thrown: unknown) => {
+      // Disposing of a Miniflare that failed to start throws again, and that wraps the cause.
+      const error: unknown = thrown instanceof SuppressedError ? thrown.suppressed : thrown;
       const taken = error instanceof MiniflareCoreError && error.code === "ERR_ADDRESS_IN_USE";
       throw taken ? new Error(`Port ${port} is already in use. Choose another with --port.`) : error;
     },

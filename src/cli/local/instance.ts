@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { convertV4MiniflareOptions, Miniflare, type MiniflareOptions } from "miniflare";
 import { startExecutor } from "../../executor/server.ts";
 import { type BuiltWorker, buildWorkers, ROOT } from "./build.ts";
 import { migrate } from "./migrate.ts";
@@ -33,27 +33,25 @@ export interface Instance {
 
 export const newToken = (): string => randomBytes(24).toString("base64url");
 
-function createMiniflare(
+function miniflareOptions(
   workers: BuiltWorker[],
   state: string,
   port: number,
   bindings: Record<string, string>,
-): Miniflare {
-  return new Miniflare(
-    convertV4MiniflareOptions({
-      host: "127.0.0.1",
-      port,
-      cf: false,
-      resourcePersistencePath: state,
-      workers: workers.map(({ name, script, options: { modulesRules: _, ...options } }) => ({
-        ...options,
-        name,
-        modulesRoot: ROOT,
-        modules: [{ type: "ESModule", path: join(ROOT, script) }],
-        bindings,
-      })),
-    }),
-  );
+): MiniflareOptions {
+  return convertV4MiniflareOptions({
+    host: "127.0.0.1",
+    port,
+    cf: false,
+    resourcePersistencePath: state,
+    workers: workers.map(({ name, script, options: { modulesRules: _, ...options } }) => ({
+      ...options,
+      name,
+      modulesRoot: ROOT,
+      modules: [{ type: "ESModule", path: join(ROOT, script) }],
+      bindings,
+    })),
+  });
 }
 
 /** Runs the four Workers on Miniflare, with an executor beside them, and picks up whatever work was left owing. */
@@ -73,10 +71,13 @@ export async function startInstance({ data, port = 0, variables = {} }: Instance
     bindings.MAZDA_EXECUTOR_URL = executor.url;
   }
 
-  const miniflare = createMiniflare(workers, join(folder, "state"), port, bindings);
+  // Migrated on a port that nobody knows, or /health would answer before there were any tables.
+  const state = join(folder, "state");
+  const miniflare = new Miniflare(miniflareOptions(workers, state, 0, bindings));
   cleanUp.defer(() => miniflare.dispose());
-  const url = (await miniflare.ready).origin;
   await migrate(miniflare);
+  if (port !== 0) await miniflare.setOptions(miniflareOptions(workers, state, port, bindings));
+  const url = (await miniflare.ready).origin;
 
   async function fire(cron: string): Promise<void> {
     const { outcome } = await (await miniflare.getWorker(SCHEDULER)).scheduled({ cron });
