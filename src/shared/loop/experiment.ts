@@ -12,7 +12,7 @@ import {
   summarise,
 } from "./experiment-state.ts";
 import { costGate, findingOf, isLost, runGates, safetyGate } from "./gates.ts";
-import { earlyStop, signsOf } from "./sign-test.ts";
+import { earlyStop, LEAST_PROOF, signsOf } from "./sign-test.ts";
 
 type Step = (bench: Bench, envelope: Envelope) => ReturnType<Stage<Envelope>["step"]>;
 
@@ -45,7 +45,10 @@ const holdout: Step = async (bench, envelope) => {
   if (await runCases(bench, envelope, "holdout", (head) => head.split === "holdout")) {
     return { envelope, goto: "holdout" };
   }
-  return { envelope: { ...envelope, sign_test: envelope.sign_test ?? standing.holdout } };
+  // The one sign test is kept until there are enough signs for it to pass. That depends on how many cases differ and
+  // never on which side they favour, so it gives a useless change no better chance.
+  const enough = standing.holdout.wins + standing.holdout.losses >= LEAST_PROOF;
+  return { envelope: { ...envelope, sign_test: envelope.sign_test ?? (enough ? standing.holdout : null) } };
 };
 
 /** Whatever could be activated has met every case that it may see, so that the other gates miss none. */

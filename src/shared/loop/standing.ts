@@ -17,7 +17,7 @@ export interface Trial {
   pairs: Pair[];
   holdout_size: number;
   try_spent: boolean;
-  /** The signs when the holdout first ran out. The sign test is valid once only, so it never sees later ones. */
+  /** The signs that the sign test was given. It is valid once only, so it never sees later ones. */
   sign_test: Tally | null;
 }
 

@@ -82,11 +82,11 @@ test("scans of one purchase give one sign", () => {
 });
 
 test("the sign test is used once: later wins are judged by E alone", () => {
-  const trial = { holdout_size: 20, try_spent: true, pairs: [pair(1, { source: "train" }), ...pairs(8, 1)] };
-  expect(standingOf({ ...trial, sign_test: { wins: 8, losses: 0, ties: 0 } }).result).toBe("proven");
-  expect(standingOf({ ...trial, sign_test: { wins: 5, losses: 0, ties: 2 } })).toMatchObject({
+  const trial = { holdout_size: 20, try_spent: true, pairs: [pair(1, { source: "train" }), pair(-1), ...pairs(10, 1)] };
+  expect(standingOf({ ...trial, sign_test: { wins: 10, losses: 1, ties: 0 } }).result).toBe("proven");
+  expect(standingOf({ ...trial, sign_test: { wins: 6, losses: 1, ties: 0 } })).toMatchObject({
     result: "open",
-    wins_needed: 3,
+    wins_needed: 5,
   });
 });
 

@@ -67,14 +67,14 @@ describe("a treasurer who improves too early", () => {
 
     await addCases(server, "holdout", 4, { expected: { currency: "USD" } });
     expect(await improve(server)).toMatchObject([
-      { status: "inconclusive", experiment: { wins: 3, ties: 4, wins_needed: 8 } },
+      { status: "inconclusive", experiment: { wins: 3, ties: 4, wins_needed: 4 } },
     ]);
 
-    await addCases(server, "holdout", 8);
+    await addCases(server, "holdout", 4);
     await server.fire("0 8 * * *");
     expect(await settled(server, early.id)).toMatchObject({
       status: "awaiting_approval",
-      experiment: { wins: 11, losses: 0 },
+      experiment: { wins: 7, losses: 0 },
     });
     expect((await server.get(`${AGENT}/proposals`)).items).toHaveLength(1);
     expect((await server.get(AGENT)).tries).toEqual({ left: 3, renews_at: 27 });
@@ -234,6 +234,21 @@ describe("decisions", () => {
     expect(report).toContain("&lt;script&gt;");
     expect(report).not.toContain("<script>");
     expect((await server.get("/openapi.json")).paths).toHaveProperty(["/v1/proposals/{id}/approve"]);
+  });
+});
+
+describe("a sign test that has been used", () => {
+  const server = useServer({ variables });
+
+  test("is not asked again when more wins come", async () => {
+    await addCases(server, "train", 2);
+    await addCases(server, "holdout", 6);
+    await addCases(server, "holdout", 1, { input: receipt(0).text, expected: { date: "2025-07-01" } });
+    expect((await propose(server, DAY_FIRST)).experiment).toMatchObject({ wins: 6, losses: 1 });
+    await addCases(server, "holdout", 4);
+    const again = await propose(server, DAY_FIRST);
+    expect(again).toMatchObject({ status: "inconclusive", experiment: { wins: 10, losses: 1 } });
+    expect(again.experiment.p_value).toBeLessThan(0.01);
   });
 });
 
