@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Page, PageQuery } from "./page.ts";
 import { CalendarDate, Cents, Currency, ReceiptFields } from "./receipt.ts";
+import { Transaction } from "./statement.ts";
 import type { Trace } from "./trace.ts";
 import { Verdict } from "./verdict.ts";
 
@@ -20,9 +21,6 @@ export type DocumentKind = z.infer<typeof DocumentKind>;
 
 export const DocumentStatus = z.enum(["queued", "running", "posted", "held", "failed"]);
 export type DocumentStatus = z.infer<typeof DocumentStatus>;
-
-export const Transaction = z.object({ date: CalendarDate, amount_cents: Cents, description: z.string() });
-export type Transaction = z.infer<typeof Transaction>;
 
 export const Document = z
   .object({

@@ -1,0 +1,132 @@
+import { z } from "zod";
+import { CalendarDate, Cents, DateOrder } from "./receipt.ts";
+
+export const MAX_STATEMENT_ROWS = 100_000;
+
+export interface StatementRow {
+  /** The transaction date, where the file gives a posting date too. */
+  date: string;
+  posted_date: string | null;
+  /** Money out of the holder's pocket is negative, whatever sign the file uses. */
+  amount_cents: number;
+  description: string;
+  currency: string | null;
+  /** The bank's own id. Banks reuse and change these, so it is a clue and not a key. */
+  bank_id: string | null;
+  check_number: string | null;
+  /** The bank's word for the row, as written: Sale, Payment, XFER, Return. */
+  type: string | null;
+  /** Set where one file holds several accounts. */
+  account: string | null;
+  /** Where the row starts among the document's lines, from 0; null when no one line is certain. */
+  line: number | null;
+}
+
+export interface Statement {
+  /** The account that the file names, as its last four digits where it has a number. */
+  account: string | null;
+  account_type: "bank" | "card" | null;
+  currency: string | null;
+  /** As printed; null when only the rows tell. */
+  period: { from: string; to: string } | null;
+  /** Signed like the rows, so that the opening balance and the rows add up to the closing one. */
+  opening_cents: number | null;
+  closing_cents: number | null;
+  rows: StatementRow[];
+}
+
+const Column = z.union([z.int().min(1).max(200), z.string().min(1).max(200)]);
+
+/** What a person settles that the file could not. */
+export const StatementAnswer = z
+  .strictObject({
+    money_out: z.enum(["negative", "positive"]).describe("The sign that money spent has in this file"),
+    date_order: DateOrder,
+    decimal: z.enum([".", ","]),
+    columns: z
+      .strictObject({
+        date: Column,
+        description: Column,
+        amount: Column,
+        debit: Column,
+        credit: Column,
+        balance: Column,
+      })
+      .partial()
+      .describe("Each by its heading, or by its position from 1"),
+    year: z.int().min(1990).max(2100).describe("The year of the last row, where the file prints none"),
+    accept: z.boolean().describe("Post the rows as they were read, although they miss a printed total"),
+    skip_lines: z.array(z.int().min(1)).max(1_000).describe("Lines, from 1, that are not transactions"),
+  })
+  .partial()
+  .meta({ id: "StatementAnswer" });
+export type StatementAnswer = z.infer<typeof StatementAnswer>;
+
+/** The part of an answer that holds for every file of one layout. The rest is about one document. */
+export type LayoutAnswer = Pick<StatementAnswer, "money_out" | "date_order" | "decimal" | "columns">;
+
+/** The field of an answer that would settle it. */
+export const StatementQuestion = StatementAnswer.keyof();
+export type StatementQuestion = z.infer<typeof StatementQuestion>;
+
+export interface StatementOptions {
+  /** For dates that the document does not settle: the setting, else the wrapper's rule, else month-first. */
+  date_order: DateOrder;
+  today: string;
+  /** Answers given before, by layout. */
+  layouts: Record<string, LayoutAnswer>;
+  /** This document's own answer, which outranks its layout's. */
+  answer: StatementAnswer;
+}
+
+export type StatementReading =
+  /** `layout` is the same for two downloads from one bank, whatever their rows; null when nothing identifies it. */
+  | { outcome: "read"; layout: string | null; statement: Statement }
+  /** `statement` has the rows that could be read, if any. */
+  | { outcome: "held"; layout: string | null; statement: Statement | null; question: StatementQuestion; reason: string }
+  | { outcome: "unreadable"; reason: string };
+
+export interface LedgerEntry {
+  check_number: string | null;
+  /** The day that the check was written; null when it is illegible or absent. */
+  date: string | null;
+  payee: string | null;
+  /** Money paid is positive. */
+  amount_cents: number;
+  memo: string | null;
+  line: number | null;
+}
+
+export type LedgerReading =
+  | { outcome: "read"; entries: LedgerEntry[] }
+  | { outcome: "held"; entries: LedgerEntry[]; question: StatementQuestion; reason: string }
+  | { outcome: "unreadable"; reason: string };
+
+/** A row as the API shows it. */
+export const Transaction = z.object({ date: CalendarDate, amount_cents: Cents, description: z.string() });
+export type Transaction = z.infer<typeof Transaction>;
+
+export interface StatementPosting {
+  document_id: string;
+  kind: "statement" | "scanned_statement";
+  /** The uploader's, which outranks the file's. With neither, the rows are the default account's. */
+  account: string | null;
+  statement: Statement;
+}
+
+export type RowsPosted = { result: "posted" } | { result: "held"; reason: string };
+
+/**
+ * The books' side of documents with rows. Posting is one transaction and idempotent by document id, and it replaces
+ * whatever the document said before under another kind, as `postPurchases` does.
+ */
+export interface RowBooks {
+  postStatement(posting: StatementPosting): Promise<RowsPosted>;
+  postLedger(posting: { document_id: string; entries: LedgerEntry[] }): Promise<RowsPosted>;
+  /** Takes all that a document said out of the books. Refuses if that would change a closed month. */
+  withdrawDocument(document_id: string, actor: string): Promise<void>;
+  /** The expenses that each document supports now, in the order of its rows. */
+  expenseIdsOf(document_ids: string[]): Promise<Record<string, string[]>>;
+  layoutAnswers(): Promise<Record<string, LayoutAnswer>>;
+  rememberLayout(layout: string, answer: LayoutAnswer, actor: string): Promise<void>;
+}
