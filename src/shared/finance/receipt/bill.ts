@@ -15,7 +15,8 @@ export type Bill = {
 export type FootEntry = Entry & { negative: boolean };
 
 const ADJUSTMENTS: Role[] = ["tax", "charge", "tip", "discount", "rounding"];
-const UNIT_PRICE = /@ ?\D{0,3}[\d.,]+\)?$|\d ?(?:\/ ?[a-z]|ea(?:ch)?\b|per\b)\D*$|^\W*(?:was|reg)/i;
+const UNIT_PRICE =
+  /@ ?\D{0,3}[\d.,]+\)?$|\d ?(?:\/ ?[a-z]|ea(?:ch)?\b|per\b)\D*$|^\W*(?:was|reg|(?:room|nightly|daily|hourly) rate)/i;
 
 /** A restaurant may print these sums in place of a subtotal. */
 const DEPARTMENT = /^(?:food|(?:na)?bev(?:erages?)?|drinks|liquor|beer|wine|bar|alcohol|retail|sales|items)(?:total)?$/;
@@ -35,6 +36,8 @@ function footStart(entries: Entry[]): number {
   ];
   let start = finds.map((find) => entries.findIndex(find)).find((index) => index >= 0) ?? entries.length;
   if (entries[start]?.role === "subtotal") return start;
+  // A balance of nothing closes a bill whose amount is the payment above it.
+  if (entries[start]?.cents === 0) while (entries[start - 1]?.role === "tender") start -= 1;
   for (let above = entries[start - 1]; above && isAdjustment(above); above = entries[start - 1]) start -= 1;
   return start;
 }
@@ -45,11 +48,12 @@ function quantity({ line }: Entry): number {
   return Number(count?.[1] ?? count?.[2] ?? count?.[3] ?? 1);
 }
 
-function itemSums(items: Entry[]): number[] {
+function itemSums(items: Entry[], foot: Entry[]): number[] {
   const signed = items
     .filter(({ role }) => role !== "note")
     .map((item) => (item.role === "discount" ? { ...item, cents: -Math.abs(item.cents) } : item));
   const priced = signed.filter(({ line }) => !UNIT_PRICE.test(line.text.slice(-40)));
+  const subtotals = foot.filter(({ role }) => role === "subtotal").map(({ cents }) => cents);
   const choices = [
     signed,
     priced,
@@ -58,6 +62,9 @@ function itemSums(items: Entry[]): number[] {
     sum(priced) === 2 * (priced.at(-1)?.cents ?? 0) && priced.length > 2 ? priced.slice(0, -1) : [],
     signed.map((item) => ({ cents: item.cents * quantity(item) })),
     priced.filter(({ role }) => role !== "total"),
+    priced.filter(({ role, key }) => role !== "total" && !(role === "tender" && /paid|payment/.test(key))),
+    // A product may be named like a discount; only a subtotal that counts it as a product says so.
+    subtotals.includes(sum(items)) ? items : [],
     priced.filter(({ key, line }) => key !== "" || line.amounts.length > 1),
     priced.filter(({ line }) => line.amounts.length > 1),
     priced.filter(({ line }) => /^ ?[A-Z*]{1,3}$/.test(line.tail)),
@@ -84,5 +91,5 @@ export function toBill(entries: Entry[]): Bill {
     .slice(0, 40)
     .flatMap(({ line }) => line.printed.match(/(?<![\d.,])\d\d?(?:[.,]\d{1,3})?(?= ?%)/g) ?? [])
     .map((rate) => Number(rate.replace(",", ".")));
-  return { items, foot, itemSums: itemSums(items), cleanItems, rates: [...new Set(rates)] };
+  return { items, foot, itemSums: itemSums(items, foot), cleanItems, rates: [...new Set(rates)] };
 }

@@ -4,7 +4,7 @@ import type { Entry } from "./entries.ts";
 import type { Line } from "./lines.ts";
 import { findRival, findSecondSale } from "./rivals.ts";
 import { saysRefund, type TotalFinding } from "./total.ts";
-import type { Testimony } from "./witnesses.ts";
+import { garbledSubtotalWitness, type Testimony } from "./witnesses.ts";
 
 const proves = (testimony: Testimony | undefined): boolean => testimony?.stance === "proves";
 const agrees = (testimony: Testimony | undefined): boolean => proves(testimony) || testimony?.stance === "repeats";
@@ -26,6 +26,11 @@ function objection({ witnesses, bill, skewed }: TotalFinding, ocr: boolean): Tes
   if (subtotal?.stance === "allows" && proofs === 0 && !paid) return subtotal;
   if (payment?.stance === "denies" && !(garbled && proofs > 0)) return payment;
   if (taxTable?.stance === "denies" && proofs === 0) return taxTable;
+  // Plain names and prices leave no count or weight to explain a difference, however well the foot adds up.
+  const unmistakable = bill.items.every(
+    ({ role, line }) => role === "other" && !/\d/.test(line.amounts.at(-1)?.label ?? ""),
+  );
+  if (items?.stance === "denies" && bill.cleanItems && unmistakable && !garbled && bill.items.length > 1) return items;
   const itemsDisagree = items?.stance === "denies" || (items?.stance === "strains" && !subtotal && proofs === 0);
   if (itemsDisagree && (bill.cleanItems ? !outweighed : proofs === 0 && !garbled && subtotal === undefined))
     return items;
@@ -36,6 +41,8 @@ function objection({ witnesses, bill, skewed }: TotalFinding, ocr: boolean): Tes
 function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
   const { entry, bill, witnesses, at } = finding;
   const total = formatCents(finding.cents);
+  if (entry.cents === 0 && /due|bal/.test(entry.key) && [...bill.items, ...bill.foot].some(({ cents }) => cents !== 0))
+    return check("doubt", "The balance is 0.00, but no line gives the total that was paid.", [entry]);
   const against = objection(finding, ocr);
   if (against)
     return check("fail", `The total is printed as ${total}, but ${against.says}.`, [entry, ...against.entries]);
@@ -102,7 +109,9 @@ export function checkTotal(
       ? check("doubt", "No total was found on the document.", [])
       : check("fail", `The total was read as ${formatCents(claimed)}, but the document shows no amount.`, []);
   }
-  const own = confirm(lines, finding, ocr);
+  const { witnesses, bill, entry, at } = finding;
+  const garbled = ocr && agrees(witnesses.payment) ? garbledSubtotalWitness(bill, entry.cents, at) : undefined;
+  const own = confirm(lines, { ...finding, witnesses: { ...witnesses, subtotal: witnesses.subtotal ?? garbled } }, ocr);
   if (claimed === finding.cents) return own;
   const printed = lines.some(({ amounts }) => amounts.some(({ cents }) => Math.abs(cents) === Math.abs(claimed ?? 0)));
   const read = claimed === null ? "No total was read" : `The total was read as ${formatCents(claimed)}`;

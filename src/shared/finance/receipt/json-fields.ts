@@ -16,6 +16,8 @@ export const KEYS = {
     "transactiondate expensedate purchasedate receiptdate invoicedate date issuedate dateissued issuedat issued " +
       "orderdate purchasedat datetime transactiondatetime paymentdate datepaid paidat timestamp",
   ),
+  kind: names("documenttype doctype transactiontype receipttype type kind"),
+  status: names("paymentstatus status state"),
   currency: names("currency currencycode"),
   items: names("items lineitems lines products"),
   text: names("text rawtext ocrtext receipttext fulltext content body"),

@@ -80,6 +80,15 @@ function dateAt(scope: Fields, key: string): string | null {
   return text && (/^\d{4}-\d\d-\d\d(?=[T ]\d)/i.exec(text)?.[0] ?? text);
 }
 
+/** A type or a status, where it changes what the total means. */
+function standingAt(scope: Fields, key: string): string | null {
+  const text = textAt(scope, key) ?? "";
+  return /^[a-z _-]{1,24}$/i.test(text) &&
+    /refund|return|note|memo|quot|estimate|forma|void|cancel|declin|fail/i.test(text)
+    ? text
+    : null;
+}
+
 function receiptLines(scopes: Fields[], total: Money | null): string[] {
   const labelled = (label: string, value: string | null): string[] => (value === null ? [] : [`${label}${value}`]);
   const charge = (label: string, keys: string[], negative = false): string[] => {
@@ -98,6 +107,8 @@ function receiptLines(scopes: Fields[], total: Money | null): string[] {
       pick(scopes, KEYS.number.slice(0, -1), textAt) ?? pick(scopes.slice(0, 1), ["number"], textAt),
     ),
     ...labelled("Date: ", pick(scopes, KEYS.date, dateAt)),
+    ...labelled("Type: ", pick(scopes, KEYS.kind, standingAt)),
+    ...labelled("Status: ", pick(scopes, KEYS.status, standingAt)),
     ...(items ?? []).flatMap(itemLine),
     ...charge("Subtotal", KEYS.subtotal),
     ...charge("Discount", KEYS.discount, true),

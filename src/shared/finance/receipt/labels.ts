@@ -25,7 +25,7 @@ export const LABELS = {
   ),
   not_date_label: list(
     "due, due date, date due, due on, due by, pay by, payable by, paid by date, return by, returns, return before, " +
-      "returned by, return date by, exchange, expir, exp, exp date, expiry date, expiration date, valid, until, " +
+      "returned by, to return, return deadline, return window, return date by, exchange, expir, exp, exp date, expiry date, expiration date, valid, until, " +
       "till, thru, through, before, by, ends, offer, promotion, promo code, coupon, redeem, warranty, birth, birth date, " +
       "date of birth, dob, since, next, next billing date, next bill date, renews, renewal date, period, deliver, " +
       "delivery date, shipped, ship date, shipping date, arriv, arrival date, check in, check in date, event date, " +

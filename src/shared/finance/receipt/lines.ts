@@ -30,7 +30,8 @@ function mend(printed: string, ocr: boolean): string {
     // Only the decimal comma's countries group thousands with a space; elsewhere "1 234.56" is a quantity and a price.
     .replace(/(?<=[\p{L}:€] \d{1,3}) (?=\d{3},\d\d(?!\d))/u, "\u00a0")
     .replace(/(?<=^|[ $:]|RM)[\dOo]{1,6}[.,][\dOo]{2}(?![\w.])/g, (word) => (/\d/.test(word) ? digits(word) : word));
-  if (!ocr) return text;
+  // A spreadsheet or a person drops the last zero; on an image the digit may have been lost.
+  if (!ocr) return text.replace(/(?<=(?:\$|^(?:sub ?|grand )?(?:total|amount|tax|tip):? )\d{1,6}\.\d)$/i, "0");
   return text
     .replace(/(?<=^|[ $:]|RM)[\dOoSlIB]{1,6}[.,] ?[\dOoSlIB]{2}(?![\w./-])/g, (word) =>
       /\d/.test(word) && /^[^ ]+$|^\D/.test(word) ? digits(word).replace(" ", "") : word,
@@ -38,9 +39,9 @@ function mend(printed: string, ocr: boolean): string {
     .replace(/(?<=[\d/-])[Oo](?=[\d/-])|(?<![A-Za-z])O(?=\d[/-])/g, "0");
 }
 
-/** "Total 45" is an amount only on a document that prints no cents anywhere. */
+/** "Total 45" is an amount on a document that prints no cents anywhere, or where a person typed it. */
 function bareAmount(text: string): FoundAmount[] {
-  const match = /(?<=(?:total|amount|due|paid|tax|cash|change)[: ]{1,3})-?\d[\d,.]{0,12}$/i.exec(text);
+  const match = /(?<=(?:total|amount|due|paid|tax|tip|cash|change)[: ]{1,3})-?\d[\d,.]{0,12}$/i.exec(text);
   const cents = match && parseAmount(match[0]);
   return match && cents !== null ? [{ cents, start: match.index, end: text.length, sign: null, whole: true }] : [];
 }
@@ -58,13 +59,17 @@ export function toLines({ text: document, source }: ReceiptInput): Line[] {
       return { printed, text, found };
     });
   const printsCents = rows.some(({ found }) => found.some(({ whole }) => !whole));
-  return rows.map(({ printed, text, found }) => {
+  const totalled = rows.some(({ text, found }) => found.length > 0 && /(?<!sub ?)total|due|balance/i.test(text));
+  const typed = totalled ? /^\W{0,2}tip:? \d{1,3}$/i : /^(?:tip|total):? \d{1,6}$/i;
+  return rows.map(({ printed, text, found }, row) => {
+    // Above an amount that stands alone, the number is a count of items.
+    const isTyped = source !== "ocr" && typed.test(text) && !/^\W{0,2}[\d.,]+$/.test(rows[row + 1]?.text ?? "");
     // Among prices with cents, "$5" inside a line is part of a name or an offer.
     const kept = printsCents
       ? found.filter(({ whole, end }) => !whole || (found.length === 1 && text.length - end < 5 && source !== "ocr"))
       : found;
     let from = 0;
-    const amounts = (printsCents || kept.length > 0 ? kept : bareAmount(text)).map((amount) => {
+    const amounts = ((printsCents && !isTyped) || kept.length > 0 ? kept : bareAmount(text)).map((amount) => {
       const label = withoutCurrency(text.slice(Math.max(from, amount.start - LABEL_LENGTH), amount.start));
       from = amount.end;
       return { ...amount, label };

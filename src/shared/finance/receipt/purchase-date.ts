@@ -84,8 +84,20 @@ function rankOf(date: PrintedDate, next: PrintedDate | undefined, labels: Vocabu
     return 0;
   const opensRange = next?.line === date.line && RANGE.test(date.line.text.slice(date.end, next.start));
   if (opensRange || (RANGE.test(date.label) && date.start > date.label.length)) return RANK.bare / 2;
+  // A refund or a credit note cites the sale that it undoes.
+  if (/orig(?:inal)?(?:purchase|invoice|order|sale|trans|receipt|date)/.test(key)) return RANK.bare / 2;
   if (!match?.marks || SECONDARY.test(key.slice(-14))) return timed || match?.marks ? RANK.timed : RANK.bare;
   return match.key.length > 5 ? RANK.specific : RANK.labelled;
+}
+
+/** A hotel dates each night's charges; the bill belongs to the day of departure. */
+function withoutNights(lines: Line[], dates: RankedDate[]): RankedDate[] {
+  const arrival = dates.find(({ label }) => /arriv|checkin/.test(labelKey(label)));
+  const departure = dates.find(({ label }) => /depart|checkout/.test(labelKey(label)));
+  if (!arrival || !departure || !lines.some(({ text }) => /\b(?:room|folio|nights?|lodging)\b/i.test(text)))
+    return dates;
+  const isNight = ({ date }: RankedDate): boolean => date >= arrival.date && date < departure.date;
+  return dates.filter((date) => date.rank > RANK.timed || !isNight(date));
 }
 
 /** The dates that may be the purchase's, likeliest first. `fallback` is the order where the document settles none. */
@@ -99,5 +111,7 @@ export function rankDates(lines: Line[], labels: Vocabulary, fallback: DateOrder
     date: date.readings[order],
     rank: rankOf(date, dates[index + 1], labels),
   }));
-  return ranked.filter(({ rank }) => rank > 0).sort((left, right) => right.rank - left.rank);
+  return withoutNights(lines, ranked)
+    .filter(({ rank }) => rank > 0)
+    .sort((left, right) => right.rank - left.rank);
 }

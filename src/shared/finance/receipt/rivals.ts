@@ -88,16 +88,15 @@ export function findRival(bill: Bill, total: number, at: number, proven: boolean
       return index > Math.max(at, last) && cents > 0 && !foot.slice(0, at).some((e) => e.role === "tip");
     if (role !== "total" || cents === total || remainders.has(cents)) return false;
     if (ends.some((end) => leadsTo(bill, index, end))) return false;
+    if (foot.some((other) => other.role === "cashback" && other.cents === cents - total)) return false;
     if (!plain) {
       const afterword = paidAt >= 0 && index > paidAt && !/tip|grat|due|amount|payable/.test(key);
       const unpaid = !foot.slice(index, index + 3).some(settles);
       const section = index < at ? cents < total && sameBill(index) : unpaid && (cents < total || afterword);
       return !(cents === 0 || (proven && section) || adjustments.has(cents));
     }
-    // A total that also includes the tax or the cash back, or leaves them out, says so by the difference.
-
+    // A total that is only the tax, or leaves it out, says so by the difference.
     if (cents < total && key !== "total" && (taxes.has(cents) || taxes.has(total - cents))) return false;
-    if (foot.some((other) => other.role === "cashback" && other.cents === cents - total)) return false;
     const opens = index < at && sameBill(index) && !foot.slice(index, at).some((later) => later.role === "other");
     const restarts = opens && foot.slice(index, at).some((later) => later.role === "subtotal" && later.cents !== cents);
     if (opens && !restarts && proven && (subtotals.has(cents) || bill.itemSums.includes(cents))) return false;

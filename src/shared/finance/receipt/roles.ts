@@ -36,7 +36,7 @@ const BILL_WORDS = new RegExp(
   `sub|ttl|grand|final|nett?|gross|amount|amt|sales?|due|balance|bal|payable|payment|pay|please|this|now|order|` +
     `invoice|receipt|bill|check|ticket|purchase|transaction|your|rounded|rounding|round|after|adj(?:ustment)?|` +
     `incl(?:usive|uding|uded|udes)?|inc|excl(?:usive|uding|uded)?|before|with|of|to|${TAX}|refund(?:ed)?|credit|` +
-    `items?|qty|dinein|eatin|take(?:out|away)|carryout|fuel|jumlah|zwischen|summe|gesamt|betrag|zuzahlen|ttc|[ap]m`,
+    `charges|current|items?|qty|dinein|eatin|take(?:out|away)|carryout|fuel|jumlah|zwischen|summe|gesamt|betrag|zuzahlen|ttc|[ap]m`,
   "g",
 );
 
@@ -50,6 +50,10 @@ const ROLES: [Role, RegExp][] = [
     /^bal\w*(?:before|after|remaining|forward|brought)|^remaining|taxable|exempt|^(?:reg(?:ular)?|orig\w*)price/,
   ],
   ["note", new RegExp(`^${TAX}(?:ta|able)am|^(?:tot|total)?(?:qty|quantity)$`)],
+  ["note", /^(?:gallons|gals?|lit(?:re|er)s|ppg|price(?:per)?(?:g|gal|gallon|l|ltr|lit(?:re|er)))$/],
+  // What a bill would come to if it were paid late.
+  ["note", /(?:due|pay|paid|received)after(?!disc|tax|round|adj|cred|dep|pay|coup|sav|gift|ins)|afterdue|ifpaidlate/],
+  ["note", /card.*(?:remaining|balance)$|^(?:last|previous|prior)(?:bill|statement)(?:amount|total)?$/],
   ["cashback", /cashback|cashout/],
   ["change", /(?<!ex|inter)change|^chg$|^chng|^baki|rückgeld|wechselgeld|rendu|cambio/],
   ["subtotal", /s[uo]b?s?tot|^subt|zwischensumme|^netto(?!t)|^totalht|^gross(?:amt|amount)|^merchandise(?:total)?$/],

@@ -32,7 +32,7 @@ const MAX_CANDIDATES = 16;
 const STANCE_SCORES = { proves: 3, repeats: 2, allows: 1, strains: 1, denies: -0.5 };
 const REFUND_LABEL = /(?<!no)refund(?!able)|^totalcredit$|^credittotal$|^(?:amount)?credited/;
 const REFUND_HEADING =
-  /^(?:(?:customer|sales?|merchandise|cash|card)?(?:refund|return)(?:refund|return|receipt|slip|transaction|confirmation|issued|processed)?|gutschrift)$|^(?:tax)?credit(?:note|memo)|(?:yourrefund(?:of|has|is|was)|wehaverefunded|weverefunded|beenrefunded)/;
+  /^(?:(?:(?:transaction)?type|customer|sales?|merchandise|cash|card)?(?:refund|return)(?:refund|return|receipt|slip|transaction|confirmation|issued|processed)?|gutschrift)$|^(?:tax|type)?credit(?:note|memo)|(?:yourrefund(?:of|has|is|was)|wehaverefunded|weverefunded|beenrefunded)/;
 
 function labelScore({ role, plain, taught, key, cents }: Entry): number {
   if (role === "total" && taught) return 30;

@@ -1,6 +1,7 @@
 import type { DateOrder, ReceiptInput } from "../../contracts/receipt.ts";
 import type { Check } from "../../contracts/verdict.ts";
 import { checkDate } from "./check-date.ts";
+import { checkDocument } from "./check-document.ts";
 import { checkTotal } from "./check-total.ts";
 import { checkCurrency, findCurrency } from "./currency.ts";
 import { FIXED_RULES, vocabularyOf } from "./labels.ts";
@@ -12,8 +13,8 @@ export type ClaimedFigures = { date: string | null; total_cents: number | null; 
 export type VerifyOptions = { date_order: DateOrder; currency: string; today: string };
 
 /**
- * Checks any reading against the document: "total", "date" and "currency". It takes no wrapper rules, so that no edit
- * to a wrapper can loosen it.
+ * Checks any reading against the document: "total", "date" and "currency", and "document" where it records no
+ * purchase. It takes no wrapper rules, so that no edit to a wrapper can loosen it.
  */
 export function verifyFigures(input: ReceiptInput, claimed: ClaimedFigures, options: VerifyOptions): Check[] {
   const lines = toLines(input);
@@ -24,5 +25,6 @@ export function verifyFigures(input: ReceiptInput, claimed: ClaimedFigures, opti
     checkTotal(lines, total, claimed.total_cents, ocr),
     checkDate(rankDates(lines, labels.date, options.date_order), claimed.date, options.today, ocr),
     checkCurrency(findCurrency(lines, total?.entry.line, options.currency, ocr), claimed.currency),
+    ...checkDocument(lines, total),
   ];
 }

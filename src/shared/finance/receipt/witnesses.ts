@@ -22,7 +22,10 @@ const closest = <T extends Reach>(tries: T[]): T | undefined =>
 function testify({ fit, expected, terms }: Reach, subject: string, total: number, entries: Entry[]): Testimony {
   const stance = ({ exact: "proves", near: "allows", loose: "strains", none: "denies" } as const)[fit];
   const gives = formatCents(fit === "exact" ? total : expected);
-  const says = terms.length > 0 ? `${subject}, which the lines below bring to ${gives}` : subject;
+  const says =
+    terms.length > 0 && !subject.endsWith(` ${gives}`)
+      ? `${subject}, which the lines below bring to ${gives}`
+      : subject;
   return { stance, says, entries: [...entries, ...terms] };
 }
 
@@ -62,6 +65,15 @@ export function subtotalWitness(bill: Bill, total: number, at: number): Testimon
   return best.fit === "exact" && best.entry.cents === total ? { ...testimony, stance: "repeats" } : testimony;
 }
 
+/** On an image, the last "item" may be a subtotal whose label was misread, if the tax under it makes the total. */
+export function garbledSubtotalWitness(bill: Bill, total: number, at: number): Testimony | undefined {
+  const last = bill.items.at(-1);
+  if (!last || last.cents >= total || bill.items.some(({ cents }) => cents > last.cents)) return undefined;
+  const tried = reach(bill, last, 0, at, total);
+  if (tried.expected !== total || !tried.terms.some(({ role }) => role === "tax")) return undefined;
+  return testify(tried, `the amount before tax is ${formatCents(last.cents)}`, total, [last]);
+}
+
 export function itemsWitness(bill: Bill, total: number, at: number): Testimony | undefined {
   const from = Math.max(
     0,
@@ -94,6 +106,8 @@ export function paymentWitness({ foot }: Bill, total: number): Testimony | undef
   const running = tenders.slice(0, MAX_TERMS).map((_, index) => sum(tenders.slice(0, index + 1)));
   const handed = [...distinct, ...running, distinct.reduce((so, cents) => so + cents, 0)];
   const backs = [sum(returned), ...returned.map(({ cents }) => cents)];
+  // A till may leave cash back out of the card line, and print it again as the change.
+  if (cashback && change?.cents === cashback.cents) backs.push(0);
   const nets = handed.flatMap((cents) => backs.map((back) => cents - back));
   const entries = [...tenders.slice(0, MAX_TERMS), ...returned];
   const subject = returned.length > 0 ? "the payment less change" : "the payment";

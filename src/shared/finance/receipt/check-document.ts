@@ -1,0 +1,107 @@
+import type { Check } from "../../contracts/verdict.ts";
+import type { Line } from "./lines.ts";
+import type { TotalFinding } from "./total.ts";
+
+/** A line as its words alone: no case, numbers, stars or punctuation. */
+type Worded = { words: string; line: Line; row: number };
+
+const TITLE_ROWS = 20;
+const SENTENCE_WORDS = 6;
+
+const OFFER = "(?:quote|quotation|estimate|pro ?forma(?: invoice)?|angebot|kostenvoranschlag|devis|presupuesto)";
+const OFFER_TITLE = new RegExp(`^(?:(?:type|status|price|sales|cost|repair|service|job|project|work) )?${OFFER}$`);
+const OFFER_MENTION = new RegExp(
+  `(?:^| )${OFFER}(?:$| (?:no|not|nr|number|date|total|valid|for|only|is valid|expires|[a-z]{1,3}$)\\b)`,
+);
+const BILL_TITLE = /(?:^| )(?:invoice|receipt|rechnung|facture|factura)(?:$| (?:no|nr|number|date|from|[a-z]{1,3}$)\b)/;
+const NOT_A_BILL = /\bnot (?:an? )?(?:tax )?(?:invoice|receipt|bill)|forma/;
+
+/** A stamp is a line of these words only, so small print and "Insurance declined" are not stamps. */
+const STAMP_WORDS =
+  "(?:this|your|the|was|has|been|is|transaction|trans|sale|purchase|order|receipt|invoice|check|payment|status|type|" +
+  "result|response|card|credit|debit|visa|mastercard|amex|discover|auth|authorization|post|copy|customer|merchant|x+)";
+const stamp = (word: string, rest = "$"): RegExp =>
+  new RegExp(`^(?:${STAMP_WORDS} ){0,5}(?:${word})(?: ${STAMP_WORDS}){0,3}${rest}`);
+const VOIDED = stamp(
+  "void|voided|cancell?ed|storno|storniert",
+  "(?:$| (?:do not|not a|no charge|no sale|by \\w+$|on$))",
+);
+const DECLINED = stamp(
+  "declined?|denied|not approved|not authori[sz]ed|failed|unsuccessful",
+  "(?:$| (?!cards|pay|tr|ch))",
+);
+const APPROVED = stamp("approved", "\\b");
+const REFUNDED = /^status (?:partially )?refunded$/;
+const WHOLE_SALE = /trans|sale|order|receipt|invoice|status/;
+const PURCHASE_WORD =
+  /\b(?:receipt|invoice|order|paid|payment|charged|purchased?|bought|bill|due|donation|gift|refund|subtotal|tax)/;
+
+function worded(line: Line, row: number): Worded {
+  const words =
+    line.text
+      .slice(0, 200)
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? [];
+  // A stamp is often letter-spaced: "V O I D".
+  return { words: words.join(words.every((word) => word.length === 1) ? "" : " "), line, row };
+}
+
+function findOffer(rows: Worded[], { bill }: TotalFinding): Worded | undefined {
+  const top = rows.slice(0, TITLE_ROWS).filter(({ line }) => line.amounts.length === 0);
+  const title = top.find(
+    ({ words, line }) => /^pro ?forma invoice/.test(words) || (OFFER_TITLE.test(words) && !/[\d:#]/.test(line.text)),
+  );
+  if (title) return title;
+  // An invoice may cite the quote that it follows.
+  const billed = top.some(({ words }) => BILL_TITLE.test(words) && !NOT_A_BILL.test(words));
+  const paid = bill.foot.some(({ role, key }) => role === "tender" && !/deposit|amount$/.test(key));
+  return rows.find(({ words, line, row }) => {
+    if (/^type /.test(words) && OFFER_TITLE.test(words)) return true;
+    if (billed || paid || /\b(?:free|please|per|call)\b/.test(words)) return false;
+    const titled = row < TITLE_ROWS && line.amounts.length === 0;
+    return OFFER_MENTION.test(words) && (titled || /^(?:this|total) | total$/.test(words));
+  });
+}
+
+function findVoid(rows: Worded[], { entry }: TotalFinding): Worded | undefined {
+  const firstPrice = rows.findIndex(({ line }) => line.amounts.length > 0);
+  return rows.find(({ words, line, row }) => {
+    if (!VOIDED.test(words)) return false;
+    // Among the items, a bare "Void" strikes out one of them.
+    const amongItems = row >= firstPrice && row < entry.row;
+    return !amongItems || (WHOLE_SALE.test(words) && line.amounts.length === 0);
+  });
+}
+
+function findDecline(rows: Worded[], { bill }: TotalFinding): Worded | undefined {
+  const declined = rows.findLast(({ words }) => DECLINED.test(words));
+  if (!declined) return undefined;
+  const tenders = bill.foot.filter(({ role, cents }) => role === "tender" && cents > 0);
+  const retried = tenders.some(
+    ({ row, key }) =>
+      row > declined.row && !/amount|amt/.test(key) && (/^cash/.test(key) || (tenders[0]?.row ?? row) <= declined.row),
+  );
+  return retried || rows.slice(declined.row + 1).some(({ words }) => APPROVED.test(words)) ? undefined : declined;
+}
+
+function findProse(rows: Worded[], { entry }: TotalFinding): Worded | undefined {
+  const row = rows[entry.row];
+  const inSentence = row && !entry.plain && row.words.split(" ").length >= SENTENCE_WORDS;
+  return inSentence && !rows.some(({ words }) => PURCHASE_WORD.test(words)) ? row : undefined;
+}
+
+/** A doubt about a document whose sums may be right, but which records no money spent. */
+export function checkDocument(lines: Line[], total: TotalFinding | undefined): Check[] {
+  if (!total) return [];
+  const rows = lines.map(worded);
+  const findings: [Worded | undefined, string][] = [
+    [findOffer(rows, total), "This looks like a quote, an estimate or a pro-forma, not a record of a purchase."],
+    [findVoid(rows, total), "The document is marked void or cancelled, so no money may have been spent."],
+    [findDecline(rows, total), "The payment was declined or failed, and no later payment is shown."],
+    [rows.find(({ words }) => REFUNDED.test(words)), "The purchase is marked as refunded since it was made."],
+    [findProse(rows, total), "The amount stands in a sentence, and nothing marks the document as a receipt or a bill."],
+  ];
+  return findings.flatMap(([found, detail]) =>
+    found ? [{ name: "document", result: "doubt", detail, evidence: [found.line.printed] }] : [],
+  );
+}
