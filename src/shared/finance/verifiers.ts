@@ -1,8 +1,9 @@
 import type { Directory } from "../contracts/directory.ts";
 import type { ReceiptFields } from "../contracts/receipt.ts";
 import type { Check } from "../contracts/verdict.ts";
+import { matchDescriptor } from "./descriptors.ts";
 import { lineNaming } from "./receipt/vendor-name.ts";
-import { matchVendor, type VendorIndex } from "./vendors.ts";
+import { matchVendor, type VendorIndex, type VendorMatch } from "./vendors.ts";
 
 export type VendorQuery = {
   id_light?: string | null | undefined;
@@ -16,11 +17,17 @@ const DATE_AND_AMOUNT = /_\d\d_\d\d_\d\d_-?\d{1,13}_\d\d$/;
 
 /** The vendor that the key, else the `id_light`, else the description names. */
 export function checkVendorKey(index: VendorIndex, query: VendorQuery): VendorFinding {
-  for (const name of [query.vendor_key, query.id_light?.replace(DATE_AND_AMOUNT, ""), query.description]) {
-    const match = name ? matchVendor(index, name) : null;
-    if (match) return { recognized: true, ...match };
-  }
-  return { recognized: false, vendor_key: null, matched_by: null };
+  const { vendor_key, id_light, description } = query;
+  const match =
+    matchVendor(index, vendor_key ?? "") ??
+    matchVendor(index, id_light?.replace(DATE_AND_AMOUNT, "") ?? "") ??
+    (description ? matchDescription(index, description) : null);
+  return match ? { recognized: true, ...match } : { recognized: false, vendor_key: null, matched_by: null };
+}
+
+/** A description is a bank's text or a printed name. After a star, only the bank's reading knows who was paid. */
+function matchDescription(index: VendorIndex, description: string): VendorMatch | null {
+  return (description.includes("*") ? null : matchVendor(index, description)) ?? matchDescriptor(index, description);
 }
 
 /** A category that exists agrees unless the vendor has another as its rule. */

@@ -1,0 +1,51 @@
+import { nameWords } from "../vendor-words.ts";
+import { shapeOf } from "../words.ts";
+import { isContraction } from "./match.ts";
+import { parseDescriptor } from "./reduce.ts";
+import { isFiller, isTelling, PROCESSORS, spelledOut } from "./vocabulary.ts";
+
+/** Letters in common, at the start of a word or a name, that chance does not explain. */
+const MIN_SHARED = 5;
+
+function agree(bank: string[], printed: string[]): boolean {
+  const [ours, theirs] = [bank.join(""), printed.join("")];
+  if (ours === "" || theirs === "") return false;
+  if (shapeOf(ours) === shapeOf(theirs) || isContraction(ours, theirs)) return true;
+  const begins = (words: string[], other: string[]): boolean => {
+    const form = words.join("");
+    const isWhole = other.some((_, place) => other.slice(0, place + 1).join("") === form);
+    return isWhole || (form.length > MIN_SHARED && other.join("").startsWith(form));
+  };
+  if (begins(bank, printed) || begins(printed, bank)) return true;
+  if (bank.length > 1 && printed.length > 1 && ours.slice(0, 9) === theirs.slice(0, 9)) {
+    if (bank[0] !== printed[0] || bank[1]?.slice(0, 3) === printed[1]?.slice(0, 3)) return true;
+  }
+  const initials = printed.filter((word) => word !== "of").map((word) => word[0]);
+  if (initials.length >= 3 && bank[0] === initials.join("")) return true;
+  const isIn = (words: string[], other: string[], form: string): boolean =>
+    words.some((word, place) => {
+      if (!isTelling(word) || /^\d+$/.test(word)) return false;
+      if (word.length < 4) return word.length === 3 && place === 0 && other[0] === word;
+      if (other.some((each) => each === word || (word.length >= MIN_SHARED && isContraction(word, each)))) return true;
+      return word.length >= MIN_SHARED && (form.startsWith(word) || (word.length > 6 && form.includes(word)));
+    });
+  return isIn(bank, printed, theirs) || isIn(printed, bank, ours);
+}
+
+/**
+ * Whether a bank's text names the vendor printed on a receipt. Looser than `matchDescriptor`, because it only ever backs
+ * up an equal amount on a near date. A check, cash and a bare processor name nobody.
+ */
+export function descriptorNames(description: string, printedVendor: string): "yes" | "no" | "unknown" {
+  const descriptor = parseDescriptor(description);
+  const printed = spelledOut(nameWords(printedVendor.slice(0, 200)));
+  if (!descriptor || printed.length === 0) return "unknown";
+  const { merchant, with_town, tail, carrier } = descriptor;
+  // A platform names its seller after a star, and the receipt may be the seller's.
+  const seller = /^ ?\*/.test(tail) ? parseDescriptor(tail)?.merchant : null;
+  const readings = [merchant, seller, carrier].map((text) => (text ? spelledOut(nameWords(text)) : []));
+  if (readings.some((words) => agree(words, printed))) return "yes";
+  if (nameWords(with_town).join("").startsWith(printed.join("")) && printed.length > 1) return "yes";
+  const isBare = readings.flat().every((word) => PROCESSORS.has(word) || isFiller(word) || word === "app");
+  return isBare ? "unknown" : "no";
+}
