@@ -1,3 +1,4 @@
+import { STATUS_CODES } from "node:http";
 import { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";
@@ -5,7 +6,7 @@ import { isRefusal } from "../../src/shared/contracts/refusal.ts";
 export const Problem = z.object({ title: z.string(), status: z.int(), detail: z.string() }).meta({ id: "Problem" });
 
 export function problem(status: number, detail: string, headers: Record<string, string> = {}): Response {
-  const title = new Response(null, { status }).statusText;
+  const title = STATUS_CODES[status] ?? "Error";
   return Response.json(
     { title, status, detail },
     {

@@ -48,7 +48,9 @@ describe("an upload", () => {
     ];
     expect(replies.map((reply) => reply.status)).toEqual([422, 413, 413, 422]);
     expect(replies[0]?.headers.get("content-type")).toBe("application/problem+json");
-    const details = await Promise.all(replies.map(async (reply) => (await json(reply)).detail));
+    const problems = await Promise.all(replies.map((reply) => json(reply)));
+    expect(problems[0].title).toMatch(/^Unprocessable/);
+    const details = problems.map((problem) => problem.detail);
     expect(details).toEqual([/empty/, /25 MB/, /25 MB/, /^kind/].map((cause) => expect.stringMatching(cause)));
   });
 
