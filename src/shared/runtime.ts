@@ -3,6 +3,7 @@ import { d1Audit } from "./adapters/d1/audit.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
 import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
+import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
@@ -57,6 +58,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
   return {
     ...clock,
     documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS }, clock),
+    entities: d1Entities(db),
     traces: d1Traces(db),
     cases: d1Cases(db),
     proposals: d1Proposals(db),

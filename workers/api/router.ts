@@ -1,5 +1,6 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
 import { DEFAULT_ENTITY } from "../../src/shared/contracts/directory.ts";
+import { EntityKey } from "../../src/shared/contracts/entities.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
 import type { Env } from "../../src/shared/runtime.ts";
@@ -54,11 +55,7 @@ export const refusals = {
 };
 
 export const EntityQuery = z.object({
-  entity: z
-    .string()
-    .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/i, "expected up to 63 letters, digits, - or _")
-    .toLowerCase()
-    .default(DEFAULT_ENTITY),
+  entity: EntityKey.default(DEFAULT_ENTITY),
 });
 
 export const IdParam = z.object({ id: z.string() });

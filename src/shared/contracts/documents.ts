@@ -96,6 +96,8 @@ export interface Documents {
   settle(lease: string, batch: { readings: Reading[]; deferrals: Deferral[]; traces: Trace[] }): Promise<void>;
   /** Records a person's decision, and takes the lease from any reading under way. */
   markCorrected(id: string, fields: ReceiptFields, expense_ids: string[]): Promise<void>;
+  /** Shows it as failed, so that only a retry reads it again. */
+  markVoided(id: string, reason: string): Promise<void>;
   /** Queues held documents again, or one held or failed document. Gives how many. */
   reread(which: { id: string } | { entity?: string }): Promise<number>;
   /** The runs of a sample of posted receipts that nobody corrected. */

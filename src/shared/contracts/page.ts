@@ -26,3 +26,10 @@ export function toPage<Row extends { seq: number }, Item>(
   const kept = rows.slice(0, limit);
   return { items: kept.map(toItem), next_cursor: rows.length > limit ? String(kept.at(-1)?.seq) : null };
 }
+
+/** A page of a short list that is held whole. */
+export function slicePage<Item>(items: Item[], { limit, cursor }: PageQuery): Page<Item> {
+  const start = Number(cursor ?? 0);
+  const rows = items.slice(start, start + limit + 1).map((item, index) => ({ seq: start + index + 1, item }));
+  return toPage(rows, limit, ({ item }) => item);
+}

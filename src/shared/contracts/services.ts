@@ -4,6 +4,7 @@ import type { Audit } from "./audit.ts";
 import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
 import type { Documents, Files } from "./documents.ts";
+import type { Entities } from "./entities.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Jobs } from "./jobs.ts";
@@ -20,6 +21,7 @@ export interface Clock {
 /** The D1 stores, which the Durable Objects' outboxes write to as well. */
 export interface Evidence extends Clock {
   documents: Documents;
+  entities: Entities;
   traces: Traces;
   cases: Cases;
   proposals: Proposals;

@@ -4,6 +4,7 @@ import { toPage } from "../../contracts/page.ts";
 import type { Clock } from "../../contracts/services.ts";
 import type { Database } from "./bulk.ts";
 import { documentWork, toDocument } from "./document-work.ts";
+import { d1Entities } from "./entities.ts";
 import { documents } from "./tables/documents.ts";
 
 export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): Documents => ({
@@ -38,6 +39,13 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
       .where(eq(documents.id, id));
   },
 
+  async markVoided(id, reason) {
+    await db
+      .update(documents)
+      .set({ status: "failed", reason, expense_ids: [], corrected: false, lease: null, next_attempt_at: null })
+      .where(eq(documents.id, id));
+  },
+
   async uncorrectedRuns(limit) {
     const rows = await db
       .select({ run_id: documents.run_id })
@@ -57,6 +65,6 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
   },
 
   async entities() {
-    return (await db.selectDistinct({ entity: documents.entity }).from(documents)).map((row) => row.entity);
+    return (await d1Entities(db).list()).map(({ key }) => key);
   },
 });

@@ -1,0 +1,3 @@
+import { sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+export const entities = sqliteTable("entities", { key: text().primaryKey(), name: text().notNull() });
