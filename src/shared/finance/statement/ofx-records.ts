@@ -1,0 +1,70 @@
+import { Parser } from "htmlparser2";
+import type { DocumentText } from "../../contracts/text.ts";
+import { collapse } from "./outcome.ts";
+
+type Fields = Record<string, string>;
+export type OfxTransaction = { line: number; fields: Fields };
+export type OfxAccount = { card: boolean; fields: Fields; transactions: OfxTransaction[] };
+
+const STATEMENTS = new Set(["STMTRS", "CCSTMTRS", "INVSTMTRS"]);
+/** A tag inside one of these is stored as PARENT.TAG, or it would pass for the statement's or the row's own. */
+const SCOPES: Record<string, string[]> = {
+  LEDGERBAL: ["BALAMT", "DTASOF"],
+  ORIGCURRENCY: ["CURRATE", "CURSYM"],
+  BANKACCTTO: ["BANKID", "BRANCHID", "ACCTID", "ACCTTYPE"],
+  CCACCTTO: ["ACCTID"],
+};
+
+/**
+ * Each account's transactions, from the order of the tags alone. Banks leave closing tags out, or write them late,
+ * so a tree built from them loses rows. `complete` is false when the file stops short of its end.
+ */
+export function ofxRecords(text: DocumentText): { accounts: OfxAccount[]; complete: boolean } {
+  const accounts: OfxAccount[] = [];
+  let transaction: OfxTransaction | null = null;
+  let line = 0;
+  let scope = "";
+  let tag = "";
+  let value = "";
+  const open = (card: boolean): OfxAccount => {
+    const account = { card, fields: {}, transactions: [] };
+    accounts.push(account);
+    return account;
+  };
+  const flush = (): void => {
+    const fields = transaction?.fields ?? accounts.at(-1)?.fields;
+    if (fields && tag && value.trim())
+      fields[SCOPES[scope]?.includes(tag) ? `${scope}.${tag}` : tag] ??= collapse(value);
+    tag = "";
+    value = "";
+  };
+  const parser: Parser = new Parser(
+    {
+      onopentagname: (name) => {
+        flush();
+        tag = name.toUpperCase();
+        if (!SCOPES[scope]?.includes(tag)) scope = tag;
+        if (STATEMENTS.has(tag)) open(tag === "CCSTMTRS");
+        if (STATEMENTS.has(tag) || /^(?:LEDGERBAL|AVAILBAL|STMTTRNP|INVPOSLIST|INVTRAN)$/.test(tag)) transaction = null;
+        if (tag !== "STMTTRN") return;
+        transaction = { line, fields: {} };
+        (accounts.at(-1) ?? open(false)).transactions.push(transaction);
+      },
+      ontext: (data) => {
+        value += data;
+      },
+      onclosetag: (name) => {
+        flush();
+        if (name.toUpperCase() === "STMTTRN") transaction = null;
+      },
+    },
+    { xmlMode: true },
+  );
+  for (const [index, { text: content }] of text.lines.entries()) {
+    line = index;
+    parser.write(`${content}\n`);
+  }
+  parser.end();
+  const tail = text.lines.filter((entry) => entry.text.trim() !== "").slice(-5);
+  return { accounts, complete: tail.some((entry) => /<\/(?:OFX|\w+MSGSRSV1)>/i.test(entry.text.slice(-200))) };
+}
