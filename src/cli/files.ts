@@ -1,10 +1,29 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { getSystemErrorMessage } from "node:util";
-import { MAX_DOCUMENT_BYTES } from "../shared/contracts/documents.ts";
+import { type DocumentKind, MAX_DOCUMENT_BYTES } from "../shared/contracts/documents.ts";
 
 /** Hidden files, Office's lock files, and what Windows and macOS leave in folders. */
 const JUNK = /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|\$recycle\.bin|icon\r)$)/i;
+
+/** What scanners, browsers and editors call a file until it is complete. */
+const UNFINISHED = /^~|(?:~|\.(?:tmp|temp|part|partial|filepart|crdownload|download|swp|lock))$/i;
+
+const FOLDER_KINDS = new Map<string, DocumentKind>([
+  ["receipts", "receipt"],
+  ["bank_statements", "statement"],
+  ["scanned_statements", "scanned_statement"],
+  ["ledger_documents", "moms_ledger"],
+]);
+
+export const isJunk = (name: string): boolean => JUNK.test(name);
+export const isUnfinished = (name: string): boolean => UNFINISHED.test(name);
+
+/** The kind that the nearest folder with one of the four names gives. */
+export function kindOfFolder(file: string): DocumentKind | undefined {
+  const folders = dirname(resolve(file)).toLowerCase().split(sep);
+  return folders.map((name) => FOLDER_KINDS.get(name.trim().replace(/[\s_-]+/g, "_"))).findLast(Boolean);
+}
 
 /** A file that cannot be used. The message does not repeat the path. */
 export class FileError extends Error {}

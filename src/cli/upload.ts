@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Document } from "../shared/contracts/documents.ts";
 import { type Api, ApiError, POLL_MS, type Query, route } from "./api.ts";
-import { FileError } from "./files.ts";
+import { FileError, kindOfFolder, readDocument } from "./files.ts";
 import { mapWithProgress } from "./progress.ts";
 
 /** Covers the server's first quick retries, so that one hiccup is not reported as an outage. */
@@ -10,6 +10,8 @@ const PATIENCE_MS = 10_000;
 
 export interface Source {
   file: string;
+  /** Used where the caller names no kind. */
+  kind?: string | undefined;
   read(): Promise<Uint8Array>;
 }
 
@@ -27,11 +29,25 @@ type Sent = { file: string; id: string; repeated: boolean } | { file: string; re
 
 export const textSource = (file: string, text: string): Source => ({ file, read: async () => Buffer.from(text) });
 
-async function send(api: Api, { file, read }: Source, query: Query): Promise<Sent> {
+export const fileSource = (file: string): Source => ({
+  file,
+  kind: kindOfFolder(file),
+  read: () => readDocument(file),
+});
+
+/** A `patient` caller will send again, so the server's passing faults are thrown and not put down to the file. */
+export async function send(
+  api: Api,
+  { file, kind, read }: Source,
+  query: Query,
+  { patient = false } = {},
+): Promise<Sent> {
   try {
-    const reply = await api.postFile<{ id: string }>("/v1/documents", await read(), { ...query, name: basename(file) });
+    const named = { ...query, kind: query.kind ?? kind, name: basename(file) };
+    const reply = await api.postFile<{ id: string }>("/v1/documents", await read(), named);
     return { file, id: reply.body.id, repeated: reply.status === 200 };
   } catch (error) {
+    if (patient && error instanceof ApiError && (error.status >= 500 || error.status === 429)) throw error;
     // A wrong token or a server that is gone would fail every file alike, so those end the run.
     const ownFault = error instanceof FileError || (error instanceof ApiError && ![401, 403].includes(error.status));
     if (ownFault) return { file, reason: error.message };
@@ -59,13 +75,15 @@ export function documentWaiter(api: Api): (id: string) => Promise<Document> {
 export const statusOf = ({ status }: Document): Outcome["status"] =>
   status === "queued" || status === "running" ? "waiting" : status;
 
+export async function outcomeOf(sent: Sent, settled: (id: string) => Promise<Document>): Promise<Outcome> {
+  if (!("id" in sent)) return { ...sent, status: "not_sent", repeated: false, document: null };
+  const document = await settled(sent.id);
+  return { file: sent.file, status: statusOf(document), reason: document.reason, repeated: sent.repeated, document };
+}
+
 /** Uploads every source and waits for what becomes of it. The outcomes are in the order of the sources. */
 export async function uploadAll(api: Api, sources: Source[], query: Query = {}): Promise<Outcome[]> {
   const uploads = await mapWithProgress("Sending", sources, (source) => send(api, source, query));
   const settled = documentWaiter(api);
-  return mapWithProgress("Reading", uploads, async (sent): Promise<Outcome> => {
-    if (!("id" in sent)) return { ...sent, status: "not_sent", repeated: false, document: null };
-    const document = await settled(sent.id);
-    return { file: sent.file, status: statusOf(document), reason: document.reason, repeated: sent.repeated, document };
-  });
+  return mapWithProgress("Reading", uploads, (sent) => outcomeOf(sent, settled));
 }

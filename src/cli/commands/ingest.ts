@@ -1,11 +1,12 @@
 import { Option } from "commander";
 import { DocumentKind } from "../../shared/contracts/documents.ts";
-import { connect } from "../connect.ts";
+import { connect, findServer } from "../connect.ts";
 import { describeFields, exitFor } from "../describe-document.ts";
-import { listFiles, readDocument } from "../files.ts";
-import { booksCommand, type ServerOptions } from "../options.ts";
-import { count, indent, show } from "../output.ts";
-import { type Outcome, uploadAll } from "../upload.ts";
+import { listFiles } from "../files.ts";
+import { booksCommand, parser, type ServerOptions } from "../options.ts";
+import { count, indent, say, show, warn } from "../output.ts";
+import { runUntilStopped } from "../stop.ts";
+import { fileSource, type Outcome, uploadAll } from "../upload.ts";
 
 const WORDS: Record<Outcome["status"], string> = {
   posted: "posted",
@@ -20,17 +21,46 @@ const describeOutcome = ({ file, status, reason, document }: Outcome): string[] 
   ...indent([...(document?.fields ? [describeFields(document.fields)] : []), ...(reason ? [reason] : [])]),
 ];
 
+type Options = ServerOptions & { kind?: string; account?: string; watch?: boolean; settle: number };
+
+const seconds = parser(
+  (text) => (Number(text) > 0 && Number(text) <= 3_600 ? Number(text) : null),
+  "up to 3600 seconds",
+);
+
+async function keepIngesting(folders: string[], options: Options): Promise<void> {
+  // A server that is down is waited for; a bad address or a missing token is not.
+  findServer(options);
+  const { watchFolders } = await import("../watch.ts");
+  const watcher = await runUntilStopped(
+    watchFolders(folders, {
+      server: options,
+      query: { kind: options.kind, account: options.account },
+      quietMs: options.settle * 1_000,
+      report: (outcome) => say(...(options.json ? [JSON.stringify(outcome)] : describeOutcome(outcome))),
+    }),
+  );
+  warn(`Watching ${folders.join(", ")}. Stop with Ctrl-C.`);
+  await watcher.failed.finally(watcher.close);
+}
+
 export const ingest = booksCommand("ingest")
   .description("upload files and folders, and wait for what becomes of each")
   .argument("<paths...>", "files, or folders to search; hidden files in a folder are skipped")
-  .addOption(new Option("--kind <kind>", "what they are (default: worked out)").choices(DocumentKind.options))
+  .addOption(
+    new Option("--kind <kind>", "what they are (default: by folder name, else worked out)").choices(
+      DocumentKind.options,
+    ),
+  )
   .option("--account <name>", "the bank account of a statement")
-  .action(async (paths: string[], options: ServerOptions & { kind?: string; account?: string }): Promise<void> => {
+  .option("--watch", "keep running, and send each file that arrives in the folders")
+  .option("--settle <seconds>", "with --watch, how long a file must stay unchanged before it is sent", seconds, 3)
+  .action(async (paths: string[], options: Options): Promise<void> => {
+    if (options.watch) return keepIngesting(paths, options);
     const api = connect(options);
     const files = await listFiles(paths);
     if (files.length === 0) throw new Error(`There are no files in ${paths.join(", ")}.`);
-    const sources = files.map((file) => ({ file, read: () => readDocument(file) }));
-    const items = await uploadAll(api, sources, { kind: options.kind, account: options.account });
+    const items = await uploadAll(api, files.map(fileSource), { kind: options.kind, account: options.account });
 
     const tally = Object.entries(WORDS).map(([status, words]) => ({
       status,

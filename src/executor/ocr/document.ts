@@ -1,8 +1,16 @@
 import { fileTypeFromBuffer } from "file-type";
 import sharp from "sharp";
-import { OCR_IMAGE_TYPES, type Recognised, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
+import { isMessage } from "../../shared/adapters/extract/markup.ts";
+import {
+  HEIC_TYPES,
+  OCR_IMAGE_TYPES,
+  type Recognised,
+  type Unreadable,
+  unreadable,
+} from "../../shared/contracts/executor.ts";
 import type { TextLine } from "../../shared/contracts/text.ts";
 import type { Engine } from "./engine.ts";
+import { MAX_HEIC_PIXELS, openHeic } from "./heic.ts";
 import { readPage } from "./page.ts";
 import { decodePicture, type Grey, MAX_PIXELS } from "./picture.ts";
 
@@ -33,15 +41,35 @@ async function readPages(pages: Page[], engine: Engine): Promise<Recognised | Un
   return { outcome: "text", text: { source: "ocr", lines } };
 }
 
+const tooLarge = ({ width, height }: { width: number; height: number }, limit: number): Unreadable =>
+  unreadable(
+    `The picture is ${width} by ${height} pixels; the limit is ${limit / 1e6} megapixels. Send a smaller one.`,
+  );
+
+async function readHeic(bytes: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
+  const photo = await openHeic(bytes).catch(() => null);
+  if (!photo) return unreadable(DAMAGED);
+  try {
+    if (photo.width * photo.height > MAX_HEIC_PIXELS) return tooLarge(photo, MAX_HEIC_PIXELS);
+    return await readPages([photo.decode], engine);
+  } finally {
+    photo.close();
+  }
+}
+
+async function readAttachment(message: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
+  const { extractText } = await import("../../shared/adapters/extract/index.ts");
+  const { readMessage } = await import("../../shared/adapters/extract/message.ts");
+  const content = await readMessage(message, extractText);
+  return content.outcome === "needs_ocr" ? readDocument(content.scan, engine) : content;
+}
+
 async function readImage(bytes: Uint8Array, mime: string, engine: Engine): Promise<Recognised | Unreadable> {
   const header = await sharp(bytes, { limitInputPixels: false })
     .metadata()
     .catch(() => null);
   if (!header) return unreadable(DAMAGED);
-  if (header.width * header.height > MAX_PIXELS) {
-    const limit = `the limit is ${MAX_PIXELS / 1e6} megapixels`;
-    return unreadable(`The picture is ${header.width} by ${header.height} pixels; ${limit}. Send a smaller one.`);
-  }
+  if (header.width * header.height > MAX_PIXELS) return tooLarge(header, MAX_PIXELS);
   // A TIFF's pages are sheets of paper; a WebP's are frames of one animation.
   const length = mime === "image/tiff" ? (header.pages ?? 1) : 1;
   return readPages(
@@ -82,7 +110,9 @@ async function readPdf(bytes: Uint8Array, engine: Engine): Promise<Recognised | 
 export async function readDocument(bytes: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
   if (bytes.length === 0) return unreadable("The file is empty. Save it again and resend it.");
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
+  if (isMessage(bytes)) return readAttachment(bytes, engine);
+  if (type && HEIC_TYPES.includes(type.mime)) return readHeic(bytes, engine);
   if (type && OCR_IMAGE_TYPES.includes(type.mime)) return readImage(bytes, type.mime, engine);
   if (Buffer.from(bytes.subarray(0, 1_024)).includes("%PDF-")) return readPdf(bytes, engine);
-  return unreadable("The file is not a JPEG, PNG, WebP or TIFF picture, nor a PDF.");
+  return unreadable("The file is not a JPEG, PNG, HEIC, GIF, WebP or TIFF picture, nor a PDF.");
 }

@@ -20,6 +20,11 @@ export async function decodePicture(bytes: Uint8Array, page: number): Promise<Gr
   // Cameras write files that draw harmless warnings; a file that is cut off may have lost its total.
   const image = sharp(bytes, { page, autoOrient: true, limitInputPixels: MAX_PIXELS, failOn: "error" });
   const { width, height } = (await image.metadata()).autoOrient;
+  return decodeRaw(image, width, height);
+}
+
+/** On white, in grey, and no larger than the work needs. */
+export function decodeRaw(image: Sharp, width: number, height: number): Promise<Grey> {
   const scale = Math.min(1, Math.sqrt(WORKING_PIXELS / (width * height)));
   return toGrey(image.flatten({ background: "white" }).resize({ width: Math.ceil(width * scale) }));
 }

@@ -13,6 +13,14 @@ export type Executor = { ocr(bytes: Uint8Array): Promise<OcrResult> };
 
 export const MAX_OCR_BYTES = 25 * 1024 * 1024;
 
-export const OCR_IMAGE_TYPES: readonly string[] = ["image/jpeg", "image/png", "image/webp", "image/tiff"];
+export const HEIC_TYPES: readonly string[] = ["image/heic", "image/heif"];
+export const OCR_IMAGE_TYPES: readonly string[] = [
+  "image/jpeg",
+  "image/png",
+  "image/webp",
+  "image/tiff",
+  "image/gif",
+  ...HEIC_TYPES,
+];
 
 export const unreadable = (reason: string): Unreadable => ({ outcome: "unreadable", reason });

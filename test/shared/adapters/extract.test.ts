@@ -103,7 +103,7 @@ test.for([
   ["a blank Notepad file", () => Uint8Array.of(0xff, 0xfe), /blank/],
   ["a file of zeros", () => new Uint8Array(500), /not text/],
   ["ASCII with an escape that the decoder cannot place", () => "Shop ~{1}\nTotal 4.00", /UTF-8 with BOM/],
-  ["a GIF", () => sharp(picture).gif().toBuffer(), /GIF files/],
+  ["an AVIF", () => sharp(picture).avif({ effort: 0 }).toBuffer(), /AVIF files/],
   ["over 2 MB of text", () => "Tea 1.00\n".repeat(250_000), /2 MB/],
   ["cut-off JSON", () => '{"vendor":"Shop","total":12', /cut off/],
   ["a blank PDF", () => writePdf({}), /blank/],

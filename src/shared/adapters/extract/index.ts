@@ -1,6 +1,7 @@
 import { fileTypeFromBuffer } from "file-type";
 import { OCR_IMAGE_TYPES, unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
+import { isHtml, isMessage } from "./markup.ts";
 import { extractPlain } from "./plain.ts";
 
 const PDF_MARK = [..."%PDF-"].map((letter) => letter.charCodeAt(0));
@@ -17,7 +18,14 @@ export async function extractText(bytes: Uint8Array): Promise<Extraction> {
     return { media_type: "application/octet-stream", ...unreadable("The file is empty. Save it again and resend it.") };
   }
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
-  if (type && OCR_IMAGE_TYPES.includes(type.mime)) return { media_type: type.mime, outcome: "needs_ocr" };
+  if (isMessage(bytes)) {
+    const content = await (await import("./message.ts")).readMessage(bytes, extractText);
+    return { ...(content.outcome === "needs_ocr" ? { outcome: "needs_ocr" } : content), media_type: "message/rfc822" };
+  }
+  if (isHtml(bytes)) return { media_type: "text/html", ...(await import("./html.ts")).extractHtml(bytes) };
+  // A GIF's signature is three letters, which "GIFT SHOP" has too.
+  const isWord = type?.ext === "gif" && bytes[3] !== "8".charCodeAt(0);
+  if (type && !isWord && OCR_IMAGE_TYPES.includes(type.mime)) return { media_type: type.mime, outcome: "needs_ocr" };
   if (type?.ext === "pdf" || (!type && isPdf(bytes))) {
     const { extractPdf } = await import("./pdf.ts");
     return { media_type: "application/pdf", ...(await extractPdf(bytes)) };

@@ -23,6 +23,7 @@ const FULL_FIELD = 16;
 /** A single word this long is rarely the first word of another business's name. */
 const MIN_COINED = 7;
 const MAX_SEEN = 20_000;
+const SIDELINES = /^(?:gas|fuel|pharmacy)$/;
 const TICKET = /^\D{0,6}\d{10}/;
 
 const built = new WeakMap<VendorIndex, Names>();
@@ -59,8 +60,10 @@ function namesOf(index: VendorIndex): Names {
 function mayFollow({ words, form }: Name, rest: string[]): boolean {
   const more = rest.filter((word) => !isFiller(word));
   if (more.length === 0) return !words.every((word) => isTrade(word) || isFiller(word));
+  // A chain's pumps and its pharmacy are the chain, unless its name is an everyday word.
+  if (words.some(isTelling) && more.every((word) => SIDELINES.test(word))) return true;
   if (words.length === 1 && (form.length < MIN_COINED || !isTelling(form))) return false;
-  if (words.every(isTrade) || more.some((word) => isTrade(word) && !/^(?:gas|fuel|pharmacy|coffee)$/.test(word))) {
+  if (words.every(isTrade) || more.some((word) => isTrade(word) && !SIDELINES.test(word))) {
     return false;
   }
   if (words.length > 1) return words.some(isTelling) || (more.length === 1 && form.length >= 9);

@@ -29,12 +29,15 @@ const PREFIX = new RegExp(
   "iu",
 );
 /** A date, or a card's or a terminal's number. "7-Eleven" and "76" are names. */
-const LEADING_NUMBER = /^(?:\d{1,4}[/.-]\d\d?(?:[/.-]\d{2,4})?|\d\d:\d\d|[#x*]*\d{4,}|#\d+|\$[\d,.]+)(?= |$)/i;
+const LEADING_NUMBER =
+  /^(?:\d{1,4}[/.-]\d\d?(?:[/.-]\d{2,4})?|\d\d:\d\d|[#x*]*\d{4,}|[a-z]{0,4}x{3,}\d+|#\d+|\$[\d,.]+)(?= |$)/i;
 const MARKS = /^[\s:,;*/.-]+/;
 const FIELD = /\s(?:des|indn|id|(?:orig|co|web|ppd|ccd|tel) id|conf#?|ref)\s?[:#]|[*\\(;|]|,| - |\s#|#\d/i;
 const NUMBER = /\s[a-z]{0,2}-?\d{2}|\s\d(?= |$)|\sx{3}|\s\S*\d{4}|(?<=[a-z]{3})\d|\s\d-\d/i;
 const DOMAIN =
   /^(?:https?:\/\/)?(?:(?:www|help|pay|shop)\.)?(.{2,}?)\.(?:com|net|org|co|io|us|tv|ai|app|gov)(?![a-z])/i;
+/** A wire names the other party in a field of its own. */
+const WIRE_PARTY = /^wire type:.*?\b(?:orig|bnf):(.*)/i;
 const STAR = /^([a-z0-9. ]{1,12}?) ?\* ?(.*)$/i;
 
 const isName = (text: string): boolean =>
@@ -82,7 +85,7 @@ function split(text: string, carrier: string | null): Descriptor | null {
 export function parseDescriptor(description: string): Descriptor | null {
   const spaced = description.slice(0, MAX_LENGTH).replace(/\s+/g, " ").trim();
   if (CHECK.test(spaced) || CASH.test(spaced)) return null;
-  let text = withoutPrefixes(spaced);
+  let text = withoutPrefixes(WIRE_PARTY.exec(spaced)?.[1] ?? spaced);
   for (let star = STAR.exec(text); star; star = STAR.exec(text)) {
     const [, before = "", after = ""] = star;
     const carrier = squash(before);

@@ -11,7 +11,7 @@ export const BANK_WORDS = wordSet(`pos ach eft debit dbt crd credit card checkca
   payments pymt pymts pmt pmts pymnt epay epayment epmt autopay autopmt billpay billpmt webpay bill billing pay recur
   recurring online web ppd ccd withdrawal deposit transfer xfer inst instant electronic preauthorized authorized pending
   refund return reversal loan mortgage premium prem subscription subscr membership renewal monthly annual invoice inv
-  ref id conf trace make a to from on thank you www payroll utility ebill echeck atm cash check chk cheque`);
+  ref id conf trace make a to from on thank you www serv investing payroll utility ebill echeck atm cash check chk cheque`);
 
 export const STATES = wordSet(`al ak az ar ca co ct de dc fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh
   nj nm ny nc nd oh ok or pa pr ri sc sd tn tx ut vt va wa wv wi wy ab bc mb nb nl ns on qc sk us usa gb gbr`);
@@ -70,6 +70,7 @@ const SHORT_FORMS: Record<string, string> = {
   assn: "association",
   dept: "department",
   ins: "insurance",
+  airl: "airlines",
   usps: "united states postal service",
 };
 const LONG_FORMS = new Map(Object.entries(SHORT_FORMS).map(([short, long]) => [short, long.split(" ")]));

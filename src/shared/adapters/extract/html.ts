@@ -1,0 +1,115 @@
+import { convert, type FormatCallback, type SelectorDefinition } from "html-to-text";
+import { type Recognised, type Unreadable, unreadable } from "../../contracts/executor.ts";
+import { decodeText } from "./decode.ts";
+
+/** A saved page carries its pictures and styles inline. */
+const MAX_HTML_LENGTH = 10 * 1024 * 1024;
+const MAX_TAGS = 200_000;
+/** Mail layouts nest about a dozen tables. Each level reads its contents again. */
+const MAX_NESTED_ROWS = 64;
+/** Private-use characters, which mark places in the text until its row is put together. */
+const [CELL_END, RAISED] = ["\ue000", "\ue001"];
+const INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]|\u034f/g;
+/** A cell this short beside a longer one is its amount. */
+const MAX_VALUE_LENGTH = 24;
+
+const HIDING = ["display:none", "visibility:hidden", "opacity:0;", "max-height:0;", "max-height:0px"];
+const SKIPPED = [
+  ..."head title script style template noscript svg select img hr s del strike [hidden] .preheader".split(" "),
+  ...HIDING.flatMap((style) => [style, style.replace(":", ": ")]).map((style) => `[style*="${style}" i]`),
+];
+
+function linesOf(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.replace(INVISIBLE, "").replace(/\s/g, " ").trim() || []);
+}
+
+/** Cells side by side share a line, so that a label stays with its amount. Columns of a layout follow each other. */
+function joinCells(row: string): string {
+  const cells = row
+    .split(CELL_END)
+    .map(linesOf)
+    .filter((cell) => cell.length > 0);
+  const [first = [], last = []] = [cells[0], cells.at(-1)];
+  if (cells.every((cell) => cell.length === first.length)) {
+    return first.map((_, line) => cells.map((cell) => cell[line]).join("  ")).join("\n");
+  }
+  const isValue = last.length === 1 && (last[0] ?? "").length <= MAX_VALUE_LENGTH;
+  if (!isValue) return cells.flat().join("\n");
+  return [cells.map(([top]) => top).join("  "), ...cells.flatMap((cell) => cell.slice(1))].join("\n");
+}
+
+function formatters(): Record<string, FormatCallback> {
+  let depth = 0;
+  return {
+    row(element, walk, builder): void {
+      if (++depth > MAX_NESTED_ROWS) throw new RangeError("Too deep");
+      builder.openBlock();
+      walk(element.children, builder);
+      builder.closeBlock({ blockTransform: joinCells });
+      depth--;
+    },
+    cell(element, walk, builder): void {
+      builder.openBlock();
+      walk(element.children, builder);
+      builder.closeBlock({ blockTransform: (text) => text + CELL_END });
+    },
+    raised(element, walk, builder): void {
+      builder.addInline(RAISED);
+      walk(element.children, builder);
+    },
+    logo(element, _, builder): void {
+      builder.openBlock();
+      builder.addInline(String(element.attribs?.alt ?? "").replace(/\blogo\b/i, ""));
+      builder.closeBlock();
+    },
+  };
+}
+
+const formatted = (format: string, selectors: string[]): SelectorDefinition[] =>
+  selectors.map((selector) => ({ selector, format }));
+
+const SELECTORS = [
+  ...formatted("block", "h1 h2 h3 h4 h5 h6 table ul ol li dl blockquote center address".split(" ")),
+  ...formatted("inline", ["a"]),
+  ...formatted("row", ["tr"]),
+  ...formatted("cell", ["td", "th"]),
+  ...formatted("raised", ["sup"]),
+  ...formatted(
+    "logo",
+    ["alt", "src", "class"].map((attribute) => `img[${attribute}*="logo" i]`),
+  ),
+  ...formatted("skip", SKIPPED),
+];
+
+/** What a reader of the page sees, line by line. Nothing that it links to is fetched. */
+export function htmlLines(html: string): string[] | Unreadable {
+  if (html.length > MAX_HTML_LENGTH || html.split("<", MAX_TAGS + 1).length > MAX_TAGS) {
+    return unreadable("The page has over 10 MB of HTML or 200,000 tags. Print the receipt to a PDF and send that.");
+  }
+  try {
+    const text = convert(html, { wordwrap: false, formatters: formatters(), selectors: SELECTORS });
+    // Raised cents would otherwise make $12.99 into $1299.
+    const priced = text.replace(/(\d)\.?\ue001\.?(\d\d)(?!\d)/g, "$1.$2");
+    return linesOf(priced.replace(/[\ue000\ue001]/g, " "));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return unreadable("The page's HTML is nested too deeply. Print the receipt to a PDF and send that.");
+  }
+}
+
+export const asText = (lines: string[]): Recognised => ({
+  outcome: "text",
+  text: { source: "text", lines: lines.map((text) => ({ text, page: 1 })) },
+});
+
+export function extractHtml(bytes: Uint8Array): Recognised | Unreadable {
+  let html: string;
+  try {
+    html = decodeText(bytes);
+  } catch {
+    return unreadable("The page's text cannot be decoded. Print the receipt to a PDF and send that.");
+  }
+  const lines = htmlLines(html);
+  if (!Array.isArray(lines)) return lines;
+  return lines.length > 0 ? asText(lines) : unreadable("The page shows no text. Print it to a PDF and send that.");
+}

@@ -1,0 +1,20 @@
+/** Mail servers' own headers come first, and can run to tens of kilobytes. */
+const HEAD_BYTES = 65_536;
+
+/** Enough to recognise ASCII markup in any encoding, UTF-16 included. */
+const headOf = (bytes: Uint8Array, length: number): string =>
+  new TextDecoder().decode(bytes.subarray(0, length)).replace(/[\0\ufffd]/g, "");
+
+export function isHtml(bytes: Uint8Array): boolean {
+  const head = headOf(bytes, 4_096).trimStart();
+  return head.startsWith("<") && /<(?:!doctype html|html|head|body|meta|table|div|p|h1|pre)[\s>]/i.test(head);
+}
+
+/** A typed receipt may start with `From:` and `Date:` too, so a header that only mail has is required. */
+export function isMessage(bytes: Uint8Array): boolean {
+  if (!/^(?:From \S+ |[\w-]+:)/.test(headOf(bytes, 200))) return false;
+  const [headers = ""] = headOf(bytes, HEAD_BYTES).split(/\r?\n\r?\n/, 1);
+  const isMail = /^(?:(?:mime-version|message-id|return-path|content-type):|received: (?:from|by) )/im.test(headers);
+  const isWhole = /^date: .{0,20} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT)/im.test(headers) && /^subject:/im.test(headers);
+  return /^from:/im.test(headers) && (isMail || isWhole);
+}
