@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import type {
   Books as BooksPort,
   DuplicateFinding,
+  DuplicateQuery,
   Posting,
   Purchase,
   ReceiptCorrection,
@@ -27,6 +28,7 @@ import type { Change } from "./change.ts";
 import { correctReceipt } from "./corrections.ts";
 import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory.ts";
 import { getExpense, listExpenses } from "./expenses.ts";
+import { lookUpDuplicates } from "./lookups.ts";
 import { deliver, type Owed } from "./owed.ts";
 import { findDuplicate, postPurchase } from "./purchases.ts";
 import { listReviewNotes } from "./review-notes.ts";
@@ -65,6 +67,10 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
 
   async trainDirectory(): Promise<Directory> {
     return readDirectory(this.#sql, { holdout: false });
+  }
+
+  async lookUpDuplicates(query: DuplicateQuery): Promise<DuplicateFinding> {
+    return lookUpDuplicates(this.#sql, query);
   }
 
   async findDuplicates(purchases: Purchase[]): Promise<DuplicateFinding[]> {

@@ -59,4 +59,5 @@ export const SCHEMA: readonly string[] = [
   create index history_by_change on history (change_id);
   create index history_by_subject on history (subject_id);
   `,
+  "create index expenses_for_lookup on expenses (amount_cents, date);",
 ];

@@ -8,6 +8,7 @@ import { agents } from "./routes/agents.ts";
 import { documents } from "./routes/documents.ts";
 import { entities } from "./routes/entities.ts";
 import { expenses } from "./routes/expenses.ts";
+import { mcp } from "./routes/mcp.ts";
 import { proposals } from "./routes/proposals.ts";
 import { runs } from "./routes/runs.ts";
 import { settings } from "./routes/settings.ts";
@@ -35,6 +36,7 @@ app.use(authenticate);
 // Routes that take a file come first: they answer before `asJson` could touch the body.
 app.route("/", uploads);
 app.use("/v1/*", asJson);
+app.use("/mcp", asJson);
 
 app.route("/", system);
 app.route("/", agents);
@@ -44,6 +46,7 @@ app.route("/", documents);
 app.route("/", entities);
 app.route("/", settings);
 app.route("/", vendors);
+app.route("/", mcp);
 app.route("/", expenses);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });

@@ -8,6 +8,7 @@ import { executor } from "./executor.ts";
 import { expenses } from "./expenses.ts";
 import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
+import { mcp } from "./mcp.ts";
 import { proposals } from "./proposals.ts";
 import { reject } from "./reject.ts";
 import { retry } from "./retry.ts";
@@ -20,7 +21,7 @@ import { verify } from "./verify.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
-  Running: [serve, demo, executor],
+  Running: [serve, demo, executor, mcp],
   Documents: [ingest, verify, review, correct, retry],
   Books: [expenses, categories, settings],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],

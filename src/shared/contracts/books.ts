@@ -26,6 +26,17 @@ export interface DuplicateFinding {
   fuzzy_duplicate_expense_id: string | null;
 }
 
+/** A purchase as a caller describes it, with no document. */
+export interface DuplicateQuery {
+  /** The parts of its `id_light`. */
+  handle: { vendor_key: string; date: string; amount_cents: number } | null;
+  date: string;
+  amount_cents: number;
+  vendor_key: string | null;
+  /** A printed name, or a bank's text. */
+  name: string | null;
+}
+
 export type Posting =
   /** `conflicted`: the purchase already has another receipt, which stays; this one became a review note. */
   { result: "inserted" | "already_attached" | "conflicted"; expense_id: string } | { result: "held"; reason: string };
@@ -51,6 +62,7 @@ export interface Books {
   trainDirectory(): Promise<Directory>;
   /** Advice for the judge. A purchase is never a duplicate of its own expense. */
   findDuplicates(purchases: Purchase[]): Promise<DuplicateFinding[]>;
+  lookUpDuplicates(query: DuplicateQuery): Promise<DuplicateFinding>;
   /** Decides again about duplicates, in one transaction. Posting a document again changes nothing. */
   postPurchases(purchases: Purchase[]): Promise<Posting[]>;
   correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string }>;

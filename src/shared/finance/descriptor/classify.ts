@@ -14,7 +14,7 @@ const FEE = anyOf("fees?", "service charge", "finance charge", "interest");
 const LOAN = anyOf("loan", "mortgage", "mtg", "lease", "auto finance", "carpay", "insurance", "travel");
 /** Ways to pay somebody else, which banks also call transfers. */
 const TO_ANOTHER = anyOf("zelle", "venmo", "wire", "quickpay", "cash app", "inst xfer", "e transfer", "interac");
-const AT_A_TILL = anyOf("pos", "purchase", "checkcard", "debit card");
+const AT_A_TILL = anyOf("pos", "purchase", "checkcard", "debit card", "dbt crd");
 const CARD_PAYMENT = anyOf(
   `(?:credit ca?rd|credit crd|cr card|crd|cc|mastercard) (?:des )?(?:bill |online )?${PAID}`,
   "crcardpmt|ccpymt|ccpmt|cardpmt",

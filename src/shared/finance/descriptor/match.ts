@@ -99,7 +99,7 @@ function shortenedNames(names: Names, words: string[], tail: string): Name[] {
     const rest = wordsAfter(name, form.length);
     if (rest === null) return form.length >= MIN_CUT && form.length > (name.words[0]?.length ?? 0) + 1;
     if (COMMON_WORDS.has(form)) return /^air(?:lines|ways)?$/.test(rest.join("")) && TICKET.test(tail);
-    if (!words.some(isTelling)) return words.length > 2;
+    if (!words.some(isTelling)) return words.length > 2 || (words.length === 2 && isTrade(words[1] ?? "") && rest.every(isTrade));
     return rest.every((word) => isTrade(word) || isFiller(word)) || (words.length > 1 && form.length >= MIN_CUT);
   });
   // Where the same words begin a second vendor's name, they settle nothing.

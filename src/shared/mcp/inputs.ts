@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { CalendarDate } from "../contracts/receipt.ts";
+import { MAX_STATEMENT_ROWS } from "../contracts/statement.ts";
+import { parseAmount } from "../finance/money.ts";
+
+const MAX_CENTS = 1e13;
+const Text = z.string().max(1_000).nullish();
+
+function centsOf(amount: number | string): number | null {
+  // A program's "12.500" is twelve and a half, where a receipt's would be thousands.
+  const isPlain = typeof amount === "number" || /^-?\d+(?:\.\d+)?$/.test(amount);
+  const cents = isPlain ? Number(amount) * 100 : parseAmount(amount);
+  if (cents === null || Math.abs(cents) > MAX_CENTS || Math.abs(cents - Math.round(cents)) > 0.01) return null;
+  return Math.round(cents) + 0;
+}
+
+const Units = z
+  .union([z.number(), z.string().max(40)])
+  .describe('In currency units, such as 12.5 or "12.50"')
+  .transform((amount, context) => {
+    const cents = centsOf(amount);
+    if (cents === null) context.addIssue({ code: "custom", message: `"${amount}" is not an amount in whole cents` });
+    return cents ?? z.NEVER;
+  });
+const Cents = z.int().min(-MAX_CENTS).max(MAX_CENTS);
+
+const Row = z.union(
+  [
+    Units,
+    z.object({ amount_cents: Cents }).transform((row) => row.amount_cents),
+    z.object({ amount: Units }).transform((row) => row.amount),
+  ],
+  { error: "expected an amount in whole cents, or an object with amount or amount_cents" },
+);
+const Rows = z.array(Row).max(MAX_STATEMENT_ROWS).nullish();
+
+/** Each printed figure, by the names that it is taken under. Every name may also end in `_cents`. */
+const FIGURES = {
+  total: ["total", "printed_total", "expected_total", "statement_total"],
+  opening: ["opening_balance", "opening"],
+  closing: ["closing_balance", "closing"],
+  money_in: ["money_in", "total_deposits", "total_credits"],
+  money_out: ["money_out", "total_withdrawals", "total_debits"],
+};
+type Figure = keyof typeof FIGURES;
+
+const figureFields = Object.values(FIGURES)
+  .flat()
+  .flatMap((name) => [
+    [name, Units.nullish()],
+    [`${name}_cents`, Cents.nullish()],
+  ]);
+
+export const TotalsInput = z
+  .object({ rows: Rows, transactions: Rows, items: Rows })
+  .extend(Object.fromEntries(figureFields) as Record<never, never>)
+  .transform((input, context) => {
+    const refuse = (message: string): void => context.addIssue({ code: "custom", message });
+    const figure = (which: Figure): number | null => {
+      const names = FIGURES[which].flatMap((name) => [name, `${name}_cents`]);
+      const given = Object.entries(input).flatMap(([name, cents]) =>
+        names.includes(name) && typeof cents === "number" ? [cents] : [],
+      );
+      if (new Set(given).size > 1) refuse(`${which} is given twice, with different amounts`);
+      return given[0] ?? null;
+    };
+    const lists = [input.rows, input.transactions, input.items].filter((list) => Array.isArray(list));
+    if (lists.length !== 1) refuse("Give one of rows, transactions or items");
+    return {
+      amounts_cents: lists[0] ?? [],
+      total_cents: figure("total"),
+      opening_cents: figure("opening"),
+      closing_cents: figure("closing"),
+      money_in_cents: figure("money_in"),
+      money_out_cents: figure("money_out"),
+    };
+  });
+
+export const VendorInput = z
+  .object({ id_light: Text, description: Text, vendor_key: Text })
+  .refine((query) => Object.values(query).some(Boolean), "Give id_light, description or vendor_key");
+
+export const CategoryInput = z.object({ vendor_key: Text, category: z.string().min(1).max(1_000) });
+
+export const DuplicatesInput = z.object({
+  id_light: Text,
+  expense_date: CalendarDate.nullish(),
+  amount: Units.nullish(),
+  description: Text,
+});
