@@ -6,6 +6,7 @@ const SHARED = "src/shared/";
 const [CONTRACTS, LOOP, FINANCE, ADAPTERS, AGENTS] = ["contracts", "loop", "finance", "adapters", "agents"].map(
   (layer) => `${SHARED}${layer}/`,
 ) as [string, string, string, string, string];
+const MCP = `${SHARED}mcp/`;
 const ROOT = `${SHARED}runtime.ts`;
 
 /** For each folder, what it may import of ours, and which packages. */
@@ -15,11 +16,12 @@ const RULES: { from: string; ours: string[]; packages: RegExp }[] = [
   { from: FINANCE, ours: [CONTRACTS], packages: /^(?!node:|cloudflare:|drizzle|hono)/ },
   { from: AGENTS, ours: [CONTRACTS, LOOP, FINANCE], packages: /^(zod|p-limit)$/ },
   { from: ADAPTERS, ours: [CONTRACTS, FINANCE], packages: /./ },
+  { from: MCP, ours: [CONTRACTS, FINANCE], packages: /^(zod$|@modelcontextprotocol\/sdk\/)/ },
   { from: ROOT, ours: [SHARED], packages: /./ },
-  { from: "workers/", ours: [CONTRACTS, LOOP, FINANCE, AGENTS, ROOT], packages: /^(?!drizzle)/ },
+  { from: "workers/", ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, ROOT], packages: /^(?!drizzle)/ },
   { from: "durable-objects/", ours: [CONTRACTS, LOOP, FINANCE, ROOT], packages: /./ },
   { from: "src/executor/", ours: [CONTRACTS, FINANCE, ADAPTERS], packages: /./ },
-  { from: "src/cli/", ours: [CONTRACTS, FINANCE, ADAPTERS, "src/executor/"], packages: /./ },
+  { from: "src/cli/", ours: [CONTRACTS, FINANCE, ADAPTERS, MCP, "src/executor/"], packages: /./ },
 ];
 
 function violations(file: string, source: string) {

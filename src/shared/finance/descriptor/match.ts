@@ -23,7 +23,9 @@ const FULL_FIELD = 16;
 /** A single word this long is rarely the first word of another business's name. */
 const MIN_COINED = 7;
 const MAX_SEEN = 20_000;
-const SIDELINES = /^(?:gas|fuel|pharmacy)$/;
+const SIDELINES = /^(?:gas|fuel|pharmacy|prime|trip|ride|cable|comm)$/;
+/** The word after a star, which with the word before it may be a vendor of its own. */
+const SERVICE = /^ ?\* ?(\p{L}+)(?![\p{L}\d])/u;
 const TICKET = /^\D{0,6}\d{10}/;
 
 const built = new WeakMap<VendorIndex, Names>();
@@ -60,7 +62,7 @@ function namesOf(index: VendorIndex): Names {
 function mayFollow({ words, form }: Name, rest: string[]): boolean {
   const more = rest.filter((word) => !isFiller(word));
   if (more.length === 0) return !words.every((word) => isTrade(word) || isFiller(word));
-  // A chain's pumps and its pharmacy are the chain, unless its name is an everyday word.
+  // A chain's pumps and its other services are the chain, unless its name is an everyday word.
   if (words.some(isTelling) && more.every((word) => SIDELINES.test(word))) return true;
   if (words.length === 1 && (form.length < MIN_COINED || !isTelling(form))) return false;
   if (words.every(isTrade) || more.some((word) => isTrade(word) && !SIDELINES.test(word))) {
@@ -99,7 +101,8 @@ function shortenedNames(names: Names, words: string[], tail: string): Name[] {
     const rest = wordsAfter(name, form.length);
     if (rest === null) return form.length >= MIN_CUT && form.length > (name.words[0]?.length ?? 0) + 1;
     if (COMMON_WORDS.has(form)) return /^air(?:lines|ways)?$/.test(rest.join("")) && TICKET.test(tail);
-    if (!words.some(isTelling)) return words.length > 2 || (words.length === 2 && isTrade(words[1] ?? "") && rest.every(isTrade));
+    if (!words.some(isTelling))
+      return words.length > 2 || (words.length === 2 && isTrade(words[1] ?? "") && rest.every(isTrade));
     return rest.every((word) => isTrade(word) || isFiller(word)) || (words.length > 1 && form.length >= MIN_CUT);
   });
   // Where the same words begin a second vendor's name, they settle nothing.
@@ -191,6 +194,9 @@ export function matchDescriptor(index: VendorIndex, description: string): Vendor
   const descriptor = parseDescriptor(description);
   if (!descriptor) return null;
   const names = namesOf(index);
+  const service = SERVICE.exec(descriptor.tail)?.[1];
+  const joined = service && names.byForm.get(squash(descriptor.merchant + service));
+  if (joined) return exactly(joined);
   const key = [descriptor.merchant, descriptor.with_town, descriptor.carrier, TICKET.test(descriptor.tail)].join("\n");
   const seen = names.seen.get(key);
   if (seen !== undefined) return seen;
