@@ -95,6 +95,8 @@ export interface AgentPackage {
   /** The `rules` runtime: the agent's own code, driven by the wrapper, with no model. */
   rules(input: unknown, setting: Setting): unknown;
   propose(study: Study): Promise<Draft[]>;
+  /** What a person could change that no wrapper can, when the failures point to it. */
+  advise?(study: Study): string | null;
   replays(limit: number): Promise<Replay[]>;
   /** Called at least once after each activation and rollback. */
   onActivated(): Promise<void>;

@@ -115,6 +115,7 @@ export async function study(runtime: LoopRuntime): Promise<"again" | "done"> {
       ? "There are no train cases to study yet; corrections make them."
       : `${failures === 0 ? "No failures" : counted(failures, "failure")} among ${counted(seen.runs.length, "train case")}.`,
     ...(failures > 0 && fresh.length === 0 ? ["The proposer found no new edit that would fix any."] : []),
+    ...[agent.advise?.({ ...seen, rejected }) ?? []].flat(),
     ...notes,
     ...(resumed.length > 0 ? [`Gave the new cases to ${resumed.join(", ")}.`] : []),
   ].join(" ");

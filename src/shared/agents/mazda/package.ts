@@ -2,7 +2,7 @@ import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
 import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import type { Services } from "../../contracts/services.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
-import { proposeRules } from "./propose.ts";
+import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { readReceipt } from "./read.ts";
 import { directoryOf, MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "./task.ts";
 import { TOOLS } from "./tools.ts";
@@ -33,6 +33,7 @@ export const mazdaPackage = (services: Services): AgentPackage => ({
     return readReceipt(task, directoryOf(world, task.entity), wrapper.context_strategy.rules);
   },
   propose: async (study) => proposeRules(study),
+  advise: adviseOnSettings,
   replays: (limit) => replays(services, limit),
   async onActivated() {
     await services.documents.reread({});

@@ -1,6 +1,8 @@
 import type { Study } from "../../contracts/agent-package.ts";
 import type { Command, Draft } from "../../contracts/command.ts";
+import type { Settings } from "../../contracts/directory.ts";
 import type { ContextRule, Wrapper } from "../../contracts/wrapper.ts";
+import { readFigures } from "../../finance/receipt/read.ts";
 import { labelsOf } from "./evaluation.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { type Example, type Finding, searchRules } from "./rule-search.ts";
@@ -76,4 +78,19 @@ export function proposeRules(study: Study): Draft[] {
     .map((bundle) => toDraft(bundle, study.wrapper))
     .filter((draft) => !rejected.has(signature(draft.commands)))
     .slice(0, 1);
+}
+
+/** A date order that the operator set outranks every rule, so no proposal can mend one that is wrong. */
+export function adviseOnSettings(study: Study): string | null {
+  const { rules } = study.wrapper.context_strategy;
+  const changes = toExamples(study).map(({ input, directory, labels }) => {
+    const { settings } = directory;
+    if (settings.date_order === null) return 0;
+    const other = { ...settings, date_order: settings.date_order === "MDY" ? ("DMY" as const) : ("MDY" as const) };
+    const rightWith = (tried: Settings): number => Number(readFigures(input, { ...tried, rules }).date === labels.date);
+    return rightWith(other) - rightWith(settings);
+  });
+  const net = changes.reduce((sum, change) => sum + change, 0);
+  if (net < 2) return null;
+  return `The other date order would mend ${net} more train cases than it spoils, but the date_order setting outranks the wrapper. Change the setting.`;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { FIRST_WRAPPER } from "../../../../src/shared/agents/mazda/first-wrapper.ts";
-import { proposeRules } from "../../../../src/shared/agents/mazda/propose.ts";
+import { adviseOnSettings, proposeRules } from "../../../../src/shared/agents/mazda/propose.ts";
 import type { Study } from "../../../../src/shared/contracts/agent-package.ts";
 import { receipt } from "../../../support/receipts.ts";
 
@@ -57,4 +57,13 @@ test("a learned rule that causes the failures is withdrawn", () => {
 
 test("an idea that was turned down does not come back", () => {
   expect(propose(dayFirst, { rejected: propose(dayFirst).map((draft) => draft.commands) })).toEqual([]);
+});
+
+test("a date order that was set wrong is pointed out, since no rule can outrank it", () => {
+  const advice = (date_order: string) => {
+    const world = { directories: { default: { ...directory, settings: { date_order, currency: "USD" } } } };
+    const runs = dayFirst.map(([input, expected], n) => ({ case: { identity: String(n), input, expected } }));
+    return adviseOnSettings({ wrapper: FIRST_WRAPPER, world, runs, rejected: [] } as unknown as Study);
+  };
+  expect([advice("MDY"), advice("DMY")]).toEqual([expect.stringMatching(/Change the setting/), null]);
 });
