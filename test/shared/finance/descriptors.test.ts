@@ -27,6 +27,8 @@ const index = indexOf([
   "Eastport",
   "Quillby Printing",
   "Amazon",
+  "Orchid Fitness",
+  "Brindlewick",
 ]);
 
 test.each([
@@ -42,7 +44,13 @@ test.each([
   ["PAYPAL *QUILLBY PRNTNG", "quillby_printing"],
   ["AMZN Mktp US*2K4AB1", "amazon"],
   ["DELTA AIR 0061234567890", "delta_air_lines"],
+  ["NNT HARLOW HARDWARE #12", "harlow_hardware"],
+  ["ORCHID FIT CLUB FEES", "orchid_fitness"],
+  ["PAYPAL *BRINDLEWICKUSA", "brindlewick"],
   ...[
+    "BRINDLEWICK DENTAL",
+    "PIKE BRINDLEWICK",
+    "ORCHID FLOWERS",
     "APPLEBEES 123",
     "APPLE VALLEY DENTAL",
     "DELTA DENTAL",

@@ -3,8 +3,8 @@ import type { VendorIndex, VendorMatch } from "../vendors.ts";
 import { squash } from "../words.ts";
 import { type Descriptor, parseDescriptor } from "./reduce.ts";
 import { COMMON_WORDS, isFiller, isTelling, isTrade, spelledOut, TOWN_ENDS, TOWN_STARTS } from "./vocabulary.ts";
+import { cutsTrade, type Name, namesWithin } from "./within.ts";
 
-type Name = { vendor_key: string; alias: boolean; words: string[]; form: string };
 type Names = {
   byForm: Map<string, Name[]>;
   /** By every start of the name, from `MIN_START` letters. */
@@ -183,6 +183,9 @@ function resolve(names: Names, { merchant, with_town, tail, carrier }: Descripto
   const near = names.byConsonants.get(consonants(words.join("")).slice(0, 3)) ?? [];
   const abbreviated = near.filter((name) => abbreviates(words, name));
   if (abbreviated.length > 0) return only(abbreviated, "fuzzy");
+  const cut = (names.byStart.get(words.slice(0, 2).join("")) ?? []).filter((name) => cutsTrade(name, words));
+  const within = cut.length > 0 ? cut : namesWithin(names.byForm, words);
+  if (within.length > 0) return only(within, "fuzzy");
   return carrier === null ? null : exactly(names.byForm.get(squash(carrier)) ?? []);
 }
 
@@ -198,9 +201,11 @@ export function matchDescriptor(index: VendorIndex, description: string): Vendor
   const joined = service && names.byForm.get(squash(descriptor.merchant + service));
   if (joined) return exactly(joined);
   const key = [descriptor.merchant, descriptor.with_town, descriptor.carrier, TICKET.test(descriptor.tail)].join("\n");
-  const seen = names.seen.get(key);
-  if (seen !== undefined) return seen;
-  const match = resolve(names, descriptor);
-  if (names.seen.size < MAX_SEEN) names.seen.set(key, match);
-  return match;
+  const match = names.seen.has(key) ? names.seen.get(key) : resolve(names, descriptor);
+  if (names.seen.size < MAX_SEEN) names.seen.set(key, match ?? null);
+  // A platform that is not a known vendor itself may name one after its star.
+  return (
+    match ??
+    (service ? only(namesWithin(names.byForm, wordsIn(service.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2"))), "fuzzy") : null)
+  );
 }
