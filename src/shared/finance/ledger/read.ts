@@ -1,0 +1,102 @@
+import {
+  type LedgerEntry,
+  type LedgerReading,
+  MAX_STATEMENT_ROWS,
+  type StatementOptions,
+  type StatementQuestion,
+} from "../../contracts/statement.ts";
+import type { DocumentText } from "../../contracts/text.ts";
+import { provenOrder } from "../statement/printed/days.ts";
+import type { LedgerLine, Written } from "./entry.ts";
+import { readLines } from "./lines.ts";
+import { entryDates } from "./years.ts";
+
+type Entry = Written & { line: number };
+
+/** Tesseract gives clean print about 0.9, and handwriting far less. */
+const LEGIBLE = 0.7;
+const TYPE_IT =
+  'OCR reads print, not handwriting. Type the page, one check a line, as in "1042 3/4/2025 Acme Plumbing 125.00".';
+const NO_ENTRIES = 'No checks were found. Give one a line, as in "1042 3/4/2025 Acme Plumbing 125.00".';
+
+/** Sorts entries by what the running balance did: rose by their amount, or moved by something else. */
+function byBalance(lines: LedgerLine[]): { deposits: Set<Entry>; off: Entry[] } {
+  const found = { deposits: new Set<Entry>(), off: [] as Entry[] };
+  let balance: number | null = null;
+  for (const line of lines) {
+    if (line.kind === "note") continue;
+    const next = line.kind === "unread" ? null : line.balance;
+    if (line.kind === "entry" && balance !== null && next !== null) {
+      if (next === balance + line.cents && line.check_number === null) found.deposits.add(line);
+      else if (next !== balance - line.cents) found.off.push(line);
+    }
+    balance = next;
+  }
+  return found;
+}
+
+/** Reads a check register, typed or scanned. Deposits and void checks are no entries. */
+export function readLedger(text: DocumentText, options: StatementOptions): LedgerReading {
+  if (text.lines.length > MAX_STATEMENT_ROWS) {
+    return { outcome: "unreadable", reason: `It has over ${MAX_STATEMENT_ROWS} lines. Send fewer pages at a time.` };
+  }
+  const { answer } = options;
+  const ocr = text.source === "ocr";
+  const skipped = new Set(answer.skip_lines);
+  const lines = readLines(text, Number(options.today.slice(0, 4)), answer.columns).filter(
+    ({ line }) => !skipped.has(line + 1),
+  );
+  const { deposits, off } = byBalance(lines);
+  const written = lines.filter((line): line is Entry => line.kind === "entry" && !deposits.has(line));
+  const order = answer.date_order ?? provenOrder(written.flatMap(({ day }) => day ?? [])) ?? options.date_order;
+  const dates = entryDates(lines, order, answer.year);
+  const entries = written.map(({ check_number, day, payee, cents, memo, line }): LedgerEntry => {
+    return { check_number, date: (day && dates.get(day)) ?? null, payee, amount_cents: cents, memo, line };
+  });
+
+  const quote = (line: number): string =>
+    `Line ${line + 1} ("${text.lines[line]?.text.replace(/\s+/g, " ").slice(0, 100)}")`;
+  const hold = (question: StatementQuestion, reason: string): LedgerReading => ({
+    outcome: "held",
+    entries,
+    question,
+    reason,
+  });
+  const faint = ({ line }: LedgerLine): boolean => (text.lines[line]?.confidence ?? 1) < LEGIBLE;
+  const unread = lines.find((line) => {
+    if (line.kind === "entry") return line.day !== null && line.day.readings[order] === null;
+    return (
+      line.kind === "unread" ||
+      (line.kind === "note" && faint(line) && line.text.length > 12 && line.line > (written[0]?.line ?? 0))
+    );
+  });
+  if (entries.length === 0 && (ocr || !unread))
+    return { outcome: "unreadable", reason: ocr ? `No checks could be read. ${TYPE_IT}` : NO_ENTRIES };
+  if (unread) {
+    const mend = ocr ? TYPE_IT : "Correct it and send the page again.";
+    return hold(
+      "skip_lines",
+      `${quote(unread.line)} cannot be read as a check. ${mend} If it is no check, answer skip_lines.`,
+    );
+  }
+  if (answer.accept) return { outcome: "read", entries };
+  const balances = lines.filter((line) => "balance" in line && line.balance !== null).length;
+  const titled = text.lines.slice(0, 20).some((line) => /\bbal(?:ance)?\b/i.test(line.text));
+  const twice =
+    !titled && (balances < 2 || off.length * 2 >= balances)
+      ? written.find(({ balance }) => balance !== null)
+      : undefined;
+  if (twice)
+    return hold(
+      "accept",
+      `${quote(twice.line)} has two amounts. Answer accept if the first is the check's, or correct it.`,
+    );
+  // A slip in a typed balance is the writer's arithmetic, and leaves the check as written; in a scan it may be a misreading.
+  const doubtful = ocr ? (off[0] ?? written.find(faint)) : undefined;
+  if (doubtful)
+    return hold(
+      "accept",
+      `${quote(doubtful.line)} may be misread. ${TYPE_IT} Or compare the entries with the page and answer accept.`,
+    );
+  return { outcome: "read", entries };
+}

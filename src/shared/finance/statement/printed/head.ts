@@ -1,0 +1,95 @@
+import type { DateOrder } from "../../../contracts/receipt.ts";
+import type { Statement } from "../../../contracts/statement.ts";
+import { calendarDate, parseDate } from "../../dates.ts";
+import { type Day, findDays, inYear, isDay, leadingDay, MONTH } from "./days.ts";
+import { splitFigures } from "./figures.ts";
+import { CARD_PAYMENT, CLOSING } from "./wording.ts";
+
+/** What a statement says about its own dates. */
+export type Dating = { range: [Day, Day] | null; issued: Day | null; month: string | null; other: Day | null };
+
+const CARD =
+  /minimum (?:payment|amount due)|credit (?:limit|line)|payment due date|(?:credit card|visa|mastercard|card ?member|card) (?:account )?statement|^(?:business )?credit card\b/i;
+const BANK = /\b(?:checking|chequing|savings|current account|money market|deposits|withdrawals|bank statement)\b/i;
+const ACCOUNT =
+  /\b(?:account|acct|a\/c|card|checking|savings)\b\.?(?: (?:number|num|no|ending(?: in| with)?))?[ .:#(-]{0,40}((?:[\dx*•.]+[ -]?){0,8}\d{3})(?![\d/]|[.,]\d)/i;
+const ISSUED =
+  /\b(?:statement|closing|ending|period end(?:ing|ed)?)(?: end(?:ing)?| closing)? date|\b(?:as of|period end|statement ending)/i;
+const MONTH_AND_YEAR = new RegExp(`(?<![a-z]|\\d )(${MONTH}),? (20\\d\\d)(?![\\d.])`, "i");
+
+export const isRowLike = (line: string): boolean => leadingDay(line) !== null && splitFigures(line).figures.length > 0;
+
+export function accountIn(line: string): string | null {
+  const number = ACCOUNT.exec(line)?.[1] ?? /(?:[x*•]{4}[ -]?)(\d{4})\b/i.exec(line)?.[1] ?? "";
+  const digits = number.replace(/^.*[x*•.]/i, "").replace(/\D/g, "");
+  return digits.length >= 4 ? digits.slice(-4) : null;
+}
+
+/** Rows are left out: a bank account's row may well pay a credit card. */
+export function accountType(lines: string[]): Statement["account_type"] {
+  const rest = lines.filter((line) => line.length < 160 && !leadingDay(line));
+  const bankTotals = rest.some((line) =>
+    /^(?:total )?(?:deposits|withdrawals)\b|(?:beginning|ending) balance/i.test(line),
+  );
+  const owed = rest.some((line) => /minimum payment/i.test(line));
+  const carded = rest.some((line) => CARD.test(line) && !/debit card/i.test(line));
+  if (carded && (owed || !bankTotals)) return "card";
+  if (bankTotals || rest.some((line) => BANK.test(line))) return "bank";
+  return rest.some((line) => /\bnew balance/i.test(line)) || lines.some((line) => CARD_PAYMENT.test(line))
+    ? "card"
+    : null;
+}
+
+export function rangeIn(line: string): [Day, Day] | null {
+  // "03/01/25-03/31/25" has no space to end its first date.
+  const text = line.replace(/(\/\d{2,4})-(?=\d\d?\/)/, "$1 - ");
+  const short = new RegExp(`(${MONTH}) (\\d\\d?) ?(?:-|to|through) ?(\\d\\d?, ?20\\d\\d)`, "i");
+  const spelled = text.replace(short, "$1 $2 - $1 $3");
+  const days = findDays(spelled).filter(isDay);
+  for (const [index, from] of days.entries()) {
+    const to = days[index + 1];
+    if (!to?.year) continue;
+    const between = spelled.slice(from.start + from.text.length, to.start);
+    if (/^ *(?:-+|to:?|through|thru|until) *$/i.test(between)) return [from, to];
+  }
+  return null;
+}
+
+export function readDating(lines: string[]): Dating {
+  const dating: Dating = { range: null, issued: null, month: null, other: null };
+  for (const [index, line] of lines.entries()) {
+    if (dating.range) break;
+    if (isRowLike(line)) continue;
+    dating.range = rangeIn(line);
+    const label = ISSUED.exec(line) ?? CLOSING.exec(line);
+    const dated = (text: string): Day | null => findDays(text).find((day) => day.year !== null) ?? null;
+    if (label) dating.issued ??= dated(line.slice(label.index));
+    if (index > 40) continue;
+    const month = MONTH_AND_YEAR.exec(line);
+    if (month && !/since|expir|effective/i.test(line)) dating.month ??= parseDate(`${month[1]} 1, ${month[2]}`, "MDY");
+    if (!/since|opened|expir|effective/i.test(line)) dating.other ??= dated(line);
+  }
+  return dating;
+}
+
+export function periodOf({ range }: Dating, order: DateOrder): Statement["period"] {
+  if (!range?.[1].year) return null;
+  const [first, last] = range;
+  const year = range[1].year;
+  const to = inYear(last, order, year);
+  const starts = (first.year ? [first.year] : [year, year - 1]).flatMap((each) => inYear(first, order, each) ?? []);
+  const from = starts.find((date) => to !== null && date <= to);
+  return from && to ? { from, to } : null;
+}
+
+/** A date that the rows lie within half a year of, from which they take their year. */
+export function middleOf(dating: Dating, order: DateOrder): string | null {
+  const period = periodOf(dating, order);
+  if (period) return new Date((Date.parse(period.from) + Date.parse(period.to)) / 2).toISOString().slice(0, 10);
+  const own = (day: Day | null): string | null => (day?.year ? inYear(day, order, day.year) : null);
+  const end = own(dating.issued) ?? dating.month ?? own(dating.other);
+  if (end === null) return null;
+  // Rows come before the statement that lists them, so the window leans back.
+  const months = Number(end.slice(0, 4)) * 12 + Number(end.slice(5, 7)) - 4;
+  return calendarDate(Math.floor(months / 12), (months % 12) + 1, 15);
+}

@@ -1,0 +1,105 @@
+import { formatCents } from "../../money.ts";
+import { asBalance } from "./figures.ts";
+import type { Draft, Part, Total } from "./part.ts";
+
+/** `miss` names the first printed figure that the rows do not meet. `confirmed`: every row is in a sum that is met. */
+export type Proof = { miss: string | null; confirmed: boolean; closing: number | null };
+type Row = Draft & { cents: number };
+
+const sum = (rows: { cents: number }[]): number => rows.reduce((total, { cents }) => total + cents, 0);
+const PLAIN_TOTAL = /^total (?:withdrawals|deposits|debits|credits|money (?:in|out))(?: and (?:other )?\w+)?$/;
+/** Each total is compared with all of the rows, so a file of nothing but totals would take quadratic time. */
+const MAX_TOTALS = 300;
+
+function differs(what: string, printed: number, found: number): string {
+  const gap = Math.abs(printed - found);
+  return `${what} is ${formatCents(printed)}, but the rows give ${formatCents(found)}: a difference of ${formatCents(gap)} (${gap} cents).`;
+}
+
+function runningMiss(rows: Row[], opening: number | null, card: boolean, covered: Set<Row>): string | null {
+  let balance = opening;
+  let since: Row[] = [];
+  for (const row of rows) {
+    since.push(row);
+    if (!row.balance) continue;
+    const printed = asBalance(row.balance, card);
+    if (balance !== null) {
+      if (balance + sum(since) !== printed)
+        return differs(`The balance on line ${row.line + 1}`, printed, balance + sum(since));
+      for (const each of since) covered.add(each);
+    }
+    [balance, since] = [printed, []];
+  }
+  return null;
+}
+
+/** The sets of rows that a total may stand for, the likeliest first. */
+function scopes(total: Total, rows: Row[], after: number): Row[][] {
+  const above = rows.filter(({ line }) => line < total.line);
+  const recent = above.filter(({ line }) => line > after);
+  const sections = [...Map.groupBy(rows, ({ section }) => section?.name).values()];
+  const going = (direction: number): Row[] => rows.filter(({ cents }) => Math.sign(cents) === direction);
+  const own = rows.filter(({ section }) => section === above.at(-1)?.section);
+  if (total.direction === null) return [recent, own, going(-1), going(1), rows, ...sections];
+  const side = going(total.direction);
+  const isFee = (row: Row): boolean => /\b(?:fees?|charge|interest)\b/i.test(`${row.description} ${row.section?.name}`);
+  const isCheck = (row: Row): boolean => row.section?.kind === "checks" || /^check\b/i.test(row.description);
+  const kinds = [isFee, isCheck, (row: Row) => isFee(row) || isCheck(row)];
+  const parts = kinds.flatMap((test) => [side.filter(test), side.filter((row) => !test(row))]);
+  const sectioned = total.foot && above.at(-1)?.section?.direction === total.direction;
+  return [...(sectioned ? [own] : []), side, recent, ...sections, ...parts.filter((part) => part.length > 0)];
+}
+
+function totalsMiss(totals: Total[], rows: Row[], balanced: boolean, covered: Set<Row>): string | null {
+  let miss: string | null = null;
+  let after = -1;
+  for (const total of totals) {
+    const sets = scopes(total, rows, after);
+    if (total.foot) after = total.line;
+    const met = sets.find(
+      (set) => Math.abs(sum(set)) === total.cents && (!total.direction || sum(set) * total.direction >= 0),
+    );
+    // A summary splits one direction over several lines, in ways that the rows do not show.
+    const kin = totals.filter(({ foot, direction }) => !foot && direction === total.direction);
+    const side = rows.filter(({ cents }) => Math.sign(cents) === total.direction);
+    const together = !total.foot && Math.abs(sum(side)) === sum(kin) ? side : undefined;
+    for (const row of met ?? together ?? []) covered.add(row);
+    if (met || together || total.cents === 0) continue;
+    const binding =
+      PLAIN_TOTAL.test(total.label) || (total.foot && total.direction !== null && !/fees|interest/.test(total.label));
+    if (binding || (!balanced && (total.foot || total.direction !== null))) {
+      miss ??= differs(`"${total.label}" on line ${total.line + 1}`, total.cents, Math.abs(sum(sets[0] ?? [])));
+    }
+  }
+  return miss;
+}
+
+/** Holds signed rows against every balance and total that their part prints. */
+export function prove(part: Part, amounts: number[], card: boolean, reversed: boolean): Proof {
+  const rows = part.drafts.map((draft, at) => ({ ...draft, cents: amounts[at] ?? 0 }));
+  const covered = new Set<Row>();
+  const opening = part.opening && asBalance(part.opening, card);
+  const closings = part.closings.map((figure) => asBalance(figure, card));
+  const ordered = reversed ? rows.toReversed() : rows;
+  const stepped = ordered.findIndex(({ balance }) => balance !== null);
+  const first = ordered[stepped]?.balance;
+  const start = opening ?? (first ? asBalance(first, card) - sum(ordered.slice(0, stepped + 1)) : null);
+  const reached = start === null ? null : start + sum(rows);
+  const daily = part.daily.at(-1);
+  const met =
+    reached !== null &&
+    (closings.length > 0
+      ? closings.includes(reached)
+      : daily !== undefined && asBalance(daily.balance, card) === reached);
+  const closing = met ? reached : (closings[0] ?? null);
+  const balanced = met && opening !== null;
+  const shown = card ? -1 : 1;
+  const ending =
+    !met && closing !== null && reached !== null
+      ? differs("The closing balance", closing * shown, reached * shown)
+      : null;
+  const running = runningMiss(ordered, opening, card, covered);
+  const totals = totalsMiss(part.totals.slice(0, MAX_TOTALS), rows, balanced, covered);
+  const miss = running ?? ending ?? totals;
+  return { miss, closing, confirmed: miss === null && (balanced || covered.size === rows.length) };
+}

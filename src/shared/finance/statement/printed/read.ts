@@ -1,0 +1,155 @@
+import {
+  MAX_STATEMENT_ROWS,
+  type Statement,
+  type StatementOptions,
+  type StatementQuestion,
+  type StatementReading,
+  type StatementRow,
+} from "../../../contracts/statement.ts";
+import type { DocumentText } from "../../../contracts/text.ts";
+import type { Day } from "./days.ts";
+import { asBalance, tidy } from "./figures.ts";
+import { accountType, periodOf, readDating } from "./head.ts";
+import { datesOf, isOutside, ownOrder } from "./row-dates.ts";
+import { scanLines } from "./scan.ts";
+import { type Settled, settle } from "./settle.ts";
+import { checkNumberIn, PAGE_FURNITURE, wordsOf } from "./wording.ts";
+
+type Doubt = [question: StatementQuestion, reason: string];
+
+const ACCEPT = "Compare the rows with the paper, then answer accept to post them as read.";
+const NO_ROWS = "No transactions were found: a row needs a date, a description and an amount with cents.";
+
+function toRows({ part, amounts }: Settled, dates: Map<Day, string | null>, several: boolean): StatementRow[] {
+  return part.drafts.flatMap((draft, at) => {
+    const [date, posted_date = null] = draft.days.flatMap((day) => dates.get(day) ?? []).sort();
+    const amount_cents = amounts[at];
+    if (!date || !amount_cents) return [];
+    const { line } = draft;
+    const check_number = amount_cents < 0 ? draft.check_number : null;
+    const description = check_number && !/[a-z]/i.test(draft.description) ? `Check ${check_number}` : draft.description;
+    const account = several ? part.account : null;
+    return [
+      {
+        date,
+        posted_date,
+        amount_cents,
+        description,
+        currency: null,
+        bank_id: null,
+        check_number,
+        type: null,
+        account,
+        line,
+      },
+    ];
+  });
+}
+
+/** What stands between well-formed rows and the books, short of a person's word that they are right. */
+function unproven(parts: Settled[], statement: Statement, ocr: boolean): string | null {
+  const miss = parts.find((each) => each.miss !== null)?.miss;
+  if (miss) return miss;
+  const stray = statement.rows.find((row) => isOutside(row.posted_date ?? row.date, statement.period));
+  if (stray) return `Line ${(stray.line ?? 0) + 1} is dated ${stray.date}, outside the statement's period.`;
+  const open = parts.filter(({ confirmed }) => !confirmed);
+  if (ocr && open.length > 0) return "The rows were read by OCR, and no printed total or balance confirms them all.";
+  const undated = open.flatMap(({ part }) => part.drafts).find((draft) => draft.undated);
+  if (!undated) return null;
+  return `Line ${undated.line + 1} has an amount but no date, and no total shows whether it is a row. If it is not, answer skip_lines.`;
+}
+
+/** Reads a statement that is laid out for the eye: a text PDF, a scan, or a scan's plain text. */
+export function readPrinted(text: DocumentText, options: StatementOptions): StatementReading {
+  if (text.lines.length > MAX_STATEMENT_ROWS) {
+    return { outcome: "unreadable", reason: `It has over ${MAX_STATEMENT_ROWS} lines. Send a shorter period.` };
+  }
+  const { answer } = options;
+  const skipped = new Set(answer.skip_lines);
+  const lines = text.lines.flatMap((line, index) =>
+    skipped.has(index + 1) ? [] : [{ ...line, index, text: tidy(line.text) }],
+  );
+  const texts = lines.map((line) => line.text);
+  const account_type = accountType(texts);
+  const card = account_type === "card";
+  const scanned = scanLines(lines, card);
+  const drafts = scanned.parts.flatMap((part) => part.drafts);
+  for (const draft of drafts) draft.check_number ??= checkNumberIn(draft.description);
+  const quiet = scanned.parts.every(({ opening, closings }) => opening && opening.cents === closings[0]?.cents);
+  if (drafts.length === 0 && !quiet) return { outcome: "unreadable", reason: NO_ROWS };
+
+  const issuer = texts.slice(0, 5).find((line) => !PAGE_FURNITURE.test(line) && !/^\d/.test(line));
+  const layout =
+    issuer && scanned.columns ? `printed:${wordsOf(issuer).split(" ", 3).join(" ")}:${scanned.columns.name}` : null;
+  const remembered = layout === null ? undefined : options.layouts[layout];
+  const parts = scanned.parts.map((part) => {
+    const own = settle(part, { card, money_out: answer.money_out });
+    return own.guess && !own.confirmed
+      ? settle(part, { card, money_out: answer.money_out ?? remembered?.money_out })
+      : own;
+  });
+
+  const dating = readDating(texts);
+  const days = drafts.flatMap((draft) => draft.days);
+  const order = answer.date_order ?? ownOrder(days, dating) ?? remembered?.date_order ?? options.date_order;
+  const dates = days.length > 0 ? datesOf(days, dating, order, answer.year) : new Map<Day, string>();
+  if (!dates) {
+    const reason = "The statement prints no year. Answer year with the year of its last row.";
+    return { outcome: "held", layout, statement: null, question: "year", reason };
+  }
+
+  const several = new Set(parts.map(({ part }) => part.account)).size > 1;
+  const opening = several ? null : parts[0]?.part.opening;
+  const statement: Statement = {
+    account: several ? null : (parts[0]?.part.account ?? null),
+    account_type,
+    currency:
+      [
+        ["£", "GBP"],
+        ["€", "EUR"],
+      ].find(([sign = ""]) => texts.some((line) => line.includes(sign) && /balance/i.test(line)))?.[1] ?? null,
+    period: periodOf(dating, order),
+    opening_cents: opening ? asBalance(opening, card) : null,
+    closing_cents: several ? null : (parts.at(-1)?.closing ?? null),
+    rows: parts.flatMap((part) => toRows(part, dates, several)),
+  };
+
+  const doubts: Doubt[] = [];
+  const unread = [
+    ...parts.flatMap(({ part, confirmed }) => part.unread.filter(({ priced }) => priced || !confirmed)),
+    ...drafts.filter((draft) => draft.days.some((day) => !dates.get(day))),
+  ];
+  if (unread[0]) {
+    const { line } = unread[0];
+    const others =
+      unread.length > 1
+        ? ` (nor can ${unread
+            .slice(1, 11)
+            .map((each) => each.line + 1)
+            .join(", ")})`
+        : "";
+    const shown = text.lines[line]?.text.replace(/\s+/g, " ").slice(0, 100);
+    doubts.push([
+      "skip_lines",
+      `Line ${line + 1} looks like a row but cannot be read${others}: "${shown}". Send a clearer copy, or answer skip_lines if it is no transaction.`,
+    ]);
+  }
+  const unsigned = parts.some(({ guess, confirmed, miss }) => guess && !confirmed && miss === null);
+  if (unsigned)
+    doubts.push([
+      "money_out",
+      "Nothing shows which rows are money out. Answer money_out with the sign that money spent has here: positive or negative.",
+    ]);
+  const gap = answer.accept ? null : unproven(parts, statement, text.source === "ocr");
+  if (gap) doubts.push(["accept", `${gap} ${ACCEPT}`]);
+  if (answer.accept && parts.some(({ guess, confirmed }) => guess && !confirmed)) {
+    doubts.push([
+      "money_out",
+      "The totals do not show which rows are money out. Answer money_out too: positive or negative.",
+    ]);
+  }
+  const [doubt] = doubts;
+  return doubt
+    ? { outcome: "held", layout, statement, question: doubt[0], reason: doubt[1] }
+    : { outcome: "read", layout, statement };
+}

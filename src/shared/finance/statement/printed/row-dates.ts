@@ -1,0 +1,40 @@
+import type { DateOrder } from "../../../contracts/receipt.ts";
+import type { Statement } from "../../../contracts/statement.ts";
+import { daysBetween } from "../../dates.ts";
+import { type Day, endingIn, nearest, provenOrder } from "./days.ts";
+import { type Dating, middleOf, periodOf } from "./head.ts";
+
+/** A card purchase is dated when it was made, which can be well before the period in which it posts. */
+const DAYS_BEFORE = 45;
+const DAYS_AFTER = 5;
+
+export function isOutside(date: string, period: Statement["period"]): boolean {
+  return period !== null && (daysBetween(date, period.from) > DAYS_BEFORE || daysBetween(period.to, date) > DAYS_AFTER);
+}
+
+/** The order that the statement itself settles: by a day past the 12th, or by which way its rows fit its period. */
+export function ownOrder(days: Day[], dating: Dating): DateOrder | null {
+  const proven = provenOrder(days) ?? provenOrder([...(dating.range ?? []), ...(dating.issued ? [dating.issued] : [])]);
+  if (proven) return proven;
+  const fitting = (["MDY", "DMY"] as const).filter((order) => {
+    const period = periodOf(dating, order);
+    return period && days.every((day) => !isOutside(nearest(day, order, period.to) ?? period.to, period));
+  });
+  return fitting.length === 1 ? (fitting[0] ?? null) : null;
+}
+
+/** The date of each day, null for one that does not exist; or null for all when nothing gives a year. */
+export function datesOf(
+  days: Day[],
+  dating: Dating,
+  order: DateOrder,
+  year: number | undefined,
+): Map<Day, string | null> | null {
+  const middle = year === undefined ? middleOf(dating, order) : null;
+  if (middle) return new Map(days.map((day) => [day, nearest(day, order, middle)]));
+  const last = days.findLast((day) => day.year !== null);
+  const known = year ?? last?.year;
+  if (!known) return null;
+  const dates = endingIn(days, order, known);
+  return new Map(days.map((day, at) => [day, dates[at] ?? null]));
+}

@@ -1,0 +1,74 @@
+/** Money in is 1 and money out is -1. */
+export type Direction = 1 | -1;
+export type Heading = { name: string; direction: Direction | null; kind: "rows" | "checks" | "balances" | "aside" };
+
+export const OPENING =
+  /\b(?:(?:beginning|opening|previous|starting|prior|start|last)(?: statement| ledger| account)? balance|balance (?:last|previous|from (?:last|previous)) statement|balance at (?:the )?(?:start|beginning))\b/i;
+export const CLOSING =
+  /\b(?:(?:ending|closing|new|final|end)(?: statement| ledger| account)? balance|(?<!(?:previous|last|prior|beginning|opening) )statement balance|balance this statement|balance at (?:the )?(?:end|close))\b/i;
+export const FORWARD =
+  /\b(?:(?:brought|carried|balance) (?:forward|fwd|over)|balance [bc]\/?f(?:wd)?\b)|^balance(?: (?:on|as of|at) .{4,20})?:?$/i;
+export const PAGE_FURNITURE =
+  /\bpage:? \d|^\(?continued|continued (?:on|from)|member fdic|equal housing|^[^a-z\d]*$|\b(?:statement|closing) (?:period|date)|^account (?:number|no|#|ending)|^(?:thank you for|questions|please|end of)/i;
+export const YEAR_TO_DATE = /year.to.date|\bytd\b|\b(?:in|for) 20\d\d\b|this year|last year/i;
+export const CARD_PAYMENT = /\b(?:payment|pymt|pmt|autopay)\b.{0,24}thank|^payment received/i;
+
+const FILLER =
+  "and|or|other|all|your|the|new|total|for|this|period|of|to|from|in|account|continued|cont|d|detail|details|summary|" +
+  "electronic|atm|card|ach|pos|online|banking|bank|misc|miscellaneous|standard|service|monthly|adjustments?|transfers?|" +
+  "activity|transactions?|history|posted|charged|made|number|order|numerical|cleared|paid|cash|amount|items?|s";
+const OUT =
+  "withdrawals?|debits?|purchases?|fees?|charges?|checks?|cheques?|subtractions?|advances?|out|expenses|disbursements";
+const IN = "deposits?|credits?|additions?|refunds?|returns?|received|earned|dividends?|incoming";
+const VOCABULARY = new RegExp(`^(?:${FILLER}|${OUT}|${IN}|payments?|interest|money|funds)$`);
+const SAYS_OUT = new RegExp(`\\b(?:${OUT}|interest charged)\\b`);
+const SAYS_IN = new RegExp(`\\b(?:${IN}|(?:money|paid|funds|transfers?) in|interest paid)\\b`);
+const BALANCES = /^(?:daily (?:ending |ledger |account |closing )?balances?|balances? by date|balance activity)\b/;
+const ASIDE =
+  /^(?:pending|scheduled|upcoming|outstanding checks|checks outstanding|interest charge calculation|(?:totals? )?year to date|rewards? summary|check images|images? of|how to balance|balancing your)\b/;
+
+export const wordsOf = (text: string): string => (text.toLowerCase().match(/[a-z]+/g) ?? []).join(" ");
+
+/** Whether `words` are a bank's own for a kind of row, with no payee among them. */
+export const isBankTalk = (words: string): boolean => words.split(" ").every((word) => VOCABULARY.test(word));
+
+/** The way that a heading or a total says its money went. A payment is money in on a card, and out of a bank account. */
+export function directionOf(words: string, card: boolean): Direction | null {
+  const plain = words.replace(/credit card/g, "card");
+  const [out, into] = [SAYS_OUT.test(plain), SAYS_IN.test(plain)];
+  const payments = /\bpayments?\b/.test(plain);
+  if (out && (into || (payments && card))) return null;
+  if (out || into) return out ? -1 : 1;
+  return payments ? (card ? 1 : -1) : null;
+}
+
+export function readHeading(text: string, card: boolean): Heading | null {
+  const name = wordsOf(text).replace(/ (?:continued|cont d|cont)$/, "");
+  if (name.length > 70) return null;
+  if (BALANCES.test(name)) return { name, direction: null, kind: "balances" };
+  if (ASIDE.test(name) && name.includes(" ")) return { name, direction: null, kind: "aside" };
+  if (/\d{3}/.test(text) || !isBankTalk(name)) return null;
+  const direction = directionOf(name, card);
+  if (direction === null && !/transactions|activity|detail|history|credits|deposits/.test(name)) return null;
+  const checks = direction === -1 && /\b(?:checks|cheques)\b/.test(name);
+  return { name, direction, kind: checks ? "checks" : "rows" };
+}
+
+const ROW_IN =
+  /\b(?:deposit|dep|refund|reversal|interest (?:paid|earned|payment|credit)|dividend|(?:transfer|xfer|zelle|payment) from|credit(?! (?:card|crd|union)))\b/i;
+const ROW_OUT =
+  /\b(?:check|cheque|chk|purchase|pos|debit|withdrawal|fee|charge|checkcard|bill ?pay|(?:transfer|xfer|zelle|payment) to)\b/i;
+
+/** What a row's own words suggest. A payee can be called anything, so this alone is weak. */
+export function suggestedDirection(description: string, card: boolean): Direction | null {
+  if (card) return CARD_PAYMENT.test(description) || /\b(?:refund|return|credit)\b/i.test(description) ? 1 : null;
+  const [into, out] = [ROW_IN.test(description), ROW_OUT.test(description)];
+  return into === out ? null : into ? 1 : -1;
+}
+
+export function checkNumberIn(description: string): string | null {
+  return (
+    /\b(?:check|cheque|chk|ck)(?: paid)?\.? ?(?:#|no\.?|number)? ?0*(\d{2,8})\b(?![/.]\d)/i.exec(description)?.[1] ??
+    null
+  );
+}
