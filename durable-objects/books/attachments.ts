@@ -22,7 +22,7 @@ function conflictsAmong(linked: Evidence[]): Conflict[] {
   });
 }
 
-function refresh(change: Change, expense_id: string): void {
+export function refresh(change: Change, expense_id: string): void {
   const linked = evidenceOf(change.sql, expense_id);
   saveExpense(change, expense_id, deriveExpense(linked, change.directory));
   noteConflicts(change, expense_id, conflictsAmong(linked));

@@ -15,32 +15,40 @@ import type {
   SettingsChange,
   Vendor,
 } from "../../src/shared/contracts/directory.ts";
+import type {
+  CategoryEdit,
+  Edited,
+  HistoryEntry,
+  HistoryQuery,
+  NewCategory,
+  TreeNode,
+  VendorEdit,
+} from "../../src/shared/contracts/editing.ts";
 import type { Expense, ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
-import { type Page, type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
+import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";
 import type { ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
-import { seedCategories } from "./categories.ts";
-import type { Change } from "./change.ts";
+import { readTree, seedCategories } from "./categories.ts";
+import { addCategory, editCategory, removeCategory } from "./category-edits.ts";
+import { type Change, hasChanged } from "./change.ts";
 import { correctReceipt } from "./corrections.ts";
 import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory.ts";
 import { getExpense, listExpenses } from "./expenses.ts";
+import { listHistory, recorded } from "./history.ts";
+import { installJournal } from "./journal.ts";
 import { lookUpDuplicates } from "./lookups.ts";
 import { deliver, type Owed } from "./owed.ts";
 import { findDuplicate, postPurchase } from "./purchases.ts";
 import { listReviewNotes } from "./review-notes.ts";
 import { SCHEMA } from "./schema.ts";
 import { changeSettings } from "./settings.ts";
+import { undo } from "./undo.ts";
+import { editVendor, mergeVendors } from "./vendor-edits.ts";
 import { addVendor } from "./vendors.ts";
-
-function slicePage<Item>(items: Item[], { limit, cursor }: PageQuery): Page<Item> {
-  const start = Number(cursor ?? 0);
-  const rows = items.slice(start, start + limit + 1).map((item, index) => ({ seq: start + index + 1, item }));
-  return toPage(rows, limit, ({ item }) => item);
-}
 
 /** One entity's books. No method awaits between reading and writing, so calls at once cannot interleave. */
 export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
@@ -54,6 +62,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     const { storage } = ctx;
     const stores = createEvidence(env);
     migrate(storage, SCHEMA);
+    installJournal(storage.sql);
     storage.transactionSync(() => seedCategories(storage.sql));
     this.#sql = storage.sql;
     this.#clock = stores;
@@ -97,8 +106,40 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return slicePage(this.#directory.get().vendors, query);
   }
 
-  addVendor(vendor: NewVendor, actor: string): Promise<{ vendor_key: string }> {
-    return this.#commit(actor, "vendor.added", (change) => addVendor(change, vendor));
+  addVendor(vendor: NewVendor, actor: string): Edited<{ vendor_key: string }> {
+    return this.#edit(actor, "vendor.added", (change) => addVendor(change, vendor));
+  }
+
+  editVendor(vendor: string, edit: VendorEdit, actor: string): Edited<Vendor> {
+    return this.#edit(actor, "vendor.changed", (change) => editVendor(change, vendor, edit));
+  }
+
+  mergeVendors(from: string, into: string, actor: string): Edited<Vendor> {
+    return this.#edit(actor, "vendor.merged", (change) => mergeVendors(change, from, into));
+  }
+
+  addCategory(category: NewCategory, actor: string): Edited<TreeNode> {
+    return this.#edit(actor, "category.added", (change) => addCategory(change, category));
+  }
+
+  editCategory(category: string, edit: CategoryEdit, actor: string): Edited<TreeNode> {
+    return this.#edit(actor, "category.changed", (change) => editCategory(change, category, edit));
+  }
+
+  removeCategory(category: string, into: string | null, actor: string): Edited<{ key: string }> {
+    return this.#edit(actor, "category.removed", (change) => removeCategory(change, category, into));
+  }
+
+  undo(id: string, actor: string): ReturnType<BooksPort["undo"]> {
+    return this.#edit(actor, "change.undone", (change) => undo(change, id));
+  }
+
+  async categoryTree(query: PageQuery): Promise<Page<TreeNode>> {
+    return slicePage(readTree(this.#sql), query);
+  }
+
+  async history(query: HistoryQuery): Promise<Page<HistoryEntry>> {
+    return listHistory(this.#sql, query);
   }
 
   async categories(query: PageQuery): Promise<Page<Category>> {
@@ -132,6 +173,13 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     }
   }
 
+  #edit<Result extends object>(actor: string, action: string, work: (change: Change) => Result): Edited<Result> {
+    return this.#commit(actor, action, (change) => ({
+      ...work(change),
+      change_id: hasChanged(change) ? change.id : null,
+    }));
+  }
+
   async #commit<Result>(actor: string, action: string, work: (change: Change) => Result): Promise<Result> {
     const result = this.#transact(actor, action, work);
     await this.#outbox.flush();
@@ -151,7 +199,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
       owe: this.#outbox.add,
     };
     try {
-      return this.ctx.storage.transactionSync(() => work(change));
+      return this.ctx.storage.transactionSync(() => recorded(change, work));
     } catch (error) {
       // The cache may hold what the rollback has just undone.
       this.#directory.forget();

@@ -1,4 +1,5 @@
 import type { Category } from "../../src/shared/contracts/directory.ts";
+import type { TreeNode } from "../../src/shared/contracts/editing.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { CATEGORY_TREE } from "../../src/shared/finance/categories.ts";
 
@@ -22,6 +23,15 @@ export const readLeaves = (sql: SqlStorage): Category[] =>
       "select key, name, functional_class, parent from categories where functional_class is not null order by seq",
     )
     .toArray();
+
+/** Every group and leaf, each group followed by what is under it. */
+export function readTree(sql: SqlStorage): TreeNode[] {
+  const nodes = sql.exec<TreeNode>("select key, name, parent, functional_class from categories order by seq").toArray();
+  const children = Map.groupBy(nodes, ({ parent }) => parent);
+  const under = (parent: string | null): TreeNode[] =>
+    (children.get(parent) ?? []).flatMap((node) => [node, ...under(node.key)]);
+  return under(null);
+}
 
 /** The key of the leaf that a person means by a key or a name, in any letter case. */
 export function leafKey(leaves: Category[], label: string): string {

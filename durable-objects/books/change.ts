@@ -2,6 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { DirectoryCache } from "./directory.ts";
 import type { Owed } from "./owed.ts";
 
+/** The actor of what the agent posts, as opposed to what a person does. */
+export const INTAKE = "intake";
+
 /** One transaction on the books. Every function that writes takes one, so that nothing changes unrecorded. */
 export interface Change {
   /** Shared by all the history rows of the transaction, which can only be undone together. */
@@ -14,6 +17,9 @@ export interface Change {
   directory: DirectoryCache;
   newId(prefix: string): string;
   owe(owed: Owed): void;
+  /** What it did, in a sentence. Without one, the history words it from the action. */
+  summary?: string;
+  undoes?: string;
 }
 
 /** Writes a history row, with null for a row that was not there. False, and no row, when nothing differs. */
@@ -47,4 +53,14 @@ export function audit(change: Change, subject: string, detail: object): void {
     type: "audit",
     entry: { id, at, actor, action, subject, detail: { entity: change.entity, ...detail } },
   });
+}
+
+export const hasChanged = ({ sql, id }: Change): boolean =>
+  sql.exec("select 1 from history where change_id = ? limit 1", id).toArray().length > 0;
+
+/** Ends a person's edit: if it changed anything, the history gets its sentence and the audit log its entry. */
+export function announce(change: Change, subject: string, summary: string, detail: object): void {
+  if (!hasChanged(change)) return;
+  change.summary = summary;
+  audit(change, subject, { summary, ...detail });
 }

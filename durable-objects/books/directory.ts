@@ -1,8 +1,9 @@
 import type { Directory, Vendor } from "../../src/shared/contracts/directory.ts";
+import { matchDescriptor } from "../../src/shared/finance/descriptors.ts";
 import { indexVendors, matchVendor } from "../../src/shared/finance/vendors.ts";
 import { readLeaves } from "./categories.ts";
 import { readSettings } from "./settings.ts";
-import { readVendors } from "./vendor-facts.ts";
+import { readVendors, successorOf } from "./vendor-facts.ts";
 
 export const readDirectory = (sql: SqlStorage, which: { holdout: boolean }): Directory => ({
   settings: readSettings(sql),
@@ -13,9 +14,12 @@ export const readDirectory = (sql: SqlStorage, which: { holdout: boolean }): Dir
 /** The directory in memory, since every batch asks for it. */
 export interface DirectoryCache {
   get(): Directory;
+  /** The key of a vendor that was merged away gives the one that it became. */
   vendor(vendor_key: string | null): Vendor | null;
   /** The vendor that a printed name stands for. */
   match(printed: string | null): Vendor | null;
+  /** The vendor that a bank's text names. */
+  matchDescriptor(description: string): Vendor | null;
   /** Call after a write to anything that the directory holds, and after a rollback. */
   forget(): void;
 }
@@ -31,7 +35,7 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
   function vendor(vendor_key: string | null): Vendor | null {
     if (vendor_key === null) return null;
     cached.byKey ??= new Map(get().vendors.map((known) => [known.vendor_key, known]));
-    return cached.byKey.get(vendor_key) ?? null;
+    return cached.byKey.get(vendor_key) ?? vendor(successorOf(sql, vendor_key));
   }
 
   function match(printed: string | null): Vendor | null {
@@ -40,9 +44,14 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     return vendor(matchVendor(cached.index, printed)?.vendor_key ?? null);
   }
 
+  function byDescriptor(description: string): Vendor | null {
+    cached.index ??= indexVendors(get().vendors);
+    return vendor(matchDescriptor(cached.index, description)?.vendor_key ?? null);
+  }
+
   function forget(): void {
     cached = {};
   }
 
-  return { get, vendor, match, forget };
+  return { get, vendor, match, matchDescriptor: byDescriptor, forget };
 }

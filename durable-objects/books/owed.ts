@@ -6,6 +6,8 @@ import type { Evidence } from "../../src/shared/contracts/services.ts";
 /** What the books owe D1 once a transaction has committed. */
 export type Owed =
   | { type: "audit"; entry: AuditEntry }
+  | { type: "entity"; key: string }
+  | { type: "voided"; document_id: string; reason: string }
   | { type: "case"; case: Case }
   | { type: "corrected"; document_id: string; fields: ReceiptFields; expense_id: string };
 
@@ -15,6 +17,10 @@ export function deliver(stores: Evidence, owed: Owed): Promise<void> {
   switch (owed.type) {
     case "audit":
       return stores.audit.add([owed.entry]);
+    case "entity":
+      return stores.entities.add(owed.key);
+    case "voided":
+      return stores.documents.markVoided(owed.document_id, owed.reason);
     case "case":
       return stores.cases.put(READING_AGENT, [owed.case]);
     case "corrected":

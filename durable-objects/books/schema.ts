@@ -58,6 +58,26 @@ export const SCHEMA: readonly string[] = [
   );
   create index history_by_change on history (change_id);
   create index history_by_subject on history (subject_id);
+  create table changes (
+    seq integer primary key, id text not null unique, at text not null, actor text not null, action text not null,
+    summary text not null, undoes text, undone_by text
+  );
+  create table journal (
+    seq integer primary key, change_id text not null, subject_table text not null, key text not null, before text, after text
+  );
+  create index journal_by_change on journal (change_id);
+  create table journaling (change_id text not null);
+
+  create table closed_months (month text primary key, at text not null, actor text not null, reason text) without rowid;
+
+  create index vendor_facts_by_vendor on vendor_facts (vendor_key);
+  create index evidence_by_known_vendor on evidence (vendor_key) where vendor_key is not null;
+  create table printed_names (seq integer primary key, printed text not null unique, indexed integer not null default 0);
+  create index printed_names_to_index on printed_names (seq) where indexed = 0;
+  create table printed_name_keys (key text not null, name_seq integer not null, primary key (key, name_seq)) without rowid;
+  create trigger list_printed_name after insert on evidence when new.vendor_key is null and new.vendor is not null begin
+    insert into printed_names (printed) select new.vendor where not exists (select 1 from printed_names where printed = new.vendor);
+  end;
   `,
   "create index expenses_for_lookup on expenses (amount_cents, date);",
 ];

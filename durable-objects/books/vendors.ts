@@ -1,43 +1,23 @@
 import type { NewVendor, Vendor } from "../../src/shared/contracts/directory.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { normalizeVendor, vendorKeyOf } from "../../src/shared/finance/vendors.ts";
-import { reviseEvidence } from "./attachments.ts";
+import { catchUp } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
-import { audit, type Change } from "./change.ts";
-import { evidenceWithoutCategory, evidenceWithoutVendor, unknownVendorNames } from "./evidence.ts";
-import { aliasOwner, learn, type Source } from "./vendor-facts.ts";
-
-const OPERATOR: Source = { teacher: "operator", document_id: null };
+import { announce, type Change } from "./change.ts";
+import { aliasOwner, learn, OPERATOR, type Source } from "./vendor-facts.ts";
 
 /** Finds the vendor whose own name or key this is. Nothing fuzzy: a person's word is taken as it stands. */
-function byOwnName(change: Change): (name: string) => Vendor | null {
+export function byOwnName(change: Change): (name: string) => Vendor | null {
   const { vendors } = change.directory.get();
-  const byKey = new Map(vendors.map((vendor) => [vendor.vendor_key, vendor]));
+  const byKey = change.directory.vendor;
   const byName = new Map(vendors.map((vendor) => [normalizeVendor(vendor.name), vendor]));
-  return (name) =>
-    byKey.get(name.toLowerCase()) ?? byName.get(normalizeVendor(name)) ?? byKey.get(vendorKeyOf(name)) ?? null;
+  return (name) => byKey(name.toLowerCase()) ?? byName.get(normalizeVendor(name)) ?? byKey(vendorKeyOf(name));
 }
 
 function newKey(name: string): string {
   if (!normalizeVendor(name))
     throw new Refusal(422, `The vendor name "${name}" has no letter or digit to make a key from.`);
   return vendorKeyOf(name);
-}
-
-/** Gives earlier documents the vendors and default categories that the books have learned since. */
-function catchUp(change: Change, vendor_key: string): void {
-  for (const printed of unknownVendorNames(change.sql)) {
-    const vendor = change.directory.match(printed);
-    if (!vendor) continue;
-    for (const evidence of evidenceWithoutVendor(change.sql, printed)) {
-      const category = evidence.vouched.category ? evidence.category : (vendor.category ?? evidence.category);
-      reviseEvidence(change, { ...evidence, vendor_key: vendor.vendor_key, category });
-    }
-  }
-  const category = change.directory.vendor(vendor_key)?.category;
-  if (!category) return;
-  for (const evidence of evidenceWithoutCategory(change.sql, vendor_key))
-    reviseEvidence(change, { ...evidence, category });
 }
 
 export interface Lesson {
@@ -73,6 +53,23 @@ export function teachVendor(change: Change, { name, alias, category, ...lesson }
   return vendor_key;
 }
 
+/** Refuses a name or an alias that could match nothing, or that stands for another vendor. */
+export function checkSpellings(change: Change, vendor_key: string, spellings: string[], what: "name" | "alias"): void {
+  const named = byOwnName(change);
+  for (const spelling of spellings) {
+    if (!normalizeVendor(spelling))
+      throw new Refusal(422, `The ${what} "${spelling}" has no letter or digit to match on.`);
+    const owner = (named(spelling) ?? aliasOwner(change.sql, spelling))?.vendor_key ?? vendor_key;
+    if (owner !== vendor_key) throw new Refusal(409, `The ${what} "${spelling}" belongs to the vendor ${owner}.`);
+  }
+}
+
+/** The vendor that a person means by a name that they typed. An unknown one is added. */
+export function vendorNamed(change: Change, name: string): string {
+  const known = byOwnName(change)(name) ?? aliasOwner(change.sql, name);
+  return known?.vendor_key ?? teachVendor(change, { name, vendor_key: null, alias: null, category: null }, OPERATOR);
+}
+
 export function addVendor(change: Change, vendor: NewVendor): { vendor_key: string } {
   const before = change.directory.get();
   const category = vendor.category ? leafKey(before.categories, vendor.category) : null;
@@ -83,20 +80,13 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   const taken = named(vendor.name) ? null : aliasOwner(change.sql, vendor.name);
   if (taken?.declared)
     throw new Refusal(409, `"${vendor.name}" is already an alias of the vendor ${taken.vendor_key}.`);
-  for (const alias of aliases) {
-    if (!normalizeVendor(alias)) throw new Refusal(422, `The alias "${alias}" has no letter or digit to match on.`);
-    const owner = (named(alias) ?? aliasOwner(change.sql, alias))?.vendor_key ?? vendor_key;
-    const isOwnName = normalizeVendor(alias) === normalizeVendor(vendor.name);
-    if (owner !== vendor_key && !isOwnName)
-      throw new Refusal(409, `The alias "${alias}" belongs to the vendor ${owner}.`);
-  }
-
   learn(change, { fact: "name", vendor_key, value: vendor.name }, OPERATOR);
+  checkSpellings(change, vendor_key, aliases, "alias");
   for (const value of aliases) learn(change, { fact: "alias", vendor_key, value }, OPERATOR);
   if (category) learn(change, { fact: "category", vendor_key, value: category }, OPERATOR);
   if (change.directory.get() !== before) {
     catchUp(change, vendor_key);
-    audit(change, vendor_key, { name: vendor.name, aliases, category });
+    announce(change, vendor_key, `Added the vendor ${vendor.name}.`, { name: vendor.name, aliases, category });
   }
   return { vendor_key };
 }

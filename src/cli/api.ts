@@ -30,6 +30,8 @@ export interface Api {
   list<Item>(path: string, query?: Query): Promise<Item[]>;
   post<Reply>(path: string, body?: unknown): Promise<Reply>;
   put<Reply>(path: string, body: unknown): Promise<Reply>;
+  patch<Reply>(path: string, body: unknown): Promise<Reply>;
+  delete<Reply>(path: string, query?: Query): Promise<Reply>;
   postFile<Reply>(path: string, bytes: Uint8Array, query: Query): Promise<{ status: number; body: Reply }>;
   /** How much work is queued or running. */
   pending(): Promise<number>;
@@ -95,6 +97,8 @@ export function createApi({ url, token, entity }: Connection): Api {
     idle,
     post: (path, body = {}) => sendJson("POST", path, body),
     put: (path, body) => sendJson("PUT", path, body),
+    patch: (path, body) => sendJson("PATCH", path, body),
+    delete: async <Reply>(path: string, query: Query = {}) => (await send<Reply>("DELETE", path, query)).body,
     postFile: (path, body, query) => send("POST", path, query, { type: "application/octet-stream", body }),
   };
 }

@@ -1,4 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { CalendarDate } from "../shared/contracts/receipt.ts";
+import { parseAmount } from "../shared/finance/money.ts";
 import { DEFAULT_DATA } from "./data-folder.ts";
 
 export interface ServerOptions {
@@ -20,6 +22,14 @@ export const parser =
     if (value === null) throw new InvalidArgumentError(`Expected ${expected}.`);
     return value;
   };
+
+export const toDate = parser((text) => CalendarDate.safeParse(text).data ?? null, "a real date, as YYYY-MM-DD");
+
+// Typed by hand, "12.505" is as likely a slip as it is twelve thousand.
+export const toCents = parser(
+  (text) => (/[.,]\d{3}\D*$/.test(text) ? null : parseAmount(text)),
+  "an amount such as 12.50 or 1,250.00",
+);
 
 export const portOption = (fallback: number): Option =>
   new Option("--port <number>", "the port on 127.0.0.1; 0 takes any free one")

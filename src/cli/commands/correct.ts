@@ -1,21 +1,11 @@
 import type { Correction, Document } from "../../shared/contracts/documents.ts";
-import { CalendarDate } from "../../shared/contracts/receipt.ts";
-import { parseAmount } from "../../shared/finance/money.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { describeDocument } from "../describe-document.ts";
-import { booksCommand, currencyOption, parser, type ServerOptions } from "../options.ts";
+import { booksCommand, currencyOption, type ServerOptions, toCents, toDate } from "../options.ts";
 import { show } from "../output.ts";
 
 type Options = ServerOptions & Omit<Correction, "total_cents"> & { total?: number };
-
-const toDate = parser((text) => CalendarDate.safeParse(text).data ?? null, "a real date, as YYYY-MM-DD");
-
-// Typed by hand, "12.505" is as likely a slip as it is twelve thousand.
-const toCents = parser(
-  (text) => (/[.,]\d{3}\D*$/.test(text) ? null : parseAmount(text)),
-  "an amount such as 12.50 or 1,250.00",
-);
 
 export const correct = booksCommand("correct")
   .description("fix a reading, or with no flags confirm it; the books and the agent both learn")

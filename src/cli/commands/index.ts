@@ -1,11 +1,14 @@
 import type { Command } from "commander";
 import { approve } from "./approve.ts";
 import { categories } from "./categories.ts";
+import { addCategory, categoryTree, editCategory, removeCategory } from "./category-tree.ts";
 import { correct } from "./correct.ts";
 import { demo } from "./demo.ts";
+import { entities } from "./entities.ts";
 import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
 import { expenses } from "./expenses.ts";
+import { history, undo } from "./history.ts";
 import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
 import { mcp } from "./mcp.ts";
@@ -17,6 +20,7 @@ import { revisions } from "./revisions.ts";
 import { rollback } from "./rollback.ts";
 import { serve } from "./serve.ts";
 import { settings } from "./settings.ts";
+import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
 import { verify } from "./verify.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
@@ -24,5 +28,17 @@ export const COMMANDS: Record<string, Command[]> = {
   Running: [serve, demo, executor, mcp],
   Documents: [ingest, verify, review, correct, retry],
   Books: [expenses, categories, settings],
+  Editing: [history, undo],
+  Organising: [
+    vendors,
+    addVendor,
+    editVendor,
+    mergeVendors,
+    categoryTree,
+    addCategory,
+    editCategory,
+    removeCategory,
+    entities,
+  ],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
 };

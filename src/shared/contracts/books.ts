@@ -1,6 +1,7 @@
 import type { Case } from "./case.ts";
 import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "./directory.ts";
 import type { Correction } from "./documents.ts";
+import type { BookEditing, Edited } from "./editing.ts";
 import type { Expense, ExpenseQuery } from "./expenses.ts";
 import type { Page, PageQuery } from "./page.ts";
 import type { ReceiptFields } from "./receipt.ts";
@@ -56,7 +57,7 @@ export interface ReceiptCorrection {
 }
 
 /** One entity's books. */
-export interface Books {
+export interface Books extends BookEditing {
   directory(): Promise<Directory>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;
@@ -70,7 +71,7 @@ export interface Books {
   changeSettings(change: SettingsChange, actor: string): Promise<{ settings: Settings; changed: boolean }>;
   vendors(query: PageQuery): Promise<Page<Vendor>>;
   /** The same name again adds its aliases, takes its category and gives the same key. */
-  addVendor(vendor: NewVendor, actor: string): Promise<{ vendor_key: string }>;
+  addVendor(vendor: NewVendor, actor: string): Edited<{ vendor_key: string }>;
   categories(query: PageQuery): Promise<Page<Category>>;
   expenses(query: ExpenseQuery): Promise<Page<Expense>>;
   /** The id of an expense that was merged away gives the expense that it became. Refuses an unknown id. */

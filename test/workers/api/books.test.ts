@@ -38,10 +38,10 @@ test("a vendor posted again keeps its key and gains aliases", async () => {
     aliases: ["IWP"],
     category: "printing",
   });
-  expect(first).toEqual({ status: 200, body: { vendor_key: "inkwell_press" } });
-  expect(await books.call("POST", "/v1/vendors", { name: "INKWELL PRESS, Inc.", aliases: ["iwp", "Inky"] })).toEqual(
-    first,
-  );
+  expect(first).toEqual({ status: 200, body: { vendor_key: "inkwell_press", change_id: expect.any(String) } });
+  expect(
+    await books.call("POST", "/v1/vendors", { name: "INKWELL PRESS, Inc.", aliases: ["iwp", "Inky"] }),
+  ).toMatchObject({ status: 200, body: { vendor_key: "inkwell_press" } });
   expect(await books.vendors()).toEqual([
     { vendor_key: "inkwell_press", name: "Inkwell Press", aliases: ["IWP", "Inky"], category: "printing" },
   ]);

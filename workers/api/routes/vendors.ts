@@ -1,7 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { Category, NewVendor, Vendor } from "../../../src/shared/contracts/directory.ts";
+import { NewVendor, Vendor } from "../../../src/shared/contracts/directory.ts";
+import { Changed, Name, VendorEdit } from "../../../src/shared/contracts/editing.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { EntityQuery, jsonBody, jsonReply, refusals, router } from "../router.ts";
+import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const vendors = router();
 
@@ -26,7 +27,7 @@ vendors.openapi(
     summary: "Add a vendor, or give a known one more aliases or a default category",
     request: { query: EntityQuery, body: jsonBody(NewVendor) },
     responses: {
-      200: jsonReply(z.object({ vendor_key: z.string() }), "The same name gives the same key"),
+      200: jsonReply(Changed.extend({ vendor_key: z.string() }), "The same name gives the same key"),
       ...refusals,
     },
   },
@@ -38,14 +39,34 @@ vendors.openapi(
 
 vendors.openapi(
   {
-    method: "get",
-    path: "/v1/categories",
-    summary: "The leaves of the category tree",
-    request: { query: PageQuery.extend(EntityQuery.shape) },
-    responses: { 200: jsonReply(pageOf(Category), "A page of categories"), ...refusals },
+    method: "patch",
+    path: "/v1/vendors/{id}",
+    summary: "Rename a vendor, add or remove aliases, or set its default category",
+    request: { params: IdParam, query: EntityQuery, body: jsonBody(VendorEdit) },
+    responses: { 200: jsonReply(Vendor.extend(Changed.shape), "The vendor"), ...refusals },
   },
   async (c) => {
-    const { entity, ...query } = c.req.valid("query");
-    return c.json(await c.var.services.books(entity).categories(query), 200);
+    const { entity } = c.req.valid("query");
+    return c.json(
+      await c.var.services.books(entity).editVendor(c.req.valid("param").id, c.req.valid("json"), c.var.actor),
+      200,
+    );
+  },
+);
+
+vendors.openapi(
+  {
+    method: "post",
+    path: "/v1/vendors/{id}/merge",
+    summary: "Merge a vendor into another; its expenses, aliases and key follow",
+    request: { params: IdParam, query: EntityQuery, body: jsonBody(z.strictObject({ into: Name })) },
+    responses: { 200: jsonReply(Vendor.extend(Changed.shape), "The vendor that remains"), ...refusals },
+  },
+  async (c) => {
+    const { entity } = c.req.valid("query");
+    return c.json(
+      await c.var.services.books(entity).mergeVendors(c.req.valid("param").id, c.req.valid("json").into, c.var.actor),
+      200,
+    );
   },
 );

@@ -1,0 +1,26 @@
+// A closed month refuses every change to its expenses.
+import { Refusal } from "../../src/shared/contracts/refusal.ts";
+
+const closed = (month: string, what: string): Refusal =>
+  new Refusal(409, `The month ${month} is closed, and ${what}. Reopen it first: mazda reopen ${month} --reason "...".`);
+
+export function guardDate(sql: SqlStorage, date: string): void {
+  const month = date.slice(0, 7);
+  if (sql.exec("select 1 from closed_months where month = ?", month).toArray().length > 0) {
+    throw closed(month, "this would change its expenses");
+  }
+}
+
+export const isLocked = (sql: SqlStorage, expense_id: string | null): boolean =>
+  sql.exec("select 1 from expenses join closed_months on month = substr(date, 1, 7) where id = ?", expense_id).toArray()
+    .length > 0;
+
+/** Another functional class would change what a closed month reported, although no expense is written. */
+export function guardCategory(sql: SqlStorage, key: string): void {
+  const [used] = sql.exec<{ month: string }>(
+    `select month from expenses join closed_months on month = substr(date, 1, 7)
+     where category = ? and merged_into is null limit 1`,
+    key,
+  );
+  if (used) throw closed(used.month, `it has expenses in the category ${key}`);
+}
