@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { FunctionalClass } from "./directory.ts";
+import type { TreeNode } from "./editing.ts";
+import { type Expense, ReferenceField } from "./expenses.ts";
+import { CalendarDate } from "./receipt.ts";
+
+export const MAX_IMPORT_ROWS = 20_000;
+/** Each takes one of a Worker's 10,000 subrequests; the rest are for the pages of expenses and document rows. */
+export const MAX_ARCHIVE_DOCUMENTS = 8_000;
+
+export const DateRange = z.object({
+  from: CalendarDate.default("0001-01-01").describe("The first day"),
+  to: CalendarDate.default("9999-12-31").describe("The last day"),
+});
+export type DateRange = z.infer<typeof DateRange>;
+
+export type ExportLine = Omit<Expense, "id_light" | "documents"> & { parent_id: string | null };
+/** An expense that counts, with its line items and every document linked to it. */
+export type ExportedExpense = ExportLine & { seq: number; lines: ExportLine[]; document_ids: string[] };
+export type ExportCursor = Pick<ExportedExpense, "date" | "seq">;
+
+export const ReportRow = z.object({
+  month: z.string(),
+  currency: z.string(),
+  functional_class: FunctionalClass.nullable(),
+  category: z.string().nullable().describe("Null for what is not categorised"),
+  count: z.int(),
+  amount_cents: z.int(),
+});
+export type ReportRow = z.infer<typeof ReportRow>;
+
+const Total = ReportRow.pick({ currency: true, count: true, amount_cents: true });
+export const ExpenseReport = z
+  .object({
+    rows: z.array(ReportRow),
+    by_month: z.array(Total.extend({ month: ReportRow.shape.month })),
+    by_category: z.array(Total.extend({ category: ReportRow.shape.category })),
+    by_functional_class: z.array(Total.extend({ functional_class: ReportRow.shape.functional_class })),
+    totals: z.array(Total).describe("One for each currency"),
+  })
+  .meta({ id: "ExpenseReport" });
+export type ExpenseReport = z.infer<typeof ExpenseReport>;
+
+export type ImportLine = { line: number; amount_cents: number; description: string | null; category: string | null };
+export type ImportRow = ImportLine & {
+  /** The table's own id for the row. */
+  id: string | null;
+  date: string;
+  currency: string;
+  vendor: string | null;
+  vendor_key: string | null;
+  references: Partial<Record<ReferenceField, string>>;
+  lines: ImportLine[];
+};
+
+export const Imported = z
+  .object({
+    added: z.int(),
+    already_there: z.int(),
+    vendors_added: z.array(z.string()),
+    unknown_categories: z
+      .array(z.object({ category: z.string(), lines: z.array(z.int()) }))
+      .describe("These rows do not get the category. Add it and import again to give it to them"),
+    ignored_columns: z.array(z.string()),
+    references: z
+      .array(z.object({ line: z.int(), expense_id: z.string(), field: ReferenceField, reference: z.string() }))
+      .describe("References whose files are not attached yet. They are not stored"),
+    dry_run: z.boolean(),
+  })
+  .meta({ id: "Imported" });
+export type Imported = z.infer<typeof Imported>;
+export type ImportOutcome = Omit<Imported, "ignored_columns">;
+
+export const NewReference = z.strictObject({ expense_id: z.string(), document_id: z.string(), field: ReferenceField });
+export type NewReference = z.infer<typeof NewReference>;
+export const Attached = NewReference.extend({ result: z.enum(["inserted", "already_attached", "conflicted"]) });
+export type Attached = z.infer<typeof Attached>;
+
+export const Referenced = z.object({ document_id: z.string(), expense_ids: z.array(z.string()) });
+export type Referenced = z.infer<typeof Referenced>;
+
+export const ReferenceAudit = z
+  .object({
+    started_at: z.iso.datetime(),
+    finished_at: z.iso.datetime().nullable(),
+    documents_checked: z.int(),
+    dead: z.array(Referenced.extend({ name: z.string().nullable(), remedy: z.string() })),
+    shared_receipts: z.array(Referenced).describe("Scans that serve as the receipt of several unrelated expenses"),
+  })
+  .meta({ id: "ReferenceAudit" });
+export type ReferenceAudit = z.infer<typeof ReferenceAudit>;
+
+export const Repaired = z
+  .object({ moved: z.array(z.string()), left: z.array(z.object({ expense_id: z.string(), reason: z.string() })) })
+  .meta({ id: "Repaired" });
+export type Repaired = z.infer<typeof Repaired>;
+
+/** Import, export and upkeep of one entity's books. */
+export interface BookExchange {
+  importRows(rows: ImportRow[], dry_run: boolean, actor: string): Promise<ImportOutcome>;
+  addReferences(references: NewReference[], actor: string): Promise<Attached[]>;
+  /** By date. Empty after the last page. */
+  exportPage(range: DateRange, after: ExportCursor | null): Promise<ExportedExpense[]>;
+  exportCategories(): Promise<TreeNode[]>;
+  reportRows(range: DateRange): Promise<ReportRow[]>;
+  /** By document id. Empty after the last page. */
+  referencedDocuments(after: string): Promise<Referenced[]>;
+  sharedReceipts(): Promise<Referenced[]>;
+  repairSharedReceipt(document_id: string, actor: string): Promise<Repaired>;
+}
