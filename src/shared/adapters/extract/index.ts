@@ -1,6 +1,7 @@
 import { fileTypeFromBuffer } from "file-type";
 import { OCR_IMAGE_TYPES, unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
+import { isOfx } from "../../finance/statement/ofx.ts";
 import { isHtml, isMessage } from "./markup.ts";
 import { extractPlain } from "./plain.ts";
 
@@ -30,9 +31,14 @@ export async function extractText(bytes: Uint8Array): Promise<Extraction> {
     const { extractPdf } = await import("./pdf.ts");
     return { media_type: "application/pdf", ...(await extractPdf(bytes)) };
   }
+  if (type?.ext === "xlsx" || type?.ext === "xlsm") return (await import("./sheet.ts")).extractSheet(bytes);
+  if (type?.ext === "cfb") {
+    const reason = "Old Office files, such as XLS, and workbooks with a password are not read. Save it as XLSX or CSV.";
+    return { media_type: type.mime, ...unreadable(reason) };
+  }
   // Signatures are as short as two letters, so a receipt from "BMW Service" looks like a bitmap. Text comes first.
-  const plain = type?.ext === "rtf" || type?.ext === "xml" ? null : extractPlain(bytes);
-  if (plain) return plain;
+  const plain = type?.ext === "rtf" ? null : extractPlain(bytes);
+  if (plain && (type?.ext !== "xml" || plain.outcome !== "text" || isOfx(plain.text))) return plain;
   const reason = type
     ? `${type.ext.toUpperCase()} files are not read. Send the receipt as a PDF, a JPEG or PNG picture, or plain text.`
     : "The file is not text that can be decoded, nor a known kind of picture. Send a PDF, a JPEG or PNG picture, or " +

@@ -2,10 +2,17 @@ import { unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
 import type { TextLine } from "../../contracts/text.ts";
 import { linesFromJson, looksLikeJson, splitLines } from "../../finance/receipt/json.ts";
+import { isOfx } from "../../finance/statement/ofx.ts";
+import { parseTable } from "../../finance/statement/table.ts";
 import { decodeText } from "./decode.ts";
 
 export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
+export const MAX_EXPORT_BYTES = 25 * 1024 * 1024;
+/** OFX spends up to ten lines on a row. */
+const MAX_EXPORT_LINES = 1_000_000;
 const SAMPLE_BYTES = 4_096;
+const HEAD_CHARACTERS = 32_768;
+const LINE_END = /\r\n?|\n/;
 
 /** A till's printer leaves a few control codes in a saved receipt; in binary data they are one character in ten. */
 function isBinary(text: string): boolean {
@@ -16,17 +23,36 @@ function isBinary(text: string): boolean {
 
 const numbered = (lines: string[]): TextLine[] => lines.map((text) => ({ text, page: 1 }));
 
-/** Plain text or JSON; null when the bytes are neither. */
+/** A bank's export keeps its empty lines and leading tabs: without them, columns shift and line numbers are not the file's. */
+function isExport(text: string): boolean {
+  const head = { source: "text" as const, lines: numbered(text.slice(0, HEAD_CHARACTERS).split(LINE_END)) };
+  return isOfx(head) || (parseTable(head)?.some(({ cells }) => cells.length >= 3) ?? false);
+}
+
+/** Plain text, a bank's export or JSON; null when the bytes are neither. */
 export function extractPlain(bytes: Uint8Array): Extraction | null {
   const tooLong = bytes.length > MAX_TEXT_BYTES;
   let text: string;
   try {
-    text = decodeText(tooLong ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
+    text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
   } catch {
     return null;
   }
   if (isBinary(text)) return null;
   const media_type = looksLikeJson(text) ? "application/json" : "text/plain";
+  if (media_type === "text/plain" && isExport(text)) {
+    const lines = text
+      .replaceAll("\u001a", "")
+      .replaceAll("\0", "")
+      .split(LINE_END, MAX_EXPORT_LINES + 1);
+    if (bytes.length > MAX_EXPORT_BYTES || lines.length > MAX_EXPORT_LINES) {
+      return {
+        media_type,
+        ...unreadable("The file has over 25 MB or a million lines. Download it in shorter periods."),
+      };
+    }
+    return { media_type, outcome: "text", text: { source: "text", lines: numbered(lines) } };
+  }
   if (tooLong) return { media_type, ...unreadable("The file has over 2 MB of text. Send one receipt in each file.") };
   if (media_type === "application/json") {
     const read = linesFromJson(text);

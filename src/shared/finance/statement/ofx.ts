@@ -83,7 +83,10 @@ function summarise(accounts: OfxAccount[], rows: StatementRow[]): Statement {
     account: one(accounts.map(accountOf)),
     account_type: one(accounts.map(({ card }) => (card ? "card" : "bank"))),
     currency: one(accounts.map(({ fields }) => fields.CURDEF ?? null)) ?? one(rows.map((row) => row.currency)),
-    period: from && to && from <= to ? { from, to } : null,
+    period:
+      from && to && from <= to && (rows.length === 0 || rows.some(({ date }) => date >= from && date <= to))
+        ? { from, to }
+        : null,
     opening_cents: closing_cents === null ? null : rows.reduce((left, row) => left - row.amount_cents, closing_cents),
     closing_cents,
     rows,

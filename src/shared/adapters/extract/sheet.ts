@@ -1,0 +1,63 @@
+import { unzipSync, zipSync } from "fflate";
+import Papa from "papaparse";
+import readXlsxFile from "read-excel-file/universal";
+import { unreadable } from "../../contracts/executor.ts";
+import type { Extraction } from "../../contracts/extraction.ts";
+
+/** The XML is in memory several times over while it is read, and a Worker has 128 MB. */
+export const MAX_UNPACKED_BYTES = 20 * 1024 * 1024;
+
+const media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
+function cellText(value: unknown): string {
+  // The library gives the cell's own day and time as UTC.
+  if (value instanceof Date) return new Date(value.getTime() + 500).toISOString().slice(0, 10);
+  // A sum of cents carries float noise; eight decimals are below any amount and above the noise.
+  if (typeof value === "number") return String(Number(value.toFixed(8)));
+  return String(value ?? "").replace(/\s+/g, " ");
+}
+
+/** The workbook with its parts stored plain, or null past the limit. The library would inflate in a thread, which workerd lacks. */
+function unpacked(bytes: Uint8Array): Uint8Array | null {
+  let size = 0;
+  const parts = unzipSync(bytes, {
+    filter: ({ name, originalSize }) => {
+      if (!/\.(?:xml|rels)$/.test(name)) return false;
+      size += originalSize;
+      return size <= MAX_UNPACKED_BYTES;
+    },
+  });
+  return size <= MAX_UNPACKED_BYTES ? zipSync(parts, { level: 0 }) : null;
+}
+
+const isTransaction = (cells: string[]): boolean =>
+  cells.some((cell) => /^(?:\d{1,4}[-/. ]\w{1,9}[-/. ]\d|\p{L}{3,9} \d\d?,|[34]\d{4}$|20\d{6}$)/u.test(cell)) &&
+  cells.some((cell) => /^[^\p{L}\d]{0,3}\d[\d.,' ]*\D{0,4}$/u.test(cell));
+
+/** The sheets that hold transactions, as lines of tab-separated cells. In the first, line N is the sheet's row N. */
+export async function extractSheet(bytes: Uint8Array): Promise<Extraction> {
+  let sheets: string[][][];
+  try {
+    const workbook = unpacked(bytes);
+    if (!workbook)
+      return { media_type, ...unreadable("The workbook unpacks to over 20 MB. Save its transactions as CSV.") };
+    sheets = (await readXlsxFile(workbook)).map(({ data }) => data.map((row) => row.map(cellText)));
+  } catch {
+    return { media_type, ...unreadable("The workbook is damaged or cut off. Save it again, as XLSX or CSV.") };
+  }
+  const ranked = sheets
+    .filter((rows) => rows.length > 0)
+    .map((rows) => ({
+      rows,
+      count: rows.filter(isTransaction).length,
+      above: rows[rows.findIndex(isTransaction) - 1]?.join(),
+    }));
+  const best = ranked.toSorted((left, right) => right.count - left.count)[0];
+  if (!best) return { media_type, ...unreadable("The workbook is blank. Check that it is the right one.") };
+  // A workbook with a sheet for each month has the same headings on all of them.
+  const rows = ranked
+    .filter((sheet) => sheet === best || (best.above && sheet.above === best.above))
+    .flatMap((sheet) => sheet.rows);
+  const lines = `${Papa.unparse(rows, { delimiter: "\t", newline: "\n" })}\n`.split("\n");
+  return { media_type, outcome: "text", text: { source: "text", lines: lines.map((text) => ({ text, page: 1 })) } };
+}

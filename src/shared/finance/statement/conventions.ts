@@ -1,0 +1,125 @@
+import type { DateOrder } from "../../contracts/receipt.ts";
+import type { StatementAnswer } from "../../contracts/statement.ts";
+import { findDates, parseDate } from "../dates.ts";
+import { type DecimalMark, provenDecimal } from "./cell-amount.ts";
+import { type DateReader, sortedOrder, withYears } from "./cell-date.ts";
+import { type Columns, type Head, looseAmount } from "./columns.ts";
+import { cellAt, type Dialect, type Sorted } from "./entries.ts";
+import { plain } from "./headings.ts";
+import { type Doubt, lineDoubt, quoted } from "./outcome.ts";
+import type { TableRow } from "./table.ts";
+
+/**
+ * The headings, the spelling of the date and the labels above the table. Without headings, the kind of each cell of
+ * a row, where a number and an empty cell are alike because debit and credit take turns.
+ */
+export function layoutOf(rows: TableRow[], head: Head, readDate: DateReader): string {
+  const first =
+    rows.slice(head.start, head.start + 100).find(({ cells }) => cells.some((cell) => readDate(cell)))?.cells ?? [];
+  const date = first.find((cell) => readDate(cell)) ?? "";
+  const spelling = date
+    .replace(/\p{L}+/gu, "a")
+    .replace(/\d{4}/, "y")
+    .replace(/\d+/g, "n")
+    .slice(0, 5);
+  const kinds = first.map((cell) =>
+    readDate(cell)
+      ? "date"
+      : /\p{L}{2}/u.test(cell)
+        ? "text"
+        : cell === "" || looseAmount(cell) !== null
+          ? "number"
+          : "mark",
+  );
+  const labels = rows
+    .slice(0, Math.max(0, head.start - 1))
+    .filter(({ cells }) => cells.filter(Boolean).length > 1)
+    .map(({ cells }) => plain(cells[0] ?? "").replace(/[\d ].*/, ""));
+  const columns = head.headings.length > 0 ? head.headings.map(plain).join(",").replace(/,+$/, "") : kinds.join(",");
+  return `table:${spelling}:${labels.slice(0, 5).join(",")}:${columns}`.slice(0, 1_000);
+}
+
+export function settleDecimal(
+  rows: TableRow[],
+  columns: Columns,
+  given: DecimalMark | undefined,
+): { decimal: DecimalMark; doubt: Doubt | null } {
+  const money = [columns.amount, columns.debit, columns.credit, columns.balance].filter(
+    (column) => column !== undefined,
+  );
+  const votes = { ".": 0, ",": 0 };
+  let unclear: Doubt | null = null;
+  for (const { cells, line } of rows) {
+    for (const cell of money.map((column) => cellAt(cells, column)).filter((value) => value.length <= 40)) {
+      const mark = provenDecimal(cell);
+      if (mark) votes[mark]++;
+      // Money has no third decimal, so only 1.000 and 1,250 could be either; and "$1,250" is never one and a quarter.
+      else if (/\d[.,]\d\d0(?!\d)/.test(cell) && !/[$£].*,/.test(cell)) {
+        const reason = `Line ${line + 1} has ${quoted(cell)}, where the mark may be for thousands or for decimals. Answer decimal with "." or ",".`;
+        unclear ??= { question: "decimal", reason };
+      }
+    }
+  }
+  if (votes["."] !== votes[","]) return { decimal: votes["."] > votes[","] ? "." : ",", doubt: null };
+  const dotted = rows.some(({ cells }) => money.some((column) => /\d\.\d{3}(?!\d)/.test(cellAt(cells, column))));
+  return { decimal: given ?? (dotted && votes["."] === 0 ? "," : "."), doubt: given ? null : unclear };
+}
+
+/** Each entry's day, and the order that it was read in. */
+export function settleDates(
+  { entries, notes }: Sorted,
+  dialect: Dialect,
+  answer: StatementAnswer,
+  fallback: DateOrder,
+): { days: string[]; order: DateOrder; doubt: Doubt | null } {
+  const { columns, readDate, decimal } = dialect;
+  const proof = (order: DateOrder): TableRow | undefined =>
+    entries.find(
+      ({ date, cells }) => date.proves === order || readDate(cellAt(cells, columns.posted))?.proves === order,
+    );
+  const [monthFirst, dayFirst] = [proof("MDY"), proof("DMY")];
+  const noted = notes
+    .slice(0, 100)
+    .flatMap(({ cells }) => findDates(cells.join("  ").slice(0, 500)))
+    .filter((date) => date.form !== "compact");
+  const continental = decimal === "," && /^\d+\.\d+\./.test(cellAt(entries[0]?.cells ?? [], columns.date));
+  const order =
+    (monthFirst && dayFirst ? answer.date_order : undefined) ??
+    (monthFirst ? "MDY" : dayFirst ? "DMY" : null) ??
+    answer.date_order ??
+    noted.find((date) => date.proves)?.proves ??
+    (/\bdd\W?mm/i.test(cellAt(dialect.head.headings, columns.date)) || continental ? "DMY" : null) ??
+    sortedOrder(entries.map((entry) => entry.date)) ??
+    fallback;
+  let days = entries.map((entry) => entry.date.readings[order]);
+  let doubt: Doubt | null = null;
+  if (monthFirst && dayFirst && !answer.date_order) {
+    const [one, other] = [monthFirst, dayFirst].map(
+      ({ line, cells }) => `line ${line + 1} (${quoted(cellAt(cells, columns.date))})`,
+    );
+    doubt = {
+      question: "date_order",
+      reason: `The month comes first on ${one}, and the day on ${other}. Answer date_order with MDY or DMY for the dates that could be either.`,
+    };
+  }
+  const yearless = entries.find((entry) => entry.date.yearless);
+  if (yearless) {
+    const written = quoted(cellAt(yearless.cells, columns.date));
+    const latest = entries.findLast((entry) => !entry.date.yearless);
+    if (answer.year) {
+      const filled = withYears(
+        days.map((day) => `2000${day.slice(4)}`),
+        answer.year,
+      );
+      days = latest ? days.map((day, index) => (entries[index]?.date.yearless ? (filled[index] ?? day) : day)) : filled;
+      const lost = entries.find((_, index) => parseDate(days[index] ?? "", order) === null);
+      if (lost) doubt ??= lineDoubt(lost.line, "has 29 February in a year without one");
+    } else {
+      doubt ??= {
+        question: "year",
+        reason: `Line ${yearless.line + 1} has ${written}, a date with no year. Answer year with that of the latest row.`,
+      };
+    }
+  }
+  return { days, order, doubt };
+}

@@ -1,0 +1,137 @@
+import type { DateOrder } from "../../contracts/receipt.ts";
+import {
+  MAX_STATEMENT_ROWS,
+  type Statement,
+  type StatementOptions,
+  type StatementReading,
+} from "../../contracts/statement.ts";
+import { findDates } from "../dates.ts";
+import { checkBalances } from "./balances.ts";
+import { readAmount } from "./cell-amount.ts";
+import { dateReader } from "./cell-date.ts";
+import { findColumns, findHead } from "./columns.ts";
+import { layoutOf, settleDates, settleDecimal } from "./conventions.ts";
+import { cellAt, type Dialect, type Entry, sortRows } from "./entries.ts";
+import { currencyIn } from "./headings.ts";
+import { checkNumber, type Doubt, lastFour, TOO_MANY_ROWS } from "./outcome.ts";
+import { bestChain } from "./running-balance.ts";
+import { settleSigns } from "./signs.ts";
+import type { TableRow } from "./table.ts";
+import { hasCardHeadings, isCardPayment } from "./wording.ts";
+
+const ACCOUNT = /\b(?:account|acct|card|konto(?:nummer)?|iban|compte)\b[^\d]{0,30}(\d[\d *xX-]{2,40})(?![\d/.,])/i;
+const CHECK = /^(?:check|cheque|chk|chq)(?: paid| no\.?| number)? ?#? ?(\d{1,8})\b/i;
+
+const shared = (values: (string | null)[]): string | null => (new Set(values).size === 1 ? (values[0] ?? null) : null);
+
+/** Some files have taken the fee out of the amount already, and only the balance tells. */
+function applyFees(entries: Entry[], { columns, decimal }: Dialect, newestFirst: boolean | null): Doubt | null {
+  if (columns.fee === undefined || columns.net !== undefined) return null;
+  const fees = entries.map(({ cells }) => Math.abs(readAmount(cellAt(cells, columns.fee), decimal)?.cents ?? 0));
+  const charged = entries.find((_, index) => fees[index]);
+  if (!charged) return null;
+  const net = entries.map((entry, index) => ({ ...entry, cents: entry.cents - (fees[index] ?? 0) }));
+  const lead = bestChain(net, newestFirst).held - bestChain(entries, newestFirst).held;
+  if (lead > 0) for (const [index, entry] of entries.entries()) entry.cents -= fees[index] ?? 0;
+  if (lead !== 0) return null;
+  const reason = `Line ${charged.line + 1} has a fee that may or may not be part of its amount. Answer columns with the amount's heading to post the amounts as they stand.`;
+  return { question: "columns", reason };
+}
+
+function printedPeriod(notes: string[], order: DateOrder, days: string[]): Statement["period"] {
+  const datesIn = (lines: string[]): string[] =>
+    lines
+      .flatMap(findDates)
+      .filter((date) => date.form !== "compact")
+      .map((date) => date.readings[order])
+      .sort();
+  const ends = notes.filter((note) => /^(?:beginning|opening|ending|closing|from|to|start|end|von|bis)\b/i.test(note));
+  for (const [from, to, more] of [...notes.map((note) => datesIn([note])), datesIn(ends)]) {
+    if (from && to && !more && days.every((day) => day >= from && day <= to)) return { from, to };
+  }
+  return null;
+}
+
+/** Null when the table has neither a statement's headings nor its rows. `lastLine` is the document's. */
+export function readDelimited(table: TableRow[], options: StatementOptions, lastLine: number): StatementReading | null {
+  const readDate = dateReader();
+  const skipped = new Set(options.answer.skip_lines);
+  const kept = table.filter(({ line }) => !skipped.has(line + 1));
+  const head = findHead(kept, readDate);
+  if (!head) return null;
+  const layout = layoutOf(kept, head, readDate);
+  const remembered = options.layouts[layout] ?? {};
+  const answer = { ...remembered, ...options.answer };
+  const columns = findColumns(kept, head, answer.columns, readDate);
+  if ("question" in columns) return { outcome: "held", layout, statement: null, ...columns };
+
+  const { decimal, doubt: decimalDoubt } = settleDecimal(kept.slice(head.start), columns, answer.decimal);
+  const dialect = { head, columns, decimal, readDate };
+  const sorted = sortRows(kept, dialect, lastLine, answer.accept === true);
+  const { entries, figures } = sorted;
+  if (entries.length > MAX_STATEMENT_ROWS) return TOO_MANY_ROWS;
+  const { days, order, doubt: dateDoubt } = settleDates(sorted, dialect, answer, options.date_order);
+  const [firstDay = "", lastDay = ""] = [days[0], days.at(-1)];
+  const newestFirst = firstDay === lastDay ? null : firstDay > lastDay;
+
+  const cardHeadings = hasCardHeadings(head.headings) && columns.balance === undefined;
+  const clues = {
+    answer: options.answer.money_out,
+    remembered: remembered.money_out,
+    cardHeadings,
+    newestFirst,
+    opening: figures.opening[0] ?? null,
+  };
+  const signs = columns.amount !== undefined || columns.unlabelled ? settleSigns(entries, clues) : null;
+  for (const [index, entry] of entries.entries()) entry.cents = entry.cents * (signs?.factors[index] ?? 1) + 0;
+  const feeDoubt = applyFees(entries, dialect, newestFirst);
+
+  const notes = kept.slice(0, Math.max(0, head.start - 1)).map(({ cells }) => cells.join("  ").trim().slice(0, 500));
+  const unit = currencyIn(cellAt(head.headings, columns.amount ?? columns.debit));
+  const currencyOf = ({ cells }: Entry): string | null =>
+    /^[a-z]{3}$/i.exec(cellAt(cells, columns.currency))?.[0].toUpperCase() ?? unit;
+  const accountOf = ({ cells }: Entry): string | null => lastFour(cellAt(cells, columns.account));
+  // One card account lists a number for each holder's card.
+  const several = !cardHeadings && new Set(entries.map(accountOf).filter(Boolean)).size > 1;
+  const groups = Map.groupBy(entries, (entry) => `${several ? accountOf(entry) : ""} ${currencyOf(entry)}`);
+  const card =
+    cardHeadings ||
+    entries.some(
+      ({ cents, description }) => cents > 0 && /thank|autopay/i.test(description) && isCardPayment(description),
+    );
+  const balances = checkBalances(sorted, [...groups.values()], newestFirst, card);
+  const named = notes
+    .filter((note) => !/bal|saldo|limit/i.test(note))
+    .map((note) => ACCOUNT.exec(note)?.[1])
+    .find(Boolean);
+
+  const statement: Statement = {
+    account: shared(entries.map(accountOf).filter(Boolean)) ?? (several ? null : lastFour(named ?? "")),
+    account_type: card ? "card" : (columns.balance ?? columns.check) === undefined ? null : "bank",
+    currency: shared(entries.map(currencyOf)),
+    period: printedPeriod(notes, order, days),
+    opening_cents: balances.opening,
+    closing_cents: balances.closing,
+    rows: entries.map((entry, index) => ({
+      date: days[index] ?? "",
+      posted_date: entry.date.yearless
+        ? null
+        : (readDate(cellAt(entry.cells, columns.posted), true)?.readings[order] ?? null),
+      amount_cents: entry.cents,
+      description: entry.description,
+      currency: currencyOf(entry),
+      bank_id: cellAt(entry.cells, columns.id) || null,
+      check_number:
+        entry.cents < 0
+          ? (checkNumber(cellAt(entry.cells, columns.check)) ?? checkNumber(CHECK.exec(entry.description)?.[1] ?? ""))
+          : null,
+      type: entry.type || null,
+      account: several ? accountOf(entry) : null,
+      line: entry.line,
+    })),
+  };
+  const doubt =
+    decimalDoubt ?? sorted.doubt ?? dateDoubt ?? signs?.doubt ?? feeDoubt ?? (answer.accept ? null : balances.doubt);
+  if (!doubt) return { outcome: "read", layout, statement };
+  return { outcome: "held", layout, statement: doubt.question === "year" ? null : statement, ...doubt };
+}

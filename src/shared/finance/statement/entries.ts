@@ -1,0 +1,187 @@
+import { type CellAmount, type DecimalMark, readAmount } from "./cell-amount.ts";
+import type { CellDate, DateReader } from "./cell-date.ts";
+import { type Columns, type Head, isHeading, looseAmount } from "./columns.ts";
+import { type Figures, labelOf } from "./figures.ts";
+import { plain } from "./headings.ts";
+import { acceptDoubt, collapse, type Doubt, lineDoubt, quoted } from "./outcome.ts";
+import type { TableRow } from "./table.ts";
+import { type Direction, directionOf, UNSETTLED } from "./wording.ts";
+
+/** A transaction whose sign and date order are not yet settled. */
+export type Entry = TableRow & {
+  date: CellDate;
+  cents: number;
+  balance: number | null;
+  direction: Direction;
+  description: string;
+  type: string;
+};
+
+export type Sorted = {
+  entries: Entry[];
+  figures: Figures;
+  /** The rows that are not transactions: titles, totals and notes. */
+  notes: TableRow[];
+  /** The balances beside rows that were left out as pending or declined. */
+  omitted: number[];
+  doubt: Doubt | null;
+};
+
+export type Dialect = { head: Head; columns: Columns; decimal: DecimalMark; readDate: DateReader };
+
+export const cellAt = (cells: string[], column: number | undefined): string => cells[column ?? -1] ?? "";
+const isBlank = (cell: string): boolean => /^(?:[$€£]? ?[-–—]{0,2}|n\/a)$/i.test(cell);
+const signed = (amount: CellAmount | null): number | null =>
+  amount && (amount.mark ? Math.abs(amount.cents) * (amount.mark === "out" ? -1 : 1) : amount.cents);
+
+/** Banks print a debit or credit column with either sign. The rarer sign in it marks a reversal. */
+function usualSign(rows: TableRow[], column: number | undefined, decimal: DecimalMark): number {
+  const lean = rows.reduce(
+    (sum, { cells }) => sum + Math.sign(readAmount(cellAt(cells, column), decimal)?.cents ?? 0),
+    0,
+  );
+  return lean < 0 ? -1 : 1;
+}
+
+function usualWidth(rows: TableRow[]): number {
+  const groups = [...Map.groupBy(rows, ({ cells }) => cells.length)];
+  return groups.sort((left, right) => right[1].length - left[1].length || left[0] - right[0])[0]?.[0] ?? 0;
+}
+
+/** Files a row under the total or balance that it names. False when it names none. */
+function takeFigure(cells: string[], dated: boolean, inBody: boolean, dialect: Dialect, figures: Figures): boolean {
+  const { columns, decimal, readDate } = dialect;
+  const at = dated ? (columns.descriptions.find((column) => cells[column]) ?? -1) : cells.findIndex(labelOf);
+  const label = labelOf(cells[at] ?? "");
+  // Total is also a chain of filling stations.
+  if (!label || (dated && label === "total")) return false;
+  const read = (cell: string): number | null => signed(readAmount(cell, decimal));
+  const add = (to: number[], cents: number | null | undefined): void => {
+    if (typeof cents === "number") to.push(cents);
+  };
+  if (label === "total" && inBody && columns.amount === undefined) {
+    add(figures.out, read(cellAt(cells, columns.debit)));
+    add(figures.in, read(cellAt(cells, columns.credit)));
+    return true;
+  }
+  const own = inBody
+    ? read(cellAt(cells, label === "total" ? (columns.net ?? columns.amount) : columns.balance))
+    : null;
+  const beside = cells.slice(at + 1).filter((cell) => !readDate(cell));
+  const bare = label === "total" && !inBody && !beside.some((cell) => /[.,]/.test(cell));
+  if (!bare) add(figures[label], own ?? beside.map(read).find((cents) => cents !== null));
+  return true;
+}
+
+/** An unquoted separator inside a value pushes the cells after it along, and -1,234.00 would be read as -1. */
+function isShifted(cells: string[], money: number[], headings: number, usual: number): boolean {
+  const spilt = headings > 0 && cells.slice(headings).some(Boolean);
+  if (cells.length > Math.max(usual, headings) && cells.slice(Math.max(usual, headings)).some(Boolean)) return true;
+  const split = (column: number): boolean =>
+    /^[^.,]*\d$/.test(cellAt(cells, column)) && /^\d{2,3}(?:\.\d\d?)?\)?$/.test(cellAt(cells, column + 1));
+  return (spilt || cells.length > Math.max(usual, headings)) && money.some(split);
+}
+
+/** A download that stopped short leaves a last row with fewer cells than the others, or half a number. */
+function isCutOff(entries: Entry[], money: number[]): boolean {
+  const [last, earlier] = [entries.at(-1)?.cells ?? [], entries.slice(0, -1)];
+  if (last.at(-1)?.startsWith('"')) return true;
+  if (earlier.length === 0) return false;
+  if (earlier.every(({ cells }) => cells.length > last.length)) return true;
+  const column = last.length - 1;
+  const hasCents = (cell: string): boolean => cell === "" || /[.,]\d\d\D*$/.test(cell);
+  return (
+    money.includes(column) &&
+    !hasCents(cellAt(last, column)) &&
+    earlier.every(({ cells }) => hasCents(cellAt(cells, column)))
+  );
+}
+
+/** Sorts every row into a transaction, a figure, a note or a fault. `lastLine` is the document's. */
+export function sortRows(rows: TableRow[], dialect: Dialect, lastLine: number, accept: boolean): Sorted {
+  const { head, columns, decimal, readDate } = dialect;
+  const figures: Figures = { opening: [], closing: [], out: [], in: [], total: [], other: [] };
+  const sorted: Sorted = { entries: [], figures, notes: rows.slice(0, head.start), omitted: [], doubt: null };
+  for (const { cells } of sorted.notes.slice(0, -1)) takeFigure(cells, false, false, dialect, figures);
+  const body = rows.slice(head.start);
+  const money = [columns.net ?? columns.amount, columns.debit, columns.credit].filter((column) => column !== undefined);
+  const factors = money.map((column) =>
+    column === columns.debit
+      ? -usualSign(body, column, decimal)
+      : column === columns.credit
+        ? usualSign(body, column, decimal)
+        : 1,
+  );
+  const usual = usualWidth(body.filter(({ cells }) => readDate(cellAt(cells, columns.date), true)));
+
+  const sort = (row: TableRow): string | null => {
+    const { cells } = row;
+    const written = cellAt(cells, columns.date) || cellAt(cells, columns.posted);
+    const date = readDate(written, true);
+    const amounts = money.map((column) =>
+      isBlank(cellAt(cells, column)) ? undefined : readAmount(cellAt(cells, column), decimal),
+    );
+    const balance = signed(readAmount(cellAt(cells, columns.balance), decimal));
+    const description = collapse(
+      cellAt(
+        cells,
+        columns.descriptions.find((column) => cells[column]),
+      ),
+    );
+    if (UNSETTLED.test(cellAt(cells, columns.status)) || UNSETTLED.test(written)) {
+      if (balance !== null) sorted.omitted.push(balance);
+      return null;
+    }
+    if (takeFigure(cells, date !== null, true, dialect, figures)) return null;
+    if (!date) {
+      if (isHeading(cells, readDate)) {
+        const same = cells.every((cell, column) => plain(cell) === plain(cellAt(head.headings, column)));
+        return same ? null : "starts a table with other columns, which needs a file of its own";
+      }
+      const displaced =
+        cells.some((cell) => readDate(cell)) &&
+        cells.some((cell) => /[.,]/.test(cell) && looseAmount(cell) !== null && !readDate(cell));
+      const unsplit = /^\W?\d+[-/.]\d+[-/.]\d.*\d[.,]\d\d/.test(cells.join(" ").slice(0, 500));
+      const stub = row.line === lastLine && /^"?\d[-\d/.]*$/.test(written);
+      if (amounts.some(Boolean) || displaced || unsplit || stub) return `has ${quoted(written)} where a date belongs`;
+      sorted.notes.push(row);
+      return null;
+    }
+    if (isShifted(cells, money, head.headings.length, usual))
+      return `has more cells than the table has columns: ${quoted(cells.join(" | "))}`;
+    const bad = amounts.indexOf(null);
+    if (bad >= 0) return `has ${quoted(cellAt(cells, money[bad]))} where an amount belongs`;
+    if (!amounts.some(Boolean)) {
+      const above = sorted.entries.length === 0 && head.headings.length === 0 && cells.length < usual;
+      if (!above) return `has no amount: ${quoted(cells.filter(Boolean).join(" | "))}`;
+      sorted.notes.push(row);
+      return null;
+    }
+    if (amounts.filter((amount) => amount?.cents).length > 1)
+      return `has both a debit and a credit: ${money.map((column) => quoted(cellAt(cells, column))).join(" and ")}`;
+    const cents = amounts.reduce((sum, amount, index) => sum + (amount?.cents ?? 0) * (factors[index] ?? 1), 0);
+    const mark = amounts[0]?.mark;
+    const direction = mark ? (mark === "out" ? -1 : 1) : directionOf(cellAt(cells, columns.direction));
+    sorted.entries.push({
+      line: row.line,
+      cells,
+      date,
+      cents,
+      balance,
+      direction,
+      description,
+      type: cellAt(cells, columns.type),
+    });
+    return null;
+  };
+  for (const row of body) {
+    const fault = sort(row);
+    if (fault) sorted.doubt ??= lineDoubt(row.line, fault);
+  }
+  if (!accept && sorted.entries.at(-1)?.line === lastLine && isCutOff(sorted.entries, money)) {
+    sorted.doubt ??= acceptDoubt(
+      `The file seems cut off in line ${lastLine + 1}, which is shorter than the rows above it`,
+    );
+  }
+  return sorted;
+}

@@ -1,0 +1,45 @@
+import { plain } from "./headings.ts";
+
+/** -1 is money out, 1 is money in, and 0 is not known. */
+export type Direction = -1 | 0 | 1;
+
+const OUT = /^(?:d|dr|db|dbit|debit|debito|debet|af|s|soll|out|money out|outgoing|withdrawal|expense)$/;
+const IN = /^(?:c|cr|crdt|credit|credito|kredit|bij|h|haben|in|money in|incoming|deposit|income)$/;
+const TYPE_IN = /\b(?:credit(?! card)|deposit|dep|dslip|refund|return|dividend|transfer in|received|cash ?back)\b/;
+const TYPE_OUT =
+  /\b(?:debit|withdrawal|purchase|sale|fee|charge|check|cheque|pos|atm|transfer out|sent|bill ?pay(?:ment)?)\b/;
+const CARD_PAYMENT =
+  /\b(?:payment|pymt|pmt|autopay|paiement)\b.{0,30}\b(?:thank|merci)|^(?:payment|direct debit) received\b|^(?:(?:online|mobile|internet|automatic|auto|electronic|ach|card|autopay) ){0,2}(?:payment|pymt|autopay)$|^ach deposit internet transfer/;
+const WORDS_IN =
+  /\b(?:refund|return|deposit|statement credit|cash ?back (?:bonus|reward)|interest (?:paid|earned|payment)|(?:transfer|payment|zelle) from|gutschrift|direct dep)\b/;
+const WORDS_OUT =
+  /\b(?:purchase|withdrawal|fee|checkcard|pos|atm|interest charged?|(?:transfer|payment|zelle) to|lastschrift|debit)\b|^(?:check|cheque) \d/;
+/** A charity pays wages and makes gifts too, so these count only for a positive amount in a signed file. */
+export const INCOME = /\b(?:payroll|salary|donations?|grant|payout|gehalt|salaire|interest|dividend)\b/i;
+
+/** Rows that moved no money, or not yet. A pending row comes again in a later download, often with another amount. */
+export const UNSETTLED =
+  /^(?:pending|processing|authori[sz]ed|authori[sz]ation|declined|denied|rejected|failed|cancell?ed|void(?:ed)?|reverted|expired|scheduled|(?:umsatz )?vorgemerkt|ausstehend|storniert|abgelehnt|en attente|pendiente|reserverat)$/i;
+
+/** A cell of a debit-or-credit column. */
+export function directionOf(cell: string): Direction {
+  const word = cell.length > 12 ? "" : plain(cell);
+  return OUT.test(word) ? -1 : IN.test(word) ? 1 : 0;
+}
+
+export function typeDirection(type: string): Direction {
+  const words = plain(type);
+  return directionOf(type) || (TYPE_IN.test(words) ? 1 : TYPE_OUT.test(words) ? -1 : 0);
+}
+
+export const isCardPayment = (description: string): boolean => CARD_PAYMENT.test(plain(description));
+
+export function describedDirection(description: string): Direction {
+  const words = plain(description);
+  return CARD_PAYMENT.test(words) || WORDS_IN.test(words) ? 1 : WORDS_OUT.test(words) ? -1 : 0;
+}
+
+export const hasCardHeadings = (headings: string[]): boolean =>
+  headings.some((heading) =>
+    /^card ?(?:member|holder|no|number|name)|^(?:appears on|merchant category|mcc)/.test(plain(heading)),
+  );
