@@ -2,7 +2,7 @@ import { strToU8, zipSync } from "fflate";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startExtraction } from "../../support/extraction.ts";
 
-let worker;
+let worker: Awaited<ReturnType<typeof startExtraction>>;
 beforeAll(async () => {
   worker = await startExtraction();
 }, 120_000);

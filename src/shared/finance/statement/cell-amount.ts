@@ -21,6 +21,7 @@ export function provenDecimal(cell: string): DecimalMark | null {
 /** A cell that holds one amount, or null. A fraction of a cent is no amount, unless it is a spreadsheet's float noise. */
 export function readAmount(cell: string, decimal: DecimalMark): CellAmount | null {
   if (cell.length > 40) return null;
+  if (/^-?\d(?:\.\d+)?e[-+]0?\d$/i.test(cell)) return readAmount(Number(cell).toFixed(8), ".");
   const marked = MARKED.exec(cell);
   const bare = (marked ? cell.replace(MARKED, "") : cell)
     .replace(/(?<![a-z])(?:kr|zł|kč|ft|lei|fr)(?![a-z])\.?|\+/gi, "")

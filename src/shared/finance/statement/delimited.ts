@@ -79,6 +79,7 @@ export function readDelimited(table: TableRow[], options: StatementOptions, last
     answer: options.answer.money_out,
     remembered: remembered.money_out,
     cardHeadings,
+    wallet: columns.net !== undefined || entries.some(({ cells }) => cellAt(cells, columns.amount).startsWith("+")),
     newestFirst,
     opening: figures.opening[0] ?? null,
   };

@@ -17,8 +17,8 @@ const HEADINGS = {
     "value|sum|summa|total( amount)?|debit credit( amount)?|credit debit( amount)?|money in out|paid in out|in out",
   ],
   debit: [
-    "(amount )?(debit|debito|withdrawal|withdrawl|charge|outflow|expense|debet|cargo|retrait|belastung|ausgabe|ausgang|lastschrift|uttag)(s|n|ed)?( amount| amt| dr)?|(money|paid|funds|amount) out|out|dr|spent|soll|af|debe|uscite|addebiti|ut|withdrawals? debits?|debits? withdrawals?",
-    "payments?( amount)?|purchases?",
+    "(amount )?(debit|debito|withdrawal|withdrawl|charge|purchase|outflow|expense|debet|cargo|retrait|belastung|ausgabe|ausgang|lastschrift|uttag)(s|n|ed)?( amount| amt| dr)?|(money|paid|funds|amount) out|out|dr|spent|soll|af|debe|uscite|addebiti|ut|withdrawals? debits?|debits? withdrawals?",
+    "payments?( amount)?",
   ],
   credit: [
     "(amount )?(credit|credito|deposit|inflow|income|kredit|abono|depot|gutschrift|einnahme|eingang|lodgement|insattning)(s|n|ed)?( amount| amt| cr)?|(money|paid|funds|amount) in|in|cr|received|haben|bij|haber|entrate|accrediti|inn|deposits? credits?|credits? deposits?|payments? (and )?credits?",

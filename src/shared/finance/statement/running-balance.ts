@@ -41,8 +41,10 @@ export const isRunning = (chain: Chain): boolean => chain.held > 0 && chain.held
 
 /** Banks list one day's rows in another order than they applied them. Then every row but one starts from some balance. */
 export function isReordered(steps: Step[], polarity: number, others: number[]): boolean {
-  const balances = new Set([...steps.map((step) => step.balance), ...others]);
-  const loose = steps.filter(({ cents, balance }) => balance === null || !balances.has(balance - cents * polarity));
+  const unused = Map.groupBy([...steps.map((step) => step.balance), ...others], (balance) => balance);
+  const loose = steps.filter(
+    ({ cents, balance }) => balance === null || unused.get(balance - cents * polarity)?.pop() === undefined,
+  );
   return loose.length <= 1;
 }
 

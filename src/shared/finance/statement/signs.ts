@@ -8,6 +8,8 @@ export type SignClues = {
   answer: StatementAnswer["money_out"];
   remembered: StatementAnswer["money_out"];
   cardHeadings: boolean;
+  /** A payment service's export, with a net column or plus signs. There a "charge" is money in and a "refund" money out. */
+  wallet: boolean;
   newestFirst: boolean | null;
   opening: number | null;
 };
@@ -80,15 +82,16 @@ function signedFactor(entries: Entry[], clues: SignClues): number {
   const positives = entries.filter((entry) => entry.cents > 0).length;
   const negatives = entries.filter((entry) => entry.cents < 0).length;
   const remembered = factorOf(clues.remembered);
+  const thanked = entries.some(
+    (entry) => entry.cents < 0 && /thank|received/i.test(entry.description) && isCardPayment(entry.description),
+  );
+  if (clues.wallet && !thanked) return 1;
   if (positives === 0) return inverted * 2 > negatives && remembered ? remembered : 1;
   const chain = bestChain(entries, clues.newestFirst);
   const running = isRunning(chain);
   if (asWritten > inverted * 2) return 1;
   if (inverted > asWritten * 2) {
     // One "refund" paid out of a bank account must not turn its whole statement round.
-    const thanked = entries.some(
-      (entry) => entry.cents < 0 && /thank|received/i.test(entry.description) && isCardPayment(entry.description),
-    );
     if (thanked || inverted >= 10 || (running ? chain.polarity === -1 : positives >= negatives)) return -1;
   }
   if (running) return chain.polarity;
@@ -101,7 +104,9 @@ function signedFactor(entries: Entry[], clues: SignClues): number {
 
 /** For a file whose amounts are in one column, or in two that have no headings. */
 export function settleSigns(entries: Entry[], clues: SignClues): Signs {
-  if (entries.every((entry) => entry.cents >= 0)) return unsigned(entries, clues);
+  if (entries.every((entry) => entry.cents >= 0)) {
+    return unsigned(clues.wallet ? entries.map((entry) => ({ ...entry, type: "" })) : entries, clues);
+  }
   const factor = factorOf(clues.answer) || signedFactor(entries, clues);
   const doubt = factor ? null : ask("The amounts have both signs, and nothing in the file shows which is money out");
   return { factors: entries.map(() => factor || 1), doubt };

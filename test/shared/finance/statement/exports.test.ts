@@ -18,6 +18,16 @@ const ofx = (rows) =>
 const row = (type, amount) => `<STMTTRN><TRNTYPE>${type}<DTPOSTED>20260131230000[-8:PST]<TRNAMT>${amount}<NAME>A&B`;
 
 test.each([
+  [
+    "a payment service's charges are money in, net of fees",
+    "Created,Type,Amount,Fee,Net\n2026-01-13,charge,50.00,1.75,48.25\n2026-01-14,refund,-10.00,0,-10.00\n",
+    [4825, -1000],
+  ],
+  [
+    "a card's payments may stand before its purchases",
+    "Date,Name,Payments,Purchases\n1/13/26,Elm,,5.00\n1/14/26,Oak,7.00,\n",
+    [-500, 700],
+  ],
   ["a type column signs its amounts", "Date,Name,Amount,Type\n1/13/26,Elm,5,DR\n1/14/26,Oak,7,CR\n", [-500, 700]],
   [
     "a balance signs its amounts",
