@@ -6,7 +6,7 @@ import { isOfx } from "./statement/ofx.ts";
 
 /** A document says what it is on its first pages. */
 const SAMPLE_LINES = 250;
-const SAMPLE_WIDTH = 400;
+const SAMPLE_WIDTH = 1_000;
 
 /** The kind of a document that came with none, from its content alone. */
 export function classify(text: DocumentText): DocumentKind {

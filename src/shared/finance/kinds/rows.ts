@@ -35,7 +35,8 @@ function isCheckLine(line: string): boolean {
   );
 }
 
-function tableKind(rows: TableRow[], checks: number): DocumentKind | null {
+function tableKind(rows: TableRow[]): DocumentKind | null {
+  const checks = rows.filter(({ cells }) => isCheckLine(cells.join("  "))).length;
   const figures = (cells: string[]): boolean =>
     cells.some((cell) => /^[-+($€£\s]*(?:[A-Z]{3} ?)?\d[\d.,' ]*[-)€\sA-Z]{0,4}$/.test(cell) && !dated(cell));
   const isDate = (cell: string): boolean =>
@@ -61,7 +62,7 @@ function tableKind(rows: TableRow[], checks: number): DocumentKind | null {
         cells.length >= 3 && cells.some((cell) => /^[^\d]*dat(?:e|um|o)\b[^\d]*$/i.test(cell)) && !figures(cells),
     );
   return (headed && (entries.length > 0 || rows.length === 1 || header)) ||
-    entries.length * 2 > rows.length ||
+    entries.length * 2 > rows.length - ((entries[0]?.cells.length ?? 0) > 3 ? 1 : 0) ||
     entries.length >= 5
     ? "statement"
     : null;
@@ -88,7 +89,7 @@ export function rowsKind(text: DocumentText): DocumentKind | null {
     return "moms_ledger";
 
   const table = parseTable(text);
-  const tabled = table && tableKind(table, checks);
+  const tabled = table && tableKind(table);
   if (tabled && !(billed && says(/^"?(?:invoice|receipt|sub ?total|bill to)\b/i) && says(/^\W*(?:total|amount due)/i)))
     return tabled;
 

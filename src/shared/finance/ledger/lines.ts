@@ -15,6 +15,7 @@ export function readLines(text: DocumentText, year: number, columns?: StatementA
   return table.map((row) => {
     const { line, cells } = row;
     const raw = text.lines[line]?.text ?? "";
+    if (cells.every((cell) => /^[-:=+ ]*$/.test(cell))) return { line, kind: "note", text: "" };
     const headings = readHeadings(cells, columns);
     if (headings) {
       [places, width] = [headings, cells.length];

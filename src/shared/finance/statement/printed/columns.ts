@@ -5,7 +5,15 @@ import { type Direction, wordsOf } from "./wording.ts";
 type Column = { direction: Direction; start: number; end: number };
 
 /** The headings over a table. `sides` has the debit and the credit column in their printed order, or nothing. */
-export type Columns = { name: string; sides: Column[]; balance: boolean; aligned: boolean; right: number | null };
+export type Columns = {
+  name: string;
+  sides: Column[];
+  /** Set when the only column of amounts is headed "Withdrawals" or "Deposits". */
+  direction: Direction | null;
+  balance: boolean;
+  aligned: boolean;
+  right: number | null;
+};
 
 export type Cells = { amount: Figure; side: Direction | null; balance: Figure | null };
 
@@ -28,6 +36,7 @@ export function readColumns(line: string, box: Box | undefined): Columns | null 
   return {
     name,
     sides: sides.length === 2 ? sides : [],
+    direction: sides.length === 1 && !/amount|payment|checks/.test(name) ? (sides[0]?.direction ?? null) : null,
     balance: /\bbalance\b/.test(name),
     aligned: line.includes("   "),
     right: box ? box.x + box.width : null,

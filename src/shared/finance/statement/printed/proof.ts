@@ -1,4 +1,5 @@
 import { formatCents } from "../../money.ts";
+import { describeDifference } from "../outcome.ts";
 import { asBalance } from "./figures.ts";
 import type { Draft, Part, Total } from "./part.ts";
 
@@ -12,8 +13,7 @@ const PLAIN_TOTAL = /^total (?:withdrawals|deposits|debits|credits|money (?:in|o
 const MAX_TOTALS = 300;
 
 function differs(what: string, printed: number, found: number): string {
-  const gap = Math.abs(printed - found);
-  return `${what} is ${formatCents(printed)}, but the rows give ${formatCents(found)}: a difference of ${formatCents(gap)} (${gap} cents).`;
+  return `${what} is ${formatCents(printed)}, but the rows give ${formatCents(found)}: a difference of ${describeDifference(printed - found)}.`;
 }
 
 function runningMiss(rows: Row[], opening: number | null, card: boolean, covered: Set<Row>): string | null {

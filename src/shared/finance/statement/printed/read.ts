@@ -7,10 +7,10 @@ import {
   type StatementRow,
 } from "../../../contracts/statement.ts";
 import type { DocumentText } from "../../../contracts/text.ts";
-import type { Day } from "./days.ts";
+import { type Day, nearest } from "./days.ts";
 import { asBalance, tidy } from "./figures.ts";
 import { accountType, periodOf, readDating } from "./head.ts";
-import { datesOf, isOutside, ownOrder } from "./row-dates.ts";
+import { datesOf, isOutside, misreadDate, ownOrder } from "./row-dates.ts";
 import { scanLines } from "./scan.ts";
 import { type Settled, settle } from "./settle.ts";
 import { checkNumberIn, PAGE_FURNITURE, wordsOf } from "./wording.ts";
@@ -83,9 +83,10 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
     issuer && scanned.columns ? `printed:${wordsOf(issuer).split(" ", 3).join(" ")}:${scanned.columns.name}` : null;
   const remembered = layout === null ? undefined : options.layouts[layout];
   const parts = scanned.parts.map((part) => {
-    const own = settle(part, { card, money_out: answer.money_out });
+    const kind = { card, bank: account_type === "bank" };
+    const own = settle(part, { ...kind, money_out: answer.money_out });
     return own.guess && !own.confirmed
-      ? settle(part, { card, money_out: answer.money_out ?? remembered?.money_out })
+      ? settle(part, { ...kind, money_out: answer.money_out ?? remembered?.money_out })
       : own;
   });
 
@@ -140,7 +141,11 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
       "money_out",
       "Nothing shows which rows are money out. Answer money_out with the sign that money spent has here: positive or negative.",
     ]);
-  const gap = answer.accept ? null : unproven(parts, statement, text.source === "ocr");
+  const ocr = text.source === "ocr";
+  const dateOf = (day: Day): string =>
+    dates.get(day) ?? nearest(day, order, statement.rows[0]?.date ?? options.today) ?? "";
+  const misread = ocr ? parts.flatMap((part) => misreadDate(part, dateOf, statement) ?? [])[0] : undefined;
+  const gap = answer.accept ? null : (unproven(parts, statement, ocr) ?? misread);
   if (gap) doubts.push(["accept", `${gap} ${ACCEPT}`]);
   if (answer.accept && parts.some(({ guess, confirmed }) => guess && !confirmed)) {
     doubts.push([

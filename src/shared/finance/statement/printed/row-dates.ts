@@ -2,7 +2,9 @@ import type { DateOrder } from "../../../contracts/receipt.ts";
 import type { Statement } from "../../../contracts/statement.ts";
 import { daysBetween } from "../../dates.ts";
 import { type Day, endingIn, nearest, provenOrder } from "./days.ts";
+import { asBalance } from "./figures.ts";
 import { type Dating, middleOf, periodOf } from "./head.ts";
+import type { Settled } from "./settle.ts";
 
 /** A card purchase is dated when it was made, which can be well before the period in which it posts. */
 const DAYS_BEFORE = 45;
@@ -10,6 +12,32 @@ const DAYS_AFTER = 5;
 
 export function isOutside(date: string, period: Statement["period"]): boolean {
   return period !== null && (daysBetween(date, period.from) > DAYS_BEFORE || daysBetween(period.to, date) > DAYS_AFTER);
+}
+
+/** No total catches a misread date, but the period and the table of daily balances often do. */
+export function misreadDate(
+  { part, amounts }: Settled,
+  dateOf: (day: Day) => string,
+  statement: Statement,
+): string | null {
+  const { period, account_type } = statement;
+  const card = account_type === "card";
+  const posted = part.drafts.map(({ days }) => days.map(dateOf).sort().at(-1) ?? "");
+  const stray = part.drafts.find(({ days }, at) => {
+    const date = posted[at] ?? "";
+    return period && (!card || days.length > 1) && (daysBetween(date, period.from) > DAYS_AFTER || date > period.to);
+  });
+  if (stray) return `Line ${stray.line + 1} is dated outside the statement's period.`;
+  const { opening } = part;
+  const off = part.daily.slice(0, 366).find(({ day, balance }) => {
+    const date = dateOf(day);
+    const moved = amounts.reduce((sum, cents, at) => ((posted[at] ?? "") <= date ? sum + cents : sum), 0);
+    return opening && asBalance(opening, card) + moved !== asBalance(balance, card);
+  });
+  if (off) return `The rows up to ${off.day.text} do not give the daily balance on line ${off.line + 1}.`;
+  const listed = new Set(part.daily.map(({ day }) => dateOf(day)));
+  const unlisted = listed.size > 1 ? part.drafts.find((_, at) => !listed.has(posted[at] ?? "")) : undefined;
+  return unlisted ? `Line ${unlisted.line + 1} is dated on a day that has no daily balance.` : null;
 }
 
 /** The order that the statement itself settles: by a day past the 12th, or by which way its rows fit its period. */

@@ -14,6 +14,8 @@ type Scan = {
   card: boolean;
   /** Most rows end in two figures, so the second is a balance even where no heading says so. */
   running: boolean;
+  /** The first lines, which later pages repeat. */
+  letterhead: string[];
   parts: Part[];
   part: Part;
   account: string | null;
@@ -73,9 +75,10 @@ function addGrid(scan: Scan, line: Line, cells: GridCell[]): void {
 
 function addLabel(scan: Scan, line: Line, { kind, words, figure }: Label): void {
   const started = scan.part.drafts.length > 0;
-  if (kind === "opening" && scan.part.opening?.cents !== figure.cents) {
+  const moved = started && scan.account !== scan.part.account;
+  if (kind === "opening" && (moved || scan.part.opening?.cents !== figure.cents)) {
     // A second opening balance starts another account or month, unless the rows run newest first and end with it.
-    if (started && (scan.part.opening || scan.account !== scan.part.account)) {
+    if (moved || (started && scan.part.opening)) {
       scan.part = emptyPart();
       scan.parts.push(scan.part);
       scan.section = null;
@@ -104,12 +107,26 @@ function labelsOf(scan: Scan, line: Line, opening: Opening, above: string): Labe
   const labels = readLabels(opening.rest, scan.card).filter(({ kind, words }) => {
     if (kind === "total") return !dated || (isBankTalk(words) && words !== "total");
     if (kind === "subject") return !dated && !scan.pending && !(inRows && !/s\b/.test(words));
-    return kind !== "aside" || !dated;
+    return (
+      !dated ||
+      (kind !== "aside" && /^(?:\w+ )?(?:\w+ )?balance|^(?:brought|carried)/.test(words) && !/pay|transfer/.test(words))
+    );
   });
   return labels.length > 0 ? labels : readAcross(above, line.text);
 }
 
-function readWords(scan: Scan, line: Line, next: string): void {
+function startTable(scan: Scan, columns: Columns, above: string): void {
+  scan.columns = columns;
+  scan.open = true;
+  const { name, direction } = columns;
+  const kind = scan.section?.kind;
+  const over =
+    kind === "balances" ? /description|details/.test(name) : kind === "aside" && !readHeading(above, scan.card);
+  if (over) scan.section = null;
+  if (direction && scan.section?.direction !== direction) scan.section = { name, direction, kind: "rows" };
+}
+
+function readWords(scan: Scan, line: Line, before: string, next: string): void {
   const columns = readColumns(line.text, line.box);
   const heading = readHeading(line.text, scan.card);
   // "Card purchase" under a row is the rest of its description; a heading is in the plural.
@@ -117,15 +134,16 @@ function readWords(scan: Scan, line: Line, next: string): void {
   if (columns || (heading && !wraps)) {
     dropPending(scan);
     scan.above = null;
-    if (columns) scan.columns = columns;
-    else scan.section = heading;
-    if (columns && /description|details/.test(columns.name) && scan.section?.kind === "balances") scan.section = null;
-    scan.open = columns !== null || (scan.open && heading?.kind === "rows");
+    if (columns) startTable(scan, columns, before);
+    else {
+      scan.section = heading;
+      scan.open = heading?.kind === "rows" && (scan.open || readOpening(next).days.length > 0);
+    }
     return;
   }
   const { above, pending } = scan;
   const titled = readColumns(next, undefined) !== null;
-  const stray = PAGE_FURNITURE.test(line.text) || isProse(line.text) || titled || /\bpage:? \d/i.test(next);
+  const stray = PAGE_FURNITURE.test(line.text) || isProse(line.text) || titled || scan.letterhead.includes(line.text);
   // An unknown heading must not leave its rows with the sign of the section before.
   if (titled && !PAGE_FURNITURE.test(line.text) && scan.section && (above || !scan.open)) {
     const name = wordsOf(line.text);
@@ -171,7 +189,7 @@ function readLine(scan: Scan, line: Line, above: string, next: string): void {
     scan.above = null;
     if (figures.length > 0) addRow(scan, line, readOpening(words), figures);
     else if (scan.open || !isProse(line.text)) scan.pending = { ...opening, line, wraps: 0 };
-  } else if (figures.length === 0) readWords(scan, line, next);
+  } else if (figures.length === 0) readWords(scan, line, above, next);
   else if (startsLikeDate(line.text)) scan.part.unread.push({ line: line.index, priced: true });
   else if (scan.pending) addRow(scan, line, { ...scan.pending, rest: `${scan.pending.rest}  ${words}` }, figures);
   else if (scan.open && !balances && !isProse(words) && !accountIn(words) && !/x{4}/i.test(words)) {
@@ -189,6 +207,7 @@ export function scanLines(lines: Line[], card: boolean): { parts: Part[]; column
   const scan: Scan = {
     card,
     running: false,
+    letterhead: lines.slice(0, 3).map(({ text }) => text),
     parts: [part],
     part,
     account: null,

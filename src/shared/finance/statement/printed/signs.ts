@@ -5,7 +5,7 @@ import { CARD_PAYMENT, type Direction, suggestedDirection } from "./wording.ts";
 
 /** One way to sign the rows. A `guess` stands only if printed totals bear it out. */
 export type Signing = { amounts: number[]; guess: boolean };
-export type Convention = { card: boolean; money_out: StatementAnswer["money_out"] };
+export type Convention = { card: boolean; bank: boolean; money_out: StatementAnswer["money_out"] };
 type Sign = Direction | null;
 
 /** More unsigned rows than this between two balances could add up by chance. */
@@ -69,7 +69,7 @@ function withBalances(part: Part, known: Sign[], card: boolean, reversed: boolea
 }
 
 /** The way that money went in a row with no minus, where the other rows or a person say. */
-function plainDirection(rows: Draft[], all: Draft[], { card, money_out }: Convention): Sign {
+function plainDirection(rows: Draft[], all: Draft[], { card, bank, money_out }: Convention): Sign {
   if (money_out) return money_out === "positive" ? -1 : 1;
   const marks = new Set(all.map(({ amount }) => amount.mark));
   if (rows.every(({ amount }) => amount.mark === "-"))
@@ -85,7 +85,7 @@ function plainDirection(rows: Draft[], all: Draft[], { card, money_out }: Conven
   if (rows.some(({ amount }) => amount.mark === "-")) {
     const plain = rows.filter(({ amount }) => amount.mark === null);
     const told = rows.some((row) => suggestedDirection(row.description, card) !== null && !against(row));
-    return rows.some(against) && !told ? null : told || plain.length * 2 <= rows.length ? 1 : null;
+    return rows.some(against) && !told ? null : told || bank || plain.length * 2 <= rows.length ? 1 : null;
   }
   return marks.has("+") && !marks.has("-") ? -1 : null;
 }

@@ -23,9 +23,11 @@ const IN = "deposits?|credits?|additions?|refunds?|returns?|received|earned|divi
 const VOCABULARY = new RegExp(`^(?:${FILLER}|${OUT}|${IN}|payments?|interest|money|funds)$`);
 const SAYS_OUT = new RegExp(`\\b(?:${OUT}|interest charged)\\b`);
 const SAYS_IN = new RegExp(`\\b(?:${IN}|(?:money|paid|funds|transfers?) in|interest paid)\\b`);
-const BALANCES = /^(?:daily (?:ending |ledger |account |closing )?balances?|balances? by date|balance activity)\b/;
+const SIDE_TITLE = /^(?:\w+ ){0,2}(?:deposits|withdrawals|debits|credits|purchases)(?: \w+){0,3}$/;
+const BALANCES =
+  /^(?:daily (?:ending |ledger |account |closing )?balances?|balances? by date|balance activity|interest charge calculation|(?:totals? )?year to date|rewards? summary)\b/;
 const ASIDE =
-  /^(?:pending|scheduled|upcoming|outstanding checks|checks outstanding|interest charge calculation|(?:totals? )?year to date|rewards? summary|check images|images? of|how to balance|balancing your)\b/;
+  /^(?:(?:pending|scheduled|upcoming) (?:\w+ )?(?:\w+s|activity)|outstanding checks|checks outstanding|check images|images? of|how to balance|balancing your)\b/;
 
 export const wordsOf = (text: string): string => (text.toLowerCase().match(/[a-z]+/g) ?? []).join(" ");
 
@@ -43,11 +45,12 @@ export function directionOf(words: string, card: boolean): Direction | null {
 }
 
 export function readHeading(text: string, card: boolean): Heading | null {
-  const name = wordsOf(text).replace(/ (?:continued|cont d|cont)$/, "");
+  const title = text.replace(/(?<=[a-z]{3}) *(?:\([^)]*\):?$|(?: - |: )[a-z ,]*$)/i, "");
+  const name = wordsOf(title).replace(/ (?:continued|cont d|cont)$/, "");
   if (name.length > 70) return null;
   if (BALANCES.test(name)) return { name, direction: null, kind: "balances" };
   if (ASIDE.test(name) && name.includes(" ")) return { name, direction: null, kind: "aside" };
-  if (/\d{3}/.test(text) || !isBankTalk(name)) return null;
+  if (/\d{3}/.test(title) || !(isBankTalk(name) || SIDE_TITLE.test(name))) return null;
   const direction = directionOf(name, card);
   if (direction === null && !/transactions|activity|detail|history|credits|deposits/.test(name)) return null;
   const checks = direction === -1 && /\b(?:checks|cheques)\b/.test(name);
