@@ -1,64 +1,136 @@
 // The one service that links evidence to expenses. Nothing else writes an expense, so nothing else sets a reference.
-import type { Change } from "./change.ts";
-import { deriveExpense, KINDS, rivalOf } from "./derive.ts";
-import { type Evidence, evidenceOf, saveEvidence } from "./evidence.ts";
-import { saveExpense } from "./expenses.ts";
-import { type Conflict, noteConflicts } from "./review-notes.ts";
+import { isDeepStrictEqual } from "node:util";
+import { isPurchase, isRow } from "../../src/shared/finance/matching/claims.ts";
+import { type Change, record } from "./change.ts";
+import { deriveExpense } from "./derive.ts";
+import { type Evidence, evidenceOf, selectEach, writeEvidence } from "./evidence.ts";
+import { differs, type ExpenseRow, type ExpenseWrite, expenseRows, saveExpenses } from "./expenses.ts";
+import { groupAfresh, groupAsLinked } from "./grouping.ts";
+import { neighbourhood } from "./neighbourhood.ts";
+import { conflictNotes, doubtNote } from "./note-wording.ts";
+import { replaceNotes } from "./review-notes.ts";
 
-export interface Attachment {
-  result: "inserted" | "already_attached" | "conflicted";
-  expense_id: string;
+/** A statement that changes more expenses than this leaves only its own row in the history. */
+const MAX_RECORDED = 200;
+
+export interface Revision {
+  /** New evidence, and evidence that now says something else. Its expense is decided here, not by the caller. */
+  save?: Evidence[];
+  remove?: Evidence[];
+  /** An expense to void, or to bring back. */
+  voiding?: { expense_id: string; voided: boolean };
+  /** False leaves every match as it is. */
+  match?: boolean;
+  /** The caller writes one history row for a whole statement, so new rows need none each. */
+  bulk?: boolean;
 }
 
-function conflictsAmong(linked: Evidence[]): Conflict[] {
-  return linked.flatMap((evidence) => {
-    const { document_id, kind } = evidence;
-    const rival = rivalOf(evidence, linked);
-    if (!rival) return [];
-    const detail =
-      `The ${kind} ${document_id} shows the same purchase as the ${kind} ${rival.document_id}, which keeps ` +
-      `${KINDS[kind].field}. The purchase is counted once. If its total was misread, correct it.`;
-    return [{ document_id, other_document_id: rival.document_id, detail }];
-  });
+/** Gives each group the oldest expense that began with any of its evidence, so that ids outlast merges and splits. */
+function identify(change: Change, groups: Evidence[][], stored: Map<string, ExpenseRow>): Map<string, Evidence[]> {
+  const age = (id: string): number => stored.get(id)?.seq ?? Number.MAX_SAFE_INTEGER;
+  const oldest = (ids: (string | null)[]): string | undefined =>
+    ids.filter((id) => id !== null).sort((a, b) => age(a) - age(b))[0];
+  const homes = groups.map((group) => oldest(group.map(({ home_id }) => home_id)));
+  const taken = new Set(groups.flatMap((group) => group.map(({ home_id }) => home_id)));
+  return new Map(
+    groups.map((group, at) => {
+      const home = homes[at];
+      if (home) return [home, group];
+      // Its founder may have been withdrawn.
+      const id = oldest(group.map(({ expense_id }) => (taken.has(expense_id) ? null : expense_id))) ?? change.newId("exp");
+      taken.add(id);
+      const founder = group.find((evidence) => isPurchase(evidence) || isRow(evidence));
+      return [id, group.map((evidence) => (evidence === founder ? { ...evidence, home_id: id } : evidence))];
+    }),
+  );
 }
 
-export function refresh(change: Change, expense_id: string): void {
-  const linked = evidenceOf(change.sql, expense_id);
-  saveExpense(change, expense_id, deriveExpense(linked, change.directory));
-  noteConflicts(change, expense_id, conflictsAmong(linked));
+/** What stays keeps its position, and so its reference field. What moves in comes after, and what is new last. */
+function link(expense_id: string, group: Evidence[]): Evidence[] {
+  const staying = group.filter((evidence) => evidence.expense_id === expense_id);
+  const last = staying.reduce((highest, { position }) => Math.max(highest, position), 0);
+  const arriving = group
+    .filter((evidence) => evidence.expense_id !== expense_id)
+    .sort((a, b) => Number(!a.expense_id) - Number(!b.expense_id) || a.position - b.position);
+  return [...staying, ...arriving.map((evidence, at) => ({ ...evidence, expense_id, position: last + at + 1 }))];
 }
 
-/** Brings up to date the expense that evidence has left. With none remaining, it has become the other expense. */
-function leave(change: Change, expense_id: string, successor: string): void {
-  if (evidenceOf(change.sql, expense_id).length > 0) {
-    refresh(change, expense_id);
-  } else {
-    saveExpense(change, expense_id, { merged_into: successor });
-    noteConflicts(change, expense_id, []);
+function expenseWrites(
+  change: Change,
+  groups: Map<string, Evidence[]>,
+  stored: Map<string, ExpenseRow>,
+  { left, voided }: { left: Set<string>; voided: Set<string> },
+): ExpenseWrite[] {
+  const writes: ExpenseWrite[] = [];
+  const successors = new Map<string | null, string>();
+  for (const [id, group] of groups) {
+    const before = stored.get(id) ?? null;
+    const derived = deriveExpense(link(id, group), change.directory);
+    const role = before?.role ?? "STANDALONE";
+    writes.push({ before, after: { id, merged_into: null, voided: voided.has(id) ? 1 : 0, role, ...derived } });
+    for (const evidence of group) if (evidence.kind !== "moms_ledger") successors.set(evidence.expense_id, id);
   }
+  for (const id of left) {
+    const before = stored.get(id);
+    if (before && !groups.has(id)) writes.push({ before, after: { ...before, merged_into: successors.get(id) ?? id } });
+  }
+  return writes.filter(differs);
 }
 
-/** Links evidence to an expense, or to a new one, and takes it from the expense that had it. */
-export function attach(change: Change, evidence: Evidence, target: string | null): Attachment {
-  const expense_id = target ?? change.newId("exp");
-  const linked = evidenceOf(change.sql, expense_id);
-  const conflicted = rivalOf(evidence, linked) !== null;
-  if (evidence.expense_id === expense_id) return { result: conflicted ? "conflicted" : "already_attached", expense_id };
+const byId = <Row extends { id: string }>(rows: Row[]): Map<string, Row> => new Map(rows.map((row) => [row.id, row]));
 
-  const moved = { ...evidence, expense_id, position: (linked.at(-1)?.position ?? 0) + 1 };
-  saveExpense(change, expense_id, deriveExpense([...linked, moved], change.directory));
-  saveEvidence(change, moved);
-  if (conflicted) noteConflicts(change, expense_id, conflictsAmong([...linked, moved]));
-  if (evidence.expense_id) leave(change, evidence.expense_id, expense_id);
-  return { result: conflicted ? "conflicted" : "inserted", expense_id };
+/** A caller may have read its evidence before an earlier revision moved it. */
+function asLinkedNow(evidence: Evidence, stored: Evidence | undefined): Evidence {
+  if (!stored) return evidence;
+  const { expense_id, home_id, position } = stored;
+  return { ...evidence, expense_id, home_id, position: evidence.expense_id === expense_id ? evidence.position : position };
+}
+
+/** Changes evidence, decides again where all that is near it belongs, and brings the expenses and notes up to date. */
+export function revise(change: Change, { save = [], remove = [], voiding, match = true, bulk }: Revision): void {
+  const { sql } = change;
+  const ids = save.map(({ id }) => id);
+  const earlier = [...selectEach(sql, "on evidence.id = value", ids), ...remove];
+  const near = neighbourhood(sql, [...earlier, ...save], { match });
+  const before = byId([...earlier, ...near.inner]);
+  const inner = [...near.inner, ...save.map((evidence) => asLinkedNow(evidence, before.get(evidence.id)))];
+
+  const known = [...before.values(), ...inner];
+  const left = new Set(known.flatMap(({ expense_id }) => expense_id ?? []));
+  const concerned = [...known, ...near.rim].flatMap(({ expense_id, home_id }) => [expense_id ?? [], home_id ?? []].flat());
+  const stored = byId(expenseRows(sql, new Set(concerned)));
+  const voided = new Set(stored.values().flatMap(({ id, voided, merged_into }) => (voided && !merged_into ? [id] : [])));
+  if (voiding) voided[voiding.voided ? "add" : "delete"](voiding.expense_id);
+
+  const grouping = match ? groupAfresh(change.directory, { inner, rim: near.rim }, voided) : groupAsLinked(inner);
+  const groups = identify(change, grouping.groups, stored);
+  const linked = new Map(groups.entries().map(([id, group]) => [id, link(id, group)]));
+  const placed = [...linked.values(), grouping.loose.map((evidence) => ({ ...evidence, expense_id: null }))].flat();
+  const changed = placed.filter((evidence) => !isDeepStrictEqual(before.get(evidence.id), evidence));
+  const writes = expenseWrites(change, groups, stored, { left, voided });
+
+  if (!bulk) {
+    for (const evidence of changed) record(change, "evidence", evidence.id, before.get(evidence.id) ?? null, evidence);
+    for (const evidence of remove) record(change, "evidence", evidence.id, evidence, null);
+  }
+  for (const write of writes) {
+    const isRoutine = bulk && (!write.before || writes.length > MAX_RECORDED);
+    if (!isRoutine) record(change, "expenses", write.after.id, write.before, write.after);
+  }
+  saveExpenses(change, writes);
+  writeEvidence(sql, changed, remove);
+
+  const expenseOf = byId([...near.rim, ...placed]);
+  const notes = [
+    ...linked.entries().flatMap(([id, group]) => (voided.has(id) ? [] : conflictNotes(id, group))),
+    ...grouping.doubts.map((doubt) => doubtNote(doubt, expenseOf)),
+  ];
+  replaceNotes(change, left, notes, { conflictsOnly: !match });
 }
 
 /** Changes what a document says, and its expense with it. */
-export function reviseEvidence(change: Change, evidence: Evidence): void {
-  saveEvidence(change, evidence);
-  if (evidence.expense_id) refresh(change, evidence.expense_id);
-}
+export const reviseEvidence = (change: Change, evidence: Evidence): void => revise(change, { save: [evidence] });
 
-export function mergeExpenses(change: Change, from: string, into: string): void {
-  for (const evidence of evidenceOf(change.sql, from)) attach(change, evidence, into);
-}
+/** Works an expense out again, as after its vendor was renamed. */
+export const refresh = (change: Change, expense_id: string): void =>
+  revise(change, { save: evidenceOf(change.sql, expense_id), match: false });

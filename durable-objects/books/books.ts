@@ -24,11 +24,12 @@ import type {
   TreeNode,
   VendorEdit,
 } from "../../src/shared/contracts/editing.ts";
-import type { Expense, ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
+import type { BankRowQuery, Expense, ExpenseQuery, Flow } from "../../src/shared/contracts/expenses.ts";
 import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";
-import type { ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
+import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
+import type { LayoutAnswer, LedgerEntry, RowsPosted, StatementPosting } from "../../src/shared/contracts/statement.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
@@ -36,19 +37,32 @@ import { readTree, seedCategories } from "./categories.ts";
 import { addCategory, editCategory, removeCategory } from "./category-edits.ts";
 import { type Change, hasChanged } from "./change.ts";
 import { correctReceipt } from "./corrections.ts";
+import { markPaid, matchExpenses, settleReceipts, unmatchExpense } from "./decisions.ts";
 import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory.ts";
+import { confirmedByBank, expenseIdsOf, withdrawDocument } from "./documents.ts";
 import { getExpense, listExpenses } from "./expenses.ts";
 import { listHistory, recorded } from "./history.ts";
 import { installJournal } from "./journal.ts";
+import { layoutAnswers, rememberLayout } from "./layouts.ts";
+import { postLedger } from "./ledgers.ts";
 import { lookUpDuplicates } from "./lookups.ts";
 import { deliver, type Owed } from "./owed.ts";
 import { findDuplicate, postPurchase } from "./purchases.ts";
+import { resolveNote } from "./resolutions.ts";
 import { listReviewNotes } from "./review-notes.ts";
+import { listRows, reclassifyRow } from "./rows.ts";
 import { SCHEMA } from "./schema.ts";
 import { changeSettings } from "./settings.ts";
+import { postStatement } from "./statements.ts";
 import { undo } from "./undo.ts";
 import { editVendor, mergeVendors } from "./vendor-edits.ts";
 import { addVendor } from "./vendors.ts";
+
+function heldFor(error: unknown): { result: "held"; reason: string } {
+  if (isRefusal(error)) return { result: "held", reason: error.message };
+  console.error(error);
+  return { result: "held", reason: "The books could not take this document. The server's log has the cause." };
+}
 
 /** One entity's books. No method awaits between reading and writing, so calls at once cannot interleave. */
 export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
@@ -158,6 +172,68 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return listReviewNotes(this.#sql, query);
   }
 
+  async postStatement(posting: StatementPosting): ReturnType<BooksPort["postStatement"]> {
+    return this.#postRows("statement.posted", (change) => postStatement(change, posting));
+  }
+
+  async postLedger({
+    document_id,
+    entries,
+  }: {
+    document_id: string;
+    entries: LedgerEntry[];
+  }): ReturnType<BooksPort["postLedger"]> {
+    return this.#postRows("ledger.posted", (change) => postLedger(change, document_id, entries));
+  }
+
+  withdrawDocument(document_id: string, actor: string): ReturnType<BooksPort["withdrawDocument"]> {
+    return this.#commit(actor, "document.withdrawn", (change) => withdrawDocument(change, document_id));
+  }
+
+  async expenseIdsOf(document_ids: string[]): ReturnType<BooksPort["expenseIdsOf"]> {
+    return expenseIdsOf(this.#sql, document_ids);
+  }
+
+  async confirmedByBank(document_ids: string[]): ReturnType<BooksPort["confirmedByBank"]> {
+    return confirmedByBank(this.#sql, document_ids);
+  }
+
+  async layoutAnswers(): ReturnType<BooksPort["layoutAnswers"]> {
+    return layoutAnswers(this.#sql);
+  }
+
+  rememberLayout(layout: string, answer: LayoutAnswer, actor: string): ReturnType<BooksPort["rememberLayout"]> {
+    return this.#commit(actor, "layout.answered", (change) => rememberLayout(change, layout, answer));
+  }
+
+  async rows(flow: "deposit" | "transfer", query: BankRowQuery): ReturnType<BooksPort["rows"]> {
+    return listRows(this.#sql, flow, query);
+  }
+
+  reclassifyRow(id: string, flow: Flow, actor: string): ReturnType<BooksPort["reclassifyRow"]> {
+    return this.#commit(actor, "row.reclassified", (change) => reclassifyRow(change, id, flow));
+  }
+
+  resolveNote(id: string, resolution: Resolution, actor: string): ReturnType<BooksPort["resolveNote"]> {
+    return this.#commit(actor, "note.resolved", (change) => resolveNote(change, id, resolution));
+  }
+
+  matchExpenses(id: string, other_id: string, actor: string): ReturnType<BooksPort["matchExpenses"]> {
+    return this.#commit(actor, "expense.matched", (change) => matchExpenses(change, id, other_id));
+  }
+
+  unmatchExpense(id: string, document_id: string | undefined, actor: string): ReturnType<BooksPort["unmatchExpense"]> {
+    return this.#commit(actor, "expense.unmatched", (change) => unmatchExpense(change, id, document_id));
+  }
+
+  settleReceipts(payment_id: string, receipt_ids: string[], actor: string): ReturnType<BooksPort["settleReceipts"]> {
+    return this.#commit(actor, "expense.settled", (change) => settleReceipts(change, payment_id, receipt_ids));
+  }
+
+  markPaid(id: string, paid: boolean, actor: string): ReturnType<BooksPort["markPaid"]> {
+    return this.#commit(actor, "expense.paid", (change) => markPaid(change, id, paid));
+  }
+
   override alarm(): Promise<void> {
     return this.#outbox.flush();
   }
@@ -167,9 +243,16 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     try {
       return this.#transact("intake", "purchase.posted", (change) => postPurchase(change, purchase));
     } catch (error) {
-      if (isRefusal(error)) return { result: "held", reason: error.message };
-      console.error(error);
-      return { result: "held", reason: "The books could not take this document. The server's log has the cause." };
+      return heldFor(error);
+    }
+  }
+
+  #postRows(action: string, work: (change: Change) => void): RowsPosted {
+    try {
+      this.#transact("intake", action, work);
+      return { result: "posted" };
+    } catch (error) {
+      return heldFor(error);
     }
   }
 

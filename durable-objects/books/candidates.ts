@@ -10,7 +10,7 @@ const NEAREST = 8;
 const shifted = (date: string, days: number): string =>
   new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
 
-/** Evidence of the same amount within 90 days; from a crowd, the nearest in date for each clue that they share. */
+/** Purchases of the same amount within 90 days; from a crowd, the nearest in date for each clue that they share. */
 export function candidatesFor(sql: SqlStorage, evidence: Evidence): Evidence[] {
   const { amount_cents, date } = evidence;
   const [from, to] = [shifted(date, -WINDOW_DAYS), shifted(date, WINDOW_DAYS)];
@@ -23,14 +23,19 @@ export function candidatesFor(sql: SqlStorage, evidence: Evidence): Evidence[] {
     ...ids(`${rows} and date between ? and ? order by date desc limit ${NEAREST}`, ...clue, from, date),
     ...ids(`${rows} and date > ? and date <= ? order by date limit ${NEAREST}`, ...clue, date, to),
   ];
-  const byAmount = "select id from evidence where amount_cents = ?";
+  const byAmount = ["purchase", "invoice"].map(
+    (side) => `select id from evidence where side = '${side}' and amount_cents = ?`,
+  );
   const byClue = "select evidence_id as id from evidence_clues where amount_cents = ? and clue = ?";
 
-  const equal = ids(`${byAmount} and date between ? and ? limit ${CROWD + 1}`, from, to);
+  const equal = byAmount.flatMap((rows) => ids(`${rows} and date between ? and ? limit ${CROWD + 1}`, from, to));
   const found =
     equal.length <= CROWD
       ? equal
-      : [...nearest(byAmount), ...cluesToFind(evidence).flatMap((clue) => nearest(byClue, clue))];
+      : [
+          ...byAmount.flatMap((rows) => nearest(rows)),
+          ...cluesToFind(evidence).flatMap((clue) => nearest(byClue, clue)),
+        ];
   if (found.length === 0) return [];
   return selectEvidence(sql, "where id in (select value from json_each(?))", JSON.stringify(found));
 }

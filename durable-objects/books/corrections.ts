@@ -6,7 +6,8 @@ import type { ReceiptFields } from "../../src/shared/contracts/receipt.ts";
 import { normalizeVendor } from "../../src/shared/finance/vendors.ts";
 import { leafKey } from "./categories.ts";
 import { audit, type Change, record } from "./change.ts";
-import { type Evidence, getEvidence, type Vouchable } from "./evidence.ts";
+import { withdraw } from "./documents.ts";
+import { type Evidence, getEvidence, nextTurn, type Vouchable } from "./evidence.ts";
 import { place } from "./placement.ts";
 import { toEvidence } from "./purchases.ts";
 import type { Source } from "./vendor-facts.ts";
@@ -70,7 +71,7 @@ function relabel(change: Change, before: Evidence, labels: Correction, vendor_ke
     category = byDefault;
     delete vouched.category;
   }
-  const turn = change.sql.exec<{ seq: number }>("select max(seq) as seq from history").one().seq;
+  const turn = nextTurn(change.sql);
   for (const [label, field] of Object.entries(FIELD_OF_LABEL)) {
     if (labels[label as keyof Correction] !== undefined) vouched[field] = turn;
   }
@@ -115,6 +116,7 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
     document_id,
   });
   const after = { ...before, ...figures, ...relabel(change, before, labels, vendor_key) };
+  if (!posted) withdraw(change, document_id);
   const expense_id = place(change, posted, after);
 
   const fields = fieldsOf(change, after);

@@ -1,44 +1,102 @@
-import type { Purchase, ReceiptMarks } from "../../src/shared/contracts/books.ts";
-import { type Change, record } from "./change.ts";
+import type { Flow, ReferenceField } from "../../src/shared/contracts/expenses.ts";
+import { type Claim, type Decisions, isPurchase, sideOf } from "../../src/shared/finance/matching/claims.ts";
+import { jsonBatches, upsert } from "./bulk.ts";
 import { indexClues } from "./clues.ts";
 
-export type Vouchable = "date" | "amount_cents" | "currency" | "vendor_key" | "category";
+export type Vouchable = "date" | "amount_cents" | "currency" | "vendor_key" | "category" | "description";
 
-/** What one document says about one purchase. An expense is worked out from the evidence linked to it. */
-export type Evidence = {
-  /** A receipt or an invoice speaks of one purchase, so its evidence has the document's own id. */
-  id: string;
-  document_id: string;
-  kind: Purchase["kind"];
+/**
+ * What one document says about one purchase. An expense is worked out from the evidence linked to it. A receipt or an
+ * invoice speaks of one purchase, so its evidence has the document's own id.
+ */
+export type Evidence = Claim & {
+  /** Null for an entry, which a person typed or imported. */
+  document_id: string | null;
+  /** Null for a deposit, a transfer, and a ledger entry that waits. */
   expense_id: string | null;
+  /** The expense that began with this evidence. It has that id again whenever it stands alone. */
+  home_id: string | null;
   /** The order of linking within the expense. */
   position: number;
-  date: string;
-  amount_cents: number;
-  currency: string;
-  /** As printed. */
-  vendor: string | null;
-  vendor_key: string | null;
-  category: string | null;
-  marks: ReceiptMarks;
+  line: number | null;
+  posted_date: string | null;
+  bank_id: string | null;
+  /** What a row is in the books. */
+  flow: Flow | null;
+  /** The field that a reference fills. */
+  field: ReferenceField | null;
   /** The fields that a person set, each with a number that is greater the later it was set. */
   vouched: Partial<Record<Vouchable, number>>;
+  /** A person's figures that lie over a row's. The bank's own stay, or the row would not be known when it came again. */
+  decided: Decisions & { date?: string; amount_cents?: number; description?: string };
 };
 
-type EvidenceRow = Omit<Evidence, "marks" | "vouched"> & { marks: string; vouched: string };
+type Essential = Pick<Evidence, "id" | "kind" | "document_id" | "date" | "amount_cents" | "currency">;
+
+/** Unlinked evidence that says no more than it is given. */
+export const newEvidence = (given: Essential & Partial<Evidence>): Evidence => ({
+  id: given.id,
+  kind: given.kind,
+  document_id: given.document_id,
+  unit_id: given.unit_id ?? given.id,
+  expense_id: null,
+  home_id: given.home_id ?? null,
+  position: 0,
+  date: given.date,
+  amount_cents: given.amount_cents,
+  currency: given.currency,
+  vendor: given.vendor ?? null,
+  vendor_key: given.vendor_key ?? null,
+  category: given.category ?? null,
+  description: given.description ?? null,
+  account: given.account ?? null,
+  check_number: given.check_number ?? null,
+  line: given.line ?? null,
+  posted_date: given.posted_date ?? null,
+  bank_id: given.bank_id ?? null,
+  worded_flow: given.worded_flow ?? null,
+  flow: null,
+  field: given.field ?? null,
+  marks: given.marks ?? { numbers: [], times: [] },
+  vouched: given.vouched ?? {},
+  decided: given.decided ?? {},
+});
+
+const COLUMNS = Object.keys(
+  newEvidence({ id: "", kind: "entry", document_id: null, date: "", amount_cents: 0, currency: "" }),
+) as (keyof Evidence)[];
+const SELECTED = COLUMNS.map((column) => `evidence.${column}`).join();
+
+type EvidenceRow = Omit<Evidence, "marks" | "vouched" | "decided"> & Record<"marks" | "vouched" | "decided", string>;
+
+function select(sql: SqlStorage, from: string, bindings: SqlStorageValue[]): Evidence[] {
+  return sql
+    .exec<EvidenceRow>(`select ${SELECTED} from ${from}`, ...bindings)
+    .toArray()
+    .map((row) => ({
+      ...row,
+      marks: JSON.parse(row.marks),
+      vouched: JSON.parse(row.vouched),
+      decided: JSON.parse(row.decided),
+    }));
+}
 
 /** `clause` is SQL written in this folder; values go in `bindings`. */
 export const selectEvidence = (sql: SqlStorage, clause: string, ...bindings: SqlStorageValue[]): Evidence[] =>
-  sql
-    .exec<EvidenceRow>(`select evidence.* from evidence ${clause}`, ...bindings)
-    .toArray()
-    .map((row) => ({ ...row, marks: JSON.parse(row.marks), vouched: JSON.parse(row.vouched) }));
+  select(sql, `evidence ${clause}`, bindings);
+
+/** One indexed look-up for each of `wanted`, which the condition calls `value`. */
+export const selectEach = (sql: SqlStorage, condition: string, wanted: Iterable<unknown>): Evidence[] =>
+  [...jsonBatches(wanted)].flatMap((batch) => select(sql, `json_each(?) cross join evidence ${condition}`, [batch]));
 
 export const getEvidence = (sql: SqlStorage, id: string): Evidence | null =>
   selectEvidence(sql, "where id = ?", id)[0] ?? null;
 
 export const evidenceOf = (sql: SqlStorage, expense_id: string): Evidence[] =>
   selectEvidence(sql, "where expense_id = ? order by position", expense_id);
+
+export const unitOf = (sql: SqlStorage, unit_id: string): Evidence[] =>
+  selectEvidence(sql, "where unit_id = ? order by position", unit_id);
 
 export const evidenceWithoutVendor = (sql: SqlStorage, printed: string): Evidence[] =>
   selectEvidence(sql, "where vendor_key is null and vendor = ?", printed);
@@ -52,26 +110,17 @@ export const unknownVendorNames = (sql: SqlStorage): string[] =>
     .toArray()
     .map(({ vendor }) => vendor);
 
-/** For attachments.ts alone, which brings the expense up to date afterwards. */
-export function saveEvidence(change: Change, evidence: Evidence): void {
-  if (!record(change, "evidence", evidence.id, getEvidence(change.sql, evidence.id), evidence)) return;
-  change.sql.exec(
-    `insert or replace into evidence
-       (id, document_id, kind, expense_id, position, date, amount_cents, currency, vendor, vendor_key, category, marks, vouched)
-     values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    evidence.id,
-    evidence.document_id,
-    evidence.kind,
-    evidence.expense_id,
-    evidence.position,
-    evidence.date,
-    evidence.amount_cents,
-    evidence.currency,
-    evidence.vendor,
-    evidence.vendor_key,
-    evidence.category,
-    JSON.stringify(evidence.marks),
-    JSON.stringify(evidence.vouched),
-  );
-  indexClues(change.sql, evidence);
+/** The next number for `vouched`. */
+export const nextTurn = (sql: SqlStorage): number =>
+  sql.exec<{ turn: number }>("select coalesce(max(seq), 0) + 1 as turn from history").one().turn;
+
+/** For attachments.ts alone, which brings the expenses up to date with it. */
+export function writeEvidence(sql: SqlStorage, saved: Evidence[], removed: Evidence[]): void {
+  for (const ids of jsonBatches(removed.map(({ id }) => id))) {
+    sql.exec("delete from evidence_clues where evidence_id in (select value from json_each(?))", ids);
+    sql.exec("delete from evidence where id in (select value from json_each(?))", ids);
+  }
+  const rows = saved.map((evidence) => ({ ...evidence, side: sideOf(evidence) }));
+  upsert(sql, "evidence", [...COLUMNS, "side"], rows);
+  for (const evidence of saved) if (isPurchase(evidence)) indexClues(sql, evidence);
 }

@@ -1,56 +1,120 @@
-import { fileUrl } from "../../src/shared/contracts/documents.ts";
-import type { Expense, ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
+import { type DocumentKind, fileUrl } from "../../src/shared/contracts/documents.ts";
+import type {
+  Expense,
+  ExpenseQuery,
+  ExpenseRole,
+  ReferenceField,
+  SupportingDocument,
+} from "../../src/shared/contracts/expenses.ts";
 import { type Page, toPage } from "../../src/shared/contracts/page.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { idLight } from "../../src/shared/finance/vendors.ts";
-import { type Change, record } from "./change.ts";
-import type { Derived } from "./derive.ts";
-import { evidenceOf } from "./evidence.ts";
+import { jsonBatches, upsert } from "./bulk.ts";
+import type { Change } from "./change.ts";
+import { type Derived, ranked } from "./derive.ts";
+import { type Evidence, evidenceOf, selectEach } from "./evidence.ts";
+import { guardExpense } from "./guard.ts";
+import { withLineItems } from "./line-items.ts";
 
-type ExpenseRow = Derived & { seq: number; id: string; merged_into: string | null };
+/** An expense that has lost all its evidence, and has become no other, is `merged_into` itself. */
+export type StoredExpense = Derived & { id: string; role: ExpenseRole; merged_into: string | null; voided: 0 | 1 };
+export type ExpenseRow = StoredExpense & { seq: number };
+export type ExpenseWrite = { before: StoredExpense | null; after: StoredExpense };
 
-const getRow = (sql: SqlStorage, id: string): ExpenseRow | undefined =>
-  sql.exec<ExpenseRow>("select * from expenses where id = ?", id).toArray()[0];
+const COLUMNS = [
+  ...["id", "merged_into", "voided", "role", "date", "amount_cents", "currency", "description", "vendor"],
+  ...["vendor_key", "category", "status", "receipt_url", "document_url", "scanned_statement_url", "moms_ledger"],
+] as (keyof StoredExpense)[];
+const SELECTED = ["seq", ...COLUMNS].map((column) => `expenses.${column}`).join();
 
-function toExpense(sql: SqlStorage, { seq: _, merged_into: __, ...row }: ExpenseRow): Expense {
+const KIND_OF_FIELD: Record<ReferenceField, DocumentKind> = {
+  receipt_url: "receipt",
+  document_url: "other",
+  scanned_statement_url: "scanned_statement",
+  moms_ledger: "moms_ledger",
+};
+
+export const expenseRows = (sql: SqlStorage, ids: Iterable<string>): ExpenseRow[] =>
+  [...jsonBatches(ids)].flatMap((batch) =>
+    sql
+      .exec<ExpenseRow>(`select ${SELECTED} from json_each(?) cross join expenses on expenses.id = value`, batch)
+      .toArray(),
+  );
+
+/** The row of the expense that this id is now. Refuses an unknown id. */
+export function currentRow(sql: SqlStorage, id: string): ExpenseRow {
+  let [row] = expenseRows(sql, [id]);
+  while (row?.merged_into && row.merged_into !== row.id) [row] = expenseRows(sql, [row.merged_into]);
+  if (!row || row.merged_into) throw new Refusal(404, `There is no expense ${id} in these books.`);
+  return row;
+}
+
+function documentsOf(linked: Evidence[]): SupportingDocument[] {
+  const documents = new Map<string, SupportingDocument>();
+  for (const { document_id, kind, field, line } of ranked(linked)) {
+    if (document_id === null || kind === "entry" || documents.has(document_id)) continue;
+    const shown = kind === "reference" ? KIND_OF_FIELD[field ?? "document_url"] : kind;
+    documents.set(document_id, { document_id, kind: shown, url: fileUrl(document_id), line });
+  }
+  return [...documents.values()];
+}
+
+function toExpense({ seq: _, merged_into: __, ...row }: ExpenseRow, linked: Evidence[]): Expense {
   return {
     ...row,
+    voided: row.voided === 1,
     id_light: row.vendor_key && idLight(row.vendor_key, row.date, row.amount_cents),
-    documents: evidenceOf(sql, row.id).map(({ document_id, kind }) => ({
-      document_id,
-      kind,
-      url: fileUrl(document_id),
-    })),
+    documents: documentsOf(linked),
   };
 }
 
 export function getExpense(sql: SqlStorage, id: string): Expense {
-  let row = getRow(sql, id);
-  while (row?.merged_into) row = getRow(sql, row.merged_into);
-  if (!row) throw new Refusal(404, `There is no expense ${id} in these books.`);
-  return toExpense(sql, row);
+  const row = currentRow(sql, id);
+  const expense = toExpense(row, evidenceOf(sql, row.id));
+  return withLineItems(sql, expense)[0] ?? expense;
 }
 
-export function listExpenses(sql: SqlStorage, { limit, cursor, status }: ExpenseQuery): Page<Expense> {
-  const rows = sql.exec<ExpenseRow>(
-    "select * from expenses where seq > ? and merged_into is null and status = coalesce(?, status) order by seq limit ?",
-    Number(cursor ?? 0),
-    status ?? null,
-    limit + 1,
+/** Each word as a quoted prefix, so that nothing a person types is search syntax. */
+const searchFor = (text: string): string =>
+  (text.match(/[\p{L}\p{N}]+/gu) ?? [""]).map((word) => `"${word}"*`).join(" ");
+
+export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense> {
+  const { limit, cursor, status, month, q, vendor_key, category, voided } = query;
+  const filters = Object.entries({
+    "status = ?": status,
+    "substr(date, 1, 7) = ?": month,
+    "vendor_key = ?": vendor_key,
+    "category = ?": category,
+    "seq in (select rowid from _expense_words where _expense_words match ?)": q ? searchFor(q) : undefined,
+  }).filter(([, value]) => value !== undefined);
+  const rows = sql
+    .exec<ExpenseRow>(
+      `select ${SELECTED} from expenses where seq > ? and merged_into is null and voided = ${voided === "true" ? 1 : 0}
+       ${filters.map(([condition]) => `and ${condition}`).join(" ")} order by seq limit ?`,
+      Number(cursor ?? 0),
+      ...filters.map(([, value]) => value),
+      limit + 1,
+    )
+    .toArray();
+  const linked = Map.groupBy(
+    selectEach(
+      sql,
+      "on expense_id = value",
+      rows.map(({ id }) => id),
+    ),
+    ({ expense_id }) => expense_id,
   );
-  return toPage(rows.toArray(), limit, (row) => toExpense(sql, row));
+  const page = toPage(rows, limit, (row) => withLineItems(sql, toExpense(row, linked.get(row.id) ?? [])));
+  return { ...page, items: page.items.flat() };
 }
 
-/** For attachments.ts alone. */
-export function saveExpense(change: Change, id: string, values: Derived | { merged_into: string }): void {
-  const before = getRow(change.sql, id) ?? null;
-  if (!record(change, "expenses", id, before, { ...before, id, ...values })) return;
-  const columns = Object.keys(values);
-  change.sql.exec(
-    before
-      ? `update expenses set ${columns.map((column) => `${column} = ?`).join(", ")} where id = ?`
-      : `insert into expenses (${columns.join(", ")}, id) values (${"?, ".repeat(columns.length)}?)`,
-    ...Object.values(values),
-    id,
-  );
+export const differs = ({ before, after }: ExpenseWrite): boolean =>
+  !before || COLUMNS.some((column) => before[column] !== after[column]);
+
+/** For attachments.ts alone, which gives only rows that really change. */
+export function saveExpenses(change: Change, writes: ExpenseWrite[]): void {
+  for (const { before, after } of writes) guardExpense(change, before, after);
+  // The survivors first, since the others refer to them.
+  const rows = writes.map(({ after }) => after).sort((a, b) => Number(!!a.merged_into) - Number(!!b.merged_into));
+  upsert(change.sql, "expenses", COLUMNS, rows);
 }

@@ -1,7 +1,7 @@
-import { attach, mergeExpenses, reviseEvidence } from "./attachments.ts";
+import { revise } from "./attachments.ts";
 import type { Change } from "./change.ts";
 import { ranked } from "./derive.ts";
-import { type Evidence, evidenceOf } from "./evidence.ts";
+import { type Evidence, getEvidence, unitOf } from "./evidence.ts";
 import { findMatch, relate } from "./matching.ts";
 
 const FIGURES = ["date", "amount_cents", "currency"] as const;
@@ -25,13 +25,14 @@ function partsFrom(linked: Evidence[], before: Evidence, after: Evidence): boole
 
 /** Puts a corrected document on the expense where it now belongs, and gives that expense. */
 export function place(change: Change, before: Evidence | null, after: Evidence): string {
-  const match = findMatch(change.sql, after);
+  const { sql } = change;
+  const match = findMatch(sql, after);
   // The person has looked at the document, which overrules a mere likeness.
-  const same = match && match.relation !== "fuzzy" ? match.expense_id : null;
-  if (!before?.expense_id || partsFrom(evidenceOf(change.sql, before.expense_id), before, after)) {
-    return attach(change, after, same).expense_id;
-  }
-  reviseEvidence(change, after);
-  if (same) mergeExpenses(change, before.expense_id, same);
-  return same ?? before.expense_id;
+  const same = match && match.relation !== "fuzzy" ? match.unit_id : null;
+  const unit = before ? unitOf(sql, before.unit_id) : [];
+  const parts = before !== null && partsFrom(unit, before, after);
+  const unit_id = same ?? (parts ? change.newId("unit") : after.unit_id);
+  const others = parts ? [] : unit.filter(({ id }) => id !== after.id);
+  revise(change, { save: [...others, after].map((evidence) => ({ ...evidence, unit_id })) });
+  return getEvidence(sql, after.id)?.expense_id ?? "";
 }

@@ -3,10 +3,12 @@ import type { DuplicateFinding, Posting, Purchase } from "../../src/shared/contr
 import { CalendarDate, Cents, Currency } from "../../src/shared/contracts/receipt.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { formatCents } from "../../src/shared/finance/money.ts";
-import { attach } from "./attachments.ts";
+import { revise } from "./attachments.ts";
 import type { Change } from "./change.ts";
+import { rivalOf } from "./derive.ts";
 import type { DirectoryCache } from "./directory.ts";
-import { type Evidence, getEvidence } from "./evidence.ts";
+import { withdraw } from "./documents.ts";
+import { type Evidence, evidenceOf, getEvidence, newEvidence } from "./evidence.ts";
 import { getExpense } from "./expenses.ts";
 import { findMatch } from "./matching.ts";
 
@@ -25,12 +27,10 @@ export function toEvidence(directory: DirectoryCache, { document_id, kind, field
   const read = directory.get().categories.find(({ key }) => key === fields.category)?.key;
   // A reader that did not know the vendor could only guess at the category.
   const category = readAs ? (read ?? readAs.category) : (vendor?.category ?? read ?? null);
-  return {
+  return newEvidence({
     id: document_id,
     document_id,
     kind,
-    expense_id: null,
-    position: 0,
     date: figures.data.date,
     amount_cents: figures.data.total_cents,
     currency: figures.data.currency,
@@ -38,28 +38,42 @@ export function toEvidence(directory: DirectoryCache, { document_id, kind, field
     vendor_key: vendor?.vendor_key ?? null,
     category,
     marks,
-    vouched: {},
-  };
+  });
 }
 
 export function findDuplicate(sql: SqlStorage, directory: DirectoryCache, purchase: Purchase): DuplicateFinding {
-  const expense_id = getEvidence(sql, purchase.document_id)?.expense_id ?? null;
+  const unit_id = getEvidence(sql, purchase.document_id)?.unit_id ?? purchase.document_id;
   // Figures that cannot be posted duplicate nothing; posting says what is wrong with them.
   const postable = Figures.safeParse(purchase.fields).success;
-  const match = postable ? findMatch(sql, { ...toEvidence(directory, purchase), expense_id }) : null;
+  const match = postable ? findMatch(sql, { ...toEvidence(directory, purchase), unit_id }) : null;
   return {
     exact_duplicate_expense_id: match?.relation === "exact" ? match.expense_id : null,
     fuzzy_duplicate_expense_id: match?.relation === "fuzzy" ? match.expense_id : null,
   };
 }
 
+function postingOf(sql: SqlStorage, id: string, result: "inserted" | "already_attached"): Posting {
+  const evidence = getEvidence(sql, id);
+  if (!evidence?.expense_id) throw new Error(`The purchase ${id} has no expense.`);
+  const { expense_id } = evidence;
+  return { result: rivalOf(evidence, evidenceOf(sql, expense_id)) ? "conflicted" : result, expense_id };
+}
+
 export function postPurchase(change: Change, purchase: Purchase): Posting {
-  const posted = getEvidence(change.sql, purchase.document_id);
-  if (posted) return attach(change, posted, posted.expense_id);
+  const { document_id, kind } = purchase;
+  const posted = getEvidence(change.sql, document_id);
+  if (posted) {
+    if (posted.kind !== kind) revise(change, { save: [{ ...posted, kind }] });
+    return postingOf(change.sql, document_id, "already_attached");
+  }
 
   const evidence = toEvidence(change.directory, purchase);
   const match = findMatch(change.sql, evidence);
-  if (match?.relation !== "fuzzy") return attach(change, evidence, match?.expense_id ?? null);
+  if (match?.relation !== "fuzzy") {
+    withdraw(change, document_id);
+    revise(change, { save: [{ ...evidence, unit_id: match?.unit_id ?? evidence.unit_id }] });
+    return postingOf(change.sql, document_id, "inserted");
+  }
 
   const { id, description, date, amount_cents, currency } = getExpense(change.sql, match.expense_id);
   const reason =

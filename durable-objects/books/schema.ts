@@ -15,23 +15,76 @@ export const SCHEMA: readonly string[] = [
   );
   create index vendor_facts_by_subject on vendor_facts (fact, subject);
 
+  -- The books are the rows where merged_into is null and voided = 0.
   create table expenses (
     seq integer primary key autoincrement, id text not null unique, merged_into text references expenses (id),
     date text not null, amount_cents integer not null, currency text not null, description text not null,
     vendor text, vendor_key text, category text, status text not null, role text not null,
-    receipt_url text, document_url text, scanned_statement_url text, moms_ledger text
+    receipt_url text, document_url text, scanned_statement_url text, moms_ledger text,
+    voided integer not null default 0
   );
+  create index expenses_by_month on expenses (substr(date, 1, 7));
+  create index expenses_by_status on expenses (status);
+  create index expenses_by_vendor on expenses (vendor_key) where vendor_key is not null;
+  create index expenses_by_category on expenses (category) where category is not null;
+  create index expenses_voided on expenses (voided) where voided = 1;
+  create index expenses_merged on expenses (merged_into) where merged_into is not null;
+
+  -- The underscore marks it as an index that triggers keep, and that nothing else may write.
+  create virtual table _expense_words using fts5 (
+    description, vendor, content = expenses, content_rowid = seq, detail = none, columnsize = 0
+  );
+  create trigger expense_words_insert after insert on expenses begin
+    insert into _expense_words (rowid, description, vendor) values (new.seq, new.description, new.vendor);
+  end;
+  create trigger expense_words_delete after delete on expenses begin
+    insert into _expense_words (_expense_words, rowid, description, vendor)
+    values ('delete', old.seq, old.description, old.vendor);
+  end;
+  create trigger expense_words_update after update on expenses
+  when old.description != new.description or old.vendor is not new.vendor begin
+    insert into _expense_words (_expense_words, rowid, description, vendor)
+    values ('delete', old.seq, old.description, old.vendor);
+    insert into _expense_words (rowid, description, vendor) values (new.seq, new.description, new.vendor);
+  end;
 
   create table evidence (
-    id text primary key, document_id text not null, kind text not null,
-    expense_id text references expenses (id), position integer not null,
+    seq integer primary key autoincrement, id text not null unique, document_id text, kind text not null,
+    side text not null, unit_id text not null,
+    expense_id text references expenses (id), home_id text, position integer not null,
     date text not null, amount_cents integer not null, currency text not null,
-    vendor text, vendor_key text, category text, marks text not null, vouched text not null
-  ) without rowid;
-  create index evidence_by_expense on evidence (expense_id, position);
-  create index evidence_by_amount on evidence (amount_cents, date);
+    vendor text, vendor_key text, category text, description text, line integer, field text,
+    account text, posted_date text, bank_id text, check_number text, worded_flow text, flow text,
+    marks text not null, vouched text not null, decided text not null
+  );
+  create index evidence_by_expense on evidence (expense_id) where expense_id is not null;
+  create index evidence_without_expense on evidence (flow) where expense_id is null;
+  create index evidence_by_document on evidence (document_id);
+  create index evidence_by_unit on evidence (unit_id);
+  create index evidence_by_amount on evidence (side, amount_cents, date);
+  create index evidence_by_day on evidence (side, date, amount_cents);
   create index evidence_without_vendor on evidence (vendor) where vendor_key is null;
-  create index evidence_without_category on evidence (vendor_key) where category is null;
+  create index evidence_without_category on evidence (vendor_key) where category is null and vendor_key is not null;
+
+  -- One row for each account of each statement. A null account is the default one. Balances are signed as the bank's.
+  create table statements (
+    seq integer primary key autoincrement, document_id text not null, kind text not null,
+    account text, account_type text, currency text not null, first_date text, last_date text,
+    period_from text, period_to text, opening_cents integer, closing_cents integer
+  );
+  create index statements_by_document on statements (document_id);
+  create index statements_by_date on statements (last_date);
+
+  -- Every row of every statement, deposits and transfers too, signed as the bank's: money out is negative.
+  -- Rows that are one movement share a unit_id. To sum an account's distinct rows:
+  --   select sum(amount_cents) from (
+  --     select amount_cents from statement_rows group by unit_id having max(account) is ? and min(date) between ? and ?)
+  create view statement_rows as
+    select id, unit_id, document_id, account, date, posted_date, -amount_cents as amount_cents, currency, description,
+      flow, expense_id, line
+    from evidence where side in ('debit', 'check', 'credit');
+
+  create table layouts (layout text primary key, answer text not null) without rowid;
 
   create table evidence_clues (
     amount_cents integer not null, clue text not null, date text not null, evidence_id text not null,
@@ -43,9 +96,10 @@ export const SCHEMA: readonly string[] = [
 
   create table review_notes (
     seq integer primary key autoincrement, id text not null unique, kind text not null, status text not null,
-    detail text not null, document_id text not null, other_document_id text not null, created_at text not null,
-    unique (kind, document_id, other_document_id)
+    detail text not null, document_id text, other_document_id text, created_at text not null,
+    key text not null, subjects text not null, candidates text not null, unique (kind, key)
   );
+  create index review_notes_by_status on review_notes (status);
   create table review_note_expenses (
     note_id text not null references review_notes (id), expense_id text not null references expenses (id),
     primary key (note_id, expense_id)

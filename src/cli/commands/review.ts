@@ -33,7 +33,7 @@ async function gather(api: Api): Promise<Review> {
   };
 }
 
-const describeNote = ({ document_id, detail }: ReviewNote): string[] => [document_id, ...indent([detail])];
+const describeNote = ({ id, document_id, detail }: ReviewNote): string[] => [document_id ?? id, ...indent([detail])];
 
 export const review = booksCommand("review")
   .description("list what waits for a person")

@@ -2,10 +2,11 @@ import type { Case } from "./case.ts";
 import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "./directory.ts";
 import type { Correction } from "./documents.ts";
 import type { BookEditing, Edited } from "./editing.ts";
-import type { Expense, ExpenseQuery } from "./expenses.ts";
+import type { BankRow, BankRowQuery, Expense, ExpenseQuery, Flow } from "./expenses.ts";
 import type { Page, PageQuery } from "./page.ts";
 import type { ReceiptFields } from "./receipt.ts";
-import type { ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
+import type { Resolution, ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
+import type { RowBooks } from "./statement.ts";
 
 /** What is printed on a receipt that tells one purchase from another just like it. */
 export interface ReceiptMarks {
@@ -13,6 +14,8 @@ export interface ReceiptMarks {
   numbers: string[];
   /** Times of day, as `HH:MM` or `HH:MM:SS`. */
   times: string[];
+  /** It has a line for a tip, or suggests one, so the bank may show more than its total. */
+  tip_line?: boolean;
 }
 
 export interface Purchase {
@@ -56,8 +59,23 @@ export interface ReceiptCorrection {
   actor: string;
 }
 
+/** What was matched with what, and a person's word on it. */
+export interface MatchBooks {
+  rows(flow: "deposit" | "transfer", query: BankRowQuery): Promise<Page<BankRow>>;
+  /** `id` is a row's, or that of the expense which has the row. */
+  reclassifyRow(id: string, flow: Flow, actor: string): Promise<BankRow>;
+  resolveNote(id: string, resolution: Resolution, actor: string): Promise<ReviewNote>;
+  matchExpenses(id: string, other_id: string, actor: string): Promise<Expense>;
+  /** Takes a document off the expense, by default its payment. The match is not made again. */
+  unmatchExpense(id: string, document_id: string | undefined, actor: string): Promise<Expense[]>;
+  settleReceipts(payment_id: string, receipt_ids: string[], actor: string): Promise<Expense>;
+  markPaid(id: string, paid: boolean, actor: string): Promise<Expense>;
+  /** Those of the receipts whose exact total a bank row confirms. */
+  confirmedByBank(document_ids: string[]): Promise<Record<string, { total_cents: number }>>;
+}
+
 /** One entity's books. */
-export interface Books extends BookEditing {
+export interface Books extends RowBooks, MatchBooks, BookEditing {
   directory(): Promise<Directory>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;

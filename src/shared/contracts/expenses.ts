@@ -19,7 +19,12 @@ export const ReferenceField = z.enum(["receipt_url", "document_url", "scanned_st
 export type ReferenceField = z.infer<typeof ReferenceField>;
 
 export const SupportingDocument = z
-  .object({ document_id: z.string(), kind: DocumentKind, url: z.string() })
+  .object({
+    document_id: z.string(),
+    kind: DocumentKind,
+    url: z.string(),
+    line: z.int().nullable().describe("Where a statement's or a ledger's row starts among its lines, from 0"),
+  })
   .meta({ id: "SupportingDocument" });
 export type SupportingDocument = z.infer<typeof SupportingDocument>;
 
@@ -36,6 +41,7 @@ export const Expense = z
     category: z.string().nullable(),
     status: ExpenseStatus,
     role: ExpenseRole,
+    voided: z.boolean(),
     receipt_url: z.string().nullable(),
     document_url: z.string().nullable(),
     scanned_statement_url: z.string().nullable(),
@@ -45,5 +51,36 @@ export const Expense = z
   .meta({ id: "Expense" });
 export type Expense = z.infer<typeof Expense>;
 
-export const ExpenseQuery = PageQuery.extend({ status: ExpenseStatus.optional() });
+const MonthFilter = z.string().regex(/^\d{4}-(?:0[1-9]|1[0-2])$/, "expected a month as YYYY-MM");
+
+export const ExpenseQuery = PageQuery.extend({
+  status: ExpenseStatus.optional(),
+  month: MonthFilter.optional(),
+  q: z.string().max(200).optional().describe("Words, or their starts, in the description or the vendor's name"),
+  vendor_key: z.string().max(200).optional(),
+  category: z.string().max(200).optional(),
+  voided: z.enum(["true", "false"]).optional().describe("`true` lists the voided expenses instead"),
+});
 export type ExpenseQuery = z.infer<typeof ExpenseQuery>;
+
+/** Only a purchase is an expense, and only a refund reduces one. A transfer is between the entity's own accounts. */
+export const Flow = z.enum(["purchase", "refund", "deposit", "transfer"]);
+export type Flow = z.infer<typeof Flow>;
+
+export const BankRow = z
+  .object({
+    id: z.string(),
+    date: CalendarDate,
+    amount_cents: Cents.describe("As on the statement: money in is positive"),
+    currency: z.string(),
+    description: z.string(),
+    account: z.string().nullable(),
+    flow: Flow,
+    expense_id: z.string().nullable(),
+    documents: z.array(SupportingDocument),
+  })
+  .meta({ id: "BankRow" });
+export type BankRow = z.infer<typeof BankRow>;
+
+export const BankRowQuery = PageQuery.extend({ month: MonthFilter.optional() });
+export type BankRowQuery = z.infer<typeof BankRowQuery>;

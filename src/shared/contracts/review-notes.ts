@@ -2,18 +2,19 @@ import { z } from "zod";
 import { PageQuery } from "./page.ts";
 
 /** `withdrawn`: the books changed so that the note's cause is gone. */
-export const ReviewNoteStatus = z.enum(["open", "withdrawn"]);
+export const ReviewNoteStatus = z.enum(["open", "resolved", "withdrawn"]);
 export type ReviewNoteStatus = z.infer<typeof ReviewNoteStatus>;
 
 export const ReviewNote = z
   .object({
     id: z.string(),
-    kind: z.enum(["conflicting_reference"]),
+    kind: z.enum(["conflicting_reference", "ambiguous_match", "possible_match"]),
     status: ReviewNoteStatus,
     detail: z.string(),
-    document_id: z.string().describe("The document that raised the note"),
-    other_document_id: z.string().describe("The document that was there first"),
-    expense_ids: z.array(z.string()),
+    document_id: z.string().nullable().describe("The document that raised the note"),
+    other_document_id: z.string().nullable().describe("The document that was there first, or the first candidate's"),
+    expense_ids: z.array(z.string()).describe("Up to 1,000 of the expenses that it is about"),
+    candidate_expense_ids: z.array(z.string()).describe("Of those, the ones that the others may belong with"),
     created_at: z.iso.datetime(),
   })
   .meta({ id: "ReviewNote" });
@@ -21,3 +22,15 @@ export type ReviewNote = z.infer<typeof ReviewNote>;
 
 export const ReviewNoteQuery = PageQuery.extend({ status: ReviewNoteStatus.default("open") });
 export type ReviewNoteQuery = z.infer<typeof ReviewNoteQuery>;
+
+export const Resolution = z
+  .discriminatedUnion("action", [
+    z.strictObject({ action: z.literal("dismiss") }),
+    z.strictObject({ action: z.literal("prefer_other") }).describe("Gives the field to the note's `document_id`"),
+    z.strictObject({
+      action: z.literal("choose"),
+      expense_ids: z.array(z.string()).max(2).default([]).describe("One from each side of the match that has several"),
+    }),
+  ])
+  .meta({ id: "Resolution" });
+export type Resolution = z.infer<typeof Resolution>;

@@ -25,11 +25,12 @@ test("a receipt becomes one expense, however often it is posted", async () => {
       category: null,
       status: "NEEDS_VENDOR_KEY",
       role: "STANDALONE",
+      voided: false,
       receipt_url: "/v1/documents/a/file",
       document_url: null,
       scanned_statement_url: null,
       moms_ledger: null,
-      documents: [{ document_id: "a", kind: "receipt", url: "/v1/documents/a/file" }],
+      documents: [{ document_id: "a", kind: "receipt", url: "/v1/documents/a/file", line: null }],
     },
   ]);
 });

@@ -1,0 +1,120 @@
+import type { Statement, StatementPosting, StatementRow } from "../../src/shared/contracts/statement.ts";
+import { classifyRow, reduceDescriptor } from "../../src/shared/finance/descriptors.ts";
+import { checkDigits } from "../../src/shared/finance/matching/claims.ts";
+import { revise } from "./attachments.ts";
+import { type Change, record } from "./change.ts";
+import { checkRows, isPostedAs, rowId, withdraw } from "./documents.ts";
+import { newEvidence } from "./evidence.ts";
+import { findRepeats, type NewRow, type StatementRecord } from "./repeats.ts";
+
+/** Rows settled at a time, which bounds the memory. Placing is order-free, so the steps do not show in the result. */
+const STEP = 5_000;
+const MAX_DESCRIPTION = 1_000;
+const CHECK_IN_TEXT =
+  /(?:^|[^a-z])(?:check|cheque|chk|chq|ck|draft)(?: paid)?(?: ?(?:no|number|nbr))?[ .:#-]{0,4}(\d{1,10})(?![\d/])/i;
+
+/** An account number by its last four digits, so that a file's and an uploader's agree. */
+function accountName(given: string | null): string | null {
+  const name = given?.trim().toLowerCase() ?? "";
+  return (/^[\d\s*x•.-]*\d$/.test(name) ? name.replace(/\D/g, "").slice(-4) : name) || null;
+}
+
+function checkNumberOf({ check_number, description, amount_cents }: StatementRow): string | null {
+  if (amount_cents >= 0) return null;
+  // "Transfer to CHK 1234" names an account.
+  const written = /\b(?:to|from) ch/i.test(description) ? null : CHECK_IN_TEXT.exec(description)?.[1];
+  return checkDigits(check_number) ?? checkDigits(written ?? null);
+}
+
+function toRecord(
+  { document_id, kind, statement }: StatementPosting,
+  account: string | null,
+  rows: NewRow[],
+  { currency, isWhole }: { currency: string; isWhole: boolean },
+): StatementRecord {
+  const dates = rows.map(({ date }) => date).sort();
+  return {
+    document_id,
+    kind,
+    account,
+    account_type: statement.account_type,
+    currency: statement.currency ?? rows[0]?.currency ?? currency,
+    first_date: dates[0] ?? null,
+    last_date: dates.at(-1) ?? null,
+    period_from: statement.period?.from ?? null,
+    period_to: statement.period?.to ?? null,
+    opening_cents: isWhole ? statement.opening_cents : null,
+    closing_cents: isWhole ? statement.closing_cents : null,
+  };
+}
+
+function readRows({ directory }: Change, statement: Statement, account: string | null): NewRow[] {
+  const currency = statement.currency ?? directory.get().settings.currency;
+  const isMixed = new Set(statement.rows.map((row) => row.account)).size > 1;
+  const merchants = new Map<string, Pick<NewRow, "vendor" | "vendor_key">>();
+  return statement.rows.map((row) => {
+    const description = row.description.slice(0, MAX_DESCRIPTION);
+    const merchant = merchants.get(description) ?? {
+      vendor: reduceDescriptor(description),
+      vendor_key: directory.matchDescriptor(description)?.vendor_key ?? null,
+    };
+    if (merchants.size < STEP) merchants.set(description, merchant);
+    return {
+      date: row.date,
+      posted_date: row.posted_date,
+      amount_cents: 0 - row.amount_cents,
+      currency: row.currency ?? currency,
+      description,
+      vendor: merchant.vendor,
+      vendor_key: merchant.vendor_key,
+      bank_id: row.bank_id,
+      check_number: checkNumberOf(row),
+      account: isMixed ? (accountName(row.account) ?? account) : (account ?? accountName(row.account)),
+      unit_id: null,
+    };
+  });
+}
+
+export function postStatement(change: Change, posting: StatementPosting): void {
+  const { sql, directory } = change;
+  const { document_id, kind, statement } = posting;
+  if (isPostedAs(sql, document_id, kind)) return;
+  checkRows(statement.rows);
+  withdraw(change, document_id);
+
+  const named = accountName(posting.account) ?? accountName(statement.account);
+  const rows = readRows(change, statement, named);
+  const accounts = rows.length > 0 ? Map.groupBy(rows, ({ account }) => account) : new Map([[named, []]]);
+  const shape = { currency: directory.get().settings.currency, isWhole: accounts.size === 1 };
+  for (const [account, own] of accounts) {
+    const kept = toRecord(posting, account, own, shape);
+    findRepeats(change, kept, own);
+    const columns = Object.keys(kept);
+    sql.exec(
+      `insert into statements (${columns.join()}) values (${columns.map(() => "?").join()})`,
+      ...Object.values(kept),
+    );
+    record(change, "statements", document_id, null, { ...kept, rows: own.length });
+  }
+
+  for (let start = 0; start < rows.length; start += STEP) {
+    const save = rows.slice(start, start + STEP).map((row, offset) => {
+      const read = statement.rows[start + offset] as StatementRow;
+      const id = rowId(document_id, start + offset);
+      // A row of no amount, such as a waived fee, moves no money.
+      const worded_flow = read.amount_cents === 0 ? "transfer" : classifyRow(read, statement.account_type);
+      const category = directory.vendor(row.vendor_key)?.category ?? null;
+      return newEvidence({
+        ...row,
+        id,
+        unit_id: row.unit_id ?? id,
+        kind,
+        document_id,
+        category,
+        line: read.line,
+        worded_flow,
+      });
+    });
+    revise(change, { save, bulk: true });
+  }
+}

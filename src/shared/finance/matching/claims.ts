@@ -1,0 +1,109 @@
+import type { ReceiptMarks } from "../../contracts/books.ts";
+import type { Flow } from "../../contracts/expenses.ts";
+
+export type ClaimKind =
+  "receipt" | "invoice" | "entry" | "statement" | "scanned_statement" | "moms_ledger" | "reference";
+
+/** What people have settled about a claim. Matching is a function of the claims and of these, and of nothing else. */
+export type Decisions = {
+  /** A row that pays for this purchase, or that this ledger entry records. */
+  paid_by?: string;
+  /** Claims that it must never share an expense with. */
+  apart?: string[];
+  flow?: Flow;
+  /** Paid in cash, so no row will come. */
+  cash?: boolean;
+};
+
+/** What one document says about one movement of money. */
+export type Claim = {
+  id: string;
+  kind: ClaimKind;
+  /** Shared by the claims that say the same thing twice: two scans of a receipt, or a row on two statements. */
+  unit_id: string;
+  /** Empty for a ledger entry that has none. */
+  date: string;
+  /** Money spent is positive. */
+  amount_cents: number;
+  currency: string;
+  /** As printed; for a row, the merchant's part of the bank's text. */
+  vendor: string | null;
+  vendor_key: string | null;
+  category: string | null;
+  description: string | null;
+  account: string | null;
+  check_number: string | null;
+  /** What a row's own wording makes it. */
+  worded_flow: Flow | null;
+  marks: ReceiptMarks;
+  decided: Decisions;
+};
+
+export const isRow = ({ kind }: Pick<Claim, "kind">): boolean => kind === "statement" || kind === "scanned_statement";
+export const isPurchase = ({ kind }: Pick<Claim, "kind">): boolean =>
+  kind === "receipt" || kind === "invoice" || kind === "entry";
+
+/** An `invoice` has no receipt yet. A `debit` is money out other than by check. */
+export type Side = "purchase" | "invoice" | "debit" | "check" | "credit" | "ledger" | "reference";
+
+export function sideOf(claim: Claim): Side {
+  if (claim.kind === "invoice" || claim.kind === "reference") return claim.kind;
+  if (claim.kind === "moms_ledger") return "ledger";
+  if (!isRow(claim)) return "purchase";
+  if (claim.amount_cents < 0) return "credit";
+  return claim.check_number !== null || /^\W*(?:check|cheque|chk|chq|ck)\b(?! ?ca?rd)/i.test(claim.description ?? "")
+    ? "check"
+    : "debit";
+}
+
+/** The claims of one unit, as one party to a match. */
+export type Party = {
+  id: string;
+  side: Side;
+  claims: Claim[];
+  /** Null for a ledger entry with no date. */
+  day: number | null;
+  amount_cents: number;
+  currency: string;
+  vendor_key: string | null;
+  check_number: string | null;
+  /** The names that it goes by: printed ones, or a bank's texts. */
+  names: string[];
+};
+
+const DAY_MS = 86_400_000;
+export const dayOf = (date: string): number => Date.parse(date) / DAY_MS;
+export const dateOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
+
+export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** `claims` are one unit, the most trusted first. `nameOf` gives a known vendor's name. */
+export function toParty(claims: Claim[], nameOf: (vendor_key: string) => string | undefined): Party {
+  const [lead] = claims;
+  if (!lead) throw new Error("A unit has at least one claim.");
+  const vendor_key = claims.find((claim) => claim.vendor_key)?.vendor_key ?? null;
+  const row = isRow(lead);
+  const names = claims.map((claim) => (row ? claim.description : claim.vendor));
+  if (!row && vendor_key) names.push(nameOf(vendor_key) ?? null);
+  // Of a row's dates the earliest is the day of the purchase, and the others are posting dates.
+  const date = row ? claims.reduce((first, { date }) => (date < first ? date : first), lead.date) : lead.date;
+  return {
+    id: lead.unit_id,
+    side: claims.some((claim) => sideOf(claim) === "check") ? "check" : sideOf(lead),
+    claims,
+    day: date === "" ? null : dayOf(date),
+    amount_cents: lead.amount_cents,
+    currency: lead.currency,
+    vendor_key,
+    check_number: claims.find((claim) => claim.check_number)?.check_number ?? null,
+    names: [...new Set(names.flatMap((name) => name || []))].sort(),
+  };
+}
+
+const shuns = (a: Party, b: Party): boolean =>
+  a.claims.some(({ decided }) => decided.apart?.some((id) => b.claims.some((claim) => claim.id === id)));
+
+export const keptApart = (a: Party, b: Party): boolean => shuns(a, b) || shuns(b, a);
+
+/** The digits of a check's number, as a row or a ledger gives it. */
+export const checkDigits = (written: string | null): string | null => /[1-9]\d*/.exec(written ?? "")?.[0] ?? null;

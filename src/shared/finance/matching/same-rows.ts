@@ -1,0 +1,142 @@
+// Which rows of two statements are one movement of money. Rows pair off one to one, so twins stay two.
+import { descriptorNames } from "../descriptors.ts";
+import { squash } from "../words.ts";
+import { dayOf } from "./claims.ts";
+
+export type Sighting = {
+  date: string;
+  posted_date: string | null;
+  amount_cents: number;
+  currency: string;
+  description: string;
+  vendor: string | null;
+  vendor_key: string | null;
+  bank_id: string | null;
+  check_number: string | null;
+};
+
+/** One statement's rows of one account. */
+export interface Sheet<Row> {
+  kind: string;
+  first_date: string;
+  last_date: string;
+  period: { from: string; to: string } | null;
+  /** In the order in which they should be given partners. */
+  rows: Row[];
+}
+
+/** The most days between a purchase and its posting, over a long weekend. */
+export const POSTING_DAYS = 5;
+/** Rows tried for each row and day. Equal texts and ids are found by key, so only a crowd of reworded rows meets it. */
+const TRIED = 50;
+const SHIFTS = Array.from({ length: POSTING_DAYS }, (_, days) => [days + 1, -days - 1]).flat();
+
+function payeeAgrees(a: Sighting, b: Sighting): "yes" | "no" | "unknown" {
+  if (a.check_number && a.check_number === b.check_number) return "yes";
+  if (a.vendor_key && a.vendor_key === b.vendor_key) return "yes";
+  if (squash(a.description) === squash(b.description)) return "yes";
+  if (!a.vendor || !b.vendor) return "unknown";
+  const answer = descriptorNames(a.description, b.vendor);
+  return answer === "no" ? descriptorNames(b.description, a.vendor) : answer;
+}
+
+const differ = (a: string | null, b: string | null): boolean => a !== null && b !== null && a !== b;
+
+const compatible = (a: Sighting, b: Sighting): boolean =>
+  a.currency === b.currency && !differ(a.check_number, b.check_number) && !differ(a.posted_date, b.posted_date);
+
+const covers = ({ first_date, last_date }: Sheet<unknown>, { date }: Sighting): boolean =>
+  date >= first_date && date <= last_date;
+
+/** `known` is the number of rows that the two are already known to share, and that are left out of both. */
+export function pairRows<Ours extends Sighting, Theirs extends Sighting>(
+  ours: Sheet<Ours>,
+  theirs: Sheet<Theirs>,
+  { known, allowed }: { known: number; allowed: (ours: Ours, theirs: Theirs) => boolean },
+): Map<Ours, Theirs> {
+  const pairs = new Map<Ours, Theirs>();
+  if (ours.period && theirs.period && (ours.period.to < theirs.period.from || theirs.period.to < ours.period.from)) {
+    return pairs;
+  }
+  const taken = new Set<Theirs>();
+
+  /** Pairs rows of equal amount and key whose dates, of either sort, are one of `shifts` apart. */
+  function pass(
+    shifts: number[],
+    keyOf: (row: Sighting) => string | null,
+    fits: (a: Ours, b: Theirs) => boolean,
+  ): Ours[] {
+    const rest = ours.rows.filter((row) => !pairs.has(row));
+    if (rest.length === 0 || taken.size === theirs.rows.length) return [];
+    const placesOf = (row: Sighting): [string, number][] => {
+      const key = keyOf(row);
+      const dates = row.posted_date && row.posted_date !== row.date ? [row.date, row.posted_date] : [row.date];
+      return key === null ? [] : dates.map((date) => [`${row.amount_cents} ${key} `, dayOf(date)]);
+    };
+    const filed = new Map<string, Theirs[]>();
+    for (const row of theirs.rows.toReversed()) {
+      if (taken.has(row)) continue;
+      for (const [key, day] of placesOf(row)) if (!filed.get(key + day)?.push(row)) filed.set(key + day, [row]);
+    }
+    const places = rest.map(placesOf);
+    for (const shift of shifts) {
+      for (const [at, row] of rest.entries()) {
+        for (const [key, day] of places[at] ?? []) {
+          const queue = pairs.has(row) ? undefined : filed.get(key + (day + shift));
+          if (!queue) continue;
+          while (taken.has(queue.at(-1) as Theirs)) queue.pop();
+          const twin = queue
+            .slice(-TRIED)
+            .findLast(
+              (other) => !taken.has(other) && compatible(row, other) && fits(row, other) && allowed(row, other),
+            );
+          if (!twin) continue;
+          pairs.set(row, twin);
+          taken.add(twin);
+        }
+      }
+    }
+    return rest.filter((row) => pairs.has(row));
+  }
+
+  const alike = (a: Sighting, b: Sighting): boolean => payeeAgrees(a, b) === "yes";
+  const notOther = (a: Sighting, b: Sighting): boolean => payeeAgrees(a, b) !== "no";
+  const byText = ({ description }: Sighting): string => squash(description);
+  const byMerchant = ({ vendor_key, vendor }: Sighting): string | null => vendor_key ?? vendor;
+  const byAmount = (): string => "";
+
+  /** The rows that both should show if they are of one account, and of those how many they do. */
+  const expected = (): number =>
+    known +
+    Math.max(
+      ours.rows.filter((row) => pairs.has(row) || covers(theirs, row)).length,
+      theirs.rows.filter((row) => taken.has(row) || covers(ours, row)).length,
+    );
+  const shared = (): number => known + pairs.size;
+
+  pass([0], byText, () => true);
+  pass([0], byMerchant, () => true);
+  pass([0, ...SHIFTS], ({ check_number }) => check_number, alike);
+  pass([0, ...SHIFTS], ({ bank_id }) => bank_id, alike);
+  pass([0], byAmount, alike);
+  pass([0], byAmount, notOther);
+
+  // One gives the day of the purchase and the other the day of posting. But a daily purchase on the last day of one
+  // statement and the first of the next looks just so, and is two. So the rest of the two must bear the overlap out.
+  const twoViews = ours.kind !== theirs.kind;
+  const shifted = (a: Sighting, b: Sighting): boolean =>
+    (twoViews || covers(theirs, a) || covers(ours, b)) && alike(a, b);
+  const tentative = [...pass(SHIFTS, byMerchant, shifted), ...pass(SHIFTS, byAmount, shifted)];
+  const isWhole = pairs.size === Math.min(ours.rows.length, theirs.rows.length);
+  const meet = ours.first_date <= theirs.last_date && theirs.first_date <= ours.last_date;
+  if (!isWhole && !(meet && 2 * shared() > expected())) {
+    for (const row of tentative) {
+      taken.delete(pairs.get(row) as Theirs);
+      pairs.delete(row);
+    }
+  }
+
+  // Where the two plainly show the same days, a row that each has and the other lacks has been reworded.
+  if (shared() > 0 && 2 * shared() >= expected()) pass([0], byAmount, (a, b) => !differ(a.vendor_key, b.vendor_key));
+  return pairs;
+}

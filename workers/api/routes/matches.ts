@@ -1,0 +1,118 @@
+import { z } from "@hono/zod-openapi";
+import { BankRow, BankRowQuery, Expense, Flow } from "../../../src/shared/contracts/expenses.ts";
+import { pageOf } from "../../../src/shared/contracts/page.ts";
+import { Resolution, ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
+import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
+
+export const matches = router();
+
+const byId = { params: IdParam, query: EntityQuery };
+const optionalBody = <Schema extends z.ZodType>(schema: Schema): { content: ReturnType<typeof jsonBody<Schema>>["content"] } => ({
+  content: jsonBody(schema).content,
+});
+
+const LISTS = [
+  { flow: "deposit", summary: "Money in, other than refunds and transfers" },
+  { flow: "transfer", summary: "Card payments and transfers between the entity's own accounts" },
+] as const;
+
+for (const { flow, summary } of LISTS) {
+  matches.openapi(
+    {
+      method: "get",
+      path: `/v1/${flow}s`,
+      summary,
+      request: { query: BankRowQuery.extend(EntityQuery.shape) },
+      responses: { 200: jsonReply(pageOf(BankRow), "A page of rows, each once"), ...refusals },
+    },
+    async (c) => {
+      const { entity, ...query } = c.req.valid("query");
+      return c.json(await c.var.services.books(entity).rows(flow, query), 200);
+    },
+  );
+}
+
+matches.openapi(
+  {
+    method: "post",
+    path: "/v1/rows/{id}/reclassify",
+    summary: "Say what a bank row is; the id may also be that of its expense",
+    request: { ...byId, body: jsonBody(z.strictObject({ flow: Flow })) },
+    responses: { 200: jsonReply(BankRow, "The row"), ...refusals },
+  },
+  async (c) => {
+    const books = c.var.services.books(c.req.valid("query").entity);
+    return c.json(await books.reclassifyRow(c.req.valid("param").id, c.req.valid("json").flow, c.var.actor), 200);
+  },
+);
+
+matches.openapi(
+  {
+    method: "post",
+    path: "/v1/review-notes/{id}/resolve",
+    summary: "Dismiss a note, choose one of its candidates, or prefer its other reference",
+    request: { ...byId, body: jsonBody(Resolution) },
+    responses: { 200: jsonReply(ReviewNote, "The resolved note"), ...refusals },
+  },
+  async (c) => {
+    const books = c.var.services.books(c.req.valid("query").entity);
+    return c.json(await books.resolveNote(c.req.valid("param").id, c.req.valid("json"), c.var.actor), 200);
+  },
+);
+
+matches.openapi(
+  {
+    method: "post",
+    path: "/v1/expenses/{id}/match",
+    summary: "Make two expenses one",
+    request: { ...byId, body: jsonBody(z.strictObject({ expense_id: z.string() })) },
+    responses: { 200: jsonReply(Expense, "The one expense"), ...refusals },
+  },
+  async (c) => {
+    const books = c.var.services.books(c.req.valid("query").entity);
+    return c.json(await books.matchExpenses(c.req.valid("param").id, c.req.valid("json").expense_id, c.var.actor), 200);
+  },
+);
+
+matches.openapi(
+  {
+    method: "post",
+    path: "/v1/expenses/{id}/unmatch",
+    summary: "Undo a match for good: take a document off the expense, by default its payment",
+    request: { ...byId, body: optionalBody(z.strictObject({ document_id: z.string().optional() })) },
+    responses: { 200: jsonReply(z.object({ expenses: z.array(Expense) }), "The expenses that result"), ...refusals },
+  },
+  async (c) => {
+    const books = c.var.services.books(c.req.valid("query").entity);
+    const expenses = await books.unmatchExpense(c.req.valid("param").id, c.req.valid("json").document_id, c.var.actor);
+    return c.json({ expenses }, 200);
+  },
+);
+
+matches.openapi(
+  {
+    method: "post",
+    path: "/v1/expenses/{id}/settle",
+    summary: "Settle several receipts with this payment, as in a reimbursement",
+    request: { ...byId, body: jsonBody(z.strictObject({ expense_ids: z.array(z.string()).min(1).max(500) })) },
+    responses: { 200: jsonReply(Expense, "The one expense, with all the receipts"), ...refusals },
+  },
+  async (c) => {
+    const books = c.var.services.books(c.req.valid("query").entity);
+    return c.json(await books.settleReceipts(c.req.valid("param").id, c.req.valid("json").expense_ids, c.var.actor), 200);
+  },
+);
+
+matches.openapi(
+  {
+    method: "post",
+    path: "/v1/expenses/{id}/paid",
+    summary: "Mark a receipt as paid in cash, so that it waits for no bank row",
+    request: { ...byId, body: optionalBody(z.strictObject({ paid: z.boolean().optional() })) },
+    responses: { 200: jsonReply(Expense, "The expense"), ...refusals },
+  },
+  async (c) => {
+    const books = c.var.services.books(c.req.valid("query").entity);
+    return c.json(await books.markPaid(c.req.valid("param").id, c.req.valid("json").paid ?? true, c.var.actor), 200);
+  },
+);
