@@ -37,7 +37,8 @@ function identify(change: Change, groups: Evidence[][], stored: Map<string, Expe
       const home = homes[at];
       if (home) return [home, group];
       // Its founder may have been withdrawn.
-      const id = oldest(group.map(({ expense_id }) => (taken.has(expense_id) ? null : expense_id))) ?? change.newId("exp");
+      const id =
+        oldest(group.map(({ expense_id }) => (taken.has(expense_id) ? null : expense_id))) ?? change.newId("exp");
       taken.add(id);
       const founder = group.find((evidence) => isPurchase(evidence) || isRow(evidence));
       return [id, group.map((evidence) => (evidence === founder ? { ...evidence, home_id: id } : evidence))];
@@ -83,7 +84,12 @@ const byId = <Row extends { id: string }>(rows: Row[]): Map<string, Row> => new 
 function asLinkedNow(evidence: Evidence, stored: Evidence | undefined): Evidence {
   if (!stored) return evidence;
   const { expense_id, home_id, position } = stored;
-  return { ...evidence, expense_id, home_id, position: evidence.expense_id === expense_id ? evidence.position : position };
+  return {
+    ...evidence,
+    expense_id,
+    home_id,
+    position: evidence.expense_id === expense_id ? evidence.position : position,
+  };
 }
 
 /** Changes evidence, decides again where all that is near it belongs, and brings the expenses and notes up to date. */
@@ -97,9 +103,13 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
 
   const known = [...before.values(), ...inner];
   const left = new Set(known.flatMap(({ expense_id }) => expense_id ?? []));
-  const concerned = [...known, ...near.rim].flatMap(({ expense_id, home_id }) => [expense_id ?? [], home_id ?? []].flat());
+  const concerned = [...known, ...near.rim].flatMap(({ expense_id, home_id }) =>
+    [expense_id ?? [], home_id ?? []].flat(),
+  );
   const stored = byId(expenseRows(sql, new Set(concerned)));
-  const voided = new Set(stored.values().flatMap(({ id, voided, merged_into }) => (voided && !merged_into ? [id] : [])));
+  const voided = new Set(
+    stored.values().flatMap(({ id, voided, merged_into }) => (voided && !merged_into ? [id] : [])),
+  );
   if (voiding) voided[voiding.voided ? "add" : "delete"](voiding.expense_id);
 
   const grouping = match ? groupAfresh(change.directory, { inner, rim: near.rim }, voided) : groupAsLinked(inner);

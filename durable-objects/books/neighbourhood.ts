@@ -96,7 +96,7 @@ function withinReach(sql: SqlStorage, from: Evidence[], present: Set<Side>): Evi
 function sidesPresent(sql: SqlStorage): Set<Side> {
   const rows = sql.exec<{ value: Side }>(
     "select value from json_each(?) where exists (select 1 from evidence where side = value)",
-    JSON.stringify([...new Set(REACH.flatMap(([first, second]) => [first, second]))]),
+    JSON.stringify([...new Set(REACH.flatMap((reach) => reach.slice(0, 2)))]),
   );
   return new Set(rows.toArray().map(({ value }) => value));
 }

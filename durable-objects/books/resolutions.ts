@@ -31,9 +31,9 @@ function placeEntry(change: Change, entry: Evidence, chosen: Evidence, note: Not
   const linked = evidenceOf(sql, chosen.expense_id ?? "");
   const unit = unitOf(sql, entry.unit_id);
   if (linked.some(isRow)) {
-revise(change, { save: together([...linked, ...unit]) });
-return;
-}
+    revise(change, { save: together([...linked, ...unit]) });
+    return;
+  }
   // With no row to tie it to yet, it is kept from the other candidates.
   const others: string[] = JSON.parse(note.candidates).filter((id: string) => id !== chosen.id);
   const save = unit.map((each) => ({

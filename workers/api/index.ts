@@ -10,6 +10,7 @@ import { documents } from "./routes/documents.ts";
 import { entities } from "./routes/entities.ts";
 import { expenses } from "./routes/expenses.ts";
 import { history } from "./routes/history.ts";
+import { matches } from "./routes/matches.ts";
 import { mcp } from "./routes/mcp.ts";
 import { proposals } from "./routes/proposals.ts";
 import { runs } from "./routes/runs.ts";
@@ -52,6 +53,7 @@ app.route("/", settings);
 app.route("/", vendors);
 app.route("/", mcp);
 app.route("/", expenses);
+app.route("/", matches);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });

@@ -7,7 +7,9 @@ import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../
 export const matches = router();
 
 const byId = { params: IdParam, query: EntityQuery };
-const optionalBody = <Schema extends z.ZodType>(schema: Schema): { content: ReturnType<typeof jsonBody<Schema>>["content"] } => ({
+const optionalBody = <Schema extends z.ZodType>(
+  schema: Schema,
+): { content: ReturnType<typeof jsonBody<Schema>>["content"] } => ({
   content: jsonBody(schema).content,
 });
 
@@ -99,7 +101,10 @@ matches.openapi(
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);
-    return c.json(await books.settleReceipts(c.req.valid("param").id, c.req.valid("json").expense_ids, c.var.actor), 200);
+    return c.json(
+      await books.settleReceipts(c.req.valid("param").id, c.req.valid("json").expense_ids, c.var.actor),
+      200,
+    );
   },
 );
 

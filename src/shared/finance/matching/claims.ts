@@ -86,7 +86,7 @@ export function toParty(claims: Claim[], nameOf: (vendor_key: string) => string 
   const names = claims.map((claim) => (row ? claim.description : claim.vendor));
   if (!row && vendor_key) names.push(nameOf(vendor_key) ?? null);
   // Of a row's dates the earliest is the day of the purchase, and the others are posting dates.
-  const date = row ? claims.reduce((first, { date }) => (date < first ? date : first), lead.date) : lead.date;
+  const [date = lead.date] = row ? claims.map((claim) => claim.date).sort() : [];
   return {
     id: lead.unit_id,
     side: claims.some((claim) => sideOf(claim) === "check") ? "check" : sideOf(lead),
