@@ -82,14 +82,9 @@ const byId = <Row extends { id: string }>(rows: Row[]): Map<string, Row> => new 
 
 /** A caller may have read its evidence before an earlier revision moved it. */
 function asLinkedNow(evidence: Evidence, stored: Evidence | undefined): Evidence {
-  if (!stored) return evidence;
+  if (!stored || stored.expense_id === evidence.expense_id) return evidence;
   const { expense_id, home_id, position } = stored;
-  return {
-    ...evidence,
-    expense_id,
-    home_id,
-    position: evidence.expense_id === expense_id ? evidence.position : position,
-  };
+  return { ...evidence, expense_id, home_id, position };
 }
 
 /** Changes evidence, decides again where all that is near it belongs, and brings the expenses and notes up to date. */

@@ -32,7 +32,13 @@ export function place(change: Change, before: Evidence | null, after: Evidence):
   const unit = before ? unitOf(sql, before.unit_id) : [];
   const parts = before !== null && partsFrom(unit, before, after);
   const unit_id = same ?? (parts ? change.newId("unit") : after.unit_id);
-  const others = parts ? [] : unit.filter(({ id }) => id !== after.id);
-  revise(change, { save: [...others, after].map((evidence) => ({ ...evidence, unit_id })) });
+  const others = unit.filter(({ id }) => id !== after.id);
+  const [heir] = others;
+  // The expense stays with the documents that were not corrected.
+  const bequeathed = heir && after.home_id === after.expense_id ? [{ ...heir, home_id: after.home_id }] : [];
+  const save = parts
+    ? [...bequeathed, { ...after, unit_id, home_id: bequeathed.length > 0 ? null : after.home_id }]
+    : [...others, after].map((evidence) => ({ ...evidence, unit_id }));
+  revise(change, { save });
   return getEvidence(sql, after.id)?.expense_id ?? "";
 }
