@@ -24,6 +24,6 @@ export function deliver(stores: Evidence, owed: Owed): Promise<void> {
     case "case":
       return stores.cases.put(READING_AGENT, [owed.case]);
     case "corrected":
-      return stores.documents.markCorrected(owed.document_id, owed.fields, [owed.expense_id]);
+      return stores.documents.markCorrected(owed.document_id, owed.fields);
   }
 }

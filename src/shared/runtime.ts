@@ -9,6 +9,7 @@ import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
+import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
@@ -71,6 +72,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
 export const createServices = (env: Env): Services => ({
   ...createEvidence(env),
   files: r2Files(env.FILES),
+  pages: pdfPages,
   judge: env.JUDGE,
   agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),

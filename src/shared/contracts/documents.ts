@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Page, PageQuery } from "./page.ts";
 import { CalendarDate, Cents, Currency, ReceiptFields } from "./receipt.ts";
-import { Transaction } from "./statement.ts";
+import { StatementAnswer, StatementQuestion, Transaction } from "./statement.ts";
 import type { Trace } from "./trace.ts";
 import { Verdict } from "./verdict.ts";
 
@@ -35,7 +35,10 @@ export const Document = z
     verdict: Verdict.nullable(),
     failure_type: z.string().nullable(),
     fields: ReceiptFields.nullable(),
-    transactions: z.array(Transaction).nullable(),
+    transactions: z.array(Transaction).nullable().describe("A statement's rows, or a ledger's dated entries"),
+    question: StatementQuestion.nullable().describe("For a held statement or ledger: the answer that would settle it"),
+    answer: StatementAnswer.nullable(),
+    replaced_by: z.array(z.string()).describe("The documents that this one was split into, or joined in"),
     expense_ids: z.array(z.string()),
     corrected: z.boolean(),
     sha256: z.string(),
@@ -59,19 +62,38 @@ export const Correction = z
   .meta({ id: "Correction" });
 export type Correction = z.infer<typeof Correction>;
 
-export type NewDocument = Pick<Document, "id" | "entity" | "name" | "kind" | "account" | "sha256" | "size">;
+/** The row in D1. A statement's rows are a file, and the books alone know a document's expenses. */
+export type StoredDocument = Omit<Document, "transactions" | "expense_ids">;
+
+export type NewDocument = Pick<Document, "id" | "entity" | "name" | "kind" | "account" | "sha256" | "size"> &
+  Partial<Pick<Document, "media_type">>;
 
 /** Scans have a queue of their own, so that text never waits behind OCR. */
 export type Lane = "intake" | "scans";
 
-export interface ClaimedDocument extends Document {
+export interface ClaimedDocument extends StoredDocument {
   attempts: number;
+  /** A person changed its kind, so the books may still hold what it said as the old one. */
+  reclassified: boolean;
 }
 
 export type Reading = Pick<
   Document,
-  "id" | "kind" | "status" | "reason" | "run_id" | "verdict" | "failure_type" | "fields" | "expense_ids" | "media_type"
->;
+  | "id"
+  | "kind"
+  | "status"
+  | "reason"
+  | "run_id"
+  | "verdict"
+  | "failure_type"
+  | "fields"
+  | "media_type"
+  | "question"
+  | "replaced_by"
+> & { search_text?: string };
+
+/** What a person can change about a document, after which it is read again. */
+export type DocumentChange = Partial<Pick<Document, "kind" | "account" | "answer" | "replaced_by">>;
 
 /** Puts a claimed document back in line. */
 export interface Deferral {
@@ -83,21 +105,27 @@ export interface Deferral {
   attempts: number;
 }
 
-export const DocumentFilter = z.object({ status: DocumentStatus.optional(), kind: DocumentKind.optional() });
+export const DocumentFilter = z.object({
+  status: DocumentStatus.optional(),
+  kind: DocumentKind.optional(),
+  q: z.string().trim().max(200).optional().describe("Words in the name, the vendor, or the text of a filed document"),
+});
 export type DocumentFilter = z.infer<typeof DocumentFilter>;
 
 export interface Documents {
   /** Records the document and queues it. False when it was already there. */
   add(document: NewDocument): Promise<boolean>;
-  get(id: string): Promise<Document | null>;
-  list(entity: string, query: PageQuery & DocumentFilter): Promise<Page<Document>>;
+  get(id: string): Promise<StoredDocument | null>;
+  list(entity: string, query: PageQuery & DocumentFilter): Promise<Page<StoredDocument & { seq: number }>>;
   claim(ids: string[], lane: Lane, lease: string): Promise<ClaimedDocument[]>;
   /** One write for a whole batch. A document whose lease was taken away in the meantime is left alone. */
   settle(lease: string, batch: { readings: Reading[]; deferrals: Deferral[]; traces: Trace[] }): Promise<void>;
   /** Records a person's decision, and takes the lease from any reading under way. */
-  markCorrected(id: string, fields: ReceiptFields, expense_ids: string[]): Promise<void>;
+  markCorrected(id: string, fields: ReceiptFields): Promise<void>;
   /** Shows it as failed, so that only a retry reads it again. */
   markVoided(id: string, reason: string): Promise<void>;
+  /** Makes the change and queues the document. False, with nothing changed, while it is being read. */
+  change(id: string, change: DocumentChange): Promise<boolean>;
   /** Queues held documents again, or one held or failed document. Gives how many. */
   reread(which: { id: string } | { entity?: string }): Promise<number>;
   /** The runs of a sample of posted receipts that nobody corrected. */
@@ -117,4 +145,18 @@ export interface Files {
 
 /** Files are stored by content, so a reference cannot go dead because something was moved or renamed. */
 export const fileKey = (sha256: string): string => `files/${sha256}`;
+export const rowsKey = (documentId: string): string => `rows/${documentId}.json`;
 export const fileUrl = (documentId: string): string => `/v1/documents/${documentId}/file`;
+
+export interface PageFile {
+  bytes: Uint8Array;
+  media_type: string;
+}
+
+/** Cuts and joins scans. Each refuses, with the cause, a file that it cannot use. */
+export interface Pages {
+  count(pdf: Uint8Array): Promise<number>;
+  /** One PDF for each list of page numbers, which count from 1. */
+  split(pdf: Uint8Array, parts: number[][]): AsyncIterable<Uint8Array>;
+  join(files: PageFile[]): Promise<Uint8Array>;
+}

@@ -3,7 +3,7 @@ import type { AgentState } from "./agent-state.ts";
 import type { Audit } from "./audit.ts";
 import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
-import type { Documents, Files } from "./documents.ts";
+import type { Documents, Files, Pages } from "./documents.ts";
 import type { Entities } from "./entities.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
@@ -37,6 +37,7 @@ export interface Judge {
 /** Every port that the api and the scheduler work through. */
 export interface Services extends Evidence {
   files: Files;
+  pages: Pages;
   judge: Judge;
   agent(name: string): AgentState;
   books(entity: string): Books;

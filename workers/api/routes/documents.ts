@@ -1,6 +1,7 @@
 import { correct } from "../../../src/shared/agents/mazda/correct.ts";
-import { findDocument, retry } from "../../../src/shared/agents/mazda/intake/receive.ts";
+import { findDocument } from "../../../src/shared/agents/mazda/intake/receive.ts";
 import { textOfDocument } from "../../../src/shared/agents/mazda/intake/text.ts";
+import { listDocuments, showDocument } from "../../../src/shared/agents/mazda/show.ts";
 import { Correction, Document, DocumentFilter, fileKey } from "../../../src/shared/contracts/documents.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
@@ -20,7 +21,7 @@ documents.openapi(
   },
   async (c) => {
     const { entity, ...query } = c.req.valid("query");
-    return c.json(await c.var.services.documents.list(entity, query), 200);
+    return c.json(await listDocuments(c.var.services, entity, query), 200);
   },
 );
 
@@ -32,7 +33,7 @@ documents.openapi(
     request: { params: IdParam },
     responses: { 200: jsonReply(Document, "The document"), ...refusals },
   },
-  async (c) => c.json(await findDocument(c.var.services, c.req.valid("param").id), 200),
+  async (c) => c.json(await showDocument(c.var.services, c.req.valid("param").id), 200),
 );
 
 documents.openapi(
@@ -77,15 +78,4 @@ documents.openapi(
     responses: { 200: jsonReply(Document, "The document, now posted"), ...refusals },
   },
   async (c) => c.json(await correct(c.var.services, c.req.valid("param").id, c.req.valid("json"), c.var.actor), 200),
-);
-
-documents.openapi(
-  {
-    method: "post",
-    path: "/v1/documents/{id}/retry",
-    summary: "Read a held or failed document again",
-    request: { params: IdParam },
-    responses: { 202: jsonReply(Document, "Queued"), ...refusals },
-  },
-  async (c) => c.json(await retry(c.var.services, c.req.valid("param").id), 202),
 );

@@ -1,10 +1,10 @@
-import { and, count, eq, inArray, isNotNull, lte, or, sql } from "drizzle-orm";
-import type { Deferral, Document, Documents, Lane } from "../../contracts/documents.ts";
+import { and, count, eq, inArray, isNotNull, lte, ne, or, sql } from "drizzle-orm";
+import type { Deferral, Documents, Lane, StoredDocument } from "../../contracts/documents.ts";
 import { DELIVERY_MS, LEASE_MS, SWEEP_ROWS } from "../../contracts/jobs.ts";
 import type { Clock } from "../../contracts/services.ts";
 import { deliver } from "../queue.ts";
 import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
-import { documents } from "./tables/documents.ts";
+import { documents, filedTexts } from "./tables/documents.ts";
 import { traces } from "./tables/traces.ts";
 
 const PARKED_SECONDS = 600;
@@ -12,7 +12,7 @@ const PARKED_SECONDS = 600;
 const RECORD_READINGS = `update documents set
     kind = value ->> 'kind', status = value ->> 'status', reason = value ->> 'reason', run_id = value ->> 'run_id',
     verdict = value ->> 'verdict', failure_type = value ->> 'failure_type', fields = value ->> 'fields',
-    expense_ids = value ->> 'expense_ids', media_type = value ->> 'media_type',
+    question = value ->> 'question', replaced_by = value ->> 'replaced_by', media_type = value ->> 'media_type',
     lease = null, attempts = 0, next_attempt_at = null, parked = 0
   from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
 
@@ -22,17 +22,25 @@ const RECORD_DEFERRALS = `update documents set
     next_attempt_at = ?3 + 1000 * coalesce(value ->> 'delay_seconds', ${PARKED_SECONDS})
   from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
 
-export function toDocument(row: typeof documents.$inferSelect): Document {
-  const { seq, lane, lease, attempts, next_attempt_at, parked, ...document } = row;
-  return { ...document, transactions: null };
+export function toDocument(row: typeof documents.$inferSelect): StoredDocument {
+  const { seq, lane, lease, attempts, next_attempt_at, parked, reclassified, ...document } = row;
+  return document;
 }
 
-type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "reread" | "sweep" | "pending">;
+type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "change" | "reread" | "sweep" | "pending">;
 
 /** A document's row is also its job: these are the writes that say what is owed on it, and who holds it. */
 export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): DocumentWork {
   const now = (): number => clock.now().getTime();
   const place = { id: documents.id, lane: documents.lane };
+  const queuedAfresh = (): Partial<typeof documents.$inferInsert> => ({
+    status: "queued",
+    lane: "intake",
+    reason: null,
+    attempts: 0,
+    parked: false,
+    next_attempt_at: now() + DELIVERY_MS,
+  });
 
   async function send(rows: (Pick<Deferral, "id" | "lane"> & Partial<Deferral>)[]): Promise<void> {
     const due = rows.filter((row) => row.delay_seconds !== null);
@@ -65,11 +73,17 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
         .set({ status: "running", lease, attempts: sql`attempts + 1`, next_attempt_at: now() + LEASE_MS })
         .where(and(among(documents.id, ids), eq(documents.lane, lane), or(eq(documents.status, "queued"), expired)))
         .returning();
-      return rows.sort((a, b) => a.seq - b.seq).map((row) => ({ ...toDocument(row), attempts: row.attempts }));
+      return rows
+        .sort((a, b) => a.seq - b.seq)
+        .map((row) => ({ ...toDocument(row), attempts: row.attempts, reclassified: row.reclassified }));
     },
 
     async settle(lease, batch) {
+      const texts = batch.readings.flatMap(({ id, search_text }) =>
+        search_text ? [{ id, text: search_text.toLowerCase() }] : [],
+      );
       await runAll(db, [
+        ...insertions(db, filedTexts, texts),
         ...insertions(db, traces, batch.traces),
         ...jsonChunks(batch.readings).map((chunk) => db.$client.prepare(RECORD_READINGS).bind(chunk, lease)),
         ...jsonChunks(batch.deferrals).map((chunk) =>
@@ -79,16 +93,22 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       await send(batch.deferrals);
     },
 
+    async change(id, change) {
+      const rows = await db
+        .update(documents)
+        .set({ ...change, ...queuedAfresh(), ...(change.kind && { reclassified: true, corrected: false }) })
+        .where(and(eq(documents.id, id), ne(documents.status, "running")))
+        .returning(place);
+      await send(rows);
+      return rows.length > 0;
+    },
+
     async reread(which) {
       const chosen =
         "id" in which
           ? and(eq(documents.id, which.id), inArray(documents.status, ["held", "failed"]))
           : and(eq(documents.status, "held"), which.entity ? eq(documents.entity, which.entity) : undefined);
-      const rows = await db
-        .update(documents)
-        .set({ status: "queued", lane: "intake", reason: null, attempts: 0, next_attempt_at: now() + DELIVERY_MS })
-        .where(chosen)
-        .returning(place);
+      const rows = await db.update(documents).set(queuedAfresh()).where(chosen).returning(place);
       await send(rows);
       return rows.length;
     },

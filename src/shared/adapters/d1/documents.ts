@@ -1,5 +1,5 @@
-import { and, desc, eq, gt, inArray, isNotNull } from "drizzle-orm";
-import type { Document, Documents, Lane } from "../../contracts/documents.ts";
+import { and, desc, eq, gt, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import type { Documents, Lane } from "../../contracts/documents.ts";
 import { toPage } from "../../contracts/page.ts";
 import type { Clock } from "../../contracts/services.ts";
 import type { Database } from "./bulk.ts";
@@ -7,15 +7,21 @@ import { documentWork, toDocument } from "./document-work.ts";
 import { d1Entities } from "./entities.ts";
 import { documents } from "./tables/documents.ts";
 
+const MOST_WORDS = 10;
+
+const mentions = (word: string): SQL => sql`(
+  instr(lower(name || ' ' || coalesce(fields ->> 'vendor', '')), ${word})
+  or exists (select 1 from filed_texts where filed_texts.id = documents.id and instr(text, ${word})))`;
+
 export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): Documents => ({
   ...documentWork(db, queues, clock),
 
-  async get(id): Promise<Document | null> {
+  async get(id) {
     const [row] = await db.select().from(documents).where(eq(documents.id, id));
     return row ? toDocument(row) : null;
   },
 
-  async list(entity, { limit, cursor, status, kind }) {
+  async list(entity, { limit, cursor, status, kind, q }) {
     const rows = await db
       .select()
       .from(documents)
@@ -25,24 +31,25 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
           gt(documents.seq, Number(cursor ?? 0)),
           status && eq(documents.status, status),
           kind && eq(documents.kind, kind),
+          ...(q?.toLowerCase().split(/\s+/).slice(0, MOST_WORDS).map(mentions) ?? []),
         ),
       )
       .orderBy(documents.seq)
       .limit(limit + 1);
-    return toPage(rows, limit, toDocument);
+    return toPage(rows, limit, (row) => ({ ...toDocument(row), seq: row.seq }));
   },
 
-  async markCorrected(id, fields, expense_ids) {
+  async markCorrected(id, fields) {
     await db
       .update(documents)
-      .set({ status: "posted", reason: null, fields, expense_ids, corrected: true, lease: null, next_attempt_at: null })
+      .set({ status: "posted", reason: null, fields, corrected: true, lease: null, next_attempt_at: null })
       .where(eq(documents.id, id));
   },
 
   async markVoided(id, reason) {
     await db
       .update(documents)
-      .set({ status: "failed", reason, expense_ids: [], corrected: false, lease: null, next_attempt_at: null })
+      .set({ status: "failed", reason, corrected: false, lease: null, next_attempt_at: null })
       .where(eq(documents.id, id));
   },
 

@@ -1,6 +1,6 @@
 import type { Purchase } from "../../contracts/books.ts";
 import type { Case } from "../../contracts/case.ts";
-import type { Correction, Document } from "../../contracts/documents.ts";
+import type { Correction, Document, StoredDocument } from "../../contracts/documents.ts";
 import type { ReceiptFields } from "../../contracts/receipt.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
@@ -12,13 +12,17 @@ import { labelsOf } from "./evaluation.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { findDocument } from "./intake/receive.ts";
 import { toPurchase } from "./purchase.ts";
+import { showDocument } from "./show.ts";
 import { MAZDA, ReceiptTask } from "./task.ts";
 
 const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, currency: null, category: null };
 
-function refuseUnlessCorrectable({ kind, status, reason }: Document): void {
+function refuseUnlessCorrectable({ kind, status, reason }: StoredDocument): void {
   if (kind !== null && kind !== "receipt" && kind !== "invoice") {
-    throw new Refusal(409, `Only a receipt or an invoice has a reading to correct; this is a ${kind}.`);
+    throw new Refusal(
+      409,
+      `Only a receipt or an invoice has a reading to correct; this is a ${kind}. Answer its question, or reclassify it.`,
+    );
   }
   // One that waits for a service has a reason, and a person need not wait with it.
   if (status === "running" || (status === "queued" && reason === null)) {
@@ -84,5 +88,5 @@ export async function correct(
     case: trace ? await toCase(services, trace, purchase, labels) : null,
     actor,
   });
-  return findDocument(services, id);
+  return showDocument(services, id);
 }

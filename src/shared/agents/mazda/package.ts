@@ -4,7 +4,7 @@ import type { Services } from "../../contracts/services.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { readReceipt } from "./read.ts";
-import { directoryOf, MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "./task.ts";
+import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "./task.ts";
 import { TOOLS } from "./tools.ts";
 
 async function frozenWorld(services: Services): Promise<MazdaWorld> {
@@ -26,6 +26,7 @@ export const mazdaPackage = (services: Services): AgentPackage => ({
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,
   tools: TOOLS,
+  parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: CaseLabels.parse(expected) }),
   frozenWorld: () => frozenWorld(services),
   describe: (input) => ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input),
   rules(input, { world, wrapper }) {

@@ -6,8 +6,8 @@ import type { Runtime } from "../../contracts/runtime.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Trace } from "../../contracts/trace.ts";
 import { runTasks } from "../../loop/kernel.ts";
-import { TOO_LONG } from "./intake/batch.ts";
 import { documentId } from "./intake/receive.ts";
+import { TOO_LONG } from "./intake/route.ts";
 import { plainText, textOfBytes } from "./intake/text.ts";
 import { type MazdaWorld, type ReceiptTask, todayOf } from "./task.ts";
 

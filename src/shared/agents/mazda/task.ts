@@ -20,6 +20,11 @@ export type ReceiptTask = z.infer<typeof ReceiptTask>;
 export const Labels = ReceiptFields.omit({ vendor_key: true }).partial();
 export type Labels = z.infer<typeof Labels>;
 
+export const CaseLabels = Labels.refine(
+  (labels) => Object.values(labels).some((label) => label !== null),
+  "expected at least one of vendor, date, total_cents, currency and category",
+);
+
 export interface MazdaWorld {
   /** Fixed with the world, so that an experiment judges a date alike on every day that it runs. */
   today: string;

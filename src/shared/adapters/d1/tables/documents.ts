@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { DocumentKind, DocumentStatus, Lane } from "../../../contracts/documents.ts";
 import type { ReceiptFields } from "../../../contracts/receipt.ts";
+import type { StatementAnswer, StatementQuestion } from "../../../contracts/statement.ts";
 import type { Verdict } from "../../../contracts/verdict.ts";
 
 export const documents = sqliteTable(
@@ -22,7 +23,10 @@ export const documents = sqliteTable(
     verdict: text().$type<Verdict>(),
     failure_type: text(),
     fields: text({ mode: "json" }).$type<ReceiptFields>(),
-    expense_ids: text({ mode: "json" }).$type<string[]>().notNull().default([]),
+    question: text().$type<StatementQuestion>(),
+    answer: text({ mode: "json" }).$type<StatementAnswer>(),
+    replaced_by: text({ mode: "json" }).$type<string[]>().notNull().default([]),
+    reclassified: integer({ mode: "boolean" }).notNull().default(false),
     corrected: integer({ mode: "boolean" }).notNull().default(false),
     received_at: text().notNull(),
     lane: text().$type<Lane>().notNull().default("intake"),
@@ -38,3 +42,6 @@ export const documents = sqliteTable(
     index("documents_owed").on(table.next_attempt_at).where(sql`next_attempt_at is not null`),
   ],
 );
+
+/** The text of documents that are only filed, in lower case. A plain table, since one with FTS5 blocks D1's export. */
+export const filedTexts = sqliteTable("filed_texts", { id: text().primaryKey(), text: text().notNull() });

@@ -1,57 +1,67 @@
 import pLimit from "p-limit";
-import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS } from "../../../contracts/documents.ts";
-import { MAX_ATTEMPTS } from "../../../contracts/jobs.ts";
+import type { ClaimedDocument, Lane } from "../../../contracts/documents.ts";
+import { isRefusal } from "../../../contracts/refusal.ts";
 import type { Runtime } from "../../../contracts/runtime.ts";
 import type { Services } from "../../../contracts/services.ts";
-import { type Outcome, readingOf, stumbled, unreadable, waiting } from "./outcome.ts";
+import { type Desk, openDesk } from "./desk.ts";
+import { held, type Outcome, stumbled } from "./outcome.ts";
 import { postReceipts, type Receipt } from "./receipts.ts";
-import { plainText, textOfDocument } from "./text.ts";
+import { route } from "./route.ts";
 
 /** A Worker has six connections and 128 MB: small files are fetched side by side, larger ones one at a time. */
 const SMALL_BYTES = 1_000_000;
 const CONNECTIONS = 6;
 
-export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;
+const failAll =
+  (documents: ClaimedDocument[]) =>
+  (error: unknown): Outcome[] =>
+    documents.map((document) => stumbled(document, error));
 
-async function prepare(services: Services, claimed: ClaimedDocument, lane: Lane): Promise<Outcome | Receipt> {
-  // An earlier attempt never reported back, so this document or a neighbour may have brought the Worker down.
-  if (claimed.attempts > MAX_ATTEMPTS) throw new Error("It was interrupted each time.");
-  if (claimed.attempts > 1 && lane === "intake") return waiting(claimed, null, 0);
-
-  const result = await textOfDocument(services, claimed, { ocr: lane === "scans" });
-  const document = { ...claimed, media_type: result.media_type };
-  const { entity, kind } = document;
-  if (kind === "tax_document" || kind === "other") return { reading: readingOf(document, { status: "posted" }) };
-  if (result.outcome === "needs_ocr") return waiting(document, null, 0);
-  if (result.outcome === "wait") return waiting(document, result.reason, result.retry_after_seconds);
-  if (result.outcome === "unreadable") return unreadable(document, result.reason);
-  if (kind !== null && kind !== "receipt" && kind !== "invoice") {
-    return unreadable(document, "Statements and ledgers are stored, but not read yet.");
+/** Posting under a new kind replaces the old reading. Where nothing was posted, the old one is taken out here. */
+async function withdrawOld({ books }: Desk, document: ClaimedDocument, outcome: Outcome): Promise<Outcome> {
+  const { reading } = outcome;
+  if (!reading || (reading.status === "posted" && reading.run_id !== null)) return outcome;
+  try {
+    await books.withdrawDocument(document.id, "reclassification");
+    return outcome;
+  } catch (error) {
+    return isRefusal(error) ? held(document, error.message) : stumbled(document, error);
   }
-  const text = plainText(result.text);
-  if (text.length > MAX_RECEIPT_CHARACTERS) return unreadable(document, TOO_LONG);
-  return { document, task: { text, source: result.text.source, entity, kind: kind ?? "receipt" } };
+}
+
+async function readAll(desk: Desk, documents: ClaimedDocument[], lane: Lane): Promise<Outcome[]> {
+  const [small, large] = [pLimit(CONNECTIONS), pLimit(1)];
+  const routed = await Promise.all(
+    documents.map((document) =>
+      (document.size > SMALL_BYTES ? large : small)(() =>
+        route(desk, document, lane).catch((error) =>
+          isRefusal(error) ? held(document, error.message) : stumbled(document, error),
+        ),
+      ),
+    ),
+  );
+  const receipts = routed.filter((item): item is Receipt => "task" in item);
+  const outcomes = [
+    ...routed.filter((item): item is Outcome => !("task" in item)),
+    ...(await postReceipts(desk, receipts).catch(failAll(receipts.map((receipt) => receipt.document)))),
+  ];
+  return Promise.all(
+    outcomes.map((outcome) => {
+      const document = documents.find(({ id, reclassified }) => reclassified && id === outcome.reading?.id);
+      return document ? withdrawOld(desk, document, outcome) : outcome;
+    }),
+  );
 }
 
 /** Takes a queue's batch from claim to outcome, with one claim and one write for all of it. */
 export async function readBatch(services: Services, runtime: Runtime, ids: string[], lane: Lane): Promise<void> {
   const lease = services.newId("lease");
-  const [small, large] = [pLimit(CONNECTIONS), pLimit(1)];
-  const prepared = await Promise.all(
-    (await services.documents.claim(ids, lane, lease)).map((document) =>
-      (document.size > SMALL_BYTES ? large : small)(() =>
-        prepare(services, document, lane).catch((error) => stumbled(document, error)),
-      ),
-    ),
-  );
-
-  const outcomes = prepared.filter((item): item is Outcome => !("task" in item));
-  const receipts = prepared.filter((item): item is Receipt => "task" in item);
-  for (const [entity, group] of Map.groupBy(receipts, (receipt) => receipt.document.entity)) {
-    const failAll = (error: unknown): Outcome[] => group.map(({ document }) => stumbled(document, error));
-    outcomes.push(...(await postReceipts(services, runtime, entity, group).catch(failAll)));
+  const claimed = await services.documents.claim(ids, lane, lease);
+  const outcomes: Outcome[] = [];
+  for (const [entity, documents] of Map.groupBy(claimed, (document) => document.entity)) {
+    const read = openDesk(services, runtime, entity).then((desk) => readAll(desk, documents, lane));
+    outcomes.push(...(await read.catch(failAll(documents))));
   }
-
   await services.documents.settle(lease, {
     readings: outcomes.flatMap((outcome) => outcome.reading ?? []),
     deferrals: outcomes.flatMap((outcome) => outcome.deferral ?? []),

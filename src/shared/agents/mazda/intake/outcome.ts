@@ -11,7 +11,7 @@ export interface Outcome {
 }
 
 export const readingOf = (
-  { id, kind, media_type }: ClaimedDocument,
+  { id, kind, media_type, replaced_by }: ClaimedDocument,
   found: Pick<Reading, "status"> & Partial<Reading>,
 ): Reading => ({
   id,
@@ -22,8 +22,13 @@ export const readingOf = (
   verdict: null,
   failure_type: null,
   fields: null,
-  expense_ids: [],
+  question: null,
+  replaced_by,
   ...found,
+});
+
+export const held = (document: ClaimedDocument, reason: string, more: Partial<Reading> = {}): Outcome => ({
+  reading: readingOf(document, { status: "held", reason, verdict: "needs_review", ...more }),
 });
 
 export const unreadable = (document: ClaimedDocument, reason: string): Outcome => ({

@@ -1,12 +1,11 @@
 import type { Posting } from "../../../contracts/books.ts";
 import type { ClaimedDocument, Reading } from "../../../contracts/documents.ts";
 import { ReceiptFields } from "../../../contracts/receipt.ts";
-import type { Runtime } from "../../../contracts/runtime.ts";
-import type { Services } from "../../../contracts/services.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { runTasks } from "../../../loop/kernel.ts";
 import { toPurchase } from "../purchase.ts";
-import { type MazdaWorld, type ReceiptTask, todayOf } from "../task.ts";
+import type { MazdaWorld, ReceiptTask } from "../task.ts";
+import type { Desk } from "./desk.ts";
 import { type Outcome, readingOf } from "./outcome.ts";
 
 export interface Receipt {
@@ -21,19 +20,13 @@ function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Read
   if (posting.result === "held") {
     return { status: "held", reason: posting.reason, verdict: "needs_review", failure_type: "missed_duplicate" };
   }
-  return { status: "posted", expense_ids: [posting.expense_id], verdict, failure_type };
+  return { status: "posted", verdict, failure_type };
 }
 
 /** Reads, judges and posts one entity's receipts together. */
-export async function postReceipts(
-  services: Services,
-  runtime: Runtime,
-  entity: string,
-  receipts: Receipt[],
-): Promise<Outcome[]> {
-  const books = services.books(entity);
-  const [revision, directory] = await Promise.all([runtime.persistence.activeRevision(), books.directory()]);
-  const world: MazdaWorld = { today: todayOf(services.now()), directories: { [entity]: directory } };
+export async function postReceipts(desk: Desk, receipts: Receipt[]): Promise<Outcome[]> {
+  const { runtime, entity, books, revision, directory, today } = desk;
+  const world: MazdaWorld = { today, directories: { [entity]: directory } };
   const tasks = receipts.map(({ document, task }) => ({ subject: document.id, input: task }));
   const traces = await runTasks(runtime, { revision, mode: "live", world, tasks });
 

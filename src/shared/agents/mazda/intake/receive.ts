@@ -1,9 +1,9 @@
 import { sha256 } from "../../../contracts/digest.ts";
-import { type Document, fileKey, type NewDocument } from "../../../contracts/documents.ts";
+import { fileKey, type NewDocument, type StoredDocument } from "../../../contracts/documents.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
 
-export type Upload = Pick<NewDocument, "entity" | "name" | "kind" | "account"> & { bytes: Uint8Array };
+export type Upload = Pick<NewDocument, "entity" | "name" | "kind" | "account" | "media_type"> & { bytes: Uint8Array };
 
 /** The same bytes are the same document, within one entity's books. */
 export const documentId = async (entity: string, contentHash: string): Promise<string> =>
@@ -20,16 +20,8 @@ export async function receive(
   return { id, isNew: await services.documents.add({ ...upload, id, sha256: hash, size: bytes.length }) };
 }
 
-export async function findDocument(services: Services, id: string): Promise<Document> {
+export async function findDocument(services: Services, id: string): Promise<StoredDocument> {
   const document = await services.documents.get(id);
   if (!document) throw new Refusal(404, `There is no document ${id}.`);
-  return document;
-}
-
-export async function retry(services: Services, id: string): Promise<Document> {
-  const queued = await services.documents.reread({ id });
-  const document = await findDocument(services, id);
-  if (queued === 0)
-    throw new Refusal(409, `Only a held or failed document is read again; this one is ${document.status}.`);
   return document;
 }

@@ -1,4 +1,4 @@
-import { type Document, fileKey } from "../../../contracts/documents.ts";
+import { fileKey, type StoredDocument } from "../../../contracts/documents.ts";
 import type { Services } from "../../../contracts/services.ts";
 import type { DocumentText } from "../../../contracts/text.ts";
 
@@ -12,7 +12,7 @@ export type TextResult = { media_type: string | null } & (
 
 const NO_EXECUTOR = "It is a picture, and waits for OCR: set MAZDA_EXECUTOR_URL to an executor.";
 
-const textKey = (sha256: string): string => `texts/${sha256}.json`;
+export const textKey = (sha256: string): string => `texts/${sha256}.json`;
 
 export const plainText = (text: DocumentText): string => text.lines.map((line) => line.text).join("\n");
 
@@ -31,7 +31,7 @@ export async function textOfBytes(
 /** The text of a PDF or a picture is kept with its line boxes. Other text is quicker to decode again than to store. */
 export async function textOfDocument(
   services: Services,
-  document: Document,
+  document: StoredDocument,
   options: { ocr: boolean },
 ): Promise<TextResult> {
   const { sha256, media_type } = document;

@@ -1,0 +1,28 @@
+import type { Books } from "../../../contracts/books.ts";
+import type { Directory } from "../../../contracts/directory.ts";
+import type { DateOrder } from "../../../contracts/receipt.ts";
+import type { Runtime } from "../../../contracts/runtime.ts";
+import type { Services } from "../../../contracts/services.ts";
+import type { Revision } from "../../../contracts/wrapper.ts";
+import { resolveDateOrder } from "../../../finance/receipt/rules.ts";
+import { todayOf } from "../task.ts";
+
+/** What one entity's documents in a batch are all read with, fetched once. */
+export interface Desk {
+  services: Services;
+  runtime: Runtime;
+  entity: string;
+  books: Books;
+  revision: Revision;
+  directory: Directory;
+  today: string;
+  /** For a date that its document does not settle. */
+  date_order: DateOrder;
+}
+
+export async function openDesk(services: Services, runtime: Runtime, entity: string): Promise<Desk> {
+  const books = services.books(entity);
+  const [revision, directory] = await Promise.all([runtime.persistence.activeRevision(), books.directory()]);
+  const date_order = resolveDateOrder(directory.settings.date_order, revision.wrapper.context_strategy.rules);
+  return { services, runtime, entity, books, revision, directory, today: todayOf(services.now()), date_order };
+}

@@ -1,0 +1,76 @@
+import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS } from "../../../contracts/documents.ts";
+import { MAX_ATTEMPTS } from "../../../contracts/jobs.ts";
+import type { DocumentText } from "../../../contracts/text.ts";
+import { findBatch } from "../../../finance/batch-scan.ts";
+import { classify } from "../../../finance/classify.ts";
+import { readStatement } from "../../../finance/statement/read.ts";
+import { receiveParts } from "../pages.ts";
+import type { Desk } from "./desk.ts";
+import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
+import type { Receipt } from "./receipts.ts";
+import { postLedger, postStatement, statementOptions } from "./rows.ts";
+import { plainText, textOfDocument } from "./text.ts";
+
+export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;
+const SEARCHED_CHARACTERS = 100_000;
+
+const filed = (document: ClaimedDocument, text: DocumentText | null): Outcome => ({
+  reading: readingOf(document, {
+    status: "posted",
+    ...(text && { search_text: plainText(text).slice(0, SEARCHED_CHARACTERS) }),
+  }),
+});
+
+/** Read as one receipt, a stack of them would post one total and lose the rest in silence. */
+async function asBatchScan(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome | null> {
+  const { date_order, today, directory, revision } = desk;
+  const { rules } = revision.wrapper.context_strategy;
+  const batch = findBatch(text, { date_order, today, rules, currency: directory.settings.currency });
+  if (!batch) return null;
+  if (!batch.certain || document.media_type !== "application/pdf") {
+    const reason = `Pages ${batch.pages.join(", ")} each look like a purchase of their own. Split it, or give the date and total of the one purchase that it shows.`;
+    return held(document, reason, { failure_type: "unsupported_document" });
+  }
+  const parts = batch.pages.map((page) => [page]);
+  return filed({ ...document, kind: "other", replaced_by: await receiveParts(desk.services, document, parts) }, null);
+}
+
+/** A folder's name can be wrong, and a statement's closing total must not be posted as one purchase. */
+async function asMisfiled(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome | null> {
+  const kind = classify(text);
+  if (kind !== "statement" && kind !== "scanned_statement") return null;
+  const reading = readStatement(text, await statementOptions(desk, document));
+  const rows = reading.outcome === "unreadable" ? 0 : (reading.statement?.rows.length ?? 0);
+  if (rows < 2) return null;
+  const reason = `It was sent as a ${document.kind}, but reads as a statement of ${rows} rows. Reclassify it as a ${kind}.`;
+  return held(document, reason, { failure_type: "unsupported_document" });
+}
+
+/** Deals with a document by its kind. A receipt is handed back, to be read and judged with the rest of its batch. */
+export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): Promise<Outcome | Receipt> {
+  // An earlier attempt never reported back, so this document or a neighbour may have brought the Worker down.
+  if (claimed.attempts > MAX_ATTEMPTS) throw new Error("It was interrupted each time.");
+  if (claimed.attempts > 1 && lane === "intake") return waiting(claimed, null, 0);
+  if (claimed.replaced_by.length > 0) return filed(claimed, null);
+
+  const result = await textOfDocument(desk.services, claimed, { ocr: lane === "scans" });
+  const sent = { ...claimed, media_type: result.media_type };
+  if (result.outcome === "needs_ocr") return waiting(sent, null, 0);
+  if (result.outcome === "wait") return waiting(sent, result.reason, result.retry_after_seconds);
+  if (result.outcome === "unreadable") {
+    return sent.kind === "tax_document" || sent.kind === "other" ? filed(sent, null) : unreadable(sent, result.reason);
+  }
+
+  const { text } = result;
+  const kind = sent.kind ?? classify(text);
+  const document = { ...sent, kind };
+  if (kind === "tax_document" || kind === "other") return filed(document, text);
+  if (kind === "statement" || kind === "scanned_statement") return postStatement(desk, { ...document, kind }, text);
+  if (kind === "moms_ledger") return postLedger(desk, document, text);
+
+  const misfiled = sent.kind !== null && !sent.reclassified ? await asMisfiled(desk, document, text) : null;
+  if (misfiled) return misfiled;
+  const task = { text: plainText(text), source: text.source, entity: desk.entity, kind };
+  if (task.text.length > MAX_RECEIPT_CHARACTERS) return unreadable(document, TOO_LONG);
+  return (await asBatchScan(desk, document, text)) ?? { document, task };
+}

@@ -1,0 +1,119 @@
+import { type ClaimedDocument, rowsKey } from "../../../contracts/documents.ts";
+import type {
+  LayoutAnswer,
+  RowsPosted,
+  StatementOptions,
+  StatementQuestion,
+  Transaction,
+} from "../../../contracts/statement.ts";
+import type { DocumentText } from "../../../contracts/text.ts";
+import type { Trace } from "../../../contracts/trace.ts";
+import { readLedger } from "../../../finance/ledger/read.ts";
+import { readStatement } from "../../../finance/statement/read.ts";
+import { MAZDA } from "../task.ts";
+import type { Desk } from "./desk.ts";
+import { type Outcome, readingOf, unreadable } from "./outcome.ts";
+
+type Doubt = { reason: string; question?: StatementQuestion };
+
+export const statementOptions = async (desk: Desk, document: ClaimedDocument): Promise<StatementOptions> => ({
+  date_order: desk.date_order,
+  today: desk.today,
+  layouts: await desk.books.layoutAnswers(),
+  answer: document.answer ?? {},
+});
+
+/** Rows are parsed, never sent to a model, so no wrapper has a part in them. The run is traced all the same. */
+function traceOf(
+  { services, revision }: Desk,
+  document: ClaimedDocument,
+  rows: Transaction[],
+  doubt: Doubt | null,
+): Trace {
+  const sum = (sign: number): number => rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0);
+  const accepted = document.answer?.accept ? " A person accepted them as they were read." : "";
+  const detail = doubt?.reason ?? `All ${rows.length} rows were read, and the books took them.${accepted}`;
+  return {
+    id: services.newId("run"),
+    agent: MAZDA,
+    mode: "live",
+    subject: document.id,
+    revision_id: revision.id,
+    versions: revision.versions,
+    input: { kind: document.kind, entity: document.entity, name: document.name, answer: document.answer },
+    output: { rows: rows.length, money_out_cents: sum(-1), money_in_cents: sum(1) },
+    tool_calls: [],
+    usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 },
+    started_at: services.now().toISOString(),
+    duration_ms: 0,
+    judgement: {
+      scorecard: [{ name: "rows", result: doubt ? "doubt" : "pass", detail, evidence: [] }],
+      verdict: doubt ? "needs_review" : "pass",
+      failure_type: doubt ? (doubt.question === "accept" ? "wrong_total" : "other") : null,
+      hold: doubt?.reason ?? null,
+    },
+  };
+}
+
+async function conclude(
+  desk: Desk,
+  document: ClaimedDocument,
+  rows: Transaction[],
+  end: Doubt | RowsPosted,
+): Promise<Outcome> {
+  const doubt: Doubt | null = "reason" in end ? end : null;
+  await desk.services.files.putJson(rowsKey(document.id), rows);
+  const trace = traceOf(desk, document, rows, doubt);
+  const { verdict, failure_type, hold: reason } = trace.judgement;
+  const found = { verdict, failure_type, reason, run_id: trace.id, question: doubt?.question ?? null };
+  return { trace, reading: readingOf(document, { status: doubt ? "held" : "posted", ...found }) };
+}
+
+/** An answer is remembered only once a file has been read with it, so that a wrong guess is not. */
+async function remember(
+  { books, services, entity }: Desk,
+  { id, answer }: ClaimedDocument,
+  layout: string | null,
+): Promise<void> {
+  const { money_out, date_order, decimal, columns } = answer ?? {};
+  const given = Object.entries({ money_out, date_order, decimal, columns }).filter(([, value]) => value !== undefined);
+  if (layout === null || given.length === 0) return;
+  await books.rememberLayout(layout, Object.fromEntries(given) as LayoutAnswer, `the answer to ${id}`);
+  await services.documents.reread({ entity });
+}
+
+export async function postStatement(
+  desk: Desk,
+  document: ClaimedDocument & { kind: "statement" | "scanned_statement" },
+  text: DocumentText,
+): Promise<Outcome> {
+  const reading = readStatement(text, await statementOptions(desk, document));
+  if (reading.outcome === "unreadable") return unreadable(document, reading.reason);
+  const rows = (reading.statement?.rows ?? []).map(({ date, amount_cents, description }) => ({
+    date,
+    amount_cents,
+    description,
+  }));
+  if (reading.outcome === "held") return conclude(desk, document, rows, reading);
+
+  const { id: document_id, kind, account } = document;
+  const posted = await desk.books.postStatement({ document_id, kind, account, statement: reading.statement });
+  if (posted.result === "posted") await remember(desk, document, reading.layout);
+  return conclude(desk, document, rows, posted);
+}
+
+export async function postLedger(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome> {
+  const reading = readLedger(text, await statementOptions(desk, document));
+  if (reading.outcome === "unreadable") return unreadable(document, reading.reason);
+  const rows = reading.entries.flatMap(({ date, amount_cents, check_number, payee }) => {
+    const description = [check_number && `Check ${check_number}`, payee].filter(Boolean).join(" ");
+    return date === null ? [] : [{ date, amount_cents: -amount_cents, description }];
+  });
+  if (reading.outcome === "held") return conclude(desk, document, rows, reading);
+  return conclude(
+    desk,
+    document,
+    rows,
+    await desk.books.postLedger({ document_id: document.id, entries: reading.entries }),
+  );
+}
