@@ -1,8 +1,9 @@
 import type { Document } from "../shared/contracts/documents.ts";
 import type { ReceiptFields } from "../shared/contracts/receipt.ts";
+import type { Transaction } from "../shared/contracts/statement.ts";
 import { formatCents } from "../shared/finance/money.ts";
 import { EXIT } from "./exit.ts";
-import { indent } from "./output.ts";
+import { count, indent } from "./output.ts";
 import type { Outcome } from "./upload.ts";
 
 export function describeFields({ vendor, date, total_cents, currency, category }: ReceiptFields): string {
@@ -10,10 +11,24 @@ export function describeFields({ vendor, date, total_cents, currency, category }
   return [vendor ?? "no vendor", date ?? "no date", total, category ?? "no category"].join(" · ");
 }
 
-export const describeDocument = ({ id, name, status, reason, fields }: Document): string[] => [
-  `${id}  ${status}  ${name}`,
-  ...indent([...(fields ? [describeFields(fields)] : []), ...(reason ? [reason] : [])]),
-];
+function describeRows(rows: Transaction[]): string {
+  const sum = (sign: number): string =>
+    formatCents(rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0));
+  return `${count(rows.length, "row")} · ${sum(-1)} out · ${sum(1)} in`;
+}
+
+export function describeDocument({ id, name, kind, status, ...document }: Document): string[] {
+  const { fields, transactions, reason, question, replaced_by } = document;
+  const details = [
+    fields && describeFields(fields),
+    transactions && `${kind} · ${describeRows(transactions)}`,
+    reason,
+    question &&
+      `Settle it with \`mazda answer ${id} --${question.replace("_", "-")}${question === "accept" ? "" : " …"}\`.`,
+    replaced_by.length > 0 && `Its pages are in the books as ${replaced_by.join(", ")}.`,
+  ];
+  return [`${id}  ${status}  ${name}`, ...indent(details.filter((line) => typeof line === "string"))];
+}
 
 export function exitFor(statuses: Outcome["status"][]): number {
   if (statuses.some((status) => status === "failed" || status === "not_sent")) return EXIT.failed;

@@ -4,6 +4,7 @@ import { categories } from "./categories.ts";
 import { addCategory, categoryTree, editCategory, removeCategory } from "./category-tree.ts";
 import { correct } from "./correct.ts";
 import { demo } from "./demo.ts";
+import { documents } from "./documents.ts";
 import { entities } from "./entities.ts";
 import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
@@ -13,8 +14,8 @@ import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
 import { mcp } from "./mcp.ts";
 import { proposals } from "./proposals.ts";
+import { answer, join, reclassify, retry, split } from "./refile.ts";
 import { reject } from "./reject.ts";
-import { retry } from "./retry.ts";
 import { review } from "./review.ts";
 import { revisions } from "./revisions.ts";
 import { rollback } from "./rollback.ts";
@@ -26,7 +27,7 @@ import { verify } from "./verify.ts";
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
   Running: [serve, demo, executor, mcp],
-  Documents: [ingest, verify, review, correct, retry],
+  Documents: [ingest, verify, documents, review, correct, answer, retry, reclassify, split, join],
   Books: [expenses, categories, settings],
   Editing: [history, undo],
   Organising: [

@@ -12,12 +12,14 @@ import { type Intake, takeInAndCorrect, takeInExamples } from "./intake.ts";
 import { type InventedReceipt, inventReceipts } from "./receipts.ts";
 import { NEW_SHOPS, USUAL_SHOPS } from "./shops.ts";
 import { insist, type Stage } from "./stage.ts";
+import { takeInStatements } from "./statements.ts";
 
 export interface Measured {
   examples: Intake;
   corrected: Intake;
   proposal: Proposal;
   unseen: { before: Share; approved: Share; rolled_back: Share };
+  statements: Awaited<ReturnType<typeof takeInStatements>>;
 }
 
 /** Nothing is stored or posted, so the same receipts are still unseen the next time. */
@@ -70,7 +72,10 @@ export async function runDemo(api: Api, say: Stage["tell"]): Promise<Measured> {
   insist(isDeepStrictEqual(rolledBack.readings, before.readings), "every reading to be as it was before");
   tell(`Back on ${proposal.baseline_id}: ${formatShare(rolledBack.right)}, with every reading as it was before.`);
 
+  say("", "6. One expense, four supporting documents: a bank download, its paper statement and a check ledger");
+  const statements = await takeInStatements({ api, tell });
+
   await api.idle();
   const shares = { before: before.right, approved: approved.right, rolled_back: rolledBack.right };
-  return { examples, corrected, proposal, unseen: shares };
+  return { examples, corrected, proposal, unseen: shares, statements };
 }
