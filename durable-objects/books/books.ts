@@ -16,15 +16,23 @@ import type {
   Vendor,
 } from "../../src/shared/contracts/directory.ts";
 import type {
+  Categorised,
+  Categorising,
   CategoryEdit,
+  Changed,
   Edited,
+  ExpenseEdit,
   HistoryEntry,
   HistoryQuery,
+  Itemised,
   NewCategory,
+  NewExpense,
+  NewLineItem,
   TreeNode,
   VendorEdit,
 } from "../../src/shared/contracts/editing.ts";
 import type { BankRowQuery, Expense, ExpenseQuery, Flow } from "../../src/shared/contracts/expenses.ts";
+import type { Month, MonthReview } from "../../src/shared/contracts/months.ts";
 import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
@@ -40,12 +48,22 @@ import { correctReceipt } from "./corrections.ts";
 import { markPaid, matchExpenses, settleReceipts, unmatchExpense } from "./decisions.ts";
 import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory.ts";
 import { confirmedByBank, expenseIdsOf, withdrawDocument } from "./documents.ts";
+import {
+  categorise,
+  editExpense,
+  enterExpense,
+  itemise,
+  unvoidExpense,
+  voidDocument,
+  voidExpense,
+} from "./expense-edits.ts";
 import { getExpense, listExpenses } from "./expenses.ts";
 import { listHistory, recorded } from "./history.ts";
 import { installJournal } from "./journal.ts";
 import { layoutAnswers, rememberLayout } from "./layouts.ts";
 import { postLedger } from "./ledgers.ts";
 import { lookUpDuplicates } from "./lookups.ts";
+import { closeMonth, listMonths, reopenMonth, reviewMonth } from "./months.ts";
 import { deliver, type Owed } from "./owed.ts";
 import { findDuplicate, postPurchase } from "./purchases.ts";
 import { resolveNote } from "./resolutions.ts";
@@ -156,6 +174,50 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return listHistory(this.#sql, query);
   }
 
+  enterExpense(expense: NewExpense, actor: string): Edited<Expense> {
+    return this.#edit(actor, "expense.entered", (change) => enterExpense(change, expense));
+  }
+
+  editExpense(id: string, edit: ExpenseEdit, actor: string): Edited<Expense> {
+    return this.#edit(actor, "expense.changed", (change) => editExpense(change, id, edit));
+  }
+
+  categorise(which: Categorising, actor: string): Edited<Categorised> {
+    return this.#edit(actor, "expenses.categorised", (change) => categorise(change, which));
+  }
+
+  voidExpense(id: string, reason: string | null, actor: string): Edited<Expense> {
+    return this.#edit(actor, "expense.voided", (change) => voidExpense(change, id, reason));
+  }
+
+  unvoidExpense(id: string, actor: string): Edited<Expense> {
+    return this.#edit(actor, "expense.unvoided", (change) => unvoidExpense(change, id));
+  }
+
+  itemise(id: string, lines: NewLineItem[], actor: string): Edited<Itemised> {
+    return this.#edit(actor, "expense.itemised", (change) => itemise(change, id, lines));
+  }
+
+  voidDocument(id: string, reason: string, actor: string): Promise<Changed> {
+    return this.#edit(actor, "document.voided", (change) => voidDocument(change, id, reason));
+  }
+
+  closeMonth(month: string, reason: string | null, actor: string): Edited<MonthReview> {
+    return this.#edit(actor, "month.closed", (change) => closeMonth(change, month, reason));
+  }
+
+  reopenMonth(month: string, reason: string, actor: string): Edited<Month> {
+    return this.#edit(actor, "month.reopened", (change) => reopenMonth(change, month, reason));
+  }
+
+  async months(query: PageQuery): Promise<Page<Month>> {
+    return slicePage(listMonths(this.#sql), query);
+  }
+
+  async month(month: string): Promise<MonthReview> {
+    return reviewMonth(this.#sql, month);
+  }
+
   async categories(query: PageQuery): Promise<Page<Category>> {
     return slicePage(this.#directory.get().categories, query);
   }
@@ -211,15 +273,15 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   reclassifyRow(id: string, flow: Flow, actor: string): ReturnType<BooksPort["reclassifyRow"]> {
-    return this.#commit(actor, "row.reclassified", (change) => reclassifyRow(change, id, flow));
+    return this.#edit(actor, "row.reclassified", (change) => reclassifyRow(change, id, flow));
   }
 
   resolveNote(id: string, resolution: Resolution, actor: string): ReturnType<BooksPort["resolveNote"]> {
-    return this.#commit(actor, "note.resolved", (change) => resolveNote(change, id, resolution));
+    return this.#edit(actor, "note.resolved", (change) => resolveNote(change, id, resolution));
   }
 
   matchExpenses(id: string, other_id: string, actor: string): ReturnType<BooksPort["matchExpenses"]> {
-    return this.#commit(actor, "expense.matched", (change) => matchExpenses(change, id, other_id));
+    return this.#edit(actor, "expense.matched", (change) => matchExpenses(change, id, other_id));
   }
 
   unmatchExpense(id: string, document_id: string | undefined, actor: string): ReturnType<BooksPort["unmatchExpense"]> {
@@ -227,11 +289,11 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   settleReceipts(payment_id: string, receipt_ids: string[], actor: string): ReturnType<BooksPort["settleReceipts"]> {
-    return this.#commit(actor, "expense.settled", (change) => settleReceipts(change, payment_id, receipt_ids));
+    return this.#edit(actor, "expense.settled", (change) => settleReceipts(change, payment_id, receipt_ids));
   }
 
   markPaid(id: string, paid: boolean, actor: string): ReturnType<BooksPort["markPaid"]> {
-    return this.#commit(actor, "expense.paid", (change) => markPaid(change, id, paid));
+    return this.#edit(actor, "expense.paid", (change) => markPaid(change, id, paid));
   }
 
   override alarm(): Promise<void> {
@@ -280,6 +342,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
       directory: this.#directory,
       newId: this.#clock.newId,
       owe: this.#outbox.add,
+      savepoint: (step) => this.ctx.storage.transactionSync(step),
     };
     try {
       return this.ctx.storage.transactionSync(() => recorded(change, work));

@@ -1,33 +1,45 @@
 // Brings earlier expenses in line with what the books now know of vendors. A closed month waits until it is reopened.
+
 import type { Vendor } from "../../src/shared/contracts/directory.ts";
-import { refresh, reviseEvidence } from "./attachments.ts";
+import { isRefusal } from "../../src/shared/contracts/refusal.ts";
+import { isRow } from "../../src/shared/finance/matching/claims.ts";
+import { refresh, revise } from "./attachments.ts";
 import type { Change } from "./change.ts";
 import { type Evidence, evidenceWithoutCategory, evidenceWithoutVendor, selectEvidence } from "./evidence.ts";
 import { isLocked } from "./locks.ts";
 import { printedLike } from "./printed-names.ts";
 import { mergedKeys } from "./vendor-facts.ts";
 
-function revise(change: Change, evidence: Evidence): void {
-  if (!isLocked(change.sql, evidence.expense_id)) reviseEvidence(change, evidence);
+function reviseOpen(change: Change, revised: Evidence[], { match }: { match: boolean }): void {
+  const save = revised.filter(({ expense_id }) => !isLocked(change.sql, expense_id));
+  if (save.length === 0) return;
+  try {
+    change.savepoint(() => revise(change, { save, match }));
+  } catch (error) {
+    if (!match || !isRefusal(error)) throw error;
+    // Knowing the vendor would match something in a closed month. The vendor is learned all the same.
+    revise(change, { save, match: false });
+  }
 }
 
 function recognise(change: Change, spellings: string[] | null): void {
   const { sql, directory } = change;
-  for (const printed of printedLike(sql, spellings)) {
-    const [asName, asDescriptor] = [directory.match(printed), directory.matchDescriptor(printed)];
-    if (!asName && !asDescriptor) continue;
-    for (const evidence of evidenceWithoutVendor(sql, printed)) {
-      const vendor = evidence.kind.endsWith("statement") ? asDescriptor : asName;
-      if (!vendor) continue;
-      const category = evidence.vouched.category ? evidence.category : (vendor.category ?? evidence.category);
-      revise(change, { ...evidence, vendor_key: vendor.vendor_key, category });
-    }
-  }
+  const waiting = printedLike(sql, spellings).flatMap((printed) => evidenceWithoutVendor(sql, printed));
+  const recognised = waiting.flatMap((evidence) => {
+    const vendor = isRow(evidence)
+      ? directory.matchDescriptor(evidence.description ?? "")
+      : directory.match(evidence.vendor);
+    if (!vendor) return [];
+    const category = evidence.vouched.category ? evidence.category : (vendor.category ?? evidence.category);
+    return [{ ...evidence, vendor_key: vendor.vendor_key, category }];
+  });
+  reviseOpen(change, recognised, { match: true });
 }
 
 function categoriseByDefault(change: Change, { vendor_key, category }: Vendor): void {
   if (!category) return;
-  for (const evidence of evidenceWithoutCategory(change.sql, vendor_key)) revise(change, { ...evidence, category });
+  const categorised = evidenceWithoutCategory(change.sql, vendor_key).map((evidence) => ({ ...evidence, category }));
+  reviseOpen(change, categorised, { match: false });
 }
 
 /** Gives earlier documents this vendor, and its default category where they have none. */
@@ -42,8 +54,8 @@ export function catchUp(change: Change, vendor_key: string): void {
 export function follow(change: Change, vendor_key: string): void {
   const { sql } = change;
   for (const old of mergedKeys(sql, vendor_key)) {
-    for (const evidence of selectEvidence(sql, "where vendor_key = ?", old))
-      revise(change, { ...evidence, vendor_key });
+    const moved = selectEvidence(sql, "where vendor_key = ?", old).map((evidence) => ({ ...evidence, vendor_key }));
+    reviseOpen(change, moved, { match: true });
   }
   const misnamed = sql.exec<{ id: string }>(
     `select distinct expenses.id from evidence join expenses on expenses.id = expense_id

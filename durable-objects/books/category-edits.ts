@@ -3,10 +3,11 @@ import type { CategoryEdit, NewCategory, TreeNode } from "../../src/shared/contr
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { vendorKeyOf } from "../../src/shared/finance/vendors.ts";
 import { squash } from "../../src/shared/finance/words.ts";
-import { reviseEvidence } from "./attachments.ts";
+import { revise } from "./attachments.ts";
 import { leafKey, readTree } from "./categories.ts";
 import { announce, type Change, record } from "./change.ts";
 import { selectEvidence } from "./evidence.ts";
+import { recategoriseLines } from "./line-items.ts";
 import { guardCategory } from "./locks.ts";
 import { rewriteFacts } from "./vendor-facts.ts";
 
@@ -94,7 +95,8 @@ export function useOfCategory(change: Change, key: string): string | null {
   const vendor = directory.get().vendors.find(({ category }) => category === key);
   if (vendor) return `it is the default of the vendor ${vendor.name}`;
   const [expense] = sql.exec<{ id: string }>(
-    "select id from expenses where category = ? and merged_into is null limit 1",
+    `select id from expenses where merged_into is null
+     and (category = ?1 or id in (select parent_id from line_items where category = ?1)) limit 1`,
     key,
   );
   return expense ? `the expense ${expense.id} has it` : null;
@@ -116,9 +118,9 @@ export function removeCategory(change: Change, label: string, intoLabel: string 
   if (tree.length === 1) throw new Refusal(409, `${name} is the last category. Add another first.`);
 
   rewriteFacts(change, { fact: "category", value: key }, (row) => (into ? { ...row, value: into } : null));
-  for (const evidence of selectEvidence(sql, "where category = ?", key)) {
-    reviseEvidence(change, { ...evidence, category: into });
-  }
+  recategoriseLines(change, key, into);
+  const save = selectEvidence(sql, "where category = ?", key).map((evidence) => ({ ...evidence, category: into }));
+  revise(change, { save, match: false });
   record(change, "categories", key, node, null);
   sql.exec("delete from categories where key = ?", key);
   directory.forget();

@@ -17,6 +17,8 @@ export interface Change {
   directory: DirectoryCache;
   newId(prefix: string): string;
   owe(owed: Owed): void;
+  /** Runs a step that leaves nothing behind if it throws. */
+  savepoint(step: () => void): void;
   /** What it did, in a sentence. Without one, the history words it from the action. */
   summary?: string;
   undoes?: string;

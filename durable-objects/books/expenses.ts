@@ -14,7 +14,7 @@ import type { Change } from "./change.ts";
 import { type Derived, ranked } from "./derive.ts";
 import { type Evidence, evidenceOf, selectEach } from "./evidence.ts";
 import { guardExpense } from "./guard.ts";
-import { withLineItems } from "./line-items.ts";
+import { parentOfLine, withLineItems } from "./line-items.ts";
 
 /** An expense that has lost all its evidence, and has become no other, is `merged_into` itself. */
 export type StoredExpense = Derived & { id: string; role: ExpenseRole; merged_into: string | null; voided: 0 | 1 };
@@ -63,15 +63,17 @@ function toExpense({ seq: _, merged_into: __, ...row }: ExpenseRow, linked: Evid
   return {
     ...row,
     voided: row.voided === 1,
+    parent_id: null,
     id_light: row.vendor_key && idLight(row.vendor_key, row.date, row.amount_cents),
     documents: documentsOf(linked),
   };
 }
 
 export function getExpense(sql: SqlStorage, id: string): Expense {
-  const row = currentRow(sql, id);
+  const row = currentRow(sql, parentOfLine(sql, id) ?? id);
   const expense = toExpense(row, evidenceOf(sql, row.id));
-  return withLineItems(sql, expense)[0] ?? expense;
+  const family = withLineItems(sql, expense);
+  return family.find((each) => each.id === id) ?? family[0] ?? expense;
 }
 
 /** Each word as a quoted prefix, so that nothing a person types is search syntax. */

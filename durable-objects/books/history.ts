@@ -45,11 +45,11 @@ export function recorded<Result>(change: Change, work: (change: Change) => Resul
 export const getChange = (sql: SqlStorage, id: string | null): ChangeRow | undefined =>
   sql.exec<ChangeRow>("select * from changes where id = ?", id).toArray()[0];
 
-/** The expense, those merged into it, and the evidence and lines that are now its own. */
+/** The expense, those merged into it, and the evidence that is now its own. */
 const SUBJECTS = `with recursive family (id) as (
     select ?1 union select expenses.id from expenses join family on merged_into = family.id
   )
-  select id from family union select id from evidence where expense_id = ?1 union select id from expenses where parent_id = ?1`;
+  select id from family union select id from evidence where expense_id = ?1`;
 
 function toEntry(sql: SqlStorage, { seq: _, undoes: __, ...change }: ChangeRow, expense_id?: string): HistoryEntry {
   const rows = sql.exec<HistoryRow>(

@@ -19,7 +19,8 @@ export const isLocked = (sql: SqlStorage, expense_id: string | null): boolean =>
 export function guardCategory(sql: SqlStorage, key: string): void {
   const [used] = sql.exec<{ month: string }>(
     `select month from expenses join closed_months on month = substr(date, 1, 7)
-     where category = ? and merged_into is null limit 1`,
+     where merged_into is null and (category = ?1 or id in (select parent_id from line_items where category = ?1))
+     limit 1`,
     key,
   );
   if (used) throw closed(used.month, `it has expenses in the category ${key}`);

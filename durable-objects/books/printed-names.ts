@@ -1,4 +1,5 @@
 // Finds the printed names that a newly taught spelling may stand for, without trying every name in the books.
+import { reduceDescriptor } from "../../src/shared/finance/descriptors.ts";
 import { normalizeVendor } from "../../src/shared/finance/vendors.ts";
 import { shapeOf, squash, wordsOf } from "../../src/shared/finance/words.ts";
 
@@ -31,6 +32,10 @@ function indexNewNames(sql: SqlStorage): void {
   sql.exec("update printed_names set indexed = 1 where indexed = 0");
 }
 
+const hasFewWaiting = (sql: SqlStorage): boolean =>
+  sql.exec("select 1 from evidence where vendor_key is null and vendor is not null limit 1 offset ?", FEW).toArray()
+    .length === 0;
+
 /** Printed names, once without a vendor, that may be one of `spellings`. Null asks for all of them. */
 export function printedLike(sql: SqlStorage, spellings: string[] | null): string[] {
   const names = (clause: string, ...bindings: string[]): string[] =>
@@ -42,13 +47,15 @@ export function printedLike(sql: SqlStorage, spellings: string[] | null): string
       )
       .toArray()
       .map(({ printed }) => printed);
-  if (!spellings || sql.exec("select 1 from printed_names where seq > ? limit 1", FEW).toArray().length === 0) {
+  if (!spellings || hasFewWaiting(sql)) {
     return names("");
   }
   indexNewNames(sql);
   return names(
     `seq in (select name_seq from json_each(?) as wanted cross join printed_name_keys as filed
        on filed.key >= wanted.value and filed.key < wanted.value || char(1114111)) and`,
-    JSON.stringify([...new Set(spellings.flatMap(keysOfName))]),
+    JSON.stringify([
+      ...new Set(spellings.flatMap((name) => [name, reduceDescriptor(name) ?? name]).flatMap(keysOfName)),
+    ]),
   );
 }

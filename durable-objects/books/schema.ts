@@ -122,6 +122,12 @@ export const SCHEMA: readonly string[] = [
   create index journal_by_change on journal (change_id);
   create table journaling (change_id text not null);
 
+  create table line_items (
+    seq integer primary key autoincrement, id text not null unique, parent_id text not null references expenses (id),
+    amount_cents integer not null, category text, description text
+  );
+  create index line_items_by_parent on line_items (parent_id);
+
   create table closed_months (month text primary key, at text not null, actor text not null, reason text) without rowid;
 
   create index vendor_facts_by_vendor on vendor_facts (vendor_key);

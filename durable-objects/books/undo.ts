@@ -5,6 +5,7 @@ import { readTree } from "./categories.ts";
 import { useOfCategory } from "./category-edits.ts";
 import { announce, type Change, INTAKE, record } from "./change.ts";
 import { evidenceOf } from "./evidence.ts";
+import { expenseRows } from "./expenses.ts";
 import { type ChangeRow, getChange } from "./history.ts";
 import { overwritten, revert, type Write, writesOf } from "./journal.ts";
 import { guardCategory, guardDate } from "./locks.ts";
@@ -108,6 +109,9 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   if (overwritten(sql, writes)) throw builtOn(sql, target);
   const expenses = imagesOf(writes, "expenses");
   for (const date of valuesOf(expenses, "date")) guardDate(sql, date);
+  for (const id of valuesOf(imagesOf(writes, "line_items"), "parent_id")) {
+    for (const { date } of expenseRows(sql, [id])) guardDate(sql, date);
+  }
   try {
     revert(sql, writes);
   } catch (error) {

@@ -5,6 +5,7 @@ import { addCategory, categoryTree, editCategory, removeCategory } from "./categ
 import { correct } from "./correct.ts";
 import { demo } from "./demo.ts";
 import { documents } from "./documents.ts";
+import { addExpense, categorise, editExpense, itemise, unitemise, unvoid, voidCommand } from "./edit-expenses.ts";
 import { entities } from "./entities.ts";
 import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
@@ -13,6 +14,7 @@ import { history, undo } from "./history.ts";
 import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
 import { mcp } from "./mcp.ts";
+import { close, months, reopen } from "./months.ts";
 import { proposals } from "./proposals.ts";
 import { answer, join, reclassify, retry, split } from "./refile.ts";
 import { reject } from "./reject.ts";
@@ -29,7 +31,7 @@ export const COMMANDS: Record<string, Command[]> = {
   Running: [serve, demo, executor, mcp],
   Documents: [ingest, verify, documents, review, correct, answer, retry, reclassify, split, join],
   Books: [expenses, categories, settings],
-  Editing: [history, undo],
+  Editing: [addExpense, editExpense, categorise, itemise, unitemise, voidCommand, unvoid, history, undo],
   Organising: [
     vendors,
     addVendor,
@@ -41,5 +43,6 @@ export const COMMANDS: Record<string, Command[]> = {
     removeCategory,
     entities,
   ],
+  Closing: [months, close, reopen],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
 };

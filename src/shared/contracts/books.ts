@@ -3,6 +3,7 @@ import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor }
 import type { Correction } from "./documents.ts";
 import type { BookEditing, Edited } from "./editing.ts";
 import type { BankRow, BankRowQuery, Expense, ExpenseQuery, Flow } from "./expenses.ts";
+import type { BookClosing } from "./months.ts";
 import type { Page, PageQuery } from "./page.ts";
 import type { ReceiptFields } from "./receipt.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
@@ -75,7 +76,7 @@ export interface MatchBooks {
 }
 
 /** One entity's books. */
-export interface Books extends RowBooks, MatchBooks, BookEditing {
+export interface Books extends BookClosing, RowBooks, MatchBooks, BookEditing {
   directory(): Promise<Directory>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;

@@ -118,6 +118,14 @@ export interface BookEditing {
   editCategory(category: string, edit: CategoryEdit, actor: string): Edited<TreeNode>;
   /** Whatever uses the category moves to `into`; without one, a category in use is refused. */
   removeCategory(category: string, into: string | null, actor: string): Edited<{ key: string }>;
+  enterExpense(expense: NewExpense, actor: string): Edited<Expense>;
+  editExpense(id: string, edit: ExpenseEdit, actor: string): Edited<Expense>;
+  categorise(which: Categorising, actor: string): Edited<Categorised>;
+  voidExpense(id: string, reason: string | null, actor: string): Edited<Expense>;
+  unvoidExpense(id: string, actor: string): Edited<Expense>;
+  /** Replaces the expense's lines. With none, it stands alone again. */
+  itemise(id: string, lines: NewLineItem[], actor: string): Edited<Itemised>;
+  voidDocument(document_id: string, reason: string, actor: string): Promise<Changed>;
   /** Newest first. */
   history(query: HistoryQuery): Promise<Page<HistoryEntry>>;
   undo(change_id: string, actor: string): Edited<{ undone: string; action: string; summary: string }>;

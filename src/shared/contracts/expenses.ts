@@ -41,6 +41,7 @@ export const Expense = z
     category: z.string().nullable(),
     status: ExpenseStatus,
     role: ExpenseRole,
+    parent_id: z.string().nullable().describe("The expense that a line item is part of"),
     voided: z.boolean(),
     receipt_url: z.string().nullable(),
     document_url: z.string().nullable(),

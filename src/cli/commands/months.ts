@@ -1,0 +1,64 @@
+import type { Month, MonthReview, StatementCheck } from "../../shared/contracts/months.ts";
+import { formatCents } from "../../shared/finance/money.ts";
+import { route } from "../api.ts";
+import { connect } from "../connect.ts";
+import { booksCommand, type ServerOptions } from "../options.ts";
+import { columns, count, section, show } from "../output.ts";
+
+type Options = ServerOptions & { reason?: string };
+
+const row = ({ month, status, totals }: Month): string[] => [
+  month,
+  status,
+  totals.map((sum) => `${count(sum.expenses, "expense")}: ${formatCents(sum.amount_cents)} ${sum.currency}`).join("; "),
+];
+
+function verdictOf({ difference_cents }: StatementCheck): string {
+  if (difference_cents === null) return "prints no balances";
+  return difference_cents === 0 ? "adds up" : `off by ${formatCents(difference_cents)}`;
+}
+
+function describe(review: MonthReview): string[] {
+  const statements = review.accounts.flatMap(({ account, statements }) =>
+    statements.map((check) => [account, `${check.from} to ${check.to}`, verdictOf(check)]),
+  );
+  return [
+    ...columns([row(review)]),
+    ...section("Statements", columns(statements)),
+    ...section("Still open", review.open_items),
+    ...section("No receipt", review.without_receipt.ids),
+    ...section("No payment", review.without_payment.ids),
+    ...section("No category", review.uncategorised.ids),
+  ];
+}
+
+export const months = booksCommand("months")
+  .description("list the months, or show what one needs before it is closed")
+  .argument("[month]", "as YYYY-MM")
+  .action(async (month: string | undefined, options: ServerOptions): Promise<void> => {
+    const api = connect(options);
+    if (month) {
+      const review = await api.get<MonthReview>(route`/v1/months/${month}`);
+      return show(options, review, describe(review));
+    }
+    const items = await api.list<Month>("/v1/months");
+    show(options, { items }, items.length === 0 ? ["There are no expenses yet."] : columns(items.map(row)));
+  });
+
+export const close = booksCommand("close")
+  .description("lock a month")
+  .argument("<month>", "as YYYY-MM")
+  .option("--reason <text>", "why it is closed although something is open")
+  .action(async (month: string, options: Options): Promise<void> => {
+    const closed = await connect(options).post<Month>(route`/v1/months/${month}/close`, { reason: options.reason });
+    show(options, closed, columns([row(closed)]));
+  });
+
+export const reopen = booksCommand("reopen")
+  .description("unlock a month, and read the documents that waited for it")
+  .argument("<month>", "as YYYY-MM")
+  .requiredOption("--reason <text>", "why, for the audit log")
+  .action(async (month: string, options: Options): Promise<void> => {
+    const open = await connect(options).post<Month>(route`/v1/months/${month}/reopen`, { reason: options.reason });
+    show(options, open, columns([row(open)]));
+  });

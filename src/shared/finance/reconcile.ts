@@ -1,0 +1,81 @@
+import type { AccountCheck, Days, StatementCheck } from "../contracts/months.ts";
+import { formatCents } from "./money.ts";
+
+export type StatementSummary = Pick<StatementCheck, "document_id" | "from" | "to" | "opening_cents" | "closing_cents">;
+
+function shift(date: string, days: number): string {
+  const day = new Date(date);
+  day.setUTCDate(day.getUTCDate() + days);
+  return day.toISOString().slice(0, 10);
+}
+
+export function daysOf(month: string): Days {
+  const from = `${month}-01`;
+  const last = new Date(from);
+  last.setUTCMonth(last.getUTCMonth() + 1, 0);
+  return { from, to: last.toISOString().slice(0, 10) };
+}
+
+function uncoveredDays(month: Days, byStart: Days[]): Days[] {
+  const gaps: Days[] = [];
+  let next = month.from;
+  for (const { from, to } of byStart) {
+    if (from > next) gaps.push({ from: next, to: shift(from, -1) });
+    if (to >= month.to) return gaps;
+    if (to >= next) next = shift(to, 1);
+  }
+  return [...gaps, { from: next, to: month.to }];
+}
+
+function check(statement: StatementSummary, rows_cents: number, all: StatementSummary[]): StatementCheck {
+  const { from, opening_cents, closing_cents } = statement;
+  // Some banks start a period on the day that the last one ended. Of two that overlap further, neither follows the other.
+  const earlier = all.filter((other) => other.closing_cents !== null && other.from < from && other.to <= from);
+  const previous = earlier.toSorted((a, b) => a.to.localeCompare(b.to)).at(-1);
+  const between = (other: StatementSummary): boolean => other.from < from && other.to > (previous?.to ?? from);
+  // Where other rows lie between the two, the balances have every reason to differ.
+  const adjoins = previous && (shift(previous.to, 1) >= from || !all.some(between));
+  const carried = adjoins ? previous.closing_cents : null;
+  return {
+    ...statement,
+    rows_cents,
+    difference_cents:
+      opening_cents === null || closing_cents === null ? null : closing_cents - opening_cents - rows_cents,
+    previous_document_id: adjoins ? previous.document_id : null,
+    carried_difference_cents: opening_cents === null || carried === null ? null : opening_cents - carried,
+  };
+}
+
+/** One account's month, from all the statements that the account has. */
+export function reconcile(
+  account: string,
+  month: Days,
+  all: StatementSummary[],
+  sumRows: (statement: StatementSummary) => number,
+): AccountCheck {
+  const within = all
+    .filter(({ from, to }) => from <= month.to && to >= month.from)
+    .sort((a, b) => a.from.localeCompare(b.from));
+  return {
+    account,
+    statements: within.map((each) => check(each, sumRows(each), all)),
+    uncovered: uncoveredDays(month, within),
+  };
+}
+
+export function problemsOf({ account, statements, uncovered }: AccountCheck): string[] {
+  if (statements.length === 0) return [`The account ${account} has no statement for this month.`];
+  const problems = uncovered.map(({ from, to }) => `No statement of the account ${account} covers ${from} to ${to}.`);
+  for (const { document_id, difference_cents, carried_difference_cents, previous_document_id } of statements) {
+    const statement = `The statement ${document_id} of the account ${account}`;
+    if (difference_cents) {
+      problems.push(`${statement} closes ${formatCents(difference_cents)} from its opening balance and rows.`);
+    }
+    if (carried_difference_cents) {
+      problems.push(
+        `${statement} opens ${formatCents(carried_difference_cents)} from the closing balance of ${previous_document_id}.`,
+      );
+    }
+  }
+  return problems;
+}
