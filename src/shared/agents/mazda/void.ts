@@ -3,6 +3,7 @@ import type { Edited } from "../../contracts/editing.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
 import { findDocument } from "./intake/receive.ts";
+import { showDocument } from "./show.ts";
 
 export async function voidDocument(services: Services, id: string, reason: string, actor: string): Edited<Document> {
   const document = await findDocument(services, id);
@@ -11,5 +12,5 @@ export async function voidDocument(services: Services, id: string, reason: strin
     throw new Refusal(409, "The document is being read. Void it when that is done.");
   }
   const changed = await services.books(document.entity).voidDocument(id, reason, actor);
-  return { ...(await findDocument(services, id)), ...changed };
+  return { ...(await showDocument(services, id)), ...changed };
 }
