@@ -1,6 +1,6 @@
 import type { DocumentKind } from "../../contracts/documents.ts";
 import type { DocumentText } from "../../contracts/text.ts";
-import { readHeadings } from "../ledger/columns.ts";
+import { numberIn, readHeadings } from "../ledger/columns.ts";
 import { NUMBERED } from "../ledger/entry.ts";
 import { findAmounts } from "../money.ts";
 import { findDays, isDay } from "../statement/printed/days.ts";
@@ -46,7 +46,7 @@ function tableKind(rows: TableRow[]): DocumentKind | null {
   const places = header && readHeadings(header.cells);
   if (header && places?.number !== undefined) {
     const body = rows.filter(({ line }) => line > header.line);
-    const numbered = body.filter(({ cells }) => /^\D{0,7}\d{1,6}$/.test(cells[places.number ?? 0] ?? "")).length;
+    const numbered = body.filter(({ cells }) => numberIn(cells[places.number ?? 0] ?? "")).length;
     const banked =
       header.cells.some((cell) => /post|type|status|account|^ref/i.test(cell)) ||
       body.some(({ cells }) =>
@@ -105,5 +105,6 @@ export function rowsKind(text: DocumentText): DocumentKind | null {
   if (balances && (rows > 1 || (titled && (bank || rows > 0)) || says(/\b(?:withdrawals|deposits)\b/i))) return paper;
   if (rows > 0 && ((titled && (bank || rows > 1)) || (rows > 1 && (bank || says(BANK_ONLY)) && rows * 2 >= amounts)))
     return paper;
+  if (titled && bank && amounts > 1 && says(/^(?:withdrawals|deposits)\b/i)) return paper;
   return rows >= 3 && rows * 3 >= amounts * 2 ? paper : null;
 }

@@ -19,6 +19,14 @@ const HEADINGS = {
 type Role = keyof typeof HEADINGS;
 export type Places = Partial<Record<Role, number>>;
 
+/** A spreadsheet may have formatted a check's number as 1,042 or 1042.0. */
+export function numberIn(cell: string): string | null {
+  return (
+    /^(?:[a-z]{2,6}\.? ?)?#? ?0*(\d{1,8})(?:[.,]00?)?\*?$/i.exec(cell.replace(/(?<=\d)[.,\s](?=\d{3})/g, ""))?.[1] ??
+    null
+  );
+}
+
 /** The column of each role, if `cells` are a register's headings. */
 export function readHeadings(cells: string[], answer: StatementAnswer["columns"] = {}): Places | null {
   if (cells.some((cell) => /\d\d/.test(cell))) return null;
@@ -40,7 +48,7 @@ export function readRow({ line, cells }: TableRow, places: Places): LedgerLine {
   const cell = (role: Role): string => (cells[places[role] ?? -1] ?? "").replace(/^-+$/, "").replace(/\s+/g, " ");
   const balance = parseAmount(cell("balance"));
   const payee = cell("payee") || cell("description");
-  const check_number = /^(?:[a-z]{2,6}\.? ?)?#? ?0*(\d{1,8})(?:\.0+)?\*?$/i.exec(cell("number"))?.[1] ?? null;
+  const check_number = numberIn(cell("number"));
   const cents = parseAmount(cell("amount"));
   const summed = !check_number && cells.some((each) => SUM.test(each.replace(/:$/, "")));
   const voided = cells.some((each) =>

@@ -1,4 +1,4 @@
-import { type Day, isDay, leadingDay } from "./days.ts";
+import { type Day, findDays, isDay, leadingDay } from "./days.ts";
 
 export type Opening = { days: Day[]; rest: string; check_number: string | null };
 
@@ -18,6 +18,14 @@ export function readOpening(line: string): Opening {
     rest = rest.slice(day.text.length).replace(/^[*,:]?\s*/, "");
   }
   return { days, rest: days.length > 0 ? rest : line, check_number: prefix?.[1] ?? null };
+}
+
+/** A row that prints its date between its description and its amount. */
+export function readLateDate(words: string): Opening | null {
+  const day = findDays(words).at(-1);
+  if (!day || !isDay(day) || !words.endsWith(day.text)) return null;
+  const rest = words.slice(0, day.start).trim();
+  return /\b(?:on|of|by|due)$/i.test(rest) ? null : { days: [day], rest, check_number: null };
 }
 
 /** A description without the reference number that has a column of its own, on either side of it. */

@@ -23,7 +23,7 @@ const IN = "deposits?|credits?|additions?|refunds?|returns?|received|earned|divi
 const VOCABULARY = new RegExp(`^(?:${FILLER}|${OUT}|${IN}|payments?|interest|money|funds)$`);
 const SAYS_OUT = new RegExp(`\\b(?:${OUT}|interest charged)\\b`);
 const SAYS_IN = new RegExp(`\\b(?:${IN}|(?:money|paid|funds|transfers?) in|interest paid)\\b`);
-const SIDE_TITLE = /^(?:\w+ ){0,2}(?:deposits|withdrawals|debits|credits|purchases)(?: \w+){0,3}$/;
+const SIDE_TITLE = /^(?:\w+ ){0,4}(?:deposits|withdrawals|debits|credits|purchases)(?: \w+){0,5}$/;
 const BALANCES =
   /^(?:daily (?:ending |ledger |account |closing )?balances?|balances? by date|balance activity|interest charge calculation|(?:totals? )?year to date|rewards? summary)\b/;
 const ASIDE =
@@ -72,6 +72,7 @@ export function suggestedDirection(description: string, card: boolean): Directio
 export function checkNumberIn(description: string): string | null {
   return (
     /\b(?:check|cheque|chk|ck)(?: paid)?\.? ?(?:#|no\.?|number)? ?0*(\d{2,8})\b(?![/.]\d)/i.exec(description)?.[1] ??
+    /^0*(\d{3,8}) (?:check|cheque)$/i.exec(description)?.[1] ??
     null
   );
 }

@@ -287,3 +287,21 @@ test("a generated statement reads back exactly, and never with one digit of a ro
     { seed: 7, numRuns: 300 },
   );
 });
+
+test("a misread cell in a table of checks is named, and one among the daily balances is no row", () => {
+  expect(read(SECTIONED.replace("01/09   100", "01/69   100"))).toMatchObject({
+    outcome: "held",
+    question: "skip_lines",
+  });
+  expect(rows(SECTIONED.replace("01/06   2,078", "01/66   2,078"))).toHaveLength(7);
+});
+
+test("a long heading ends the section before it, a date may follow its description, and a notice is no description", () => {
+  const text = `March 2025
+Deposits
+03/02 Gift 9.00
+Debit Card Purchases & Withdrawals for Garden Club
+Elm Cafe 03/04 4.50
+We are open on Saturdays`;
+  expect(rows(text)).toEqual(["2025-03-02 900 Gift", "2025-03-04 -450 Elm Cafe"]);
+});
