@@ -31,6 +31,14 @@ export function together(all: Evidence[]): Evidence[] {
   });
 }
 
+/** Keeps evidence from sharing an expense with the others. Do it on both sides, or a twin would pass for it. */
+export function shun(evidence: Evidence, others: Evidence[]): Evidence {
+  const { paid_by, ...decided } = evidence.decided;
+  const ids = others.map(({ id }) => id);
+  const apart = [...new Set([...(decided.apart ?? []), ...ids])];
+  return { ...evidence, decided: { ...decided, apart, ...(paid_by && !ids.includes(paid_by) && { paid_by }) } };
+}
+
 /** Makes two expenses one: a purchase and its payment, or two records of either. */
 export function matchExpenses(change: Change, expense_id: string, other_id: string): Expense {
   const [ours, theirs] = [liveEvidence(change, expense_id), liveEvidence(change, other_id)];
@@ -73,12 +81,6 @@ export function unmatchExpense(change: Change, expense_id: string, document_id: 
       : "has no purchase and payment to part";
     throw new Refusal(409, `The expense ${expense_id} ${what}.`);
   }
-  const shun = (evidence: Evidence, others: Evidence[]): Evidence => {
-    const { paid_by, ...decided } = evidence.decided;
-    const ids = others.map(({ id }) => id);
-    const apart = [...new Set([...(decided.apart ?? []), ...ids])];
-    return { ...evidence, decided: { ...decided, apart, ...(paid_by && !ids.includes(paid_by) && { paid_by }) } };
-  };
   const parted = leaving.map((evidence) => {
     const sharesUnit = staying.some(({ unit_id }) => unit_id === evidence.unit_id);
     return { ...shun(evidence, staying), unit_id: sharesUnit ? change.newId("unit") : evidence.unit_id };

@@ -29,7 +29,8 @@ function toSheet<Row>(
   rows: Row[],
 ): Sheet<Row> {
   const period = period_from && period_to ? { from: period_from, to: period_to } : null;
-  return { kind, first_date: first_date ?? "", last_date: last_date ?? "", period, rows };
+  const dates = [first_date, last_date, period_from, period_to].filter((date) => date !== null).sort();
+  return { kind, first_date: dates[0] ?? "", last_date: dates.at(-1) ?? "", period, rows };
 }
 
 /** Two units can be one row unless one document, or two named accounts, show them both. */

@@ -3,7 +3,7 @@ import type { Resolution, ReviewNote } from "../../src/shared/contracts/review-n
 import { isRow } from "../../src/shared/finance/matching/claims.ts";
 import { revise } from "./attachments.ts";
 import { audit, type Change } from "./change.ts";
-import { matchExpenses, together } from "./decisions.ts";
+import { matchExpenses, shun, together } from "./decisions.ts";
 import { type Evidence, evidenceOf, selectEach, selectEvidence, unitOf } from "./evidence.ts";
 import { currentRow } from "./expenses.ts";
 import { getNoteRow, type NoteRow, setStatus, toNote } from "./review-notes.ts";
@@ -35,12 +35,10 @@ function placeEntry(change: Change, entry: Evidence, chosen: Evidence, note: Not
     return;
   }
   // With no row to tie it to yet, it is kept from the other candidates.
-  const others: string[] = JSON.parse(note.candidates).filter((id: string) => id !== chosen.id);
-  const save = unit.map((each) => ({
-    ...each,
-    decided: { ...each.decided, apart: [...(each.decided.apart ?? []), ...others] },
-  }));
-  revise(change, { save });
+  const others = selectEach(sql, "on evidence.id = value", JSON.parse(note.candidates)).filter(
+    ({ id }) => id !== chosen.id,
+  );
+  revise(change, { save: [...unit.map((each) => shun(each, others)), ...others.map((each) => shun(each, unit))] });
 }
 
 function choose(change: Change, note: NoteRow, expense_ids: string[]): void {

@@ -22,7 +22,8 @@ export async function newBooks(server: Server) {
   const namespace = await server.miniflare.getDurableObjectNamespace("BOOKS");
   const stub: Json = namespace.getByName(entity);
   // What comes back is a proxy for an object in the other process.
-  const rpc = async (method: string, ...args: unknown[]) => JSON.parse(JSON.stringify(await stub[method](...args)));
+  const rpc = async (method: string, ...args: unknown[]) =>
+    JSON.parse(JSON.stringify((await stub[method](...args)) ?? null));
   const call = (method: string, path: string, body?: unknown) =>
     server.call(method, `${path}${path.includes("?") ? "&" : "?"}entity=${entity}`, body);
   const list = async (path: string) => (await call("GET", `${path}?limit=1000`)).body.items;

@@ -18,6 +18,7 @@ export type Sighting = {
 /** One statement's rows of one account. */
 export interface Sheet<Row> {
   kind: string;
+  /** The days that it covers, by its rows and its printed period. */
   first_date: string;
   last_date: string;
   period: { from: string; to: string } | null;
@@ -129,7 +130,12 @@ export function pairRows<Ours extends Sighting, Theirs extends Sighting>(
   const tentative = [...pass(SHIFTS, byMerchant, shifted), ...pass(SHIFTS, byAmount, shifted)];
   const isWhole = pairs.size === Math.min(ours.rows.length, theirs.rows.length);
   const meet = ours.first_date <= theirs.last_date && theirs.first_date <= ours.last_date;
-  if (!isWhole && !(meet && 2 * shared() > expected())) {
+  const isNear = (end: "first_date" | "last_date"): boolean =>
+    Math.abs(dayOf(ours[end]) - dayOf(theirs[end])) <= POSTING_DAYS;
+  const isBorneOut = meet
+    ? isWhole || 2 * shared() > expected()
+    : isWhole && isNear("first_date") && isNear("last_date");
+  if (!isBorneOut) {
     for (const row of tentative) {
       taken.delete(pairs.get(row) as Theirs);
       pairs.delete(row);
