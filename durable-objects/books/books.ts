@@ -31,6 +31,14 @@ import type {
   TreeNode,
   VendorEdit,
 } from "../../src/shared/contracts/editing.ts";
+import type {
+  AuditPage,
+  DateRange,
+  ExportCursor,
+  ImportRow,
+  NewReference,
+  ReferenceAudit,
+} from "../../src/shared/contracts/exchange.ts";
 import type { BankRowQuery, Expense, ExpenseQuery, Flow } from "../../src/shared/contracts/expenses.ts";
 import type { Month, MonthReview } from "../../src/shared/contracts/months.ts";
 import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
@@ -58,7 +66,9 @@ import {
   voidExpense,
 } from "./expense-edits.ts";
 import { getExpense, listExpenses } from "./expenses.ts";
+import { exportPage, reportRows } from "./export.ts";
 import { listHistory, recorded } from "./history.ts";
+import { importRows, rehearsed } from "./import.ts";
 import { installJournal } from "./journal.ts";
 import { layoutAnswers, rememberLayout } from "./layouts.ts";
 import { postLedger } from "./ledgers.ts";
@@ -66,6 +76,8 @@ import { lookUpDuplicates } from "./lookups.ts";
 import { closeMonth, listMonths, reopenMonth, reviewMonth } from "./months.ts";
 import { deliver, type Owed } from "./owed.ts";
 import { findDuplicate, postPurchase } from "./purchases.ts";
+import { auditPage, latestAudit, recordAuditPage } from "./reference-audit.ts";
+import { addReferences, repairSharedReceipt } from "./references.ts";
 import { resolveNote } from "./resolutions.ts";
 import { listReviewNotes } from "./review-notes.ts";
 import { listRows, reclassifyRow } from "./rows.ts";
@@ -294,6 +306,42 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
 
   markPaid(id: string, paid: boolean, actor: string): ReturnType<BooksPort["markPaid"]> {
     return this.#edit(actor, "expense.paid", (change) => markPaid(change, id, paid));
+  }
+
+  importRows(rows: ImportRow[], dry_run: boolean, actor: string): ReturnType<BooksPort["importRows"]> {
+    return this.#commit(actor, "expenses.imported", (change) => importRows(change, rows, dry_run)).catch(rehearsed);
+  }
+
+  addReferences(references: NewReference[], actor: string): ReturnType<BooksPort["addReferences"]> {
+    return this.#commit(actor, "references.added", (change) => addReferences(change, references));
+  }
+
+  async exportPage(range: DateRange, after: ExportCursor | null): ReturnType<BooksPort["exportPage"]> {
+    return exportPage(this.#sql, range, after);
+  }
+
+  async exportCategories(): ReturnType<BooksPort["exportCategories"]> {
+    return readTree(this.#sql);
+  }
+
+  async reportRows(range: DateRange): ReturnType<BooksPort["reportRows"]> {
+    return reportRows(this.#sql, range);
+  }
+
+  async auditPage(): Promise<AuditPage> {
+    return auditPage(this.#sql, this.#clock.now());
+  }
+
+  async recordAuditPage(page: AuditPage, dead: ReferenceAudit["dead"]): Promise<boolean> {
+    return this.ctx.storage.transactionSync(() => recordAuditPage(this.#sql, this.#clock.now(), page, dead));
+  }
+
+  async latestAudit(): Promise<ReferenceAudit | null> {
+    return latestAudit(this.#sql);
+  }
+
+  repairSharedReceipt(document_id: string, actor: string): ReturnType<BooksPort["repairSharedReceipt"]> {
+    return this.#commit(actor, "receipt.repaired", (change) => repairSharedReceipt(change, document_id));
   }
 
   override alarm(): Promise<void> {

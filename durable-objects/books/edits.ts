@@ -64,8 +64,16 @@ export function addReference(change: Change, expense_id: string, document_id: st
 }
 
 /** Moves every reference to a document from one field to another, and gives the expenses. It overwrites nothing. */
-export function moveReference(change: Change, document_id: string, from: ReferenceField, to: ReferenceField): string[] {
-  const references = selectEvidence(change.sql, "where document_id = ? and field = ?", document_id, from);
+export function moveReference(
+  change: Change,
+  document_id: string,
+  from: ReferenceField,
+  to: ReferenceField,
+  only: (expense_id: string) => boolean = () => true,
+): string[] {
+  const references = selectEvidence(change.sql, "where document_id = ? and field = ?", document_id, from).filter(
+    ({ expense_id }) => only(expense_id ?? ""),
+  );
   const save = references.map((reference) => {
     const last = evidenceOf(change.sql, reference.expense_id ?? "").at(-1)?.position ?? 0;
     return { ...reference, field: to, position: last + 1 };

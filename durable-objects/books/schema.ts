@@ -140,4 +140,12 @@ export const SCHEMA: readonly string[] = [
   end;
   `,
   "create index expenses_for_lookup on expenses (amount_cents, date);",
+  `
+  create index expenses_by_date on expenses (date);
+  create table _reference_audits (
+    seq integer primary key autoincrement, started_at text not null, finished_at text,
+    "after" text not null default '', documents_checked integer not null default 0
+  );
+  create table _reference_findings (audit integer not null, kind text not null, finding text not null);
+  `,
 ];

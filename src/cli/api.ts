@@ -6,6 +6,8 @@ export const POLL_MS = 100;
 
 export type Query = Record<string, string | undefined>;
 
+type Content = { type: string; body: string | Uint8Array };
+
 export interface Connection {
   url: string;
   token: string;
@@ -33,6 +35,8 @@ export interface Api {
   patch<Reply>(path: string, body: unknown): Promise<Reply>;
   delete<Reply>(path: string, query?: Query): Promise<Reply>;
   postFile<Reply>(path: string, bytes: Uint8Array, query: Query): Promise<{ status: number; body: Reply }>;
+  /** A file, as it arrives. */
+  download(path: string, query: Query): Promise<AsyncIterable<Uint8Array>>;
   /** How much work is queued or running. */
   pending(): Promise<number>;
   /** Waits until there is none. */
@@ -44,27 +48,33 @@ export const route = (parts: TemplateStringsArray, ...values: string[]): string 
   String.raw(parts, ...values.map(encodeURIComponent));
 
 export function createApi({ url, token, entity }: Connection): Api {
-  async function send<Reply>(
-    method: string,
-    path: string,
-    query: Query,
-    content?: { type: string; body: string | Uint8Array },
-  ): Promise<{ status: number; body: Reply }> {
+  async function request(method: string, path: string, query: Query, content?: Content): Promise<Response> {
     const target = new URL(url.replace(/\/$/, "") + path);
     for (const [name, value] of Object.entries({ entity, ...query })) {
       if (value !== undefined) target.searchParams.set(name, value);
     }
     const headers = { authorization: `Bearer ${token}`, ...(content && { "content-type": content.type }) };
-    const response = await fetch(target, { method, headers, body: content?.body, redirect: "error" }).catch(
-      (error: Error) => {
-        throw new Error(`No answer from the server at ${url}: ${messageOf(error.cause ?? error)}`);
-      },
-    );
+    return fetch(target, { method, headers, body: content?.body, redirect: "error" }).catch((error: Error) => {
+      throw new Error(`No answer from the server at ${url}: ${messageOf(error.cause ?? error)}`);
+    });
+  }
+
+  async function replyOf<Reply>(response: Response): Promise<{ status: number; body: Reply }> {
     const type = response.headers.get("content-type") ?? "";
     if (!type.includes("json")) throw new ApiError(response, `${url} answered ${response.status}, and not in JSON.`);
     const body = (await response.json()) as Reply & { detail?: string };
     if (!response.ok) throw new ApiError(response, body.detail ?? `${url} answered ${response.status}.`);
     return { status: response.status, body };
+  }
+
+  const send = async <Reply>(...sent: Parameters<typeof request>): Promise<{ status: number; body: Reply }> =>
+    replyOf(await request(...sent));
+
+  async function download(path: string, query: Query): Promise<AsyncIterable<Uint8Array>> {
+    const response = await request("GET", path, query);
+    if (!response.ok) await replyOf(response);
+    if (!response.body) throw new ApiError(response, `${url} answered with no file.`);
+    return response.body;
   }
 
   const get = async <Reply>(path: string, query: Query = {}): Promise<Reply> =>
@@ -93,6 +103,7 @@ export function createApi({ url, token, entity }: Connection): Api {
   return {
     get,
     list,
+    download,
     pending,
     idle,
     post: (path, body = {}) => sendJson("POST", path, body),

@@ -10,7 +10,9 @@ import { documents } from "./routes/documents.ts";
 import { entities } from "./routes/entities.ts";
 import { expenseEdits } from "./routes/expense-edits.ts";
 import { expenses } from "./routes/expenses.ts";
+import { exported } from "./routes/exports.ts";
 import { history } from "./routes/history.ts";
+import { imports } from "./routes/imports.ts";
 import { matches } from "./routes/matches.ts";
 import { mcp } from "./routes/mcp.ts";
 import { months } from "./routes/months.ts";
@@ -19,6 +21,7 @@ import { refiling } from "./routes/refiling.ts";
 import { runs } from "./routes/runs.ts";
 import { settings } from "./routes/settings.ts";
 import { system } from "./routes/system.ts";
+import { upkeep } from "./routes/upkeep.ts";
 import { uploads } from "./routes/uploads.ts";
 import { vendors } from "./routes/vendors.ts";
 import { voiding } from "./routes/voiding.ts";
@@ -42,6 +45,7 @@ app.use(authenticate);
 
 // Routes that take a file come first: they answer before `asJson` could touch the body.
 app.route("/", uploads);
+app.route("/", imports);
 app.use("/v1/*", asJson);
 app.use("/mcp", asJson);
 
@@ -61,6 +65,8 @@ app.route("/", settings);
 app.route("/", vendors);
 app.route("/", mcp);
 app.route("/", expenses);
+app.route("/", exported);
+app.route("/", upkeep);
 app.route("/", matches);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });

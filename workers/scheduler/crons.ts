@@ -1,3 +1,4 @@
+import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { improveJob } from "../../src/shared/contracts/proposal.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
 import { agentNames } from "../../src/shared/runtime.ts";
@@ -11,5 +12,6 @@ async function sweep({ documents, jobs }: Services, restarted: boolean): Promise
 export const crons: Record<string, (services: Services) => Promise<void>> = {
   "@reboot": (services) => sweep(services, true),
   "* * * * *": (services) => sweep(services, false),
-  "0 8 * * *": (services) => services.jobs.add(agentNames().map(improveJob)),
+  "0 8 * * *": async ({ jobs, documents }) =>
+    jobs.add([...agentNames().map(improveJob), ...(await documents.entities()).map(auditJob)]),
 };

@@ -1,3 +1,4 @@
+import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
 import { AgentJob, ExperimentJob } from "../../src/shared/contracts/proposal.ts";
 import { messageOf } from "../../src/shared/contracts/refusal.ts";
@@ -11,6 +12,7 @@ const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
   createRuntime(services, AgentJob.parse(payload).agent);
 
 const handlers: Record<string, Handler> = {
+  audit: advanceAudit,
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) =>
     (await runtimeFor(services, payload)).improvement.advance(ExperimentJob.parse(payload).proposal_id),

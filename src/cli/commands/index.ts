@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { approve } from "./approve.ts";
+import { audit } from "./audit.ts";
 import { categories } from "./categories.ts";
 import { addCategory, categoryTree, editCategory, removeCategory } from "./category-tree.ts";
 import { correct } from "./correct.ts";
@@ -10,7 +11,9 @@ import { entities } from "./entities.ts";
 import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
 import { expenses } from "./expenses.ts";
+import { exportBooks } from "./export.ts";
 import { history, undo } from "./history.ts";
+import { importTable } from "./import.ts";
 import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
 import { mcp } from "./mcp.ts";
@@ -18,6 +21,8 @@ import { close, months, reopen } from "./months.ts";
 import { proposals } from "./proposals.ts";
 import { answer, join, reclassify, retry, split } from "./refile.ts";
 import { reject } from "./reject.ts";
+import { repair } from "./repair.ts";
+import { report } from "./report.ts";
 import { review } from "./review.ts";
 import { revisions } from "./revisions.ts";
 import { rollback } from "./rollback.ts";
@@ -44,5 +49,6 @@ export const COMMANDS: Record<string, Command[]> = {
     entities,
   ],
   Closing: [months, close, reopen],
+  "In and out": [importTable, exportBooks, report, audit, repair],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
 };

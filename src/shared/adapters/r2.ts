@@ -9,6 +9,7 @@ export const r2Files = (bucket: R2Bucket): Files => ({
       if (!(await bucket.head(key))) throw error;
     }
   },
+  has: async (key) => (await bucket.head(key)) !== null,
   bytes: async (key) => (await (await bucket.get(key))?.bytes()) ?? null,
   stream: async (key) => (await bucket.get(key))?.body ?? null,
   async putJson(key, value) {

@@ -2,6 +2,7 @@ import type { Case } from "./case.ts";
 import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "./directory.ts";
 import type { Correction } from "./documents.ts";
 import type { BookEditing, Edited } from "./editing.ts";
+import type { BookExchange } from "./exchange.ts";
 import type { BankRow, BankRowQuery, Expense, ExpenseQuery, Flow } from "./expenses.ts";
 import type { BookClosing } from "./months.ts";
 import type { Page, PageQuery } from "./page.ts";
@@ -76,7 +77,7 @@ export interface MatchBooks {
 }
 
 /** One entity's books. */
-export interface Books extends BookClosing, RowBooks, MatchBooks, BookEditing {
+export interface Books extends BookClosing, BookExchange, RowBooks, MatchBooks, BookEditing {
   directory(): Promise<Directory>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;

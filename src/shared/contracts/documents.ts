@@ -117,6 +117,8 @@ export interface Documents {
   add(document: NewDocument): Promise<boolean>;
   get(id: string): Promise<StoredDocument | null>;
   list(entity: string, query: PageQuery & DocumentFilter): Promise<Page<StoredDocument & { seq: number }>>;
+  /** Where the files of these documents are kept, in one query. An unknown id is left out. */
+  stored(ids: string[]): Promise<Pick<Document, "id" | "entity" | "name" | "sha256">[]>;
   claim(ids: string[], lane: Lane, lease: string): Promise<ClaimedDocument[]>;
   /** One write for a whole batch. A document whose lease was taken away in the meantime is left alone. */
   settle(lease: string, batch: { readings: Reading[]; deferrals: Deferral[]; traces: Trace[] }): Promise<void>;
@@ -137,6 +139,7 @@ export interface Documents {
 
 export interface Files {
   put(key: string, bytes: Uint8Array): Promise<void>;
+  has(key: string): Promise<boolean>;
   bytes(key: string): Promise<Uint8Array | null>;
   stream(key: string): Promise<ReadableStream | null>;
   putJson(key: string, value: unknown): Promise<void>;

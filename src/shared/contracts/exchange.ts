@@ -79,6 +79,8 @@ export type Attached = z.infer<typeof Attached>;
 export const Referenced = z.object({ document_id: z.string(), expense_ids: z.array(z.string()) });
 export type Referenced = z.infer<typeof Referenced>;
 
+export type AuditPage = { after: string; page: Referenced[] };
+
 export const ReferenceAudit = z
   .object({
     started_at: z.iso.datetime(),
@@ -103,8 +105,9 @@ export interface BookExchange {
   exportPage(range: DateRange, after: ExportCursor | null): Promise<ExportedExpense[]>;
   exportCategories(): Promise<TreeNode[]>;
   reportRows(range: DateRange): Promise<ReportRow[]>;
-  /** By document id. Empty after the last page. */
-  referencedDocuments(after: string): Promise<Referenced[]>;
-  sharedReceipts(): Promise<Referenced[]>;
+  auditPage(): Promise<AuditPage>;
+  /** True once the audit is finished. */
+  recordAuditPage(page: AuditPage, dead: ReferenceAudit["dead"]): Promise<boolean>;
+  latestAudit(): Promise<ReferenceAudit | null>;
   repairSharedReceipt(document_id: string, actor: string): Promise<Repaired>;
 }

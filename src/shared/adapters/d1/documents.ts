@@ -2,7 +2,7 @@ import { and, desc, eq, gt, inArray, isNotNull, type SQL, sql } from "drizzle-or
 import type { Documents, Lane } from "../../contracts/documents.ts";
 import { toPage } from "../../contracts/page.ts";
 import type { Clock } from "../../contracts/services.ts";
-import type { Database } from "./bulk.ts";
+import { among, type Database } from "./bulk.ts";
 import { documentWork, toDocument } from "./document-work.ts";
 import { d1Entities } from "./entities.ts";
 import { documents } from "./tables/documents.ts";
@@ -19,6 +19,11 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
   async get(id) {
     const [row] = await db.select().from(documents).where(eq(documents.id, id));
     return row ? toDocument(row) : null;
+  },
+
+  async stored(ids) {
+    const { id, entity, name, sha256 } = documents;
+    return db.select({ id, entity, name, sha256 }).from(documents).where(among(id, ids));
   },
 
   async list(entity, { limit, cursor, status, kind, q }) {

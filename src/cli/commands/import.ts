@@ -1,0 +1,47 @@
+import type { Imported } from "../../shared/contracts/exchange.ts";
+import { connect } from "../connect.ts";
+import { EXIT } from "../exit.ts";
+import { readDocument } from "../files.ts";
+import { booksCommand, currencyOption, dateOrderOption, type ServerOptions } from "../options.ts";
+import { count, section, show } from "../output.ts";
+
+type Options = ServerOptions & { files?: string; dryRun?: boolean; dateOrder?: string; currency?: string };
+
+export const importTable = booksCommand("import")
+  .description("import an existing table of expenses, with its files")
+  .argument("<file>", "CSV or XLSX")
+  .option("--files <dir>", "the folder that holds the files that the table refers to")
+  .option("--dry-run", "say what would happen, and change nothing")
+  .addOption(dateOrderOption())
+  .addOption(currencyOption("the currency of a row that names none"))
+  .action(async (file: string, options: Options): Promise<void> => {
+    const { attachFiles, openFolder } = await import("../attach-files.ts");
+    const api = connect(options);
+    const folder = options.files === undefined ? null : await openFolder(options.files);
+    const bytes = await readDocument(file).catch((error: Error) => {
+      throw new Error(`${file}: ${error.message}`);
+    });
+    const query = {
+      dry_run: String(options.dryRun ?? false),
+      date_order: options.dateOrder,
+      currency: options.currency,
+    };
+    const { body } = await api.postFile<Imported>("/v1/imports", bytes, query);
+    const left = await attachFiles(api, folder, body);
+    const attached = body.references.length - left.length;
+    show(options, { ...body, attached, references: left }, [
+      `${body.dry_run ? "Would add" : "Added"} ${count(body.added, "expense")}, ` +
+        `${count(body.vendors_added.length, "vendor")} and ${count(attached, "reference")}. ` +
+        `Already in the books: ${body.already_there}.`,
+      ...section("Columns not imported:", body.ignored_columns),
+      ...section(
+        "Unknown categories (add them, then import again):",
+        body.unknown_categories.map(({ category, lines }) => `${category}: line ${lines.join(", ")}`),
+      ),
+      ...section(
+        "References not attached:",
+        left.map(({ line, field, reference, reason }) => `line ${line}, ${field}: ${reference}  ${reason}`),
+      ),
+    ]);
+    if (left.length + body.unknown_categories.length > 0) process.exitCode = EXIT.waiting;
+  });

@@ -1,0 +1,54 @@
+import { fileKey, fileUrl } from "../../../contracts/documents.ts";
+import { type DateRange, MAX_ARCHIVE_DOCUMENTS } from "../../../contracts/exchange.ts";
+import { Refusal } from "../../../contracts/refusal.ts";
+import type { Services } from "../../../contracts/services.ts";
+import { type ArchiveEntry, archiveName, zipStream } from "../../../finance/exchange/archive.ts";
+import { reportCsv } from "../../../finance/exchange/csv.ts";
+import { beancountExport, csvExport, expensePages, textStream } from "./export.ts";
+
+/** The expenses of each document in the range. */
+async function documentsUsed(services: Services, entity: string, range: DateRange): Promise<Map<string, string[]>> {
+  const used = new Map<string, string[]>();
+  for await (const page of expensePages(services.books(entity), range)) {
+    for (const { id, document_ids } of page) {
+      for (const document of document_ids)
+        used
+          .set(document, used.get(document) ?? [])
+          .get(document)
+          ?.push(id);
+    }
+    if (used.size > MAX_ARCHIVE_DOCUMENTS) {
+      throw new Refusal(413, `The year has over ${MAX_ARCHIVE_DOCUMENTS} documents, more than one archive can hold.`);
+    }
+  }
+  return used;
+}
+
+/** A range of the books with its documents, as a ZIP. */
+export async function archive(services: Services, entity: string, range: DateRange): Promise<ReadableStream> {
+  const books = services.books(entity);
+  const used = await documentsUsed(services, entity, range);
+  const stored = new Map((await services.documents.stored([...used.keys()])).map((row) => [row.id, row]));
+  const lastModified = services.now();
+
+  // The documents go first: only then is it known which references have a file to point at.
+  async function* entries(): AsyncGenerator<ArchiveEntry> {
+    const names = new Map<string, string>();
+    const missing: string[] = [];
+    for (const [id, expense_ids] of used) {
+      const document = stored.get(id);
+      const input = document && (await services.files.stream(fileKey(document.sha256)));
+      const name = archiveName(id, document?.name ?? "unknown");
+      if (input) {
+        names.set(fileUrl(id), name);
+        yield { name, input, lastModified };
+      } else missing.push(`${name} is missing. It supports ${expense_ids.join(", ")}.\n`);
+    }
+    const locate = (reference: string): string | null => names.get(reference) ?? null;
+    yield { name: "expenses.csv", input: textStream(csvExport(books, range, locate)), lastModified };
+    yield { name: "expenses.beancount", input: textStream(beancountExport(books, range, locate)), lastModified };
+    yield { name: "report.csv", input: reportCsv(await books.reportRows(range)), lastModified };
+    yield { name: "missing.txt", input: missing.join("") || "No document is missing.\n", lastModified };
+  }
+  return zipStream(entries());
+}

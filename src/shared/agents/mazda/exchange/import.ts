@@ -1,0 +1,38 @@
+import type { Attached, Imported, NewReference } from "../../../contracts/exchange.ts";
+import type { DateOrder } from "../../../contracts/receipt.ts";
+import { Refusal } from "../../../contracts/refusal.ts";
+import type { Services } from "../../../contracts/services.ts";
+import { readExpenses } from "../../../finance/exchange/read.ts";
+
+export type Import = { entity: string; bytes: Uint8Array; dry_run: boolean; date_order?: DateOrder; currency?: string };
+
+export async function importTable(services: Services, request: Import, actor: string): Promise<Imported> {
+  const extracted = await services.extractText(request.bytes);
+  if (extracted.outcome !== "text") {
+    const cause = extracted.outcome === "unreadable" ? extracted.reason : "The file is a picture.";
+    throw new Refusal(422, `An import takes a table: XLSX, or CSV of up to 2 MB. ${cause}`);
+  }
+  const books = services.books(request.entity);
+  const settings = await books.settings();
+  const { rows, ignored } = readExpenses(extracted.text, {
+    date_order: request.date_order ?? settings.date_order,
+    currency: request.currency ?? settings.currency,
+  });
+  // The nightly audit only visits the entities that are listed.
+  if (!request.dry_run) await services.entities.add(request.entity);
+  return { ...(await books.importRows(rows, request.dry_run, actor)), ignored_columns: ignored };
+}
+
+/** Attaches documents that this entity has stored, so that no reference starts out dead. */
+export async function attachFiles(
+  services: Services,
+  entity: string,
+  references: NewReference[],
+  actor: string,
+): Promise<Attached[]> {
+  const stored = await services.documents.stored(references.map(({ document_id }) => document_id));
+  const own = new Set(stored.filter((document) => document.entity === entity).map(({ id }) => id));
+  const stranger = references.find(({ document_id }) => !own.has(document_id));
+  if (stranger) throw new Refusal(404, `There is no document ${stranger.document_id} in these books.`);
+  return services.books(entity).addReferences(references, actor);
+}

@@ -1,0 +1,82 @@
+import { z } from "@hono/zod-openapi";
+import { archive } from "../../../src/shared/agents/mazda/exchange/archive.ts";
+import { beancountExport, csvExport, ordered, textStream } from "../../../src/shared/agents/mazda/exchange/export.ts";
+import { DateRange, ExpenseReport } from "../../../src/shared/contracts/exchange.ts";
+import { fiscalYear } from "../../../src/shared/finance/exchange/archive.ts";
+import { reportCsv } from "../../../src/shared/finance/exchange/csv.ts";
+import { summarise } from "../../../src/shared/finance/exchange/report.ts";
+import { EntityQuery, jsonReply, refusals, router } from "../router.ts";
+
+const CSV = "text/csv; charset=utf-8";
+const RangeQuery = DateRange.extend(EntityQuery.shape);
+const YearQuery = EntityQuery.extend({
+  year: z.coerce.number().int().min(1900).max(2999).describe("The year in which the fiscal year starts"),
+  start_month: z.coerce.number().int().min(1).max(12).default(1),
+});
+
+const download = (body: ReadableStream | string, type: string, name: string): Response =>
+  new Response(body, { headers: { "content-type": type, "content-disposition": `attachment; filename="${name}"` } });
+
+export const exported = router();
+
+for (const [name, type, write] of [
+  ["expenses.csv", CSV, csvExport],
+  ["expenses.beancount", "text/plain; charset=utf-8", beancountExport],
+] as const) {
+  exported.openapi(
+    {
+      method: "get",
+      path: `/v1/exports/${name}`,
+      summary: `The expenses by date, as ${name}`,
+      request: { query: RangeQuery },
+      responses: { 200: { description: "The file" }, ...refusals },
+    },
+    (c) => {
+      const { entity, ...range } = c.req.valid("query");
+      return download(textStream(write(c.var.services.books(entity), ordered(range))), type, name);
+    },
+  );
+}
+
+exported.openapi(
+  {
+    method: "get",
+    path: "/v1/exports/year.zip",
+    summary: "A fiscal year with its documents",
+    request: { query: YearQuery },
+    responses: { 200: { description: "The archive" }, ...refusals },
+  },
+  async (c) => {
+    const { entity, year, start_month } = c.req.valid("query");
+    const zip = await archive(c.var.services, entity, fiscalYear(year, start_month));
+    return download(zip, "application/zip", `books-${year}.zip`);
+  },
+);
+
+exported.openapi(
+  {
+    method: "get",
+    path: "/v1/reports/expenses",
+    summary: "Spending by month, category and functional class",
+    request: { query: RangeQuery },
+    responses: { 200: jsonReply(ExpenseReport, "The sums, in each currency"), ...refusals },
+  },
+  async (c) => {
+    const { entity, ...range } = c.req.valid("query");
+    return c.json(summarise(await c.var.services.books(entity).reportRows(ordered(range))), 200);
+  },
+);
+
+exported.openapi(
+  {
+    method: "get",
+    path: "/v1/reports/expenses.csv",
+    summary: "The rows of that report, as CSV",
+    request: { query: RangeQuery },
+    responses: { 200: { description: "The file" }, ...refusals },
+  },
+  async (c) => {
+    const { entity, ...range } = c.req.valid("query");
+    return download(reportCsv(await c.var.services.books(entity).reportRows(ordered(range))), CSV, "report.csv");
+  },
+);

@@ -1,0 +1,33 @@
+import { z } from "@hono/zod-openapi";
+import { importTable } from "../../../src/shared/agents/mazda/exchange/import.ts";
+import { Imported } from "../../../src/shared/contracts/exchange.ts";
+import { Currency, DateOrder } from "../../../src/shared/contracts/receipt.ts";
+import { EntityQuery, jsonReply, parsed, refusals, router } from "../router.ts";
+import { sentFile } from "../upload.ts";
+
+const ImportQuery = EntityQuery.extend({
+  dry_run: z.stringbool().default(false),
+  date_order: DateOrder.optional().describe("Used where the file's own dates do not settle it"),
+  currency: Currency.optional().describe("Of the rows that name none"),
+});
+
+export const imports = router();
+
+imports.openapi(
+  {
+    method: "post",
+    path: "/v1/imports",
+    summary: "Import a table of expenses, whole or not at all",
+    request: { query: ImportQuery },
+    requestBody: {
+      description: "CSV or XLSX, as the whole body or as the one file of a form",
+      content: { "application/octet-stream": { schema: { type: "string", format: "binary" } } },
+    },
+    responses: { 200: jsonReply(Imported, "What was added, and what is left to do"), ...refusals },
+  },
+  async (c) => {
+    const { bytes, fields } = await sentFile(c.req.raw);
+    const query = parsed(ImportQuery, { ...fields, ...c.req.query() });
+    return c.json(await importTable(c.var.services, { ...query, bytes }, c.var.actor), 200);
+  },
+);
