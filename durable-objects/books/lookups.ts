@@ -9,7 +9,7 @@ type Row = { id: string; date: string; description: string; vendor: string | nul
 function expensesNear(sql: SqlStorage, cents: number, date: string, days: number): Row[] {
   const query = `select id, date, description, vendor, vendor_key from expenses
     where amount_cents = ?1 and date between date(?2, -?3 || ' days') and date(?2, ?3 || ' days')
-      and merged_into is null and role != 'LINE_ITEM'
+      and merged_into is null and voided = 0
     order by abs(julianday(date) - julianday(?2)), seq`;
   return sql.exec<Row>(query, cents, date, days).toArray();
 }

@@ -15,9 +15,14 @@ async function frozenWorld(services: Services): Promise<MazdaWorld> {
   return { today: todayOf(services.now()), directories };
 }
 
-async function replays({ documents, traces }: Services, limit: number): Promise<Replay[]> {
+async function replays({ documents, traces, books }: Services, limit: number): Promise<Replay[]> {
   const runs = await traces.get(await documents.uncorrectedRuns(limit));
-  return runs.map(({ subject, input }) => ({ subject, input, confirmed: null }));
+  const found: Replay[] = [];
+  for (const [entity, own] of Map.groupBy(runs, ({ input }) => ReceiptTask.parse(input).entity)) {
+    const confirmed = await books(entity).confirmedByBank(own.map(({ subject }) => subject));
+    found.push(...own.map(({ subject, input }) => ({ subject, input, confirmed: confirmed[subject] ?? null })));
+  }
+  return found;
 }
 
 /** The bookkeeper: it reads receipts and invoices. */
