@@ -60,7 +60,7 @@ function expenseWrites(
   change: Change,
   groups: Map<string, Evidence[]>,
   stored: Map<string, ExpenseRow>,
-  { left, voided }: { left: Set<string>; voided: Set<string> },
+  { emptied, voided }: { emptied: Set<string>; voided: Set<string> },
 ): ExpenseWrite[] {
   const writes: ExpenseWrite[] = [];
   const successors = new Map<string | null, string>();
@@ -71,9 +71,9 @@ function expenseWrites(
     writes.push({ before, after: { id, merged_into: null, voided: voided.has(id) ? 1 : 0, role, ...derived } });
     for (const evidence of group) if (evidence.kind !== "moms_ledger") successors.set(evidence.expense_id, id);
   }
-  for (const id of left) {
+  for (const id of emptied) {
     const before = stored.get(id);
-    if (before && !groups.has(id)) writes.push({ before, after: { ...before, merged_into: successors.get(id) ?? id } });
+    if (before) writes.push({ before, after: { ...before, merged_into: successors.get(id) ?? id } });
   }
   return writes.filter(differs);
 }
@@ -112,7 +112,13 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   const linked = new Map(groups.entries().map(([id, group]) => [id, link(id, group)]));
   const placed = [...linked.values(), grouping.loose.map((evidence) => ({ ...evidence, expense_id: null }))].flat();
   const changed = placed.filter((evidence) => !isDeepStrictEqual(before.get(evidence.id), evidence));
-  const writes = expenseWrites(change, groups, stored, { left, voided });
+  // A neighbour that was only looked at is not worked out again: its month may have been closed under an older name.
+  const touched = new Set(
+    [...earlier, ...changed].flatMap(({ id, expense_id }) => [expense_id, before.get(id)?.expense_id]),
+  );
+  const affected = new Map(groups.entries().filter(([id]) => touched.has(id)));
+  const emptied = new Set(left.values().filter((id) => !groups.has(id)));
+  const writes = expenseWrites(change, affected, stored, { emptied, voided });
 
   if (!bulk) {
     for (const evidence of changed) record(change, "evidence", evidence.id, before.get(evidence.id) ?? null, evidence);

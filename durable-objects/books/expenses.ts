@@ -76,6 +76,12 @@ export function getExpense(sql: SqlStorage, id: string): Expense {
   return family.find((each) => each.id === id) ?? family[0] ?? expense;
 }
 
+/** An itemised expense is also found, with all its lines, by the category of any of them. */
+const OF_CATEGORY = `seq in (with wanted (key) as (select ?)
+  select seq from wanted cross join expenses on category = key union all
+  select parent.seq from wanted cross join line_items on line_items.category = key
+  cross join expenses as parent on parent.id = parent_id)`;
+
 /** Each word as a quoted prefix, so that nothing a person types is search syntax. */
 const searchFor = (text: string): string =>
   (text.match(/[\p{L}\p{N}]+/gu) ?? [""]).map((word) => `"${word}"*`).join(" ");
@@ -86,7 +92,7 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
     "status = ?": status,
     "substr(date, 1, 7) = ?": month,
     "vendor_key = ?": vendor_key,
-    "category = ?": category,
+    [OF_CATEGORY]: category,
     "seq in (select rowid from _expense_words where _expense_words match ?)": q ? searchFor(q) : undefined,
   }).filter(([, value]) => value !== undefined);
   const rows = sql

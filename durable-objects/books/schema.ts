@@ -127,6 +127,7 @@ export const SCHEMA: readonly string[] = [
     amount_cents integer not null, category text, description text
   );
   create index line_items_by_parent on line_items (parent_id);
+  create index line_items_by_category on line_items (category);
 
   create table closed_months (month text primary key, at text not null, actor text not null, reason text) without rowid;
 

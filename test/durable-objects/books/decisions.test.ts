@@ -104,3 +104,15 @@ test("a reclassified row stays so when it is seen again, and can be put back", a
   await books.act(`/v1/rows/${transfer.id}/reclassify`, { flow: "purchase" });
   expect(await books.expenses()).toMatchObject([{ id, scanned_statement_url: url("p") }]);
 });
+
+test("a voided row is not made again when it is repeated, and takes no receipt until it is brought back", async () => {
+  const books = await openBooks(server, statement("s", [paid]));
+  const id = await books.expenseOf("s");
+  await books.act(`/v1/expenses/${id}/void`, { reason: "personal" });
+  await books.file(scan("p", [paid]));
+  expect(await books.expenses()).toEqual([]);
+  await books.file(bought("r"));
+  expect(await books.list("/v1/expenses?voided=true")).toMatchObject([{ id, receipt_url: null }]);
+  await books.act(`/v1/expenses/${id}/unvoid`, {});
+  expect(await books.expenses()).toMatchObject([{ id, receipt_url: url("r"), scanned_statement_url: url("p") }]);
+});

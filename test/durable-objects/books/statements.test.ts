@@ -140,6 +140,7 @@ test.each([
   [`q=${encodeURIComponent('"quillon* (')}`, [450]],
   ["q=%25", []],
   ["vendor_key=quillon_ferries", [450]],
+  ["category=travel", [450]],
   ["category=travel&month=2025-03", []],
   ["voided=true", []],
 ])("expenses are filtered by %s", async (query, amounts) => {
