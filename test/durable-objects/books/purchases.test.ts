@@ -26,6 +26,7 @@ test("a receipt becomes one expense, however often it is posted", async () => {
       status: "NEEDS_VENDOR_KEY",
       role: "STANDALONE",
       voided: false,
+      parent_id: null,
       receipt_url: "/v1/documents/a/file",
       document_url: null,
       scanned_statement_url: null,
