@@ -1,28 +1,37 @@
 import { drizzle } from "drizzle-orm/d1";
+import { d1Agents } from "./adapters/d1/agents.ts";
 import { d1Audit } from "./adapters/d1/audit.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
 import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
 import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
+import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
+import { configuredModel, type ModelEnv } from "./adapters/model/index.ts";
 import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
+import { registeredPackage } from "./agents/registered/package.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
+import { DEFAULT_SETTINGS } from "./contracts/agents.ts";
 import type { Books } from "./contracts/books.ts";
+import type { Model, Purpose } from "./contracts/model.ts";
 import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Clock, Evidence, Judge, Services } from "./contracts/services.ts";
 import { createContext } from "./loop/context.ts";
 import { createDispatcher } from "./loop/dispatcher.ts";
+import { exactEvaluation } from "./loop/evaluators/exact.ts";
 import { createImprovement } from "./loop/improvement.ts";
+import { meteredModel } from "./loop/metered.ts";
+import { createModelLlm } from "./loop/model-llm.ts";
 import { createPersistence } from "./loop/persistence.ts";
 import { createPrompt } from "./loop/prompt.ts";
 import { createRulesLlm } from "./loop/rules-llm.ts";
@@ -39,7 +48,7 @@ export interface BooksEnv {
   BOOKS: { getByName(entity: string): Books };
 }
 
-export interface Env extends EvidenceEnv, BooksEnv {
+export interface Env extends EvidenceEnv, BooksEnv, ModelEnv {
   AGENT: { getByName(agent: string): AgentState };
   FILES: R2Bucket;
   JUDGE: Judge;
@@ -66,6 +75,8 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     checkpoints: d1Checkpoints(db),
     jobs: d1Jobs(db, env.JOBS, clock),
     audit: d1Audit(db),
+    agents: d1Agents(db),
+    notices: d1Notices(db, clock),
   };
 }
 
@@ -74,6 +85,7 @@ export const createServices = (env: Env): Services => ({
   files: r2Files(env.FILES),
   pages: pdfPages,
   judge: env.JUDGE,
+  model: (profile) => configuredModel(env, profile),
   agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),
   extractText,
@@ -83,22 +95,37 @@ export const createServices = (env: Env): Services => ({
 });
 
 const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazdaPackage]]);
-const llms = { rules: createRulesLlm };
-const evaluations = new Map<string, (judge: Judge) => Evaluation>([["finance", financeEvaluation]]);
+const llms = { rules: createRulesLlm, model: createModelLlm };
+const evaluations = new Map<string, (judge: Judge) => Evaluation>([
+  ["finance", financeEvaluation],
+  ["exact", exactEvaluation],
+]);
 
-export const agentNames = (): string[] => [...packages.keys()];
+export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
+  ...new Set([...packages.keys(), ...(await agents.names())]),
+];
 
-/** Turns an agent's profile into its runtime. It reads nothing, so a request or a batch can make its own. */
+/** Turns an agent's profile into its runtime. */
 export async function createRuntime(services: Services, name: string): Promise<Runtime> {
-  const agent = packages.get(name)?.(services);
-  if (!agent) throw new Refusal(404, `There is no agent called ${name}. The agents are: ${agentNames().join(", ")}.`);
-  const evaluation = evaluations.get(agent.profile.evaluation);
-  if (!evaluation) throw new Error(`No evaluation is called ${agent.profile.evaluation}.`);
+  const record = await services.agents.get(name);
+  const found =
+    packages.get(name)?.(services) ??
+    (record?.first_wrapper && registeredPackage(name, record.profile, record.first_wrapper));
+  if (!found) throw new Refusal(404, `There is no agent called ${name}. GET /v1/agents lists them.`);
+  const profile = record?.profile ?? found.profile;
+  const settings = { ...DEFAULT_SETTINGS, ...record?.settings };
+  const agent = { ...found, profile };
+  const model = (purpose: Purpose): Model => meteredModel(services, { name, profile, settings }, purpose);
+  const evaluation = evaluations.get(profile.evaluation);
+  if (!evaluation) throw new Error(`No evaluation is called ${profile.evaluation}.`);
   const families = {
     package: agent,
+    settings,
     clock: services,
+    model,
+    hasModel: services.model(profile) !== null,
     persistence: createPersistence(services, agent),
-    llm: llms[agent.profile.llm](agent),
+    llm: llms[profile.llm](agent, model),
     prompt: createPrompt(agent),
     tool: createDispatcher(agent.tools),
     context: createContext(),

@@ -1,5 +1,6 @@
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
+import { interruptionOf } from "../../src/shared/contracts/model.ts";
 import { AgentJob, ExperimentJob } from "../../src/shared/contracts/proposal.ts";
 import { messageOf } from "../../src/shared/contracts/refusal.ts";
 import type { Runtime } from "../../src/shared/contracts/runtime.ts";
@@ -33,6 +34,8 @@ export async function runJob(services: Services, id: string): Promise<void> {
     if (!handler) throw new Error(`No job is called ${job.kind}.`);
     await services.jobs.settle(job, await handler(services, job.payload));
   } catch (error) {
+    const down = interruptionOf(error);
+    if (down) return services.jobs.settle(job, { wait_seconds: down.retry_after_seconds, reason: down.reason });
     console.error(`Job ${job.id} failed.`, error);
     await services.jobs.fail(job, messageOf(error));
   }

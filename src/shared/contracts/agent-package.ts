@@ -1,13 +1,10 @@
-import { z } from "zod";
+import type { z } from "zod";
+import type { Profile } from "./agents.ts";
 import type { Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
 import type { RunMode, Trace } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
 import type { Wrapper } from "./wrapper.ts";
-
-/** Plain data that names an agent's choice for the families that have more than one. */
-export const Profile = z.object({ llm: z.enum(["rules"]), evaluation: z.enum(["finance"]) }).meta({ id: "Profile" });
-export type Profile = z.infer<typeof Profile>;
 
 /**
  * What an agent knows beyond its wrapper and its task, as JSON. The loop stores it and hands it back, and only the
@@ -18,6 +15,8 @@ export type World = unknown;
 export interface Task {
   subject: string;
   input: unknown;
+  /** A case's labels, or those that came with a run. They go to the judge, and never into a prompt. */
+  expected?: unknown;
 }
 
 /** What is the same for every task of a batch. */
@@ -71,21 +70,11 @@ export interface Study {
   rejected: Command[][];
 }
 
-/** What the cost gate allows. */
-export interface CostLimits {
-  /** The share by which tokens and money a case may grow, beyond which only the flat allowances count. */
-  growth: number;
-  token_allowance: number;
-  microdollar_allowance: number;
-  wrapper_tokens: number;
-}
-
 export interface AgentPackage {
   name: string;
   profile: Profile;
   firstWrapper: Wrapper;
   tools: Tool[];
-  limits?: Partial<CostLimits>;
   /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
   /** The world for an experiment or a proposer: it holds nothing learned from a holdout case. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Profile } from "./agent-package.ts";
 import type { AgentState, RevisionRecord } from "./agent-state.ts";
+import { Profile } from "./agents.ts";
 import type { CaseImport } from "./case.ts";
 import type { Draft } from "./command.ts";
 import { StudyOutcome } from "./proposal.ts";

@@ -5,8 +5,11 @@ export interface Job {
   payload: unknown;
 }
 
-/** `again` records the step and queues the next at once; a wait is not counted as a failed attempt. */
-export type JobStep = "done" | "again" | { wait_seconds: number; reason: string };
+/**
+ * `again` records the step and queues the next at once; a wait is not counted as a failed attempt. One with no
+ * seconds is for configuration or a person. Such a job, or one that waits for long, is not pending.
+ */
+export type JobStep = "done" | "again" | { wait_seconds: number | null; reason: string };
 
 export interface Lease {
   token: string;
@@ -28,6 +31,8 @@ export const MAX_ATTEMPTS = 5;
 export const LEASE_MS = 16 * 60_000;
 /** How long a row may wait for its queue message before the sweep takes the message for lost. */
 export const DELIVERY_MS = 60_000;
+/** How often work that waits for configuration is looked at again. */
+export const PARKED_SECONDS = 600;
 export const SWEEP_ROWS = 1_000;
 
 export const backoffSeconds = (attempts: number): number => Math.min(2 ** attempts, 3_600);

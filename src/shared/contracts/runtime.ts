@@ -1,27 +1,18 @@
 import type { AgentPackage, Evaluation, Setting, Task } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
+import type { AgentSettings } from "./agents.ts";
 import type { Improvement } from "./improvement.ts";
+import type { Message, Model, Purpose, ToolCall } from "./model.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Clock, Services } from "./services.ts";
 import type { ToolCallRecord, Trace, Usage } from "./trace.ts";
 import type { Workflow } from "./workflow.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
 
-export interface Persistence extends Pick<Services, "traces" | "cases" | "proposals" | "files" | "jobs"> {
+export interface Persistence extends Pick<Services, "traces" | "cases" | "proposals" | "files" | "jobs" | "notices"> {
   state: AgentState;
   activeRevision(): Promise<Revision>;
 }
-
-export interface ToolCall {
-  id: string;
-  name: string;
-  input: unknown;
-}
-
-export type Message =
-  | { role: "system" | "user"; content: string }
-  | { role: "assistant"; content: string; tool_calls: ToolCall[] }
-  | { role: "tool"; content: string; call_id: string };
 
 export interface TurnRequest {
   messages: Message[];
@@ -65,7 +56,11 @@ export interface Reporting {
 /** An agent's package, and one choice from each of the nine families. */
 export interface Runtime {
   package: AgentPackage;
+  settings: AgentSettings;
   clock: Clock;
+  /** The agent's model, under its cap and audited. A call is an outage when none is configured. */
+  model(purpose: Purpose): Model;
+  hasModel: boolean;
   persistence: Persistence;
   llm: Llm;
   prompt: Prompt;

@@ -1,5 +1,6 @@
-import type { Answer, Profile, Setting } from "./agent-package.ts";
+import type { Answer, Setting } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
+import type { Agents, Profile } from "./agents.ts";
 import type { Audit } from "./audit.ts";
 import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
@@ -8,6 +9,8 @@ import type { Entities } from "./entities.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Jobs } from "./jobs.ts";
+import type { Model } from "./model.ts";
+import type { Notices } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Traces } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
@@ -28,10 +31,12 @@ export interface Evidence extends Clock {
   checkpoints: Checkpoints;
   jobs: Jobs;
   audit: Audit;
+  agents: Agents;
+  notices: Notices;
 }
 
 export interface Judge {
-  judge(evaluation: Profile["evaluation"], answers: Answer[], setting: Setting): Promise<Judgement[]>;
+  judge(evaluation: "finance", answers: Answer[], setting: Setting): Promise<Judgement[]>;
 }
 
 /** Every port that the api and the scheduler work through. */
@@ -39,6 +44,8 @@ export interface Services extends Evidence {
   files: Files;
   pages: Pages;
   judge: Judge;
+  /** Unmetered: use `Runtime.model`. Null when the service that the profile names is not configured. */
+  model(profile: Profile): Model | null;
   agent(name: string): AgentState;
   books(entity: string): Books;
   extractText(bytes: Uint8Array): Promise<Extraction>;

@@ -34,6 +34,10 @@ export const Trace = z
     started_at: z.iso.datetime(),
     duration_ms: z.number(),
     judgement: Judgement,
+    outage: z
+      .object({ reason: z.string(), retry_after_seconds: z.number().nullable() })
+      .nullable()
+      .describe("Set when a service failed. Such a run says nothing about the wrapper"),
   })
   .meta({ id: "Trace" });
 export type Trace = z.infer<typeof Trace>;

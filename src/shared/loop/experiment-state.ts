@@ -55,7 +55,7 @@ export function gateInput(bench: Bench, envelope: Envelope): GateInput {
     candidate: bench.contest.candidate.wrapper,
     pairs,
     quoted_cases: envelope.quoted_cases,
-    limits: { ...DEFAULT_LIMITS, ...bench.runtime.package.limits },
+    limits: { ...DEFAULT_LIMITS, ...bench.runtime.settings.limits },
     standing: standingOf({ ...envelope, pairs, holdout_size: sizeOf(bench.heads, "holdout") }),
   };
 }

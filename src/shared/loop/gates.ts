@@ -1,4 +1,4 @@
-import type { CostLimits } from "../contracts/agent-package.ts";
+import type { CostLimits } from "../contracts/agents.ts";
 import type { Finding, GateResult, Pair, Showing } from "../contracts/proposal.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { systemText } from "./prompt.ts";

@@ -1,16 +1,21 @@
+import pLimit from "p-limit";
 import type { Setting, Task, World } from "../contracts/agent-package.ts";
+import { type Interruption, interruptionOf, type Message } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
-import type { Message, Runtime } from "../contracts/runtime.ts";
+import type { Runtime } from "../contracts/runtime.ts";
 import type { RunMode, Trace } from "../contracts/trace.ts";
 import type { Judgement } from "../contracts/verdict.ts";
 import type { Revision } from "../contracts/wrapper.ts";
 
 export const MAX_TURNS = 8;
 
-export type KernelRuntime = Pick<Runtime, "package" | "clock" | "llm" | "prompt" | "tool" | "context" | "evaluation">;
+export type KernelRuntime = Pick<
+  Runtime,
+  "package" | "settings" | "clock" | "llm" | "prompt" | "tool" | "context" | "evaluation"
+>;
 
 type Work = Pick<Trace, "tool_calls" | "usage">;
-type Attempt = Task & Work & Pick<Trace, "output" | "started_at" | "duration_ms"> & { error: string | null };
+type Attempt = Task & Work & Pick<Trace, "output" | "started_at" | "duration_ms" | "outage"> & { error: string | null };
 
 /** Adds to `work` as it goes, so that a run which throws still shows what it did and what it cost. */
 async function converse(
@@ -35,23 +40,32 @@ async function converse(
   throw new Error(`It was still calling tools after ${MAX_TURNS} turns.`);
 }
 
-async function attempt(runtime: KernelRuntime, system: Message, task: Task, setting: Setting): Promise<Attempt> {
+async function attempt(
+  runtime: KernelRuntime,
+  system: Message,
+  task: Task,
+  setting: Setting,
+  down: Interruption | null,
+): Promise<Attempt> {
   const started = runtime.clock.now();
   const work: Work = { tool_calls: [], usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 } };
-  const ending = await converse(runtime, { system, task, setting }, work).then(
-    (output) => ({ output, error: null }),
-    (error) => ({ output: null, error: messageOf(error) }),
-  );
+  const ending = down
+    ? { output: null, error: down.reason, outage: down }
+    : await converse(runtime, { system, task, setting }, work).then(
+        (output) => ({ output, error: null, outage: null }),
+        (error) => ({ output: null, error: messageOf(error), outage: interruptionOf(error) }),
+      );
   const duration_ms = runtime.clock.now().getTime() - started.getTime();
   return {
-    subject: task.subject,
-    input: task.input,
+    ...task,
     ...work,
     ...ending,
     started_at: started.toISOString(),
     duration_ms,
   };
 }
+
+const interrupted = (hold: string): Judgement => ({ scorecard: [], verdict: "needs_review", failure_type: null, hold });
 
 function brokeDown(error: string): Judgement {
   const hold = `The run stopped with an error: ${error}`;
@@ -67,16 +81,21 @@ export async function runTasks(
   const { wrapper } = revision;
   const setting = { mode, wrapper, world };
   const system = runtime.prompt.system(wrapper, runtime.context.notes(wrapper));
-  const attempts: Attempt[] = [];
-  for (const task of tasks) attempts.push(await attempt(runtime, system, task, setting));
+  // Once a service is down the tasks not yet begun are not tried, so that a batch does not hammer it.
+  let down: Interruption | null = null;
+  const attempts = await pLimit(runtime.settings.concurrency).map(tasks, async (task) => {
+    const made = await attempt(runtime, system, task, setting, down);
+    down ??= made.outage;
+    return made;
+  });
 
   const answers = attempts
     .filter(({ error }) => error === null)
-    .map(({ subject, input, output }) => ({ subject, input, output }));
+    .map(({ subject, input, expected, output }) => ({ subject, input, expected, output }));
   const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
 
-  return attempts.map(({ error, ...run }) => {
-    const judgement = error === null ? judgements.next().value : brokeDown(error);
+  return attempts.map(({ error, expected: _, ...run }) => {
+    const judgement = error === null ? judgements.next().value : (run.outage ? interrupted : brokeDown)(error);
     if (!judgement) throw new Error("The judge gave fewer judgements than there were answers.");
     const id = runtime.clock.newId("run");
     const agent = runtime.package.name;

@@ -37,7 +37,7 @@ export async function runPairs(
   runtime: KernelRuntime,
   { contest, world, bouts }: { contest: Contest; world: World; bouts: Bout[] },
 ): Promise<{ pairs: Pair[]; traces: Trace[] }> {
-  const tasks = bouts.map(({ subject, input }) => ({ subject, input }));
+  const tasks = bouts.map(({ subject, input, expected }) => ({ subject, input, expected }));
   const [before, after] = await Promise.all([
     runTasks(runtime, { revision: contest.baseline, mode: "experiment", world, tasks }),
     runTasks(runtime, { revision: contest.candidate, mode: "experiment", world, tasks }),

@@ -3,7 +3,16 @@ import type { Persistence } from "../contracts/runtime.ts";
 import type { Services } from "../contracts/services.ts";
 
 export function createPersistence(services: Services, { name, firstWrapper }: AgentPackage): Persistence {
-  const { traces, cases, proposals, files, jobs } = services;
+  const { traces, cases, proposals, files, jobs, notices } = services;
   const state = services.agent(name);
-  return { traces, cases, proposals, files, jobs, state, activeRevision: () => state.activeRevision(firstWrapper) };
+  return {
+    traces,
+    cases,
+    proposals,
+    files,
+    jobs,
+    notices,
+    state,
+    activeRevision: () => state.activeRevision(firstWrapper),
+  };
 }

@@ -35,7 +35,7 @@ async function runTrain(runtime: LoopRuntime, revision: Revision, heads: CaseHea
   const runs: Study["runs"] = [];
   for (let start = 0; start < ids.length; start += CASES_PER_BATCH) {
     const cases = await persistence.cases.get(agent.name, ids.slice(start, start + CASES_PER_BATCH));
-    const tasks = cases.map(({ id, input }) => ({ subject: id, input }));
+    const tasks = cases.map(({ id, input, expected }) => ({ subject: id, input, expected }));
     const traces = await runTasks(runtime, { revision, mode: "experiment", world, tasks });
     for (const [index, labelled] of cases.entries()) {
       const trace = traces[index];

@@ -38,6 +38,7 @@ function run(inputs, overrides = {}) {
     }));
   const runtime = {
     package: agent,
+    settings: { concurrency: 2 },
     clock: { now: () => new Date(0), newId: String },
     llm: createRulesLlm(agent),
     prompt: createPrompt(agent),

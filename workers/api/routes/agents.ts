@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { RevisionRecord } from "../../../src/shared/contracts/agent-state.ts";
+import { DEFAULT_SETTINGS, Profile } from "../../../src/shared/contracts/agents.ts";
 import { Case, CaseImport, MAX_IMPORTED_CASES, Split } from "../../../src/shared/contracts/case.ts";
 import { AgentSummary } from "../../../src/shared/contracts/improvement.ts";
 import { PageQuery, pageOf, toPage } from "../../../src/shared/contracts/page.ts";
@@ -38,9 +39,24 @@ agents.openapi(
     responses: { 200: jsonReply(pageOf(AgentSummary), "A page of agents"), ...refusals },
   },
   async (c) => {
-    const page = pageFrom(agentNames(), c.req.valid("query"));
+    const page = pageFrom(await agentNames(c.var.services), c.req.valid("query"));
     const summaries = page.items.map(async (name) => (await createRuntime(c.var.services, name)).improvement.summary());
     return c.json({ ...page, items: await Promise.all(summaries) }, 200);
+  },
+);
+
+agents.openapi(
+  {
+    method: "post",
+    path: "/v1/agents",
+    summary: "Register an agent",
+    request: { body: jsonBody(z.object({ name: z.string(), profile: Profile, wrapper: Wrapper })) },
+    responses: { 201: jsonReply(AgentSummary, "The agent"), ...refusals },
+  },
+  async (c) => {
+    const { name, profile, wrapper } = c.req.valid("json");
+    await c.var.services.agents.add({ name, profile, settings: DEFAULT_SETTINGS, first_wrapper: wrapper });
+    return c.json(await (await createRuntime(c.var.services, name)).improvement.summary(), 201);
   },
 );
 

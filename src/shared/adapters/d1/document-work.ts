@@ -1,13 +1,11 @@
 import { and, count, eq, inArray, isNotNull, lte, ne, or, sql } from "drizzle-orm";
 import type { Deferral, Documents, Lane, StoredDocument } from "../../contracts/documents.ts";
-import { DELIVERY_MS, LEASE_MS, SWEEP_ROWS } from "../../contracts/jobs.ts";
+import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../contracts/jobs.ts";
 import type { Clock } from "../../contracts/services.ts";
 import { deliver } from "../queue.ts";
 import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
 import { documents, filedTexts } from "./tables/documents.ts";
 import { traces } from "./tables/traces.ts";
-
-const PARKED_SECONDS = 600;
 
 const RECORD_READINGS = `update documents set
     kind = value ->> 'kind', status = value ->> 'status', reason = value ->> 'reason', run_id = value ->> 'run_id',

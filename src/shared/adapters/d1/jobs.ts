@@ -7,6 +7,7 @@ import {
   LEASE_MS,
   type Lease,
   MAX_ATTEMPTS,
+  PARKED_SECONDS,
   SWEEP_ROWS,
 } from "../../contracts/jobs.ts";
 import type { Clock } from "../../contracts/services.ts";
@@ -61,7 +62,7 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
     },
 
     async settle(job, step) {
-      if (typeof step === "object") return requeue(job, step.wait_seconds, 0, step.reason);
+      if (typeof step === "object") return requeue(job, step.wait_seconds ?? PARKED_SECONDS, 0, step.reason);
       if (step === "done") await db.delete(jobs).where(and(held(job), eq(jobs.rerun, false)));
       await requeue(job, 0, 0, null);
     },
@@ -85,7 +86,11 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
     },
 
     async pending() {
-      const [row] = await db.select({ total: count() }).from(jobs).where(ne(jobs.status, "failed"));
+      const soon = and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now() + (PARKED_SECONDS / 2) * 1_000));
+      const [row] = await db
+        .select({ total: count() })
+        .from(jobs)
+        .where(or(eq(jobs.status, "running"), soon));
       return row?.total ?? 0;
     },
   };

@@ -1,5 +1,5 @@
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { RunMode, ToolCallRecord, Usage } from "../../../contracts/trace.ts";
+import type { RunMode, ToolCallRecord, Trace, Usage } from "../../../contracts/trace.ts";
 import type { Judgement } from "../../../contracts/verdict.ts";
 import type { PartVersions } from "../../../contracts/wrapper.ts";
 
@@ -20,6 +20,7 @@ export const traces = sqliteTable(
     started_at: text().notNull(),
     duration_ms: real().notNull(),
     judgement: text({ mode: "json" }).$type<Judgement>().notNull(),
+    outage: text({ mode: "json" }).$type<Trace["outage"]>(),
   },
   (table) => [index("traces_by_agent").on(table.agent, table.mode)],
 );

@@ -46,6 +46,7 @@ function traceOf(
     usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 },
     started_at: services.now().toISOString(),
     duration_ms: 0,
+    outage: null,
     judgement: {
       scorecard: [{ name: "rows", result: doubt ? "doubt" : "pass", detail, evidence: [] }],
       verdict: doubt ? "needs_review" : "pass",

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import type { Wrapper } from "./wrapper.ts";
+
+/** Plain data that names an agent's choice for the families that have more than one. No proposal can change it. */
+export const Profile = z
+  .strictObject({
+    llm: z.enum(["rules", "model"]),
+    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge"]),
+    provider: z.enum(["openai", "anthropic"]).optional().describe("The API that the model speaks; openai unless given"),
+    model: z.string().min(1).max(200).optional().describe("MAZDA_MODEL unless given"),
+    model_for: z.enum(["all", "held"]).optional().describe("held: the model reads only what the rules would hold"),
+    output_schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that answers must follow"),
+    rubric: z.string().min(1).max(10_000).optional().describe("What the model judge grades by"),
+  })
+  .meta({ id: "Profile" });
+export type Profile = z.infer<typeof Profile>;
+
+/** What the cost gate allows. */
+export const CostLimits = z.strictObject({
+  growth: z.number().min(0).max(100).describe("The share by which tokens and money a case may grow"),
+  token_allowance: z.int().min(0),
+  microdollar_allowance: z.int().min(0),
+  wrapper_tokens: z.int().min(1),
+});
+export type CostLimits = z.infer<typeof CostLimits>;
+
+export const AgentSettings = z
+  .strictObject({
+    daily_cap_cents: z.int().min(0).max(100_000_000),
+    experiment_share: z.number().min(0).max(0.9).describe("The most of the cap that experiments may spend"),
+    concurrency: z.int().min(1).max(32).describe("Model calls at once"),
+    automation: z.boolean().describe("Off: no model is called and nothing is proposed until it is on again"),
+    limits: CostLimits.partial(),
+  })
+  .meta({ id: "AgentSettings" });
+export type AgentSettings = z.infer<typeof AgentSettings>;
+
+/** A Worker waits on at most six connections at once. */
+export const DEFAULT_SETTINGS: AgentSettings = {
+  daily_cap_cents: 2_000,
+  experiment_share: 0.5,
+  concurrency: 6,
+  automation: true,
+  limits: {},
+};
+
+/** An agent that was registered, or a built-in one whose profile or settings were changed. */
+export interface AgentRecord {
+  name: string;
+  profile: Profile;
+  settings: AgentSettings;
+  /** Null for a built-in agent, whose package has its own. */
+  first_wrapper: Wrapper | null;
+}
+
+export interface Agents {
+  get(name: string): Promise<AgentRecord | null>;
+  names(): Promise<string[]>;
+  /** False when the name is taken. */
+  add(agent: AgentRecord): Promise<boolean>;
+  put(agent: AgentRecord): Promise<void>;
+}

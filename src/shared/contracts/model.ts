@@ -1,0 +1,67 @@
+import type { Usage } from "./trace.ts";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface Picture {
+  media_type: string;
+  base64: string;
+}
+
+export type Message =
+  | { role: "system"; content: string }
+  | { role: "user"; content: string; pictures?: Picture[] }
+  | { role: "assistant"; content: string; tool_calls: ToolCall[] }
+  | { role: "tool"; content: string; call_id: string };
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ModelRequest {
+  /** What the call is about, for the audit: a document, a case or a run. */
+  subject: string;
+  messages: Message[];
+  tools?: { name: string; description: string; input_schema: JsonSchema }[];
+  /** Asks for JSON of this shape. A model may still answer otherwise, so the caller parses what comes. */
+  output_schema?: JsonSchema;
+  max_output_tokens?: number;
+}
+
+export interface ModelReply {
+  text: string;
+  tool_calls: ToolCall[];
+  usage: Usage;
+}
+
+export interface Model {
+  /** Throws an `Outage` when the fault is the service's, and any other error when it is the request's. */
+  complete(request: ModelRequest): Promise<ModelReply>;
+}
+
+/** Which share of an agent's daily cap pays. Studies, experiments and nightly runs cannot spend what intake needs. */
+export type Purpose = "live" | "experiment";
+
+export interface Interruption {
+  reason: string;
+  /** Null when it waits for configuration or a person, and not for time. */
+  retry_after_seconds: number | null;
+}
+
+/** No fault of a wrapper or a task: the service is down, busy or not configured, or the day's money is spent. */
+export class Outage extends Error {
+  override readonly name = "Outage";
+  readonly retry_after_seconds: number | null;
+
+  constructor({ reason, retry_after_seconds }: Interruption) {
+    super(reason);
+    this.retry_after_seconds = retry_after_seconds;
+  }
+}
+
+/** By name, since an error loses its class when it crosses RPC. */
+export function interruptionOf(error: unknown): Interruption | null {
+  if (!(error instanceof Error) || error.name !== "Outage") return null;
+  return { reason: error.message, retry_after_seconds: (error as Outage).retry_after_seconds };
+}
