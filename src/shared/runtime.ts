@@ -8,6 +8,7 @@ import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
 import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
+import { d1Reviews } from "./adapters/d1/reviews.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
@@ -77,6 +78,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     audit: d1Audit(db),
     agents: d1Agents(db),
     notices: d1Notices(db, clock),
+    reviews: d1Reviews(db, clock),
   };
 }
 

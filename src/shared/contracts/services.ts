@@ -12,6 +12,7 @@ import type { Jobs } from "./jobs.ts";
 import type { Model } from "./model.ts";
 import type { Notices } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
+import type { Reviews } from "./reviews.ts";
 import type { Traces } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
 import type { Checkpoints } from "./workflow.ts";
@@ -33,6 +34,7 @@ export interface Evidence extends Clock {
   audit: Audit;
   agents: Agents;
   notices: Notices;
+  reviews: Reviews;
 }
 
 export interface Judge {

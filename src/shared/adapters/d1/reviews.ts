@@ -1,0 +1,113 @@
+import { and, count, desc, eq, gt, lt, lte, sql } from "drizzle-orm";
+import type { Deferral, Reading } from "../../contracts/documents.ts";
+import { toPage } from "../../contracts/page.ts";
+import { Review, type Reviews, STALL_MINUTES } from "../../contracts/reviews.ts";
+import type { Clock } from "../../contracts/services.ts";
+import type { Trace } from "../../contracts/trace.ts";
+import { among, type Database, insertions, runAll } from "./bulk.ts";
+import { owedReviews, reviews } from "./tables/reviews.ts";
+
+const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
+const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = 0";
+
+const toReview = ({ seq: _, ...review }: typeof reviews.$inferSelect): Review => review;
+
+/** For the transaction that stores the traces, so that no crash can leave a live run without its review. */
+export const oweRuns = (db: Database, traces: Trace[]): D1PreparedStatement[] =>
+  insertions(
+    db,
+    owedReviews,
+    traces.filter(({ mode }) => mode === "live").map(({ id }) => ({ id })),
+  );
+
+/** Documents that have no run: one that broke down is owed a review now, and one that waits once it has waited long. */
+export function oweDocuments(
+  db: Database,
+  { readings, deferrals }: { readings: Reading[]; deferrals: Deferral[] },
+  now: number,
+): D1PreparedStatement[] {
+  const ended = JSON.stringify(readings.map(({ id }) => id));
+  const broken = readings.filter(({ status, failure_type }) => status === "failed" && failure_type === "other");
+  const waiting = deferrals.filter(({ reason }) => reason !== null);
+  const due_at = now + STALL_MINUTES * 60_000;
+  return [
+    db.$client.prepare("delete from owed_reviews where id in (select value from json_each(?))").bind(ended),
+    db.$client
+      .prepare("delete from reviews where id in (select value from json_each(?)) and +verdict = 'STALLED'")
+      .bind(ended),
+    ...insertions(db, owedReviews, [
+      ...broken.map(({ id }) => ({ id, due_at: 0 })),
+      ...waiting.map(({ id }) => ({ id, due_at })),
+    ]),
+  ];
+}
+
+export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
+  get: async (ids) => (await db.select().from(reviews).where(among(reviews.id, ids))).map(toReview),
+
+  async list({ limit, cursor, verdict, agent, subject }) {
+    const rows = await db
+      .select()
+      .from(reviews)
+      .where(
+        and(
+          verdict && eq(reviews.verdict, verdict),
+          agent ? eq(reviews.agent, agent) : undefined,
+          subject ? eq(reviews.subject, subject) : undefined,
+          cursor ? lt(reviews.seq, Number(cursor)) : undefined,
+        ),
+      )
+      .orderBy(desc(reviews.seq))
+      .limit(limit + 1);
+    return toPage(rows, limit, toReview);
+  },
+
+  async coachingFor(agent, subjects) {
+    const rows = await db
+      .select({ subject: reviews.subject, coaching: reviews.coaching })
+      .from(reviews)
+      .where(and(eq(reviews.agent, agent), among(reviews.subject, subjects), sql`json_array_length(coaching) > 0`))
+      .orderBy(reviews.seq);
+    return Object.fromEntries(rows.map(({ subject, coaching }) => [subject, coaching]));
+  },
+
+  async attemptsOf(agent, subjects) {
+    const rows = await db
+      .select({ subject: reviews.subject, attempts: sql<number>`max(attempt)` })
+      .from(reviews)
+      .where(and(eq(reviews.agent, agent), among(reviews.subject, subjects), gt(reviews.attempt, 0)))
+      .groupBy(reviews.subject);
+    return Object.fromEntries(rows.map(({ subject, attempts }) => [subject, attempts]));
+  },
+
+  owed: (limit) =>
+    db
+      .select({ id: owedReviews.id, turn: owedReviews.turn })
+      .from(owedReviews)
+      .where(lte(owedReviews.due_at, clock.now().getTime()))
+      .orderBy(owedReviews.due_at, owedReviews.seq)
+      .limit(limit),
+
+  put: (rows) => runAll(db, insertions(db, reviews, rows, REPLACE)),
+
+  async settle(owed) {
+    const done = sql`(id, turn) in (select value ->> 'id', value ->> 'turn' from json_each(${JSON.stringify(owed)}))`;
+    await db.delete(owedReviews).where(done);
+  },
+
+  async reopen(document_id) {
+    await db.$client
+      .prepare(
+        `insert into owed_reviews (id) select run_id from documents where id = ? and run_id is not null
+         on conflict ${OWE_AGAIN}`,
+      )
+      .bind(document_id)
+      .run();
+  },
+
+  async pending() {
+    const due = lte(owedReviews.due_at, clock.now().getTime());
+    const [row] = await db.select({ total: count() }).from(owedReviews).where(due);
+    return row?.total ?? 0;
+  },
+});
