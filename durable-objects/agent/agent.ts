@@ -8,6 +8,7 @@ import type {
   Rollback,
 } from "../../src/shared/contracts/agent-state.ts";
 import type { Finding } from "../../src/shared/contracts/proposal.ts";
+import type { Withdrawal } from "../../src/shared/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
 import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
@@ -114,5 +115,13 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
 
   rollback(request: Rollback): Promise<Revision> {
     return this.#commit((transaction) => decisions.rollback(transaction, request));
+  }
+
+  async probation(): Promise<RevisionRecord | null> {
+    return this.#revisions.probation();
+  }
+
+  withdraw(withdrawal: Withdrawal): Promise<boolean> {
+    return this.#commit((transaction) => decisions.withdraw(transaction, withdrawal));
   }
 }

@@ -1,12 +1,15 @@
 import type { Decision, Filing, Rollback } from "../../src/shared/contracts/agent-state.ts";
 import { type Approval, activatedJob, experimentJob, type Finding } from "../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { MONITOR, type Withdrawal, withdrawnJob } from "../../src/shared/contracts/watch.ts";
 import type { Revision } from "../../src/shared/contracts/wrapper.ts";
 import { applyCommands, wrapperFingerprint } from "../../src/shared/loop/commands.ts";
 import { type Candidate, OPEN } from "./proposals.ts";
 import { audit, changeStatus, type Transaction } from "./transaction.ts";
 
 const EXPERIMENT = "experiment";
+
+type Grounds = Pick<Withdrawal, "reason" | "evidence">;
 
 function activeBaseline({ revisions }: Transaction, baselineId: string): Revision {
   const active = revisions.activeId();
@@ -19,7 +22,7 @@ function recordDecision({ news, clock }: Transaction, decision: Approval["decisi
 }
 
 /** Every open proposal was tested against the revision that is leaving, so its evidence no longer holds. */
-function activate(transaction: Transaction, action: string, request: Rollback): void {
+function activate(transaction: Transaction, action: string, request: Rollback, grounds?: Grounds): void {
   const { revisions, candidates, news } = transaction;
   const { agent, revision_id, actor } = request;
   const snapshot_id = revisions.activeId();
@@ -28,7 +31,7 @@ function activate(transaction: Transaction, action: string, request: Rollback): 
     const status_reason = `It was tested against ${snapshot_id}, and then ${revision_id} became active.`;
     changeStatus(transaction, actor, { id, status: "superseded", status_reason });
   }
-  audit(transaction, { actor, action, subject: agent, detail: { revision_id, snapshot_id } });
+  audit(transaction, { actor, action, subject: agent, detail: { revision_id, snapshot_id, ...grounds } });
   news.jobs.push(activatedJob(agent));
 }
 
@@ -81,6 +84,7 @@ export function approve(transaction: Transaction, decision: Decision): void {
   changeStatus(transaction, actor, { id, status: "active", status_reason, revision_id, unproven });
   recordDecision(transaction, "approved", decision);
   activate(transaction, "revision.activated", { agent: candidate.agent, revision_id, actor });
+  transaction.revisions.beginProbation();
 }
 
 export function reject(transaction: Transaction, decision: Decision): void {
@@ -96,7 +100,7 @@ export function reject(transaction: Transaction, decision: Decision): void {
 }
 
 /** A proposal is active exactly while its commands are part of the active revision. */
-export function rollback(transaction: Transaction, request: Rollback): Revision {
+export function rollback(transaction: Transaction, request: Rollback, grounds?: Grounds): Revision {
   const { revisions } = transaction;
   const { revision_id, actor } = request;
   const target = revisions.get(revision_id);
@@ -104,11 +108,22 @@ export function rollback(transaction: Transaction, request: Rollback): Revision 
   if (leaving === revision_id) return target;
   const before = new Set(revisions.lineage(leaving));
   const after = new Set(revisions.lineage(revision_id));
-  const status_reason = `${actor} made ${revision_id} active again.`;
+  const reason = grounds?.reason ?? null;
+  const status_reason = `${actor} made ${revision_id} active again.${reason ? ` ${reason}` : ""}`;
   for (const id of before.symmetricDifference(after)) {
     changeStatus(transaction, actor, { id, status: after.has(id) ? "active" : "rolled_back", status_reason });
-    recordDecision(transaction, after.has(id) ? "restored" : "rolled_back", { proposal_id: id, actor, reason: null });
+    recordDecision(transaction, after.has(id) ? "restored" : "rolled_back", { proposal_id: id, actor, reason });
   }
-  activate(transaction, "revision.rolled_back", request);
+  activate(transaction, "revision.rolled_back", request, grounds);
   return target;
+}
+
+export function withdraw(transaction: Transaction, withdrawal: Withdrawal): boolean {
+  const { agent, revision_id, ...grounds } = withdrawal;
+  const active = transaction.revisions.probation();
+  if (active?.revision_id !== revision_id || !active.parent_id) return false;
+  const { parent_id: restored_id, proposal_id } = active;
+  rollback(transaction, { agent, revision_id: restored_id, actor: MONITOR }, grounds);
+  transaction.news.jobs.push(withdrawnJob({ ...withdrawal, restored_id, proposal_id }));
+  return true;
 }

@@ -18,7 +18,10 @@ export interface Revisions {
   /** What `wrapper` would be as a child of `parent`. */
   draft(id: string, parent: Revision, wrapper: Wrapper): Revision;
   add(parent: Revision | null, wrapper: Wrapper, origin: Origin): string;
+  /** Ends any probation, so that one rollback never leads to another. */
   activate(id: string): void;
+  beginProbation(): void;
+  probation(): RevisionRecord | null;
   /** The proposals whose commands are part of this revision. */
   lineage(id: string): string[];
 }
@@ -49,7 +52,13 @@ export function revisionsIn({ sql, kv }: DurableObjectStorage): Revisions {
     activeId,
     list,
     draft,
-    activate: (id) => kv.put("active", id),
+    beginProbation: () => kv.put("probation", true),
+    probation: () => (kv.get("probation") ? (list().find(({ active }) => active) ?? null) : null),
+
+    activate(id) {
+      kv.put("active", id);
+      kv.delete("probation");
+    },
 
     get(id) {
       const [row] = sql.exec<{ wrapper: string; versions: string }>("select * from revisions where id = ?", id);

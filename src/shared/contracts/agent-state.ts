@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Draft } from "./command.ts";
 import type { Finding, ProposalStatus } from "./proposal.ts";
+import type { Withdrawal } from "./watch.ts";
 import { PartVersions, type Revision, type Wrapper } from "./wrapper.ts";
 
 export const RevisionRecord = z
@@ -65,4 +66,8 @@ export interface AgentState {
   approve(decision: Decision): Promise<void>;
   reject(decision: Decision): Promise<void>;
   rollback(request: Rollback): Promise<Revision>;
+  /** The active revision, if an approval made it so. A first or restored revision is not on probation. */
+  probation(): Promise<RevisionRecord | null>;
+  /** Rolls back to the snapshot, only if the revision is on probation. Says whether it did. */
+  withdraw(withdrawal: Withdrawal): Promise<boolean>;
 }
