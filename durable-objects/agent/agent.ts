@@ -113,6 +113,10 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return this.#commit((transaction) => decisions.reject(transaction, decision));
   }
 
+  supersedeOpen(actor: string, reason: string): Promise<void> {
+    return this.#commit((transaction) => decisions.supersedeOpen(transaction, actor, reason));
+  }
+
   rollback(request: Rollback): Promise<Revision> {
     return this.#commit((transaction) => decisions.rollback(transaction, request));
   }

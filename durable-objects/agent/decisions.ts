@@ -21,16 +21,19 @@ function recordDecision({ news, clock }: Transaction, decision: Approval["decisi
   news.approvals.push({ id: clock.newId("approval"), at: clock.now().toISOString(), decision, ...given });
 }
 
+export function supersedeOpen(transaction: Transaction, actor: string, status_reason: string): void {
+  for (const { id } of transaction.candidates.open()) {
+    changeStatus(transaction, actor, { id, status: "superseded", status_reason });
+  }
+}
+
 /** Every open proposal was tested against the revision that is leaving, so its evidence no longer holds. */
 function activate(transaction: Transaction, action: string, request: Rollback, grounds?: Grounds): void {
-  const { revisions, candidates, news } = transaction;
+  const { revisions, news } = transaction;
   const { agent, revision_id, actor } = request;
   const snapshot_id = revisions.activeId();
   revisions.activate(revision_id);
-  for (const { id } of candidates.open()) {
-    const status_reason = `It was tested against ${snapshot_id}, and then ${revision_id} became active.`;
-    changeStatus(transaction, actor, { id, status: "superseded", status_reason });
-  }
+  supersedeOpen(transaction, actor, `It was tested against ${snapshot_id}, and then ${revision_id} became active.`);
   audit(transaction, { actor, action, subject: agent, detail: { revision_id, snapshot_id, ...grounds } });
   news.jobs.push(activatedJob(agent));
 }

@@ -30,6 +30,8 @@ import type { Clock, Evidence, Judge, Services } from "./contracts/services.ts";
 import { createContext } from "./loop/context.ts";
 import { createDispatcher } from "./loop/dispatcher.ts";
 import { exactEvaluation } from "./loop/evaluators/exact.ts";
+import { jsonFieldsEvaluation } from "./loop/evaluators/json-fields.ts";
+import { modelJudgeEvaluation } from "./loop/evaluators/model-judge.ts";
 import { createImprovement } from "./loop/improvement.ts";
 import { meteredModel } from "./loop/metered.ts";
 import { createModelLlm } from "./loop/model-llm.ts";
@@ -98,10 +100,19 @@ export const createServices = (env: Env): Services => ({
 
 const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazdaPackage]]);
 const llms = { rules: createRulesLlm, model: createModelLlm };
-const evaluations = new Map<string, (judge: Judge) => Evaluation>([
-  ["finance", financeEvaluation],
-  ["exact", exactEvaluation],
-]);
+
+function evaluationOf(
+  { judge }: Services,
+  { package: { profile }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
+): Evaluation {
+  const evaluations = {
+    exact: () => exactEvaluation(judge, profile),
+    json_fields: () => jsonFieldsEvaluation(judge, profile),
+    finance: () => financeEvaluation(judge),
+    model_judge: () => modelJudgeEvaluation(model, profile.rubric ?? "", settings.concurrency),
+  };
+  return evaluations[profile.evaluation]();
+}
 
 export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
   ...new Set([...packages.keys(), ...(await agents.names())]),
@@ -118,8 +129,6 @@ export async function createRuntime(services: Services, name: string): Promise<R
   const settings = { ...DEFAULT_SETTINGS, ...record?.settings };
   const agent = { ...found, profile };
   const model = (purpose: Purpose): Model => meteredModel(services, { name, profile, settings }, purpose);
-  const evaluation = evaluations.get(profile.evaluation);
-  if (!evaluation) throw new Error(`No evaluation is called ${profile.evaluation}.`);
   const families = {
     package: agent,
     settings,
@@ -132,7 +141,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
     tool: createDispatcher(agent.tools),
     context: createContext(),
     workflow: createWorkflow(services.checkpoints),
-    evaluation: evaluation(services.judge),
+    evaluation: evaluationOf(services, { package: agent, settings, model }),
   };
   return { ...families, improvement: createImprovement(families), reporting: createReporting(agent) };
 }

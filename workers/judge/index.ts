@@ -1,14 +1,21 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { judgeReceipts } from "../../src/shared/agents/mazda/judge.ts";
 import type { Answer, Setting } from "../../src/shared/contracts/agent-package.ts";
-import type { Judge } from "../../src/shared/contracts/services.ts";
+import type { JsonSchema } from "../../src/shared/contracts/model.ts";
+import type { Judge, RuleEvaluation } from "../../src/shared/contracts/services.ts";
 import type { Judgement } from "../../src/shared/contracts/verdict.ts";
+import { judgeExact } from "../../src/shared/loop/evaluators/exact.ts";
+import { judgeFields } from "../../src/shared/loop/evaluators/json-fields.ts";
+import { validatorOf } from "../../src/shared/loop/evaluators/scorecard.ts";
 import type { BooksEnv } from "../../src/shared/runtime.ts";
 
 /** Verdicts over RPC. It has no route and holds no wrapper, so nothing that the loop edits can change it. */
 export default class JudgeWorker extends WorkerEntrypoint<BooksEnv> implements Judge {
-  judge(evaluation: "finance", answers: Answer[], setting: Setting): Promise<Judgement[]> {
+  judge(evaluation: RuleEvaluation, answers: Answer[], setting: Setting, schema?: JsonSchema): Promise<Judgement[]> {
+    const shape = schema ? validatorOf(schema) : null;
     const evaluators = {
+      exact: async () => answers.map((answer) => judgeExact(answer, shape)),
+      json_fields: async () => answers.map((answer) => judgeFields(answer, shape)),
       finance: () => judgeReceipts((entity) => this.env.BOOKS.getByName(entity), answers, setting),
     };
     return evaluators[evaluation]();

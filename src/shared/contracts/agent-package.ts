@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Profile } from "./agents.ts";
 import type { Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
+import type { Interruption } from "./model.ts";
 import type { RunMode, Trace } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
 import type { Wrapper } from "./wrapper.ts";
@@ -36,9 +37,10 @@ export interface Score {
 }
 
 export interface Evaluation {
-  /** One judgement for each answer, in order. */
-  judge(answers: Answer[], setting: Setting): Promise<Judgement[]>;
-  score(output: unknown, expected: unknown): Score;
+  /** One judgement for each answer, in order, or the outage that kept it from being judged. */
+  judge(answers: Answer[], setting: Setting): Promise<(Judgement | Interruption)[]>;
+  /** A model judge's score is in the run's judgement. With `labelled` 0 the run could not be scored, and ties. */
+  score(output: unknown, expected: unknown, judgement?: Judgement): Score;
   /** Whether this output, taking effect with no review, would be a wrong result. */
   harms(output: unknown, expected: unknown): boolean;
   /** A case's own amounts and ids, which no wrapper may quote. */

@@ -65,6 +65,8 @@ export interface AgentState {
   /** A decision's reason is the written reason that an inconclusive proposal needs. */
   approve(decision: Decision): Promise<void>;
   reject(decision: Decision): Promise<void>;
+  /** Closes every open proposal, when what it was tested on has changed. */
+  supersedeOpen(actor: string, reason: string): Promise<void>;
   rollback(request: Rollback): Promise<Revision>;
   /** The active revision, if an approval made it so. A first or restored revision is not on probation. */
   probation(): Promise<RevisionRecord | null>;

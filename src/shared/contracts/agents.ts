@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Wrapper } from "./wrapper.ts";
+import { Wrapper } from "./wrapper.ts";
 
 /** Plain data that names an agent's choice for the families that have more than one. No proposal can change it. */
 export const Profile = z
@@ -43,6 +43,35 @@ export const DEFAULT_SETTINGS: AgentSettings = {
   automation: true,
   limits: {},
 };
+
+export const AgentName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "expected up to 64 letters, digits, dots, dashes or underscores");
+
+export const Registration = z.object({
+  name: AgentName,
+  profile: Profile,
+  wrapper: Wrapper,
+  settings: AgentSettings.partial().optional(),
+});
+export type Registration = z.infer<typeof Registration>;
+
+type Clearable<Shape extends z.ZodRawShape> = { [Key in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Key]>> };
+
+const clearable = <Shape extends z.ZodRawShape>(shape: Shape): Clearable<Shape> =>
+  Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, z.nullish(field)])) as Clearable<Shape>;
+
+/** What is left out stays as it is. A null clears an optional field of the profile, or a cost limit. */
+export const AgentChange = z.strictObject({
+  profile: z
+    .strictObject({ ...clearable(Profile.shape), llm: Profile.shape.llm, evaluation: Profile.shape.evaluation })
+    .partial()
+    .optional(),
+  settings: AgentSettings.extend({ limits: z.strictObject(clearable(CostLimits.shape)) })
+    .partial()
+    .optional(),
+});
+export type AgentChange = z.infer<typeof AgentChange>;
 
 /** An agent that was registered, or a built-in one whose profile or settings were changed. */
 export interface AgentRecord {

@@ -23,6 +23,8 @@ export interface Jobs {
   /** Retries with backoff; after the last attempt the job stays, as failed, with its reason. */
   fail(job: Job & Lease, reason: string): Promise<void>;
   sweep(options: { restarted: boolean }): Promise<void>;
+  /** Delivers an agent's waiting jobs now. One that still cannot go on waits again. */
+  wake(agent: string): Promise<void>;
   pending(): Promise<number>;
 }
 

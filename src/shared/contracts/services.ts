@@ -9,7 +9,7 @@ import type { Entities } from "./entities.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Jobs } from "./jobs.ts";
-import type { Model } from "./model.ts";
+import type { JsonSchema, Model } from "./model.ts";
 import type { Notices } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Reviews } from "./reviews.ts";
@@ -37,8 +37,10 @@ export interface Evidence extends Clock {
   reviews: Reviews;
 }
 
+export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge">;
+
 export interface Judge {
-  judge(evaluation: "finance", answers: Answer[], setting: Setting): Promise<Judgement[]>;
+  judge(evaluation: RuleEvaluation, answers: Answer[], setting: Setting, schema?: JsonSchema): Promise<Judgement[]>;
 }
 
 /** Every port that the api and the scheduler work through. */

@@ -65,9 +65,16 @@ async function attempt(
   };
 }
 
-const interrupted = (hold: string): Judgement => ({ scorecard: [], verdict: "needs_review", failure_type: null, hold });
+/** An outage, the agent's or the judge's, gives no verdict on the wrapper. */
+export const outcomeOf = (ruling: Judgement | Interruption): Pick<Trace, "judgement" | "outage"> =>
+  "verdict" in ruling
+    ? { judgement: ruling, outage: null }
+    : {
+        judgement: { scorecard: [], verdict: "needs_review", failure_type: null, hold: ruling.reason },
+        outage: ruling,
+      };
 
-function brokeDown(error: string): Judgement {
+export function brokeDown(error: string): Judgement {
   const hold = `The run stopped with an error: ${error}`;
   const scorecard: Judgement["scorecard"] = [{ name: "run", result: "fail", detail: hold, evidence: [] }];
   return { scorecard, verdict: "fail", failure_type: "other", hold };
@@ -95,10 +102,10 @@ export async function runTasks(
   const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
 
   return attempts.map(({ error, expected: _, ...run }) => {
-    const judgement = error === null ? judgements.next().value : (run.outage ? interrupted : brokeDown)(error);
-    if (!judgement) throw new Error("The judge gave fewer judgements than there were answers.");
+    const ruling = error === null ? judgements.next().value : (run.outage ?? brokeDown(error));
+    if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
     const id = runtime.clock.newId("run");
     const agent = runtime.package.name;
-    return { id, agent, mode, revision_id: revision.id, versions: revision.versions, ...run, judgement };
+    return { id, agent, mode, revision_id: revision.id, versions: revision.versions, ...run, ...outcomeOf(ruling) };
   });
 }

@@ -1,12 +1,13 @@
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { RevisionRecord } from "../../../src/shared/contracts/agent-state.ts";
-import { DEFAULT_SETTINGS, Profile } from "../../../src/shared/contracts/agents.ts";
+import { AgentChange, AgentSettings, Registration } from "../../../src/shared/contracts/agents.ts";
 import { Case, CaseImport, MAX_IMPORTED_CASES, Split } from "../../../src/shared/contracts/case.ts";
 import { AgentSummary } from "../../../src/shared/contracts/improvement.ts";
-import { PageQuery, pageOf, toPage } from "../../../src/shared/contracts/page.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import type { Runtime } from "../../../src/shared/contracts/runtime.ts";
 import { PartVersions, type Revision, Wrapper } from "../../../src/shared/contracts/wrapper.ts";
+import { configureAgent, registerAgent, waitsFor } from "../../../src/shared/loop/agents.ts";
 import { agentNames, createRuntime } from "../../../src/shared/runtime.ts";
 import { type Api, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
@@ -25,10 +26,19 @@ const toActiveWrapper = ({ id, versions, wrapper }: Revision): z.infer<typeof Ac
   ...wrapper,
 });
 
-function pageFrom<Item>(items: Item[], { limit, cursor }: PageQuery): { items: Item[]; next_cursor: string | null } {
-  const rows = items.map((item, index) => ({ item, seq: index + 1 })).slice(Number(cursor ?? 0));
-  return toPage(rows, limit, (row) => row.item);
-}
+const AgentDetail = z
+  .object({
+    ...AgentSummary.shape,
+    settings: AgentSettings,
+    waits_for: z.string().nullable().describe("What keeps it from running; null when nothing does"),
+  })
+  .meta({ id: "AgentDetail" });
+
+const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
+  ...(await runtime.improvement.summary()),
+  settings: runtime.settings,
+  waits_for: waitsFor(runtime),
+});
 
 agents.openapi(
   {
@@ -36,11 +46,11 @@ agents.openapi(
     path: "/v1/agents",
     summary: "The agents",
     request: { query: PageQuery },
-    responses: { 200: jsonReply(pageOf(AgentSummary), "A page of agents"), ...refusals },
+    responses: { 200: jsonReply(pageOf(AgentDetail), "A page of agents"), ...refusals },
   },
   async (c) => {
-    const page = pageFrom(await agentNames(c.var.services), c.req.valid("query"));
-    const summaries = page.items.map(async (name) => (await createRuntime(c.var.services, name)).improvement.summary());
+    const page = slicePage(await agentNames(c.var.services), c.req.valid("query"));
+    const summaries = page.items.map(async (name) => detailOf(await createRuntime(c.var.services, name)));
     return c.json({ ...page, items: await Promise.all(summaries) }, 200);
   },
 );
@@ -50,13 +60,28 @@ agents.openapi(
     method: "post",
     path: "/v1/agents",
     summary: "Register an agent",
-    request: { body: jsonBody(z.object({ name: z.string(), profile: Profile, wrapper: Wrapper })) },
-    responses: { 201: jsonReply(AgentSummary, "The agent"), ...refusals },
+    request: { body: jsonBody(Registration) },
+    responses: { 201: jsonReply(AgentDetail, "The agent"), ...refusals },
   },
   async (c) => {
-    const { name, profile, wrapper } = c.req.valid("json");
-    await c.var.services.agents.add({ name, profile, settings: DEFAULT_SETTINGS, first_wrapper: wrapper });
-    return c.json(await (await createRuntime(c.var.services, name)).improvement.summary(), 201);
+    const { services, actor } = c.var;
+    const registration = c.req.valid("json");
+    await registerAgent(services, registration, { taken: await agentNames(services), actor });
+    return c.json(await detailOf(await createRuntime(services, registration.name)), 201);
+  },
+);
+
+agents.openapi(
+  {
+    method: "patch",
+    path: "/v1/agents/{agent}",
+    summary: "Change an agent's profile or settings; a changed profile supersedes its open proposals",
+    request: { params: AgentParam, body: jsonBody(AgentChange) },
+    responses: { 200: jsonReply(AgentDetail, "The agent"), ...refusals },
+  },
+  async (c) => {
+    await configureAgent(c.var.services, await runtimeOf(c), c.req.valid("json"), c.var.actor);
+    return c.json(await detailOf(await runtimeOf(c)), 200);
   },
 );
 
@@ -66,9 +91,9 @@ agents.openapi(
     path: "/v1/agents/{agent}",
     summary: "An agent's cases, its holdout's tries and what its last study found",
     request: { params: AgentParam },
-    responses: { 200: jsonReply(AgentSummary, "The agent"), ...refusals },
+    responses: { 200: jsonReply(AgentDetail, "The agent"), ...refusals },
   },
-  async (c) => c.json(await (await runtimeOf(c)).improvement.summary(), 200),
+  async (c) => c.json(await detailOf(await runtimeOf(c)), 200),
 );
 
 agents.openapi(
@@ -90,7 +115,7 @@ agents.openapi(
     request: { params: AgentParam, query: PageQuery },
     responses: { 200: jsonReply(pageOf(RevisionRecord), "A page of revisions"), ...refusals },
   },
-  async (c) => c.json(pageFrom(await (await runtimeOf(c)).improvement.revisions(), c.req.valid("query")), 200),
+  async (c) => c.json(slicePage(await (await runtimeOf(c)).improvement.revisions(), c.req.valid("query")), 200),
 );
 
 agents.openapi(

@@ -85,6 +85,18 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
       );
     },
 
+    async wake(agent) {
+      const rows = await db
+        .update(jobs)
+        .set({ next_attempt_at: now() + DELIVERY_MS })
+        .where(and(eq(jobs.status, "queued"), sql`${jobs.payload} ->> '$.agent' = ${agent}`))
+        .returning({ id: jobs.id });
+      await deliver(
+        queue,
+        rows.map((row) => row.id),
+      );
+    },
+
     async pending() {
       const soon = and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now() + (PARKED_SECONDS / 2) * 1_000));
       const [row] = await db

@@ -1,0 +1,94 @@
+import {
+  type AgentChange,
+  type AgentRecord,
+  DEFAULT_SETTINGS,
+  Profile,
+  type Registration,
+} from "../contracts/agents.ts";
+import { messageOf, Refusal } from "../contracts/refusal.ts";
+import type { Runtime } from "../contracts/runtime.ts";
+import type { Evidence } from "../contracts/services.ts";
+import { validatorOf } from "./evaluators/scorecard.ts";
+import { INPUT_SLOT } from "./prompt.ts";
+
+const refuse = (detail: string): never => {
+  throw new Refusal(422, detail);
+};
+
+/** `own` is a built-in agent's present profile; null for a registered one. */
+function checkProfile(profile: Profile, own: Profile | null): void {
+  if (own && profile.evaluation !== own.evaluation) {
+    refuse(`profile.evaluation: a built-in agent keeps its own, which is ${own.evaluation}.`);
+  }
+  if (!own && profile.llm === "rules") refuse('profile.llm: a registered agent has no rules of its own. Use "model".');
+  if (!own && profile.model_for === "held") refuse("profile.model_for: a registered agent has no rules to go first.");
+  if (profile.evaluation === "model_judge" && !profile.rubric?.trim()) {
+    refuse("profile.rubric: a model judge needs a rubric to grade by.");
+  }
+  try {
+    if (profile.output_schema) validatorOf(profile.output_schema);
+  } catch (error) {
+    refuse(`profile.output_schema: it is not a JSON Schema that can be checked: ${messageOf(error)}`);
+  }
+}
+
+function audit(evidence: Evidence, actor: string, action: string, subject: string, detail: unknown): Promise<void> {
+  const at = evidence.now().toISOString();
+  return evidence.audit.add([{ id: evidence.newId("audit"), at, actor, action, subject, detail }]);
+}
+
+export async function registerAgent(
+  evidence: Evidence,
+  { name, profile, wrapper, settings: chosen }: Registration,
+  { taken, actor }: { taken: string[]; actor: string },
+): Promise<void> {
+  checkProfile(profile, null);
+  if (!wrapper.prompt_template.includes(INPUT_SLOT)) {
+    refuse(`wrapper.prompt_template: it has no ${INPUT_SLOT}, so the model would never see the task.`);
+  }
+  const settings = { ...DEFAULT_SETTINGS, ...chosen };
+  if (taken.includes(name) || !(await evidence.agents.add({ name, profile, settings, first_wrapper: wrapper }))) {
+    throw new Refusal(409, `There is already an agent called ${name}. PATCH /v1/agents/${name} changes it.`);
+  }
+  await audit(evidence, actor, "agent.registered", name, { profile, settings });
+}
+
+/** A null takes a field back to its default. */
+const merged = (old: object, change: object = {}): Record<string, unknown> =>
+  Object.fromEntries(Object.entries({ ...old, ...change }).filter(([, value]) => value !== null));
+
+/** Changes an agent's profile and settings, and wakes whatever waited for them. */
+export async function configureAgent(
+  evidence: Evidence,
+  { package: agent, settings: old, persistence }: Runtime,
+  change: AgentChange,
+  actor: string,
+): Promise<void> {
+  const { name } = agent;
+  const first_wrapper = (await evidence.agents.get(name))?.first_wrapper ?? null;
+  const profile = Profile.parse(merged(agent.profile, change.profile));
+  checkProfile(profile, first_wrapper ? null : agent.profile);
+  const settings = { ...old, ...change.settings, limits: merged(old.limits, change.settings?.limits) };
+  const record: AgentRecord = { name, profile, settings, first_wrapper };
+  const changed = Profile.keyof().options.filter(
+    (field) => JSON.stringify(profile[field]) !== JSON.stringify(agent.profile[field]),
+  );
+  const supersede = async (): Promise<void> => {
+    const reason = `It was tested before ${actor} changed the agent's ${changed.join(", ")}. File it again.`;
+    if (changed.length > 0) await persistence.state.supersedeOpen(actor, reason);
+  };
+  // Before, so that a crash leaves no old proof standing; and after, for a proposal that was filed in between.
+  await supersede();
+  await evidence.agents.put(record);
+  await supersede();
+  const before = { profile: agent.profile, settings: old };
+  await audit(evidence, actor, "agent.configured", name, { before, after: { profile, settings } });
+  await evidence.jobs.wake(name);
+}
+
+/** What keeps the agent from running, that a person can change. */
+export function waitsFor({ package: { profile }, settings, hasModel }: Runtime): string | null {
+  if (!settings.automation) return "Its automation is off. Set settings.automation to true.";
+  if (profile.llm === "rules" || hasModel) return null;
+  return "No model is configured for it. Set MAZDA_MODEL_URL and MAZDA_MODEL; until then its runs and experiments wait.";
+}
