@@ -8,12 +8,15 @@ import type {
   Rollback,
 } from "../../src/shared/contracts/agent-state.ts";
 import type { Finding } from "../../src/shared/contracts/proposal.ts";
+import type { Budget, Caps, Downtime, Grant, ModelCall, Reservation, Spend } from "../../src/shared/contracts/spend.ts";
 import type { Withdrawal } from "../../src/shared/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
 import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
+import { BUDGET_TABLES, ledgerIn } from "./budget.ts";
+import { callSpool } from "./call-spool.ts";
 import * as decisions from "./decisions.ts";
 import { candidatesIn, PROPOSALS_TABLE } from "./proposals.ts";
 import { REVISIONS_TABLE, revisionsIn } from "./revisions.ts";
@@ -24,10 +27,12 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   readonly #revisions = revisionsIn(this.ctx.storage);
   readonly #candidates = candidatesIn(this.ctx.storage);
   readonly #outbox = createOutbox<News>(this.ctx.storage, (news) => deliverNews(createEvidence(this.env), news));
+  readonly #calls = callSpool(this.ctx.storage, (calls) => createEvidence(this.env).modelCalls.add(calls));
+  readonly #ledger = ledgerIn(this.ctx.storage, this.#calls.add);
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
-    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE]);
+    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES]);
   }
 
   async #commit<Result>(change: (transaction: Transaction) => Result): Promise<Result> {
@@ -45,8 +50,25 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return this.ctx.storage.kv.get<Spending>("tries") ?? null;
   }
 
-  override alarm(): Promise<void> {
-    return this.#outbox.flush();
+  override async alarm(): Promise<void> {
+    await this.#outbox.flush();
+    await this.#calls.flush();
+  }
+
+  async reserve(reservation: Reservation, caps: Caps): Promise<Grant> {
+    return this.ctx.storage.transactionSync(() => this.#ledger.reserve(reservation, caps));
+  }
+
+  async settle(call: ModelCall, downtime: Downtime): ReturnType<Budget["settle"]> {
+    return this.ctx.storage.transactionSync(() => this.#ledger.settle(call, downtime));
+  }
+
+  async spend(day: string): Promise<Spend> {
+    return this.#ledger.spend(day);
+  }
+
+  flushCalls(): Promise<void> {
+    return this.#calls.flush();
   }
 
   async activeRevision(first: Wrapper): Promise<Revision> {

@@ -6,6 +6,7 @@ import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
 import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
+import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
 import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Reviews } from "./adapters/d1/reviews.ts";
@@ -79,6 +80,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     jobs: d1Jobs(db, env.JOBS, clock),
     audit: d1Audit(db),
     agents: d1Agents(db),
+    modelCalls: d1ModelCalls(db),
     notices: d1Notices(db, clock),
     reviews: d1Reviews(db, clock),
   };
@@ -89,7 +91,7 @@ export const createServices = (env: Env): Services => ({
   files: r2Files(env.FILES),
   pages: pdfPages,
   judge: env.JUDGE,
-  model: (profile) => configuredModel(env, profile),
+  model: (profile) => configuredModel(env, profile, clock),
   agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),
   extractText,

@@ -20,6 +20,7 @@ import { proposals } from "./routes/proposals.ts";
 import { refiling } from "./routes/refiling.ts";
 import { runs } from "./routes/runs.ts";
 import { settings } from "./routes/settings.ts";
+import { spend } from "./routes/spend.ts";
 import { system } from "./routes/system.ts";
 import { upkeep } from "./routes/upkeep.ts";
 import { uploads } from "./routes/uploads.ts";
@@ -51,6 +52,7 @@ app.use("/mcp", asJson);
 
 app.route("/", system);
 app.route("/", agents);
+app.route("/", spend);
 app.route("/", proposals);
 app.route("/", runs);
 app.route("/", documents);

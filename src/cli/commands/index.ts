@@ -28,12 +28,13 @@ import { revisions } from "./revisions.ts";
 import { rollback } from "./rollback.ts";
 import { serve } from "./serve.ts";
 import { settings } from "./settings.ts";
+import { spend } from "./spend.ts";
 import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
 import { verify } from "./verify.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
-  Running: [serve, demo, executor, mcp],
+  Running: [serve, demo, executor, mcp, spend],
   Documents: [ingest, verify, documents, review, correct, answer, retry, reclassify, split, join],
   Books: [expenses, categories, settings],
   Editing: [addExpense, editExpense, categorise, itemise, unitemise, voidCommand, unvoid, history, undo],

@@ -4,6 +4,8 @@ export interface ToolCall {
   id: string;
   name: string;
   input: unknown;
+  /** The arguments were not JSON, and `input` is what the model wrote. */
+  malformed?: true;
 }
 
 export interface Picture {
@@ -40,6 +42,23 @@ export interface Model {
   complete(request: ModelRequest): Promise<ModelReply>;
 }
 
+export interface PricedReply extends ModelReply {
+  /** Those of the input tokens that were read from the service's cache. */
+  cached_tokens: number;
+  /** The price is the default one, or the service did not count the tokens. */
+  estimated: boolean;
+}
+
+/** A configured model, before any cap. Its outages carry only the wait that the service asked for, which may be 0. */
+export interface ModelService extends Model {
+  name: string;
+  /** Whether the operator gave its price. */
+  priced: boolean;
+  /** The most that this request can cost, in microdollars. */
+  worstCost(request: ModelRequest): number;
+  complete(request: ModelRequest): Promise<PricedReply>;
+}
+
 /** Which share of an agent's daily cap pays. Studies, experiments and nightly runs cannot spend what intake needs. */
 export type Purpose = "live" | "experiment";
 
@@ -53,9 +72,12 @@ export interface Interruption {
 export class Outage extends Error {
   override readonly name = "Outage";
   readonly retry_after_seconds: number | null;
+  /** The service may have done the work, and charged for it, after we stopped waiting. */
+  readonly maybe_billed: boolean;
 
-  constructor({ reason, retry_after_seconds }: Interruption) {
+  constructor({ reason, retry_after_seconds }: Interruption, maybe_billed = false) {
     super(reason);
+    this.maybe_billed = maybe_billed;
     this.retry_after_seconds = retry_after_seconds;
   }
 }

@@ -9,10 +9,11 @@ import type { Entities } from "./entities.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Jobs } from "./jobs.ts";
-import type { JsonSchema, Model } from "./model.ts";
+import type { JsonSchema, ModelService } from "./model.ts";
 import type { Notices } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Reviews } from "./reviews.ts";
+import type { ModelCalls } from "./spend.ts";
 import type { Traces } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
 import type { Checkpoints } from "./workflow.ts";
@@ -33,6 +34,7 @@ export interface Evidence extends Clock {
   jobs: Jobs;
   audit: Audit;
   agents: Agents;
+  modelCalls: ModelCalls;
   notices: Notices;
   reviews: Reviews;
 }
@@ -49,7 +51,7 @@ export interface Services extends Evidence {
   pages: Pages;
   judge: Judge;
   /** Unmetered: use `Runtime.model`. Null when the service that the profile names is not configured. */
-  model(profile: Profile): Model | null;
+  model(profile: Profile): ModelService | null;
   agent(name: string): AgentState;
   books(entity: string): Books;
   extractText(bytes: Uint8Array): Promise<Extraction>;

@@ -1,18 +1,127 @@
-import type { AgentRecord } from "../contracts/agents.ts";
-import { type Model, Outage, type Purpose } from "../contracts/model.ts";
+import type { AgentRecord, AgentSettings } from "../contracts/agents.ts";
+import { interruptionOf, type Model, type ModelService, Outage, type Purpose } from "../contracts/model.ts";
+import type { NewNotice } from "../contracts/notices.ts";
+import { messageOf } from "../contracts/refusal.ts";
 import type { Services } from "../contracts/services.ts";
+import {
+  type CallHead,
+  type Caps,
+  type Downtime,
+  MICRODOLLARS_PER_CENT,
+  type ModelCall,
+  type NoticeChange,
+  type Reservation,
+} from "../contracts/spend.ts";
+import { answered, type Ending, requestRecord, unanswered } from "./call-record.ts";
 
-const NO_MODEL = "It waits for a model: set MAZDA_MODEL_URL and MAZDA_MODEL.";
+const DAY_MS = 86_400_000;
+/** How long a call waits for the calls under way to give back what they reserved, or for a short pause to end. */
+const PATIENCE_SECONDS = 5;
+const BUSY_SECONDS = 0.25;
 
-/** The one way to a model, so that no call escapes the agent's cap or the audit. */
-export const meteredModel = (
-  services: Services,
-  agent: Omit<AgentRecord, "first_wrapper">,
-  _purpose: Purpose,
-): Model => ({
+type Agent = Omit<AgentRecord, "first_wrapper">;
+
+export function capsOf({ daily_cap_cents, experiment_share }: AgentSettings): Caps {
+  const cap_microdollars = daily_cap_cents * MICRODOLLARS_PER_CENT;
+  return { cap_microdollars, experiment_cap_microdollars: Math.floor(cap_microdollars * experiment_share) };
+}
+
+const outage = (reason: string, retry_after_seconds: number | null): Outage =>
+  new Outage({ reason, retry_after_seconds });
+
+function serviceOf(services: Services, { name, profile, settings }: Agent): ModelService {
+  if (!settings.automation) throw outage(`It waits for the automation of ${name} to be turned on again.`, null);
+  const service = services.model(profile);
+  if (service) return service;
+  const variables =
+    profile.provider === "anthropic"
+      ? "MAZDA_ANTHROPIC_URL and MAZDA_ANTHROPIC_KEY"
+      : "MAZDA_MODEL_URL and MAZDA_MODEL";
+  throw outage(`It waits for a model: set ${variables}.`, null);
+}
+
+async function tell({ notices }: Services, change: NoticeChange, notice: NewNotice): Promise<void> {
+  if (change === "raise") await notices.raise(notice);
+  if (change === "close") await notices.close([notice.id]);
+}
+
+function budgetNotice({ name, settings }: Agent, purpose: Purpose): NewNotice {
+  const cap = `daily cap of $${(settings.daily_cap_cents / 100).toFixed(2)}`;
+  const what = purpose === "live" ? `its ${cap}` : `what experiments may use of its ${cap}`;
+  const detail = `${name} has too little left of ${what} for another model call. The work waits for the next UTC day, or for a higher cap.`;
+  return { id: `budget:${name}:${purpose}`, kind: "budget", title: `${name} has spent ${what}`, detail, path: null };
+}
+
+/** Throws an `Outage` unless the money is reserved. */
+async function reserve(services: Services, agent: Agent, wanted: Omit<Reservation, "at">): Promise<string> {
+  for (let waited = 0; ; ) {
+    const now = services.now();
+    const at = now.toISOString();
+    const grant = await services.agent(agent.name).reserve({ ...wanted, at }, capsOf(agent.settings));
+    const notice = budgetNotice(agent, wanted.purpose);
+    if (grant.result !== "paused") await tell(services, grant.notice, notice);
+    if (grant.result === "granted") return at;
+    if (grant.result === "spent") throw outage(notice.detail, Math.ceil((DAY_MS - (now.getTime() % DAY_MS)) / 1_000));
+
+    const seconds = grant.result === "paused" ? grant.seconds : BUSY_SECONDS;
+    waited += seconds;
+    if (waited > PATIENCE_SECONDS) {
+      if (grant.result === "paused") throw outage(grant.reason, Math.ceil(seconds));
+      throw outage("The calls under way have reserved what is left of the daily cap.", PATIENCE_SECONDS);
+    }
+    await new Promise((resolve) => setTimeout(resolve, Math.ceil(seconds * 1_000)));
+  }
+}
+
+/** Gives the seconds to stay away after an outage. If it fails, the reservation stays spent and the reply is kept. */
+async function settle(services: Services, call: ModelCall, downtime: Downtime): Promise<number> {
+  try {
+    const { wait_seconds, notice } = await services.agent(call.agent).settle(call, downtime);
+    await tell(services, notice, {
+      id: `outage:${call.agent}:model`,
+      kind: "outage",
+      title: `The model of ${call.agent} is not answering`,
+      detail: `${call.error} The work waits, and goes on when the service is back.`,
+      path: null,
+    });
+    return wait_seconds;
+  } catch (error) {
+    console.warn(`Model call ${call.id} could not be settled.`, error);
+    return Math.max(downtime?.asked_seconds ?? 0, PATIENCE_SECONDS);
+  }
+}
+
+/** The one way to a model, so that no call escapes the agent's cap or the audit. It costs two trips to its object. */
+export const meteredModel = (services: Services, agent: Agent, purpose: Purpose): Model => ({
   async complete(request) {
-    const model = services.model(agent.profile);
-    if (!model) throw new Outage({ reason: NO_MODEL, retry_after_seconds: null });
-    return model.complete(request);
+    const service = serviceOf(services, agent);
+    const microdollars = service.worstCost(request);
+    const id = services.newId("call");
+    const head: Omit<CallHead, "at"> = {
+      id,
+      agent: agent.name,
+      purpose,
+      subject: request.subject,
+      model: service.name,
+    };
+    const at = await reserve(services, agent, { ...head, microdollars }).catch((error) => {
+      // Any other error would count against the wrapper.
+      throw interruptionOf(error)
+        ? error
+        : outage(`The budget could not be read: ${messageOf(error)}`, PATIENCE_SECONDS);
+    });
+    const record = (ending: Ending): ModelCall => {
+      const duration_ms = services.now().getTime() - Date.parse(at);
+      return { ...head, at, duration_ms, request: requestRecord(request), ...ending };
+    };
+
+    const reply = await service.complete(request).catch(async (error) => {
+      const down = interruptionOf(error);
+      const call = record(unanswered(messageOf(error), error.maybe_billed ? microdollars : 0));
+      const wait = await settle(services, call, down && { asked_seconds: down.retry_after_seconds ?? 0 });
+      throw down ? outage(down.reason, wait) : error;
+    });
+    await settle(services, record(answered(reply)), null);
+    return reply;
   },
 });

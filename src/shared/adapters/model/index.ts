@@ -1,16 +1,77 @@
+import { z } from "zod";
 import type { Profile } from "../../contracts/agents.ts";
-import type { Model } from "../../contracts/model.ts";
-import { openAiModel } from "./openai.ts";
+import { type ModelService, Outage } from "../../contracts/model.ts";
+import type { Clock } from "../../contracts/services.ts";
+import { anthropic } from "./anthropic.ts";
+import { openAi } from "./openai.ts";
+import { Prices } from "./prices.ts";
+import { modelService } from "./service.ts";
 
 export interface ModelEnv {
   MAZDA_MODEL_URL?: string;
   MAZDA_MODEL_KEY?: string;
   MAZDA_MODEL?: string;
+  MAZDA_ANTHROPIC_URL?: string;
+  MAZDA_ANTHROPIC_KEY?: string;
+  MAZDA_MODEL_PRICES?: string;
+  MAZDA_MODEL_TIMEOUT?: string;
+  MAZDA_MODEL_MAX_TOKENS?: string;
 }
 
+const Json = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue('expected JSON such as {"my-model": {"input": 3, "output": 15}}');
+    return z.NEVER;
+  }
+});
+
+const Variables = z.object({
+  url: z.url({ protocol: /^https?$/, error: "expected an address that begins with http:// or https://" }),
+  MAZDA_MODEL_PRICES: Json.pipe(Prices).default({}),
+  MAZDA_MODEL_TIMEOUT: z.coerce.number().positive().max(600).default(120),
+  MAZDA_MODEL_MAX_TOKENS: z.coerce.number().int().min(1).max(200_000).default(2_048),
+});
+
+/** Work that needs no model must go on, so a wrong variable is told to whoever calls, and not thrown at the start. */
+const misconfigured = (name: string, reason: string): ModelService => ({
+  name,
+  priced: false,
+  worstCost() {
+    throw new Outage({ reason, retry_after_seconds: null });
+  },
+  complete: () => Promise.reject(new Outage({ reason, retry_after_seconds: null })),
+});
+
 /** Null when the service that the profile names is not configured. */
-export function configuredModel(env: ModelEnv, profile: Profile): Model | null {
-  if (!env.MAZDA_MODEL_URL) return null;
-  const model = profile.model ?? env.MAZDA_MODEL ?? "default";
-  return openAiModel({ url: env.MAZDA_MODEL_URL, key: env.MAZDA_MODEL_KEY ?? "none", model });
+export function configuredModel(env: ModelEnv, profile: Profile, { now }: Pick<Clock, "now">): ModelService | null {
+  const [dialect, url, key] =
+    profile.provider === "anthropic"
+      ? [anthropic, env.MAZDA_ANTHROPIC_URL, env.MAZDA_ANTHROPIC_KEY]
+      : [openAi, env.MAZDA_MODEL_URL, env.MAZDA_MODEL_KEY];
+  if (!url) return null;
+  // A server with one model loaded takes any name.
+  const model = profile.model ?? (env.MAZDA_MODEL || "default");
+  const { data, error } = Variables.safeParse({
+    url,
+    MAZDA_MODEL_PRICES: env.MAZDA_MODEL_PRICES || undefined,
+    MAZDA_MODEL_TIMEOUT: env.MAZDA_MODEL_TIMEOUT || undefined,
+    MAZDA_MODEL_MAX_TOKENS: env.MAZDA_MODEL_MAX_TOKENS || undefined,
+  });
+  if (!data) {
+    const faults = error.issues.map(
+      ({ path, message }) => `${path[0] === "url" ? dialect.variables.url : path.join(" > ")}: ${message}.`,
+    );
+    return misconfigured(model, `It waits for a setting to be put right. ${faults.join(" ")}`);
+  }
+  const prices = new Map(Object.entries(data.MAZDA_MODEL_PRICES));
+  return modelService({
+    dialect,
+    endpoint: { url, key: key || null, model },
+    price: prices.get(model) ?? prices.get("*") ?? null,
+    timeout_seconds: data.MAZDA_MODEL_TIMEOUT,
+    max_output_tokens: data.MAZDA_MODEL_MAX_TOKENS,
+    now,
+  });
 }

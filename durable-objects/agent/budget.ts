@@ -1,0 +1,118 @@
+import { LEASE_MS } from "../../src/shared/contracts/jobs.ts";
+import type { Purpose } from "../../src/shared/contracts/model.ts";
+import {
+  type Caps,
+  type Downtime,
+  dayOf,
+  type Grant,
+  type ModelCall,
+  type NoticeChange,
+  type Reservation,
+  type Spend,
+} from "../../src/shared/contracts/spend.ts";
+import { unanswered } from "../../src/shared/loop/call-record.ts";
+import { afterCall, type Downturn, pauseOf } from "../../src/shared/loop/downturn.ts";
+
+export const BUDGET_TABLES = `
+  create table spending (
+    day text not null, purpose text not null, calls integer not null, microdollars integer not null,
+    primary key (day, purpose)) without rowid;
+  create table reservations (
+    id text primary key, agent text not null, purpose text not null, subject text not null, model text not null,
+    at text not null, microdollars integer not null) without rowid;
+  create table unsent_calls (seq integer primary key autoincrement, call text not null)`;
+
+const ABANDONED = "It never reported back, so its worst case stays spent.";
+
+/** Call `reserve` and `settle` inside a transaction. */
+export interface Ledger {
+  reserve(reservation: Reservation, caps: Caps): Grant;
+  settle(call: ModelCall, downtime: Downtime): { wait_seconds: number; notice: NoticeChange };
+  spend(day: string): Spend;
+}
+
+type Sums = Record<Purpose, number> & { calls: number };
+
+export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelCall) => void): Ledger {
+  const sums = (from: string, calls: string, day: string): Sums =>
+    sql
+      .exec<Sums>(
+        `select total(${calls}) as calls, total(microdollars) filter (where purpose = 'live') as live,
+          total(microdollars) filter (where purpose = 'experiment') as experiment from ${from} = ?`,
+        day,
+      )
+      .one();
+  const settled = (day: string): Sums => sums("spending where day", "calls", day);
+  const reserved = (day: string): Sums => sums("reservations where substr(at, 1, 10)", "1", day);
+
+  /** A call is charged once, to the day on which it began. */
+  function charge(call: ModelCall): void {
+    if (sql.exec("delete from reservations where id = ? returning id", call.id).toArray().length === 0) return;
+    sql.exec(
+      `insert into spending values (?, ?, 1, ?)
+        on conflict do update set calls = calls + 1, microdollars = microdollars + excluded.microdollars`,
+      ...[dayOf(call.at), call.purpose, call.cost_microdollars],
+    );
+    audit(call);
+  }
+
+  function chargeAbandoned(now: string): void {
+    const before = new Date(Date.parse(now) - LEASE_MS).toISOString();
+    const rows = sql.exec<Pick<Reservation, keyof Reservation>>("select * from reservations where at < ?", before);
+    for (const { microdollars, ...head } of rows.toArray()) {
+      charge({ ...head, duration_ms: 0, request: null, ...unanswered(ABANDONED, microdollars) });
+    }
+  }
+
+  /** Once for each day and cap. A small call may fit after a large one did not, and that must not close it. */
+  function noticeChange(purpose: Purpose, terms: string, spent: boolean): NoticeChange {
+    const key = `spent:${purpose}`;
+    const told = kv.get<string>(key);
+    if (told === terms) return null;
+    if (spent) kv.put(key, terms);
+    else if (told) kv.delete(key);
+    return spent ? "raise" : told ? "close" : null;
+  }
+
+  return {
+    reserve({ id, agent, purpose, subject, model, at, microdollars }, caps) {
+      const pause = pauseOf(kv.get<Downturn>("downturn"), model, Date.parse(at));
+      if (pause) return { result: "paused", ...pause };
+      chargeAbandoned(at);
+      const day = dayOf(at);
+      const fits = (live: number, experiment: number): boolean =>
+        live + experiment + microdollars <= caps.cap_microdollars &&
+        (purpose === "live" || experiment + microdollars <= caps.experiment_cap_microdollars);
+      const [past, open] = [settled(day), reserved(day)];
+      const spent = !fits(past.live, past.experiment);
+      const notice = noticeChange(purpose, JSON.stringify([day, caps]), spent);
+      if (spent) return { result: "spent", notice };
+      if (!fits(past.live + open.live, past.experiment + open.experiment)) return { result: "busy", notice };
+      const row = [id, agent, purpose, subject, model, at, microdollars];
+      sql.exec("insert into reservations values (?, ?, ?, ?, ?, ?, ?)", ...row);
+      return { result: "granted", notice };
+    },
+
+    settle(call, downtime) {
+      charge(call);
+      const before = kv.get<Downturn>("downturn");
+      const { downturn, ...told } = afterCall(before, call, downtime);
+      if (downturn) kv.put("downturn", downturn);
+      else if (before) kv.delete("downturn");
+      return told;
+    },
+
+    spend(day) {
+      const [past, open] = [settled(day), reserved(day)];
+      const reserved_microdollars = open.live + open.experiment;
+      return {
+        day,
+        calls: past.calls + open.calls,
+        live_microdollars: past.live,
+        experiment_microdollars: past.experiment,
+        reserved_microdollars,
+        total_microdollars: past.live + past.experiment + reserved_microdollars,
+      };
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import type { Message, ModelRequest, PricedReply, ToolCall } from "../contracts/model.ts";
+import type { ModelCall } from "../contracts/spend.ts";
+
+const REQUEST_CHARACTERS = 32_000;
+const REPLY_CHARACTERS = 8_000;
+const MAX_MESSAGES = 32;
+
+const clip = (text: string, limit: number): string =>
+  text.length > limit ? `${text.slice(0, limit).toWellFormed()}… (${text.length - limit} more characters)` : text;
+
+const callsOf = (calls: ToolCall[], limit: number): { tool_calls?: string } =>
+  calls.length > 0 ? { tool_calls: clip(JSON.stringify(calls), limit) } : {};
+
+const messageRecord = (message: Message, limit: number): unknown => ({
+  role: message.role,
+  content: clip(message.content, limit),
+  ...(message.role === "assistant" && callsOf(message.tool_calls, limit)),
+  ...(message.role === "user" && message.pictures && { pictures: message.pictures.length }),
+});
+
+/** A request as the audit keeps it: of a bounded size, and with no picture's bytes. */
+export function requestRecord({ messages, tools = [], output_schema }: ModelRequest): unknown {
+  const kept = messages.slice(-MAX_MESSAGES);
+  const limit = Math.floor(REQUEST_CHARACTERS / kept.length);
+  return {
+    messages: kept.map((message) => messageRecord(message, limit)),
+    tools: tools.map(({ name }) => name),
+    structured: output_schema !== undefined,
+  };
+}
+
+export type Ending = Pick<ModelCall, "reply" | "error" | "cached_tokens" | "estimated"> & PricedReply["usage"];
+
+export const answered = ({ text, tool_calls, usage, cached_tokens, estimated }: PricedReply): Ending => ({
+  reply: { text: clip(text, REPLY_CHARACTERS), ...callsOf(tool_calls, REPLY_CHARACTERS) },
+  error: null,
+  ...usage,
+  cached_tokens,
+  estimated,
+});
+
+export const unanswered = (error: string, cost_microdollars: number): Ending => ({
+  reply: null,
+  error,
+  input_tokens: 0,
+  output_tokens: 0,
+  cost_microdollars,
+  cached_tokens: 0,
+  estimated: cost_microdollars > 0,
+});

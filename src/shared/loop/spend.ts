@@ -1,0 +1,21 @@
+import type { Page, PageQuery } from "../contracts/page.ts";
+import type { Runtime } from "../contracts/runtime.ts";
+import type { Services } from "../contracts/services.ts";
+import { dayOf, type ModelCall, type SpendReport } from "../contracts/spend.ts";
+import { capsOf } from "./metered.ts";
+
+/** A day's spend, by default today's, beside the caps and the model that are set now. */
+export async function spendReport(services: Services, runtime: Runtime, day?: string): Promise<SpendReport> {
+  const spend = await runtime.persistence.state.spend(day ?? dayOf(services.now().toISOString()));
+  const service = services.model(runtime.package.profile);
+  return { ...spend, ...capsOf(runtime.settings), model: service?.name ?? null, estimated: service?.priced === false };
+}
+
+export async function listModelCalls(
+  services: Services,
+  runtime: Runtime,
+  query: PageQuery & { subject?: string },
+): Promise<Page<ModelCall>> {
+  await runtime.persistence.state.flushCalls();
+  return services.modelCalls.list(runtime.package.name, query);
+}
