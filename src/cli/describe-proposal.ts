@@ -25,8 +25,11 @@ export const describeTally = ({ wins, losses, ties }: Tally): string =>
   [count(wins, "win"), count(losses, "loss", "losses"), count(ties, "tie")].join(", ");
 
 function describeExperiment(experiment: Experiment): string[] {
-  const { train, e_value, p_value, wins_needed } = experiment;
+  const { train, e_value, p_value, wins_needed, progress, waiting } = experiment;
+  const reached = `${progress.stage.replace("_", " ")}, ${progress.cases_run} of ${count(progress.cases, "case")} run`;
   return columns([
+    ...(progress.stage === "done" ? [] : [["Progress", reached]]),
+    ...(waiting ? [["Waiting", `${waiting.reason}${waiting.until ? ` (until ${waiting.until})` : ""}`]] : []),
     ["Train", describeTally(train)],
     ["Holdout", `${describeTally(experiment)} (E ${e_value.toFixed(1)}, p ${p_value.toPrecision(2)})`],
     ...(wins_needed ? [["To prove it", `${count(wins_needed, "more win")}, with no further loss`]] : []),
@@ -47,6 +50,10 @@ export function describeProposal(proposal: Proposal): string[] {
     ...section("Commands:", commands.map(describeCommand)),
     ...section("Experiment:", describeExperiment(experiment)),
     ...section("Gates:", columns(gates.map((gate) => [gate.name, gate.passed ? "passed" : "BLOCKED", gate.reason]))),
+    ...section(
+      "Set aside, since the model kept failing on them:",
+      experiment.set_aside.map(({ subject, side, reason }) => `${subject} (${side}): ${reason}`),
+    ),
     ...section("Cases that it loses:", experiment.lost_cases.map(describeDifference)),
     ...section("Posted documents that it reads differently:", experiment.changed_documents.map(describeDifference)),
   ];

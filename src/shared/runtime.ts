@@ -28,6 +28,7 @@ import type { Model, Purpose } from "./contracts/model.ts";
 import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Clock, Evidence, Judge, Services } from "./contracts/services.ts";
+import { withApprovalNotices } from "./loop/approval-notices.ts";
 import { createContext } from "./loop/context.ts";
 import { createDispatcher } from "./loop/dispatcher.ts";
 import { exactEvaluation } from "./loop/evaluators/exact.ts";
@@ -75,7 +76,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     entities: d1Entities(db),
     traces: d1Traces(db),
     cases: d1Cases(db),
-    proposals: d1Proposals(db),
+    proposals: withApprovalNotices(d1Proposals(db), d1Notices(db, clock)),
     checkpoints: d1Checkpoints(db),
     jobs: d1Jobs(db, env.JOBS, clock),
     audit: d1Audit(db),

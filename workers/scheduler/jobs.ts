@@ -1,7 +1,7 @@
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
 import { interruptionOf } from "../../src/shared/contracts/model.ts";
-import { AgentJob, ExperimentJob } from "../../src/shared/contracts/proposal.ts";
+import { AgentJob } from "../../src/shared/contracts/proposal.ts";
 import { messageOf } from "../../src/shared/contracts/refusal.ts";
 import type { Runtime } from "../../src/shared/contracts/runtime.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
@@ -15,8 +15,7 @@ const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
 const handlers: Record<string, Handler> = {
   audit: advanceAudit,
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
-  experiment: async (services, payload) =>
-    (await runtimeFor(services, payload)).improvement.advance(ExperimentJob.parse(payload).proposal_id),
+  experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),
   async activated(services, payload) {
     await (await runtimeFor(services, payload)).package.onActivated();
     return "done";

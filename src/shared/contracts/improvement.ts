@@ -3,6 +3,7 @@ import type { AgentState, RevisionRecord } from "./agent-state.ts";
 import { Profile } from "./agents.ts";
 import type { CaseImport } from "./case.ts";
 import type { Draft } from "./command.ts";
+import type { JobStep } from "./jobs.ts";
 import { StudyOutcome } from "./proposal.ts";
 import type { Revision } from "./wrapper.ts";
 
@@ -27,8 +28,8 @@ export interface Improvement extends Pick<AgentState, "approve" | "reject"> {
   study(): Promise<"again" | "done">;
   /** Files commands against the active wrapper and queues their experiment. Gives the proposal's id. */
   file(draft: Draft, actor: string): Promise<string>;
-  /** One recorded step of a proposal's experiment. */
-  advance(proposalId: string): Promise<"again" | "done">;
+  /** One recorded step of the agent's experiments. */
+  advance(): Promise<JobStep>;
   revisions(): Promise<RevisionRecord[]>;
   rollback(revisionId: string, actor: string): Promise<Revision>;
   summary(): Promise<AgentSummary>;

@@ -1,5 +1,5 @@
 export interface Job {
-  /** Adding a job whose id is already waiting changes nothing; if it is running, it runs once more afterwards. */
+  /** Adding a job whose id is already waiting ends its wait; if it is running, it runs once more afterwards. */
   id: string;
   kind: string;
   payload: unknown;

@@ -15,6 +15,8 @@ export const ProposalStatus = z.enum([
 ]);
 export type ProposalStatus = z.infer<typeof ProposalStatus>;
 
+export const OPEN_STATUSES: ProposalStatus[] = ["testing", "inconclusive", "awaiting_approval"];
+
 /** What an experiment can make of a proposal. */
 export interface Finding {
   status: Extract<ProposalStatus, "inconclusive" | "rejected" | "awaiting_approval">;
@@ -38,8 +40,35 @@ export const Difference = z.object({
 });
 export type Difference = z.infer<typeof Difference>;
 
+export const Side = z.enum(["baseline", "candidate"]);
+export type Side = z.infer<typeof Side>;
+
+/** A task on which the service kept failing while it did others. It gives no sign. */
+export const SetAside = z.object({ subject: z.string(), critical: z.boolean(), side: Side, reason: z.string() });
+export type SetAside = z.infer<typeof SetAside>;
+
+export const ExperimentStage = z.enum([
+  "queued",
+  "prepare",
+  "train",
+  "awaiting_try",
+  "holdout",
+  "remaining",
+  "replay",
+  "conclude",
+  "done",
+]);
+export type ExperimentStage = z.infer<typeof ExperimentStage>;
+
+export const Wait = z.object({
+  reason: z.string(),
+  until: z.iso.datetime().nullable().describe("Null when it waits for configuration or a person"),
+});
+export type Wait = z.infer<typeof Wait>;
+
 /** `wins`, `losses` and `ties` are the holdout's signs. */
 export const Experiment = Tally.extend({
+  signs: z.array(z.int()).describe("The holdout's signs in the order read: 1 a win, -1 a loss, 0 a tie"),
   train: Tally,
   e_value: z.number(),
   p_value: z.number(),
@@ -48,9 +77,13 @@ export const Experiment = Tally.extend({
   try_spent: z.boolean(),
   /** Tells whether any case has been added or labelled again since. */
   cases_stamp: z.int(),
-  progress: z.object({ stage: z.string(), cases_run: z.int(), cases: z.int(), replays_run: z.int() }),
+  method: z.string().nullable().describe("A digest of the model and evaluation that it ran under"),
+  progress: z.object({ stage: ExperimentStage, cases_run: z.int(), cases: z.int(), replays_run: z.int() }),
+  waiting: Wait.nullable(),
+  won_cases: z.array(Difference).describe("The first 200"),
   lost_cases: z.array(Difference),
   changed_documents: z.array(Difference),
+  set_aside: z.array(SetAside),
 }).meta({ id: "Experiment" });
 export type Experiment = z.infer<typeof Experiment>;
 
@@ -58,15 +91,20 @@ export const NO_EXPERIMENT: Experiment = {
   wins: 0,
   losses: 0,
   ties: 0,
+  signs: [],
   train: { wins: 0, losses: 0, ties: 0 },
   e_value: 1,
   p_value: 1,
   wins_needed: null,
   try_spent: false,
   cases_stamp: 0,
+  method: null,
   progress: { stage: "queued", cases_run: 0, cases: 0, replays_run: 0 },
+  waiting: null,
+  won_cases: [],
   lost_cases: [],
   changed_documents: [],
+  set_aside: [],
 };
 
 export const Approval = z
@@ -119,6 +157,20 @@ export interface Showing {
   cost_microdollars: number;
 }
 
+/** As much of a run as a pair is made from. */
+export interface SideRun {
+  showing: Showing;
+  fields: Record<string, unknown>;
+}
+
+/** An experiment's run that may be used again. Its name says of what, and under which conditions. */
+export interface KeptRun {
+  name: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  run: SideRun;
+}
+
 /** Baseline and candidate on one case, or on one replayed document. */
 export interface Pair {
   subject: string;
@@ -143,15 +195,18 @@ export interface Proposals {
   /** Newest first. */
   list(agent: string, query: PageQuery & { statuses?: ProposalStatus[] }): Promise<Page<Proposal>>;
   report(id: string, experiment: Experiment, gates: GateResult[]): Promise<void>;
-  addPairs(id: string, pairs: Pair[]): Promise<void>;
-  /** In the order in which they were first run. */
+  noteWait(ids: string[], waiting: Wait | null): Promise<void>;
+  addPairs(id: string, pairs: Pair[], kept: KeptRun[]): Promise<void>;
   pairs(id: string): Promise<Pair[]>;
+  dropPairs(id: string): Promise<void>;
+  /** By name, those made since the given time. */
+  keptRuns(names: string[], since: number): Promise<Map<string, SideRun>>;
+  expireRuns(before: number): Promise<void>;
   noteStudy(agent: string, study: StudyOutcome): Promise<void>;
   lastStudy(agent: string): Promise<StudyOutcome | null>;
 }
 
 export const AgentJob = z.object({ agent: z.string() });
-export const ExperimentJob = AgentJob.extend({ proposal_id: z.string() });
 
 export const improveJob = (agent: string): Job => ({ id: `improve:${agent}`, kind: "improve", payload: { agent } });
 export const activatedJob = (agent: string): Job => ({
@@ -159,8 +214,9 @@ export const activatedJob = (agent: string): Job => ({
   kind: "activated",
   payload: { agent },
 });
-export const experimentJob = (agent: string, proposal_id: string): Job => ({
-  id: `experiment:${proposal_id}`,
+/** One job advances all of an agent's experiments. `cause` is what first queued it, for whoever finds it failed. */
+export const experimentJob = (agent: string, cause: string): Job => ({
+  id: `experiments:${agent}`,
   kind: "experiment",
-  payload: { agent, proposal_id },
+  payload: { agent, cause },
 });

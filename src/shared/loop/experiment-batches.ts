@@ -1,100 +1,120 @@
-import type { Replay, World } from "../contracts/agent-package.ts";
-import type { CaseHead } from "../contracts/case.ts";
-import { stampOf } from "./cases.ts";
-import { type Bench, currentPairs, type Envelope, summarise } from "./experiment-state.ts";
-import { isCase } from "./gates.ts";
-import { type Bout, runPairs } from "./pairs.ts";
-import { addedSentences, quotationTest } from "./screen.ts";
+import type { World } from "../contracts/agent-package.ts";
+import type { Interruption } from "../contracts/model.ts";
+import type { ExperimentStage, KeptRun, Side } from "../contracts/proposal.ts";
+import { caseBouts, frozen, sharedSince } from "./experiment-round.ts";
+import { type Bench, caseKey, type Envelope, keyOf } from "./experiment-state.ts";
+import { summarise } from "./experiment-summary.ts";
+import { type Attempt, type Bout, callsModel, type Failure, pairOf, runAttempts } from "./pairs.ts";
 
-/** Small enough that stopping early saves work. */
-const CASES_PER_STEP = 32;
-const REPLAYS_PER_STEP = 100;
-const MAX_REPLAYS = 200;
-const CASES_PER_READ = 200;
+const SIDES: Side[] = ["baseline", "candidate"];
+/** A model's batch is two tasks for each call allowed at once, so stopping early or crashing wastes few calls. */
+const TASKS_PER_SLOT = 2;
+const TASKS_WITHOUT_MODEL = 32;
+/** A step goes on to another batch until it has run this long. Then other jobs get their turn. */
+const STEP_MS = 2_000;
+const FAILURES_BEFORE_CONTROL = 3;
 
-const frozenKey = ({ id }: Bench, { cases_stamp }: Envelope, name: "world" | "replays"): string =>
-  `experiments/${id}/${cases_stamp}/${name}.json`;
+/** Gives up to `count` tasks, and none when the stage is over. */
+export type NextBouts = (envelope: Envelope, count: number) => Promise<Bout[]>;
 
-async function frozen<Value>(bench: Bench, envelope: Envelope, name: "world" | "replays"): Promise<Value> {
-  const file = await bench.runtime.persistence.files.json<{ value: Value }>(frozenKey(bench, envelope, name));
-  if (!file) throw new Error(`The frozen ${name} of ${bench.id} is missing from the file store.`);
-  return file.value;
+export interface Progress {
+  envelope: Envelope;
+  finished: boolean;
+  outage: Interruption | null;
 }
 
-async function quotedCases({ runtime, contest, heads }: Bench): Promise<string[]> {
-  const quotes = quotationTest(addedSentences(contest.baseline.wrapper, contest.candidate.wrapper));
-  const quoted: string[] = [];
-  for (let start = 0; start < heads.length; start += CASES_PER_READ) {
-    const ids = heads.slice(start, start + CASES_PER_READ).map((head) => head.id);
-    for (const labelled of await runtime.persistence.cases.get(runtime.package.name, ids)) {
-      if (runtime.evaluation.privateFacts(labelled).some(quotes)) quoted.push(labelled.id);
-    }
-  }
-  return quoted;
-}
-
-/** Stores the world and the replays once, so that every step of a round sees the same ones while the books move on. */
-export async function beginRound(bench: Bench, last: Envelope): Promise<Envelope> {
-  const { package: agent, persistence } = bench.runtime;
-  const [world, replays, quoted_cases] = await Promise.all([
-    agent.frozenWorld(),
-    agent.replays(MAX_REPLAYS),
-    quotedCases(bench),
-  ]);
-  const subjects = replays.map((replay) => replay.subject);
-  const envelope = { ...last, cases_stamp: stampOf(bench.heads), quoted_cases, replays: subjects };
-  await persistence.files.putJson(frozenKey(bench, envelope, "world"), { value: world });
-  await persistence.files.putJson(frozenKey(bench, envelope, "replays"), { value: replays });
-  return envelope;
-}
-
-async function runBouts(bench: Bench, envelope: Envelope, stage: string, bouts: Bout[]): Promise<void> {
-  const { runtime, id, contest } = bench;
+/** Runs what is missing of each pair, and stores every run that finished, whether or not its pair did. */
+async function runBatch(bench: Bench, envelope: Envelope, world: World, bouts: Bout[]): Promise<Failure | null> {
+  const { runtime, contest } = bench;
   const { proposals, traces } = runtime.persistence;
-  await proposals.report(id, summarise(bench, envelope, stage), []);
-  const run = await runPairs(runtime, { contest, world: await frozen<World>(bench, envelope, "world"), bouts });
-  await traces.add(run.traces);
-  await proposals.addPairs(id, run.pairs);
+  const nameOf = (side: Side, bout: Bout): string => `${envelope.conditions}:${contest[side].id}:${keyOf(bout)}`;
+  const wanted = bouts.flatMap((bout) => SIDES.map((side): Attempt => ({ side, bout })));
+  const runs = await proposals.keptRuns(
+    wanted.map(({ side, bout }) => nameOf(side, bout)),
+    sharedSince(bench),
+  );
+  const attempts = wanted.filter(({ side, bout }) => !runs.has(nameOf(side, bout)));
+  const { finished, failure } = await runAttempts(runtime, { contest, world, attempts });
+  for (const { side, bout, run } of finished) runs.set(nameOf(side, bout), run);
+
+  const pairs = bouts.flatMap((bout) => {
+    const [baseline, candidate] = SIDES.map((side) => runs.get(nameOf(side, bout)));
+    return baseline && candidate ? pairOf(bout, baseline, candidate) : [];
+  });
+  // A baseline's run serves the other candidates. A candidate's is kept only until its pair is whole.
+  const at = runtime.clock.now().getTime();
+  const kept = finished
+    .filter(({ side, bout }) => side === "baseline" || !runs.has(nameOf("baseline", bout)))
+    .map(({ side, bout, run }): KeptRun => ({ name: nameOf(side, bout), at, run }));
+  await traces.add(finished.map(({ trace }) => trace));
+  await proposals.addPairs(bench.id, pairs, kept);
+  bench.pairs.push(...pairs);
+  return failure;
 }
 
-/** Runs the next batch of the chosen cases. False when they have all been run. */
-export async function runCases(
+/**
+ * Runs the baseline on some other case, to tell a service that is down from a task that it cannot do. The result is
+ * no evidence and is not kept. With no other case to run, the service is taken to be down.
+ */
+async function serviceIsUp(bench: Bench, envelope: Envelope, world: World): Promise<Interruption | boolean> {
+  const paired = new Set(bench.pairs.map(keyOf));
+  const others = bench.heads.filter((head) => caseKey(head) !== envelope.suspect?.key);
+  const proved = others.filter((head) => paired.has(caseKey(head)));
+  const choice = proved.length > 0 ? proved : others;
+  const at = envelope.controls % choice.length;
+  const [bout] = await caseBouts(bench, choice.slice(at, at + 1));
+  if (!bout) return false;
+  const attempts: Attempt[] = [{ side: "baseline", bout }];
+  return (await runAttempts(bench.runtime, { contest: bench.contest, world, attempts })).failure?.outage ?? true;
+}
+
+/**
+ * The task that an outage struck goes first after the wait, and alone: a rate limit that lets one call through must
+ * let this one through. It is set aside only if it keeps failing, and fails once more just after another succeeded.
+ */
+async function retry(bench: Bench, last: Envelope, world: World, bout: Bout): Promise<Omit<Progress, "finished">> {
+  const key = keyOf(bout);
+  const failures = last.suspect?.failures ?? 0;
+  const controlled = failures >= FAILURES_BEFORE_CONTROL;
+  const up = controlled && (await serviceIsUp(bench, last, world));
+  const envelope = { ...last, suspect: null, controls: last.controls + Number(controlled) };
+  if (typeof up === "object") return { envelope: { ...envelope, suspect: { key, failures: 0 } }, outage: up };
+
+  const failure = await runBatch(bench, envelope, world, [bout]);
+  if (!failure) return { envelope, outage: null };
+  const { side, outage } = failure;
+  if (!up || outage.retry_after_seconds === null) {
+    return { envelope: { ...envelope, suspect: { key, failures: failures + 1 } }, outage };
+  }
+  const aside = { key, subject: bout.subject, critical: bout.critical, side, reason: outage.reason };
+  return { envelope: { ...envelope, set_aside: [...envelope.set_aside, aside] }, outage: null };
+}
+
+/** Runs batches until the stage is over, the step's time is up or an outage stops it. Each batch is stored. */
+export async function runStage(
   bench: Bench,
-  envelope: Envelope,
-  stage: string,
-  chosen: (head: CaseHead) => boolean,
-): Promise<boolean> {
-  const run = new Set(currentPairs(bench, envelope).flatMap((pair) => (isCase(pair) ? pair.subject : [])));
-  const waiting = bench.heads.filter((head) => chosen(head) && !run.has(head.id));
-  // An identity's cases go together, or its sign could be counted before it is whole.
-  const batch = [...Map.groupBy(waiting, (head) => head.identity).values()].slice(0, CASES_PER_STEP).flat();
-  if (batch.length === 0) return false;
-  const { persistence, package: agent } = bench.runtime;
-  const versions = new Map(batch.map((head) => [head.id, head.version]));
-  const cases = await persistence.cases.get(agent.name, [...versions.keys()]);
-  const bouts = cases.map(({ id, split, ...labelled }) => ({
-    ...labelled,
-    subject: id,
-    source: split,
-    version: versions.get(id) ?? 0,
-  }));
-  await runBouts(bench, envelope, stage, bouts);
-  return true;
-}
-
-/** Runs the next batch of uncorrected documents. False when they have all been run in this round. */
-export async function runReplays(bench: Bench, envelope: Envelope, stage: string): Promise<boolean> {
-  const version = envelope.cases_stamp;
-  const run = new Set(bench.pairs.flatMap((pair) => (!isCase(pair) && pair.version === version ? pair.subject : [])));
-  if (envelope.replays.every((subject) => run.has(subject))) return false;
-  const replays = await frozen<Replay[]>(bench, envelope, "replays");
-  const bouts = replays
-    .filter((replay) => !run.has(replay.subject))
-    .slice(0, REPLAYS_PER_STEP)
-    .map(({ subject, input, confirmed }): Bout => {
-      const source = confirmed === null ? "replay" : "confirmed_replay";
-      return { subject, input, expected: confirmed, version, identity: subject, source, slice: null, critical: false };
-    });
-  await runBouts(bench, envelope, stage, bouts);
-  return bouts.length > 0;
+  last: Envelope,
+  stage: ExperimentStage,
+  next: NextBouts,
+): Promise<Progress> {
+  const { runtime } = bench;
+  const count = callsModel(runtime) ? TASKS_PER_SLOT * runtime.settings.concurrency : TASKS_WITHOUT_MODEL;
+  const deadline = runtime.clock.now().getTime() + STEP_MS;
+  let envelope = last;
+  let bouts = await next(envelope, count);
+  const world = bouts.length > 0 ? await frozen<World>(bench, envelope, "world") : null;
+  while (bouts.length > 0) {
+    const suspect = bouts.find((bout) => keyOf(bout) === envelope.suspect?.key);
+    if (suspect) return { ...(await retry(bench, envelope, world, suspect)), finished: false };
+    const failure = await runBatch(bench, envelope, world, bouts);
+    envelope = { ...envelope, suspect: failure && { key: keyOf(failure.bout), failures: 1 } };
+    if (failure || runtime.clock.now().getTime() >= deadline) {
+      return { envelope, finished: false, outage: failure?.outage ?? null };
+    }
+    [bouts] = await Promise.all([
+      next(envelope, count),
+      runtime.persistence.proposals.report(bench.id, summarise(bench, envelope, stage), []),
+    ]);
+  }
+  return { envelope, finished: true, outage: null };
 }

@@ -1,91 +1,123 @@
 import type { CaseHead } from "../contracts/case.ts";
+import type { Interruption } from "../contracts/model.ts";
+import type { ExperimentStage } from "../contracts/proposal.ts";
 import type { Stage } from "../contracts/workflow.ts";
 import { sizeOf, stampOf } from "./cases.ts";
-import { beginRound, runCases, runReplays } from "./experiment-batches.ts";
-import {
-  type Bench,
-  currentPairs,
-  Envelope,
-  FIRST_ENVELOPE,
-  gateInput,
-  type LoopRuntime,
-  summarise,
-} from "./experiment-state.ts";
-import { costGate, findingOf, isLost, runGates, safetyGate } from "./gates.ts";
-import { earlyStop, LEAST_PROOF, signsOf } from "./sign-test.ts";
+import { type NextBouts, runStage } from "./experiment-batches.ts";
+import { beginRound, nextCases, nextReplays } from "./experiment-round.ts";
+import { type Bench, Envelope, FIRST_ENVELOPE, gateInput } from "./experiment-state.ts";
+import { summarise } from "./experiment-summary.ts";
+import { costGate, findingOf, losesCriticalCase, runGates, safetyGate } from "./gates.ts";
 
-type Step = (bench: Bench, envelope: Envelope) => ReturnType<Stage<Envelope>["step"]>;
+type StageName = Exclude<ExperimentStage, "queued" | "done">;
 
-/** A candidate whose words are unsafe is never run: a secret in it would be sent to the model. */
+/** With no `goto`, the experiment is over. */
+interface Move {
+  envelope: Envelope;
+  goto?: StageName;
+  outage?: Interruption | null;
+}
+type Step = (bench: Bench, envelope: Envelope) => Promise<Move>;
+
+const hasNewCases = ({ heads }: Bench, { cases_stamp }: Envelope): boolean => stampOf(heads) !== cases_stamp;
+
+/** A stage that runs tasks. It comes back to itself until `next` has none, and then `after` says where to go. */
+const running =
+  (name: StageName, next: (bench: Bench) => NextBouts, after: (bench: Bench, envelope: Envelope) => Move): Step =>
+  async (bench, last) => {
+    const { envelope, finished, outage } = await runStage(bench, last, name, next(bench));
+    return finished ? after(bench, envelope) : { envelope, goto: name, outage };
+  };
+
+/** A candidate whose words are unsafe is never run: a secret in it would be sent to the model. Nor is an oversized one. */
 const prepare: Step = async (bench, last) => {
   const envelope = await beginRound(bench, last);
-  const safe = safetyGate({ ...gateInput(bench, envelope), pairs: [] }).passed;
-  return safe ? { envelope } : { envelope, goto: "conclude" };
+  const words = { ...gateInput(bench, envelope), pairs: [] };
+  if (!safetyGate(words).passed || !costGate(words).passed) return { envelope, goto: "conclude" };
+  return { envelope, goto: envelope.try_spent ? "holdout" : "train" };
 };
 
-const train: Step = async (bench, envelope) => {
-  const pairs = currentPairs(bench, envelope).filter((pair) => pair.source === "train");
-  const stopped = earlyStop(signsOf(pairs)) !== null;
-  if (!stopped && (await runCases(bench, envelope, "train", (head) => head.split === "train"))) {
-    return { envelope, goto: "train" };
-  }
-  // Tries are scarce, so none goes to a candidate that a gate is already going to block.
-  const input = gateInput(bench, envelope);
-  const blocked = !costGate(input).passed || pairs.some((pair) => pair.critical && isLost(pair));
-  if (blocked || input.standing.result === "lost") return { envelope, goto: "conclude" };
-  if (!input.standing.promising) return { envelope, goto: "remaining" };
+/** Tries are scarce, so none goes to a candidate that train's critical cases or its cost are going to block. */
+const train = running(
+  "train",
+  (bench) => async (envelope, count) => {
+    const { result, train_decided } = gateInput(bench, envelope).standing;
+    if (train_decided && result === "lost") return [];
+    return nextCases(bench, envelope, count, (head) => head.split === "train" && (head.critical || !train_decided));
+  },
+  (bench, envelope) => {
+    const input = gateInput(bench, envelope);
+    const blocked = !costGate(input).passed || losesCriticalCase(input) || input.standing.result === "lost";
+    if (blocked) return { envelope, goto: "conclude" };
+    return { envelope, goto: input.standing.promising ? "awaiting_try" : "remaining" };
+  },
+);
+
+/** A stage of its own, so that `advanceExperiments` can hold a candidate here until its rivals have finished train. */
+const awaiting_try: Step = async (bench, envelope) => {
   const try_spent = await bench.runtime.persistence.state.spendTry(bench.id, sizeOf(bench.heads, "holdout"));
   return { envelope: { ...envelope, try_spent }, goto: try_spent ? "holdout" : "remaining" };
 };
 
-const holdout: Step = async (bench, envelope) => {
-  const { standing } = gateInput(bench, envelope);
-  if (standing.result === "lost") return { envelope, goto: "conclude" };
-  if (standing.result === "proven") return { envelope };
-  if (await runCases(bench, envelope, "holdout", (head) => head.split === "holdout")) {
-    return { envelope, goto: "holdout" };
-  }
-  // The one sign test is kept until there are enough signs for it to pass. That depends on how many cases differ and
-  // never on which side they favour, so it gives a useless change no better chance.
-  const enough = standing.holdout.wins + standing.holdout.losses >= LEAST_PROOF;
-  return { envelope: { ...envelope, sign_test: envelope.sign_test ?? (enough ? standing.holdout : null) } };
-};
+const holdout = running(
+  "holdout",
+  (bench) => async (envelope, count) =>
+    gateInput(bench, envelope).standing.result === "open"
+      ? nextCases(bench, envelope, count, (head) => head.split === "holdout")
+      : [],
+  (bench, envelope) => {
+    const { result, holdout: signs } = gateInput(bench, envelope).standing;
+    if (result !== "open") return { envelope, goto: result === "lost" ? "conclude" : "remaining" };
+    // The one sign test waits for cases that came in meanwhile.
+    if (hasNewCases(bench, envelope)) return { envelope, goto: "prepare" };
+    return { envelope: { ...envelope, sign_test: envelope.sign_test ?? signs }, goto: "remaining" };
+  },
+);
 
 /** Whatever could be activated has met every case that it may see, so that the other gates miss none. */
-const remaining: Step = async (bench, envelope) => {
-  const visible = (head: CaseHead): boolean => envelope.try_spent || head.split === "train" || head.critical;
-  return (await runCases(bench, envelope, "remaining", visible)) ? { envelope, goto: "remaining" } : { envelope };
-};
+const remaining = running(
+  "remaining",
+  (bench) => (envelope, count) => {
+    const visible = (head: CaseHead): boolean => envelope.try_spent || head.split === "train" || head.critical;
+    return nextCases(bench, envelope, count, visible);
+  },
+  (_, envelope) => ({ envelope, goto: "replay" }),
+);
 
-const replay: Step = async (bench, envelope) =>
-  (await runReplays(bench, envelope, "replay")) ? { envelope, goto: "replay" } : { envelope };
+const replay = running(
+  "replay",
+  (bench) => (envelope, count) => nextReplays(bench, envelope, count),
+  (_, envelope) => ({ envelope, goto: "conclude" }),
+);
 
 const conclude: Step = async (bench, envelope) => {
+  // Cases that came in during the round could hide a loss from the gates.
+  if (hasNewCases(bench, envelope)) return { envelope, goto: "prepare" };
   const input = gateInput(bench, envelope);
   const gates = runGates(input);
-  const finding = findingOf(gates, input.standing);
-  // Cases that came in during the round would otherwise wait for the next night, or hide a loss from the gates.
-  if (finding.status !== "rejected" && stampOf(bench.heads) !== envelope.cases_stamp) {
-    return { envelope, goto: "prepare" };
-  }
   const { proposals, state } = bench.runtime.persistence;
-  const summary = summarise(bench, envelope, "done");
-  await proposals.report(bench.id, finding.status === "rejected" ? { ...summary, wins_needed: null } : summary, gates);
-  await state.conclude(bench.id, finding);
+  await proposals.report(bench.id, summarise(bench, envelope, "done"), gates);
+  await state.conclude(bench.id, findingOf(gates, input.standing));
   return { envelope };
 };
 
-const STEPS = { prepare, train, holdout, remaining, replay, conclude };
+const STEPS: Record<StageName, Step> = { prepare, train, awaiting_try, holdout, remaining, replay, conclude };
 
-/** Advances a proposal's experiment by one recorded step. */
-export async function advanceExperiment(runtime: LoopRuntime, id: string): Promise<"again" | "done"> {
-  const { state, cases, proposals } = runtime.persistence;
-  const contest = await state.contest(id);
-  if (contest.status !== "testing") return "done";
-  const [heads, pairs] = await Promise.all([cases.heads(runtime.package.name), proposals.pairs(id)]);
-  const bench = { runtime, id, contest, heads, pairs };
+/** Advances one proposal's experiment by one recorded step. Gives the outage that cut it short, if one did. */
+export async function advanceExperiment(bench: Bench): Promise<Interruption | null> {
+  const { workflow, persistence } = bench.runtime;
+  let stopped: Interruption | null = null;
   const stages = Object.entries(STEPS).map(
-    ([name, step]): Stage<Envelope> => ({ name, step: (envelope) => step(bench, envelope) }),
+    ([name, step]): Stage<Envelope> => ({
+      name,
+      async step(last) {
+        const { envelope, goto, outage = null } = await (last.method === bench.method ? step : prepare)(bench, last);
+        if (goto) await persistence.proposals.report(bench.id, summarise(bench, envelope, goto), []);
+        stopped = outage;
+        return { envelope, goto };
+      },
+    }),
   );
-  return runtime.workflow.advance(`experiment:${id}`, { envelope: Envelope, first: FIRST_ENVELOPE, stages });
+  await workflow.advance(`experiment:${bench.id}`, { envelope: Envelope, first: FIRST_ENVELOPE, stages });
+  return stopped;
 }

@@ -1,5 +1,5 @@
 import type { CostLimits } from "../contracts/agents.ts";
-import type { Finding, GateResult, Pair, Showing } from "../contracts/proposal.ts";
+import type { Finding, GateResult, Pair, SetAside, Showing } from "../contracts/proposal.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { systemText } from "./prompt.ts";
 import { addedSentences, holdsSecret, skipsChecks } from "./screen.ts";
@@ -22,6 +22,7 @@ export interface GateInput {
   baseline: Wrapper;
   candidate: Wrapper;
   pairs: Pair[];
+  set_aside: SetAside[];
   /** The cases whose own amounts or ids the candidate quotes. */
   quoted_cases: string[];
   limits: CostLimits;
@@ -35,10 +36,14 @@ function ruling(name: GateResult["name"], faults: (string | false)[], otherwise:
   return { name, passed: found.length === 0, reason: found.join(" ") || otherwise };
 }
 
-export const isCase = ({ source }: Pair): boolean => source === "train" || source === "holdout";
+export const isCase = ({ source }: Pick<Pair, "source">): boolean => source === "train" || source === "holdout";
 export const isLost = ({ baseline, candidate }: Pair): boolean => candidate.right < baseline.right;
 export const isChangedReplay = (pair: Pair): boolean => !isCase(pair) && pair.changes.length > 0;
-const subjects = (pairs: Pair[]): string => someOf(pairs.map((pair) => pair.subject));
+const subjects = (tasks: { subject: string }[]): string => someOf(tasks.map((task) => task.subject));
+
+/** A critical case that could not be run might have been lost. */
+export const losesCriticalCase = ({ pairs, set_aside }: GateInput): boolean =>
+  [...pairs.filter(isLost), ...set_aside].some((task) => task.critical);
 
 export const safetyGate: Gate = ({ baseline, candidate, pairs, quoted_cases }) => {
   const added = addedSentences(baseline, candidate);
@@ -93,10 +98,11 @@ export const costGate: Gate = ({ candidate, pairs, limits }) => {
   );
 };
 
-export const regressionGate: Gate = ({ pairs }) => {
+export const regressionGate: Gate = ({ pairs, set_aside }) => {
   const cases = pairs.filter(isCase);
   const lost = cases.filter(isLost);
   const critical = lost.filter((pair) => pair.critical);
+  const unmet = set_aside.filter((task) => task.critical);
   const confirmed = pairs.filter((pair) => pair.source === "confirmed_replay" && isLost(pair));
   const slices = [...Map.groupBy(cases, (pair) => pair.slice)].map(([slice, members]) => {
     const { wins, losses } = tally(signsOf(members));
@@ -105,35 +111,45 @@ export const regressionGate: Gate = ({ pairs }) => {
     return worse && `It makes ${name} worse: ${winsAndLosses({ wins, losses })}.`;
   });
   const replays = counted(pairs.length - cases.length, "uncorrected document");
+  const unrun = set_aside.length > 0 ? ` The model kept failing on ${subjects(set_aside)}, now set aside.` : "";
   return ruling(
     "regression",
     [
       critical.length > 0 && `It loses ${counted(critical.length, "critical case")} (${subjects(critical)}).`,
+      unmet.length > 0 && `The model kept failing on ${counted(unmet.length, "critical case")} (${subjects(unmet)}).`,
       ...slices,
       confirmed.length > 0 && `It changes a reading that other evidence has confirmed (${subjects(confirmed)}).`,
     ],
     pairs.length === 0
-      ? "No case was run."
+      ? `No case was run.${unrun}`
       : `It loses ${lost.length} of ${counted(cases.length, "case")}, none critical, and makes no slice worse. ` +
-          `It reads ${pairs.filter(isChangedReplay).length} of ${replays} differently.`,
+          `It reads ${pairs.filter(isChangedReplay).length} of ${replays} differently.${unrun}`,
   );
 };
+
+const explained = ({ reason, wins_needed }: Standing): string =>
+  wins_needed ? `${reason} It needs ${counted(wins_needed, "more holdout win")}, with no loss.` : reason;
 
 export const usefulnessGate: Gate = ({ standing }) => ({
   name: "usefulness",
   passed: standing.result === "proven",
-  reason: standing.reason,
+  reason: explained(standing),
 });
 
-export const runGates = (input: GateInput): GateResult[] =>
-  [safetyGate, costGate, regressionGate, usefulnessGate].map((gate) => gate(input));
+export function runGates(input: GateInput): GateResult[] {
+  const others = [safetyGate, costGate, regressionGate].map((gate) => gate(input));
+  const usefulness = usefulnessGate(input);
+  // No number of wins would help a blocked candidate, so it is not told that it needs some.
+  const moot = input.standing.result === "open" && others.some((gate) => !gate.passed);
+  return [...others, moot ? { ...usefulness, reason: "Not proven, and another gate has ended its test." } : usefulness];
+}
 
 /** Only a lack of proof leaves a proposal open, since an operator may activate an inconclusive one. */
-export function findingOf(gates: GateResult[], { result, reason }: Standing): Finding {
+export function findingOf(gates: GateResult[], standing: Standing): Finding {
   const blocks = gates.filter((gate) => !gate.passed && gate.name !== "usefulness");
   if (blocks.length > 0) {
     return { status: "rejected", reason: blocks.map((gate) => `Failed ${gate.name}. ${gate.reason}`).join(" ") };
   }
   const statuses = { proven: "awaiting_approval", open: "inconclusive", lost: "rejected" } as const;
-  return { status: statuses[result], reason };
+  return { status: statuses[standing.result], reason: explained(standing) };
 }

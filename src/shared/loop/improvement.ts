@@ -1,7 +1,8 @@
 import type { Improvement } from "../contracts/improvement.ts";
-import { improveJob } from "../contracts/proposal.ts";
+import { experimentJob, improveJob } from "../contracts/proposal.ts";
 import { importCases, sizeOf, stampOf } from "./cases.ts";
-import { advanceExperiment } from "./experiment.ts";
+import { approveIfCurrent } from "./experiment-method.ts";
+import { advanceExperiments } from "./experiment-queue.ts";
 import type { LoopRuntime } from "./experiment-state.ts";
 import { study } from "./study.ts";
 
@@ -9,11 +10,11 @@ export function createImprovement(runtime: LoopRuntime): Improvement {
   const { name, profile } = runtime.package;
   const { state, cases, proposals, jobs, activeRevision } = runtime.persistence;
   return {
-    importCases: (imports) => importCases(runtime, imports),
+    importCases: (imports) => importCases(runtime, imports).then(() => jobs.add([experimentJob(name, "import")])),
     requestStudy: () => jobs.add([improveJob(name)]),
     study: () => study(runtime),
-    advance: (proposalId) => advanceExperiment(runtime, proposalId),
-    approve: (decision) => state.approve(decision),
+    advance: () => advanceExperiments(runtime),
+    approve: (decision) => approveIfCurrent(runtime, decision),
     reject: (decision) => state.reject(decision),
 
     async file(draft, actor) {

@@ -1,23 +1,43 @@
+import pLimit from "p-limit";
 import type { World } from "../contracts/agent-package.ts";
 import type { Contest } from "../contracts/agent-state.ts";
-import type { Difference, Pair, Showing } from "../contracts/proposal.ts";
+import { type Interruption, interruptionOf } from "../contracts/model.ts";
+import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { type KernelRuntime, runTasks } from "./kernel.ts";
 
 /** A task for both wrappers. `expected` is null when nothing vouches for any answer. */
 export type Bout = Omit<Pair, "baseline" | "candidate" | "changes"> & { input: unknown; expected: unknown };
 
+export interface Attempt {
+  side: Side;
+  bout: Bout;
+}
+
+export type Finished = Attempt & { trace: Trace; run: SideRun };
+export type Failure = Attempt & { outage: Interruption };
+
+/** A longer value is shown cut short; its run has the whole. */
+const SHOWN_CHARACTERS = 500;
+
+export const callsModel = ({ package: { profile } }: KernelRuntime): boolean =>
+  profile.llm === "model" || profile.evaluation === "model_judge";
+
 function fieldsOf({ output, judgement }: Trace): Record<string, unknown> {
   const fields = typeof output === "object" && !Array.isArray(output) ? output : { output };
   return { ...fields, held_for_review: judgement.hold !== null };
 }
 
-function changesBetween(baseline: Trace, candidate: Trace): Difference["changes"] {
-  const before = fieldsOf(baseline);
-  const after = fieldsOf(candidate);
+function shown(value: unknown): unknown {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : value;
+}
+
+function changesBetween(before: SideRun["fields"], after: SideRun["fields"]): Difference["changes"] {
   return Object.keys({ ...before, ...after })
     .map((field) => ({ field, baseline: before[field] ?? null, candidate: after[field] ?? null }))
-    .filter((change) => JSON.stringify(change.baseline) !== JSON.stringify(change.candidate));
+    .filter((change) => JSON.stringify(change.baseline) !== JSON.stringify(change.candidate))
+    .map(({ field, baseline, candidate }) => ({ field, baseline: shown(baseline), candidate: shown(candidate) }));
 }
 
 function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknown): Showing {
@@ -32,25 +52,53 @@ function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknow
   };
 }
 
-/** The baseline is run afresh: cases lean toward its old failures, so the runs that made them would flatter any rival. */
-export async function runPairs(
+export const pairOf = ({ input: _, expected: __, ...task }: Bout, baseline: SideRun, candidate: SideRun): Pair => ({
+  ...task,
+  baseline: baseline.showing,
+  candidate: candidate.showing,
+  changes: changesBetween(baseline.fields, candidate.fields),
+});
+
+const waitOf = ({ outage }: Failure): number => outage.retry_after_seconds ?? Number.MAX_VALUE;
+
+/**
+ * Both sides share one limit on calls. After an outage nothing more is begun, and `failure` is the one that asks for
+ * the longest wait. With a model each task is judged alone, so that a judge's outage loses no other task's run.
+ */
+export async function runAttempts(
   runtime: KernelRuntime,
-  { contest, world, bouts }: { contest: Contest; world: World; bouts: Bout[] },
-): Promise<{ pairs: Pair[]; traces: Trace[] }> {
-  const tasks = bouts.map(({ subject, input, expected }) => ({ subject, input, expected }));
-  const [before, after] = await Promise.all([
-    runTasks(runtime, { revision: contest.baseline, mode: "experiment", world, tasks }),
-    runTasks(runtime, { revision: contest.candidate, mode: "experiment", world, tasks }),
-  ]);
-  const pairs = bouts.map(({ input: _, expected, ...bout }, index) => {
-    const [baseline, candidate] = [before[index], after[index]];
-    if (!baseline || !candidate) throw new Error(`${bout.subject} has no run.`);
-    return {
-      ...bout,
-      baseline: showingOf(runtime, baseline, expected),
-      candidate: showingOf(runtime, candidate, expected),
-      changes: changesBetween(baseline, candidate),
-    };
+  { contest, world, attempts }: { contest: Contest; world: World; attempts: Attempt[] },
+): Promise<{ finished: Finished[]; failure: Failure | null }> {
+  const finished: Finished[] = [];
+  const failures: Failure[] = [];
+
+  async function runTogether(side: Side, bouts: Bout[]): Promise<void> {
+    const tasks = bouts.map(({ subject, input, expected }) => ({ subject, input, expected }));
+    try {
+      const traces = await runTasks(runtime, { revision: contest[side], mode: "experiment", world, tasks });
+      for (const [index, bout] of bouts.entries()) {
+        const trace = traces[index];
+        if (!trace) throw new Error(`${bout.subject} has no run.`);
+        if (trace.outage) {
+          failures.push({ side, bout, outage: trace.outage });
+          continue;
+        }
+        const run = { showing: showingOf(runtime, trace, bout.expected), fields: fieldsOf(trace) };
+        finished.push({ side, bout, trace, run });
+      }
+    } catch (error) {
+      const outage = interruptionOf(error);
+      if (!outage) throw error;
+      failures.push(...bouts.map((bout) => ({ side, bout, outage })));
+    }
+  }
+
+  const groups: [Side, Attempt[]][] = callsModel(runtime)
+    ? attempts.map((attempt) => [attempt.side, [attempt]])
+    : [...Map.groupBy(attempts, (attempt) => attempt.side)];
+  await pLimit(runtime.settings.concurrency).map(groups, async ([side, group]) => {
+    const bouts = group.map((attempt) => attempt.bout);
+    if (failures.length === 0) await runTogether(side, bouts);
   });
-  return { pairs, traces: [...before, ...after] };
+  return { finished, failure: failures.sort((a, b) => waitOf(b) - waitOf(a))[0] ?? null };
 }

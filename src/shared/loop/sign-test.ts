@@ -38,7 +38,7 @@ export function winsNeeded({ wins, losses }: Lead, signTestLeft: boolean): numbe
 /** Fewer cases than this can prove nothing. */
 export const LEAST_PROOF = winsNeeded({ wins: 0, losses: 0 }, true);
 
-/** One sign for each identity, in the order of its first run: ten scans of one receipt are not ten wins. */
+/** One sign for each identity, in the order given: ten scans of one receipt are not ten wins. */
 export function signsOf(pairs: Pair[]): number[] {
   return [...Map.groupBy(pairs, (pair) => pair.identity).values()].map((group) =>
     Math.sign(group.reduce((lead, pair) => lead + pair.candidate.right - pair.baseline.right, 0)),

@@ -8,12 +8,17 @@ export interface Standing {
   reason: string;
   train: Tally;
   holdout: Tally;
+  /** The holdout's, in order. */
+  signs: number[];
+  /** E has crossed a bound on train, so the rest of train need not come first. */
+  train_decided: boolean;
   /** Train gives it the right to a try. */
   promising: boolean;
   wins_needed: number | null;
 }
 
 export interface Trial {
+  /** In the order in which their signs are read. */
   pairs: Pair[];
   holdout_size: number;
   try_spent: boolean;
@@ -67,14 +72,17 @@ export function standingOf(trial: Trial): Standing {
   // Critical holdout cases are run for the regression gate even with no try, and must not count as proof then.
   const holdoutSigns = trial.try_spent ? signsFrom("holdout") : [];
   const holdout = tally(holdoutSigns);
-  const stopped = onTrain(trainSigns);
+  // Train only decides who gets a try.
+  const stopped = trial.try_spent ? null : onTrain(trainSigns);
   const { result, reason } = stopped ?? onHoldout(holdoutSigns, trial);
   const wins_needed = result === "open" ? winsNeeded(holdout, trial.sign_test === null) : null;
   return {
     result,
-    reason: wins_needed ? `${reason} It needs ${counted(wins_needed, "more holdout win")}, with no loss.` : reason,
+    reason,
     train: tally(trainSigns),
     holdout,
+    signs: holdoutSigns,
+    train_decided: earlyStop(trainSigns) !== null,
     promising: stopped === null,
     wins_needed,
   };

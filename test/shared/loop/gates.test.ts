@@ -20,6 +20,7 @@ const input = (rest: Partial<GateInput>): GateInput => ({
   baseline,
   candidate: baseline,
   pairs: winning,
+  set_aside: [],
   quoted_cases: [],
   limits: DEFAULT_LIMITS,
   standing,

@@ -67,14 +67,13 @@ describe("a treasurer who improves too early", () => {
 
     await addCases(server, "holdout", 4, { expected: { currency: "USD" } });
     expect(await improve(server)).toMatchObject([
-      { status: "inconclusive", experiment: { wins: 3, ties: 4, wins_needed: 4 } },
+      { status: "inconclusive", experiment: { wins: 3, ties: 4, wins_needed: 8 } },
     ]);
 
-    await addCases(server, "holdout", 4);
-    await server.fire("0 8 * * *");
+    await addCases(server, "holdout", 8);
     expect(await settled(server, early.id)).toMatchObject({
       status: "awaiting_approval",
-      experiment: { wins: 7, losses: 0 },
+      experiment: { wins: 11, losses: 0 },
     });
     expect((await server.get(`${AGENT}/proposals`)).items).toHaveLength(1);
     expect((await server.get(AGENT)).tries).toEqual({ left: 3, renews_at: 27 });

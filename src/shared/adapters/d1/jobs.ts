@@ -18,7 +18,11 @@ import { jobs } from "./tables/jobs.ts";
 const ADD_AGAIN = `(id) do update set
   rerun = status = 'running',
   attempts = iif(status = 'failed', 0, attempts),
+  next_attempt_at = iif(status = 'running', next_attempt_at, excluded.next_attempt_at),
   status = iif(status = 'failed', 'queued', status)`;
+
+/** The clocks of the queue and the Worker may differ a little. A message that is earlier still is left to the sweep. */
+const EARLY_MS = 250;
 
 export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
   const now = (): number => clock.now().getTime();
@@ -46,6 +50,8 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
 
     async claim(id) {
       const token = clock.newId("lease");
+      // A job that was added several times has several messages, and the spare ones must not cut its wait short.
+      const due = and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now() + DELIVERY_MS + EARLY_MS));
       const expired = and(eq(jobs.status, "running"), lte(jobs.next_attempt_at, now()));
       const [row] = await db
         .update(jobs)
@@ -56,7 +62,7 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
           attempts: sql`attempts + 1`,
           next_attempt_at: now() + LEASE_MS,
         })
-        .where(and(eq(jobs.id, id), or(eq(jobs.status, "queued"), expired)))
+        .where(and(eq(jobs.id, id), or(due, expired)))
         .returning();
       return row ? { id, kind: row.kind, payload: row.payload, attempts: row.attempts, token } : null;
     },

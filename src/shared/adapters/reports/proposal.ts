@@ -47,12 +47,14 @@ ${progress.replays_run} uncorrected documents.</p>`;
 
 function differences(title: string, listed: Difference[]): Html | false {
   const rows = listed.flatMap(({ subject, changes }) =>
-    changes.map(({ field, baseline, candidate }, index) => [
-      index === 0 ? subject : "",
-      fieldName(field),
-      fieldValue(field, baseline),
-      fieldValue(field, candidate),
-    ]),
+    changes.length === 0
+      ? [[subject, "See its runs", "", ""]]
+      : changes.map(({ field, baseline, candidate }, index) => [
+          index === 0 ? subject : "",
+          fieldName(field),
+          fieldValue(field, baseline),
+          fieldValue(field, candidate),
+        ]),
   );
   return (
     rows.length > 0 && section(`${title} (${listed.length})`, table(["", "Field", "Before", "With this change"], rows))
@@ -72,14 +74,18 @@ export function proposalReport(proposal: Proposal): Promise<string> {
     at,
     reason ?? "",
   ]);
+  const aside = experiment.set_aside.map(({ subject, side, reason }) => [subject, side, reason]);
   return page(
     `Proposal ${proposal.id}`,
     html`<p>${badge(status, TONES[status])} ${proposal.unproven && badge("unproven", "doubt")} ${proposal.status_reason}</p>
+${experiment.waiting && html`<p>${badge("waiting", "doubt")} ${experiment.waiting.reason}</p>`}
 ${section("The change", html`<p>${proposal.reason}</p>${table([], proposal.commands.map(commandRow))}`)}
 ${section("Gates", gates.length > 0 ? table([], gates) : html`<p class="faint">They report when the experiment ends.</p>`)}
 ${section("Experiment", signs(experiment))}
+${aside.length > 0 && section("Set aside, since the model kept failing on them", table(["", "Side", "Why"], aside))}
 ${differences("Cases that it loses", experiment.lost_cases)}
 ${differences("Uncorrected documents that it reads differently", experiment.changed_documents)}
+${differences("Cases that it wins", experiment.won_cases)}
 ${decisions.length > 0 && section("Decisions", table(["", "Who", "When", "Why"], decisions))}
 <p class="faint">Filed by ${proposal.created_by} at ${proposal.created_at}, for ${proposal.agent} at
 ${proposal.baseline_id}.</p>`,

@@ -1,6 +1,6 @@
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { Command } from "../../../contracts/command.ts";
-import type { Approval, Experiment, GateResult, Pair, ProposalStatus } from "../../../contracts/proposal.ts";
+import type { Approval, Experiment, GateResult, Pair, ProposalStatus, SideRun } from "../../../contracts/proposal.ts";
 
 /** A copy of what the Agent object decided; no decision reads its status from here. */
 export const proposals = sqliteTable(
@@ -41,6 +41,16 @@ export const pairs = sqliteTable(
     pair: text({ mode: "json" }).$type<Pair>().notNull(),
   },
   (table) => [uniqueIndex("pairs_by_subject").on(table.proposal_id, table.replay, table.subject)],
+);
+
+export const keptRuns = sqliteTable(
+  "kept_runs",
+  {
+    name: text().primaryKey(),
+    at: integer().notNull(),
+    run: text({ mode: "json" }).$type<SideRun>().notNull(),
+  },
+  (table) => [index("kept_runs_by_age").on(table.at)],
 );
 
 export const approvals = sqliteTable(

@@ -1,0 +1,36 @@
+import type { Decision } from "../contracts/agent-state.ts";
+import { sha256 } from "../contracts/digest.ts";
+import { experimentJob, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
+import { isRefusal, Refusal } from "../contracts/refusal.ts";
+import type { LoopRuntime } from "./experiment-state.ts";
+
+const CHANGED = "The agent's model or evaluation has changed since it was tested";
+
+/** A digest of what runs and scores a task. Evidence gathered under one says nothing about another. */
+export function methodOf({ package: { profile } }: LoopRuntime): Promise<string> {
+  const choices = Object.entries(profile).sort(([a], [b]) => a.localeCompare(b));
+  return sha256(JSON.stringify(choices));
+}
+
+export const isStale = ({ status, experiment }: Proposal, method: string): boolean =>
+  OPEN_STATUSES.includes(status) && experiment.method !== null && experiment.method !== method;
+
+/** A second look at the holdout costs a second try, and a proposal has only one, so the edit is filed anew. */
+export async function fileAgain({ persistence: { state } }: LoopRuntime, proposal: Proposal): Promise<void> {
+  const { id, agent, baseline_id, commands, reason, created_by } = proposal;
+  try {
+    await state.reject({ proposal_id: id, actor: "experiment", reason: `${CHANGED}. It is filed again.` });
+    await state.file({ agent, baseline_id, commands, reason, actor: created_by });
+  } catch (error) {
+    // A person decided it, or another revision became active, in the meantime.
+    if (!isRefusal(error)) throw error;
+  }
+}
+
+export async function approveIfCurrent(runtime: LoopRuntime, decision: Decision): Promise<void> {
+  const { proposals, jobs, state } = runtime.persistence;
+  const proposal = await proposals.get(decision.proposal_id);
+  if (!proposal || !isStale(proposal, await methodOf(runtime))) return state.approve(decision);
+  await jobs.add([experimentJob(proposal.agent, proposal.id)]);
+  throw new Refusal(409, `${CHANGED}, so its edit is being tested again. See the agent's proposals.`);
+}

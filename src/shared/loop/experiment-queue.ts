@@ -1,0 +1,84 @@
+import type { JobStep } from "../contracts/jobs.ts";
+import type { Interruption } from "../contracts/model.ts";
+import { type Experiment, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
+import { messageOf } from "../contracts/refusal.ts";
+import { stampOf } from "./cases.ts";
+import { advanceExperiment } from "./experiment.ts";
+import { fileAgain, isStale, methodOf } from "./experiment-method.ts";
+import type { LoopRuntime } from "./experiment-state.ts";
+import { eValue, PROVEN_E } from "./sign-test.ts";
+
+const PROPOSALS_PER_READ = 100;
+/** How long to wait for the evidence store's copy of a status to catch up with the Agent object. */
+const BEHIND: JobStep = { wait_seconds: 1, reason: "A proposal's status is being recorded." };
+
+/** Oldest first. */
+async function openProposals({ persistence, package: agent }: LoopRuntime): Promise<Proposal[]> {
+  const open: Proposal[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await persistence.proposals.list(agent.name, {
+      limit: PROPOSALS_PER_READ,
+      cursor,
+      statuses: OPEN_STATUSES,
+    });
+    open.push(...page.items);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
+  return open.reverse();
+}
+
+/** Train stops at proof, so beyond it E tells only where a batch ended, and the lead for each case decides. */
+function byTrainEvidence({ experiment: { train: a } }: Proposal, { experiment: { train: b } }: Proposal): number {
+  const evidence = (train: Experiment["train"]): number => Math.min(eValue(train), PROVEN_E);
+  const lead = ({ wins, losses, ties }: Experiment["train"]): number => (wins - losses) / (wins + losses + ties);
+  return evidence(b) - evidence(a) || lead(b) - lead(a);
+}
+
+/** No try is given out until every candidate has finished train, and then the best goes first. */
+function nextOf(testing: Proposal[]): Proposal | undefined {
+  const busy = testing.find(({ experiment }) => experiment.progress.stage !== "awaiting_try");
+  return busy ?? testing.toSorted(byTrainEvidence)[0];
+}
+
+/** One experiment's wait holds up the rest, so each of them shows it. */
+async function showWait(runtime: LoopRuntime, testing: Proposal[], outage: Interruption | null): Promise<void> {
+  const seconds = outage?.retry_after_seconds ?? null;
+  const until = seconds === null ? null : new Date(runtime.clock.now().getTime() + seconds * 1_000).toISOString();
+  const ids = testing.flatMap(({ id, experiment }) => (outage || experiment.waiting ? id : []));
+  if (ids.length > 0) await runtime.persistence.proposals.noteWait(ids, outage && { reason: outage.reason, until });
+}
+
+/**
+ * One step for one of an agent's experiments. They all advance under a single job, whose lease is what lets them
+ * share the baseline's runs, the limit on calls and the tries without a race.
+ */
+export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep> {
+  const { state, cases, proposals } = runtime.persistence;
+  const open = await openProposals(runtime);
+  if (open.length === 0) return "done";
+  const [heads, method] = await Promise.all([cases.heads(runtime.package.name), methodOf(runtime)]);
+
+  const outdated = open.filter((proposal) => isStale(proposal, method) && proposal.experiment.try_spent);
+  for (const proposal of outdated) await fileAgain(runtime, proposal);
+  if (outdated.length > 0) return BEHIND;
+
+  const stamp = stampOf(heads);
+  const wakes = (proposal: Proposal): boolean =>
+    proposal.status === "inconclusive" && (proposal.experiment.cases_stamp !== stamp || isStale(proposal, method));
+  for (const { id } of open.filter(wakes)) await state.resume(id);
+  const testing = open.filter((proposal) => proposal.status === "testing" || wakes(proposal));
+  const id = nextOf(testing)?.id;
+  if (!id) return "done";
+
+  const [contest, pairs] = await Promise.all([state.contest(id), proposals.pairs(id)]);
+  if (contest.status !== "testing") return BEHIND;
+  await showWait(runtime, testing, null);
+  const outage = await advanceExperiment({ runtime, id, contest, method, heads, pairs }).catch(async (error) => {
+    await showWait(runtime, testing, { reason: `A step failed: ${messageOf(error)}`, retry_after_seconds: null });
+    throw error;
+  });
+  if (!outage) return "again";
+  await showWait(runtime, testing, outage);
+  return { wait_seconds: outage.retry_after_seconds, reason: outage.reason };
+}
