@@ -19,6 +19,7 @@ import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
+import { readingEvaluation } from "./agents/registered/finance.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
@@ -106,12 +107,12 @@ const llms = { rules: createRulesLlm, model: createModelLlm };
 
 function evaluationOf(
   { judge }: Services,
-  { package: { profile }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
+  { package: { profile, posts }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
 ): Evaluation {
   const evaluations = {
     exact: () => exactEvaluation(judge, profile),
     json_fields: () => jsonFieldsEvaluation(judge, profile),
-    finance: () => financeEvaluation(judge),
+    finance: () => (posts ? financeEvaluation(judge) : readingEvaluation(judge)),
     model_judge: () => modelJudgeEvaluation(model, profile.rubric ?? "", settings.concurrency),
   };
   return evaluations[profile.evaluation]();
@@ -126,7 +127,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
   const record = await services.agents.get(name);
   const found =
     packages.get(name)?.(services) ??
-    (record?.first_wrapper && registeredPackage(name, record.profile, record.first_wrapper));
+    (record?.first_wrapper && registeredPackage(services, name, record.profile, record.first_wrapper));
   if (!found) throw new Refusal(404, `There is no agent called ${name}. GET /v1/agents lists them.`);
   const profile = record?.profile ?? found.profile;
   const settings = { ...DEFAULT_SETTINGS, ...record?.settings };

@@ -5,6 +5,7 @@ import { asJson } from "./json-body.ts";
 import { problem, toProblem } from "./problem.ts";
 import { router } from "./router.ts";
 import { agents } from "./routes/agents.ts";
+import { cases } from "./routes/cases.ts";
 import { categories } from "./routes/categories.ts";
 import { documents } from "./routes/documents.ts";
 import { entities } from "./routes/entities.ts";
@@ -26,6 +27,7 @@ import { upkeep } from "./routes/upkeep.ts";
 import { uploads } from "./routes/uploads.ts";
 import { vendors } from "./routes/vendors.ts";
 import { voiding } from "./routes/voiding.ts";
+import { wrappers } from "./routes/wrappers.ts";
 import { discardUnread } from "./upload.ts";
 
 const app = router();
@@ -52,6 +54,8 @@ app.use("/mcp", asJson);
 
 app.route("/", system);
 app.route("/", agents);
+app.route("/", wrappers);
+app.route("/", cases);
 app.route("/", spend);
 app.route("/", proposals);
 app.route("/", runs);

@@ -5,6 +5,7 @@ import { AgentJob } from "../../src/shared/contracts/proposal.ts";
 import { messageOf } from "../../src/shared/contracts/refusal.ts";
 import type { Runtime } from "../../src/shared/contracts/runtime.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
+import { type RunJob, resumeRun } from "../../src/shared/loop/runs.ts";
 import { createRuntime } from "../../src/shared/runtime.ts";
 
 type Handler = (services: Services, payload: unknown) => Promise<JobStep>;
@@ -14,6 +15,7 @@ const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
 
 const handlers: Record<string, Handler> = {
   audit: advanceAudit,
+  run: async (services, payload) => resumeRun(await runtimeFor(services, payload), payload as RunJob),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),
   async activated(services, payload) {

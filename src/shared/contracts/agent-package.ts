@@ -79,6 +79,12 @@ export interface AgentPackage {
   tools: Tool[];
   /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
+  /** The same for a task that comes with no labels. */
+  parseInput?(input: unknown): unknown;
+  /** Its live runs take effect through an intake of its own, so a task given by hand is run in shadow mode. */
+  posts?: boolean;
+  /** The world for a task given by hand; the frozen one unless given. */
+  liveWorld?(): Promise<World>;
   /** The world for an experiment or a proposer: it holds nothing learned from a holdout case. */
   frozenWorld(): Promise<World>;
   /** The task as the text that a prompt carries. */

@@ -22,15 +22,15 @@ export const MAX_IMPORTED_CASES = 5_000;
 /** An input and its labels share a D1 row of 2 MB, at up to three bytes a character. */
 const MAX_CASE_CHARACTERS = 300_000;
 
-const Given = z
+export const Given = z
   .unknown()
   .refine((value) => value !== undefined && value !== null, { error: "is required", abort: true })
   .refine((value) => JSON.stringify(value).length <= MAX_CASE_CHARACTERS, `is over ${MAX_CASE_CHARACTERS} characters`);
 
 export const CaseImport = z.object({
-  id: z.string().min(1).max(200),
+  id: z.union([z.string().min(1).max(200), z.int().transform(String)], "expected a string or a whole number"),
   input: Given,
-  expected: Given,
+  expected: Given.nullish().describe("Only a model judge can do without it"),
   /** Give cases that are not independent of each other the same one. Otherwise it is a hash of the input. */
   identity: z.string().min(1).max(200).optional(),
   slice: z.string().min(1).max(200).nullish(),
@@ -46,6 +46,8 @@ export interface Cases {
   put(agent: string, cases: Case[]): Promise<void>;
   /** Oldest first, as are `heads` and `list`. */
   get(agent: string, ids: string[]): Promise<Case[]>;
+  /** The cases whose input is, as JSON, one of these. */
+  withInputs(agent: string, inputs: unknown[]): Promise<Case[]>;
   heads(agent: string): Promise<CaseHead[]>;
   list(agent: string, query: PageQuery & { split?: Split }): Promise<Page<Case>>;
 }

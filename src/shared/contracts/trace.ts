@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Page, PageQuery } from "./page.ts";
-import { Judgement } from "./verdict.ts";
+import { Judgement, type Verdict } from "./verdict.ts";
 import { PartVersions } from "./wrapper.ts";
 
 export const Usage = z.object({ input_tokens: z.int(), output_tokens: z.int(), cost_microdollars: z.int() });
@@ -44,7 +44,9 @@ export type Trace = z.infer<typeof Trace>;
 
 export interface Traces {
   add(traces: Trace[]): Promise<void>;
+  /** Stores a run in place of an attempt at it that an outage cut short. */
+  replaceInterrupted(trace: Trace): Promise<void>;
   get(ids: string[]): Promise<Trace[]>;
   /** Newest first. */
-  list(agent: string, query: PageQuery & { mode: RunMode }): Promise<Page<Trace>>;
+  list(agent: string, query: PageQuery & { mode: RunMode; verdict?: Verdict }): Promise<Page<Trace>>;
 }

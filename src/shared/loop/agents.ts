@@ -32,7 +32,13 @@ function checkProfile(profile: Profile, own: Profile | null): void {
   }
 }
 
-function audit(evidence: Evidence, actor: string, action: string, subject: string, detail: unknown): Promise<void> {
+export function audit(
+  evidence: Evidence,
+  actor: string,
+  action: string,
+  subject: string,
+  detail: unknown,
+): Promise<void> {
   const at = evidence.now().toISOString();
   return evidence.audit.add([{ id: evidence.newId("audit"), at, actor, action, subject, detail }]);
 }

@@ -1,6 +1,9 @@
+import { z } from "zod";
 import type { Case, CaseHead, CaseImport, Split } from "../contracts/case.ts";
+import { sha256 } from "../contracts/digest.ts";
 import { messageOf, Refusal } from "../contracts/refusal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
+import type { Trace } from "../contracts/trace.ts";
 import { splitOf } from "./split.ts";
 
 type CaseRuntime = Pick<Runtime, "package" | "persistence">;
@@ -12,24 +15,53 @@ export const sizeOf = (heads: CaseHead[], split: Split): number =>
 /** Rises whenever a case is added or labelled again, and at no other time. */
 export const stampOf = (heads: CaseHead[]): number => heads.reduce((sum, head) => sum + head.version, 0);
 
-async function identityOf(input: unknown): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(input)));
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
+/** A schema's complaint as one line. */
+export const causeOf = (error: unknown): string =>
+  error instanceof z.ZodError
+    ? error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; ")
+    : messageOf(error);
+
+function labelledOf({ package: agent }: CaseRuntime, given: CaseImport): Pick<Case, "input" | "expected"> {
+  const plain = { input: given.input, expected: given.expected ?? null };
+  try {
+    const labelled = agent.parseCase?.(plain) ?? plain;
+    if (labelled.expected === null) throw new Error("expected is required");
+    return labelled;
+  } catch (error) {
+    throw new Refusal(422, `Case ${given.id} is not one that ${agent.name} can run: ${causeOf(error)}`);
+  }
 }
 
 /** The caller never chooses the split, and one input under two ids is one piece of evidence. */
-export async function importCases({ package: agent, persistence }: CaseRuntime, imports: CaseImport[]): Promise<void> {
-  const cases: Case[] = [];
-  for (const { id, slice = null, critical = false, ...given } of imports) {
-    let labelled: Pick<Case, "input" | "expected">;
-    try {
-      labelled = agent.parseCase?.(given) ?? given;
-    } catch (error) {
-      throw new Refusal(422, `Case ${id} is not one that ${agent.name} can run: ${messageOf(error)}`);
+export async function importCases(runtime: CaseRuntime, imports: CaseImport[]): Promise<void> {
+  const cases = new Map<string, Case>();
+  for (const given of imports) {
+    const { id, slice = null, critical = false } = given;
+    const { input, expected } = labelledOf(runtime, given);
+    const identity = given.identity ?? (await sha256(JSON.stringify(input)));
+    const labelled = { id, identity, split: await splitOf(identity), input, expected, slice, critical };
+    if (cases.has(id) && JSON.stringify(cases.get(id)) !== JSON.stringify(labelled)) {
+      throw new Refusal(422, `Two different cases have the id ${id}. Give each its own.`);
     }
-    const { input, expected } = labelled;
-    const identity = given.identity ?? (await identityOf(input));
-    cases.push({ id, identity, split: await splitOf(identity), input, expected, slice, critical });
+    cases.set(id, labelled);
   }
-  await persistence.cases.put(agent.name, cases);
+  await runtime.persistence.cases.put(runtime.package.name, [...cases.values()]);
+}
+
+/** A person's labels for a run, or with none their word for its output. A case with that input takes them. */
+export async function correctRun(runtime: CaseRuntime, run: Trace, labels: unknown): Promise<Case> {
+  const { package: agent, persistence } = runtime;
+  if (agent.posts && run.mode === "live") {
+    throw new Refusal(409, `Correct the document, so that the books follow: /v1/documents/${run.subject}/correction.`);
+  }
+  const expected = labels ?? run.output;
+  if (expected === null) throw new Refusal(422, `Run ${run.id} gave no output to confirm. Send expected.`);
+  const known = await persistence.cases.withInputs(agent.name, [run.input]);
+  const cases = known.length > 0 ? known : [{ id: run.id, input: run.input }];
+  await importCases(
+    runtime,
+    cases.map((labelled) => ({ ...labelled, expected }) as CaseImport),
+  );
+  const [stored] = await persistence.cases.get(agent.name, [known[0]?.id ?? run.id]);
+  return stored as Case;
 }

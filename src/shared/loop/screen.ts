@@ -64,7 +64,7 @@ const wordsOf = (text: string): string[] => text.toLowerCase().match(/\d+(?:[.,]
 
 /** Tells whether the sentences quote a fact as whole words, so that 12.50 is in "$12.50" and not in "112.50". */
 export function quotationTest(sentences: string[]): (fact: string) => boolean {
-  const text = sentences.map((sentence) => ` ${wordsOf(sentence).join(" ")} `).join("\n");
+  const text = ` ${sentences.flatMap(wordsOf).join(" ")} `;
   return (fact) => {
     const words = wordsOf(fact);
     return words.length > 0 && text.includes(` ${words.join(" ")} `);

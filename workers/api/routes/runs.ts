@@ -1,9 +1,15 @@
 import { z } from "@hono/zod-openapi";
+import { Case, Given } from "../../../src/shared/contracts/case.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { RunMode, Trace, type Traces } from "../../../src/shared/contracts/trace.ts";
+import { Run, RunRequest, toRun, WaitingRun } from "../../../src/shared/contracts/run.ts";
+import { RunMode, type Trace, type Traces } from "../../../src/shared/contracts/trace.ts";
+import { Verdict } from "../../../src/shared/contracts/verdict.ts";
+import { audit } from "../../../src/shared/loop/agents.ts";
+import { correctRun } from "../../../src/shared/loop/cases.ts";
+import { submitRun } from "../../../src/shared/loop/runs.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
-import { IdParam, jsonReply, refusals, router } from "../router.ts";
+import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 
 export const runs = router();
@@ -21,12 +27,16 @@ runs.openapi(
     method: "get",
     path: "/v1/agents/{agent}/runs",
     summary: "An agent's runs, newest first",
-    request: { params: AgentParam, query: PageQuery.extend({ mode: RunMode.default("live") }) },
-    responses: { 200: jsonReply(pageOf(Trace), "A page of traces"), ...refusals },
+    request: {
+      params: AgentParam,
+      query: PageQuery.extend({ mode: RunMode.default("live"), verdict: Verdict.optional() }),
+    },
+    responses: { 200: jsonReply(pageOf(Run), "A page of traces"), ...refusals },
   },
   async (c) => {
     const { persistence, package: agent } = await runtimeOf(c);
-    return c.json(await persistence.traces.list(agent.name, c.req.valid("query")), 200);
+    const page = await persistence.traces.list(agent.name, c.req.valid("query"));
+    return c.json({ ...page, items: page.items.map(toRun) }, 200);
   },
 );
 
@@ -36,9 +46,9 @@ runs.openapi(
     path: "/v1/runs/{id}",
     summary: "A run's trace",
     request: { params: IdParam },
-    responses: { 200: jsonReply(Trace, "The trace"), ...refusals },
+    responses: { 200: jsonReply(Run, "The trace"), ...refusals },
   },
-  async (c) => c.json(await traceOf(c.var.services.traces, c.req.valid("param").id), 200),
+  async (c) => c.json(toRun(await traceOf(c.var.services.traces, c.req.valid("param").id)), 200),
 );
 
 runs.openapi(
@@ -53,5 +63,44 @@ runs.openapi(
     const trace = await traceOf(c.var.services.traces, c.req.valid("param").id);
     const { reporting } = await createRuntime(c.var.services, trace.agent);
     return c.html(await reporting.run(trace, `Run on ${trace.subject}`), 200);
+  },
+);
+
+runs.openapi(
+  {
+    method: "post",
+    path: "/v1/agents/{agent}/runs",
+    summary: "Run a task or, given its output, record and judge a run made elsewhere. Nothing is posted to the books",
+    request: { params: AgentParam, body: jsonBody(RunRequest) },
+    responses: {
+      200: jsonReply(Run, "The judged run"),
+      202: jsonReply(WaitingRun, "The model is out or not configured. The run is kept, and finishes under this id"),
+      ...refusals,
+    },
+  },
+  async (c) => {
+    const trace = await submitRun(await runtimeOf(c), c.req.valid("json"));
+    const { id, outage } = trace;
+    return outage ? c.json({ id, status: "waiting" as const, reason: outage.reason }, 202) : c.json(toRun(trace), 200);
+  },
+);
+
+runs.openapi(
+  {
+    method: "post",
+    path: "/v1/runs/{id}/correction",
+    summary: "Say what a run should have answered, or with an empty body confirm it. Either makes a case",
+    request: { params: IdParam, body: jsonBody(z.strictObject({ expected: Given.optional() })) },
+    responses: { 200: jsonReply(Case, "The case"), ...refusals },
+  },
+  async (c) => {
+    const { services, actor } = c.var;
+    const { expected } = c.req.valid("json");
+    const trace = await traceOf(services.traces, c.req.valid("param").id);
+    const made = await correctRun(await createRuntime(services, trace.agent), trace, expected);
+    await audit(services, actor, expected === undefined ? "run.confirmed" : "run.corrected", trace.id, {
+      case_id: made.id,
+    });
+    return c.json(made, 200);
   },
 );

@@ -1,7 +1,7 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, eq, gt, sql } from "drizzle-orm";
 import type { Case, Cases } from "../../contracts/case.ts";
 import { toPage } from "../../contracts/page.ts";
-import { among, type Database, insertions, runAll } from "./bulk.ts";
+import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
 import { cases } from "./tables/cases.ts";
 
 const RELABEL = `(agent, id) do update set
@@ -23,6 +23,16 @@ export const d1Cases = (db: Database): Cases => ({
       .from(cases)
       .where(and(eq(cases.agent, agent), among(cases.id, ids)));
     return rows.sort((a, b) => a.seq - b.seq).map(toCase);
+  },
+
+  async withInputs(agent, inputs) {
+    const found = jsonChunks(inputs.map((input) => JSON.stringify(input))).map((chunk) =>
+      db
+        .select()
+        .from(cases)
+        .where(and(eq(cases.agent, agent), sql`${cases.input} in (select value from json_each(${chunk}))`)),
+    );
+    return (await Promise.all(found)).flat().map(toCase);
   },
 
   async heads(agent) {

@@ -1,4 +1,4 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, lt, sql } from "drizzle-orm";
 import { toPage } from "../../contracts/page.ts";
 import type { Trace, Traces } from "../../contracts/trace.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
@@ -8,12 +8,24 @@ const toTrace = ({ seq: _, ...trace }: typeof traces.$inferSelect): Trace => tra
 
 export const d1Traces = (db: Database): Traces => ({
   add: (rows) => runAll(db, insertions(db, traces, rows)),
+  replaceInterrupted(trace) {
+    // Deleted and not updated, so that the finished run is the newest to whatever reads runs in order.
+    const removal = db.$client.prepare("delete from traces where id = ? and outage ->> '$.reason' is not null");
+    return runAll(db, [removal.bind(trace.id), ...insertions(db, traces, [trace])]);
+  },
   get: async (ids) => (await db.select().from(traces).where(among(traces.id, ids))).map(toTrace),
-  async list(agent, { limit, cursor, mode }) {
+  async list(agent, { limit, cursor, mode, verdict }) {
     const rows = await db
       .select()
       .from(traces)
-      .where(and(eq(traces.agent, agent), eq(traces.mode, mode), cursor ? lt(traces.seq, Number(cursor)) : undefined))
+      .where(
+        and(
+          eq(traces.agent, agent),
+          eq(traces.mode, mode),
+          verdict && sql`${traces.judgement} ->> '$.verdict' = ${verdict}`,
+          cursor ? lt(traces.seq, Number(cursor)) : undefined,
+        ),
+      )
       .orderBy(desc(traces.seq))
       .limit(limit + 1);
     return toPage(rows, limit, toTrace);

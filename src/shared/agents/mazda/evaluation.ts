@@ -1,9 +1,11 @@
-import type { Evaluation, Score } from "../../contracts/agent-package.ts";
-import { ReceiptFields } from "../../contracts/receipt.ts";
+import type { Answer, Evaluation, Score, Setting } from "../../contracts/agent-package.ts";
+import { type FailureType, ReceiptFields } from "../../contracts/receipt.ts";
 import type { Judge } from "../../contracts/services.ts";
+import type { Judgement } from "../../contracts/verdict.ts";
 import { formatCents } from "../../finance/money.ts";
 import { readMarks } from "../../finance/receipt/identity.ts";
 import { sameVendorName } from "../../finance/receipt/vendor-name.ts";
+import { readingOf } from "./reply.ts";
 import { Labels, type MazdaWorld, ReceiptTask } from "./task.ts";
 
 type Field = keyof Labels;
@@ -30,8 +32,40 @@ function score(output: unknown, expected: unknown): Score {
   return { right: labelled - wrongFields(ReceiptFields.safeParse(output).data, labels).length, labelled };
 }
 
+const FAILURE_TYPES: Record<Field, FailureType> = {
+  total_cents: "wrong_total",
+  currency: "wrong_total",
+  date: "wrong_date",
+  vendor: "missed_vendor_key",
+  category: "wrong_category",
+};
+
+/** Labels settle the verdict. What the verifiers found stays on the scorecard, and so does their hold. */
+function byLabels(verified: Judgement, reading: ReceiptFields | null, labels: Labels): Judgement {
+  if (labelledFields(labels).length === 0) return verified;
+  const wrong = wrongFields(reading ?? undefined, labels);
+  const evidence = wrong.map((field) => `${field}: read ${reading?.[field] ?? "nothing"}, labelled ${labels[field]}`);
+  const worst = (Object.keys(FAILURE_TYPES) as Field[]).find((field) => wrong.includes(field));
+  const verdict = worst ? "fail" : "pass";
+  const detail = worst ? `It differs from the labels in ${wrong.join(", ")}.` : "Every labelled field is right.";
+  return {
+    ...verified,
+    scorecard: [{ name: "labels", result: verdict, detail, evidence }, ...verified.scorecard],
+    verdict,
+    failure_type: worst ? (reading ? FAILURE_TYPES[worst] : verified.failure_type) : null,
+  };
+}
+
+/** For answers that will not be posted, which may be text and may come with labels. */
+export async function judgeReplies(judge: Judge, answers: Answer[], setting: Setting): Promise<Judgement[]> {
+  const read = answers.map((answer) => ({ ...answer, output: readingOf(answer.output) }));
+  const verified = await judge.judge("finance", read, setting);
+  return verified.map((found, index) => byLabels(found, read[index]?.output ?? null, labelsOf(read[index]?.expected)));
+}
+
 export const financeEvaluation = (judge: Judge): Evaluation => ({
   judge(answers, setting) {
+    if (setting.mode === "shadow") return judgeReplies(judge, answers, setting);
     // For a live run the judge reads the books itself, so the agent's copy of them need not travel.
     const world = setting.mode === "live" ? { ...(setting.world as MazdaWorld), directories: {} } : setting.world;
     return judge.judge("finance", answers, { ...setting, world });

@@ -1,19 +1,11 @@
 import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
-import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import type { Services } from "../../contracts/services.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { readReceipt } from "./read.ts";
-import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "./task.ts";
+import { CaseLabels, directoryOf, MAZDA, ReceiptTask } from "./task.ts";
 import { TOOLS } from "./tools.ts";
-
-async function frozenWorld(services: Services): Promise<MazdaWorld> {
-  const directories: MazdaWorld["directories"] = {};
-  for (const entity of new Set([DEFAULT_ENTITY, ...(await services.documents.entities())])) {
-    directories[entity] = await services.books(entity).trainDirectory();
-  }
-  return { today: todayOf(services.now()), directories };
-}
+import { worldOf } from "./world.ts";
 
 async function replays({ documents, traces, books }: Services, limit: number): Promise<Replay[]> {
   const runs = await traces.get(await documents.uncorrectedRuns(limit));
@@ -32,7 +24,10 @@ export const mazdaPackage = (services: Services): AgentPackage => ({
   firstWrapper: FIRST_WRAPPER,
   tools: TOOLS,
   parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: CaseLabels.parse(expected) }),
-  frozenWorld: () => frozenWorld(services),
+  parseInput: (input) => ReceiptTask.parse(input),
+  posts: true,
+  frozenWorld: () => worldOf(services, "trainDirectory"),
+  liveWorld: () => worldOf(services, "directory"),
   describe: (input) => ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input),
   rules(input, { world, wrapper }) {
     const task = ReceiptTask.parse(input);

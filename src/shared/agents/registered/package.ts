@@ -1,19 +1,29 @@
 import type { AgentPackage } from "../../contracts/agent-package.ts";
 import type { Profile } from "../../contracts/agents.ts";
+import type { Services } from "../../contracts/services.ts";
 import type { Wrapper } from "../../contracts/wrapper.ts";
+import { worldOf } from "../mazda/world.ts";
+import { PARSERS } from "./labels.ts";
+import { recentReplays } from "./replays.ts";
 
 /** An agent that is only data: a wrapper and a profile, with no code, tools or world of its own. */
-export const registeredPackage = (name: string, profile: Profile, firstWrapper: Wrapper): AgentPackage => ({
+export const registeredPackage = (
+  services: Services,
+  name: string,
+  profile: Profile,
+  firstWrapper: Wrapper,
+): AgentPackage => ({
   name,
   profile,
   firstWrapper,
   tools: [],
-  frozenWorld: async () => null,
+  ...PARSERS[profile.evaluation],
+  frozenWorld: async () => (profile.evaluation === "finance" ? worldOf(services, "trainDirectory") : null),
   describe: (input) => (typeof input === "string" ? input : JSON.stringify(input)),
   rules() {
     throw new Error(`${name} has no rules of its own, and runs only on a model.`);
   },
   propose: async () => [],
-  replays: async () => [],
+  replays: (limit) => recentReplays(services, name, limit),
   onActivated: async () => {},
 });

@@ -1,0 +1,26 @@
+import type { AgentPackage } from "../../contracts/agent-package.ts";
+import type { Profile } from "../../contracts/agents.ts";
+import { jsonOf } from "../../loop/evaluators/json.ts";
+import { parseFieldLabels } from "../../loop/evaluators/json-fields.ts";
+import { CaseLabels, ReceiptTask } from "../mazda/task.ts";
+
+/** A receipt stays as it was sent, since the model is to be given just that. */
+function checkedReceipt(input: unknown): unknown {
+  ReceiptTask.parse(input);
+  return input;
+}
+
+/** What each evaluation asks of a task and of its labels. */
+export const PARSERS: Record<Profile["evaluation"], Pick<AgentPackage, "parseCase" | "parseInput">> = {
+  exact: {},
+  json_fields: { parseCase: ({ input, expected }) => ({ input, expected: parseFieldLabels(expected) }) },
+  finance: {
+    parseInput: checkedReceipt,
+    parseCase: ({ input, expected }) => ({
+      input: checkedReceipt(input),
+      expected: CaseLabels.parse(jsonOf(expected)),
+    }),
+  },
+  // A rubric can grade with no reference answer.
+  model_judge: { parseCase: ({ input, expected }) => ({ input, expected: expected ?? "" }) },
+};

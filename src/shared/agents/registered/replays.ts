@@ -1,0 +1,18 @@
+import type { Replay } from "../../contracts/agent-package.ts";
+import type { Evidence } from "../../contracts/services.ts";
+
+/** Each costs two model calls in every experiment that gets that far. */
+const MAX_REPLAYS = 10;
+const RUNS_READ = 50;
+
+/** Recent live inputs that no case has: a train case is run anyway, and a holdout case must not be seen for free. */
+export async function recentReplays({ traces, cases }: Evidence, agent: string, limit: number): Promise<Replay[]> {
+  const { items } = await traces.list(agent, { mode: "live", limit: RUNS_READ });
+  const answered = items.filter((run) => !run.outage && run.judgement.verdict !== "fail");
+  const byInput = new Map(answered.map((run) => [JSON.stringify(run.input), run]));
+  const inputs = answered.map((run) => run.input);
+  for (const { input } of await cases.withInputs(agent, inputs)) byInput.delete(JSON.stringify(input));
+  return [...byInput.values()]
+    .slice(0, Math.min(limit, MAX_REPLAYS))
+    .map(({ id, input }) => ({ subject: id, input, confirmed: null }));
+}

@@ -1,0 +1,83 @@
+import { type Job, type JobStep, PARKED_SECONDS } from "../contracts/jobs.ts";
+import type { Interruption } from "../contracts/model.ts";
+import { Refusal } from "../contracts/refusal.ts";
+import type { Order, RunRequest } from "../contracts/run.ts";
+import type { Runtime } from "../contracts/runtime.ts";
+import type { Trace } from "../contracts/trace.ts";
+import { carryOut, checkOrder, runIdOf } from "./orders.ts";
+
+export interface RunJob {
+  agent: string;
+  order: Order;
+  /** Epoch milliseconds. A job is delivered at once, and a busy service has asked not to be. */
+  not_before: number;
+}
+
+export const runJobOf = (agent: string, order: Order, not_before = 0): Job => ({
+  id: `run:${order.id}`,
+  kind: "run",
+  payload: { agent, order, not_before } satisfies RunJob,
+});
+
+async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
+  const { id: key, input, expected, output, revision_id, tool_calls = [], usage } = request;
+  const { clock, improvement, package: agent } = runtime;
+  const id = key === undefined ? clock.newId("run") : await runIdOf(agent.name, key);
+  const made = {
+    output,
+    revision_id,
+    tool_calls,
+    usage: usage ?? { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 },
+    started_at: clock.now().toISOString(),
+    duration_ms: 0,
+  };
+  const revisions = revision_id === undefined ? [] : await improvement.revisions();
+  const order = { id, input, expected, made: output === undefined ? undefined : made };
+  return checkOrder(
+    runtime,
+    order,
+    revisions.map((revision) => revision.revision_id),
+  );
+}
+
+/** When only the judge was out, the answer is paid for already and just its grade is owed. */
+function stillOwed(order: Order, { output, revision_id, tool_calls, usage, started_at, duration_ms }: Trace): Order {
+  return output === null
+    ? order
+    : { ...order, made: { output, revision_id, tool_calls, usage, started_at, duration_ms } };
+}
+
+/** A long wait is for a budget or a setting, which a person may change sooner. */
+function notBefore({ clock }: Runtime, { retry_after_seconds: wait }: Interruption): number {
+  return wait !== null && wait < PARKED_SECONDS / 2 ? clock.now().getTime() + wait * 1_000 : 0;
+}
+
+/** Runs or records one task. A trace with an outage stands in for a run that is kept as a job. */
+export async function submitRun(runtime: Runtime, request: RunRequest): Promise<Trace> {
+  const { traces, jobs } = runtime.persistence;
+  const order = await orderOf(runtime, request);
+  const [earlier] = request.id === undefined ? [] : await traces.get([order.id]);
+  if (earlier && JSON.stringify(earlier.input) !== JSON.stringify(order.input)) {
+    throw new Refusal(409, `The id ${request.id} was already used for another input, in ${earlier.id}.`);
+  }
+  if (earlier) return earlier;
+  const trace = await carryOut(runtime, order);
+  if (trace.outage) {
+    await jobs.add([runJobOf(trace.agent, stillOwed(order, trace), notBefore(runtime, trace.outage))]);
+  }
+  await traces.add([trace]);
+  // Of two requests at once with one id, the first to be stored is the run.
+  return request.id === undefined ? trace : ((await traces.get([order.id]))[0] ?? trace);
+}
+
+/** The job of a run that had to wait. */
+export async function resumeRun(runtime: Runtime, { order, not_before }: RunJob): Promise<JobStep> {
+  const { traces } = runtime.persistence;
+  const early = Math.ceil((not_before - runtime.clock.now().getTime()) / 1_000);
+  if (early > 0) return { wait_seconds: early, reason: "The model asked for a pause." };
+  const [earlier] = await traces.get([order.id]);
+  if (earlier && !earlier.outage) return "done";
+  const trace = await carryOut(runtime, earlier ? stillOwed(order, earlier) : order);
+  await traces.replaceInterrupted(trace);
+  return trace.outage ? { wait_seconds: trace.outage.retry_after_seconds, reason: trace.outage.reason } : "done";
+}
