@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ContextRule } from "./wrapper.ts";
+import { ContextRule, NoteCounts } from "./wrapper.ts";
 
 const Text = z.string().min(1).max(20_000);
 
@@ -29,6 +29,7 @@ export const Command = z
       type: z.literal("memory_note"),
       id: z.string().min(1).max(100).optional(),
       text: z.string().min(1).max(2_000).nullable(),
+      counts: NoteCounts.optional(),
       at: Position,
     }),
     z.strictObject({

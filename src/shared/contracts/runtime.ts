@@ -9,7 +9,8 @@ import type { ToolCallRecord, Trace, Usage } from "./trace.ts";
 import type { Workflow } from "./workflow.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
 
-export interface Persistence extends Pick<Services, "traces" | "cases" | "proposals" | "files" | "jobs" | "notices"> {
+export interface Persistence
+  extends Pick<Services, "traces" | "cases" | "proposals" | "files" | "jobs" | "notices" | "reviews"> {
   state: AgentState;
   activeRevision(): Promise<Revision>;
 }

@@ -13,10 +13,28 @@ export const ContextRule = z
   .meta({ id: "ContextRule" });
 export type ContextRule = z.infer<typeof ContextRule>;
 
+/** How many train cases a note helped and hurt. */
+export const NoteCounts = z.object({ helped: z.int().min(0), hurt: z.int().min(0) });
+export type NoteCounts = z.infer<typeof NoteCounts>;
+
 export const MemoryNote = z
-  .object({ id: z.string().min(1).max(100), text: z.string().min(1).max(2_000) })
+  .object({
+    id: z.string().min(1).max(100),
+    text: z.string().min(1).max(2_000),
+    counts: NoteCounts.optional().describe("The record that it brings from elsewhere; experiments here add to it"),
+  })
   .meta({ id: "MemoryNote" });
 export type MemoryNote = z.infer<typeof MemoryNote>;
+
+export const CountedNote = z
+  .object({
+    id: z.string(),
+    text: z.string(),
+    ...NoteCounts.shape,
+    in_context: z.boolean().describe("False when the token budget keeps it from the agent"),
+  })
+  .meta({ id: "CountedNote" });
+export type CountedNote = z.infer<typeof CountedNote>;
 
 /** What the model is told about a tool. Its class and its code are in the catalogue, where no edit reaches. */
 export const ToolDescription = z.object({ name: z.string().min(1).max(64), description: z.string().max(4_000) });

@@ -48,7 +48,8 @@ function unusedNoteId({ memory }: Wrapper): string {
   return `note_${number}`;
 }
 
-function setNote(wrapper: Wrapper, { type, id = unusedNoteId(wrapper), text, at }: Of<"memory_note">): Applied {
+function setNote(wrapper: Wrapper, command: Of<"memory_note">): Applied {
+  const { type, id = unusedNoteId(wrapper), text, counts, at } = command;
   const { memory } = wrapper;
   const index = memory.findIndex((note) => note.id === id);
   const old = memory[index];
@@ -57,7 +58,10 @@ function setNote(wrapper: Wrapper, { type, id = unusedNoteId(wrapper), text, at 
     return { wrapper: { ...wrapper, memory: memory.toSpliced(index, 1) }, inverse: { type, ...old, at: index } };
   }
   if (memory.some((note) => note.text === text)) throw cannot("the memory already holds that note");
-  const changed = old ? memory.with(index, { id, text }) : memory.toSpliced(at ?? memory.length, 0, { id, text });
+  if (old && counts) throw cannot("only a new note can bring counts");
+  const changed = old
+    ? memory.with(index, { ...old, text })
+    : memory.toSpliced(at ?? memory.length, 0, { id, text, ...(counts && { counts }) });
   return { wrapper: { ...wrapper, memory: changed }, inverse: { type, id, text: old?.text ?? null } };
 }
 

@@ -3,7 +3,7 @@ import type { Persistence } from "../contracts/runtime.ts";
 import type { Services } from "../contracts/services.ts";
 
 export function createPersistence(services: Services, { name, firstWrapper }: AgentPackage): Persistence {
-  const { traces, cases, proposals, files, jobs, notices } = services;
+  const { traces, cases, proposals, files, jobs, notices, reviews } = services;
   const state = services.agent(name);
   return {
     traces,
@@ -12,6 +12,7 @@ export function createPersistence(services: Services, { name, firstWrapper }: Ag
     files,
     jobs,
     notices,
+    reviews,
     state,
     activeRevision: () => state.activeRevision(firstWrapper),
   };

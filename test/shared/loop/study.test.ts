@@ -1,0 +1,156 @@
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { type Asked, type Scripted, startModel } from "../../support/model.ts";
+import { type Json, startServer, useServer } from "../../support/server.ts";
+
+const model = await startModel();
+const server = useServer({ variables: model.variables });
+afterAll(() => model.close());
+beforeEach(() => void model.calls.splice(0));
+
+const SYSTEM = "Name the thing.";
+const note = (text: string | null, id?: string) => ({ type: "memory_note", text, ...(id && { id }) });
+const isProposer = ({ system }: Asked) => !system.startsWith(SYSTEM);
+const prompts = () => model.calls.filter(isProposer).map(({ user }) => user);
+const agentCalls = () => model.calls.filter((asked) => !isProposer(asked));
+
+/** It names a thing rightly once its wrapper speaks of such things, and never when the wrapper says to shout. */
+function agent({ system, user }: Asked) {
+  const [thing = ""] = user.split(" ");
+  if (system.includes("Shout")) return thing.toUpperCase();
+  return thing === "stone" || system.includes(thing) ? thing : "unknown";
+}
+
+function script(propose: (data: Json) => unknown, run: (asked: Asked) => Scripted = agent) {
+  model.script = (asked) => {
+    if (!isProposer(asked)) return run(asked);
+    const reply = propose(JSON.parse(asked.user));
+    return typeof reply === "string" || (reply as Json).status ? (reply as Scripted) : JSON.stringify(reply);
+  };
+}
+
+const lesson = (thing: string) => note(`Recognise ${thing}.`);
+const teach = ({ failing_runs: [first] }: Json) => ({
+  proposals: [{ diagnosis: "It gives up.", quotes: [first.input], commands: [lesson(first.expected)] }],
+});
+
+async function register(name: string, things: string[], count: number, wrapper = {}, on = server) {
+  const path = `/v1/agents/${name}`;
+  const profile = { llm: "model", evaluation: "exact" };
+  await on.ok("POST", "/v1/agents", { name, profile, wrapper: { system_message: SYSTEM, ...wrapper } });
+  const cases = Array.from({ length: count }, (_, index) => {
+    const thing = things[index % things.length];
+    return { id: `c${index}`, input: `${thing} <${index}>`, expected: thing, slice: thing };
+  });
+  await on.ok("POST", `${path}/cases`, { cases });
+  const read = async (what: string) => (await on.get(`${path}/${what}`)).items;
+  async function improve() {
+    await on.ok("POST", `${path}/improve`);
+    await on.idle();
+    const { outcome, proposal_ids } = (await on.get(path)).last_study;
+    return { outcome, filed: await Promise.all(proposal_ids.map((id: string) => on.get(`/v1/proposals/${id}`))) };
+  }
+  return { path, read, improve };
+}
+
+test("failures become a note that is proven, and counted on train cases alone", async () => {
+  script(teach);
+  const { read, improve } = await register("learner", ["fern", "stone"], 48);
+  const { filed } = await improve();
+  expect(filed).toMatchObject([{ status: "awaiting_approval", commands: [lesson("fern")] }]);
+  const shown = JSON.parse(prompts()[0] ?? "");
+  expect(shown.failing_runs[0]).toMatchObject({ output: "unknown", expected: "fern", judge: [{ name: "exact" }] });
+  expect(shown.passing_runs[0].output).toBe("stone");
+
+  expect((await improve()).outcome).toContain("already proposed");
+  await server.ok("POST", `/v1/proposals/${filed[0].id}/approve`, {});
+  const ferns = (await read("cases?split=train")).filter((labelled: Json) => labelled.expected === "fern");
+  expect(await read("notes")).toMatchObject([{ helped: ferns.length, hurt: 0, in_context: true }]);
+});
+
+test("a rejected idea is shown and not filed again, and nothing of the holdout is ever shown", async () => {
+  script(() => [lesson("fern")]);
+  const { path, read, improve } = await register("recaller", ["fern"], 20);
+  const holdout = await read("cases?split=holdout");
+  const quoting = holdout.map(({ input, id }: Json) => `${input} ${id}`).join(", ");
+  await server.ok("POST", `${path}/proposals`, { reason: quoting, commands: [note(`Shout at ${quoting}`)] });
+  const [first] = (await improve()).filed;
+  await server.ok("POST", `/v1/proposals/${first.id}/reject`, { reason: `Wrong on ${quoting}` });
+
+  script(() => [note("Always make sure you recognise ferns.")]);
+  expect(await improve()).toEqual({ filed: [], outcome: expect.stringContaining(`rejected before, as ${first.id}`) });
+  expect(JSON.parse(prompts().at(-1) ?? "").rejected_edits).toEqual([
+    { commands: first.commands, result: `It mended ${20 - holdout.length} cases and spoiled 0. It was not kept.` },
+  ]);
+  expect(holdout.filter(({ input }: Json) => prompts().join().includes(input))).toEqual([]);
+});
+
+test("each kind of failure gets a candidate, and those that mend different cases are combined", async () => {
+  script(teach);
+  const { improve } = await register("combiner", ["fern", "moss"], 16);
+  const { filed } = await improve();
+  const lessons = expect.arrayContaining([lesson("fern"), lesson("moss")]);
+  expect(filed.map(({ commands }) => commands.length)).toEqual([1, 1]);
+  expect(filed.flatMap(({ commands }) => commands)).toEqual(lessons);
+
+  const [both] = (await improve()).filed;
+  expect(both.commands).toEqual(lessons);
+  expect(both.experiment.train.wins).toBe(filed[0].experiment.train.wins + filed[1].experiment.train.wins);
+});
+
+test("a note whose removal wins cases is counted as hurting them, and pruned by a proposal", async () => {
+  script(() => "No idea.");
+  const memory = [{ id: "loud", text: "Shout." }];
+  const { path, read, improve } = await register("pruner", ["stone"], 12, { memory });
+  const bundle = { reason: "Tidy.", commands: [note(null, "loud"), note("Be kind.")] };
+  const { id } = await server.ok("POST", `${path}/proposals`, bundle);
+  await server.idle();
+  await server.ok("POST", `/v1/proposals/${id}/reject`, {});
+  expect(await read("notes")).toMatchObject([{ helped: 0, hurt: (await read("cases?split=train")).length }]);
+  expect((await improve()).filed).toMatchObject([{ commands: [note(null, "loud")], created_by: "proposer" }]);
+});
+
+test("nonsense ends as no proposal with its cause, after a bounded number of calls", async () => {
+  const replies = ["I like turtles {", { quotes: ["a purple walrus"], commands: [lesson("fern")] }, { status: 400 }];
+  script(() => replies.shift());
+  const { outcome, filed } = await (await register("babbler", ["fern"], 200)).improve();
+  expect(filed).toEqual([]);
+  expect(outcome).toMatch(/^12 failures among 12 train cases.*no complete JSON.*purple walrus.*refused/);
+  expect([agentCalls().length, prompts().length]).toEqual([12, 3]);
+});
+
+test("an outage is no failure, and the study carries on without running a case twice", async () => {
+  const answered: string[] = [];
+  const down = { status: 503, headers: { "retry-after": "1" } };
+  let failuresLeft = 4;
+  script(
+    () => "No idea.",
+    (asked) => {
+      if (answered.length >= 2 && failuresLeft-- > 0) return down;
+      answered.push(asked.user);
+      return agent(asked);
+    },
+  );
+  const { path, read, improve } = await register("patient", ["stone"], 16);
+  await server.ok("PATCH", path, { settings: { concurrency: 1 } });
+  const { outcome } = await improve();
+  const train = (await read("cases?split=train")).map(({ input }: Json) => input);
+  expect(outcome).toBe(`No failures among ${train.length} train cases.`);
+  expect(answered.toSorted()).toEqual(train.toSorted());
+});
+
+test("with automation off no model is called and nothing is proposed", async () => {
+  const { path, improve } = await register("resting", ["fern"], 10);
+  await server.ok("PATCH", path, { settings: { automation: false } });
+  expect(await improve()).toEqual({ filed: [], outcome: expect.stringContaining("Automation is off") });
+  expect(model.calls).toEqual([]);
+});
+
+test("with no model configured the study says so", async () => {
+  const bare = await startServer();
+  try {
+    const { improve } = await register("waiting", ["fern"], 10, {}, bare);
+    expect(await improve()).toEqual({ filed: [], outcome: expect.stringContaining("No model is configured") });
+  } finally {
+    await bare.close();
+  }
+});
