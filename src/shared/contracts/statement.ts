@@ -22,6 +22,13 @@ export interface StatementRow {
   line: number | null;
 }
 
+/** A line with an amount that is not among the rows. `why` completes "It is …": pending, declined, a balance. */
+export interface LeftOut {
+  /** From 0, as in a row. */
+  line: number;
+  why: string;
+}
+
 export interface Statement {
   /** The account that the file names, as its last four digits where it has a number. */
   account: string | null;
@@ -33,6 +40,7 @@ export interface Statement {
   opening_cents: number | null;
   closing_cents: number | null;
   rows: StatementRow[];
+  left_out?: LeftOut[];
 }
 
 const Column = z.union([z.int().min(1).max(200), z.string().min(1).max(200)]);

@@ -8,14 +8,21 @@ import { isOfx } from "./statement/ofx.ts";
 const SAMPLE_LINES = 250;
 const SAMPLE_WIDTH = 1_000;
 
+function sample({ source, lines }: DocumentText): DocumentText {
+  const filled = lines.slice(0, SAMPLE_LINES * 4).filter((line) => line.text.trim() !== "");
+  return {
+    source,
+    lines: filled.slice(0, SAMPLE_LINES).map((line) => ({ ...line, text: line.text.slice(0, SAMPLE_WIDTH) })),
+  };
+}
+
+/** The kind of a statement or a ledger; null for any other document. */
+export const listKind = (text: DocumentText): DocumentKind | null => rowsKind(sample(text));
+
 /** The kind of a document that came with none, from its content alone. */
 export function classify(text: DocumentText): DocumentKind {
   if (isOfx(text)) return "statement";
-  const lines = text.lines.slice(0, SAMPLE_LINES).map((line) => ({ ...line, text: line.text.slice(0, SAMPLE_WIDTH) }));
-  const texts = lines.map((line) => line.text);
+  const texts = sample(text).lines.map((line) => line.text);
   if (text.source === "json") return paperKind(texts) === "invoice" ? "invoice" : "receipt";
-  return (
-    rowsKind({ source: text.source, lines }) ??
-    (isTaxDocument(texts) ? "tax_document" : paperKind(texts, text.source === "ocr"))
-  );
+  return listKind(text) ?? (isTaxDocument(texts) ? "tax_document" : paperKind(texts, text.source === "ocr"));
 }

@@ -1,6 +1,7 @@
 import { unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
 import type { TextLine } from "../../contracts/text.ts";
+import { listKind } from "../../finance/classify.ts";
 import { linesFromJson, looksLikeJson, splitLines } from "../../finance/receipt/json.ts";
 import { isOfx } from "../../finance/statement/ofx.ts";
 import { parseTable } from "../../finance/statement/table.ts";
@@ -13,6 +14,7 @@ const MAX_EXPORT_LINES = 1_000_000;
 const SAMPLE_BYTES = 4_096;
 const HEAD_CHARACTERS = 32_768;
 const LINE_END = /\r\n?|\n/;
+const PRINTED_LINE_END = /\f?(?:\r\n?|\n)\f?|[\f\u2028\u2029]/;
 
 /** A till's printer leaves a few control codes in a saved receipt; in binary data they are one character in ten. */
 function isBinary(text: string): boolean {
@@ -61,5 +63,9 @@ export function extractPlain(bytes: Uint8Array): Extraction | null {
   }
   const lines = splitLines(text);
   if (lines.length === 0) return { media_type, ...unreadable("The file is blank. Check that it is the right one.") };
-  return { media_type, outcome: "text", text: { source: "text", lines: numbered(lines) } };
+  const compact = { source: "text" as const, lines: numbered(lines) };
+  if (listKind(compact) === null) return { media_type, outcome: "text", text: compact };
+  // A hold names a line of a statement or a ledger by its number, which has to be the one that an editor shows.
+  const whole = text.split(PRINTED_LINE_END).map((line) => line.replace(/[^\P{Cc}\t]|[\u200b\ufeff]/gu, ""));
+  return { media_type, outcome: "text", text: { source: "text", lines: numbered(whole) } };
 }

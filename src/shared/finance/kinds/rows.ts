@@ -2,12 +2,15 @@ import type { DocumentKind } from "../../contracts/documents.ts";
 import type { DocumentText } from "../../contracts/text.ts";
 import { numberIn, readHeadings } from "../ledger/columns.ts";
 import { NUMBERED } from "../ledger/entry.ts";
+import { readLabelled } from "../ledger/labelled.ts";
 import { findAmounts } from "../money.ts";
+import { dateReader, serialDay } from "../statement/cell-date.ts";
+import { isHeading } from "../statement/columns.ts";
 import { findDays, isDay } from "../statement/printed/days.ts";
 import { tidy } from "../statement/printed/figures.ts";
 import { isRowLike } from "../statement/printed/head.ts";
 import { CLOSING, OPENING } from "../statement/printed/wording.ts";
-import { parseTable, type TableRow } from "../statement/table.ts";
+import { parseTable, serialColumn, type TableRow } from "../statement/table.ts";
 
 const REGISTER =
   /\b(?:check|cheque|checkbook|mom'?s?)\b.{0,12}\b(?:register|ledger|log)\b|\bcheck ?book\b|^ledger\b(?! bal)|\bchecks written\b/i;
@@ -24,15 +27,22 @@ const dated = (text: string): boolean => findDays(text).some(isDay);
 /** A line that starts with a check's number, before or after its date, and has words and an amount. */
 function isCheckLine(line: string): boolean {
   const [day] = findDays(line);
-  const rest = (day ? line.replace(day.text, " ") : line).replace(/^[\s,;|"-]+/, "");
+  const rest = (day ? line.replace(day.text, " ") : line).replace(/^(?:[\s,;|"]|-(?!\d))+/, "");
   const labelled = NUMBERED.exec(rest);
-  const number = labelled?.index === 0 ? labelled[0] : day && /^\d{3,5}(?=[\s,;|"])/.exec(rest)?.[0];
+  const number =
+    labelled?.index === 0 ? labelled[0] : day && /^\d{3,5}(?=[\s,;|"])(?!,\d\d?(?![\d./]))/.exec(rest)?.[0];
   return (
     Boolean(number) &&
     /[a-z]{3}/i.test(rest.slice(number?.length)) &&
     (findAmounts(rest.replace(/,(?=\d+\.)/g, " ")).length > 0 ||
       (day !== undefined && /[\s,;|]\d+(?:\.\d)?$/.test(rest)))
   );
+}
+
+function withDays(table: TableRow[]): TableRow[] {
+  const readDate = dateReader();
+  if (serialColumn(table) === null || table.some(({ cells }) => cells.some((cell) => readDate(cell)))) return table;
+  return table.map(({ line, cells }) => ({ line, cells: cells.map((cell) => serialDay(cell) ?? cell) }));
 }
 
 function tableKind(rows: TableRow[]): DocumentKind | null {
@@ -59,8 +69,10 @@ function tableKind(rows: TableRow[]): DocumentKind | null {
     .slice(0, 20)
     .some(
       ({ cells }) =>
-        cells.length >= 3 && cells.some((cell) => /^[^\d]*dat(?:e|um|o)\b[^\d]*$/i.test(cell)) && !figures(cells),
+        cells.length >= 3 && cells.some((cell) => /^[^\d]*dat(?:e|etime|um|o)\b[^\d]*$/i.test(cell)) && !figures(cells),
     );
+  if (entries.length > 0 && rows.slice(0, 20).some(({ cells }) => cells.length >= 3 && isHeading(cells, dateReader())))
+    return "statement";
   return (headed && (entries.length > 0 || rows.length === 1 || header)) ||
     entries.length * 2 > rows.length - ((entries[0]?.cells.length ?? 0) > 3 ? 1 : 0) ||
     entries.length >= 5
@@ -88,8 +100,11 @@ export function rowsKind(text: DocumentText): DocumentKind | null {
   )
     return "moms_ledger";
 
+  const stubs = readLabelled(text)?.filter((line) => line.kind === "entry" && line.check_number && line.payee);
+  if (stubs?.length && !billed) return "moms_ledger";
+
   const table = parseTable(text);
-  const tabled = table && tableKind(table);
+  const tabled = table && tableKind(withDays(table));
   if (tabled && !(billed && says(/^"?(?:invoice|receipt|sub ?total|bill to)\b/i) && says(/^\W*(?:total|amount due)/i)))
     return tabled;
 
@@ -106,5 +121,6 @@ export function rowsKind(text: DocumentText): DocumentKind | null {
   if (rows > 0 && ((titled && (bank || rows > 1)) || (rows > 1 && (bank || says(BANK_ONLY)) && rows * 2 >= amounts)))
     return paper;
   if (titled && bank && amounts > 1 && says(/^(?:withdrawals|deposits)\b/i)) return paper;
+  if (rest.length === 0 && lines.some((line) => / -\$?\d[\d,]*\.\d\d$/.test(line))) return paper;
   return rows >= 3 && rows * 3 >= amounts * 2 ? paper : null;
 }

@@ -1,9 +1,10 @@
 import type { StatementAnswer } from "../../contracts/statement.ts";
 import { parseAmount } from "../money.ts";
+import { serialDay } from "../statement/cell-date.ts";
 import { findDays } from "../statement/printed/days.ts";
 import { wordsOf } from "../statement/printed/wording.ts";
 import type { TableRow } from "../statement/table.ts";
-import { type LedgerLine, MONEY_IN, SUM, VOID } from "./entry.ts";
+import { isCheckTotal, type LedgerLine, MONEY_IN, SUM, VOID } from "./entry.ts";
 
 const HEADINGS = {
   balance: /\bbal(?:ance)?\b/,
@@ -27,13 +28,20 @@ export function numberIn(cell: string): string | null {
   );
 }
 
+export function roleOf(heading: string): Role | undefined {
+  const name = wordsOf(heading) || heading;
+  return (Object.keys(HEADINGS) as Role[]).find((each) => HEADINGS[each].test(name));
+}
+
+/** A spreadsheet that has lost a cell's format shows its date as a count of days. */
+export const withoutSerial = (cell: string): string => serialDay(cell) ?? cell;
+
 /** The column of each role, if `cells` are a register's headings. */
 export function readHeadings(cells: string[], answer: StatementAnswer["columns"] = {}): Places | null {
   if (cells.some((cell) => /\d\d/.test(cell))) return null;
   const places: Places = {};
   for (const [at, cell] of cells.entries()) {
-    const name = wordsOf(cell) || cell;
-    const role = (Object.keys(HEADINGS) as Role[]).find((each) => HEADINGS[each].test(name));
+    const role = roleOf(cell);
     if (role) places[role] ??= at;
   }
   for (const [role, column] of Object.entries(answer)) {
@@ -58,9 +66,10 @@ export function readRow({ line, cells }: TableRow, places: Places): LedgerLine {
     places.credit === undefined
       ? !check_number && [payee, cell("number")].some((each) => MONEY_IN.test(each))
       : !cents && cell("credit") !== "";
+  if (summed && cents && cells.some(isCheckTotal)) return { line, kind: "passed", balance, total: Math.abs(cents) };
   if (summed || voided || deposit || cents === 0) return { line, kind: "passed", balance };
   if (cell("amount") === "" && !payee && balance !== null) return { line, kind: "passed", balance };
-  const day = findDays(cell("date").replace(/(?<=\d)T\d.*/, ""))[0] ?? null;
+  const day = findDays(withoutSerial(cell("date")).replace(/(?<=\d)T\d.*/, ""))[0] ?? null;
   if (cents === null && cells.filter((each) => each !== "").length === 1)
     return { line, kind: "note", text: cells.join(" ") };
   if (cents === null || (day === null && /\d/.test(cell("date")))) return { line, kind: "unread" };

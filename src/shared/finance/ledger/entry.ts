@@ -13,7 +13,7 @@ export type Written = {
 /** What one line of a register is. Deposits, voids and totals are `passed`; a `note` may give the page's year. */
 export type LedgerLine = { line: number } & (
   | Written
-  | { kind: "passed"; balance: number | null }
+  | { kind: "passed"; balance: number | null; total?: number }
   | { kind: "note"; text: string }
   | { kind: "unread" }
 );
@@ -23,5 +23,6 @@ export const MONEY_IN =
   /^(?:(?:mobile|direct|cash|atm|bank) )?(?:deposits?|dep|interest|dividend|credit$|transfer from)\b/i;
 export const SUM =
   /^(?:(?:(?:page|month|monthly|grand|sub) ?)?totals?(?: (?:for|of|checks?|paid|written|spent|payments|deposits|this)\b.*)?|[a-z]+ total|(?:(?:beginning|opening|starting|previous|ending|closing|new|current) )?bal(?:ance)?\b.{0,20}|(?:brought|carried) (?:forward|over))$/i;
+export const isCheckTotal = (label: string): boolean => /total/i.test(label) && !/deposit|bal/i.test(label);
 export const NUMBERED =
   /(?:\b(?:check|cheque|chk|ck)\.? ?(?:#|no\.?|number)?|^no\.?|^#)[ :]*0*(\d{1,8})\b(?![/.]\d|-\d)/i;

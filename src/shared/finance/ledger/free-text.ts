@@ -1,7 +1,7 @@
 import { findAmounts, parseAmount } from "../money.ts";
 import { type Day, findDays, isDay, MONTH } from "../statement/printed/days.ts";
 import { tidy } from "../statement/printed/figures.ts";
-import { type LedgerLine, MONEY_IN, NUMBERED, SUM, VOID } from "./entry.ts";
+import { isCheckTotal, type LedgerLine, MONEY_IN, NUMBERED, SUM, VOID } from "./entry.ts";
 
 export type Page = { ocr: boolean; year: number };
 type Priced = { before: string; after: string; amounts: number[] };
@@ -71,6 +71,8 @@ export function readFreeLine(raw: string, line: number, page: Page): LedgerLine 
   const [cents = 0, ...others] = priced?.amounts.filter((each) => each !== 0) ?? [];
   const balance = others.at(-1) ?? null;
   if (VOID.test(text) && (check_number || priced)) return { line, kind: "passed", balance };
+  if (!check_number && priced && SUM.test(name ?? "") && isCheckTotal(name ?? ""))
+    return { line, kind: "passed", balance: null, total: Math.abs(cents) };
   if (!check_number && priced && SUM.test(name ?? ""))
     return { line, kind: "passed", balance: /total/i.test(name ?? "") ? null : (balance ?? cents) };
   if (!check_number && MONEY_IN.test(name ?? "")) return { line, kind: "passed", balance };

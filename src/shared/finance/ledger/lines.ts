@@ -1,13 +1,17 @@
 import type { StatementAnswer } from "../../contracts/statement.ts";
 import type { DocumentText } from "../../contracts/text.ts";
+import { findDays } from "../statement/printed/days.ts";
 import { parseTable } from "../statement/table.ts";
-import { type Places, readHeadings, readRow } from "./columns.ts";
+import { type Places, readHeadings, readRow, withoutSerial } from "./columns.ts";
 import type { LedgerLine } from "./entry.ts";
 import { readFreeLine } from "./free-text.ts";
+import { readLabelled } from "./labelled.ts";
 
 /** What each line of a register is: by its column where there are headings, else by the shapes of its parts. */
 export function readLines(text: DocumentText, year: number, columns?: StatementAnswer["columns"]): LedgerLine[] {
   const page = { ocr: text.source === "ocr", year };
+  const labelled = readLabelled(text);
+  if (labelled) return labelled;
   const table = parseTable(text);
   if (!table) return text.lines.map((line, at) => readFreeLine(line.text, at, page));
   let places: Places | null = null;
@@ -33,6 +37,10 @@ export function readLines(text: DocumentText, year: number, columns?: StatementA
       return readRow({ line, cells: /\d/.test(cells[0] ?? "") ? ["", ...cells] : cells }, places);
     }
     if (overflows && !typed) return { line, kind: "unread" };
+    // Left as it is, a date saved as a count of days would be taken for the amount.
+    const undated = cells.length >= 4 && findDays(cells.join("  ")).length === 0;
+    const serial = undated ? cells.slice(0, -1).findLastIndex((cell) => /^4\d{4}$/.test(cell)) : -1;
+    if (serial >= 0) return readFreeLine(cells.with(serial, withoutSerial(cells[serial] ?? "")).join("  "), line, page);
     return readFreeLine(typed ? raw.replace(/,(?! |\d{3}\b)|(?<!\d),(?! )/g, ", ") : cells.join("  "), line, page);
   });
 }

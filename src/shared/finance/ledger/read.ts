@@ -6,6 +6,7 @@ import {
   type StatementQuestion,
 } from "../../contracts/statement.ts";
 import type { DocumentText } from "../../contracts/text.ts";
+import { describeDifference } from "../statement/outcome.ts";
 import { provenOrder } from "../statement/printed/days.ts";
 import type { LedgerLine, Written } from "./entry.ts";
 import { readLines } from "./lines.ts";
@@ -33,6 +34,22 @@ function byBalance(lines: LedgerLine[]): { deposits: Set<Entry>; off: Entry[] } 
     balance = next;
   }
   return found;
+}
+
+/** The first total that is the sum neither of the checks since the last one nor of all so far, and how far off it is. */
+function missedTotal(lines: LedgerLine[]): { line: number; difference: number } | null {
+  let [all, recent] = [0, 0];
+  const whole = lines.reduce((sum, line) => sum + (line.kind === "entry" ? line.cents : 0), 0);
+  for (const line of lines) {
+    if (line.kind === "entry") [all, recent] = [all + line.cents, recent + line.cents];
+    if (line.kind !== "passed") continue;
+    // Below a deposit, a void check or a balance carried over, a total may count it or not.
+    if (line.total === undefined) return null;
+    if (all > 0 && ![all, recent, whole].includes(line.total))
+      return { line: line.line, difference: line.total - (recent || all) };
+    recent = 0;
+  }
+  return null;
 }
 
 /** Reads a check register, typed or scanned. Deposits and void checks are no entries. */
@@ -80,6 +97,12 @@ export function readLedger(text: DocumentText, options: StatementOptions): Ledge
     );
   }
   if (answer.accept) return { outcome: "read", entries };
+  const missed = deposits.size === 0 ? missedTotal(lines) : null;
+  if (missed)
+    return hold(
+      "accept",
+      `${quote(missed.line)} is ${describeDifference(missed.difference)} away from the sum of the checks. Correct the page, or answer accept.`,
+    );
   const balances = lines.filter((line) => "balance" in line && line.balance !== null).length;
   const titled = text.lines.slice(0, 20).some((line) => /\bbal(?:ance)?\b/i.test(line.text));
   const twice =

@@ -34,6 +34,11 @@ function read(cell: string): CellDate | null {
   return /^[\s,.(']*(?:\p{L}{2,3}|\p{L}+(?:day|tag))?[\s,.)]*$/u.test(rest) ? { ...date, yearless } : null;
 }
 
+export function serialDay(cell: string): string | null {
+  if (!SERIAL.test(cell)) return null;
+  return new Date(EXCEL_EPOCH + Number(cell.slice(0, 5)) * 86_400_000).toISOString().slice(0, 10);
+}
+
 export type DateReader = (cell: string, serials?: boolean) => CellDate | null;
 
 /** Reads cells that hold a date and nothing else. It remembers them, as a long statement has few distinct days. */
@@ -41,10 +46,8 @@ export function dateReader(): DateReader {
   const seen = new Map<string, CellDate | null>();
   return (cell, serials = false) => {
     if (cell.length > 60 || cell.length < 3) return null;
-    if (SERIAL.test(cell)) {
-      const day = new Date(EXCEL_EPOCH + Number(cell.slice(0, 5)) * 86_400_000).toISOString().slice(0, 10);
-      return serials ? { readings: { MDY: day, DMY: day }, proves: null, yearless: false } : null;
-    }
+    const counted = serialDay(cell);
+    if (counted) return serials ? { readings: { MDY: counted, DMY: counted }, proves: null, yearless: false } : null;
     const day = cell.replace(TIME, "");
     if (!seen.has(day)) seen.set(day, read(day));
     return seen.get(day) ?? null;

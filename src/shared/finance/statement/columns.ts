@@ -5,7 +5,7 @@ import { plain, type Role, rolesOf } from "./headings.ts";
 import { type Doubt, quoted } from "./outcome.ts";
 import { bestChain, isRunning } from "./running-balance.ts";
 import type { TableRow } from "./table.ts";
-import { directionOf } from "./wording.ts";
+import { directionOf, isKind } from "./wording.ts";
 
 /** `start` is the index of the first row below the headings. */
 export type Head = { headings: string[]; start: number };
@@ -48,6 +48,9 @@ export function findHead(rows: TableRow[], readDate: DateReader): Head | null {
 
 type Money = Pick<Columns, "amount" | "debit" | "credit" | "balance">;
 
+const takeTurns = (left: (number | null)[], right: (number | null)[]): boolean =>
+  left.every((cents, row) => !cents || !right[row]);
+
 /** Tells amount, debit, credit and balance apart by their values. */
 function inferMoney(sample: string[][], candidates: number[]): Money | null {
   const values = (column: number): (number | null)[] => sample.map((cells) => looseAmount(cells[column] ?? ""));
@@ -55,7 +58,11 @@ function inferMoney(sample: string[][], candidates: number[]): Money | null {
   if (first === undefined || candidates.length > 3) return null;
   if (second === undefined) return { amount: first };
   const [left, right] = [values(first), values(second)];
-  if (left.every((cents, row) => !cents || !right[row])) return { debit: first, credit: second, balance: third };
+  for (const debit of candidates) {
+    const credit = candidates.find((column) => column > debit && takeTurns(values(debit), values(column)));
+    if (credit !== undefined)
+      return { debit, credit, balance: candidates.find((column) => column !== debit && column !== credit) };
+  }
   for (const amount of candidates) {
     for (const balance of candidates.filter((column) => column !== amount)) {
       const balances = values(balance);
@@ -63,8 +70,13 @@ function inferMoney(sample: string[][], candidates: number[]): Money | null {
       if (isRunning(bestChain(steps, null))) return { amount, balance };
     }
   }
-  const signed = left.some((cents) => (cents ?? 0) < 0) && right.every((cents) => (cents ?? 0) >= 0);
-  return signed && third === undefined ? { amount: first, balance: second } : null;
+  const [leftSigned, rightSigned] = [left, right].map((column) => column.some((cents) => (cents ?? 0) < 0));
+  if (third !== undefined || leftSigned === rightSigned) return null;
+  if (leftSigned) return { amount: first, balance: second };
+  // An overdrawn balance is negative too, so against the usual order the balance must also be the larger by far.
+  const size = (column: (number | null)[]): number =>
+    column.reduce((sum: number, cents) => sum + Math.abs(cents ?? 0), 0);
+  return size(left) > size(right) * 2 ? { amount: second, balance: first } : null;
 }
 
 function answered(
@@ -110,10 +122,19 @@ export function findColumns(
   const roles = rolesOf(head.headings);
   const named = new Set(Object.values(roles).flat());
   const isDates = (column: number): boolean => mostly(column, (cell) => readDate(cell, true));
+  const spelt = all.filter((column) => mostly(column, (cell) => readDate(cell)));
+  // Of two dates with no headings, the purchase's comes before the posting's.
+  const notAfter = (column: number, other: number): boolean =>
+    filled(column).length >= filled(other).length &&
+    sample.every((cells) => {
+      const [own, its] = [column, other].map((at) => readDate(cells[at] ?? "")?.readings);
+      return !own || !its || own.MDY <= its.MDY || own.DMY <= its.DMY;
+    });
   const date =
     chosen.date ??
     [...roles.date, ...roles.posted].find(isDates) ??
-    all.find((column) => mostly(column, (cell) => readDate(cell))) ??
+    spelt.find((column) => spelt.every((other) => notAfter(column, other))) ??
+    spelt[0] ??
     roles.date[0] ??
     roles.posted[0] ??
     all.find(isDates);
@@ -139,7 +160,11 @@ export function findColumns(
       (column) => !named.has(column) && column !== date && column !== chosen.balance && isMoney(column),
     );
     const unlikeIds = numeric.filter((column) => filled(column).some((cell) => /\D/.test(cell) && !readDate(cell)));
-    money = inferMoney(sample, unlikeIds.length > 0 ? unlikeIds : numeric);
+    // A spreadsheet drops ".00", which leaves a column of round deposits looking like ids. It fills the other's gaps.
+    const fillsGaps = (column: number): boolean =>
+      unlikeIds.some((other) => sample.every((cells) => !cells[other] !== !cells[column]));
+    const likely = numeric.filter((column) => unlikeIds.includes(column) || fillsGaps(column));
+    money = inferMoney(sample, likely.length > 0 ? likely : numeric);
     unlabelled = money?.debit !== undefined;
   }
   if (date === undefined || !money) {
@@ -151,7 +176,12 @@ export function findColumns(
   const direction = all.find(
     (column) => filled(column).length > 0 && filled(column).every((cell) => directionOf(cell) !== 0),
   );
-  const letters = (column: number): number => [...new Set(filled(column))].join("").replace(/\P{L}/gu, "").length;
+  // A column of kinds can have longer words than the payees beside it, and they name no vendor.
+  const letters = (column: number): number =>
+    [...new Set(filled(column))].reduce(
+      (sum, cell) => sum + cell.replace(/\P{L}/gu, "").length / (isKind(cell) ? 10 : 1),
+      0,
+    );
   const wordy = all
     .filter(
       (column) =>
@@ -163,6 +193,7 @@ export function findColumns(
     chosen.description ?? [],
     roles.description.filter((column) => column !== direction),
     wordy,
+    roles.description,
   ].flat();
   const whole = (column: number): boolean =>
     filled(column).length < sample.length && mostly(column, (cell) => /^\d{3,6}$/.test(cell));

@@ -1,12 +1,13 @@
 import type { DateOrder } from "../../contracts/receipt.ts";
 import type { StatementAnswer } from "../../contracts/statement.ts";
-import { findDates, parseDate } from "../dates.ts";
+import { daysBetween, findDates, parseDate } from "../dates.ts";
 import { type DecimalMark, provenDecimal } from "./cell-amount.ts";
 import { type DateReader, sortedOrder, withYears } from "./cell-date.ts";
 import { type Columns, type Head, looseAmount } from "./columns.ts";
 import { cellAt, type Dialect, type Sorted } from "./entries.ts";
 import { plain } from "./headings.ts";
 import { type Doubt, lineDoubt, quoted } from "./outcome.ts";
+import { periodOf, readDating, titleYear } from "./printed/head.ts";
 import type { TableRow } from "./table.ts";
 
 /**
@@ -65,6 +66,18 @@ export function settleDecimal(
   return { decimal: given ?? (dotted && votes["."] === 0 ? "," : "."), doubt: given ? null : unclear };
 }
 
+/** The year of the latest of `days`, which have none, by the period, the month or the year in a title. */
+function titledYear(notes: TableRow[], days: string[], order: DateOrder): number | undefined {
+  const lines = notes.slice(0, 40).map(({ cells }) => cells.join(" ").trim().slice(0, 500));
+  const dating = readDating(lines);
+  const end = periodOf(dating, order)?.to ?? dating.month ?? parseDate(dating.issued?.text ?? "", order);
+  if (!end) return titleYear(lines);
+  const year = Number(end.slice(0, 4));
+  const latest = withYears(days, year).sort().at(-1) ?? end;
+  // December's rows under a title that ends in January.
+  return daysBetween(end, latest) > 62 ? year - 1 : year;
+}
+
 /** Each entry's day, and the order that it was read in. */
 export function settleDates(
   { entries, notes }: Sorted,
@@ -106,11 +119,10 @@ export function settleDates(
   if (yearless) {
     const written = quoted(cellAt(yearless.cells, columns.date));
     const latest = entries.findLast((entry) => !entry.date.yearless);
-    if (answer.year) {
-      const filled = withYears(
-        days.map((day) => `2000${day.slice(4)}`),
-        answer.year,
-      );
+    const bare = days.map((day) => `2000${day.slice(4)}`);
+    const year = answer.year ?? titledYear(notes, bare, order);
+    if (year) {
+      const filled = withYears(bare, year);
       days = latest ? days.map((day, index) => (entries[index]?.date.yearless ? (filled[index] ?? day) : day)) : filled;
       const lost = entries.find((_, index) => parseDate(days[index] ?? "", order) === null);
       if (lost) doubt ??= lineDoubt(lost.line, "has 29 February in a year without one");

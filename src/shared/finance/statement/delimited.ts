@@ -22,6 +22,11 @@ import { hasCardHeadings, isCardPayment } from "./wording.ts";
 const ACCOUNT = /\b(?:account|acct|card|konto(?:nummer)?|iban|compte)\b[^\d]{0,30}(\d[\d *xX-]{2,40})(?![\d/.,])/i;
 const CHECK = /^(?:check|cheque|chk|chq)(?: paid| no\.?| number)? ?#? ?(\d{1,8})\b/i;
 
+const NO_ROWS: StatementReading = {
+  outcome: "unreadable",
+  reason: "The file has headings but no transactions. Check the period that was downloaded.",
+};
+
 const shared = (values: (string | null)[]): string | null => (new Set(values).size === 1 ? (values[0] ?? null) : null);
 
 /** Some files have taken the fee out of the amount already, and only the balance tells. */
@@ -70,6 +75,8 @@ export function readDelimited(table: TableRow[], options: StatementOptions, last
   const sorted = sortRows(kept, dialect, lastLine, answer.accept === true);
   const { entries, figures } = sorted;
   if (entries.length > MAX_STATEMENT_ROWS) return TOO_MANY_ROWS;
+  const balanced = figures.opening.length + figures.closing.length > 0;
+  if (entries.length === 0 && sorted.leftOut.length === 0 && !sorted.doubt && !balanced) return NO_ROWS;
   const { days, order, doubt: dateDoubt } = settleDates(sorted, dialect, answer, options.date_order);
   const [firstDay = "", lastDay = ""] = [days[0], days.at(-1)];
   const newestFirst = firstDay === lastDay ? null : firstDay > lastDay;
@@ -88,9 +95,14 @@ export function readDelimited(table: TableRow[], options: StatementOptions, last
   const feeDoubt = applyFees(entries, dialect, newestFirst);
 
   const notes = kept.slice(0, Math.max(0, head.start - 1)).map(({ cells }) => cells.join("  ").trim().slice(0, 500));
+  const money = [columns.amount, columns.debit, columns.credit];
   const unit = currencyIn(cellAt(head.headings, columns.amount ?? columns.debit));
+  const beside = (cells: string[]): string | null => {
+    const marked = money.map((column) => cellAt(cells, column)).find((cell) => /[€£]|[A-Z]{3}/.test(cell));
+    return marked ? currencyIn(marked) : null;
+  };
   const currencyOf = ({ cells }: Entry): string | null =>
-    /^[a-z]{3}$/i.exec(cellAt(cells, columns.currency))?.[0].toUpperCase() ?? unit;
+    /^[a-z]{3}$/i.exec(cellAt(cells, columns.currency))?.[0].toUpperCase() ?? beside(cells) ?? unit;
   const accountOf = ({ cells }: Entry): string | null => lastFour(cellAt(cells, columns.account));
   // One card account lists a number for each holder's card.
   const several = !cardHeadings && new Set(entries.map(accountOf).filter(Boolean)).size > 1;
@@ -130,6 +142,7 @@ export function readDelimited(table: TableRow[], options: StatementOptions, last
       account: several ? accountOf(entry) : null,
       line: entry.line,
     })),
+    left_out: sorted.leftOut,
   };
   const doubt =
     decimalDoubt ?? sorted.doubt ?? dateDoubt ?? signs?.doubt ?? feeDoubt ?? (answer.accept ? null : balances.doubt);

@@ -1,3 +1,4 @@
+import type { LeftOut } from "../../contracts/statement.ts";
 import { type CellAmount, type DecimalMark, readAmount } from "./cell-amount.ts";
 import type { CellDate, DateReader } from "./cell-date.ts";
 import { type Columns, type Head, isHeading, looseAmount } from "./columns.ts";
@@ -5,7 +6,7 @@ import { type Figures, labelOf } from "./figures.ts";
 import { plain } from "./headings.ts";
 import { acceptDoubt, collapse, type Doubt, lineDoubt, quoted } from "./outcome.ts";
 import type { TableRow } from "./table.ts";
-import { type Direction, directionOf, UNSETTLED } from "./wording.ts";
+import { type Direction, directionOf, sectionDirection, UNSETTLED } from "./wording.ts";
 
 /** A transaction whose sign and date order are not yet settled. */
 export type Entry = TableRow & {
@@ -13,6 +14,8 @@ export type Entry = TableRow & {
   cents: number;
   balance: number | null;
   direction: Direction;
+  /** What a title above it, such as Withdrawals, says. */
+  section: Direction;
   description: string;
   type: string;
 };
@@ -24,6 +27,7 @@ export type Sorted = {
   notes: TableRow[];
   /** The balances beside rows that were left out as pending or declined. */
   omitted: number[];
+  leftOut: LeftOut[];
   doubt: Doubt | null;
 };
 
@@ -55,6 +59,9 @@ function takeFigure(cells: string[], dated: boolean, inBody: boolean, dialect: D
   const label = labelOf(cells[at] ?? "");
   // Total is also a chain of filling stations.
   if (!label || (dated && label === "total")) return false;
+  // New Balance sells shoes. A file that closes with a balance among its rows opens with one too.
+  const priced = [columns.amount, columns.debit, columns.credit].some((column) => /[1-9]/.test(cellAt(cells, column)));
+  if (dated && priced && figures.opening.length === 0 && plain(cells[at] ?? "") === "new balance") return false;
   const read = (cell: string): number | null => signed(readAmount(cell, decimal));
   const add = (to: number[], cents: number | null | undefined): void => {
     if (typeof cents === "number") to.push(cents);
@@ -67,7 +74,7 @@ function takeFigure(cells: string[], dated: boolean, inBody: boolean, dialect: D
   const own = inBody
     ? read(cellAt(cells, label === "total" ? (columns.net ?? columns.amount) : columns.balance))
     : null;
-  const beside = cells.slice(at + 1).filter((cell) => !readDate(cell));
+  const beside = [...cells.slice(at + 1), ...cells.slice(0, at)].filter((cell) => !readDate(cell));
   const bare = label === "total" && !inBody && !beside.some((cell) => /[.,]/.test(cell));
   if (!bare) add(figures[label], own ?? beside.map(read).find((cents) => cents !== null));
   return true;
@@ -101,7 +108,14 @@ function isCutOff(entries: Entry[], money: number[]): boolean {
 export function sortRows(rows: TableRow[], dialect: Dialect, lastLine: number, accept: boolean): Sorted {
   const { head, columns, decimal, readDate } = dialect;
   const figures: Figures = { opening: [], closing: [], out: [], in: [], total: [], other: [] };
-  const sorted: Sorted = { entries: [], figures, notes: rows.slice(0, head.start), omitted: [], doubt: null };
+  const sorted: Sorted = {
+    entries: [],
+    figures,
+    notes: rows.slice(0, head.start),
+    omitted: [],
+    leftOut: [],
+    doubt: null,
+  };
   for (const { cells } of sorted.notes.slice(0, -1)) takeFigure(cells, false, false, dialect, figures);
   const body = rows.slice(head.start);
   const money = [columns.net ?? columns.amount, columns.debit, columns.credit].filter((column) => column !== undefined);
@@ -114,6 +128,8 @@ export function sortRows(rows: TableRow[], dialect: Dialect, lastLine: number, a
   );
   const usual = usualWidth(body.filter(({ cells }) => readDate(cellAt(cells, columns.date), true)));
 
+  let section = sorted.notes.map(({ cells }) => sectionDirection(cells)).findLast((said) => said !== null) ?? 0;
+
   const sort = (row: TableRow): string | null => {
     const { cells } = row;
     const written = cellAt(cells, columns.date) || cellAt(cells, columns.posted);
@@ -125,14 +141,22 @@ export function sortRows(rows: TableRow[], dialect: Dialect, lastLine: number, a
     const description = collapse(
       cellAt(
         cells,
-        columns.descriptions.find((column) => cells[column]),
+        columns.descriptions.find((column) => cells[column] && !/^no description$/i.test(cells[column])),
       ),
     );
-    if (UNSETTLED.test(cellAt(cells, columns.status)) || UNSETTLED.test(written)) {
+    const unsettled = [cellAt(cells, columns.status), written].find((cell) => UNSETTLED.test(cell));
+    if (unsettled) {
+      if (amounts.some(Boolean)) sorted.leftOut.push({ line: row.line, why: unsettled.toLowerCase() });
       if (balance !== null) sorted.omitted.push(balance);
       return null;
     }
-    if (takeFigure(cells, date !== null, true, dialect, figures)) return null;
+    const balances = figures.other.length;
+    if (takeFigure(cells, date !== null, true, dialect, figures)) {
+      // No sum checks a bare "Balance", so nothing else would show that it was a payee after all.
+      if (date && amounts.some(Boolean) && figures.other.length > balances)
+        sorted.leftOut.push({ line: row.line, why: "a balance" });
+      return null;
+    }
     if (!date) {
       if (isHeading(cells, readDate)) {
         const same = cells.every((cell, column) => plain(cell) === plain(cellAt(head.headings, column)));
@@ -143,7 +167,10 @@ export function sortRows(rows: TableRow[], dialect: Dialect, lastLine: number, a
         cells.some((cell) => /[.,]/.test(cell) && looseAmount(cell) !== null && !readDate(cell));
       const unsplit = /^\W?\d+[-/.]\d+[-/.]\d.*\d[.,]\d\d/.test(cells.join(" ").slice(0, 500));
       const stub = row.line === lastLine && /^"?\d[-\d/.]*$/.test(written);
-      if (amounts.some(Boolean) || displaced || unsplit || stub) return `has ${quoted(written)} where a date belongs`;
+      const garbled = /[^-:=_ ]/.test(written) && description !== "" && amounts.includes(null) && cells.length >= usual;
+      if (amounts.some(Boolean) || displaced || unsplit || stub || garbled)
+        return `has ${quoted(written)} where a date belongs`;
+      section = sectionDirection(cells) ?? section;
       sorted.notes.push(row);
       return null;
     }
@@ -169,6 +196,7 @@ export function sortRows(rows: TableRow[], dialect: Dialect, lastLine: number, a
       cents,
       balance,
       direction,
+      section,
       description,
       type: cellAt(cells, columns.type),
     });

@@ -13,7 +13,7 @@ const HEADINGS = {
   ],
   amount: [
     "(billing|billed|settled|posted) amount|amount (billed|total)",
-    "(transaction |trans |txn )?(amount|amt)|betrag|umsatz|buchungsbetrag|montant|importe|monto|importo|bedrag|transactiebedrag|valor|montante|bel[oø]b|bel[oø]pp?|kwota( operacji| transakcji)?|maara|castka|gross|brutto",
+    "(transaction |trans |txn )?(amount|amt)|betrag|umsatz|buchungsbetrag|montant|importe|monto|importo|bedrag|transactiebedrag|valor|montante|bel[oø]b|bel[oø]pp?|kwota( operacji| transakcji)?|maara|castka|gross|brutto|source amount( after fees)?",
     "value|sum|summa|total( amount)?|debit credit( amount)?|credit debit( amount)?|money in out|paid in out|in out",
   ],
   debit: [
@@ -25,23 +25,25 @@ const HEADINGS = {
     "payments?( amount)?|receipts|refunds?",
   ],
   net: ["net( amount)?|netto"],
-  fee: ["fees?|gebuhr|frais"],
+  fee: ["fees?|source fee amount|gebuhr|frais"],
   balance: [
     "(running |account |ledger |current |closing )?(balance|bal)( after.*| amount)?|running total|saldo.*|solde.*|kontostand|bokfort saldo",
     "available balance",
   ],
   description: [
-    "(transaction )?description( 1)?|payee( name)?|merchant( name)?|name|counter ?party( name)?|vendor|naam.*|.*(empfanger|begunstigter).*|name zahlungsbeteiligter|beneficiary|libelle.*|concepto|descri(pcion|zione|cao)|beschreibung|beskrivning|beskrivelse|tekst|text|opis.*",
+    "(transaction )?description( 1)?|payee( name)?|merchant( name)?|name|counter ?party( name)?|(partner|target) name|name of sender receiver|vendor|naam.*|.*(empfae?nger|begue?nstigter).*|name zahlungsbeteiligter|beneficiary|libelle.*|concepto|descri(pcion|zione|cao)|beschreibung|beskrivning|beskrivelse|tekst|text|opis.*",
     "(transaction )?(details?|narrative|narration|particulars)|(original|full|extended) description|description 2|omschrijving.*|verwendungszweck|causale|historico|to",
     "memo|notes?|remarks?|buchungstext|mededelingen|(payment )?reference|transaction",
   ],
   type: ["(transaction |trans |tran |txn )?type|buchungsart|umsatzart|mutatiesoort", "transaction|details|action"],
   status: ["(transaction |payment )?(status|state)|statut|estado|stato|etat"],
-  currency: ["(billing |account )?currency( code)?|ccy|wa?e?hrung|devise|moneda|divisa|munt|valuta|waluta|moeda"],
+  currency: [
+    "(billing |account |source )?currency( code)?|ccy|wa?e?hrung|devise|moneda|divisa|munt|valuta|waluta|moeda",
+  ],
   account: [
     "(bank )?(account|acct)( number| no| num| id)?|kontonummer|auftragskonto|iban auftragskonto|rekening|numero de compte",
   ],
-  check: ["(check|cheque|chk|chq)( or slip)?( number| no| num| nbr)?|serial( number)?"],
+  check: ["(check|cheque|chk|chq)( or slip| serial)?( number| no| num| nbr)?|serial( number)?"],
   id: ["(transaction|trans|txn|unique) (id|number|reference)|fitid|id|(reference|ref) (number|no|id)"],
   other: [
     ".*\\b(card|time|category|rate|foreign|original|local|tax|tip|fees?|quantity|zip|phone|code|number|no|id|limit|points)\\b.*",

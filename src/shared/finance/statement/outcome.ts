@@ -1,4 +1,9 @@
-import { MAX_STATEMENT_ROWS, type StatementQuestion, type StatementReading } from "../../contracts/statement.ts";
+import {
+  type LeftOut,
+  MAX_STATEMENT_ROWS,
+  type StatementQuestion,
+  type StatementReading,
+} from "../../contracts/statement.ts";
 import { formatCents } from "../money.ts";
 
 /** Why a statement cannot be posted yet, and the field of an answer that settles it. */
@@ -26,6 +31,15 @@ export const acceptDoubt = (fault: string): Doubt => ({
   question: "accept",
   reason: `${fault}. Download the statement again, or answer accept to post the rows as they were read.`,
 });
+
+const LINES_NAMED = 10;
+
+export function describeLeftOut(lines: LeftOut[]): string | null {
+  if (lines.length === 0) return null;
+  const named = lines.slice(0, LINES_NAMED).map(({ line, why }) => `line ${line + 1} (${why})`);
+  const more = lines.length > LINES_NAMED ? `, and ${lines.length - LINES_NAMED} more` : "";
+  return `Left out of the books: ${named.join(", ")}${more}.`;
+}
 
 /** The last four digits of an account number, however it is masked or spaced. */
 export function lastFour(account: string): string | null {

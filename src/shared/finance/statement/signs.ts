@@ -34,7 +34,8 @@ function unsigned(entries: Entry[], clues: SignClues): Signs {
   const card = clues.cardHeadings || paid;
   const moved = movements(entries, clues.newestFirst, clues.opening);
   const typed = entries.map(
-    (entry) => entry.direction || types.get(entry.type) || (card && /^payment$/i.test(entry.type) ? 1 : 0),
+    (entry) =>
+      entry.direction || entry.section || types.get(entry.type) || (card && /^payment$/i.test(entry.type) ? 1 : 0),
   );
   // A card's balance is a debt, which rises with spending.
   const agreement = moved.reduce((sum, sign, index) => sum + sign * (typed[index] ?? 0), 0);

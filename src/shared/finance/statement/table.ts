@@ -1,6 +1,9 @@
 import Papa from "papaparse";
 import type { DocumentText } from "../../contracts/text.ts";
 import { findDates } from "../dates.ts";
+import { serialDay } from "./cell-date.ts";
+import { leadingDay } from "./printed/days.ts";
+import { isRowLike } from "./printed/head.ts";
 
 /** `line` is where the row starts among the document's lines, from 0. */
 export type TableRow = { line: number; cells: string[] };
@@ -48,9 +51,28 @@ function isDate(cell: string): boolean {
   return date !== undefined && !/\p{L}{4}|\d[.,]\d\d\b|[;|\t]/u.test(cell.slice(0, date.start) + cell.slice(date.end));
 }
 
+/** The column in which a spreadsheet has saved its dates as counts of days; those of one statement lie close together. */
+export function serialColumn(rows: TableRow[]): number | null {
+  const wide = rows.filter(({ cells }) => cells.length >= 3);
+  const found = wide.flatMap(({ cells }) =>
+    cells.flatMap((cell, column) =>
+      /^4\d{4}(?:[.,]\d{3,})?$/.test(cell) ? [{ column, day: Number.parseInt(cell, 10) }] : [],
+    ),
+  );
+  for (const [column, cells] of Map.groupBy(found, (cell) => cell.column)) {
+    const days = cells.map(({ day }) => day);
+    if (days.length * 2 >= wide.length && wide.length > 1 && Math.max(...days) - Math.min(...days) <= 731)
+      return column;
+  }
+  return null;
+}
+
 /** How much the rows look like a table; 0 for prose, or a printed page whose commas mark thousands. */
 function fitness(rows: TableRow[]): number {
-  const dated = rows.filter(({ cells }) => cells.length >= 2 && cells.some(isDate));
+  const serials = serialColumn(rows) ?? -1;
+  const dated = rows.filter(
+    ({ cells }) => cells.length >= 2 && (serialDay(cells[serials] ?? "") || cells.some(isDate)),
+  );
   const wide = dated.filter(({ cells }) => cells.length >= 3).length;
   const widths = Map.groupBy(rows, ({ cells }) => cells.length);
   widths.delete(1);
@@ -61,6 +83,13 @@ function fitness(rows: TableRow[]): number {
   if (!regular && wide * 5 < rows.length && !(headed && wide > 0)) return 0;
   const strayQuotes = rows.filter(({ cells }) => cells.some((cell) => cell.startsWith('"'))).length;
   return Math.max(0.5, dated.length * 2 + wide + alike.length - strayQuotes / 2);
+}
+
+/** In "03/18/2025 OAK, LLC 1,125.00" only a space follows the date, so the commas separate nothing. */
+function isSpaced(lines: string[]): boolean {
+  const dated = lines.map((line) => line.slice(0, 500).trim()).filter((line) => leadingDay(line));
+  const spaced = dated.filter((line) => /^ +\p{L}/u.test(line.slice(leadingDay(line)?.text.length)) && isRowLike(line));
+  return spaced.length * 2 > dated.length;
 }
 
 /** The rows of delimited text, trimmed and without the empty ones; null when the text is not a table. */
@@ -75,5 +104,6 @@ export function parseTable(text: DocumentText): TableRow[] | null {
     const score = sample.some((line) => line.includes(separator)) ? fitness(split(sample, separator, 0)) : 0;
     if (score > best.score) best = { separator, score };
   }
+  if (best.separator.startsWith(",") && isSpaced(sample)) return null;
   return best.score > 0 ? split(lines, best.separator, 0) : null;
 }

@@ -1,4 +1,5 @@
 import { plain } from "./headings.ts";
+import { readHeading } from "./printed/wording.ts";
 
 /** -1 is money out, 1 is money in, and 0 is not known. */
 export type Direction = -1 | 0 | 1;
@@ -27,10 +28,25 @@ export function directionOf(cell: string): Direction {
   return OUT.test(word) ? -1 : IN.test(word) ? 1 : 0;
 }
 
+/** The way that a title in a table sends the rows under it; null for a row that is no title. */
+export function sectionDirection(cells: string[]): Direction | null {
+  const [title, more] = cells.filter(Boolean);
+  if (!title || more || title.length > 70 || !/\p{L}/u.test(title)) return null;
+  // Payments go out of a bank account and into a card.
+  const [bank, card] = [false, true].map((isCard) => readHeading(title, isCard)?.direction ?? 0);
+  return bank === card ? (bank ?? 0) : 0;
+}
+
 export function typeDirection(type: string): Direction {
   const words = plain(type);
   return directionOf(type) || (TYPE_IN.test(words) ? 1 : TYPE_OUT.test(words) ? -1 : 0);
 }
+
+/** A bank's word for a kind of row, with no payee in it. */
+export const isKind = (cell: string): boolean =>
+  /^(?:(?:eftpos|pos|atm|ach|inter bank|direct|card|debit|credit|deposit|withdrawal|purchase|transfer|payment|miscellaneous|check|cheque|fees?) ?){1,4}$/.test(
+    plain(cell),
+  );
 
 export const isCardPayment = (description: string): boolean => CARD_PAYMENT.test(plain(description));
 

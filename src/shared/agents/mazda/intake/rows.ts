@@ -9,6 +9,7 @@ import type {
 import type { DocumentText } from "../../../contracts/text.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { readLedger } from "../../../finance/ledger/read.ts";
+import { describeLeftOut } from "../../../finance/statement/outcome.ts";
 import { readStatement } from "../../../finance/statement/read.ts";
 import { MAZDA } from "../task.ts";
 import type { Desk } from "./desk.ts";
@@ -29,10 +30,12 @@ function traceOf(
   document: ClaimedDocument,
   rows: Transaction[],
   doubt: Doubt | null,
+  note: string | null,
 ): Trace {
   const sum = (sign: number): number => rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0);
   const accepted = document.answer?.accept ? " A person accepted them as they were read." : "";
-  const detail = doubt?.reason ?? `All ${rows.length} rows were read, and the books took them.${accepted}`;
+  const taken = `${note ? "" : "All "}${rows.length} rows were read, and the books took them.${accepted}`;
+  const detail = [doubt?.reason ?? taken, note].filter(Boolean).join(" ");
   return {
     id: services.newId("run"),
     agent: MAZDA,
@@ -61,11 +64,13 @@ async function conclude(
   document: ClaimedDocument,
   rows: Transaction[],
   end: Doubt | RowsPosted,
+  note: string | null = null,
 ): Promise<Outcome> {
   const doubt: Doubt | null = "reason" in end ? end : null;
   await desk.services.files.putJson(rowsKey(document.id), rows);
-  const trace = traceOf(desk, document, rows, doubt);
-  const { verdict, failure_type, hold: reason } = trace.judgement;
+  const trace = traceOf(desk, document, rows, doubt, note);
+  const { verdict, failure_type, hold } = trace.judgement;
+  const reason = [hold, note].filter(Boolean).join(" ") || null;
   const found = { verdict, failure_type, reason, run_id: trace.id, question: doubt?.question ?? null };
   return { trace, reading: readingOf(document, { status: doubt ? "held" : "posted", ...found }) };
 }
@@ -95,12 +100,13 @@ export async function postStatement(
     amount_cents,
     description,
   }));
-  if (reading.outcome === "held") return conclude(desk, document, rows, reading);
+  const note = describeLeftOut(reading.statement?.left_out ?? []);
+  if (reading.outcome === "held") return conclude(desk, document, rows, reading, note);
 
   const { id: document_id, kind, account } = document;
   const posted = await desk.books.postStatement({ document_id, kind, account, statement: reading.statement });
   if (posted.result === "posted") await remember(desk, document, reading.layout);
-  return conclude(desk, document, rows, posted);
+  return conclude(desk, document, rows, posted, note);
 }
 
 export async function postLedger(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome> {

@@ -7,7 +7,13 @@ import { cleanDescription, endsLikeAmount, type Opening } from "./row-text.ts";
 import type { Label } from "./summary.ts";
 import { directionOf, type Heading } from "./wording.ts";
 
-export type Line = TextLine & { index: number };
+export type Line = TextLine & {
+  index: number;
+  /** A blank line stands above it. */
+  apart: boolean;
+  /** In characters, or in hundredths of the page. */
+  indent: number;
+};
 
 export type Scan = {
   card: boolean;

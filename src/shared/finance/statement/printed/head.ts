@@ -17,6 +17,9 @@ const ISSUED =
   /\b(?:statement|closing|ending|period end(?:ing|ed)?)(?: end(?:ing)?| closing)? date|\b(?:as of|period end|statement ending)/i;
 const MONTH_AND_YEAR = new RegExp(`(?<![a-z]|\\d )(${MONTH}),? (20\\d\\d)(?![\\d.])`, "i");
 
+const TITLE_YEAR =
+  /\b(?:statement|transactions|activity|year)(?: for| of| -|:|,)? (20[0-4]\d)$|^(20[0-4]\d) (?:\w+ )?(?:statement|transactions|activity)$/i;
+
 export const isRowLike = (line: string): boolean => leadingDay(line) !== null && splitFigures(line).figures.length > 0;
 
 export function accountIn(line: string): string | null {
@@ -70,6 +73,12 @@ export function readDating(lines: string[]): Dating {
     if (!/since|opened|expir|effective/i.test(line)) dating.other ??= dated(line);
   }
   return dating;
+}
+
+/** The year of a title that gives nothing more, such as "Statement for 2025". */
+export function titleYear(lines: string[]): number | undefined {
+  const years = lines.slice(0, 10).flatMap((line) => TITLE_YEAR.exec(line)?.slice(1).filter(Boolean) ?? []);
+  return new Set(years).size === 1 ? Number(years[0]) : undefined;
 }
 
 export function periodOf({ range }: Dating, order: DateOrder): Statement["period"] {

@@ -1,3 +1,4 @@
+import type { LeftOut } from "../../../contracts/statement.ts";
 import type { Cells } from "./columns.ts";
 import type { Day } from "./days.ts";
 import type { Figure } from "./figures.ts";
@@ -34,6 +35,8 @@ export type Part = {
   drafts: Draft[];
   /** Lines that look like rows and were not read. One with no trace of an amount may be only a notice. */
   unread: { line: number; priced: boolean }[];
+  /** Rows under a heading such as "Pending transactions". */
+  aside: LeftOut[];
 };
 
 export const emptyPart = (): Part => ({
@@ -44,4 +47,5 @@ export const emptyPart = (): Part => ({
   daily: [],
   drafts: [],
   unread: [],
+  aside: [],
 });

@@ -39,7 +39,7 @@ function scopes(total: Total, rows: Row[], after: number): Row[][] {
   const recent = above.filter(({ line }) => line > after);
   const sections = [...Map.groupBy(rows, ({ section }) => section?.name).values()];
   const going = (direction: number): Row[] => rows.filter(({ cents }) => Math.sign(cents) === direction);
-  const own = rows.filter(({ section }) => section === above.at(-1)?.section);
+  const own = rows.filter(({ section }) => section?.name === above.at(-1)?.section?.name);
   if (total.direction === null) return [recent, own, going(-1), going(1), rows, ...sections];
   const side = going(total.direction);
   const isFee = (row: Row): boolean => /\b(?:fees?|charge|interest)\b/i.test(`${row.description} ${row.section?.name}`);

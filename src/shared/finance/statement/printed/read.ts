@@ -7,9 +7,10 @@ import {
   type StatementRow,
 } from "../../../contracts/statement.ts";
 import type { DocumentText } from "../../../contracts/text.ts";
+import { quoted } from "../outcome.ts";
 import { type Day, nearest } from "./days.ts";
 import { asBalance, tidy } from "./figures.ts";
-import { accountType, periodOf, readDating } from "./head.ts";
+import { accountType, periodOf, readDating, titleYear } from "./head.ts";
 import { datesOf, isOutside, misreadDate, ownOrder } from "./row-dates.ts";
 import { scanLines } from "./scan.ts";
 import { type Settled, settle } from "./settle.ts";
@@ -66,9 +67,12 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   }
   const { answer } = options;
   const skipped = new Set(answer.skip_lines);
-  const lines = text.lines.flatMap((line, index) =>
-    skipped.has(index + 1) ? [] : [{ ...line, index, text: tidy(line.text) }],
-  );
+  const lines = text.lines.flatMap((line, index) => {
+    const first = line.text.search(/\S/);
+    if (first < 0 || skipped.has(index + 1)) return [];
+    const apart = text.lines[index - 1]?.text.trim() === "";
+    return [{ ...line, index, apart, indent: line.box ? line.box.x * 100 : first, text: tidy(line.text.trim()) }];
+  });
   const texts = lines.map((line) => line.text);
   const account_type = accountType(texts);
   const card = account_type === "card";
@@ -85,7 +89,8 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   const parts = scanned.parts.map((part) => {
     const kind = { card, bank: account_type === "bank" };
     const own = settle(part, { ...kind, money_out: answer.money_out });
-    return own.guess && !own.confirmed
+    // An answer about one unknown heading says nothing of the next.
+    return own.guess && !own.confirmed && !part.drafts.some(({ section }) => section?.rival)
       ? settle(part, { ...kind, money_out: answer.money_out ?? remembered?.money_out })
       : own;
   });
@@ -93,7 +98,7 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   const dating = readDating(texts);
   const days = drafts.flatMap((draft) => draft.days);
   const order = answer.date_order ?? ownOrder(days, dating) ?? remembered?.date_order ?? options.date_order;
-  const dates = days.length > 0 ? datesOf(days, dating, order, answer.year) : new Map<Day, string>();
+  const dates = datesOf(days, dating, order, answer.year) ?? datesOf(days, dating, order, titleYear(texts));
   if (!dates) {
     const reason = "The statement prints no year. Answer year with the year of its last row.";
     return { outcome: "held", layout, statement: null, question: "year", reason };
@@ -113,6 +118,7 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
     opening_cents: opening ? asBalance(opening, card) : null,
     closing_cents: several ? null : (parts.at(-1)?.closing ?? null),
     rows: parts.flatMap((part) => toRows(part, dates, several)),
+    left_out: parts.flatMap(({ part }) => part.aside),
   };
 
   const doubts: Doubt[] = [];
@@ -136,10 +142,12 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
     ]);
   }
   const unsigned = parts.some(({ guess, confirmed, miss }) => guess && !confirmed && miss === null);
+  const rival = drafts.find(({ section }) => section?.rival)?.section?.rival;
+  const which = rival ? `whether the rows under ${quoted(rival.text)}` : "which rows";
   if (unsigned)
     doubts.push([
       "money_out",
-      "Nothing shows which rows are money out. Answer money_out with the sign that money spent has here: positive or negative.",
+      `Nothing shows ${which} are money out. Answer money_out with the sign that money spent has here: positive or negative.`,
     ]);
   const ocr = text.source === "ocr";
   const dateOf = (day: Day): string =>

@@ -58,6 +58,7 @@ export function datesOf(
   order: DateOrder,
   year: number | undefined,
 ): Map<Day, string | null> | null {
+  if (days.length === 0) return new Map();
   const middle = year === undefined ? middleOf(dating, order) : null;
   if (middle) return new Map(days.map((day) => [day, nearest(day, order, middle)]));
   const last = days.findLast((day) => day.year !== null);

@@ -2,7 +2,7 @@ import { type Columns, readColumns } from "./columns.ts";
 import { findFigures, splitFigures } from "./figures.ts";
 import { addGrid, addLabel, addRow, dropPending, type Line, type Scan } from "./gather.ts";
 import { readGrid } from "./grids.ts";
-import { accountIn, rangeIn } from "./head.ts";
+import { accountIn, isRowLike, rangeIn } from "./head.ts";
 import { emptyPart, type Part } from "./part.ts";
 import { cleanDescription, type Opening, readLateDate, readOpening, startsLikeDate } from "./row-text.ts";
 import { type Label, readAcross, readLabels } from "./summary.ts";
@@ -16,6 +16,8 @@ function labelsOf(scan: Scan, line: Line, opening: Opening, above: string): Labe
   const dated = opening.days.length > 0;
   const inRows = scan.open && scan.part.drafts.length > 0;
   const labels = readLabels(opening.rest, scan.card).filter(({ kind, words }) => {
+    // New Balance sells shoes. A statement that closes with a balance opens with one too.
+    if (dated && words === "new balance" && !scan.part.opening) return false;
     if (kind === "total") return !dated || (isBankTalk(words) && words !== "total");
     if (kind === "subject") return !dated && !scan.pending && !(inRows && !/s\b/.test(words));
     return (
@@ -37,7 +39,17 @@ function startTable(scan: Scan, columns: Columns, above: string): void {
   if (direction && scan.section?.direction !== direction) scan.section = { name, direction, kind: "rows" };
 }
 
-function readWords(scan: Scan, line: Line, before: string, next: string): void {
+/** Whether a line of unknown words, with a row under it, is set out or worded more like a heading than a wrapped line. */
+function mayHead({ above }: Scan, line: Line, next: Line | undefined): boolean {
+  if (!next || !isRowLike(next.text) || /\d/.test(line.text) || line.text.split(/\s+/).length > 6) return false;
+  if (!above || line.apart || line.text.endsWith(":")) return true;
+  if (line.indent > next.indent + 1) return false;
+  const recased = /[a-z]/.test(line.text) && !/[a-z]/.test(above.draft.description);
+  return recased || /(?:[^s']s|ing|ed|income|revenue|other|in|out)$/i.test(line.text.replace(/ IN$/, ""));
+}
+
+function readWords(scan: Scan, line: Line, before: string, below: Line | undefined): void {
+  const next = below?.text ?? "";
   const columns = readColumns(line.text, line.box);
   const heading = readHeading(line.text, scan.card);
   // "Card purchase" under a row is the rest of its description; a heading is in the plural.
@@ -64,6 +76,18 @@ function readWords(scan: Scan, line: Line, before: string, next: string): void {
     const direction = directionOf(name, scan.card);
     if (direction !== null || !scan.open) scan.section = { name, direction, kind: "rows" };
   }
+  if (
+    scan.section?.direction &&
+    scan.part.drafts.length > 0 &&
+    !pending &&
+    !stray &&
+    !heading &&
+    mayHead(scan, line, below)
+  ) {
+    const rival = { text: line.text, direction: directionOf(wordsOf(line.text), scan.card) };
+    scan.section = { ...scan.section, rival };
+    if (line.apart) return;
+  }
   if (pending && !stray && pending.wraps++ < MAX_WRAPS) pending.rest += `  ${line.text}`;
   else if (above && !stray && above.page === line.page && above.wraps++ < MAX_WRAPS) {
     above.draft.description = `${above.draft.description} ${cleanDescription(line.text)}`.trim();
@@ -74,7 +98,8 @@ function readWords(scan: Scan, line: Line, before: string, next: string): void {
   }
 }
 
-function readLine(scan: Scan, line: Line, above: string, next: string): void {
+function readLine(scan: Scan, line: Line, above: string, below: Line | undefined): void {
+  const next = below?.text ?? "";
   const { words, figures } = splitFigures(line.text);
   const opening = readOpening(line.text);
   const dated =
@@ -98,6 +123,7 @@ function readLine(scan: Scan, line: Line, above: string, next: string): void {
     const heading = labels[0]?.kind === "subject" ? readHeading(words, scan.card) : null;
     if (heading && (scan.open || readColumns(next, undefined))) scan.section = heading;
   } else if (scan.section?.kind === "aside" && (dated || figures.length > 0)) {
+    if (dated && figures.length > 0) scan.part.aside.push({ line: line.index, why: `under "${scan.section.name}"` });
     scan.open = false;
   } else if (grid && (balances || grid.length > 1 || (scan.section?.kind === "checks" && grid[0]?.number))) {
     addGrid(scan, line, grid);
@@ -109,7 +135,7 @@ function readLine(scan: Scan, line: Line, above: string, next: string): void {
     scan.above = null;
     if (figures.length > 0) addRow(scan, line, readOpening(words), figures);
     else if (scan.open || !isProse(line.text)) scan.pending = { ...opening, line, wraps: 0 };
-  } else if (figures.length === 0) readWords(scan, line, above, next);
+  } else if (figures.length === 0) readWords(scan, line, above, below);
   else if (scan.pending) addRow(scan, line, { ...scan.pending, rest: `${scan.pending.rest}  ${words}` }, figures);
   else if (late && (scan.open || scan.section?.direction) && !balances) addRow(scan, line, late, figures);
   else if (scan.open && !balances && !isProse(words) && !accountIn(words) && !/x{4}/i.test(words)) {
@@ -139,7 +165,7 @@ export function scanLines(lines: Line[], card: boolean): { parts: Part[]; column
   };
   for (const [at, line] of lines.entries()) {
     scan.running = running && !scan.columns?.sides.length;
-    readLine(scan, line, lines[at - 1]?.text ?? "", lines[at + 1]?.text ?? "");
+    readLine(scan, line, lines[at - 1]?.text ?? "", lines[at + 1]);
   }
   dropPending(scan);
   scan.part.account ??= scan.account;

@@ -17,7 +17,7 @@ function withoutRepeatedChecks(part: Part): Part {
 }
 
 /** The reading of a part that its printed figures confirm; failing that, the plainest one, with what it misses. */
-export function settle(scanned: Part, convention: Convention): Settled {
+function settleAsPrinted(scanned: Part, convention: Convention): Settled {
   const whole = withoutRepeatedChecks(scanned);
   const dated = { ...whole, drafts: whole.drafts.filter(({ undated }) => !undated) };
   const running = whole.drafts.some(({ balance }) => balance !== null);
@@ -32,4 +32,17 @@ export function settle(scanned: Part, convention: Convention): Settled {
     }
   }
   return tried.reduce((best, each) => (best.miss !== null && each.miss === null ? each : best));
+}
+
+/** Rows keep their section's sign past a line that may be another heading only where the printed figures bear it out. */
+export function settle(part: Part, convention: Convention): Settled {
+  const kept = settleAsPrinted(part, convention);
+  if (kept.confirmed || !part.drafts.some(({ section }) => section?.rival)) return kept;
+  const drafts = part.drafts.map((draft) => {
+    const { section } = draft;
+    if (!section?.rival) return draft;
+    return { ...draft, section: { ...section, name: section.rival.text, direction: section.rival.direction } };
+  });
+  const parted = settleAsPrinted({ ...part, drafts }, convention);
+  return kept.miss !== null && parted.miss !== null ? kept : parted;
 }

@@ -1,6 +1,12 @@
 /** Money in is 1 and money out is -1. */
 export type Direction = 1 | -1;
-export type Heading = { name: string; direction: Direction | null; kind: "rows" | "checks" | "balances" | "aside" };
+export type Heading = {
+  name: string;
+  direction: Direction | null;
+  kind: "rows" | "checks" | "balances" | "aside";
+  /** A later line that may have begun another section, or may only continue a description. */
+  rival?: { text: string; direction: Direction | null };
+};
 
 export const OPENING =
   /\b(?:(?:beginning|opening|previous|starting|prior|start|last)(?: statement| ledger| account)? balance|balance (?:last|previous|from (?:last|previous)) statement|balance at (?:the )?(?:start|beginning))\b/i;
