@@ -1,6 +1,9 @@
 import { z } from "zod";
 import type { Page, PageQuery } from "./page.ts";
 
+export const DeliveryStatus = z.enum(["owed", "sent", "failed", "skipped", "not_configured"]);
+export type DeliveryStatus = z.infer<typeof DeliveryStatus>;
+
 /** Something that needs a person. It stays open until a person dismisses it or its cause is gone. */
 export const Notice = z
   .object({

@@ -22,5 +22,5 @@ export const traces = sqliteTable(
     judgement: text({ mode: "json" }).$type<Judgement>().notNull(),
     outage: text({ mode: "json" }).$type<Trace["outage"]>(),
   },
-  (table) => [index("traces_by_agent").on(table.agent, table.mode)],
+  (table) => [index("traces_by_agent").on(table.agent, table.mode), index("traces_by_subject").on(table.subject)],
 );
