@@ -139,6 +139,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
     clock: services,
     model,
     hasModel: services.model(profile) !== null,
+    modelName: services.model(profile)?.name ?? null,
     persistence: createPersistence(services, agent),
     llm: llms[profile.llm](agent, model),
     prompt: createPrompt(agent),

@@ -151,6 +151,7 @@ export interface Showing {
   run_id: string;
   /** How many labelled fields it had right. */
   right: number;
+  unscored?: true;
   /** It was wrong, and would have taken effect with no review. */
   silently_wrong: boolean;
   tokens: number;

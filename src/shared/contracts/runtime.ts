@@ -62,6 +62,8 @@ export interface Runtime {
   /** The agent's model, under its cap and audited. A call is an outage when none is configured. */
   model(purpose: Purpose): Model;
   hasModel: boolean;
+  /** The name that the configured model is called by. */
+  modelName: string | null;
   persistence: Persistence;
   llm: Llm;
   prompt: Prompt;

@@ -3,17 +3,22 @@ import { sha256 } from "../contracts/digest.ts";
 import { experimentJob, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
 import { isRefusal, Refusal } from "../contracts/refusal.ts";
 import type { LoopRuntime } from "./experiment-state.ts";
+import { callsModel } from "./pairs.ts";
 
 const CHANGED = "The agent's model or evaluation has changed since it was tested";
 
-/** A digest of what runs and scores a task. Evidence gathered under one says nothing about another. */
-export function methodOf({ package: { profile } }: LoopRuntime): Promise<string> {
-  const choices = Object.entries(profile).sort(([a], [b]) => a.localeCompare(b));
-  return sha256(JSON.stringify(choices));
+/**
+ * A digest of what runs and scores a task, the default model included. Evidence gathered under one says nothing about
+ * another. Null while the model is not configured, which is no change of model.
+ */
+export async function methodOf(runtime: LoopRuntime): Promise<string | null> {
+  if (callsModel(runtime) && !runtime.hasModel) return null;
+  const choices = Object.entries(runtime.package.profile).sort(([a], [b]) => a.localeCompare(b));
+  return sha256(JSON.stringify([choices, callsModel(runtime) && runtime.modelName]));
 }
 
-export const isStale = ({ status, experiment }: Proposal, method: string): boolean =>
-  OPEN_STATUSES.includes(status) && experiment.method !== null && experiment.method !== method;
+export const isStale = ({ status, experiment }: Proposal, method: string | null): boolean =>
+  OPEN_STATUSES.includes(status) && method !== null && experiment.method !== null && experiment.method !== method;
 
 /** A second look at the holdout costs a second try, and a proposal has only one, so the edit is filed anew. */
 export async function fileAgain({ persistence: { state } }: LoopRuntime, proposal: Proposal): Promise<void> {

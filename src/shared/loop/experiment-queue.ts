@@ -9,6 +9,7 @@ import type { LoopRuntime } from "./experiment-state.ts";
 import { eValue, PROVEN_E } from "./sign-test.ts";
 
 const PROPOSALS_PER_READ = 100;
+const NO_MODEL = "no model";
 /** How long to wait for the evidence store's copy of a status to catch up with the Agent object. */
 const BEHIND: JobStep = { wait_seconds: 1, reason: "A proposal's status is being recorded." };
 
@@ -68,13 +69,15 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
     proposal.status === "inconclusive" && (proposal.experiment.cases_stamp !== stamp || isStale(proposal, method));
   for (const { id } of open.filter(wakes)) await state.resume(id);
   const testing = open.filter((proposal) => proposal.status === "testing" || wakes(proposal));
-  const id = nextOf(testing)?.id;
-  if (!id) return "done";
+  const next = nextOf(testing);
+  if (!next) return "done";
+  const { id } = next;
 
   const [contest, pairs] = await Promise.all([state.contest(id), proposals.pairs(id)]);
   if (contest.status !== "testing") return BEHIND;
   await showWait(runtime, testing, null);
-  const outage = await advanceExperiment({ runtime, id, contest, method, heads, pairs }).catch(async (error) => {
+  const bench = { runtime, id, contest, heads, pairs, method: method ?? next.experiment.method ?? NO_MODEL };
+  const outage = await advanceExperiment(bench).catch(async (error) => {
     await showWait(runtime, testing, { reason: `A step failed: ${messageOf(error)}`, retry_after_seconds: null });
     throw error;
   });

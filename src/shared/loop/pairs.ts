@@ -43,21 +43,27 @@ function changesBetween(before: SideRun["fields"], after: SideRun["fields"]): Di
 function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknown): Showing {
   const { id, output, judgement, usage } = trace;
   const comparable = expected !== null && output !== null;
+  const score = comparable ? evaluation.score(output, expected, judgement) : null;
   return {
     run_id: id,
-    right: comparable ? evaluation.score(output, expected).right : 0,
+    right: score?.right ?? 0,
+    ...(score?.labelled === 0 && { unscored: true }),
     silently_wrong: comparable && judgement.hold === null && evaluation.harms(output, expected),
     tokens: usage.input_tokens + usage.output_tokens,
     cost_microdollars: usage.cost_microdollars,
   };
 }
 
-export const pairOf = ({ input: _, expected: __, ...task }: Bout, baseline: SideRun, candidate: SideRun): Pair => ({
-  ...task,
-  baseline: baseline.showing,
-  candidate: candidate.showing,
-  changes: changesBetween(baseline.fields, candidate.fields),
-});
+/** If the judge could not score either side, they tie: its confusion is no loss for a wrapper. */
+export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: SideRun, candidate: SideRun): Pair {
+  const tie = (baseline.showing.unscored || candidate.showing.unscored) && { right: 0 };
+  return {
+    ...task,
+    baseline: { ...baseline.showing, ...tie },
+    candidate: { ...candidate.showing, ...tie },
+    changes: changesBetween(baseline.fields, candidate.fields),
+  };
+}
 
 const waitOf = ({ outage }: Failure): number => outage.retry_after_seconds ?? Number.MAX_VALUE;
 
