@@ -47,6 +47,7 @@ export interface EvidenceEnv {
   DB: D1Database;
   INTAKE: Queue<string>;
   SCANS: Queue<string>;
+  READINGS: Queue<string>;
   JOBS: Queue<string>;
 }
 
@@ -73,7 +74,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
   const db = drizzle(env.DB);
   return {
     ...clock,
-    documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS }, clock),
+    documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock),
     entities: d1Entities(db),
     traces: d1Traces(db),
     cases: d1Cases(db),
@@ -142,6 +143,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
     modelName: services.model(profile)?.name ?? null,
     persistence: createPersistence(services, agent),
     llm: llms[profile.llm](agent, model),
+    firstLlm: profile.llm === "model" && profile.model_for === "held" ? createRulesLlm(agent) : null,
     prompt: createPrompt(agent),
     tool: createDispatcher(agent.tools),
     context: createContext(),

@@ -5,7 +5,7 @@ import { createRuntime, createServices, type Env } from "../../src/shared/runtim
 import { crons } from "./crons.ts";
 import { runJob } from "./jobs.ts";
 
-const LANES: Record<string, Lane> = { "mazda-intake": "intake", "mazda-scans": "scans" };
+const LANES: Record<string, Lane> = { "mazda-intake": "intake", "mazda-scans": "scans", "mazda-readings": "model" };
 
 export default {
   async queue(batch: MessageBatch<string>, env: Env): Promise<void> {

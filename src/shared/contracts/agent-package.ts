@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Profile } from "./agents.ts";
 import type { Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
-import type { Interruption } from "./model.ts";
+import type { Interruption, JsonSchema, Picture } from "./model.ts";
 import type { RunMode, Trace } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
 import type { Wrapper } from "./wrapper.ts";
@@ -53,7 +53,8 @@ export interface Tool {
   name: string;
   class: ToolClass;
   input: z.ZodType;
-  run(input: unknown, setting: Setting): Promise<unknown>;
+  /** `input` is the model's word. Whose data a tool may read is for `task` to say. */
+  run(input: unknown, setting: Setting, task?: Task): Promise<unknown>;
 }
 
 /** An earlier live task that took effect and that nobody corrected. */
@@ -72,11 +73,27 @@ export interface Study {
   rejected: Command[][];
 }
 
+/** What an agent's own code adds when a model takes its turns. No wrapper edit reaches it. */
+export interface OnModel {
+  /** False for a task that must never be sent to a model: the rules take it. */
+  admits(input: unknown): boolean;
+  /** Whether another answer could settle what held the rules' one. */
+  mayHelp(judgement: Judgement): boolean;
+  /** Marks the task's text as data. */
+  quote(text: string): string;
+  /** Ends the system message. It is the same for most tasks, so that it can be cached. */
+  briefing(input: unknown, setting: Setting): string;
+  pictures(input: unknown): Promise<Picture[]>;
+  output_schema: JsonSchema;
+  parse(reply: string, input: unknown, setting: Setting): unknown;
+}
+
 export interface AgentPackage {
   name: string;
   profile: Profile;
   firstWrapper: Wrapper;
   tools: Tool[];
+  onModel?: OnModel;
   /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
   /** The same for a task that comes with no labels. */

@@ -68,8 +68,8 @@ export type StoredDocument = Omit<Document, "transactions" | "expense_ids">;
 export type NewDocument = Pick<Document, "id" | "entity" | "name" | "kind" | "account" | "sha256" | "size"> &
   Partial<Pick<Document, "media_type">>;
 
-/** Scans have a queue of their own, so that text never waits behind OCR. */
-export type Lane = "intake" | "scans";
+/** Scans have a queue of their own, and so has what a model reads, so that nothing else waits behind either. */
+export type Lane = "intake" | "scans" | "model";
 
 export interface ClaimedDocument extends StoredDocument {
   attempts: number;
@@ -102,6 +102,8 @@ export interface Deferral {
   reason: string | null;
   /** Null when it waits for configuration: then it is not pending, and is looked at again now and then. */
   delay_seconds: number | null;
+  /** With it, the next lane finds the text that was kept, and does not read a picture again. */
+  media_type?: string | null;
   attempts: number;
 }
 

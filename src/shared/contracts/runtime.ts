@@ -41,7 +41,11 @@ export interface Prompt {
 
 export interface Dispatcher {
   /** Never throws: a refusal or a tool's error is a result that the agent can read. */
-  dispatch(call: Pick<ToolCall, "name" | "input">, setting: Setting): Promise<ToolCallRecord>;
+  dispatch(
+    call: Pick<ToolCall, "name" | "input" | "malformed">,
+    setting: Setting,
+    task?: Task,
+  ): Promise<ToolCallRecord>;
 }
 
 export interface Context {
@@ -66,6 +70,8 @@ export interface Runtime {
   modelName: string | null;
   persistence: Persistence;
   llm: Llm;
+  /** Where there is one, it answers first, and `llm` takes only the tasks that the judge then holds. */
+  firstLlm: Llm | null;
   prompt: Prompt;
   tool: Dispatcher;
   context: Context;

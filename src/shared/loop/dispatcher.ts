@@ -14,7 +14,7 @@ function whyHeld(toolClass: ToolClass, mode: RunMode): string | null {
 
 /** The catalogue's class decides what happens, whatever the wrapper says of the tool. */
 export const createDispatcher = (catalogue: Tool[]): Dispatcher => ({
-  async dispatch({ name, input }, setting) {
+  async dispatch({ name, input, malformed }, setting, task) {
     const record = (decision: ToolCallRecord["decision"], result: unknown): ToolCallRecord => ({
       name,
       input,
@@ -25,12 +25,13 @@ export const createDispatcher = (catalogue: Tool[]): Dispatcher => ({
     if (!tool || !setting.wrapper.toolset.some((offered) => offered.name === name)) {
       return record("refused", { error: `No tool called ${name} is in the toolset.` });
     }
+    if (malformed) return record("refused", { error: "The arguments are not a valid JSON object. Call it again." });
     const parsed = tool.input.safeParse(input);
     if (!parsed.success) return record("refused", { error: z.prettifyError(parsed.error) });
     const held = whyHeld(tool.class, setting.mode);
     if (held) return record("held", { held });
     try {
-      return record("ran", await tool.run(parsed.data, setting));
+      return record("ran", await tool.run(parsed.data, setting, task));
     } catch (error) {
       return record("ran", { error: messageOf(error) });
     }

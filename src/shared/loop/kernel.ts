@@ -6,12 +6,13 @@ import type { Runtime } from "../contracts/runtime.ts";
 import type { RunMode, Trace } from "../contracts/trace.ts";
 import type { Judgement } from "../contracts/verdict.ts";
 import type { Revision } from "../contracts/wrapper.ts";
+import { betterOf } from "./second-reading.ts";
 
 export const MAX_TURNS = 8;
 
 export type KernelRuntime = Pick<
   Runtime,
-  "package" | "settings" | "clock" | "llm" | "prompt" | "tool" | "context" | "evaluation"
+  "package" | "settings" | "clock" | "llm" | "firstLlm" | "prompt" | "tool" | "context" | "evaluation"
 >;
 
 type Work = Pick<Trace, "tool_calls" | "usage">;
@@ -32,7 +33,7 @@ async function converse(
     if (tool_calls.length === 0) return output;
     messages.push({ role: "assistant", content: typeof output === "string" ? output : "", tool_calls });
     for (const call of tool_calls) {
-      const record = await tool.dispatch(call, setting);
+      const record = await tool.dispatch(call, setting, task);
       work.tool_calls.push(record);
       messages.push({ role: "tool", call_id: call.id, content: JSON.stringify(record.result) });
     }
@@ -80,11 +81,14 @@ export function brokeDown(error: string): Judgement {
   return { scorecard, verdict: "fail", failure_type: "other", hold };
 }
 
-/** One trace for each task, in order, judged in one call. It stores nothing, and throws only if the judge does. */
-export async function runTasks(
-  runtime: KernelRuntime,
-  { revision, mode, world, tasks }: { revision: Revision; mode: RunMode; world: World; tasks: Task[] },
-): Promise<Trace[]> {
+export interface Batch {
+  revision: Revision;
+  mode: RunMode;
+  world: World;
+  tasks: Task[];
+}
+
+async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }: Batch): Promise<Trace[]> {
   const { wrapper } = revision;
   const setting = { mode, wrapper, world };
   const system = runtime.prompt.system(wrapper, runtime.context.notes(wrapper));
@@ -108,4 +112,28 @@ export async function runTasks(
     const agent = runtime.package.name;
     return { id, agent, mode, revision_id: revision.id, versions: revision.versions, ...run, ...outcomeOf(ruling) };
   });
+}
+
+/** The first step alone, for a caller that cannot wait for a model. */
+export const firstStepOf = (runtime: KernelRuntime): KernelRuntime => ({
+  ...runtime,
+  llm: runtime.firstLlm ?? runtime.llm,
+  firstLlm: null,
+});
+
+/** One trace for each task, in order, judged together. It stores nothing, and throws only if the judge does. */
+export async function runTasks(runtime: KernelRuntime, batch: Batch): Promise<Trace[]> {
+  const traces = await runOnce(firstStepOf(runtime), batch);
+  if (!runtime.firstLlm) return traces;
+  const { onModel } = runtime.package;
+  const held = batch.tasks.flatMap((task, position) => {
+    const first = traces[position] as Trace;
+    if (first.judgement.hold === null || first.outage) return [];
+    return !onModel || (onModel.mayHelp(first.judgement) && onModel.admits(task.input))
+      ? [{ task, position, first }]
+      : [];
+  });
+  const seconds = await runOnce(runtime, { ...batch, tasks: held.map(({ task }) => task) });
+  for (const [at, { position, first }] of held.entries()) traces[position] = betterOf(first, seconds[at] as Trace);
+  return traces;
 }

@@ -18,11 +18,12 @@ export const systemText = (wrapper: Wrapper, notes: MemoryNote[]): string =>
     notes.map((note) => note.text),
   );
 
-export const createPrompt = (agent: Pick<AgentPackage, "describe">): Prompt => ({
+export const createPrompt = (agent: Pick<AgentPackage, "describe" | "onModel">): Prompt => ({
   system: (wrapper, notes) => ({ role: "system", content: systemText(wrapper, notes) }),
-  task: (wrapper, { input }) => ({
-    role: "user",
+  task: (wrapper, { input }) => {
+    const text = agent.describe(input);
+    const data = agent.onModel?.quote(text) ?? text;
     // Given a string, replaceAll would read a document's `$&` as a pattern.
-    content: wrapper.prompt_template.replaceAll(INPUT_SLOT, () => agent.describe(input)),
-  }),
+    return { role: "user", content: wrapper.prompt_template.replaceAll(INPUT_SLOT, () => data) };
+  },
 });

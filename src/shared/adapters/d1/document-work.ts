@@ -16,7 +16,7 @@ const RECORD_READINGS = `update documents set
 
 const RECORD_DEFERRALS = `update documents set
     status = 'queued', lane = value ->> 'lane', reason = value ->> 'reason', attempts = value ->> 'attempts',
-    lease = null, parked = value ->> 'delay_seconds' is null,
+    media_type = coalesce(value ->> 'media_type', media_type), lease = null, parked = value ->> 'delay_seconds' is null,
     next_attempt_at = ?3 + 1000 * coalesce(value ->> 'delay_seconds', ${PARKED_SECONDS})
   from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
 

@@ -1,6 +1,7 @@
 import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
 import type { Services } from "../../contracts/services.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
+import { mazdaOnModel } from "./on-model.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { readReceipt } from "./read.ts";
 import { CaseLabels, directoryOf, MAZDA, ReceiptTask } from "./task.ts";
@@ -23,6 +24,7 @@ export const mazdaPackage = (services: Services): AgentPackage => ({
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,
   tools: TOOLS,
+  onModel: mazdaOnModel(services.files),
   parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: CaseLabels.parse(expected) }),
   parseInput: (input) => ReceiptTask.parse(input),
   posts: true,

@@ -32,5 +32,6 @@ export async function preview(
   const tasks = [{ subject: await documentId(entity, await sha256(bytes)), input }];
   const revision = await runtime.persistence.activeRevision();
   const [trace] = await runTasks(runtime, { revision, mode: "shadow", world, tasks });
+  if (trace?.outage) throw new Refusal(503, trace.outage.reason, trace.outage.retry_after_seconds);
   return trace as Trace;
 }

@@ -6,12 +6,20 @@ import { indexVendors, type VendorIndex } from "../../finance/vendors.ts";
 
 export const MAZDA = "mazda";
 
+/** A stored file, by its content. */
+export const Photograph = z.object({
+  sha256: z.hash("sha256"),
+  media_type: z.enum(["image/jpeg", "image/png", "image/webp", "image/gif"]),
+});
+export type Photograph = z.infer<typeof Photograph>;
+
 /** An imported case may give the receipt's text alone. */
 export const ReceiptTask = z.preprocess(
   (input) => (typeof input === "string" ? { text: input } : input),
   ReceiptInput.extend({
     entity: z.string().default(DEFAULT_ENTITY),
     kind: z.enum(["receipt", "invoice"]).default("receipt"),
+    picture: Photograph.optional(),
   }),
 );
 export type ReceiptTask = z.infer<typeof ReceiptTask>;

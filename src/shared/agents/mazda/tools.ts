@@ -1,12 +1,15 @@
 import { z } from "zod";
-import type { Tool } from "../../contracts/agent-package.ts";
-import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
+import type { Setting, Task, Tool } from "../../contracts/agent-package.ts";
+import type { Directory } from "../../contracts/directory.ts";
 import { checkCategory, checkVendorKey } from "../../finance/verifiers.ts";
-import { directoryOf, vendorIndexOf } from "./task.ts";
+import { directoryOf, ReceiptTask, vendorIndexOf } from "./task.ts";
 
-const entity = z.string().default(DEFAULT_ENTITY);
-const VendorQuery = z.object({ entity, description: z.string() });
-const CategoryQuery = z.object({ entity, vendor_key: z.string().nullable(), category: z.string() });
+const VendorQuery = z.object({ description: z.string() });
+const CategoryQuery = z.object({ vendor_key: z.string().nullable().default(null), category: z.string() });
+
+/** The task says whose books these are. If the model did, a document could steer it into another entity's. */
+const booksOf = ({ world }: Setting, task: Task | undefined): Directory =>
+  directoryOf(world, ReceiptTask.parse(task?.input).entity);
 
 /** They read the run's world, never the live books, so an experiment cannot see what a holdout case taught. */
 export const TOOLS: Tool[] = [
@@ -14,18 +17,16 @@ export const TOOLS: Tool[] = [
     name: "check_vendor_key",
     class: "PURE",
     input: VendorQuery,
-    async run(input, { world }) {
-      const query = VendorQuery.parse(input);
-      return checkVendorKey(vendorIndexOf(directoryOf(world, query.entity)), query);
+    async run(input, setting, task) {
+      return checkVendorKey(vendorIndexOf(booksOf(setting, task)), VendorQuery.parse(input));
     },
   },
   {
     name: "check_category",
     class: "PURE",
     input: CategoryQuery,
-    async run(input, { world }) {
-      const query = CategoryQuery.parse(input);
-      return checkCategory(directoryOf(world, query.entity), query);
+    async run(input, setting, task) {
+      return checkCategory(booksOf(setting, task), CategoryQuery.parse(input));
     },
   },
 ];

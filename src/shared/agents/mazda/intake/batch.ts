@@ -5,7 +5,7 @@ import type { Runtime } from "../../../contracts/runtime.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { type Desk, openDesk } from "./desk.ts";
 import { held, type Outcome, stumbled } from "./outcome.ts";
-import { postReceipts, type Receipt } from "./receipts.ts";
+import { type Receipt, readReceipts } from "./receipts.ts";
 import { route } from "./route.ts";
 
 /** A Worker has six connections and 128 MB: small files are fetched side by side, larger ones one at a time. */
@@ -43,7 +43,7 @@ async function readAll(desk: Desk, documents: ClaimedDocument[], lane: Lane): Pr
   const receipts = routed.filter((item): item is Receipt => "task" in item);
   const outcomes = [
     ...routed.filter((item): item is Outcome => !("task" in item)),
-    ...(await postReceipts(desk, receipts).catch(failAll(receipts.map((receipt) => receipt.document)))),
+    ...(await readReceipts(desk, receipts, lane).catch(failAll(receipts.map((receipt) => receipt.document)))),
   ];
   return Promise.all(
     outcomes.map((outcome) => {

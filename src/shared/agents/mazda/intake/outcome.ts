@@ -1,5 +1,6 @@
 import type { ClaimedDocument, Deferral, Reading } from "../../../contracts/documents.ts";
-import { backoffSeconds, MAX_ATTEMPTS } from "../../../contracts/jobs.ts";
+import { backoffSeconds, MAX_ATTEMPTS, PARKED_SECONDS } from "../../../contracts/jobs.ts";
+import type { Interruption } from "../../../contracts/model.ts";
 import { messageOf } from "../../../contracts/refusal.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 
@@ -39,6 +40,17 @@ export const unreadable = (document: ClaimedDocument, reason: string): Outcome =
 export const waiting = ({ id }: ClaimedDocument, reason: string | null, delay_seconds: number | null): Outcome => ({
   deferral: { id, lane: "scans", reason, delay_seconds, attempts: 0 },
 });
+
+/** Moving on uses no attempt, and gives none back: a document that keeps stumbling there must fail in the end. */
+export const forModel = ({ id, media_type, attempts }: ClaimedDocument): Outcome => ({
+  deferral: { id, lane: "model", reason: null, delay_seconds: 0, attempts: attempts - 1, media_type },
+});
+
+/** A long wait is parked: it is not pending, and a cap that is raised meanwhile is noticed within minutes. */
+export function waitingForModel({ id }: ClaimedDocument, { reason, retry_after_seconds }: Interruption): Outcome {
+  const soon = retry_after_seconds !== null && retry_after_seconds <= PARKED_SECONDS / 2;
+  return { deferral: { id, lane: "model", reason, delay_seconds: soon ? retry_after_seconds : null, attempts: 0 } };
+}
 
 /** Tried again in the slow lane, where it is alone in its batch and can take no other document down with it. */
 export function stumbled(document: ClaimedDocument, error: unknown): Outcome {

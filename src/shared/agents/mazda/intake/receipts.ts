@@ -1,12 +1,13 @@
 import type { Posting } from "../../../contracts/books.ts";
-import type { ClaimedDocument, Reading } from "../../../contracts/documents.ts";
+import type { ClaimedDocument, Lane, Reading } from "../../../contracts/documents.ts";
 import { ReceiptFields } from "../../../contracts/receipt.ts";
 import type { Trace } from "../../../contracts/trace.ts";
-import { runTasks } from "../../../loop/kernel.ts";
+import { firstStepOf, type KernelRuntime, runTasks } from "../../../loop/kernel.ts";
 import { toPurchase } from "../purchase.ts";
 import type { MazdaWorld, ReceiptTask } from "../task.ts";
+import { withAdvice } from "./advice.ts";
 import type { Desk } from "./desk.ts";
-import { type Outcome, readingOf } from "./outcome.ts";
+import { forModel, type Outcome, readingOf, waitingForModel } from "./outcome.ts";
 
 export interface Receipt {
   document: ClaimedDocument;
@@ -24,8 +25,8 @@ function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Read
 }
 
 /** Reads, judges and posts one entity's receipts together. */
-export async function postReceipts(desk: Desk, receipts: Receipt[]): Promise<Outcome[]> {
-  const { runtime, entity, books, revision, directory, today } = desk;
+async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receipt[]): Promise<Outcome[]> {
+  const { entity, books, revision, directory, today } = desk;
   const world: MazdaWorld = { today, directories: { [entity]: directory } };
   const tasks = receipts.map(({ document, task }) => ({ subject: document.id, input: task }));
   const traces = await runTasks(runtime, { revision, mode: "live", world, tasks });
@@ -40,8 +41,21 @@ export async function postReceipts(desk: Desk, receipts: Receipt[]): Promise<Out
   const postings = purchases.length > 0 ? await books.postPurchases(purchases) : [];
   const postingOf = new Map(purchases.map((purchase, position) => [purchase.document_id, postings[position]]));
 
-  return runs.map(({ document, kind, trace, fields }) => ({
-    trace,
-    reading: readingOf(document, { kind, fields, run_id: trace.id, ...standing(trace, postingOf.get(document.id)) }),
-  }));
+  return runs.map(({ document, kind, trace, fields }) => {
+    if (trace.outage) return waitingForModel(document, trace.outage);
+    const found = { kind, fields, run_id: trace.id, ...standing(trace, postingOf.get(document.id)) };
+    return { trace, reading: readingOf(document, found) };
+  });
+}
+
+/** Only the model's own lane calls a model. The others do what the rules can, and pass the rest on to it. */
+export async function readReceipts(desk: Desk, receipts: Receipt[], lane: Lane): Promise<Outcome[]> {
+  const { runtime } = desk;
+  if (runtime.package.profile.llm === "rules") return postReceipts(desk, runtime, receipts);
+  if (lane === "model") return withAdvice(desk, await postReceipts(desk, runtime, receipts));
+  if (!runtime.firstLlm) return receipts.map(({ document }) => forModel(document));
+  const outcomes = await postReceipts(desk, firstStepOf(runtime), receipts);
+  return outcomes.map((outcome, position) =>
+    outcome.trace?.judgement.hold ? forModel((receipts[position] as Receipt).document) : outcome,
+  );
 }

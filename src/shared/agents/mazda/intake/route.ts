@@ -4,6 +4,7 @@ import type { DocumentText } from "../../../contracts/text.ts";
 import { findBatch } from "../../../finance/batch-scan.ts";
 import { classify } from "../../../finance/classify.ts";
 import { readStatement } from "../../../finance/statement/read.ts";
+import { photographOf } from "../on-model.ts";
 import { receiveParts } from "../pages.ts";
 import type { Desk } from "./desk.ts";
 import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
@@ -53,7 +54,7 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   if (claimed.attempts > 1 && lane === "intake") return waiting(claimed, null, 0);
   if (claimed.replaced_by.length > 0) return filed(claimed, null);
 
-  const result = await textOfDocument(desk.services, claimed, { ocr: lane === "scans" });
+  const result = await textOfDocument(desk.services, claimed, { ocr: lane !== "intake" });
   const sent = { ...claimed, media_type: result.media_type };
   if (result.outcome === "needs_ocr") return waiting(sent, null, 0);
   if (result.outcome === "wait") return waiting(sent, result.reason, result.retry_after_seconds);
@@ -70,7 +71,8 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
 
   const misfiled = sent.kind !== null && !sent.reclassified ? await asMisfiled(desk, document, text) : null;
   if (misfiled) return misfiled;
-  const task = { text: plainText(text), source: text.source, entity: desk.entity, kind };
+  const picture = photographOf(document);
+  const task = { text: plainText(text), source: text.source, entity: desk.entity, kind, ...(picture && { picture }) };
   if (task.text.length > MAX_RECEIPT_CHARACTERS) return unreadable(document, TOO_LONG);
   return (await asBatchScan(desk, document, text)) ?? { document, task };
 }

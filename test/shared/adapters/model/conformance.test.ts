@@ -1,0 +1,289 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { build } from "esbuild";
+import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+
+const KEY = "key-for-the-stand-in";
+
+/** Each API's stand-in: how it words a reply, and where a request carries each thing. */
+const APIS = {
+  openai: {
+    path: "/v1/chat/completions",
+    env: (url) => ({ MAZDA_MODEL_URL: `${url}/v1`, MAZDA_MODEL_KEY: KEY }),
+    auth: { authorization: `Bearer ${KEY}` },
+    reply: ({ text = null, calls = [], usage }) => ({
+      choices: [
+        {
+          message: {
+            content: text,
+            tool_calls: calls.map(({ id, name, input }) => ({
+              id,
+              function: { name, arguments: typeof input === "string" ? input : JSON.stringify(input) },
+            })),
+          },
+        },
+      ],
+      usage: usage && {
+        prompt_tokens: usage.fresh + usage.cached,
+        completion_tokens: usage.output,
+        prompt_tokens_details: { cached_tokens: usage.cached },
+      },
+    }),
+    plain: {
+      messages: [
+        { role: "system", content: "Be brief." },
+        { role: "user", content: "Hello." },
+      ],
+    },
+    schema: (body) => body.response_format?.json_schema.schema,
+    toolSchema: (body) => body.tools[0].function.parameters,
+    picture: { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } },
+    results: (body) => body.messages.filter(({ role }) => role === "tool").map((one) => one.tool_call_id),
+  },
+  anthropic: {
+    path: "/v1/messages",
+    env: (url) => ({ MAZDA_ANTHROPIC_URL: url, MAZDA_ANTHROPIC_KEY: KEY }),
+    auth: { "x-api-key": KEY, "anthropic-version": "2023-06-01" },
+    reply: ({ text, calls = [], usage }) => ({
+      content: [...(text ? [{ type: "text", text }] : []), ...calls.map((call) => ({ type: "tool_use", ...call }))],
+      usage: usage && {
+        input_tokens: usage.fresh,
+        output_tokens: usage.output,
+        cache_read_input_tokens: usage.cached,
+        cache_creation_input_tokens: usage.written ?? null,
+      },
+    }),
+    plain: {
+      system: [{ type: "text", text: "Be brief.", cache_control: { type: "ephemeral" } }],
+      messages: [{ role: "user", content: [{ type: "text", text: "Hello." }] }],
+    },
+    schema: (body) => body.output_config?.format.schema,
+    toolSchema: (body) => body.tools[0].input_schema,
+    picture: { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA" } },
+    results: (body) => body.messages.at(-1).content.map((block) => block.tool_use_id),
+  },
+};
+
+let worker: Miniflare;
+beforeAll(async () => {
+  const { outputFiles } = await build({
+    entryPoints: ["test/support/model-worker.ts"],
+    bundle: true,
+    write: false,
+    format: "esm",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["node:*"],
+  });
+  const strays = {
+    CUSTOM_HEADERS: "x-stray: from-env",
+    API_KEY: "from-env",
+    ORG_ID: "from-env",
+    AUTH_TOKEN: "from-env",
+  };
+  const bindings = Object.fromEntries(
+    ["OPENAI", "ANTHROPIC"].flatMap((maker) => Object.entries(strays).map(([name, is]) => [`${maker}_${name}`, is])),
+  );
+  worker = new Miniflare(
+    convertV4MiniflareOptions({
+      cf: false,
+      modules: [{ type: "ESModule", path: "model-worker.js", contents: outputFiles[0].text }],
+      compatibilityDate: "2026-12-01",
+      compatibilityFlags: ["nodejs_compat"],
+      bindings,
+    }),
+  );
+});
+afterAll(() => worker.dispose());
+
+const HELLO = [
+  { role: "system", content: "Be brief." },
+  { role: "user", content: "Hello." },
+];
+const SCHEMA = { type: "object", properties: { colour: { type: "string" } } };
+const TOOLS = [{ name: "look", description: "Looks.", input_schema: SCHEMA }];
+
+const failing =
+  (status, message = "No.", headers = {}) =>
+  (response) =>
+    response
+      .writeHead(status, { "content-type": "application/json", ...headers })
+      .end(JSON.stringify({ error: { message } }));
+
+/** Makes `times` calls to a stand-in that gives these answers in turn, and the last one from then on. */
+async function call(provider, answers, { env = {}, times = 1, ...request } = {}) {
+  const seen = [];
+  const server = createServer(async (incoming, response) => {
+    seen.push({ path: incoming.url, headers: incoming.headers, at: Date.now(), body: await json(incoming) });
+    const answer = answers[seen.length - 1] ?? answers.at(-1);
+    if (typeof answer === "function") return answer(response);
+    response.setHeader("content-type", "application/json").end(JSON.stringify(APIS[provider].reply(answer)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const body = JSON.stringify({
+    provider,
+    env: { ...APIS[provider].env(`http://127.0.0.1:${server.address().port}`), MAZDA_MODEL: "small", ...env },
+    request: { subject: "test", messages: HELLO, ...request },
+  });
+  let result = null;
+  for (let made = 0; made < times; made++) {
+    result = await (await worker.dispatchFetch("http://localhost/", { method: "POST", body })).json();
+  }
+  server.closeAllConnections();
+  server.close();
+  return { result, seen };
+}
+
+describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
+  const ask = (answers, more?) => call(provider, answers, more);
+
+  test("a plain request carries its messages, a bound and the key, and nothing from the environment", async () => {
+    const { result, seen } = await ask([{ text: "Hi." }], { tools: [] });
+    expect(result).toMatchObject({ text: "Hi.", tool_calls: [] });
+    expect(seen).toMatchObject([{ path: api.path, headers: api.auth }]);
+    expect(seen[0].body).toEqual({ model: "small", max_tokens: 2048, ...api.plain });
+    expect(JSON.stringify(seen[0].headers)).not.toContain("from-env");
+  });
+
+  test("with no address there is no model", async () => {
+    const { result } = await ask([], { env: { MAZDA_MODEL_URL: "", MAZDA_ANTHROPIC_URL: "" } });
+    expect(result).toBeNull();
+  });
+
+  test("tool calls come out, broken ones are marked, and their results go back", async () => {
+    const calls = [
+      { id: "a", name: "look", input: { colour: "red" } },
+      { id: "b", name: "look", input: '{"colour": ' },
+    ];
+    const first = await ask([{ calls }], { tools: TOOLS });
+    expect(api.toolSchema(first.seen[0].body)).toEqual(SCHEMA);
+    const { tool_calls } = first.result;
+    expect(tool_calls).toEqual([calls[0], { ...calls[1], malformed: true }]);
+
+    const results = calls.map(({ id }) => ({ role: "tool", call_id: id, content: "{}" }));
+    const messages = [...HELLO, { role: "assistant", content: "", tool_calls }, ...results];
+    const { seen } = await ask([{ text: "Red." }], { tools: TOOLS, messages });
+    expect(api.results(seen[0].body)).toEqual(["a", "b"]);
+  });
+
+  test("a picture goes with its message, and is in the worst case", async () => {
+    const messages = [{ ...HELLO[1], pictures: [{ media_type: "image/png", base64: "AAAA" }] }];
+    const { result, seen } = await ask([{ text: "A cat." }], { messages });
+    expect(seen[0].body.messages[0].content).toContainEqual(api.picture);
+    expect(result.worst).toBeGreaterThan((await ask([{ text: "" }])).result.worst);
+  });
+
+  test.each([
+    [400, "Extra inputs are not permitted"],
+    [500, "response_format is not implemented"],
+  ])("a schema refused with %i is put in words, and not offered again", async (status, message) => {
+    const { result, seen } = await ask([failing(status, message), { text: "{}" }], { output_schema: SCHEMA, times: 2 });
+    expect(result.text).toBe("{}");
+    expect(seen.map(({ body }) => api.schema(body))).toEqual([SCHEMA, undefined, undefined]);
+    expect(JSON.stringify(seen[1].body)).toContain("colour");
+  });
+
+  test("a model that has no tools is asked without them", async () => {
+    const { result, seen } = await ask([failing(400, "small does not support tools"), { text: "Hi." }], {
+      tools: TOOLS,
+    });
+    expect([result.text, seen[1].body.tools]).toEqual(["Hi.", undefined]);
+  });
+
+  test("cached tokens are counted, and priced at their own rate", async () => {
+    const env = { MAZDA_MODEL_PRICES: JSON.stringify({ small: { input: 2, cached_input: 0.5, output: 10 } }) };
+    const { result } = await ask([{ text: "Hi.", usage: { fresh: 100, cached: 800, output: 7 } }], { env });
+    expect(result).toMatchObject({
+      usage: { input_tokens: 900, output_tokens: 7, cost_microdollars: 200 + 400 + 70 },
+      cached_tokens: 800,
+      estimated: false,
+    });
+  });
+
+  test("a reply with no usage and no price still costs something", async () => {
+    const { result } = await ask([{ text: "Hi." }]);
+    expect(result.estimated).toBe(true);
+    expect(result.usage.cost_microdollars).toBeGreaterThan(0);
+    expect(result.usage.cost_microdollars).toBeLessThan(result.worst);
+  });
+
+  test("prices that cannot be read stop the call, and are named", async () => {
+    const { result, seen } = await ask([], { env: { MAZDA_MODEL_PRICES: "3/15" } });
+    expect(result).toMatchObject({ error: "Outage", retry_after_seconds: null });
+    expect(result.message).toContain("MAZDA_MODEL_PRICES");
+    expect(seen).toEqual([]);
+  });
+
+  test("a model that says nothing has answered", async () => {
+    expect((await ask([{}])).result).toMatchObject({ text: "", tool_calls: [] });
+  });
+
+  test.each(["", "<html>Welcome</html>", '{"choices": [', "{}"])("a body of %j is an outage", async (body) => {
+    expect((await ask([(response) => response.end(body)])).result.error).toBe("Outage");
+  });
+
+  test.each([400, 413, 422])("%i is the request's fault, and is not tried again", async (status) => {
+    const { result, seen } = await ask([failing(status, "Too long.")]);
+    expect(result).toMatchObject({ error: "Error", message: expect.stringContaining("Too long.") });
+    expect(seen).toHaveLength(1);
+  });
+
+  test.each([
+    [401, 1, "_KEY"],
+    [403, 1, "_KEY"],
+    [404, 1, "no model small"],
+    [408, 3, "408"],
+    [429, 3, "rate"],
+    [529, 3, "529"],
+  ])("%i is an outage after %i attempts, and the key stays out of it", async (status, attempts, cause) => {
+    const { result, seen } = await ask([failing(status, `Not for ${KEY}.`)]);
+    expect(result).toMatchObject({ error: "Outage", message: expect.stringContaining(cause), maybe_billed: false });
+    expect(result.message).not.toContain(KEY);
+    expect(seen).toHaveLength(attempts);
+  });
+
+  test("a dropped connection is an outage", async () => {
+    const { result } = await ask([(response) => response.destroy()]);
+    expect(result).toMatchObject({ error: "Outage", message: expect.stringContaining("could not be reached") });
+  });
+
+  test("a redirect is not followed", async () => {
+    const { result, seen } = await ask([failing(307, "", { location: "/elsewhere" }), { text: "Hi." }]);
+    expect(result).toMatchObject({ error: "Outage", message: expect.stringContaining("redirect") });
+    expect(seen).toHaveLength(1);
+  });
+
+  test.each([
+    ["never answers", () => {}],
+    ["stalls in its reply", (response) => response.write("{")],
+  ])("a service that %s times out", async (_, answer) => {
+    const { result } = await ask([answer], { env: { MAZDA_MODEL_TIMEOUT: "0.5" } });
+    expect(result).toMatchObject({ error: "Outage", message: expect.stringContaining("timed"), maybe_billed: true });
+  });
+
+  test("a short Retry-After is waited out within the call", async () => {
+    const { result, seen } = await ask([failing(429, "", { "retry-after": "1" }), { text: "Hi." }]);
+    expect(result.text).toBe("Hi.");
+    expect(seen[1].at - seen[0].at).toBeGreaterThanOrEqual(1_000);
+  });
+
+  test.each(["3600", new Date(Date.now() + 3_600_000).toUTCString()])("a long one is handed on", async (wait) => {
+    const { result, seen } = await ask([failing(503, "", { "retry-after": wait })]);
+    expect(result.retry_after_seconds).toBeGreaterThan(3_400);
+    expect(result.retry_after_seconds).toBeLessThanOrEqual(3_600);
+    expect(seen).toHaveLength(1);
+  });
+});
+
+test("an OpenAI model that refuses max_tokens gets the same bound by its newer name", async () => {
+  const refusal = failing(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
+  const { seen } = await call("openai", [refusal, { text: "Hi." }], { max_output_tokens: 50 });
+  expect([seen[1].body.max_tokens, seen[1].body.max_completion_tokens]).toEqual([undefined, 50]);
+});
+
+test("writing Anthropic's cache costs a quarter more than input", async () => {
+  const env = { MAZDA_MODEL_PRICES: '{"*": {"input": 4, "output": 0}}' };
+  const { result } = await call("anthropic", [{ usage: { fresh: 0, cached: 0, written: 100, output: 1 } }], { env });
+  expect(result.usage).toMatchObject({ input_tokens: 100, cost_microdollars: 500 });
+});
