@@ -1,7 +1,7 @@
 import type { Decision, Filing, Rollback } from "../../src/shared/contracts/agent-state.ts";
 import { type Approval, activatedJob, experimentJob, type Finding } from "../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import { MONITOR, type Withdrawal, withdrawnJob } from "../../src/shared/contracts/watch.ts";
+import { MONITOR, type Withdrawal, watchJob, withdrawnJob } from "../../src/shared/contracts/watch.ts";
 import type { Revision } from "../../src/shared/contracts/wrapper.ts";
 import { applyCommands, wrapperFingerprint } from "../../src/shared/loop/commands.ts";
 import { type Candidate, OPEN } from "./proposals.ts";
@@ -35,7 +35,7 @@ function activate(transaction: Transaction, action: string, request: Rollback, g
   revisions.activate(revision_id);
   supersedeOpen(transaction, actor, `It was tested against ${snapshot_id}, and then ${revision_id} became active.`);
   audit(transaction, { actor, action, subject: agent, detail: { revision_id, snapshot_id, ...grounds } });
-  news.jobs.push(activatedJob(agent));
+  news.jobs.push(watchJob(agent), activatedJob(agent));
 }
 
 export function file(transaction: Transaction, { actor, ...filing }: Filing): { id: string; created: boolean } {

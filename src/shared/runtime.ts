@@ -9,11 +9,15 @@ import { d1Jobs } from "./adapters/d1/jobs.ts";
 import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
 import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
+import { d1Regressions } from "./adapters/d1/regressions.ts";
 import { d1Reviews } from "./adapters/d1/reviews.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
+import { d1Upkeep } from "./adapters/d1/upkeep.ts";
+import { d1Watches } from "./adapters/d1/watches.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { configuredModel, type ModelEnv } from "./adapters/model/index.ts";
+import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
 import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
@@ -41,6 +45,7 @@ import { createModelLlm } from "./loop/model-llm.ts";
 import { createPersistence } from "./loop/persistence.ts";
 import { createPrompt } from "./loop/prompt.ts";
 import { createRulesLlm } from "./loop/rules-llm.ts";
+import { promptingWatches } from "./loop/watch/prompting.ts";
 import { createWorkflow } from "./loop/workflow.ts";
 
 export interface EvidenceEnv {
@@ -49,13 +54,14 @@ export interface EvidenceEnv {
   SCANS: Queue<string>;
   READINGS: Queue<string>;
   JOBS: Queue<string>;
+  NOTICES: Queue<string>;
 }
 
 export interface BooksEnv {
   BOOKS: { getByName(entity: string): Books };
 }
 
-export interface Env extends EvidenceEnv, BooksEnv, ModelEnv {
+export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv {
   AGENT: { getByName(agent: string): AgentState };
   FILES: R2Bucket;
   JUDGE: Judge;
@@ -72,21 +78,27 @@ export const clock: Clock = {
 
 export function createEvidence(env: EvidenceEnv): Evidence {
   const db = drizzle(env.DB);
-  return {
+  const jobs = d1Jobs(db, env.JOBS, clock);
+  const notices = d1Notices(db, env.NOTICES, clock);
+  const stores: Evidence = {
     ...clock,
     documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock),
     entities: d1Entities(db),
     traces: d1Traces(db),
     cases: d1Cases(db),
-    proposals: withApprovalNotices(d1Proposals(db), d1Notices(db, clock)),
+    proposals: withApprovalNotices(d1Proposals(db), notices),
     checkpoints: d1Checkpoints(db),
-    jobs: d1Jobs(db, env.JOBS, clock),
+    jobs,
     audit: d1Audit(db),
     agents: d1Agents(db),
     modelCalls: d1ModelCalls(db),
-    notices: d1Notices(db, clock),
+    notices,
+    watches: d1Watches(db),
+    regressions: d1Regressions(db),
+    upkeep: d1Upkeep(db, jobs, clock),
     reviews: d1Reviews(db, clock),
   };
+  return promptingWatches(stores);
 }
 
 export const createServices = (env: Env): Services => ({
@@ -98,6 +110,7 @@ export const createServices = (env: Env): Services => ({
   agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),
   extractText,
+  notifier: webhookNotifier(env, clock),
   executor: env.MAZDA_EXECUTOR_URL
     ? createExecutor({ url: env.MAZDA_EXECUTOR_URL, token: env.MAZDA_EXECUTOR_TOKEN ?? "" })
     : null,

@@ -18,6 +18,7 @@ import { matches } from "./routes/matches.ts";
 import { mcp } from "./routes/mcp.ts";
 import { months } from "./routes/months.ts";
 import { notes } from "./routes/notes.ts";
+import { notices } from "./routes/notices.ts";
 import { proposals } from "./routes/proposals.ts";
 import { refiling } from "./routes/refiling.ts";
 import { runs } from "./routes/runs.ts";
@@ -28,6 +29,7 @@ import { upkeep } from "./routes/upkeep.ts";
 import { uploads } from "./routes/uploads.ts";
 import { vendors } from "./routes/vendors.ts";
 import { voiding } from "./routes/voiding.ts";
+import { watching } from "./routes/watching.ts";
 import { wrappers } from "./routes/wrappers.ts";
 import { discardUnread } from "./upload.ts";
 
@@ -76,6 +78,8 @@ app.route("/", expenses);
 app.route("/", exported);
 app.route("/", upkeep);
 app.route("/", matches);
+app.route("/", watching);
+app.route("/", notices);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });

@@ -1,21 +1,40 @@
 import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { improveJob } from "../../src/shared/contracts/proposal.ts";
+import { regressionJob } from "../../src/shared/contracts/regression.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
+import { watchJob } from "../../src/shared/contracts/watch.ts";
+import { NIGHTLY, noticeLateNight, SWEEP } from "../../src/shared/loop/notices/crons.ts";
+import { digestJob } from "../../src/shared/loop/notices/digest.ts";
+import { noticeDocuments, noticeFailedJobs } from "../../src/shared/loop/notices/standing.ts";
+import { strandedWatches } from "../../src/shared/loop/watch/prompting.ts";
 import { agentNames } from "../../src/shared/runtime.ts";
 
-async function sweep({ documents, jobs }: Services, restarted: boolean): Promise<void> {
+async function sweep(services: Services, restarted: boolean): Promise<void> {
+  const { documents, jobs, notices } = services;
   await documents.sweep({ restarted });
   await jobs.sweep({ restarted });
+  await notices.sweep();
+  await jobs.add((await strandedWatches(services)).map(watchJob));
+}
+
+async function minutely(services: Services): Promise<void> {
+  await sweep(services, false);
+  await noticeLateNight(services);
+  await services.upkeep.recordFiring(SWEEP.cron, SWEEP.period_ms);
+  await noticeDocuments(services);
+  await noticeFailedJobs(services);
 }
 
 async function nightly(services: Services): Promise<void> {
+  await services.upkeep.recordFiring(NIGHTLY.cron, NIGHTLY.period_ms);
   const [agents, entities] = await Promise.all([agentNames(services), services.documents.entities()]);
-  await services.jobs.add([...agents.map(improveJob), ...entities.map(auditJob)]);
+  const work = [...agents.map(regressionJob), ...agents.map(improveJob), ...entities.map(auditJob)];
+  await services.jobs.add([...work, digestJob(services.now())]);
 }
 
 /** By the expressions in wrangler.toml. `mazda serve` fires `@reboot` as it starts; Cloudflare never does. */
 export const crons: Record<string, (services: Services) => Promise<void>> = {
   "@reboot": (services) => sweep(services, true),
-  "* * * * *": (services) => sweep(services, false),
-  "0 8 * * *": nightly,
+  [SWEEP.cron]: minutely,
+  [NIGHTLY.cron]: nightly,
 };

@@ -1,6 +1,7 @@
 import { readBatch } from "../../src/shared/agents/mazda/intake/batch.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import type { Lane } from "../../src/shared/contracts/documents.ts";
+import { sendNotices } from "../../src/shared/loop/notices/send.ts";
 import { createRuntime, createServices, type Env } from "../../src/shared/runtime.ts";
 import { crons } from "./crons.ts";
 import { runJob } from "./jobs.ts";
@@ -11,6 +12,7 @@ export default {
   async queue(batch: MessageBatch<string>, env: Env): Promise<void> {
     const services = createServices(env);
     const ids = batch.messages.map((message) => message.body);
+    if (batch.queue === "mazda-notices") return sendNotices(services, ids);
     const lane = LANES[batch.queue];
     if (lane) return readBatch(services, await createRuntime(services, MAZDA), ids, lane);
     for (const id of ids) await runJob(services, id);

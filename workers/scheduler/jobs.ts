@@ -5,8 +5,13 @@ import { AgentJob } from "../../src/shared/contracts/proposal.ts";
 import { messageOf } from "../../src/shared/contracts/refusal.ts";
 import type { Runtime } from "../../src/shared/contracts/runtime.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
+import { Withdrawn } from "../../src/shared/contracts/watch.ts";
+import { advanceRegression } from "../../src/shared/loop/nightly/regression.ts";
+import { advanceDigest } from "../../src/shared/loop/notices/digest.ts";
 import { type RunJob, resumeRun } from "../../src/shared/loop/runs.ts";
-import { createRuntime } from "../../src/shared/runtime.ts";
+import { announceWithdrawal } from "../../src/shared/loop/watch/announce.ts";
+import { keepWatch } from "../../src/shared/loop/watch/watch.ts";
+import { agentNames, createRuntime } from "../../src/shared/runtime.ts";
 
 type Handler = (services: Services, payload: unknown) => Promise<JobStep>;
 
@@ -15,6 +20,10 @@ const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
 
 const handlers: Record<string, Handler> = {
   audit: advanceAudit,
+  watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
+  withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),
+  regression: async (services, payload) => advanceRegression(await runtimeFor(services, payload), services.regressions),
+  digest: async (services, payload) => advanceDigest(services, await agentNames(services), payload),
   run: async (services, payload) => resumeRun(await runtimeFor(services, payload), payload as RunJob),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),

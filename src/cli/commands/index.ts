@@ -18,6 +18,7 @@ import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
 import { mcp } from "./mcp.ts";
 import { close, months, reopen } from "./months.ts";
+import { jobs, notices } from "./notices.ts";
 import { proposals } from "./proposals.ts";
 import { answer, join, reclassify, retry, split } from "./refile.ts";
 import { reject } from "./reject.ts";
@@ -31,6 +32,7 @@ import { settings } from "./settings.ts";
 import { spend } from "./spend.ts";
 import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
 import { verify } from "./verify.ts";
+import { posted, regression } from "./watching.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
@@ -52,4 +54,5 @@ export const COMMANDS: Record<string, Command[]> = {
   Closing: [months, close, reopen],
   "In and out": [importTable, exportBooks, report, audit, repair],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
+  Watching: [notices, jobs, regression, posted],
 };

@@ -112,6 +112,8 @@ export interface AgentPackage {
   /** What a person could change that no wrapper can, when the failures point to it. */
   advise?(study: Study): string | null;
   replays(limit: number): Promise<Replay[]>;
+  /** Whether a correction shows that the output was at fault. Without it, any wrong labelled field does. */
+  overturned?(output: unknown, expected: unknown): boolean;
   /** Called at least once after each activation and rollback. */
   onActivated(): Promise<void>;
 }

@@ -4,6 +4,7 @@ import type { AgentSettings } from "./agents.ts";
 import type { Improvement } from "./improvement.ts";
 import type { Message, Model, Purpose, ToolCall } from "./model.ts";
 import type { Proposal } from "./proposal.ts";
+import type { Regression } from "./regression.ts";
 import type { Clock, Services } from "./services.ts";
 import type { ToolCallRecord, Trace, Usage } from "./trace.ts";
 import type { Workflow } from "./workflow.ts";
@@ -56,6 +57,7 @@ export interface Context {
 export interface Reporting {
   run(trace: Trace, title: string): Promise<string>;
   proposal(proposal: Proposal): Promise<string>;
+  regression(report: Regression): Promise<string>;
 }
 
 /** An agent's package, and one choice from each of the nine families. */

@@ -10,12 +10,15 @@ import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Jobs } from "./jobs.ts";
 import type { JsonSchema, ModelService } from "./model.ts";
-import type { Notices } from "./notices.ts";
+import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
+import type { Regressions } from "./regression.ts";
 import type { Reviews } from "./reviews.ts";
 import type { ModelCalls } from "./spend.ts";
 import type { Traces } from "./trace.ts";
+import type { Upkeep } from "./upkeep.ts";
 import type { Judgement } from "./verdict.ts";
+import type { Watches } from "./watch.ts";
 import type { Checkpoints } from "./workflow.ts";
 
 export interface Clock {
@@ -36,6 +39,9 @@ export interface Evidence extends Clock {
   agents: Agents;
   modelCalls: ModelCalls;
   notices: Notices;
+  watches: Watches;
+  regressions: Regressions;
+  upkeep: Upkeep;
   reviews: Reviews;
 }
 
@@ -57,4 +63,5 @@ export interface Services extends Evidence {
   extractText(bytes: Uint8Array): Promise<Extraction>;
   /** Null when none is configured. */
   executor: Executor | null;
+  notifier: Notifier | null;
 }

@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { AuditEntry } from "../../../src/shared/contracts/audit.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { pendingAftermath } from "../../../src/shared/loop/watch/prompting.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 
 export const system = router();
@@ -30,7 +31,7 @@ system.openapi(
     const { jobs, documents } = c.var.services;
     // A job may queue documents and then end. Counted in the other order, both could be missed.
     const pending = (await jobs.pending()) + (await documents.pending());
-    return c.json({ pending }, 200);
+    return c.json({ pending: pending + (await pendingAftermath(c.var.services)) }, 200);
   },
 );
 

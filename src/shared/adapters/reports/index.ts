@@ -1,6 +1,7 @@
 import type { AgentPackage } from "../../contracts/agent-package.ts";
 import type { Reporting } from "../../contracts/runtime.ts";
 import { proposalReport } from "./proposal.ts";
+import { regressionReport } from "./regression.ts";
 import { runReport } from "./run.ts";
 
 export function createReporting(agent: Pick<AgentPackage, "describe">): Reporting {
@@ -12,5 +13,9 @@ export function createReporting(agent: Pick<AgentPackage, "describe">): Reportin
       return JSON.stringify(input, null, 2);
     }
   }
-  return { run: (trace, title) => runReport(trace, title, inputText(trace.input)), proposal: proposalReport };
+  return {
+    run: (trace, title) => runReport(trace, title, inputText(trace.input)),
+    proposal: proposalReport,
+    regression: regressionReport,
+  };
 }

@@ -2,6 +2,7 @@ import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
 import type { Services } from "../../contracts/services.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { mazdaOnModel } from "./on-model.ts";
+import { overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { readReceipt } from "./read.ts";
 import { CaseLabels, directoryOf, MAZDA, ReceiptTask } from "./task.ts";
@@ -38,6 +39,7 @@ export const mazdaPackage = (services: Services): AgentPackage => ({
   propose: async (study) => proposeRules(study),
   advise: adviseOnSettings,
   replays: (limit) => replays(services, limit),
+  overturned,
   async onActivated() {
     await services.documents.reread({});
   },

@@ -5,6 +5,7 @@ import type { ReferenceAudit, Referenced } from "../../../contracts/exchange.ts"
 import type { Job, JobStep } from "../../../contracts/jobs.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
+import { noticeDeadReferences } from "../../../loop/notices/standing.ts";
 
 const CONNECTIONS = 6;
 const AuditJob = z.object({ entity: z.string() });
@@ -26,9 +27,12 @@ async function deadAmong(services: Services, page: Referenced[]): Promise<Refere
 
 /** Checks one page of an entity's documents. A step that is repeated checks its page again, and counts it once. */
 export async function advanceAudit(services: Services, payload: unknown): Promise<JobStep> {
-  const books = services.books(AuditJob.parse(payload).entity);
+  const { entity } = AuditJob.parse(payload);
+  const books = services.books(entity);
   const next = await books.auditPage();
-  return (await books.recordAuditPage(next, await deadAmong(services, next.page))) ? "done" : "again";
+  if (!(await books.recordAuditPage(next, await deadAmong(services, next.page)))) return "again";
+  await noticeDeadReferences(services, entity, await latestAudit(services, entity));
+  return "done";
 }
 
 export async function latestAudit(services: Services, entity: string): Promise<ReferenceAudit> {

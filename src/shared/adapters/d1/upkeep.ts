@@ -1,0 +1,83 @@
+import { and, eq, gt, isNotNull, like, notLike, or, type SQL, sql } from "drizzle-orm";
+import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
+import type { Jobs } from "../../contracts/jobs.ts";
+import { toPage } from "../../contracts/page.ts";
+import type { Clock } from "../../contracts/services.ts";
+import type { Pile, Upkeep } from "../../contracts/upkeep.ts";
+import type { Database } from "./bulk.ts";
+import { documents } from "./tables/documents.ts";
+import { entities } from "./tables/entities.ts";
+import { jobs } from "./tables/jobs.ts";
+import { cronFirings } from "./tables/watches.ts";
+
+async function pile(db: Database, where: SQL | undefined): Promise<Pile> {
+  const { id, name, reason } = documents;
+  // Beside one max(), SQLite takes the other columns from the row that has it.
+  const [row] = await db
+    .select({ count: sql<number>`count(*)`, seq: sql<number>`max(${documents.seq})`, id, name, reason })
+    .from(documents)
+    .where(where);
+  if (!row?.count) return { count: 0, newest: null };
+  const { count, ...newest } = row;
+  return { count, newest };
+}
+
+/** The index of statuses begins with the entity. Without this the sweep would read every document each minute. */
+const withStatus = (status: "held" | "failed"): SQL | undefined =>
+  and(
+    sql`${documents.entity} in (select key from ${entities} union select ${DEFAULT_ENTITY})`,
+    eq(documents.status, status),
+  );
+
+const WAITING = and(isNotNull(documents.next_attempt_at), isNotNull(documents.reason));
+/** An executor that is only busy says neither. */
+const NO_EXECUTOR = or(
+  like(documents.reason, "%MAZDA_EXECUTOR_%"),
+  like(documents.reason, "The executor is not working%"),
+  like(documents.reason, "The executor did not answer%"),
+);
+
+export const d1Upkeep = (db: Database, queue: Pick<Jobs, "add">, clock: Clock): Upkeep => ({
+  async backlog() {
+    const [held, failed, waiting, no_executor] = await Promise.all([
+      pile(db, withStatus("held")),
+      pile(db, and(withStatus("failed"), notLike(documents.reason, "Voided by %"))),
+      pile(db, WAITING),
+      pile(db, and(WAITING, NO_EXECUTOR)),
+    ]);
+    return { held, failed, waiting, no_executor };
+  },
+
+  async jobs({ limit, cursor, status }) {
+    const seq = sql<number>`rowid`;
+    const rows = await db
+      .select({ seq, id: jobs.id, kind: jobs.kind, status: jobs.status, reason: jobs.reason, attempts: jobs.attempts })
+      .from(jobs)
+      .where(and(gt(seq, Number(cursor ?? 0)), status && eq(jobs.status, status)))
+      .orderBy(seq)
+      .limit(limit + 1);
+    return toPage(rows, limit, ({ seq: _, ...job }) => job);
+  },
+
+  async retry(jobId) {
+    const { id, kind, payload } = jobs;
+    const found = await db.select({ id, kind, payload }).from(jobs).where(eq(id, jobId));
+    await queue.add(found);
+    return found.length > 0;
+  },
+
+  async recordFiring(cron, periodMs) {
+    const last_at = clock.now().getTime();
+    const missed = sql`missed + max(0, cast(round((${last_at} - last_at) * 1.0 / ${periodMs}) as integer) - 1)`;
+    await db
+      .insert(cronFirings)
+      .values({ cron, last_at })
+      .onConflictDoUpdate({ target: cronFirings.cron, set: { last_at, missed } });
+  },
+
+  firings: () => db.select().from(cronFirings),
+
+  async forgetMissed() {
+    await db.update(cronFirings).set({ missed: 0 });
+  },
+});

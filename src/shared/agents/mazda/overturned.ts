@@ -1,0 +1,10 @@
+import { ReceiptFields } from "../../contracts/receipt.ts";
+import { labelsOf, wrongFields } from "./evaluation.ts";
+
+/** To name a vendor or a category that the books did not know is to teach them, and no fault of the reading. */
+export function overturned(output: unknown, expected: unknown): boolean {
+  const fields = ReceiptFields.safeParse(output).data;
+  const wasUnknown = (field: string): boolean =>
+    (field === "vendor" && fields?.vendor_key === null) || (field === "category" && fields?.category === null);
+  return !wrongFields(fields, labelsOf(expected)).every(wasUnknown);
+}
