@@ -135,6 +135,8 @@ export interface Documents {
   /** The runs of a sample of posted receipts that nobody corrected. */
   uncorrectedRuns(limit: number): Promise<string[]>;
   entities(): Promise<string[]>;
+  /** Queues at once the documents that wait for a model's configuration or budget. */
+  wake(): Promise<void>;
   sweep(options: { restarted: boolean }): Promise<void>;
   pending(): Promise<number>;
 }

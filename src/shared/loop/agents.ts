@@ -90,6 +90,7 @@ export async function configureAgent(
   const before = { profile: agent.profile, settings: old };
   await audit(evidence, actor, "agent.configured", name, { before, after: { profile, settings } });
   await evidence.jobs.wake(name);
+  await evidence.documents.wake();
 }
 
 /** What keeps the agent from running, that a person can change. */

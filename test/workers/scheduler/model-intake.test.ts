@@ -121,6 +121,16 @@ test("with no model configured a receipt waits and says so", async () => {
   expect((await bare.ingest(EXPORT)).status).toBe("posted");
 });
 
+test("a receipt that waits for the cap is read as soon as the cap is raised", async () => {
+  const cap = (daily_cap_cents) => server.ok("PATCH", "/v1/agents/mazda", { settings: { daily_cap_cents } });
+  await cap(0);
+  const { id, status, reason } = await server.ingest(receipt(), entity);
+  expect([status, reason]).toEqual(["queued", expect.stringContaining("daily cap")]);
+  await cap(2_000);
+  await server.idle();
+  expect((await show(id)).status).toBe("posted");
+});
+
 test("a scan's picture goes along only when the profile says so, and stays out of the audit", async () => {
   const picture = await drawReceipt();
   await server.ingest(picture, entity);

@@ -25,7 +25,7 @@ export function toDocument(row: typeof documents.$inferSelect): StoredDocument {
   return document;
 }
 
-type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "change" | "reread" | "sweep" | "pending">;
+type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "change" | "reread" | "wake" | "sweep" | "pending">;
 
 /** A document's row is also its job: these are the writes that say what is owed on it, and who holds it. */
 export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): DocumentWork {
@@ -109,6 +109,22 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       const rows = await db.update(documents).set(queuedAfresh()).where(chosen).returning(place);
       await send(rows);
       return rows.length;
+    },
+
+    async wake() {
+      const waiting = and(
+        isNotNull(documents.next_attempt_at),
+        eq(documents.parked, true),
+        eq(documents.lane, "model"),
+      );
+      const due = { parked: false, next_attempt_at: now() + DELIVERY_MS };
+      await send(
+        await db
+          .update(documents)
+          .set(due)
+          .where(and(waiting, eq(documents.status, "queued")))
+          .returning(place),
+      );
     },
 
     async sweep({ restarted }) {

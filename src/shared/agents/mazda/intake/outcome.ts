@@ -46,7 +46,7 @@ export const forModel = ({ id, media_type, attempts }: ClaimedDocument): Outcome
   deferral: { id, lane: "model", reason: null, delay_seconds: 0, attempts: attempts - 1, media_type },
 });
 
-/** A long wait is parked: it is not pending, and a cap that is raised meanwhile is noticed within minutes. */
+/** A long wait is parked: it is not pending, and a change to the agent's settings wakes it. */
 export function waitingForModel({ id }: ClaimedDocument, { reason, retry_after_seconds }: Interruption): Outcome {
   const soon = retry_after_seconds !== null && retry_after_seconds <= PARKED_SECONDS / 2;
   return { deferral: { id, lane: "model", reason, delay_seconds: soon ? retry_after_seconds : null, attempts: 0 } };
