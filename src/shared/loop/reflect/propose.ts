@@ -1,5 +1,6 @@
 import type { Draft } from "../../contracts/command.ts";
 import { interruptionOf } from "../../contracts/model.ts";
+import { OPEN_STATUSES } from "../../contracts/proposal.ts";
 import { messageOf } from "../../contracts/refusal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Wrapper } from "../../contracts/wrapper.ts";
@@ -13,7 +14,6 @@ import { parseReply, replySchema } from "./reply.ts";
 import { applicable, type Ground, type Vetted, vetDraft, vetIdea } from "./vet.ts";
 
 const IDEAS_PER_REPLY = 3;
-const REPLY_TOKENS = 2_000;
 const ERROR_CHARACTERS = 300;
 
 type Reflector = Archive & Pick<Runtime, "context" | "model">;
@@ -35,7 +35,7 @@ export async function pastOf(runtime: Reflector, wrapper: Wrapper, trainSize: nu
   const [notes, rejected, open, front] = await Promise.all([
     countNotes(runtime, wrapper),
     rejections(runtime, trainSize),
-    recall(runtime, ["testing", "inconclusive", "awaiting_approval"]),
+    recall(runtime, OPEN_STATUSES),
     frontOf(runtime, applies),
   ]);
   return { wrapper, notes, rejected, pending: open.map(({ commands }) => commands), front };
@@ -75,12 +75,7 @@ export async function reflect(runtime: Reflector, so: Harvest, past: Past, lesso
     rejected: recollect(past.rejected),
     promising: past.front.members.map((old) => ({ commands: old.commands, result: trainRecord(old) })),
   });
-  const request = {
-    subject: "study",
-    messages,
-    output_schema: replySchema(past.wrapper),
-    max_output_tokens: REPLY_TOKENS,
-  };
+  const request = { subject: "study", messages, output_schema: replySchema(past.wrapper) };
   let reply: string;
   try {
     reply = (await runtime.model("experiment").complete(request)).text;
@@ -89,7 +84,7 @@ export async function reflect(runtime: Reflector, so: Harvest, past: Past, lesso
     return remark(`The model refused the proposer's request: ${messageOf(error).slice(0, ERROR_CHARACTERS)}`);
   }
   const ideas = parseReply(reply);
-  if (!ideas) return remark("The model's reply held no complete JSON.");
+  if (!ideas) return remark("The model's reply held no complete JSON; a reply is cut off at MAZDA_MODEL_MAX_TOKENS.");
   if (ideas.length === 0) return remark("The model's reply held no proposal.");
   const inputs = [...lesson.failures, ...lesson.passes].map(({ trace }) => agent.describe(trace.input));
   return gather(so, past, ideas.slice(0, IDEAS_PER_REPLY), (idea, ground) =>
