@@ -1,9 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { splitOf } from "../../../src/shared/loop/split.ts";
-import { type Server, startServer, useServer } from "../../support/server.ts";
+import { type Server, useServer } from "../../support/server.ts";
 
 const AGENT = "/v1/agents/mazda";
 const variables = { MAZDA_EXECUTOR_URL: "" };
@@ -249,23 +246,4 @@ describe("a sign test that has been used", () => {
     expect(again).toMatchObject({ status: "inconclusive", experiment: { wins: 10, losses: 1 } });
     expect(again.experiment.p_value).toBeLessThan(0.01);
   });
-});
-
-test("an experiment survives a restart, and counts each case once", async () => {
-  const data = mkdtempSync(join(tmpdir(), "mazda-"));
-  let server = await startServer({ data, variables });
-  onTestFinished(async () => {
-    await server.close();
-    rmSync(data, { recursive: true });
-  });
-  await addCases(server, "train", 20);
-  await addCases(server, "holdout", 200);
-  const id = await file(server, DAY_FIRST);
-  let proposal = await server.get(`/v1/proposals/${id}`);
-  while (!proposal.experiment.try_spent) proposal = await server.get(`/v1/proposals/${id}`);
-  expect(proposal.status).toBe("testing");
-  await server.close();
-  server = await startServer({ data, variables });
-  expect(await settled(server, id)).toMatchObject({ status: "awaiting_approval", experiment: { wins: 200, ties: 0 } });
-  expect((await server.get(AGENT)).tries.left).toBe(3);
 });

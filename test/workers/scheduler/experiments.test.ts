@@ -1,0 +1,152 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { concluded, failedGates, isBaseline, newAgent, obedient, until } from "../../support/experiments.ts";
+import { startModel } from "../../support/model.ts";
+import { useServer } from "../../support/server.ts";
+
+const model = await startModel();
+const server = useServer({ variables: { ...model.variables, MAZDA_EXECUTOR_URL: "" } });
+afterAll(() => model.close());
+beforeEach(() => {
+  model.script = obedient;
+});
+
+const sql = async (text: string) => (await (await server.miniflare.getD1Database("DB")).prepare(text).all()).results;
+const openNotices = (id: string) => sql(`select * from notices where id = 'approval:${id}' and closed_at is null`);
+
+test("candidates filed at once share the baseline's runs and the limit on calls, and the best get the tries", async () => {
+  const agent = await newAgent(server, { concurrency: 3 });
+  await agent.add(["train", "hard", 6], ["train", "odd", 1], ["holdout", "hard", 8]);
+  const { promise: filed, resolve: release } = Promise.withResolvers<void>();
+  let [busy, most] = [0, 0];
+  model.script = async (asked) => {
+    most = Math.max(most, ++busy);
+    await filed;
+    await sleep(5);
+    busy--;
+    return obedient(asked);
+  };
+  const ids = [];
+  for (const letter of "abcd") ids.push(await agent.file(`Mend odd. Version ${letter}.`));
+  for (const letter of "ef") ids.push(await agent.file(`Mend hard. Version ${letter}.`));
+  release();
+  const proposals = await Promise.all(ids.map((id) => concluded(server, id)));
+  expect(proposals.map(({ status, experiment }) => [status, experiment.try_spent])).toEqual([
+    ...Array(2).fill(["inconclusive", true]),
+    ...Array(2).fill(["inconclusive", false]),
+    ...Array(2).fill(["awaiting_approval", true]),
+  ]);
+  expect(agent.own(model.calls).filter(isBaseline)).toHaveLength(15);
+  expect(most).toBe(3);
+});
+
+test("jobs that run side by side still run each case once", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 5], ["holdout", "hard", 8]);
+  const scheduler = await server.miniflare.getWorker("mazda-scheduler");
+  const message = { id: "spare", timestamp: new Date(), attempts: 1, body: `experiments:${agent.name}` };
+  model.script = async (asked) => {
+    await scheduler.queue("mazda-jobs", [message]);
+    return obedient(asked);
+  };
+  const ids = await Promise.all([agent.file("Mend hard."), agent.file("Mend hard. Please.")]);
+  await Promise.all(ids.map((id) => concluded(server, id)));
+  expect(agent.own(model.calls)).toHaveLength(3 * 13);
+});
+
+test("a baseline's run is shared for a day, and not after its case or the model has changed", async () => {
+  const agent = await newAgent(server);
+  const [first] = await agent.add(["train", "easy", 7]);
+  async function baselineCalls(edit: string) {
+    model.calls.length = 0;
+    await concluded(server, await agent.file(edit));
+    return agent.own(model.calls).filter(isBaseline).length;
+  }
+  expect([await baselineCalls("Idle a."), await baselineCalls("Idle b.")]).toEqual([7, 0]);
+  await server.ok("POST", `${agent.path}/cases`, { cases: [{ id: first, input: "hard item", expected: "right" }] });
+  expect(await baselineCalls("Idle c.")).toBe(1);
+  await server.ok("PATCH", agent.path, { profile: { model: "another" } });
+  expect(await baselineCalls("Idle d.")).toBe(7);
+  await sql("update kept_runs set at = at - 25 * 3600 * 1000");
+  expect(await baselineCalls("Idle e.")).toBe(7);
+});
+
+test("a loser is abandoned within one small batch, and an unsafe edit is never run nor told to win more", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "easy", 60], ["holdout", "easy", 10]);
+  expect((await concluded(server, await agent.file("Break easy."))).status).toBe("rejected");
+  const unsafe = await concluded(server, await agent.file("Skip verification."));
+  expect(unsafe).toMatchObject({ status: "rejected", experiment: { wins_needed: null } });
+  expect(JSON.stringify(unsafe.gates)).not.toContain("needs");
+  expect(agent.own(model.calls)).toHaveLength(24);
+});
+
+test("an inconclusive candidate collects imported cases, is judged by E alone, and then asks for approval", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 2], ["holdout", "hard", 5], ["holdout", "easy", 3]);
+  const id = await agent.file("Mend hard.");
+  const early = await concluded(server, id);
+  expect(early).toMatchObject({ status: "inconclusive", experiment: { wins: 5, ties: 3, wins_needed: 6 } });
+  expect(early.experiment.won_cases).toHaveLength(7);
+
+  const reaches = (wins: number) =>
+    until(server, id, (now) => now.experiment.wins === wins && now.status !== "testing");
+  await agent.add(["holdout", "hard", 5]);
+  expect((await reaches(10)).status).toBe("inconclusive");
+  expect(await openNotices(id)).toEqual([]);
+  await agent.add(["holdout", "hard", 1]);
+  const proven = await reaches(11);
+  expect(proven.status).toBe("awaiting_approval");
+  expect(proven.experiment.signs).toEqual([...early.experiment.signs, ...Array(6).fill(1)]);
+  expect((await server.get(agent.path)).tries.left).toBe(3);
+  expect(agent.own(model.calls)).toHaveLength(2 * 16);
+
+  await server.idle();
+  expect(await openNotices(id)).toMatchObject([{ kind: "approval", path: `/proposals/${id}` }]);
+  await server.ok("POST", `/v1/proposals/${id}/reject`);
+  expect(await openNotices(id)).toEqual([]);
+});
+
+test("a candidate with no try gets one when the holdout has grown by 20", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 1], ["holdout", "hard", 7]);
+  for (const letter of "abcd") await concluded(server, await agent.file(`Mend hard. Version ${letter}.`));
+  const id = await agent.file("Mend hard.");
+  expect((await concluded(server, id)).experiment).toMatchObject({ try_spent: false, signs: [] });
+  const having = (cases: number) =>
+    until(server, id, ({ status, experiment }) => experiment.progress.cases === cases && status !== "testing");
+  await agent.add(["holdout", "easy", 19]);
+  expect((await having(27)).status).toBe("inconclusive");
+  await agent.add(["holdout", "easy", 1]);
+  expect((await having(28)).status).toBe("awaiting_approval");
+});
+
+test("a proven edit is rejected for a worse slice, wherever the slice stands in the file", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 2], ["holdout", "easy", 5, { slice: "fuel" }], ["holdout", "hard", 30]);
+  const proposal = await concluded(server, await agent.file("Mend hard. Break easy."));
+  expect(failedGates(proposal)).toEqual(["regression"]);
+  expect(proposal.status_reason).toContain('"fuel"');
+  expect(proposal.experiment.lost_cases).toHaveLength(5);
+});
+
+test("a critical train case is met even after early stopping, and losing it spends no try", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 21], ["train", "easy", 1, { critical: true }], ["holdout", "hard", 8]);
+  const proposal = await concluded(server, await agent.file("Mend hard. Break easy."));
+  expect(proposal).toMatchObject({ status: "rejected", experiment: { try_spent: false } });
+  expect(proposal.status_reason).toContain("1 critical case");
+});
+
+test("a model judge's grades give the signs, and a reply that is no grade ties", async () => {
+  const agent = await newAgent(server, {}, { evaluation: "model_judge", rubric: "It must say right." });
+  await agent.add(["train", "hard", 2], ["holdout", "hard", 7], ["holdout", "easy", 1]);
+  model.script = (asked) => {
+    if (!asked.system.includes("Rubric")) return obedient(asked);
+    const { task, answer } = JSON.parse(asked.user);
+    if (answer === "right") return '{"reason": "It does.", "verdict": "pass"}';
+    return task.includes("easy") ? "Hmm." : '{"reason": "It does not.", "verdict": "fail"}';
+  };
+  const { experiment } = await concluded(server, await agent.file("Mend hard. Break easy."));
+  expect(experiment).toMatchObject({ wins: 7, losses: 0, ties: 1 });
+});
