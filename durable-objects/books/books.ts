@@ -42,6 +42,7 @@ import type {
 import type { BankRowQuery, Expense, ExpenseQuery, Flow } from "../../src/shared/contracts/expenses.ts";
 import type { Month, MonthReview } from "../../src/shared/contracts/months.ts";
 import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
+import type { Refused, Standing } from "../../src/shared/contracts/postings.ts";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
@@ -55,6 +56,7 @@ import { type Change, hasChanged } from "./change.ts";
 import { correctReceipt } from "./corrections.ts";
 import { markPaid, matchExpenses, settleReceipts, unmatchExpense } from "./decisions.ts";
 import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory.ts";
+import { displacedBy, watchReferences } from "./displacements.ts";
 import { confirmedByBank, expenseIdsOf, withdrawDocument } from "./documents.ts";
 import {
   categorise,
@@ -83,15 +85,20 @@ import { listReviewNotes } from "./review-notes.ts";
 import { listRows, reclassifyRow } from "./rows.ts";
 import { SCHEMA } from "./schema.ts";
 import { changeSettings } from "./settings.ts";
+import { standingOf } from "./standings.ts";
 import { postStatement } from "./statements.ts";
 import { undo } from "./undo.ts";
 import { editVendor, mergeVendors } from "./vendor-edits.ts";
 import { addVendor } from "./vendors.ts";
 
-function heldFor(error: unknown): { result: "held"; reason: string } {
+function heldFor(error: unknown): Refused {
   if (isRefusal(error)) return { result: "held", reason: error.message };
   console.error(error);
-  return { result: "held", reason: "The books could not take this document. The server's log has the cause." };
+  return {
+    result: "held",
+    reason: "The books could not take this document. The server's log has the cause.",
+    crashed: true,
+  };
 }
 
 /** One entity's books. No method awaits between reading and writing, so calls at once cannot interleave. */
@@ -132,6 +139,10 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
 
   async postPurchases(purchases: Purchase[]): Promise<Posting[]> {
     return this.ctx.storage.transactionSync(() => purchases.map((purchase) => this.#post(purchase)));
+  }
+
+  async standings(document_ids: string[]): Promise<Record<string, Standing>> {
+    return Object.fromEntries(document_ids.map((id) => [id, standingOf(this.#sql, id)]));
   }
 
   correctReceipt(correction: ReceiptCorrection): ReturnType<BooksPort["correctReceipt"]> {
@@ -247,7 +258,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   async postStatement(posting: StatementPosting): ReturnType<BooksPort["postStatement"]> {
-    return this.#postRows("statement.posted", (change) => postStatement(change, posting));
+    return this.#postRows("statement.posted", posting.document_id, (change) => postStatement(change, posting));
   }
 
   async postLedger({
@@ -257,7 +268,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     document_id: string;
     entries: LedgerEntry[];
   }): ReturnType<BooksPort["postLedger"]> {
-    return this.#postRows("ledger.posted", (change) => postLedger(change, document_id, entries));
+    return this.#postRows("ledger.posted", document_id, (change) => postLedger(change, document_id, entries));
   }
 
   withdrawDocument(document_id: string, actor: string): ReturnType<BooksPort["withdrawDocument"]> {
@@ -357,10 +368,13 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     }
   }
 
-  #postRows(action: string, work: (change: Change) => void): RowsPosted {
+  #postRows(action: string, document_id: string, work: (change: Change) => void): RowsPosted {
     try {
-      this.#transact("intake", action, work);
-      return { result: "posted" };
+      return this.#transact("intake", action, (change) => {
+        const earlier = watchReferences(change);
+        work(change);
+        return { result: "posted", displaced: displacedBy(this.#sql, document_id, earlier) };
+      });
     } catch (error) {
       return heldFor(error);
     }

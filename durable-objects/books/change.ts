@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { References } from "../../src/shared/contracts/postings.ts";
 import type { DirectoryCache } from "./directory.ts";
 import type { Owed } from "./owed.ts";
 
@@ -22,6 +23,8 @@ export interface Change {
   /** What it did, in a sentence. Without one, the history words it from the action. */
   summary?: string;
   undoes?: string;
+  /** Told of each expense before it is written, with null for a new one. */
+  watch?: (expense_id: string, before: References | null) => void;
 }
 
 /** Writes a history row, with null for a row that was not there. False, and no row, when nothing differs. */

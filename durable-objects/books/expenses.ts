@@ -121,7 +121,10 @@ export const differs = ({ before, after }: ExpenseWrite): boolean =>
 
 /** For attachments.ts alone, which gives only rows that really change. */
 export function saveExpenses(change: Change, writes: ExpenseWrite[]): void {
-  for (const { before, after } of writes) guardExpense(change, before, after);
+  for (const { before, after } of writes) {
+    guardExpense(change, before, after);
+    change.watch?.(after.id, before?.merged_into ? null : before);
+  }
   // The survivors first, since the others refer to them.
   const rows = writes.map(({ after }) => after).sort((a, b) => Number(!!a.merged_into) - Number(!!b.merged_into));
   upsert(change.sql, "expenses", COLUMNS, rows);

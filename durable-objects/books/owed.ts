@@ -1,6 +1,7 @@
 import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
 import type { Case } from "../../src/shared/contracts/case.ts";
 import type { ReceiptFields } from "../../src/shared/contracts/receipt.ts";
+import { TRAINER_JOB } from "../../src/shared/contracts/reviews.ts";
 import type { Evidence } from "../../src/shared/contracts/services.ts";
 
 /** What the books owe D1 once a transaction has committed. */
@@ -13,7 +14,7 @@ export type Owed =
 
 const READING_AGENT = "mazda";
 
-export function deliver(stores: Evidence, owed: Owed): Promise<void> {
+export async function deliver(stores: Evidence, owed: Owed): Promise<void> {
   switch (owed.type) {
     case "audit":
       return stores.audit.add([owed.entry]);
@@ -24,6 +25,8 @@ export function deliver(stores: Evidence, owed: Owed): Promise<void> {
     case "case":
       return stores.cases.put(READING_AGENT, [owed.case]);
     case "corrected":
-      return stores.documents.markCorrected(owed.document_id, owed.fields);
+      await stores.documents.markCorrected(owed.document_id, owed.fields);
+      await stores.reviews.reopen(owed.document_id);
+      return stores.jobs.add([TRAINER_JOB]);
   }
 }

@@ -7,9 +7,10 @@ import { revise } from "./attachments.ts";
 import type { Change } from "./change.ts";
 import { rivalOf } from "./derive.ts";
 import type { DirectoryCache } from "./directory.ts";
+import { displacedBy, type Earlier, referencesOf, watchReferences } from "./displacements.ts";
 import { withdraw } from "./documents.ts";
 import { type Evidence, evidenceOf, getEvidence, newEvidence } from "./evidence.ts";
-import { getExpense } from "./expenses.ts";
+import { currentRow, getExpense } from "./expenses.ts";
 import { findMatch } from "./matching.ts";
 
 /** A reading may come from a model, so the figures are checked once more at the door of the books. */
@@ -52,19 +53,28 @@ export function findDuplicate(sql: SqlStorage, directory: DirectoryCache, purcha
   };
 }
 
-function postingOf(sql: SqlStorage, id: string, result: "inserted" | "already_attached"): Posting {
+function postingOf(sql: SqlStorage, id: string, result: "inserted" | "already_attached", earlier: Earlier): Posting {
   const evidence = getEvidence(sql, id);
   if (!evidence?.expense_id) throw new Error(`The purchase ${id} has no expense.`);
   const { expense_id } = evidence;
-  return { result: rivalOf(evidence, evidenceOf(sql, expense_id)) ? "conflicted" : result, expense_id };
+  const after = referencesOf(currentRow(sql, expense_id));
+  const before = earlier.get(expense_id);
+  return {
+    result: rivalOf(evidence, evidenceOf(sql, expense_id)) ? "conflicted" : result,
+    expense_id,
+    before: before === undefined ? after : before,
+    after,
+    displaced: displacedBy(sql, id, earlier),
+  };
 }
 
 export function postPurchase(change: Change, purchase: Purchase): Posting {
   const { document_id, kind } = purchase;
+  const earlier = watchReferences(change);
   const posted = getEvidence(change.sql, document_id);
   if (posted) {
     if (posted.kind !== kind) revise(change, { save: [{ ...posted, kind }] });
-    return postingOf(change.sql, document_id, "already_attached");
+    return postingOf(change.sql, document_id, "already_attached", earlier);
   }
 
   const evidence = toEvidence(change.directory, purchase);
@@ -72,7 +82,7 @@ export function postPurchase(change: Change, purchase: Purchase): Posting {
   if (match?.relation !== "fuzzy") {
     withdraw(change, document_id);
     revise(change, { save: [{ ...evidence, unit_id: match?.unit_id ?? evidence.unit_id }] });
-    return postingOf(change.sql, document_id, "inserted");
+    return postingOf(change.sql, document_id, "inserted", earlier);
   }
 
   const { id, description, date, amount_cents, currency } = getExpense(change.sql, match.expense_id);

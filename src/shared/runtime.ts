@@ -66,6 +66,7 @@ export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv {
   FILES: R2Bucket;
   JUDGE: Judge;
   MAZDA_TOKEN?: string;
+  MAZDA_REPO_PATH?: string;
   MAZDA_WEBHOOK_SECRET?: string;
   MAZDA_EXECUTOR_URL?: string;
   MAZDA_EXECUTOR_TOKEN?: string;
@@ -84,7 +85,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     ...clock,
     documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock),
     entities: d1Entities(db),
-    traces: d1Traces(db),
+    traces: d1Traces(db, jobs),
     cases: d1Cases(db),
     proposals: withApprovalNotices(d1Proposals(db), notices),
     checkpoints: d1Checkpoints(db),

@@ -1,4 +1,5 @@
 import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
+import { wakeTrainer } from "../../src/shared/agents/trainer/review.ts";
 import { improveJob } from "../../src/shared/contracts/proposal.ts";
 import { regressionJob } from "../../src/shared/contracts/regression.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
@@ -13,6 +14,7 @@ async function sweep(services: Services, restarted: boolean): Promise<void> {
   const { documents, jobs, notices } = services;
   await documents.sweep({ restarted });
   await jobs.sweep({ restarted });
+  await wakeTrainer(services);
   await notices.sweep();
   await jobs.add((await strandedWatches(services)).map(watchJob));
 }

@@ -1,5 +1,6 @@
 import { readBatch } from "../../src/shared/agents/mazda/intake/batch.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
+import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
 import type { Lane } from "../../src/shared/contracts/documents.ts";
 import { sendNotices } from "../../src/shared/loop/notices/send.ts";
 import { createRuntime, createServices, type Env } from "../../src/shared/runtime.ts";
@@ -14,7 +15,10 @@ export default {
     const ids = batch.messages.map((message) => message.body);
     if (batch.queue === "mazda-notices") return sendNotices(services, ids);
     const lane = LANES[batch.queue];
-    if (lane) return readBatch(services, await createRuntime(services, MAZDA), ids, lane);
+    if (lane) {
+      await readBatch(services, await createRuntime(services, MAZDA), ids, lane);
+      return wakeTrainerIfIdle(services);
+    }
     for (const id of ids) await runJob(services, id);
   },
 

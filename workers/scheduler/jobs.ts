@@ -1,4 +1,6 @@
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
+import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
+import { advanceReviews } from "../../src/shared/agents/trainer/review.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
 import { interruptionOf } from "../../src/shared/contracts/model.ts";
 import { AgentJob } from "../../src/shared/contracts/proposal.ts";
@@ -25,6 +27,7 @@ const handlers: Record<string, Handler> = {
   regression: async (services, payload) => advanceRegression(await runtimeFor(services, payload), services.regressions),
   digest: async (services, payload) => advanceDigest(services, await agentNames(services), payload),
   run: async (services, payload) => resumeRun(await runtimeFor(services, payload), payload as RunJob),
+  trainer: async (services) => advanceReviews(services, await createRuntime(services, MAZDA)),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),
   async activated(services, payload) {

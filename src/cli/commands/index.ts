@@ -30,6 +30,7 @@ import { rollback } from "./rollback.ts";
 import { serve } from "./serve.ts";
 import { settings } from "./settings.ts";
 import { spend } from "./spend.ts";
+import { trainer } from "./trainer.ts";
 import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
 import { verify } from "./verify.ts";
 import { posted, regression } from "./watching.ts";
@@ -54,5 +55,5 @@ export const COMMANDS: Record<string, Command[]> = {
   Closing: [months, close, reopen],
   "In and out": [importTable, exportBooks, report, audit, repair],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
-  Watching: [notices, jobs, regression, posted],
+  Watching: [notices, trainer, jobs, regression, posted],
 };

@@ -3,6 +3,7 @@ import type { Profile } from "./agents.ts";
 import type { Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
 import type { Interruption, JsonSchema, Picture } from "./model.ts";
+import type { Coaching } from "./reviews.ts";
 import type { RunMode, Trace } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
 import type { Wrapper } from "./wrapper.ts";
@@ -18,6 +19,8 @@ export interface Task {
   input: unknown;
   /** A case's labels, or those that came with a run. They go to the judge, and never into a prompt. */
   expected?: unknown;
+  /** Apart from the input, which may become a case. */
+  coaching?: Coaching;
 }
 
 /** What is the same for every task of a batch. */

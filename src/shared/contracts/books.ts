@@ -6,6 +6,7 @@ import type { BookExchange } from "./exchange.ts";
 import type { BankRow, BankRowQuery, Expense, ExpenseQuery, Flow } from "./expenses.ts";
 import type { BookClosing } from "./months.ts";
 import type { Page, PageQuery } from "./page.ts";
+import type { Displacement, References, Refused, Standing } from "./postings.ts";
 import type { ReceiptFields } from "./receipt.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
 import type { RowBooks } from "./statement.ts";
@@ -45,7 +46,15 @@ export interface DuplicateQuery {
 
 export type Posting =
   /** `conflicted`: the purchase already has another receipt, which stays; this one became a review note. */
-  { result: "inserted" | "already_attached" | "conflicted"; expense_id: string } | { result: "held"; reason: string };
+  | {
+      result: "inserted" | "already_attached" | "conflicted";
+      expense_id: string;
+      /** The expense's references. Null when the posting made it. */
+      before: References | null;
+      after: References;
+      displaced: Displacement[];
+    }
+  | Refused;
 
 export interface ReceiptCorrection {
   /** The reading with the person's changes laid over it. */
@@ -86,6 +95,7 @@ export interface Books extends BookClosing, BookExchange, RowBooks, MatchBooks, 
   lookUpDuplicates(query: DuplicateQuery): Promise<DuplicateFinding>;
   /** Decides again about duplicates, in one transaction. Posting a document again changes nothing. */
   postPurchases(purchases: Purchase[]): Promise<Posting[]>;
+  standings(document_ids: string[]): Promise<Record<string, Standing>>;
   correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string }>;
   settings(): Promise<Settings>;
   changeSettings(change: SettingsChange, actor: string): Promise<{ settings: Settings; changed: boolean }>;

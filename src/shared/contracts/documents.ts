@@ -118,6 +118,8 @@ export interface Documents {
   /** Records the document and queues it. False when it was already there. */
   add(document: NewDocument): Promise<boolean>;
   get(id: string): Promise<StoredDocument | null>;
+  /** In one query. An unknown id is left out. */
+  getAll(ids: string[]): Promise<StoredDocument[]>;
   list(entity: string, query: PageQuery & DocumentFilter): Promise<Page<StoredDocument & { seq: number }>>;
   /** Where the files of these documents are kept, in one query. An unknown id is left out. */
   stored(ids: string[]): Promise<Pick<Document, "id" | "entity" | "name" | "sha256">[]>;
@@ -131,7 +133,7 @@ export interface Documents {
   /** Makes the change and queues the document. False, with nothing changed, while it is being read. */
   change(id: string, change: DocumentChange): Promise<boolean>;
   /** Queues held documents again, or one held or failed document. Gives how many. */
-  reread(which: { id: string } | { entity?: string }): Promise<number>;
+  reread(which: { id: string } | { entity?: string; held?: string[] }): Promise<number>;
   /** The runs of a sample of posted receipts that nobody corrected. */
   uncorrectedRuns(limit: number): Promise<string[]>;
   entities(): Promise<string[]>;
@@ -154,6 +156,7 @@ export interface Files {
 export const fileKey = (sha256: string): string => `files/${sha256}`;
 export const rowsKey = (documentId: string): string => `rows/${documentId}.json`;
 export const fileUrl = (documentId: string): string => `/v1/documents/${documentId}/file`;
+export const documentOfUrl = (url: string): string | null => /^\/v1\/documents\/([^/]+)\/file$/.exec(url)?.[1] ?? null;
 
 export interface PageFile {
   bytes: Uint8Array;

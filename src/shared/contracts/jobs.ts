@@ -18,6 +18,8 @@ export interface Lease {
 
 export interface Jobs {
   add(jobs: Job[]): Promise<void>;
+  /** Like `add`, but one that is waiting, or has failed, is left so. For a job that is asked for very often. */
+  nudge(job: Job): Promise<void>;
   claim(id: string): Promise<(Job & Lease) | null>;
   settle(job: Job & Lease, step: JobStep): Promise<void>;
   /** Retries with backoff; after the last attempt the job stays, as failed, with its reason. */

@@ -37,6 +37,20 @@ export const Review = z
   .meta({ id: "Review" });
 export type Review = z.infer<typeof Review>;
 
+export const ReviewReport = Review.extend({ report_markdown: z.string() }).meta({ id: "ReviewReport" });
+export type ReviewReport = z.infer<typeof ReviewReport>;
+
+/** What a run is told when it is tried again. */
+export interface Coaching {
+  attempt: number;
+  /** The run that it is about. */
+  run_id: string;
+  advice: string[];
+}
+
+/** The name under which a trace records its coaching. */
+export const COACHING_CALL = "trainer.coach";
+
 export const ReviewQuery = PageQuery.extend({
   verdict: ReviewVerdict.optional(),
   agent: z.string().max(200).optional(),

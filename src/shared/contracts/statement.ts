@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Displacement, Refused } from "./postings.ts";
 import { CalendarDate, Cents, DateOrder } from "./receipt.ts";
 
 export const MAX_STATEMENT_ROWS = 100_000;
@@ -122,7 +123,7 @@ export interface StatementPosting {
   statement: Statement;
 }
 
-export type RowsPosted = { result: "posted" } | { result: "held"; reason: string };
+export type RowsPosted = { result: "posted"; displaced: Displacement[] } | Refused;
 
 /**
  * The books' side of documents with rows. Posting is one transaction and idempotent by document id, and it replaces

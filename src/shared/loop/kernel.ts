@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import type { Setting, Task, World } from "../contracts/agent-package.ts";
 import { type Interruption, interruptionOf, type Message } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
+import { COACHING_CALL } from "../contracts/reviews.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { RunMode, Trace } from "../contracts/trace.ts";
 import type { Judgement } from "../contracts/verdict.ts";
@@ -50,6 +51,7 @@ async function attempt(
 ): Promise<Attempt> {
   const started = runtime.clock.now();
   const work: Work = { tool_calls: [], usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 } };
+  if (task.coaching) work.tool_calls.push({ name: COACHING_CALL, input: null, decision: "ran", result: task.coaching });
   const ending = down
     ? { output: null, error: down.reason, outage: down }
     : await converse(runtime, { system, task, setting }, work).then(
@@ -105,7 +107,7 @@ async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }:
     .map(({ subject, input, expected, output }) => ({ subject, input, expected, output }));
   const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
 
-  return attempts.map(({ error, expected: _, ...run }) => {
+  return attempts.map(({ error, expected: _, coaching: __, ...run }) => {
     const ruling = error === null ? judgements.next().value : (run.outage ?? brokeDown(error));
     if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
     const id = runtime.clock.newId("run");

@@ -20,10 +20,11 @@ export const systemText = (wrapper: Wrapper, notes: MemoryNote[]): string =>
 
 export const createPrompt = (agent: Pick<AgentPackage, "describe" | "onModel">): Prompt => ({
   system: (wrapper, notes) => ({ role: "system", content: systemText(wrapper, notes) }),
-  task: (wrapper, { input }) => {
+  task: (wrapper, { input, coaching }) => {
     const text = agent.describe(input);
     const data = agent.onModel?.quote(text) ?? text;
+    const advice = section("A reviewer found fault with your last answer", coaching?.advice ?? []);
     // Given a string, replaceAll would read a document's `$&` as a pattern.
-    return { role: "user", content: wrapper.prompt_template.replaceAll(INPUT_SLOT, () => data) };
+    return { role: "user", content: wrapper.prompt_template.replaceAll(INPUT_SLOT, () => data) + advice };
   },
 });

@@ -11,7 +11,7 @@ const invoice = (id, changes = {}) =>
 test("a receipt becomes one expense, however often it is posted", async () => {
   const books = await newBooks(server);
   const [first, again] = await books.post(purchase("a"), purchase("a", { total_cents: 999 }));
-  expect(again).toEqual({ result: "already_attached", expense_id: first.expense_id });
+  expect(again).toMatchObject({ result: "already_attached", expense_id: first.expense_id });
   expect(await books.expenses()).toEqual([
     {
       id: first.expense_id,

@@ -136,7 +136,8 @@ test("a scan's picture goes along only when the profile says so, and stays out o
   await server.ingest(picture, entity);
   await onModel("all", { pictures: true });
   const { id } = await server.ingest(picture, `${entity}-again`);
-  const [without, sent] = model.calls.map(({ body }) => body.messages[1].content);
+  // The calls between the two are the coached attempts.
+  const [without, sent] = [model.calls[0], model.calls.at(-1)].map(({ body }) => body.messages[1].content);
   expect(without).toBeTypeOf("string");
   expect(sent[1].image_url.url).toContain(Buffer.from(picture).toString("base64"));
   const [{ request }] = (await server.get(`/v1/agents/mazda/model-calls?subject=${id}`)).items;

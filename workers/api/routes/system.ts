@@ -28,9 +28,11 @@ system.openapi(
     },
   },
   async (c) => {
-    const { jobs, documents } = c.var.services;
+    const { jobs, documents, reviews } = c.var.services;
     // A job may queue documents and then end. Counted in the other order, both could be missed.
-    const pending = (await jobs.pending()) + (await documents.pending());
+    const counted = (await jobs.pending()) + (await documents.pending()) + (await reviews.pending());
+    // And a review may send its document back to be read.
+    const pending = counted || (await documents.pending());
     return c.json({ pending: pending + (await pendingAftermath(c.var.services)) }, 200);
   },
 );

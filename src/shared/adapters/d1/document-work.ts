@@ -4,6 +4,7 @@ import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../contrac
 import type { Clock } from "../../contracts/services.ts";
 import { deliver } from "../queue.ts";
 import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
+import { oweDocuments, oweRuns } from "./reviews.ts";
 import { documents, filedTexts } from "./tables/documents.ts";
 import { traces } from "./tables/traces.ts";
 
@@ -83,6 +84,8 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       await runAll(db, [
         ...insertions(db, filedTexts, texts),
         ...insertions(db, traces, batch.traces),
+        ...oweRuns(db, batch.traces),
+        ...oweDocuments(db, batch, now()),
         ...jsonChunks(batch.readings).map((chunk) => db.$client.prepare(RECORD_READINGS).bind(chunk, lease)),
         ...jsonChunks(batch.deferrals).map((chunk) =>
           db.$client.prepare(RECORD_DEFERRALS).bind(chunk, lease, now() + DELIVERY_MS),
@@ -105,7 +108,11 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       const chosen =
         "id" in which
           ? and(eq(documents.id, which.id), inArray(documents.status, ["held", "failed"]))
-          : and(eq(documents.status, "held"), which.entity ? eq(documents.entity, which.entity) : undefined);
+          : and(
+              eq(documents.status, "held"),
+              which.entity ? eq(documents.entity, which.entity) : undefined,
+              which.held && among(documents.id, which.held),
+            );
       const rows = await db.update(documents).set(queuedAfresh()).where(chosen).returning(place);
       await send(rows);
       return rows.length;

@@ -21,6 +21,8 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
     return row ? toDocument(row) : null;
   },
 
+  getAll: async (ids) => (await db.select().from(documents).where(among(documents.id, ids))).map(toDocument),
+
   async stored(ids) {
     const { id, entity, name, sha256 } = documents;
     return db.select({ id, entity, name, sha256 }).from(documents).where(among(id, ids));

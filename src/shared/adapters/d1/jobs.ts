@@ -48,6 +48,15 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
       );
     },
 
+    async nudge(job) {
+      const [row] = await db
+        .insert(jobs)
+        .values({ ...job, status: "queued", next_attempt_at: now() + DELIVERY_MS })
+        .onConflictDoUpdate({ target: jobs.id, set: { rerun: true }, setWhere: eq(jobs.status, "running") })
+        .returning({ status: jobs.status });
+      if (row?.status === "queued") await deliver(queue, [job.id]);
+    },
+
     async claim(id) {
       const token = clock.newId("lease");
       // A job that was added several times has several messages, and the spare ones must not cut its wait short.

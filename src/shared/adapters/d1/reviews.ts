@@ -8,17 +8,21 @@ import { among, type Database, insertions, runAll } from "./bulk.ts";
 import { owedReviews, reviews } from "./tables/reviews.ts";
 
 const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
-const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = 0";
+const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = min(due_at, excluded.due_at)";
+const STALL_MS = STALL_MINUTES * 60_000;
 
 const toReview = ({ seq: _, ...review }: typeof reviews.$inferSelect): Review => review;
 
-/** For the transaction that stores the traces, so that no crash can leave a live run without its review. */
-export const oweRuns = (db: Database, traces: Trace[]): D1PreparedStatement[] =>
-  insertions(
-    db,
-    owedReviews,
-    traces.filter(({ mode }) => mode === "live").map(({ id }) => ({ id })),
-  );
+/**
+ * For the transaction that stores the traces, so that no crash can leave a live run without its review. One that met
+ * an outage is still to be run, and is looked at only once it has waited long.
+ */
+export function oweRuns(db: Database, traces: Trace[]): D1PreparedStatement[] {
+  const owed = traces
+    .filter(({ mode }) => mode === "live")
+    .map(({ id, outage, started_at }) => ({ id, due_at: outage ? Date.parse(started_at) + STALL_MS : 0 }));
+  return insertions(db, owedReviews, owed, OWE_AGAIN);
+}
 
 /** Documents that have no run: one that broke down is owed a review now, and one that waits once it has waited long. */
 export function oweDocuments(
@@ -29,7 +33,7 @@ export function oweDocuments(
   const ended = JSON.stringify(readings.map(({ id }) => id));
   const broken = readings.filter(({ status, failure_type }) => status === "failed" && failure_type === "other");
   const waiting = deferrals.filter(({ reason }) => reason !== null);
-  const due_at = now + STALL_MINUTES * 60_000;
+  const due_at = now + STALL_MS;
   return [
     db.$client.prepare("delete from owed_reviews where id in (select value from json_each(?))").bind(ended),
     db.$client

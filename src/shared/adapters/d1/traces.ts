@@ -1,17 +1,26 @@
 import { and, desc, eq, lt, sql } from "drizzle-orm";
+import type { Jobs } from "../../contracts/jobs.ts";
 import { toPage } from "../../contracts/page.ts";
+import { TRAINER_JOB } from "../../contracts/reviews.ts";
 import type { Trace, Traces } from "../../contracts/trace.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
+import { oweRuns } from "./reviews.ts";
 import { traces } from "./tables/traces.ts";
 
 const toTrace = ({ seq: _, ...trace }: typeof traces.$inferSelect): Trace => trace;
 
-export const d1Traces = (db: Database): Traces => ({
-  add: (rows) => runAll(db, insertions(db, traces, rows)),
+async function store(db: Database, jobs: Jobs, rows: Trace[], first: D1PreparedStatement[] = []): Promise<void> {
+  const owing = oweRuns(db, rows);
+  await runAll(db, [...first, ...insertions(db, traces, rows), ...owing]);
+  if (owing.length > 0) await jobs.nudge(TRAINER_JOB);
+}
+
+export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
+  add: (rows) => store(db, jobs, rows),
   replaceInterrupted(trace) {
     // Deleted and not updated, so that the finished run is the newest to whatever reads runs in order.
     const removal = db.$client.prepare("delete from traces where id = ? and outage ->> '$.reason' is not null");
-    return runAll(db, [removal.bind(trace.id), ...insertions(db, traces, [trace])]);
+    return store(db, jobs, [trace], [removal.bind(trace.id)]);
   },
   get: async (ids) => (await db.select().from(traces).where(among(traces.id, ids))).map(toTrace),
   async list(agent, { limit, cursor, mode, verdict }) {

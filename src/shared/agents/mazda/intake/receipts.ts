@@ -3,6 +3,8 @@ import type { ClaimedDocument, Lane, Reading } from "../../../contracts/document
 import { ReceiptFields } from "../../../contracts/receipt.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { firstStepOf, type KernelRuntime, runTasks } from "../../../loop/kernel.ts";
+import { withPosting } from "../../trainer/calls.ts";
+import { withCoaching } from "../../trainer/coach.ts";
 import { toPurchase } from "../purchase.ts";
 import type { MazdaWorld, ReceiptTask } from "../task.ts";
 import { withAdvice } from "./advice.ts";
@@ -28,7 +30,7 @@ function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Read
 async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receipt[]): Promise<Outcome[]> {
   const { entity, books, revision, directory, today } = desk;
   const world: MazdaWorld = { today, directories: { [entity]: directory } };
-  const tasks = receipts.map(({ document, task }) => ({ subject: document.id, input: task }));
+  const tasks = await withCoaching(desk.services.reviews, receipts);
   const traces = await runTasks(runtime, { revision, mode: "live", world, tasks });
 
   const runs = receipts.map(({ document, task }, position) => {
@@ -41,10 +43,11 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
   const postings = purchases.length > 0 ? await books.postPurchases(purchases) : [];
   const postingOf = new Map(purchases.map((purchase, position) => [purchase.document_id, postings[position]]));
 
-  return runs.map(({ document, kind, trace, fields }) => {
+  return runs.map(({ document, kind, trace, fields, purchase }) => {
     if (trace.outage) return waitingForModel(document, trace.outage);
-    const found = { kind, fields, run_id: trace.id, ...standing(trace, postingOf.get(document.id)) };
-    return { trace, reading: readingOf(document, found) };
+    const posting = postingOf.get(document.id);
+    const found = { kind, fields, run_id: trace.id, ...standing(trace, posting) };
+    return { trace: withPosting(trace, purchase, posting), reading: readingOf(document, found) };
   });
 }
 

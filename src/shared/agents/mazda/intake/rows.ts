@@ -1,21 +1,18 @@
 import { type ClaimedDocument, rowsKey } from "../../../contracts/documents.ts";
-import type {
-  LayoutAnswer,
-  RowsPosted,
-  StatementOptions,
-  StatementQuestion,
-  Transaction,
-} from "../../../contracts/statement.ts";
+import type { LayoutAnswer, StatementOptions, StatementQuestion, Transaction } from "../../../contracts/statement.ts";
 import type { DocumentText } from "../../../contracts/text.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { readLedger } from "../../../finance/ledger/read.ts";
 import { describeLeftOut } from "../../../finance/statement/outcome.ts";
 import { readStatement } from "../../../finance/statement/read.ts";
+import { type PostingCall, postingCall } from "../../trainer/calls.ts";
 import { MAZDA } from "../task.ts";
 import type { Desk } from "./desk.ts";
 import { type Outcome, readingOf, unreadable } from "./outcome.ts";
 
 type Doubt = { reason: string; question?: StatementQuestion };
+
+const sumOf = (rows: { amount_cents: number }[]): number => rows.reduce((sum, row) => sum + row.amount_cents, 0);
 
 export const statementOptions = async (desk: Desk, document: ClaimedDocument): Promise<StatementOptions> => ({
   date_order: desk.date_order,
@@ -31,6 +28,7 @@ function traceOf(
   rows: Transaction[],
   doubt: Doubt | null,
   note: string | null,
+  posting?: PostingCall,
 ): Trace {
   const sum = (sign: number): number => rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0);
   const accepted = document.answer?.accept ? " A person accepted them as they were read." : "";
@@ -45,7 +43,7 @@ function traceOf(
     versions: revision.versions,
     input: { kind: document.kind, entity: document.entity, name: document.name, answer: document.answer },
     output: { rows: rows.length, money_out_cents: sum(-1), money_in_cents: sum(1) },
-    tool_calls: [],
+    tool_calls: posting ? [postingCall(posting)] : [],
     usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 },
     started_at: services.now().toISOString(),
     duration_ms: 0,
@@ -63,12 +61,13 @@ async function conclude(
   desk: Desk,
   document: ClaimedDocument,
   rows: Transaction[],
-  end: Doubt | RowsPosted,
+  end: Doubt | PostingCall,
   note: string | null = null,
 ): Promise<Outcome> {
-  const doubt: Doubt | null = "reason" in end ? end : null;
+  const [ending, posting] = "result" in end ? [end.result, end] : [end];
+  const doubt: Doubt | null = "reason" in ending ? ending : null;
   await desk.services.files.putJson(rowsKey(document.id), rows);
-  const trace = traceOf(desk, document, rows, doubt, note);
+  const trace = traceOf(desk, document, rows, doubt, note, posting);
   const { verdict, failure_type, hold } = trace.judgement;
   const reason = [hold, note].filter(Boolean).join(" ") || null;
   const found = { verdict, failure_type, reason, run_id: trace.id, question: doubt?.question ?? null };
@@ -106,7 +105,8 @@ export async function postStatement(
   const { id: document_id, kind, account } = document;
   const posted = await desk.books.postStatement({ document_id, kind, account, statement: reading.statement });
   if (posted.result === "posted") await remember(desk, document, reading.layout);
-  return conclude(desk, document, rows, posted, note);
+  const input = { kind, rows: rows.length, total_cents: -sumOf(rows) };
+  return conclude(desk, document, rows, { input, result: posted }, note);
 }
 
 export async function postLedger(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome> {
@@ -117,10 +117,8 @@ export async function postLedger(desk: Desk, document: ClaimedDocument, text: Do
     return date === null ? [] : [{ date, amount_cents: -amount_cents, description }];
   });
   if (reading.outcome === "held") return conclude(desk, document, rows, reading);
-  return conclude(
-    desk,
-    document,
-    rows,
-    await desk.books.postLedger({ document_id: document.id, entries: reading.entries }),
-  );
+  const { entries } = reading;
+  const input = { kind: "moms_ledger" as const, rows: entries.length, total_cents: sumOf(entries) };
+  const result = await desk.books.postLedger({ document_id: document.id, entries });
+  return conclude(desk, document, rows, { input, result });
 }

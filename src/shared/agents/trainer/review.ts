@@ -1,0 +1,109 @@
+import type { JobStep } from "../../contracts/jobs.ts";
+import { messageOf } from "../../contracts/refusal.ts";
+import { type Review, TRAINER_JOB } from "../../contracts/reviews.ts";
+import type { Runtime } from "../../contracts/runtime.ts";
+import type { Services } from "../../contracts/services.ts";
+import type { Trace } from "../../contracts/trace.ts";
+import { reportBrokenInvariant } from "../../loop/watch/invariant.ts";
+import { MAZDA } from "../mazda/task.ts";
+import { coachingOf } from "./calls.ts";
+import { gatherRuns } from "./facts.ts";
+import {
+  type DocumentRun,
+  defect,
+  failures,
+  fault,
+  type Grade,
+  gradeDocumentRun,
+  gradeOtherRun,
+  gradeWithoutRun,
+  RULES_CRASH,
+} from "./grade.ts";
+
+/** Each trace may hold 200,000 characters, and a Worker has 128 MB. */
+const BATCH = 100;
+const REST: JobStep = { wait_seconds: 2, reason: "It lets a batch of runs gather." };
+
+function gradeSafely(trace: Trace, run: DocumentRun | undefined): Grade {
+  try {
+    return run ? gradeDocumentRun(run) : gradeOtherRun(trace);
+  } catch (error) {
+    // Thrown further, one run would keep its whole batch from ever being reviewed.
+    return defect([fault("review", `The run could not be reviewed: ${messageOf(error)}`)]);
+  }
+}
+
+async function reviewAll(services: Services, mazda: Runtime, ids: string[]): Promise<Review[]> {
+  const stored = await services.traces.get(ids);
+  const isMazdas = ({ agent }: Trace): boolean => agent === MAZDA;
+  const subjects = stored.filter(isMazdas).map(({ subject }) => subject);
+  const documents = await services.documents.getAll([...ids, ...subjects]);
+  const runs = await gatherRuns(services, stored.filter(isMazdas), documents, mazda.package.profile.llm === "model");
+  const reviewed_at = services.now().toISOString();
+
+  // After an outage a document gets a new run, so it is the document that stalls, and not this run.
+  const ofRuns = stored
+    .filter((trace) => !(trace.outage && runs.has(trace.id)))
+    .map((trace) => {
+      const { id, agent, subject, revision_id } = trace;
+      const attempt = (runs.has(id) && coachingOf(trace)?.attempt) || 0;
+      return { id, agent, subject, run_id: id, revision_id, attempt, reviewed_at, ...gradeSafely(trace, runs.get(id)) };
+    });
+  const ofDocuments = documents.flatMap((document) => {
+    const { id } = document;
+    const grade = ids.includes(id) && gradeWithoutRun(document);
+    return grade
+      ? { id, agent: MAZDA, subject: id, run_id: null, revision_id: null, attempt: 0, reviewed_at, ...grade }
+      : [];
+  });
+  const owedAt = ({ id }: Review): number => ids.indexOf(id);
+  return [...ofRuns, ...ofDocuments].sort((a, b) => owedAt(a) - owedAt(b));
+}
+
+async function escalate({ notices }: Services, mazda: Runtime, defects: Review[]): Promise<void> {
+  // One notice for each kind of defect: a lost bucket must not raise a thousand.
+  for (const [name, [review]] of Map.groupBy(defects, ({ checks }) => failures(checks)[0]?.name)) {
+    if (!review) continue;
+    await notices.raise({
+      id: `defect:${name}`,
+      kind: "failed",
+      title: `The Trainer found a defect of the application (${name})`,
+      detail: `${review.summary} It was seen on ${review.subject}; \`mazda trainer --verdict FAIL\` lists any others.`,
+      path: `/v1/runs/${review.id}/review`,
+    });
+  }
+  for (const { run_id, revision_id, checks } of defects) {
+    // A wrapper reaches neither the books nor the judge, so rolling it back would mend nothing there.
+    const crash = failures(checks).find(({ name }) => name === RULES_CRASH);
+    if (crash && run_id && revision_id)
+      await reportBrokenInvariant(mazda, { revision_id, run_id, detail: crash.detail });
+  }
+}
+
+/** Reviews one batch. What is owed is struck off last, so after a crash the step is simply done again. */
+export async function advanceReviews(services: Services, mazda: Runtime): Promise<JobStep> {
+  const owed = await services.reviews.owed(BATCH);
+  if (owed.length === 0) return "done";
+  const ids = owed.map(({ id }) => id);
+  const reviews = await reviewAll(services, mazda, ids);
+  await services.reviews.put(reviews);
+  // Without a rest, a stream of uploads that intake keeps up with would be reviewed one by one.
+  const isBusy = (await services.documents.pending()) > 0 || (await services.reviews.pending()) > owed.length;
+
+  const coached = reviews.flatMap(({ next_attempt, subject }) => (next_attempt ? subject : []));
+  if (coached.length > 0) await services.documents.reread({ held: coached });
+  const defects = reviews.filter(({ outcome }) => outcome === "C");
+  await escalate(services, mazda, defects);
+  await services.reviews.settle(owed);
+  if (owed.length === BATCH) return "again";
+  return isBusy ? REST : "done";
+}
+
+export async function wakeTrainer({ reviews, jobs }: Services): Promise<void> {
+  if ((await reviews.pending()) > 0) await jobs.add([TRAINER_JOB]);
+}
+
+/** While documents are still to be read the Trainer keeps out of their way. The sweep wakes it each minute regardless. */
+export async function wakeTrainerIfIdle({ documents, jobs }: Services): Promise<void> {
+  if ((await documents.pending()) === 0) await jobs.nudge(TRAINER_JOB);
+}
