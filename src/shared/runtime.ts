@@ -11,6 +11,7 @@ import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Regressions } from "./adapters/d1/regressions.ts";
 import { d1Reviews } from "./adapters/d1/reviews.ts";
+import { d1Spans } from "./adapters/d1/spans.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
 import { d1Upkeep } from "./adapters/d1/upkeep.ts";
 import { d1Watches } from "./adapters/d1/watches.ts";
@@ -18,6 +19,7 @@ import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { configuredModel, type ModelEnv } from "./adapters/model/index.ts";
 import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
+import { readSpans } from "./adapters/otlp/index.ts";
 import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
@@ -45,6 +47,7 @@ import { createModelLlm } from "./loop/model-llm.ts";
 import { createPersistence } from "./loop/persistence.ts";
 import { createPrompt } from "./loop/prompt.ts";
 import { createRulesLlm } from "./loop/rules-llm.ts";
+import type { Recorder } from "./loop/spans/record.ts";
 import { promptingWatches } from "./loop/watch/prompting.ts";
 import { createWorkflow } from "./loop/workflow.ts";
 
@@ -86,6 +89,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock),
     entities: d1Entities(db),
     traces: d1Traces(db, jobs),
+    spans: d1Spans(db, clock),
     cases: d1Cases(db),
     proposals: withApprovalNotices(d1Proposals(db), notices),
     checkpoints: d1Checkpoints(db),
@@ -112,6 +116,7 @@ export const createServices = (env: Env): Services => ({
   books: (entity) => env.BOOKS.getByName(entity),
   extractText,
   notifier: webhookNotifier(env, clock),
+  readSpans,
   executor: env.MAZDA_EXECUTOR_URL
     ? createExecutor({ url: env.MAZDA_EXECUTOR_URL, token: env.MAZDA_EXECUTOR_TOKEN ?? "" })
     : null,
@@ -136,6 +141,12 @@ function evaluationOf(
 export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
   ...new Set([...packages.keys(), ...(await agents.names())]),
 ];
+
+export const createRecorder = async (services: Services): Promise<Recorder> => ({
+  evidence: services,
+  agents: await agentNames(services),
+  runtimeOf: (name) => createRuntime(services, name),
+});
 
 /** Turns an agent's profile into its runtime. */
 export async function createRuntime(services: Services, name: string): Promise<Runtime> {

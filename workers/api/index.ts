@@ -26,6 +26,7 @@ import { runs } from "./routes/runs.ts";
 import { settings } from "./routes/settings.ts";
 import { spend } from "./routes/spend.ts";
 import { system } from "./routes/system.ts";
+import { traces } from "./routes/traces.ts";
 import { upkeep } from "./routes/upkeep.ts";
 import { uploads } from "./routes/uploads.ts";
 import { vendors } from "./routes/vendors.ts";
@@ -53,6 +54,7 @@ app.use(authenticate);
 // Routes that take a file come first: they answer before `asJson` could touch the body.
 app.route("/", uploads);
 app.route("/", imports);
+app.route("/", traces);
 app.use("/v1/*", asJson);
 app.use("/mcp", asJson);
 

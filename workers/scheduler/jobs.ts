@@ -11,9 +11,10 @@ import { Withdrawn } from "../../src/shared/contracts/watch.ts";
 import { advanceRegression } from "../../src/shared/loop/nightly/regression.ts";
 import { advanceDigest } from "../../src/shared/loop/notices/digest.ts";
 import { type RunJob, resumeRun } from "../../src/shared/loop/runs.ts";
+import { finishTrace } from "../../src/shared/loop/spans/record.ts";
 import { announceWithdrawal } from "../../src/shared/loop/watch/announce.ts";
 import { keepWatch } from "../../src/shared/loop/watch/watch.ts";
-import { agentNames, createRuntime } from "../../src/shared/runtime.ts";
+import { agentNames, createRecorder, createRuntime } from "../../src/shared/runtime.ts";
 
 type Handler = (services: Services, payload: unknown) => Promise<JobStep>;
 
@@ -26,6 +27,7 @@ const handlers: Record<string, Handler> = {
   withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),
   regression: async (services, payload) => advanceRegression(await runtimeFor(services, payload), services.regressions),
   digest: async (services, payload) => advanceDigest(services, await agentNames(services), payload),
+  spans: async (services, traceId) => finishTrace(await createRecorder(services), String(traceId)),
   run: async (services, payload) => resumeRun(await runtimeFor(services, payload), payload as RunJob),
   trainer: async (services) => advanceReviews(services, await createRuntime(services, MAZDA)),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),

@@ -14,6 +14,7 @@ import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Regressions } from "./regression.ts";
 import type { Reviews } from "./reviews.ts";
+import type { SpanExport, Spans } from "./spans.ts";
 import type { ModelCalls } from "./spend.ts";
 import type { Traces } from "./trace.ts";
 import type { Upkeep } from "./upkeep.ts";
@@ -31,6 +32,7 @@ export interface Evidence extends Clock {
   documents: Documents;
   entities: Entities;
   traces: Traces;
+  spans: Spans;
   cases: Cases;
   proposals: Proposals;
   checkpoints: Checkpoints;
@@ -60,6 +62,8 @@ export interface Services extends Evidence {
   model(profile: Profile): ModelService | null;
   agent(name: string): AgentState;
   books(entity: string): Books;
+  /** Reads an OTLP/JSON export of traces. */
+  readSpans(body: unknown, agent: string | undefined, now: Date): SpanExport;
   extractText(bytes: Uint8Array): Promise<Extraction>;
   /** Null when none is configured. */
   executor: Executor | null;

@@ -9,6 +9,7 @@ import { messageOf, Refusal } from "../contracts/refusal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Evidence } from "../contracts/services.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
+import { variablesFor } from "./metered.ts";
 import { INPUT_SLOT } from "./prompt.ts";
 
 const refuse = (detail: string): never => {
@@ -97,5 +98,5 @@ export async function configureAgent(
 export function waitsFor({ package: { profile }, settings, hasModel }: Runtime): string | null {
   if (!settings.automation) return "Its automation is off. Set settings.automation to true.";
   if (profile.llm === "rules" || hasModel) return null;
-  return "No model is configured for it. Set MAZDA_MODEL_URL and MAZDA_MODEL; until then its runs and experiments wait.";
+  return `No model is configured for it. Set ${variablesFor(profile)}; until then its runs and experiments wait.`;
 }

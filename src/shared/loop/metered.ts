@@ -29,15 +29,14 @@ export function capsOf({ daily_cap_cents, experiment_share }: AgentSettings): Ca
 const outage = (reason: string, retry_after_seconds: number | null): Outage =>
   new Outage({ reason, retry_after_seconds });
 
+export const variablesFor = ({ provider }: Agent["profile"]): string =>
+  provider === "anthropic" ? "MAZDA_ANTHROPIC_URL and MAZDA_ANTHROPIC_KEY" : "MAZDA_MODEL_URL and MAZDA_MODEL";
+
 function serviceOf(services: Services, { name, profile, settings }: Agent): ModelService {
   if (!settings.automation) throw outage(`It waits for the automation of ${name} to be turned on again.`, null);
   const service = services.model(profile);
   if (service) return service;
-  const variables =
-    profile.provider === "anthropic"
-      ? "MAZDA_ANTHROPIC_URL and MAZDA_ANTHROPIC_KEY"
-      : "MAZDA_MODEL_URL and MAZDA_MODEL";
-  throw outage(`It waits for a model: set ${variables}.`, null);
+  throw outage(`It waits for a model: set ${variablesFor(profile)}.`, null);
 }
 
 async function tell({ notices }: Services, change: NoticeChange, notice: NewNotice): Promise<void> {

@@ -1,5 +1,4 @@
-import { type Job, type JobStep, PARKED_SECONDS } from "../contracts/jobs.ts";
-import type { Interruption } from "../contracts/model.ts";
+import type { Job, JobStep } from "../contracts/jobs.ts";
 import { Refusal } from "../contracts/refusal.ts";
 import type { Order, RunRequest } from "../contracts/run.ts";
 import type { Runtime } from "../contracts/runtime.ts";
@@ -9,14 +8,12 @@ import { carryOut, checkOrder, runIdOf } from "./orders.ts";
 export interface RunJob {
   agent: string;
   order: Order;
-  /** Epoch milliseconds. A job is delivered at once, and a busy service has asked not to be. */
-  not_before: number;
 }
 
-export const runJobOf = (agent: string, order: Order, not_before = 0): Job => ({
+export const runJobOf = (agent: string, order: Order): Job => ({
   id: `run:${order.id}`,
   kind: "run",
-  payload: { agent, order, not_before } satisfies RunJob,
+  payload: { agent, order } satisfies RunJob,
 });
 
 async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
@@ -47,11 +44,6 @@ function stillOwed(order: Order, { output, revision_id, tool_calls, usage, start
     : { ...order, made: { output, revision_id, tool_calls, usage, started_at, duration_ms } };
 }
 
-/** A long wait is for a budget or a setting, which a person may change sooner. */
-function notBefore({ clock }: Runtime, { retry_after_seconds: wait }: Interruption): number {
-  return wait !== null && wait < PARKED_SECONDS / 2 ? clock.now().getTime() + wait * 1_000 : 0;
-}
-
 /** Runs or records one task. A trace with an outage stands in for a run that is kept as a job. */
 export async function submitRun(runtime: Runtime, request: RunRequest): Promise<Trace> {
   const { traces, jobs } = runtime.persistence;
@@ -62,19 +54,15 @@ export async function submitRun(runtime: Runtime, request: RunRequest): Promise<
   }
   if (earlier) return earlier;
   const trace = await carryOut(runtime, order);
-  if (trace.outage) {
-    await jobs.add([runJobOf(trace.agent, stillOwed(order, trace), notBefore(runtime, trace.outage))]);
-  }
+  if (trace.outage) await jobs.add([runJobOf(trace.agent, stillOwed(order, trace))]);
   await traces.add([trace]);
   // Of two requests at once with one id, the first to be stored is the run.
   return request.id === undefined ? trace : ((await traces.get([order.id]))[0] ?? trace);
 }
 
 /** The job of a run that had to wait. */
-export async function resumeRun(runtime: Runtime, { order, not_before }: RunJob): Promise<JobStep> {
+export async function resumeRun(runtime: Runtime, { order }: RunJob): Promise<JobStep> {
   const { traces } = runtime.persistence;
-  const early = Math.ceil((not_before - runtime.clock.now().getTime()) / 1_000);
-  if (early > 0) return { wait_seconds: early, reason: "The model asked for a pause." };
   const [earlier] = await traces.get([order.id]);
   if (earlier && !earlier.outage) return "done";
   const trace = await carryOut(runtime, earlier ? stillOwed(order, earlier) : order);

@@ -133,3 +133,15 @@ test("the wrapper comes as the model gets it, and is not sent again while it is 
   expect((await again(first.headers.get("etag") ?? "")).status).toBe(304);
   expect((await again('"older"')).status).toBe(200);
 });
+
+test("an experiment replays recent live inputs, and never a case's", async () => {
+  const { run, path } = await agent("replayed", {}, ({ system }) => (system.includes("Shout") ? "YES" : "yes"));
+  const cases = Array.from({ length: 6 }, (_, n) => ({ id: `c${n}`, input: `Case ${n}`, expected: "YES" }));
+  await server.ok("POST", `${path}/cases`, { cases });
+  for (const { input } of cases) await run({ input, output: "YES" });
+  const live = await run({ input: "Not a case" });
+  const commands = [{ type: "prompt_patch", target: "system_message", append: "Shout." }];
+  const { id } = await server.ok("POST", `${path}/proposals`, { reason: "Louder", commands });
+  await server.idle();
+  expect((await server.get(`/v1/proposals/${id}`)).experiment.changed_documents).toMatchObject([{ subject: live.id }]);
+});

@@ -1,5 +1,6 @@
 import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
 import type { Services } from "../../contracts/services.ts";
+import { jsonOf } from "../../loop/evaluators/json.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { mazdaOnModel } from "./on-model.ts";
 import { overturned } from "./overturned.ts";
@@ -26,7 +27,10 @@ export const mazdaPackage = (services: Services): AgentPackage => ({
   firstWrapper: FIRST_WRAPPER,
   tools: TOOLS,
   onModel: mazdaOnModel(services.files),
-  parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: CaseLabels.parse(expected) }),
+  parseCase: ({ input, expected }) => ({
+    input: ReceiptTask.parse(input),
+    expected: CaseLabels.parse(jsonOf(expected)),
+  }),
   parseInput: (input) => ReceiptTask.parse(input),
   posts: true,
   frozenWorld: () => worldOf(services, "trainDirectory"),

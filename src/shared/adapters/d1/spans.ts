@@ -1,0 +1,16 @@
+import type { Clock } from "../../contracts/services.ts";
+import type { Spans } from "../../contracts/spans.ts";
+import { among, type Database, insertions, runAll } from "./bulk.ts";
+import { spans } from "./tables/spans.ts";
+
+const KEPT_MS = 86_400_000;
+
+export const d1Spans = (db: Database, clock: Clock): Spans => ({
+  add(added) {
+    const seen_at = clock.now().getTime();
+    const pruning = db.$client.prepare("delete from spans where seen_at < ?").bind(seen_at - KEPT_MS);
+    const rows = added.map((span) => ({ ...span, seen_at }));
+    return runAll(db, [pruning, ...insertions(db, spans, rows)]);
+  },
+  ofTraces: async (ids) => db.select().from(spans).where(among(spans.trace_id, ids)),
+});
