@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { addAgent, agents, configure } from "./agents.ts";
 import { approve } from "./approve.ts";
 import { audit } from "./audit.ts";
 import { categories } from "./categories.ts";
@@ -14,12 +15,14 @@ import { expenses } from "./expenses.ts";
 import { exportBooks } from "./export.ts";
 import { history, undo } from "./history.ts";
 import { importTable } from "./import.ts";
+import { importCases } from "./import-cases.ts";
 import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
 import { mcp } from "./mcp.ts";
 import { close, months, reopen } from "./months.ts";
 import { jobs, notices } from "./notices.ts";
 import { proposals } from "./proposals.ts";
+import { propose } from "./propose.ts";
 import { answer, join, reclassify, retry, split } from "./refile.ts";
 import { reject } from "./reject.ts";
 import { repair } from "./repair.ts";
@@ -27,6 +30,7 @@ import { report } from "./report.ts";
 import { review } from "./review.ts";
 import { revisions } from "./revisions.ts";
 import { rollback } from "./rollback.ts";
+import { correctRun, run, runs } from "./runs.ts";
 import { serve } from "./serve.ts";
 import { settings } from "./settings.ts";
 import { spend } from "./spend.ts";
@@ -34,6 +38,7 @@ import { trainer } from "./trainer.ts";
 import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
 import { verify } from "./verify.ts";
 import { posted, regression } from "./watching.ts";
+import { wrapper } from "./wrapper.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
@@ -54,6 +59,7 @@ export const COMMANDS: Record<string, Command[]> = {
   ],
   Closing: [months, close, reopen],
   "In and out": [importTable, exportBooks, report, audit, repair],
+  Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
   Watching: [notices, trainer, jobs, regression, posted],
 };
