@@ -22,14 +22,14 @@ function simulate(rate: number, measuredOn: number, rise: number) {
 test.each([
   { rate: 0.02, on: 300, caught: 0.99 },
   { rate: 0.1, on: 300, caught: 0.9 },
-  { rate: 0.3, on: 300, caught: 0.7 },
-  { rate: 0.02, on: 30, caught: 0.5 },
-  { rate: 0.1, on: 30, caught: 0.4 },
+  { rate: 0.3, on: 300, caught: 0.8 },
+  { rate: 0.02, on: 30, caught: 0.7 },
+  { rate: 0.1, on: 30, caught: 0.5 },
   { rate: 0.3, on: 30, caught: 0.35 },
 ])("after a rate of $rate on $on runs, an equal revision is kept and a worse one is not", ({ rate, on, caught }) => {
   const [equal, worse, muchWorse] = [0, 0.15, 0.3].map((rise) => simulate(rate, on, rise));
   if (process.env.SHOW_SIMULATION) console.log(JSON.stringify({ rate, on, equal, worse, muchWorse }));
-  expect(equal.share).toBeLessThan(on === 300 ? 0.02 : 0.06);
+  expect(equal.share).toBeLessThan(on === 300 ? 0.02 : 0.05);
   expect(worse.share).toBeGreaterThan(caught);
   expect(muchWorse.share).toBeGreaterThan(on === 300 ? 0.99 : 0.8);
   expect(muchWorse.median).toBeLessThan(on === 300 ? 50 : 100);
