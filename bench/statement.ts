@@ -1,13 +1,17 @@
-// Times the books' part of posting a statement, on the real runtime: node bench/statement.ts
+// Times a statement from upload to posted, then the books' part alone, on the real runtime: npm run bench:statement
 // CPU time is that of the runtime's process, read from /proc where there is one.
 import { existsSync, readFileSync } from "node:fs";
-import { startInstance } from "../src/cli/local/instance.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Instance, startInstance } from "../src/cli/local/instance.ts";
 import type { Books } from "../src/shared/contracts/books.ts";
+import type { Document } from "../src/shared/contracts/documents.ts";
 import type { StatementPosting, StatementRow } from "../src/shared/contracts/statement.ts";
+import { formatCents } from "../src/shared/finance/money.ts";
 
 type Shape = (at: number) => Pick<StatementRow, "amount_cents" | "description">;
 
 const MS_PER_TICK = 10;
+const POLL_MS = 50;
 const SYLLABLES = ["lar", "quil", "tam", "oko", "vel", "mar", "bren", "dos", "fen", "wick", "zan", "pel"];
 
 const merchant = (n: number): string =>
@@ -53,8 +57,25 @@ async function time(label: string, work: () => Promise<unknown>): Promise<void> 
   console.log(`${label.padEnd(56)} ${Math.round(performance.now() - start)} ms, ${runtimeCpuMs() - cpu} ms of CPU`);
 }
 
+async function upload({ url, token }: Instance, entity: string, { statement }: StatementPosting): Promise<string> {
+  const headers = { authorization: `Bearer ${token}` };
+  const lines = statement.rows.map((row) => `${row.date},${row.description},${formatCents(row.amount_cents)}`);
+  const body = ["Date,Description,Amount", ...lines].join("\n");
+  const sent = await fetch(`${url}/v1/documents?name=bank.csv&entity=${entity}`, { method: "POST", headers, body });
+  const { id } = (await sent.json()) as { id: string };
+  const get = async <Reply>(path: string): Promise<Reply> => (await fetch(url + path, { headers })).json() as Reply;
+  while ((await get<{ pending: number }>("/v1/status")).pending > 0) await sleep(POLL_MS);
+  const { status, reason, expense_ids } = await get<Document>(`/v1/documents/${id}`);
+  if (expense_ids.length !== lines.length) throw new Error(`The statement is ${status}: ${reason}`);
+  return status;
+}
+
 const instance = await startInstance();
 try {
+  for (const entity of ["cold", "warm"]) {
+    const posting = statement(entity, 10_000, 2023, varied);
+    await time(`upload to posted: a CSV of 10,000 rows, ${entity}`, () => upload(instance, entity, posting));
+  }
   const namespace = await instance.miniflare.getDurableObjectNamespace("BOOKS");
   for (const [name, shape] of Object.entries({ varied, alike })) {
     const books = (namespace as unknown as { getByName(name: string): Books }).getByName(name);

@@ -3,12 +3,13 @@ import { isDeepStrictEqual } from "node:util";
 import { isPurchase, isRow } from "../../src/shared/finance/matching/claims.ts";
 import { type Change, record } from "./change.ts";
 import { deriveExpense } from "./derive.ts";
-import { type Evidence, evidenceOf, selectEach, writeEvidence } from "./evidence.ts";
+import { type Evidence, selectEach, writeEvidence } from "./evidence.ts";
 import { differs, type ExpenseRow, type ExpenseWrite, expenseRows, saveExpenses } from "./expenses.ts";
 import { groupAfresh, groupAsLinked } from "./grouping.ts";
+import { guardEvidence } from "./guard.ts";
 import { neighbourhood } from "./neighbourhood.ts";
 import { conflictNotes, doubtNote } from "./note-wording.ts";
-import { replaceNotes } from "./review-notes.ts";
+import { replaceNotes, withdrawRepeatNotes } from "./review-notes.ts";
 
 /** A statement that changes more expenses than this leaves only its own row in the history. */
 const MAX_RECORDED = 200;
@@ -119,6 +120,7 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   const affected = new Map(groups.entries().filter(([id]) => touched.has(id)));
   const emptied = new Set(left.values().filter((id) => !groups.has(id)));
   const writes = expenseWrites(change, affected, stored, { emptied, voided });
+  guardEvidence(sql, { before, changed, removed: remove, placed, expenses: stored });
 
   if (!bulk) {
     for (const evidence of changed) record(change, "evidence", evidence.id, before.get(evidence.id) ?? null, evidence);
@@ -137,11 +139,9 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
     ...grouping.doubts.map((doubt) => doubtNote(doubt, expenseOf)),
   ];
   replaceNotes(change, left, notes, { conflictsOnly: !match });
+  withdrawRepeatNotes(change);
 }
 
-/** Changes what a document says, and its expense with it. */
-export const reviseEvidence = (change: Change, evidence: Evidence): void => revise(change, { save: [evidence] });
-
-/** Works an expense out again, as after its vendor was renamed. */
-export const refresh = (change: Change, expense_id: string): void =>
-  revise(change, { save: evidenceOf(change.sql, expense_id), match: false });
+/** Works expenses out again, as after their vendor was renamed. */
+export const refresh = (change: Change, expense_ids: Iterable<string>): void =>
+  revise(change, { save: selectEach(change.sql, "on expense_id = value", expense_ids), match: false });

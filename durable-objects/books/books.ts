@@ -42,21 +42,18 @@ import type {
 import type { BankRowQuery, Expense, ExpenseQuery, Flow } from "../../src/shared/contracts/expenses.ts";
 import type { Month, MonthReview } from "../../src/shared/contracts/months.ts";
 import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
-import type { Refused, Standing } from "../../src/shared/contracts/postings.ts";
-import { isRefusal } from "../../src/shared/contracts/refusal.ts";
+import type { Standing } from "../../src/shared/contracts/postings.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
-import type { LayoutAnswer, LedgerEntry, RowsPosted, StatementPosting } from "../../src/shared/contracts/statement.ts";
+import type { LayoutAnswer, StatementPosting } from "../../src/shared/contracts/statement.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
 import { readTree, seedCategories } from "./categories.ts";
 import { addCategory, editCategory, removeCategory } from "./category-edits.ts";
-import { type Change, hasChanged } from "./change.ts";
 import { correctReceipt } from "./corrections.ts";
 import { markPaid, matchExpenses, settleReceipts, unmatchExpense } from "./decisions.ts";
 import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory.ts";
-import { displacedBy, watchReferences } from "./displacements.ts";
 import { confirmedByBank, expenseIdsOf, withdrawDocument } from "./documents.ts";
 import {
   categorise,
@@ -69,7 +66,7 @@ import {
 } from "./expense-edits.ts";
 import { getExpense, listExpenses } from "./expenses.ts";
 import { exportPage, reportRows } from "./export.ts";
-import { listHistory, recorded } from "./history.ts";
+import { listHistory } from "./history.ts";
 import { importRows, rehearsed } from "./import.ts";
 import { installJournal } from "./journal.ts";
 import { layoutAnswers, rememberLayout } from "./layouts.ts";
@@ -87,19 +84,10 @@ import { SCHEMA } from "./schema.ts";
 import { changeSettings } from "./settings.ts";
 import { standingOf } from "./standings.ts";
 import { postStatement } from "./statements.ts";
+import { createTransactions, type Transactions } from "./transactions.ts";
 import { undo } from "./undo.ts";
 import { editVendor, mergeVendors } from "./vendor-edits.ts";
 import { addVendor } from "./vendors.ts";
-
-function heldFor(error: unknown): Refused {
-  if (isRefusal(error)) return { result: "held", reason: error.message };
-  console.error(error);
-  return {
-    result: "held",
-    reason: "The books could not take this document. The server's log has the cause.",
-    crashed: true,
-  };
-}
 
 /** One entity's books. No method awaits between reading and writing, so calls at once cannot interleave. */
 export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
@@ -107,6 +95,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   readonly #clock: Clock;
   readonly #directory: DirectoryCache;
   readonly #outbox: Outbox<Owed>;
+  readonly #run: Transactions;
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
@@ -119,6 +108,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     this.#clock = stores;
     this.#directory = cacheDirectory(storage.sql);
     this.#outbox = createOutbox(storage, (owed: Owed) => deliver(stores, owed));
+    this.#run = createTransactions(ctx, stores, this.#directory, this.#outbox);
   }
 
   async directory(): Promise<Directory> {
@@ -138,7 +128,9 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   async postPurchases(purchases: Purchase[]): Promise<Posting[]> {
-    return this.ctx.storage.transactionSync(() => purchases.map((purchase) => this.#post(purchase)));
+    const post = (purchase: Purchase): Posting =>
+      this.#run.post("purchase.posted", (change) => postPurchase(change, purchase));
+    return this.ctx.storage.transactionSync(() => purchases.map(post));
   }
 
   async standings(document_ids: string[]): Promise<Record<string, Standing>> {
@@ -146,7 +138,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   correctReceipt(correction: ReceiptCorrection): ReturnType<BooksPort["correctReceipt"]> {
-    return this.#commit(correction.actor, "document.corrected", (change) => correctReceipt(change, correction));
+    return this.#run.commit(correction.actor, "document.corrected", (change) => correctReceipt(change, correction));
   }
 
   async settings(): Promise<Settings> {
@@ -154,7 +146,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   changeSettings(wanted: SettingsChange, actor: string): ReturnType<BooksPort["changeSettings"]> {
-    return this.#commit(actor, "settings.changed", (change) => changeSettings(change, wanted));
+    return this.#run.edit(actor, "settings.changed", (change) => changeSettings(change, wanted));
   }
 
   async vendors(query: PageQuery): Promise<Page<Vendor>> {
@@ -162,31 +154,31 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   addVendor(vendor: NewVendor, actor: string): Edited<{ vendor_key: string }> {
-    return this.#edit(actor, "vendor.added", (change) => addVendor(change, vendor));
+    return this.#run.edit(actor, "vendor.added", (change) => addVendor(change, vendor));
   }
 
   editVendor(vendor: string, edit: VendorEdit, actor: string): Edited<Vendor> {
-    return this.#edit(actor, "vendor.changed", (change) => editVendor(change, vendor, edit));
+    return this.#run.edit(actor, "vendor.changed", (change) => editVendor(change, vendor, edit));
   }
 
   mergeVendors(from: string, into: string, actor: string): Edited<Vendor> {
-    return this.#edit(actor, "vendor.merged", (change) => mergeVendors(change, from, into));
+    return this.#run.edit(actor, "vendor.merged", (change) => mergeVendors(change, from, into));
   }
 
   addCategory(category: NewCategory, actor: string): Edited<TreeNode> {
-    return this.#edit(actor, "category.added", (change) => addCategory(change, category));
+    return this.#run.edit(actor, "category.added", (change) => addCategory(change, category));
   }
 
   editCategory(category: string, edit: CategoryEdit, actor: string): Edited<TreeNode> {
-    return this.#edit(actor, "category.changed", (change) => editCategory(change, category, edit));
+    return this.#run.edit(actor, "category.changed", (change) => editCategory(change, category, edit));
   }
 
   removeCategory(category: string, into: string | null, actor: string): Edited<{ key: string }> {
-    return this.#edit(actor, "category.removed", (change) => removeCategory(change, category, into));
+    return this.#run.edit(actor, "category.removed", (change) => removeCategory(change, category, into));
   }
 
   undo(id: string, actor: string): ReturnType<BooksPort["undo"]> {
-    return this.#edit(actor, "change.undone", (change) => undo(change, id));
+    return this.#run.edit(actor, "change.undone", (change) => undo(change, id));
   }
 
   async categoryTree(query: PageQuery): Promise<Page<TreeNode>> {
@@ -198,47 +190,47 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   enterExpense(expense: NewExpense, actor: string): Edited<Expense> {
-    return this.#edit(actor, "expense.entered", (change) => enterExpense(change, expense));
+    return this.#run.edit(actor, "expense.entered", (change) => enterExpense(change, expense));
   }
 
   editExpense(id: string, edit: ExpenseEdit, actor: string): Edited<Expense> {
-    return this.#edit(actor, "expense.changed", (change) => editExpense(change, id, edit));
+    return this.#run.edit(actor, "expense.changed", (change) => editExpense(change, id, edit));
   }
 
   categorise(which: Categorising, actor: string): Edited<Categorised> {
-    return this.#edit(actor, "expenses.categorised", (change) => categorise(change, which));
+    return this.#run.edit(actor, "expenses.categorised", (change) => categorise(change, which));
   }
 
   voidExpense(id: string, reason: string | null, actor: string): Edited<Expense> {
-    return this.#edit(actor, "expense.voided", (change) => voidExpense(change, id, reason));
+    return this.#run.edit(actor, "expense.voided", (change) => voidExpense(change, id, reason));
   }
 
   unvoidExpense(id: string, actor: string): Edited<Expense> {
-    return this.#edit(actor, "expense.unvoided", (change) => unvoidExpense(change, id));
+    return this.#run.edit(actor, "expense.unvoided", (change) => unvoidExpense(change, id));
   }
 
   itemise(id: string, lines: NewLineItem[], actor: string): Edited<Itemised> {
-    return this.#edit(actor, "expense.itemised", (change) => itemise(change, id, lines));
+    return this.#run.edit(actor, "expense.itemised", (change) => itemise(change, id, lines));
   }
 
   voidDocument(id: string, reason: string, actor: string): Promise<Changed> {
-    return this.#edit(actor, "document.voided", (change) => voidDocument(change, id, reason));
+    return this.#run.edit(actor, "document.voided", (change) => voidDocument(change, id, reason));
   }
 
-  closeMonth(month: string, reason: string | null, actor: string): Edited<MonthReview> {
-    return this.#edit(actor, "month.closed", (change) => closeMonth(change, month, reason));
+  closeMonth(month: string, held: string[], reason: string | null, actor: string): Edited<MonthReview> {
+    return this.#run.edit(actor, "month.closed", (change) => closeMonth(change, month, held, reason));
   }
 
   reopenMonth(month: string, reason: string, actor: string): Edited<Month> {
-    return this.#edit(actor, "month.reopened", (change) => reopenMonth(change, month, reason));
+    return this.#run.edit(actor, "month.reopened", (change) => reopenMonth(change, month, reason));
   }
 
   async months(query: PageQuery): Promise<Page<Month>> {
     return slicePage(listMonths(this.#sql), query);
   }
 
-  async month(month: string): Promise<MonthReview> {
-    return reviewMonth(this.#sql, month);
+  async month(month: string, held: string[]): Promise<MonthReview> {
+    return reviewMonth(this.#sql, month, held);
   }
 
   async categories(query: PageQuery): Promise<Page<Category>> {
@@ -258,21 +250,18 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   async postStatement(posting: StatementPosting): ReturnType<BooksPort["postStatement"]> {
-    return this.#postRows("statement.posted", posting.document_id, (change) => postStatement(change, posting));
+    return this.#run.postRows("statement.posted", posting.document_id, (change) => postStatement(change, posting));
   }
 
   async postLedger({
     document_id,
     entries,
-  }: {
-    document_id: string;
-    entries: LedgerEntry[];
-  }): ReturnType<BooksPort["postLedger"]> {
-    return this.#postRows("ledger.posted", document_id, (change) => postLedger(change, document_id, entries));
+  }: Parameters<BooksPort["postLedger"]>[0]): ReturnType<BooksPort["postLedger"]> {
+    return this.#run.postRows("ledger.posted", document_id, (change) => postLedger(change, document_id, entries));
   }
 
   withdrawDocument(document_id: string, actor: string): ReturnType<BooksPort["withdrawDocument"]> {
-    return this.#commit(actor, "document.withdrawn", (change) => withdrawDocument(change, document_id));
+    return this.#run.commit(actor, "document.withdrawn", (change) => withdrawDocument(change, document_id));
   }
 
   async expenseIdsOf(document_ids: string[]): ReturnType<BooksPort["expenseIdsOf"]> {
@@ -288,7 +277,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   rememberLayout(layout: string, answer: LayoutAnswer, actor: string): ReturnType<BooksPort["rememberLayout"]> {
-    return this.#commit(actor, "layout.answered", (change) => rememberLayout(change, layout, answer));
+    return this.#run.commit(actor, "layout.answered", (change) => rememberLayout(change, layout, answer));
   }
 
   async rows(flow: "deposit" | "transfer", query: BankRowQuery): ReturnType<BooksPort["rows"]> {
@@ -296,35 +285,39 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   reclassifyRow(id: string, flow: Flow, actor: string): ReturnType<BooksPort["reclassifyRow"]> {
-    return this.#edit(actor, "row.reclassified", (change) => reclassifyRow(change, id, flow));
+    return this.#run.edit(actor, "row.reclassified", (change) => reclassifyRow(change, id, flow));
   }
 
   resolveNote(id: string, resolution: Resolution, actor: string): ReturnType<BooksPort["resolveNote"]> {
-    return this.#edit(actor, "note.resolved", (change) => resolveNote(change, id, resolution));
+    return this.#run.edit(actor, "note.resolved", (change) => resolveNote(change, id, resolution));
   }
 
   matchExpenses(id: string, other_id: string, actor: string): ReturnType<BooksPort["matchExpenses"]> {
-    return this.#edit(actor, "expense.matched", (change) => matchExpenses(change, id, other_id));
+    return this.#run.edit(actor, "expense.matched", (change) => matchExpenses(change, id, other_id));
   }
 
   unmatchExpense(id: string, document_id: string | undefined, actor: string): ReturnType<BooksPort["unmatchExpense"]> {
-    return this.#commit(actor, "expense.unmatched", (change) => unmatchExpense(change, id, document_id));
+    return this.#run.edit(actor, "expense.unmatched", (change) => ({
+      expenses: unmatchExpense(change, id, document_id),
+    }));
   }
 
   settleReceipts(payment_id: string, receipt_ids: string[], actor: string): ReturnType<BooksPort["settleReceipts"]> {
-    return this.#edit(actor, "expense.settled", (change) => settleReceipts(change, payment_id, receipt_ids));
+    return this.#run.edit(actor, "expense.settled", (change) => settleReceipts(change, payment_id, receipt_ids));
   }
 
   markPaid(id: string, paid: boolean, actor: string): ReturnType<BooksPort["markPaid"]> {
-    return this.#edit(actor, "expense.paid", (change) => markPaid(change, id, paid));
+    return this.#run.edit(actor, "expense.paid", (change) => markPaid(change, id, paid));
   }
 
   importRows(rows: ImportRow[], dry_run: boolean, actor: string): ReturnType<BooksPort["importRows"]> {
-    return this.#commit(actor, "expenses.imported", (change) => importRows(change, rows, dry_run)).catch(rehearsed);
+    return this.#run
+      .edit(actor, "expenses.imported", (change) => importRows(change, rows, dry_run))
+      .catch((error) => ({ ...rehearsed(error), change_id: null }));
   }
 
   addReferences(references: NewReference[], actor: string): ReturnType<BooksPort["addReferences"]> {
-    return this.#commit(actor, "references.added", (change) => addReferences(change, references));
+    return this.#run.edit(actor, "references.added", (change) => ({ items: addReferences(change, references) }));
   }
 
   async exportPage(range: DateRange, after: ExportCursor | null): ReturnType<BooksPort["exportPage"]> {
@@ -352,66 +345,10 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   repairSharedReceipt(document_id: string, actor: string): ReturnType<BooksPort["repairSharedReceipt"]> {
-    return this.#commit(actor, "receipt.repaired", (change) => repairSharedReceipt(change, document_id));
+    return this.#run.edit(actor, "receipt.repaired", (change) => repairSharedReceipt(change, document_id));
   }
 
   override alarm(): Promise<void> {
     return this.#outbox.flush();
-  }
-
-  /** A savepoint for each purchase, so that a bad one is held and its batch goes on. */
-  #post(purchase: Purchase): Posting {
-    try {
-      return this.#transact("intake", "purchase.posted", (change) => postPurchase(change, purchase));
-    } catch (error) {
-      return heldFor(error);
-    }
-  }
-
-  #postRows(action: string, document_id: string, work: (change: Change) => void): RowsPosted {
-    try {
-      return this.#transact("intake", action, (change) => {
-        const earlier = watchReferences(change);
-        work(change);
-        return { result: "posted", displaced: displacedBy(this.#sql, document_id, earlier) };
-      });
-    } catch (error) {
-      return heldFor(error);
-    }
-  }
-
-  #edit<Result extends object>(actor: string, action: string, work: (change: Change) => Result): Edited<Result> {
-    return this.#commit(actor, action, (change) => ({
-      ...work(change),
-      change_id: hasChanged(change) ? change.id : null,
-    }));
-  }
-
-  async #commit<Result>(actor: string, action: string, work: (change: Change) => Result): Promise<Result> {
-    const result = this.#transact(actor, action, work);
-    await this.#outbox.flush();
-    return result;
-  }
-
-  #transact<Result>(actor: string, action: string, work: (change: Change) => Result): Result {
-    const change: Change = {
-      id: this.#clock.newId("chg"),
-      at: this.#clock.now().toISOString(),
-      actor,
-      action,
-      entity: this.ctx.id.name ?? null,
-      sql: this.#sql,
-      directory: this.#directory,
-      newId: this.#clock.newId,
-      owe: this.#outbox.add,
-      savepoint: (step) => this.ctx.storage.transactionSync(step),
-    };
-    try {
-      return this.ctx.storage.transactionSync(() => recorded(change, work));
-    } catch (error) {
-      // The cache may hold what the rollback has just undone.
-      this.#directory.forget();
-      throw error;
-    }
   }
 }

@@ -5,13 +5,23 @@ import { isRefusal } from "../../src/shared/contracts/refusal.ts";
 import { isRow } from "../../src/shared/finance/matching/claims.ts";
 import { refresh, revise } from "./attachments.ts";
 import type { Change } from "./change.ts";
-import { type Evidence, evidenceWithoutCategory, evidenceWithoutVendor, selectEvidence } from "./evidence.ts";
-import { isLocked } from "./locks.ts";
+import {
+  type Evidence,
+  evidenceWithoutCategory,
+  evidenceWithoutVendor,
+  selectEach,
+  selectEvidence,
+} from "./evidence.ts";
+import { lockedAmong } from "./locks.ts";
 import { printedLike } from "./printed-names.ts";
 import { mergedKeys } from "./vendor-facts.ts";
 
 function reviseOpen(change: Change, revised: Evidence[], { match }: { match: boolean }): void {
-  const save = revised.filter(({ expense_id }) => !isLocked(change.sql, expense_id));
+  const locked = lockedAmong(
+    change.sql,
+    revised.map(({ expense_id }) => expense_id),
+  );
+  const save = revised.filter(({ expense_id }) => !locked.has(expense_id));
   if (save.length === 0) return;
   try {
     change.savepoint(() => revise(change, { save, match }));
@@ -36,6 +46,21 @@ function recognise(change: Change, spellings: string[] | null): void {
   reviseOpen(change, recognised, { match: true });
 }
 
+/** The vendors that these spellings are taken for now. Ask before teaching them, and give the answer to `catchUp`. */
+export const takenFor = ({ directory }: Change, spellings: string[]): string[] =>
+  spellings.flatMap((text) =>
+    [directory.match(text), directory.matchDescriptor(text)].flatMap((vendor) => vendor?.vendor_key ?? []),
+  );
+
+/** Without this, rows would stay with a vendor that a mistaken correction, or a shorter name, had given them. */
+function takeOver(change: Change, { vendor_key, category }: Vendor, from: string[]): void {
+  const rows = selectEach(change.sql, "on vendor_key = value", new Set(from).difference(new Set([vendor_key])))
+    .filter((evidence) => isRow(evidence) && !evidence.vouched.vendor_key)
+    .filter(({ description }) => change.directory.matchDescriptor(description ?? "")?.vendor_key === vendor_key)
+    .map((row) => ({ ...row, vendor_key, category: row.vouched.category ? row.category : category }));
+  reviseOpen(change, rows, { match: true });
+}
+
 function categoriseByDefault(change: Change, { vendor_key, category }: Vendor): void {
   if (!category) return;
   const categorised = evidenceWithoutCategory(change.sql, vendor_key).map((evidence) => ({ ...evidence, category }));
@@ -43,10 +68,11 @@ function categoriseByDefault(change: Change, { vendor_key, category }: Vendor): 
 }
 
 /** Gives earlier documents this vendor, and its default category where they have none. */
-export function catchUp(change: Change, vendor_key: string): void {
+export function catchUp(change: Change, vendor_key: string, mistakenFor: string[] = []): void {
   const vendor = change.directory.vendor(vendor_key);
   if (!vendor) return;
   recognise(change, [vendor.name, ...vendor.aliases]);
+  takeOver(change, vendor, mistakenFor);
   categoriseByDefault(change, vendor);
 }
 
@@ -63,7 +89,8 @@ export function follow(change: Change, vendor_key: string): void {
     vendor_key,
     change.directory.vendor(vendor_key)?.name ?? null,
   );
-  for (const { id } of misnamed.toArray()) if (!isLocked(sql, id)) refresh(change, id);
+  const ids = misnamed.toArray().map(({ id }) => id);
+  if (ids.length > 0) refresh(change, new Set(ids).difference(lockedAmong(sql, ids)));
 }
 
 /** For a month that has just been reopened, and missed whatever was taught while it was closed. */

@@ -103,7 +103,10 @@ export function settleReceipts(change: Change, payment_id: string, receipt_ids: 
   if (paid) throw new Refusal(409, `The expense ${paid.expense_id} has a payment already. Unmatch it first.`);
 
   const all = [...payment, ...receipts];
-  const bills = [...new Map(all.filter(isPurchase).map((bill) => [bill.unit_id, bill])).values()];
+  // An expense with no payment is one purchase, though it may have both an invoice and a receipt.
+  const purchaseOf = (bill: Evidence): string | null =>
+    bill.expense_id === row.expense_id ? bill.unit_id : bill.expense_id;
+  const bills = [...new Map(all.filter(isPurchase).map((bill) => [purchaseOf(bill), bill])).values()];
   if (bills.some(({ currency }) => currency !== row.currency)) {
     throw new Refusal(422, `The payment is in ${row.currency}, and not all of the receipts are.`);
   }

@@ -1,6 +1,6 @@
 import { fileUrl } from "../../src/shared/contracts/documents.ts";
 import type { Expense, ExpenseStatus, ReferenceField } from "../../src/shared/contracts/expenses.ts";
-import { byText, isPurchase, isRow } from "../../src/shared/finance/matching/claims.ts";
+import { byText, isPending, isPurchase, isRow } from "../../src/shared/finance/matching/claims.ts";
 import type { DirectoryCache } from "./directory.ts";
 import type { Evidence, Vouchable } from "./evidence.ts";
 
@@ -58,14 +58,12 @@ export function rivalOf(evidence: Evidence, linked: Evidence[]): Evidence | null
   return first && first.document_id !== evidence.document_id ? first : null;
 }
 
-const isPending = ({ description }: Evidence): number => Number(/\bpending\b/i.test(description ?? ""));
-
 /** The row with the best wording first, whichever statement came first. */
 export const byWording = (rows: Evidence[]): Evidence[] =>
   rows.toSorted(
     (a, b) =>
       KINDS[a.kind].rank - KINDS[b.kind].rank ||
-      isPending(a) - isPending(b) ||
+      Number(isPending(a)) - Number(isPending(b)) ||
       (b.description?.length ?? 0) - (a.description?.length ?? 0) ||
       byText(a.description ?? "", b.description ?? ""),
   );

@@ -39,6 +39,8 @@ export function withdraw(change: Change, document_id: string): number {
     rows += remove.length;
   }
   sql.exec("delete from statements where document_id = ?", document_id);
+  // Or the same correction, made again once the document is read again, would pass for a retry and do nothing.
+  if (rows > 0) sql.exec("update corrections set latest = 'null' where document_id = ?", document_id);
   if (rows > 0) record(change, "documents", document_id, { rows }, null);
   return rows;
 }

@@ -5,11 +5,17 @@ import { isPurchase, isRow } from "../../src/shared/finance/matching/claims.ts";
 import { revise } from "./attachments.ts";
 import type { Change } from "./change.ts";
 import { fieldOf, ranked } from "./derive.ts";
-import { type Evidence, evidenceOf, getEvidence, newEvidence, nextTurn, selectEvidence } from "./evidence.ts";
+import {
+  type Evidence,
+  evidenceOf,
+  getEvidence,
+  newEvidence,
+  nextTurn,
+  selectEach,
+  selectEvidence,
+} from "./evidence.ts";
 import { currentRow, expenseRows } from "./expenses.ts";
 import { findMatch } from "./matching.ts";
-
-export { refresh } from "./attachments.ts";
 
 export interface Entry {
   /** The id that its expense should have. The same id again adds nothing. */
@@ -82,10 +88,7 @@ export function moveReference(
   return references.flatMap(({ expense_id }) => expense_id ?? []);
 }
 
-/** Sets what a person says of an expense. It stays matched as it was. */
-export function vouch(change: Change, expense_id: string, values: Vouched): void {
-  const linked = ranked(evidenceOf(change.sql, currentRow(change.sql, expense_id).id));
-  const turn = nextTurn(change.sql);
+function vouchedFor(change: Change, linked: Evidence[], values: Vouched, turn: number): Evidence[] {
   const edited = new Map<string, Evidence>();
   const set = (field: keyof Vouched, evidence: Evidence | undefined, { overlay }: { overlay: boolean }): void => {
     if (!evidence || values[field] === undefined) return;
@@ -113,8 +116,19 @@ export function vouch(change: Change, expense_id: string, values: Vouched): void
     if (evidence.vendor_key === wasKey || evidence.vouched.category) continue;
     evidence.category = change.directory.vendor(evidence.vendor_key)?.category ?? (wasKey ? null : evidence.category);
   }
+  return [...edited.values()];
+}
+
+/** Sets what a person says of these expenses, in one revision however many they are. */
+export function vouch(change: Change, expense_ids: string[], values: Vouched): void {
+  const turn = nextTurn(change.sql);
+  const linked = Map.groupBy(
+    selectEach(change.sql, "on expense_id = value", new Set(expense_ids)),
+    ({ expense_id }) => expense_id,
+  );
+  const save = [...linked.values()].flatMap((evidence) => vouchedFor(change, ranked(evidence), values, turn));
   const match = [values.date, values.amount_cents, values.vendor_key].some((value) => value !== undefined);
-  revise(change, { save: [...edited.values()], match });
+  revise(change, { save, match });
 }
 
 /** A voided expense leaves lists and totals. It keeps its evidence, so a repeated row does not make it again. */

@@ -104,12 +104,6 @@ export const evidenceWithoutVendor = (sql: SqlStorage, printed: string): Evidenc
 export const evidenceWithoutCategory = (sql: SqlStorage, vendor_key: string): Evidence[] =>
   selectEvidence(sql, "where category is null and vendor_key = ?", vendor_key);
 
-export const unknownVendorNames = (sql: SqlStorage): string[] =>
-  sql
-    .exec<{ vendor: string }>("select distinct vendor from evidence where vendor_key is null and vendor is not null")
-    .toArray()
-    .map(({ vendor }) => vendor);
-
 /** The next number for `vouched`. */
 export const nextTurn = (sql: SqlStorage): number =>
   sql.exec<{ turn: number }>("select coalesce(max(seq), 0) + 1 as turn from history").one().turn;

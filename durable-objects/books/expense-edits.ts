@@ -1,3 +1,4 @@
+import { VOIDED_BY } from "../../src/shared/contracts/documents.ts";
 import type {
   Categorised,
   Categorising,
@@ -13,10 +14,10 @@ import { leafKey } from "./categories.ts";
 import { announce, type Change, record } from "./change.ts";
 import { withdraw } from "./documents.ts";
 import { addEntry, setVoided, vouch } from "./edits.ts";
-import { currentRow, getExpense } from "./expenses.ts";
+import { currentRow, expenseRows, getExpense } from "./expenses.ts";
 import { describeExpense } from "./history.ts";
 import { balancedLines, type Line, parentOfLine, REMAINDER, saveLines, sumOf, withLineItems } from "./line-items.ts";
-import { guardDate, isLocked } from "./locks.ts";
+import { guardDate, lockedAmong } from "./locks.ts";
 import { findVendor } from "./vendor-edits.ts";
 import { vendorNamed } from "./vendors.ts";
 
@@ -70,7 +71,7 @@ export function editExpense(change: Change, id: string, edit: ExpenseEdit): Expe
   if (before.parent_id && isOfLine) {
     after = editLine(change, id, before.parent_id, values);
   } else {
-    vouch(change, editable(change, id).id, { ...values, ...(vendor && { vendor_key: vendorNamed(change, vendor) }) });
+    vouch(change, [editable(change, id).id], { ...values, ...(vendor && { vendor_key: vendorNamed(change, vendor) }) });
     after = getExpense(sql, id);
   }
   const what = Object.entries(edit).map(([field, value]) =>
@@ -90,16 +91,28 @@ export function categorise(change: Change, { vendor, expense_ids = [], ...which 
       category,
     )
     .toArray();
-  const open = ofVendor.map(({ id }) => id).filter((id) => !isLocked(sql, id));
-  let changed = 0;
-  for (const id of new Set([...expense_ids, ...open])) {
+  const ids = ofVendor.map(({ id }) => id);
+  const locked = lockedAmong(sql, ids);
+  const wanted = new Set([...expense_ids, ...ids.filter((id) => !locked.has(id))]);
+  const whole = new Set<string>();
+  let lines = 0;
+  for (const { id, merged_into, category: now } of expenseRows(sql, wanted)) {
+    if (merged_into) continue;
+    wanted.delete(id);
+    if (now !== category) whole.add(id);
+  }
+  // What is left is lines, the ids of expenses that were merged away, and mistakes.
+  for (const id of wanted) {
     const expense = getExpense(sql, id);
     if (expense.category === category) continue;
-    if (expense.parent_id) editLine(change, id, expense.parent_id, { category });
-    else vouch(change, id, { category });
-    changed += 1;
+    if (expense.parent_id) {
+      editLine(change, id, expense.parent_id, { category });
+      lines += 1;
+    } else whole.add(expense.id);
   }
-  const result = { changed, left_in_closed_months: ofVendor.length - open.length };
+  vouch(change, [...whole], { category });
+  const changed = whole.size + lines;
+  const result = { changed, left_in_closed_months: locked.size };
   announce(change, category, `Put ${changed === 1 ? "1 expense" : `${changed} expenses`} in ${category}.`, {
     vendor,
     ...result,
@@ -149,7 +162,7 @@ export function voidDocument(change: Change, document_id: string, reason: string
   withdraw(change, document_id);
   // A held document has no row in the books, and its voiding belongs in the history all the same.
   record(change, "documents", document_id, null, { voided: reason });
-  change.owe({ type: "voided", document_id, reason: `Voided by ${change.actor}: ${reason}` });
+  change.owe({ type: "voided", document_id, reason: `${VOIDED_BY} ${change.actor}: ${reason}` });
   announce(change, document_id, `Voided the document ${document_id}: ${reason}`, { reason });
   return { document_id };
 }

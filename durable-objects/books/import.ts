@@ -99,7 +99,7 @@ export function importRows(change: Change, rows: ImportRow[], dry_run: boolean):
     }
     const expense = getExpense(sql, expense_id);
     if (expense.voided) return;
-    if (category && !expense.category && expense.role === "STANDALONE") vouch(change, expense.id, { category });
+    if (category && !expense.category && expense.role === "STANDALONE") vouch(change, [expense.id], { category });
 
     const items = row.lines.flatMap((item) => {
       const key = item.category ? categoryOf(item) : (category ?? report("(none, on a line item)", item.line));

@@ -72,7 +72,7 @@ const some = (rows: { id: string }[]): Some => ({
 const has = (condition: string): string =>
   `exists (select 1 from evidence where expense_id = expenses.id and (${condition}))`;
 
-export function reviewMonth(sql: SqlStorage, month: string): MonthReview {
+export function reviewMonth(sql: SqlStorage, month: string, held: string[]): MonthReview {
   const days = daysOf(month);
   const within = `from expenses where substr(date, 1, 7) = ? and ${STANDING}`;
   const find = (query: string): Some => some(sql.exec<{ id: string }>(query, month).toArray());
@@ -84,6 +84,7 @@ export function reviewMonth(sql: SqlStorage, month: string): MonthReview {
     uncategorised: find(`select id from (${countableLines}) where substr(date, 1, 7) = ? and category is null`),
     open_notes: find(`select id from review_notes where status = 'open'
       and id in (select note_id from review_note_expenses where expense_id in (select id ${within}))`),
+    held_documents: some(held.map((id) => ({ id }))),
   };
   const accounts = checkAccounts(sql, days);
   const counts = Object.entries({
@@ -91,14 +92,15 @@ export function reviewMonth(sql: SqlStorage, month: string): MonthReview {
     "Expenses with no payment": lists.without_payment,
     "Expenses with no category": lists.uncategorised,
     "Open review notes": lists.open_notes,
+    "Held documents": lists.held_documents,
   }).flatMap(([what, { count }]) => (count > 0 ? `${what}: ${count}.` : []));
   const open_items = [...accounts.flatMap(problemsOf), ...counts];
   return { ...monthOf(sql, month, totalsIn(sql, days)), accounts, ...lists, open_items };
 }
 
-export function closeMonth(change: Change, month: string, reason: string | null): MonthReview {
+export function closeMonth(change: Change, month: string, held: string[], reason: string | null): MonthReview {
   const { sql, at, actor } = change;
-  const review = reviewMonth(sql, month);
+  const review = reviewMonth(sql, month, held);
   const { open_items, totals } = review;
   if (review.closed) return review;
   if (open_items.length > 0 && reason === null) {

@@ -79,3 +79,14 @@ export function doubtNote({ kind, ...doubt }: Doubt, placed: Map<string, Evidenc
     candidates: candidates.map(({ id }) => id),
   };
 }
+
+export const repeatNote = (pending: Evidence, posted: Evidence): WantedNote => ({
+  kind: "possible_repeat",
+  key: [pending.unit_id, posted.unit_id].sort().join(),
+  detail: `One payment may be counted twice: ${describe(pending)} may have been pending, and have posted as ${describe(posted)}. If so, the first is to be voided.`,
+  document_id: pending.document_id,
+  other_document_id: posted.document_id,
+  expense_ids: [pending, posted].flatMap(({ expense_id }) => expense_id ?? []),
+  subjects: [pending.id],
+  candidates: [posted.id],
+});

@@ -21,6 +21,7 @@ export async function deliver(stores: Evidence, owed: Owed): Promise<void> {
     case "entity":
       return stores.entities.add(owed.key);
     case "voided":
+      await stores.cases.remove(READING_AGENT, [owed.document_id]);
       return stores.documents.markVoided(owed.document_id, owed.reason);
     case "case":
       return stores.cases.put(READING_AGENT, [owed.case]);

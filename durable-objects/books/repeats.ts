@@ -1,6 +1,13 @@
 // Finds the rows of a new statement that earlier statements have shown already.
-import { dateOf, dayOf } from "../../src/shared/finance/matching/claims.ts";
-import { POSTING_DAYS, pairRows, type Sheet, type Sighting } from "../../src/shared/finance/matching/same-rows.ts";
+import { dateOf, dayOf, isPending } from "../../src/shared/finance/matching/claims.ts";
+import { type Suspect, suspectRows } from "../../src/shared/finance/matching/pending.ts";
+import {
+  covers,
+  POSTING_DAYS,
+  pairRows,
+  type Sheet,
+  type Sighting,
+} from "../../src/shared/finance/matching/same-rows.ts";
 import { revise } from "./attachments.ts";
 import type { Change } from "./change.ts";
 import { unitOf } from "./evidence.ts";
@@ -46,11 +53,14 @@ export function mayBeOneRow(sql: SqlStorage, a: string, b: string): boolean {
   return fits === 1;
 }
 
-/** Sets the `unit_id` of each repeated row. A row that repeats two rows shows those to be one, and they are merged. */
-export function findRepeats(change: Change, statement: StatementRecord, rows: NewRow[]): void {
+/**
+ * Sets the `unit_id` of each repeated row. A row that repeats two rows shows those to be one, and they are merged.
+ * Gives the rows that only may be repeats.
+ */
+export function findRepeats(change: Change, statement: StatementRecord, rows: NewRow[]): Suspect<NewRow, OldRow>[] {
   const { sql } = change;
   const { document_id, account, first_date, last_date } = statement;
-  if (!first_date || !last_date) return;
+  if (!first_date || !last_date) return [];
   // Twice the delay of posting, since the two may differ in both of their dates.
   const [from, to] = [dateOf(dayOf(first_date) - 2 * POSTING_DAYS), dateOf(dayOf(last_date) + 2 * POSTING_DAYS)];
   const overlapping = sql.exec<StatementRecord>(
@@ -59,15 +69,18 @@ export function findRepeats(change: Change, statement: StatementRecord, rows: Ne
     ...[from, to, document_id, account],
   );
   const amounts = JSON.stringify([...new Set(rows.map(({ amount_cents }) => amount_cents))]);
+  const [hasIds, hasPending] = [rows.some(({ bank_id }) => bank_id), rows.some(isPending)].map(Number);
+  const suspects: Suspect<NewRow, OldRow>[][] = [];
 
   for (const other of overlapping.toArray()) {
     const scope = [other.document_id, other.account, from, to];
     const inScope =
       "from evidence where document_id = ? and account is ? and flow is not null and date between ? and ?";
     const shared = sql.exec(
-      `select 1 ${inScope} and +amount_cents in (select value from json_each(?)) limit 1`,
+      `select 1 ${inScope} and (+amount_cents in (select value from json_each(?))
+         or (? and bank_id is not null) or ? or description like '%pending%') limit 1`,
       ...scope,
-      amounts,
+      ...[amounts, hasIds, hasPending],
     );
     if (shared.toArray().length === 0) continue;
     const old = sql
@@ -84,16 +97,30 @@ export function findRepeats(change: Change, statement: StatementRecord, rows: Ne
       ...rows.filter((row) => row.unit_id && !theirUnits?.has(row.unit_id)),
     ];
     const theirs = old.filter(({ unit_id }) => !ourUnits?.has(unit_id));
+    const mayShare = ({ named }: OldRow): boolean => account === null || named === null || named === account;
     const pairs = pairRows(toSheet(statement, ours), toSheet(other, theirs), {
       known: rows.length - ours.length,
-      allowed: (row, { unit_id, named }) =>
-        (account === null || named === null || named === account) &&
-        (row.unit_id === null || mayBeOneRow(sql, row.unit_id, unit_id)),
+      allowed: (row, twin) => mayShare(twin) && (row.unit_id === null || mayBeOneRow(sql, row.unit_id, twin.unit_id)),
     });
     const save = [...pairs].flatMap(([{ unit_id }, twin]) =>
       unit_id ? unitOf(sql, twin.unit_id).map((evidence) => ({ ...evidence, unit_id })) : [],
     );
     if (save.length > 0) revise(change, { save, bulk: true });
     for (const [row, twin] of pairs) row.unit_id ??= twin.unit_id;
+
+    const taken = new Set(pairs.values());
+    const ourRest = toSheet(
+      statement,
+      ours.filter((row) => !pairs.has(row)),
+    );
+    const theirRest = toSheet(
+      other,
+      theirs.filter((row) => !taken.has(row) && mayShare(row)),
+    );
+    // Two accounts that have no names share a row now and then, but not most rows.
+    const lacking = theirRest.rows.filter((row) => covers(ourRest, row)).length;
+    const inCommon = rows.length - ourRest.rows.length;
+    suspects.push(suspectRows(ourRest, theirRest, { overlap: inCommon > 0 && inCommon >= lacking }));
   }
+  return suspects.flat();
 }

@@ -6,6 +6,7 @@ import { audit, type Change } from "./change.ts";
 import { matchExpenses, shun, together } from "./decisions.ts";
 import { type Evidence, evidenceOf, selectEach, selectEvidence, unitOf } from "./evidence.ts";
 import { currentRow } from "./expenses.ts";
+import { dropPending } from "./pending.ts";
 import { getNoteRow, type NoteRow, setStatus, toNote } from "./review-notes.ts";
 
 /** Puts the later document ahead of the one that holds the field, wherever the two meet. */
@@ -53,8 +54,10 @@ function choose(change: Change, note: NoteRow, expense_ids: string[]): void {
   if (!subject || !candidate || wanted.some((id) => id !== subject.expense_id && id !== candidate.expense_id)) {
     throw new Refusal(422, "Name one of this note's expenses on each side of the match that has several.");
   }
-  if (subject.kind === "moms_ledger") placeEntry(change, subject, candidate, note);
-  else matchExpenses({ ...change, owe: () => undefined }, subject.expense_id ?? "", candidate.expense_id ?? "");
+  const unaudited = { ...change, owe: () => undefined };
+  if (note.kind === "possible_repeat") dropPending(unaudited, subject);
+  else if (subject.kind === "moms_ledger") placeEntry(change, subject, candidate, note);
+  else matchExpenses(unaudited, subject.expense_id ?? "", candidate.expense_id ?? "");
 }
 
 export function resolveNote(change: Change, id: string, resolution: Resolution): ReviewNote {

@@ -89,6 +89,16 @@ export function replaceNotes(
   }
 }
 
+/** A row cannot be counted twice once either sighting of it is voided or gone, or the two are one expense. */
+export function withdrawRepeatNotes(change: Change): void {
+  const settled = change.sql.exec<NoteRow>(
+    `select * from review_notes where kind = 'possible_repeat' and +status = 'open' and 2 > (
+       select count(distinct expense_id) from evidence cross join expenses on expenses.id = expense_id
+       where evidence.id in (subjects ->> 0, candidates ->> 0) and not voided)`,
+  );
+  for (const note of settled.toArray()) setStatus(change, note, "withdrawn");
+}
+
 export function getNoteRow(sql: SqlStorage, id: string): NoteRow {
   const [note] = sql.exec<NoteRow>("select * from review_notes where id = ?", id).toArray();
   if (!note) throw new Refusal(404, `There is no review note ${id} in these books.`);

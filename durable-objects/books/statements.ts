@@ -1,10 +1,13 @@
+import type { Flow } from "../../src/shared/contracts/expenses.ts";
 import type { Statement, StatementPosting, StatementRow } from "../../src/shared/contracts/statement.ts";
 import { classifyRow, reduceDescriptor } from "../../src/shared/finance/descriptors.ts";
 import { checkDigits } from "../../src/shared/finance/matching/claims.ts";
+import { partReturns } from "../../src/shared/finance/matching/returns.ts";
 import { revise } from "./attachments.ts";
 import { type Change, record } from "./change.ts";
 import { checkRows, isPostedAs, rowId, withdraw } from "./documents.ts";
 import { newEvidence } from "./evidence.ts";
+import { noteRepeats } from "./pending.ts";
 import { findRepeats, type NewRow, type StatementRecord } from "./repeats.ts";
 
 /** Rows settled at a time, which bounds the memory. Placing is order-free, so the steps do not show in the result. */
@@ -75,6 +78,13 @@ function readRows({ directory }: Change, statement: Statement, account: string |
   });
 }
 
+function wordedFlow(row: StatementRow, { account_type }: Statement, returns: Set<StatementRow>): Flow {
+  // A row of no amount, such as a waived fee, moves no money.
+  if (row.amount_cents === 0) return "transfer";
+  const flow = classifyRow(row, account_type);
+  return flow === "deposit" && returns.has(row) ? "refund" : flow;
+}
+
 export function postStatement(change: Change, posting: StatementPosting): void {
   const { sql, directory } = change;
   const { document_id, kind, statement } = posting;
@@ -86,23 +96,24 @@ export function postStatement(change: Change, posting: StatementPosting): void {
   const rows = readRows(change, statement, named);
   const accounts = rows.length > 0 ? Map.groupBy(rows, ({ account }) => account) : new Map([[named, []]]);
   const shape = { currency: directory.get().settings.currency, isWhole: accounts.size === 1 };
-  for (const [account, own] of accounts) {
+  const suspects = [...accounts].flatMap(([account, own]) => {
     const kept = toRecord(posting, account, own, shape);
-    findRepeats(change, kept, own);
+    const found = findRepeats(change, kept, own);
     const columns = Object.keys(kept);
     sql.exec(
       `insert into statements (${columns.join()}) values (${columns.map(() => "?").join()})`,
       ...Object.values(kept),
     );
     record(change, "statements", document_id, null, { ...kept, rows: own.length });
-  }
+    return found;
+  });
 
+  const returns = partReturns(statement.rows);
   for (let start = 0; start < rows.length; start += STEP) {
     const save = rows.slice(start, start + STEP).map((row, offset) => {
       const read = statement.rows[start + offset] as StatementRow;
       const id = rowId(document_id, start + offset);
-      // A row of no amount, such as a waived fee, moves no money.
-      const worded_flow = read.amount_cents === 0 ? "transfer" : classifyRow(read, statement.account_type);
+      const worded_flow = wordedFlow(read, statement, returns);
       const category = directory.vendor(row.vendor_key)?.category ?? null;
       return newEvidence({
         ...row,
@@ -117,4 +128,13 @@ export function postStatement(change: Change, posting: StatementPosting): void {
     });
     revise(change, { save, bulk: true });
   }
+
+  const units = new Map(rows.map((row, at) => [row, row.unit_id ?? rowId(document_id, at)]));
+  noteRepeats(
+    change,
+    suspects.map(({ ours, theirs, pending }) => {
+      const unit_id = units.get(ours) ?? "";
+      return pending === "ours" ? [unit_id, theirs.unit_id] : [theirs.unit_id, unit_id];
+    }),
+  );
 }

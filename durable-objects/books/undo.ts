@@ -4,7 +4,6 @@ import { follow } from "./catch-up.ts";
 import { readTree } from "./categories.ts";
 import { useOfCategory } from "./category-edits.ts";
 import { announce, type Change, INTAKE, record } from "./change.ts";
-import { evidenceOf } from "./evidence.ts";
 import { expenseRows } from "./expenses.ts";
 import { type ChangeRow, getChange } from "./history.ts";
 import { overwritten, revert, type Write, writesOf } from "./journal.ts";
@@ -112,6 +111,9 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   for (const id of valuesOf(imagesOf(writes, "line_items"), "parent_id")) {
     for (const { date } of expenseRows(sql, [id])) guardDate(sql, date);
   }
+  // A deposit or a transfer has no expense to be guarded by.
+  const rows = imagesOf(writes, "evidence").filter(({ flow, expense_id }) => flow && !expense_id);
+  if (target.action === "row.reclassified") for (const date of valuesOf(rows, "date")) guardDate(sql, date);
   try {
     revert(sql, writes);
   } catch (error) {
@@ -122,7 +124,7 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   recordReverse(change, target);
   // Documents that came since may have had no say only because of what is now undone.
   const touched = valuesOf(expenses, "id").union(valuesOf(imagesOf(writes, "evidence"), "expense_id"));
-  for (const expense_id of touched) if (evidenceOf(sql, expense_id).length > 0) refresh(change, expense_id);
+  refresh(change, touched);
   for (const vendor_key of valuesOf(imagesOf(writes, "vendor_facts"), "vendor_key")) follow(change, vendor_key);
 
   markUndone(sql, target, change.id);

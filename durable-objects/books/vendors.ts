@@ -1,7 +1,7 @@
 import type { NewVendor, Vendor } from "../../src/shared/contracts/directory.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { normalizeVendor, vendorKeyOf } from "../../src/shared/finance/vendors.ts";
-import { catchUp } from "./catch-up.ts";
+import { catchUp, takenFor } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
 import { announce, type Change } from "./change.ts";
 import { aliasOwner, learn, OPERATOR, type Source } from "./vendor-facts.ts";
@@ -37,6 +37,7 @@ export function teachVendor(change: Change, { name, alias, category, ...lesson }
   };
   const vendor_key = lesson.vendor_key ?? named(name)?.vendor_key ?? declaredFor(name) ?? newKey(name);
   const before = change.directory.get();
+  const mistakenFor = takenFor(change, alias ? [name, alias] : [name]);
 
   // Also for a known vendor: only a holdout case may have named it so far.
   learn(change, { fact: "name", vendor_key, value: name }, source);
@@ -49,7 +50,7 @@ export function teachVendor(change: Change, { name, alias, category, ...lesson }
     learn(change, { fact: "alias", vendor_key, value: alias }, source);
   }
   if (category) learn(change, { fact: "category", vendor_key, value: category }, source);
-  if (change.directory.get() !== before) catchUp(change, vendor_key);
+  if (change.directory.get() !== before) catchUp(change, vendor_key, mistakenFor);
   return vendor_key;
 }
 
@@ -76,6 +77,7 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   const named = byOwnName(change);
   const vendor_key = named(vendor.name)?.vendor_key ?? newKey(vendor.name);
   const aliases = vendor.aliases ?? [];
+  const mistakenFor = takenFor(change, [vendor.name, ...aliases]);
 
   const taken = named(vendor.name) ? null : aliasOwner(change.sql, vendor.name);
   if (taken?.declared)
@@ -85,7 +87,7 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   for (const value of aliases) learn(change, { fact: "alias", vendor_key, value }, OPERATOR);
   if (category) learn(change, { fact: "category", vendor_key, value: category }, OPERATOR);
   if (change.directory.get() !== before) {
-    catchUp(change, vendor_key);
+    catchUp(change, vendor_key, mistakenFor);
     announce(change, vendor_key, `Added the vendor ${vendor.name}.`, { name: vendor.name, aliases, category });
   }
   return { vendor_key };

@@ -12,7 +12,7 @@ import { columns, count, show } from "../output.ts";
 type Fields = { date?: string; vendor?: string; category?: string; description?: string; currency?: string };
 type Options = ServerOptions & Fields & { amount?: number; reason?: string; line?: NewLineItem[] };
 
-const table = (items: Expense[]): string[] =>
+export const expenseTable = (items: Expense[]): string[] =>
   columns(
     items.map(({ date, amount_cents, currency, description, category, id }) => [
       date,
@@ -46,7 +46,7 @@ export const addExpense = withFields(booksCommand("add-expense"), "requiredOptio
   .addOption(currencyOption("the currency of the amount"))
   .action(async (options: Options): Promise<void> => {
     const expense = await connect(options).post<Expense & Changed>("/v1/expenses", bodyOf(options));
-    showChange(options, expense, table([expense]));
+    showChange(options, expense, expenseTable([expense]));
   });
 
 export const editExpense = withFields(booksCommand("edit-expense"), "option")
@@ -54,7 +54,7 @@ export const editExpense = withFields(booksCommand("edit-expense"), "option")
   .argument("<id>", "the expense")
   .action(async (id: string, options: Options): Promise<void> => {
     const expense = await connect(options).patch<Expense & Changed>(route`/v1/expenses/${id}`, bodyOf(options));
-    showChange(options, expense, table([expense]));
+    showChange(options, expense, expenseTable([expense]));
   });
 
 export const categorise = booksCommand("categorise")
@@ -78,7 +78,7 @@ export const itemise = booksCommand("itemise")
   .action(async (id: string, options: Options): Promise<void> => {
     const path = route`/v1/expenses/${id}/line-items`;
     const result = await connect(options).put<Itemised & Changed>(path, { line_items: options.line });
-    showChange(options, result, table(result.line_items));
+    showChange(options, result, expenseTable(result.line_items));
   });
 
 export const unitemise = booksCommand("unitemise")
@@ -87,7 +87,7 @@ export const unitemise = booksCommand("unitemise")
   .argument("<id>", "the expense")
   .action(async (id: string, options: Options): Promise<void> => {
     const result = await connect(options).delete<Itemised & Changed>(route`/v1/expenses/${id}/line-items`);
-    showChange(options, result, table([result.expense]));
+    showChange(options, result, expenseTable([result.expense]));
   });
 
 export const voidCommand = booksCommand("void")
@@ -101,7 +101,7 @@ export const voidCommand = booksCommand("void")
       return show(options, document, [`Voided ${document.name}. To bring it back: mazda retry ${id}`]);
     }
     const expense = await api.post<Expense & Changed>(route`/v1/expenses/${id}/void`, body);
-    showChange(options, expense, table([expense]));
+    showChange(options, expense, expenseTable([expense]));
   });
 
 export const unvoid = booksCommand("unvoid")
@@ -109,5 +109,5 @@ export const unvoid = booksCommand("unvoid")
   .argument("<id>", "the expense")
   .action(async (id: string, options: Options): Promise<void> => {
     const expense = await connect(options).post<Expense & Changed>(route`/v1/expenses/${id}/unvoid`);
-    showChange(options, expense, table([expense]));
+    showChange(options, expense, expenseTable([expense]));
   });

@@ -18,6 +18,7 @@ import { importTable } from "./import.ts";
 import { importCases } from "./import-cases.ts";
 import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
+import { markPaid, markRow, match, resolve, settle, unmatch } from "./matches.ts";
 import { mcp } from "./mcp.ts";
 import { close, months, reopen } from "./months.ts";
 import { jobs, notices } from "./notices.ts";
@@ -46,6 +47,7 @@ export const COMMANDS: Record<string, Command[]> = {
   Documents: [ingest, verify, documents, review, correct, answer, retry, reclassify, split, join],
   Books: [expenses, categories, settings],
   Editing: [addExpense, editExpense, categorise, itemise, unitemise, voidCommand, unvoid, history, undo],
+  Matching: [resolve, match, unmatch, settle, markPaid, markRow],
   Organising: [
     vendors,
     addVendor,

@@ -29,6 +29,7 @@ function describe(review: MonthReview): string[] {
     ...section("No receipt", review.without_receipt.ids),
     ...section("No payment", review.without_payment.ids),
     ...section("No category", review.uncategorised.ids),
+    ...section("Held", review.held_documents.ids),
   ];
 }
 

@@ -33,7 +33,17 @@ async function gather(api: Api): Promise<Review> {
   };
 }
 
-const describeNote = ({ id, document_id, detail }: ReviewNote): string[] => [document_id ?? id, ...indent([detail])];
+function waysToResolve({ id, kind, expense_ids, candidate_expense_ids }: ReviewNote): string[] {
+  const command = `mazda resolve ${id}`;
+  if (kind === "conflicting_reference") {
+    return [`Keep the first: ${command} --dismiss`, `Take the later: ${command} --prefer-other`];
+  }
+  const others = expense_ids.filter((expense) => !candidate_expense_ids.includes(expense));
+  const choices = [others, candidate_expense_ids].flatMap((side) => (side.length > 1 ? ` <${side.join("|")}>` : []));
+  return [`They are one: ${command} --choose${choices.join("")}`, `They are not: ${command} --dismiss`];
+}
+
+const describeNote = (note: ReviewNote): string[] => [note.id, ...indent([note.detail, ...waysToResolve(note)])];
 
 export const review = booksCommand("review")
   .description("list what waits for a person")

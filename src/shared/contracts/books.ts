@@ -74,13 +74,13 @@ export interface ReceiptCorrection {
 export interface MatchBooks {
   rows(flow: "deposit" | "transfer", query: BankRowQuery): Promise<Page<BankRow>>;
   /** `id` is a row's, or that of the expense which has the row. */
-  reclassifyRow(id: string, flow: Flow, actor: string): Promise<BankRow>;
-  resolveNote(id: string, resolution: Resolution, actor: string): Promise<ReviewNote>;
-  matchExpenses(id: string, other_id: string, actor: string): Promise<Expense>;
+  reclassifyRow(id: string, flow: Flow, actor: string): Edited<BankRow>;
+  resolveNote(id: string, resolution: Resolution, actor: string): Edited<ReviewNote>;
+  matchExpenses(id: string, other_id: string, actor: string): Edited<Expense>;
   /** Takes a document off the expense, by default its payment. The match is not made again. */
-  unmatchExpense(id: string, document_id: string | undefined, actor: string): Promise<Expense[]>;
-  settleReceipts(payment_id: string, receipt_ids: string[], actor: string): Promise<Expense>;
-  markPaid(id: string, paid: boolean, actor: string): Promise<Expense>;
+  unmatchExpense(id: string, document_id: string | undefined, actor: string): Edited<{ expenses: Expense[] }>;
+  settleReceipts(payment_id: string, receipt_ids: string[], actor: string): Edited<Expense>;
+  markPaid(id: string, paid: boolean, actor: string): Edited<Expense>;
   /** Those of the receipts whose exact total a bank row confirms. */
   confirmedByBank(document_ids: string[]): Promise<Record<string, { total_cents: number }>>;
 }
@@ -98,7 +98,7 @@ export interface Books extends BookClosing, BookExchange, RowBooks, MatchBooks, 
   standings(document_ids: string[]): Promise<Record<string, Standing>>;
   correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string }>;
   settings(): Promise<Settings>;
-  changeSettings(change: SettingsChange, actor: string): Promise<{ settings: Settings; changed: boolean }>;
+  changeSettings(change: SettingsChange, actor: string): Edited<{ settings: Settings; changed: boolean }>;
   vendors(query: PageQuery): Promise<Page<Vendor>>;
   /** The same name again adds its aliases, takes its category and gives the same key. */
   addVendor(vendor: NewVendor, actor: string): Edited<{ vendor_key: string }>;

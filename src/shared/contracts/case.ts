@@ -44,6 +44,7 @@ export type CaseHead = Pick<Case, "id" | "identity" | "split" | "critical"> & { 
 export interface Cases {
   /** A case put again takes the new input and labels. It keeps its identity and split for good. */
   put(agent: string, cases: Case[]): Promise<void>;
+  remove(agent: string, ids: string[]): Promise<void>;
   /** Oldest first, as are `heads` and `list`. */
   get(agent: string, ids: string[]): Promise<Case[]>;
   /** The cases whose input is, as JSON, one of these. */

@@ -170,3 +170,6 @@ export interface Pages {
   split(pdf: Uint8Array, parts: number[][]): AsyncIterable<Uint8Array>;
   join(files: PageFile[]): Promise<Uint8Array>;
 }
+
+/** How the reason of a document that a person has voided begins. */
+export const VOIDED_BY = "Voided by";

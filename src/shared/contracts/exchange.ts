@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { FunctionalClass } from "./directory.ts";
-import type { TreeNode } from "./editing.ts";
+import type { Edited, TreeNode } from "./editing.ts";
 import { type Expense, ReferenceField } from "./expenses.ts";
 import { CalendarDate } from "./receipt.ts";
 
@@ -99,8 +99,8 @@ export type Repaired = z.infer<typeof Repaired>;
 
 /** Import, export and upkeep of one entity's books. */
 export interface BookExchange {
-  importRows(rows: ImportRow[], dry_run: boolean, actor: string): Promise<ImportOutcome>;
-  addReferences(references: NewReference[], actor: string): Promise<Attached[]>;
+  importRows(rows: ImportRow[], dry_run: boolean, actor: string): Edited<ImportOutcome>;
+  addReferences(references: NewReference[], actor: string): Edited<{ items: Attached[] }>;
   /** By date. Empty after the last page. */
   exportPage(range: DateRange, after: ExportCursor | null): Promise<ExportedExpense[]>;
   exportCategories(): Promise<TreeNode[]>;
@@ -109,5 +109,5 @@ export interface BookExchange {
   /** True once the audit is finished. */
   recordAuditPage(page: AuditPage, dead: ReferenceAudit["dead"]): Promise<boolean>;
   latestAudit(): Promise<ReferenceAudit | null>;
-  repairSharedReceipt(document_id: string, actor: string): Promise<Repaired>;
+  repairSharedReceipt(document_id: string, actor: string): Edited<Repaired>;
 }

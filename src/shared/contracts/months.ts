@@ -44,6 +44,7 @@ export const MonthReview = Month.extend({
   without_payment: Some,
   uncategorised: Some,
   open_notes: Some,
+  held_documents: Some.describe("Those with a date in the month, or with none"),
   open_items: z.array(z.string()).describe("All that stands in the way of closing, in sentences"),
 }).meta({ id: "MonthReview" });
 export type MonthReview = z.infer<typeof MonthReview>;
@@ -51,8 +52,9 @@ export type MonthReview = z.infer<typeof MonthReview>;
 export interface BookClosing {
   /** Those with an expense, and those that are closed, oldest first. */
   months(query: PageQuery): Promise<Page<Month>>;
-  month(month: string): Promise<MonthReview>;
+  /** `held` are the ids of the held documents that may belong to it. */
+  month(month: string, held: string[]): Promise<MonthReview>;
   /** Without a reason, refuses while anything is open. */
-  closeMonth(month: string, reason: string | null, actor: string): Promise<MonthReview & Changed>;
+  closeMonth(month: string, held: string[], reason: string | null, actor: string): Promise<MonthReview & Changed>;
   reopenMonth(month: string, reason: string, actor: string): Promise<Month & Changed>;
 }

@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { importTable } from "../../../src/shared/agents/mazda/exchange/import.ts";
+import { Changed } from "../../../src/shared/contracts/editing.ts";
 import { Imported } from "../../../src/shared/contracts/exchange.ts";
 import { Currency, DateOrder } from "../../../src/shared/contracts/receipt.ts";
 import { EntityQuery, jsonReply, parsed, refusals, router } from "../router.ts";
@@ -23,7 +24,10 @@ imports.openapi(
       description: "CSV or XLSX, as the whole body or as the one file of a form",
       content: { "application/octet-stream": { schema: { type: "string", format: "binary" } } },
     },
-    responses: { 200: jsonReply(Imported, "What was added, and what is left to do"), ...refusals },
+    responses: {
+      200: jsonReply(Imported.extend(Changed.shape), "What was added, and what is left to do"),
+      ...refusals,
+    },
   },
   async (c) => {
     const { bytes, fields } = await sentFile(c.req.raw);

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { Changed } from "../../../src/shared/contracts/editing.ts";
 import { BankRow, BankRowQuery, Expense, Flow } from "../../../src/shared/contracts/expenses.ts";
 import { pageOf } from "../../../src/shared/contracts/page.ts";
 import { Resolution, ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
@@ -40,7 +41,7 @@ matches.openapi(
     path: "/v1/rows/{id}/reclassify",
     summary: "Say what a bank row is; the id may also be that of its expense",
     request: { ...byId, body: jsonBody(z.strictObject({ flow: Flow })) },
-    responses: { 200: jsonReply(BankRow, "The row"), ...refusals },
+    responses: { 200: jsonReply(BankRow.extend(Changed.shape), "The row"), ...refusals },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);
@@ -54,7 +55,7 @@ matches.openapi(
     path: "/v1/review-notes/{id}/resolve",
     summary: "Dismiss a note, choose one of its candidates, or prefer its other reference",
     request: { ...byId, body: jsonBody(Resolution) },
-    responses: { 200: jsonReply(ReviewNote, "The resolved note"), ...refusals },
+    responses: { 200: jsonReply(ReviewNote.extend(Changed.shape), "The resolved note"), ...refusals },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);
@@ -68,7 +69,7 @@ matches.openapi(
     path: "/v1/expenses/{id}/match",
     summary: "Make two expenses one",
     request: { ...byId, body: jsonBody(z.strictObject({ expense_id: z.string() })) },
-    responses: { 200: jsonReply(Expense, "The one expense"), ...refusals },
+    responses: { 200: jsonReply(Expense.extend(Changed.shape), "The one expense"), ...refusals },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);
@@ -82,12 +83,15 @@ matches.openapi(
     path: "/v1/expenses/{id}/unmatch",
     summary: "Undo a match for good: take a document off the expense, by default its payment",
     request: { ...byId, body: optionalBody(z.strictObject({ document_id: z.string().optional() })) },
-    responses: { 200: jsonReply(z.object({ expenses: z.array(Expense) }), "The expenses that result"), ...refusals },
+    responses: {
+      200: jsonReply(Changed.extend({ expenses: z.array(Expense) }), "The expenses that result"),
+      ...refusals,
+    },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);
-    const expenses = await books.unmatchExpense(c.req.valid("param").id, c.req.valid("json").document_id, c.var.actor);
-    return c.json({ expenses }, 200);
+    const parted = await books.unmatchExpense(c.req.valid("param").id, c.req.valid("json").document_id, c.var.actor);
+    return c.json(parted, 200);
   },
 );
 
@@ -97,7 +101,7 @@ matches.openapi(
     path: "/v1/expenses/{id}/settle",
     summary: "Settle several receipts with this payment, as in a reimbursement",
     request: { ...byId, body: jsonBody(z.strictObject({ expense_ids: z.array(z.string()).min(1).max(500) })) },
-    responses: { 200: jsonReply(Expense, "The one expense, with all the receipts"), ...refusals },
+    responses: { 200: jsonReply(Expense.extend(Changed.shape), "The one expense, with all the receipts"), ...refusals },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);
@@ -114,7 +118,7 @@ matches.openapi(
     path: "/v1/expenses/{id}/paid",
     summary: "Mark a receipt as paid in cash, so that it waits for no bank row",
     request: { ...byId, body: optionalBody(z.strictObject({ paid: z.boolean().optional() })) },
-    responses: { 200: jsonReply(Expense, "The expense"), ...refusals },
+    responses: { 200: jsonReply(Expense.extend(Changed.shape), "The expense"), ...refusals },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { closeMonth, reviewMonth } from "../../../src/shared/agents/mazda/months.ts";
 import { Changed, Reason } from "../../../src/shared/contracts/editing.ts";
 import { Month, MonthKey, MonthReview } from "../../../src/shared/contracts/months.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
@@ -32,7 +33,7 @@ months.openapi(
   },
   async (c) => {
     const { entity } = c.req.valid("query");
-    return c.json(await c.var.services.books(entity).month(c.req.valid("param").month), 200);
+    return c.json(await reviewMonth(c.var.services, entity, c.req.valid("param").month), 200);
   },
 );
 
@@ -46,12 +47,8 @@ months.openapi(
   },
   async (c) => {
     const { entity } = c.req.valid("query");
-    return c.json(
-      await c.var.services
-        .books(entity)
-        .closeMonth(c.req.valid("param").month, c.req.valid("json").reason ?? null, c.var.actor),
-      200,
-    );
+    const closing = { entity, month: c.req.valid("param").month, reason: c.req.valid("json").reason ?? null };
+    return c.json(await closeMonth(c.var.services, closing, c.var.actor), 200);
   },
 );
 

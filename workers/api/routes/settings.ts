@@ -1,4 +1,5 @@
 import { Settings, SettingsChange } from "../../../src/shared/contracts/directory.ts";
+import { Changed } from "../../../src/shared/contracts/editing.ts";
 import { EntityQuery, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const settings = router();
@@ -20,13 +21,13 @@ settings.openapi(
     path: "/v1/settings",
     summary: "Change the settings given, and read held documents again",
     request: { query: EntityQuery, body: jsonBody(SettingsChange) },
-    responses: { 200: jsonReply(Settings, "All the settings"), ...refusals },
+    responses: { 200: jsonReply(Settings.extend(Changed.shape), "All the settings"), ...refusals },
   },
   async (c) => {
     const { services, actor } = c.var;
     const { entity } = c.req.valid("query");
     const outcome = await services.books(entity).changeSettings(c.req.valid("json"), actor);
     if (outcome.changed) await services.documents.reread({ entity });
-    return c.json(outcome.settings, 200);
+    return c.json({ ...outcome.settings, change_id: outcome.change_id }, 200);
   },
 );

@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { auditJob, latestAudit } from "../../../src/shared/agents/mazda/exchange/audit.ts";
 import { attachFiles } from "../../../src/shared/agents/mazda/exchange/import.ts";
+import { Changed } from "../../../src/shared/contracts/editing.ts";
 import { Attached, NewReference, ReferenceAudit, Repaired } from "../../../src/shared/contracts/exchange.ts";
 import { EntityQuery, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
@@ -12,12 +13,12 @@ upkeep.openapi(
     path: "/v1/imports/references",
     summary: "Attach stored documents to expenses, never replacing a reference",
     request: { query: EntityQuery, body: jsonBody(z.strictObject({ references: z.array(NewReference).max(1_000) })) },
-    responses: { 200: jsonReply(z.object({ items: z.array(Attached) }), "The result of each"), ...refusals },
+    responses: { 200: jsonReply(Changed.extend({ items: z.array(Attached) }), "The result of each"), ...refusals },
   },
   async (c) => {
     const { services, actor } = c.var;
-    const items = await attachFiles(services, c.req.valid("query").entity, c.req.valid("json").references, actor);
-    return c.json({ items }, 200);
+    const attached = await attachFiles(services, c.req.valid("query").entity, c.req.valid("json").references, actor);
+    return c.json(attached, 200);
   },
 );
 
@@ -53,7 +54,10 @@ upkeep.openapi(
     path: "/v1/repairs/shared-receipt",
     summary: "Move a statement that was filed as a receipt to document_url",
     request: { query: EntityQuery, body: jsonBody(z.strictObject({ document_id: z.string() })) },
-    responses: { 200: jsonReply(Repaired, "The expenses changed, and those left as they were"), ...refusals },
+    responses: {
+      200: jsonReply(Repaired.extend(Changed.shape), "The expenses changed, and those left as they were"),
+      ...refusals,
+    },
   },
   async (c) => {
     const books = c.var.services.books(c.req.valid("query").entity);

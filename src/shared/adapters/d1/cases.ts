@@ -17,6 +17,10 @@ export const d1Cases = (db: Database): Cases => ({
     await runAll(db, insertions(db, cases, rows, RELABEL));
   },
 
+  async remove(agent, ids) {
+    await db.delete(cases).where(and(eq(cases.agent, agent), among(cases.id, ids)));
+  },
+
   async get(agent, ids) {
     const rows = await db
       .select()

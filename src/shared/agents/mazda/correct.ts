@@ -1,6 +1,6 @@
 import type { Purchase } from "../../contracts/books.ts";
 import type { Case } from "../../contracts/case.ts";
-import type { Correction, Document, StoredDocument } from "../../contracts/documents.ts";
+import { type Correction, type Document, type StoredDocument, VOIDED_BY } from "../../contracts/documents.ts";
 import type { ReceiptFields } from "../../contracts/receipt.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
@@ -23,6 +23,9 @@ function refuseUnlessCorrectable({ kind, status, reason }: StoredDocument): void
       409,
       `Only a receipt or an invoice has a reading to correct; this is a ${kind}. Answer its question, or reclassify it.`,
     );
+  }
+  if (status === "failed" && reason?.startsWith(VOIDED_BY)) {
+    throw new Refusal(409, "The document is voided. Retry it first, which brings it back into the books.");
   }
   // One that waits for a service has a reason, and a person need not wait with it.
   if (status === "running" || (status === "queued" && reason === null)) {

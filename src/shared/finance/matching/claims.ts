@@ -43,6 +43,9 @@ export const isRow = ({ kind }: Pick<Claim, "kind">): boolean => kind === "state
 export const isPurchase = ({ kind }: Pick<Claim, "kind">): boolean =>
   kind === "receipt" || kind === "invoice" || kind === "entry";
 
+export const isPending = ({ description }: Pick<Claim, "description">): boolean =>
+  /\bpending\b/i.test(description ?? "");
+
 /** An `invoice` has no receipt yet. A `debit` is money out other than by check. */
 export type Side = "purchase" | "invoice" | "debit" | "check" | "credit" | "ledger" | "reference";
 

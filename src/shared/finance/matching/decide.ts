@@ -2,13 +2,15 @@
 // was matched before, so the order in which documents arrive cannot matter.
 import type { Flow } from "../../contracts/expenses.ts";
 import { type Assignment, assign } from "./assign.ts";
-import { isPurchase, isRow, keptApart, type Party } from "./claims.ts";
+import { isPurchase, isRow, type Party } from "./claims.ts";
 import { flowFinder } from "./flows.ts";
 import { payeeComparer } from "./payees.ts";
 import {
   type Context,
   entryToRow,
+  invoiceToReceipt,
   lookalikeFinder,
+  mayBill,
   purchaseToEntry,
   purchaseToRow,
   receiptToTippedRow,
@@ -24,28 +26,17 @@ export interface Decision {
   doubts: Doubt[];
 }
 
-const invoiceNumbers = ({ claims }: Party): string[] =>
-  claims.flatMap(({ marks }) => marks.numbers.filter((number) => number.startsWith("invoice:")));
-
-/** Whether an invoice can be the bill for this receipt. */
-function mayBill(invoice: Party, receipt: Party): boolean {
-  if (receipt.claims.some(({ kind }) => kind === "invoice") || keptApart(invoice, receipt)) return false;
-  const [ours, theirs] = [invoiceNumbers(invoice), invoiceNumbers(receipt)];
-  return ours.length === 0 || theirs.length === 0 || ours.some((number) => theirs.includes(number));
-}
-
 /** `bystanders` take no partner, but a credit may still be the refund of one. */
 export function decide(parties: Party[], bystanders: Party[] = []): Decision {
   const context: Context = { compare: payeeComparer(), entryOf: new Map() };
   const flowOf = flowFinder([...parties, ...bystanders], context.compare);
   const flows = new Map(parties.filter(({ claims }) => claims.some(isRow)).map((row) => [row, flowOf(row)]));
   const rows = [...flows].flatMap(([row, flow]) => (flow === "purchase" || flow === "refund" ? [row] : []));
-  const purchases = parties.filter(
-    ({ claims }) => claims.some(isPurchase) && !claims.some(({ decided }) => decided.cash),
-  );
+  const bills = parties.filter(({ claims }) => claims.some(isPurchase));
+  const purchases = bills.filter(({ claims }) => !claims.some(({ decided }) => decided.cash));
   const entries = parties.filter(({ side }) => side === "ledger");
   const decision: Decision = { joins: new Map(), flows, doubts: [] };
-  if (purchases.length === 0 && entries.length === 0) return decision;
+  if (bills.length === 0 && entries.length === 0) return decision;
 
   const { joins, doubts } = decision;
   const purchaseOf = new Map<Party, Party>();
@@ -92,6 +83,12 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
     },
   });
   take(billed, { blocks: false });
+
+  // Before the statement has come, or when they were paid in cash, the two must not count twice either.
+  const [unpaid, receipts] = ["invoice", "purchase"].map((side) =>
+    bills.filter((bill) => bill.side === side && unplaced(bill)),
+  ) as [Party[], Party[]];
+  take(assign(unpaid, receipts, invoiceToReceipt(receipts, context), { mayQueue: true }), { blocks: false });
 
   // A check that has not cleared yet: its entry attaches to the purchase alone.
   const waiting = entries.filter(unplaced);

@@ -4,7 +4,7 @@ import { keptApart, type Party } from "./claims.ts";
 import { lookup } from "./lookup.ts";
 import type { ComparePayees } from "./payees.ts";
 import { mayBeTipped } from "./tips.ts";
-import { CARD, CLEARED, DEBITED, LATE, TIPPED, type Window, WRITTEN, within } from "./windows.ts";
+import { BILLED, CARD, CLEARED, DEBITED, LATE, TIPPED, type Window, WRITTEN, within } from "./windows.ts";
 
 /** A row further ahead of its receipt than this loses to any row in the week after. */
 const EARLY_DAYS = 2;
@@ -21,6 +21,16 @@ export interface Context {
 }
 
 const mayMeet = (a: Party, b: Party): boolean => a.currency === b.currency && !keptApart(a, b);
+
+const invoiceNumbers = ({ claims }: Party): string[] =>
+  claims.flatMap(({ marks }) => marks.numbers.filter((number) => number.startsWith("invoice:")));
+
+/** Whether an invoice can be the bill for this receipt. */
+export function mayBill(invoice: Party, receipt: Party): boolean {
+  if (receipt.claims.some(({ kind }) => kind === "invoice") || keptApart(invoice, receipt)) return false;
+  const [ours, theirs] = [invoiceNumbers(invoice), invoiceNumbers(receipt)];
+  return ours.length === 0 || theirs.length === 0 || ours.some((number) => theirs.includes(number));
+}
 
 function distance(first: Party, second: Party, window: Window): number | null {
   if (first.day === null || second.day === null) return 0;
@@ -76,6 +86,18 @@ export function purchaseToRow(rows: Party[], { compare, entryOf }: Context): Rul
       const days = distance(purchase, row, paymentWindow(purchase, row));
       return days !== null && compare(purchase, row) === "yes" ? days : null;
     },
+  };
+}
+
+export function invoiceToReceipt(receipts: Party[], { compare }: Context): Rule {
+  const near = lookup(receipts);
+  return {
+    candidates: (invoice) => near(invoice.amount_cents, invoice.day, BILLED),
+    trait: (party) => invoiceNumbers(party).join(),
+    cost: (invoice, receipt) =>
+      mayMeet(invoice, receipt) && mayBill(invoice, receipt) && compare(invoice, receipt) === "yes"
+        ? distance(invoice, receipt, BILLED)
+        : null,
   };
 }
 

@@ -1,7 +1,7 @@
 // Which rows of two statements are one movement of money. Rows pair off one to one, so twins stay two.
 import { descriptorNames } from "../descriptors.ts";
 import { squash } from "../words.ts";
-import { dayOf } from "./claims.ts";
+import { dayOf, isPending } from "./claims.ts";
 
 export type Sighting = {
   date: string;
@@ -30,9 +30,9 @@ export interface Sheet<Row> {
 export const POSTING_DAYS = 5;
 /** Rows tried for each row and day. Equal texts and ids are found by key, so only a crowd of reworded rows meets it. */
 const TRIED = 50;
-const SHIFTS = Array.from({ length: POSTING_DAYS }, (_, days) => [days + 1, -days - 1]).flat();
+export const SHIFTS = Array.from({ length: POSTING_DAYS }, (_, days) => [days + 1, -days - 1]).flat();
 
-function payeeAgrees(a: Sighting, b: Sighting): "yes" | "no" | "unknown" {
+export function payeeAgrees(a: Sighting, b: Sighting): "yes" | "no" | "unknown" {
   if (a.check_number && a.check_number === b.check_number) return "yes";
   if (a.vendor_key && a.vendor_key === b.vendor_key) return "yes";
   if (squash(a.description) === squash(b.description)) return "yes";
@@ -46,7 +46,7 @@ const differ = (a: string | null, b: string | null): boolean => a !== null && b 
 const compatible = (a: Sighting, b: Sighting): boolean =>
   a.currency === b.currency && !differ(a.check_number, b.check_number) && !differ(a.posted_date, b.posted_date);
 
-const covers = ({ first_date, last_date }: Sheet<unknown>, { date }: Sighting): boolean =>
+export const covers = ({ first_date, last_date }: Sheet<unknown>, { date }: Sighting): boolean =>
   date >= first_date && date <= last_date;
 
 /** `known` is the number of rows that the two are already known to share, and that are left out of both. */
@@ -119,6 +119,12 @@ export function pairRows<Ours extends Sighting, Theirs extends Sighting>(
   pass([0], byMerchant, () => true);
   pass([0, ...SHIFTS], ({ check_number }) => check_number, alike);
   pass([0, ...SHIFTS], ({ bank_id }) => bank_id, alike);
+  // A pending row often names no merchant at all.
+  pass(
+    [0, ...SHIFTS],
+    ({ bank_id }) => bank_id,
+    (a, b) => isPending(a) !== isPending(b) || notOther(a, b),
+  );
   pass([0], byAmount, alike);
   pass([0], byAmount, notOther);
 

@@ -6,6 +6,8 @@ export type Window = readonly [from: number, to: number];
 export const CARD: Window = [-7, 7];
 /** An invoice is paid, and a check clears, weeks later. */
 export const LATE: Window = [-7, 90];
+/** From an invoice to its receipt. */
+export const BILLED: Window = [0, 90];
 /** From a purchase to the day that its check was written. */
 export const WRITTEN: Window = [-14, 90];
 /** From a ledger entry to its row. Banks honour a check for six months. */
@@ -13,6 +15,8 @@ export const CLEARED: Window = [-7, 180];
 export const DEBITED: Window = [-7, 14];
 /** From a purchase to its refund. */
 export const RETURNED: Window = [0, 120];
+/** From money leaving one of the entity's accounts to its reaching another. */
+export const MOVED: Window = [-5, 5];
 export const TIPPED: Window = [-1, 7];
 export const MAX_TIP = 0.3;
 
@@ -24,6 +28,7 @@ export const REACH: readonly [first: Side, second: Side, window: Window, sign: 1
   ["purchase", "credit", LATE, 1],
   ["purchase", "check", LATE, 1],
   ["purchase", "ledger", WRITTEN, 1],
+  ["invoice", "purchase", BILLED, 1],
   ["invoice", "debit", LATE, 1],
   ["invoice", "credit", LATE, 1],
   ["invoice", "check", LATE, 1],
@@ -32,5 +37,5 @@ export const REACH: readonly [first: Side, second: Side, window: Window, sign: 1
   ["ledger", "check", CLEARED, 1],
   ["purchase", "credit", RETURNED, -1],
   ["invoice", "credit", RETURNED, -1],
-  ["debit", "credit", RETURNED, -1],
+  ["debit", "credit", [MOVED[0], RETURNED[1]], -1],
 ];

@@ -32,6 +32,10 @@ const TIME = /(?<![\d:])(\d{1,2}):([0-5]\d)(?::([0-5]\d))?(?![\d:]|\.\d\d\b)(?: 
 const NOT_THE_SALE =
   /hours|daily|\bopens\b|\bcloses\b|until|expir|valid|duration|parking ?time|check-? ?(?:in|out) (?:time|by|after)|mon(?:day)? ?(?:-|–|to|thru)|(?:\d:\d\d|\d ?[ap]m) ?(?:-|–|to) ?\d{1,2}(?::\d\d| ?[ap]m)/i;
 
+/** A tip's own line, or the marks of table service. A product such as "felt tip pens" is neither. */
+const TIP_LINE =
+  /^\W{0,6}(?:(?:add|additional|suggested|optional) (?:a )?)?(?:tips?(?: amount| guide| suggestions?)?(?: ?[^a-z ]|$)|gratuit)|\d% (?:tip|gratuity)\b|\b(?:server|waiter|waitress) ?(?::|#|name\b)|^(?:your )?server(?: was)? [a-z]+(?: [a-z]\.?)?$|\b(?:table|tbl|guests?|covers|pax) ?(?:no\.?|count)?[ :#]{1,3}[a-z]?\d{1,3}(?![\d.,]|\w| ?(?:ft|in|cm|x)\b)/i;
+
 function mark(series: string, value: string): string[] {
   // Where spaces were lost, the next label follows the digits directly.
   const number = value.replace(/(?<=\d)[a-z]{3,}$/i, "");
@@ -84,5 +88,6 @@ export function readMarks(text: string): ReceiptMarks {
   return {
     numbers: distinct(lines.flatMap((line, at) => numbersIn(line, lines[at + 1] ?? ""))),
     times: distinct(lines.flatMap(timesIn)),
+    ...(lines.some((line) => TIP_LINE.test(line)) && { tip_line: true }),
   };
 }

@@ -38,3 +38,23 @@ test.each([
   ["Hours: Sat 9:00", []],
   ["2025-03-04 00:00:00", []],
 ])("%j has the times %j", (text, times) => expect(readMarks(text).times).toEqual(times));
+
+test.each([
+  "Tip: ______",
+  "TIP 3.00",
+  "Gratuity not included",
+  "Suggested tip",
+  "18% tip 7.20",
+  "Server: Ann",
+  "Table 4",
+  "Guests: 2",
+])("%s makes a tip plausible", (line) => expect(readMarks(`Blue Heron\n${line}\nTOTAL 40.00`).tip_line).toBe(true));
+
+test.each([
+  "FELT TIP PENS 3.00",
+  "TIP TOP CLEANERS",
+  "FOLDING TABLE 49.99",
+  "TABLE 6 FT 49.99",
+  "Cloud server hosting 9.00",
+  "Server rack 99.00",
+])("%s is no sign of a tip", (line) => expect(readMarks(`Larkspur\n${line}\nTOTAL 40.00`).tip_line).toBeUndefined());

@@ -1,3 +1,4 @@
+import type { Edited } from "../../../contracts/editing.ts";
 import type { Attached, Imported, NewReference } from "../../../contracts/exchange.ts";
 import type { DateOrder } from "../../../contracts/receipt.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
@@ -6,7 +7,7 @@ import { readExpenses } from "../../../finance/exchange/read.ts";
 
 export type Import = { entity: string; bytes: Uint8Array; dry_run: boolean; date_order?: DateOrder; currency?: string };
 
-export async function importTable(services: Services, request: Import, actor: string): Promise<Imported> {
+export async function importTable(services: Services, request: Import, actor: string): Edited<Imported> {
   const extracted = await services.extractText(request.bytes);
   if (extracted.outcome !== "text") {
     const cause = extracted.outcome === "unreadable" ? extracted.reason : "The file is a picture.";
@@ -29,7 +30,7 @@ export async function attachFiles(
   entity: string,
   references: NewReference[],
   actor: string,
-): Promise<Attached[]> {
+): Edited<{ items: Attached[] }> {
   const stored = await services.documents.stored(references.map(({ document_id }) => document_id));
   const own = new Set(stored.filter((document) => document.entity === entity).map(({ id }) => id));
   const stranger = references.find(({ document_id }) => !own.has(document_id));

@@ -1,0 +1,91 @@
+// How work on the books becomes one recorded transaction, and what a caller is told of it.
+import type { Edited } from "../../src/shared/contracts/editing.ts";
+import type { Refused } from "../../src/shared/contracts/postings.ts";
+import { isRefusal } from "../../src/shared/contracts/refusal.ts";
+import type { Clock } from "../../src/shared/contracts/services.ts";
+import type { RowsPosted } from "../../src/shared/contracts/statement.ts";
+import type { Outbox } from "../outbox.ts";
+import { type Change, hasChanged, INTAKE } from "./change.ts";
+import type { DirectoryCache } from "./directory.ts";
+import { displacedBy, watchReferences } from "./displacements.ts";
+import { recorded } from "./history.ts";
+import type { Owed } from "./owed.ts";
+
+type Work<Result> = (change: Change) => Result;
+
+export interface Transactions {
+  /** Posts a document. If that fails, the document is held and nothing of it stays, so that its batch goes on. */
+  post<Result>(action: string, work: Work<Result>): Result | Refused;
+  /** The same for a document of rows, with the references that it displaced. */
+  postRows(action: string, document_id: string, work: Work<void>): RowsPosted;
+  /** Commits, then delivers what the change owes to the other stores. */
+  commit<Result>(actor: string, action: string, work: Work<Result>): Promise<Result>;
+  /** The same, with the `change_id` by which a person can undo it. */
+  edit<Result extends object>(actor: string, action: string, work: Work<Result>): Edited<Result>;
+}
+
+function heldFor(error: unknown): Refused {
+  if (isRefusal(error)) return { result: "held", reason: error.message };
+  console.error(error);
+  return {
+    result: "held",
+    reason: "The books could not take this document. The server's log has the cause.",
+    crashed: true,
+  };
+}
+
+export function createTransactions(
+  { id, storage }: DurableObjectState,
+  clock: Clock,
+  directory: DirectoryCache,
+  outbox: Outbox<Owed>,
+): Transactions {
+  function transact<Result>(actor: string, action: string, work: Work<Result>): Result {
+    const change: Change = {
+      id: clock.newId("chg"),
+      at: clock.now().toISOString(),
+      actor,
+      action,
+      entity: id.name ?? null,
+      sql: storage.sql,
+      directory,
+      newId: clock.newId,
+      owe: outbox.add,
+      savepoint: (step) => storage.transactionSync(step),
+    };
+    try {
+      return storage.transactionSync(() => recorded(change, work));
+    } catch (error) {
+      // The cache may hold what the rollback has just undone.
+      directory.forget();
+      throw error;
+    }
+  }
+
+  async function commit<Result>(actor: string, action: string, work: Work<Result>): Promise<Result> {
+    const result = transact(actor, action, work);
+    await outbox.flush();
+    return result;
+  }
+
+  function post<Result>(action: string, work: Work<Result>): Result | Refused {
+    try {
+      return transact(INTAKE, action, work);
+    } catch (error) {
+      return heldFor(error);
+    }
+  }
+
+  return {
+    commit,
+    post,
+    postRows: (action, document_id, work) =>
+      post(action, (change): RowsPosted => {
+        const earlier = watchReferences(change);
+        work(change);
+        return { result: "posted", displaced: displacedBy(change.sql, document_id, earlier) };
+      }),
+    edit: (actor, action, work) =>
+      commit(actor, action, (change) => ({ ...work(change), change_id: hasChanged(change) ? change.id : null })),
+  };
+}

@@ -1,0 +1,76 @@
+import { Argument, type Command, Option } from "commander";
+import type { Changed } from "../../shared/contracts/editing.ts";
+import { type BankRow, type Expense, Flow } from "../../shared/contracts/expenses.ts";
+import type { Resolution, ReviewNote } from "../../shared/contracts/review-notes.ts";
+import { route } from "../api.ts";
+import { showChange } from "../change.ts";
+import { connect } from "../connect.ts";
+import { booksCommand, type ServerOptions } from "../options.ts";
+import { expenseTable } from "./edit-expenses.ts";
+
+type Choice = { dismiss?: boolean; preferOther?: boolean; choose?: true | string[] };
+
+function toResolution({ dismiss, preferOther, choose }: Choice): Resolution | null {
+  if (choose) return { action: "choose", expense_ids: choose === true ? [] : choose };
+  return preferOther ? { action: "prefer_other" } : dismiss ? { action: "dismiss" } : null;
+}
+
+async function changeExpense(options: ServerOptions, path: string, body: object): Promise<void> {
+  const expense = await connect(options).post<Expense & Changed>(path, body);
+  showChange(options, expense, expenseTable([expense]));
+}
+
+export const resolve = booksCommand("resolve")
+  .description("resolve a note on the books")
+  .argument("<note>", "its id, as `mazda review` lists it")
+  .addOption(new Option("--choose [expenses...]", "they are one; name one expense from each side that has several"))
+  .addOption(new Option("--prefer-other", "give the reference to the later document").conflicts("choose"))
+  .addOption(new Option("--dismiss", "leave the books as they are").conflicts(["choose", "preferOther"]))
+  .action(async (id: string, options: ServerOptions & Choice, command: Command): Promise<void> => {
+    const resolution = toResolution(options) ?? command.error("error: give --choose, --prefer-other or --dismiss");
+    const note = await connect(options).post<ReviewNote & Changed>(route`/v1/review-notes/${id}/resolve`, resolution);
+    showChange(options, note, [`Resolved ${note.id}.`]);
+  });
+
+export const match = booksCommand("match")
+  .description("make two expenses one, such as a receipt and its bank row")
+  .argument("<id>", "an expense")
+  .argument("<other>", "the other")
+  .action((id: string, expense_id: string, options: ServerOptions) =>
+    changeExpense(options, route`/v1/expenses/${id}/match`, { expense_id }),
+  );
+
+export const unmatch = booksCommand("unmatch")
+  .description("part a wrong match for good")
+  .argument("<id>", "the expense")
+  .option("--document <id>", "the document to take off (default: the payment)")
+  .action(async (id: string, options: ServerOptions & { document?: string }): Promise<void> => {
+    const [path, body] = [route`/v1/expenses/${id}/unmatch`, { document_id: options.document }];
+    const parted = await connect(options).post<{ expenses: Expense[] } & Changed>(path, body);
+    showChange(options, parted, expenseTable(parted.expenses));
+  });
+
+export const settle = booksCommand("settle")
+  .description("settle several receipts with one payment, as in a reimbursement")
+  .argument("<payment>", "the expense that has the bank row")
+  .argument("<receipts...>", "the receipts' expenses")
+  .action((id: string, expense_ids: string[], options: ServerOptions) =>
+    changeExpense(options, route`/v1/expenses/${id}/settle`, { expense_ids }),
+  );
+
+export const markPaid = booksCommand("mark-paid")
+  .description("mark a receipt as paid in cash, so that it waits for no bank row")
+  .argument("<id>", "the expense")
+  .option("--unpaid", "let it wait for a bank row again")
+  .action((id: string, options: ServerOptions & { unpaid?: boolean }) =>
+    changeExpense(options, route`/v1/expenses/${id}/paid`, { paid: !options.unpaid }),
+  );
+
+export const markRow = booksCommand("mark-row")
+  .description("say what a bank row is")
+  .argument("<id>", "the row, or its expense")
+  .addArgument(new Argument("<flow>").choices(Flow.options))
+  .action(async (id: string, flow: Flow, options: ServerOptions): Promise<void> => {
+    const row = await connect(options).post<BankRow & Changed>(route`/v1/rows/${id}/reclassify`, { flow });
+    showChange(options, row, [`${row.description}, ${row.date}, is a ${row.flow}.`]);
+  });
