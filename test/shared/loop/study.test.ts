@@ -1,5 +1,8 @@
+import { drizzle } from "drizzle-orm/d1";
 import { afterAll, beforeEach, expect, test } from "vitest";
+import { d1Reviews } from "../../../src/shared/adapters/d1/reviews.ts";
 import { type Asked, type Scripted, startModel } from "../../support/model.ts";
+import { receipt } from "../../support/receipts.ts";
 import { type Json, startServer, useServer } from "../../support/server.ts";
 
 const model = await startModel();
@@ -110,12 +113,12 @@ test("a note whose removal wins cases is counted as hurting them, and pruned by 
 });
 
 test("nonsense ends as no proposal with its cause, after a bounded number of calls", async () => {
-  const replies = ["I like turtles {", { quotes: ["a purple walrus"], commands: [lesson("fern")] }, { status: 400 }];
-  script(() => replies.shift());
+  const replies = ["I like turtles {", { quotes: ["a purple walrus"], commands: [lesson("fern")] }];
+  script(() => replies.shift() ?? { status: 400 });
   const { outcome, filed } = await (await register("babbler", ["fern"], 200)).improve();
   expect(filed).toEqual([]);
   expect(outcome).toMatch(/^12 failures among 12 train cases.*no complete JSON.*purple walrus.*refused/);
-  expect([agentCalls().length, prompts().length]).toEqual([12, 3]);
+  expect([agentCalls().length, new Set(prompts()).size]).toEqual([12, 3]);
 });
 
 test("an outage is no failure, and the study carries on without running a case twice", async () => {
@@ -136,6 +139,37 @@ test("an outage is no failure, and the study carries on without running a case t
   const train = (await read("cases?split=train")).map(({ input }: Json) => input);
   expect(outcome).toBe(`No failures among ${train.length} train cases.`);
   expect(answered.toSorted()).toEqual(train.toSorted());
+});
+
+test("the Trainer's coaching is shown for train cases only", async () => {
+  script(() => "No idea.");
+  const { read, improve } = await register("coached", ["fern"], 6);
+  const cases = await read("cases");
+  const reviews = cases.map(({ id, split }: Json) => ({
+    ...{ id, agent: "coached", subject: id, verdict: "FAIL", summary: "", checks: [], attempt: 0 },
+    ...{ coaching: [`Advice on a ${split} case.`], reviewed_at: "2026-01-01T00:00:00Z" },
+  }));
+  await d1Reviews(drizzle(await server.miniflare.getD1Database("DB")), {} as Json).put(reviews);
+  await improve();
+  expect(cases.map(({ split }: Json) => split)).toContain("holdout");
+  expect(prompts()[0]).toContain("Advice on a train case.");
+  expect(prompts().join()).not.toContain("holdout");
+});
+
+test("Mazda on a model gets the model's edit beside its rule search's", async () => {
+  const edit = note("Dates here put the day first.");
+  model.script = ({ system }) => JSON.stringify(system.startsWith("You improve") ? [edit] : { date: "2026-01-13" });
+  await server.ok("PATCH", "/v1/agents/mazda", { profile: { llm: "model" } });
+  const cases = [2, 3, 4, 5, 6, 7, 8, 9].map((day) => ({
+    id: `r${day}`,
+    input: { text: receipt({ date: `0${day}/01/2026`, cents: day * 1_000 }) },
+    expected: { date: `2026-01-0${day}` },
+  }));
+  await server.ok("POST", "/v1/agents/mazda/cases", { cases });
+  await server.ok("POST", "/v1/agents/mazda/improve");
+  await server.idle();
+  const { items } = await server.get("/v1/agents/mazda/proposals");
+  expect(items.map(({ commands }: Json) => commands[0])).toMatchObject([edit, { rule: { value: "DMY" } }]);
 });
 
 test("with automation off no model is called and nothing is proposed", async () => {

@@ -97,9 +97,11 @@ const search: Step = async (desk, envelope) => {
 };
 
 /** A candidate that does well spends a try, so one is left for a later study to combine the best of these. */
-async function candidatesAllowed({ runtime, heads }: Desk, { drafts }: Envelope): Promise<number> {
+async function candidatesAllowed({ runtime, heads }: Desk, { drafts, reflections }: Envelope): Promise<number> {
   const { left } = await runtime.persistence.state.tries(sizeOf(heads, "holdout"));
-  return Math.min(Math.max(left - 1, 1), MAX_CANDIDATES) - drafts.length;
+  const room = Math.min(left - 1, MAX_CANDIDATES) - drafts.length;
+  // The model is always asked once, or a draft that the agent's own search finds each night would shut it out.
+  return reflections === 0 ? Math.max(room, 1) : room;
 }
 
 const reflectOnce: Step = async (desk, envelope) => {
