@@ -29,6 +29,15 @@ const keyOf = (name: string): string =>
     .toLowerCase()
     .replace(/[\s-]+/g, "_");
 
+/** Cases copied from a chat come in a code fence. The lines keep their numbers. */
+const unfenced = (text: string): string =>
+  /^\s*```/.test(text)
+    ? text
+        .replace(/```.*/, "")
+        .trimEnd()
+        .replace(/\n```$/, "")
+    : text;
+
 function rowOf(value: unknown, place: string): Row {
   if (typeof value !== "object" || value === null) throw new Error(`${place}: expected an object.`);
   return { place, fields: Object.entries(value) };
@@ -107,12 +116,14 @@ async function caseOf(
 
 /** The cases in JSON, JSON Lines or a table. Throws, naming the place, on anything that it would have to guess. */
 export async function readCases(file: string, options: CaseFileOptions = {}): Promise<CaseImport[]> {
-  const text = file.replace(/\r\n?/g, "\n");
+  const text = unfenced(file.replace(/\r\n?/g, "\n"));
+  // No line of JSON begins so. A row of a table may, and keeps it.
+  const json = text.replace(/^(?:#|\/\/).*/gm, "");
   const inputs = options.input === undefined ? INPUTS : [keyOf(options.input)];
   const labels = options.expected === undefined ? LABELS : [keyOf(options.expected)];
   const { unlabelled = false } = options;
   const required = unlabelled && options.expected === undefined ? null : labels;
-  const rows = /^\s*(?:\{|\[\s*[{\]])/.test(text) ? jsonRows(text) : tableRows(text, inputs, required);
+  const rows = /^\s*(?:\{|\[\s*[{\]])/.test(json) ? jsonRows(json) : tableRows(text, inputs, required);
   const cases = new Map<string, { place: string; labelled: CaseImport }>();
   for (const row of rows) {
     const labelled = await caseOf(row, inputs, labels, unlabelled);

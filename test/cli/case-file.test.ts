@@ -10,6 +10,7 @@ const CASES = [
 
 test.each([
   ["JSON Lines", `${CASES.map((labelled) => JSON.stringify(labelled)).join("\r\n\r\n")}\r\n`],
+  ["a fenced list with a comment", `\`\`\`json\n// Tickets\n${JSON.stringify(CASES)}\n\`\`\`\n`],
   ["a list", JSON.stringify(CASES, null, 2)],
   ["the API's body", JSON.stringify({ cases: CASES })],
   ["CSV", 'id,input,expected,critical\n1,"Paid twice, today",billing,TRUE\n2,It crashes,007,no'],

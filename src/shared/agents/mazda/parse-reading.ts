@@ -14,7 +14,7 @@ const NOTHING = /^(?:null|none|unknown|n\/a|)$/i;
 
 type Said = Record<string, unknown>;
 
-function words(value: unknown): string | null {
+export function words(value: unknown): string | null {
   const text = typeof value === "string" ? value.trim().slice(0, MAX_FIELD_CHARACTERS).toWellFormed() : "";
   return NOTHING.test(text) ? null : text;
 }
@@ -24,7 +24,7 @@ const amount = (value: unknown): number | null =>
   typeof value === "number" && !/^-?\d+(?:\.\d\d?)?$/.test(String(value)) ? null : parseAmount(String(value ?? ""));
 
 /** A whole number is cents, as asked. One with a point or a currency sign can only be the amount as printed. */
-function centsOf({ total_cents, total }: Said): number | null {
+export function centsOf({ total_cents, total }: Said): number | null {
   if (total_cents === undefined || total_cents === null) return amount(total);
   const text = typeof total_cents === "object" ? "" : String(total_cents).trim();
   return /^-?\d{1,12}$/.test(text) ? Number(text) || 0 : text ? amount(total_cents) : null;

@@ -1,20 +1,18 @@
 import { z } from "zod";
-import { ReceiptFields } from "../../contracts/receipt.ts";
+import { CalendarDate, Cents, Currency, type ReceiptFields } from "../../contracts/receipt.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
+import { centsOf, words } from "./parse-reading.ts";
 
-const { vendor, vendor_key, date, total_cents, currency, category } = ReceiptFields.shape;
-
-/** Digits in quotes are still cents. "12.50" is not: it may be dollars, and nothing here guesses at money. */
-const cents = (value: unknown): unknown => (typeof value === "string" && /^-?\d+$/.test(value) ? Number(value) : value);
-
-const Reply = z.object({
-  vendor: vendor.catch(null),
-  vendor_key: vendor_key.catch(null),
-  date: date.catch(null),
-  total_cents: z.preprocess(cents, total_cents).catch(null),
-  currency: currency.transform((code) => code?.toUpperCase() ?? null).catch(null),
-  category: category.catch(null),
-});
-
-/** The reading in a reply that came as text or as JSON. A field that is absent or malformed is unread. */
-export const readingOf = (output: unknown): ReceiptFields | null => Reply.safeParse(jsonOf(output)).data ?? null;
+/** Another agent's reading, as text or JSON. It is scored as it stands: the rules and the books fill nothing in. */
+export function readingOf(output: unknown): ReceiptFields | null {
+  const said = z.looseObject({}).safeParse(jsonOf(output)).data;
+  if (!said) return null;
+  return {
+    vendor: words(said.vendor),
+    vendor_key: words(said.vendor_key),
+    date: CalendarDate.safeParse(words(said.date)).data ?? null,
+    total_cents: Cents.safeParse(centsOf(said)).data ?? null,
+    currency: Currency.safeParse(words(said.currency)).data ?? null,
+    category: words(said.category),
+  };
+}
