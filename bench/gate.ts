@@ -27,7 +27,7 @@ const { trials, seed, chart } = new Command("bench:gate")
     "--trials <count>",
     "useless edits; a fifth as many harmful and good ones, a fiftieth as many mixes",
     wholeNumber,
-    150,
+    100,
   )
   .option("--seed <number>", "fixes the model's noise and the split", wholeNumber, 1)
   .option("--chart <file>", "where to write the chart", "docs/gate-benchmark.svg")

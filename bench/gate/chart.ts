@@ -46,14 +46,19 @@ export function drawChart(rows: Row[], subtitle: string[]): Promise<string> {
         encoding: { x: { field: "low", type: "quantitative" }, x2: { field: "high" } },
       },
       {
-        mark: { type: "text", align: "left", dx: 6, color: INK, fontSize: 12 },
+        // A bar of no length would not show whose it is.
+        mark: { type: "circle", size: 90, opacity: 1, stroke: INK, strokeWidth: 1 },
+        encoding: { x: { field: "share", type: "quantitative" }, color: { field: "rule" } },
+      },
+      {
+        mark: { type: "text", align: "left", dx: 10, color: INK, fontSize: 12 },
         encoding: { x: { field: "high", type: "quantitative" }, text: { field: "text" } },
       },
     ],
     config: {
       view: { stroke: null },
-      axis: { labelFontSize: 12, labelColor: INK, ticks: false, labelPadding: 6 },
-      legend: { orient: "bottom", labelFontSize: 12, columnPadding: 24 },
+      axis: { labelFontSize: 12, labelColor: INK, ticks: false, labelPadding: 10 },
+      legend: { orient: "bottom", labelFontSize: 12, labelLimit: 0, columnPadding: 24 },
     },
   };
   return new View(parse(compile(spec).spec), { renderer: "none" }).toSVG();
