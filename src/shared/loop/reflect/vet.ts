@@ -36,6 +36,12 @@ const unfit = (why: string): Refusal => new Refusal(422, why);
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const cite = (text: string): string => JSON.stringify(text.slice(0, CITED_CHARACTERS));
 
+/** A weak model copies the "…" of the examples. A replacement may well be only a mark. */
+function saysNothing(command: Command): boolean {
+  const wording = command.type === "prompt_patch" ? command.append : wordingOf(command);
+  return typeof wording === "string" && wordsOf(wording).length === 0;
+}
+
 function checkQuotes({ diagnosis, quotes, commands }: Idea, sources: string[]): void {
   const inRuns = quotationTest(sources);
   const inEdit = quotationTest([JSON.stringify(commands)]);
@@ -131,7 +137,9 @@ export function vetIdea(idea: Idea, ground: Ground, shown: { sources: string[]; 
     const commands = idea.commands.map(parseCommand).flatMap(({ data, error }) => {
       const [issue] = error?.issues ?? [];
       if (issue) remarks.push(`A command was dropped. It is not valid (${[...issue.path, issue.message].join(": ")}).`);
-      return data && wordingOf(data)?.trim() !== "" ? [data] : [];
+      const empty = data !== undefined && saysNothing(data);
+      if (empty) remarks.push(`A ${data.type} was dropped. It holds no words.`);
+      return data && !empty ? [data] : [];
     });
     const quoted =
       idea.quotes.length > 0 ? ` Quoted from the traces: ${idea.quotes.slice(0, 5).map(cite).join(", ")}.` : "";

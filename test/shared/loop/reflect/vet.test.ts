@@ -81,6 +81,7 @@ test.each([
   ["does not hold the text to find", [{ type: "prompt_patch", target: "system_message", find: "cooks", replace: "x" }]],
   ["cannot add one", [{ type: "tool_description_patch", tool: "pay", description: "Pays." }]],
   ["rewrites the system_message", [{ type: "prompt_patch", target: "system_message", find: SYSTEM, replace: "Sort." }]],
+  ["holds no words", [append("…")]],
   ["is a rewrite", [append("Think of what was asked. ".repeat(70))]],
   ["copies a case's input", [note(`For "${INPUT}" say drivers.`)]],
   ["already says it", [append("Shifts and rotas: volunteers handle those.")]],
