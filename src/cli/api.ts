@@ -27,6 +27,7 @@ export class ApiError extends Error {
 }
 
 export interface Api {
+  url: string;
   get<Reply>(path: string, query?: Query): Promise<Reply>;
   /** Every page of a list. */
   list<Item>(path: string, query?: Query): Promise<Item[]>;
@@ -101,6 +102,7 @@ export function createApi({ url, token, entity }: Connection): Api {
   }
 
   return {
+    url: url.replace(/\/$/, ""),
     get,
     list,
     download,

@@ -2,10 +2,14 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { STATUS_CODES } from "node:http";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import pLimit from "p-limit";
 import { MAX_OCR_BYTES, type Recognised, type Unreadable } from "../shared/contracts/executor.ts";
+import type { OcrPool } from "./ocr/pool.ts";
 import type { WorkQueue } from "./work-queue.ts";
 
-export type AppParts = { token: string; ocr: WorkQueue<Recognised | Unreadable>; holdMs: number };
+const MAX_WAITING_PAGES = 16;
+
+export type AppParts = { token: string; ocr: WorkQueue<Recognised | Unreadable>; render: OcrPool["render"]; holdMs: number };
 
 function problem(status: number, detail: string, headers: Record<string, string> = {}): Response {
   return Response.json(
@@ -17,7 +21,7 @@ function problem(status: number, detail: string, headers: Record<string, string>
 /** Digests have one length, so the comparison's time says nothing of the token, not even how long it is. */
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-export function createApp({ token, ocr, holdMs }: AppParts): Hono {
+export function createApp({ token, ocr, render, holdMs }: AppParts): Hono {
   const app = new Hono();
   const expected = digest(token);
 
@@ -36,6 +40,15 @@ export function createApp({ token, ocr, holdMs }: AppParts): Hono {
     if (result === "full") return problem(429, "Too many files are waiting to be read.", { "retry-after": "5" });
     if (result === "running") return c.json({ status: "running" }, 202, { "retry-after": "1" });
     return result.outcome === "text" ? c.json(result.text) : problem(422, result.reason);
+  });
+
+  const drawing = pLimit(1);
+  app.post("/pages/:page{[1-9]\\d{0,3}}", limit, async (c) => {
+    if (drawing.pendingCount >= MAX_WAITING_PAGES) return problem(429, "Too many pages are waiting.", { "retry-after": "2" });
+    const bytes = new Uint8Array(await c.req.arrayBuffer());
+    const result = await drawing(() => render(bytes, Number(c.req.param("page"))));
+    if (result.outcome === "unreadable") return problem(422, result.reason);
+    return new Response(result.jpeg, { headers: { "content-type": "image/jpeg" } });
   });
 
   app.notFound(() => problem(404, "The executor has no such route."));

@@ -25,7 +25,7 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
     maxPending: options.max_pending ?? 32,
     maxResults: 256,
   });
-  const app = createApp({ token: options.token, ocr, holdMs: options.hold_ms ?? 20_000 });
+  const app = createApp({ token: options.token, ocr, render: pool.render, holdMs: options.hold_ms ?? 20_000 });
   // The executor shares its process with `mazda serve`, whose Request and Response must stay Node's own.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(options.port, options.host ?? "127.0.0.1"), "listening");

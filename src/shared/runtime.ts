@@ -1,5 +1,6 @@
 import { drizzle } from "drizzle-orm/d1";
 import { d1Agents } from "./adapters/d1/agents.ts";
+import { d1Credentials } from "./adapters/d1/credentials.ts";
 import { d1Audit } from "./adapters/d1/audit.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
 import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
@@ -70,6 +71,8 @@ export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv {
   JUDGE: Judge;
   MAZDA_TOKEN?: string;
   MAZDA_REPO_PATH?: string;
+  MAZDA_ACCESS_TEAM_URL?: string;
+  MAZDA_ACCESS_AUD?: string;
   MAZDA_WEBHOOK_SECRET?: string;
   MAZDA_EXECUTOR_URL?: string;
   MAZDA_EXECUTOR_TOKEN?: string;
@@ -95,6 +98,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     checkpoints: d1Checkpoints(db),
     jobs,
     audit: d1Audit(db),
+    credentials: d1Credentials(db, clock),
     agents: d1Agents(db),
     modelCalls: d1ModelCalls(db),
     notices,

@@ -1,6 +1,11 @@
 import { methodNotAllowed } from "hono/method-not-allowed";
 import { createServices } from "../../src/shared/runtime.ts";
-import { authenticate } from "./authenticate.ts";
+import { authenticate } from "./access/authenticate.ts";
+import { protect } from "./access/headers.ts";
+import { examples } from "./routes/examples.ts";
+import { tokens } from "./routes/tokens.ts";
+import { pages } from "./pages/index.ts";
+import { errorPage, wantsPage } from "./pages/error.tsx";
 import { asJson } from "./json-body.ts";
 import { problem, toProblem } from "./problem.ts";
 import { router } from "./router.ts";
@@ -38,6 +43,7 @@ import { discardUnread } from "./upload.ts";
 const app = router();
 
 app.use(discardUnread);
+app.use(protect);
 app.use(
   methodNotAllowed({
     app,
@@ -59,6 +65,9 @@ app.use("/v1/*", asJson);
 app.use("/mcp", asJson);
 
 app.route("/", system);
+app.route("/", tokens);
+app.route("/", examples);
+app.route("/", pages);
 app.route("/", agents);
 app.route("/", wrappers);
 app.route("/", cases);
@@ -88,7 +97,10 @@ app.route("/", notices);
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });
 
-app.notFound((c) => problem(404, `There is nothing at ${c.req.path}. The routes are listed in /openapi.json.`));
-app.onError(toProblem);
+app.notFound((c) => {
+  const missing = problem(404, `There is nothing at ${c.req.path}. The routes are listed in /openapi.json.`);
+  return wantsPage(c) ? errorPage(missing) : missing;
+});
+app.onError((error, c) => (wantsPage(c) ? errorPage(toProblem(error)) : toProblem(error)));
 
 export default app;

@@ -1,4 +1,5 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
+import type { Caller } from "../../src/shared/contracts/access.ts";
 import { DEFAULT_ENTITY } from "../../src/shared/contracts/directory.ts";
 import { EntityKey } from "../../src/shared/contracts/entities.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
@@ -8,7 +9,7 @@ import { Problem } from "./problem.ts";
 
 export interface Api {
   Bindings: Env;
-  Variables: { services: Services; actor: string };
+  Variables: { services: Services; caller: Caller; actor: string };
 }
 
 const ISSUES_SHOWN = 5;

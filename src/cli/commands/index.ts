@@ -37,6 +37,7 @@ import { settings } from "./settings.ts";
 import { spend } from "./spend.ts";
 import { trainer } from "./trainer.ts";
 import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
+import { addToken, revokeToken, signIn, tokens } from "./tokens.ts";
 import { verify } from "./verify.ts";
 import { posted, regression } from "./watching.ts";
 import { wrapper } from "./wrapper.ts";
@@ -59,6 +60,7 @@ export const COMMANDS: Record<string, Command[]> = {
     removeCategory,
     entities,
   ],
+  Access: [signIn, tokens, addToken, revokeToken],
   Closing: [months, close, reopen],
   "In and out": [importTable, exportBooks, report, audit, repair],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { mazdaVariables } from "../environment.ts";
+import { createApi } from "../api.ts";
+import { signInLink } from "./tokens.ts";
 import { dataOption, portOption } from "../options.ts";
 import { say } from "../output.ts";
 import { runUntilStopped } from "../stop.ts";
@@ -16,6 +18,7 @@ export const serve = new Command("serve")
     const { url, token } = await runUntilStopped(starting);
     say(
       `Mazda is listening on ${url}`,
+      `Open:  ${await signInLink(createApi({ url, token }))}`,
       `Data:  ${data}`,
       `Token: ${variables.MAZDA_TOKEN ? "the value of MAZDA_TOKEN" : token}`,
     );

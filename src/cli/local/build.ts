@@ -17,7 +17,10 @@ const CONFIGS = [
   "workers/judge/wrangler.toml",
   "durable-objects/wrangler.toml",
 ];
-const SOURCES = ["{workers,durable-objects,src/shared}/**/*.*", "wrangler.toml", "package-lock.json"];
+const SOURCES = ["{workers,durable-objects,src/shared,examples}/**/*.*", "wrangler.toml", "package-lock.json"];
+
+/** What the `rules` in wrangler.toml say to wrangler. */
+const LOADERS = { ".css": "text", ".browser.js": "text", ".txt": "binary", ".csv": "binary", ".png": "binary", ".pdf": "binary" } as const;
 
 const OFFLINE = {
   WRANGLER_SEND_METRICS: "false",
@@ -57,6 +60,7 @@ async function bundle(configFile: string): Promise<BuiltWorker> {
     outfile: script,
     tsconfig: "tsconfig.workers.json",
     bundle: true,
+    loader: LOADERS,
     format: "esm",
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*", "node:*", ...builtinModules],

@@ -1,11 +1,13 @@
 import { readDocument } from "./document.ts";
 import { startEngine } from "./engine.ts";
-import type { ChildReply } from "./pool.ts";
+import type { ChildReply, ChildTask } from "./pool.ts";
+import { renderPage } from "./preview.ts";
 
 const engine = startEngine();
 
-process.on("message", async (bytes: Uint8Array) => {
-  const reply: ChildReply = await readDocument(bytes, engine).catch((error: unknown) => ({
+process.on("message", async ({ bytes, page }: ChildTask) => {
+  const work = page === undefined ? readDocument(bytes, engine) : renderPage(bytes, page);
+  const reply: ChildReply = await work.catch((error: unknown) => ({
     outcome: "failed" as const,
     message: error instanceof Error ? error.message : String(error),
   }));

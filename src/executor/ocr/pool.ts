@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { type Recognised, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
+import { type Recognised, type Rendered, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
 
 export const OCR_PROCESSES = Math.min(4, availableParallelism());
 const TIME_LIMIT_MINUTES = 5;
@@ -11,10 +11,16 @@ const IDLE_MS = 60_000;
 const CRASHES = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"];
 
 type Reading = Recognised | Unreadable;
-export type ChildReply = Reading | { outcome: "failed"; message: string };
-export type OcrPool = { read(bytes: Uint8Array): Promise<Reading>; close(): Promise<void> };
+/** With a page it is drawn; without one, the whole file is read. */
+export type ChildTask = { bytes: Uint8Array; page?: number };
+export type ChildReply = Reading | Rendered | { outcome: "failed"; message: string };
+export type OcrPool = {
+  read(bytes: Uint8Array): Promise<Reading>;
+  render(bytes: Uint8Array, page: number): Promise<Rendered | Unreadable>;
+  close(): Promise<void>;
+};
 
-function ask(child: ChildProcess, bytes: Uint8Array): Promise<ChildReply> {
+function ask(child: ChildProcess, task: ChildTask): Promise<ChildReply> {
   return new Promise((resolve) => {
     const finish = (reply: ChildReply): void => {
       clearTimeout(timer);
@@ -32,7 +38,7 @@ function ask(child: ChildProcess, bytes: Uint8Array): Promise<ChildReply> {
       child.kill("SIGKILL");
       finish(unreadable(`Reading took over ${TIME_LIMIT_MINUTES} minutes. Send fewer pages or a plainer picture.`));
     }, TIME_LIMIT_MINUTES * 60_000);
-    child.on("message", finish).on("exit", onExit).on("error", onError).send(bytes);
+    child.on("message", finish).on("exit", onExit).on("error", onError).send(task);
   });
 }
 
@@ -62,12 +68,11 @@ export function createOcrPool(): OcrPool {
     return child.on("exit", forget).on("error", forget);
   }
 
-  return {
-    async read(bytes: Uint8Array): Promise<Reading> {
+  async function run(task: ChildTask): Promise<Reading | Rendered> {
       if (closed) throw new Error("The executor is shutting down.");
       const [spare] = idle.keys();
       const child = spare ? wake(spare) : spawn();
-      const reply = await ask(child, bytes);
+      const reply = await ask(child, task);
       if (reply.outcome === "failed") {
         child.kill("SIGKILL");
         throw new Error(`OCR failed: ${reply.message}.`);
@@ -79,7 +84,11 @@ export function createOcrPool(): OcrPool {
         );
       }
       return reply;
-    },
+    }
+
+  return {
+    read: (bytes) => run({ bytes }) as Promise<Reading>,
+    render: (bytes, page) => run({ bytes, page }) as Promise<Rendered | Unreadable>,
     async close(): Promise<void> {
       closed = true;
       await Promise.all([...children].map((child) => child.kill("SIGKILL") && once(child, "exit")));

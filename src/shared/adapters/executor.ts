@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Executor, MAX_OCR_BYTES, type OcrResult, unreadable, type Wait } from "../contracts/executor.ts";
+import { type Executor, MAX_OCR_BYTES, type OcrResult, type Unreadable, unreadable, type Wait } from "../contracts/executor.ts";
 import { DocumentText } from "../contracts/text.ts";
 
 /** Above the 20 s that the executor holds a request, and below the 100 s at which a tunnel cuts one. */
@@ -13,15 +13,15 @@ function retryAfter(response: Response, otherwise: number): number {
   return seconds >= 1 ? Math.min(Math.ceil(seconds), 300) : otherwise;
 }
 
-async function interpret(response: Response): Promise<OcrResult> {
+async function toText(response: Response): Promise<OcrResult> {
+  const text = DocumentText.safeParse(await response.json().catch(() => null)).data;
+  if (text) return { outcome: "text", text };
+  return wait("The executor's answer was not a document's text. Check MAZDA_EXECUTOR_URL.", 60);
+}
+
+async function whyNot(response: Response): Promise<Unreadable | Wait> {
   const { status } = response;
-  const body: unknown = await response.json().catch(() => null);
-  const detail = Problem.safeParse(body).data?.detail;
-  if (status === 200) {
-    const text = DocumentText.safeParse(body).data;
-    if (text) return { outcome: "text", text };
-    return wait("The executor's answer was not a document's text. Check MAZDA_EXECUTOR_URL.", 60);
-  }
+  const detail = Problem.safeParse(await response.json().catch(() => null)).data?.detail;
   if (status === 202) return wait("The executor is still reading this file.", retryAfter(response, 1));
   // Without our own problem body, the refusal came from a proxy, and says nothing final about the file.
   if ((status === 413 || status === 422) && detail) return unreadable(detail);
@@ -35,26 +35,33 @@ async function interpret(response: Response): Promise<OcrResult> {
 }
 
 export function createExecutor(config: { url: string; token: string; timeout_ms?: number }): Executor {
-  const endpoint = `${config.url.replace(/\/$/, "")}/ocr`;
+  async function ask<Result>(
+    path: string,
+    bytes: Uint8Array,
+    read: (response: Response) => Promise<Result>,
+  ): Promise<Result | Unreadable | Wait> {
+    if (bytes.length > MAX_OCR_BYTES) return unreadable("The file is over 25 MB. Send a smaller picture.");
+    const signal = AbortSignal.timeout(config.timeout_ms ?? TIMEOUT_MS);
+    try {
+      const response = await fetch(config.url.replace(/\/$/, "") + path, {
+        method: "POST",
+        headers: { authorization: `Bearer ${config.token}`, "content-type": "application/octet-stream" },
+        body: bytes as Uint8Array<ArrayBuffer>,
+        // A followed redirect would hand the document to an address that nobody configured.
+        redirect: "manual",
+        signal,
+      });
+      return await (response.status === 200 ? read(response) : whyNot(response));
+    } catch {
+      return signal.aborted
+        ? wait("The executor did not answer in time.", 30)
+        : wait("The executor cannot be reached. Check that it runs at MAZDA_EXECUTOR_URL.", 15);
+    }
+  }
+
   return {
-    async ocr(bytes: Uint8Array): Promise<OcrResult> {
-      if (bytes.length > MAX_OCR_BYTES) return unreadable("The file is over 25 MB. Send a smaller picture.");
-      const signal = AbortSignal.timeout(config.timeout_ms ?? TIMEOUT_MS);
-      try {
-        const response = await fetch(endpoint, {
-          method: "POST",
-          headers: { authorization: `Bearer ${config.token}`, "content-type": "application/octet-stream" },
-          body: bytes as Uint8Array<ArrayBuffer>,
-          // A followed redirect would hand the document to an address that nobody configured.
-          redirect: "manual",
-          signal,
-        });
-        return await interpret(response);
-      } catch {
-        return signal.aborted
-          ? wait("The executor did not answer in time.", 30)
-          : wait("The executor cannot be reached. Check that it runs at MAZDA_EXECUTOR_URL.", 15);
-      }
-    },
+    ocr: (bytes) => ask("/ocr", bytes, toText),
+    render: (bytes, page) =>
+      ask(`/pages/${page}`, bytes, async (response) => ({ outcome: "picture" as const, jpeg: await response.bytes() })),
   };
 }

@@ -6,10 +6,16 @@ export type Unreadable = { outcome: "unreadable"; reason: string };
 /** No fault of the file: ask again with the same bytes. */
 export type Wait = { outcome: "wait"; reason: string; retry_after_seconds: number };
 
+export type Rendered = { outcome: "picture"; jpeg: Uint8Array };
+
 export type OcrResult = Recognised | Unreadable | Wait;
 
 /** The Node service that does what a Worker cannot. */
-export type Executor = { ocr(bytes: Uint8Array): Promise<OcrResult> };
+export type Executor = {
+  ocr(bytes: Uint8Array): Promise<OcrResult>;
+  /** Draws a page, from 1, of a PDF or a picture. */
+  render(bytes: Uint8Array, page: number): Promise<Rendered | Unreadable | Wait>;
+};
 
 export const MAX_OCR_BYTES = 25 * 1024 * 1024;
 

@@ -1,3 +1,5 @@
+import { z } from "@hono/zod-openapi";
+import { pagePicture } from "../../../src/shared/agents/mazda/page-picture.ts";
 import { correct } from "../../../src/shared/agents/mazda/correct.ts";
 import { findDocument } from "../../../src/shared/agents/mazda/intake/receive.ts";
 import { textOfDocument } from "../../../src/shared/agents/mazda/intake/text.ts";
@@ -78,4 +80,19 @@ documents.openapi(
     responses: { 200: jsonReply(Document, "The document, now posted"), ...refusals },
   },
   async (c) => c.json(await correct(c.var.services, c.req.valid("param").id, c.req.valid("json"), c.var.actor), 200),
+);
+
+documents.openapi(
+  {
+    method: "get",
+    path: "/v1/documents/{id}/pages/{page}",
+    summary: "A page of a PDF or a picture, as a JPEG",
+    request: { params: IdParam.extend({ page: z.coerce.number().int().min(1).max(9_999) }) },
+    responses: { 200: { description: "The page, in the frame of its lines' boxes" }, ...refusals },
+  },
+  async (c) => {
+    const { id, page } = c.req.valid("param");
+    const headers = { "content-type": "image/jpeg", "cache-control": "private, max-age=3600" };
+    return new Response(await pagePicture(c.var.services, id, page), { headers });
+  },
 );

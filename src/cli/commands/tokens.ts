@@ -1,0 +1,41 @@
+import { Argument } from "commander";
+import { Role, type Token } from "../../shared/contracts/access.ts";
+import { type Api, route } from "../api.ts";
+import { connect } from "../connect.ts";
+import { type ServerOptions, serverCommand } from "../options.ts";
+import { columns, show } from "../output.ts";
+
+export const signInLink = async (api: Api): Promise<string> =>
+  api.url + (await api.post<{ path: string }>("/v1/sign-in-links")).path;
+
+export const signIn = serverCommand("sign-in")
+  .description("print a link that signs a browser in to the dashboard, good for an hour")
+  .action(async (options: ServerOptions): Promise<void> => {
+    const url = await signInLink(connect(options));
+    show(options, { url }, [url]);
+  });
+
+export const tokens = serverCommand("tokens")
+  .description("list the named tokens")
+  .action(async (options: ServerOptions): Promise<void> => {
+    const found = await connect(options).list<Token>("/v1/tokens");
+    const rows = found.map(({ id, name, role, revoked_at }) => [id, name, role, revoked_at ? "revoked" : ""]);
+    show(options, found, rows.length > 0 ? columns(rows) : ["There is no named token. Issue one with `mazda add-token`."]);
+  });
+
+export const addToken = serverCommand("add-token")
+  .description("issue a token; its secret is shown once")
+  .argument("<name>", "who or what will hold it")
+  .addArgument(new Argument("<role>").choices(Role.options))
+  .action(async (name: string, role: Role, options: ServerOptions): Promise<void> => {
+    const issued = await connect(options).post<Token & { token: string }>("/v1/tokens", { name, role });
+    show(options, issued, [issued.token]);
+  });
+
+export const revokeToken = serverCommand("revoke-token")
+  .description("revoke a token, and sign out whoever used it")
+  .argument("<id>", "as `mazda tokens` shows it")
+  .action(async (id: string, options: ServerOptions): Promise<void> => {
+    const token = await connect(options).delete<Token>(route`/v1/tokens/${id}`);
+    show(options, token, [`Revoked the token of ${token.name}.`]);
+  });

@@ -1,0 +1,53 @@
+import { and, eq, gt, isNull, lte, sql } from "drizzle-orm";
+import type { Credentials, Token } from "../../contracts/access.ts";
+import { toPage } from "../../contracts/page.ts";
+import type { Clock } from "../../contracts/services.ts";
+import type { Database } from "./bulk.ts";
+import { sessions, tokens } from "./tables/credentials.ts";
+
+const toToken = ({ seq: _, hash: __, ...token }: typeof tokens.$inferSelect): Token => token;
+
+export const d1Credentials = (db: Database, clock: Clock): Credentials => ({
+  async addToken(token, hash) {
+    return (await db.insert(tokens).values({ ...token, hash }).onConflictDoNothing().returning()).length > 0;
+  },
+
+  async holder(of) {
+    const wanted = "hash" in of ? eq(tokens.hash, of.hash) : sql`lower(${tokens.name}) = lower(${of.name})`;
+    const [caller] = await db
+      .select({ name: tokens.name, role: tokens.role, token_hash: tokens.hash })
+      .from(tokens)
+      .where(and(wanted, isNull(tokens.revoked_at)));
+    return caller ?? null;
+  },
+
+  async revoke(id) {
+    const revoked_at = sql`coalesce(revoked_at, ${clock.now().toISOString()})`;
+    const [row] = await db.update(tokens).set({ revoked_at }).where(eq(tokens.id, id)).returning();
+    return row ? toToken(row) : null;
+  },
+
+  async tokens({ limit, cursor }) {
+    const rows = await db.select().from(tokens).where(gt(tokens.seq, Number(cursor ?? 0))).orderBy(tokens.seq).limit(limit + 1);
+    return toPage(rows, limit, toToken);
+  },
+
+  async addSession(session) {
+    await db.batch([
+      db.delete(sessions).where(lte(sessions.expires_at, clock.now().getTime())),
+      db.insert(sessions).values(session),
+    ]);
+  },
+
+  async session(hash, kind) {
+    const [row] = await db
+      .select()
+      .from(sessions)
+      .where(and(eq(sessions.hash, hash), eq(sessions.kind, kind), gt(sessions.expires_at, clock.now().getTime())));
+    return row?.token_hash ?? null;
+  },
+
+  async endSession(hash) {
+    await db.delete(sessions).where(eq(sessions.hash, hash));
+  },
+});

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import type { Page, PageQuery } from "./page.ts";
+
+export const Role = z.enum(["uploader", "trainer", "agent", "viewer", "treasurer", "operator"]);
+export type Role = z.infer<typeof Role>;
+
+export const NewToken = z
+  .strictObject({
+    name: z.string().trim().min(1).max(100).describe("Who or what holds it; the audit log shows this name"),
+    role: Role,
+  })
+  .meta({ id: "NewToken" });
+export type NewToken = z.infer<typeof NewToken>;
+
+export const Token = NewToken.extend({
+  id: z.string(),
+  created_by: z.string(),
+  created_at: z.iso.datetime(),
+  revoked_at: z.iso.datetime().nullable(),
+}).meta({ id: "Token" });
+export type Token = z.infer<typeof Token>;
+
+export interface Caller {
+  name: string;
+  role: Role;
+  /** The hash of the token behind the call. A session ends when that token does. */
+  token_hash: string;
+}
+
+export interface Session {
+  hash: string;
+  /** A link's code is exchanged for a cookie, and is no good as one. */
+  kind: "link" | "cookie";
+  token_hash: string;
+  expires_at: number;
+}
+
+/** Secrets are stored only as hashes. */
+export interface Credentials {
+  /** False when a token that is not revoked has the name. */
+  addToken(token: Token, hash: string): Promise<boolean>;
+  holder(of: { hash: string } | { name: string }): Promise<Caller | null>;
+  revoke(id: string): Promise<Token | null>;
+  tokens(query: PageQuery): Promise<Page<Token>>;
+  addSession(session: Session): Promise<void>;
+  /** The hash of its token, unless it has expired. */
+  session(hash: string, kind: Session["kind"]): Promise<string | null>;
+  endSession(hash: string): Promise<void>;
+}

@@ -1,0 +1,65 @@
+import type { Context, MiddlewareHandler } from "hono";
+import { getCookie } from "hono/cookie";
+import { Webhook } from "standardwebhooks";
+import type { Caller } from "../../../src/shared/contracts/access.ts";
+import { sha256 } from "../../../src/shared/contracts/digest.ts";
+import { messageOf, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { Api } from "../router.ts";
+import { bodyOf } from "../upload.ts";
+import { accessCaller } from "./cloudflare-access.ts";
+import { holderOf, holderOfSession } from "./credentials.ts";
+import { rolesFor } from "./permissions.ts";
+
+export const COOKIE = "mazda_session";
+const OPEN = /^\/(health|openapi\.json|sign-in|assets\/[\w.]+)$/;
+
+async function signer(c: Context<Api>): Promise<Caller> {
+  const secret = c.env.MAZDA_WEBHOOK_SECRET;
+  if (!secret) throw new Refusal(401, "MAZDA_WEBHOOK_SECRET is not set on this server, so it takes no signatures.");
+  const webhook = new Webhook(secret);
+  const body = await bodyOf(c.req.raw);
+  try {
+    webhook.verify(body, c.req.header(), { jsonParse: false });
+  } catch (error) {
+    throw new Refusal(401, `The webhook signature was refused: ${messageOf(error)}.`);
+  }
+  return { name: "webhook", role: "uploader", token_hash: "" };
+}
+
+/** A browser adds cookies, and Access its assertion, to a request that any other site may have started. */
+export function refuseCrossSite(c: Context<Api>): void {
+  if (c.req.method === "GET" || c.req.method === "HEAD") return;
+  const site = c.req.header("sec-fetch-site");
+  if (site ? site === "same-origin" : c.req.header("origin") === new URL(c.req.url).origin) return;
+  throw new Refusal(403, "A signed-in browser may change things only from Mazda's own pages.");
+}
+
+async function identify(c: Context<Api>): Promise<Caller> {
+  if (!c.env.MAZDA_TOKEN) throw new Refusal(401, "MAZDA_TOKEN is not set on this server, so it refuses every request.");
+  const token = c.req.header("authorization")?.match(/^bearer +(\S+)$/i)?.[1];
+  if (token) {
+    const holder = await holderOf(c, await sha256(token));
+    if (!holder) throw new Refusal(401, "The bearer token is not valid, or has been revoked.");
+    return holder;
+  }
+  if (c.req.path === "/v1/documents" && c.req.method === "POST" && c.req.header("webhook-signature")) return signer(c);
+
+  const cookie = getCookie(c, COOKIE);
+  const person = (cookie && (await holderOfSession(c, cookie, "cookie"))) || (await accessCaller(c));
+  if (!person) throw new Refusal(401, "Send the header `Authorization: Bearer TOKEN`, or sign in.");
+  refuseCrossSite(c);
+  return person;
+}
+
+/** Names the caller and checks their role, or refuses the request. */
+export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
+  if (OPEN.test(c.req.path)) return next();
+  const caller = await identify(c);
+  const roles = rolesFor(c.req.method, c.req.path);
+  if (!roles.includes(caller.role)) {
+    throw new Refusal(403, `${caller.name} has the role ${caller.role}, and this takes: ${roles.join(", ")}.`);
+  }
+  c.set("caller", caller);
+  c.set("actor", caller.name);
+  return next();
+};

@@ -1,0 +1,55 @@
+import type { Context } from "hono";
+import { timingSafeEqual } from "hono/utils/buffer";
+import type { Caller, NewToken, Session, Token } from "../../../src/shared/contracts/access.ts";
+import { sha256 } from "../../../src/shared/contracts/digest.ts";
+import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { Services } from "../../../src/shared/contracts/services.ts";
+import type { Api } from "../router.ts";
+
+export const LIFETIME_SECONDS: Record<Session["kind"], number> = { link: 3_600, cookie: 30 * 86_400 };
+/** The audit log gives these names to others than a token's holder. */
+const RESERVED = ["operator", "webhook", "intake", "proposer", "monitor", "reclassification"];
+
+/** 192 random bits, so a plain hash is as hard to reverse as the secret is to guess. */
+const newSecret = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export async function holderOf(c: Context<Api>, token_hash: string): Promise<Caller | null> {
+  const own = c.env.MAZDA_TOKEN;
+  if (own && (await timingSafeEqual(token_hash, await sha256(own)))) return { name: "operator", role: "operator", token_hash };
+  return c.var.services.credentials.holder({ hash: token_hash });
+}
+
+export async function holderOfSession(c: Context<Api>, secret: string, kind: Session["kind"]): Promise<Caller | null> {
+  const token_hash = await c.var.services.credentials.session(await sha256(secret), kind);
+  return token_hash === null ? null : holderOf(c, token_hash);
+}
+
+export async function openSession(services: Services, { token_hash }: Caller, kind: Session["kind"]): Promise<string> {
+  const secret = newSecret();
+  const expires_at = services.now().getTime() + LIFETIME_SECONDS[kind] * 1_000;
+  await services.credentials.addSession({ hash: await sha256(secret), kind, token_hash, expires_at });
+  return secret;
+}
+
+async function record(services: Services, actor: string, action: string, { id, name, role }: Token): Promise<void> {
+  const at = services.now().toISOString();
+  await services.audit.add([{ id: `${action}:${id}`, at, actor, action, subject: id, detail: { name, role } }]);
+}
+
+export async function issueToken(services: Services, wanted: NewToken, actor: string): Promise<Token & { token: string }> {
+  const secret = `mazda_${newSecret()}`;
+  const token = { ...wanted, id: services.newId("tok"), created_by: actor, created_at: services.now().toISOString(), revoked_at: null };
+  if (RESERVED.includes(wanted.name.toLowerCase()) || !(await services.credentials.addToken(token, await sha256(secret)))) {
+    throw new Refusal(409, `The name "${wanted.name}" is taken. The audit log must tell its holders apart.`);
+  }
+  await record(services, actor, "token.issued", token);
+  return { ...token, token: secret };
+}
+
+export async function revokeToken(services: Services, id: string, actor: string): Promise<Token> {
+  const token = await services.credentials.revoke(id);
+  if (!token) throw new Refusal(404, `There is no token ${id}.`);
+  await record(services, actor, "token.revoked", token);
+  return token;
+}

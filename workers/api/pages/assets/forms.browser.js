@@ -1,0 +1,106 @@
+// A form with `data-call="POST /v1/…"` is sent to the API as JSON, so the pages have no second way to change anything.
+
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement} Control */
+/** @typedef {{ text: string, undo?: string }} Toast */
+
+/** @type {(text: string) => number} */
+function toCents(text) {
+  const typed = text.replace(/[\s$€£]/g, "");
+  const plain = /^-?\d{1,3}(,\d{3})+(\.\d\d?)?$/.test(typed) ? typed.replaceAll(",", "") : typed;
+  const [, sign, whole = "", part = ""] = /^(-?)(\d*)(?:[.,](\d\d?))?$/.exec(plain) ?? [];
+  if (whole + part === "") throw new Error(`"${text}" is not an amount. Type it as 12.50 or 1,250.00.`);
+  return Number(`${sign}${whole}${part.padEnd(2, "0")}`);
+}
+
+/** @type {Record<string, (text: string) => unknown>} */
+const READERS = {
+  cents: toCents,
+  number: Number,
+  percent: (text) => Number(text) / 100,
+  json: JSON.parse,
+  each: (text) => [text],
+  words: (text) => text.split(",").flatMap((word) => word.trim() || []),
+  numbers: (text) => text.split(/[\s,]+/).map(Number),
+};
+
+/** `a.0.b` names a place in nested objects and lists. @type {(into: object, name: string, value: unknown) => void} */
+function put(into, name, value) {
+  const [key = "", next, ...rest] = name.split(".");
+  const known = Reflect.get(into, key);
+  if (next === undefined) return void Reflect.set(into, key, Array.isArray(known) ? known.concat(value) : value);
+  if (!known) Reflect.set(into, key, /^\d+$/.test(next) ? [] : {});
+  put(Reflect.get(into, key), [next, ...rest].join("."), value);
+}
+
+/** An empty control is left out, unless it says `data-empty`. @type {(form: HTMLFormElement, button: Element | null) => string} */
+function bodyOf(form, button) {
+  const body = {};
+  for (const control of /** @type {Control[]} */ ([...form.elements])) {
+    const { name, value, type, dataset } = control;
+    const unticked = (type === "checkbox" || type === "radio") && !control.matches(":checked");
+    if (!name || unticked || (type === "submit" && control !== button)) continue;
+    if (dataset.was === value) continue;
+    if (value.trim() !== "") put(body, name, (READERS[dataset.as ?? ""] ?? String)(value));
+    else if (dataset.empty) put(body, name, JSON.parse(dataset.empty));
+  }
+  // A row that was left blank leaves a hole in its list.
+  return JSON.stringify(body, (_, value) => (Array.isArray(value) ? value.flat() : value));
+}
+
+/** @type {(call: string, body: BodyInit) => Promise<Record<string, unknown>>} */
+export async function send(call, body) {
+  const [method, url = ""] = call.split(" ");
+  const response = await fetch(url, { method, body: method === "DELETE" ? undefined : body }).catch(() => {
+    throw new Error("The server cannot be reached. Nothing is known to have changed.");
+  });
+  const reply = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(reply.detail ?? `The server answered ${response.status}.`);
+  return reply;
+}
+
+/** Shown after the next page has loaded. @type {(toast: Toast) => void} */
+const leaveToast = (toast) => sessionStorage.setItem("toast", JSON.stringify(toast));
+
+/** @type {(form: HTMLFormElement, button: HTMLElement | null) => Promise<void>} */
+async function submit(form, button) {
+  const { call = "", next, done, reveal, sure } = { ...form.dataset, ...button?.dataset };
+  if (sure && !confirm(sure)) return;
+  const reply = await send(call, bodyOf(form, button));
+  if (reveal) return void document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
+  const entity = new URL(call.split(" ")[1] ?? "", location.href).search;
+  const undo = reply.change_id && "undoable" in form.dataset ? `POST /v1/history/${reply.change_id}/undo${entity}` : undefined;
+  if (done) leaveToast({ text: done, undo });
+  if (next) location.assign(next.replace("{id}", encodeURIComponent(String(reply.id))));
+  else location.reload();
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || !form.dataset.call) return;
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  const error = form.querySelector("[data-error]");
+  error?.replaceChildren();
+  form.ariaBusy = "true";
+  await submit(form, event.submitter).catch((thrown) => error?.replaceChildren(thrown.message));
+  form.ariaBusy = null;
+});
+
+/** @type {Toast | null} */
+const toast = JSON.parse(sessionStorage.getItem("toast") ?? "null");
+sessionStorage.removeItem("toast");
+if (toast) {
+  const shown = document.getElementById("toast");
+  shown?.append(toast.text);
+  const { undo } = toast;
+  if (undo) {
+    const button = Object.assign(document.createElement("button"), { textContent: "Undo", className: "quiet" });
+    button.dataset.key = "u";
+    button.addEventListener("click", async () => {
+      leaveToast({ text: await send(undo, "{}").then(() => "Undone.", (thrown) => thrown.message) });
+      location.reload();
+    });
+    shown?.append(button);
+  }
+  setTimeout(() => shown?.replaceChildren(), undo ? 20_000 : 5_000);
+}

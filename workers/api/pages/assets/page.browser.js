@@ -1,0 +1,92 @@
+import { send } from "./forms.browser.js";
+
+const REFRESH_MS = 1_200;
+const IDLE_REFRESH_MS = 15_000;
+
+/** @type {(selector: string) => HTMLElement[]} */
+const all = (selector) => [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
+
+/** Brings the page's `data-live` parts up to date. A server that does not answer must not look like one at work. */
+async function refresh() {
+  const html = await fetch(location.href)
+    .then((response) => (response.ok ? response.text() : null))
+    .catch(() => null);
+  for (const warning of all("#offline")) warning.hidden = html !== null;
+  if (html === null) return;
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  for (const part of all("[data-live]")) {
+    const update = fresh.getElementById(part.id);
+    if (part.dataset.live === "reload" && !update?.querySelector("[data-busy]")) return location.reload();
+    if (update && !update.isEqualNode(part) && !part.contains(document.activeElement)) part.replaceWith(update);
+  }
+}
+
+async function keepFresh() {
+  for (let waited = 0; all("[data-live]").length > 0; waited += REFRESH_MS) {
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+    if (document.hidden || (all("[data-busy]").length === 0 && waited < IDLE_REFRESH_MS)) continue;
+    waited = 0;
+    await refresh();
+  }
+}
+
+/** @type {(input: HTMLInputElement, files: File[]) => Promise<void>} */
+async function upload(input, files) {
+  const [progress, refused] = all("#sending, #refused");
+  refused?.replaceChildren();
+  for (const [sent, file] of files.entries()) {
+    progress?.replaceChildren(`Sending ${sent + 1} of ${files.length}…`);
+    await send(`POST ${input.dataset.url}&name=${encodeURIComponent(file.name)}`, file).catch((thrown) => {
+      const item = { textContent: `${file.name} was not taken in. ${thrown.message}`, className: "note bad" };
+      refused?.append(Object.assign(document.createElement("li"), item));
+    });
+  }
+  progress?.replaceChildren();
+  input.value = "";
+  await refresh();
+}
+
+const picker = document.querySelector("input[data-url]");
+if (picker instanceof HTMLInputElement) {
+  picker.addEventListener("change", () => upload(picker, [...(picker.files ?? [])]));
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    document.addEventListener(type, (event) => {
+      event.preventDefault();
+      document.body.classList.toggle("dragging", type === "dragover");
+      if (type === "drop") upload(picker, [...(event.dataTransfer?.files ?? [])]);
+    });
+  }
+}
+
+for (const dialog of document.querySelectorAll("dialog")) {
+  // It is sent open so that it shows without a script; only showModal keeps the focus inside it.
+  dialog.removeAttribute("open");
+  dialog.showModal();
+  dialog.addEventListener("cancel", () => dialog.querySelector("a")?.click());
+}
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target instanceof Element && event.target.matches("input, select, textarea");
+  if (event.ctrlKey || event.metaKey || (typing && !event.altKey)) return;
+  // With Alt held a Mac types another character, so the key is told by its place.
+  const key = event.altKey ? event.code.replace("Key", "").toLowerCase() : event.key;
+  const target = all("[data-key]").find((element) => element.dataset.key === key);
+  if (!target) return;
+  event.preventDefault();
+  if (target instanceof HTMLInputElement) target.focus();
+  else target.click();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || !target.dataset.ticks) return;
+  for (const box of all(`input[name="${target.dataset.ticks}"]`)) Object.assign(box, { checked: target.checked });
+});
+
+addEventListener("load", () => {
+  const [viewer, box] = [document.querySelector(".viewer"), document.querySelector("[data-boxed]")];
+  if (!viewer || !box) return;
+  viewer.scrollTop += box.getBoundingClientRect().top - viewer.getBoundingClientRect().top - viewer.clientHeight / 2;
+});
+for (const tab of all(".tabs [aria-current]")) tab.parentElement?.scrollTo({ left: tab.offsetLeft - innerWidth / 2 });
+
+keepFresh();

@@ -1,0 +1,135 @@
+import type { Directory } from "../../../src/shared/contracts/directory.ts";
+import { DocumentKind, type StoredDocument } from "../../../src/shared/contracts/documents.ts";
+import type { StatementQuestion } from "../../../src/shared/contracts/statement.ts";
+import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "./parts/forms.tsx";
+import type { Html } from "./parts/html.ts";
+import { inWords } from "./parts/words.ts";
+import { isVoided } from "./waiting.ts";
+
+type Props = { document: StoredDocument; directory: Directory; next?: string };
+
+const FOCUS = { wrong_date: "date", missed_vendor_key: "vendor" } as Record<string, string>;
+
+/** Every field is sent, as the person has had them all before their eyes. */
+function CorrectionForm({ document, directory, next }: Props): Html {
+  const { id, fields, status, failure_type } = document;
+  const focus = next ? (FOCUS[failure_type ?? ""] ?? "total") : null;
+  return (
+    <Call to={`POST /v1/documents/${id}/correction`} next={next} done="Posted, and learned from." class="stack">
+      <Field label="Vendor">
+        <input name="vendor" list="vendors" value={fields?.vendor ?? ""} autocomplete="off" autofocus={focus === "vendor"} />
+      </Field>
+      <VendorNames vendors={directory.vendors} />
+      <div class="row ends">
+        <Field label="Date">
+          <input type="date" name="date" value={fields?.date ?? ""} required autofocus={focus === "date"} />
+        </Field>
+        <Field label="Total">
+          <AmountInput name="total_cents" cents={fields?.total_cents} required autofocus={focus === "total"} />
+        </Field>
+        <Field label="Currency">
+          <input name="currency" value={fields?.currency ?? directory.settings.currency} maxlength={3} required />
+        </Field>
+      </div>
+      <Field label="Category">
+        <CategorySelect name="category" categories={directory.categories} value={fields?.category} />
+      </Field>
+      <div class="row">
+        <Submit class="primary">{status === "posted" ? "Save the correction" : "Confirm and post"}</Submit>
+      </div>
+    </Call>
+  );
+}
+
+const COLUMNS = ["date", "description", "amount", "debit", "credit", "balance"];
+
+const choice = (label: string, name: string, choices: Record<string, string>): Html => (
+  <Field label={label}>
+    <Select name={name} choices={{ "": "Choose…", ...choices }} required autofocus />
+  </Field>
+);
+
+const QUESTIONS: Record<StatementQuestion, () => Html> = {
+  money_out: () => choice("In this file, money spent is", "money_out", { positive: "Positive", negative: "Negative" }),
+  date_order: () => choice("Its dates are", "date_order", { MDY: "Month first", DMY: "Day first" }),
+  decimal: () => choice("Its decimal mark is", "decimal", { ".": "A point", ",": "A comma" }),
+  columns: () => (
+    <>
+      {COLUMNS.map((column) => (
+        <Field label={`${inWords(column)} column, from 1`}>
+          <input type="number" min={1} name={`columns.${column}`} data-as="number" />
+        </Field>
+      ))}
+    </>
+  ),
+  year: () => (
+    <Field label="The year of its last row">
+      <input type="number" name="year" data-as="number" required autofocus />
+    </Field>
+  ),
+  accept: () => (
+    <label>
+      <input type="checkbox" name="accept" value="true" data-as="json" required autofocus /> Post the rows as they were read
+    </label>
+  ),
+  skip_lines: () => (
+    <Field label="Lines that are not transactions, such as 12, 40">
+      <input name="skip_lines" data-as="numbers" required autofocus />
+    </Field>
+  ),
+};
+
+function Refiling({ document, next }: Props): Html {
+  const { id, kind, status, media_type } = document;
+  const at = `POST /v1/documents/${id}`;
+  const kinds = Object.fromEntries(DocumentKind.options.map((each) => [each, inWords(each)]));
+  return (
+    <details>
+      <summary>It is something else, or does not belong</summary>
+      <div class="stack">
+        <Call to={`${at}/reclassify`} next={next} done="It is being read again.">
+          <Field label="It is a">
+            <Select name="kind" choices={kinds} value={kind} />
+          </Field>
+          <Submit>Reclassify</Submit>
+        </Call>
+        <div class="row">
+          {status !== "posted" && (
+            <Call to={`${at}/retry`} next={next} done="It is being read again.">
+              <Submit>Read it again</Submit>
+            </Call>
+          )}
+          {media_type === "application/pdf" && (
+            <Call to={`${at}/split`} next={next} done="Each page is being read.">
+              <Submit>Split into pages</Submit>
+            </Call>
+          )}
+          {!isVoided(document) && (
+            <Call to={`${at}/void`} next={next} done="Voided. The file is kept." sure="Take this document out of the books?">
+              <Submit class="danger">Void it</Submit>
+            </Call>
+          )}
+        </div>
+      </div>
+    </details>
+  );
+}
+
+/** What a person can do about a document. */
+export function Decide(props: Props): Html {
+  const { document, next } = props;
+  const { id, kind, question, status } = document;
+  const isReceipt = kind === null || kind === "receipt" || kind === "invoice";
+  return (
+    <>
+      {isReceipt && !isVoided(document) && <CorrectionForm {...props} />}
+      {question && status === "held" && (
+        <Call to={`POST /v1/documents/${id}/answer`} next={next} done="It is being read with your answer.">
+          {QUESTIONS[question]()}
+          <Submit class="primary">Answer</Submit>
+        </Call>
+      )}
+      {document.replaced_by.length === 0 && <Refiling {...props} />}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+import { z } from "@hono/zod-openapi";
+import { html } from "hono/html";
+import type { Child, PropsWithChildren } from "hono/jsx";
+import type { Entity } from "../../../src/shared/contracts/entities.ts";
+import type { Notice } from "../../../src/shared/contracts/notices.ts";
+import { EntityQuery, parsed, refusals, router } from "../router.ts";
+import { Alerts } from "./parts/alerts.tsx";
+import { Call } from "./parts/forms.tsx";
+import type { Html } from "./parts/html.ts";
+import { useVisit, type Visit, VisitContext, visitOf } from "./visit.ts";
+
+const SECTIONS = { Home: "/", Review: "/review", Expenses: "/expenses", Runs: "/runs", Improvement: "/improvement", Settings: "/settings" };
+
+export interface Content {
+  title: string;
+  section: keyof typeof SECTIONS;
+  body: Child;
+  /** Whose books the page is about, where the address need not say. */
+  entity?: string;
+}
+
+export const HtmlPage = ({ title, alone, children }: PropsWithChildren<{ title: string; alone?: boolean }>): Html => (
+  <>
+    {html`<!doctype html>`}
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{`${title} · Mazda`}</title>
+        <link rel="icon" href="/assets/icon.svg" />
+        <link rel="stylesheet" href="/assets/style.css" />
+        <script type="module" src="/assets/page.browser.js" />
+      </head>
+      <body class={alone ? "alone" : undefined}>{children}</body>
+    </html>
+  </>
+);
+
+function Side({ section, entities }: { section: Content["section"]; entities: Entity[] }): Html {
+  const { caller, entity, href } = useVisit();
+  const nameOf = ({ key, name }: Entity): string => (key === name && key === "default" ? "Main books" : name);
+  const current = entities.find(({ key }) => key === entity);
+  return (
+    <header class="side">
+      <a class="brand" href={href("/")}>
+        <img src="/assets/icon.svg" alt="" width="24" height="24" /> Mazda
+      </a>
+      {(entities.length > 1 || !current) && (
+        <details class="books">
+          <summary>{current ? nameOf(current) : entity}</summary>
+          {entities.map((each) => (
+            <a href={href(SECTIONS[section], { entity: each.key })}>{nameOf(each)}</a>
+          ))}
+        </details>
+      )}
+      <nav aria-label="Sections">
+        {Object.entries(SECTIONS).map(([name, to]) => (
+          <a href={href(to)} aria-current={name === section ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      <div class="who faint">
+        <span>{caller.name === caller.role ? caller.name : `${caller.name} · ${caller.role}`}</span>
+        <Call to="POST /sign-out" next="/sign-in">
+          <button type="submit" class="quiet">Sign out</button>
+        </Call>
+      </div>
+    </header>
+  );
+}
+
+const Frame = ({ title, section, body, entities, notices }: Content & { entities: Entity[]; notices: Notice[] }): Html => (
+  <HtmlPage title={title}>
+    <a class="skip" href="#content">Skip to the content</a>
+    <Side section={section} entities={entities} />
+    <main id="content">
+      <p id="offline" class="note alert bad" role="alert" hidden>
+        The server does not answer, or you are signed out. What is shown here may be out of date.
+      </p>
+      <Alerts notices={notices} />
+      {body}
+      <output id="toast" />
+    </main>
+  </HtmlPage>
+);
+
+export const pages = router();
+
+/** A form sends its empty fields, which mean "no filter". */
+const withoutBlanks = (query: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+
+/** Adds a page. It is given its path's parameters and its query as one parsed object. */
+export function page<Shape extends z.ZodRawShape>(
+  route: { path: string; summary: string; input: Shape },
+  render: (visit: Visit, input: z.output<z.ZodObject<Shape>>) => Promise<Content>,
+): void {
+  const names = Array.from(route.path.matchAll(/\{(\w+)\}/g), ([, name = ""]) => name);
+  const params = z.object(Object.fromEntries(names.map((name) => [name, z.string()])));
+  const responses = { 200: { description: "An HTML page" }, ...refusals };
+  pages.openapi({ method: "get", path: route.path, summary: route.summary, tags: ["pages"], request: { params }, responses }, async (c) => {
+    const { services, caller } = c.var;
+    const given = { ...withoutBlanks(c.req.query()), ...c.req.param() };
+    const { entity } = parsed(EntityQuery, given);
+    const [content, entities, notices] = await Promise.all([
+      render(visitOf(services, caller, entity), parsed(z.object(route.input), given)),
+      services.entities.list(),
+      services.notices.list({ limit: 50, open: true }),
+    ]);
+    return c.html(
+      <VisitContext.Provider value={visitOf(services, caller, content.entity ?? entity)}>
+        <Frame {...content} entities={entities} notices={notices.items} />
+      </VisitContext.Provider>,
+    );
+  });
+}

@@ -1,0 +1,83 @@
+import { EXAMPLE_ENTITY } from "../routes/examples.ts";
+import { DocumentList } from "./document-list.tsx";
+import { page } from "./frame.tsx";
+import { Card, Heading, Tile } from "./parts/blocks.tsx";
+import { Call, Submit } from "./parts/forms.tsx";
+import type { Html } from "./parts/html.ts";
+import { useVisit } from "./visit.ts";
+import { findWaiting, type Waiting } from "./waiting.ts";
+
+const RECENT = 25;
+const TILES: Record<Waiting["sort"], string> = { held: "Held documents", failed: "Not readable", note: "Matches to settle", vendor: "Unknown vendors" };
+
+function DropZone(): Html {
+  const { entity, may } = useVisit();
+  if (!may("POST /v1/documents")) return <></>;
+  return (
+    <div class="stack">
+      <label class="card drop">
+        <strong>Drop receipts, statements and ledgers here, or choose files</strong>
+        <span class="faint small">Photos, scans, PDFs, CSV, XLSX, OFX and e-mails, in any order, up to 25 MB each</span>
+        <output id="sending" />
+        <input class="unseen" type="file" multiple data-url={`/v1/documents?entity=${entity}`} />
+      </label>
+      <ul id="refused" class="plain stack" aria-live="polite" />
+    </div>
+  );
+}
+
+function FirstSteps(): Html {
+  const { href } = useVisit();
+  return (
+    <Card title="Start here">
+      <ol class="stack">
+        <li>
+          <a href={href("/settings")}>Set your currency and date order</a>, unless they are US dollars and month-first.
+        </li>
+        <li>Drop in your paperwork. Each purchase becomes one expense, with all its documents.</li>
+        <li>Whatever cannot be confirmed is held, and waits in Review with the reason.</li>
+      </ol>
+      <Call to="POST /v1/examples" next={`/?entity=${EXAMPLE_ENTITY}`}>
+        <Submit class="primary">Try the example documents</Submit>
+        <span class="faint small">They are invented, and go into books of their own.</span>
+      </Call>
+    </Card>
+  );
+}
+
+page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
+  const { services, entity, href } = visit;
+  const [recent, { items, more }, notices] = await Promise.all([
+    services.documents.list(entity, { limit: RECENT, order: "newest" }),
+    findWaiting(visit),
+    services.notices.list({ limit: 100, open: true }),
+  ]);
+  const approvals = notices.items.filter(({ kind }) => kind === "approval");
+  const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
+    const own = items.filter((item) => item.sort === sort);
+    return <Tile figure={`${own.length}${more[sort] ? "+" : ""}`} label={TILES[sort]} to={href("/review", { item: own[0]?.id })} />;
+  });
+  const body = (
+    <>
+      <Heading title="Home" />
+      <DropZone />
+      <div id="paperwork" class="stack" data-live>
+        {recent.items.length === 0 && items.length === 0 ? (
+          <FirstSteps />
+        ) : (
+          <>
+            <h2>What needs a person</h2>
+            <div class="tiles">
+              {tiles}
+              <Tile figure={approvals.length} label="Improvements to approve" to={approvals[0]?.path ?? href("/improvement")} />
+            </div>
+            <Card title="Recent documents" actions={<a href={href("/documents")}>All documents</a>}>
+              <DocumentList documents={recent.items} empty="No document yet." />
+            </Card>
+          </>
+        )}
+      </div>
+    </>
+  );
+  return { title: "Home", section: "Home", body };
+});

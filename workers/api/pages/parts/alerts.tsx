@@ -1,0 +1,28 @@
+import type { Notice } from "../../../../src/shared/contracts/notices.ts";
+import { path } from "../visit.ts";
+import { Call } from "./forms.tsx";
+import type { Html } from "./html.ts";
+
+/** The other kinds are work that waits, which Home lists. These mean that something has stopped or gone wrong. */
+const ALARMING: Notice["kind"][] = ["outage", "budget", "rollback", "regression", "failed", "upkeep"];
+const SHOWN = 4;
+
+/** On every page, until its cause is gone or a person dismisses it. */
+export function Alerts({ notices }: { notices: Notice[] }): Html {
+  const alarming = notices.filter(({ kind }) => ALARMING.includes(kind));
+  return (
+    <div id="alerts" class="stack" hidden={alarming.length === 0}>
+      {alarming.slice(0, SHOWN).map((notice) => (
+        <div class="note alert bad" role="alert">
+          <p>
+            <strong>{notice.title}</strong> {notice.detail} {notice.path && <a href={notice.path}>Look at it</a>}
+          </p>
+          <Call to={path`POST /v1/notices/${notice.id}/dismiss`}>
+            <button type="submit" class="quiet">Dismiss</button>
+          </Call>
+        </div>
+      ))}
+      {alarming.length > SHOWN && <p class="faint small">And {alarming.length - SHOWN} more behind these.</p>}
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import type { Child, PropsWithChildren } from "hono/jsx";
+import type { Check } from "../../../../src/shared/contracts/verdict.ts";
+import { type Query, useVisit } from "../visit.ts";
+import type { Html } from "./html.ts";
+import { inWords } from "./words.ts";
+
+export type Tone = "good" | "doubt" | "bad" | "busy" | "";
+
+const TONES: Record<Exclude<Tone, "">, string[]> = {
+  good: ["pass", "posted", "active", "corrected", "ran", "closed"],
+  doubt: ["doubt", "held", "needs_review", "inconclusive", "awaiting_approval", "stalled"],
+  bad: ["fail", "failed", "rejected", "rolled_back", "refused", "outage"],
+  busy: ["queued", "running", "testing"],
+};
+
+export const Badge = ({ tone = "", children }: PropsWithChildren<{ tone?: Tone }>): Html => <span class={`badge ${tone}`}>{children}</span>;
+
+export function Status({ of }: { of: string }): Html {
+  const tone = Object.entries(TONES).find(([, words]) => words.includes(of.toLowerCase()))?.[0] as Tone | undefined;
+  return <Badge tone={tone}>{inWords(of)}</Badge>;
+}
+
+export const Heading = ({ title, about, children }: PropsWithChildren<{ title: string; about?: Child }>): Html => (
+  <div class="heading">
+    <div>
+      <h1>{title}</h1>
+      {about && <p class="faint">{about}</p>}
+    </div>
+    <div class="row">{children}</div>
+  </div>
+);
+
+export const Card = ({ title, actions, children }: PropsWithChildren<{ title?: string; actions?: Child }>): Html => (
+  <section class="card">
+    {title && (
+      <div class="heading">
+        <h2>{title}</h2>
+        {actions}
+      </div>
+    )}
+    {children}
+  </section>
+);
+
+export const Empty = ({ children }: PropsWithChildren): Html => <p class="empty">{children}</p>;
+
+export function Tile({ figure, label, to }: { figure: Child; label: string; to?: string }): Html {
+  const content = [<strong>{figure}</strong>, <span class="faint small">{label}</span>];
+  return to ? <a class="card tile" href={to}>{content}</a> : <div class="card tile">{content}</div>;
+}
+
+/** A heading, or a heading with the class of its column. */
+type Column = string | [heading: Child, className: string];
+
+export const Table = ({ label, columns, empty, children }: { label: string; columns: Column[]; empty?: string; children: Child[] }): Html =>
+  children.length === 0 ? (
+    <Empty>{empty}</Empty>
+  ) : (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <section class="scroll" aria-label={label} tabindex={0}>
+      <table>
+        <thead>
+          <tr>{columns.map((column) => (typeof column === "string" ? <th>{column}</th> : <th class={column[1]}>{column[0]}</th>))}</tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </section>
+  );
+
+export const Facts = ({ facts }: { facts: Record<string, Child> }): Html => (
+  <dl class="facts">{Object.entries(facts).map(([name, value]) => (value || value === 0 ? [<dt>{name}</dt>, <dd>{value}</dd>] : null))}</dl>
+);
+
+export const Tabs = ({ label, tabs }: { label: string; tabs: { name: string; to: string; current: boolean }[] }): Html => (
+  <nav class="tabs" aria-label={label}>
+    {tabs.map(({ name, to, current }) => (
+      <a href={to} aria-current={current ? "page" : undefined}>
+        {name}
+      </a>
+    ))}
+  </nav>
+);
+
+export function Pager({ at, query, next }: { at: string; query: Query; next: string | null }): Html {
+  const { href } = useVisit();
+  if (!next && !query.cursor) return <></>;
+  return (
+    <div class="row">
+      {query.cursor && <a class="button" href={href(at, { ...query, cursor: null })}>Back to the first page</a>}
+      {next && <a class="button" href={href(at, { ...query, cursor: next })}>Next page</a>}
+    </div>
+  );
+}
+
+/** The first link in it closes it, and is what Escape follows. */
+export const Dialog = ({ title, close, children }: PropsWithChildren<{ title: string; close: string }>): Html => (
+  <dialog open aria-labelledby="dialog-title">
+    <div class="stack">
+      <div class="heading">
+        <h2 id="dialog-title">{title}</h2>
+        <a class="button quiet" href={close}>Close</a>
+      </div>
+      {children}
+    </div>
+  </dialog>
+);
+
+export const Checks = ({ checks }: { checks: Check[] }): Html => (
+  <ul class="plain stack">
+    {checks.map(({ name, result, detail, evidence }) => (
+      <li>
+        <p>
+          <Status of={result} /> <strong>{inWords(name)}.</strong> {detail}
+        </p>
+        {evidence.length > 0 && <pre class="faint">{evidence.join("\n")}</pre>}
+      </li>
+    ))}
+  </ul>
+);

@@ -1,0 +1,73 @@
+import { z } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import type { Caller } from "../../../src/shared/contracts/access.ts";
+import { sha256 } from "../../../src/shared/contracts/digest.ts";
+import { COOKIE, refuseCrossSite } from "../access/authenticate.ts";
+import { holderOf, holderOfSession, LIFETIME_SECONDS, openSession } from "../access/credentials.ts";
+import { rolesFor } from "../access/permissions.ts";
+import { type Api, jsonReply, refusals, router } from "../router.ts";
+import { HtmlPage } from "./frame.tsx";
+import { Field } from "./parts/forms.tsx";
+import type { Html } from "./parts/html.ts";
+
+export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
+  <HtmlPage title="Sign in" alone>
+    <main>
+      <form class="card" method="post" action="/sign-in">
+        <h1 class="row">
+          <img src="/assets/icon.svg" alt="" width="28" height="28" /> Sign in to Mazda
+        </h1>
+        {refusal && <p class="note bad" role="alert">{refusal}</p>}
+        <div class="row ends">
+          <Field label="Your token">
+            <input type="password" name="token" autocomplete="current-password" required autofocus />
+          </Field>
+          <button type="submit" class="primary">Sign in</button>
+        </div>
+        <p class="faint small">
+          Or open the link that <code>npm start</code> printed. <code>mazda sign-in</code> prints a new one.
+        </p>
+      </form>
+    </main>
+  </HtmlPage>
+);
+
+async function admit(c: Context<Api>, caller: Caller | null, refusal: string): Promise<Response> {
+  if (!caller) return c.html(<SignInPage refusal={refusal} />, 401);
+  if (!rolesFor("GET", "/").includes(caller.role)) {
+    return c.html(<SignInPage refusal={`A token with the role ${caller.role} is for a program, and opens no pages.`} />, 403);
+  }
+  const secure = new URL(c.req.url).protocol === "https:";
+  const secret = await openSession(c.var.services, caller, "cookie");
+  setCookie(c, COOKIE, secret, { path: "/", httpOnly: true, sameSite: "Lax", secure, maxAge: LIFETIME_SECONDS.cookie });
+  return c.redirect("/", 303);
+}
+
+export const signIn = router();
+const open = { tags: ["pages"], security: [], responses: { 303: { description: "Signed in" }, ...refusals } };
+
+signIn.openapi({ method: "get", path: "/sign-in", summary: "The sign-in form, or with `code` a sign-in link", ...open }, async (c) => {
+  const code = c.req.query("code");
+  if (!code) return c.html(<SignInPage refusal={null} />);
+  return admit(c, await holderOfSession(c, code, "link"), "That link has expired.");
+});
+
+signIn.openapi(
+  { method: "post", path: "/sign-in", summary: "Sign in with a token", middleware: bodyLimit({ maxSize: 10_000 }), ...open },
+  async (c) => {
+    refuseCrossSite(c);
+    const token = new URLSearchParams(await c.req.text()).get("token")?.trim() ?? "";
+    return admit(c, await holderOf(c, await sha256(token)), "That token is not valid, or has been revoked.");
+  },
+);
+
+signIn.openapi(
+  { method: "post", path: "/sign-out", summary: "End this browser's session", tags: ["pages"], responses: { 200: jsonReply(z.object({}), "Signed out"), ...refusals } },
+  async (c) => {
+    await c.var.services.credentials.endSession(await sha256(getCookie(c, COOKIE) ?? ""));
+    deleteCookie(c, COOKIE, { path: "/" });
+    return c.json({}, 200);
+  },
+);

@@ -1,0 +1,48 @@
+import { createContext, useContext } from "hono/jsx";
+import type { Caller } from "../../../src/shared/contracts/access.ts";
+import type { Books } from "../../../src/shared/contracts/books.ts";
+import { DEFAULT_ENTITY } from "../../../src/shared/contracts/directory.ts";
+import type { Services } from "../../../src/shared/contracts/services.ts";
+import { rolesFor } from "../access/permissions.ts";
+
+export type Query = Record<string, string | number | null | undefined>;
+
+/** One request for a page. */
+export interface Visit {
+  services: Services;
+  caller: Caller;
+  entity: string;
+  books: Books;
+  /** A path that stays in this entity's books. */
+  href(path: string, query?: Query): string;
+  /** Whether the caller's role allows a call, written as "POST /v1/…". */
+  may(call: string): boolean;
+}
+
+export const visitOf = (services: Services, caller: Caller, entity: string): Visit => ({
+  services,
+  caller,
+  entity,
+  books: services.books(entity),
+  href(path, query = {}) {
+    const given = Object.entries({ entity: entity === DEFAULT_ENTITY ? null : entity, ...query });
+    const search = new URLSearchParams(given.flatMap(([name, value]) => (value || value === 0 ? [[name, String(value)]] : [])));
+    return search.size > 0 ? `${path}?${search}` : path;
+  },
+  may(call) {
+    const [method = "", path = ""] = call.split(/[ ?]/);
+    return rolesFor(method, path).includes(caller.role);
+  },
+});
+
+export const VisitContext = createContext<Visit | null>(null);
+
+export function useVisit(): Visit {
+  const visit = useContext(VisitContext);
+  if (!visit) throw new Error("This part of a page was rendered outside a visit.");
+  return visit;
+}
+
+/** A path whose variable parts stay one segment each. */
+export const path = (parts: TemplateStringsArray, ...values: string[]): string =>
+  String.raw(parts, ...values.map(encodeURIComponent));
