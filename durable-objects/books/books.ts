@@ -49,6 +49,7 @@ import type { LayoutAnswer, StatementPosting } from "../../src/shared/contracts/
 import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
+import { lineItems, monthKeys } from "./browse.ts";
 import { readTree, seedCategories } from "./categories.ts";
 import { addCategory, editCategory, removeCategory } from "./category-edits.ts";
 import { correctReceipt } from "./corrections.ts";
@@ -109,6 +110,14 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     this.#directory = cacheDirectory(storage.sql);
     this.#outbox = createOutbox(storage, (owed: Owed) => deliver(stores, owed));
     this.#run = createTransactions(ctx, stores, this.#directory, this.#outbox);
+  }
+
+  async monthKeys(): ReturnType<BooksPort["monthKeys"]> {
+    return monthKeys(this.#sql);
+  }
+
+  async lineItems(id: string): ReturnType<BooksPort["lineItems"]> {
+    return lineItems(this.#sql, id);
   }
 
   async directory(): Promise<Directory> {

@@ -87,19 +87,24 @@ const searchFor = (text: string): string =>
   (text.match(/[\p{L}\p{N}]+/gu) ?? [""]).map((word) => `"${word}"*`).join(" ");
 
 export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense> {
-  const { limit, cursor, status, month, q, vendor_key, category, voided } = query;
+  const { limit, cursor, status, month, q, vendor_key, category, voided, order } = query;
   const filters = Object.entries({
     "status = ?": status,
-    "substr(date, 1, 7) = ?": month,
+    ...(order
+      ? {
+          "date > ?": month,
+          "date < ? || '-99'": month,
+          "(date, seq) < (select date, seq from expenses where seq = ?)": cursor && Number(cursor),
+        }
+      : { "substr(date, 1, 7) = ?": month, "seq > ?": Number(cursor ?? 0) }),
     "vendor_key = ?": vendor_key,
     [OF_CATEGORY]: category,
     "seq in (select rowid from _expense_words where _expense_words match ?)": q ? searchFor(q) : undefined,
   }).filter(([, value]) => value !== undefined);
   const rows = sql
     .exec<ExpenseRow>(
-      `select ${SELECTED} from expenses where seq > ? and merged_into is null and voided = ${voided === "true" ? 1 : 0}
-       ${filters.map(([condition]) => `and ${condition}`).join(" ")} order by seq limit ?`,
-      Number(cursor ?? 0),
+      `select ${SELECTED} from expenses where merged_into is null and voided = ${voided === "true" ? 1 : 0}
+       ${filters.map(([condition]) => `and ${condition}`).join(" ")} order by ${order ? "date desc, seq desc" : "seq"} limit ?`,
       ...filters.map(([, value]) => value),
       limit + 1,
     )

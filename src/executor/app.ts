@@ -9,7 +9,12 @@ import type { WorkQueue } from "./work-queue.ts";
 
 const MAX_WAITING_PAGES = 16;
 
-export type AppParts = { token: string; ocr: WorkQueue<Recognised | Unreadable>; render: OcrPool["render"]; holdMs: number };
+export type AppParts = {
+  token: string;
+  ocr: WorkQueue<Recognised | Unreadable>;
+  render: OcrPool["render"];
+  holdMs: number;
+};
 
 function problem(status: number, detail: string, headers: Record<string, string> = {}): Response {
   return Response.json(
@@ -44,7 +49,8 @@ export function createApp({ token, ocr, render, holdMs }: AppParts): Hono {
 
   const drawing = pLimit(1);
   app.post("/pages/:page{[1-9]\\d{0,3}}", limit, async (c) => {
-    if (drawing.pendingCount >= MAX_WAITING_PAGES) return problem(429, "Too many pages are waiting.", { "retry-after": "2" });
+    if (drawing.pendingCount >= MAX_WAITING_PAGES)
+      return problem(429, "Too many pages are waiting.", { "retry-after": "2" });
     const bytes = new Uint8Array(await c.req.arrayBuffer());
     const result = await drawing(() => render(bytes, Number(c.req.param("page"))));
     if (result.outcome === "unreadable") return problem(422, result.reason);

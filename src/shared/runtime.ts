@@ -1,9 +1,9 @@
 import { drizzle } from "drizzle-orm/d1";
 import { d1Agents } from "./adapters/d1/agents.ts";
-import { d1Credentials } from "./adapters/d1/credentials.ts";
 import { d1Audit } from "./adapters/d1/audit.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
 import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
+import { d1Credentials } from "./adapters/d1/credentials.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
 import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { mazdaVariables } from "../environment.ts";
 import { createApi } from "../api.ts";
-import { signInLink } from "./tokens.ts";
+import { mazdaVariables } from "../environment.ts";
 import { dataOption, portOption } from "../options.ts";
 import { say } from "../output.ts";
 import { runUntilStopped } from "../stop.ts";
+import { signInLink } from "./tokens.ts";
 
 export const serve = new Command("serve")
   .description("run the server on this machine, with its state on disk")

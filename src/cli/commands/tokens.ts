@@ -20,7 +20,11 @@ export const tokens = serverCommand("tokens")
   .action(async (options: ServerOptions): Promise<void> => {
     const found = await connect(options).list<Token>("/v1/tokens");
     const rows = found.map(({ id, name, role, revoked_at }) => [id, name, role, revoked_at ? "revoked" : ""]);
-    show(options, found, rows.length > 0 ? columns(rows) : ["There is no named token. Issue one with `mazda add-token`."]);
+    show(
+      options,
+      found,
+      rows.length > 0 ? columns(rows) : ["There is no named token. Issue one with `mazda add-token`."],
+    );
   });
 
 export const addToken = serverCommand("add-token")

@@ -20,7 +20,14 @@ const CONFIGS = [
 const SOURCES = ["{workers,durable-objects,src/shared,examples}/**/*.*", "wrangler.toml", "package-lock.json"];
 
 /** What the `rules` in wrangler.toml say to wrangler. */
-const LOADERS = { ".css": "text", ".browser.js": "text", ".txt": "binary", ".csv": "binary", ".png": "binary", ".pdf": "binary" } as const;
+const LOADERS = {
+  ".css": "text",
+  ".browser.js": "text",
+  ".txt": "binary",
+  ".csv": "binary",
+  ".png": "binary",
+  ".pdf": "binary",
+} as const;
 
 const OFFLINE = {
   WRANGLER_SEND_METRICS: "false",

@@ -69,22 +69,22 @@ export function createOcrPool(): OcrPool {
   }
 
   async function run(task: ChildTask): Promise<Reading | Rendered> {
-      if (closed) throw new Error("The executor is shutting down.");
-      const [spare] = idle.keys();
-      const child = spare ? wake(spare) : spawn();
-      const reply = await ask(child, task);
-      if (reply.outcome === "failed") {
-        child.kill("SIGKILL");
-        throw new Error(`OCR failed: ${reply.message}.`);
-      }
-      if (children.has(child) && !child.killed) {
-        idle.set(
-          child,
-          setTimeout(() => wake(child).kill("SIGKILL"), IDLE_MS),
-        );
-      }
-      return reply;
+    if (closed) throw new Error("The executor is shutting down.");
+    const [spare] = idle.keys();
+    const child = spare ? wake(spare) : spawn();
+    const reply = await ask(child, task);
+    if (reply.outcome === "failed") {
+      child.kill("SIGKILL");
+      throw new Error(`OCR failed: ${reply.message}.`);
     }
+    if (children.has(child) && !child.killed) {
+      idle.set(
+        child,
+        setTimeout(() => wake(child).kill("SIGKILL"), IDLE_MS),
+      );
+    }
+    return reply;
+  }
 
   return {
     read: (bytes) => run({ bytes }) as Promise<Reading>,

@@ -1,14 +1,22 @@
 import { fileTypeFromBuffer } from "file-type";
 import sharp, { type Sharp } from "sharp";
 import { isMessage } from "../../shared/adapters/extract/markup.ts";
-import { HEIC_TYPES, OCR_IMAGE_TYPES, type Rendered, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
+import {
+  HEIC_TYPES,
+  OCR_IMAGE_TYPES,
+  type Rendered,
+  type Unreadable,
+  unreadable,
+} from "../../shared/contracts/executor.ts";
 import { MAX_HEIC_PIXELS, openHeic } from "./heic.ts";
 import { MAX_PIXELS, open } from "./picture.ts";
 
 const LONGEST_SIDE = 2_000;
 
 async function toJpeg(image: Sharp): Promise<Rendered> {
-  const fitted = image.flatten({ background: "white" }).resize(LONGEST_SIDE, LONGEST_SIDE, { fit: "inside", withoutEnlargement: true });
+  const fitted = image
+    .flatten({ background: "white" })
+    .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: "inside", withoutEnlargement: true });
   return { outcome: "picture", jpeg: await fitted.jpeg({ quality: 85 }).toBuffer() };
 }
 

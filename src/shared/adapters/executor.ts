@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { type Executor, MAX_OCR_BYTES, type OcrResult, type Unreadable, unreadable, type Wait } from "../contracts/executor.ts";
+import {
+  type Executor,
+  MAX_OCR_BYTES,
+  type OcrResult,
+  type Unreadable,
+  unreadable,
+  type Wait,
+} from "../contracts/executor.ts";
 import { DocumentText } from "../contracts/text.ts";
 
 /** Above the 20 s that the executor holds a request, and below the 100 s at which a tunnel cuts one. */

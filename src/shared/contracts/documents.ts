@@ -110,6 +110,7 @@ export interface Deferral {
 export const DocumentFilter = z.object({
   status: DocumentStatus.optional(),
   kind: DocumentKind.optional(),
+  order: z.enum(["newest"]).optional().describe("Latest first; otherwise oldest first"),
   q: z.string().trim().max(200).optional().describe("Words in the name, the vendor, or the text of a filed document"),
 });
 export type DocumentFilter = z.infer<typeof DocumentFilter>;

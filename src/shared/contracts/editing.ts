@@ -125,6 +125,7 @@ export interface BookEditing {
   unvoidExpense(id: string, actor: string): Edited<Expense>;
   /** Replaces the expense's lines. With none, it stands alone again. */
   itemise(id: string, lines: NewLineItem[], actor: string): Edited<Itemised>;
+  lineItems(id: string): Promise<Expense[]>;
   voidDocument(document_id: string, reason: string, actor: string): Promise<Changed>;
   /** Newest first. */
   history(query: HistoryQuery): Promise<Page<HistoryEntry>>;

@@ -57,6 +57,7 @@ const MonthFilter = z.string().regex(/^\d{4}-(?:0[1-9]|1[0-2])$/, "expected a mo
 export const ExpenseQuery = PageQuery.extend({
   status: ExpenseStatus.optional(),
   month: MonthFilter.optional(),
+  order: z.enum(["newest"]).optional().describe("By date, latest first; otherwise in the order of entry"),
   q: z.string().max(200).optional().describe("Words, or their starts, in the description or the vendor's name"),
   vendor_key: z.string().max(200).optional(),
   category: z.string().max(200).optional(),

@@ -49,7 +49,11 @@ export const MonthReview = Month.extend({
 }).meta({ id: "MonthReview" });
 export type MonthReview = z.infer<typeof MonthReview>;
 
+export type MonthTab = { month: string; closed: boolean };
+
 export interface BookClosing {
+  /** Those with an expense, oldest first, without the totals that take a pass over the books. */
+  monthKeys(): Promise<MonthTab[]>;
   /** Those with an expense, and those that are closed, oldest first. */
   months(query: PageQuery): Promise<Page<Month>>;
   /** `held` are the ids of the held documents that may belong to it. */

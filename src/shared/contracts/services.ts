@@ -1,7 +1,7 @@
+import type { Credentials } from "./access.ts";
 import type { Answer, Setting } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
 import type { Agents, Profile } from "./agents.ts";
-import type { Credentials } from "./access.ts";
 import type { Audit } from "./audit.ts";
 import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";

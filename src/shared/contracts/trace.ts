@@ -42,7 +42,11 @@ export const Trace = z
   .meta({ id: "Trace" });
 export type Trace = z.infer<typeof Trace>;
 
+export type RunFigures = Pick<Trace, "started_at" | "revision_id"> & { verdict: Verdict; cost_microdollars: number };
+
 export interface Traces {
+  /** Of the agent's last live runs, outages left out, oldest first. */
+  figures(agent: string, limit: number): Promise<RunFigures[]>;
   add(traces: Trace[]): Promise<void>;
   /** Stores a run in place of an attempt at it that an outage cut short. */
   replaceInterrupted(trace: Trace): Promise<void>;

@@ -20,6 +20,7 @@ export async function accessCaller(c: Context<Api>): Promise<Caller | null> {
   });
   const name = String(payload.email);
   const caller = await c.var.services.credentials.holder({ name });
-  if (!caller) throw new Refusal(403, `${name} has no role here. An operator gives one by issuing a token of that name.`);
+  if (!caller)
+    throw new Refusal(403, `${name} has no role here. An operator gives one by issuing a token of that name.`);
   return caller;
 }

@@ -16,7 +16,8 @@ const newSecret = (): string =>
 
 export async function holderOf(c: Context<Api>, token_hash: string): Promise<Caller | null> {
   const own = c.env.MAZDA_TOKEN;
-  if (own && (await timingSafeEqual(token_hash, await sha256(own)))) return { name: "operator", role: "operator", token_hash };
+  if (own && (await timingSafeEqual(token_hash, await sha256(own))))
+    return { name: "operator", role: "operator", token_hash };
   return c.var.services.credentials.holder({ hash: token_hash });
 }
 
@@ -37,10 +38,23 @@ async function record(services: Services, actor: string, action: string, { id, n
   await services.audit.add([{ id: `${action}:${id}`, at, actor, action, subject: id, detail: { name, role } }]);
 }
 
-export async function issueToken(services: Services, wanted: NewToken, actor: string): Promise<Token & { token: string }> {
+export async function issueToken(
+  services: Services,
+  wanted: NewToken,
+  actor: string,
+): Promise<Token & { token: string }> {
   const secret = `mazda_${newSecret()}`;
-  const token = { ...wanted, id: services.newId("tok"), created_by: actor, created_at: services.now().toISOString(), revoked_at: null };
-  if (RESERVED.includes(wanted.name.toLowerCase()) || !(await services.credentials.addToken(token, await sha256(secret)))) {
+  const token = {
+    ...wanted,
+    id: services.newId("tok"),
+    created_by: actor,
+    created_at: services.now().toISOString(),
+    revoked_at: null,
+  };
+  if (
+    RESERVED.includes(wanted.name.toLowerCase()) ||
+    !(await services.credentials.addToken(token, await sha256(secret)))
+  ) {
     throw new Refusal(409, `The name "${wanted.name}" is taken. The audit log must tell its holders apart.`);
   }
   await record(services, actor, "token.issued", token);

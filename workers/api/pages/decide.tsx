@@ -17,7 +17,13 @@ function CorrectionForm({ document, directory, next }: Props): Html {
   return (
     <Call to={`POST /v1/documents/${id}/correction`} next={next} done="Posted, and learned from." class="stack">
       <Field label="Vendor">
-        <input name="vendor" list="vendors" value={fields?.vendor ?? ""} autocomplete="off" autofocus={focus === "vendor"} />
+        <input
+          name="vendor"
+          list="vendors"
+          value={fields?.vendor ?? ""}
+          autocomplete="off"
+          autofocus={focus === "vendor"}
+        />
       </Field>
       <VendorNames vendors={directory.vendors} />
       <div class="row ends">
@@ -69,7 +75,8 @@ const QUESTIONS: Record<StatementQuestion, () => Html> = {
   ),
   accept: () => (
     <label>
-      <input type="checkbox" name="accept" value="true" data-as="json" required autofocus /> Post the rows as they were read
+      <input type="checkbox" name="accept" value="true" data-as="json" required autofocus /> Post the rows as they were
+      read
     </label>
   ),
   skip_lines: () => (
@@ -105,7 +112,12 @@ function Refiling({ document, next }: Props): Html {
             </Call>
           )}
           {!isVoided(document) && (
-            <Call to={`${at}/void`} next={next} done="Voided. The file is kept." sure="Take this document out of the books?">
+            <Call
+              to={`${at}/void`}
+              next={next}
+              done="Voided. The file is kept."
+              sure="Take this document out of the books?"
+            >
               <Submit class="danger">Void it</Submit>
             </Call>
           )}

@@ -39,7 +39,9 @@ export function DocumentList({ documents, empty }: { documents: StoredDocument[]
         return (
           <tr>
             <td>
-              <a class="name" href={href(`/documents/${id}`)}>{name}</a>
+              <a class="name" href={href(`/documents/${id}`)}>
+                {name}
+              </a>
               <p class="faint small">{[kind && inWords(kind), fields?.vendor].filter(Boolean).join(" · ")}</p>
             </td>
             <td>
@@ -47,7 +49,9 @@ export function DocumentList({ documents, empty }: { documents: StoredDocument[]
               {reason && <p class="faint small">{reason}</p>}
             </td>
             <td class="roomy whole">{fields?.date && day(fields.date)}</td>
-            <td class="figure">{typeof fields?.total_cents === "number" && money(fields.total_cents, fields.currency)}</td>
+            <td class="figure">
+              {typeof fields?.total_cents === "number" && money(fields.total_cents, fields.currency)}
+            </td>
           </tr>
         );
       })}

@@ -1,6 +1,11 @@
 import { z } from "@hono/zod-openapi";
 import { showDocument } from "../../../src/shared/agents/mazda/show.ts";
-import { type Document, DocumentFilter, DocumentKind, DocumentStatus } from "../../../src/shared/contracts/documents.ts";
+import {
+  type Document,
+  DocumentFilter,
+  DocumentKind,
+  DocumentStatus,
+} from "../../../src/shared/contracts/documents.ts";
 import { PageQuery } from "../../../src/shared/contracts/page.ts";
 import { Decide } from "./decide.tsx";
 import { DocumentList, isBusy, Steps } from "./document-list.tsx";
@@ -17,39 +22,45 @@ const EXPENSES_LINKED = 5;
 const anyOf = (label: string, keys: readonly string[]): Record<string, string> =>
   Object.fromEntries([["", label], ...keys.map((key) => [key, inWords(key)])]);
 
-page({ path: "/documents", summary: "Every document", input: { ...DocumentFilter.shape, cursor: PageQuery.shape.cursor } }, async ({ services, entity }, query) => {
-  const { items, next_cursor } = await services.documents.list(entity, { ...query, limit: 100, order: "newest" });
-  const body = (
-    <>
-      <Heading title="Documents" />
-      <Card>
-        <form class="row ends" action="/documents">
-          <input type="hidden" name="entity" value={entity} />
-          <Field label="Search">
-            <input type="search" name="q" value={query.q} data-key="/" />
-          </Field>
-          <Field label="Kind">
-            <Select name="kind" choices={anyOf("Any kind", DocumentKind.options)} value={query.kind} />
-          </Field>
-          <Field label="Status">
-            <Select name="status" choices={anyOf("Any status", DocumentStatus.options)} value={query.status} />
-          </Field>
-          <Submit>Filter</Submit>
-        </form>
-        <DocumentList documents={items} empty="No document matches." />
-        <Pager at="/documents" query={query} next={next_cursor} />
-      </Card>
-    </>
-  );
-  return { title: "Documents", section: "Home", body };
-});
+page(
+  { path: "/documents", summary: "Every document", input: { ...DocumentFilter.shape, cursor: PageQuery.shape.cursor } },
+  async ({ services, entity }, query) => {
+    const { items, next_cursor } = await services.documents.list(entity, { ...query, limit: 100, order: "newest" });
+    const body = (
+      <>
+        <Heading title="Documents" />
+        <Card>
+          <form class="row ends" action="/documents">
+            <input type="hidden" name="entity" value={entity} />
+            <Field label="Search">
+              <input type="search" name="q" value={query.q} data-key="/" />
+            </Field>
+            <Field label="Kind">
+              <Select name="kind" choices={anyOf("Any kind", DocumentKind.options)} value={query.kind} />
+            </Field>
+            <Field label="Status">
+              <Select name="status" choices={anyOf("Any status", DocumentStatus.options)} value={query.status} />
+            </Field>
+            <Submit>Filter</Submit>
+          </form>
+          <DocumentList documents={items} empty="No document matches." />
+          <Pager at="/documents" query={query} next={next_cursor} />
+        </Card>
+      </>
+    );
+    return { title: "Documents", section: "Home", body };
+  },
+);
 
 function Reading({ document, category }: { document: Document; category: string }): Html {
   const { href } = useVisit();
   const { fields, transactions, expense_ids, replaced_by, run_id } = document;
-  const sum = (sign: number): string => money((transactions ?? []).reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0));
+  const sum = (sign: number): string =>
+    money((transactions ?? []).reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0));
   const links = (ids: string[], noun: string, to: (id: string) => string): Html[] =>
-    ids.slice(0, EXPENSES_LINKED).map((id, at) => <a href={to(id)}>{ids.length > 1 ? `${noun} ${at + 1}` : `The ${noun.toLowerCase()}`}</a>);
+    ids
+      .slice(0, EXPENSES_LINKED)
+      .map((id, at) => <a href={to(id)}>{ids.length > 1 ? `${noun} ${at + 1}` : `The ${noun.toLowerCase()}`}</a>);
   const facts = {
     Vendor: fields?.vendor,
     Date: fields?.date && day(fields.date),
@@ -62,52 +73,72 @@ function Reading({ document, category }: { document: Document; category: string 
         {expense_ids.length > EXPENSES_LINKED && `and ${expense_ids.length - EXPENSES_LINKED} more`}
       </span>
     ),
-    "Replaced by": replaced_by.length > 0 && <span class="row">{links(replaced_by, "Part", (id) => href(`/documents/${id}`))}</span>,
+    "Replaced by": replaced_by.length > 0 && (
+      <span class="row">{links(replaced_by, "Part", (id) => href(`/documents/${id}`))}</span>
+    ),
     Run: run_id && <a href={href(`/runs/${run_id}`)}>The trace and the Trainer's report</a>,
   };
   return <Facts facts={facts} />;
 }
 
-const input = { id: z.string(), expense: z.string().optional(), sheet: z.coerce.number().int().min(1).optional(), as_text: z.stringbool().optional() };
+const input = {
+  id: z.string(),
+  expense: z.string().optional(),
+  sheet: z.coerce.number().int().min(1).optional(),
+  as_text: z.stringbool().optional(),
+};
 
-page({ path: "/documents/{id}", summary: "A document beside its reading; with `expense`, that expense's row is boxed", input }, async ({ services, caller }, query) => {
-  const document = await showDocument(services, query.id);
-  const visit = visitOf(services, caller, document.entity);
-  const { books, href, may } = visit;
-  const [directory, expense, [trace]] = await Promise.all([
-    books.directory(),
-    query.expense ? books.expense(query.expense) : null,
-    services.traces.get(document.run_id ? [document.run_id] : []),
-  ]);
-  const { name, kind, status, reason, received_at, fields } = document;
-  const body = (
-    <>
-      <Heading title={name} about={`${kind ? inWords(kind) : "Not read yet"} · received ${moment(received_at)}`}>
-        {expense && <a class="button" href={href("/expenses", { expense: expense.id })}>Back to {sentenceOf(expense)}</a>}
-      </Heading>
-      <div class="columns">
-        {await viewerOf(visit, { ...query, document, expense })}
-        <div class="stack">
-          <Card title="The reading">
-            <div id="steps" data-live={isBusy(document) ? "reload" : undefined}>
-              <Steps document={document} />
-            </div>
-            {reason && <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{reason}</p>}
-            <Reading document={document} category={categoryName(directory.categories, fields?.category ?? null)} />
-          </Card>
-          {may("POST /v1/documents") && !isBusy(document) && (
-            <Card title={status === "held" ? "Decide" : "Change it"}>
-              <Decide document={document} directory={directory} />
-            </Card>
+page(
+  {
+    path: "/documents/{id}",
+    summary: "A document beside its reading; with `expense`, that expense's row is boxed",
+    input,
+  },
+  async ({ services, caller }, query) => {
+    const document = await showDocument(services, query.id);
+    const visit = visitOf(services, caller, document.entity);
+    const { books, href, may } = visit;
+    const [directory, expense, [trace]] = await Promise.all([
+      books.directory(),
+      query.expense ? books.expense(query.expense) : null,
+      services.traces.get(document.run_id ? [document.run_id] : []),
+    ]);
+    const { name, kind, status, reason, received_at, fields } = document;
+    const body = (
+      <>
+        <Heading title={name} about={`${kind ? inWords(kind) : "Not read yet"} · received ${moment(received_at)}`}>
+          {expense && (
+            <a class="button" href={href("/expenses", { expense: expense.id })}>
+              Back to {sentenceOf(expense)}
+            </a>
           )}
-          {trace && (
-            <Card title="What the judge checked">
-              <Checks checks={trace.judgement.scorecard} />
+        </Heading>
+        <div class="columns">
+          {await viewerOf(visit, { ...query, document, expense })}
+          <div class="stack">
+            <Card title="The reading">
+              <div id="steps" data-live={isBusy(document) ? "reload" : undefined}>
+                <Steps document={document} />
+              </div>
+              {reason && (
+                <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{reason}</p>
+              )}
+              <Reading document={document} category={categoryName(directory.categories, fields?.category ?? null)} />
             </Card>
-          )}
+            {may("POST /v1/documents") && !isBusy(document) && (
+              <Card title={status === "held" ? "Decide" : "Change it"}>
+                <Decide document={document} directory={directory} />
+              </Card>
+            )}
+            {trace && (
+              <Card title="What the judge checked">
+                <Checks checks={trace.judgement.scorecard} />
+              </Card>
+            )}
+          </div>
         </div>
-      </div>
-    </>
-  );
-  return { title: name, section: "Home", entity: document.entity, body };
-});
+      </>
+    );
+    return { title: name, section: "Home", entity: document.entity, body };
+  },
+);

@@ -24,7 +24,9 @@ type Props = { expense: Expense; directory: Directory; close: string };
 async function resolving({ services }: Visit, { documents }: Expense): Promise<SupportingDocument[]> {
   const shown = documents.slice(0, DOCUMENTS_SHOWN);
   const stored = await services.documents.stored(shown.map(({ document_id }) => document_id));
-  const there = await Promise.all(stored.map(async ({ id, sha256 }) => ((await services.files.has(fileKey(sha256))) ? id : null)));
+  const there = await Promise.all(
+    stored.map(async ({ id, sha256 }) => ((await services.files.has(fileKey(sha256))) ? id : null)),
+  );
   return shown.filter(({ document_id }) => there.includes(document_id));
 }
 
@@ -33,7 +35,13 @@ const Details = ({ expense, directory, close }: Props): Html => (
     <summary>Change the vendor, date or amount</summary>
     <Call to={`PATCH /v1/expenses/${expense.id}`} next={close} done="The expense is changed." undoable>
       <Field label="Vendor">
-        <input name="vendor" list="vendors" value={expense.vendor ?? ""} data-was={expense.vendor ?? ""} autocomplete="off" />
+        <input
+          name="vendor"
+          list="vendors"
+          value={expense.vendor ?? ""}
+          data-was={expense.vendor ?? ""}
+          autocomplete="off"
+        />
       </Field>
       <VendorNames vendors={directory.vendors} />
       <Field label="Date">
@@ -61,7 +69,11 @@ function Itemising({ expense, lines, directory, close }: Props & { lines: Expens
               <input name={`line_items.${place}.description`} value={line?.description} />
             </Field>
             <Field label="Category">
-              <CategorySelect name={`line_items.${place}.category`} categories={directory.categories} value={line?.category} />
+              <CategorySelect
+                name={`line_items.${place}.category`}
+                categories={directory.categories}
+                value={line?.category}
+              />
             </Field>
             <Field label="Amount">
               <AmountInput name={`line_items.${place}.amount_cents`} cents={line?.amount_cents} />
@@ -93,7 +105,9 @@ function Standing({ expense, close }: Props): Html {
       <div class="row">
         {expense.status === "WAITING_FOR_PAYMENT_COUNTERPART" && act("paid", "It was paid in cash", "Marked as paid.")}
         {expense.documents.length > 1 && act("unmatch", "Undo the match", "The payment is an expense of its own.")}
-        {expense.voided ? act("unvoid", "Restore it", "The expense counts again.") : act("void", "Void it", "The expense is voided.")}
+        {expense.voided
+          ? act("unvoid", "Restore it", "The expense counts again.")
+          : act("void", "Void it", "The expense is voided.")}
       </div>
     </details>
   );
@@ -118,19 +132,29 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
         <p>
           <strong>{expense.description}</strong>
           <br />
-          <span class="faint">{day(expense.date)} · {categoryName(directory.categories, expense.category)}</span>
+          <span class="faint">
+            {day(expense.date)} · {categoryName(directory.categories, expense.category)}
+          </span>
         </p>
         <strong class="figure">{money(expense.amount_cents, expense.currency)}</strong>
       </div>
       <Call to={`PATCH /v1/expenses/${expense.id}`} next={close} done="The category is set." undoable>
         <Field label="Category">
-          <CategorySelect name="category" categories={directory.categories} value={expense.category} required autofocus />
+          <CategorySelect
+            name="category"
+            categories={directory.categories}
+            value={expense.category}
+            required
+            autofocus
+          />
         </Field>
         <Submit class="primary">Set category</Submit>
       </Call>
       <div class="row">
         {documents.map((document) => (
-          <a class="button" href={href(`/documents/${document.document_id}`, { expense: expense.id })}>{labelOf(document)}</a>
+          <a class="button" href={href(`/documents/${document.document_id}`, { expense: expense.id })}>
+            {labelOf(document)}
+          </a>
         ))}
         {expense.documents.length === 0 && <p class="faint">It has no supporting document yet.</p>}
       </div>
@@ -148,7 +172,13 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
 
 export const EntryDialog = ({ directory, close, today }: Omit<Props, "expense"> & { today: string }): Html => (
   <Dialog title="Add an expense" close={close}>
-    <Call to="POST /v1/expenses" next={`${close}${close.includes("?") ? "&" : "?"}shown={id}`} done="The expense is added." undoable class="stack">
+    <Call
+      to="POST /v1/expenses"
+      next={`${close}${close.includes("?") ? "&" : "?"}shown={id}`}
+      done="The expense is added."
+      undoable
+      class="stack"
+    >
       <Field label="Vendor">
         <input name="vendor" list="vendors" autocomplete="off" required autofocus />
       </Field>

@@ -21,7 +21,9 @@ const SHOWS = {
   COUNTERPART_DOCUMENT_LINKED: "Matched",
   voided: "Voided",
 };
-const MONTHS = Object.fromEntries(Array.from({ length: 12 }, (_, at) => [at + 1, monthName(`2000-${String(at + 1).padStart(2, "0")}`).slice(0, 3)]));
+const MONTHS = Object.fromEntries(
+  Array.from({ length: 12 }, (_, at) => [at + 1, monthName(`2000-${String(at + 1).padStart(2, "0")}`).slice(0, 3)]),
+);
 
 function Filters({ query, categories }: { query: Query; categories: Category[] }): Html {
   const { entity } = useVisit();
@@ -46,13 +48,19 @@ function Filters({ query, categories }: { query: Query; categories: Category[] }
 function ExportDialog({ month, year, close }: { month: string | null; year: string; close: string }): Html {
   const { href, entity } = useVisit();
   const range = month ? daysOf(month) : {};
-  const files = { "Expenses as CSV": "exports/expenses.csv", Beancount: "exports/expenses.beancount", "Report by category": "reports/expenses.csv" };
+  const files = {
+    "Expenses as CSV": "exports/expenses.csv",
+    Beancount: "exports/expenses.beancount",
+    "Report by category": "reports/expenses.csv",
+  };
   return (
     <Dialog title="Export" close={close}>
       <h3>{month ? monthName(month) : "All months"}</h3>
       <div class="row">
         {Object.entries(files).map(([label, file]) => (
-          <a class="button" href={href(`/v1/${file}`, range)} download>{label}</a>
+          <a class="button" href={href(`/v1/${file}`, range)} download>
+            {label}
+          </a>
         ))}
       </div>
       <h3>A fiscal year with all its documents</h3>
@@ -81,53 +89,74 @@ const input = {
   open: z.enum(["add", "export"]).optional(),
 };
 
-page({ path: "/expenses", summary: "The expenses of a month, with a chart by category", input }, async (visit, given) => {
-  const { books, services, href, may } = visit;
-  const { expense: opened, shown, open, ...filters } = given;
-  const named = opened ?? shown;
-  const [directory, months, expense] = await Promise.all([books.directory(), books.monthKeys(), named ? books.expense(named) : null]);
-  const today = services.now().toISOString().slice(0, 10);
-  const own = expense?.date.slice(0, 7);
-  const tab = (shown ? own : given.month) ?? own ?? (given.q || given.vendor_key ? ALL : (months.at(-1)?.month ?? ALL));
-  const month = tab === ALL ? undefined : tab;
-  const query = { ...filters, month: tab };
-  const { show, ...rest } = filters;
-  const narrowed = show === "voided" ? { voided: "true" as const } : { status: show };
-  const close = href("/expenses", query);
-  const [{ items, next_cursor }, report, dialog] = await Promise.all([
-    books.expenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),
-    month ? books.reportRows(daysOf(month)) : null,
-    opened && expense ? expenseDialog(visit, { expense, directory, close }) : null,
-  ]);
-  const { categories } = directory;
-  const closed = months.some((each) => each.month === month && each.closed);
-  const tabs = [ALL, ...months.map((each) => each.month).reverse()].map((key) => ({
-    name: key === ALL ? "All months" : monthName(key),
-    to: href("/expenses", { ...query, month: key, cursor: null }),
-    current: key === tab,
-  }));
-  const empty = months.length === 0 ? "No expense yet. Drop in some paperwork on Home, or add one by hand." : "No expense matches.";
-  const body = (
-    <>
-      <Heading title="Expenses">
-        {closed && <Badge tone="good">This month is closed</Badge>}
-        {month && <a class="button" href={href(`/months/${month}`)}>{closed ? "Reconciliation" : "Close the month"}</a>}
-        <a class="button" href={href("/expenses", { ...query, open: "export" })}>Export</a>
-        {may("POST /v1/expenses") && <a class="button primary" href={href("/expenses", { ...query, open: "add" })} data-key="n">Add an expense</a>}
-      </Heading>
-      <Tabs label="Months" tabs={tabs} />
-      <div class={report ? "columns wide" : undefined}>
-        <Card>
-          <Filters query={query} categories={categories} />
-          <ExpenseList expenses={items} categories={categories} query={query} empty={empty} />
-          <Pager at="/expenses" query={query} next={next_cursor} />
-        </Card>
-        {report && <CategoryChart rows={report} categories={categories} query={query} />}
-      </div>
-      {dialog}
-      {open === "add" && <EntryDialog directory={directory} close={close} today={today} />}
-      {open === "export" && <ExportDialog month={month ?? null} year={(month ?? today).slice(0, 4)} close={close} />}
-    </>
-  );
-  return { title: "Expenses", section: "Expenses", body };
-});
+page(
+  { path: "/expenses", summary: "The expenses of a month, with a chart by category", input },
+  async (visit, given) => {
+    const { books, services, href, may } = visit;
+    const { expense: opened, shown, open, ...filters } = given;
+    const named = opened ?? shown;
+    const [directory, months, expense] = await Promise.all([
+      books.directory(),
+      books.monthKeys(),
+      named ? books.expense(named) : null,
+    ]);
+    const today = services.now().toISOString().slice(0, 10);
+    const own = expense?.date.slice(0, 7);
+    const tab =
+      (shown ? own : given.month) ?? own ?? (given.q || given.vendor_key ? ALL : (months.at(-1)?.month ?? ALL));
+    const month = tab === ALL ? undefined : tab;
+    const query = { ...filters, month: tab };
+    const { show, ...rest } = filters;
+    const narrowed = show === "voided" ? { voided: "true" as const } : { status: show };
+    const close = href("/expenses", query);
+    const [{ items, next_cursor }, report, dialog] = await Promise.all([
+      books.expenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),
+      month ? books.reportRows(daysOf(month)) : null,
+      opened && expense ? expenseDialog(visit, { expense, directory, close }) : null,
+    ]);
+    const { categories } = directory;
+    const closed = months.some((each) => each.month === month && each.closed);
+    const tabs = [ALL, ...months.map((each) => each.month).reverse()].map((key) => ({
+      name: key === ALL ? "All months" : monthName(key),
+      to: href("/expenses", { ...query, month: key, cursor: null }),
+      current: key === tab,
+    }));
+    const empty =
+      months.length === 0
+        ? "No expense yet. Drop in some paperwork on Home, or add one by hand."
+        : "No expense matches.";
+    const body = (
+      <>
+        <Heading title="Expenses">
+          {closed && <Badge tone="good">This month is closed</Badge>}
+          {month && (
+            <a class="button" href={href(`/months/${month}`)}>
+              {closed ? "Reconciliation" : "Close the month"}
+            </a>
+          )}
+          <a class="button" href={href("/expenses", { ...query, open: "export" })}>
+            Export
+          </a>
+          {may("POST /v1/expenses") && (
+            <a class="button primary" href={href("/expenses", { ...query, open: "add" })} data-key="n">
+              Add an expense
+            </a>
+          )}
+        </Heading>
+        <Tabs label="Months" tabs={tabs} />
+        <div class={report ? "columns wide" : undefined}>
+          <Card>
+            <Filters query={query} categories={categories} />
+            <ExpenseList expenses={items} categories={categories} query={query} empty={empty} />
+            <Pager at="/expenses" query={query} next={next_cursor} />
+          </Card>
+          {report && <CategoryChart rows={report} categories={categories} query={query} />}
+        </div>
+        {dialog}
+        {open === "add" && <EntryDialog directory={directory} close={close} today={today} />}
+        {open === "export" && <ExportDialog month={month ?? null} year={(month ?? today).slice(0, 4)} close={close} />}
+      </>
+    );
+    return { title: "Expenses", section: "Expenses", body };
+  },
+);

@@ -9,7 +9,14 @@ import { Call } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
 import { useVisit, type Visit, VisitContext, visitOf } from "./visit.ts";
 
-const SECTIONS = { Home: "/", Review: "/review", Expenses: "/expenses", Runs: "/runs", Improvement: "/improvement", Settings: "/settings" };
+const SECTIONS = {
+  Home: "/",
+  Review: "/review",
+  Expenses: "/expenses",
+  Runs: "/runs",
+  Improvement: "/improvement",
+  Settings: "/settings",
+};
 
 export interface Content {
   title: string;
@@ -63,16 +70,26 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
       <div class="who faint">
         <span>{caller.name === caller.role ? caller.name : `${caller.name} · ${caller.role}`}</span>
         <Call to="POST /sign-out" next="/sign-in">
-          <button type="submit" class="quiet">Sign out</button>
+          <button type="submit" class="quiet">
+            Sign out
+          </button>
         </Call>
       </div>
     </header>
   );
 }
 
-const Frame = ({ title, section, body, entities, notices }: Content & { entities: Entity[]; notices: Notice[] }): Html => (
+const Frame = ({
+  title,
+  section,
+  body,
+  entities,
+  notices,
+}: Content & { entities: Entity[]; notices: Notice[] }): Html => (
   <HtmlPage title={title}>
-    <a class="skip" href="#content">Skip to the content</a>
+    <a class="skip" href="#content">
+      Skip to the content
+    </a>
     <Side section={section} entities={entities} />
     <main id="content">
       <p id="offline" class="note alert bad" role="alert" hidden>
@@ -99,19 +116,22 @@ export function page<Shape extends z.ZodRawShape>(
   const names = Array.from(route.path.matchAll(/\{(\w+)\}/g), ([, name = ""]) => name);
   const params = z.object(Object.fromEntries(names.map((name) => [name, z.string()])));
   const responses = { 200: { description: "An HTML page" }, ...refusals };
-  pages.openapi({ method: "get", path: route.path, summary: route.summary, tags: ["pages"], request: { params }, responses }, async (c) => {
-    const { services, caller } = c.var;
-    const given = { ...withoutBlanks(c.req.query()), ...c.req.param() };
-    const { entity } = parsed(EntityQuery, given);
-    const [content, entities, notices] = await Promise.all([
-      render(visitOf(services, caller, entity), parsed(z.object(route.input), given)),
-      services.entities.list(),
-      services.notices.list({ limit: 50, open: true }),
-    ]);
-    return c.html(
-      <VisitContext.Provider value={visitOf(services, caller, content.entity ?? entity)}>
-        <Frame {...content} entities={entities} notices={notices.items} />
-      </VisitContext.Provider>,
-    );
-  });
+  pages.openapi(
+    { method: "get", path: route.path, summary: route.summary, tags: ["pages"], request: { params }, responses },
+    async (c) => {
+      const { services, caller } = c.var;
+      const given = { ...withoutBlanks(c.req.query()), ...c.req.param() };
+      const { entity } = parsed(EntityQuery, given);
+      const [content, entities, notices] = await Promise.all([
+        render(visitOf(services, caller, entity), parsed(z.object(route.input), given)),
+        services.entities.list(),
+        services.notices.list({ limit: 50, open: true }),
+      ]);
+      return c.html(
+        <VisitContext.Provider value={visitOf(services, caller, content.entity ?? entity)}>
+          <Frame {...content} entities={entities} notices={notices.items} />
+        </VisitContext.Provider>,
+      );
+    },
+  );
 }

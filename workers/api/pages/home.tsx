@@ -8,11 +8,16 @@ import { useVisit } from "./visit.ts";
 import { findWaiting, type Waiting } from "./waiting.ts";
 
 const RECENT = 25;
-const TILES: Record<Waiting["sort"], string> = { held: "Held documents", failed: "Not readable", note: "Matches to settle", vendor: "Unknown vendors" };
+const TILES: Record<Waiting["sort"], string> = {
+  held: "Held documents",
+  failed: "Not readable",
+  note: "Matches to settle",
+  vendor: "Unknown vendors",
+};
 
-function DropZone(): Html {
+function DropZone(): Html | null {
   const { entity, may } = useVisit();
-  if (!may("POST /v1/documents")) return <></>;
+  if (!may("POST /v1/documents")) return null;
   return (
     <div class="stack">
       <label class="card drop">
@@ -55,7 +60,13 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const approvals = notices.items.filter(({ kind }) => kind === "approval");
   const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
     const own = items.filter((item) => item.sort === sort);
-    return <Tile figure={`${own.length}${more[sort] ? "+" : ""}`} label={TILES[sort]} to={href("/review", { item: own[0]?.id })} />;
+    return (
+      <Tile
+        figure={`${own.length}${more[sort] ? "+" : ""}`}
+        label={TILES[sort]}
+        to={href("/review", { item: own[0]?.id })}
+      />
+    );
   });
   const body = (
     <>
@@ -69,7 +80,11 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
             <h2>What needs a person</h2>
             <div class="tiles">
               {tiles}
-              <Tile figure={approvals.length} label="Improvements to approve" to={approvals[0]?.path ?? href("/improvement")} />
+              <Tile
+                figure={approvals.length}
+                label="Improvements to approve"
+                to={approvals[0]?.path ?? href("/improvement")}
+              />
             </div>
             <Card title="Recent documents" actions={<a href={href("/documents")}>All documents</a>}>
               <DocumentList documents={recent.items} empty="No document yet." />

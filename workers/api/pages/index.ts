@@ -5,8 +5,18 @@ import { signIn } from "./sign-in.tsx";
 import "./documents.tsx";
 import "./expenses.tsx";
 import "./home.tsx";
+import "./improvement.tsx";
 import "./month.tsx";
+import "./proposal.tsx";
 import "./review.tsx";
+import "./runs.tsx";
+import "./settings/access.tsx";
+import "./settings/agents.tsx";
+import "./settings/books.tsx";
+import "./settings/categories.tsx";
+import "./settings/logs.tsx";
+import "./settings/vendors.tsx";
+import "./wrapper.tsx";
 
 pages.route("/", assets);
 pages.route("/", signIn);

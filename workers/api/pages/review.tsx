@@ -14,7 +14,12 @@ import { useVisit, type Visit } from "./visit.ts";
 import { findWaiting, type Waiting } from "./waiting.ts";
 
 const EXPENSES_SHOWN = 8;
-const SORTS: Record<Waiting["sort"], string> = { held: "Held", failed: "Not readable", note: "Note", vendor: "Unknown vendor" };
+const SORTS: Record<Waiting["sort"], string> = {
+  held: "Held",
+  failed: "Not readable",
+  note: "Note",
+  vendor: "Unknown vendor",
+};
 
 function NoteForm({ note, expenses, next }: { note: ReviewNote; expenses: Expense[]; next: string }): Html {
   const { href } = useVisit();
@@ -30,7 +35,15 @@ function NoteForm({ note, expenses, next }: { note: ReviewNote; expenses: Expens
           if (!matching || (sides.get(side)?.length ?? 0) < 2) return <li>{label}</li>;
           return (
             <li>
-              <input type="radio" form="choice" name={`expense_ids.${Number(side)}`} value={expense.id} aria-label={sentenceOf(expense)} required /> {label}
+              <input
+                type="radio"
+                form="choice"
+                name={`expense_ids.${Number(side)}`}
+                value={expense.id}
+                aria-label={sentenceOf(expense)}
+                required
+              />{" "}
+              {label}
             </li>
           );
         })}
@@ -38,14 +51,20 @@ function NoteForm({ note, expenses, next }: { note: ReviewNote; expenses: Expens
       <div class="row">
         {matching && (
           <Call {...call} id="choice" done="Matched.">
-            <Submit name="action" value="choose" class="primary" autofocus>They are one purchase</Submit>
+            <Submit name="action" value="choose" class="primary" autofocus>
+              They are one purchase
+            </Submit>
           </Call>
         )}
         <Call {...call} done="The note is settled.">
           <Submit name="action" value="dismiss" class={matching ? "" : "primary"} autofocus={!matching}>
             {matching ? "Keep them apart" : "Leave it as it is"}
           </Submit>
-          {note.kind === "conflicting_reference" && <Submit name="action" value="prefer_other">Use this document instead</Submit>}
+          {note.kind === "conflicting_reference" && (
+            <Submit name="action" value="prefer_other">
+              Use this document instead
+            </Submit>
+          )}
         </Call>
       </div>
     </>
@@ -53,14 +72,31 @@ function NoteForm({ note, expenses, next }: { note: ReviewNote; expenses: Expens
 }
 
 /** A name that is printed becomes the vendor's alias. A check prints none, so only its own expense is named. */
-function VendorForm({ expense, name, directory, next }: { expense: Expense; name: string; directory: Directory; next: string }): Html {
+function VendorForm({
+  expense,
+  name,
+  directory,
+  next,
+}: {
+  expense: Expense;
+  name: string;
+  directory: Directory;
+  next: string;
+}): Html {
   const printed = expense.vendor !== null || reduceDescriptor(expense.description) !== null;
   const to = printed ? "POST /v1/vendors" : `PATCH /v1/expenses/${expense.id}`;
   return (
     <Call to={to} next={next} done="The vendor is named." undoable class="stack">
       {printed && <input type="hidden" name="aliases" value={name} data-as="each" />}
       <Field label="Vendor: a new one, or one that you have">
-        <input name={printed ? "name" : "vendor"} list="vendors" value={printed ? name : ""} autocomplete="off" required autofocus />
+        <input
+          name={printed ? "name" : "vendor"}
+          list="vendors"
+          value={printed ? name : ""}
+          autocomplete="off"
+          required
+          autofocus
+        />
       </Field>
       <VendorNames vendors={directory.vendors} />
       <Field label={printed ? "Its usual category" : "Category"}>
@@ -78,7 +114,13 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
   const directory = await books.directory();
   const show = async (id: string | null | undefined, expense?: Expense): Promise<Html> => {
     const document = id ? await services.documents.get(id) : null;
-    return document ? viewerOf(visit, { document, expense }) : <Card><Empty>There is no document to show.</Empty></Card>;
+    return document ? (
+      viewerOf(visit, { document, expense })
+    ) : (
+      <Card>
+        <Empty>There is no document to show.</Empty>
+      </Card>
+    );
   };
   const beside = (viewer: Html, reason: string | null, form: Html): Html => (
     <div class="columns">
@@ -93,15 +135,27 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
     const { note } = item;
     const expenses = await Promise.all(note.expense_ids.slice(0, EXPENSES_SHOWN).map((id) => books.expense(id)));
     const own = expenses.find(({ documents }) => documents.some(({ document_id }) => document_id === note.document_id));
-    return beside(await show(note.document_id, own), note.detail, <NoteForm note={note} expenses={expenses} next={next} />);
+    return beside(
+      await show(note.document_id, own),
+      note.detail,
+      <NoteForm note={note} expenses={expenses} next={next} />,
+    );
   }
   if (item.sort === "vendor") {
     const { expense, title } = item;
     const reason = `${sentenceOf(expense)} is in the books, but its vendor is not known.`;
-    return beside(await show(expense.documents[0]?.document_id, expense), reason, <VendorForm expense={expense} name={title} directory={directory} next={next} />);
+    return beside(
+      await show(expense.documents[0]?.document_id, expense),
+      reason,
+      <VendorForm expense={expense} name={title} directory={directory} next={next} />,
+    );
   }
   const { document } = item;
-  return beside(await viewerOf(visit, { document }), document.reason, <Decide document={document} directory={directory} next={next} />);
+  return beside(
+    await viewerOf(visit, { document }),
+    document.reason,
+    <Decide document={document} directory={directory} next={next} />,
+  );
 }
 
 const input = { item: z.string().optional(), at: z.coerce.number().int().min(0).default(0) };
@@ -114,14 +168,26 @@ page({ path: "/review", summary: "What waits for a person, one at a time", input
   const to = (place: number): string => visit.href("/review", { at: place });
   const body = item ? (
     <>
-      <Heading title="Review" about={`${at + 1} of ${items.length}${Object.values(more).includes(true) ? "+" : ""} · ${SORTS[item.sort]}`}>
-        {at > 0 && <a class="button" href={to(at - 1)} data-key="k">Previous</a>}
-        {at < items.length - 1 && <a class="button" href={to(at + 1)} data-key="j">Skip</a>}
+      <Heading
+        title="Review"
+        about={`${at + 1} of ${items.length}${Object.values(more).includes(true) ? "+" : ""} · ${SORTS[item.sort]}`}
+      >
+        {at > 0 && (
+          <a class="button" href={to(at - 1)} data-key="k">
+            Previous
+          </a>
+        )}
+        {at < items.length - 1 && (
+          <a class="button" href={to(at + 1)} data-key="j">
+            Skip
+          </a>
+        )}
       </Heading>
       {/* Once this one is dealt with, the next one has its place. */}
       {await panes(visit, item, to(at))}
       <p class="faint small roomy">
-        <kbd>Enter</kbd> confirms and moves on · <kbd>Tab</kbd> goes to the next field · <kbd>Alt</kbd> <kbd>J</kbd> skips · <kbd>Alt</kbd> <kbd>K</kbd> goes back
+        <kbd>Enter</kbd> confirms and moves on · <kbd>Tab</kbd> goes to the next field · <kbd>Alt</kbd> <kbd>J</kbd>{" "}
+        skips · <kbd>Alt</kbd> <kbd>K</kbd> goes back
       </p>
     </>
   ) : (

@@ -19,12 +19,18 @@ export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
         <h1 class="row">
           <img src="/assets/icon.svg" alt="" width="28" height="28" /> Sign in to Mazda
         </h1>
-        {refusal && <p class="note bad" role="alert">{refusal}</p>}
+        {refusal && (
+          <p class="note bad" role="alert">
+            {refusal}
+          </p>
+        )}
         <div class="row ends">
           <Field label="Your token">
             <input type="password" name="token" autocomplete="current-password" required autofocus />
           </Field>
-          <button type="submit" class="primary">Sign in</button>
+          <button type="submit" class="primary">
+            Sign in
+          </button>
         </div>
         <p class="faint small">
           Or open the link that <code>npm start</code> printed. <code>mazda sign-in</code> prints a new one.
@@ -37,7 +43,10 @@ export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
 async function admit(c: Context<Api>, caller: Caller | null, refusal: string): Promise<Response> {
   if (!caller) return c.html(<SignInPage refusal={refusal} />, 401);
   if (!rolesFor("GET", "/").includes(caller.role)) {
-    return c.html(<SignInPage refusal={`A token with the role ${caller.role} is for a program, and opens no pages.`} />, 403);
+    return c.html(
+      <SignInPage refusal={`A token with the role ${caller.role} is for a program, and opens no pages.`} />,
+      403,
+    );
   }
   const secure = new URL(c.req.url).protocol === "https:";
   const secret = await openSession(c.var.services, caller, "cookie");
@@ -48,14 +57,23 @@ async function admit(c: Context<Api>, caller: Caller | null, refusal: string): P
 export const signIn = router();
 const open = { tags: ["pages"], security: [], responses: { 303: { description: "Signed in" }, ...refusals } };
 
-signIn.openapi({ method: "get", path: "/sign-in", summary: "The sign-in form, or with `code` a sign-in link", ...open }, async (c) => {
-  const code = c.req.query("code");
-  if (!code) return c.html(<SignInPage refusal={null} />);
-  return admit(c, await holderOfSession(c, code, "link"), "That link has expired.");
-});
+signIn.openapi(
+  { method: "get", path: "/sign-in", summary: "The sign-in form, or with `code` a sign-in link", ...open },
+  async (c) => {
+    const code = c.req.query("code");
+    if (!code) return c.html(<SignInPage refusal={null} />);
+    return admit(c, await holderOfSession(c, code, "link"), "That link has expired.");
+  },
+);
 
 signIn.openapi(
-  { method: "post", path: "/sign-in", summary: "Sign in with a token", middleware: bodyLimit({ maxSize: 10_000 }), ...open },
+  {
+    method: "post",
+    path: "/sign-in",
+    summary: "Sign in with a token",
+    middleware: bodyLimit({ maxSize: 10_000 }),
+    ...open,
+  },
   async (c) => {
     refuseCrossSite(c);
     const token = new URLSearchParams(await c.req.text()).get("token")?.trim() ?? "";
@@ -64,7 +82,13 @@ signIn.openapi(
 );
 
 signIn.openapi(
-  { method: "post", path: "/sign-out", summary: "End this browser's session", tags: ["pages"], responses: { 200: jsonReply(z.object({}), "Signed out"), ...refusals } },
+  {
+    method: "post",
+    path: "/sign-out",
+    summary: "End this browser's session",
+    tags: ["pages"],
+    responses: { 200: jsonReply(z.object({}), "Signed out"), ...refusals },
+  },
   async (c) => {
     await c.var.services.credentials.endSession(await sha256(getCookie(c, COOKIE) ?? ""));
     deleteCookie(c, COOKIE, { path: "/" });

@@ -37,13 +37,29 @@ const Sheet = ({ src, alt, box }: { src: string; alt: string; box?: Box }): Html
     <img src={src} alt={alt} />
     {box && (
       <svg role="img" aria-label="A red box around this expense's row">
-        <rect data-boxed x={percent(box.x - MARGIN)} y={percent(box.y - MARGIN)} width={percent(box.width + 2 * MARGIN)} height={percent(box.height + 2 * MARGIN)} />
+        <rect
+          data-boxed
+          x={percent(box.x - MARGIN)}
+          y={percent(box.y - MARGIN)}
+          width={percent(box.width + 2 * MARGIN)}
+          height={percent(box.height + 2 * MARGIN)}
+        />
       </svg>
     )}
   </div>
 );
 
-function Lines({ text, tabular, boxed, first }: { text: DocumentText; tabular: boolean; boxed: number | null; first: number }): Html {
+function Lines({
+  text,
+  tabular,
+  boxed,
+  first,
+}: {
+  text: DocumentText;
+  tabular: boolean;
+  boxed: number | null;
+  first: number;
+}): Html {
   const table = tabular ? parseTable(text) : null;
   const rows = table ?? text.lines.map(({ text: cell }, line) => ({ line, cells: [cell] }));
   return (
@@ -52,7 +68,11 @@ function Lines({ text, tabular, boxed, first }: { text: DocumentText; tabular: b
         {rows
           .filter(({ line }) => line >= first && line < first + LINES_SHOWN)
           .map(({ line, cells }) => (
-            <tr class={line === boxed ? "boxed" : undefined} data-boxed={line === boxed ? "" : undefined} aria-current={line === boxed ? "true" : undefined}>
+            <tr
+              class={line === boxed ? "boxed" : undefined}
+              data-boxed={line === boxed ? "" : undefined}
+              aria-current={line === boxed ? "true" : undefined}
+            >
               <td>{line + 1}</td>
               {cells.map((cell) => (
                 <td>{cell}</td>
@@ -68,7 +88,9 @@ function Lines({ text, tabular, boxed, first }: { text: DocumentText; tabular: b
 export async function viewerOf({ services, href }: Visit, viewing: Viewing): Promise<Html> {
   const { document, expense } = viewing;
   const { id, name, kind, media_type } = document;
-  const read = await textOfDocument(services, document, { ocr: false }).catch((error) => ({ reason: messageOf(error) }));
+  const read = await textOfDocument(services, document, { ocr: false }).catch((error) => ({
+    reason: messageOf(error),
+  }));
   const text = "text" in read ? read.text : null;
   const boxed = text && lineOf(viewing, text);
   const line = boxed === null ? undefined : text?.lines[boxed];
@@ -81,23 +103,35 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
   const last = (pictured ? text?.lines.at(-1)?.page : text?.lines.length) ?? 1;
   const at = viewing.sheet ?? (pictured ? (line?.page ?? 1) : Math.max(1, (boxed ?? 0) - LINES_SHOWN / 2));
   const link = (label: string, query: { sheet?: number; as_text?: boolean }): Html => (
-    <a class="button quiet" href={href(`/documents/${id}`, { expense: expense?.id, sheet: query.sheet, as_text: query.as_text ? "true" : null })}>
+    <a
+      class="button quiet"
+      href={href(`/documents/${id}`, {
+        expense: expense?.id,
+        sheet: query.sheet,
+        as_text: query.as_text ? "true" : null,
+      })}
+    >
       {label}
     </a>
   );
   const actions = (
     <div class="row">
-      {at > 1 && link(pictured ? "Previous page" : "Earlier lines", { sheet: Math.max(1, at - step), as_text: !pictured })}
+      {at > 1 &&
+        link(pictured ? "Previous page" : "Earlier lines", { sheet: Math.max(1, at - step), as_text: !pictured })}
       {at + step <= last && link(pictured ? "Next page" : "Later lines", { sheet: at + step, as_text: !pictured })}
       {drawable && text && link(pictured ? "Show the text" : "Show the picture", { as_text: pictured })}
-      <a class="button quiet" href={fileUrl(id)} download={name}>Download</a>
+      <a class="button quiet" href={fileUrl(id)} download={name}>
+        Download
+      </a>
     </div>
   );
   const src = direct ? fileUrl(id) : `/v1/documents/${id}/pages/${at}`;
   const certain = line && (!pictured || line.box);
   return (
     <Card title={pictured && last > 1 ? `Page ${at} of ${last}` : "The document"} actions={actions}>
-      {expense && !certain && <p class="note doubt">No row in this document is certain to be this expense's, so none is boxed.</p>}
+      {expense && !certain && (
+        <p class="note doubt">No row in this document is certain to be this expense's, so none is boxed.</p>
+      )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section class="viewer" aria-label={`The content of ${name}`} tabindex={0}>
         {pictured ? (

@@ -26,7 +26,9 @@ export const visitOf = (services: Services, caller: Caller, entity: string): Vis
   books: services.books(entity),
   href(path, query = {}) {
     const given = Object.entries({ entity: entity === DEFAULT_ENTITY ? null : entity, ...query });
-    const search = new URLSearchParams(given.flatMap(([name, value]) => (value || value === 0 ? [[name, String(value)]] : [])));
+    const search = new URLSearchParams(
+      given.flatMap(([name, value]) => (value || value === 0 ? [[name, String(value)]] : [])),
+    );
     return search.size > 0 ? `${path}?${search}` : path;
   },
   may(call) {

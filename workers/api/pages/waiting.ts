@@ -19,10 +19,15 @@ const NOTE_TITLES: Record<string, string> = {
   possible_match: "A possible match",
 };
 
-export const isVoided = ({ status, reason }: StoredDocument): boolean => status === "failed" && !!reason?.startsWith("Voided by ");
+export const isVoided = ({ status, reason }: StoredDocument): boolean =>
+  status === "failed" && !!reason?.startsWith("Voided by ");
 
 /** What waits for a person, the weightiest first, and which sorts have more than are listed. */
-export async function findWaiting({ services, books, entity }: Visit): Promise<{ items: Waiting[]; more: Record<Waiting["sort"], boolean> }> {
+export async function findWaiting({
+  services,
+  books,
+  entity,
+}: Visit): Promise<{ items: Waiting[]; more: Record<Waiting["sort"], boolean> }> {
   const [held, failed, notes, nameless] = await Promise.all([
     services.documents.list(entity, { limit, status: "held" }),
     services.documents.list(entity, { limit, status: "failed", order: "newest" }),
@@ -36,9 +41,28 @@ export async function findWaiting({ services, books, entity }: Visit): Promise<{
     ({ vendor, description }) => vendor ?? reduceDescriptor(description) ?? description,
   );
   const items: Waiting[] = [
-    ...documents.map((document): Waiting => ({ sort: document.status === "held" ? "held" : "failed", id: document.id, title: document.name, document })),
-    ...notes.items.map((note): Waiting => ({ sort: "note", id: note.id, title: NOTE_TITLES[note.kind] ?? "A note on the books", note })),
-    ...[...byName].flatMap(([title, [expense]]): Waiting[] => (expense ? [{ sort: "vendor", id: expense.id, title, expense }] : [])),
+    ...documents.map(
+      (document): Waiting => ({
+        sort: document.status === "held" ? "held" : "failed",
+        id: document.id,
+        title: document.name,
+        document,
+      }),
+    ),
+    ...notes.items.map(
+      (note): Waiting => ({ sort: "note", id: note.id, title: NOTE_TITLES[note.kind] ?? "A note on the books", note }),
+    ),
+    ...[...byName].flatMap(([title, [expense]]): Waiting[] =>
+      expense ? [{ sort: "vendor", id: expense.id, title, expense }] : [],
+    ),
   ];
-  return { items, more: { held: !!held.next_cursor, failed: !!failed.next_cursor, note: !!notes.next_cursor, vendor: !!nameless.next_cursor } };
+  return {
+    items,
+    more: {
+      held: !!held.next_cursor,
+      failed: !!failed.next_cursor,
+      note: !!notes.next_cursor,
+      vendor: !!nameless.next_cursor,
+    },
+  };
 }

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { pagePicture } from "../../../src/shared/agents/mazda/page-picture.ts";
 import { correct } from "../../../src/shared/agents/mazda/correct.ts";
 import { findDocument } from "../../../src/shared/agents/mazda/intake/receive.ts";
 import { textOfDocument } from "../../../src/shared/agents/mazda/intake/text.ts";
+import { pagePicture } from "../../../src/shared/agents/mazda/page-picture.ts";
 import { listDocuments, showDocument } from "../../../src/shared/agents/mazda/show.ts";
 import { Correction, Document, DocumentFilter, fileKey } from "../../../src/shared/contracts/documents.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";

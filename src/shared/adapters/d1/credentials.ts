@@ -9,7 +9,15 @@ const toToken = ({ seq: _, hash: __, ...token }: typeof tokens.$inferSelect): To
 
 export const d1Credentials = (db: Database, clock: Clock): Credentials => ({
   async addToken(token, hash) {
-    return (await db.insert(tokens).values({ ...token, hash }).onConflictDoNothing().returning()).length > 0;
+    return (
+      (
+        await db
+          .insert(tokens)
+          .values({ ...token, hash })
+          .onConflictDoNothing()
+          .returning()
+      ).length > 0
+    );
   },
 
   async holder(of) {
@@ -28,7 +36,12 @@ export const d1Credentials = (db: Database, clock: Clock): Credentials => ({
   },
 
   async tokens({ limit, cursor }) {
-    const rows = await db.select().from(tokens).where(gt(tokens.seq, Number(cursor ?? 0))).orderBy(tokens.seq).limit(limit + 1);
+    const rows = await db
+      .select()
+      .from(tokens)
+      .where(gt(tokens.seq, Number(cursor ?? 0)))
+      .orderBy(tokens.seq)
+      .limit(limit + 1);
     return toPage(rows, limit, toToken);
   },
 

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
 import type { Documents, Lane } from "../../contracts/documents.ts";
 import { toPage } from "../../contracts/page.ts";
 import type { Clock } from "../../contracts/services.ts";
@@ -28,20 +28,20 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
     return db.select({ id, entity, name, sha256 }).from(documents).where(among(id, ids));
   },
 
-  async list(entity, { limit, cursor, status, kind, q }) {
+  async list(entity, { limit, cursor, status, kind, q, order }) {
     const rows = await db
       .select()
       .from(documents)
       .where(
         and(
           eq(documents.entity, entity),
-          gt(documents.seq, Number(cursor ?? 0)),
+          cursor ? (order ? lt : gt)(documents.seq, Number(cursor)) : undefined,
           status && eq(documents.status, status),
           kind && eq(documents.kind, kind),
           ...(q?.toLowerCase().split(/\s+/).slice(0, MOST_WORDS).map(mentions) ?? []),
         ),
       )
-      .orderBy(documents.seq)
+      .orderBy(order ? desc(documents.seq) : documents.seq)
       .limit(limit + 1);
     return toPage(rows, limit, (row) => ({ ...toDocument(row), seq: row.seq }));
   },

@@ -3,6 +3,7 @@ import type { Jobs } from "../../contracts/jobs.ts";
 import { toPage } from "../../contracts/page.ts";
 import { TRAINER_JOB } from "../../contracts/reviews.ts";
 import type { Trace, Traces } from "../../contracts/trace.ts";
+import type { Verdict } from "../../contracts/verdict.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
 import { oweRuns } from "./reviews.ts";
 import { traces } from "./tables/traces.ts";
@@ -21,6 +22,20 @@ export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
     // Deleted and not updated, so that the finished run is the newest to whatever reads runs in order.
     const removal = db.$client.prepare("delete from traces where id = ? and outage ->> '$.reason' is not null");
     return store(db, jobs, [trace], [removal.bind(trace.id)]);
+  },
+  async figures(agent, limit) {
+    const rows = await db
+      .select({
+        started_at: traces.started_at,
+        revision_id: traces.revision_id,
+        verdict: sql<Verdict>`judgement ->> 'verdict'`,
+        cost_microdollars: sql<number>`usage ->> 'cost_microdollars'`,
+      })
+      .from(traces)
+      .where(and(eq(traces.agent, agent), eq(traces.mode, "live"), sql`coalesce(outage, 'null') = 'null'`))
+      .orderBy(desc(traces.seq))
+      .limit(limit);
+    return rows.reverse();
   },
   get: async (ids) => (await db.select().from(traces).where(among(traces.id, ids))).map(toTrace),
   async list(agent, { limit, cursor, mode, verdict }) {

@@ -19,7 +19,6 @@ const READERS = {
   percent: (text) => Number(text) / 100,
   json: JSON.parse,
   each: (text) => [text],
-  words: (text) => text.split(",").flatMap((word) => word.trim() || []),
   numbers: (text) => text.split(/[\s,]+/).map(Number),
 };
 
@@ -65,10 +64,16 @@ const leaveToast = (toast) => sessionStorage.setItem("toast", JSON.stringify(toa
 async function submit(form, button) {
   const { call = "", next, done, reveal, sure } = { ...form.dataset, ...button?.dataset };
   if (sure && !confirm(sure)) return;
-  const reply = await send(call, bodyOf(form, button));
+  const body = bodyOf(form, button);
+  // A DELETE has no body, so its fields go in the query.
+  const query = call.startsWith("DELETE")
+    ? `${call.includes("?") ? "&" : "?"}${new URLSearchParams(JSON.parse(body))}`
+    : "";
+  const reply = await send(call + query, body);
   if (reveal) return void document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
   const entity = new URL(call.split(" ")[1] ?? "", location.href).search;
-  const undo = reply.change_id && "undoable" in form.dataset ? `POST /v1/history/${reply.change_id}/undo${entity}` : undefined;
+  const undo =
+    reply.change_id && "undoable" in form.dataset ? `POST /v1/history/${reply.change_id}/undo${entity}` : undefined;
   if (done) leaveToast({ text: done, undo });
   if (next) location.assign(next.replace("{id}", encodeURIComponent(String(reply.id))));
   else location.reload();
@@ -97,7 +102,12 @@ if (toast) {
     const button = Object.assign(document.createElement("button"), { textContent: "Undo", className: "quiet" });
     button.dataset.key = "u";
     button.addEventListener("click", async () => {
-      leaveToast({ text: await send(undo, "{}").then(() => "Undone.", (thrown) => thrown.message) });
+      leaveToast({
+        text: await send(undo, "{}").then(
+          () => "Undone.",
+          (thrown) => thrown.message,
+        ),
+      });
       location.reload();
     });
     shown?.append(button);

@@ -18,7 +18,9 @@ export function Alerts({ notices }: { notices: Notice[] }): Html {
             <strong>{notice.title}</strong> {notice.detail} {notice.path && <a href={notice.path}>Look at it</a>}
           </p>
           <Call to={path`POST /v1/notices/${notice.id}/dismiss`}>
-            <button type="submit" class="quiet">Dismiss</button>
+            <button type="submit" class="quiet">
+              Dismiss
+            </button>
           </Call>
         </div>
       ))}

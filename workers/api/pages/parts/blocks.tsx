@@ -13,7 +13,9 @@ const TONES: Record<Exclude<Tone, "">, string[]> = {
   busy: ["queued", "running", "testing"],
 };
 
-export const Badge = ({ tone = "", children }: PropsWithChildren<{ tone?: Tone }>): Html => <span class={`badge ${tone}`}>{children}</span>;
+export const Badge = ({ tone = "", children }: PropsWithChildren<{ tone?: Tone }>): Html => (
+  <span class={`badge ${tone}`}>{children}</span>
+);
 
 export function Status({ of }: { of: string }): Html {
   const tone = Object.entries(TONES).find(([, words]) => words.includes(of.toLowerCase()))?.[0] as Tone | undefined;
@@ -46,13 +48,29 @@ export const Empty = ({ children }: PropsWithChildren): Html => <p class="empty"
 
 export function Tile({ figure, label, to }: { figure: Child; label: string; to?: string }): Html {
   const content = [<strong>{figure}</strong>, <span class="faint small">{label}</span>];
-  return to ? <a class="card tile" href={to}>{content}</a> : <div class="card tile">{content}</div>;
+  return to ? (
+    <a class="card tile" href={to}>
+      {content}
+    </a>
+  ) : (
+    <div class="card tile">{content}</div>
+  );
 }
 
 /** A heading, or a heading with the class of its column. */
 type Column = string | [heading: Child, className: string];
 
-export const Table = ({ label, columns, empty, children }: { label: string; columns: Column[]; empty?: string; children: Child[] }): Html =>
+export const Table = ({
+  label,
+  columns,
+  empty,
+  children,
+}: {
+  label: string;
+  columns: Column[];
+  empty?: string;
+  children: Child[];
+}): Html =>
   children.length === 0 ? (
     <Empty>{empty}</Empty>
   ) : (
@@ -60,7 +78,11 @@ export const Table = ({ label, columns, empty, children }: { label: string; colu
     <section class="scroll" aria-label={label} tabindex={0}>
       <table>
         <thead>
-          <tr>{columns.map((column) => (typeof column === "string" ? <th>{column}</th> : <th class={column[1]}>{column[0]}</th>))}</tr>
+          <tr>
+            {columns.map((column) =>
+              typeof column === "string" ? <th>{column}</th> : <th class={column[1]}>{column[0]}</th>,
+            )}
+          </tr>
         </thead>
         <tbody>{children}</tbody>
       </table>
@@ -68,10 +90,18 @@ export const Table = ({ label, columns, empty, children }: { label: string; colu
   );
 
 export const Facts = ({ facts }: { facts: Record<string, Child> }): Html => (
-  <dl class="facts">{Object.entries(facts).map(([name, value]) => (value || value === 0 ? [<dt>{name}</dt>, <dd>{value}</dd>] : null))}</dl>
+  <dl class="facts">
+    {Object.entries(facts).map(([name, value]) => (value || value === 0 ? [<dt>{name}</dt>, <dd>{value}</dd>] : null))}
+  </dl>
 );
 
-export const Tabs = ({ label, tabs }: { label: string; tabs: { name: string; to: string; current: boolean }[] }): Html => (
+export const Tabs = ({
+  label,
+  tabs,
+}: {
+  label: string;
+  tabs: { name: string; to: string; current: boolean }[];
+}): Html => (
   <nav class="tabs" aria-label={label}>
     {tabs.map(({ name, to, current }) => (
       <a href={to} aria-current={current ? "page" : undefined}>
@@ -81,13 +111,21 @@ export const Tabs = ({ label, tabs }: { label: string; tabs: { name: string; to:
   </nav>
 );
 
-export function Pager({ at, query, next }: { at: string; query: Query; next: string | null }): Html {
+export function Pager({ at, query, next }: { at: string; query: Query; next: string | null }): Html | null {
   const { href } = useVisit();
-  if (!next && !query.cursor) return <></>;
+  if (!next && !query.cursor) return null;
   return (
     <div class="row">
-      {query.cursor && <a class="button" href={href(at, { ...query, cursor: null })}>Back to the first page</a>}
-      {next && <a class="button" href={href(at, { ...query, cursor: next })}>Next page</a>}
+      {query.cursor && (
+        <a class="button" href={href(at, { ...query, cursor: null })}>
+          Back to the first page
+        </a>
+      )}
+      {next && (
+        <a class="button" href={href(at, { ...query, cursor: next })}>
+          Next page
+        </a>
+      )}
     </div>
   );
 }
@@ -98,7 +136,9 @@ export const Dialog = ({ title, close, children }: PropsWithChildren<{ title: st
     <div class="stack">
       <div class="heading">
         <h2 id="dialog-title">{title}</h2>
-        <a class="button quiet" href={close}>Close</a>
+        <a class="button quiet" href={close}>
+          Close
+        </a>
       </div>
       {children}
     </div>

@@ -22,10 +22,25 @@ interface CallProps {
 }
 
 /** A form that calls the API. It is left out for a caller whose role would be refused. */
-export function Call({ to, next, done, undoable, sure, reveal, children, ...rest }: PropsWithChildren<CallProps>): Html {
+export function Call({
+  to,
+  next,
+  done,
+  undoable,
+  sure,
+  reveal,
+  children,
+  ...rest
+}: PropsWithChildren<CallProps>): Html | null {
   const { href, may } = useVisit();
-  if (!may(to)) return <></>;
-  const data = { "data-call": href(to), "data-next": next, "data-done": done, "data-sure": sure, "data-reveal": reveal };
+  if (!may(to)) return null;
+  const data = {
+    "data-call": href(to),
+    "data-next": next,
+    "data-done": done,
+    "data-sure": sure,
+    "data-reveal": reveal,
+  };
   return (
     <form method="post" class="row ends" data-undoable={undoable ? "" : undefined} {...data} {...rest}>
       {children}
@@ -51,7 +66,13 @@ export const Submit = ({ children, ...rest }: PropsWithChildren<Record<string, u
 type Attributes = { name: string } & Record<string, unknown>;
 
 export const AmountInput = ({ cents, ...rest }: { cents?: number | null } & Attributes): Html => (
-  <input inputmode="decimal" data-as="cents" autocomplete="off" value={typeof cents === "number" ? formatCents(cents) : ""} {...rest} />
+  <input
+    inputmode="decimal"
+    data-as="cents"
+    autocomplete="off"
+    value={typeof cents === "number" ? formatCents(cents) : ""}
+    {...rest}
+  />
 );
 
 type Choices = { choices: Record<string, string>; value?: string | null } & Attributes;

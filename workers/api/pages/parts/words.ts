@@ -1,7 +1,12 @@
 const AMOUNT = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2 });
 const DAY = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeZone: "UTC" });
 const MONTH = new Intl.DateTimeFormat("en-US", { month: "short", year: "numeric", timeZone: "UTC" });
-const MOMENT = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23", timeZone: "UTC" });
+const MOMENT = new Intl.DateTimeFormat("en-US", {
+  dateStyle: "medium",
+  timeStyle: "short",
+  hourCycle: "h23",
+  timeZone: "UTC",
+});
 
 const OWN_WORDS: Record<string, string> = { moms_ledger: "Mom's ledger", total_cents: "Total" };
 
@@ -21,10 +26,15 @@ export const day = (date: string): string => DAY.format(new Date(date));
 export const monthName = (month: string): string => MONTH.format(new Date(`${month}-01`));
 export const moment = (at: string): string => `${MOMENT.format(new Date(at))} UTC`;
 
-export const count = (amount: number, noun: string): string => `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+export const count = (amount: number, noun: string): string =>
+  `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
 
 export const categoryName = (categories: { key: string; name: string }[], key: string | null): string =>
   categories.find((category) => category.key === key)?.name ?? key ?? "No category";
 
-export const sentenceOf = (expense: { description: string; date: string; amount_cents: number; currency: string }): string =>
-  `${expense.description}, ${day(expense.date)}, ${money(expense.amount_cents, expense.currency)}`;
+export const sentenceOf = (expense: {
+  description: string;
+  date: string;
+  amount_cents: number;
+  currency: string;
+}): string => `${expense.description}, ${day(expense.date)}, ${money(expense.amount_cents, expense.currency)}`;

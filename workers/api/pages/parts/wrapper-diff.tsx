@@ -1,0 +1,38 @@
+import { diffLines } from "diff";
+import type { Wrapper } from "../../../../src/shared/contracts/wrapper.ts";
+import { describeRule } from "../../../../src/shared/loop/prompt.ts";
+import type { Html } from "./html.ts";
+
+const CONTEXT_LINES = 2;
+
+export const partsOf = (wrapper: Wrapper): Record<string, string> => ({
+  "System message": wrapper.system_message,
+  "Prompt template": wrapper.prompt_template,
+  Tools: wrapper.toolset.map(({ name, description }) => `${name}: ${description}`).join("\n"),
+  Rules: wrapper.context_strategy.rules.map(describeRule).join("\n"),
+  Notes: wrapper.memory.map(({ text }) => text).join("\n"),
+});
+
+const ended = (text: string): string => (text === "" ? "" : `${text}\n`);
+
+function linesOf(before: string, after: string): Html[] {
+  const changes = diffLines(ended(before), ended(after));
+  return changes.flatMap(({ value, added, removed }, at) => {
+    const lines = value.slice(0, -1).split("\n");
+    if (added) return lines.map((text) => <ins class="good">+ {text}</ins>);
+    if (removed) return lines.map((text) => <del class="bad">− {text}</del>);
+    const head = at > 0 ? lines.splice(0, CONTEXT_LINES) : [];
+    const tail = at < changes.length - 1 ? lines.splice(-CONTEXT_LINES) : [];
+    return [...head, ...(lines.length > 0 ? ["…"] : []), ...tail].map((text) => (
+      <span class="faint">{`  ${text}`}</span>
+    ));
+  });
+}
+
+export function WrapperDiff({ before, after }: { before: Wrapper; after: Wrapper }): Html {
+  const old = partsOf(before);
+  const changed = Object.entries(partsOf(after)).filter(([part, text]) => old[part] !== text);
+  return (
+    <>{changed.map(([part, text]) => [<h3>{part}</h3>, <pre class="diff">{linesOf(old[part] ?? "", text)}</pre>])}</>
+  );
+}

@@ -1,0 +1,61 @@
+import type { Role } from "../../../../src/shared/contracts/access.ts";
+import { page } from "../frame.tsx";
+import { Badge, Card, Table } from "../parts/blocks.tsx";
+import { Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { inWords, moment } from "../parts/words.ts";
+import { settingsSection } from "./section.tsx";
+
+const ROLES: Record<Role, string> = {
+  viewer: "Viewer: reads everything",
+  treasurer: "Treasurer: works the books",
+  operator: "Operator: also approves wrappers, and issues tokens",
+  uploader: "Uploader: a program that sends documents",
+  trainer: "Trainer: a program that reviews runs",
+  agent: "Agent: a program that reports its runs",
+};
+
+page({ path: "/settings/access", summary: "The named tokens", input: {} }, async (visit) => {
+  const { items } = await visit.services.credentials.tokens({ limit: 1_000 });
+  return settingsSection(visit, "Access", [
+    <Card title="Tokens">
+      <Table
+        label="Tokens"
+        columns={["Name", "Role", ["Issued", "roomy"], "Standing"]}
+        empty="No named token yet. Give each person and program their own, so that the audit log can name them."
+      >
+        {items.map(({ id, name, role, created_at, created_by, revoked_at }) => (
+          <tr>
+            <td>{name}</td>
+            <td>{inWords(role)}</td>
+            <td class="roomy faint">
+              By {created_by} on {moment(created_at)}
+            </td>
+            <td>
+              {revoked_at ? (
+                <Badge>Revoked</Badge>
+              ) : (
+                <Call to={`DELETE /v1/tokens/${id}`} done="Revoked." sure={`Revoke the token of ${name}?`}>
+                  <Submit class="quiet danger">Revoke</Submit>
+                </Call>
+              )}
+            </td>
+          </tr>
+        ))}
+      </Table>
+    </Card>,
+    <Card title="Issue a token">
+      <Call to="POST /v1/tokens" reveal="token">
+        <Field label="Name, or the e-mail address that Cloudflare Access knows">
+          <input name="name" required />
+        </Field>
+        <Field label="Role">
+          <Select name="role" choices={ROLES} value="viewer" />
+        </Field>
+        <Submit class="primary">Issue it</Submit>
+      </Call>
+      <p class="note good secret" aria-live="polite">
+        Copy it now, as it is not shown again: <code id="token" />
+      </p>
+    </Card>,
+  ]);
+});

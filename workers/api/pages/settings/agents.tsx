@@ -1,0 +1,93 @@
+import { dayOf, MICRODOLLARS_PER_CENT } from "../../../../src/shared/contracts/spend.ts";
+import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
+import { page } from "../frame.tsx";
+import { AgentTabs, agentInput } from "../parts/agents.tsx";
+import { Badge, Card, Facts } from "../parts/blocks.tsx";
+import { AmountInput, Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { dollars } from "../parts/words.ts";
+import { settingsSection } from "./section.tsx";
+
+const AT = "/settings/agents";
+
+page(
+  { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
+  async (visit, { agent }) => {
+    const { services } = visit;
+    const { settings, hasModel, package: own } = await createRuntime(services, agent);
+    const [names, spend] = await Promise.all([
+      agentNames(services),
+      services.agent(agent).spend(dayOf(services.now().toISOString())),
+    ]);
+    const { automation, daily_cap_cents, experiment_share } = settings;
+    const { llm, model_for = "all", evaluation } = own.profile;
+    const to = `PATCH /v1/agents/${agent}`;
+    const facts = {
+      "Spent today": `${dollars(spend.total_microdollars)} of ${dollars(daily_cap_cents * MICRODOLLARS_PER_CENT)}, in ${spend.calls} model calls`,
+      "By experiments": dollars(spend.experiment_microdollars),
+    };
+    return settingsSection(visit, "Agents", [
+      <AgentTabs at={AT} names={names} agent={agent} />,
+      <Card title="Automation" actions={<Badge tone={automation ? "good" : "bad"}>{automation ? "On" : "Off"}</Badge>}>
+        <p class="faint">
+          While it is off, {agent} calls no model and nothing is proposed. Work that needs a model waits.
+        </p>
+        <Call to={to} done={automation ? "Automation is off." : "Automation is on."}>
+          <Submit
+            name="settings.automation"
+            value={String(!automation)}
+            data-as="json"
+            class={automation ? "danger" : "primary"}
+          >
+            Turn it {automation ? "off" : "on"}
+          </Submit>
+        </Call>
+      </Card>,
+      <Card title="Daily budget">
+        <Facts facts={facts} />
+        <Call to={to} done="The budget is saved.">
+          <Field label="Cap, in US dollars a day">
+            <AmountInput name="settings.daily_cap_cents" cents={daily_cap_cents} required />
+          </Field>
+          <Field label="The share for experiments, in percent">
+            <input
+              type="number"
+              name="settings.experiment_share"
+              data-as="percent"
+              min={0}
+              max={90}
+              value={Math.round(100 * experiment_share)}
+              required
+            />
+          </Field>
+          <Submit>Save</Submit>
+        </Call>
+      </Card>,
+      <Card title="Runtime">
+        <Facts
+          facts={{
+            "Runs on": llm === "rules" ? "Its own rules, with no model" : "A model",
+            Model: hasModel
+              ? (own.profile.model ?? "The default one")
+              : "None is configured: set MAZDA_MODEL_URL and MAZDA_MODEL",
+          }}
+        />
+        {own.name === "mazda" && evaluation === "finance" && (
+          <Call to={to} done="The runtime is saved." sure="Proposals that are still open will be closed. Go on?">
+            <Field label="Read receipts with">
+              <Select name="profile.llm" choices={{ rules: "The rules", model: "The model" }} value={llm} />
+            </Field>
+            <Field label="If with the model, which ones">
+              <Select
+                name="profile.model_for"
+                choices={{ all: "All of them", held: "Those that the rules would hold" }}
+                value={model_for}
+                data-was={model_for}
+              />
+            </Field>
+            <Submit>Save</Submit>
+          </Call>
+        )}
+      </Card>,
+    ]);
+  },
+);

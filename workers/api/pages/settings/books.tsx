@@ -1,0 +1,47 @@
+import { page } from "../frame.tsx";
+import { Card, Facts } from "../parts/blocks.tsx";
+import { Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { settingsSection } from "./section.tsx";
+
+const ORDERS = {
+  "": "Not set: month first, unless it has learned otherwise",
+  MDY: "Month first: 03/04 is March 4",
+  DMY: "Day first: 03/04 is 3 April",
+};
+
+page({ path: "/settings", summary: "The date order and currency", input: {} }, async (visit) => {
+  const { date_order, currency } = await visit.books.settings();
+  return settingsSection(visit, "Books", [
+    <Card title="Dates and currency">
+      <p class="faint">
+        Both are used only where a document does not settle it. Held documents are read again after a change.
+      </p>
+      {!visit.may("PUT /v1/settings") && (
+        <Facts facts={{ "Date order": ORDERS[date_order ?? ""], Currency: currency }} />
+      )}
+      <Call to="PUT /v1/settings" done="Saved.">
+        <Field label="Date order">
+          <Select name="date_order" choices={ORDERS} value={date_order} data-empty="null" />
+        </Field>
+        <Field label="Currency, as a three-letter code">
+          <input name="currency" value={currency} maxlength={3} required />
+        </Field>
+        <Submit class="primary">Save</Submit>
+      </Call>
+    </Card>,
+    visit.may("POST /v1/entities") && (
+      <Card title="Another set of books">
+        <p class="faint">Each entity has its own expenses, vendors, categories and settings.</p>
+        <Call to="POST /v1/entities" done="Added. Choose it at the top of the menu.">
+          <Field label="Name">
+            <input name="name" required />
+          </Field>
+          <Field label="A short key, such as thrift-shop">
+            <input name="key" required />
+          </Field>
+          <Submit>Add it</Submit>
+        </Call>
+      </Card>
+    ),
+  ]);
+});

@@ -1,0 +1,55 @@
+import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { page } from "../frame.tsx";
+import { HistoryList } from "../history.tsx";
+import { Card, Pager, Table } from "../parts/blocks.tsx";
+import { inWords, moment } from "../parts/words.ts";
+import { settingsSection } from "./section.tsx";
+
+const input = { cursor: PageQuery.shape.cursor };
+const limit = 50;
+const DETAIL_CHARACTERS = 240;
+
+const inBrief = (detail: unknown): string =>
+  Object.entries(detail ?? {})
+    .filter(([, value]) => value !== null)
+    .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join(" · ")
+    .slice(0, DETAIL_CHARACTERS);
+
+page({ path: "/settings/history", summary: "Every change to the books, with undo", input }, async (visit, query) => {
+  const { items, next_cursor } = await visit.books.history({ ...query, limit });
+  const content = (
+    <Card>
+      <HistoryList entries={items} />
+      <Pager at="/settings/history" query={query} next={next_cursor} />
+    </Card>
+  );
+  return settingsSection(visit, "History", content);
+});
+
+page({ path: "/settings/audit", summary: "Who did what", input }, async (visit, query) => {
+  const { items, next_cursor } = await visit.services.audit.list({ ...query, limit });
+  const content = (
+    <Card>
+      <Table
+        label="The audit log"
+        columns={["What", "Who", ["When", "roomy"]]}
+        empty="Nobody has changed anything yet."
+      >
+        {items.map(({ at, actor, action, subject, detail }) => (
+          <tr>
+            <td>
+              {inWords(action)} <span class="faint small">{subject}</span>
+              <p class="faint small loose">{inBrief(detail)}</p>
+              <p class="faint small narrow">{moment(at)}</p>
+            </td>
+            <td>{actor}</td>
+            <td class="roomy whole">{moment(at)}</td>
+          </tr>
+        ))}
+      </Table>
+      <Pager at="/settings/audit" query={query} next={next_cursor} />
+    </Card>
+  );
+  return settingsSection(visit, "Audit log", content);
+});
