@@ -105,7 +105,7 @@ const Frame = ({
 export const pages = router();
 
 /** A form sends its empty fields, which mean "no filter". */
-const withoutBlanks = (query: Record<string, string>): Record<string, string> =>
+const withoutBlanks = (query: object): object =>
   Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
 
 /** Adds a page. It is given its path's parameters and its query as one parsed object. */

@@ -132,7 +132,6 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
       {expense && !certain && (
         <p class="note doubt">No row in this document is certain to be this expense's, so none is boxed.</p>
       )}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section class="viewer" aria-label={`The content of ${name}`} tabindex={0}>
         {pictured ? (
           <Sheet src={src} alt={`Page ${at} of ${name}`} box={line?.page === at ? line.box : undefined} />

@@ -25,7 +25,7 @@ export const visitOf = (services: Services, caller: Caller, entity: string): Vis
   entity,
   books: services.books(entity),
   href(path, query = {}) {
-    const given = Object.entries({ entity: entity === DEFAULT_ENTITY ? null : entity, ...query });
+    const given = Object.entries<Query[string]>({ entity: entity === DEFAULT_ENTITY ? null : entity, ...query });
     const search = new URLSearchParams(
       given.flatMap(([name, value]) => (value || value === 0 ? [[name, String(value)]] : [])),
     );

@@ -74,7 +74,6 @@ export const Table = ({
   children.length === 0 ? (
     <Empty>{empty}</Empty>
   ) : (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <section class="scroll" aria-label={label} tabindex={0}>
       <table>
         <thead>
