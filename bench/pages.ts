@@ -13,13 +13,16 @@ const vendorName = (number: number): string =>
   `${Array.from(String(number).padStart(3, "0"), (digit) => ["BA", "KE", "LO", "MI", "NU", "PA", "RE", "SO", "TI", "VU"][Number(digit)]).join("")} SUPPLY`;
 
 async function fillBooks(api: Api): Promise<void> {
-  for (let number = 0; number < VENDORS / 2; number += 1) await api.post("/v1/vendors", { name: vendorName(number), category: "printing" });
+  for (let number = 0; number < VENDORS / 2; number += 1)
+    await api.post("/v1/vendors", { name: vendorName(number), category: "printing" });
   for (let month = 1; month <= MONTHS; month += 1) {
     const rows = Array.from({ length: ROWS_A_MONTH }, (_, row) => {
       const cents = 100 + month * ROWS_A_MONTH + row;
       return `${month}/${1 + (row % 28)}/2025,${vendorName(row % VENDORS)},-${(cents / 100).toFixed(2)}`;
     });
-    await api.postFile("/v1/documents", Buffer.from(`Date,Description,Amount\n${rows.join("\n")}\n`), { name: `${month}.csv` });
+    await api.postFile("/v1/documents", Buffer.from(`Date,Description,Amount\n${rows.join("\n")}\n`), {
+      name: `${month}.csv`,
+    });
     await api.idle();
   }
 }
@@ -30,10 +33,26 @@ try {
   await fillBooks(api);
   const [expense] = (await api.get<{ items: Expense[] }>("/v1/expenses", { limit: "1" })).items;
   const paths = [
-    ...["/", "/review", "/expenses", "/expenses?month=all", "/expenses?q=kelo", "/expenses?q=supply", "/expenses?month=2025-03&category=printing"],
+    ...[
+      "/",
+      "/review",
+      "/expenses",
+      "/expenses?month=all",
+      "/expenses?q=kelo",
+      "/expenses?q=supply",
+      "/expenses?month=2025-03&category=printing",
+    ],
     `/expenses?expense=${expense?.id}`,
     `/documents/${expense?.documents[0]?.document_id}?expense=${expense?.id}`,
-    ...["/months/2025-03", "/documents", "/runs", "/improvement", "/settings/vendors", "/settings/history", "/settings/audit"],
+    ...[
+      "/months/2025-03",
+      "/documents",
+      "/runs",
+      "/improvement",
+      "/settings/vendors",
+      "/settings/history",
+      "/settings/audit",
+    ],
   ];
   const rows: string[][] = [];
   for (const path of paths) {
@@ -49,7 +68,10 @@ try {
     if (median >= GOAL_MS) process.exitCode = 1;
     rows.push([path.replace(/_[0-9a-f]+/g, "_…"), median.toFixed(0), (times[0] ?? 0).toFixed(0)]);
   }
-  say(`With ${MONTHS * ROWS_A_MONTH} expenses; the goal is a median under ${GOAL_MS} ms.`, ...columns([["Page", "Median ms", "First ms"], ...rows], [1, 2]));
+  say(
+    `With ${MONTHS * ROWS_A_MONTH} expenses; the goal is a median under ${GOAL_MS} ms.`,
+    ...columns([["Page", "Median ms", "First ms"], ...rows], [1, 2]),
+  );
 } finally {
   await instance.close();
 }

@@ -19,11 +19,15 @@ export async function startBrowser() {
   /** Script errors, refusals by the content security policy, and requests to any other host. */
   const faults: string[] = [];
 
-  async function signIn(server: Pick<Server, "url" | "send">, options: BrowserContextOptions & { token?: string } = {}) {
+  async function signIn(
+    server: Pick<Server, "url" | "send">,
+    options: BrowserContextOptions & { token?: string } = {},
+  ) {
     const { token, ...context } = options;
     const headers = token ? { authorization: `Bearer ${token}` } : undefined;
     const link: Json = await (await server.send("/v1/sign-in-links", { method: "POST", headers })).json();
     const page = await browser.newPage({ baseURL: server.url, viewport: { width: 1360, height: 860 }, ...context });
+    page.setDefaultTimeout(20_000);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
     page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));

@@ -42,7 +42,8 @@ export const Trace = z
   .meta({ id: "Trace" });
 export type Trace = z.infer<typeof Trace>;
 
-export type RunFigures = Pick<Trace, "started_at" | "revision_id"> & { verdict: Verdict; cost_microdollars: number };
+/** `passed` is 1 or 0. A receipt that lacked only a known vendor passed: that is no fault of the wrapper. */
+export type RunFigures = Pick<Trace, "started_at" | "revision_id"> & { passed: number; cost_microdollars: number };
 
 export interface Traces {
   /** Of the agent's last live runs, outages left out, oldest first. */

@@ -12,7 +12,9 @@ await once(team.listen(0, "127.0.0.1"), "listening");
 const issuer = `http://127.0.0.1:${(team.address() as AddressInfo).port}`;
 afterAll(() => void team.close());
 
-const server = useServer({ variables: { MAZDA_EXECUTOR_URL: "", MAZDA_ACCESS_TEAM_URL: issuer, MAZDA_ACCESS_AUD: "books" } });
+const server = useServer({
+  variables: { MAZDA_EXECUTOR_URL: "", MAZDA_ACCESS_TEAM_URL: issuer, MAZDA_ACCESS_AUD: "books" },
+});
 const ROLES = ["uploader", "trainer", "agent", "viewer", "treasurer", "operator"];
 const tokens: Record<string, string> = {};
 beforeAll(async () => {
@@ -36,7 +38,13 @@ function allowed(role: string, call: string): boolean {
   if (second === "tokens" || path === "/settings/access") return false;
   if (role === "uploader") return ["POST /v1/documents", "GET /v1/documents/{id}"].includes(call);
   if (role === "agent") {
-    return ["GET /v1/agents/{agent}/wrapper", "POST /v1/agents/{agent}/runs", "POST /v1/traces", "POST /v1/verify", "POST /mcp"].includes(call);
+    return [
+      "GET /v1/agents/{agent}/wrapper",
+      "POST /v1/agents/{agent}/runs",
+      "POST /v1/traces",
+      "POST /v1/verify",
+      "POST /mcp",
+    ].includes(call);
   }
   if (role === "trainer") return (method === "GET" && first === "v1") || call === "POST /mcp";
   if (method === "GET" || call === "POST /v1/sign-in-links") return true;
@@ -46,16 +54,26 @@ function allowed(role: string, call: string): boolean {
 test("every route answers each role as it should, and nobody without a credential", async () => {
   const { paths } = await server.get("/openapi.json");
   const calls = Object.entries<Json>(paths).flatMap(([path, methods]) =>
-    Object.entries<Json>(methods).map(([method, { security }]) => ({ path, method: method.toUpperCase(), open: security?.length === 0 })),
+    Object.entries<Json>(methods).map(([method, { security }]) => ({
+      path,
+      method: method.toUpperCase(),
+      open: security?.length === 0,
+    })),
   );
   expect(calls.length).toBeGreaterThan(100);
-  expect(calls.filter(({ open }) => open).map(({ path }) => path).sort()).toEqual(["/health", "/sign-in", "/sign-in"]);
+  expect(
+    calls
+      .filter(({ open }) => open)
+      .map(({ path }) => path)
+      .sort(),
+  ).toEqual(["/health", "/sign-in", "/sign-in"]);
 
   const wrong: string[] = [];
   for (const { path, method } of calls.filter(({ open }) => !open)) {
     // Nothing by these names exists and the entity is malformed, so a call that is let in changes little.
     const concrete = `${path.replace(/\{\w+\}/g, "none")}?entity=-`;
-    const ask = (headers: Record<string, string>) => statusOf(concrete, headers, method, method === "GET" ? undefined : "[]");
+    const ask = (headers: Record<string, string>) =>
+      statusOf(concrete, headers, method, method === "GET" ? undefined : "[]");
     const [anonymous, ...statuses] = await Promise.all([ask({}), ...ROLES.map((role) => ask(bearer(tokens[role])))]);
     if (anonymous !== 401) wrong.push(`${method} ${path} with no token: ${anonymous}`);
     for (const [at, status] of statuses.entries()) {
@@ -119,12 +137,20 @@ describe("a signed-in browser", () => {
 test("a Cloudflare Access assertion is taken only if its key, issuer, audience and expiry hold", async () => {
   await server.ok("POST", "/v1/tokens", { name: "books@example.org", role: "viewer" });
   const me = async (claims: object, key = keys.privateKey) => {
-    const payload = { email: "Books@example.org", iss: issuer, aud: ["books"], exp: Date.now() / 1000 + 600, ...claims };
+    const payload = {
+      email: "Books@example.org",
+      iss: issuer,
+      aud: ["books"],
+      exp: Date.now() / 1000 + 600,
+      ...claims,
+    };
     const assertion = await new SignJWT(payload).setProtectedHeader({ alg: "RS256", kid: "one" }).sign(key);
     return statusOf("/v1/me", { "cf-access-jwt-assertion": assertion });
   };
   expect(await me({})).toBe(200);
-  expect(await Promise.all([{ aud: "other" }, { iss: "http://127.0.0.1:1" }, { exp: 1 }].map((claims) => me(claims)))).toEqual([401, 401, 401]);
+  expect(
+    await Promise.all([{ aud: "other" }, { iss: "http://127.0.0.1:1" }, { exp: 1 }].map((claims) => me(claims))),
+  ).toEqual([401, 401, 401]);
   expect(await me({}, (await generateKeyPair("RS256")).privateKey)).toBe(401);
   expect(await me({ email: "stranger@example.org" })).toBe(403);
 });

@@ -8,7 +8,7 @@ import type { Api } from "../router.ts";
 
 export const LIFETIME_SECONDS: Record<Session["kind"], number> = { link: 3_600, cookie: 30 * 86_400 };
 /** The audit log gives these names to others than a token's holder. */
-const RESERVED = ["operator", "webhook", "intake", "proposer", "monitor", "reclassification"];
+const RESERVED = ["operator", "webhook", "intake", "proposer", "experiment", "monitor", "reclassification"];
 
 /** 192 random bits, so a plain hash is as hard to reverse as the secret is to guess. */
 const newSecret = (): string =>

@@ -33,7 +33,11 @@ export const Steps = ({ document }: { document: StoredDocument }): Html => (
 export function DocumentList({ documents, empty }: { documents: StoredDocument[]; empty: string }): Html {
   const { href } = useVisit();
   return (
-    <Table label="Documents" columns={["Document", "Steps", ["Date", "roomy"], ["Total", "figure"]]} empty={empty}>
+    <Table
+      label="Documents"
+      columns={[["Document", "third"], "Steps", ["Date", "roomy"], ["Total", "figure"]]}
+      empty={empty}
+    >
       {documents.map((document) => {
         const { id, name, kind, fields, reason } = document;
         return (

@@ -113,7 +113,7 @@ page(
             </a>
           )}
         </Heading>
-        <div class="columns">
+        <div class={fields ? "columns" : "columns wide"}>
           {await viewerOf(visit, { ...query, document, expense })}
           <div class="stack">
             <Card title="The reading">

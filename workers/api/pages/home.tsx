@@ -1,3 +1,4 @@
+import { MAZDA } from "../../../src/shared/agents/mazda/task.ts";
 import { EXAMPLE_ENTITY } from "../routes/examples.ts";
 import { DocumentList } from "./document-list.tsx";
 import { page } from "./frame.tsx";
@@ -52,10 +53,11 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, href } = visit;
-  const [recent, { items, more }, notices] = await Promise.all([
+  const [recent, { items, more }, notices, bookkeeper] = await Promise.all([
     services.documents.list(entity, { limit: RECENT, order: "newest" }),
     findWaiting(visit),
     services.notices.list({ limit: 100, open: true }),
+    services.agents.get(MAZDA),
   ]);
   const approvals = notices.items.filter(({ kind }) => kind === "approval");
   const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
@@ -70,6 +72,12 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   });
   const body = (
     <>
+      {bookkeeper?.settings.automation === false && (
+        <p class="note alert bad" role="alert">
+          Automation is off: no model is called and nothing is proposed.{" "}
+          <a href={href("/settings/agents")}>The switch</a>
+        </p>
+      )}
       <Heading title="Home" />
       <DropZone />
       <div id="paperwork" class="stack" data-live>

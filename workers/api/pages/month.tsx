@@ -1,3 +1,4 @@
+import { reviewMonth } from "../../../src/shared/agents/mazda/months.ts";
 import { type AccountCheck, MonthKey } from "../../../src/shared/contracts/months.ts";
 import { page } from "./frame.tsx";
 import { Badge, Card, Empty, Heading, Status, Table, Tile } from "./parts/blocks.tsx";
@@ -49,8 +50,8 @@ function Account({ account, statements, uncovered }: AccountCheck): Html {
 
 page(
   { path: "/months/{month}", summary: "Reconcile a month, and close or reopen it", input: { month: MonthKey } },
-  async ({ books, href }, { month }) => {
-    const review = await books.month(month);
+  async ({ services, entity, href }, { month }) => {
+    const review = await reviewMonth(services, entity, month);
     const { closed, open_items, totals, accounts } = review;
     const list = (show?: string): string => href("/expenses", { month, show });
     const body = (

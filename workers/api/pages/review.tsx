@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import type { Child } from "hono/jsx";
 import type { Directory } from "../../../src/shared/contracts/directory.ts";
 import type { Expense } from "../../../src/shared/contracts/expenses.ts";
 import type { ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
@@ -109,6 +110,16 @@ function VendorForm({
   );
 }
 
+/** The books know a document by its id, and a person by its name. */
+async function withNames({ services, href }: Visit, text: string): Promise<Child[]> {
+  const parts = text.split(/(doc_[0-9a-f]+)/);
+  const documents = await services.documents.stored(parts.filter((_, at) => at % 2 === 1));
+  return parts.map((part) => {
+    const document = documents.find(({ id }) => id === part);
+    return document ? <a href={href(`/documents/${part}`)}>{document.name}</a> : part;
+  });
+}
+
 async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
   const { services, books } = visit;
   const directory = await books.directory();
@@ -122,7 +133,7 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
       </Card>
     );
   };
-  const beside = (viewer: Html, reason: string | null, form: Html): Html => (
+  const beside = (viewer: Html, reason: Child, form: Html): Html => (
     <div class="columns">
       {viewer}
       <Card title={item.title}>
@@ -137,7 +148,7 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
     const own = expenses.find(({ documents }) => documents.some(({ document_id }) => document_id === note.document_id));
     return beside(
       await show(note.document_id, own),
-      note.detail,
+      await withNames(visit, note.detail),
       <NoteForm note={note} expenses={expenses} next={next} />,
     );
   }

@@ -36,7 +36,7 @@ export function Trend({ runs }: { runs: RunFigures[] }): Html {
       : [],
   );
   const shared = { marks, ends: [moment(first.started_at), moment(last.started_at)] as [string, string] };
-  const [rates, costs] = [means((run) => Number(run.verdict === "pass")), means((run) => run.cost_microdollars)];
+  const [rates, costs] = [means((run) => run.passed), means((run) => run.cost_microdollars)];
   const percent = (share: number): string => `${Math.round(100 * share)}%`;
   return (
     <div class="columns">
@@ -49,8 +49,8 @@ export function Trend({ runs }: { runs: RunFigures[] }): Html {
           format={percent}
         />
         <p class="faint small">
-          The last {count(runs.length, "live run")}, up to {size} a point. A dashed line marks an activation or a
-          rollback.
+          The last {count(runs.length, "live run")}, up to {size} a point. An unknown vendor is no failure. A dashed
+          line marks an activation or a rollback.
         </p>
       </Card>
       <Card title="Cost a run">

@@ -10,6 +10,8 @@ import type { Html } from "./parts/html.ts";
 import type { Visit } from "./visit.ts";
 
 const LINES_SHOWN = 300;
+/** A title above the header must not widen the first column. */
+const WHOLE_ROW = 200;
 const AS_THEY_ARE = ["image/jpeg", "image/png", "image/webp"];
 /** Around a box, as a share of the page, so that its outline covers no print. */
 const MARGIN = 0.006;
@@ -75,7 +77,7 @@ function Lines({
             >
               <td>{line + 1}</td>
               {cells.map((cell) => (
-                <td>{cell}</td>
+                <td colspan={cells.length === 1 ? WHOLE_ROW : undefined}>{cell}</td>
               ))}
             </tr>
           ))}

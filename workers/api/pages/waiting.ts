@@ -1,4 +1,4 @@
-import type { StoredDocument } from "../../../src/shared/contracts/documents.ts";
+import { type StoredDocument, VOIDED_BY } from "../../../src/shared/contracts/documents.ts";
 import type { Expense } from "../../../src/shared/contracts/expenses.ts";
 import type { ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
 import { reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
@@ -13,14 +13,15 @@ export type Waiting = { id: string; title: string } & (
   | { sort: "vendor"; expense: Expense }
 );
 
-const NOTE_TITLES: Record<string, string> = {
+const NOTE_TITLES: Record<ReviewNote["kind"], string> = {
+  possible_repeat: "Perhaps one payment, listed twice",
   conflicting_reference: "Two documents for one place",
   ambiguous_match: "More than one match",
   possible_match: "A possible match",
 };
 
 export const isVoided = ({ status, reason }: StoredDocument): boolean =>
-  status === "failed" && !!reason?.startsWith("Voided by ");
+  status === "failed" && !!reason?.startsWith(VOIDED_BY);
 
 /** What waits for a person, the weightiest first, and which sorts have more than are listed. */
 export async function findWaiting({
@@ -49,9 +50,7 @@ export async function findWaiting({
         document,
       }),
     ),
-    ...notes.items.map(
-      (note): Waiting => ({ sort: "note", id: note.id, title: NOTE_TITLES[note.kind] ?? "A note on the books", note }),
-    ),
+    ...notes.items.map((note): Waiting => ({ sort: "note", id: note.id, title: NOTE_TITLES[note.kind], note })),
     ...[...byName].flatMap(([title, [expense]]): Waiting[] =>
       expense ? [{ sort: "vendor", id: expense.id, title, expense }] : [],
     ),

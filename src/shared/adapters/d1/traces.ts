@@ -3,7 +3,6 @@ import type { Jobs } from "../../contracts/jobs.ts";
 import { toPage } from "../../contracts/page.ts";
 import { TRAINER_JOB } from "../../contracts/reviews.ts";
 import type { Trace, Traces } from "../../contracts/trace.ts";
-import type { Verdict } from "../../contracts/verdict.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
 import { oweRuns } from "./reviews.ts";
 import { traces } from "./tables/traces.ts";
@@ -28,7 +27,8 @@ export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
       .select({
         started_at: traces.started_at,
         revision_id: traces.revision_id,
-        verdict: sql<Verdict>`judgement ->> 'verdict'`,
+        passed: sql<number>`judgement ->> 'verdict' = 'pass'
+          or (judgement ->> 'hold' is null and judgement ->> 'failure_type' is 'missed_vendor_key')`,
         cost_microdollars: sql<number>`usage ->> 'cost_microdollars'`,
       })
       .from(traces)

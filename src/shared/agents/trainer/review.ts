@@ -69,7 +69,7 @@ async function escalate({ notices }: Services, mazda: Runtime, defects: Review[]
       kind: "failed",
       title: `The Trainer found a defect of the application (${name})`,
       detail: `${review.summary} It was seen on ${review.subject}; \`mazda trainer --verdict FAIL\` lists any others.`,
-      path: `/v1/runs/${review.id}/review`,
+      path: review.run_id ? `/runs/${review.run_id}` : `/documents/${review.subject}`,
     });
   }
   for (const { run_id, revision_id, checks } of defects) {

@@ -23,7 +23,7 @@ export async function reportBrokenInvariant(
     kind: "failed",
     title: `${revision_id} of ${agent} broke an invariant, and is still active`,
     detail: `${evidence}\nA first or restored revision is never rolled back automatically.`,
-    path: `/v1/runs/${run_id}/report`,
+    path: `/runs/${run_id}`,
   });
   return false;
 }

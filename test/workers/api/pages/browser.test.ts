@@ -16,7 +16,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
   afterEach(() => expect(browser.faults.splice(0)).toEqual([]));
 
   const sees = (text: string | RegExp, on = page) => on.getByText(text).filter({ visible: true }).first().waitFor();
-  const expenses = async (entity = "default"): Promise<Json[]> => (await server.get(`/v1/expenses?entity=${entity}`)).items;
+  const expenses = async (entity = "default"): Promise<Json[]> =>
+    (await server.get(`/v1/expenses?entity=${entity}`)).items;
   const file = (name: string, text: string) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
   test("an empty dashboard says what to do, and the examples go into books of their own", async () => {
@@ -30,11 +31,13 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
 
   test("dropped files show their steps, a refused one its reason, and a name stays text", async () => {
     await page.goto("/");
-    await page.locator("input[type=file]").setInputFiles([
-      file("<img src=x>.txt", receipt({ total: 7200 })),
-      file("empty.txt", ""),
-      file("card.csv", "Date,Description,Amount\n03/15/2026,ORCHARD FEED,12.50\n03/16/2026,RIVER PRINT,40.00\n"),
-    ]);
+    await page
+      .locator("input[type=file]")
+      .setInputFiles([
+        file("<img src=x>.txt", receipt({ total: 7200 })),
+        file("empty.txt", ""),
+        file("card.csv", "Date,Description,Amount\n03/15/2026,ORCHARD FEED,12.50\n03/16/2026,RIVER PRINT,40.00\n"),
+      ]);
     await sees(/empty.txt was not taken in. The file is empty/);
     await page.getByRole("row", { name: /<img src=x>.txt.*Held/ }).waitFor();
     await server.idle();
@@ -87,7 +90,10 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
 
     await page.getByRole("link", { name: "ORCHARD FEED", exact: true }).click();
     await page.getByText("Itemise", { exact: true }).click();
-    for (const [line, amount] of [[0, "10"], [2, "2.00"]]) {
+    for (const [line, amount] of [
+      [0, "10"],
+      [2, "2.00"],
+    ]) {
       await page.locator(`[name="line_items.${line}.category"]`).selectOption("meals");
       await page.locator(`[name="line_items.${line}.amount_cents"]`).fill(String(amount));
     }
@@ -96,7 +102,9 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     await page.locator('[name="line_items.2.amount_cents"]').fill("2,5");
     await page.getByRole("button", { name: "Save the lines" }).click();
     await sees("The expense is itemised.");
-    expect((await expenses()).filter((each) => each.role === "LINE_ITEM").map((each) => each.amount_cents)).toEqual([1000, 250]);
+    expect((await expenses()).filter((each) => each.role === "LINE_ITEM").map((each) => each.amount_cents)).toEqual([
+      1000, 250,
+    ]);
   });
 
   test("an expense is entered by hand, and its month is closed", async () => {
@@ -114,28 +122,43 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
 
   test("each supporting document opens with that expense's row boxed in red", async () => {
     const plumber = (await expenses("examples")).find((each) => each.moms_ledger);
-    const rows = { "View Receipt": /TOTAL.*345/, "View Source Document": /CHECK 1042/, "View Scanned Statement": /Check 1042/, "View Mom's Ledger": /1042.*Copperline/ };
+    const rows = {
+      "View Receipt": /TOTAL.*345/,
+      "View Source Document": /CHECK 1042/,
+      "View Scanned Statement": /Check 1042/,
+      "View Mom's Ledger": /1042.*Copperline/,
+    };
     for (const [action, row] of Object.entries(rows)) {
       await page.goto(`/expenses?entity=examples&expense=${plumber.id}`);
       await page.getByRole("link", { name: action }).click();
       expect(await page.locator("[data-boxed]").textContent()).toMatch(row);
     }
-    expect(await page.evaluate("getComputedStyle(document.querySelector('[data-boxed]')).outlineColor")).toBe("rgb(229, 22, 31)");
+    expect(await page.evaluate("getComputedStyle(document.querySelector('[data-boxed]')).outlineColor")).toBe(
+      "rgb(229, 22, 31)",
+    );
 
     for (const name of ["cafe-scan.png", "printer-invoice.pdf"]) {
       const [{ id, expense_ids }] = (await server.get(`/v1/documents?entity=examples&q=${name}`)).items;
       await page.goto(`/documents/${id}?expense=${expense_ids[0]}`);
       expect(await page.evaluate("document.querySelector('.sheet img').naturalWidth")).toBeGreaterThan(100);
-      const [sheet, box]: Json[] = [await page.locator(".sheet").boundingBox(), await page.locator("[data-boxed]").boundingBox()];
+      const [sheet, box]: Json[] = [
+        await page.locator(".sheet").boundingBox(),
+        await page.locator("[data-boxed]").boundingBox(),
+      ];
       const middle = (box.y + box.height / 2 - sheet.y) / sheet.height;
-      const under = (await server.get(`/v1/documents/${id}/text`)).lines.filter(({ box }: Json) => box.y < middle && middle < box.y + box.height);
+      const under = (await server.get(`/v1/documents/${id}/text`)).lines.filter(
+        ({ box }: Json) => box.y < middle && middle < box.y + box.height,
+      );
       expect(under).toMatchObject([{ text: expect.stringMatching(/total|due/i) }]);
     }
   });
 
   test("where no row is certain there is no box, and the page says so", async () => {
     const { id } = await server.ingest("A check to the hall\nfor forty dollars", "entity=check&kind=receipt");
-    const { expense_ids } = await server.ok("POST", `/v1/documents/${id}/correction`, { date: "2026-02-01", total_cents: 4000 });
+    const { expense_ids } = await server.ok("POST", `/v1/documents/${id}/correction`, {
+      date: "2026-02-01",
+      total_cents: 4000,
+    });
     await page.goto(`/documents/${id}?expense=${expense_ids[0]}`);
     await sees(/none is boxed/);
     expect(await page.locator("[data-boxed]").count()).toBe(0);
@@ -144,7 +167,11 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
   test("an edit to the wrapper is tested, approved by an operator alone, and rolled back", async () => {
     const cases = Array.from({ length: 40 }, (_, n) => {
       const day = `0${1 + (n % 9)}`;
-      return { id: `case-${n}`, input: receipt({ date: `${day}/11/2025`, cents: 1000 + 10 * n }), expected: { date: `2025-11-${day}` } };
+      return {
+        id: `case-${n}`,
+        input: receipt({ date: `${day}/11/2025`, cents: 1000 + 10 * n }),
+        expected: { date: `2025-11-${day}` },
+      };
     });
     await server.ok("POST", "/v1/agents/mazda/cases", { cases });
     await page.goto("/wrapper");
@@ -173,10 +200,19 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
   ])("every page passes axe %s", { timeout: 300_000 }, async (_, options) => {
     await server.idle();
     const [[document], [proposal], [expense]] = await Promise.all(
-      ["documents?entity=examples&q=june.csv", "agents/mazda/proposals", "expenses?entity=examples"].map(async (list) => (await server.get(`/v1/${list}`)).items),
+      ["documents?entity=examples&q=june.csv", "agents/mazda/proposals", "expenses?entity=examples"].map(
+        async (list) => (await server.get(`/v1/${list}`)).items,
+      ),
     );
-    const filled: Record<string, string> = { "/documents/{id}": document.id, "/runs/{id}": document.run_id, "/proposals/{id}": proposal.id, "/months/{month}": "2025-06" };
-    const pages = Object.entries<Json>((await server.get("/openapi.json")).paths).filter(([, { get }]) => get?.tags?.includes("pages"));
+    const filled: Record<string, string> = {
+      "/documents/{id}": document.id,
+      "/runs/{id}": document.run_id,
+      "/proposals/{id}": proposal.id,
+      "/months/{month}": "2025-06",
+    };
+    const pages = Object.entries<Json>((await server.get("/openapi.json")).paths).filter(([, { get }]) =>
+      get?.tags?.includes("pages"),
+    );
     const addresses = pages.map(([path]) => `${path.replace(/\{\w+\}/, filled[path] ?? "")}?entity=examples`);
     expect(addresses.length).toBeGreaterThan(15);
 

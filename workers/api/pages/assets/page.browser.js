@@ -14,7 +14,7 @@ async function refresh() {
   for (const warning of all("#offline")) warning.hidden = html !== null;
   if (html === null) return;
   const fresh = new DOMParser().parseFromString(html, "text/html");
-  for (const part of all("[data-live]")) {
+  for (const part of all("[data-live], #alerts")) {
     const update = fresh.getElementById(part.id);
     if (part.dataset.live === "reload" && !update?.querySelector("[data-busy]")) return location.reload();
     if (update && !update.isEqualNode(part) && !part.contains(document.activeElement)) part.replaceWith(update);
@@ -66,6 +66,8 @@ for (const dialog of document.querySelectorAll("dialog")) {
 }
 
 document.addEventListener("keydown", (event) => {
+  // A held Enter would confirm one held document after another, unseen.
+  if (event.key === "Enter" && event.repeat) return event.preventDefault();
   const typing = event.target instanceof Element && event.target.matches("input, select, textarea");
   if (event.ctrlKey || event.metaKey || (typing && !event.altKey)) return;
   // With Alt held a Mac types another character, so the key is told by its place.

@@ -4,6 +4,7 @@ import type { Html } from "./html.ts";
 
 const [WIDTH, HEIGHT] = [520, 220];
 const MARGIN = { top: 22, right: 14, bottom: 26, left: 58 };
+const LABEL_WIDTH = 40;
 const MOST_DOTS = 60;
 
 interface Props {
@@ -42,10 +43,10 @@ export function LineChart({ label, values, range, logarithmic, format, ends, lev
           {level.label}
         </text>,
       ])}
-      {marks.map((mark) => [
+      {marks.map((mark, at) => [
         <line class="mark" x1={x(mark.place)} x2={x(mark.place)} y1={top - 4} y2={bottom} />,
         <text x={x(mark.place)} y={top - 9} text-anchor="middle">
-          {mark.label}
+          {x(marks[at + 1]?.place ?? Number.POSITIVE_INFINITY) - x(mark.place) < LABEL_WIDTH ? "" : mark.label}
         </text>,
       ])}
       <path class="series" d={line()(points) ?? ""} />
