@@ -44,6 +44,10 @@ const DISTINCT_ROWS = `select coalesce(sum(amount_cents), 0) as rows_cents from 
   having max(row.document_id = ?2) or (min(coalesce(row.posted_date, row.date)) between ?3 and ?4
     and min(coalesce(source.period_from, source.first_date) < ?4 and coalesce(source.period_to, source.last_date) > ?3)))`;
 
+/** The usual case, which need not read the statements on either side. */
+const OWN_ROWS = `select coalesce(sum(amount_cents), 0) as rows_cents from statement_rows
+  where document_id = ?2 and account is ?1`;
+
 function checkAccounts(sql: SqlStorage, days: Days): AccountCheck[] {
   const statements = sql.exec<StatementSummary & { account: string | null }>(
     `select account, document_id, opening_cents, closing_cents,
@@ -58,8 +62,13 @@ function checkAccounts(sql: SqlStorage, days: Days): AccountCheck[] {
         account ?? "default",
         days,
         own.map(({ account: _, ...statement }) => statement),
-        ({ document_id, from, to }) =>
-          sql.exec<{ rows_cents: number }>(DISTINCT_ROWS, account, document_id, from, to).one().rows_cents,
+        ({ document_id, from, to }) => {
+          const overlapped = own.some(
+            (other) => other.document_id !== document_id && other.from < to && other.to > from,
+          );
+          const [query, ...days] = overlapped ? [DISTINCT_ROWS, from, to] : [OWN_ROWS];
+          return sql.exec<{ rows_cents: number }>(query, account, document_id, ...days).one().rows_cents;
+        },
       ),
   );
 }

@@ -106,10 +106,13 @@ page(
     const { name, kind, status, reason, received_at, fields } = document;
     const body = (
       <>
-        <Heading title={name} about={`${kind ? inWords(kind) : "Not read yet"} · received ${moment(received_at)}`}>
+        <Heading
+          title={name}
+          about={`${kind ? inWords(kind) : "Not read yet"} · ${expense ? `for ${sentenceOf(expense)}` : `received ${moment(received_at)}`}`}
+        >
           {expense && (
             <a class="button" href={href("/expenses", { expense: expense.id })}>
-              Back to {sentenceOf(expense)}
+              Back to the expense
             </a>
           )}
         </Heading>

@@ -218,7 +218,11 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
 
     const visitor = await browser.signIn(server, options);
     const faults = [];
-    for (const address of [...addresses, `/expenses?entity=examples&expense=${expense.id}`]) {
+    for (const address of [
+      ...addresses,
+      `/expenses?entity=examples&expense=${expense.id}`,
+      `/documents/${document.id}?expense=${document.expense_ids[0]}`,
+    ]) {
       expect((await visitor.goto(address))?.status(), address).toBe(200);
       faults.push(...(await accessibilityFaults(visitor)));
     }
