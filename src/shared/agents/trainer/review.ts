@@ -22,7 +22,8 @@ import {
 
 /** Each trace may hold 200,000 characters, and a Worker has 128 MB. */
 const BATCH = 100;
-const REST: JobStep = { wait_seconds: 2, reason: "It lets a batch of runs gather." };
+/** Spent in the job, since a queue delays by whole seconds and `/v1/status` would wait that long after a burst. */
+const REST_MS = 200;
 
 function gradeSafely(trace: Trace, run: DocumentRun | undefined): Grade {
   try {
@@ -96,7 +97,9 @@ export async function advanceReviews(services: Services, mazda: Runtime): Promis
   await escalate(services, mazda, defects);
   await services.reviews.settle(owed);
   if (owed.length === BATCH) return "again";
-  return isBusy ? REST : "done";
+  if (isBusy) await new Promise((resolve) => setTimeout(resolve, REST_MS));
+  // Whoever stored a run meanwhile has asked for another step, or will when intake is done.
+  return "done";
 }
 
 export async function wakeTrainer({ reviews, jobs }: Services): Promise<void> {
