@@ -69,6 +69,13 @@ test("a whole input is seen across sentences", () => {
   expect(facts.some(quotationTest(["For: My card failed.", "Please ring me.", "Say x."]))).toBe(true);
 });
 
+test("a short numbered input or id is seen, and another number is not", () => {
+  const labelled = { id: "c17", identity: "c", split: "train", expected: "x", slice: null, critical: false } as const;
+  const facts = privateFacts({ ...labelled, input: "question 17" });
+  const sentences = ["For question 17 say x.", "C17 is special.", "Use rule 17.", "See question 170."];
+  expect(sentences.map((sentence) => facts.some(quotationTest([sentence])))).toEqual([true, true, false, false]);
+});
+
 test("a label, a format, a small number and a round one are nobody's own", () => {
   expect(quoted("Say billing in 3 words, in UTF-16, with dates like 2025-03-14, for an order over 10000.")).toBe(false);
 });

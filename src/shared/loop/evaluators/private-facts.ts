@@ -22,11 +22,16 @@ function isOwn(token: string): boolean {
 const isDistinctive = (text: string): boolean =>
   text.length >= DISTINCTIVE.characters && text.split(/\s+/, DISTINCTIVE.words).length >= DISTINCTIVE.words;
 
+/** "c17" or "question 17" is short, yet names one case. "Q1" could mean anything, and a bare word or number too. */
+const isNumbered = (text: unknown): text is string =>
+  typeof text === "string" && text.length > 2 && /\d/.test(text) && /\p{L}/u.test(text);
+
 /** What only memorising this case would put in a wrapper. Its label is left out: many cases share a class's name. */
 export function privateFacts({ id, input, expected }: Case): string[] {
   const texts = leavesOf(input).map((leaf) => textOf(leaf.value).normalize("NFKC").trim());
   const longest = texts.reduce((best, text) => (text.length > best.length ? text : best), "");
   const whole = isDistinctive(longest) && longest !== textOf(expected).trim() ? [longest] : [];
   const tokens = [id, ...texts].flatMap((text) => text.match(TOKEN) ?? []);
-  return [...whole, ...new Set(tokens.filter(isOwn))];
+  const names = [id, input].filter(isNumbered).filter((name) => name !== expected);
+  return [...new Set([...whole, ...names, ...tokens.filter(isOwn)])];
 }
