@@ -2,7 +2,7 @@ import { type ModelRequest, type ModelService, Outage, type PricedReply } from "
 import { attempt, type Fault, type Line } from "./attempt.ts";
 import { CONCESSIONS, type Concession } from "./concessions.ts";
 import type { Said, Sending } from "./dialect.ts";
-import { costOf, DEFAULT_PRICE, type Price, textOf, worstCost } from "./prices.ts";
+import { costOf, guessedPrice, type Price, textOf, worstCost } from "./prices.ts";
 
 /** The waits before each retry within a call, where the service asks for no more. */
 const RETRY_SECONDS = [0.25, 0.5];
@@ -48,26 +48,29 @@ async function converse(line: Line, asked: Sending): Promise<Said> {
   }
 }
 
-function priced(price: Price | null, request: ModelRequest, { tokens: counted, ...said }: Said): PricedReply {
+function priced(price: Price, request: ModelRequest, { tokens: counted, ...said }: Said): PricedReply {
   const estimate = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
   const output = estimate(said.text + JSON.stringify(said.tool_calls));
   const tokens = counted ?? { input: estimate(textOf(request)), cached: 0, written: 0, output };
   const usage = {
     input_tokens: tokens.input + tokens.cached + tokens.written,
     output_tokens: tokens.output,
-    cost_microdollars: costOf(price ?? DEFAULT_PRICE, tokens),
+    cost_microdollars: costOf(price, tokens),
   };
-  return { ...said, usage, cached_tokens: tokens.cached, estimated: !price || !counted };
+  return { ...said, usage, cached_tokens: tokens.cached, estimated: !counted };
 }
 
 /** Retries, concessions and prices, which are the same whichever API is spoken. */
-export function modelService({ price, max_output_tokens, ...line }: ServiceConfig): ModelService {
+export function modelService({ price: given, max_output_tokens, ...line }: ServiceConfig): ModelService {
+  const price = given ?? guessedPrice(line.endpoint.url);
   const bound = (request: ModelRequest): number => request.max_output_tokens ?? max_output_tokens;
   return {
     name: line.endpoint.model,
-    priced: price !== null,
-    worstCost: (request) => worstCost(price ?? DEFAULT_PRICE, request, bound(request)),
-    complete: async (request) =>
-      priced(price, request, await converse(line, { ...request, max_output_tokens: bound(request) })),
+    priced: given !== null,
+    worstCost: (request) => worstCost(price, request, bound(request)),
+    async complete(request) {
+      const reply = priced(price, request, await converse(line, { ...request, max_output_tokens: bound(request) }));
+      return { ...reply, estimated: reply.estimated || given === null };
+    },
   };
 }
