@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { CaseImport } from "../shared/contracts/case.ts";
-import { sha256 } from "../shared/contracts/digest.ts";
+import { jsonDigest } from "../shared/contracts/digest.ts";
 import { messageOf } from "../shared/contracts/refusal.ts";
 
 export interface CaseFileOptions {
@@ -103,7 +103,7 @@ async function caseOf(
   if (expected === undefined && !unlabelled) throw new Error(`${place}: it has no ${labels[0]}.`);
   const { data, error } = CaseImport.safeParse({
     // From the input and not the row's number, so that a second file does not overwrite the first.
-    id: field(["id", "case_id"]) ?? `case_${(await sha256(JSON.stringify(input ?? null))).slice(0, 16)}`,
+    id: field(["id", "case_id"]) ?? `case_${(await jsonDigest(input ?? null)).slice(0, 16)}`,
     input,
     expected,
     identity: field(["identity"]),

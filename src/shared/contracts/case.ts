@@ -47,7 +47,7 @@ export interface Cases {
   remove(agent: string, ids: string[]): Promise<void>;
   /** Oldest first, as are `heads` and `list`. */
   get(agent: string, ids: string[]): Promise<Case[]>;
-  /** The cases whose input is, as JSON, one of these. */
+  /** The cases whose input is one of these, whatever the order of its keys. */
   withInputs(agent: string, inputs: unknown[]): Promise<Case[]>;
   heads(agent: string): Promise<CaseHead[]>;
   list(agent: string, query: PageQuery & { split?: Split }): Promise<Page<Case>>;

@@ -3,3 +3,13 @@ export async function sha256(content: Uint8Array | string): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
+
+const withSortedKeys = (_: string, value: unknown): unknown =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+/** The same text for the same JSON value, in whatever order its sender wrote the keys. */
+export const canonicalJson = (value: unknown): string => JSON.stringify(value, withSortedKeys);
+
+export const jsonDigest = (value: unknown): Promise<string> => sha256(canonicalJson(value));

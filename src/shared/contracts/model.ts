@@ -62,10 +62,15 @@ export interface ModelService extends Model {
 /** Which share of an agent's daily cap pays. Studies, experiments and nightly runs cannot spend what intake needs. */
 export type Purpose = "live" | "experiment";
 
+/** Each is charged its worst case, and holds up the tasks behind it. */
+export const MAX_TIMEOUTS = 4;
+
 export interface Interruption {
   reason: string;
   /** Null when it waits for configuration or a person, and not for time. */
   retry_after_seconds: number | null;
+  /** How often this task's own call has timed out. A task can cause that, so it is not tried for ever. */
+  timeouts?: number;
 }
 
 /** No fault of a wrapper or a task: the service is down, busy or not configured, or the day's money is spent. */
@@ -85,5 +90,6 @@ export class Outage extends Error {
 /** By name, since an error loses its class when it crosses RPC. */
 export function interruptionOf(error: unknown): Interruption | null {
   if (!(error instanceof Error) || error.name !== "Outage") return null;
-  return { reason: error.message, retry_after_seconds: (error as Outage).retry_after_seconds };
+  const { retry_after_seconds, maybe_billed } = error as Outage;
+  return { reason: error.message, retry_after_seconds, ...(maybe_billed && { timeouts: 1 }) };
 }

@@ -35,7 +35,7 @@ export const Trace = z
     duration_ms: z.number(),
     judgement: Judgement,
     outage: z
-      .object({ reason: z.string(), retry_after_seconds: z.number().nullable() })
+      .object({ reason: z.string(), retry_after_seconds: z.number().nullable(), timeouts: z.int().optional() })
       .nullable()
       .describe("Set when a service failed. Such a run says nothing about the wrapper"),
   })

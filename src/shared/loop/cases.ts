@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Case, CaseHead, CaseImport, Split } from "../contracts/case.ts";
-import { sha256 } from "../contracts/digest.ts";
+import { canonicalJson, jsonDigest } from "../contracts/digest.ts";
 import { messageOf, Refusal } from "../contracts/refusal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Trace } from "../contracts/trace.ts";
@@ -38,9 +38,9 @@ export async function importCases(runtime: CaseRuntime, imports: CaseImport[]): 
   for (const given of imports) {
     const { id, slice = null, critical = false } = given;
     const { input, expected } = labelledOf(runtime, given);
-    const identity = given.identity ?? (await sha256(JSON.stringify(input)));
+    const identity = given.identity ?? (await jsonDigest(input));
     const labelled = { id, identity, split: await splitOf(identity), input, expected, slice, critical };
-    if (cases.has(id) && JSON.stringify(cases.get(id)) !== JSON.stringify(labelled)) {
+    if (cases.has(id) && canonicalJson(cases.get(id)) !== canonicalJson(labelled)) {
       throw new Refusal(422, `Two different cases have the id ${id}. Give each its own.`);
     }
     cases.set(id, labelled);

@@ -98,7 +98,7 @@ async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }:
   let down: Interruption | null = null;
   const attempts = await pLimit(runtime.settings.concurrency).map(tasks, async (task) => {
     const made = await attempt(runtime, system, task, setting, down);
-    down ??= made.outage;
+    down ??= made.outage && { reason: made.outage.reason, retry_after_seconds: made.outage.retry_after_seconds };
     return made;
   });
 

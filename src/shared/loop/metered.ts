@@ -118,7 +118,7 @@ export const meteredModel = (services: Services, agent: Agent, purpose: Purpose)
       const down = interruptionOf(error);
       const call = record(unanswered(messageOf(error), error.maybe_billed ? microdollars : 0));
       const wait = await settle(services, call, down && { asked_seconds: down.retry_after_seconds ?? 0 });
-      throw down ? outage(down.reason, wait) : error;
+      throw down ? new Outage({ ...down, retry_after_seconds: wait }, error.maybe_billed) : error;
     });
     await settle(services, record(answered(reply)), null);
     return reply;

@@ -1,5 +1,5 @@
 import type { Task } from "../contracts/agent-package.ts";
-import { sha256 } from "../contracts/digest.ts";
+import { canonicalJson, sha256 } from "../contracts/digest.ts";
 import { Refusal } from "../contracts/refusal.ts";
 import { MAX_RUN_CHARACTERS, type Made, type Order } from "../contracts/run.ts";
 import type { Runtime } from "../contracts/runtime.ts";
@@ -35,9 +35,9 @@ async function tasksOf({ package: agent, persistence }: Runtime, orders: Order[]
     agent.name,
     orders.map((order) => order.input),
   );
-  const cases = new Map(stored.map((labelled) => [JSON.stringify(labelled.input), labelled]));
+  const cases = new Map(stored.map((labelled) => [canonicalJson(labelled.input), labelled]));
   return orders.map(({ id, input, expected }) => {
-    const known = cases.get(JSON.stringify(input));
+    const known = cases.get(canonicalJson(input));
     return { subject: known?.id ?? id, input, expected: expected ?? known?.expected };
   });
 }

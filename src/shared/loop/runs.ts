@@ -1,4 +1,6 @@
+import { canonicalJson } from "../contracts/digest.ts";
 import type { Job, JobStep } from "../contracts/jobs.ts";
+import { type Interruption, MAX_TIMEOUTS } from "../contracts/model.ts";
 import { Refusal } from "../contracts/refusal.ts";
 import type { Order, RunRequest } from "../contracts/run.ts";
 import type { Runtime } from "../contracts/runtime.ts";
@@ -49,7 +51,7 @@ export async function submitRun(runtime: Runtime, request: RunRequest): Promise<
   const { traces, jobs } = runtime.persistence;
   const order = await orderOf(runtime, request);
   const [earlier] = request.id === undefined ? [] : await traces.get([order.id]);
-  if (earlier && JSON.stringify(earlier.input) !== JSON.stringify(order.input)) {
+  if (earlier && canonicalJson(earlier.input) !== canonicalJson(order.input)) {
     throw new Refusal(409, `The id ${request.id} was already used for another input, in ${earlier.id}.`);
   }
   if (earlier) return earlier;
@@ -60,12 +62,24 @@ export async function submitRun(runtime: Runtime, request: RunRequest): Promise<
   return request.id === undefined ? trace : ((await traces.get([order.id]))[0] ?? trace);
 }
 
+function withTimeouts(outage: Interruption, earlier: number): Required<Interruption> {
+  const timeouts = earlier + (outage.timeouts ?? 0);
+  if (timeouts < MAX_TIMEOUTS) return { ...outage, timeouts };
+  return {
+    reason: `${outage.reason} It was tried ${timeouts} times, and given up.`,
+    retry_after_seconds: null,
+    timeouts,
+  };
+}
+
 /** The job of a run that had to wait. */
 export async function resumeRun(runtime: Runtime, { order }: RunJob): Promise<JobStep> {
   const { traces } = runtime.persistence;
   const [earlier] = await traces.get([order.id]);
   if (earlier && !earlier.outage) return "done";
   const trace = await carryOut(runtime, earlier ? stillOwed(order, earlier) : order);
-  await traces.replaceInterrupted(trace);
-  return trace.outage ? { wait_seconds: trace.outage.retry_after_seconds, reason: trace.outage.reason } : "done";
+  const outage = trace.outage && withTimeouts(trace.outage, earlier?.outage?.timeouts ?? 0);
+  await traces.replaceInterrupted({ ...trace, outage });
+  if (!outage || outage.timeouts >= MAX_TIMEOUTS) return "done";
+  return { wait_seconds: outage.retry_after_seconds, reason: outage.reason };
 }

@@ -61,6 +61,23 @@ test("a stored case's input is judged by its labels", async () => {
   expect((await run({ input, output: "sales" })).verdict).toBe("fail");
 });
 
+test("the order of an input's keys decides neither its case nor its split", async () => {
+  await agent("ordered");
+  const path = "/v1/agents/ordered";
+  const [input, reordered] = [
+    { to: { b: 1, a: 2 }, body: "Hi" },
+    { body: "Hi", to: { a: 2, b: 1 } },
+  ];
+  await server.ok("POST", `${path}/cases`, { cases: [{ id: "first", input, expected: "sales" }] });
+  expect(await server.ok("POST", `${path}/runs`, { input: reordered })).toMatchObject({
+    subject: "first",
+    verdict: "fail",
+  });
+  await server.ok("POST", `${path}/cases`, { cases: [{ id: "second", input: reordered, expected: "sales" }] });
+  const [first, second] = (await server.get(`${path}/cases`)).items;
+  expect(second.identity).toBe(first.identity);
+});
+
 test("a confirmation makes a case, and a later correction relabels it", async () => {
   const { run, list } = await agent("taught");
   const [first, second] = [await run({ input: "Where is it?" }), await run({ input: "Where is it?" })];

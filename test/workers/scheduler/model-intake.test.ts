@@ -133,6 +133,7 @@ test("a receipt that waits for the cap is read as soon as the cap is raised", as
 
 test("a scan's picture goes along only when the profile says so, and stays out of the audit", async () => {
   const picture = await drawReceipt();
+  await onModel("all");
   await server.ingest(picture, entity);
   await onModel("all", { pictures: true });
   const { id } = await server.ingest(picture, `${entity}-again`);

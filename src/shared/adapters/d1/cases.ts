@@ -1,19 +1,23 @@
-import { and, eq, gt, sql } from "drizzle-orm";
+import { and, eq, gt } from "drizzle-orm";
 import type { Case, Cases } from "../../contracts/case.ts";
+import { jsonDigest } from "../../contracts/digest.ts";
 import { toPage } from "../../contracts/page.ts";
-import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
+import { among, type Database, insertions, runAll } from "./bulk.ts";
 import { cases } from "./tables/cases.ts";
 
 const RELABEL = `(agent, id) do update set
   input = excluded.input, expected = excluded.expected, slice = excluded.slice, critical = excluded.critical,
-  version = version + 1
-  where (input, expected, slice, critical) is not (excluded.input, excluded.expected, excluded.slice, excluded.critical)`;
+  input_digest = excluded.input_digest, version = version + 1
+  where (input_digest, expected, slice, critical)
+    is not (excluded.input_digest, excluded.expected, excluded.slice, excluded.critical)`;
 
-const toCase = ({ seq, agent, version, ...labelled }: typeof cases.$inferSelect): Case => labelled;
+const toCase = ({ seq, agent, version, input_digest, ...labelled }: typeof cases.$inferSelect): Case => labelled;
 
 export const d1Cases = (db: Database): Cases => ({
   async put(agent, added) {
-    const rows = added.map((labelled) => ({ ...labelled, agent }));
+    const rows = await Promise.all(
+      added.map(async (labelled) => ({ ...labelled, agent, input_digest: await jsonDigest(labelled.input) })),
+    );
     await runAll(db, insertions(db, cases, rows, RELABEL));
   },
 
@@ -30,13 +34,12 @@ export const d1Cases = (db: Database): Cases => ({
   },
 
   async withInputs(agent, inputs) {
-    const found = jsonChunks(inputs.map((input) => JSON.stringify(input))).map((chunk) =>
-      db
-        .select()
-        .from(cases)
-        .where(and(eq(cases.agent, agent), sql`${cases.input} in (select value from json_each(${chunk}))`)),
-    );
-    return (await Promise.all(found)).flat().map(toCase);
+    const digests = await Promise.all(inputs.map(jsonDigest));
+    const rows = await db
+      .select()
+      .from(cases)
+      .where(and(eq(cases.agent, agent), among(cases.input_digest, digests)));
+    return rows.sort((a, b) => a.seq - b.seq).map(toCase);
   },
 
   async heads(agent) {

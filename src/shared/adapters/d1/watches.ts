@@ -1,7 +1,9 @@
 import { and, asc, desc, eq, gt, isNull, or, type SQL, sql } from "drizzle-orm";
+import { canonicalJson } from "../../contracts/digest.ts";
 import { toPage } from "../../contracts/page.ts";
 import { type WatchedRun, type Watches, watchJob } from "../../contracts/watch.ts";
 import { among, type Database } from "./bulk.ts";
+import { d1Cases } from "./cases.ts";
 import { cases } from "./tables/cases.ts";
 import { documents } from "./tables/documents.ts";
 import { traces } from "./tables/traces.ts";
@@ -29,12 +31,12 @@ const liveRunsOf = (agent: string, revisionId: string): SQL | undefined =>
 /** A correction goes to the case that has the run's input, which may have been made from another run. */
 async function labelsByInput(db: Database, runIds: string[]): Promise<Map<string, unknown>> {
   if (runIds.length === 0) return new Map();
-  // Materialised, so that SQLite indexes the runs' inputs and reads the cases once.
-  const rows = await db.all<{ id: string; expected: string }>(sql`
-    with runs as materialized (select id, agent, input from traces where ${among(traces.id, runIds)})
-    select runs.id, cases.expected from cases cross join runs on runs.input = cases.input and runs.agent = cases.agent
-    where cases.agent = (select agent from runs limit 1)`);
-  return new Map(rows.map(({ id, expected }) => [id, JSON.parse(expected)]));
+  const { id, agent, input } = traces;
+  const runs = await db.select({ id, agent, input }).from(traces).where(among(id, runIds));
+  const inputs = runs.map((run) => run.input);
+  const found = await d1Cases(db).withInputs(runs[0]?.agent ?? "", inputs);
+  const labels = new Map(found.map((labelled) => [canonicalJson(labelled.input), labelled.expected]));
+  return new Map(runs.map((run) => [run.id, labels.get(canonicalJson(run.input))]));
 }
 
 async function watchedRuns(db: Database, where: SQL | undefined, order: SQL, limit: number): Promise<WatchedRun[]> {

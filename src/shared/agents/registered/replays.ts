@@ -1,4 +1,5 @@
 import type { Replay } from "../../contracts/agent-package.ts";
+import { canonicalJson } from "../../contracts/digest.ts";
 import type { Evidence } from "../../contracts/services.ts";
 
 /** Each costs two model calls in every experiment that gets that far. */
@@ -9,9 +10,9 @@ const RUNS_READ = 50;
 export async function recentReplays({ traces, cases }: Evidence, agent: string, limit: number): Promise<Replay[]> {
   const { items } = await traces.list(agent, { mode: "live", limit: RUNS_READ });
   const answered = items.filter((run) => !run.outage && run.judgement.verdict !== "fail");
-  const byInput = new Map(answered.map((run) => [JSON.stringify(run.input), run]));
+  const byInput = new Map(answered.map((run) => [canonicalJson(run.input), run]));
   const inputs = answered.map((run) => run.input);
-  for (const { input } of await cases.withInputs(agent, inputs)) byInput.delete(JSON.stringify(input));
+  for (const { input } of await cases.withInputs(agent, inputs)) byInput.delete(canonicalJson(input));
   return [...byInput.values()]
     .slice(0, Math.min(limit, MAX_REPLAYS))
     .map(({ id, input }) => ({ subject: id, input, confirmed: null }));

@@ -47,9 +47,11 @@ export const forModel = ({ id, media_type, attempts }: ClaimedDocument): Outcome
 });
 
 /** A long wait is parked: it is not pending, and a change to the agent's settings wakes it. */
-export function waitingForModel({ id }: ClaimedDocument, { reason, retry_after_seconds }: Interruption): Outcome {
+export function waitingForModel({ id, attempts }: ClaimedDocument, outage: Interruption): Outcome {
+  const { reason, retry_after_seconds, timeouts } = outage;
   const soon = retry_after_seconds !== null && retry_after_seconds <= PARKED_SECONDS / 2;
-  return { deferral: { id, lane: "model", reason, delay_seconds: soon ? retry_after_seconds : null, attempts: 0 } };
+  const delay_seconds = soon ? retry_after_seconds : null;
+  return { deferral: { id, lane: "model", reason, delay_seconds, attempts: timeouts ? attempts : attempts - 1 } };
 }
 
 /** Tried again in the slow lane, where it is alone in its batch and can take no other document down with it. */

@@ -1,5 +1,6 @@
 import type { Posting } from "../../../contracts/books.ts";
 import type { ClaimedDocument, Lane, Reading } from "../../../contracts/documents.ts";
+import { MAX_TIMEOUTS } from "../../../contracts/model.ts";
 import { ReceiptFields } from "../../../contracts/receipt.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { firstStepOf, type KernelRuntime, runTasks } from "../../../loop/kernel.ts";
@@ -9,7 +10,7 @@ import { toPurchase } from "../purchase.ts";
 import type { MazdaWorld, ReceiptTask } from "../task.ts";
 import { withAdvice } from "./advice.ts";
 import type { Desk } from "./desk.ts";
-import { forModel, type Outcome, readingOf, waitingForModel } from "./outcome.ts";
+import { forModel, held, type Outcome, readingOf, waitingForModel } from "./outcome.ts";
 
 export interface Receipt {
   document: ClaimedDocument;
@@ -44,6 +45,10 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
   const postingOf = new Map(purchases.map((purchase, position) => [purchase.document_id, postings[position]]));
 
   return runs.map(({ document, kind, trace, fields, purchase }) => {
+    if (trace.outage?.timeouts && document.attempts >= MAX_TIMEOUTS) {
+      const reason = `${trace.outage.reason} It was tried ${MAX_TIMEOUTS} times. Correct it, or have it read again.`;
+      return { ...held(document, reason, { kind, run_id: trace.id }), trace };
+    }
     if (trace.outage) return waitingForModel(document, trace.outage);
     const posting = postingOf.get(document.id);
     const found = { kind, fields, run_id: trace.id, ...standing(trace, posting) };
