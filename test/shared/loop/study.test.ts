@@ -172,6 +172,22 @@ test("Mazda on a model gets the model's edit beside its rule search's", async ()
   expect(items.map(({ commands }: Json) => commands[0])).toMatchObject([edit, { rule: { value: "DMY" } }]);
 });
 
+test("a bank export among Mazda's cases is never shown to the proposer", async () => {
+  model.script = () => "{}";
+  await server.ok("PATCH", "/v1/agents/mazda", { profile: { llm: "model" } });
+  const cases = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((day) =>
+    [
+      `Date,Description,Amount\n03/0${day}/2026,QUARRY FUEL,-41.20\n03/09/2026,FERNHILL BOOKS,-12.00\n`,
+      receipt({ cents: day * 100 }),
+    ].map((text, kind) => ({ id: `mixed-${day}-${kind}`, input: { text }, expected: { total_cents: 1 } })),
+  );
+  await server.ok("POST", "/v1/agents/mazda/cases", { cases });
+  await server.ok("POST", "/v1/agents/mazda/improve");
+  await server.idle();
+  expect(model.calls.some(({ system }) => system.startsWith("You improve"))).toBe(true);
+  expect(model.calls.filter(({ user }) => user.includes("QUARRY FUEL"))).toEqual([]);
+});
+
 test("with automation off no model is called and nothing is proposed", async () => {
   const { path, improve } = await register("resting", ["fern"], 10);
   await server.ok("PATCH", path, { settings: { automation: false } });

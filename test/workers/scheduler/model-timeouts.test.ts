@@ -4,7 +4,7 @@ import { receipt } from "../../support/receipts.ts";
 import { useServer } from "../../support/server.ts";
 
 const model = await startModel(() => new Promise(() => {}));
-const server = useServer({ variables: { ...model.variables, MAZDA_MODEL_TIMEOUT: "0.2" } });
+const server = useServer({ variables: { ...model.variables, MAZDA_MODEL_TIMEOUT: "0.5" } });
 afterAll(() => model.close());
 
 test("work whose call always times out ends: a run is given up, and a document is held for a correction", async () => {
@@ -19,4 +19,15 @@ test("work whose call always times out ends: a run is given up, and a document i
   const fields = { vendor: "Larkspur Paper Supply", date: "2026-03-14", total_cents: 2200 };
   await server.ok("POST", `/v1/documents/${document.id}/correction`, fields);
   expect((await server.get(`/v1/documents/${document.id}`)).status).toBe("posted");
+});
+
+test("a study ends although the proposer's call always times out", async () => {
+  model.script = ({ system }) => (system === "Answer." ? "No." : new Promise(() => {}));
+  const profile = { llm: "model", evaluation: "exact" };
+  await server.ok("POST", "/v1/agents", { name: "studied", profile, wrapper: { system_message: "Answer." } });
+  const cases = ["a", "b", "c", "d", "e", "f"].map((id) => ({ id, input: id, expected: "Yes." }));
+  await server.ok("POST", "/v1/agents/studied/cases", { cases });
+  await server.ok("POST", "/v1/agents/studied/improve");
+  await server.idle();
+  expect(JSON.stringify((await server.get("/v1/agents/studied")).last_study)).toContain("MAZDA_MODEL_TIMEOUT");
 });

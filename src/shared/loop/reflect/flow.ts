@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Study } from "../../contracts/agent-package.ts";
 import type { CaseHead } from "../../contracts/case.ts";
 import { Draft } from "../../contracts/command.ts";
-import { type Interruption, Outage } from "../../contracts/model.ts";
+import { type Interruption, interruptionOf, MAX_TIMEOUTS, Outage } from "../../contracts/model.ts";
 import type { Stage } from "../../contracts/workflow.ts";
 import type { Revision } from "../../contracts/wrapper.ts";
 import { sizeOf } from "../cases.ts";
@@ -26,10 +26,12 @@ const Envelope = z.object({
   reflections: z.int(),
   drafts: z.array(Draft),
   remarks: z.array(z.string()),
+  /** Steps in a row that timed out. */
+  timeouts: z.int().default(0),
 });
 type Envelope = z.infer<typeof Envelope>;
 
-const FIRST: Envelope = { revision_id: "", waiting: [], ran: [], reflections: 0, drafts: [], remarks: [] };
+const FIRST: Envelope = { revision_id: "", waiting: [], ran: [], reflections: 0, drafts: [], remarks: [], timeouts: 0 };
 
 interface Desk {
   runtime: LoopRuntime;
@@ -55,12 +57,17 @@ const run: Step = async (desk, envelope) => {
   if (ids.length === 0 || envelope.ran.filter((run) => run.failed).length >= ENOUGH_FAILURES) return { envelope };
   const all = await runCases(runtime, revision, await runtime.package.frozenWorld(), ids);
   const runs = all.filter(({ trace }) => !trace.outage);
-  const owed = all.filter(({ trace }) => trace.outage);
+  const slow = all.filter(({ trace }) => trace.outage?.timeouts);
+  const timeouts = slow.length > 0 ? envelope.timeouts + 1 : 0;
+  const dropped = timeouts < MAX_TIMEOUTS ? [] : slow;
+  const owed = all.filter((run) => run.trace.outage && !dropped.includes(run));
   desk.outage = owed[0]?.trace.outage ?? null;
   await runtime.persistence.traces.add(runs.map(({ trace }) => trace));
   const ran = runs.map((run) => ({ case_id: run.case.id, run_id: run.trace.id, failed: failed(run) }));
   const waiting = [...owed.map((run) => run.case.id), ...envelope.waiting.slice(ids.length)];
-  return { envelope: { ...envelope, waiting, ran: [...envelope.ran, ...ran] }, goto: "run" };
+  const remarks = dropped.length > 0 ? ["Cases on which the model kept timing out were left out."] : envelope.remarks;
+  const next = { waiting, ran: [...envelope.ran, ...ran], remarks, timeouts: timeouts % MAX_TIMEOUTS };
+  return { envelope: { ...envelope, ...next }, goto: "run" };
 };
 
 async function storedRuns({ runtime }: Desk, { ran }: Envelope): Promise<Run[]> {
@@ -93,7 +100,7 @@ const search: Step = async (desk, envelope) => {
     pastOf(runtime, revision.wrapper, sizeOf(heads, "train")),
   ]);
   const drafts = seen.runs.some(failed) ? await runtime.package.propose(seen) : [];
-  return { envelope: { ...envelope, ...tidy({ drafts, remarks: [] }, past) } };
+  return { envelope: { ...envelope, ...tidy({ drafts, remarks: envelope.remarks }, past) } };
 };
 
 /** A candidate that does well spends a try, so one is left for a later study to combine the best of these. */
@@ -104,20 +111,38 @@ async function candidatesAllowed({ runtime, heads }: Desk, { drafts, reflections
   return reflections === 0 ? Math.max(room, 1) : room;
 }
 
+/** The proposer's prompt is the longest of all, so a slow model may answer every case and never this. */
+function afterTimeout(desk: Desk, envelope: Envelope): Awaited<ReturnType<Step>> {
+  const timeouts = envelope.timeouts + 1;
+  if (timeouts < MAX_TIMEOUTS) return { envelope: { ...envelope, timeouts }, goto: "reflect" };
+  desk.outage = null;
+  const remark = "The model kept timing out on the proposer's request; MAZDA_MODEL_TIMEOUT gives it longer.";
+  return { envelope: { ...envelope, remarks: [...envelope.remarks, remark] } };
+}
+
 const reflectOnce: Step = async (desk, envelope) => {
   const { runtime, revision, heads } = desk;
   const { reflections, drafts } = envelope;
   const room = await candidatesAllowed(desk, envelope);
   if (room <= 0 || reflections === MAX_REFLECTIONS) return { envelope };
-  const lesson = lessonsOf(await storedRuns(desk, envelope))[reflections];
+  const { onModel } = runtime.package;
+  const sendable = (await storedRuns(desk, envelope)).filter(({ trace }) => onModel?.admits(trace.input) ?? true);
+  const lesson = lessonsOf(sendable)[reflections];
   if (!lesson || (lesson.again && drafts.length > 0)) return { envelope };
   const past = await pastOf(runtime, revision.wrapper, sizeOf(heads, "train"));
-  const harvest = await reflect(runtime, envelope, past, lesson);
+  const harvest = await reflect(runtime, envelope, past, lesson).catch((error) => {
+    desk.outage = interruptionOf(error);
+    if (!desk.outage?.timeouts) throw error;
+  });
+  if (!harvest) return afterTimeout(desk, envelope);
   const kept = harvest.drafts.slice(0, drafts.length + room);
   const surplus =
     kept.length < harvest.drafts.length ? ["Further drafts were dropped, to spare the holdout's tries."] : [];
   const remarks = [...harvest.remarks, ...surplus];
-  return { envelope: { ...envelope, drafts: kept, remarks, reflections: reflections + 1 }, goto: "reflect" };
+  return {
+    envelope: { ...envelope, drafts: kept, remarks, reflections: reflections + 1, timeouts: 0 },
+    goto: "reflect",
+  };
 };
 
 const close: Step = async (desk, envelope) => {
