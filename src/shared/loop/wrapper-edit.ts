@@ -69,7 +69,10 @@ export function toDraft({ id, wrapper }: Revision, edit: WrapperEdit): Draft {
     ...patch("system_message", wrapper.system_message, edit.system_message),
     ...patch("prompt_template", wrapper.prompt_template, edit.prompt_template),
     ...(edit.tools ?? []).flatMap(({ name: tool, description }): Command[] =>
-      description === undefined ? [] : [{ type: "tool_description_patch", tool, description }],
+      description === undefined ||
+      wrapper.toolset.some((each) => each.name === tool && each.description === description)
+        ? []
+        : [{ type: "tool_description_patch", tool, description }],
     ),
     ...listEdits(wrapper.context_strategy.rules, describeRule, edit.rules, {
       remove: (rule) => ({ type: "context_rule_patch", op: "remove", rule }),
