@@ -1,19 +1,25 @@
 import type { Directory } from "../../../src/shared/contracts/directory.ts";
 import { DocumentKind, type StoredDocument } from "../../../src/shared/contracts/documents.ts";
+import type { Expense } from "../../../src/shared/contracts/expenses.ts";
 import type { StatementQuestion } from "../../../src/shared/contracts/statement.ts";
 import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
-import { inWords } from "./parts/words.ts";
+import { inWords, sentenceOf } from "./parts/words.ts";
 import { isVoided } from "./waiting.ts";
 
-type Props = { document: StoredDocument; directory: Directory; next?: string };
+type Props = { document: StoredDocument; directory: Directory; next?: string; twin?: Expense };
+
+/** Of the expenses that a held document's reason names, the one that it may duplicate. */
+export const twinOf = ({ status, reason }: StoredDocument, named: Expense[]): Expense | undefined =>
+  status === "held" && reason?.includes("duplicate") ? named.find(({ voided }) => !voided) : undefined;
 
 const FOCUS = { wrong_date: "date", missed_vendor_key: "vendor" } as Record<string, string>;
 
 /** Every field is sent, as the person has had them all before their eyes. */
-function CorrectionForm({ document, directory, next }: Props): Html {
+function CorrectionForm({ document, directory, next, twin }: Props): Html {
   const { id, fields, status, failure_type } = document;
-  const focus = next ? (FOCUS[failure_type ?? ""] ?? "total") : null;
+  // With a twin no field has the focus, or one Enter too many would count the money twice.
+  const focus = next && !twin ? (FOCUS[failure_type ?? ""] ?? "total") : null;
   return (
     <Call to={`POST /v1/documents/${id}/correction`} next={next} done="Posted, and learned from." class="stack">
       <Field label="Vendor">
@@ -41,7 +47,11 @@ function CorrectionForm({ document, directory, next }: Props): Html {
         <CategorySelect name="category" categories={directory.categories} value={fields?.category} />
       </Field>
       <div class="row">
-        <Submit class="primary">{status === "posted" ? "Save the correction" : "Confirm and post"}</Submit>
+        {twin ? (
+          <Submit>It is a separate purchase</Submit>
+        ) : (
+          <Submit class="primary">{status === "posted" ? "Save the correction" : "Confirm and post"}</Submit>
+        )}
       </div>
     </Call>
   );
@@ -129,11 +139,22 @@ function Refiling({ document, next }: Props): Html {
 
 /** What a person can do about a document. */
 export function Decide(props: Props): Html {
-  const { document, next } = props;
+  const { document, next, twin } = props;
   const { id, kind, question, status } = document;
   const isReceipt = kind === null || kind === "receipt" || kind === "invoice";
   return (
     <>
+      {twin && (
+        <Call to={`POST /v1/documents/${id}/void`} next={next} done="It counts once. The file is kept.">
+          <input type="hidden" name="reason" value={`a duplicate of ${twin.id}`} />
+          <Submit class="primary" data-key="d">
+            It is a duplicate
+          </Submit>
+          <span class="faint small">
+            <kbd>D</kbd> sets it aside, and keeps {sentenceOf(twin)}.
+          </span>
+        </Call>
+      )}
       {isReceipt && !isVoided(document) && <CorrectionForm {...props} />}
       {question && status === "held" && (
         <Call to={`POST /v1/documents/${id}/answer`} next={next} done="It is being read with your answer.">

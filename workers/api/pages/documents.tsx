@@ -7,9 +7,10 @@ import {
   DocumentStatus,
 } from "../../../src/shared/contracts/documents.ts";
 import { PageQuery } from "../../../src/shared/contracts/page.ts";
-import { Decide } from "./decide.tsx";
+import { Decide, twinOf } from "./decide.tsx";
 import { DocumentList, isBusy, Steps } from "./document-list.tsx";
 import { page } from "./frame.tsx";
+import { withNames } from "./named.tsx";
 import { Card, Checks, Facts, Heading, Pager } from "./parts/blocks.tsx";
 import { Field, Select, Submit } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
@@ -98,10 +99,11 @@ page(
     const document = await showDocument(services, query.id);
     const visit = visitOf(services, caller, document.entity);
     const { books, href, may } = visit;
-    const [directory, expense, [trace]] = await Promise.all([
+    const [directory, expense, [trace], named] = await Promise.all([
       books.directory(),
       query.expense ? books.expense(query.expense) : null,
       services.traces.get(document.run_id ? [document.run_id] : []),
+      withNames(visit, document.reason),
     ]);
     const { name, kind, status, reason, received_at, fields } = document;
     const body = (
@@ -124,13 +126,13 @@ page(
                 <Steps document={document} />
               </div>
               {reason && (
-                <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{reason}</p>
+                <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{named.worded}</p>
               )}
               <Reading document={document} category={categoryName(directory.categories, fields?.category ?? null)} />
             </Card>
             {may("POST /v1/documents") && !isBusy(document) && (
               <Card title={status === "held" ? "Decide" : "Change it"}>
-                <Decide document={document} directory={directory} />
+                <Decide document={document} directory={directory} twin={twinOf(document, named.expenses)} />
               </Card>
             )}
             {trace && (

@@ -93,18 +93,33 @@ function Itemising({ expense, lines, directory, close }: Props & { lines: Expens
   );
 }
 
+const PURCHASES: string[] = ["receipt", "invoice"];
+const STATEMENTS: string[] = ["statement", "scanned_statement"];
+
 function Standing({ expense, close }: Props): Html {
+  const has = (kinds: string[]): boolean => expense.documents.some(({ kind }) => kinds.includes(kind));
+  const linked = expense.status === "COUNTERPART_DOCUMENT_LINKED";
+  const matched = linked || (has(PURCHASES) && has([...STATEMENTS, "moms_ledger"]));
+  // An unknown vendor has a status of its own, which hides that the payment is missing too.
+  const unpaid = expense.status !== "NONE" && !linked && !has(STATEMENTS) && !expense.voided;
   const act = (action: string, label: string, done: string): Html => (
     <Call to={`POST /v1/expenses/${expense.id}/${action}`} next={close} done={done} undoable>
       <Submit class={action === "void" ? "danger" : undefined}>{label}</Submit>
     </Call>
   );
   return (
-    <details>
+    <details open={expense.voided}>
       <summary>Payment, match and voiding</summary>
       <div class="row">
-        {expense.status === "WAITING_FOR_PAYMENT_COUNTERPART" && act("paid", "It was paid in cash", "Marked as paid.")}
-        {expense.documents.length > 1 && act("unmatch", "Undo the match", "The payment is an expense of its own.")}
+        {unpaid && act("paid", "It was paid in cash", "Marked as paid.")}
+        {matched && act("unmatch", "Undo the match", "The payment is an expense of its own.")}
+        {has(STATEMENTS) && !matched && !expense.voided && (
+          <Call to={`POST /v1/rows/${expense.id}/reclassify`} next={close} done="It is no longer an expense." undoable>
+            <Submit name="flow" value={expense.amount_cents < 0 ? "deposit" : "transfer"}>
+              {expense.amount_cents < 0 ? "It is a deposit, not a refund" : "It is a transfer, not an expense"}
+            </Submit>
+          </Call>
+        )}
         {expense.voided
           ? act("unvoid", "Restore it", "The expense counts again.")
           : act("void", "Void it", "The expense is voided.")}
@@ -138,6 +153,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
         </p>
         <strong class="figure">{money(expense.amount_cents, expense.currency)}</strong>
       </div>
+      {expense.voided && <p class="note doubt">This expense is voided, and counts in no total.</p>}
       <Call to={`PATCH /v1/expenses/${expense.id}`} next={close} done="The category is set." undoable>
         <Field label="Category">
           <CategorySelect

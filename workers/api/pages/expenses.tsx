@@ -134,6 +134,9 @@ page(
               {closed ? "Reconciliation" : "Close the month"}
             </a>
           )}
+          <a class="button" href={href("/rows", { month })}>
+            Deposits and transfers
+          </a>
           <a class="button" href={href("/expenses", { ...query, open: "export" })}>
             Export
           </a>

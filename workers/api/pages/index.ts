@@ -9,6 +9,7 @@ import "./improvement.tsx";
 import "./month.tsx";
 import "./proposal.tsx";
 import "./review.tsx";
+import "./rows.tsx";
 import "./runs.tsx";
 import "./settings/access.tsx";
 import "./settings/agents.tsx";

@@ -4,8 +4,9 @@ import type { Directory } from "../../../src/shared/contracts/directory.ts";
 import type { Expense } from "../../../src/shared/contracts/expenses.ts";
 import type { ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
 import { reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
-import { Decide } from "./decide.tsx";
+import { Decide, twinOf } from "./decide.tsx";
 import { page } from "./frame.tsx";
+import { withNames } from "./named.tsx";
 import { Card, Empty, Heading } from "./parts/blocks.tsx";
 import { Call, CategorySelect, Field, Submit, VendorNames } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
@@ -14,7 +15,8 @@ import { viewerOf } from "./viewer.tsx";
 import { useVisit, type Visit } from "./visit.ts";
 import { findWaiting, type Waiting } from "./waiting.ts";
 
-const EXPENSES_SHOWN = 8;
+/** Of each side of a match. */
+const EXPENSES_SHOWN = 12;
 const SORTS: Record<Waiting["sort"], string> = {
   held: "Held",
   failed: "Not readable",
@@ -22,17 +24,30 @@ const SORTS: Record<Waiting["sort"], string> = {
   vendor: "Unknown vendor",
 };
 
-function NoteForm({ note, expenses, next }: { note: ReviewNote; expenses: Expense[]; next: string }): Html {
+type NoteProps = { note: ReviewNote; expenses: Expense[]; files: { id: string; name: string }[]; next: string };
+
+function NoteForm({ note, expenses, files, next }: NoteProps): Html {
   const { href } = useVisit();
   const call = { to: `POST /v1/review-notes/${note.id}/resolve`, next, undoable: true };
   const matching = note.kind !== "conflicting_reference" && note.candidate_expense_ids.length > 0;
+  const repeat = note.kind === "possible_repeat";
   const sides = Map.groupBy(expenses, ({ id }) => note.candidate_expense_ids.includes(id));
   return (
     <>
       <ul class="plain stack">
         {expenses.map((expense) => {
           const side = note.candidate_expense_ids.includes(expense.id);
-          const label = <a href={href("/expenses", { expense: expense.id })}>{sentenceOf(expense)}</a>;
+          // Candidates that tie read alike, so only their files tell them apart.
+          const file = files.find(({ id }) => id === expense.documents[0]?.document_id);
+          const label = [
+            <a href={href("/expenses", { expense: expense.id })}>{sentenceOf(expense)}</a>,
+            file && (
+              <span class="faint small">
+                {" "}
+                from <a href={href(`/documents/${file.id}`, { expense: expense.id })}>{file.name}</a>
+              </span>
+            ),
+          ];
           if (!matching || (sides.get(side)?.length ?? 0) < 2) return <li>{label}</li>;
           return (
             <li>
@@ -41,7 +56,7 @@ function NoteForm({ note, expenses, next }: { note: ReviewNote; expenses: Expens
                 form="choice"
                 name={`expense_ids.${Number(side)}`}
                 value={expense.id}
-                aria-label={sentenceOf(expense)}
+                aria-label={`${sentenceOf(expense)}${file ? `, from ${file.name}` : ""}`}
                 required
               />{" "}
               {label}
@@ -51,15 +66,15 @@ function NoteForm({ note, expenses, next }: { note: ReviewNote; expenses: Expens
       </ul>
       <div class="row">
         {matching && (
-          <Call {...call} id="choice" done="Matched.">
+          <Call {...call} id="choice" done={repeat ? "The pending row is voided." : "Matched."}>
             <Submit name="action" value="choose" class="primary" autofocus>
-              They are one purchase
+              {repeat ? "It is one payment: void the pending one" : "They are one purchase"}
             </Submit>
           </Call>
         )}
         <Call {...call} done="The note is settled.">
           <Submit name="action" value="dismiss" class={matching ? "" : "primary"} autofocus={!matching}>
-            {matching ? "Keep them apart" : "Leave it as it is"}
+            {repeat ? "They are two payments" : matching ? "Keep them apart" : "Leave it as it is"}
           </Submit>
           {note.kind === "conflicting_reference" && (
             <Submit name="action" value="prefer_other">
@@ -101,23 +116,19 @@ function VendorForm({
       </Field>
       <VendorNames vendors={directory.vendors} />
       <Field label={printed ? "Its usual category" : "Category"}>
-        <CategorySelect name="category" categories={directory.categories} value={expense.category} />
+        {/* Left as it is, it must not replace the usual category of a vendor that is known already. */}
+        <CategorySelect
+          name="category"
+          categories={directory.categories}
+          value={printed ? null : expense.category}
+          none="Leave it as it is"
+        />
       </Field>
       <div class="row">
         <Submit class="primary">Save</Submit>
       </div>
     </Call>
   );
-}
-
-/** The books know a document by its id, and a person by its name. */
-async function withNames({ services, href }: Visit, text: string): Promise<Child[]> {
-  const parts = text.split(/(doc_[0-9a-f]+)/);
-  const documents = await services.documents.stored(parts.filter((_, at) => at % 2 === 1));
-  return parts.map((part) => {
-    const document = documents.find(({ id }) => id === part);
-    return document ? <a href={href(`/documents/${part}`)}>{document.name}</a> : part;
-  });
 }
 
 async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
@@ -133,23 +144,36 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
       </Card>
     );
   };
-  const beside = (viewer: Html, reason: Child, form: Html): Html => (
+  const showOther = async (id: string | null | undefined, expense?: Expense): Promise<Html | null> => {
+    const document = id ? await services.documents.get(id) : null;
+    return document && viewerOf(visit, { document, expense, title: `The other document: ${document.name}` });
+  };
+  const beside = (viewer: Html, reason: Child, form: Html, other?: Html | null): Html => (
     <div class="columns">
       {viewer}
-      <Card title={item.title}>
-        <p class={`note ${item.sort === "failed" ? "bad" : "doubt"}`}>{reason}</p>
-        {form}
-      </Card>
+      <div class="stack">
+        <Card title={item.title}>
+          <p class={`note ${item.sort === "failed" ? "bad" : "doubt"}`}>{reason}</p>
+          {form}
+        </Card>
+        {other}
+      </div>
     </div>
   );
   if (item.sort === "note") {
     const { note } = item;
-    const expenses = await Promise.all(note.expense_ids.slice(0, EXPENSES_SHOWN).map((id) => books.expense(id)));
-    const own = expenses.find(({ documents }) => documents.some(({ document_id }) => document_id === note.document_id));
+    const sides = Map.groupBy(note.expense_ids, (id) => note.candidate_expense_ids.includes(id));
+    const shown = [false, true].flatMap((side) => sides.get(side)?.slice(0, EXPENSES_SHOWN) ?? []);
+    const expenses = await Promise.all(shown.map((id) => books.expense(id)));
+    const ownerOf = (id: string | null): Expense | undefined =>
+      expenses.find(({ documents }) => documents.some(({ document_id }) => document_id === id));
+    const files = await services.documents.stored(expenses.flatMap(({ documents }) => documents[0]?.document_id ?? []));
+    const other = note.other_document_id === note.document_id ? null : note.other_document_id;
     return beside(
-      await show(note.document_id, own),
-      await withNames(visit, note.detail),
-      <NoteForm note={note} expenses={expenses} next={next} />,
+      await show(note.document_id, ownerOf(note.document_id)),
+      (await withNames(visit, note.detail)).worded,
+      <NoteForm note={note} expenses={expenses} files={files} next={next} />,
+      await showOther(other, ownerOf(other)),
     );
   }
   if (item.sort === "vendor") {
@@ -162,10 +186,13 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
     );
   }
   const { document } = item;
+  const { worded, expenses } = await withNames(visit, document.reason);
+  const twin = twinOf(document, expenses);
   return beside(
     await viewerOf(visit, { document }),
-    document.reason,
-    <Decide document={document} directory={directory} next={next} />,
+    worded,
+    <Decide document={document} directory={directory} next={next} twin={twin} />,
+    await showOther(twin?.documents[0]?.document_id, twin),
   );
 }
 

@@ -40,6 +40,13 @@ export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
   </HtmlPage>
 );
 
+/** The form is shown in place of the page that was asked for, so that page is its referrer. */
+function wantedPage(c: Context<Api>): string {
+  const from = URL.parse(c.req.header("referer") ?? "");
+  const isOurs = c.req.method === "POST" && from?.origin === new URL(c.req.url).origin;
+  return isOurs && from.pathname !== "/sign-in" ? from.href : "/";
+}
+
 async function admit(c: Context<Api>, caller: Caller | null, refusal: string): Promise<Response> {
   if (!caller) return c.html(<SignInPage refusal={refusal} />, 401);
   if (!rolesFor("GET", "/").includes(caller.role)) {
@@ -51,7 +58,7 @@ async function admit(c: Context<Api>, caller: Caller | null, refusal: string): P
   const secure = new URL(c.req.url).protocol === "https:";
   const secret = await openSession(c.var.services, caller, "cookie");
   setCookie(c, COOKIE, secret, { path: "/", httpOnly: true, sameSite: "Lax", secure, maxAge: LIFETIME_SECONDS.cookie });
-  return c.redirect("/", 303);
+  return c.redirect(wantedPage(c), 303);
 }
 
 export const signIn = router();

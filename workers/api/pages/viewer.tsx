@@ -13,8 +13,8 @@ const LINES_SHOWN = 300;
 /** A title above the header must not widen the first column. */
 const WHOLE_ROW = 200;
 const AS_THEY_ARE = ["image/jpeg", "image/png", "image/webp"];
-/** Around a box, as a share of the page, so that its outline covers no print. */
-const MARGIN = 0.006;
+/** Around a box, as a share of the page, so that its outline covers neither its row nor the next. */
+const MARGIN = { x: 0.006, y: 0.002 };
 
 export interface Viewing {
   document: StoredDocument;
@@ -23,6 +23,7 @@ export interface Viewing {
   /** A page's number, or with `as_text` the first line to show. */
   sheet?: number;
   as_text?: boolean;
+  title?: string;
 }
 
 function lineOf({ document, expense }: Viewing, text: DocumentText): number | null {
@@ -41,10 +42,10 @@ const Sheet = ({ src, alt, box }: { src: string; alt: string; box?: Box }): Html
       <svg role="img" aria-label="A red box around this expense's row">
         <rect
           data-boxed
-          x={percent(box.x - MARGIN)}
-          y={percent(box.y - MARGIN)}
-          width={percent(box.width + 2 * MARGIN)}
-          height={percent(box.height + 2 * MARGIN)}
+          x={percent(box.x - MARGIN.x)}
+          y={percent(box.y - MARGIN.y)}
+          width={percent(box.width + 2 * MARGIN.x)}
+          height={percent(box.height + 2 * MARGIN.y)}
         />
       </svg>
     )}
@@ -88,7 +89,7 @@ function Lines({
 
 /** The document as a picture, a table or lines of text, with the expense's row boxed where that row is certain. */
 export async function viewerOf({ services, href }: Visit, viewing: Viewing): Promise<Html> {
-  const { document, expense } = viewing;
+  const { document, expense, title = "The document" } = viewing;
   const { id, name, kind, media_type } = document;
   const read = await textOfDocument(services, document, { ocr: false }).catch((error) => ({
     reason: messageOf(error),
@@ -130,7 +131,7 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
   const src = direct ? fileUrl(id) : `/v1/documents/${id}/pages/${at}`;
   const certain = line && (!pictured || line.box);
   return (
-    <Card title={pictured && last > 1 ? `Page ${at} of ${last}` : "The document"} actions={actions}>
+    <Card title={pictured && last > 1 ? `${title}, page ${at} of ${last}` : title} actions={actions}>
       {expense && !certain && (
         <p class="note doubt">No row in this document is certain to be this expense's, so none is boxed.</p>
       )}

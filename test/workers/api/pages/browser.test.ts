@@ -164,6 +164,47 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     expect(await page.locator("[data-boxed]").count()).toBe(0);
   });
 
+  test("a possible duplicate is shown beside the other receipt, and Enter does not post it", async () => {
+    await server.ingest(receipt({ number: null }), "entity=twins");
+    const { id } = await server.ingest(receipt({ number: null, date: "03/15/2026" }), "entity=twins");
+    await page.goto("/review?entity=twins");
+    await page.getByRole("link", { name: "Larkspur Paper Supply, Mar 14, 2026, 22.00 USD" }).waitFor();
+    await sees("The other document");
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("d");
+    await sees("It counts once.");
+    await server.idle();
+    expect((await server.get(`/v1/documents/${id}`)).reason).toMatch(/^Voided by operator: a duplicate of exp_/);
+    expect(await expenses("twins")).toHaveLength(1);
+  });
+
+  test("a form whose next page is slow to come is not sent twice", async () => {
+    await page.goto("/expenses?entity=twice&open=add");
+    await page.getByLabel("Vendor", { exact: true }).fill("Hall Rental");
+    await page.getByLabel(/^Amount/).fill("40");
+    // A 204 leaves the browser on the page that it was on.
+    await page.route(/shown=/, (route) => route.fulfill({ status: 204 }), { times: 1 });
+    const next = page.waitForRequest(/shown=/);
+    await page.keyboard.press("Enter");
+    await next;
+    expect(await page.locator("dialog form").getAttribute("aria-busy")).toBe("true");
+    await page.keyboard.press("Enter");
+    expect(await expenses("twice")).toHaveLength(1);
+  });
+
+  test("a bank row is marked as a transfer, and back as an expense", async () => {
+    await server.ingest("Date,Description,Amount\n03/15/2026,ORCHARD FEED,-12.50\n", "entity=rows");
+    await page.goto(`/expenses?entity=rows&expense=${(await expenses("rows"))[0].id}`);
+    await page.getByText("Payment, match and voiding").click();
+    await page.getByRole("button", { name: "It is a transfer, not an expense" }).click();
+    await sees("It is no longer an expense.");
+    expect(await expenses("rows")).toEqual([]);
+    await page.goto("/rows?entity=rows&flow=transfer");
+    await page.getByRole("button", { name: "It is an expense" }).click();
+    await sees("It is among the expenses now.");
+    expect(await expenses("rows")).toMatchObject([{ amount_cents: 1250 }]);
+  });
+
   test("an edit to the wrapper is tested, approved by an operator alone, and rolled back", async () => {
     const cases = Array.from({ length: 40 }, (_, n) => {
       const day = `0${1 + (n % 9)}`;

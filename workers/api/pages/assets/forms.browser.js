@@ -60,23 +60,27 @@ export async function send(call, body) {
 /** Shown after the next page has loaded. @type {(toast: Toast) => void} */
 const leaveToast = (toast) => sessionStorage.setItem("toast", JSON.stringify(toast));
 
-/** @type {(form: HTMLFormElement, button: HTMLElement | null) => Promise<void>} */
+/** True when the page is being left. @type {(form: HTMLFormElement, button: HTMLElement | null) => Promise<boolean>} */
 async function submit(form, button) {
   const { call = "", next, done, reveal, sure } = { ...form.dataset, ...button?.dataset };
-  if (sure && !confirm(sure)) return;
+  if (sure && !confirm(sure)) return false;
   const body = bodyOf(form, button);
   // A DELETE has no body, so its fields go in the query.
   const query = call.startsWith("DELETE")
     ? `${call.includes("?") ? "&" : "?"}${new URLSearchParams(JSON.parse(body))}`
     : "";
   const reply = await send(call + query, body);
-  if (reveal) return void document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
+  if (reveal) {
+    document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
+    return false;
+  }
   const entity = new URL(call.split(" ")[1] ?? "", location.href).search;
   const undo =
     reply.change_id && "undoable" in form.dataset ? `POST /v1/history/${reply.change_id}/undo${entity}` : undefined;
   if (done) leaveToast({ text: done, undo });
   if (next) location.assign(next.replace("{id}", encodeURIComponent(String(reply.id))));
   else location.reload();
+  return true;
 }
 
 document.addEventListener("submit", async (event) => {
@@ -87,9 +91,13 @@ document.addEventListener("submit", async (event) => {
   const error = form.querySelector("[data-error]");
   error?.replaceChildren();
   form.ariaBusy = "true";
-  await submit(form, event.submitter).catch((thrown) => error?.replaceChildren(thrown.message));
-  form.ariaBusy = null;
+  const leaving = await submit(form, event.submitter).catch((thrown) => error?.replaceChildren(thrown.message));
+  // It stays busy until the next page is there, or a second click would add the same expense again.
+  if (!leaving) form.ariaBusy = null;
 });
+
+// A page that Back restores has its busy form still, and shows the books as they were.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 /** @type {Toast | null} */
 const toast = JSON.parse(sessionStorage.getItem("toast") ?? "null");

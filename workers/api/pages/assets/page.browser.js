@@ -72,7 +72,9 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || (typing && !event.altKey)) return;
   // With Alt held a Mac types another character, so the key is told by its place.
   const key = event.altKey ? event.code.replace("Key", "").toLowerCase() : event.key;
-  const target = all("[data-key]").find((element) => element.dataset.key === key);
+  const target = all(document.querySelector("dialog[open]") ? "dialog [data-key]" : "[data-key]").find(
+    (element) => element.dataset.key === key,
+  );
   if (!target) return;
   event.preventDefault();
   if (target instanceof HTMLInputElement) target.focus();

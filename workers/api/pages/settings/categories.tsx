@@ -44,9 +44,10 @@ function Fields({ tree, node }: { tree: TreeNode[]; node?: TreeNode }): Html {
       <Field label="Group">
         <Select
           name="parent"
-          choices={Object.fromEntries(groups.map(({ key, name }) => [key, name]))}
-          value={node?.parent}
-          data-was={node?.parent}
+          choices={{ ...Object.fromEntries(groups.map(({ key, name }) => [key, name])), "": "In no group" }}
+          value={node ? node.parent : groups[0]?.key}
+          data-was={node && (node.parent ?? "")}
+          data-empty="null"
         />
       </Field>
       {node?.functional_class !== null && (
