@@ -150,14 +150,14 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
   };
   const beside = (viewer: Html, reason: Child, form: Html, other?: Html | null): Html => (
     <div class="columns">
-      {viewer}
       <div class="stack">
-        <Card title={item.title}>
-          <p class={`note ${item.sort === "failed" ? "bad" : "doubt"}`}>{reason}</p>
-          {form}
-        </Card>
+        {viewer}
         {other}
       </div>
+      <Card title={item.title}>
+        <p class={`note ${item.sort === "failed" ? "bad" : "doubt"}`}>{reason}</p>
+        {form}
+      </Card>
     </div>
   );
   if (item.sort === "note") {

@@ -205,6 +205,16 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     expect(await expenses("rows")).toMatchObject([{ amount_cents: 1250 }]);
   });
 
+  test("a category in no group stays there when it is renamed", async () => {
+    await server.ok("POST", "/v1/categories?entity=loose", { name: "Seeds", functional_class: "program" });
+    await page.goto("/settings/categories?entity=loose&edit=seeds");
+    await page.getByRole("dialog").getByLabel("Name").fill("Bulbs");
+    await page.keyboard.press("Enter");
+    await sees("The category is changed.");
+    const { items } = await server.get("/v1/category-tree?entity=loose&limit=1000");
+    expect(items.find(({ key }: Json) => key === "seeds")).toMatchObject({ name: "Bulbs", parent: null });
+  });
+
   test("an edit to the wrapper is tested, approved by an operator alone, and rolled back", async () => {
     const cases = Array.from({ length: 40 }, (_, n) => {
       const day = `0${1 + (n % 9)}`;

@@ -87,9 +87,11 @@ document.addEventListener("change", ({ target }) => {
 });
 
 addEventListener("load", () => {
-  const [viewer, box] = [document.querySelector(".viewer"), document.querySelector("[data-boxed]")];
-  if (!viewer || !box) return;
-  viewer.scrollTop += box.getBoundingClientRect().top - viewer.getBoundingClientRect().top - viewer.clientHeight / 2;
+  for (const viewer of all(".viewer")) {
+    const box = viewer.querySelector("[data-boxed]");
+    if (!box) continue;
+    viewer.scrollTop += box.getBoundingClientRect().top - viewer.getBoundingClientRect().top - viewer.clientHeight / 2;
+  }
 });
 for (const tab of all(".tabs [aria-current]")) tab.parentElement?.scrollTo({ left: tab.offsetLeft - innerWidth / 2 });
 
