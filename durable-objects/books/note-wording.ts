@@ -2,7 +2,7 @@
 import { type Claim, isPurchase, isRow, type Party } from "../../src/shared/finance/matching/claims.ts";
 import type { Doubt } from "../../src/shared/finance/matching/decide.ts";
 import { formatCents } from "../../src/shared/finance/money.ts";
-import { fieldOf, rivalOf } from "./derive.ts";
+import { rivalOf } from "./derive.ts";
 import type { Evidence } from "./evidence.ts";
 import type { WantedNote } from "./review-notes.ts";
 
@@ -21,10 +21,9 @@ const NOUNS: Record<Evidence["kind"], string> = {
 
 function conflictDetail(evidence: Evidence, rival: Evidence): string {
   const [ours, theirs] = [evidence, rival].map(({ kind, document_id }) => `${NOUNS[kind]} ${document_id}`);
-  const keeps = `which keeps ${fieldOf(evidence)}`;
   return isPurchase(evidence)
-    ? `The ${ours} shows the same purchase as the ${theirs}, ${keeps}. The purchase is counted once. If its total was misread, correct it.`
-    : `The ${ours} overlaps the ${theirs}, ${keeps} on the expenses that they share. Each is counted once.`;
+    ? `The ${ours} shows the same purchase as the ${theirs}, which keeps its place. The purchase is counted once. If its total was misread, correct it.`
+    : `The ${ours} overlaps the ${theirs}, which keeps its place on the expenses that they share. Each is counted once.`;
 }
 
 /** Two documents have one note, however many expenses they meet on and whichever holds the field. */
