@@ -18,7 +18,7 @@ const RULES: { from: string; ours: string[]; packages: RegExp }[] = [
   { from: ADAPTERS, ours: [CONTRACTS, FINANCE], packages: /./ },
   { from: MCP, ours: [CONTRACTS, FINANCE], packages: /^(zod$|@modelcontextprotocol\/sdk\/)/ },
   { from: ROOT, ours: [SHARED], packages: /./ },
-  { from: "workers/", ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, ROOT], packages: /^(?!drizzle)/ },
+  { from: "workers/", ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, ROOT, "examples/"], packages: /^(?!drizzle)/ },
   { from: "durable-objects/", ours: [CONTRACTS, LOOP, FINANCE, ROOT], packages: /./ },
   { from: "src/executor/", ours: [CONTRACTS, FINANCE, ADAPTERS], packages: /./ },
   { from: "src/cli/", ours: [CONTRACTS, FINANCE, ADAPTERS, MCP, "src/executor/"], packages: /./ },

@@ -99,7 +99,11 @@ test.each([
 
 test("a wrong token ends the command with the server's reason", async () => {
   const result = await mazda.run(["ingest", example("receipts"), "--json"], { ...env(), MAZDA_TOKEN: "wrong" });
-  expect(result).toEqual({ code: 1, stdout: "", stderr: "mazda: The bearer token is not valid.\n" });
+  expect(result).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: "mazda: The bearer token is not valid, or has been revoked.\n",
+  });
 });
 
 describe("eval", () => {
