@@ -99,7 +99,10 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
       : { "substr(date, 1, 7) = ?": month, "seq > ?": Number(cursor ?? 0) }),
     "vendor_key = ?": vendor_key,
     [OF_CATEGORY]: category,
-    "seq in (select rowid from _expense_words where _expense_words match ?)": q ? searchFor(q) : undefined,
+    // The plus makes SQLite walk the date index and stop at a full page, and not sort every match.
+    [`${order ? "+" : ""}seq in (select rowid from _expense_words where _expense_words match ?)`]: q
+      ? searchFor(q)
+      : undefined,
   }).filter(([, value]) => value !== undefined);
   const rows = sql
     .exec<ExpenseRow>(

@@ -73,10 +73,7 @@ function checkAccounts(sql: SqlStorage, days: Days): AccountCheck[] {
   );
 }
 
-const some = (rows: { id: string }[]): Some => ({
-  count: rows.length,
-  ids: rows.slice(0, IDS_SHOWN).map(({ id }) => id),
-});
+const some = (ids: string[]): Some => ({ count: ids.length, ids: ids.slice(0, IDS_SHOWN) });
 
 const has = (condition: string): string =>
   `exists (select 1 from evidence where expense_id = expenses.id and (${condition}))`;
@@ -84,7 +81,9 @@ const has = (condition: string): string =>
 export function reviewMonth(sql: SqlStorage, month: string, held: string[]): MonthReview {
   const days = daysOf(month);
   const within = `from expenses where substr(date, 1, 7) = ? and ${STANDING}`;
-  const find = (query: string): Some => some(sql.exec<{ id: string }>(query, month).toArray());
+  // Gathered in SQL, since making an object of every row costs more than finding it.
+  const find = (query: string): Some =>
+    some(JSON.parse(sql.exec<{ ids: string }>(`select json_group_array(id) as ids from (${query})`, month).one().ids));
   const lists = {
     without_receipt: find(`select id ${within} and receipt_url is null and not ${has("kind = 'invoice'")}`),
     without_payment: find(
@@ -92,8 +91,9 @@ export function reviewMonth(sql: SqlStorage, month: string, held: string[]): Mon
     ),
     uncategorised: find(`select id from (${countableLines}) where substr(date, 1, 7) = ? and category is null`),
     open_notes: find(`select id from review_notes where status = 'open'
-      and id in (select note_id from review_note_expenses where expense_id in (select id ${within}))`),
-    held_documents: some(held.map((id) => ({ id }))),
+      and exists (select 1 from review_note_expenses cross join expenses on expenses.id = expense_id
+        where note_id = review_notes.id and substr(date, 1, 7) = ? and ${STANDING})`),
+    held_documents: some(held),
   };
   const accounts = checkAccounts(sql, days);
   const counts = Object.entries({
