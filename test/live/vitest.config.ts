@@ -8,7 +8,7 @@ export default defineConfig({
     include: ["test/live/*.live.ts"],
     fileParallelism: false,
     disableConsoleIntercept: true,
-    testTimeout: HOUR,
+    testTimeout: 3 * HOUR,
     hookTimeout: HOUR,
   },
 });
