@@ -1,7 +1,7 @@
 import type { Document } from "../shared/contracts/documents.ts";
 import type { ReceiptFields } from "../shared/contracts/receipt.ts";
 import type { Transaction } from "../shared/contracts/statement.ts";
-import { formatCents } from "../shared/finance/money.ts";
+import { formatCents, moneyOutAndIn } from "../shared/finance/money.ts";
 import { EXIT } from "./exit.ts";
 import { count, indent } from "./output.ts";
 import type { Outcome } from "./upload.ts";
@@ -12,9 +12,8 @@ export function describeFields({ vendor, date, total_cents, currency, category }
 }
 
 function describeRows(rows: Transaction[]): string {
-  const sum = (sign: number): string =>
-    formatCents(rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0));
-  return `${count(rows.length, "row")} · ${sum(-1)} out · ${sum(1)} in`;
+  const { money_out_cents, money_in_cents } = moneyOutAndIn(rows);
+  return `${count(rows.length, "row")} · ${formatCents(money_out_cents)} out · ${formatCents(money_in_cents)} in`;
 }
 
 export function describeDocument({ id, name, kind, status, ...document }: Document): string[] {

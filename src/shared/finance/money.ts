@@ -92,3 +92,12 @@ export function formatCents(cents: number): string {
   const size = Math.abs(cents);
   return `${cents < 0 ? "-" : ""}${Math.trunc(size / 100)}.${String(size % 100).padStart(2, "0")}`;
 }
+
+/** What a statement's rows take out and bring in, both as positive amounts. */
+export function moneyOutAndIn(rows: readonly { amount_cents: number }[]): {
+  money_out_cents: number;
+  money_in_cents: number;
+} {
+  const sum = (sign: number): number => rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0);
+  return { money_out_cents: sum(-1), money_in_cents: sum(1) };
+}

@@ -7,6 +7,7 @@ import {
   DocumentStatus,
 } from "../../../src/shared/contracts/documents.ts";
 import { PageQuery } from "../../../src/shared/contracts/page.ts";
+import { moneyOutAndIn } from "../../../src/shared/finance/money.ts";
 import { Decide, twinOf } from "./decide.tsx";
 import { DocumentList, isBusy, Steps } from "./document-list.tsx";
 import { page } from "./frame.tsx";
@@ -56,8 +57,7 @@ page(
 function Reading({ document, category }: { document: Document; category: string }): Html {
   const { href } = useVisit();
   const { fields, transactions, expense_ids, replaced_by, run_id } = document;
-  const sum = (sign: number): string =>
-    money((transactions ?? []).reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0));
+  const { money_out_cents, money_in_cents } = moneyOutAndIn(transactions ?? []);
   const links = (ids: string[], noun: string, to: (id: string) => string): Html[] =>
     ids
       .slice(0, EXPENSES_LINKED)
@@ -67,7 +67,9 @@ function Reading({ document, category }: { document: Document; category: string 
     Date: fields?.date && day(fields.date),
     Total: typeof fields?.total_cents === "number" && money(fields.total_cents, fields.currency),
     Category: fields && category,
-    Rows: transactions && `${count(transactions.length, "row")}: ${sum(-1)} out, ${sum(1)} in`,
+    Rows:
+      transactions &&
+      `${count(transactions.length, "row")}: ${money(money_out_cents)} out, ${money(money_in_cents)} in`,
     "In the books": expense_ids.length > 0 && (
       <span class="row">
         {links(expense_ids, "Expense", (expense) => href("/expenses", { expense }))}

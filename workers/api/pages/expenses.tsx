@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { todayOf } from "../../../src/shared/agents/mazda/task.ts";
 import type { Category } from "../../../src/shared/contracts/directory.ts";
 import { ExpenseQuery } from "../../../src/shared/contracts/expenses.ts";
 import { MonthKey } from "../../../src/shared/contracts/months.ts";
@@ -100,7 +101,7 @@ page(
       books.monthKeys(),
       named ? books.expense(named) : null,
     ]);
-    const today = services.now().toISOString().slice(0, 10);
+    const today = todayOf(services.now());
     const own = expense?.date.slice(0, 7);
     const tab =
       (shown ? own : given.month) ?? own ?? (given.q || given.vendor_key ? ALL : (months.at(-1)?.month ?? ALL));

@@ -3,6 +3,7 @@ import type { LayoutAnswer, StatementOptions, StatementQuestion, Transaction } f
 import type { DocumentText } from "../../../contracts/text.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { readLedger } from "../../../finance/ledger/read.ts";
+import { moneyOutAndIn } from "../../../finance/money.ts";
 import { describeLeftOut } from "../../../finance/statement/outcome.ts";
 import { readStatement } from "../../../finance/statement/read.ts";
 import { type PostingCall, postingCall } from "../../trainer/calls.ts";
@@ -30,7 +31,6 @@ function traceOf(
   note: string | null,
   posting?: PostingCall,
 ): Trace {
-  const sum = (sign: number): number => rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0);
   const accepted = document.answer?.accept ? " A person accepted them as they were read." : "";
   const taken = `${note ? "" : "All "}${rows.length} rows were read, and the books took them.${accepted}`;
   const detail = [doubt?.reason ?? taken, note].filter(Boolean).join(" ");
@@ -42,7 +42,7 @@ function traceOf(
     revision_id: revision.id,
     versions: revision.versions,
     input: { kind: document.kind, entity: document.entity, name: document.name, answer: document.answer },
-    output: { rows: rows.length, money_out_cents: sum(-1), money_in_cents: sum(1) },
+    output: { rows: rows.length, ...moneyOutAndIn(rows) },
     tool_calls: posting ? [postingCall(posting)] : [],
     usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 },
     started_at: services.now().toISOString(),
