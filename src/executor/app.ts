@@ -1,10 +1,10 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { STATUS_CODES } from "node:http";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import pLimit from "p-limit";
 import { MAX_OCR_BYTES, type Recognised, type Unreadable } from "../shared/contracts/executor.ts";
 import type { OcrPool } from "./ocr/pool.ts";
+import { problem, problemOf } from "./respond.ts";
 import type { WorkQueue } from "./work-queue.ts";
 
 const MAX_WAITING_PAGES = 16;
@@ -14,26 +14,21 @@ export type AppParts = {
   ocr: WorkQueue<Recognised | Unreadable>;
   render: OcrPool["render"];
   holdMs: number;
+  /** Mounted behind the token. */
+  routes?: Hono[];
 };
-
-function problem(status: number, detail: string, headers: Record<string, string> = {}): Response {
-  return Response.json(
-    { type: "about:blank", title: STATUS_CODES[status], status, detail },
-    { status, headers: { "content-type": "application/problem+json", ...headers } },
-  );
-}
 
 /** Digests have one length, so the comparison's time says nothing of the token, not even how long it is. */
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-export function createApp({ token, ocr, render, holdMs }: AppParts): Hono {
+export function createApp({ token, ocr, render, holdMs, routes = [] }: AppParts): Hono {
   const app = new Hono();
   const expected = digest(token);
 
   app.use(async (c, next) => {
     const given = /^Bearer +(\S.*)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
     if (timingSafeEqual(digest(given), expected)) return next();
-    return problem(401, "Send the executor's token as a bearer token.", { "www-authenticate": "Bearer" });
+    return problem(401, "Send the executor's token as a bearer token.");
   });
 
   const limit = bodyLimit({
@@ -42,22 +37,23 @@ export function createApp({ token, ocr, render, holdMs }: AppParts): Hono {
   });
   app.post("/ocr", limit, async (c) => {
     const result = await ocr.submit(new Uint8Array(await c.req.arrayBuffer()), holdMs);
-    if (result === "full") return problem(429, "Too many files are waiting to be read.", { "retry-after": "5" });
+    if (result === "full") return problem(429, "Too many files are waiting to be read.", 5);
     if (result === "running") return c.json({ status: "running" }, 202, { "retry-after": "1" });
     return result.outcome === "text" ? c.json(result.text) : problem(422, result.reason);
   });
 
   const drawing = pLimit(1);
   app.post("/pages/:page{[1-9]\\d{0,3}}", limit, async (c) => {
-    if (drawing.pendingCount >= MAX_WAITING_PAGES)
-      return problem(429, "Too many pages are waiting.", { "retry-after": "2" });
+    if (drawing.pendingCount >= MAX_WAITING_PAGES) return problem(429, "Too many pages are waiting.", 2);
     const bytes = new Uint8Array(await c.req.arrayBuffer());
     const result = await drawing(() => render(bytes, Number(c.req.param("page"))));
     if (result.outcome === "unreadable") return problem(422, result.reason);
     return new Response(result.jpeg, { headers: { "content-type": "image/jpeg" } });
   });
 
+  for (const group of routes) app.route("/", group);
+
   app.notFound(() => problem(404, "The executor has no such route."));
-  app.onError((error) => problem(503, error.message, { "retry-after": "30" }));
+  app.onError(problemOf);
   return app;
 }

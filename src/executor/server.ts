@@ -1,15 +1,24 @@
 import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "./app.ts";
+import { createConversations } from "./conversations.ts";
 import { createOcrPool, OCR_PROCESSES } from "./ocr/pool.ts";
+import { stepRoutes } from "./steps.ts";
 import { createWorkQueue } from "./work-queue.ts";
 
 export type ExecutorOptions = {
   port: number;
   token: string;
   host?: string;
+  /** Its settings, by their MAZDA_* names. */
+  variables?: Record<string, string>;
+  /** Where it keeps finished runs and its own working folders. Without it, a temporary folder that goes at close. */
+  data?: string;
   /** How long a request waits for its result before it is answered 202. */
   hold_ms?: number;
   /** How many files may be running or waiting. Each stays in memory until it is read. */
@@ -25,7 +34,11 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
     maxPending: options.max_pending ?? 32,
     maxResults: 256,
   });
-  const app = createApp({ token: options.token, ocr, render: pool.render, holdMs: options.hold_ms ?? 20_000 });
+  const holdMs = options.hold_ms ?? 20_000;
+  const data = options.data ?? (await mkdtemp(join(tmpdir(), "mazda-executor-")));
+  const conversations = createConversations({ folder: join(data, "runs"), holdMs });
+  const routes = [stepRoutes(conversations)];
+  const app = createApp({ token: options.token, ocr, render: pool.render, holdMs, routes });
   // The executor shares its process with `mazda serve`, whose Request and Response must stay Node's own.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(options.port, options.host ?? "127.0.0.1"), "listening");
@@ -35,7 +48,9 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
     async close(): Promise<void> {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
+      conversations.close();
       await Promise.all([closed, pool.close()]);
+      if (!options.data) await rm(data, { recursive: true, force: true });
     },
   };
 }

@@ -18,6 +18,8 @@ import { d1Upkeep } from "./adapters/d1/upkeep.ts";
 import { d1Watches } from "./adapters/d1/watches.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
+import { relayedLetta } from "./adapters/letta-relay.ts";
+import { createLink } from "./adapters/link.ts";
 import { configuredModel, type ModelEnv } from "./adapters/model/index.ts";
 import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
 import { readSpans } from "./adapters/otlp/index.ts";
@@ -110,6 +112,13 @@ export function createEvidence(env: EvidenceEnv): Evidence {
   return promptingWatches(stores);
 }
 
+function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk"> {
+  if (!env.MAZDA_EXECUTOR_URL) return { executor: null, letta: null, sdk: null };
+  const config = { url: env.MAZDA_EXECUTOR_URL, token: env.MAZDA_EXECUTOR_TOKEN ?? "" };
+  const link = createLink(config);
+  return { executor: createExecutor(config), letta: relayedLetta(link), sdk: link.conversation("/claude_sdk") };
+}
+
 export const createServices = (env: Env): Services => ({
   ...createEvidence(env),
   files: r2Files(env.FILES),
@@ -121,9 +130,7 @@ export const createServices = (env: Env): Services => ({
   extractText,
   notifier: webhookNotifier(env, clock),
   readSpans,
-  executor: env.MAZDA_EXECUTOR_URL
-    ? createExecutor({ url: env.MAZDA_EXECUTOR_URL, token: env.MAZDA_EXECUTOR_TOKEN ?? "" })
-    : null,
+  ...privateHost(env),
 });
 
 const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazdaPackage]]);

@@ -66,7 +66,12 @@ export async function startInstance({ data, port = 0, variables = {} }: Instance
   const bindings: Record<string, string> = { ...variables, MAZDA_TOKEN: token };
   if (bindings.MAZDA_EXECUTOR_URL === undefined) {
     bindings.MAZDA_EXECUTOR_TOKEN = newToken();
-    const executor = await startExecutor({ port: 0, token: bindings.MAZDA_EXECUTOR_TOKEN });
+    const executor = await startExecutor({
+      port: 0,
+      token: bindings.MAZDA_EXECUTOR_TOKEN,
+      variables,
+      data: join(folder, "executor"),
+    });
     cleanUp.defer(() => executor.close());
     bindings.MAZDA_EXECUTOR_URL = executor.url;
   }

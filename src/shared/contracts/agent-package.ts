@@ -6,7 +6,7 @@ import type { Interruption, JsonSchema, Picture } from "./model.ts";
 import type { Coaching } from "./reviews.ts";
 import type { RunMode, Trace } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
-import type { Wrapper } from "./wrapper.ts";
+import type { MemoryFile, Wrapper } from "./wrapper.ts";
 
 /**
  * What an agent knows beyond its wrapper and its task, as JSON. The loop stores it and hands it back, and only the
@@ -96,6 +96,8 @@ export interface AgentPackage {
   profile: Profile;
   firstWrapper: Wrapper;
   tools: Tool[];
+  /** For a wrapper that has none of its own. */
+  memoryFiles?: MemoryFile[];
   onModel?: OnModel;
   /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;

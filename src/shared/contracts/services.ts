@@ -5,16 +5,19 @@ import type { Agents, Profile } from "./agents.ts";
 import type { Audit } from "./audit.ts";
 import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
+import type { Converse } from "./conversation.ts";
 import type { Documents, Files, Pages } from "./documents.ts";
 import type { Entities } from "./entities.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Jobs } from "./jobs.ts";
+import type { Letta } from "./letta.ts";
 import type { JsonSchema, ModelService } from "./model.ts";
 import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Regressions } from "./regression.ts";
 import type { Reviews } from "./reviews.ts";
+import type { SdkTask } from "./sdk.ts";
 import type { SpanExport, Spans } from "./spans.ts";
 import type { ModelCalls } from "./spend.ts";
 import type { Traces } from "./trace.ts";
@@ -69,5 +72,8 @@ export interface Services extends Evidence {
   extractText(bytes: Uint8Array): Promise<Extraction>;
   /** Null when none is configured. */
   executor: Executor | null;
+  /** These two are behind the executor, and null without one. Unmetered, like `model`. */
+  letta: Letta | null;
+  sdk: Converse<SdkTask> | null;
   notifier: Notifier | null;
 }

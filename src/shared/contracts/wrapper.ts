@@ -40,6 +40,12 @@ export type CountedNote = z.infer<typeof CountedNote>;
 export const ToolDescription = z.object({ name: z.string().min(1).max(64), description: z.string().max(4_000) });
 export type ToolDescription = z.infer<typeof ToolDescription>;
 
+/** `system/NAME.md` in Letta, where it is part of every prompt. */
+export const MemoryFile = z
+  .object({ name: z.string().min(1).max(200), description: z.string().max(4_000), text: z.string().max(100_000) })
+  .meta({ id: "MemoryFile" });
+export type MemoryFile = z.infer<typeof MemoryFile>;
+
 export const Wrapper = z
   .object({
     system_message: z.string().max(100_000),
@@ -52,6 +58,7 @@ export const Wrapper = z
       })
       .prefault({}),
     memory: z.array(MemoryNote).max(500).default([]),
+    memory_files: z.array(MemoryFile).max(100).optional().describe("On Letta; the agent package's own unless given"),
   })
   .meta({ id: "Wrapper" });
 export type Wrapper = z.infer<typeof Wrapper>;

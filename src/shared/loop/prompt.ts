@@ -7,7 +7,7 @@ export const INPUT_SLOT = "{{input}}";
 export const describeRule = ({ kind, value, scope }: ContextRule): string =>
   scope === undefined ? `${kind}: ${value}` : `${kind} (${scope}): ${value}`;
 
-const section = (title: string, items: string[]): string =>
+export const section = (title: string, items: string[]): string =>
   items.length > 0 ? `\n\n${title}:\n- ${items.join("\n- ")}` : "";
 
 export const systemText = (wrapper: Wrapper, notes: MemoryNote[]): string =>
