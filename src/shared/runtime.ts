@@ -28,12 +28,14 @@ import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
+import { minionPackages } from "./agents/minions/package.ts";
 import { readingEvaluation } from "./agents/registered/finance.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
-import { DEFAULT_SETTINGS } from "./contracts/agents.ts";
+import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
 import type { Books } from "./contracts/books.ts";
+import type { Team } from "./contracts/fleet.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
 import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
@@ -134,7 +136,21 @@ export const createServices = (env: Env): Services => ({
 });
 
 const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazdaPackage]]);
-const llms = { rules: createRulesLlm, model: createModelLlm };
+const llms = { rules: createRulesLlm, model: createModelLlm, letta: createModelLlm };
+
+export const teams = (services: Services): Team[] => [
+  { orchestrator: mazdaPackage(services), members: minionPackages(services) },
+];
+
+/** A team's member exists once it has a record. Until then its name is free, and an agent registered under it keeps it. */
+function packageOf(services: Services, name: string, record: AgentRecord | null): AgentPackage | undefined {
+  const builtIn = packages.get(name)?.(services);
+  if (builtIn || !record) return builtIn;
+  if (record.first_wrapper) return registeredPackage(services, name, record.profile, record.first_wrapper);
+  return teams(services)
+    .flatMap((team) => team.members)
+    .find((member) => member.name === name);
+}
 
 function evaluationOf(
   { judge }: Services,
@@ -162,9 +178,7 @@ export const createRecorder = async (services: Services): Promise<Recorder> => (
 /** Turns an agent's profile into its runtime. */
 export async function createRuntime(services: Services, name: string): Promise<Runtime> {
   const record = await services.agents.get(name);
-  const found =
-    packages.get(name)?.(services) ??
-    (record?.first_wrapper && registeredPackage(services, name, record.profile, record.first_wrapper));
+  const found = packageOf(services, name, record);
   if (!found) throw new Refusal(404, `There is no agent called ${name}. GET /v1/agents lists them.`);
   const profile = record?.profile ?? found.profile;
   const settings = { ...DEFAULT_SETTINGS, ...record?.settings };

@@ -4,7 +4,7 @@ import { Wrapper } from "./wrapper.ts";
 /** Plain data that names an agent's choice for the families that have more than one. No proposal can change it. */
 export const Profile = z
   .strictObject({
-    llm: z.enum(["rules", "model"]),
+    llm: z.enum(["rules", "model", "letta"]),
     evaluation: z.enum(["exact", "json_fields", "finance", "model_judge"]),
     provider: z.enum(["openai", "anthropic"]).optional().describe("The API that the model speaks; openai unless given"),
     model: z.string().min(1).max(200).optional().describe("MAZDA_MODEL unless given"),

@@ -2,6 +2,7 @@ import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
 import type { Services } from "../../contracts/services.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
+import { MEMORY_FILES } from "./memory-files.ts";
 import { mazdaOnModel } from "./on-model.ts";
 import { overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
@@ -26,6 +27,7 @@ export const mazdaPackage = (services: Services): AgentPackage => ({
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,
   tools: TOOLS,
+  memoryFiles: MEMORY_FILES,
   onModel: mazdaOnModel(services.files),
   parseCase: ({ input, expected }) => ({
     input: ReceiptTask.parse(input),
