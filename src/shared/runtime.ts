@@ -26,6 +26,7 @@ import { readSpans } from "./adapters/otlp/index.ts";
 import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
+import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
 import { minionPackages } from "./agents/minions/package.ts";
@@ -69,7 +70,7 @@ export interface BooksEnv {
   BOOKS: { getByName(entity: string): Books };
 }
 
-export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv {
+export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv, TunnelEnv {
   AGENT: { getByName(agent: string): AgentState };
   FILES: R2Bucket;
   JUDGE: Judge;
@@ -78,8 +79,6 @@ export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv {
   MAZDA_ACCESS_TEAM_URL?: string;
   MAZDA_ACCESS_AUD?: string;
   MAZDA_WEBHOOK_SECRET?: string;
-  MAZDA_EXECUTOR_URL?: string;
-  MAZDA_EXECUTOR_TOKEN?: string;
 }
 
 export const clock: Clock = {
@@ -115,8 +114,8 @@ export function createEvidence(env: EvidenceEnv): Evidence {
 }
 
 function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk"> {
-  if (!env.MAZDA_EXECUTOR_URL) return { executor: null, letta: null, sdk: null };
-  const config = { url: env.MAZDA_EXECUTOR_URL, token: env.MAZDA_EXECUTOR_TOKEN ?? "" };
+  const config = tunnelOf(env);
+  if (!config) return { executor: null, letta: null, sdk: null };
   const link = createLink(config);
   return { executor: createExecutor(config), letta: relayedLetta(link), sdk: link.conversation("/claude_sdk") };
 }

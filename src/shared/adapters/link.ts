@@ -1,72 +1,77 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { type Converse, Step, type StepRequest } from "../contracts/conversation.ts";
 import { interruptionOf, Outage } from "../contracts/model.ts";
+import { type Down, json, type Message, type Refused, type Sent, send, type TunnelConfig } from "./tunnel.ts";
 
-/** Above the 20 s that the executor holds a request, and below the 100 s at which a tunnel cuts one. */
-const TIMEOUT_MS = 60_000;
-const Problem = z.object({ detail: z.string() });
+const PAUSES_MS = [200, 600, 1_800];
+const TASK_FAULTS = [403, 404, 409, 413, 422];
 
-export interface LinkConfig {
-  url: string;
-  token: string;
-  timeout_ms?: number;
+export interface LinkConfig extends TunnelConfig {
+  /** The pause before each new try at a conversation's request. */
+  pauses_ms?: number[];
 }
 
 /** The way from a Worker to the executor. What the executor refuses is an `Error`, and any other failure an `Outage`. */
 export interface Link {
-  /** A call that is answered at once. */
+  /** A call that is answered at once. It is sent once: a second `create` would make a second agent. */
   call<Reply>(path: string, body: unknown, reply: z.ZodType<Reply>): Promise<Reply>;
   /** Submits to `path` with an idempotency key, then polls. */
   conversation<Start>(path: string): Converse<Start>;
 }
 
-async function failureOf(response: Response): Promise<Error> {
-  const { status } = response;
-  const detail = Problem.safeParse(await response.json().catch(() => null)).data?.detail;
-  if (detail && [403, 404, 409, 413, 422].includes(status)) return new Error(detail);
-  const asked = Number(response.headers.get("retry-after"));
-  const retry_after_seconds = asked >= 1 ? asked : detail && status === 503 ? null : 30;
-  return new Outage({ reason: detail ?? `The executor is not working (HTTP ${status}).`, retry_after_seconds });
+function failureOf(sent: Refused | Down): Error {
+  if (sent.outcome === "down") return new Outage(sent);
+  const { status, detail, retry_after_seconds } = sent;
+  if (TASK_FAULTS.includes(status)) return new Error(detail);
+  return new Outage({ reason: detail, retry_after_seconds: retry_after_seconds ?? (status === 503 ? null : 30) });
 }
 
+const message = (path: string, body: unknown, headers: Record<string, string> = {}): Message => ({
+  path,
+  body: JSON.stringify(body),
+  headers: { "content-type": "application/json", ...headers },
+});
+
+const stepMessage = (request: StepRequest): Message => message("/steps", request);
+
 export function createLink(config: LinkConfig): Link {
-  async function post(path: string, body: unknown, headers: Record<string, string> = {}): Promise<Response> {
-    const response = await fetch(config.url.replace(/\/$/, "") + path, {
-      method: "POST",
-      headers: { authorization: `Bearer ${config.token}`, "content-type": "application/json", ...headers },
-      body: JSON.stringify(body),
-      // A followed redirect would hand the document to an address that nobody configured.
-      redirect: "manual",
-      signal: AbortSignal.timeout(config.timeout_ms ?? TIMEOUT_MS),
-    }).catch(() => {
-      throw new Outage({ reason: "The executor cannot be reached.", retry_after_seconds: 15 });
-    });
-    if (!response.ok) throw await failureOf(response);
-    return response;
+  /** Safe to repeat: the key names the conversation, and the executor takes a step's results only once. */
+  async function insist(request: Message): Promise<Sent<Step>> {
+    let sent = await send(config, request, json(Step));
+    for (const pause of config.pauses_ms ?? PAUSES_MS) {
+      if (sent.outcome !== "down" || !sent.brief) break;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      sent = await send(config, request, json(Step));
+    }
+    return sent;
   }
 
-  async function awaited(first: Response, request: StepRequest): Promise<Step> {
-    let response = first;
-    while (response.status === 202) {
-      await response.body?.cancel();
-      response = await post("/steps", request);
-    }
-    return Step.parse(await response.json());
+  async function awaited(first: Message, poll: StepRequest): Promise<Step> {
+    let sent = await insist(first);
+    while (sent.outcome === "running") sent = await insist(stepMessage(poll));
+    if (sent.outcome !== "answer") throw failureOf(sent);
+    return sent.value;
   }
 
   return {
-    call: async (path, body, reply) => reply.parse(await (await post(path, body)).json()),
+    async call(path, body, reply) {
+      const sent = await send(config, message(path, body), json(reply));
+      if (sent.outcome === "answer") return sent.value;
+      if (sent.outcome !== "running") throw failureOf(sent);
+      throw new Outage({ reason: "The executor is still at work on this.", retry_after_seconds: 5 });
+    },
     conversation:
       (path) =>
       async (start, answer, { key }) => {
-        let step = await awaited(await post(path, start, { "idempotency-key": key }), { key, step: 0 });
+        let step = await awaited(message(path, start, { "idempotency-key": key }), { key, step: 0 });
         for (let index = 1; step.status === "tool_calls"; index++) {
+          const poll = { key, step: index };
           const results = await answer(step.calls, step.spent).catch(async (error) => {
             // After an outage it is left open, so that the next attempt can join it.
-            if (!interruptionOf(error)) await post("/steps", { key, step: index, abort: true }).catch(() => null);
+            if (!interruptionOf(error)) await send(config, stepMessage({ ...poll, abort: true }), json(Step));
             throw error;
           });
-          step = await awaited(await post("/steps", { key, step: index, results }), { key, step: index });
+          step = await awaited(stepMessage({ ...poll, results }), poll);
         }
         if (step.status === "outage") throw new Outage(step);
         return { text: step.text, spent: step.spent, error: step.error };

@@ -17,6 +17,9 @@ export type Executor = {
   render(bytes: Uint8Array, page: number): Promise<Rendered | Unreadable | Wait>;
 };
 
+/** Opens every reason that says the private host is out of reach. A document that waits with it is a notice. */
+export const EXECUTOR_DOWN = "The executor is not working";
+
 export const MAX_OCR_BYTES = 25 * 1024 * 1024;
 
 export const HEIC_TYPES: readonly string[] = ["image/heic", "image/heif"];

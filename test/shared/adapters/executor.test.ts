@@ -15,9 +15,9 @@ async function listen(handler) {
 }
 
 test.for([
-  [202, /still reading/],
-  [429, /busy/],
-  [401, /refused the token/],
+  [202, /came from something else/],
+  [429, /HTTP 429/],
+  [401, /Access turned the request away/],
   [530, /HTTP 530/],
   [413, /HTTP 413/],
 ])("a bare %i means wait, for as long as it says", async ([status, reason]) => {
@@ -29,8 +29,17 @@ test.for([
   });
 });
 
-test("a page that is not the executor's is never taken for text", async () => {
+test.for([
+  [202, { status: "running" }, "The executor is still reading this file."],
+  [429, { detail: "Too many files." }, "The executor is busy with other files."],
+])("the executor's own %i is a wait, and no outage", async ([status, body, reason]) => {
+  const { url } = await listen((_, response) => response.writeHead(status).end(JSON.stringify(body)));
+  expect(await createExecutor({ url, token: "t" }).ocr(bytes)).toMatchObject({ outcome: "wait", reason });
+});
+
+test("a page that is not the executor's is never taken for text or for a picture", async () => {
   const { url } = await listen((_, response) => response.end("<html>Sign in</html>"));
+  expect(await createExecutor({ url, token: "t" }).render(bytes, 1)).toMatchObject({ outcome: "wait" });
   expect(await createExecutor({ url, token: "t" }).ocr(bytes)).toMatchObject({ outcome: "wait" });
 });
 

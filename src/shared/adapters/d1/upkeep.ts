@@ -1,5 +1,6 @@
 import { and, eq, gt, isNotNull, like, notLike, or, type SQL, sql } from "drizzle-orm";
 import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
+import { EXECUTOR_DOWN } from "../../contracts/executor.ts";
 import type { Jobs } from "../../contracts/jobs.ts";
 import { toPage } from "../../contracts/page.ts";
 import type { Clock } from "../../contracts/services.ts";
@@ -30,12 +31,8 @@ const withStatus = (status: "held" | "failed"): SQL | undefined =>
   );
 
 const WAITING = and(isNotNull(documents.next_attempt_at), isNotNull(documents.reason));
-/** An executor that is only busy says neither. */
-const NO_EXECUTOR = or(
-  like(documents.reason, "%MAZDA_EXECUTOR_%"),
-  like(documents.reason, "The executor is not working%"),
-  like(documents.reason, "The executor did not answer%"),
-);
+/** It is down, or none is configured. One that is only busy says neither. */
+const NO_EXECUTOR = or(like(documents.reason, `%${EXECUTOR_DOWN}%`), like(documents.reason, "%MAZDA_EXECUTOR_%"));
 
 export const d1Upkeep = (db: Database, queue: Pick<Jobs, "add">, clock: Clock): Upkeep => ({
   async backlog() {
