@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type {
+  Adoption,
   AgentState,
   Contest,
   Decision,
@@ -89,6 +90,10 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
 
   async revisions(): Promise<RevisionRecord[]> {
     return this.#revisions.list();
+  }
+
+  adopt(adoption: Adoption): Promise<Revision> {
+    return this.#commit((transaction) => decisions.adopt(transaction, adoption));
   }
 
   async contest(proposalId: string): Promise<Contest> {

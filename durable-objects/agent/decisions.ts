@@ -1,4 +1,4 @@
-import type { Decision, Filing, Rollback } from "../../src/shared/contracts/agent-state.ts";
+import type { Adoption, Decision, Filing, Rollback } from "../../src/shared/contracts/agent-state.ts";
 import { type Approval, activatedJob, experimentJob, type Finding } from "../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { MONITOR, type Withdrawal, watchJob, withdrawnJob } from "../../src/shared/contracts/watch.ts";
@@ -28,7 +28,7 @@ export function supersedeOpen(transaction: Transaction, actor: string, status_re
 }
 
 /** Every open proposal was tested against the revision that is leaving, so its evidence no longer holds. */
-function activate(transaction: Transaction, action: string, request: Rollback, grounds?: Grounds): void {
+function activate(transaction: Transaction, action: string, request: Rollback, grounds?: Partial<Grounds>): void {
   const { revisions, news } = transaction;
   const { agent, revision_id, actor } = request;
   const snapshot_id = revisions.activeId();
@@ -119,6 +119,22 @@ export function rollback(transaction: Transaction, request: Rollback, grounds?: 
   }
   activate(transaction, "revision.rolled_back", request, grounds);
   return target;
+}
+
+export function adopt(transaction: Transaction, { agent, letta_id, wrapper, has_run, actor }: Adoption): Revision {
+  const { revisions, candidates, clock } = transaction;
+  const newest = revisions.list().at(-1);
+  // An adoption that was cut short is asked for again.
+  if (newest?.active && JSON.stringify(revisions.get(newest.revision_id).wrapper) === JSON.stringify(wrapper)) {
+    return revisions.get(newest.revision_id);
+  }
+  const used = has_run || candidates.any() || revisions.list().length > 1;
+  const active = used ? revisions.activeId() : null;
+  if (!active) revisions.clear();
+  const origin = { proposal_id: null, unproven: false, created_by: actor, created_at: clock.now().toISOString() };
+  const revision_id = revisions.add(active ? revisions.get(active) : null, wrapper, origin);
+  activate(transaction, "revision.adopted", { agent, revision_id, actor }, { reason: `Taken from ${letta_id}.` });
+  return revisions.get(revision_id);
 }
 
 export function withdraw(transaction: Transaction, withdrawal: Withdrawal): boolean {

@@ -20,6 +20,7 @@ export interface Candidate extends Pick<Filing, "agent" | "baseline_id"> {
 export interface Candidates {
   get(id: string): Candidate;
   open(): Candidate[];
+  any(): boolean;
   add(candidate: Omit<Candidate, "status" | "try_spent">): void;
   setStatus(id: string, status: ProposalStatus): void;
   markTried(id: string): void;
@@ -41,6 +42,7 @@ export function candidatesIn({ sql }: DurableObjectStorage): Candidates {
       return candidate;
     },
     open: () => where("status in (select value from json_each(?))", JSON.stringify(OPEN)),
+    any: () => sql.exec("select 1 from proposals limit 1").toArray().length > 0,
     add({ id, agent, baseline_id, wrapper }) {
       sql.exec(
         "insert into proposals values (?, ?, ?, 'testing', ?, 0)",

@@ -18,6 +18,8 @@ export interface Revisions {
   /** What `wrapper` would be as a child of `parent`. */
   draft(id: string, parent: Revision, wrapper: Wrapper): Revision;
   add(parent: Revision | null, wrapper: Wrapper, origin: Origin): string;
+  /** Only for a first revision that nothing refers to. */
+  clear(): void;
   /** Ends any probation, so that one rollback never leads to another. */
   activate(id: string): void;
   beginProbation(): void;
@@ -55,6 +57,11 @@ export function revisionsIn({ sql, kv }: DurableObjectStorage): Revisions {
     beginProbation: () => kv.put("probation", true),
     probation: () => (kv.get("probation") ? (list().find(({ active }) => active) ?? null) : null),
 
+    clear() {
+      sql.exec("delete from revisions");
+      kv.delete("active");
+    },
+
     activate(id) {
       kv.put("active", id);
       kv.delete("probation");
@@ -80,7 +87,9 @@ export function revisionsIn({ sql, kv }: DurableObjectStorage): Revisions {
     lineage(id) {
       const byId = new Map(list().map((revision) => [revision.revision_id, revision]));
       const proposals: string[] = [];
-      for (let at = byId.get(id); at?.proposal_id; at = byId.get(at.parent_id ?? "")) proposals.push(at.proposal_id);
+      for (let at = byId.get(id); at; at = byId.get(at.parent_id ?? "")) {
+        if (at.proposal_id) proposals.push(at.proposal_id);
+      }
       return proposals;
     },
   };

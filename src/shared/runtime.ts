@@ -6,6 +6,7 @@ import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Credentials } from "./adapters/d1/credentials.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
 import { d1Entities } from "./adapters/d1/entities.ts";
+import { d1Fleet } from "./adapters/d1/fleet.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
 import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
 import { d1Notices } from "./adapters/d1/notices.ts";
@@ -47,6 +48,7 @@ import { createDispatcher } from "./loop/dispatcher.ts";
 import { exactEvaluation } from "./loop/evaluators/exact.ts";
 import { jsonFieldsEvaluation } from "./loop/evaluators/json-fields.ts";
 import { modelJudgeEvaluation } from "./loop/evaluators/model-judge.ts";
+import type { Roster } from "./loop/fleet/roster.ts";
 import { createImprovement } from "./loop/improvement.ts";
 import { meteredModel } from "./loop/metered.ts";
 import { createModelLlm } from "./loop/model-llm.ts";
@@ -109,6 +111,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     regressions: d1Regressions(db),
     upkeep: d1Upkeep(db, jobs, clock),
     reviews: d1Reviews(db, clock),
+    fleet: d1Fleet(db, clock),
   };
   return promptingWatches(stores);
 }
@@ -167,6 +170,12 @@ function evaluationOf(
 export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
   ...new Set([...packages.keys(), ...(await agents.names())]),
 ];
+
+export const createRoster = (services: Services): Roster => ({
+  services,
+  teams: teams(services),
+  runtimeOf: (name) => createRuntime(services, name),
+});
 
 export const createRecorder = async (services: Services): Promise<Recorder> => ({
   evidence: services,

@@ -8,6 +8,7 @@ import { messageOf } from "../../src/shared/contracts/refusal.ts";
 import type { Runtime } from "../../src/shared/contracts/runtime.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
 import { Withdrawn } from "../../src/shared/contracts/watch.ts";
+import { advancePush, queuePush } from "../../src/shared/loop/fleet/push.ts";
 import { advanceRegression } from "../../src/shared/loop/nightly/regression.ts";
 import { advanceDigest } from "../../src/shared/loop/notices/digest.ts";
 import { type RunJob, resumeRun } from "../../src/shared/loop/runs.ts";
@@ -32,7 +33,9 @@ const handlers: Record<string, Handler> = {
   trainer: async (services) => advanceReviews(services, await createRuntime(services, MAZDA)),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),
+  fleet_push: async (services, payload) => advancePush(services, (await runtimeFor(services, payload)).package),
   async activated(services, payload) {
+    await queuePush(services, AgentJob.parse(payload).agent);
     await (await runtimeFor(services, payload)).package.onActivated();
     return "done";
   },

@@ -38,6 +38,15 @@ export interface Rollback {
   actor: string;
 }
 
+export interface Adoption {
+  agent: string;
+  letta_id: string;
+  wrapper: Wrapper;
+  /** Whether any run names one of the agent's revisions. */
+  has_run: boolean;
+  actor: string;
+}
+
 /** The two wrappers that an experiment compares. */
 export interface Contest {
   status: ProposalStatus;
@@ -53,6 +62,8 @@ export interface AgentState extends Budget {
   /** An agent with no revision yet takes `first` as revision 1. */
   activeRevision(first: Wrapper): Promise<Revision>;
   revisions(): Promise<RevisionRecord[]>;
+  /** Makes the wrapper active: as revision 1 if nothing refers to that yet, and else as a new revision. */
+  adopt(adoption: Adoption): Promise<Revision>;
   /** Queues its experiment. Commands that give the same wrapper as an open proposal's are that proposal. */
   file(filing: Filing): Promise<{ id: string; created: boolean }>;
   contest(proposalId: string): Promise<Contest>;

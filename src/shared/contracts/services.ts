@@ -10,6 +10,7 @@ import type { Documents, Files, Pages } from "./documents.ts";
 import type { Entities } from "./entities.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
+import type { Fleet } from "./fleet.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Letta } from "./letta.ts";
 import type { JsonSchema, ModelService } from "./model.ts";
@@ -50,6 +51,7 @@ export interface Evidence extends Clock {
   regressions: Regressions;
   upkeep: Upkeep;
   reviews: Reviews;
+  fleet: Fleet;
 }
 
 export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge">;

@@ -121,4 +121,5 @@ export const wrapperFingerprint = (wrapper: Wrapper): string =>
     wrapper.toolset,
     wrapper.context_strategy.rules.map(describeRule).sort(),
     wrapper.memory.map((note) => note.text).sort(),
+    ...(wrapper.memory_files ? [wrapper.memory_files] : []),
   ]);

@@ -3,7 +3,9 @@ import type { PartVersions, Revision, Wrapper } from "../contracts/wrapper.ts";
 export const FIRST_VERSIONS: PartVersions = { system_message: 1, prompt_template: 1, toolset: 1, context_strategy: 1 };
 
 const contentOf = (wrapper: Wrapper, part: keyof PartVersions): string =>
-  JSON.stringify(part === "context_strategy" ? [wrapper.context_strategy, wrapper.memory] : wrapper[part]);
+  JSON.stringify(
+    part === "context_strategy" ? [wrapper.context_strategy, wrapper.memory, wrapper.memory_files] : wrapper[part],
+  );
 
 /** A changed part takes a number that it has never had; after a rollback, the parent's plus one would name two texts. */
 export function nextVersions(parent: Revision, wrapper: Wrapper, used: PartVersions[]): PartVersions {
