@@ -3,6 +3,7 @@ import type { Placed } from "../../contracts/fleet.ts";
 import type { LettaAgent } from "../../contracts/letta.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
+import { RunMode } from "../../contracts/trace.ts";
 import { Wrapper } from "../../contracts/wrapper.ts";
 import { counted } from "../wording.ts";
 import { differences } from "./compare.ts";
@@ -44,7 +45,8 @@ export async function isNewTo(services: Services, agent: AgentPackage, found: Le
 }
 
 async function hasRun({ traces, documents }: Services, agent: AgentPackage): Promise<boolean> {
-  if ((await traces.list(agent.name, { limit: 1 })).items.length > 0) return true;
+  const runs = await Promise.all(RunMode.options.map((mode) => traces.list(agent.name, { mode, limit: 1 })));
+  if (runs.some(({ items }) => items.length > 0)) return true;
   return agent.posts === true && (await documents.pending()) > 0;
 }
 

@@ -31,7 +31,8 @@ async function holder(services: Services, agent: AgentPackage, target: Target): 
   if (!placement?.letta_id) return null;
   const found = await lettaOf(services).read(placement.letta_id);
   const same = found !== null && differences(target.projection, found).length === 0;
-  const fault = !found || same === (placement.fault !== null) ? await inspect(services, agent) : placement.fault;
+  const known = same ? placement.fault === null : found !== null && placement.fault?.kind === "drift";
+  const fault = known ? placement.fault : await inspect(services, agent);
   if (fault?.kind === "missing") {
     throw new Outage({ reason: `${agent.name}: ${fault.detail} ${fault.remedy}`, retry_after_seconds: null });
   }
