@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "./app.ts";
 import { createConversations } from "./conversations.ts";
+import { lettaRoutes } from "./letta.ts";
 import { createOcrPool, OCR_PROCESSES } from "./ocr/pool.ts";
 import { stepRoutes } from "./steps.ts";
 import { createWorkQueue } from "./work-queue.ts";
@@ -37,7 +38,7 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
   const holdMs = options.hold_ms ?? 20_000;
   const data = options.data ?? (await mkdtemp(join(tmpdir(), "mazda-executor-")));
   const conversations = createConversations({ folder: join(data, "runs"), holdMs });
-  const routes = [stepRoutes(conversations)];
+  const routes = [stepRoutes(conversations), lettaRoutes(options.variables ?? {}, conversations)];
   const app = createApp({ token: options.token, ocr, render: pool.render, holdMs, routes });
   // The executor shares its process with `mazda serve`, whose Request and Response must stay Node's own.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
