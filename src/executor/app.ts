@@ -25,6 +25,14 @@ export function createApp({ token, ocr, render, holdMs, routes = [] }: AppParts)
   const app = new Hono();
   const expected = digest(token);
 
+  // Ahead of the token: callers tell that the executor is up by this answer to a bare GET.
+  app.use("/claude_sdk", async (c, next) => {
+    if (c.req.method === "POST") return next();
+    const refusal = problem(405, "Send the task with POST.");
+    refusal.headers.set("allow", "POST");
+    return refusal;
+  });
+
   app.use(async (c, next) => {
     const given = /^Bearer +(\S.*)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
     if (timingSafeEqual(digest(given), expected)) return next();

@@ -6,9 +6,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "./app.ts";
+import { sdkSettings } from "./config.ts";
 import { createConversations } from "./conversations.ts";
 import { lettaRoutes } from "./letta.ts";
 import { createOcrPool, OCR_PROCESSES } from "./ocr/pool.ts";
+import { sdkRoutes } from "./sdk/routes.ts";
+import { createSdkRunner } from "./sdk/runner.ts";
 import { stepRoutes } from "./steps.ts";
 import { createWorkQueue } from "./work-queue.ts";
 
@@ -29,6 +32,7 @@ export type RunningExecutor = { url: string; close(): Promise<void> };
 
 export async function startExecutor(options: ExecutorOptions): Promise<RunningExecutor> {
   if (options.token.trim() === "") throw new Error("The executor needs a token. Set MAZDA_EXECUTOR_TOKEN.");
+  const settings = sdkSettings(options.variables ?? {});
   const pool = createOcrPool();
   const ocr = createWorkQueue(pool.read, {
     concurrency: OCR_PROCESSES,
@@ -38,7 +42,12 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
   const holdMs = options.hold_ms ?? 20_000;
   const data = options.data ?? (await mkdtemp(join(tmpdir(), "mazda-executor-")));
   const conversations = createConversations({ folder: join(data, "runs"), holdMs });
-  const routes = [stepRoutes(conversations), lettaRoutes(options.variables ?? {}, conversations)];
+  const sdk = await createSdkRunner(settings, data);
+  const routes = [
+    stepRoutes(conversations),
+    lettaRoutes(options.variables ?? {}, conversations),
+    sdkRoutes(sdk, conversations, join(data, "runs")),
+  ];
   const app = createApp({ token: options.token, ocr, render: pool.render, holdMs, routes });
   // The executor shares its process with `mazda serve`, whose Request and Response must stay Node's own.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
@@ -50,7 +59,7 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       conversations.close();
-      await Promise.all([closed, pool.close()]);
+      await Promise.all([closed, pool.close(), sdk.close()]);
       if (!options.data) await rm(data, { recursive: true, force: true });
     },
   };

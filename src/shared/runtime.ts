@@ -41,6 +41,7 @@ import type { Team } from "./contracts/fleet.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
 import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
+import { Probe } from "./contracts/sdk.ts";
 import type { Clock, Evidence, Judge, Services } from "./contracts/services.ts";
 import { withApprovalNotices } from "./loop/approval-notices.ts";
 import { createContext } from "./loop/context.ts";
@@ -116,11 +117,16 @@ export function createEvidence(env: EvidenceEnv): Evidence {
   return promptingWatches(stores);
 }
 
-function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk"> {
+function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "probe"> {
   const config = tunnelOf(env);
-  if (!config) return { executor: null, letta: null, sdk: null };
+  if (!config) return { executor: null, letta: null, sdk: null, probe: null };
   const link = createLink(config);
-  return { executor: createExecutor(config), letta: relayedLetta(link), sdk: link.conversation("/claude_sdk") };
+  return {
+    executor: createExecutor(config),
+    letta: relayedLetta(link),
+    sdk: link.conversation("/claude_sdk"),
+    probe: () => link.call("/probe", {}, Probe),
+  };
 }
 
 export const createServices = (env: Env): Services => ({

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 
-const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "mazda");
+export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "mazda");
 const LLAMA_CPP = "llama.cpp=9222=cpu*";
 const CONVERTER_PACKAGES = ["gguf==0.19.0", "safetensors==0.8.0", "ml_dtypes==0.7.0", "huggingface_hub==2.8.0"];
 

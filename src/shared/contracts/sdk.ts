@@ -12,6 +12,14 @@ export const SdkTask = z.object({
     .optional()
     .describe("Put in the working directory for the length of the run"),
   tools: z.array(OfferedTool).max(100).optional().describe("Offered as MCP tools, and answered by the caller"),
+  model: z.string().min(1).max(200).nullish().describe("One of those that the executor's operator listed"),
   max_cost_microdollars: z.int().min(1).optional(),
 });
 export type SdkTask = z.infer<typeof SdkTask>;
+
+export const Readiness = z.object({ ready: z.boolean(), reason: z.string().nullable().describe("What is missing") });
+export type Readiness = z.infer<typeof Readiness>;
+
+/** What the executor is set up to do. No model is called, so a wrong key shows only in a run. */
+export const Probe = z.object({ sdk: Readiness });
+export type Probe = z.infer<typeof Probe>;

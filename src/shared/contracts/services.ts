@@ -18,7 +18,7 @@ import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Regressions } from "./regression.ts";
 import type { Reviews } from "./reviews.ts";
-import type { SdkTask } from "./sdk.ts";
+import type { Probe, SdkTask } from "./sdk.ts";
 import type { SpanExport, Spans } from "./spans.ts";
 import type { ModelCalls } from "./spend.ts";
 import type { Traces } from "./trace.ts";
@@ -77,5 +77,7 @@ export interface Services extends Evidence {
   /** These two are behind the executor, and null without one. Unmetered, like `model`. */
   letta: Letta | null;
   sdk: Converse<SdkTask> | null;
+  /** Null without an executor. Throws an `Outage` when it cannot be reached. */
+  probe: (() => Promise<Probe>) | null;
   notifier: Notifier | null;
 }

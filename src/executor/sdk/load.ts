@@ -1,0 +1,27 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Outage } from "../../shared/contracts/model.ts";
+import { messageOf } from "../../shared/contracts/refusal.ts";
+
+export const SDK_PACKAGE = "@anthropic-ai/claude-agent-sdk";
+/** The one that the live tests prove the confinement on. */
+export const SDK_VERSION = "0.3.358";
+
+/** The little that we use of it. Its own types are not there unless it is installed. */
+export interface Sdk {
+  query(call: { prompt: string; options: Record<string, unknown> }): AsyncIterable<unknown>;
+}
+
+const INSTALL = `Run "npm install --prefix FOLDER --ignore-scripts ${SDK_PACKAGE}@${SDK_VERSION}" on the executor's host, and start it with MAZDA_SDK_PATH=FOLDER.`;
+
+export async function loadSdk(folder: string | null): Promise<Sdk> {
+  try {
+    const entry = createRequire(folder ? join(folder, "package.json") : import.meta.url).resolve(SDK_PACKAGE);
+    return await import(pathToFileURL(entry).href);
+  } catch (error) {
+    const absent = (error as NodeJS.ErrnoException).code === "MODULE_NOT_FOUND";
+    const fault = absent ? `is not installed${folder ? ` in ${folder}` : ""}` : `does not load (${messageOf(error)})`;
+    throw new Outage({ reason: `The Claude Agent SDK ${fault}. ${INSTALL}`, retry_after_seconds: null });
+  }
+}

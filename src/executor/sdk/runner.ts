@@ -1,0 +1,85 @@
+import type { Ending } from "../../shared/contracts/conversation.ts";
+import { MAX_OCR_BYTES } from "../../shared/contracts/executor.ts";
+import { Outage } from "../../shared/contracts/model.ts";
+import { messageOf, Refusal } from "../../shared/contracts/refusal.ts";
+import type { Readiness, SdkTask } from "../../shared/contracts/sdk.ts";
+import type { SdkSettings } from "../config.ts";
+import type { Work } from "../conversations.ts";
+import { loadSdk } from "./load.ts";
+import { createPlaces } from "./places.ts";
+import { type Run, runSdk } from "./run.ts";
+import { connectVerifiers } from "./tools.ts";
+import { openWorkspace, sweepWorkspaces } from "./workspace.ts";
+
+export interface SdkRunner {
+  readiness(): Promise<Readiness>;
+  /** Refuses at once what could never run. */
+  prepare(task: SdkTask): Promise<Work>;
+  /** For a caller that waits and answers no tools: it is given the api's verifiers, where they are configured. */
+  runPlain(task: SdkTask, signal: AbortSignal): Promise<Ending>;
+  /** Returns when every run's program has ended and its files are gone. */
+  close(): Promise<void>;
+}
+
+function narrowed(settings: SdkSettings, { model, files = [], max_cost_microdollars }: SdkTask): SdkSettings {
+  if (model && !settings.models.includes(model)) {
+    throw new Refusal(403, `The model "${model}" is not among the executor's (MAZDA_SDK_MODELS).`);
+  }
+  if (files.reduce((bytes, { base64 }) => bytes + Buffer.byteLength(base64, "base64"), 0) > MAX_OCR_BYTES) {
+    throw new Refusal(413, "The files are over 25 MB in all.");
+  }
+  return {
+    ...settings,
+    models: model ? [model] : settings.models,
+    max_cost_microdollars: Math.min(settings.max_cost_microdollars, max_cost_microdollars ?? Infinity),
+  };
+}
+
+async function equipped(settings: SdkSettings): Promise<Pick<Run, "sdk" | "settings">> {
+  const { api } = settings;
+  const sdk = await loadSdk(settings.path).catch((error: unknown) => ({ fault: messageOf(error) }));
+  if (!("fault" in sdk || "fault" in api)) return { sdk, settings: { ...settings, api } };
+  const reason = [sdk, api].flatMap((part) => ("fault" in part ? part.fault : [])).join(" ");
+  throw new Outage({ reason, retry_after_seconds: null });
+}
+
+export async function createSdkRunner(settings: SdkSettings, data: string): Promise<SdkRunner> {
+  await sweepWorkspaces(data);
+  const takePlace = createPlaces(settings);
+  const closing = new AbortController();
+  const running = new Set<Promise<Ending>>();
+
+  async function inPlace(run: Omit<Run, "workspace">): Promise<Ending> {
+    using _place = await takePlace(run.signal);
+    await using workspace = await openWorkspace(run.task, data, settings.directories);
+    return await runSdk({ ...run, workspace });
+  }
+
+  async function prepare(task: SdkTask): Promise<Work> {
+    const parts = await equipped(narrowed(settings, task));
+    return (answer, signal) => {
+      const run = inPlace({ ...parts, task, answer, signal: AbortSignal.any([signal, closing.signal]) });
+      running.add(run);
+      return run.finally(() => running.delete(run));
+    };
+  }
+
+  return {
+    prepare,
+    readiness: () =>
+      equipped(settings).then(
+        () => ({ ready: true, reason: null }),
+        (error: unknown) => ({ ready: false, reason: messageOf(error) }),
+      ),
+    async runPlain(task, signal) {
+      if (task.tools?.length) throw new Refusal(422, "A call with tools needs an Idempotency-Key, and polls /steps.");
+      await using verifiers = settings.verifiers && (await connectVerifiers(settings.verifiers, signal));
+      const work = await prepare({ ...task, tools: verifiers?.tools });
+      return await work(verifiers?.answer ?? (async () => []), signal);
+    },
+    async close() {
+      closing.abort(new Error("The executor is stopping."));
+      await Promise.allSettled(running);
+    },
+  };
+}
