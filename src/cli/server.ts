@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
-import { MiniflareCoreError } from "miniflare";
 import { startCrons } from "./crons.ts";
 import { lockPath, readNote, removeNote, writeNote } from "./data-folder.ts";
 import { newToken, startInstance } from "./local/instance.ts";
 import { takeLock } from "./local/lock.ts";
+import { MiniflareCoreError } from "./local/miniflare.ts";
 
 /** Long enough for a server that was just told to stop. */
 const LOCK_WAIT_MS = 2_000;

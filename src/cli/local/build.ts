@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { builtinModules } from "node:module";
+import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Unstable_MiniflareWorkerOptions } from "wrangler";
@@ -17,17 +17,12 @@ const CONFIGS = [
   "workers/judge/wrangler.toml",
   "durable-objects/wrangler.toml",
 ];
-const SOURCES = ["{workers,durable-objects,src/shared,examples}/**/*.*", "wrangler.toml", "package-lock.json"];
-
-/** What the `rules` in wrangler.toml say to wrangler. */
-const LOADERS = {
-  ".css": "text",
-  ".browser.js": "text",
-  ".txt": "binary",
-  ".csv": "binary",
-  ".png": "binary",
-  ".pdf": "binary",
-} as const;
+const SOURCES = [
+  "{workers,durable-objects,src/shared,examples}/**/*.*",
+  "wrangler.toml",
+  "package-lock.json",
+  "src/cli/local/{build,bundle}.ts",
+];
 
 const OFFLINE = {
   WRANGLER_SEND_METRICS: "false",
@@ -38,8 +33,8 @@ const OFFLINE = {
 
 export interface BuiltWorker {
   name: string;
-  /** Relative to the project, which may be moved after it is built. */
-  script: string;
+  /** The main one first. Relative to the project, which may be moved after it is built. */
+  modules: string[];
   crons: string[];
   options: Unstable_MiniflareWorkerOptions["workerOptions"];
 }
@@ -55,30 +50,17 @@ function builtFrom(sources: string): BuiltWorker[] | null {
   return manifest?.sources === sources ? manifest.workers : null;
 }
 
-/** Wrangler's own bundler and export conditions, called directly: four runs of `wrangler deploy --dry-run` take 10 s. */
-async function bundle(configFile: string): Promise<BuiltWorker> {
-  const [wrangler, esbuild] = await Promise.all([import("wrangler"), import("esbuild")]);
-  const config = wrangler.unstable_readConfig({ config: join(ROOT, configFile) });
-  const name = String(config.name);
-  const script = join("dist", `${name}.js`);
-  await esbuild.build({
-    absWorkingDir: ROOT,
-    entryPoints: [String(config.main)],
-    outfile: script,
-    tsconfig: "tsconfig.workers.json",
-    bundle: true,
-    loader: LOADERS,
-    format: "esm",
-    conditions: ["workerd", "worker", "browser"],
-    external: ["cloudflare:*", "node:*", ...builtinModules],
-    // A CommonJS package asks for Node's built-in modules with `require`, which a module lacks.
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire("/");',
-    },
-    logLevel: "error",
-  });
-  const { workerOptions } = wrangler.unstable_getMiniflareWorkerOptions(config);
-  return { name, script, crons: config.triggers.crons ?? [], options: workerOptions };
+async function buildAll(): Promise<BuiltWorker[]> {
+  const wrangler: typeof import("wrangler") = createRequire(import.meta.url)("wrangler");
+  const { bundle } = await import("./bundle.ts");
+  const configs = CONFIGS.map((file) => wrangler.unstable_readConfig({ config: join(ROOT, file) }));
+  const modulesOf = await bundle(ROOT, Object.fromEntries(configs.map(({ name, main }) => [name, main])));
+  return configs.map((config) => ({
+    name: String(config.name),
+    modules: modulesOf(String(config.name)),
+    crons: config.triggers.crons ?? [],
+    options: wrangler.unstable_getMiniflareWorkerOptions(config).workerOptions,
+  }));
 }
 
 /** Bundles the four Workers, unless they are already built from these sources. */
@@ -92,7 +74,9 @@ export async function buildWorkers(): Promise<BuiltWorker[]> {
     if (built) return built;
     console.error("Building the Workers…");
     Object.assign(process.env, OFFLINE);
-    const workers = await Promise.all(CONFIGS.map(bundle));
+    // A build that fails leaves no modules, even for sources that are then put back as they were.
+    rmSync(MANIFEST, { force: true });
+    const workers = await buildAll();
     writeFileSync(MANIFEST, JSON.stringify({ sources, workers }));
     return workers;
   } finally {

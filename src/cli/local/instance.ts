@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { convertV4MiniflareOptions, Miniflare, type MiniflareOptions } from "miniflare";
+import type { MiniflareOptions, V4SharedOptions, V4WorkerOptions } from "miniflare";
 import { startExecutor } from "../../executor/server.ts";
 import { type BuiltWorker, buildWorkers, ROOT } from "./build.ts";
 import { migrate } from "./migrate.ts";
+import { convertV4MiniflareOptions, Miniflare } from "./miniflare.ts";
 import { preventOrphans } from "./orphans.ts";
 
 const SCHEDULER = "mazda-scheduler";
@@ -24,7 +25,7 @@ export interface InstanceOptions {
 export interface Instance {
   url: string;
   token: string;
-  miniflare: Miniflare;
+  miniflare: InstanceType<typeof Miniflare>;
   /** The scheduler's cron expressions. Miniflare fires none by itself. */
   crons: string[];
   fire(cron: string): Promise<void>;
@@ -33,6 +34,13 @@ export interface Instance {
 
 export const newToken = (): string => randomBytes(24).toString("base64url");
 
+const listening = (state: string, port: number): V4SharedOptions => ({
+  host: "127.0.0.1",
+  port,
+  cf: false,
+  resourcePersistencePath: state,
+});
+
 function miniflareOptions(
   workers: BuiltWorker[],
   state: string,
@@ -40,17 +48,25 @@ function miniflareOptions(
   bindings: Record<string, string>,
 ): MiniflareOptions {
   return convertV4MiniflareOptions({
-    host: "127.0.0.1",
-    port,
-    cf: false,
-    resourcePersistencePath: state,
-    workers: workers.map(({ name, script, options: { modulesRules: _, ...options } }) => ({
+    ...listening(state, port),
+    workers: workers.map(({ name, modules, options: { modulesRules: _, ...options } }) => ({
       ...options,
       name,
       modulesRoot: ROOT,
-      modules: [{ type: "ESModule", path: join(ROOT, script) }],
+      modules: modules.map((path) => ({ type: "ESModule", path: join(ROOT, path) })),
       bindings,
     })),
+  });
+}
+
+/** The database with none of the Workers, which take most of a start's time. */
+function databaseOptions([api]: BuiltWorker[], state: string): MiniflareOptions {
+  return convertV4MiniflareOptions({
+    ...listening(state, 0),
+    name: api?.name,
+    modules: true,
+    script: "export default {};",
+    d1Databases: api?.options.d1Databases as V4WorkerOptions["d1Databases"],
   });
 }
 
@@ -78,10 +94,11 @@ export async function startInstance({ data, port = 0, variables = {} }: Instance
 
   // Migrated on a port that nobody knows, or /health would answer before there were any tables.
   const state = join(folder, "state");
-  const miniflare = new Miniflare(miniflareOptions(workers, state, 0, bindings));
+  const options = miniflareOptions(workers, state, port, bindings);
+  const miniflare = new Miniflare(port === 0 ? options : databaseOptions(workers, state));
   cleanUp.defer(() => miniflare.dispose());
   await migrate(miniflare);
-  if (port !== 0) await miniflare.setOptions(miniflareOptions(workers, state, port, bindings));
+  if (port !== 0) await miniflare.setOptions(options);
   const url = (await miniflare.ready).origin;
 
   async function fire(cron: string): Promise<void> {

@@ -19,9 +19,9 @@ export async function migrate(miniflare: Miniflare): Promise<void> {
     throw new Error(`This data was written by a newer Mazda (it has the migration ${unknown}). Upgrade first.`);
 
   for (const name of known.filter((file) => !applied.includes(file)).sort()) {
-    const statements = readFileSync(join(FOLDER, name), "utf8").split("--> statement-breakpoint");
+    // The local D1 takes a whole file at once, and each `prepare` is a round trip to workerd.
     await db.batch([
-      ...statements.map((statement) => db.prepare(statement)),
+      db.prepare(readFileSync(join(FOLDER, name), "utf8")),
       db.prepare("insert into d1_migrations (name) values (?)").bind(name),
     ]);
   }
