@@ -9,6 +9,7 @@ const MAX_OPEN = 64;
 /** Letta gives a tool call up after five minutes, so a caller that is silent for longer cannot go on. */
 const SILENCE_MS = 5 * 60_000;
 const KEPT_MS = 7 * 86_400_000;
+const KEPT_IN_MEMORY_MS = 3_600_000;
 const PRUNE_EVERY_MS = 3_600_000;
 
 export type Work = (answer: Answerer, signal: AbortSignal) => Promise<Ending>;
@@ -16,7 +17,7 @@ export type Work = (answer: Answerer, signal: AbortSignal) => Promise<Ending>;
 interface Open {
   /** The last is still being worked on, unless its calls wait for their results. */
   steps: PromiseWithResolvers<Step | Refusal>[];
-  results: PromiseWithResolvers<ToolResult[]> | null;
+  results: (PromiseWithResolvers<ToolResult[]> & { callIds: string[] }) | null;
   stop: AbortController;
 }
 
@@ -34,12 +35,18 @@ export interface Conversations {
  */
 export function createConversations({ folder, holdMs }: { folder: string; holdMs: number }): Conversations {
   const open = new Map<string, Open>();
+  /** Finished, while the disk was full or gone. */
+  const unkept = new Map<string, Step[]>();
   const pathOf = async (key: string): Promise<string> => join(folder, `${await sha256(key)}.json`);
   let pruned = 0;
 
   async function finished(key: string): Promise<Step[] | null> {
-    const text = await readFile(await pathOf(key), "utf8").catch(() => null);
-    return text === null ? null : JSON.parse(text);
+    const text = await readFile(await pathOf(key), "utf8").catch((error: NodeJS.ErrnoException) => {
+      // Any other failure may hide a finished conversation, which would then be run twice.
+      if (error.code === "ENOENT" || error.code === "ENOTDIR") return null;
+      throw error;
+    });
+    return text === null ? (unkept.get(key) ?? null) : JSON.parse(text);
   }
 
   async function keep(key: string, steps: Step[]): Promise<void> {
@@ -66,7 +73,7 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
       const asked = asking.then(async () => {
         stop.signal.throwIfAborted();
         const results = Promise.withResolvers<ToolResult[]>();
-        conversation.results = results;
+        conversation.results = { ...results, callIds: calls.map(({ id }) => id) };
         const step: Step = { status: "tool_calls", calls, spent };
         at(made.length).resolve(step);
         at(made.push(step));
@@ -81,9 +88,13 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
     try {
       const ended: Step = { status: "ended", ...(await work(answer, stop.signal)) };
       stop.signal.throwIfAborted();
-      await keep(key, [...made, ended]).catch((error) => console.warn("A result could not be kept.", error));
+      await keep(key, [...made, ended]).catch((error) => {
+        console.warn("A result could not be kept on disk.", error);
+        unkept.set(key, [...made, ended]);
+        setTimeout(() => unkept.delete(key), KEPT_IN_MEMORY_MS).unref();
+      });
       at(made.length).resolve(ended);
-      open.delete(key);
+      if (open.get(key) === conversation) open.delete(key);
     } catch (error) {
       const down = interruptionOf(error) ?? { reason: messageOf(error), retry_after_seconds: 30 };
       at(made.length).resolve(isRefusal(error) ? error : { status: "outage", ...down });
@@ -111,7 +122,8 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
       if (first) return first;
       let conversation = open.get(key);
       if (!conversation || conversation.stop.signal.aborted) {
-        if (open.size >= MAX_OPEN) throw new Refusal(429, "Too many runs are under way.", 5);
+        const underWay = [...open.values()].filter(({ stop }) => !stop.signal.aborted);
+        if (underWay.length >= MAX_OPEN) throw new Refusal(429, "Too many runs are under way.", 5);
         conversation = { steps: [Promise.withResolvers()], results: null, stop: new AbortController() };
         open.set(key, conversation);
         void run(key, conversation, work);
@@ -124,8 +136,11 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
       if (!conversation) return (await finished(key))?.[step] ?? "lost";
       if (abort) conversation.stop.abort(new Error("Its caller gave it up."));
       if (abort || step >= conversation.steps.length) return "lost";
-      if (results && step === conversation.steps.length - 1) {
-        conversation.results?.resolve(results);
+      const awaited = step === conversation.steps.length - 1 ? conversation.results : null;
+      if (results && awaited) {
+        // These answer an earlier attempt under the same key, which broke off.
+        if (results.some(({ call_id }) => !awaited.callIds.includes(call_id))) return "lost";
+        awaited.resolve(results);
         conversation.results = null;
       }
       return held(key, conversation, step);

@@ -30,6 +30,7 @@ export function conversation(agent: StandInAgent, start, script: Script, send: (
     const tools = [...BUILT_IN, ...start.external_tools.flatMap((group) => group.tools)]
       .filter(({ name }) => allowed?.includes(name) ?? true)
       .map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters }));
+    agent.tags = [...new Set([...agent.tags, "origin:letta-code"])];
     messages.push({ role: "user", content });
     while (!cancelled) {
       emit({ type: "update_loop_status" });

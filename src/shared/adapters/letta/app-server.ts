@@ -5,8 +5,9 @@ import { checkNames, projectionsIn, readFiles, writeFiles } from "./app-server-m
 import { type Address, type Socket, withSocket } from "./app-server-socket.ts";
 import { Runtime, runTurn } from "./app-server-turn.ts";
 
-/** The server gives it to every agent, so it says nothing of whose an agent is. */
 const MEMORY_TAG = "git-memory-enabled";
+/** The server gives these to every agent, the second at its first turn, so they say nothing of whose an agent is. */
+const SERVER_TAGS = [MEMORY_TAG, "origin:letta-code"];
 /** The server lists 20 unless told. Its order changes as agents run, so pages would miss some. */
 const MAX_LISTED = 10_000;
 
@@ -27,7 +28,7 @@ const Reflection = z.object({ reflection_settings: z.object({ trigger: z.string(
 const headOf = ({ id, name, tags }: LettaHead): LettaHead => ({
   id,
   name,
-  tags: tags.filter((tag) => tag !== MEMORY_TAG),
+  tags: tags.filter((tag) => !SERVER_TAGS.includes(tag)),
 });
 
 function nullIfGone(error: unknown): null {
