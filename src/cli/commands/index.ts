@@ -6,6 +6,7 @@ import { categories } from "./categories.ts";
 import { addCategory, categoryTree, editCategory, removeCategory } from "./category-tree.ts";
 import { correct } from "./correct.ts";
 import { demo } from "./demo.ts";
+import { deploy } from "./deploy.ts";
 import { documents } from "./documents.ts";
 import { addExpense, categorise, editExpense, itemise, unitemise, unvoid, voidCommand } from "./edit-expenses.ts";
 import { entities } from "./entities.ts";
@@ -44,7 +45,7 @@ import { wrapper } from "./wrapper.ts";
 
 /** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
 export const COMMANDS: Record<string, Command[]> = {
-  Running: [serve, demo, executor, mcp, spend],
+  Running: [serve, demo, deploy, executor, mcp, spend],
   Documents: [ingest, verify, documents, review, correct, answer, retry, reclassify, split, join],
   Books: [expenses, categories, settings],
   Editing: [addExpense, editExpense, categorise, itemise, unitemise, voidCommand, unvoid, history, undo],

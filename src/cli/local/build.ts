@@ -11,7 +11,7 @@ const DIST = join(ROOT, "dist");
 const MANIFEST = join(DIST, "workers.json");
 
 /** The first one gets the port. */
-const CONFIGS = [
+export const CONFIGS = [
   "wrangler.toml",
   "workers/scheduler/wrangler.toml",
   "workers/judge/wrangler.toml",
@@ -24,7 +24,7 @@ const SOURCES = [
   "src/cli/local/{build,bundle}.ts",
 ];
 
-const OFFLINE = {
+export const OFFLINE = {
   WRANGLER_SEND_METRICS: "false",
   WRANGLER_SEND_ERROR_REPORTS: "false",
   WRANGLER_HIDE_BANNER: "true",

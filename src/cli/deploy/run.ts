@@ -1,0 +1,102 @@
+import { availableParallelism } from "node:os";
+import { relative } from "node:path";
+import pLimit from "p-limit";
+import { messageOf } from "../../shared/contracts/refusal.ts";
+import { indent, say } from "../output.ts";
+import { closeOnStop } from "../stop.ts";
+import { ensureBucket, ensureDatabase, ensureQueue, migrate, secretNames, upload } from "./account.ts";
+import { describePlan, type Plan, type PlannedWorker, pinned, planOf, readConfigs } from "./plan.ts";
+import { API, missingFaults, type Variables, valueFaults } from "./settings.ts";
+import { openWrangler, type Wrangler } from "./wrangler.ts";
+
+const ADVICE = {
+  bundle: "Run `npm ci`, and check that the sources are as they were released.",
+  account:
+    "Run `npx wrangler login`, or set CLOUDFLARE_API_TOKEN. With more than one account, set CLOUDFLARE_ACCOUNT_ID too.",
+  database: "Check that the API token may edit D1.",
+  bucket: "Turn R2 on in Cloudflare's dashboard, and check that the API token may edit it.",
+  queue: "Check that the account is on the Workers Paid plan, and that the API token may edit Queues.",
+  migrate: "The migration that failed was rolled back, and no Worker was changed. Mend what wrangler names.",
+  upload:
+    "Mend what wrangler names above. The account needs the Workers Paid plan, and a workers.dev subdomain or the zone of MAZDA_DOMAIN.",
+};
+
+async function step<Result>(title: string, advice: string, work: () => Promise<Result>): Promise<Result> {
+  say(`${title}…`);
+  return work().catch((error) => {
+    const again = "Then run this again: what is done already is kept.";
+    throw new Error([`${title} failed.`, messageOf(error), advice, again].join("\n"));
+  });
+}
+
+function refuse(faults: string[]): void {
+  if (faults.length > 0) throw new Error(["Nothing was deployed.", ...faults].join("\n"));
+}
+
+/** As NAME.json. Wrangler takes even an absolute `tsconfig` as relative to the config. */
+const writeConfig = (wrangler: Wrangler, config: PlannedWorker["config"]): string =>
+  wrangler.write(`${config.name}.json`, {
+    ...config,
+    tsconfig: config.tsconfig && relative(wrangler.folder, config.tsconfig),
+  });
+
+function bundleAll(wrangler: Wrangler, { workers }: Plan): Promise<void> {
+  async function bundle({ name, config }: PlannedWorker): Promise<string> {
+    const printed = await wrangler.run(["deploy", "--dry-run", "--config", writeConfig(wrangler, config)]);
+    return `${name}: ${/Total Upload: (.*)/.exec(printed)?.[1] ?? "bundled"}`;
+  }
+  return step("Bundling the Workers", ADVICE.bundle, async () =>
+    say(...indent(await pLimit(availableParallelism()).map(workers, bundle))),
+  );
+}
+
+/** Gives the databases' ids. */
+async function createResources(wrangler: Wrangler, plan: Plan): Promise<Map<string, string>> {
+  const ids = new Map<string, string>();
+  for (const { name } of plan.databases) {
+    ids.set(name, await step(`Preparing the database ${name}`, ADVICE.database, () => ensureDatabase(wrangler, name)));
+  }
+  for (const name of plan.buckets) {
+    await step(`Preparing the bucket ${name}`, ADVICE.bucket, () => ensureBucket(wrangler, name));
+  }
+  for (const name of plan.queues) {
+    await step(`Preparing the queue ${name}`, ADVICE.queue, () => ensureQueue(wrangler, name));
+  }
+  return ids;
+}
+
+async function release(wrangler: Wrangler, plan: Plan, variables: Variables): Promise<void> {
+  const deployed = await step("Looking at the account", ADVICE.account, () => secretNames(wrangler, API));
+  refuse(missingFaults(variables, deployed));
+  // First, so that a Worker that cannot be built does not leave the others a release ahead of it.
+  await bundleAll(wrangler, plan);
+  const ids = await createResources(wrangler, plan);
+  for (const { config } of plan.workers) writeConfig(wrangler, pinned(config, ids));
+  for (const { name, migrated_by } of plan.databases) {
+    if (migrated_by)
+      await step(`Migrating ${name}`, ADVICE.migrate, () => migrate(wrangler, name, `${migrated_by}.json`));
+  }
+  let address = variables.MAZDA_DOMAIN && `https://${variables.MAZDA_DOMAIN}`;
+  for (const { name, secrets } of plan.workers) {
+    const targets = await step(`Deploying ${name}`, ADVICE.upload, () =>
+      upload(wrangler, name, `${name}.json`, secrets),
+    );
+    if (name === API) address ??= targets.find((target) => target.endsWith(".workers.dev"));
+  }
+  say("", `Deployed. For a link to the dashboard, run: mazda sign-in --url ${address ?? "ADDRESS"}`);
+}
+
+async function rehearse(wrangler: Wrangler, plan: Plan, variables: Variables): Promise<void> {
+  await bundleAll(wrangler, plan);
+  const missing = missingFaults(variables, []);
+  if (missing.length > 0) say("", "Before a first deploy:", ...indent(missing));
+  say("", "This was a dry run. No account was contacted.");
+}
+
+export async function deployAll(variables: Variables, { dryRun }: { dryRun?: boolean }): Promise<void> {
+  refuse(valueFaults(variables));
+  const plan = planOf(readConfigs(), variables);
+  say(...describePlan(plan), "");
+  const wrangler = await closeOnStop(Promise.resolve(openWrangler()));
+  await (dryRun ? rehearse : release)(wrangler, plan, variables).finally(wrangler.close);
+}

@@ -1,0 +1,95 @@
+export const API = "mazda-api";
+const SCHEDULER = "mazda-scheduler";
+const MAX_SECRET_BYTES = 5_000;
+const HOSTNAME = /^(?:[a-z0-9-]{1,63}\.)+[a-z][a-z0-9-]{1,62}$/i;
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/;
+
+export type Variables = Record<string, string>;
+
+/**
+ * No Worker reads these. They are kept as secrets so that a later deploy can see that they were used: one that forgot
+ * them would open workers.dev beside a domain that Access guards, or cut the way to the private host.
+ */
+const SHAPING = ["MAZDA_DOMAIN", "MAZDA_VPC_SERVICE_ID"];
+
+const SHARED = [
+  "MAZDA_EXECUTOR_URL",
+  "MAZDA_EXECUTOR_TOKEN",
+  "MAZDA_TUNNEL_CLIENT_ID",
+  "MAZDA_TUNNEL_CLIENT_SECRET",
+  "MAZDA_MODEL_URL",
+  "MAZDA_MODEL_KEY",
+  "MAZDA_MODEL",
+  "MAZDA_MODEL_PRICES",
+  "MAZDA_MODEL_TIMEOUT",
+  "MAZDA_MODEL_MAX_TOKENS",
+  "MAZDA_ANTHROPIC_URL",
+  "MAZDA_ANTHROPIC_KEY",
+];
+
+/** What each Worker reads. The judge and the objects read nothing, and Letta's settings stay on the private host. */
+export const READS: Record<string, string[]> = {
+  [API]: [
+    "MAZDA_TOKEN",
+    "MAZDA_WEBHOOK_SECRET",
+    "MAZDA_ACCESS_TEAM_URL",
+    "MAZDA_ACCESS_AUD",
+    "MAZDA_REPO_PATH",
+    ...SHARED,
+    ...SHAPING,
+  ],
+  [SCHEDULER]: ["MAZDA_NOTIFY_URL", "MAZDA_NOTIFY_SECRET", "MAZDA_PUBLIC_URL", ...SHARED],
+};
+
+const NEEDS: [string, string][] = [
+  ["MAZDA_EXECUTOR_URL", "MAZDA_EXECUTOR_TOKEN"],
+  ["MAZDA_VPC_SERVICE_ID", "MAZDA_EXECUTOR_URL"],
+  ["MAZDA_TUNNEL_CLIENT_ID", "MAZDA_TUNNEL_CLIENT_SECRET"],
+  ["MAZDA_TUNNEL_CLIENT_SECRET", "MAZDA_TUNNEL_CLIENT_ID"],
+  ["MAZDA_ACCESS_TEAM_URL", "MAZDA_ACCESS_AUD"],
+  ["MAZDA_ACCESS_AUD", "MAZDA_ACCESS_TEAM_URL"],
+];
+
+export const isRead = (name: string): boolean => Object.values(READS).some((names) => names.includes(name));
+
+function addressFaults(name: string, value: string, variables: Variables): string[] {
+  const url = URL.parse(value);
+  if (!url || !["http:", "https:"].includes(url.protocol)) return [`${name} must be an address that begins https://.`];
+  const executor = name === "MAZDA_EXECUTOR_URL";
+  if (executor && variables.MAZDA_VPC_SERVICE_ID) return [];
+  if (LOOPBACK.test(url.hostname)) return [`${name} names this machine, which a deployed Worker cannot reach.`];
+  if (!executor) return [];
+  if (url.protocol === "http:") return [`${name} must begin https://, or documents would travel in the clear.`];
+  const clash = url.hostname === variables.MAZDA_DOMAIN?.toLowerCase();
+  return clash ? ["MAZDA_DOMAIN is the Tunnel's own hostname. Give the dashboard another."] : [];
+}
+
+/** What is wrong with the values themselves. No message repeats a value. */
+export function valueFaults(variables: Variables): string[] {
+  return Object.entries(variables).flatMap(([name, value]) => {
+    if (!isRead(name)) return [];
+    if (Buffer.byteLength(value) > MAX_SECRET_BYTES) return [`${name} is over the 5 KB that a secret may hold.`];
+    if (name === "MAZDA_DOMAIN" && !HOSTNAME.test(value)) {
+      return [`${name} must be a bare hostname, such as books.example.org.`];
+    }
+    if (name === "MAZDA_VPC_SERVICE_ID" && !UUID.test(value)) {
+      return [`${name} must be the id that \`npx wrangler vpc service list\` shows.`];
+    }
+    return name.endsWith("_URL") ? addressFaults(name, value, variables) : [];
+  });
+}
+
+/** What is missing, given the names of the secrets that the deployed API has already. */
+export function missingFaults(variables: Variables, deployed: string[]): string[] {
+  const has = (name: string): boolean => name in variables || deployed.includes(name);
+  const forgotten = SHAPING.filter((name) => deployed.includes(name) && !(name in variables));
+  return [
+    ...(has("MAZDA_TOKEN") ? [] : ["Set MAZDA_TOKEN to a long random secret. Without it every request is refused."]),
+    ...NEEDS.filter(([one, other]) => has(one) && !has(other)).map(([one, other]) => `${one} needs ${other} too.`),
+    ...forgotten.map(
+      (name) =>
+        `The last deploy had ${name}. Set it again, or give it up with: npx wrangler secret delete ${name} --name ${API}`,
+    ),
+  ];
+}
