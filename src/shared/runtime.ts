@@ -50,6 +50,7 @@ import { exactEvaluation } from "./loop/evaluators/exact.ts";
 import { jsonFieldsEvaluation } from "./loop/evaluators/json-fields.ts";
 import { modelJudgeEvaluation } from "./loop/evaluators/model-judge.ts";
 import type { Roster } from "./loop/fleet/roster.ts";
+import { steadyLetta } from "./loop/fleet/steady.ts";
 import { createImprovement } from "./loop/improvement.ts";
 import { meteredModel } from "./loop/metered.ts";
 import { createModelLlm } from "./loop/model-llm.ts";
@@ -123,7 +124,7 @@ function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "p
   const link = createLink(config);
   return {
     executor: createExecutor(config),
-    letta: relayedLetta(link),
+    letta: steadyLetta(relayedLetta(link), d1Fleet(drizzle(env.DB), clock)),
     sdk: link.conversation("/claude_sdk"),
     probe: () => link.call("/probe", {}, Probe),
   };

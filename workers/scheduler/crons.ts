@@ -4,6 +4,7 @@ import { improveJob } from "../../src/shared/contracts/proposal.ts";
 import { regressionJob } from "../../src/shared/contracts/regression.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
 import { watchJob } from "../../src/shared/contracts/watch.ts";
+import { queueRounds } from "../../src/shared/loop/fleet/check.ts";
 import { NIGHTLY, noticeLateNight, SWEEP } from "../../src/shared/loop/notices/crons.ts";
 import { digestJob } from "../../src/shared/loop/notices/digest.ts";
 import { noticeDocuments, noticeFailedJobs } from "../../src/shared/loop/notices/standing.ts";
@@ -25,6 +26,7 @@ async function minutely(services: Services): Promise<void> {
   await services.upkeep.recordFiring(SWEEP.cron, SWEEP.period_ms);
   await noticeDocuments(services);
   await noticeFailedJobs(services);
+  await queueRounds(services);
 }
 
 async function nightly(services: Services): Promise<void> {
@@ -32,6 +34,7 @@ async function nightly(services: Services): Promise<void> {
   const [agents, entities] = await Promise.all([agentNames(services), services.documents.entities()]);
   const work = [...agents.map(regressionJob), ...agents.map(improveJob), ...entities.map(auditJob)];
   await services.jobs.add([...work, digestJob(services.now())]);
+  await queueRounds(services, { always: true });
 }
 
 /** By the expressions in wrangler.toml. `mazda serve` fires `@reboot` as it starts; Cloudflare never does. */

@@ -8,6 +8,7 @@ import { messageOf } from "../../src/shared/contracts/refusal.ts";
 import type { Runtime } from "../../src/shared/contracts/runtime.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
 import { Withdrawn } from "../../src/shared/contracts/watch.ts";
+import { advanceRounds } from "../../src/shared/loop/fleet/check.ts";
 import { advancePush, queuePush } from "../../src/shared/loop/fleet/push.ts";
 import { advanceRegression } from "../../src/shared/loop/nightly/regression.ts";
 import { advanceDigest } from "../../src/shared/loop/notices/digest.ts";
@@ -15,7 +16,7 @@ import { type RunJob, resumeRun } from "../../src/shared/loop/runs.ts";
 import { finishTrace } from "../../src/shared/loop/spans/record.ts";
 import { announceWithdrawal } from "../../src/shared/loop/watch/announce.ts";
 import { keepWatch } from "../../src/shared/loop/watch/watch.ts";
-import { agentNames, createRecorder, createRuntime } from "../../src/shared/runtime.ts";
+import { agentNames, createRecorder, createRoster, createRuntime } from "../../src/shared/runtime.ts";
 
 type Handler = (services: Services, payload: unknown) => Promise<JobStep>;
 
@@ -33,6 +34,7 @@ const handlers: Record<string, Handler> = {
   trainer: async (services) => advanceReviews(services, await createRuntime(services, MAZDA)),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),
+  fleet_rounds: (services) => advanceRounds(createRoster(services)),
   fleet_push: async (services, payload) => advancePush(services, (await runtimeFor(services, payload)).package),
   async activated(services, payload) {
     await queuePush(services, AgentJob.parse(payload).agent);

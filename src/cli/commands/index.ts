@@ -14,6 +14,7 @@ import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
 import { expenses } from "./expenses.ts";
 import { exportBooks } from "./export.ts";
+import { fleet } from "./fleet.ts";
 import { history, undo } from "./history.ts";
 import { importTable } from "./import.ts";
 import { importCases } from "./import-cases.ts";
@@ -66,5 +67,6 @@ export const COMMANDS: Record<string, Command[]> = {
   "In and out": [importTable, exportBooks, report, audit, repair],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
+  "The fleet": [fleet],
   Watching: [notices, trainer, jobs, regression, posted],
 };

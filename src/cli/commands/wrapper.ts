@@ -18,5 +18,6 @@ export const wrapper = agentCommand("wrapper")
         "Tools:",
         active.toolset.map(({ name, description }) => `${name}: ${description}`),
       ),
+      ...(active.memory_files ?? []).flatMap(({ name, text }) => section(`system/${name}.md:`, text.split("\n"))),
     ]);
   });

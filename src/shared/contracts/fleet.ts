@@ -63,6 +63,7 @@ export interface Fleet {
   /** Made on first use. It tells our agents from another install's on the same Letta. */
   installId(): Promise<string>;
   get(slot: string): Promise<Placement | null>;
+  withId(lettaId: string): Promise<Placement | null>;
   all(): Promise<Placement[]>;
   put(placement: Placement): Promise<void>;
   update(slot: string, change: Partial<Placement>): Promise<void>;
@@ -88,7 +89,7 @@ export type SetupRequest = z.infer<typeof SetupRequest>;
 export const Placed = z.object({
   name: z.string(),
   letta_id: z.string(),
-  outcome: z.enum(["created", "kept", "replaced", "adopted"]),
+  outcome: z.enum(["created", "kept", "replaced", "adopted", "missing"]),
   revision_id: z.string(),
   note: z.string().nullable(),
 });

@@ -63,7 +63,7 @@ export const Wrapper = z
   .meta({ id: "Wrapper" });
 export type Wrapper = z.infer<typeof Wrapper>;
 
-/** A part keeps its version from one revision to the next unless it changed. Memory counts as context strategy. */
+/** A part keeps its version from one revision to the next unless it changed. Notes and memory files count as context strategy. */
 export const PartVersions = z.object({
   system_message: z.int(),
   prompt_template: z.int(),

@@ -48,7 +48,9 @@ function allowed(role: string, call: string): boolean {
   }
   if (role === "trainer") return (method === "GET" && first === "v1") || call === "POST /mcp";
   if (method === "GET" || call === "POST /v1/sign-in-links") return true;
-  return role === "treasurer" && !["agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second);
+  return (
+    role === "treasurer" && !["fleet", "agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second)
+  );
 }
 
 test("every route answers each role as it should, and nobody without a credential", async () => {

@@ -1,6 +1,9 @@
 import { MAZDA } from "../../../src/shared/agents/mazda/task.ts";
+import { fleetHealth } from "../../../src/shared/loop/fleet/health.ts";
+import { createRoster } from "../../../src/shared/runtime.ts";
 import { EXAMPLE_ENTITY } from "../routes/examples.ts";
 import { DocumentList } from "./document-list.tsx";
+import { FleetLine } from "./fleet.tsx";
 import { page } from "./frame.tsx";
 import { Card, Heading, Tile } from "./parts/blocks.tsx";
 import { Call, Submit } from "./parts/forms.tsx";
@@ -53,11 +56,12 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, href } = visit;
-  const [recent, { items, more }, notices, bookkeeper] = await Promise.all([
+  const [recent, { items, more }, notices, bookkeeper, fleet] = await Promise.all([
     services.documents.list(entity, { limit: RECENT, order: "newest" }),
     findWaiting(visit),
     services.notices.list({ limit: 100, open: true }),
     services.agents.get(MAZDA),
+    services.fleet.all().then(({ length }) => (length > 0 ? fleetHealth(createRoster(services)) : null)),
   ]);
   const approvals = notices.items.filter(({ kind }) => kind === "approval");
   const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
@@ -79,6 +83,7 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
         </p>
       )}
       <Heading title="Home" />
+      <FleetLine health={fleet} />
       <DropZone />
       <div id="paperwork" class="stack" data-live>
         {recent.items.length === 0 && items.length === 0 ? (

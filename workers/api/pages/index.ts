@@ -4,6 +4,7 @@ import { signIn } from "./sign-in.tsx";
 // Each of these adds its pages.
 import "./documents.tsx";
 import "./expenses.tsx";
+import "./fleet.tsx";
 import "./home.tsx";
 import "./improvement.tsx";
 import "./month.tsx";

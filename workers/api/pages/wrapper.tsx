@@ -5,7 +5,7 @@ import { agentInput } from "./parts/agents.tsx";
 import { Card, Heading } from "./parts/blocks.tsx";
 import { Call, Field, Submit } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
-import { partsOf } from "./parts/wrapper-diff.tsx";
+import { filesOf, partsOf } from "./parts/wrapper-diff.tsx";
 
 /** HTML drops the first line end in a text box, so one is put there for it to drop. */
 const Part = ({ label, name, text, rows }: { label: string; name: string; text: string; rows: number }): Html => (
@@ -17,7 +17,9 @@ const Part = ({ label, name, text, rows }: { label: string; name: string; text: 
 page(
   { path: "/wrapper", summary: "The active wrapper, to read or to edit as a proposal", input: agentInput },
   async ({ services, href, may }, { agent }) => {
-    const { id, wrapper } = await (await createRuntime(services, agent)).persistence.activeRevision();
+    const { persistence, package: own } = await createRuntime(services, agent);
+    const { id, wrapper } = await persistence.activeRevision();
+    const files = Object.entries(filesOf(wrapper.memory_files ?? (own.profile.llm === "letta" ? own.memoryFiles : [])));
     const to = `POST /v1/agents/${agent}/wrapper-edits`;
     const body = (
       <>
@@ -31,7 +33,10 @@ page(
         </Heading>
         <Card>
           {!may(to) &&
-            Object.entries(partsOf(wrapper)).map(([part, text]) => [<h2>{part}</h2>, <pre>{text || "None."}</pre>])}
+            Object.entries(partsOf({ ...wrapper, memory_files: [] })).map(([part, text]) => [
+              <h2>{part}</h2>,
+              <pre>{text || "None."}</pre>,
+            ])}
           <Call to={to} next="/proposals/{id}" done="Your edit is being tested." class="stack">
             <input type="hidden" name="revision_id" value={id} />
             <Part label="System message" name="system_message" text={wrapper.system_message} rows={7} />
@@ -60,6 +65,12 @@ page(
             </div>
           </Call>
         </Card>
+        {files.length > 0 && (
+          <Card title="Memory files">
+            <p class="faint">Letta has these in every prompt. An edit keeps them as they are.</p>
+            {files.map(([path, text]) => [<h3>{path}</h3>, <pre>{text}</pre>])}
+          </Card>
+        )}
       </>
     );
     return { title: "Wrapper", section: "Improvement", body };

@@ -1,7 +1,10 @@
 import { z } from "@hono/zod-openapi";
-import { Placed, SetupRequest } from "../../../src/shared/contracts/fleet.ts";
+import { AgentName } from "../../../src/shared/contracts/agents.ts";
+import { FleetHealth, Placed, SetupRequest } from "../../../src/shared/contracts/fleet.ts";
 import { interruptionOf } from "../../../src/shared/contracts/model.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { checkFleet, repairFleet } from "../../../src/shared/loop/fleet/check.ts";
+import { fleetHealth } from "../../../src/shared/loop/fleet/health.ts";
 import { setUpFleet } from "../../../src/shared/loop/fleet/setup.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
@@ -24,5 +27,37 @@ fleet.openapi(
   async (c) => {
     const agents = await setUpFleet(createRoster(c.var.services), c.req.valid("json"), c.var.actor).catch(unavailable);
     return c.json({ agents }, 200);
+  },
+);
+
+const health = { 200: jsonReply(FleetHealth, "The fleet's health, whether it is ready or not"), ...refusals };
+
+fleet.openapi(
+  { method: "get", path: "/v1/fleet", summary: "The fleet's health as last recorded", responses: health },
+  async (c) => c.json(await fleetHealth(createRoster(c.var.services)), 200),
+);
+
+fleet.openapi(
+  {
+    method: "post",
+    path: "/v1/fleet/check",
+    summary: "Recompile each agent, compare it with its active revision, and probe the executor",
+    request: { body: jsonBody(SetupRequest.pick({ team: true })) },
+    responses: health,
+  },
+  async (c) => c.json(await checkFleet(createRoster(c.var.services), c.req.valid("json").team), 200),
+);
+
+fleet.openapi(
+  {
+    method: "post",
+    path: "/v1/fleet/push",
+    summary: "Write the active revision to Letta again, for one agent or for all",
+    request: { body: jsonBody(z.strictObject({ agent: AgentName.optional() })) },
+    responses: health,
+  },
+  async (c) => {
+    const repairing = repairFleet(createRoster(c.var.services), c.req.valid("json").agent, c.var.actor);
+    return c.json(await repairing.catch(unavailable), 200);
   },
 );

@@ -22,6 +22,7 @@ export function d1Fleet(db: Database, clock: Clock): Fleet {
     },
 
     get: async (slot) => (await db.select().from(fleetAgents).where(at(slot)))[0] ?? null,
+    withId: async (id) => (await db.select().from(fleetAgents).where(eq(fleetAgents.letta_id, id)))[0] ?? null,
     all: () => db.select().from(fleetAgents).orderBy(fleetAgents.slot),
     use: async (slot) => (await db.update(fleetAgents).set({ used_at: now() }).where(at(slot)).returning())[0] ?? null,
 

@@ -28,7 +28,11 @@ export interface Target {
   digest: string;
 }
 
-export async function targetOf(services: Services, agent: AgentPackage, placement: Placement): Promise<Target> {
+export async function targetOf(
+  services: Services,
+  agent: AgentPackage,
+  placement: Pick<Placement, "writes_files">,
+): Promise<Target> {
   const revision = await activeOf(services, agent);
   const projection = projectionOf(agent, revision.wrapper, placement);
   return { revision, projection, digest: await jsonDigest(projection) };
@@ -107,8 +111,10 @@ export async function install(
     }
     throw new Error(`Letta's REST API cannot write a memory file, and ${describeDifferences(stale)}.`);
   }
-  await services.fleet.update(placement.slot, { revision_id: null, digest: null });
-  if (stale.length > 0) await letta.write(letta_id, projection);
+  if (stale.length > 0) {
+    await services.fleet.update(placement.slot, { revision_id: null, digest: null });
+    await letta.write(letta_id, projection);
+  }
   const { projections } = await letta.recompile(letta_id, { dry_run: false });
   const after = await letta.read(letta_id);
   if (!after) throw new Error(GONE);

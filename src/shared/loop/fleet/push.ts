@@ -5,6 +5,7 @@ import { interruptionOf, Outage } from "../../contracts/model.ts";
 import { messageOf } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
 import { missing, pushFailed, recordFault } from "./faults.ts";
+import { inspect } from "./inspect.ts";
 import { exclusively } from "./lock.ts";
 import { GONE, install, isPushed, isUntouchable, targetOf } from "./placement.ts";
 
@@ -57,5 +58,10 @@ export async function queuePush({ fleet, jobs }: Services, agent: string): Promi
 }
 
 /** The job. An `Outage` is a wait and not a failed attempt, so it never gives up. */
-export const advancePush = (services: Services, agent: AgentPackage): Promise<JobStep> =>
-  push(services, agent).then(() => "done");
+export async function advancePush(services: Services, agent: AgentPackage): Promise<JobStep> {
+  await push(services, agent);
+  const placement = await services.fleet.get(agent.name);
+  // It was not written to, so health must say that it differs, and not that a push is on its way.
+  if (placement && (await isUntouchable(services, placement))) await inspect(services, agent);
+  return "done";
+}

@@ -1,4 +1,4 @@
-import type { Team } from "../../contracts/fleet.ts";
+import type { Placement, Team } from "../../contracts/fleet.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Services } from "../../contracts/services.ts";
@@ -18,4 +18,29 @@ export function teamCalled({ teams }: Roster, name: string): Team {
   if (team) return team;
   const known = teams.map(({ orchestrator }) => orchestrator.name).join(", ");
   throw new Refusal(404, `There is no team led by ${name}. The teams are led by: ${known}.`);
+}
+
+/** An agent that should have a place in Letta. */
+export interface Seat {
+  runtime: Runtime;
+  /** Its orchestrator; null for a registered agent. */
+  team: string | null;
+  placement: Placement | null;
+}
+
+/** The agents of each team that has been set up, and the registered ones that run on Letta; or one team's alone. */
+export async function seatsOf(roster: Roster, placements: Placement[], only?: string): Promise<Seat[]> {
+  const own = new Map(
+    placements.filter(({ throwaway }) => !throwaway).map((placement) => [placement.agent, placement]),
+  );
+  const teams = (only ? [teamCalled(roster, only)] : roster.teams).filter(({ orchestrator }) =>
+    own.has(orchestrator.name),
+  );
+  const teamOf = new Map(teams.flatMap((team) => namesIn(team).map((name) => [name, team.orchestrator.name])));
+  const seats = [...new Set([...teamOf.keys(), ...(only ? [] : own.keys())])].map(async (name) => ({
+    runtime: await roster.runtimeOf(name),
+    team: teamOf.get(name) ?? null,
+    placement: own.get(name) ?? null,
+  }));
+  return (await Promise.all(seats)).filter(({ team, runtime }) => team || runtime.package.profile.llm === "letta");
 }

@@ -32,9 +32,9 @@ async function place(services: Services, agent: AgentPackage, release: boolean):
   return {
     name,
     letta_id: (await fleet.get(name))?.letta_id ?? "",
-    outcome: replace ? "replaced" : old?.letta_id ? "kept" : "created",
+    outcome: fault ? "missing" : replace ? "replaced" : old?.letta_id ? "kept" : "created",
     revision_id: (await activeOf(services, agent)).id,
-    note: fault && `${fault.detail} ${fault.remedy}`,
+    note: fault && `${name}: ${fault.detail} ${fault.remedy}`,
   };
 }
 

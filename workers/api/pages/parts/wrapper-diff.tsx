@@ -1,9 +1,12 @@
 import { diffLines } from "diff";
-import type { Wrapper } from "../../../../src/shared/contracts/wrapper.ts";
+import type { MemoryFile, Wrapper } from "../../../../src/shared/contracts/wrapper.ts";
 import { describeRule } from "../../../../src/shared/loop/prompt.ts";
 import type { Html } from "./html.ts";
 
 const CONTEXT_LINES = 2;
+
+export const filesOf = (files: MemoryFile[] = []): Record<string, string> =>
+  Object.fromEntries(files.map(({ name, description, text }) => [`system/${name}.md`, `${description}\n\n${text}`]));
 
 export const partsOf = (wrapper: Wrapper): Record<string, string> => ({
   "System message": wrapper.system_message,
@@ -11,6 +14,7 @@ export const partsOf = (wrapper: Wrapper): Record<string, string> => ({
   Tools: wrapper.toolset.map(({ name, description }) => `${name}: ${description}`).join("\n"),
   Rules: wrapper.context_strategy.rules.map(describeRule).join("\n"),
   Notes: wrapper.memory.map(({ text }) => text).join("\n"),
+  ...filesOf(wrapper.memory_files),
 });
 
 const ended = (text: string): string => (text === "" ? "" : `${text}\n`);
@@ -29,10 +33,21 @@ function linesOf(before: string, after: string): Html[] {
   });
 }
 
+export const TextDiff = ({ title, before, after }: { title: string; before: string; after: string }): Html => (
+  <>
+    <h3>{title}</h3>
+    <pre class="diff">{linesOf(before, after)}</pre>
+  </>
+);
+
 export function WrapperDiff({ before, after }: { before: Wrapper; after: Wrapper }): Html {
-  const old = partsOf(before);
-  const changed = Object.entries(partsOf(after)).filter(([part, text]) => old[part] !== text);
+  const [old, next] = [partsOf(before), partsOf(after)];
+  const changed = Object.keys({ ...old, ...next }).filter((part) => old[part] !== next[part]);
   return (
-    <>{changed.map(([part, text]) => [<h3>{part}</h3>, <pre class="diff">{linesOf(old[part] ?? "", text)}</pre>])}</>
+    <>
+      {changed.map((part) => (
+        <TextDiff title={part} before={old[part] ?? ""} after={next[part] ?? ""} />
+      ))}
+    </>
   );
 }

@@ -8,6 +8,7 @@ const TABS = {
   Vendors: "/settings/vendors",
   Categories: "/settings/categories",
   Agents: "/settings/agents",
+  Fleet: "/fleet",
   Access: "/settings/access",
   History: "/settings/history",
   "Audit log": "/settings/audit",
