@@ -16,7 +16,7 @@ import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../sr
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
-import { BUDGET_TABLES, ledgerIn } from "./budget.ts";
+import { BUDGET_TABLES, CHARGED_TABLE, ledgerIn } from "./budget.ts";
 import { callSpool } from "./call-spool.ts";
 import * as decisions from "./decisions.ts";
 import { candidatesIn, PROPOSALS_TABLE } from "./proposals.ts";
@@ -33,7 +33,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
-    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES]);
+    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES, CHARGED_TABLE]);
   }
 
   async #commit<Result>(change: (transaction: Transaction) => Result): Promise<Result> {
@@ -60,8 +60,8 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return this.ctx.storage.transactionSync(() => this.#ledger.reserve(reservation, caps));
   }
 
-  async settle(call: ModelCall, downtime: Downtime): ReturnType<Budget["settle"]> {
-    return this.ctx.storage.transactionSync(() => this.#ledger.settle(call, downtime));
+  async settle(call: ModelCall, downtime: Downtime, reservation?: string): ReturnType<Budget["settle"]> {
+    return this.ctx.storage.transactionSync(() => this.#ledger.settle(call, downtime, reservation));
   }
 
   async spend(day: string): Promise<Spend> {

@@ -22,12 +22,18 @@ export const BUDGET_TABLES = `
     at text not null, microdollars integer not null) without rowid;
   create table unsent_calls (seq integer primary key autoincrement, call text not null)`;
 
+export const CHARGED_TABLE = `
+  create table charged (id text primary key, at text not null) without rowid;
+  create index charged_by_time on charged (at)`;
+
+/** Longer than the executor keeps a conversation to replay. */
+const REMEMBERED_MS = 14 * 86_400_000;
 const ABANDONED = "It never reported back, so its worst case stays spent.";
 
 /** Call `reserve` and `settle` inside a transaction. */
 export interface Ledger {
   reserve(reservation: Reservation, caps: Caps): Grant;
-  settle(call: ModelCall, downtime: Downtime): { wait_seconds: number; notice: NoticeChange };
+  settle(call: ModelCall, downtime: Downtime, reservation?: string): { wait_seconds: number; notice: NoticeChange };
   spend(day: string): Spend;
 }
 
@@ -46,8 +52,8 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
   const reserved = (day: string): Sums => sums("reservations where substr(at, 1, 10)", "1", day);
 
   /** A call is charged once, to the day on which it began. */
-  function charge(call: ModelCall): void {
-    if (sql.exec("delete from reservations where id = ? returning id", call.id).toArray().length === 0) return;
+  function charge(call: ModelCall, reservation: string): void {
+    if (sql.exec("delete from reservations where id = ? returning id", reservation).toArray().length === 0) return;
     sql.exec(
       `insert into spending values (?, ?, 1, ?)
         on conflict do update set calls = calls + 1, microdollars = microdollars + excluded.microdollars`,
@@ -56,11 +62,16 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
     audit(call);
   }
 
+  function isNew({ id, at }: ModelCall): boolean {
+    sql.exec("delete from charged where at < ?", new Date(Date.parse(at) - REMEMBERED_MS).toISOString());
+    return sql.exec("insert or ignore into charged values (?, ?) returning id", id, at).toArray().length > 0;
+  }
+
   function chargeAbandoned(now: string): void {
     const before = new Date(Date.parse(now) - LEASE_MS).toISOString();
     const rows = sql.exec<Pick<Reservation, keyof Reservation>>("select * from reservations where at < ?", before);
     for (const { microdollars, ...head } of rows.toArray()) {
-      charge({ ...head, duration_ms: 0, request: null, ...unanswered(ABANDONED, microdollars) });
+      charge({ ...head, duration_ms: 0, request: null, ...unanswered(ABANDONED, microdollars) }, head.id);
     }
   }
 
@@ -78,6 +89,7 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
     reserve({ id, agent, purpose, subject, model, at, microdollars }, caps) {
       const pause = pauseOf(kv.get<Downturn>("downturn"), model, Date.parse(at));
       if (pause) return { result: "paused", ...pause };
+      sql.exec("delete from reservations where id = ?", id);
       chargeAbandoned(at);
       const day = dayOf(at);
       const fits = (live: number, experiment: number): boolean =>
@@ -93,8 +105,13 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
       return { result: "granted", notice };
     },
 
-    settle(call, downtime) {
-      charge(call);
+    settle(call, downtime, reservation = call.id) {
+      // A replayed step cost nothing, and does not show that the service is back.
+      if (reservation !== call.id && call.reply !== null && !isNew(call)) {
+        sql.exec("delete from reservations where id = ?", reservation);
+        return { wait_seconds: 0, notice: null };
+      }
+      charge(call, reservation);
       const before = kv.get<Downturn>("downturn");
       const { downturn, ...told } = afterCall(before, call, downtime);
       if (downturn) kv.put("downturn", downturn);

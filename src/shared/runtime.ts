@@ -21,7 +21,7 @@ import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { relayedLetta } from "./adapters/letta-relay.ts";
 import { createLink } from "./adapters/link.ts";
-import { configuredModel, type ModelEnv } from "./adapters/model/index.ts";
+import { configuredModel, configuredTariff, type ModelEnv } from "./adapters/model/index.ts";
 import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
 import { readSpans } from "./adapters/otlp/index.ts";
 import { pdfPages } from "./adapters/pages.ts";
@@ -52,6 +52,7 @@ import { modelJudgeEvaluation } from "./loop/evaluators/model-judge.ts";
 import type { Roster } from "./loop/fleet/roster.ts";
 import { steadyLetta } from "./loop/fleet/steady.ts";
 import { createImprovement } from "./loop/improvement.ts";
+import { createLettaLlm } from "./loop/letta-llm.ts";
 import { meteredModel } from "./loop/metered.ts";
 import { createModelLlm } from "./loop/model-llm.ts";
 import { createPersistence } from "./loop/persistence.ts";
@@ -60,6 +61,7 @@ import { createRulesLlm } from "./loop/rules-llm.ts";
 import type { Recorder } from "./loop/spans/record.ts";
 import { promptingWatches } from "./loop/watch/prompting.ts";
 import { createWorkflow } from "./loop/workflow.ts";
+import { FINANCE_TOOLS } from "./mcp/tools.ts";
 
 export interface EvidenceEnv {
   DB: D1Database;
@@ -136,6 +138,7 @@ export const createServices = (env: Env): Services => ({
   pages: pdfPages,
   judge: env.JUDGE,
   model: (profile) => configuredModel(env, profile, clock),
+  tariff: (model) => configuredTariff(env, model),
   agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),
   extractText,
@@ -144,11 +147,11 @@ export const createServices = (env: Env): Services => ({
   ...privateHost(env),
 });
 
-const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazdaPackage]]);
-const llms = { rules: createRulesLlm, model: createModelLlm, letta: createModelLlm };
+const mazda = (services: Services): AgentPackage => mazdaPackage(services, (name) => createRuntime(services, name));
+const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazda]]);
 
 export const teams = (services: Services): Team[] => [
-  { orchestrator: mazdaPackage(services), members: minionPackages(services) },
+  { orchestrator: mazda(services), members: minionPackages(services, FINANCE_TOOLS) },
 ];
 
 /** A team's member exists once it has a record. Until then its name is free, and an agent registered under it keeps it. */
@@ -199,6 +202,11 @@ export async function createRuntime(services: Services, name: string): Promise<R
   const settings = { ...DEFAULT_SETTINGS, ...record?.settings };
   const agent = { ...found, profile };
   const model = (purpose: Purpose): Model => meteredModel(services, { name, profile, settings }, purpose);
+  const llms = {
+    rules: () => createRulesLlm(agent),
+    model: () => createModelLlm(agent, model),
+    letta: () => createLettaLlm(services, agent, settings),
+  };
   const families = {
     package: agent,
     settings,
@@ -206,14 +214,15 @@ export async function createRuntime(services: Services, name: string): Promise<R
     model,
     hasModel: services.model(profile) !== null,
     modelName: services.model(profile)?.name ?? null,
+    hasLetta: services.letta !== null,
     persistence: createPersistence(services, agent),
-    llm: llms[profile.llm](agent, model),
-    firstLlm: profile.llm === "model" && profile.model_for === "held" ? createRulesLlm(agent) : null,
+    llm: llms[profile.llm](),
+    firstLlm: profile.llm !== "rules" && profile.model_for === "held" ? createRulesLlm(agent) : null,
     prompt: createPrompt(agent),
     tool: createDispatcher(agent.tools),
     context: createContext(),
     workflow: createWorkflow(services.checkpoints),
-    evaluation: evaluationOf(services, { package: agent, settings, model }),
+    evaluation: agent.evaluation ?? evaluationOf(services, { package: agent, settings, model }),
   };
   return { ...families, improvement: createImprovement(families), reporting: createReporting(agent) };
 }

@@ -46,9 +46,13 @@ export function createLink(config: LinkConfig): Link {
     return sent;
   }
 
-  async function awaited(first: Message, poll: StepRequest): Promise<Step> {
+  async function awaited(first: Message, poll: StepRequest, signal?: AbortSignal): Promise<Step> {
     let sent = await insist(first);
-    while (sent.outcome === "running") sent = await insist(stepMessage(poll));
+    while (sent.outcome === "running") {
+      // Only the waiting stops. The work goes on, for the next attempt to join.
+      signal?.throwIfAborted();
+      sent = await insist(stepMessage(poll));
+    }
     if (sent.outcome !== "answer") throw failureOf(sent);
     return sent.value;
   }
@@ -62,8 +66,8 @@ export function createLink(config: LinkConfig): Link {
     },
     conversation:
       (path) =>
-      async (start, answer, { key }) => {
-        let step = await awaited(message(path, start, { "idempotency-key": key }), { key, step: 0 });
+      async (start, answer, { key, signal }) => {
+        let step = await awaited(message(path, start, { "idempotency-key": key }), { key, step: 0 }, signal);
         for (let index = 1; step.status === "tool_calls"; index++) {
           const poll = { key, step: index };
           const results = await answer(step.calls, step.spent).catch(async (error) => {
@@ -71,7 +75,7 @@ export function createLink(config: LinkConfig): Link {
             if (!interruptionOf(error)) await send(config, stepMessage({ ...poll, abort: true }), json(Step));
             throw error;
           });
-          step = await awaited(stepMessage({ ...poll, results }), poll);
+          step = await awaited(stepMessage({ ...poll, results }), poll, signal);
         }
         if (step.status === "outage") throw new Outage(step);
         return { text: step.text, spent: step.spent, error: step.error };

@@ -1,12 +1,12 @@
 import type { z } from "zod";
 import type { Profile } from "./agents.ts";
-import type { Case } from "./case.ts";
+import type { Borrowed, Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
 import type { Interruption, JsonSchema, Picture } from "./model.ts";
 import type { Coaching } from "./reviews.ts";
-import type { RunMode, Trace } from "./trace.ts";
+import type { InnerRun, RunMode, Trace, Work } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
-import type { MemoryFile, Wrapper } from "./wrapper.ts";
+import type { MemoryFile, ToolDescription, Wrapper } from "./wrapper.ts";
 
 /**
  * What an agent knows beyond its wrapper and its task, as JSON. The loop stores it and hands it back, and only the
@@ -21,6 +21,10 @@ export interface Task {
   expected?: unknown;
   /** Apart from the input, which may become a case. */
   coaching?: Coaching;
+  /** The same for every attempt at one run, so that Letta and the SDK replay what they finished. Else it runs afresh. */
+  key?: string;
+  /** A delegated task has its caller's, in milliseconds since the epoch. */
+  deadline?: number;
 }
 
 /** What is the same for every task of a batch. */
@@ -52,12 +56,22 @@ export interface Evaluation {
 
 export type ToolClass = "PURE" | "EXTERNAL_REVERSIBLE" | "EXTERNAL_IRREVERSIBLE";
 
+/** What a tool needs to start a run of its own. */
+export interface ToolScope {
+  /** The same on every attempt at the caller's run, and another each time that it is asked for one name. */
+  keyFor(name: string): string;
+  /** When it must stop waiting, in milliseconds since the epoch. */
+  deadline: number;
+  /** Nests a run under this call in the trace, and gives the work for it to add to. */
+  begin(who: Pick<InnerRun, "agent" | "revision_id">): Work;
+}
+
 export interface Tool {
   name: string;
   class: ToolClass;
   input: z.ZodType;
   /** `input` is the model's word. Whose data a tool may read is for `task` to say. */
-  run(input: unknown, setting: Setting, task?: Task): Promise<unknown>;
+  run(input: unknown, setting: Setting, task: Task, scope: ToolScope): Promise<unknown>;
 }
 
 /** An earlier live task that took effect and that nobody corrected. */
@@ -91,6 +105,14 @@ export interface OnModel {
   parse(reply: string, input: unknown, setting: Setting): unknown;
 }
 
+export interface OnLetta {
+  /** Offered in place of the wrapper's, which may describe them otherwise. */
+  toolset: ToolDescription[];
+  max_calls?: number;
+  /** It has no other runtime. */
+  only?: boolean;
+}
+
 export interface AgentPackage {
   name: string;
   profile: Profile;
@@ -99,6 +121,11 @@ export interface AgentPackage {
   /** For a wrapper that has none of its own. */
   memoryFiles?: MemoryFile[];
   onModel?: OnModel;
+  onLetta?: OnLetta;
+  /** In place of the one that its profile names. */
+  evaluation?: Evaluation;
+  /** Another agent's cases that are its own too. */
+  borrows?: Borrowed;
   /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
   /** The same for a task that comes with no labels. */

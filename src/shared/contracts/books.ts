@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Case } from "./case.ts";
 import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "./directory.ts";
 import type { Correction } from "./documents.ts";
@@ -107,4 +108,14 @@ export interface Books extends BookClosing, BookExchange, RowBooks, MatchBooks, 
   /** The id of an expense that was merged away gives the expense that it became. Refuses an unknown id. */
   expense(id: string): Promise<Expense>;
   reviewNotes(query: ReviewNoteQuery): Promise<Page<ReviewNote>>;
+}
+
+export type ToolBooks = Pick<Books, "directory" | "lookUpDuplicates">;
+
+/** A verifier as MCP offers it. It throws, with the cause, on input that it cannot use. */
+export interface FinanceTool {
+  name: string;
+  description: string;
+  input: z.ZodType;
+  run(books: ToolBooks, input: unknown): Promise<Record<string, unknown>>;
 }

@@ -41,7 +41,15 @@ export type CaseImport = z.infer<typeof CaseImport>;
 /** A case without its bulk. Its version starts at 1 and rises each time that it changes. */
 export type CaseHead = Pick<Case, "id" | "identity" | "split" | "critical"> & { version: number };
 
+/** The cases of `agent` that have any of these labels. */
+export interface Borrowed {
+  agent: string;
+  labels: string[];
+}
+
 export interface Cases {
+  /** The same store, where these are read as an agent's own, splits and all. One of its own hides one with that id. */
+  borrowing(borrowed: Borrowed): Cases;
   /** A case put again takes the new input and labels. It keeps its identity and split for good. */
   put(agent: string, cases: Case[]): Promise<void>;
   remove(agent: string, ids: string[]): Promise<void>;

@@ -1,4 +1,5 @@
-import type { Usage } from "./trace.ts";
+import type { Spent } from "./conversation.ts";
+import type { RunMode, Usage } from "./trace.ts";
 
 export interface ToolCall {
   id: string;
@@ -59,8 +60,15 @@ export interface ModelService extends Model {
   complete(request: ModelRequest): Promise<PricedReply>;
 }
 
+/** The price of a model that is called elsewhere, on our behalf. */
+export interface Tariff extends Pick<ModelService, "priced" | "worstCost"> {
+  costOf(spent: Spent): number;
+}
+
 /** Which share of an agent's daily cap pays. Studies, experiments and nightly runs cannot spend what intake needs. */
 export type Purpose = "live" | "experiment";
+
+export const purposeOf = (mode: RunMode): Purpose => (mode === "experiment" ? "experiment" : "live");
 
 /** Each is charged its worst case, and holds up the tasks behind it. */
 export const MAX_TIMEOUTS = 4;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Given } from "./case.ts";
 import type { Interruption } from "./model.ts";
-import { ToolCallRecord, Trace, type Usage } from "./trace.ts";
+import { PlainCall, type ToolCallRecord, Trace, type Usage } from "./trace.ts";
 import { Verdict } from "./verdict.ts";
 
 /** A run is one D1 row of 2 MB, at up to three bytes a character, and its judgement goes in too. */
@@ -9,9 +9,9 @@ export const MAX_RUN_CHARACTERS = 600_000;
 
 const Count = z.int().min(0).default(0);
 
-const RecordedToolCall = ToolCallRecord.extend({
+const RecordedToolCall = PlainCall.extend({
   input: z.unknown().default(null),
-  decision: ToolCallRecord.shape.decision.default("ran"),
+  decision: PlainCall.shape.decision.default("ran"),
   result: z.unknown().default(null),
 });
 

@@ -1,4 +1,4 @@
-import type { AgentPackage, Evaluation, Setting, Task } from "./agent-package.ts";
+import type { AgentPackage, Evaluation, Setting, Task, ToolScope } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
 import type { AgentSettings } from "./agents.ts";
 import type { Improvement } from "./improvement.ts";
@@ -6,7 +6,7 @@ import type { Message, Model, Purpose, ToolCall } from "./model.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Regression } from "./regression.ts";
 import type { Clock, Services } from "./services.ts";
-import type { ToolCallRecord, Trace, Usage } from "./trace.ts";
+import type { ToolCallRecord, Trace, Usage, Work } from "./trace.ts";
 import type { Workflow } from "./workflow.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
 
@@ -22,6 +22,8 @@ export interface TurnRequest {
   /** What the messages were rendered from, for a runtime that reads data and not prose. */
   task: Task;
   setting: Setting;
+  /** A runtime that calls the tools itself writes here what it does and spends, and its one turn adds nothing. */
+  work: Work;
 }
 
 /** With no tool calls, the output is the answer. */
@@ -33,6 +35,8 @@ export interface Turn {
 
 export interface Llm {
   turn(request: TurnRequest): Promise<Turn>;
+  /** Where the model is another service's choice. It throws an `Outage` when that cannot be asked. */
+  modelName?(): Promise<string | null>;
 }
 
 export interface Prompt {
@@ -41,11 +45,12 @@ export interface Prompt {
 }
 
 export interface Dispatcher {
-  /** Never throws: a refusal or a tool's error is a result that the agent can read. */
+  /** Throws only an `Outage`: a refusal or a tool's error is a result that the agent can read. */
   dispatch(
     call: Pick<ToolCall, "name" | "input" | "malformed">,
     setting: Setting,
-    task?: Task,
+    task: Task,
+    scope: ToolScope,
   ): Promise<ToolCallRecord>;
 }
 
@@ -70,6 +75,8 @@ export interface Runtime {
   hasModel: boolean;
   /** The name that the configured model is called by. */
   modelName: string | null;
+  /** Whether there is an executor, through which Letta is reached. */
+  hasLetta: boolean;
   persistence: Persistence;
   llm: Llm;
   /** Where there is one, it answers first, and `llm` takes only the tasks that the judge then holds. */

@@ -13,7 +13,7 @@ import type { Extraction } from "./extraction.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Letta } from "./letta.ts";
-import type { JsonSchema, ModelService } from "./model.ts";
+import type { JsonSchema, ModelService, Tariff } from "./model.ts";
 import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Regressions } from "./regression.ts";
@@ -67,6 +67,8 @@ export interface Services extends Evidence {
   judge: Judge;
   /** Unmetered: use `Runtime.model`. Null when the service that the profile names is not configured. */
   model(profile: Profile): ModelService | null;
+  /** Throws an `Outage` when the prices are configured wrongly. */
+  tariff(model: string): Tariff;
   agent(name: string): AgentState;
   books(entity: string): Books;
   /** Reads an OTLP/JSON export of traces. */

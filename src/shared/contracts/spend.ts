@@ -74,10 +74,17 @@ export type Grant =
 export type Downtime = { asked_seconds: number } | null;
 
 export interface Budget {
-  /** Decides and reserves in one transaction. A reservation that is never settled stays spent. */
+  /** Decides and reserves in one transaction. One that is never settled or made again stays spent. */
   reserve(reservation: Reservation, caps: Caps): Promise<Grant>;
-  /** Replaces the reservation with the real cost and audits the call. After an outage, gives how long to stay away. */
-  settle(call: ModelCall, downtime: Downtime): Promise<{ wait_seconds: number; notice: NoticeChange }>;
+  /**
+   * Replaces the reservation, by default the one with the call's id, with the real cost, and audits the call. Under
+   * another reservation a call may come again, and is charged once. After an outage, gives how long to stay away.
+   */
+  settle(
+    call: ModelCall,
+    downtime: Downtime,
+    reservation?: string,
+  ): Promise<{ wait_seconds: number; notice: NoticeChange }>;
   /** `day` is a UTC date, YYYY-MM-DD. */
   spend(day: string): Promise<Spend>;
   /** Settled calls reach the evidence store in batches, a moment later. This sends them now. */

@@ -6,13 +6,36 @@ import { PartVersions } from "./wrapper.ts";
 export const Usage = z.object({ input_tokens: z.int(), output_tokens: z.int(), cost_microdollars: z.int() });
 export type Usage = z.infer<typeof Usage>;
 
-export const ToolCallRecord = z.object({
+export const PlainCall = z.object({
   name: z.string(),
   input: z.unknown(),
   decision: z.enum(["ran", "held", "refused"]),
   result: z.unknown(),
 });
-export type ToolCallRecord = z.infer<typeof ToolCallRecord>;
+
+const callWithRun = <Inner extends z.ZodType>(inner: Inner): z.ZodType<ToolCallRecord> =>
+  PlainCall.extend({
+    run: z
+      .object({ agent: z.string(), revision_id: z.string().nullable(), usage: Usage, tool_calls: z.array(inner) })
+      .optional()
+      .describe("The run that it started: a minion's, or the Agent SDK's. Its usage is part of its caller's"),
+  }) as z.ZodType<ToolCallRecord>;
+
+/** An orchestrator's call holds a minion's run, whose calls hold the SDK's. */
+export const ToolCallRecord = callWithRun(callWithRun(PlainCall));
+export type ToolCallRecord = z.infer<typeof PlainCall> & { run?: InnerRun };
+
+/** What a run has done so far. */
+export interface Work {
+  tool_calls: ToolCallRecord[];
+  usage: Usage;
+}
+
+export interface InnerRun extends Work {
+  agent: string;
+  /** Null for the SDK, which has no wrapper. */
+  revision_id: string | null;
+}
 
 /** Only a `live` run may change anything outside. */
 export const RunMode = z.enum(["live", "experiment", "shadow"]);

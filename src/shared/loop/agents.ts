@@ -9,6 +9,7 @@ import { messageOf, Refusal } from "../contracts/refusal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Evidence } from "../contracts/services.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
+import { NO_EXECUTOR } from "./letta-llm.ts";
 import { variablesFor } from "./metered.ts";
 import { INPUT_SLOT } from "./prompt.ts";
 
@@ -75,6 +76,9 @@ export async function configureAgent(
   const first_wrapper = (await evidence.agents.get(name))?.first_wrapper ?? null;
   const profile = Profile.parse(merged(agent.profile, change.profile));
   checkProfile(profile, first_wrapper ? null : agent.profile);
+  if (agent.onLetta?.only && (profile.llm !== "letta" || profile.model_for === "held")) {
+    refuse(`profile: ${name} has no rules or model of its own, and does every task on Letta.`);
+  }
   const settings = { ...old, ...change.settings, limits: merged(old.limits, change.settings?.limits) };
   const record: AgentRecord = { name, profile, settings, first_wrapper };
   const changed = Profile.keyof().options.filter(
@@ -95,8 +99,9 @@ export async function configureAgent(
 }
 
 /** What keeps the agent from running, that a person can change. */
-export function waitsFor({ package: { profile }, settings, hasModel }: Runtime): string | null {
+export function waitsFor({ package: { profile }, settings, hasModel, hasLetta }: Runtime): string | null {
   if (!settings.automation) return "Its automation is off. Set settings.automation to true.";
-  if (profile.llm === "rules" || hasModel) return null;
+  if (profile.llm === "letta" && !hasLetta) return `${NO_EXECUTOR} Until then its runs and experiments wait.`;
+  if (hasModel || (profile.llm !== "model" && profile.evaluation !== "model_judge")) return null;
   return `No model is configured for it. Set ${variablesFor(profile)}; until then its runs and experiments wait.`;
 }

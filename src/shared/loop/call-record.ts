@@ -5,7 +5,7 @@ const REQUEST_CHARACTERS = 32_000;
 const REPLY_CHARACTERS = 8_000;
 const MAX_MESSAGES = 32;
 
-const clip = (text: string, limit: number): string =>
+export const clip = (text: string, limit: number): string =>
   text.length > limit ? `${text.slice(0, limit).toWellFormed()}… (${text.length - limit} more characters)` : text;
 
 const callsOf = (calls: ToolCall[], limit: number): { tool_calls?: string } =>

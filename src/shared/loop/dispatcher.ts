@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Tool, ToolClass } from "../contracts/agent-package.ts";
+import { interruptionOf } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import type { Dispatcher } from "../contracts/runtime.ts";
 import type { RunMode, ToolCallRecord } from "../contracts/trace.ts";
@@ -14,7 +15,7 @@ function whyHeld(toolClass: ToolClass, mode: RunMode): string | null {
 
 /** The catalogue's class decides what happens, whatever the wrapper says of the tool. */
 export const createDispatcher = (catalogue: Tool[]): Dispatcher => ({
-  async dispatch({ name, input, malformed }, setting, task) {
+  async dispatch({ name, input, malformed }, setting, task, scope) {
     const record = (decision: ToolCallRecord["decision"], result: unknown): ToolCallRecord => ({
       name,
       input,
@@ -31,8 +32,10 @@ export const createDispatcher = (catalogue: Tool[]): Dispatcher => ({
     const held = whyHeld(tool.class, setting.mode);
     if (held) return record("held", { held });
     try {
-      return record("ran", await tool.run(parsed.data, setting, task));
+      return record("ran", await tool.run(parsed.data, setting, task, scope));
     } catch (error) {
+      // Told to the agent, it would answer without the tool, and the answer would count against its wrapper.
+      if (interruptionOf(error)) throw error;
       return record("ran", { error: messageOf(error) });
     }
   },

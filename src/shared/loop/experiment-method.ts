@@ -3,18 +3,23 @@ import { sha256 } from "../contracts/digest.ts";
 import { experimentJob, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
 import { isRefusal, Refusal } from "../contracts/refusal.ts";
 import type { LoopRuntime } from "./experiment-state.ts";
-import { callsModel } from "./pairs.ts";
 
 const CHANGED = "The agent's model or evaluation has changed since it was tested";
 
 /**
  * A digest of what runs and scores a task, the default model included. Evidence gathered under one says nothing about
- * another. Null while the model is not configured, which is no change of model.
+ * another. Null while the model is not configured or Letta is down, which is no change of model.
  */
 export async function methodOf(runtime: LoopRuntime): Promise<string | null> {
-  if (callsModel(runtime) && !runtime.hasModel) return null;
-  const choices = Object.entries(runtime.package.profile).sort(([a], [b]) => a.localeCompare(b));
-  return sha256(JSON.stringify([choices, callsModel(runtime) && runtime.modelName]));
+  const { profile } = runtime.package;
+  const direct = profile.llm === "model" || profile.evaluation === "model_judge";
+  const elsewhere = await runtime.llm.modelName?.().then(
+    (name) => [name],
+    () => null,
+  );
+  if ((direct && !runtime.hasModel) || elsewhere === null) return null;
+  const choices = Object.entries(profile).sort(([a], [b]) => a.localeCompare(b));
+  return sha256(JSON.stringify([choices, direct && runtime.modelName, ...(elsewhere ?? [])]));
 }
 
 export const isStale = ({ status, experiment }: Proposal, method: string | null): boolean =>

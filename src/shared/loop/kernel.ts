@@ -1,13 +1,14 @@
 import pLimit from "p-limit";
 import type { Setting, Task, World } from "../contracts/agent-package.ts";
-import { type Interruption, interruptionOf, type Message } from "../contracts/model.ts";
+import { type Interruption, interruptionOf } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import { COACHING_CALL } from "../contracts/reviews.ts";
 import type { Runtime } from "../contracts/runtime.ts";
-import type { RunMode, Trace } from "../contracts/trace.ts";
+import type { RunMode, Trace, Work } from "../contracts/trace.ts";
 import type { Judgement } from "../contracts/verdict.ts";
 import type { Revision } from "../contracts/wrapper.ts";
 import { betterOf } from "./second-reading.ts";
+import { addUsage, LAST_STEP_MS, noWork, toolCaller } from "./work.ts";
 
 export const MAX_TURNS = 8;
 
@@ -16,27 +17,23 @@ export type KernelRuntime = Pick<
   "package" | "settings" | "clock" | "llm" | "firstLlm" | "prompt" | "tool" | "context" | "evaluation"
 >;
 
-type Work = Pick<Trace, "tool_calls" | "usage">;
 type Attempt = Task & Work & Pick<Trace, "output" | "started_at" | "duration_ms" | "outage"> & { error: string | null };
 
 /** Adds to `work` as it goes, so that a run which throws still shows what it did and what it cost. */
-async function converse(
-  { llm, prompt, tool }: KernelRuntime,
-  { system, task, setting }: { system: Message; task: Task; setting: Setting },
-  work: Work,
-): Promise<unknown> {
-  const messages = [system, prompt.task(setting.wrapper, task)];
+export async function converse(runtime: KernelRuntime, task: Task, setting: Setting, work: Work): Promise<unknown> {
+  const { llm, prompt, tool, context, clock } = runtime;
+  const { wrapper } = setting;
+  const messages = [prompt.system(wrapper, context.notes(wrapper)), prompt.task(wrapper, task)];
+  const deadline = task.deadline ?? clock.now().getTime() + LAST_STEP_MS;
+  const callTool = toolCaller({ tool, task, setting, work, deadline, key: task.key ?? clock.newId("run") });
   for (let turns = 0; turns < MAX_TURNS; turns++) {
-    const { output, tool_calls, usage } = await llm.turn({ messages, tools: setting.wrapper.toolset, task, setting });
-    work.usage.input_tokens += usage.input_tokens;
-    work.usage.output_tokens += usage.output_tokens;
-    work.usage.cost_microdollars += usage.cost_microdollars;
+    const { output, tool_calls, usage } = await llm.turn({ messages, tools: wrapper.toolset, task, setting, work });
+    addUsage(work.usage, usage);
     if (tool_calls.length === 0) return output;
     messages.push({ role: "assistant", content: typeof output === "string" ? output : "", tool_calls });
     for (const call of tool_calls) {
-      const record = await tool.dispatch(call, setting, task);
-      work.tool_calls.push(record);
-      messages.push({ role: "tool", call_id: call.id, content: JSON.stringify(record.result) });
+      const { result } = await callTool(call);
+      messages.push({ role: "tool", call_id: call.id, content: JSON.stringify(result) });
     }
   }
   throw new Error(`It was still calling tools after ${MAX_TURNS} turns.`);
@@ -44,23 +41,24 @@ async function converse(
 
 async function attempt(
   runtime: KernelRuntime,
-  system: Message,
   task: Task,
   setting: Setting,
   down: Interruption | null,
 ): Promise<Attempt> {
   const started = runtime.clock.now();
-  const work: Work = { tool_calls: [], usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 } };
+  const work = noWork();
   if (task.coaching) work.tool_calls.push({ name: COACHING_CALL, input: null, decision: "ran", result: task.coaching });
   const ending = down
     ? { output: null, error: down.reason, outage: down }
-    : await converse(runtime, { system, task, setting }, work).then(
+    : await converse(runtime, task, setting, work).then(
         (output) => ({ output, error: null, outage: null }),
         (error) => ({ output: null, error: messageOf(error), outage: interruptionOf(error) }),
       );
   const duration_ms = runtime.clock.now().getTime() - started.getTime();
   return {
-    ...task,
+    subject: task.subject,
+    input: task.input,
+    expected: task.expected,
     ...work,
     ...ending,
     started_at: started.toISOString(),
@@ -93,11 +91,10 @@ export interface Batch {
 async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }: Batch): Promise<Trace[]> {
   const { wrapper } = revision;
   const setting = { mode, wrapper, world };
-  const system = runtime.prompt.system(wrapper, runtime.context.notes(wrapper));
   // Once a service is down the tasks not yet begun are not tried, so that a batch does not hammer it.
   let down: Interruption | null = null;
   const attempts = await pLimit(runtime.settings.concurrency).map(tasks, async (task) => {
-    const made = await attempt(runtime, system, task, setting, down);
+    const made = await attempt(runtime, task, setting, down);
     down ??= made.outage && { reason: made.outage.reason, retry_after_seconds: made.outage.retry_after_seconds };
     return made;
   });
@@ -107,7 +104,7 @@ async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }:
     .map(({ subject, input, expected, output }) => ({ subject, input, expected, output }));
   const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
 
-  return attempts.map(({ error, expected: _, coaching: __, ...run }) => {
+  return attempts.map(({ error, expected: _, ...run }) => {
     const ruling = error === null ? judgements.next().value : (run.outage ?? brokeDown(error));
     if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
     const id = runtime.clock.newId("run");

@@ -1,5 +1,12 @@
 import type { AgentRecord, AgentSettings } from "../contracts/agents.ts";
-import { interruptionOf, type Model, type ModelService, Outage, type Purpose } from "../contracts/model.ts";
+import {
+  interruptionOf,
+  type Model,
+  type ModelRequest,
+  type ModelService,
+  Outage,
+  type Purpose,
+} from "../contracts/model.ts";
 import type { NewNotice } from "../contracts/notices.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import type { Services } from "../contracts/services.ts";
@@ -32,8 +39,12 @@ const outage = (reason: string, retry_after_seconds: number | null): Outage =>
 export const variablesFor = ({ provider }: Agent["profile"]): string =>
   provider === "anthropic" ? "MAZDA_ANTHROPIC_URL and MAZDA_ANTHROPIC_KEY" : "MAZDA_MODEL_URL and MAZDA_MODEL";
 
-function serviceOf(services: Services, { name, profile, settings }: Agent): ModelService {
+export function requireAutomation({ name, settings }: Omit<Agent, "profile">): void {
   if (!settings.automation) throw outage(`It waits for the automation of ${name} to be turned on again.`, null);
+}
+
+function serviceOf(services: Services, { profile, ...agent }: Agent): ModelService {
+  requireAutomation(agent);
   const service = services.model(profile);
   if (service) return service;
   throw outage(`It waits for a model: set ${variablesFor(profile)}.`, null);
@@ -73,9 +84,9 @@ async function reserve(services: Services, agent: Agent, wanted: Omit<Reservatio
 }
 
 /** Gives the seconds to stay away after an outage. If it fails, the reservation stays spent and the reply is kept. */
-async function settle(services: Services, call: ModelCall, downtime: Downtime): Promise<number> {
+async function settle(services: Services, call: ModelCall, downtime: Downtime, reservation: string): Promise<number> {
   try {
-    const { wait_seconds, notice } = await services.agent(call.agent).settle(call, downtime);
+    const { wait_seconds, notice } = await services.agent(call.agent).settle(call, downtime, reservation);
     await tell(services, notice, {
       id: `outage:${call.agent}:model`,
       kind: "outage",
@@ -90,37 +101,57 @@ async function settle(services: Services, call: ModelCall, downtime: Downtime): 
   }
 }
 
+/** For what fails around a run and not in it. As any other error it would count against the wrapper. */
+export function asOutage(error: unknown): never {
+  throw interruptionOf(error) ? error : outage(`It could not be begun: ${messageOf(error)}`, PATIENCE_SECONDS);
+}
+
+/** A call whose worst case is reserved. One of these two must follow. */
+export interface OpenCall {
+  /** A call that may be replayed is given an id of its own, under which it is charged only once. */
+  settle(ending: Ending, id?: string): Promise<void>;
+  /** Gives the error to throw. With `service`, an outage is the called service's, and others stay away from it. */
+  fail(error: unknown, blame: { service: boolean }): Promise<unknown>;
+}
+
+/** Throws an `Outage` unless the money is reserved. */
+export async function openCall(
+  services: Services,
+  agent: Agent,
+  named: Omit<CallHead, "at" | "agent">,
+  { request, microdollars }: { request: ModelRequest; microdollars: number },
+): Promise<OpenCall> {
+  const head = { ...named, agent: agent.name };
+  const at = await reserve(services, agent, { ...head, microdollars }).catch(asOutage);
+  function close(ending: Ending, id: string, downtime: Downtime): Promise<number> {
+    const duration_ms = services.now().getTime() - Date.parse(at);
+    const call = { ...head, id, at, duration_ms, request: requestRecord(request), ...ending };
+    return settle(services, call, downtime, head.id);
+  }
+
+  return {
+    settle: async (ending, id = head.id) => void (await close(ending, id, null)),
+    async fail(error, { service }) {
+      const down = service ? interruptionOf(error) : null;
+      const billed = Boolean(down?.timeouts);
+      const ending = unanswered(messageOf(error), billed ? microdollars : 0);
+      const asked = down?.retry_after_seconds ?? null;
+      const wait = await close(ending, services.newId("call"), asked === null ? null : { asked_seconds: asked });
+      return down && asked !== null ? new Outage({ ...down, retry_after_seconds: wait }, billed) : error;
+    },
+  };
+}
+
 /** The one way to a model, so that no call escapes the agent's cap or the audit. It costs two trips to its object. */
 export const meteredModel = (services: Services, agent: Agent, purpose: Purpose): Model => ({
   async complete(request) {
     const service = serviceOf(services, agent);
-    const microdollars = service.worstCost(request);
-    const id = services.newId("call");
-    const head: Omit<CallHead, "at"> = {
-      id,
-      agent: agent.name,
-      purpose,
-      subject: request.subject,
-      model: service.name,
-    };
-    const at = await reserve(services, agent, { ...head, microdollars }).catch((error) => {
-      // Any other error would count against the wrapper.
-      throw interruptionOf(error)
-        ? error
-        : outage(`The budget could not be read: ${messageOf(error)}`, PATIENCE_SECONDS);
-    });
-    const record = (ending: Ending): ModelCall => {
-      const duration_ms = services.now().getTime() - Date.parse(at);
-      return { ...head, at, duration_ms, request: requestRecord(request), ...ending };
-    };
-
+    const head = { id: services.newId("call"), purpose, subject: request.subject, model: service.name };
+    const call = await openCall(services, agent, head, { request, microdollars: service.worstCost(request) });
     const reply = await service.complete(request).catch(async (error) => {
-      const down = interruptionOf(error);
-      const call = record(unanswered(messageOf(error), error.maybe_billed ? microdollars : 0));
-      const wait = await settle(services, call, down && { asked_seconds: down.retry_after_seconds ?? 0 });
-      throw down ? new Outage({ ...down, retry_after_seconds: wait }, error.maybe_billed) : error;
+      throw await call.fail(error, { service: true });
     });
-    await settle(services, record(answered(reply)), null);
+    await call.settle(answered(reply));
     return reply;
   },
 });

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { AgentPackage } from "../contracts/agent-package.ts";
-import type { Message, ModelRequest } from "../contracts/model.ts";
+import type { OfferedTool } from "../contracts/conversation.ts";
+import { type Message, purposeOf } from "../contracts/model.ts";
 import type { Llm, Runtime, TurnRequest } from "../contracts/runtime.ts";
 import type { ToolDescription } from "../contracts/wrapper.ts";
 import { createRulesLlm } from "./rules-llm.ts";
 
 /** The wrapper says what a tool is for, and the catalogue what it takes. One that the catalogue lacks is not offered. */
-const offered = (agent: AgentPackage, toolset: ToolDescription[]): ModelRequest["tools"] =>
+export const offered = (agent: AgentPackage, toolset: ToolDescription[]): OfferedTool[] =>
   toolset.flatMap(({ name, description }) => {
     const tool = agent.tools.find((entry) => entry.name === name);
     if (!tool) return [];
@@ -34,7 +35,7 @@ export const createModelLlm = (agent: AgentPackage, model: Runtime["model"]): Ll
     const { onModel, profile } = agent;
     // Here, and not in intake, so that it holds for previews, cases and replays too.
     if (onModel && !onModel.admits(task.input)) return createRulesLlm(agent).turn(request);
-    const { text, tool_calls, usage } = await model(setting.mode === "experiment" ? "experiment" : "live").complete({
+    const { text, tool_calls, usage } = await model(purposeOf(setting.mode)).complete({
       subject: task.subject,
       messages: await briefed(agent, request),
       tools: offered(agent, request.tools),

@@ -38,7 +38,7 @@ async function tasksOf({ package: agent, persistence }: Runtime, orders: Order[]
   const cases = new Map(stored.map((labelled) => [canonicalJson(labelled.input), labelled]));
   return orders.map(({ id, input, expected }) => {
     const known = cases.get(canonicalJson(input));
-    return { subject: known?.id ?? id, input, expected: expected ?? known?.expected };
+    return { subject: known?.id ?? id, key: id, input, expected: expected ?? known?.expected };
   });
 }
 

@@ -21,7 +21,7 @@ export type Failure = Attempt & { outage: Interruption };
 const SHOWN_CHARACTERS = 500;
 
 export const callsModel = ({ package: { profile } }: KernelRuntime): boolean =>
-  profile.llm === "model" || profile.evaluation === "model_judge";
+  profile.llm !== "rules" || profile.evaluation === "model_judge";
 
 function fieldsOf({ output, judgement }: Trace): Record<string, unknown> {
   const fields = typeof output === "object" && !Array.isArray(output) ? output : { output };

@@ -2,12 +2,12 @@ import type { AgentPackage } from "../contracts/agent-package.ts";
 import type { Persistence } from "../contracts/runtime.ts";
 import type { Services } from "../contracts/services.ts";
 
-export function createPersistence(services: Services, { name, firstWrapper }: AgentPackage): Persistence {
+export function createPersistence(services: Services, { name, firstWrapper, borrows }: AgentPackage): Persistence {
   const { traces, cases, proposals, files, jobs, notices, reviews } = services;
   const state = services.agent(name);
   return {
     traces,
-    cases,
+    cases: borrows ? cases.borrowing(borrows) : cases,
     proposals,
     files,
     jobs,

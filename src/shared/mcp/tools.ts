@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Books } from "../contracts/books.ts";
+import type { FinanceTool, ToolBooks } from "../contracts/books.ts";
 import { CalendarDate } from "../contracts/receipt.ts";
 import { verifyStatementTotals } from "../finance/statement/totals.ts";
 import { indexVendors } from "../finance/vendors.ts";
@@ -7,14 +7,7 @@ import { checkCategory, checkVendorKey } from "../finance/verifiers.ts";
 import { CategoryInput, DuplicatesInput, TotalsInput, VendorInput } from "./inputs.ts";
 
 export type Answer = Record<string, unknown>;
-export type ToolBooks = Pick<Books, "directory" | "lookUpDuplicates">;
-
-export interface FinanceTool {
-  name: string;
-  description: string;
-  input: z.ZodType;
-  run(books: ToolBooks, input: unknown): Promise<Answer>;
-}
+export type { FinanceTool, ToolBooks };
 
 const ISSUES_SHOWN = 5;
 const ID_LIGHT = /^(.+)_(\d\d)_(\d\d)_(\d\d)_-?(\d{1,11})_(\d\d)$/;

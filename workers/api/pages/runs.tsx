@@ -119,13 +119,26 @@ function Output({ output }: { output: unknown }): Html {
   );
 }
 
-const ToolCall = ({ name, input, decision, result }: ToolCallRecord): Html => (
+const ToolCall = ({ name, input, decision, result, run }: ToolCallRecord): Html => (
   <details>
     <summary>
       <code>{name}</code> <Status of={decision} />
+      {run && (
+        <span class="faint">
+          {" "}
+          {[run.agent, run.revision_id, dollars(run.usage.cost_microdollars)].filter(Boolean).join(" · ")}
+        </span>
+      )}
     </summary>
     <div class="stack">
       <pre>{asText(input)}</pre>
+      {run && run.tool_calls.length > 0 && (
+        <div class="nested">
+          {run.tool_calls.map((call) => (
+            <ToolCall {...call} />
+          ))}
+        </div>
+      )}
       <pre>{asText(result)}</pre>
     </div>
   </details>

@@ -1,5 +1,5 @@
-import { and, eq, gt } from "drizzle-orm";
-import type { Case, Cases } from "../../contracts/case.ts";
+import { and, eq, gt, type SQL, sql } from "drizzle-orm";
+import type { Borrowed, Case, Cases } from "../../contracts/case.ts";
 import { jsonDigest } from "../../contracts/digest.ts";
 import { toPage } from "../../contracts/page.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
@@ -13,7 +13,23 @@ const RELABEL = `(agent, id) do update set
 
 const toCase = ({ seq, agent, version, input_digest, ...labelled }: typeof cases.$inferSelect): Case => labelled;
 
-export const d1Cases = (db: Database): Cases => ({
+function readBy(agent: string, borrowed?: Borrowed): SQL {
+  if (!borrowed) return eq(cases.agent, agent);
+  const labelled = borrowed.labels.map((label) => sql`${cases.expected} ->> ${label} is not null`);
+  const hidden = sql`exists (select 1 from cases own where own.agent = ${agent} and own.id = cases.id)`;
+  const lent = sql`${cases.agent} = ${borrowed.agent} and (${sql.join(labelled, sql` or `)}) and not ${hidden}`;
+  return sql`(${cases.agent} = ${agent} or (${lent}))`;
+}
+
+/** A version must rise when a case changes, and so also when an agent's own comes to hide a borrowed one. */
+const versionFor = (agent: string, borrowed?: Borrowed): SQL<number> =>
+  borrowed
+    ? sql`(select sum(twin.version) from cases twin where twin.agent in (${agent}, ${borrowed.agent}) and twin.id = cases.id)`
+    : sql`${cases.version}`;
+
+export const d1Cases = (db: Database, borrowed?: Borrowed): Cases => ({
+  borrowing: (lent) => d1Cases(db, lent),
+
   async put(agent, added) {
     const rows = await Promise.all(
       added.map(async (labelled) => ({ ...labelled, agent, input_digest: await jsonDigest(labelled.input) })),
@@ -29,7 +45,7 @@ export const d1Cases = (db: Database): Cases => ({
     const rows = await db
       .select()
       .from(cases)
-      .where(and(eq(cases.agent, agent), among(cases.id, ids)));
+      .where(and(readBy(agent, borrowed), among(cases.id, ids)));
     return rows.sort((a, b) => a.seq - b.seq).map(toCase);
   },
 
@@ -38,16 +54,16 @@ export const d1Cases = (db: Database): Cases => ({
     const rows = await db
       .select()
       .from(cases)
-      .where(and(eq(cases.agent, agent), among(cases.input_digest, digests)));
+      .where(and(readBy(agent, borrowed), among(cases.input_digest, digests)));
     return rows.sort((a, b) => a.seq - b.seq).map(toCase);
   },
 
   async heads(agent) {
-    const { id, identity, split, critical, version } = cases;
+    const { id, identity, split, critical } = cases;
     return db
-      .select({ id, identity, split, critical, version })
+      .select({ id, identity, split, critical, version: versionFor(agent, borrowed) })
       .from(cases)
-      .where(eq(cases.agent, agent))
+      .where(readBy(agent, borrowed))
       .orderBy(cases.seq);
   },
 
@@ -55,7 +71,7 @@ export const d1Cases = (db: Database): Cases => ({
     const rows = await db
       .select()
       .from(cases)
-      .where(and(eq(cases.agent, agent), gt(cases.seq, Number(cursor ?? 0)), split && eq(cases.split, split)))
+      .where(and(readBy(agent, borrowed), gt(cases.seq, Number(cursor ?? 0)), split && eq(cases.split, split)))
       .orderBy(cases.seq)
       .limit(limit + 1);
     return toPage(rows, limit, toCase);

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Profile } from "../../contracts/agents.ts";
-import { type ModelService, Outage } from "../../contracts/model.ts";
+import { type ModelService, Outage, type Tariff } from "../../contracts/model.ts";
 import type { Clock } from "../../contracts/services.ts";
 import { anthropic } from "./anthropic.ts";
 import { openAi } from "./openai.ts";
 import { Prices } from "./prices.ts";
 import { modelService } from "./service.ts";
+import { tariffOf } from "./tariff.ts";
 
 export interface ModelEnv {
   MAZDA_MODEL_URL?: string;
@@ -43,6 +44,13 @@ const misconfigured = (name: string, reason: string): ModelService => ({
   },
   complete: () => Promise.reject(new Outage({ reason, retry_after_seconds: null })),
 });
+
+export function configuredTariff({ MAZDA_MODEL_PRICES }: ModelEnv, model: string): Tariff {
+  const { data, error } = Variables.shape.MAZDA_MODEL_PRICES.safeParse(MAZDA_MODEL_PRICES || undefined);
+  if (data) return tariffOf(new Map(Object.entries(data)), model);
+  const reason = `It waits for a setting to be put right. MAZDA_MODEL_PRICES: ${error.issues[0]?.message}.`;
+  throw new Outage({ reason, retry_after_seconds: null });
+}
 
 /** Null when the service that the profile names is not configured. */
 export function configuredModel(env: ModelEnv, profile: Profile, { now }: Pick<Clock, "now">): ModelService | null {

@@ -16,7 +16,7 @@ export type Price = z.infer<typeof Price>;
 export const Prices = z.record(z.string(), Price);
 
 /** An estimate at the dear end, so that a model with no price still meets the cap. */
-const DEFAULT_PRICE: Price = { input: 5, output: 25 };
+export const DEFAULT_PRICE: Price = { input: 5, output: 25 };
 /** A model on this machine is most likely free. It may be a proxy to one that is not, so the cap still binds. */
 const LOCAL_PRICE: Price = { input: 0.5, output: 2.5 };
 const LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"];

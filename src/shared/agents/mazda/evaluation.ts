@@ -41,7 +41,7 @@ const FAILURE_TYPES: Record<Field, FailureType> = {
 };
 
 /** Labels settle the verdict. What the verifiers found stays on the scorecard, and so does their hold. */
-function byLabels(verified: Judgement, reading: ReceiptFields | null, labels: Labels): Judgement {
+export function byLabels(verified: Judgement, reading: ReceiptFields | null, labels: Labels): Judgement {
   if (labelledFields(labels).length === 0) return verified;
   const wrong = wrongFields(reading ?? undefined, labels);
   const evidence = wrong.map((field) => `${field}: read ${reading?.[field] ?? "nothing"}, labelled ${labels[field]}`);

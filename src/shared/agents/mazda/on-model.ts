@@ -1,5 +1,5 @@
 /// <reference lib="es2026.typedarrays" />
-import type { OnModel } from "../../contracts/agent-package.ts";
+import type { OnModel, Setting } from "../../contracts/agent-package.ts";
 import { type Files, fileKey, type StoredDocument } from "../../contracts/documents.ts";
 import type { JsonSchema } from "../../contracts/model.ts";
 import { ReceiptFields } from "../../contracts/receipt.ts";
@@ -38,6 +38,16 @@ export function mayBeSent({ text, source }: Pick<ReceiptTask, "text" | "source">
 export const photographOf = ({ sha256, media_type, size }: StoredDocument): Photograph | undefined =>
   size <= MAX_PICTURE_BYTES ? Photograph.safeParse({ sha256, media_type }).data : undefined;
 
+/** What a reader must know of the books. */
+export function booksBriefing(input: unknown, { world }: Setting): string {
+  const { categories, settings } = directoryOf(world, ReceiptTask.parse(input).entity);
+  return [
+    "The category is null or one of these keys:",
+    ...categories.map(({ key, name }) => `- ${key} (${name})`),
+    ...(settings.date_order ? [`A date that could be read either way is ${settings.date_order}.`] : []),
+  ].join("\n");
+}
+
 export const mazdaOnModel = (files: Files): OnModel => ({
   admits: (input) => mayBeSent(ReceiptTask.parse(input)),
   // A duplicate is a question about the books. Another reading could only hide it, by naming another vendor.
@@ -45,15 +55,7 @@ export const mazdaOnModel = (files: Files): OnModel => ({
   quote: quoted,
   output_schema: READING,
 
-  briefing(input, { world }) {
-    const { categories, settings } = directoryOf(world, ReceiptTask.parse(input).entity);
-    return [
-      "The category is null or one of these keys:",
-      ...categories.map(({ key, name }) => `- ${key} (${name})`),
-      ...(settings.date_order ? [`A date that could be read either way is ${settings.date_order}.`] : []),
-      DOCUMENT_IS_DATA,
-    ].join("\n");
-  },
+  briefing: (input, setting) => `${booksBriefing(input, setting)}\n${DOCUMENT_IS_DATA}`,
 
   async pictures(input) {
     const { picture } = ReceiptTask.parse(input);

@@ -1,6 +1,8 @@
 import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
 import type { Services } from "../../contracts/services.ts";
+import type { RuntimeOf } from "../../loop/delegation.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
+import { delegateTool, ON_LETTA } from "./delegate.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { MEMORY_FILES } from "./memory-files.ts";
 import { mazdaOnModel } from "./on-model.ts";
@@ -11,7 +13,7 @@ import { CaseLabels, directoryOf, MAZDA, ReceiptTask } from "./task.ts";
 import { TOOLS } from "./tools.ts";
 import { worldOf } from "./world.ts";
 
-async function replays({ documents, traces, books }: Services, limit: number): Promise<Replay[]> {
+export async function replays({ documents, traces, books }: Services, limit: number): Promise<Replay[]> {
   const runs = await traces.get(await documents.uncorrectedRuns(limit));
   const found: Replay[] = [];
   for (const [entity, own] of Map.groupBy(runs, ({ input }) => ReceiptTask.parse(input).entity)) {
@@ -22,11 +24,12 @@ async function replays({ documents, traces, books }: Services, limit: number): P
 }
 
 /** The bookkeeper: it reads receipts and invoices. */
-export const mazdaPackage = (services: Services): AgentPackage => ({
+export const mazdaPackage = (services: Services, runtimeOf: RuntimeOf): AgentPackage => ({
   name: MAZDA,
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,
-  tools: TOOLS,
+  tools: [...TOOLS, delegateTool(services, runtimeOf)],
+  onLetta: ON_LETTA,
   memoryFiles: MEMORY_FILES,
   onModel: mazdaOnModel(services.files),
   parseCase: ({ input, expected }) => ({

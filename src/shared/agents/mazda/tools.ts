@@ -8,8 +8,7 @@ const VendorQuery = z.object({ description: z.string() });
 const CategoryQuery = z.object({ vendor_key: z.string().nullable().default(null), category: z.string() });
 
 /** The task says whose books these are. If the model did, a document could steer it into another entity's. */
-const booksOf = ({ world }: Setting, task: Task | undefined): Directory =>
-  directoryOf(world, ReceiptTask.parse(task?.input).entity);
+const booksOf = ({ world }: Setting, task: Task): Directory => directoryOf(world, ReceiptTask.parse(task.input).entity);
 
 /** They read the run's world, never the live books, so an experiment cannot see what a holdout case taught. */
 export const TOOLS: Tool[] = [

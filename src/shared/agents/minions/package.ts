@@ -1,22 +1,63 @@
-import type { AgentPackage } from "../../contracts/agent-package.ts";
+import { z } from "zod";
+import type { AgentPackage, OnModel } from "../../contracts/agent-package.ts";
+import type { FinanceTool } from "../../contracts/books.ts";
 import type { Services } from "../../contracts/services.ts";
-import { ReceiptTask } from "../mazda/task.ts";
+import { jsonOf } from "../../loop/evaluators/json.ts";
+import { mazdaOnModel } from "../mazda/on-model.ts";
+import { replays } from "../mazda/package.ts";
+import { Labels, MAZDA, ReceiptTask } from "../mazda/task.ts";
 import { worldOf } from "../mazda/world.ts";
-import { firstWrapperOf } from "./first-wrapper.ts";
-import { ROLES } from "./roles.ts";
+import { labelsFor, MinionLabels, minionEvaluation } from "./evaluation.ts";
+import { firstWrapperOf, SDK_TOOL } from "./first-wrapper.ts";
+import { ROLES, type Role } from "./roles.ts";
+import { sdkTool } from "./sdk-tool.ts";
+import { requestOf } from "./task.ts";
 
-export const minionPackages = (services: Services): AgentPackage[] =>
-  ROLES.map((role) => ({
-    name: role.name,
-    profile: { llm: "letta", evaluation: "finance" },
-    firstWrapper: firstWrapperOf(role),
-    tools: [],
-    frozenWorld: () => worldOf(services, "trainDirectory"),
-    describe: (input) => ReceiptTask.parse(input).text,
-    rules() {
-      throw new Error("It reads as a bank's export, which is never sent to a model.");
+const MAX_CALLS = 3;
+/** Each costs two runs of the SDK in every experiment that gets that far. */
+const MAX_REPLAYS = 10;
+
+function onModelOf(mazdas: OnModel, role: Role): OnModel {
+  const { $schema: _, ...output_schema } = z.toJSONSchema(role.answer, { io: "input" });
+  return {
+    ...mazdas,
+    output_schema,
+    briefing(input, setting) {
+      const request = requestOf(input);
+      return mazdas.briefing(input, setting) + (request ? `\n\nFrom Mazda: ${JSON.stringify(request)}` : "");
     },
-    propose: async () => [],
-    replays: async () => [],
-    onActivated: async () => {},
-  }));
+    parse: (reply) => role.answer.safeParse(jsonOf(reply)).data ?? reply,
+  };
+}
+
+const minionPackage = (services: Services, role: Role, verifiers: readonly FinanceTool[]): AgentPackage => ({
+  name: role.name,
+  profile: { llm: "letta", evaluation: "finance" },
+  firstWrapper: firstWrapperOf(role),
+  tools: [sdkTool(services, role.name, verifiers)],
+  onModel: onModelOf(mazdaOnModel(services.files), role),
+  onLetta: { toolset: [SDK_TOOL], max_calls: MAX_CALLS, only: true },
+  evaluation: minionEvaluation(services.judge, role),
+  borrows: { agent: MAZDA, labels: role.fields.includes("is_purchase") ? Labels.keyof().options : role.fields },
+  parseCase({ input, expected }) {
+    const labels = labelsFor(role, MinionLabels.parse(jsonOf(expected)));
+    if (Object.keys(labels).length === 0) throw new Error(`expected at least one of ${role.fields.join(", ")}`);
+    return { input: ReceiptTask.parse(input), expected: labels };
+  },
+  parseInput: (input) => ReceiptTask.parse(input),
+  posts: true,
+  frozenWorld: () => worldOf(services, "trainDirectory"),
+  liveWorld: () => worldOf(services, "directory"),
+  describe: (input) => ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input),
+  rules() {
+    throw new Error("It reads as a bank's export, which is never sent to a model.");
+  },
+  propose: async () => [],
+  replays: (limit) => replays(services, Math.min(limit, MAX_REPLAYS)),
+  async onActivated() {
+    if ((await services.agents.get(MAZDA))?.profile.llm === "letta") await services.documents.reread({});
+  },
+});
+
+export const minionPackages = (services: Services, verifiers: readonly FinanceTool[]): AgentPackage[] =>
+  ROLES.map((role) => minionPackage(services, role, verifiers));

@@ -14,7 +14,9 @@ export async function withCoaching(
   const found = lastRuns.length > 0 ? await reviews.get(lastRuns) : [];
   return receipts.map(({ document, task }) => {
     const review = found.find(({ id }) => id === document.run_id);
-    const plain = { subject: document.id, input: task };
+    // A reading that ends is the document's last run, so only one that was cut short is begun again under its key.
+    const key = JSON.stringify([document.id, document.received_at, document.run_id, document.kind]);
+    const plain = { subject: document.id, key, input: task };
     if (!review?.next_attempt) return plain;
     return { ...plain, coaching: { attempt: review.next_attempt, run_id: review.id, advice: review.coaching } };
   });

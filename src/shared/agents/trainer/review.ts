@@ -39,7 +39,7 @@ async function reviewAll(services: Services, mazda: Runtime, ids: string[]): Pro
   const isMazdas = ({ agent }: Trace): boolean => agent === MAZDA;
   const subjects = stored.filter(isMazdas).map(({ subject }) => subject);
   const documents = await services.documents.getAll([...ids, ...subjects]);
-  const runs = await gatherRuns(services, stored.filter(isMazdas), documents, mazda.package.profile.llm === "model");
+  const runs = await gatherRuns(services, stored.filter(isMazdas), documents, mazda.package.profile.llm !== "rules");
   const reviewed_at = services.now().toISOString();
 
   // After an outage a document gets a new run, so it is the document that stalls, and not this run.

@@ -1,4 +1,5 @@
 import { dayOf, MICRODOLLARS_PER_CENT } from "../../../../src/shared/contracts/spend.ts";
+import { NO_EXECUTOR } from "../../../../src/shared/loop/letta-llm.ts";
 import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
@@ -8,12 +9,14 @@ import { dollars } from "../parts/words.ts";
 import { settingsSection } from "./section.tsx";
 
 const AT = "/settings/agents";
+const RUNS_ON = { rules: "Its own rules, with no model", model: "A model", letta: "Letta" };
 
 page(
   { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
   async (visit, { agent }) => {
     const { services } = visit;
-    const { settings, hasModel, package: own } = await createRuntime(services, agent);
+    const runtime = await createRuntime(services, agent);
+    const { settings, hasModel, package: own } = runtime;
     const [names, spend] = await Promise.all([
       agentNames(services),
       services.agent(agent).spend(dayOf(services.now().toISOString())),
@@ -65,8 +68,9 @@ page(
       <Card title="Runtime">
         <Facts
           facts={{
-            "Runs on": llm === "rules" ? "Its own rules, with no model" : "A model",
-            Model: hasModel
+            "Runs on": RUNS_ON[llm],
+            ...(llm === "letta" && { Letta: runtime.hasLetta ? "Reached through the executor" : NO_EXECUTOR }),
+            [llm === "letta" ? "The proposer's model" : "Model"]: hasModel
               ? (own.profile.model ?? "The default one")
               : "None is configured: set MAZDA_MODEL_URL and MAZDA_MODEL",
           }}
@@ -74,9 +78,13 @@ page(
         {own.name === "mazda" && evaluation === "finance" && (
           <Call to={to} done="The runtime is saved." sure="Proposals that are still open will be closed. Go on?">
             <Field label="Read receipts with">
-              <Select name="profile.llm" choices={{ rules: "The rules", model: "The model" }} value={llm} />
+              <Select
+                name="profile.llm"
+                choices={{ rules: "The rules", model: "The model", letta: "The fleet on Letta" }}
+                value={llm}
+              />
             </Field>
-            <Field label="If with the model, which ones">
+            <Field label="If not with the rules, which ones">
               <Select
                 name="profile.model_for"
                 choices={{ all: "All of them", held: "Those that the rules would hold" }}

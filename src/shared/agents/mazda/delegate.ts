@@ -1,0 +1,36 @@
+import { z } from "zod";
+import type { OnLetta, Tool } from "../../contracts/agent-package.ts";
+import type { Services } from "../../contracts/services.ts";
+import { delegate, type RuntimeOf } from "../../loop/delegation.ts";
+import { ROLES, type Role } from "../minions/roles.ts";
+import { type MinionTask, Request } from "../minions/task.ts";
+import { ReceiptTask } from "./task.ts";
+
+const DELEGATE = "delegate";
+
+const Envelope = z.object({ minion: z.enum(ROLES.map(({ name }) => name)), ...Request.shape });
+
+/** On Letta the verifiers are for the minions' SDK runs, and Mazda has this in their place. */
+export const ON_LETTA: OnLetta = {
+  toolset: [
+    {
+      name: DELEGATE,
+      description: `Messages one of your minions about this document, which it is given, and returns its answer. Have them read and check the document before you answer.
+${ROLES.map(({ name, duty }) => `${name} ${duty}.`).join("\n")}`,
+    },
+  ],
+};
+
+export const delegateTool = (services: Services, runtimeOf: RuntimeOf): Tool => ({
+  name: DELEGATE,
+  // A minion only reads. What it costs is its own cap's affair.
+  class: "PURE",
+  input: Envelope,
+  async run(given, setting, task, scope) {
+    const { minion, ...request } = Envelope.parse(given);
+    const role = ROLES.find(({ name }) => name === minion) as Role;
+    const input: MinionTask = { ...ReceiptTask.parse(task.input), request };
+    const delegation = { member: minion, input, answer: role.answer };
+    return { minion, answer: await delegate({ services, runtimeOf }, delegation, { task, setting, scope }) };
+  },
+});

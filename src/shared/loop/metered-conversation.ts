@@ -1,0 +1,87 @@
+import type { AgentRecord } from "../contracts/agents.ts";
+import type { Answerer, AskedCall, Converse, Ending, Spent } from "../contracts/conversation.ts";
+import { jsonDigest } from "../contracts/digest.ts";
+import { type ModelRequest, Outage, type Purpose, type Tariff } from "../contracts/model.ts";
+import type { Services } from "../contracts/services.ts";
+import type { Usage } from "../contracts/trace.ts";
+import { answered } from "./call-record.ts";
+import { asOutage, type OpenCall, openCall, requireAutomation } from "./metered.ts";
+import { addUsage } from "./work.ts";
+
+/** Who pays for a conversation, and how much. */
+export interface Meter {
+  agent: Pick<AgentRecord, "name" | "profile" | "settings">;
+  purpose: Purpose;
+  model: string;
+  tariff: Tariff;
+  /** How it opens, for the price of a step and for the audit. */
+  request: ModelRequest;
+  key: string;
+  /** When to stop waiting, in milliseconds since the epoch. */
+  deadline: number;
+  /** Each step is added as it is paid for. */
+  usage: Usage;
+}
+
+export const outOfTime = (): Outage =>
+  new Outage({ reason: "It had to make way for other work, and goes on shortly.", retry_after_seconds: 1 });
+
+/**
+ * The one way to an agent that runs its own loop. Such an agent takes its next step when its calls are answered, so
+ * the answers are kept back until that step is reserved.
+ */
+export async function meteredConversation<Start>(
+  services: Services,
+  { converse, start, answer }: { converse: Converse<Start>; start: Start; answer: Answerer },
+  { agent, purpose, model, tariff, request: opening, key, deadline, usage }: Meter,
+): Promise<Ending> {
+  const request = { ...opening, messages: [...opening.messages] };
+  const timeLeft = (): number => deadline - services.now().getTime();
+  const state: { step: number; open: OpenCall | null } = { step: 0, open: null };
+
+  async function reserveStep(): Promise<void> {
+    if (timeLeft() <= 0) throw outOfTime();
+    // Read again, since a conversation lasts long enough for a person to turn it off.
+    const current = (await services.agents.get(agent.name).catch(asOutage)) ?? agent;
+    requireAutomation(current);
+    // By its place, so that the attempt after a crash takes over what the crashed one had reserved.
+    const head = { id: `call_${key}_${state.step++}`, purpose, subject: request.subject, model };
+    state.open = await openCall(services, current, head, { request, microdollars: tariff.worstCost(request) });
+  }
+
+  async function settleStep(text: string, tool_calls: AskedCall[], spent: Spent, error: string | null): Promise<void> {
+    const { input_tokens, output_tokens, cached_tokens } = spent;
+    const used = { input_tokens, output_tokens, cost_microdollars: spent.cost_microdollars ?? tariff.costOf(spent) };
+    const estimated = spent.cost_microdollars === null && !tariff.priced;
+    // By what was said, so that a step which is replayed is charged once, and one which is really run again twice.
+    const id = `call_${(await jsonDigest([key, state.step, text, tool_calls, spent])).slice(0, 32)}`;
+    await state.open?.settle({ ...answered({ text, tool_calls, usage: used, cached_tokens, estimated }), error }, id);
+    state.open = null;
+    addUsage(usage, used);
+  }
+
+  const answerAndReserve: Answerer = async (calls, spent) => {
+    await settleStep("", calls, spent, null);
+    const results = await answer(calls, spent);
+    request.messages.push(
+      { role: "assistant", content: "", tool_calls: calls },
+      ...results.map(({ call_id, content }) => ({ role: "tool" as const, call_id, content })),
+    );
+    await reserveStep();
+    return results;
+  };
+
+  await reserveStep();
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(outOfTime()), timeLeft());
+  try {
+    const ending = await converse(start, answerAndReserve, { key, signal: stop.signal });
+    await settleStep(ending.text, [], ending.spent, ending.error);
+    return ending;
+  } catch (error) {
+    // With no call open the fault is a tool's or the cap's, and says nothing of this service.
+    throw state.open ? await state.open.fail(error, { service: error !== stop.signal.reason }) : error;
+  } finally {
+    clearTimeout(timer);
+  }
+}

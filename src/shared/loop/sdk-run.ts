@@ -1,0 +1,68 @@
+import type { Setting, Task, Tool, ToolScope } from "../contracts/agent-package.ts";
+import type { OfferedTool } from "../contracts/conversation.ts";
+import { sha256 } from "../contracts/digest.ts";
+import { Outage, purposeOf, type Tariff } from "../contracts/model.ts";
+import type { SdkTask } from "../contracts/sdk.ts";
+import type { Services } from "../contracts/services.ts";
+import { clip } from "./call-record.ts";
+import { createDispatcher } from "./dispatcher.ts";
+import { NO_EXECUTOR } from "./letta-llm.ts";
+import { asOutage } from "./metered.ts";
+import { meteredConversation } from "./metered-conversation.ts";
+import { answerer } from "./work.ts";
+
+export const SDK_MODEL = "claude-agent-sdk";
+const MAX_COST_MICRODOLLARS = 500_000;
+const MAX_CALLS = 20;
+/** A delegation's every run shares one row of the evidence. */
+const OUTPUT_CHARACTERS = 8_000;
+
+export interface SdkOrder {
+  /** Whose cap pays. */
+  agent: string;
+  start: Pick<SdkTask, "task" | "context" | "files" | "working_dir">;
+  /** Offered over MCP, and run here. */
+  tools: (Tool & Omit<OfferedTool, "name">)[];
+}
+
+/** A run of the Claude Agent SDK on behalf of a tool: metered, and nested in the trace under that tool's call. */
+export async function runSdk(
+  services: Services,
+  { agent: name, start, tools }: SdkOrder,
+  { task, setting, scope }: { task: Task; setting: Setting; scope: ToolScope },
+): Promise<string> {
+  const agent = await services.agents.get(name).catch(asOutage);
+  if (!agent) throw new Error(`There is no agent called ${name}.`);
+  if (!services.sdk) throw new Outage({ reason: NO_EXECUTOR, retry_after_seconds: null });
+  const key = await sha256(scope.keyFor(SDK_MODEL));
+  const { deadline } = scope;
+  const work = scope.begin({ agent: SDK_MODEL, revision_id: null });
+  const toolset = tools.map(({ name, description, input_schema }) => ({ name, description, input_schema }));
+  const offering = { ...setting, wrapper: { ...setting.wrapper, toolset } };
+  const bench = { tool: createDispatcher(tools), task, setting: offering, work, key, deadline };
+  const tariff: Tariff = {
+    ...services.tariff(SDK_MODEL),
+    worstCost: () => Math.max(MAX_COST_MICRODOLLARS - work.usage.cost_microdollars, 0),
+  };
+  const content = [start.task, start.context].filter(Boolean).join("\n\n");
+  const { text, error } = await meteredConversation(
+    services,
+    {
+      converse: services.sdk,
+      start: { ...start, tools: toolset, max_cost_microdollars: MAX_COST_MICRODOLLARS },
+      answer: answerer(bench, MAX_CALLS),
+    },
+    {
+      agent,
+      purpose: purposeOf(setting.mode),
+      model: SDK_MODEL,
+      tariff,
+      request: { subject: task.subject, messages: [{ role: "user", content }], tools: toolset },
+      key,
+      deadline,
+      usage: work.usage,
+    },
+  );
+  if (error !== null) throw new Error(error);
+  return clip(text, OUTPUT_CHARACTERS);
+}
