@@ -10,7 +10,7 @@ const REPOSITORY = "HuggingFaceTB/SmolLM2-360M-Instruct";
 const NICENESS = 3;
 const LOG_CHARACTERS = 2_000;
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;
