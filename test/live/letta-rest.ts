@@ -5,11 +5,17 @@ import { chownSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Hono } from "hono";
+import { OpenAI } from "openai";
+import { restLetta } from "../../src/shared/adapters/letta/rest.ts";
+import { listening } from "../support/letta-rest.ts";
+import type { Script } from "../support/letta-script.ts";
 import { lettaPython, postgresql } from "./install.ts";
+import { MODEL, startScriptedModel } from "./letta-model.ts";
 import { freePort } from "./llama.ts";
 
 const NOBODY = 65_534;
-const LOG_CHARACTERS = 200_000;
+const LOG_CHARACTERS = 8_000;
 
 /** A program that is running once `isReady` says so. */
 async function started(command: string[], options: SpawnOptions, isReady: (log: string) => boolean) {
@@ -30,7 +36,6 @@ async function started(command: string[], options: SpawnOptions, isReady: (log: 
     await sleep(200);
   }
   return {
-    log: () => log,
     async close() {
       process.off("exit", kill);
       child.kill("SIGINT");
@@ -61,14 +66,31 @@ async function startPostgres(password: string) {
   };
 }
 
-/** Letta's Python server and its database on loopback, with the OpenAI-compatible model at `modelUrl`. */
-export async function startRestServer(modelUrl: string) {
+/** The scripted model only streams, and this server asks for whole replies. */
+async function startWholeReplies(origin: string) {
+  const client = new OpenAI({ baseURL: `${origin}/v1`, apiKey: "test-key", maxRetries: 0 });
+  const app = new Hono()
+    .get("/v1/models", () => client.models.list().asResponse())
+    .post("/v1/chat/completions", async (c) =>
+      c.json(await client.chat.completions.stream(await c.req.json()).finalChatCompletion()),
+    )
+    .onError((error, c) => c.json({ error: { message: error.message } }, error.status ?? 500));
+  return listening(app);
+}
+
+/** Letta's Python server and its database on loopback, with `script` as its model. Give the executor `variables`. */
+export async function startLettaRest({ script }: { script: Script }) {
   const python = lettaPython();
   const database = await startPostgres(randomUUID());
   const home = mkdtempSync(join(tmpdir(), "mazda-letta-rest-"));
   const refused = join(home, "refused.txt");
   writeFileSync(refused, "");
   const [port, token] = [await freePort(), randomUUID()];
+  const url = `http://127.0.0.1:${port}`;
+  const handle = `openai-proxy/${MODEL}`;
+  const letta = restLetta({ url, token, model: handle });
+  const scripted = await startScriptedModel(script, async (id) => (await letta.read(id)).name);
+  const model = await startWholeReplies(scripted.origin);
   const env = {
     PATH: process.env.PATH,
     HOME: home,
@@ -77,27 +99,29 @@ export async function startRestServer(modelUrl: string) {
     LETTA_SERVER_SECURE: "true",
     LETTA_SERVER_PASSWORD: token,
     LETTA_DISABLE_TRACING: "true",
+    LETTA_TRACK_PROVIDER_TRACE: "false",
+    LETTA_DISABLE_SQLALCHEMY_POOLING: "false",
     DO_NOT_TRACK: "1",
-    OPENAI_BASE_URL: modelUrl,
+    OPENAI_BASE_URL: `${model.url}/v1`,
     OPENAI_API_KEY: "test-key",
   };
   const command = [python, join(import.meta.dirname, "letta_server.py"), `${port}`, refused];
-  const server = await started(command, { cwd: home, env }, (log) => log.includes("Uvicorn running on")).catch(
-    async (error) => {
-      await database.close();
-      throw error;
-    },
-  );
+  async function closeTheRest() {
+    await Promise.all([database.close(), model.close(), scripted.close()]);
+    rmSync(home, { recursive: true });
+  }
+  const isReady = (log: string) => log.includes("Uvicorn running on");
+  const server = await started(command, { cwd: home, env }, isReady).catch(async (error) => {
+    await closeTheRest();
+    throw error;
+  });
   return {
-    url: `http://127.0.0.1:${port}`,
+    url,
     token,
-    log: server.log,
+    model: handle,
+    variables: { MAZDA_LETTA_URL: url, MAZDA_LETTA_TOKEN: token, MAZDA_LETTA_MODEL: handle },
     /** The hosts that it tried to reach, other than this one. */
     refused: () => readFileSync(refused, "utf8"),
-    async close() {
-      await server.close();
-      await database.close();
-      rmSync(home, { recursive: true });
-    },
+    close: () => server.close().then(closeTheRest),
   };
 }

@@ -1,6 +1,7 @@
 import type { Letta } from "../../contracts/letta.ts";
 import { appServerLetta } from "./app-server.ts";
 import { misconfigured } from "./app-server-socket.ts";
+import { restLetta } from "./rest.ts";
 
 export interface LettaVariables {
   MAZDA_LETTA_URL?: string;
@@ -26,5 +27,6 @@ export function configuredLetta(variables: LettaVariables): Letta {
     const provider = { baseUrl, apiKey: key || "not-needed" };
     return appServerLetta({ url, token, model: `openai-compatible/${name}`, provider });
   }
-  throw misconfigured("MAZDA_LETTA_URL must begin with ws:// or wss:// for Letta's App Server.");
+  if (protocol === "http:" || protocol === "https:") return restLetta({ url, token, model });
+  throw misconfigured("MAZDA_LETTA_URL must begin with ws:// or wss:// (Letta's App Server), or http:// or https://.");
 }
