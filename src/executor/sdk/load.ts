@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Outage } from "../../shared/contracts/model.ts";
 import { messageOf } from "../../shared/contracts/refusal.ts";
@@ -15,9 +16,18 @@ export interface Sdk {
 
 const INSTALL = `Run "npm install --prefix FOLDER --ignore-scripts ${SDK_PACKAGE}@${SDK_VERSION}" on the executor's host, and start it with MAZDA_SDK_PATH=FOLDER.`;
 
+/** Its program is an optional dependency for each platform, and npm says nothing when it leaves one out. */
+function lacksProgram(entry: string): boolean {
+  const require = createRequire(entry);
+  const programs = Object.keys(require(join(dirname(entry), "package.json")).optionalDependencies ?? {});
+  const folders = require.resolve.paths(SDK_PACKAGE) ?? [];
+  return programs.length > 0 && !programs.some((name) => folders.some((folder) => existsSync(join(folder, name))));
+}
+
 export async function loadSdk(folder: string | null): Promise<Sdk> {
   try {
     const entry = createRequire(folder ? join(folder, "package.json") : import.meta.url).resolve(SDK_PACKAGE);
+    if (lacksProgram(entry)) throw new Error("it was installed without its optional dependencies");
     return await import(pathToFileURL(entry).href);
   } catch (error) {
     const absent = (error as NodeJS.ErrnoException).code === "MODULE_NOT_FOUND";

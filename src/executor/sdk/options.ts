@@ -73,6 +73,7 @@ export function optionsOf(settings: RunSettings, { cwd, home }: Workspace, mcp: 
     permissionMode: "dontAsk",
     hooks: { PreToolUse: [{ hooks: [confinement(cwd)] }] },
     settings: { permissions: { blockReadsOutsideWorkingDirectories: true, disableBypassPermissionsMode: "disable" } },
+    settingsDelivery: "initialize",
     settingSources: [],
     strictMcpConfig: true,
     persistSession: false,

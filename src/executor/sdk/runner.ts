@@ -7,8 +7,7 @@ import type { SdkSettings } from "../config.ts";
 import type { Work } from "../conversations.ts";
 import { loadSdk } from "./load.ts";
 import { createPlaces } from "./places.ts";
-import { type Run, runSdk } from "./run.ts";
-import { connectVerifiers } from "./tools.ts";
+import type { Run } from "./run.ts";
 import { openWorkspace, sweepWorkspaces } from "./workspace.ts";
 
 export interface SdkRunner {
@@ -50,6 +49,8 @@ export async function createSdkRunner(settings: SdkSettings, data: string): Prom
   const running = new Set<Promise<Ending>>();
 
   async function inPlace(run: Omit<Run, "workspace">): Promise<Ending> {
+    // Imported late, so that an executor that only does OCR starts without the MCP library.
+    const { runSdk } = await import("./run.ts");
     using _place = await takePlace(run.signal);
     await using workspace = await openWorkspace(run.task, data, settings.directories);
     return await runSdk({ ...run, workspace });
@@ -73,6 +74,7 @@ export async function createSdkRunner(settings: SdkSettings, data: string): Prom
       ),
     async runPlain(task, signal) {
       if (task.tools?.length) throw new Refusal(422, "A call with tools needs an Idempotency-Key, and polls /steps.");
+      const { connectVerifiers } = await import("./tools.ts");
       await using verifiers = settings.verifiers && (await connectVerifiers(settings.verifiers, signal));
       const work = await prepare({ ...task, tools: verifiers?.tools });
       return await work(verifiers?.answer ?? (async () => []), signal);

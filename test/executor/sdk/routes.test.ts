@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { SDK_PACKAGE } from "../../../src/executor/sdk/load.ts";
 import type { Answerer, Spent } from "../../../src/shared/contracts/conversation.ts";
 import { MAX_OCR_BYTES } from "../../../src/shared/contracts/executor.ts";
 import { type SdkScript, startSdk } from "../../support/sdk.ts";
@@ -37,6 +38,13 @@ test("a probe finds a configured SDK ready without running it", async () => {
   const { post, runs } = await start();
   expect((await post({}, { path: "/probe" })).body).toEqual({ sdk: { ready: true, reason: null } });
   expect(runs).toEqual([]);
+});
+
+test("an SDK that was installed without its program is not ready", async () => {
+  const { post, sdk } = await start();
+  const manifest = { main: "sdk.mjs", optionalDependencies: { [`${SDK_PACKAGE}-absent`]: "1" } };
+  writeFileSync(join(sdk.variables.MAZDA_SDK_PATH, "node_modules", SDK_PACKAGE, "package.json"), JSON.stringify(manifest));
+  expect((await post({}, { path: "/probe" })).body.sdk.reason).toMatch(/optional dependencies/);
 });
 
 test("a plain call answers with the output, and no field of it loosens the run", async () => {
