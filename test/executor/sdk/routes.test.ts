@@ -43,7 +43,10 @@ test("a probe finds a configured SDK ready without running it", async () => {
 test("an SDK that was installed without its program is not ready", async () => {
   const { post, sdk } = await start();
   const manifest = { main: "sdk.mjs", optionalDependencies: { [`${SDK_PACKAGE}-absent`]: "1" } };
-  writeFileSync(join(sdk.variables.MAZDA_SDK_PATH, "node_modules", SDK_PACKAGE, "package.json"), JSON.stringify(manifest));
+  writeFileSync(
+    join(sdk.variables.MAZDA_SDK_PATH, "node_modules", SDK_PACKAGE, "package.json"),
+    JSON.stringify(manifest),
+  );
   expect((await post({}, { path: "/probe" })).body.sdk.reason).toMatch(/optional dependencies/);
 });
 
