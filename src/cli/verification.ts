@@ -10,12 +10,16 @@ export interface Verification extends Judgement {
   report_html: string;
 }
 
-/** Has one receipt read and judged, with nothing posted. Asks again for as long as OCR is at work on it. */
-export async function verifyReceipt(api: Api, bytes: Uint8Array, query: Query): Promise<Verification> {
+/** Has one receipt read and judged, with nothing posted. */
+export const verifyReceipt = (api: Api, bytes: Uint8Array, query: Query): Promise<Verification> =>
+  postForOcr(api, "/v1/verify", bytes, query);
+
+/** Asks again for as long as OCR is at work on the file. */
+export async function postForOcr<Reply>(api: Api, path: string, bytes: Uint8Array, query: Query): Promise<Reply> {
   const giveUpAt = Date.now() + OCR_PATIENCE_MS;
   for (;;) {
     try {
-      return (await api.postFile<Verification>("/v1/verify", bytes, query)).body;
+      return (await api.postFile<Reply>(path, bytes, query)).body;
     } catch (error) {
       const seconds = error instanceof ApiError && error.status === 503 ? error.retryAfterSeconds : null;
       if (seconds === null || Date.now() + seconds * 1_000 > giveUpAt) throw error;

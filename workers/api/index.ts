@@ -17,6 +17,7 @@ import { expenseEdits } from "./routes/expense-edits.ts";
 import { expenses } from "./routes/expenses.ts";
 import { exported } from "./routes/exports.ts";
 import { fleet } from "./routes/fleet.ts";
+import { dryRuns } from "./routes/fleet-dry-run.ts";
 import { history } from "./routes/history.ts";
 import { imports } from "./routes/imports.ts";
 import { matches } from "./routes/matches.ts";
@@ -62,6 +63,7 @@ app.use(authenticate);
 // Routes that take a file come first: they answer before `asJson` could touch the body.
 app.route("/", uploads);
 app.route("/", imports);
+app.route("/", dryRuns);
 app.route("/", traces);
 app.use("/v1/*", asJson);
 app.use("/mcp", asJson);

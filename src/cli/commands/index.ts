@@ -37,6 +37,7 @@ import { correctRun, run, runs } from "./runs.ts";
 import { serve } from "./serve.ts";
 import { settings } from "./settings.ts";
 import { spend } from "./spend.ts";
+import { team } from "./team.ts";
 import { addToken, revokeToken, signIn, tokens } from "./tokens.ts";
 import { trainer } from "./trainer.ts";
 import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
@@ -67,6 +68,6 @@ export const COMMANDS: Record<string, Command[]> = {
   "In and out": [importTable, exportBooks, report, audit, repair],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
-  "The fleet": [fleet],
+  "The fleet": [fleet, team],
   Watching: [notices, trainer, jobs, regression, posted],
 };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { AgentPackage } from "./agent-package.ts";
 import { AgentName } from "./agents.ts";
 import type { Job } from "./jobs.ts";
-import { LettaServer } from "./letta.ts";
+import { LettaServer, Projection } from "./letta.ts";
 
 /** Agents that work together on Letta. Each has its own Agent object and revisions. */
 export interface Team {
@@ -123,6 +123,27 @@ export const FleetHealth = z
   })
   .meta({ id: "FleetHealth" });
 export type FleetHealth = z.infer<typeof FleetHealth>;
+
+export const Dispatch = z.object({
+  name: z.string(),
+  letta_id: z.string().nullable(),
+  revision_id: z.string().nullable().describe("Null until it is set up"),
+  holds: Projection.describe("What Letta puts in its prompt"),
+  tools: z.array(z.string()),
+  rules: z.array(z.string()),
+  briefing: z.string().nullable(),
+  task: z.string(),
+});
+export type Dispatch = z.infer<typeof Dispatch>;
+
+export const DryRun = z
+  .object({
+    not_sent: z.string().nullable().describe("Why this document would not go to the fleet"),
+    dispatches: z.array(Dispatch).describe("The orchestrator, then each member that it may choose to ask"),
+    problems: z.array(z.string()),
+  })
+  .meta({ id: "DryRun" });
+export type DryRun = z.infer<typeof DryRun>;
 
 export const pushJob = (agent: string): Job => ({ id: `fleet-push:${agent}`, kind: "fleet_push", payload: { agent } });
 export const FLEET_ROUNDS: Job = { id: "fleet-rounds", kind: "fleet_rounds", payload: null };

@@ -39,7 +39,7 @@ function settingProblem({ runtime: { package: agent, settings }, team }: Seat): 
 }
 
 /** One cause, such as an executor that is down, is said once. A registered agent has no use for the SDK. */
-export function serviceProblems(checked: Checked | null, { sdk }: { sdk: boolean }): string[] {
+function serviceProblems(checked: Checked | null, { sdk }: { sdk: boolean }): string[] {
   return [...new Set([checked?.letta, sdk && checked?.executor])].filter((problem) => typeof problem === "string");
 }
 
@@ -53,10 +53,10 @@ function notesOn(seats: Seat[], agents: AgentHealth[]): string[] {
   ];
 }
 
-/** What is on record. It asks nothing of Letta or the executor. */
-export async function fleetHealth(roster: Roster, team?: string): Promise<FleetHealth> {
+/** What is on record, or has just been found. It asks nothing of Letta or the executor. */
+export async function fleetHealth(roster: Roster, team?: string, fresh?: Checked): Promise<FleetHealth> {
   const { services } = roster;
-  const [placements, last_check] = await Promise.all([services.fleet.all(), services.fleet.lastCheck()]);
+  const [placements, last_check] = await Promise.all([services.fleet.all(), fresh ?? services.fleet.lastCheck()]);
   const seats = await seatsOf(roster, placements, team);
   const agents = await Promise.all(seats.map((seat) => healthOf(services, seat)));
   const problems = [

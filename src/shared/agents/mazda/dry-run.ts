@@ -1,0 +1,42 @@
+import { type DocumentKind, MAX_RECEIPT_CHARACTERS } from "../../contracts/documents.ts";
+import type { DryRun } from "../../contracts/fleet.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+import type { Services } from "../../contracts/services.ts";
+import { classify } from "../../finance/classify.ts";
+import { rehearse } from "../../loop/fleet/dry-run.ts";
+import type { Roster } from "../../loop/fleet/roster.ts";
+import { TOO_LONG } from "./intake/route.ts";
+import { plainText, textOfBytes } from "./intake/text.ts";
+import { mayBeSent } from "./on-model.ts";
+import { MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "./task.ts";
+
+interface Given {
+  /** Null shows where a document would go. */
+  bytes: Uint8Array | null;
+  entity: string;
+  kind?: DocumentKind;
+}
+
+/** The task that intake would make, or why it would make none. */
+async function taskOf(services: Services, { bytes, entity, kind: said }: Given): Promise<ReceiptTask | string> {
+  if (!bytes) return ReceiptTask.parse({ text: "(the document's text)", entity });
+  const result = await textOfBytes(services, bytes, { ocr: true });
+  if (result.outcome === "wait") throw new Refusal(503, result.reason, result.retry_after_seconds);
+  if (result.outcome !== "text") throw new Refusal(422, "reason" in result ? result.reason : "It has no text.");
+  const kind = said ?? classify(result.text);
+  if (kind !== "receipt" && kind !== "invoice")
+    return `Its kind is ${kind}, and only receipts and invoices go to the fleet.`;
+  const task = { text: plainText(result.text), source: result.text.source, entity, kind };
+  if (task.text.length > MAX_RECEIPT_CHARACTERS) return TOO_LONG;
+  return mayBeSent(task) ? task : "It reads as a bank's statement, which is never sent to a model.";
+}
+
+/** What Mazda and her minions would be sent for a document. Nothing is stored. */
+export async function dryRun(roster: Roster, given: Given): Promise<DryRun> {
+  const { services } = roster;
+  const input = await taskOf(services, given);
+  if (typeof input === "string") return { not_sent: input, dispatches: [], problems: [] };
+  const directories = { [given.entity]: await services.books(given.entity).directory() };
+  const world: MazdaWorld = { today: todayOf(services.now()), directories };
+  return { not_sent: null, ...(await rehearse(roster, MAZDA, { input, world })) };
+}
