@@ -14,8 +14,8 @@ export type BindKey = (key: string, task: SdkTask, work: Work) => Promise<Work>;
 export function createKeys(folder: string): BindKey {
   const underWay = new Map<string, string>();
   return async (key, task, work) => {
-    // What a caller has left to spend changes between its attempts at one task.
-    const digest = await jsonDigest({ ...task, max_cost_microdollars: undefined });
+    // An agent that starts over words its request anew, so a task about documents is known by them.
+    const digest = await jsonDigest(task.files?.length ? task.files : { ...task, max_cost_microdollars: undefined });
     const path = join(folder, `${await sha256(key)}.task`);
     const kept = await readFile(path, "utf8").catch(() => "");
     if ((underWay.get(key) ?? (kept || digest)) !== digest) {

@@ -117,6 +117,15 @@ test("a keyed call has its tools answered by the caller, runs once, and is never
   expect((await post({ ...task, tools })).status).toBe(422);
 });
 
+test("a key is replayed for the same document in other words, and refused for another document", async () => {
+  const { converse, runs } = await start();
+  const ask = (words: string, text: string) =>
+    converse({ task: words, files: [file("a", text)] }, silent, { key: "k" });
+  expect(await ask("Read it.", "one")).toEqual(await ask("Please read it.", "one"));
+  await expect(ask("Read it.", "two")).rejects.toThrow(/different task/);
+  expect(runs).toHaveLength(1);
+});
+
 test("a plain call is offered the api's verifiers, and fails when they refuse the token", async () => {
   const api = await startServer();
   onTestFinished(api.close);
