@@ -68,9 +68,9 @@ async function createResources(wrangler: Wrangler, plan: Plan): Promise<Map<stri
 async function release(wrangler: Wrangler, plan: Plan, variables: Variables): Promise<void> {
   const deployed = await step("Looking at the account", ADVICE.account, () => secretNames(wrangler, API));
   refuse(missingFaults(variables, deployed));
-  // First, so that a Worker that cannot be built does not leave the others a release ahead of it.
-  await bundleAll(wrangler, plan);
   const ids = await createResources(wrangler, plan);
+  // A Worker that cannot be built must not leave the database and the others a release ahead of it.
+  await bundleAll(wrangler, plan);
   for (const { config } of plan.workers) writeConfig(wrangler, pinned(config, ids));
   for (const { name, migrated_by } of plan.databases) {
     if (migrated_by)
