@@ -1,5 +1,5 @@
 import type { AgentRecord } from "../contracts/agents.ts";
-import type { Answerer, AskedCall, Converse, Ending, Spent } from "../contracts/conversation.ts";
+import type { Answerer, AskedCall, Converse, Ending } from "../contracts/conversation.ts";
 import { jsonDigest } from "../contracts/digest.ts";
 import { type ModelRequest, Outage, type Purpose, type Tariff } from "../contracts/model.ts";
 import type { Services } from "../contracts/services.ts";
@@ -37,7 +37,7 @@ export async function meteredConversation<Start>(
 ): Promise<Ending> {
   const request = { ...opening, messages: [...opening.messages] };
   const timeLeft = (): number => deadline - services.now().getTime();
-  const state: { step: number; open: OpenCall | null } = { step: 0, open: null };
+  const state: { step: number; open: OpenCall | null; inTool: boolean } = { step: 0, open: null, inTool: false };
 
   async function reserveStep(): Promise<void> {
     if (timeLeft() <= 0) throw outOfTime();
@@ -49,25 +49,32 @@ export async function meteredConversation<Start>(
     state.open = await openCall(services, current, head, { request, microdollars: tariff.worstCost(request) });
   }
 
-  async function settleStep(text: string, tool_calls: AskedCall[], spent: Spent, error: string | null): Promise<void> {
+  async function settleStep({ text, spent, error }: Ending, asked: AskedCall[] | null): Promise<void> {
+    const tool_calls = asked ?? [];
+    // A step with no calls gives the cost of a run that is breaking off. Two such runs can look alike.
+    const brokeOff = asked?.length === 0;
     const { input_tokens, output_tokens, cached_tokens } = spent;
     const used = { input_tokens, output_tokens, cost_microdollars: spent.cost_microdollars ?? tariff.costOf(spent) };
     const estimated = spent.cost_microdollars === null && !tariff.priced;
     // By what was said, so that a step which is replayed is charged once, and one which is really run again twice.
-    const id = `call_${(await jsonDigest([key, state.step, text, tool_calls, spent])).slice(0, 32)}`;
+    const digest = await jsonDigest([key, state.step, text, tool_calls, spent]);
+    const id = brokeOff ? services.newId("call") : `call_${digest.slice(0, 32)}`;
     await state.open?.settle({ ...answered({ text, tool_calls, usage: used, cached_tokens, estimated }), error }, id);
     state.open = null;
     addUsage(usage, used);
   }
 
   const answerAndReserve: Answerer = async (calls, spent) => {
-    await settleStep("", calls, spent, null);
+    state.inTool = true;
+    // The SDK is priced only at its end, and keeps its reservation until then: it could not be made to wait for another.
+    if (spent.cost_microdollars !== 0) await settleStep({ text: "", spent, error: null }, calls);
     const results = await answer(calls, spent);
     request.messages.push(
       { role: "assistant", content: "", tool_calls: calls },
       ...results.map(({ call_id, content }) => ({ role: "tool" as const, call_id, content })),
     );
-    await reserveStep();
+    if (!state.open) await reserveStep();
+    state.inTool = false;
     return results;
   };
 
@@ -76,11 +83,11 @@ export async function meteredConversation<Start>(
   const timer = setTimeout(() => stop.abort(outOfTime()), timeLeft());
   try {
     const ending = await converse(start, answerAndReserve, { key, signal: stop.signal });
-    await settleStep(ending.text, [], ending.spent, ending.error);
+    await settleStep(ending, null);
     return ending;
   } catch (error) {
-    // With no call open the fault is a tool's or the cap's, and says nothing of this service.
-    throw state.open ? await state.open.fail(error, { service: error !== stop.signal.reason }) : error;
+    const cause = state.inTool || error === stop.signal.reason ? "other" : "host";
+    throw state.open ? await state.open.fail(error, cause) : error;
   } finally {
     clearTimeout(timer);
   }

@@ -110,8 +110,11 @@ export function asOutage(error: unknown): never {
 export interface OpenCall {
   /** A call that may be replayed is given an id of its own, under which it is charged only once. */
   settle(ending: Ending, id?: string): Promise<void>;
-  /** Gives the error to throw. With `service`, an outage is the called service's, and others stay away from it. */
-  fail(error: unknown, blame: { service: boolean }): Promise<unknown>;
+  /**
+   * Gives the error to throw. The wait that a model asks for binds the agent's other calls too. The private host's is
+   * our own guess, and does not. Any other cause says nothing of the service that was called.
+   */
+  fail(error: unknown, cause: "model" | "host" | "other"): Promise<unknown>;
 }
 
 /** Throws an `Outage` unless the money is reserved. */
@@ -131,13 +134,16 @@ export async function openCall(
 
   return {
     settle: async (ending, id = head.id) => void (await close(ending, id, null)),
-    async fail(error, { service }) {
-      const down = service ? interruptionOf(error) : null;
+    async fail(error, cause) {
+      const down = cause === "other" ? null : interruptionOf(error);
       const billed = Boolean(down?.timeouts);
       const ending = unanswered(messageOf(error), billed ? microdollars : 0);
       const asked = down?.retry_after_seconds ?? null;
-      const wait = await close(ending, services.newId("call"), asked === null ? null : { asked_seconds: asked });
-      return down && asked !== null ? new Outage({ ...down, retry_after_seconds: wait }, billed) : error;
+      const downtime = asked === null ? null : { asked_seconds: cause === "model" ? asked : 0 };
+      const wait = await close(ending, services.newId("call"), downtime);
+      return down && asked !== null
+        ? new Outage({ ...down, retry_after_seconds: Math.max(wait, asked) }, billed)
+        : error;
     },
   };
 }
@@ -149,7 +155,7 @@ export const meteredModel = (services: Services, agent: Agent, purpose: Purpose)
     const head = { id: services.newId("call"), purpose, subject: request.subject, model: service.name };
     const call = await openCall(services, agent, head, { request, microdollars: service.worstCost(request) });
     const reply = await service.complete(request).catch(async (error) => {
-      throw await call.fail(error, { service: true });
+      throw await call.fail(error, "model");
     });
     await call.settle(answered(reply));
     return reply;

@@ -65,3 +65,12 @@ test("another model supersedes the open proposals, and another budget does not",
   await server.ok("PATCH", "/v1/agents/moved", { profile: { model: "larger" } });
   expect((await server.get(`/v1/proposals/${id}`)).status).toBe("superseded");
 });
+
+test("an agent that is registered under a minion's name is its own", async () => {
+  const profile = { llm: "model", evaluation: "exact" };
+  await server.ok("POST", "/v1/agents", { name: "router", profile, wrapper: { system_message: "Route calls." } });
+  expect(await server.get("/v1/agents/router")).toMatchObject({ profile });
+  expect(await server.get("/v1/agents/router/wrapper")).toMatchObject({ system_message: "Route calls.", toolset: [] });
+  const run = await server.ok("POST", "/v1/agents/router/runs", { input: "Hello", output: "desk", expected: "desk" });
+  expect(run).toMatchObject({ mode: "live", judgement: { verdict: "pass" } });
+});
