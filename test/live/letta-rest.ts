@@ -71,9 +71,10 @@ async function startWholeReplies(origin: string) {
   const client = new OpenAI({ baseURL: `${origin}/v1`, apiKey: "test-key", maxRetries: 0 });
   const app = new Hono()
     .get("/v1/models", () => client.models.list().asResponse())
-    .post("/v1/chat/completions", async (c) =>
-      c.json(await client.chat.completions.stream(await c.req.json()).finalChatCompletion()),
-    )
+    .post("/v1/chat/completions", async (c) => {
+      const whole = await client.chat.completions.stream(await c.req.json()).finalChatCompletion();
+      return c.json({ ...whole, created: Math.floor(Date.now() / 1_000) });
+    })
     .onError((error, c) => c.json({ error: { message: error.message } }, error.status ?? 500));
   return listening(app);
 }

@@ -65,7 +65,8 @@ export function conformsOverRest<Server extends RestServer>(start: (options: { s
     test("an agent that would edit itself all the same is not talked to, and the cause is named", async () => {
       const older = await byHand({ system: "Old.", agent_type: "memgpt_v2_agent" });
       await expect(converse(older)).rejects.toThrow("cannot call Mazda's tools");
-      const sleeper = await byHand({ system: "Sleepy.", enable_sleeptime: true });
+      const sleeper = await byHand({ system: "Sleepy." });
+      await client.agents.update(sleeper, { enable_sleeptime: true });
       await expect(converse(sleeper)).rejects.toThrow("enable_sleeptime");
     });
 
@@ -75,6 +76,13 @@ export function conformsOverRest<Server extends RestServer>(start: (options: { s
       await client.agents.update(id, { tags: ["git-memory-enabled"] });
       expect((await letta().read(id)).files.map(({ name }) => name)).toEqual(["human", "persona"]);
       expect((await letta().recompile(id, { dry_run: true })).projections).toBe(2);
+    });
+
+    test("the next conversation has the system message that was last written", async () => {
+      const id = await letta().create(BARE);
+      await letta().write(id, { system: "Note: dates are day first.", files: [] });
+      script = ({ prompt }) => ({ text: prompt });
+      expect((await converse(id)).text).toMatch(/^Note: dates are day first\./);
     });
 
     test("no conversation is left behind, after an answer or after an outage", async () => {

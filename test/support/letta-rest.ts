@@ -110,7 +110,7 @@ export async function startLettaRest({ script = () => ({ text: "Done." }) }: { s
       // The real one promises no order.
       const blocks = memory_blocks.toReversed();
       const made = { id: `agent-${randomUUID()}`, agent_type: "letta_v1_agent", tags: [], blocks, tools, ...rest };
-      agents.set(made.id, made);
+      agents.set(made.id, { ...made, prompt: compile(made) });
       return c.json(made);
     })
     .get("/v1/agents", (c) => {
@@ -121,7 +121,13 @@ export async function startLettaRest({ script = () => ({ text: "Done." }) }: { s
     .get("/v1/agents/:id", (c) => c.json(agent(c.req.param("id"))))
     .patch("/v1/agents/:id", async (c) => c.json(Object.assign(agent(c.req.param("id")), await c.req.json())))
     .delete("/v1/agents/:id", (c) => c.json({ deleted: agents.delete(agent(c.req.param("id")).id) }))
-    .post("/v1/agents/:id/recompile", (c) => c.json(compile(agent(c.req.param("id")))))
+    .post("/v1/agents/:id/recompile", (c) => {
+      const found = agent(c.req.param("id"));
+      if (c.req.query("dry_run") === "true") return c.json(compile(found));
+      const replaced = found.prompt;
+      found.prompt = compile(found);
+      return c.json(replaced);
+    })
     .post("/v1/conversations", (c) => {
       const made = { id: `conv-${randomUUID()}`, agent_id: agent(c.req.query("agent_id")).id, messages: [] };
       conversations.set(made.id, made);

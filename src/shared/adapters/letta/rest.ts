@@ -153,7 +153,9 @@ export function restLetta(config: RestConfig): Letta {
 
     async recompile(id, { dry_run }) {
       const agent = await retrieve(id);
-      const prompt = await ask(z.string(), (client) => client.agents.recompile(id, { dry_run }));
+      // A real recompile answers with the prompt that it has just replaced, so the new one comes from a dry run.
+      if (!dry_run) await ask(z.string(), (client) => client.agents.recompile(id, { dry_run: false }));
+      const prompt = await ask(z.string(), (client) => client.agents.recompile(id, { dry_run: true }));
       return { prompt, projections: filesOf(agent).filter((file) => prompt.includes(markerOf(agent, file))).length };
     },
 
