@@ -65,6 +65,8 @@ function workerOf(config: RawConfig, variables: Variables): PlannedWorker {
     secrets: Object.fromEntries(Object.entries(given).filter(([variable]) => reads.includes(variable))),
     config: {
       ...config,
+      // Cloudflare refuses a Worker that takes a second to start, and most of ours goes on parsing libraries.
+      minify: true,
       // A preview address would serve an old version, with the same books, past any Access rule.
       preview_urls: false,
       ...(name === API && { workers_dev: !domain, routes: domain ? [{ pattern: domain, custom_domain: true }] : [] }),
