@@ -6,6 +6,7 @@ import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
 import { audit, configureAgent } from "../agents.ts";
 import { adopt, adoptable, isNewTo } from "./adopt.ts";
+import { checkFleet } from "./check.ts";
 import { missing, recordFault } from "./faults.ts";
 import { exclusively } from "./lock.ts";
 import { activeOf, isPushed, isUntouchable, lettaOf, targetOf, vacancy, vacate } from "./placement.ts";
@@ -104,5 +105,6 @@ export async function setUpFleet(roster: Roster, request: SetupRequest, actor: s
   }
   for (const { name } of agents) await services.jobs.wake(name);
   await services.documents.wake();
+  await checkFleet(roster);
   return placed;
 }
