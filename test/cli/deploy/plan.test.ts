@@ -1,4 +1,4 @@
-import { globSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describePlan, pinned, planOf, readConfigs } from "../../../src/cli/deploy/plan.ts";
 import { isRead, missingFaults, valueFaults } from "../../../src/cli/deploy/settings.ts";
@@ -41,9 +41,12 @@ test("a secret goes only to the Workers that read it, and is in no config and no
 });
 
 test("every variable that a Worker reads is listed in deploy/settings.ts", () => {
-  const sources = globSync("{src/shared,workers,durable-objects}/**/*.ts").map((file) => readFileSync(file, "utf8"));
+  // A Worker's `Env` is declared in the composition root and the adapters that it names.
+  const root = readFileSync("src/shared/runtime.ts", "utf8");
+  const named = [...root.matchAll(/from "\.(\/adapters\/.*)"/g)].map((match) => `src/shared${match[1]}`);
+  const sources = [root, ...named.map((file) => readFileSync(file, "utf8"))];
   const declared = [...sources.join("\n").matchAll(/^ +(MAZDA_\w+)\?: string;/gm)].map((match) => match[1]);
-  expect(declared).toContain("MAZDA_TOKEN");
+  expect(declared).toEqual(expect.arrayContaining(["MAZDA_TOKEN", "MAZDA_NOTIFY_URL"]));
   expect(declared.filter((name) => !isRead(name))).toEqual([]);
 });
 
