@@ -6,6 +6,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // Files share their process, and so its loaded libraries and its spare servers (test/support/spare.ts).
+    isolate: false,
     // One more than two cores have, since a test often waits out a real backoff.
     maxWorkers: 3,
   },

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
@@ -39,11 +39,11 @@ export async function startBrowser() {
   return { signIn, faults, close: () => browser.close() };
 }
 
-const axe: { source: string } = createRequire(import.meta.url)("axe-core");
+const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 /** What axe finds wrong with the page, and whether it is wider than its window. */
 export async function accessibilityFaults(page: Page): Promise<string[]> {
-  await page.evaluate(axe.source);
+  await page.evaluate(axe);
   const { violations } = (await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")) as Json;
   const overflows = await page.evaluate("document.documentElement.scrollWidth > innerWidth");
   const found = violations.map(({ id, nodes }: Json) => `${id}: ${nodes[0].html.slice(0, 200)}`);

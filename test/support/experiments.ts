@@ -1,6 +1,6 @@
 import { splitOf } from "../../src/shared/loop/split.ts";
 import type { Asked, Scripted } from "./model.ts";
-import type { Json, Server } from "./server.ts";
+import { type Json, pause, type Server } from "./server.ts";
 
 export type Client = Pick<Server, "ok" | "get">;
 
@@ -52,10 +52,10 @@ export async function newAgent(server: Client, settings = {}, profile = {}) {
 
 /** The proposal, once it is as `reached` asks. */
 export async function until(server: Client, id: string, reached: (proposal: Json) => unknown) {
-  for (;;) {
+  for (const began = Date.now(); ; ) {
     const proposal = await server.get(`/v1/proposals/${id}`);
     if (reached(proposal)) return proposal;
-    await new Promise((resolve) => setTimeout(resolve, 60));
+    await pause(began);
   }
 }
 

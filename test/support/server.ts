@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll } from "vitest";
-import { type InstanceOptions, startInstance } from "../../src/cli/local/instance.ts";
+import { type Instance, type InstanceOptions, startInstance } from "../../src/cli/local/instance.ts";
+import { borrowInstance } from "./spare.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: a test asserts on the shape that it gets
 export type Json = any;
 
-/** The real Workers on Miniflare, as `mazda serve` runs them, and a client for their API. */
-export async function startServer(options?: InstanceOptions) {
-  const instance = await startInstance(options);
+/** Waits between polls, for a quarter of the time so far: each poll is work for the server that we are waiting on. */
+export const pause = (began: number) => sleep(Math.min(Math.max((Date.now() - began) / 4, 25), 400));
 
+/** The real Workers on Miniflare, as `mazda serve` runs them, and a client for their API. */
+export const startServer = async (options?: InstanceOptions) => withClient(await startInstance(options));
+
+export function withClient(instance: Instance) {
   const send = (path: string, init: RequestInit = {}) =>
     fetch(instance.url + path, { ...init, headers: { authorization: `Bearer ${instance.token}`, ...init.headers } });
 
@@ -36,9 +40,10 @@ export async function startServer(options?: InstanceOptions) {
   }
 
   async function idle() {
-    for (let polls = 0; (await get("/v1/status")).pending > 0; polls += 1) {
-      if (polls > 600) throw new Error("The server still has work pending.");
-      await sleep(Math.min(20 + 10 * polls, 100));
+    const began = Date.now();
+    while ((await get("/v1/status")).pending > 0) {
+      if (Date.now() - began > 100_000) throw new Error("The server still has work pending.");
+      await pause(began);
     }
   }
 
@@ -54,10 +59,13 @@ export async function startServer(options?: InstanceOptions) {
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
-/** One server for all the tests of a file. Give each test an `entity` of its own to keep their books apart. */
+/**
+ * One empty server for all the tests of a file. Give each test an `entity` of its own to keep their books apart.
+ * Without variables, or with only empty ones, it is cheap: an earlier file's server is emptied and used again.
+ */
 export function useServer(options?: InstanceOptions): Server {
   const server = {} as Server;
-  beforeAll(async () => void Object.assign(server, await startServer(options)));
+  beforeAll(async () => void Object.assign(server, withClient(await borrowInstance(options))));
   afterAll(() => server.close());
   return server;
 }

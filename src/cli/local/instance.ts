@@ -20,6 +20,8 @@ export interface InstanceOptions {
   port?: number;
   /** The Workers' variables. A token is made, and an executor started, unless these name one; "" means none. */
   variables?: Record<string, string>;
+  /** More Workers for the same runtime. They get no route. */
+  beside?: V4WorkerOptions[];
 }
 
 export interface Instance {
@@ -46,17 +48,18 @@ function miniflareOptions(
   state: string,
   port: number,
   bindings: Record<string, string>,
+  beside: V4WorkerOptions[],
 ): MiniflareOptions {
-  return convertV4MiniflareOptions({
-    ...listening(state, port),
-    workers: workers.map(({ name, modules, options: { modulesRules: _, ...options } }) => ({
+  const own = workers.map(
+    ({ name, modules, options: { modulesRules: _, ...options } }): V4WorkerOptions => ({
       ...options,
       name,
       modulesRoot: ROOT,
       modules: modules.map((path) => ({ type: "ESModule", path: join(ROOT, path) })),
       bindings,
-    })),
-  });
+    }),
+  );
+  return convertV4MiniflareOptions({ ...listening(state, port), workers: [...own, ...beside] });
 }
 
 /** The database with none of the Workers, which take most of a start's time. */
@@ -71,7 +74,12 @@ function databaseOptions([api]: BuiltWorker[], state: string): MiniflareOptions 
 }
 
 /** Runs the four Workers on Miniflare, with an executor beside them, and picks up whatever work was left owing. */
-export async function startInstance({ data, port = 0, variables = {} }: InstanceOptions = {}): Promise<Instance> {
+export async function startInstance({
+  data,
+  port = 0,
+  variables = {},
+  beside = [],
+}: InstanceOptions = {}): Promise<Instance> {
   const workers = await buildWorkers();
   await using cleanUp = new AsyncDisposableStack();
   const folder = data ?? mkdtempSync(join(tmpdir(), "mazda-"));
@@ -94,7 +102,7 @@ export async function startInstance({ data, port = 0, variables = {} }: Instance
 
   // Migrated on a port that nobody knows, or /health would answer before there were any tables.
   const state = join(folder, "state");
-  const options = miniflareOptions(workers, state, port, bindings);
+  const options = miniflareOptions(workers, state, port, bindings, beside);
   const miniflare = new Miniflare(port === 0 ? options : databaseOptions(workers, state));
   cleanUp.defer(() => miniflare.dispose());
   await migrate(miniflare);
