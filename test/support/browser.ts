@@ -6,13 +6,14 @@ import type { Json, Server } from "./server.ts";
 
 const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 
+/** The headless shell is the same engine without a browser's own windows, which take more CPU than our pages. */
+const PROGRAMS = ["chromium-headless-shell", "chromium"];
+const FOLDERS = (process.env.PATH ?? "").split(delimiter);
+
 /** CHROMIUM, or the one on the PATH. Tests that need it skip where there is none, except in CI. */
 export const chromiumPath =
   process.env.CHROMIUM ??
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
+  PROGRAMS.flatMap((program) => FOLDERS.map((folder) => join(folder, program))).find(existsSync);
 
 export async function startBrowser() {
   const browser = await chromium.launch({ executablePath: chromiumPath, args: OFFLINE });
