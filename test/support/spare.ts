@@ -1,3 +1,6 @@
+import { globSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { type Instance, type InstanceOptions, startInstance } from "../../src/cli/local/instance.ts";
 import { migrate } from "../../src/cli/local/migrate.ts";
 
@@ -12,18 +15,28 @@ const ERASER = {
     export default { fetch: () => unsafe.deleteAllDurableObjects().then(() => new Response("erased")) };`,
 };
 
+type Spare = Instance & { data: string };
+
 /** By their variables. Each lives until this process ends, which takes its workerd and OCR processes with it. */
-const spares = new Map<string, Instance>();
+const spares = new Map<string, Spare>();
 
 async function isIdle({ url, token }: Instance) {
   const response = await fetch(`${url}/v1/status`, { headers: { authorization: `Bearer ${token}` } });
   return ((await response.json()) as { pending?: number }).pending === 0;
 }
 
-async function erase({ miniflare, fire }: Instance) {
+async function startSpare(variables: Record<string, string>): Promise<Spare> {
+  const data = mkdtempSync(join(tmpdir(), "mazda-"));
+  return { ...(await startInstance({ data, variables, beside: [ERASER] })), data };
+}
+
+async function erase({ miniflare, fire, data }: Spare) {
   // The objects go first, or their alarms would write to the new tables.
   const said = await (await (await miniflare.getWorker(ERASER.name)).fetch("http://eraser/")).text();
   if (said !== "erased") throw new Error(`The Durable Objects were not deleted: ${said}`);
+  // That call misses an object that has lain unused for over a minute, which is then only a file.
+  const stored = globSync("state/do/*/*.sqlite*", { cwd: data, exclude: ["**/metadata.*"] });
+  for (const path of stored) rmSync(join(data, path), { force: true });
 
   const files = await miniflare.getR2Bucket("FILES");
   for (let page = await files.list(); page.objects.length > 0; page = await files.list()) {
@@ -51,7 +64,7 @@ export async function borrowInstance(options: InstanceOptions = {}): Promise<Ins
   const spare = spares.get(key);
   spares.delete(key);
   if (spare) await erase(spare);
-  const instance = spare ?? (await startInstance({ variables, beside: [ERASER] }));
+  const instance = spare ?? (await startSpare(variables));
 
   async function close() {
     if ((await isIdle(instance).catch(() => false)) && !spares.has(key)) spares.set(key, instance);
