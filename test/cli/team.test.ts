@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, test } from "vitest";
+import { concluded } from "../support/experiments.ts";
 import { fleetClient } from "../support/fleet.ts";
 import { startLettaRest } from "../support/letta-rest.ts";
 import type { Asked } from "../support/letta-script.ts";
@@ -45,7 +46,7 @@ test("with no fleet, each mode says so and nothing is sent; an address is never 
 });
 
 test("a dry run shows what a live run then sends, and the live run shows its delegation", async () => {
-  expect((await run("fleet", "setup")).stdout).toMatch(/parser +created +rev_1/);
+  expect((await run("fleet", "setup")).stdout).toMatch(/parser +created +rev_1.*The fleet is ready/s);
   const { body: plan } = await mazda.json(["team", "--dry-run", "--source-uri", receipt], environment());
   expect([asked, (await server.get("/v1/documents")).items]).toEqual([[], []]);
 
@@ -60,7 +61,41 @@ test("a dry run shows what a live run then sends, and the live run shows its del
   }
 });
 
-test("over REST a note rides in the system message, and an agent that lost its memory is made anew", async () => {
+test("over REST a note rides in the system message until it is rolled back, and is never taken for drift", async () => {
+  const NOTE = "A tip is part of the total.";
+  const { letta_id } = await fleet.health("mazda");
+  async function isPromptedWithNote() {
+    await server.idle();
+    const { status, agents, notes } = await fleet.check();
+    expect([status, ...agents.map(({ projections }) => projections)]).toEqual(["ready", 6, 2, 2, 2, 2, 2]);
+    expect(notes.join()).toContain("notes are carried in the system message");
+    asked.length = 0;
+    await server.ok("POST", "/v1/agents/mazda/runs", { input: "Pebblebrook Grocery\n03/18/2025\nTOTAL 38.88" });
+    expect(asked[0].agent.id).toBe(letta_id);
+    return asked[0].prompt.includes(NOTE);
+  }
+  await fleet.approveNote("mazda", NOTE);
+  expect(await isPromptedWithNote()).toBe(true);
+  expect(letta.agents.get(letta_id).system).toContain(NOTE);
+  await fleet.rollBack("mazda", "rev_1");
+  expect(await isPromptedWithNote()).toBe(false);
+});
+
+test("whoever approves a change to a minion is told that no watch will roll it back", async () => {
+  const filed = { reason: "A test.", commands: [{ type: "memory_note", text: "Read the foot too." }] };
+  const pageOf = async (id: string) => (await server.send(`/proposals/${id}`)).text();
+  const { id } = await server.ok("POST", "/v1/agents/parser/proposals", filed);
+  await concluded(server, id);
+  expect(await pageOf(id)).toContain("Nothing rolls a revision of parser back");
+  const { stdout } = await run("approve", id, "--unproven-reason", "A test.");
+  expect(stdout).toMatch(/mazda fleet status.*Nothing rolls a revision of parser back/s);
+
+  const mazdas = await server.ok("POST", "/v1/agents/mazda/proposals", filed);
+  await concluded(server, mazdas.id);
+  expect(await pageOf(mazdas.id)).toMatch(/^(?!.*Nothing rolls).*Activate it, unproven/s);
+});
+
+test("over REST an agent that lost its memory is reported, by setup too, and a push makes it anew", async () => {
   await fleet.approveNote("router", "A quotation is no purchase.");
   await server.idle();
   const { letta_id } = await fleet.health("router");
@@ -70,6 +105,7 @@ test("over REST a note rides in the system message, and an agent that lost its m
   const check = await run("team", "--check-ready");
   expect(check.code).toBe(1);
   expect(check.stdout).toMatch(/router +amnesia +rev_2 +0 of 2.*mazda fleet push router.*in the system message/s);
+  expect((await run("fleet", "setup")).stdout).toMatch(/router +kept.*is not ready.*mazda fleet push router/s);
   expect(await run("fleet", "push", "router")).toMatchObject({ code: 0 });
   expect((await fleet.health("router")).letta_id).not.toBe(letta_id);
 });

@@ -1,8 +1,18 @@
+import { type FleetHealth, unwatched } from "../../shared/contracts/fleet.ts";
 import type { Proposal } from "../../shared/contracts/proposal.ts";
-import { route } from "../api.ts";
+import { type Api, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { type ServerOptions, serverCommand } from "../options.ts";
 import { show } from "../output.ts";
+
+async function fleetLines(api: Api, agent: string): Promise<string[]> {
+  const seat = (await api.get<FleetHealth>("/v1/fleet")).agents.find(({ name }) => name === agent);
+  if (!seat) return [];
+  return [
+    "`mazda fleet status` shows when Letta holds it.",
+    ...(seat.team && seat.team !== agent ? [unwatched(agent, seat.team)] : []),
+  ];
+}
 
 export const approve = serverCommand("approve")
   .description("make a proposal the active revision")
@@ -10,9 +20,12 @@ export const approve = serverCommand("approve")
   .option("--unproven-reason <text>", "why an inconclusive proposal should go live all the same")
   .action(async (id: string, options: ServerOptions & { unprovenReason?: string }): Promise<void> => {
     const body = { unproven_reason: options.unprovenReason };
-    const proposal = await connect(options).post<Proposal>(route`/v1/proposals/${id}/approve`, body);
+    const api = connect(options);
+    const proposal = await api.post<Proposal>(route`/v1/proposals/${id}/approve`, body);
     show(options, proposal, [
       `Approved${proposal.unproven ? ", as unproven" : ""}. Revision ${proposal.revision_id} is active.`,
+      // The approval stands, and must be reported, even if this second request fails.
+      ...(await fleetLines(api, proposal.agent).catch(() => [])),
       `\`mazda rollback --agent ${proposal.agent}\` undoes it.`,
     ]);
   });

@@ -29,14 +29,15 @@ const setup = serverCommand("setup")
     const { adopt, release, team } = options;
     const api = connect(options);
     const { agents } = await api.post<{ agents: Placed[] }>("/v1/fleet/setup", { adopt, release, team });
-    show(options, { agents }, [
+    // Setup ends with a check. Receipts now go to the fleet, and wait for whatever that found.
+    const { problems } = await api.get<FleetHealth>("/v1/fleet");
+    const notes = agents.flatMap(({ note }) => note ?? []).filter((note) => !problems.includes(note));
+    show(options, { agents, problems }, [
       ...columns(agents.map(({ name, outcome, revision_id, letta_id }) => [name, outcome, revision_id, letta_id])),
-      ...section(
-        "Notes:",
-        agents.flatMap(({ note }) => note ?? []),
-      ),
+      ...section("Notes:", notes),
       "",
-      "Check it with `mazda team --check-ready`.",
+      problems.length > 0 ? "The fleet is set up, and is not ready." : "The fleet is ready.",
+      ...section("To mend:", problems),
     ]);
     if (agents.some(({ outcome }) => outcome === "missing")) process.exitCode = EXIT.failed;
   });

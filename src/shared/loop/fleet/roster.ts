@@ -20,6 +20,12 @@ export function teamCalled({ teams }: Roster, name: string): Team {
   throw new Refusal(404, `There is no team led by ${name}. The teams are led by: ${known}.`);
 }
 
+/** Who delegates to this agent; null when it is no minion. A registered agent may have a minion's name. */
+export async function leaderOf({ services, teams }: Roster, name: string): Promise<string | null> {
+  const team = teams.find(({ members }) => members.some((member) => member.name === name));
+  return team && !(await services.agents.get(name))?.first_wrapper ? team.orchestrator.name : null;
+}
+
 /** An agent that should have a place in Letta. */
 export interface Seat {
   runtime: Runtime;
