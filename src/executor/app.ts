@@ -26,9 +26,9 @@ export function createApp({ token, ocr, render, holdMs, routes = [] }: AppParts)
   const expected = digest(token);
 
   // Ahead of the token: callers tell that the executor is up by this answer to a bare GET.
-  app.use("/claude_sdk", async (c, next) => {
+  app.use(async (c, next) => {
     if (c.req.method === "POST") return next();
-    const refusal = problem(405, "Send the task with POST.");
+    const refusal = problem(405, "The executor takes only POST.");
     refusal.headers.set("allow", "POST");
     return refusal;
   });

@@ -30,6 +30,10 @@ export type ExecutorOptions = {
 };
 export type RunningExecutor = { url: string; close(): Promise<void> };
 
+/** The listener gives a look-alike. `bodyLimit` copies a request that states no length, and Node copies only its own. */
+const nodesOwn = ({ url, method, headers, body, signal }: Request): Request =>
+  new Request(url, { method, headers, body, signal, duplex: "half" });
+
 export async function startExecutor(options: ExecutorOptions): Promise<RunningExecutor> {
   if (options.token.trim() === "") throw new Error("The executor needs a token. Set MAZDA_EXECUTOR_TOKEN.");
   const settings = sdkSettings(options.variables ?? {});
@@ -50,7 +54,9 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
   ];
   const app = createApp({ token: options.token, ocr, render: pool.render, holdMs, routes });
   // The executor shares its process with `mazda serve`, whose Request and Response must stay Node's own.
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const server = createServer(
+    getRequestListener((request) => app.fetch(nodesOwn(request)), { overrideGlobalObjects: false }),
+  );
   await once(server.listen(options.port, options.host ?? "127.0.0.1"), "listening");
   const { address, family, port } = server.address() as AddressInfo;
   return {

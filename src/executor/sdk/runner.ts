@@ -6,6 +6,7 @@ import type { Readiness, SdkTask } from "../../shared/contracts/sdk.ts";
 import type { SdkSettings } from "../config.ts";
 import type { Work } from "../conversations.ts";
 import { loadSdk } from "./load.ts";
+import { allowedDirectory } from "./paths.ts";
 import { createPlaces } from "./places.ts";
 import type { Run } from "./run.ts";
 import { openWorkspace, sweepWorkspaces } from "./workspace.ts";
@@ -57,6 +58,7 @@ export async function createSdkRunner(settings: SdkSettings, data: string): Prom
   }
 
   async function prepare(task: SdkTask): Promise<Work> {
+    if (task.working_dir?.trim()) await allowedDirectory(task.working_dir, settings.directories);
     const parts = await equipped(narrowed(settings, task));
     return (answer, signal) => {
       const run = inPlace({ ...parts, task, answer, signal: AbortSignal.any([signal, closing.signal]) });
