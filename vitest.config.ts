@@ -20,6 +20,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Files share their process, and so its loaded libraries and its spare servers (test/support/spare.ts).
     isolate: false,
+    unstubEnvs: true,
+    unstubGlobals: true,
     // One more than two cores have, since a test often waits out a real backoff.
     maxWorkers: 3,
   },
