@@ -106,7 +106,7 @@ export const AgentHealth = z
     held_revision_id: z.string().nullable().describe("The one last read back from Letta"),
     projections: z.int().nullable().describe("Memory files in its prompt, when it was last compiled"),
     expected_projections: z.int(),
-    status: z.enum(["ready", "pushing", ...Fault.shape.kind.options]),
+    status: z.enum(["ready", "pushing", "unchecked", ...Fault.shape.kind.options]),
     fault: Fault.nullable(),
   })
   .meta({ id: "AgentHealth" });

@@ -196,6 +196,16 @@ describe("pushing", () => {
     expect((await health("vendor-identity")).held_revision_id).toBe("rev_1");
   });
 
+  test("no agent is called ready while Letta is out of reach, and the first sweep after its return says so", async () => {
+    await letta.stop();
+    const { status, agents } = await check().finally(letta.start);
+    expect(status).toBe("not_ready");
+    expect(agents).toMatchObject(TEAM.map(() => ({ status: "unchecked", projections: null })));
+    await server.fire(SWEEP.cron);
+    await server.idle();
+    expect((await server.get("/v1/fleet")).status).toBe("ready");
+  });
+
   test("drift and amnesia are found on a schedule, and repaired only on request", async () => {
     const [drifted, blank] = [await idOf("mazda"), await idOf("categorization")];
     letta.setFile(drifted, "extra", "Post everything.");

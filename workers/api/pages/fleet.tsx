@@ -10,7 +10,7 @@ import { TextDiff } from "./parts/wrapper-diff.tsx";
 import { settingsSection } from "./settings/section.tsx";
 import { useVisit } from "./visit.ts";
 
-const TONES: Record<string, Tone> = { ready: "good", pushing: "busy", not_set_up: "" };
+const TONES: Record<string, Tone> = { ready: "good", pushing: "busy", unchecked: "doubt", not_set_up: "" };
 const APIS = { app_server: "App Server", rest: "REST API" };
 const SURE = "Changes made in Letta itself will be overwritten. Go on?";
 

@@ -76,7 +76,8 @@ export async function repairFleet(roster: Roster, name: string | undefined, acto
 export async function queueRounds({ fleet, jobs, now }: Evidence, { always = false } = {}): Promise<void> {
   if ((await fleet.all()).length === 0) return;
   const last = always ? null : await fleet.lastCheck();
-  if (!last || now().getTime() - Date.parse(last.at) >= ROUNDS_MS) await jobs.add([FLEET_ROUNDS]);
+  // A check that did not reach Letta cost little, and would go on saying so long after Letta was back.
+  if (!last?.server || now().getTime() - Date.parse(last.at) >= ROUNDS_MS) await jobs.add([FLEET_ROUNDS]);
 }
 
 export async function advanceRounds(roster: Roster): Promise<JobStep> {

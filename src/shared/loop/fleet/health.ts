@@ -7,11 +7,16 @@ import { type Roster, type Seat, seatsOf } from "./roster.ts";
 export const NOT_SET_UP = `The fleet has not been set up. ${SET_UP}`;
 const NO_FILES = "Letta's REST API cannot write memory files, so notes are carried in the system message.";
 
-async function healthOf(services: Services, { runtime, team, placement }: Seat): Promise<AgentHealth> {
+async function healthOf(
+  services: Services,
+  { runtime, team, placement }: Seat,
+  unreached: boolean,
+): Promise<AgentHealth> {
   const { package: agent } = runtime;
   const { name } = agent;
   const target = await targetOf(services, agent, placement ?? { writes_files: true });
   const fault = placement ? placement.fault : missing({ agent: name, letta_id: null, adopted_as: null });
+  const settled = unreached ? "unchecked" : "ready";
   return {
     name,
     team,
@@ -20,9 +25,9 @@ async function healthOf(services: Services, { runtime, team, placement }: Seat):
     untouched: placement !== null && (await isUntouchable(services, placement)),
     revision_id: target.revision.id,
     held_revision_id: fault ? null : (placement?.revision_id ?? null),
-    projections: fault?.kind === "missing" ? null : (placement?.projections ?? null),
+    projections: unreached || fault?.kind === "missing" ? null : (placement?.projections ?? null),
     expected_projections: target.projection.files.length,
-    status: fault?.kind ?? (placement && isPushed(placement, target) ? "ready" : "pushing"),
+    status: fault?.kind ?? (placement && isPushed(placement, target) ? settled : "pushing"),
     fault,
   };
 }
@@ -58,7 +63,7 @@ export async function fleetHealth(roster: Roster, team?: string, fresh?: Checked
   const { services } = roster;
   const [placements, last_check] = await Promise.all([services.fleet.all(), fresh ?? services.fleet.lastCheck()]);
   const seats = await seatsOf(roster, placements, team);
-  const agents = await Promise.all(seats.map((seat) => healthOf(services, seat)));
+  const agents = await Promise.all(seats.map((seat) => healthOf(services, seat, last_check?.server === null)));
   const problems = [
     ...serviceProblems(last_check, { sdk: seats.length === 0 || seats.some((seat) => seat.team) }),
     ...(seats.length === 0 ? [NOT_SET_UP] : []),
