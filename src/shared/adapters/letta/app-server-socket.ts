@@ -3,6 +3,7 @@ import WebSocket from "ws";
 import { z } from "zod";
 import { Outage } from "../../contracts/model.ts";
 import { Refusal } from "../../contracts/refusal.ts";
+import { down, misconfigured, wrongToken } from "./faults.ts";
 
 const COMMAND_MS = 30_000;
 const MAX_FRAME_BYTES = 32_000_000;
@@ -26,9 +27,6 @@ export interface Socket {
   ask<Reply>(type: string, fields: object, reply: z.ZodType<Reply>): Promise<Reply>;
   tell(type: string, fields: object): Promise<void>;
 }
-
-export const down = (reason: string): Outage => new Outage({ reason, retry_after_seconds: 15 });
-export const misconfigured = (reason: string): Outage => new Outage({ reason, retry_after_seconds: null });
 
 export function parsed<Shape>(shape: z.ZodType<Shape>, value: unknown): Shape {
   const result = shape.safeParse(value);
@@ -60,7 +58,7 @@ async function opened({ url, token, timeout_ms = COMMAND_MS }: Address): Promise
     ws.terminate();
   });
   await once(ws, "open").catch(() => {
-    if (status === 401 || status === 403) throw misconfigured("Letta refuses the token. Check MAZDA_LETTA_TOKEN.");
+    if (status === 401 || status === 403) throw wrongToken();
     throw down(`Letta cannot be reached at MAZDA_LETTA_URL${status ? ` (HTTP ${status})` : ""}.`);
   });
   return ws;

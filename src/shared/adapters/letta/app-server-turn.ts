@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { type Answerer, type Ending, NOTHING_SPENT, type Spent } from "../../contracts/conversation.ts";
 import type { LettaMessage } from "../../contracts/letta.ts";
-import { Outage } from "../../contracts/model.ts";
-import { down, type Frame, parsed, type Socket } from "./app-server-socket.ts";
+import { type Frame, parsed, type Socket } from "./app-server-socket.ts";
+import { down, MAX_TOOL_CALLS, TOO_MANY_CALLS, unfinished } from "./faults.ts";
 
-/** The server's own `max_turns` does not stop a tool loop. */
-export const MAX_TOOL_CALLS = 40;
 /** After five minutes the server tells the model that the tool failed, and the model would answer without it. */
 const TOOL_MS = 290_000;
 const SILENCE_MS = 600_000;
@@ -49,7 +47,7 @@ function faultOf({ stop_reason, error }: z.infer<typeof Finished>, modelError: s
     return `Letta stopped the turn: ${detail}`;
   }
   if (/^(400|413|422)\b/.test(detail)) return `The model refused the request: ${detail}`;
-  throw new Outage({ reason: `Letta could not finish the turn: ${detail}`, retry_after_seconds: 30 });
+  throw unfinished(detail);
 }
 
 interface Turn {
@@ -140,7 +138,7 @@ export async function runTurn({ socket, runtime, message, answer, signal: given 
       }
       // Model calls are counted too: the server itself refuses a tool that was not offered, and asks the model again.
       if (calls > MAX_TOOL_CALLS || steps > MAX_TOOL_CALLS + 1) {
-        return failed(`It made more than ${MAX_TOOL_CALLS} tool calls without an answer.`);
+        return failed(TOO_MANY_CALLS);
       }
       if (unanswered) await serve(frame);
       awaitModel();

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Letta, LettaHead } from "../../contracts/letta.ts";
-import { isRefusal } from "../../contracts/refusal.ts";
 import { checkNames, projectionsIn, readFiles, writeFiles } from "./app-server-memory.ts";
 import { type Address, type Socket, withSocket } from "./app-server-socket.ts";
 import { Runtime, runTurn } from "./app-server-turn.ts";
+import { nullIfGone } from "./faults.ts";
 
 const MEMORY_TAG = "git-memory-enabled";
 /** The server gives these to every agent, the second at its first turn, so they say nothing of whose an agent is. */
@@ -30,11 +30,6 @@ const headOf = ({ id, name, tags }: LettaHead): LettaHead => ({
   name,
   tags: tags.filter((tag) => !SERVER_TAGS.includes(tag)),
 });
-
-function nullIfGone(error: unknown): null {
-  if (isRefusal(error) && error.status === 404) return null;
-  throw error;
-}
 
 /** The server makes an agent's setting the default of its whole scope too, so this takes the narrowest scope. */
 async function stopReflection(socket: Socket, runtime: Runtime): Promise<void> {

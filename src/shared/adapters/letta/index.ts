@@ -1,6 +1,6 @@
 import type { Letta } from "../../contracts/letta.ts";
 import { appServerLetta } from "./app-server.ts";
-import { misconfigured } from "./app-server-socket.ts";
+import { misconfigured } from "./faults.ts";
 import { restLetta } from "./rest.ts";
 
 export interface LettaVariables {

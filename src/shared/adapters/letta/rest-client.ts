@@ -1,7 +1,7 @@
 import type { Letta as Client } from "@letta-ai/letta-client";
 import { z } from "zod";
-import { Outage } from "../../contracts/model.ts";
 import { Refusal } from "../../contracts/refusal.ts";
+import { down, misconfigured, wrongToken } from "./faults.ts";
 
 const CALL_MS = 60_000;
 const DETAIL_CHARACTERS = 500;
@@ -25,25 +25,22 @@ const Failure = z.object({
   error: z.object({ detail: z.string() }).catch({ detail: "" }),
 });
 
-const outage = (reason: string, retry_after_seconds: number | null): Outage =>
-  new Outage({ reason, retry_after_seconds });
-
 function faultOf(thrown: unknown): Error {
   const failure = Failure.safeParse(thrown).data;
-  if (!failure) return outage("Letta cannot be reached at MAZDA_LETTA_URL, or its answer was not whole.", 15);
+  if (!failure) return down("Letta cannot be reached at MAZDA_LETTA_URL, or its answer was not whole.");
   const { status } = failure;
   const detail = failure.error.detail.slice(0, DETAIL_CHARACTERS);
-  if (status === 401 || status === 403) return outage("Letta refuses the token. Check MAZDA_LETTA_TOKEN.", null);
+  if (status === 401 || status === 403) return wrongToken();
   if (/^NOT_FOUND: Handle|Must specify either model/.test(detail)) {
-    return outage(`Set MAZDA_LETTA_MODEL to a handle that Letta lists at /v1/models. It says: ${detail}`, null);
+    return misconfigured(`Set MAZDA_LETTA_MODEL to a handle that Letta lists at /v1/models. It says: ${detail}`);
   }
   // Any other 404 is a wrong address. Taken for a missing agent, it would have the fleet made anew.
   if (status === 404 && /^Agent .*not found/.test(detail)) return new Refusal(404, "Letta has no such agent.");
   if (detail && [400, 413, 422].includes(status)) return new Refusal(422, `Letta refused the request: ${detail}`);
   if (status < 400 || status === 404 || status === 405) {
-    return outage(`MAZDA_LETTA_URL answers HTTP ${status}. Give the address of Letta's REST API, without /v1.`, null);
+    return misconfigured(`MAZDA_LETTA_URL answers HTTP ${status}. Give the address of Letta's REST API, without /v1.`);
   }
-  return outage(`Letta is not working (HTTP ${status}). ${detail}`.trim(), 30);
+  return down(`Letta is not working (HTTP ${status}). ${detail}`.trim(), 30);
 }
 
 async function clientOf({ url, token, fetch: send = fetch }: RestAddress, signal: AbortSignal): Promise<Client> {
@@ -73,15 +70,15 @@ export const asker =
   (address: RestAddress): Ask =>
   async (reply, request, { signal, timeout_ms = CALL_MS } = {}) => {
     // With an empty address the client would turn to Letta's cloud.
-    if (!address.url) throw outage("Letta is not configured. Set MAZDA_LETTA_URL on the executor.", null);
+    if (!address.url) throw misconfigured("Letta is not configured. Set MAZDA_LETTA_URL on the executor.");
     const late = AbortSignal.timeout(timeout_ms);
     const client = await clientOf(address, signal ? AbortSignal.any([signal, late]) : late);
     const [outcome] = await Promise.allSettled([request(client)]);
     // Also after a success: the client ends an aborted stream as though it were whole.
     signal?.throwIfAborted();
-    if (late.aborted) throw outage("Letta did not answer in time.", 30);
+    if (late.aborted) throw down("Letta did not answer in time.", 30);
     if (outcome.status === "rejected") throw faultOf(outcome.reason);
     const { data, error } = reply.safeParse(outcome.value);
-    if (error) throw outage("MAZDA_LETTA_URL answered in a form that is not that of Letta's REST API.", 30);
+    if (error) throw down("MAZDA_LETTA_URL answered in a form that is not that of Letta's REST API.", 30);
     return data;
   };

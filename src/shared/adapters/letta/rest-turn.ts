@@ -3,10 +3,9 @@ import type { MessageCreateParams } from "@letta-ai/letta-client/resources/conve
 import { z } from "zod";
 import { type Answerer, type AskedCall, type Ending, NOTHING_SPENT, type Spent } from "../../contracts/conversation.ts";
 import type { LettaMessage } from "../../contracts/letta.ts";
-import { Outage } from "../../contracts/model.ts";
+import { MAX_TOOL_CALLS, TOO_MANY_CALLS, unfinished } from "./faults.ts";
 import type { Ask } from "./rest-client.ts";
 
-const MAX_TOOL_CALLS = 40;
 /** For one request. The server goes round by itself only when the model calls a tool that does not exist. */
 const MAX_STEPS = 10;
 const REQUEST_MS = 600_000;
@@ -102,7 +101,7 @@ function endingOf({ text, spent, stop_reason, detail }: Reply): Ending {
   if (TASK_STOPS.test(stop_reason ?? "") || TURNED_DOWN.test(cause)) {
     return { text: "", spent, error: `Letta stopped the turn: ${cause}` };
   }
-  throw new Outage({ reason: `Letta could not finish the turn: ${cause}`, retry_after_seconds: 30 });
+  throw unfinished(cause);
 }
 
 function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
@@ -138,13 +137,7 @@ async function talk({ ask, message, attached, answer, signal }: Turn, conversati
     const reply = replyOf(await ask(Chunk.array(), (client) => streamed(client, conversation, body), options), spent);
     if (reply.stop_reason !== "requires_approval" || reply.calls.length === 0) return endingOf(reply);
     made += reply.calls.length + reply.strays;
-    if (made > MAX_TOOL_CALLS) {
-      return {
-        text: "",
-        spent: reply.spent,
-        error: `It made more than ${MAX_TOOL_CALLS} tool calls without an answer.`,
-      };
-    }
+    if (made > MAX_TOOL_CALLS) return { text: "", spent: reply.spent, error: TOO_MANY_CALLS };
     const ours = reply.calls.filter(({ name }) => offered.has(name));
     const results = ours.length > 0 ? await unlessAborted(answer(ours, reply.spent), signal) : [];
     spent = ours.length > 0 ? NOTHING_SPENT : reply.spent;

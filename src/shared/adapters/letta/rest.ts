@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Letta, LettaHead, type NewLettaAgent } from "../../contracts/letta.ts";
-import { isRefusal, Refusal } from "../../contracts/refusal.ts";
+import { Refusal } from "../../contracts/refusal.ts";
 import type { MemoryFile } from "../../contracts/wrapper.ts";
+import { nullIfGone } from "./faults.ts";
 import { asker, type RestAddress } from "./rest-client.ts";
 import { restTurn } from "./rest-turn.ts";
 
@@ -76,11 +77,6 @@ function refuseSelfEditing({ name, agent_type, enable_sleeptime }: Agent): void 
 /** An id of another form, such as the App Server's, is of no agent here, and must not become part of a path. */
 function checkId(id: string): void {
   if (!AGENT_ID.test(id)) throw new Refusal(404, "Letta has no such agent.");
-}
-
-function nullIfGone(error: unknown): null {
-  if (isRefusal(error) && error.status === 404) return null;
-  throw error;
 }
 
 /** Letta's REST API. It has no route that writes a memory file, so memory is given once, as an agent is made. */

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { appServerLetta } from "../../../../src/shared/adapters/letta/app-server.ts";
-import { MAX_TOOL_CALLS } from "../../../../src/shared/adapters/letta/app-server-turn.ts";
+import { MAX_TOOL_CALLS } from "../../../../src/shared/adapters/letta/faults.ts";
 import { configuredLetta } from "../../../../src/shared/adapters/letta/index.ts";
 import { type Script, startLetta } from "../../../support/letta.ts";
 import { conforms } from "../../../support/letta-conformance.ts";

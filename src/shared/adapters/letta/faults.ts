@@ -1,0 +1,16 @@
+import { Outage } from "../../contracts/model.ts";
+import { isRefusal } from "../../contracts/refusal.ts";
+
+/** Neither server stops a tool loop by itself: the App Server's `max_turns` does not. */
+export const MAX_TOOL_CALLS = 40;
+export const TOO_MANY_CALLS = `It made more than ${MAX_TOOL_CALLS} tool calls without an answer.`;
+
+export const down = (reason: string, retry_after_seconds = 15): Outage => new Outage({ reason, retry_after_seconds });
+export const misconfigured = (reason: string): Outage => new Outage({ reason, retry_after_seconds: null });
+export const wrongToken = (): Outage => misconfigured("Letta refuses the token. Check MAZDA_LETTA_TOKEN.");
+export const unfinished = (cause: string): Outage => down(`Letta could not finish the turn: ${cause}`, 30);
+
+export function nullIfGone(error: unknown): null {
+  if (isRefusal(error) && error.status === 404) return null;
+  throw error;
+}
