@@ -12,6 +12,9 @@ const KEPT_MS = 7 * 86_400_000;
 const KEPT_IN_MEMORY_MS = 3_600_000;
 const PRUNE_EVERY_MS = 3_600_000;
 
+/** Why work is stopped when its caller asks for that. Such a caller has settled its cost. */
+export const GIVEN_UP = new Error("Its caller gave it up.");
+
 export type Work = (answer: Answerer, signal: AbortSignal) => Promise<Ending>;
 
 interface Open {
@@ -134,7 +137,7 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
     async next({ key, step, results, abort }) {
       const conversation = open.get(key);
       if (!conversation) return (await finished(key))?.[step] ?? "lost";
-      if (abort) conversation.stop.abort(new Error("Its caller gave it up."));
+      if (abort) conversation.stop.abort(GIVEN_UP);
       if (abort || step >= conversation.steps.length) return "lost";
       const awaited = step === conversation.steps.length - 1 ? conversation.results : null;
       if (results && awaited) {

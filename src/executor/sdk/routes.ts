@@ -7,6 +7,7 @@ import { bodyOf, problem, stepResponse } from "../respond.ts";
 import { keyOf } from "../steps.ts";
 import { createKeys } from "./keys.ts";
 import type { SdkRunner } from "./runner.ts";
+import { tabOf } from "./tab.ts";
 
 /** 25 MB of files in base64, and the task. */
 const MAX_BODY_BYTES = 40_000_000;
@@ -28,6 +29,7 @@ export function sdkRoutes(runner: SdkRunner, conversations: Conversations, runs:
         return plainResponse(await runner.runPlain(task, c.req.raw.signal));
       }
       const key = keyOf(c);
-      return stepResponse(await conversations.start(key, await bindKey(key, task, await runner.prepare(task))));
+      const work = await runner.prepare(task, await tabOf(runs, key));
+      return stepResponse(await conversations.start(key, await bindKey(key, task, work)));
     });
 }

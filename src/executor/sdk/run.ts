@@ -2,18 +2,27 @@ import type { Answerer, Ending, Spent } from "../../shared/contracts/conversatio
 import { type Interruption, Outage } from "../../shared/contracts/model.ts";
 import { messageOf } from "../../shared/contracts/refusal.ts";
 import type { SdkTask } from "../../shared/contracts/sdk.ts";
+import { GIVEN_UP } from "../conversations.ts";
 import { superviseChild } from "./child.ts";
 import type { Sdk } from "./load.ts";
 import { optionsOf, promptOf, type RunSettings } from "./options.ts";
 import { errorOf, FREE, outageOf, type Result, SdkMessage, spentOn } from "./outcome.ts";
+import type { Tab } from "./tab.ts";
+import { startTimeLimit } from "./time-limit.ts";
 import { offerTools } from "./tools.ts";
 import type { Workspace } from "./workspace.ts";
+
+const CUT_SHORT: Interruption = {
+  reason: "A run of the Claude Agent SDK was cut short, and will be started again.",
+  retry_after_seconds: 1,
+};
 
 export interface Run {
   sdk: Sdk;
   settings: RunSettings;
   task: SdkTask;
   workspace: Workspace;
+  tab: Tab;
   answer: Answerer;
   signal: AbortSignal;
 }
@@ -26,7 +35,7 @@ interface Heard {
   failure?: string;
 }
 
-async function listen({ sdk, settings, task, workspace, answer }: Run, stop: AbortController): Promise<Heard> {
+async function listen({ sdk, settings, task, workspace, tab, answer }: Run, stop: AbortController): Promise<Heard> {
   const heard: Heard = { began: false };
   await using child = superviseChild(stop.signal);
   const mcp = offerTools(task.tools ?? [], answer, (error) => stop.abort(error));
@@ -38,6 +47,7 @@ async function listen({ sdk, settings, task, workspace, answer }: Run, stop: Abo
   try {
     for await (const sent of sdk.query({ prompt: promptOf(task, workspace), options })) {
       const message = SdkMessage.safeParse(sent).data;
+      if (!heard.began) await tab.note(settings.max_cost_microdollars);
       heard.began = true;
       if (message?.type === "assistant") heard.kind = message.error;
       // Read on, the iterator would throw after a result that is an error.
@@ -50,29 +60,46 @@ async function listen({ sdk, settings, task, workspace, answer }: Run, stop: Abo
 }
 
 export async function runSdk(run: Run): Promise<Ending> {
-  const { settings, answer, signal } = run;
-  signal.throwIfAborted();
-  const stop = new AbortController();
-  const late = new Error(`The run reached its time limit of ${settings.timeout_seconds} s.`);
-  const timer = setTimeout(() => stop.abort(late), settings.timeout_seconds * 1_000);
-  signal.addEventListener("abort", () => stop.abort(signal.reason));
-  const { began, result, kind, failure } = await listen(run, stop).finally(() => clearTimeout(timer));
+  const { settings, tab, answer, signal } = run;
 
   /** An outage carries no cost, so what was spent before it goes in a step with no calls. */
   async function breakOff(interruption: Interruption, spent: Spent): Promise<never> {
-    if (spent.cost_microdollars) await answer([], spent);
+    if (spent.cost_microdollars) {
+      await tab.note(spent.cost_microdollars);
+      await answer([], spent);
+    }
+    await tab.clear();
     throw new Outage(interruption);
   }
 
+  async function end(ending: Ending): Promise<Ending> {
+    await tab.clear();
+    return ending;
+  }
+
+  // Told by itself, so that the caller reserves anew before anything more is spent.
+  const owed = await tab.owed();
+  if (owed) return breakOff(CUT_SHORT, { ...FREE, cost_microdollars: owed });
+
+  signal.throwIfAborted();
+  const stop = new AbortController();
+  const late = new Error(`The run reached its time limit of ${settings.timeout_seconds} s.`);
+  using limit = startTimeLimit(settings.timeout_seconds, () => stop.abort(late));
+  signal.addEventListener("abort", () => stop.abort(signal.reason));
+  const excused: Answerer = (calls, spent) => limit.excusing(answer(calls, spent));
+  const { began, result, kind, failure } = await listen({ ...run, answer: excused }, stop);
+
   if (result) {
+    const spent = spentOn(result);
     const outage = outageOf(result, kind);
-    if (outage) return breakOff(outage, spentOn(result));
-    return { text: result.is_error ? "" : result.result, spent: spentOn(result), error: errorOf(result, settings) };
+    if (outage) return breakOff(outage, spent);
+    return end({ text: result.is_error ? "" : result.result, spent, error: errorOf(result, settings) });
   }
   // A run that is cut off reports no cost, so it is taken to have spent all that it was allowed.
   const spent = began ? { ...FREE, cost_microdollars: settings.max_cost_microdollars } : FREE;
+  if (stop.signal.reason === GIVEN_UP) await tab.clear();
   if (stop.signal.reason !== late) stop.signal.throwIfAborted();
-  if (stop.signal.aborted && began) return { text: "", spent, error: late.message };
+  if (stop.signal.aborted && began) return end({ text: "", spent, error: late.message });
   const cause = stop.signal.aborted ? late.message : (failure ?? "It gave no result.");
   const reason = `The Claude Agent SDK ${began ? "broke off" : "did not start"}: ${cause}`;
   return breakOff({ reason, retry_after_seconds: 60 }, spent);

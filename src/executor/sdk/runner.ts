@@ -9,12 +9,13 @@ import { loadSdk } from "./load.ts";
 import { allowedDirectory } from "./paths.ts";
 import { createPlaces } from "./places.ts";
 import type { Run } from "./run.ts";
+import { NO_TAB, type Tab } from "./tab.ts";
 import { openWorkspace, sweepWorkspaces } from "./workspace.ts";
 
 export interface SdkRunner {
   readiness(): Promise<Readiness>;
   /** Refuses at once what could never run. */
-  prepare(task: SdkTask): Promise<Work>;
+  prepare(task: SdkTask, tab: Tab): Promise<Work>;
   /** For a caller that waits and answers no tools: it is given the api's verifiers, where they are configured. */
   runPlain(task: SdkTask, signal: AbortSignal): Promise<Ending>;
   /** Returns when every run's program has ended and its files are gone. */
@@ -57,11 +58,11 @@ export async function createSdkRunner(settings: SdkSettings, data: string): Prom
     return await runSdk({ ...run, workspace });
   }
 
-  async function prepare(task: SdkTask): Promise<Work> {
+  async function prepare(task: SdkTask, tab: Tab): Promise<Work> {
     if (task.working_dir?.trim()) await allowedDirectory(task.working_dir, settings.directories);
     const parts = await equipped(narrowed(settings, task));
     return (answer, signal) => {
-      const run = inPlace({ ...parts, task, answer, signal: AbortSignal.any([signal, closing.signal]) });
+      const run = inPlace({ ...parts, task, tab, answer, signal: AbortSignal.any([signal, closing.signal]) });
       running.add(run);
       return run.finally(() => running.delete(run));
     };
@@ -78,7 +79,7 @@ export async function createSdkRunner(settings: SdkSettings, data: string): Prom
       if (task.tools?.length) throw new Refusal(422, "A call with tools needs an Idempotency-Key, and polls /steps.");
       const { connectVerifiers } = await import("./tools.ts");
       await using verifiers = settings.verifiers && (await connectVerifiers(settings.verifiers, signal));
-      const work = await prepare({ ...task, tools: verifiers?.tools });
+      const work = await prepare({ ...task, tools: verifiers?.tools }, NO_TAB);
       return await work(verifiers?.answer ?? (async () => []), signal);
     },
     async close() {

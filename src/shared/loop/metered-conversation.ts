@@ -1,7 +1,8 @@
 import type { AgentRecord } from "../contracts/agents.ts";
 import type { Answerer, AskedCall, Converse, Ending } from "../contracts/conversation.ts";
 import { jsonDigest } from "../contracts/digest.ts";
-import { type ModelRequest, Outage, type Purpose, type Tariff } from "../contracts/model.ts";
+import { interruptionOf, type ModelRequest, Outage, type Purpose, type Tariff } from "../contracts/model.ts";
+import { messageOf } from "../contracts/refusal.ts";
 import type { Services } from "../contracts/services.ts";
 import type { Usage } from "../contracts/trace.ts";
 import { answered } from "./call-record.ts";
@@ -67,8 +68,16 @@ export async function meteredConversation<Start>(
   const answerAndReserve: Answerer = async (calls, spent) => {
     state.inTool = true;
     // The SDK is priced only at its end, and keeps its reservation until then: it could not be made to wait for another.
-    if (spent.cost_microdollars !== 0) await settleStep({ text: "", spent, error: null }, calls);
-    const results = await answer(calls, spent);
+    const pricedAtEnd = spent.cost_microdollars === 0;
+    if (!pricedAtEnd) await settleStep({ text: "", spent, error: null }, calls);
+    const results = await answer(calls, spent).catch(async (error) => {
+      // Given up, it will never tell its cost, and is taken to have spent all that it was allowed.
+      if (pricedAtEnd && !interruptionOf(error)) {
+        const all = { ...spent, cost_microdollars: tariff.worstCost(request) };
+        await settleStep({ text: "", spent: all, error: messageOf(error) }, []);
+      }
+      throw error;
+    });
     request.messages.push(
       { role: "assistant", content: "", tool_calls: calls },
       ...results.map(({ call_id, content }) => ({ role: "tool" as const, call_id, content })),

@@ -41,3 +41,35 @@ test("at its deadline it stops waiting, gives its reservation back, and leaves t
   expect(settled).toEqual([{ cost_microdollars: 0, downtime: null }]);
   expect(bodies.join()).not.toContain("abort");
 });
+
+test("a run that is priced at its end, and is given up before it, is charged all that it was allowed", async () => {
+  const costs = [];
+  const budget = {
+    reserve: async () => ({ result: "granted", notice: null }),
+    async settle({ cost_microdollars }) {
+      costs.push(cost_microdollars);
+      return { wait_seconds: 0, notice: null };
+    },
+  };
+  const services = { now: () => new Date(0), newId: String, agents: { get: async () => null }, agent: () => budget };
+  const { usage } = noWork();
+  const unpriced = { input_tokens: 0, cached_tokens: 0, output_tokens: 0, cost_microdollars: 0 };
+  const run = meteredConversation(
+    services,
+    {
+      converse: (_start, answer) => answer([{ id: "1", name: "look", input: {} }], unpriced),
+      start: {},
+      answer: () => Promise.reject(new Error("Too many calls.")),
+    },
+    {
+      agent: { name: "busy", settings: DEFAULT_SETTINGS },
+      tariff: { worstCost: () => 100 },
+      request: { subject: "s", messages: [] },
+      key: "k",
+      deadline: 60_000,
+      usage,
+    },
+  );
+  await expect(run).rejects.toThrow("Too many calls.");
+  expect([costs, usage.cost_microdollars]).toEqual([[100], 100]);
+});
