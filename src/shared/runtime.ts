@@ -28,6 +28,7 @@ import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
+import { relayedWorkshop } from "./adapters/workshop.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
 import { minionPackages } from "./agents/minions/package.ts";
@@ -69,6 +70,7 @@ export interface EvidenceEnv {
   SCANS: Queue<string>;
   READINGS: Queue<string>;
   JOBS: Queue<string>;
+  HUNTS: Queue<string>;
   NOTICES: Queue<string>;
 }
 
@@ -94,7 +96,7 @@ export const clock: Clock = {
 
 export function createEvidence(env: EvidenceEnv): Evidence {
   const db = drizzle(env.DB);
-  const jobs = d1Jobs(db, env.JOBS, clock);
+  const jobs = d1Jobs(db, env.JOBS, clock, { hunt: env.HUNTS });
   const notices = d1Notices(db, env.NOTICES, clock);
   const stores: Evidence = {
     ...clock,
@@ -120,14 +122,15 @@ export function createEvidence(env: EvidenceEnv): Evidence {
   return promptingWatches(stores);
 }
 
-function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "probe"> {
+function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "probe" | "workshop"> {
   const config = tunnelOf(env);
-  if (!config) return { executor: null, letta: null, sdk: null, probe: null };
+  if (!config) return { executor: null, letta: null, sdk: null, probe: null, workshop: null };
   const link = createLink(config);
   return {
     executor: createExecutor(config),
     letta: steadyLetta(relayedLetta(link), d1Fleet(drizzle(env.DB), clock)),
     sdk: link.conversation("/claude_sdk"),
+    workshop: relayedWorkshop(link),
     probe: () => link.call("/probe", {}, Probe),
   };
 }

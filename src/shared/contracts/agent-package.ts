@@ -122,6 +122,10 @@ export interface AgentPackage {
   memoryFiles?: MemoryFile[];
   onModel?: OnModel;
   onLetta?: OnLetta;
+  /** The most turns that one conversation may take, where the kernel's own limit is too few. */
+  max_turns?: number;
+  /** Carries out a task that is more than one conversation, adding to `work` as it goes. */
+  conduct?(task: Task, setting: Setting, work: Work): Promise<unknown>;
   /** In place of the one that its profile names. */
   evaluation?: Evaluation;
   /** Another agent's cases that are its own too. */

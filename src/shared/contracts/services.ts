@@ -26,6 +26,7 @@ import type { Upkeep } from "./upkeep.ts";
 import type { Judgement } from "./verdict.ts";
 import type { Watches } from "./watch.ts";
 import type { Checkpoints } from "./workflow.ts";
+import type { Workshop } from "./workshop.ts";
 
 export interface Clock {
   now(): Date;
@@ -76,8 +77,9 @@ export interface Services extends Evidence {
   extractText(bytes: Uint8Array): Promise<Extraction>;
   /** Null when none is configured. */
   executor: Executor | null;
-  /** These two are behind the executor, and null without one. Unmetered, like `model`. */
+  /** These are behind the executor, and null without one. Unmetered, like `model`. */
   letta: Letta | null;
+  workshop: Workshop | null;
   sdk: Converse<SdkTask> | null;
   /** Null without an executor. Throws an `Outage` when it cannot be reached. */
   probe: (() => Promise<Probe>) | null;

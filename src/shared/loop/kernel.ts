@@ -26,7 +26,8 @@ export async function converse(runtime: KernelRuntime, task: Task, setting: Sett
   const messages = [prompt.system(wrapper, context.notes(wrapper)), prompt.task(wrapper, task)];
   const deadline = task.deadline ?? clock.now().getTime() + LAST_STEP_MS;
   const callTool = toolCaller({ tool, task, setting, work, deadline, key: task.key ?? clock.newId("run") });
-  for (let turns = 0; turns < MAX_TURNS; turns++) {
+  const most = runtime.package.max_turns ?? MAX_TURNS;
+  for (let turns = 0; turns < most; turns++) {
     const { output, tool_calls, usage } = await llm.turn({ messages, tools: wrapper.toolset, task, setting, work });
     addUsage(work.usage, usage);
     if (tool_calls.length === 0) return output;
@@ -36,7 +37,7 @@ export async function converse(runtime: KernelRuntime, task: Task, setting: Sett
       messages.push({ role: "tool", call_id: call.id, content: JSON.stringify(result) });
     }
   }
-  throw new Error(`It was still calling tools after ${MAX_TURNS} turns.`);
+  throw new Error(`It was still calling tools after ${most} turns.`);
 }
 
 async function attempt(
@@ -50,7 +51,7 @@ async function attempt(
   if (task.coaching) work.tool_calls.push({ name: COACHING_CALL, input: null, decision: "ran", result: task.coaching });
   const ending = down
     ? { output: null, error: down.reason, outage: down }
-    : await converse(runtime, task, setting, work).then(
+    : await (runtime.package.conduct?.(task, setting, work) ?? converse(runtime, task, setting, work)).then(
         (output) => ({ output, error: null, outage: null }),
         (error) => ({ output: null, error: messageOf(error), outage: interruptionOf(error) }),
       );

@@ -24,7 +24,23 @@ const ADD_AGAIN = `(id) do update set
 /** The clocks of the queue and the Worker may differ a little. A message that is earlier still is left to the sweep. */
 const EARLY_MS = 250;
 
-export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
+/** `lanes` has a queue for each kind of job that must not wait behind the others, or hold them up. */
+export function d1Jobs(
+  db: Database,
+  queue: Queue<string>,
+  clock: Clock,
+  lanes: Record<string, Queue<string>> = {},
+): Jobs {
+  async function send(due: Pick<Job, "id" | "kind">[], seconds = 0): Promise<void> {
+    for (const [lane, own] of Map.groupBy(due, ({ kind }) => lanes[kind] ?? queue)) {
+      await deliver(
+        lane,
+        own.map(({ id }) => id),
+        seconds,
+      );
+    }
+  }
+
   const now = (): number => clock.now().getTime();
   const held = (job: Job & Lease): SQL | undefined => and(eq(jobs.id, job.id), eq(jobs.lease, job.token));
 
@@ -35,17 +51,14 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
       .set({ status: "queued", lease: null, attempts, reason, next_attempt_at })
       .where(held(job))
       .returning({ id: jobs.id });
-    if (rows.length > 0) await deliver(queue, [job.id], seconds);
+    if (rows.length > 0) await send([job], seconds);
   }
 
   return {
     async add(added) {
       const rows = added.map((job) => ({ ...job, status: "queued" as const, next_attempt_at: now() + DELIVERY_MS }));
       await runAll(db, insertions(db, jobs, rows, ADD_AGAIN));
-      await deliver(
-        queue,
-        added.map((job) => job.id),
-      );
+      await send(added);
     },
 
     async nudge(job) {
@@ -54,7 +67,7 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
         .values({ ...job, status: "queued", next_attempt_at: now() + DELIVERY_MS })
         .onConflictDoUpdate({ target: jobs.id, set: { rerun: true }, setWhere: eq(jobs.status, "running") })
         .returning({ status: jobs.status });
-      if (row?.status === "queued") await deliver(queue, [job.id]);
+      if (row?.status === "queued") await send([job]);
     },
 
     async claim(id) {
@@ -93,11 +106,8 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
         .update(jobs)
         .set({ status: "queued", lease: null, next_attempt_at: now() + DELIVERY_MS })
         .where(inArray(jobs.id, db.select({ id: jobs.id }).from(jobs).where(due).limit(SWEEP_ROWS)))
-        .returning({ id: jobs.id });
-      await deliver(
-        queue,
-        rows.map((row) => row.id),
-      );
+        .returning({ id: jobs.id, kind: jobs.kind });
+      await send(rows);
     },
 
     async wake(agent) {
@@ -105,11 +115,8 @@ export function d1Jobs(db: Database, queue: Queue<string>, clock: Clock): Jobs {
         .update(jobs)
         .set({ next_attempt_at: now() + DELIVERY_MS })
         .where(and(eq(jobs.status, "queued"), sql`${jobs.payload} ->> '$.agent' = ${agent}`))
-        .returning({ id: jobs.id });
-      await deliver(
-        queue,
-        rows.map((row) => row.id),
-      );
+        .returning({ id: jobs.id, kind: jobs.kind });
+      await send(rows);
     },
 
     async pending() {

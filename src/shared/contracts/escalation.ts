@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { Hunt } from "./hunt.ts";
+import type { Job } from "./jobs.ts";
+import { type Page, PageQuery } from "./page.ts";
+
+export const EscalationStatus = z.enum([
+  /** Outcome A: there was nothing to do. */
+  "recorded",
+  /** Outcome B: it went to the agent's own loop. */
+  "returned",
+  /** It could not be understood, and is kept for a person. */
+  "needs_review",
+  /** Its failing command is not one of the repository's own. */
+  "needs_approval",
+  /** For an executor, a model, a repository's configuration or money. */
+  "waiting",
+  "queued",
+  "running",
+  "proven",
+  /** Everything holds but the original document, which there is no way to read again. */
+  "verified",
+  "not_proven",
+  "merged",
+  "dismissed",
+]);
+export type EscalationStatus = z.infer<typeof EscalationStatus>;
+
+export const Escalation = z
+  .object({
+    id: z.string(),
+    bug_id: z.string(),
+    run_id: z.string().nullable(),
+    outcome: z.enum(["A", "B", "C"]).nullable().describe("Null when it could not be understood"),
+    status: EscalationStatus,
+    reason: z.string().nullable().describe("What it waits for, or why it has this status"),
+    repo_path: z.string().nullable(),
+    bug_description: z.string(),
+    metadata: z.record(z.string(), z.unknown()),
+    sightings: z.int(),
+    round: z.int().describe("From 1. It rises when the defect is reopened or hunted again"),
+    approved_command: z.string().nullable(),
+    first_seen_at: z.iso.datetime(),
+    last_seen_at: z.iso.datetime(),
+  })
+  .meta({ id: "Escalation" });
+export type Escalation = z.infer<typeof Escalation>;
+
+export const EscalationDetail = z
+  .object({ ...Hunt.shape, ...Escalation.shape, earlier: z.array(Hunt).describe("The hunts of earlier rounds") })
+  .meta({ id: "EscalationDetail" });
+export type EscalationDetail = z.infer<typeof EscalationDetail>;
+
+export const EscalationQuery = PageQuery.extend({ status: EscalationStatus.optional() });
+export type EscalationQuery = z.infer<typeof EscalationQuery>;
+
+/** It names the scratch clone too. */
+export const huntIdOf = ({ id, round }: Pick<Escalation, "id" | "round">): string => `${id}-${round}`;
+
+export const HuntJob = z.object({ escalation_id: z.string() });
+
+/** The payload names the agent, so that a change to its settings wakes the job. */
+export const huntJob = (escalation_id: string): Job => ({
+  id: `hunt:${escalation_id}`,
+  kind: "hunt",
+  payload: { agent: "suzuki", escalation_id },
+});
+
+export interface Escalations {
+  get(id: string): Promise<Escalation | null>;
+  /** Last seen first. */
+  list(query: EscalationQuery): Promise<Page<Escalation>>;
+  /** The hunt's word on its escalation. False, and ignored, once a person has dismissed it or another round has begun. */
+  progress(of: Pick<Escalation, "id" | "round">, status: EscalationStatus, reason: string | null): Promise<boolean>;
+  putHunt(of: Pick<Escalation, "id" | "round">, hunt: Hunt): Promise<void>;
+  /** By round. */
+  hunts(id: string): Promise<Hunt[]>;
+}
