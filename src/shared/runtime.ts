@@ -6,6 +6,7 @@ import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Credentials } from "./adapters/d1/credentials.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
 import { d1Entities } from "./adapters/d1/entities.ts";
+import { d1Escalations } from "./adapters/d1/escalations.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
 import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
@@ -118,6 +119,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     upkeep: d1Upkeep(db, jobs, clock),
     reviews: d1Reviews(db, clock),
     fleet: d1Fleet(db, clock),
+    escalations: d1Escalations(db),
   };
   return promptingWatches(stores);
 }

@@ -3,6 +3,20 @@ import { Hunt } from "./hunt.ts";
 import type { Job } from "./jobs.ts";
 import { type Page, PageQuery } from "./page.ts";
 
+export const MAX_REPORT_BYTES = 1024 * 1024;
+export const MAX_BLOCKS = 100;
+
+export const BugHuntRequest = z
+  .object({
+    run_id: z.string().max(200).nullish().describe("The run that hit it. One that is not known here is accepted"),
+    bug_id: z.string().max(200).nullish().describe("A short stable slug, derived when absent"),
+    repo_path: z.string().max(1_000).nullish(),
+    bug_description: z.string().trim().min(1),
+    metadata: z.record(z.string(), z.unknown()).nullish().describe("`failing_command`, `document_path` and any others"),
+  })
+  .meta({ id: "BugHuntRequest" });
+export type BugHuntRequest = z.infer<typeof BugHuntRequest>;
+
 export const EscalationStatus = z.enum([
   /** Outcome A: there was nothing to do. */
   "recorded",
@@ -65,11 +79,22 @@ export const huntJob = (escalation_id: string): Job => ({
   payload: { agent: "suzuki", escalation_id },
 });
 
+export type EscalationChange = Partial<
+  Omit<Escalation, "id" | "bug_id" | "sightings" | "first_seen_at" | "last_seen_at">
+>;
+
 export interface Escalations {
+  /**
+   * Stores it, or counts a sighting of the one with its `bug_id` and repository, and gives whichever that is. A missing
+   * repository matches any. Null, and nothing is counted, when `once` has been given before.
+   */
+  sight(fresh: Escalation, once?: string): Promise<Escalation | null>;
+  /** Null, and ignored, when its round or status is no longer as in `from`, or it would become another's double. */
+  change(from: Escalation, to: EscalationChange): Promise<Escalation | null>;
   get(id: string): Promise<Escalation | null>;
   /** Last seen first. */
   list(query: EscalationQuery): Promise<Page<Escalation>>;
-  /** The hunt's word on its escalation. False, and ignored, once a person has dismissed it or another round has begun. */
+  /** The hunt's word on its escalation. False, and ignored, once it is dismissed or merged, or another round has begun. */
   progress(of: Pick<Escalation, "id" | "round">, status: EscalationStatus, reason: string | null): Promise<boolean>;
   putHunt(of: Pick<Escalation, "id" | "round">, hunt: Hunt): Promise<void>;
   /** By round. */

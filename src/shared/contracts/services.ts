@@ -8,6 +8,7 @@ import type { Cases } from "./case.ts";
 import type { Converse } from "./conversation.ts";
 import type { Documents, Files, Pages } from "./documents.ts";
 import type { Entities } from "./entities.ts";
+import type { Escalations } from "./escalation.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Fleet } from "./fleet.ts";
@@ -53,6 +54,7 @@ export interface Evidence extends Clock {
   upkeep: Upkeep;
   reviews: Reviews;
   fleet: Fleet;
+  escalations: Escalations;
 }
 
 export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge">;
