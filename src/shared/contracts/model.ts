@@ -22,6 +22,8 @@ export type Message =
 
 export type JsonSchema = Record<string, unknown>;
 
+export type Effort = "low" | "medium" | "high";
+
 export interface ModelRequest {
   /** What the call is about, for the audit: a document, a case or a run. */
   subject: string;
@@ -30,6 +32,8 @@ export interface ModelRequest {
   /** Asks for JSON of this shape. A model may still answer otherwise, so the caller parses what comes. */
   output_schema?: JsonSchema;
   max_output_tokens?: number;
+  /** How hard the model is to think. It is left out for one that refuses it. */
+  effort?: Effort;
 }
 
 export interface ModelReply {

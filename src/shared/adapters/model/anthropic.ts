@@ -61,7 +61,8 @@ function toTurns(messages: Message[]): Anthropic.MessageParam[] {
 }
 
 function toBody(model: string, request: Sending): Anthropic.MessageCreateParamsNonStreaming {
-  const { messages, tools = [], output_schema: schema } = request;
+  const { messages, tools = [], output_schema: schema, effort } = request;
+  const format = schema && { type: "json_schema" as const, schema };
   const stable = messages.flatMap(({ role, content }) => (role === "system" ? content : [])).join("\n\n");
   // The cache holds the tools and then the system message, up to this mark: all that tasks have in common.
   const system = textBlocks(stable).map((block) => ({ ...block, cache_control: { type: "ephemeral" as const } }));
@@ -71,7 +72,7 @@ function toBody(model: string, request: Sending): Anthropic.MessageCreateParamsN
     ...(tools.length > 0 && { tools: tools as Anthropic.Tool[] }),
     ...(system.length > 0 && { system }),
     messages: toTurns(messages.filter(({ role }) => role !== "system")),
-    ...(schema && { output_config: { format: { type: "json_schema", schema } } }),
+    ...((format || effort) && { output_config: { format, effort } }),
   };
 }
 

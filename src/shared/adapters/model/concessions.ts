@@ -15,6 +15,11 @@ const newerBound: Concession = {
   make: (request) => ({ ...request, newer_bound: true }),
 };
 
+const noEffort: Concession = {
+  helps: ({ effort }, { complaint }) => effort !== undefined && /effort|output.config|thinking/i.test(complaint),
+  make: ({ effort: _, ...request }) => request,
+};
+
 const noTools: Concession = {
   helps: ({ tools = [] }, { complaint }) =>
     tools.length > 0 &&
@@ -35,4 +40,4 @@ const schemaInWords: Concession = {
 };
 
 /** None helps twice, so there are at most this many further attempts. */
-export const CONCESSIONS: Concession[] = [newerBound, noTools, schemaInWords];
+export const CONCESSIONS: Concession[] = [newerBound, noEffort, noTools, schemaInWords];

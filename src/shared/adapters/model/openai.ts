@@ -63,6 +63,7 @@ function toBody(model: string, request: Sending): OpenAI.ChatCompletionCreatePar
     model,
     messages: messages.map(toMessage),
     ...(request.newer_bound ? { max_completion_tokens: bound } : { max_tokens: bound }),
+    ...(request.effort && { reasoning_effort: request.effort }),
     ...(functions.length > 0 && { tools: functions }),
     ...(schema && { response_format: { type: "json_schema", json_schema: { name: "answer", schema } } }),
   };

@@ -26,7 +26,8 @@ const failure = ({ fault, reason, asked_seconds }: Fault): Error =>
     : new Outage({ reason, retry_after_seconds: Math.ceil(asked_seconds) }, fault === "timeout");
 
 async function converse(line: Line, asked: Sending): Promise<Said> {
-  const kind = JSON.stringify([line.endpoint.url, line.endpoint.model, asked.output_schema, asked.tools?.length]);
+  const { url, model } = line.endpoint;
+  const kind = JSON.stringify([url, model, asked.output_schema, asked.tools?.length, asked.effort]);
   const made = [...(remembered.get(kind) ?? [])];
   const waits = RETRY_SECONDS.values();
   for (;;) {

@@ -1,0 +1,50 @@
+import { DEFAULT_REFACTOR_CENTS, type Profile } from "../../../contracts/agents.ts";
+import { type Model, type ModelService, Outage, type Purpose } from "../../../contracts/model.ts";
+import type { Runtime } from "../../../contracts/runtime.ts";
+import type { Services } from "../../../contracts/services.ts";
+import { MICRODOLLARS_PER_CENT } from "../../../contracts/spend.ts";
+import { formatCents } from "../../../finance/money.ts";
+import { meteredModel, variablesFor } from "../../../loop/metered.ts";
+import { LAST_STEP_MS } from "../../../loop/work.ts";
+import type { Role } from "./roles.ts";
+
+const profileFor = ({ package: { profile }, settings }: Runtime, { tier }: Role): Profile => ({
+  ...profile,
+  model: settings[`${tier}_model`] ?? profile.model,
+});
+
+/** The roles are no agents of Letta's, so they need a model whatever Suzuki runs on. */
+export function serviceFor(services: Services, suzuki: Runtime, role: Role): ModelService {
+  const service = services.model(profileFor(suzuki, role));
+  if (service) return service;
+  const reason = `The second hop waits for a model, which its roles call directly: set ${variablesFor(suzuki.package.profile)}.`;
+  throw new Outage({ reason, retry_after_seconds: null });
+}
+
+/** The role's model, on Suzuki's cap. It makes no call whose worst case would take the refactor past its budget. */
+export function modelFor(
+  services: Services,
+  suzuki: Runtime,
+  role: Role,
+  spent: () => number,
+): (purpose: Purpose) => Model {
+  const { settings } = suzuki;
+  const agent = { name: suzuki.package.name, profile: profileFor(suzuki, role), settings };
+  const cents = settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS;
+  const deadline = services.now().getTime() + LAST_STEP_MS;
+  return (purpose) => ({
+    async complete(asked) {
+      const request = { ...asked, effort: role.effort };
+      if (spent() + serviceFor(services, suzuki, role).worstCost(request) > cents * MICRODOLLARS_PER_CENT) {
+        throw new Error(
+          `The refactor's budget of $${formatCents(cents)} has too little left for another model call. Raise Suzuki's refactor_budget_cents and hunt again.`,
+        );
+      }
+      // Past this the queue would stop the role unrecorded, and it would be begun again and again.
+      if (services.now().getTime() > deadline) {
+        throw new Error(`It was still at work after ${LAST_STEP_MS / 60_000} minutes.`);
+      }
+      return meteredModel(services, agent, purpose).complete(request);
+    },
+  });
+}
