@@ -35,6 +35,7 @@ import { mazdaPackage } from "./agents/mazda/package.ts";
 import { minionPackages } from "./agents/minions/package.ts";
 import { readingEvaluation } from "./agents/registered/finance.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
+import { suzukiPackage } from "./agents/suzuki/package.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
@@ -153,7 +154,10 @@ export const createServices = (env: Env): Services => ({
 });
 
 const mazda = (services: Services): AgentPackage => mazdaPackage(services, (name) => createRuntime(services, name));
-const packages = new Map<string, (services: Services) => AgentPackage>([["mazda", mazda]]);
+const packages = new Map<string, (services: Services) => AgentPackage>([
+  ["mazda", mazda],
+  ["suzuki", suzukiPackage],
+]);
 
 export const teams = (services: Services): Team[] => [
   { orchestrator: mazda(services), members: minionPackages(services, FINANCE_TOOLS) },
@@ -161,9 +165,9 @@ export const teams = (services: Services): Team[] => [
 
 /** A team's member exists once it has a record. Until then its name is free, and an agent registered under it keeps it. */
 function packageOf(services: Services, name: string, record: AgentRecord | null): AgentPackage | undefined {
+  if (record?.first_wrapper) return registeredPackage(services, name, record.profile, record.first_wrapper);
   const builtIn = packages.get(name)?.(services);
   if (builtIn || !record) return builtIn;
-  if (record.first_wrapper) return registeredPackage(services, name, record.profile, record.first_wrapper);
   return teams(services)
     .flatMap((team) => team.members)
     .find((member) => member.name === name);
