@@ -1,5 +1,6 @@
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
+import { advanceHunt } from "../../src/shared/agents/suzuki/live.ts";
 import { advanceReviews } from "../../src/shared/agents/trainer/review.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
 import { interruptionOf } from "../../src/shared/contracts/model.ts";
@@ -32,6 +33,7 @@ const handlers: Record<string, Handler> = {
   spans: async (services, traceId) => finishTrace(await createRecorder(services), String(traceId)),
   run: async (services, payload) => resumeRun(await runtimeFor(services, payload), payload as RunJob),
   trainer: async (services) => advanceReviews(services, await createRuntime(services, MAZDA)),
+  hunt: (services, payload) => advanceHunt(services, (name) => createRuntime(services, name), payload),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),
   fleet_rounds: (services) => advanceRounds(createRoster(services)),
