@@ -15,6 +15,7 @@ const SECTIONS = {
   Expenses: "/expenses",
   Runs: "/runs",
   Improvement: "/improvement",
+  Escalations: "/escalations",
   Settings: "/settings",
 };
 

@@ -3,6 +3,7 @@ import { fleetHealth } from "../../../src/shared/loop/fleet/health.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
 import { EXAMPLE_ENTITY } from "../routes/examples.ts";
 import { DocumentList } from "./document-list.tsx";
+import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { FleetLine } from "./fleet.tsx";
 import { page } from "./frame.tsx";
 import { Card, Heading, Tile } from "./parts/blocks.tsx";
@@ -56,12 +57,13 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, href } = visit;
-  const [recent, { items, more }, notices, bookkeeper, fleet] = await Promise.all([
+  const [recent, { items, more }, notices, bookkeeper, fleet, escalations] = await Promise.all([
     services.documents.list(entity, { limit: RECENT, order: "newest" }),
     findWaiting(visit),
     services.notices.list({ limit: 100, open: true }),
     services.agents.get(MAZDA),
     services.fleet.all().then(({ length }) => (length > 0 ? fleetHealth(createRoster(services)) : null)),
+    escalationsForAPerson(services),
   ]);
   const approvals = notices.items.filter(({ kind }) => kind === "approval");
   const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
@@ -85,6 +87,7 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       <Heading title="Home" />
       <FleetLine health={fleet} />
       <DropZone />
+      <EscalationsCard items={escalations} />
       <div id="paperwork" class="stack" data-live>
         {recent.items.length === 0 && items.length === 0 ? (
           <FirstSteps />

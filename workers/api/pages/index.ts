@@ -3,6 +3,8 @@ import { pages } from "./frame.tsx";
 import { signIn } from "./sign-in.tsx";
 // Each of these adds its pages.
 import "./documents.tsx";
+import "./escalations/detail.tsx";
+import "./escalations/list.tsx";
 import "./expenses.tsx";
 import "./fleet.tsx";
 import "./home.tsx";

@@ -38,6 +38,7 @@ const APIS = {
       ],
     },
     schema: (body) => body.response_format?.json_schema.schema,
+    effort: (body) => body.reasoning_effort,
     toolSchema: (body) => body.tools[0].function.parameters,
     picture: { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } },
     results: (body) => body.messages.filter(({ role }) => role === "tool").map((one) => one.tool_call_id),
@@ -60,6 +61,7 @@ const APIS = {
       messages: [{ role: "user", content: [{ type: "text", text: "Hello." }] }],
     },
     schema: (body) => body.output_config?.format.schema,
+    effort: (body) => body.output_config?.effort,
     toolSchema: (body) => body.tools[0].input_schema,
     picture: { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA" } },
     results: (body) => body.messages.at(-1).content.map((block) => block.tool_use_id),
@@ -182,6 +184,14 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
     expect(result.text).toBe("{}");
     expect(seen.map(({ body }) => api.schema(body))).toEqual([SCHEMA, undefined, undefined]);
     expect(JSON.stringify(seen[1].body)).toContain("colour");
+  });
+
+  test("an effort is sent, and left out for a model that refuses it", async () => {
+    const refusal = failing(400, "This model does not support the effort parameter.");
+    const { result, seen } = await ask([refusal, { text: "Hi." }], { effort: "high", tools: TOOLS });
+    expect(result.text).toBe("Hi.");
+    expect(seen.map(({ body }) => api.effort(body))).toEqual(["high", undefined]);
+    expect(api.toolSchema(seen[1].body)).toEqual(SCHEMA);
   });
 
   test("a model that has no tools is asked without them", async () => {

@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { accessibilityFaults, chromiumPath, startBrowser } from "../../../support/browser.ts";
 import { receipt } from "../../../support/receipts.ts";
 import { type Json, useServer } from "../../../support/server.ts";
+import { huntAfter, storeEscalation } from "../../../support/stored-hunts.ts";
 
 describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (skipped without one)", () => {
   const server = useServer();
@@ -255,10 +256,12 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
         async (list) => (await server.get(`/v1/${list}`)).items,
       ),
     );
+    const escalation = await storeEscalation(server, { bug_id: "memo", status: "proven" }, [huntAfter(12, "Done.")]);
     const filled: Record<string, string> = {
       "/documents/{id}": document.id,
       "/runs/{id}": document.run_id,
       "/proposals/{id}": proposal.id,
+      "/escalations/{id}": escalation.id,
       "/months/{month}": "2025-06",
     };
     const pages = Object.entries<Json>((await server.get("/openapi.json")).paths).filter(([, { get }]) =>

@@ -14,6 +14,8 @@ async function refresh() {
   for (const warning of all("#offline")) warning.hidden = html !== null;
   if (html === null) return;
   const fresh = new DOMParser().parseFromString(html, "text/html");
+  // What the reader has unfolded, or folded, stays so.
+  for (const fold of all("details[id]")) fresh.getElementById(fold.id)?.toggleAttribute("open", fold.matches("[open]"));
   for (const part of all("[data-live], #alerts")) {
     const update = fresh.getElementById(part.id);
     if (part.dataset.live === "reload" && !update?.querySelector("[data-busy]")) return location.reload();

@@ -13,7 +13,7 @@ import { createPrompt } from "../../../loop/prompt.ts";
 import { addUsage, noWork } from "../../../loop/work.ts";
 import type { HuntContext } from "../state.ts";
 import { workshopOf, workshopTools } from "../workshop-tools.ts";
-import { modelFor, serviceFor } from "./models.ts";
+import { auditedSpend, modelFor, serviceFor } from "./models.ts";
 import { ACTIONS, ROLES, type RoleName, wrapperOf } from "./roles.ts";
 
 const MAX_TURNS = 40;
@@ -66,11 +66,14 @@ async function talk({ context, suzuki, order, role, done, own }: Shift, tree: Tr
     tools: workshopTools(services, ACTIONS),
     describe: () => brief,
   };
-  const before = done.reduce((sum, { usage }) => sum + usage.cost_microdollars, 0);
+  const subject = `${id}/refactor`;
+  const recorded = done.reduce((sum, { usage }) => sum + usage.cost_microdollars, 0);
+  // The audit may be a moment behind.
+  const before = Math.max(recorded, await auditedSpend(services, subject).catch(asOutage));
   const model = modelFor(services, suzuki, ROLES[role], () => before + own.usage.cost_microdollars);
   const llm = createModelLlm(agent, model);
   const runtime = { ...suzuki, package: agent, llm, prompt: createPrompt(agent), tool: createDispatcher(agent.tools) };
-  const asked = { subject: `${id}/refactor`, input: { tree } };
+  const asked = { subject, input: { tree } };
   const said = await converse(runtime, asked, { ...setting, wrapper: wrapperOf(role) }, own);
   return clip(String(said).trim(), SUMMARY_CHARACTERS);
 }

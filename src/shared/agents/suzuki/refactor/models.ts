@@ -1,8 +1,10 @@
 import { DEFAULT_REFACTOR_CENTS, type Profile } from "../../../contracts/agents.ts";
+import { SUZUKI } from "../../../contracts/hunt.ts";
 import { type Model, type ModelService, Outage, type Purpose } from "../../../contracts/model.ts";
+import type { Page } from "../../../contracts/page.ts";
 import type { Runtime } from "../../../contracts/runtime.ts";
 import type { Services } from "../../../contracts/services.ts";
-import { MICRODOLLARS_PER_CENT } from "../../../contracts/spend.ts";
+import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../contracts/spend.ts";
 import { formatCents } from "../../../finance/money.ts";
 import { meteredModel, variablesFor } from "../../../loop/metered.ts";
 import { LAST_STEP_MS } from "../../../loop/work.ts";
@@ -19,6 +21,17 @@ export function serviceFor(services: Services, suzuki: Runtime, role: Role): Mod
   if (service) return service;
   const reason = `The second hop waits for a model, which its roles call directly: set ${variablesFor(suzuki.package.profile)}.`;
   throw new Outage({ reason, retry_after_seconds: null });
+}
+
+/** By the audit, which also has the calls of a role that was interrupted and left no record. */
+export async function auditedSpend({ modelCalls }: Services, subject: string): Promise<number> {
+  let [sum, cursor]: [number, string | undefined] = [0, undefined];
+  do {
+    const { items, next_cursor }: Page<ModelCall> = await modelCalls.list(SUZUKI, { subject, cursor, limit: 50 });
+    for (const call of items) sum += call.cost_microdollars;
+    cursor = next_cursor ?? undefined;
+  } while (cursor);
+  return sum;
 }
 
 /** The role's model, on Suzuki's cap. It makes no call whose worst case would take the refactor past its budget. */
