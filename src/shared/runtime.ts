@@ -36,6 +36,7 @@ import { minionPackages } from "./agents/minions/package.ts";
 import { readingEvaluation } from "./agents/registered/finance.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
 import { suzukiPackage } from "./agents/suzuki/package.ts";
+import { specialistPackages } from "./agents/suzuki/specialists.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
@@ -154,13 +155,15 @@ export const createServices = (env: Env): Services => ({
 });
 
 const mazda = (services: Services): AgentPackage => mazdaPackage(services, (name) => createRuntime(services, name));
+const suzuki = (services: Services): AgentPackage => suzukiPackage(services, (name) => createRuntime(services, name));
 const packages = new Map<string, (services: Services) => AgentPackage>([
   ["mazda", mazda],
-  ["suzuki", suzukiPackage],
+  ["suzuki", suzuki],
 ]);
 
 export const teams = (services: Services): Team[] => [
-  { orchestrator: mazda(services), members: minionPackages(services, FINANCE_TOOLS) },
+  { orchestrator: mazda(services), members: minionPackages(services, FINANCE_TOOLS), uses_sdk: true },
+  { orchestrator: suzuki(services), members: specialistPackages(services), uses_sdk: false },
 ];
 
 /** A team's member exists once it has a record. Until then its name is free, and an agent registered under it keeps it. */
@@ -208,7 +211,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
   const found = packageOf(services, name, record);
   if (!found) throw new Refusal(404, `There is no agent called ${name}. GET /v1/agents lists them.`);
   const profile = record?.profile ?? found.profile;
-  const settings = { ...DEFAULT_SETTINGS, ...record?.settings };
+  const settings = { ...DEFAULT_SETTINGS, ...found.settings, ...record?.settings };
   const agent = { ...found, profile };
   const model = (purpose: Purpose): Model => meteredModel(services, { name, profile, settings }, purpose);
   const llms = {

@@ -32,7 +32,8 @@ export function fleetClient(server: Server) {
     approveNote,
     health,
     reaches,
-    setUp: async (body = {}): Promise<Json[]> => (await server.ok("POST", "/v1/fleet/setup", body)).agents,
+    setUp: async (body = {}): Promise<Json[]> =>
+      (await server.ok("POST", "/v1/fleet/setup", { team: "mazda", ...body })).agents,
     check: () => server.ok("POST", "/v1/fleet/check"),
     rollBack: (agent: string, revision_id: string) =>
       server.ok("POST", `/v1/agents/${agent}/rollback`, { revision_id }),

@@ -21,10 +21,10 @@ export function showHealth(options: ServerOptions, health: FleetHealth): void {
 }
 
 const setup = serverCommand("setup")
-  .description("make the fleet's agents in Letta, and send receipts to them; safe to repeat")
+  .description("make the fleet's agents in Letta, and send receipts and hunts to them; safe to repeat")
   .option("--adopt <name=id>", "use an existing Letta agent as this one; repeatable", addAdoption)
   .option("--release <names...>", "leave these adopted agents alone, and make new ones")
-  .option("--team <name>", "only the team that this agent leads")
+  .option("--team <name>", "only the team that this agent leads: mazda or suzuki")
   .action(async (options: ServerOptions & { adopt?: Adoptions; release?: string[]; team?: string }): Promise<void> => {
     const { adopt, release, team } = options;
     const api = connect(options);

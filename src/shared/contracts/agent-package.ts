@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Profile } from "./agents.ts";
+import type { AgentSettings, Profile } from "./agents.ts";
 import type { Borrowed, Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
 import type { Interruption, JsonSchema, Picture } from "./model.ts";
@@ -23,6 +23,8 @@ export interface Task {
   coaching?: Coaching;
   /** The same for every attempt at one run, so that Letta and the SDK replay what they finished. Else it runs afresh. */
   key?: string;
+  /** Tells this run from an experiment's run of the same case and wrapper, which may be under way too. */
+  occasion?: string;
   /** A delegated task has its caller's, in milliseconds since the epoch. */
   deadline?: number;
 }
@@ -116,6 +118,8 @@ export interface OnLetta {
 export interface AgentPackage {
   name: string;
   profile: Profile;
+  /** Where its defaults differ from every other agent's. */
+  settings?: Partial<AgentSettings>;
   firstWrapper: Wrapper;
   tools: Tool[];
   /** For a wrapper that has none of its own. */
@@ -144,6 +148,10 @@ export interface AgentPackage {
   describe(input: unknown): string;
   /** The `rules` runtime: the agent's own code, driven by the wrapper, with no model. */
   rules(input: unknown, setting: Setting): unknown;
+  /** In place of the loop's study, for an agent whose cases cost too much to run afresh. It notes its own outcome. */
+  study?(): Promise<void>;
+  /** The most cases that a night reruns, for such an agent. */
+  nightly_cases?: number;
   propose(study: Study): Promise<Draft[]>;
   /** What a person could change that no wrapper can, when the failures point to it. */
   advise?(study: Study): string | null;

@@ -9,6 +9,8 @@ export interface Team {
   /** The agent that takes tasks, and chooses and messages the others. */
   orchestrator: AgentPackage;
   members: AgentPackage[];
+  /** Whether it needs the executor to run the Agent SDK. */
+  uses_sdk: boolean;
 }
 
 export const Difference = z.object({

@@ -83,6 +83,8 @@ export interface Interruption {
   retry_after_seconds: number | null;
   /** How often this task's own call has timed out. A task can cause that, so it is not tried for ever. */
   timeouts?: number;
+  /** Nothing failed: the run has recorded its steps, and goes on from them. */
+  paused?: true;
 }
 
 /** No fault of a wrapper or a task: the service is down, busy or not configured, or the day's money is spent. */
@@ -91,10 +93,12 @@ export class Outage extends Error {
   readonly retry_after_seconds: number | null;
   /** The service may have done the work, and charged for it, after we stopped waiting. */
   readonly maybe_billed: boolean;
+  readonly paused?: true;
 
-  constructor({ reason, retry_after_seconds }: Interruption, maybe_billed = false) {
+  constructor({ reason, retry_after_seconds, paused }: Interruption, maybe_billed = false) {
     super(reason);
     this.maybe_billed = maybe_billed;
+    if (paused) this.paused = paused;
     this.retry_after_seconds = retry_after_seconds;
   }
 }
@@ -102,6 +106,11 @@ export class Outage extends Error {
 /** By name, since an error loses its class when it crosses RPC. */
 export function interruptionOf(error: unknown): Interruption | null {
   if (!(error instanceof Error) || error.name !== "Outage") return null;
-  const { retry_after_seconds, maybe_billed } = error as Outage;
-  return { reason: error.message, retry_after_seconds, ...(maybe_billed && { timeouts: 1 }) };
+  const { retry_after_seconds, maybe_billed, paused } = error as Outage;
+  return {
+    reason: error.message,
+    retry_after_seconds,
+    ...(maybe_billed && { timeouts: 1 }),
+    ...(paused && { paused }),
+  };
 }

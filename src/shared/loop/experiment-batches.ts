@@ -83,6 +83,7 @@ async function retry(bench: Bench, last: Envelope, world: World, bout: Bout): Pr
   const failure = await runBatch(bench, envelope, world, [bout]);
   if (!failure) return { envelope, outage: null };
   const { side, outage } = failure;
+  if (outage.paused) return { envelope, outage };
   if (!up || outage.retry_after_seconds === null) {
     return { envelope: { ...envelope, suspect: { key, failures: failures + 1 } }, outage };
   }
@@ -107,7 +108,10 @@ export async function runStage(
     const suspect = bouts.find((bout) => keyOf(bout) === envelope.suspect?.key);
     if (suspect) return { ...(await retry(bench, envelope, world, suspect)), finished: false };
     const failure = await runBatch(bench, envelope, world, bouts);
-    envelope = { ...envelope, suspect: failure && { key: keyOf(failure.bout), failures: 1 } };
+    envelope = {
+      ...envelope,
+      suspect: failure && !failure.outage.paused ? { key: keyOf(failure.bout), failures: 1 } : null,
+    };
     if (failure || runtime.clock.now().getTime() >= deadline) {
       return { envelope, finished: false, outage: failure?.outage ?? null };
     }

@@ -47,6 +47,7 @@ function obstacle({ settings, hasModel, package: { profile } }: LoopRuntime): st
 /** Runs the active wrapper afresh on train, files what the proposer makes of it, and notes the outcome. */
 export async function study(runtime: LoopRuntime): Promise<"again" | "done"> {
   const { package: agent, persistence } = runtime;
+  if (agent.study && runtime.settings.automation) return agent.study().then(() => "done");
   const stopped = obstacle(runtime);
   if (stopped) {
     await noteStudy(runtime, stopped);

@@ -82,7 +82,12 @@ function Summary({ health }: { health: FleetHealth }): Html {
   const general = problems.filter((problem) => !agents.some(({ fault }) => fault && problem.includes(fault.detail)));
   return (
     <Card title="The fleet" actions={<State of={status} />}>
-      {none && <p>With a fleet, Mazda runs on Letta and has her minions read each receipt. She works without one.</p>}
+      {none && (
+        <p>
+          With a fleet, Mazda and her minions read each receipt on Letta, and Suzuki and her specialists hunt there.
+          Both work without one.
+        </p>
+      )}
       {general.map((problem) => (
         <p class={none ? "note" : "note bad"}>{problem}</p>
       ))}
@@ -91,7 +96,11 @@ function Summary({ health }: { health: FleetHealth }): Html {
       ))}
       <Facts facts={{ ...(last_check && factsOf(last_check)), "Throw-away agents": throwaways || null }} />
       <div class="row">
-        <Call to="POST /v1/fleet/setup" done="The fleet is set up." sure="Receipts will be read through Letta. Go on?">
+        <Call
+          to="POST /v1/fleet/setup"
+          done="The fleet is set up."
+          sure="Receipts will be read, and defects hunted, through Letta. Go on?"
+        >
           <Submit class={none ? "primary" : undefined}>{none ? "Set it up" : "Set it up again"}</Submit>
         </Call>
         <Call to="POST /v1/fleet/check" done="The check is done.">

@@ -1,6 +1,7 @@
 import { type Escalation, type EscalationDetail, huntIdOf } from "../../contracts/escalation.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Evidence } from "../../contracts/services.ts";
+import { withLessonStanding } from "../suzuki/lesson-standing.ts";
 
 export async function escalationOf({ escalations }: Evidence, id: string): Promise<Escalation> {
   const escalation = await escalations.get(id);
@@ -9,7 +10,8 @@ export async function escalationOf({ escalations }: Evidence, id: string): Promi
 }
 
 export async function showEscalation(evidence: Evidence, id: string): Promise<EscalationDetail> {
-  const [escalation, hunts] = await Promise.all([escalationOf(evidence, id), evidence.escalations.hunts(id)]);
+  const [escalation, stored] = await Promise.all([escalationOf(evidence, id), evidence.escalations.hunts(id)]);
+  const hunts = await Promise.all(stored.map((hunt) => withLessonStanding(hunt, evidence.proposals)));
   const latest = hunts.find((hunt) => hunt.id === huntIdOf(escalation));
   const { stages = [], report = null, refactor = [], diff = null, result = null } = latest ?? {};
   return { ...escalation, stages, report, refactor, diff, result, earlier: hunts.filter((hunt) => hunt !== latest) };

@@ -4,7 +4,7 @@ import type { Case } from "../../contracts/case.ts";
 import { HuntResult, type ProofStep } from "../../contracts/hunt.ts";
 import type { Check, Judgement } from "../../contracts/verdict.ts";
 import { privateFacts } from "../../loop/evaluators/private-facts.ts";
-import { failed, failure, passed } from "../../loop/evaluators/scorecard.ts";
+import { failed, failure, passed, undecided } from "../../loop/evaluators/scorecard.ts";
 import { HuntTask } from "./state.ts";
 
 /** A case's label is no agent's output: it is how far the executor could take any hunt of this defect. */
@@ -36,6 +36,8 @@ export function judgeHunt(output: unknown, expected: unknown): Judgement {
   const result = HuntResult.safeParse(output).data;
   if (!result) return failure("other", "output", "It is not the result of a hunt.");
   const missed = milestones(result, expected).find(([, reached]) => !reached);
+  // It was returned as outcome B, and no command can say whether that was right.
+  if (!expected && !result.has_failed_stages && !result.fix_verified) return undecided("hunt", result.summary);
   const whole: Check = { name: "hunt", result: missed ? "fail" : "pass", detail: result.summary, evidence: [] };
   const scorecard = [...result.proof.map(checkOf), whole];
   return missed ? failed(missed[0], scorecard) : passed(scorecard);

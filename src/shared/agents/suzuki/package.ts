@@ -1,9 +1,22 @@
 import type { AgentPackage } from "../../contracts/agent-package.ts";
 import { SUZUKI } from "../../contracts/hunt.ts";
 import type { Services } from "../../contracts/services.ts";
+import { Commit } from "../../contracts/workshop.ts";
+import type { RuntimeOf } from "../../loop/delegation.ts";
 import { textOf } from "../../loop/evaluators/json.ts";
-import { huntEvaluation } from "./evaluation.ts";
+import { Goal, huntEvaluation } from "./evaluation.ts";
 import { FIRST_WRAPPER, MEMORY_FILES } from "./first-wrapper.ts";
+import { studyHunts } from "./lessons.ts";
+import { replayHunt } from "./replay.ts";
+import { HuntTask } from "./state.ts";
+import { READING, workshopTools } from "./workshop-tools.ts";
+
+/** A package is made once for each delivery of a queue, which must also have time for the step that is begun last. */
+const LAST_START_MS = 3 * 60_000;
+const NIGHTLY_CASES = 2;
+const REPLAYS_AT_ONCE = 2;
+
+const GivenHunt = HuntTask.partial({ metadata: true, run_id: true, approved_command: true }).extend({ commit: Commit });
 
 /** Why there can be no hunt, when an agent that was registered before Suzuki was built in has her name. */
 export async function nameClash({ agents }: Pick<Services, "agents">): Promise<string | null> {
@@ -11,19 +24,36 @@ export async function nameClash({ agents }: Pick<Services, "agents">): Promise<s
   return `Hunts need the built-in agent ${SUZUKI}, and a registered agent has that name.`;
 }
 
-export const suzukiPackage = (): AgentPackage => ({
-  name: SUZUKI,
-  profile: { llm: "model", evaluation: "exact" },
-  firstWrapper: FIRST_WRAPPER,
-  memoryFiles: MEMORY_FILES,
-  tools: [],
-  evaluation: huntEvaluation,
-  frozenWorld: async () => null,
-  describe: textOf,
-  rules() {
-    throw new Error(`${SUZUKI} has no rules of her own. Set her profile's llm to model or letta.`);
-  },
-  propose: async () => [],
-  replays: async () => [],
-  onActivated: async () => {},
-});
+export function suzukiPackage(services: Services, runtimeOf: RuntimeOf): AgentPackage {
+  const replayer = { services, runtimeOf, last_start: services.now().getTime() + LAST_START_MS };
+  return {
+    name: SUZUKI,
+    profile: { llm: "model", evaluation: "exact" },
+    settings: { concurrency: REPLAYS_AT_ONCE },
+    firstWrapper: FIRST_WRAPPER,
+    memoryFiles: MEMORY_FILES,
+    tools: workshopTools(services, READING),
+    evaluation: huntEvaluation,
+    conduct: (task, setting, work) => replayHunt(replayer, task, setting, work),
+    study: async () => studyHunts(await runtimeOf(SUZUKI)),
+    nightly_cases: NIGHTLY_CASES,
+    // A run that comes by hand is then a shadow's: it names no branch, and nobody's word becomes a hunt's trace.
+    posts: true,
+    parseCase: ({ input, expected }) => ({
+      // Only an operator's word on an escalation allows a command that is not the repository's own.
+      input: { metadata: {}, run_id: null, ...GivenHunt.parse(input), approved_command: null },
+      expected: Goal.parse(expected),
+    }),
+    parseInput() {
+      throw new Error("a hunt begins at POST /escalate, or with `mazda hunt --live`");
+    },
+    frozenWorld: async () => null,
+    describe: textOf,
+    rules() {
+      throw new Error(`${SUZUKI} has no rules of her own. Set her profile's llm to model or letta.`);
+    },
+    propose: async () => [],
+    replays: async () => [],
+    onActivated: async () => {},
+  };
+}

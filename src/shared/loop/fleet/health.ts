@@ -64,8 +64,11 @@ export async function fleetHealth(roster: Roster, team?: string, fresh?: Checked
   const [placements, last_check] = await Promise.all([services.fleet.all(), fresh ?? services.fleet.lastCheck()]);
   const seats = await seatsOf(roster, placements, team);
   const agents = await Promise.all(seats.map((seat) => healthOf(services, seat, last_check?.server === null)));
+  const concerns = (name: string): boolean =>
+    seats.length === 0 ? (team ?? name) === name : seats.some((seat) => seat.team === name);
+  const sdk = roster.teams.some(({ orchestrator, uses_sdk }) => uses_sdk && concerns(orchestrator.name));
   const problems = [
-    ...serviceProblems(last_check, { sdk: seats.length === 0 || seats.some((seat) => seat.team) }),
+    ...serviceProblems(last_check, { sdk }),
     ...(seats.length === 0 ? [NOT_SET_UP] : []),
     ...seats.flatMap(settingProblem),
     ...agents.flatMap(agentProblem),

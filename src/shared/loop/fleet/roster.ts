@@ -20,6 +20,12 @@ export function teamCalled({ teams }: Roster, name: string): Team {
   throw new Refusal(404, `There is no team led by ${name}. The teams are led by: ${known}.`);
 }
 
+/** An agent that was registered before an orchestrator was built in keeps its name, and that team is then left out. */
+export async function ownTeams({ agents }: Services, teams: Team[]): Promise<Team[]> {
+  const records = await Promise.all(teams.map(({ orchestrator }) => agents.get(orchestrator.name)));
+  return teams.filter((_, at) => !records[at]?.first_wrapper);
+}
+
 /** Who delegates to this agent; null when it is no minion. A registered agent may have a minion's name. */
 export async function leaderOf({ services, teams }: Roster, name: string): Promise<string | null> {
   const team = teams.find(({ members }) => members.some((member) => member.name === name));
@@ -39,8 +45,10 @@ export async function seatsOf(roster: Roster, placements: Placement[], only?: st
   const own = new Map(
     placements.filter(({ throwaway }) => !throwaway).map((placement) => [placement.agent, placement]),
   );
-  const teams = (only ? [teamCalled(roster, only)] : roster.teams).filter(({ orchestrator }) =>
-    own.has(orchestrator.name),
+  const asked = only ? [teamCalled(roster, only)] : roster.teams;
+  const teams = await ownTeams(
+    roster.services,
+    asked.filter(({ orchestrator }) => own.has(orchestrator.name)),
   );
   const teamOf = new Map(teams.flatMap((team) => namesIn(team).map((name) => [name, team.orchestrator.name])));
   const seats = [...new Set([...teamOf.keys(), ...(only ? [] : own.keys())])].map(async (name) => ({

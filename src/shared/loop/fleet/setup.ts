@@ -11,7 +11,7 @@ import { missing, recordFault } from "./faults.ts";
 import { exclusively } from "./lock.ts";
 import { activeOf, isPushed, isUntouchable, lettaOf, targetOf, vacancy, vacate } from "./placement.ts";
 import { orLater, pushLocked } from "./push.ts";
-import { namesIn, type Roster, teamCalled } from "./roster.ts";
+import { namesIn, ownTeams, type Roster, teamCalled } from "./roster.ts";
 
 /** Gives the agent a place in Letta, unless it has one. The caller has the slot's lock. */
 async function place(services: Services, agent: AgentPackage, release: boolean): Promise<Placed> {
@@ -67,7 +67,7 @@ function refuseStrangers({ adopt, release }: SetupRequest, agents: AgentPackage[
 /** Safe to run again, from wherever it stopped. Whatever it refuses, it refuses before it has changed anything. */
 export async function setUpFleet(roster: Roster, request: SetupRequest, actor: string): Promise<Placed[]> {
   const { services } = roster;
-  const teams = request.team ? [teamCalled(roster, request.team)] : roster.teams;
+  const teams = request.team ? [teamCalled(roster, request.team)] : await ownTeams(services, roster.teams);
   await refuseClashes(services, teams);
   const agents = [
     ...teams.flatMap(({ orchestrator, members }) => [orchestrator, ...members]),

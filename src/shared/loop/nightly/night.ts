@@ -30,9 +30,9 @@ export const NO_NIGHT: Night = {
 };
 
 /** The critical cases, then the newest. */
-export const plan = (heads: CaseHead[]): Night["planned"] =>
+export const plan = (heads: CaseHead[], most = MAX_CASES): Night["planned"] =>
   heads
     .toReversed()
     .sort((a, b) => Number(b.critical) - Number(a.critical))
-    .slice(0, MAX_CASES)
+    .slice(0, most)
     .map(({ id, identity, version, critical }) => ({ id, identity, version, critical }));

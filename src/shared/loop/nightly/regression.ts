@@ -30,7 +30,7 @@ async function begin({ runtime }: Shift): Promise<Step> {
     agent.frozenWorld(),
   ]);
   await persistence.files.putJson(worldKey(runtime), { value });
-  const planned = plan(heads);
+  const planned = plan(heads, agent.nightly_cases);
   const opening = { id: clock.newId("reg"), revision_id: revision.id, started_at: clock.now().toISOString() };
   return { envelope: { ...NO_NIGHT, ...opening, planned, cases_left_out: heads.length - planned.length } };
 }
@@ -66,7 +66,7 @@ async function runBatch(shift: Shift, night: Night, into: "results" | "reruns", 
     scoresBefore(shift, night),
   ]);
   if (!frozen || cases.length < ids.length) return { envelope: night, goto: "begin" };
-  const tasks = cases.map(({ id, input, expected }) => ({ subject: id, input, expected }));
+  const tasks = cases.map(({ id, input, expected }) => ({ subject: id, input, expected, occasion: "nightly" }));
   const traces = await runTasks(runtime, { revision, mode: "experiment", world: frozen.value, tasks });
   shift.down = traces.find(({ outage }) => outage)?.outage ?? null;
 
