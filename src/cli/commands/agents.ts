@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
-import { type AgentSettings, Profile } from "../../shared/contracts/agents.ts";
+import { type AgentSettings, DEFAULT_REFACTOR_CENTS, Profile } from "../../shared/contracts/agents.ts";
+import { SUZUKI } from "../../shared/contracts/hunt.ts";
 import type { AgentSummary } from "../../shared/contracts/improvement.ts";
+import { Tier } from "../../shared/contracts/workshop.ts";
 import { formatCents } from "../../shared/finance/money.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
@@ -19,6 +21,10 @@ interface Choices extends Partial<Pick<Profile, "llm" | "evaluation" | "provider
   automation?: string;
   growth?: number;
   wrapperTokens?: number;
+  strongModel?: string;
+  cheapModel?: string;
+  cheapestModel?: string;
+  refactorBudget?: number;
 }
 
 const toNumber = parser((text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : null), "a number, such as 4 or 0.5");
@@ -39,13 +45,15 @@ const withChoices = (command: Command): Command =>
     .option("--growth <share>", "how much a proposal may add to the cost of a case", toNumber)
     .option("--wrapper-tokens <tokens>", "the largest wrapper that a proposal may make", toNumber);
 
+const orCleared = (name?: string): string | null | undefined => (name === "" ? null : name);
+
 async function changeOf(chosen: Choices): Promise<{ profile: object; settings: object }> {
   const { llm, evaluation, provider, model, outputSchema, automation } = chosen;
   const profile = {
     llm,
     evaluation,
     provider,
-    model: model === "" ? null : model,
+    model: orCleared(model),
     model_for: chosen.modelFor,
     rubric: await textOption(chosen.rubric),
     output_schema: outputSchema === "" ? null : outputSchema && (await fromTextFile(outputSchema, JSON.parse)),
@@ -56,11 +64,20 @@ async function changeOf(chosen: Choices): Promise<{ profile: object; settings: o
     concurrency: chosen.concurrency,
     automation: automation && automation === "on",
     limits: { growth: chosen.growth, wrapper_tokens: chosen.wrapperTokens },
+    strong_model: orCleared(chosen.strongModel),
+    cheap_model: orCleared(chosen.cheapModel),
+    cheapest_model: orCleared(chosen.cheapestModel),
+    refactor_budget_cents: chosen.refactorBudget,
   };
   return { profile, settings };
 }
 
 const runsOn = ({ llm, model }: Profile): string => (llm === "model" ? (model ?? "the default model") : llm);
+
+const refactorRows = (settings: AgentSettings): string[][] => [
+  ...Tier.options.map((tier) => [`Refactor, ${tier}`, settings[`${tier}_model`] ?? "her own model"]),
+  ["Refactor budget", `$${formatCents(settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS)}`],
+];
 
 function describe({ name, profile, settings, revision_id, cases, waits_for }: Agent): string[] {
   const { daily_cap_cents, experiment_share, concurrency, automation, limits } = settings;
@@ -74,6 +91,7 @@ function describe({ name, profile, settings, revision_id, cases, waits_for }: Ag
     ["Concurrency", String(concurrency)],
     ["Automation", automation ? "on" : "off"],
     ...Object.entries(limits).map(([limit, value]) => ["Cost limit", `${limit} ${value}`]),
+    ...(name === SUZUKI ? refactorRows(settings) : []),
     ...(waits_for ? [["Waiting", waits_for]] : []),
   ]);
 }
@@ -119,6 +137,10 @@ export const configure = withChoices(
 )
   .addOption(choice("--llm <name>", "what mazda runs on", Profile.shape.llm.options))
   .addOption(choice("--model-for <documents>", "what mazda's model reads", Profile.shape.model_for.unwrap().options))
+  .option("--strong-model <name>", "for suzuki's specifier, coder and architect; empty for her own")
+  .option("--cheap-model <name>", "for suzuki's cleaner; empty for her own")
+  .option("--cheapest-model <name>", "for suzuki's hardener and QA; empty for her own")
+  .option("--refactor-budget <dollars>", "the most that one of suzuki's six-role refactors may spend", toCents)
   .action(async (options: AgentOptions & Choices): Promise<void> => {
     const [api, path] = [connect(options), route`/v1/agents/${options.agent}`];
     const change = await changeOf(options);

@@ -87,7 +87,6 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       <Heading title="Home" />
       <FleetLine health={fleet} />
       <DropZone />
-      <EscalationsCard items={escalations} />
       <div id="paperwork" class="stack" data-live>
         {recent.items.length === 0 && items.length === 0 ? (
           <FirstSteps />
@@ -108,6 +107,7 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
           </>
         )}
       </div>
+      <EscalationsCard items={escalations} />
     </>
   );
   return { title: "Home", section: "Home", body };

@@ -22,7 +22,7 @@ import { cloneOf, type Desk } from "./stage.ts";
 import { READING, workshopOf } from "./workshop-tools.ts";
 
 /** It leaves the rest of a queue's 15 minutes for the call or the command that is under way. */
-const CONVERSATION_MINUTES = 8;
+export const CONVERSATION_MINUTES = 8;
 /** A hunt's state is one row of D1, and files and output would soon fill it. */
 const KEPT_CHARACTERS = 400;
 
@@ -51,7 +51,7 @@ function clipped(value: unknown): unknown {
   return text.length <= KEPT_CHARACTERS ? value : `${text.slice(0, KEPT_CHARACTERS).toWellFormed()}…`;
 }
 
-const kept = (call: ToolCallRecord): ToolCallRecord => ({
+export const kept = (call: ToolCallRecord): ToolCallRecord => ({
   ...call,
   input: clipped(call.input),
   result: clipped(call.result),

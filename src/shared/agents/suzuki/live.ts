@@ -17,7 +17,7 @@ import { firstState, repairStages } from "./repair.ts";
 import { resultOf, whyReturned } from "./result.ts";
 import { SPECIALISTS } from "./specialists.ts";
 import { type HuntContext, HuntState, HuntTask } from "./state.ts";
-import { workshopOf } from "./workshop-tools.ts";
+import { whyNoRepository, workshopOf } from "./workshop-tools.ts";
 
 const OPEN: EscalationStatus[] = ["queued", "waiting", "running", "needs_approval"];
 
@@ -35,13 +35,6 @@ async function whyNoTeam(services: Services, suzuki: Runtime): Promise<string | 
   const placed = new Set((await services.fleet.all()).map(({ slot }) => slot));
   const absent = [SUZUKI, ...SPECIALISTS.map(({ name }) => name)].filter((name) => !placed.has(name));
   return absent.length > 0 ? `It waits for ${absent.join(", ")} in Letta. ${SET_UP}` : null;
-}
-
-async function whyNoRepository(services: Services, path: string): Promise<string | null> {
-  const { repositories } = await workshopOf(services).state();
-  const found = repositories.find((repository) => [repository.path, `${repository.path}/`].includes(path));
-  if (!found) return `It waits for ${path} to be added to the executor's repositories. No other can be hunted.`;
-  return found.problems.length > 0 ? `It waits for ${path}. ${found.problems.join(" ")}` : null;
 }
 
 /** A hunt's trace names one revision, so an approval in the middle of it must not change its prompts. */

@@ -56,12 +56,17 @@ function failsBefore({ reproduction, before }: Facts): Finding {
   return [fault === null, fault ?? `\`${before.command}\` fails before the patch, with exit code ${before.exit_code}.`];
 }
 
+/** Why these changes leave the tests unfit to judge them. */
+export function whyTampered(files: ChangedFile[], command = ""): string | null {
+  // A command also fails when the test that it names is missing, and then any new file of that name would pass.
+  const touched = files.filter((file) => (isNewTest(file) ? command.includes(file.path) : file.role !== "source"));
+  return touched.length > 0 ? `The patch changes the tests that judge it: ${listed(touched)}.` : null;
+}
+
 function testsIntact({ patch, before }: Facts): Finding {
   if (!patch || patch.files.length === 0) return [false, "There is no patch."];
-  // A command also fails when the test that it names is missing, and then any new file of that name would pass.
-  const supplied = (file: ChangedFile): boolean => isNewTest(file) && Boolean(before?.command.includes(file.path));
-  const touched = patch.files.filter((file) => supplied(file) || (file.role !== "source" && !isNewTest(file)));
-  if (touched.length > 0) return [false, `The patch changes the tests that judge it: ${listed(touched)}.`];
+  const tampered = whyTampered(patch.files, before?.command);
+  if (tampered) return [false, tampered];
   if (patch.files.every(isNewTest)) return [false, "The patch changes no source."];
   return [true, "The patch leaves every test and the harness as they were."];
 }

@@ -50,7 +50,7 @@ export const Proof = ({ result: { proof, wrapper_lesson } }: { result: HuntResul
             <p class="heading">
               <strong>{question}</strong>
               {step ? (
-                <Badge tone={step.holds ? "good" : "bad"}>{step.holds ? "Yes" : "Not shown"}</Badge>
+                <Badge tone={step.holds ? "good" : "bad"}>{step.holds ? "Yes" : "No"}</Badge>
               ) : (
                 <Badge>Not reached</Badge>
               )}

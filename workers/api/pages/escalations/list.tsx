@@ -5,7 +5,7 @@ import { page } from "../frame.tsx";
 import { Card, Heading, Pager, Table } from "../parts/blocks.tsx";
 import { Field, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
-import { moment } from "../parts/words.ts";
+import { count, moment } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
 import { EscalationBadge, isBusy, Live, STATUSES } from "./parts.tsx";
 
@@ -28,7 +28,7 @@ function EscalationTable({ items, empty }: { items: Escalation[]; empty?: string
   return (
     <Table
       label="Escalations"
-      columns={["Defect", "Status", ["Sightings", "figure"], ["Last seen", "roomy"]]}
+      columns={["Defect", "Status", ["Sightings", "figure roomy"], ["Last seen", "roomy"]]}
       empty={empty}
     >
       {items.map(({ id, bug_id, bug_description, status, reason, sightings, last_seen_at }) => (
@@ -38,12 +38,13 @@ function EscalationTable({ items, empty }: { items: Escalation[]; empty?: string
               {bug_id}
             </a>
             <p class="faint small roomy">{gist(bug_description)}</p>
+            <p class="faint small narrow">{count(sightings, "sighting")}</p>
           </td>
           <td>
             <EscalationBadge status={status} />
             <p class="faint small">{gist(reason ?? STATUSES[status].means)}</p>
           </td>
-          <td class="figure">{sightings}</td>
+          <td class="figure roomy">{sightings}</td>
           <td class="roomy">
             <span class="faint whole">{moment(last_seen_at)}</span>
           </td>

@@ -21,17 +21,15 @@ export function Stages({ stages, underWay }: { stages: StageEnvelope[]; underWay
     return (
       <li id={`stage-${name}`} data-live>
         <p class="heading">
-          <span>
-            <strong>{inWords(name)}</strong>{" "}
-            <span class="faint small">{stage && [stage.agent, spentIn(stage.usage)].filter(Boolean).join(" · ")}</span>
-          </span>
+          <strong>{inWords(name)}</strong>
           {stage && !stopped ? (
             <Badge tone={TONES[stage.status]}>{inWords(stage.status)}</Badge>
           ) : (
             <Badge tone={stopped ? "doubt" : ""}>{stopped ? "Stopped" : "Not begun"}</Badge>
           )}
         </p>
-        {stage?.summary && <p class="faint prose">{stage.summary}</p>}
+        {stage && <p class="faint small">{[stage.agent, spentIn(stage.usage)].filter(Boolean).join(" · ")}</p>}
+        {stage?.summary && <p class="prose">{stage.summary}</p>}
         {stage?.evidence.map((run, at) => (
           <Run id={`run-${name}-${at}`} run={run} />
         ))}

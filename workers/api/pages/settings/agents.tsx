@@ -1,3 +1,5 @@
+import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/contracts/agents.ts";
+import { SUZUKI } from "../../../../src/shared/contracts/hunt.ts";
 import { dayOf, MICRODOLLARS_PER_CENT } from "../../../../src/shared/contracts/spend.ts";
 import { NO_EXECUTOR } from "../../../../src/shared/loop/letta-llm.ts";
 import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
@@ -5,11 +7,42 @@ import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Facts } from "../parts/blocks.tsx";
 import { AmountInput, Call, Field, Select, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
 import { dollars } from "../parts/words.ts";
 import { settingsSection } from "./section.tsx";
 
 const AT = "/settings/agents";
 const RUNS_ON = { rules: "Its own rules, with no model", model: "A model", letta: "Letta" };
+const TIERS = {
+  strong_model: "Strong: specifier, coder, architect",
+  cheap_model: "Cheap: cleaner",
+  cheapest_model: "Cheapest: hardener, QA",
+};
+
+const Refactor = ({ to, settings }: { to: string; settings: AgentSettings }): Html => (
+  <Card title="The six-role refactor">
+    <Call to={to} done="The refactor's settings are saved.">
+      {Object.entries(TIERS).map(([tier, label]) => (
+        <Field label={label}>
+          <input
+            name={`settings.${tier}`}
+            value={settings[tier as keyof typeof TIERS] ?? ""}
+            placeholder="Her own model"
+            data-empty="null"
+          />
+        </Field>
+      ))}
+      <Field label="Budget for one, in US dollars">
+        <AmountInput
+          name="settings.refactor_budget_cents"
+          cents={settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS}
+          required
+        />
+      </Field>
+      <Submit>Save</Submit>
+    </Call>
+  </Card>
+);
 
 page(
   { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
@@ -96,6 +129,7 @@ page(
           </Call>
         )}
       </Card>,
+      agent === SUZUKI && <Refactor to={to} settings={settings} />,
     ]);
   },
 );

@@ -11,8 +11,11 @@ import { asOutage, requireAutomation } from "../../../loop/metered.ts";
 import { createModelLlm } from "../../../loop/model-llm.ts";
 import { createPrompt } from "../../../loop/prompt.ts";
 import { addUsage, noWork } from "../../../loop/work.ts";
+import { kept } from "../consult.ts";
+import { whyTampered } from "../proof.ts";
+import { MAX_CALLS } from "../specialists.ts";
 import type { HuntContext } from "../state.ts";
-import { workshopOf, workshopTools } from "../workshop-tools.ts";
+import { whyNoRepository, workshopOf, workshopTools } from "../workshop-tools.ts";
 import { auditedSpend, modelFor, serviceFor } from "./models.ts";
 import { ACTIONS, ROLES, type RoleName, wrapperOf } from "./roles.ts";
 
@@ -35,16 +38,6 @@ interface Shift {
   role: RoleName;
   done: RoleRecord[];
   own: Work;
-}
-
-/** A missing prerequisite that the roles were left to find would be paid for six times. */
-async function requirePrerequisites(workshop: Workshop, { repository: { path } }: Clone): Promise<void> {
-  const { repositories } = await workshop.state().catch(asOutage);
-  const problems = repositories.find((repository) => repository.path === path)?.problems ?? [
-    "It is no longer in the executor's configuration.",
-  ];
-  if (problems.length === 0) return;
-  throw new Outage({ reason: `The second hop waits for ${path}. ${problems.join(" ")}`, retry_after_seconds: null });
 }
 
 async function talk({ context, suzuki, order, role, done, own }: Shift, tree: Tree): Promise<string> {
@@ -87,6 +80,9 @@ async function perform(shift: Shift, workshop: Workshop): Promise<Pick<RoleRecor
   if (last) await workshop.merge(tree, last);
   const summary = await talk(shift, tree);
   const commit = await workshop.commit(tree, `Refactor for ${context.task.bug_id}: ${role}`);
+  const { files } = await workshop.diff(tree.clone, order.from, commit);
+  const tampered = whyTampered(files, order.failing_command);
+  if (tampered) throw new Error(tampered);
   // The specifier's tests are meant to fail.
   if (role === "specifier") return { summary, commit };
 
@@ -113,7 +109,10 @@ export async function advanceRefactor(
   const suzuki = await context.runtimeOf(SUZUKI).catch(asOutage);
   requireAutomation({ name: SUZUKI, settings: suzuki.settings });
   const model = serviceFor(context.services, suzuki, ROLES[role]).name;
-  if (done.length === 0) await requirePrerequisites(workshop, order.clone);
+  // A missing prerequisite that the roles were left to find would be paid for six times.
+  const reason =
+    done.length === 0 && (await whyNoRepository(context.services, order.clone.repository.path).catch(asOutage));
+  if (reason) throw new Outage({ reason, retry_after_seconds: null });
 
   const own = noWork();
   const ending = await perform({ context, suzuki, order, role, done, own }, workshop)
@@ -125,7 +124,12 @@ export async function advanceRefactor(
       },
     )
     .finally(() => addUsage(work.usage, own.usage));
-  const run = { agent: SUZUKI, revision_id: context.revision_id, ...own };
+  const run = {
+    agent: SUZUKI,
+    revision_id: context.revision_id,
+    ...own,
+    tool_calls: own.tool_calls.slice(0, MAX_CALLS).map(kept),
+  };
   work.tool_calls.push({ name: role, input: { model }, decision: "ran", result: ending, run });
   return { role, model, ...ending, usage: own.usage };
 }

@@ -7,7 +7,7 @@ import type { Services } from "../../../contracts/services.ts";
 import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../contracts/spend.ts";
 import { formatCents } from "../../../finance/money.ts";
 import { meteredModel, variablesFor } from "../../../loop/metered.ts";
-import { LAST_STEP_MS } from "../../../loop/work.ts";
+import { CONVERSATION_MINUTES } from "../consult.ts";
 import type { Role } from "./roles.ts";
 
 const profileFor = ({ package: { profile }, settings }: Runtime, { tier }: Role): Profile => ({
@@ -44,7 +44,7 @@ export function modelFor(
   const { settings } = suzuki;
   const agent = { name: suzuki.package.name, profile: profileFor(suzuki, role), settings };
   const cents = settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS;
-  const deadline = services.now().getTime() + LAST_STEP_MS;
+  const deadline = services.now().getTime() + CONVERSATION_MINUTES * 60_000;
   return (purpose) => ({
     async complete(asked) {
       const request = { ...asked, effort: role.effort };
@@ -55,7 +55,7 @@ export function modelFor(
       }
       // Past this the queue would stop the role unrecorded, and it would be begun again and again.
       if (services.now().getTime() > deadline) {
-        throw new Error(`It was still at work after ${LAST_STEP_MS / 60_000} minutes.`);
+        throw new Error(`It was still at work after ${CONVERSATION_MINUTES} minutes.`);
       }
       return meteredModel(services, agent, purpose).complete(request);
     },
