@@ -4,7 +4,7 @@ import { count, indent, section } from "./output.ts";
 
 const SHOWN_CHARACTERS = 160;
 
-const dollars = (microdollars: number): string => `$${(microdollars / 1_000_000).toFixed(4)}`;
+export const dollars = (microdollars: number): string => `$${(microdollars / 1_000_000).toFixed(4)}`;
 
 function brief(value: unknown): string {
   const text = JSON.stringify(value ?? null);

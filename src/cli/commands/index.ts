@@ -16,6 +16,7 @@ import { expenses } from "./expenses.ts";
 import { exportBooks } from "./export.ts";
 import { fleet } from "./fleet.ts";
 import { history, undo } from "./history.ts";
+import { hunt } from "./hunt.ts";
 import { importTable } from "./import.ts";
 import { importCases } from "./import-cases.ts";
 import { improve } from "./improve.ts";
@@ -68,6 +69,6 @@ export const COMMANDS: Record<string, Command[]> = {
   "In and out": [importTable, exportBooks, report, audit, repair],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
-  "The fleet": [fleet, team],
+  "The fleet": [fleet, team, hunt],
   Watching: [notices, trainer, jobs, regression, posted],
 };
