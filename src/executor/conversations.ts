@@ -25,8 +25,11 @@ interface Open {
 }
 
 export interface Conversations {
-  /** Starts the work, unless this key's is under way or finished, and waits a while for its first step. */
-  start(key: string, work: Work): Promise<Step | "running">;
+  /**
+   * Starts the work, unless this key's is under way or finished, and waits a while for its first step. The result of
+   * work that is not `durable` is kept only in memory, for as long as its caller may still poll.
+   */
+  start(key: string, work: Work, options?: { durable: boolean }): Promise<Step | "running">;
   /** "lost": the executor was restarted since, or the conversation broke off. Start it again. */
   next(request: StepRequest): Promise<Step | "running" | "lost">;
   close(): void;
@@ -38,7 +41,7 @@ export interface Conversations {
  */
 export function createConversations({ folder, holdMs }: { folder: string; holdMs: number }): Conversations {
   const open = new Map<string, Open>();
-  /** Finished, while the disk was full or gone. */
+  /** Finished, and not durable or while the disk was full or gone. */
   const unkept = new Map<string, Step[]>();
   const pathOf = async (key: string): Promise<string> => join(folder, `${await sha256(key)}.json`);
   let pruned = 0;
@@ -65,7 +68,12 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
     }
   }
 
-  async function run(key: string, conversation: Open, work: Work): Promise<void> {
+  function remember(key: string, steps: Step[], ms: number): void {
+    unkept.set(key, steps);
+    setTimeout(() => unkept.delete(key), ms).unref();
+  }
+
+  async function run(key: string, conversation: Open, work: Work, durable: boolean): Promise<void> {
     const { steps, stop } = conversation;
     const made: Step[] = [];
     const at = (index: number): Open["steps"][number] => (steps[index] ??= Promise.withResolvers());
@@ -91,11 +99,12 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
     try {
       const ended: Step = { status: "ended", ...(await work(answer, stop.signal)) };
       stop.signal.throwIfAborted();
-      await keep(key, [...made, ended]).catch((error) => {
-        console.warn("A result could not be kept on disk.", error);
-        unkept.set(key, [...made, ended]);
-        setTimeout(() => unkept.delete(key), KEPT_IN_MEMORY_MS).unref();
-      });
+      if (durable) {
+        await keep(key, [...made, ended]).catch((error) => {
+          console.warn("A result could not be kept on disk.", error);
+          remember(key, [...made, ended], KEPT_IN_MEMORY_MS);
+        });
+      } else remember(key, [...made, ended], SILENCE_MS);
       at(made.length).resolve(ended);
       if (open.get(key) === conversation) open.delete(key);
     } catch (error) {
@@ -120,7 +129,7 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
   }
 
   return {
-    async start(key, work) {
+    async start(key, work, { durable } = { durable: true }) {
       const first = open.has(key) ? undefined : (await finished(key))?.[0];
       if (first) return first;
       let conversation = open.get(key);
@@ -129,7 +138,7 @@ export function createConversations({ folder, holdMs }: { folder: string; holdMs
         if (underWay.length >= MAX_OPEN) throw new Refusal(429, "Too many runs are under way.", 5);
         conversation = { steps: [Promise.withResolvers()], results: null, stop: new AbortController() };
         open.set(key, conversation);
-        void run(key, conversation, work);
+        void run(key, conversation, work, durable);
       }
       return held(key, conversation, 0);
     },

@@ -14,6 +14,9 @@ import { sdkRoutes } from "./sdk/routes.ts";
 import { createSdkRunner } from "./sdk/runner.ts";
 import { stepRoutes } from "./steps.ts";
 import { createWorkQueue } from "./work-queue.ts";
+import { workshopSettings } from "./workshop/config.ts";
+import { workshopRoutes } from "./workshop/routes.ts";
+import { createWorkshop } from "./workshop/workshop.ts";
 
 export type ExecutorOptions = {
   port: number;
@@ -37,6 +40,7 @@ const nodesOwn = ({ url, method, headers, body, signal }: Request): Request =>
 export async function startExecutor(options: ExecutorOptions): Promise<RunningExecutor> {
   if (options.token.trim() === "") throw new Error("The executor needs a token. Set MAZDA_EXECUTOR_TOKEN.");
   const settings = sdkSettings(options.variables ?? {});
+  const repositories = workshopSettings(options.variables ?? {});
   const pool = createOcrPool();
   const ocr = createWorkQueue(pool.read, {
     concurrency: OCR_PROCESSES,
@@ -47,10 +51,12 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
   const data = options.data ?? (await mkdtemp(join(tmpdir(), "mazda-executor-")));
   const conversations = createConversations({ folder: join(data, "runs"), holdMs });
   const sdk = await createSdkRunner(settings, data);
+  const workshop = await createWorkshop(repositories, data);
   const routes = [
     stepRoutes(conversations),
     lettaRoutes(options.variables ?? {}, conversations),
     sdkRoutes(sdk, conversations, join(data, "runs")),
+    workshopRoutes(workshop, conversations),
   ];
   const app = createApp({ token: options.token, ocr, render: pool.render, holdMs, routes });
   // The executor shares its process with `mazda serve`, whose Request and Response must stay Node's own.
@@ -65,7 +71,7 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       conversations.close();
-      await Promise.all([closed, pool.close(), sdk.close()]);
+      await Promise.all([closed, pool.close(), sdk.close(), workshop.close()]);
       if (!options.data) await rm(data, { recursive: true, force: true });
     },
   };

@@ -9,7 +9,7 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 /** Where a path leads, whether or not its last parts exist yet. Null for a link that leads nowhere. */
-async function destination(path: string): Promise<string | null> {
+export async function destination(path: string): Promise<string | null> {
   const real = await realpath(path).catch(() => null);
   if (real) return real;
   if (path === dirname(path) || (await lstat(path).catch(() => null))) return null;

@@ -1,0 +1,114 @@
+import { spawn } from "node:child_process";
+import { constants } from "node:os";
+import type { CommandRun } from "../../shared/contracts/workshop.ts";
+import { MB, sizeOf } from "./disk.ts";
+
+const KEPT_START = 6_000;
+const KEPT_END = 14_000;
+const MEASURE_EVERY_MS = 1_000;
+/** A process that left the group may hold the pipes open for ever. */
+const DRAIN_MS = 500;
+
+export interface Launch {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** Whether `argv` is bubblewrap's, which reports on descriptor 3. */
+  confined: boolean;
+  limits: { seconds: number; output_mb: number; disk_mb: number };
+  /** The folders that the limit on disk is for. */
+  writable: string[];
+}
+
+export type Outcome = Omit<CommandRun, "command" | "commit">;
+
+/** These say nothing of the code under test, and must not pass for a failing test. */
+const NOT_A_VERDICT: Record<number, string> = {
+  126: "A program could not be run (exit code 126).",
+  127: "A program was not found (exit code 127).",
+  137: "It was killed, perhaps for want of memory.",
+};
+
+export const overDisk = (disk_mb: number): string => `It filled more than ${disk_mb} MB of disk.`;
+
+function createExcerpt(): { add(text: string): void; text(): string } {
+  let [start, end, length] = ["", "", 0];
+  return {
+    add(text) {
+      const room = KEPT_START - start.length;
+      start += text.slice(0, room);
+      end = (end + text.slice(room)).slice(-KEPT_END);
+      length += text.length;
+    },
+    text() {
+      const missing = length - start.length - end.length;
+      return `${start}${missing > 0 ? `\n[${missing} characters left out]\n` : ""}${end}`.toWellFormed();
+    },
+  };
+}
+
+/** Runs it within its limits, and leaves nothing of its process group alive. It throws only for `signal`. */
+export async function runProcess(launch: Launch, signal: AbortSignal): Promise<Outcome> {
+  signal.throwIfAborted();
+  const { argv, cwd, env, confined, limits, writable } = launch;
+  const began = performance.now();
+  const [program = "", ...args] = argv;
+  const stdio = ["ignore", "pipe", "pipe", confined ? "pipe" : "ignore"] as const;
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: [...stdio] });
+  const excerpt = createExcerpt();
+  let [bytes, status, exited] = [0, "", false];
+  let stopped: string | null = null;
+
+  function killGroup(): void {
+    try {
+      if (child.pid && !exited) process.kill(-child.pid, "SIGKILL");
+    } catch {
+      // Nothing of the group is left.
+    }
+  }
+  function stop(reason: string): void {
+    stopped ??= reason;
+    killGroup();
+  }
+  async function measure(): Promise<void> {
+    if ((await sizeOf(writable)) > limits.disk_mb * MB) stop(overDisk(limits.disk_mb));
+    else if (!exited) measuring.refresh();
+  }
+  const measuring = setTimeout(measure, MEASURE_EVERY_MS);
+  const late = setTimeout(stop, limits.seconds * 1_000, `It ran for more than ${limits.seconds} s.`);
+  signal.addEventListener("abort", killGroup);
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding("utf8").on("data", (text: string) => {
+      excerpt.add(text);
+      bytes += Buffer.byteLength(text);
+      if (bytes > limits.output_mb * MB) stop(`It wrote more than ${limits.output_mb} MB of output.`);
+    });
+  }
+  child.stdio[3]?.on("data", (chunk) => {
+    status = (status + chunk).slice(-1_000);
+  });
+
+  const closed = Promise.withResolvers<unknown>();
+  child.on("close", closed.resolve);
+  const code = await new Promise<number>((resolve) => {
+    child.on("exit", (code, name) => resolve(name ? 128 + constants.signals[name] : (code ?? 1)));
+    child.on("error", (error) => {
+      stop(`It could not be started: ${error.message}`);
+      resolve(1);
+    });
+  });
+  killGroup();
+  exited = true;
+  const duration_ms = Math.round(performance.now() - began);
+  for (const timer of [late, measuring]) clearTimeout(timer);
+  signal.removeEventListener("abort", killGroup);
+  const draining = setTimeout(() => setImmediate(closed.resolve, null), DRAIN_MS);
+  await closed.promise.finally(() => clearTimeout(draining));
+  for (const stream of child.stdio) stream?.destroy();
+  signal.throwIfAborted();
+
+  // Bubblewrap's own failures exit with 1, as most failing tests do.
+  if (confined && !status.includes('"exit-code"')) stopped ??= "Bubblewrap could not start it.";
+  stopped ??= NOT_A_VERDICT[code] ?? null;
+  return { exit_code: stopped ? null : code, stopped, output: excerpt.text(), duration_ms, confined };
+}
