@@ -46,7 +46,9 @@ test("with no fleet, each mode says so and nothing is sent; an address is never 
 });
 
 test("a dry run shows what a live run then sends, and the live run shows its delegation", async () => {
-  expect((await run("fleet", "setup")).stdout).toMatch(/parser +created +rev_1.*The fleet is ready/s);
+  expect((await run("fleet", "setup", "--team", "mazda")).stdout).toMatch(
+    /parser +created +rev_1.*The fleet is ready/s,
+  );
   const { body: plan } = await mazda.json(["team", "--dry-run", "--source-uri", receipt], environment());
   expect([asked, (await server.get("/v1/documents")).items]).toEqual([[], []]);
 
@@ -105,7 +107,9 @@ test("over REST an agent that lost its memory is reported, by setup too, and a p
   const check = await run("team", "--check-ready");
   expect(check.code).toBe(1);
   expect(check.stdout).toMatch(/router +amnesia +rev_2 +0 of 2.*mazda fleet push router.*in the system message/s);
-  expect((await run("fleet", "setup")).stdout).toMatch(/router +kept.*is not ready.*mazda fleet push router/s);
+  expect((await run("fleet", "setup", "--team", "mazda")).stdout).toMatch(
+    /router +kept.*is not ready.*mazda fleet push router/s,
+  );
   expect(await run("fleet", "push", "router")).toMatchObject({ code: 0 });
   expect((await fleet.health("router")).letta_id).not.toBe(letta_id);
 });

@@ -75,7 +75,7 @@ test("until the fleet is set up there are no minions, and a receipt for Letta wa
   const id = await server.upload(receipt({ cents: 1000 }));
   await waiting(id, /fleet setup/);
 
-  await server.ok("POST", "/v1/fleet/setup", {});
+  await server.ok("POST", "/v1/fleet/setup", { team: "mazda" });
   expect((await finished(id)).status).toBe("posted");
   expect((await server.get("/v1/agents")).items.map(({ name }) => name)).toEqual(expect.arrayContaining(MINIONS));
   expect((await server.call("PATCH", "/v1/agents/parser", { profile: { llm: "rules" } })).status).toBe(422);
