@@ -3,9 +3,12 @@ import { interruptionOf } from "../../contracts/model.ts";
 import { messageOf } from "../../contracts/refusal.ts";
 import type { Stage } from "../../contracts/workflow.ts";
 import type { Clone, CommandRun, Trial } from "../../contracts/workshop.ts";
+import { outOfTime } from "../../loop/metered-conversation.ts";
 import { noWork } from "../../loop/work.ts";
 import type { HuntContext, HuntState } from "./state.ts";
 import { workshopOf } from "./workshop-tools.ts";
+
+const STEP_MINUTES = 14;
 
 /** A step's own copy of the hunt, and its stage's envelope in that copy. It writes to both. */
 export interface Desk {
@@ -61,11 +64,20 @@ const opened = ({ id, task, services }: HuntContext, { name, agent }: Plan): Sta
   finished_at: null,
 });
 
+/** A command may be allowed longer than a queue's consumer lives, and a step that is killed is begun again. */
+function inTime({ state }: Desk, move: Promise<Move>): Promise<Move> {
+  const late = Promise.withResolvers<Move>();
+  // The executor goes on with a clone's set-up meanwhile, so that alone is worth waiting for again.
+  const error = state.clone ? new Error(`One step took over ${STEP_MINUTES} minutes.`) : outOfTime();
+  const timer = setTimeout(() => late.reject(error), STEP_MINUTES * 60_000);
+  return Promise.race([move, late.promise]).finally(() => clearTimeout(timer));
+}
+
 async function take(plan: Plan, desk: Desk): Promise<Move> {
   const name = String(desk.envelope.artifacts.step ?? "start");
   const step = plan.steps[name];
   if (!step) throw new Error(`The stage ${plan.name} has no step called ${name}.`);
-  return step(desk).catch((error) => {
+  return inTime(desk, step(desk)).catch((error) => {
     // Nothing is recorded then, so the step is taken again when the service is back.
     if (interruptionOf(error)) throw error;
     return failed(messageOf(error));
