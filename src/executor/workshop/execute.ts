@@ -2,6 +2,7 @@ import { Refusal } from "../../shared/contracts/refusal.ts";
 import type { CommandRun, Trial } from "../../shared/contracts/workshop.ts";
 import type { Scratch } from "./clone.ts";
 import { invocationOf, whyNotAllowed } from "./commands.ts";
+import { found } from "./disk.ts";
 import { reach } from "./paths.ts";
 import type { Outcome } from "./process.ts";
 import { notStarted, type Runner } from "./runner.ts";
@@ -19,7 +20,13 @@ export async function execute(tree: Worktree, command: string, runner: Runner): 
   const fault = await furnish(tree, runner);
   if (fault) return notStarted(fault, runner.confined);
   // A test's name or line follows its file after a colon.
-  for (const path of invocation.added.flatMap((word) => word.split(":"))) await reach(tree.path, path);
+  for (const path of invocation.added.flatMap((word) => word.split(":"))) {
+    // A runner fails on a test file that is not there, which would pass for the bug until any such file is added.
+    const absent = !(await found(await reach(tree.path, path)));
+    if (absent && path.includes("/") && /\.\w{1,8}$/.test(path)) {
+      return notStarted(`There is no file ${path}.`, runner.confined);
+    }
+  }
   return runner.run(tree, invocation.argv);
 }
 

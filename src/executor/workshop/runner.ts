@@ -71,7 +71,7 @@ export function createRunner({ bwrap, hidden, concurrency, signal }: RunnerParts
     // Agents are refused absolute paths, and would copy these from a traceback.
     const output = outcome.output.replaceAll(`${confined ? WORKTREE : tree.path}/`, "");
     if ((await sizeOf(writable)) <= limits.disk_mb * MB) return { ...outcome, output };
-    await removeFiles(tree.path, ({ ctimeMs, size }) => ctimeMs >= began && (size === 0 || size > MB));
+    await removeFiles(tree.path, ({ ctimeMs }) => ctimeMs > began);
     return { ...outcome, output, exit_code: null, stopped: overDisk(limits.disk_mb) };
   }
 

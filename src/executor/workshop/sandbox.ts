@@ -42,7 +42,8 @@ function mounts({ read_only, hidden, network }: Omit<View, "worktree" | "scratch
     ...masks.map((path) => ({ path, args: ["--tmpfs", path] })),
   ];
   // A mount covers those below it, so the deeper ones come later.
-  return steps.sort((a, b) => a.path.length - b.path.length).flatMap(({ args }) => args);
+  const mounted = steps.sort((a, b) => a.path.length - b.path.length).flatMap(({ args }) => args);
+  return [...mounted, ...masks.flatMap((path) => ["--remount-ro", path])];
 }
 
 const KERNEL = ["--proc", "/proc", "--dev", "/dev"];

@@ -1,0 +1,118 @@
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test, vi } from "vitest";
+import { startExecutor } from "../../../src/executor/server.ts";
+import { invocationOf } from "../../../src/executor/workshop/commands.ts";
+import { workshopSettings } from "../../../src/executor/workshop/config.ts";
+import { roleIn } from "../../../src/executor/workshop/roles.ts";
+import { makeRepository } from "../../support/repositories.ts";
+import { startWorkshop } from "../../support/workshop.ts";
+
+const live = makeRepository();
+afterAll(live.close);
+
+function saved(text: string) {
+  writeFileSync(live.variables.MAZDA_REPOSITORIES, text);
+  return live.variables;
+}
+const configured = (entry: object) => saved(JSON.stringify({ repositories: [{ ...live.entry, ...entry }] }));
+const entryWith = (entry: object) => workshopSettings(configured(entry)).repositories[0];
+
+test.for([
+  [{ path: "absent" }, "repositories[0].path: there is no folder"],
+  [{ test_command: undefined }, "repositories[0].test_command: expected a command"],
+  [{ reprocess_command: "sh reprocess.sh" }, "it must hold {document}"],
+  [{ test_comand: "pytest" }, "test_comand"],
+  [{ limits: { seconds: 0 } }, "repositories[0].limits.seconds"],
+] as const)("the executor does not start with %j, and says why", async ([entry, cause]) => {
+  await expect(startExecutor({ port: 0, token: "token", variables: configured(entry) })).rejects.toThrow(cause);
+});
+
+test("the file may have a byte order mark and relative paths, and must be JSON", () => {
+  const text = '\ufeff{"repositories": [{"path": "books/", "test_command": "make test"}]}\r\n';
+  expect(workshopSettings(saved(text)).repositories[0].path).toBe(live.path);
+  expect(() => workshopSettings(saved("path: books"))).toThrow(/^MAZDA_REPOSITORIES .* it is not JSON/);
+});
+
+test("a configured command takes plain paths and names of tests, with no shell, and nothing else", () => {
+  const entry = entryWith({ test_command: "python -m pytest", commands: ["go test", "cd api && make"] });
+  for (const command of ["python -m pytest tests/test_a.py::Import::test_é", " go  test ./... "]) {
+    expect(invocationOf(entry, command)?.argv).toEqual(["/usr/bin/env", ...command.trim().split(/ +/)]);
+  }
+  expect(invocationOf(entry, "cd api && make")).not.toBeNull();
+  const added = [
+    "-x",
+    "a;b",
+    "a|b",
+    "$(a)",
+    "`a`",
+    "a\nb",
+    "> a",
+    "*",
+    "'a'",
+    "A=b",
+    "@a",
+    "/a",
+    "~/a",
+    "../a",
+    "a/../..",
+    ".GIT/a",
+    "file:/a",
+    "a:..",
+  ];
+  const refused = [...added.map((text) => `go test ${text}`), "go testing", "go", "", "cd api && make all"];
+  expect(refused.filter((command) => invocationOf(entry, command))).toEqual([]);
+});
+
+test("tests and harness are known in common languages, and by the operator's patterns", () => {
+  const roleOf = roleIn(
+    entryWith({ test_command: "./ci/go.sh", test_patterns: ["checks/"], harness_patterns: ["*.cfg"] }),
+  );
+  const roles = {
+    source: ["src/importer.py", "src/latest.py", "src/Contest.java", "README.md"],
+    test: ["test_a.py", "a/b_test.go", "src/a.test.tsx", "src/ImportTest.java", "tests/.data/a", "checks/a/b"],
+    harness: [
+      "tests/conftest.py",
+      "package.json",
+      "vitest.config.ts",
+      ".mocharc.yml",
+      ".ci/run",
+      "ci/go.sh",
+      "a/b.cfg",
+    ],
+  };
+  for (const [role, paths] of Object.entries(roles)) expect(paths.filter((path) => roleOf(path) !== role)).toEqual([]);
+});
+
+test("what is missing is named before anything is cloned", async () => {
+  const entry = { test_command: ".venv/bin/pytest", commands: ["no-such-linter src"] };
+  const { live, workshop, open } = await startWorkshop({ entry });
+  const problems = async () => (await workshop.state()).repositories[0].problems.join(" ");
+  expect(await problems()).toMatch(/pytest is not committed.*no-such-linter was not found/);
+  await expect(open()).rejects.toThrow("no-such-linter was not found");
+  rmSync(join(live.path, ".git"), { recursive: true });
+  expect(await problems()).toContain("not the root of a git checkout");
+  live.git("init");
+  expect(await problems()).toContain("no commit yet");
+});
+
+test("a set-up that fails is reported with its output", async () => {
+  const { open } = await startWorkshop({ entry: { setup_command: "echo No such package; exit 1" } });
+  await expect(open()).rejects.toThrow(/The set-up .* failed.*\nNo such package/);
+});
+
+test("a bubblewrap that does not work is not claimed, and stops hunts only where it is required", async () => {
+  const bin = join(live.folder, "bin");
+  mkdirSync(bin);
+  symlinkSync("/bin/false", join(bin, "bwrap"));
+  vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
+  const lenient = await startWorkshop();
+  expect(await lenient.workshop.state()).toMatchObject({ confined: false, repositories: [{ problems: [] }] });
+  const strict = await startWorkshop({}, { bubblewrap: "required" });
+  await expect(strict.open()).rejects.toThrow("Bubblewrap is required");
+});
+
+test("the example in the manual is a valid configuration", () => {
+  const example = /```json\n(.*?)```/s.exec(readFileSync("docs/workshop.md", "utf8"))?.[1] ?? "";
+  expect(workshopSettings(saved(example.replace(/\/srv\/\w+/g, live.path))).repositories).toHaveLength(1);
+});
