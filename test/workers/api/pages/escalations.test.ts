@@ -76,15 +76,20 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the pages of escalations, in 
     expect((await server.get(`/v1/escalations/${id}`)).approved_command).toBe(failing_command);
   });
 
-  test("a dismissed defect leaves Home, and can be hunted again", async () => {
+  test("a dismissed defect leaves Home, and can be hunted again with another command", async () => {
     const { id } = await storeEscalation(server, { bug_id: "unproven", status: "not_proven" }, [huntAfter(1, "No.")]);
     await page.goto("/");
     await page.getByRole("link", { name: "unproven" }).click();
     await press("Dismiss it");
     await sees("Dismissed.");
     expect(await (await server.send("/")).text()).not.toContain(id);
-    await press("Hunt it");
+    await page.getByText("Correct it, or hunt it as it is").click();
+    await page.getByLabel("Another failing command").fill("pytest -k memo");
+    await press("Hand it to Suzuki");
     await sees("It is handed to Suzuki.");
-    expect((await server.get(`/v1/escalations/${id}`)).round).toBe(2);
+    expect(await server.get(`/v1/escalations/${id}`)).toMatchObject({
+      round: 2,
+      metadata: { failing_command: "pytest -k memo" },
+    });
   });
 });

@@ -1,22 +1,29 @@
 import type { Escalation, EscalationStatus } from "../../../../src/shared/contracts/escalation.ts";
-import { Call, Submit } from "../parts/forms.tsx";
+import { Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { path, useVisit } from "../visit.ts";
-import { plainly } from "./parts.tsx";
+import { isBusy, plainly } from "./parts.tsx";
 
-const HUNTABLE: EscalationStatus[] = [
-  "returned",
-  "needs_review",
-  "proven",
-  "verified",
-  "not_proven",
-  "merged",
-  "dismissed",
-];
 const MERGEABLE: EscalationStatus[] = ["proven", "verified", "not_proven"];
 const CLOSED: EscalationStatus[] = ["recorded", "merged", "dismissed"];
 
-export function Decisions({ escalation: { id, status, metadata } }: { escalation: Escalation }): Html {
+const HuntOrder = ({ to, escalation: { status, repo_path } }: { to: string; escalation: Escalation }): Html => (
+  <details id="hunt-order" open={status === "needs_review"}>
+    <summary>{[...MERGEABLE, "merged"].includes(status) ? "Hunt it again" : "Correct it, or hunt it as it is"}</summary>
+    <Call to={to} done="It is handed to Suzuki.">
+      <Field label="Repository">
+        <input name="repo_path" value={repo_path ?? ""} data-was={repo_path ?? undefined} required />
+      </Field>
+      <Field label="Another failing command, if any">
+        <input name="metadata.failing_command" autocomplete="off" />
+      </Field>
+      <Submit>Hand it to Suzuki</Submit>
+    </Call>
+  </details>
+);
+
+export function Decisions({ escalation }: { escalation: Escalation }): Html {
+  const { id, status, metadata } = escalation;
   const at = path`POST /v1/escalations/${id}`;
   const command = status === "needs_approval" ? String(metadata.failing_command) : null;
   const isOperator = useVisit().may(`${at}/dismiss`);
@@ -38,17 +45,13 @@ export function Decisions({ escalation: { id, status, metadata } }: { escalation
             <Submit class={status === "proven" ? "primary" : undefined}>I have merged it</Submit>
           </Call>
         )}
-        {HUNTABLE.includes(status) && (
-          <Call to={`${at}/hunt`} done="It is handed to Suzuki.">
-            <Submit>{MERGEABLE.includes(status) || status === "merged" ? "Hunt it again" : "Hunt it"}</Submit>
-          </Call>
-        )}
         {!CLOSED.includes(status) && (
           <Call to={`${at}/dismiss`} done="Dismissed.">
             <Submit class="danger">Dismiss it</Submit>
           </Call>
         )}
       </div>
+      {isOperator && !isBusy(status) && <HuntOrder to={`${at}/hunt`} escalation={escalation} />}
     </>
   );
 }
