@@ -15,6 +15,8 @@ import { READING, workshopTools } from "./workshop-tools.ts";
 const LAST_START_MS = 3 * 60_000;
 const NIGHTLY_CASES = 2;
 const REPLAYS_AT_ONCE = 2;
+/** A hunt that fails stops early, so at the usual 25% the cost gate would block just the lessons that work. */
+const COST_GROWTH = 1;
 
 const GivenHunt = HuntTask.partial({ metadata: true, run_id: true, approved_command: true }).extend({ commit: Commit });
 
@@ -29,7 +31,7 @@ export function suzukiPackage(services: Services, runtimeOf: RuntimeOf): AgentPa
   return {
     name: SUZUKI,
     profile: { llm: "model", evaluation: "exact" },
-    settings: { concurrency: REPLAYS_AT_ONCE },
+    settings: { concurrency: REPLAYS_AT_ONCE, limits: { growth: COST_GROWTH } },
     firstWrapper: FIRST_WRAPPER,
     memoryFiles: MEMORY_FILES,
     tools: workshopTools(services, READING),
