@@ -61,8 +61,8 @@ async function talk({ context, suzuki, order, role, done, own }: Shift, tree: Tr
   };
   const subject = `${id}/refactor`;
   const recorded = done.reduce((sum, { usage }) => sum + usage.cost_microdollars, 0);
-  // The audit may be a moment behind.
-  const before = Math.max(recorded, await auditedSpend(services, subject).catch(asOutage));
+  // The audit lacks a call that could not be settled.
+  const before = Math.max(recorded, await auditedSpend(services, suzuki, subject).catch(asOutage));
   const model = modelFor(services, suzuki, ROLES[role], () => before + own.usage.cost_microdollars);
   const llm = createModelLlm(agent, model);
   const runtime = { ...suzuki, package: agent, llm, prompt: createPrompt(agent), tool: createDispatcher(agent.tools) };

@@ -1,5 +1,4 @@
 import { DEFAULT_REFACTOR_CENTS, type Profile } from "../../../contracts/agents.ts";
-import { SUZUKI } from "../../../contracts/hunt.ts";
 import { type Model, type ModelService, Outage, type Purpose } from "../../../contracts/model.ts";
 import type { Page } from "../../../contracts/page.ts";
 import type { Runtime } from "../../../contracts/runtime.ts";
@@ -7,6 +6,7 @@ import type { Services } from "../../../contracts/services.ts";
 import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../contracts/spend.ts";
 import { formatCents } from "../../../finance/money.ts";
 import { meteredModel, variablesFor } from "../../../loop/metered.ts";
+import { listModelCalls } from "../../../loop/spend.ts";
 import { CONVERSATION_MINUTES } from "../consult.ts";
 import type { Role } from "./roles.ts";
 
@@ -24,10 +24,14 @@ export function serviceFor(services: Services, suzuki: Runtime, role: Role): Mod
 }
 
 /** By the audit, which also has the calls of a role that was interrupted and left no record. */
-export async function auditedSpend({ modelCalls }: Services, subject: string): Promise<number> {
+export async function auditedSpend(services: Services, suzuki: Runtime, subject: string): Promise<number> {
   let [sum, cursor]: [number, string | undefined] = [0, undefined];
   do {
-    const { items, next_cursor }: Page<ModelCall> = await modelCalls.list(SUZUKI, { subject, cursor, limit: 50 });
+    const { items, next_cursor }: Page<ModelCall> = await listModelCalls(services, suzuki, {
+      subject,
+      cursor,
+      limit: 50,
+    });
     for (const call of items) sum += call.cost_microdollars;
     cursor = next_cursor ?? undefined;
   } while (cursor);
