@@ -1,3 +1,4 @@
+import { sweepEscalations } from "../../src/shared/agents/escalation/again.ts";
 import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { wakeTrainer } from "../../src/shared/agents/trainer/review.ts";
 import { improveJob } from "../../src/shared/contracts/proposal.ts";
@@ -26,6 +27,7 @@ async function minutely(services: Services): Promise<void> {
   await services.upkeep.recordFiring(SWEEP.cron, SWEEP.period_ms);
   await noticeDocuments(services);
   await noticeFailedJobs(services);
+  await sweepEscalations(services);
   await queueRounds(services);
 }
 

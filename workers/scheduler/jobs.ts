@@ -1,3 +1,4 @@
+import { checkMerge } from "../../src/shared/agents/escalation/again.ts";
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { advanceHunt } from "../../src/shared/agents/suzuki/live.ts";
@@ -26,6 +27,7 @@ const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
 
 const handlers: Record<string, Handler> = {
   audit: advanceAudit,
+  merge_check: checkMerge,
   watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
   withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),
   regression: async (services, payload) => advanceRegression(await runtimeFor(services, payload), services.regressions),

@@ -10,6 +10,7 @@ import { deploy } from "./deploy.ts";
 import { documents } from "./documents.ts";
 import { addExpense, categorise, editExpense, itemise, unitemise, unvoid, voidCommand } from "./edit-expenses.ts";
 import { entities } from "./entities.ts";
+import { escalate, escalations } from "./escalations.ts";
 import { evaluate } from "./eval.ts";
 import { executor } from "./executor.ts";
 import { expenses } from "./expenses.ts";
@@ -70,5 +71,6 @@ export const COMMANDS: Record<string, Command[]> = {
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
   "The fleet": [fleet, team, hunt],
+  Escalating: [escalate, escalations],
   Watching: [notices, trainer, jobs, regression, posted],
 };

@@ -26,19 +26,12 @@ const SHARED = [
   "MAZDA_MODEL_MAX_TOKENS",
   "MAZDA_ANTHROPIC_URL",
   "MAZDA_ANTHROPIC_KEY",
+  "MAZDA_REPO_PATH",
 ];
 
 /** What each Worker reads. The judge and the objects read nothing, and Letta's settings stay on the private host. */
 export const READS: Record<string, string[]> = {
-  [API]: [
-    "MAZDA_TOKEN",
-    "MAZDA_WEBHOOK_SECRET",
-    "MAZDA_ACCESS_TEAM_URL",
-    "MAZDA_ACCESS_AUD",
-    "MAZDA_REPO_PATH",
-    ...SHARED,
-    ...SHAPING,
-  ],
+  [API]: ["MAZDA_TOKEN", "MAZDA_WEBHOOK_SECRET", "MAZDA_ACCESS_TEAM_URL", "MAZDA_ACCESS_AUD", ...SHARED, ...SHAPING],
   [SCHEDULER]: ["MAZDA_NOTIFY_URL", "MAZDA_NOTIFY_SECRET", "MAZDA_PUBLIC_URL", ...SHARED],
 };
 

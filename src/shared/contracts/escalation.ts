@@ -4,7 +4,9 @@ import type { Job } from "./jobs.ts";
 import { type Page, PageQuery } from "./page.ts";
 
 export const MAX_REPORT_BYTES = 1024 * 1024;
+export const MAX_REPORT_LINES = 20_000;
 export const MAX_BLOCKS = 100;
+export const MAX_BLOCK_CHARACTERS = 200_000;
 
 export const BugHuntRequest = z
   .object({
@@ -16,6 +18,29 @@ export const BugHuntRequest = z
   })
   .meta({ id: "BugHuntRequest" });
 export type BugHuntRequest = z.infer<typeof BugHuntRequest>;
+
+/** A request, or one block of a report, before it is redacted and routed. */
+export interface Block {
+  run_id: string | null;
+  bug_id: string | null;
+  repo_path: string | null;
+  bug_description: string;
+  metadata: Record<string, unknown>;
+  /** The outcome that its writer gave it. */
+  outcome: "A" | "B" | "C" | null;
+  /** Why the description is the block's whole text. */
+  problem: string | null;
+}
+
+export const Approval = z.object({ command: z.string().min(1).describe("The escalation's failing_command, exactly") });
+
+export const Dismissal = z.object({ reason: z.string().trim().max(1_000).optional() });
+
+export const HuntOrder = BugHuntRequest.pick({ repo_path: true, bug_description: true, metadata: true })
+  .partial()
+  .refine((order) => JSON.stringify(order).length <= MAX_BLOCK_CHARACTERS, `over ${MAX_BLOCK_CHARACTERS} characters`)
+  .describe("Corrections. `metadata` is laid over what is there");
+export type HuntOrder = z.infer<typeof HuntOrder>;
 
 export const EscalationStatus = z.enum([
   /** Outcome A: there was nothing to do. */

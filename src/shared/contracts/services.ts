@@ -8,7 +8,7 @@ import type { Cases } from "./case.ts";
 import type { Converse } from "./conversation.ts";
 import type { Documents, Files, Pages } from "./documents.ts";
 import type { Entities } from "./entities.ts";
-import type { Escalations } from "./escalation.ts";
+import type { Block, Escalations } from "./escalation.ts";
 import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Fleet } from "./fleet.ts";
@@ -77,6 +77,11 @@ export interface Services extends Evidence {
   /** Reads an OTLP/JSON export of traces. */
   readSpans(body: unknown, agent: string | undefined, now: Date): SpanExport;
   extractText(bytes: Uint8Array): Promise<Extraction>;
+  decodeText(bytes: Uint8Array): Promise<string>;
+  /** The escalation blocks of a Trainer's report. */
+  readBlocks(report: string): Promise<Block[]>;
+  /** This application's own checkout, which our Trainer's escalations name. */
+  repoPath: string | undefined;
   /** Null when none is configured. */
   executor: Executor | null;
   /** These are behind the executor, and null without one. Unmetered, like `model`. */

@@ -46,10 +46,12 @@ function allowed(role: string, call: string): boolean {
       "POST /mcp",
     ].includes(call);
   }
-  if (role === "trainer") return (method === "GET" && first === "v1") || call === "POST /mcp";
+  if (role === "trainer") return (method === "GET" && first === "v1") || ["POST /mcp", "POST /escalate"].includes(call);
   if (method === "GET" || call === "POST /v1/sign-in-links") return true;
   return (
-    role === "treasurer" && !["fleet", "agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second)
+    role === "treasurer" &&
+    first !== "escalate" &&
+    !["escalations", "fleet", "agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second)
   );
 }
 

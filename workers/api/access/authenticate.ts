@@ -54,6 +54,8 @@ async function identify(c: Context<Api>): Promise<Caller> {
 /** Names the caller and checks their role, or refuses the request. */
 export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
   if (OPEN.test(c.req.path)) return next();
+  // Callers probe it with a GET and no token, and take 405 to mean that the door is there.
+  if (c.req.path === "/escalate" && c.req.method !== "POST") return next();
   const caller = await identify(c);
   const roles = rolesFor(c.req.method, c.req.path);
   if (!roles.includes(caller.role)) {

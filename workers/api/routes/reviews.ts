@@ -35,7 +35,7 @@ reviews.openapi(
     },
   },
   async (c) => {
-    const report = await reportOn(c.var.services, c.req.valid("param").id, c.env.MAZDA_REPO_PATH);
+    const report = await reportOn(c.var.services, c.req.valid("param").id);
     const type = accepts(c, { header: "Accept", supports: [JSON_TYPE, MARKDOWN], default: JSON_TYPE });
     c.header("vary", "Accept");
     return type === MARKDOWN

@@ -31,9 +31,10 @@ function escalation({ run_id, subject, checks }: Review, repo_path: string | und
   return [
     ...(run_id ? [`run_id: ${run_id}`] : []),
     `bug_id: intake-${failed[0]?.name}`,
-    ...(repo_path ? [`repo_path: ${repo_path}`] : []),
+    ...(repo_path ? [`repo_path: ${/\s/.test(repo_path) ? JSON.stringify(repo_path) : repo_path}`] : []),
     "bug_description: |",
     ...failed.map(({ name, detail }) => `  The ${name} check failed. ${inline(detail)}`),
+    "  It is a defect of the application, not of the agent.",
     "metadata:",
     `  document_id: ${inline(subject)}`,
     `  document_path: ${fileUrl(inline(subject))}`,
@@ -61,9 +62,9 @@ export function toMarkdown(review: Review, repo_path?: string): string {
 }
 
 /** `id` is a run's, or a document's, which gives its latest review. */
-export async function reportOn({ reviews, traces }: Services, id: string, repo_path?: string): Promise<ReviewReport> {
+export async function reportOn({ reviews, traces, repoPath }: Services, id: string): Promise<ReviewReport> {
   const review = (await reviews.list({ subject: id, limit: 1 })).items[0] ?? (await reviews.get([id]))[0];
-  if (review) return { ...review, report_markdown: toMarkdown(review, repo_path) };
+  if (review) return { ...review, report_markdown: toMarkdown(review, repoPath) };
   const [trace] = await traces.get([id]);
   if (!trace) throw new Refusal(404, `There is no run ${id}, and no review of a document with that id.`);
   if (trace.mode !== "live") throw new Refusal(404, `Only live runs are reviewed; this one ran in ${trace.mode} mode.`);

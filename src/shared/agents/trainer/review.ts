@@ -5,6 +5,7 @@ import type { Runtime } from "../../contracts/runtime.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Trace } from "../../contracts/trace.ts";
 import { reportBrokenInvariant } from "../../loop/watch/invariant.ts";
+import { fileReport } from "../escalation/file.ts";
 import { MAZDA } from "../mazda/task.ts";
 import { coachingOf } from "./calls.ts";
 import { gatherRuns } from "./facts.ts";
@@ -19,6 +20,7 @@ import {
   gradeWithoutRun,
   RULES_CRASH,
 } from "./grade.ts";
+import { toMarkdown } from "./report.ts";
 
 /** Each trace may hold 200,000 characters, and a Worker has 128 MB. */
 const BATCH = 100;
@@ -61,11 +63,12 @@ async function reviewAll(services: Services, mazda: Runtime, ids: string[]): Pro
   return [...ofRuns, ...ofDocuments].sort((a, b) => owedAt(a) - owedAt(b));
 }
 
-async function escalate({ notices }: Services, mazda: Runtime, defects: Review[]): Promise<void> {
+async function escalate(services: Services, mazda: Runtime, defects: Review[]): Promise<void> {
+  for (const review of defects) await fileReport(services, toMarkdown(review, services.repoPath), { once: review.id });
   // One notice for each kind of defect: a lost bucket must not raise a thousand.
   for (const [name, [review]] of Map.groupBy(defects, ({ checks }) => failures(checks)[0]?.name)) {
     if (!review) continue;
-    await notices.raise({
+    await services.notices.raise({
       id: `defect:${name}`,
       kind: "failed",
       title: `The Trainer found a defect of the application (${name})`,

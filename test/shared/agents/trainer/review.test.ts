@@ -120,6 +120,15 @@ test("a dead reference is a defect: it is escalated and a person is told, and no
   const db = await server.miniflare.getD1Database("DB");
   expect(await db.prepare("select kind from notices where id = 'defect:actions'").first()).toEqual({ kind: "failed" });
   expect((await server.get("/v1/reviews?verdict=FAIL")).items.map(({ id }: Json) => id)).toEqual([document.run_id]);
+
+  // A review that is done again, as after a crash, is no new sighting.
+  await reviewLate(server, document);
+  expect((await server.get("/v1/escalations")).items).toMatchObject([
+    {
+      ...{ bug_id: "intake-actions", outcome: "C", status: "waiting", sightings: 1 },
+      ...{ run_id: document.run_id, repo_path: "/srv/mazda", metadata: { document_path: url(document) } },
+    },
+  ]);
 });
 
 test("a receipt that the books hold in another field fails", async () => {
