@@ -178,6 +178,19 @@ test("a hunt says what it waits for, is not pending, and goes on when that chang
   });
 });
 
+test("an outage pauses a stage and does not fail it, and a dismissal then clears the clone away", async () => {
+  plays.paused = { reproducer: () => ({ status: 401 }) };
+  const id = await escalate(server, books.path, "paused");
+  await expect.poll(async () => (await show(id)).status, { timeout: 100_000 }).toBe("waiting");
+  expect(statuses(await show(id))).toEqual(["passed", "running"]);
+  expect(existsSync(cloneOf(id))).toBe(true);
+
+  await server.ok("POST", `/v1/escalations/${id}/dismiss`, {});
+  await server.idle();
+  expect(await show(id)).toMatchObject({ status: "dismissed", result: null });
+  expect(existsSync(cloneOf(id))).toBe(false);
+});
+
 test("a hunt that is killed in the middle of its patch resumes there, on a worktree that is put back", async () => {
   const edited = Promise.withResolvers<void>();
   plays.killed = {
