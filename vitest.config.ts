@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** With no earlier run to go by, vitest starts the largest files first, and these short ones would end the run alone. */
-const SLOW = /(experiment-outages|browser|real-receipts|executor\/server|scans|year|cli\/\w+)\.test\.ts$/;
+const SLOW = /(experiment-outages|hunts|browser|real-receipts|executor\/server|scans|year|cli\/\w+)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {

@@ -153,6 +153,7 @@ test("a report that says B ends the hunt, after a malformed one was told back", 
   const found = await hunt("misread", { report });
   expect(found).toMatchObject({ status: "returned", result: { has_failed_stages: false, patch_produced: false } });
   expect(callsOf("misread", "report")).toHaveLength(2);
+  await expect.poll(async () => (await server.get("/v1/agents/mazda")).last_study, { timeout: 60_000 }).toBeTruthy();
 });
 
 test("a command that is not the repository's own waits for an operator", async () => {

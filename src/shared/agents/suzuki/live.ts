@@ -9,6 +9,7 @@ import { Revision } from "../../contracts/wrapper.ts";
 import { waitsFor } from "../../loop/agents.ts";
 import type { RuntimeOf } from "../../loop/delegation.ts";
 import { SET_UP } from "../../loop/fleet/faults.ts";
+import { setGoing } from "../escalation/standing.ts";
 import { NEEDS_A_MODEL } from "./consult.ts";
 import { failingCommandOf, mayRun } from "./diagnosis.ts";
 import { loopStages } from "./loop-stages.ts";
@@ -75,7 +76,10 @@ async function advance(services: Services, runtimeOf: RuntimeOf, escalation: Esc
   if (saved?.stage === null) {
     const state = HuntState.parse(saved.envelope);
     await show({ ...state.hunt, result: resultOf(state) });
-    return end(...endingOf(state));
+    const [status, reason] = endingOf(state);
+    // Before the status, after which a crash would leave nobody to hand it back.
+    if (status === "returned") await setGoing(services, { ...escalation, status });
+    return end(status, reason);
   }
   if (escalation.repo_path === null) return end("needs_review", "It names no repository.");
 
