@@ -2,7 +2,11 @@ import { execSync } from "node:child_process";
 import { globSync } from "node:fs";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { configuredModel } from "../../../../src/shared/adapters/model/index.ts";
+import { advanceRefactor } from "../../../../src/shared/agents/suzuki/refactor/index.ts";
+import { DEFAULT_SETTINGS } from "../../../../src/shared/contracts/agents.ts";
 import { REFACTOR_ROLES } from "../../../../src/shared/contracts/hunt.ts";
+import { noWork } from "../../../../src/shared/loop/work.ts";
 import { escalate, huntScript, type Lines, type Play, REPORT, resultsOf } from "../../../support/hunts.ts";
 import { type Asked, type Scripted, startModel } from "../../../support/model.ts";
 import { BUG, CARELESS_FIX, FIX, makeRepository } from "../../../support/repositories.ts";
@@ -117,4 +121,15 @@ test("a role that an outage interrupts begins again in a clean worktree, and wha
   expect(hunted.refactor[0].usage.cost_microdollars).toBeLessThan(80_000);
   expect(endingsOf(hunted)).toEqual(["specifier passed", "coder failed"]);
   expect(callsOf("coder")).toEqual([]);
+});
+
+test("on Letta with no model configured, the refactor says what it waits for before any role begins", async () => {
+  const services = { workshop: {}, model: (profile: Json) => configuredModel({}, profile, { now: () => new Date() }) };
+  const suzuki = { package: { profile: { llm: "letta" } }, settings: DEFAULT_SETTINGS };
+  const context: Json = { services, runtimeOf: async () => suzuki };
+  await expect(advanceRefactor(context, {} as Json, [], noWork())).rejects.toMatchObject({
+    name: "Outage",
+    message: expect.stringMatching(/second hop waits for a model.*MAZDA_MODEL_URL/),
+    retry_after_seconds: null,
+  });
 });

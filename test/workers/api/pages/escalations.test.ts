@@ -76,6 +76,19 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the pages of escalations, in 
     expect((await server.get(`/v1/escalations/${id}`)).approved_command).toBe(failing_command);
   });
 
+  test("the refactor's models and budget are set, and a model is cleared, on Suzuki's settings page", async () => {
+    await server.ok("PATCH", "/v1/agents/suzuki", { settings: { cheap_model: "medium" } });
+    await page.goto("/settings/agents?agent=suzuki");
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.getByLabel(/^Strong/).fill("large");
+    await page.getByLabel(/^Cheap:/).fill("");
+    await page.getByLabel(/^Budget for one/).fill("7.50");
+    await page.keyboard.press("Enter");
+    await sees("The refactor's settings are saved.");
+    const { settings } = await server.get("/v1/agents/suzuki");
+    expect(settings).toMatchObject({ strong_model: "large", cheap_model: null, refactor_budget_cents: 750 });
+  });
+
   test("a dismissed defect leaves Home, and can be hunted again with another command", async () => {
     const { id } = await storeEscalation(server, { bug_id: "unproven", status: "not_proven" }, [huntAfter(1, "No.")]);
     await page.goto("/");
