@@ -51,7 +51,7 @@ function allowed(role: string, call: string): boolean {
   return (
     role === "treasurer" &&
     first !== "escalate" &&
-    !["escalations", "fleet", "agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second)
+    !["escalations", "hunts", "fleet", "agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second)
   );
 }
 

@@ -26,8 +26,8 @@ function jsonIn(text: string, type: string): unknown {
     return JSON.parse(text);
   } catch {
     // The parser's own message quotes the text, and with it any secret.
-    if (/json/i.test(type) || /^\s*\{\s*"/.test(text))
-      throw new Refusal(422, `The body is not valid JSON. ${EXPECTED}`);
+    const isJson = /json/i.test(type) || /^\s*(?:\/\/.*\s*)?\{\s*["']/.test(text.slice(0, 1_000));
+    if (isJson) throw new Refusal(422, `The body is not valid JSON. ${EXPECTED}`);
     return undefined;
   }
 }

@@ -5,7 +5,7 @@ import type { Services } from "../../contracts/services.ts";
 import { seenAgain } from "./again.ts";
 import { bugIdOf, tidyPath } from "./identity.ts";
 import { noticeEscalations } from "./notices.ts";
-import { redact, redactRecord } from "./redact.ts";
+import { redact, redactRecord, uncoloured } from "./redact.ts";
 import { route } from "./route.ts";
 import { setGoing, standingOf } from "./standing.ts";
 
@@ -61,7 +61,7 @@ export async function fileReport(
   report: string,
   { run_id, once }: { run_id?: string; once?: string },
 ): Promise<Escalation[]> {
-  const blocks = await services.readBlocks(report);
+  const blocks = await services.readBlocks(uncoloured(report));
   return fileBlocks(
     services,
     blocks.map((block) => ({ ...block, run_id: run_id || block.run_id })),

@@ -40,15 +40,23 @@ const NAMED = [
 ];
 
 /** Where a secret is kept, or that there is none: what a traceback's source lines say, and a hunt needs. */
-const NO_SECRET =
-  /^(?:\$[A-Z_{(]|[a-z_][\w.]{0,80}[([]|(?:process\.env|self|os|settings|config|args)\.|(?:none|null|undefined|true|false|str|string|missing|required|invalid|expired|not|is|the)\W{0,3}$|\[REDACTED\]|\W{1,5}$)/i;
+const VARIABLE = /^\$(?:[A-Z_]{2}[A-Z\d_]{0,80}\W{0,3}$|\{[A-Za-z_]\w{0,80}\}|\()|^\[REDACTED\]|^\W{1,5}$/;
+const SOURCE =
+  /^(?:[a-z_][A-Za-z_.]{0,80}[([](?:[a-z_.]{0,80}[)\],]{1,3})?$|(?:process\.env|self|os|settings|config|args)\.)/;
+const ABSENT = /^(?:none|null|undefined|true|false|str|string|missing|required|invalid|expired|not|is|the)\W{0,3}$/i;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one
+const COLOURS = /\u001b\[[\d;]{0,40}[a-z]/gi;
+
+/** Pasted output has them, and they would keep a key, a secret or a repeat from being known. */
+export const uncoloured = (text: string): string => text.replace(COLOURS, "");
 
 function hide(whole: string, name: string, value: string): string {
   const quote = /^\\?["'`]/.exec(value)?.[0] ?? "";
   const inner = value.slice(quote.length);
   // "Unexpected token: EOF" is a parser's complaint.
   const isGrammar = /^token:\s*$/i.test(name) && inner.length < 12 && !/\d/.test(inner);
-  if (isGrammar || NO_SECRET.test(inner)) return whole;
+  if (isGrammar || VARIABLE.test(inner) || (!quote && (SOURCE.test(inner) || ABSENT.test(inner)))) return whole;
   if (quote) return `${name}${quote}${REDACTED}${inner.endsWith(quote) ? quote : ""}`;
   // The rest of a query or a connection string stays, and is searched in its turn.
   const end = inner.search(/[&;,][\w ]{1,40}=|[,;.)}\]]{1,3}$/);
@@ -60,7 +68,7 @@ const hideParameter = (value: string, at: number, text: string): string =>
 
 export function redact(text: string): string {
   const keep = (_: string, before: unknown): string => (typeof before === "string" ? before : "") + REDACTED;
-  const formless = FORMS.reduce((rest, form) => rest.replace(form, keep), text);
+  const formless = FORMS.reduce((rest, form) => rest.replace(form, keep), uncoloured(text));
   return NAMED.reduce((rest, form) => rest.replace(form, hide), formless);
 }
 
