@@ -3,6 +3,7 @@ import { fleetClient, TEAM } from "../support/fleet.ts";
 import { huntScript } from "../support/hunts.ts";
 import { type Asked, startLetta } from "../support/letta.ts";
 import { BUG, makeRepository } from "../support/repositories.ts";
+import { sql } from "../support/reviews.ts";
 import { useServer } from "../support/server.ts";
 import { useMazda } from "./mazda.ts";
 
@@ -81,4 +82,12 @@ test("a failing command that is not the repository's own waits for an operator",
     "sh other.sh",
   );
   expect([code, stdout]).toEqual([3, expect.stringContaining("needs approval")]);
+});
+
+test("an agent that was registered as suzuki keeps the name: setup leaves her team out, and the check says so", async () => {
+  const wrapper = JSON.stringify((await server.get("/v1/agents/suzuki/wrapper")).wrapper);
+  await sql(server, "update agents set first_wrapper = ? where name = 'suzuki'", wrapper);
+  const agents = await fleetClient(server).setUp({ team: undefined });
+  expect(agents.map(({ name }) => name)).toEqual([...TEAM, "suzuki"]);
+  expect(await run("--check-ready")).toMatchObject({ code: 1, stdout: expect.stringContaining("a registered agent") });
 });

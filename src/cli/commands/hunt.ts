@@ -14,7 +14,14 @@ import { show, warn } from "../output.ts";
 /** How long a hunt may wait for a service before the command stops following it. The hunt goes on. */
 const PATIENCE_MS = 60_000;
 /** The door would leave these alone, but a person has asked. A fix that is there to be fetched is not made again. */
-const HUNTED_ON_REQUEST: EscalationStatus[] = ["returned", "needs_review", "not_proven", "dismissed", "merged"];
+const HUNTED_ON_REQUEST: EscalationStatus[] = [
+  "recorded",
+  "returned",
+  "needs_review",
+  "not_proven",
+  "dismissed",
+  "merged",
+];
 const FOR_A_PERSON: EscalationStatus[] = ["verified", "waiting", "needs_approval", "needs_review"];
 
 interface Options extends ServerOptions {

@@ -24,7 +24,8 @@ function gistOf({ input, output, subject }: Trace): string {
         .filter(Boolean)
         .join(" · ") || subject
     );
-  const name = z.object({ name: z.string() }).safeParse(input).data?.name;
+  const named = z.object({ name: z.string(), bug_id: z.string() }).partial().safeParse(input).data;
+  const name = named?.name ?? named?.bug_id;
   return (name ?? (typeof input === "string" ? input : JSON.stringify(input))).slice(0, GIST_CHARACTERS) || subject;
 }
 

@@ -15,7 +15,8 @@ const SUZUKI = "/v1/agents/suzuki";
 
 const plays: Record<string, Play> = {};
 const model = await startModel(huntScript(plays));
-const books = makeRepository({}, { bubblewrap: "never" });
+// Six hunts keep a clone for their branch. If replays kept theirs, the executor would soon refuse them.
+const books = makeRepository({}, { bubblewrap: "never", max_clones: 9 });
 const prices = { MAZDA_MODEL_PRICES: JSON.stringify({ scripted: { input: 1, cached_input: 0, output: 2 } }) };
 const server = useServer({ variables: { ...model.variables, ...books.variables, ...prices } });
 afterAll(() => {
@@ -64,8 +65,8 @@ test("before any hunt, a night leaves no notice of hers and calls no model", asy
   expect(model.calls).toEqual([]);
 });
 
-test("a run given by hand is no hunt, and a case cannot approve its own command", async () => {
-  const input = { bug_id: "x", bug_description: "x", repo_path: books.path, approved_command: "sh other.sh" };
+test("a run given by hand is no hunt, and an imported case needs its commit", async () => {
+  const input = { bug_id: "x", bug_description: "x", repo_path: books.path };
   expect((await server.call("POST", `${SUZUKI}/runs`, { input })).body.detail).toContain("POST /escalate");
   const unpinned = { cases: [{ id: "x", input, expected: { goal: "proven" } }] };
   expect((await server.call("POST", `${SUZUKI}/cases`, unpinned)).body.detail).toContain("commit");
@@ -90,6 +91,8 @@ test("a holdout's lesson is not proposed, and a proven hunt's notice has the fet
   expect(hunt.result.called_stages).toEqual([...REPAIR_STAGES, ...LOOP_STAGES]);
   expect(stage(hunt, "propose_improvement").summary).toContain("holdout");
   expect(await items(`${SUZUKI}/proposals`)).toEqual([]);
+  const { run_id } = stage(hunt, "record_trace").artifacts;
+  expect(await items("/v1/reviews")).toContainEqual(expect.objectContaining({ run_id, verdict: "PASS" }));
   const [notice] = await items("/v1/notices");
   expect(notice.path).toBe(`/escalations/${hunt.id}`);
   expect(notice.detail).toContain(hunt.result.branch.fetch_commands[0]);
@@ -125,18 +128,8 @@ test("a useless lesson keeps no result waiting, is replayed from where it stoppe
   await server.ok("POST", `/v1/proposals/${proposalOf(hunt)}/reject`, { reason: "It does nothing." });
 });
 
-test.each([
-  ["was rejected", USELESS, "rejected before"],
-  ["quotes its case", `Remember this: ${BUG.description}`, "that case alone"],
-])("a lesson that %s is not proposed", async (_, lesson, why) => {
-  const hunt = await hunted(await bugIn("train", teaching(lesson)));
-  expect([proposalOf(hunt), stage(hunt, "propose_improvement").summary]).toEqual([
-    undefined,
-    expect.stringContaining(why),
-  ]);
-});
-
 test("a lesson that turns failed hunts into proven ones awaits a person, and is used once approved", async () => {
+  await configure({ concurrency: 4 });
   await importHard("holdout", 7);
   const hunt = await hunted(await bugIn("train", teaching(USEFUL)));
   const proposal = await concluded(server, proposalOf(hunt));
@@ -148,7 +141,18 @@ test("a lesson that turns failed hunts into proven ones awaits a person, and is 
 
   await server.ok("POST", `/v1/proposals/${proposal.id}/approve`, {});
   expect((await hunted(await bugIn("holdout", HARD))).status).toBe("proven");
-}, 240_000);
+});
+
+test.each([
+  ["was rejected", USELESS, "rejected before"],
+  ["quotes its case", `Remember this: ${BUG.description}`, "that case alone"],
+])("a lesson that %s is not proposed", async (_, lesson, why) => {
+  const hunt = await hunted(await bugIn("train", teaching(lesson)));
+  expect([proposalOf(hunt), stage(hunt, "propose_improvement").summary]).toEqual([
+    undefined,
+    expect.stringContaining(why),
+  ]);
+});
 
 test("a night replays two cases, and its study none", async () => {
   model.calls.length = 0;
