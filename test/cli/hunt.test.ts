@@ -60,7 +60,9 @@ test("setup makes or adopts her seven agents beside Mazda's six, and she is read
 });
 
 test("a defect that the rules would return is hunted through Letta, with its proof and fetch commands", async () => {
-  const bug = "The total comes out wrong on some statements.";
+  const bug = "The total was misread on some statements.";
+  const request = { repo_path: books.path, bug_description: bug, metadata: { failing_command: BUG.failing_command } };
+  expect((await server.ok("POST", "/escalate", request)).escalations).toMatchObject([{ status: "returned" }]);
   const { code, stdout, stderr } = await live(
     bug,
     "--failing-command",
@@ -85,7 +87,7 @@ test("a failing command that is not the repository's own waits for an operator",
 });
 
 test("an agent that was registered as suzuki keeps the name: setup leaves her team out, and the check says so", async () => {
-  const wrapper = JSON.stringify((await server.get("/v1/agents/suzuki/wrapper")).wrapper);
+  const wrapper = JSON.stringify(await server.get("/v1/agents/suzuki/wrapper"));
   await sql(server, "update agents set first_wrapper = ? where name = 'suzuki'", wrapper);
   const agents = await fleetClient(server).setUp({ team: undefined });
   expect(agents.map(({ name }) => name)).toEqual([...TEAM, "suzuki"]);
