@@ -81,15 +81,18 @@ async function live(api: Api, options: Options): Promise<void> {
     return showPlan(options, plan, describeReadiness);
   }
   warn(...plan.notes);
+  const metadata = { failing_command: options.failingCommand, document_path: options.document };
   const { escalations } = await api.post<{ escalations: Escalation[] }>("/escalate", {
     repo_path: options.repo,
     bug_description: options.bug,
-    metadata: { failing_command: options.failingCommand, document_path: options.document },
+    metadata,
   });
   const [filed] = escalations;
   if (!filed) throw new Error("The server filed nothing for this description.");
-  if (HUNTED_ON_REQUEST.includes(filed.status)) await api.post(route`/v1/escalations/${filed.id}/hunt`);
-  else if (filed.sightings > 1) warn(`This defect was filed before, as ${filed.id}. This is how it stands.`);
+  const provable = filed.status === "verified" && options.document !== undefined;
+  if (provable || HUNTED_ON_REQUEST.includes(filed.status)) {
+    await api.post(route`/v1/escalations/${filed.id}/hunt`, { repo_path: options.repo, metadata });
+  } else if (filed.sightings > 1) warn(`This defect was filed before, as ${filed.id}. This is how it stands.`);
   const hunt = await follow(api, filed.id);
   show(options, hunt, describeHunt(hunt, api.url));
   if (hunt.status !== "proven") process.exitCode = FOR_A_PERSON.includes(hunt.status) ? EXIT.waiting : EXIT.failed;
