@@ -13,11 +13,11 @@ test("ordinary words, ids, amounts and times reach the chat unchanged", () => {
   );
 });
 
-test("users' text makes no mention, link or markup", () => {
+test("users' text makes no mention, link or markup", async () => {
   const pieces =
     "@channel <!here> [a](b) https://a.example www.a.example *b* _c_ `d` ~town #e &lt; :smile: x 1 \n \r -".split(" ");
   const text = fc.array(fc.constantFrom(...pieces, " ")).map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (title, detail) => {
       const [first, ...rest] = chatText(notice(detail, title), undefined).split("\n");
       expect(rest.every((line) => line.startsWith("> "))).toBe(true);

@@ -41,10 +41,10 @@ test("days are counted across a leap day, with a sign", () => {
   expect([daysBetween("2024-02-28", "2024-03-01"), daysBetween("2024-03-01", "2024-02-28")]).toEqual([2, -2]);
 });
 
-test("any date survives printing in a locale's way", () => {
+test("any date survives printing in a locale's way", async () => {
   const locales = fc.constantFrom(["en-US", "MDY"], ["en-GB", "DMY"], ["de-DE", "DMY"]);
   const styles = fc.constantFrom("short", "medium", "long", "full");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 0, max: 20_000 }), locales, styles, (days, [locale, order], dateStyle) => {
       const date = new Date(Date.UTC(2000, 0, 1 + days));
       const printed = date.toLocaleDateString(locale, { dateStyle, timeZone: "UTC" });

@@ -62,10 +62,10 @@ test.each([
   ].map((text) => [text, undefined]),
 ])("%s is the vendor %s", (text, key) => expect(matchDescriptor(index, text)?.vendor_key).toBe(key));
 
-test("dates and card numbers never change the vendor", () => {
+test("dates and card numbers never change the vendor", async () => {
   const digits = fc.integer({ min: 1000, max: 99_999_999 });
   const holds = (a, b) => matchDescriptor(index, `POS ${a} HARLOW HARDWARE ${b}`)?.vendor_key === "harlow_hardware";
-  fc.assert(fc.property(digits, digits, holds), { seed: 1 });
+  await fc.assert(fc.property(digits, digits, holds), { seed: 1 });
 });
 
 test.each([

@@ -50,7 +50,7 @@ test.each([
   expect(comparePurchases(purchase(first), purchase(second, changes))).toBe(likeness);
 });
 
-test("the order of arrival makes no difference", () => {
+test("the order of arrival makes no difference", async () => {
   const any = fc
     .record({
       vendor: fc.constantFrom("Harlow Hardware", "HARLOW", "Pike Books", null),
@@ -65,7 +65,7 @@ test("the order of arrival makes no difference", () => {
       }),
     })
     .map((changes) => purchase("", changes));
-  fc.assert(
+  await fc.assert(
     fc.property(any, any, (a, b) => comparePurchases(a, b) === comparePurchases(b, a)),
     { seed: 3, numRuns: 2000 },
   );

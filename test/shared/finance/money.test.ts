@@ -37,9 +37,9 @@ test("rates, dates, phone numbers and unit prices in a line are not amounts", ()
   expect(findAmounts(line).map(({ cents }) => cents)).toEqual([420, 4500]);
 });
 
-test("any amount survives printing, plainly or in a locale's way", () => {
+test("any amount survives printing, plainly or in a locale's way", async () => {
   const locales = fc.constantFrom("en-US", "de-DE", "fr-FR", "en-IN");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: -1e11, max: 1e11 }), locales, (cents, locale) => {
       const printed = (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 });
       expect(parseAmount(formatCents(cents))).toBe(cents);

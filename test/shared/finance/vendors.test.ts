@@ -20,8 +20,8 @@ describe("vendor keys", () => {
     ["O’Dwyer, Inc.", "odwyer_inc"],
   ])("%s becomes %s", (name, key) => expect(vendorKeyOf(name)).toBe(key));
 
-  test("any name gets a snake slug that is its own key", () => {
-    fc.assert(
+  test("any name gets a snake slug that is its own key", async () => {
+    await fc.assert(
       fc.property(anyText, (name) => {
         expect(vendorKeyOf(name)).toMatch(/^[a-z0-9]+(_[a-z0-9]+)*$/);
         expect(vendorKeyOf(vendorKeyOf(name))).toBe(vendorKeyOf(name));
@@ -109,9 +109,9 @@ describe("matching", () => {
     expect(likeVendor("Harlow Hardware", "HARLOM HARDWARE LLC")).toBe(true);
   });
 
-  test("likeness is symmetric", () => {
+  test("likeness is symmetric", async () => {
     const name = fc.string({ unit: fc.constantFrom("ab", "l", "1", " ", " co", "mart"), maxLength: 8 });
-    fc.assert(
+    await fc.assert(
       fc.property(name, name, (a, b) => likeVendor(a, b) === likeVendor(b, a)),
       { seed: 2, numRuns: 500 },
     );

@@ -28,8 +28,8 @@ const command: fc.Arbitrary<Command> = fc.oneof(
     .map(([op, value]) => ({ type: "context_rule_patch", op, rule: { kind: "label", value } })),
 );
 
-test("the inverse of any commands gives back the very same wrapper", () => {
-  fc.assert(
+test("the inverse of any commands gives back the very same wrapper", async () => {
+  await fc.assert(
     fc.property(fc.array(command, { minLength: 1, maxLength: 4 }), (commands) => {
       let applied: ReturnType<typeof applyCommands>;
       try {

@@ -7,14 +7,14 @@ import { privateFacts } from "../../../src/shared/loop/evaluators/private-facts.
 import { validatorOf } from "../../../src/shared/loop/evaluators/scorecard.ts";
 import { quotationTest } from "../../../src/shared/loop/screen.ts";
 
-test("a JSON object is found bare, fenced or among prose", () => {
+test("a JSON object is found bare, fenced or among prose", async () => {
   const dress = fc.constantFrom(
     ["", ""],
     ["```json\n", "\n```"],
     ["As in [1], {sic}: ", " Done [2]."],
     ['<think>{"a":1}</think>', ""],
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 })), dress, (value, [before, after]) => {
       const json = JSON.stringify(value);
       expect(JSON.stringify(parseJsonReply(before + json + after))).toBe(json);

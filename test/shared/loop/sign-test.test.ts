@@ -34,8 +34,8 @@ test("thousands of signs still give finite figures", () => {
   expect(Number.isFinite(eValue({ wins: 5_000, losses: 400 }))).toBe(true);
 });
 
-test("E is a fair bet: a coin toss leaves its mean unchanged", () => {
-  fc.assert(
+test("E is a fair bet: a coin toss leaves its mean unchanged", async () => {
+  await fc.assert(
     fc.property(fc.nat(60), fc.nat(60), (wins, losses) => {
       const next = (eValue({ wins: wins + 1, losses }) + eValue({ wins, losses: losses + 1 })) / 2;
       expect(next / eValue({ wins, losses })).toBeCloseTo(1, 9);

@@ -45,11 +45,11 @@ test("an amount and a date that the model did not give are not filled in for it"
   expect(parse("{}")).toMatchObject({ date: null, total_cents: null });
 });
 
-test("whatever a model says becomes a well-formed reading or stays text", () => {
+test("whatever a model says becomes a well-formed reading or stays text", async () => {
   const key = fc.constantFrom("total", ...ReceiptFields.keyof().options);
   const said = fc.dictionary(key, fc.jsonValue({ maxDepth: 2 })).map((value) => JSON.stringify(value));
   const holds = (reply) => parse(reply) === reply || ReceiptFields.safeParse(parse(reply)).success;
-  fc.assert(fc.property(fc.oneof(fc.string(), fc.json(), said), holds), { seed: 4, numRuns: 300 });
+  await fc.assert(fc.property(fc.oneof(fc.string(), fc.json(), said), holds), { seed: 4, numRuns: 300 });
 });
 
 test("a document cannot close its own quotation", () => {

@@ -25,10 +25,10 @@ const report = (text: string, outcome: "B" | "C") =>
     checks: [{ name: "total", result: "fail", detail: text, evidence: [text] }],
   });
 
-test("a document's text cannot add a line, a heading, a fence or a key to a report", () => {
+test("a document's text cannot add a line, a heading, a fence or a key to a report", async () => {
   const lines = (markdown: string) => markdown.split(/[\n\r\u0085\u2028\u2029]/).length;
   const structure = (markdown: string) => markdown.match(/##+ \w+|```|(?<!\\)<|^ *\w+:/gm);
-  fc.assert(
+  await fc.assert(
     fc.property(hostile, fc.constantFrom("B" as const, "C" as const), (text, outcome) => {
       const [forged, plain] = [report(text, outcome), report("plain", outcome)];
       expect(lines(forged)).toBe(lines(plain));

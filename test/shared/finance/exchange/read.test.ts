@@ -39,9 +39,9 @@ test("line items count once, and must add up to their parent", () => {
   expect(() => read(`${csv}6.01`)).toThrow(/Line 3.*10.01, not 10.00/);
 });
 
-test("an exported row reads back the same, and never starts a formula", () => {
+test("an exported row reads back the same, and never starts a formula", async () => {
   const descriptions = fc.constantFrom("=1+1", "@SUM(A1)", "-5 off", '+a "b", c', "Café; two\nlines");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: -1e9, max: 1e9 }), descriptions, (amount_cents, description) => {
       const line = { id: "exp_1", date: "2025-01-02", currency: "EUR", amount_cents, description };
       const csv = EXPENSES_HEADER.slice(1) + expensesCsv([line as Parameters<typeof expensesCsv>[0][0]], String);

@@ -74,8 +74,8 @@ test.for([
   expect(linesFromJson(json).reason).toMatch(reason);
 });
 
-test("any total keeps its cents, as a number, a string or cents", () => {
-  fc.assert(
+test("any total keeps its cents, as a number, a string or cents", async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: -1e9, max: 1e9 }), (cents) => {
       for (const value of [{ total: cents / 100 }, { total: formatCents(cents) }, { total_cents: cents }]) {
         expect(read(value).lines).toEqual([`Total ${formatCents(cents)}`]);
@@ -85,8 +85,8 @@ test("any total keeps its cents, as a number, a string or cents", () => {
   );
 });
 
-test("any JSON gives lines or a reason", () => {
-  fc.assert(
+test("any JSON gives lines or a reason", async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), fc.constantFrom("total", "items", "vendor", "date"), (value, key) => {
       const result = read({ [key]: value });
       expect(result.lines?.length ?? result.reason.length).toBeGreaterThan(0);

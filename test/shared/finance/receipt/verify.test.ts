@@ -47,8 +47,8 @@ function print({ prices, rate, discount, label, payment, style, subtotalled }, e
 
 const runs = { seed: 1, numRuns: 500 };
 
-test("a generated receipt is read right and passes", () => {
-  fc.assert(
+test("a generated receipt is read right and passes", async () => {
+  await fc.assert(
     fc.property(sales, (sale) => {
       const { text, total } = print(sale);
       expect(judge(text), text).toEqual({ date: "2025-03-21", total_cents: total, currency: "USD", posted: true });
@@ -57,9 +57,9 @@ test("a generated receipt is read right and passes", () => {
   );
 });
 
-test("a receipt whose printed total was altered never passes, whichever amount is claimed", () => {
+test("a receipt whose printed total was altered never passes, whichever amount is claimed", async () => {
   const errors = fc.oneof(fc.integer({ min: -40, max: 40 }), fc.integer({ min: 51, max: 100_000 }));
-  fc.assert(
+  await fc.assert(
     fc.property(sales, errors.filter(Boolean), (sale, error) => {
       const { text, total } = print(sale, error);
       for (const claim of [{}, { total_cents: total }, { total_cents: total + error }]) {
@@ -70,8 +70,8 @@ test("a receipt whose printed total was altered never passes, whichever amount i
   );
 });
 
-test("two receipts in one text never pass", () => {
-  fc.assert(
+test("two receipts in one text never pass", async () => {
+  await fc.assert(
     fc.property(sales, sales, (one, other) => {
       const [first, second] = [print(one), print(other)];
       fc.pre(first.total !== second.total);

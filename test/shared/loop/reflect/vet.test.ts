@@ -59,7 +59,7 @@ describe("a reply", () => {
     expect(parseReply(JSON.stringify({ proposals: [proposal] }).slice(0, -3))).toBeNull();
   });
 
-  test("of any JSON ends as commands that apply, or as none", () => {
+  test("of any JSON ends as commands that apply, or as none", async () => {
     const keys = fc.constantFrom("type", "target", "append", "find", "replace", "text", "id", "commands", "quotes");
     const values = fc.oneof(fc.jsonValue(), fc.constantFrom("memory_note", "prompt_patch", "system_message", "team"));
     const command = fc.oneof(fc.dictionary(keys, values), fc.string().map(note), fc.string().map(append));
@@ -72,7 +72,7 @@ describe("a reply", () => {
       const kept = vet(given).commands;
       if (kept.length > 0) applyCommands(Wrapper.parse({ system_message: SYSTEM }), kept);
     });
-    fc.assert(applies, { seed: 4, numRuns: 300 });
+    await fc.assert(applies, { seed: 4, numRuns: 300 });
   });
 });
 

@@ -239,14 +239,14 @@ test.skipIf(!hasSharedData)("a real card statement gives its expected rows", asy
   expect(statementOf(readPrinted(pdf.text, answering())).rows).toMatchObject(expected.transactions);
 });
 
-test("a generated statement reads back exactly, and never with one digit of a row changed", () => {
+test("a generated statement reads back exactly, and never with one digit of a row changed", async () => {
   const row = fc.record({
     day: fc.integer({ min: 10, max: 28 }),
     size: fc.integer({ min: 1, max: 300_000 }),
     out: fc.boolean(),
   });
   const style = fc.constantFrom("signed", "running", "sections", "card");
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(row, { minLength: 1, maxLength: 15 }),
       style,
