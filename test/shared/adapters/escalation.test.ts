@@ -121,6 +121,10 @@ test.each([
   "N/A",
   "No escalation is needed.",
   "Not needed: outcome B.",
+  "Not this time.",
+  "This is outcome B, so nothing to escalate.",
+  "Not an application defect; coached instead.",
+  "—",
   "Outcome B, so no escalation.",
   "repo_path: N/A\nbug_description: None",
   "",
@@ -133,6 +137,7 @@ test("a block without keys is kept whole, with the reason", () => {
   expect(readBlocks(`## Escalation\n${words}`)).toMatchObject([
     { bug_description: words, repo_path: null, problem: expect.stringContaining("none of the keys") },
   ]);
+  expect(read("## Escalation\n??? {{")).toMatchObject([{ bug_description: "??? {{" }]);
   expect(read("## Why this was not escalated\nIt was a misreading.\n## Escalation: none\nAll is well.")).toEqual([]);
 });
 

@@ -5,9 +5,9 @@ import { type Section, sectionsOf } from "./sections.ts";
 import { dedent, isBlank, isRecord } from "./values.ts";
 
 const NOTHING = new RegExp(
-  `^[\\W_]{0,12}(?:outcome\\W{1,4}[AB]\\W{1,4}(?:so )?)?(?:${[
+  `^[\\W_]{0,12}(?:(?:(?:this|it) (?:is|was) )?outcome\\W{1,4}[AB]\\W{1,4}(?:so )?)?(?:${[
     String.raw`(?:none|no|nil|null|n/a|nothing)[*_\x60]{0,2}(?:$|\s?[^\w\s']|\s(?:needed|required|necessary|warranted|filed|found|this|for|at|to|because|since|as|here|so)\b)`,
-    "not (?:needed|required|necessary|applicable|warranted|escalat)",
+    "not (?:needed|required|necessary|applicable|warranted|escalat|this (?:time|run)|an? (?:application|code)[ -](?:code )?(?:defect|bug))",
     String.raw`(?:there (?:is|are|was|were) )?no(?:thing)? (?:\w{1,20} ){0,3}escalat`,
     String.raw`(?:there (?:is|are|was|were) )?no (?:\w{1,20}[ -]){0,2}(?:defects?|bugs?|issues?) (?:was |were )?(?:found|seen|observed|detected|identified)`,
     String.raw`(?:do not|don't) escalate|escalation (?:is |was )?not\b`,
@@ -66,7 +66,7 @@ function blocksOf(section: Section): Block[] {
     return keyed.flatMap((record) => toBlock({ repo_path: keyed[0]?.repo_path, ...record }, section, text));
   }
   const words = text || (remark.split(" ").length > 4 ? remark.replace(/^\W+/, "") : "");
-  if (!isCertain || !/[\p{L}\d]/u.test(words) || saysNothing(words) || saysNothing(remark)) return [];
+  if (!isCertain || !/[^\s.…*_`|>~–—-]/.test(words) || saysNothing(words) || saysNothing(remark)) return [];
   const problem = "The block has none of the keys repo_path and bug_description, so its text is kept as it stands.";
   const unnamed = { run_id: null, bug_id: null, repo_path: null, metadata: {} };
   return [{ ...unnamed, bug_description: words, outcome: outcomeIn(remark), problem }];
