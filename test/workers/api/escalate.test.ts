@@ -99,6 +99,13 @@ test("a defect filed many times at once is one escalation, and another repositor
   expect(await file({ bug_id: "memo", repo_path: "/srv/other" })).toMatchObject({ sightings: 1 });
 });
 
+test("a sighting adds the document that a proof needs, and swaps none", async () => {
+  const seen = (document_path?: string) => file({ bug_id: "undocumented", metadata: { document_path } });
+  await seen();
+  await seen("march.csv");
+  expect((await seen("april.csv")).metadata).toEqual({ document_path: "march.csv" });
+});
+
 test("no table holds a secret that a request quoted", async () => {
   const secret = "q7hunter2hunter2hunter2";
   const metadata = { failing_command: `API_KEY=${secret} pytest`, env: { password: secret } };

@@ -35,8 +35,8 @@ async function reopened(services: Services, stored: Escalation, seen: Escalation
 async function completed(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
   const isBetter = RANKS.indexOf(seen.outcome) > RANKS.indexOf(stored.outcome);
   const bringsRepository = !stored.repo_path && seen.repo_path;
-  const bringsCommand = !stored.metadata.failing_command && seen.metadata.failing_command;
-  if (!isBetter && !bringsRepository && !bringsCommand) return null;
+  const bringsProof = ["failing_command", "document_path"].some((key) => !stored.metadata[key] && seen.metadata[key]);
+  if (!isBetter && !bringsRepository && !bringsProof) return null;
   const begun = await hasBegun(services, stored);
   if (begun && ["queued", "waiting"].includes(stored.status)) return null;
 
