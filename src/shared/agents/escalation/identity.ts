@@ -15,6 +15,22 @@ const PASSING = [
   /(?<=", line )\d{1,7}|(?<=\.(?:py|[jt]s):)\d{1,7}(?::\d{1,5})?|(?<=\b(?:in|after|took) )\d{1,7}(?:\.\d{1,6})? ?(?:ms|s|seconds)\b/g,
 ];
 
+const ERROR = /\b(\w{1,60}(?:error|exception))(?:: ?|\()["'`]([^"'`]{1,80})["'`]/;
+/** Words that any account of an error may have or lack. */
+const FILLER =
+  /^(?:an?|the|its?|this|that|which|is|are|was|has|have|with|on|in|for|of|when|whenever|if|and|again|still|seen|(?:raise|crash|fail|throw|die)(?:e?[sd])?|threw)$/;
+const ABSENT = /^(?:no|without|lacks?|lacking|missing)$/;
+
+/** An error with its value says enough that the other words may come in any order. None may be added or left out. */
+function gistOf(text: string, words: string[]): string[] {
+  const [, error, value] = ERROR.exec(text) ?? [];
+  if (!error || !value) return words;
+  const terms = words
+    .filter((word) => !FILLER.test(word) && word !== error && word !== value)
+    .map((word) => (ABSENT.test(word) ? "no" : word.replace(/(?<=[a-z]{2}[^s])s$/, "")));
+  return [error, value, ...[...new Set(terms)].sort()];
+}
+
 const slugOf = (text: string): string =>
   (text.toLowerCase().match(/[a-z\d]+/g) ?? []).slice(0, SLUG_WORDS).join("-").slice(0, SLUG_CHARACTERS);
 
@@ -32,7 +48,12 @@ export async function bugIdOf(given: string | null, description: string, run_id:
   // A run's id may have any form, but a short one may be a word of the description too.
   const runless = run_id && run_id.length >= 6 ? steady.replaceAll(run_id.toLowerCase(), " ") : steady;
   const words = runless.match(/[\p{L}\p{N}_]+|[<>=+%/]|-(?=\d)/gu) ?? [runless];
-  return hashed(words.filter((word) => word !== "run").join(" "));
+  return hashed(
+    gistOf(
+      runless,
+      words.filter((word) => word !== "run"),
+    ).join(" "),
+  );
 }
 
 /** One spelling for one folder, as far as can be told without the disk. */

@@ -34,6 +34,20 @@ test.each([
   ["B", "RuntimeError: I can't help with that."],
   ["B", "The receipt was posted as a duplicate."],
   ["B", "Something seems off."],
+  ["B", 'Mazda read the vendor "Crash Repairs" as "Cash Repairs".'],
+  ["B", "The day and month are swapped; with the exception of that, it is right."],
+  ["B", "Mazda throws away the tip."],
+  ["B", "The vendor code was duplicated in the description."],
+  ["B", "The verify command failed because the model misread the total."],
+  ["B", "The categories are hard-coded in the system prompt."],
+  ["B", "Mazda skipped the check_duplicates() call."],
+  ["B", "It might be a code bug, but more likely the model misread the date."],
+  ["C", "The same currency parsing is in both readers."],
+  ["C", "There is no way to test the poster without a database."],
+  ["C", "Adding invoices as a document type is impossible."],
+  ["C", "The importer hangs on an empty file."],
+  ["C", "The connection was refused and the agent's tool gave a traceback."],
+  ["C", "Mazda imported a declined payment and it raised ValueError."],
   ["A", "The run succeeded with no errors."],
 ])("outcome %s: %s", (outcome, description) => {
   expect(outcomeOf(description)).toBe(outcome);
@@ -52,6 +66,24 @@ test("the outcome that a block gives itself holds, unless its own words raise a 
     outcomeOf("It crashed.", { outcome: "B" }),
     outcomeOf("It crashed.", { outcome: "A" }),
   ]).toEqual(["C", "B", "B", "B"]);
+});
+
+test("one error on one value is one defect in any wording, unless it is of something else", async () => {
+  const idOf = (text: string) => bugIdOf(null, text, null);
+  const first = "The importer raises KeyError: 'memo' on a statement with no memo column.";
+  for (const again of [
+    "Statements that lack a memo column crash the importer with KeyError: 'memo'.",
+    'Seen again: importer still fails with `KeyError("memo")` when the statement is missing its memo column',
+  ]) {
+    expect(await idOf(again)).toBe(await idOf(first));
+  }
+  const changes = [
+    ["importer", "exporter"],
+    ["no memo", "a memo"],
+    ["'memo'", "'column'"],
+    ["Key", "Value"],
+  ] as const;
+  for (const [from, to] of changes) expect(await idOf(first.replace(from, to))).not.toBe(await idOf(first));
 });
 
 test("a derived bug_id ignores what changes between sightings, and nothing else", async () => {
