@@ -51,7 +51,7 @@ const NAMED = [
 /** Where a secret is kept, or that there is none: what a traceback's source lines say, and a hunt needs. */
 const VARIABLE = /^\$(?:[A-Z_]{2}[A-Z\d_]{0,80}\W{0,3}$|\{[A-Za-z_]\w{0,80}\}|\()|^\[REDACTED\]|^\W{1,5}$/;
 const SOURCE =
-  /^(?:[a-z_][A-Za-z_.]{0,80}[([](?:[a-z_.]{0,80}[)\],]{1,3})?$|(?:process\.env|self|os|settings|config|args)\.)/;
+  /^(?:[a-z_][A-Za-z_.]{0,80}[([](?:[a-z_.]{0,80}[)\],;]{1,3})?$|(?:process\.env|self|os|settings|config|args)\.)/;
 const ABSENT = /^(?:none|null|undefined|true|false|str|string|missing|required|invalid|expired|not|is|the)\W{0,3}$/i;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one
