@@ -34,10 +34,14 @@ const matches = (path: string, patterns: string[]): boolean =>
     return posix.matchesGlob(undotted(pattern.includes("/") ? path : posix.basename(path)), undotted(glob));
   });
 
+const namedBy = (command: string | null | undefined): string[] =>
+  command?.split(/[\s"'=;&|<>()]+/).map((word) => posix.normalize(word)) ?? [];
+
 export function roleIn(entry: Entry): (path: string) => ChangedFile["role"] {
-  const commands = [entry.test_command, entry.reprocess_command, entry.setup_command, ...entry.commands];
-  const words = commands.flatMap((command) => command?.split(/[\s"'=;&|<>()]+/) ?? []);
-  const named = new Set(words.map((word) => posix.normalize(word)));
+  // The program that reads the document is what a fix is for, even where another command runs it too.
+  const readers = namedBy(entry.reprocess_command);
+  const others = [entry.setup_command, ...entry.commands].flatMap(namedBy).filter((path) => !readers.includes(path));
+  const named = new Set([...namedBy(entry.test_command), ...others]);
   return (path) => {
     if (named.has(path) || matches(path, [...HARNESS, ...entry.harness_patterns])) return "harness";
     return matches(path, [...TESTS, ...entry.test_patterns]) ? "test" : "source";

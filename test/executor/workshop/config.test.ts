@@ -64,6 +64,19 @@ test("a configured command takes plain paths and names of tests, with no shell, 
   expect(refused.filter((command) => invocationOf(entry, command))).toEqual([]);
 });
 
+test("the program that reads the document is source, unless the test command or a pattern names it", () => {
+  const reprocess_command = "sh env.sh python ./importer.py check.py {document}";
+  const commands = ["python importer.py", "sh smoke.sh"];
+  const entry = entryWith({
+    test_command: "sh env.sh pytest",
+    reprocess_command,
+    commands,
+    harness_patterns: ["check.py"],
+  });
+  const roles = ["importer.py", "env.sh", "check.py", "smoke.sh"].map(roleIn(entry));
+  expect(roles).toEqual(["source", "harness", "harness", "harness"]);
+});
+
 test("tests and harness are known in common languages, and by the operator's patterns", () => {
   const roleOf = roleIn(
     entryWith({ test_command: "./ci/go.sh", test_patterns: ["checks/"], harness_patterns: ["*.cfg"] }),
