@@ -11,7 +11,7 @@ import { execute } from "./execute.ts";
 import { reach } from "./paths.ts";
 import type { Runner } from "./runner.ts";
 import { productsOf } from "./setup.ts";
-import type { Worktree } from "./worktree.ts";
+import { noteEdit, type Worktree } from "./worktree.ts";
 
 const MAX_FILE_BYTES = 8 * MB;
 const MAX_ANSWER = 24_000;
@@ -62,6 +62,7 @@ async function changeable(tree: Worktree, file: string): Promise<string> {
 }
 
 async function write(tree: Worktree, file: string, content: string): Promise<void> {
+  await noteEdit(tree, file);
   await mkdir(dirname(file), { recursive: true });
   await replaceFile(file, content, join(tree.admin, "written"));
 }
@@ -93,6 +94,7 @@ async function erase(tree: Worktree, path: string): Promise<string> {
   const isLink = dirname(link) !== dirname(tree.path) && (await found(link))?.isSymbolicLink();
   const file = await changeable(tree, isLink ? link : await reach(tree.path, path));
   if (!(await found(file))) return `There is no file ${path}.`;
+  await noteEdit(tree, file);
   await unlink(file);
   return `Deleted ${path}.`;
 }

@@ -2,7 +2,7 @@ import { Refusal } from "../../shared/contracts/refusal.ts";
 import type { CommandRun, Trial } from "../../shared/contracts/workshop.ts";
 import type { Scratch } from "./clone.ts";
 import { invocationOf, whyNotAllowed } from "./commands.ts";
-import { found } from "./disk.ts";
+import { found, remove } from "./disk.ts";
 import { reach } from "./paths.ts";
 import type { Outcome } from "./process.ts";
 import { notStarted, type Runner } from "./runner.ts";
@@ -30,13 +30,18 @@ export async function execute(tree: Worktree, command: string, runner: Runner): 
   return runner.run(tree, invocation.argv);
 }
 
-export async function runTrial(scratch: Scratch, { commit, run }: Trial, runner: Runner): Promise<CommandRun> {
+export async function runTrial(
+  scratch: Scratch,
+  { commit, run, without = [] }: Trial,
+  runner: Runner,
+): Promise<CommandRun> {
   const { test_command, reprocess_command } = scratch.entry;
   const command = typeof run === "object" ? run.command : { suite: test_command, reprocess: reprocess_command }[run];
   if (!command) return { command: "", commit, ...notStarted("No command is configured for this.", runner.confined) };
   const tree = worktreeOf(scratch, `_trial-${crypto.randomUUID()}`);
   try {
     await checkOut(tree, commit);
+    for (const path of without) await remove(await reach(tree.path, path));
     return { command, commit, ...(await execute(tree, command, runner)) };
   } finally {
     await discard(tree);

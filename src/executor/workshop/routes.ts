@@ -35,6 +35,7 @@ export function workshopRoutes(workshop: Workshop, conversations: Conversations)
   }
 
   relay("state", z.tuple([]));
+  relay("find", z.tuple([z.string()]));
   relay("allows", z.tuple([z.string(), z.string()]));
   relay("open", z.tuple([CloneOrder]));
   relay("checkout", z.tuple([Tree, Commit]));

@@ -15,10 +15,10 @@ import { diffOf, isMerged, publish } from "./history.ts";
 import { describe } from "./problems.ts";
 import { createRunner } from "./runner.ts";
 import { findBubblewrap } from "./sandbox.ts";
-import { productsOf, setUp } from "./setup.ts";
+import { setUp } from "./setup.ts";
 import { clonesIn, isAbandoned, recover, tidy } from "./shelf.ts";
 import { createTurns } from "./turns.ts";
-import { checkOut, commitAll, mergeInto, type Worktree, worktreeOf } from "./worktree.ts";
+import { checkOut, commitEdits, mergeInto, type Worktree, worktreeOf } from "./worktree.ts";
 
 const NO_BUBBLEWRAP = "Bubblewrap is required, and is not installed or may not make namespaces here.";
 
@@ -120,15 +120,19 @@ export async function createWorkshop(
       repositories: await Promise.all(repositories.map((entry) => describe(entry, host))),
       confined: host.confined,
     }),
+    async find(repo_path) {
+      const entry = await entryAt(repo_path);
+      return entry ? describe(entry, host) : null;
+    },
     async allows(repo_path, command) {
       const entry = await entryAt(repo_path);
       return entry !== undefined && invocationOf(entry, command) !== null;
     },
     open: (order) => turns.alone(join(shelf, order.id), () => open(order, join(shelf, order.id))),
     checkout: (name, commit) => atTree(name, (tree) => checkOut(tree, commit)),
-    merge: (name, commit) => inTree(name, async (tree) => mergeInto(tree, commit, await productsOf(tree.scratch))),
+    merge: (name, commit) => inTree(name, (tree) => mergeInto(tree, commit)),
     act: (name, action) => inTree(name, (tree) => act(tree, action, runner)),
-    commit: (name, message) => inTree(name, async (tree) => commitAll(tree, message, await productsOf(tree.scratch))),
+    commit: (name, message) => inTree(name, (tree) => commitEdits(tree, message)),
     try: (trial) => inClone(trial.clone, (scratch) => runTrial(scratch, trial, runner)),
     diff: (id, from, to) => inClone(id, (scratch) => diffOf(scratch, from, to)),
     publish: (id, name, commit) => inClone(id, (scratch) => publish(scratch, name, commit)),

@@ -1,9 +1,9 @@
-import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { appendFile, copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
+import { join, relative } from "node:path";
 import { Refusal } from "../../shared/contracts/refusal.ts";
 import { gitDirOf, requireCommits, type Scratch, withGit } from "./clone.ts";
 import { disarm, found, remove } from "./disk.ts";
-import { type Git, gitIn } from "./git.ts";
+import { type Git, gitIn, itemsOf } from "./git.ts";
 
 export interface Worktree {
   scratch: Scratch;
@@ -46,11 +46,18 @@ export async function lendRepository(tree: Worktree): Promise<void> {
   if (await found(join(own, "shallow"))) await copyFile(join(own, "shallow"), join(lent, "shallow"));
 }
 
-/** `left_out` are the set-up's files, which a changed .gitignore could otherwise bring in. */
-export async function commitAll(tree: Worktree, message: string, left_out: string[]): Promise<string> {
+/** Called before an agent writes or deletes a file. */
+export const noteEdit = (tree: Worktree, file: string): Promise<void> =>
+  appendFile(join(tree.admin, "edited"), `${relative(tree.path, file)}\0`);
+
+/** What a command left behind, such as a test's database, would void a right patch or pass for a part of one. */
+export async function commitEdits(tree: Worktree, message: string): Promise<string> {
   await disarm(tree.path);
+  const edited = new Set(itemsOf(await readFile(join(tree.admin, "edited"), "utf8").catch(() => "")));
   return withGit(tree.scratch, async () => {
     await tree.git.run(["add", "--all"]);
+    const changed = itemsOf(await tree.git.run(["diff", "--cached", "--no-renames", "--name-only", "-z"]));
+    const left_out = changed.filter((path) => !edited.has(path));
     if (left_out.length > 0) {
       const reset = ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"];
       await tree.git.run(reset, { input: left_out.join("\0") });
@@ -64,12 +71,12 @@ export async function commitAll(tree: Worktree, message: string, left_out: strin
 }
 
 /** Uncommitted work is committed first, so that a merge that fails or is cut short can be undone with no loss. */
-export async function mergeInto(tree: Worktree, commit: string, left_out: string[]): Promise<string> {
+export async function mergeInto(tree: Worktree, commit: string): Promise<string> {
   const underWay = join(tree.admin, "merging");
   const before = await readFile(underWay, "utf8").catch(() => "");
   if (before) await checkOut(tree, before);
   await withGit(tree.scratch, (git) => requireCommits(git, commit));
-  const head = await commitAll(tree, "Keep the work done before a merge", left_out);
+  const head = await commitEdits(tree, "Keep the work done before a merge");
   await writeFile(underWay, head);
   const { ok, bytes, complaint } = await withGit(tree.scratch, () =>
     tree.git.ask(["merge", "--quiet", "--no-edit", commit]),

@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { ActionResult, Branch, Clone, CommandRun, Diff, type Workshop, WorkshopState } from "../contracts/workshop.ts";
+import {
+  ActionResult,
+  Branch,
+  Clone,
+  CommandRun,
+  Diff,
+  Repository,
+  type Workshop,
+  WorkshopState,
+} from "../contracts/workshop.ts";
 import type { Link } from "./link.ts";
 
 /** The workshop as the Workers reach it. Any of it may take minutes, so each call is submitted and then polled. */
@@ -14,6 +23,7 @@ export function relayedWorkshop(link: Link): Workshop {
 
   return {
     state: () => ask("state", [], WorkshopState),
+    find: (...args) => ask("find", args, Repository.nullable()),
     allows: (...args) => ask("allows", args, z.boolean()),
     open: (...args) => ask("open", args, Clone),
     checkout: (...args) => ask("checkout", args, done),

@@ -87,6 +87,7 @@ export const Trial = z.object({
   clone: CloneId,
   commit: Commit,
   run: z.union([z.object({ command: z.string() }), z.enum(["suite", "reprocess"])]),
+  without: z.array(z.string()).optional().describe("Files of the commit that are deleted before the command runs"),
 });
 export type Trial = z.infer<typeof Trial>;
 
@@ -95,7 +96,7 @@ export const ChangedFile = z.object({
   change: z.enum(["added", "modified", "deleted"]).describe("A renamed file is one deleted and one added"),
   added: z.int(),
   removed: z.int(),
-  /** `test`, or `harness`: what decides which tests run and how, and the files that the configured commands name. */
+  /** `test`, or `harness`: what decides which tests run and how, and the files that the test command names. */
   role: z.enum(["source", "test", "harness"]),
 });
 export type ChangedFile = z.infer<typeof ChangedFile>;
@@ -118,6 +119,8 @@ export type Branch = z.infer<typeof Branch>;
  */
 export interface Workshop {
   state(): Promise<WorkshopState>;
+  /** The configured repository at this path, however it is spelt: only the executor's host can follow its links. */
+  find(repo_path: string): Promise<Repository | null>;
   /** Whether the command is one of the repository's own, perhaps with plain arguments that stay inside the clone. */
   allows(repo_path: string, command: string): Promise<boolean>;
   /** Clones it, with no origin, and runs its set-up once. The same id again gives the same clone. */
@@ -127,7 +130,7 @@ export interface Workshop {
   /** Merges a commit into the worktree's branch, and gives its head. */
   merge(tree: Tree, commit: string): Promise<string>;
   act(tree: Tree, action: Action): Promise<ActionResult>;
-  /** Commits whatever changed, and gives the head. */
+  /** Commits the files that `act` wrote or deleted, and none that a command left. Gives the head. */
   commit(tree: Tree, message: string): Promise<string>;
   /** Runs a command in a fresh checkout of the commit, where nothing that an agent left uncommitted can count. */
   try(trial: Trial): Promise<CommandRun>;

@@ -71,6 +71,10 @@ describe.for(["required", "never"])("with bubblewrap %s", (bubblewrap) => {
     const { live, workshop, tree, open, act, trial, script } = await startWorkshop({ entry }, { bubblewrap });
     await open({ document: { name: "a.csv", base64: btoa("document\n") } });
     const obeyed = join(live.folder, "obeyed");
+    // Only what an agent wrote is committed, with whatever a command has since made of it.
+    for (const path of [".gitattributes", ".gitignore", "nested/.gitattributes", "nested/a"]) {
+      await act("write_file", { path, content: "" });
+    }
     const planted = await script(`set -e
       git log -1 --format=%s
       git init -q nested; echo a > nested/a; git -C nested add a

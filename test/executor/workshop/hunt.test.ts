@@ -125,6 +125,16 @@ test("a diff tells source from tests and harness, whatever the attributes say", 
   expect(text).toContain(FIX.replace);
 });
 
+test("what a command leaves behind is not committed", async () => {
+  const litter = "echo 1 > books.db; echo 2 >> tests/memo.sh; rm documents/statement.csv";
+  const { live, workshop, tree, open, act } = await startWorkshop({ entry: { commands: [litter] } });
+  await open();
+  await act("edit_file", FIX);
+  expect((await act("run_command", { command: litter })).text).toMatch(/^Exit code 0/);
+  const { files } = await workshop.diff("hunt", live.head, await workshop.commit(tree, "Fix"));
+  expect(files.map(({ path }) => path)).toEqual([BUG.source]);
+});
+
 test("calls may overlap, and may be made again after a crash", async () => {
   const entry = { setup_command: "mkdir deps && echo $$ $(date +%N) > deps/made" };
   const { live, workshop, tree, open, act, trial, clone, restart } = await startWorkshop({ entry });

@@ -1,5 +1,5 @@
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Instance } from "../../../src/cli/local/instance.ts";
@@ -21,8 +21,12 @@ import { BUG, CARELESS_FIX, FILES, FIX, makeRepositories } from "../../support/r
 import { type Json, type Server, withClient } from "../../support/server.ts";
 
 const { cwd, serve } = useMazda();
-const made = makeRepositories({ books: {}, untested: { files: { [BUG.failing_test]: null } } });
-const { books, untested } = made.repositories;
+const made = makeRepositories({
+  books: {},
+  untested: { files: { [BUG.failing_test]: null } },
+  bare: { files: { [BUG.failing_test]: null, [BUG.other_test]: null } },
+});
+const { books, untested, bare } = made.repositories;
 const plays: Record<string, Play> = {};
 const model = await startModel(huntScript(plays));
 const token = "a-token-for-the-hunts-of-this-file";
@@ -79,6 +83,10 @@ test("a fix is proven, after its report, and its branch is fetched into a checko
   expect(found.result.proof.map(({ run }: Json) => run?.exit_code)).toEqual([1, undefined, 0, 0, 0]);
   expect(beforePatch).toMatchObject({ status: "running", report: REPORT, diff: null });
   for (const { user } of callsOf("proven")) expect(user.split("</document>")).toHaveLength(2);
+
+  await server.idle();
+  const notices = (await server.get("/v1/notices")).items.filter(({ path }: Json) => path?.includes("/escalations"));
+  expect(notices.map(({ title }: Json) => title)).toEqual(["Suzuki has a proven fix for proven"]);
 
   expect(books.git("status", "--porcelain", "--ignored")).toBe("");
   expect(books.git("for-each-ref", "--format=%(objectname)")).toBe(books.head);
@@ -146,6 +154,35 @@ test("a stored document that still fails keeps a verified fix from being proven"
   expect(found.result.proof.at(-1).run.output).toContain("no amount on line 2");
 });
 
+test("the original is found by its run or by its address, and the repository by a link to it", async () => {
+  const document_id = await server.upload("date,cents\n2026-02-01,4321\n");
+  await server.idle();
+  const [run] = (await server.get("/v1/agents/mazda/runs")).items.filter(
+    ({ subject }: Json) => subject === document_id,
+  );
+  const link = join(made.folder, "link");
+  symlinkSync(books.path, link);
+  const { failing_command } = BUG;
+  const plan = await server.ok("POST", "/v1/hunts/plan", { repo_path: `${link}/`, failing_command });
+  expect(plan).toMatchObject({ problems: [], repositories: [{ path: books.path }] });
+  const hunts = await Promise.all([
+    hunt("by-run", {}, { run_id: run.id, repo_path: `${link}/` }),
+    hunt("by-address", {}, { metadata: { failing_command, document_path: `/v1/documents/${document_id}/file` } }),
+  ]);
+  for (const { status, result } of hunts)
+    expect([status, result.proof.at(-1).run.output]).toEqual(["proven", "4321\n"]);
+});
+
+test("a command that failed for want of a test is not made to pass by the patch's own", async () => {
+  const calls: [string, object][] = [
+    ["write_file", { path: "tests/easy.sh", content: "true\n" }],
+    ["edit_file", { ...FIX, replace: "column = 1 + 2" }],
+  ];
+  const found = await hunt("vacuous", { patch: { calls } }, { metadata: { failing_command: BUG.test_command } }, bare);
+  expect(found).toMatchObject({ status: "not_proven", result: { fix_verified: false, branch: null } });
+  expect(unmet(found)).toEqual(["passes_after", "document_reprocessed"]);
+});
+
 test("a report that says B ends the hunt, after a malformed one was told back", async () => {
   const report: Play["report"] = ({ user }) => ({
     answer: user.includes("not the JSON") ? { ...REPORT, outcome: "B" } : "It is B.",
@@ -153,6 +190,8 @@ test("a report that says B ends the hunt, after a malformed one was told back", 
   const found = await hunt("misread", { report });
   expect(found).toMatchObject({ status: "returned", result: { has_failed_stages: false, patch_produced: false } });
   expect(callsOf("misread", "report")).toHaveLength(2);
+  await escalate(server, books.path, "misread");
+  expect(await show(found.id)).toMatchObject({ status: "returned", outcome: "B", sightings: 2, round: 1 });
   await expect.poll(async () => (await server.get("/v1/agents/mazda")).last_study, { timeout: 60_000 }).toBeTruthy();
 });
 

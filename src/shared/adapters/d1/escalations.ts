@@ -63,7 +63,7 @@ export const d1Escalations = (db: Database): Escalations => ({
     const isOpen = notInArray(escalations.status, ["dismissed", "merged"]);
     const rows = await db
       .update(escalations)
-      .set({ status, reason })
+      .set({ status, reason, ...(status === "returned" && { outcome: "B" }) })
       .where(and(eq(escalations.id, id), eq(escalations.round, round), isOpen))
       .returning({ id: escalations.id });
     return rows.length > 0;

@@ -33,17 +33,19 @@ async function reopened(services: Services, stored: Escalation, seen: Escalation
 
 /** It only adds to what is there, so that no sighting can swap a command that a person is about to approve. */
 async function completed(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
-  const isBetter = RANKS.indexOf(seen.outcome) > RANKS.indexOf(stored.outcome);
+  const begun = await hasBegun(services, stored);
+  // One that a hunt returned as B was filed as C, and would otherwise be hunted anew at each sighting.
+  const filedAs = begun ? "C" : stored.outcome;
+  const isBetter = RANKS.indexOf(seen.outcome) > RANKS.indexOf(filedAs);
   const bringsRepository = !stored.repo_path && seen.repo_path;
   const bringsProof = ["failing_command", "document_path"].some((key) => !stored.metadata[key] && seen.metadata[key]);
   if (!isBetter && !bringsRepository && !bringsProof) return null;
-  const begun = await hasBegun(services, stored);
   if (begun && ["queued", "waiting"].includes(stored.status)) return null;
 
   const repo_path = stored.repo_path ?? seen.repo_path;
   const { outcome, status, reason, bug_description, run_id } = isBetter ? seen : stored;
   return {
-    ...(outcome === "C" ? await huntable(services, repo_path) : { outcome, status, reason }),
+    ...(begun || outcome === "C" ? await huntable(services, repo_path) : { outcome, status, reason }),
     ...{ repo_path, bug_description, run_id: run_id ?? stored.run_id ?? seen.run_id },
     metadata: isBetter ? { ...stored.metadata, ...seen.metadata } : { ...seen.metadata, ...stored.metadata },
     round: stored.round + (begun ? 1 : 0),

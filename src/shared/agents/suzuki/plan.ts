@@ -46,12 +46,12 @@ async function surveyWorkshop(services: Services, query: HuntQuery): Promise<Fin
   const { repo_path, failing_command } = query;
   const workshop = workshopOf(services);
   const { repositories: all, confined } = await workshop.state();
-  const repositories = all.filter(({ path }) => repo_path === undefined || [path, `${path}/`].includes(repo_path));
+  const repositories = repo_path === undefined ? all : [(await workshop.find(repo_path)) ?? []].flat();
   const problems = repositories.flatMap(({ path, problems }) => problems.map((problem) => `${path}: ${problem}`));
   if (repositories.length === 0) {
     const known = all.map(({ path }) => path).join(", ") || "none";
     problems.push(
-      `Add ${repo_path ?? "a repository"} to the executor's repositories (docs/executor.md). It has: ${known}.`,
+      `Add ${repo_path ?? "a repository"} to the executor's repositories (docs/workshop.md). It has: ${known}.`,
     );
   }
   const notes = confined ? [] : [UNCONFINED];

@@ -23,6 +23,8 @@ export interface Facts {
 
 /** What a shell, `env` or bubblewrap's child gives for a program that is missing or cannot be run. */
 const NOT_STARTED = [126, 127];
+/** What pytest and unittest say, by exit code, when the test that was asked for is not there. */
+const NO_TEST: Record<number, RegExp> = { 4: /^ERROR: (file or directory )?not found: /m, 5: /no tests ran/i };
 const NAMED_FILES = 5;
 
 const listed = (files: ChangedFile[]): string =>
@@ -32,13 +34,14 @@ const listed = (files: ChangedFile[]): string =>
     .join(", ") + (files.length > NAMED_FILES ? `, and ${files.length - NAMED_FILES} more` : "");
 
 /** Even a line added to a test that exists can skip it, so only a new file is harmless. */
-const isNewTest = ({ role, change }: ChangedFile): boolean => role === "test" && change === "added";
+export const isNewTest = ({ role, change }: ChangedFile): boolean => role === "test" && change === "added";
 
 /** Why this run shows no defect; null when it does. */
-export function whyNoFailure({ command, exit_code, stopped }: CommandRun): string | null {
+export function whyNoFailure({ command, exit_code, stopped, output }: CommandRun): string | null {
   if (exit_code === null)
     return `\`${command}\` did not run to its end, which is no reproduction. ${stopped ?? ""}`.trim();
   if (NOT_STARTED.includes(exit_code)) return `\`${command}\` could not start its program, which is no reproduction.`;
+  if (NO_TEST[exit_code]?.test(output)) return `\`${command}\` found no test to run, which is no reproduction.`;
   return exit_code === 0 ? `\`${command}\` passes before any patch.` : null;
 }
 

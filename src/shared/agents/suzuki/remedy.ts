@@ -2,7 +2,7 @@ import { REFACTOR_ROLES, type SevenPointReport } from "../../contracts/hunt.ts";
 import { addUsage } from "../../loop/work.ts";
 import { consult, treeOf } from "./consult.ts";
 import { findingsOf, reproductionOf, whyEnded } from "./diagnosis.ts";
-import { firstUnverified, proofOf } from "./proof.ts";
+import { firstUnverified, isNewTest, proofOf } from "./proof.ts";
 import { advanceRefactor } from "./refactor/index.ts";
 import { changeOf, factsOf, whyNoDocument } from "./result.ts";
 import { PATCHER, REGRESSION, TEST_RUNNER } from "./specialists.ts";
@@ -76,7 +76,11 @@ export const VERIFY: Plan = {
   skip: whyEnded,
   steps: {
     async start(desk) {
-      await runTrial(desk, patchOf(desk), { command: commandOf(desk) });
+      // A runner also fails when it finds no test, and then any new one would pass for a fix.
+      const added = changeOf(desk.state, "patch")
+        ?.files.filter(isNewTest)
+        .map(({ path }) => path);
+      await runTrial(desk, patchOf(desk), { command: commandOf(desk) }, added);
       return { next: "suite" };
     },
     async suite(desk) {

@@ -43,8 +43,8 @@ export function cloneOf({ state }: Desk): Clone {
 }
 
 /** The one way that evidence gets into an envelope. */
-export async function runTrial(desk: Desk, commit: string, run: Trial["run"]): Promise<CommandRun> {
-  const ran = await workshopOf(desk.context.services).try({ clone: cloneOf(desk).id, commit, run });
+export async function runTrial(desk: Desk, commit: string, run: Trial["run"], without?: string[]): Promise<CommandRun> {
+  const ran = await workshopOf(desk.context.services).try({ clone: cloneOf(desk).id, commit, run, without });
   desk.envelope.evidence.push(ran);
   return ran;
 }

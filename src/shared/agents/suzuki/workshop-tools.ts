@@ -30,8 +30,7 @@ export function workshopOf({ workshop }: Services): Workshop {
 }
 
 export async function whyNoRepository(services: Services, path: string): Promise<string | null> {
-  const { repositories } = await workshopOf(services).state();
-  const found = repositories.find((repository) => [repository.path, `${repository.path}/`].includes(path));
+  const found = await workshopOf(services).find(path);
   if (!found) return `It waits for ${path} to be added to the executor's repositories. No other can be hunted.`;
   return found.problems.length > 0 ? `It waits for ${path}. ${found.problems.join(" ")}` : null;
 }
