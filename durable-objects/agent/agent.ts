@@ -8,8 +8,11 @@ import type {
   RevisionRecord,
   Rollback,
 } from "../../src/shared/contracts/agent-state.ts";
+import { type Controls, STOPPED, type Switchboard, type Write } from "../../src/shared/contracts/controls.ts";
+import { PARKED_SECONDS } from "../../src/shared/contracts/jobs.ts";
 import type { Finding } from "../../src/shared/contracts/proposal.ts";
 import type { Budget, Caps, Downtime, Grant, ModelCall, Reservation, Spend } from "../../src/shared/contracts/spend.ts";
+import { dayOf } from "../../src/shared/contracts/spend.ts";
 import type { Withdrawal } from "../../src/shared/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
 import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
@@ -18,6 +21,7 @@ import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
 import { BUDGET_TABLES, CHARGED_TABLE, ledgerIn } from "./budget.ts";
 import { callSpool } from "./call-spool.ts";
+import { IMPACT_TABLE, switchesIn } from "./controls.ts";
 import * as decisions from "./decisions.ts";
 import { candidatesIn, PROPOSALS_TABLE } from "./proposals.ts";
 import { REVISIONS_TABLE, revisionsIn } from "./revisions.ts";
@@ -29,11 +33,12 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   readonly #candidates = candidatesIn(this.ctx.storage);
   readonly #outbox = createOutbox<News>(this.ctx.storage, (news) => deliverNews(createEvidence(this.env), news));
   readonly #calls = callSpool(this.ctx.storage, (calls) => createEvidence(this.env).modelCalls.add(calls));
+  readonly #switches = switchesIn(this.ctx.storage);
   readonly #ledger = ledgerIn(this.ctx.storage, this.#calls.add);
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
-    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES, CHARGED_TABLE]);
+    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES, CHARGED_TABLE, IMPACT_TABLE]);
   }
 
   async #commit<Result>(change: (transaction: Transaction) => Result): Promise<Result> {
@@ -56,7 +61,24 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     await this.#calls.flush();
   }
 
+  async controls(): ReturnType<Switchboard["controls"]> {
+    return { ...this.#switches.current(), impact_today_cents: this.#switches.impact(dayOf(clock.now().toISOString())) };
+  }
+
+  changeControls(agent: string, change: Partial<Controls>, actor: string): Promise<Controls> {
+    return this.#commit((transaction) => {
+      const detail = { before: this.#switches.current(), after: this.#switches.change(change) };
+      audit(transaction, { actor, action: "agent.controls_changed", subject: agent, detail });
+      return detail.after;
+    });
+  }
+
+  async declare(write: Write): ReturnType<Switchboard["declare"]> {
+    return this.ctx.storage.transactionSync(() => this.#switches.declare(write, dayOf(clock.now().toISOString())));
+  }
+
   async reserve(reservation: Reservation, caps: Caps): Promise<Grant> {
+    if (this.#switches.current().stopped) return { result: "paused", seconds: PARKED_SECONDS, reason: STOPPED };
     return this.ctx.storage.transactionSync(() => this.#ledger.reserve(reservation, caps));
   }
 

@@ -9,6 +9,7 @@ import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Escalations } from "./adapters/d1/escalations.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
+import { d1Mailboxes } from "./adapters/d1/mailboxes.ts";
 import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
 import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
@@ -73,6 +74,7 @@ export interface EvidenceEnv {
   SCANS: Queue<string>;
   READINGS: Queue<string>;
   JOBS: Queue<string>;
+  INBOX: Queue<string>;
   HUNTS: Queue<string>;
   NOTICES: Queue<string>;
 }
@@ -99,7 +101,7 @@ export const clock: Clock = {
 
 export function createEvidence(env: EvidenceEnv): Evidence {
   const db = drizzle(env.DB);
-  const jobs = d1Jobs(db, env.JOBS, clock, { hunt: env.HUNTS });
+  const jobs = d1Jobs(db, env.JOBS, clock, { answer: env.INBOX, hunt: env.HUNTS });
   const notices = d1Notices(db, env.NOTICES, clock);
   const stores: Evidence = {
     ...clock,
@@ -121,6 +123,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     upkeep: d1Upkeep(db, jobs, clock),
     reviews: d1Reviews(db, clock),
     fleet: d1Fleet(db, clock),
+    mailboxes: d1Mailboxes(db, jobs, clock),
     escalations: d1Escalations(db),
   };
   return promptingWatches(stores);

@@ -19,7 +19,7 @@ export default {
       await readBatch(services, await createRuntime(services, MAZDA), ids, lane);
       return wakeTrainerIfIdle(services);
     }
-    for (const id of ids) await runJob(services, id);
+    await Promise.all(ids.map((id) => runJob(services, id)));
   },
 
   async scheduled({ cron }: ScheduledController, env: Env): Promise<void> {

@@ -14,6 +14,7 @@ import type { Extraction } from "./extraction.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Letta } from "./letta.ts";
+import type { Mailboxes } from "./mailbox.ts";
 import type { JsonSchema, ModelService, Tariff } from "./model.ts";
 import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
@@ -53,6 +54,7 @@ export interface Evidence extends Clock {
   regressions: Regressions;
   upkeep: Upkeep;
   reviews: Reviews;
+  mailboxes: Mailboxes;
   fleet: Fleet;
   escalations: Escalations;
 }
