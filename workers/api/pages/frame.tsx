@@ -13,6 +13,7 @@ const SECTIONS = {
   Home: "/",
   Review: "/review",
   Expenses: "/expenses",
+  Manager: "/manager",
   Runs: "/runs",
   Improvement: "/improvement",
   Escalations: "/escalations",

@@ -1,0 +1,17 @@
+import type { Child } from "hono/jsx";
+import type { Content } from "../frame.tsx";
+import { Heading, Tabs } from "../parts/blocks.tsx";
+import type { Visit } from "../visit.ts";
+
+const TABS = {
+  Questions: "/manager",
+  Settings: "/manager/settings",
+};
+
+export function managerSection({ href, may }: Visit, tab: keyof typeof TABS, content: Child): Content {
+  const tabs = Object.entries(TABS).flatMap(([name, to]) =>
+    may(`GET ${to}`) ? [{ name, to: href(to), current: name === tab }] : [],
+  );
+  const body = [<Heading title="Manager" />, <Tabs label="Manager" tabs={tabs} />, content];
+  return { title: `${tab} · Manager`, section: "Manager", body };
+}
