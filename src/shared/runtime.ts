@@ -44,6 +44,7 @@ import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
 import type { Books } from "./contracts/books.ts";
 import type { Team } from "./contracts/fleet.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
+import type { QuickBooks } from "./contracts/quickbooks.ts";
 import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import { Probe } from "./contracts/sdk.ts";
@@ -85,6 +86,7 @@ export interface BooksEnv {
 
 export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv, TunnelEnv {
   AGENT: { getByName(agent: string): AgentState };
+  QUICKBOOKS: { getByName(entity: string): QuickBooks };
   FILES: R2Bucket;
   JUDGE: Judge;
   MAZDA_TOKEN?: string;
@@ -151,6 +153,7 @@ export const createServices = (env: Env): Services => ({
   tariff: (model) => configuredTariff(env, model),
   agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),
+  quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
   extractText,
   decodeText: async (bytes) => (await import("./adapters/extract/decode.ts")).decodeText(bytes),
   readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),

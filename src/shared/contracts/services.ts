@@ -18,6 +18,7 @@ import type { Mailboxes } from "./mailbox.ts";
 import type { JsonSchema, ModelService, Tariff } from "./model.ts";
 import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
+import type { QuickBooks } from "./quickbooks.ts";
 import type { Regressions } from "./regression.ts";
 import type { Reviews } from "./reviews.ts";
 import type { Probe, SdkTask } from "./sdk.ts";
@@ -76,6 +77,7 @@ export interface Services extends Evidence {
   tariff(model: string): Tariff;
   agent(name: string): AgentState;
   books(entity: string): Books;
+  quickbooks(entity: string): QuickBooks;
   /** Reads an OTLP/JSON export of traces. */
   readSpans(body: unknown, agent: string | undefined, now: Date): SpanExport;
   extractText(bytes: Uint8Array): Promise<Extraction>;
