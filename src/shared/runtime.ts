@@ -31,6 +31,9 @@ import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
 import { relayedWorkshop } from "./adapters/workshop.ts";
+import { figuresEvaluation } from "./agents/manager/evaluation.ts";
+import { managerPackage } from "./agents/manager/package.ts";
+import { isManager } from "./agents/manager/roles.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
 import { minionPackages } from "./agents/minions/package.ts";
@@ -43,6 +46,7 @@ import type { AgentState } from "./contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
 import type { Books } from "./contracts/books.ts";
 import type { Team } from "./contracts/fleet.ts";
+import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
 import type { QuickBooks } from "./contracts/quickbooks.ts";
 import { Refusal } from "./contracts/refusal.ts";
@@ -159,6 +163,8 @@ export const createServices = (env: Env): Services => ({
   readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),
   repoPath: env.MAZDA_REPO_PATH || undefined,
   notifier: webhookNotifier(env, clock),
+  // A reply to the inbox, or to another role, is sent by being in the outbox.
+  courier: { send: async () => "sent" },
   readSpans,
   ...privateHost(env),
 });
@@ -168,6 +174,7 @@ const suzuki = (services: Services): AgentPackage => suzukiPackage(services, (na
 const packages = new Map<string, (services: Services) => AgentPackage>([
   ["mazda", mazda],
   ["suzuki", suzuki],
+  [ACCOUNTING_MANAGER, (services) => managerPackage(services, (name) => createRuntime(services, name))],
 ]);
 
 export const teams = (services: Services): Team[] => [
@@ -177,6 +184,10 @@ export const teams = (services: Services): Team[] => [
 
 /** A team's member exists once it has a record. Until then its name is free, and an agent registered under it keeps it. */
 function packageOf(services: Services, name: string, record: AgentRecord | null): AgentPackage | undefined {
+  if (record?.first_wrapper && isManager(record.profile)) {
+    const role = { name, profile: record.profile, firstWrapper: record.first_wrapper };
+    return managerPackage(services, (own) => createRuntime(services, own), role);
+  }
   if (record?.first_wrapper) return registeredPackage(services, name, record.profile, record.first_wrapper);
   const builtIn = packages.get(name)?.(services);
   if (builtIn || !record) return builtIn;
@@ -187,12 +198,13 @@ function packageOf(services: Services, name: string, record: AgentRecord | null)
 
 function evaluationOf(
   { judge }: Services,
-  { package: { profile, posts }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
+  { package: { profile, posts, tools }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
 ): Evaluation {
   const evaluations = {
     exact: () => exactEvaluation(judge, profile),
     json_fields: () => jsonFieldsEvaluation(judge, profile),
     finance: () => (posts ? financeEvaluation(judge) : readingEvaluation(judge)),
+    figures: () => figuresEvaluation(judge, tools),
     model_judge: () => modelJudgeEvaluation(model, profile.rubric ?? "", settings.concurrency),
   };
   return evaluations[profile.evaluation]();

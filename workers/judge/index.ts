@@ -1,4 +1,5 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
+import { judgeReply } from "../../src/shared/agents/manager/judge.ts";
 import { judgeReceipts } from "../../src/shared/agents/mazda/judge.ts";
 import type { Answer, Setting } from "../../src/shared/contracts/agent-package.ts";
 import type { JsonSchema } from "../../src/shared/contracts/model.ts";
@@ -16,6 +17,7 @@ export default class JudgeWorker extends WorkerEntrypoint<BooksEnv> implements J
     const evaluators = {
       exact: async () => answers.map((answer) => judgeExact(answer, shape)),
       json_fields: async () => answers.map((answer) => judgeFields(answer, shape)),
+      figures: async () => answers.map(judgeReply),
       finance: () => judgeReceipts((entity) => this.env.BOOKS.getByName(entity), answers, setting),
     };
     return evaluators[evaluation]();

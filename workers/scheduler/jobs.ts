@@ -1,9 +1,11 @@
 import { checkMerge } from "../../src/shared/agents/escalation/again.ts";
+import { answerMessage } from "../../src/shared/agents/manager/answer.ts";
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { advanceHunt } from "../../src/shared/agents/suzuki/live.ts";
 import { advanceReviews } from "../../src/shared/agents/trainer/review.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
+import type { Address } from "../../src/shared/contracts/mailbox.ts";
 import { interruptionOf } from "../../src/shared/contracts/model.ts";
 import { AgentJob } from "../../src/shared/contracts/proposal.ts";
 import { messageOf } from "../../src/shared/contracts/refusal.ts";
@@ -20,12 +22,14 @@ import { announceWithdrawal } from "../../src/shared/loop/watch/announce.ts";
 import { keepWatch } from "../../src/shared/loop/watch/watch.ts";
 import { agentNames, createRecorder, createRoster, createRuntime } from "../../src/shared/runtime.ts";
 
-type Handler = (services: Services, payload: unknown) => Promise<JobStep>;
+type Handler = (services: Services, payload: unknown, attempts: number) => Promise<JobStep>;
 
 const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
   createRuntime(services, AgentJob.parse(payload).agent);
 
 const handlers: Record<string, Handler> = {
+  answer: async (services, payload, attempts) =>
+    answerMessage(services, await runtimeFor(services, payload), payload as Address, attempts),
   audit: advanceAudit,
   merge_check: checkMerge,
   watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
@@ -56,7 +60,7 @@ export async function runJob(services: Services, id: string): Promise<void> {
     if (job.attempts > MAX_ATTEMPTS) throw new Error("It was interrupted each time that it ran.");
     const handler = handlers[job.kind];
     if (!handler) throw new Error(`No job is called ${job.kind}.`);
-    await services.jobs.settle(job, await handler(services, job.payload));
+    await services.jobs.settle(job, await handler(services, job.payload, job.attempts));
   } catch (error) {
     const down = interruptionOf(error);
     if (down) return services.jobs.settle(job, { wait_seconds: down.retry_after_seconds, reason: down.reason });

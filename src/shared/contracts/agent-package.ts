@@ -4,7 +4,7 @@ import type { Borrowed, Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
 import type { Interruption, JsonSchema, Picture } from "./model.ts";
 import type { Coaching } from "./reviews.ts";
-import type { InnerRun, RunMode, Trace, Work } from "./trace.ts";
+import type { InnerRun, RunMode, ToolCallRecord, Trace, Work } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
 import type { MemoryFile, ToolDescription, Wrapper } from "./wrapper.ts";
 
@@ -38,6 +38,8 @@ export interface Setting {
 
 export interface Answer extends Task {
   output: unknown;
+  /** For an evaluation that `reads_calls`. */
+  tool_calls?: ToolCallRecord[];
 }
 
 export interface Score {
@@ -46,6 +48,8 @@ export interface Score {
 }
 
 export interface Evaluation {
+  /** Whether it judges an answer by what the run's tools returned. */
+  reads_calls?: boolean;
   /** One judgement for each answer, in order, or the outage that kept it from being judged. */
   judge(answers: Answer[], setting: Setting): Promise<(Judgement | Interruption)[]>;
   /** A model judge's score is in the run's judgement. With `labelled` 0 the run could not be scored, and ties. */
@@ -103,7 +107,7 @@ export interface OnModel {
   /** Ends the system message. It is the same for most tasks, so that it can be cached. */
   briefing(input: unknown, setting: Setting): string;
   pictures(input: unknown): Promise<Picture[]>;
-  output_schema: JsonSchema;
+  output_schema?: JsonSchema;
   parse(reply: string, input: unknown, setting: Setting): unknown;
 }
 

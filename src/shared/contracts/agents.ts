@@ -5,7 +5,7 @@ import { Wrapper } from "./wrapper.ts";
 export const Profile = z
   .strictObject({
     llm: z.enum(["rules", "model", "letta"]),
-    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge"]),
+    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures"]),
     provider: z.enum(["openai", "anthropic"]).optional().describe("The API that the model speaks; openai unless given"),
     model: z.string().min(1).max(200).optional().describe("MAZDA_MODEL unless given"),
     model_for: z.enum(["all", "held"]).optional().describe("held: the model reads only what the rules would hold"),

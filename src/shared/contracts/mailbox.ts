@@ -80,10 +80,12 @@ export interface Mailboxes {
   /** Stores it and queues its answer. False when its id has been seen. */
   receive(letter: NewLetter): Promise<boolean>;
   get(address: Address): Promise<Exchange | null>;
-  /** Newest first. */
+  /** The oldest message of a thread that still waits for its reply. */
+  nextIn(thread: Pick<Letter, "agent" | "thread">): Promise<Address | null>;
+  /** Newest first. `before` is a message's id. */
   list(
     agent: string,
-    query: PageQuery & { thread?: string; since?: string; answered?: boolean },
+    query: PageQuery & { thread?: string; since?: string; before?: string; answered?: boolean },
   ): Promise<Page<Exchange>>;
   /** Says why a message has no reply yet. */
   note(address: Address, status: "queued" | "failed", reason: string | null): Promise<void>;

@@ -14,7 +14,7 @@ import type { Extraction } from "./extraction.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Letta } from "./letta.ts";
-import type { Mailboxes } from "./mailbox.ts";
+import type { Courier, Mailboxes } from "./mailbox.ts";
 import type { JsonSchema, ModelService, Tariff } from "./model.ts";
 import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
@@ -95,4 +95,5 @@ export interface Services extends Evidence {
   /** Null without an executor. Throws an `Outage` when it cannot be reached. */
   probe: (() => Promise<Probe>) | null;
   notifier: Notifier | null;
+  courier: Courier;
 }

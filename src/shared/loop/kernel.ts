@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { Setting, Task, World } from "../contracts/agent-package.ts";
+import type { Answer, Setting, Task, World } from "../contracts/agent-package.ts";
 import { type Interruption, interruptionOf } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import { COACHING_CALL } from "../contracts/reviews.ts";
@@ -82,6 +82,12 @@ export function brokeDown(error: string): Judgement {
   return { scorecard, verdict: "fail", failure_type: "other", hold };
 }
 
+export const answerOf = (
+  { evaluation }: Pick<Runtime, "evaluation">,
+  task: Task,
+  { output, tool_calls }: Pick<Answer, "output" | "tool_calls">,
+): Answer => ({ ...task, output, ...(evaluation.reads_calls && { tool_calls }) });
+
 export interface Batch {
   revision: Revision;
   mode: RunMode;
@@ -102,7 +108,7 @@ async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }:
 
   const answers = attempts
     .filter(({ error }) => error === null)
-    .map(({ subject, input, expected, output }) => ({ subject, input, expected, output }));
+    .map(({ subject, input, expected, ...run }) => answerOf(runtime, { subject, input, expected }, run));
   const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
 
   return attempts.map(({ error, expected: _, ...run }) => {

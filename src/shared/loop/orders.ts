@@ -5,7 +5,7 @@ import { MAX_RUN_CHARACTERS, type Made, type Order } from "../contracts/run.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { causeOf } from "./cases.ts";
-import { brokeDown, outcomeOf, runTasks } from "./kernel.ts";
+import { answerOf, brokeDown, outcomeOf, runTasks } from "./kernel.ts";
 
 /** The same key always names the same run, and never another agent's. */
 export const runIdOf = async (agent: string, key: string): Promise<string> =>
@@ -56,7 +56,7 @@ export async function judgeMade(runtime: Runtime, orders: (Order & { made: Made 
   ]);
   const mode = modeOf(runtime);
   const runs = orders.map(({ id, made }, index) => ({ id, made, task: tasks[index] as Task }));
-  const answers = runs.flatMap(({ task, made }) => (made.stopped ? [] : { ...task, output: made.output }));
+  const answers = runs.flatMap(({ task, made }) => (made.stopped ? [] : answerOf(runtime, task, made)));
   const setting = { mode, world, wrapper: active.wrapper };
   const rulings = (answers.length > 0 ? await evaluation.judge(answers, setting) : []).values();
 

@@ -62,7 +62,7 @@ export async function submitRun(runtime: Runtime, request: RunRequest): Promise<
   return request.id === undefined ? trace : ((await traces.get([order.id]))[0] ?? trace);
 }
 
-function withTimeouts(outage: Interruption, earlier: number): Interruption & { timeouts: number } {
+export function withTimeouts(outage: Interruption, earlier: number): Interruption & { timeouts: number } {
   const timeouts = earlier + (outage.timeouts ?? 0);
   if (timeouts < MAX_TIMEOUTS) return { ...outage, timeouts };
   return {

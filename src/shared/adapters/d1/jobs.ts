@@ -44,14 +44,25 @@ export function d1Jobs(
   const now = (): number => clock.now().getTime();
   const held = (job: Job & Lease): SQL | undefined => and(eq(jobs.id, job.id), eq(jobs.lease, job.token));
 
-  async function requeue(job: Job & Lease, seconds: number, attempts: number, reason: string | null): Promise<void> {
+  async function wakeWhere(which: SQL): Promise<void> {
+    const rows = await db
+      .update(jobs)
+      .set({ next_attempt_at: now() + DELIVERY_MS })
+      .where(and(eq(jobs.status, "queued"), which))
+      .returning({ id: jobs.id, kind: jobs.kind });
+    await send(rows);
+  }
+
+  /** Gives whether it was added again while it ran. */
+  async function requeue(job: Job & Lease, seconds: number, attempts: number, reason: string | null): Promise<boolean> {
     const next_attempt_at = now() + seconds * 1_000 + DELIVERY_MS;
     const rows = await db
       .update(jobs)
       .set({ status: "queued", lease: null, attempts, reason, next_attempt_at })
       .where(held(job))
-      .returning({ id: jobs.id });
+      .returning({ rerun: jobs.rerun });
     if (rows.length > 0) await send([job], seconds);
+    return rows[0]?.rerun ?? false;
   }
 
   return {
@@ -90,14 +101,19 @@ export function d1Jobs(
     },
 
     async settle(job, step) {
-      if (typeof step === "object") return requeue(job, step.wait_seconds ?? PARKED_SECONDS, 0, step.reason);
+      if (typeof step === "object") {
+        const rerun = await requeue(job, step.wait_seconds ?? PARKED_SECONDS, 0, step.reason);
+        // What it was about to wait for may be what it was added again for.
+        if (rerun && step.wait_seconds === null) await wakeWhere(eq(jobs.id, job.id));
+        return;
+      }
       if (step === "done") await db.delete(jobs).where(and(held(job), eq(jobs.rerun, false)));
       await requeue(job, 0, 0, null);
     },
 
     async fail(job, reason) {
-      if (job.attempts < MAX_ATTEMPTS) return requeue(job, backoffSeconds(job.attempts), job.attempts, reason);
-      await db.update(jobs).set({ status: "failed", lease: null, reason }).where(held(job));
+      if (job.attempts < MAX_ATTEMPTS) await requeue(job, backoffSeconds(job.attempts), job.attempts, reason);
+      else await db.update(jobs).set({ status: "failed", lease: null, reason }).where(held(job));
     },
 
     async sweep({ restarted }) {
@@ -110,14 +126,7 @@ export function d1Jobs(
       await send(rows);
     },
 
-    async wake(agent) {
-      const rows = await db
-        .update(jobs)
-        .set({ next_attempt_at: now() + DELIVERY_MS })
-        .where(and(eq(jobs.status, "queued"), sql`${jobs.payload} ->> '$.agent' = ${agent}`))
-        .returning({ id: jobs.id, kind: jobs.kind });
-      await send(rows);
-    },
+    wake: (agent) => wakeWhere(sql`${jobs.payload} ->> '$.agent' = ${agent}`),
 
     async pending() {
       const soon = and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now() + (PARKED_SECONDS / 2) * 1_000));

@@ -21,7 +21,17 @@ export const d1Mailboxes = (db: Database, jobs: Jobs, clock: Clock): Mailboxes =
 
   get: async (address) => (await db.select().from(letters).where(at(address))).map(toExchange)[0] ?? null,
 
-  async list(agent, { limit, cursor, thread, since, answered }) {
+  async nextIn({ agent, thread }) {
+    const [next] = await db
+      .select({ agent: letters.agent, id: letters.id })
+      .from(letters)
+      .where(and(eq(letters.agent, agent), eq(letters.thread, thread), eq(letters.status, "queued")))
+      .orderBy(letters.seq)
+      .limit(1);
+    return next ?? null;
+  },
+
+  async list(agent, { limit, cursor, thread, since, before, answered }) {
     const rows = await db
       .select()
       .from(letters)
@@ -30,6 +40,15 @@ export const d1Mailboxes = (db: Database, jobs: Jobs, clock: Clock): Mailboxes =
           eq(letters.agent, agent),
           thread ? eq(letters.thread, thread) : undefined,
           since ? gte(letters.received_at, since) : undefined,
+          before
+            ? lt(
+                letters.seq,
+                db
+                  .select({ seq: letters.seq })
+                  .from(letters)
+                  .where(at({ agent, id: before })),
+              )
+            : undefined,
           answered ? isNotNull(letters.reply) : undefined,
           cursor ? lt(letters.seq, Number(cursor)) : undefined,
         ),

@@ -11,8 +11,7 @@ function checkedReceipt(input: unknown): unknown {
 }
 
 /** What each evaluation asks of a task and of its labels. */
-export const PARSERS: Record<Profile["evaluation"], Pick<AgentPackage, "parseCase" | "parseInput">> = {
-  exact: {},
+export const PARSERS: Partial<Record<Profile["evaluation"], Pick<AgentPackage, "parseCase" | "parseInput">>> = {
   json_fields: { parseCase: ({ input, expected }) => ({ input, expected: parseFieldLabels(expected) }) },
   finance: {
     parseInput: checkedReceipt,

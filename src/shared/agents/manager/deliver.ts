@@ -1,0 +1,50 @@
+import { STOPPED } from "../../contracts/controls.ts";
+import type { JobStep } from "../../contracts/jobs.ts";
+import type { Letter, Reply } from "../../contracts/mailbox.ts";
+import { Outage } from "../../contracts/model.ts";
+import { messageOf } from "../../contracts/refusal.ts";
+import type { Services } from "../../contracts/services.ts";
+
+const UNKNOWN = "Sending was interrupted, and it may have gone out. It is not sent again.";
+
+/** Tells a person of a message that will get no reply unless they act. */
+export const noticeUnanswered = ({ notices }: Services, { agent, id }: Letter, reason: string): Promise<void> =>
+  notices.raise({
+    id: `message:${agent}:${id}`,
+    kind: "upkeep",
+    title: `${agent} could not answer a message`,
+    detail: `${reason}\nThe message is ${id}.`,
+    path: null,
+  });
+
+export async function abandonReply(services: Services, message: Letter, reason: string): Promise<void> {
+  await noticeUnanswered(services, message, reason);
+  await services.mailboxes.amend(message, { status: "failed", reason });
+}
+
+/** Sends a reply that is owed, if the agent's controls allow it at this moment. */
+export async function deliver(services: Services, message: Letter, { status, text }: Reply): Promise<JobStep> {
+  if (status !== "owed" && status !== "sending") return "done";
+  const { mailboxes, courier } = services;
+  const again = status === "sending";
+  const { mode, stopped } = await services.agent(message.agent).controls();
+  if (mode === "shadow") {
+    if (again) await abandonReply(services, message, UNKNOWN);
+    else await mailboxes.amend(message, { status: "stored", reason: null }, "owed");
+    return "done";
+  }
+  if (stopped) {
+    await mailboxes.amend(message, { reason: STOPPED });
+    return { wait_seconds: null, reason: STOPPED };
+  }
+  // Recorded first: after a crash the courier is then told that the reply may have gone out.
+  if (!(await mailboxes.amend(message, { status: "sending" }, status))) return "again";
+  const outcome = await courier.send(message, text, { again }).catch(async (error) => {
+    const unsent = !again && error instanceof Outage && !error.maybe_billed;
+    await mailboxes.amend(message, { status: unsent ? "owed" : "sending", reason: messageOf(error) });
+    throw error;
+  });
+  if (outcome === "sent") await mailboxes.amend(message, { status: "sent", delivery: "sent", reason: null });
+  else await abandonReply(services, message, UNKNOWN);
+  return "done";
+}

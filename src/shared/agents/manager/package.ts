@@ -1,0 +1,42 @@
+import type { AgentPackage } from "../../contracts/agent-package.ts";
+import type { Profile } from "../../contracts/agents.ts";
+import { ACCOUNTING_MANAGER } from "../../contracts/mailbox.ts";
+import type { Runtime } from "../../contracts/runtime.ts";
+import type { Services } from "../../contracts/services.ts";
+import { recentReplays } from "../registered/replays.ts";
+import { conductReply, guarded } from "./conduct.ts";
+import { FIRST_WRAPPER } from "./first-wrapper.ts";
+import { forwardTool } from "./forward.ts";
+import { describeQuestion, managerOnModel } from "./prompt.ts";
+import { Question } from "./task.ts";
+
+type Role = Pick<AgentPackage, "name" | "profile" | "firstWrapper">;
+
+const PROFILE: Profile = { llm: "model", evaluation: "figures" };
+const ACCOUNTING: Role = { name: ACCOUNTING_MANAGER, profile: PROFILE, firstWrapper: FIRST_WRAPPER };
+
+/** Every role has this code and this catalogue. Its wrapper says which of the tools it is offered. */
+export function managerPackage(
+  services: Services,
+  runtimeOf: (name: string) => Promise<Runtime>,
+  role: Role = ACCOUNTING,
+): AgentPackage {
+  const { name } = role;
+  const catalogue = [forwardTool(services, name)];
+  return {
+    ...role,
+    tools: catalogue.map((tool) => guarded(tool, () => services.agent(name))),
+    onModel: managerOnModel,
+    conduct: async (task, setting, work) => conductReply(await runtimeOf(name), task, setting, work),
+    parseInput: (input) => Question.parse(input),
+    parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected }),
+    frozenWorld: async () => null,
+    describe: describeQuestion,
+    rules() {
+      throw new Error(`${name} has no rules of its own, and runs only on a model.`);
+    },
+    propose: async () => [],
+    replays: (limit) => recentReplays(services, name, limit),
+    onActivated: async () => {},
+  };
+}

@@ -1,0 +1,12 @@
+import type { Profile } from "../../contracts/agents.ts";
+import { ACCOUNTING_MANAGER } from "../../contracts/mailbox.ts";
+import type { Evidence } from "../../contracts/services.ts";
+
+export const isManager = ({ evaluation }: Profile): boolean => evaluation === "figures";
+
+/** The agents that have a mailbox. */
+export async function managerNames({ agents }: Evidence): Promise<string[]> {
+  const names = [...new Set([ACCOUNTING_MANAGER, ...(await agents.names())])];
+  const records = await Promise.all(names.map((name) => agents.get(name)));
+  return names.filter((_, at) => !records[at] || isManager(records[at].profile));
+}
