@@ -46,6 +46,7 @@ import type { Standing } from "../../src/shared/contracts/postings.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
 import type { LayoutAnswer, StatementPosting } from "../../src/shared/contracts/statement.ts";
+import type { BookTable, Snapshot, TableQuery } from "../../src/shared/contracts/warehouse.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
@@ -83,12 +84,14 @@ import { listReviewNotes } from "./review-notes.ts";
 import { listRows, reclassifyRow } from "./rows.ts";
 import { SCHEMA } from "./schema.ts";
 import { changeSettings } from "./settings.ts";
+import { currentSnapshot, outdateSnapshot, storedSnapshot } from "./snapshots.ts";
 import { standingOf } from "./standings.ts";
 import { postStatement } from "./statements.ts";
 import { createTransactions, type Transactions } from "./transactions.ts";
 import { undo } from "./undo.ts";
 import { editVendor, mergeVendors } from "./vendor-edits.ts";
 import { addVendor } from "./vendors.ts";
+import { readTable } from "./warehouse.ts";
 
 /** One entity's books. No method awaits between reading and writing, so calls at once cannot interleave. */
 export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
@@ -355,6 +358,20 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
 
   repairSharedReceipt(document_id: string, actor: string): ReturnType<BooksPort["repairSharedReceipt"]> {
     return this.#run.edit(actor, "receipt.repaired", (change) => repairSharedReceipt(change, document_id));
+  }
+
+  async snapshot(held_documents: number, options?: { renew: boolean }): Promise<Snapshot> {
+    if (options?.renew) outdateSnapshot(this.#sql);
+    return currentSnapshot(this.#sql, this.#clock, this.ctx.id.name ?? "", held_documents);
+  }
+
+  async storedSnapshot(id: string): Promise<Snapshot> {
+    return storedSnapshot(this.#sql, id);
+  }
+
+  async readTable(table: BookTable, query: TableQuery, held_documents: number): ReturnType<BooksPort["readTable"]> {
+    const { snapshot_id } = currentSnapshot(this.#sql, this.#clock, this.ctx.id.name ?? "", held_documents);
+    return { snapshot_id, ...readTable(this.#sql, this.#directory.get(), table, query) };
   }
 
   override alarm(): Promise<void> {

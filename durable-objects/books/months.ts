@@ -6,7 +6,7 @@ import { announce, type Change, record } from "./change.ts";
 import { countableLines, STANDING } from "./line-items.ts";
 
 const IDS_SHOWN = 1_000;
-const ALL_TIME: Days = { from: "0000-01-01", to: "9999-12-31" };
+export const ALL_TIME: Days = { from: "0000-01-01", to: "9999-12-31" };
 
 type Total = Month["totals"][number] & { month: string };
 
@@ -48,7 +48,7 @@ const DISTINCT_ROWS = `select coalesce(sum(amount_cents), 0) as rows_cents from 
 const OWN_ROWS = `select coalesce(sum(amount_cents), 0) as rows_cents from statement_rows
   where document_id = ?2 and account is ?1`;
 
-function checkAccounts(sql: SqlStorage, days: Days): AccountCheck[] {
+export function checkAccounts(sql: SqlStorage, days: Days): AccountCheck[] {
   const statements = sql.exec<StatementSummary & { account: string | null }>(
     `select account, document_id, opening_cents, closing_cents,
        coalesce(period_from, first_date) as "from", coalesce(period_to, last_date) as "to"
@@ -78,6 +78,10 @@ const some = (ids: string[]): Some => ({ count: ids.length, ids: ids.slice(0, ID
 const has = (condition: string): string =>
   `exists (select 1 from evidence where expense_id = expenses.id and (${condition}))`;
 
+/** Conditions on `expenses`. The snapshot shares them, so that it and a month's review cannot disagree. */
+export const WITHOUT_RECEIPT = `receipt_url is null and not ${has("kind = 'invoice'")}`;
+export const WITHOUT_PAYMENT = `not ${has("kind in ('statement', 'scanned_statement') or decided ->> 'cash'")}`;
+
 export function reviewMonth(sql: SqlStorage, month: string, held: string[]): MonthReview {
   const days = daysOf(month);
   const within = `from expenses where substr(date, 1, 7) = ? and ${STANDING}`;
@@ -85,10 +89,8 @@ export function reviewMonth(sql: SqlStorage, month: string, held: string[]): Mon
   const find = (query: string): Some =>
     some(JSON.parse(sql.exec<{ ids: string }>(`select json_group_array(id) as ids from (${query})`, month).one().ids));
   const lists = {
-    without_receipt: find(`select id ${within} and receipt_url is null and not ${has("kind = 'invoice'")}`),
-    without_payment: find(
-      `select id ${within} and not ${has("kind in ('statement', 'scanned_statement') or decided ->> 'cash'")}`,
-    ),
+    without_receipt: find(`select id ${within} and ${WITHOUT_RECEIPT}`),
+    without_payment: find(`select id ${within} and ${WITHOUT_PAYMENT}`),
     uncategorised: find(`select id from (${countableLines}) where substr(date, 1, 7) = ? and category is null`),
     open_notes: find(`select id from review_notes where status = 'open'
       and exists (select 1 from review_note_expenses cross join expenses on expenses.id = expense_id

@@ -31,14 +31,16 @@ function toBankRow(unit: Evidence[]): BankRow {
   };
 }
 
+/** The condition for the one row of `evidence` that stands for its movement. */
+export const FIRST_SIGHTING = `not exists (select 1 from evidence as same where same.unit_id = evidence.unit_id
+  and (same.date, same.seq) < (evidence.date, evidence.seq))`;
+
 /** Each movement once, however many statements show it. */
 export function listRows(sql: SqlStorage, flow: "deposit" | "transfer", query: BankRowQuery): Page<BankRow> {
   const rows = sql.exec<{ seq: number; unit_id: string }>(
     `select seq, unit_id from evidence indexed by evidence_without_expense
      where expense_id is null and flow = ?1 and seq > ?2 and (?3 is null or substr(date, 1, 7) = ?3)
-     and not exists (select 1 from evidence as same where same.unit_id = evidence.unit_id
-       and (same.date, same.seq) < (evidence.date, evidence.seq))
-     order by seq limit ?4`,
+     and ${FIRST_SIGHTING} order by seq limit ?4`,
     ...[flow, Number(query.cursor ?? 0), query.month ?? null, query.limit + 1],
   );
   return toPage(rows.toArray(), query.limit, ({ unit_id }) => toBankRow(unitOf(sql, unit_id)));

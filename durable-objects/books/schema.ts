@@ -149,4 +149,8 @@ export const SCHEMA: readonly string[] = [
   );
   create table _reference_findings (audit integer not null, kind text not null, finding text not null);
   `,
+  `
+  create table _snapshots (id text primary key, current integer not null, snapshot text not null);
+  create index _snapshots_current on _snapshots (current) where current = 1;
+  `,
 ];

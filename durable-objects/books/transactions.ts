@@ -10,6 +10,7 @@ import type { DirectoryCache } from "./directory.ts";
 import { displacedBy, watchReferences } from "./displacements.ts";
 import { recorded } from "./history.ts";
 import type { Owed } from "./owed.ts";
+import { outdateSnapshot } from "./snapshots.ts";
 
 type Work<Result> = (change: Change) => Result;
 
@@ -54,7 +55,10 @@ export function createTransactions(
       savepoint: (step) => storage.transactionSync(step),
     };
     try {
-      return storage.transactionSync(() => recorded(change, work));
+      return storage.transactionSync(() => {
+        outdateSnapshot(storage.sql);
+        return recorded(change, work);
+      });
     } catch (error) {
       // The cache may hold what the rollback has just undone.
       directory.forget();

@@ -46,6 +46,7 @@ import type { AgentState } from "./contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
 import type { Books } from "./contracts/books.ts";
 import type { Team } from "./contracts/fleet.ts";
+import type { Library } from "./contracts/library.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
 import type { QuickBooks } from "./contracts/quickbooks.ts";
@@ -92,6 +93,7 @@ export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv, TunnelE
   AGENT: { getByName(agent: string): AgentState };
   QUICKBOOKS: { getByName(entity: string): QuickBooks };
   FILES: R2Bucket;
+  LIBRARY: { getByName(name: string): Library };
   JUDGE: Judge;
   MAZDA_TOKEN?: string;
   MAZDA_REPO_PATH?: string;
@@ -158,6 +160,7 @@ export const createServices = (env: Env): Services => ({
   agent: (name) => env.AGENT.getByName(name),
   books: (entity) => env.BOOKS.getByName(entity),
   quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
+  library: () => env.LIBRARY.getByName("library"),
   extractText,
   decodeText: async (bytes) => (await import("./adapters/extract/decode.ts")).decodeText(bytes),
   readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),

@@ -1,4 +1,5 @@
 import { sweepEscalations } from "../../src/shared/agents/escalation/again.ts";
+import { snapshotJob } from "../../src/shared/agents/manager/snapshot.ts";
 import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { wakeTrainer } from "../../src/shared/agents/trainer/review.ts";
 import { improveJob } from "../../src/shared/contracts/proposal.ts";
@@ -35,7 +36,8 @@ async function nightly(services: Services): Promise<void> {
   await services.upkeep.recordFiring(NIGHTLY.cron, NIGHTLY.period_ms);
   const [agents, entities] = await Promise.all([agentNames(services), services.documents.entities()]);
   const work = [...agents.map(regressionJob), ...agents.map(improveJob), ...entities.map(auditJob)];
-  await services.jobs.add([...work, digestJob(services.now())]);
+  const snapshots = (await services.entities.list()).map(({ key }) => snapshotJob(key));
+  await services.jobs.add([...snapshots, ...work, digestJob(services.now())]);
   await queueRounds(services, { always: true });
 }
 

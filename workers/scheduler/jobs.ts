@@ -1,5 +1,6 @@
 import { checkMerge } from "../../src/shared/agents/escalation/again.ts";
 import { answerMessage } from "../../src/shared/agents/manager/answer.ts";
+import { takeSnapshot } from "../../src/shared/agents/manager/snapshot.ts";
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { advanceHunt } from "../../src/shared/agents/suzuki/live.ts";
@@ -31,6 +32,7 @@ const handlers: Record<string, Handler> = {
   answer: async (services, payload, attempts) =>
     answerMessage(services, await runtimeFor(services, payload), payload as Address, attempts),
   audit: advanceAudit,
+  snapshot: takeSnapshot,
   merge_check: checkMerge,
   watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
   withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),

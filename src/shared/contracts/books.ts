@@ -11,6 +11,7 @@ import type { Displacement, References, Refused, Standing } from "./postings.ts"
 import type { ReceiptFields } from "./receipt.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
 import type { RowBooks } from "./statement.ts";
+import type { BookWarehouse } from "./warehouse.ts";
 
 /** What is printed on a receipt that tells one purchase from another just like it. */
 export interface ReceiptMarks {
@@ -87,7 +88,7 @@ export interface MatchBooks {
 }
 
 /** One entity's books. */
-export interface Books extends BookClosing, BookExchange, RowBooks, MatchBooks, BookEditing {
+export interface Books extends BookClosing, BookExchange, RowBooks, MatchBooks, BookEditing, BookWarehouse {
   directory(): Promise<Directory>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;

@@ -14,6 +14,7 @@ import type { Extraction } from "./extraction.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Letta } from "./letta.ts";
+import type { Library } from "./library.ts";
 import type { Courier, Mailboxes } from "./mailbox.ts";
 import type { JsonSchema, ModelService, Tariff } from "./model.ts";
 import type { Notices, Notifier } from "./notices.ts";
@@ -77,6 +78,7 @@ export interface Services extends Evidence {
   tariff(model: string): Tariff;
   agent(name: string): AgentState;
   books(entity: string): Books;
+  library(): Library;
   quickbooks(entity: string): QuickBooks;
   /** Reads an OTLP/JSON export of traces. */
   readSpans(body: unknown, agent: string | undefined, now: Date): SpanExport;

@@ -63,9 +63,9 @@ export function reconcile(
   };
 }
 
-export function problemsOf({ account, statements, uncovered }: AccountCheck): string[] {
-  if (statements.length === 0) return [`The account ${account} has no statement for this month.`];
-  const problems = uncovered.map(({ from, to }) => `No statement of the account ${account} covers ${from} to ${to}.`);
+/** Where its statements' balances do not follow from their rows, or from one another. */
+export function breaksOf({ account, statements }: AccountCheck): string[] {
+  const problems: string[] = [];
   for (const { document_id, difference_cents, carried_difference_cents, previous_document_id } of statements) {
     const statement = `The statement ${document_id} of the account ${account}`;
     if (difference_cents) {
@@ -78,4 +78,11 @@ export function problemsOf({ account, statements, uncovered }: AccountCheck): st
     }
   }
   return problems;
+}
+
+export function problemsOf(check: AccountCheck): string[] {
+  const { account, statements, uncovered } = check;
+  if (statements.length === 0) return [`The account ${account} has no statement for this month.`];
+  const gaps = uncovered.map(({ from, to }) => `No statement of the account ${account} covers ${from} to ${to}.`);
+  return [...gaps, ...breaksOf(check)];
 }

@@ -1,0 +1,91 @@
+import { DurableObject } from "cloudflare:workers";
+import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
+import type {
+  LibraryDocument,
+  Library as LibraryPort,
+  Passage,
+  RulesEdit,
+  Shelved,
+  StandingRules,
+} from "../../src/shared/contracts/library.ts";
+import type { Page, PageQuery } from "../../src/shared/contracts/page.ts";
+import type { Clock } from "../../src/shared/contracts/services.ts";
+import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
+import { migrate } from "../migrate.ts";
+import { createOutbox, type Outbox } from "../outbox.ts";
+import { listDocuments, removeDocument, shelve } from "./documents.ts";
+import { searchPassages } from "./passages.ts";
+import { editRules, listRules, readRules, type Signature } from "./rules.ts";
+import { SCHEMA } from "./schema.ts";
+
+type Note = (action: string, subject: string, detail: unknown) => void;
+
+/** The organisation's own documents and its standing rules. There is one, for all entities. */
+export class Library extends DurableObject<EvidenceEnv> implements LibraryPort {
+  readonly #sql: SqlStorage;
+  readonly #clock: Clock;
+  readonly #outbox: Outbox<AuditEntry>;
+
+  constructor(ctx: DurableObjectState, env: EvidenceEnv) {
+    super(ctx, env);
+    const stores = createEvidence(env);
+    migrate(ctx.storage, SCHEMA);
+    this.#sql = ctx.storage.sql;
+    this.#clock = stores;
+    this.#outbox = createOutbox(ctx.storage, (entry: AuditEntry) => stores.audit.add([entry]));
+  }
+
+  /** A change and its entry in the audit log are committed together. */
+  async #audited<Result>(actor: string, work: (signature: Signature, note: Note) => Result): Promise<Result> {
+    const at = this.#clock.now().toISOString();
+    const note: Note = (action, subject, detail) =>
+      this.#outbox.add({ id: this.#clock.newId("audit"), at, actor, action, subject, detail });
+    const result = this.ctx.storage.transactionSync(() => work({ by: actor, at }, note));
+    await this.#outbox.flush();
+    return result;
+  }
+
+  async rules(version?: number): Promise<StandingRules> {
+    return readRules(this.#sql, version);
+  }
+
+  async ruleVersions(query: PageQuery): Promise<Page<StandingRules>> {
+    return listRules(this.#sql, query);
+  }
+
+  editRules(edit: RulesEdit, actor: string): Promise<StandingRules> {
+    return this.#audited(actor, (signature, note) => {
+      const rules = editRules(this.#sql, edit, signature);
+      if (rules) note("rules.changed", "standing-rules", { version: rules.version });
+      return rules ?? readRules(this.#sql);
+    });
+  }
+
+  async documents(query: PageQuery): Promise<Page<LibraryDocument>> {
+    return listDocuments(this.#sql, query);
+  }
+
+  shelve(document: { name: string; text: string }, actor: string): Promise<Shelved> {
+    return this.#audited(actor, (signature, note) => {
+      const shelved = shelve(this.#sql, { ...document, new_id: this.#clock.newId("lib") }, signature);
+      if (shelved.outcome !== "unchanged") note(`library.${shelved.outcome}`, shelved.id, { name: shelved.name });
+      return shelved;
+    });
+  }
+
+  remove(id: string, actor: string): Promise<LibraryDocument> {
+    return this.#audited(actor, (_, note) => {
+      const document = removeDocument(this.#sql, id);
+      note("library.removed", id, { name: document.name });
+      return document;
+    });
+  }
+
+  async search(query: string, limit: number): Promise<Passage[]> {
+    return searchPassages(this.#sql, query, limit);
+  }
+
+  override alarm(): Promise<void> {
+    return this.#outbox.flush();
+  }
+}

@@ -1,0 +1,55 @@
+import type { Passage } from "../../src/shared/contracts/library.ts";
+
+const PASSAGE_CHARACTERS = 1_000;
+const OVERLAP_CHARACTERS = 200;
+const MAX_QUERY_WORDS = 100;
+
+/** With these a question would find every passage, and bring unrelated ones into each prompt. */
+const COMMON = new Set(
+  `a about all am an and any are as at be been but by can could did do does for from had has have how i if in is it its
+  many me much my no not of on or our please s should so t tell than that the their them there these they this to us was
+  we were what when where which who why will with would you your`.split(/\s+/),
+);
+
+/** The last end of a paragraph, else of a sentence, a line or a word, in the second half of the text. */
+function breakIn(text: string): number {
+  const ends = ["\n\n", ". ", ".\n", "\n", " "].map((mark) => text.lastIndexOf(mark) + 1);
+  return ends.find((end) => end > text.length / 2) ?? text.length;
+}
+
+/** They overlap, so that a rule that straddles a cut is whole in one of them. */
+export function cutPassages(text: string): string[] {
+  const passages: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const ahead = text.slice(start, start + PASSAGE_CHARACTERS);
+    const isLast = start + ahead.length === text.length;
+    const passage = isLast ? ahead : ahead.slice(0, breakIn(ahead));
+    passages.push(passage.trim().toWellFormed());
+    if (isLast) break;
+    const tail = passage.slice(-OVERLAP_CHARACTERS);
+    const resumes = [/\n|\. /, / /].map((mark) => tail.search(mark)).find((at) => at >= 0 && at < tail.length - 2);
+    start += passage.length - (resumes === undefined ? 0 : tail.length - resumes - 1);
+  }
+  return passages.filter(Boolean);
+}
+
+export function searchPassages(sql: SqlStorage, query: string, limit: number): Passage[] {
+  const words = new Set(
+    query
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}\p{M}]+/gu),
+  );
+  const telling = [...words].filter((word) => !COMMON.has(word)).slice(0, MAX_QUERY_WORDS);
+  if (telling.length === 0) return [];
+  return sql
+    .exec<Passage>(
+      `select document_id, title as document, text
+       from (select rowid, rank from passage_words where passage_words match ? order by rank limit ?) as found
+       cross join passages on seq = found.rowid order by found.rank`,
+      // Quoted, so that nothing a person types is search syntax.
+      telling.map((word) => `"${word}"`).join(" OR "),
+      limit,
+    )
+    .toArray();
+}

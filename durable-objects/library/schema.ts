@@ -1,0 +1,23 @@
+/** The steps that `migrate` applies. A released step is never edited: add another. */
+export const SCHEMA: readonly string[] = [
+  `
+  create table rules (version integer primary key, text text not null, "by" text not null, at text not null);
+
+  create table documents (
+    seq integer primary key autoincrement, id text not null unique, folded_name text not null unique,
+    name text not null, characters integer not null, passages integer not null, "by" text not null, at text not null
+  );
+
+  create table passages (seq integer primary key, document_id text not null, title text not null, text text not null);
+  create index passages_by_document on passages (document_id);
+  create virtual table passage_words using fts5 (
+    title, text, content = passages, content_rowid = seq, tokenize = 'porter unicode61 remove_diacritics 2'
+  );
+  create trigger passage_words_insert after insert on passages begin
+    insert into passage_words (rowid, title, text) values (new.seq, new.title, new.text);
+  end;
+  create trigger passage_words_delete after delete on passages begin
+    insert into passage_words (passage_words, rowid, title, text) values ('delete', old.seq, old.title, old.text);
+  end;
+  `,
+];

@@ -1,0 +1,30 @@
+import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
+import type { Entity } from "../../contracts/entities.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+
+/** A name without its case, accents and punctuation: "Missing receipt" is `missing_receipt`. */
+export const folded = (name: string): string =>
+  (
+    name
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/\p{M}/gu, "")
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  ).join("_");
+
+/** The key of the entity that a key or a name means. Opening the books of any other would make them. */
+export function entityMeant(entities: Entity[], given: string = DEFAULT_ENTITY): string {
+  const exact = entities.find(({ key }) => key === given.trim().toLowerCase());
+  if (exact) return exact.key;
+  const [only, other] = entities.filter(({ key, name }) => [folded(key), folded(name)].includes(folded(given)));
+  if (only && !other) return only.key;
+  const known = entities.map(({ key, name }) => (key === name ? key : `${key} (${name})`)).join(", ");
+  throw new Refusal(404, `${only ? "More than one" : "No"} entity is called "${given}". There are: ${known}.`);
+}
+
+export function entitiesNamed(entities: Entity[], text: string): Entity[] {
+  const words = `_${folded(text)}_`;
+  return entities.filter(({ key, name }) =>
+    [key, name].some((each) => folded(each) && words.includes(`_${folded(each)}_`)),
+  );
+}

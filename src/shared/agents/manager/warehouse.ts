@@ -1,0 +1,69 @@
+import { z } from "zod";
+import type { QuickBooks } from "../../contracts/quickbooks.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+import type { Services } from "../../contracts/services.ts";
+import { BOOK_TABLES, type BookTable, type Row, TableQuery } from "../../contracts/warehouse.ts";
+import { readingOf } from "../../finance/table-reading.ts";
+import { entityMeant, folded } from "./entity-names.ts";
+import { countHeld } from "./snapshot.ts";
+
+export const WarehouseQuery = z.strictObject({
+  entity: z.string().max(200).describe("An entity's key or name"),
+  table: z
+    .string()
+    .max(200)
+    .describe(`${BOOK_TABLES.join(", ")}; or an extract, such as quickbooks_purchases`),
+  ...TableQuery.shape,
+});
+export type WarehouseQuery = z.infer<typeof WarehouseQuery>;
+
+const SYNONYMS = new Map<string, BookTable>([
+  ["transactions", "expenses"],
+  ["income", "deposits"],
+  ["uncategorized", "uncategorised"],
+  ["missing_receipts", "missing_receipt"],
+]);
+
+const singular = (name: string): string => folded(name).replace(/ies$/, "y").replace(/s$/, "");
+
+/** Both have vendors, and one's totals must not be taken for the other's. */
+const nameOf = (extract: string): string => `quickbooks_${folded(extract)}`;
+
+/** The filters and sums know a payee as a vendor, and a purchase's account as its category. */
+function inOurWords({ payee, ...row }: Row): Row {
+  return payee === undefined ? row : { ...row, vendor: payee };
+}
+
+async function readExtract(quickbooks: QuickBooks, table: string, query: TableQuery): Promise<object> {
+  const reading = readingOf(query);
+  let refreshed_at: string | undefined;
+  let cursor: string | undefined;
+  do {
+    const page = await quickbooks.extract(table, { limit: 1_000, cursor });
+    refreshed_at ??= page?.refreshed_at;
+    if (!page || page.refreshed_at !== refreshed_at) {
+      throw new Refusal(409, "The extract was refreshed while it was being read. Ask again.");
+    }
+    for (const row of page.rows) reading.add(inOurWords(row));
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
+  return { refreshed_at, ...reading.result() };
+}
+
+export async function readWarehouse(services: Services, asked: WarehouseQuery): Promise<object> {
+  const { entity: given, table: named, ...filters } = asked;
+  const entity = entityMeant(await services.entities.list(), given.trim() || undefined);
+  const table = SYNONYMS.get(folded(named)) ?? BOOK_TABLES.find((each) => singular(each) === singular(named));
+  if (table) {
+    const held = await countHeld(services, entity);
+    return { entity, table, filters, ...(await services.books(entity).readTable(table, filters, held)) };
+  }
+  const quickbooks = services.quickbooks(entity);
+  const extracts = await quickbooks.tables();
+  const bare = folded(named).replace(/^(quickbooks|qbo?)_/, "");
+  const extract = extracts.find((each) => singular(each) === singular(bare));
+  if (extract) return { entity, table: nameOf(extract), filters, ...(await readExtract(quickbooks, extract, filters)) };
+  const known = [...BOOK_TABLES, ...extracts.map(nameOf)].join(", ");
+  const none = extracts.length === 0 ? " This entity has no QuickBooks extracts." : "";
+  throw new Refusal(404, `There is no table "${named}". There are: ${known}.${none}`);
+}
