@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import type { Categorisation } from "../../src/shared/contracts/actions.ts";
 import type {
   Books as BooksPort,
   DuplicateFinding,
@@ -50,6 +51,7 @@ import type { BookTable, Snapshot, TableQuery } from "../../src/shared/contracts
 import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
+import { postCategory, reverseCategory } from "./actions.ts";
 import { lineItems, monthKeys } from "./browse.ts";
 import { readTree, seedCategories } from "./categories.ts";
 import { addCategory, editCategory, removeCategory } from "./category-edits.ts";
@@ -211,6 +213,14 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
 
   categorise(which: Categorising, actor: string): Edited<Categorised> {
     return this.#run.edit(actor, "expenses.categorised", (change) => categorise(change, which));
+  }
+
+  postCategory(action_id: string, posting: Categorisation, actor: string): Edited<object> {
+    return this.#run.edit(actor, "action.posted", (change) => postCategory(change, action_id, posting));
+  }
+
+  reverseCategory(action_id: string, actor: string): Edited<object> {
+    return this.#run.edit(actor, "action.unposted", (change) => reverseCategory(change, action_id));
   }
 
   voidExpense(id: string, reason: string | null, actor: string): Edited<Expense> {

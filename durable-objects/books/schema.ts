@@ -153,4 +153,8 @@ export const SCHEMA: readonly string[] = [
   create table _snapshots (id text primary key, current integer not null, snapshot text not null);
   create index _snapshots_current on _snapshots (current) where current = 1;
   `,
+  // Unjournaled, so that undoing an action's change does not let the action be posted again.
+  `create table _posted_actions (
+    id text primary key, expense_id text, change_id text, was text, category text, reversed integer not null default 0
+  ) without rowid;`,
 ];

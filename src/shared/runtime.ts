@@ -1,4 +1,5 @@
 import { drizzle } from "drizzle-orm/d1";
+import { d1Actions } from "./adapters/d1/actions.ts";
 import { d1Agents } from "./adapters/d1/agents.ts";
 import { d1Audit } from "./adapters/d1/audit.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
@@ -127,6 +128,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     modelCalls: d1ModelCalls(db),
     notices,
     watches: d1Watches(db),
+    actions: d1Actions(db),
     regressions: d1Regressions(db),
     upkeep: d1Upkeep(db, jobs, clock),
     reviews: d1Reviews(db, clock),
@@ -255,7 +257,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
     llm: llms[profile.llm](),
     firstLlm: profile.llm !== "rules" && profile.model_for === "held" ? createRulesLlm(agent) : null,
     prompt: createPrompt(agent),
-    tool: createDispatcher(agent.tools),
+    tool: createDispatcher(agent.tools, () => services.agent(name)),
     context: createContext(),
     workflow: createWorkflow(services.checkpoints),
     evaluation: agent.evaluation ?? evaluationOf(services, { package: agent, settings, model }),

@@ -1,4 +1,5 @@
 import { sweepEscalations } from "../../src/shared/agents/escalation/again.ts";
+import { sweepActions } from "../../src/shared/agents/manager/actions/post.ts";
 import { snapshotJob } from "../../src/shared/agents/manager/snapshot.ts";
 import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { wakeTrainer } from "../../src/shared/agents/trainer/review.ts";
@@ -18,6 +19,7 @@ async function sweep(services: Services, restarted: boolean): Promise<void> {
   await documents.sweep({ restarted });
   await jobs.sweep({ restarted });
   await wakeTrainer(services);
+  await sweepActions(services);
   await notices.sweep();
   await jobs.add((await strandedWatches(services)).map(watchJob));
 }

@@ -1,4 +1,5 @@
 import { checkMerge } from "../../src/shared/agents/escalation/again.ts";
+import { advanceAction } from "../../src/shared/agents/manager/actions/post.ts";
 import { answerMessage } from "../../src/shared/agents/manager/answer.ts";
 import { takeSnapshot } from "../../src/shared/agents/manager/snapshot.ts";
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
@@ -33,6 +34,7 @@ const handlers: Record<string, Handler> = {
     answerMessage(services, await runtimeFor(services, payload), payload as Address, attempts),
   audit: advanceAudit,
   snapshot: takeSnapshot,
+  action: advanceAction,
   merge_check: checkMerge,
   watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
   withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),

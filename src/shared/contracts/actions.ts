@@ -1,5 +1,10 @@
 import { z } from "zod";
-import { PageQuery } from "./page.ts";
+import { DEFAULT_ENTITY } from "./directory.ts";
+import { type Edited, Name } from "./editing.ts";
+import { EntityKey } from "./entities.ts";
+import type { Job } from "./jobs.ts";
+import { ACCOUNTING_MANAGER } from "./mailbox.ts";
+import { type Page, PageQuery } from "./page.ts";
 
 export const ActionStatus = z.enum(["pending", "approved", "rejected", "done"]);
 export type ActionStatus = z.infer<typeof ActionStatus>;
@@ -30,3 +35,94 @@ export const ActionQuery = PageQuery.extend({
   agent: z.string().max(200).optional(),
 });
 export type ActionQuery = z.infer<typeof ActionQuery>;
+
+/** A category for one transaction, with what the books said of it when it was suggested. */
+export interface Categorisation {
+  entity: string;
+  txn_id: string;
+  /** False for a purchase that only QuickBooks has. */
+  in_books: boolean;
+  date: string;
+  currency: string;
+  vendor_key: string | null;
+  was: string | null;
+  category: string;
+  confidence: number;
+}
+
+export interface StoredAction extends PendingAction {
+  /** The same for suggestions that would do the same, however they are worded. */
+  fingerprint: string;
+  /** Null when approving it only puts it on record. */
+  posting: Categorisation | null;
+  reversed_by: string | null;
+  /** Set before QuickBooks is called, since a call that timed out may have gone through. */
+  sent: boolean;
+  /** Its job has work left. Written with the decision, so that a crash before the job is queued loses nothing. */
+  owed: boolean;
+  /** A person must act on its `reason`. */
+  blocked: boolean;
+}
+
+export const NewBlanketRule = z
+  .strictObject({
+    name: Name.describe("The audit log shows its approvals as rule:NAME"),
+    agent: Name.default(ACCOUNTING_MANAGER),
+    entity: EntityKey.default(DEFAULT_ENTITY),
+    vendor: Name.nullable().default(null).describe("A key or a name; null for any"),
+    category: Name.nullable().default(null).describe("A key or a name; null for any"),
+    max_amount_cents: z.int().min(1).max(1e12).describe("In the entity's currency; no other currency matches"),
+    min_confidence: z.number().min(0).max(1).default(0.9),
+    recategorise: z.boolean().default(false).describe("Whether it may replace a category, and not only fill one in"),
+  })
+  .meta({ id: "NewBlanketRule" });
+export type NewBlanketRule = z.infer<typeof NewBlanketRule>;
+
+/** An operator's approval, given in advance, of the categories that fit it. */
+export const BlanketRule = NewBlanketRule.extend({
+  id: z.string(),
+  created_by: z.string(),
+  created_at: z.iso.datetime(),
+  revoked_at: z.iso.datetime().nullable(),
+}).meta({ id: "BlanketRule" });
+export type BlanketRule = z.infer<typeof BlanketRule>;
+
+export const actionJob = ({ id, agent }: Pick<PendingAction, "id" | "agent">): Job => ({
+  id: `action:${id}`,
+  kind: "action",
+  payload: { agent, id },
+});
+
+/** `mark` grows with each action that is filed. */
+export interface ActionPile {
+  count: number;
+  mark: number;
+}
+
+export interface Actions {
+  /** Ignored when the id is taken. */
+  add(action: StoredAction): Promise<void>;
+  get(id: string): Promise<StoredAction | null>;
+  /** Oldest first. */
+  alike(fingerprint: string): Promise<StoredAction[]>;
+  /** Newest first. */
+  list(query: ActionQuery): Promise<Page<StoredAction>>;
+  /** Null when it has been decided, finished or reversed since `seen` was read. */
+  change(seen: StoredAction, to: Partial<StoredAction>): Promise<StoredAction | null>;
+  owed(): Promise<StoredAction[]>;
+  waiting(): Promise<{ pending: ActionPile; blocked: ActionPile }>;
+
+  /** False when a rule in force has the name. */
+  addRule(rule: BlanketRule): Promise<boolean>;
+  /** Newest first. */
+  rules(options: { revoked: boolean }): Promise<BlanketRule[]>;
+  /** Null when no rule in force has the id. */
+  revokeRule(id: string, at: string): Promise<BlanketRule | null>;
+}
+
+export interface BookActions {
+  /** Once for each action. Refuses a closed month, a voided expense, and a category that is no longer `was`. */
+  postCategory(action_id: string, posting: Categorisation, actor: string): Edited<object>;
+  /** Puts back what the action replaced. If it has not been posted, it never will be. */
+  reverseCategory(action_id: string, actor: string): Edited<object>;
+}

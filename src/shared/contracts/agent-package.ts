@@ -72,10 +72,20 @@ export interface ToolScope {
   begin(who: Pick<InnerRun, "agent" | "revision_id">): Work;
 }
 
+/** A held call, checked against the records. */
+export interface Suggestion {
+  summary: string;
+  impact_cents: number;
+  /** Null for a task that may leave nothing behind. The same suggestion has the same `id`. */
+  filing: { id: string; file(given: unknown): Promise<Record<string, unknown>> } | null;
+}
+
 export interface Tool {
   name: string;
   class: ToolClass;
   input: z.ZodType;
+  /** `HOLD_FOR_REVIEW`: a tool that has this is never run. It changes nothing, and throws when the call makes no sense. */
+  hold?(input: unknown, task: Task): Promise<Suggestion>;
   /** `input` is the model's word. Whose data a tool may read is for `task` to say. */
   run(input: unknown, setting: Setting, task: Task, scope: ToolScope): Promise<unknown>;
 }

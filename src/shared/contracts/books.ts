@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { BookActions } from "./actions.ts";
 import type { Case } from "./case.ts";
 import type { Category, Directory, NewVendor, Settings, SettingsChange, Vendor } from "./directory.ts";
 import type { Correction } from "./documents.ts";
@@ -88,7 +89,14 @@ export interface MatchBooks {
 }
 
 /** One entity's books. */
-export interface Books extends BookClosing, BookExchange, RowBooks, MatchBooks, BookEditing, BookWarehouse {
+export interface Books
+  extends BookClosing,
+    BookExchange,
+    RowBooks,
+    MatchBooks,
+    BookEditing,
+    BookWarehouse,
+    BookActions {
   directory(): Promise<Directory>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;

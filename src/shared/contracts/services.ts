@@ -1,4 +1,5 @@
 import type { Credentials } from "./access.ts";
+import type { Actions } from "./actions.ts";
 import type { Answer, Setting } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
 import type { Agents, Profile } from "./agents.ts";
@@ -53,6 +54,7 @@ export interface Evidence extends Clock {
   modelCalls: ModelCalls;
   notices: Notices;
   watches: Watches;
+  actions: Actions;
   regressions: Regressions;
   upkeep: Upkeep;
   reviews: Reviews;

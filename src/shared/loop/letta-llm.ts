@@ -74,7 +74,8 @@ export function createLettaLlm(services: Services, agent: AgentPackage, settings
       // No word of a model goes into a key. So an agent that has to start over, and words its requests anew, is
       // given what its tools had finished, and nothing is run or paid for again.
       const key = await jsonDigest([task.key ?? services.newId("run"), agent_id]);
-      const bench = { tool: createDispatcher(agent.tools), task, setting, work, key, deadline };
+      const tool = createDispatcher(agent.tools, () => services.agent(name));
+      const bench = { tool, task, setting, work, key, deadline };
       const model = server.model ?? "letta";
       const { text, error } = await meteredConversation(
         services,

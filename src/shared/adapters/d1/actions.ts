@@ -1,0 +1,82 @@
+import { and, count, desc, eq, isNotNull, isNull, lt, sql } from "drizzle-orm";
+import type { Actions, BlanketRule, StoredAction } from "../../contracts/actions.ts";
+import { toPage } from "../../contracts/page.ts";
+import type { Database } from "./bulk.ts";
+import { actions, blanketRules } from "./tables/actions.ts";
+
+const toAction = ({ seq: _, ...action }: typeof actions.$inferSelect): StoredAction => action;
+const toRule = ({ seq: _, ...rule }: typeof blanketRules.$inferSelect): BlanketRule => rule;
+
+const PILE = { count: count(), mark: sql<number>`coalesce(max(${actions.seq}), 0)`.as("mark") };
+const NONE = { count: 0, mark: 0 };
+/** The newest: an older one has had its sweep. */
+const OWED_A_SWEEP = 100;
+
+export const d1Actions = (db: Database): Actions => ({
+  async add(action) {
+    await db.insert(actions).values(action).onConflictDoNothing();
+  },
+
+  get: async (id) => (await db.select().from(actions).where(eq(actions.id, id))).map(toAction)[0] ?? null,
+
+  alike: async (fingerprint) =>
+    (await db.select().from(actions).where(eq(actions.fingerprint, fingerprint)).orderBy(actions.seq)).map(toAction),
+
+  async list({ limit, cursor, status, agent }) {
+    const rows = await db
+      .select()
+      .from(actions)
+      .where(
+        and(
+          status && eq(actions.status, status),
+          agent ? eq(actions.agent, agent) : undefined,
+          cursor ? lt(actions.seq, Number(cursor)) : undefined,
+        ),
+      )
+      .orderBy(desc(actions.seq))
+      .limit(limit + 1);
+    return toPage(rows, limit, toAction);
+  },
+
+  async change({ id, status, reversed_at }, to) {
+    const sameReversal = reversed_at ? isNotNull(actions.reversed_at) : isNull(actions.reversed_at);
+    const rows = await db
+      .update(actions)
+      .set(to)
+      .where(and(eq(actions.id, id), eq(actions.status, status), sameReversal))
+      .returning();
+    return rows.map(toAction)[0] ?? null;
+  },
+
+  owed: async () =>
+    (await db.select().from(actions).where(eq(actions.owed, true)).orderBy(desc(actions.seq)).limit(OWED_A_SWEEP)).map(
+      toAction,
+    ),
+
+  async waiting() {
+    const [[pending = NONE], [blocked = NONE]] = await Promise.all([
+      db.select(PILE).from(actions).where(eq(actions.status, "pending")),
+      db
+        .select(PILE)
+        .from(actions)
+        .where(and(eq(actions.owed, true), eq(actions.blocked, true))),
+    ]);
+    return { pending, blocked };
+  },
+
+  addRule: async (rule) => (await db.insert(blanketRules).values(rule).onConflictDoNothing().returning()).length > 0,
+
+  async rules({ revoked }) {
+    const inForce = revoked ? undefined : isNull(blanketRules.revoked_at);
+    return (await db.select().from(blanketRules).where(inForce).orderBy(desc(blanketRules.seq))).map(toRule);
+  },
+
+  async revokeRule(id, revoked_at) {
+    const rows = await db
+      .update(blanketRules)
+      .set({ revoked_at })
+      .where(and(eq(blanketRules.id, id), isNull(blanketRules.revoked_at)))
+      .returning();
+    return rows.map(toRule)[0] ?? null;
+  },
+});

@@ -1,0 +1,55 @@
+import type { StoredAction } from "../../../contracts/actions.ts";
+import type { Suggestion } from "../../../contracts/agent-package.ts";
+import { jsonDigest } from "../../../contracts/digest.ts";
+import type { Services } from "../../../contracts/services.ts";
+import { approveByRule } from "./blanket.ts";
+import { actionOf } from "./decide.ts";
+import { auditAction, noticeActions } from "./record.ts";
+
+export interface Draft extends Pick<StoredAction, "summary" | "impact_cents" | "posting"> {
+  /** What it would do, without the wording. */
+  identity: unknown[];
+}
+
+type Source = Pick<StoredAction, "agent" | "tool" | "message_id">;
+
+const TOLD: Record<StoredAction["status"], string> = {
+  pending: "It waits for a person's approval. Nothing has changed yet.",
+  approved: "It has been approved, and is being posted.",
+  rejected: "A person turned it down. Nothing has changed.",
+  done: "It has been approved, and is done.",
+};
+
+/** Whether an earlier action that would do the same stands for this suggestion too. */
+function standsFor(earlier: StoredAction, { message_id }: Source, { posting }: Draft): boolean {
+  if (earlier.message_id === message_id || earlier.status === "pending" || earlier.status === "approved") return true;
+  const inEffect = posting !== null && (!posting.in_books || posting.was === posting.category);
+  return earlier.status === "done" && !earlier.reversed_at && inEffect;
+}
+
+export async function suggestionOf(services: Services, source: Source, draft: Draft): Promise<Suggestion> {
+  const { identity, ...effect } = draft;
+  const { summary, impact_cents } = effect;
+  if (source.message_id === null) return { summary, impact_cents, filing: null };
+  const fingerprint = await jsonDigest([source.agent, source.tool, identity]);
+  const alike = await services.actions.alike(fingerprint);
+  // Not random: runs that make one suggestion at once must arrive at one id, to be counted and filed once.
+  const fresh = `act_${(await jsonDigest([fingerprint, alike.length])).slice(0, 16)}`;
+  const id = alike.findLast((earlier) => standsFor(earlier, source, draft))?.id ?? fresh;
+
+  async function file(given: unknown): Promise<Record<string, unknown>> {
+    await services.actions.add({
+      ...{ id, fingerprint, ...source, ...effect, input: given as Record<string, unknown> },
+      ...{ status: "pending", prepared_by: source.agent, created_at: services.now().toISOString() },
+      ...{ decided_by: null, decided_at: null, reversed_by: null, reversed_at: null, reason: null },
+      ...{ sent: false, owed: false, blocked: false },
+    });
+    const filed = await actionOf(services, id);
+    await auditAction(services, filed);
+    const action = filed.message_id === source.message_id ? await approveByRule(services, filed) : filed;
+    await noticeActions(services);
+    const held = action.reversed_at ? "A person has reversed it." : TOLD[action.status];
+    return { held, action_id: id, status: action.status, summary: action.summary };
+  }
+  return { summary, impact_cents, filing: { id, file } };
+}

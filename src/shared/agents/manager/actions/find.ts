@@ -1,0 +1,102 @@
+// What a model's or a person's words for a transaction, a category or an entity stand for.
+import type { Categorisation } from "../../../contracts/actions.ts";
+import type { Books } from "../../../contracts/books.ts";
+import type { Category } from "../../../contracts/directory.ts";
+import type { Entity } from "../../../contracts/entities.ts";
+import type { Expense } from "../../../contracts/expenses.ts";
+import { isRefusal, Refusal } from "../../../contracts/refusal.ts";
+import type { Services } from "../../../contracts/services.ts";
+import { vendorKeyOf } from "../../../finance/vendor-key.ts";
+
+export type Transaction = Omit<Categorisation, "category" | "confidence"> &
+  Pick<Expense, "amount_cents" | "description">;
+
+const ID_LIGHT = /^(.+)_(\d\d)_\d\d_(\d\d)_\d+_\d\d$/;
+
+const wordsOf = (label: string): string =>
+  (
+    label
+      .toLowerCase()
+      .replaceAll("&", " and ")
+      .match(/[\p{L}\p{N}]+/gu) ?? [label]
+  ).join(" ");
+
+export function byKeyOrName<Item extends { key: string; name: string }>(
+  items: Item[],
+  label: string,
+): Item | undefined {
+  const wanted = wordsOf(label);
+  return (
+    items.find(({ key }) => key === label) ??
+    items.find(({ key }) => wordsOf(key) === wanted) ??
+    items.find(({ name }) => wordsOf(name) === wanted)
+  );
+}
+
+export function findCategory(categories: Category[], label: string): Category {
+  const found = byKeyOrName(categories, label);
+  if (found) return found;
+  throw new Refusal(422, `There is no category "${label}". There are: ${categories.map(({ key }) => key).join(", ")}.`);
+}
+
+export function findEntity(entities: Entity[], label: string): Entity {
+  const found = byKeyOrName(entities, label);
+  if (found) return found;
+  throw new Refusal(422, `There is no entity "${label}". There are: ${entities.map(({ key }) => key).join(", ")}.`);
+}
+
+async function expensesCalled(books: Books, id: string): Promise<Expense[]> {
+  const handle = id.toLowerCase();
+  const [, vendor_key, month, year] = ID_LIGHT.exec(handle) ?? [];
+  if (vendor_key) {
+    const { items } = await books.expenses({ vendor_key, month: `20${year}-${month}`, limit: 1_000 });
+    return items.filter(({ id_light }) => id_light === handle);
+  }
+  try {
+    return [await books.expense(id)];
+  } catch (error) {
+    if (isRefusal(error)) return [];
+    throw error;
+  }
+}
+
+async function inBooks(books: Books, entity: string, id: string): Promise<Transaction[]> {
+  const expenses = await expensesCalled(books, id);
+  const [first] = expenses;
+  if (first?.voided) throw new Refusal(409, `The expense ${id} has been voided.`);
+  if (first?.role === "PARENT" && expenses.length === 1) {
+    const lines = (await books.lineItems(first.id)).map((line) => line.id);
+    throw new Refusal(409, `The expense ${id} is itemised. Name one of its lines: ${lines.join(", ")}.`);
+  }
+  return expenses
+    .filter(({ role }) => role !== "PARENT")
+    .map(({ id: txn_id, category: was, date, currency, vendor_key, amount_cents, description }) => ({
+      ...{ entity, txn_id, in_books: true, was },
+      ...{ date, currency, vendor_key, amount_cents, description },
+    }));
+}
+
+async function inQuickBooks(services: Services, entity: string, txn_id: string): Promise<Transaction[]> {
+  const purchase = await services.quickbooks(entity).purchase(txn_id);
+  if (!purchase) return [];
+  const { payee, date, currency, amount_cents } = purchase;
+  const named = { vendor_key: payee && vendorKeyOf(payee), description: payee ?? `the purchase ${txn_id}` };
+  return [{ entity, txn_id, in_books: false, was: null, date, currency, amount_cents, ...named }];
+}
+
+export async function findTransaction(services: Services, id: string, entity?: string | null): Promise<Transaction> {
+  const entities = await services.entities.list();
+  const keys = (entity ? [findEntity(entities, entity)] : entities).map(({ key }) => key);
+  const ours = (await Promise.all(keys.map((key) => inBooks(services.books(key), key, id)))).flat();
+  const found = ours.length > 0 ? ours : (await Promise.all(keys.map((key) => inQuickBooks(services, key, id)))).flat();
+  const [only] = found;
+  if (!only) {
+    throw new Refusal(
+      404,
+      `There is no transaction ${id} in the books or the QuickBooks extracts. Look its id up first.`,
+    );
+  }
+  if (found.length === 1) return only;
+  const each = found.map(({ txn_id, entity }) => `${txn_id} of ${entity}`).join(", ");
+  throw new Refusal(409, `${id} could be any of: ${each}. Give the txn_id and the entity of one.`);
+}

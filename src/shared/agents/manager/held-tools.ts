@@ -1,0 +1,112 @@
+import { z } from "zod";
+import type { Tool } from "../../contracts/agent-package.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+import type { Services } from "../../contracts/services.ts";
+import { formatCents, parseAmount } from "../../finance/money.ts";
+import { type Draft, suggestionOf } from "./actions/file.ts";
+import { byKeyOrName, findCategory, findTransaction } from "./actions/find.ts";
+import { messageIdOf } from "./task.ts";
+
+const MAX_CENTS = 1e12;
+const IN_WORDS = new Map(Object.entries({ certain: 1, "very high": 0.95, high: 0.9, medium: 0.6, low: 0.3 }));
+
+const Label = z.string().trim().min(1).max(200);
+/** QuickBooks' ids and account numbers are digits, which a model may give as a number. */
+const Id = z.union([Label, z.int()]).transform(String);
+const Figure = z.union([z.number(), z.string().trim().min(1).max(40)]);
+
+const Confidence = Figure.describe("From 0 to 1")
+  .transform((given) => {
+    const text = String(given).toLowerCase();
+    const figure = IN_WORDS.get(text) ?? Number(text.replace("%", ""));
+    return figure > 1 || text.endsWith("%") ? figure / 100 : figure;
+  })
+  .pipe(z.number("expected a number from 0 to 1, or high, medium or low").min(0).max(1));
+
+/** A whole number is cents, as in every tool's result. Decimals or a currency's sign make it an amount as written. */
+const Money = Figure.describe("In cents: 1250 is 12.50")
+  .transform((given) => {
+    const text = String(given);
+    if (/^-?\d+$/.test(text)) return Number(text);
+    return typeof given === "number" && /\.\d{3}/.test(text) ? null : parseAmount(text);
+  })
+  .pipe(z.int("expected whole cents, such as 1250 for 12.50").min(-MAX_CENTS).max(MAX_CENTS));
+
+const Categorization = z.object({
+  txn_id: Id.describe("An expense's id or id_light, or a QuickBooks purchase's id"),
+  category: Label.describe("A category's key or name"),
+  confidence: Confidence,
+  reasoning: z.string().max(4_000),
+  entity: Label.nullish().describe("Only where several entities have this txn_id"),
+});
+const Break = z.object({ entity: Label, gl_account: Id, expected: Money, actual: Money });
+const Settlement = z.object({ from_entity: Label, to_entity: Label, amount_cents: Money.pipe(z.int().positive()) });
+
+async function categorization(services: Services, input: z.output<typeof Categorization>): Promise<Draft> {
+  const { amount_cents, description, ...found } = await findTransaction(services, input.txn_id, input.entity);
+  const { categories } = await services.books(found.entity).directory();
+  const { key, name } = findCategory(categories, input.category);
+  const was = categories.find((category) => category.key === found.was)?.name;
+  const what = `${description}, ${found.date}, ${formatCents(amount_cents)} ${found.currency}`;
+  const where = found.in_books ? `the books of ${found.entity}` : `the QuickBooks of ${found.entity}`;
+  return {
+    identity: [found.entity, found.txn_id, key],
+    summary: `Put ${what} in ${name}${was && found.was !== key ? ` instead of ${was}` : ""}, in ${where}.`,
+    impact_cents: Math.abs(amount_cents),
+    posting: { ...found, category: key, confidence: input.confidence },
+  };
+}
+
+/** The other side of a settlement may keep its books elsewhere, so a name that we do not know is only marked. */
+const entityNamed = async (services: Services, label: string): Promise<string> =>
+  byKeyOrName(await services.entities.list(), label)?.key ?? `${label} (no books here)`;
+
+async function reconciliationBreak(services: Services, input: z.output<typeof Break>): Promise<Draft> {
+  const { gl_account, expected, actual } = input;
+  if (expected === actual) throw new Refusal(422, "expected and actual are the same, so there is no break.");
+  const entity = await entityNamed(services, input.entity);
+  const impact_cents = Math.abs(expected - actual);
+  const figures = `expected ${formatCents(expected)}, actual ${formatCents(actual)}`;
+  return {
+    identity: [entity, gl_account.toLowerCase(), expected, actual],
+    summary: `Record a break of ${formatCents(impact_cents)} in account ${gl_account} of ${entity}: ${figures}. No money moves.`,
+    impact_cents,
+    posting: null,
+  };
+}
+
+async function settlement(services: Services, input: z.output<typeof Settlement>): Promise<Draft> {
+  const [from, to] = [await entityNamed(services, input.from_entity), await entityNamed(services, input.to_entity)];
+  if (from === to) throw new Refusal(422, `from_entity and to_entity are both ${from}.`);
+  return {
+    identity: [from, to, input.amount_cents],
+    summary: `Record a draft settlement of ${formatCents(input.amount_cents)} from ${from} to ${to}. No money moves.`,
+    impact_cents: input.amount_cents,
+    posting: null,
+  };
+}
+
+/** The tools whose calls wait in the pending actions. */
+export function heldTools(services: Services, agent: string): Tool[] {
+  const held = <Input>(
+    name: string,
+    input: z.ZodType<Input>,
+    draft: (services: Services, input: Input) => Promise<Draft>,
+  ): Tool => ({
+    name,
+    class: "EXTERNAL_REVERSIBLE",
+    input,
+    hold: async (parsed, { subject }) =>
+      suggestionOf(
+        services,
+        { agent, tool: name, message_id: messageIdOf(subject) },
+        await draft(services, parsed as Input),
+      ),
+    run: () => Promise.reject(new Error(`${name} is held for review, and is never run.`)),
+  });
+  return [
+    held("suggest_categorization", Categorization, categorization),
+    held("flag_reconciliation_break", Break, reconciliationBreak),
+    held("draft_intercompany_settlement", Settlement, settlement),
+  ];
+}
