@@ -34,6 +34,7 @@ import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
 import { relayedWorkshop } from "./adapters/workshop.ts";
 import { figuresEvaluation } from "./agents/manager/evaluation.ts";
 import { managerPackage } from "./agents/manager/package.ts";
+import { ratedEvaluation } from "./agents/manager/ratings/evaluation.ts";
 import { isManager } from "./agents/manager/roles.ts";
 import { financeEvaluation } from "./agents/mazda/evaluation.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
@@ -209,7 +210,7 @@ function evaluationOf(
     exact: () => exactEvaluation(judge, profile),
     json_fields: () => jsonFieldsEvaluation(judge, profile),
     finance: () => (posts ? financeEvaluation(judge) : readingEvaluation(judge)),
-    figures: () => figuresEvaluation(judge, tools),
+    figures: () => ratedEvaluation(figuresEvaluation(judge, tools), model, settings.concurrency),
     model_judge: () => modelJudgeEvaluation(model, profile.rubric ?? "", settings.concurrency),
   };
   return evaluations[profile.evaluation]();

@@ -82,10 +82,16 @@ export interface Mailboxes {
   get(address: Address): Promise<Exchange | null>;
   /** The oldest message of a thread that still waits for its reply. */
   nextIn(thread: Pick<Letter, "agent" | "thread">): Promise<Address | null>;
-  /** Newest first. `before` is a message's id. */
+  /** Newest first. `before` is a message's id. `unrated` keeps the replies of that status that have no rating. */
   list(
     agent: string,
-    query: PageQuery & { thread?: string; since?: string; before?: string; answered?: boolean },
+    query: PageQuery & {
+      thread?: string;
+      since?: string;
+      before?: string;
+      answered?: boolean;
+      unrated?: Reply["status"];
+    },
   ): Promise<Page<Exchange>>;
   /** Says why a message has no reply yet. */
   note(address: Address, status: "queued" | "failed", reason: string | null): Promise<void>;

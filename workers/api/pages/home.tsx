@@ -6,6 +6,7 @@ import { DocumentList } from "./document-list.tsx";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { FleetLine } from "./fleet.tsx";
 import { page } from "./frame.tsx";
+import { UnratedTiles, unratedPiles } from "./manager/unrated.tsx";
 import { Card, Heading, Tile } from "./parts/blocks.tsx";
 import { Call, Submit } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
@@ -57,13 +58,14 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, href } = visit;
-  const [recent, { items, more }, notices, bookkeeper, fleet, escalations] = await Promise.all([
+  const [recent, { items, more }, notices, bookkeeper, fleet, escalations, replies] = await Promise.all([
     services.documents.list(entity, { limit: RECENT, order: "newest" }),
     findWaiting(visit),
     services.notices.list({ limit: 100, open: true }),
     services.agents.get(MAZDA),
     services.fleet.all().then(({ length }) => (length > 0 ? fleetHealth(createRoster(services)) : null)),
     escalationsForAPerson(services),
+    unratedPiles(services),
   ]);
   const approvals = notices.items.filter(({ kind }) => kind === "approval");
   const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
@@ -107,6 +109,7 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
           </>
         )}
       </div>
+      <UnratedTiles piles={replies} />
       <EscalationsCard items={escalations} />
     </>
   );

@@ -9,6 +9,8 @@ import "./expenses.tsx";
 import "./fleet.tsx";
 import "./home.tsx";
 import "./improvement.tsx";
+import "./manager/questions.tsx";
+import "./manager/settings.tsx";
 import "./month.tsx";
 import "./proposal.tsx";
 import "./review.tsx";

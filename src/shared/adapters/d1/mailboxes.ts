@@ -31,7 +31,7 @@ export const d1Mailboxes = (db: Database, jobs: Jobs, clock: Clock): Mailboxes =
     return next ?? null;
   },
 
-  async list(agent, { limit, cursor, thread, since, before, answered }) {
+  async list(agent, { limit, cursor, thread, since, before, answered, unrated }) {
     const rows = await db
       .select()
       .from(letters)
@@ -50,6 +50,7 @@ export const d1Mailboxes = (db: Database, jobs: Jobs, clock: Clock): Mailboxes =
               )
             : undefined,
           answered ? isNotNull(letters.reply) : undefined,
+          unrated && sql`${letters.reply} ->> '$.status' = ${unrated} and ${letters.reply} ->> '$.rating' is null`,
           cursor ? lt(letters.seq, Number(cursor)) : undefined,
         ),
       )

@@ -16,7 +16,8 @@ const casesStamp = (agent: SQL): SQL<number> => sql`(select total(version) from 
 
 const NO_DOCUMENT = isNull(documents.id);
 const ITS_DOCUMENT = eq(documents.id, traces.subject);
-const ITS_CASE = and(eq(cases.agent, traces.agent), eq(cases.id, traces.subject));
+/** A document's case is named for the document, and a rated reply's for its run. */
+const ITS_CASE = and(eq(cases.agent, traces.agent), sql`${cases.id} in (${traces.subject}, ${traces.id})`);
 const READ_BY_WRAPPER = sql`${traces.input} ->> 'kind' in ('receipt', 'invoice')`;
 /** A document that is read again was held or failed before, so it would lean any revision's record to failure. */
 const FIRST_READING = sql`not exists (select 1 from traces as earlier

@@ -1,6 +1,5 @@
 import type { Answer, Evaluation, Tool } from "../../contracts/agent-package.ts";
 import type { Judge } from "../../contracts/services.ts";
-import { privateFacts } from "../../loop/evaluators/private-facts.ts";
 
 /** The judge has no catalogue, so it is shown a call as one that ran only if the tool reads. The others echo the model. */
 const withSources = (answer: Answer, catalogue: Tool[]): Answer => ({
@@ -12,7 +11,7 @@ const withSources = (answer: Answer, catalogue: Tool[]): Answer => ({
   }),
 });
 
-export const figuresEvaluation = (judge: Judge, catalogue: Tool[]): Evaluation => ({
+export const figuresEvaluation = (judge: Judge, catalogue: Tool[]): Pick<Evaluation, "judge" | "reads_calls"> => ({
   reads_calls: true,
   judge: (answers, setting) =>
     judge.judge(
@@ -20,7 +19,4 @@ export const figuresEvaluation = (judge: Judge, catalogue: Tool[]): Evaluation =
       answers.map((answer) => withSources(answer, catalogue)),
       setting,
     ),
-  score: (_output, _expected, judgement) => ({ right: judgement?.verdict === "pass" ? 1 : 0, labelled: 1 }),
-  harms: () => false,
-  privateFacts,
 });

@@ -8,6 +8,7 @@ import { conductReply, guarded } from "./conduct.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { forwardTool } from "./forward.ts";
 import { describeQuestion, managerOnModel } from "./prompt.ts";
+import { Label, overturned } from "./ratings/label.ts";
 import { Question } from "./task.ts";
 
 type Role = Pick<AgentPackage, "name" | "profile" | "firstWrapper">;
@@ -29,7 +30,8 @@ export function managerPackage(
     onModel: managerOnModel,
     conduct: async (task, setting, work) => conductReply(await runtimeOf(name), task, setting, work),
     parseInput: (input) => Question.parse(input),
-    parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected }),
+    parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected: Label.parse(expected) }),
+    overturned,
     frozenWorld: async () => null,
     describe: describeQuestion,
     rules() {

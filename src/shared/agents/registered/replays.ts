@@ -9,7 +9,16 @@ const RUNS_READ = 50;
 /** Recent live inputs that no case has: a train case is run anyway, and a holdout case must not be seen for free. */
 export async function recentReplays({ traces, cases }: Evidence, agent: string, limit: number): Promise<Replay[]> {
   const { items } = await traces.list(agent, { mode: "live", limit: RUNS_READ });
-  const answered = items.filter((run) => !run.outage && run.judgement.verdict !== "fail");
+  // A rated reply's case has its run's id, and more in its input than the run had.
+  const rated = new Set(
+    (
+      await cases.get(
+        agent,
+        items.map(({ id }) => id),
+      )
+    ).map(({ id }) => id),
+  );
+  const answered = items.filter((run) => !run.outage && run.judgement.verdict !== "fail" && !rated.has(run.id));
   const byInput = new Map(answered.map((run) => [canonicalJson(run.input), run]));
   const inputs = answered.map((run) => run.input);
   for (const { input } of await cases.withInputs(agent, inputs)) byInput.delete(canonicalJson(input));

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { sha256 } from "../../../contracts/digest.ts";
+import { type Address, Rating } from "../../../contracts/mailbox.ts";
+import { Refusal } from "../../../contracts/refusal.ts";
+import type { Evidence } from "../../../contracts/services.ts";
+import type { Trace } from "../../../contracts/trace.ts";
+import { audit } from "../../../loop/agents.ts";
+import { splitOf } from "../../../loop/split.ts";
+import { Question } from "../task.ts";
+import { type Label, wordsOf } from "./label.ts";
+
+export const NewRating = z.strictObject({
+  verdict: Rating.shape.verdict,
+  comment: Rating.shape.comment.optional(),
+  better_text: Rating.shape.better_text.optional(),
+});
+export type NewRating = z.infer<typeof NewRating>;
+
+/** The books move on, so a case carries what the tools said when its reply was made. */
+const questionOf = ({ input, tool_calls }: Trace): Question => ({
+  ...Question.parse(input),
+  recorded: tool_calls.flatMap(({ name, input, result, decision }) =>
+    decision === "ran" ? { name, input, result } : [],
+  ),
+});
+
+/** Stores a rating in place of any earlier one, and makes it the labels of the reply's case. */
+export async function rateReply(
+  evidence: Evidence,
+  address: Address,
+  given: NewRating,
+  actor: string,
+): Promise<Rating> {
+  const { agent, id: message_id } = address;
+  const exchange = await evidence.mailboxes.get(address);
+  if (!exchange) throw new Refusal(404, `${agent} has no message ${message_id}.`);
+  const { message, reply } = exchange;
+  if (!reply) throw new Refusal(409, `Message ${message_id} has no reply to rate. ${message.reason ?? ""}`.trim());
+  const [run] = await evidence.traces.get([reply.run_id]);
+  if (!run) throw new Refusal(409, `The run that made this reply, ${reply.run_id}, is not stored.`);
+
+  const opinion = {
+    verdict: given.verdict,
+    comment: given.comment?.trim() || null,
+    better_text: given.better_text?.trim() || null,
+  };
+  const expected: Label = { rated_reply: reply.text, ...opinion };
+  // A question that is asked again is no new evidence, and must not land on the other side of the split.
+  const identity = await sha256(wordsOf(message.text));
+  const split = await splitOf(identity);
+  // Named for its run: under the message's own subject, an experiment on it would look like an answer to the message.
+  const labelled = { id: run.id, identity, split, input: questionOf(run), expected, slice: null, critical: false };
+  await evidence.cases.put(agent, [labelled]);
+
+  const rating = { ...opinion, rated_by: actor };
+  await evidence.mailboxes.amend(address, { rating });
+  await audit(evidence, actor, "reply.rated", agent, { message_id, case_id: run.id, ...opinion, was: reply.rating });
+  return rating;
+}

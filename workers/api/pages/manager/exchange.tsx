@@ -1,0 +1,122 @@
+import type { Exchange, Letter, Reply } from "../../../../src/shared/contracts/mailbox.ts";
+import type { Trace } from "../../../../src/shared/contracts/trace.ts";
+import { Badge, type Tone } from "../parts/blocks.tsx";
+import { Call, Field, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { count, dollars, moment } from "../parts/words.ts";
+import { path, useVisit } from "../visit.ts";
+
+const DELIVERIES: Record<Reply["status"], [string, Tone]> = {
+  stored: ["Shadow: not sent", ""],
+  held: ["Held: not sent", "doubt"],
+  owed: ["To be sent", "busy"],
+  sending: ["Being sent", "busy"],
+  sent: ["Sent", "good"],
+  failed: ["Sending failed", "bad"],
+};
+
+const CHANNELS: Record<Letter["origin"]["channel"], string> = {
+  inbox: "",
+  role: " as another role",
+  mattermost: " on Mattermost",
+  email: " by e-mail",
+};
+
+function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
+  const { may } = useVisit();
+  const to = path`POST /v1/agents/${agent}/replies/${message_id}/rating`;
+  if (!may(to)) return null;
+  const done = "The rating is saved.";
+  return (
+    <div class="rating">
+      {!rating && (
+        <Call to={to} done={done}>
+          <Submit name="verdict" value="good">
+            Good reply
+          </Submit>
+        </Call>
+      )}
+      <details id={`rating-${run_id}`}>
+        <summary class="button">{rating ? "Change the rating" : "Correct or comment"}</summary>
+        <Call to={to} done={done} class="stack">
+          <Field label="What it should have said">
+            <textarea name="better_text" class="plain-words" rows={3}>{`\n${rating?.better_text ?? ""}`}</textarea>
+          </Field>
+          <Field label="Comment">
+            <textarea name="comment" class="plain-words" rows={2}>{`\n${rating?.comment ?? ""}`}</textarea>
+          </Field>
+          <div class="row">
+            <Submit name="verdict" value="bad" class="danger">
+              Rate it bad
+            </Submit>
+            <Submit name="verdict" value="good">
+              Rate it good
+            </Submit>
+            <span class="faint small">A bad rating can test an improvement only with one of the two filled in.</span>
+          </div>
+        </Call>
+      </details>
+    </div>
+  );
+}
+
+function Answer({ reply, run }: { reply: Reply; run?: Trace }): Html {
+  const { href } = useVisit();
+  const { text, status, reason, rating, run_id } = reply;
+  const [delivery, tone] = DELIVERIES[status];
+  return (
+    <>
+      <p class="note prose">{text}</p>
+      {reason && <p class={`note ${tone}`}>{reason}</p>}
+      <p class="row small">
+        <Badge tone={tone}>{delivery}</Badge>
+        <a href={href(path`/runs/${run_id}`)}>Its trace</a>
+        {run && (
+          <span class="faint">
+            {count(run.usage.input_tokens + run.usage.output_tokens, "token")} · {dollars(run.usage.cost_microdollars)}{" "}
+            · {run.revision_id}
+          </span>
+        )}
+        {rating && (
+          <Badge tone={rating.verdict}>
+            Rated {rating.verdict} by {rating.rated_by}
+          </Badge>
+        )}
+      </p>
+      {rating?.better_text && <p class="prose small">It should have said: {rating.better_text}</p>}
+      {rating?.comment && <p class="prose small">Comment: {rating.comment}</p>}
+      <RatingForm {...reply} />
+    </>
+  );
+}
+
+const NoAnswer = ({ status, reason }: Letter): Html =>
+  status === "failed" ? (
+    <p class="note bad">It was not answered. {reason}</p>
+  ) : (
+    <p class={`note ${reason ? "doubt" : "busy"}`}>{reason ? `Waiting. ${reason}` : "It is being answered…"}</p>
+  );
+
+/** Only an exchange that is under way follows the server, so that a rating being typed elsewhere is never wiped. */
+export function ExchangeCard({ message, reply, run, alone }: Exchange & { run?: Trace; alone: boolean }): Html {
+  const { href } = useVisit();
+  const { agent, id, from, text, thread, origin, received_at, status } = message;
+  const open = status === "queued" || reply?.status === "owed" || reply?.status === "sending";
+  return (
+    <li id={path`message-${id}`} class="card" data-live={open ? "" : undefined} data-busy={open ? "" : undefined}>
+      <p class="heading faint small">
+        <span>
+          {from}
+          {CHANNELS[origin.channel]} · {moment(received_at)}
+        </span>
+        {alone && (
+          <a href={href("/manager", { agent, thread })}>{id === thread ? "Its thread" : "A follow-up: its thread"}</a>
+        )}
+      </p>
+      <p class="prose">
+        <strong>{text}</strong>
+      </p>
+      {reply ? <Answer reply={reply} run={run} /> : <NoAnswer {...message} />}
+    </li>
+  );
+}

@@ -1,0 +1,14 @@
+import { managerNames } from "../../../../src/shared/agents/manager/roles.ts";
+import { AgentName } from "../../../../src/shared/contracts/agents.ts";
+import { ACCOUNTING_MANAGER } from "../../../../src/shared/contracts/mailbox.ts";
+import { Refusal } from "../../../../src/shared/contracts/refusal.ts";
+import type { Evidence } from "../../../../src/shared/contracts/services.ts";
+
+export const roleInput = { agent: AgentName.default(ACCOUNTING_MANAGER) };
+
+/** The roles to choose from, of which `agent` must be one. */
+export async function rolesWith(evidence: Evidence, agent: string): Promise<string[]> {
+  const names = await managerNames(evidence);
+  if (!names.includes(agent)) throw new Refusal(404, `There is no manager called ${agent}.`);
+  return names;
+}

@@ -1,0 +1,110 @@
+import type { Controls } from "../../../../src/shared/contracts/controls.ts";
+import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/contracts/spend.ts";
+import { spendReport } from "../../../../src/shared/loop/spend.ts";
+import { createRuntime } from "../../../../src/shared/runtime.ts";
+import { page } from "../frame.tsx";
+import { AgentTabs } from "../parts/agents.tsx";
+import { Badge, Card } from "../parts/blocks.tsx";
+import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { count, dollars, money } from "../parts/words.ts";
+import { Persona } from "./persona.tsx";
+import { roleInput, rolesWith } from "./roles.ts";
+import { managerSection } from "./section.tsx";
+
+const AT = "/manager/settings";
+
+type Switches = Controls & { agent: string; impact_today_cents: number };
+
+const controlsOf = (agent: string): string => `PATCH /v1/agents/${agent}/controls`;
+
+const Mode = ({ agent, mode }: Switches): Html =>
+  mode === "live" ? (
+    <Card title="Mode" actions={<Badge tone="good">Live</Badge>}>
+      <p class="faint">A reply that passes the judge is sent to whoever asked. Changes still wait for approval.</p>
+      <Call to={controlsOf(agent)} done="It is in shadow mode.">
+        <Submit name="mode" value="shadow">
+          Back to shadow mode
+        </Submit>
+      </Call>
+    </Card>
+  ) : (
+    <Card title="Mode" actions={<Badge>Shadow</Badge>}>
+      <p class="faint">Replies are stored for you to read and rate, and nothing is sent.</p>
+      <Call
+        to={controlsOf(agent)}
+        done="It is live."
+        sure={`From now on ${agent} sends its replies without your reading them first. Earlier ones stay unsent. Go live?`}
+      >
+        <Submit name="mode" value="live">
+          Go live
+        </Submit>
+      </Call>
+    </Card>
+  );
+
+const KillSwitch = ({ agent, stopped }: Switches): Html => (
+  <Card title="Kill switch" actions={<Badge tone={stopped ? "bad" : "good"}>{stopped ? "Stopped" : "Running"}</Badge>}>
+    <p class="faint">While it is stopped it calls no model or tool and sends nothing. Messages are kept, and wait.</p>
+    <Call to={controlsOf(agent)} done={stopped ? "It is running again." : "It is stopped."}>
+      <Submit name="stopped" value={String(!stopped)} data-as="json" class={stopped ? "primary" : "danger"}>
+        {stopped ? "Let it run again" : "Stop it now"}
+      </Submit>
+    </Call>
+  </Card>
+);
+
+const MoneyCap = ({ agent, spend }: { agent: string; spend: SpendReport }): Html => (
+  <Card title="Money cap">
+    <p>
+      <strong>{dollars(spend.total_microdollars)}</strong> of {dollars(spend.cap_microdollars)} spent today (UTC), in{" "}
+      {count(spend.calls, "model call")}.{spend.estimated && " The model's price is an estimate."}
+    </p>
+    <Call to={`PATCH /v1/agents/${agent}`} done="The money cap is saved.">
+      <Field label="For its model, in US dollars a day">
+        <AmountInput name="settings.daily_cap_cents" cents={spend.cap_microdollars / MICRODOLLARS_PER_CENT} required />
+      </Field>
+      <Submit>Save the money cap</Submit>
+    </Call>
+  </Card>
+);
+
+const ImpactCap = ({ agent, impact_today_cents, daily_impact_cap_cents }: Switches): Html => (
+  <Card title="Impact cap">
+    <p>
+      <strong>{money(impact_today_cents)}</strong> of {money(daily_impact_cap_cents)} declared by its writes today
+      (UTC).
+    </p>
+    <Call to={controlsOf(agent)} done="The impact cap is saved.">
+      <Field label="The most that its writes may move in a day">
+        <AmountInput name="daily_impact_cap_cents" cents={daily_impact_cap_cents} required />
+      </Field>
+      <Submit>Save the impact cap</Submit>
+    </Call>
+  </Card>
+);
+
+page(
+  { path: AT, summary: "A manager's mode, kill switch, caps, channels and persona", input: roleInput },
+  async (visit, { agent }) => {
+    const { services } = visit;
+    const [roles, runtime] = await Promise.all([rolesWith(services, agent), createRuntime(services, agent)]);
+    const [controls, spend, revision, proposals] = await Promise.all([
+      services.agent(agent).controls(),
+      spendReport(services, runtime),
+      runtime.persistence.activeRevision(),
+      services.proposals.list(agent, { limit: 20, statuses: ["testing", "inconclusive", "awaiting_approval"] }),
+    ]);
+    const switches = { ...controls, agent };
+    return managerSection(visit, "Settings", [
+      <AgentTabs at={AT} names={roles} agent={agent} />,
+      <div class="columns">
+        <Mode {...switches} />
+        <KillSwitch {...switches} />
+        <MoneyCap agent={agent} spend={spend} />
+        <ImpactCap {...switches} />
+      </div>,
+      <Persona agent={agent} revision={revision} proposals={proposals.items} />,
+    ]);
+  },
+);
