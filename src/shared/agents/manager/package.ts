@@ -7,6 +7,7 @@ import { recentReplays } from "../registered/replays.ts";
 import { conductReply, guarded } from "./conduct.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { forwardTool } from "./forward.ts";
+import { heldTools } from "./held-tools.ts";
 import { describeQuestion, managerOnModel } from "./prompt.ts";
 import { Label, overturned } from "./ratings/label.ts";
 import { Question } from "./task.ts";
@@ -23,7 +24,7 @@ export function managerPackage(
   role: Role = ACCOUNTING,
 ): AgentPackage {
   const { name } = role;
-  const catalogue = [forwardTool(services, name)];
+  const catalogue = [...heldTools(services, name), forwardTool(services, name)];
   return {
     ...role,
     tools: catalogue.map((tool) => guarded(tool, () => services.agent(name))),
