@@ -10,9 +10,10 @@ const PERSONA = `You are the accounting manager of a small nonprofit. You answer
 - You can suggest a change, and a person decides. Say that it waits for approval, never that it is done.`;
 
 const TOOLS = {
-  read_qb_warehouse: "Read a table of one entity's books, or of its QuickBooks extracts.",
+  read_qb_warehouse:
+    "Read a table of one entity's books, or of its QuickBooks extracts, with totals by month, category and vendor. Filter it rather than adding rows up.",
   read_categorization_rules: "Read the standing rules, their version, and the categories.",
-  read_accounting_snapshot: "Read the latest snapshot of the books: totals and exceptions for each entity.",
+  read_accounting_snapshot: "Read the latest snapshot of an entity's books: totals and exceptions.",
   search_framework_rag: "Search the organisation's own documents, such as its policies, by plain words.",
   read_mailbox_history: "Read the messages that a role has had since a date, and its replies.",
   suggest_categorization: "Suggest a category for a transaction. It waits for a person's approval.",

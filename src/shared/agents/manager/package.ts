@@ -10,6 +10,7 @@ import { forwardTool } from "./forward.ts";
 import { heldTools } from "./held-tools.ts";
 import { describeQuestion, managerOnModel } from "./prompt.ts";
 import { Label, overturned } from "./ratings/label.ts";
+import { readTools } from "./read-tools.ts";
 import { Question } from "./task.ts";
 
 type Role = Pick<AgentPackage, "name" | "profile" | "firstWrapper">;
@@ -24,7 +25,7 @@ export function managerPackage(
   role: Role = ACCOUNTING,
 ): AgentPackage {
   const { name } = role;
-  const catalogue = [...heldTools(services, name), forwardTool(services, name)];
+  const catalogue = [...readTools(services), ...heldTools(services, name), forwardTool(services, name)];
   return {
     ...role,
     tools: catalogue.map((tool) => guarded(tool, () => services.agent(name))),

@@ -1,6 +1,7 @@
 import type { Exchange, Letter } from "../../contracts/mailbox.ts";
 import type { Services } from "../../contracts/services.ts";
 import { OTHER_ROLES } from "./forward.ts";
+import { contextFor } from "./read-tools.ts";
 import { managerNames } from "./roles.ts";
 import type { Question } from "./task.ts";
 
@@ -19,11 +20,12 @@ function turnsOf({ message, reply }: Exchange): Question["thread"] {
 }
 
 export async function questionOf(services: Services, { agent, id, from, text, thread }: Letter): Promise<Question> {
-  const [earlier, roles] = await Promise.all([
+  const [earlier, roles, found] = await Promise.all([
     services.mailboxes.list(agent, { thread, before: id, limit: EARLIER_MESSAGES }),
     managerNames(services),
+    contextFor(services, text),
   ]);
   const others = roles.filter((role) => role !== agent);
-  const context = others.length > 0 ? [{ name: OTHER_ROLES, input: null, result: others }] : [];
+  const context = [...found, ...(others.length > 0 ? [{ name: OTHER_ROLES, input: null, result: others }] : [])];
   return { text, from, thread: earlier.items.toReversed().flatMap(turnsOf), context, recorded: [] };
 }
