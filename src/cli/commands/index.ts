@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { addAgent, agents, configure } from "./agents.ts";
 import { approve } from "./approve.ts";
+import { ask, controls } from "./ask.ts";
 import { audit } from "./audit.ts";
 import { categories } from "./categories.ts";
 import { addCategory, categoryTree, editCategory, removeCategory } from "./category-tree.ts";
@@ -69,6 +70,7 @@ export const COMMANDS: Record<string, Command[]> = {
   Closing: [months, close, reopen],
   "In and out": [importTable, exportBooks, report, audit, repair],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
+  "The manager": [ask, controls],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
   "The fleet": [fleet, team, hunt],
   Escalating: [escalate, escalations],

@@ -11,6 +11,7 @@ import { runTasks } from "../../loop/kernel.ts";
 import { runIdOf } from "../../loop/orders.ts";
 import { withTimeouts } from "../../loop/runs.ts";
 import { abandonReply, deliver, noticeUnanswered } from "./deliver.ts";
+import { withCitation } from "./judge.ts";
 import { questionOf } from "./question.ts";
 import { subjectOf } from "./task.ts";
 
@@ -60,7 +61,7 @@ async function compose(services: Services, runtime: Runtime, message: Letter): P
   await services.mailboxes.answer({
     agent: message.agent,
     message_id: message.id,
-    text: run.output,
+    text: withCitation(run.output, run.judgement),
     delivery: "shadow",
     // Only what is owed is ever sent, so going live later sends nothing that was made before.
     status: hold !== null ? "held" : mode === "live" ? "owed" : "stored",

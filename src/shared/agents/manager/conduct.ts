@@ -1,6 +1,5 @@
 import type { Setting, Task, Tool } from "../../contracts/agent-package.ts";
 import { STOPPED, type Switchboard } from "../../contracts/controls.ts";
-import { canonicalJson } from "../../contracts/digest.ts";
 import { Outage } from "../../contracts/model.ts";
 import type { Llm, Runtime } from "../../contracts/runtime.ts";
 import type { Work } from "../../contracts/trace.ts";
@@ -12,16 +11,12 @@ import { Question } from "./task.ts";
 /** The name under which a trace records a draft that the judge sent back. */
 const OBJECTION = "judge.objection";
 
-/** A tool that looks at the kill switch first. In a case it gives what the rated run was given. */
+/** A tool that looks at the kill switch first. */
 export const guarded = (tool: Tool, switchboard: () => Switchboard): Tool => ({
   ...tool,
   async run(input, setting, task, scope) {
     if ((await switchboard().controls()).stopped) throw new Outage({ reason: STOPPED, retry_after_seconds: null });
-    const asked = canonicalJson(input);
-    const recorded = Question.parse(task.input).recorded.find(
-      (call) => call.name === tool.name && canonicalJson(tool.input.safeParse(call.input).data ?? null) === asked,
-    );
-    return recorded ? recorded.result : tool.run(input, setting, task, scope);
+    return tool.run(input, setting, task, scope);
   },
 });
 
