@@ -166,6 +166,7 @@ export const createServices = (env: Env): Services => ({
   library: () => env.LIBRARY.getByName("library"),
   extractText,
   decodeText: async (bytes) => (await import("./adapters/extract/decode.ts")).decodeText(bytes),
+  docxText: async (bytes) => (await import("./adapters/extract/docx.ts")).docxText(bytes),
   readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),
   repoPath: env.MAZDA_REPO_PATH || undefined,
   notifier: webhookNotifier(env, clock),

@@ -23,6 +23,7 @@ import { importTable } from "./import.ts";
 import { importCases } from "./import-cases.ts";
 import { improve } from "./improve.ts";
 import { ingest } from "./ingest.ts";
+import { library, rules } from "./library.ts";
 import { markPaid, markRow, match, resolve, settle, unmatch } from "./matches.ts";
 import { mcp } from "./mcp.ts";
 import { close, months, reopen } from "./months.ts";
@@ -39,6 +40,7 @@ import { rollback } from "./rollback.ts";
 import { correctRun, run, runs } from "./runs.ts";
 import { serve } from "./serve.ts";
 import { settings } from "./settings.ts";
+import { snapshot } from "./snapshot.ts";
 import { spend } from "./spend.ts";
 import { team } from "./team.ts";
 import { addToken, revokeToken, signIn, tokens } from "./tokens.ts";
@@ -68,6 +70,7 @@ export const COMMANDS: Record<string, Command[]> = {
   ],
   Access: [signIn, tokens, addToken, revokeToken],
   Closing: [months, close, reopen],
+  "What the manager reads": [snapshot, rules, library],
   "In and out": [importTable, exportBooks, report, audit, repair],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
   "The manager": [ask, controls],

@@ -86,6 +86,8 @@ export interface Services extends Evidence {
   readSpans(body: unknown, agent: string | undefined, now: Date): SpanExport;
   extractText(bytes: Uint8Array): Promise<Extraction>;
   decodeText(bytes: Uint8Array): Promise<string>;
+  /** Null when it is damaged or too large. */
+  docxText(bytes: Uint8Array): Promise<string | null>;
   /** The escalation blocks of a Trainer's report. */
   readBlocks(report: string): Promise<Block[]>;
   /** This application's own checkout, which our Trainer's escalations name. */

@@ -19,7 +19,7 @@ const Received = z.object({ id: z.string() });
 const Verification = Judgement.extend({ fields: ReceiptFields.nullable(), report_html: z.string() });
 
 /** Described as plain OpenAPI, not with zod, so that the router leaves the body unread. */
-const requestBody = {
+export const requestBody = {
   description: "The file, up to 25 MB, as the whole body or as the one file of a form",
   content: {
     "application/octet-stream": { schema: { type: "string", format: "binary" } },

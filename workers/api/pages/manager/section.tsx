@@ -5,6 +5,9 @@ import type { Visit } from "../visit.ts";
 
 const TABS = {
   Questions: "/manager",
+  Snapshot: "/manager/snapshot",
+  Rules: "/manager/rules",
+  Library: "/manager/library",
   Settings: "/manager/settings",
 };
 

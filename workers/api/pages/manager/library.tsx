@@ -1,0 +1,81 @@
+import { z } from "@hono/zod-openapi";
+import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { page } from "../frame.tsx";
+import { Card, Empty, Pager, Table } from "../parts/blocks.tsx";
+import { Call, Field, Submit } from "../parts/forms.tsx";
+import { moment } from "../parts/words.ts";
+import { path } from "../visit.ts";
+import { managerSection } from "./section.tsx";
+
+const AT = "/manager/library";
+const SHOWN = 100;
+const FOUND = 6;
+
+const input = { q: z.string().max(2_000).optional(), cursor: PageQuery.shape.cursor };
+
+page({ path: AT, summary: "The organisation's own documents", input }, async (visit, { q, cursor }) => {
+  const { services, may, entity } = visit;
+  const library = services.library();
+  const [documents, passages] = await Promise.all([
+    library.documents({ limit: SHOWN, cursor }),
+    q ? library.search(q, FOUND) : [],
+  ]);
+  return managerSection(visit, "Library", [
+    may("POST /v1/library") && (
+      <div class="stack">
+        <label class="drop">
+          <strong>Drop policies, bylaws and grant terms here, or choose them</strong>
+          <span class="faint small">Text, Markdown, HTML, PDF or DOCX. A file replaces the one of its name.</span>
+          <input type="file" multiple class="unseen" data-url={`/v1/library?entity=${entity}`} />
+          <output id="sending" />
+        </label>
+        <ul id="refused" class="plain stack" aria-live="polite" />
+      </div>
+    ),
+    <Card title="Try a search">
+      <form class="row ends" action={AT}>
+        <input type="hidden" name="entity" value={entity} />
+        <Field label="Words, or a question">
+          <input type="search" name="q" value={q} data-key="/" />
+        </Field>
+        <Submit>Search</Submit>
+      </form>
+      {q && passages.length === 0 && <Empty>No passage has those words.</Empty>}
+      <ul class="plain stack ruled">
+        {passages.map(({ document, text }) => (
+          <li>
+            <h3>{document}</h3>
+            <p class="prose">{text}</p>
+          </li>
+        ))}
+      </ul>
+    </Card>,
+    <div id="library" data-live>
+      <Card title="Documents">
+        <Table
+          label="The library's documents"
+          columns={["Name", ["Passages", "figure"], ["Added", "roomy"], [<span class="unseen">Remove</span>, "figure"]]}
+          empty="None yet. The manager answers from what you add here."
+        >
+          {documents.items.map(({ id, name, passages, at, by }) => (
+            <tr>
+              <td>{name}</td>
+              <td class="figure">{passages}</td>
+              <td class="roomy faint">
+                {moment(at)}, by {by}
+              </td>
+              <td>
+                <Call to={path`DELETE /v1/library/${id}`} sure={`Remove ${name}?`} done="The document is removed.">
+                  <Submit class="quiet" aria-label={`Remove ${name}`}>
+                    Remove
+                  </Submit>
+                </Call>
+              </td>
+            </tr>
+          ))}
+        </Table>
+        <Pager at={AT} query={{ q, cursor }} next={documents.next_cursor} />
+      </Card>
+    </div>,
+  ]);
+});

@@ -1,0 +1,82 @@
+import { z } from "@hono/zod-openapi";
+import { MAX_RULES_CHARACTERS, type StandingRules } from "../../../../src/shared/contracts/library.ts";
+import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { page } from "../frame.tsx";
+import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
+import { Call, Field, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { moment } from "../parts/words.ts";
+import { TextDiff } from "../parts/wrapper-diff.tsx";
+import { managerSection } from "./section.tsx";
+
+const AT = "/manager/rules";
+const SAVE = "PUT /v1/rules";
+const SHOWN = 20;
+
+type VersionProps = { shown: StandingRules; before: StandingRules; newest: number; close: string };
+
+const VersionDialog = ({ shown, before, newest, close }: VersionProps): Html => (
+  <Dialog title={`Version ${shown.version}`} close={close}>
+    <TextDiff title="What it changed" before={before.text} after={shown.text} />
+    <details>
+      <summary>Its whole text</summary>
+      <pre>{shown.text}</pre>
+    </details>
+    {shown.version !== newest && (
+      <Call to={SAVE} next={close} done={`The text of version ${shown.version} is in force again.`}>
+        <input type="hidden" name="based_on" value={newest} data-as="number" />
+        <input type="hidden" name="text" value={shown.text} data-empty='""' />
+        <Submit>Bring this text back</Submit>
+      </Call>
+    )}
+  </Dialog>
+);
+
+const input = { cursor: PageQuery.shape.cursor, version: z.coerce.number().int().min(1).optional() };
+
+page({ path: AT, summary: "The standing rules and their versions", input }, async (visit, { cursor, version }) => {
+  const { services, href, may } = visit;
+  const library = services.library();
+  const [rules, versions, shown, before] = await Promise.all([
+    library.rules(),
+    library.ruleVersions({ limit: SHOWN, cursor }),
+    version ? library.rules(version) : null,
+    version ? library.rules(version - 1) : null,
+  ]);
+  return managerSection(visit, "Rules", [
+    <Card title={rules.version > 0 ? `Standing rules, version ${rules.version}` : "Standing rules"}>
+      <p class="faint">The manager reads these with every question, and cites their version.</p>
+      {!may(SAVE) && <pre>{rules.text || "None are written."}</pre>}
+      <Call to={SAVE} done="The rules are saved." class="stack">
+        <input type="hidden" name="based_on" value={rules.version} data-as="number" />
+        <Field label={`In plain words, up to ${MAX_RULES_CHARACTERS.toLocaleString("en-US")} characters`}>
+          <textarea name="text" rows={12} data-empty='""' placeholder="Fuel for the van is a program cost.">
+            {rules.text}
+          </textarea>
+        </Field>
+        <div class="row">
+          <Submit class="primary">Save as version {rules.version + 1}</Submit>
+        </div>
+      </Call>
+    </Card>,
+    <Card title="Versions">
+      <Table label="Versions of the rules" columns={["Version", "Written", "By"]} empty="None yet.">
+        {versions.items.map(({ version, at, by }) => (
+          <tr>
+            <td>
+              <a class="name" href={href(AT, { cursor, version })}>
+                Version {version}
+              </a>
+            </td>
+            <td>{moment(at)}</td>
+            <td>{by}</td>
+          </tr>
+        ))}
+      </Table>
+      <Pager at={AT} query={{ cursor }} next={versions.next_cursor} />
+    </Card>,
+    shown && before && (
+      <VersionDialog shown={shown} before={before} newest={rules.version} close={href(AT, { cursor })} />
+    ),
+  ]);
+});

@@ -1,0 +1,101 @@
+import { z } from "@hono/zod-openapi";
+import { snapshotOf } from "../../../../src/shared/agents/manager/snapshot.ts";
+import { type Amount, EXCEPTIONS, type Flagged } from "../../../../src/shared/contracts/warehouse.ts";
+import { page } from "../frame.tsx";
+import { Card, Table, Tile } from "../parts/blocks.tsx";
+import { Field, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { day, inWords, moment, money, monthName } from "../parts/words.ts";
+import { useVisit } from "../visit.ts";
+import { managerSection } from "./section.tsx";
+
+const AT = "/manager/snapshot";
+
+const sums = (totals: Amount[]): string => totals.map((sum) => money(sum.amount_cents, sum.currency)).join(" and ");
+
+function Exceptions({ title, flagged: { count, totals, newest } }: { title: string; flagged: Flagged }): Html {
+  const { href } = useVisit();
+  return (
+    <Card title={title}>
+      <p class="faint">
+        {sums(totals)} in all.{count > newest.length && ` These are the newest ${newest.length}.`}
+      </p>
+      <Table label={`${title}: the newest`} columns={["Expense", "Date", ["Amount", "figure"]]}>
+        {newest.map(({ id, date, description, amount_cents, currency }) => (
+          <tr>
+            <td>
+              <a class="name" href={href("/expenses", { month: date.slice(0, 7), expense: id })}>
+                {description || id}
+              </a>
+            </td>
+            <td>{day(date)}</td>
+            <td class="figure">{money(amount_cents, currency)}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}
+
+const input = { id: z.string().trim().max(100).optional() };
+
+page({ path: AT, summary: "The books in totals and exceptions", input }, async (visit, { id }) => {
+  const { services, books, entity, href } = visit;
+  const current = await snapshotOf(services, entity);
+  const { snapshot_id, taken_at, exceptions, spent_by_month } = id ? await books.storedSnapshot(id) : current;
+  return managerSection(visit, "Snapshot", [
+    <p>
+      Snapshot <code>{snapshot_id}</code>, taken {moment(taken_at)}.{" "}
+      {snapshot_id === current.snapshot_id ? (
+        "The books have not changed since."
+      ) : (
+        <a href={href(AT)}>There is a newer one.</a>
+      )}
+    </p>,
+    <div class="tiles">
+      {EXCEPTIONS.map((kind) => (
+        <Tile figure={exceptions[kind].count.toLocaleString("en-US")} label={inWords(kind)} />
+      ))}
+      <Tile figure={exceptions.open_review_notes} label="Open review notes" to={href("/review")} />
+      <Tile figure={exceptions.held_documents} label="Held, and in no total" to={href("/review")} />
+    </div>,
+    exceptions.statement_breaks.count > 0 && (
+      <Card title={`Statements that do not add up: ${exceptions.statement_breaks.count}`}>
+        {exceptions.statement_breaks.newest.map((text) => (
+          <p class="note doubt">{text}</p>
+        ))}
+      </Card>
+    ),
+    ...EXCEPTIONS.map(
+      (kind) => exceptions[kind].count > 0 && <Exceptions title={inWords(kind)} flagged={exceptions[kind]} />,
+    ),
+    <Card title="Spent">
+      <Table
+        label="Spent by month"
+        columns={["Month", ["Expenses", "figure"], ["Total", "figure"]]}
+        empty="Nothing yet."
+      >
+        {spent_by_month.map(({ month, count, amount_cents, currency }) => (
+          <tr>
+            <td>
+              <a class="name" href={href(`/months/${month}`)}>
+                {monthName(month)}
+              </a>
+            </td>
+            <td class="figure">{count.toLocaleString("en-US")}</td>
+            <td class="figure">{money(amount_cents, currency)}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>,
+    <Card>
+      <form class="row ends" action={AT}>
+        <input type="hidden" name="entity" value={entity} />
+        <Field label="The id of a snapshot that a reply cites">
+          <input name="id" value={id} placeholder="snap_…" />
+        </Field>
+        <Submit>Show it</Submit>
+      </form>
+    </Card>,
+  ]);
+});
