@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { actions } from "./actions.ts";
 import { addAgent, agents, configure } from "./agents.ts";
 import { approve } from "./approve.ts";
 import { ask, controls } from "./ask.ts";
@@ -76,6 +77,7 @@ export const COMMANDS: Record<string, Command[]> = {
   "The manager": [ask, controls],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
   "The fleet": [fleet, team, hunt],
+  "The manager": [actions],
   Escalating: [escalate, escalations],
   Watching: [notices, trainer, jobs, regression, posted],
 };

@@ -105,8 +105,8 @@ export interface Actions {
   get(id: string): Promise<StoredAction | null>;
   /** Oldest first. */
   alike(fingerprint: string): Promise<StoredAction[]>;
-  /** Newest first. */
-  list(query: ActionQuery): Promise<Page<StoredAction>>;
+  /** Newest first. `settled`: only those that are decided, with nothing owed. */
+  list(query: ActionQuery & { settled?: boolean }): Promise<Page<StoredAction>>;
   /** Null when it has been decided, finished or reversed since `seen` was read. */
   change(seen: StoredAction, to: Partial<StoredAction>): Promise<StoredAction | null>;
   owed(): Promise<StoredAction[]>;

@@ -6,6 +6,7 @@ import { DocumentList } from "./document-list.tsx";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { FleetLine } from "./fleet.tsx";
 import { page } from "./frame.tsx";
+import { ActionsLine } from "./manager/actions.tsx";
 import { UnratedTiles, unratedPiles } from "./manager/unrated.tsx";
 import { Card, Heading, Tile } from "./parts/blocks.tsx";
 import { Call, Submit } from "./parts/forms.tsx";
@@ -58,16 +59,17 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, href } = visit;
-  const [recent, { items, more }, notices, bookkeeper, fleet, escalations, replies] = await Promise.all([
+  const [recent, { items, more }, notices, bookkeeper, fleet, escalations, actions, replies] = await Promise.all([
     services.documents.list(entity, { limit: RECENT, order: "newest" }),
     findWaiting(visit),
     services.notices.list({ limit: 100, open: true }),
     services.agents.get(MAZDA),
     services.fleet.all().then(({ length }) => (length > 0 ? fleetHealth(createRoster(services)) : null)),
     escalationsForAPerson(services),
+    services.actions.waiting(),
     unratedPiles(services),
   ]);
-  const approvals = notices.items.filter(({ kind }) => kind === "approval");
+  const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
   const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
     const own = items.filter((item) => item.sort === sort);
     return (
@@ -88,6 +90,7 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       )}
       <Heading title="Home" />
       <FleetLine health={fleet} />
+      <ActionsLine pending={actions.pending.count} blocked={actions.blocked.count} />
       <DropZone />
       <div id="paperwork" class="stack" data-live>
         {recent.items.length === 0 && items.length === 0 ? (

@@ -14,6 +14,7 @@ import "./manager/settings.tsx";
 import "./manager/library.tsx";
 import "./manager/rules.tsx";
 import "./manager/snapshot.tsx";
+import "./manager/actions.tsx";
 import "./month.tsx";
 import "./proposal.tsx";
 import "./review.tsx";

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, isNotNull, isNull, lt, sql } from "drizzle-orm";
+import { and, count, desc, eq, isNotNull, isNull, lt, ne, sql } from "drizzle-orm";
 import type { Actions, BlanketRule, StoredAction } from "../../contracts/actions.ts";
 import { toPage } from "../../contracts/page.ts";
 import type { Database } from "./bulk.ts";
@@ -22,7 +22,7 @@ export const d1Actions = (db: Database): Actions => ({
   alike: async (fingerprint) =>
     (await db.select().from(actions).where(eq(actions.fingerprint, fingerprint)).orderBy(actions.seq)).map(toAction),
 
-  async list({ limit, cursor, status, agent }) {
+  async list({ limit, cursor, status, agent, settled }) {
     const rows = await db
       .select()
       .from(actions)
@@ -30,6 +30,7 @@ export const d1Actions = (db: Database): Actions => ({
         and(
           status && eq(actions.status, status),
           agent ? eq(actions.agent, agent) : undefined,
+          settled ? and(ne(actions.status, "pending"), eq(actions.owed, false)) : undefined,
           cursor ? lt(actions.seq, Number(cursor)) : undefined,
         ),
       )

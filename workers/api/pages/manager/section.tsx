@@ -5,6 +5,7 @@ import type { Visit } from "../visit.ts";
 
 const TABS = {
   Questions: "/manager",
+  Actions: "/manager/actions",
   Snapshot: "/manager/snapshot",
   Rules: "/manager/rules",
   Library: "/manager/library",

@@ -22,7 +22,8 @@ const TOLD: Record<StoredAction["status"], string> = {
 
 /** Whether an earlier action that would do the same stands for this suggestion too. */
 function standsFor(earlier: StoredAction, { message_id }: Source, { posting }: Draft): boolean {
-  if (earlier.message_id === message_id || earlier.status === "pending" || earlier.status === "approved") return true;
+  if (earlier.message_id === message_id || earlier.status === "approved") return true;
+  if (earlier.status === "pending") return earlier.posting?.was === posting?.was;
   const inEffect = posting !== null && (!posting.in_books || posting.was === posting.category);
   return earlier.status === "done" && !earlier.reversed_at && inEffect;
 }

@@ -1,0 +1,58 @@
+import { Option } from "commander";
+import type { BlanketRule, PendingAction } from "../../shared/contracts/actions.ts";
+import { route } from "../api.ts";
+import { connect } from "../connect.ts";
+import { EXIT } from "../exit.ts";
+import { type ServerOptions, serverCommand } from "../options.ts";
+import { columns, indent, show } from "../output.ts";
+
+const VERBS = ["approve", "reject", "reverse", "retry"] as const;
+
+type Options = ServerOptions & { all?: boolean; rules?: boolean; reason?: string } & {
+  [verb in (typeof VERBS)[number]]?: string;
+};
+
+const describe = ({ id, status, summary, input, reason, decided_by, reversed_at }: PendingAction): string[] => [
+  `${id}  ${reversed_at ? "reversed" : status}${decided_by ? `, decided by ${decided_by}` : ""}`,
+  ...indent([summary, ...(input.reasoning ? [`The agent says: ${input.reasoning}`] : []), ...(reason ? [reason] : [])]),
+];
+
+const rowOf = (rule: BlanketRule): string[] => [
+  ...[rule.id, rule.name, rule.entity, rule.vendor ?? "any", rule.category ?? "any"],
+  ...[String(rule.max_amount_cents), String(rule.min_confidence), rule.revoked_at ?? ""],
+];
+
+const one = (verb: string, description: string): Option =>
+  new Option(`--${verb} <id>`, description).conflicts([...VERBS.filter((other) => other !== verb), "all", "rules"]);
+
+export const actions = serverCommand("actions")
+  .description("list a manager's suggestions that wait, or decide one")
+  .option("--all", "finished ones too")
+  .option("--rules", "list the blanket rules instead")
+  .addOption(one("approve", "approve one, and post it"))
+  .addOption(one("reject", "turn one down"))
+  .option("--reason <text>", "why it is rejected")
+  .addOption(one("reverse", "put back what one changed"))
+  .addOption(one("retry", "try a blocked one again"))
+  .action(async (options: Options): Promise<void> => {
+    const api = connect(options);
+    const verb = VERBS.find((each) => options[each]);
+    if (verb) {
+      const action = await api.post<PendingAction>(route`/v1/actions/${options[verb] ?? ""}/${verb}`, {
+        reason: options.reason,
+      });
+      if (action.status === "approved") process.exitCode = EXIT.waiting;
+      return show(options, action, describe(action));
+    }
+    if (options.rules) {
+      const items = await api.list<BlanketRule>("/v1/blanket-rules");
+      const heading = ["RULE", "NAME", "ENTITY", "VENDOR", "CATEGORY", "MOST CENTS", "CONFIDENCE", "REVOKED"];
+      const table = columns([heading, ...items.map(rowOf)], [5, 6]);
+      return show(options, { items }, items.length > 0 ? table : ["There are no blanket rules."]);
+    }
+    const isOpen = ({ status, reversed_at, reason }: PendingAction): boolean =>
+      status === "pending" || status === "approved" || !!(reversed_at && reason);
+    const items = (await api.list<PendingAction>("/v1/actions")).filter((action) => options.all || isOpen(action));
+    show(options, { items }, items.length > 0 ? items.flatMap(describe) : ["No action waits."]);
+    if (items.some(isOpen)) process.exitCode = EXIT.waiting;
+  });

@@ -1,0 +1,130 @@
+import { ActionQuery, type StoredAction } from "../../../../src/shared/contracts/actions.ts";
+import { page } from "../frame.tsx";
+import { Badge, Card, Empty, Pager, type Tone } from "../parts/blocks.tsx";
+import { Call, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { count, moment } from "../parts/words.ts";
+import { useVisit } from "../visit.ts";
+import { BlanketRules } from "./blanket-rules.tsx";
+import { managerSection } from "./section.tsx";
+
+const AT = "/manager/actions";
+const SHOWN = 50;
+
+function standingOf({ status, blocked, reversed_at, owed, posting }: StoredAction): [Tone, string] {
+  if (blocked) return ["bad", "Blocked"];
+  if (reversed_at) return owed ? ["busy", "Being reversed"] : ["", "Reversed"];
+  if (status === "done") return ["good", posting ? "Posted" : "On record"];
+  if (status === "rejected") return ["", "Rejected"];
+  return status === "pending" ? ["doubt", "Pending"] : ["busy", "Approved"];
+}
+
+function Choices({ action }: { action: StoredAction }): Html {
+  const { id, status, owed, blocked, reversed_at, posting } = action;
+  const call = (verb: string): string => `POST /v1/actions/${id}/${verb}`;
+  return (
+    <div class="row ends">
+      {status === "pending" && [
+        <Call to={call("approve")} done="Approved.">
+          <Submit class="primary">Approve</Submit>
+        </Call>,
+        <Call to={call("reject")} done="Rejected.">
+          <input name="reason" maxlength={1_000} aria-label="Why it is rejected" placeholder="Why not (optional)" />
+          <Submit>Reject</Submit>
+        </Call>,
+      ]}
+      {owed && blocked && (
+        <Call to={call("retry")} done="Tried again.">
+          <Submit>Retry</Submit>
+        </Call>
+      )}
+      {(status === "approved" || status === "done") && !reversed_at && (
+        <Call to={call("reverse")} done="Reversed." sure={posting ? "Put back what it changed?" : "Strike it out?"}>
+          <Submit class="quiet danger">Reverse</Submit>
+        </Call>
+      )}
+    </div>
+  );
+}
+
+function Action({ action }: { action: StoredAction }): Html {
+  const { href } = useVisit();
+  const { summary, input, posting, reason, blocked, decided_by, decided_at, reversed_by, reversed_at } = action;
+  const [tone, standing] = standingOf(action);
+  const story = [
+    `Suggested by ${action.prepared_by} on ${moment(action.created_at)}.`,
+    decided_at && `Decided by ${decided_by} on ${moment(decided_at)}.`,
+    reversed_at && `Reversed by ${reversed_by} on ${moment(reversed_at)}.`,
+  ];
+  return (
+    <li class="stack">
+      <p>
+        <Badge tone={tone}>{standing}</Badge> <strong>{summary}</strong>{" "}
+        {posting?.in_books && (
+          <a href={href("/expenses", { entity: posting.entity, expense: posting.txn_id })}>See the expense</a>
+        )}
+      </p>
+      {posting && (
+        <p>
+          The agent is {Math.round(posting.confidence * 100)}% sure, and says: <q>{String(input.reasoning)}</q>
+        </p>
+      )}
+      {reason && <p class={blocked ? "note bad" : "note"}>{reason}</p>}
+      <p class="faint small">{story.filter(Boolean).join(" ")}</p>
+      <Choices action={action} />
+    </li>
+  );
+}
+
+const Listing = ({ actions, empty }: { actions: StoredAction[]; empty: string }): Html =>
+  actions.length === 0 ? (
+    <Empty>{empty}</Empty>
+  ) : (
+    <ul class="plain stack ruled">
+      {actions.map((action) => (
+        <Action action={action} />
+      ))}
+    </ul>
+  );
+
+export function ActionsLine({ pending, blocked }: { pending: number; blocked: number }): Html | null {
+  const { href } = useVisit();
+  if (pending + blocked === 0) return null;
+  const parts = [pending && `${count(pending, "suggestion")} to decide`, blocked && count(blocked, "blocked action")];
+  return (
+    <p class="note">
+      The manager has <a href={href(AT)}>{parts.filter(Boolean).join(" and ")}</a>.
+    </p>
+  );
+}
+
+const input = { cursor: ActionQuery.shape.cursor };
+
+page({ path: AT, summary: "What the managers have suggested, and the blanket rules", input }, async (visit, query) => {
+  const { actions } = visit.services;
+  const [pending, owed, past, waiting, rules, directory] = await Promise.all([
+    actions.list({ status: "pending", limit: SHOWN }),
+    actions.owed(),
+    actions.list({ ...query, limit: SHOWN, settled: true }),
+    actions.waiting(),
+    actions.rules({ revoked: true }),
+    visit.books.directory(),
+  ]);
+  const more = waiting.pending.count - pending.items.length;
+  return managerSection(visit, "Actions", [
+    <Card title="To decide">
+      <Listing actions={pending.items} empty="No suggestion waits." />
+      {more > 0 && <p class="faint">{more} more will come up as these are decided.</p>}
+    </Card>,
+    owed.length > 0 && (
+      <Card title="Not finished">
+        <Listing actions={owed} empty="" />
+      </Card>
+    ),
+    <BlanketRules rules={rules.filter(({ entity }) => entity === visit.entity)} directory={directory} />,
+    <Card title="Decided">
+      <Listing actions={past.items} empty="Nothing has been decided yet." />
+      <Pager at={AT} query={query} next={past.next_cursor} />
+    </Card>,
+  ]);
+});

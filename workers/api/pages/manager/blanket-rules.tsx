@@ -1,0 +1,68 @@
+import type { BlanketRule } from "../../../../src/shared/contracts/actions.ts";
+import type { Directory } from "../../../../src/shared/contracts/directory.ts";
+import { Badge, Card, Table } from "../parts/blocks.tsx";
+import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { categoryName, money } from "../parts/words.ts";
+import { useVisit } from "../visit.ts";
+
+function termsOf(rule: BlanketRule, { vendors, categories, settings }: Directory): string {
+  const vendor = vendors.find(({ vendor_key }) => vendor_key === rule.vendor)?.name ?? rule.vendor ?? "Any vendor";
+  const category = rule.category ? categoryName(categories, rule.category) : "any category";
+  const limits = `up to ${money(rule.max_amount_cents, settings.currency)}, at least ${Math.round(rule.min_confidence * 100)}% sure`;
+  return `${vendor} in ${category}, ${limits}${rule.recategorise ? "" : ", if uncategorised"}`;
+}
+
+export function BlanketRules({ rules, directory }: { rules: BlanketRule[]; directory: Directory }): Html {
+  const { entity } = useVisit();
+  return (
+    <Card title="Blanket rules">
+      <p class="faint">While the agent is live, a new suggestion that fits a rule is posted without waiting.</p>
+      <Table label="Rules written" columns={["Name", "Approves", "Standing"]} empty="None. A person decides each one.">
+        {rules.map((rule) => (
+          <tr>
+            <td>{rule.name}</td>
+            <td>{termsOf(rule, directory)}</td>
+            <td>
+              <div class="row">
+                {rule.revoked_at ? <Badge>Revoked</Badge> : <Badge tone="good">In force</Badge>}
+                {!rule.revoked_at && (
+                  <Call to={`DELETE /v1/blanket-rules/${rule.id}`} done="Revoked.">
+                    <Submit class="quiet danger">Revoke</Submit>
+                  </Call>
+                )}
+              </div>
+            </td>
+          </tr>
+        ))}
+      </Table>
+      <Call to="POST /v1/blanket-rules" done="The rule is in force.">
+        <input type="hidden" name="entity" value={entity} />
+        <Field label="Name">
+          <input name="name" required maxlength={200} />
+        </Field>
+        <Field label="Vendor">
+          <input name="vendor" list="vendors" placeholder="Any" autocomplete="off" />
+        </Field>
+        <VendorNames vendors={directory.vendors} />
+        <Field label="Category">
+          <CategorySelect name="category" categories={directory.categories} none="Any" />
+        </Field>
+        <Field label="Largest amount">
+          <AmountInput name="max_amount_cents" required />
+        </Field>
+        <Field label="Least confidence, %">
+          <input name="min_confidence" type="number" min={0} max={100} value={90} data-as="percent" required />
+        </Field>
+        <Field label="Applies to">
+          <Select
+            name="recategorise"
+            data-as="json"
+            choices={{ false: "Uncategorised expenses", true: "Any expense" }}
+          />
+        </Field>
+        <Submit>Add the rule</Submit>
+      </Call>
+    </Card>
+  );
+}
