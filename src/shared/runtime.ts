@@ -1,7 +1,10 @@
 import { drizzle } from "drizzle-orm/d1";
+import { type ChannelsEnv, configuredChannels } from "./adapters/channels.ts";
+import { createCourier } from "./adapters/courier.ts";
 import { d1Actions } from "./adapters/d1/actions.ts";
 import { d1Agents } from "./adapters/d1/agents.ts";
 import { d1Audit } from "./adapters/d1/audit.ts";
+import { d1BotStates } from "./adapters/d1/bots.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
 import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Credentials } from "./adapters/d1/credentials.ts";
@@ -91,7 +94,7 @@ export interface BooksEnv {
   BOOKS: { getByName(entity: string): Books };
 }
 
-export interface Env extends EvidenceEnv, BooksEnv, ModelEnv, NotifyEnv, TunnelEnv {
+export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, TunnelEnv {
   AGENT: { getByName(agent: string): AgentState };
   QUICKBOOKS: { getByName(entity: string): QuickBooks };
   FILES: R2Bucket;
@@ -111,7 +114,7 @@ export const clock: Clock = {
 
 export function createEvidence(env: EvidenceEnv): Evidence {
   const db = drizzle(env.DB);
-  const jobs = d1Jobs(db, env.JOBS, clock, { answer: env.INBOX, hunt: env.HUNTS });
+  const jobs = d1Jobs(db, env.JOBS, clock, { answer: env.INBOX, mattermost: env.INBOX, hunt: env.HUNTS });
   const notices = d1Notices(db, env.NOTICES, clock);
   const stores: Evidence = {
     ...clock,
@@ -153,6 +156,11 @@ function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "p
   };
 }
 
+function outsideChannels(env: Env): Pick<Services, "channels" | "courier"> {
+  const channels = configuredChannels(env, d1BotStates(drizzle(env.DB)), clock);
+  return { channels, courier: createCourier(channels, env.EMAIL) };
+}
+
 export const createServices = (env: Env): Services => ({
   ...createEvidence(env),
   files: r2Files(env.FILES),
@@ -170,8 +178,7 @@ export const createServices = (env: Env): Services => ({
   readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),
   repoPath: env.MAZDA_REPO_PATH || undefined,
   notifier: webhookNotifier(env, clock),
-  // A reply to the inbox, or to another role, is sent by being in the outbox.
-  courier: { send: async () => "sent" },
+  ...outsideChannels(env),
   readSpans,
   ...privateHost(env),
 });

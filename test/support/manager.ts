@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll } from "vitest";
+import type { InstanceOptions } from "../../src/cli/local/instance.ts";
 import { type Asked, type Scripted, startModel } from "./model.ts";
 import { type Json, type Server, startServer } from "./server.ts";
 
@@ -34,13 +35,13 @@ export async function ask(server: Server, text: string, { path = MANAGER, ...fie
 }
 
 /** One server on a scripted model for all the tests of a file. Set `model.script` in each. */
-export function useManager(variables: () => Record<string, string> = () => ({})) {
+export function useManager(variables: () => Record<string, string> = () => ({}), options: InstanceOptions = {}) {
   const server = {} as Server;
   const model = { script: () => "Noted." } as Awaited<ReturnType<typeof startModel>>;
   beforeAll(async () => {
     const { script: _, ...started } = await startModel((asked) => model.script(asked));
     Object.assign(model, started);
-    Object.assign(server, await startServer({ variables: { ...model.variables, ...variables() } }));
+    Object.assign(server, await startServer({ ...options, variables: { ...model.variables, ...variables() } }));
   });
   afterAll(async () => {
     await server.close();

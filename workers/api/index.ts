@@ -2,6 +2,7 @@ import { methodNotAllowed } from "hono/method-not-allowed";
 import { createServices } from "../../src/shared/runtime.ts";
 import { authenticate } from "./access/authenticate.ts";
 import { protect } from "./access/headers.ts";
+import { email } from "./email.ts";
 import { asJson } from "./json-body.ts";
 import { errorPage, wantsPage } from "./pages/error.tsx";
 import { pages } from "./pages/index.ts";
@@ -11,6 +12,7 @@ import { actions } from "./routes/actions.ts";
 import { agents } from "./routes/agents.ts";
 import { cases } from "./routes/cases.ts";
 import { categories } from "./routes/categories.ts";
+import { channels } from "./routes/channels.ts";
 import { documents } from "./routes/documents.ts";
 import { entities } from "./routes/entities.ts";
 import { escalate } from "./routes/escalate.ts";
@@ -75,6 +77,7 @@ app.route("/", libraryUploads);
 app.route("/", dryRuns);
 app.route("/", traces);
 app.route("/", escalate);
+app.route("/", channels);
 app.use("/v1/*", asJson);
 app.use("/mcp", asJson);
 
@@ -126,4 +129,4 @@ app.notFound((c) => {
 });
 app.onError((error, c) => (wantsPage(c) ? errorPage(toProblem(error)) : toProblem(error)));
 
-export default app;
+export default { fetch: app.fetch, email };

@@ -1,3 +1,4 @@
+import { queuePolls } from "../../src/shared/agents/channels/poll.ts";
 import { sweepEscalations } from "../../src/shared/agents/escalation/again.ts";
 import { sweepActions } from "../../src/shared/agents/manager/actions/post.ts";
 import { snapshotJob } from "../../src/shared/agents/manager/snapshot.ts";
@@ -25,6 +26,7 @@ async function sweep(services: Services, restarted: boolean): Promise<void> {
 }
 
 async function minutely(services: Services): Promise<void> {
+  await queuePolls(services);
   await sweep(services, false);
   await noticeLateNight(services);
   await services.upkeep.recordFiring(SWEEP.cron, SWEEP.period_ms);

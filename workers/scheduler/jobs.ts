@@ -1,3 +1,4 @@
+import { pollMattermost } from "../../src/shared/agents/channels/poll.ts";
 import { checkMerge } from "../../src/shared/agents/escalation/again.ts";
 import { advanceAction } from "../../src/shared/agents/manager/actions/post.ts";
 import { answerMessage } from "../../src/shared/agents/manager/answer.ts";
@@ -35,6 +36,7 @@ const handlers: Record<string, Handler> = {
   audit: advanceAudit,
   snapshot: takeSnapshot,
   action: advanceAction,
+  mattermost: (services, payload) => pollMattermost(services, AgentJob.parse(payload).agent),
   merge_check: checkMerge,
   watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
   withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),

@@ -22,6 +22,8 @@ export interface InstanceOptions {
   variables?: Record<string, string>;
   /** More Workers for the same runtime. They get no route. */
   beside?: V4WorkerOptions[];
+  /** Opens Miniflare's own routes to the `email` and `scheduled` handlers. They ask for no token: for tests only. */
+  openHandlers?: boolean;
 }
 
 export interface Instance {
@@ -45,8 +47,7 @@ const listening = (state: string, port: number): V4SharedOptions => ({
 
 function miniflareOptions(
   workers: BuiltWorker[],
-  state: string,
-  port: number,
+  shared: V4SharedOptions,
   bindings: Record<string, string>,
   beside: V4WorkerOptions[],
 ): MiniflareOptions {
@@ -59,7 +60,7 @@ function miniflareOptions(
       bindings,
     }),
   );
-  return convertV4MiniflareOptions({ ...listening(state, port), workers: [...own, ...beside] });
+  return convertV4MiniflareOptions({ ...shared, workers: [...own, ...beside] });
 }
 
 /** The database with none of the Workers, which take most of a start's time. */
@@ -79,6 +80,7 @@ export async function startInstance({
   port = 0,
   variables = {},
   beside = [],
+  openHandlers = false,
 }: InstanceOptions = {}): Promise<Instance> {
   const workers = await buildWorkers();
   await using cleanUp = new AsyncDisposableStack();
@@ -87,7 +89,9 @@ export async function startInstance({
   if (!data) cleanUp.defer(() => rmSync(folder, { recursive: true, force: true }));
 
   const token = variables.MAZDA_TOKEN ?? newToken();
-  const bindings: Record<string, string> = { ...variables, MAZDA_TOKEN: token };
+  // Miniflare sends no mail. It writes each message under this folder, which it empties when it stops.
+  const outbox = join(folder, "outbox");
+  const bindings: Record<string, string> = { ...variables, MAZDA_TOKEN: token, LOCAL_OUTBOX: outbox };
   if (bindings.MAZDA_EXECUTOR_URL === undefined) {
     bindings.MAZDA_EXECUTOR_TOKEN = newToken();
     const executor = await startExecutor({
@@ -102,7 +106,8 @@ export async function startInstance({
 
   // Migrated on a port that nobody knows, or /health would answer before there were any tables.
   const state = join(folder, "state");
-  const options = miniflareOptions(workers, state, port, bindings, beside);
+  const shared = { ...listening(state, port), resourceTmpPath: outbox, unsafeTriggerHandlers: openHandlers };
+  const options = miniflareOptions(workers, shared, bindings, beside);
   const miniflare = new Miniflare(port === 0 ? options : databaseOptions(workers, state));
   cleanUp.defer(() => miniflare.dispose());
   await migrate(miniflare);

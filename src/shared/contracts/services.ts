@@ -6,6 +6,7 @@ import type { Agents, Profile } from "./agents.ts";
 import type { Audit } from "./audit.ts";
 import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
+import type { Channels } from "./channels.ts";
 import type { Converse } from "./conversation.ts";
 import type { Documents, Files, Pages } from "./documents.ts";
 import type { Entities } from "./entities.ts";
@@ -102,4 +103,5 @@ export interface Services extends Evidence {
   probe: (() => Promise<Probe>) | null;
   notifier: Notifier | null;
   courier: Courier;
+  channels: Channels;
 }

@@ -16,12 +16,12 @@ const MAX_FORWARDS = 3;
 const MAX_ATTACHMENTS = 10;
 const MAX_BODY_LENGTH = 2 * 1024 * 1024;
 /** A smaller picture beside a priced body is a logo. */
-const MIN_PHOTO_BYTES = 20_000;
+export const MIN_PHOTO_BYTES = 20_000;
 const PAPERWORK = /\.(?:pdf|jpe?g|png|hei[cf]|tiff?|webp|gif|eml|csv|ofx|qfx|xlsx)$/i;
 const AMOUNT = /\d[.,]\d\d(?![\d.,]\d)|[$€£¥] ?\d/;
 const WRITTEN_DAY = /\b\d\d? [a-z]{3} \d{4}\b/i;
 
-const bytesOf = ({ content }: Attachment): Uint8Array =>
+export const bytesOf = ({ content }: Attachment): Uint8Array =>
   typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(content);
 
 const isPriced = (lines: string[]): boolean => lines.some((line) => AMOUNT.test(line));

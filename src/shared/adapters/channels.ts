@@ -1,0 +1,43 @@
+import type { BotStates, Channels } from "../contracts/channels.ts";
+import { ACCOUNTING_MANAGER } from "../contracts/mailbox.ts";
+import type { Clock } from "../contracts/services.ts";
+import { mattermostChat } from "./mattermost/client.ts";
+
+export interface ChannelsEnv {
+  MAZDA_MATTERMOST_URL?: string;
+  MAZDA_MATTERMOST_TOKEN?: string;
+  MAZDA_MATTERMOST_USERS?: string;
+  MAZDA_EMAIL_ADDRESS?: string;
+  MAZDA_EMAIL_SENDERS?: string;
+  /** The scheduler's alone. */
+  EMAIL?: SendEmail;
+  LOCAL_OUTBOX?: string;
+}
+
+const entries = (list = ""): string[] => list.split(/[\s,;]+/).filter(Boolean);
+
+/** Also from a list copied out of a mail program, with names and angle brackets. */
+const addressesIn = (list = ""): string[] =>
+  entries(list.toLowerCase().replace(/[<>"]/g, " ")).filter((entry) => entry.includes("@"));
+
+/** `agent=value` is that agent's, and a bare value the accounting manager's. */
+function byAgent(values: string[]): [agent: string, value: string][] {
+  return values.map((entry) => {
+    const [, agent = ACCOUNTING_MANAGER, value = entry] = /^([\w-]+)=(.+)$/.exec(entry) ?? [];
+    return [agent, value];
+  });
+}
+
+export function configuredChannels(env: ChannelsEnv, botStates: BotStates, clock: Clock): Channels {
+  const { MAZDA_MATTERMOST_URL: url, MAZDA_MATTERMOST_USERS: users } = env;
+  const tokens = byAgent(entries(env.MAZDA_MATTERMOST_TOKEN));
+  return {
+    bots: new Map(url ? tokens.map(([agent, token]) => [agent, mattermostChat(url, token, clock)]) : []),
+    botStates,
+    chatUsers: users ? entries(users.toLowerCase().replaceAll("@", "")) : null,
+    addresses: new Map(byAgent(addressesIn(env.MAZDA_EMAIL_ADDRESS))),
+    senders: addressesIn(env.MAZDA_EMAIL_SENDERS),
+    localOutbox: env.LOCAL_OUTBOX ?? null,
+    readMail: async (raw) => (await import("./mail/read.ts")).readMail(raw),
+  };
+}

@@ -1,0 +1,74 @@
+import { convert } from "html-to-text";
+import PostalMime, { type Attachment, type Email } from "postal-mime";
+import type { Mail } from "../../contracts/channels.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+import { bytesOf, MIN_PHOTO_BYTES } from "../extract/message.ts";
+import { isUnauthenticated, messageIds, originOf, valuesOf } from "./headers.ts";
+import { trimMail } from "./trim.ts";
+
+/** Several times what a mailbox keeps of a message. */
+const MAX_BODY_LENGTH = 500_000;
+const MAX_HTML_DEPTH = 100;
+const MAX_NAME_LENGTH = 200;
+const MAX_SUBJECT_LENGTH = 200;
+const MAX_LOGO_BYTES = 200_000;
+const LOGO_NAME = /logo|signature|banner|icon|^outlook-/i;
+const NOT_PAPERWORK = /pkcs7-signature|pgp-(?:signature|keys)|vcard|text\/calendar|application\/ics/;
+
+function textOf({ text, html = "" }: Email): string {
+  if (text?.trim()) return text.slice(0, MAX_BODY_LENGTH);
+  return convert(html.slice(0, MAX_BODY_LENGTH), {
+    wordwrap: false,
+    limits: { maxDepth: MAX_HTML_DEPTH },
+    selectors: [
+      { selector: "a", format: "inline" },
+      { selector: "table", format: "block" },
+      { selector: "tr", format: "block" },
+      { selector: "td", format: "inlineSurround", options: { suffix: " " } },
+      ...["img", "hr", ".gmail_signature", "#Signature"].map((selector) => ({ selector, format: "skip" })),
+    ],
+  });
+}
+
+/** A phone puts its photo in the body too, so being there does not make a picture a logo. */
+function isLogo(attachment: Attachment): boolean {
+  const { mimeType, filename, related, disposition } = attachment;
+  if (!mimeType.startsWith("image/")) return false;
+  const { length } = bytesOf(attachment);
+  const isInBody = related || disposition === "inline";
+  const isNamedSo = LOGO_NAME.test(filename ?? "") && length < MAX_LOGO_BYTES;
+  return isInBody ? length < MIN_PHOTO_BYTES || isNamedSo : length < MIN_PHOTO_BYTES && isNamedSo;
+}
+
+const oneLine = (text: string, length: number): string =>
+  text
+    .slice(0, length)
+    .toWellFormed()
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+
+export async function readMail(raw: Uint8Array): Promise<Mail> {
+  const email = await PostalMime.parse(raw, { forceRfc822Attachments: true }).catch(() => {
+    throw new Refusal(422, "The message is damaged, and cannot be read.");
+  });
+  const { headers } = email;
+  const from = (valuesOf(headers, "from").length === 1 && email.from?.address?.toLowerCase()) || null;
+  const subject = oneLine(email.subject ?? "", MAX_SUBJECT_LENGTH);
+  const { written, history } = trimMail(textOf(email));
+  return {
+    from,
+    subject,
+    message_id: messageIds(email.messageId)[0] ?? null,
+    references: messageIds(email.references || email.inReplyTo),
+    written,
+    forwarded: /^fwd?:/i.test(subject) ? history : "",
+    origin: originOf(headers, from),
+    unauthenticated: from !== null && isUnauthenticated(headers, from),
+    attachments: email.attachments
+      .filter((attachment) => !NOT_PAPERWORK.test(attachment.mimeType) && !isLogo(attachment))
+      .map((attachment) => ({
+        name: oneLine(attachment.filename ?? "", MAX_NAME_LENGTH) || "attachment",
+        bytes: bytesOf(attachment),
+      })),
+  };
+}

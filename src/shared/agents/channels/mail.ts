@@ -1,0 +1,102 @@
+import { type Channels, MAX_MAIL_ATTACHMENTS, type Mail, type MailReceipt } from "../../contracts/channels.ts";
+import { sha256 } from "../../contracts/digest.ts";
+import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
+import { MAX_MESSAGE_CHARACTERS } from "../../contracts/mailbox.ts";
+import { Refusal } from "../../contracts/refusal.ts";
+import type { Services } from "../../contracts/services.ts";
+import { receive } from "../mazda/intake/receive.ts";
+
+/** References grows with each reply, and Cloudflare limits the size of headers. The first id is kept too. */
+const LATEST_REFERENCES = 6;
+const CUT = "\n[The rest of this message was too long to keep.]";
+
+/** `from` and `to` are the SMTP envelope's. Without one, the From header and the only address stand in. */
+export interface Delivery {
+  raw: Uint8Array;
+  from?: string | undefined;
+  to?: string | undefined;
+}
+
+const keyOf = async (...parts: string[]): Promise<string> => `email-${(await sha256(parts.join("\n"))).slice(0, 24)}`;
+
+function mailboxOf({ addresses }: Channels, to: string | undefined): [agent: string, address: string] {
+  if (addresses.size === 0) throw new Refusal(409, "E-mail is not configured. Set MAZDA_EMAIL_ADDRESS.");
+  if (!to && addresses.size > 1) throw new Refusal(422, "There are several mailboxes. Name one with `to`.");
+  const found = [...addresses].find(([, address]) => !to || address === to.toLowerCase());
+  if (!found) throw new Refusal(404, "There is no mailbox at this address.");
+  return found;
+}
+
+function allowedSender({ senders }: Channels, mail: Mail, envelope: string | undefined): string {
+  const { from } = mail;
+  if (!from) throw new Refusal(422, "The message needs exactly one From address.");
+  if (![from, envelope?.toLowerCase() ?? from].every((address) => senders.includes(address))) {
+    throw new Refusal(403, "This mailbox takes mail only from the senders that its operator has allowed.");
+  }
+  if (mail.unauthenticated)
+    throw new Refusal(403, "The message passed none of SPF, DKIM and DMARC for its From domain.");
+  if (mail.attachments.length > MAX_MAIL_ATTACHMENTS) {
+    throw new Refusal(413, `The message has over ${MAX_MAIL_ATTACHMENTS} attachments. Send them in several messages.`);
+  }
+  return from;
+}
+
+/** Intake says what is wrong with a file that it cannot read. An empty one never gets there, so it has a notice. */
+async function fileAttachments(services: Services, mail: Mail, id: string): Promise<{ name: string; id: string }[]> {
+  const filed = [];
+  for (const { name, bytes } of mail.attachments.filter(({ bytes }) => bytes.length > 0)) {
+    const document = await receive(services, { bytes, name, entity: DEFAULT_ENTITY, kind: null, account: null });
+    filed.push({ name, id: document.id });
+  }
+  const empty = mail.attachments.filter(({ bytes }) => bytes.length === 0).map(({ name }) => name);
+  if (empty.length > 0) {
+    const detail = `Ask ${mail.from} to send again: ${empty.join(", ")}`;
+    await services.notices.raise({ id, kind: "failed", title: "An attachment arrived empty", detail, path: null });
+  }
+  return filed;
+}
+
+function textOf({ subject, written, forwarded }: Mail, filed: { name: string; id: string }[]): string {
+  const attached = filed.map(({ name, id }) => `[Attached, and sent to be read as ${id}: ${name}]`);
+  const text = [subject && `Subject: ${subject}`, written, attached.join("\n"), forwarded].filter(Boolean).join("\n\n");
+  return text.length > MAX_MESSAGE_CHARACTERS ? text.slice(0, MAX_MESSAGE_CHARACTERS - CUT.length) + CUT : text;
+}
+
+function whyUnanswered({ origin, subject, written, forwarded, attachments }: Mail): string | null {
+  if (origin === "automatic") return "A program or a mailing list sent it.";
+  if (written || subject.includes("?")) return null;
+  if (attachments.length > 0) return "It has only attachments.";
+  return subject || forwarded ? null : "It is empty.";
+}
+
+/** Each step can be repeated, so a message that is delivered again after a failure loses and doubles nothing. */
+export async function receiveMail(services: Services, { raw, ...envelope }: Delivery): Promise<MailReceipt> {
+  const { channels } = services;
+  const [agent, mailbox] = mailboxOf(channels, envelope.to);
+  const mail = await channels.readMail(raw);
+  const isOurs = [...channels.addresses.values()].includes(mail.from ?? "");
+  if (isOurs || mail.origin === "bounce" || envelope.from === "") {
+    return { message_id: null, document_ids: [], note: isOurs ? "It is from ourselves." : "It is a bounce." };
+  }
+  const from = allowedSender(channels, mail, envelope.from);
+
+  // The sender is in both keys, so that nobody can take up another's id, or read on in another's thread.
+  const own = mail.message_id ?? (await sha256(raw));
+  const id = await keyOf(from, own);
+  const filed = await fileAttachments(services, mail, id);
+  const document_ids = filed.map((document) => document.id);
+  const note = whyUnanswered(mail);
+  if (note) return { message_id: null, document_ids, note };
+
+  const [first = own, ...later] = [...mail.references, own];
+  const references = mail.message_id ? [first, ...later.slice(-LATEST_REFERENCES)] : [];
+  await services.mailboxes.receive({
+    agent,
+    id,
+    from,
+    text: textOf(mail, filed),
+    thread: await keyOf(from, first),
+    origin: { channel: "email", reply_to: from, mailbox, subject: mail.subject, references },
+  });
+  return { message_id: id, document_ids, note };
+}

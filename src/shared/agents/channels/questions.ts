@@ -1,0 +1,55 @@
+import type { Chat, ChatUser, Post, Room } from "../../contracts/channels.ts";
+import { MAX_MESSAGE_CHARACTERS, type NewLetter } from "../../contracts/mailbox.ts";
+
+export interface Bot {
+  agent: string;
+  chat: Chat;
+  me: ChatUser;
+  allowed: string[] | null;
+}
+
+/** As Mattermost counts one: the whole name, in any case, outside code, and perhaps at a sentence's end. */
+function mentions(message: string, username: string): boolean {
+  const name = `@${username.toLowerCase()}`;
+  const words =
+    message
+      .replace(/`[^`]*`/g, " ")
+      .toLowerCase()
+      .match(/(?<![a-z0-9])@[\w.-]+/g) ?? [];
+  return words.some((word) => word.startsWith(name) && /^[._-]*$/.test(word.slice(name.length)));
+}
+
+const isByPerson = ({ type, props }: Post): boolean =>
+  type === "" && ![props?.from_bot, props?.from_webhook].map(String).includes("true");
+
+/** The posts that a person, who may, addressed to the bot. */
+export async function questionsIn({ agent, chat, me, allowed }: Bot, room: Room, posts: Post[]): Promise<NewLetter[]> {
+  const isDirect = room.type === "D";
+  const asked = posts.filter(
+    (post) =>
+      post.user_id !== me.id &&
+      post.delete_at === 0 &&
+      isByPerson(post) &&
+      (isDirect ? post.message.trim() !== "" : mentions(post.message, me.username)),
+  );
+  if (asked.length === 0) return [];
+  const mayAsk = ({ id, username, is_bot }: ChatUser): boolean =>
+    !is_bot && (allowed?.some((entry) => entry === id || entry === username.toLowerCase()) ?? true);
+  const people = (await chat.users([...new Set(asked.map((post) => post.user_id))])).filter(mayAsk);
+  return asked.flatMap((post): NewLetter[] => {
+    const author = people.find(({ id }) => id === post.user_id);
+    if (!author) return [];
+    const root_id = post.root_id || post.id;
+    return [
+      {
+        agent,
+        id: `mattermost-${post.id}`,
+        from: `@${author.username}`,
+        text: post.message.slice(0, MAX_MESSAGE_CHARACTERS),
+        // In a direct message people follow up without opening the thread.
+        thread: `mattermost-${isDirect ? room.id : root_id}`,
+        origin: { channel: "mattermost", channel_id: room.id, root_id },
+      },
+    ];
+  });
+}

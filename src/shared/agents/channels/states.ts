@@ -1,0 +1,43 @@
+import type { ChannelState, Channels } from "../../contracts/channels.ts";
+
+type Standing = Pick<ChannelState, "state" | "detail"> & Partial<ChannelState>;
+
+const off = (variables: string): Standing => ({ state: "not_configured", detail: `Set ${variables}.` });
+
+async function botStanding({ botStates, chatUsers }: Channels, agent: string): Promise<Standing> {
+  const bot = await botStates.get(agent);
+  if (!bot) return { agent, state: "starting", detail: "It will be polled within a minute." };
+  const { polled_at, fault, user, cursors, room_faults } = bot;
+  const faults = fault ?? Object.values(room_faults).join(" ");
+  if (faults) return { agent, polled_at, state: "failing", detail: faults };
+  const who = chatUsers
+    ? "Only those in MAZDA_MATTERMOST_USERS may ask."
+    : "Anyone who can write to it may ask about the books. Set MAZDA_MATTERMOST_USERS to limit that.";
+  const detail = `Channels read by @${user?.username}: ${Object.keys(cursors).length}. ${who}`;
+  return { agent, polled_at, state: "ready", detail };
+}
+
+function mailStanding({ senders, localOutbox }: Channels, agent: string, address: string): Standing {
+  if (senders.length === 0) return { agent, ...off("MAZDA_EMAIL_SENDERS. Until then all mail is rejected") };
+  const out = localOutbox
+    ? `This local server delivers no mail: it writes each answer to a file under ${localOutbox}, until it stops.`
+    : "Answers go out through Cloudflare.";
+  return { agent, state: "ready", detail: `Senders allowed to write to ${address}: ${senders.length}. ${out}` };
+}
+
+export async function channelStates(channels: Channels): Promise<ChannelState[]> {
+  const rows = (channel: ChannelState["channel"], found: Standing[], otherwise: Standing): ChannelState[] =>
+    (found.length > 0 ? found : [otherwise]).map((standing) => ({
+      channel,
+      agent: null,
+      polled_at: null,
+      ...standing,
+    }));
+  const bots = await Promise.all([...channels.bots.keys()].map((agent) => botStanding(channels, agent)));
+  const mail = [...channels.addresses].map(([agent, address]) => mailStanding(channels, agent, address));
+  return [
+    ...rows("inbox", [], { state: "ready", detail: "POST /v1/agents/{agent}/inbox" }),
+    ...rows("mattermost", bots, off("MAZDA_MATTERMOST_URL and MAZDA_MATTERMOST_TOKEN")),
+    ...rows("email", mail, off("MAZDA_EMAIL_ADDRESS and MAZDA_EMAIL_SENDERS")),
+  ];
+}

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { readMail } from "../../../src/shared/adapters/mail/read.ts";
+
+const read = (body: string, ...headers: string[]) =>
+  readMail(new TextEncoder().encode(["From: Treasurer <Treasurer@Example.org>", ...headers, "", body].join("\r\n")));
+
+test.each([
+  ["a quoted reply", "And May?\n\nOn Tue, 3 Mar 2026 at 10:00, Books <books@example.org>\nwrote:\n> April: $10.00"],
+  [
+    "Outlook's history",
+    "And May?\n\n________________________________\nFrom: Books\nSent: Tuesday\nSubject: x\n\nApril",
+  ],
+  ["a signature", "And May?\n-- \nThe Treasurer\nAny questions?"],
+  ["a closing", "And May?\n\nKind regards,\nThe Treasurer\n555 0100\n\nSent from my iPhone"],
+  ["a reply under the quotation", "On 3 Mar 2026, Books wrote:\n> April: $10.00\n\nAnd May?"],
+])("only what the sender wrote is kept of %s", async (_, body) => {
+  expect((await read(body)).written).toBe("And May?");
+});
+
+test.each(["Thanks,\nP.S. also June", "From: March\nTo: May", "List those\n>$500", "On the cheque she wrote:\nrent"])(
+  "what only looks like a signature or a quotation stays: %j",
+  async (body) => {
+    expect((await read(body)).written).toBe(body);
+  },
+);
+
+test("a mail with only HTML is read without its quotation", async () => {
+  const html = '<div>Food &amp; drink?</div><div class="gmail_signature">T</div><blockquote>April</blockquote>';
+  expect((await read(html, "Content-Type: text/html")).written).toBe("Food & drink?");
+});
+
+test.each([
+  ["Auto-Submitted: no", "person"],
+  ["Auto-Submitted: auto-replied", "automatic"],
+  ["List-Id: <board.example.org>", "automatic"],
+  ["Precedence: bulk", "automatic"],
+  ["Subject: Automatic reply: totals", "automatic"],
+  ["Content-Type: multipart/report; boundary=b", "bounce"],
+])("%s is from: %s", async (header, origin) => {
+  expect((await read("Hello", header)).origin).toBe(origin);
+});
+
+test.each([
+  ["dkim=pass header.d=example.org; dmarc=pass header.from=example.org", false],
+  ["dmarc=none; spf=pass (designates it; fine) smtp.mailfrom=treasurer@example.org", false],
+  ["arc=none", false],
+  ["dkim=pass header.d=ample.org; dmarc=none; spf=softfail smtp.mailfrom=treasurer@example.org", true],
+  ["dmarc=fail; spf=pass smtp.mailfrom=treasurer@example.org", true],
+])("Cloudflare's %s is unauthenticated: %s", async (results, expected) => {
+  const mail = await read("Hello", `ARC-Authentication-Results: i=1; mx.cloudflare.net;\r\n\t${results}`);
+  expect(mail.unauthenticated).toBe(expected);
+});
+
+test("a mail with two From headers has no sender", async () => {
+  expect((await read("Hello", "From: other@example.org")).from).toBeNull();
+});

@@ -1,0 +1,14 @@
+import { receiveMail } from "../../src/shared/agents/channels/mail.ts";
+import { isRefusal } from "../../src/shared/contracts/refusal.ts";
+import { createServices, type Env } from "../../src/shared/runtime.ts";
+
+/** A rejection is final, so only a refusal is one. Any other error is thrown, and the delivery fails. */
+export async function email(message: ForwardableEmailMessage, env: Env): Promise<void> {
+  const raw = await new Response(message.raw).bytes();
+  try {
+    await receiveMail(createServices(env), { raw, from: message.from, to: message.to });
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    message.setReject(error.message);
+  }
+}

@@ -1,0 +1,42 @@
+import { z } from "@hono/zod-openapi";
+import { receiveMail } from "../../../src/shared/agents/channels/mail.ts";
+import { channelStates } from "../../../src/shared/agents/channels/states.ts";
+import { ChannelState, MailReceipt } from "../../../src/shared/contracts/channels.ts";
+import { pageOf } from "../../../src/shared/contracts/page.ts";
+import { jsonReply, refusals, router } from "../router.ts";
+import { sentFile } from "../upload.ts";
+
+const Envelope = z.object({
+  from: z.string().max(320).optional().describe("The envelope's sender; otherwise the From header"),
+  to: z.string().max(320).optional().describe("The mailbox; needed only where there are several"),
+});
+
+export const channels = router();
+
+channels.openapi(
+  {
+    method: "get",
+    path: "/v1/channels",
+    summary: "The state of each way to reach a manager",
+    responses: { 200: jsonReply(pageOf(ChannelState), "Every channel"), ...refusals },
+  },
+  async (c) => c.json({ items: await channelStates(c.var.services.channels), next_cursor: null }, 200),
+);
+
+channels.openapi(
+  {
+    method: "post",
+    path: "/v1/channels/email",
+    summary: "Take in an e-mail, as if Cloudflare had delivered it",
+    request: { query: Envelope },
+    requestBody: {
+      description: "The raw message, up to 25 MB",
+      content: { "message/rfc822": { schema: { type: "string", format: "binary" } } },
+    },
+    responses: { 202: jsonReply(MailReceipt, "What became of it"), ...refusals },
+  },
+  async (c) => {
+    const { bytes } = await sentFile(c.req.raw);
+    return c.json(await receiveMail(c.var.services, { raw: bytes, ...c.req.valid("query") }), 202);
+  },
+);
