@@ -1,6 +1,4 @@
-import type { Setting, Task, Tool } from "../../contracts/agent-package.ts";
-import { STOPPED, type Switchboard } from "../../contracts/controls.ts";
-import { Outage } from "../../contracts/model.ts";
+import type { Setting, Task } from "../../contracts/agent-package.ts";
 import type { Llm, Runtime } from "../../contracts/runtime.ts";
 import type { Work } from "../../contracts/trace.ts";
 import { converse } from "../../loop/kernel.ts";
@@ -10,15 +8,6 @@ import { Question } from "./task.ts";
 
 /** The name under which a trace records a draft that the judge sent back. */
 const OBJECTION = "judge.objection";
-
-/** A tool that looks at the kill switch first. */
-export const guarded = (tool: Tool, switchboard: () => Switchboard): Tool => ({
-  ...tool,
-  async run(input, setting, task, scope) {
-    if ((await switchboard().controls()).stopped) throw new Outage({ reason: STOPPED, retry_after_seconds: null });
-    return tool.run(input, setting, task, scope);
-  },
-});
 
 /** One conversation, in which a draft that the judge would hold goes back once, with the reason. */
 export function conductReply(runtime: Runtime, task: Task, setting: Setting, work: Work): Promise<unknown> {

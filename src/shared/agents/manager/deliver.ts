@@ -11,7 +11,7 @@ const UNKNOWN = "Sending was interrupted, and it may have gone out. It is not se
 export const noticeUnanswered = ({ notices }: Services, { agent, id }: Letter, reason: string): Promise<void> =>
   notices.raise({
     id: `message:${agent}:${id}`,
-    kind: "upkeep",
+    kind: "failed",
     title: `${agent} could not answer a message`,
     detail: `${reason}\nThe message is ${id}.`,
     path: null,

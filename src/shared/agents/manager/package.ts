@@ -4,7 +4,7 @@ import { ACCOUNTING_MANAGER } from "../../contracts/mailbox.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Services } from "../../contracts/services.ts";
 import { recentReplays } from "../registered/replays.ts";
-import { conductReply, guarded } from "./conduct.ts";
+import { conductReply } from "./conduct.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { forwardTool } from "./forward.ts";
 import { heldTools } from "./held-tools.ts";
@@ -25,10 +25,9 @@ export function managerPackage(
   role: Role = ACCOUNTING,
 ): AgentPackage {
   const { name } = role;
-  const catalogue = [...readTools(services), ...heldTools(services, name), forwardTool(services, name)];
   return {
     ...role,
-    tools: catalogue.map((tool) => guarded(tool, () => services.agent(name))),
+    tools: [...readTools(services), ...heldTools(services, name), forwardTool(services, name)],
     onModel: managerOnModel,
     conduct: async (task, setting, work) => conductReply(await runtimeOf(name), task, setting, work),
     parseInput: (input) => Question.parse(input),
