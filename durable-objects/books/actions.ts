@@ -58,15 +58,15 @@ function putBack(change: Change, expense: Expense, change_id: string, was: strin
   }
 }
 
-export function reverseCategory(change: Change, action_id: string): object {
+export function reverseCategory(change: Change, action_id: string, unfinished: boolean): object {
   const { sql } = change;
   const posted = postedFor(sql, action_id);
   if (posted?.expense_id && !posted.reversed) {
     const expense = getExpense(sql, posted.expense_id);
     guardDate(sql, expense.date);
     if (posted.change_id && expense.category !== posted.was) {
-      if (expense.category !== posted.category) throw changedSince(expense, "it was posted");
-      putBack(change, expense, posted.change_id, posted.was);
+      if (expense.category === posted.category) putBack(change, expense, posted.change_id, posted.was);
+      else if (!unfinished) throw changedSince(expense, "it was posted");
     }
   }
   sql.exec(

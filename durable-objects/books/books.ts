@@ -219,8 +219,8 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return this.#run.edit(actor, "action.posted", (change) => postCategory(change, action_id, posting));
   }
 
-  reverseCategory(action_id: string, actor: string): Edited<object> {
-    return this.#run.edit(actor, "action.unposted", (change) => reverseCategory(change, action_id));
+  reverseCategory(action_id: string, unfinished: boolean, actor: string): Edited<object> {
+    return this.#run.edit(actor, "action.unposted", (change) => reverseCategory(change, action_id, unfinished));
   }
 
   voidExpense(id: string, reason: string | null, actor: string): Edited<Expense> {

@@ -123,6 +123,9 @@ export interface Actions {
 export interface BookActions {
   /** Once for each action. Refuses a closed month, a voided expense, and a category that is no longer `was`. */
   postCategory(action_id: string, posting: Categorisation, actor: string): Edited<object>;
-  /** Puts back what the action replaced. If it has not been posted, it never will be. */
-  reverseCategory(action_id: string, actor: string): Edited<object>;
+  /**
+   * Puts back what the action replaced. If it has not been posted, it never will be. A category chosen since is
+   * refused or, for an `unfinished` action, which has no other way to end, left as it is.
+   */
+  reverseCategory(action_id: string, unfinished: boolean, actor: string): Edited<object>;
 }

@@ -40,7 +40,7 @@ function Choices({ action }: { action: StoredAction }): Html {
       )}
       {(status === "approved" || status === "done") && !reversed_at && (
         <Call to={call("reverse")} done="Reversed." sure={posting ? "Put back what it changed?" : "Strike it out?"}>
-          <Submit class="quiet danger">Reverse</Submit>
+          <Submit class="danger">Reverse</Submit>
         </Call>
       )}
     </div>
@@ -59,10 +59,7 @@ function Action({ action }: { action: StoredAction }): Html {
   return (
     <li class="stack">
       <p>
-        <Badge tone={tone}>{standing}</Badge> <strong>{summary}</strong>{" "}
-        {posting?.in_books && (
-          <a href={href("/expenses", { entity: posting.entity, expense: posting.txn_id })}>See the expense</a>
-        )}
+        <Badge tone={tone}>{standing}</Badge> <strong>{summary}</strong>
       </p>
       {posting && (
         <p>
@@ -70,7 +67,12 @@ function Action({ action }: { action: StoredAction }): Html {
         </p>
       )}
       {reason && <p class={blocked ? "note bad" : "note"}>{reason}</p>}
-      <p class="faint small">{story.filter(Boolean).join(" ")}</p>
+      <p class="faint small">
+        {story.filter(Boolean).join(" ")}{" "}
+        {posting?.in_books && (
+          <a href={href("/expenses", { entity: posting.entity, expense: posting.txn_id })}>See the expense</a>
+        )}
+      </p>
       <Choices action={action} />
     </li>
   );

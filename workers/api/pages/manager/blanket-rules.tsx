@@ -54,12 +54,8 @@ export function BlanketRules({ rules, directory }: { rules: BlanketRule[]; direc
         <Field label="Least confidence, %">
           <input name="min_confidence" type="number" min={0} max={100} value={90} data-as="percent" required />
         </Field>
-        <Field label="Applies to">
-          <Select
-            name="recategorise"
-            data-as="json"
-            choices={{ false: "Uncategorised expenses", true: "Any expense" }}
-          />
+        <Field label="May recategorise">
+          <Select name="recategorise" data-as="json" choices={{ false: "No", true: "Yes" }} />
         </Field>
         <Submit>Add the rule</Submit>
       </Call>

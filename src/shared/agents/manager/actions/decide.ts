@@ -44,7 +44,7 @@ export async function reverse(services: Services, id: string, actor: string): Pr
   let action = await actionOf(services, id);
   guardReversal(action);
   const { posting } = action;
-  if (posting?.in_books) await services.books(posting.entity).reverseCategory(id, actor);
+  if (posting?.in_books) await services.books(posting.entity).reverseCategory(id, action.status !== "done", actor);
   else if (posting && action.status === "done") await guardMonth(services, posting);
 
   const reversal = { reversed_by: actor, reversed_at: services.now().toISOString(), owed: true };

@@ -53,7 +53,7 @@ const sendToQuickBooks: Step = async (services, action, { entity, txn_id, catego
   const company = services.quickbooks(entity);
   if (action.reversed_at) return waitAfter(services, action, await company.reverse(action.id));
   // It may have waited for days, and QuickBooks must not get a category that a person has since replaced.
-  if (in_books && !action.sent && (await services.books(entity).expense(txn_id)).category !== category) {
+  if (in_books && (await services.books(entity).expense(txn_id)).category !== category) {
     return blockedBy("The expense's category has been changed since, so it is not sent to QuickBooks.");
   }
   if (!(await services.actions.change(action, { sent: true }))) return waitFor("It has just been reversed.");
