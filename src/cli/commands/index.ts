@@ -74,10 +74,9 @@ export const COMMANDS: Record<string, Command[]> = {
   "What the manager reads": [snapshot, rules, library],
   "In and out": [importTable, exportBooks, report, audit, repair],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
-  "The manager": [ask, controls],
+  "The manager": [ask, controls, actions],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
   "The fleet": [fleet, team, hunt],
-  "The manager": [actions],
   Escalating: [escalate, escalations],
   Watching: [notices, trainer, jobs, regression, posted],
 };
