@@ -5,8 +5,8 @@ import { text } from "node:stream/consumers";
 import type { Json } from "./server.ts";
 
 type Answer = { status: number; body?: unknown; headers?: Record<string, string> };
-/** Answers the next request that fits, or every one. With `after`, the request has its effect first. */
-type Fault = Answer & { on: RegExp; after?: boolean; always?: boolean };
+/** Answers the next request that fits. With `after`, the request has its effect first. */
+type Fault = Answer & { on: RegExp; after?: boolean };
 
 const MAX_POST = 16_383;
 const refusal = (status: number): Answer => ({ status, body: { id: "api.error", status_code: status } });
@@ -104,7 +104,7 @@ export async function startMattermost() {
     const me = tokens.get(request.headers.authorization?.replace("Bearer ", "") ?? "");
     requests.push(`${method} ${url}`);
     const fault = faults.find(({ on }) => on.test(`${method} ${url}`));
-    if (fault && !fault.always) faults.splice(faults.indexOf(fault), 1);
+    if (fault) faults.splice(faults.indexOf(fault), 1);
     const own = !fault || fault.after ? answer(method, new URL(url, "http://127.0.0.1"), me, sent) : fault;
     const { status, body, headers } = fault ?? own;
     response.writeHead(status, { date: new Date(now).toUTCString(), ...headers });

@@ -18,7 +18,7 @@ const { server, model } = useManager(
   () => ({
     MAZDA_EXECUTOR_URL: "",
     MAZDA_MATTERMOST_URL: `${chat.url}/`,
-    MAZDA_MATTERMOST_TOKEN: "bot-token",
+    MAZDA_MATTERMOST_TOKEN: "bot-token,it-manager=robot-token",
     MAZDA_MATTERMOST_USERS: "@Treasurer, chair, robot, books",
     MAZDA_EMAIL_ADDRESS: BOOKS,
     MAZDA_EMAIL_SENDERS: `The Treasurer <Treasurer@example.org>, ${BOOKS}`,
@@ -102,7 +102,7 @@ describe("Mattermost", () => {
     chat.invite(board, chair, bot);
     chat.say(board, chair, "@books welcome");
     chat.say(chat.channel("D", "new", [bot]), chair, "a first message");
-    expect(await poll()).toEqual(["@books welcome", "a first message"]);
+    expect(await poll()).toEqual(["a first message", "@books welcome"]);
   });
 
   test("after downtime it misses no post, even at a page's edge or behind a purged one", async () => {
@@ -155,13 +155,26 @@ describe("Mattermost", () => {
     [401, /MAZDA_MATTERMOST_TOKEN/],
     [302, /redirects/],
   ])("HTTP %i raises a notice, which closes when it ends", async (status, cause) => {
-    const open = async () => (await server.get("/v1/notices")).items.filter(({ id }: Json) => /^mattermost/.test(id));
+    const open = async () =>
+      (await server.get("/v1/notices")).items.filter(({ id }: Json) => /^mattermost:acc/.test(id));
     chat.faults.push({ on: /users\/me/, status, headers: { location: `${chat.url}/elsewhere` } });
     await poll();
     expect(await open()).toMatchObject([{ detail: expect.stringMatching(cause) }]);
     await poll();
     expect(await open()).toEqual([]);
     expect(chat.requests).not.toContain("GET /elsewhere");
+  });
+
+  test("a second role answers as its own bot, once it exists", async () => {
+    const { items } = await server.get("/v1/channels");
+    expect(items).toContainEqual(expect.objectContaining({ detail: "There is no manager called it-manager." }));
+    const profile = { llm: "model", evaluation: "figures" };
+    await server.ok("POST", "/v1/agents", { name: "it-manager", profile, wrapper: { system_message: "You run IT." } });
+    await server.ok("PATCH", "/v1/agents/it-manager/controls", { mode: "live" });
+    await poll();
+    const asked = chat.say(chat.channel("D", "it", [robot]), chair, "Is the printer up?");
+    expect(await poll()).toEqual([]);
+    expect(chat.posts.filter((post) => post.root_id === asked.id)).toMatchObject([{ user_id: robot.id }]);
   });
 });
 

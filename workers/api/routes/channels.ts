@@ -20,7 +20,7 @@ channels.openapi(
     summary: "The state of each way to reach a manager",
     responses: { 200: jsonReply(pageOf(ChannelState), "Every channel"), ...refusals },
   },
-  async (c) => c.json({ items: await channelStates(c.var.services.channels), next_cursor: null }, 200),
+  async (c) => c.json({ items: await channelStates(c.var.services), next_cursor: null }, 200),
 );
 
 channels.openapi(

@@ -5,6 +5,7 @@ import { MAX_MESSAGE_CHARACTERS } from "../../contracts/mailbox.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
 import { receive } from "../mazda/intake/receive.ts";
+import { roleFault } from "./roles.ts";
 
 /** References grows with each reply, and Cloudflare limits the size of headers. The first id is kept too. */
 const LATEST_REFERENCES = 6;
@@ -73,6 +74,8 @@ function whyUnanswered({ origin, subject, written, forwarded, attachments }: Mai
 export async function receiveMail(services: Services, { raw, ...envelope }: Delivery): Promise<MailReceipt> {
   const { channels } = services;
   const [agent, mailbox] = mailboxOf(channels, envelope.to);
+  const unfit = await roleFault(services, agent);
+  if (unfit) throw new Refusal(404, unfit);
   const mail = await channels.readMail(raw);
   const isOurs = [...channels.addresses.values()].includes(mail.from ?? "");
   if (isOurs || mail.origin === "bounce" || envelope.from === "") {

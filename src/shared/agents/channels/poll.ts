@@ -4,6 +4,7 @@ import { messageOf } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
 import { firstCursor, pagesAfter } from "./paging.ts";
 import { type Bot, questionsIn } from "./questions.ts";
+import { roleFault } from "./roles.ts";
 
 /** A step shares its queue with the answers, and its invocation's 1,000 D1 queries. */
 const STEP_MS = 15_000;
@@ -43,22 +44,28 @@ function keepCursors(state: BotState, bot: Bot, rooms: Room[]): void {
 /** Brings `state` up to date as it goes, so that what it has done is kept when it throws. */
 async function readRooms(services: Services, agent: string, chat: Chat, state: BotState): Promise<JobStep> {
   const { channels, mailboxes } = services;
+  const unfit = await roleFault(services, agent);
+  if (unfit) throw new ChatFault("setup", unfit);
   const bot = { agent, chat, me: await chat.me(), allowed: channels.chatUsers };
   const rooms = (await chat.rooms()).filter((room) => room.delete_at === 0);
   keepCursors(state, bot, rooms);
 
   const deadline = services.now().getTime() + STEP_MS;
   let writes = 0;
+  // Another step follows at once only if this one got somewhere, or a slow server would be asked without end.
+  let rest: JobStep = "done";
   const isSpent = (): boolean => writes >= STEP_WRITES || services.now().getTime() > deadline;
   const hasFailed = ({ id }: Room): boolean => id in state.room_faults;
 
-  // One that failed last time goes last, so that its timeout delays no other.
-  for (const room of rooms.toSorted((a, b) => Number(hasFailed(a)) - Number(hasFailed(b)))) {
+  // One that failed last time goes last, so that its timeout delays no other. The others go newest first.
+  for (const room of rooms.toSorted(
+    (a, b) => Number(hasFailed(a)) - Number(hasFailed(b)) || b.last_post_at - a.last_post_at,
+  )) {
     if (room.last_post_at <= (state.cursors[room.id]?.at ?? -1)) {
       delete state.room_faults[room.id];
       continue;
     }
-    if (isSpent()) return hasFailed(room) ? "done" : "again";
+    if (isSpent()) return hasFailed(room) ? "done" : rest;
     try {
       const from = state.cursors[room.id] ?? (await firstCursor(chat, bot.me, room, state.began_at));
       state.cursors[room.id] = from;
@@ -67,11 +74,13 @@ async function readRooms(services: Services, agent: string, chat: Chat, state: B
         for (const letter of letters) await mailboxes.receive(letter);
         state.cursors[room.id] = cursor;
         writes += letters.length;
-        if (isSpent()) return "again";
+        rest = "again";
+        if (isSpent()) return rest;
       }
       delete state.room_faults[room.id];
     } catch (error) {
       if (!(error instanceof ChatFault) || error.kind === "setup" || error.kind === "throttled") throw error;
+      if (!hasFailed(room)) rest = "again";
       state.room_faults[room.id] = `${room.name}: ${error.message}`;
     }
   }

@@ -1,4 +1,6 @@
 import type { ChannelState, Channels } from "../../contracts/channels.ts";
+import type { Services } from "../../contracts/services.ts";
+import { roleFault } from "./roles.ts";
 
 type Standing = Pick<ChannelState, "state" | "detail"> & Partial<ChannelState>;
 
@@ -17,7 +19,10 @@ async function botStanding({ botStates, chatUsers }: Channels, agent: string): P
   return { agent, polled_at, state: "ready", detail };
 }
 
-function mailStanding({ senders, localOutbox }: Channels, agent: string, address: string): Standing {
+async function mailStanding(services: Services, agent: string, address: string): Promise<Standing> {
+  const { senders, localOutbox } = services.channels;
+  const unfit = await roleFault(services, agent);
+  if (unfit) return { agent, state: "failing", detail: unfit };
   if (senders.length === 0) return { agent, ...off("MAZDA_EMAIL_SENDERS. Until then all mail is rejected") };
   const out = localOutbox
     ? `This local server delivers no mail: it writes each answer to a file under ${localOutbox}, until it stops.`
@@ -25,7 +30,8 @@ function mailStanding({ senders, localOutbox }: Channels, agent: string, address
   return { agent, state: "ready", detail: `Senders allowed to write to ${address}: ${senders.length}. ${out}` };
 }
 
-export async function channelStates(channels: Channels): Promise<ChannelState[]> {
+export async function channelStates(services: Services): Promise<ChannelState[]> {
+  const { channels } = services;
   const rows = (channel: ChannelState["channel"], found: Standing[], otherwise: Standing): ChannelState[] =>
     (found.length > 0 ? found : [otherwise]).map((standing) => ({
       channel,
@@ -34,7 +40,9 @@ export async function channelStates(channels: Channels): Promise<ChannelState[]>
       ...standing,
     }));
   const bots = await Promise.all([...channels.bots.keys()].map((agent) => botStanding(channels, agent)));
-  const mail = [...channels.addresses].map(([agent, address]) => mailStanding(channels, agent, address));
+  const mail = await Promise.all(
+    [...channels.addresses].map(([agent, address]) => mailStanding(services, agent, address)),
+  );
   return [
     ...rows("inbox", [], { state: "ready", detail: "POST /v1/agents/{agent}/inbox" }),
     ...rows("mattermost", bots, off("MAZDA_MATTERMOST_URL and MAZDA_MATTERMOST_TOKEN")),
