@@ -1,26 +1,130 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Extract, QuickBooks as Port, PostingOutcome } from "../../src/shared/contracts/quickbooks.ts";
-import type { EvidenceEnv } from "../../src/shared/runtime.ts";
+import pLimit from "p-limit";
+import type { ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
+import type { JobStep } from "../../src/shared/contracts/jobs.ts";
+import type { Page, PageQuery } from "../../src/shared/contracts/page.ts";
+import type {
+  AccountChoices,
+  Authorising,
+  Callback,
+  CategoryPosting,
+  Connection,
+  ExpenseMapping,
+  Extract,
+  QuickBooks as Port,
+  PostingOutcome,
+} from "../../src/shared/contracts/quickbooks.ts";
+import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { clock, createEvidence, createIntuit, type QuickBooksEnv } from "../../src/shared/runtime.ts";
+import { migrate } from "../migrate.ts";
+import { createOutbox } from "../outbox.ts";
+import { authorisationUrl, authorise, connect, connection, disconnect } from "./connecting.ts";
+import { type Context, deliverNews, type News } from "./context.ts";
+import { currentExtracts, extract, purchaseById } from "./extracts.ts";
+import { categoryMappings, mapCategories } from "./mappings.ts";
+import { expenseMappings, mapExpense } from "./pairing.ts";
+import { heldUp, post, reverse } from "./posting.ts";
+import { advanceRefresh, beginRefresh } from "./refresh.ts";
+import { STEPS } from "./schema.ts";
 
-/** One for each entity. No company can be connected to it yet. */
-export class QuickBooks extends DurableObject<EvidenceEnv> implements Port {
+/** One for each entity. The tokens never leave it. */
+export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
+  readonly #outbox = createOutbox<News>(this.ctx.storage, (news) => deliverNews(createEvidence(this.env), news));
+  readonly #turn = pLimit(1);
+
+  constructor(ctx: DurableObjectState, env: QuickBooksEnv) {
+    super(ctx, env);
+    migrate(ctx.storage, STEPS);
+  }
+
+  get #context(): Context {
+    const entity = String(this.ctx.id.name);
+    const tell = (news: News): void => {
+      this.#outbox.add(news);
+      // Committed with the message, so that a crash before the flush cannot strand it.
+      void this.ctx.storage.setAlarm(Date.now() + 10_000);
+    };
+    const books = this.env.BOOKS.getByName(entity);
+    return { entity, storage: this.ctx.storage, clock, books, intuit: createIntuit(this.env), tell };
+  }
+
+  /** Other calls run while one awaits Intuit, so every change takes its turn. Reading waits for none of them. */
+  #inTurn<Result>(change: (context: Context) => Result | Promise<Result>): Promise<Result> {
+    return this.#turn(() => change(this.#context)).finally(() => this.#outbox.flush());
+  }
+
+  override alarm(): Promise<void> {
+    return this.#outbox.flush();
+  }
+
+  async connection(): Promise<Connection> {
+    return connection(this.#context);
+  }
+
+  async authorise(request: Authorising, actor: string): ReturnType<Port["authorise"]> {
+    return authorise(this.#context, request, actor);
+  }
+
+  async authorisationUrl(state: string, actor: string): Promise<string> {
+    return authorisationUrl(this.#context, state, actor);
+  }
+
+  finishConnecting(callback: Callback, actor: string): Promise<void> {
+    return this.#inTurn((context) => connect(context, callback, actor));
+  }
+
+  disconnect(actor: string): ReturnType<Port["disconnect"]> {
+    return this.#inTurn((context) => disconnect(context, actor));
+  }
+
+  refresh(): Promise<Connection> {
+    return this.#inTurn((context) => {
+      const { status, detail } = connection(context);
+      if (status !== "connected") throw new Refusal(409, `Nothing can be refreshed. ${detail}`);
+      beginRefresh(context);
+      return connection(context);
+    });
+  }
+
+  advanceRefresh(): Promise<JobStep> {
+    return this.#inTurn(advanceRefresh);
+  }
+
   async tables(): Promise<string[]> {
-    return [];
+    return Object.keys(currentExtracts(this.#context)?.rows ?? {});
   }
 
-  async extract(): Promise<Extract | null> {
-    return null;
+  async extract(table: string, query: PageQuery): Promise<Extract | null> {
+    return extract(this.#context, table, query);
   }
 
-  async purchase(): ReturnType<Port["purchase"]> {
-    return null;
+  async purchase(id: string): ReturnType<Port["purchase"]> {
+    const row = purchaseById(this.#context, id);
+    if (!row || row.amount_cents === null || row.currency === null) return null;
+    return { amount_cents: row.amount_cents, currency: row.currency, date: row.date, payee: row.payee };
   }
 
-  async post(): Promise<PostingOutcome> {
-    return { result: "not_connected" };
+  categoryMappings(): ReturnType<Port["categoryMappings"]> {
+    return categoryMappings(this.#context);
   }
 
-  async reverse(): Promise<PostingOutcome> {
-    return { result: "not_connected" };
+  mapCategories(choices: AccountChoices, actor: string): Promise<void> {
+    return this.#inTurn((context) => mapCategories(context, choices, actor));
+  }
+
+  expenseMappings(query: ExpenseQuery): Promise<Page<ExpenseMapping>> {
+    return expenseMappings(this.#context, query);
+  }
+
+  mapExpense(id: string, purchase_id: string | null | undefined, actor: string): Promise<ExpenseMapping> {
+    return this.#inTurn((context) => mapExpense(context, id, purchase_id, actor));
+  }
+
+  post(posting: CategoryPosting): Promise<PostingOutcome> {
+    return this.#inTurn((context) => post(context, posting).catch(heldUp));
+  }
+
+  reverse(action_id: string): Promise<PostingOutcome> {
+    return this.#inTurn((context) => reverse(context, action_id).catch(heldUp));
   }
 }

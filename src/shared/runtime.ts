@@ -31,6 +31,7 @@ import { configuredModel, configuredTariff, type ModelEnv } from "./adapters/mod
 import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
 import { readSpans } from "./adapters/otlp/index.ts";
 import { pdfPages } from "./adapters/pages.ts";
+import { configuredIntuit, type IntuitEnv } from "./adapters/quickbooks/index.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
@@ -51,6 +52,7 @@ import type { AgentState } from "./contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
 import type { Books } from "./contracts/books.ts";
 import type { Team } from "./contracts/fleet.ts";
+import type { Intuit } from "./contracts/intuit.ts";
 import type { Library } from "./contracts/library.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
@@ -94,6 +96,8 @@ export interface BooksEnv {
   BOOKS: { getByName(entity: string): Books };
 }
 
+export type QuickBooksEnv = EvidenceEnv & BooksEnv & IntuitEnv;
+
 export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, TunnelEnv {
   AGENT: { getByName(agent: string): AgentState };
   QUICKBOOKS: { getByName(entity: string): QuickBooks };
@@ -111,6 +115,8 @@ export const clock: Clock = {
   now: () => new Date(),
   newId: (prefix) => `${prefix}_${crypto.randomUUID().replaceAll("-", "").slice(-16)}`,
 };
+
+export const createIntuit = (env: IntuitEnv): Intuit | string => configuredIntuit(env, clock);
 
 export function createEvidence(env: EvidenceEnv): Evidence {
   const db = drizzle(env.DB);

@@ -36,6 +36,13 @@ async function minutely(services: Services): Promise<void> {
   await queueRounds(services);
 }
 
+async function refreshQuickBooks(services: Services): Promise<void> {
+  for (const { key } of await services.entities.list()) {
+    const company = services.quickbooks(key);
+    if ((await company.connection()).status === "connected") await company.refresh();
+  }
+}
+
 async function nightly(services: Services): Promise<void> {
   await services.upkeep.recordFiring(NIGHTLY.cron, NIGHTLY.period_ms);
   const [agents, entities] = await Promise.all([agentNames(services), services.documents.entities()]);
@@ -43,6 +50,7 @@ async function nightly(services: Services): Promise<void> {
   const snapshots = (await services.entities.list()).map(({ key }) => snapshotJob(key));
   await services.jobs.add([...snapshots, ...work, digestJob(services.now())]);
   await queueRounds(services, { always: true });
+  await refreshQuickBooks(services);
 }
 
 /** By the expressions in wrangler.toml. `mazda serve` fires `@reboot` as it starts; Cloudflare never does. */

@@ -38,6 +38,7 @@ const handlers: Record<string, Handler> = {
   action: advanceAction,
   mattermost: (services, payload) => pollMattermost(services, AgentJob.parse(payload).agent),
   merge_check: checkMerge,
+  quickbooks: (services, entity) => services.quickbooks(String(entity)).advanceRefresh(),
   watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
   withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),
   regression: async (services, payload) => advanceRegression(await runtimeFor(services, payload), services.regressions),

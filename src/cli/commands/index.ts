@@ -31,6 +31,7 @@ import { close, months, reopen } from "./months.ts";
 import { jobs, notices } from "./notices.ts";
 import { proposals } from "./proposals.ts";
 import { propose } from "./propose.ts";
+import { quickbooks } from "./quickbooks.ts";
 import { answer, join, reclassify, retry, split } from "./refile.ts";
 import { reject } from "./reject.ts";
 import { repair } from "./repair.ts";
@@ -72,7 +73,7 @@ export const COMMANDS: Record<string, Command[]> = {
   Access: [signIn, tokens, addToken, revokeToken],
   Closing: [months, close, reopen],
   "What the manager reads": [snapshot, rules, library],
-  "In and out": [importTable, exportBooks, report, audit, repair],
+  "In and out": [importTable, exportBooks, report, audit, repair, quickbooks],
   Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
   "The manager": [ask, controls, actions],
   Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],

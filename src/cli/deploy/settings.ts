@@ -1,5 +1,6 @@
 export const API = "mazda-api";
 const SCHEDULER = "mazda-scheduler";
+const OBJECTS = "mazda-objects";
 const MAX_SECRET_BYTES = 5_000;
 const HOSTNAME = /^(?:[a-z0-9-]{1,63}\.)+[a-z][a-z0-9-]{1,62}$/i;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
@@ -34,10 +35,18 @@ const SHARED = [
   "MAZDA_EMAIL_SENDERS",
 ];
 
-/** What each Worker reads. The judge and the objects read nothing, and Letta's settings stay on the private host. */
+/** What each Worker reads. The judge reads nothing, and Letta's settings stay on the private host. */
 export const READS: Record<string, string[]> = {
   [API]: ["MAZDA_TOKEN", "MAZDA_WEBHOOK_SECRET", "MAZDA_ACCESS_TEAM_URL", "MAZDA_ACCESS_AUD", ...SHARED, ...SHAPING],
   [SCHEDULER]: ["MAZDA_NOTIFY_URL", "MAZDA_NOTIFY_SECRET", "MAZDA_PUBLIC_URL", ...SHARED],
+  [OBJECTS]: [
+    "MAZDA_QUICKBOOKS_CLIENT_ID",
+    "MAZDA_QUICKBOOKS_CLIENT_SECRET",
+    "MAZDA_QUICKBOOKS_API_URL",
+    "MAZDA_QUICKBOOKS_AUTHORIZE_URL",
+    "MAZDA_QUICKBOOKS_TOKEN_URL",
+    "MAZDA_QUICKBOOKS_REVOKE_URL",
+  ],
 };
 
 const NEEDS: [string, string][] = [

@@ -13,6 +13,7 @@ const RULES: [call: RegExp, roles: Role[]][] = [
   [/^POST \/v1\/verify$/, ["agent", "treasurer"]],
   [/^POST \/v1\/agents\/[^/]+\/inbox$/, ["treasurer"]],
   [/^POST \/v1\/actions\//, ["treasurer"]],
+  [/^(?!GET)\w+ \/v1\/quickbooks(\/|$)/, ["treasurer"]],
   [/^POST \/escalate$/, ["trainer"]],
   [/^GET \/v1\//, ["trainer", "viewer", "treasurer"]],
   [/^(GET \/|POST \/v1\/sign-in-links$)/, ["viewer", "treasurer"]],

@@ -10,6 +10,7 @@ import "./fleet.tsx";
 import "./home.tsx";
 import "./improvement.tsx";
 import "./manager/questions.tsx";
+import "./manager/quickbooks.tsx";
 import "./manager/settings.tsx";
 import "./manager/library.tsx";
 import "./manager/rules.tsx";

@@ -9,6 +9,7 @@ const TABS = {
   Snapshot: "/manager/snapshot",
   Rules: "/manager/rules",
   Library: "/manager/library",
+  QuickBooks: "/manager/quickbooks",
   Settings: "/manager/settings",
 };
 

@@ -1,0 +1,94 @@
+import { type Intuit, IntuitFault } from "../../src/shared/contracts/intuit.ts";
+import type { Authorising, Callback, Connection } from "../../src/shared/contracts/quickbooks.ts";
+import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { audit, type Context } from "./context.ts";
+import { currentExtracts, forgetExtracts } from "./extracts.ts";
+import { companyOf, grantOf, LAPSED, setGrant } from "./grant.ts";
+import { forgetMappings } from "./mappings.ts";
+import { beginRefresh, endRefresh, refreshState } from "./refresh.ts";
+
+const STATE_MS = 600_000;
+
+type Authorisation = { redirect_uri: string; replacing: number };
+
+function intuitOf({ intuit }: Context): Intuit {
+  if (typeof intuit === "string") throw new Refusal(409, intuit);
+  return intuit;
+}
+
+function standing(context: Context): Pick<Connection, "status" | "detail"> {
+  if (typeof context.intuit === "string") return { status: "not_configured", detail: context.intuit };
+  const grant = grantOf(context);
+  if (grant === "lapsed") return { status: "lapsed", detail: LAPSED };
+  return grant ? { status: "connected", detail: null } : { status: "not_connected", detail: "Connect a company." };
+}
+
+export function connection(context: Context): Connection {
+  const { refreshed_at = null, rows = {} } = currentExtracts(context) ?? {};
+  return { ...standing(context), company: companyOf(context), ...refreshState(context), refreshed_at, rows };
+}
+
+export function authorise(context: Context, request: Authorising, actor: string): { id: string; url: string } {
+  const { storage, clock, entity } = context;
+  // Intuit sends every entity's browser back to one address, so the state says whose it is.
+  const id = `${entity}.${clock.newId("a")}${clock.newId("b")}`;
+  const url = intuitOf(context).authorisationUrl(id, request.redirect_uri);
+  const now = clock.now().getTime();
+  storage.sql.exec("delete from authorisations where expires_at <= ?", now);
+  const values = [id, actor, request.redirect_uri, Number(request.replace), now + STATE_MS];
+  storage.sql.exec("insert into authorisations values (?, ?, ?, ?, ?)", ...values);
+  return { id, url };
+}
+
+function authorisation({ storage, clock }: Context, state: string, actor: string): Authorisation {
+  const query = "select * from authorisations where state = ? and actor = ? and expires_at > ?";
+  const [found] = storage.sql.exec<Authorisation>(query, state, actor, clock.now().getTime()).toArray();
+  if (found) return found;
+  throw new Refusal(409, "This attempt to connect is used, over ten minutes old, or someone else's. Start again.");
+}
+
+export const authorisationUrl = (context: Context, state: string, actor: string): string =>
+  intuitOf(context).authorisationUrl(state, authorisation(context, state, actor).redirect_uri);
+
+function notConnected(error: unknown): never {
+  if (!(error instanceof IntuitFault)) throw error;
+  throw new Refusal(error.kind === "unavailable" ? 503 : 409, `Nothing was connected. ${error.message}`);
+}
+
+export async function connect(context: Context, { state, code, realmId }: Callback, actor: string): Promise<void> {
+  const intuit = intuitOf(context);
+  const { redirect_uri, replacing } = authorisation(context, state, actor);
+  context.storage.sql.exec("delete from authorisations where state = ?", state);
+  if (!code || !realmId) throw new Refusal(409, "QuickBooks gave no access to a company, so nothing was connected.");
+  const before = companyOf(context);
+  const replaced = before && before.id !== realmId ? before : null;
+  if (replaced && !replacing) {
+    const choice = 'Connect that company, or choose "Connect another company", which drops them.';
+    throw new Refusal(409, `The mappings of these books are those of ${replaced.name}. ${choice}`);
+  }
+
+  const tokens = await intuit.exchange(code, redirect_uri).catch(notConnected);
+  // The company's id came through the browser. Reading its name shows that the tokens are for it.
+  const company = { id: realmId, name: await intuit.company(realmId, tokens.access).name().catch(notConnected) };
+  const old = grantOf(context);
+  endRefresh(context, null);
+  if (replaced) {
+    forgetMappings(context);
+    forgetExtracts(context);
+  }
+  context.storage.kv.put("company", company);
+  setGrant(context, tokens);
+  audit(context, actor, "connected", { company, replaced });
+  beginRefresh(context);
+  if (replaced && old && old !== "lapsed") await intuit.revoke(old.refresh);
+}
+
+export async function disconnect(context: Context, actor: string): Promise<{ revoked: boolean }> {
+  const grant = grantOf(context);
+  if (!grant) return { revoked: false };
+  setGrant(context, null);
+  endRefresh(context, null);
+  audit(context, actor, "disconnected", { company: companyOf(context) });
+  const { intuit } = context;
+  return { revoked: grant !== "lapsed" && typeof intuit !== "string" && (await intuit.revoke(grant.refresh)) };
+}

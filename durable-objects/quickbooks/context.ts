@@ -1,0 +1,45 @@
+import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
+import type { Books } from "../../src/shared/contracts/books.ts";
+import type { Intuit } from "../../src/shared/contracts/intuit.ts";
+import type { NewNotice } from "../../src/shared/contracts/notices.ts";
+import { extractJob, QUICKBOOKS_PAGE } from "../../src/shared/contracts/quickbooks.ts";
+import type { Clock, Evidence } from "../../src/shared/contracts/services.ts";
+
+export type News = { audit: AuditEntry } | { raise: NewNotice } | { close: string } | { refresh: string };
+
+/** What each part of the object works with. Writes with no await between them are committed together. */
+export interface Context {
+  entity: string;
+  storage: DurableObjectStorage;
+  clock: Clock;
+  books: Books;
+  /** Or why it is not configured. */
+  intuit: Intuit | string;
+  tell(news: News): void;
+}
+
+export function audit({ entity, clock, tell }: Context, actor: string, action: string, detail: object): void {
+  const entry = { id: clock.newId("aud"), at: clock.now().toISOString(), actor, subject: entity, detail };
+  tell({ audit: { ...entry, action: `quickbooks.${action}` } });
+}
+
+const TITLES = {
+  lapsed: "QuickBooks must be connected again.",
+  extracts: "The QuickBooks extracts could not be refreshed.",
+};
+
+/** With no detail, the cause is gone. */
+export function notice({ entity, tell }: Context, cause: keyof typeof TITLES, detail: string | null): void {
+  const id = `quickbooks:${cause}:${entity}`;
+  const path = `${QUICKBOOKS_PAGE}?entity=${entity}`;
+  tell(detail === null ? { close: id } : { raise: { id, kind: "outage", title: TITLES[cause], detail, path } });
+}
+
+export async function deliverNews(evidence: Evidence, news: News): Promise<void> {
+  if ("audit" in news) return evidence.audit.add([news.audit]);
+  if ("raise" in news) return evidence.notices.raise(news.raise);
+  if ("close" in news) return evidence.notices.close([news.close]);
+  // The nightly refresh visits only the entities that are known.
+  await evidence.entities.add(news.refresh);
+  await evidence.jobs.add([extractJob(news.refresh)]);
+}

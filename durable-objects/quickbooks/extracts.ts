@@ -1,0 +1,86 @@
+import { EXTRACT_TABLES, type ExtractRow, type ExtractTable } from "../../src/shared/contracts/intuit.ts";
+import { type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
+import type { Extract, ExtractedAccount, ExtractedPurchase } from "../../src/shared/contracts/quickbooks.ts";
+import type { Context } from "./context.ts";
+
+/** Readers see one generation while the next is being filled. */
+interface Current {
+  generation: number;
+  refreshed_at: string;
+  rows: Record<string, number>;
+}
+
+export const currentExtracts = ({ storage }: Context): Current | null => storage.kv.get<Current>("extracts") ?? null;
+
+const shown = (context: Context): number => currentExtracts(context)?.generation ?? 0;
+
+function select<Row>(context: Context, table: ExtractTable, condition: string, ...values: unknown[]): Row[] {
+  const query = `select row from extracted where generation = ? and source = ? and ${condition}`;
+  const found = context.storage.sql.exec<{ row: string }>(query, shown(context), table, ...values);
+  return Array.from(found, ({ row }) => JSON.parse(row));
+}
+
+export const accounts = (context: Context): ExtractedAccount[] => select(context, "accounts", "true");
+
+export const accountById = (context: Context, id: string): ExtractedAccount | null =>
+  select<ExtractedAccount>(context, "accounts", "id = ?", id)[0] ?? null;
+
+export const purchaseById = (context: Context, id: string): ExtractedPurchase | null =>
+  select<ExtractedPurchase>(context, "purchases", "id = ?", id)[0] ?? null;
+
+export const purchasesNear = (context: Context, cents: number, date: string, days: number): ExtractedPurchase[] =>
+  select(
+    context,
+    "purchases",
+    "amount_cents = ? and date between date(?, ?) and date(?, ?) order by date",
+    ...[cents, date, `-${days} days`, date, `+${days} days`],
+  );
+
+export function extract(context: Context, table: string, { limit, cursor }: PageQuery): Extract | null {
+  const current = currentExtracts(context);
+  if (!current || !Object.hasOwn(current.rows, table)) return null;
+  const query = "select seq, row from extracted where generation = ? and source = ? and seq > ? order by seq limit ?";
+  const values = [current.generation, table, Number(cursor ?? 0), limit + 1];
+  const found = context.storage.sql.exec<{ seq: number; row: string }>(query, ...values).toArray();
+  const { items, next_cursor } = toPage(found, limit, ({ row }) => JSON.parse(row));
+  return { table, refreshed_at: current.refreshed_at, total_rows: current.rows[table] ?? 0, rows: items, next_cursor };
+}
+
+/** In both generations, or a refresh that is under way would bring the old row back. */
+export function replacePurchase(context: Context, row: ExtractedPurchase): void {
+  const query = "update extracted set row = ? where generation in (?, ?) and source = 'purchases' and id = ?";
+  context.storage.sql.exec(query, JSON.stringify(row), shown(context), shown(context) + 1, row.id);
+}
+
+export function lastStaged(context: Context, table: ExtractTable): { seq: number; id: string } | null {
+  const query = "select seq, id from extracted where generation = ? and source = ? order by seq desc limit 1";
+  return context.storage.sql.exec<{ seq: number; id: string }>(query, shown(context) + 1, table).toArray()[0] ?? null;
+}
+
+/** False when one of the rows was there already. */
+export function stage(context: Context, table: ExtractTable, rows: ExtractRow[]): boolean {
+  const first = (lastStaged(context, table)?.seq ?? 0) + 1;
+  const query = `insert or ignore into extracted (generation, source, seq, id, row)
+    select ?, ?, ? + key, value ->> 'id', value from json_each(?) returning seq`;
+  const added = context.storage.sql.exec(query, shown(context) + 1, table, first, JSON.stringify(rows));
+  return added.toArray().length === rows.length;
+}
+
+export function dropStaged(context: Context, tables: readonly ExtractTable[] = EXTRACT_TABLES): void {
+  for (const table of tables) {
+    context.storage.sql.exec("delete from extracted where generation = ? and source = ?", shown(context) + 1, table);
+  }
+}
+
+export function showStaged(context: Context): void {
+  const { storage, clock } = context;
+  const generation = shown(context) + 1;
+  const rows = Object.fromEntries(EXTRACT_TABLES.map((table) => [table, lastStaged(context, table)?.seq ?? 0]));
+  storage.kv.put<Current>("extracts", { generation, refreshed_at: clock.now().toISOString(), rows });
+  storage.sql.exec("delete from extracted where generation < ?", generation);
+}
+
+export function forgetExtracts({ storage }: Context): void {
+  storage.kv.delete("extracts");
+  storage.sql.exec("delete from extracted");
+}

@@ -1,0 +1,82 @@
+import { EXTRACT_TABLES, type ExtractTable, IntuitFault } from "../../src/shared/contracts/intuit.ts";
+import type { JobStep } from "../../src/shared/contracts/jobs.ts";
+import type { Connection } from "../../src/shared/contracts/quickbooks.ts";
+import { type Context, notice } from "./context.ts";
+import { dropStaged, lastStaged, showStaged, stage } from "./extracts.ts";
+import { expireAccess, withCompany } from "./grant.ts";
+
+const MAX_ROWS = 200_000;
+/** Waits, and tables begun again, that one refresh puts up with. The next night tries anew. */
+const MAX_SETBACKS = 30;
+
+interface Progress {
+  /** The first is being read. */
+  left: ExtractTable[];
+  setbacks: number;
+}
+
+const progressOf = ({ storage }: Context): Progress | null => storage.kv.get<Progress>("refresh") ?? null;
+
+export const refreshState = (context: Context): Pick<Connection, "refreshing" | "refresh_problem"> => ({
+  refreshing: progressOf(context) !== null,
+  refresh_problem: context.storage.kv.get<string | null>("refresh_problem") ?? null,
+});
+
+/** One that is under way begins again, so that the extracts hold whatever was there when they were asked for. */
+export function beginRefresh(context: Context): void {
+  dropStaged(context);
+  expireAccess(context);
+  context.storage.kv.put<Progress>("refresh", { left: [...EXTRACT_TABLES], setbacks: 0 });
+  context.tell({ refresh: context.entity });
+}
+
+export function endRefresh(context: Context, problem: string | null): void {
+  dropStaged(context);
+  context.storage.kv.delete("refresh");
+  context.storage.kv.put("refresh_problem", problem);
+  notice(context, "extracts", problem);
+}
+
+/** True once the table is whole. */
+async function readPage(context: Context, table: ExtractTable): Promise<boolean> {
+  const last = lastStaged(context, table);
+  if (last && last.seq > MAX_ROWS) throw new IntuitFault("refused", `The company has over ${MAX_ROWS} ${table}.`);
+  // Pages go by position, so a deletion between two would hide a row. Each starts on the last row of the one before.
+  const rows = await withCompany(context, (api) => api.page(table, last?.seq ?? 1));
+  const fresh = last ? rows.slice(1) : rows;
+  if ((last && rows[0]?.id !== last.id) || !stage(context, table, fresh)) {
+    dropStaged(context, [table]);
+    throw new IntuitFault("unavailable", `The ${table} changed while they were being read.`, 0);
+  }
+  return fresh.length === 0;
+}
+
+function setBack(context: Context, progress: Progress, fault: IntuitFault): JobStep {
+  if (fault.kind === "unavailable" && progress.setbacks < MAX_SETBACKS) {
+    context.storage.kv.put<Progress>("refresh", { ...progress, setbacks: progress.setbacks + 1 });
+    context.storage.kv.put("refresh_problem", fault.message);
+    return { wait_seconds: fault.retry_after_seconds, reason: fault.message };
+  }
+  // A lapsed connection has a notice of its own.
+  endRefresh(context, fault.kind === "lapsed" ? null : fault.message);
+  return "done";
+}
+
+export async function advanceRefresh(context: Context): Promise<JobStep> {
+  const progress = progressOf(context);
+  const [table, ...left] = progress?.left ?? [];
+  if (!progress || !table) return "done";
+  try {
+    if (!(await readPage(context, table))) return "again";
+  } catch (error) {
+    if (!(error instanceof IntuitFault)) throw error;
+    return setBack(context, progress, error);
+  }
+  if (left.length > 0) {
+    context.storage.kv.put<Progress>("refresh", { ...progress, left });
+    return "again";
+  }
+  showStaged(context);
+  endRefresh(context, null);
+  return "done";
+}

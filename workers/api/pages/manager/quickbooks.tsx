@@ -1,0 +1,131 @@
+import { z } from "@hono/zod-openapi";
+import type { Child } from "hono/jsx";
+import type { Expense } from "../../../../src/shared/contracts/expenses.ts";
+import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { QUICKBOOKS_PAGE as AT, type Connection } from "../../../../src/shared/contracts/quickbooks.ts";
+import { page } from "../frame.tsx";
+import { Badge, Card, Dialog, Facts, Pager, Tabs, type Tone } from "../parts/blocks.tsx";
+import { Call, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { count, day, inWords, moment, money } from "../parts/words.ts";
+import type { Visit } from "../visit.ts";
+import { AcceptOffers, CategoryForm, CategoryTable, ExpenseForms, ExpenseTable } from "./quickbooks-mappings.tsx";
+import { managerSection } from "./section.tsx";
+
+const EXPENSES_SHOWN = 50;
+const AUTHORISE = { to: "POST /v1/quickbooks/authorisations", next: "/quickbooks/authorise?state={id}" };
+const TONES: Record<Connection["status"], Tone> = {
+  connected: "good",
+  lapsed: "bad",
+  not_connected: "",
+  not_configured: "",
+};
+
+const Controls = ({ connection: { status, company } }: { connection: Connection }): Html => (
+  <div class="row">
+    {status === "connected" ? (
+      <Call to="POST /v1/quickbooks/refresh">
+        <Submit class="primary">Refresh the extracts</Submit>
+      </Call>
+    ) : (
+      <Call {...AUTHORISE}>
+        <Submit class="primary">{company ? "Connect again" : "Connect to QuickBooks"}</Submit>
+      </Call>
+    )}
+    {company && (
+      <Call {...AUTHORISE} sure={`Another company drops the extracts and mappings of ${company.name}. Go on?`}>
+        <input type="hidden" name="replace" data-as="json" value="true" />
+        <Submit>Connect another company</Submit>
+      </Call>
+    )}
+    {status !== "not_connected" && (
+      <Call
+        to="DELETE /v1/quickbooks"
+        sure="Approved categories will no longer reach QuickBooks. Disconnect?"
+        done="Disconnected."
+      >
+        <Submit class="danger">Disconnect</Submit>
+      </Call>
+    )}
+  </div>
+);
+
+function ConnectionCard({ connection }: { connection: Connection }): Html {
+  const { status, detail, company, refreshing, refreshed_at, refresh_problem, rows } = connection;
+  const held = Object.entries(rows).map(([table, total]) => count(total, table.slice(0, -1)));
+  return (
+    <Card title="QuickBooks Online" actions={<Badge tone={TONES[status]}>{inWords(status)}</Badge>}>
+      {company && (
+        <Facts
+          facts={{ Company: company.name, Extracts: held.join(", "), Read: refreshed_at && moment(refreshed_at) }}
+        />
+      )}
+      {detail && <p>{detail}</p>}
+      {refreshing && (
+        <div id="refreshing" data-live="reload">
+          <p data-busy>
+            <Badge tone="busy">Reading the extracts</Badge>
+          </p>
+        </div>
+      )}
+      {refresh_problem && <p class="note bad">{refresh_problem}</p>}
+      {status !== "not_configured" && <Controls connection={connection} />}
+    </Card>
+  );
+}
+
+async function categories({ services, entity, href }: Visit, edit?: string): Promise<Child> {
+  const { items, accounts } = await services.quickbooks(entity).categoryMappings();
+  const edited = items.find(({ category }) => category === edit);
+  return [
+    <Card title="Categories" actions={<AcceptOffers items={items} />}>
+      <p class="faint">An approved category is posted to the account that is set here. An offer is not used.</p>
+      <CategoryTable items={items} edit={(key) => href(AT, { edit: key })} />
+    </Card>,
+    edited && (
+      <Dialog title={edited.name} close={href(AT)}>
+        <CategoryForm mapping={edited} accounts={accounts} close={href(AT)} />
+      </Dialog>
+    ),
+  ];
+}
+
+const titleOf = ({ vendor, description, date, amount_cents, currency }: Expense): string =>
+  [vendor ?? description, day(date), money(amount_cents, currency)].join(" · ");
+
+async function expenses({ services, entity, href }: Visit, edit?: string, cursor?: string): Promise<Child> {
+  const { items, next_cursor } = await services.quickbooks(entity).expenseMappings({ limit: EXPENSES_SHOWN, cursor });
+  const query = { map: "expenses", cursor };
+  const edited = items.find(({ expense }) => expense.id === edit);
+  return [
+    <Card title="Expenses">
+      <p class="faint">
+        An expense is matched when its date, amount and currency fit one purchase, and nothing else does.
+      </p>
+      <ExpenseTable items={items} edit={(id) => href(AT, { ...query, edit: id })} />
+      <Pager at={AT} query={query} next={next_cursor} />
+    </Card>,
+    edited && (
+      <Dialog title={titleOf(edited.expense)} close={href(AT, query)}>
+        <ExpenseForms mapping={edited} close={href(AT, query)} />
+      </Dialog>
+    ),
+  ];
+}
+
+const input = { map: z.literal("expenses").optional(), edit: z.string().optional(), cursor: PageQuery.shape.cursor };
+
+page({ path: AT, summary: "QuickBooks Online: the connection and the mappings", input }, async (visit, asked) => {
+  const connection = await visit.services.quickbooks(visit.entity).connection();
+  const tabs = [
+    { name: "Categories to accounts", to: visit.href(AT), current: !asked.map },
+    { name: "Expenses to purchases", to: visit.href(AT, { map: "expenses" }), current: Boolean(asked.map) },
+  ];
+  return managerSection(visit, "QuickBooks", [
+    <ConnectionCard connection={connection} />,
+    connection.refreshed_at && [
+      <Tabs label="Mappings" tabs={tabs} />,
+      await (asked.map ? expenses : categories)(visit, asked.edit, asked.cursor),
+    ],
+  ]);
+});
