@@ -93,15 +93,18 @@ export function recategoriseLines(change: Change, from: string, into: string | n
 const SHARED = `date, currency, vendor, vendor_key, status, receipt_url, document_url, scanned_statement_url, moms_ledger,
   expenses.seq as seq, expenses.id as expense_id`;
 
-/** A query for what a total adds up: standalone expenses and line items. Select from it to filter, group or page. */
-export const countableLines = `
+/** A query for what a total adds up, standalone expenses and line items, of the expenses that meet the condition. */
+export const countableWhere = (condition: string): string => `
   select ${SHARED}, id, null as parent_id, 'STANDALONE' as role, amount_cents, category, description
-  from expenses where ${STANDING} and not exists (select 1 from line_items where parent_id = expenses.id)
+  from expenses where ${condition} and not exists (select 1 from line_items where parent_id = expenses.id)
   union all
   select ${SHARED}, line.id, parent_id, 'LINE_ITEM', line.amount_cents, line.category,
     coalesce(line.description, expenses.description)
-  from line_items as line cross join expenses on expenses.id = parent_id where ${STANDING}
+  from line_items as line cross join expenses on expenses.id = parent_id where ${condition}
   union all
   select ${SHARED}, id || '${REMAINDER}', id, 'LINE_ITEM', amount_cents - itemised, null, '${NOT_ITEMISED}'
   from (select parent_id, sum(amount_cents) as itemised from line_items group by parent_id)
-  cross join expenses on id = parent_id where ${STANDING} and amount_cents != itemised`;
+  cross join expenses on id = parent_id where ${condition} and amount_cents != itemised`;
+
+/** Of all the books. Select from it to filter, group or page. */
+export const countableLines = countableWhere(STANDING);

@@ -4,30 +4,31 @@ import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import type { BookTable, Grouping, Row, TableQuery, TableResult } from "../../src/shared/contracts/warehouse.ts";
 import { readingOf, spanOf } from "../../src/shared/finance/table-reading.ts";
 import { readTree } from "./categories.ts";
-import { countableLines, STANDING } from "./line-items.ts";
+import { countableWhere, STANDING } from "./line-items.ts";
 import { WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./months.ts";
 import { FIRST_SIGHTING } from "./rows.ts";
 
 const lines = (condition: string): string =>
   `select id, date, amount_cents, currency, description, vendor, vendor_key, category, parent_id
-   from (${countableLines}) where ${condition}`;
-
-const linesOfExpenses = (condition: string): string =>
-  lines(`expense_id in (select id from expenses where ${STANDING} and ${condition})`);
+   from (${countableWhere(`${STANDING} and ${condition}`)})`;
 
 const movements = (flow: string): string =>
   `select id, date, -amount_cents as amount_cents, currency, description, coalesce(account, 'default') as account
    from evidence where expense_id is null and flow = '${flow}' and ${FIRST_SIGHTING}`;
 
-/** Each has a `date`. */
-export const SOURCES: Record<BookTable, string> = {
+const SPENDING = {
   expenses: lines("true"),
   vendors: lines("true"),
   categories: lines("true"),
   months: lines("true"),
-  uncategorised: lines("category is null"),
-  unreconciled: linesOfExpenses(WITHOUT_PAYMENT),
-  missing_receipt: linesOfExpenses(WITHOUT_RECEIPT),
+  uncategorised: `${lines("true")} where category is null`,
+  unreconciled: lines(WITHOUT_PAYMENT),
+  missing_receipt: lines(WITHOUT_RECEIPT),
+};
+
+/** Each has a `date`. */
+export const SOURCES: Record<BookTable, string> = {
+  ...SPENDING,
   deposits: movements("deposit"),
   transfers: movements("transfer"),
   statements: `select document_id, coalesce(account, 'default') as account, currency,
@@ -68,7 +69,7 @@ function particulars(sql: SqlStorage, { vendors, categories }: Directory, by: Gr
 export function readTable(sql: SqlStorage, directory: Directory, table: BookTable, query: TableQuery): TableResult {
   const own = GROUPED[table];
   const group_by = query.group_by ?? own;
-  const isSpending = SOURCES[table].includes(countableLines);
+  const isSpending = table in SPENDING;
   const meant = isSpending && query.category ? categoriesMeant(sql, query.category) : null;
   const reading = readingOf({ ...query, group_by, ...(meant && { category: undefined }) });
   const names = new Map<unknown, string>(directory.vendors.map(({ vendor_key, name }) => [vendor_key, name]));

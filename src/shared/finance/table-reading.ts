@@ -111,6 +111,7 @@ export function readingOf(query: TableQuery): TableReading {
   let fields: string[] | undefined;
   let kept: Row[] = [];
   let matches = 0;
+  let unsummed = 0;
 
   return {
     add(row) {
@@ -122,6 +123,7 @@ export function readingOf(query: TableQuery): TableReading {
       }
       if (!tests.every(({ passes }) => passes(row))) return;
       matches += 1;
+      if (row.amount_cents === null) unsummed += 1;
       totals.add(row);
       if (grouped) return grouped.add(row);
       for (const { tally } of summaries) tally.add(row);
@@ -136,6 +138,7 @@ export function readingOf(query: TableQuery): TableReading {
       const rows = fitting((groups ?? kept.sort(compare)).slice(offset, end).map(clipped), PAGE_CHARACTERS);
       const next_offset = offset + rows.length < total_rows ? offset + rows.length : null;
       const left_out = next_offset === null ? [] : ["More rows: repeat with `offset`. The totals count them all."];
+      if (unsummed > 0) left_out.push(`Rows with no amount in cents are in no total: ${unsummed}.`);
       const sums: Partial<TableResult> = fields?.includes("amount_cents") === false ? {} : { totals: totals.groups() };
       for (const { by, tally } of summaries) {
         const all = tally.groups();

@@ -31,7 +31,7 @@ const nameOf = (extract: string): string => `quickbooks_${folded(extract)}`;
 
 /** The filters and sums know a payee as a vendor, and a purchase's account as its category. */
 function inOurWords({ payee, ...row }: Row): Row {
-  return payee === undefined ? row : { ...row, vendor: payee };
+  return payee === undefined ? row : { ...row, vendor: payee, category: row.account ?? null };
 }
 
 async function readExtract(quickbooks: QuickBooks, table: string, query: TableQuery): Promise<object> {

@@ -23,7 +23,7 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
   return managerSection(visit, "Library", [
     may("POST /v1/library") && (
       <div class="stack">
-        <label class="drop">
+        <label class="card drop">
           <strong>Drop policies, bylaws and grant terms here, or choose them</strong>
           <span class="faint small">Text, Markdown, HTML, PDF or DOCX. A file replaces the one of its name.</span>
           <input type="file" multiple class="unseen" data-url={`/v1/library?entity=${entity}`} />
