@@ -4,7 +4,7 @@ import { type Server, startServer } from "../support/server.ts";
 import { startLlama } from "./llama.ts";
 
 /** The real Workers on a real model, for all the tests of a file. */
-export function useLiveServer() {
+export function useLiveServer(variables: Record<string, string> = {}) {
   let llama: Awaited<ReturnType<typeof startLlama>> | undefined;
   const server = {} as Server;
 
@@ -19,7 +19,7 @@ export function useLiveServer() {
   beforeAll(async () => {
     llama = await startLlama();
     console.log(llama.description);
-    Object.assign(server, await startServer({ variables: llama.variables }), { idle });
+    Object.assign(server, await startServer({ variables: { ...llama.variables, ...variables } }), { idle });
   });
   afterAll(async () => {
     await server.close?.();
