@@ -75,7 +75,7 @@ test("ratings become a proposal that is proven and approved, and the next answer
   expect(shown(model.calls.filter((call) => !isProposer(call)))).toEqual([]);
 
   await server.ok("POST", `/v1/proposals/${proposal.id}/approve`, {});
-  expect((await ask(server, "And the total now?", { id: "next" })).reply.text).toBe("We spent $59.60.");
+  expect((await ask(server, "And the total now?", { id: "next" })).reply.text).toContain("We spent $59.60.");
 });
 
 test("a rating can be changed and is audited, and a bad one counts against the new revision", async () => {

@@ -1,3 +1,4 @@
+import { channelStates } from "../../../../src/shared/agents/channels/states.ts";
 import type { Controls } from "../../../../src/shared/contracts/controls.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/contracts/spend.ts";
 import { spendReport } from "../../../../src/shared/loop/spend.ts";
@@ -8,6 +9,7 @@ import { Badge, Card } from "../parts/blocks.tsx";
 import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, dollars, money } from "../parts/words.ts";
+import { Channels } from "./channels.tsx";
 import { Persona } from "./persona.tsx";
 import { roleInput, rolesWith } from "./roles.ts";
 import { managerSection } from "./section.tsx";
@@ -89,11 +91,12 @@ page(
   async (visit, { agent }) => {
     const { services } = visit;
     const [roles, runtime] = await Promise.all([rolesWith(services, agent), createRuntime(services, agent)]);
-    const [controls, spend, revision, proposals] = await Promise.all([
+    const [controls, spend, revision, proposals, channels] = await Promise.all([
       services.agent(agent).controls(),
       spendReport(services, runtime),
       runtime.persistence.activeRevision(),
       services.proposals.list(agent, { limit: 20, statuses: ["testing", "inconclusive", "awaiting_approval"] }),
+      channelStates(services.channels),
     ]);
     const switches = { ...controls, agent };
     return managerSection(visit, "Settings", [
@@ -104,6 +107,7 @@ page(
         <MoneyCap agent={agent} spend={spend} />
         <ImpactCap {...switches} />
       </div>,
+      <Channels agent={agent} states={channels} />,
       <Persona agent={agent} revision={revision} proposals={proposals.items} />,
     ]);
   },

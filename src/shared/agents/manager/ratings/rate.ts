@@ -44,7 +44,8 @@ export async function rateReply(
     comment: given.comment?.trim() || null,
     better_text: given.better_text?.trim() || null,
   };
-  const expected: Label = { rated_reply: reply.text, ...opinion };
+  // The model's own words, without the line of sources that the reply was given afterwards.
+  const expected: Label = { rated_reply: String(run.output), ...opinion };
   // A question that is asked again is no new evidence, and must not land on the other side of the split.
   const identity = await sha256(wordsOf(message.text));
   const split = await splitOf(identity);
