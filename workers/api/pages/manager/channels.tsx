@@ -4,7 +4,12 @@ import type { Html } from "../parts/html.ts";
 import { inWords, moment } from "../parts/words.ts";
 
 const NAMES: Record<ChannelState["channel"], string> = { inbox: "Inbox", mattermost: "Mattermost", email: "E-mail" };
-const TONES: Record<ChannelState["state"], Tone> = { ready: "good", not_configured: "", starting: "busy", failing: "bad" };
+const TONES: Record<ChannelState["state"], Tone> = {
+  ready: "good",
+  not_configured: "",
+  starting: "busy",
+  failing: "bad",
+};
 
 export const Channels = ({ agent, states }: { agent: string; states: ChannelState[] }): Html => (
   <Card title="Channels">
