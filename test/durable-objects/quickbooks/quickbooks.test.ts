@@ -446,3 +446,20 @@ test("an approved suggestion reaches QuickBooks and is reversed, after a night t
   expect(shown).toContain("quickbooks.reversed");
   expect(intuit.secrets.filter((secret) => shown.includes(secret))).toEqual([]);
 });
+
+test("the warehouse sums an extract across its pages, apart from the books", async () => {
+  const { entity, company, connect, spend } = books("summed");
+  for (let n = 0; n < 1_001; n++) company.addPurchase({ amount: 1.01 });
+  company.addPurchase({ amount: 20, accounts: [travel], CurrencyRef: { value: "EUR" } });
+  await spend(700);
+  await connect();
+  const read = (table: string, query = "") => server.get(`/v1/warehouse/${table}?entity=${entity}&${query}`);
+  const euros = { currency: "EUR", count: 1, amount_cents: 2_000 };
+  expect(await read("Purchases", "vendor=larkspur")).toMatchObject({
+    table: "quickbooks_purchases",
+    totals: [{ currency: "USD", count: 1_001, amount_cents: 101_101 }, euros],
+  });
+  expect((await read("quickbooks_purchases", "category=travel")).totals).toEqual([euros]);
+  expect(await read("quickbooks_accounts")).not.toHaveProperty("totals");
+  expect((await read("vendors")).totals).toMatchObject([{ amount_cents: 700 }]);
+});
