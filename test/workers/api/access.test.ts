@@ -53,6 +53,7 @@ function allowed(role: string, call: string): boolean {
   return (
     role === "treasurer" &&
     first !== "escalate" &&
+    second !== "channels" &&
     !["escalations", "hunts", "fleet", "agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second)
   );
 }
