@@ -96,7 +96,7 @@ page(
       spendReport(services, runtime),
       runtime.persistence.activeRevision(),
       services.proposals.list(agent, { limit: 20, statuses: ["testing", "inconclusive", "awaiting_approval"] }),
-      channelStates(services.channels),
+      channelStates(services),
     ]);
     const switches = { ...controls, agent };
     return managerSection(visit, "Settings", [
