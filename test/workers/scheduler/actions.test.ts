@@ -1,10 +1,13 @@
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { SWEEP } from "../../../src/shared/loop/notices/crons.ts";
 import { useMazda } from "../../cli/mazda.ts";
 import { ask, calling, MANAGER, resultsOf, useManager } from "../../support/manager.ts";
+import { ACCOUNTS, startQuickBooks } from "../../support/quickbooks.ts";
 import type { Json } from "../../support/server.ts";
 
-const { server, model } = useManager();
+const intuit = await startQuickBooks();
+afterAll(intuit.close);
+const { server, model } = useManager(() => ({ ...intuit.variables, MAZDA_EXECUTOR_URL: "" }));
 const mazda = useMazda();
 
 /** The model makes the calls that the message lists after CALLS, one a turn. */
@@ -256,6 +259,42 @@ test("the kill switch stops a call that the model has already made, which is fil
   await controls({ stopped: false });
   await server.idle();
   expect(await actions()).toHaveLength(before.length + 1);
+});
+
+test("QuickBooks waits until the agent is live and the category is mapped, and gets none that was replaced", async () => {
+  const company = intuit.addCompany();
+  const [kept, replaced, theirs] = [11, 22, 33].map((amount) => company.addPurchase({ amount, date: "2025-03-04" }));
+  const ours = [await expense({ amount_cents: 1_100 }, "hall"), await expense({ amount_cents: 2_200 }, "hall")];
+  await intuit.connect(server, "hall", company);
+  const calls = await callsOf(...[ours[0].id, ours[1].id, Number(theirs)].map((id) => suggestion(id)));
+  expect(calls.map(({ result }) => result.impact_cents)).toEqual([1_100, 2_200, 3_300]);
+  const ids = calls.map(({ result }) => result.action_id);
+  const all = async (verb: string, among = ids) => {
+    for (const id of among) await act(id, verb);
+    await server.idle();
+    const now = await Promise.all(ids.map((id) => server.get(`/v1/actions/${id}`)));
+    return now.map(({ status, reason }) => reason ?? status);
+  };
+  const saying = (...causes: RegExp[]) => causes.map((cause) => expect.stringMatching(cause));
+
+  expect(await all("approve")).toEqual(saying(/until the agent is live/, /live/, /live/));
+  expect(await categoryOf(ours[0].id, "hall")).toBe("equipment");
+  await server.ok("PATCH", `/v1/expenses/${ours[1].id}?entity=hall`, { category: "rent" });
+  await controls({ mode: "live", stopped: true });
+  expect(await all("retry", [])).toEqual(saying(/kill switch/, /kill switch/, /kill switch/));
+  await controls({ stopped: false });
+  expect(await all("retry", [])).toEqual(saying(/not mapped/, /changed since/, /not mapped/));
+  expect(company.writes).toBe(0);
+
+  const mappings = [{ category: "equipment", account_id: ACCOUNTS.supplies }];
+  await server.ok("PATCH", "/v1/quickbooks/categories?entity=hall", { mappings });
+  expect(await all("retry")).toEqual(saying(/^done$/, /changed since/, /^done$/));
+  const accounts = () => [kept, replaced, theirs].map(company.accountOf);
+  expect(accounts()).toEqual([ACCOUNTS.supplies, ACCOUNTS.uncategorised, ACCOUNTS.supplies]);
+  expect(await all("reverse")).toEqual(["done", "rejected", "done"]);
+  expect([accounts(), company.writes]).toEqual([Array(3).fill(ACCOUNTS.uncategorised), 4]);
+  expect([await categoryOf(ours[0].id, "hall"), await categoryOf(ours[1].id, "hall")]).toEqual([null, "rent"]);
+  await controls({ mode: "shadow" });
 });
 
 test("twenty writes at once cannot pass the impact cap", async () => {

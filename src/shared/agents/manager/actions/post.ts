@@ -77,8 +77,9 @@ async function post(services: Services, action: StoredAction, send: Step): Promi
   return mode === "live" ? send(services, action, posting) : waitFor(IN_SHADOW);
 }
 
+/** A lapsed connection counts: the posting must wait for it, and not be passed over. */
 const isConnected = async (services: Services, entity: string): Promise<boolean> =>
-  (await services.quickbooks(entity).tables()).length > 0;
+  ["connected", "lapsed"].includes((await services.quickbooks(entity).connection()).status);
 
 async function advance(services: Services, action: StoredAction, send: Step): Promise<Wait | null> {
   const { actions, audit } = services;
