@@ -15,6 +15,8 @@ export interface Context {
   books: Books;
   /** Or why it is not configured. */
   intuit: Intuit | string;
+  /** When the action was suggested. */
+  suggestedAt(action_id: string): Promise<string | undefined>;
   tell(news: News): void;
 }
 

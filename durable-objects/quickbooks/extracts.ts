@@ -28,6 +28,13 @@ export const accountById = (context: Context, id: string): ExtractedAccount | nu
 export const purchaseById = (context: Context, id: string): ExtractedPurchase | null =>
   select<ExtractedPurchase>(context, "purchases", "id = ?", id)[0] ?? null;
 
+/** As the extracts had it at that time, if a refresh has since found its account, amount or date changed. */
+export function supersededSince({ storage }: Context, id: string, at: string): ExtractedPurchase | null {
+  const query = "select row from superseded where id = ? and until > ? order by until limit 1";
+  const [found] = storage.sql.exec<{ row: string }>(query, id, at).toArray();
+  return found ? JSON.parse(found.row) : null;
+}
+
 export const purchasesNear = (context: Context, cents: number, date: string, days: number): ExtractedPurchase[] =>
   select(
     context,
@@ -72,15 +79,22 @@ export function dropStaged(context: Context, tables: readonly ExtractTable[] = E
   }
 }
 
+const KEEP_SUPERSEDED = `insert or ignore into superseded select was.id, ?, was.row from extracted was
+  join extracted fresh on fresh.generation = ? and fresh.source = was.source and fresh.id = was.id
+  where was.generation = ? and was.source = 'purchases' and (was.row ->> 'account_id', was.amount_cents, was.date)
+    is not (fresh.row ->> 'account_id', fresh.amount_cents, fresh.date)`;
+
 export function showStaged(context: Context): void {
   const { storage, clock } = context;
   const generation = shown(context) + 1;
   const rows = Object.fromEntries(EXTRACT_TABLES.map((table) => [table, lastStaged(context, table)?.seq ?? 0]));
-  storage.kv.put<Current>("extracts", { generation, refreshed_at: clock.now().toISOString(), rows });
+  const refreshed_at = clock.now().toISOString();
+  storage.kv.put<Current>("extracts", { generation, refreshed_at, rows });
+  storage.sql.exec(KEEP_SUPERSEDED, refreshed_at, generation, generation - 1);
   storage.sql.exec("delete from extracted where generation < ?", generation);
 }
 
 export function forgetExtracts({ storage }: Context): void {
   storage.kv.delete("extracts");
-  storage.sql.exec("delete from extracted");
+  storage.sql.exec("delete from extracted; delete from superseded");
 }

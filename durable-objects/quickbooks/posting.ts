@@ -2,7 +2,7 @@ import { IntuitFault } from "../../src/shared/contracts/intuit.ts";
 import type { CategoryPosting, ExtractedPurchase, PostingOutcome } from "../../src/shared/contracts/quickbooks.ts";
 import { isRefusal, Refusal } from "../../src/shared/contracts/refusal.ts";
 import type { Context } from "./context.ts";
-import { currentExtracts, purchaseById } from "./extracts.ts";
+import { currentExtracts, purchaseById, supersededSince } from "./extracts.ts";
 import { companyOf, grantOf } from "./grant.ts";
 import { accountOf, isUsable } from "./mappings.ts";
 import { accountName, carryOut, findMove, look, type Move, saveMove } from "./moves.ts";
@@ -55,9 +55,12 @@ export async function post(
     const company = companyOf(context);
     if (!company || !grantOf(context)) return NOTHING;
     // Until a request is on its way, a person can still put a wrong mapping right.
-    const seen = await purchaseFor(context, txn_id);
-    if (!seen) return NOTHING;
-    if (move?.seen.id !== seen.id) {
+    const purchase = await purchaseFor(context, txn_id);
+    if (!purchase) return NOTHING;
+    if (move?.seen.id !== purchase.id) {
+      // A suggestion can wait for days, and a nightly refresh must not make someone's change look like what it saw.
+      const suggested_at = await context.suggestedAt(action_id);
+      const seen = (suggested_at && supersededSince(context, purchase.id, suggested_at)) || purchase;
       move = saveMove(context, { action_id, direction: "post", company_id: company.id, seen, sent: null, done: null });
     }
   }

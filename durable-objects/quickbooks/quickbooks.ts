@@ -45,7 +45,9 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
       void this.ctx.storage.setAlarm(Date.now() + 10_000);
     };
     const books = this.env.BOOKS.getByName(entity);
-    return { entity, storage: this.ctx.storage, clock, books, intuit: createIntuit(this.env), tell };
+    const suggestedAt: Context["suggestedAt"] = async (id) =>
+      (await createEvidence(this.env).actions.get(id))?.created_at;
+    return { entity, storage: this.ctx.storage, clock, books, intuit: createIntuit(this.env), suggestedAt, tell };
   }
 
   /** Other calls run while one awaits Intuit, so every change takes its turn. Reading waits for none of them. */

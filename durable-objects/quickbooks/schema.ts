@@ -12,4 +12,5 @@ export const STEPS = [
      expires_at integer not null);
    create table moves (action_id text not null, direction text not null, move text not null,
      primary key (action_id, direction));`,
+  "create table superseded (id text not null, until text not null, row text not null, primary key (id, until));",
 ];

@@ -417,6 +417,26 @@ test.skipIf(!chromiumPath && !process.env.CI)(
   },
 );
 
+async function suggest(txn_id: string) {
+  await server.ok("PATCH", `${MANAGER}/controls`, { mode: "live" });
+  const suggestion = { txn_id, category: TRAVEL, confidence: 0.9, reasoning: "A fare." };
+  script = turns(calling("suggest_categorization", suggestion), "Suggested.");
+  await ask(server, "Where does the latest expense belong?");
+  return (await server.get("/v1/actions")).items[0];
+}
+
+test("a change in QuickBooks while a suggestion waited is kept, although a refresh has seen it", async () => {
+  const { company, connect, refresh, spend } = books("waited");
+  const id = company.addPurchase();
+  await connect();
+  const action = await suggest(await spend(1250));
+  company.edit(id, { account: supplies });
+  await refresh();
+  await server.ok("POST", `/v1/actions/${action.id}/approve`).then(server.idle);
+  expect((await server.get(`/v1/actions/${action.id}`)).reason).toContain("moved to Office Supplies in QuickBooks");
+  expect(company.writes).toBe(0);
+});
+
 test("an approved suggestion reaches QuickBooks and is reversed, after a night that renews the token", async () => {
   const { company, connect, spend } = books("default");
   await connect();
@@ -427,13 +447,7 @@ test("an approved suggestion reaches QuickBooks and is reversed, after a night t
   await server.idle();
   expect(company.refresh).not.toBe(token);
 
-  await server.ok("PATCH", `${MANAGER}/controls`, { mode: "live" });
-  script = turns(
-    calling("suggest_categorization", { txn_id, category: TRAVEL, confidence: 0.9, reasoning: "A fare." }),
-    "Suggested.",
-  );
-  await ask(server, "Where does the latest expense belong?");
-  const [action] = (await server.get("/v1/actions")).items;
+  const action = await suggest(txn_id);
   expect([action.status, company.writes]).toEqual(["pending", 0]);
   await server.ok("POST", `/v1/actions/${action.id}/approve`).then(server.idle);
   expect([(await server.get(`/v1/actions/${action.id}`)).status, company.accountOf(id)]).toEqual(["done", travel]);

@@ -79,7 +79,9 @@ async function categories({ services, entity, href }: Visit, edit?: string): Pro
   const edited = items.find(({ category }) => category === edit);
   return [
     <Card title="Categories" actions={<AcceptOffers items={items} />}>
-      <p class="faint">An approved category is posted to the account that is set here. An offer is not used.</p>
+      <p class="faint">
+        An approved category is posted to the account that is set here. An offer counts only once it is accepted.
+      </p>
       <CategoryTable items={items} edit={(key) => href(AT, { edit: key })} />
     </Card>,
     edited && (
