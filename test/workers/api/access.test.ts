@@ -49,6 +49,7 @@ function allowed(role: string, call: string): boolean {
   if (role === "trainer") return (method === "GET" && first === "v1") || ["POST /mcp", "POST /escalate"].includes(call);
   if (method === "GET" || call === "POST /v1/sign-in-links") return true;
   if (second === "rules" || second === "library") return false;
+  if (second === "blanket-rules") return false;
   if (role === "treasurer" && call === "POST /v1/agents/{agent}/inbox") return true;
   return (
     role === "treasurer" &&
