@@ -155,7 +155,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("in Chromium (skipped without 
     await sees("None waits for a rating.");
     expect(await items(`${path}/cases`)).toMatchObject([{ expected: { better_text: "I do not know." } }]);
 
-    await page.goto("/manager/settings?agent=clerk");
+    await page.getByRole("navigation", { name: "Manager" }).getByText("Settings").click();
     await page.getByLabel("Who it is").fill("You are a patient clerk.");
     await page.getByLabel("Why this edit?").fill("Our tone");
     await press("Propose and test it");

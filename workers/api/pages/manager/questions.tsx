@@ -76,18 +76,23 @@ page({ path: AT, summary: "Ask a manager, read its replies and rate them", input
   const ask = <Ask agent={agent} thread={thread} mode={mode} />;
   // A conversation in a chat or by e-mail goes on there.
   const continues = thread && items.every(({ message }) => message.origin.channel === "inbox");
-  return managerSection(visit, "Questions", [
-    <AgentTabs at={AT} names={roles} agent={agent} />,
-    obstacle && <p class="note alert doubt">Questions are kept, and not yet answered. {obstacle}</p>,
-    !thread && ask,
-    <Filters agent={agent} current={thread ? null : (unrated ?? "")} />,
-    items.length === 0 && <Empty>{unrated ? "None waits for a rating." : "No message yet."}</Empty>,
-    <ul class="plain stack" aria-live="polite">
-      {(thread ? items.toReversed() : items).map((exchange) => (
-        <ExchangeCard {...exchange} run={runs.find(({ id }) => id === exchange.reply?.run_id)} alone={!thread} />
-      ))}
-    </ul>,
-    continues && ask,
-    <Pager at={AT} query={query} next={next_cursor} />,
-  ]);
+  return managerSection(
+    visit,
+    "Questions",
+    [
+      <AgentTabs at={AT} names={roles} agent={agent} />,
+      obstacle && <p class="note alert doubt">Questions are kept, and not yet answered. {obstacle}</p>,
+      !thread && ask,
+      <Filters agent={agent} current={thread ? null : (unrated ?? "")} />,
+      items.length === 0 && <Empty>{unrated ? "None waits for a rating." : "No message yet."}</Empty>,
+      <ul class="plain stack" aria-live="polite">
+        {(thread ? items.toReversed() : items).map((exchange) => (
+          <ExchangeCard {...exchange} run={runs.find(({ id }) => id === exchange.reply?.run_id)} alone={!thread} />
+        ))}
+      </ul>,
+      continues && ask,
+      <Pager at={AT} query={query} next={next_cursor} />,
+    ],
+    agent,
+  );
 });

@@ -13,9 +13,10 @@ const TABS = {
   Settings: "/manager/settings",
 };
 
-export function managerSection({ href, may }: Visit, tab: keyof typeof TABS, content: Child): Content {
+/** The tabs keep the chosen role, or the kill switch that is one click away would be another agent's. */
+export function managerSection({ href, may }: Visit, tab: keyof typeof TABS, content: Child, agent?: string): Content {
   const tabs = Object.entries(TABS).flatMap(([name, to]) =>
-    may(`GET ${to}`) ? [{ name, to: href(to), current: name === tab }] : [],
+    may(`GET ${to}`) ? [{ name, to: href(to, { agent }), current: name === tab }] : [],
   );
   const body = [<Heading title="Manager" />, <Tabs label="Manager" tabs={tabs} />, content];
   return { title: `${tab} · Manager`, section: "Manager", body };

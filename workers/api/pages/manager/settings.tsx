@@ -78,7 +78,7 @@ const ImpactCap = ({ agent, impact_today_cents, daily_impact_cap_cents }: Switch
       (UTC).
     </p>
     <Call to={controlsOf(agent)} done="The impact cap is saved.">
-      <Field label="The most that its writes may move in a day">
+      <Field label="What its writes may move a day">
         <AmountInput name="daily_impact_cap_cents" cents={daily_impact_cap_cents} required />
       </Field>
       <Submit>Save the impact cap</Submit>
@@ -99,16 +99,21 @@ page(
       channelStates(services),
     ]);
     const switches = { ...controls, agent };
-    return managerSection(visit, "Settings", [
-      <AgentTabs at={AT} names={roles} agent={agent} />,
-      <div class="columns">
-        <Mode {...switches} />
-        <KillSwitch {...switches} />
-        <MoneyCap agent={agent} spend={spend} />
-        <ImpactCap {...switches} />
-      </div>,
-      <Channels agent={agent} states={channels} />,
-      <Persona agent={agent} revision={revision} proposals={proposals.items} />,
-    ]);
+    return managerSection(
+      visit,
+      "Settings",
+      [
+        <AgentTabs at={AT} names={roles} agent={agent} />,
+        <div class="columns">
+          <Mode {...switches} />
+          <KillSwitch {...switches} />
+          <MoneyCap agent={agent} spend={spend} />
+          <ImpactCap {...switches} />
+        </div>,
+        <Channels agent={agent} states={channels} />,
+        <Persona agent={agent} revision={revision} proposals={proposals.items} />,
+      ],
+      agent,
+    );
   },
 );
