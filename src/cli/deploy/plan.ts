@@ -69,6 +69,8 @@ function workerOf(config: RawConfig, variables: Variables): PlannedWorker {
       minify: true,
       // A preview address would serve an old version, with the same books, past any Access rule.
       preview_urls: false,
+      // Cloudflare asks for Email Routing before this binding, and an account that answers no mail has none.
+      send_email: variables.MAZDA_EMAIL_ADDRESS ? config.send_email : undefined,
       ...(name === API && { workers_dev: !domain, routes: domain ? [{ pattern: domain, custom_domain: true }] : [] }),
       ...(vpc && { vpc_services: [{ binding: "PRIVATE_HOST", service_id }] }),
     },
@@ -106,6 +108,7 @@ function workerLines({ name, config, secrets }: PlannedWorker): string[] {
     address: name === API ? [secrets.MAZDA_DOMAIN ?? "workers.dev"] : [],
     crons: config.triggers?.crons ?? [],
     "VPC binding": (config.vpc_services ?? []).map((each) => each.binding),
+    "e-mail binding": (config.send_email ?? []).map((each) => each.name),
     secrets: Object.keys(secrets).sort(),
   };
   const told = Object.entries(facts).filter(([, values]) => values.length > 0);

@@ -13,6 +13,8 @@ export type Variables = Record<string, string>;
  * them would open workers.dev beside a domain that Access guards, or cut the way to the private host.
  */
 const SHAPING = ["MAZDA_DOMAIN", "MAZDA_VPC_SERVICE_ID"];
+/** Likewise, a deploy without the address would take away the binding that sends the answers. */
+const EACH_TIME = [...SHAPING, "MAZDA_EMAIL_ADDRESS"];
 
 const SHARED = [
   "MAZDA_EXECUTOR_URL",
@@ -93,7 +95,7 @@ export function valueFaults(variables: Variables): string[] {
 /** What is missing, given the names of the secrets that the deployed API has already. */
 export function missingFaults(variables: Variables, deployed: string[]): string[] {
   const has = (name: string): boolean => name in variables || deployed.includes(name);
-  const forgotten = SHAPING.filter((name) => deployed.includes(name) && !(name in variables));
+  const forgotten = EACH_TIME.filter((name) => deployed.includes(name) && !(name in variables));
   return [
     ...(has("MAZDA_TOKEN") ? [] : ["Set MAZDA_TOKEN to a long random secret. Without it every request is refused."]),
     ...NEEDS.filter(([one, other]) => has(one) && !has(other)).map(([one, other]) => `${one} needs ${other} too.`),

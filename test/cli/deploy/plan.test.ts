@@ -87,3 +87,11 @@ test("secrets that are deployed need not be given again, but a domain must", () 
     expect.stringMatching(/last deploy had MAZDA_DOMAIN/),
   ]);
 });
+
+test("only a deploy with an e-mail address asks for the binding, and a later one cannot drop it unawares", () => {
+  const bound = (variables) => planOf(configs, variables).workers.flatMap(({ config }) => config.send_email ?? []);
+  expect([bound({}), bound({ MAZDA_EMAIL_ADDRESS: "books@example.net" })]).toEqual([[], [{ name: "EMAIL" }]]);
+  expect(missingFaults({}, ["MAZDA_TOKEN", "MAZDA_EMAIL_ADDRESS"])).toEqual([
+    expect.stringMatching(/last deploy had MAZDA_EMAIL_ADDRESS/),
+  ]);
+});

@@ -43,7 +43,7 @@ export async function sendMail(
   if (!binding || !senders.includes(origin.reply_to)) {
     const reason = binding
       ? `${origin.reply_to} is no longer in MAZDA_EMAIL_SENDERS.`
-      : "This Worker has no send_email binding.";
+      : "This Worker has no send_email binding. Deploy again with MAZDA_EMAIL_ADDRESS set.";
     throw new Outage({ reason, retry_after_seconds: null });
   }
   const { EmailMessage } = await import("cloudflare:email");
