@@ -17,6 +17,8 @@ export interface Context {
   intuit: Intuit | string;
   /** When the action was suggested. */
   suggestedAt(action_id: string): Promise<string | undefined>;
+  /** Whether the action's agent is stopped, or in shadow mode. */
+  isHalted(action_id: string): Promise<boolean>;
   tell(news: News): void;
 }
 

@@ -1,3 +1,4 @@
+import { HALTED } from "../../src/shared/contracts/controls.ts";
 import { IntuitFault, type LivePurchase } from "../../src/shared/contracts/intuit.ts";
 import type { ExtractedPurchase } from "../../src/shared/contracts/quickbooks.ts";
 import { audit, type Context } from "./context.ts";
@@ -95,6 +96,8 @@ export async function carryOut(context: Context, begun: Move, target: () => stri
     if (live.row.account_id === account_id) return finish(context, move, live.row, false);
     const reason = obstacle(move, live);
     if (reason) throw new IntuitFault("refused", `Purchase ${live.row.id} ${reason}.`);
+    // The job looked too, but its turn, a renewal and the read may have taken minutes since.
+    if (await context.isHalted(move.action_id)) throw new IntuitFault("unavailable", HALTED, 0);
     try {
       return await send(context, move, live, account_id);
     } catch (error) {

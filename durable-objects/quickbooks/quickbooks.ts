@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import pLimit from "p-limit";
+import { maySend } from "../../src/shared/contracts/controls.ts";
 import type { ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
 import type { JobStep } from "../../src/shared/contracts/jobs.ts";
 import type { Page, PageQuery } from "../../src/shared/contracts/page.ts";
@@ -47,7 +48,12 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
     const books = this.env.BOOKS.getByName(entity);
     const suggestedAt: Context["suggestedAt"] = async (id) =>
       (await createEvidence(this.env).actions.get(id))?.created_at;
-    return { entity, storage: this.ctx.storage, clock, books, intuit: createIntuit(this.env), suggestedAt, tell };
+    const isHalted: Context["isHalted"] = async (id) => {
+      const action = await createEvidence(this.env).actions.get(id);
+      return action !== null && !maySend(await this.env.AGENT.getByName(action.agent).controls());
+    };
+    const intuit = createIntuit(this.env);
+    return { entity, storage: this.ctx.storage, clock, books, intuit, suggestedAt, isHalted, tell };
   }
 
   /** Other calls run while one awaits Intuit, so every change takes its turn. Reading waits for none of them. */

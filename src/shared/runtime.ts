@@ -96,7 +96,7 @@ export interface BooksEnv {
   BOOKS: { getByName(entity: string): Books };
 }
 
-export type QuickBooksEnv = EvidenceEnv & BooksEnv & IntuitEnv;
+export type QuickBooksEnv = EvidenceEnv & BooksEnv & IntuitEnv & Pick<Env, "AGENT">;
 
 export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, TunnelEnv {
   AGENT: { getByName(agent: string): AgentState };

@@ -8,6 +8,9 @@ type Answer = { status: number; body?: unknown; headers?: Record<string, string>
 /** Answers the next request that fits. With `after`, the request has its effect first. */
 type Fault = Answer & { on: RegExp; after?: boolean };
 
+/** Runs once the next request that fits has had its effect. The answer waits for it. */
+type Pause = { on: RegExp; until: () => Promise<unknown> };
+
 const MAX_POST = 16_383;
 const refusal = (status: number): Answer => ({ status, body: { id: "api.error", status_code: status } });
 
@@ -20,6 +23,7 @@ export async function startMattermost() {
   const channels: Json[] = [];
   const posts: Json[] = [];
   const faults: Fault[] = [];
+  const pauses: Pause[] = [];
   const requests: string[] = [];
   const tokens = new Map<string, Json>();
 
@@ -107,6 +111,8 @@ export async function startMattermost() {
     if (fault) faults.splice(faults.indexOf(fault), 1);
     const own = !fault || fault.after ? answer(method, new URL(url, "http://127.0.0.1"), me, sent) : fault;
     const { status, body, headers } = fault ?? own;
+    const pause = pauses.findIndex(({ on }) => on.test(`${method} ${url}`));
+    if (pause >= 0) await pauses.splice(pause, 1)[0]?.until();
     response.writeHead(status, { date: new Date(now).toUTCString(), ...headers });
     response.end(status === 429 ? "limit exceeded\n" : JSON.stringify(body));
   });
@@ -117,5 +123,5 @@ export async function startMattermost() {
     server.close();
   }
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return { url, posts, faults, requests, tokens, user, channel, say, invite, edit, close, now: () => now };
+  return { url, posts, faults, pauses, requests, tokens, user, channel, say, invite, edit, close, now: () => now };
 }

@@ -3,11 +3,11 @@ import type { Courier } from "../contracts/mailbox.ts";
 import { sendPost } from "./mattermost/send.ts";
 
 export const createCourier = ({ bots, senders }: Channels, binding: SendEmail | undefined): Courier => ({
-  async send(message, text, options) {
+  async send(message, text, attempt) {
     const { origin } = message;
-    if (origin.channel === "mattermost") return sendPost(bots.get(message.agent), message, origin, text);
+    if (origin.channel === "mattermost") return sendPost(bots.get(message.agent), message, origin, text, attempt);
     if (origin.channel === "email") {
-      return (await import("./mail/send.ts")).sendMail(binding, senders, origin, text, options);
+      return (await import("./mail/send.ts")).sendMail(binding, senders, origin, text, attempt);
     }
     // A reply to the inbox, or to another role, is sent by being in the outbox.
     return "sent";

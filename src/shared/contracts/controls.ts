@@ -14,6 +14,10 @@ export const DEFAULT_CONTROLS: Controls = { mode: "shadow", stopped: false, dail
 
 export const STOPPED = "The kill switch is on. The work waits until it is turned off.";
 
+export const HALTED = "The agent was stopped, or put in shadow mode, just before it would have sent this.";
+
+export const maySend = ({ mode, stopped }: Controls): boolean => mode === "live" && !stopped;
+
 export interface Write {
   /** Declared again, it is counted once. */
   id: string;

@@ -102,7 +102,13 @@ export interface Mailboxes {
 }
 
 /** Sends a reply where its message came from. It throws an `Outage` when the channel is down or not configured. */
+export interface Attempt {
+  /** An earlier attempt may have gone through, so the courier must look before it sends, or else not send. */
+  again: boolean;
+  /** To be asked after each wait for the outside, in which the kill switch may have been thrown. */
+  isAllowed(): Promise<boolean>;
+}
+
 export interface Courier {
-  /** `again`: an earlier attempt may have gone through, so it must look before it sends, or else not send. */
-  send(message: Letter, text: string, options: { again: boolean }): Promise<"sent" | "unknown">;
+  send(message: Letter, text: string, attempt: Attempt): Promise<"sent" | "unknown">;
 }

@@ -437,6 +437,19 @@ test("a change in QuickBooks while a suggestion waited is kept, although a refre
   expect(company.writes).toBe(0);
 });
 
+test("the kill switch stops a posting whose purchase is being read, and it is made once afterwards", async () => {
+  const { company, connect, spend } = books("stopped");
+  const stop = (stopped: boolean) => server.ok("PATCH", `${MANAGER}/controls`, { stopped });
+  company.addPurchase();
+  await connect();
+  const action = await suggest(await spend(1250));
+  company.next("read", () => stop(true).then(() => undefined));
+  await server.ok("POST", `/v1/actions/${action.id}/approve`).then(server.idle);
+  const { writes } = company;
+  await stop(false).then(server.idle);
+  expect([writes, company.writes]).toEqual([0, 1]);
+});
+
 test("an approved suggestion reaches QuickBooks and is reversed, after a night that renews the token", async () => {
   const { company, connect, spend } = books("default");
   await connect();

@@ -142,6 +142,16 @@ describe("Mattermost", () => {
     model.script = () => "Noted.";
   });
 
+  test("the kill switch stops a reply whose thread is being read, and it goes out once afterwards", async () => {
+    const stop = (stopped: boolean) => server.ok("PATCH", `${MANAGER}/controls`, { stopped });
+    const asked = chat.say(direct, treasurer, "Still there?");
+    chat.pauses.push({ on: /thread/, until: () => stop(true) });
+    await poll();
+    const posted = answers(asked).length;
+    await stop(false).then(server.idle);
+    expect([posted, answers(asked).length]).toEqual([0, 1]);
+  });
+
   test("a channel that fails blocks no other, and is caught up later", async () => {
     chat.say(finance, chair, "@books behind the fault");
     chat.say(direct, treasurer, "beside the fault");

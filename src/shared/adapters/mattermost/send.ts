@@ -1,5 +1,6 @@
 import { type Chat, ChatFault } from "../../contracts/channels.ts";
-import type { Letter, Origin } from "../../contracts/mailbox.ts";
+import { HALTED } from "../../contracts/controls.ts";
+import type { Attempt, Letter, Origin } from "../../contracts/mailbox.ts";
 import { Outage } from "../../contracts/model.ts";
 
 const MAX_POST_CHARACTERS = 16_383;
@@ -32,6 +33,7 @@ export async function sendPost(
   { id }: Letter,
   { channel_id, root_id }: Extract<Origin, { channel: "mattermost" }>,
   text: string,
+  { isAllowed }: Attempt,
 ): Promise<"sent"> {
   if (!chat) {
     const reason = "Mattermost is not configured. Set MAZDA_MATTERMOST_URL and MAZDA_MATTERMOST_TOKEN.";
@@ -44,6 +46,7 @@ export async function sendPost(
     for (const [part, message] of postsOf(defused(text)).entries()) {
       const mazda_reply = `${id}#${part}`;
       if (ours.some(({ props }) => props?.mazda_reply === mazda_reply)) continue;
+      if (!(await isAllowed())) throw new Outage({ reason: HALTED, retry_after_seconds: 0 }, mayHavePosted);
       mayHavePosted = true;
       await chat.post({ channel_id, root_id, message, props: { mazda_reply } });
     }

@@ -1,4 +1,4 @@
-import { STOPPED } from "../../contracts/controls.ts";
+import { maySend, STOPPED } from "../../contracts/controls.ts";
 import type { JobStep } from "../../contracts/jobs.ts";
 import type { Letter, Reply } from "../../contracts/mailbox.ts";
 import { Outage } from "../../contracts/model.ts";
@@ -39,7 +39,8 @@ export async function deliver(services: Services, message: Letter, { status, tex
   }
   // Recorded first: after a crash the courier is then told that the reply may have gone out.
   if (!(await mailboxes.amend(message, { status: "sending" }, status))) return "again";
-  const outcome = await courier.send(message, text, { again }).catch(async (error) => {
+  const isAllowed = async (): Promise<boolean> => maySend(await services.agent(message.agent).controls());
+  const outcome = await courier.send(message, text, { again, isAllowed }).catch(async (error) => {
     const unsent = !again && error instanceof Outage && !error.maybe_billed;
     await mailboxes.amend(message, { status: unsent ? "owed" : "sending", reason: messageOf(error) });
     throw error;
