@@ -6,7 +6,7 @@ import { EXIT } from "../exit.ts";
 import { type ServerOptions, serverCommand } from "../options.ts";
 import { columns, indent, show } from "../output.ts";
 
-const VERBS = ["approve", "reject", "reverse", "retry"] as const;
+const VERBS = ["approve", "reject", "reverse", "retry", "abandon"] as const;
 
 type Options = ServerOptions & { all?: boolean; rules?: boolean; reason?: string } & {
   [verb in (typeof VERBS)[number]]?: string;
@@ -34,6 +34,7 @@ export const actions = serverCommand("actions")
   .option("--reason <text>", "why it is rejected")
   .addOption(one("reverse", "put back what one changed"))
   .addOption(one("retry", "try a blocked one again"))
+  .addOption(one("abandon", "stop trying a blocked reversal, and leave QuickBooks as it is"))
   .action(async (options: Options): Promise<void> => {
     const api = connect(options);
     const verb = VERBS.find((each) => options[each]);
@@ -50,8 +51,8 @@ export const actions = serverCommand("actions")
       const table = columns([heading, ...items.map(rowOf)], [5, 6]);
       return show(options, { items }, items.length > 0 ? table : ["There are no blanket rules."]);
     }
-    const isOpen = ({ status, reversed_at, reason }: PendingAction): boolean =>
-      status === "pending" || status === "approved" || !!(reversed_at && reason);
+    const isOpen = ({ status, reversed_at, owed }: PendingAction): boolean =>
+      status === "pending" || status === "approved" || !!(reversed_at && owed);
     const items = (await api.list<PendingAction>("/v1/actions")).filter((action) => options.all || isOpen(action));
     show(options, { items }, items.length > 0 ? items.flatMap(describe) : ["No action waits."]);
     if (items.some(isOpen)) process.exitCode = EXIT.waiting;

@@ -26,6 +26,8 @@ export const PendingAction = z
     decided_at: z.iso.datetime().nullable(),
     reason: z.string().nullable().describe("What it waits for, what went wrong, or why it was rejected"),
     reversed_at: z.iso.datetime().nullable(),
+    // Written with the decision, so that a crash before the job is queued loses nothing.
+    owed: z.boolean().describe("Its posting or its reversal has work left"),
   })
   .meta({ id: "Action" });
 export type PendingAction = z.infer<typeof PendingAction>;
@@ -58,8 +60,6 @@ export interface StoredAction extends PendingAction {
   reversed_by: string | null;
   /** Set before QuickBooks is called, since a call that timed out may have gone through. */
   sent: boolean;
-  /** Its job has work left. Written with the decision, so that a crash before the job is queued loses nothing. */
-  owed: boolean;
   /** A person must act on its `reason`. */
   blocked: boolean;
 }

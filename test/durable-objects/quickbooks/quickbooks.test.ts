@@ -450,6 +450,25 @@ test("the kill switch stops a posting whose purchase is being read, and it is ma
   expect([writes, company.writes]).toEqual([0, 1]);
 });
 
+test("a person can abandon a reversal that QuickBooks refuses, and nothing else", async () => {
+  const { company, connect, spend } = books("abandoned");
+  company.addPurchase();
+  await connect();
+  const path = `/v1/actions/${(await suggest(await spend(1250))).id}`;
+  await server.ok("POST", `${path}/approve`).then(server.idle);
+  expect((await server.call("POST", `${path}/abandon`)).status).toBe(409);
+  company.closed = "2025-12-31";
+  await server.ok("POST", `${path}/reverse`).then(server.idle);
+  expect(await server.ok("POST", `${path}/abandon`)).toMatchObject({
+    owed: false,
+    reason: expect.stringMatching(/abandoned.*period is closed/),
+  });
+  company.closed = "";
+  await server.ok("PATCH", `${MANAGER}/controls`, { stopped: false }).then(server.idle);
+  expect([company.writes, (await server.call("POST", `${path}/retry`)).status]).toEqual([1, 409]);
+  expect(JSON.stringify(await server.get("/v1/audit"))).toContain("action.abandoned");
+});
+
 test("an approved suggestion reaches QuickBooks and is reversed, after a night that renews the token", async () => {
   const { company, connect, spend } = books("default");
   await connect();

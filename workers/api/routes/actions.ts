@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { addRule, revokeRule } from "../../../src/shared/agents/manager/actions/blanket.ts";
-import { actionOf, decide, retry, reverse } from "../../../src/shared/agents/manager/actions/decide.ts";
+import { abandon, actionOf, decide, retry, reverse } from "../../../src/shared/agents/manager/actions/decide.ts";
 import { ActionQuery, BlanketRule, NewBlanketRule, PendingAction } from "../../../src/shared/contracts/actions.ts";
 import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
@@ -68,6 +68,17 @@ actions.openapi(
 actions.openapi(
   { method: "post", path: "/v1/actions/{id}/retry", summary: "Try a blocked action again now", request, responses },
   async (c) => c.json(shown(await retry(c.var.services, c.req.valid("param").id)), 200),
+);
+
+actions.openapi(
+  {
+    method: "post",
+    path: "/v1/actions/{id}/abandon",
+    summary: "Stop trying a blocked reversal, and leave QuickBooks as it is",
+    request,
+    responses,
+  },
+  async (c) => c.json(shown(await abandon(c.var.services, c.req.valid("param").id, c.var.actor)), 200),
 );
 
 actions.openapi(

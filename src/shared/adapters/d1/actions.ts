@@ -41,10 +41,12 @@ export const d1Actions = (db: Database): Actions => ({
 
   async change({ id, status, reversed_at }, to) {
     const sameReversal = reversed_at ? isNotNull(actions.reversed_at) : isNull(actions.reversed_at);
+    // A try that was under way must not write its reason over an action that has ended meanwhile.
+    const stillOwed = to.blocked ? eq(actions.owed, true) : undefined;
     const rows = await db
       .update(actions)
       .set(to)
-      .where(and(eq(actions.id, id), eq(actions.status, status), sameReversal))
+      .where(and(eq(actions.id, id), eq(actions.status, status), sameReversal, stillOwed))
       .returning();
     return rows.map(toAction)[0] ?? null;
   },

@@ -38,6 +38,11 @@ function Choices({ action }: { action: StoredAction }): Html {
           <Submit>Retry</Submit>
         </Call>
       )}
+      {owed && blocked && reversed_at && (
+        <Call to={call("abandon")} done="Abandoned." sure="Stop trying, and leave QuickBooks as it is?">
+          <Submit class="danger">Abandon</Submit>
+        </Call>
+      )}
       {(status === "approved" || status === "done") && !reversed_at && (
         <Call to={call("reverse")} done="Reversed." sure={posting ? "Put back what it changed?" : "Strike it out?"}>
           <Submit class="danger">Reverse</Submit>

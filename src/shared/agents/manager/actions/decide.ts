@@ -2,6 +2,7 @@ import type { StoredAction } from "../../../contracts/actions.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { advanceAtOnce, guardMonth } from "./post.ts";
+import { entryOf, noticeActions } from "./record.ts";
 
 export async function actionOf({ actions }: Services, id: string): Promise<StoredAction> {
   const action = await actions.get(id);
@@ -62,4 +63,17 @@ export async function retry(services: Services, id: string): Promise<StoredActio
   const action = await actionOf(services, id);
   if (!action.owed) throw new Refusal(409, `This action is ${action.status}, and has nothing left to post.`);
   return carryOut(services, action);
+}
+
+/** The way out of a reversal that QuickBooks will never take, such as one of a purchase that was deleted there. */
+export async function abandon(services: Services, id: string, actor: string): Promise<StoredAction> {
+  const action = await actionOf(services, id);
+  if (!action.reversed_at || !action.owed || !action.blocked) {
+    throw new Refusal(409, "Only a blocked reversal can be abandoned. To call off a blocked posting, reverse it.");
+  }
+  const reason = `${actor} abandoned the reversal in QuickBooks. Check the purchase there by hand. ${action.reason}`;
+  await services.audit.add([entryOf(action, "abandoned", actor, services.now().toISOString(), { reason })]);
+  await services.actions.change(action, { owed: false, blocked: false, reason });
+  await noticeActions(services);
+  return actionOf(services, id);
 }

@@ -39,7 +39,7 @@ export async function noticeActions({ actions, notices }: Evidence): Promise<voi
       id: "actions:blocked",
       kind: "held",
       title: `${counted(blocked.count, "action is", "actions are")} blocked`,
-      detail: "Each says why. Mend the cause and retry it, or reverse it.",
+      detail: "Each says why. Mend the cause and retry it, or reverse it. A blocked reversal can be abandoned.",
       path,
       ...blocked,
     },
