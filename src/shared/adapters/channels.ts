@@ -14,7 +14,12 @@ export interface ChannelsEnv {
   LOCAL_OUTBOX?: string;
 }
 
-const entries = (list = ""): string[] => list.split(/[\s,;]+/).filter(Boolean);
+/** Split at its spaces, `role = value` would give that role's value to the accounting manager. */
+const entries = (list = ""): string[] =>
+  list
+    .replace(/\s*=\s*/g, "=")
+    .split(/[\s,;]+/)
+    .filter(Boolean);
 
 /** Also from a list copied out of a mail program, with names and angle brackets. */
 const addressesIn = (list = ""): string[] =>

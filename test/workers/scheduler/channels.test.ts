@@ -18,7 +18,7 @@ const { server, model } = useManager(
   () => ({
     MAZDA_EXECUTOR_URL: "",
     MAZDA_MATTERMOST_URL: `${chat.url}/`,
-    MAZDA_MATTERMOST_TOKEN: "bot-token,it-manager=robot-token",
+    MAZDA_MATTERMOST_TOKEN: "bot-token, it-manager = robot-token",
     MAZDA_MATTERMOST_USERS: "@Treasurer, chair, robot, books",
     MAZDA_EMAIL_ADDRESS: BOOKS,
     MAZDA_EMAIL_SENDERS: `The Treasurer <Treasurer@example.org>, ${BOOKS}`,
