@@ -53,8 +53,6 @@ export interface Notices {
   claim(messageIds: string[]): Promise<Outgoing[]>;
   settle(messageId: string, step: DeliveryStep): Promise<void>;
   sweep(): Promise<void>;
-  /** Only a fresh notice's first attempt counts, so that a receiver which is down keeps nobody waiting. */
-  pending(): Promise<number>;
 }
 
 /** `wait_seconds` is what the receiver asked for. */

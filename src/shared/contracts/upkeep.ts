@@ -41,6 +41,8 @@ export interface Firing {
 
 /** What the sweep and the digest look at to learn what needs a person. */
 export interface Upkeep {
+  /** Work of every kind that is queued or running, counted at one instant, since one kind hands on to another. */
+  pending(): Promise<number>;
   backlog(): Promise<Backlog>;
   jobs(query: PageQuery & { status?: JobStatus }): Promise<Page<JobRecord>>;
   /** Queues a job again at once, with its attempts renewed if it gave up. False when there is none. */

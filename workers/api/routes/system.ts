@@ -1,7 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { AuditEntry } from "../../../src/shared/contracts/audit.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { pendingAftermath } from "../../../src/shared/loop/watch/prompting.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 
 export const system = router();
@@ -27,14 +26,7 @@ system.openapi(
       ...refusals,
     },
   },
-  async (c) => {
-    const { jobs, documents, reviews } = c.var.services;
-    // A job may queue documents and then end. Counted in the other order, both could be missed.
-    const counted = (await jobs.pending()) + (await documents.pending()) + (await reviews.pending());
-    // And a review may send its document back to be read.
-    const pending = counted || (await documents.pending());
-    return c.json({ pending: pending + (await pendingAftermath(c.var.services)) }, 200);
-  },
+  async (c) => c.json({ pending: await c.var.services.upkeep.pending() }, 200),
 );
 
 system.openapi(

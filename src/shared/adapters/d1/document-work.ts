@@ -1,4 +1,4 @@
-import { and, count, eq, inArray, isNotNull, lte, ne, or, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
 import type { Deferral, Documents, Lane, StoredDocument } from "../../contracts/documents.ts";
 import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../contracts/jobs.ts";
 import type { Clock } from "../../contracts/services.ts";
@@ -20,6 +20,11 @@ const RECORD_DEFERRALS = `update documents set
     media_type = coalesce(value ->> 'media_type', media_type), lease = null, parked = value ->> 'delay_seconds' is null,
     next_attempt_at = ?3 + 1000 * coalesce(value ->> 'delay_seconds', ${PARKED_SECONDS})
   from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
+
+export const DOCUMENT_IS_PENDING: SQL | undefined = and(
+  isNotNull(documents.next_attempt_at),
+  eq(documents.parked, false),
+);
 
 export function toDocument(row: typeof documents.$inferSelect): StoredDocument {
   const { seq, lane, lease, attempts, next_attempt_at, parked, reclassified, ...document } = row;
@@ -148,12 +153,6 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       await send(rows);
     },
 
-    async pending() {
-      const [row] = await db
-        .select({ total: count() })
-        .from(documents)
-        .where(and(isNotNull(documents.next_attempt_at), eq(documents.parked, false)));
-      return row?.total ?? 0;
-    },
+    pending: () => db.$count(documents, DOCUMENT_IS_PENDING),
   };
 }

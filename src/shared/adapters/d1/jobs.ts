@@ -1,4 +1,4 @@
-import { and, count, eq, inArray, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, lte, ne, or, type SQL, sql } from "drizzle-orm";
 import {
   backoffSeconds,
   DELIVERY_MS,
@@ -23,6 +23,12 @@ const ADD_AGAIN = `(id) do update set
 
 /** The clocks of the queue and the Worker may differ a little. A message that is earlier still is left to the sweep. */
 const EARLY_MS = 250;
+
+export const jobIsPending = (now: number): SQL | undefined =>
+  or(
+    eq(jobs.status, "running"),
+    and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now + (PARKED_SECONDS / 2) * 1_000)),
+  );
 
 /** `lanes` has a queue for each kind of job that must not wait behind the others, or hold them up. */
 export function d1Jobs(
@@ -128,13 +134,6 @@ export function d1Jobs(
 
     wake: (agent) => wakeWhere(sql`${jobs.payload} ->> '$.agent' = ${agent}`),
 
-    async pending() {
-      const soon = and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now() + (PARKED_SECONDS / 2) * 1_000));
-      const [row] = await db
-        .select({ total: count() })
-        .from(jobs)
-        .where(or(eq(jobs.status, "running"), soon));
-      return row?.total ?? 0;
-    },
+    pending: () => db.$count(jobs, jobIsPending(now())),
   };
 }

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, isNotNull, isNull, lt, lte, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, lt, lte, type SQL, sql } from "drizzle-orm";
 import { DELIVERY_MS, SWEEP_ROWS } from "../../contracts/jobs.ts";
 import type { NewNotice, Notice, Notices } from "../../contracts/notices.ts";
 import { toPage } from "../../contracts/page.ts";
@@ -17,6 +17,14 @@ function toNotice(row: typeof notices.$inferSelect): Notice {
 }
 
 /** A notice's row is also the job that sends it. It has its own queue, so a slow receiver holds up nothing else. */
+/** Only a fresh notice's first attempt counts, so that a receiver which is down keeps nobody waiting. */
+export const noticeIsPending = (now: number): SQL | undefined =>
+  and(
+    isNotNull(notices.next_attempt_at),
+    gt(notices.raised_at, new Date(now - FRESH_MS).toISOString()),
+    isNull(notices.delivery_reason),
+  );
+
 export function d1Notices(db: Database, queue: Queue<string>, clock: Clock): Notices {
   const now = (): number => clock.now().getTime();
   const isOpen = isNull(notices.closed_at);
@@ -95,15 +103,6 @@ export function d1Notices(db: Database, queue: Queue<string>, clock: Clock): Not
     async sweep() {
       const due = lte(notices.next_attempt_at, now());
       await send(await db.select({ message_id: notices.message_id }).from(notices).where(due).limit(SWEEP_ROWS));
-    },
-
-    async pending() {
-      const fresh = gt(notices.raised_at, new Date(now() - FRESH_MS).toISOString());
-      const [row] = await db
-        .select({ total: count() })
-        .from(notices)
-        .where(and(isOwed, fresh, isNull(notices.delivery_reason)));
-      return row?.total ?? 0;
     },
   };
 }

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, lt, lte, sql } from "drizzle-orm";
+import { and, desc, eq, gt, lt, lte, type SQL, sql } from "drizzle-orm";
 import type { Deferral, Reading } from "../../contracts/documents.ts";
 import { toPage } from "../../contracts/page.ts";
 import { Review, type Reviews, STALL_MINUTES } from "../../contracts/reviews.ts";
@@ -10,6 +10,8 @@ import { owedReviews, reviews } from "./tables/reviews.ts";
 const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
 const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = min(due_at, excluded.due_at)";
 const STALL_MS = STALL_MINUTES * 60_000;
+
+export const reviewIsDue = (now: number): SQL => lte(owedReviews.due_at, now);
 
 const toReview = ({ seq: _, ...review }: typeof reviews.$inferSelect): Review => review;
 
@@ -88,7 +90,7 @@ export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
     db
       .select({ id: owedReviews.id, turn: owedReviews.turn })
       .from(owedReviews)
-      .where(lte(owedReviews.due_at, clock.now().getTime()))
+      .where(reviewIsDue(clock.now().getTime()))
       .orderBy(owedReviews.due_at, owedReviews.seq)
       .limit(limit),
 
@@ -109,9 +111,5 @@ export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
       .run();
   },
 
-  async pending() {
-    const due = lte(owedReviews.due_at, clock.now().getTime());
-    const [row] = await db.select({ total: count() }).from(owedReviews).where(due);
-    return row?.total ?? 0;
-  },
+  pending: () => db.$count(owedReviews, reviewIsDue(clock.now().getTime())),
 });

@@ -6,10 +6,17 @@ import { toPage } from "../../contracts/page.ts";
 import type { Clock } from "../../contracts/services.ts";
 import type { Pile, Upkeep } from "../../contracts/upkeep.ts";
 import type { Database } from "./bulk.ts";
+import { DOCUMENT_IS_PENDING } from "./document-work.ts";
+import { jobIsPending } from "./jobs.ts";
+import { noticeIsPending } from "./notices.ts";
+import { reviewIsDue } from "./reviews.ts";
 import { documents } from "./tables/documents.ts";
 import { entities } from "./tables/entities.ts";
 import { jobs } from "./tables/jobs.ts";
+import { notices } from "./tables/notices.ts";
+import { owedReviews } from "./tables/reviews.ts";
 import { cronFirings } from "./tables/watches.ts";
+import { WATCHES_BEHIND } from "./watches.ts";
 
 async function pile(db: Database, where: SQL | undefined): Promise<Pile> {
   const { id, name, reason } = documents;
@@ -35,6 +42,18 @@ const WAITING = and(isNotNull(documents.next_attempt_at), isNotNull(documents.re
 const NO_EXECUTOR = or(like(documents.reason, `%${EXECUTOR_DOWN}%`), like(documents.reason, "%MAZDA_EXECUTOR_%"));
 
 export const d1Upkeep = (db: Database, queue: Pick<Jobs, "add">, clock: Clock): Upkeep => ({
+  async pending() {
+    const now = clock.now().getTime();
+    const counts = [
+      db.$count(jobs, jobIsPending(now)),
+      db.$count(documents, DOCUMENT_IS_PENDING),
+      db.$count(owedReviews, reviewIsDue(now)),
+      db.$count(notices, noticeIsPending(now)),
+      sql`(select count(*) from (${WATCHES_BEHIND}) where job is not 'failed')`,
+    ];
+    return (await db.get<{ total: number }>(sql`select ${sql.join(counts, sql` + `)} as total`)).total;
+  },
+
   async backlog() {
     const [held, failed, waiting, no_executor] = await Promise.all([
       pile(db, withStatus("held")),

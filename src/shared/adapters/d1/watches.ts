@@ -56,6 +56,11 @@ async function watchedRuns(db: Database, where: SQL | undefined, order: SQL, lim
   return runs.map((run) => ({ ...run, expected: run.expected ?? labels.get(run.id) ?? null }));
 }
 
+export const WATCHES_BEHIND: SQL = sql`
+  select agent, (select status from jobs where id = ${watchJob("").id} || watches.agent) as job from watches
+  where status = 'watching'
+    and (seen_runs != ${lastRun(sql`watches.agent`)} or seen_cases != ${casesStamp(sql`watches.agent`)})`;
+
 export const d1Watches = (db: Database): Watches => ({
   async list(agent) {
     const rows = await db.select().from(watches).where(eq(watches.agent, agent)).orderBy(desc(sql`rowid`));
@@ -74,12 +79,7 @@ export const d1Watches = (db: Database): Watches => ({
   seen: (agent) =>
     db.get(sql`select ${lastRun(sql`${agent}`)} as seen_runs, ${casesStamp(sql`${agent}`)} as seen_cases`),
 
-  behind() {
-    const agent = sql`watches.agent`;
-    return db.all(sql`
-      select agent, (select status from jobs where id = ${watchJob("").id} || ${agent}) as job from watches
-      where status = 'watching' and (seen_runs != ${lastRun(agent)} or seen_cases != ${casesStamp(agent)})`);
-  },
+  behind: () => db.all(WATCHES_BEHIND),
 
   async runs(agent, revisionId, { end, limit }) {
     const where = and(liveRunsOf(agent, revisionId), or(NO_DOCUMENT, and(READ_BY_WRAPPER, FIRST_READING)));

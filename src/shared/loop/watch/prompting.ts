@@ -5,12 +5,6 @@ import { watchJob } from "../../contracts/watch.ts";
 export const strandedWatches = async ({ watches }: Evidence): Promise<string[]> =>
   (await watches.behind()).filter(({ job }) => job === null).map(({ agent }) => agent);
 
-/** What finished work has left to do. Count it after that work, which queues its watch only once it is stored. */
-export const pendingAftermath = async (evidence: Evidence): Promise<number> => {
-  const behind = await evidence.watches.behind();
-  return behind.filter(({ job }) => job !== "failed").length + (await evidence.notices.pending());
-};
-
 /** The same stores, but whoever writes a run or a correction also queues the watch that it bears on. */
 export function promptingWatches(evidence: Evidence): Evidence {
   const { documents, traces, cases, watches, jobs } = evidence;
