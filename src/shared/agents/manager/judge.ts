@@ -6,6 +6,7 @@ import { clipped, failed, passed } from "../../loop/evaluators/scorecard.ts";
 import { falseClaims } from "./claims.ts";
 import { type Figure, figuresIn } from "./figures/find.ts";
 import { type Fact, labelOf, rulesVersionOf, type Source, sourceOf } from "./figures/sources.ts";
+import { amountsOf, describesSuggestion } from "./figures/suggested.ts";
 import { follows, repeats, states } from "./figures/support.ts";
 import { Question } from "./task.ts";
 
@@ -57,7 +58,12 @@ function checkFigures(reply: string, question: Question, read: ToolCallRecord[],
   const given = backed.map(({ fact }) => fact);
   const asked = [question, ...question.thread.filter(({ from }) => from === question.from)];
   const theirs = [...asked.flatMap(({ text }) => figuresIn(text)), ...sources.flatMap(({ hearsay }) => hearsay)];
-  const invented = figures.filter((figure, at) => !backings[at] && !follows(figure, given) && !repeats(figure, theirs));
+  const known = [...theirs, ...sources.flatMap(({ facts }) => facts)];
+  const suggested = suggestions.flatMap((call) => amountsOf(call, known));
+  const invented = figures.filter(
+    (figure, at) =>
+      !backings[at] && !follows(figure, given) && !repeats(figure, theirs) && !describesSuggestion(figure, suggested),
+  );
   if (invented.length > 0) {
     const names = [...new Set(invented.map(({ written }) => clipped(written)))].slice(0, FIGURES_SHOWN);
     const detail = `No tool result or look-up of this run gives ${names.join("; ")}. A figure must be read from one, with its sign and currency, and a sum must come with its parts.`;
@@ -69,7 +75,7 @@ function checkFigures(reply: string, question: Question, read: ToolCallRecord[],
   return check(FIGURES, "pass", "Each figure has its source in this run.", cited);
 }
 
-/** A call that `ran` read something. A `held` one suggested something, and its result vouches for nothing. */
+/** A call that `ran` read something. A `held` one suggested something, and its result may echo the model. */
 export function judgeReply({ input, output, tool_calls = [] }: Answer): Judgement {
   const reply = textOf(output ?? "").trim();
   const hold = (type: string, scorecard: Check[]): Judgement => ({

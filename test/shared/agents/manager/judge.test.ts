@@ -79,6 +79,7 @@ const BOOKS = [
 
 test.each([
   "There are 14 expenses, or fourteen receipts, and 2 rows.",
+  "It came to one thousand two hundred and thirty-four dollars and fifty-six cents.",
   "It came to about $1,200, or $1.2k.",
   "One is -$45.00, a refund of $45.",
   "Policy: meals over seventy-five dollars need a receipt, and overhead is capped at 15 percent.",
@@ -92,6 +93,7 @@ test.each([
   "There are three uncategorised expenses.",
   "There are 45 expenses, all refunds.",
   "It came to $14.",
+  "Meals may cost seventy-five dollars and five cents.",
   "It came to 123456.",
   "It came to €1,234.56.",
   "It came to -$1,234.56.",
@@ -126,6 +128,26 @@ test("a tool's echo of the model's input, and what people wrote to a mailbox, ar
     call({ messages: [{ text: "We spent $999" }] }, {}, "ran", "read_mailbox_history"),
   ];
   for (const echo of echoes) expect(passes("We spent $999.", [echo])).toBe(false);
+});
+
+test("an earlier reply's figure may be repeated only as what was said", () => {
+  const history = [call({ messages: [{ reply: "I find no expense of $999." }] }, {}, "ran", "read_mailbox_history")];
+  expect(passes("We spent $999.", history)).toBe(false);
+  expect(passes("I told you of $999.", history)).toBe(true);
+});
+
+test("a reply may say what it suggested, unless the model made the amount up", () => {
+  const filed = (name, summary) => [call({ summary }, {}, "held", name)];
+  const moved = filed("suggest_categorization", "Put Larkspur, 2025-03-04, 42.17 USD in Rent, in the books of hall.");
+  expect(passes("I suggested Rent for the $42.17 expense.", moved)).toBe(true);
+  expect(passes("I suggested Rent for the $42.71 expense.", moved)).toBe(false);
+  const draft = filed("draft_intercompany_settlement", "Record a draft settlement of 500.00 from hall to annex.");
+  expect(passes("I drafted a settlement of $500.", draft, "Settle $500 with the annex.")).toBe(true);
+  expect(passes("We owe the annex $500.", draft, "Settle $500 with the annex.")).toBe(false);
+  expect(passes("I drafted a settlement of $500.", draft, "Settle with the annex.")).toBe(false);
+  const gap = filed("flag_reconciliation_break", "A break of 10.00 in account 1010: expected 100.00, actual 90.00.");
+  expect(passes("I flagged a break of $10.00.", gap, "It should be $100 and is $90.")).toBe(true);
+  expect(passes("I flagged a break of $10.00.", gap, "It should be $100.")).toBe(false);
 });
 
 test("nothing was spent only if the total says so", () => {

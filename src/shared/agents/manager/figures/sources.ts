@@ -7,14 +7,14 @@ export type Fact = Pick<Figure, "kind" | "hundredths" | "currency">;
 export interface Source {
   lookup: Lookup;
   facts: Fact[];
-  /** Figures in what people wrote to a mailbox. They are those people's word, and not the books'. */
+  /** Figures in a mailbox. A message is its writer's word, and a reply may repeat that or be out of date. */
   hearsay: Fact[];
   years: Set<number>;
 }
 
 const NAMES_NOT_FIGURES = /(?:^|_)(?:id|key|version|offset|cursor|seq|token)$|Id$|Token$|^filters$/;
 const AMOUNT = /amt$|amount$|balance$|price$/i;
-const SPOKEN = { tool: "read_mailbox_history", field: "text" };
+const MAILBOX = "read_mailbox_history";
 
 export const yearsIn = (text: string): number[] => (text.match(/\b(?:19|20)\d\d(?=[-/]\d|$)/g) ?? []).map(Number);
 
@@ -48,7 +48,7 @@ export function sourceOf(lookup: Lookup): Source {
     } else if (typeof value === "string" && !texts.has(value)) {
       for (const year of yearsIn(value)) source.years.add(year);
       if (key === "year") return;
-      const into = lookup.name === SPOKEN.tool && key === SPOKEN.field ? source.hearsay : source.facts;
+      const into = lookup.name === MAILBOX ? source.hearsay : source.facts;
       for (const figure of figuresIn(value)) into.push(figure);
     }
   }

@@ -15,6 +15,7 @@ const SPELLED = new RegExp(
   "gi",
 );
 const UNIT = /^ (?:dollar|euro|pound|buck|cent|per ?cent)s?\b/i;
+const WITH_CENTS = /(?<=\d) (dollars?|euros?|bucks?)(?:,| and)? (\d\d?) cents?\b/gi;
 const COUNT = new RegExp(`^ ${COUNTED}`, "i");
 
 function numberOf(words: string[]): number {
@@ -28,10 +29,14 @@ function numberOf(words: string[]): number {
   return total + group;
 }
 
-/** Spelled-out figures as digits. A small number that counts nothing of the books, as in "two ways", is only a word. */
-export const inDigits = (text: string): string =>
+/** A small number that counts nothing of the books, as in "two ways", is only a word. */
+const wordsToDigits = (text: string): string =>
   text.replace(SPELLED, (words: string, at: number) => {
     const value = numberOf(words.toLowerCase().split(/[ -]/));
     const after = text.slice(at + words.length, at + words.length + 40);
     return value >= 20 || UNIT.test(after) || (value > 1 && COUNT.test(after)) ? String(value) : words;
   });
+
+/** Spelled-out figures as digits. "Five dollars and two cents" is one figure. */
+export const inDigits = (text: string): string =>
+  wordsToDigits(text).replace(WITH_CENTS, (_, unit: string, cents: string) => `.${cents.padStart(2, "0")} ${unit}`);

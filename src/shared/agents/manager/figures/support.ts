@@ -12,7 +12,7 @@ const SAYS_SUM = /total|together|\bsum|combined|\bin all\b|\badd|\bplus\b|\bmak(
 const SAYS_DIFFERENCE =
   /differ|\b(?:more|less|fewer|higher|lower|up|down|gap|minus|left|leav\w+|remain\w*|short|over|under|rose|fell)\b|(?:in|de)crease| [-−] /i;
 const SAYS_THEIRS =
-  /\b(?:said|say|mention(?:ed)?|ask(?:ed)?|gave|quoted?|wrote|expect(?:ed)?|cited?|stated)\b|\byour (?:figure|number|estimate|amount|message|question)/i;
+  /\b(?:said|say|told|replied|answered|mention(?:ed)?|ask(?:ed)?|gave|quoted?|wrote|expect(?:ed)?|cited?|stated)\b|\byour (?:figure|number|estimate|amount|message|question)/i;
 const DENIED =
   /(?:\bnot |\b(?:no|nothing|(?:not|cannot|n['’]t) (?:find|see|confirm|show|match)) [^,;:]{0,50}|n['’]t (?:find|see|confirm|show|match) [^,;:]{0,50})$/i;
 const BOUND = /(?:(?:[a-z]{3}s|are|none) (?:over|above|under|below|of at least)|\b(?:last|past|next|top|first)) $/i;
