@@ -27,9 +27,9 @@ async function whyDenied(switches: Switches, write: Write): Promise<string | nul
   return { granted: null, over_cap: OVER_CAP, stopped: STOPPED }[await switches.declare(write)];
 }
 
-async function review(suggestion: Suggestion, given: unknown, mode: RunMode, switches?: Switches): Promise<Outcome> {
+async function review(suggestion: Suggestion, given: unknown, mode: RunMode, switches: Switches): Promise<Outcome> {
   const { summary, impact_cents, filing } = suggestion;
-  if (!filing || !switches || mode === "experiment") {
+  if (!filing || mode === "experiment") {
     const held = "It would wait for a person's approval. Nothing is filed, because this run is a trial.";
     return { decision: "held", result: { held, summary, impact_cents } };
   }
@@ -38,14 +38,14 @@ async function review(suggestion: Suggestion, given: unknown, mode: RunMode, swi
 }
 
 /**
- * The catalogue's class decides what happens, whatever the wrapper says of the tool. `switchboard` is the agent's
- * object; a conversation within another agent's step has none, and can file nothing.
+ * The catalogue's class decides what happens, whatever the wrapper says of the tool. `switchboard` is the object of
+ * the agent that pays, so that its kill switch reaches a conversation within one of its steps too.
  */
-export function createDispatcher(catalogue: Tool[], switchboard?: () => Switches): Dispatcher {
+export function createDispatcher(catalogue: Tool[], switchboard: () => Switches): Dispatcher {
   async function decide(...[call, setting, task, scope]: Parameters<Dispatcher["dispatch"]>): Promise<Outcome> {
     const { name, input, malformed } = call;
-    const switches = switchboard?.();
-    if ((await switches?.controls())?.stopped) return refused(STOPPED);
+    const switches = switchboard();
+    if ((await switches.controls()).stopped) return refused(STOPPED);
     if (AFTER_APPROVAL.has(name)) return refused(`No agent may call ${name}. It follows a person's approval.`);
     const tool = catalogue.find((entry) => entry.name === name);
     if (!tool || !setting.wrapper.toolset.some((offered) => offered.name === name)) {

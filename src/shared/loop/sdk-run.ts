@@ -1,5 +1,6 @@
 import type { Setting, Task, Tool, ToolScope } from "../contracts/agent-package.ts";
-import type { OfferedTool } from "../contracts/conversation.ts";
+import { STOPPED } from "../contracts/controls.ts";
+import type { Answerer, OfferedTool } from "../contracts/conversation.ts";
 import { sha256 } from "../contracts/digest.ts";
 import { Outage, purposeOf, type Tariff } from "../contracts/model.ts";
 import type { SdkTask } from "../contracts/sdk.ts";
@@ -39,7 +40,15 @@ export async function runSdk(
   const work = scope.begin({ agent: SDK_MODEL, revision_id: null });
   const toolset = tools.map(({ name, description, input_schema }) => ({ name, description, input_schema }));
   const offering = { ...setting, wrapper: { ...setting.wrapper, toolset } };
-  const bench = { tool: createDispatcher(tools), task, setting: offering, work, key, deadline };
+  const tool = createDispatcher(tools, () => services.agent(name));
+  const bench = { tool, task, setting: offering, work, key, deadline };
+  const answerCalls = answerer(bench, MAX_CALLS);
+  // Its next step needs no reservation. Merely refused, it would answer without the tool, and that answer be kept.
+  const answer: Answerer = async (calls, spent) => {
+    const results = await answerCalls(calls, spent);
+    if (!(await services.agent(name).controls().catch(asOutage)).stopped) return results;
+    throw new Outage({ reason: STOPPED, retry_after_seconds: null });
+  };
   const tariff: Tariff = {
     ...services.tariff(SDK_MODEL),
     worstCost: () => Math.max(MAX_COST_MICRODOLLARS - work.usage.cost_microdollars, 0),
@@ -50,7 +59,7 @@ export async function runSdk(
     {
       converse: services.sdk,
       start: { ...start, tools: toolset, max_cost_microdollars: MAX_COST_MICRODOLLARS },
-      answer: answerer(bench, MAX_CALLS),
+      answer,
     },
     {
       agent,

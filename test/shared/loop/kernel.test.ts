@@ -9,6 +9,8 @@ import { createRulesLlm } from "../../../src/shared/loop/rules-llm.ts";
 import { FIRST_VERSIONS } from "../../../src/shared/loop/versions.ts";
 import { createWorkflow } from "../../../src/shared/loop/workflow.ts";
 
+const running = () => ({ controls: async () => ({ stopped: false }) }) as never;
+
 const tools = Object.entries({
   look: "PURE",
   draft: "EXTERNAL_REVERSIBLE",
@@ -42,7 +44,7 @@ function run(inputs, overrides = {}) {
     clock: { now: () => new Date(0), newId: String },
     llm: createRulesLlm(agent),
     prompt: createPrompt(agent),
-    tool: createDispatcher(tools),
+    tool: createDispatcher(tools, running),
     context: createContext(),
     evaluation: { judge },
     ...overrides,
@@ -86,7 +88,9 @@ test.each([
   ["hidden", "live", "x", "refused"],
   ["look", "live", 1, "refused"],
 ])("%s in %s mode with %j is %s", async (name, mode, input, decision) => {
-  expect(await createDispatcher(tools).dispatch({ name, input }, { mode, wrapper, world: null })).toMatchObject({
+  expect(
+    await createDispatcher(tools, running).dispatch({ name, input }, { mode, wrapper, world: null }),
+  ).toMatchObject({
     decision,
   });
 });

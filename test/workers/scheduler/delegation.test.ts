@@ -179,6 +179,22 @@ test.each([
   expect(asked.map(roleOf)).toEqual(["mazda", "parser", "parser", "mazda"]);
 });
 
+test("a minion's kill switch stops the SDK at its next tool call, which is answered once it is off", async () => {
+  const stop = (stopped: boolean) => server.ok("PATCH", "/v1/agents/parser/controls", { stopped });
+  const errors: boolean[] = [];
+  play.sdk = async (run) => {
+    await stop(true);
+    errors.push((await run.call("check_category", { category: "meals" })).is_error);
+    return diligent(run);
+  };
+  const id = await server.upload(receipt({ cents: 6150 }));
+  await waiting(id, /kill switch/);
+  expect(errors).toEqual([]);
+  await stop(false);
+  expect(await finished(id)).toMatchObject({ status: "posted", fields: { total_cents: 6765 } });
+  expect(errors).toEqual([false]);
+});
+
 test("an outage of the SDK is no model's to work around: the document waits", async () => {
   play.sdk = () => ({ is_error: true, api_error_status: 529, result: "Overloaded" });
   const id = await server.upload(receipt({ cents: 7500 }));

@@ -66,7 +66,7 @@ function runtimeFor({ context }: Desk, suzuki: Runtime, given: AgentPackage, dea
     agent.profile.llm === "letta"
       ? createLettaLlm(services, agent, suzuki.settings)
       : createModelLlm(agent, suzuki.model);
-  const tool = createDispatcher(agent.tools);
+  const tool = createDispatcher(agent.tools, () => services.agent(SUZUKI));
   const inTime = <Result>(work: () => Promise<Result>): Promise<Result> =>
     services.now().getTime() < deadline ? work() : Promise.reject(outOfTime());
   return {

@@ -65,7 +65,8 @@ async function talk({ context, suzuki, order, role, done, own }: Shift, tree: Tr
   const before = Math.max(recorded, await auditedSpend(services, suzuki, subject).catch(asOutage));
   const model = modelFor(services, suzuki, ROLES[role], () => before + own.usage.cost_microdollars);
   const llm = createModelLlm(agent, model);
-  const runtime = { ...suzuki, package: agent, llm, prompt: createPrompt(agent), tool: createDispatcher(agent.tools) };
+  const tool = createDispatcher(agent.tools, () => services.agent(SUZUKI));
+  const runtime = { ...suzuki, package: agent, llm, prompt: createPrompt(agent), tool };
   const asked = { subject, input: { tree } };
   const said = await converse(runtime, asked, { ...setting, wrapper: wrapperOf(role) }, own);
   return clip(String(said).trim(), SUMMARY_CHARACTERS);
