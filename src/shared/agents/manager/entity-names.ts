@@ -2,6 +2,9 @@ import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import type { Entity } from "../../contracts/entities.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 
+/** Any other name may be an entity whose books are not here, and ours must not be given as its. */
+const OURSELVES = /^(?:(?:the|our|my)_)?(?:all|main|primary|current|books|company|org|organi[sz]ation|non_?profit)$/;
+
 /** A name without its case, accents and punctuation: "Missing receipt" is `missing_receipt`. */
 export const folded = (name: string): string =>
   (
@@ -18,6 +21,8 @@ export function entityMeant(entities: Entity[], given: string = DEFAULT_ENTITY):
   if (exact) return exact.key;
   const [only, other] = entities.filter(({ key, name }) => [folded(key), folded(name)].includes(folded(given)));
   if (only && !other) return only.key;
+  const [sole, second] = entities;
+  if (sole && !second && OURSELVES.test(folded(given))) return sole.key;
   const known = entities.map(({ key, name }) => (key === name ? key : `${key} (${name})`)).join(", ");
   throw new Refusal(404, `${only ? "More than one" : "No"} entity is called "${given}". There are: ${known}.`);
 }

@@ -2,13 +2,13 @@ import { z } from "zod";
 import type { QuickBooks } from "../../contracts/quickbooks.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
-import { BOOK_TABLES, type BookTable, type Row, TableQuery } from "../../contracts/warehouse.ts";
+import { BOOK_TABLES, type BookTable, optional, type Row, TableQuery } from "../../contracts/warehouse.ts";
 import { readingOf } from "../../finance/table-reading.ts";
 import { entityMeant, folded } from "./entity-names.ts";
 import { countHeld } from "./snapshot.ts";
 
 export const WarehouseQuery = z.strictObject({
-  entity: z.string().max(200).describe("An entity's key or name"),
+  entity: optional(z.string().max(200)).describe("An entity's key or name. The default one unless given"),
   table: z
     .string()
     .max(200)
@@ -52,7 +52,7 @@ async function readExtract(quickbooks: QuickBooks, table: string, query: TableQu
 
 export async function readWarehouse(services: Services, asked: WarehouseQuery): Promise<object> {
   const { entity: given, table: named, ...filters } = asked;
-  const entity = entityMeant(await services.entities.list(), given.trim() || undefined);
+  const entity = entityMeant(await services.entities.list(), given?.trim() || undefined);
   const table = SYNONYMS.get(folded(named)) ?? BOOK_TABLES.find((each) => singular(each) === singular(named));
   if (table) {
     const held = await countHeld(services, entity);

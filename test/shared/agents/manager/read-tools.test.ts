@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { entityMeant } from "../../../../src/shared/agents/manager/entity-names.ts";
 import { contextFor, readTools } from "../../../../src/shared/agents/manager/read-tools.ts";
 import { createServices } from "../../../../src/shared/runtime.ts";
 import { purchase } from "../../../support/books.ts";
@@ -74,6 +75,14 @@ test("an unknown name or filter is refused with the real ones", async () => {
   expect(await server.call("GET", "/v1/warehouse/expenses?entity=nobody")).toMatchObject(refusal(404, "default"));
   expect(await server.call("GET", "/v1/warehouse/expenses?category=yachts")).toMatchObject(refusal(422, "meals"));
   expect(await server.call("GET", "/v1/warehouse/expenses?quarter=1")).toMatchObject(refusal(422, "quarter"));
+});
+
+test("a word for the organisation means its only entity, and a name of another does not", async () => {
+  const [ours, annex]: Json[] = ["default", "annex"].map((key) => ({ key, name: key }));
+  expect(["main", "Our nonprofit"].map((word) => entityMeant([ours], word))).toEqual(["default", "default"]);
+  expect(() => entityMeant([ours], "Annex")).toThrow("There are: default");
+  expect(() => entityMeant([ours, annex], "all")).toThrow("There are: default, annex");
+  expect(await call("read_qb_warehouse", { table: "expenses" })).toMatchObject({ entity: "default" });
 });
 
 test("the snapshot flags exceptions, is renewed by any change, and stays readable under its id", async () => {
