@@ -16,18 +16,23 @@ const choiceBy = ({ storage }: Context, column: keyof Choice, id: string): Choic
 const isWhole = ({ role, voided }: Expense): boolean => role !== "LINE_ITEM" && !voided;
 const keyOf = ({ date, amount_cents, currency }: Expense): string => `${date} ${amount_cents} ${currency}`;
 
+async function* expensesIn({ books }: Context, month: string): AsyncGenerator<Expense> {
+  let cursor: string | undefined;
+  do {
+    const page = await books.expenses({ month, cursor, limit: 1_000, order: "newest" });
+    yield* page.items.filter(isWhole);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
+}
+
 /** How many expenses that no person has mapped share each date, amount and currency, in these expenses' months. */
 async function rivals(context: Context, expenses: Expense[]): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
   for (const month of new Set(expenses.map(({ date }) => date.slice(0, 7)))) {
-    let cursor: string | undefined;
-    do {
-      const page = await context.books.expenses({ month, cursor, limit: 1_000, order: "newest" });
-      for (const expense of page.items.filter((each) => isWhole(each) && !choiceBy(context, "expense_id", each.id))) {
+    for await (const expense of expensesIn(context, month)) {
+      if (!choiceBy(context, "expense_id", expense.id))
         counts.set(keyOf(expense), (counts.get(keyOf(expense)) ?? 0) + 1);
-      }
-      cursor = page.next_cursor ?? undefined;
-    } while (cursor);
+    }
   }
   return counts;
 }
@@ -64,6 +69,18 @@ export async function expenseMappings(context: Context, query: ExpenseQuery): Pr
   const { items, next_cursor } = await context.books.expenses({ ...query, order: "newest" });
   const counts = await rivals(context, items);
   return { items: items.filter(isWhole).map((expense) => pair(context, expense, counts)), next_cursor };
+}
+
+export async function expenseOf(context: Context, purchase_id: string): Promise<string | null> {
+  const chosen = choiceBy(context, "purchase_id", purchase_id);
+  if (chosen) return chosen.expense_id;
+  const purchase = purchaseById(context, purchase_id);
+  if (!purchase) return null;
+  for await (const expense of expensesIn(context, purchase.date.slice(0, 7))) {
+    if (expense.date !== purchase.date || expense.amount_cents !== purchase.amount_cents) continue;
+    if ((await expenseMapping(context, expense.id)).purchase?.id === purchase_id) return expense.id;
+  }
+  return null;
 }
 
 async function release(context: Context, purchase_id: string, wanted_by: string): Promise<void> {

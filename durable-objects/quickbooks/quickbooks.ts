@@ -23,7 +23,7 @@ import { authorisationUrl, authorise, connect, connection, disconnect } from "./
 import { type Context, deliverNews, type News } from "./context.ts";
 import { currentExtracts, extract, purchaseById } from "./extracts.ts";
 import { categoryMappings, mapCategories } from "./mappings.ts";
-import { expenseMappings, mapExpense } from "./pairing.ts";
+import { expenseMappings, expenseOf, mapExpense } from "./pairing.ts";
 import { heldUp, post, reverse } from "./posting.ts";
 import { advanceRefresh, beginRefresh } from "./refresh.ts";
 import { STEPS } from "./schema.ts";
@@ -110,6 +110,10 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
     const row = purchaseById(this.#context, id);
     if (!row || row.amount_cents === null || row.currency === null) return null;
     return { amount_cents: row.amount_cents, currency: row.currency, date: row.date, payee: row.payee };
+  }
+
+  expenseOf(purchase_id: string): Promise<string | null> {
+    return expenseOf(this.#context, purchase_id);
   }
 
   categoryMappings(): ReturnType<Port["categoryMappings"]> {

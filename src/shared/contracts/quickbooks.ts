@@ -144,6 +144,8 @@ export interface QuickBooks extends QuickBooksSetup {
   extract(table: string, query: PageQuery): Promise<Extract | null>;
   /** A purchase of the extracts, by its id there. */
   purchase(id: string): Promise<{ amount_cents: number; currency: string; date: string; payee: string | null } | null>;
+  /** The id of the expense that is paired with a purchase. */
+  expenseOf(purchase_id: string): Promise<string | null>;
   post(posting: CategoryPosting): Promise<PostingOutcome>;
   /** Puts back the account that the action replaced. `not_connected` too when the action posted nothing. */
   reverse(action_id: string): Promise<PostingOutcome>;

@@ -129,6 +129,15 @@ test("a treasurer decides; a viewer and an agent do not, and only the operator w
   expect(await categoryOf(id)).toBeNull();
 });
 
+test("whoever prepared an action cannot approve it, even with a treasurer's token", async () => {
+  const { id } = await expense();
+  const { action_id } = await suggest(id);
+  const preparer = await as("treasurer", "accounting-manager");
+  expect(await preparer(`/v1/actions/${action_id}/approve`)).toBe(403);
+  expect(await categoryOf(id)).toBeNull();
+  expect(await preparer(`/v1/actions/${action_id}/reject`)).toBe(200);
+});
+
 test("neither posting nor reversing overwrites what a person has chosen since", async () => {
   const [early, late] = [await expense(), await expense()];
   const [blocked, posted] = [(await suggest(early.id)).action_id, (await suggest(late.id)).action_id];
@@ -194,7 +203,9 @@ test("an approved break or settlement is put on record, and leaves the books alo
   const calls = await callsOf(
     ["flag_reconciliation_break", { entity: "Default", gl_account: 1010, expected: "$1,200.50", actual: 120_000 }],
     ["draft_intercompany_settlement", { from_entity: "annex", to_entity: "default", amount_cents: "2500" }],
+    ["flag_reconciliation_break", { entity: "annex", gl_account: "1010", expected: 100, actual: 90.25 }],
   );
+  expect(calls[2].result.summary).toContain("expected 100.00, actual 90.25");
   const env = { MAZDA_URL: server.url, MAZDA_TOKEN: server.token };
   const listed = await mazda.run(["actions"], env);
   expect(listed.stdout).toContain("break of 0.50 in account 1010 of default: expected 1200.50, actual 1200.00");
@@ -266,7 +277,8 @@ test("QuickBooks waits until the agent is live and the category is mapped, and g
   const [kept, replaced, theirs] = [11, 22, 33].map((amount) => company.addPurchase({ amount, date: "2025-03-04" }));
   const ours = [await expense({ amount_cents: 1_100 }, "hall"), await expense({ amount_cents: 2_200 }, "hall")];
   await intuit.connect(server, "hall", company);
-  const calls = await callsOf(...[ours[0].id, ours[1].id, Number(theirs)].map((id) => suggestion(id)));
+  // The first is named by its purchase, and must reach its expense all the same.
+  const calls = await callsOf(...[kept, ours[1].id, Number(theirs)].map((id) => suggestion(id)));
   expect(calls.map(({ result }) => result.impact_cents)).toEqual([1_100, 2_200, 3_300]);
   const ids = calls.map(({ result }) => result.action_id);
   const all = async (verb: string, among = ids) => {

@@ -8,6 +8,7 @@ import { byKeyOrName, findCategory, findTransaction } from "./actions/find.ts";
 import { messageIdOf } from "./task.ts";
 
 const MAX_CENTS = 1e12;
+const IN_CENTS = "In cents: 1250 is 12.50";
 const IN_WORDS = new Map(Object.entries({ certain: 1, "very high": 0.95, high: 0.9, medium: 0.6, low: 0.3 }));
 
 const Label = z.string().trim().min(1).max(200);
@@ -23,11 +24,14 @@ const Confidence = Figure.describe("From 0 to 1")
   })
   .pipe(z.number("expected a number from 0 to 1, or high, medium or low").min(0).max(1));
 
+const isWhole = (figure: number | string): boolean => /^-?\d+$/.test(String(figure));
+const withDecimals = (figure: number | string): number | string => (isWhole(figure) ? `${figure}.00` : figure);
+
 /** A whole number is cents, as in every tool's result. Decimals or a currency's sign make it an amount as written. */
-const Money = Figure.describe("In cents: 1250 is 12.50")
+const Money = Figure.describe(IN_CENTS)
   .transform((given) => {
     const text = String(given);
-    if (/^-?\d+$/.test(text)) return Number(text);
+    if (isWhole(text)) return Number(text);
     return typeof given === "number" && /\.\d{3}/.test(text) ? null : parseAmount(text);
   })
   .pipe(z.int("expected whole cents, such as 1250 for 12.50").min(-MAX_CENTS).max(MAX_CENTS));
@@ -39,7 +43,15 @@ const Categorization = z.object({
   reasoning: z.string().max(4_000),
   entity: Label.nullish().describe("Only where several entities have this txn_id"),
 });
-const Break = z.object({ entity: Label, gl_account: Id, expected: Money, actual: Money });
+const Break = z
+  .object({ entity: Label, gl_account: Id, expected: Figure.describe(IN_CENTS), actual: Figure.describe(IN_CENTS) })
+  // JSON drops the zeros of 100.00, which beside 90.25 would be read as one dollar.
+  .transform((given) => {
+    const { expected, actual } = given;
+    if (![expected, actual].some((figure) => /^-?\d+\.\d+$/.test(String(figure)))) return given;
+    return { ...given, expected: withDecimals(expected), actual: withDecimals(actual) };
+  })
+  .pipe(z.object({ entity: Label, gl_account: z.string(), expected: Money, actual: Money }));
 const Settlement = z.object({ from_entity: Label, to_entity: Label, amount_cents: Money.pipe(z.int().positive()) });
 
 async function categorization(services: Services, input: z.output<typeof Categorization>): Promise<Draft> {

@@ -79,6 +79,10 @@ async function inBooks(books: Books, entity: string, id: string): Promise<Transa
 async function inQuickBooks(services: Services, entity: string, txn_id: string): Promise<Transaction[]> {
   const purchase = await services.quickbooks(entity).purchase(txn_id);
   if (!purchase) return [];
+  // Changed in QuickBooks alone, it would leave the books saying something else.
+  const paired = await services.quickbooks(entity).expenseOf(txn_id);
+  const [expense] = paired ? await expensesCalled(services.books(entity), paired) : [];
+  if (expense && !expense.voided) return inBooks(services.books(entity), entity, expense.id);
   const { payee, date, currency, amount_cents } = purchase;
   const named = { vendor_key: payee && vendorKeyOf(payee), description: payee ?? `the purchase ${txn_id}` };
   return [{ entity, txn_id, in_books: false, was: null, date, currency, amount_cents, ...named }];
