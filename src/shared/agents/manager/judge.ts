@@ -11,6 +11,8 @@ import { follows, repeats, states } from "./figures/support.ts";
 import { Question } from "./task.ts";
 
 const FIGURES = "figures";
+/** A weak model repeats its look-ups, whose figures all have a source. */
+const LOOKUP_TAG = '<lookup name="';
 const MAX_FIGURES = 1_000;
 const FIGURES_SHOWN = 10;
 
@@ -83,6 +85,9 @@ export function judgeReply({ input, output, tool_calls = [] }: Answer): Judgemen
     hold: scorecard.flatMap(({ result, detail }) => (result === "fail" ? detail : [])).join(" "),
   });
   if (reply === "") return hold("empty_reply", [check("reply", "fail", "The reply is empty.")]);
+  if (reply.includes(LOOKUP_TAG)) {
+    return hold("echoed_prompt", [check("reply", "fail", "The reply copies its prompt instead of answering.")]);
+  }
   const calls = Object.groupBy(tool_calls, ({ decision }) => decision);
   const figures = checkFigures(reply, Question.parse(input), calls.ran ?? [], calls.held ?? []);
   const claims = falseClaims(reply, calls.held ?? []).map(clipped);

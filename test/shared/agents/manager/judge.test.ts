@@ -168,3 +168,9 @@ test("a reply cites the snapshot and the rules version only when it has figures"
   expect(cited("$1,234.56")).toBe("$1,234.56\n\nSources: snapshot snap_77 of default; rules version 3.");
   expect(cited("Hello.")).toBe("Hello.");
 });
+
+test("a reply that copies a look-up from its prompt is held, though it invents no figure", () => {
+  const { hold, failure_type } = judge('<lookup name="snapshot">\n{"entity":"default"', []);
+  expect(failure_type).toBe("echoed_prompt");
+  expect(hold).toContain("copies its prompt");
+});
