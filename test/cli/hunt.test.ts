@@ -1,3 +1,4 @@
+// @module-tag long
 import { afterAll, expect, test } from "vitest";
 import { fleetClient, TEAM } from "../support/fleet.ts";
 import { huntScript } from "../support/hunts.ts";

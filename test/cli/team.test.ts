@@ -1,3 +1,4 @@
+// @module-tag long
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, test } from "vitest";
 import { concluded } from "../support/experiments.ts";

@@ -98,7 +98,9 @@ test("a holdout's lesson is not proposed, and a proven hunt's notice has the fet
   expect(notice.detail).toContain(hunt.result.branch.fetch_commands[0]);
 });
 
-test("a useless lesson keeps no result waiting, is replayed from where it stopped, and is not put up for approval", async () => {
+test("a useless lesson keeps no result waiting, is replayed from where it stopped, and is not put up for approval", {
+  tags: ["long"],
+}, async () => {
   await configure({ experiment_share: 0 });
   const bug = await bugIn("train", teaching(USELESS));
   const hunt = await hunted(bug);
@@ -128,7 +130,9 @@ test("a useless lesson keeps no result waiting, is replayed from where it stoppe
   await server.ok("POST", `/v1/proposals/${proposalOf(hunt)}/reject`, { reason: "It does nothing." });
 });
 
-test("a lesson that turns failed hunts into proven ones awaits a person, and is used once approved", async () => {
+test("a lesson that turns failed hunts into proven ones awaits a person, and is used once approved", {
+  tags: ["long"],
+}, async () => {
   await configure({ concurrency: 4 });
   await importHard("holdout", 7);
   const hunt = await hunted(await bugIn("train", teaching(USEFUL)));
@@ -154,7 +158,7 @@ test.each([
   ]);
 });
 
-test("a night replays two cases, and its study none", async () => {
+test("a night replays two cases, and its study none", { tags: ["long"] }, async () => {
   model.calls.length = 0;
   await server.fire(NIGHTLY.cron);
   await server.idle();
