@@ -241,7 +241,11 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     await treasurer.close();
 
     await page.getByRole("button", { name: "Approve and activate" }).click();
-    await page.getByRole("button", { name: "Roll back to rev_1" }).click();
+    const rollBack = page.getByRole("button", { name: "Roll back to rev_1" });
+    await rollBack.waitFor();
+    // The button is drawn before the script that sends its form has loaded.
+    await page.waitForLoadState();
+    await rollBack.click();
     await sees("rev_1 is active again.");
     expect((await server.get("/v1/agents/mazda/wrapper")).revision_id).toBe("rev_1");
   });
