@@ -17,11 +17,6 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     sequence: { sequencer: SlowFirst },
     tags: [{ name: "long", description: "Left to `npm run test:all`, so that `.ci/run` ends within ten minutes" }],
-    // Each server lives for seconds, and collecting its garbage early is a twentieth of a run.
-    env: {
-      MINIFLARE_WORKERD_V8_FLAGS:
-        "--min-semi-space-size=32 --initial-old-space-size=128 --no-flush-bytecode --no-memory-reducer",
-    },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Files share their process, and so its loaded libraries and its spare servers (test/support/spare.ts).

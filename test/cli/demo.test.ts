@@ -1,3 +1,4 @@
+// @module-tag long
 import { expect, test } from "vitest";
 import { useMazda } from "./mazda.ts";
 

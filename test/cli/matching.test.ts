@@ -1,3 +1,4 @@
+// @module-tag long
 import { expect, test } from "vitest";
 import { useServer } from "../support/server.ts";
 import { csvText, receiptText, uploadedBooks } from "../support/uploads.ts";

@@ -1,3 +1,4 @@
+// @module-tag long
 import { drizzle } from "drizzle-orm/d1";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { d1Reviews } from "../../../src/shared/adapters/d1/reviews.ts";

@@ -1,3 +1,4 @@
+// @module-tag long
 import { afterAll, expect, test } from "vitest";
 import { identityOf } from "../../../../src/shared/agents/suzuki/record.ts";
 import { LOOP_STAGES, REPAIR_STAGES } from "../../../../src/shared/contracts/hunt.ts";
@@ -98,9 +99,7 @@ test("a holdout's lesson is not proposed, and a proven hunt's notice has the fet
   expect(notice.detail).toContain(hunt.result.branch.fetch_commands[0]);
 });
 
-test("a useless lesson keeps no result waiting, is replayed from where it stopped, and is not put up for approval", {
-  tags: ["long"],
-}, async () => {
+test("a useless lesson keeps no result waiting, is replayed from where it stopped, and is not put up for approval", async () => {
   await configure({ experiment_share: 0 });
   const bug = await bugIn("train", teaching(USELESS));
   const hunt = await hunted(bug);
@@ -130,9 +129,7 @@ test("a useless lesson keeps no result waiting, is replayed from where it stoppe
   await server.ok("POST", `/v1/proposals/${proposalOf(hunt)}/reject`, { reason: "It does nothing." });
 });
 
-test("a lesson that turns failed hunts into proven ones awaits a person, and is used once approved", {
-  tags: ["long"],
-}, async () => {
+test("a lesson that turns failed hunts into proven ones awaits a person, and is used once approved", async () => {
   await configure({ concurrency: 4 });
   await importHard("holdout", 7);
   const hunt = await hunted(await bugIn("train", teaching(USEFUL)));
@@ -158,7 +155,7 @@ test.each([
   ]);
 });
 
-test("a night replays two cases, and its study none", { tags: ["long"] }, async () => {
+test("a night replays two cases, and its study none", async () => {
   model.calls.length = 0;
   await server.fire(NIGHTLY.cron);
   await server.idle();
