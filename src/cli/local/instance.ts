@@ -22,6 +22,8 @@ export interface InstanceOptions {
   variables?: Record<string, string>;
   /** More Workers for the same runtime. They get no route. */
   beside?: V4WorkerOptions[];
+  /** Changes the Workers' options before they start, so that a benchmark or a simulation can stand between bindings. */
+  rewire?: (workers: V4WorkerOptions[]) => V4WorkerOptions[];
   /** Opens Miniflare's own routes to the `email` and `scheduled` handlers. They ask for no token: for tests only. */
   openHandlers?: boolean;
 }
@@ -49,7 +51,7 @@ function miniflareOptions(
   workers: BuiltWorker[],
   shared: V4SharedOptions,
   bindings: Record<string, string>,
-  beside: V4WorkerOptions[],
+  arrange: (own: V4WorkerOptions[]) => V4WorkerOptions[],
 ): MiniflareOptions {
   const own = workers.map(
     ({ name, modules, options: { modulesRules: _, ...options } }): V4WorkerOptions => ({
@@ -60,7 +62,7 @@ function miniflareOptions(
       bindings,
     }),
   );
-  return convertV4MiniflareOptions({ ...shared, workers: [...own, ...beside] });
+  return convertV4MiniflareOptions({ ...shared, workers: arrange(own) });
 }
 
 /** The database with none of the Workers, which take most of a start's time. */
@@ -80,6 +82,7 @@ export async function startInstance({
   port = 0,
   variables = {},
   beside = [],
+  rewire = (all) => all,
   openHandlers = false,
 }: InstanceOptions = {}): Promise<Instance> {
   const workers = await buildWorkers();
@@ -107,7 +110,7 @@ export async function startInstance({
   // Migrated on a port that nobody knows, or /health would answer before there were any tables.
   const state = join(folder, "state");
   const shared = { ...listening(state, port), resourceTmpPath: outbox, unsafeTriggerHandlers: openHandlers };
-  const options = miniflareOptions(workers, shared, bindings, beside);
+  const options = miniflareOptions(workers, shared, bindings, (own) => rewire([...own, ...beside]));
   const miniflare = new Miniflare(port === 0 ? options : databaseOptions(workers, state));
   cleanUp.defer(() => miniflare.dispose());
   await migrate(miniflare);
