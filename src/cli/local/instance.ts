@@ -24,6 +24,8 @@ export interface InstanceOptions {
   beside?: V4WorkerOptions[];
   /** Changes the Workers' options before they start, so that a benchmark or a simulation can stand between bindings. */
   rewire?: (workers: V4WorkerOptions[]) => V4WorkerOptions[];
+  /** For a benchmark that looks into the runtime. */
+  probes?: Pick<V4SharedOptions, "inspectorPort" | "handleStructuredLogs">;
   /** Opens Miniflare's own routes to the `email` and `scheduled` handlers. They ask for no token: for tests only. */
   openHandlers?: boolean;
 }
@@ -83,6 +85,7 @@ export async function startInstance({
   variables = {},
   beside = [],
   rewire = (all) => all,
+  probes,
   openHandlers = false,
 }: InstanceOptions = {}): Promise<Instance> {
   const workers = await buildWorkers();
@@ -109,7 +112,7 @@ export async function startInstance({
 
   // Migrated on a port that nobody knows, or /health would answer before there were any tables.
   const state = join(folder, "state");
-  const shared = { ...listening(state, port), resourceTmpPath: outbox, unsafeTriggerHandlers: openHandlers };
+  const shared = { ...listening(state, port), ...probes, resourceTmpPath: outbox, unsafeTriggerHandlers: openHandlers };
   const options = miniflareOptions(workers, shared, bindings, (own) => rewire([...own, ...beside]));
   const miniflare = new Miniflare(port === 0 ? options : databaseOptions(workers, state));
   cleanUp.defer(() => miniflare.dispose());
