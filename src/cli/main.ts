@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../shared/contracts/refusal.ts";
-import { COMMANDS } from "./commands/index.ts";
+import { loadCommands } from "./commands/index.ts";
 import { EXIT, EXIT_HELP } from "./exit.ts";
 import { warn } from "./output.ts";
 import { isStopping, watchForStop } from "./stop.ts";
@@ -21,9 +21,7 @@ const program = new Command("mazda")
   .addHelpText("afterAll", EXIT_HELP)
   .exitOverride();
 
-for (const [heading, commands] of Object.entries(COMMANDS)) {
-  for (const command of commands) program.addCommand(command.copyInheritedSettings(program).helpGroup(`${heading}:`));
-}
+for (const command of await loadCommands(process.argv[2])) program.addCommand(command.copyInheritedSettings(program));
 
 try {
   await program.parseAsync();

@@ -1,83 +1,142 @@
-import type { Command } from "commander";
-import { actions } from "./actions.ts";
-import { addAgent, agents, configure } from "./agents.ts";
-import { approve } from "./approve.ts";
-import { ask, controls } from "./ask.ts";
-import { audit } from "./audit.ts";
-import { categories } from "./categories.ts";
-import { addCategory, categoryTree, editCategory, removeCategory } from "./category-tree.ts";
-import { correct } from "./correct.ts";
-import { demo } from "./demo.ts";
-import { deploy } from "./deploy.ts";
-import { documents } from "./documents.ts";
-import { addExpense, categorise, editExpense, itemise, unitemise, unvoid, voidCommand } from "./edit-expenses.ts";
-import { entities } from "./entities.ts";
-import { escalate, escalations } from "./escalations.ts";
-import { evaluate } from "./eval.ts";
-import { executor } from "./executor.ts";
-import { expenses } from "./expenses.ts";
-import { exportBooks } from "./export.ts";
-import { fleet } from "./fleet.ts";
-import { history, undo } from "./history.ts";
-import { hunt } from "./hunt.ts";
-import { importTable } from "./import.ts";
-import { importCases } from "./import-cases.ts";
-import { improve } from "./improve.ts";
-import { ingest } from "./ingest.ts";
-import { library, rules } from "./library.ts";
-import { markPaid, markRow, match, resolve, settle, unmatch } from "./matches.ts";
-import { mcp } from "./mcp.ts";
-import { close, months, reopen } from "./months.ts";
-import { jobs, notices } from "./notices.ts";
-import { proposals } from "./proposals.ts";
-import { propose } from "./propose.ts";
-import { quickbooks } from "./quickbooks.ts";
-import { answer, join, reclassify, retry, split } from "./refile.ts";
-import { reject } from "./reject.ts";
-import { repair } from "./repair.ts";
-import { report } from "./report.ts";
-import { review } from "./review.ts";
-import { revisions } from "./revisions.ts";
-import { rollback } from "./rollback.ts";
-import { correctRun, run, runs } from "./runs.ts";
-import { serve } from "./serve.ts";
-import { settings } from "./settings.ts";
-import { snapshot } from "./snapshot.ts";
-import { spend } from "./spend.ts";
-import { team } from "./team.ts";
-import { addToken, revokeToken, signIn, tokens } from "./tokens.ts";
-import { trainer } from "./trainer.ts";
-import { addVendor, editVendor, mergeVendors, vendors } from "./vendors.ts";
-import { verify } from "./verify.ts";
-import { posted, regression } from "./watching.ts";
-import { wrapper } from "./wrapper.ts";
+import { Command } from "commander";
 
-/** By their headings in --help. All are loaded for every run, so each imports what is heavy inside its action. */
-export const COMMANDS: Record<string, Command[]> = {
-  Running: [serve, demo, deploy, executor, mcp, spend],
-  Documents: [ingest, verify, documents, review, correct, answer, retry, reclassify, split, join],
-  Books: [expenses, categories, settings],
-  Editing: [addExpense, editExpense, categorise, itemise, unitemise, voidCommand, unvoid, history, undo],
-  Matching: [resolve, match, unmatch, settle, markPaid, markRow],
-  Organising: [
-    vendors,
-    addVendor,
-    editVendor,
-    mergeVendors,
-    categoryTree,
-    addCategory,
-    editCategory,
-    removeCategory,
-    entities,
-  ],
-  Access: [signIn, tokens, addToken, revokeToken],
-  Closing: [months, close, reopen],
-  "What the manager reads": [snapshot, rules, library],
-  "In and out": [importTable, exportBooks, report, audit, repair, quickbooks],
-  Agents: [agents, addAgent, configure, importCases, run, runs, correctRun, wrapper, propose],
-  "The manager": [ask, controls, actions],
-  Improving: [improve, proposals, approve, reject, revisions, rollback, evaluate],
-  "The fleet": [fleet, team, hunt],
-  Escalating: [escalate, escalations],
-  Watching: [notices, trainer, jobs, regression, posted],
+type Load = () => Promise<object>;
+
+/** By their headings in --help: each command's name, and the file that exports it. */
+const COMMANDS: Record<string, Record<string, Load>> = {
+  Running: {
+    serve: () => import("./serve.ts"),
+    demo: () => import("./demo.ts"),
+    deploy: () => import("./deploy.ts"),
+    executor: () => import("./executor.ts"),
+    mcp: () => import("./mcp.ts"),
+    spend: () => import("./spend.ts"),
+  },
+  Documents: {
+    ingest: () => import("./ingest.ts"),
+    verify: () => import("./verify.ts"),
+    documents: () => import("./documents.ts"),
+    review: () => import("./review.ts"),
+    correct: () => import("./correct.ts"),
+    answer: () => import("./refile.ts"),
+    retry: () => import("./refile.ts"),
+    reclassify: () => import("./refile.ts"),
+    split: () => import("./refile.ts"),
+    join: () => import("./refile.ts"),
+  },
+  Books: {
+    expenses: () => import("./expenses.ts"),
+    categories: () => import("./categories.ts"),
+    settings: () => import("./settings.ts"),
+  },
+  Editing: {
+    "add-expense": () => import("./edit-expenses.ts"),
+    "edit-expense": () => import("./edit-expenses.ts"),
+    categorise: () => import("./edit-expenses.ts"),
+    itemise: () => import("./edit-expenses.ts"),
+    unitemise: () => import("./edit-expenses.ts"),
+    void: () => import("./edit-expenses.ts"),
+    unvoid: () => import("./edit-expenses.ts"),
+    history: () => import("./history.ts"),
+    undo: () => import("./history.ts"),
+  },
+  Matching: {
+    resolve: () => import("./matches.ts"),
+    match: () => import("./matches.ts"),
+    unmatch: () => import("./matches.ts"),
+    settle: () => import("./matches.ts"),
+    "mark-paid": () => import("./matches.ts"),
+    "mark-row": () => import("./matches.ts"),
+  },
+  Organising: {
+    vendors: () => import("./vendors.ts"),
+    "add-vendor": () => import("./vendors.ts"),
+    "edit-vendor": () => import("./vendors.ts"),
+    "merge-vendors": () => import("./vendors.ts"),
+    "category-tree": () => import("./category-tree.ts"),
+    "add-category": () => import("./category-tree.ts"),
+    "edit-category": () => import("./category-tree.ts"),
+    "remove-category": () => import("./category-tree.ts"),
+    entities: () => import("./entities.ts"),
+  },
+  Access: {
+    "sign-in": () => import("./tokens.ts"),
+    tokens: () => import("./tokens.ts"),
+    "add-token": () => import("./tokens.ts"),
+    "revoke-token": () => import("./tokens.ts"),
+  },
+  Closing: {
+    months: () => import("./months.ts"),
+    close: () => import("./months.ts"),
+    reopen: () => import("./months.ts"),
+  },
+  "What the manager reads": {
+    snapshot: () => import("./snapshot.ts"),
+    rules: () => import("./library.ts"),
+    library: () => import("./library.ts"),
+  },
+  "In and out": {
+    import: () => import("./import.ts"),
+    export: () => import("./export.ts"),
+    report: () => import("./report.ts"),
+    audit: () => import("./audit.ts"),
+    repair: () => import("./repair.ts"),
+    quickbooks: () => import("./quickbooks.ts"),
+  },
+  Agents: {
+    agents: () => import("./agents.ts"),
+    "add-agent": () => import("./agents.ts"),
+    configure: () => import("./agents.ts"),
+    "import-cases": () => import("./import-cases.ts"),
+    run: () => import("./runs.ts"),
+    runs: () => import("./runs.ts"),
+    "correct-run": () => import("./runs.ts"),
+    wrapper: () => import("./wrapper.ts"),
+    propose: () => import("./propose.ts"),
+  },
+  "The manager": {
+    ask: () => import("./ask.ts"),
+    controls: () => import("./ask.ts"),
+    actions: () => import("./actions.ts"),
+  },
+  Improving: {
+    improve: () => import("./improve.ts"),
+    proposals: () => import("./proposals.ts"),
+    approve: () => import("./approve.ts"),
+    reject: () => import("./reject.ts"),
+    revisions: () => import("./revisions.ts"),
+    rollback: () => import("./rollback.ts"),
+    eval: () => import("./eval.ts"),
+  },
+  "The fleet": {
+    fleet: () => import("./fleet.ts"),
+    team: () => import("./team.ts"),
+    hunt: () => import("./hunt.ts"),
+  },
+  Escalating: {
+    escalate: () => import("./escalations.ts"),
+    escalations: () => import("./escalations.ts"),
+  },
+  Watching: {
+    notices: () => import("./notices.ts"),
+    trainer: () => import("./trainer.ts"),
+    jobs: () => import("./notices.ts"),
+    regression: () => import("./watching.ts"),
+    posted: () => import("./watching.ts"),
+  },
 };
+
+async function commandIn(load: Load, name: string, heading: string): Promise<Command> {
+  const found = Object.values(await load()).find((each) => each instanceof Command && each.name() === name);
+  if (!found) throw new Error(`The command ${name} is not in the file that commands/index.ts gives for it.`);
+  return found.helpGroup(`${heading}:`);
+}
+
+/** The command of that name alone, since loading is most of a short run's time. For any other word, all of them. */
+export function loadCommands(word?: string): Promise<Command[]> {
+  const all = Object.entries(COMMANDS).flatMap(([heading, group]) =>
+    Object.entries(group).map(([name, load]) => ({ heading, name, load })),
+  );
+  const named = all.filter(({ name }) => name === word);
+  return Promise.all((named.length > 0 ? named : all).map(({ load, name, heading }) => commandIn(load, name, heading)));
+}
