@@ -8,6 +8,7 @@ const [CONTRACTS, LOOP, FINANCE, ADAPTERS, AGENTS] = ["contracts", "loop", "fina
 ) as [string, string, string, string, string];
 const MCP = `${SHARED}mcp/`;
 const ROOT = `${SHARED}runtime.ts`;
+const EVIDENCE = `${SHARED}evidence.ts`;
 
 /** For each folder, what it may import of ours, and which packages. */
 const RULES: { from: string; ours: string[]; packages: RegExp }[] = [
@@ -18,8 +19,9 @@ const RULES: { from: string; ours: string[]; packages: RegExp }[] = [
   { from: ADAPTERS, ours: [CONTRACTS, FINANCE], packages: /./ },
   { from: MCP, ours: [CONTRACTS, FINANCE], packages: /^(zod$|@modelcontextprotocol\/sdk\/)/ },
   { from: ROOT, ours: [SHARED], packages: /./ },
+  { from: EVIDENCE, ours: [CONTRACTS, LOOP, ADAPTERS], packages: /./ },
   { from: "workers/", ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, ROOT, "examples/"], packages: /^(?!drizzle)/ },
-  { from: "durable-objects/", ours: [CONTRACTS, LOOP, FINANCE, ROOT], packages: /./ },
+  { from: "durable-objects/", ours: [CONTRACTS, LOOP, FINANCE, EVIDENCE], packages: /./ },
   { from: "src/executor/", ours: [CONTRACTS, FINANCE, ADAPTERS], packages: /./ },
   { from: "src/cli/", ours: [CONTRACTS, FINANCE, ADAPTERS, MCP, "src/executor/"], packages: /./ },
 ];

@@ -15,8 +15,8 @@ import type { Budget, Caps, Downtime, Grant, ModelCall, Reservation, Spend } fro
 import { dayOf } from "../../src/shared/contracts/spend.ts";
 import type { Withdrawal } from "../../src/shared/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
+import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
-import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
 import { BUDGET_TABLES, CHARGED_TABLE, ledgerIn } from "./budget.ts";

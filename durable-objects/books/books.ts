@@ -48,7 +48,7 @@ import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/c
 import type { Clock } from "../../src/shared/contracts/services.ts";
 import type { LayoutAnswer, StatementPosting } from "../../src/shared/contracts/statement.ts";
 import type { BookTable, Snapshot, TableQuery } from "../../src/shared/contracts/warehouse.ts";
-import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
+import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
 import { postCategory, reverseCategory } from "./actions.ts";

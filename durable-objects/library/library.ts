@@ -10,7 +10,7 @@ import type {
 } from "../../src/shared/contracts/library.ts";
 import type { Page, PageQuery } from "../../src/shared/contracts/page.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
-import { createEvidence, type EvidenceEnv } from "../../src/shared/runtime.ts";
+import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
 import { listDocuments, removeDocument, shelve } from "./documents.ts";

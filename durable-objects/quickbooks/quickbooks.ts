@@ -16,7 +16,7 @@ import type {
   PostingOutcome,
 } from "../../src/shared/contracts/quickbooks.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import { clock, createEvidence, createIntuit, type QuickBooksEnv } from "../../src/shared/runtime.ts";
+import { clock, createEvidence, createIntuit, type QuickBooksEnv } from "../../src/shared/evidence.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
 import { authorisationUrl, authorise, connect, connection, disconnect } from "./connecting.ts";

@@ -1,28 +1,8 @@
 import { drizzle } from "drizzle-orm/d1";
 import { type ChannelsEnv, configuredChannels } from "./adapters/channels.ts";
 import { createCourier } from "./adapters/courier.ts";
-import { d1Actions } from "./adapters/d1/actions.ts";
-import { d1Agents } from "./adapters/d1/agents.ts";
-import { d1Audit } from "./adapters/d1/audit.ts";
 import { d1BotStates } from "./adapters/d1/bots.ts";
-import { d1Cases } from "./adapters/d1/cases.ts";
-import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
-import { d1Credentials } from "./adapters/d1/credentials.ts";
-import { d1Documents } from "./adapters/d1/documents.ts";
-import { d1Entities } from "./adapters/d1/entities.ts";
-import { d1Escalations } from "./adapters/d1/escalations.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
-import { d1Jobs } from "./adapters/d1/jobs.ts";
-import { d1Mailboxes } from "./adapters/d1/mailboxes.ts";
-import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
-import { d1Notices } from "./adapters/d1/notices.ts";
-import { d1Proposals } from "./adapters/d1/proposals.ts";
-import { d1Regressions } from "./adapters/d1/regressions.ts";
-import { d1Reviews } from "./adapters/d1/reviews.ts";
-import { d1Spans } from "./adapters/d1/spans.ts";
-import { d1Traces } from "./adapters/d1/traces.ts";
-import { d1Upkeep } from "./adapters/d1/upkeep.ts";
-import { d1Watches } from "./adapters/d1/watches.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { relayedLetta } from "./adapters/letta-relay.ts";
@@ -31,7 +11,6 @@ import { configuredModel, configuredTariff, type ModelEnv } from "./adapters/mod
 import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
 import { readSpans } from "./adapters/otlp/index.ts";
 import { pdfPages } from "./adapters/pages.ts";
-import { configuredIntuit, type IntuitEnv } from "./adapters/quickbooks/index.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
@@ -50,9 +29,7 @@ import { specialistPackages } from "./agents/suzuki/specialists.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
-import type { Books } from "./contracts/books.ts";
 import type { Team } from "./contracts/fleet.ts";
-import type { Intuit } from "./contracts/intuit.ts";
 import type { Library } from "./contracts/library.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
@@ -60,8 +37,8 @@ import type { QuickBooks } from "./contracts/quickbooks.ts";
 import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import { Probe } from "./contracts/sdk.ts";
-import type { Clock, Evidence, Judge, Services } from "./contracts/services.ts";
-import { withApprovalNotices } from "./loop/approval-notices.ts";
+import type { Evidence, Judge, Services } from "./contracts/services.ts";
+import { type BooksEnv, clock, createEvidence, type EvidenceEnv } from "./evidence.ts";
 import { createContext } from "./loop/context.ts";
 import { createDispatcher } from "./loop/dispatcher.ts";
 import { exactEvaluation } from "./loop/evaluators/exact.ts";
@@ -77,26 +54,10 @@ import { createPersistence } from "./loop/persistence.ts";
 import { createPrompt } from "./loop/prompt.ts";
 import { createRulesLlm } from "./loop/rules-llm.ts";
 import type { Recorder } from "./loop/spans/record.ts";
-import { promptingWatches } from "./loop/watch/prompting.ts";
 import { createWorkflow } from "./loop/workflow.ts";
 import { FINANCE_TOOLS } from "./mcp/tools.ts";
 
-export interface EvidenceEnv {
-  DB: D1Database;
-  INTAKE: Queue<string>;
-  SCANS: Queue<string>;
-  READINGS: Queue<string>;
-  JOBS: Queue<string>;
-  INBOX: Queue<string>;
-  HUNTS: Queue<string>;
-  NOTICES: Queue<string>;
-}
-
-export interface BooksEnv {
-  BOOKS: { getByName(entity: string): Books };
-}
-
-export type QuickBooksEnv = EvidenceEnv & BooksEnv & IntuitEnv & Pick<Env, "AGENT">;
+export * from "./evidence.ts";
 
 export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, TunnelEnv {
   AGENT: { getByName(agent: string): AgentState };
@@ -109,44 +70,6 @@ export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, Notif
   MAZDA_ACCESS_TEAM_URL?: string;
   MAZDA_ACCESS_AUD?: string;
   MAZDA_WEBHOOK_SECRET?: string;
-}
-
-export const clock: Clock = {
-  now: () => new Date(),
-  newId: (prefix) => `${prefix}_${crypto.randomUUID().replaceAll("-", "").slice(-16)}`,
-};
-
-export const createIntuit = (env: IntuitEnv): Intuit | string => configuredIntuit(env, clock);
-
-export function createEvidence(env: EvidenceEnv): Evidence {
-  const db = drizzle(env.DB);
-  const jobs = d1Jobs(db, env.JOBS, clock, { answer: env.INBOX, mattermost: env.INBOX, hunt: env.HUNTS });
-  const notices = d1Notices(db, env.NOTICES, clock);
-  const stores: Evidence = {
-    ...clock,
-    documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock),
-    entities: d1Entities(db),
-    traces: d1Traces(db, jobs),
-    spans: d1Spans(db, clock),
-    cases: d1Cases(db),
-    proposals: withApprovalNotices(d1Proposals(db), notices),
-    checkpoints: d1Checkpoints(db),
-    jobs,
-    audit: d1Audit(db),
-    credentials: d1Credentials(db, clock),
-    agents: d1Agents(db),
-    modelCalls: d1ModelCalls(db),
-    notices,
-    watches: d1Watches(db),
-    actions: d1Actions(db),
-    regressions: d1Regressions(db),
-    upkeep: d1Upkeep(db, jobs, clock),
-    reviews: d1Reviews(db, clock),
-    fleet: d1Fleet(db, clock),
-    mailboxes: d1Mailboxes(db, jobs, clock),
-    escalations: d1Escalations(db),
-  };
-  return promptingWatches(stores);
 }
 
 function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "probe" | "workshop"> {

@@ -42,7 +42,7 @@ test("a secret goes only to the Workers that read it, and is in no config and no
 
 test("every variable that a Worker reads is listed in deploy/settings.ts", () => {
   // A Worker's `Env` is declared in the composition root and the adapters that it names.
-  const root = readFileSync("src/shared/runtime.ts", "utf8");
+  const root = ["runtime", "evidence"].map((name) => readFileSync(`src/shared/${name}.ts`, "utf8")).join("\n");
   const named = [...root.matchAll(/from "\.(\/adapters\/.*)"/g)].map((match) => `src/shared${match[1]}`);
   const sources = [root, ...named.map((file) => readFileSync(file, "utf8"))];
   const declared = [...sources.join("\n").matchAll(/^ +(MAZDA_\w+)\?: string;/gm)].map((match) => match[1]);
