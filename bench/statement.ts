@@ -1,44 +1,50 @@
-// Times a statement from upload to posted, then the books' part alone, on the real runtime: npm run bench:statement
+// Times statements from upload to posted, on the real runtime: npm run bench:statement
 // CPU time is that of the runtime's process, read from /proc where there is one.
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createApi } from "../src/cli/api.ts";
+import { seeded } from "../src/cli/demo/receipts.ts";
 import { type Instance, startInstance } from "../src/cli/local/instance.ts";
-import type { Books } from "../src/shared/contracts/books.ts";
+import { columns, say } from "../src/cli/output.ts";
 import type { Document } from "../src/shared/contracts/documents.ts";
-import type { StatementPosting, StatementRow } from "../src/shared/contracts/statement.ts";
+import type { Transaction } from "../src/shared/contracts/statement.ts";
 import { formatCents } from "../src/shared/finance/money.ts";
 
-type Shape = (at: number) => Pick<StatementRow, "amount_cents" | "description">;
-
 const MS_PER_TICK = 10;
-const POLL_MS = 50;
-const SYLLABLES = ["lar", "quil", "tam", "oko", "vel", "mar", "bren", "dos", "fen", "wick", "zan", "pel"];
+const POLL_MS = 25;
+const MERCHANTS = 1_500;
+const SYLLABLES = ["LAR", "QUIL", "TAM", "OKO", "VEL", "MAR", "BREN", "DOS", "FEN", "WICK", "ZAN", "PEL"];
+const TOWNS = ["DAYTON OH", "GRAND RAPIDS MI", "AUSTIN TX", "SALEM OR"];
+const WORDINGS: ((merchant: string, number: number, town: string) => string)[] = [
+  (merchant, number, town) => `POS PURCHASE ${merchant} SUPPLY #${number} ${town}`,
+  (merchant, number, town) => `SQ *${merchant} CAFE ${town} ${number}`,
+  (merchant, number) => `ACH DEBIT ${merchant} UTILITIES PPD ID: ${number}`,
+  (merchant, number, town) => `CHECKCARD ${merchant} HARDWARE ${number} ${town}`,
+];
 
-const merchant = (n: number): string =>
-  [n, n / 12, n / 144]
-    .map((place) => SYLLABLES[Math.floor(place) % 12])
-    .join("")
-    .toUpperCase();
-const varied: Shape = (at) => ({
-  amount_cents: -(100 + ((at * 7919) % 40_000)),
-  description: `POS PURCHASE ${merchant(at % 1_500)} SUPPLY #${at} DAYTON OH`,
-});
-const alike: Shape = () => ({ amount_cents: -450, description: "QUILLON FERRIES" });
+const merchantName = (n: number): string => [n, n / 12, n / 144].map((at) => SYLLABLES[Math.floor(at) % 12]).join("");
 
-function statement(document_id: string, count: number, year: number, shape: Shape): StatementPosting {
-  const blank = { posted_date: null, currency: null, bank_id: null, check_number: null, type: null, account: null };
-  const rows = Array.from({ length: count }, (_, line) => {
-    const date = new Date(Date.UTC(year, 0, 1 + Math.floor((line * 365) / count))).toISOString().slice(0, 10);
-    return { ...blank, date, line, ...shape(line) };
+/** Purchases spread over one year, in order, from 1,500 merchants. Hardly any two have the same text. */
+export function statementRows(count: number, seed: string | number, year = 2025): Transaction[] {
+  const random = seeded(String(seed));
+  return Array.from({ length: count }, (_, at) => {
+    const merchant = random(MERCHANTS);
+    const wording = WORDINGS[merchant % WORDINGS.length] as (typeof WORDINGS)[number];
+    return {
+      date: new Date(Date.UTC(year, 0, 1 + Math.floor((at * 365) / count))).toISOString().slice(0, 10),
+      amount_cents: -(100 + random(40_000)),
+      description: wording(merchantName(merchant), 100_000 + random(900_000), TOWNS[merchant % TOWNS.length] ?? ""),
+    };
   });
-  const unprinted = { currency: null, period: null, opening_cents: null, closing_cents: null };
-  return {
-    document_id,
-    kind: "statement",
-    account: null,
-    statement: { account: "4417", account_type: "bank", ...unprinted, rows },
-  };
 }
+
+/** Those rows as a bank's download. Two of one year and one account are compared row by row, as overlapping downloads. */
+export const statementCsv = (count: number, seed: string | number, year?: number): string =>
+  [
+    "Date,Description,Amount",
+    ...statementRows(count, seed, year).map((row) => `${row.date},${row.description},${formatCents(row.amount_cents)}`),
+    "",
+  ].join("\n");
 
 function runtimeCpuMs(): number {
   const children = `/proc/self/task/${process.pid}/children`;
@@ -50,65 +56,56 @@ function runtimeCpuMs(): number {
   return ticks.reduce((sum, each) => sum + Number(each), 0) * MS_PER_TICK;
 }
 
-async function time(label: string, work: () => Promise<unknown>): Promise<void> {
-  const [start, cpu] = [performance.now(), runtimeCpuMs()];
-  const outcome = JSON.stringify(await work());
-  if (outcome.includes('"held"')) throw new Error(`${label}: ${outcome}`);
-  console.log(`${label.padEnd(56)} ${Math.round(performance.now() - start)} ms, ${runtimeCpuMs() - cpu} ms of CPU`);
+/** Each file is sent once the one before is posted. */
+async function timeFiles(instance: Instance, entity: string, files: string[]): Promise<string[]> {
+  const api = createApi({ ...instance, entity });
+  const ids: string[] = [];
+  const [start, cpuAtStart] = [performance.now(), runtimeCpuMs()];
+  for (const file of files) {
+    ids.push((await api.postFile<{ id: string }>("/v1/documents", Buffer.from(file), { name: "bank.csv" })).body.id);
+    while ((await api.pending()) > 0) await sleep(POLL_MS);
+  }
+  const [ms, cpu] = [performance.now() - start, runtimeCpuMs() - cpuAtStart];
+  let rows = 0;
+  for (const id of ids) {
+    const { status, reason, transactions, expense_ids } = await api.get<Document>(`/v1/documents/${id}`);
+    if (expense_ids.length !== transactions?.length) throw new Error(`The statement is ${status}: ${reason}`);
+    rows += expense_ids.length;
+  }
+  return [ms / files.length, cpu / files.length, (1_000 * rows) / ms].map((figure) => figure.toFixed(0));
 }
 
-async function upload({ url, token }: Instance, entity: string, { statement }: StatementPosting): Promise<string> {
-  const headers = { authorization: `Bearer ${token}` };
-  const lines = statement.rows.map((row) => `${row.date},${row.description},${formatCents(row.amount_cents)}`);
-  const body = ["Date,Description,Amount", ...lines].join("\n");
-  const sent = await fetch(`${url}/v1/documents?name=bank.csv&entity=${entity}`, { method: "POST", headers, body });
-  const { id } = (await sent.json()) as { id: string };
-  const get = async <Reply>(path: string): Promise<Reply> => (await fetch(url + path, { headers })).json() as Reply;
-  while ((await get<{ pending: number }>("/v1/status")).pending > 0) await sleep(POLL_MS);
-  const { status, reason, expense_ids } = await get<Document>(`/v1/documents/${id}`);
-  if (expense_ids.length !== lines.length) throw new Error(`The statement is ${status}: ${reason}`);
-  return status;
+async function timeStatements(instance: Instance): Promise<string[][]> {
+  const table: string[][] = [];
+  const time = async (label: string, entity: string, files: string[]): Promise<void> => {
+    table.push([label, ...(await timeFiles(instance, entity, files))]);
+  };
+  await time("10,000 rows, on a server just started", "cold", [statementCsv(10_000, "cold")]);
+  await time("100,000 rows", "full", [statementCsv(100_000, "full", 2025)]);
+  // Each has a year of its own, as the statements of one account follow one another.
+  let year = 2025;
+  for (const [books, entity] of [
+    ["empty books", null],
+    ["100,000 expenses", "full"],
+  ]) {
+    for (const [rows, times] of Object.entries({ 200: 10, 1000: 3, 10000: 1 })) {
+      const files = Array.from({ length: times }, () => statementCsv(Number(rows), --year, year));
+      await time(`${Number(rows).toLocaleString("en-US")} rows on ${books}`, entity ?? `empty-${rows}`, files);
+    }
+  }
+  await time("1,000 rows among the days of 100,000", "full", [statementCsv(1_000, "among", 2025)]);
+  await time("The same 10,000 rows from another download", "cold", [`${statementCsv(10_000, "cold")}\n`]);
+  const alike = `Date,Description,Amount\n${"2025-03-14,QUILLON FERRIES,-4.50\n".repeat(10_000)}`;
+  await time("10,000 rows that are all alike", "alike", [alike]);
+  return table;
 }
 
-const instance = await startInstance();
-try {
-  for (const entity of ["cold", "warm"]) {
-    const posting = statement(entity, 10_000, 2023, varied);
-    await time(`upload to posted: a CSV of 10,000 rows, ${entity}`, () => upload(instance, entity, posting));
+if (import.meta.main) {
+  const instance = await startInstance();
+  try {
+    const heading = ["From upload to posted", "ms", "ms of CPU", "Rows a second"];
+    say(...columns([heading, ...(await timeStatements(instance))], [1, 2, 3]));
+  } finally {
+    await instance.close();
   }
-  const namespace = await instance.miniflare.getDurableObjectNamespace("BOOKS");
-  for (const [name, shape] of Object.entries({ varied, alike })) {
-    const books = (namespace as unknown as { getByName(name: string): Books }).getByName(name);
-    const post = (label: string, id: string, count: number, year: number): Promise<void> => {
-      const posting = statement(id, count, year, shape);
-      return time(`${name}: ${label}`, () => books.postStatement(posting));
-    };
-    await books.settings();
-    await post("10,000 rows on empty books", "first", 10_000, 2023);
-    await post("the same 10,000 rows from another download", "again", 10_000, 2023);
-    await post("100,000 rows", "large", 100_000, 2024);
-    const receipts = Array.from({ length: 100 }, (_, at) => {
-      const { amount_cents, description } = shape(at * 100);
-      const date = new Date(Date.UTC(2025, 0, 1 + Math.floor(at * 3.65))).toISOString().slice(0, 10);
-      const fields = {
-        vendor: description,
-        vendor_key: null,
-        category: null,
-        date,
-        total_cents: -amount_cents,
-        currency: "USD",
-      };
-      return {
-        document_id: `r${at}`,
-        kind: "receipt" as const,
-        fields,
-        marks: { numbers: [`receipt:${100_000 + 77 * at}`], times: [] },
-      };
-    });
-    await time(`${name}: 50 receipts before their rows`, () => books.postPurchases(receipts.slice(0, 50)));
-    await post("10,000 rows on 110,000 expenses", "last", 10_000, 2025);
-    await time(`${name}: 50 receipts after their rows`, () => books.postPurchases(receipts.slice(50)));
-  }
-} finally {
-  await instance.close();
 }

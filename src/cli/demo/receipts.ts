@@ -14,7 +14,7 @@ export interface InventedReceipt {
 }
 
 /** Gives whole numbers below a bound, the same ones for the same seed. */
-function seeded(seed: string): (below: number) => number {
+export function seeded(seed: string): (below: number) => number {
   let drawn = 0;
   return (below) => hash("sha256", `${seed} ${drawn++}`, "buffer").readUInt32BE() % below;
 }
