@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "../shared/contracts/page.ts";
 import { messageOf } from "../shared/contracts/refusal.ts";
+import { retryAfterSeconds } from "../shared/contracts/retry-after.ts";
 
 export const POLL_MS = 100;
+/** How long one request waits out a rate limit, in all. */
+const LIMIT_PATIENCE_SECONDS = 300;
 
 export type Query = Record<string, string | undefined>;
 
@@ -22,7 +25,7 @@ export class ApiError extends Error {
   constructor(response: Response, detail: string) {
     super(detail);
     this.status = response.status;
-    this.retryAfterSeconds = Number.parseInt(response.headers.get("retry-after") ?? "", 10) || null;
+    this.retryAfterSeconds = retryAfterSeconds(response.headers, new Date(), Number.POSITIVE_INFINITY);
   }
 }
 
@@ -48,6 +51,19 @@ export interface Api {
 export const route = (parts: TemplateStringsArray, ...values: string[]): string =>
   String.raw(parts, ...values.map(encodeURIComponent));
 
+/** A 429 comes before the server has done anything, so any request may be sent again. */
+async function outwaitingLimits(send: () => Promise<Response>): Promise<Response> {
+  for (let waited = 0; ; ) {
+    const response = await send();
+    if (response.status !== 429) return response;
+    const seconds = retryAfterSeconds(response.headers, new Date(), Number.POSITIVE_INFINITY) ?? 1;
+    waited += seconds;
+    if (waited > LIMIT_PATIENCE_SECONDS) return response;
+    await response.body?.cancel();
+    await sleep(seconds * 1_000);
+  }
+}
+
 export function createApi({ url, token, entity }: Connection): Api {
   async function request(method: string, path: string, query: Query, content?: Content): Promise<Response> {
     const target = new URL(url.replace(/\/$/, "") + path);
@@ -55,7 +71,8 @@ export function createApi({ url, token, entity }: Connection): Api {
       if (value !== undefined) target.searchParams.set(name, value);
     }
     const headers = { authorization: `Bearer ${token}`, ...(content && { "content-type": content.type }) };
-    return fetch(target, { method, headers, body: content?.body, redirect: "error" }).catch((error: Error) => {
+    const init: RequestInit = { method, headers, body: content?.body, redirect: "error" };
+    return outwaitingLimits(() => fetch(target, init)).catch((error: Error) => {
       throw new Error(`No answer from the server at ${url}: ${messageOf(error.cause ?? error)}`);
     });
   }

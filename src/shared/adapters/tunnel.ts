@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { EXECUTOR_DOWN } from "../contracts/executor.ts";
+import { retryAfterSeconds } from "../contracts/retry-after.ts";
 
 /** Above the 20 s that the executor holds a request, and below the 100 s at which a tunnel cuts one. */
 const TIMEOUT_MS = 60_000;
@@ -102,8 +103,7 @@ export const json =
 
 async function heard<Value>(response: Response, read: Reader<Value>): Promise<Sent<Value>> {
   const { status } = response;
-  const seconds = Math.ceil(Number(response.headers.get("retry-after")));
-  const asked = seconds >= 1 ? Math.min(seconds, LONGEST_WAIT_SECONDS) : null;
+  const asked = retryAfterSeconds(response.headers, new Date(), LONGEST_WAIT_SECONDS);
   if (status === 200) {
     const value = await read(response).catch(() => undefined);
     return value === undefined ? proxyFault(status, asked) : { outcome: "answer", value };

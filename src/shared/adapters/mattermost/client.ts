@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Chat, ChatFault, ChatUser, POSTS_A_PAGE, Post, Room } from "../../contracts/channels.ts";
+import { retryAfterSeconds } from "../../contracts/retry-after.ts";
 import type { Clock } from "../../contracts/services.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -12,8 +13,8 @@ const PostList = z.object({ order: z.array(z.string()), posts: z.record(z.string
 
 /** X-Ratelimit-Reset is documented both as a Unix time and as the seconds that are left. */
 function waitOf({ headers }: Response, now: Date): number {
-  const reset = Number(headers.get("x-ratelimit-reset") ?? headers.get("retry-after") ?? Number.NaN);
-  if (Number.isNaN(reset)) return DEFAULT_WAIT_SECONDS;
+  const reset = Number(headers.get("x-ratelimit-reset") ?? Number.NaN);
+  if (Number.isNaN(reset)) return retryAfterSeconds(headers, now, MAX_WAIT_SECONDS) ?? DEFAULT_WAIT_SECONDS;
   const serverNow = Date.parse(headers.get("date") ?? "") || now.getTime();
   const seconds = reset < SMALLEST_EPOCH ? reset : reset - serverNow / 1_000;
   return Math.min(Math.max(Math.ceil(seconds), 1), MAX_WAIT_SECONDS);

@@ -1,4 +1,5 @@
 import { messageOf } from "../../contracts/refusal.ts";
+import { retryAfterSeconds } from "../../contracts/retry-after.ts";
 import type { Dialect, Endpoint, Said, Sending } from "./dialect.ts";
 
 /** The statuses with which a service says that the request itself is at fault. */
@@ -14,13 +15,6 @@ export interface Fault {
   /** The service's own words. */
   complaint: string;
   asked_seconds: number;
-}
-
-/** Retry-After is a number of seconds or a date. 0 when there is none. */
-function askedSeconds(headers: Headers | undefined, now: Date): number {
-  const value = headers?.get("retry-after")?.trim() ?? "";
-  const seconds = /^[-\d.]+$/.test(value) ? Number(value) : (Date.parse(value) - now.getTime()) / 1_000;
-  return seconds > 0 ? Math.min(seconds, MAX_WAIT_SECONDS) : 0;
 }
 
 function byStatus(status: number, { variables }: Dialect, { model }: Endpoint): [Fault["fault"], string] {
@@ -43,7 +37,7 @@ function faultOf(error: unknown, dialect: Dialect, endpoint: Endpoint, now: Date
       : byStatus(status, dialect, endpoint);
   // For a refused key, even a part of it.
   const reason = `${what} (${status === 401 ? status : complaint}).`;
-  return { fault, reason, complaint, asked_seconds: askedSeconds(headers, now) };
+  return { fault, reason, complaint, asked_seconds: retryAfterSeconds(headers, now, MAX_WAIT_SECONDS) ?? 0 };
 }
 
 function parsed(text: string): unknown {

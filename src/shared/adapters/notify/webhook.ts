@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import type { Notifier, Outgoing, SendResult } from "../../contracts/notices.ts";
+import { retryAfterSeconds } from "../../contracts/retry-after.ts";
 import type { Clock } from "../../contracts/services.ts";
 import { chatText } from "./text.ts";
 
@@ -15,19 +16,18 @@ const TIMEOUT_MS = 15_000;
 // No reason quotes the address: a chat webhook's address is its password.
 const unsent = (reason: string, final = false): SendResult => ({ sent: false, final, reason, wait_seconds: null });
 
-function retryAfter(response: Response, now: Date): number | null {
-  const header = response.headers.get("retry-after") ?? "";
-  const seconds = /^\d+$/.test(header) ? Number(header) : (Date.parse(header) - now.getTime()) / 1_000;
-  return seconds > 0 ? Math.ceil(seconds) : null;
-}
-
 function interpret(response: Response, now: Date): SendResult {
   const { ok, status } = response;
   if (ok) return { sent: true };
   if (status === 410) return unsent("The receiver says that the webhook is gone (HTTP 410).", true);
   if (status < 400) return unsent(`MAZDA_NOTIFY_URL redirects (HTTP ${status}). Set it to the final address.`);
   const reason = `The receiver answered HTTP ${status}.`;
-  return { sent: false, final: false, reason, wait_seconds: retryAfter(response, now) };
+  return {
+    sent: false,
+    final: false,
+    reason,
+    wait_seconds: retryAfterSeconds(response.headers, now, Number.POSITIVE_INFINITY),
+  };
 }
 
 /** Null when MAZDA_NOTIFY_URL is not set. */

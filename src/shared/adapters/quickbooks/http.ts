@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { IntuitFault } from "../../contracts/intuit.ts";
+import { retryAfterSeconds } from "../../contracts/retry-after.ts";
 
 const TIMEOUT_MS = 30_000;
 /** The throttle counts requests by the minute. */
@@ -21,8 +22,7 @@ export async function ask(url: string | URL, init: RequestInit): Promise<Reply> 
   const { status, headers } = response;
   const body = await response.json().catch(() => undefined);
   if (status === 429) {
-    const asked = Number(headers.get("retry-after"));
-    const seconds = asked > 0 ? Math.min(Math.ceil(asked), LONGEST_WAIT_SECONDS) : THROTTLED_SECONDS;
+    const seconds = retryAfterSeconds(headers, new Date(), LONGEST_WAIT_SECONDS) ?? THROTTLED_SECONDS;
     throw new IntuitFault("unavailable", "QuickBooks asks for fewer requests (HTTP 429).", seconds);
   }
   if (status >= 500 || status === 408) throw new IntuitFault("unavailable", `QuickBooks answered HTTP ${status}.`);
