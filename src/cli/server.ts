@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { rateLimitFaults } from "../shared/contracts/rate-limits.ts";
 import { startCrons } from "./crons.ts";
 import { lockPath, readNote, removeNote, writeNote } from "./data-folder.ts";
 import { newToken, startInstance } from "./local/instance.ts";
@@ -22,6 +23,8 @@ function keptToken(data: string): string {
 
 /** An instance with its state in `data`, which it has to itself, and with its crons firing. */
 export async function startServer(data: string, port: number, variables: Record<string, string>): Promise<Server> {
+  const [mistyped] = rateLimitFaults(variables);
+  if (mistyped) throw new Error(mistyped);
   await using cleanUp = new AsyncDisposableStack();
   mkdirSync(data, { recursive: true, mode: 0o700 });
   const release = takeLock(lockPath(data), LOCK_WAIT_MS);

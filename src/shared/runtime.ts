@@ -34,6 +34,7 @@ import type { Library } from "./contracts/library.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 import type { Model, Purpose } from "./contracts/model.ts";
 import type { QuickBooks } from "./contracts/quickbooks.ts";
+import type { RateLimitEnv } from "./contracts/rate-limits.ts";
 import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import { Probe } from "./contracts/sdk.ts";
@@ -59,7 +60,7 @@ import { FINANCE_TOOLS } from "./mcp/tools.ts";
 
 export * from "./evidence.ts";
 
-export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, TunnelEnv {
+export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, RateLimitEnv, TunnelEnv {
   AGENT: { getByName(agent: string): AgentState };
   QUICKBOOKS: { getByName(entity: string): QuickBooks };
   FILES: R2Bucket;

@@ -49,6 +49,11 @@ export const jsonReply = <Schema extends z.ZodType>(
 
 /** Spread into every route's responses. */
 export const refusals = {
+  429: {
+    description: "Over a rate limit. Nothing was done",
+    headers: { "Retry-After": { description: "The seconds to wait", schema: { type: "integer" as const } } },
+    content: { "application/problem+json": { schema: Problem } },
+  },
   "4XX": {
     description: "Refused; `detail` names the cause",
     content: { "application/problem+json": { schema: Problem } },

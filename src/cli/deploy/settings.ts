@@ -1,3 +1,5 @@
+import { RATE_LIMITS, rateLimitFaults } from "../../shared/contracts/rate-limits.ts";
+
 export const API = "mazda-api";
 const SCHEDULER = "mazda-scheduler";
 const OBJECTS = "mazda-objects";
@@ -39,7 +41,15 @@ const SHARED = [
 
 /** What each Worker reads. The judge reads nothing, and Letta's settings stay on the private host. */
 export const READS: Record<string, string[]> = {
-  [API]: ["MAZDA_TOKEN", "MAZDA_WEBHOOK_SECRET", "MAZDA_ACCESS_TEAM_URL", "MAZDA_ACCESS_AUD", ...SHARED, ...SHAPING],
+  [API]: [
+    "MAZDA_TOKEN",
+    "MAZDA_WEBHOOK_SECRET",
+    "MAZDA_ACCESS_TEAM_URL",
+    "MAZDA_ACCESS_AUD",
+    ...Object.keys(RATE_LIMITS),
+    ...SHARED,
+    ...SHAPING,
+  ],
   [SCHEDULER]: ["MAZDA_NOTIFY_URL", "MAZDA_NOTIFY_SECRET", "MAZDA_PUBLIC_URL", ...SHARED],
   [OBJECTS]: [
     "MAZDA_QUICKBOOKS_CLIENT_ID",
@@ -88,7 +98,7 @@ export function valueFaults(variables: Variables): string[] {
     if (name === "MAZDA_VPC_SERVICE_ID" && !UUID.test(value)) {
       return [`${name} must be the id that \`npx wrangler vpc service list\` shows.`];
     }
-    return name.endsWith("_URL") ? addressFaults(name, value, variables) : [];
+    return name.endsWith("_URL") ? addressFaults(name, value, variables) : rateLimitFaults({ [name]: value });
   });
 }
 

@@ -3,12 +3,13 @@ import { getCookie } from "hono/cookie";
 import { Webhook } from "standardwebhooks";
 import type { Caller } from "../../../src/shared/contracts/access.ts";
 import { sha256 } from "../../../src/shared/contracts/digest.ts";
-import { messageOf, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { isRefusal, messageOf, Refusal } from "../../../src/shared/contracts/refusal.ts";
 import type { Api } from "../router.ts";
 import { bodyOf } from "../upload.ts";
 import { accessCaller } from "./cloudflare-access.ts";
 import { holderOf, holderOfSession } from "./credentials.ts";
 import { rolesFor } from "./permissions.ts";
+import { countRequest, countWrongCredential } from "./rate-limits.ts";
 
 export const COOKIE = "mazda_session";
 const OPEN = /^\/(health|openapi\.json|sign-in|assets\/[\w.]+)$/;
@@ -51,12 +52,20 @@ async function identify(c: Context<Api>): Promise<Caller> {
   return person;
 }
 
-/** Names the caller and checks their role, or refuses the request. */
+const offersCredential = (c: Context<Api>): boolean =>
+  ["authorization", "webhook-signature", "cf-access-jwt-assertion"].some((name) => c.req.header(name)) ||
+  !!getCookie(c, COOKIE);
+
+/** Names the caller and checks their role and their rate, or refuses the request. */
 export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
   if (OPEN.test(c.req.path)) return next();
   // Callers probe it with a GET and no token, and take 405 to mean that the door is there.
   if (c.req.path === "/escalate" && c.req.method !== "POST") return next();
-  const caller = await identify(c);
+  const caller = await identify(c).catch((error) => {
+    if (isRefusal(error) && error.status === 401 && offersCredential(c)) countWrongCredential(c);
+    throw error;
+  });
+  countRequest(c, caller);
   const roles = rolesFor(c.req.method, c.req.path);
   if (!roles.includes(caller.role)) {
     throw new Refusal(403, `${caller.name} has the role ${caller.role}, and this takes: ${roles.join(", ")}.`);

@@ -9,7 +9,8 @@ export const wantsPage = (c: Context): boolean =>
 export async function errorPage(problem: Response): Promise<Response> {
   const { title, detail, status } = await problem.json<{ title: string; detail: string; status: number }>();
   const page =
-    status === 401 ? (
+    // A browser whose cookie has expired must still be offered the form, or it could never show a right token.
+    status === 401 || detail.includes("MAZDA_RATE_LIMIT_WRONG_TOKENS") ? (
       <SignInPage refusal={/bearer token/i.test(detail) || !detail.includes("sign in") ? detail : null} />
     ) : (
       <HtmlPage title={title} alone>
@@ -22,5 +23,7 @@ export async function errorPage(problem: Response): Promise<Response> {
         </main>
       </HtmlPage>
     );
-  return new Response(await page.toString(), { status, headers: { "content-type": "text/html; charset=utf-8" } });
+  const headers = new Headers(problem.headers);
+  headers.set("content-type", "text/html; charset=utf-8");
+  return new Response(await page.toString(), { status, headers });
 }

@@ -7,6 +7,7 @@ import { sha256 } from "../../../src/shared/contracts/digest.ts";
 import { COOKIE, refuseCrossSite } from "../access/authenticate.ts";
 import { holderOf, holderOfSession, LIFETIME_SECONDS, openSession } from "../access/credentials.ts";
 import { rolesFor } from "../access/permissions.ts";
+import { countRequest, countWrongCredential } from "../access/rate-limits.ts";
 import { type Api, jsonReply, refusals, router } from "../router.ts";
 import { HtmlPage } from "./frame.tsx";
 import { Field } from "./parts/forms.tsx";
@@ -48,7 +49,11 @@ function wantedPage(c: Context<Api>): string {
 }
 
 async function admit(c: Context<Api>, caller: Caller | null, refusal: string): Promise<Response> {
-  if (!caller) return c.html(<SignInPage refusal={refusal} />, 401);
+  if (!caller) {
+    countWrongCredential(c);
+    return c.html(<SignInPage refusal={refusal} />, 401);
+  }
+  countRequest(c, caller);
   if (!rolesFor("GET", "/").includes(caller.role)) {
     return c.html(
       <SignInPage refusal={`A token with the role ${caller.role} is for a program, and opens no pages.`} />,

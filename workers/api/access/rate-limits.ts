@@ -1,0 +1,42 @@
+// Counted in this isolate's memory, so that a limit costs no round trip.
+import type { Context } from "hono";
+import type { Caller } from "../../../src/shared/contracts/access.ts";
+import { perMinute, type RateLimit } from "../../../src/shared/contracts/rate-limits.ts";
+import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { Api } from "../router.ts";
+import { createAllowance } from "./allowance.ts";
+
+const MOST_KEYS = 5_000;
+/** The daily caps bound what a hunt spends on a model, but not the clones and commands before its first call. */
+const STARTS_HUNTS = /^\/(escalate|v1\/escalations\/[^/]+\/hunt|v1\/hunts\/plan)$/;
+
+// Apart, so that a flood of addresses cannot crowd out a caller's count.
+const allowances = {
+  MAZDA_RATE_LIMIT: createAllowance(MOST_KEYS),
+  MAZDA_RATE_LIMIT_HUNTS: createAllowance(MOST_KEYS),
+  MAZDA_RATE_LIMIT_WRONG_TOKENS: createAllowance(MOST_KEYS),
+};
+
+function count(c: Context<Api>, limit: RateLimit, key: string, what: string): void {
+  const most = perMinute(c.env, limit);
+  const seconds = allowances[limit](key, most, c.var.services.now().getTime());
+  if (seconds === 0) return;
+  throw new Refusal(429, `Too many ${what}: ${limit} allows ${most} a minute. Try again in ${seconds} s.`, seconds);
+}
+
+/**
+ * Cloudflare overwrites the header. Miniflare passes on whatever a client sends, but listens only on loopback, so there
+ * all clients are one.
+ */
+const addressOf = (c: Context<Api>): string => (c.env.LOCAL_OUTBOX ? "" : (c.req.header("cf-connecting-ip") ?? ""));
+
+/** Call only once a credential is known to be wrong, so that nobody can lock out a right one. */
+export const countWrongCredential = (c: Context<Api>): void =>
+  count(c, "MAZDA_RATE_LIMIT_WRONG_TOKENS", addressOf(c), "wrong tokens, signatures or sign-ins from this address");
+
+export function countRequest(c: Context<Api>, { name }: Caller): void {
+  count(c, "MAZDA_RATE_LIMIT", name, `requests from ${name}`);
+  if (c.req.method === "POST" && STARTS_HUNTS.test(c.req.path)) {
+    count(c, "MAZDA_RATE_LIMIT_HUNTS", name, `escalations and hunts from ${name}`);
+  }
+}
