@@ -32,6 +32,8 @@ export const owedReviews = sqliteTable(
     turn: integer().notNull().default(0),
     /** 0 for at once. */
     due_at: integer().notNull().default(0),
+    /** Why it could not be made, and is set aside until `due_at`. */
+    failure: text(),
   },
   (table) => [index("owed_reviews_due").on(table.due_at)],
 );
