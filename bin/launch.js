@@ -1,7 +1,11 @@
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { constants, homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 const WANTED_MAJOR = 24;
 const WINDOWS = process.platform === "win32";
@@ -20,32 +24,50 @@ const SOURCES = [
   },
 ];
 
+/** @returns {string} */
+export const cacheFolder = () => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "mazda");
+
+/** An npm that runs us passes these on, and the one that installs Node would obey them. */
+const OWN_FLAGS = { npm_config_global: "false", npm_config_dry_run: "false" };
+
 /** @returns {string} The path of a current Node, installed once into the user's cache folder. */
 function cachedNode() {
-  const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "mazda");
+  const cache = cacheFolder();
   const home = join(cache, `node-${WANTED_MAJOR}`);
   /** @type {() => string | undefined} */
   const installed = () => SOURCES.map((source) => join(home, source.node)).find(existsSync);
   for (const source of SOURCES) {
     if (installed()) break;
-    mkdirSync(cache, { recursive: true });
+    console.error(`Node ${process.versions.node} is too old; trying ${source.program} for Node ${WANTED_MAJOR}.`);
     // Installed aside and then moved, so that an interrupted or simultaneous install never looks finished.
-    const scratch = mkdtempSync(join(cache, "install-"));
+    let scratch;
     try {
+      mkdirSync(cache, { recursive: true });
+      scratch = mkdtempSync(join(cache, "install-"));
       const folder = join(scratch, "node");
-      console.error(`Node ${process.versions.node} is too old; trying ${source.program} for Node ${WANTED_MAJOR}.`);
-      execFileSync(source.program, source.args(folder), { stdio: "ignore", shell: WINDOWS });
+      const env = { ...process.env, ...OWN_FLAGS };
+      execFileSync(source.program, source.args(folder), { stdio: "ignore", shell: WINDOWS, env });
       renameSync(folder, home);
     } catch {
-      console.error(`${source.program} could not install it.`);
+      if (!installed()) console.error(`${source.program} could not install it in ${cache}.`);
     } finally {
-      rmSync(scratch, { recursive: true, force: true });
+      if (scratch) rmSync(scratch, { recursive: true, force: true });
     }
   }
   const node = installed();
   if (node) return node;
   console.error(`Mazda needs Node ${WANTED_MAJOR} or later. Install it, and run this again.`);
   return process.exit(1);
+}
+
+/** @returns {void} */
+function requireDependencies() {
+  try {
+    createRequire(import.meta.url).resolve("commander");
+  } catch {
+    console.error(`Mazda's dependencies are not installed. Run \`npm ci\` in ${ROOT}, and then this again.`);
+    process.exit(1);
+  }
 }
 
 /**
@@ -55,6 +77,8 @@ function cachedNode() {
  * @returns {void}
  */
 export function launch(args, { tied = false } = {}) {
+  // `tool.js --version` only installs Node, and may run before `npm ci` has ended.
+  if (args[0] !== "--version") requireDependencies();
   const node = Number.parseInt(process.versions.node, 10) >= WANTED_MAJOR ? process.execPath : cachedNode();
   const child = spawn(node, ["--disable-warning=ExperimentalWarning", ...args], {
     stdio: tied ? ["inherit", "inherit", "inherit", "ipc"] : "inherit",
@@ -64,7 +88,9 @@ export function launch(args, { tied = false } = {}) {
     process.on(signal, () => child.kill(signal));
   }
   // npm passes a signal on, since our scripts `exec`. If it is killed outright, all that shows is a new parent.
-  if (tied && process.env.npm_lifecycle_script?.includes("bin/mazda.js")) {
+  // The same shows when npx is told to stop: it signals only the shell that it put between us.
+  const { npm_lifecycle_script: script, npm_command: command } = process.env;
+  if (tied && (script?.includes("bin/mazda.js") || (command === "exec" && /^"?mazda\b/.test(script ?? "")))) {
     const npm = process.ppid;
     setInterval(() => process.ppid === npm || child.kill("SIGTERM"), 250);
   }

@@ -1,8 +1,12 @@
 #!/usr/bin/env node
-import { fileURLToPath } from "node:url";
-import { launch } from "./launch.js";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { cacheFolder, launch, ROOT } from "./launch.js";
 
-// Stripping the sources' types takes nearly half of a short command's time, unless the result is kept.
-process.env.NODE_COMPILE_CACHE ??= fileURLToPath(new URL("../dist/compile-cache", import.meta.url));
+const source = join(ROOT, "src/cli/main.ts");
+const checkout = existsSync(source);
 
-launch([fileURLToPath(new URL("../src/cli/main.ts", import.meta.url)), ...process.argv.slice(2)], { tied: true });
+// Compiling takes nearly half of a short command's time, unless the result is kept. A package may be read-only.
+process.env.NODE_COMPILE_CACHE ??= join(checkout ? join(ROOT, "dist") : cacheFolder(), "compile-cache");
+
+launch([checkout ? source : join(ROOT, "dist/cli/main.js"), ...process.argv.slice(2)], { tied: true });

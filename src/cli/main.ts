@@ -3,6 +3,7 @@ import { messageOf } from "../shared/contracts/refusal.ts";
 import { loadCommands } from "./commands/index.ts";
 import { EXIT, EXIT_HELP } from "./exit.ts";
 import { warn } from "./output.ts";
+import { VERSION } from "./package.ts";
 import { isStopping, watchForStop } from "./stop.ts";
 
 // `npm run` moves to the project's folder. Whatever it starts inherits INIT_CWD, so check that the script is ours.
@@ -17,6 +18,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 const program = new Command("mazda")
   .description("Keeps a small nonprofit's books from its paperwork, and learns from your corrections.")
+  .version(VERSION)
+  // Or it would take a command's argument that begins with -V for its own flag.
+  .enablePositionalOptions()
   .showHelpAfterError("Add --help to see the usage.")
   .addHelpText("afterAll", EXIT_HELP)
   .exitOverride();

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { experimental_readRawConfig, type Unstable_RawConfig as RawConfig } from "wrangler";
 import { CONFIGS, ROOT } from "../local/build.ts";
+import { entryOf } from "../local/bundle.ts";
 import { section } from "../output.ts";
 import { API, isRead, READS, type Variables } from "./settings.ts";
 
@@ -30,8 +31,9 @@ function readConfig(file: string): RawConfig {
   const absolute = (relative?: string): string | undefined => relative && resolve(dirname(path), relative);
   return {
     ...config,
-    main: absolute(config.main),
-    tsconfig: absolute(config.tsconfig),
+    // What runs locally is what is deployed, and an installed package needs no sources.
+    main: join(ROOT, entryOf(String(config.name))),
+    tsconfig: undefined,
     d1_databases: config.d1_databases?.map((each) => ({ ...each, migrations_dir: absolute(each.migrations_dir) })),
   };
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
-import { relative } from "node:path";
 import pLimit from "p-limit";
 import { messageOf } from "../../shared/contracts/refusal.ts";
+import { buildWorkers } from "../local/build.ts";
 import { indent, say } from "../output.ts";
 import { closeOnStop } from "../stop.ts";
 import { ensureBucket, ensureDatabase, ensureQueue, migrate, secretNames, upload } from "./account.ts";
@@ -10,7 +10,7 @@ import { API, missingFaults, type Variables, valueFaults } from "./settings.ts";
 import { openWrangler, type Wrangler } from "./wrangler.ts";
 
 const ADVICE = {
-  bundle: "Run `npm ci`, and check that the sources are as they were released.",
+  bundle: "Install Mazda again. In a checkout, run `npm ci` and see that the sources are as they were released.",
   account:
     "Run `npx wrangler login`, or set CLOUDFLARE_API_TOKEN. With more than one account, set CLOUDFLARE_ACCOUNT_ID too.",
   database: "Check that the API token may edit D1.",
@@ -33,21 +33,18 @@ function refuse(faults: string[]): void {
   if (faults.length > 0) throw new Error(["Nothing was deployed.", ...faults].join("\n"));
 }
 
-/** As NAME.json. Wrangler takes even an absolute `tsconfig` as relative to the config. */
 const writeConfig = (wrangler: Wrangler, config: PlannedWorker["config"]): string =>
-  wrangler.write(`${config.name}.json`, {
-    ...config,
-    tsconfig: config.tsconfig && relative(wrangler.folder, config.tsconfig),
-  });
+  wrangler.write(`${config.name}.json`, config);
 
 function bundleAll(wrangler: Wrangler, { workers }: Plan): Promise<void> {
   async function bundle({ name, config }: PlannedWorker): Promise<string> {
     const printed = await wrangler.run(["deploy", "--dry-run", "--config", writeConfig(wrangler, config)]);
     return `${name}: ${/Total Upload: (.*)/.exec(printed)?.[1] ?? "bundled"}`;
   }
-  return step("Bundling the Workers", ADVICE.bundle, async () =>
-    say(...indent(await pLimit(availableParallelism()).map(workers, bundle))),
-  );
+  return step("Bundling the Workers", ADVICE.bundle, async () => {
+    await buildWorkers();
+    say(...indent(await pLimit(availableParallelism()).map(workers, bundle)));
+  });
 }
 
 /** Gives the databases' ids. */

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
-import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Unstable_MiniflareWorkerOptions } from "wrangler";
+import { INSTALLED, ROOT } from "../package.ts";
 import { takeLock } from "./lock.ts";
 
-export const ROOT: string = fileURLToPath(new URL("../../../", import.meta.url));
+export { ROOT };
+
 const DIST = join(ROOT, "dist");
 const MANIFEST = join(DIST, "workers.json");
 
@@ -59,27 +60,43 @@ async function buildAll(): Promise<BuiltWorker[]> {
     name: String(config.name),
     modules: modulesOf(String(config.name)),
     crons: config.triggers.crons ?? [],
-    options: wrangler.unstable_getMiniflareWorkerOptions(config).workerOptions,
+    // Its root path is where the build ran, and no option is relative to it.
+    options: { ...wrangler.unstable_getMiniflareWorkerOptions(config).workerOptions, rootPath: undefined },
   }));
 }
 
-/** Bundles the four Workers, unless they are already built from these sources. */
-export async function buildWorkers(): Promise<BuiltWorker[]> {
-  const sources = fingerprint();
+async function rebuild(sources: string): Promise<BuiltWorker[]> {
   mkdirSync(DIST, { recursive: true });
   const release = takeLock(join(DIST, "build.lock"), 300_000);
   if (!release) throw new Error("Another build of the Workers has been running for five minutes.");
   try {
-    const built = builtFrom(sources);
-    if (built) return built;
+    const builtMeanwhile = builtFrom(sources);
+    if (builtMeanwhile) return builtMeanwhile;
     console.error("Building the Workers…");
     Object.assign(process.env, OFFLINE);
     // A build that fails leaves no modules, even for sources that are then put back as they were.
     rmSync(MANIFEST, { force: true });
     const workers = await buildAll();
-    writeFileSync(MANIFEST, JSON.stringify({ sources, workers }));
+    // Moved into place, because it is read without the lock.
+    writeFileSync(`${MANIFEST}.new`, JSON.stringify({ sources, workers }));
+    renameSync(`${MANIFEST}.new`, MANIFEST);
     return workers;
   } finally {
     release();
   }
+}
+
+/** Waiting for the lock blocks the thread, so a second caller in this process would stop the build that it waits for. */
+let building: Promise<BuiltWorker[]> | null = null;
+
+/** Bundles the four Workers, unless they are already built from these sources. */
+export async function buildWorkers(): Promise<BuiltWorker[]> {
+  if (INSTALLED) return JSON.parse(readFileSync(MANIFEST, "utf8")).workers;
+  const sources = fingerprint();
+  const built = builtFrom(sources);
+  if (built) return built;
+  building ??= rebuild(sources).finally(() => {
+    building = null;
+  });
+  return building;
 }

@@ -15,9 +15,11 @@ const LOADERS = {
   ".pdf": "binary",
 } as const;
 
+export const entryOf = (name: string): string => `${OUTPUT}/${name}.js`;
+
 /** An entry's own module, and then every one that it may come to import. */
 function modulesOf({ outputs }: Metafile, name: string): string[] {
-  const found = new Set([`${OUTPUT}/${name}.js`]);
+  const found = new Set([entryOf(name)]);
   for (const module of found) {
     for (const { path, external } of outputs[module]?.imports ?? []) if (!external) found.add(path);
   }

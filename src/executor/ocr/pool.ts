@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
+import { extname } from "node:path";
 import { type Recognised, type Rendered, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
 
 export const OCR_PROCESSES = Math.min(4, availableParallelism());
@@ -9,6 +10,8 @@ const TIME_LIMIT_MINUTES = 5;
 const IDLE_MS = 60_000;
 /** How a native decoder dies on its input. Any other end, such as Ctrl-C, is no verdict on the file. */
 const CRASHES = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"];
+/** In an installed package it is JavaScript, as this file is. */
+const CHILD = new URL(`./child${extname(import.meta.url)}`, import.meta.url);
 
 type Reading = Recognised | Unreadable;
 /** With a page it is drawn; without one, the whole file is read. */
@@ -58,7 +61,7 @@ export function createOcrPool(): OcrPool {
   }
 
   function spawn(): ChildProcess {
-    const child = fork(new URL("./child.ts", import.meta.url), {
+    const child = fork(CHILD, {
       serialization: "advanced",
       execArgv: ["--disable-warning=ExperimentalWarning"],
       stdio: ["ignore", "ignore", "inherit", "ipc"],
