@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { builtinModules } from "node:module";
 import { join } from "node:path";
-import { build, type Metafile } from "esbuild";
+import { build, type Metafile, type Plugin } from "esbuild";
 
 const OUTPUT = "dist/workers";
 
@@ -16,6 +16,13 @@ const LOADERS = {
 } as const;
 
 export const entryOf = (name: string): string => `${OUTPUT}/${name}.js`;
+
+/** `z.locales` keeps zod's messages in every language in the bundle, for each Worker to parse at start. */
+const englishOnly: Plugin = {
+  name: "english-only",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export { default as en } from "./en.js";' })),
+};
 
 /** An entry's own module, and then every one that it may come to import. */
 function modulesOf({ outputs }: Metafile, name: string): string[] {
@@ -41,7 +48,9 @@ export async function bundle(root: string, entryPoints: Record<string, string>):
     // workerd compiles a module when it is first imported, and most of the bytes are libraries that few requests need.
     splitting: true,
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
+    plugins: [englishOnly],
     metafile: true,
     loader: LOADERS,
     format: "esm",

@@ -3,7 +3,6 @@ import { OCR_IMAGE_TYPES, unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
 import { isOfx } from "../../finance/statement/ofx.ts";
 import { isHtml, isMessage } from "./markup.ts";
-import { extractPlain } from "./plain.ts";
 
 const PDF_MARK = [..."%PDF-"].map((letter) => letter.charCodeAt(0));
 
@@ -37,7 +36,7 @@ export async function extractText(bytes: Uint8Array): Promise<Extraction> {
     return { media_type: type.mime, ...unreadable(reason) };
   }
   // Signatures are as short as two letters, so a receipt from "BMW Service" looks like a bitmap. Text comes first.
-  const plain = type?.ext === "rtf" ? null : extractPlain(bytes);
+  const plain = type?.ext === "rtf" ? null : (await import("./plain.ts")).extractPlain(bytes);
   if (plain && (type?.ext !== "xml" || plain.outcome !== "text" || isOfx(plain.text))) return plain;
   const reason = type
     ? `${type.ext.toUpperCase()} files are not read. Send the receipt as a PDF, a JPEG or PNG picture, or plain text.`
