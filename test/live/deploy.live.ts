@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { buildWorkers, ROOT } from "../../src/cli/local/build.ts";
-import { migrate } from "../../src/cli/local/migrate.ts";
 import { example, useMazda } from "../cli/mazda.ts";
+import { migrations } from "../support/migrations.ts";
 import { ACCOUNT, startCloudflare } from "./cloudflare.ts";
 
 const cloudflare = await startCloudflare();
@@ -124,7 +124,7 @@ test("the uploaded bundles, with only their own secrets, post a receipt and use 
   const workers = await Promise.all(uploaded);
   const miniflare = new Miniflare(convertV4MiniflareOptions({ host: "127.0.0.1", port: 0, cf: false, workers }));
   onTestFinished(() => miniflare.dispose());
-  await migrate(miniflare);
+  await (await miniflare.getD1Database("DB")).prepare(migrations()).run();
   const { origin } = await miniflare.ready;
   const send = (path, init = {}) =>
     fetch(origin + path, { ...init, headers: { authorization: `Bearer ${SECRETS.MAZDA_TOKEN}` } });

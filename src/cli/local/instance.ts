@@ -8,8 +8,7 @@ import { type BuiltWorker, buildWorkers, ROOT } from "./build.ts";
 import { migrate } from "./migrate.ts";
 import { convertV4MiniflareOptions, Miniflare } from "./miniflare.ts";
 import { preventOrphans } from "./orphans.ts";
-
-const SCHEDULER = "mazda-scheduler";
+import { fireCron, triggerWorker } from "./trigger.ts";
 
 preventOrphans();
 
@@ -42,13 +41,6 @@ export interface Instance {
 
 export const newToken = (): string => randomBytes(24).toString("base64url");
 
-const listening = (state: string, port: number): V4SharedOptions => ({
-  host: "127.0.0.1",
-  port,
-  cf: false,
-  resourcePersistencePath: state,
-});
-
 function miniflareOptions(
   workers: BuiltWorker[],
   shared: V4SharedOptions,
@@ -62,20 +54,10 @@ function miniflareOptions(
       modulesRoot: ROOT,
       modules: modules.map((path) => ({ type: "ESModule", path: join(ROOT, path) })),
       bindings,
+      cacheAPI: false,
     }),
   );
   return convertV4MiniflareOptions({ ...shared, workers: arrange(own) });
-}
-
-/** The database with none of the Workers, which take most of a start's time. */
-function databaseOptions([api]: BuiltWorker[], state: string): MiniflareOptions {
-  return convertV4MiniflareOptions({
-    ...listening(state, 0),
-    name: api?.name,
-    modules: true,
-    script: "export default {};",
-    d1Databases: api?.options.d1Databases as V4WorkerOptions["d1Databases"],
-  });
 }
 
 /** Runs the four Workers on Miniflare, with an executor beside them, and picks up whatever work was left owing. */
@@ -110,20 +92,25 @@ export async function startInstance({
     bindings.MAZDA_EXECUTOR_URL = executor.url;
   }
 
-  // Migrated on a port that nobody knows, or /health would answer before there were any tables.
   const state = join(folder, "state");
-  const shared = { ...listening(state, port), ...probes, resourceTmpPath: outbox, unsafeTriggerHandlers: openHandlers };
-  const options = miniflareOptions(workers, shared, bindings, (own) => rewire([...own, ...beside]));
-  const miniflare = new Miniflare(port === 0 ? options : databaseOptions(workers, state));
+  migrate(state);
+  const shared: V4SharedOptions = {
+    ...probes,
+    host: "127.0.0.1",
+    port,
+    cf: false,
+    resourcePersistencePath: state,
+    resourceTmpPath: outbox,
+    unsafeTriggerHandlers: openHandlers,
+  };
+  const secret = newToken();
+  const miniflare = new Miniflare(
+    miniflareOptions(workers, shared, bindings, (own) => [...rewire([...own, ...beside]), triggerWorker(secret)]),
+  );
   cleanUp.defer(() => miniflare.dispose());
-  await migrate(miniflare);
-  if (port !== 0) await miniflare.setOptions(options);
   const url = (await miniflare.ready).origin;
 
-  async function fire(cron: string): Promise<void> {
-    const { outcome } = await (await miniflare.getWorker(SCHEDULER)).scheduled({ cron });
-    if (outcome !== "ok") throw new Error(`The scheduled work for "${cron}" ended with: ${outcome}.`);
-  }
+  const fire = (cron: string): Promise<void> => fireCron(miniflare, secret, cron);
   await fire("@reboot");
 
   const running = cleanUp.move();
