@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll } from "vitest";
 import type { InstanceOptions } from "../../src/cli/local/instance.ts";
 import { type Asked, type Scripted, startModel } from "./model.ts";
-import { type Json, type Server, startServer } from "./server.ts";
+import { borrowServer, type Json, type Server } from "./server.ts";
 
 export const MANAGER = "/v1/agents/accounting-manager";
 
@@ -41,7 +41,7 @@ export function useManager(variables: () => Record<string, string> = () => ({}),
   beforeAll(async () => {
     const { script: _, ...started } = await startModel((asked) => model.script(asked));
     Object.assign(model, started);
-    Object.assign(server, await startServer({ ...options, variables: { ...model.variables, ...variables() } }));
+    Object.assign(server, await borrowServer({ ...options, variables: { ...model.variables, ...variables() } }));
   });
   afterAll(async () => {
     await server.close();

@@ -12,6 +12,9 @@ export const pause = (began: number) => sleep(Math.min(Math.max((Date.now() - be
 /** The real Workers on Miniflare, as `mazda serve` runs them, and a client for their API. */
 export const startServer = async (options?: InstanceOptions) => withClient(await startInstance(options));
 
+/** The same, but cheap while `variables` is the only option: a server that an earlier test closed is emptied for it. */
+export const borrowServer = async (options?: InstanceOptions) => withClient(await borrowInstance(options));
+
 export function withClient(instance: Instance) {
   const send = (path: string, init: RequestInit = {}) =>
     fetch(instance.url + path, { ...init, headers: { authorization: `Bearer ${instance.token}`, ...init.headers } });
@@ -59,13 +62,10 @@ export function withClient(instance: Instance) {
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
-/**
- * One empty server for all the tests of a file. Give each test an `entity` of its own to keep their books apart.
- * Without variables, or with only empty ones, it is cheap: an earlier file's server is emptied and used again.
- */
+/** One borrowed server for all the tests of a file. Give each test an `entity` of its own to keep their books apart. */
 export function useServer(options?: InstanceOptions): Server {
   const server = {} as Server;
-  beforeAll(async () => void Object.assign(server, withClient(await borrowInstance(options))));
+  beforeAll(async () => void Object.assign(server, await borrowServer(options)));
   afterAll(() => server.close());
   return server;
 }

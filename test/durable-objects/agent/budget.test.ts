@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { useMazda } from "../../cli/mazda.ts";
 import { startModel } from "../../support/model.ts";
-import { type Server, startServer } from "../../support/server.ts";
+import { borrowServer, type Server } from "../../support/server.ts";
 
 const mazda = useMazda();
 let server: Server;
@@ -9,7 +9,9 @@ let model: Awaited<ReturnType<typeof startModel>>;
 beforeAll(async () => {
   model = await startModel();
   const prices = JSON.stringify({ scripted: { input: 1, output: 1 } });
-  server = await startServer({ variables: { ...model.variables, MAZDA_MODEL_PRICES: prices, MAZDA_EXECUTOR_URL: "" } });
+  server = await borrowServer({
+    variables: { ...model.variables, MAZDA_MODEL_PRICES: prices, MAZDA_EXECUTOR_URL: "" },
+  });
 });
 afterAll(async () => {
   await server.close();

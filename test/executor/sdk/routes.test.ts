@@ -6,7 +6,7 @@ import { SDK_PACKAGE } from "../../../src/executor/sdk/load.ts";
 import type { Answerer, Spent } from "../../../src/shared/contracts/conversation.ts";
 import { MAX_OCR_BYTES } from "../../../src/shared/contracts/executor.ts";
 import { type SdkScript, startSdk } from "../../support/sdk.ts";
-import { startServer } from "../../support/server.ts";
+import { borrowServer } from "../../support/server.ts";
 import { executorWith, file, scratch } from "./client.ts";
 
 async function start(script: SdkScript = () => "done", variables = {}) {
@@ -127,7 +127,7 @@ test("a key is replayed for the same document in other words, and refused for an
 });
 
 test("a plain call is offered the api's verifiers, and fails when they refuse the token", async () => {
-  const api = await startServer();
+  const api = await borrowServer();
   onTestFinished(api.close);
   const script: SdkScript = async ({ call }) => (await call("check_vendor_key", { vendor_key: "elm_cafe" })).text;
   const verifiers = { MAZDA_SDK_MCP_URL: `${api.url}/mcp`, MAZDA_SDK_MCP_TOKEN: api.token };

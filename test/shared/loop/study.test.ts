@@ -4,7 +4,7 @@ import { afterAll, beforeEach, expect, test } from "vitest";
 import { d1Reviews } from "../../../src/shared/adapters/d1/reviews.ts";
 import { type Asked, type Scripted, startModel } from "../../support/model.ts";
 import { receipt } from "../../support/receipts.ts";
-import { type Json, startServer, useServer } from "../../support/server.ts";
+import { borrowServer, type Json, useServer } from "../../support/server.ts";
 
 const model = await startModel();
 const server = useServer({ variables: model.variables });
@@ -197,7 +197,7 @@ test("with automation off no model is called and nothing is proposed", async () 
 });
 
 test("with no model configured the study says so", async () => {
-  const bare = await startServer();
+  const bare = await borrowServer();
   try {
     const { improve } = await register("waiting", ["fern"], 10, {}, bare);
     expect(await improve()).toEqual({ filed: [], outcome: expect.stringContaining("No model is configured") });

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { receipt } from "../../support/receipts.ts";
-import { type Json, startServer, useServer } from "../../support/server.ts";
+import { borrowServer, type Json, useServer } from "../../support/server.ts";
 
 const key = randomBytes(32);
 const server = useServer({ variables: { MAZDA_WEBHOOK_SECRET: `whsec_${key.toString("base64")}` } });
@@ -95,7 +95,7 @@ describe("the API", () => {
   });
 
   test("refuses every request when no token is configured", async () => {
-    const open = await startServer({ variables: { MAZDA_TOKEN: "" } });
+    const open = await borrowServer({ variables: { MAZDA_TOKEN: "" } });
     const reply = await open.call("GET", "/v1/documents").finally(open.close);
     expect(reply).toMatchObject({ status: 401, body: { detail: expect.stringMatching(/MAZDA_TOKEN/) } });
   });

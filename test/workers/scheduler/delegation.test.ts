@@ -5,7 +5,7 @@ import { concluded } from "../../support/experiments.ts";
 import { type Asked, type Script, type StandInLetta, startLetta } from "../../support/letta.ts";
 import { receipt } from "../../support/receipts.ts";
 import { type SdkScript, startSdk } from "../../support/sdk.ts";
-import { type Server, startServer } from "../../support/server.ts";
+import { borrowServer, type Server } from "../../support/server.ts";
 import {
   calling,
   delegationsOf,
@@ -40,7 +40,7 @@ beforeAll(async () => {
     },
   });
   sdk = await startSdk((run) => play.sdk(run));
-  server = await startServer({ variables: { ...letta.variables, ...sdk.variables, MAZDA_MODEL_PRICES: PRICES } });
+  server = await borrowServer({ variables: { ...letta.variables, ...sdk.variables, MAZDA_MODEL_PRICES: PRICES } });
 });
 afterAll(() => server.close().then(() => Promise.all([letta.close(), sdk.close()])));
 beforeEach(() => {

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { startModel } from "../../support/model.ts";
 import { drawReceipt } from "../../support/pictures.ts";
 import { receipt } from "../../support/receipts.ts";
-import { type Server, startServer, useServer } from "../../support/server.ts";
+import { borrowServer, type Server, useServer } from "../../support/server.ts";
 
 let server: Server;
 let model: Awaited<ReturnType<typeof startModel>>;
@@ -12,7 +12,7 @@ const bare = useServer({ variables: { MAZDA_EXECUTOR_URL: "" } });
 
 beforeAll(async () => {
   model = await startModel();
-  server = await startServer({ variables: model.variables });
+  server = await borrowServer({ variables: model.variables });
 });
 afterAll(async () => {
   await server.close();
