@@ -9,6 +9,9 @@ import { askKeeper, withKeeper } from "./spare-workers.ts";
 type Variables = Record<string, string>;
 type Spare = Instance & { data: string };
 
+/** What a Worker does under these stays in its memory, where emptying does not reach: counts, and Access's keys. */
+const REMEMBERED = /^MAZDA_(RATE_LIMIT|ACCESS_)/;
+
 /** Each lives until this process ends, which takes its workerd with it. */
 const spares: Spare[] = [];
 
@@ -53,7 +56,8 @@ async function executorFor(variables: Variables) {
  */
 export async function borrowInstance(options: InstanceOptions = {}): Promise<Instance> {
   const { variables = {}, ...others } = options;
-  if (Object.keys(others).length > 0) return startInstance(options);
+  if (Object.keys(others).length > 0 || Object.keys(variables).some((name) => REMEMBERED.test(name)))
+    return startInstance(options);
 
   const used = spares.pop();
   if (used) await erase(used);
