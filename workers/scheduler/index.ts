@@ -1,7 +1,7 @@
 import { readBatch } from "../../src/shared/agents/mazda/intake/batch.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
-import type { Lane } from "../../src/shared/contracts/documents.ts";
+import type { Lane, Parcel } from "../../src/shared/contracts/documents.ts";
 import { sendNotices } from "../../src/shared/loop/notices/send.ts";
 import { createRuntime, createServices, type Env } from "../../src/shared/runtime.ts";
 import { crons } from "./crons.ts";
@@ -10,13 +10,14 @@ import { runJob } from "./jobs.ts";
 const LANES: Record<string, Lane> = { "mazda-intake": "intake", "mazda-scans": "scans", "mazda-readings": "model" };
 
 export default {
-  async queue(batch: MessageBatch<string>, env: Env): Promise<void> {
+  async queue(batch: MessageBatch<string | Parcel>, env: Env): Promise<void> {
     const services = createServices(env);
-    const ids = batch.messages.map((message) => message.body);
+    const bodies = batch.messages.map((message) => message.body);
+    const ids = bodies.filter((body) => typeof body === "string");
     if (batch.queue === "mazda-notices") return sendNotices(services, ids);
     const lane = LANES[batch.queue];
     if (lane) {
-      await readBatch(services, await createRuntime(services, MAZDA), ids, lane);
+      await readBatch(services, await createRuntime(services, MAZDA), bodies, lane);
       return wakeTrainerIfIdle(services);
     }
     await Promise.all(ids.map((id) => runJob(services, id)));
@@ -27,4 +28,4 @@ export default {
     if (!fire) throw new Error(`Nothing is scheduled for "${cron}".`);
     await fire(createServices(env));
   },
-} satisfies ExportedHandler<Env, string>;
+} satisfies ExportedHandler<Env, string | Parcel>;

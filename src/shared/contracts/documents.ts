@@ -71,7 +71,15 @@ export type NewDocument = Pick<Document, "id" | "entity" | "name" | "kind" | "ac
 /** Scans have a queue of their own, and so has what a model reads, so that nothing else waits behind either. */
 export type Lane = "intake" | "scans" | "model";
 
+/** A queue's message for a small file. It carries a copy, which saves its reader a trip to the file store. */
+export interface Parcel {
+  id: string;
+  bytes: Uint8Array;
+}
+
 export interface ClaimedDocument extends StoredDocument {
+  /** Its file, if that came with the message. */
+  bytes?: Uint8Array;
   attempts: number;
   /** A person changed its kind, so the books may still hold what it said as the old one. */
   reclassified: boolean;
@@ -117,7 +125,7 @@ export type DocumentFilter = z.infer<typeof DocumentFilter>;
 
 export interface Documents {
   /** Records the document and queues it. False when it was already there. */
-  add(document: NewDocument): Promise<boolean>;
+  add(document: NewDocument, bytes?: Uint8Array): Promise<boolean>;
   get(id: string): Promise<StoredDocument | null>;
   /** In one query. An unknown id is left out. */
   getAll(ids: string[]): Promise<StoredDocument[]>;

@@ -1,12 +1,24 @@
 import { and, eq, inArray, isNotNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
-import type { Deferral, Documents, Lane, StoredDocument } from "../../contracts/documents.ts";
+import type { Deferral, Documents, Lane, NewDocument, Parcel, StoredDocument } from "../../contracts/documents.ts";
 import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../contracts/jobs.ts";
 import type { Clock } from "../../contracts/services.ts";
 import { deliver } from "../queue.ts";
 import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
 import { oweDocuments, oweRuns } from "./reviews.ts";
+import { sharedWrite } from "./shared-write.ts";
 import { documents, filedTexts } from "./tables/documents.ts";
 import { traces } from "./tables/traces.ts";
+
+const CARRIED_BYTES = 16_000;
+
+type Arrival = { document: NewDocument; bytes: Uint8Array | null };
+
+const addWithOthers = sharedWrite<Arrival, boolean>();
+
+const ADD = `insert into documents (id, entity, name, kind, account, sha256, size, media_type, status, received_at, next_attempt_at)
+  select value ->> 'id', value ->> 'entity', value ->> 'name', value ->> 'kind', value ->> 'account',
+    value ->> 'sha256', value ->> 'size', value ->> 'media_type', 'queued', ?2, ?3
+  from json_each(?1) where true on conflict do nothing returning id`;
 
 const RECORD_READINGS = `update documents set
     kind = value ->> 'kind', status = value ->> 'status', reason = value ->> 'reason', run_id = value ->> 'run_id',
@@ -54,20 +66,27 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
     }
   }
 
+  async function addAll(arrivals: Arrival[]): Promise<boolean[]> {
+    const rows = JSON.stringify(arrivals.map(({ document }) => document));
+    const added = await db.$client
+      .prepare(ADD)
+      .bind(rows, clock.now().toISOString(), now() + DELIVERY_MS)
+      .raw<[string]>();
+    const ids = new Set(added.flat());
+    // Of two with the same bytes, only the first is new.
+    const isNew = arrivals.map(({ document }) => ids.delete(document.id));
+    const messages = arrivals
+      .filter((_, at) => isNew[at])
+      .map(({ document: { id }, bytes }): string | Parcel => (bytes ? { id, bytes } : id));
+    await deliver<string | Parcel>(queues.intake, messages);
+    return isNew;
+  }
+
   return {
-    async add(document) {
-      const rows = await db
-        .insert(documents)
-        .values({
-          ...document,
-          status: "queued",
-          received_at: clock.now().toISOString(),
-          next_attempt_at: now() + DELIVERY_MS,
-        })
-        .onConflictDoNothing()
-        .returning(place);
-      await send(rows);
-      return rows.length > 0;
+    add(document, bytes) {
+      // A copy, because a message takes the whole buffer that a view lies in.
+      const carried = bytes && bytes.length <= CARRIED_BYTES ? bytes.slice() : null;
+      return addWithOthers({ document, bytes: carried }, addAll);
     },
 
     async claim(ids, lane, lease) {

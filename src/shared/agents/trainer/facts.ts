@@ -1,6 +1,6 @@
 // Gathers what a batch of reviews needs: one call to each entity's books, and a few to D1, however many runs it has.
 import pLimit from "p-limit";
-import { documentOfUrl, fileKey, type StoredDocument } from "../../contracts/documents.ts";
+import { documentOfUrl, fileKey, fileUrl, type StoredDocument } from "../../contracts/documents.ts";
 import type { Standing } from "../../contracts/postings.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Trace } from "../../contracts/trace.ts";
@@ -9,6 +9,8 @@ import { coachingOf } from "./calls.ts";
 import type { DocumentRun } from "./grade.ts";
 
 const CONNECTIONS = 6;
+/** The file store has only just vouched for a file that came in this recently, so it is not asked again. */
+const JUST_STORED_MS = 300_000;
 
 async function standingsOf(services: Services, documents: StoredDocument[]): Promise<Map<string, Standing>> {
   const standings = new Map<string, Standing>();
@@ -19,7 +21,17 @@ async function standingsOf(services: Services, documents: StoredDocument[]): Pro
   return standings;
 }
 
-async function deadAmong({ documents, files }: Services, urls: string[]): Promise<Map<string, string>> {
+async function deadAmong(
+  { documents, files, now }: Services,
+  references: string[],
+  reviewed: StoredDocument[],
+): Promise<Map<string, string>> {
+  const since = now().getTime() - JUST_STORED_MS;
+  const fresh = new Set(
+    reviewed.flatMap(({ id, received_at }) => (Date.parse(received_at) > since ? fileUrl(id) : [])),
+  );
+  const urls = [...new Set(references).difference(fresh)];
+  if (urls.length === 0) return new Map();
   const rows = await documents.stored(urls.flatMap((url) => documentOfUrl(url) ?? []));
   const hashes = new Map<string | null, string>(rows.map(({ id, sha256 }) => [id, sha256]));
   const dead = new Map<string, string>();
@@ -45,7 +57,8 @@ export async function gatherRuns(
     onModel ? services.reviews.attemptsOf(MAZDA, [...byId.keys()]) : ({} as Record<string, number>),
     coachedOn.length > 0 ? services.traces.get(coachedOn) : [],
   ]);
-  const dead = await deadAmong(services, [...new Set(standings.values().flatMap(({ references }) => references))]);
+  const references = [...standings.values().flatMap((standing) => standing.references)];
+  const dead = await deadAmong(services, references, documents);
   for (const trace of traces) {
     attempts[trace.subject] = Math.max(attempts[trace.subject] ?? 0, coachingOf(trace)?.attempt ?? 0);
   }

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { ClaimedDocument, Lane } from "../../../contracts/documents.ts";
+import type { ClaimedDocument, Lane, Parcel } from "../../../contracts/documents.ts";
 import { isRefusal } from "../../../contracts/refusal.ts";
 import type { Runtime } from "../../../contracts/runtime.ts";
 import type { Services } from "../../../contracts/services.ts";
@@ -54,9 +54,18 @@ async function readAll(desk: Desk, documents: ClaimedDocument[], lane: Lane): Pr
 }
 
 /** Takes a queue's batch from claim to outcome, with one claim and one write for all of it. */
-export async function readBatch(services: Services, runtime: Runtime, ids: string[], lane: Lane): Promise<void> {
+export async function readBatch(
+  services: Services,
+  runtime: Runtime,
+  messages: (string | Parcel)[],
+  lane: Lane,
+): Promise<void> {
   const lease = services.newId("lease");
-  const claimed = await services.documents.claim(ids, lane, lease);
+  const carried = new Map(
+    messages.map((sent) => (typeof sent === "string" ? [sent, undefined] : [sent.id, sent.bytes])),
+  );
+  const rows = await services.documents.claim([...carried.keys()], lane, lease);
+  const claimed = rows.map((row) => ({ ...row, bytes: carried.get(row.id) }));
   const outcomes: Outcome[] = [];
   for (const [entity, documents] of Map.groupBy(claimed, (document) => document.entity)) {
     const read = openDesk(services, runtime, entity).then((desk) => readAll(desk, documents, lane));

@@ -17,7 +17,7 @@ export async function receive(
   const hash = await sha256(bytes);
   const id = await documentId(upload.entity, hash);
   await services.files.put(fileKey(hash), bytes);
-  return { id, isNew: await services.documents.add({ ...upload, id, sha256: hash, size: bytes.length }) };
+  return { id, isNew: await services.documents.add({ ...upload, id, sha256: hash, size: bytes.length }, bytes) };
 }
 
 export async function findDocument(services: Services, id: string): Promise<StoredDocument> {

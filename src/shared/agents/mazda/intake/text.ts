@@ -31,14 +31,14 @@ export async function textOfBytes(
 /** The text of a PDF or a picture is kept with its line boxes. Other text is quicker to decode again than to store. */
 export async function textOfDocument(
   services: Services,
-  document: StoredDocument,
+  document: StoredDocument & { bytes?: Uint8Array },
   options: { ocr: boolean },
 ): Promise<TextResult> {
   const { sha256, media_type } = document;
   const kept = media_type && (await services.files.json<DocumentText>(textKey(sha256)));
   if (kept) return { outcome: "text", text: kept, media_type };
 
-  const bytes = await services.files.bytes(fileKey(sha256));
+  const bytes = document.bytes instanceof Uint8Array ? document.bytes : await services.files.bytes(fileKey(sha256));
   if (!bytes) throw new Error("Its file is missing from storage. Upload it again.");
   const result = await textOfBytes(services, bytes, options);
   if (result.outcome === "text" && ["pdf", "ocr"].includes(result.text.source)) {

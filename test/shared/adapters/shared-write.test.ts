@@ -1,0 +1,55 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { sharedWrite } from "../../../src/shared/adapters/d1/shared-write.ts";
+import { type Json, useServer } from "../../support/server.ts";
+
+const server = useServer();
+afterEach(() => vi.useRealTimers());
+
+function recording() {
+  const writes: number[][] = [];
+  async function write(items: number[]) {
+    writes.push(items);
+    if (items.includes(13)) throw new Error("Unlucky.");
+    return items.map((item) => item * 2);
+  }
+  return { writes, write };
+}
+
+test("those who arrive during a write share the next one, and each gets its own result", async () => {
+  const [add, { writes, write }] = [sharedWrite<number, number>(), recording()];
+  expect(await Promise.all([1, 2, 3, 4].map((item) => add(item, write)))).toEqual([2, 4, 6, 8]);
+  expect(writes).toEqual([[1], [2, 3, 4]]);
+});
+
+test("an item that cannot be written fails alone", async () => {
+  const [add, { write }] = [sharedWrite<number, number>(), recording()];
+  const results = await Promise.all([1, 2, 13, 4].map((item) => add(item, write).catch(() => "failed")));
+  expect(results).toEqual([2, 4, "failed", 8]);
+});
+
+test("a writer that never reports back holds nobody up for good", async () => {
+  vi.useFakeTimers();
+  const [add, { write }] = [sharedWrite<number, number>(), recording()];
+  void add(1, () => new Promise(() => {}));
+  const waiting = add(2, write);
+  await vi.advanceTimersByTimeAsync(2_000);
+  expect(await waiting).toBe(4);
+  expect(await add(3, write)).toBe(6);
+});
+
+test("of uploads at once, each file is new exactly once and is read, though some senders hang up", async () => {
+  const note = (number: number) => `Minutes of meeting ${number}\n${"Agreed. ".repeat(number * 60)}`;
+  const send = (body: string, signal?: AbortSignal) =>
+    server.send("/v1/documents?name=minutes.txt&kind=other", { method: "POST", body, signal });
+  const numbers = Array.from({ length: 40 }, (_, at) => at);
+  const hungUp = numbers.map((at) => send(note(at), AbortSignal.timeout(at * 5)).catch(() => null));
+  const replies = await Promise.all(numbers.flatMap((at) => [send(note(at + 40)), send(note(at + 40))]));
+  await Promise.all(hungUp);
+  for (const at of numbers) expect([replies[2 * at].status, replies[2 * at + 1].status].sort()).toEqual([200, 202]);
+
+  await server.fire("@reboot");
+  await server.idle();
+  const { items } = await server.get("/v1/documents?limit=200");
+  const posted = items.filter(({ status }: Json) => status === "posted").map(({ id }: Json) => id);
+  for (const reply of replies) expect(posted).toContain(((await reply.json()) as Json).id);
+});
