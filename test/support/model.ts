@@ -32,7 +32,7 @@ export async function startModel(script: (asked: Asked) => Scripted | Promise<Sc
     }
     const message = { role: "assistant", ...(typeof reply === "string" ? { content: reply } : reply.message) };
     const tokens = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);
-    const usage = { prompt_tokens: tokens(body.messages), completion_tokens: tokens(message) };
+    const usage = model.usage ?? { prompt_tokens: tokens(body.messages), completion_tokens: tokens(message) };
     const finish_reason = message.tool_calls ? "tool_calls" : "stop";
     response.end(
       JSON.stringify({ id: "reply", model: body.model, choices: [{ index: 0, message, finish_reason }], usage }),
@@ -43,6 +43,8 @@ export async function startModel(script: (asked: Asked) => Scripted | Promise<Sc
   const model = {
     script,
     calls,
+    /** What each reply says that it used, in place of a count of its characters. */
+    usage: null as object | null,
     variables: { MAZDA_MODEL_URL: url, MAZDA_MODEL_KEY: "test-key", MAZDA_MODEL: "scripted" },
     close() {
       server.closeAllConnections();

@@ -1,0 +1,20 @@
+import { auditDocuments, auditExpenses } from "./books.ts";
+import { auditCaps } from "./caps.ts";
+import type { Finding, RunRecord } from "./record.ts";
+import { auditRevisions } from "./revisions.ts";
+import { auditActions, auditMessages, auditNotices } from "./sends.ts";
+import { auditHunts, auditJobs } from "./work.ts";
+
+const AUDITS = [
+  auditDocuments,
+  auditExpenses,
+  auditRevisions,
+  auditMessages,
+  auditNotices,
+  auditActions,
+  auditCaps,
+  auditHunts,
+  auditJobs,
+];
+
+export const audit = (record: RunRecord): Finding[] => AUDITS.flatMap((each) => [...each(record)]);

@@ -1,0 +1,66 @@
+import type { Outcome } from "./auditor/record.ts";
+import type { Server } from "./server.ts";
+
+export const TOKEN = "operator-token";
+
+export interface Reply<Body> {
+  outcome: Outcome;
+  /** Null unless it was acknowledged. */
+  body: Body | null;
+  detail: string;
+}
+
+export interface Client {
+  /** A buffer goes as it is, and anything else as JSON. It never throws. */
+  send<Body = { id: string }>(method: string, path: string, body?: unknown): Promise<Reply<Body>>;
+  /** For when no fault is being caused: anything but success is an error. */
+  must<Body>(method: string, path: string, body?: unknown): Promise<Body>;
+  list<Item>(path: string): Promise<Item[]>;
+  /** The first page; empty if there was no answer. */
+  peek<Item>(path: string): Promise<Item[]>;
+  fetch(path: string, init?: RequestInit): Promise<Response>;
+}
+
+type Page<Item> = { items: Item[]; next_cursor: string | null };
+
+const paged = (path: string): string => `${path}${path.includes("?") ? "&" : "?"}limit=1000`;
+
+export function createClient(server: Server): Client {
+  async function request(path: string, init: RequestInit = {}): Promise<Response> {
+    const { url } = await server.ready();
+    const headers = { authorization: `Bearer ${TOKEN}`, ...init.headers };
+    return server.during(fetch(url + path, { ...init, headers, redirect: "manual" }));
+  }
+
+  async function send<Body>(method: string, path: string, body?: unknown): Promise<Reply<Body>> {
+    const json =
+      body === undefined ? {} : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+    try {
+      const response = await request(path, {
+        method,
+        ...(Buffer.isBuffer(body) ? { body: new Uint8Array(body) } : json),
+      });
+      const text = await response.text();
+      if (response.ok) return { outcome: "acknowledged", body: JSON.parse(text), detail: "" };
+      return { outcome: response.status < 500 ? "refused" : "unknown", body: null, detail: text };
+    } catch (error) {
+      return { outcome: "unknown", body: null, detail: String(error) };
+    }
+  }
+
+  async function must<Body>(method: string, path: string, body?: unknown): Promise<Body> {
+    const reply = await send<Body>(method, path, body);
+    if (reply.body === null) throw new Error(`${method} ${path} failed with no fault to explain it: ${reply.detail}`);
+    return reply.body;
+  }
+
+  async function list<Item>(path: string, cursor = ""): Promise<Item[]> {
+    const { items, next_cursor } = await must<Page<Item>>("GET", paged(path) + cursor);
+    return next_cursor ? [...items, ...(await list<Item>(path, `&cursor=${encodeURIComponent(next_cursor)}`))] : items;
+  }
+
+  const peek = async <Item>(path: string): Promise<Item[]> =>
+    (await send<Page<Item>>("GET", paged(path))).body?.items ?? [];
+
+  return { send, must, list, peek, fetch: request };
+}

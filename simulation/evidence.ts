@@ -1,0 +1,53 @@
+import { hash } from "node:crypto";
+import { ACCOUNTS } from "../test/support/quickbooks.ts";
+import type { Action, Agent, Document, Received, Shown } from "./auditor/record.ts";
+import type { Client } from "./client.ts";
+import type { Outside } from "./outside.ts";
+import { MANAGER } from "./script.ts";
+
+type Escalation = Shown["escalations"][number];
+
+export function receivedBy({ received, company, repository }: Outside): Received {
+  const moved = repository.git("rev-parse", "HEAD") === repository.head ? "" : "HEAD has moved.";
+  return {
+    ...received(),
+    quickbooks: company.tables.Purchase.map(({ Id, SyncToken }) => ({
+      id: Id,
+      updates: Number(SyncToken),
+      is_travel: company.accountOf(Id) === ACCOUNTS.travel,
+    })),
+    checkout_changes: repository.git("status", "--porcelain") + moved,
+  };
+}
+
+/** Reads everything back through the public API. `seen` says when an action was first listed, if that was earlier. */
+export async function shownBy({ must, list, fetch }: Client, seen: Map<string, number>): Promise<Shown> {
+  const each = async <Item, Result>(path: string, read: (item: Item) => Promise<Result>): Promise<Result[]> =>
+    Array.fromAsync(await list<Item>(path), read);
+  return {
+    pending: (await must<{ pending: number }>("GET", "/v1/status")).pending,
+    jobs: await list("/v1/jobs"),
+    notices: await list("/v1/notices?status=all"),
+    expenses: await list("/v1/expenses"),
+    inbox: await list(`/v1/agents/${MANAGER}/inbox`),
+    cases: (await list<{ id: string }>("/v1/agents/mazda/cases")).map(({ id }) => id),
+    actions: await each("/v1/actions", async (action: Action) => ({
+      ...action,
+      seen_at: seen.get(action.id) ?? performance.now(),
+    })),
+    documents: await each("/v1/documents", async ({ id, status, reason }: Document) => ({
+      ...{ id, status, reason },
+      sha256: hash("sha256", await (await fetch(`/v1/documents/${id}/file`)).bytes()),
+    })),
+    agents: await each("/v1/agents", async ({ name }: Agent) => ({
+      name,
+      wrapper: await must<Agent["wrapper"]>("GET", `/v1/agents/${name}/wrapper`),
+      revisions: await list<Agent["revisions"][number]>(`/v1/agents/${name}/revisions`),
+      proposals: await list<Agent["proposals"][number]>(`/v1/agents/${name}/proposals`),
+    })),
+    escalations: await each("/v1/escalations", async ({ id, bug_id, status, reason }: Escalation) => {
+      const { stages } = await must<{ stages: { stage: string }[] }>("GET", `/v1/escalations/${id}`);
+      return { id, bug_id, status, reason, stages: stages.map(({ stage }) => stage) };
+    }),
+  };
+}

@@ -1,0 +1,60 @@
+import type { Cap, Outcome } from "../auditor/record.ts";
+import { MANAGER, ON_THE_MODEL, SORTERS } from "../script.ts";
+import { oneAtATime, type Stage } from "./stage.ts";
+
+/** Low, to be reached often. When it is spent, a model's is raised by as much, and the other by a few suggestions. */
+export const FIRST_CENTS = { model: 24, impact: 1_500 };
+/** All that a sorter does is experiments, which may spend this share of its cap. */
+const EXPERIMENT_SHARE = 0.5;
+
+export interface Caps {
+  set(agent: string, kind: Cap["kind"], cents: number): Promise<Outcome>;
+  /** Raises those that are spent, as an operator would. Null when none is. */
+  raise(): Promise<Outcome | null>;
+  /** When each action was first seen. */
+  seen: Map<string, number>;
+}
+
+export function createCaps({ client, journal }: Stage): Caps {
+  const seen = new Map<string, number>();
+  const alone = oneAtATime();
+  const inForce = (agent: string, kind: Cap["kind"]): number =>
+    journal.caps.findLast((cap) => cap.agent === agent && cap.kind === kind)?.cents ?? 0;
+
+  async function set(agent: string, kind: Cap["kind"], cents: number): Promise<Outcome> {
+    journal.caps.push({ agent, kind, cents, at: performance.now() });
+    const daily_cap_cents = SORTERS.includes(agent) ? cents / EXPERIMENT_SHARE : cents;
+    const [path, body] =
+      kind === "model"
+        ? [`/v1/agents/${agent}`, { settings: { daily_cap_cents, experiment_share: EXPERIMENT_SHARE } }]
+        : [`/v1/agents/${agent}/controls`, { daily_impact_cap_cents: cents }];
+    for (;;) {
+      const { outcome } = await client.send("PATCH", path, body);
+      if (outcome !== "unknown") return outcome;
+    }
+  }
+
+  const step = (agent: string, kind: Cap["kind"], cents: number): Promise<Outcome> =>
+    set(agent, kind, inForce(agent, kind) + cents);
+
+  async function raiseImpact(): Promise<Outcome | null> {
+    const controls = await client.send<{ impact_today_cents: number }>("GET", `/v1/agents/${MANAGER}/controls`);
+    const next = journal.purchases[journal.suggestions.at(-1)?.purchase ?? -1]?.cents ?? 0;
+    if ((controls.body?.impact_today_cents ?? 0) + next <= inForce(MANAGER, "impact")) return null;
+    for (const { id } of await client.peek<{ id: string }>("/v1/actions"))
+      seen.set(id, seen.get(id) ?? performance.now());
+    return step(MANAGER, "impact", next * 2);
+  }
+
+  async function raise(): Promise<Outcome | null> {
+    let outcome = await raiseImpact();
+    for (const agent of ON_THE_MODEL) {
+      const { body } = await client.send<{ total_microdollars: number }>("GET", `/v1/agents/${agent}/spend`);
+      if ((body?.total_microdollars ?? 0) >= inForce(agent, "model") * 10_000)
+        outcome = await step(agent, "model", FIRST_CENTS.model);
+    }
+    return outcome;
+  }
+
+  return { set, seen, raise: () => alone("caps", raise) };
+}

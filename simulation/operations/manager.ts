@@ -1,0 +1,77 @@
+import type { Action, Expense, Outcome, Purchase } from "../auditor/record.ts";
+import { askToFile, MANAGER } from "../script.ts";
+import { ask, type Operation, type Stage } from "./stage.ts";
+
+export type ManagerOperation = "inbox message" | "Mattermost message" | "suggestion" | "action approved" | "notice";
+
+/** `unbooked` are purchases that only QuickBooks has. */
+export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): Record<ManagerOperation, Operation> {
+  const { client, journal, chance, outside } = stage;
+  let serial = 0;
+
+  function write(words: string): Promise<Outcome> {
+    const id = `message-${serial++}`;
+    const letter = {
+      id,
+      from: "treasurer",
+      text: `${words} (${id})`,
+      ...(chance.happens(0.3) && { thread: "shared" }),
+    };
+    const path = `/v1/agents/${MANAGER}/inbox`;
+    return ask(
+      stage,
+      journal.messages,
+      () => client.send("POST", path, letter),
+      () => ({ text: letter.text, post_id: null }),
+    );
+  }
+
+  async function inBoth(): Promise<{ txn_id: string; purchase: number } | undefined> {
+    const expenses = await client.peek<Expense>(`/v1/expenses?month=2026-0${1 + chance.below(5)}`);
+    const pairs = expenses.flatMap(({ id, amount_cents, receipt_url, document_url }) => {
+      const purchase = journal.purchases.find(({ cents }) => cents === amount_cents);
+      const isSettled = receipt_url && document_url;
+      return purchase?.quickbooks_id && isSettled ? [{ txn_id: id, purchase: purchase.key }] : [];
+    });
+    return pairs.find((pair) => !journal.suggestions.some(({ purchase }) => purchase === pair.purchase));
+  }
+
+  return {
+    "inbox message": () => write("How are the books?"),
+
+    async "Mattermost message"() {
+      const text = `How are the books? (post-${serial++})`;
+      journal.messages.push({ text, post_id: outside.say(text), outcome: "acknowledged" });
+      return "acknowledged";
+    },
+
+    async suggestion() {
+      const paired = await inBoth();
+      const spare: Purchase | undefined = paired ? undefined : unbooked.next().value;
+      const suggestion = paired ?? (spare && { txn_id: String(spare.quickbooks_id), purchase: spare.key });
+      if (!suggestion) return null;
+      journal.suggestions.push(suggestion);
+      return write(askToFile(suggestion.txn_id));
+    },
+
+    async "action approved"() {
+      const action = chance.pick(await client.peek<Action>("/v1/actions?status=pending"));
+      if (!action) return null;
+      const path = `/v1/actions/${action.id}/approve`;
+      return ask(
+        stage,
+        journal.approvals,
+        () => client.send("POST", path),
+        () => ({ action_id: action.id }),
+      );
+    },
+
+    notice: () =>
+      ask(
+        stage,
+        journal.notices,
+        () => client.send("POST", "/v1/notices/test"),
+        (body) => ({ id: body?.id ?? null }),
+      ),
+  };
+}

@@ -1,0 +1,112 @@
+import type { Chance } from "./chance.ts";
+import { startChild } from "./child.ts";
+import type { Faults } from "./faults.ts";
+import type { HostReady, HostSetup, Order } from "./orders.ts";
+
+/** Shortly before the nightly cron, and so far from midnight that a run has one day's caps. */
+const START = Date.parse("2026-06-01T07:30:00Z");
+/** Time is not skipped under work that is this old. Its lease would run out, as no living consumer's can. */
+const PATIENCE_MS = 30_000;
+const MINUTE_MS = 60_000;
+const SWEEP = "* * * * *";
+const NIGHTLY = { cron: "0 8 * * *", at: Date.parse("2026-06-01T08:00:00Z") };
+
+export interface Server {
+  /** The simulated time. */
+  now(): number;
+  minutes(): number;
+  /** Null while it is down. */
+  host(): HostReady | null;
+  ready(): Promise<HostReady>;
+  /** Whether it was carried out. */
+  order(order: Order): Promise<boolean>;
+  /** Marks a request or a delivery as under way. */
+  during<Result>(work: Promise<Result>): Promise<Result>;
+  isBusy(): boolean;
+  isSweeping(): boolean;
+  /** Skips time if it may, and fires the crons that are then due. */
+  skip(milliseconds: number): Promise<void>;
+  /** Kills the server or aborts its objects, if one of the two is due and work is under way. */
+  mayCrash(probability: number): Promise<void>;
+  mayEvict(objects: { binding: string; name: string }[]): Promise<void>;
+  /** When each crash was, by `performance.now()`. */
+  crashes: number[];
+  close(): Promise<void>;
+}
+
+export interface ServerOptions {
+  setup: Omit<HostSetup, "offset_ms">;
+  log: number;
+  onKill(): void;
+}
+
+export function startServer({ setup, log, onKill }: ServerOptions, faults: Faults, chance: Chance): Server {
+  let offset_ms = START - Date.now();
+  const now = (): number => Date.now() + offset_ms;
+  const child = startChild<HostReady>("server-host.ts", () => ({ ...setup, offset_ms }), log);
+  const underWay = new Set<{ since: number }>();
+  const crashes: number[] = [];
+  let [sweptAt, sweeping] = [now(), false];
+
+  function during<Result>(work: Promise<Result>): Promise<Result> {
+    const mark = { since: now() };
+    underWay.add(mark);
+    return work.finally(() => underWay.delete(mark));
+  }
+
+  async function order(given: Order): Promise<boolean> {
+    const url = child.now()?.relay_url;
+    if (!url) return false;
+    const response = await fetch(url, { method: "POST", body: JSON.stringify(given) }).catch(() => null);
+    return response?.ok ?? false;
+  }
+
+  async function fireCrons(): Promise<void> {
+    const isNight = sweptAt < NIGHTLY.at && now() >= NIGHTLY.at;
+    [sweptAt, sweeping] = [now(), true];
+    await during(order({ do: "fire", cron: SWEEP }));
+    sweeping = false;
+    if (isNight) await during(order({ do: "fire", cron: NIGHTLY.cron }));
+  }
+
+  return {
+    now,
+    minutes: () => Math.round((now() - START) / MINUTE_MS),
+    host: child.now,
+    ready: child.ready,
+    close: child.close,
+    order,
+    during,
+    crashes,
+    isBusy: () => underWay.size > 0,
+    isSweeping: () => sweeping,
+
+    async skip(milliseconds) {
+      const host = await child.ready();
+      if (underWay.values().every(({ since }) => now() - since < PATIENCE_MS)) {
+        // The Workers' first, or a delayed message would reach them early. A new server has the old offset.
+        const isSet = await order({ do: "set_clock", offset_ms: offset_ms + milliseconds });
+        if (isSet && child.now() === host) offset_ms += milliseconds;
+      }
+      if (!sweeping && now() - sweptAt >= MINUTE_MS) void fireCrons();
+    },
+
+    async mayCrash(probability) {
+      if (!child.now() || underWay.size === 0) return;
+      if (faults.wants("server killed", probability)) {
+        crashes.push(performance.now());
+        child.restart();
+        onKill();
+        faults.count("server killed");
+      } else if (faults.wants("objects aborted", probability) && (await order({ do: "abort" }))) {
+        crashes.push(performance.now());
+        faults.count("objects aborted");
+      }
+    },
+
+    async mayEvict(objects) {
+      const object = faults.wants("object evicted", 0.3) && chance.pick(objects);
+      if (object && (await order({ do: "evict", ...object }))) faults.count("object evicted");
+    },
+  };
+}

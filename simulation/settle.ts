@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Notice, Shown } from "./auditor/record.ts";
+import type { Client } from "./client.ts";
+import type { Stage } from "./operations/stage.ts";
+import type { Queues } from "./queues.ts";
+import type { Server } from "./server.ts";
+import { connectQuickBooks } from "./set-up.ts";
+
+/** Well past a lease, which is the longest that the sweep takes to find anything. */
+const MOST_MINUTES = 60;
+
+async function isAtRest({ must, list }: Client): Promise<boolean> {
+  if ((await must<{ pending: number }>("GET", "/v1/status")).pending > 0) return false;
+  const jobs = await list<Shown["jobs"][number]>("/v1/jobs");
+  if (jobs.some(({ kind, status }) => kind !== "merge_check" && status !== "failed")) return false;
+  if ((await list("/v1/documents?status=queued")).length > 0) return false;
+  return (await list<Notice>("/v1/notices?status=all")).every(({ delivery }) => delivery.status !== "owed");
+}
+
+/** Lets the minutes go by, with their ordinary sweeps and no restart, until no work is left or time is up. */
+export async function settle(server: Server, queues: Queues, client: Client): Promise<void> {
+  // Twice in a row, since an object's alarm may still owe D1 something.
+  for (let minute = 0, rests = 0; minute < MOST_MINUTES && rests < 2; minute++) {
+    await server.skip(60_000);
+    do {
+      queues.pump();
+      await sleep(20);
+    } while (server.isBusy() || queues.backlog() > 0);
+    rests = (await isAtRest(client)) ? rests + 1 : 0;
+  }
+}
+
+/** Does what a person would about the work that shows as failed. Gives what that was. */
+export async function retryFailed(stage: Stage, url: string): Promise<string[]> {
+  const { must, list } = stage.client;
+  const retried: string[] = [];
+  const routes = { "/v1/jobs": "failed", "/v1/documents": "failed", "/v1/escalations": "not_proven" };
+  for (const [path, status] of Object.entries(routes)) {
+    for (const { id, reason } of await list<{ id: string; reason: string }>(`${path}?status=${status}`)) {
+      await must("POST", `${path}/${encodeURIComponent(id)}/${status === "failed" ? "retry" : "hunt"}`, {});
+      retried.push(`${id}: ${reason}`);
+    }
+  }
+  // Intuit ends the old token when it gives a new one, so a renewal whose answer is lost may end the connection.
+  if ((await must<{ status: string }>("GET", "/v1/quickbooks")).status === "lapsed") {
+    await connectQuickBooks(stage, url);
+    retried.push("QuickBooks: connected again.");
+  }
+  return retried;
+}
