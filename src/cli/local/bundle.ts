@@ -8,7 +8,7 @@ const OUTPUT = "dist/workers";
 /** What the `rules` in wrangler.toml say to wrangler. */
 const LOADERS = {
   ".css": "text",
-  ".browser.js": "text",
+  ".asset.js": "text",
   ".txt": "binary",
   ".csv": "binary",
   ".png": "binary",

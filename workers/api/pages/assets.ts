@@ -1,9 +1,9 @@
 import { etag } from "hono/etag";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import { router } from "../router.ts";
-import forms from "./assets/forms.browser.js";
+import forms from "./assets/forms.asset.js";
 import frame from "./assets/frame.css";
-import page from "./assets/page.browser.js";
+import page from "./assets/page.asset.js";
 import parts from "./assets/parts.css";
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#0b6b63"/>
@@ -11,8 +11,8 @@ const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect 
 
 const FILES = new Map([
   ["style.css", { type: "text/css", body: frame + parts }],
-  ["forms.browser.js", { type: "text/javascript", body: forms }],
-  ["page.browser.js", { type: "text/javascript", body: page }],
+  ["forms.asset.js", { type: "text/javascript", body: forms }],
+  ["page.asset.js", { type: "text/javascript", body: page }],
   ["icon.svg", { type: "image/svg+xml", body: ICON }],
 ]);
 

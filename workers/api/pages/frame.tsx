@@ -38,7 +38,7 @@ export const HtmlPage = ({ title, alone, children }: PropsWithChildren<{ title: 
         <title>{`${title} · Mazda`}</title>
         <link rel="icon" href="/assets/icon.svg" />
         <link rel="stylesheet" href="/assets/style.css" />
-        <script type="module" src="/assets/page.browser.js" />
+        <script type="module" src="/assets/page.asset.js" />
       </head>
       <body class={alone ? "alone" : undefined}>{children}</body>
     </html>

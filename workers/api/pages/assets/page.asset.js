@@ -1,4 +1,4 @@
-import { send } from "./forms.browser.js";
+import { send } from "./forms.asset.js";
 
 const REFRESH_MS = 1_200;
 const IDLE_REFRESH_MS = 15_000;
