@@ -1,9 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { CalendarDate, Cents } from "../../shared/contracts/receipt.ts";
 import { messageOf } from "../../shared/contracts/refusal.ts";
 import { readDocument } from "../files.ts";
+import { fromTextFile } from "../text-file.ts";
 import { type Source, textSource } from "../upload.ts";
 
 const Line = z
@@ -45,7 +45,7 @@ async function parseLine(json: string, folder: string): Promise<Labelled> {
 
 export async function readLabels(path: string): Promise<Labelled[]> {
   const receipts: Labelled[] = [];
-  const lines = new TextDecoder().decode(await readFile(path)).split("\n");
+  const lines = (await fromTextFile(path, String)).split(/\r\n?|\n/);
   for (const [index, line] of lines.entries()) {
     if (line.trim() === "") continue;
     try {

@@ -3,6 +3,7 @@ import { degrees, PDFDocument, PDFHexString } from "pdf-lib";
 import sharp from "sharp";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
+import { decodeText } from "../../../src/shared/adapters/extract/decode.ts";
 import { startExtraction } from "../../support/extraction.ts";
 import { drawReceipt, RECEIPT_ROWS, writePdf } from "../../support/pictures.ts";
 
@@ -31,6 +32,16 @@ test.for([
   ["Windows-1252", Buffer.from(TEXT.replace("€", "\x80"), "latin1")],
 ])("text saved as %s gives the same lines", async ([, bytes]) => {
   expect(await linesOf(bytes)).toEqual(["Café Müller", "Total €12.50"]);
+});
+
+test.for(["Shop ~{12~}", "\u001b@\u001bE Café Müller", "\u001b$B Shop", "BMW Müller"])(
+  "UTF-8 that holds %j is not taken for another encoding",
+  (text) => expect(decodeText(Buffer.from(text))).toBe(text),
+);
+
+test.for(["utf8", "latin1"])("an accent in the last row of a long %s file is read", (encoding) => {
+  const text = `${"2025-01-02,SHOP,4.00\n".repeat(20_000)}2025-01-03,CAFÉ,5.00\n`;
+  expect(decodeText(Buffer.from(text, encoding)).slice(-22)).toBe(text.slice(-22));
 });
 
 test.for(["BMW Service", "MZ Bakery", "GIFT SHOP", "[COPY]", "{Store 12}", "Shop +A-"])(
@@ -102,7 +113,6 @@ test.for([
   ["a blank file", () => " \r\n\t", /blank/],
   ["a blank Notepad file", () => Uint8Array.of(0xff, 0xfe), /blank/],
   ["a file of zeros", () => new Uint8Array(500), /not text/],
-  ["ASCII with an escape that the decoder cannot place", () => "Shop ~{1}\nTotal 4.00", /UTF-8 with BOM/],
   ["an AVIF", () => sharp(picture).avif({ effort: 0 }).toBuffer(), /AVIF files/],
   ["over 2 MB of text", () => "Tea 1.00\n".repeat(250_000), /2 MB/],
   ["cut-off JSON", () => '{"vendor":"Shop","total":12', /cut off/],

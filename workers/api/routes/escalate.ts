@@ -14,7 +14,7 @@ async function textOf(services: Services, request: Request, type: string): Promi
   if (bytes.length > MAX_REPORT_BYTES) {
     throw new Refusal(413, `It is larger than ${MAX_REPORT_BYTES / 2 ** 20} MB, so nothing was filed.`);
   }
-  const text = bytes.length > 0 ? await services.decodeText(bytes).catch(() => "\0") : "";
+  const text = await services.decodeText(bytes);
   if (text.includes("\0")) throw new Refusal(422, `The body is not text. ${EXPECTED}`);
   if (text.trim() === "") throw new Refusal(422, `The body is empty. ${EXPECTED}`);
   return text;

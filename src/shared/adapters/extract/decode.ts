@@ -1,11 +1,12 @@
-import { Buffer } from "node:buffer";
-import { consoleLogger as decoderLog } from "debug-color2/logger.js";
-import { decode } from "iconv-jschardet";
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { chardet } from "jschardet";
 
-// The decoder otherwise prints its tables to this log for every file that is not UTF-8.
-decoderLog.enabled = false;
+/** Given every encoding to choose from, the detector takes the one accent on a short receipt for another alphabet. */
+const includeEncodings = ["ascii", "utf-8", "cp1252"];
 
-/** Text in UTF-8, UTF-16 with a byte order mark, or a Windows code page. Throws on bytes that fit no encoding. */
+/** Text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. Bytes that are not text come out as U+FFFD. */
 export function decodeText(bytes: Uint8Array): string {
-  return String(decode(Buffer.from(bytes))).replace(/^\ufeff/, "");
+  // A long statement's first accent may be in its last row.
+  const { encoding } = chardet.detect(bytes, { includeEncodings, maxBytes: Number.MAX_SAFE_INTEGER });
+  return legacyHookDecode(bytes, encoding ?? undefined);
 }

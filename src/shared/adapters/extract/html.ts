@@ -103,13 +103,7 @@ export const asText = (lines: string[]): Recognised => ({
 });
 
 export function extractHtml(bytes: Uint8Array): Recognised | Unreadable {
-  let html: string;
-  try {
-    html = decodeText(bytes);
-  } catch {
-    return unreadable("The page's text cannot be decoded. Print the receipt to a PDF and send that.");
-  }
-  const lines = htmlLines(html);
+  const lines = htmlLines(decodeText(bytes));
   if (!Array.isArray(lines)) return lines;
   return lines.length > 0 ? asText(lines) : unreadable("The page shows no text. Print it to a PDF and send that.");
 }

@@ -41,6 +41,6 @@ export async function extractText(bytes: Uint8Array): Promise<Extraction> {
   const reason = type
     ? `${type.ext.toUpperCase()} files are not read. Send the receipt as a PDF, a JPEG or PNG picture, or plain text.`
     : "The file is not text that can be decoded, nor a known kind of picture. Send a PDF, a JPEG or PNG picture, or " +
-      "text saved as UTF-8 with BOM.";
+      "text saved as UTF-8.";
   return { media_type: type?.mime ?? "application/octet-stream", ...unreadable(reason) };
 }

@@ -34,12 +34,7 @@ function isExport(text: string): boolean {
 /** Plain text, a bank's export or JSON; null when the bytes are neither. */
 export function extractPlain(bytes: Uint8Array): Extraction | null {
   const tooLong = bytes.length > MAX_TEXT_BYTES;
-  let text: string;
-  try {
-    text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
-  } catch {
-    return null;
-  }
+  const text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
   if (isBinary(text)) return null;
   const media_type = looksLikeJson(text) ? "application/json" : "text/plain";
   if (media_type === "text/plain" && isExport(text)) {
