@@ -1,6 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { leaveRoom, SMALL_BYTES, takeRoom } from "./room.ts";
 
 /** Room for a form's boundaries and fields around a file of the largest size. */
 const MAX_BODY_BYTES = MAX_DOCUMENT_BYTES + 64 * 1024;
@@ -14,6 +15,7 @@ async function readBody(request: Request): Promise<Uint8Array> {
   const length = request.headers.get("content-length");
   if (length !== null) {
     if (Number(length) > MAX_BODY_BYTES) throw tooLarge();
+    if (Number(length) > SMALL_BYTES) await takeRoom(request, Number(length));
     return request.bytes();
   }
   const chunks: Uint8Array[] = [];
@@ -21,6 +23,7 @@ async function readBody(request: Request): Promise<Uint8Array> {
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
     if (size > MAX_BODY_BYTES) throw tooLarge();
+    if (size > SMALL_BYTES) await takeRoom(request, MAX_BODY_BYTES);
     chunks.push(chunk);
   }
   return new Blob(chunks).bytes();
@@ -31,8 +34,10 @@ async function readBody(request: Request): Promise<Uint8Array> {
  * one that is cut off sees a broken pipe and never the reason.
  */
 export const discardUnread: MiddlewareHandler = async (c, next) => {
-  const { body, headers } = c.req.raw;
+  const request = c.req.raw;
+  const { body, headers } = request;
   await next();
+  leaveRoom(request);
   if (!body || body.locked || c.res.ok || Number(headers.get("content-length")) > MAX_DISCARDED_BYTES) return;
   let size = 0;
   for await (const chunk of body) {
