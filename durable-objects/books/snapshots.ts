@@ -83,9 +83,15 @@ export function outdateSnapshot(sql: SqlStorage): void {
   sql.exec("update _snapshots set current = 0 where current = 1");
 }
 
-export function currentSnapshot(sql: SqlStorage, clock: Clock, entity: string, held_documents: number): Snapshot {
+/** The last one taken, unless anything has changed since. */
+export function standingSnapshot(sql: SqlStorage, held_documents: number): Snapshot | null {
   const current = find(sql, "current = 1");
-  if (current?.exceptions.held_documents === held_documents) return current;
+  return current?.exceptions.held_documents === held_documents ? current : null;
+}
+
+export function currentSnapshot(sql: SqlStorage, clock: Clock, entity: string, held_documents: number): Snapshot {
+  const current = standingSnapshot(sql, held_documents);
+  if (current) return current;
   const stamp = { snapshot_id: clock.newId("snap"), entity, taken_at: clock.now().toISOString() };
   const snapshot = { ...stamp, ...measure(sql, held_documents) };
   outdateSnapshot(sql);

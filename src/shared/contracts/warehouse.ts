@@ -108,5 +108,5 @@ export interface BookWarehouse {
     table: BookTable,
     query: TableQuery,
     held_documents: number,
-  ): Promise<TableResult & { snapshot_id: string }>;
+  ): Promise<TableResult & { snapshot_id?: string }>;
 }

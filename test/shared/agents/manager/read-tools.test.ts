@@ -65,7 +65,7 @@ test("totals keep currencies apart, leave out what is voided, and count an itemi
   expect((await read("expenses", "group_by=functional_class")).rows[0].functional_class).toBe("program");
 
   const snapshot = await books.ok("GET", "/v1/snapshot");
-  expect(snapshot.snapshot_id).toBe(all.snapshot_id);
+  expect((await read("expenses")).snapshot_id).toBe(snapshot.snapshot_id);
   expect(snapshot.spent).toEqual(expect.arrayContaining(all.totals));
   expect(snapshot.spent_by_category).toEqual(expect.arrayContaining(all.by_category));
 });
