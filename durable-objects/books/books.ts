@@ -46,7 +46,7 @@ import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts
 import type { Standing } from "../../src/shared/contracts/postings.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
-import type { LayoutAnswer, StatementPosting } from "../../src/shared/contracts/statement.ts";
+import type { LayoutAnswer } from "../../src/shared/contracts/statement.ts";
 import type { BookTable, Snapshot, TableQuery } from "../../src/shared/contracts/warehouse.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import { migrate } from "../migrate.ts";
@@ -86,7 +86,7 @@ import { listReviewNotes } from "./review-notes.ts";
 import { listRows, reclassifyRow } from "./rows.ts";
 import { SCHEMA } from "./schema.ts";
 import { changeSettings } from "./settings.ts";
-import { currentSnapshot, outdateSnapshot, storedSnapshot } from "./snapshots.ts";
+import { currentSnapshot, outdateSnapshot, standingSnapshot, storedSnapshot } from "./snapshots.ts";
 import { standingOf } from "./standings.ts";
 import { postStatement } from "./statements.ts";
 import { createTransactions, type Transactions } from "./transactions.ts";
@@ -271,7 +271,12 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return listReviewNotes(this.#sql, query);
   }
 
-  async postStatement(posting: StatementPosting): ReturnType<BooksPort["postStatement"]> {
+  async postStatement(
+    ...[posting, rowsFrom]: Parameters<BooksPort["postStatement"]>
+  ): ReturnType<BooksPort["postStatement"]> {
+    const { rows } = posting.statement;
+    for (let more = await rowsFrom?.(rows.length); more?.length; more = await rowsFrom?.(rows.length))
+      rows.push(...more);
     return this.#run.postRows("statement.posted", posting.document_id, (change) => postStatement(change, posting));
   }
 
@@ -380,7 +385,8 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   }
 
   async readTable(table: BookTable, query: TableQuery, held_documents: number): ReturnType<BooksPort["readTable"]> {
-    const { snapshot_id } = currentSnapshot(this.#sql, this.#clock, this.ctx.id.name ?? "", held_documents);
+    // Taking a snapshot only to cite it would read the whole of the books several times over.
+    const snapshot_id = standingSnapshot(this.#sql, held_documents)?.snapshot_id;
     return { snapshot_id, ...readTable(this.#sql, this.#directory.get(), table, query) };
   }
 

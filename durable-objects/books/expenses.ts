@@ -13,7 +13,7 @@ import { jsonBatches, upsert } from "./bulk.ts";
 import type { Change } from "./change.ts";
 import { type Derived, ranked } from "./derive.ts";
 import { type Evidence, evidenceOf, selectEach } from "./evidence.ts";
-import { guardExpense } from "./guard.ts";
+import { guardExpenses } from "./guard.ts";
 import { parentOfLine, withLineItems } from "./line-items.ts";
 
 /** An expense that has lost all its evidence, and has become no other, is `merged_into` itself. */
@@ -129,10 +129,8 @@ export const differs = ({ before, after }: ExpenseWrite): boolean =>
 
 /** For attachments.ts alone, which gives only rows that really change. */
 export function saveExpenses(change: Change, writes: ExpenseWrite[]): void {
-  for (const { before, after } of writes) {
-    guardExpense(change, before, after);
-    change.watch?.(after.id, before?.merged_into ? null : before);
-  }
+  guardExpenses(change, writes);
+  for (const { before, after } of writes) change.watch?.(after.id, before?.merged_into ? null : before);
   // The survivors first, since the others refer to them.
   const rows = writes.map(({ after }) => after).sort((a, b) => Number(!!a.merged_into) - Number(!!b.merged_into));
   upsert(change.sql, "expenses", COLUMNS, rows);

@@ -1,16 +1,16 @@
 import { isPurchase, isRow } from "../../src/shared/finance/matching/claims.ts";
 import type { Change } from "./change.ts";
 import type { Evidence } from "./evidence.ts";
-import type { StoredExpense } from "./expenses.ts";
+import type { ExpenseWrite, StoredExpense } from "./expenses.ts";
 import { handOverLines } from "./line-items.ts";
 import { guardDate } from "./locks.ts";
 
-/** Called before an expense's row really changes. A Refusal thrown here undoes the whole change. */
-export function guardExpense(change: Change, before: StoredExpense | null, after: StoredExpense): void {
+/** Called before expenses' rows really change. A Refusal thrown here undoes the whole change. */
+export function guardExpenses(change: Change, writes: ExpenseWrite[]): void {
   // Both dates count, so that an expense can move neither into a closed month nor out of one.
-  guardDate(change.sql, after.date);
-  if (before && before.date !== after.date) guardDate(change.sql, before.date);
-  if (after.merged_into) handOverLines(change, after.id, after.merged_into);
+  const dates = writes.flatMap(({ before, after }) => [after.date, before?.date ?? after.date]);
+  for (const date of new Set(dates)) guardDate(change.sql, date);
+  for (const { after } of writes) if (after.merged_into) handOverLines(change, after.id, after.merged_into);
 }
 
 interface Placing {

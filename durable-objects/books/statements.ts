@@ -1,5 +1,10 @@
 import type { Flow } from "../../src/shared/contracts/expenses.ts";
-import type { Statement, StatementPosting, StatementRow } from "../../src/shared/contracts/statement.ts";
+import {
+  MAX_DESCRIPTION,
+  type Statement,
+  type StatementPosting,
+  type StatementRow,
+} from "../../src/shared/contracts/statement.ts";
 import { classifyRow, reduceDescriptor } from "../../src/shared/finance/descriptors.ts";
 import { checkDigits } from "../../src/shared/finance/matching/claims.ts";
 import { partReturns } from "../../src/shared/finance/matching/returns.ts";
@@ -12,7 +17,6 @@ import { findRepeats, type NewRow, type StatementRecord } from "./repeats.ts";
 
 /** Rows settled at a time, which bounds the memory. Placing is order-free, so the steps do not show in the result. */
 const STEP = 5_000;
-const MAX_DESCRIPTION = 1_000;
 const CHECK_IN_TEXT =
   /(?:^|[^a-z])(?:check|cheque|chk|chq|ck|draft)(?: paid)?(?: ?(?:no|number|nbr))?[ .:#-]{0,4}(\d{1,10})(?![\d/])/i;
 
@@ -129,7 +133,10 @@ export function postStatement(change: Change, posting: StatementPosting): void {
     revise(change, { save, bulk: true });
   }
 
-  const units = new Map(rows.map((row, at) => [row, row.unit_id ?? rowId(document_id, at)]));
+  const suspected = new Set(suspects.map(({ ours }) => ours));
+  const units = new Map(
+    rows.flatMap((row, at) => (suspected.has(row) ? [[row, row.unit_id ?? rowId(document_id, at)]] : [])),
+  );
   noteRepeats(
     change,
     suspects.map(({ ours, theirs, pending }) => {

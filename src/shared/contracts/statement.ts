@@ -3,6 +3,10 @@ import type { Displacement, Refused } from "./postings.ts";
 import { CalendarDate, Cents, DateOrder } from "./receipt.ts";
 
 export const MAX_STATEMENT_ROWS = 100_000;
+/** The books keep this much of a row's text. */
+export const MAX_DESCRIPTION = 1_000;
+/** So many rows of the longest text fit one RPC message, which holds 32 MiB. */
+export const ROWS_A_MESSAGE = 10_000;
 
 export interface StatementRow {
   /** The transaction date, where the file gives a posting date too. */
@@ -130,7 +134,8 @@ export type RowsPosted = { result: "posted"; displaced: Displacement[] } | Refus
  * whatever the document said before under another kind, as `postPurchases` does.
  */
 export interface RowBooks {
-  postStatement(posting: StatementPosting): Promise<RowsPosted>;
+  /** The rows of a long statement that follow the posting's own are asked of `rowsFrom`, until it gives none. */
+  postStatement(posting: StatementPosting, rowsFrom?: (start: number) => Promise<StatementRow[]>): Promise<RowsPosted>;
   postLedger(posting: { document_id: string; entries: LedgerEntry[] }): Promise<RowsPosted>;
   /** Takes all that a document said out of the books. Refuses if that would change a closed month. */
   withdrawDocument(document_id: string, actor: string): Promise<void>;

@@ -4,7 +4,7 @@ import type { Expense } from "../../../src/shared/contracts/expenses.ts";
 import { messageOf } from "../../../src/shared/contracts/refusal.ts";
 import type { Box, DocumentText } from "../../../src/shared/contracts/text.ts";
 import { totalLine } from "../../../src/shared/finance/receipt/total-line.ts";
-import { parseTable } from "../../../src/shared/finance/statement/table.ts";
+import { tableRows } from "../../../src/shared/finance/statement/table.ts";
 import { Card, Empty } from "./parts/blocks.tsx";
 import type { Html } from "./parts/html.ts";
 import type { Visit } from "./visit.ts";
@@ -63,13 +63,15 @@ function Lines({
   boxed: number | null;
   first: number;
 }): Html {
-  const table = tabular ? parseTable(text) : null;
-  const rows = table ?? text.lines.map(({ text: cell }, line) => ({ line, cells: [cell] }));
+  const table = tabular ? tableRows(text) : null;
+  const rows = table ?? text.lines.values().map(({ text: cell }, line) => ({ line, cells: [cell] }));
   return (
     <table class={table ? undefined : "lines"}>
       <tbody>
         {rows
           .filter(({ line }) => line >= first && line < first + LINES_SHOWN)
+          .take(LINES_SHOWN)
+          .toArray()
           .map(({ line, cells }) => (
             <tr
               class={line === boxed ? "boxed" : undefined}

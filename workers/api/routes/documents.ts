@@ -10,6 +10,7 @@ import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import { DocumentText } from "../../../src/shared/contracts/text.ts";
 import { fileResponse } from "../file-response.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
+import { textResponse } from "../text-response.ts";
 
 export const documents = router();
 
@@ -66,7 +67,7 @@ documents.openapi(
     const document = await findDocument(c.var.services, c.req.valid("param").id);
     const result = await textOfDocument(c.var.services, document, { ocr: false });
     if (result.outcome !== "text") throw new Refusal(409, document.reason ?? "Its text has not been read.");
-    return c.json(result.text, 200);
+    return textResponse(result.text);
   },
 );
 

@@ -6,11 +6,10 @@ import { linesFromJson, looksLikeJson, splitLines } from "../../finance/receipt/
 import { isOfx } from "../../finance/statement/ofx.ts";
 import { parseTable } from "../../finance/statement/table.ts";
 import { decodeText } from "./decode.ts";
+import { exportLines } from "./export-lines.ts";
 
 export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
 export const MAX_EXPORT_BYTES = 25 * 1024 * 1024;
-/** OFX spends up to ten lines on a row. */
-const MAX_EXPORT_LINES = 1_000_000;
 const SAMPLE_BYTES = 4_096;
 const HEAD_CHARACTERS = 32_768;
 const LINE_END = /\r\n?|\n/;
@@ -25,10 +24,9 @@ function isBinary(text: string): boolean {
 
 const numbered = (lines: string[]): TextLine[] => lines.map((text) => ({ text, page: 1 }));
 
-/** A bank's export keeps its empty lines and leading tabs: without them, columns shift and line numbers are not the file's. */
-function isExport(text: string): boolean {
+function exportForm(text: string): "ofx" | "table" | null {
   const head = { source: "text" as const, lines: numbered(text.slice(0, HEAD_CHARACTERS).split(LINE_END)) };
-  return isOfx(head) || (parseTable(head)?.some(({ cells }) => cells.length >= 3) ?? false);
+  return isOfx(head) ? "ofx" : parseTable(head)?.some(({ cells }) => cells.length >= 3) ? "table" : null;
 }
 
 /** Plain text, a bank's export or JSON; null when the bytes are neither. */
@@ -37,18 +35,14 @@ export function extractPlain(bytes: Uint8Array): Extraction | null {
   const text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
   if (isBinary(text)) return null;
   const media_type = looksLikeJson(text) ? "application/json" : "text/plain";
-  if (media_type === "text/plain" && isExport(text)) {
-    const lines = text
-      .replaceAll("\u001a", "")
-      .replaceAll("\0", "")
-      .split(LINE_END, MAX_EXPORT_LINES + 1);
-    if (bytes.length > MAX_EXPORT_BYTES || lines.length > MAX_EXPORT_LINES) {
-      return {
-        media_type,
-        ...unreadable("The file has over 25 MB or a million lines. Download it in shorter periods."),
-      };
-    }
-    return { media_type, outcome: "text", text: { source: "text", lines: numbered(lines) } };
+  const form = media_type === "text/plain" && exportForm(text);
+  if (form) {
+    const lines =
+      bytes.length > MAX_EXPORT_BYTES
+        ? unreadable("The file has over 25 MB. Download it in shorter periods.")
+        : exportLines(text, { isTable: form === "table" });
+    if (!Array.isArray(lines)) return { media_type, ...lines };
+    return { media_type, outcome: "text", text: { source: "text", lines } };
   }
   if (tooLong) return { media_type, ...unreadable("The file has over 2 MB of text. Send one receipt in each file.") };
   if (media_type === "application/json") {

@@ -82,8 +82,8 @@ function split(text: string, carrier: string | null): Descriptor | null {
   return isName(merchant) ? { merchant, with_town, tail, carrier } : null;
 }
 
-export function parseDescriptor(description: string): Descriptor | null {
-  const spaced = description.slice(0, MAX_LENGTH).replace(/\s+/g, " ").trim();
+function parse(description: string): Descriptor | null {
+  const spaced = description.replace(/\s+/g, " ").trim();
   if (CHECK.test(spaced) || CASH.test(spaced)) return null;
   let text = withoutPrefixes(WIRE_PARTY.exec(spaced)?.[1] ?? spaced);
   for (let star = STAR.exec(text); star; star = STAR.exec(text)) {
@@ -97,6 +97,15 @@ export function parseDescriptor(description: string): Descriptor | null {
     text = after.replace(MARKS, "");
   }
   return split(text.replace(/^(?:sq|tst|sp|paypal)[ -]+(?=\p{L})(?!fee|inc)/iu, ""), null);
+}
+
+let latest: { description: string; descriptor: Descriptor | null } = { description: "", descriptor: null };
+
+/** The latest is remembered, since each row of a statement is asked for its merchant and then for its vendor. */
+export function parseDescriptor(description: string): Descriptor | null {
+  const head = description.slice(0, MAX_LENGTH);
+  if (head !== latest.description) latest = { description: head, descriptor: parse(head) };
+  return latest.descriptor;
 }
 
 /** The merchant part of a bank's text. Null for a check, for cash, and when nothing is left. */

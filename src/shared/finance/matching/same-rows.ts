@@ -61,43 +61,55 @@ export function pairRows<Ours extends Sighting, Theirs extends Sighting>(
   }
   const taken = new Set<Theirs>();
 
+  // Only rows of one amount can pair. Taken an amount at a time, two long statements need little time or memory.
+  const theirsByAmount = Map.groupBy(theirs.rows.toReversed(), ({ amount_cents }) => amount_cents);
+  const oursByAmount = Map.groupBy(
+    ours.rows.filter(({ amount_cents }) => theirsByAmount.has(amount_cents)),
+    ({ amount_cents }) => amount_cents,
+  );
+
   /** Pairs rows of equal amount and key whose dates, of either sort, are one of `shifts` apart. */
   function pass(
     shifts: number[],
     keyOf: (row: Sighting) => string | null,
     fits: (a: Ours, b: Theirs) => boolean,
   ): Ours[] {
-    const rest = ours.rows.filter((row) => !pairs.has(row));
-    if (rest.length === 0 || taken.size === theirs.rows.length) return [];
     const placesOf = (row: Sighting): [string, number][] => {
       const key = keyOf(row);
       const dates = row.posted_date && row.posted_date !== row.date ? [row.date, row.posted_date] : [row.date];
-      return key === null ? [] : dates.map((date) => [`${row.amount_cents} ${key} `, dayOf(date)]);
+      return key === null ? [] : dates.map((date) => [key, dayOf(date)]);
     };
-    const filed = new Map<string, Theirs[]>();
-    for (const row of theirs.rows.toReversed()) {
-      if (taken.has(row)) continue;
-      for (const [key, day] of placesOf(row)) if (!filed.get(key + day)?.push(row)) filed.set(key + day, [row]);
-    }
-    const places = rest.map(placesOf);
-    for (const shift of shifts) {
-      for (const [at, row] of rest.entries()) {
-        for (const [key, day] of places[at] ?? []) {
-          const queue = pairs.has(row) ? undefined : filed.get(key + (day + shift));
-          if (!queue) continue;
-          while (taken.has(queue.at(-1) as Theirs)) queue.pop();
-          const twin = queue
-            .slice(-TRIED)
-            .findLast(
-              (other) => !taken.has(other) && compatible(row, other) && fits(row, other) && allowed(row, other),
-            );
-          if (!twin) continue;
-          pairs.set(row, twin);
-          taken.add(twin);
+    return [...oursByAmount].flatMap(([amount, own]) => {
+      const rest = own.filter((row) => !pairs.has(row));
+      const free = theirsByAmount.get(amount)?.filter((row) => !taken.has(row)) ?? [];
+      if (rest.length === 0 || free.length === 0) return [];
+      const filed = new Map<string, Map<number, Theirs[]>>();
+      for (const row of free) {
+        for (const [key, day] of placesOf(row)) {
+          const byDay = filed.get(key) ?? new Map<number, Theirs[]>();
+          if (!byDay.get(day)?.push(row)) filed.set(key, byDay.set(day, [row]));
         }
       }
-    }
-    return rest.filter((row) => pairs.has(row));
+      const places = rest.map(placesOf);
+      for (const shift of shifts) {
+        for (const [at, row] of rest.entries()) {
+          for (const [key, day] of places[at] ?? []) {
+            const queue = pairs.has(row) ? undefined : filed.get(key)?.get(day + shift);
+            if (!queue) continue;
+            while (taken.has(queue.at(-1) as Theirs)) queue.pop();
+            const twin = queue
+              .slice(-TRIED)
+              .findLast(
+                (other) => !taken.has(other) && compatible(row, other) && fits(row, other) && allowed(row, other),
+              );
+            if (!twin) continue;
+            pairs.set(row, twin);
+            taken.add(twin);
+          }
+        }
+      }
+      return rest.filter((row) => pairs.has(row));
+    });
   }
 
   const alike = (a: Sighting, b: Sighting): boolean => payeeAgrees(a, b) === "yes";

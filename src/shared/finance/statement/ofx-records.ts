@@ -33,8 +33,13 @@ export function ofxRecords(text: DocumentText): { accounts: OfxAccount[]; comple
   };
   const flush = (): void => {
     const fields = transaction?.fields ?? accounts.at(-1)?.fields;
-    if (fields && tag && value.trim())
-      fields[SCOPES[scope]?.includes(tag) ? `${scope}.${tag}` : tag] ??= collapse(value);
+    const text = collapse(value);
+    if (fields && tag && text) {
+      const name = SCOPES[scope]?.includes(tag) ? `${scope}.${tag}` : tag;
+      // A date or a type that repeats the last transaction's shares its string, so that a long file fits in memory.
+      const last = accounts.at(-1)?.transactions.at(-2)?.fields[name];
+      fields[name] ??= text === last ? last : text;
+    }
     tag = "";
     value = "";
   };

@@ -20,30 +20,39 @@ const clean = (cell: string): string =>
     .replace(/^="(.*)"$/s, "$1")
     .replace(/^'(?=[-+=@\d][^']*$)/, "");
 
-function splitAlone(line: string, delimiter: string): string[] {
-  const { data, errors } = Papa.parse<string[]>(line, { delimiter, newline: "\n" });
-  return errors.some(({ code }) => code === "MissingQuotes") ? line.split(delimiter) : (data[0] ?? []);
+type Parsed = Pick<Papa.ParseResult<string[]>, "data" | "errors">;
+
+const isOpen = ({ errors }: Parsed): boolean => errors.some(({ code }) => code === "MissingQuotes");
+
+/** The row that starts at a line. One line is parsed at a time, since joining them all would copy the whole file. */
+function rowAt(parser: Papa.Parser, lines: string[], at: number): Parsed {
+  for (let span = 1; ; span *= 2) {
+    const parsed: Parsed = parser.parse(lines.slice(at, at + span).join("\n"), 0, false);
+    if (!isOpen(parsed) || at + span >= lines.length) return parsed;
+  }
 }
 
-function split(lines: string[], delimiter: string, first: number): TableRow[] {
-  const rows: TableRow[] = [];
-  const add = (line: number, raw: string[]): void => {
-    const cells = raw.map(clean);
-    if (cells.some((cell) => cell !== "")) rows.push({ line: first + line, cells });
+function* split(lines: string[], delimiter: string, first = 0): Generator<TableRow> {
+  const parser = new Papa.Parser({ delimiter, newline: "\n", preview: 1 });
+  const alone = (text: string): string[] => {
+    const parsed: Parsed = parser.parse(text, 0, false);
+    return isOpen(parsed) ? text.split(delimiter) : (parsed.data[0] ?? []);
   };
-  let line = 0;
-  Papa.parse<string[]>(lines.join("\n"), {
-    delimiter,
-    newline: "\n",
-    step: ({ data, errors }) => {
-      const span = data.reduce((count, cell) => count + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
-      if (errors.length === 0) add(line, data);
-      // A stray quote would otherwise swallow the rows below it into one cell.
-      else for (let at = line; at < line + span; at++) add(at, splitAlone(lines[at] ?? "", delimiter));
-      line += span;
-    },
-  });
-  return rows;
+  let above: string[] = [];
+  // Most cells of a wide export repeat the one above them. Sharing its string halves the table's memory.
+  const shared = (cell: string, column: number): string => (cell === above[column] ? above[column] : cell);
+  for (let line = first; line < lines.length; ) {
+    const { data, errors } = rowAt(parser, lines, line);
+    const [raw = []] = data;
+    const span = raw.reduce((count, cell) => count + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
+    // A stray quote would otherwise swallow the rows below it into one cell.
+    const rows = errors.length === 0 ? [raw] : lines.slice(line, line + span).map(alone);
+    for (const [offset, cells] of rows.entries()) {
+      above = cells.map((cell, column) => shared(clean(cell), column));
+      if (above.some((cell) => cell !== "")) yield { line: line + offset, cells: above };
+    }
+    line += span;
+  }
 }
 
 function isDate(cell: string): boolean {
@@ -92,18 +101,20 @@ function isSpaced(lines: string[]): boolean {
   return spaced.length * 2 > dated.length;
 }
 
-/** The rows of delimited text, trimmed and without the empty ones; null when the text is not a table. */
-export function parseTable(text: DocumentText): TableRow[] | null {
+/** The rows of delimited text as they are asked for, trimmed and without the empty ones; null when it is no table. */
+export function tableRows(text: DocumentText): Generator<TableRow> | null {
   if (text.source !== "text") return null;
   const lines = text.lines.map((line) => line.text);
   const declared = /^"?sep=(.)"?[,;\t]*$/i.exec(lines[0] ?? "")?.[1];
-  if (declared) return split(lines.slice(1), declared, 1);
+  if (declared) return split(lines, declared, 1);
   const sample = lines.slice(0, SAMPLE_LINES).filter((line) => line.length <= MAX_LINE_LENGTH);
   let best = { separator: "", score: 0 };
   for (const separator of SEPARATORS) {
-    const score = sample.some((line) => line.includes(separator)) ? fitness(split(sample, separator, 0)) : 0;
+    const score = sample.some((line) => line.includes(separator)) ? fitness([...split(sample, separator)]) : 0;
     if (score > best.score) best = { separator, score };
   }
   if (best.separator.startsWith(",") && isSpaced(sample)) return null;
-  return best.score > 0 ? split(lines, best.separator, 0) : null;
+  return best.score > 0 ? split(lines, best.separator) : null;
 }
+
+export const parseTable = (text: DocumentText): TableRow[] | null => tableRows(text)?.toArray() ?? null;

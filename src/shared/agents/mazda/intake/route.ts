@@ -10,10 +10,11 @@ import type { Desk } from "./desk.ts";
 import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
 import type { Receipt } from "./receipts.ts";
 import { postLedger, postStatement, statementOptions } from "./rows.ts";
-import { plainText, textOfDocument } from "./text.ts";
+import { compact, plainText, textOfDocument } from "./text.ts";
 
 export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;
 const SEARCHED_CHARACTERS = 100_000;
+const COMPACTED_BYTES = 4_000_000;
 
 const filed = (document: ClaimedDocument, text: DocumentText | null): Outcome => ({
   reading: readingOf(document, {
@@ -63,6 +64,7 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   }
 
   const { text } = result;
+  if (sent.size > COMPACTED_BYTES) compact(text);
   const kind = sent.kind ?? classify(text);
   const document = { ...sent, kind };
   if (kind === "tax_document" || kind === "other") return filed(document, text);

@@ -1,5 +1,15 @@
 import { type ClaimedDocument, rowsKey } from "../../../contracts/documents.ts";
-import type { LayoutAnswer, StatementOptions, StatementQuestion, Transaction } from "../../../contracts/statement.ts";
+import {
+  type LayoutAnswer,
+  MAX_DESCRIPTION,
+  ROWS_A_MESSAGE,
+  type RowsPosted,
+  type Statement,
+  type StatementOptions,
+  type StatementQuestion,
+  type StatementRow,
+  type Transaction,
+} from "../../../contracts/statement.ts";
 import type { DocumentText } from "../../../contracts/text.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { readLedger } from "../../../finance/ledger/read.ts";
@@ -87,6 +97,20 @@ async function remember(
   await services.documents.reread({ entity });
 }
 
+function postRows(
+  { books }: Desk,
+  { id: document_id, kind, account }: ClaimedDocument & { kind: "statement" | "scanned_statement" },
+  statement: Statement,
+): Promise<RowsPosted> {
+  const rowsFrom = (start: number): StatementRow[] =>
+    statement.rows
+      .slice(start, start + ROWS_A_MESSAGE)
+      .map((row) => ({ ...row, description: row.description.slice(0, MAX_DESCRIPTION) }));
+  const posting = { document_id, kind, account, statement: { ...statement, rows: rowsFrom(0) } };
+  const isLong = statement.rows.length > ROWS_A_MESSAGE;
+  return books.postStatement(posting, isLong ? async (start) => rowsFrom(start) : undefined);
+}
+
 export async function postStatement(
   desk: Desk,
   document: ClaimedDocument & { kind: "statement" | "scanned_statement" },
@@ -102,10 +126,9 @@ export async function postStatement(
   const note = describeLeftOut(reading.statement?.left_out ?? []);
   if (reading.outcome === "held") return conclude(desk, document, rows, reading, note);
 
-  const { id: document_id, kind, account } = document;
-  const posted = await desk.books.postStatement({ document_id, kind, account, statement: reading.statement });
+  const posted = await postRows(desk, document, reading.statement);
   if (posted.result === "posted") await remember(desk, document, reading.layout);
-  const input = { kind, rows: rows.length, total_cents: -sumOf(rows) };
+  const input = { kind: document.kind, rows: rows.length, total_cents: -sumOf(rows) };
   return conclude(desk, document, rows, { input, result: posted }, note);
 }
 
