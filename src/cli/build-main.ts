@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -20,4 +21,10 @@ await build({
   platform: "node",
   format: "esm",
   logLevel: "error",
+});
+
+// Fills the compile cache that bin/mazda.js uses, or the first start would take a second longer than any other.
+const server = new URL("server.ts", import.meta.url).href;
+execFileSync(process.execPath, ["--no-warnings", "--import", server, join(ROOT, "src/cli/main.ts"), "--help"], {
+  env: { NODE_COMPILE_CACHE: join(ROOT, "dist/compile-cache"), ...process.env },
 });
