@@ -1,0 +1,51 @@
+// The time from `npm start`, already built, to the first 200 from /health. It uses the Node and npm that you ran it with.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { buildWorkers, ROOT } from "../src/cli/local/build.ts";
+
+const ROUNDS = 5;
+/** Without the folder that the launcher put first, so that each start goes through the launcher as a user's does. */
+const PATH = process.env.PATH?.split(delimiter).slice(1).join(delimiter);
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+async function secondsToReady(data: string): Promise<number> {
+  const port = await freePort();
+  const began = performance.now();
+  const npm = spawn("npm", ["start", "--", "--port", String(port), "--data", data], {
+    cwd: ROOT,
+    env: { ...process.env, PATH },
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  while (!(await fetch(`http://127.0.0.1:${port}/health`).catch(() => null))?.ok) {
+    if (npm.exitCode !== null) throw new Error(`npm start ended with ${npm.exitCode}.`);
+    await sleep(25);
+  }
+  const seconds = (performance.now() - began) / 1_000;
+  npm.kill();
+  await once(npm, "exit");
+  return seconds;
+}
+
+await buildWorkers();
+const times = { "a new data folder": [] as number[], "an old one": [] as number[] };
+for (let round = 0; round < ROUNDS; round++) {
+  const data = mkdtempSync(join(tmpdir(), "mazda-bench-"));
+  for (const seconds of Object.values(times)) seconds.push(await secondsToReady(data));
+  rmSync(data, { recursive: true });
+}
+for (const [folder, seconds] of Object.entries(times)) {
+  const sorted = seconds.toSorted((a, b) => a - b).map((each) => each.toFixed(2));
+  console.log(`Ready on ${folder}: median ${sorted[ROUNDS >> 1]} s, longest ${sorted.at(-1)} s, of ${ROUNDS} starts`);
+}
