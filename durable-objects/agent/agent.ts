@@ -86,6 +86,10 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return this.ctx.storage.transactionSync(() => this.#ledger.settle(call, downtime, reservation));
   }
 
+  async release(reservation: string): Promise<void> {
+    this.#ledger.release(reservation);
+  }
+
   async spend(day: string): Promise<Spend> {
     return this.#ledger.spend(day);
   }

@@ -34,6 +34,7 @@ const ABANDONED = "It never reported back, so its worst case stays spent.";
 export interface Ledger {
   reserve(reservation: Reservation, caps: Caps): Grant;
   settle(call: ModelCall, downtime: Downtime, reservation?: string): { wait_seconds: number; notice: NoticeChange };
+  release(reservation: string): void;
   spend(day: string): Spend;
 }
 
@@ -50,6 +51,8 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
       .one();
   const settled = (day: string): Sums => sums("spending where day", "calls", day);
   const reserved = (day: string): Sums => sums("reservations where substr(at, 1, 10)", "1", day);
+
+  const release = (id: string): void => void sql.exec("delete from reservations where id = ?", id);
 
   /** A call is charged once, to the day on which it began. */
   function charge(call: ModelCall, reservation: string): void {
@@ -89,7 +92,7 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
     reserve({ id, agent, purpose, subject, model, at, microdollars }, caps) {
       const pause = pauseOf(kv.get<Downturn>("downturn"), model, Date.parse(at));
       if (pause) return { result: "paused", ...pause };
-      sql.exec("delete from reservations where id = ?", id);
+      release(id);
       chargeAbandoned(at);
       const day = dayOf(at);
       const fits = (live: number, experiment: number): boolean =>
@@ -108,7 +111,7 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
     settle(call, downtime, reservation = call.id) {
       // A replayed step cost nothing, and does not show that the service is back.
       if (reservation !== call.id && call.reply !== null && !isNew(call)) {
-        sql.exec("delete from reservations where id = ?", reservation);
+        release(reservation);
         return { wait_seconds: 0, notice: null };
       }
       charge(call, reservation);
@@ -118,6 +121,8 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
       else if (before) kv.delete("downturn");
       return told;
     },
+
+    release,
 
     spend(day) {
       const [past, open] = [settled(day), reserved(day)];

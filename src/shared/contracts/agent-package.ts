@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { AgentSettings, Profile } from "./agents.ts";
 import type { Borrowed, Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
-import type { Interruption, JsonSchema, Picture } from "./model.ts";
+import type { Interruption, JsonSchema, Picture, Turns } from "./model.ts";
 import type { Coaching } from "./reviews.ts";
 import type { InnerRun, RunMode, ToolCallRecord, Trace, Work } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
@@ -27,6 +27,8 @@ export interface Task {
   occasion?: string;
   /** A delegated task has its caller's, in milliseconds since the epoch. */
   deadline?: number;
+  /** Its model calls wait for these, once their money is reserved. */
+  turns?: Turns;
 }
 
 /** What is the same for every task of a batch. */

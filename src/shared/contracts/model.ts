@@ -42,9 +42,12 @@ export interface ModelReply {
   usage: Usage;
 }
 
+/** Makes a call when its turn comes. It may throw instead, and then the call was never made. */
+export type Turns = <Result>(call: () => Promise<Result>) => Promise<Result>;
+
 export interface Model {
   /** Throws an `Outage` when the fault is the service's, and any other error when it is the request's. */
-  complete(request: ModelRequest): Promise<ModelReply>;
+  complete(request: ModelRequest, turns?: Turns): Promise<ModelReply>;
 }
 
 export interface PricedReply extends ModelReply {

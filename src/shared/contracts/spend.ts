@@ -85,6 +85,8 @@ export interface Budget {
     downtime: Downtime,
     reservation?: string,
   ): Promise<{ wait_seconds: number; notice: NoticeChange }>;
+  /** Gives back what was reserved for a call that was never made. */
+  release(reservation: string): Promise<void>;
   /** `day` is a UTC date, YYYY-MM-DD. */
   spend(day: string): Promise<Spend>;
   /** Settled calls reach the evidence store in batches, a moment later. This sends them now. */

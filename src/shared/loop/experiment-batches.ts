@@ -4,14 +4,25 @@ import type { ExperimentStage, KeptRun, Side } from "../contracts/proposal.ts";
 import { caseBouts, frozen, sharedSince } from "./experiment-round.ts";
 import { type Bench, caseKey, type Envelope, keyOf } from "./experiment-state.ts";
 import { summarise } from "./experiment-summary.ts";
-import { type Attempt, type Bout, callsModel, type Failure, pairOf, runAttempts } from "./pairs.ts";
+import { createPace } from "./pace.ts";
+import {
+  type Attempt,
+  type Bout,
+  callsModel,
+  type Failure,
+  pairOf,
+  type Round,
+  runAttempts,
+  worstOf,
+} from "./pairs.ts";
+import { signsOf, tally } from "./sign-test.ts";
 
 const SIDES: Side[] = ["baseline", "candidate"];
 /** A model's batch is two tasks for each call allowed at once, so stopping early or crashing wastes few calls. */
 const TASKS_PER_SLOT = 2;
 const TASKS_WITHOUT_MODEL = 32;
 /** A step goes on to another batch until it has run this long. Then other jobs get their turn. */
-const STEP_MS = 2_000;
+const STEP_MS = 4_000;
 const FAILURES_BEFORE_CONTROL = 3;
 
 /** Gives up to `count` tasks, and none when the stage is over. */
@@ -24,7 +35,13 @@ export interface Progress {
 }
 
 /** Runs what is missing of each pair, and stores every run that finished, whether or not its pair did. */
-async function runBatch(bench: Bench, envelope: Envelope, world: World, bouts: Bout[]): Promise<Failure | null> {
+async function runBatch(
+  bench: Bench,
+  envelope: Envelope,
+  world: World,
+  bouts: Bout[],
+  pacing: Pick<Round, "pace" | "onAllBegun"> = {},
+): Promise<Failure | null> {
   const { runtime, contest } = bench;
   const { proposals, traces } = runtime.persistence;
   const nameOf = (side: Side, bout: Bout): string => `${envelope.conditions}:${contest[side].id}:${keyOf(bout)}`;
@@ -34,7 +51,7 @@ async function runBatch(bench: Bench, envelope: Envelope, world: World, bouts: B
     sharedSince(bench),
   );
   const attempts = wanted.filter(({ side, bout }) => !runs.has(nameOf(side, bout)));
-  const { finished, failure } = await runAttempts(runtime, { contest, world, attempts });
+  const { finished, failure } = await runAttempts(runtime, { contest, world, attempts, ...pacing });
   for (const { side, bout, run } of finished) runs.set(nameOf(side, bout), run);
 
   const pairs = bouts.flatMap((bout) => {
@@ -91,7 +108,23 @@ async function retry(bench: Bench, last: Envelope, world: World, bout: Bout): Pr
   return { envelope: { ...envelope, set_aside: [...envelope.set_aside, aside] }, outage: null };
 }
 
-/** Runs batches until the stage is over, the step's time is up or an outage stops it. Each batch is stored. */
+/** One that is untried or behind may be abandoned after any batch, and calls made ahead of that would be wasted. */
+function holdsItsOwn({ pairs }: Bench): boolean {
+  const { wins, losses } = tally(signsOf(pairs));
+  return pairs.length > 0 && wins >= losses;
+}
+
+interface Running {
+  bouts: Bout[];
+  /** Every task has been begun, or the batch is over. */
+  begun: Promise<unknown>;
+  stored: Promise<Failure | null>;
+}
+
+/**
+ * Runs batches until the stage is over, the step's time is up or an outage stops it. Each batch is stored. Where the
+ * pace runs ahead, a batch begins as soon as the last one has begun all its tasks.
+ */
 export async function runStage(
   bench: Bench,
   last: Envelope,
@@ -101,24 +134,52 @@ export async function runStage(
   const { runtime } = bench;
   const count = callsModel(runtime) ? TASKS_PER_SLOT * runtime.settings.concurrency : TASKS_WITHOUT_MODEL;
   const deadline = runtime.clock.now().getTime() + STEP_MS;
-  let envelope = last;
-  let bouts = await next(envelope, count);
-  const world = bouts.length > 0 ? await frozen<World>(bench, envelope, "world") : null;
-  while (bouts.length > 0) {
-    const suspect = bouts.find((bout) => keyOf(bout) === envelope.suspect?.key);
-    if (suspect) return { ...(await retry(bench, envelope, world, suspect)), finished: false };
-    const failure = await runBatch(bench, envelope, world, bouts);
-    envelope = {
-      ...envelope,
-      suspect: failure && !failure.outage.paused ? { key: keyOf(failure.bout), failures: 1 } : null,
-    };
-    if (failure || runtime.clock.now().getTime() >= deadline) {
-      return { envelope, finished: false, outage: failure?.outage ?? null };
-    }
-    [bouts] = await Promise.all([
-      next(envelope, count),
-      runtime.persistence.proposals.report(bench.id, summarise(bench, envelope, stage), []),
-    ]);
+  const inTime = (): boolean => runtime.clock.now().getTime() < deadline;
+  const first = await next(last, count);
+  if (first.length === 0) return { envelope: last, finished: true, outage: null };
+  const world = await frozen<World>(bench, last, "world");
+  const suspect = first.find((bout) => keyOf(bout) === last.suspect?.key);
+  if (suspect) return { ...(await retry(bench, last, world, suspect)), finished: false };
+
+  const envelope = { ...last, suspect: null };
+  const pace = createPace(runtime);
+  function start(bouts: Bout[]): Running {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const stored = runBatch(bench, envelope, world, bouts, { pace, onAllBegun: resolve });
+    return { bouts, stored, begun: Promise.race([promise, stored.catch(() => null)]) };
   }
-  return { envelope, finished: true, outage: null };
+
+  async function startAfter(running: Running): Promise<Running | null> {
+    const wanted = await next(envelope, 2 * count);
+    // The batch before has ended the stage, so the rest of this one would be wasted.
+    if (wanted.length === 0) pace.halted = true;
+    const taken = new Set(running.bouts.map(keyOf));
+    const bouts = wanted.filter((bout) => !taken.has(keyOf(bout))).slice(0, count);
+    await running.begun;
+    return bouts.length > 0 && !pace.halted && inTime() ? start(bouts) : null;
+  }
+
+  let running = start(first);
+  let ahead: Running | null = null;
+  try {
+    for (;;) {
+      ahead = pace.runsAhead && holdsItsOwn(bench) ? await startAfter(running) : null;
+      const stopped = await running.stored;
+      const failure = stopped && worstOf([stopped, await ahead?.stored]);
+      if (failure) {
+        const struck = failure.outage.paused ? null : { key: keyOf(failure.bout), failures: 1 };
+        return { envelope: { ...envelope, suspect: struck }, finished: false, outage: failure.outage };
+      }
+      const bouts = ahead?.bouts ?? (await next(envelope, count));
+      if (!ahead && (bouts.length === 0 || pace.halted || !inTime())) {
+        return { envelope, finished: bouts.length === 0, outage: null };
+      }
+      running = ahead ?? start(bouts);
+      await runtime.persistence.proposals.report(bench.id, summarise(bench, envelope, stage), []);
+    }
+  } finally {
+    // After an error no call may be left running, unrecorded, behind the job's back.
+    pace.halted = true;
+    await Promise.allSettled([running.stored, ahead?.stored]);
+  }
 }

@@ -103,10 +103,14 @@ const conclude: Step = async (bench, envelope) => {
 
 const STEPS: Record<StageName, Step> = { prepare, train, awaiting_try, holdout, remaining, replay, conclude };
 
-/** Advances one proposal's experiment by one recorded step. Gives the outage that cut it short, if one did. */
+/** The other stages must see the rivals and the cases as they are by then, so they wait for the job's next step. */
+const FOLLOW_AT_ONCE: (StageName | undefined)[] = ["train", "holdout", "remaining", "replay"];
+
+/** Advances one proposal's experiment by a few recorded steps. Gives the outage that cut it short, if one did. */
 export async function advanceExperiment(bench: Bench): Promise<Interruption | null> {
   const { workflow, persistence } = bench.runtime;
   let stopped: Interruption | null = null;
+  let goesOn = true;
   const stages = Object.entries(STEPS).map(
     ([name, step]): Stage<Envelope> => ({
       name,
@@ -114,10 +118,12 @@ export async function advanceExperiment(bench: Bench): Promise<Interruption | nu
         const { envelope, goto, outage = null } = await (last.method === bench.method ? step : prepare)(bench, last);
         if (goto) await persistence.proposals.report(bench.id, summarise(bench, envelope, goto), []);
         stopped = outage;
+        goesOn = goto !== name && FOLLOW_AT_ONCE.includes(goto);
         return { envelope, goto };
       },
     }),
   );
-  await workflow.advance(`experiment:${bench.id}`, { envelope: Envelope, first: FIRST_ENVELOPE, stages });
+  while (goesOn)
+    await workflow.advance(`experiment:${bench.id}`, { envelope: Envelope, first: FIRST_ENVELOPE, stages });
   return stopped;
 }

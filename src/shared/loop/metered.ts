@@ -106,8 +106,10 @@ export function asOutage(error: unknown): never {
   throw interruptionOf(error) ? error : outage(`It could not be begun: ${messageOf(error)}`, PATIENCE_SECONDS);
 }
 
-/** A call whose worst case is reserved. One of these two must follow. */
+/** A call whose worst case is reserved. `settle` or `fail` must follow. */
 export interface OpenCall {
+  /** For a call that waited after it was reserved: its duration counts from here. */
+  begin(): void;
   /** A call that may be replayed is given an id of its own, under which it is charged only once. */
   settle(ending: Ending, id?: string): Promise<void>;
   /**
@@ -126,13 +128,17 @@ export async function openCall(
 ): Promise<OpenCall> {
   const head = { ...named, agent: agent.name };
   const at = await reserve(services, agent, { ...head, microdollars }).catch(asOutage);
+  let began = Date.parse(at);
   function close(ending: Ending, id: string, downtime: Downtime): Promise<number> {
-    const duration_ms = services.now().getTime() - Date.parse(at);
+    const duration_ms = services.now().getTime() - began;
     const call = { ...head, id, at, duration_ms, request: requestRecord(request), ...ending };
     return settle(services, call, downtime, head.id);
   }
 
   return {
+    begin() {
+      began = services.now().getTime();
+    },
     settle: async (ending, id = head.id) => void (await close(ending, id, null)),
     async fail(error, cause) {
       const down = cause === "other" ? null : interruptionOf(error);
@@ -150,12 +156,19 @@ export async function openCall(
 
 /** The one way to a model, so that no call escapes the agent's cap or the audit. It costs two trips to its object. */
 export const meteredModel = (services: Services, agent: Agent, purpose: Purpose): Model => ({
-  async complete(request) {
+  async complete(request, turns = (call) => call()) {
     const service = serviceOf(services, agent);
     const head = { id: services.newId("call"), purpose, subject: request.subject, model: service.name };
     const call = await openCall(services, agent, head, { request, microdollars: service.worstCost(request) });
-    const reply = await service.complete(request).catch(async (error) => {
-      throw await call.fail(error, "model");
+    let made = false;
+    const reply = await turns(() => {
+      made = true;
+      call.begin();
+      return service.complete(request);
+    }).catch(async (error) => {
+      if (made) throw await call.fail(error, "model");
+      await services.agent(agent.name).release(head.id);
+      throw error;
     });
     await call.settle(answered(reply));
     return reply;

@@ -35,12 +35,13 @@ export const createModelLlm = (agent: AgentPackage, model: Runtime["model"]): Ll
     const { onModel, profile } = agent;
     // Here, and not in intake, so that it holds for previews, cases and replays too.
     if (onModel && !onModel.admits(task.input)) return createRulesLlm(agent).turn(request);
-    const { text, tool_calls, usage } = await model(purposeOf(setting.mode)).complete({
+    const asked = {
       subject: task.subject,
       messages: await briefed(agent, request),
       tools: offered(agent, request.tools),
       output_schema: onModel?.output_schema ?? profile.output_schema,
-    });
+    };
+    const { text, tool_calls, usage } = await model(purposeOf(setting.mode)).complete(asked, task.turns);
     const output = onModel && tool_calls.length === 0 ? onModel.parse(text, task.input, setting) : text;
     return { output, tool_calls, usage };
   },

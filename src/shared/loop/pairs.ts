@@ -1,10 +1,10 @@
-import pLimit from "p-limit";
 import type { World } from "../contracts/agent-package.ts";
 import type { Contest } from "../contracts/agent-state.ts";
 import { type Interruption, interruptionOf } from "../contracts/model.ts";
 import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { type KernelRuntime, runTasks } from "./kernel.ts";
+import { createPace, type Pace } from "./pace.ts";
 
 /** A task for both wrappers. `expected` is null when nothing vouches for any answer. */
 export type Bout = Omit<Pair, "baseline" | "candidate" | "changes"> & { input: unknown; expected: unknown };
@@ -67,21 +67,38 @@ export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: Side
 
 const waitOf = ({ outage }: Failure): number => outage.retry_after_seconds ?? Number.MAX_VALUE;
 
+/** The one that asks for the longest wait. */
+export const worstOf = (failures: (Failure | null | undefined)[]): Failure | null =>
+  failures.flatMap((failure) => failure ?? []).sort((a, b) => waitOf(b) - waitOf(a))[0] ?? null;
+
+export interface Round {
+  contest: Contest;
+  world: World;
+  attempts: Attempt[];
+  /** Rounds that run at once share one. */
+  pace?: Pace;
+  /** Called once the last attempt has been begun. */
+  onAllBegun?(): void;
+}
+
 /**
- * Both sides share one limit on calls. After an outage nothing more is begun, and `failure` is the one that asks for
- * the longest wait. With a model each task is judged alone, so that a judge's outage loses no other task's run.
+ * Both sides share one limit on calls. After an outage nothing more is begun. With a model each task is judged alone,
+ * so that a judge's outage loses no other task's run.
  */
 export async function runAttempts(
   runtime: KernelRuntime,
-  { contest, world, attempts }: { contest: Contest; world: World; attempts: Attempt[] },
+  { contest, world, attempts, pace = createPace(runtime), onAllBegun }: Round,
 ): Promise<{ finished: Finished[]; failure: Failure | null }> {
   const finished: Finished[] = [];
   const failures: Failure[] = [];
 
   async function runTogether(side: Side, bouts: Bout[]): Promise<void> {
-    const tasks = bouts.map(({ subject, input, expected }) => ({ subject, input, expected }));
+    const place = pace.place();
+    const turns = pace.runsAhead ? place.turns : undefined;
+    const tasks = bouts.map(({ subject, input, expected }) => ({ subject, input, expected, turns }));
     try {
       const traces = await runTasks(runtime, { revision: contest[side], mode: "experiment", world, tasks });
+      if (place.dropped) return;
       for (const [index, bout] of bouts.entries()) {
         const trace = traces[index];
         if (!trace) throw new Error(`${bout.subject} has no run.`);
@@ -89,6 +106,7 @@ export async function runAttempts(
           failures.push({ side, bout, outage: trace.outage });
           continue;
         }
+        trace.duration_ms = Math.max(0, trace.duration_ms - place.waited_ms);
         const run = { showing: showingOf(runtime, trace, bout.expected), fields: fieldsOf(trace) };
         finished.push({ side, bout, trace, run });
       }
@@ -102,9 +120,11 @@ export async function runAttempts(
   const groups: [Side, Attempt[]][] = callsModel(runtime)
     ? attempts.map((attempt) => [attempt.side, [attempt]])
     : [...Map.groupBy(attempts, (attempt) => attempt.side)];
-  await pLimit(runtime.settings.concurrency).map(groups, async ([side, group]) => {
+  await pace.tasks.map(groups, async ([side, group], position) => {
+    if (position === groups.length - 1) onAllBegun?.();
     const bouts = group.map((attempt) => attempt.bout);
-    if (failures.length === 0) await runTogether(side, bouts);
+    if (!pace.halted) await runTogether(side, bouts);
+    if (failures.length > 0) pace.halted = true;
   });
-  return { finished, failure: failures.sort((a, b) => waitOf(b) - waitOf(a))[0] ?? null };
+  return { finished, failure: worstOf(failures) };
 }
