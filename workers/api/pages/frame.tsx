@@ -38,6 +38,7 @@ export const HtmlPage = ({ title, alone, children }: PropsWithChildren<{ title: 
         <title>{`${title} · Mazda`}</title>
         <link rel="icon" href="/assets/icon.svg" />
         <link rel="stylesheet" href="/assets/style.css" />
+        <script src="/assets/early.asset.js" />
         <script type="module" src="/assets/page.asset.js" />
       </head>
       <body class={alone ? "alone" : undefined}>{children}</body>
@@ -81,6 +82,18 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
   );
 }
 
+/** Books come to be with their first change, so an unknown name is no error. It may well be a slip. */
+function UnknownBooks({ entities }: { entities: Entity[] }): Html | null {
+  const { entity } = useVisit();
+  if (entities.some(({ key }) => key === entity)) return null;
+  return (
+    <p class="note doubt">
+      There are no books called {entity} yet, and a change here would start them. If the name is mistyped, choose your
+      books at the top of the menu.
+    </p>
+  );
+}
+
 const Frame = ({
   title,
   section,
@@ -98,6 +111,7 @@ const Frame = ({
         The server does not answer, or you are signed out. What is shown here may be out of date.
       </p>
       <Alerts notices={notices} />
+      <UnknownBooks entities={entities} />
       {body}
       <output id="toast" />
     </main>

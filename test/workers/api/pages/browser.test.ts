@@ -30,6 +30,18 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     expect(await expenses()).toEqual([]);
   });
 
+  test("a button that is pressed before its script has come is not lost", async () => {
+    const held = Promise.withResolvers<void>();
+    await page.route("**/forms.asset.js", (route) => held.promise.then(() => route.continue()), { times: 1 });
+    await page.goto("/settings?entity=early", { waitUntil: "commit" });
+    await sees("There are no books called early yet");
+    await page.getByLabel("Currency").fill("CAD");
+    await page.getByRole("button", { name: "Save" }).click();
+    held.resolve();
+    await sees("Saved.");
+    expect((await server.get("/v1/settings?entity=early")).currency).toBe("CAD");
+  });
+
   test("dropped files show their steps, a refused one its reason, and a name stays text", async () => {
     await page.goto("/");
     await page

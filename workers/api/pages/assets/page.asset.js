@@ -51,6 +51,8 @@ async function upload(input, files) {
 const picker = document.querySelector("input[data-url]");
 if (picker instanceof HTMLInputElement) {
   picker.addEventListener("change", () => upload(picker, [...(picker.files ?? [])]));
+  // They may have been chosen before this script came.
+  if (picker.files?.length) upload(picker, [...picker.files]);
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     document.addEventListener(type, (event) => {
       event.preventDefault();

@@ -28,7 +28,7 @@ function EscalationTable({ items, empty }: { items: Escalation[]; empty?: string
   return (
     <Table
       label="Escalations"
-      columns={["Defect", "Status", ["Sightings", "figure roomy"], ["Last seen", "roomy"]]}
+      columns={[["Defect", "half"], "Status", ["Sightings", "figure roomy"], ["Last seen", "roomy"]]}
       empty={empty}
     >
       {items.map(({ id, bug_id, bug_description, status, reason, sightings, last_seen_at }) => (
