@@ -1,4 +1,8 @@
+import type { Trouble } from "./trouble.ts";
+
 const RETRY_MS = 10_000;
+/** More than this in one pass, and it is D1 that fails, not the messages. */
+const MOST_STUCK = 10;
 
 export interface Outbox<Message> {
   /** Call inside the transaction whose effect the message reports. */
@@ -7,26 +11,38 @@ export interface Outbox<Message> {
   flush(): Promise<void>;
 }
 
-/** What an object owes D1. A message is delivered at least once, so `deliver` must be idempotent. */
+/**
+ * What an object owes D1. A message is delivered at least once, so `deliver` must be idempotent. One that fails holds
+ * back the later ones that are `about` the same thing, and no others.
+ */
 export function createOutbox<Message>(
   storage: DurableObjectStorage,
   deliver: (message: Message) => Promise<void>,
+  trouble: Trouble,
+  about: (message: Message) => string,
 ): Outbox<Message> {
   const { sql } = storage;
   sql.exec("create table if not exists outbox (seq integer primary key autoincrement, message text not null)");
-  const oldest = (): { seq: number; message: string } | undefined =>
-    sql.exec<{ seq: number; message: string }>("select * from outbox order by seq limit 1").toArray()[0];
+  const next = (after: number): { seq: number; message: string } | undefined =>
+    sql
+      .exec<{ seq: number; message: string }>("select * from outbox where seq > ? order by seq limit 1", after)
+      .toArray()[0];
 
   async function drain(): Promise<void> {
-    try {
-      for (let row = oldest(); row; row = oldest()) {
-        await deliver(JSON.parse(row.message));
+    const stuck = new Map<string, unknown>();
+    for (let row = next(0); row && stuck.size < MOST_STUCK; row = next(row.seq)) {
+      const message: Message = JSON.parse(row.message);
+      if (stuck.has(about(message))) continue;
+      try {
+        await deliver(message);
         sql.exec("delete from outbox where seq = ?", row.seq);
+      } catch (error) {
+        stuck.set(about(message), error);
       }
-    } catch (error) {
-      console.warn("The outbox could not be delivered; it will be tried again.", error);
-      await storage.setAlarm(Date.now() + RETRY_MS);
     }
+    if (stuck.size === 0) return trouble.ended("outbox");
+    await storage.setAlarm(Date.now() + RETRY_MS);
+    await trouble.met("outbox", stuck.values().next().value);
   }
 
   // Other calls run while a delivery awaits D1. Without the chain, two would deliver out of order.
@@ -34,7 +50,7 @@ export function createOutbox<Message>(
   return {
     add: (message) => void sql.exec("insert into outbox (message) values (?)", JSON.stringify(message)),
     flush() {
-      if (!oldest()) return draining;
+      if (!next(0)) return draining;
       // With no await since the transaction, the alarm is committed with it, and a crash cannot strand a message.
       void storage.setAlarm(Date.now() + RETRY_MS);
       draining = draining.then(drain);

@@ -19,20 +19,31 @@ import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/eviden
 import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
+import { troubleOf } from "../trouble.ts";
 import { BUDGET_TABLES, CHARGED_TABLE, ledgerIn } from "./budget.ts";
 import { callSpool } from "./call-spool.ts";
 import { IMPACT_TABLE, switchesIn } from "./controls.ts";
 import * as decisions from "./decisions.ts";
 import { candidatesIn, PROPOSALS_TABLE } from "./proposals.ts";
 import { REVISIONS_TABLE, revisionsIn } from "./revisions.ts";
-import { audit, deliverNews, type News, noNews, type Transaction } from "./transaction.ts";
+import { audit, deliverNews, type News, noNews, type Transaction, topicOf } from "./transaction.ts";
 
 /** One for each agent. Nothing here awaits between reading a status and changing it. */
 export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   readonly #revisions = revisionsIn(this.ctx.storage);
   readonly #candidates = candidatesIn(this.ctx.storage);
-  readonly #outbox = createOutbox<News>(this.ctx.storage, (news) => deliverNews(createEvidence(this.env), news));
-  readonly #calls = callSpool(this.ctx.storage, (calls) => createEvidence(this.env).modelCalls.add(calls));
+  readonly #trouble = troubleOf(this.ctx, "agent", () => createEvidence(this.env).jobs);
+  readonly #outbox = createOutbox<News>(
+    this.ctx.storage,
+    (news) => deliverNews(createEvidence(this.env), news),
+    this.#trouble,
+    topicOf,
+  );
+  readonly #calls = callSpool(
+    this.ctx.storage,
+    (calls) => createEvidence(this.env).modelCalls.add(calls),
+    this.#trouble,
+  );
   readonly #switches = switchesIn(this.ctx.storage);
   readonly #ledger = ledgerIn(this.ctx.storage, this.#calls.add);
 
@@ -54,6 +65,11 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
 
   #spending(): Spending | null {
     return this.ctx.storage.kv.get<Spending>("tries") ?? null;
+  }
+
+  async deliverOwed(): Promise<void> {
+    await this.alarm();
+    this.#trouble.check();
   }
 
   override async alarm(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { ModelCall } from "../../src/shared/contracts/spend.ts";
+import type { Trouble } from "../trouble.ts";
 
 const GATHER_MS = 1_000;
 const RETRY_MS = 10_000;
@@ -12,7 +13,11 @@ export interface CallSpool {
 }
 
 /** Like the outbox, but nobody waits for it and it sends in batches: a write to D1 for each call would slow them all. */
-export function callSpool(storage: DurableObjectStorage, store: (calls: ModelCall[]) => Promise<void>): CallSpool {
+export function callSpool(
+  storage: DurableObjectStorage,
+  store: (calls: ModelCall[]) => Promise<void>,
+  trouble: Trouble,
+): CallSpool {
   const { sql } = storage;
   const oldest = (): { seq: number; call: string }[] =>
     sql
@@ -34,9 +39,10 @@ export function callSpool(storage: DurableObjectStorage, store: (calls: ModelCal
           sql.exec("delete from unsent_calls where seq <= ?", rows.at(-1)?.seq);
         }
         if (oldest().length > 0) await storage.setAlarm(Date.now() + GATHER_MS);
+        await trouble.ended("calls");
       } catch (error) {
-        console.warn("Model calls could not be audited yet; they will be sent again.", error);
         await storage.setAlarm(Date.now() + RETRY_MS);
+        await trouble.met("calls", error);
       }
     },
   };

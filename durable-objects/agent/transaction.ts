@@ -23,6 +23,10 @@ export interface Transaction {
 
 export const noNews = (): News => ({ filed: [], changes: [], approvals: [], audit: [], jobs: [] });
 
+/** One transaction may change several proposals, so all news of them keeps its order. */
+export const topicOf = ({ filed, changes, approvals, audit }: News): string =>
+  filed.length + changes.length + approvals.length > 0 ? "proposals" : (audit[0]?.id ?? "jobs");
+
 export async function deliverNews(evidence: Evidence, news: News): Promise<void> {
   await evidence.proposals.record(news);
   await evidence.audit.add(news.audit);

@@ -44,6 +44,7 @@ import type { BankRowQuery, Expense, ExpenseQuery, Flow } from "../../src/shared
 import type { Month, MonthReview } from "../../src/shared/contracts/months.ts";
 import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
 import type { Standing } from "../../src/shared/contracts/postings.ts";
+import type { Lapse } from "../../src/shared/contracts/retention.ts";
 import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
 import type { LayoutAnswer } from "../../src/shared/contracts/statement.ts";
@@ -51,6 +52,7 @@ import type { BookTable, Snapshot, TableQuery } from "../../src/shared/contracts
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
+import { type Trouble, troubleOf } from "../trouble.ts";
 import { postCategory, reverseCategory } from "./actions.ts";
 import { lineItems, monthKeys } from "./browse.ts";
 import { readTree, seedCategories } from "./categories.ts";
@@ -77,7 +79,7 @@ import { layoutAnswers, rememberLayout } from "./layouts.ts";
 import { postLedger } from "./ledgers.ts";
 import { lookUpDuplicates } from "./lookups.ts";
 import { closeMonth, listMonths, reopenMonth, reviewMonth } from "./months.ts";
-import { deliver, type Owed } from "./owed.ts";
+import { deliver, type Owed, topicOf } from "./owed.ts";
 import { findDuplicate, postPurchase } from "./purchases.ts";
 import { auditPage, latestAudit, recordAuditPage } from "./reference-audit.ts";
 import { addReferences, repairSharedReceipt } from "./references.ts";
@@ -86,7 +88,7 @@ import { listReviewNotes } from "./review-notes.ts";
 import { listRows, reclassifyRow } from "./rows.ts";
 import { SCHEMA } from "./schema.ts";
 import { changeSettings } from "./settings.ts";
-import { currentSnapshot, outdateSnapshot, standingSnapshot, storedSnapshot } from "./snapshots.ts";
+import { currentSnapshot, dropSnapshots, outdateSnapshot, standingSnapshot, storedSnapshot } from "./snapshots.ts";
 import { standingOf } from "./standings.ts";
 import { postStatement } from "./statements.ts";
 import { createTransactions, type Transactions } from "./transactions.ts";
@@ -100,6 +102,7 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   readonly #sql: SqlStorage;
   readonly #clock: Clock;
   readonly #directory: DirectoryCache;
+  readonly #trouble: Trouble;
   readonly #outbox: Outbox<Owed>;
   readonly #run: Transactions;
 
@@ -113,7 +116,8 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     this.#sql = storage.sql;
     this.#clock = stores;
     this.#directory = cacheDirectory(storage.sql);
-    this.#outbox = createOutbox(storage, (owed: Owed) => deliver(stores, owed));
+    this.#trouble = troubleOf(ctx, "books", () => stores.jobs);
+    this.#outbox = createOutbox(storage, (owed: Owed) => deliver(stores, owed), this.#trouble, topicOf);
     this.#run = createTransactions(ctx, stores, this.#directory, this.#outbox);
   }
 
@@ -380,6 +384,10 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return currentSnapshot(this.#sql, this.#clock, this.ctx.id.name ?? "", held_documents);
   }
 
+  async dropSnapshots(lapse: Lapse): Promise<boolean> {
+    return dropSnapshots(this.#sql, lapse);
+  }
+
   async storedSnapshot(id: string): Promise<Snapshot> {
     return storedSnapshot(this.#sql, id);
   }
@@ -388,6 +396,11 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     // Taking a snapshot only to cite it would read the whole of the books several times over.
     const snapshot_id = standingSnapshot(this.#sql, held_documents)?.snapshot_id;
     return { snapshot_id, ...readTable(this.#sql, this.#directory.get(), table, query) };
+  }
+
+  async deliverOwed(): Promise<void> {
+    await this.alarm();
+    this.#trouble.check();
   }
 
   override alarm(): Promise<void> {

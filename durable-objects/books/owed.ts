@@ -14,6 +14,13 @@ export type Owed =
 
 const READING_AGENT = "mazda";
 
+/** What is said of one document must arrive in order, or an older correction could overwrite a newer. */
+export function topicOf(owed: Owed): string {
+  if (owed.type === "audit") return owed.entry.id;
+  if (owed.type === "entity") return "entity";
+  return owed.type === "case" ? owed.case.id : owed.document_id;
+}
+
 export async function deliver(stores: Evidence, owed: Owed): Promise<void> {
   switch (owed.type) {
     case "audit":

@@ -1,5 +1,7 @@
 // The state of the books, computed with no model, and kept under an id that a reply can cite.
+
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import type { Lapse } from "../../src/shared/contracts/retention.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
 import type { Amount, Flagged, Snapshot } from "../../src/shared/contracts/warehouse.ts";
 import { breaksOf } from "../../src/shared/finance/reconcile.ts";
@@ -9,6 +11,7 @@ import { SOURCES } from "./warehouse.ts";
 
 const GROUPS_KEPT = 24;
 const EXAMPLES_KEPT = 10;
+const DROPPED_AT_ONCE = 500;
 
 /** The line items of one expense count as one. */
 const SUMS = `currency, count(*) - count(parent_id) + count(distinct parent_id) as count, sum(amount_cents) as amount_cents`;
@@ -101,6 +104,17 @@ export function currentSnapshot(sql: SqlStorage, clock: Clock, entity: string, h
 
 export function storedSnapshot(sql: SqlStorage, id: string): Snapshot {
   const snapshot = find(sql, "id = ?", id);
-  if (!snapshot) throw new Refusal(404, `There is no snapshot ${id} of these books.`);
+  if (!snapshot)
+    throw new Refusal(
+      404,
+      `There is no snapshot ${id} of these books. One that is older than the retention is pruned.`,
+    );
   return snapshot;
+}
+
+/** True when no more are due. */
+export function dropSnapshots(sql: SqlStorage, { from, before }: Lapse): boolean {
+  const due = `select id from _snapshots where not current and snapshot ->> 'taken_at' between ? and ? limit ?`;
+  const dropped = sql.exec(`delete from _snapshots where id in (${due}) returning id`, from, before, DROPPED_AT_ONCE);
+  return dropped.toArray().length < DROPPED_AT_ONCE;
 }

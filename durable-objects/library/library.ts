@@ -13,6 +13,7 @@ import type { Clock } from "../../src/shared/contracts/services.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
+import { type Trouble, troubleOf } from "../trouble.ts";
 import { listDocuments, removeDocument, shelve } from "./documents.ts";
 import { searchPassages } from "./passages.ts";
 import { editRules, listRules, readRules, type Signature } from "./rules.ts";
@@ -24,6 +25,7 @@ type Note = (action: string, subject: string, detail: unknown) => void;
 export class Library extends DurableObject<EvidenceEnv> implements LibraryPort {
   readonly #sql: SqlStorage;
   readonly #clock: Clock;
+  readonly #trouble: Trouble;
   readonly #outbox: Outbox<AuditEntry>;
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
@@ -32,7 +34,9 @@ export class Library extends DurableObject<EvidenceEnv> implements LibraryPort {
     migrate(ctx.storage, SCHEMA);
     this.#sql = ctx.storage.sql;
     this.#clock = stores;
-    this.#outbox = createOutbox(ctx.storage, (entry: AuditEntry) => stores.audit.add([entry]));
+    this.#trouble = troubleOf(ctx, "library", () => stores.jobs);
+    const deliver = (entry: AuditEntry): Promise<void> => stores.audit.add([entry]);
+    this.#outbox = createOutbox(ctx.storage, deliver, this.#trouble, ({ id }) => id);
   }
 
   /** A change and its entry in the audit log are committed together. */
@@ -83,6 +87,11 @@ export class Library extends DurableObject<EvidenceEnv> implements LibraryPort {
 
   async search(query: string, limit: number): Promise<Passage[]> {
     return searchPassages(this.#sql, query, limit);
+  }
+
+  async deliverOwed(): Promise<void> {
+    await this.alarm();
+    this.#trouble.check();
   }
 
   override alarm(): Promise<void> {

@@ -39,6 +39,11 @@ export function notice({ entity, tell }: Context, cause: keyof typeof TITLES, de
   tell(detail === null ? { close: id } : { raise: { id, kind: "outage", title: TITLES[cause], detail, path } });
 }
 
+export function topicOf(news: News): string {
+  if ("audit" in news) return news.audit.id;
+  return "refresh" in news ? "refresh" : "notices";
+}
+
 export async function deliverNews(evidence: Evidence, news: News): Promise<void> {
   if ("audit" in news) return evidence.audit.add([news.audit]);
   if ("raise" in news) return evidence.notices.raise(news.raise);

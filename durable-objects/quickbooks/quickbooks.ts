@@ -19,8 +19,9 @@ import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { clock, createEvidence, createIntuit, type QuickBooksEnv } from "../../src/shared/evidence.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
+import { troubleOf } from "../trouble.ts";
 import { authorisationUrl, authorise, connect, connection, disconnect } from "./connecting.ts";
-import { type Context, deliverNews, type News } from "./context.ts";
+import { type Context, deliverNews, type News, topicOf } from "./context.ts";
 import { currentExtracts, extract, purchaseById } from "./extracts.ts";
 import { categoryMappings, mapCategories } from "./mappings.ts";
 import { expenseMappings, expenseOf, mapExpense } from "./pairing.ts";
@@ -30,7 +31,13 @@ import { STEPS } from "./schema.ts";
 
 /** One for each entity. The tokens never leave it. */
 export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
-  readonly #outbox = createOutbox<News>(this.ctx.storage, (news) => deliverNews(createEvidence(this.env), news));
+  readonly #trouble = troubleOf(this.ctx, "quickbooks", () => createEvidence(this.env).jobs);
+  readonly #outbox = createOutbox<News>(
+    this.ctx.storage,
+    (news) => deliverNews(createEvidence(this.env), news),
+    this.#trouble,
+    topicOf,
+  );
   readonly #turn = pLimit(1);
 
   constructor(ctx: DurableObjectState, env: QuickBooksEnv) {
@@ -59,6 +66,11 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
   /** Other calls run while one awaits Intuit, so every change takes its turn. Reading waits for none of them. */
   #inTurn<Result>(change: (context: Context) => Result | Promise<Result>): Promise<Result> {
     return this.#turn(() => change(this.#context)).finally(() => this.#outbox.flush());
+  }
+
+  async deliverOwed(): Promise<void> {
+    await this.alarm();
+    this.#trouble.check();
   }
 
   override alarm(): Promise<void> {

@@ -10,6 +10,7 @@ import { d1Credentials } from "./adapters/d1/credentials.ts";
 import { d1Documents } from "./adapters/d1/documents.ts";
 import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Escalations } from "./adapters/d1/escalations.ts";
+import { d1Failures } from "./adapters/d1/failures.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
 import { d1Mailboxes } from "./adapters/d1/mailboxes.ts";
@@ -17,6 +18,7 @@ import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
 import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Regressions } from "./adapters/d1/regressions.ts";
+import { d1Retention } from "./adapters/d1/retention.ts";
 import { d1Reviews } from "./adapters/d1/reviews.ts";
 import { d1Spans } from "./adapters/d1/spans.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
@@ -77,6 +79,8 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     actions: d1Actions(db),
     regressions: d1Regressions(db),
     upkeep: d1Upkeep(db, jobs, clock),
+    failures: d1Failures(db, env.NOTICES, clock),
+    retention: d1Retention(db, clock),
     reviews: d1Reviews(db, clock),
     fleet: d1Fleet(db, clock),
     mailboxes: d1Mailboxes(db, jobs, clock),

@@ -33,6 +33,7 @@ import { mcp } from "./routes/mcp.ts";
 import { months } from "./routes/months.ts";
 import { notes } from "./routes/notes.ts";
 import { notices } from "./routes/notices.ts";
+import { operations } from "./routes/operations.ts";
 import { proposals } from "./routes/proposals.ts";
 import { quickbooks } from "./routes/quickbooks.ts";
 import { quickbooksMappings } from "./routes/quickbooks-mappings.ts";
@@ -123,6 +124,7 @@ app.route("/", upkeep);
 app.route("/", matches);
 app.route("/", watching);
 app.route("/", notices);
+app.route("/", operations);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });

@@ -6,6 +6,8 @@ import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { wakeTrainer } from "../../src/shared/agents/trainer/review.ts";
 import { improveJob } from "../../src/shared/contracts/proposal.ts";
 import { regressionJob } from "../../src/shared/contracts/regression.ts";
+import { PRUNE_JOB } from "../../src/shared/contracts/retention.ts";
+import { TRAINER_JOB } from "../../src/shared/contracts/reviews.ts";
 import type { Services } from "../../src/shared/contracts/services.ts";
 import { watchJob } from "../../src/shared/contracts/watch.ts";
 import { queueRounds } from "../../src/shared/loop/fleet/check.ts";
@@ -14,48 +16,76 @@ import { digestJob } from "../../src/shared/loop/notices/digest.ts";
 import { noticeDocuments, noticeFailedJobs } from "../../src/shared/loop/notices/standing.ts";
 import { strandedWatches } from "../../src/shared/loop/watch/prompting.ts";
 import { agentNames } from "../../src/shared/runtime.ts";
+import { runSteps, type Steps } from "./steps.ts";
 
-async function sweep(services: Services, restarted: boolean): Promise<void> {
-  const { documents, jobs, notices } = services;
-  await documents.sweep({ restarted });
-  await jobs.sweep({ restarted });
-  await wakeTrainer(services);
-  await sweepActions(services);
-  await notices.sweep();
-  await jobs.add((await strandedWatches(services)).map(watchJob));
-}
+const sweep = (restarted: boolean): Steps => ({
+  "queue overdue documents": ({ documents }) => documents.sweep({ restarted }),
+  "queue overdue jobs": ({ jobs }) => jobs.sweep({ restarted }),
+  "wake the Trainer": wakeTrainer,
+  "queue approved actions": sweepActions,
+  "queue overdue notices": ({ notices }) => notices.sweep(),
+  "queue the watches": async (services) => services.jobs.add((await strandedWatches(services)).map(watchJob)),
+});
 
-async function minutely(services: Services): Promise<void> {
-  await queuePolls(services);
-  await sweep(services, false);
-  await noticeLateNight(services);
-  await services.upkeep.recordFiring(SWEEP.cron, SWEEP.period_ms);
-  await noticeDocuments(services);
-  await noticeFailedJobs(services);
-  await sweepEscalations(services);
-  await queueRounds(services);
-}
+const MINUTELY: Steps = {
+  "queue the channels' polls": queuePolls,
+  ...sweep(false),
+  "check that the nightly work runs": noticeLateNight,
+  "record its firing": ({ upkeep }) => upkeep.recordFiring(SWEEP.cron, SWEEP.period_ms),
+  "look for documents that need a person": noticeDocuments,
+  "look for jobs that gave up": noticeFailedJobs,
+  "queue the escalations": sweepEscalations,
+  "queue the fleet's check": (services) => queueRounds(services),
+};
 
-async function refreshQuickBooks(services: Services): Promise<void> {
-  for (const { key } of await services.entities.list()) {
-    const company = services.quickbooks(key);
-    if ((await company.connection()).status === "connected") await company.refresh();
+async function refreshQuickBooks(services: Services, entities: string[]): Promise<void> {
+  const errors: unknown[] = [];
+  for (const entity of entities) {
+    const company = services.quickbooks(entity);
+    try {
+      const { status } = await company.connection();
+      // Only the objects have its settings, and they all have the same.
+      if (status === "not_configured") break;
+      if (status === "connected") await company.refresh();
+    } catch (error) {
+      errors.push(error);
+    }
   }
+  rethrow(errors);
 }
 
-async function nightly(services: Services): Promise<void> {
-  await services.upkeep.recordFiring(NIGHTLY.cron, NIGHTLY.period_ms);
-  const [agents, entities] = await Promise.all([agentNames(services), services.documents.entities()]);
-  const work = [...agents.map(regressionJob), ...agents.map(improveJob), ...entities.map(auditJob)];
-  const snapshots = (await services.entities.list()).map(({ key }) => snapshotJob(key));
-  await services.jobs.add([...snapshots, ...work, digestJob(services.now())]);
-  await queueRounds(services, { always: true });
-  await refreshQuickBooks(services);
+function nightly(): Steps {
+  let listed: Promise<string[]> | undefined;
+  const entities = ({ documents }: Services): Promise<string[]> => {
+    listed ??= documents.entities();
+    return listed;
+  };
+  return {
+    "record its firing": ({ upkeep }) => upkeep.recordFiring(NIGHTLY.cron, NIGHTLY.period_ms),
+    async "queue the snapshots and audits"(services) {
+      const keys = await entities(services);
+      await services.jobs.add([...keys.map(snapshotJob), ...keys.map(auditJob)]);
+    },
+    async "queue the regression runs and studies"(services) {
+      const agents = await agentNames(services);
+      await services.jobs.add([...agents.map(regressionJob), ...agents.map(improveJob)]);
+    },
+    "queue the pruning, the Trainer and the digest": ({ jobs, now }) =>
+      jobs.add([PRUNE_JOB, TRAINER_JOB, digestJob(now())]),
+    "queue the fleet's check": (services) => queueRounds(services, { always: true }),
+    "refresh from QuickBooks": async (services) => refreshQuickBooks(services, await entities(services)),
+  };
+}
+
+/** Once all has been tried, so that Cloudflare too records the firing as failed. */
+function rethrow(errors: unknown[]): void {
+  if (errors.length > 0) throw errors[0];
 }
 
 /** By the expressions in wrangler.toml. `mazda serve` fires `@reboot` as it starts; Cloudflare never does. */
-export const crons: Record<string, (services: Services) => Promise<void>> = {
-  "@reboot": (services) => sweep(services, true),
-  [SWEEP.cron]: minutely,
-  [NIGHTLY.cron]: nightly,
+export const crons: Record<string, (services: Services) => Promise<unknown>> = {
+  // A server that would not start could not show what is wrong.
+  "@reboot": (services) => runSteps(services, "sweep", sweep(true)),
+  [SWEEP.cron]: (services) => runSteps(services, "sweep", MINUTELY).then(rethrow),
+  [NIGHTLY.cron]: (services) => runSteps(services, "night", nightly()).then(rethrow),
 };

@@ -7,6 +7,7 @@ import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { advanceHunt } from "../../src/shared/agents/suzuki/live.ts";
 import { advanceReviews } from "../../src/shared/agents/trainer/review.ts";
+import { OutboxJob } from "../../src/shared/contracts/failures.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/contracts/jobs.ts";
 import type { Address } from "../../src/shared/contracts/mailbox.ts";
 import { interruptionOf } from "../../src/shared/contracts/model.ts";
@@ -19,6 +20,7 @@ import { advanceRounds } from "../../src/shared/loop/fleet/check.ts";
 import { advancePush, queuePush } from "../../src/shared/loop/fleet/push.ts";
 import { advanceRegression } from "../../src/shared/loop/nightly/regression.ts";
 import { advanceDigest } from "../../src/shared/loop/notices/digest.ts";
+import { advancePruning } from "../../src/shared/loop/retention.ts";
 import { type RunJob, resumeRun } from "../../src/shared/loop/runs.ts";
 import { finishTrace } from "../../src/shared/loop/spans/record.ts";
 import { announceWithdrawal } from "../../src/shared/loop/watch/announce.ts";
@@ -34,6 +36,12 @@ const handlers: Record<string, Handler> = {
   answer: async (services, payload, attempts) =>
     answerMessage(services, await runtimeFor(services, payload), payload as Address, attempts),
   audit: advanceAudit,
+  prune: advancePruning,
+  async outbox(services, payload) {
+    const { object, name } = OutboxJob.parse(payload);
+    await services[object](name).deliverOwed();
+    return "done";
+  },
   snapshot: takeSnapshot,
   action: advanceAction,
   mattermost: (services, payload) => pollMattermost(services, AgentJob.parse(payload).agent),
@@ -45,7 +53,7 @@ const handlers: Record<string, Handler> = {
   digest: async (services, payload) => advanceDigest(services, await agentNames(services), payload),
   spans: async (services, traceId) => finishTrace(await createRecorder(services), String(traceId)),
   run: async (services, payload) => resumeRun(await runtimeFor(services, payload), payload as RunJob),
-  trainer: async (services) => advanceReviews(services, await createRuntime(services, MAZDA)),
+  trainer: async (services, _, attempts) => advanceReviews(services, await createRuntime(services, MAZDA), attempts),
   hunt: (services, payload) => advanceHunt(services, (name) => createRuntime(services, name), payload),
   improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
   experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),

@@ -120,6 +120,8 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   Watching: {
     notices: () => import("./notices.ts"),
     trainer: () => import("./trainer.ts"),
+    failures: () => import("./operations.ts"),
+    retention: () => import("./operations.ts"),
     jobs: () => import("./notices.ts"),
     regression: () => import("./watching.ts"),
     posted: () => import("./watching.ts"),

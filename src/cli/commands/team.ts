@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { DryRun, FleetHealth } from "../../shared/contracts/fleet.ts";
 import { messageOf } from "../../shared/contracts/refusal.ts";
 import type { Trace } from "../../shared/contracts/trace.ts";
-import { type Api, route } from "../api.ts";
+import { type Api, ApiError, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { describeDocument, exitFor } from "../describe-document.ts";
 import { describeDelegation, describeDryRun } from "../describe-team.ts";
@@ -45,6 +45,11 @@ const read = (file: string): Promise<Uint8Array> =>
 
 const check = (api: Api, team = MAZDA): Promise<FleetHealth> => api.post("/v1/fleet/check", { team });
 
+function unlessPruned(error: unknown): null {
+  if (error instanceof ApiError && error.status === 404) return null;
+  throw error;
+}
+
 async function dryRun(api: Api, options: Options): Promise<void> {
   const { sourceUri: file } = options;
   const plan: DryRun =
@@ -70,11 +75,13 @@ async function live(api: Api, file: string, options: Options): Promise<void> {
   const status = statusOf(document);
   const { run_id, kind } = document;
   const isPurchase = kind === "receipt" || kind === "invoice";
-  const run = run_id && isPurchase && status !== "waiting" ? await api.get<Trace>(route`/v1/runs/${run_id}`) : null;
-  const absence =
+  const wasRun = run_id !== null && isPurchase && status !== "waiting";
+  const run = wasRun ? await api.get<Trace>(route`/v1/runs/${run_id}`).catch(unlessPruned) : null;
+  const unread =
     status === "waiting"
       ? "It is stored, and will be read when the cause is gone."
       : "It did not go to the fleet, which reads only receipts and invoices.";
+  const absence = wasRun ? "The trace of its reading was pruned." : unread;
   show(options, { repeated, document, run }, [
     ...(repeated ? ["These bytes were sent before, and were not read again. This is what became of them.", ""] : []),
     ...(run ? describeDelegation(run) : [absence]),

@@ -12,6 +12,11 @@ export const r2Files = (bucket: R2Bucket): Files => ({
   has: async (key) => (await bucket.head(key)) !== null,
   bytes: async (key) => (await (await bucket.get(key))?.bytes()) ?? null,
   stream: async (key) => (await bucket.get(key))?.body ?? null,
+  async removeUnder(prefix) {
+    const { objects, truncated } = await bucket.list({ prefix });
+    if (objects.length > 0) await bucket.delete(objects.map(({ key }) => key));
+    return !truncated;
+  },
   async putJson(key, value) {
     await bucket.put(key, JSON.stringify(value));
   },

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Draft } from "./command.ts";
 import type { Switchboard } from "./controls.ts";
+import type { Owing } from "./failures.ts";
 import type { Finding, ProposalStatus } from "./proposal.ts";
 import type { Budget } from "./spend.ts";
 import type { Withdrawal } from "./watch.ts";
@@ -59,7 +60,7 @@ export interface Contest {
  * One agent's revisions, its holdout's tries and the status of each proposal. Every change is one transaction, and
  * the evidence store has been told by the time that it answers.
  */
-export interface AgentState extends Budget, Switchboard {
+export interface AgentState extends Budget, Owing, Switchboard {
   /** An agent with no revision yet takes `first` as revision 1. */
   activeRevision(first: Wrapper): Promise<Revision>;
   revisions(): Promise<RevisionRecord[]>;

@@ -6,6 +6,7 @@ import type { Correction } from "./documents.ts";
 import type { BookEditing, Edited } from "./editing.ts";
 import type { BookExchange } from "./exchange.ts";
 import type { BankRow, BankRowQuery, Expense, ExpenseQuery, Flow } from "./expenses.ts";
+import type { Owing } from "./failures.ts";
 import type { BookClosing } from "./months.ts";
 import type { Page, PageQuery } from "./page.ts";
 import type { Displacement, References, Refused, Standing } from "./postings.ts";
@@ -96,6 +97,7 @@ export interface Books
     MatchBooks,
     BookEditing,
     BookWarehouse,
+    Owing,
     BookActions {
   directory(): Promise<Directory>;
   /** The directory less everything that a holdout case taught. */

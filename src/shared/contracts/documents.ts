@@ -159,6 +159,8 @@ export interface Files {
   stream(key: string): Promise<ReadableStream | null>;
   putJson(key: string, value: unknown): Promise<void>;
   json<Value>(key: string): Promise<Value | null>;
+  /** Up to 1,000 at a call. True when none is left. */
+  removeUnder(prefix: string): Promise<boolean>;
 }
 
 /** Files are stored by content, so a reference cannot go dead because something was moved or renamed. */

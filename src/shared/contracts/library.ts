@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Owing } from "./failures.ts";
 import type { Page, PageQuery } from "./page.ts";
 
 export const MAX_RULES_CHARACTERS = 20_000;
@@ -47,7 +48,7 @@ export type Passage = z.infer<typeof Passage>;
  * The organisation's own documents and its standing rules. It is an object, and not in D1, because a database with a
  * full-text table cannot be exported.
  */
-export interface Library {
+export interface Library extends Owing {
   /** The newest unless a version is given. */
   rules(version?: number): Promise<StandingRules>;
   /** Newest first. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Expense, type ExpenseQuery } from "./expenses.ts";
+import type { Owing } from "./failures.ts";
 import type { Job, JobStep } from "./jobs.ts";
 import type { Page, PageQuery } from "./page.ts";
 
@@ -138,7 +139,7 @@ export interface QuickBooksSetup {
 }
 
 /** One entity's QuickBooks Online company. It is one object, so that the token is refreshed from one place. */
-export interface QuickBooks extends QuickBooksSetup {
+export interface QuickBooks extends QuickBooksSetup, Owing {
   /** The tables that have an extract. */
   tables(): Promise<string[]>;
   extract(table: string, query: PageQuery): Promise<Extract | null>;

@@ -17,4 +17,8 @@ export class Refusal extends Error {
 export const isRefusal = (error: unknown): error is Refusal =>
   error instanceof Error && error.name === "Refusal" && "status" in error;
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // A failed query's own message is its SQL and its values, which say nothing of the cause and may quote a document.
+  return "query" in error && error.cause ? messageOf(error.cause) : error.message;
+}

@@ -62,6 +62,8 @@ export type ReviewQuery = z.infer<typeof ReviewQuery>;
 export interface OwedReview {
   id: string;
   turn: number;
+  /** Why it could not be made the last time. */
+  failure: string | null;
 }
 
 /** A live run is owed its review by the same write that stores it. */
@@ -78,6 +80,8 @@ export interface Reviews {
   /** Replaces any earlier review of the same id. */
   put(reviews: Review[]): Promise<void>;
   settle(owed: OwedReview[]): Promise<void>;
+  /** Lets the others pass one that cannot be made. It is due again in an hour. */
+  setAside(id: string, failure: string): Promise<void>;
   /** Owes the document's latest run another review. */
   reopen(document_id: string): Promise<void>;
   pending(): Promise<number>;

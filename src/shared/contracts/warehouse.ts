@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Lapse } from "./retention.ts";
 
 const Amount = z.object({ currency: z.string(), count: z.int(), amount_cents: z.int() });
 export type Amount = z.infer<typeof Amount>;
@@ -103,6 +104,8 @@ export interface BookWarehouse {
   snapshot(held_documents: number, options?: { renew: boolean }): Promise<Snapshot>;
   /** Refuses an unknown id. */
   storedSnapshot(id: string): Promise<Snapshot>;
+  /** Some of those that are old and no longer current. True when none is left. */
+  dropSnapshots(lapse: Lapse): Promise<boolean>;
   /** With the id of the snapshot of the very books that it read. */
   readTable(
     table: BookTable,

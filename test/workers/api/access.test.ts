@@ -54,7 +54,7 @@ function allowed(role: string, call: string): boolean {
   return (
     role === "treasurer" &&
     first !== "escalate" &&
-    second !== "channels" &&
+    !["channels", "failures", "retention"].includes(second) &&
     !["escalations", "hunts", "fleet", "agents", "proposals", "runs", "traces", "jobs", "regressions"].includes(second)
   );
 }

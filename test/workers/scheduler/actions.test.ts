@@ -179,6 +179,8 @@ test("a closed month takes no posting and no reversal until it is reopened", asy
   await server.idle();
   expect(await categoryOf(id)).toBeNull();
   await month("reopen");
+  const failure = expect.objectContaining({ id: `action:${action_id}`, reason: expect.stringMatching(/closed/) });
+  expect((await server.get("/v1/failures")).items).toContainEqual(failure);
   expect((await act(action_id, "retry")).body).toMatchObject({ status: "done", reason: null });
   await month("close");
   expect((await act(action_id, "reverse")).status).toBe(409);

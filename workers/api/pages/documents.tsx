@@ -54,7 +54,7 @@ page(
   },
 );
 
-function Reading({ document, category }: { document: Document; category: string }): Html {
+function Reading({ document, category, pruned }: { document: Document; category: string; pruned: boolean }): Html {
   const { href } = useVisit();
   const { fields, transactions, expense_ids, replaced_by, run_id } = document;
   const { money_out_cents, money_in_cents } = moneyOutAndIn(transactions ?? []);
@@ -79,7 +79,9 @@ function Reading({ document, category }: { document: Document; category: string 
     "Replaced by": replaced_by.length > 0 && (
       <span class="row">{links(replaced_by, "Part", (id) => href(`/documents/${id}`))}</span>
     ),
-    Run: run_id && <a href={href(`/runs/${run_id}`)}>The trace and the Trainer's report</a>,
+    Run:
+      run_id &&
+      (pruned ? "Its trace was pruned." : <a href={href(`/runs/${run_id}`)}>The trace and the Trainer's report</a>),
   };
   return <Facts facts={facts} />;
 }
@@ -130,7 +132,11 @@ page(
               {reason && (
                 <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{named.worded}</p>
               )}
-              <Reading document={document} category={categoryName(directory.categories, fields?.category ?? null)} />
+              <Reading
+                document={document}
+                pruned={!trace}
+                category={categoryName(directory.categories, fields?.category ?? null)}
+              />
             </Card>
             {may("POST /v1/documents") && !isBusy(document) && (
               <Card title={status === "held" ? "Decide" : "Change it"}>

@@ -26,6 +26,7 @@ import "./settings/agents.tsx";
 import "./settings/books.tsx";
 import "./settings/categories.tsx";
 import "./settings/logs.tsx";
+import "./settings/operations.tsx";
 import "./settings/vendors.tsx";
 import "./wrapper.tsx";
 

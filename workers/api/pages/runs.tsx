@@ -1,10 +1,10 @@
 import { z } from "@hono/zod-openapi";
 import { PageQuery } from "../../../src/shared/contracts/page.ts";
 import { ReceiptFields } from "../../../src/shared/contracts/receipt.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import type { Review } from "../../../src/shared/contracts/reviews.ts";
 import { RunMode, type ToolCallRecord, type Trace } from "../../../src/shared/contracts/trace.ts";
 import { Verdict } from "../../../src/shared/contracts/verdict.ts";
+import { notStored } from "../../../src/shared/loop/retention.ts";
 import { agentNames, createRuntime } from "../../../src/shared/runtime.ts";
 import { page } from "./frame.tsx";
 import { AgentTabs, agentInput, asText } from "./parts/agents.tsx";
@@ -170,7 +170,7 @@ page(
   { path: "/runs/{id}", summary: "A run's trace, evidence, verdict and review", input: { id: z.string() } },
   async ({ services, href }, { id }) => {
     const [[trace], [review]] = await Promise.all([services.traces.get([id]), services.reviews.get([id])]);
-    if (!trace) throw new Refusal(404, `There is no run ${id}.`);
+    if (!trace) throw await notStored(services, `run ${id}`);
     const [runtime, document] = await Promise.all([
       createRuntime(services, trace.agent),
       services.documents.get(trace.subject),

@@ -1,12 +1,13 @@
 import { z } from "@hono/zod-openapi";
 import { Case, Given } from "../../../src/shared/contracts/case.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import { Run, RunRequest, toRun, WaitingRun } from "../../../src/shared/contracts/run.ts";
-import { RunMode, type Trace, type Traces } from "../../../src/shared/contracts/trace.ts";
+import type { Services } from "../../../src/shared/contracts/services.ts";
+import { RunMode, type Trace } from "../../../src/shared/contracts/trace.ts";
 import { Verdict } from "../../../src/shared/contracts/verdict.ts";
 import { audit } from "../../../src/shared/loop/agents.ts";
 import { correctRun } from "../../../src/shared/loop/cases.ts";
+import { notStored } from "../../../src/shared/loop/retention.ts";
 import { submitRun } from "../../../src/shared/loop/runs.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
@@ -16,9 +17,9 @@ export const runs = router();
 
 export const htmlReply = { description: "A self-contained page", content: { "text/html": { schema: z.string() } } };
 
-async function traceOf(traces: Traces, id: string): Promise<Trace> {
-  const [trace] = await traces.get([id]);
-  if (!trace) throw new Refusal(404, `There is no run ${id}.`);
+async function traceOf(services: Services, id: string): Promise<Trace> {
+  const [trace] = await services.traces.get([id]);
+  if (!trace) throw await notStored(services, `run ${id}`);
   return trace;
 }
 
@@ -48,7 +49,7 @@ runs.openapi(
     request: { params: IdParam },
     responses: { 200: jsonReply(Run, "The trace"), ...refusals },
   },
-  async (c) => c.json(toRun(await traceOf(c.var.services.traces, c.req.valid("param").id)), 200),
+  async (c) => c.json(toRun(await traceOf(c.var.services, c.req.valid("param").id)), 200),
 );
 
 runs.openapi(
@@ -60,7 +61,7 @@ runs.openapi(
     responses: { 200: htmlReply, ...refusals },
   },
   async (c) => {
-    const trace = await traceOf(c.var.services.traces, c.req.valid("param").id);
+    const trace = await traceOf(c.var.services, c.req.valid("param").id);
     const { reporting } = await createRuntime(c.var.services, trace.agent);
     return c.html(await reporting.run(trace, `Run on ${trace.subject}`), 200);
   },
@@ -96,7 +97,7 @@ runs.openapi(
   async (c) => {
     const { services, actor } = c.var;
     const { expected } = c.req.valid("json");
-    const trace = await traceOf(services.traces, c.req.valid("param").id);
+    const trace = await traceOf(services, c.req.valid("param").id);
     const made = await correctRun(await createRuntime(services, trace.agent), trace, expected);
     await audit(services, actor, expected === undefined ? "run.confirmed" : "run.corrected", trace.id, {
       case_id: made.id,

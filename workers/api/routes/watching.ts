@@ -1,8 +1,10 @@
 import { z } from "@hono/zod-openapi";
 import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { Regression, type Regressions, regressionJob } from "../../../src/shared/contracts/regression.ts";
+import { Regression, regressionJob } from "../../../src/shared/contracts/regression.ts";
+import type { Services } from "../../../src/shared/contracts/services.ts";
 import { Posted, Watch } from "../../../src/shared/contracts/watch.ts";
+import { notStored } from "../../../src/shared/loop/retention.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
 import { IdParam, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
@@ -10,9 +12,9 @@ import { htmlReply } from "./runs.ts";
 
 export const watching = router();
 
-async function regressionOf(regressions: Regressions, id: string): Promise<Regression> {
-  const report = await regressions.get(id);
-  if (!report) throw new Refusal(404, `There is no regression run ${id}.`);
+async function regressionOf(services: Services, id: string): Promise<Regression> {
+  const report = await services.regressions.get(id);
+  if (!report) throw await notStored(services, `regression run ${id}`);
   return report;
 }
 
@@ -89,7 +91,7 @@ watching.openapi(
     request: { params: IdParam },
     responses: { 200: jsonReply(Regression, "The report"), ...refusals },
   },
-  async (c) => c.json(await regressionOf(c.var.services.regressions, c.req.valid("param").id), 200),
+  async (c) => c.json(await regressionOf(c.var.services, c.req.valid("param").id), 200),
 );
 
 watching.openapi(
@@ -101,7 +103,7 @@ watching.openapi(
     responses: { 200: htmlReply, ...refusals },
   },
   async (c) => {
-    const report = await regressionOf(c.var.services.regressions, c.req.valid("param").id);
+    const report = await regressionOf(c.var.services, c.req.valid("param").id);
     const { reporting } = await createRuntime(c.var.services, report.agent);
     return c.html(await reporting.regression(report), 200);
   },

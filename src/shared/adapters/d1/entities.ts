@@ -1,14 +1,20 @@
+import { sql } from "drizzle-orm";
 import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import type { Entities } from "../../contracts/entities.ts";
 import type { Database } from "./bulk.ts";
-import { documents } from "./tables/documents.ts";
 import { entities } from "./tables/entities.ts";
+
+/** It hops along the index from one entity to the next, where DISTINCT would read an entry for every document. */
+export const ENTITIES_WITH_DOCUMENTS = `with recursive used(key) as (
+    select min(entity) from documents
+    union all select (select min(entity) from documents where entity > used.key) from used where key is not null)
+  select key from used where key is not null`;
 
 export const d1Entities = (db: Database): Entities => ({
   async list() {
     const [named, used] = await db.batch([
       db.select().from(entities),
-      db.selectDistinct({ key: documents.entity }).from(documents),
+      db.select({ key: sql<string>`key` }).from(sql.raw(`(${ENTITIES_WITH_DOCUMENTS})`)),
     ]);
     const names = new Map(named.map(({ key, name }) => [key, name]));
     const keys = new Set([DEFAULT_ENTITY, ...names.keys(), ...used.map(({ key }) => key)]);

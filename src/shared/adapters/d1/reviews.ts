@@ -9,6 +9,7 @@ import { owedReviews, reviews } from "./tables/reviews.ts";
 
 const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
 const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = min(due_at, excluded.due_at)";
+const ASIDE_MS = 3_600_000;
 const STALL_MS = STALL_MINUTES * 60_000;
 
 export const reviewIsDue = (now: number): SQL => lte(owedReviews.due_at, now);
@@ -88,7 +89,7 @@ export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
 
   owed: (limit) =>
     db
-      .select({ id: owedReviews.id, turn: owedReviews.turn })
+      .select({ id: owedReviews.id, turn: owedReviews.turn, failure: owedReviews.failure })
       .from(owedReviews)
       .where(reviewIsDue(clock.now().getTime()))
       .orderBy(owedReviews.due_at, owedReviews.seq)
@@ -99,6 +100,11 @@ export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
   async settle(owed) {
     const done = sql`(id, turn) in (select value ->> 'id', value ->> 'turn' from json_each(${JSON.stringify(owed)}))`;
     await db.delete(owedReviews).where(done);
+  },
+
+  async setAside(id, failure) {
+    const due_at = clock.now().getTime() + ASIDE_MS;
+    await db.update(owedReviews).set({ failure, due_at }).where(eq(owedReviews.id, id));
   },
 
   async reopen(document_id) {

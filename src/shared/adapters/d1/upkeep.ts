@@ -1,17 +1,17 @@
 import { and, eq, gt, isNotNull, like, notLike, or, type SQL, sql } from "drizzle-orm";
-import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import { EXECUTOR_DOWN } from "../../contracts/executor.ts";
 import type { Jobs } from "../../contracts/jobs.ts";
 import { toPage } from "../../contracts/page.ts";
+import { TRAINER_JOB } from "../../contracts/reviews.ts";
 import type { Clock } from "../../contracts/services.ts";
 import type { Pile, Upkeep } from "../../contracts/upkeep.ts";
 import type { Database } from "./bulk.ts";
 import { DOCUMENT_IS_PENDING } from "./document-work.ts";
+import { ENTITIES_WITH_DOCUMENTS } from "./entities.ts";
 import { jobIsPending } from "./jobs.ts";
 import { noticeIsPending } from "./notices.ts";
 import { reviewIsDue } from "./reviews.ts";
 import { documents } from "./tables/documents.ts";
-import { entities } from "./tables/entities.ts";
 import { jobs } from "./tables/jobs.ts";
 import { notices } from "./tables/notices.ts";
 import { owedReviews } from "./tables/reviews.ts";
@@ -32,14 +32,13 @@ async function pile(db: Database, where: SQL | undefined): Promise<Pile> {
 
 /** The index of statuses begins with the entity. Without this the sweep would read every document each minute. */
 const withStatus = (status: "held" | "failed"): SQL | undefined =>
-  and(
-    sql`${documents.entity} in (select key from ${entities} union select ${DEFAULT_ENTITY})`,
-    eq(documents.status, status),
-  );
+  and(sql`${documents.entity} in (${sql.raw(ENTITIES_WITH_DOCUMENTS)})`, eq(documents.status, status));
 
 const WAITING = and(isNotNull(documents.next_attempt_at), isNotNull(documents.reason));
 /** It is down, or none is configured. One that is only busy says neither. */
 const NO_EXECUTOR = or(like(documents.reason, `%${EXECUTOR_DOWN}%`), like(documents.reason, "%MAZDA_EXECUTOR_%"));
+
+const TRAINER_GAVE_UP = sql`exists (select 1 from jobs where id = ${TRAINER_JOB.id} and status = 'failed')`;
 
 export const d1Upkeep = (db: Database, queue: Pick<Jobs, "add">, clock: Clock): Upkeep => ({
   async pending() {
@@ -47,7 +46,7 @@ export const d1Upkeep = (db: Database, queue: Pick<Jobs, "add">, clock: Clock): 
     const counts = [
       db.$count(jobs, jobIsPending(now)),
       db.$count(documents, DOCUMENT_IS_PENDING),
-      db.$count(owedReviews, reviewIsDue(now)),
+      sql`iif(${TRAINER_GAVE_UP}, 0, ${db.$count(owedReviews, reviewIsDue(now))})`,
       db.$count(notices, noticeIsPending(now)),
       sql`(select count(*) from (${WATCHES_BEHIND}) where job is not 'failed')`,
     ];

@@ -1,4 +1,5 @@
 import { maySend, STOPPED } from "../../contracts/controls.ts";
+import { FAILURES_PAGE } from "../../contracts/failures.ts";
 import type { JobStep } from "../../contracts/jobs.ts";
 import type { Letter, Reply } from "../../contracts/mailbox.ts";
 import { Outage } from "../../contracts/model.ts";
@@ -14,7 +15,7 @@ export const noticeUnanswered = ({ notices }: Services, { agent, id }: Letter, r
     kind: "failed",
     title: `${agent} could not answer a message`,
     detail: `${reason}\nThe message is ${id}.`,
-    path: null,
+    path: FAILURES_PAGE,
   });
 
 export async function abandonReply(services: Services, message: Letter, reason: string): Promise<void> {

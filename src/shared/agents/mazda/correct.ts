@@ -4,7 +4,6 @@ import { type Correction, type Document, type StoredDocument, VOIDED_BY } from "
 import type { ReceiptFields } from "../../contracts/receipt.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
-import type { Trace } from "../../contracts/trace.ts";
 import { readVendor, teachableAlias } from "../../finance/receipt/vendor-name.ts";
 import { indexVendors } from "../../finance/vendors.ts";
 import { splitOf } from "../../loop/split.ts";
@@ -13,6 +12,7 @@ import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { findDocument } from "./intake/receive.ts";
 import { toPurchase } from "./purchase.ts";
 import { showDocument } from "./show.ts";
+import { inputOfRun } from "./stored-task.ts";
 import { MAZDA, ReceiptTask } from "./task.ts";
 
 const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, currency: null, category: null };
@@ -39,7 +39,7 @@ function labelsFrom(correction: Correction, { vendor_key: _, ...reading }: Recei
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== null));
 }
 
-async function toCase(services: Services, trace: Trace, purchase: Purchase, labels: Correction): Promise<Case> {
+async function toCase(services: Services, input: unknown, purchase: Purchase, labels: Correction): Promise<Case> {
   const [earlier] = await services.cases.get(MAZDA, [purchase.document_id]);
   // Two scans of one purchase share its date and total, however differently they spell the vendor.
   const identity = earlier?.identity ?? `${purchase.fields.date} ${purchase.fields.total_cents}`;
@@ -47,9 +47,9 @@ async function toCase(services: Services, trace: Trace, purchase: Purchase, labe
     id: purchase.document_id,
     identity,
     split: await splitOf(identity),
-    input: trace.input,
+    input,
     expected: { ...labelsOf(earlier?.expected), ...labels },
-    slice: ReceiptTask.parse(trace.input).source,
+    slice: ReceiptTask.parse(input).source,
     critical: earlier?.critical ?? false,
   };
 }
@@ -70,8 +70,8 @@ export async function correct(
   const document = await findDocument(services, id);
   refuseUnlessCorrectable(document);
   const books = services.books(document.entity);
-  const [trace] = document.run_id ? await services.traces.get([document.run_id]) : [];
-  const text = trace ? ReceiptTask.parse(trace.input).text : "";
+  const input = await inputOfRun(services, document);
+  const text = input ? ReceiptTask.parse(input).text : "";
 
   const reading = document.fields ?? UNREAD;
   const labels = labelsFrom(correction, reading);
@@ -88,7 +88,7 @@ export async function correct(
     labels,
     confirms_reading: Object.keys(correction).length === 0,
     printed_vendor: aliasToTeach(text, labels.vendor),
-    case: trace ? await toCase(services, trace, purchase, labels) : null,
+    case: input ? await toCase(services, input, purchase, labels) : null,
     actor,
   });
   return showDocument(services, id);

@@ -3,6 +3,7 @@ import { Refusal } from "../../contracts/refusal.ts";
 import type { Review, ReviewReport } from "../../contracts/reviews.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Check } from "../../contracts/verdict.ts";
+import { notStored } from "../../loop/retention.ts";
 import { failures } from "./grade.ts";
 
 const MAX_CHARACTERS = 1_000;
@@ -62,11 +63,12 @@ export function toMarkdown(review: Review, repo_path?: string): string {
 }
 
 /** `id` is a run's, or a document's, which gives its latest review. */
-export async function reportOn({ reviews, traces, repoPath }: Services, id: string): Promise<ReviewReport> {
+export async function reportOn(services: Services, id: string): Promise<ReviewReport> {
+  const { reviews, traces, repoPath } = services;
   const review = (await reviews.list({ subject: id, limit: 1 })).items[0] ?? (await reviews.get([id]))[0];
   if (review) return { ...review, report_markdown: toMarkdown(review, repoPath) };
   const [trace] = await traces.get([id]);
-  if (!trace) throw new Refusal(404, `There is no run ${id}, and no review of a document with that id.`);
+  if (!trace) throw await notStored(services, `run ${id}, and no review of a document with that id`);
   if (trace.mode !== "live") throw new Refusal(404, `Only live runs are reviewed; this one ran in ${trace.mode} mode.`);
   if (trace.outage) throw new Refusal(404, "This run met an outage, so it has no outcome to review.");
   throw new Refusal(404, "This run has not been reviewed yet. GET /v1/status says when no work is pending.");

@@ -1,6 +1,6 @@
 import type { JobStep } from "../../contracts/jobs.ts";
 import { messageOf } from "../../contracts/refusal.ts";
-import { type Review, TRAINER_JOB } from "../../contracts/reviews.ts";
+import { type OwedReview, type Review, TRAINER_JOB } from "../../contracts/reviews.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Trace } from "../../contracts/trace.ts";
@@ -24,6 +24,8 @@ import { toMarkdown } from "./report.ts";
 
 /** Each trace may hold 200,000 characters, and a Worker has 128 MB. */
 const BATCH = 100;
+/** Each takes some twenty of the 1,000 queries that D1 allows an invocation. */
+const ALONE = 25;
 /** Spent in the job, since a queue delays by whole seconds and `/v1/status` would wait that long after a burst. */
 const REST_MS = 200;
 
@@ -84,10 +86,8 @@ async function escalate(services: Services, mazda: Runtime, defects: Review[]): 
   }
 }
 
-/** Reviews one batch. What is owed is struck off last, so after a crash the step is simply done again. */
-export async function advanceReviews(services: Services, mazda: Runtime): Promise<JobStep> {
-  const owed = await services.reviews.owed(BATCH);
-  if (owed.length === 0) return "done";
+/** Gives whether more work is coming. What is owed is struck off last, so after a crash it is simply done again. */
+async function reviewBatch(services: Services, mazda: Runtime, owed: OwedReview[]): Promise<boolean> {
   const ids = owed.map(({ id }) => id);
   const reviews = await reviewAll(services, mazda, ids);
   await services.reviews.put(reviews);
@@ -99,14 +99,30 @@ export async function advanceReviews(services: Services, mazda: Runtime): Promis
   const defects = reviews.filter(({ outcome }) => outcome === "C");
   await escalate(services, mazda, defects);
   await services.reviews.settle(owed);
+  return isBusy;
+}
+
+/** Reviews one batch. After a failure it takes a few alone, so that one which cannot be made holds up no other. */
+export async function advanceReviews(services: Services, mazda: Runtime, attempts: number): Promise<JobStep> {
+  const { reviews } = services;
+  const owed = await reviews.owed(BATCH);
+  if (owed.length === 0) return "done";
+  if (attempts > 1 || owed.some(({ failure }) => failure !== null)) {
+    for (const one of owed.slice(0, ALONE)) {
+      await reviewBatch(services, mazda, [one]).catch((error) => reviews.setAside(one.id, messageOf(error)));
+    }
+    return "again";
+  }
+  const isBusy = await reviewBatch(services, mazda, owed);
   if (owed.length === BATCH) return "again";
   if (isBusy) await new Promise((resolve) => setTimeout(resolve, REST_MS));
   // Whoever stored a run meanwhile has asked for another step, or will when intake is done.
   return "done";
 }
 
+/** One that gave up is left so until the night, or it would never be seen to have failed. */
 export async function wakeTrainer({ reviews, jobs }: Services): Promise<void> {
-  if ((await reviews.pending()) > 0) await jobs.add([TRAINER_JOB]);
+  if ((await reviews.pending()) > 0) await jobs.nudge(TRAINER_JOB);
 }
 
 /** While documents are still to be read the Trainer keeps out of their way. The sweep wakes it each minute regardless. */

@@ -1,4 +1,5 @@
 import type { ReferenceAudit } from "../../contracts/exchange.ts";
+import { FAILURES_PAGE } from "../../contracts/failures.ts";
 import type { StandingNotice } from "../../contracts/notices.ts";
 import type { Evidence } from "../../contracts/services.ts";
 import type { Backlog, JobRecord, Pile } from "../../contracts/upkeep.ts";
@@ -38,7 +39,7 @@ const jobNotice = ({ id, reason }: JobRecord): StandingNotice => ({
   kind: "failed",
   title: `The job ${id} gave up`,
   detail: `${oneLine(reason ?? "")}\nOnce the cause is mended, run: mazda jobs --retry ${id}`,
-  path: null,
+  path: FAILURES_PAGE,
   mark: 0,
 });
 

@@ -113,6 +113,14 @@ test("a message whose run breaks down ends as failed, and its thread goes on", a
     reason: expect.stringContaining("400"),
   });
   expect(JSON.stringify(await server.get("/v1/notices"))).toContain("The message is broken.");
+
+  const id = "message:accounting-manager:broken";
+  expect((await server.get("/v1/failures")).items).toMatchObject([{ id, reason: expect.stringContaining("400") }]);
+  model.script = () => "Mended.";
+  await server.ok("POST", `/v1/failures/${id}/retry`);
+  await server.idle();
+  expect((await exchange("broken")).reply.text).toBe("Mended.");
+  expect((await server.call("POST", `/v1/failures/${id}/retry`)).status).toBe(404);
 });
 
 test("a second role is configuration alone, and a request is passed on only when live, and not for ever", async () => {

@@ -20,7 +20,12 @@ function Defect({ escalation, runIsKnown }: { escalation: EscalationDetail; runI
   const facts = {
     Outcome: outcome,
     Repository: repo_path,
-    Run: run_id && runIsKnown ? <a href={href(path`/runs/${run_id}`)}>{run_id}</a> : run_id,
+    Run:
+      run_id && runIsKnown ? (
+        <a href={href(path`/runs/${run_id}`)}>{run_id}</a>
+      ) : (
+        run_id && `${run_id} (made elsewhere, or pruned)`
+      ),
     Approved: approved_command && <code>{approved_command}</code>,
     Spent: result && spentIn(result.usage),
   };

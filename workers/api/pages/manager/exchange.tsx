@@ -70,7 +70,7 @@ function Answer({ reply, run }: { reply: Reply; run?: Trace }): Html {
       {reason && <p class={`note ${tone}`}>{reason}</p>}
       <p class="row small">
         <Badge tone={tone}>{delivery}</Badge>
-        <a href={href(path`/runs/${run_id}`)}>Its trace</a>
+        {run ? <a href={href(path`/runs/${run_id}`)}>Its trace</a> : <span class="faint">Its trace was pruned</span>}
         {run && (
           <span class="faint">
             {count(run.usage.input_tokens + run.usage.output_tokens, "token")} · {dollars(run.usage.cost_microdollars)}{" "}

@@ -9,6 +9,7 @@ const TABS = {
   Categories: "/settings/categories",
   Agents: "/settings/agents",
   Fleet: "/fleet",
+  Operations: "/settings/operations",
   Access: "/settings/access",
   History: "/settings/history",
   "Audit log": "/settings/audit",

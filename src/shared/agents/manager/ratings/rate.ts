@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { sha256 } from "../../../contracts/digest.ts";
-import { type Address, Rating } from "../../../contracts/mailbox.ts";
+import { type Address, type Letter, Rating } from "../../../contracts/mailbox.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Evidence } from "../../../contracts/services.ts";
 import type { Trace } from "../../../contracts/trace.ts";
@@ -24,6 +24,22 @@ const questionOf = ({ input, tool_calls }: Trace): Question => ({
   ),
 });
 
+async function makeCase(
+  evidence: Evidence,
+  message: Letter,
+  run: Trace,
+  opinion: Omit<Rating, "rated_by">,
+): Promise<void> {
+  // The model's own words, without the line of sources that the reply was given afterwards.
+  const expected: Label = { rated_reply: String(run.output), ...opinion };
+  // A question that is asked again is no new evidence, and must not land on the other side of the split.
+  const identity = await sha256(wordsOf(message.text));
+  const split = await splitOf(identity);
+  // Named for its run: under the message's own subject, an experiment on it would look like an answer to the message.
+  const labelled = { id: run.id, identity, split, input: questionOf(run), expected, slice: null, critical: false };
+  await evidence.cases.put(message.agent, [labelled]);
+}
+
 /** Stores a rating in place of any earlier one, and makes it the labels of the reply's case. */
 export async function rateReply(
   evidence: Evidence,
@@ -37,24 +53,22 @@ export async function rateReply(
   const { message, reply } = exchange;
   if (!reply) throw new Refusal(409, `Message ${message_id} has no reply to rate. ${message.reason ?? ""}`.trim());
   const [run] = await evidence.traces.get([reply.run_id]);
-  if (!run) throw new Refusal(409, `The run that made this reply, ${reply.run_id}, is not stored.`);
 
   const opinion = {
     verdict: given.verdict,
     comment: given.comment?.trim() || null,
     better_text: given.better_text?.trim() || null,
   };
-  // The model's own words, without the line of sources that the reply was given afterwards.
-  const expected: Label = { rated_reply: String(run.output), ...opinion };
-  // A question that is asked again is no new evidence, and must not land on the other side of the split.
-  const identity = await sha256(wordsOf(message.text));
-  const split = await splitOf(identity);
-  // Named for its run: under the message's own subject, an experiment on it would look like an answer to the message.
-  const labelled = { id: run.id, identity, split, input: questionOf(run), expected, slice: null, critical: false };
-  await evidence.cases.put(agent, [labelled]);
+  // A reply whose run was pruned still takes its rating, but there is nothing to make a case of.
+  if (run) await makeCase(evidence, message, run, opinion);
 
   const rating = { ...opinion, rated_by: actor };
   await evidence.mailboxes.amend(address, { rating });
-  await audit(evidence, actor, "reply.rated", agent, { message_id, case_id: run.id, ...opinion, was: reply.rating });
+  await audit(evidence, actor, "reply.rated", agent, {
+    message_id,
+    case_id: run?.id ?? null,
+    ...opinion,
+    was: reply.rating,
+  });
   return rating;
 }

@@ -6,6 +6,7 @@ import type { Trace } from "../../../contracts/trace.ts";
 import type { Check } from "../../../contracts/verdict.ts";
 import { parseJsonReply } from "../../../loop/evaluators/json.ts";
 import { DOCUMENT_IS_DATA, mayBeSent, quoted } from "../on-model.ts";
+import { inputOfRun } from "../stored-task.ts";
 import { ReceiptTask } from "../task.ts";
 import type { Desk } from "./desk.ts";
 import type { Outcome } from "./outcome.ts";
@@ -46,9 +47,8 @@ async function receiptOf({ books, services }: Desk, expenseId: string): Promise<
   const { receipt_url, document_url } = await books.expense(expenseId);
   const url = receipt_url ?? document_url ?? "";
   const id = url.split("/").find((part) => fileUrl(part) === url);
-  const run_id = id && (await services.documents.get(id))?.run_id;
-  const [trace] = run_id ? await services.traces.get([run_id]) : [];
-  return ReceiptTask.safeParse(trace?.input).data;
+  const document = id && (await services.documents.get(id));
+  return document ? ReceiptTask.safeParse(await inputOfRun(services, document)).data : undefined;
 }
 
 async function onDuplicate(desk: Desk, subject: string, task: ReceiptTask, expenseId: string): Promise<Check | null> {

@@ -1,0 +1,51 @@
+import { Option } from "commander";
+import type { Failure } from "../../shared/contracts/failures.ts";
+import type { RetentionPolicy } from "../../shared/contracts/retention.ts";
+import { route } from "../api.ts";
+import { connect } from "../connect.ts";
+import { EXIT } from "../exit.ts";
+import { parser, type ServerOptions, serverCommand } from "../options.ts";
+import { count, indent, show } from "../output.ts";
+
+const describe = ({ id, title, reason }: Failure): string[] => [title, ...indent([reason, id]), ""];
+
+export const failures = serverCommand("failures")
+  .description("list the work of every kind that has stopped, or try it again")
+  .option("--retry <id>", "try one again")
+  .addOption(new Option("--retry-all", "try each of them again").conflicts("retry"))
+  .action(async (options: ServerOptions & { retry?: string; retryAll?: boolean }): Promise<void> => {
+    const api = connect(options);
+    const list = (): Promise<Failure[]> => api.list<Failure>("/v1/failures");
+    if (options.retry || options.retryAll) {
+      const retried = options.retry ? [options.retry] : (await list()).map(({ id }) => id);
+      for (const id of retried) await api.post(route`/v1/failures/${id}/retry`);
+      return show(options, { retried }, [`Queued ${count(retried.length, "piece", "pieces")} of work again.`]);
+    }
+    const items = await list();
+    const advice = "Once a cause is mended, run: mazda failures --retry ID";
+    show(options, { items }, items.length > 0 ? [...items.flatMap(describe), advice] : ["No work has failed."]);
+    if (items.length > 0) process.exitCode = EXIT.waiting;
+  });
+
+function describeRetention({ days, kept_before, pruned_before }: RetentionPolicy): string[] {
+  return [
+    days === null ? "Traces are kept for ever." : `Traces are kept for ${days} days.`,
+    ...(kept_before ? [`Those from before ${kept_before.slice(0, 10)} are kept until you set --days.`] : []),
+    ...(pruned_before ? [`Some from before ${pruned_before.slice(0, 10)} have been pruned.`] : []),
+  ];
+}
+
+const toDays = parser((text) => (/^\d+$/.test(text) ? Number(text) : null), "a number of days, such as 90");
+
+export const retention = serverCommand("retention")
+  .description("show or set how long traces are kept")
+  .option("--days <number>", "prune every older trace, from the next night on", toDays)
+  .addOption(new Option("--forever", "prune nothing").conflicts("days"))
+  .action(async (options: ServerOptions & { days?: number; forever?: boolean }): Promise<void> => {
+    const api = connect(options);
+    const days = options.forever ? null : options.days;
+    const policy = await (days === undefined
+      ? api.get<RetentionPolicy>("/v1/retention")
+      : api.put<RetentionPolicy>("/v1/retention", { days }));
+    show(options, policy, describeRetention(policy));
+  });

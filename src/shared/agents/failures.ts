@@ -1,0 +1,53 @@
+// One way to retry work of any kind.
+import { FailureKind } from "../contracts/failures.ts";
+import { answerJob } from "../contracts/mailbox.ts";
+import { Refusal } from "../contracts/refusal.ts";
+import { TRAINER_JOB } from "../contracts/reviews.ts";
+import type { Services } from "../contracts/services.ts";
+import { audit } from "../loop/agents.ts";
+import { retryJob } from "../loop/notices/actions.ts";
+import { runIdOf } from "../loop/orders.ts";
+import { retry as retryAction } from "./manager/actions/decide.ts";
+import { subjectOf } from "./manager/task.ts";
+
+/** An agent's name has no colon. The rest may. */
+function split(id: string): [string, string] {
+  const [head = "", ...rest] = id.split(":");
+  return [head, rest.join(":")];
+}
+
+async function retryMessage({ failures, mailboxes, jobs, notices }: Services, name: string): Promise<boolean> {
+  const [agent, id] = split(name);
+  const owed =
+    (await failures.answerAgain(agent, id, await runIdOf(agent, subjectOf(id)))) ||
+    // Not `owed`: it may have gone out, so the courier must look before it sends, or else not send.
+    (await mailboxes.amend({ agent, id }, { status: "sending" }, "failed"));
+  if (!owed) return false;
+  await notices.close([`message:${agent}:${id}`]);
+  await jobs.add([answerJob({ agent, id })]);
+  return true;
+}
+
+async function retryReview({ failures, jobs }: Services, id: string): Promise<boolean> {
+  const owed = await failures.reviewAgain(id);
+  if (owed) await jobs.add([TRAINER_JOB]);
+  return owed;
+}
+
+const RETRIES: Record<FailureKind, (services: Services, id: string) => Promise<boolean>> = {
+  job: (services, id) => retryJob(services, id).then(() => true),
+  action: (services, id) => retryAction(services, id).then(() => true),
+  message: retryMessage,
+  review: retryReview,
+  notice: ({ failures }, id) => failures.resendNotice(id),
+  document: async ({ documents }, id) => (await documents.reread({ id })) > 0,
+};
+
+export async function retryFailure(services: Services, id: string, actor: string): Promise<void> {
+  const [head, own] = split(id);
+  const kind = FailureKind.safeParse(head).data;
+  if (!kind || !(await RETRIES[kind](services, own))) {
+    throw new Refusal(404, `${id} is not among the failures. It may have been retried already.`);
+  }
+  await audit(services, actor, "failure.retried", id, null);
+}

@@ -1,0 +1,16 @@
+import type { StoredDocument } from "../../contracts/documents.ts";
+import type { Services } from "../../contracts/services.ts";
+import { plainText, textOfDocument } from "./intake/text.ts";
+import { photographOf } from "./on-model.ts";
+
+/** What a document's last run was given: from its trace or, once that is pruned, from its file. Null if it had none. */
+export async function inputOfRun(services: Services, document: StoredDocument): Promise<unknown> {
+  const { run_id, entity, kind } = document;
+  if (!run_id || (kind !== "receipt" && kind !== "invoice")) return null;
+  const [trace] = await services.traces.get([run_id]);
+  if (trace) return trace.input;
+  const result = await textOfDocument(services, document, { ocr: false });
+  if (result.outcome !== "text") return null;
+  const picture = photographOf(document);
+  return { text: plainText(result.text), source: result.text.source, entity, kind, ...(picture && { picture }) };
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import type { JobStep } from "../contracts/jobs.ts";
+import { Refusal } from "../contracts/refusal.ts";
+import { type Lapse, perhapsPruned, type RetentionPolicy, WALKED } from "../contracts/retention.ts";
+import type { Evidence, Services } from "../contracts/services.ts";
+import type { Stage } from "../contracts/workflow.ts";
+import { audit } from "./agents.ts";
+import { createWorkflow } from "./workflow.ts";
+
+const DAY_MS = 86_400_000;
+/** As many as an experiment replays. Pruned, they would leave its gate fewer posted readings to try. */
+const REPLAYED_RUNS = 200;
+
+const Place = z.object({ after: z.int() });
+type Place = z.infer<typeof Place>;
+
+/** Null when nothing can be old enough. */
+function lapseOf({ days, kept_before }: RetentionPolicy, now: Date): Lapse | null {
+  if (days === null) return null;
+  const lapse = { from: kept_before ?? "", before: new Date(now.getTime() - days * DAY_MS).toISOString() };
+  return lapse.from < lapse.before ? lapse : null;
+}
+
+/** `step` gives where it is to go on, or null once it is through. */
+const stage = (name: string, step: (after: number) => Promise<number | null>): Stage<Place> => ({
+  name,
+  async step(place) {
+    const after = await step(place.after);
+    return after === null ? { envelope: { after: 0 } } : { envelope: { after }, goto: name };
+  },
+});
+
+function stagesOf(services: Services, lapse: Lapse): Stage<Place>[] {
+  const { retention, documents, files, entities } = services;
+  const tables = WALKED.map((table) =>
+    stage(table, async (after) => {
+      const spared = table === "traces" ? await documents.uncorrectedRuns(REPLAYED_RUNS) : [];
+      return retention.prune(table, lapse, after, spared);
+    }),
+  );
+  const experiments = stage("experiments", async () => {
+    const id = await retention.finishedExperiment(lapse);
+    if (id === null) return null;
+    // The files go first: once the rows are gone, nothing would lead to them.
+    if (await files.removeUnder(`experiments/${id}/`)) await retention.dropExperiment(id);
+    return 0;
+  });
+  const snapshots = stage("snapshots", async (at) => {
+    const entity = (await entities.list())[at];
+    if (!entity) return null;
+    return (await services.books(entity.key).dropSnapshots(lapse)) ? at + 1 : at;
+  });
+  return [...tables, experiments, snapshots];
+}
+
+/** One bounded step. It reads the policy anew, so that a longer retention holds from the next step on. */
+export async function advancePruning(services: Services): Promise<JobStep> {
+  const { retention, checkpoints } = services;
+  await retention.begin();
+  if (await retention.dropExpired()) return "again";
+  const lapse = lapseOf(await retention.policy(), services.now());
+  if (!lapse) return "done";
+  const flow = { envelope: Place, first: { after: 0 }, stages: stagesOf(services, lapse) };
+  return createWorkflow(checkpoints).advance("prune", flow);
+}
+
+export async function chooseRetention(
+  evidence: Evidence,
+  days: number | null,
+  actor: string,
+): Promise<RetentionPolicy> {
+  const was = await evidence.retention.policy();
+  await evidence.retention.choose(days);
+  await audit(evidence, actor, "retention.set", "retention", { days, was: was.days });
+  return evidence.retention.policy();
+}
+
+/** No record is kept of a pruned run, so one that never was gets the same answer. */
+export const notStored = async ({ retention }: Evidence, what: string): Promise<Refusal> =>
+  new Refusal(404, `There is no ${what}.${perhapsPruned(await retention.policy())}`);
