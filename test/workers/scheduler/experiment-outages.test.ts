@@ -95,7 +95,7 @@ describe.concurrent("with a model that fails", () => {
   });
 });
 
-test("a server that is killed pays again for one batch at most", async () => {
+test("a server that is killed pays again only for the calls that were under way", async () => {
   const data = dataFolder();
   const start = () => mazda.serve(["--port", "0", "--data", data], { ...variables, MAZDA_TOKEN: "test-token" });
   let running = await start();
