@@ -50,6 +50,8 @@ export function startGateway(options: GatewayOptions, faults: Faults, chance: Ch
 
   return listen(async (request, body, response) => {
     const call = callOf(request);
+    // A HEAD only asks whether the service is there, which it is.
+    if (call.method === "HEAD") return response.end();
     const probability = justFailed ? STREAK : options.probability(call);
     const fault = chance.pick(own.filter((each) => faults.wants(each, probability)));
     justFailed = fault !== undefined;

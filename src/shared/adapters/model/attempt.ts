@@ -7,10 +7,11 @@ const BAD_REQUEST = [400, 413, 422];
 const QUOTED_CHARACTERS = 300;
 /** The longest that a queue can delay a message. */
 const MAX_WAIT_SECONDS = 86_400;
+const PROBE_MS = 5_000;
 
 export interface Fault {
-  /** `passing` may be gone in a moment; `standing` will not; after a `timeout` the service may still have charged. */
-  fault: "request" | "passing" | "standing" | "timeout";
+  /** `passing` may be gone in a moment; `standing` will not; for one left `unanswered` the service may have charged. */
+  fault: "request" | "passing" | "standing" | "unanswered";
   reason: string;
   /** The service's own words. */
   complaint: string;
@@ -48,6 +49,13 @@ function parsed(text: string): unknown {
   }
 }
 
+/** workerd has one error for a connection that was refused, which costs nothing, and one that was cut, which may. */
+const isListening = ({ url }: Endpoint): Promise<boolean> =>
+  fetch(url, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PROBE_MS) }).then(
+    () => true,
+    () => false,
+  );
+
 export interface Line {
   dialect: Dialect;
   endpoint: Endpoint;
@@ -67,7 +75,10 @@ export async function attempt(line: Line, request: Sending): Promise<Said | Faul
     const unreadable = `The service at ${dialect.variables.url} answered with ${what}.`;
     return dialect.read(parsed(body)) ?? plain("standing", unreadable);
   } catch (error) {
-    if (deadline.signal.aborted) return plain("timeout", `The model timed out: no answer in ${timeout_seconds} s.`);
+    if (deadline.signal.aborted) return plain("unanswered", `The model timed out: no answer in ${timeout_seconds} s.`);
+    if ((error as { status?: number }).status === undefined && (await isListening(endpoint))) {
+      return plain("unanswered", "The connection to the model's service was lost before it had answered.");
+    }
     return faultOf(error, dialect, endpoint, line.now());
   } finally {
     clearTimeout(timer);

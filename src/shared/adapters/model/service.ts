@@ -23,7 +23,7 @@ const remembered = new Map<string, Concession[]>();
 const failure = ({ fault, reason, asked_seconds }: Fault): Error =>
   fault === "request"
     ? new Error(reason)
-    : new Outage({ reason, retry_after_seconds: Math.ceil(asked_seconds) }, fault === "timeout");
+    : new Outage({ reason, retry_after_seconds: Math.ceil(asked_seconds) }, fault === "unanswered");
 
 async function converse(line: Line, asked: Sending): Promise<Said> {
   const { url, model } = line.endpoint;

@@ -117,6 +117,7 @@ const failing =
 async function call(provider, answers, { env = {}, times = 1, ...request } = {}) {
   const seen = [];
   const server = createServer(async (incoming, response) => {
+    if (incoming.method === "HEAD") return response.writeHead(404).end();
     seen.push({ path: incoming.url, headers: incoming.headers, at: Date.now(), body: await json(incoming) });
     const answer = answers[seen.length - 1] ?? answers.at(-1);
     if (typeof answer === "function") return answer(response);
@@ -253,9 +254,19 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
     expect(seen).toHaveLength(attempts);
   });
 
-  test("a dropped connection is an outage", async () => {
-    const { result } = await ask([(response) => response.destroy()]);
-    expect(result).toMatchObject({ error: "Outage", message: expect.stringContaining("could not be reached") });
+  test.each([
+    ["before its answer", (response) => response.destroy()],
+    ["in its answer", (response) => response.write("{", () => response.destroy())],
+  ])("a connection that is lost %s may have been billed, and is not tried again unpaid", async (_, answer) => {
+    const { result, seen } = await ask([answer]);
+    expect(result).toMatchObject({ error: "Outage", message: expect.stringContaining("was lost"), maybe_billed: true });
+    expect(seen).toHaveLength(1);
+  });
+
+  test("a service that has gone away costs nothing", async () => {
+    const { result } = await ask([(response) => response.socket.server.close().closeAllConnections()]);
+    const message = expect.stringContaining("could not be reached");
+    expect(result).toMatchObject({ error: "Outage", message, maybe_billed: false });
   });
 
   test("a redirect is not followed", async () => {
