@@ -15,8 +15,8 @@ export type Tally = Record<OperationName, Record<Outcome, number>>;
 
 /** In the order of their first use: what takes long goes first. */
 const WEIGHTS: Record<OperationName, number> = {
-  proposal: 4,
-  hunt: 1,
+  proposal: 5,
+  hunt: 2,
   picture: 2,
   suggestion: 4,
   receipt: 18,
@@ -38,8 +38,8 @@ const WEIGHTED = NAMES.flatMap((name) => Array<OperationName>(WEIGHTS[name]).fil
 /** What gives a service its calls, for when its faults are behind. */
 const CAUSES: Record<string, OperationName[]> = {
   model: ["inbox message", "cap raised"],
-  executor: ["picture"],
-  Mattermost: ["Mattermost message"],
+  executor: ["picture", "hunt", "hunt"],
+  Mattermost: ["Mattermost message", "cap raised"],
   webhook: ["notice"],
   QuickBooks: ["suggestion", "action approved", "cap raised"],
 };
@@ -52,7 +52,7 @@ const OBJECTS = [
 
 const AT_ONCE = 3;
 const MOST_BACKLOG = 6;
-const STEP_MS = 5_000;
+const STEP_MS = 8_000;
 /** It gives up after this many times its steps, for a fault or an operation that finds no occasion. */
 const MOST_LENGTHS = 4;
 const SPARE_STEPS = 1_000;

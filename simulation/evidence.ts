@@ -14,7 +14,7 @@ export function receivedBy({ received, company, repository }: Outside): Received
     quickbooks: company.tables.Purchase.map(({ Id, SyncToken }) => ({
       id: Id,
       updates: Number(SyncToken),
-      is_travel: company.accountOf(Id) === ACCOUNTS.travel,
+      is_refiled: company.accountOf(Id) === ACCOUNTS.supplies,
     })),
     checkout_changes: repository.git("status", "--porcelain") + moved,
   };
@@ -35,8 +35,8 @@ export async function shownBy({ must, list, fetch }: Client, seen: Map<string, n
       ...action,
       seen_at: seen.get(action.id) ?? performance.now(),
     })),
-    documents: await each("/v1/documents", async ({ id, status, reason }: Document) => ({
-      ...{ id, status, reason },
+    documents: await each("/v1/documents", async ({ id, status, reason, run_id }: Document) => ({
+      ...{ id, status, reason, run_id },
       sha256: hash("sha256", await (await fetch(`/v1/documents/${id}/file`)).bytes()),
     })),
     agents: await each("/v1/agents", async ({ name }: Agent) => ({

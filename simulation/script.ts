@@ -15,7 +15,7 @@ export const PRICING = {
 };
 export const USAGE = { prompt_tokens: 1, completion_tokens: OUTPUT_TOKENS };
 
-export const askToFile = (transaction: string): string => `Please file ${transaction} under travel.`;
+export const askToFile = (transaction: string): string => `Please file ${transaction} under printing.`;
 
 export const isOverCap = (asked: Asked): boolean =>
   asked.body.model === MANAGER && /\bcap\b/.test(JSON.stringify(resultsOf(asked)));
@@ -24,7 +24,7 @@ function asManager(asked: Asked): Scripted {
   const message = asked.user.slice(asked.user.lastIndexOf("<message"));
   const txn_id = /Please file (\S+) under/.exec(message)?.[1];
   if (!txn_id || resultsOf(asked).length > 0) return "Noted, with thanks.";
-  return calling("suggest_categorization", { txn_id, category: "travel", confidence: 0.9, reasoning: "As asked." });
+  return calling("suggest_categorization", { txn_id, category: "printing", confidence: 0.9, reasoning: "As asked." });
 }
 
 /** A sorter is right about the kinds of item that its wrapper tells it to mend. */

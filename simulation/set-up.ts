@@ -40,6 +40,6 @@ export async function setUp(stage: Stage, caps: Caps, url: string, idle: () => P
   // Past a sweep too, since the bot skips whatever was posted before its first poll.
   await idle();
   await client.must("PATCH", "/v1/quickbooks/categories", {
-    mappings: [{ category: "travel", account_id: ACCOUNTS.travel }],
+    mappings: [{ category: "printing", account_id: ACCOUNTS.supplies }],
   });
 }

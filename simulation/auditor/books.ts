@@ -9,7 +9,7 @@ export function* auditDocuments({ journal, shown }: RunRecord): Iterable<Finding
   for (const sha256 of repeated(shown.documents, (document) => document.sha256)) {
     yield { check: "twice", detail: `The file ${sha256} is more than one document.` };
   }
-  for (const { id, sha256, status, reason } of shown.documents) {
+  for (const { id, sha256, status, reason, run_id } of shown.documents) {
     const kind = journal.uploads.find((upload) => upload.sha256 === sha256)?.kind;
     const isCorrected = acknowledged(journal.corrections).some(({ document_id }) => document_id === id);
     // OCR may misread, and a receipt with no date must wait for a person.
@@ -18,7 +18,7 @@ export function* auditDocuments({ journal, shown }: RunRecord): Iterable<Finding
     if (status !== "posted" && !(status === "held" && mayBeHeld)) {
       yield { check: "unfinished", detail: `The ${kind} ${id} is ${status}: ${reason}` };
     }
-    if (isCorrected && !shown.cases.includes(id))
+    if (isCorrected && run_id && !shown.cases.includes(id))
       yield { check: "lost", detail: `The correction of ${id} made no case.` };
   }
 }

@@ -85,7 +85,7 @@ export interface Received {
   model_calls: ModelCall[];
   posts: Post[];
   webhooks: Webhook[];
-  quickbooks: { id: string; updates: number; is_travel: boolean }[];
+  quickbooks: { id: string; updates: number; is_refiled: boolean }[];
   /** What git says has changed in the live checkout. */
   checkout_changes: string;
 }
@@ -94,6 +94,8 @@ export interface Document {
   id: string;
   status: string;
   reason: string | null;
+  /** Null until it has been read. */
+  run_id: string | null;
   /** Of the bytes that it gives back. */
   sha256: string;
 }

@@ -73,13 +73,13 @@ export function* auditActions({ journal, received, shown }: RunRecord): Iterable
     const key = journal.suggestions.find(({ txn_id }) => txn_id === input.txn_id)?.purchase;
     if (status === "done") done.add(journal.purchases.find((purchase) => purchase.key === key)?.quickbooks_id);
     const expense = shown.expenses.find((each) => each.id === input.txn_id);
-    if (status === "done" && expense && expense.category !== "travel") {
+    if (status === "done" && expense && expense.category !== "printing") {
       yield { check: "lost", detail: `The action ${id} is done, and the books do not have its category.` };
     }
   }
-  for (const { id, updates, is_travel } of received.quickbooks) {
+  for (const { id, updates, is_refiled } of received.quickbooks) {
     if (updates > 1) yield { check: "twice", detail: `QuickBooks' purchase ${id} was changed ${updates} times.` };
-    if (done.has(id) && !is_travel) yield { check: "lost", detail: `QuickBooks' purchase ${id} was never changed.` };
+    if (done.has(id) && !is_refiled) yield { check: "lost", detail: `QuickBooks' purchase ${id} was never changed.` };
     if (!done.has(id) && updates > 0) yield { check: "wrong", detail: `No finished action changed QuickBooks' ${id}.` };
   }
 }

@@ -3,7 +3,8 @@ import type { Expense, Outcome, Purchase, Upload } from "../auditor/record.ts";
 import { pictureOf, receiptOf, statementOf } from "./paperwork.ts";
 import { ask, type Operation, oneAtATime, type Stage } from "./stage.ts";
 
-const CATEGORIES = ["office_supplies", "travel", "postage_and_shipping"];
+/** None of them takes tips, or a receipt could rightly be matched with a larger row. */
+const CATEGORIES = ["office_supplies", "printing", "postage_and_shipping"];
 const RECENT = 12;
 
 export type BookOperation = "receipt" | "picture" | "same file" | "second copy" | "statement" | "correction";
@@ -93,7 +94,7 @@ export function bookOperations(stage: Stage, unused: Iterator<Purchase>): Record
         ask(
           stage,
           journal.corrections,
-          () => client.send("POST", path, { ...labels, date: purchase.date }),
+          () => client.send("POST", path, { ...labels, date: purchase.date, vendor: purchase.vendor }),
           () => ({ document_id, purchase: purchase.key, ...labels }),
         ),
       );

@@ -4,6 +4,8 @@ import { ask, type Operation, type Stage } from "./stage.ts";
 
 export type ManagerOperation = "inbox message" | "Mattermost message" | "suggestion" | "action approved" | "notice";
 
+const MOST_UNANSWERED = 4;
+
 /** `unbooked` are purchases that only QuickBooks has. */
 export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): Record<ManagerOperation, Operation> {
   const { client, journal, chance, outside } = stage;
@@ -40,6 +42,9 @@ export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): R
     "inbox message": () => write("How are the books?"),
 
     async "Mattermost message"() {
+      const asked = journal.messages.filter(({ post_id }) => post_id).length;
+      // The bot reads once a minute, and the posts of a whole run would pile up before it.
+      if (asked - outside.received().posts.length >= MOST_UNANSWERED && chance.happens(0.9)) return null;
       const text = `How are the books? (post-${serial++})`;
       journal.messages.push({ text, post_id: outside.say(text), outcome: "acknowledged" });
       return "acknowledged";

@@ -144,6 +144,31 @@ test("a spent cap stops calls and raises a notice, and a higher cap closes it", 
   expect([calls(), await notices()]).toEqual([8, []]);
 });
 
+test("a cap that is raised while a step runs under the old one does not leave the job waiting for the next day", async () => {
+  const { path } = await newAgent({ daily_cap_cents: 1, concurrency: 1 });
+  model.script = async () => {
+    model.script = () => "x";
+    await server.ok("PATCH", path, { settings: { daily_cap_cents: 100 } });
+    return "x".repeat(8_000);
+  };
+  const cases = [1, 2, 3, 4, 5, 6].map((id) => ({ id: `case-${id}`, input: `item ${id}`, expected: "right" }));
+  await server.ok("POST", `${path}/cases`, { cases });
+  const commands = [{ type: "prompt_patch", target: "system_message", append: "Be brief." }];
+  const { id } = await server.ok("POST", `${path}/proposals`, { reason: "A test.", commands });
+  await server.idle();
+  expect((await server.get(`/v1/proposals/${id}`)).status).not.toBe("testing");
+});
+
+test("work that waits for a person is not pending, even shortly before it is looked at again", async () => {
+  const { run } = await newAgent({ automation: false });
+  await run("go");
+  await server.idle();
+  const db = await server.miniflare.getD1Database("DB");
+  const soon = db.prepare("update jobs set next_attempt_at = ? where kind = 'run'").bind(Date.now() + 120_000);
+  expect((await soon.run()).meta.changes).toBe(1);
+  expect((await server.get("/v1/status")).pending).toBe(0);
+});
+
 test("a long outage raises a notice, which the next answer closes", async () => {
   const { path, run, notices, calls } = await newAgent();
   model.script = () => ({ status: 503, headers: { "retry-after": "900" } });

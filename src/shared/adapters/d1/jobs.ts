@@ -16,7 +16,7 @@ import { type Database, insertions, runAll } from "./bulk.ts";
 import { jobs } from "./tables/jobs.ts";
 
 const ADD_AGAIN = `(id) do update set
-  rerun = status = 'running',
+  rerun = status = 'running', parked = 0,
   attempts = iif(status = 'failed', 0, attempts),
   next_attempt_at = iif(status = 'running', next_attempt_at, excluded.next_attempt_at),
   status = iif(status = 'failed', 'queued', status)`;
@@ -24,11 +24,18 @@ const ADD_AGAIN = `(id) do update set
 /** The clocks of the queue and the Worker may differ a little. A message that is earlier still is left to the sweep. */
 const EARLY_MS = 250;
 
+/** By its time alone, a job that waits for a person would be pending for the last minutes before each look at it. */
 export const jobIsPending = (now: number): SQL | undefined =>
   or(
     eq(jobs.status, "running"),
-    and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now + (PARKED_SECONDS / 2) * 1_000)),
+    and(
+      eq(jobs.status, "queued"),
+      eq(jobs.parked, false),
+      lte(jobs.next_attempt_at, now + (PARKED_SECONDS / 2) * 1_000),
+    ),
   );
+
+const isLong = (seconds: number): boolean => seconds >= PARKED_SECONDS / 2;
 
 /** `lanes` has a queue for each kind of job that must not wait behind the others, or hold them up. */
 export function d1Jobs(
@@ -53,7 +60,7 @@ export function d1Jobs(
   async function wakeWhere(which: SQL): Promise<void> {
     const rows = await db
       .update(jobs)
-      .set({ next_attempt_at: now() + DELIVERY_MS })
+      .set({ next_attempt_at: now() + DELIVERY_MS, parked: false })
       .where(and(eq(jobs.status, "queued"), which))
       .returning({ id: jobs.id, kind: jobs.kind });
     await send(rows);
@@ -64,7 +71,7 @@ export function d1Jobs(
     const next_attempt_at = now() + seconds * 1_000 + DELIVERY_MS;
     const rows = await db
       .update(jobs)
-      .set({ status: "queued", lease: null, attempts, reason, next_attempt_at })
+      .set({ status: "queued", lease: null, attempts, reason, next_attempt_at, parked: isLong(seconds) })
       .where(held(job))
       .returning({ rerun: jobs.rerun });
     if (rows.length > 0) await send([job], seconds);
@@ -108,9 +115,10 @@ export function d1Jobs(
 
     async settle(job, step) {
       if (typeof step === "object") {
-        const rerun = await requeue(job, step.wait_seconds ?? PARKED_SECONDS, 0, step.reason);
-        // What it was about to wait for may be what it was added again for.
-        if (rerun && step.wait_seconds === null) await wakeWhere(eq(jobs.id, job.id));
+        const seconds = step.wait_seconds ?? PARKED_SECONDS;
+        const rerun = await requeue(job, seconds, 0, step.reason);
+        // What it was about to wait for may be what it was added again, or woken, for.
+        if (rerun && isLong(seconds)) await wakeWhere(eq(jobs.id, job.id));
         return;
       }
       if (step === "done") await db.delete(jobs).where(and(held(job), eq(jobs.rerun, false)));
@@ -126,13 +134,21 @@ export function d1Jobs(
       const due = and(ne(jobs.status, "failed"), restarted ? undefined : lte(jobs.next_attempt_at, now()));
       const rows = await db
         .update(jobs)
-        .set({ status: "queued", lease: null, next_attempt_at: now() + DELIVERY_MS })
+        .set({ status: "queued", lease: null, parked: false, next_attempt_at: now() + DELIVERY_MS })
         .where(inArray(jobs.id, db.select({ id: jobs.id }).from(jobs).where(due).limit(SWEEP_ROWS)))
         .returning({ id: jobs.id, kind: jobs.kind });
       await send(rows);
     },
 
-    wake: (agent) => wakeWhere(sql`${jobs.payload} ->> '$.agent' = ${agent}`),
+    async wake(agent) {
+      const own = sql`${jobs.payload} ->> '$.agent' = ${agent}`;
+      // One that is running has the old settings. Under a spent cap it would go on to wait for the next day.
+      await db
+        .update(jobs)
+        .set({ rerun: true })
+        .where(and(eq(jobs.status, "running"), own));
+      await wakeWhere(own);
+    },
 
     pending: () => db.$count(jobs, jobIsPending(now())),
   };

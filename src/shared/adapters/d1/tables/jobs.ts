@@ -9,6 +9,8 @@ export const jobs = sqliteTable("jobs", {
   reason: text(),
   /** It was added again while it ran. */
   rerun: integer({ mode: "boolean" }).notNull().default(false),
+  /** It waits for a person or for configuration, or for long, and so is not pending. */
+  parked: integer({ mode: "boolean" }).notNull().default(false),
   lease: text(),
   attempts: integer().notNull().default(0),
   next_attempt_at: integer().notNull(),
