@@ -1,5 +1,4 @@
-import { huntScript } from "../test/support/hunts.ts";
-import { calling, resultsOf } from "../test/support/manager.ts";
+import { huntScript, resultsOf } from "../test/support/hunts.ts";
 import type { Asked, Scripted } from "../test/support/model.ts";
 
 export const MANAGER = "accounting-manager";
@@ -24,7 +23,9 @@ function asManager(asked: Asked): Scripted {
   const message = asked.user.slice(asked.user.lastIndexOf("<message"));
   const txn_id = /Please file (\S+) under/.exec(message)?.[1];
   if (!txn_id || resultsOf(asked).length > 0) return "Noted, with thanks.";
-  return calling("suggest_categorization", { txn_id, category: "printing", confidence: 0.9, reasoning: "As asked." });
+  const input = { txn_id, category: "printing", confidence: 0.9, reasoning: "As asked." };
+  const call = { name: "suggest_categorization", arguments: JSON.stringify(input) };
+  return { message: { content: null, tool_calls: [{ id: "call", type: "function", function: call }] } };
 }
 
 /** A sorter is right about the kinds of item that its wrapper tells it to mend. */

@@ -1,5 +1,4 @@
 import { ACCOUNTS } from "../test/support/quickbooks.ts";
-import type { Server } from "../test/support/server.ts";
 import { type Caps, FIRST_CENTS } from "./operations/caps.ts";
 import { KINDS } from "./operations/loop.ts";
 import { VENDORS } from "./operations/paperwork.ts";
@@ -9,7 +8,7 @@ import { MANAGER, ON_THE_MODEL, SORTERS } from "./script.ts";
 const CASES = 15;
 
 export async function connectQuickBooks({ client, outside }: Stage, url: string): Promise<void> {
-  const caller = { url, ok: client.must } as Server;
+  const caller = { url, ok: client.must };
   const { status } = await client.fetch(await outside.authorise(caller, "default", outside.company));
   if (status !== 303) throw new Error(`Connecting to QuickBooks gave ${status}.`);
 }

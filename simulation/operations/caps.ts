@@ -15,7 +15,7 @@ export interface Caps {
   seen: Map<string, number>;
 }
 
-export function createCaps({ client, journal }: Stage): Caps {
+export function createCaps({ client, journal, chance }: Stage): Caps {
   const seen = new Map<string, number>();
   const alone = oneAtATime();
   const inForce = (agent: string, kind: Cap["kind"]): number =>

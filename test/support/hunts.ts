@@ -1,6 +1,6 @@
+import type { Caller, Json } from "./caller.ts";
 import type { Asked, Scripted } from "./model.ts";
 import { BUG, FIX } from "./repositories.ts";
-import type { Json, Server } from "./server.ts";
 
 export const PARTS = [
   "router",
@@ -77,7 +77,7 @@ export const huntScript =
   };
 
 /** Files the planted bug, and gives its escalation's id. */
-export async function escalate(server: Pick<Server, "ok">, repo_path: string, bug_id: string, more: object = {}) {
+export async function escalate(server: Pick<Caller, "ok">, repo_path: string, bug_id: string, more: object = {}) {
   const metadata = { failing_command: BUG.failing_command, document_path: BUG.document_path };
   const request = {
     bug_id,

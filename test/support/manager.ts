@@ -37,7 +37,7 @@ export async function ask(server: Server, text: string, { path = MANAGER, ...fie
 /** One server on a scripted model for all the tests of a file. Set `model.script` in each. */
 export function useManager(variables: () => Record<string, string> = () => ({}), options: InstanceOptions = {}) {
   const server = {} as Server;
-  const model = { script: turns("Noted.") } as Awaited<ReturnType<typeof startModel>>;
+  const model = { script: () => "Noted." } as Awaited<ReturnType<typeof startModel>>;
   beforeAll(async () => {
     const { script: _, ...started } = await startModel((asked) => model.script(asked));
     Object.assign(model, started);

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import type { Json } from "./server.ts";
+import type { Json } from "./caller.ts";
 
 type Answer = { status: number; body?: unknown; headers?: Record<string, string> };
 /** Answers the next request that fits. With `after`, the request has its effect first. */

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import type { Json } from "./server.ts";
+import type { Json } from "./caller.ts";
 
 export interface Asked {
   system: string;

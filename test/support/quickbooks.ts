@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import type { Json, Server } from "./server.ts";
+import type { Caller, Json } from "./caller.ts";
 
 type Answer = { status: number; body?: Json; headers?: Record<string, string> };
 export type Seen = { kind: "token" | "info" | "query" | "read" | "update"; query: URLSearchParams; body: string };
@@ -216,7 +216,12 @@ export async function startQuickBooks() {
   const url = `http://127.0.0.1:${port}`;
 
   /** Goes to Intuit as the caller's browser would, picks the company, and gives the address that it is sent back to. */
-  async function authorise(server: Server, entity: string, company: Company, body = {}): Promise<string> {
+  async function authorise(
+    server: Pick<Caller, "url" | "ok">,
+    entity: string,
+    company: Company,
+    body = {},
+  ): Promise<string> {
     const begun = await server.ok("POST", `/v1/quickbooks/authorisations?entity=${entity}`, body);
     const picked = await fetch(`${begun.url.replace("localhost", "127.0.0.1")}&choose=${company.id}`, {
       redirect: "manual",
@@ -241,7 +246,7 @@ export async function startQuickBooks() {
       return companies.at(-1) as Company;
     },
     /** Connects the entity, and waits for its first extracts. */
-    async connect(server: Server, entity: string, company: Company, body = {}) {
+    async connect(server: Caller, entity: string, company: Company, body = {}) {
       const response = await server.send(await authorise(server, entity, company, body), { redirect: "manual" });
       if (response.status !== 303) throw new Error(`Connecting gave ${response.status}: ${await response.text()}`);
       await server.idle();

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll } from "vitest";
 import { type Instance, type InstanceOptions, startInstance } from "../../src/cli/local/instance.ts";
+import type { Json } from "./caller.ts";
 import { borrowInstance } from "./spare.ts";
 
-// biome-ignore lint/suspicious/noExplicitAny: a test asserts on the shape that it gets
-export type Json = any;
+export type { Json };
 
 /** Waits between polls, for a quarter of the time so far: each poll is work for the server that we are waiting on. */
 export const pause = (began: number) => sleep(Math.min(Math.max((Date.now() - began) / 4, 25), 400));
