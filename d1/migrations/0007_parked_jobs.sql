@@ -1,0 +1,1 @@
+ALTER TABLE `jobs` ADD `parked` integer DEFAULT false NOT NULL;
