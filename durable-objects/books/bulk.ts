@@ -25,8 +25,9 @@ export function upsert<Row extends { id: string }>(
   rows: Row[],
 ): void {
   const changed = columns.filter((column) => column !== "id").map((column) => `${column} = excluded.${column}`);
+  // `json_each` would give each row as text, to be parsed again for its columns.
   const statement = `insert into ${table} (${columns.join()})
-    select ${columns.map((_, place) => `value ->> ${place}`).join()} from json_each(?) where true
+    select ${columns.map((_, place) => `value ->> ${place}`).join()} from jsonb_each(?) where true
     on conflict (id) do update set ${changed.join()}`;
   for (const batch of jsonBatches(rows.map((row) => columns.map((column) => row[column])))) sql.exec(statement, batch);
 }

@@ -14,7 +14,7 @@ import type { Change } from "./change.ts";
 import { type Derived, ranked } from "./derive.ts";
 import { type Evidence, evidenceOf, selectEach } from "./evidence.ts";
 import { guardExpenses } from "./guard.ts";
-import { parentOfLine, withLineItems } from "./line-items.ts";
+import { itemisedAmong, parentOfLine, withLineItems } from "./line-items.ts";
 
 /** An expense that has lost all its evidence, and has become no other, is `merged_into` itself. */
 export type StoredExpense = Derived & { id: string; role: ExpenseRole; merged_into: string | null; voided: 0 | 1 };
@@ -112,15 +112,13 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
       limit + 1,
     )
     .toArray();
-  const linked = Map.groupBy(
-    selectEach(
-      sql,
-      "on expense_id = value",
-      rows.map(({ id }) => id),
-    ),
-    ({ expense_id }) => expense_id,
-  );
-  const page = toPage(rows, limit, (row) => withLineItems(sql, toExpense(row, linked.get(row.id) ?? [])));
+  const ids = rows.map(({ id }) => id);
+  const linked = Map.groupBy(selectEach(sql, "on expense_id = value", ids), ({ expense_id }) => expense_id);
+  const itemised = itemisedAmong(sql, ids);
+  const page = toPage(rows, limit, (row): Expense[] => {
+    const expense = toExpense(row, linked.get(row.id) ?? []);
+    return itemised.has(row.id) ? withLineItems(sql, expense) : [{ ...expense, role: "STANDALONE" }];
+  });
   return { ...page, items: page.items.flat() };
 }
 

@@ -20,6 +20,11 @@ export const linesOf = (sql: SqlStorage, parent_id: string): Line[] =>
     )
     .toArray();
 
+export function itemisedAmong(sql: SqlStorage, ids: string[]): Set<string> {
+  const query = "select parent_id from json_each(?) cross join line_items on parent_id = value";
+  return new Set(Array.from(sql.exec<{ parent_id: string }>(query, JSON.stringify(ids)), (line) => line.parent_id));
+}
+
 export const sumOf = (lines: { amount_cents: number }[]): number =>
   lines.reduce((sum, { amount_cents }) => sum + amount_cents, 0);
 

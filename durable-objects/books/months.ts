@@ -75,12 +75,12 @@ export function checkAccounts(sql: SqlStorage, days: Days): AccountCheck[] {
 
 const some = (ids: string[]): Some => ({ count: ids.length, ids: ids.slice(0, IDS_SHOWN) });
 
-const has = (condition: string): string =>
-  `exists (select 1 from evidence where expense_id = expenses.id and (${condition}))`;
-
 /** Conditions on `expenses`. The snapshot shares them, so that it and a month's review cannot disagree. */
-export const WITHOUT_RECEIPT = `receipt_url is null and not ${has("kind = 'invoice'")}`;
-export const WITHOUT_PAYMENT = `not ${has("kind in ('statement', 'scanned_statement') or decided ->> 'cash'")}`;
+export const WITHOUT_RECEIPT = `receipt_url is null
+  and expenses.id not in (select expense_id from evidence where side = 'invoice' and +expense_id is not null)`;
+/** Two statuses mean that it is paid, which spares most expenses the look-up. */
+export const WITHOUT_PAYMENT = `status not in ('NONE', 'COUNTERPART_DOCUMENT_LINKED') and not exists (select 1 from evidence
+  where expense_id = expenses.id and (kind in ('statement', 'scanned_statement') or decided ->> 'cash'))`;
 
 export function reviewMonth(sql: SqlStorage, month: string, held: string[]): MonthReview {
   const days = daysOf(month);
