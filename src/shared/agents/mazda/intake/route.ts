@@ -10,16 +10,17 @@ import type { Desk } from "./desk.ts";
 import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
 import type { Receipt } from "./receipts.ts";
 import { postLedger, postStatement, statementOptions } from "./rows.ts";
-import { compact, plainText, textOfDocument } from "./text.ts";
+import { plainText, standalone, textOfDocument } from "./text.ts";
 
 export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;
 const SEARCHED_CHARACTERS = 100_000;
-const COMPACTED_BYTES = 4_000_000;
+/** A reason that quotes a line stays in memory until its batch of up to 100 ends, and so would its whole file. */
+const COMPACTED_BYTES = 200_000;
 
 const filed = (document: ClaimedDocument, text: DocumentText | null): Outcome => ({
   reading: readingOf(document, {
     status: "posted",
-    ...(text && { search_text: plainText(text).slice(0, SEARCHED_CHARACTERS) }),
+    ...(text && { search_text: standalone(plainText(text).slice(0, SEARCHED_CHARACTERS)) }),
   }),
 });
 
@@ -64,7 +65,7 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   }
 
   const { text } = result;
-  if (sent.size > COMPACTED_BYTES) compact(text);
+  if (sent.size > COMPACTED_BYTES) for (const line of text.lines) line.text = standalone(line.text);
   const kind = sent.kind ?? classify(text);
   const document = { ...sent, kind };
   if (kind === "tax_document" || kind === "other") return filed(document, text);
