@@ -55,6 +55,8 @@ const Variables = z
     error: "it and MAZDA_SDK_MCP_TOKEN are set together",
   });
 
+export const SDK_VARIABLES: string[] = Object.keys(Variables.shape);
+
 export interface Endpoint {
   url: string;
   secret: string;

@@ -61,6 +61,8 @@ import { FINANCE_TOOLS } from "./mcp/tools.ts";
 export * from "./evidence.ts";
 
 export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, RateLimitEnv, TunnelEnv {
+  /** The scheduler's alone. */
+  EMAIL?: SendEmail;
   AGENT: { getByName(agent: string): AgentState };
   QUICKBOOKS: { getByName(entity: string): QuickBooks };
   FILES: R2Bucket;

@@ -7,6 +7,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   Running: {
     serve: () => import("./serve.ts"),
     demo: () => import("./demo.ts"),
+    doctor: () => import("./doctor.ts"),
     deploy: () => import("./deploy.ts"),
     executor: () => import("./executor.ts"),
     mcp: () => import("./mcp.ts"),

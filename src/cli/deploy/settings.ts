@@ -61,7 +61,7 @@ export const READS: Record<string, string[]> = {
   ],
 };
 
-const NEEDS: [string, string][] = [
+export const NEEDS: [string, string][] = [
   ["MAZDA_EXECUTOR_URL", "MAZDA_EXECUTOR_TOKEN"],
   ["MAZDA_VPC_SERVICE_ID", "MAZDA_EXECUTOR_URL"],
   ["MAZDA_MATTERMOST_URL", "MAZDA_MATTERMOST_TOKEN"],
@@ -87,18 +87,23 @@ function addressFaults(name: string, value: string, variables: Variables): strin
   return clash ? ["MAZDA_DOMAIN is the Tunnel's own hostname. Give the dashboard another."] : [];
 }
 
+/** What is wrong with a value that is no address, wherever it is used. */
+export function shapeFaults(name: string, value: string): string[] {
+  if (name === "MAZDA_DOMAIN" && !HOSTNAME.test(value)) {
+    return [`${name} must be a bare hostname, such as books.example.org.`];
+  }
+  if (name === "MAZDA_VPC_SERVICE_ID" && !UUID.test(value)) {
+    return [`${name} must be the id that \`npx wrangler vpc service list\` shows.`];
+  }
+  return rateLimitFaults({ [name]: value });
+}
+
 /** What is wrong with the values themselves. No message repeats a value. */
 export function valueFaults(variables: Variables): string[] {
   return Object.entries(variables).flatMap(([name, value]) => {
     if (!isRead(name)) return [];
     if (Buffer.byteLength(value) > MAX_SECRET_BYTES) return [`${name} is over the 5 KB that a secret may hold.`];
-    if (name === "MAZDA_DOMAIN" && !HOSTNAME.test(value)) {
-      return [`${name} must be a bare hostname, such as books.example.org.`];
-    }
-    if (name === "MAZDA_VPC_SERVICE_ID" && !UUID.test(value)) {
-      return [`${name} must be the id that \`npx wrangler vpc service list\` shows.`];
-    }
-    return name.endsWith("_URL") ? addressFaults(name, value, variables) : rateLimitFaults({ [name]: value });
+    return name.endsWith("_URL") ? addressFaults(name, value, variables) : shapeFaults(name, value);
   });
 }
 

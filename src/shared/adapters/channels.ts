@@ -9,8 +9,6 @@ export interface ChannelsEnv {
   MAZDA_MATTERMOST_USERS?: string;
   MAZDA_EMAIL_ADDRESS?: string;
   MAZDA_EMAIL_SENDERS?: string;
-  /** The scheduler's alone. */
-  EMAIL?: SendEmail;
   LOCAL_OUTBOX?: string;
 }
 
@@ -22,7 +20,7 @@ const entries = (list = ""): string[] =>
     .filter(Boolean);
 
 /** Also from a list copied out of a mail program, with names and angle brackets. */
-const addressesIn = (list = ""): string[] =>
+export const addressesIn = (list = ""): string[] =>
   entries(list.toLowerCase().replace(/[<>"]/g, " ")).filter((entry) => entry.includes("@"));
 
 /** `agent=value` is that agent's, and a bare value the accounting manager's. */
@@ -33,11 +31,16 @@ function byAgent(values: string[]): [agent: string, value: string][] {
   });
 }
 
-export function configuredChannels(env: ChannelsEnv, botStates: BotStates, clock: Clock): Channels {
-  const { MAZDA_MATTERMOST_URL: url, MAZDA_MATTERMOST_USERS: users } = env;
+export function configuredBots(env: ChannelsEnv, clock: Clock): Channels["bots"] {
+  const url = env.MAZDA_MATTERMOST_URL;
   const tokens = byAgent(entries(env.MAZDA_MATTERMOST_TOKEN));
+  return new Map(url ? tokens.map(([agent, token]) => [agent, mattermostChat(url, token, clock)]) : []);
+}
+
+export function configuredChannels(env: ChannelsEnv, botStates: BotStates, clock: Clock): Channels {
+  const users = env.MAZDA_MATTERMOST_USERS;
   return {
-    bots: new Map(url ? tokens.map(([agent, token]) => [agent, mattermostChat(url, token, clock)]) : []),
+    bots: configuredBots(env, clock),
     botStates,
     chatUsers: users ? entries(users.toLowerCase().replaceAll("@", "")) : null,
     addresses: new Map(byAgent(addressesIn(env.MAZDA_EMAIL_ADDRESS))),

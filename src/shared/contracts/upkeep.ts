@@ -39,6 +39,16 @@ export interface Firing {
   missed: number;
 }
 
+export const CronState = z
+  .object({
+    name: z.string(),
+    cron: z.string(),
+    last_at: z.iso.datetime().nullable().describe("Null until it first fires"),
+    late: z.boolean(),
+  })
+  .meta({ id: "Cron" });
+export type CronState = z.infer<typeof CronState>;
+
 /** What the sweep and the digest look at to learn what needs a person. */
 export interface Upkeep {
   /** Work of every kind that is queued or running, counted at one instant, since one kind hands on to another. */

@@ -1,6 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { AuditEntry } from "../../../src/shared/contracts/audit.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { CronState } from "../../../src/shared/contracts/upkeep.ts";
+import { cronStates } from "../../../src/shared/loop/notices/crons.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 
 export const system = router();
@@ -38,4 +40,17 @@ system.openapi(
     responses: { 200: jsonReply(pageOf(AuditEntry), "A page of entries"), ...refusals },
   },
   async (c) => c.json(await c.var.services.audit.list(c.req.valid("query")), 200),
+);
+
+system.openapi(
+  {
+    method: "get",
+    path: "/v1/crons",
+    summary: "When each cron last fired, and whether it is late",
+    responses: { 200: jsonReply(pageOf(CronState), "Every cron"), ...refusals },
+  },
+  async (c) => {
+    const { upkeep, now } = c.var.services;
+    return c.json({ items: cronStates(await upkeep.firings(), now()), next_cursor: null }, 200);
+  },
 );

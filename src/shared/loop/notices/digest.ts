@@ -60,7 +60,7 @@ async function outages({ notices }: Services, since: string): Promise<string[]> 
 
 async function missedCrons({ upkeep }: Services): Promise<string[]> {
   const firings = await upkeep.firings();
-  return Object.entries({ "minute sweep": SWEEP, "nightly run": NIGHTLY }).flatMap(([name, { cron }]) => {
+  return [SWEEP, NIGHTLY].flatMap(({ name, cron }) => {
     const firing = firings.find((row) => row.cron === cron);
     if (!firing) return [`no ${name} has ever fired`];
     return firing.missed > 0 ? [counted(firing.missed, name)] : [];

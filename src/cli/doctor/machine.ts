@@ -1,0 +1,35 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { createOcrPool } from "../../executor/ocr/pool.ts";
+import { INSTALLED, ROOT, VERSION } from "../package.ts";
+import { check, type Finding, ok, problem, type Verdict } from "./finding.ts";
+
+const REINSTALL = `${INSTALLED ? "Install Mazda again" : "Run `npm ci`"} on this machine, without --omit=optional.`;
+
+async function workerd(): Promise<Verdict> {
+  const miniflare = createRequire(import.meta.url).resolve("miniflare");
+  const program: string = process.env.MINIFLARE_WORKERD_PATH ?? createRequire(miniflare)("workerd").default;
+  const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: 30_000 });
+  return ok(`${stdout.trim()} runs.`);
+}
+
+async function ocr(): Promise<Verdict> {
+  // Here first, since all that a child process can tell of a missing library is its exit code.
+  await Promise.all([import("sharp"), import("@napi-rs/canvas")]);
+  const pool = createOcrPool();
+  const read = await pool.read(readFileSync(join(ROOT, "examples/receipts/cafe-scan.png"))).finally(pool.close);
+  return read.outcome === "text" ? ok("It read an example picture.") : problem(read.reason, REINSTALL);
+}
+
+export async function checkMachine(): Promise<Finding[]> {
+  const found = await Promise.all([
+    // The launcher has found a Node that is new enough, or has said what to do.
+    check("Node", () => ok(`Mazda ${VERSION} runs on Node ${process.versions.node} (${process.execPath}).`)),
+    check("workerd", workerd, REINSTALL),
+    check("OCR", ocr, REINSTALL),
+  ]);
+  return found.flat();
+}

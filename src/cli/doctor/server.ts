@@ -1,0 +1,63 @@
+import type { Failure } from "../../shared/contracts/failures.ts";
+import type { Notice } from "../../shared/contracts/notices.ts";
+import type { CronState } from "../../shared/contracts/upkeep.ts";
+import { type Api, ApiError } from "../api.ts";
+import { count } from "../output.ts";
+import { check, type Finding, inTime, ok, problem, type Verdict, warning } from "./finding.ts";
+
+async function health(api: Api): Promise<Verdict> {
+  const { status } = await api.get<{ status?: string }>("/health");
+  if (status !== "ok") throw new Error(`What answers at ${api.url} is not Mazda.`);
+  return ok(`${api.url} is up.`);
+}
+
+async function token(api: Api): Promise<Verdict> {
+  const { name, role } = await api.get<{ name: string; role: string }>("/v1/me");
+  return ok(`It is ${name}'s, with the role ${role}.`);
+}
+
+async function work(api: Api): Promise<Verdict[]> {
+  const [failures, notices] = await Promise.all([
+    api.list<Failure>("/v1/failures"),
+    api.list<Notice>("/v1/notices", { status: "open" }),
+  ]);
+  const stopped = `${count(failures.length, "piece")} of work failed.`;
+  const outages = notices.filter(({ kind }) => kind === "outage" || kind === "budget");
+  return [
+    failures.length > 0 ? warning(stopped, "`mazda failures` says why, and tries it again.") : ok("None has failed."),
+    ...outages.map(({ title }) => warning(`${title}.`, "`mazda notices` says why.")),
+  ];
+}
+
+async function crons(api: Api): Promise<Verdict | Verdict[]> {
+  const states = await api.list<CronState>("/v1/crons");
+  const late = states.filter((state) => state.late);
+  const advice = "Restart `mazda serve`. On Cloudflare, deploy again and check the scheduler's triggers.";
+  if (late.length > 0) return late.map(({ name, last_at }) => problem(`The ${name} last ran at ${last_at}.`, advice));
+  return ok(
+    states.some(({ last_at }) => last_at) ? "None is late." : "None has fired yet; one should within a minute.",
+  );
+}
+
+/** A narrow token or an older server is no fault of the set-up. */
+function unlessHidden(error: unknown): Verdict {
+  if (!(error instanceof ApiError) || ![403, 404].includes(error.status)) throw error;
+  return warning(
+    "Not checked.",
+    error.status === 403 ? "Use a token that may read." : "The server is an older release.",
+  );
+}
+
+/** Each step is taken only if the one before it went well. */
+export async function checkServer(api: Api): Promise<Finding[]> {
+  const ask = <Result>(look: (api: Api) => Promise<Result>): Promise<Result> => inTime(api.url, look(api));
+  const up = await check("Server", () => ask(health), "Start it, or correct --url or MAZDA_URL.");
+  if (up[0]?.status !== "ok") return up;
+  const known = await check("Token", () => ask(token), "Set MAZDA_TOKEN to a token of this server.");
+  if (known[0]?.status !== "ok") return [...up, ...known];
+  const rest = await Promise.all([
+    check("Work", () => ask(work).catch(unlessHidden)),
+    check("Crons", () => ask(crons).catch(unlessHidden)),
+  ]);
+  return [...up, ...known, ...rest.flat()];
+}
