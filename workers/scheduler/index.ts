@@ -1,4 +1,5 @@
 import { readBatch } from "../../src/shared/agents/mazda/intake/batch.ts";
+import { giveWayToUploads } from "../../src/shared/agents/mazda/intake/give-way.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
 import type { Lane, Parcel } from "../../src/shared/contracts/documents.ts";
@@ -18,6 +19,7 @@ export default {
     const lane = LANES[batch.queue];
     if (lane) {
       await readBatch(services, await createRuntime(services, MAZDA), bodies, lane);
+      if (lane === "intake" && env.LOCAL_OUTBOX) await giveWayToUploads(services, bodies.length);
       return wakeTrainerIfIdle(services);
     }
     await Promise.all(ids.map((id) => runJob(services, id)));

@@ -150,6 +150,8 @@ export interface Documents {
   wake(): Promise<void>;
   sweep(options: { restarted: boolean }): Promise<void>;
   pending(): Promise<number>;
+  /** When the newest document came in, in milliseconds since the epoch; 0 if there is none. */
+  lastArrival(): Promise<number>;
 }
 
 export interface Files {

@@ -16,8 +16,13 @@ function sample({ source, lines }: DocumentText): DocumentText {
   };
 }
 
-/** The kind of a statement or a ledger; null for any other document. */
-export const listKind = (text: DocumentText): DocumentKind | null => rowsKind(sample(text));
+const listKinds = new WeakMap<DocumentText, DocumentKind | null>();
+
+/** The kind of a statement or a ledger; null for any other document. Extraction asks, and then intake asks again. */
+export function listKind(text: DocumentText): DocumentKind | null {
+  if (!listKinds.has(text)) listKinds.set(text, rowsKind(sample(text)));
+  return listKinds.get(text) ?? null;
+}
 
 /** The kind of a document that came with none, from its content alone. */
 export function classify(text: DocumentText): DocumentKind {

@@ -78,6 +78,11 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
     return rows.flatMap((row) => row.run_id ?? []);
   },
 
+  async lastArrival() {
+    const [row] = await db.select({ at: documents.received_at }).from(documents).orderBy(desc(documents.seq)).limit(1);
+    return row ? Date.parse(row.at) : 0;
+  },
+
   async entities() {
     return (await d1Entities(db).list()).map(({ key }) => key);
   },
