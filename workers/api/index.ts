@@ -2,6 +2,7 @@ import { methodNotAllowed } from "hono/method-not-allowed";
 import { createServices } from "../../src/shared/runtime.ts";
 import { authenticate } from "./access/authenticate.ts";
 import { protect } from "./access/headers.ts";
+import { describeApi } from "./description.ts";
 import { email } from "./email.ts";
 import { asJson } from "./json-body.ts";
 import { errorPage, wantsPage } from "./pages/error.tsx";
@@ -127,7 +128,7 @@ app.route("/", notices);
 app.route("/", operations);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
-app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Mazda", version: "1" }, security: [{ token: [] }] });
+app.get("/openapi.json", (c) => c.json(describeApi(app)));
 
 app.notFound((c) => {
   const missing = problem(404, `There is nothing at ${c.req.path}. The routes are listed in /openapi.json.`);

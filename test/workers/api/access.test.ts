@@ -69,6 +69,10 @@ test("every route answers each role as it should, and nobody without a credentia
     })),
   );
   expect(calls.length).toBeGreaterThan(100);
+  const names = Object.values<Json>(paths).flatMap((methods) =>
+    Object.values<Json>(methods).map((one) => one.operationId),
+  );
+  expect(new Set(names).size).toBe(calls.length);
   expect(
     calls
       .filter(({ open }) => open)

@@ -70,7 +70,13 @@ export const signIn = router();
 const open = { tags: ["pages"], security: [], responses: { 303: { description: "Signed in" }, ...refusals } };
 
 signIn.openapi(
-  { method: "get", path: "/sign-in", summary: "The sign-in form, or with `code` a sign-in link", ...open },
+  {
+    method: "get",
+    path: "/sign-in",
+    summary: "The sign-in form, or with `code` a sign-in link",
+    ...open,
+    responses: { 200: { description: "The form" }, ...open.responses },
+  },
   async (c) => {
     const code = c.req.query("code");
     if (!code) return c.html(<SignInPage refusal={null} />);
