@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import type { Failure } from "../../shared/contracts/failures.ts";
 import type { RetentionPolicy } from "../../shared/contracts/retention.ts";
-import { route } from "../api.ts";
+import { ApiError, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { parser, type ServerOptions, serverCommand } from "../options.ts";
@@ -17,8 +17,16 @@ export const failures = serverCommand("failures")
     const api = connect(options);
     const list = (): Promise<Failure[]> => api.list<Failure>("/v1/failures");
     if (options.retry || options.retryAll) {
-      const retried = options.retry ? [options.retry] : (await list()).map(({ id }) => id);
-      for (const id of retried) await api.post(route`/v1/failures/${id}/retry`);
+      const retried: string[] = [];
+      for (const id of options.retry ? [options.retry] : (await list()).map((failure) => failure.id)) {
+        try {
+          await api.post(route`/v1/failures/${id}/retry`);
+          retried.push(id);
+        } catch (error) {
+          // One retry may have mended another failure of the list.
+          if (options.retry || !(error instanceof ApiError && [404, 409].includes(error.status))) throw error;
+        }
+      }
       return show(options, { retried }, [`Queued ${count(retried.length, "piece", "pieces")} of work again.`]);
     }
     const items = await list();

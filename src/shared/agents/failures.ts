@@ -1,4 +1,5 @@
 // One way to retry work of any kind.
+import { VOIDED_BY } from "../contracts/documents.ts";
 import { FailureKind } from "../contracts/failures.ts";
 import { answerJob } from "../contracts/mailbox.ts";
 import { Refusal } from "../contracts/refusal.ts";
@@ -34,13 +35,20 @@ async function retryReview({ failures, jobs }: Services, id: string): Promise<bo
   return owed;
 }
 
+/** Reading a document again would also undo its voiding, which a stale list must not do. */
+async function retryDocument({ documents }: Services, id: string): Promise<boolean> {
+  const document = await documents.get(id);
+  if (document?.status !== "failed" || document.reason?.startsWith(VOIDED_BY)) return false;
+  return (await documents.reread({ id })) > 0;
+}
+
 const RETRIES: Record<FailureKind, (services: Services, id: string) => Promise<boolean>> = {
   job: (services, id) => retryJob(services, id).then(() => true),
   action: (services, id) => retryAction(services, id).then(() => true),
   message: retryMessage,
   review: retryReview,
   notice: ({ failures }, id) => failures.resendNotice(id),
-  document: async ({ documents }, id) => (await documents.reread({ id })) > 0,
+  document: retryDocument,
 };
 
 export async function retryFailure(services: Services, id: string, actor: string): Promise<void> {
