@@ -16,6 +16,7 @@ test("an export keeps every line in its place, whatever its line ends", async ()
 test.each([
   ["a million lines", "\n", 1_000_000],
   ["200,000 filled lines", "a\n", 200_001],
+  ["150,000 lines and 16 million characters", `€${" ".repeat(110)}\n`, 150_000],
   ["2,000,000 filled cells", "1,", 2_000_001],
 ])("a table of over %s is refused with that limit", (limit, piece, count) => {
   expect(exportLines(piece.repeat(count), { isTable: true })).toMatchObject({ reason: expect.stringContaining(limit) });

@@ -54,10 +54,18 @@ page(
   },
 );
 
-function Reading({ document, category, pruned }: { document: Document; category: string; pruned: boolean }): Html {
-  const { href } = useVisit();
-  const { fields, transactions, expense_ids, replaced_by, run_id } = document;
+type Summed = Omit<Document, "transactions"> & { rows: string | null };
+
+/** A long statement's rows must be out of memory before its file is read for the viewer. */
+function summed({ transactions, ...document }: Document): Summed {
   const { money_out_cents, money_in_cents } = moneyOutAndIn(transactions ?? []);
+  const sums = `${money(money_out_cents)} out, ${money(money_in_cents)} in`;
+  return { ...document, rows: transactions && `${count(transactions.length, "row")}: ${sums}` };
+}
+
+function Reading({ document, category, pruned }: { document: Summed; category: string; pruned: boolean }): Html {
+  const { href } = useVisit();
+  const { fields, rows, expense_ids, replaced_by, run_id } = document;
   const links = (ids: string[], noun: string, to: (id: string) => string): Html[] =>
     ids
       .slice(0, EXPENSES_LINKED)
@@ -67,9 +75,7 @@ function Reading({ document, category, pruned }: { document: Document; category:
     Date: fields?.date && day(fields.date),
     Total: typeof fields?.total_cents === "number" && money(fields.total_cents, fields.currency),
     Category: fields && category,
-    Rows:
-      transactions &&
-      `${count(transactions.length, "row")}: ${money(money_out_cents)} out, ${money(money_in_cents)} in`,
+    Rows: rows,
     "In the books": expense_ids.length > 0 && (
       <span class="row">
         {links(expense_ids, "Expense", (expense) => href("/expenses", { expense }))}
@@ -100,7 +106,7 @@ page(
     input,
   },
   async ({ services, caller }, query) => {
-    const document = await showDocument(services, query.id);
+    const document = await showDocument(services, query.id).then(summed);
     const visit = visitOf(services, caller, document.entity);
     const { books, href, may } = visit;
     const [directory, expense, [trace], named] = await Promise.all([

@@ -8,6 +8,8 @@ const MAX_LINES = 1_000_000;
 /** Titles, totals and pending rows are filled lines too. */
 const MAX_FILLED_LINES = 2 * MAX_STATEMENT_ROWS;
 const MAX_FILLED_CELLS = 2_000_000;
+/** One character outside Latin-1 doubles the whole text in memory, which leaves a long one less room for its lines. */
+const WIDE = { characters: 16_000_000, lines: 150_000 };
 const LINES_REMEMBERED = 1_000;
 
 const tooMuch = (what: string): Unreadable => unreadable(`The file has over ${what}. Download it in shorter periods.`);
@@ -32,6 +34,7 @@ function filledCells(line: string): number {
 /** Empty lines and leading tabs are kept: without them, columns shift and line numbers are not the file's. */
 export function exportLines(whole: string, { isTable }: { isTable: boolean }): TextLine[] | Unreadable {
   const lines: TextLine[] = [];
+  const isWide = whole.length > WIDE.characters && /[\u0100-\uffff]/.test(whole);
   const filled = { lines: 0, cells: 0 };
   // Half of an OFX file's lines are the same few tags, and they share one object.
   const recent = new Map<string, TextLine>();
@@ -43,6 +46,9 @@ export function exportLines(whole: string, { isTable }: { isTable: boolean }): T
     else filled.lines++;
     filled.cells += cells;
     if (lines.push(line) > MAX_LINES) return tooMuch("a million lines");
+    if (isWide && lines.length > WIDE.lines) {
+      return tooMuch(`${written(WIDE.lines)} lines and 16 million characters, some of them outside Latin-1`);
+    }
     if (filled.cells > MAX_FILLED_CELLS) return tooMuch(`${written(MAX_FILLED_CELLS)} filled cells`);
     if (filled.lines > MAX_FILLED_LINES) {
       return tooMuch(

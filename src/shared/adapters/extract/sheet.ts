@@ -30,6 +30,8 @@ function unpacked(bytes: Uint8Array): Uint8Array | null {
   return size <= MAX_UNPACKED_BYTES ? zipSync(parts, { level: 0 }) : null;
 }
 
+const ROWS_AT_A_TIME = 1_000;
+
 const isTransaction = (cells: string[]): boolean =>
   cells.some((cell) => /^(?:\d{1,4}[-/. ]\w{1,9}[-/. ]\d|\p{L}{3,9} \d\d?,|[34]\d{4}$|20\d{6}$)/u.test(cell)) &&
   cells.some((cell) => /^[^\p{L}\d]{0,3}\d[\d.,' ]*\D{0,4}$/u.test(cell));
@@ -58,6 +60,13 @@ export async function extractSheet(bytes: Uint8Array): Promise<Extraction> {
   const rows = ranked
     .filter((sheet) => sheet === best || (best.above && sheet.above === best.above))
     .flatMap((sheet) => sheet.rows);
-  const lines = `${Papa.unparse(rows, { delimiter: "\t", newline: "\n" })}\n`.split("\n");
+  const lines: string[] = [];
+  // The library adds cell to cell, and until that string is read it takes several times the memory of its text.
+  for (let start = 0; start < rows.length; start += ROWS_AT_A_TIME) {
+    lines.push(
+      ...Papa.unparse(rows.slice(start, start + ROWS_AT_A_TIME), { delimiter: "\t", newline: "\n" }).split("\n"),
+    );
+  }
+  lines.push("");
   return { media_type, outcome: "text", text: { source: "text", lines: lines.map((text) => ({ text, page: 1 })) } };
 }
