@@ -27,18 +27,19 @@ const WEIGHTS: Record<OperationName, number> = {
   "second copy": 6,
   "same file": 4,
   correction: 12,
-  "cap raised": 10,
+  "cap raised": 12,
   "action approved": 6,
-  approval: 6,
-  rollback: 3,
+  approval: 10,
+  rollback: 2,
 };
 const NAMES = Object.keys(WEIGHTS) as OperationName[];
 const WEIGHTED = NAMES.flatMap((name) => Array<OperationName>(WEIGHTS[name]).fill(name));
 
 /** What gives a service its calls, for when its faults are behind. */
 const CAUSES: Record<string, OperationName[]> = {
+  message: ["receipt"],
   model: ["inbox message", "cap raised"],
-  executor: ["picture", "hunt", "hunt"],
+  executor: ["picture", "hunt"],
   Mattermost: ["Mattermost message", "cap raised"],
   webhook: ["notice"],
   QuickBooks: ["suggestion", "action approved", "cap raised"],
@@ -75,10 +76,11 @@ export async function drive({ server, queues, faults, chance, operations, steps 
 
   function choose(step: number): OperationName | undefined {
     if (step < NAMES.length) return NAMES[step];
-    const [isLate, lacking] = [step >= steps, faults.lacking()];
-    const wanted = isLate ? [...lacking.flatMap(causesOf), ...untried()] : causesOf(lacking[0]);
-    if (isLate && untried().length > 0) wanted.push("cap raised", "approval", "proposal");
-    return (chance.happens(isLate ? 0.8 : 0.3) && chance.pick(wanted)) || chance.pick(WEIGHTED);
+    const lacking = faults.lacking();
+    if (step < steps) return (chance.happens(0.3) && chance.pick(causesOf(lacking[0]))) || chance.pick(WEIGHTED);
+    // Overdue, it does only what brings the end nearer. An approval needs a proposal that has passed its test.
+    const needs = untried().includes("approval") && chance.happens(0.1) ? (["proposal"] as const) : [];
+    return chance.pick([...new Set([...lacking.flatMap(causesOf), ...untried(), ...needs, "cap raised" as const])]);
   }
 
   function begin(work: Promise<unknown>): void {

@@ -33,6 +33,8 @@ const LEAD = 0.08;
 /** A restart sweeps everything at once. The last of the run has none, and so depends on the minutely sweep. */
 const KILLS_END_AT = 0.85;
 
+const OVERDUE = 5;
+
 /** Which faults are still to come. Whoever causes one asks `wants` before, and calls `count` once it has had its effect. */
 export interface Faults {
   counts: Record<Fault, number>;
@@ -40,7 +42,7 @@ export interface Faults {
   count(fault: Fault): void;
   /** Those that have not had their share, the furthest behind first. */
   lacking(): Fault[];
-  /** Lets in this share of them, from 0 to 1. */
+  /** Lets in this share of them, from 0; past 1 the run is overdue. */
   allow(share: number): void;
 }
 
@@ -63,7 +65,8 @@ export function planFaults(total: number, chance: Chance): Faults {
   return {
     counts,
     lacking,
-    wants: (fault, probability) => isDue(fault) && chance.happens(probability),
+    // Those that are left at the end take one of their first occasions.
+    wants: (fault, probability) => isDue(fault) && chance.happens(probability * (allowed > 1 ? OVERDUE : 1)),
     count: (fault) => void counts[fault]++,
     allow(share) {
       allowed = share;

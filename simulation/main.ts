@@ -34,7 +34,6 @@ function report({ record: { received, shown }, ...result }: Result): string[] {
     ([name, { acknowledged, refused, unknown }]): [string, ...number[]] => [name, acknowledged, refused, unknown],
   );
   const repeats = received.webhooks.length - new Set(received.webhooks.map(({ webhook_id }) => webhook_id)).size;
-  const givenUp = shown.inbox.filter(({ message, reply }) => [message.status, reply?.status].includes("failed"));
   return [
     table(["Fault", "Times"], Object.entries(result.faults)),
     table(["Operation", "Acknowledged", "Refused", "No answer"], operations),
@@ -45,7 +44,6 @@ function report({ record: { received, shown }, ...result }: Result): string[] {
       `${received.webhooks.length} webhooks (${repeats} of them repeats under the same id).`,
     `Caps reached: a model's ${result.caps_reached.model} times, the impact cap ${result.caps_reached.impact} times.`,
     `Dropped messages that the minutely sweep sent again, with no restart: ${result.swept}.`,
-    `Messages given up, with a notice: ${givenUp.length}.`,
     `Shown as failed, and retried: ${result.retried.length}.`,
     ...result.retried.map((what) => `  ${what}`),
     ...result.lacking.map((what) => `Too few of: ${what}.`),

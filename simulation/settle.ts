@@ -34,12 +34,13 @@ export async function settle(server: Server, queues: Queues, client: Client): Pr
 export async function retryFailed(stage: Stage, url: string): Promise<string[]> {
   const { must, list } = stage.client;
   const retried: string[] = [];
-  const routes = { "/v1/jobs": "failed", "/v1/documents": "failed", "/v1/escalations": "not_proven" };
-  for (const [path, status] of Object.entries(routes)) {
-    for (const { id, reason } of await list<{ id: string; reason: string }>(`${path}?status=${status}`)) {
-      await must("POST", `${path}/${encodeURIComponent(id)}/${status === "failed" ? "retry" : "hunt"}`, {});
-      retried.push(`${id}: ${reason}`);
-    }
+  for (const { id, reason } of await list<{ id: string; reason: string }>("/v1/failures")) {
+    await must("POST", `/v1/failures/${encodeURIComponent(id)}/retry`);
+    retried.push(`${id}: ${reason}`);
+  }
+  for (const { id, reason } of await list<{ id: string; reason: string }>("/v1/escalations?status=not_proven")) {
+    await must("POST", `/v1/escalations/${id}/hunt`, {});
+    retried.push(`${id}: ${reason}`);
   }
   // Intuit ends the old token when it gives a new one, so a renewal whose answer is lost may end the connection.
   if ((await must<{ status: string }>("GET", "/v1/quickbooks")).status === "lapsed") {

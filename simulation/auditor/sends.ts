@@ -9,13 +9,8 @@ export function* auditMessages({ journal, received, shown }: RunRecord): Iterabl
       continue;
     }
     const { message, reply } = exchange;
-    // One that was given up is not tried again. It is enough that a person has been told.
-    const hasFailed = message.status === "failed" || reply?.status === "failed";
-    if (hasFailed ? !shown.notices.some(({ id }) => id.endsWith(`:${message.id}`)) : reply?.status !== "sent") {
-      yield {
-        check: "unfinished",
-        detail: `The reply to ${message.id} is ${reply?.status ?? "missing"}, with no notice.`,
-      };
+    if (reply?.status !== "sent") {
+      yield { check: "unfinished", detail: `The reply to ${message.id} is ${reply?.status ?? "missing"}.` };
     }
     if (post_id && reply?.status === "sent" && !received.posts.some(({ root_id }) => root_id === post_id)) {
       yield { check: "lost", detail: `The reply to ${message.id} shows as sent, and Mattermost does not have it.` };

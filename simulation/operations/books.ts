@@ -54,6 +54,8 @@ export function bookOperations(stage: Stage, unused: Iterator<Purchase>): Record
     },
 
     async picture() {
+      // OCR takes more CPU than all the rest, and a pile of pictures adds nothing.
+      if ((await client.peek("/v1/documents?status=queued")).length > 0 && chance.happens(0.7)) return null;
       const purchase = unused.next().value;
       return purchase ? upload("picture", pictureOf(purchase), [purchase]) : null;
     },

@@ -51,7 +51,7 @@ export function createCaps({ client, journal, chance }: Stage): Caps {
     const notices = await client.peek<{ id: string }>("/v1/notices");
     for (const agent of ON_THE_MODEL) {
       // A call that is cut off by a kill holds its reservation for a time, and that raises no notice.
-      if (!notices.some(({ id }) => id.startsWith(`budget:${agent}:`)) && chance.happens(0.8)) continue;
+      if (!notices.some(({ id }) => id.startsWith(`budget:${agent}:`)) && chance.happens(0.6)) continue;
       const { body } = await client.send<{ total_microdollars: number }>("GET", `/v1/agents/${agent}/spend`);
       if ((body?.total_microdollars ?? 0) >= inForce(agent, "model") * 10_000)
         outcome = await step(agent, "model", FIRST_CENTS.model);

@@ -28,8 +28,12 @@ export function loopOperations(stage: Stage): Record<LoopOperation, Operation> {
       const agent = anyAgent();
       const open = await client.peek<Proposal>(`/v1/agents/${agent}/proposals`);
       if (open.filter(({ status }) => status === "testing").length >= 2) return null;
-      const kinds = KINDS.filter((_, at) => serial === 0 || at === serial % KINDS.length || chance.happens(0.3));
-      const text = `${kinds.map((kind) => `Mend ${kind}.`).join(" ")} (Edit ${serial++})`;
+      const { body } = await client.send<Agent["wrapper"]>("GET", `/v1/agents/${agent}/wrapper`);
+      const broken = KINDS.filter((kind) => !body?.system_message.includes(kind));
+      // The first mends enough to be proven. One that mends nothing is there to be rejected.
+      const kinds = broken.filter((_, at) => serial === 0 || at === 0 || chance.happens(0.2));
+      if (kinds.length === 0 && chance.happens(0.8)) return null;
+      const text = [...kinds.map((kind) => `Mend ${kind}.`), `(Edit ${serial++})`].join(" ");
       const filing = {
         reason: "To sort better.",
         commands: [{ type: "prompt_patch", target: "system_message", append: text }],
