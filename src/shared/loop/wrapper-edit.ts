@@ -33,7 +33,7 @@ export const rulesAsText = ({ context_strategy }: Wrapper): string =>
 export const notesAsText = ({ memory }: Wrapper): string => memory.map(({ text }) => oneLine(text)).join("\n");
 
 function toRule(line: string): ContextRule {
-  const [, kind, scope, value] = /^([\w-]+)(?: \((.+?)\))?: ?(.+)$/.exec(line) ?? [];
+  const [, kind, scope, value] = /^([\w-]+)(?: \((.+?)\))?: ?(.+)$/s.exec(line) ?? [];
   if (!kind || !value)
     throw new Refusal(422, `"${line}" is not a rule. Write it as "kind: value" or "kind (scope): value".`);
   return { kind, value, ...(scope && { scope }) };

@@ -12,7 +12,7 @@ const TYPE = "http://schemas.openxmlformats.org/officeDocument/2006/relationship
 const words = (place, text) => `<c r="${place}" t="inlineStr"><is><t>${text}</t></is></c>`;
 const sheet = (rows) => `<worksheet><sheetData>${rows}</sheetData></worksheet>`;
 
-function workbook({ from1904 = 0, count = 1, padding = 0 }) {
+function workbook({ from1904 = 0, count = 1, padding = 0, below = "" }) {
   const rows = Array.from({ length: count }, (_, index) => index + 2).map(
     (at) =>
       `<row r="${at}"><c r="A${at}" s="1"><v>${46023.99 - from1904 * 1462}</v></c>${words(`B${at}`, "Elm")}<c r="C${at}"><v>-5.1000000000000005</v></c></row>`,
@@ -25,7 +25,7 @@ function workbook({ from1904 = 0, count = 1, padding = 0 }) {
     "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
     "xl/worksheets/sheet1.xml": sheet(`<row r="1">${words("A1", "Read me")}</row>${" ".repeat(padding)}`),
     "xl/worksheets/sheet2.xml": sheet(
-      `<row r="1">${words("A1", "Date")}${words("B1", "Payee")}${words("C1", "Amount")}</row>${rows.join("")}`,
+      `<row r="1">${words("A1", "Date")}${words("B1", "Payee")}${words("C1", "Amount")}</row>${rows.join("")}${below}`,
     ),
   };
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
@@ -39,4 +39,17 @@ test.each([0, 1])("the sheet of transactions keeps its days and cents (1904 date
 
 test("a workbook that unpacks past the limit is refused", async () => {
   expect((await worker.extract(workbook({ padding: 21 * 1024 * 1024 }))).reason).toMatch(/20 MB/);
+});
+
+test.for([
+  [`<row r="1048576">${words("XFD1048576", "x")}</row>`, /stray cell/],
+  ['<row r="1e21"></row>', /damaged/],
+  [`<row r="9">${words("B      9", "x")}</row>`, /damaged/],
+])("a workbook with %s is refused before its empty cells are filled in", async ([below, reason]) => {
+  expect((await worker.extract(workbook({ below }))).reason).toMatch(reason);
+});
+
+test("a far cell that has only a colour does not count", async () => {
+  const { outcome } = await worker.extract(workbook({ below: '<row r="9000"><c r="XFD9000" s="1"/></row>' }));
+  expect(outcome).toBe("text");
 });

@@ -1,5 +1,5 @@
 import { strFromU8, unzipSync } from "fflate";
-import { Parser } from "htmlparser2";
+import { readTags } from "../../finance/tags.ts";
 
 const BODY = "word/document.xml";
 const MAX_BODY_BYTES = 20 * 1024 * 1024;
@@ -24,19 +24,15 @@ export function docxText(bytes: Uint8Array): string | null {
   if (!body) return null;
   const parts: string[] = [];
   let isText = false;
-  const parser = new Parser(
-    {
-      onopentag(name): void {
-        isText = name === "w:t";
-      },
-      ontext: (text) => isText && parts.push(text),
-      onclosetag(name): void {
-        isText = false;
-        if (Object.hasOwn(MARKS, name)) parts.push(MARKS[name] ?? "");
-      },
+  readTags([strFromU8(body)], {
+    open(name): void {
+      isText = name === "w:t";
     },
-    { xmlMode: true },
-  );
-  parser.end(strFromU8(body));
+    text: (text) => isText && parts.push(text),
+    close(name): void {
+      isText = false;
+      if (Object.hasOwn(MARKS, name)) parts.push(MARKS[name] ?? "");
+    },
+  });
   return parts.join("");
 }

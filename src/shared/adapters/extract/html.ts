@@ -1,10 +1,12 @@
 import { convert, type FormatCallback, type SelectorDefinition } from "html-to-text";
+import { Parser } from "htmlparser2";
 import { type Recognised, type Unreadable, unreadable } from "../../contracts/executor.ts";
 import { decodeText } from "./decode.ts";
 
 /** A saved page carries its pictures and styles inline. */
 const MAX_HTML_LENGTH = 10 * 1024 * 1024;
 const MAX_TAGS = 200_000;
+const MAX_DEPTH = 2_000;
 /** Mail layouts nest about a dozen tables. Each level reads its contents again. */
 const MAX_NESTED_ROWS = 64;
 /** Private-use characters, which mark places in the text until its row is put together. */
@@ -81,13 +83,28 @@ const SELECTORS = [
   ...formatted("skip", SKIPPED),
 ];
 
+/** html-to-text looks a tag's name up in a plain object, and fails on the one that every object inherits. */
+export const convertible = (html: string): string => html.replace(/(?<=<\/?)constructor/gi, "x-constructor");
+
+/** The parser's time grows with the square of the depth, so it is stopped long before the converter would give up. */
+function checkDepth(html: string): void {
+  let depth = 0;
+  new Parser({
+    onopentagname(): void {
+      if (++depth > MAX_DEPTH) throw new RangeError("Too deep");
+    },
+    onclosetag: () => depth--,
+  }).end(html);
+}
+
 /** What a reader of the page sees, line by line. Nothing that it links to is fetched. */
 export function htmlLines(html: string): string[] | Unreadable {
   if (html.length > MAX_HTML_LENGTH || html.split("<", MAX_TAGS + 1).length > MAX_TAGS) {
     return unreadable("The page has over 10 MB of HTML or 200,000 tags. Print the receipt to a PDF and send that.");
   }
   try {
-    const text = convert(html, { wordwrap: false, formatters: formatters(), selectors: SELECTORS });
+    checkDepth(html);
+    const text = convert(convertible(html), { wordwrap: false, formatters: formatters(), selectors: SELECTORS });
     // Raised cents would otherwise make $12.99 into $1299.
     const priced = text.replace(/(\d)\.?\ue001\.?(\d\d)(?!\d)/g, "$1.$2");
     return linesOf(priced.replace(/[\ue000\ue001]/g, " "));

@@ -25,6 +25,8 @@ async function printedRuns(page: PDFPageProxy): Promise<Placed[]> {
   return items.flatMap((item) => {
     if (!("str" in item) || item.str.trim() === "") return [];
     const [a = 1, b = 0, c = 0, d = 1, x = 0, baseline = 0] = item.transform as number[];
+    // A damaged page can place text nowhere. No viewer shows it, and it would upset the order of the rest.
+    if (![a, b, c, d, x, baseline, item.width].every(Number.isFinite)) return [];
     const angle = (Math.round((Math.atan2(b, a) * 180) / Math.PI) + 360) % 360;
     return [{ text: item.str, x, baseline, width: item.width, size: Math.hypot(c, d) || 1, angle }];
   });

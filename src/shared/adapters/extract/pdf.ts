@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import { type Recognised, type Unreadable, unreadable } from "../../contracts/executor.ts";
@@ -5,13 +6,27 @@ import type { TextLine } from "../../contracts/text.ts";
 import { isScan, pageLines } from "./pdf-page.ts";
 
 export const MAX_PDF_PAGES = 100;
+const MAX_OPEN_OBJECTS = 50;
 export const DAMAGED_PDF = "The PDF is damaged or cut off. Download or export it again and resend it.";
+
+/** PDF.js mends a file by searching from each object to the next `endobj`, which takes minutes where those are missing. */
+function lacksEnds(bytes: Uint8Array): boolean {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  let open = 0;
+  for (let at = file.indexOf("obj"); at >= 0 && open <= MAX_OPEN_OBJECTS; at = file.indexOf("obj", at + 1)) {
+    const before = file.toString("latin1", Math.max(0, at - 8), at);
+    if (before.endsWith("end")) open = 0;
+    else if (/\d\s+$/.test(before)) open++;
+  }
+  return open > MAX_OPEN_OBJECTS;
+}
 
 /** Opens a PDF for `read` and closes it after. A file that cannot be opened gives the reason instead. */
 export async function withPdf<T>(
   bytes: Uint8Array,
   read: (pdf: PDFDocumentProxy) => Promise<T>,
 ): Promise<T | Unreadable> {
+  if (lacksEnds(bytes)) return unreadable(DAMAGED_PDF);
   let pdf: PDFDocumentProxy;
   try {
     // PDF.js takes the buffer it is given away from its owner, so it gets a copy.

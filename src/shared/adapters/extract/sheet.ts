@@ -1,4 +1,4 @@
-import { unzipSync, zipSync } from "fflate";
+import { strFromU8, type Unzipped, unzipSync, zipSync } from "fflate";
 import Papa from "papaparse";
 import readXlsxFile from "read-excel-file/universal";
 import { unreadable } from "../../contracts/executor.ts";
@@ -6,6 +6,10 @@ import type { Extraction } from "../../contracts/extraction.ts";
 
 /** The XML is in memory several times over while it is read, and a Worker has 128 MB. */
 export const MAX_UNPACKED_BYTES = 20 * 1024 * 1024;
+const MAX_CELLS = 3_000_000;
+const TOO_WIDE =
+  "The workbook's sheets span over 3 million cells. Clear any stray cell far below or beside the table, or save it as CSV.";
+const DAMAGED = "The workbook is damaged or cut off. Save it again, as XLSX or CSV.";
 
 const media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
@@ -17,8 +21,8 @@ function cellText(value: unknown): string {
   return String(value ?? "").replace(/\s+/g, " ");
 }
 
-/** The workbook with its parts stored plain, or null past the limit. The library would inflate in a thread, which workerd lacks. */
-function unpacked(bytes: Uint8Array): Uint8Array | null {
+/** The workbook's XML parts, or null past the limit. */
+function unpacked(bytes: Uint8Array): Unzipped | null {
   let size = 0;
   const parts = unzipSync(bytes, {
     filter: ({ name, originalSize }) => {
@@ -27,7 +31,28 @@ function unpacked(bytes: Uint8Array): Uint8Array | null {
       return size <= MAX_UNPACKED_BYTES;
     },
   });
-  return size <= MAX_UNPACKED_BYTES ? zipSync(parts, { level: 0 }) : null;
+  return size <= MAX_UNPACKED_BYTES ? parts : null;
+}
+
+/**
+ * The library fills in every cell above and to the left of the last one, however few of them the file holds.
+ * NaN where an address is damaged, which it would take for a far one.
+ */
+function cellsSpanned(xml: Uint8Array): number {
+  let [rows, filledRows, columns] = [0, 0, 0];
+  for (const [tag] of strFromU8(xml).matchAll(/<(?:\w{1,20}:)?(?:row|c)\s[^<>]*>/g)) {
+    const [, letters = "", number = "", rest] = /\sr\s*=\s*["']([A-Z]*)(\d*)([^"']?)/.exec(tag) ?? [];
+    if (rest) return Number.NaN;
+    rows = Math.max(rows, Number(number));
+    // A cell that has only a colour or a border closes itself.
+    if (letters === "" || tag.endsWith("/>")) continue;
+    filledRows = Math.max(filledRows, Number(number));
+    columns = Math.max(
+      columns,
+      [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
+    );
+  }
+  return rows + filledRows * columns;
 }
 
 const ROWS_AT_A_TIME = 1_000;
@@ -40,12 +65,17 @@ const isTransaction = (cells: string[]): boolean =>
 export async function extractSheet(bytes: Uint8Array): Promise<Extraction> {
   let sheets: string[][][];
   try {
-    const workbook = unpacked(bytes);
-    if (!workbook)
+    const parts = unpacked(bytes);
+    if (!parts)
       return { media_type, ...unreadable("The workbook unpacks to over 20 MB. Save its transactions as CSV.") };
+    const cells = Object.values(parts).reduce((sum, xml) => sum + cellsSpanned(xml), 0);
+    if (Number.isNaN(cells)) return { media_type, ...unreadable(DAMAGED) };
+    if (cells > MAX_CELLS) return { media_type, ...unreadable(TOO_WIDE) };
+    // Stored plain, since the library would inflate in a thread, which workerd lacks.
+    const workbook = zipSync(parts, { level: 0 });
     sheets = (await readXlsxFile(workbook)).map(({ data }) => data.map((row) => row.map(cellText)));
   } catch {
-    return { media_type, ...unreadable("The workbook is damaged or cut off. Save it again, as XLSX or CSV.") };
+    return { media_type, ...unreadable(DAMAGED) };
   }
   const ranked = sheets
     .filter((rows) => rows.length > 0)

@@ -2,6 +2,7 @@ import { convert } from "html-to-text";
 import PostalMime, { type Attachment, type Email } from "postal-mime";
 import type { Mail } from "../../contracts/channels.ts";
 import { Refusal } from "../../contracts/refusal.ts";
+import { convertible } from "../extract/html.ts";
 import { bytesOf, MIN_PHOTO_BYTES } from "../extract/message.ts";
 import { isUnauthenticated, messageIds, originOf, valuesOf } from "./headers.ts";
 import { trimMail } from "./trim.ts";
@@ -17,7 +18,7 @@ const NOT_PAPERWORK = /pkcs7-signature|pgp-(?:signature|keys)|vcard|text\/calend
 
 function textOf({ text, html = "" }: Email): string {
   if (text?.trim()) return text.slice(0, MAX_BODY_LENGTH);
-  return convert(html.slice(0, MAX_BODY_LENGTH), {
+  return convert(convertible(html.slice(0, MAX_BODY_LENGTH)), {
     wordwrap: false,
     limits: { maxDepth: MAX_HTML_DEPTH },
     selectors: [

@@ -20,7 +20,7 @@ export function resolveDateOrder(setting: DateOrder | null, rules: readonly Cont
 
 /** A label's last words. Whatever holds a digit is an amount or an id, and so are the letters joined to it. */
 function wordsOf(label: string): string {
-  const runs = label.toLowerCase().split(/\S*\d\S*/);
+  const runs = label.toLowerCase().split(/(?<!\S)[^\s\d]*\d\S*/);
   const words = runs.map((run) => run.match(/\p{L}+/gu) ?? []).findLast((run) => run.length > 0) ?? [];
   return words.slice(-MAX_WORDS).join(" ");
 }

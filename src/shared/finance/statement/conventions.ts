@@ -36,7 +36,13 @@ export function layoutOf(rows: TableRow[], head: Head, readDate: DateReader): st
     .slice(0, Math.max(0, head.start - 1))
     .filter(({ cells }) => cells.filter(Boolean).length > 1)
     .map(({ cells }) => plain(cells[0] ?? "").replace(/[\d ].*/, ""));
-  const columns = head.headings.length > 0 ? head.headings.map(plain).join(",").replace(/,+$/, "") : kinds.join(",");
+  const columns =
+    head.headings.length > 0
+      ? head.headings
+          .map(plain)
+          .join(",")
+          .replace(/(?<!,),+$/, "")
+      : kinds.join(",");
   return `table:${spelling}:${labels.slice(0, 5).join(",")}:${columns}`.slice(0, 1_000);
 }
 

@@ -1,5 +1,5 @@
-import { Parser } from "htmlparser2";
 import type { DocumentText } from "../../contracts/text.ts";
+import { readTags } from "../tags.ts";
 import { collapse } from "./outcome.ts";
 
 type Fields = Record<string, string>;
@@ -43,33 +43,31 @@ export function ofxRecords(text: DocumentText): { accounts: OfxAccount[]; comple
     tag = "";
     value = "";
   };
-  const parser: Parser = new Parser(
-    {
-      onopentagname: (name) => {
-        flush();
-        tag = name.toUpperCase();
-        if (!SCOPES[scope]?.includes(tag)) scope = tag;
-        if (STATEMENTS.has(tag)) open(tag === "CCSTMTRS");
-        if (STATEMENTS.has(tag) || /^(?:LEDGERBAL|AVAILBAL|STMTTRNP|INVPOSLIST|INVTRAN)$/.test(tag)) transaction = null;
-        if (tag !== "STMTTRN") return;
-        transaction = { line, fields: {} };
-        (accounts.at(-1) ?? open(false)).transactions.push(transaction);
-      },
-      ontext: (data) => {
-        value += data;
-      },
-      onclosetag: (name) => {
-        flush();
-        if (name.toUpperCase() === "STMTTRN") transaction = null;
-      },
-    },
-    { xmlMode: true },
-  );
-  for (const [index, { text: content }] of text.lines.entries()) {
-    line = index;
-    parser.write(`${content}\n`);
+  function* chunks(): Generator<string> {
+    for (const [index, { text: content }] of text.lines.entries()) {
+      line = index;
+      yield `${content}\n`;
+    }
   }
-  parser.end();
+  readTags(chunks(), {
+    open: (name) => {
+      flush();
+      tag = name.toUpperCase();
+      if (!SCOPES[scope]?.includes(tag)) scope = tag;
+      if (STATEMENTS.has(tag)) open(tag === "CCSTMTRS");
+      if (STATEMENTS.has(tag) || /^(?:LEDGERBAL|AVAILBAL|STMTTRNP|INVPOSLIST|INVTRAN)$/.test(tag)) transaction = null;
+      if (tag !== "STMTTRN") return;
+      transaction = { line, fields: {} };
+      (accounts.at(-1) ?? open(false)).transactions.push(transaction);
+    },
+    text: (data) => {
+      value += data;
+    },
+    close: (name) => {
+      flush();
+      if (/^(?:STMTTRN|BANKTRANLIST|INVBANKTRAN)$/i.test(name)) transaction = null;
+    },
+  });
   const tail = text.lines.filter((entry) => entry.text.trim() !== "").slice(-5);
   return { accounts, complete: tail.some((entry) => /<\/(?:OFX|\w+MSGSRSV1)>/i.test(entry.text.slice(-200))) };
 }

@@ -12,7 +12,7 @@ const CARD =
   /minimum (?:payment|amount due)|credit (?:limit|line)|payment due date|(?:credit card|visa|mastercard|card ?member|card) (?:account )?statement|^(?:business )?credit card\b/i;
 const BANK = /\b(?:checking|chequing|savings|current account|money market|deposits|withdrawals|bank statement)\b/i;
 const ACCOUNT =
-  /\b(?:account|acct|a\/c|card|checking|savings)\b\.?(?: (?:number|num|no|ending(?: in| with)?))?[ .:#(-]{0,40}((?:[\dx*•.]+[ -]?){0,8}\d{3})(?![\d/]|[.,]\d)/i;
+  /\b(?:account|acct|a\/c|card|checking|savings)\b\.?(?: (?:number|num|no|ending(?: in| with)?))?[ .:#(-]{0,40}((?:[\dx*•.]{1,40}[ -]){0,8}[\dx*•.]{0,40}\d{3})(?![\d/]|[.,]\d)/i;
 const ISSUED =
   /\b(?:statement|closing|ending|period end(?:ing|ed)?)(?: end(?:ing)?| closing)? date|\b(?:as of|period end|statement ending)/i;
 const MONTH_AND_YEAR = new RegExp(`(?<![a-z]|\\d )(${MONTH}),? (20\\d\\d)(?![\\d.])`, "i");

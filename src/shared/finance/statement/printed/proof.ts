@@ -34,7 +34,7 @@ function runningMiss(rows: Row[], opening: number | null, card: boolean, covered
 }
 
 /** The sets of rows that a total may stand for, the likeliest first. */
-function scopes(total: Total, rows: Row[], after: number): Row[][] {
+function scopes(total: Total, rows: Row[], fees: Set<Row>, after: number): Row[][] {
   const above = rows.filter(({ line }) => line < total.line);
   const recent = above.filter(({ line }) => line > after);
   const sections = [...Map.groupBy(rows, ({ section }) => section?.name).values()];
@@ -42,7 +42,7 @@ function scopes(total: Total, rows: Row[], after: number): Row[][] {
   const own = rows.filter(({ section }) => section?.name === above.at(-1)?.section?.name);
   if (total.direction === null) return [recent, own, going(-1), going(1), rows, ...sections];
   const side = going(total.direction);
-  const isFee = (row: Row): boolean => /\b(?:fees?|charge|interest)\b/i.test(`${row.description} ${row.section?.name}`);
+  const isFee = (row: Row): boolean => fees.has(row);
   const isCheck = (row: Row): boolean => row.section?.kind === "checks" || /^check\b/i.test(row.description);
   const kinds = [isFee, isCheck, (row: Row) => isFee(row) || isCheck(row)];
   const parts = kinds.flatMap((test) => [side.filter(test), side.filter((row) => !test(row))]);
@@ -53,8 +53,11 @@ function scopes(total: Total, rows: Row[], after: number): Row[][] {
 function totalsMiss(totals: Total[], rows: Row[], balanced: boolean, covered: Set<Row>): string | null {
   let miss: string | null = null;
   let after = -1;
+  const fees = new Set(
+    rows.filter((row) => /\b(?:fees?|charge|interest)\b/i.test(`${row.description} ${row.section?.name}`)),
+  );
   for (const total of totals) {
-    const sets = scopes(total, rows, after);
+    const sets = scopes(total, rows, fees, after);
     if (total.foot) after = total.line;
     const met = sets.find(
       (set) => Math.abs(sum(set)) === total.cents && (!total.direction || sum(set) * total.direction >= 0),
