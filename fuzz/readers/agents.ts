@@ -1,0 +1,73 @@
+import { readBlocks } from "../../src/shared/adapters/escalation/index.ts";
+import { readSpans } from "../../src/shared/adapters/otlp/index.ts";
+import { bugIdOf, tidyPath } from "../../src/shared/agents/escalation/identity.ts";
+import { redact, redactRecord, uncoloured } from "../../src/shared/agents/escalation/redact.ts";
+import { route } from "../../src/shared/agents/escalation/route.ts";
+import { falseClaims } from "../../src/shared/agents/manager/claims.ts";
+import { figuresIn } from "../../src/shared/agents/manager/figures/find.ts";
+import { parseReading } from "../../src/shared/agents/mazda/parse-reading.ts";
+import { ReceiptTask } from "../../src/shared/agents/mazda/task.ts";
+import { MAX_BLOCK_CHARACTERS, MAX_REPORT_BYTES } from "../../src/shared/contracts/escalation.ts";
+import { MAX_RUN_CHARACTERS } from "../../src/shared/contracts/run.ts";
+import { judgeExact } from "../../src/shared/loop/evaluators/exact.ts";
+import { parseJsonReply } from "../../src/shared/loop/evaluators/json.ts";
+import { judgeFields } from "../../src/shared/loop/evaluators/json-fields.ts";
+import { parseCommand, parseReply } from "../../src/shared/loop/reflect/reply.ts";
+import { holdsSecret, quotationTest, skipsChecks } from "../../src/shared/loop/screen.ts";
+import type { Reader } from "../audit.ts";
+import { ANSWERS, EXPORTS, LOGS, PROPOSALS, READINGS, REPORTS } from "../samples/agents.ts";
+import { RECEIPTS } from "../samples/paperwork.ts";
+import { DIRECTORY } from "./finance.ts";
+
+const TASK = ReceiptTask.parse(RECEIPTS[0]);
+const NOW = new Date("2025-07-01");
+
+/** A block's own keys are the writer's, so only what we make of it is audited. */
+const report = (text: string): unknown =>
+  readBlocks(uncoloured(text)).map((block) => route({ ...block, metadata: redactRecord(block.metadata) }));
+
+async function defect(bug_description: string): Promise<unknown> {
+  const unnamed = { run_id: null, bug_id: null, repo_path: null, outcome: null, problem: null };
+  const routing = route({ ...unnamed, bug_description, metadata: {} });
+  return [routing, await bugIdOf(null, bug_description, "run_01J8"), tidyPath(bug_description)];
+}
+
+/** The route lets only JSON of 64 levels through, and so does `parseJsonReply`. What is read must be fit to store. */
+const spans = (text: string): unknown => JSON.stringify(readSpans(parseJsonReply(text), undefined, NOW));
+
+function judged(output: string): unknown {
+  const answer = { subject: "case", input: "", output, tool_calls: [], expected: { vendor: "Elm", total: 12.5 } };
+  return [judgeExact(answer, null), judgeFields(answer, null), judgeFields({ ...answer, expected: output }, null)];
+}
+
+export const AGENT_READERS: Reader[] = [
+  { name: "report", samples: REPORTS, limit: MAX_REPORT_BYTES, read: report },
+  { name: "redaction", samples: LOGS, limit: MAX_REPORT_BYTES, read: redact },
+  { name: "routing", samples: LOGS, limit: MAX_BLOCK_CHARACTERS, read: defect },
+  { name: "otlp", samples: EXPORTS, limit: 4 * MAX_RUN_CHARACTERS, read: spans },
+  {
+    name: "figures",
+    samples: ANSWERS,
+    limit: MAX_RUN_CHARACTERS,
+    read: (text) => [figuresIn(text), falseClaims(text, [])],
+  },
+  {
+    name: "screen",
+    samples: [...ANSWERS, ...LOGS],
+    limit: 200_000,
+    read: (text) => [skipsChecks(text), holdsSecret(text), quotationTest([text])("Elm Depot 12.50")],
+  },
+  {
+    name: "reading",
+    samples: READINGS,
+    limit: MAX_RUN_CHARACTERS,
+    read: (text) => parseReading(text, TASK, DIRECTORY, []),
+  },
+  {
+    name: "proposal",
+    samples: PROPOSALS,
+    limit: MAX_RUN_CHARACTERS,
+    read: (text) => parseReply(text)?.map(({ commands }) => commands.map((command) => parseCommand(command).success)),
+  },
+  { name: "answer", samples: READINGS, limit: MAX_RUN_CHARACTERS, read: judged },
+];
