@@ -9,6 +9,7 @@ import type { LoopRuntime } from "./experiment-state.ts";
 import { eValue, PROVEN_E } from "./sign-test.ts";
 
 const PROPOSALS_PER_READ = 100;
+const STEP_FAILED = "A step failed: ";
 const NO_MODEL = "no model";
 /** How long to wait for the evidence store's copy of a status to catch up with the Agent object. */
 const BEHIND: JobStep = { wait_seconds: 1, reason: "A proposal's status is being recorded." };
@@ -42,6 +43,14 @@ function nextOf(testing: Proposal[]): Proposal | undefined {
   return busy ?? testing.toSorted(byTrainEvidence)[0];
 }
 
+const hasFailed = ({ experiment }: Proposal): boolean => experiment.waiting?.reason.startsWith(STEP_FAILED) ?? false;
+
+/** One whose own step threw goes last, so that if it always throws it holds up no other. */
+function contenders(testing: Proposal[]): Proposal[] {
+  const sound = testing.filter((proposal) => !hasFailed(proposal));
+  return sound.length > 0 ? sound : testing;
+}
+
 /** One experiment's wait holds up the rest, so each of them shows it. */
 async function showWait(runtime: LoopRuntime, testing: Proposal[], outage: Interruption | null): Promise<void> {
   const seconds = outage?.retry_after_seconds ?? null;
@@ -68,7 +77,7 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
   const wakes = (proposal: Proposal): boolean =>
     proposal.status === "inconclusive" && (proposal.experiment.cases_stamp !== stamp || isStale(proposal, method));
   for (const { id } of open.filter(wakes)) await state.resume(id);
-  const testing = open.filter((proposal) => proposal.status === "testing" || wakes(proposal));
+  const testing = contenders(open.filter((proposal) => proposal.status === "testing" || wakes(proposal)));
   const next = nextOf(testing);
   if (!next) return "done";
   const { id } = next;
@@ -78,7 +87,7 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
   await showWait(runtime, testing, null);
   const bench = { runtime, id, contest, heads, pairs, method: method ?? next.experiment.method ?? NO_MODEL };
   const outage = await advanceExperiment(bench).catch(async (error) => {
-    await showWait(runtime, testing, { reason: `A step failed: ${messageOf(error)}`, retry_after_seconds: null });
+    await showWait(runtime, [next], { reason: STEP_FAILED + messageOf(error), retry_after_seconds: null });
     throw error;
   });
   if (!outage) return "again";

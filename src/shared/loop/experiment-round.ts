@@ -14,7 +14,7 @@ import {
 import type { Bout } from "./pairs.ts";
 import { addedSentences, quotationTest } from "./screen.ts";
 
-const MAX_REPLAYS = 200;
+export const MAX_REPLAYS = 200;
 const CASES_PER_READ = 200;
 /** After this a run is no longer shared: the model behind a name may have changed. */
 const SHARED_MS = 24 * 3_600_000;

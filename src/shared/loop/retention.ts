@@ -5,11 +5,10 @@ import { type Lapse, perhapsPruned, type RetentionPolicy, WALKED } from "../cont
 import type { Evidence, Services } from "../contracts/services.ts";
 import type { Stage } from "../contracts/workflow.ts";
 import { audit } from "./agents.ts";
+import { MAX_REPLAYS } from "./experiment-round.ts";
 import { createWorkflow } from "./workflow.ts";
 
 const DAY_MS = 86_400_000;
-/** As many as an experiment replays. Pruned, they would leave its gate fewer posted readings to try. */
-const REPLAYED_RUNS = 200;
 
 const Place = z.object({ after: z.int() });
 type Place = z.infer<typeof Place>;
@@ -34,7 +33,8 @@ function stagesOf(services: Services, lapse: Lapse): Stage<Place>[] {
   const { retention, documents, files, entities } = services;
   const tables = WALKED.map((table) =>
     stage(table, async (after) => {
-      const spared = table === "traces" ? await documents.uncorrectedRuns(REPLAYED_RUNS) : [];
+      // Pruned, these would leave an experiment's gate fewer posted readings to replay.
+      const spared = table === "traces" ? await documents.uncorrectedRuns(MAX_REPLAYS) : [];
       return retention.prune(table, lapse, after, spared);
     }),
   );

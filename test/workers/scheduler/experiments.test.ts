@@ -81,6 +81,25 @@ test("a loser is abandoned within one small batch, and an unsafe edit is never r
   expect(agent.own(model.calls)).toHaveLength(24);
 });
 
+test("a proposal whose step always throws says so, and holds up no other", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 3], ["holdout", "hard", 8]);
+  const { promise: spoiled, resolve } = Promise.withResolvers<void>();
+  model.script = (asked) => spoiled.then(() => obedient(asked));
+  const broken = await agent.file("Mend hard. First.");
+  await sql(`create trigger spoil before insert on pairs when new.proposal_id = '${broken}'
+    begin select raise(abort, 'No room.'); end`);
+  try {
+    resolve();
+    expect((await concluded(server, await agent.file("Mend hard. Second."))).status).toBe("awaiting_approval");
+    const { experiment } = await until(server, broken, (proposal) => proposal.experiment.waiting);
+    expect(experiment.waiting.reason).toMatch(/^A step failed: .*No room/);
+  } finally {
+    await sql("drop trigger spoil");
+  }
+  await server.ok("POST", `/v1/proposals/${broken}/reject`, { reason: "Spoiled." });
+});
+
 test("an inconclusive candidate collects imported cases, is judged by E alone, and then asks for approval", async () => {
   const agent = await newAgent(server);
   await agent.add(["train", "hard", 2], ["holdout", "hard", 5], ["holdout", "easy", 3]);
