@@ -4,6 +4,9 @@ const RETRY_MS = 10_000;
 /** More than this in one pass, and it is D1 that fails, not the messages. */
 const MOST_STUCK = 10;
 
+export const OUTBOX_TABLE =
+  "create table if not exists outbox (seq integer primary key autoincrement, message text not null)";
+
 export interface Outbox<Message> {
   /** Call inside the transaction whose effect the message reports. */
   add(message: Message): void;
@@ -22,7 +25,7 @@ export function createOutbox<Message>(
   about: (message: Message) => string,
 ): Outbox<Message> {
   const { sql } = storage;
-  sql.exec("create table if not exists outbox (seq integer primary key autoincrement, message text not null)");
+  sql.exec(OUTBOX_TABLE);
   const next = (after: number): { seq: number; message: string } | undefined =>
     sql
       .exec<{ seq: number; message: string }>("select * from outbox where seq > ? order by seq limit 1", after)

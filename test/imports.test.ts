@@ -7,6 +7,7 @@ const [CONTRACTS, LOOP, FINANCE, ADAPTERS, AGENTS] = ["contracts", "loop", "fina
   (layer) => `${SHARED}${layer}/`,
 ) as [string, string, string, string, string];
 const MCP = `${SHARED}mcp/`;
+const BACKUP = `${SHARED}backup/`;
 const ROOT = `${SHARED}runtime.ts`;
 const EVIDENCE = `${SHARED}evidence.ts`;
 
@@ -16,14 +17,19 @@ const RULES: { from: string; ours: string[]; packages: RegExp }[] = [
   { from: LOOP, ours: [CONTRACTS], packages: /^(zod|p-limit)$/ },
   { from: FINANCE, ours: [CONTRACTS], packages: /^(?!node:|cloudflare:|drizzle|hono)/ },
   { from: AGENTS, ours: [CONTRACTS, LOOP, FINANCE], packages: /^(zod|p-limit)$/ },
-  { from: ADAPTERS, ours: [CONTRACTS, FINANCE], packages: /./ },
+  { from: BACKUP, ours: [CONTRACTS], packages: /^(node:buffer|p-limit)$/ },
+  { from: ADAPTERS, ours: [CONTRACTS, FINANCE, BACKUP], packages: /./ },
   { from: MCP, ours: [CONTRACTS, FINANCE], packages: /^(zod$|@modelcontextprotocol\/sdk\/)/ },
   { from: ROOT, ours: [SHARED], packages: /./ },
   { from: EVIDENCE, ours: [CONTRACTS, LOOP, ADAPTERS], packages: /./ },
-  { from: "workers/", ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, ROOT, "examples/"], packages: /^(?!drizzle)/ },
-  { from: "durable-objects/", ours: [CONTRACTS, LOOP, FINANCE, EVIDENCE], packages: /./ },
+  {
+    from: "workers/",
+    ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, BACKUP, ROOT, "examples/"],
+    packages: /^(?!drizzle)/,
+  },
+  { from: "durable-objects/", ours: [CONTRACTS, LOOP, FINANCE, BACKUP, EVIDENCE], packages: /./ },
   { from: "src/executor/", ours: [CONTRACTS, FINANCE, ADAPTERS], packages: /./ },
-  { from: "src/cli/", ours: [CONTRACTS, FINANCE, ADAPTERS, MCP, "src/executor/"], packages: /./ },
+  { from: "src/cli/", ours: [CONTRACTS, FINANCE, ADAPTERS, MCP, BACKUP, "src/executor/"], packages: /./ },
 ];
 
 function violations(file: string, source: string) {

@@ -8,6 +8,7 @@ import type {
   RevisionRecord,
   Rollback,
 } from "../../src/shared/contracts/agent-state.ts";
+import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
 import { type Controls, STOPPED, type Switchboard, type Write } from "../../src/shared/contracts/controls.ts";
 import { PARKED_SECONDS } from "../../src/shared/contracts/jobs.ts";
 import type { Finding } from "../../src/shared/contracts/proposal.ts";
@@ -17,6 +18,7 @@ import type { Withdrawal } from "../../src/shared/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
+import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
 import { troubleOf } from "../trouble.ts";
@@ -27,6 +29,9 @@ import * as decisions from "./decisions.ts";
 import { candidatesIn, PROPOSALS_TABLE } from "./proposals.ts";
 import { REVISIONS_TABLE, revisionsIn } from "./revisions.ts";
 import { audit, deliverNews, type News, noNews, type Transaction, topicOf } from "./transaction.ts";
+
+/** A released step is never edited: add another. */
+const STEPS = [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES, CHARGED_TABLE, IMPACT_TABLE];
 
 /** One for each agent. Nothing here awaits between reading a status and changing it. */
 export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
@@ -49,7 +54,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
-    migrate(ctx.storage, [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES, CHARGED_TABLE, IMPACT_TABLE]);
+    migrate(ctx.storage, STEPS);
   }
 
   async #commit<Result>(change: (transaction: Transaction) => Result): Promise<Result> {
@@ -70,6 +75,10 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   async deliverOwed(): Promise<void> {
     await this.alarm();
     this.#trouble.check();
+  }
+
+  archive(call: ArchiveCall): Promise<unknown> {
+    return serveArchive(this.ctx, STEPS, call);
   }
 
   override async alarm(): Promise<void> {

@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Categorisation } from "../../src/shared/contracts/actions.ts";
+import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
 import type {
   Books as BooksPort,
   DuplicateFinding,
@@ -50,6 +51,7 @@ import type { Clock } from "../../src/shared/contracts/services.ts";
 import type { LayoutAnswer } from "../../src/shared/contracts/statement.ts";
 import type { BookTable, Snapshot, TableQuery } from "../../src/shared/contracts/warehouse.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
+import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
 import { type Trouble, troubleOf } from "../trouble.ts";
@@ -401,6 +403,10 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
   async deliverOwed(): Promise<void> {
     await this.alarm();
     this.#trouble.check();
+  }
+
+  archive(call: ArchiveCall): Promise<unknown> {
+    return serveArchive(this.ctx, SCHEMA, call);
   }
 
   override alarm(): Promise<void> {

@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
+import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
 import type {
   LibraryDocument,
   Library as LibraryPort,
@@ -11,6 +12,7 @@ import type {
 import type { Page, PageQuery } from "../../src/shared/contracts/page.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
+import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
 import { type Trouble, troubleOf } from "../trouble.ts";
@@ -92,6 +94,10 @@ export class Library extends DurableObject<EvidenceEnv> implements LibraryPort {
   async deliverOwed(): Promise<void> {
     await this.alarm();
     this.#trouble.check();
+  }
+
+  archive(call: ArchiveCall): Promise<unknown> {
+    return serveArchive(this.ctx, SCHEMA, call);
   }
 
   override alarm(): Promise<void> {

@@ -1,4 +1,5 @@
 import { type CompanyApi, type Intuit, IntuitFault, type Tokens } from "../../src/shared/contracts/intuit.ts";
+import type { Withheld } from "../archive/index.ts";
 import { audit, type Context, notice } from "./context.ts";
 
 /** An access token this near its end could lapse on its way. */
@@ -15,6 +16,12 @@ export const companyOf = ({ storage }: Context): Company | null => storage.kv.ge
 
 export const grantOf = ({ storage }: Context): Tokens | "lapsed" | null =>
   storage.kv.get<Tokens | "lapsed">("grant") ?? null;
+
+/** A copy that had the tokens would post beside the original, and each renewal would end the other's connection. */
+export const SECRETS: Withheld = {
+  tables: ["authorisations"],
+  values: (all) => (all.grant ? { ...all, grant: "lapsed" } : all),
+};
 
 export function setGrant(context: Context, grant: Tokens | "lapsed" | null): void {
   context.storage.kv.put("grant", grant);

@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import pLimit from "p-limit";
+import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
 import { maySend } from "../../src/shared/contracts/controls.ts";
 import type { ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
 import type { JobStep } from "../../src/shared/contracts/jobs.ts";
@@ -17,12 +18,14 @@ import type {
 } from "../../src/shared/contracts/quickbooks.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { clock, createEvidence, createIntuit, type QuickBooksEnv } from "../../src/shared/evidence.ts";
+import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
 import { troubleOf } from "../trouble.ts";
 import { authorisationUrl, authorise, connect, connection, disconnect } from "./connecting.ts";
 import { type Context, deliverNews, type News, topicOf } from "./context.ts";
 import { currentExtracts, extract, purchaseById } from "./extracts.ts";
+import { SECRETS } from "./grant.ts";
 import { categoryMappings, mapCategories } from "./mappings.ts";
 import { expenseMappings, expenseOf, mapExpense } from "./pairing.ts";
 import { heldUp, post, reverse } from "./posting.ts";
@@ -71,6 +74,10 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
   async deliverOwed(): Promise<void> {
     await this.alarm();
     this.#trouble.check();
+  }
+
+  archive(call: ArchiveCall): Promise<unknown> {
+    return serveArchive(this.ctx, STEPS, call, SECRETS);
   }
 
   override alarm(): Promise<void> {

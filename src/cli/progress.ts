@@ -25,3 +25,11 @@ export async function mapWithProgress<Item, Result>(
     bar.stop();
   }
 }
+
+/** The same for work that is not a list. With no total it shows a count alone. */
+export function counter(label: string, total?: number): Disposable & { add(amount: number): void } {
+  const format = total === undefined ? `${label} {value}` : `${label} [{bar}] {value}/{total}`;
+  const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true });
+  bar.start(total ?? Number.MAX_SAFE_INTEGER, 0);
+  return { add: (amount) => bar.increment(amount), [Symbol.dispose]: () => bar.stop() };
+}

@@ -26,6 +26,7 @@ import { d1Upkeep } from "./adapters/d1/upkeep.ts";
 import { d1Watches } from "./adapters/d1/watches.ts";
 import { configuredIntuit, type IntuitEnv } from "./adapters/quickbooks/index.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
+import type { Archived } from "./contracts/backup.ts";
 import type { Books } from "./contracts/books.ts";
 import type { Intuit } from "./contracts/intuit.ts";
 import type { Clock, Evidence } from "./contracts/services.ts";
@@ -44,7 +45,7 @@ export interface EvidenceEnv {
 }
 
 export interface BooksEnv {
-  BOOKS: { getByName(entity: string): Books };
+  BOOKS: { getByName(entity: string): Books & Archived };
 }
 
 export type QuickBooksEnv = EvidenceEnv & BooksEnv & IntuitEnv & { AGENT: { getByName(agent: string): AgentState } };

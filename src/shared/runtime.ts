@@ -1,6 +1,7 @@
 import { drizzle } from "drizzle-orm/d1";
 import { type ChannelsEnv, configuredChannels } from "./adapters/channels.ts";
 import { createCourier } from "./adapters/courier.ts";
+import { d1Archive } from "./adapters/d1/archive/index.ts";
 import { d1BotStates } from "./adapters/d1/bots.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
 import { createExecutor } from "./adapters/executor.ts";
@@ -9,9 +10,11 @@ import { relayedLetta } from "./adapters/letta-relay.ts";
 import { createLink } from "./adapters/link.ts";
 import { configuredModel, configuredTariff, type ModelEnv } from "./adapters/model/index.ts";
 import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
+import { objectArchive } from "./adapters/object-archive.ts";
 import { readSpans } from "./adapters/otlp/index.ts";
 import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
+import { r2Archive } from "./adapters/r2-archive.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
 import { relayedWorkshop } from "./adapters/workshop.ts";
@@ -29,6 +32,7 @@ import { specialistPackages } from "./agents/suzuki/specialists.ts";
 import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
+import type { Archived, Vault } from "./contracts/backup.ts";
 import type { Team } from "./contracts/fleet.ts";
 import type { Library } from "./contracts/library.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
@@ -63,10 +67,10 @@ export * from "./evidence.ts";
 export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, RateLimitEnv, TunnelEnv {
   /** The scheduler's alone. */
   EMAIL?: SendEmail;
-  AGENT: { getByName(agent: string): AgentState };
-  QUICKBOOKS: { getByName(entity: string): QuickBooks };
+  AGENT: { getByName(agent: string): AgentState & Archived };
+  QUICKBOOKS: { getByName(entity: string): QuickBooks & Archived };
   FILES: R2Bucket;
-  LIBRARY: { getByName(name: string): Library };
+  LIBRARY: { getByName(name: string): Library & Archived };
   JUDGE: Judge;
   MAZDA_TOKEN?: string;
   MAZDA_REPO_PATH?: string;
@@ -159,6 +163,26 @@ function evaluationOf(
 export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
   ...new Set([...packages.keys(), ...(await agents.names())]),
 ];
+
+export const isRestoring = async ({ DB }: EvidenceEnv): Promise<boolean> => (await d1Archive(DB).restoring()) !== null;
+
+export function createVault(env: Env): Vault {
+  const namespaces = { agent: env.AGENT, books: env.BOOKS, quickbooks: env.QUICKBOOKS, library: env.LIBRARY };
+  return {
+    evidence: d1Archive(env.DB),
+    files: r2Archive(env.FILES),
+    object: (store) => objectArchive(namespaces, store),
+    // A Worker cannot list objects. Books and QuickBooks enter their entity in D1 at their first change.
+    async objects() {
+      const services = createServices(env);
+      const [named, entities] = await Promise.all([agentNames(services), services.entities.list()]);
+      // A team's member can spend before it has a record.
+      const members = teams(services).flatMap((team) => team.members.map(({ name }) => name));
+      const agents = [...new Set([...named, ...members])].map((name) => `agent/${name}`);
+      return [...agents, ...entities.flatMap(({ key }) => [`books/${key}`, `quickbooks/${key}`]), "library/library"];
+    },
+  };
+}
 
 export const createRoster = (services: Services): Roster => ({
   services,

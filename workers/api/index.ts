@@ -8,9 +8,11 @@ import { asJson } from "./json-body.ts";
 import { errorPage, wantsPage } from "./pages/error.tsx";
 import { pages } from "./pages/index.ts";
 import { problem, toProblem } from "./problem.ts";
+import { refuseWhileRestoring } from "./restoring.ts";
 import { router } from "./router.ts";
 import { actions } from "./routes/actions.ts";
 import { agents } from "./routes/agents.ts";
+import { backup } from "./routes/backup.ts";
 import { cases } from "./routes/cases.ts";
 import { categories } from "./routes/categories.ts";
 import { channels } from "./routes/channels.ts";
@@ -40,6 +42,7 @@ import { quickbooks } from "./routes/quickbooks.ts";
 import { quickbooksMappings } from "./routes/quickbooks-mappings.ts";
 import { ratings } from "./routes/ratings.ts";
 import { refiling } from "./routes/refiling.ts";
+import { restore, restoredFiles } from "./routes/restore.ts";
 import { reviews } from "./routes/reviews.ts";
 import { runs } from "./routes/runs.ts";
 import { settings } from "./routes/settings.ts";
@@ -73,6 +76,7 @@ app.use((c, next) => {
   return next();
 });
 app.use(authenticate);
+app.use(refuseWhileRestoring);
 
 // Routes that take a file come first: they answer before `asJson` could touch the body.
 app.route("/", uploads);
@@ -82,6 +86,7 @@ app.route("/", dryRuns);
 app.route("/", traces);
 app.route("/", escalate);
 app.route("/", channels);
+app.route("/", restoredFiles);
 app.use("/v1/*", asJson);
 app.use("/mcp", asJson);
 
@@ -126,6 +131,8 @@ app.route("/", matches);
 app.route("/", watching);
 app.route("/", notices);
 app.route("/", operations);
+app.route("/", backup);
+app.route("/", restore);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
 app.get("/openapi.json", (c) => c.json(describeApi(app)));

@@ -2,9 +2,10 @@ import { readBatch } from "../../src/shared/agents/mazda/intake/batch.ts";
 import { giveWayToUploads } from "../../src/shared/agents/mazda/intake/give-way.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
+import { RESTORING } from "../../src/shared/contracts/backup.ts";
 import type { Lane, Parcel } from "../../src/shared/contracts/documents.ts";
 import { sendNotices } from "../../src/shared/loop/notices/send.ts";
-import { createRuntime, createServices, type Env } from "../../src/shared/runtime.ts";
+import { createRuntime, createServices, type Env, isRestoring } from "../../src/shared/runtime.ts";
 import { crons } from "./crons.ts";
 import { runJob } from "./jobs.ts";
 
@@ -28,6 +29,7 @@ export default {
   async scheduled({ cron }: ScheduledController, env: Env): Promise<void> {
     const fire = crons[cron];
     if (!fire) throw new Error(`Nothing is scheduled for "${cron}".`);
+    if (await isRestoring(env)) return console.warn(RESTORING);
     await fire(createServices(env));
   },
 } satisfies ExportedHandler<Env, string | Parcel>;

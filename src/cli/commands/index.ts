@@ -83,6 +83,8 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     audit: () => import("./audit.ts"),
     repair: () => import("./repair.ts"),
     quickbooks: () => import("./quickbooks.ts"),
+    backup: () => import("./backup.ts"),
+    restore: () => import("./backup.ts"),
   },
   Agents: {
     agents: () => import("./agents.ts"),

@@ -35,7 +35,7 @@ function allowed(role: string, call: string): boolean {
   const [method, path = ""] = call.split(" ");
   const [, first, second = ""] = path.split("/");
   if (role === "operator" || ["GET /v1/status", "GET /v1/me", "POST /sign-out"].includes(call)) return true;
-  if (second === "tokens" || path === "/settings/access") return false;
+  if (["tokens", "backup", "restores"].includes(second) || path === "/settings/access") return false;
   if (role === "uploader") return ["POST /v1/documents", "GET /v1/documents/{id}"].includes(call);
   if (role === "agent") {
     return [

@@ -2,7 +2,7 @@ import type { Role } from "../../../src/shared/contracts/access.ts";
 
 /** Matched against "METHOD /path". The first rule that fits decides; a call that none fits is the operator's alone. */
 const RULES: [call: RegExp, roles: Role[]][] = [
-  [/^GET \/(v1\/tokens|settings\/access)\b/, []],
+  [/^GET \/(v1\/(tokens|backup)|settings\/access)\b/, []],
   [/^(GET \/v1\/(status|me)|POST \/sign-out)$/, ["uploader", "trainer", "agent", "viewer", "treasurer"]],
   [/^POST \/v1\/documents$/, ["uploader", "treasurer"]],
   // An id is a hash of the file, so an uploader can ask only after a file that it has.

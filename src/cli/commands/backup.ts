@@ -1,0 +1,53 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { backUp } from "../backup/backup.ts";
+import { type Summary, summarise } from "../backup/manifest.ts";
+import { restoreBackup } from "../backup/restore.ts";
+import { verifyBackup } from "../backup/verify.ts";
+import { connect } from "../connect.ts";
+import { parser, type ServerOptions, serverCommand } from "../options.ts";
+import { count, section, show } from "../output.ts";
+
+const WAIT_SECONDS = 120;
+
+const toSeconds = parser((text) => (/^\d{1,6}$/.test(text) ? Number(text) : null), "a whole number of seconds");
+
+const contents = ({ documents, entities, rows, files, created_at }: Summary): string =>
+  `${count(documents, "document")} and the books of ${count(entities, "entity", "entities")} ` +
+  `(${count(rows, "row")}, ${count(files, "file")}), as of ${created_at}`;
+
+export const backup = serverCommand("backup")
+  .description("save everything that the server holds in one file, without stopping it")
+  .argument("<file>", "where to write the .tar.gz; one that is there is replaced")
+  .option("--wait <seconds>", "how long to wait for a busy server to have a quiet moment", toSeconds, WAIT_SECONDS)
+  .action(async (file: string, options: ServerOptions & { wait: number }): Promise<void> => {
+    if (!existsSync(dirname(resolve(file)))) throw new Error(`There is no folder ${dirname(resolve(file))}.`);
+    if (/[/\\]$/.test(file) || statSync(file, { throwIfNoEntry: false })?.isFile() === false) {
+      throw new Error(`${file} is not a file. Give a name such as books.tar.gz.`);
+    }
+    const summary = summarise(await backUp(connect(options), file, options.wait));
+    const { size } = statSync(file);
+    show(options, { file, bytes: size, ...summary }, [
+      `Wrote ${file}, ${(size / 1e6).toFixed(2)} MB: ${contents(summary)}.`,
+      "It is not encrypted. Keep it as you would the books.",
+    ]);
+  });
+
+export const restore = serverCommand("restore")
+  .description("put a backup into an empty server")
+  .argument("<file>", "what `mazda backup` wrote")
+  .option("--check", "only check that the file is whole; this needs no server")
+  .action(async (file: string, options: ServerOptions & { check?: boolean }): Promise<void> => {
+    const api = options.check ? null : connect(options);
+    const manifest = await verifyBackup(file);
+    const summary = summarise(manifest);
+    if (!api) return show(options, { file, ...summary }, [`${file} is whole: ${contents(summary)}.`]);
+    const restored = await restoreBackup(api, file, manifest);
+    show(options, { file, ...summary, ...restored }, [
+      `Restored ${contents(summary)}.`,
+      ...section("Once the original server is stopped for good:", [
+        ...restored.stopped.map((agent) => `mazda controls --agent ${agent} --resume`),
+        ...restored.reconnect.map((entity) => `mazda quickbooks --connect --entity ${entity}`),
+      ]),
+    ]);
+  });
