@@ -6,9 +6,8 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { buildWorkers, ROOT } from "../src/cli/local/build.ts";
+import { buildWorkers, ROOT } from "../../src/cli/local/build.ts";
 
-const ROUNDS = 5;
 /** Without the folder that the launcher put first, so that each start goes through the launcher as a user's does. */
 const PATH = process.env.PATH?.split(delimiter).slice(1).join(delimiter);
 
@@ -38,14 +37,13 @@ async function secondsToReady(data: string): Promise<number> {
   return seconds;
 }
 
-await buildWorkers();
-const times = { "a new data folder": [] as number[], "an old one": [] as number[] };
-for (let round = 0; round < ROUNDS; round++) {
-  const data = mkdtempSync(join(tmpdir(), "mazda-bench-"));
-  for (const seconds of Object.values(times)) seconds.push(await secondsToReady(data));
-  rmSync(data, { recursive: true });
-}
-for (const [folder, seconds] of Object.entries(times)) {
-  const sorted = seconds.toSorted((a, b) => a - b).map((each) => each.toFixed(2));
-  console.log(`Ready on ${folder}: median ${sorted[ROUNDS >> 1]} s, longest ${sorted.at(-1)} s, of ${ROUNDS} starts`);
+export async function measureStarts(rounds: number): Promise<Record<string, number[]>> {
+  await buildWorkers();
+  const times = { "a new data folder": [] as number[], "an old one": [] as number[] };
+  for (let round = 0; round < rounds; round++) {
+    const data = mkdtempSync(join(tmpdir(), "mazda-bench-"));
+    for (const seconds of Object.values(times)) seconds.push(await secondsToReady(data));
+    rmSync(data, { recursive: true });
+  }
+  return times;
 }

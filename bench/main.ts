@@ -1,0 +1,82 @@
+// The product beside the floor, against its goals: npm run bench [-- PART…]. It exits 1 if a goal is missed.
+import { createApi } from "../src/cli/api.ts";
+import { startInstance } from "../src/cli/local/instance.ts";
+import { columns, say, section } from "../src/cli/output.ts";
+import { fitsMemory, measureMemory, memoryTable } from "./memory.ts";
+import { experimentRatio, startSlowModel } from "./speed/experiment.ts";
+import { median } from "./speed/load.ts";
+import { countOperations } from "./speed/operations.ts";
+import { measureStarts } from "./speed/start.ts";
+import { measureRates, type Rates } from "./speed/throughput.ts";
+
+const ROUNDS = 3;
+
+type Goal = { least: number } | { most: number };
+
+function verdict(met: boolean): string {
+  if (!met) process.exitCode = 1;
+  return met ? "met" : "MISSED";
+}
+
+/** The median is held against the goal, and every round is shown. */
+function against(name: string, rounds: number[], goal: Goal): string[] {
+  const figure = median(rounds);
+  const [bound, met] =
+    "least" in goal ? [`at least ${goal.least}`, figure >= goal.least] : [`at most ${goal.most}`, figure <= goal.most];
+  return [name, figure.toFixed(2), `(${rounds.map((each) => each.toFixed(2)).join(", ")})`, bound, verdict(met)];
+}
+
+async function speed(): Promise<string[]> {
+  const rounds = await measureRates(ROUNDS);
+  const ratios = (of: keyof Rates, to: keyof Rates): number[] => rounds.map((rates) => rates[of] / rates[to]);
+  const names = Object.keys(rounds[0] ?? {}) as (keyof Rates)[];
+  return [
+    ...columns([
+      against("Receipts acknowledged, of the floor", ratios("acknowledged", "floor"), { least: 0.8 }),
+      against("Receipts judged and posted, of the floor", ratios("posted", "floor"), { least: 0.5 }),
+      against("With 100,000 expenses, of empty books", ratios("posted_on_full_books", "posted"), { least: 0.8 }),
+      against("Statement rows posted, times the floor", ratios("rows", "floor"), { least: 20 }),
+    ]),
+    `A second: ${names.map((name) => `${name} ${median(rounds.map((rates) => rates[name])).toFixed(0)}`).join(", ")}`,
+  ];
+}
+
+async function experiment(): Promise<string[]> {
+  const model = await startSlowModel();
+  const instance = await startInstance({ variables: model.variables });
+  try {
+    const ratios: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      ratios.push(await experimentRatio(createApi(instance), model, `agent-${round}`));
+    }
+    return columns([against("Its time, over that of its calls alone", ratios, { most: 1.2 })]);
+  } finally {
+    await instance.close();
+    model.close();
+  }
+}
+
+async function start(): Promise<string[]> {
+  const starts = Object.entries(await measureStarts(ROUNDS));
+  return columns(starts.map(([folder, seconds]) => against(`Seconds to ready, on ${folder}`, seconds, { most: 3 })));
+}
+
+async function operations(): Promise<string[]> {
+  const occasions = await countOperations();
+  const names = [...new Set(Object.values(occasions).flatMap(Object.keys))].sort();
+  const rows = names.map((name) => [name, ...Object.values(occasions).map((counts) => (counts[name] ?? 0).toFixed(2))]);
+  return columns([["", ...Object.keys(occasions)], ...rows], [1, 2, 3, 4, 5]);
+}
+
+async function memory(): Promise<string[]> {
+  const cases = await measureMemory();
+  return [...memoryTable(cases), `Each within 128 MB, or refused: ${verdict(fitsMemory(cases))}`];
+}
+
+const PARTS: Record<string, () => Promise<string[]>> = { speed, experiment, start, operations, memory };
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
+  const part = PARTS[name];
+  if (!part) throw new Error(`The benchmark has no part "${name}". It has: ${Object.keys(PARTS).join(", ")}.`);
+  say(...section(name, await part()));
+}
