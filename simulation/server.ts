@@ -6,7 +6,7 @@ import type { HostReady, HostSetup, Order } from "./orders.ts";
 /** Shortly before the nightly cron, and so far from midnight that a run has one day's caps. */
 const START = Date.parse("2026-06-01T07:30:00Z");
 /** Time is not skipped under work that is this old. Its lease would run out, as no living consumer's can. */
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 30_000;
 const MINUTE_MS = 60_000;
 const SWEEP = "* * * * *";
 const NIGHTLY = { cron: "0 8 * * *", at: Date.parse("2026-06-01T08:00:00Z") };

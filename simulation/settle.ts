@@ -19,13 +19,17 @@ async function isAtRest({ must, list }: Client): Promise<boolean> {
 
 /** Lets the minutes go by, with their ordinary sweeps and no restart, until no work is left or time is up. */
 export async function settle(server: Server, queues: Queues, client: Client): Promise<void> {
-  // Twice in a row, since an object's alarm may still owe D1 something.
-  for (let minute = 0, rests = 0; minute < MOST_MINUTES && rests < 2; minute++) {
-    await server.skip(60_000);
+  async function drain(): Promise<void> {
     do {
       queues.pump();
       await sleep(20);
     } while (server.isBusy() || queues.backlog() > 0);
+  }
+  // Twice in a row, since an object's alarm may still owe D1 something.
+  for (let minute = 0, rests = 0; minute < MOST_MINUTES && rests < 2; minute++) {
+    await drain();
+    await server.skip(60_000);
+    await drain();
     rests = (await isAtRest(client)) ? rests + 1 : 0;
   }
 }

@@ -7,6 +7,8 @@ export const FIRST_CENTS = { model: 24, impact: 1_500 };
 /** All that a sorter does is experiments, which may spend this share of its cap. */
 const EXPERIMENT_SHARE = 0.5;
 
+const MOST_TRIES = 10;
+
 export interface Caps {
   set(agent: string, kind: Cap["kind"], cents: number): Promise<Outcome>;
   /** Raises those that are spent, as an operator would. Null when none is. */
@@ -28,9 +30,9 @@ export function createCaps({ client, journal, chance }: Stage): Caps {
       kind === "model"
         ? [`/v1/agents/${agent}`, { settings: { daily_cap_cents, experiment_share: EXPERIMENT_SHARE } }]
         : [`/v1/agents/${agent}/controls`, { daily_impact_cap_cents: cents }];
-    for (;;) {
+    for (let tries = 1; ; tries++) {
       const { outcome } = await client.send("PATCH", path, body);
-      if (outcome !== "unknown") return outcome;
+      if (outcome !== "unknown" || tries === MOST_TRIES) return outcome;
     }
   }
 
