@@ -23,7 +23,7 @@ const LOGGED = /^\[\d+:(0x\w+)[\]:]/;
 const HEAP = /Mark-Compact.* -> ([\d.]+) \(/;
 const BUFFERS = /Backing store memory: +(\d+) KB/;
 
-/** The Worker as it is, with one more entry point. */
+/** The Worker as it is, with one more entry point. It also collects on hashing or decoding a file, which are over in a moment. */
 function withCollector(worker: V4WorkerOptions): V4WorkerOptions {
   const modules = "modules" in worker && Array.isArray(worker.modules) ? worker.modules : [];
   const path = modules[0]?.path ?? "";
@@ -32,7 +32,15 @@ function withCollector(worker: V4WorkerOptions): V4WorkerOptions {
     import * as worker from ${main};
     export * from ${main};
     export default worker.default ?? {};
-    export class Collector extends WorkerEntrypoint { collect() { gc(); } }`;
+    export class Collector extends WorkerEntrypoint { collect() { gc(); } }
+    for (const [owner, name] of [[SubtleCrypto.prototype, "digest"], [TextDecoder.prototype, "decode"]]) {
+      const own = owner[name];
+      owner[name] = function (...given) {
+        const result = own.apply(this, given);
+        if (given.some((each) => each?.byteLength > 1e6)) gc();
+        return result;
+      };
+    }`;
   return {
     ...worker,
     modules: [{ type: "ESModule", path: `${path}.gauge.js`, contents }, ...modules],
