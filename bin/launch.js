@@ -65,7 +65,13 @@ function requireDependencies() {
   try {
     createRequire(import.meta.url).resolve("commander");
   } catch {
-    console.error(`Mazda's dependencies are not installed. Run \`npm ci\` in ${ROOT}, and then this again.`);
+    // npm hands --global on to the install that prepares a git URL, which then only links to a temporary clone.
+    const fromGit = process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true";
+    console.error(
+      fromGit
+        ? "npm cannot build a git URL for a global install. Run `npm pack URL`, and install that tarball with --global."
+        : `Mazda's dependencies are not installed. Run \`npm ci\` in ${ROOT}, and then this again.`,
+    );
     process.exit(1);
   }
 }

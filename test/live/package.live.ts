@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { ROOT, VERSION } from "../../src/cli/package.ts";
 
 const top = mkdtempSync(join(tmpdir(), "mazda install "));
@@ -108,8 +108,9 @@ describe.each([
     await client.close();
 
     server.child.kill("SIGTERM");
-    await vi.waitFor(() => expect(existsSync(join(cwd, ".mazda/server.json"))).toBe(false), 30_000);
+    // Its output ends only when the last process under it has.
     const { code } = await server.ended;
+    await expect(fetch(`${server.url}/health`)).rejects.toThrow();
     // Otherwise the code is npx's own.
     if (global) expect(code).toBe(0);
   });
