@@ -48,7 +48,6 @@ export async function bundle(root: string, entryPoints: Record<string, string>):
     // workerd compiles a module when it is first imported, and most of the bytes are libraries that few requests need.
     splitting: true,
     minifyWhitespace: true,
-    minifySyntax: true,
     lineLimit: 200,
     plugins: [englishOnly],
     metafile: true,
