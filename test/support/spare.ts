@@ -21,7 +21,7 @@ async function isIdle({ url, token }: Instance) {
 }
 
 async function startSpare(): Promise<Spare> {
-  const data = mkdtempSync(join(tmpdir(), "mazda-"));
+  const data = mkdtempSync(join(process.env.SPARES_FOLDER ?? tmpdir(), "mazda-"));
   return { ...(await startInstance({ data, variables: { MAZDA_EXECUTOR_URL: "" }, rewire: withKeeper })), data };
 }
 
