@@ -1,4 +1,3 @@
-// @module-tag long
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
@@ -8,7 +7,7 @@ import { useMazda } from "./mazda.ts";
 
 const model = await startModel(({ system }) => (system.includes("lower case") ? "billing" : "Billing"));
 const server = useServer({ variables: model.variables });
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 afterAll(() => model.close());
 
 const environment = () => ({ MAZDA_URL: server.url, MAZDA_TOKEN: server.token });

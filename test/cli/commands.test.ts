@@ -1,4 +1,3 @@
-// @module-tag long
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -8,7 +7,7 @@ import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
 import { useServer } from "../support/server.ts";
 import { example, useMazda } from "./mazda.ts";
 
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 // With no executor, a picture has to wait.
 const server = useServer({ variables: { MAZDA_EXECUTOR_URL: "" } });
 const env = () => ({ MAZDA_URL: server.url, MAZDA_TOKEN: server.token });
@@ -48,7 +47,10 @@ describe("documents", () => {
     const { code, body } = await json("ingest", example("receipts/hardware-wrong-sum.txt"), ...entity);
     const { id, reason } = body.items[0].document;
     expect(code).toBe(3);
-    expect(await run("review", ...entity)).toMatchObject({ code: 3, stdout: expect.stringContaining(reason) });
+    expect(await mazda.launch(["review", ...entity], env())).toMatchObject({
+      code: 3,
+      stdout: expect.stringContaining(reason),
+    });
     expect(await json("retry", id)).toMatchObject({ code: 3, body: { status: "held" } });
 
     const corrected = await json("correct", id, "--total", "$34.56", "--vendor", "Tin Kettle Hardware");
@@ -95,11 +97,11 @@ test.each([
   [["correct", "x", "--date", "2025-02-30"], "a real date"],
   [["ingst"], "Did you mean ingest?"],
 ])("bad usage exits with 2 and says what is wrong: %j", async (args, message) => {
-  expect(await run(...args)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
+  expect(await mazda.launch(args, env())).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
 });
 
 test("a wrong token ends the command with the server's reason", async () => {
-  const result = await mazda.run(["ingest", example("receipts"), "--json"], { ...env(), MAZDA_TOKEN: "wrong" });
+  const result = await mazda.launch(["ingest", example("receipts"), "--json"], { ...env(), MAZDA_TOKEN: "wrong" });
   expect(result).toEqual({
     code: 1,
     stdout: "",
@@ -119,7 +121,8 @@ describe("eval", () => {
       { id: 3, text: text("hardware-wrong-sum.txt") },
     );
     writeFileSync(here("labels.jsonl"), `\ufeff${labels}`);
-    expect((await json("eval", "labels.jsonl", "--misses")).body).toMatchObject({
+    const { stdout } = await mazda.launch(["eval", "labels.jsonl", "--misses", "--json"], env());
+    expect(JSON.parse(stdout)).toMatchObject({
       right: { count: 1, of: 2 },
       posted: { count: 2, of: 3 },
       wrong_among_posted: { count: 1, of: 2 },

@@ -3,7 +3,7 @@ import { useServer } from "../support/server.ts";
 import { useMazda } from "./mazda.ts";
 
 const server = useServer();
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 
 test("a treasurer enters, itemises and closes, and is then refused an undo", async () => {
   const env = { MAZDA_URL: server.url, MAZDA_TOKEN: server.token };

@@ -1,4 +1,3 @@
-// @module-tag long
 import { afterAll, expect, test } from "vitest";
 import { fleetClient, TEAM } from "../support/fleet.ts";
 import { huntScript } from "../support/hunts.ts";
@@ -25,7 +24,7 @@ const letta = await startLetta({
 });
 const books = makeRepository({}, { bubblewrap: "never" });
 const server = useServer({ variables: { ...letta.variables, ...books.variables } });
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 afterAll(() => letta.close().then(books.close));
 
 const run = (...args: string[]) => mazda.run(["hunt", ...args], { MAZDA_URL: server.url, MAZDA_TOKEN: server.token });

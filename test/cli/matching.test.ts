@@ -1,11 +1,10 @@
-// @module-tag long
 import { expect, test } from "vitest";
 import { useServer } from "../support/server.ts";
 import { csvText, receiptText, uploadedBooks } from "../support/uploads.ts";
 import { useMazda } from "./mazda.ts";
 
 const server = useServer();
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 
 test("a treasurer resolves a note, parts and settles, and the report and the export agree with the books", async () => {
   const books = uploadedBooks(server);

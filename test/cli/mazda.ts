@@ -5,13 +5,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { ROOT } from "../../src/cli/local/build.ts";
+import { runInProcess } from "./in-process.ts";
 
 type Environment = Record<string, string>;
 
+const LAUNCHER = [process.execPath, join(ROOT, "bin/mazda.js")];
+/** What the launcher starts. Going straight to it saves a process for each command. */
+const COMMAND = [process.execPath, "--disable-warning=ExperimentalWarning", join(ROOT, "src/cli/main.ts")];
+
 export const example = (name: string) => join(ROOT, "examples", name);
 
-/** Runs the `mazda` command as a user would, in a folder that goes when the file's tests end. */
-export function useMazda() {
+/**
+ * Runs the `mazda` command as a user would, in a folder that goes when the file's tests end. With `inProcess`, `run` and
+ * `json` save the half second that a process takes, for commands that only talk to a server and then return.
+ */
+export function useMazda({ inProcess = false } = {}) {
   const cwd = mkdtempSync(join(tmpdir(), "mazda-cli-"));
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("MAZDA_")));
   const started: { stop(): Promise<unknown> }[] = [];
@@ -34,8 +42,9 @@ export function useMazda() {
     return { child, seen, ended, stop };
   }
 
-  const mazda = [process.execPath, join(ROOT, "bin/mazda.js")];
-  const run = (args: string[], env?: Environment) => start([...mazda, ...args], env).ended;
+  const run = (args: string[], env?: Environment) =>
+    inProcess ? runInProcess(cwd, args, env) : start([...COMMAND, ...args], env).ended;
+  const launch = (args: string[], env?: Environment) => start([...LAUNCHER, ...args], env).ended;
 
   async function json(args: string[], env?: Environment) {
     const { code, stdout, stderr } = await run([...args, "--json"], env);
@@ -43,12 +52,12 @@ export function useMazda() {
     return { code, body: JSON.parse(stdout) };
   }
 
-  async function serve(args: string[], env?: Environment, command = [...mazda, "serve"]) {
+  async function serve(args: string[], env?: Environment, command = [...LAUNCHER, "serve"]) {
     const server = start([...command, ...args], env);
     const failed = server.ended.then(({ stderr }) => Promise.reject(new Error(stderr)));
     while (!server.seen.stdout.includes("listening")) await Promise.race([once(server.child.stdout, "data"), failed]);
     return { ...server, url: new URL(server.seen.stdout.match(/http:\S+/)?.[0] ?? "") };
   }
 
-  return { cwd, run, json, serve };
+  return { cwd, run, launch, json, serve };
 }

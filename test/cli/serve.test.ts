@@ -5,7 +5,7 @@ import { createApi } from "../../src/cli/api.ts";
 import { ROOT } from "../../src/cli/local/build.ts";
 import { useMazda } from "./mazda.ts";
 
-const { cwd, run, json, serve } = useMazda();
+const { cwd, launch, json, serve } = useMazda();
 const inData = (name: string) => join(cwd, "books", name);
 
 test("a server has its folder and port to itself, and gives both back however it ends", async () => {
@@ -18,8 +18,8 @@ test("a server has its folder and port to itself, and gives both back however it
   await json(["settings", "--data", "books", "--currency", "eur"]);
 
   const [sameFolder, samePort] = await Promise.all([
-    run(["serve", "--port", "0", "--data", "books"]),
-    run(["serve", "--port", first.url.port, "--data", "other"]),
+    launch(["serve", "--port", "0", "--data", "books"]),
+    launch(["serve", "--port", first.url.port, "--data", "other"]),
   ]);
   expect(sameFolder).toMatchObject({ code: 1, stderr: expect.stringContaining("Another server is already using") });
   expect(samePort).toMatchObject({ code: 1, stderr: expect.stringContaining("is already in use") });
@@ -35,7 +35,7 @@ test("a server has its folder and port to itself, and gives both back however it
 
   process.kill(JSON.parse(readFileSync(inData("server.json"), "utf8")).pid, "SIGKILL");
   await second.ended;
-  expect((await run(["settings", "--data", "books"])).stderr).toContain("No server is running");
+  expect((await launch(["settings", "--data", "books"])).stderr).toContain("No server is running");
 
   const third = await serve(again);
   expect(await api.get("/v1/settings")).toMatchObject({ currency: "EUR" });
@@ -43,7 +43,7 @@ test("a server has its folder and port to itself, and gives both back however it
 });
 
 test("the executor does not start without its token", async () => {
-  const { code, stderr } = await run(["executor", "--port", "0"]);
+  const { code, stderr } = await launch(["executor", "--port", "0"]);
   expect(code).toBe(1);
   expect(stderr).toContain("MAZDA_EXECUTOR_TOKEN");
 });

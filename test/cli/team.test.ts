@@ -1,4 +1,3 @@
-// @module-tag long
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, test } from "vitest";
 import { concluded } from "../support/experiments.ts";
@@ -24,7 +23,7 @@ const letta = await startLettaRest({
 });
 const sdk = await startSdk(() => JSON.stringify(READ));
 const server = useServer({ variables: { ...letta.variables, ...sdk.variables } });
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 afterAll(() => Promise.all([letta.close(), sdk.close()]));
 
 const fleet = fleetClient(server);
