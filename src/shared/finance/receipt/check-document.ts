@@ -32,6 +32,7 @@ const DECLINED = stamp(
 );
 const APPROVED = stamp("approved", "\\b");
 const REFUNDED = /^status (?:partially )?refunded$/;
+const JSON_FIGURE = /(?:^|[{,] ?)"\w[\w -]{0,40}" ?: ?-?\d/;
 const WHOLE_SALE = /trans|sale|order|receipt|invoice|status/;
 const PURCHASE_WORD =
   /\b(?:receipt|invoice|order|paid|payment|charged|purchased?|bought|bill|due|donation|gift|refund|subtotal|tax)/;
@@ -90,7 +91,10 @@ function findProse(rows: Worded[], { entry }: TotalFinding): Worded | undefined 
   return inSentence && !rows.some(({ words }) => PURCHASE_WORD.test(words)) ? row : undefined;
 }
 
-/** A doubt about a document whose sums may be right, but which records no money spent. */
+/** JSON drops the zeros of 48.60 and 45.00, so as text only some of its amounts are seen, and an item passes for the total. */
+const findJson = (rows: Worded[]): Worded | undefined => rows.find(({ line }) => JSON_FIGURE.test(line.text));
+
+/** A doubt about a document whose sums may be right, but which records no money spent or was read as the wrong form. */
 export function checkDocument(lines: Line[], total: TotalFinding | undefined): Check[] {
   if (!total) return [];
   const rows = lines.map(worded);
@@ -100,6 +104,10 @@ export function checkDocument(lines: Line[], total: TotalFinding | undefined): C
     [findDecline(rows, total), "The payment was declined or failed, and no later payment is shown."],
     [rows.find(({ words }) => REFUNDED.test(words)), "The purchase is marked as refunded since it was made."],
     [findProse(rows, total), "The amount stands in a sentence, and nothing marks the document as a receipt or a bill."],
+    [
+      findJson(rows),
+      "It holds JSON among other text, so amounts may have been missed. Send the JSON as a file of its own.",
+    ],
   ];
   return findings.flatMap(([found, detail]) =>
     found ? [{ name: "document", result: "doubt", detail, evidence: [found.line.printed] }] : [],

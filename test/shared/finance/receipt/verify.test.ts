@@ -100,3 +100,12 @@ test.skipIf(!hasSharedData).each([
   expect(posted.length / results.length).toBeGreaterThanOrEqual(floors.posted);
   expect(posted.filter(({ right }) => !right).length / posted.length).toBeLessThanOrEqual(floors.wrong);
 });
+
+test("JSON pasted among other text is held, since an item would pass for its total", () => {
+  const json = JSON.stringify(
+    { date: "2025-05-14", items: [{ amount: 27.5 }, { amount: 9.25 }], total: 36.7 },
+    null,
+    2,
+  );
+  expect(judge(`Here is the receipt:\n${json}`).posted).toBe(false);
+});
