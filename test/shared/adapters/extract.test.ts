@@ -59,6 +59,15 @@ test("JSON is read as a receipt, however it was saved", async () => {
   });
 });
 
+test.for(['```json\n{"total": 4.5}\n```', '// May\n{"total": 4.5}', '# May\r\n{\r\n  // paid\r\n"total": 4.5}'])(
+  "JSON in a fence or with comments is still JSON: %j",
+  async (text) => expect(await linesOf(text)).toEqual(["Total 4.50"]),
+);
+
+test("a terminal's colour codes are dropped whole", async () => {
+  expect(await linesOf("Shop\nTotal \u001b[1;32m4.00\u001b[0m")).toEqual(["Shop", "Total 4.00"]);
+});
+
 test("a PDF's rows are rebuilt from where the text stands, with pages and boxes", async () => {
   const { text } = await worker.extract(await writePdf({ rows: RECEIPT_ROWS }, { rows: [["Terms"]] }));
   expect(text.source).toBe("pdf");

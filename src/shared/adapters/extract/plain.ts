@@ -13,6 +13,11 @@ export const MAX_EXPORT_BYTES = 25 * 1024 * 1024;
 const SAMPLE_BYTES = 4_096;
 const HEAD_CHARACTERS = 32_768;
 const LINE_END = /\r\n?|\n/;
+/** Text copied from a terminal has them, and without its escape `[32m` would join the number after it. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with one
+const COLOURS = /\u001b\[[\d;]{0,40}m/g;
+/** JSON copied from a chat or kept by hand has a code fence or comments. No line of JSON itself begins so. */
+const AROUND_JSON = /^[ \t]{0,40}(?:```|~~~|\/\/|#).*/gm;
 const PRINTED_LINE_END = /\f?(?:\r\n?|\n)\f?|[\f\u2028\u2029]/;
 
 /** A till's printer leaves a few control codes in a saved receipt; in binary data they are one character in ten. */
@@ -32,9 +37,13 @@ function exportForm(text: string): "ofx" | "table" | null {
 /** Plain text, a bank's export or JSON; null when the bytes are neither. */
 export function extractPlain(bytes: Uint8Array): Extraction | null {
   const tooLong = bytes.length > MAX_TEXT_BYTES;
-  const text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
+  const text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes).replace(
+    COLOURS,
+    "",
+  );
   if (isBinary(text)) return null;
-  const media_type = looksLikeJson(text) ? "application/json" : "text/plain";
+  const json = tooLong ? text : text.replace(AROUND_JSON, "");
+  const media_type = looksLikeJson(json) ? "application/json" : "text/plain";
   const form = media_type === "text/plain" && exportForm(text);
   if (form) {
     const lines =
@@ -46,7 +55,7 @@ export function extractPlain(bytes: Uint8Array): Extraction | null {
   }
   if (tooLong) return { media_type, ...unreadable("The file has over 2 MB of text. Send one receipt in each file.") };
   if (media_type === "application/json") {
-    const read = linesFromJson(text);
+    const read = linesFromJson(json);
     if ("reason" in read) return { media_type, ...unreadable(read.reason) };
     return { media_type, outcome: "text", text: { source: read.source, lines: numbered(read.lines) } };
   }
