@@ -34,7 +34,8 @@ async function speed(): Promise<string[]> {
     ...columns([
       against("Receipts acknowledged, of the floor", ratios("acknowledged", "floor"), { least: 0.8 }),
       against("Receipts judged and posted, of the floor", ratios("posted", "floor"), { least: 0.5 }),
-      against("With 100,000 expenses, of empty books", ratios("posted_on_full_books", "posted"), { least: 0.8 }),
+      against("With 100,000 expenses over ten years, of empty", ratios("over_ten_years", "posted"), { least: 0.8 }),
+      against("With them all in the receipts' year", ratios("in_one_year", "posted"), { least: 0.8 }),
       against("Statement rows posted, times the floor", ratios("rows", "floor"), { least: 20 }),
     ]),
     `A second: ${names.map((name) => `${name} ${median(rounds.map((rates) => rates[name])).toFixed(0)}`).join(", ")}`,

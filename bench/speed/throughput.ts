@@ -10,13 +10,16 @@ export const RECEIPTS = 2_000;
 export const STATEMENT_ROWS = 10_000;
 const WARM_UP = 500;
 const FULL_BOOKS = 100_000;
+const YEARS = 10;
+/** The year of the receipts. */
+const YEAR = 2025;
 
 /** Each a second. */
-export type Rates = Record<"floor" | "acknowledged" | "posted" | "posted_on_full_books" | "rows", number>;
+export type Rates = Record<"floor" | "acknowledged" | "posted" | "over_ten_years" | "in_one_year" | "rows", number>;
 
-async function rowRate(instance: Instance, entity: string, rows: number): Promise<number> {
+async function rowRate(instance: Instance, entity: string, rows: number, year = YEAR): Promise<number> {
   const api = createApi({ ...instance, entity });
-  const file = Buffer.from(statementCsv(rows, entity));
+  const file = Buffer.from(statementCsv(rows, `${entity} ${year}`, year));
   const elapsed = stopwatch();
   const { body } = await api.postFile<{ id: string }>("/v1/documents", file, { name: "bank.csv" });
   await settled(api);
@@ -27,27 +30,29 @@ async function rowRate(instance: Instance, entity: string, rows: number): Promis
 }
 
 /**
- * The floor and the product take turns on one runtime, so that a slow minute of the machine falls on both. The full
- * books' expenses are of the same year as the receipts, so each receipt has some 270 rows a day to be matched among.
+ * The floor and the product take turns on one runtime, so that a slow minute of the machine falls on both. Full books
+ * come in two shapes, since a receipt is matched among the rows of its own days: 27 a day, or 274.
  */
 export async function measureRates(rounds: number): Promise<Rates[]> {
   const instance = await startInstance({ beside: [FLOOR] });
   try {
     await prepareFloor(instance);
     const [spare = [], ...sets] = receiptSets(1 + rounds, RECEIPTS);
-    await openBooks(instance, "full");
-    await rowRate(instance, "full", FULL_BOOKS);
+    for (const entity of ["ten-years", "one-year"]) await openBooks(instance, entity);
+    for (let ago = YEARS - 1; ago >= 0; ago--) await rowRate(instance, "ten-years", FULL_BOOKS / YEARS, YEAR - ago);
+    await rowRate(instance, "one-year", FULL_BOOKS);
     await floorRate(instance, spare.slice(0, WARM_UP));
-    await receiptRates(instance, "full", spare.slice(0, WARM_UP));
+    await receiptRates(instance, "one-year", spare.slice(0, WARM_UP));
 
     const measured: Rates[] = [];
     for (const [round, receipts] of sets.entries()) {
       await openBooks(instance, `empty-${round}`);
       const floor = await floorRate(instance, receipts);
       const onEmpty = await receiptRates(instance, `empty-${round}`, receipts);
-      const onFull = await receiptRates(instance, "full", receipts);
+      const over_ten_years = (await receiptRates(instance, "ten-years", receipts)).posted;
+      const in_one_year = (await receiptRates(instance, "one-year", receipts)).posted;
       const rows = await rowRate(instance, `bank-${round}`, STATEMENT_ROWS);
-      measured.push({ floor, ...onEmpty, posted_on_full_books: onFull.posted, rows });
+      measured.push({ floor, ...onEmpty, over_ten_years, in_one_year, rows });
     }
     return measured;
   } finally {

@@ -93,7 +93,10 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   const { sql } = change;
   const ids = save.map(({ id }) => id);
   const earlier = [...selectEach(sql, "on evidence.id = value", ids), ...remove];
-  const near = neighbourhood(sql, [...earlier, ...save], { match });
+  const near = neighbourhood(sql, [...earlier, ...save], {
+    match,
+    nameOf: (key) => change.directory.vendor(key)?.name,
+  });
   const before = byId([...earlier, ...near.inner]);
   const inner = [...near.inner, ...save.map((evidence) => asLinkedNow(evidence, before.get(evidence.id)))];
 

@@ -1,8 +1,8 @@
 // Finds the evidence whose place a change could alter: what it could match, what that could match, and so on.
 import { dateOf, dayOf, type Side, sideOf } from "../../src/shared/finance/matching/claims.ts";
-import { lessLargestTip, mayBeTipped, withLargestTip } from "../../src/shared/finance/matching/tips.ts";
-import { REACH, TIPPED } from "../../src/shared/finance/matching/windows.ts";
+import { REACH } from "../../src/shared/finance/matching/windows.ts";
 import { type Evidence, selectEach } from "./evidence.ts";
+import { aTipAway, type NameOf } from "./tip-reach.ts";
 
 /** A daily purchase chains a whole year together. Past this much evidence, the search ends after `MIN_STEPS`. */
 const BUDGET = 300;
@@ -58,38 +58,12 @@ function ofEqualAmount(sql: SqlStorage, bySide: Map<Side, Evidence[]>, present: 
   );
 }
 
-/** The rows that could be these receipts with a tip, or the receipts that these rows could be. */
-function aTipAway(sql: SqlStorage, from: Evidence[], side: "debit" | "purchase"): Evidence[] {
-  const isRows = side === "debit";
-  const byDay = new Map<number, Evidence[]>();
-  for (const evidence of from) {
-    const start = dayOf(evidence.date);
-    for (let days = TIPPED[0]; days <= TIPPED[1]; days++) {
-      const day = isRows ? start + days : start - days;
-      if (!byDay.get(day)?.push(evidence)) byDay.set(day, [evidence]);
-    }
-  }
-  const ranges = byDay.entries().map(([day, near]) => {
-    const least = near.reduce((low, { amount_cents }) => Math.min(low, amount_cents), Infinity);
-    const most = near.reduce((high, { amount_cents }) => Math.max(high, amount_cents), 0);
-    return [side, dateOf(day), ...(isRows ? [least + 1, withLargestTip(most)] : [lessLargestTip(least), most - 1])];
-  });
-  return selectEach(
-    sql,
-    `indexed by evidence_by_day
-     on side = value ->> 0 and date = value ->> 1 and amount_cents between value ->> 2 and value ->> 3`,
-    ranges,
-  ).filter((found) =>
-    byDay.get(dayOf(found.date))?.some((near) => (isRows ? mayBeTipped(near, found) : mayBeTipped(found, near))),
-  );
-}
-
-function withinReach(sql: SqlStorage, from: Evidence[], present: Set<Side>): Evidence[] {
+function withinReach(sql: SqlStorage, from: Evidence[], present: Set<Side>, nameOf: NameOf): Evidence[] {
   const bySide = Map.groupBy(from, sideOf);
   return [
     ...ofEqualAmount(sql, bySide, present),
-    ...(present.has("debit") ? aTipAway(sql, bySide.get("purchase") ?? [], "debit") : []),
-    ...(present.has("purchase") ? aTipAway(sql, bySide.get("debit") ?? [], "purchase") : []),
+    ...(present.has("debit") ? aTipAway(sql, bySide.get("purchase") ?? [], "debit", nameOf) : []),
+    ...(present.has("purchase") ? aTipAway(sql, bySide.get("debit") ?? [], "purchase", nameOf) : []),
   ];
 }
 
@@ -102,7 +76,11 @@ function sidesPresent(sql: SqlStorage): Set<Side> {
 }
 
 /** `seeds` are the changed evidence, as it was and as it will be; none of them is in the result. */
-export function neighbourhood(sql: SqlStorage, seeds: Evidence[], { match }: { match: boolean }): Neighbourhood {
+export function neighbourhood(
+  sql: SqlStorage,
+  seeds: Evidence[],
+  { match, nameOf }: { match: boolean; nameOf: NameOf },
+): Neighbourhood {
   const seen = new Set(seeds.map(({ id }) => id));
   const unseen = (found: Evidence[]): Evidence[] => found.filter(({ id }) => !seen.has(id) && seen.add(id));
   /** An expense or a unit is always taken whole. */
@@ -121,7 +99,7 @@ export function neighbourhood(sql: SqlStorage, seeds: Evidence[], { match }: { m
   const present = sidesPresent(sql);
   let last = [...seeds, ...inner];
   for (let step = 1; last.length > 0; step++) {
-    const reached = unseen(withinReach(sql, last, present));
+    const reached = unseen(withinReach(sql, last, present, nameOf));
     last = [...reached, ...companions(reached)];
     if (step >= MIN_STEPS && inner.length > BUDGET) break;
     inner = inner.concat(last);
