@@ -60,20 +60,23 @@ function cachedNode() {
   return process.exit(1);
 }
 
-/** @returns {void} */
+/**
+ * Or a fresh clone, and a pull that added a dependency, would end in a stack trace.
+ * @returns {void}
+ */
 function requireDependencies() {
-  try {
-    createRequire(import.meta.url).resolve("commander");
-  } catch {
-    // npm hands --global on to the install that prepares a git URL, which then only links to a temporary clone.
-    const fromGit = process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true";
-    console.error(
-      fromGit
-        ? "npm cannot build a git URL for a global install. Run `npm pack URL`, and install that tarball with --global."
-        : `Mazda's dependencies are not installed. Run \`npm ci\` in ${ROOT}, and then this again.`,
-    );
-    process.exit(1);
+  const require = createRequire(import.meta.url);
+  /** @type {(name: string) => boolean} */
+  const absent = (name) => !require.resolve.paths(name)?.some((folder) => existsSync(join(folder, name)));
+  if (!Object.keys(require("../package.json").dependencies).some(absent)) return;
+  // npm hands --global on to the install that prepares a git URL, which then only links to a temporary clone.
+  if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
+    console.error("npm cannot build a git URL for a global install. Run `npm pack URL`, and install that tarball.");
+  } else {
+    const mend = existsSync(join(ROOT, "package-lock.json")) ? `Run \`npm ci\` in ${ROOT}` : "Install Mazda again";
+    console.error(`Mazda's dependencies are not all installed. ${mend}, and then run this again.`);
   }
+  process.exit(1);
 }
 
 /**
