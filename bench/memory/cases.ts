@@ -133,7 +133,12 @@ const ALL: [name: string, expected: string, run: Run][] = [
   ["A picture of 25 MB", "posted", uploading(() => picture(NEARLY), undefined, "kind=other")],
   ["An e-mail of 25 MB, as a file", "posted", uploading(email)],
   ["An e-mail of 25 MB, delivered", "202", posting("/v1/channels/email", email)],
-  ["A workbook that unpacks to 18 MB", "posted", uploading(() => xlsx(sheetRows(MAX_STATEMENT_ROWS)))],
+  ["A workbook that unpacks to 17 MB", "posted", uploading(() => xlsx(sheetRows(MAX_STATEMENT_ROWS, "CAFÉ")))],
+  [
+    "A workbook of 14 MB, not all Latin-1",
+    "posted",
+    uploading(() => xlsx(sheetRows(80_000, "ŁÓDŹ")), undefined, "kind=other"),
+  ],
   ["A workbook of 19 MB of numbers", "posted", uploading(() => xlsx(denseRows(19 * MB)), undefined, "kind=other")],
   ["A workbook that unpacks to 200 MB", "failed", uploading(() => xlsx(repeated("<row></row>", 200 * MB)))],
   ["A Word file that unpacks to 20 MB", "413", posting("/v1/library?name=word", () => docx(20 * MB - 100))],

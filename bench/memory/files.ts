@@ -54,12 +54,15 @@ export function picture(bytes: number): Promise<Buffer> {
     .toBuffer();
 }
 
+let receipts = 0;
+
 /** A receipt in text, over a picture that gives the file its size. */
 export async function pdf(bytes: number): Promise<Uint8Array> {
   const document = await PDFDocument.create();
   const page = document.addPage();
   page.drawImage(await document.embedPng(await picture(bytes)), { width: 40, height: 40 });
-  page.drawText("QUILLON FERRIES\n03/14/2025\nTwo crossings 9.00\nTOTAL 9.00\nVISA 9.00", { x: 50, y: 700 });
+  const total = formatCents(100 * ++receipts);
+  page.drawText(`QUILLON FERRIES\n03/14/2025\nCrossings ${total}\nTOTAL ${total}\nVISA ${total}`, { x: 50, y: 700 });
   return document.save();
 }
 
@@ -79,13 +82,13 @@ export const xlsx = (rows: string): Uint8Array =>
     "xl/worksheets/sheet1.xml": `<worksheet><sheetData>${rows}</sheetData></worksheet>`,
   });
 
-export function sheetRows(count: number): string {
+export function sheetRows(count: number, lastPayee: string): string {
   const rows = statementRows(count - 1, "sheet").map((row) => [
     row.date,
     row.description,
     formatCents(row.amount_cents),
   ]);
-  rows.push(["2025-12-31", "ŁÓDŹ PAPIER", "-1.00"]);
+  rows.push(["2025-12-31", lastPayee, "-1.00"]);
   const cell = (text: string, place: string): string => `<c r="${place}" t="str"><v>${text}</v></c>`;
   return [["Date", "Description", "Amount"], ...rows]
     .map(

@@ -115,7 +115,8 @@ export async function startGauge(variables: Record<string, string>): Promise<Gau
     const asking = (async () => {
       while (working) {
         const start = performance.now();
-        await collectAll(HOLDING_FILES);
+        // The runtime hangs up on a connection that waits while this process makes a large file.
+        await collectAll(HOLDING_FILES).catch(() => {});
         // On a busy machine the collections would otherwise leave no time for the work.
         await sleep(Math.min(ASK_MS + 2 * (performance.now() - start), 8 * ASK_MS));
       }

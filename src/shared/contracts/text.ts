@@ -20,3 +20,9 @@ export type TextSource = z.infer<typeof TextSource>;
 
 export const DocumentText = z.object({ source: TextSource, lines: z.array(TextLine) }).meta({ id: "DocumentText" });
 export type DocumentText = z.infer<typeof DocumentText>;
+
+/**
+ * A slice of a string keeps the whole of it in memory, at two bytes a character if any one of them is not Latin-1.
+ * Parsed anew, it stands alone and is as narrow as it can be.
+ */
+export const standalone = (slice: string): string => JSON.parse(JSON.stringify(slice));

@@ -3,9 +3,13 @@ import Papa from "papaparse";
 import readXlsxFile from "read-excel-file/universal";
 import { unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
+import { standalone } from "../../contracts/text.ts";
 
 /** The XML is in memory several times over while it is read, and a Worker has 128 MB. */
 export const MAX_UNPACKED_BYTES = 20 * 1024 * 1024;
+/** One character outside Latin-1 doubles its whole part in memory. */
+const MAX_WIDE_BYTES = 14 * 1024 * 1024;
+const PIECE_BYTES = 500_000;
 const MAX_CELLS = 3_000_000;
 const TOO_WIDE =
   "The workbook's sheets span over 3 million cells. Clear any stray cell far below or beside the table, or save it as CSV.";
@@ -18,7 +22,7 @@ function cellText(value: unknown): string {
   if (value instanceof Date) return new Date(value.getTime() + 500).toISOString().slice(0, 10);
   // A sum of cents carries float noise; eight decimals are below any amount and above the noise.
   if (typeof value === "number") return String(Number(value.toFixed(8)));
-  return String(value ?? "").replace(/\s+/g, " ");
+  return standalone(String(value ?? "").replace(/\s+/g, " "));
 }
 
 /** The workbook's XML parts, or null past the limit. */
@@ -34,13 +38,25 @@ function unpacked(bytes: Uint8Array): Unzipped | null {
   return size <= MAX_UNPACKED_BYTES ? parts : null;
 }
 
+/** In UTF-8 such a character starts with a byte past this one. */
+const isWide = (xml: Uint8Array): boolean => xml.some((byte) => byte > 0xc3);
+
+/** Decoded a piece at a time: the last string that a pattern has searched stays in memory. */
+function* rowAndCellTags(xml: Uint8Array): Generator<string> {
+  for (let start = 0, end = 0; end >= 0; start = end) {
+    end = xml.indexOf("<".charCodeAt(0), start + PIECE_BYTES);
+    const piece = strFromU8(xml.subarray(start, end < 0 ? undefined : end));
+    for (const [tag] of piece.matchAll(/<(?:\w{1,20}:)?(?:row|c)\s[^<>]*>/g)) yield tag;
+  }
+}
+
 /**
  * The library fills in every cell above and to the left of the last one, however few of them the file holds.
  * NaN where an address is damaged, which it would take for a far one.
  */
 function cellsSpanned(xml: Uint8Array): number {
   let [rows, filledRows, columns] = [0, 0, 0];
-  for (const [tag] of strFromU8(xml).matchAll(/<(?:\w{1,20}:)?(?:row|c)\s[^<>]*>/g)) {
+  for (const tag of rowAndCellTags(xml)) {
     const [, letters = "", number = "", rest] = /\sr\s*=\s*["']([A-Z]*)(\d*)([^"']?)/.exec(tag) ?? [];
     if (rest) return Number.NaN;
     rows = Math.max(rows, Number(number));
@@ -55,6 +71,20 @@ function cellsSpanned(xml: Uint8Array): number {
   return rows + filledRows * columns;
 }
 
+/** Its sheets, or why not. It does not await, which would keep two more copies of the XML in memory meanwhile. */
+function readWorkbook(bytes: Uint8Array): ReturnType<typeof readXlsxFile> | string {
+  const parts = unpacked(bytes);
+  if (!parts) return "The workbook unpacks to over 20 MB. Save its transactions as CSV.";
+  if (Object.values(parts).reduce((sum, xml) => sum + (isWide(xml) ? xml.length : 0), 0) > MAX_WIDE_BYTES) {
+    return "The workbook unpacks to over 14 MB with characters outside Latin-1. Save its transactions as CSV.";
+  }
+  const cells = Object.values(parts).reduce((sum, xml) => sum + cellsSpanned(xml), 0);
+  if (Number.isNaN(cells)) return DAMAGED;
+  if (cells > MAX_CELLS) return TOO_WIDE;
+  // Stored plain, since the library would inflate in a thread, which workerd lacks.
+  return readXlsxFile(zipSync(parts, { level: 0 }));
+}
+
 const ROWS_AT_A_TIME = 1_000;
 
 const isTransaction = (cells: string[]): boolean =>
@@ -65,15 +95,12 @@ const isTransaction = (cells: string[]): boolean =>
 export async function extractSheet(bytes: Uint8Array): Promise<Extraction> {
   let sheets: string[][][];
   try {
-    const parts = unpacked(bytes);
-    if (!parts)
-      return { media_type, ...unreadable("The workbook unpacks to over 20 MB. Save its transactions as CSV.") };
-    const cells = Object.values(parts).reduce((sum, xml) => sum + cellsSpanned(xml), 0);
-    if (Number.isNaN(cells)) return { media_type, ...unreadable(DAMAGED) };
-    if (cells > MAX_CELLS) return { media_type, ...unreadable(TOO_WIDE) };
-    // Stored plain, since the library would inflate in a thread, which workerd lacks.
-    const workbook = zipSync(parts, { level: 0 });
-    sheets = (await readXlsxFile(workbook)).map(({ data }) => data.map((row) => row.map(cellText)));
+    const read = await readWorkbook(bytes);
+    if (typeof read === "string") return { media_type, ...unreadable(read) };
+    // Emptied as it is copied, or the table would be in memory twice.
+    sheets = read.map(({ data }) =>
+      Array.from({ length: data.length }, () => data.pop()?.map(cellText) ?? []).reverse(),
+    );
   } catch {
     return { media_type, ...unreadable(DAMAGED) };
   }

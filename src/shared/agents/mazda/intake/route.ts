@@ -1,6 +1,6 @@
 import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS } from "../../../contracts/documents.ts";
 import { MAX_ATTEMPTS } from "../../../contracts/jobs.ts";
-import type { DocumentText } from "../../../contracts/text.ts";
+import { type DocumentText, standalone } from "../../../contracts/text.ts";
 import { findBatch } from "../../../finance/batch-scan.ts";
 import { classify } from "../../../finance/classify.ts";
 import { readStatement } from "../../../finance/statement/read.ts";
@@ -10,7 +10,7 @@ import type { Desk } from "./desk.ts";
 import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
 import type { Receipt } from "./receipts.ts";
 import { postLedger, postStatement, statementOptions } from "./rows.ts";
-import { plainText, standalone, textOfDocument } from "./text.ts";
+import { plainText, textOfDocument } from "./text.ts";
 
 export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;
 const SEARCHED_CHARACTERS = 100_000;

@@ -16,12 +16,6 @@ export const textKey = (sha256: string): string => `texts/${sha256}.json`;
 
 export const plainText = (text: DocumentText): string => text.lines.map((line) => line.text).join("\n");
 
-/**
- * A slice of a string keeps the whole of it in memory, at two bytes a character if any one of them is not Latin-1.
- * Parsed anew, it stands alone and is as narrow as it can be.
- */
-export const standalone = (slice: string): string => JSON.parse(JSON.stringify(slice));
-
 export async function textOfBytes(
   services: Services,
   bytes: Uint8Array,
