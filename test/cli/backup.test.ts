@@ -147,7 +147,7 @@ describe("a restore", () => {
     const flipped = Buffer.from(whole).fill(0x55, 9_000, 9_001);
     for (const bytes of [whole.subarray(0, -4), whole.subarray(0, 9_000), flipped, Buffer.from("date,amount"), ""]) {
       writeFileSync(at("bad.tar.gz"), bytes);
-      await expect(verifyBackup(at("bad.tar.gz"))).rejects.toThrow("is damaged, or is not a backup");
+      await expect(verifyBackup(at("bad.tar.gz"))).rejects.toThrow(/is damaged, or is not a backup of Mazda: \w/);
     }
     const page = "tables/books/hall/expenses/0.json";
     const faults: [string, (backup: OpenBackup) => unknown][] = [
@@ -197,6 +197,10 @@ describe("a restore", () => {
     }
     for (const cron of ["@reboot", "* * * * *", "0 8 * * *"]) await server.fire(cron);
     expect(tablesOnDisk(server.data)).toEqual(before);
+    // Without this, `mazda serve` could not say where it listens.
+    await server.ok("POST", "/v1/sign-in-links");
+    const page = await server.send("/", { headers: { accept: "text/html" } });
+    expect([page.status, await page.text()]).toEqual([503, expect.stringMatching(/<main.*A restore is under way/s)]);
   });
 
   test("can then be run again, from an older schema, and takes up the work that was owed", async () => {

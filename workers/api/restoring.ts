@@ -5,8 +5,8 @@ import { isRestoring } from "../../src/shared/runtime.ts";
 import { problem } from "./problem.ts";
 import type { Api } from "./router.ts";
 
-/** The restore's own calls, and those that touch no data. */
-const ALLOWED = /^\/(v1\/restores\b|v1\/backup\/files$|health$|openapi\.json$|assets\/)/;
+/** The restore's own calls, and those that touch no data. `mazda serve` asks for a sign-in link as it starts. */
+const ALLOWED = /^\/(v1\/restores\b|v1\/backup\/files$|v1\/sign-in-links$|sign-in$|health$|openapi\.json$|assets\/)/;
 /** So that a busy isolate asks D1 once in this time, and not at every request. */
 const TRUSTED_MS = 2_000;
 

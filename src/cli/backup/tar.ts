@@ -46,8 +46,13 @@ export async function* readTar(path: string): AsyncGenerator<{ name: string; byt
   // An error in either stream ends the second, and so reaches the reader.
   const unzipped = pipe(createReadStream(path), createGunzip({ chunkSize: 256 * 1024 }), () => undefined);
   const source = Readable.toWeb(unzipped, { strategy: { highWaterMark: 4 } }) as ReadableStream<Uint8Array>;
-  for await (const { header, body } of source.pipeThrough(createTarDecoder({ strict: true }))) {
-    if (header.size > MAX_ENTRY_BYTES) throw new Error(`${header.name} is larger than any entry of a backup`);
-    yield { name: header.name, bytes: await buffer(body) };
+  try {
+    for await (const { header, body } of source.pipeThrough(createTarDecoder({ strict: true }))) {
+      if (header.size > MAX_ENTRY_BYTES) throw new Error(`${header.name} is larger than any entry of a backup`);
+      yield { name: header.name, bytes: await buffer(body) };
+    }
+  } catch (error) {
+    // A web stream wraps zlib's error in one that has no message.
+    throw error instanceof TypeError && error.cause ? error.cause : error;
   }
 }

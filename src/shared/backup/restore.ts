@@ -21,6 +21,7 @@ const SEEDED = new Set(["settings", "categories", "_snapshots", "_reference_audi
 /** The nightly cron writes these. */
 const SEEDED_FILES = "regressions/";
 const AT_ONCE = 6;
+const NAMED = 6;
 
 const objectsOf = ({ stores }: Plan): StorePlan[] => stores.filter(({ store }) => store !== D1);
 const nameOf = ({ store }: StorePlan): string => store.slice(store.indexOf("/") + 1);
@@ -41,7 +42,10 @@ async function refuseOccupied(vault: Vault, heads: Map<string, Head>): Promise<v
   ];
   if (held.length === 0) return;
   const remedy = "Restore into a new server, such as `mazda serve --data NEW_FOLDER`.";
-  throw new Refusal(409, `This server is not empty (it holds: ${held.join(", ")}), so nothing was restored. ${remedy}`);
+  throw new Refusal(
+    409,
+    `This server is not empty (it holds: ${held.slice(0, NAMED).join(", ")}${held.length > NAMED ? " and more" : ""}), so nothing was restored. ${remedy}`,
+  );
 }
 
 /** Everything that can refuse the backup does so before the first write. Later calls must show the same `id`. */
