@@ -99,7 +99,7 @@ export function launch(args, { tied = false } = {}) {
   // npm passes a signal on, since our scripts `exec`. If it is killed outright, all that shows is a new parent.
   // The same shows when npx is told to stop: it signals only the shell that it put between us.
   const { npm_lifecycle_script: script, npm_command: command } = process.env;
-  if (tied && (script?.includes("bin/mazda.js") || (command === "exec" && /^"?mazda\b/.test(script ?? "")))) {
+  if (tied && (script?.includes("bin/mazda.js") || (command === "exec" && /^["']?mazda\b/.test(script ?? "")))) {
     const npm = process.ppid;
     setInterval(() => process.ppid === npm || child.kill("SIGTERM"), 250);
   }
