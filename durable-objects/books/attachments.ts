@@ -26,11 +26,25 @@ export interface Revision {
   bulk?: boolean;
 }
 
+/**
+ * Ids that are made together begin alike, so that a statement writes a few pages of each index on them and not every
+ * page. The rest stays random: a mistyped id must not be another expense's.
+ */
+function neighbouringIds(change: Change): () => string {
+  let start: string | undefined;
+  return () => {
+    const id = change.newId("exp");
+    start ??= id.slice(0, "exp_0000".length);
+    return start + id.slice(start.length);
+  };
+}
+
 /** Gives each group the oldest expense that began with any of its evidence, so that ids outlast merges and splits. */
 function identify(change: Change, groups: Evidence[][], stored: Map<string, ExpenseRow>): Map<string, Evidence[]> {
   const age = (id: string): number => stored.get(id)?.seq ?? Number.MAX_SAFE_INTEGER;
   const oldest = (ids: (string | null)[]): string | undefined =>
     ids.filter((id) => id !== null).sort((a, b) => age(a) - age(b))[0];
+  const newId = neighbouringIds(change);
   const homes = groups.map((group) => oldest(group.map(({ home_id }) => home_id)));
   const taken = new Set(groups.flatMap((group) => group.map(({ home_id }) => home_id)));
   return new Map(
@@ -38,8 +52,7 @@ function identify(change: Change, groups: Evidence[][], stored: Map<string, Expe
       const home = homes[at];
       if (home) return [home, group];
       // Its founder may have been withdrawn.
-      const id =
-        oldest(group.map(({ expense_id }) => (taken.has(expense_id) ? null : expense_id))) ?? change.newId("exp");
+      const id = oldest(group.map(({ expense_id }) => (taken.has(expense_id) ? null : expense_id))) ?? newId();
       taken.add(id);
       const founder = group.find((evidence) => isPurchase(evidence) || isRow(evidence));
       return [id, group.map((evidence) => (evidence === founder ? { ...evidence, home_id: id } : evidence))];
