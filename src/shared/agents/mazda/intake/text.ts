@@ -21,6 +21,8 @@ export async function textOfBytes(
   bytes: Uint8Array,
   { ocr }: { ocr: boolean },
 ): Promise<TextResult> {
+  // V8 keeps the last string that any pattern matched. It may be the whole of the file before this one.
+  /^/.test("");
   const extraction = await services.extractText(bytes);
   if (extraction.outcome !== "needs_ocr" || !ocr) return extraction;
   const { media_type } = extraction;
