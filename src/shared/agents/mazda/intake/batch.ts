@@ -8,7 +8,7 @@ import { held, type Outcome, stumbled } from "./outcome.ts";
 import { type Receipt, readReceipts } from "./receipts.ts";
 import { route } from "./route.ts";
 
-/** A Worker has six connections and 128 MB: small files are fetched side by side, larger ones one at a time. */
+/** A Worker has six connections and 128 MB: small files are fetched side by side, and then larger ones one at a time. */
 const SMALL_BYTES = 1_000_000;
 const CONNECTIONS = 6;
 
@@ -30,16 +30,14 @@ async function withdrawOld({ books }: Desk, document: ClaimedDocument, outcome: 
 }
 
 async function readAll(desk: Desk, documents: ClaimedDocument[], lane: Lane): Promise<Outcome[]> {
+  const routeSafely = (document: ClaimedDocument): Promise<Outcome | Receipt> =>
+    route(desk, document, lane).catch((error) =>
+      isRefusal(error) ? held(document, error.message) : stumbled(document, error),
+    );
   const [small, large] = [pLimit(CONNECTIONS), pLimit(1)];
-  const routed = await Promise.all(
-    documents.map((document) =>
-      (document.size > SMALL_BYTES ? large : small)(() =>
-        route(desk, document, lane).catch((error) =>
-          isRefusal(error) ? held(document, error.message) : stumbled(document, error),
-        ),
-      ),
-    ),
-  );
+  const begun = documents.map((document) => (document.size > SMALL_BYTES ? null : small(routeSafely, document)));
+  await Promise.all(begun);
+  const routed = await Promise.all(documents.map((document, at) => begun[at] ?? large(routeSafely, document)));
   const receipts = routed.filter((item): item is Receipt => "task" in item);
   const outcomes = [
     ...routed.filter((item): item is Outcome => !("task" in item)),
