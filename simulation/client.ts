@@ -18,6 +18,7 @@ export interface Client {
   list<Item>(path: string): Promise<Item[]>;
   /** The first page; empty if there was no answer. */
   peek<Item>(path: string): Promise<Item[]>;
+  url(): Promise<string>;
   fetch(path: string, init?: RequestInit): Promise<Response>;
 }
 
@@ -62,5 +63,5 @@ export function createClient(server: Server): Client {
   const peek = async <Item>(path: string): Promise<Item[]> =>
     (await send<Page<Item>>("GET", paged(path))).body?.items ?? [];
 
-  return { send, must, list, peek, fetch: request };
+  return { send, must, list, peek, fetch: request, url: async () => (await server.ready()).url };
 }

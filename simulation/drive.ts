@@ -92,6 +92,7 @@ export async function drive({ server, queues, faults, chance, operations, steps 
     if (step >= steps && faults.lacking().length + untried().length === 0) break;
     faults.allow((step + 1) / steps);
     await server.skip(STEP_MS);
+    void server.fireCrons();
     do {
       queues.pump();
       await sleep(20 + chance.below(40));

@@ -59,7 +59,7 @@ export function planFaults(total: number, chance: Chance): Faults {
     if (left(fault) <= 0 || reached(fault) >= allowed) return false;
     if (fault === "message dropped" && left(fault) === 1 && left("server killed") > 0) return false;
     // By where the slowest will be after its next one, or a kind with few faults would hold up all the others.
-    return lacking().every((other) => reached(fault) <= reached(other) + 1 / quota(other) + LEAD);
+    return allowed > 1 || lacking().every((other) => reached(fault) <= reached(other) + 1 / quota(other) + LEAD);
   }
 
   return {

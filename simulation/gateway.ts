@@ -5,7 +5,7 @@ import { type Listener, listen } from "./listen.ts";
 
 const PASSED_HEADERS = ["authorization", "content-type", "idempotency-key", "webhook-id"];
 /** One failure is mended by a retry within the call. It takes several in a row to make an outage. */
-const STREAK = 0.6;
+const STREAK = 0.5;
 
 export interface Call {
   method: string;
@@ -52,8 +52,8 @@ export function startGateway(options: GatewayOptions, faults: Faults, chance: Ch
     const call = callOf(request);
     // A HEAD only asks whether the service is there, which it is.
     if (call.method === "HEAD") return response.end();
-    const probability = justFailed ? STREAK : options.probability(call);
-    const fault = chance.pick(own.filter((each) => faults.wants(each, probability)));
+    const strikes = chance.happens(justFailed ? STREAK : options.probability(call));
+    const fault = strikes ? chance.pick(own.filter((each) => faults.wants(each, 1))) : undefined;
     justFailed = fault !== undefined;
     if (fault && !fault.endsWith("answer lost")) {
       faults.count(fault);

@@ -72,13 +72,13 @@ export async function startOutside({ folder, log, faults, chance, serverOf, clea
     const options: GatewayOptions = {
       service,
       origin: () => new URL(url).origin,
-      probability: ({ method }) => (method === "POST" ? 0.5 : 0.05),
+      probability: ({ method }) => (method === "POST" ? 0.6 : 0.05),
       afterwards: ({ method }) => serverOf().mayCrash(method === "POST" ? 0.15 : 0),
       ...more,
     };
     return owned(await startGateway(options, faults, chance)).url;
   }
-  const often: Partial<GatewayOptions> = { probability: () => 0.15, afterwards: () => serverOf().mayCrash(0.01) };
+  const often: Partial<GatewayOptions> = { probability: () => 0.2, afterwards: () => serverOf().mayCrash(0.01) };
 
   async function mayKillExecutor(isDone: () => boolean): Promise<void> {
     await sleep(chance.below(60));

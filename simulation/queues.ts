@@ -8,6 +8,8 @@ const CONCURRENCY = 3;
 /** As Cloudflare's default: a batch whose consumer throws is delivered three more times. */
 const RETRIES = 3;
 const HOLD_MS = 40_000;
+/** A notice's lease is only a minute. */
+const PATIENCE_MS: Record<string, number> = { "mazda-notices": 20_000 };
 const PROBABILITY = 0.2;
 
 interface Message {
@@ -67,7 +69,8 @@ export async function startQueues(serverOf: () => Server, faults: Faults, chance
       faults.count("message reordered");
     }
     running.set(queue, (running.get(queue) ?? 0) + 1);
-    const taken = await server.during(server.order({ do: "deliver", queue, bodies: batch.map(({ body }) => body) }));
+    const delivery = server.order({ do: "deliver", queue, bodies: batch.map(({ body }) => body) });
+    const taken = await server.during(delivery, PATIENCE_MS[queue]);
     running.set(queue, (running.get(queue) ?? 1) - 1);
     const again = taken || server.host() !== host ? [] : batch.filter(({ retries }) => retries < RETRIES);
     waiting.push(...again.map((message) => ({ ...message, fate: undefined, retries: message.retries + 1 })));

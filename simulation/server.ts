@@ -6,7 +6,7 @@ import type { HostReady, HostSetup, Order } from "./orders.ts";
 /** Shortly before the nightly cron, and so far from midnight that a run has one day's caps. */
 const START = Date.parse("2026-06-01T07:30:00Z");
 /** Time is not skipped under work that is this old. Its lease would run out, as no living consumer's can. */
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 180_000;
 const MINUTE_MS = 60_000;
 const SWEEP = "* * * * *";
 const NIGHTLY = { cron: "0 8 * * *", at: Date.parse("2026-06-01T08:00:00Z") };
@@ -21,11 +21,13 @@ export interface Server {
   /** Whether it was carried out. */
   order(order: Order): Promise<boolean>;
   /** Marks a request or a delivery as under way. */
-  during<Result>(work: Promise<Result>): Promise<Result>;
+  during<Result>(work: Promise<Result>, patienceMs?: number): Promise<Result>;
   isBusy(): boolean;
   isSweeping(): boolean;
-  /** Skips time if it may, and fires the crons that are then due. */
+  /** Skips time, if it may. */
   skip(milliseconds: number): Promise<void>;
+  /** Fires those that are due. */
+  fireCrons(): Promise<void>;
   /** Kills the server or aborts its objects, if one of the two is due and work is under way. */
   mayCrash(probability: number): Promise<void>;
   mayEvict(objects: { binding: string; name: string }[]): Promise<void>;
@@ -44,12 +46,12 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
   let offset_ms = START - Date.now();
   const now = (): number => Date.now() + offset_ms;
   const child = startChild<HostReady>("server-host.ts", () => ({ ...setup, offset_ms }), log);
-  const underWay = new Set<{ since: number }>();
+  const underWay = new Set<{ until: number }>();
   const crashes: number[] = [];
   let [sweptAt, sweeping] = [now(), false];
 
-  function during<Result>(work: Promise<Result>): Promise<Result> {
-    const mark = { since: now() };
+  function during<Result>(work: Promise<Result>, patienceMs = PATIENCE_MS): Promise<Result> {
+    const mark = { until: now() + patienceMs };
     underWay.add(mark);
     return work.finally(() => underWay.delete(mark));
   }
@@ -62,6 +64,7 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
   }
 
   async function fireCrons(): Promise<void> {
+    if (sweeping || now() - sweptAt < MINUTE_MS) return;
     const isNight = sweptAt < NIGHTLY.at && now() >= NIGHTLY.at;
     [sweptAt, sweeping] = [now(), true];
     await during(order({ do: "fire", cron: SWEEP }));
@@ -77,18 +80,18 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
     close: child.close,
     order,
     during,
+    fireCrons,
     crashes,
     isBusy: () => underWay.size > 0,
     isSweeping: () => sweeping,
 
     async skip(milliseconds) {
       const host = await child.ready();
-      if (underWay.values().every(({ since }) => now() - since < PATIENCE_MS)) {
+      if (underWay.values().every(({ until }) => now() < until)) {
         // The Workers' first, or a delayed message would reach them early. A new server has the old offset.
         const isSet = await order({ do: "set_clock", offset_ms: offset_ms + milliseconds });
         if (isSet && child.now() === host) offset_ms += milliseconds;
       }
-      if (!sweeping && now() - sweptAt >= MINUTE_MS) void fireCrons();
     },
 
     async mayCrash(probability) {

@@ -2,21 +2,17 @@ import { ACCOUNTS } from "../test/support/quickbooks.ts";
 import { type Caps, FIRST_CENTS } from "./operations/caps.ts";
 import { KINDS } from "./operations/loop.ts";
 import { VENDORS } from "./operations/paperwork.ts";
+import { connectQuickBooks } from "./operations/quickbooks.ts";
 import type { Stage } from "./operations/stage.ts";
 import { MANAGER, ON_THE_MODEL, SORTERS } from "./script.ts";
 
-const CASES = 15;
-
-export async function connectQuickBooks({ client, outside }: Stage, url: string): Promise<void> {
-  const caller = { url, ok: client.must };
-  const { status } = await client.fetch(await outside.authorise(caller, "default", outside.company));
-  if (status !== 303) throw new Error(`Connecting to QuickBooks gave ${status}.`);
-}
+/** The first sorter has enough to prove an edit. The second's experiments are quick, and end inconclusive. */
+const casesOf = (sorter: string): number => (sorter === SORTERS[0] ? 15 : 6);
 
 async function addSorter({ client }: Stage, name: string): Promise<void> {
   const profile = { llm: "model", evaluation: "exact", model: name };
   await client.must("POST", "/v1/agents", { name, profile, wrapper: { system_message: `You are ${name}.` } });
-  const cases = Array.from({ length: CASES }, (_, at) => ({
+  const cases = Array.from({ length: casesOf(name) }, (_, at) => ({
     id: `case-${at}`,
     input: `${KINDS[at % KINDS.length]} item ${at}`,
     expected: "right",
@@ -25,7 +21,7 @@ async function addSorter({ client }: Stage, name: string): Promise<void> {
 }
 
 /** What an operator does once, before any fault. `idle` waits until nothing is pending. */
-export async function setUp(stage: Stage, caps: Caps, url: string, idle: () => Promise<unknown>): Promise<void> {
+export async function setUp(stage: Stage, caps: Caps, idle: () => Promise<unknown>): Promise<void> {
   const { client } = stage;
   for (const name of VENDORS) await client.must("POST", "/v1/vendors", { name, category: "office_supplies" });
   for (const name of SORTERS) await addSorter(stage, name);
@@ -35,7 +31,7 @@ export async function setUp(stage: Stage, caps: Caps, url: string, idle: () => P
   await client.must("PATCH", `/v1/agents/${MANAGER}/controls`, { mode: "live" });
   for (const agent of ON_THE_MODEL) await caps.set(agent, "model", FIRST_CENTS.model);
   await caps.set(MANAGER, "impact", FIRST_CENTS.impact);
-  await connectQuickBooks(stage, url);
+  await connectQuickBooks(stage);
   // Past a sweep too, since the bot skips whatever was posted before its first poll.
   await idle();
   await client.must("PATCH", "/v1/quickbooks/categories", {

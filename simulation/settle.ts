@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Notice, Shown } from "./auditor/record.ts";
 import type { Client } from "./client.ts";
-import type { Stage } from "./operations/stage.ts";
 import type { Queues } from "./queues.ts";
 import type { Server } from "./server.ts";
-import { connectQuickBooks } from "./set-up.ts";
 
 /** Well past a lease, which is the longest that the sweep takes to find anything. */
 const MOST_MINUTES = 60;
@@ -29,14 +27,16 @@ export async function settle(server: Server, queues: Queues, client: Client): Pr
   for (let minute = 0, rests = 0; minute < MOST_MINUTES && rests < 2; minute++) {
     await drain();
     await server.skip(60_000);
+    // Apart, or the digest, which waits for a moment with no other job, would always meet the sweep's.
+    await drain();
+    await server.fireCrons();
     await drain();
     rests = (await isAtRest(client)) ? rests + 1 : 0;
   }
 }
 
 /** Does what a person would about the work that shows as failed. Gives what that was. */
-export async function retryFailed(stage: Stage, url: string): Promise<string[]> {
-  const { must, list } = stage.client;
+export async function retryFailed({ must, list }: Client): Promise<string[]> {
   const retried: string[] = [];
   for (const { id, reason } of await list<{ id: string; reason: string }>("/v1/failures")) {
     await must("POST", `/v1/failures/${encodeURIComponent(id)}/retry`);
@@ -45,11 +45,6 @@ export async function retryFailed(stage: Stage, url: string): Promise<string[]> 
   for (const { id, reason } of await list<{ id: string; reason: string }>("/v1/escalations?status=not_proven")) {
     await must("POST", `/v1/escalations/${id}/hunt`, {});
     retried.push(`${id}: ${reason}`);
-  }
-  // Intuit ends the old token when it gives a new one, so a renewal whose answer is lost may end the connection.
-  if ((await must<{ status: string }>("GET", "/v1/quickbooks")).status === "lapsed") {
-    await connectQuickBooks(stage, url);
-    retried.push("QuickBooks: connected again.");
   }
   return retried;
 }

@@ -9,10 +9,11 @@ import { drive, type Tally } from "./drive.ts";
 import { receivedBy, shownBy } from "./evidence.ts";
 import { type Fault, planFaults } from "./faults.ts";
 import { bookOperations } from "./operations/books.ts";
-import { createCaps } from "./operations/caps.ts";
+import { createCaps, FIRST_CENTS } from "./operations/caps.ts";
 import { loopOperations } from "./operations/loop.ts";
 import { managerOperations } from "./operations/manager.ts";
 import { planPurchases } from "./operations/paperwork.ts";
+import { reconnectIfLapsed } from "./operations/quickbooks.ts";
 import { startOutside } from "./outside.ts";
 import { startQueues } from "./queues.ts";
 import { ON_THE_MODEL } from "./script.ts";
@@ -28,7 +29,7 @@ export interface Result {
   operations: Tally;
   /** The faults and operations that never had their share. The run then shows less than it should. */
   lacking: string[];
-  /** How often a cap stopped a model call, by the notices of it, and a suggestion, by what the model was told. */
+  /** How often a model's cap was found spent and was raised, and how many suggestions the impact cap refused. */
   caps_reached: { model: number; impact: number };
   swept: number;
   minutes: number;
@@ -68,7 +69,7 @@ export async function simulate(seed: number, total: number, folder: string): Pro
   const stage = { client, outside, journal, chance: seeded(seed, "operations") };
   const caps = createCaps(stage);
   const idle = (): Promise<void> => settle(server, queues, client);
-  await setUp(stage, caps, (await server.ready()).url, idle);
+  await setUp(stage, caps, idle);
 
   const operations = {
     ...bookOperations(stage, booked.values()),
@@ -79,14 +80,17 @@ export async function simulate(seed: number, total: number, folder: string): Pro
   const tally = await drive({ server, queues, faults, chance: seeded(seed, "steps"), operations, steps });
 
   for (const agent of ON_THE_MODEL) await caps.set(agent, "model", LIFTED_CENTS);
+  await reconnectIfLapsed(stage);
   await idle();
-  const retried = await retryFailed(stage, (await server.ready()).url);
+  const retried = await retryFailed(client);
   if (retried.length > 0) await idle();
 
   const record = { journal, shown: await shownBy(client, caps.seen), received: receivedBy(outside) };
   writeFileSync(join(folder, "record.json"), JSON.stringify(record));
   const caps_reached = {
-    model: record.shown.notices.filter(({ id }) => id.startsWith("budget:")).length,
+    model: journal.caps.filter(
+      ({ kind, cents }) => kind === "model" && ![FIRST_CENTS.model, LIFTED_CENTS].includes(cents),
+    ).length,
     impact: outside.overCap.size,
   };
   const unused = Object.entries(tally).flatMap(([name, { acknowledged }]) => (acknowledged > 0 ? [] : name));

@@ -17,8 +17,9 @@ export interface Caps {
   seen: Map<string, number>;
 }
 
-export function createCaps({ client, journal, chance }: Stage): Caps {
+export function createCaps({ client, journal }: Stage): Caps {
   const seen = new Map<string, number>();
+  const full = new Set<string>();
   const alone = oneAtATime();
   const inForce = (agent: string, kind: Cap["kind"]): number =>
     journal.caps.findLast((cap) => cap.agent === agent && cap.kind === kind)?.cents ?? 0;
@@ -52,11 +53,13 @@ export function createCaps({ client, journal, chance }: Stage): Caps {
     let outcome = await raiseImpact();
     const notices = await client.peek<{ id: string }>("/v1/notices");
     for (const agent of ON_THE_MODEL) {
-      // A call that is cut off by a kill holds its reservation for a time, and that raises no notice.
-      if (!notices.some(({ id }) => id.startsWith(`budget:${agent}:`)) && chance.happens(0.6)) continue;
       const { body } = await client.send<{ total_microdollars: number }>("GET", `/v1/agents/${agent}/spend`);
-      if ((body?.total_microdollars ?? 0) >= inForce(agent, "model") * 10_000)
-        outcome = await step(agent, "model", FIRST_CENTS.model);
+      const isFull = (body?.total_microdollars ?? 0) >= inForce(agent, "model") * 10_000;
+      // Not at first sight, so that work runs into it. A cap that is held by a killed call's reservation has no notice.
+      const binds = isFull && (full.has(agent) || notices.some(({ id }) => id.startsWith(`budget:${agent}:`)));
+      if (binds) outcome = await step(agent, "model", FIRST_CENTS.model);
+      if (isFull && !binds) full.add(agent);
+      else full.delete(agent);
     }
     return outcome;
   }

@@ -1,5 +1,6 @@
 import type { Action, Expense, Outcome, Purchase } from "../auditor/record.ts";
 import { askToFile, MANAGER } from "../script.ts";
+import { reconnectIfLapsed } from "./quickbooks.ts";
 import { ask, type Operation, type Stage } from "./stage.ts";
 
 export type ManagerOperation = "inbox message" | "Mattermost message" | "suggestion" | "action approved" | "notice";
@@ -60,6 +61,7 @@ export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): R
     },
 
     async "action approved"() {
+      await reconnectIfLapsed(stage);
       const action = chance.pick(await client.peek<Action>("/v1/actions?status=pending"));
       if (!action) return null;
       const path = `/v1/actions/${action.id}/approve`;
