@@ -45,6 +45,16 @@ const CAUSES: Record<string, OperationName[]> = {
   QuickBooks: ["suggestion", "action approved", "cap raised"],
 };
 
+/** What must have gone before, for an operation to find something to do. */
+const NEEDS: Partial<Record<OperationName, OperationName>> = {
+  statement: "receipt",
+  "second copy": "receipt",
+  correction: "receipt",
+  "action approved": "suggestion",
+  approval: "proposal",
+  rollback: "approval",
+};
+
 const OBJECTS = [
   ...ON_THE_MODEL.map((name) => ({ binding: "AGENT", name })),
   ...["BOOKS", "BOOKS", "BOOKS", "QUICKBOOKS"].map((binding) => ({ binding, name: "default" })),
@@ -78,8 +88,8 @@ export async function drive({ server, queues, faults, chance, operations, steps 
     if (step < NAMES.length) return NAMES[step];
     const lacking = faults.lacking();
     if (step < steps) return (chance.happens(0.3) && chance.pick(causesOf(lacking[0]))) || chance.pick(WEIGHTED);
-    // Overdue, it does only what brings the end nearer. An approval needs a proposal that has passed its test.
-    const needs = untried().includes("approval") && chance.happens(0.1) ? (["proposal"] as const) : [];
+    // Overdue, it does only what brings the end nearer.
+    const needs = chance.happens(0.3) ? untried().flatMap((name) => NEEDS[name] ?? []) : [];
     return chance.pick([...new Set([...lacking.flatMap(causesOf), ...untried(), ...needs, "cap raised" as const])]);
   }
 
