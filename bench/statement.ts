@@ -8,6 +8,7 @@ import { type Instance, startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
 import type { Document } from "../src/shared/contracts/documents.ts";
 import type { Transaction } from "../src/shared/contracts/statement.ts";
+import { utcDay } from "../src/shared/contracts/time.ts";
 import { formatCents } from "../src/shared/finance/money.ts";
 
 const MS_PER_TICK = 10;
@@ -31,7 +32,7 @@ export function statementRows(count: number, seed: string | number, year = 2025)
     const merchant = random(MERCHANTS);
     const wording = WORDINGS[merchant % WORDINGS.length] as (typeof WORDINGS)[number];
     return {
-      date: new Date(Date.UTC(year, 0, 1 + Math.floor((at * 365) / count))).toISOString().slice(0, 10),
+      date: utcDay(Date.UTC(year, 0, 1 + Math.floor((at * 365) / count))),
       amount_cents: -(100 + random(40_000)),
       description: wording(merchantName(merchant), 100_000 + random(900_000), TOWNS[merchant % TOWNS.length] ?? ""),
     };

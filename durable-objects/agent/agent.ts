@@ -13,7 +13,7 @@ import { type Controls, STOPPED, type Switchboard, type Write } from "../../src/
 import { PARKED_SECONDS } from "../../src/shared/contracts/jobs.ts";
 import type { Finding } from "../../src/shared/contracts/proposal.ts";
 import type { Budget, Caps, Downtime, Grant, ModelCall, Reservation, Spend } from "../../src/shared/contracts/spend.ts";
-import { dayOf } from "../../src/shared/contracts/spend.ts";
+import { utcDay } from "../../src/shared/contracts/time.ts";
 import type { Withdrawal } from "../../src/shared/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
@@ -87,7 +87,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   }
 
   async controls(): ReturnType<Switchboard["controls"]> {
-    return { ...this.#switches.current(), impact_today_cents: this.#switches.impact(dayOf(clock.now().toISOString())) };
+    return { ...this.#switches.current(), impact_today_cents: this.#switches.impact(utcDay(clock.now())) };
   }
 
   changeControls(agent: string, change: Partial<Controls>, actor: string): Promise<Controls> {
@@ -99,7 +99,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   }
 
   async declare(write: Write): ReturnType<Switchboard["declare"]> {
-    return this.ctx.storage.transactionSync(() => this.#switches.declare(write, dayOf(clock.now().toISOString())));
+    return this.ctx.storage.transactionSync(() => this.#switches.declare(write, utcDay(clock.now())));
   }
 
   async reserve(reservation: Reservation, caps: Caps): Promise<Grant> {

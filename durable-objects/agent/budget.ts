@@ -1,15 +1,15 @@
 import { LEASE_MS } from "../../src/shared/contracts/jobs.ts";
 import type { Purpose } from "../../src/shared/contracts/model.ts";
-import {
-  type Caps,
-  type Downtime,
-  dayOf,
-  type Grant,
-  type ModelCall,
-  type NoticeChange,
-  type Reservation,
-  type Spend,
+import type {
+  Caps,
+  Downtime,
+  Grant,
+  ModelCall,
+  NoticeChange,
+  Reservation,
+  Spend,
 } from "../../src/shared/contracts/spend.ts";
+import { DAY_MS, utcDay } from "../../src/shared/contracts/time.ts";
 import { unanswered } from "../../src/shared/loop/call-record.ts";
 import { afterCall, type Downturn, pauseOf } from "../../src/shared/loop/downturn.ts";
 
@@ -27,7 +27,7 @@ export const CHARGED_TABLE = `
   create index charged_by_time on charged (at)`;
 
 /** Longer than the executor keeps a conversation to replay. */
-const REMEMBERED_MS = 14 * 86_400_000;
+const REMEMBERED_MS = 14 * DAY_MS;
 const ABANDONED = "It never reported back, so its worst case stays spent.";
 
 /** Call `reserve` and `settle` inside a transaction. */
@@ -60,7 +60,7 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
     sql.exec(
       `insert into spending values (?, ?, 1, ?)
         on conflict do update set calls = calls + 1, microdollars = microdollars + excluded.microdollars`,
-      ...[dayOf(call.at), call.purpose, call.cost_microdollars],
+      ...[utcDay(call.at), call.purpose, call.cost_microdollars],
     );
     audit(call);
   }
@@ -94,7 +94,7 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
       if (pause) return { result: "paused", ...pause };
       release(id);
       chargeAbandoned(at);
-      const day = dayOf(at);
+      const day = utcDay(at);
       const fits = (live: number, experiment: number): boolean =>
         live + experiment + microdollars <= caps.cap_microdollars &&
         (purpose === "live" || experiment + microdollars <= caps.experiment_cap_microdollars);

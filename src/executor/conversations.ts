@@ -4,11 +4,12 @@ import type { Answerer, Ending, Step, StepRequest, ToolResult } from "../shared/
 import { sha256 } from "../shared/contracts/digest.ts";
 import { interruptionOf } from "../shared/contracts/model.ts";
 import { isRefusal, messageOf, Refusal } from "../shared/contracts/refusal.ts";
+import { DAY_MS } from "../shared/contracts/time.ts";
 
 const MAX_OPEN = 64;
 /** Letta gives a tool call up after five minutes, so a caller that is silent for longer cannot go on. */
 const SILENCE_MS = 5 * 60_000;
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY_MS;
 const KEPT_IN_MEMORY_MS = 3_600_000;
 const PRUNE_EVERY_MS = 3_600_000;
 

@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
+import { DAY_MS, utcDay } from "../../shared/contracts/time.ts";
 import { LAYOUTS, type Sale } from "./layouts.ts";
 import type { Shop } from "./shops.ts";
 
 const YEAR_START = Date.UTC(2025, 0, 1);
-const DAY_MS = 86_400_000;
 const TAX_RATE = 0.15;
 
 export interface InventedReceipt {
@@ -31,7 +31,7 @@ function inventSale(shop: Shop, random: (below: number) => number): Sale {
   return {
     shop,
     number: 100_000 + random(900_000),
-    date: new Date(YEAR_START + random(365) * DAY_MS).toISOString().slice(0, 10),
+    date: utcDay(YEAR_START + random(365) * DAY_MS),
     time: `${10 + random(8)}:${String(random(60)).padStart(2, "0")}`,
     items,
     subtotal,

@@ -1,9 +1,10 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { DAY_MS } from "../../shared/contracts/time.ts";
 import { gitDirOf, hasBranch } from "./clone.ts";
 import { found, remove, removeFiles } from "./disk.ts";
 
-const ABANDONED_AFTER_MS = 7 * 86_400_000;
+const ABANDONED_AFTER_MS = 7 * DAY_MS;
 
 const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { type Converse, Step, type StepRequest } from "../contracts/conversation.ts";
 import { interruptionOf, Outage } from "../contracts/model.ts";
+import { sleep } from "../contracts/time.ts";
 import { type Down, json, type Message, type Refused, type Sent, send, type TunnelConfig } from "./tunnel.ts";
 
 const PAUSES_MS = [200, 600, 1_800];
@@ -40,7 +41,7 @@ export function createLink(config: LinkConfig): Link {
     let sent = await send(config, request, json(Step));
     for (const pause of config.pauses_ms ?? PAUSES_MS) {
       if (sent.outcome !== "down" || !sent.brief) break;
-      await new Promise((resolve) => setTimeout(resolve, pause));
+      await sleep(pause);
       sent = await send(config, request, json(Step));
     }
     return sent;

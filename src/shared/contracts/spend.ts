@@ -3,9 +3,6 @@ import type { Page, PageQuery } from "./page.ts";
 
 export const MICRODOLLARS_PER_CENT = 10_000;
 
-/** The UTC day of an ISO timestamp. */
-export const dayOf = (at: string): string => at.slice(0, 10);
-
 export const Spend = z
   .object({
     day: z.iso.date().describe("In UTC"),

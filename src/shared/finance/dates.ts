@@ -1,4 +1,5 @@
 import type { DateOrder } from "../contracts/receipt.ts";
+import { DAY_MS, utcDay } from "../contracts/time.ts";
 
 export type FoundDate = {
   start: number;
@@ -11,7 +12,6 @@ export type FoundDate = {
   form: "named" | "iso" | "numeric" | "compact";
 };
 
-const DAY_MS = 86_400_000;
 const WEEKDAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
 const WEEKDAY = `(${WEEKDAYS.join("|")})(?:S|R|RS|NES|UR)?(?:DAY)?`;
 /** The bar stands where the date was. */
@@ -61,7 +61,7 @@ const SPELLINGS: [FoundDate["form"], RegExp][] = [
 /** `YYYY-MM-DD`, or null when there is no such day. */
 export function calendarDate(year: number, month: number, day: number): string | null {
   const date = new Date(Date.UTC(year, month - 1, day));
-  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.toISOString().slice(0, 10) : null;
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? utcDay(date) : null;
 }
 
 /** The days from `from` to `to`; negative when `to` is the earlier. */

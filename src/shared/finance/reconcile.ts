@@ -1,19 +1,16 @@
 import type { AccountCheck, Days, StatementCheck } from "../contracts/months.ts";
+import { DAY_MS, utcDay } from "../contracts/time.ts";
 import { formatCents } from "./money.ts";
 
 export type StatementSummary = Pick<StatementCheck, "document_id" | "from" | "to" | "opening_cents" | "closing_cents">;
 
-function shift(date: string, days: number): string {
-  const day = new Date(date);
-  day.setUTCDate(day.getUTCDate() + days);
-  return day.toISOString().slice(0, 10);
-}
+const shift = (date: string, days: number): string => utcDay(Date.parse(date) + days * DAY_MS);
 
 export function daysOf(month: string): Days {
   const from = `${month}-01`;
   const last = new Date(from);
   last.setUTCMonth(last.getUTCMonth() + 1, 0);
-  return { from, to: last.toISOString().slice(0, 10) };
+  return { from, to: utcDay(last) };
 }
 
 function uncoveredDays(month: Days, byStart: Days[]): Days[] {

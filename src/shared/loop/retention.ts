@@ -3,12 +3,11 @@ import type { JobStep } from "../contracts/jobs.ts";
 import { Refusal } from "../contracts/refusal.ts";
 import { type Lapse, perhapsPruned, type RetentionPolicy, WALKED } from "../contracts/retention.ts";
 import type { Evidence, Services } from "../contracts/services.ts";
+import { DAY_MS } from "../contracts/time.ts";
 import type { Stage } from "../contracts/workflow.ts";
 import { audit } from "./agents.ts";
 import { MAX_REPLAYS } from "./experiment-round.ts";
 import { createWorkflow } from "./workflow.ts";
-
-const DAY_MS = 86_400_000;
 
 const Place = z.object({ after: z.int() });
 type Place = z.infer<typeof Place>;

@@ -2,7 +2,8 @@ import type { ModelService } from "../contracts/model.ts";
 import type { Page, PageQuery } from "../contracts/page.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Services } from "../contracts/services.ts";
-import { dayOf, type ModelCall, type SpendReport } from "../contracts/spend.ts";
+import type { ModelCall, SpendReport } from "../contracts/spend.ts";
+import { utcDay } from "../contracts/time.ts";
 import { capsOf } from "./metered.ts";
 
 type Priced = Pick<ModelService, "name" | "priced">;
@@ -15,7 +16,7 @@ async function modelOf(services: Services, { llm, package: agent }: Runtime): Pr
 
 /** A day's spend, by default today's, beside the caps and the model that are set now. */
 export async function spendReport(services: Services, runtime: Runtime, day?: string): Promise<SpendReport> {
-  const spend = await runtime.persistence.state.spend(day ?? dayOf(services.now().toISOString()));
+  const spend = await runtime.persistence.state.spend(day ?? utcDay(services.now()));
   const service = await modelOf(services, runtime).catch(() => null);
   return { ...spend, ...capsOf(runtime.settings), model: service?.name ?? null, estimated: service?.priced === false };
 }

@@ -1,6 +1,7 @@
 import { eq, type SQL, sql } from "drizzle-orm";
 import { DEFAULT_RETENTION_DAYS, type Lapse, type Retention, WALKED, type Walked } from "../../contracts/retention.ts";
 import type { Clock } from "../../contracts/services.ts";
+import { DAY_MS } from "../../contracts/time.ts";
 import { among, type Database } from "./bulk.ts";
 import { RULES } from "./retention-rules.ts";
 import { checkpoints } from "./tables/checkpoints.ts";
@@ -15,7 +16,7 @@ import { regressions } from "./tables/watches.ts";
 /** D1 runs one query at a time, so a step must be short enough not to keep uploads waiting. */
 export const ROWS_A_STEP = 500;
 /** Spans and shared runs are used for a day. */
-const EXPIRED_MS = 2 * 86_400_000;
+const EXPIRED_MS = 2 * DAY_MS;
 
 const TABLES = { traces, model_calls: modelCalls, notices, regressions };
 

@@ -1,9 +1,10 @@
 import type { Clock } from "../../contracts/services.ts";
 import type { Spans } from "../../contracts/spans.ts";
+import { DAY_MS } from "../../contracts/time.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
 import { spans } from "./tables/spans.ts";
 
-const KEPT_MS = 86_400_000;
+const KEPT_MS = DAY_MS;
 
 export const d1Spans = (db: Database, clock: Clock): Spans => ({
   add(added) {

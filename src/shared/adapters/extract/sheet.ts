@@ -4,6 +4,7 @@ import readXlsxFile from "read-excel-file/universal";
 import { unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
 import { standalone } from "../../contracts/text.ts";
+import { utcDay } from "../../contracts/time.ts";
 
 /** The XML is in memory several times over while it is read, and a Worker has 128 MB. */
 export const MAX_UNPACKED_BYTES = 20 * 1024 * 1024;
@@ -19,7 +20,7 @@ const media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.
 
 function cellText(value: unknown): string {
   // The library gives the cell's own day and time as UTC.
-  if (value instanceof Date) return new Date(value.getTime() + 500).toISOString().slice(0, 10);
+  if (value instanceof Date) return utcDay(value.getTime() + 500);
   // A sum of cents carries float noise; eight decimals are below any amount and above the noise.
   if (typeof value === "number") return String(Number(value.toFixed(8)));
   return standalone(String(value ?? "").replace(/\s+/g, " "));

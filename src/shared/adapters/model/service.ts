@@ -1,4 +1,5 @@
 import { type ModelRequest, type ModelService, Outage, type PricedReply } from "../../contracts/model.ts";
+import { sleep } from "../../contracts/time.ts";
 import { attempt, type Fault, type Line } from "./attempt.ts";
 import { CONCESSIONS, type Concession } from "./concessions.ts";
 import type { Said, Sending } from "./dialect.ts";
@@ -45,7 +46,7 @@ async function converse(line: Line, asked: Sending): Promise<Said> {
     }
     const wait = Math.max(waits.next().value ?? Number.POSITIVE_INFINITY, result.asked_seconds);
     if (result.fault !== "passing" || wait > LONGEST_WAIT_SECONDS) throw failure(result);
-    await new Promise((resolve) => setTimeout(resolve, Math.ceil(wait * 1_000)));
+    await sleep(Math.ceil(wait * 1_000));
   }
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { World } from "../../contracts/agent-package.ts";
 import { DEFAULT_ENTITY, type Directory } from "../../contracts/directory.ts";
 import { ReceiptFields, ReceiptInput } from "../../contracts/receipt.ts";
+import { utcDay } from "../../contracts/time.ts";
 import { indexVendors, type VendorIndex } from "../../finance/vendors.ts";
 
 export const MAZDA = "mazda";
@@ -39,7 +40,7 @@ export interface MazdaWorld {
   directories: Record<string, Directory>;
 }
 
-export const todayOf = (now: Date): string => now.toISOString().slice(0, 10);
+export const todayOf = (now: Date): string => utcDay(now);
 
 export function directoryOf(world: World, entity: string): Directory {
   const { directories } = world as MazdaWorld;

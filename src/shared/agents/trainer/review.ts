@@ -3,6 +3,7 @@ import { messageOf } from "../../contracts/refusal.ts";
 import { type OwedReview, type Review, TRAINER_JOB } from "../../contracts/reviews.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Services } from "../../contracts/services.ts";
+import { sleep } from "../../contracts/time.ts";
 import type { Trace } from "../../contracts/trace.ts";
 import { reportBrokenInvariant } from "../../loop/watch/invariant.ts";
 import { fileReport } from "../escalation/file.ts";
@@ -115,7 +116,7 @@ export async function advanceReviews(services: Services, mazda: Runtime, attempt
   }
   const isBusy = await reviewBatch(services, mazda, owed);
   if (owed.length === BATCH) return "again";
-  if (isBusy) await new Promise((resolve) => setTimeout(resolve, REST_MS));
+  if (isBusy) await sleep(REST_MS);
   // Whoever stored a run meanwhile has asked for another step, or will when intake is done.
   return "done";
 }

@@ -1,5 +1,6 @@
 import { makeZip } from "client-zip";
 import type { DateRange } from "../../contracts/exchange.ts";
+import { utcDay } from "../../contracts/time.ts";
 
 export type ArchiveEntry = { name: string; input: string | ReadableStream<Uint8Array>; lastModified: Date };
 
@@ -9,8 +10,8 @@ export const zipStream = (entries: AsyncIterable<ArchiveEntry>): ReadableStream<
 
 /** The twelve months that begin in `year`. */
 export const fiscalYear = (year: number, start_month: number): DateRange => ({
-  from: new Date(Date.UTC(year, start_month - 1, 1)).toISOString().slice(0, 10),
-  to: new Date(Date.UTC(year + 1, start_month - 1, 0)).toISOString().slice(0, 10),
+  from: utcDay(Date.UTC(year, start_month - 1, 1)),
+  to: utcDay(Date.UTC(year + 1, start_month - 1, 0)),
 });
 
 /** A name that any system can unpack. The id makes it unique, and keeps it clear of Windows' device names. */

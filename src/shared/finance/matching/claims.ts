@@ -1,5 +1,6 @@
 import type { ReceiptMarks } from "../../contracts/books.ts";
 import type { Flow } from "../../contracts/expenses.ts";
+import { DAY_MS, utcDay } from "../../contracts/time.ts";
 
 export type ClaimKind =
   "receipt" | "invoice" | "entry" | "statement" | "scanned_statement" | "moms_ledger" | "reference";
@@ -74,9 +75,8 @@ export type Party = {
   names: string[];
 };
 
-const DAY_MS = 86_400_000;
 export const dayOf = (date: string): number => Date.parse(date) / DAY_MS;
-export const dateOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
+export const dateOf = (day: number): string => utcDay(day * DAY_MS);
 
 export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 

@@ -1,4 +1,5 @@
 import type { DateOrder } from "../../contracts/receipt.ts";
+import { DAY_MS, utcDay } from "../../contracts/time.ts";
 import { daysBetween, type FoundDate, findDates } from "../dates.ts";
 
 export type CellDate = Pick<FoundDate, "readings" | "proves"> & { yearless: boolean };
@@ -36,7 +37,7 @@ function read(cell: string): CellDate | null {
 
 export function serialDay(cell: string): string | null {
   if (!SERIAL.test(cell)) return null;
-  return new Date(EXCEL_EPOCH + Number(cell.slice(0, 5)) * 86_400_000).toISOString().slice(0, 10);
+  return utcDay(EXCEL_EPOCH + Number(cell.slice(0, 5)) * DAY_MS);
 }
 
 export type DateReader = (cell: string, serials?: boolean) => CellDate | null;

@@ -1,5 +1,6 @@
 import { Outage } from "../../contracts/model.ts";
 import type { Evidence } from "../../contracts/services.ts";
+import { sleep } from "../../contracts/time.ts";
 
 /** A holder renews its lock while it lives, so one that was killed holds up the next for no longer than this. */
 const LEASE_MS = 20_000;
@@ -18,7 +19,7 @@ export async function exclusively<Result>(
     if (waited > PATIENCE_MS) {
       throw new Outage({ reason: `Letta is still taking an earlier change to ${slot}.`, retry_after_seconds: 15 });
     }
-    await new Promise((resume) => setTimeout(resume, pause));
+    await sleep(pause);
   }
   let renewing: Promise<unknown> = Promise.resolve();
   const timer = setInterval(() => {

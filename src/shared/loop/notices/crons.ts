@@ -1,9 +1,10 @@
 import type { StandingNotice } from "../../contracts/notices.ts";
 import type { Evidence } from "../../contracts/services.ts";
+import { DAY_MS } from "../../contracts/time.ts";
 import type { CronState, Firing } from "../../contracts/upkeep.ts";
 
 export const SWEEP = { name: "minute sweep", cron: "* * * * *", period_ms: 60_000, grace_ms: 4 * 60_000 };
-export const NIGHTLY = { name: "nightly run", cron: "0 8 * * *", period_ms: 86_400_000, grace_ms: 2 * 3_600_000 };
+export const NIGHTLY = { name: "nightly run", cron: "0 8 * * *", period_ms: DAY_MS, grace_ms: 2 * 3_600_000 };
 
 export const cronStates = (firings: Firing[], now: Date): CronState[] =>
   [SWEEP, NIGHTLY].map(({ name, cron, period_ms, grace_ms }) => {

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import type { Job, JobStep } from "../../contracts/jobs.ts";
 import type { Services } from "../../contracts/services.ts";
+import { DAY_MS, utcDay } from "../../contracts/time.ts";
 import { counted, someOf } from "../wording.ts";
 import { NIGHTLY, SWEEP } from "./crons.ts";
 
 const DigestJob = z.object({ asked_at: z.iso.datetime() });
-const DAY_MS = 86_400_000;
 /** Nightly work that an outage drags out must not keep the news of that outage back all day. */
 const PATIENCE_MS = 3 * 3_600_000;
 const LISTED = { limit: 1_000 };
 
-const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 const listed = (heading: string, parts: string[]): string => `${heading}: ${parts.join("; ") || "none"}.`;
 const total = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
@@ -70,22 +69,22 @@ async function missedCrons({ upkeep }: Services): Promise<string[]> {
 /** Raises the day's digest once the other jobs are done. It closes the digest before it. */
 export async function advanceDigest(services: Services, agents: string[], payload: unknown): Promise<JobStep> {
   const now = services.now().getTime();
-  const id = `digest:${dayOf(now)}`;
+  const id = `digest:${utcDay(now)}`;
   if (await services.notices.latest(id)) return "done";
   const waited = now - Date.parse(DigestJob.parse(payload).asked_at);
   const others = (await services.jobs.pending()) - 1;
   if (others > 0 && waited < PATIENCE_MS) {
     return { wait_seconds: Math.min(Math.ceil((waited + 1) / 10_000), 60), reason: "It follows the nightly work." };
   }
-  const yesterday = dayOf(now - DAY_MS);
+  const yesterday = utcDay(now - DAY_MS);
   const detail = [
     listed("Waiting", await waitingWork(services, agents)),
     listed(`Spent on ${yesterday}`, await spending(services, agents, yesterday)),
-    listed("Spent so far today", await spending(services, agents, dayOf(now))),
+    listed("Spent so far today", await spending(services, agents, utcDay(now))),
     listed("Outages in the last day", await outages(services, new Date(now - DAY_MS).toISOString())),
     listed("Missed crons", await missedCrons(services)),
   ].join("\n");
-  const title = `Digest for ${dayOf(now)}`;
+  const title = `Digest for ${utcDay(now)}`;
   await services.notices.stand("digest:", [{ id, kind: "digest", title, detail, path: "/", mark: 0 }]);
   await services.upkeep.forgetMissed();
   return "done";

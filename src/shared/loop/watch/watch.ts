@@ -1,6 +1,7 @@
 import type { RevisionRecord } from "../../contracts/agent-state.ts";
 import type { JobStep } from "../../contracts/jobs.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
+import { DAY_MS } from "../../contracts/time.ts";
 import type { Watch, WatchedRun, Watches } from "../../contracts/watch.ts";
 import { counted } from "../wording.ts";
 import { baselineRate, cusum, WATCHED_RUNS } from "./cusum.ts";
@@ -8,7 +9,7 @@ import { reportBrokenInvariant } from "./invariant.ts";
 import { brokenInvariant, hasFailed } from "./runs.ts";
 
 /** Three hundred receipts can arrive in a minute, and their corrections over the following weeks. */
-const CORRECTIONS_MS = 30 * 86_400_000;
+const CORRECTIONS_MS = 30 * DAY_MS;
 
 type Probation = Pick<RevisionRecord, "revision_id" | "proposal_id"> & { parent_id: string };
 

@@ -1,6 +1,7 @@
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/contracts/agents.ts";
 import { SUZUKI } from "../../../../src/shared/contracts/hunt.ts";
-import { dayOf, MICRODOLLARS_PER_CENT } from "../../../../src/shared/contracts/spend.ts";
+import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/contracts/spend.ts";
+import { utcDay } from "../../../../src/shared/contracts/time.ts";
 import { NO_EXECUTOR } from "../../../../src/shared/loop/letta-llm.ts";
 import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
@@ -52,7 +53,7 @@ page(
     const { settings, hasModel, package: own } = runtime;
     const [names, spend] = await Promise.all([
       agentNames(services),
-      services.agent(agent).spend(dayOf(services.now().toISOString())),
+      services.agent(agent).spend(utcDay(services.now())),
     ]);
     const { automation, daily_cap_cents, experiment_share } = settings;
     const { llm, model_for = "all", evaluation } = own.profile;

@@ -1,4 +1,5 @@
 import type { Services } from "../../../contracts/services.ts";
+import { sleep } from "../../../contracts/time.ts";
 
 /** Fewer than this in a batch is no burst. */
 const BURST = 8;
@@ -13,6 +14,6 @@ export async function giveWayToUploads({ documents, now }: Services, batchSize: 
   if (batchSize < BURST) return;
   const until = now().getTime() + LONGEST_MS;
   while (now().getTime() < until && now().getTime() - (await documents.lastArrival()) < QUIET_MS) {
-    await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+    await sleep(QUIET_MS);
   }
 }

@@ -1,5 +1,6 @@
 import type { DateOrder } from "../../../contracts/receipt.ts";
 import type { Statement } from "../../../contracts/statement.ts";
+import { utcDay } from "../../../contracts/time.ts";
 import { calendarDate, parseDate } from "../../dates.ts";
 import { type Day, findDays, inYear, isDay, leadingDay, MONTH } from "./days.ts";
 import { splitFigures } from "./figures.ts";
@@ -94,7 +95,7 @@ export function periodOf({ range }: Dating, order: DateOrder): Statement["period
 /** A date that the rows lie within half a year of, from which they take their year. */
 export function middleOf(dating: Dating, order: DateOrder): string | null {
   const period = periodOf(dating, order);
-  if (period) return new Date((Date.parse(period.from) + Date.parse(period.to)) / 2).toISOString().slice(0, 10);
+  if (period) return utcDay((Date.parse(period.from) + Date.parse(period.to)) / 2);
   const own = (day: Day | null): string | null => (day?.year ? inYear(day, order, day.year) : null);
   const end = own(dating.issued) ?? dating.month ?? own(dating.other);
   if (end === null) return null;
