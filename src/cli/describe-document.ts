@@ -1,9 +1,10 @@
 import type { Document } from "../shared/contracts/documents.ts";
 import type { ReceiptFields } from "../shared/contracts/receipt.ts";
 import type { Transaction } from "../shared/contracts/statement.ts";
+import { counted } from "../shared/contracts/wording.ts";
 import { formatCents, moneyOutAndIn } from "../shared/finance/money.ts";
 import { EXIT } from "./exit.ts";
-import { count, indent } from "./output.ts";
+import { indent } from "./output.ts";
 import type { Outcome } from "./upload.ts";
 
 export function describeFields({ vendor, date, total_cents, currency, category }: ReceiptFields): string {
@@ -13,7 +14,7 @@ export function describeFields({ vendor, date, total_cents, currency, category }
 
 function describeRows(rows: Transaction[]): string {
   const { money_out_cents, money_in_cents } = moneyOutAndIn(rows);
-  return `${count(rows.length, "row")} · ${formatCents(money_out_cents)} out · ${formatCents(money_in_cents)} in`;
+  return `${counted(rows.length, "row")} · ${formatCents(money_out_cents)} out · ${formatCents(money_in_cents)} in`;
 }
 
 export function describeDocument({ id, name, kind, status, ...document }: Document): string[] {

@@ -1,5 +1,6 @@
 import type { AgentHealth, FleetHealth } from "../shared/contracts/fleet.ts";
-import { columns, count, section } from "./output.ts";
+import { counted } from "../shared/contracts/wording.ts";
+import { columns, section } from "./output.ts";
 
 const VERDICTS: Record<FleetHealth["status"], string> = {
   ready: "The fleet is ready.",
@@ -39,7 +40,7 @@ export function describeHealth({ status, agents, throwaways, last_check, problem
     ...section("To mend:", problems),
     ...section("Notes:", [
       ...notes,
-      ...(throwaways > 0 ? [`${count(throwaways, "throw-away agent")} will be deleted once idle.`] : []),
+      ...(throwaways > 0 ? [`${counted(throwaways, "throw-away agent")} will be deleted once idle.`] : []),
       ...(rows.length > 0 ? [last_check ? `Last checked at ${last_check.at}.` : "It has not been checked yet."] : []),
     ]),
   ];

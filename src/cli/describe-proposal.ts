@@ -1,6 +1,7 @@
 import type { Command } from "../shared/contracts/command.ts";
 import type { Difference, Experiment, Proposal, Tally } from "../shared/contracts/proposal.ts";
-import { columns, count, indent, section } from "./output.ts";
+import { counted } from "../shared/contracts/wording.ts";
+import { columns, indent, section } from "./output.ts";
 
 const quoted = (value: unknown): string => JSON.stringify(value ?? null);
 
@@ -22,17 +23,17 @@ function describeCommand(command: Command): string {
 }
 
 export const describeTally = ({ wins, losses, ties }: Tally): string =>
-  [count(wins, "win"), count(losses, "loss", "losses"), count(ties, "tie")].join(", ");
+  [counted(wins, "win"), counted(losses, "loss", "losses"), counted(ties, "tie")].join(", ");
 
 function describeExperiment(experiment: Experiment): string[] {
   const { train, e_value, p_value, wins_needed, progress, waiting } = experiment;
-  const reached = `${progress.stage.replace("_", " ")}, ${progress.cases_run} of ${count(progress.cases, "case")} run`;
+  const reached = `${progress.stage.replace("_", " ")}, ${progress.cases_run} of ${counted(progress.cases, "case")} run`;
   return columns([
     ...(progress.stage === "done" ? [] : [["Progress", reached]]),
     ...(waiting ? [["Waiting", `${waiting.reason}${waiting.until ? ` (until ${waiting.until})` : ""}`]] : []),
     ["Train", describeTally(train)],
     ["Holdout", `${describeTally(experiment)} (E ${e_value.toFixed(1)}, p ${p_value.toPrecision(2)})`],
-    ...(wins_needed ? [["To prove it", `${count(wins_needed, "more win")}, with no further loss`]] : []),
+    ...(wins_needed ? [["To prove it", `${counted(wins_needed, "more win")}, with no further loss`]] : []),
   ]);
 }
 

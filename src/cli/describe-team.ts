@@ -1,6 +1,7 @@
 import type { Dispatch, DryRun } from "../shared/contracts/fleet.ts";
 import type { ToolCallRecord, Trace } from "../shared/contracts/trace.ts";
-import { count, indent, section } from "./output.ts";
+import { counted } from "../shared/contracts/wording.ts";
+import { indent, section } from "./output.ts";
 
 const SHOWN_CHARACTERS = 160;
 
@@ -43,7 +44,7 @@ export function describeDryRun({ not_sent, dispatches: [first, ...members], prob
     head,
     ...section(`To ${addressOf(first)}`, [
       ...equipmentOf(first),
-      `Message: ${count(first.rules.length, "rule")} and a briefing, which --json shows, and then:`,
+      `Message: ${counted(first.rules.length, "rule")} and a briefing, which --json shows, and then:`,
       ...indent(first.task.split("\n")),
     ]),
     ...section(

@@ -35,6 +35,3 @@ export function columns(rows: string[][], right: number[] = []): string[] {
   const pad = (cell: string, at: number): string => cell[right.includes(at) ? "padStart" : "padEnd"](widths[at] ?? 0);
   return cells.map((row) => row.map(pad).join("  ").trimEnd());
 }
-
-export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
-  `${amount} ${amount === 1 ? noun : plural}`;

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ReferenceAudit } from "../../shared/contracts/exchange.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { type Api, ApiError, POLL_MS } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { booksCommand, type ServerOptions } from "../options.ts";
-import { count, section, show } from "../output.ts";
+import { section, show } from "../output.ts";
 
 const PATH = "/v1/audits/references";
 
@@ -33,7 +34,7 @@ export const audit = booksCommand("audit")
     const result = options.last ? await api.get<ReferenceAudit>(PATH) : await runAudit(api);
     const { dead, shared_receipts } = result;
     show(options, result, [
-      `Checked ${count(result.documents_checked, "document")} at ${result.finished_at}: ${dead.length} missing.`,
+      `Checked ${counted(result.documents_checked, "document")} at ${result.finished_at}: ${dead.length} missing.`,
       ...section(
         "Dead references:",
         dead.flatMap((lost) => [

@@ -1,20 +1,21 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { counted } from "../../shared/contracts/wording.ts";
 import { backUp } from "../backup/backup.ts";
 import { type Summary, summarise } from "../backup/manifest.ts";
 import { restoreBackup } from "../backup/restore.ts";
 import { verifyBackup } from "../backup/verify.ts";
 import { connect } from "../connect.ts";
 import { parser, type ServerOptions, serverCommand } from "../options.ts";
-import { count, section, show } from "../output.ts";
+import { section, show } from "../output.ts";
 
 const WAIT_SECONDS = 120;
 
 const toSeconds = parser((text) => (/^\d{1,6}$/.test(text) ? Number(text) : null), "a whole number of seconds");
 
 const contents = ({ documents, entities, rows, files, created_at }: Summary): string =>
-  `${count(documents, "document")} and the books of ${count(entities, "entity", "entities")} ` +
-  `(${count(rows, "row")}, ${count(files, "file")}), as of ${created_at}`;
+  `${counted(documents, "document")} and the books of ${counted(entities, "entity", "entities")} ` +
+  `(${counted(rows, "row")}, ${counted(files, "file")}), as of ${created_at}`;
 
 export const backup = serverCommand("backup")
   .description("save everything that the server holds in one file, without stopping it")

@@ -1,8 +1,9 @@
+import { counted } from "../../shared/contracts/wording.ts";
 import type { Finding } from "../doctor/finding.ts";
 import type { DoctorOptions } from "../doctor/run.ts";
 import { EXIT } from "../exit.ts";
 import { portOption, serverCommand } from "../options.ts";
-import { columns, count, show } from "../output.ts";
+import { columns, show } from "../output.ts";
 
 const rowsOf = ({ status, check, detail, advice }: Finding): string[][] => [
   [status, check, detail],
@@ -20,7 +21,7 @@ export const doctor = serverCommand("doctor")
     const items = (await Promise.all([checkMachine(), checkSetUp(options)])).flat();
     const total = (status: Finding["status"]): number => items.filter((item) => item.status === status).length;
     const [problems, warnings] = [total("problem"), total("warning")];
-    const summary = `${count(problems, "problem")}, ${count(warnings, "warning")}.`;
+    const summary = `${counted(problems, "problem")}, ${counted(warnings, "warning")}.`;
     show(options, { problems, warnings, items }, [...columns(items.flatMap(rowsOf)), "", summary]);
     // A service that never answered would keep the process waiting.
     process.stdout.write("", () => process.exit(problems > 0 ? EXIT.failed : EXIT.done));

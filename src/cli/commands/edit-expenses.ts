@@ -2,12 +2,13 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { Document } from "../../shared/contracts/documents.ts";
 import type { Categorised, Changed, Itemised, NewLineItem } from "../../shared/contracts/editing.ts";
 import type { Expense } from "../../shared/contracts/expenses.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { formatCents } from "../../shared/finance/money.ts";
 import { route } from "../api.ts";
 import { showChange } from "../change.ts";
 import { connect } from "../connect.ts";
 import { booksCommand, currencyOption, type ServerOptions, toCents, toDate } from "../options.ts";
-import { columns, count, show } from "../output.ts";
+import { columns, show } from "../output.ts";
 
 type Fields = { date?: string; vendor?: string; category?: string; description?: string; currency?: string };
 type Options = ServerOptions & Fields & { amount?: number; reason?: string; line?: NewLineItem[] };
@@ -67,7 +68,7 @@ export const categorise = booksCommand("categorise")
     const body = { category, vendor: options.vendor, expense_ids: ids.length > 0 ? ids : undefined };
     const result = await connect(options).post<Categorised & Changed>("/v1/expenses/categorise", body);
     const left = result.left_in_closed_months > 0 ? `, and left ${result.left_in_closed_months} in closed months` : "";
-    showChange(options, result, [`Changed ${count(result.changed, "expense")}${left}.`]);
+    showChange(options, result, [`Changed ${counted(result.changed, "expense")}${left}.`]);
   });
 
 export const itemise = booksCommand("itemise")

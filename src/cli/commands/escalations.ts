@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import { type Escalation, type EscalationDetail, EscalationStatus } from "../../shared/contracts/escalation.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { type Api, ApiError, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { FileError, listFiles, readDocument } from "../files.ts";
 import { type ServerOptions, serverCommand } from "../options.ts";
-import { columns, count, indent, section, show } from "../output.ts";
+import { columns, indent, section, show } from "../output.ts";
 import { textOption } from "../text-file.ts";
 
 const REPORT = /\.(?:md|markdown|txt)$/i;
@@ -19,7 +20,7 @@ interface Filing {
 const needsPerson = ({ status }: Escalation): boolean => status === "needs_review" || status === "needs_approval";
 
 const headline = ({ id, bug_id, outcome, status, sightings, reason }: Escalation): string[] => [
-  `${id} ${bug_id}: ${outcome ? `outcome ${outcome}` : "not understood"}, ${status}, seen ${count(sightings, "time")}`,
+  `${id} ${bug_id}: ${outcome ? `outcome ${outcome}` : "not understood"}, ${status}, seen ${counted(sightings, "time")}`,
   ...indent(reason ? [reason] : []),
 ];
 
@@ -51,7 +52,7 @@ export const escalate = serverCommand("escalate")
       ...items.flatMap(({ file, escalations: own, error }) =>
         own.length > 0 ? [file, ...indent(own.flatMap(headline))] : `${file}: ${error ?? "no escalation"}`,
       ),
-      `${count(items.length, "report")}: ${count(filed.length, "block")}, ${count(defects, "escalation")}.`,
+      `${counted(items.length, "report")}: ${counted(filed.length, "block")}, ${counted(defects, "escalation")}.`,
     ]);
     if (items.some(({ error }) => error)) process.exitCode = EXIT.failed;
     else if (filed.some(needsPerson)) process.exitCode = EXIT.waiting;

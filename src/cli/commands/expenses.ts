@@ -1,8 +1,9 @@
 import type { Expense } from "../../shared/contracts/expenses.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { formatCents } from "../../shared/finance/money.ts";
 import { connect } from "../connect.ts";
 import { booksCommand, type ServerOptions } from "../options.ts";
-import { columns, count, show } from "../output.ts";
+import { columns, show } from "../output.ts";
 
 /** One sum for each currency. A line item's money is already in its parent. */
 function totals(items: Expense[]): string[] {
@@ -12,7 +13,7 @@ function totals(items: Expense[]): string[] {
   );
   return Array.from(byCurrency, ([currency, group]) => {
     const cents = group.reduce((sum, { amount_cents }) => sum + amount_cents, 0);
-    return `${count(group.length, "expense")}: ${formatCents(cents)} ${currency}`;
+    return `${counted(group.length, "expense")}: ${formatCents(cents)} ${currency}`;
   });
 }
 

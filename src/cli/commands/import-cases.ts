@@ -1,9 +1,10 @@
 import { type CaseImport, MAX_IMPORTED_CASES } from "../../shared/contracts/case.ts";
 import type { AgentSummary } from "../../shared/contracts/improvement.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { type AgentOptions, agentCommand } from "../options.ts";
-import { count, show } from "../output.ts";
+import { show } from "../output.ts";
 import { fromTextFile } from "../text-file.ts";
 
 type Options = AgentOptions & { input?: string; expected?: string; dryRun?: boolean };
@@ -21,13 +22,13 @@ export const importCases = agentCommand("import-cases")
     const cases: CaseImport[] = await fromTextFile(file, (text) => readCases(text, { ...options, unlabelled }));
     if (options.dryRun) {
       const lines = cases.map((labelled) => JSON.stringify(labelled));
-      return show(options, { cases }, [...lines, `Would import ${count(cases.length, "case")}.`]);
+      return show(options, { cases }, [...lines, `Would import ${counted(cases.length, "case")}.`]);
     }
     for (let start = 0; start < cases.length; start += MAX_IMPORTED_CASES) {
       await api.post(`${path}/cases`, { cases: cases.slice(start, start + MAX_IMPORTED_CASES) });
     }
     const { train, holdout } = (await api.get<AgentSummary>(path)).cases;
     show(options, { imported: cases.length, train, holdout }, [
-      `Imported ${count(cases.length, "case")}. ${options.agent} has ${train} in train and ${holdout} in the holdout.`,
+      `Imported ${counted(cases.length, "case")}. ${options.agent} has ${train} in train and ${holdout} in the holdout.`,
     ]);
   });

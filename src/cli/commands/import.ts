@@ -1,9 +1,10 @@
 import type { Imported } from "../../shared/contracts/exchange.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { readDocument } from "../files.ts";
 import { booksCommand, currencyOption, dateOrderOption, type ServerOptions } from "../options.ts";
-import { count, section, show } from "../output.ts";
+import { section, show } from "../output.ts";
 
 type Options = ServerOptions & { files?: string; dryRun?: boolean; dateOrder?: string; currency?: string };
 
@@ -30,8 +31,8 @@ export const importTable = booksCommand("import")
     const left = await attachFiles(api, folder, body);
     const attached = body.references.length - left.length;
     show(options, { ...body, attached, references: left }, [
-      `${body.dry_run ? "Would add" : "Added"} ${count(body.added, "expense")}, ` +
-        `${count(body.vendors_added.length, "vendor")} and ${count(attached, "reference")}. ` +
+      `${body.dry_run ? "Would add" : "Added"} ${counted(body.added, "expense")}, ` +
+        `${counted(body.vendors_added.length, "vendor")} and ${counted(attached, "reference")}. ` +
         `Already in the books: ${body.already_there}.`,
       ...section("Columns not imported:", body.ignored_columns),
       ...section(

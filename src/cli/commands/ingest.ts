@@ -1,10 +1,11 @@
 import { Option } from "commander";
 import { DocumentKind } from "../../shared/contracts/documents.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { connect, findServer } from "../connect.ts";
 import { describeFields, exitFor } from "../describe-document.ts";
 import { listFiles } from "../files.ts";
 import { booksCommand, parser, type ServerOptions } from "../options.ts";
-import { count, indent, say, show, warn } from "../output.ts";
+import { indent, say, show, warn } from "../output.ts";
 import { runUntilStopped } from "../stop.ts";
 import { fileSource, type Outcome, uploadAll } from "../upload.ts";
 
@@ -72,8 +73,8 @@ export const ingest = booksCommand("ingest")
     const repeated = items.filter((item) => item.repeated).length;
     show(options, { counts, items }, [
       ...items.filter(({ status }) => status !== "posted").flatMap(describeOutcome),
-      `${count(items.length, "file")}: ${parts.join(", ")}.`,
-      ...(repeated ? [`${count(repeated, "was", "were")} there already, and not read again.`] : []),
+      `${counted(items.length, "file")}: ${parts.join(", ")}.`,
+      ...(repeated ? [`${counted(repeated, "was", "were")} there already, and not read again.`] : []),
       ...(counts.waiting ? ["What is waiting is stored, and will be read when the service is available."] : []),
       ...(counts.held ? ["Settle what is held with `mazda correct ID`; `mazda review` lists it."] : []),
     ]);

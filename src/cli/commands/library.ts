@@ -2,15 +2,16 @@ import { basename } from "node:path";
 import { Command } from "commander";
 import type { LibraryDocument, Passage, Shelved, StandingRules } from "../../shared/contracts/library.ts";
 import type { Page } from "../../shared/contracts/page.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { ApiError, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { FileError, listFiles, readDocument } from "../files.ts";
 import { type ServerOptions, serverCommand } from "../options.ts";
-import { columns, count, section, show, warn } from "../output.ts";
+import { columns, section, show, warn } from "../output.ts";
 import { fromTextFile, plainText } from "../text-file.ts";
 
-const row = ({ id, name, passages }: LibraryDocument): string[] => [id, name, count(passages, "passage")];
+const row = ({ id, name, passages }: LibraryDocument): string[] => [id, name, counted(passages, "passage")];
 
 const list = serverCommand("list")
   .description("list the documents")

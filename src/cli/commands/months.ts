@@ -1,16 +1,19 @@
 import type { Month, MonthReview, StatementCheck } from "../../shared/contracts/months.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { formatCents } from "../../shared/finance/money.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { booksCommand, type ServerOptions } from "../options.ts";
-import { columns, count, section, show } from "../output.ts";
+import { columns, section, show } from "../output.ts";
 
 type Options = ServerOptions & { reason?: string };
 
 const row = ({ month, status, totals }: Month): string[] => [
   month,
   status,
-  totals.map((sum) => `${count(sum.expenses, "expense")}: ${formatCents(sum.amount_cents)} ${sum.currency}`).join("; "),
+  totals
+    .map((sum) => `${counted(sum.expenses, "expense")}: ${formatCents(sum.amount_cents)} ${sum.currency}`)
+    .join("; "),
 ];
 
 function verdictOf({ difference_cents }: StatementCheck): string {

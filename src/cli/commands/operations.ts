@@ -1,11 +1,12 @@
 import { Option } from "commander";
 import type { Failure } from "../../shared/contracts/failures.ts";
 import type { RetentionPolicy } from "../../shared/contracts/retention.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { ApiError, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { parser, type ServerOptions, serverCommand } from "../options.ts";
-import { count, indent, show } from "../output.ts";
+import { indent, show } from "../output.ts";
 
 const describe = ({ id, title, reason }: Failure): string[] => [title, ...indent([reason, id]), ""];
 
@@ -27,7 +28,7 @@ export const failures = serverCommand("failures")
           if (options.retry || !(error instanceof ApiError && [404, 409].includes(error.status))) throw error;
         }
       }
-      return show(options, { retried }, [`Queued ${count(retried.length, "piece", "pieces")} of work again.`]);
+      return show(options, { retried }, [`Queued ${counted(retried.length, "piece", "pieces")} of work again.`]);
     }
     const items = await list();
     const advice = "Once a cause is mended, run: mazda failures --retry ID";

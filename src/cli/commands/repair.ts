@@ -1,8 +1,9 @@
 import type { Repaired } from "../../shared/contracts/exchange.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { booksCommand, type ServerOptions } from "../options.ts";
-import { count, section, show } from "../output.ts";
+import { section, show } from "../output.ts";
 
 export const repair = booksCommand("repair")
   .description("move a statement that was filed as a receipt to document_url")
@@ -10,7 +11,7 @@ export const repair = booksCommand("repair")
   .action(async (document_id: string, options: ServerOptions): Promise<void> => {
     const result = await connect(options).post<Repaired>("/v1/repairs/shared-receipt", { document_id });
     show(options, result, [
-      `Moved it on ${count(result.moved.length, "expense")}.`,
+      `Moved it on ${counted(result.moved.length, "expense")}.`,
       ...section(
         "Left as they were:",
         result.left.map(({ expense_id, reason }) => `${expense_id}: ${reason}`),

@@ -1,8 +1,9 @@
 import type { SpendReport } from "../../shared/contracts/spend.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { type AgentOptions, agentCommand } from "../options.ts";
-import { columns, count, show } from "../output.ts";
+import { columns, show } from "../output.ts";
 
 const ESTIMATED = "These costs are an estimate: MAZDA_MODEL_PRICES has no price for this model.";
 
@@ -20,7 +21,7 @@ export const spend = agentCommand("spend")
       ["Total", dollars(day.total_microdollars), `of ${dollars(day.cap_microdollars)}`],
     ];
     show(options, day, [
-      `${day.day}: ${count(day.calls, "call")}. ${day.model ? `The model is ${day.model}.` : "No model is configured."}`,
+      `${day.day}: ${counted(day.calls, "call")}. ${day.model ? `The model is ${day.model}.` : "No model is configured."}`,
       ...columns(rows, [1]),
       ...(day.estimated ? [ESTIMATED] : []),
     ]);

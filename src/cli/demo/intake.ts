@@ -1,11 +1,12 @@
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Expense } from "../../shared/contracts/expenses.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { route } from "../api.ts";
 import { describeFields } from "../describe-document.ts";
 import { listFiles, readDocument } from "../files.ts";
 import { ROOT } from "../local/build.ts";
-import { columns, count } from "../output.ts";
+import { columns } from "../output.ts";
 import { mapWithProgress } from "../progress.ts";
 import { type Outcome, textSource, uploadAll } from "../upload.ts";
 import type { InventedReceipt } from "./receipts.ts";
@@ -71,7 +72,7 @@ export async function takeInAndCorrect(
   const wrong_totals = read.filter(({ truth, fields }) => fields.total_cents !== truth.total_cents).length;
   insist(misdated[0], "some day-first dates to be read month-first");
   tell(
-    `${intake.posted} posted, ${intake.held} held. Wrong: ${count(wrong_totals, "total")} and ${count(misdated.length, "date")}.`,
+    `${intake.posted} posted, ${intake.held} held. Wrong: ${counted(wrong_totals, "total")} and ${counted(misdated.length, "date")}.`,
     `With no date order set, ${misdated[0].truth.date} was read month-first, as ${misdated[0].fields.date}.`,
   );
 

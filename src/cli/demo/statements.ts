@@ -1,9 +1,10 @@
 import { join, relative } from "node:path";
 import { type Expense, ReferenceField } from "../../shared/contracts/expenses.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { formatCents } from "../../shared/finance/money.ts";
 import { listFiles, readDocument } from "../files.ts";
 import { ROOT } from "../local/build.ts";
-import { columns, count } from "../output.ts";
+import { columns } from "../output.ts";
 import { uploadAll } from "../upload.ts";
 import { insist, type Stage } from "./stage.ts";
 
@@ -21,7 +22,7 @@ export async function takeInStatements({ api, tell }: Stage): Promise<{ expenses
     file,
     status,
     document?.kind ?? "-",
-    count(document?.transactions?.length ?? 0, "row"),
+    counted(document?.transactions?.length ?? 0, "row"),
   ]);
   tell(...columns(rows));
   for (const { file, status, reason } of outcomes) insist(status === "posted", `${file} to be posted. ${reason}`);

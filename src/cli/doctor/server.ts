@@ -1,8 +1,8 @@
 import type { Failure } from "../../shared/contracts/failures.ts";
 import type { Notice } from "../../shared/contracts/notices.ts";
 import type { CronState } from "../../shared/contracts/upkeep.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { type Api, ApiError } from "../api.ts";
-import { count } from "../output.ts";
 import { check, type Finding, inTime, ok, problem, type Verdict, warning } from "./finding.ts";
 
 async function health(api: Api): Promise<Verdict> {
@@ -21,7 +21,7 @@ async function work(api: Api): Promise<Verdict[]> {
     api.list<Failure>("/v1/failures"),
     api.list<Notice>("/v1/notices", { status: "open" }),
   ]);
-  const stopped = `${count(failures.length, "piece")} of work failed.`;
+  const stopped = `${counted(failures.length, "piece")} of work failed.`;
   const outages = notices.filter(({ kind }) => kind === "outage" || kind === "budget");
   return [
     failures.length > 0 ? warning(stopped, "`mazda failures` says why, and tries it again.") : ok("None has failed."),

@@ -12,8 +12,8 @@ import { relayedWorkshop } from "../../shared/adapters/workshop.ts";
 import { LettaServer } from "../../shared/contracts/letta.ts";
 import { messageOf } from "../../shared/contracts/refusal.ts";
 import type { Clock } from "../../shared/contracts/services.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import type { WorkshopState } from "../../shared/contracts/workshop.ts";
-import { count } from "../output.ts";
 import { check, type Finding, inTime, notConfigured, ok, problem, type Variables, type Verdict } from "./finding.ts";
 import { modelVerdict } from "./model.ts";
 import { KNOWN, valueFaults } from "./variables.ts";
@@ -78,7 +78,7 @@ function email({ MAZDA_EMAIL_ADDRESS: own, MAZDA_EMAIL_SENDERS: senders }: Varia
   if (addressesIn(own).length === 0) return problem("MAZDA_EMAIL_ADDRESS holds no e-mail address.", "Correct it.");
   const allowed = addressesIn(senders).length;
   if (allowed === 0) return problem("All mail is rejected.", "List the senders' addresses in MAZDA_EMAIL_SENDERS.");
-  return ok(`${count(allowed, "sender")} may write. No mail was sent.`);
+  return ok(`${counted(allowed, "sender")} may write. No mail was sent.`);
 }
 
 const notices = ({ MAZDA_NOTIFY_URL }: Variables): Verdict =>

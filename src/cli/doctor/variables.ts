@@ -1,8 +1,8 @@
 import { closest, distance } from "fastest-levenshtein";
 import { Webhook } from "standardwebhooks";
 import { SDK_VARIABLES } from "../../executor/config.ts";
+import { counted } from "../../shared/contracts/wording.ts";
 import { NEEDS, READS, shapeFaults } from "../deploy/settings.ts";
-import { count } from "../output.ts";
 import { ok, problem, type Variables, type Verdict, warning } from "./finding.ts";
 
 export const KNOWN: string[] = [
@@ -87,5 +87,5 @@ export function variableVerdicts(variables: Variables, names: string[]): Verdict
       : []),
   ];
   if (verdicts.length > 0) return verdicts;
-  return [ok(set.length > 0 ? `No fault in ${count(set.length, "variable")}.` : "None is set, and none is needed.")];
+  return [ok(set.length > 0 ? `No fault in ${counted(set.length, "variable")}.` : "None is set, and none is needed.")];
 }

@@ -1,6 +1,7 @@
 // One pass over a table's rows, from any source, that filters them, sums them and keeps one page.
 import { Refusal } from "../contracts/refusal.ts";
 import type { Row, TableQuery, TableResult } from "../contracts/warehouse.ts";
+import { clip } from "../contracts/wording.ts";
 import { centsOf, createTally, textOf } from "./tally.ts";
 
 const DEFAULT_ROWS = 20;
@@ -77,9 +78,6 @@ const ORDERS = {
   newest: (a: Row, b: Row): number => byDate(b, a),
   largest: (a: Row, b: Row): number => Math.abs(centsOf(b) ?? 0) - Math.abs(centsOf(a) ?? 0),
 };
-
-export const clip = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
 
 const clipped = (row: Row): Row =>
   Object.fromEntries(

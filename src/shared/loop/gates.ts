@@ -1,12 +1,13 @@
 import type { CostLimits } from "../contracts/agents.ts";
 import type { Finding, GateResult, Pair, SetAside, Showing } from "../contracts/proposal.ts";
+import { counted } from "../contracts/wording.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { systemText } from "./prompt.ts";
 import { addedSentences, holdsSecret, skipsChecks } from "./screen.ts";
 import { pValue, signsOf, tally } from "./sign-test.ts";
 import type { Standing } from "./standing.ts";
 import { toolsetTokens, totalTokens } from "./tokens.ts";
-import { counted, someOf, winsAndLosses } from "./wording.ts";
+import { someOf, winsAndLosses } from "./wording.ts";
 
 /** The flat allowances let a tiny wrapper grow by a few sentences. */
 export const DEFAULT_LIMITS: CostLimits = {

@@ -1,6 +1,7 @@
 import type { Pair, Tally } from "../contracts/proposal.ts";
+import { counted } from "../contracts/wording.ts";
 import { earlyStop, eValue, LEAST_PROOF, PROVEN_E, PROVEN_P, pValue, signsOf, tally, winsNeeded } from "./sign-test.ts";
-import { counted, winsAndLosses } from "./wording.ts";
+import { winsAndLosses } from "./wording.ts";
 
 /** What the signs so far say of a candidate. */
 export interface Standing {

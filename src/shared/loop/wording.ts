@@ -1,4 +1,4 @@
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
+import { counted } from "../contracts/wording.ts";
 
 export const winsAndLosses = ({ wins, losses }: { wins: number; losses: number }): string =>
   `${counted(wins, "win")} and ${counted(losses, "loss", "losses")}`;

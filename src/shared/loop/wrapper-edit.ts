@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Command, Draft } from "../contracts/command.ts";
 import { Refusal } from "../contracts/refusal.ts";
+import { oneLine } from "../contracts/wording.ts";
 import type { ContextRule, Revision, Wrapper } from "../contracts/wrapper.ts";
 import { describeRule } from "./prompt.ts";
 
@@ -25,7 +26,6 @@ export const WrapperEdit = z.strictObject({
 });
 export type WrapperEdit = z.infer<typeof WrapperEdit>;
 
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 const linesOf = (text: string): Set<string> => new Set(text.split("\n").map(oneLine).filter(Boolean));
 
 export const rulesAsText = ({ context_strategy }: Wrapper): string =>

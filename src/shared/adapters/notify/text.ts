@@ -1,4 +1,5 @@
 import type { Notice } from "../../contracts/notices.ts";
+import { clip } from "../../contracts/wording.ts";
 
 /** Under the 4,000 characters at which Slack cuts a message and older Mattermost servers split one. */
 const MAX_DETAIL = 3_000;
@@ -18,13 +19,10 @@ const inert = (line: string): string =>
     // A bare domain.
     .replace(/\.(?=\p{L})/gu, "\u2024");
 
-const cut = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
-
 /** The only link and the only markup in the message are ours, whatever a file's name or a document says. */
 export function chatText({ title, detail, path }: Notice, publicUrl: string | undefined): string {
-  const quoted = cut(detail, MAX_DETAIL).split("\n").map(inert).filter(Boolean);
+  const quoted = clip(detail, MAX_DETAIL).split("\n").map(inert).filter(Boolean);
   const link = publicUrl && path ? [publicUrl.replace(/\/$/, "") + path.replace(/[^\w/?=&%.-]/g, "")] : [];
-  const body = [`Mazda: ${inert(cut(title, MAX_TITLE))}`, ...quoted.map((line) => `> ${line}`)].join("\n");
+  const body = [`Mazda: ${inert(clip(title, MAX_TITLE))}`, ...quoted.map((line) => `> ${line}`)].join("\n");
   return [body, ...link].join("\n\n");
 }

@@ -1,7 +1,7 @@
 import type { Escalation, EscalationStatus } from "../../contracts/escalation.ts";
 import type { Notice, StandingNotice } from "../../contracts/notices.ts";
 import type { Evidence } from "../../contracts/services.ts";
-import { counted } from "../../loop/wording.ts";
+import { counted } from "../../contracts/wording.ts";
 
 const MOST_NOTICES = 50;
 

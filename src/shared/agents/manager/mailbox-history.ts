@@ -4,7 +4,7 @@ import { PageQuery } from "../../contracts/page.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
 import { optional } from "../../contracts/warehouse.ts";
-import { clip } from "../../finance/table-reading.ts";
+import { clip } from "../../contracts/wording.ts";
 import { folded } from "./entity-names.ts";
 
 const EXCHANGES = 10;

@@ -3,6 +3,7 @@ import type { OnModel, Setting } from "../../contracts/agent-package.ts";
 import { type Files, fileKey, type StoredDocument } from "../../contracts/documents.ts";
 import type { JsonSchema } from "../../contracts/model.ts";
 import { ReceiptFields } from "../../contracts/receipt.ts";
+import { withoutTags } from "../../contracts/wording.ts";
 import { classify } from "../../finance/classify.ts";
 import { parseReading } from "./parse-reading.ts";
 import { directoryOf, Photograph, ReceiptTask } from "./task.ts";
@@ -25,8 +26,7 @@ const READING: JsonSchema = {
 };
 
 /** A document cannot end its own quotation. */
-export const quoted = (text: string): string =>
-  `<document>\n${text.replace(/<(?=\s{0,9}\/?\s{0,9}document)/gi, "‹")}\n</document>`;
+export const quoted = (text: string): string => `<document>\n${withoutTags(text, "document")}\n</document>`;
 
 /** Bank exports never go to a model, whatever kind they were sent as. */
 export function mayBeSent({ text, source }: Pick<ReceiptTask, "text" | "source">): boolean {

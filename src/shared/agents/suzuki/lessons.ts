@@ -4,6 +4,7 @@ import { OPEN_STATUSES, ProposalStatus } from "../../contracts/proposal.ts";
 import { isRefusal } from "../../contracts/refusal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Trace } from "../../contracts/trace.ts";
+import { counted } from "../../contracts/wording.ts";
 import { sizeOf } from "../../loop/cases.ts";
 import { noteStudy } from "../../loop/reflect/close.ts";
 import { PROPOSER, recall } from "../../loop/reflect/history.ts";
@@ -11,7 +12,6 @@ import { saysTheSame } from "../../loop/reflect/likeness.ts";
 import { pastOf } from "../../loop/reflect/propose.ts";
 import { vetIdea } from "../../loop/reflect/vet.ts";
 import { quotationTest } from "../../loop/screen.ts";
-import { counted } from "../../loop/wording.ts";
 import { HuntTask } from "./state.ts";
 
 /** Each one is replayed on every later hunt, so with no limit the cost would grow as the square of the hunts. */

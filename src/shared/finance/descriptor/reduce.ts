@@ -1,3 +1,4 @@
+import { oneLine } from "../../contracts/wording.ts";
 import { squash } from "../words.ts";
 import { BANK_WORDS, isTrade, PROCESSORS, STATES, TOWN_ENDS, TOWN_STARTS } from "./vocabulary.ts";
 
@@ -83,7 +84,7 @@ function split(text: string, carrier: string | null): Descriptor | null {
 }
 
 function parse(description: string): Descriptor | null {
-  const spaced = description.replace(/\s+/g, " ").trim();
+  const spaced = oneLine(description);
   if (CHECK.test(spaced) || CASH.test(spaced)) return null;
   let text = withoutPrefixes(WIRE_PARTY.exec(spaced)?.[1] ?? spaced);
   for (let star = STAR.exec(text); star; star = STAR.exec(text)) {

@@ -1,3 +1,4 @@
+import { oneLine } from "../../contracts/wording.ts";
 import { findDates } from "../dates.ts";
 import { findAmounts } from "../money.ts";
 import { TRADE_WORDS } from "../vendor-words.ts";
@@ -101,7 +102,7 @@ export function isName(text: string): boolean {
 }
 
 export function readLine(line: string): HeadLine {
-  const text = line.replace(/\s+/g, " ").trim().slice(0, MAX_LINE_LENGTH);
+  const text = oneLine(line).slice(0, MAX_LINE_LENGTH);
   const trimmed = trimName(text);
   const greeted = trimmed.replace(GREETING, "").replace(OWNER, "");
   const name = greeted !== trimmed && NOBODY.test(squash(greeted)) ? "" : greeted;

@@ -1,4 +1,5 @@
 import type { ReceiptMarks } from "../../contracts/books.ts";
+import { oneLine } from "../../contracts/wording.ts";
 import { findDates } from "../dates.ts";
 
 const MAX_LINE_LENGTH = 300;
@@ -82,7 +83,7 @@ function timesIn(line: string): string[] {
 export function readMarks(text: string): ReceiptMarks {
   const lines = text
     .split(/[\r\n]+/)
-    .map((line) => line.replace(/\s+/g, " ").trim().slice(0, MAX_LINE_LENGTH))
+    .map((line) => oneLine(line).slice(0, MAX_LINE_LENGTH))
     .filter((line) => line !== "");
   const distinct = (marks: string[]): string[] => [...new Set(marks)].slice(0, MAX_MARKS);
   return {

@@ -1,10 +1,11 @@
 import type { LeftOut } from "../../contracts/statement.ts";
+import { oneLine } from "../../contracts/wording.ts";
 import { type CellAmount, type DecimalMark, readAmount } from "./cell-amount.ts";
 import type { CellDate, DateReader } from "./cell-date.ts";
 import { type Columns, type Head, isHeading, looseAmount } from "./columns.ts";
 import { type Figures, labelOf } from "./figures.ts";
 import { plain } from "./headings.ts";
-import { acceptDoubt, collapse, type Doubt, lineDoubt, quoted } from "./outcome.ts";
+import { acceptDoubt, type Doubt, lineDoubt, quoted } from "./outcome.ts";
 import type { TableRow } from "./table.ts";
 import { type Direction, directionOf, sectionDirection, UNSETTLED } from "./wording.ts";
 
@@ -138,7 +139,7 @@ export function sortRows(rows: TableRow[], dialect: Dialect, lastLine: number, a
       isBlank(cellAt(cells, column)) ? undefined : readAmount(cellAt(cells, column), decimal),
     );
     const balance = signed(readAmount(cellAt(cells, columns.balance), decimal));
-    const description = collapse(
+    const description = oneLine(
       cellAt(
         cells,
         columns.descriptions.find((column) => cells[column] && !/^no description$/i.test(cells[column])),

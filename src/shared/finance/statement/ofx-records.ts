@@ -1,6 +1,6 @@
 import type { DocumentText } from "../../contracts/text.ts";
+import { oneLine } from "../../contracts/wording.ts";
 import { readTags } from "../tags.ts";
-import { collapse } from "./outcome.ts";
 
 type Fields = Record<string, string>;
 export type OfxTransaction = { line: number; fields: Fields };
@@ -33,7 +33,7 @@ export function ofxRecords(text: DocumentText): { accounts: OfxAccount[]; comple
   };
   const flush = (): void => {
     const fields = transaction?.fields ?? accounts.at(-1)?.fields;
-    const text = collapse(value);
+    const text = oneLine(value);
     if (fields && tag && text) {
       const name = SCOPES[scope]?.includes(tag) ? `${scope}.${tag}` : tag;
       // A date or a type that repeats the last transaction's shares its string, so that a long file fits in memory.

@@ -4,6 +4,7 @@ import {
   type StatementQuestion,
   type StatementReading,
 } from "../../contracts/statement.ts";
+import { counted } from "../../contracts/wording.ts";
 import { formatCents } from "../money.ts";
 
 /** Why a statement cannot be posted yet, and the field of an answer that settles it. */
@@ -18,7 +19,7 @@ export const quoted = (value: string): string => `"${value.length > 60 ? `${valu
 
 export function describeDifference(cents: number): string {
   const size = Math.abs(cents);
-  return size < 100 ? `${formatCents(size)} (${size} ${size === 1 ? "cent" : "cents"})` : formatCents(size);
+  return size < 100 ? `${formatCents(size)} (${counted(size, "cent")})` : formatCents(size);
 }
 
 /** `line` is from 0, as in a row; people count from 1. */
@@ -48,5 +49,3 @@ export function lastFour(account: string): string | null {
 }
 
 export const checkNumber = (field: string): string | null => /^#? ?0*([1-9]\d{0,9})$/.exec(field)?.[1] ?? null;
-
-export const collapse = (text: string): string => text.replace(/\s+/g, " ").trim();

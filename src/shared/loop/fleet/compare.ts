@@ -1,12 +1,13 @@
 import type { Difference } from "../../contracts/fleet.ts";
 import type { Projection } from "../../contracts/letta.ts";
+import { oneLine } from "../../contracts/wording.ts";
 import type { MemoryFile } from "../../contracts/wrapper.ts";
 
 export const SYSTEM_MESSAGE = "system message";
 
 /** Letta keeps a file as front matter and a body, which loses the space around each. */
 const bodyOf = (text: string): string => text.replaceAll("\r\n", "\n").trim();
-const labelOf = ({ description }: MemoryFile): string => description.replace(/\s+/g, " ").trim();
+const labelOf = ({ description }: MemoryFile): string => oneLine(description);
 
 function fileDifference(name: string, expected?: MemoryFile, found?: MemoryFile): Difference[] {
   // Letta requires a description, so a file that has none is given one on its way in.

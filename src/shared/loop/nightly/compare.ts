@@ -1,6 +1,7 @@
 import type { LostCase, Regression, Result } from "../../contracts/regression.ts";
+import { counted } from "../../contracts/wording.ts";
 import { pValue, tally } from "../sign-test.ts";
-import { counted, winsAndLosses } from "../wording.ts";
+import { winsAndLosses } from "../wording.ts";
 import type { Night } from "./night.ts";
 
 const WORSE_P = 0.05;

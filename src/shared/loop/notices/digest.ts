@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Job, JobStep } from "../../contracts/jobs.ts";
 import type { Services } from "../../contracts/services.ts";
 import { DAY_MS, utcDay } from "../../contracts/time.ts";
-import { counted, someOf } from "../wording.ts";
+import { counted } from "../../contracts/wording.ts";
+import { someOf } from "../wording.ts";
 import { NIGHTLY, SWEEP } from "./crons.ts";
 
 const DigestJob = z.object({ asked_at: z.iso.datetime() });

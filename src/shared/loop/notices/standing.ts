@@ -3,7 +3,8 @@ import { FAILURES_PAGE } from "../../contracts/failures.ts";
 import type { StandingNotice } from "../../contracts/notices.ts";
 import type { Evidence } from "../../contracts/services.ts";
 import type { Backlog, JobRecord, Pile } from "../../contracts/upkeep.ts";
-import { counted, someOf } from "../wording.ts";
+import { counted } from "../../contracts/wording.ts";
+import { someOf } from "../wording.ts";
 
 const MOST_JOBS = 20;
 

@@ -1,6 +1,6 @@
 import type { Draft } from "../../contracts/command.ts";
 import type { Proposal } from "../../contracts/proposal.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../../contracts/wording.ts";
 import { type Archive, PROPOSER, recall, trainSigns } from "./history.ts";
 
 const CANDIDATES_COMPARED = 12;

@@ -1,9 +1,9 @@
 import type { Command } from "../../contracts/command.ts";
 import type { Proposal, ProposalStatus } from "../../contracts/proposal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
+import { counted } from "../../contracts/wording.ts";
 import { skipsChecks } from "../screen.ts";
 import { signsOf } from "../sign-test.ts";
-import { counted } from "../wording.ts";
 import { wordingOf } from "./likeness.ts";
 
 export const PROPOSER = "proposer";

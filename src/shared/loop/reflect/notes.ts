@@ -1,9 +1,9 @@
 import type { Command, Draft } from "../../contracts/command.ts";
 import { type Proposal, ProposalStatus } from "../../contracts/proposal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
+import { counted } from "../../contracts/wording.ts";
 import type { CountedNote, MemoryNote, Wrapper } from "../../contracts/wrapper.ts";
 import { notesWithin, usefulness } from "../context.ts";
-import { counted } from "../wording.ts";
 import { type Archive, recall, trainSigns } from "./history.ts";
 import { removesNote, saysTheSame } from "./likeness.ts";
 

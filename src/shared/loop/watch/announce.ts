@@ -1,6 +1,7 @@
 import type { Evidence } from "../../contracts/services.ts";
 import type { Withdrawn } from "../../contracts/watch.ts";
-import { counted, someOf } from "../wording.ts";
+import { counted } from "../../contracts/wording.ts";
+import { someOf } from "../wording.ts";
 
 const COUNTED = 1_000;
 

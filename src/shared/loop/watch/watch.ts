@@ -3,7 +3,7 @@ import type { JobStep } from "../../contracts/jobs.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import { DAY_MS } from "../../contracts/time.ts";
 import type { Watch, WatchedRun, Watches } from "../../contracts/watch.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../../contracts/wording.ts";
 import { baselineRate, cusum, WATCHED_RUNS } from "./cusum.ts";
 import { reportBrokenInvariant } from "./invariant.ts";
 import { brokenInvariant, hasFailed } from "./runs.ts";

@@ -2,7 +2,7 @@ import type { StoredAction } from "../../../contracts/actions.ts";
 import type { AuditEntry } from "../../../contracts/audit.ts";
 import type { StandingNotice } from "../../../contracts/notices.ts";
 import type { Evidence } from "../../../contracts/services.ts";
-import { counted } from "../../../loop/wording.ts";
+import { counted } from "../../../contracts/wording.ts";
 
 export function entryOf(action: StoredAction, event: string, actor: string, at: string, detail = {}): AuditEntry {
   const { id, agent, tool, summary, impact_cents } = action;
