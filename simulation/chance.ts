@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { seeded as wholeNumbers } from "../src/cli/demo/receipts.ts";
 
 export interface Chance {
   /** A whole number from 0 up to, and not including, `limit`. */
@@ -9,8 +9,8 @@ export interface Chance {
 
 /** Each `name` has its own stream, so that one part's draws do not shift another's. */
 export function seeded(seed: number, name: string): Chance {
-  let drawn = 0;
-  const fraction = (): number => hash("sha256", `${seed} ${name} ${drawn++}`, "buffer").readUInt32BE() / 2 ** 32;
+  const draw = wholeNumbers(`${seed} ${name}`);
+  const fraction = (): number => draw(2 ** 32) / 2 ** 32;
   const below = (limit: number): number => Math.floor(fraction() * limit);
   return { below, happens: (probability) => fraction() < probability, pick: (items) => items[below(items.length)] };
 }

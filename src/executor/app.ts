@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import pLimit from "p-limit";
@@ -19,7 +19,7 @@ export type AppParts = {
 };
 
 /** Digests have one length, so the comparison's time says nothing of the token, not even how long it is. */
-const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+const digest = (text: string): Buffer => hash("sha256", text, "buffer");
 
 export function createApp({ token, ocr, render, holdMs, routes = [] }: AppParts): Hono {
   const app = new Hono();

@@ -1,5 +1,5 @@
-import { subtle } from "node:crypto";
 import pLimit from "p-limit";
+import { sha256 } from "../shared/contracts/digest.ts";
 
 export type WorkLimits = { concurrency: number; maxPending: number; maxResults: number };
 
@@ -29,7 +29,7 @@ export function createWorkQueue<T>(run: (bytes: Uint8Array) => Promise<T>, limit
 
   return {
     async submit(bytes: Uint8Array<ArrayBuffer>, holdMs: number): Promise<T | "running" | "full"> {
-      const key = Buffer.from(await subtle.digest("SHA-256", bytes)).toString("hex");
+      const key = await sha256(bytes);
       const known = results.get(key);
       if (known !== undefined) return known;
       if (!pending.has(key) && pending.size >= limits.maxPending) return "full";

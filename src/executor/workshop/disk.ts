@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { chmod, lstat, readdir, rename, rm, writeFile } from "node:fs/promises";
 
@@ -51,7 +51,7 @@ export const removeFiles = (folder: string, chosen: (stats: Stats, name: string)
 export async function fingerprint(folder: string): Promise<string> {
   const lines: string[] = [];
   await walk(Buffer.from(folder), (path, stats) => stats.isDirectory() || lines.push(`${path} ${stats.ctimeMs}`));
-  return createHash("sha256").update(lines.sort().join("\0")).digest("hex");
+  return hash("sha256", lines.sort().join("\0"));
 }
 
 /** A crash leaves the old file or the new one. `part` must be on the same file system. */

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { Caller, NewToken, Session, Token } from "../../../src/shared/contracts/access.ts";
-import { sha256 } from "../../../src/shared/contracts/digest.ts";
+import { hex, sha256 } from "../../../src/shared/contracts/digest.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import type { Services } from "../../../src/shared/contracts/services.ts";
 import type { Api } from "../router.ts";
@@ -11,8 +11,7 @@ export const LIFETIME_SECONDS: Record<Session["kind"], number> = { link: 3_600, 
 const RESERVED = ["operator", "webhook", "intake", "proposer", "experiment", "monitor", "reclassification"];
 
 /** 192 random bits, so a plain hash is as hard to reverse as the secret is to guess. */
-const newSecret = (): string =>
-  Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+const newSecret = (): string => hex(crypto.getRandomValues(new Uint8Array(24)));
 
 export async function holderOf(c: Context<Api>, token_hash: string): Promise<Caller | null> {
   const own = c.env.MAZDA_TOKEN;
