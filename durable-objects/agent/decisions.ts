@@ -1,10 +1,16 @@
 import type { Adoption, Decision, Filing, Rollback } from "../../src/shared/contracts/agent-state.ts";
-import { type Approval, activatedJob, experimentJob, type Finding } from "../../src/shared/contracts/proposal.ts";
+import {
+  type Approval,
+  activatedJob,
+  experimentJob,
+  type Finding,
+  OPEN_STATUSES,
+} from "../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { MONITOR, type Withdrawal, watchJob, withdrawnJob } from "../../src/shared/contracts/watch.ts";
 import type { Revision } from "../../src/shared/contracts/wrapper.ts";
 import { applyCommands, wrapperFingerprint } from "../../src/shared/loop/commands.ts";
-import { type Candidate, OPEN } from "./proposals.ts";
+import type { Candidate } from "./proposals.ts";
 import { audit, changeStatus, type Transaction } from "./transaction.ts";
 
 const EXPERIMENT = "experiment";
@@ -93,7 +99,7 @@ export function approve(transaction: Transaction, decision: Decision): void {
 export function reject(transaction: Transaction, decision: Decision): void {
   const { proposal_id: id, actor, reason } = decision;
   const { status } = transaction.candidates.get(id);
-  if (!OPEN.includes(status)) {
+  if (!OPEN_STATUSES.includes(status)) {
     const advice = status === "active" ? " Roll it back instead." : "";
     throw new Refusal(409, `Proposal ${id} is already ${status.replace("_", " ")}.${advice}`);
   }

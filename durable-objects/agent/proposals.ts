@@ -1,13 +1,11 @@
 import type { Filing } from "../../src/shared/contracts/agent-state.ts";
-import type { ProposalStatus } from "../../src/shared/contracts/proposal.ts";
+import { OPEN_STATUSES, type ProposalStatus } from "../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import type { Wrapper } from "../../src/shared/contracts/wrapper.ts";
 
 export const PROPOSALS_TABLE = `create table proposals (
   id text primary key, agent text not null, baseline_id text not null, status text not null, wrapper text not null,
   try_spent integer not null default 0)`;
-
-export const OPEN: readonly ProposalStatus[] = ["testing", "inconclusive", "awaiting_approval"];
 
 /** As much of a proposal as a decision rests on. The evidence store has the rest, and only a copy of the status. */
 export interface Candidate extends Pick<Filing, "agent" | "baseline_id"> {
@@ -41,7 +39,7 @@ export function candidatesIn({ sql }: DurableObjectStorage): Candidates {
       if (!candidate) throw new Refusal(404, `There is no proposal ${id}.`);
       return candidate;
     },
-    open: () => where("status in (select value from json_each(?))", JSON.stringify(OPEN)),
+    open: () => where("status in (select value from json_each(?))", JSON.stringify(OPEN_STATUSES)),
     any: () => sql.exec("select 1 from proposals limit 1").toArray().length > 0,
     add({ id, agent, baseline_id, wrapper }) {
       sql.exec(

@@ -166,6 +166,9 @@ export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
 
 export const isRestoring = async ({ DB }: EvidenceEnv): Promise<boolean> => (await d1Archive(DB).restoring()) !== null;
 
+/** Only `mazda serve` binds an outbox. */
+export const isLocal = (env: Env): boolean => Boolean(env.LOCAL_OUTBOX);
+
 export function createVault(env: Env): Vault {
   const namespaces = { agent: env.AGENT, books: env.BOOKS, quickbooks: env.QUICKBOOKS, library: env.LIBRARY };
   return {

@@ -5,7 +5,7 @@ import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
 import { RESTORING } from "../../src/shared/contracts/backup.ts";
 import type { Lane, Parcel } from "../../src/shared/contracts/documents.ts";
 import { sendNotices } from "../../src/shared/loop/notices/send.ts";
-import { createRuntime, createServices, type Env, isRestoring } from "../../src/shared/runtime.ts";
+import { createRuntime, createServices, type Env, isLocal, isRestoring } from "../../src/shared/runtime.ts";
 import { crons } from "./crons.ts";
 import { runJob } from "./jobs.ts";
 
@@ -20,7 +20,7 @@ export default {
     const lane = LANES[batch.queue];
     if (lane) {
       await readBatch(services, await createRuntime(services, MAZDA), bodies, lane);
-      if (lane === "intake" && env.LOCAL_OUTBOX) await giveWayToUploads(services, bodies.length);
+      if (lane === "intake" && isLocal(env)) await giveWayToUploads(services, bodies.length);
       return wakeTrainerIfIdle(services);
     }
     await Promise.all(ids.map((id) => runJob(services, id)));

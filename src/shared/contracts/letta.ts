@@ -2,6 +2,8 @@ import { z } from "zod";
 import { type Converse, OfferedTool } from "./conversation.ts";
 import { MemoryFile, ToolDescription } from "./wrapper.ts";
 
+export const NO_EXECUTOR = "Letta is reached through the executor: set MAZDA_EXECUTOR_URL and MAZDA_EXECUTOR_TOKEN.";
+
 /** What a wrapper comes to in Letta. */
 export const Projection = z.object({ system: z.string(), files: z.array(MemoryFile) });
 export type Projection = z.infer<typeof Projection>;

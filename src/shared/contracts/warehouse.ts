@@ -45,7 +45,6 @@ export const Snapshot = z
 export type Snapshot = z.infer<typeof Snapshot>;
 
 export const EXCEPTIONS = ["uncategorised", "unreconciled", "missing_receipt"] as const;
-export type Exception = (typeof EXCEPTIONS)[number];
 
 export const BOOK_TABLES = [
   ...(["expenses", "vendors", "categories", "months", "deposits", "transfers", "statements", "review_notes"] as const),

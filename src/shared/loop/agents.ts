@@ -5,11 +5,11 @@ import {
   Profile,
   type Registration,
 } from "../contracts/agents.ts";
+import { NO_EXECUTOR } from "../contracts/letta.ts";
 import { messageOf, Refusal } from "../contracts/refusal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Evidence } from "../contracts/services.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
-import { NO_EXECUTOR } from "./letta-llm.ts";
 import { variablesFor } from "./metered.ts";
 import { INPUT_SLOT } from "./prompt.ts";
 

@@ -1,7 +1,7 @@
 import type { AgentPackage, Setting, Task } from "../contracts/agent-package.ts";
 import type { AgentSettings } from "../contracts/agents.ts";
 import { jsonDigest } from "../contracts/digest.ts";
-import type { Letta, LettaServer } from "../contracts/letta.ts";
+import { type Letta, type LettaServer, NO_EXECUTOR } from "../contracts/letta.ts";
 import { type Message, Outage, purposeOf } from "../contracts/model.ts";
 import type { Llm } from "../contracts/runtime.ts";
 import type { Services } from "../contracts/services.ts";
@@ -19,8 +19,6 @@ import { answerer, LAST_STEP_MS, noWork } from "./work.ts";
 const MAX_CALLS = 12;
 /** Counted from when the runtime was made, which is once for each delivery of a queue. */
 const LAST_START_MS = 5 * 60_000;
-
-export const NO_EXECUTOR = "Letta is reached through the executor: set MAZDA_EXECUTOR_URL and MAZDA_EXECUTOR_TOKEN.";
 
 /** The package may choose other tools for Letta than the wrapper names. The wrapper's words for them still count. */
 const toolsetOf = ({ onLetta }: AgentPackage, { toolset }: Wrapper): ToolDescription[] =>

@@ -2,12 +2,12 @@ import type { Setting, Task, Tool, ToolScope } from "../contracts/agent-package.
 import { STOPPED } from "../contracts/controls.ts";
 import type { Answerer, OfferedTool } from "../contracts/conversation.ts";
 import { sha256 } from "../contracts/digest.ts";
+import { NO_EXECUTOR } from "../contracts/letta.ts";
 import { Outage, purposeOf, type Tariff } from "../contracts/model.ts";
 import type { SdkTask } from "../contracts/sdk.ts";
 import type { Services } from "../contracts/services.ts";
 import { clip } from "./call-record.ts";
 import { createDispatcher } from "./dispatcher.ts";
-import { NO_EXECUTOR } from "./letta-llm.ts";
 import { asOutage } from "./metered.ts";
 import { meteredConversation } from "./metered-conversation.ts";
 import { answerer } from "./work.ts";

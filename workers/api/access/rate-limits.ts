@@ -3,6 +3,7 @@ import type { Context } from "hono";
 import type { Caller } from "../../../src/shared/contracts/access.ts";
 import { perMinute, type RateLimit } from "../../../src/shared/contracts/rate-limits.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { isLocal } from "../../../src/shared/runtime.ts";
 import type { Api } from "../router.ts";
 import { createAllowance } from "./allowance.ts";
 
@@ -28,7 +29,7 @@ function count(c: Context<Api>, limit: RateLimit, key: string, what: string): vo
  * Cloudflare overwrites the header. Miniflare passes on whatever a client sends, but listens only on loopback, so there
  * all clients are one.
  */
-const addressOf = (c: Context<Api>): string => (c.env.LOCAL_OUTBOX ? "" : (c.req.header("cf-connecting-ip") ?? ""));
+const addressOf = (c: Context<Api>): string => (isLocal(c.env) ? "" : (c.req.header("cf-connecting-ip") ?? ""));
 
 /** Call only once a credential is known to be wrong, so that nobody can lock out a right one. */
 export const countWrongCredential = (c: Context<Api>): void =>

@@ -1,7 +1,7 @@
 import type { AgentPackage } from "../../contracts/agent-package.ts";
 import { jsonDigest } from "../../contracts/digest.ts";
 import type { Placement } from "../../contracts/fleet.ts";
-import type { Letta, Projection } from "../../contracts/letta.ts";
+import { type Letta, NO_EXECUTOR, type Projection } from "../../contracts/letta.ts";
 import { Outage } from "../../contracts/model.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Revision } from "../../contracts/wrapper.ts";
@@ -9,9 +9,6 @@ import { projectionOf } from "../projection.ts";
 import { describeDifferences, differences, SYSTEM_MESSAGE } from "./compare.ts";
 
 export const THROWAWAY_TAG = "mazda-throwaway";
-
-export const NO_EXECUTOR =
-  "Letta is reached through the executor, and none is configured. Set MAZDA_EXECUTOR_URL and MAZDA_EXECUTOR_TOKEN.";
 
 export function lettaOf({ letta }: Services): Letta {
   if (!letta) throw new Outage({ reason: NO_EXECUTOR, retry_after_seconds: null });
