@@ -1,8 +1,7 @@
 import type { EscalationDetail } from "../shared/contracts/escalation.ts";
 import type { ProofStep, StageEnvelope } from "../shared/contracts/hunt.ts";
 import type { HuntPlan, PlannedStep } from "../shared/contracts/hunt-plan.ts";
-import { dollars } from "./describe-team.ts";
-import { columns, indent, section } from "./output.ts";
+import { columns, dollars, indent, section } from "./output.ts";
 
 export function describeReadiness({ llm, model, confined, repositories, problems, notes }: HuntPlan): string[] {
   const executor = confined === null ? "not reached" : confined ? "confined by bubblewrap" : "not confined";

@@ -1,11 +1,9 @@
 import type { Dispatch, DryRun } from "../shared/contracts/fleet.ts";
 import type { ToolCallRecord, Trace } from "../shared/contracts/trace.ts";
 import { counted } from "../shared/contracts/wording.ts";
-import { indent, section } from "./output.ts";
+import { dollars, indent, section } from "./output.ts";
 
 const SHOWN_CHARACTERS = 160;
-
-export const dollars = (microdollars: number): string => `$${(microdollars / 1_000_000).toFixed(4)}`;
 
 function brief(value: unknown): string {
   const text = JSON.stringify(value ?? null);

@@ -63,3 +63,18 @@ export const booksCommand = (name: string): Command =>
 
 export const agentCommand = (name: string): Command =>
   serverCommand(name).option("--agent <name>", "the agent", "mazda");
+
+export interface ModeOptions extends ServerOptions {
+  checkReady?: boolean;
+  dryRun?: boolean;
+  live?: boolean;
+}
+
+export const NO_MODE = "error: give one of --check-ready, --dry-run and --live";
+
+/** Adds the three modes, which exclude each other, each with its help. */
+export const withModes = (command: Command, help: { checkReady: string; dryRun: string; live: string }): Command =>
+  command
+    .addOption(new Option("--check-ready", help.checkReady).conflicts(["dryRun", "live"]))
+    .addOption(new Option("--dry-run", help.dryRun).conflicts("live"))
+    .option("--live", help.live);

@@ -35,3 +35,5 @@ export function columns(rows: string[][], right: number[] = []): string[] {
   const pad = (cell: string, at: number): string => cell[right.includes(at) ? "padStart" : "padEnd"](widths[at] ?? 0);
   return cells.map((row) => row.map(pad).join("  ").trimEnd());
 }
+
+export const dollars = (microdollars: number): string => `$${(microdollars / 1_000_000).toFixed(4)}`;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { Escalation, EscalationDetail, EscalationStatus } from "../../shared/contracts/escalation.ts";
 import { SUZUKI } from "../../shared/contracts/hunt.ts";
 import type { HuntPlan } from "../../shared/contracts/hunt-plan.ts";
@@ -8,7 +8,7 @@ import { type Api, POLL_MS, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { describeHunt, describePlan, describeReadiness, describeStage } from "../describe-hunt.ts";
 import { EXIT } from "../exit.ts";
-import { parser, type ServerOptions, serverCommand } from "../options.ts";
+import { type ModeOptions, NO_MODE, parser, serverCommand, withModes } from "../options.ts";
 import { show, warn } from "../output.ts";
 
 /** How long a hunt may wait for a service before the command stops following it. The hunt goes on. */
@@ -24,10 +24,7 @@ const HUNTED_ON_REQUEST: EscalationStatus[] = [
 ];
 const FOR_A_PERSON: EscalationStatus[] = ["verified", "waiting", "needs_approval", "needs_review"];
 
-interface Options extends ServerOptions {
-  checkReady?: boolean;
-  dryRun?: boolean;
-  live?: boolean;
+interface Options extends ModeOptions {
   repo?: string;
   bug?: string;
   failingCommand?: string;
@@ -98,16 +95,12 @@ async function live(api: Api, options: Options): Promise<void> {
   if (hunt.status !== "proven") process.exitCode = FOR_A_PERSON.includes(hunt.status) ? EXIT.waiting : EXIT.failed;
 }
 
-export const hunt = serverCommand("hunt")
+export const hunt = withModes(serverCommand("hunt"), {
+  checkReady: "check her model or fleet, the executor and its repositories",
+  dryRun: "show what would be run, and by whom; no model is called",
+  live: "file the defect, follow the hunt, and print the proof",
+})
   .description("check that Suzuki is ready, show what a hunt would run, or have her hunt a defect")
-  .addOption(
-    new Option("--check-ready", "check her model or fleet, the executor and its repositories").conflicts([
-      "dryRun",
-      "live",
-    ]),
-  )
-  .addOption(new Option("--dry-run", "show what would be run, and by whom; no model is called").conflicts("live"))
-  .option("--live", "file the defect, follow the hunt, and print the proof")
   .option("--repo <path>", "the repository, as the executor's configuration names it", toPath)
   .option("--bug <text>", "what goes wrong", toText)
   .option("--failing-command <command>", "a command that shows it", toText)
@@ -115,7 +108,7 @@ export const hunt = serverCommand("hunt")
   .action(async (options: Options, command: Command): Promise<void> => {
     if (options.checkReady) return showPlan(options, await check(connect(options), options), describeReadiness);
     if (options.dryRun) return showPlan(options, await planFor(connect(options), options), describePlan);
-    if (!options.live) command.error("error: give one of --check-ready, --dry-run and --live");
+    if (!options.live) command.error(NO_MODE);
     if (!options.repo || !options.bug) command.error("error: --live needs --repo and --bug");
     return live(connect(options), options);
   });

@@ -3,11 +3,9 @@ import { counted } from "../../shared/contracts/wording.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { type AgentOptions, agentCommand } from "../options.ts";
-import { columns, show } from "../output.ts";
+import { columns, dollars, show } from "../output.ts";
 
 const ESTIMATED = "These costs are an estimate: MAZDA_MODEL_PRICES has no price for this model.";
-
-const dollars = (microdollars: number): string => `$${(microdollars / 1_000_000).toFixed(4)}`;
 
 export const spend = agentCommand("spend")
   .description("show what an agent's model calls cost in a day")

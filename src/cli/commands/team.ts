@@ -10,7 +10,7 @@ import { describeDocument, exitFor } from "../describe-document.ts";
 import { describeDelegation, describeDryRun } from "../describe-team.ts";
 import { EXIT } from "../exit.ts";
 import { kindOfFolder, readDocument } from "../files.ts";
-import { booksCommand, type ServerOptions } from "../options.ts";
+import { booksCommand, type ModeOptions, NO_MODE, withModes } from "../options.ts";
 import { show, warn } from "../output.ts";
 import { documentWaiter, statusOf } from "../upload.ts";
 import { postForOcr } from "../verification.ts";
@@ -18,10 +18,7 @@ import { showHealth } from "./fleet.ts";
 
 const MAZDA = "mazda";
 
-interface Options extends ServerOptions {
-  checkReady?: boolean;
-  dryRun?: boolean;
-  live?: boolean;
+interface Options extends ModeOptions {
   sourceUri?: string;
   team?: string;
 }
@@ -91,16 +88,12 @@ async function live(api: Api, file: string, options: Options): Promise<void> {
   process.exitCode = exitFor([status]);
 }
 
-export const team = booksCommand("team")
+export const team = withModes(booksCommand("team"), {
+  checkReady: "recompile and compare each agent, and probe the executor",
+  dryRun: "show what would be sent to whom; no model is called",
+  live: "send the document through the fleet and into the books",
+})
   .description("check that the fleet is ready, show what it would be sent, or send it a document")
-  .addOption(
-    new Option("--check-ready", "recompile and compare each agent, and probe the executor").conflicts([
-      "dryRun",
-      "live",
-    ]),
-  )
-  .addOption(new Option("--dry-run", "show what would be sent to whom; no model is called").conflicts("live"))
-  .option("--live", "send the document through the fleet and into the books")
   .option("--source-uri <path>", "the document, as a path or a file: URI", toPath)
   .addOption(
     new Option("--team <name>", "the leader of the team to check (default: mazda)").conflicts(["dryRun", "live"]),
@@ -108,7 +101,7 @@ export const team = booksCommand("team")
   .action(async (options: Options, command: Command): Promise<void> => {
     if (options.checkReady) return showHealth(options, await check(connect(options), options.team));
     if (options.dryRun) return dryRun(connect(options), options);
-    if (!options.live) command.error("error: give one of --check-ready, --dry-run and --live");
+    if (!options.live) command.error(NO_MODE);
     if (options.sourceUri === undefined) command.error("error: --live needs a document: give --source-uri");
     return live(connect(options), options.sourceUri, options);
   });
