@@ -4,7 +4,7 @@ import { serialDay } from "../statement/cell-date.ts";
 import { findDays } from "../statement/printed/days.ts";
 import { wordsOf } from "../statement/printed/wording.ts";
 import type { TableRow } from "../statement/table.ts";
-import { isCheckTotal, type LedgerLine, MONEY_IN, SUM, VOID } from "./entry.ts";
+import { isCheckTotal, type LedgerLine, MONEY_IN, SUM, VOID, writtenOn } from "./entry.ts";
 
 const HEADINGS = {
   balance: /\bbal(?:ance)?\b/,
@@ -75,14 +75,5 @@ export function readRow({ line, cells }: TableRow, places: Places): LedgerLine {
   if (cents === null || (day === null && /\d/.test(cell("date")))) return { line, kind: "unread" };
   if (!check_number && !day && !payee) return { line, kind: "passed", balance };
   const memo = cell("memo") || (cell("payee") && cell("description"));
-  return {
-    line,
-    kind: "entry",
-    check_number,
-    day,
-    payee: payee || null,
-    memo: memo || null,
-    cents: Math.abs(cents),
-    balance,
-  };
+  return writtenOn(line, { check_number, day, payee, memo, cents, balance });
 }

@@ -18,6 +18,23 @@ export type LedgerLine = { line: number } & (
   | { kind: "unread" }
 );
 
+/** An empty payee or memo is none, and a payment counts the same whichever sign it was written with. */
+export function writtenOn(
+  line: number,
+  { check_number, day, payee, memo, cents, balance }: Omit<Written, "kind">,
+): LedgerLine {
+  return {
+    line,
+    kind: "entry",
+    check_number,
+    day,
+    payee: payee || null,
+    memo: memo || null,
+    cents: Math.abs(cents),
+    balance,
+  };
+}
+
 export const VOID = /\b(?:void|voided|spoiled|spoilt)\b|(?:^|\d +| {2})cancell?ed(?: {2}|$)/i;
 export const MONEY_IN =
   /^(?:(?:mobile|direct|cash|atm|bank) )?(?:deposits?|dep|interest|dividend|credit$|transfer from)\b/i;

@@ -1,7 +1,7 @@
 import { findAmounts, parseAmount } from "../money.ts";
 import { type Day, findDays, isDay, MONTH } from "../statement/printed/days.ts";
 import { tidy } from "../statement/printed/figures.ts";
-import { isCheckTotal, type LedgerLine, MONEY_IN, NUMBERED, SUM, VOID } from "./entry.ts";
+import { isCheckTotal, type LedgerLine, MONEY_IN, NUMBERED, SUM, VOID, writtenOn } from "./entry.ts";
 
 export type Page = { ocr: boolean; year: number };
 type Priced = { before: string; after: string; amounts: number[] };
@@ -95,14 +95,5 @@ export function readFreeLine(raw: string, line: number, page: Page): LedgerLine 
   const memo = [...reason.map((each) => each.replace(/\)$/, "")), ...notes]
     .join(", ")
     .replace(/^(?:memo|for|re)\b:? */i, "");
-  return {
-    line,
-    kind: "entry",
-    check_number,
-    day,
-    payee: payee || null,
-    memo: memo || null,
-    cents: Math.abs(cents),
-    balance,
-  };
+  return writtenOn(line, { check_number, day, payee, memo, cents, balance });
 }
