@@ -11,7 +11,7 @@ export async function importTable(services: Services, request: Import, actor: st
   const extracted = await services.extractText(request.bytes);
   if (extracted.outcome !== "text") {
     const cause = extracted.outcome === "unreadable" ? extracted.reason : "The file is a picture.";
-    throw new Refusal(422, `An import takes a table: XLSX, or CSV of up to 2 MB. ${cause}`);
+    throw new Refusal(422, `An import takes a table: XLSX or CSV. ${cause}`);
   }
   const books = services.books(request.entity);
   const settings = await books.settings();
