@@ -202,8 +202,10 @@ test("a correction made while D1 fails is kept, and delivered with the next chan
   const db = await server.miniflare.getD1Database("DB");
   await db.exec("alter table audit rename to audit_away");
   await books.correct(purchase("delayed"), { total_cents: 1350 });
+  // Looked at before D1 is mended, since a job then delivers it at any moment.
+  const { results } = await db.prepare("select * from audit_away where subject = 'delayed'").all();
+  expect([await books.expenses(), results]).toMatchObject([[{ amount_cents: 1350 }], []]);
   await db.exec("alter table audit_away rename to audit");
-  expect([await books.expenses(), await auditOf("delayed")]).toMatchObject([[{ amount_cents: 1350 }], []]);
   await books.call("PUT", "/v1/settings", { currency: "EUR" });
   expect(await auditOf("delayed")).toHaveLength(1);
 });
