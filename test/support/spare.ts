@@ -2,11 +2,10 @@ import { globSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Instance, type InstanceOptions, newToken, startInstance } from "../../src/cli/local/instance.ts";
-import { startExecutor } from "../../src/executor/server.ts";
 import { migrations } from "./migrations.ts";
+import { executorFor } from "./spare-executor.ts";
 import { askKeeper, withKeeper } from "./spare-workers.ts";
 
-type Variables = Record<string, string>;
 type Spare = Instance & { data: string };
 
 /** What a Worker does under these stays in its memory, where emptying does not reach: counts, and Access's keys. */
@@ -32,22 +31,6 @@ async function erase({ miniflare, data }: Spare) {
   const stored = globSync("state/do/*/*.sqlite*", { cwd: data, exclude: ["**/metadata.*"] });
   for (const path of stored) rmSync(join(data, path), { force: true });
   await askKeeper(miniflare, "empty", migrations());
-}
-
-async function newExecutor(variables: Variables) {
-  const token = newToken();
-  const { url, close } = await startExecutor({ port: 0, token, variables });
-  return { variables: { MAZDA_EXECUTOR_URL: url, MAZDA_EXECUTOR_TOKEN: token }, close };
-}
-
-let plainExecutor: ReturnType<typeof newExecutor> | undefined;
-
-/** As `startInstance` would give. The one without settings stays, since its OCR processes are slow to start. */
-async function executorFor(variables: Variables) {
-  if (variables.MAZDA_EXECUTOR_URL !== undefined) return {};
-  if (Object.keys(variables).length > 0) return newExecutor(variables);
-  plainExecutor ??= newExecutor({});
-  return { variables: (await plainExecutor).variables };
 }
 
 /**
