@@ -2,7 +2,8 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** With no earlier run to go by, vitest starts the largest files first, and these short ones would end the run alone. */
-const SLOW = /(experiment-outages|hunts|browser|real-receipts|executor\/server|scans|year|cli\/\w+)\.test\.ts$/;
+const SLOW =
+  /\/(hunts|lessons|refactor|browser|backup|demo|serve|executor\/server|scans|experiment-outages|model-timeouts|short-run)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
@@ -16,7 +17,8 @@ export default defineConfig({
     globalSetup: "test/support/build.ts",
     include: ["test/**/*.test.ts"],
     sequence: { sequencer: SlowFirst },
-    tags: [{ name: "long", description: "Left to `npm run test:all`, so that `.ci/run` ends within ten minutes" }],
+    // Node runs the sources itself, as it does for the command, and keeps what it compiled.
+    experimental: { viteModuleRunner: false },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Files share their process, and so its loaded libraries and its spare servers (test/support/spare.ts).

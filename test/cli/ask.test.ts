@@ -1,4 +1,3 @@
-// @module-tag long
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -8,7 +7,7 @@ import { startMattermost } from "../support/mattermost.ts";
 import { startModel } from "../support/model.ts";
 import { useMazda } from "./mazda.ts";
 
-const { cwd, run, json, serve } = useMazda();
+const { cwd, run, json, serve } = useMazda({ inProcess: true });
 const DATA = ["--data", "books"];
 const read = (name) => readFileSync(join(cwd, "books", name), "utf8");
 const FLAG = calling("flag_reconciliation_break", {

@@ -45,7 +45,7 @@ async function listening(answer) {
   return { port, url: `http://127.0.0.1:${port}` };
 }
 
-test("the command passes a machine with nothing configured, and makes no folder", { tags: ["long"] }, async () => {
+test("the command passes a machine with nothing configured, and makes no folder", async () => {
   const { code, body } = await mazda.json(["doctor", "--port", "0", "--data", "new"]);
   expect([code, body.problems]).toEqual([0, 0]);
   expect(body.items.map(({ check }) => check)).toEqual(expect.arrayContaining(["Node", "workerd", "OCR", "Model"]));

@@ -62,7 +62,7 @@ describe.concurrent("pictures as people take them", () => {
     ["huge", () => sharp(receipt).resize(6000).jpeg().toBuffer()],
     ["a WebP", () => sharp(receipt).webp().toBuffer()],
     ["a 16-bit TIFF", () => sharp(receipt).toColourspace("rgb16").tiff({ compression: "lzw" }).toBuffer()],
-  ])("one that is %s is read", { tags: ["long"] }, async ([, make]) => {
+  ])("one that is %s is read", async ([, make]) => {
     expect(words(await read(await make()))).toEqual(FIGURES);
   });
 

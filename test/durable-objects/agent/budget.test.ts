@@ -3,7 +3,7 @@ import { useMazda } from "../../cli/mazda.ts";
 import { startModel } from "../../support/model.ts";
 import { borrowServer, type Server } from "../../support/server.ts";
 
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 let server: Server;
 let model: Awaited<ReturnType<typeof startModel>>;
 beforeAll(async () => {

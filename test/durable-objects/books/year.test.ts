@@ -1,4 +1,3 @@
-// @module-tag long
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { openBooks } from "../../support/paperwork.ts";

@@ -28,7 +28,7 @@ const CRASHER = {
 const intuit = await startQuickBooks();
 let script = turns("Noted.");
 const model = await startModel((asked) => script(asked));
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 let server: Server;
 beforeAll(async () => {
   const variables = { MAZDA_EXECUTOR_URL: "", ...model.variables, ...intuit.variables };

@@ -1,4 +1,3 @@
-// @module-tag long
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";

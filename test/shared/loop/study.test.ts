@@ -1,4 +1,3 @@
-// @module-tag long
 import { drizzle } from "drizzle-orm/d1";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { d1Reviews } from "../../../src/shared/adapters/d1/reviews.ts";

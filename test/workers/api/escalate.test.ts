@@ -21,7 +21,7 @@ afterAll(() => void executor.close());
 
 const MAZDA_EXECUTOR_URL = `http://127.0.0.1:${(executor.address() as AddressInfo).port}`;
 const server = useServer({ variables: { MAZDA_EXECUTOR_URL, MAZDA_EXECUTOR_TOKEN: "an-executor-token" } });
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 
 const CRASH = { repo_path: "/srv/books", bug_description: "The importer raises KeyError: 'memo'." };
 const block = (words: string) => `## Escalation\nrepo_path: /srv/books\nbug_description: |\n  ${words}\n`;

@@ -7,7 +7,7 @@ import { useMazda } from "../../cli/mazda.ts";
 import { type Json, useServer } from "../../support/server.ts";
 
 const server = useServer();
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 const BEAN_CHECK = process.env.BEAN_CHECK ?? "bean-check";
 
 const TABLE = `id,parent_id,Date,Amount,Vendor,Description,Category,Currency

@@ -8,7 +8,7 @@ import type { Json } from "../../support/server.ts";
 const intuit = await startQuickBooks();
 afterAll(intuit.close);
 const { server, model } = useManager(() => ({ ...intuit.variables, MAZDA_EXECUTOR_URL: "" }));
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 
 /** The model makes the calls that the message lists after CALLS, one a turn. */
 const obey = (asked: Json) => {

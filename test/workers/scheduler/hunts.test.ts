@@ -154,9 +154,7 @@ test("a stored document that still fails keeps a verified fix from being proven"
   expect(found.result.proof.at(-1).run.output).toContain("no amount on line 2");
 });
 
-test("the original is found by its run or by its address, and the repository by a link to it", {
-  tags: ["long"],
-}, async () => {
+test("the original is found by its run or by its address, and the repository by a link to it", async () => {
   const document_id = await server.upload("date,cents\n2026-02-01,4321\n");
   await server.idle();
   const [run] = (await server.get("/v1/agents/mazda/runs")).items.filter(

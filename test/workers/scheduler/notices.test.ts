@@ -13,7 +13,7 @@ const PATIENTLY = { timeout: 60_000 };
 const receiver = await startReceiver();
 const model = await startModel(() => "YES");
 afterAll(() => [receiver, model].forEach((service) => void service.close()));
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 
 const envOf = (server: Server) => ({ MAZDA_URL: server.url, MAZDA_TOKEN: server.token });
 const database = (server: Server) => server.miniflare.getD1Database("DB");

@@ -1,4 +1,3 @@
-// @module-tag long
 import { beforeAll, describe, expect, test } from "vitest";
 import { accessibilityFaults, chromiumPath, startBrowser } from "../../support/browser.ts";
 import { concluded, failedGates } from "../../support/experiments.ts";

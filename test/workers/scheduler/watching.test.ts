@@ -12,7 +12,7 @@ const usual = ({ system, user }: Asked) =>
 
 const model = await startModel(usual);
 afterAll(model.close);
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 
 function agentOn(server: Server, name: string) {
   const path = `/v1/agents/${name}`;

@@ -1,4 +1,3 @@
-// @module-tag long
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { type Json, useServer } from "../../../support/server.ts";

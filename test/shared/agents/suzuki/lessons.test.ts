@@ -1,4 +1,3 @@
-// @module-tag long
 import { afterAll, expect, test } from "vitest";
 import { identityOf } from "../../../../src/shared/agents/suzuki/record.ts";
 import { LOOP_STAGES, REPAIR_STAGES } from "../../../../src/shared/contracts/hunt.ts";

@@ -88,7 +88,7 @@ test("six roles, each in its own worktree and on its own tier, make a fix that i
 test.each([
   ["breaks the suite", ["edit_file", { ...CARELESS_FIX, find: FIX.replace }], /The suite fails.*FAIL tests\/memo.sh/s],
   ["deletes a test", ["delete_file", { path: BUG.other_test }], /tests\/memo.sh was deleted/],
-])("a role that %s passes nothing on, whatever it says", { tags: ["long"] }, async (what, call, reason) => {
+])("a role that %s passes nothing on, whatever it says", async (what, call, reason) => {
   const hunted = await hunt(what.replaceAll(" ", "-"), { cleaner: [call] as Calls });
   expect(endingsOf(hunted)).toEqual(["specifier passed", "coder passed", "cleaner failed"]);
   expect(hunted.refactor[2]).toMatchObject({ commit: null, summary: expect.stringMatching(reason) });

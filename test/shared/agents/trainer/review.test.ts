@@ -6,7 +6,7 @@ import { csv, failed, reviewLate, reviewOf, reviewsOf, sql } from "../../../supp
 import { type Json, useServer } from "../../../support/server.ts";
 
 const server = useServer({ variables: { MAZDA_REPO_PATH: "/srv/mazda", MAZDA_EXECUTOR_URL: "" } });
-const mazda = useMazda();
+const mazda = useMazda({ inProcess: true });
 
 const PASSED = { verdict: "PASS", outcome: "A" };
 const DEFECT = { verdict: "FAIL", outcome: "C", coaching: [], next_attempt: null };
