@@ -53,3 +53,7 @@ test("a far cell that has only a colour does not count", async () => {
   const { outcome } = await worker.extract(workbook({ below: '<row r="9000"><c r="XFD9000" s="1"/></row>' }));
   expect(outcome).toBe("text");
 });
+
+test("a workbook with a tag that never ends is damaged", async () => {
+  expect((await worker.extract(workbook({ below: `</${"@.".repeat(200_000)}` }))).reason).toMatch(/damaged/);
+});

@@ -2,17 +2,27 @@
 import { parseDocument } from "yaml";
 import { fenceOf, indentOf } from "./lines.ts";
 
-/** The YAML parser is not linear on all input, so a longer value is taken as plain text. */
+/** The YAML parser is not linear on all input, so a longer or deeper value is taken as plain text. */
 const MAX_YAML_CHARACTERS = 20_000;
+const MAX_YAML_DEPTH = 64;
 const SCALAR_HEADER = /^[|>][+\-\d]{0,2}(?:\s+#.*)?$/;
 const MARKED = /^(`{1,3}|\*\*|["'“‘])\s?(.{1,2000}?)\s?(?:\1|[”’])/;
+
+function nestsTooDeep(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    depth = "[{".includes(bracket) ? depth + 1 : Math.max(0, depth - 1);
+    if (depth > MAX_YAML_DEPTH) return true;
+  }
+  return false;
+}
 
 /** Undefined where it is neither JSON nor YAML. */
 export function structured(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    if (text.length > MAX_YAML_CHARACTERS) return undefined;
+    if (text.length > MAX_YAML_CHARACTERS || nestsTooDeep(text)) return undefined;
   }
   try {
     const document = parseDocument(text, { uniqueKeys: false, logLevel: "silent", prettyErrors: false });

@@ -1,16 +1,16 @@
-import { strFromU8, type Unzipped, unzipSync, zipSync } from "fflate";
+import { type Unzipped, unzipSync, zipSync } from "fflate";
 import Papa from "papaparse";
 import readXlsxFile from "read-excel-file/universal";
 import { unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
 import { standalone } from "../../contracts/text.ts";
 import { utcDay } from "../../contracts/time.ts";
+import { cellsSpanned, hasEndlessTag } from "./sheet-extent.ts";
 
 /** The XML is in memory several times over while it is read, and a Worker has 128 MB. */
 export const MAX_UNPACKED_BYTES = 20 * 1024 * 1024;
 /** One character outside Latin-1 doubles its whole part in memory. */
 const MAX_WIDE_BYTES = 14 * 1024 * 1024;
-const PIECE_BYTES = 500_000;
 const MAX_CELLS = 3_000_000;
 const TOO_WIDE =
   "The workbook's sheets span over 3 million cells. Clear any stray cell far below or beside the table, or save it as CSV.";
@@ -42,36 +42,6 @@ function unpacked(bytes: Uint8Array): Unzipped | null {
 /** In UTF-8 such a character starts with a byte past this one. */
 const isWide = (xml: Uint8Array): boolean => xml.some((byte) => byte > 0xc3);
 
-/** Decoded a piece at a time: the last string that a pattern has searched stays in memory. */
-function* rowAndCellTags(xml: Uint8Array): Generator<string> {
-  for (let start = 0, end = 0; end >= 0; start = end) {
-    end = xml.indexOf("<".charCodeAt(0), start + PIECE_BYTES);
-    const piece = strFromU8(xml.subarray(start, end < 0 ? undefined : end));
-    for (const [tag] of piece.matchAll(/<(?:\w{1,20}:)?(?:row|c)\s[^<>]*>/g)) yield tag;
-  }
-}
-
-/**
- * The library fills in every cell above and to the left of the last one, however few of them the file holds.
- * NaN where an address is damaged, which it would take for a far one.
- */
-function cellsSpanned(xml: Uint8Array): number {
-  let [rows, filledRows, columns] = [0, 0, 0];
-  for (const tag of rowAndCellTags(xml)) {
-    const [, letters = "", number = "", rest] = /\sr\s*=\s*["']([A-Z]*)(\d*)([^"']?)/.exec(tag) ?? [];
-    if (rest) return Number.NaN;
-    rows = Math.max(rows, Number(number));
-    // A cell that has only a colour or a border closes itself.
-    if (letters === "" || tag.endsWith("/>")) continue;
-    filledRows = Math.max(filledRows, Number(number));
-    columns = Math.max(
-      columns,
-      [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
-    );
-  }
-  return rows + filledRows * columns;
-}
-
 /** Its sheets, or why not. It does not await, which would keep two more copies of the XML in memory meanwhile. */
 function readWorkbook(bytes: Uint8Array): ReturnType<typeof readXlsxFile> | string {
   const parts = unpacked(bytes);
@@ -79,6 +49,7 @@ function readWorkbook(bytes: Uint8Array): ReturnType<typeof readXlsxFile> | stri
   if (Object.values(parts).reduce((sum, xml) => sum + (isWide(xml) ? xml.length : 0), 0) > MAX_WIDE_BYTES) {
     return "The workbook unpacks to over 14 MB with characters outside Latin-1. Save its transactions as CSV.";
   }
+  if (Object.entries(parts).some(([name, xml]) => name.includes("worksheets/") && hasEndlessTag(xml))) return DAMAGED;
   const cells = Object.values(parts).reduce((sum, xml) => sum + cellsSpanned(xml), 0);
   if (Number.isNaN(cells)) return DAMAGED;
   if (cells > MAX_CELLS) return TOO_WIDE;
