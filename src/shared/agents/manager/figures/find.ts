@@ -97,7 +97,9 @@ function decimalOf(digits: string): [units: string, fraction: string] {
   const at = Math.max(digits.lastIndexOf("."), digits.lastIndexOf(","));
   const mark = digits[at] ?? "";
   const groups = at < 0 || digits.indexOf(mark) < at || (mark === "," && digits.length - at === 4);
-  return groups ? [digits.replace(/\D/g, ""), ""] : [digits.slice(0, at).replace(/\D/g, ""), digits.slice(at + 1)];
+  return groups
+    ? [digits.replace(/\D/g, ""), ""]
+    : [digits.slice(0, at).replace(/\D/g, ""), digits.slice(at + 1).replace(/\D/g, "")];
 }
 
 /** The amounts, counts and percentages of a text, in their order. */
