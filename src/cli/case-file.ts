@@ -108,7 +108,7 @@ async function caseOf(
     expected,
     identity: field(["identity"]),
     slice: field(["slice"]),
-    critical: FLAGS.get(String(critical).toLowerCase()) ?? critical,
+    critical: typeof critical === "object" ? critical : (FLAGS.get(String(critical).toLowerCase()) ?? critical),
   });
   if (data) return data;
   throw new Error(`${place}: ${error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; ")}.`);

@@ -6,6 +6,7 @@ import type { Draft, Part, Total } from "./part.ts";
 /** `miss` names the first printed figure that the rows do not meet. `confirmed`: every row is in a sum that is met. */
 export type Proof = { miss: string | null; confirmed: boolean; closing: number | null };
 type Row = Draft & { cents: number };
+type Groups = { sections: Map<string | undefined, Row[]>; sides: Map<number, Row[]>; parts: Map<number, Row[][]> };
 
 const sum = (rows: { cents: number }[]): number => rows.reduce((total, { cents }) => total + cents, 0);
 const PLAIN_TOTAL = /^total (?:withdrawals|deposits|debits|credits|money (?:in|out))(?: and (?:other )?\w+)?$/;
@@ -33,38 +34,44 @@ function runningMiss(rows: Row[], opening: number | null, card: boolean, covered
   return null;
 }
 
-/** The sets of rows that a total may stand for, the likeliest first. */
-function scopes(total: Total, rows: Row[], fees: Set<Row>, after: number): Row[][] {
-  const above = rows.filter(({ line }) => line < total.line);
-  const recent = above.filter(({ line }) => line > after);
-  const sections = [...Map.groupBy(rows, ({ section }) => section?.name).values()];
-  const going = (direction: number): Row[] => rows.filter(({ cents }) => Math.sign(cents) === direction);
-  const own = rows.filter(({ section }) => section?.name === above.at(-1)?.section?.name);
-  if (total.direction === null) return [recent, own, going(-1), going(1), rows, ...sections];
-  const side = going(total.direction);
-  const isFee = (row: Row): boolean => fees.has(row);
-  const isCheck = (row: Row): boolean => row.section?.kind === "checks" || /^check\b/i.test(row.description);
+const isFee = (row: Row): boolean => /\b(?:fees?|charge|interest)\b/i.test(`${row.description} ${row.section?.name}`);
+const isCheck = (row: Row): boolean => row.section?.kind === "checks" || /^check\b/i.test(row.description);
+
+/** The groups of rows that are the same for every total. A year's statement has hundreds of totals, so they are made once. */
+function groupsOf(rows: Row[]): Groups {
+  const sides = Map.groupBy(rows, ({ cents }) => Math.sign(cents));
   const kinds = [isFee, isCheck, (row: Row) => isFee(row) || isCheck(row)];
-  const parts = kinds.flatMap((test) => [side.filter(test), side.filter((row) => !test(row))]);
-  const sectioned = total.foot && above.at(-1)?.section?.direction === total.direction;
-  return [...(sectioned ? [own] : []), side, recent, ...sections, ...parts.filter((part) => part.length > 0)];
+  const partsOf = (side: Row[]): Row[][] =>
+    kinds.flatMap((test) => [side.filter(test), side.filter((row) => !test(row))]).filter((part) => part.length > 0);
+  const parts = new Map([...sides].map(([direction, side]) => [direction, partsOf(side)]));
+  return { sections: Map.groupBy(rows, ({ section }) => section?.name), sides, parts };
+}
+
+/** The sets of rows that a total may stand for, the likeliest first. */
+function scopes(total: Total, rows: Row[], { sections, sides, parts }: Groups, after: number): Row[][] {
+  const last = rows.findLast(({ line }) => line < total.line);
+  const recent = rows.filter(({ line }) => line < total.line && line > after);
+  const going = (direction: number): Row[] => sides.get(direction) ?? [];
+  const own = sections.get(last?.section?.name) ?? [];
+  if (total.direction === null) return [recent, own, going(-1), going(1), rows, ...sections.values()];
+  const sectioned = total.foot && last?.section?.direction === total.direction;
+  const side = going(total.direction);
+  return [...(sectioned ? [own] : []), side, recent, ...sections.values(), ...(parts.get(total.direction) ?? [])];
 }
 
 function totalsMiss(totals: Total[], rows: Row[], balanced: boolean, covered: Set<Row>): string | null {
   let miss: string | null = null;
   let after = -1;
-  const fees = new Set(
-    rows.filter((row) => /\b(?:fees?|charge|interest)\b/i.test(`${row.description} ${row.section?.name}`)),
-  );
+  const groups = groupsOf(rows);
   for (const total of totals) {
-    const sets = scopes(total, rows, fees, after);
+    const sets = scopes(total, rows, groups, after);
     if (total.foot) after = total.line;
     const met = sets.find(
       (set) => Math.abs(sum(set)) === total.cents && (!total.direction || sum(set) * total.direction >= 0),
     );
     // A summary splits one direction over several lines, in ways that the rows do not show.
     const kin = totals.filter(({ foot, direction }) => !foot && direction === total.direction);
-    const side = rows.filter(({ cents }) => Math.sign(cents) === total.direction);
+    const side = (total.direction !== null && groups.sides.get(total.direction)) || [];
     const together = !total.foot && Math.abs(sum(side)) === sum(kin) ? side : undefined;
     for (const row of met ?? together ?? []) covered.add(row);
     if (met || together || total.cents === 0) continue;
