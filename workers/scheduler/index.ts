@@ -19,8 +19,9 @@ export default {
     if (batch.queue === "mazda-notices") return sendNotices(services, ids);
     const lane = LANES[batch.queue];
     if (lane) {
+      const began = services.now().getTime();
       await readBatch(services, await createRuntime(services, MAZDA), bodies, lane);
-      if (lane === "intake" && isLocal(env)) await giveWayToUploads(services, bodies.length);
+      if (lane === "intake" && isLocal(env)) await giveWayToUploads(services, { size: bodies.length, began });
       return wakeTrainerIfIdle(services);
     }
     await Promise.all(ids.map((id) => runJob(services, id)));

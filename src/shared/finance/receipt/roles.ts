@@ -86,8 +86,20 @@ const LESSER_ROLES: [Role, RegExp][] = [
 const firstRole = (roles: [Role, RegExp][], key: string): Role | undefined =>
   roles.find(([, pattern]) => pattern.test(key))?.[0];
 
-/** Which labels mean the total comes from `totals`; every other role is fixed. */
+const MOST_REMEMBERED = 2_000;
+const remembered = new WeakMap<Vocabulary, Map<string, Meaning>>();
+
+/** Which labels mean the total comes from `totals`; every other role is fixed. Receipts repeat their labels. */
 export function meaningOf(label: string, totals: Vocabulary): Meaning {
+  const known = remembered.get(totals) ?? new Map<string, Meaning>();
+  remembered.set(totals, known);
+  if (known.size >= MOST_REMEMBERED) known.clear();
+  const meaning = known.get(label) ?? workOut(label, totals);
+  known.set(label, meaning);
+  return { ...meaning };
+}
+
+function workOut(label: string, totals: Vocabulary): Meaning {
   const key = labelKey(label);
   if (key === "") return { role: "other", key, plain: false, taught: false };
   const match = matchLabel(label, totals);
