@@ -1,3 +1,4 @@
+import type { Page } from "../src/shared/contracts/page.ts";
 import type { Outcome } from "./auditor/record.ts";
 import type { Server } from "./server.ts";
 
@@ -21,8 +22,6 @@ export interface Client {
   url(): Promise<string>;
   fetch(path: string, init?: RequestInit): Promise<Response>;
 }
-
-type Page<Item> = { items: Item[]; next_cursor: string | null };
 
 const paged = (path: string): string => `${path}${path.includes("?") ? "&" : "?"}limit=1000`;
 

@@ -3,8 +3,8 @@ import { type Expense, ReferenceField } from "../../shared/contracts/expenses.ts
 import { counted } from "../../shared/contracts/wording.ts";
 import { formatCents } from "../../shared/finance/money.ts";
 import { listFiles, readDocument } from "../files.ts";
-import { ROOT } from "../local/build.ts";
 import { columns } from "../output.ts";
+import { ROOT } from "../package.ts";
 import { uploadAll } from "../upload.ts";
 import { insist, type Stage } from "./stage.ts";
 

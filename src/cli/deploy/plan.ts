@@ -1,8 +1,9 @@
 import { dirname, join, resolve } from "node:path";
 import { experimental_readRawConfig, type Unstable_RawConfig as RawConfig } from "wrangler";
-import { CONFIGS, ROOT } from "../local/build.ts";
+import { CONFIGS } from "../local/build.ts";
 import { entryOf } from "../local/bundle.ts";
 import { section } from "../output.ts";
+import { ROOT } from "../package.ts";
 import { API, isRead, READS, type Variables } from "./settings.ts";
 
 export interface PlannedWorker {

@@ -2,7 +2,7 @@ import { createHash, createHmac } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { ROOT } from "./build.ts";
+import { ROOT } from "../package.ts";
 
 const FOLDER = join(ROOT, "d1/migrations");
 const NAMESPACE = "miniflare-D1DatabaseObject";
