@@ -10,7 +10,7 @@ import { stopwatch } from "./load.ts";
 
 export const CALL_MS = 50;
 export const CASES = 200;
-const POLL_MS = 50;
+const POLL_MS = 100;
 const HINT = "Answer in capitals.";
 
 export interface SlowModel {

@@ -102,13 +102,25 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return this.ctx.storage.transactionSync(() => this.#switches.declare(write, utcDay(clock.now())));
   }
 
-  async reserve(reservation: Reservation, caps: Caps): Promise<Grant> {
+  #reserve(reservation: Reservation, caps: Caps): Grant {
     if (this.#switches.current().stopped) return { result: "paused", seconds: PARKED_SECONDS, reason: STOPPED };
-    return this.ctx.storage.transactionSync(() => this.#ledger.reserve(reservation, caps));
+    return this.#ledger.reserve(reservation, caps);
+  }
+
+  async reserve(reservation: Reservation, caps: Caps): Promise<Grant> {
+    return this.ctx.storage.transactionSync(() => this.#reserve(reservation, caps));
+  }
+
+  async reserveAll(asked: Parameters<Budget["reserve"]>[]): Promise<Grant[]> {
+    return this.ctx.storage.transactionSync(() => asked.map((each) => this.#reserve(...each)));
   }
 
   async settle(call: ModelCall, downtime: Downtime, reservation?: string): ReturnType<Budget["settle"]> {
     return this.ctx.storage.transactionSync(() => this.#ledger.settle(call, downtime, reservation));
+  }
+
+  async settleAll(told: Parameters<Budget["settle"]>[]): ReturnType<Budget["settleAll"]> {
+    return this.ctx.storage.transactionSync(() => told.map((each) => this.#ledger.settle(...each)));
   }
 
   async release(reservation: string): Promise<void> {

@@ -42,8 +42,13 @@ export interface ModelReply {
   usage: Usage;
 }
 
-/** Makes a call when its turn comes. It may throw instead, and then the call was never made. */
-export type Turns = <Result>(call: () => Promise<Result>) => Promise<Result>;
+/** What tasks that run side by side share. */
+export interface Turns {
+  /** Makes a call when its turn comes. It may throw instead, and then the call was never made. */
+  take<Result>(call: () => Promise<Result>): Promise<Result>;
+  /** Sends an item in one trip with the others of its kind. `send` gives one result for each, in order. */
+  gather<Item, Result>(kind: string, item: Item, send: (items: Item[]) => Promise<Result[]>): Promise<Result>;
+}
 
 export interface Model {
   /** Throws an `Outage` when the fault is the service's, and any other error when it is the request's. */

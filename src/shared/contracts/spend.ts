@@ -82,6 +82,9 @@ export interface Budget {
     downtime: Downtime,
     reservation?: string,
   ): Promise<{ wait_seconds: number; notice: NoticeChange }>;
+  /** `reserve` and `settle` for several calls, in one trip and one transaction. */
+  reserveAll(asked: Parameters<Budget["reserve"]>[]): Promise<Grant[]>;
+  settleAll(told: Parameters<Budget["settle"]>[]): Promise<Awaited<ReturnType<Budget["settle"]>>[]>;
   /** Gives back what was reserved for a call that was never made. */
   release(reservation: string): Promise<void>;
   /** `day` is a UTC date, YYYY-MM-DD. */

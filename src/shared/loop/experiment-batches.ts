@@ -23,6 +23,7 @@ const TASKS_PER_SLOT = 2;
 const TASKS_WITHOUT_MODEL = 32;
 /** A step goes on to another batch until it has run this long. Then other jobs get their turn. */
 const STEP_MS = 4_000;
+const REPORT_MS = 500;
 const FAILURES_BEFORE_CONTROL = 3;
 
 /** Gives up to `count` tasks, and none when the stage is over. */
@@ -159,6 +160,7 @@ export async function runStage(
     return bouts.length > 0 && !pace.halted && inTime() ? start(bouts) : null;
   }
 
+  let reported = 0;
   let running = start(first);
   let ahead: Running | null = null;
   try {
@@ -175,6 +177,8 @@ export async function runStage(
         return { envelope, finished: bouts.length === 0, outage: null };
       }
       running = ahead ?? start(bouts);
+      if (runtime.clock.now().getTime() - reported < REPORT_MS) continue;
+      reported = runtime.clock.now().getTime();
       await runtime.persistence.proposals.report(bench.id, summarise(bench, envelope, stage), []);
     }
   } finally {

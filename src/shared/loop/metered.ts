@@ -6,11 +6,13 @@ import {
   type ModelService,
   Outage,
   type Purpose,
+  type Turns,
 } from "../contracts/model.ts";
 import type { NewNotice } from "../contracts/notices.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import type { Services } from "../contracts/services.ts";
 import {
+  type Budget,
   type CallHead,
   type Caps,
   type Downtime,
@@ -62,12 +64,30 @@ function budgetNotice({ name, settings }: Agent, purpose: Purpose): NewNotice {
   return { id: `budget:${name}:${purpose}`, kind: "budget", title: `${name} has spent ${what}`, detail, path: null };
 }
 
+type Till = Pick<Budget, "reserve" | "settle">;
+
+/** A stub is fetched for each trip, since one that has thrown stays broken. */
+function tillOf(services: Services, { name }: Agent, turns?: Turns): Till {
+  const budget = (): Budget => services.agent(name);
+  return {
+    reserve: (...asked) =>
+      turns ? turns.gather("reserve", asked, (all) => budget().reserveAll(all)) : budget().reserve(...asked),
+    settle: (...told) =>
+      turns ? turns.gather("settle", told, (all) => budget().settleAll(all)) : budget().settle(...told),
+  };
+}
+
 /** Throws an `Outage` unless the money is reserved. */
-async function reserve(services: Services, agent: Agent, wanted: Omit<Reservation, "at">): Promise<string> {
+async function reserve(
+  services: Services,
+  budget: Till,
+  agent: Agent,
+  wanted: Omit<Reservation, "at">,
+): Promise<string> {
   for (let waited = 0; ; ) {
     const now = services.now();
     const at = now.toISOString();
-    const grant = await services.agent(agent.name).reserve({ ...wanted, at }, capsOf(agent.settings));
+    const grant = await budget.reserve({ ...wanted, at }, capsOf(agent.settings));
     const notice = budgetNotice(agent, wanted.purpose);
     if (grant.result !== "paused") await tell(services, grant.notice, notice);
     if (grant.result === "granted") return at;
@@ -84,9 +104,15 @@ async function reserve(services: Services, agent: Agent, wanted: Omit<Reservatio
 }
 
 /** Gives the seconds to stay away after an outage. If it fails, the reservation stays spent and the reply is kept. */
-async function settle(services: Services, call: ModelCall, downtime: Downtime, reservation: string): Promise<number> {
+async function settle(
+  services: Services,
+  budget: Till,
+  call: ModelCall,
+  downtime: Downtime,
+  reservation: string,
+): Promise<number> {
   try {
-    const { wait_seconds, notice } = await services.agent(call.agent).settle(call, downtime, reservation);
+    const { wait_seconds, notice } = await budget.settle(call, downtime, reservation);
     await tell(services, notice, {
       id: `outage:${call.agent}:model`,
       kind: "outage",
@@ -125,14 +151,16 @@ export async function openCall(
   agent: Agent,
   named: Omit<CallHead, "at" | "agent">,
   { request, microdollars }: { request: ModelRequest; microdollars: number },
+  turns?: Turns,
 ): Promise<OpenCall> {
+  const budget = tillOf(services, agent, turns);
   const head = { ...named, agent: agent.name };
-  const at = await reserve(services, agent, { ...head, microdollars }).catch(asOutage);
+  const at = await reserve(services, budget, agent, { ...head, microdollars }).catch(asOutage);
   let began = Date.parse(at);
   function close(ending: Ending, id: string, downtime: Downtime): Promise<number> {
     const duration_ms = services.now().getTime() - began;
     const call = { ...head, id, at, duration_ms, request: requestRecord(request), ...ending };
-    return settle(services, call, downtime, head.id);
+    return settle(services, budget, call, downtime, head.id);
   }
 
   return {
@@ -156,16 +184,17 @@ export async function openCall(
 
 /** The one way to a model, so that no call escapes the agent's cap or the audit. It costs two trips to its object. */
 export const meteredModel = (services: Services, agent: Agent, purpose: Purpose): Model => ({
-  async complete(request, turns = (call) => call()) {
+  async complete(request, turns) {
     const service = serviceOf(services, agent);
     const head = { id: services.newId("call"), purpose, subject: request.subject, model: service.name };
-    const call = await openCall(services, agent, head, { request, microdollars: service.worstCost(request) });
+    const call = await openCall(services, agent, head, { request, microdollars: service.worstCost(request) }, turns);
     let made = false;
-    const reply = await turns(() => {
+    const make = (): ReturnType<ModelService["complete"]> => {
       made = true;
       call.begin();
       return service.complete(request);
-    }).catch(async (error) => {
+    };
+    const reply = await (turns ? turns.take(make) : make()).catch(async (error) => {
       if (made) throw await call.fail(error, "model");
       await services.agent(agent.name).release(head.id);
       throw error;

@@ -1,9 +1,15 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { interruptionOf, Outage, type Turns } from "../contracts/model.ts";
+import { sleep } from "../contracts/time.ts";
 import type { KernelRuntime } from "./kernel.ts";
 
 /** These judge without a model, so the agent's own calls are the only ones to share the limit. */
 const RULED = ["exact", "json_fields", "finance"];
+
+/** How long bookkeeping waits for company while enough calls are ready, and so can afford to. */
+const GATHER_MS = 25;
+/** Tasks under way for each call allowed at once: one calling, one ready, and one being settled or reserved. */
+const TASKS_AHEAD = 3;
 
 /** One task's place at the model. */
 export interface Place {
@@ -15,7 +21,7 @@ export interface Place {
 
 /** How fast an experiment's tasks are begun. */
 export interface Pace {
-  /** As many tasks wait with their money reserved as are calling, so the model never waits for our bookkeeping. */
+  /** Tasks wait with their money reserved, so the model never waits for our bookkeeping. */
   runsAhead: boolean;
   tasks: LimitFunction;
   /** Once set, no task and no call is begun. */
@@ -40,14 +46,37 @@ export function createPace({ package: { profile, conduct }, settings, clock }: K
     });
   }
 
+  const gathering = new Map<string, { items: unknown[]; results: Promise<unknown[]> }>();
+  async function gather<Item, Result>(
+    kind: string,
+    item: Item,
+    send: (items: Item[]) => Promise<Result[]>,
+  ): Promise<Result> {
+    let group = gathering.get(kind);
+    if (!group) {
+      const items: Item[] = [];
+      const results = sleep(calls.pendingCount >= settings.concurrency / 2 ? GATHER_MS : 0).then(() => {
+        gathering.delete(kind);
+        return send(items);
+      });
+      group = { items, results };
+      gathering.set(kind, group);
+    }
+    const position = group.items.push(item) - 1;
+    return (await group.results)[position] as Result;
+  }
+
   const pace: Pace = {
     runsAhead,
-    tasks: pLimit(settings.concurrency * (runsAhead ? 2 : 1)),
+    tasks: pLimit(settings.concurrency * (runsAhead ? TASKS_AHEAD : 1)),
     halted: false,
     place() {
-      const turns: Turns = (call) => {
-        const asked = clock.now().getTime();
-        return calls(() => take(place, asked, call));
+      const turns: Turns = {
+        gather,
+        take(call) {
+          const asked = clock.now().getTime();
+          return calls(() => take(place, asked, call));
+        },
       };
       const place: Place = { turns, waited_ms: 0, dropped: false };
       return place;

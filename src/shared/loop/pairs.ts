@@ -1,6 +1,6 @@
-import type { World } from "../contracts/agent-package.ts";
+import type { Evaluation, World } from "../contracts/agent-package.ts";
 import type { Contest } from "../contracts/agent-state.ts";
-import { type Interruption, interruptionOf } from "../contracts/model.ts";
+import { type Interruption, interruptionOf, type Turns } from "../contracts/model.ts";
 import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { type KernelRuntime, runTasks } from "./kernel.ts";
@@ -71,6 +71,14 @@ const waitOf = ({ outage }: Failure): number => outage.retry_after_seconds ?? Nu
 export const worstOf = (failures: (Failure | null | undefined)[]): Failure | null =>
   failures.flatMap((failure) => failure ?? []).sort((a, b) => waitOf(b) - waitOf(a))[0] ?? null;
 
+/** A side's tasks have one setting, so those that end together go to the judge in one trip. */
+function judgingTogether(runtime: KernelRuntime, turns: Turns, side: Side): KernelRuntime {
+  const { evaluation } = runtime;
+  const judge: Evaluation["judge"] = (answers, setting) =>
+    Promise.all(answers.map((answer) => turns.gather(side, answer, (all) => evaluation.judge(all, setting))));
+  return { ...runtime, evaluation: { ...evaluation, judge } };
+}
+
 export interface Round {
   contest: Contest;
   world: World;
@@ -82,8 +90,8 @@ export interface Round {
 }
 
 /**
- * Both sides share one limit on calls. After an outage nothing more is begun. With a model each task is judged alone,
- * so that a judge's outage loses no other task's run.
+ * Both sides share one limit on calls. After an outage nothing more is begun. A model judges each task alone,
+ * so that its outage loses no other task's run.
  */
 export async function runAttempts(
   runtime: KernelRuntime,
@@ -97,7 +105,12 @@ export async function runAttempts(
     const turns = pace.runsAhead ? place.turns : undefined;
     const tasks = bouts.map(({ subject, input, expected }) => ({ subject, input, expected, turns }));
     try {
-      const traces = await runTasks(runtime, { revision: contest[side], mode: "experiment", world, tasks });
+      const traces = await runTasks(turns ? judgingTogether(runtime, turns, side) : runtime, {
+        revision: contest[side],
+        mode: "experiment",
+        world,
+        tasks,
+      });
       if (place.dropped) return;
       for (const [index, bout] of bouts.entries()) {
         const trace = traces[index];
