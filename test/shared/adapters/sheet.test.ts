@@ -54,6 +54,6 @@ test("a far cell that has only a colour does not count", async () => {
   expect(outcome).toBe("text");
 });
 
-test("a workbook with a tag that never ends is damaged", async () => {
-  expect((await worker.extract(workbook({ below: `</${"@.".repeat(200_000)}` }))).reason).toMatch(/damaged/);
+test.for(["</", "<v>"])("a workbook with a %s that never ends is damaged", async (start) => {
+  expect((await worker.extract(workbook({ below: start + "@.".repeat(200_000) }))).reason).toMatch(/damaged/);
 });

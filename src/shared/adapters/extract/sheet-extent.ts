@@ -36,7 +36,7 @@ export function cellsSpanned(xml: Uint8Array): number {
   return rows + filledRows * columns;
 }
 
-/** The library reads a tag that never ends again for each piece of the sheet, in ever smaller pieces. */
+/** The library reads a tag or a value that never ends again for each piece of the sheet, in ever smaller pieces. */
 export function hasEndlessTag(xml: Uint8Array): boolean {
   let silent = 0;
   function* steps(): Generator<string> {
@@ -47,6 +47,6 @@ export function hasEndlessTag(xml: Uint8Array): boolean {
   const heard = (): void => {
     silent = 0;
   };
-  readTags(steps(), { open: heard, close: heard, text: heard });
+  readTags(steps(), { open: heard, close: heard, text: () => {} });
   return silent > MAX_TAG_STEPS;
 }
