@@ -37,6 +37,24 @@ test("a writer that never reports back holds nobody up for good", async () => {
   expect(await add(3, write)).toBe(6);
 });
 
+test("an item in a slow write is still new, and one whose writer never reports back is still answered", async () => {
+  vi.useFakeTimers();
+  const add = sharedWrite<number, boolean>((isNew) => !isNew);
+  const stored = new Set<number>();
+  const taking = (ms: number) => async (items: number[]) => {
+    const results = items.map((item) => !stored.has(item) && !!stored.add(item));
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    return results;
+  };
+  const slow = Promise.all([add(1, taking(1)), add(2, taking(3_000)), add(3, taking(1))]);
+  await vi.advanceTimersByTimeAsync(5_000);
+  expect(await slow).toEqual([true, true, true]);
+
+  const [, , abandoned] = [add(4, taking(1)), add(5, taking(60_000)), add(6, taking(1))];
+  await vi.advanceTimersByTimeAsync(5_000);
+  expect(await abandoned).toBe(false);
+});
+
 test("of uploads at once, each file is new exactly once and is read, though some senders hang up", async () => {
   const note = (number: number) => `Minutes of meeting ${number}\n${"Agreed. ".repeat(number * 60)}`;
   const send = (body: string, signal?: AbortSignal) =>

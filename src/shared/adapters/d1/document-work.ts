@@ -13,7 +13,7 @@ const CARRIED_BYTES = 16_000;
 
 type Arrival = { document: NewDocument; bytes: Uint8Array | null };
 
-const addWithOthers = sharedWrite<Arrival, boolean>();
+const addWithOthers = sharedWrite<Arrival, boolean>((isNew) => !isNew);
 
 const ADD = `insert into documents (id, entity, name, kind, account, sha256, size, media_type, status, received_at, next_attempt_at)
   select value ->> 'id', value ->> 'entity', value ->> 'name', value ->> 'kind', value ->> 'account',
