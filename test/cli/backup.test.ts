@@ -163,6 +163,14 @@ describe("a restore", () => {
     for (const [cause, edit] of faults) await expect(verifyBackup(await edited(edit))).rejects.toThrow(cause);
   });
 
+  test("that is typed as `backup` does not replace the file with the empty server's", async () => {
+    const whole = readFileSync(FIRST.backup);
+    writeFileSync(at("only.tar.gz"), whole);
+    await expect(backUp(createApi(server), at("only.tar.gz"), 60)).rejects.toThrow("was not replaced");
+    expect(readFileSync(at("only.tar.gz")).equals(whole)).toBe(true);
+    for (const _ of [1, 2]) await backUp(createApi(server), at("empty.tar.gz"), 60);
+  });
+
   test("from a newer release, or with names that the schema lacks, writes nothing", async () => {
     const faults: [RegExp, (backup: OpenBackup) => unknown][] = [
       [/newer Mazda .*9999_later/, ({ store }) => store("d1").schema.push("9999_later.sql")],

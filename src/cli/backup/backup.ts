@@ -6,9 +6,10 @@ import { BACKUP_FORMAT } from "../../shared/contracts/backup.ts";
 import { type Api, POLL_MS } from "../api.ts";
 import { counter } from "../progress.ts";
 import { copyFiles } from "./files.ts";
-import { type ListedFile, MANIFEST, type Manifest, pageEntry } from "./manifest.ts";
+import { type ListedFile, MANIFEST, type Manifest, pageEntry, summarise } from "./manifest.ts";
 import { type Copy, copyTables } from "./moment.ts";
 import { type AddEntry, writeTar } from "./tar.ts";
+import { verifyBackup } from "./verify.ts";
 
 /** However long they take: one sweep of a large install can outlast the whole wait. */
 const LEAST_TRIES = 5;
@@ -41,6 +42,15 @@ async function fill(api: Api, spool: string, waitSeconds: number, add: AddEntry)
   return manifest;
 }
 
+/** `backup` typed for `restore`, or a server started on the wrong folder, must not cost the only copy. */
+async function refuseToEmpty(path: string, manifest: Manifest): Promise<void> {
+  if (summarise(manifest).documents > 0) return;
+  const earlier = await verifyBackup(path).catch(() => null);
+  if (!earlier || summarise(earlier).documents === 0) return;
+  const remedy = "Give another name, or use `mazda restore` to put it into this server.";
+  throw new Error(`This server has no documents, and the backup ${path} has, so it was not replaced. ${remedy}`);
+}
+
 /** `path` is replaced only by a whole backup. Until then the work is in a folder beside it, which only its owner can read. */
 export async function backUp(api: Api, path: string, waitSeconds: number): Promise<Manifest> {
   const spool = mkdtempSync(`${path}.part-`);
@@ -50,6 +60,7 @@ export async function backUp(api: Api, path: string, waitSeconds: number): Promi
   try {
     const partial = join(spool, "archive");
     const manifest = await writeTar(partial, (add) => fill(api, spool, waitSeconds, add));
+    await refuseToEmpty(path, manifest);
     await rename(partial, path);
     return manifest;
   } finally {
