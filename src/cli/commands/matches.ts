@@ -68,8 +68,8 @@ export const markPaid = booksCommand("mark-paid")
 
 export const markRow = booksCommand("mark-row")
   .description("say what a bank row is")
-  .argument("<id>", "the row, or its expense")
-  .addArgument(new Argument("<flow>").choices(Flow.options))
+  .argument("<id>", "an expense from `mazda expenses`, or a row from GET /v1/deposits or /v1/transfers")
+  .addArgument(new Argument("<flow>", "what it is").choices(Flow.options))
   .action(async (id: string, flow: Flow, options: ServerOptions): Promise<void> => {
     const row = await connect(options).post<BankRow & Changed>(route`/v1/rows/${id}/reclassify`, { flow });
     showChange(options, row, [`${row.description}, ${row.date}, is a ${row.flow}.`]);

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import type { Failure } from "../../shared/contracts/failures.ts";
-import type { RetentionPolicy } from "../../shared/contracts/retention.ts";
+import { MIN_RETENTION_DAYS, type RetentionPolicy } from "../../shared/contracts/retention.ts";
 import { counted } from "../../shared/contracts/wording.ts";
 import { ApiError, route } from "../api.ts";
 import { connect } from "../connect.ts";
@@ -48,7 +48,7 @@ const toDays = parser((text) => (/^\d+$/.test(text) ? Number(text) : null), "a n
 
 export const retention = serverCommand("retention")
   .description("show or set how long traces are kept")
-  .option("--days <number>", "prune every older trace, from the next night on", toDays)
+  .option("--days <number>", `prune every older trace, from the next night on; at least ${MIN_RETENTION_DAYS}`, toDays)
   .addOption(new Option("--forever", "prune nothing").conflicts("days"))
   .action(async (options: ServerOptions & { days?: number; forever?: boolean }): Promise<void> => {
     const api = connect(options);

@@ -9,7 +9,12 @@ export const MAX_RETENTION_DAYS = 36_500;
 export const PRUNE_JOB: Job = { id: "prune", kind: "prune", payload: {} };
 
 export const RetentionChoice = z.strictObject({
-  days: z.int().min(MIN_RETENTION_DAYS).max(MAX_RETENTION_DAYS).nullable().describe("null keeps everything for ever"),
+  days: z
+    .int()
+    .min(MIN_RETENTION_DAYS, `Keep traces for at least ${MIN_RETENTION_DAYS} days.`)
+    .max(MAX_RETENTION_DAYS)
+    .nullable()
+    .describe("null keeps everything for ever"),
 });
 
 export const RetentionPolicy = z
