@@ -10,6 +10,7 @@ import {
   type Bout,
   callsModel,
   type Failure,
+  judgeCallsFor,
   pairOf,
   type Round,
   runAttempts,
@@ -24,6 +25,8 @@ const TASKS_WITHOUT_MODEL = 32;
 /** A step goes on to another batch until it has run this long. Then other jobs get their turn. */
 const STEP_MS = 4_000;
 const REPORT_MS = 500;
+/** Cloudflare allows one delivery 32 calls to other Workers. */
+const MOST_JUDGE_CALLS = 28;
 const FAILURES_BEFORE_CONTROL = 3;
 
 /** Gives up to `count` tasks, and none when the stage is over. */
@@ -35,6 +38,12 @@ export interface Progress {
   outage: Interruption | null;
 }
 
+const batchSize = ({ runtime }: Bench): number =>
+  callsModel(runtime) ? TASKS_PER_SLOT * runtime.settings.concurrency : TASKS_WITHOUT_MODEL;
+
+export const hasRoomForBatch = (bench: Bench): boolean =>
+  bench.judge_calls + judgeCallsFor(bench.runtime, batchSize(bench)) <= MOST_JUDGE_CALLS;
+
 /** Runs what is missing of each pair, and stores every run that finished, whether or not its pair did. */
 async function runBatch(
   bench: Bench,
@@ -44,6 +53,7 @@ async function runBatch(
   pacing: Pick<Round, "pace" | "onAllBegun"> = {},
 ): Promise<Failure | null> {
   const { runtime, contest } = bench;
+  bench.judge_calls += judgeCallsFor(runtime, bouts.length);
   const { proposals, traces } = runtime.persistence;
   const nameOf = (side: Side, bout: Bout): string => `${envelope.conditions}:${contest[side].id}:${keyOf(bout)}`;
   const wanted = bouts.flatMap((bout) => SIDES.map((side): Attempt => ({ side, bout })));
@@ -133,9 +143,9 @@ export async function runStage(
   next: NextBouts,
 ): Promise<Progress> {
   const { runtime } = bench;
-  const count = callsModel(runtime) ? TASKS_PER_SLOT * runtime.settings.concurrency : TASKS_WITHOUT_MODEL;
+  const count = batchSize(bench);
   const deadline = runtime.clock.now().getTime() + STEP_MS;
-  const inTime = (): boolean => runtime.clock.now().getTime() < deadline;
+  const mayGoOn = (): boolean => runtime.clock.now().getTime() < deadline && hasRoomForBatch(bench);
   const first = await next(last, count);
   if (first.length === 0) return { envelope: last, finished: true, outage: null };
   const world = await frozen<World>(bench, last, "world");
@@ -157,7 +167,7 @@ export async function runStage(
     const taken = new Set(running.bouts.map(keyOf));
     const bouts = wanted.filter((bout) => !taken.has(keyOf(bout))).slice(0, count);
     await running.begun;
-    return bouts.length > 0 && !pace.halted && inTime() ? start(bouts) : null;
+    return bouts.length > 0 && !pace.halted && mayGoOn() ? start(bouts) : null;
   }
 
   let reported = 0;
@@ -173,7 +183,7 @@ export async function runStage(
         return { envelope: { ...envelope, suspect: struck }, finished: false, outage: failure.outage };
       }
       const bouts = ahead?.bouts ?? (await next(envelope, count));
-      if (!ahead && (bouts.length === 0 || pace.halted || !inTime())) {
+      if (!ahead && (bouts.length === 0 || pace.halted || !mayGoOn())) {
         return { envelope, finished: bouts.length === 0, outage: null };
       }
       running = ahead ?? start(bouts);

@@ -85,7 +85,15 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
   const [contest, pairs] = await Promise.all([state.contest(id), proposals.pairs(id)]);
   if (contest.status !== "testing") return BEHIND;
   await showWait(runtime, testing, null);
-  const bench = { runtime, id, contest, heads, pairs, method: method ?? next.experiment.method ?? NO_MODEL };
+  const bench = {
+    runtime,
+    id,
+    contest,
+    heads,
+    pairs,
+    judge_calls: 0,
+    method: method ?? next.experiment.method ?? NO_MODEL,
+  };
   const outage = await advanceExperiment(bench).catch(async (error) => {
     await showWait(runtime, [next], { reason: STEP_FAILED + messageOf(error), retry_after_seconds: null });
     throw error;

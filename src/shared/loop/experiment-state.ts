@@ -41,6 +41,8 @@ export interface Bench {
   heads: CaseHead[];
   /** Every pair stored, some of which may be out of date. A step adds its own as it stores them. */
   pairs: Pair[];
+  /** The most calls to the judge that this step has made or begun. */
+  judge_calls: number;
 }
 
 /** Names one task at one version. A case and the document that it came from may share an id. */

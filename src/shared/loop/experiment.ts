@@ -3,7 +3,7 @@ import type { Interruption } from "../contracts/model.ts";
 import type { ExperimentStage } from "../contracts/proposal.ts";
 import type { Stage } from "../contracts/workflow.ts";
 import { sizeOf, stampOf } from "./cases.ts";
-import { type NextBouts, runStage } from "./experiment-batches.ts";
+import { hasRoomForBatch, type NextBouts, runStage } from "./experiment-batches.ts";
 import { beginRound, nextCases, nextReplays } from "./experiment-round.ts";
 import { type Bench, Envelope, FIRST_ENVELOPE, gateInput } from "./experiment-state.ts";
 import { summarise } from "./experiment-summary.ts";
@@ -118,7 +118,7 @@ export async function advanceExperiment(bench: Bench): Promise<Interruption | nu
         const { envelope, goto, outage = null } = await (last.method === bench.method ? step : prepare)(bench, last);
         if (goto) await persistence.proposals.report(bench.id, summarise(bench, envelope, goto), []);
         stopped = outage;
-        goesOn = goto !== name && FOLLOW_AT_ONCE.includes(goto);
+        goesOn = goto !== name && FOLLOW_AT_ONCE.includes(goto) && hasRoomForBatch(bench);
         return { envelope, goto };
       },
     }),

@@ -21,9 +21,9 @@ import {
   type NoticeChange,
   type Reservation,
 } from "../contracts/spend.ts";
+import { DAY_MS, sleep } from "../contracts/time.ts";
 import { answered, type Ending, requestRecord, unanswered } from "./call-record.ts";
 
-const DAY_MS = 86_400_000;
 /** How long a call waits for the calls under way to give back what they reserved, or for a short pause to end. */
 const PATIENCE_SECONDS = 5;
 const BUSY_SECONDS = 0.25;
@@ -99,7 +99,7 @@ async function reserve(
       if (grant.result === "paused") throw outage(grant.reason, Math.ceil(seconds));
       throw outage("The calls under way have reserved what is left of the daily cap.", PATIENCE_SECONDS);
     }
-    await new Promise((resolve) => setTimeout(resolve, Math.ceil(seconds * 1_000)));
+    await sleep(Math.ceil(seconds * 1_000));
   }
 }
 

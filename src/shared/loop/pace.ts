@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { interruptionOf, Outage, type Turns } from "../contracts/model.ts";
+import type { Llm, TurnRequest } from "../contracts/runtime.ts";
 import { sleep } from "../contracts/time.ts";
 import type { KernelRuntime } from "./kernel.ts";
 
@@ -12,37 +13,53 @@ const GATHER_MS = 25;
 const TASKS_AHEAD = 3;
 
 /** One task's place at the model. */
-export interface Place {
-  turns: Turns;
+export interface Place extends Turns {
   waited_ms: number;
   /** Its call was never made, because the pace was halted first. */
   dropped: boolean;
+  onBegun(): void;
 }
 
 /** How fast an experiment's tasks are begun. */
 export interface Pace {
-  /** Tasks wait with their money reserved, so the model never waits for our bookkeeping. */
   runsAhead: boolean;
-  tasks: LimitFunction;
+  /** The runtime to run them on. Where the pace runs ahead, it takes any number of tasks, each with its place. */
+  paced: KernelRuntime;
   /** Once set, no task and no call is begun. */
   halted: boolean;
-  place(): Place;
+  place(onBegun: () => void): Place;
 }
 
-export function createPace({ package: { profile, conduct }, settings, clock }: KernelRuntime): Pace {
-  const runsAhead = profile.llm === "model" && !conduct && RULED.includes(profile.evaluation);
-  const calls = pLimit(settings.concurrency);
+/** Whether tasks wait with their money reserved, so that the model never waits for our bookkeeping. */
+export const runsAhead = ({ package: { profile, conduct } }: KernelRuntime): boolean =>
+  profile.llm === "model" && !conduct && RULED.includes(profile.evaluation);
 
-  async function take<Result>(place: Place, asked: number, call: () => Promise<Result>): Promise<Result> {
-    place.waited_ms += clock.now().getTime() - asked;
-    if (pace.halted) {
-      place.dropped = true;
-      throw new Outage({ reason: "The experiment stopped before this call's turn.", retry_after_seconds: 0 });
-    }
-    return call().catch((error) => {
-      // Before the turn passes on, or the next call would go to a service that has just asked for a pause.
-      if (interruptionOf(error)) pace.halted = true;
-      throw error;
+export function createPace(runtime: KernelRuntime): Pace {
+  const { settings, clock, llm } = runtime;
+  const [tasks, calls] = [pLimit(settings.concurrency * TASKS_AHEAD), pLimit(settings.concurrency)];
+
+  function inTurn<Result>(line: LimitFunction, place: Place, work: () => Promise<Result>): Promise<Result> {
+    const asked = clock.now().getTime();
+    return line(async () => {
+      place.waited_ms += clock.now().getTime() - asked;
+      if (pace.halted) {
+        place.dropped = true;
+        throw new Outage({ reason: "The experiment stopped before this call's turn.", retry_after_seconds: 0 });
+      }
+      return work().catch((error) => {
+        // Before the turn passes on, or the next call would go to a service that has just asked for a pause.
+        if (interruptionOf(error)) pace.halted = true;
+        throw error;
+      });
+    });
+  }
+
+  function turn(request: TurnRequest): ReturnType<Llm["turn"]> {
+    const place = request.task.turns as Place;
+    return inTurn(tasks, place, () => {
+      place.onBegun();
+      place.onBegun = () => {};
+      return llm.turn(request);
     });
   }
 
@@ -66,19 +83,19 @@ export function createPace({ package: { profile, conduct }, settings, clock }: K
     return (await group.results)[position] as Result;
   }
 
+  const ahead = { ...runtime, settings: { ...settings, concurrency: Number.POSITIVE_INFINITY }, llm: { ...llm, turn } };
   const pace: Pace = {
-    runsAhead,
-    tasks: pLimit(settings.concurrency * (runsAhead ? TASKS_AHEAD : 1)),
+    runsAhead: runsAhead(runtime),
+    paced: runsAhead(runtime) ? ahead : runtime,
     halted: false,
-    place() {
-      const turns: Turns = {
+    place(onBegun) {
+      const place: Place = {
         gather,
-        take(call) {
-          const asked = clock.now().getTime();
-          return calls(() => take(place, asked, call));
-        },
+        take: (call) => inTurn(calls, place, call),
+        waited_ms: 0,
+        dropped: false,
+        onBegun,
       };
-      const place: Place = { turns, waited_ms: 0, dropped: false };
       return place;
     },
   };

@@ -1,10 +1,11 @@
-import type { Evaluation, World } from "../contracts/agent-package.ts";
+import pLimit from "p-limit";
+import type { World } from "../contracts/agent-package.ts";
 import type { Contest } from "../contracts/agent-state.ts";
-import { type Interruption, interruptionOf, type Turns } from "../contracts/model.ts";
+import { type Interruption, interruptionOf } from "../contracts/model.ts";
 import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { type KernelRuntime, runTasks } from "./kernel.ts";
-import { createPace, type Pace } from "./pace.ts";
+import { createPace, type Pace, runsAhead } from "./pace.ts";
 
 /** A task for both wrappers. `expected` is null when nothing vouches for any answer. */
 export type Bout = Omit<Pair, "baseline" | "candidate" | "changes"> & { input: unknown; expected: unknown };
@@ -71,13 +72,12 @@ const waitOf = ({ outage }: Failure): number => outage.retry_after_seconds ?? Nu
 export const worstOf = (failures: (Failure | null | undefined)[]): Failure | null =>
   failures.flatMap((failure) => failure ?? []).sort((a, b) => waitOf(b) - waitOf(a))[0] ?? null;
 
-/** A side's tasks have one setting, so those that end together go to the judge in one trip. */
-function judgingTogether(runtime: KernelRuntime, turns: Turns, side: Side): KernelRuntime {
-  const { evaluation } = runtime;
-  const judge: Evaluation["judge"] = (answers, setting) =>
-    Promise.all(answers.map((answer) => turns.gather(side, answer, (all) => evaluation.judge(all, setting))));
-  return { ...runtime, evaluation: { ...evaluation, judge } };
-}
+/** A side's tasks are judged in one call, or two where rules read first, unless a task's own judging may meet an outage. */
+const judgesAlone = (runtime: KernelRuntime): boolean => callsModel(runtime) && !runsAhead(runtime);
+
+/** The most calls to the judge that so many bouts can take. */
+export const judgeCallsFor = (runtime: KernelRuntime, bouts: number): number =>
+  2 * (judgesAlone(runtime) ? bouts : 1) * (runtime.firstLlm ? 2 : 1);
 
 export interface Round {
   contest: Contest;
@@ -90,8 +90,7 @@ export interface Round {
 }
 
 /**
- * Both sides share one limit on calls. After an outage nothing more is begun. A model judges each task alone,
- * so that its outage loses no other task's run.
+ * Both sides share one limit on calls. After an outage nothing more is begun.
  */
 export async function runAttempts(
   runtime: KernelRuntime,
@@ -100,26 +99,26 @@ export async function runAttempts(
   const finished: Finished[] = [];
   const failures: Failure[] = [];
 
+  let unbegun = attempts.length;
+  function begin(): void {
+    unbegun -= 1;
+    if (unbegun === 0) onAllBegun?.();
+  }
+
   async function runTogether(side: Side, bouts: Bout[]): Promise<void> {
-    const place = pace.place();
-    const turns = pace.runsAhead ? place.turns : undefined;
-    const tasks = bouts.map(({ subject, input, expected }) => ({ subject, input, expected, turns }));
+    const places = pace.runsAhead ? bouts.map(() => pace.place(begin)) : [];
+    const tasks = bouts.map(({ subject, input, expected }, at) => ({ subject, input, expected, turns: places[at] }));
     try {
-      const traces = await runTasks(turns ? judgingTogether(runtime, turns, side) : runtime, {
-        revision: contest[side],
-        mode: "experiment",
-        world,
-        tasks,
-      });
-      if (place.dropped) return;
+      const traces = await runTasks(pace.paced, { revision: contest[side], mode: "experiment", world, tasks });
       for (const [index, bout] of bouts.entries()) {
-        const trace = traces[index];
+        const [trace, place] = [traces[index], places[index]];
         if (!trace) throw new Error(`${bout.subject} has no run.`);
+        if (place?.dropped) continue;
         if (trace.outage) {
           failures.push({ side, bout, outage: trace.outage });
           continue;
         }
-        trace.duration_ms = Math.max(0, trace.duration_ms - place.waited_ms);
+        trace.duration_ms = Math.max(0, trace.duration_ms - (place?.waited_ms ?? 0));
         const run = { showing: showingOf(runtime, trace, bout.expected), fields: fieldsOf(trace) };
         finished.push({ side, bout, trace, run });
       }
@@ -130,14 +129,16 @@ export async function runAttempts(
     }
   }
 
-  const groups: [Side, Attempt[]][] = callsModel(runtime)
+  const groups: [Side, Attempt[]][] = judgesAlone(runtime)
     ? attempts.map((attempt) => [attempt.side, [attempt]])
     : [...Map.groupBy(attempts, (attempt) => attempt.side)];
-  await pace.tasks.map(groups, async ([side, group], position) => {
-    if (position === groups.length - 1) onAllBegun?.();
-    const bouts = group.map((attempt) => attempt.bout);
-    if (!pace.halted) await runTogether(side, bouts);
-    if (failures.length > 0) pace.halted = true;
-  });
+  await pLimit(pace.runsAhead ? groups.length || 1 : runtime.settings.concurrency).map(
+    groups,
+    async ([side, group]) => {
+      const bouts = group.map((attempt) => attempt.bout);
+      if (!pace.halted) await runTogether(side, bouts);
+      if (failures.length > 0) pace.halted = true;
+    },
+  );
   return { finished, failure: worstOf(failures) };
 }

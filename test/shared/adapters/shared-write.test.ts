@@ -65,9 +65,11 @@ test("of uploads at once, each file is new exactly once and is read, though some
   await Promise.all(hungUp);
   for (const at of numbers) expect([replies[2 * at].status, replies[2 * at + 1].status].sort()).toEqual([200, 202]);
 
+  for (const reply of replies) {
+    const { id } = (await reply.json()) as Json;
+    await vi.waitFor(async () => expect((await server.get(`/v1/documents/${id}`)).status).toBe("posted"), 30_000);
+  }
+  // One who hung up may have left a row whose message was never sent.
   await server.fire("@reboot");
   await server.idle();
-  const { items } = await server.get("/v1/documents?limit=200");
-  const posted = items.filter(({ status }: Json) => status === "posted").map(({ id }: Json) => id);
-  for (const reply of replies) expect(posted).toContain(((await reply.json()) as Json).id);
 });

@@ -58,6 +58,8 @@ describe.concurrent("with a model that fails", () => {
       expect(Date.parse(experiment.waiting.until) - Date.now()).toBeGreaterThan(3_000_000);
     }
     expect(agent.own(model.calls)).toHaveLength(1);
+    // The calls that were waiting their turn gave their money back.
+    expect(await server.get(`${agent.path}/spend`)).toMatchObject({ calls: 1, reserved_microdollars: 0 });
   });
 
   test.for([
