@@ -5,7 +5,8 @@ import type { Api } from "../../src/cli/api.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
 
 export const CONNECTIONS = 16;
-const POLL_MS = 25;
+/** Each poll takes the server about as long as half an upload. */
+const POLL_MS = 50;
 
 /** Not `fetch`, which would take a third of a core from the server that is being timed. */
 function post(agent: Agent, url: string, token: string, body: string): Promise<void> {

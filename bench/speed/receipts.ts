@@ -3,9 +3,12 @@ import { inventReceipts } from "../../src/cli/demo/receipts.ts";
 import { NEW_SHOPS, USUAL_SHOPS } from "../../src/cli/demo/shops.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
 import type { Document } from "../../src/shared/contracts/documents.ts";
+import type { Page } from "../../src/shared/contracts/page.ts";
+import { sleep } from "../../src/shared/contracts/time.ts";
 import { FLOOR_PATH } from "./floor.ts";
 import { postAll, settled, stopwatch } from "./load.ts";
 
+const POLL_MS = 100;
 const SHOPS = [...USUAL_SHOPS, ...NEW_SHOPS];
 /** Invented receipts now and then look like each other's duplicates, and those are rightly held. */
 const LEAST_POSTED = 0.99;
@@ -32,12 +35,20 @@ export async function floorRate(instance: Instance, receipts: string[]): Promise
   return receipts.length / elapsed();
 }
 
-/** Receipts a second. `posted` runs until nothing at all is pending, so it includes the Trainer's reviews. */
+/** A document goes from queued to running, so asking in that order cannot miss one. */
+async function allRead(api: Api): Promise<void> {
+  for (const status of ["queued", "running"]) {
+    while ((await api.get<Page<Document>>("/v1/documents", { status, limit: "1" })).items.length > 0)
+      await sleep(POLL_MS);
+  }
+}
+
+/** Receipts a second. `reviewed` runs until nothing at all is pending, so it includes the Trainer's reviews. */
 export async function receiptRates(
   instance: Instance,
   entity: string,
   receipts: string[],
-): Promise<{ acknowledged: number; posted: number }> {
+): Promise<{ acknowledged: number; posted: number; reviewed: number }> {
   const api = createApi({ ...instance, entity });
   const count = async (): Promise<number> =>
     (await api.list<Document>("/v1/documents", { status: "posted", kind: "receipt" })).length;
@@ -45,9 +56,11 @@ export async function receiptRates(
   const elapsed = stopwatch();
   await postAll(instance, `/v1/documents?name=receipt.txt&entity=${entity}`, receipts);
   const acknowledged = receipts.length / elapsed();
-  await settled(api);
+  await allRead(api);
   const seconds = elapsed();
+  await settled(api);
+  const withReviews = elapsed();
   const posted = (await count()) - before;
   if (posted < LEAST_POSTED * receipts.length) throw new Error(`Only ${posted} of ${receipts.length} were posted.`);
-  return { acknowledged, posted: posted / seconds };
+  return { acknowledged, posted: posted / seconds, reviewed: posted / withReviews };
 }

@@ -15,7 +15,10 @@ const YEARS = 10;
 const YEAR = 2025;
 
 /** Each a second. */
-export type Rates = Record<"floor" | "acknowledged" | "posted" | "over_ten_years" | "in_one_year" | "rows", number>;
+export type Rates = Record<
+  "floor" | "acknowledged" | "posted" | "reviewed" | "over_ten_years" | "in_one_year" | "rows",
+  number
+>;
 
 async function rowRate(instance: Instance, entity: string, rows: number, year = YEAR): Promise<number> {
   const api = createApi({ ...instance, entity });

@@ -76,6 +76,8 @@ export async function restoreBackup(api: Api, path: string, manifest: Manifest):
     await sendAll(path, await whatIsOwed(api, id, manifest));
     return await api.post<Restored>(route`/v1/restores/${id}/finish`, plan);
   } catch (error) {
-    throw new Error(`${messageOf(error)}\nThe restore did not finish. Run the same command again.`);
+    const doubt =
+      "If that finds the server not empty, only the answer was lost: see the backup page of the docs for what to turn on.";
+    throw new Error(`${messageOf(error)}\nThe restore did not finish. Run the same command again.\n${doubt}`);
   }
 }
