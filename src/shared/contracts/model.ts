@@ -7,6 +7,11 @@ export interface ToolCall {
   input: unknown;
   /** The arguments were not JSON, and `input` is what the model wrote. */
   malformed?: true;
+  /**
+   * What the service wants back with this call: its signature, and the thinking that led to it. It is plain JSON that
+   * only the adapter reads, so whoever keeps a conversation keeps its calls whole.
+   */
+  provider_state?: unknown;
 }
 
 export interface Picture {
@@ -51,7 +56,10 @@ export interface Turns {
 }
 
 export interface Model {
-  /** Throws an `Outage` when the fault is the service's, and any other error when it is the request's. */
+  /**
+   * Throws an `Outage` when the fault is the service's, a `CutOff` when the model answered only in part, and any other
+   * error when the service refused the request.
+   */
   complete(request: ModelRequest, turns?: Turns): Promise<ModelReply>;
 }
 
@@ -122,3 +130,16 @@ export function interruptionOf(error: unknown): Interruption | null {
     ...(paused && { paused }),
   };
 }
+
+/** The model answered, and was paid, but stopped before the end. What it had said so far is in the audit alone. */
+export class CutOff extends Error {
+  override readonly name = "CutOff";
+  readonly usage: Usage;
+
+  constructor(reason: string, usage: Usage) {
+    super(reason);
+    this.usage = usage;
+  }
+}
+
+export const isCutOff = (error: unknown): error is CutOff => error instanceof Error && error.name === "CutOff";
