@@ -9,6 +9,16 @@ import { type Page, PageQuery } from "./page.ts";
 export const ActionStatus = z.enum(["pending", "approved", "rejected", "done"]);
 export type ActionStatus = z.infer<typeof ActionStatus>;
 
+export const InBooks = z
+  .enum(["not_applicable", "unchanged", "posted", "reversed", "changed", "superseded"])
+  .describe("What the books have of it. Once posted, it may be `changed` by an edit or `superseded` by a later action");
+export type InBooks = z.infer<typeof InBooks>;
+
+export const InQuickBooks = z
+  .enum(["not_applicable", "not_connected", "not_sent", "unconfirmed", "posted", "reversed"])
+  .describe("What QuickBooks has of it. `unconfirmed`: a request may have arrived, and its answer is missing");
+export type InQuickBooks = z.infer<typeof InQuickBooks>;
+
 /** A change that an agent suggested. Nothing comes of it until a person, or a person's blanket rule, approves. */
 export const PendingAction = z
   .object({
@@ -17,6 +27,8 @@ export const PendingAction = z
     tool: z.string(),
     input: z.record(z.string(), z.unknown()),
     status: ActionStatus,
+    books: InBooks,
+    quickbooks: InQuickBooks,
     summary: z.string().describe("What approving it does, in our words and from the books"),
     impact_cents: z.int().min(0),
     message_id: z.string().nullable(),
@@ -101,7 +113,7 @@ export interface ActionPile {
 
 export interface Actions {
   /** Ignored when the id is taken. */
-  add(action: StoredAction): Promise<void>;
+  add(action: Omit<StoredAction, "books" | "quickbooks">): Promise<void>;
   get(id: string): Promise<StoredAction | null>;
   /** Oldest first. */
   alike(fingerprint: string): Promise<StoredAction[]>;

@@ -1,10 +1,29 @@
 import { and, count, desc, eq, isNotNull, isNull, lt, ne, sql } from "drizzle-orm";
-import type { Actions, BlanketRule, StoredAction } from "../../contracts/actions.ts";
+import type { Actions, BlanketRule, InBooks, InQuickBooks, StoredAction } from "../../contracts/actions.ts";
 import { toPage } from "../../contracts/page.ts";
 import type { Database } from "./bulk.ts";
 import { actions, blanketRules } from "./tables/actions.ts";
 
-const toAction = ({ seq: _, ...action }: typeof actions.$inferSelect): StoredAction => action;
+type Row = Omit<typeof actions.$inferSelect, "seq">;
+
+/** What a row with no codes shows of the books. */
+function impliedInBooks({ posting, status, reversed_at, blocked, sent }: Row): InBooks {
+  if (!posting?.in_books) return "not_applicable";
+  if (reversed_at) return "reversed";
+  return status === "done" || (status === "approved" && (sent || !blocked)) ? "posted" : "unchanged";
+}
+
+function impliedInQuickBooks({ posting, status, sent }: Row): InQuickBooks {
+  if (!posting) return "not_applicable";
+  if (sent) return "unconfirmed";
+  return status === "done" ? "not_connected" : "not_sent";
+}
+
+const toAction = ({ seq: _, ...row }: typeof actions.$inferSelect): StoredAction => ({
+  ...row,
+  books: row.books ?? impliedInBooks(row),
+  quickbooks: row.quickbooks ?? impliedInQuickBooks(row),
+});
 const toRule = ({ seq: _, ...rule }: typeof blanketRules.$inferSelect): BlanketRule => rule;
 
 const PILE = { count: count(), mark: sql<number>`coalesce(max(${actions.seq}), 0)`.as("mark") };

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { ActionStatus, Categorisation } from "../../../contracts/actions.ts";
+import type { ActionStatus, Categorisation, InBooks, InQuickBooks } from "../../../contracts/actions.ts";
 
 export const actions = sqliteTable(
   "actions",
@@ -26,6 +26,9 @@ export const actions = sqliteTable(
     sent: integer({ mode: "boolean" }).notNull(),
     owed: integer({ mode: "boolean" }).notNull(),
     blocked: integer({ mode: "boolean" }).notNull(),
+    // Null in a row from before these were kept, until the sweep has asked the books and QuickBooks.
+    books: text().$type<InBooks>(),
+    quickbooks: text().$type<InQuickBooks>(),
   },
   (table) => [
     index("actions_by_status").on(table.status),

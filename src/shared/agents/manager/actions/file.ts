@@ -5,6 +5,7 @@ import type { Services } from "../../../contracts/services.ts";
 import { approveByRule } from "./blanket.ts";
 import { actionOf } from "./decide.ts";
 import { auditAction, noticeActions } from "./record.ts";
+import { stateInWords } from "./state.ts";
 
 export interface Draft extends Pick<StoredAction, "summary" | "impact_cents" | "posting"> {
   /** What it would do, without the wording. */
@@ -12,13 +13,6 @@ export interface Draft extends Pick<StoredAction, "summary" | "impact_cents" | "
 }
 
 type Source = Pick<StoredAction, "agent" | "tool" | "message_id">;
-
-const TOLD: Record<StoredAction["status"], string> = {
-  pending: "It waits for a person's approval. Nothing has changed yet.",
-  approved: "It has been approved, and is being posted.",
-  rejected: "A person turned it down. Nothing has changed.",
-  done: "It has been approved, and is done.",
-};
 
 /** Whether an earlier action that would do the same stands for this suggestion too. */
 function standsFor(earlier: StoredAction, { message_id }: Source, { posting }: Draft): boolean {
@@ -49,8 +43,7 @@ export async function suggestionOf(services: Services, source: Source, draft: Dr
     await auditAction(services, filed);
     const action = filed.message_id === source.message_id ? await approveByRule(services, filed) : filed;
     await noticeActions(services);
-    const held = action.reversed_at ? "A person has reversed it." : TOLD[action.status];
-    return { held, action_id: id, status: action.status, summary: action.summary };
+    return { held: stateInWords(action), action_id: id, status: action.status, summary: action.summary };
   }
   return { summary, impact_cents, filing: { id, file } };
 }
