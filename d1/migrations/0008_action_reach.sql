@@ -1,0 +1,2 @@
+ALTER TABLE `actions` ADD `books` text;--> statement-breakpoint
+ALTER TABLE `actions` ADD `quickbooks` text;
