@@ -27,6 +27,7 @@ export const Letter = z
     from: z.string(),
     text: z.string(),
     thread: z.string().describe("Messages that share it are one conversation"),
+    entity: z.string().nullable().describe("The books that were selected when it was asked"),
     origin: Origin,
     received_at: z.iso.datetime(),
     status: z.enum(["queued", "answered", "failed"]),
@@ -34,7 +35,8 @@ export const Letter = z
   })
   .meta({ id: "InboxMessage" });
 export type Letter = z.infer<typeof Letter>;
-export type NewLetter = Omit<Letter, "received_at" | "status" | "reason">;
+export type NewLetter = Omit<Letter, "entity" | "received_at" | "status" | "reason"> &
+  Partial<Pick<Letter, "entity">>;
 
 export const Rating = z
   .object({

@@ -10,6 +10,7 @@ export const letters = sqliteTable(
     from: text().notNull(),
     text: text().notNull(),
     thread: text().notNull(),
+    entity: text(),
     origin: text({ mode: "json" }).$type<Origin>().notNull(),
     received_at: text().notNull(),
     status: text().$type<Letter["status"]>().notNull(),
