@@ -1,0 +1,1 @@
+ALTER TABLE `letters` ADD `entity` text;
