@@ -60,6 +60,7 @@ function runtimeCpuMs(): number {
 /** Each file is sent once the one before is posted. */
 async function timeFiles(instance: Instance, entity: string, files: string[]): Promise<string[]> {
   const api = createApi({ ...instance, entity });
+  await api.post("/v1/entities", { key: entity, name: entity });
   const ids: string[] = [];
   const [start, cpuAtStart] = [performance.now(), runtimeCpuMs()];
   for (const file of files) {

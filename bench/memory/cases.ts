@@ -44,10 +44,15 @@ async function outcomeOf(instance: Instance, entity: string): Promise<string> {
 
 let entities = 0;
 
+async function newEntity(instance: Instance, key = `case-${++entities}`): Promise<string> {
+  await createApi(instance).post("/v1/entities", { key, name: key });
+  return key;
+}
+
 const requesting =
   (make: () => Promise<RequestInit[]> | RequestInit[], own?: string, query = ""): Run =>
   async (instance) => {
-    const entity = own ?? `case-${++entities}`;
+    const entity = await newEntity(instance, own);
     for (const init of await make()) {
       const response = await send(instance, `/v1/documents?name=file&entity=${entity}&${query}`, init);
       if (response.status !== 202) return `${response.status} ${await response.text()}`;
@@ -102,7 +107,7 @@ function signed(body: Buffer): RequestInit {
 const together =
   (count: number, make: (at: number) => Promise<File> | File): Run =>
   async (instance) => {
-    const entity = `case-${++entities}`;
+    const entity = await newEntity(instance);
     const files = await Promise.all(Array.from({ length: count }, (_, at) => make(at)));
     const path = (at: number): string => `/v1/documents?name=file&entity=${entity}&account=account-${at}`;
     const answers = await Promise.all(files.map((body, at) => send(instance, path(at), { body })));

@@ -24,6 +24,7 @@ export function receiptSets(sets: number, size: number): string[][] {
 /** Books that know ten of the seventeen shops. */
 export async function openBooks(instance: Instance, entity: string): Promise<Api> {
   const api = createApi({ ...instance, entity });
+  await api.post("/v1/entities", { key: entity, name: entity });
   await api.put("/v1/settings", { date_order: "DMY" });
   for (const { name, trade } of USUAL_SHOPS) await api.post("/v1/vendors", { name, category: trade.category });
   return api;

@@ -22,6 +22,7 @@ export type Rates = Record<
 
 async function rowRate(instance: Instance, entity: string, rows: number, year = YEAR): Promise<number> {
   const api = createApi({ ...instance, entity });
+  await api.post("/v1/entities", { key: entity, name: entity });
   const file = Buffer.from(statementCsv(rows, `${entity} ${year}`, year));
   const elapsed = stopwatch();
   const { body } = await api.postFile<{ id: string }>("/v1/documents", file, { name: "bank.csv" });

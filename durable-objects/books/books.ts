@@ -85,6 +85,7 @@ import {
   voidExpense,
 } from "./editing/expense-edits.ts";
 import { getRow, listRows, reclassifyRow, splitRow } from "./editing/rows.ts";
+import { erase } from "./erase.ts";
 import { getExpense, listExpenses } from "./expenses.ts";
 import { listHistory } from "./history/history.ts";
 import { installJournal } from "./history/journal.ts";
@@ -511,6 +512,12 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     // Taking a snapshot only to cite it would read the whole of the books several times over.
     const snapshot_id = standingSnapshot(this.#sql, held_documents)?.snapshot_id;
     return { snapshot_id, ...readTable(this.#sql, this.#directory.get(), table, query) };
+  }
+
+  async erase(document_ids: string[]): Promise<void> {
+    await this.#outbox.flush();
+    erase(this.ctx.storage, document_ids);
+    this.#directory.forget();
   }
 
   async deliverOwed(): Promise<void> {

@@ -23,6 +23,7 @@ describe("documents", () => {
     for (const name of [".DS_Store", "Thumbs.db", "empty.txt", "huge.pdf"]) writeFileSync(here(`box/${name}`), "");
     truncateSync(here("box/huge.pdf"), MAX_DOCUMENT_BYTES + 1);
 
+    await server.makeBooks("folders");
     const { code, body } = await json("ingest", "missing.txt", "box", "--entity", "folders");
     expect(code).toBe(1);
     expect(body.items).toMatchObject([
@@ -37,12 +38,14 @@ describe("documents", () => {
   });
 
   test("ingest does not wait for ever on a service that is not there", async () => {
+    await server.makeBooks("waiting");
     const { code, stdout } = await run("ingest", example("receipts/cafe-scan.png"), "--entity", "waiting");
     expect(code).toBe(3);
     expect(stdout).toContain("1 waiting for a service");
   });
 
   test("a held receipt is reviewed, corrected and then booked", async () => {
+    await server.makeBooks("held");
     const entity = ["--entity", "held"];
     const { code, body } = await json("ingest", example("receipts/hardware-wrong-sum.txt"), ...entity);
     const { id, reason } = body.items[0].document;
@@ -62,6 +65,7 @@ describe("documents", () => {
   test("verify writes a report in the date order asked for, and posts nothing", async () => {
     const text = readFileSync(example("receipts/grocery.txt"), "utf8").replace("18 Mar 2025", "03/04/2025");
     writeFileSync(here("one.txt"), text);
+    await server.makeBooks("verify");
     const { code, body } = await json("verify", "one.txt", "--date-order", "dmy", "--entity", "verify");
     expect(code).toBe(0);
     expect(body.fields).toMatchObject({ date: "2025-04-03", total_cents: 3888 });

@@ -18,6 +18,7 @@ export const UNMARKED = { numbers: [], times: [] };
 
 /** The real Books object of a new entity, over RPC, with its routes beside it. */
 export async function newBooks(server: Server, entity = `books-${++count}`) {
+  await server.makeBooks(entity);
   const namespace = await server.miniflare.getDurableObjectNamespace("BOOKS");
   const stub: Json = namespace.getByName(entity);
   // What comes back is a proxy for an object in the other process.

@@ -16,8 +16,23 @@ export const startServer = async (options?: InstanceOptions) => withClient(await
 export const borrowServer = async (options?: InstanceOptions) => withClient(await borrowInstance(options));
 
 export function withClient(instance: Instance) {
-  const send = (path: string, init: RequestInit = {}) =>
+  /** As any client sends it: books that do not exist are not made. */
+  const sendBare = (path: string, init: RequestInit = {}) =>
     fetch(instance.url + path, { ...init, headers: { authorization: `Bearer ${instance.token}`, ...init.headers } });
+
+  const makeBooks = (key: string) =>
+    sendBare("/v1/entities", { method: "POST", body: JSON.stringify({ key, name: key }) });
+
+  /** Makes the books that the path names, if there are none, so that a test can have its own by naming them. */
+  async function send(path: string, init: RequestInit = {}) {
+    const response = await sendBare(path, init);
+    const entity = new URL(path, instance.url).searchParams.get("entity")?.toLowerCase();
+    if (response.status !== 404 || !entity) return response;
+    const { items }: Json = await (await sendBare("/v1/entities?limit=1000")).json();
+    if (items.some(({ key }: Json) => key === entity)) return response;
+    await makeBooks(entity);
+    return sendBare(path, init);
+  }
 
   async function call(method: string, path: string, body?: unknown): Promise<{ status: number; body: Json }> {
     const json =
@@ -57,7 +72,7 @@ export function withClient(instance: Instance) {
     return get(`/v1/documents/${id}`);
   }
 
-  return { ...instance, send, call, ok, get, upload, idle, ingest };
+  return { ...instance, send, sendBare, makeBooks, call, ok, get, upload, idle, ingest };
 }
 
 export type Server = Awaited<ReturnType<typeof startServer>>;

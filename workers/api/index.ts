@@ -8,6 +8,7 @@ import { asJson } from "./json-body.ts";
 import { errorPage, wantsPage } from "./pages/error.tsx";
 import { pages } from "./pages/index.ts";
 import { problem, toProblem } from "./problem.ts";
+import { checkQuery } from "./query.ts";
 import { refuseWhileRestoring } from "./restoring.ts";
 import { router } from "./router.ts";
 import { accounts } from "./routes/accounts.ts";
@@ -79,6 +80,7 @@ app.use((c, next) => {
 });
 app.use(authenticate);
 app.use(refuseWhileRestoring);
+app.use(checkQuery(app));
 
 // Routes that take a file come first: they answer before `asJson` could touch the body.
 app.route("/", uploads);

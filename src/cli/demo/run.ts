@@ -30,6 +30,7 @@ async function readUnseen(
   api: Api,
   receipts: InventedReceipt[],
 ): Promise<{ readings: (ReceiptFields | null)[]; right: Share }> {
+  await api.post("/v1/entities", { key: NEW_BOOKS.entity, name: NEW_BOOKS.entity });
   const readings = await mapWithProgress("Reading", receipts, async ({ name, text }) => {
     return (await verifyReceipt(api, Buffer.from(text), { name, ...NEW_BOOKS })).fields;
   });

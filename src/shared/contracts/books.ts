@@ -167,6 +167,8 @@ export interface Books
     Owing,
     BookActions {
   directory(): Promise<Directory>;
+  /** Refuses unless these documents are voided, and the books hold no expense or bank row. */
+  erase(document_ids: string[]): Promise<void>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;
   /** Advice for the judge. A purchase is never a duplicate of its own expense. */

@@ -393,6 +393,7 @@ test.skipIf(!chromiumPath && !process.env.CI)(
     try {
       const page = await browser.signIn(server);
       const check = async () => expect(await accessibilityFaults(page)).toEqual([]);
+      await server.makeBooks("browser");
       await page.goto("/manager/quickbooks?entity=browser");
       await page.getByRole("button", { name: "Connect to QuickBooks" }).click();
       await page.getByRole("link", { name: company.name }).click();

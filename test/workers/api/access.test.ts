@@ -119,6 +119,7 @@ async function signIn(token?: string) {
 describe("a signed-in browser", () => {
   test("changes things only from our own pages", async () => {
     const cookie = await signIn(tokens.treasurer);
+    await server.makeBooks("csrf");
     const put = (headers: object) => statusOf("/v1/settings?entity=csrf", { cookie, ...headers }, "PUT", "{}");
     const elsewhere = [{}, { origin: "http://127.0.0.1:1" }, { origin: server.url, "sec-fetch-site": "same-site" }];
     expect(await Promise.all(elsewhere.map(put))).toEqual([403, 403, 403]);

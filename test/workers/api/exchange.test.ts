@@ -25,8 +25,10 @@ async function send(entity: string, body: string, query = ""): Promise<Json> {
 }
 const text = async (path: string) => (await server.send(path)).text();
 const expenses = async (entity: string) => (await server.get(`/v1/expenses?entity=${entity}`)).items;
-const cli = (entity: string, ...args: string[]) =>
-  mazda.json([...args, "--entity", entity], { MAZDA_URL: server.url, MAZDA_TOKEN: server.token });
+async function cli(entity: string, ...args: string[]) {
+  await server.makeBooks(entity);
+  return mazda.json([...args, "--entity", entity], { MAZDA_URL: server.url, MAZDA_TOKEN: server.token });
+}
 
 test("equal rows stay two, a second import adds nothing, and a dry run or a bad row leaves nothing", async () => {
   expect(await send("twice", TABLE, "dry_run=true")).toMatchObject({ added: 5 });

@@ -32,6 +32,7 @@ describe("an upload", () => {
     const form = new FormData();
     form.set("kind", "invoice");
     form.set("file", new File([receipt()], "März 'x'.txt"));
+    await server.makeBooks("form");
     const { id } = await json(await post(form, "entity=form"));
     await server.idle();
     expect(await server.get(`/v1/documents/${id}`)).toMatchObject({ name: "März 'x'.txt", kind: "invoice" });

@@ -56,7 +56,7 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
       <a class="brand" href={href("/")}>
         <img src="/assets/icon.svg" alt="" width="24" height="24" /> Mazda
       </a>
-      {(entities.length > 1 || !current) && (
+      {entities.length > 1 && (
         <details class="books">
           <summary>{current ? nameOf(current) : entity}</summary>
           {entities.map((each) => (
@@ -83,18 +83,6 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
   );
 }
 
-/** Books come to be with their first change, so an unknown name is no error. It may well be a slip. */
-function UnknownBooks({ entities }: { entities: Entity[] }): Html | null {
-  const { entity } = useVisit();
-  if (entities.some(({ key }) => key === entity)) return null;
-  return (
-    <p class="note doubt">
-      There are no books called {entity} yet, and a change here would start them. If the name is mistyped, choose your
-      books at the top of the menu.
-    </p>
-  );
-}
-
 const Frame = ({
   title,
   section,
@@ -112,7 +100,6 @@ const Frame = ({
         The server does not answer, or you are signed out. What is shown here may be out of date.
       </p>
       <Alerts notices={notices} />
-      <UnknownBooks entities={entities} />
       {body}
       <output id="toast" />
     </main>
@@ -132,9 +119,12 @@ export function page<Shape extends z.ZodRawShape>(
 ): void {
   const names = Array.from(route.path.matchAll(/\{(\w+)\}/g), ([, name = ""]) => name);
   const params = z.object(Object.fromEntries(names.map((name) => [name, z.string()])));
+  // Only the names are declared, since blanks are dropped before the values are read.
+  const others = Object.keys({ ...EntityQuery.shape, ...route.input }).filter((name) => !names.includes(name));
+  const query = z.object(Object.fromEntries(others.map((name) => [name, z.string().optional()])));
   const responses = { 200: { description: "An HTML page" }, ...refusals };
   pages.openapi(
-    { method: "get", path: route.path, summary: route.summary, tags: ["pages"], request: { params }, responses },
+    { method: "get", path: route.path, summary: route.summary, tags: ["pages"], request: { params, query }, responses },
     async (c) => {
       const { services, caller } = c.var;
       const given = { ...withoutBlanks(c.req.query()), ...c.req.param() };

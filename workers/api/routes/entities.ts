@@ -1,5 +1,8 @@
-import { Entity } from "../../../src/shared/contracts/entities.ts";
+import { z } from "@hono/zod-openapi";
+import { deleteBooks } from "../../../src/shared/agents/mazda/delete-books.ts";
+import { Entity, EntityKey } from "../../../src/shared/contracts/entities.ts";
 import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
+import { forgetEntity } from "../query.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const entities = router();
@@ -30,5 +33,20 @@ entities.openapi(
     const [id, at] = [services.newId("aud"), services.now().toISOString()];
     await services.audit.add([{ id, at, actor, action: "entity.named", subject: entity.key, detail: entity }]);
     return c.json(entity, 200);
+  },
+);
+
+entities.openapi(
+  {
+    method: "delete",
+    path: "/v1/entities/{key}",
+    summary: "Delete books that hold no expense, bank row or document, other than voided ones",
+    request: { params: z.object({ key: EntityKey }) },
+    responses: { 200: jsonReply(Entity, "The entity that was deleted"), ...refusals },
+  },
+  async (c) => {
+    const deleted = await deleteBooks(c.var.services, c.req.valid("param").key, c.var.actor);
+    forgetEntity(deleted.key);
+    return c.json(deleted, 200);
   },
 );

@@ -3,8 +3,8 @@ import { importTable } from "../../../src/shared/agents/mazda/exchange/import.ts
 import { Changed } from "../../../src/shared/contracts/editing.ts";
 import { Imported } from "../../../src/shared/contracts/exchange.ts";
 import { Currency, DateOrder } from "../../../src/shared/contracts/receipt.ts";
-import { EntityQuery, jsonReply, parsed, refusals, router } from "../router.ts";
-import { sentFile } from "../upload.ts";
+import { sentWithOptions } from "../query.ts";
+import { EntityQuery, jsonReply, refusals, router } from "../router.ts";
 
 const ImportQuery = EntityQuery.extend({
   dry_run: z.stringbool().default(false),
@@ -30,8 +30,6 @@ imports.openapi(
     },
   },
   async (c) => {
-    const { bytes, fields } = await sentFile(c.req.raw);
-    const query = parsed(ImportQuery, { ...fields, ...c.req.query() });
-    return c.json(await importTable(c.var.services, { ...query, bytes }, c.var.actor), 200);
+    return c.json(await importTable(c.var.services, await sentWithOptions(c, ImportQuery), c.var.actor), 200);
   },
 );

@@ -2,8 +2,8 @@ import { z } from "@hono/zod-openapi";
 import { shelveFile } from "../../../src/shared/agents/manager/shelve.ts";
 import { LibraryDocument, Passage, RulesEdit, Shelved, StandingRules } from "../../../src/shared/contracts/library.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { IdParam, jsonBody, jsonReply, parsed, refusals, router } from "../router.ts";
-import { sentFile } from "../upload.ts";
+import { sentWithOptions } from "../query.ts";
+import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { requestBody } from "./uploads.ts";
 
 export const libraryUploads = router();
@@ -22,9 +22,7 @@ libraryUploads.openapi(
     responses: { 200: jsonReply(Shelved, "It can be searched"), ...refusals },
   },
   async (c) => {
-    const { bytes, fields } = await sentFile(c.req.raw);
-    const { name } = parsed(Named, { ...fields, ...c.req.query() });
-    return c.json(await shelveFile(c.var.services, { name, bytes }, c.var.actor), 200);
+    return c.json(await shelveFile(c.var.services, await sentWithOptions(c, Named), c.var.actor), 200);
   },
 );
 

@@ -68,7 +68,10 @@ quickbooks.openapi(
     method: "get",
     path: CALLBACK,
     summary: "Where Intuit sends the browser back to",
-    request: { query: State.extend({ code: z.string().max(2_000).optional(), realmId: QuickBooksId.optional() }) },
+    // OAuth lets Intuit add parameters of its own.
+    request: {
+      query: State.extend({ code: z.string().max(2_000).optional(), realmId: QuickBooksId.optional() }).loose(),
+    },
     responses: { 303: { description: "Connected" }, ...refusals },
   },
   async (c) => {

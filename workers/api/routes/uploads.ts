@@ -6,14 +6,15 @@ import { DocumentKind } from "../../../src/shared/contracts/documents.ts";
 import { Currency, DateOrder, ReceiptFields } from "../../../src/shared/contracts/receipt.ts";
 import { Judgement } from "../../../src/shared/contracts/verdict.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
-import { EntityQuery, jsonReply, parsed, refusals, router } from "../router.ts";
-import { sentFile } from "../upload.ts";
+import { sentWithOptions } from "../query.ts";
+import { EntityQuery, jsonReply, refusals, router } from "../router.ts";
 
 const FileQuery = EntityQuery.extend({ name: z.string().min(1).max(1_000).optional() });
 const UploadQuery = FileQuery.extend({
   kind: DocumentKind.optional(),
   account: z.string().trim().min(1).max(100).optional(),
 });
+const VerifyQuery = FileQuery.extend({ date_order: DateOrder.optional(), currency: Currency.optional() });
 const Received = z.object({ id: z.string() });
 
 const Verification = Judgement.extend({ fields: ReceiptFields.nullable(), report_html: z.string() });
@@ -44,14 +45,8 @@ uploads.openapi(
     },
   },
   async (c) => {
-    const { bytes, fields } = await sentFile(c.req.raw);
-    const {
-      entity,
-      name = "document",
-      kind = null,
-      account = null,
-    } = parsed(UploadQuery, { ...fields, ...c.req.query() });
-    const { id, isNew } = await receive(c.var.services, { bytes, entity, name, kind, account });
+    const { name = "document", kind = null, account = null, ...sent } = await sentWithOptions(c, UploadQuery);
+    const { id, isNew } = await receive(c.var.services, { ...sent, name, kind, account });
     return c.json({ id }, isNew ? 202 : 200);
   },
 );
@@ -62,15 +57,14 @@ uploads.openapi(
     path: "/v1/verify",
     summary: "Read and judge one receipt, storing and posting nothing",
     description: "While OCR is at work it answers 503 with Retry-After; the same request then joins that work.",
-    request: { query: FileQuery.extend({ date_order: DateOrder.optional(), currency: Currency.optional() }) },
+    request: { query: VerifyQuery },
     requestBody,
     responses: { 200: jsonReply(Verification, "The reading and its verdict"), ...refusals },
   },
   async (c) => {
-    const { name = "Receipt", ...query } = c.req.valid("query");
-    const { bytes } = await sentFile(c.req.raw);
+    const { name = "Receipt", ...sent } = await sentWithOptions(c, VerifyQuery);
     const runtime = await createRuntime(c.var.services, MAZDA);
-    const trace = await preview(c.var.services, runtime, { bytes, ...query });
+    const trace = await preview(c.var.services, runtime, sent);
     const fields = ReceiptFields.safeParse(trace.output).data ?? null;
     return c.json({ fields, ...trace.judgement, report_html: await runtime.reporting.run(trace, name) }, 200);
   },

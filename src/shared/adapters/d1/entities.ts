@@ -1,7 +1,8 @@
-import { sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import type { Entities } from "../../contracts/entities.ts";
 import type { Database } from "./bulk.ts";
+import { documents, filedTexts } from "./tables/documents.ts";
 import { entities } from "./tables/entities.ts";
 
 /** It hops along the index from one entity to the next, where DISTINCT would read an entry for every document. */
@@ -27,5 +28,14 @@ export const d1Entities = (db: Database): Entities => ({
 
   async name(entity) {
     await db.insert(entities).values(entity).onConflictDoUpdate({ target: entities.key, set: entity });
+  },
+
+  async remove(key, document_ids) {
+    const ids = sql`(select value from json_each(${JSON.stringify(document_ids)}))`;
+    await db.batch([
+      db.delete(filedTexts).where(sql`${filedTexts.id} in ${ids}`),
+      db.delete(documents).where(sql`${documents.id} in ${ids}`),
+      db.delete(entities).where(eq(entities.key, key)),
+    ]);
   },
 });

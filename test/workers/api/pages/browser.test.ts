@@ -33,8 +33,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
   test("a button that is pressed before its script has come is not lost", async () => {
     const held = Promise.withResolvers<void>();
     await page.route("**/forms.asset.js", (route) => held.promise.then(() => route.continue()), { times: 1 });
+    await server.makeBooks("early");
     await page.goto("/settings?entity=early", { waitUntil: "commit" });
-    await sees("There are no books called early yet");
     await page.getByLabel("Currency").fill("CAD");
     await page.getByRole("button", { name: "Save" }).click();
     held.resolve();
@@ -192,6 +192,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
   });
 
   test("a form whose next page is slow to come is not sent twice", async () => {
+    await server.makeBooks("twice");
     await page.goto("/expenses?entity=twice&open=add");
     await page.getByLabel("Vendor", { exact: true }).fill("Hall Rental");
     await page.getByLabel(/^Amount/).fill("40");

@@ -27,6 +27,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("uploading and answering, in C
 
   test.each(["click", "tap"] as const)("a %s anywhere on the upload box opens the file chooser", async (touch) => {
     const page = touch === "tap" ? phone : await browser.signIn(server);
+    await server.makeBooks(String(touch));
     await page.goto(`/?entity=${touch}`);
     const box = page.locator(".drop");
     await Promise.all([page.waitForEvent("filechooser"), box[touch]({ position: { x: 8, y: 8 } })]);

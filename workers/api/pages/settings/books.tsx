@@ -1,3 +1,4 @@
+import { DEFAULT_ENTITY } from "../../../../src/shared/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
 import { Call, Field, Select, Submit } from "../parts/forms.tsx";
@@ -40,6 +41,16 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
             <input name="key" required />
           </Field>
           <Submit>Add it</Submit>
+        </Call>
+      </Card>
+    ),
+    visit.entity !== DEFAULT_ENTITY && visit.may("POST /v1/entities") && (
+      <Card title="Made by mistake?">
+        <p class="faint">
+          Books can be deleted while they hold no expense, bank row or document, other than voided ones.
+        </p>
+        <Call to={`DELETE /v1/entities/${visit.entity}`} sure="Delete these books for good?" next="/" done="Deleted.">
+          <Submit>Delete these books</Submit>
         </Call>
       </Card>
     ),

@@ -26,8 +26,6 @@ export async function importTable(services: Services, request: Import, actor: st
     currency,
     today: todayOf(services.now()),
   });
-  // The nightly audit only visits the entities that are listed.
-  if (!request.dry_run) await services.entities.add(request.entity);
   return { ...(await books.importRows(rows, request.dry_run, actor)), ignored_columns: ignored };
 }
 

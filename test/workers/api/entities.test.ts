@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { useMazda } from "../../cli/mazda.ts";
+import { type Json, useServer } from "../../support/server.ts";
+import { csvText, receiptText } from "../../support/uploads.ts";
+
+const server = useServer();
+const mazda = useMazda({ inProcess: true });
+const SEEDS = { date: "2025-03-14", amount_cents: 1250, vendor: "Orchard Feed" };
+
+async function bare(method: string, path: string, body?: string | FormData) {
+  const response = await server.sendBare(path, { method, body });
+  return { status: response.status, detail: ((await response.json()) as Json).detail };
+}
+const keys = async () => (await server.get("/v1/entities")).items.map(({ key }: Json) => key);
+
+async function guardedCalls(): Promise<[string, string][]> {
+  const { paths } = await server.get("/openapi.json");
+  return Object.entries<Json>(paths).flatMap(([path, item]) =>
+    Object.entries<Json>(item).flatMap(([method, { security }]): [string, string][] =>
+      security?.length === 0 ? [] : [[method.toUpperCase(), path.replace(/\{\w+\}/g, "none")]],
+    ),
+  );
+}
+
+test("every route and page answers an unknown entity with 404 and the known ones, and makes no books", async () => {
+  await server.makeBooks("church");
+  const calls = (await guardedCalls()).filter(([, path]) => !path.startsWith("/v1/entities"));
+  expect(calls.length).toBeGreaterThan(150);
+  for (const [method, path] of calls) {
+    expect([method, path, await bare(method, `${path}?entity=chruch`)]).toEqual([
+      method,
+      path,
+      { status: 404, detail: expect.stringContaining('"chruch". There are: church, default.') },
+    ]);
+  }
+  expect(await keys()).toEqual(["church", "default"]);
+});
+
+test("every route and page names a query parameter that it does not take", async () => {
+  for (const [method, path] of await guardedCalls()) {
+    if (path === "/quickbooks/callback") continue;
+    expect([method, path, await bare(method, `${path}?entiy=church`)]).toEqual([
+      method,
+      path,
+      { status: 422, detail: expect.stringContaining('"entiy"') },
+    ]);
+  }
+  expect((await bare("POST", "/v1/expenses?entiy=church", JSON.stringify(SEEDS))).status).toBe(422);
+  expect((await server.get("/v1/expenses")).items).toEqual([]);
+  expect(await server.get("/v1/status?entity=church")).toMatchObject({ pending: 0 });
+});
+
+test.each(["/v1/documents", "/v1/imports", "/v1/verify"])(
+  "the fields of a form for %s are held to the same",
+  async (path) => {
+    const form = (field: string, value: string) => {
+      const data = new FormData();
+      data.set("file", new File([csvText("2025-03-14,Seeds,12.50")], "a.csv"));
+      data.set(field, value);
+      return data;
+    };
+    expect((await bare("POST", path, form("entity", "chruch"))).status).toBe(404);
+    expect(await bare("POST", path, form("entiy", "church"))).toMatchObject({ status: 422, detail: /entiy/ });
+  },
+);
+
+test("an uploader is not told which books there are", async () => {
+  const { token } = await server.ok("POST", "/v1/tokens", { name: "scanner", role: "uploader" });
+  const headers = { authorization: `Bearer ${token}` };
+  const response = await server.sendBare("/v1/documents?entity=chruch", { method: "POST", body: "x", headers });
+  expect(response.status).toBe(404);
+  expect(await response.text()).not.toContain("church");
+});
+
+test("a command names the books that there are", async () => {
+  const env = { MAZDA_URL: server.url, MAZDA_TOKEN: server.token };
+  expect(await mazda.run(["report", "--entity", "chruch"], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("church, default"),
+  });
+  await mazda.run(["entities", "spare", "Spare"], env);
+  expect((await mazda.run(["entities", "spare", "--delete"], env)).stdout).not.toContain("spare");
+});
+
+test("books are deleted only once all that they hold is voided, and their key then starts afresh", async () => {
+  const remove = async (key: string) => (await bare("DELETE", `/v1/entities/${key}`)).status;
+  const typed = await server.ok("POST", "/v1/expenses?entity=slip", SEEDS);
+  expect(await remove("slip")).toBe(409);
+  await server.ok("POST", `/v1/expenses/${typed.id}/void?entity=slip`);
+  const files = [receiptText("Elm Cafe", "2025-03-15", "9.00"), csvText("2025-03-20,ORCHARD FEED,-5.00"), "\0\x01\0"];
+  for (const file of files) {
+    const { id } = await server.ingest(file, "entity=slip");
+    expect(await remove("slip")).toBe(409);
+    await server.ok("POST", `/v1/documents/${id}/void`);
+  }
+  await server.idle();
+  expect([await remove("slip"), await remove("slip"), await remove("default")]).toEqual([200, 404, 409]);
+  expect((await bare("GET", "/v1/expenses?entity=slip")).status).toBe(404);
+
+  await server.makeBooks("slip");
+  expect((await server.get("/v1/vendors?entity=slip")).items).toEqual([]);
+  const { change_id } = await server.ok("POST", "/v1/expenses?entity=slip", { ...SEEDS, category: "rent" });
+  await server.ok("POST", `/v1/history/${change_id}/undo?entity=slip`);
+  expect((await server.ingest(files[0] ?? "", "entity=slip")).status).toBe("posted");
+});
