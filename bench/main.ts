@@ -7,6 +7,7 @@ import { experimentRatio, startSlowModel } from "./speed/experiment.ts";
 import { median } from "./speed/load.ts";
 import { countOperations } from "./speed/operations.ts";
 import { measureStarts } from "./speed/start.ts";
+import { measureStartups } from "./speed/startup.ts";
 import { measureRates, type Rates } from "./speed/throughput.ts";
 
 const ROUNDS = 3;
@@ -63,6 +64,11 @@ async function start(): Promise<string[]> {
   return columns(starts.map(([folder, seconds]) => against(`Seconds to ready, on ${folder}`, seconds, { most: 3 })));
 }
 
+async function startup(): Promise<string[]> {
+  const workers = Object.entries(await measureStartups(5));
+  return columns(workers.map(([name, ms]) => against(`Milliseconds of CPU to load ${name}`, ms, { most: 400 })));
+}
+
 async function operations(): Promise<string[]> {
   const occasions = await countOperations();
   const names = [...new Set(Object.values(occasions).flatMap(Object.keys))].sort();
@@ -75,7 +81,7 @@ async function memory(): Promise<string[]> {
   return [...memoryTable(cases), `Each within 128 MB, or refused: ${verdict(fitsMemory(cases))}`];
 }
 
-const PARTS: Record<string, () => Promise<string[]>> = { speed, experiment, start, operations, memory };
+const PARTS: Record<string, () => Promise<string[]>> = { speed, experiment, start, startup, operations, memory };
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
   const part = PARTS[name];

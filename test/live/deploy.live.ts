@@ -4,8 +4,8 @@ import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { buildWorkers, ROOT } from "../../src/cli/local/build.ts";
 import { example, useMazda } from "../cli/mazda.ts";
+import { startCloudflare } from "../support/cloudflare.ts";
 import { migrations } from "../support/migrations.ts";
-import { ACCOUNT, startCloudflare } from "./cloudflare.ts";
 
 const cloudflare = await startCloudflare();
 const mazda = useMazda();
@@ -23,14 +23,7 @@ async function deploy(variables: Record<string, string>) {
   const before = cloudflare.changes.length;
   const { code, stdout, stderr } = await mazda.run(["deploy"], {
     ...variables,
-    CLOUDFLARE_API_BASE_URL: cloudflare.url,
-    CLOUDFLARE_API_TOKEN: "stand-in",
-    CLOUDFLARE_ACCOUNT_ID: ACCOUNT,
-    ...Object.fromEntries(
-      ["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"].map((name) => [name, cloudflare.url]),
-    ),
-    no_proxy: "127.0.0.1",
-    NO_PROXY: "127.0.0.1",
+    ...cloudflare.variables,
     XDG_CONFIG_HOME: mazda.cwd,
     TMPDIR: mazda.cwd,
   });

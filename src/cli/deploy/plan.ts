@@ -1,7 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { experimental_readRawConfig, type Unstable_RawConfig as RawConfig } from "wrangler";
 import { CONFIGS } from "../local/build.ts";
-import { entryOf } from "../local/bundle.ts";
 import { section } from "../output.ts";
 import { ROOT } from "../package.ts";
 import { API, isRead, READS, type Variables } from "./settings.ts";
@@ -32,9 +31,9 @@ function readConfig(file: string): RawConfig {
   const absolute = (relative?: string): string | undefined => relative && resolve(dirname(path), relative);
   return {
     ...config,
-    // What runs locally is what is deployed, and an installed package needs no sources.
-    main: join(ROOT, entryOf(String(config.name))),
-    tsconfig: undefined,
+    main: absolute(config.main),
+    // That step is there to stop a deploy by wrangler alone.
+    build: undefined,
     d1_databases: config.d1_databases?.map((each) => ({ ...each, migrations_dir: absolute(each.migrations_dir) })),
   };
 }
@@ -68,8 +67,6 @@ function workerOf(config: RawConfig, variables: Variables): PlannedWorker {
     secrets: Object.fromEntries(Object.entries(given).filter(([variable]) => reads.includes(variable))),
     config: {
       ...config,
-      // Cloudflare refuses a Worker that takes a second to start, and most of ours goes on parsing libraries.
-      minify: true,
       // A preview address would serve an old version, with the same books, past any Access rule.
       preview_urls: false,
       // Cloudflare asks for Email Routing before this binding, and an account that answers no mail has none.

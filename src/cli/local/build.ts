@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Unstable_MiniflareWorkerOptions } from "wrangler";
 import { INSTALLED, ROOT } from "../package.ts";
 import { takeLock } from "./lock.ts";
@@ -10,6 +10,7 @@ export { ROOT };
 
 const DIST = join(ROOT, "dist");
 const MANIFEST = join(DIST, "workers.json");
+const OUTPUT = join(DIST, "workers");
 
 /** The first one gets the port. */
 export const CONFIGS = [
@@ -18,6 +19,9 @@ export const CONFIGS = [
   "workers/judge/wrangler.toml",
   "durable-objects/wrangler.toml",
 ];
+/** A config's `main` is the built module. Its source lies beside the config, but for the api's. */
+const sourceOf = (config: string): string => join(config === CONFIGS[0] ? "workers/api" : dirname(config), "index.ts");
+
 const SOURCES = [
   "{workers,durable-objects,src/shared,examples}/**/*.*",
   "wrangler.toml",
@@ -54,15 +58,21 @@ function builtFrom(sources: string): BuiltWorker[] | null {
 async function buildAll(): Promise<BuiltWorker[]> {
   const wrangler: typeof import("wrangler") = createRequire(import.meta.url)("wrangler");
   const { bundle } = await import("./bundle.ts");
-  const configs = CONFIGS.map((file) => wrangler.unstable_readConfig({ config: join(ROOT, file) }));
-  const modulesOf = await bundle(ROOT, Object.fromEntries(configs.map(({ name, main }) => [name, main])));
-  return configs.map((config) => ({
-    name: String(config.name),
-    modules: modulesOf(String(config.name)),
-    crons: config.triggers.crons ?? [],
-    // Its root path is where the build ran, and no option is relative to it.
-    options: { ...wrangler.unstable_getMiniflareWorkerOptions(config).workerOptions, rootPath: undefined },
-  }));
+  // Wrangler uploads every module that it finds beside the main one, so none may be left from an earlier build.
+  rmSync(OUTPUT, { recursive: true, force: true });
+  return Promise.all(
+    CONFIGS.map(async (file): Promise<BuiltWorker> => {
+      const config = wrangler.unstable_readConfig({ config: join(ROOT, file) });
+      const name = String(config.name);
+      return {
+        name,
+        modules: await bundle(sourceOf(file), join(OUTPUT, name)),
+        crons: config.triggers.crons ?? [],
+        // Its root path is where the build ran, and no option is relative to it.
+        options: { ...wrangler.unstable_getMiniflareWorkerOptions(config).workerOptions, rootPath: undefined },
+      };
+    }),
+  );
 }
 
 async function rebuild(sources: string): Promise<BuiltWorker[]> {
@@ -89,7 +99,7 @@ async function rebuild(sources: string): Promise<BuiltWorker[]> {
 /** Waiting for the lock blocks the thread, so a second caller in this process would stop the build that it waits for. */
 let building: Promise<BuiltWorker[]> | null = null;
 
-/** Bundles the four Workers, unless they are already built from these sources. */
+/** The one build that is served, tested, packed and deployed. It is made again only when the sources have changed. */
 export async function buildWorkers(): Promise<BuiltWorker[]> {
   if (INSTALLED) return JSON.parse(readFileSync(MANIFEST, "utf8")).workers;
   const sources = fingerprint();

@@ -1,11 +1,8 @@
-import { rmSync } from "node:fs";
 import { builtinModules } from "node:module";
-import { join } from "node:path";
-import { build, type Metafile, type Plugin } from "esbuild";
+import { basename } from "node:path";
+import { build, type Plugin } from "esbuild";
+import { ROOT } from "../package.ts";
 
-const OUTPUT = "dist/workers";
-
-/** What the `rules` in wrangler.toml say to wrangler. */
 const LOADERS = {
   ".css": "text",
   ".asset.js": "text",
@@ -15,8 +12,6 @@ const LOADERS = {
   ".pdf": "binary",
 } as const;
 
-export const entryOf = (name: string): string => `${OUTPUT}/${name}.js`;
-
 /** `z.locales` keeps zod's messages in every language in the bundle, for each Worker to parse at start. */
 const englishOnly: Plugin = {
   name: "english-only",
@@ -24,25 +19,12 @@ const englishOnly: Plugin = {
     onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export { default as en } from "./en.js";' })),
 };
 
-/** An entry's own module, and then every one that it may come to import. */
-function modulesOf({ outputs }: Metafile, name: string): string[] {
-  const found = new Set([entryOf(name)]);
-  for (const module of found) {
-    for (const { path, external } of outputs[module]?.imports ?? []) if (!external) found.add(path);
-  }
-  return [...found];
-}
-
-/**
- * Wrangler's own bundler and export conditions, called directly: four runs of `wrangler deploy --dry-run` take 10 s.
- * Takes each Worker's source by its name, and gives a function from that name to its modules.
- */
-export async function bundle(root: string, entryPoints: Record<string, string>): Promise<(name: string) => string[]> {
-  rmSync(join(root, OUTPUT), { recursive: true, force: true });
+/** Writes a Worker's modules into a folder, and gives their paths from the project's root, `index.js` first. */
+export async function bundle(source: string, outdir: string): Promise<string[]> {
   const { metafile } = await build({
-    absWorkingDir: root,
-    entryPoints,
-    outdir: OUTPUT,
+    absWorkingDir: ROOT,
+    entryPoints: { index: source },
+    outdir,
     tsconfig: "tsconfig.workers.json",
     bundle: true,
     // workerd compiles a module when it is first imported, and most of the bytes are libraries that few requests need.
@@ -61,5 +43,6 @@ export async function bundle(root: string, entryPoints: Record<string, string>):
     },
     logLevel: "error",
   });
-  return (name) => modulesOf(metafile, name);
+  const isMain = (path: string): number => Number(basename(path) === "index.js");
+  return Object.keys(metafile.outputs).sort((a, b) => isMain(b) - isMain(a));
 }

@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { DatabaseSync } from "node:sqlite";
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
-import type { Json } from "../support/server.ts";
+import type { Json } from "./server.ts";
 
 export const ACCOUNT = "0".repeat(32);
 
@@ -159,5 +159,14 @@ export async function startCloudflare() {
   });
   await once(server, "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return Object.assign(state, { url, close: () => void server.close() });
+  /** What sends wrangler here, and nowhere else. */
+  const variables = {
+    CLOUDFLARE_API_BASE_URL: url,
+    CLOUDFLARE_API_TOKEN: "stand-in",
+    CLOUDFLARE_ACCOUNT_ID: ACCOUNT,
+    ...Object.fromEntries(["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"].map((name) => [name, url])),
+    no_proxy: "127.0.0.1",
+    NO_PROXY: "127.0.0.1",
+  };
+  return Object.assign(state, { variables, close: () => void server.close() });
 }
