@@ -4,6 +4,7 @@ import { drizzle } from "drizzle-orm/d1";
 import { d1Actions } from "./adapters/d1/actions.ts";
 import { d1Agents } from "./adapters/d1/agents.ts";
 import { d1Audit } from "./adapters/d1/audit.ts";
+import type { Database } from "./adapters/d1/bulk.ts";
 import { d1Cases } from "./adapters/d1/cases.ts";
 import { d1Checkpoints } from "./adapters/d1/checkpoints.ts";
 import { d1Credentials } from "./adapters/d1/credentials.ts";
@@ -19,6 +20,7 @@ import { d1Notices } from "./adapters/d1/notices.ts";
 import { d1Proposals } from "./adapters/d1/proposals.ts";
 import { d1Regressions } from "./adapters/d1/regressions.ts";
 import { d1Retention } from "./adapters/d1/retention.ts";
+import { retrying } from "./adapters/d1/retry.ts";
 import { d1Reviews } from "./adapters/d1/reviews.ts";
 import { d1Spans } from "./adapters/d1/spans.ts";
 import { d1Traces } from "./adapters/d1/traces.ts";
@@ -57,8 +59,11 @@ export const clock: Clock = {
 
 export const createIntuit = (env: IntuitEnv): Intuit | string => configuredIntuit(env, clock);
 
+/** Every query goes through this. */
+export const databaseOf = ({ DB }: Pick<EvidenceEnv, "DB">): Database => drizzle(retrying(DB));
+
 export function createEvidence(env: EvidenceEnv): Evidence {
-  const db = drizzle(env.DB);
+  const db = databaseOf(env);
   const jobs = d1Jobs(db, env.JOBS, clock, { answer: env.INBOX, mattermost: env.INBOX, hunt: env.HUNTS });
   const notices = d1Notices(db, env.NOTICES, clock);
   const stores: Evidence = {

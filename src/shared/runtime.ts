@@ -1,9 +1,9 @@
-import { drizzle } from "drizzle-orm/d1";
 import { type ChannelsEnv, configuredChannels } from "./adapters/channels.ts";
 import { createCourier } from "./adapters/courier.ts";
 import { d1Archive } from "./adapters/d1/archive/index.ts";
 import { d1BotStates } from "./adapters/d1/bots.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
+import { retrying } from "./adapters/d1/retry.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { extractText } from "./adapters/extract/index.ts";
 import { relayedLetta } from "./adapters/letta-relay.ts";
@@ -43,7 +43,7 @@ import { Refusal } from "./contracts/refusal.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import { Probe } from "./contracts/sdk.ts";
 import type { Evidence, Judge, Services } from "./contracts/services.ts";
-import { type BooksEnv, clock, createEvidence, type EvidenceEnv } from "./evidence.ts";
+import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
 import { createContext } from "./loop/context.ts";
 import { createDispatcher } from "./loop/dispatcher.ts";
 import { exactEvaluation } from "./loop/evaluators/exact.ts";
@@ -85,7 +85,7 @@ function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "p
   const link = createLink(config);
   return {
     executor: createExecutor(config),
-    letta: steadyLetta(relayedLetta(link), d1Fleet(drizzle(env.DB), clock)),
+    letta: steadyLetta(relayedLetta(link), d1Fleet(databaseOf(env), clock)),
     sdk: link.conversation("/claude_sdk"),
     workshop: relayedWorkshop(link),
     probe: () => link.call("/probe", {}, Probe),
@@ -93,7 +93,7 @@ function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "p
 }
 
 function outsideChannels(env: Env): Pick<Services, "channels" | "courier"> {
-  const channels = configuredChannels(env, d1BotStates(drizzle(env.DB)), clock);
+  const channels = configuredChannels(env, d1BotStates(databaseOf(env)), clock);
   return { channels, courier: createCourier(channels, env.EMAIL) };
 }
 
@@ -164,7 +164,8 @@ export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
   ...new Set([...packages.keys(), ...(await agents.names())]),
 ];
 
-export const isRestoring = async ({ DB }: EvidenceEnv): Promise<boolean> => (await d1Archive(DB).restoring()) !== null;
+export const isRestoring = async ({ DB }: EvidenceEnv): Promise<boolean> =>
+  (await d1Archive(retrying(DB)).restoring()) !== null;
 
 /** Only `mazda serve` binds an outbox. */
 export const isLocal = (env: Env): boolean => Boolean(env.LOCAL_OUTBOX);
@@ -172,7 +173,7 @@ export const isLocal = (env: Env): boolean => Boolean(env.LOCAL_OUTBOX);
 export function createVault(env: Env): Vault {
   const namespaces = { agent: env.AGENT, books: env.BOOKS, quickbooks: env.QUICKBOOKS, library: env.LIBRARY };
   return {
-    evidence: d1Archive(env.DB),
+    evidence: d1Archive(retrying(env.DB)),
     files: r2Archive(env.FILES),
     object: (store) => objectArchive(namespaces, store),
     // A Worker cannot list objects. Books and QuickBooks enter their entity in D1 at their first change.

@@ -87,7 +87,7 @@ export function tablesOnDisk(data: string): Record<string, string[]> {
     using database = new DatabaseSync(join(copy, file));
     const found =
       database.prepare(`select m.name, m.sql from sqlite_master as m join pragma_table_list as l using (name)
-      where l.type = 'table' and m.name not glob '_cf_*' and m.name not glob '__*_do_*'`);
+      where l.type = 'table' and m.name not glob '_cf_*' and m.name not glob '__*_do_*' and m.name <> 'writes'`);
     for (const { name, sql } of found.all() as Json[]) {
       const rows = rowsIn(database, name, sql);
       // Nothing goes by the rowid of a sequence.

@@ -1,4 +1,5 @@
 import { receiveMail } from "../../src/shared/agents/channels/mail.ts";
+import { rethrowForLog } from "../../src/shared/contracts/log.ts";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";
 import { createServices, type Env } from "../../src/shared/runtime.ts";
 
@@ -8,7 +9,7 @@ export async function email(message: ForwardableEmailMessage, env: Env): Promise
   try {
     await receiveMail(createServices(env), { raw, from: message.from, to: message.to });
   } catch (error) {
-    if (!isRefusal(error)) throw error;
+    if (!isRefusal(error)) rethrowForLog(error);
     message.setReject(error.message);
   }
 }

@@ -4,6 +4,7 @@ import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
 import { RESTORING } from "../../src/shared/contracts/backup.ts";
 import type { Lane, Parcel } from "../../src/shared/contracts/documents.ts";
+import { rethrowForLog } from "../../src/shared/contracts/log.ts";
 import { sendNotices } from "../../src/shared/loop/notices/send.ts";
 import { createRuntime, createServices, type Env, isLocal, isRestoring } from "../../src/shared/runtime.ts";
 import { crons } from "./crons.ts";
@@ -11,7 +12,7 @@ import { runJob } from "./jobs.ts";
 
 const LANES: Record<string, Lane> = { "mazda-intake": "intake", "mazda-scans": "scans", "mazda-readings": "model" };
 
-export default {
+const handlers = {
   async queue(batch: MessageBatch<string | Parcel>, env: Env): Promise<void> {
     const services = createServices(env);
     const bodies = batch.messages.map((message) => message.body);
@@ -33,4 +34,9 @@ export default {
     if (await isRestoring(env)) return console.warn(RESTORING);
     await fire(createServices(env));
   },
+};
+
+export default {
+  queue: (batch, env) => handlers.queue(batch, env).catch(rethrowForLog),
+  scheduled: (controller, env) => handlers.scheduled(controller, env).catch(rethrowForLog),
 } satisfies ExportedHandler<Env, string | Parcel>;

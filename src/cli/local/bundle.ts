@@ -31,6 +31,7 @@ export async function bundle(source: string, outdir: string): Promise<string[]> 
     splitting: true,
     minifyWhitespace: true,
     lineLimit: 200,
+    inject: ["src/shared/contracts/log.ts"],
     plugins: [englishOnly],
     metafile: true,
     loader: LOADERS,

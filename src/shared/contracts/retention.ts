@@ -47,7 +47,7 @@ export interface Retention {
   /** Starts the default's clock, unless there is a policy already. */
   begin(): Promise<void>;
   choose(days: number | null): Promise<void>;
-  /** Some of the sessions, spans and shared runs that have expired by their own rules. True when there may be more. */
+  /** Some of the sessions, spans, shared runs and ids of writes that have expired by their own rules. True when there may be more. */
   dropExpired(): Promise<boolean>;
   /** One stretch of rows past `after`. Gives where to go on, or null at the end. `spared` are ids of runs. */
   prune(table: Walked, lapse: Lapse, after: number, spared: string[]): Promise<number | null>;

@@ -4,6 +4,7 @@ import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../contrac
 import type { Clock } from "../../contracts/services.ts";
 import { deliver } from "../queue.ts";
 import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
+import { ReplyLost } from "./retry.ts";
 import { oweDocuments, oweRuns } from "./reviews.ts";
 import { sharedWrite } from "./shared-write.ts";
 import { documents, filedTexts } from "./tables/documents.ts";
@@ -87,7 +88,12 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
     const added = await db.$client
       .prepare(ADD)
       .bind(rows, clock.now().toISOString(), now() + DELIVERY_MS)
-      .raw<[string]>();
+      .raw<[string]>()
+      .catch((error) => {
+        if (!(error instanceof ReplyLost)) throw error;
+        // They are stored. A message for one that was there already finds nothing to claim.
+        return arrivals.map(({ document }) => [document.id]);
+      });
     const ids = new Set(added.flat());
     // Of two with the same bytes, only the first is new.
     const isNew = arrivals.map(({ document }) => ids.delete(document.id));

@@ -65,6 +65,7 @@ export const d1Retention = (db: Database, clock: Clock): Retention => ({
       drop("sessions", "expires_at", now),
       drop("spans", "seen_at", now - EXPIRED_MS),
       drop("kept_runs", "at", now - EXPIRED_MS),
+      drop("writes", "at", now - DAY_MS),
     ]);
     return results.some(({ meta }) => meta.changes >= ROWS_A_STEP);
   },

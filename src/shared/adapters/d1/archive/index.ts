@@ -13,6 +13,7 @@ const NOT_CARRIED = new Set([
   "d1_migrations",
   "sessions",
   "cron_firings",
+  "writes",
   "fleet_install",
   "fleet_agents",
   "fleet_locks",
