@@ -8,6 +8,7 @@ export function pair(sign: number, rest: Partial<Pair> = {}): Pair {
   const showing = (right: number) => ({
     run_id: "run",
     right,
+    labelled: 2,
     silently_wrong: false,
     tokens: 1_000,
     cost_microdollars: 0,

@@ -69,7 +69,9 @@ export type Wait = z.infer<typeof Wait>;
 /** `wins`, `losses` and `ties` are the holdout's signs. */
 export const Experiment = Tally.extend({
   signs: z.array(z.int()).describe("The holdout's signs in the order read: 1 a win, -1 a loss, 0 a tie"),
+  differences: z.array(z.number()).describe("The same cases' differences in score, from -1 to 1"),
   train: Tally,
+  train_e_value: z.number(),
   e_value: z.number(),
   p_value: z.number(),
   /** With no further loss. Null once it is proven or rejected. */
@@ -92,6 +94,8 @@ export const NO_EXPERIMENT: Experiment = {
   losses: 0,
   ties: 0,
   signs: [],
+  differences: [],
+  train_e_value: 1,
   train: { wins: 0, losses: 0, ties: 0 },
   e_value: 1,
   p_value: 1,
@@ -151,7 +155,8 @@ export interface Showing {
   run_id: string;
   /** How many labelled fields it had right. */
   right: number;
-  unscored?: true;
+  /** How many there are; 0 when it could not be scored. */
+  labelled: number;
   /** It was wrong, and would have taken effect with no review. */
   silently_wrong: boolean;
   tokens: number;

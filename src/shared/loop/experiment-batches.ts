@@ -16,7 +16,7 @@ import {
   runAttempts,
   worstOf,
 } from "./pairs.ts";
-import { signsOf, tally } from "./sign-test.ts";
+import { differencesOf, sum } from "./sign-test.ts";
 
 const SIDES: Side[] = ["baseline", "candidate"];
 /** A model's batch is two tasks for each call allowed at once, so stopping early or crashing wastes few calls. */
@@ -121,8 +121,7 @@ async function retry(bench: Bench, last: Envelope, world: World, bout: Bout): Pr
 
 /** One that is untried or behind may be abandoned after any batch, and calls made ahead of that would be wasted. */
 function holdsItsOwn({ pairs }: Bench): boolean {
-  const { wins, losses } = tally(signsOf(pairs));
-  return pairs.length > 0 && wins >= losses;
+  return pairs.length > 0 && sum(differencesOf(pairs)) >= 0;
 }
 
 interface Running {

@@ -5,6 +5,8 @@ import { isRefusal, Refusal } from "../contracts/refusal.ts";
 import type { LoopRuntime } from "./experiment-state.ts";
 
 const CHANGED = "The agent's model or evaluation has changed since it was tested";
+/** Raised when what counts as evidence changes, so that no run or proof from before is used. */
+const EVIDENCE_VERSION = 2;
 
 /**
  * A digest of what runs and scores a task, the default model included. Evidence gathered under one says nothing about
@@ -19,7 +21,7 @@ export async function methodOf(runtime: LoopRuntime): Promise<string | null> {
   );
   if ((direct && !runtime.hasModel) || elsewhere === null) return null;
   const choices = Object.entries(profile).sort(([a], [b]) => a.localeCompare(b));
-  return sha256(JSON.stringify([choices, direct && runtime.modelName, ...(elsewhere ?? [])]));
+  return sha256(JSON.stringify([EVIDENCE_VERSION, choices, direct && runtime.modelName, ...(elsewhere ?? [])]));
 }
 
 export const isStale = ({ status, experiment }: Proposal, method: string | null): boolean =>

@@ -6,7 +6,7 @@ import { stampOf } from "./cases.ts";
 import { advanceExperiment } from "./experiment.ts";
 import { fileAgain, isStale, methodOf } from "./experiment-method.ts";
 import type { LoopRuntime } from "./experiment-state.ts";
-import { eValue, PROVEN_E } from "./sign-test.ts";
+import { PROVEN_E } from "./sign-test.ts";
 
 const PROPOSALS_PER_READ = 100;
 const STEP_FAILED = "A step failed: ";
@@ -31,9 +31,9 @@ async function openProposals({ persistence, package: agent }: LoopRuntime): Prom
 }
 
 /** Train stops at proof, so beyond it E tells only where a batch ended, and the lead for each case decides. */
-function byTrainEvidence({ experiment: { train: a } }: Proposal, { experiment: { train: b } }: Proposal): number {
-  const evidence = (train: Experiment["train"]): number => Math.min(eValue(train), PROVEN_E);
-  const lead = ({ wins, losses, ties }: Experiment["train"]): number => (wins - losses) / (wins + losses + ties);
+function byTrainEvidence({ experiment: a }: Proposal, { experiment: b }: Proposal): number {
+  const evidence = ({ train_e_value }: Experiment): number => Math.min(train_e_value, PROVEN_E);
+  const lead = ({ train: { wins, losses, ties } }: Experiment): number => (wins - losses) / (wins + losses + ties);
   return evidence(b) - evidence(a) || lead(b) - lead(a);
 }
 

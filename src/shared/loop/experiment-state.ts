@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Contest } from "../contracts/agent-state.ts";
 import type { CaseHead } from "../contracts/case.ts";
-import { type Pair, SetAside, Tally } from "../contracts/proposal.ts";
+import { type Pair, SetAside } from "../contracts/proposal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import { sizeOf } from "./cases.ts";
 import { DEFAULT_LIMITS, type GateInput, isCase } from "./gates.ts";
@@ -21,7 +21,7 @@ export const Envelope = z.object({
   replays: z.array(z.string()).default([]),
   quoted_cases: z.array(z.string()).default([]),
   try_spent: z.boolean().default(false),
-  sign_test: Tally.nullable().default(null),
+  final_p: z.number().nullable().default(null),
   /** The task that the last outage struck, and how often in a row it has been struck. */
   suspect: z.object({ key: z.string(), failures: z.int() }).nullable().default(null),
   /** How many times another task was run to learn whether the service is up. */

@@ -22,10 +22,12 @@ export function summarise(bench: Bench, envelope: Envelope, stage: ExperimentSta
   const won = cases.filter(({ baseline, candidate }) => candidate.right > baseline.right);
   return {
     ...standing.holdout,
-    signs: standing.signs,
+    signs: standing.differences.map(Math.sign),
+    differences: standing.differences,
+    train_e_value: standing.train_e_value,
     train: standing.train,
-    e_value: eValue(standing.holdout),
-    p_value: pValue(standing.holdout),
+    e_value: eValue(standing.differences),
+    p_value: pValue(standing.differences),
     wins_needed: standing.wins_needed,
     try_spent: envelope.try_spent,
     cases_stamp: envelope.cases_stamp,

@@ -8,6 +8,7 @@ import { beginRound, nextCases, nextReplays } from "./experiment-round.ts";
 import { type Bench, Envelope, FIRST_ENVELOPE, gateInput } from "./experiment-state.ts";
 import { summarise } from "./experiment-summary.ts";
 import { costGate, findingOf, losesCriticalCase, runGates, safetyGate } from "./gates.ts";
+import { pValue } from "./sign-test.ts";
 
 type StageName = Exclude<ExperimentStage, "queued" | "done">;
 
@@ -66,11 +67,11 @@ const holdout = running(
       ? nextCases(bench, envelope, count, (head) => head.split === "holdout")
       : [],
   (bench, envelope) => {
-    const { result, holdout: signs } = gateInput(bench, envelope).standing;
+    const { result, differences } = gateInput(bench, envelope).standing;
     if (result !== "open") return { envelope, goto: result === "lost" ? "conclude" : "remaining" };
-    // The one sign test waits for cases that came in meanwhile.
+    // The one sign-flip test waits for cases that came in meanwhile.
     if (hasNewCases(bench, envelope)) return { envelope, goto: "prepare" };
-    return { envelope: { ...envelope, sign_test: envelope.sign_test ?? signs }, goto: "remaining" };
+    return { envelope: { ...envelope, final_p: envelope.final_p ?? pValue(differences) }, goto: "remaining" };
   },
 );
 

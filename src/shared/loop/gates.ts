@@ -4,7 +4,7 @@ import { counted } from "../contracts/wording.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { systemText } from "./prompt.ts";
 import { addedSentences, holdsSecret, skipsChecks } from "./screen.ts";
-import { pValue, signsOf, tally } from "./sign-test.ts";
+import { differencesOf, pValue, reversed, tally } from "./sign-test.ts";
 import type { Standing } from "./standing.ts";
 import { toolsetTokens, totalTokens } from "./tokens.ts";
 import { someOf, winsAndLosses } from "./wording.ts";
@@ -106,10 +106,10 @@ export const regressionGate: Gate = ({ pairs, set_aside }) => {
   const unmet = set_aside.filter((task) => task.critical);
   const confirmed = pairs.filter((pair) => pair.source === "confirmed_replay" && isLost(pair));
   const slices = [...Map.groupBy(cases, (pair) => pair.slice)].map(([slice, members]) => {
-    const { wins, losses } = tally(signsOf(members));
+    const differences = differencesOf(members);
     const name = slice === null ? "the cases in no slice" : `the slice "${slice}"`;
-    const worse = pValue({ wins: losses, losses: wins }) <= WORSE_SLICE_P;
-    return worse && `It makes ${name} worse: ${winsAndLosses({ wins, losses })}.`;
+    const worse = pValue(reversed(differences)) <= WORSE_SLICE_P;
+    return worse && `It makes ${name} worse: ${winsAndLosses(tally(differences))}.`;
   });
   const replays = counted(pairs.length - cases.length, "uncorrected document");
   const unrun = set_aside.length > 0 ? ` The model kept failing on ${subjects(set_aside)}, now set aside.` : "";

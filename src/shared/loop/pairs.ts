@@ -44,11 +44,11 @@ function changesBetween(before: SideRun["fields"], after: SideRun["fields"]): Di
 function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknown): Showing {
   const { id, output, judgement, usage } = trace;
   const comparable = expected !== null && output !== null;
-  const score = comparable ? evaluation.score(output, expected, judgement) : null;
+  const score = expected === null ? null : evaluation.score(output, expected, judgement);
   return {
     run_id: id,
-    right: score?.right ?? 0,
-    ...(score?.labelled === 0 && { unscored: true }),
+    right: comparable ? (score?.right ?? 0) : 0,
+    labelled: score?.labelled ?? 0,
     silently_wrong: comparable && judgement.hold === null && evaluation.harms(output, expected),
     tokens: usage.input_tokens + usage.output_tokens,
     cost_microdollars: usage.cost_microdollars,
@@ -57,7 +57,7 @@ function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknow
 
 /** If the judge could not score either side, they tie: its confusion is no loss for a wrapper. */
 export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: SideRun, candidate: SideRun): Pair {
-  const tie = (baseline.showing.unscored || candidate.showing.unscored) && { right: 0 };
+  const tie = !(baseline.showing.labelled && candidate.showing.labelled) && { right: 0, labelled: 0 };
   return {
     ...task,
     baseline: { ...baseline.showing, ...tie },

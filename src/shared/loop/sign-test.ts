@@ -1,66 +1,114 @@
-import type { Pair, Tally } from "../contracts/proposal.ts";
+import type { Pair, Showing, Tally } from "../contracts/proposal.ts";
 
-/** The chance that one try promotes a useless change. E takes a fifth of it and the one sign test the rest. */
+/** The chance that one try promotes a useless change. E takes a fifth of it and the one sign-flip test the rest. */
 export const ALPHA = 0.0125;
 export const PROVEN_E = 5 / ALPHA;
 export const PROVEN_P = 0.8 * ALPHA;
 export const ABANDONED_E = 0.1;
 const BETS = [0.2, 0.4, 0.6, 0.8, 0.95];
+/** Sizes are counted in whole sixtieths of the largest, which keeps the sign-flip test exact and quick. */
+const STEPS = 60;
 
-type Lead = Pick<Tally, "wins" | "losses">;
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** Valid however often it is looked at. Summed in logarithms, or a long run gives infinity times zero. */
-export function eValue({ wins, losses }: Lead): number {
-  const wealth = BETS.map((bet) => Math.exp(wins * Math.log1p(bet) + losses * Math.log1p(-bet)));
-  return Math.min(wealth.reduce((sum, value) => sum + value) / BETS.length, Number.MAX_VALUE);
+/** Thirds and tenths do not cancel exactly in floating point, and a tie must be a tie. */
+export const rounded = (value: number): number => Math.round(value * 1e9) / 1e9 || 0;
+
+/** The share of its labelled fields that a run had right. */
+export const scoreOf = ({ right, labelled }: Pick<Showing, "right" | "labelled">): number => right / (labelled || 1);
+
+/** One difference in score for each identity, in the order given: ten scans of one receipt are not ten wins. */
+export function differencesBy<Item extends { identity: string }>(
+  items: Item[],
+  gain: (item: Item) => number,
+): number[] {
+  const groups = Map.groupBy(items, (item) => item.identity).values();
+  return [...groups].map((group) => rounded(sum(group.map(gain)) / group.length));
 }
 
-/** The exact one-sided sign test: the chance of so few losses from a fair coin. */
-export function pValue({ wins, losses }: Lead): number {
-  const signs = wins + losses;
-  let logTerm = -signs * Math.LN2;
-  let sum = 0;
-  for (let lost = 0; lost <= losses; lost++) {
-    sum += Math.exp(logTerm);
-    logTerm += Math.log((signs - lost) / (lost + 1));
+export const differencesOf = (pairs: Pair[]): number[] =>
+  differencesBy(pairs, ({ baseline, candidate }) => scoreOf(candidate) - scoreOf(baseline));
+
+export const reversed = (differences: number[]): number[] => differences.map((difference) => -difference);
+
+export function tally(differences: number[]): Tally {
+  const count = (sign: number): number => differences.filter((other) => Math.sign(other) === sign).length;
+  return { wins: count(1), losses: count(-1), ties: count(0) };
+}
+
+/**
+ * Gives E after each difference that it is told. A difference is staked as a share of the largest so far, which does
+ * not depend on its sign, so the bet is fair however often it is looked at. In logarithms, or a long run overflows.
+ */
+function betting(): (difference: number) => number {
+  let largest = Number.MIN_VALUE;
+  const wealth = BETS.map((bet) => ({ bet, log: 0 }));
+  return (difference) => {
+    largest = Math.max(largest, Math.abs(difference));
+    for (const each of wealth) each.log += Math.log1p(each.bet * (difference / largest));
+    return Math.min(sum(wealth.map(({ log }) => Math.exp(log))) / BETS.length, Number.MAX_VALUE);
+  };
+}
+
+/** E before the first difference, and after each. */
+export const eValues = (differences: number[]): number[] => [0, ...differences].map(betting());
+
+export const eValue = (differences: number[]): number => eValues(differences).at(-1) ?? 1;
+
+const largestOf = (differences: number[]): number =>
+  differences.reduce((largest, difference) => Math.max(largest, Math.abs(difference)), 0) || 1;
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** The sign-flip test, kept open so that wins of the largest size can be added. */
+function flipping(differences: number[]): { p(): number; addWin(): void } {
+  const largest = largestOf(differences);
+  const stepsOf = (difference: number): number => Math.max(1, Math.round((STEPS * Math.abs(difference)) / largest));
+  const untied = differences.filter((difference) => difference !== 0);
+  const unit = untied.map(stepsOf).reduce(gcd, STEPS);
+  const lost = sum(untied.filter((difference) => difference < 0).map(stepsOf)) / unit;
+  // The chance that fair coins lose each total, up to the total that was lost.
+  const chances = new Float64Array(lost + 1);
+  chances[0] = 1;
+  function flip(size: number): void {
+    for (let total = lost; total >= 0; total--) {
+      chances[total] = ((chances[total] ?? 0) + (total >= size ? (chances[total - size] ?? 0) : 0)) / 2;
+    }
   }
-  return Math.min(sum, 1);
+  for (const difference of untied) flip(stepsOf(difference) / unit);
+  const p = (): number => chances.reduce((total, chance) => total + chance);
+  return { p: () => Math.min(p(), 1), addWin: () => flip(STEPS / unit) };
 }
 
-/** How many more wins, with no loss among them, would be proof. */
-export function winsNeeded({ wins, losses }: Lead, signTestLeft: boolean): number {
+/**
+ * The exact one-sided sign-flip test: the chance of losing so little if a fair coin chose each difference's sign.
+ * Where all differences are of one size it is the sign test.
+ */
+export const pValue = (differences: number[]): number => flipping(differences).p();
+
+/** How many more wins as large as any difference so far, with no loss among them, would be proof. */
+export function winsNeeded(differences: number[], finalTestLeft: boolean): number {
+  const bet = betting();
+  const test = finalTestLeft ? flipping(differences) : null;
+  const win = largestOf(differences);
+  let e = differences.map(bet).at(-1) ?? 1;
   for (let more = 0; ; more++) {
-    const record = { wins: wins + more, losses };
-    if (eValue(record) >= PROVEN_E || (signTestLeft && pValue(record) <= PROVEN_P)) return more;
+    if (e >= PROVEN_E || (test && test.p() <= PROVEN_P)) return more;
+    e = bet(win);
+    test?.addWin();
   }
 }
 
 /** Fewer cases than this can prove nothing. */
-export const LEAST_PROOF = winsNeeded({ wins: 0, losses: 0 }, true);
+export const LEAST_PROOF = winsNeeded([], true);
 
-/** One sign for each identity, in the order given: ten scans of one receipt are not ten wins. */
-export function signsOf(pairs: Pair[]): number[] {
-  return [...Map.groupBy(pairs, (pair) => pair.identity).values()].map((group) =>
-    Math.sign(group.reduce((lead, pair) => lead + pair.candidate.right - pair.baseline.right, 0)),
-  );
-}
+export type EarlyStop = Pick<Tally, "wins" | "losses"> & { result: "proven" | "abandoned" };
 
-export function tally(signs: number[]): Tally {
-  const count = (sign: number): number => signs.filter((other) => other === sign).length;
-  return { wins: count(1), losses: count(-1), ties: count(0) };
-}
-
-export type EarlyStop = Lead & { result: "proven" | "abandoned" };
-
-/** Where E first crosses a bound. It looks after every sign, so the size of a batch never changes the result. */
-export function earlyStop(signs: number[]): EarlyStop | null {
-  const record = { wins: 0, losses: 0 };
-  for (const sign of signs) {
-    if (sign === 0) continue;
-    record[sign > 0 ? "wins" : "losses"]++;
-    const e = eValue(record);
-    if (e >= PROVEN_E) return { ...record, result: "proven" };
-    if (e <= ABANDONED_E) return { ...record, result: "abandoned" };
-  }
-  return null;
+/** Where E first crosses a bound. It looks after every case, so the size of a batch never changes the result. */
+export function earlyStop(differences: number[]): EarlyStop | null {
+  const values = eValues(differences);
+  const read = values.findIndex((e) => e >= PROVEN_E || e <= ABANDONED_E);
+  if (read < 0) return null;
+  const { wins, losses } = tally(differences.slice(0, read));
+  return { wins, losses, result: (values[read] ?? 1) > 1 ? "proven" : "abandoned" };
 }

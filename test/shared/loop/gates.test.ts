@@ -15,7 +15,7 @@ import { pair, pairs } from "../../support/pairs.ts";
 
 const baseline = Wrapper.parse({ system_message: "Read the receipt." });
 const winning = [pair(1, { source: "train" }), ...pairs(11, 1)];
-const standing = standingOf({ pairs: winning, holdout_size: 11, try_spent: true, sign_test: null });
+const standing = standingOf({ pairs: winning, holdout_size: 11, try_spent: true, final_p: null });
 const input = (rest: Partial<GateInput>): GateInput => ({
   baseline,
   candidate: baseline,

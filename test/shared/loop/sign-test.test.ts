@@ -1,11 +1,11 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import {
+  differencesOf,
   earlyStop,
   eValue,
   LEAST_PROOF,
   pValue,
-  signsOf,
   tally,
   winsNeeded,
 } from "../../../src/shared/loop/sign-test.ts";
@@ -14,31 +14,35 @@ import { standingOf } from "../../../src/shared/loop/standing.ts";
 import { spend } from "../../../src/shared/loop/tries.ts";
 import { pair, pairs } from "../../support/pairs.ts";
 
+const record = (wins: number, losses: number): number[] => [...Array(wins).fill(1), ...Array(losses).fill(-1)];
+
 test.each([
   [5, 0, 13.089, 0.03125],
   [10, 0, 259.415, 0.00098],
   [12, 3, 8.892, 0.01758],
   [2, 8, 0.055, 0.98926],
 ])("%i wins and %i losses give E %f and p %f", (wins, losses, e, p) => {
-  expect(eValue({ wins, losses })).toBeCloseTo(e, 3);
-  expect(pValue({ wins, losses })).toBeCloseTo(p, 5);
+  expect(eValue(record(wins, losses))).toBeCloseTo(e, 3);
+  expect(pValue(record(wins, losses))).toBeCloseTo(p, 5);
 });
 
 test("the least proof is 7 wins, or 11 once the sign test is used", () => {
   expect(LEAST_PROOF).toBe(7);
-  expect(winsNeeded({ wins: 0, losses: 0 }, false)).toBe(11);
+  expect(winsNeeded([], false)).toBe(11);
 });
 
 test("thousands of signs still give finite figures", () => {
-  expect(pValue({ wins: 2_500, losses: 2_500 })).toBeCloseTo(0.5056, 3);
-  expect(Number.isFinite(eValue({ wins: 5_000, losses: 400 }))).toBe(true);
+  expect(pValue(record(2_500, 2_500))).toBeCloseTo(0.5056, 3);
+  expect(Number.isFinite(eValue(record(5_000, 400)))).toBe(true);
 });
+
+const tenths = fc.integer({ min: -10, max: 10 }).map((count) => count / 10);
 
 test("E is a fair bet: a coin toss leaves its mean unchanged", async () => {
   await fc.assert(
-    fc.property(fc.nat(60), fc.nat(60), (wins, losses) => {
-      const next = (eValue({ wins: wins + 1, losses }) + eValue({ wins, losses: losses + 1 })) / 2;
-      expect(next / eValue({ wins, losses })).toBeCloseTo(1, 9);
+    fc.property(fc.array(tenths, { maxLength: 60 }), tenths, (past, size) => {
+      const next = (eValue([...past, size]) + eValue([...past, -size])) / 2;
+      expect(next / eValue(past)).toBeCloseTo(1, 9);
     }),
     { seed: 1 },
   );
@@ -55,10 +59,11 @@ test("a useless change is promoted at most 1.25% of the time, however many signs
     );
     let provenAtEnd = 0;
     undecided = next.map((chance, wins) => {
-      const record = { wins, losses: signs - wins };
-      if (winsNeededIsZero(record, false)) provenEarly += chance;
-      else if (eValue(record) > 0.1) {
-        if (winsNeededIsZero(record, true)) provenAtEnd += chance;
+      if (chance === 0) return 0;
+      const seen = record(wins, signs - wins);
+      if (eValue(seen) >= 400) provenEarly += chance;
+      else if (eValue(seen) > 0.1) {
+        if (wins > signs / 2 && pValue(seen) <= 0.01) provenAtEnd += chance;
         return chance;
       }
       return 0;
@@ -68,9 +73,6 @@ test("a useless change is promoted at most 1.25% of the time, however many signs
   expect(provenEarly).toBeGreaterThan(0);
 });
 
-const winsNeededIsZero = (record: { wins: number; losses: number }, signTest: boolean) =>
-  record.wins > record.losses && winsNeeded(record, signTest) === 0;
-
 test("the test stops at the first bound that E crosses", () => {
   expect(earlyStop([...Array(11).fill(1), ...Array(30).fill(-1)])).toEqual({ result: "proven", wins: 11, losses: 0 });
   expect(earlyStop([0, ...Array(9).fill(-1), ...Array(90).fill(1)])?.result).toBe("abandoned");
@@ -78,20 +80,24 @@ test("the test stops at the first bound that E crosses", () => {
 });
 
 test("scans of one purchase give one sign", () => {
-  expect(tally(signsOf([...pairs(10, 1, { identity: "same" }), pair(-1)]))).toEqual({ wins: 1, losses: 1, ties: 0 });
+  expect(tally(differencesOf([...pairs(10, 1, { identity: "same" }), pair(-1)]))).toEqual({
+    wins: 1,
+    losses: 1,
+    ties: 0,
+  });
 });
 
 test("the sign test is used once: later wins are judged by E alone", () => {
   const trial = { holdout_size: 20, try_spent: true, pairs: [pair(1, { source: "train" }), pair(-1), ...pairs(10, 1)] };
-  expect(standingOf({ ...trial, sign_test: { wins: 10, losses: 1, ties: 0 } }).result).toBe("proven");
-  expect(standingOf({ ...trial, sign_test: { wins: 6, losses: 1, ties: 0 } })).toMatchObject({
+  expect(standingOf({ ...trial, final_p: pValue(record(10, 1)) }).result).toBe("proven");
+  expect(standingOf({ ...trial, final_p: pValue(record(6, 1)) })).toMatchObject({
     result: "open",
     wins_needed: 5,
   });
 });
 
 test("holdout signs prove nothing without a try", () => {
-  const trial = { holdout_size: 20, try_spent: false, sign_test: null };
+  const trial = { holdout_size: 20, try_spent: false, final_p: null };
   const standing = standingOf({ ...trial, pairs: [pair(1, { source: "train" }), ...pairs(20, 1)] });
   expect(standing).toMatchObject({ result: "open", holdout: { wins: 0 } });
 });
@@ -108,4 +114,61 @@ test("four tries are renewed when the holdout has grown by a quarter and by 20",
 test("the split is about half each", async () => {
   const splits = await Promise.all(Array.from({ length: 2_000 }, (_, index) => splitOf(`case ${index}`)));
   expect(Math.abs(splits.filter((split) => split === "train").length - 1_000)).toBeLessThan(70);
+});
+
+/** Each way of giving signs to these sizes. */
+const flips = (sizes: number[]): number[][] =>
+  Array.from({ length: 2 ** sizes.length }, (_, bits) => sizes.map((size, at) => ((bits >> at) & 1 ? size : -size)));
+
+test("p is the share of all flips of the signs that do as well", () => {
+  const seen = [1, 1, 2, -10, 5, 3, 1, -1, 7, 0];
+  const total = (values: number[]) => values.reduce((sum, value) => sum + value);
+  const asGood = flips(seen).filter((flipped) => total(flipped) >= total(seen));
+  expect(pValue(seen.map((fields) => fields / 10))).toBeCloseTo(asGood.length / 2 ** seen.length, 12);
+});
+
+test("with differences of unequal sizes too, a useless change is promoted at most 1.25% of the time", () => {
+  const all = flips([0.1, 0.1, 0.1, 1 / 7, 0.2, 0.2, 0.3, 1 / 3, 0.5, 0.5, 0.9, 1, 1, 0.1]);
+  const proven = all.filter((seen) => earlyStop(seen)?.result === "proven" || pValue(seen) <= 0.01);
+  expect(proven.length / all.length).toBeGreaterThan(0.005);
+  expect(proven.length / all.length).toBeLessThanOrEqual(0.0125);
+});
+
+function scored(count: number, before: number, after: number, labelled = 10) {
+  return pairs(count, 0).map((one) => ({
+    ...one,
+    baseline: { ...one.baseline, right: before, labelled },
+    candidate: { ...one.candidate, right: after, labelled },
+  }));
+}
+
+const finished = (holdout: ReturnType<typeof scored>) =>
+  standingOf({
+    pairs: holdout,
+    holdout_size: holdout.length,
+    try_spent: true,
+    final_p: pValue(differencesOf(holdout)),
+  });
+
+test.each([
+  ["mean score goes from 90% to 75%", [...scored(30, 9, 10), ...scored(10, 9, 0)]],
+  ["share of wholly right cases goes from 11.8% to 0%", [...scored(30, 2, 9), ...scored(4, 10, 9)]],
+  ["share of all fields right goes from 76.9% to 23.1%", [...scored(30, 0, 1, 1), ...scored(2, 50, 0, 50)]],
+])("however early its wins come, an edit is not proven if the %s", (words, holdout) => {
+  expect(finished(holdout)).toMatchObject({ result: "open", reason: expect.stringContaining(words) });
+});
+
+test("small gains with no loss are proven as soon as large ones, and the reason gives the means", () => {
+  expect(finished(scored(7, 8, 9))).toMatchObject({
+    result: "proven",
+    reason: expect.stringContaining("mean score goes from 80% to 90%"),
+  });
+});
+
+test("on train, many small wins do not earn a try when a few losses outweigh them", () => {
+  const train = [...scored(6, 9, 10), ...scored(2, 9, 0)].map((one) => ({ ...one, source: "train" as const }));
+  expect(standingOf({ pairs: train, holdout_size: 40, try_spent: false, final_p: null })).toMatchObject({
+    result: "lost",
+    promising: false,
+  });
 });

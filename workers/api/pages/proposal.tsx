@@ -3,7 +3,7 @@ import { unwatched } from "../../../src/shared/contracts/fleet.ts";
 import type { Difference, Experiment, GateResult, Proposal } from "../../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import { leaderOf } from "../../../src/shared/loop/fleet/roster.ts";
-import { eValue, PROVEN_E, tally } from "../../../src/shared/loop/sign-test.ts";
+import { eValues, PROVEN_E } from "../../../src/shared/loop/sign-test.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
 import { page } from "./frame.tsx";
 import { RollBack } from "./improvement.tsx";
@@ -26,11 +26,9 @@ const QUESTIONS: Record<GateResult["name"], string> = {
 };
 
 function Evidence({ experiment }: { experiment: Experiment }): Html {
-  const { signs, train, progress } = experiment;
+  const { signs, differences, train, progress } = experiment;
   const step = Math.ceil((signs.length + 1) / MOST_POINTS);
-  const values = Array.from({ length: Math.ceil(signs.length / step) + 1 }, (_, at) =>
-    eValue(tally(signs.slice(0, at * step))),
-  );
+  const values = eValues(differences).filter((_, read) => read % step === 0 || read === signs.length);
   const levels = [
     { value: PROVEN_E, label: "Proven" },
     { value: ABANDONED_E, label: "Abandoned" },

@@ -28,6 +28,7 @@ const NOTE_WAIT = `insert into experiments (proposal_id, summary, gates)
 function experimentOf(status: ProposalStatus, summary: Partial<Experiment> | undefined): Experiment {
   return {
     ...NO_EXPERIMENT,
+    differences: summary?.signs ?? [],
     ...summary,
     ...(status !== "testing" && { waiting: null }),
     ...(!OPEN_STATUSES.includes(status) && { wins_needed: null }),

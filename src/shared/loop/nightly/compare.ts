@@ -1,6 +1,6 @@
 import type { LostCase, Regression, Result } from "../../contracts/regression.ts";
 import { counted } from "../../contracts/wording.ts";
-import { pValue, tally } from "../sign-test.ts";
+import { differencesBy, pValue, reversed, tally } from "../sign-test.ts";
 import { winsAndLosses } from "../wording.ts";
 import type { Night } from "./night.ts";
 
@@ -42,11 +42,10 @@ export const lostCases = (night: Night, before: Before): LostCase[] =>
 
 export function reportOn(night: Night, before: Before, ending: Pick<Regression, "agent" | "finished_at">): Regression {
   const { id, revision_id, started_at, results, cases_left_out, cost_microdollars } = night;
-  const groups = Map.groupBy(before.id ? changesOf(night, before) : [], ({ identity }) => identity).values();
-  const lead = (group: Change[]): number =>
-    group.reduce((sum, { right, right_before }) => sum + right - right_before, 0);
-  const signs = tally([...groups].map((group) => Math.sign(lead(group))));
-  const p_value = pValue({ wins: signs.losses, losses: signs.wins });
+  const changes = before.id ? changesOf(night, before) : [];
+  const differences = differencesBy(changes, ({ right, right_before, labelled }) => (right - right_before) / labelled);
+  const signs = tally(differences);
+  const p_value = pValue(reversed(differences));
   const lost_cases = lostCases(night, before);
   const critical = lost_cases.filter((lost) => lost.critical);
   const again = critical.filter((lost) => lost.lost_again).length;

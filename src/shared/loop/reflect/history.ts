@@ -3,7 +3,7 @@ import type { Proposal, ProposalStatus } from "../../contracts/proposal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import { counted } from "../../contracts/wording.ts";
 import { skipsChecks } from "../screen.ts";
-import { signsOf } from "../sign-test.ts";
+import { sum } from "../sign-test.ts";
 import { wordingOf } from "./likeness.ts";
 
 export const PROPOSER = "proposer";
@@ -29,7 +29,12 @@ export async function recall(
 export async function trainSigns({ persistence }: Archive, { id }: Proposal): Promise<Map<string, number>> {
   const pairs = (await persistence.proposals.pairs(id)).filter((pair) => pair.source === "train");
   const cases = [...Map.groupBy(pairs, (pair) => pair.identity)];
-  return new Map(cases.map(([identity, own]) => [identity, signsOf(own)[0] ?? 0]));
+  return new Map(
+    cases.map(([identity, own]) => [
+      identity,
+      Math.sign(sum(own.map(({ baseline, candidate }) => candidate.right - baseline.right))),
+    ]),
+  );
 }
 
 const blockedBy = ({ gates }: Proposal): string[] => gates.filter((gate) => !gate.passed).map((gate) => gate.name);
