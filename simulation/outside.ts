@@ -100,6 +100,7 @@ export async function startOutside({ folder, log, faults, chance, serverOf, clea
       meanwhile: mayKillExecutor,
     }),
     MAZDA_MATTERMOST_TOKEN: TOKEN,
+    MAZDA_MATTERMOST_USERS: person.username,
     MAZDA_MATTERMOST_URL: await gateway("Mattermost", chat.url),
     MAZDA_NOTIFY_URL: await gateway("webhook", receiver.url, {
       afterwards({ headers }, isLost) {

@@ -137,7 +137,7 @@ const ALL: [name: string, expected: string, run: Run][] = [
   ["A PDF of 25 MB", "posted", uploading(() => pdf(NEARLY))],
   ["A picture of 25 MB", "posted", uploading(() => picture(NEARLY), undefined, "kind=other")],
   ["An e-mail of 25 MB, as a file", "posted", uploading(email)],
-  ["An e-mail of 25 MB, delivered", "202", posting("/v1/channels/email", email)],
+  ["An e-mail of 25 MB, delivered", "202", posting("/v1/channels/email?vouched=true", email)],
   ["A workbook that unpacks to 17 MB", "posted", uploading(() => xlsx(sheetRows(MAX_STATEMENT_ROWS, "CAFÉ")))],
   [
     "A workbook of 14 MB, not all Latin-1",

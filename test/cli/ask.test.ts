@@ -36,7 +36,11 @@ test("a server that is killed in mid-reply, and in mid-post, answers once and fi
   const midReply = Promise.withResolvers();
   const model = await startModel((asked) => (resultsOf(asked).length > 0 ? new Promise(midReply.resolve) : FLAG));
   onTestFinished(model.close);
-  const mattermost = { MAZDA_MATTERMOST_URL: chat.url, MAZDA_MATTERMOST_TOKEN: "bot-token" };
+  const mattermost = {
+    MAZDA_MATTERMOST_URL: chat.url,
+    MAZDA_MATTERMOST_TOKEN: "bot-token",
+    MAZDA_MATTERMOST_USERS: "chair",
+  };
   const variables = { ...model.variables, ...mattermost, MAZDA_EXECUTOR_URL: "" };
   missAMinute();
   const first = await serve(["--port", "0", ...DATA], variables);

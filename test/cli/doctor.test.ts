@@ -137,7 +137,11 @@ test("the executor, Letta behind it, and Mattermost are each asked with their to
   const executor = await startExecutor({ port: 0, token: "hush-executor", variables: letta.variables });
   onTestFinished(() => Promise.all([letta, mattermost, executor].map((each) => each.close())));
   mattermost.user("bookkeeper", "hush-bot");
-  const addresses = { MAZDA_EXECUTOR_URL: executor.url, MAZDA_MATTERMOST_URL: mattermost.url };
+  const addresses = {
+    MAZDA_EXECUTOR_URL: executor.url,
+    MAZDA_MATTERMOST_URL: mattermost.url,
+    MAZDA_MATTERMOST_USERS: "chair",
+  };
   const right = await doctor({
     ...addresses,
     MAZDA_EXECUTOR_TOKEN: "hush-executor",

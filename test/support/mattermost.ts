@@ -91,6 +91,11 @@ export async function startMattermost() {
     if (call === "GET /users/me") return { status: 200, body: me };
     if (call === "GET /users/me/channels") return { status: 200, body: mine.map(({ members: _, ...room }) => room) };
     if (call === "POST /users/ids") return { status: 200, body: users.filter((one) => body.includes(one.id)) };
+    if (call === "POST /channels/direct") {
+      const members = users.filter((one) => body.includes(one.id));
+      const known = mine.find((one) => one.type === "D" && members.every((member) => one.members.includes(member)));
+      return { status: 201, body: { id: (known ?? channel("D", body.join("__"), members)).id } };
+    }
     if (call === `GET /posts/${id}/thread`) return threadOf(id).length > 0 ? list(threadOf(id)) : refusal(404);
     const room = mine.find((one) => one.id === (body?.channel_id ?? id));
     if (call === `GET /channels/${id}/posts`) return room ? pageOf(room, searchParams) : refusal(403);

@@ -3,7 +3,7 @@ import { sdkSettings } from "../../executor/config.ts";
 import { loadSdk } from "../../executor/sdk/load.ts";
 import { workshopSettings } from "../../executor/workshop/config.ts";
 import { createWorkshop } from "../../executor/workshop/workshop.ts";
-import { addressesIn, configuredBots } from "../../shared/adapters/channels.ts";
+import { addressesIn, chatReaders, configuredBots } from "../../shared/adapters/channels.ts";
 import { configuredLetta } from "../../shared/adapters/letta/index.ts";
 import { createLink, type Link } from "../../shared/adapters/link.ts";
 import { configuredIntuit } from "../../shared/adapters/quickbooks/index.ts";
@@ -64,6 +64,9 @@ async function sdk(variables: Variables): Promise<Verdict> {
 function mattermost(variables: Variables): Verdict | Promise<Verdict[]> {
   const bots = [...configuredBots(variables, clock)];
   if (bots.length === 0) return notConfigured("MAZDA_MATTERMOST_URL");
+  if (chatReaders(variables).users.length === 0) {
+    return problem("Nobody may ask the bot.", "List the usernames or ids of those who may in MAZDA_MATTERMOST_USERS.");
+  }
   const asked = bots.map(([agent, chat]) =>
     inTime("MAZDA_MATTERMOST_URL", chat.me()).then(
       ({ username }) => ok(`${agent} is @${username}.`),

@@ -1,4 +1,4 @@
-import type { BotStates, Channels } from "../contracts/channels.ts";
+import type { BotStates, Channels, ChatReaders } from "../contracts/channels.ts";
 import { ACCOUNTING_MANAGER } from "../contracts/mailbox.ts";
 import type { Clock } from "../contracts/services.ts";
 import { mattermostChat } from "./mattermost/client.ts";
@@ -37,12 +37,20 @@ export function configuredBots(env: ChannelsEnv, clock: Clock): Channels["bots"]
   return new Map(url ? tokens.map(([agent, token]) => [agent, mattermostChat(url, token, clock)]) : []);
 }
 
+/** A channel is written as Mattermost links to one: `~finance`. */
+export function chatReaders({ MAZDA_MATTERMOST_USERS: list = "" }: ChannelsEnv): ChatReaders {
+  const named = entries(list.toLowerCase().replaceAll("@", ""));
+  return {
+    users: named.filter((entry) => !entry.startsWith("~")),
+    rooms: named.filter((entry) => entry.startsWith("~")).map((entry) => entry.slice(1)),
+  };
+}
+
 export function configuredChannels(env: ChannelsEnv, botStates: BotStates, clock: Clock): Channels {
-  const users = env.MAZDA_MATTERMOST_USERS;
   return {
     bots: configuredBots(env, clock),
     botStates,
-    chatUsers: users ? entries(users.toLowerCase().replaceAll("@", "")) : null,
+    chatReaders: chatReaders(env),
     addresses: new Map(byAgent(addressesIn(env.MAZDA_EMAIL_ADDRESS))),
     senders: addressesIn(env.MAZDA_EMAIL_SENDERS),
     localOutbox: env.LOCAL_OUTBOX ?? null,

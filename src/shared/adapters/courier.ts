@@ -2,10 +2,12 @@ import type { Channels } from "../contracts/channels.ts";
 import type { Courier } from "../contracts/mailbox.ts";
 import { sendPost } from "./mattermost/send.ts";
 
-export const createCourier = ({ bots, senders }: Channels, binding: SendEmail | undefined): Courier => ({
+export const createCourier = ({ bots, chatReaders, senders }: Channels, binding: SendEmail | undefined): Courier => ({
   async send(message, text, attempt) {
     const { origin } = message;
-    if (origin.channel === "mattermost") return sendPost(bots.get(message.agent), message, origin, text, attempt);
+    if (origin.channel === "mattermost") {
+      return sendPost(bots.get(message.agent), chatReaders, message, origin, text, attempt);
+    }
     if (origin.channel === "email") {
       return (await import("./mail/send.ts")).sendMail(binding, senders, origin, text, attempt);
     }

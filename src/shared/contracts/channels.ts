@@ -37,9 +37,25 @@ export interface Chat {
   users(ids: string[]): Promise<ChatUser[]>;
   /** One page, oldest first: the newest posts, or those next to the one named. */
   posts(room: string, beside?: { after: string } | { before: string }): Promise<Post[]>;
+  /** The id of the bot's direct messages with a person. */
+  directRoom(me: string, person: string): Promise<string>;
   thread(root: string): Promise<Post[]>;
   post(post: { channel_id: string; root_id: string; message: string; props: Record<string, string> }): Promise<void>;
 }
+
+/** Those whom the operator has named, in lower case. Nobody else may read the books through a bot. */
+export interface ChatReaders {
+  /** Usernames or ids. */
+  users: string[];
+  /** Names or ids of the channels in which an answer may be posted for all members to read. */
+  rooms: string[];
+}
+
+export const NO_CHAT_USERS = "Nobody may ask. List the usernames or ids of those who may in MAZDA_MATTERMOST_USERS.";
+
+/** An id never stands for a name, since anybody may choose another's id as their own name. */
+export const isListed = (list: string[], id: string | undefined, name: string): boolean =>
+  list.some((entry) => entry === (/^[a-z0-9]{26}$/.test(entry) ? id : name.toLowerCase()));
 
 export class ChatFault extends Error {
   override readonly name = "ChatFault";
@@ -67,6 +83,8 @@ export interface BotState {
   began_at: number;
   cursors: Record<string, Cursor>;
   room_faults: Record<string, string>;
+  /** The id of the first to ask under each listed username. A username can change hands, and the right to ask must not. */
+  holders?: Record<string, string>;
   polled_at: string | null;
   fault: string | null;
   /** Polls in a row that failed. */
@@ -93,8 +111,8 @@ export interface Mail {
   written: string;
   forwarded: string;
   origin: "person" | "automatic" | "bounce";
-  /** Cloudflare checked it, and did not find that it came from the sender's domain. */
-  unauthenticated: boolean;
+  /** Cloudflare checked it, and found that it came from the sender's domain. */
+  authenticated: boolean;
   attachments: { name: string; bytes: Uint8Array }[];
 }
 
@@ -111,8 +129,7 @@ export interface Channels {
   /** By agent. */
   bots: Map<string, Chat>;
   botStates: BotStates;
-  /** Usernames or ids, in lower case. Null lets every person on the server ask. */
-  chatUsers: string[] | null;
+  chatReaders: ChatReaders;
   /** Each agent's address. */
   addresses: Map<string, string>;
   senders: string[];

@@ -9,7 +9,12 @@ export const MAX_MESSAGE_CHARACTERS = 50_000;
 export const Origin = z.discriminatedUnion("channel", [
   z.object({ channel: z.literal("inbox") }),
   z.object({ channel: z.literal("role"), agent: z.string(), hops: z.int() }),
-  z.object({ channel: z.literal("mattermost"), channel_id: z.string(), root_id: z.string() }),
+  z.object({
+    channel: z.literal("mattermost"),
+    channel_id: z.string(),
+    root_id: z.string(),
+    user_id: z.string().optional(),
+  }),
   z.object({
     channel: z.literal("email"),
     reply_to: z.string(),
@@ -35,8 +40,7 @@ export const Letter = z
   })
   .meta({ id: "InboxMessage" });
 export type Letter = z.infer<typeof Letter>;
-export type NewLetter = Omit<Letter, "entity" | "received_at" | "status" | "reason"> &
-  Partial<Pick<Letter, "entity">>;
+export type NewLetter = Omit<Letter, "entity" | "received_at" | "status" | "reason"> & Partial<Pick<Letter, "entity">>;
 
 export const Rating = z
   .object({

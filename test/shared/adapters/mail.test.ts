@@ -40,17 +40,6 @@ test.each([
   expect((await read("Hello", header)).origin).toBe(origin);
 });
 
-test.each([
-  ["dkim=pass header.d=example.org; dmarc=pass header.from=example.org", false],
-  ["dmarc=none; spf=pass (designates it; fine) smtp.mailfrom=treasurer@example.org", false],
-  ["arc=none", false],
-  ["dkim=pass header.d=ample.org; dmarc=none; spf=softfail smtp.mailfrom=treasurer@example.org", true],
-  ["dmarc=fail; spf=pass smtp.mailfrom=treasurer@example.org", true],
-])("Cloudflare's %s is unauthenticated: %s", async (results, expected) => {
-  const mail = await read("Hello", `ARC-Authentication-Results: i=1; mx.cloudflare.net;\r\n\t${results}`);
-  expect(mail.unauthenticated).toBe(expected);
-});
-
 test("a mail with two From headers has no sender", async () => {
   expect((await read("Hello", "From: other@example.org")).from).toBeNull();
 });

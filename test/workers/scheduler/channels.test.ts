@@ -9,7 +9,9 @@ import type { Json } from "../../support/server.ts";
 const [BOOKS, TREASURER] = ["books@example.org", "treasurer@example.org"];
 const chat = await startMattermost();
 const bot = chat.user("books", "bot-token");
-const [treasurer, chair, visitor] = ["treasurer", "chair", "visitor"].map((name) => chat.user(name));
+const [treasurer, chair, visitor, auditor] = ["treasurer", "chair", "visitor", "auditor"].map((name) =>
+  chat.user(name),
+);
 const robot = chat.user("robot", "robot-token");
 const finance = chat.channel("O", "finance", [bot]);
 const direct = chat.channel("D", "direct", [bot]);
@@ -19,7 +21,7 @@ const { server, model } = useManager(
     MAZDA_EXECUTOR_URL: "",
     MAZDA_MATTERMOST_URL: `${chat.url}/`,
     MAZDA_MATTERMOST_TOKEN: "bot-token, it-manager = robot-token",
-    MAZDA_MATTERMOST_USERS: "@Treasurer, chair, robot, books",
+    MAZDA_MATTERMOST_USERS: `@Treasurer, chair, robot, books, ~finance, ${auditor.id}`,
     MAZDA_EMAIL_ADDRESS: BOOKS,
     MAZDA_EMAIL_SENDERS: `The Treasurer <Treasurer@example.org>, ${BOOKS}`,
   }),
@@ -94,6 +96,22 @@ describe("Mattermost", () => {
     chat.say(finance, chair, "@books a header", { type: "system_header_change" });
     chat.say(finance, chair, "@books deleted", { delete_at: 1 });
     expect(await poll()).toEqual([]);
+  });
+
+  test("a listed name or id that somebody else takes as their username gives them no right to ask", async () => {
+    for (const name of ["treasurer", auditor.id]) chat.say(finance, chat.user(name), "@books in another's name");
+    chat.say(finance, auditor, "@books listed by id");
+    expect(await poll()).toEqual(["@books listed by id"]);
+  });
+
+  test("a question in a channel that is not named is answered once, to its asker alone", async () => {
+    const [square, own] = [chat.channel("O", "town-square", [visitor]), chat.channel("D", "own", [bot, auditor])];
+    chat.invite(square, visitor, bot);
+    chat.say(square, auditor, "@books what did we spend?");
+    chat.faults.push({ on: /^POST \/api\/v4\/posts/, status: 504, after: true });
+    await pollThrough(/HTTP 504/);
+    const said = (room: Json) => chat.posts.filter((post) => post.user_id === bot.id && post.channel_id === room.id);
+    expect([said(square), said(own)]).toMatchObject([[], [{ message: "Noted." }]]);
   });
 
   test("a channel's history is skipped when it joins, but a new direct message is answered", async () => {
@@ -195,7 +213,15 @@ describe("e-mail", () => {
     part(`Content-Type: application/pdf\r\nContent-Disposition: attachment; filename="${name}"`, bytes);
 
   function mail(id: string, text: string, headers: Json = {}, ...parts: string[]) {
-    const all = { From: TREASURER, To: BOOKS, Subject: "Spending", "Message-ID": `<${id}@example.org>`, ...headers };
+    const passed = { "Authentication-Results": "mx.cloudflare.net; dmarc=pass header.from=example.org" };
+    const all = {
+      ...passed,
+      From: TREASURER,
+      To: BOOKS,
+      Subject: "Spending",
+      "Message-ID": `<${id}@example.org>`,
+      ...headers,
+    };
     const head = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
     const body = [part("Content-Type: text/plain; charset=utf-8", text), ...parts].join("");
     return `${head.join("")}Content-Type: multipart/mixed; boundary=b\r\n\r\n${body}--b--\r\n`;
@@ -275,6 +301,18 @@ describe("e-mail", () => {
     const failed = { "Authentication-Results": "mx.cloudflare.net; dmarc=fail" };
     expect(await arrive(mail("g", "Hello?", failed))).toMatch(/DMARC/);
     expect(await inbox()).toHaveLength(before);
+  });
+
+  test("a mail with no result from Cloudflare is taken only from an operator who vouches for it", async () => {
+    const bare = mail("bare", "", {}, file("bare.txt", "A note.")).replace(/^Authentication-Results.*\r\n/, "");
+    const handIn = async (query: string, body = bare) =>
+      (await server.send(`/v1/channels/email${query}`, { method: "POST", body })).status;
+    expect(await arrive(bare)).toMatch(/did not report/);
+    expect([await handIn(""), await handIn("?vouched=false")]).toEqual([403, 403]);
+    expect(JSON.stringify(await server.get("/v1/documents"))).not.toContain("bare.txt");
+    expect(await handIn("?vouched=true", bare.replace(TREASURER, "other@example.net"))).toBe(403);
+    expect(await handIn("?vouched=true")).toBe(202);
+    await server.idle();
   });
 
   test("a mail that may have gone out before a crash is not sent again", async () => {

@@ -9,6 +9,7 @@ import { sentFile } from "../upload.ts";
 const Envelope = z.object({
   from: z.string().max(320).optional().describe("The envelope's sender; otherwise the From header"),
   to: z.string().max(320).optional().describe("The mailbox; needed only where there are several"),
+  vouched: z.stringbool().optional().describe("You answer for its sender, so it needs no result from Cloudflare"),
 });
 
 export const channels = router();

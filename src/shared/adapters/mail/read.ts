@@ -4,7 +4,8 @@ import type { Mail } from "../../contracts/channels.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import { convertible } from "../extract/html.ts";
 import { bytesOf, MIN_PHOTO_BYTES } from "../extract/message.ts";
-import { isUnauthenticated, messageIds, originOf, valuesOf } from "./headers.ts";
+import { isAuthenticated } from "./authentication.ts";
+import { messageIds, originOf, valuesOf } from "./headers.ts";
 import { trimMail } from "./trim.ts";
 
 /** Several times what a mailbox keeps of a message. */
@@ -64,7 +65,7 @@ export async function readMail(raw: Uint8Array): Promise<Mail> {
     written,
     forwarded: /^fwd?:/i.test(subject) ? history : "",
     origin: originOf(headers, from),
-    unauthenticated: from !== null && isUnauthenticated(headers, from),
+    authenticated: from !== null && isAuthenticated(headers, from),
     attachments: email.attachments
       .filter((attachment) => !NOT_PAPERWORK.test(attachment.mimeType) && !isLogo(attachment))
       .map((attachment) => ({

@@ -68,6 +68,8 @@ export function mattermostChat(url: string, token: string, clock: Clock): Chat {
       return order.flatMap((id) => posts[id] ?? []).sort((a, b) => a.create_at - b.create_at);
     },
 
+    directRoom: async (...members) => (await call("/channels/direct", Room.pick({ id: true }), members)).id,
+
     thread: async (root) => Object.values((await call(`/posts/${encodeURIComponent(root)}/thread`, PostList)).posts),
 
     async post(post) {

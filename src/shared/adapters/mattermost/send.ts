@@ -1,7 +1,9 @@
-import { type Chat, ChatFault } from "../../contracts/channels.ts";
+import { type Chat, ChatFault, type ChatReaders, isListed } from "../../contracts/channels.ts";
 import { HALTED } from "../../contracts/controls.ts";
 import type { Attempt, Letter, Origin } from "../../contracts/mailbox.ts";
 import { Outage } from "../../contracts/model.ts";
+
+type ChatOrigin = Extract<Origin, { channel: "mattermost" }>;
 
 const MAX_POST_CHARACTERS = 16_383;
 /** Long enough for a post that the server was still writing to show in its thread. */
@@ -24,14 +26,28 @@ function postsOf(text: string): string[] {
   return [...parts, rest].map((part) => part.trim()).filter(Boolean);
 }
 
+/** A channel's members, now and later, read what is posted there. So unless it is named, the asker alone is answered. */
+async function placeFor(
+  chat: Chat,
+  me: string,
+  { rooms }: ChatReaders,
+  { channel_id, root_id, user_id }: ChatOrigin,
+): Promise<{ channel_id: string; root_id: string }> {
+  const room = (await chat.rooms()).find(({ id }) => id === channel_id);
+  if (room && (room.type === "D" || isListed(rooms, room.id, room.name))) return { channel_id, root_id };
+  if (!user_id) throw new Error("It was asked in a channel that MAZDA_MATTERMOST_USERS does not name.");
+  return { channel_id: await chat.directRoom(me, user_id), root_id: "" };
+}
+
 /**
  * Mattermost has no idempotency key, so each post carries a mark, and the thread is always read first: even an
  * attempt that was plainly refused may have posted the first part of a long reply.
  */
 export async function sendPost(
   chat: Chat | undefined,
-  { id }: Letter,
-  { channel_id, root_id }: Extract<Origin, { channel: "mattermost" }>,
+  readers: ChatReaders,
+  { id, from }: Letter,
+  origin: ChatOrigin,
   text: string,
   { isAllowed }: Attempt,
 ): Promise<"sent"> {
@@ -39,10 +55,15 @@ export async function sendPost(
     const reason = "Mattermost is not configured. Set MAZDA_MATTERMOST_URL and MAZDA_MATTERMOST_TOKEN.";
     throw new Outage({ reason, retry_after_seconds: null });
   }
+  if (!isListed(readers.users, origin.user_id, from.slice(1))) {
+    throw new Outage({ reason: `${from} is not in MAZDA_MATTERMOST_USERS.`, retry_after_seconds: null });
+  }
   let mayHavePosted = false;
   try {
     const me = await chat.me();
-    const ours = (await chat.thread(root_id)).filter((post) => post.user_id === me.id);
+    const { channel_id, root_id } = await placeFor(chat, me.id, readers, origin);
+    const earlier = await (root_id ? chat.thread(root_id) : chat.posts(channel_id));
+    const ours = earlier.filter((post) => post.user_id === me.id);
     for (const [part, message] of postsOf(defused(text)).entries()) {
       const mazda_reply = `${id}#${part}`;
       if (ours.some(({ props }) => props?.mazda_reply === mazda_reply)) continue;

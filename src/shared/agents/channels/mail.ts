@@ -10,12 +10,17 @@ import { roleFault } from "./roles.ts";
 /** References grows with each reply, and Cloudflare limits the size of headers. The first id is kept too. */
 const LATEST_REFERENCES = 6;
 const CUT = "\n[The rest of this message was too long to keep.]";
+const UNAUTHENTICATED =
+  "Cloudflare did not report that the message passed SPF, DKIM or DMARC for its From domain. " +
+  "An operator who knows that it is genuine can post it to /v1/channels/email?vouched=true.";
 
 /** `from` and `to` are the SMTP envelope's. Without one, the From header and the only address stand in. */
 export interface Delivery {
   raw: Uint8Array;
   from?: string | undefined;
   to?: string | undefined;
+  /** An operator hands it in, and answers for its sender. */
+  vouched?: boolean | undefined;
 }
 
 const keyOf = async (...parts: string[]): Promise<string> => `email-${(await sha256(parts.join("\n"))).slice(0, 24)}`;
@@ -28,14 +33,13 @@ function mailboxOf({ addresses }: Channels, to: string | undefined): [agent: str
   return found;
 }
 
-function allowedSender({ senders }: Channels, mail: Mail, envelope: string | undefined): string {
+function allowedSender({ senders }: Channels, mail: Mail, { from: envelope, vouched }: Omit<Delivery, "raw">): string {
   const { from } = mail;
   if (!from) throw new Refusal(422, "The message needs exactly one From address.");
   if (![from, envelope?.toLowerCase() ?? from].every((address) => senders.includes(address))) {
     throw new Refusal(403, "This mailbox takes mail only from the senders that its operator has allowed.");
   }
-  if (mail.unauthenticated)
-    throw new Refusal(403, "The message passed none of SPF, DKIM and DMARC for its From domain.");
+  if (!mail.authenticated && !vouched) throw new Refusal(403, UNAUTHENTICATED);
   if (mail.attachments.length > MAX_MAIL_ATTACHMENTS) {
     throw new Refusal(413, `The message has over ${MAX_MAIL_ATTACHMENTS} attachments. Send them in several messages.`);
   }
@@ -81,7 +85,7 @@ export async function receiveMail(services: Services, { raw, ...envelope }: Deli
   if (isOurs || mail.origin === "bounce" || envelope.from === "") {
     return { message_id: null, document_ids: [], note: isOurs ? "It is from ourselves." : "It is a bounce." };
   }
-  const from = allowedSender(channels, mail, envelope.from);
+  const from = allowedSender(channels, mail, envelope);
 
   // The sender is in both keys, so that nobody can take up another's id, or read on in another's thread.
   const own = mail.message_id ?? (await sha256(raw));

@@ -1,4 +1,4 @@
-import { type BotState, type Chat, ChatFault, pollJob, type Room } from "../../contracts/channels.ts";
+import { type BotState, type Chat, ChatFault, NO_CHAT_USERS, pollJob, type Room } from "../../contracts/channels.ts";
 import type { JobStep } from "../../contracts/jobs.ts";
 import { messageOf } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
@@ -46,7 +46,10 @@ async function readRooms(services: Services, agent: string, chat: Chat, state: B
   const { channels, mailboxes } = services;
   const unfit = await roleFault(services, agent);
   if (unfit) throw new ChatFault("setup", unfit);
-  const bot = { agent, chat, me: await chat.me(), allowed: channels.chatUsers };
+  const allowed = channels.chatReaders.users;
+  if (allowed.length === 0) throw new ChatFault("setup", NO_CHAT_USERS);
+  state.holders ??= {};
+  const bot = { agent, chat, me: await chat.me(), allowed, holders: state.holders };
   const rooms = (await chat.rooms()).filter((room) => room.delete_at === 0);
   keepCursors(state, bot, rooms);
 

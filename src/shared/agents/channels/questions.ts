@@ -1,11 +1,13 @@
-import type { Chat, ChatUser, Post, Room } from "../../contracts/channels.ts";
+import { type Chat, type ChatUser, isListed, type Post, type Room } from "../../contracts/channels.ts";
 import { MAX_MESSAGE_CHARACTERS, type NewLetter } from "../../contracts/mailbox.ts";
 
 export interface Bot {
   agent: string;
   chat: Chat;
   me: ChatUser;
-  allowed: string[] | null;
+  allowed: string[];
+  /** As in `BotState`. It is added to. */
+  holders: Record<string, string>;
 }
 
 /** As Mattermost counts one: the whole name, in any case, outside code, and perhaps at a sentence's end. */
@@ -22,8 +24,16 @@ function mentions(message: string, username: string): boolean {
 const isByPerson = ({ type, props }: Post): boolean =>
   type === "" && ![props?.from_bot, props?.from_webhook].map(String).includes("true");
 
+function mayAsk({ allowed, holders }: Bot, { id, username, is_bot }: ChatUser): boolean {
+  if (is_bot || !isListed(allowed, id, username)) return false;
+  if (allowed.includes(id)) return true;
+  if (!Object.hasOwn(holders, username)) holders[username] = id;
+  return holders[username] === id;
+}
+
 /** The posts that a person, who may, addressed to the bot. */
-export async function questionsIn({ agent, chat, me, allowed }: Bot, room: Room, posts: Post[]): Promise<NewLetter[]> {
+export async function questionsIn(bot: Bot, room: Room, posts: Post[]): Promise<NewLetter[]> {
+  const { agent, chat, me } = bot;
   const isDirect = room.type === "D";
   const asked = posts.filter(
     (post) =>
@@ -33,9 +43,8 @@ export async function questionsIn({ agent, chat, me, allowed }: Bot, room: Room,
       (isDirect ? post.message.trim() !== "" : mentions(post.message, me.username)),
   );
   if (asked.length === 0) return [];
-  const mayAsk = ({ id, username, is_bot }: ChatUser): boolean =>
-    !is_bot && (allowed?.some((entry) => entry === id || entry === username.toLowerCase()) ?? true);
-  const people = (await chat.users([...new Set(asked.map((post) => post.user_id))])).filter(mayAsk);
+  const authors = await chat.users([...new Set(asked.map((post) => post.user_id))]);
+  const people = authors.filter((author) => mayAsk(bot, author));
   return asked.flatMap((post): NewLetter[] => {
     const author = people.find(({ id }) => id === post.user_id);
     if (!author) return [];
@@ -48,7 +57,7 @@ export async function questionsIn({ agent, chat, me, allowed }: Bot, room: Room,
         text: post.message.slice(0, MAX_MESSAGE_CHARACTERS),
         // In a direct message people follow up without opening the thread.
         thread: `mattermost-${isDirect ? room.id : root_id}`,
-        origin: { channel: "mattermost", channel_id: room.id, root_id },
+        origin: { channel: "mattermost", channel_id: room.id, root_id, user_id: author.id },
       },
     ];
   });

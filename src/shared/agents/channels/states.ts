@@ -1,4 +1,4 @@
-import type { ChannelState, Channels } from "../../contracts/channels.ts";
+import { type ChannelState, type Channels, NO_CHAT_USERS } from "../../contracts/channels.ts";
 import type { Services } from "../../contracts/services.ts";
 import { roleFault } from "./roles.ts";
 
@@ -6,15 +6,14 @@ type Standing = Pick<ChannelState, "state" | "detail"> & Partial<ChannelState>;
 
 const off = (variables: string): Standing => ({ state: "not_configured", detail: `Set ${variables}.` });
 
-async function botStanding({ botStates, chatUsers }: Channels, agent: string): Promise<Standing> {
+async function botStanding({ botStates, chatReaders }: Channels, agent: string): Promise<Standing> {
+  if (chatReaders.users.length === 0) return { agent, state: "not_configured", detail: NO_CHAT_USERS };
   const bot = await botStates.get(agent);
   if (!bot) return { agent, state: "starting", detail: "It will be polled within a minute." };
   const { polled_at, fault, user, cursors, room_faults } = bot;
   const faults = fault ?? Object.values(room_faults).join(" ");
   if (faults) return { agent, polled_at, state: "failing", detail: faults };
-  const who = chatUsers
-    ? "Only those in MAZDA_MATTERMOST_USERS may ask."
-    : "Anyone who can write to it may ask about the books. Set MAZDA_MATTERMOST_USERS to limit that.";
+  const who = "Only those in MAZDA_MATTERMOST_USERS may ask.";
   const detail = `Channels read by @${user?.username}: ${Object.keys(cursors).length}. ${who}`;
   return { agent, polled_at, state: "ready", detail };
 }
@@ -45,7 +44,7 @@ export async function channelStates(services: Services): Promise<ChannelState[]>
   );
   return [
     ...rows("inbox", [], { state: "ready", detail: "POST /v1/agents/{agent}/inbox" }),
-    ...rows("mattermost", bots, off("MAZDA_MATTERMOST_URL and MAZDA_MATTERMOST_TOKEN")),
+    ...rows("mattermost", bots, off("MAZDA_MATTERMOST_URL, MAZDA_MATTERMOST_TOKEN and MAZDA_MATTERMOST_USERS")),
     ...rows("email", mail, off("MAZDA_EMAIL_ADDRESS and MAZDA_EMAIL_SENDERS")),
   ];
 }
