@@ -13,6 +13,7 @@ export const tokens = sqliteTable(
     created_by: text().notNull(),
     created_at: text().notNull(),
     revoked_at: text(),
+    suspended_at: text(),
   },
   (table) => [uniqueIndex("tokens_by_name").on(sql`lower(${table.name})`).where(sql`revoked_at is null`)],
 );
