@@ -1,0 +1,1 @@
+ALTER TABLE `tokens` ADD `suspended_at` text;
