@@ -11,7 +11,8 @@ export interface Asked {
 }
 
 /** Text, a whole assistant message, or an HTTP failure. */
-export type Scripted = string | { message: Json } | { status: number; headers?: Record<string, string> };
+export type Scripted =
+  string | { message: Json; finish_reason?: string } | { status: number; headers?: Record<string, string> };
 
 const textOf = (content: Json): string =>
   typeof content === "string" ? content : (content ?? []).map((part: Json) => part.text ?? "").join("");
@@ -33,7 +34,8 @@ export async function startModel(script: (asked: Asked) => Scripted | Promise<Sc
     const message = { role: "assistant", ...(typeof reply === "string" ? { content: reply } : reply.message) };
     const tokens = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);
     const usage = model.usage ?? { prompt_tokens: tokens(body.messages), completion_tokens: tokens(message) };
-    const finish_reason = message.tool_calls ? "tool_calls" : "stop";
+    const given = typeof reply === "string" ? undefined : reply.finish_reason;
+    const finish_reason = given ?? (message.tool_calls ? "tool_calls" : "stop");
     response.end(
       JSON.stringify({ id: "reply", model: body.model, choices: [{ index: 0, message, finish_reason }], usage }),
     );

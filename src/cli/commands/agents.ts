@@ -14,6 +14,7 @@ type Agent = AgentSummary & { settings: AgentSettings; waits_for: string | null 
 
 interface Choices extends Partial<Pick<Profile, "llm" | "evaluation" | "provider" | "model" | "rubric">> {
   modelFor?: string;
+  tools?: string;
   outputSchema?: string;
   dailyCap?: number;
   experimentShare?: number;
@@ -36,6 +37,7 @@ const withChoices = (command: Command): Command =>
     .addOption(choice("--evaluation <name>", "how its answers are judged", Profile.shape.evaluation.options))
     .addOption(choice("--provider <name>", "the API that its model speaks", Profile.shape.provider.unwrap().options))
     .option("--model <name>", "its model; empty for the server's default")
+    .addOption(choice("--tools <state>", "off: for a model that cannot call tools", ["on", "off"]))
     .option("--rubric <text>", "what a model judge grades by, or @FILE")
     .option("--output-schema <file>", "a JSON Schema that its answers must follow; empty for none")
     .option("--daily-cap <dollars>", "the most that it may spend in a day", toCents)
@@ -55,6 +57,7 @@ async function changeOf(chosen: Choices): Promise<{ profile: object; settings: o
     provider,
     model: orCleared(model),
     model_for: chosen.modelFor,
+    tools: chosen.tools && chosen.tools === "on",
     rubric: await textOption(chosen.rubric),
     output_schema: outputSchema === "" ? null : outputSchema && (await fromTextFile(outputSchema, JSON.parse)),
   };

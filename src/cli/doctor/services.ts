@@ -111,6 +111,7 @@ export async function checkServices(variables: Variables, data: string): Promise
   const found = await Promise.all([
     service("Model", /MAZDA_MODEL_/, () => modelVerdict(variables, "openai")),
     service("Anthropic", /_ANTHROPIC_/, () => modelVerdict(variables, "anthropic")),
+    service("Google", /MAZDA_GOOGLE_/, () => modelVerdict(variables, "google")),
     reached,
     service("Letta", /_LETTA_/, async () => letta(variables, variables.MAZDA_LETTA_URL ? null : await workingLink())),
     service("Agent SDK", /_SDK_/, () => sdk(variables)),

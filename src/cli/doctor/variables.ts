@@ -20,6 +20,7 @@ export const KNOWN: string[] = [
 const USELESS_ALONE: [string, string][] = [
   ["MAZDA_MODEL_KEY", "MAZDA_MODEL_URL"],
   ["MAZDA_ANTHROPIC_KEY", "MAZDA_ANTHROPIC_URL"],
+  ["MAZDA_GOOGLE_KEY", "MAZDA_GOOGLE_URL"],
   ["MAZDA_LETTA_TOKEN", "MAZDA_LETTA_URL"],
   ["MAZDA_LETTA_MODEL", "MAZDA_LETTA_URL"],
   ["MAZDA_NOTIFY_SECRET", "MAZDA_NOTIFY_URL"],
@@ -75,12 +76,12 @@ export function valueFaults(name: string, value: string): string[] {
 export function variableVerdicts(variables: Variables, names: string[]): Verdict[] {
   const set = Object.entries(variables).filter(([name]) => KNOWN.includes(name));
   const halfSet = [...NEEDS, ...USELESS_ALONE].filter(([one, other]) => one in variables && !(other in variables));
-  const { MAZDA_TOKEN: token, MAZDA_MODEL, MAZDA_MODEL_URL, MAZDA_ANTHROPIC_URL } = variables;
+  const { MAZDA_TOKEN: token, MAZDA_MODEL, MAZDA_MODEL_URL, MAZDA_ANTHROPIC_URL, MAZDA_GOOGLE_URL } = variables;
   const verdicts = [
     ...names.filter((name) => !KNOWN.includes(name)).flatMap((name) => unknown(name, variables)),
     ...set.flatMap(([name, value]) => valueFaults(name, value)).map((fault) => problem(fault)),
     ...halfSet.map(([one, other]) => problem(`${one} is set without ${other}.`, "Set both, or neither.")),
-    ...(MAZDA_MODEL && !MAZDA_MODEL_URL && !MAZDA_ANTHROPIC_URL
+    ...(MAZDA_MODEL && !MAZDA_MODEL_URL && !MAZDA_ANTHROPIC_URL && !MAZDA_GOOGLE_URL
       ? [problem("MAZDA_MODEL is set without MAZDA_MODEL_URL.", "Set both, or neither.")]
       : []),
     ...(token && token.length < SHORTEST_SAFE_TOKEN

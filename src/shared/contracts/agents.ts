@@ -6,10 +6,14 @@ export const Profile = z
   .strictObject({
     llm: z.enum(["rules", "model", "letta"]),
     evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures"]),
-    provider: z.enum(["openai", "anthropic"]).optional().describe("The API that the model speaks; openai unless given"),
+    provider: z
+      .enum(["openai", "openai_responses", "anthropic", "google"])
+      .optional()
+      .describe("The API that the model speaks; openai unless given"),
     model: z.string().min(1).max(200).optional().describe("MAZDA_MODEL unless given"),
     model_for: z.enum(["all", "held"]).optional().describe("held: the model reads only what the rules would hold"),
     pictures: z.boolean().optional().describe("Whether a scan's picture goes with its text; the model needs vision"),
+    tools: z.boolean().optional().describe("False for a model that cannot call tools: it is then offered none"),
     output_schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that answers must follow"),
     rubric: z.string().min(1).max(10_000).optional().describe("What the model judge grades by"),
   })

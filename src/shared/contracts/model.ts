@@ -36,6 +36,7 @@ export interface ModelRequest {
   tools?: { name: string; description: string; input_schema: JsonSchema }[];
   /** Asks for JSON of this shape. A model may still answer otherwise, so the caller parses what comes. */
   output_schema?: JsonSchema;
+  /** What the answer needs. A model that thinks is given more. */
   max_output_tokens?: number;
   /** How hard the model is to think. It is left out for one that refuses it. */
   effort?: Effort;
@@ -68,16 +69,25 @@ export interface PricedReply extends ModelReply {
   cached_tokens: number;
   /** The price is the default one, or the service did not count the tokens. */
   estimated: boolean;
+  /** It is not whole. With `larger_bound` as its `max_output_tokens`, the same request may be. */
+  cut_off?: { reason: string; larger_bound?: number };
+}
+
+/** A request as it went out. */
+export interface Sent {
+  request: ModelRequest;
+  path: string;
+  body: Record<string, unknown>;
 }
 
 /** A configured model, before any cap. Its outages carry only the wait that the service asked for, which may be 0. */
-export interface ModelService extends Model {
+export interface ModelService {
   name: string;
   /** Whether the operator gave its price. */
   priced: boolean;
   /** The most that this request can cost, in microdollars. */
   worstCost(request: ModelRequest): number;
-  complete(request: ModelRequest): Promise<PricedReply>;
+  complete(request: ModelRequest, onSent?: (sent: Sent) => void): Promise<PricedReply>;
 }
 
 /** The price of a model that is called elsewhere, on our behalf. */
@@ -92,6 +102,9 @@ export const purposeOf = (mode: RunMode): Purpose => (mode === "experiment" ? "e
 
 /** Each is charged its worst case, and holds up the tasks behind it. */
 export const MAX_TIMEOUTS = 4;
+
+/** The statuses of a gateway that passed a request on and then stopped waiting for it, or lost its reply. */
+export const mayHaveWorked = (status: number): boolean => [408, 499, 504, 520, 524, 598].includes(status);
 
 export interface Interruption {
   reason: string;

@@ -1,4 +1,4 @@
-import type { Message, ModelRequest, PricedReply, ToolCall } from "../contracts/model.ts";
+import type { Message, ModelRequest, PricedReply, Sent, ToolCall } from "../contracts/model.ts";
 import type { ModelCall } from "../contracts/spend.ts";
 
 const REQUEST_CHARACTERS = 32_000;
@@ -8,8 +8,12 @@ const MAX_MESSAGES = 32;
 export const clip = (text: string, limit: number): string =>
   text.length > limit ? `${text.slice(0, limit).toWellFormed()}… (${text.length - limit} more characters)` : text;
 
+/** Signatures and encrypted thinking are long, and tell a reader nothing. */
+const legible = ({ provider_state, ...call }: ToolCall): object =>
+  provider_state === undefined ? call : { ...call, provider_state: true };
+
 const callsOf = (calls: ToolCall[], limit: number): { tool_calls?: string } =>
-  calls.length > 0 ? { tool_calls: clip(JSON.stringify(calls), limit) } : {};
+  calls.length > 0 ? { tool_calls: clip(JSON.stringify(calls.map(legible)), limit) } : {};
 
 const messageRecord = (message: Message, limit: number): unknown => ({
   role: message.role,
@@ -19,7 +23,7 @@ const messageRecord = (message: Message, limit: number): unknown => ({
 });
 
 /** A request as the audit keeps it: of a bounded size, and with no picture's bytes. */
-export function requestRecord({ messages, tools = [], output_schema }: ModelRequest): unknown {
+export function requestRecord({ messages, tools = [], output_schema }: ModelRequest): object {
   const kept = messages.slice(-MAX_MESSAGES);
   const limit = Math.floor(REQUEST_CHARACTERS / kept.length);
   return {
@@ -29,11 +33,40 @@ export function requestRecord({ messages, tools = [], output_schema }: ModelRequ
   };
 }
 
+/** Where the APIs put the conversation and the tools, which the record has in one form for all. */
+const CONTENT = ["messages", "input", "contents", "system", "systemInstruction", "instructions", "tools"];
+const PARAMETER_CHARACTERS = 500;
+
+interface WireTool {
+  name?: string;
+  function?: WireTool;
+  functionDeclarations?: WireTool[];
+}
+
+/** The last request that a call sent. Its tools and parameters are read from the very body that went out. */
+export function sentRecord({ request, path, body }: Sent, attempts: number): object {
+  const tools = ((body.tools ?? []) as WireTool[]).flatMap(
+    (tool) => tool.functionDeclarations ?? tool.function ?? tool,
+  );
+  const parameters = Object.entries(body).flatMap(([name, value]) => {
+    if (CONTENT.includes(name) || value === undefined) return [];
+    const written = JSON.stringify(value);
+    return [[name, written.length > PARAMETER_CHARACTERS ? clip(written, PARAMETER_CHARACTERS) : value]];
+  });
+  return {
+    ...requestRecord(request),
+    tools: tools.map(({ name }) => name),
+    path,
+    parameters: Object.fromEntries(parameters),
+    attempts,
+  };
+}
+
 export type Ending = Pick<ModelCall, "reply" | "error" | "cached_tokens" | "estimated"> & PricedReply["usage"];
 
-export const answered = ({ text, tool_calls, usage, cached_tokens, estimated }: PricedReply): Ending => ({
+export const answered = ({ text, tool_calls, usage, cached_tokens, estimated, cut_off }: PricedReply): Ending => ({
   reply: { text: clip(text, REPLY_CHARACTERS), ...callsOf(tool_calls, REPLY_CHARACTERS) },
-  error: null,
+  error: cut_off?.reason ?? null,
   ...usage,
   cached_tokens,
   estimated,

@@ -1,14 +1,18 @@
 import type { AgentRecord, AgentSettings } from "../contracts/agents.ts";
 import {
+  CutOff,
   interruptionOf,
   type Model,
   type ModelRequest,
   type ModelService,
   Outage,
+  type PricedReply,
   type Purpose,
+  type Sent,
   type Turns,
 } from "../contracts/model.ts";
 import type { NewNotice } from "../contracts/notices.ts";
+import { VARIABLES } from "../contracts/providers.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import type { Services } from "../contracts/services.ts";
 import {
@@ -22,7 +26,8 @@ import {
   type Reservation,
 } from "../contracts/spend.ts";
 import { DAY_MS, sleep } from "../contracts/time.ts";
-import { answered, type Ending, requestRecord, unanswered } from "./call-record.ts";
+import { answered, type Ending, requestRecord, sentRecord, unanswered } from "./call-record.ts";
+import { addUsage } from "./work.ts";
 
 /** How long a call waits for the calls under way to give back what they reserved, or for a short pause to end. */
 const PATIENCE_SECONDS = 5;
@@ -38,8 +43,8 @@ export function capsOf({ daily_cap_cents, experiment_share }: AgentSettings): Ca
 const outage = (reason: string, retry_after_seconds: number | null): Outage =>
   new Outage({ reason, retry_after_seconds });
 
-export const variablesFor = ({ provider }: Agent["profile"]): string =>
-  provider === "anthropic" ? "MAZDA_ANTHROPIC_URL and MAZDA_ANTHROPIC_KEY" : "MAZDA_MODEL_URL and MAZDA_MODEL";
+export const variablesFor = ({ provider = "openai" }: Agent["profile"]): string =>
+  `${VARIABLES[provider].url} and ${provider === "openai" ? "MAZDA_MODEL" : VARIABLES[provider].key}`;
 
 export function requireAutomation({ name, settings }: Omit<Agent, "profile">): void {
   if (!settings.automation) throw outage(`It waits for the automation of ${name} to be turned on again.`, null);
@@ -136,6 +141,8 @@ export function asOutage(error: unknown): never {
 export interface OpenCall {
   /** For a call that waited after it was reserved: its duration counts from here. */
   begin(): void;
+  /** The audit has this in place of the request that was asked for. */
+  sent(sent: Sent): void;
   /** A call that may be replayed is given an id of its own, under which it is charged only once. */
   settle(ending: Ending, id?: string): Promise<void>;
   /**
@@ -157,15 +164,19 @@ export async function openCall(
   const head = { ...named, agent: agent.name };
   const at = await reserve(services, budget, agent, { ...head, microdollars }).catch(asOutage);
   let began = Date.parse(at);
+  let [record, attempts]: [object | null, number] = [null, 0];
   function close(ending: Ending, id: string, downtime: Downtime): Promise<number> {
     const duration_ms = services.now().getTime() - began;
-    const call = { ...head, id, at, duration_ms, request: requestRecord(request), ...ending };
+    const call = { ...head, id, at, duration_ms, request: record ?? requestRecord(request), ...ending };
     return settle(services, budget, call, downtime, head.id);
   }
 
   return {
     begin() {
       began = services.now().getTime();
+    },
+    sent(sent) {
+      record = sentRecord(sent, ++attempts);
     },
     settle: async (ending, id = head.id) => void (await close(ending, id, null)),
     async fail(error, cause) {
@@ -182,24 +193,57 @@ export async function openCall(
   };
 }
 
-/** The one way to a model, so that no call escapes the agent's cap or the audit. It costs two trips to its object. */
-export const meteredModel = (services: Services, agent: Agent, purpose: Purpose): Model => ({
+/** One call, reserved, made and audited. It costs two trips to the agent's object. */
+async function meteredCall(
+  services: Services,
+  { agent, purpose, allow }: { agent: Agent; purpose: Purpose; allow?: (microdollars: number) => void },
+  request: ModelRequest,
+  turns?: Turns,
+): Promise<PricedReply> {
+  const service = serviceOf(services, agent);
+  const head = { id: services.newId("call"), purpose, subject: request.subject, model: service.name };
+  const microdollars = service.worstCost(request);
+  allow?.(microdollars);
+  const call = await openCall(services, agent, head, { request, microdollars }, turns);
+  let made = false;
+  const make = (): Promise<PricedReply> => {
+    made = true;
+    call.begin();
+    return service.complete(request, call.sent);
+  };
+  const reply = await (turns ? turns.take(make) : make()).catch(async (error) => {
+    if (made) throw await call.fail(error, "model");
+    await services.agent(agent.name).release(head.id);
+    throw error;
+  });
+  await call.settle(answered(reply));
+  return reply;
+}
+
+/**
+ * The one way to a model, so that no call escapes the agent's cap or the audit, and no reply that was cut off reaches
+ * a caller. `allow` is told the most that a request will then have cost, before each of its calls, and may throw.
+ */
+export const meteredModel = (
+  services: Services,
+  agent: Agent,
+  purpose: Purpose,
+  allow?: (microdollars: number) => void,
+): Model => ({
   async complete(request, turns) {
-    const service = serviceOf(services, agent);
-    const head = { id: services.newId("call"), purpose, subject: request.subject, model: service.name };
-    const call = await openCall(services, agent, head, { request, microdollars: service.worstCost(request) }, turns);
-    let made = false;
-    const make = (): ReturnType<ModelService["complete"]> => {
-      made = true;
-      call.begin();
-      return service.complete(request);
-    };
-    const reply = await (turns ? turns.take(make) : make()).catch(async (error) => {
-      if (made) throw await call.fail(error, "model");
-      await services.agent(agent.name).release(head.id);
-      throw error;
+    const first = await meteredCall(services, { agent, purpose, allow }, request, turns);
+    if (!first.cut_off) return first;
+    const { usage, cut_off } = first;
+    if (!cut_off.larger_bound) throw new CutOff(cut_off.reason, usage);
+    // Any model may turn out to think, and to spend the answer's bound on that.
+    const larger = { ...request, max_output_tokens: cut_off.larger_bound };
+    const allowMore = (more: number): void => allow?.(usage.cost_microdollars + more);
+    const second = await meteredCall(services, { agent, purpose, allow: allowMore }, larger, turns).catch((error) => {
+      if (interruptionOf(error)) throw error;
+      throw new CutOff(`${cut_off.reason} A larger one could not be had: ${messageOf(error)}`, usage);
     });
-    await call.settle(answered(reply));
-    return reply;
+    addUsage(usage, second.usage);
+    if (second.cut_off) throw new CutOff(second.cut_off.reason, usage);
+    return { ...second, usage };
   },
 });

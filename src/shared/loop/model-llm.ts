@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { AgentPackage } from "../contracts/agent-package.ts";
 import type { OfferedTool } from "../contracts/conversation.ts";
-import { type Message, purposeOf } from "../contracts/model.ts";
+import { isCutOff, type Message, purposeOf } from "../contracts/model.ts";
 import type { Llm, Runtime, TurnRequest } from "../contracts/runtime.ts";
 import type { ToolDescription } from "../contracts/wrapper.ts";
 import { createRulesLlm } from "./rules-llm.ts";
+import { addUsage } from "./work.ts";
 
 /** The wrapper says what a tool is for, and the catalogue what it takes. One that the catalogue lacks is not offered. */
 export const offered = (agent: AgentPackage, toolset: ToolDescription[]): OfferedTool[] =>
@@ -38,10 +39,15 @@ export const createModelLlm = (agent: AgentPackage, model: Runtime["model"]): Ll
     const asked = {
       subject: task.subject,
       messages: await briefed(agent, request),
-      tools: offered(agent, request.tools),
+      tools: profile.tools === false ? [] : offered(agent, request.tools),
       output_schema: onModel?.output_schema ?? profile.output_schema,
     };
-    const { text, tool_calls, usage } = await model(purposeOf(setting.mode)).complete(asked, task.turns);
+    const { text, tool_calls, usage } = await model(purposeOf(setting.mode))
+      .complete(asked, task.turns)
+      .catch((error) => {
+        if (isCutOff(error)) addUsage(request.work.usage, error.usage);
+        throw error;
+      });
     const output = onModel && tool_calls.length === 0 ? onModel.parse(text, task.input, setting) : text;
     return { output, tool_calls, usage };
   },

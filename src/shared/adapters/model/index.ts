@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Profile } from "../../contracts/agents.ts";
 import { type ModelService, Outage, type Tariff } from "../../contracts/model.ts";
+import { VARIABLES } from "../../contracts/providers.ts";
 import type { Clock } from "../../contracts/services.ts";
-import { anthropic } from "./anthropic.ts";
-import { openAi } from "./openai.ts";
 import { Prices } from "./prices.ts";
 import { modelService } from "./service.ts";
 import { tariffOf } from "./tariff.ts";
@@ -14,6 +13,8 @@ export interface ModelEnv {
   MAZDA_MODEL?: string;
   MAZDA_ANTHROPIC_URL?: string;
   MAZDA_ANTHROPIC_KEY?: string;
+  MAZDA_GOOGLE_URL?: string;
+  MAZDA_GOOGLE_KEY?: string;
   MAZDA_MODEL_PRICES?: string;
   MAZDA_MODEL_TIMEOUT?: string;
   MAZDA_MODEL_MAX_TOKENS?: string;
@@ -32,7 +33,7 @@ const Variables = z.object({
   url: z.url({ protocol: /^https?$/, error: "expected an address that begins with http:// or https://" }),
   MAZDA_MODEL_PRICES: Json.pipe(Prices).default({}),
   MAZDA_MODEL_TIMEOUT: z.coerce.number().positive().max(600).default(120),
-  MAZDA_MODEL_MAX_TOKENS: z.coerce.number().int().min(1).max(200_000).default(2_048),
+  MAZDA_MODEL_MAX_TOKENS: z.coerce.number().int().min(1).max(200_000).optional(),
 });
 
 /** Work that needs no model must go on, so a wrong variable is told to whoever calls, and not thrown at the start. */
@@ -54,10 +55,9 @@ export function configuredTariff({ MAZDA_MODEL_PRICES }: ModelEnv, model: string
 
 /** Null when the service that the profile names is not configured. */
 export function configuredModel(env: ModelEnv, profile: Profile, { now }: Pick<Clock, "now">): ModelService | null {
-  const [dialect, url, key] =
-    profile.provider === "anthropic"
-      ? [anthropic, env.MAZDA_ANTHROPIC_URL, env.MAZDA_ANTHROPIC_KEY]
-      : [openAi, env.MAZDA_MODEL_URL, env.MAZDA_MODEL_KEY];
+  const { provider = "openai" } = profile;
+  const names = VARIABLES[provider];
+  const [url, key] = [env[names.url], env[names.key]];
   if (!url) return null;
   // A server with one model loaded takes any name.
   const model = profile.model ?? (env.MAZDA_MODEL || "default");
@@ -69,17 +69,16 @@ export function configuredModel(env: ModelEnv, profile: Profile, { now }: Pick<C
   });
   if (!data) {
     const faults = error.issues.map(
-      ({ path, message }) => `${path[0] === "url" ? dialect.variables.url : path.join(" > ")}: ${message}.`,
+      ({ path, message }) => `${path[0] === "url" ? names.url : path.join(" > ")}: ${message}.`,
     );
     return misconfigured(model, `It waits for a setting to be put right. ${faults.join(" ")}`);
   }
   const prices = new Map(Object.entries(data.MAZDA_MODEL_PRICES));
   return modelService({
-    dialect,
-    endpoint: { url, key: key || null, model },
+    endpoint: { provider, url, key: key || null, model },
     price: prices.get(model) ?? prices.get("*") ?? null,
     timeout_seconds: data.MAZDA_MODEL_TIMEOUT,
-    max_output_tokens: data.MAZDA_MODEL_MAX_TOKENS,
+    max_output_tokens: data.MAZDA_MODEL_MAX_TOKENS ?? null,
     now,
   });
 }

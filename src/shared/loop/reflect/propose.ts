@@ -1,5 +1,5 @@
 import type { Draft } from "../../contracts/command.ts";
-import { interruptionOf } from "../../contracts/model.ts";
+import { interruptionOf, isCutOff } from "../../contracts/model.ts";
 import { OPEN_STATUSES } from "../../contracts/proposal.ts";
 import { messageOf } from "../../contracts/refusal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
@@ -81,10 +81,11 @@ export async function reflect(runtime: Reflector, so: Harvest, past: Past, lesso
     reply = (await runtime.model("experiment").complete(request)).text;
   } catch (error) {
     if (interruptionOf(error)) throw error;
+    if (isCutOff(error)) return remark(error.message);
     return remark(`The model refused the proposer's request: ${messageOf(error).slice(0, ERROR_CHARACTERS)}`);
   }
   const ideas = parseReply(reply);
-  if (!ideas) return remark("The model's reply held no complete JSON; a reply is cut off at MAZDA_MODEL_MAX_TOKENS.");
+  if (!ideas) return remark("The model's reply held no complete JSON.");
   if (ideas.length === 0) return remark("The model's reply held no proposal.");
   const inputs = [...lesson.failures, ...lesson.passes].map(({ trace }) => agent.describe(trace.input));
   return gather(so, past, ideas.slice(0, IDEAS_PER_REPLY), (idea, ground) =>

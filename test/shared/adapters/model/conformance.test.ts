@@ -4,18 +4,22 @@ import { json } from "node:stream/consumers";
 import { build } from "esbuild";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { ANSWER, SERVICES, startProviders, THINKING_TOKENS } from "../../../support/providers.ts";
 
 const KEY = "key-for-the-stand-in";
 
 /** Each API's stand-in: how it words a reply, and where a request carries each thing. */
 const APIS = {
   openai: {
+    model: "small",
+    bound: 2_048,
     path: "/v1/chat/completions",
     env: (url) => ({ MAZDA_MODEL_URL: `${url}/v1`, MAZDA_MODEL_KEY: KEY }),
     auth: { authorization: `Bearer ${KEY}` },
-    reply: ({ text = null, calls = [], usage }) => ({
+    reply: ({ text = null, calls = [], usage, ending }) => ({
       choices: [
         {
+          finish_reason: ending?.openai,
           message: {
             content: text,
             tool_calls: calls.map(({ id, name, input }) => ({
@@ -44,10 +48,13 @@ const APIS = {
     results: (body) => body.messages.filter(({ role }) => role === "tool").map((one) => one.tool_call_id),
   },
   anthropic: {
+    model: "claude-opus-5",
+    bound: 16_384,
     path: "/v1/messages",
     env: (url) => ({ MAZDA_ANTHROPIC_URL: url, MAZDA_ANTHROPIC_KEY: KEY }),
     auth: { "x-api-key": KEY, "anthropic-version": "2023-06-01" },
-    reply: ({ text, calls = [], usage }) => ({
+    reply: ({ text, calls = [], usage, ending }) => ({
+      stop_reason: ending?.anthropic,
       content: [...(text ? [{ type: "text", text }] : []), ...calls.map((call) => ({ type: "tool_use", ...call }))],
       usage: usage && {
         input_tokens: usage.fresh,
@@ -60,7 +67,7 @@ const APIS = {
       system: [{ type: "text", text: "Be brief.", cache_control: { type: "ephemeral" } }],
       messages: [{ role: "user", content: [{ type: "text", text: "Hello." }] }],
     },
-    schema: (body) => body.output_config?.format.schema,
+    schema: (body) => body.output_config?.format?.schema,
     effort: (body) => body.output_config?.effort,
     toolSchema: (body) => body.tools[0].input_schema,
     picture: { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA" } },
@@ -81,11 +88,14 @@ beforeAll(async () => {
   const strays = {
     CUSTOM_HEADERS: "x-stray: from-env",
     API_KEY: "from-env",
+    BASE_URL: "from-env",
     ORG_ID: "from-env",
     AUTH_TOKEN: "from-env",
   };
   const bindings = Object.fromEntries(
-    ["OPENAI", "ANTHROPIC"].flatMap((maker) => Object.entries(strays).map(([name, is]) => [`${maker}_${name}`, is])),
+    ["OPENAI", "ANTHROPIC", "GOOGLE_GENERATIVE_AI"].flatMap((maker) =>
+      Object.entries(strays).map(([name, is]) => [`${maker}_${name}`, is]),
+    ),
   );
   worker = new Miniflare(
     convertV4MiniflareOptions({
@@ -126,7 +136,11 @@ async function call(provider, answers, { env = {}, times = 1, ...request } = {})
   await once(server.listen(0, "127.0.0.1"), "listening");
   const body = JSON.stringify({
     provider,
-    env: { ...APIS[provider].env(`http://127.0.0.1:${server.address().port}`), MAZDA_MODEL: "small", ...env },
+    env: {
+      ...APIS[provider].env(`http://127.0.0.1:${server.address().port}`),
+      MAZDA_MODEL: APIS[provider].model,
+      ...env,
+    },
     request: { subject: "test", messages: HELLO, ...request },
   });
   let result = null;
@@ -145,7 +159,7 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
     const { result, seen } = await ask([{ text: "Hi." }], { tools: [] });
     expect(result).toMatchObject({ text: "Hi.", tool_calls: [] });
     expect(seen).toMatchObject([{ path: api.path, headers: api.auth }]);
-    expect(seen[0].body).toEqual({ model: "small", max_tokens: 2048, ...api.plain });
+    expect(seen[0].body).toEqual({ model: api.model, max_tokens: api.bound, ...api.plain });
     expect(JSON.stringify(seen[0].headers)).not.toContain("from-env");
   });
 
@@ -177,33 +191,69 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
     expect(result.worst).toBeGreaterThan((await ask([{ text: "" }])).result.worst);
   });
 
-  test.each([
-    [400, "Extra inputs are not permitted"],
-    [500, "response_format is not implemented"],
-  ])("a schema refused with %i is put in words, and not offered again", async (status, message) => {
-    const { result, seen } = await ask([failing(status, message), { text: "{}" }], { output_schema: SCHEMA, times: 2 });
+  test.each([400, 422])("a schema refused with %i is put in words, for that call alone", async (status) => {
+    const { result, seen } = await ask([failing(status), { text: "{}" }], { output_schema: SCHEMA, times: 2 });
     expect(result.text).toBe("{}");
-    expect(seen.map(({ body }) => api.schema(body))).toEqual([SCHEMA, undefined, undefined]);
+    expect(seen.map(({ body }) => api.schema(body))).toMatchObject([SCHEMA, undefined, SCHEMA]);
     expect(JSON.stringify(seen[1].body)).toContain("colour");
   });
 
   test("an effort is sent, and left out for a model that refuses it", async () => {
-    const refusal = failing(400, "This model does not support the effort parameter.");
+    const refusal = failing(400);
     const { result, seen } = await ask([refusal, { text: "Hi." }], { effort: "high", tools: TOOLS });
     expect(result.text).toBe("Hi.");
     expect(seen.map(({ body }) => api.effort(body))).toEqual(["high", undefined]);
     expect(api.toolSchema(seen[1].body)).toEqual(SCHEMA);
   });
 
-  test("a model that has no tools is asked without them", async () => {
-    const { result, seen } = await ask([failing(400, "small does not support tools"), { text: "Hi." }], {
-      tools: TOOLS,
+  test("a refusal of tools is told, and the model is never asked without them", async () => {
+    const refusal = failing(400, "small does not support tools");
+    const { result, seen } = await ask([refusal], { tools: TOOLS, effort: "low", times: 2 });
+    expect(result).toMatchObject({ error: "Error", message: expect.stringContaining("does not support tools") });
+    expect(seen.map(({ body }) => api.toolSchema(body))).toEqual([SCHEMA, SCHEMA, SCHEMA, SCHEMA]);
+  });
+
+  test.each([
+    [{ openai: "length", anthropic: "max_tokens" }, "tokens"],
+    [{ openai: "model_length", anthropic: "model_context_window_exceeded" }, "tokens"],
+    [{ openai: "content_filter", anthropic: "refusal" }, "content filter"],
+  ])("a reply that ends in %j is marked as cut off", async (ending, cause) => {
+    const { result } = await ask([{ text: "It is fine to pay that invoice, unless", ending }]);
+    expect(result.cut_off.reason).toContain(cause);
+  });
+
+  test("a reply that the service broke off is no reply, and may have been billed", async () => {
+    const { result } = await ask([{ text: "It is fine to", ending: { openai: "error", anthropic: "aborted" } }]);
+    expect(result).toMatchObject({
+      error: "Outage",
+      message: expect.stringContaining("broke off"),
+      maybe_billed: true,
     });
-    expect([result.text, seen[1].body.tools]).toEqual(["Hi.", undefined]);
+  });
+
+  test.each([408, 504, 520, 524])("%i may have been billed, and is not tried again unpaid", async (status) => {
+    const { result, seen } = await ask([failing(status)]);
+    expect(result).toMatchObject({
+      error: "Outage",
+      message: expect.stringContaining(`${status}`),
+      maybe_billed: true,
+    });
+    expect(seen).toHaveLength(1);
+  });
+
+  test("a bound that the operator set is sent as it is, and is the last", async () => {
+    const ending = { openai: "length", anthropic: "max_tokens" };
+    const { result, seen } = await ask([{ text: "It", ending }], { env: { MAZDA_MODEL_MAX_TOKENS: "256" } });
+    expect([seen[0].body.max_tokens, result.cut_off.larger_bound]).toEqual([256, undefined]);
+  });
+
+  test("with no key, none is sent", async () => {
+    const { seen } = await ask([{ text: "Hi." }], { env: { MAZDA_MODEL_KEY: "", MAZDA_ANTHROPIC_KEY: "" } });
+    expect([seen[0].headers.authorization, seen[0].headers["x-api-key"]]).toEqual([undefined, undefined]);
   });
 
   test("cached tokens are counted, and priced at their own rate", async () => {
-    const env = { MAZDA_MODEL_PRICES: JSON.stringify({ small: { input: 2, cached_input: 0.5, output: 10 } }) };
+    const env = { MAZDA_MODEL_PRICES: JSON.stringify({ [api.model]: { input: 2, cached_input: 0.5, output: 10 } }) };
     const { result } = await ask([{ text: "Hi.", usage: { fresh: 100, cached: 800, output: 7 } }], { env });
     expect(result).toMatchObject({
       usage: { input_tokens: 900, output_tokens: 7, cost_microdollars: 200 + 400 + 70 },
@@ -230,8 +280,14 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
     expect((await ask([{}])).result).toMatchObject({ text: "", tool_calls: [] });
   });
 
-  test.each(["", "<html>Welcome</html>", '{"choices": [', "{}"])("a body of %j is an outage", async (body) => {
-    expect((await ask([(response) => response.end(body)])).result.error).toBe("Outage");
+  test.each([
+    ["", false],
+    ["<html>Welcome</html>", false],
+    ["{}", false],
+    ['{"error": "No such endpoint."}', false],
+    ['{"choices": [', true],
+  ])("a body of %j is an outage, and whether it may have been billed is %s", async (body, maybe_billed) => {
+    expect((await ask([(response) => response.end(body)])).result).toMatchObject({ error: "Outage", maybe_billed });
   });
 
   test.each([400, 413, 422])("%i is the request's fault, and is not tried again", async (status) => {
@@ -243,8 +299,8 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
   test.each([
     [401, 1, "_KEY"],
     [403, 1, "_KEY"],
-    [404, 1, "no model small"],
-    [408, 3, "408"],
+    [404, 1, `no model ${api.model}`],
+    [502, 3, "502"],
     [429, 3, "rate"],
     [529, 3, "529"],
   ])("%i is an outage after %i attempts, and the key stays out of it", async (status, attempts, cause) => {
@@ -297,10 +353,48 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
   });
 });
 
-test("an OpenAI model that refuses max_tokens gets the same bound by its newer name", async () => {
-  const refusal = failing(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
-  const { seen } = await call("openai", [refusal, { text: "Hi." }], { max_output_tokens: 50 });
-  expect([seen[1].body.max_tokens, seen[1].body.max_completion_tokens]).toEqual([undefined, 50]);
+test.each(["small", "gpt-5.6"])("%s may give only a message, with arguments as an object", async (model) => {
+  const message = { tool_calls: [{ function: { name: "look", arguments: { colour: "red" } } }] };
+  const bare = (response) => response.end(JSON.stringify({ choices: [{ message }] }));
+  const { result } = await call("openai", [bare], { tools: TOOLS, env: { MAZDA_MODEL: model } });
+  expect(result.tool_calls).toEqual([{ id: expect.stringMatching(/./), name: "look", input: { colour: "red" } }]);
+});
+
+describe.concurrent.each(Object.entries(SERVICES))("%s", (_, { provider, model }) => {
+  test.each([undefined, "high"])(
+    "thinks, sees and calls tools in a stored conversation, at effort %s",
+    async (effort) => {
+      const service = await startProviders();
+      const pictures = [{ media_type: "image/png", base64: "AAAA" }];
+      const messages = [HELLO[0], { ...HELLO[1], content: "See http://127.0.0.1:1/a.png", pictures }];
+      async function ask() {
+        const request = {
+          subject: "test",
+          messages,
+          tools: TOOLS,
+          output_schema: SCHEMA,
+          effort,
+          max_output_tokens: 16_384,
+        };
+        const env = { ...service.variables, MAZDA_MODEL_PRICES: '{"*": {"input": 0, "output": 1}}' };
+        const body = JSON.stringify({ provider, model, env, request });
+        return (await worker.dispatchFetch("http://localhost/", { method: "POST", body })).json();
+      }
+      const first = await ask();
+      expect(first).toMatchObject({ tool_calls: [{ name: "look" }, { name: "look" }], worst: 16_384 });
+      const { tool_calls } = first;
+      const results = tool_calls.map(({ id }) => ({ role: "tool", call_id: id, content: "{}" }));
+      messages.push({ role: "assistant", content: first.text, tool_calls }, ...results);
+      const second = await ask();
+      service.close();
+      expect(second).toMatchObject({ text: ANSWER, tool_calls: [] });
+      const { body } = service.seen.at(-1);
+      expect(JSON.stringify(body)).toMatch(/AAAA/);
+      const bound = body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens;
+      expect(bound ?? body.generationConfig.maxOutputTokens).toBe(16_384);
+      expect(second.usage.cost_microdollars).toBe(body.reasoning_effort === "none" ? 10 : THINKING_TOKENS + 10);
+    },
+  );
 });
 
 test("writing Anthropic's cache costs a quarter more than input", async () => {

@@ -49,19 +49,19 @@ export function modelFor(
   const agent = { name: suzuki.package.name, profile: profileFor(suzuki, role), settings };
   const cents = settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS;
   const deadline = services.now().getTime() + CONVERSATION_MINUTES * 60_000;
+  function allow(microdollars: number): void {
+    if (spent() + microdollars <= cents * MICRODOLLARS_PER_CENT) return;
+    throw new Error(
+      `The refactor's budget of $${formatCents(cents)} has too little left for another model call. Raise Suzuki's refactor_budget_cents and hunt again.`,
+    );
+  }
   return (purpose) => ({
     async complete(asked) {
-      const request = { ...asked, effort: role.effort };
-      if (spent() + serviceFor(services, suzuki, role).worstCost(request) > cents * MICRODOLLARS_PER_CENT) {
-        throw new Error(
-          `The refactor's budget of $${formatCents(cents)} has too little left for another model call. Raise Suzuki's refactor_budget_cents and hunt again.`,
-        );
-      }
       // Past this the queue would stop the role unrecorded, and it would be begun again and again.
       if (services.now().getTime() > deadline) {
         throw new Error(`It was still at work after ${CONVERSATION_MINUTES} minutes.`);
       }
-      return meteredModel(services, agent, purpose).complete(request);
+      return meteredModel(services, agent, purpose, allow).complete({ ...asked, effort: role.effort });
     },
   });
 }
