@@ -1,5 +1,6 @@
 import { isPurchase, sideOf } from "../../src/shared/finance/matching/claims.ts";
-import { mayRepay, payeeKey } from "../../src/shared/finance/settlement/items.ts";
+import { payeeKey } from "../../src/shared/finance/matching/payees.ts";
+import { mayRepay } from "../../src/shared/finance/settlement/items.ts";
 import { jsonBatches, upsert } from "./bulk.ts";
 import { partsBy } from "./matching/parts.ts";
 import { indexClues } from "./posting/clues.ts";

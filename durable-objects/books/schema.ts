@@ -229,4 +229,8 @@ export const SCHEMA: readonly string[] = [
   update evidence set decided = json_set(decided, '$.kept', 'untried');
   create index evidence_untried on evidence (date) where decided ->> 'kept' = 'untried';
   `,
+  `
+  create index evidence_money_back on evidence (side, payee, date) where amount_cents < 0;
+  create index evidence_on_account on evidence (side, payee, date) where marks ->> 'on_account';
+  `,
 ];

@@ -9,10 +9,11 @@ export const paidFrom =
   (after, through) =>
     sql
       .exec<{ count: number; cents: number }>(
-        `select count(*) as count, coalesce(-sum(owed_cents + unbanked_cents), 0) as cents from expenses
-         where id in (select expense_id from evidence indexed by evidence_paid_from
-           where decided ->> 'paid_from' is not null and decided ->> 'paid_from' in (select value from json_each(?)))
-         and not voided and currency = ? and +date > ? and +date <= ?`,
+        `select count(*) as count, coalesce(-sum(iif(cash, 0, owed_cents) + unbanked_cents), 0) as cents
+         from (select expense_id, max(decided ->> 'cash') as cash from evidence indexed by evidence_paid_from
+           where decided ->> 'paid_from' is not null and decided ->> 'paid_from' in (select value from json_each(?))
+           group by expense_id) cross join expenses on id = expense_id
+         where not voided and currency = ? and +date > ? and +date <= ?`,
         ...[JSON.stringify(keys), currency, after, through],
       )
       .one();

@@ -1,6 +1,6 @@
 // Settles what exact matching leaves open: by a person's word, then by payee, then as repayments. Each step reads from
 // the books only the open items that it could reach, so one change never has to decide the whole of them again.
-import { isPurchase, isRow, type Party } from "../../../src/shared/finance/matching/claims.ts";
+import { isPurchase, isRow, type Party, wholesOf } from "../../../src/shared/finance/matching/claims.ts";
 import type { Doubt } from "../../../src/shared/finance/matching/decide.ts";
 import { settleByPayee } from "../../../src/shared/finance/settlement/by-payee.ts";
 import {
@@ -17,10 +17,10 @@ import type { DirectoryCache } from "../directory/directory.ts";
 import type { Evidence } from "../evidence.ts";
 import { ranked } from "./derive.ts";
 import { groupAsLinked, type Item, partiesOf } from "./grouping.ts";
-import type { Workspace } from "./neighbourhood.ts";
 import { byPayee, forRepayment, hasOpenBills, type Reach } from "./open-items.ts";
 import { type Part, remainderOf } from "./parts.ts";
 import type { Standing } from "./standing.ts";
+import type { Workspace } from "./workspace.ts";
 
 export interface Settled {
   /** Those given, and those that were read from the books. */
@@ -40,8 +40,8 @@ const isPayment = ({ evidence }: Item): boolean =>
 /** Whether the books may still allocate it by themselves. A bill with a ledger entry waits for that check alone. */
 export function isOpen(item: Item, standing: Standing): boolean {
   if (item.evidence.some((each) => standing.isKept(each) || each.amount_cents <= 0)) return false;
-  if (!isBill(item)) return isPayment(item);
-  return !item.evidence.some(
+  if (!isBill(item)) return isPayment(item) && !item.bounced;
+  return !wholesOf(item.evidence).some(
     ({ kind, decided, expense_id }) => kind === "moms_ledger" || decided.cash || standing.isVoided(expense_id),
   );
 }
@@ -52,6 +52,11 @@ const toDoubts = (kind: Doubt["kind"], questions: Question[]): Doubt[] =>
     subjects: bills.map(({ party }) => party),
     candidates: payments.map(({ party }) => party),
   }));
+
+const unsureParts = (bills: Bill[]): Doubt[] =>
+  bills.flatMap(({ party, unsure }) =>
+    unsure.length > 0 ? { kind: "possible_payment", subjects: [party], candidates: unsure } : [],
+  );
 
 /** Each is allocated as far as the row and the purchase still have room. */
 function asDecided(
@@ -165,6 +170,10 @@ export function settle(
     read: settled.read,
     allocations: [...decided, ...ofPayee.allocations, ...repaid.allocations],
     taken,
-    doubts: [...toDoubts("possible_payment", ofPayee.questions), ...toDoubts("possible_repayment", repaid.questions)],
+    doubts: [
+      ...unsureParts(split(first)[0]),
+      ...toDoubts("possible_payment", ofPayee.questions),
+      ...toDoubts("possible_repayment", repaid.questions),
+    ],
   };
 }

@@ -12,7 +12,7 @@ import { deriveExpense } from "./derive.ts";
 import { type Draft, toDrafts } from "./drafts.ts";
 import { groupAfresh, groupAsLinked, type Item } from "./grouping.ts";
 import { identify } from "./identity.ts";
-import { exactNeighbours, openWorkspace, type Workspace } from "./neighbourhood.ts";
+import { exactNeighbours } from "./neighbourhood.ts";
 import { conflictNotes, doubtNote } from "./note-wording.ts";
 import { allocationsIn, type Part, partsOfRow, writeParts } from "./parts.ts";
 import {
@@ -23,6 +23,7 @@ import {
   withdrawRepeatNotes,
 } from "./review-notes.ts";
 import { lettingGo, openStanding, type Standing } from "./standing.ts";
+import { openWorkspace, type Workspace } from "./workspace.ts";
 
 /** A statement that changes more expenses than this leaves only its own row in the history. */
 const MAX_RECORDED = 200;

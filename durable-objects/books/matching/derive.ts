@@ -7,6 +7,8 @@ import {
   isPictured,
   isPurchase,
   isRow,
+  partsPaidInCash,
+  wholesOf,
 } from "../../../src/shared/finance/matching/claims.ts";
 import type { DirectoryCache } from "../directory/directory.ts";
 import type { Evidence, Vouchable } from "../evidence.ts";
@@ -103,9 +105,10 @@ function statusOf(purchases: Evidence[], isPaid: boolean, vendor_key: string | n
 
 /** How much of `rest` was paid in cash or with a gift card. */
 function paidOtherwise(purchases: Evidence[], rest: number): number {
-  if (purchases.some(({ decided }) => decided.cash)) return rest;
-  const { cash_cents = 0, credit_cents = 0 } = purchases.find(({ marks }) => marks.payment)?.marks.payment ?? {};
-  return Math.max(0, Math.min(rest, cash_cents + credit_cents));
+  const wholes = wholesOf(purchases);
+  if (wholes.some(({ decided }) => decided.cash)) return rest;
+  const { cash_cents = 0, credit_cents = 0 } = wholes.find(({ marks }) => marks.payment)?.marks.payment ?? {};
+  return Math.max(0, Math.min(rest, Math.max(cash_cents + credit_cents, partsPaidInCash(purchases))));
 }
 
 const lastVouched = (field: Vouchable, among: Evidence[]): Evidence | undefined =>
@@ -158,13 +161,9 @@ export function deriveExpense(own: Evidence[], directory: DirectoryCache, shares
   const described = vouching("description") ?? vouching("description", silent);
   const isNamed = purchases.some((evidence) => evidence.vendor || evidence.vendor_key);
   // What a person says of a part's date or total is not said of the whole invoice.
-  const isWhole = (each: Evidence): boolean => !purchases.some((invoice) => isPartOf(each, invoice));
-  const wholes = purchases.filter(isWhole);
+  const wholes = wholesOf(purchases);
   const dated =
-    vouching("date", byRank.filter(isWhole)) ??
-    purchases[0] ??
-    rows.toSorted((a, b) => byText(a.date, b.date))[0] ??
-    lead;
+    vouching("date", wholesOf(byRank)) ?? purchases[0] ?? rows.toSorted((a, b) => byText(a.date, b.date))[0] ?? lead;
   // The bank knows what was paid, tip and all, unless it pays only towards the purchase's own total.
   const isBanks = shares ? shares.amount_cents !== null : row !== undefined;
   const banked = row ?? silent.find(isRow);
@@ -192,7 +191,7 @@ export function deriveExpense(own: Evidence[], directory: DirectoryCache, shares
     vendor,
     vendor_key,
     category: categorised?.category ?? null,
-    status: statusOf(purchases, banked !== undefined, vendor_key),
+    status: statusOf(wholes, banked !== undefined, vendor_key),
     receipt_url: reference("receipt_url"),
     document_url: reference("document_url"),
     scanned_statement_url: reference("scanned_statement_url"),

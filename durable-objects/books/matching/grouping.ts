@@ -7,7 +7,12 @@ import { ranked } from "./derive.ts";
 import type { Standing } from "./standing.ts";
 
 /** Its id is its row's unit, or else its leading document's. */
-export type Item = { id: string; evidence: Evidence[] };
+export type Item = {
+  id: string;
+  evidence: Evidence[];
+  /** Its row came back unpaid, and so pays nothing. */
+  bounced?: true;
+};
 
 export const isSpending = ({ flow }: Evidence): boolean => flow === "purchase" || flow === "refund";
 
@@ -43,20 +48,22 @@ export function groupAfresh(
     keptUnits.has(unit_id) ? "kept" : "live",
   );
   const parties = partiesOf(directory, live.map(standing.steadied));
-  const { joins, flows, doubts } = decide(parties, partiesOf(directory, kept));
+  const { joins, flows, bounced, doubts } = decide(parties, partiesOf(directory, kept));
 
   const hostOf = (party: Party): Party => {
     const host = joins.get(party);
     return host ? hostOf(host) : party;
   };
   const units = Map.groupBy(live, ({ unit_id }) => unit_id);
-  const items = [...Map.groupBy(parties, hostOf).values()].map((members) =>
-    members.flatMap((party) => {
-      const flow = flows.get(party) ?? null;
-      return ranked(units.get(party.id) ?? []).map((each) => (each.flow === flow ? each : { ...each, flow }));
-    }),
-  );
-  return { items: [...items.map(toItem), ...groupAsLinked(kept)], doubts };
+  const flowed = (party: Party): Evidence[] => {
+    const flow = flows.get(party) ?? null;
+    return ranked(units.get(party.id) ?? []).map((each) => (each.flow === flow ? each : { ...each, flow }));
+  };
+  const items = [...Map.groupBy(parties, hostOf)].map(([host, members]): Item => {
+    const item = toItem(members.flatMap(flowed));
+    return bounced.has(host) ? { ...item, bounced: true } : item;
+  });
+  return { items: [...items, ...groupAsLinked(kept)], doubts };
 }
 
 export const makesExpense = ({ evidence }: Item): boolean =>

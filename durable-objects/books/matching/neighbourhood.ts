@@ -1,70 +1,23 @@
 // Finds the evidence whose place a change could alter: what it could match, what that could match, and so on.
 import { dateOf, dayOf, invoiceNumbersOf, type Side, sideOf } from "../../../src/shared/finance/matching/claims.ts";
-import { REACH } from "../../../src/shared/finance/matching/windows.ts";
+import { payeeKey } from "../../../src/shared/finance/matching/payees.ts";
+import { mayBeReturn } from "../../../src/shared/finance/matching/returns.ts";
+import {
+  before,
+  CREDITED,
+  LATE,
+  REACH,
+  RETURNED,
+  type Window,
+  within,
+} from "../../../src/shared/finance/matching/windows.ts";
+import { likeVendor } from "../../../src/shared/finance/vendors.ts";
 import { jsonBatches } from "../bulk.ts";
 import { type Evidence, selectEach } from "../evidence.ts";
 import { numberClue } from "../posting/clues.ts";
-import { type Part, partsBy } from "./parts.ts";
+import type { Workspace } from "./workspace.ts";
 
 export type Span = [from: number, to: number];
-
-/** The evidence and the parts that one revision has taken up. Each is read from the books once. */
-export interface Workspace {
-  sql: SqlStorage;
-  parts: Part[];
-  /** Those of `found` that are new to it, with all that shares a unit, an expense or a payment with them. */
-  take(found: Evidence[]): Evidence[];
-  /** The same for evidence that it already has, or that is not in the books yet. */
-  companions(of: Evidence[]): Evidence[];
-}
-
-export function openWorkspace(sql: SqlStorage, seeds: Evidence[]): Workspace {
-  const once =
-    (known: Set<string>): ((ids: string[]) => string[]) =>
-    (ids) =>
-      ids.filter((id) => !known.has(id) && known.add(id));
-  const seen = new Set(seeds.map(({ id }) => id));
-  const unseen = (found: Evidence[]): Evidence[] => found.filter(({ id }) => !seen.has(id) && seen.add(id));
-  const [newUnits, newExpenses, newlyParted] = [once(new Set()), once(new Set()), once(new Set())];
-  const hasParts = sql.exec("select 1 from parts limit 1").toArray().length > 0;
-  const parts: Part[] = [];
-
-  function step(of: Evidence[]): Evidence[] {
-    const own = hasParts ? partsBy(sql, "unit_id", newlyParted(of.map(({ unit_id }) => unit_id))) : [];
-    parts.push(...own);
-    const expenses = newExpenses([...of, ...own].flatMap(({ expense_id }) => expense_id ?? []));
-    const tied = of.flatMap(({ decided }) =>
-      [decided.paid_by ?? [], decided.payments?.map(({ row }) => row) ?? []].flat(),
-    );
-    const units = newUnits([
-      // The rest of any other unit is on its expense.
-      ...of.filter(({ id, unit_id, expense_id }) => !expense_id || id !== unit_id).map(({ unit_id }) => unit_id),
-      ...(hasParts ? partsBy(sql, "expense_id", expenses).map(({ unit_id }) => unit_id) : []),
-      ...tied,
-    ]);
-    return unseen([
-      ...selectEach(sql, "on unit_id = value", units),
-      ...selectEach(sql, "on expense_id = value", expenses),
-      ...selectEach(sql, "on evidence.id = value", tied),
-    ]);
-  }
-
-  function companions(of: Evidence[]): Evidence[] {
-    const found: Evidence[][] = [];
-    for (let last = step(of); last.length > 0; last = step(last)) found.push(last);
-    return found.flat();
-  }
-
-  return {
-    sql,
-    parts,
-    companions,
-    take(found) {
-      const fresh = unseen(found);
-      return [...fresh, ...companions(fresh)];
-    },
-  };
-}
 
 /** The same days in as few ranges of dates as can be. */
 export function dateRanges(spans: Span[]): [from: string, to: string][] {
@@ -76,6 +29,8 @@ export function dateRanges(spans: Span[]): [from: string, to: string][] {
   }
   return joined.map(([from, to]) => (to === Infinity ? ["", "9"] : [dateOf(from), dateOf(to)]));
 }
+
+const around = ({ date }: Evidence, [from, to]: Window): Span => [dayOf(date) + from, dayOf(date) + to];
 
 function ofEqualAmount(sql: SqlStorage, bySide: Map<Side, Evidence[]>, present: Set<Side>): Evidence[] {
   const wanted = new Map<string, { side: Side; amount: number; spans: Span[] }>();
@@ -127,6 +82,74 @@ function ofEqualInvoice(sql: SqlStorage, bySide: Map<Side, Evidence[]>, present:
   return selectEach(sql, "on evidence.id = value", ids);
 }
 
+/** The payments that show a credit to be a return. One is enough, so a daily shop does not bring in its whole year. */
+function paidBefore({ sql, has }: Workspace, credits: Evidence[]): Evidence[] {
+  if (credits.length === 0) return [];
+  const query = `select evidence.id, payee, vendor, date, amount_cents, currency from json_each(?) cross join evidence indexed by evidence_by_day
+    on side = 'debit' and date between value ->> 0 and value ->> 1 and worded_flow = 'purchase'
+    and payee in (select value from json_each(?))`;
+  const [ranges, keys] = [dateRanges(credits.map((credit) => around(credit, before(RETURNED)))), credits.map(payeeKey)];
+  type Debit = Pick<Evidence, "id" | "vendor" | "date" | "amount_cents" | "currency"> & { payee: string };
+  const debits = Map.groupBy(
+    sql.exec<Debit>(query, JSON.stringify(ranges), JSON.stringify([...new Set(keys)])),
+    ({ payee }) => payee,
+  );
+  const ids = credits.flatMap(
+    (credit, at) =>
+      debits
+        .get(keys[at] ?? "")
+        ?.find(
+          ({ id, vendor, date, amount_cents, currency }) =>
+            !has(id) &&
+            currency === credit.currency &&
+            amount_cents > -credit.amount_cents &&
+            within(dayOf(credit.date) - dayOf(date), RETURNED) &&
+            likeVendor(vendor ?? "", credit.vendor ?? ""),
+        )?.id ?? [],
+  );
+  return selectEach(sql, "on evidence.id = value", new Set(ids));
+}
+
+/** The few kinds that meet by payee whatever their amounts: money that came back, and receipts that list no goods. */
+function ofEqualPayee(workspace: Workspace, bySide: Map<Side, Evidence[]>, present: Set<Side>): Evidence[] {
+  function search(from: Evidence[] | undefined, side: Side, window: Window, index: string, only: string): Evidence[] {
+    const byKey = Map.groupBy((present.has(side) && from) || [], payeeKey);
+    return selectEach(
+      workspace.sql,
+      `indexed by ${index} on side = '${side}' and payee = value ->> 0 and date between value ->> 1 and value ->> 2 and ${only}`,
+      [...byKey].flatMap(([key, own]) =>
+        dateRanges(own.map((each) => around(each, window))).map((range) => [key, ...range]),
+      ),
+    );
+  }
+  const moneyBack = (from: Evidence[] | undefined, side: Side, window: Window, only = "true"): Evidence[] =>
+    search(from, side, window, "evidence_money_back", `amount_cents < 0 and ${only}`);
+  const [receipts = [], invoices = [], credits = []] = (["purchase", "invoice", "credit"] as const).map((side) =>
+    bySide.get(side),
+  );
+  const refunds = [...receipts, ...invoices].filter(({ amount_cents }) => amount_cents < 0);
+  return [
+    ...moneyBack(refunds, "credit", CREDITED),
+    ...moneyBack(credits, "purchase", before(CREDITED)),
+    ...moneyBack(credits, "invoice", before(CREDITED)),
+    ...moneyBack(
+      bySide.get("debit"),
+      "credit",
+      RETURNED,
+      "vendor_key is null and worded_flow in ('deposit', 'unsorted')",
+    ).filter(mayBeReturn),
+    ...paidBefore(workspace, credits.filter(mayBeReturn)),
+    ...search(invoices, "purchase", LATE, "evidence_on_account", "marks ->> 'on_account'"),
+    ...search(
+      receipts.filter(({ marks }) => marks.on_account),
+      "invoice",
+      before(LATE),
+      "evidence_open",
+      "settled is not 'exact'",
+    ),
+  ];
+}
+
 function sidesPresent(sql: SqlStorage): Set<Side> {
   const rows = sql.exec<{ value: Side }>(
     "select value from json_each(?) where exists (select 1 from evidence where side = value)",
@@ -137,7 +160,7 @@ function sidesPresent(sql: SqlStorage): Set<Side> {
 
 /**
  * All that exact matching must decide again with `from`, which is not in the result. The search keeps to equal amounts and numbers,
- * and so stays small however full the books are.
+ * but for a few rare kinds, and so stays small however full the books are.
  */
 export function exactNeighbours(workspace: Workspace, from: Evidence[]): Evidence[] {
   const { sql } = workspace;
@@ -149,6 +172,7 @@ export function exactNeighbours(workspace: Workspace, from: Evidence[]): Evidenc
       ...ofEqualAmount(sql, bySide, present),
       ...ofEqualNumber(sql, bySide),
       ...ofEqualInvoice(sql, bySide, present),
+      ...ofEqualPayee(workspace, bySide, present),
     ]);
   }
   return found.flat();

@@ -60,9 +60,9 @@ const QUESTIONS: Record<Doubt["kind"], (subjects: Claim[], candidates: Claim[]) 
   ambiguous_match: (subjects, candidates) =>
     `These fit equally well: ${list(subjects, "or")} may belong with ${list(candidates, "or")}. ${COUNTED_ONCE}`,
   possible_match: (subjects, candidates) =>
-    `The amount fits but the payee does not: ${list(subjects, "or")} may belong with ${list(candidates, "or")}. ${COUNTED_ONCE}`,
+    `${subjects[0]?.amount_cents === candidates[0]?.amount_cents ? "The amount fits but the payee" : "The payee fits but the amount"} does not: ${list(subjects, "or")} may belong with ${list(candidates, "or")}. ${COUNTED_ONCE}`,
   possible_payment: (subjects, candidates) =>
-    `The payee fits but the amount or date leaves doubt: ${list(subjects, "and")} may have been paid by ${list(candidates, "and")}. ${COUNTED_ONCE}`,
+    `The amount, the date or the payee leaves doubt: ${list(subjects, "and")} may have been paid by ${list(candidates, "and")}. ${COUNTED_ONCE}`,
   possible_repayment: (subjects, candidates) =>
     `The sum fits but the payee does not: ${list(subjects, "and")} may have been paid, or paid back, by ${list(candidates, "and")}. ${COUNTED_ONCE}`,
   check_differs: (subjects, candidates) =>

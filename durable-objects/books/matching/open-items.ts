@@ -2,8 +2,8 @@
 import QuickLRU from "quick-lru";
 import { initialsOf } from "../../../src/shared/finance/descriptor/names.ts";
 import { descriptorNames } from "../../../src/shared/finance/descriptors.ts";
-import { type Claim, dateOf, type Side } from "../../../src/shared/finance/matching/claims.ts";
-import type { Window } from "../../../src/shared/finance/matching/windows.ts";
+import { type Claim, dateOf, dayOf, invoiceNumbersOf, type Side } from "../../../src/shared/finance/matching/claims.ts";
+import { daysOf, SAME_VISIT, type Window } from "../../../src/shared/finance/matching/windows.ts";
 import { statedAmounts, stemsOf } from "../../../src/shared/finance/settlement/clues.ts";
 import {
   asEdited,
@@ -19,6 +19,7 @@ import {
   SHIPMENTS,
 } from "../../../src/shared/finance/settlement/items.ts";
 import { canRepay, payeeOf } from "../../../src/shared/finance/settlement/repayments.ts";
+import { hasUsualTip, invitesTip, mayBeTipped, withLargestTip } from "../../../src/shared/finance/settlement/tips.ts";
 import { likeVendor } from "../../../src/shared/finance/vendors.ts";
 import { jsonBatches } from "../bulk.ts";
 import { type Evidence, selectEach } from "../evidence.ts";
@@ -107,6 +108,22 @@ function rowsByAmount(sql: SqlStorage, amounts: number[], days: string[]): strin
   return wanted.length > 0 ? idsOf(sql, ROWS_BY_AMOUNT, JSON.stringify(wanted), ...days) : [];
 }
 
+const ROWS_ABOVE = `select id, amount_cents from evidence indexed by evidence_by_day
+  where side = 'debit' and date between ? and ? and amount_cents between ? and ? and ${OPEN}`;
+
+function rowsWithTip(sql: SqlStorage, bill: Bill): string[] {
+  const billed = bill.party.amount_cents;
+  return sql
+    .exec<{ id: string; amount_cents: number }>(
+      ROWS_ABOVE,
+      ...after(bill, SAME_VISIT).map(dateOf),
+      billed,
+      withLargestTip(billed),
+    )
+    .toArray()
+    .flatMap(({ id, amount_cents }) => (hasUsualTip(billed, amount_cents) ? id : []));
+}
+
 /** The rows that have a word of a bill's seller anywhere in their text, or an amount that the bill states. */
 function rowsByClue(sql: SqlStorage, bill: Bill): string[] {
   const [days = ["", ""]] = dateRanges([after(bill, payWindow(bill.invoiced, bill.terms))]);
@@ -116,8 +133,13 @@ function rowsByClue(sql: SqlStorage, bill: Bill): string[] {
   return [
     ...(stems.length > 0 ? idsOf(sql, ROWS_BY_WORD, stems.map((stem) => `"${stem}"*`).join(" OR "), ...days) : []),
     ...rowsByAmount(sql, stated, days),
+    ...(mayBeTipped(bill) ? rowsWithTip(sql, bill) : []),
   ];
 }
+
+type OpenBill = Pick<Evidence, "id" | "kind" | "date" | "vendor" | "category" | "description" | "amount_cents"> & {
+  marks: string;
+};
 
 /** The same from the rows' side. A statement has thousands of words, so here the open bills are gone through instead. */
 function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
@@ -127,9 +149,8 @@ function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
     payments.length === 0
       ? []
       : sql
-          .exec<{ id: string; vendor: string | null; amount_cents: number; terms: string | null; quotes: number }>(
-            `select evidence.id, vendor, amount_cents, marks ->> 'payment' as terms,
-       side = 'purchase' and marks ->> 'numbers' like '%"invoice:%' as quotes from json_each(?) cross join evidence indexed by evidence_by_day
+          .exec<OpenBill>(
+            `select evidence.id, kind, date, vendor, category, description, amount_cents, marks from json_each(?) cross join evidence indexed by evidence_by_day
      on side = value ->> 0 and date between value ->> 1 and value ->> 2 and ${OPEN}`,
             JSON.stringify([...ranges("invoice", INVOICED), ...ranges("purchase", SHIPMENTS)]),
           )
@@ -140,15 +161,23 @@ function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
   );
   const keys = new Set(payments.flatMap(keysOf));
   const amounts = new Set(payments.map((payment) => payment.open));
-  return open.flatMap(({ id, vendor, amount_cents, terms, quotes }) =>
-    // It may be the receipt for a part of an invoice.
-    (quotes && amounts.has(amount_cents)) ||
-    keys.has(initialsOf(vendor) ?? "") ||
-    stemsOf(vendor).some((stem) => stems.has(stem)) ||
-    statedAmounts(JSON.parse(terms ?? "{}"), amount_cents).some((cents) => amounts.has(cents))
-      ? id
-      : [],
-  );
+  const paidOn = Map.groupBy(payments, dayPaid);
+  const isTipped = ({ date, amount_cents }: OpenBill): boolean =>
+    daysOf(SAME_VISIT).some((days) =>
+      paidOn.get(dayOf(date) + days)?.some(({ open }) => hasUsualTip(amount_cents, open)),
+    );
+  return open.flatMap((bill) => {
+    const { id, kind, vendor, amount_cents } = bill;
+    const marks: Claim["marks"] = JSON.parse(bill.marks);
+    const mayBePart = kind === "receipt" && (marks.on_account || invoiceNumbersOf({ marks }).length > 0);
+    const isLinked =
+      (mayBePart && amounts.has(amount_cents)) ||
+      keys.has(initialsOf(vendor) ?? "") ||
+      stemsOf(vendor).some((stem) => stems.has(stem)) ||
+      statedAmounts(marks.payment ?? {}, amount_cents).some((cents) => amounts.has(cents)) ||
+      (invitesTip({ ...bill, marks }) && isTipped(bill));
+    return isLinked ? id : [];
+  });
 }
 
 const EDITED_BILLS = `select id from evidence indexed by evidence_edited

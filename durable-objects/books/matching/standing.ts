@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Evidence } from "../evidence.ts";
 import { type ExpenseRow, expenseRows } from "../expenses.ts";
-import type { Workspace } from "./neighbourhood.ts";
 import { allocationsIn } from "./parts.ts";
+import type { Workspace } from "./workspace.ts";
 
 export interface Standing {
   /** The expenses of the evidence that it was told of, and those that began with that evidence. */

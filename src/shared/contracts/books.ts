@@ -55,6 +55,8 @@ export interface ReceiptMarks {
   times: string[];
   /** It has a line for a tip, or suggests one, so the bank may show more than its total. */
   tip_line?: boolean;
+  /** It lists no goods or tax of its own, so it may be the receipt for a payment towards an invoice. */
+  on_account?: true;
   /** What a receipt or a bill says of how it was, or is to be, paid. */
   payment?: PaymentTerms;
   /** For a row: the amount in another currency that the bank converted. */

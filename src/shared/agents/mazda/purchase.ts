@@ -1,7 +1,7 @@
 import type { Purchase } from "../../contracts/books.ts";
 import type { ReceiptFields } from "../../contracts/receipt.ts";
 import { readMarks } from "../../finance/receipt/identity.ts";
-import { readPayment } from "../../finance/receipt/payment.ts";
+import { isOnAccount, readPayment } from "../../finance/receipt/payment.ts";
 import type { ReceiptTask } from "./task.ts";
 
 /** Null when the reading lacks something that every expense has. */
@@ -13,6 +13,7 @@ export function toPurchase(
   const { date, total_cents, currency } = fields;
   if (date === null || total_cents === null || currency === null) return null;
   const payment = readPayment(task, total_cents);
-  const marks = { ...readMarks(task.text), ...(payment && { payment }) };
+  const on_account = task.kind === "receipt" && isOnAccount(task);
+  const marks = { ...readMarks(task.text), ...(payment && { payment }), ...(on_account && { on_account }) };
   return { document_id, kind: task.kind, fields: { ...fields, date, total_cents, currency }, marks };
 }

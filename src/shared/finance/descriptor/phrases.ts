@@ -93,6 +93,8 @@ export const PAYOUT = anyOf(
 const BACK =
   "(?:return(?:ed)?|retn|retd?|rtnd?|rtrn|unpaid|nsf|dishono(?:u)?red|bounced|rejected|revers(?:al|ed|e)|not paid|undeliverable)";
 export const CAME_BACK = anyOf(BACK, "insufficient funds|stop(?:ped)? payment");
+/** The seller's doing, which leaves nothing owed. Any other way of coming back is the bank's refusal to pay. */
+export const TAKEN_BACK_BY_SELLER = anyOf("revers(?:al|ed|e)|refund(?:ed)?|merch(?:andise)?|goods|purchase|pos");
 export const INCOME_TAKEN_BACK = anyOf(
   `${BACK} (?:\\w+ ){0,2}(?:dep|deposit(?:ed)?|items?|check|chk|ck|cheque|ach)`,
   `(?:dep|deposit(?:ed)?|items?|check|chk|cheque|ach|interest|credit) (?:\\w+ ){0,1}${BACK}`,

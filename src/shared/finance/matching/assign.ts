@@ -1,5 +1,5 @@
 // Pairs two lists of parties, each party at most once. The result does not depend on the order of either list.
-import { byText, type Party } from "./claims.ts";
+import { byDay, type Party } from "./claims.ts";
 
 /** Twins: parties that nothing in the books could tell apart. */
 type Twins = { first: Party; all: Party[]; edges: Edge[] };
@@ -16,8 +16,6 @@ export interface Rule {
   /** More that tells parties apart than they show themselves. */
   trait?(party: Party): string;
 }
-
-const byDay = (a: Party, b: Party): number => (a.day ?? 0) - (b.day ?? 0) || byText(a.id, b.id);
 
 function twinsAmong(parties: Party[], rule: Rule): Map<Party, Twins> {
   const groups = Map.groupBy(parties.toSorted(byDay), (party) => {

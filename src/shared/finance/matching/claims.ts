@@ -64,14 +64,33 @@ export const isPending = ({ description }: Pick<Claim, "description">): boolean 
 export const invoiceNumbersOf = ({ marks }: Pick<Claim, "marks">): string[] =>
   marks.numbers.filter((number) => number.startsWith("invoice:"));
 
-/** A receipt for less than the invoice whose number it quotes. It shows a payment, and is no purchase of its own. */
+export const quotes = (receipt: Claim, invoice: Claim): boolean =>
+  invoiceNumbersOf(receipt).some((number) => invoiceNumbersOf(invoice).includes(number));
+
+/**
+ * Of two documents on one expense: a receipt for less than the invoice, which quotes its number or lists no goods. It shows
+ * a payment, and is no purchase of its own.
+ */
 export const isPartOf = (receipt: Claim, invoice: Claim): boolean =>
   receipt.kind === "receipt" &&
   invoice.kind === "invoice" &&
   receipt.unit_id !== invoice.unit_id &&
   receipt.amount_cents > 0 &&
   receipt.amount_cents < invoice.amount_cents &&
-  invoiceNumbersOf(receipt).some((number) => invoiceNumbersOf(invoice).includes(number));
+  (receipt.marks.on_account === true || quotes(receipt, invoice));
+
+/** The documents of one expense that speak of all of it. */
+export const wholesOf = <Each extends Claim>(claims: Each[]): Each[] =>
+  claims.filter((each) => !claims.some((invoice) => isPartOf(each, invoice)));
+
+/** What the receipts for an invoice's parts show, or a person says, was paid in cash or with a gift card. */
+export function partsPaidInCash(claims: Claim[]): number {
+  const wholes = wholesOf(claims);
+  const parts = new Map(claims.filter((each) => !wholes.includes(each)).map((part) => [part.unit_id, part]));
+  return parts.values().reduce((sum, { decided, amount_cents, marks: { payment } }) => {
+    return sum + (decided.cash ? amount_cents : (payment?.cash_cents ?? 0) + (payment?.credit_cents ?? 0));
+  }, 0);
+}
 
 /** An `invoice` has no receipt yet. A `debit` is money out other than by check. */
 export type Side = "purchase" | "invoice" | "debit" | "check" | "credit" | "ledger" | "reference";
@@ -105,6 +124,9 @@ export const dayOf = (date: string): number => Date.parse(date) / DAY_MS;
 export const dateOf = (day: number): string => utcDay(day * DAY_MS);
 
 export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** Any fixed order would do. Nothing may depend on the order of arrival. */
+export const byDay = (a: Party, b: Party): number => (a.day ?? 0) - (b.day ?? 0) || byText(a.id, b.id);
 
 /** `claims` are one unit, the most trusted first. `nameOf` gives a known vendor's name. */
 export function toParty(claims: Claim[], nameOf: (vendor_key: string) => string | undefined): Party {

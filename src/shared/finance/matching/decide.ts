@@ -3,7 +3,7 @@
 import type { Flow } from "../../contracts/expenses.ts";
 import { type Assignment, assign } from "./assign.ts";
 import { isPurchase, isRow, keptApart, type Party, paidInCash } from "./claims.ts";
-import { flowFinder } from "./flows.ts";
+import { bouncedAmong, flowFinder } from "./flows.ts";
 import { payeeComparer } from "./payees.ts";
 import {
   type Context,
@@ -15,6 +15,8 @@ import {
   purchaseToEntry,
   purchaseToLookalike,
   purchaseToRow,
+  receiptsOnAccount,
+  refundToOtherAmount,
 } from "./rules.ts";
 
 /** Any of `subjects` may belong with any of `candidates`. */
@@ -28,6 +30,8 @@ export interface Decision {
   /** The row or purchase whose item a party joins. A party that joins none is absent. */
   joins: Map<Party, Party>;
   flows: Map<Party, Flow>;
+  /** The payments that the bank sent back unpaid. */
+  bounced: Set<Party>;
   doubts: Doubt[];
 }
 
@@ -41,7 +45,8 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
   const rows = [...flows].flatMap(([row, flow]) => (flow === "purchase" || flow === "refund" ? [row] : []));
   const bills = parties.filter(({ claims }) => claims.some(isPurchase));
   const entries = parties.filter(({ side }) => side === "ledger");
-  const decision: Decision = { joins: new Map(), flows, doubts: [] };
+  const bounced = bouncedAmong(rows);
+  const decision: Decision = { joins: new Map(), flows, bounced, doubts: [] };
   if (bills.length === 0 && entries.length === 0) return decision;
 
   const { joins, doubts } = decision;
@@ -59,7 +64,7 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
     (bill) => !joins.has(bill) && !isShared(bill) && !bill.claims.some(({ decided }) => decided.cash),
   );
   const unplaced = (party: Party): boolean => !joins.has(party) && !undecided.has(party);
-  const unclaimed = (): Party[] => rows.filter((row) => !purchaseOf.has(row) && !isShared(row));
+  const unclaimed = (): Party[] => rows.filter((row) => !purchaseOf.has(row) && !isShared(row) && !bounced.has(row));
   const unpaid = (): Party[] => purchases.filter((purchase) => unplaced(purchase) && !paidInCash(purchase));
 
   function join(party: Party, row: Party): void {
@@ -137,9 +142,25 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
   for (const { left, right } of written.ties)
     doubts.push({ kind: "ambiguous_match", subjects: right, candidates: left });
 
+  function guess({ pairs, ties }: Assignment): void {
+    const guesses = pairs.map(([purchase, row]) => ({ left: [purchase], right: [row] }));
+    take({ pairs: [], ties: [...guesses, ...ties] }, "possible_match");
+  }
   const open = unclaimed();
-  const alike = assign(unpaid(), open, purchaseToLookalike(open, context));
-  const guesses = alike.pairs.map(([purchase, row]) => ({ left: [purchase], right: [row] }));
-  take({ pairs: [], ties: [...guesses, ...alike.ties] }, "possible_match");
-  return decision;
+  guess(assign(unpaid(), open, purchaseToLookalike(open, context)));
+  const isMoneyBack = ({ amount_cents }: Party): boolean => amount_cents < 0;
+  const credits = unclaimed().filter(isMoneyBack);
+  guess(assign(unpaid().filter(isMoneyBack), credits, refundToOtherAmount(credits, context)));
+
+  // Such a receipt lets go of its row, which then pays the invoice.
+  const invoiced = new Set(bills.filter(({ side }) => side === "invoice").map((each) => joins.get(each) ?? each));
+  const onAccount = bills.filter(
+    (bill) =>
+      bill.claims.every(({ marks }) => marks.on_account) &&
+      !undecided.has(bill) &&
+      !invoiced.has(joins.get(bill) ?? bill),
+  );
+  const parts = new Map(receiptsOnAccount(onAccount, billed.filter(unplaced), context));
+  for (const [receipt, invoice] of parts) joins.set(receipt, invoice);
+  return { ...decision, doubts: doubts.filter(({ subjects }) => !subjects.every((party) => parts.has(party))) };
 }

@@ -1,20 +1,43 @@
 import type { Flow } from "../../contracts/expenses.ts";
 import * as says from "../descriptor/phrases.ts";
 import { likeVendor } from "../vendors.ts";
-import { isPurchase, type Party } from "./claims.ts";
-import { lookup } from "./lookup.ts";
+import { byDay, isPurchase, type Party } from "./claims.ts";
+import { type Lookup, lookup, lookupByPayee } from "./lookup.ts";
 import { accountOf, isRound, isStated, mirrorFinder, textOf, wordedFlow } from "./mirrors.ts";
 import type { ComparePayees } from "./payees.ts";
-import { CARD, LATE, RETURNED, type Window } from "./windows.ts";
+import { mayBeReturn } from "./returns.ts";
+import { before, CARD, LATE, RETURNED, type Window } from "./windows.ts";
 
 /** From a debit to the day that the bank sends it back unpaid. */
 const BOUNCED: Window = [0, 5];
 
-const before = ([from, to]: Window): Window => [-to, -from];
+/** The debits and checks of its amount that a credit may have sent back. */
+const sentBefore = (credit: Party, near: Lookup<number>): Party[] =>
+  near(-credit.amount_cents, credit.day, before(BOUNCED))
+    .filter(({ side }) => side === "debit" || side === "check")
+    .filter((other) => accountOf(other) === accountOf(credit) && other.currency === credit.currency);
+
+/** Those of the spending rows that came back unpaid. Of two that fit, it is the one whose words the credit repeats. */
+export function bouncedAmong(rows: Party[]): Set<Party> {
+  const bounced = new Set<Party>();
+  const credits = rows.filter(
+    (row) => row.side === "credit" && says.CAME_BACK.test(textOf(row)) && !says.TAKEN_BACK_BY_SELLER.test(textOf(row)),
+  );
+  const near = lookup(credits.length > 0 ? rows : []);
+  for (const credit of credits.sort(byDay)) {
+    const words = new Set(textOf(credit).split(" "));
+    const shared = (row: Party): number => words.intersection(new Set(textOf(row).split(" "))).size;
+    const sent = sentBefore(credit, near)
+      .filter((row) => !bounced.has(row) && !says.AT_A_TILL.test(textOf(row)))
+      .sort((a, b) => shared(b) - shared(a) || byDay(a, b));
+    if (sent[0]) bounced.add(sent[0]);
+  }
+  return bounced;
+}
 
 /** Gives each row's flow: a person's word, else its mirror on another account, else its wording and its payee's rows. */
 export function flowFinder(parties: Party[], compare: ComparePayees): (row: Party) => Flow {
-  const near = lookup(parties);
+  const [near, ofPayee] = [lookup(parties), lookupByPayee(parties)];
   const isBillOf = (bill: Party, row: Party): boolean =>
     bill.currency === row.currency && bill.claims.some(isPurchase) && compare(bill, row) === "yes";
   const isBought = (row: Party): boolean => near(row.amount_cents, row.day, CARD).some((other) => isBillOf(other, row));
@@ -38,19 +61,20 @@ export function flowFinder(parties: Party[], compare: ComparePayees): (row: Part
     if (near(-credit.amount_cents, credit.day, before(RETURNED)).some((other) => samePayee(other, credit))) {
       return "refund";
     }
-    if (!credit.vendor_key || says.EARNED.test(text) || says.DEPOSITED.test(text) || says.REWARD.test(text)) {
-      return worded;
-    }
+    if (says.EARNED.test(text) || says.DEPOSITED.test(text) || says.REWARD.test(text)) return worded;
+    const wasPaid = (): boolean =>
+      credit.claims.some(mayBeReturn) &&
+      ofPayee(credit, before(RETURNED)).some(
+        (other) => other.side === "debit" && other.amount_cents > -credit.amount_cents && samePayee(other, credit),
+      );
+    if (!credit.vendor_key && !wasPaid()) return worded;
     return isRound(credit) ? "unsorted" : "refund";
   }
 
   /** A payment that came back undoes what it was, so a bounced card payment reduces no expense. */
   function undone(credit: Party): Flow {
     if (!says.CAME_BACK.test(textOf(credit))) return "refund";
-    const sent = near(-credit.amount_cents, credit.day, before(BOUNCED))
-      .filter(({ side }) => side === "debit" || side === "check")
-      .filter((other) => accountOf(other) === accountOf(credit) && other.currency === credit.currency)
-      .map((other) => byMirror(other) ?? wordedFlow(other));
+    const sent = sentBefore(credit, near).map((other) => byMirror(other) ?? wordedFlow(other));
     if (sent.includes("purchase")) return "refund";
     return (["transfer", "unsorted", "deposit"] as const).find((flow) => sent.includes(flow)) ?? "refund";
   }

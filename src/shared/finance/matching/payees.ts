@@ -1,6 +1,16 @@
+import { spelledOut } from "../descriptor/vocabulary.ts";
 import { descriptorNames } from "../descriptors.ts";
+import { nameWords } from "../vendor-words.ts";
 import { likeVendor } from "../vendors.ts";
-import { isRow, type Party } from "./claims.ts";
+import { type Claim, isRow, type Party } from "./claims.ts";
+
+/** The first letters of a payee's name. Only claims that share them are compared, in the books' index and here alike. */
+export function payeeKey({ vendor, vendor_key, decided }: Claim): string | null {
+  const key = vendor && decided.read_key !== undefined ? decided.read_key : vendor_key;
+  // A bank writes AMZN where the receipt has Amazon.
+  const words = spelledOut(nameWords(key?.replaceAll("_", " ") ?? vendor ?? ""));
+  return words.join("").slice(0, 3) || null;
+}
 
 export type Agreement = "yes" | "no" | "unknown";
 

@@ -1,12 +1,19 @@
 import type { StatementRow } from "../../contracts/statement.ts";
 import { classifyRow } from "../descriptors.ts";
 import { squash } from "../words.ts";
-import { dayOf } from "./claims.ts";
+import { type Claim, dayOf } from "./claims.ts";
 import { RETURNED, within } from "./windows.ts";
 
 /** Money goes both ways under these words without being a return. */
 const MOVES_MONEY =
   /\b(?:dep|deposit|ach|eft|wire|transfer|xfer|zelle|venmo|cash|atm|check|cheque|interest|dividend|donation|gift|grant|payment|payout|payroll|adjustment|misc|miscellaneous|memo|tithe|offering)\b|^\W*(?:paypal|stripe|square)\W*$/i;
+
+/** A credit whose words do not say where the money came from. An earlier purchase from its payer makes it a return. */
+export const mayBeReturn = ({ worded_flow, vendor_key, vendor, description }: Claim): boolean =>
+  (worded_flow === "deposit" || worded_flow === "unsorted") &&
+  vendor !== null &&
+  vendor_key === null &&
+  !MOVES_MONEY.test(description ?? "");
 
 /** The credits that bear the very text of a larger purchase before them on this statement: part of it was returned. */
 export function partReturns(rows: StatementRow[]): Set<StatementRow> {

@@ -1,9 +1,21 @@
 // What may be paired with what, and how good the pair is. Amount alone never makes one.
 import type { Rule } from "./assign.ts";
-import { byText, dayOf, invoiceNumbersOf, isPartOf, isPictured, keptApart, type Party } from "./claims.ts";
-import { lookup } from "./lookup.ts";
+import { byDay, byText, dayOf, invoiceNumbersOf, isPartOf, isPictured, keptApart, type Party } from "./claims.ts";
+import { lookup, lookupByPayee } from "./lookup.ts";
 import type { ComparePayees } from "./payees.ts";
-import { BILLED, CARD, CLEARED, DEBITED, IN_PARTS, LATE, type Window, WRITTEN, within } from "./windows.ts";
+import {
+  BILLED,
+  before,
+  CARD,
+  CLEARED,
+  CREDITED,
+  DEBITED,
+  IN_PARTS,
+  LATE,
+  type Window,
+  WRITTEN,
+  within,
+} from "./windows.ts";
 
 /** A row further ahead of its receipt than this loses to any row in the week after. */
 const EARLY_DAYS = 2;
@@ -15,6 +27,8 @@ const SAME_DATE: Window = [-1, 3];
 
 const USUAL_CENTS = [0, 50, 95, 99];
 const FOLLOWS: Window = [0, 45];
+/** The share of a refund by which its credit may differ. */
+const MOST_KEPT_BACK = 0.5;
 
 export interface Context {
   compare: ComparePayees;
@@ -43,7 +57,7 @@ function distance(first: Party, second: Party, window: Window): number | null {
 }
 
 const paymentWindow = (purchase: Party, row: Party): Window =>
-  purchase.side === "invoice" || row.side === "check" ? LATE : row.side === "credit" ? [CARD[0], DEBITED[1]] : CARD;
+  purchase.side === "invoice" || row.side === "check" ? LATE : row.side === "credit" ? CREDITED : CARD;
 
 /** Looks widely only among checks and for invoices, so that a crowd of card rows costs a fortnight's worth. */
 function paymentsNear(rows: Party[], isLate: (row: Party) => boolean): Rule["candidates"] {
@@ -106,10 +120,13 @@ export function invoiceToReceipt(receipts: Party[], { compare }: Context): Rule 
 
 /** What a person has said of a receipt's payment, and not of the invoice's, is about a purchase of its own. */
 const isSettledAlone = (receipt: Party, invoice: Party): boolean =>
-  (["cash", "paid_by", "payments"] as const).some(
+  (["paid_by", "payments"] as const).some(
     (word) =>
       receipt.claims.some(({ decided }) => decided[word]) && !invoice.claims.some(({ decided }) => decided[word]),
   );
+
+const isForPartOf = (receipt: Party, invoice: Party): boolean =>
+  receipt.claims.every((ours) => invoice.claims.some((theirs) => isPartOf(ours, theirs)));
 
 /** Each receipt for a part of an invoice, with that invoice. */
 export function partReceipts(bills: Party[], { compare }: Context): [receipt: Party, invoice: Party][] {
@@ -125,7 +142,7 @@ export function partReceipts(bills: Party[], { compare }: Context): [receipt: Pa
       .flatMap((number) => numbered.get(number) ?? [])
       .find(
         ({ invoice }) =>
-          receipt.claims.every((ours) => invoice.claims.some((theirs) => isPartOf(ours, theirs))) &&
+          isForPartOf(receipt, invoice) &&
           mayMeet(invoice, receipt) &&
           !isSettledAlone(receipt, invoice) &&
           // A receipt for the whole may lead the invoice's party, and is dated by the last payment.
@@ -136,6 +153,48 @@ export function partReceipts(bills: Party[], { compare }: Context): [receipt: Pa
       );
     return found ? [[receipt, found.invoice]] : [];
   });
+}
+
+/**
+ * Each receipt that lists no goods, with the seller's latest unpaid invoice that has room for it. Nothing else ties the two,
+ * so this comes after every match by amount, and a person is asked.
+ */
+export function receiptsOnAccount(
+  receipts: Party[],
+  invoices: Party[],
+  { compare }: Context,
+): [receipt: Party, invoice: Party][] {
+  const near = lookupByPayee(invoices);
+  const room = new Map(invoices.map((invoice) => [invoice, invoice.amount_cents]));
+  return receipts.toSorted(byDay).flatMap((receipt): [Party, Party][] => {
+    const invoice = near(receipt, before(LATE))
+      .sort(byDay)
+      .findLast(
+        (each) =>
+          isForPartOf(receipt, each) &&
+          receipt.amount_cents <= (room.get(each) ?? 0) &&
+          mayMeet(each, receipt) &&
+          mayBill(each, receipt) &&
+          !isSettledAlone(receipt, each) &&
+          compare(each, receipt) === "yes",
+      );
+    if (!invoice) return [];
+    room.set(invoice, (room.get(invoice) ?? 0) - receipt.amount_cents);
+    return [[receipt, invoice]];
+  });
+}
+
+/** A refund's receipt and its seller's credit of another amount, as after a restocking fee or a conversion. */
+export function refundToOtherAmount(credits: Party[], { compare }: Context): Rule {
+  const near = lookupByPayee(credits);
+  return {
+    candidates: (refund) => near(refund, CREDITED),
+    cost(refund, credit) {
+      const share = refund.currency === credit.currency ? credit.amount_cents / refund.amount_cents : 1;
+      const fits = Math.abs(share - 1) <= MOST_KEPT_BACK && !keptApart(refund, credit);
+      return fits && compare(refund, credit) === "yes" ? Math.abs(credit.amount_cents - refund.amount_cents) : null;
+    },
+  };
 }
 
 /** A check that cleared for another amount than the ledger's. Only a number that a person wrote or typed is trusted so far. */

@@ -24,6 +24,13 @@ export const MOVED: Window = [-5, 5];
 /** From a check's clearing to the day that a card was credited with it. */
 export const POSTED_CHECK: Window = [-10, 5];
 export const TIPPED: Window = [-1, 7];
+/** Days in which a card row of another amount may still be a receipt's. */
+export const SAME_VISIT: Window = [0, 3];
+/** From a refund's receipt to the bank's credit. */
+export const CREDITED: Window = [-7, 14];
+
+export const before = ([from, to]: Window): Window => [-to, -from];
+export const daysOf = ([from, to]: Window): number[] => Array.from({ length: to - from + 1 }, (_, at) => from + at);
 
 export const within = (days: number, [from, to]: Window): boolean => days >= from && days <= to;
 

@@ -84,3 +84,13 @@ export function readPayment(input: ReceiptInput, total_cents: number): PaymentTe
   };
   return Object.keys(payment).length > 0 ? payment : undefined;
 }
+
+const TOWARDS = /deposit|install?ment|payment|paid|received|balance|onaccount|retainer/;
+
+/** Whether a document shows only that money was paid, and nothing that it bought. */
+export function isOnAccount(input: ReceiptInput): boolean {
+  const { items = [], foot = [] } = fixedReading(input).total?.bill ?? {};
+  return [...items, ...foot].every(
+    ({ role, key, cents }) => cents === 0 || (role === "other" ? TOWARDS.test(key) : role !== "tax" && role !== "tip"),
+  );
+}

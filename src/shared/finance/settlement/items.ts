@@ -1,7 +1,6 @@
 // What exact matching leaves open, and the allocations that settle it.
 import type { PaymentTerms } from "../../contracts/books.ts";
 import { initialsOf } from "../descriptor/names.ts";
-import { spelledOut } from "../descriptor/vocabulary.ts";
 import {
   byText,
   type Claim,
@@ -13,10 +12,12 @@ import {
   keptApart,
   type Party,
   paidInCash,
+  partsPaidInCash,
+  quotes,
   termsOf,
 } from "../matching/claims.ts";
+import { payeeKey } from "../matching/payees.ts";
 import { CARD, CLEARED, INSTALMENTS, LATE, type Window } from "../matching/windows.ts";
-import { nameWords } from "../vendor-words.ts";
 
 /** A purchase that no row pays exactly. `party` is its leading document, and `open` what is not allocated yet. */
 export type Bill = {
@@ -27,6 +28,8 @@ export type Bill = {
   invoiced: boolean;
   /** What the receipts for its parts say was charged, and when. */
   receipted: { cents: number; day: number }[];
+  /** The receipts that are taken for its parts, though they do not quote its number. */
+  unsure: Party[];
   open: number;
   /** Its month is closed, so a payment cannot change its amount. */
   frozen: boolean;
@@ -62,32 +65,30 @@ export const toBill = (id: string, parties: Party[], frozen: boolean): Bill => {
   const claims = parties.flatMap((each) => each.claims);
   const parts = parties.filter((each) => each.claims.every((ours) => claims.some((theirs) => isPartOf(ours, theirs))));
   const termsOfWhole = (each: Party): PaymentTerms => {
-    const { charges: _, ...others } = termsOf(each);
+    const { charges: _, cash_cents: __, credit_cents: ___, ...others } = termsOf(each);
     return parts.includes(each) ? others : termsOf(each);
   };
+  const isSure = (part: Party): boolean =>
+    part.claims.some(
+      (ours) => ours.decided.payments ?? claims.some((theirs) => isPartOf(ours, theirs) && quotes(ours, theirs)),
+    );
+  const cash_cents = partsPaidInCash(claims);
   return {
     id,
     // A receipt for the whole of an invoice is dated by the last of its payments.
     party: { ...party, day: Math.min(...parties.map(({ day }) => day ?? 0)) },
-    terms: Object.assign({}, ...parties.map(termsOfWhole).reverse()),
+    terms: Object.assign(cash_cents > 0 ? { cash_cents } : {}, ...parties.map(termsOfWhole).reverse()),
     invoiced,
     receipted: inOrder(parts.map((part) => ({ id: part.id, party: part })))
-      .filter(({ party }) => !paidInCash(party))
+      .filter(({ party }) => !paidInCash(party) && !party.claims.some(({ decided }) => decided.cash))
       .flatMap(({ party }) =>
         (termsOf(party).charges ?? [party.amount_cents]).map((cents) => ({ cents, day: party.day ?? 0 })),
       ),
+    unsure: parts.filter((part) => !isSure(part)),
     open: party.amount_cents,
     frozen,
   };
 };
-
-/** The first letters of a payee's name. Only claims that share them are compared, in the books' index and here alike. */
-export function payeeKey({ vendor, vendor_key, decided }: Claim): string | null {
-  const key = vendor && decided.read_key !== undefined ? decided.read_key : vendor_key;
-  // A bank writes AMZN where the receipt has Amazon.
-  const words = spelledOut(nameWords(key?.replaceAll("_", " ") ?? vendor ?? ""));
-  return words.join("").slice(0, 3) || null;
-}
 
 export const keysOf = ({ party, entry }: Pick<Payment, "party"> & Partial<Payment>): string[] => [
   ...new Set(

@@ -1,6 +1,7 @@
 // Payments that name another payee than the purchases, or none: a volunteer paid back, or a bare check.
 import { isTrade } from "../descriptor/vocabulary.ts";
 import type { Party } from "../matching/claims.ts";
+import { payeeKey } from "../matching/payees.ts";
 import { within } from "../matching/windows.ts";
 import { wordsOf } from "../words.ts";
 import {
@@ -11,7 +12,6 @@ import {
   mayJoin,
   mayRepay,
   type Payment,
-  payeeKey,
   REPAID,
   type Settlement,
   startSettlement,
