@@ -103,7 +103,7 @@ import { layoutAnswers, rememberLayout } from "./posting/layouts.ts";
 import { entryLinks, postLedger } from "./posting/ledgers.ts";
 import { lookUpDuplicates } from "./posting/lookups.ts";
 import { findDuplicate, postPurchase } from "./posting/purchases.ts";
-import { noteReading, outdatedFinder, readingsOfLayout } from "./posting/readings.ts";
+import { documentsNaming, noteReading, outdatedFinder, readingsOfLayout } from "./posting/readings.ts";
 import { addReferences, repairSharedReceipt } from "./posting/references.ts";
 import { postStatement } from "./posting/statements.ts";
 import { lineItems, monthKeys } from "./reports/browse.ts";
@@ -397,6 +397,10 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
       rule,
       readings.map(({ document_id }) => document_id),
     );
+  }
+
+  async documentsNaming(organisation: string): Promise<string[]> {
+    return documentsNaming(this.#sql, organisation);
   }
 
   async readingsOfLayout(layout: string): ReturnType<BooksPort["readingsOfLayout"]> {

@@ -232,5 +232,6 @@ export const SCHEMA: readonly string[] = [
   `
   create index evidence_money_back on evidence (side, payee, date) where amount_cents < 0;
   create index evidence_on_account on evidence (side, payee, date) where marks ->> 'on_account';
+  alter table statements add received_on text;
   `,
 ];

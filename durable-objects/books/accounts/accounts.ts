@@ -38,12 +38,14 @@ function nameOf(key: string, kind: AccountKind): string {
 
 /** A document has several parts in one account only where a person merged theirs, and then it has no balances. */
 function toBalanced(parts: StatementRecord[]): Balanced[] {
-  const { document_id, opening_cents, closing_cents, period_to } = parts[0] as StatementRecord;
+  const { document_id, opening_cents, closing_cents, period_to, received_on } = parts[0] as StatementRecord;
   const days = parts
     .flatMap((part) => [part.period_from ?? part.first_date ?? [], part.period_to ?? part.last_date ?? []].flat())
     .sort();
   const [from, to] = [days[0], days.at(-1)];
-  return from && to ? [{ document_id, from, to, opening_cents, closing_cents, has_period: period_to !== null }] : [];
+  return from && to
+    ? [{ document_id, from, to, opening_cents, closing_cents, has_period: period_to !== null, received_on }]
+    : [];
 }
 
 export function knownAccounts(sql: SqlStorage): KnownAccount[] {

@@ -5,8 +5,12 @@ import type { KnownOrders, ReadingBasis, ReadingBooks } from "../../../src/share
 import type { DateOrder } from "../../../src/shared/contracts/receipt.ts";
 import { DAY_MS } from "../../../src/shared/contracts/time.ts";
 import { booksOrder, knownOrders } from "../../../src/shared/finance/books-order.ts";
+import { withOwnName } from "../../../src/shared/finance/descriptor/own-name.ts";
+import { wordsOf } from "../../../src/shared/finance/descriptor/phrases.ts";
+import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import type { DirectoryCache } from "../directory/directory.ts";
+import type { Evidence } from "../evidence.ts";
 import { dbOf } from "../tables/db.ts";
 import { dateWitnesses, readings } from "../tables/posting.ts";
 import type { Stored } from "../tables/stored.ts";
@@ -100,4 +104,17 @@ export function outdatedFinder(
     agreedWith = outdated.length === 0 ? [sources, layouts] : undefined;
     return outdated.map(({ document_id }) => document_id);
   };
+}
+
+export function documentsNaming(sql: SqlStorage, organisation: string): string[] {
+  const found = new Set<string>();
+  const texts = sql.exec<Pick<Evidence, "kind" | "vendor" | "description"> & { document_id: string }>(
+    "select distinct document_id, kind, vendor, description from evidence where document_id is not null",
+  );
+  for (const { document_id, kind, vendor, description } of texts) {
+    if (found.has(document_id)) continue;
+    const words = wordsOf(isRow({ kind }) ? description : vendor);
+    if (withOwnName(words, organisation) !== words) found.add(document_id);
+  }
+  return [...found];
 }

@@ -60,6 +60,7 @@ function addPart(
       period_to: statement.period?.to,
       opening_cents: isWhole ? statement.opening_cents : null,
       closing_cents: isWhole ? statement.closing_cents : null,
+      received_on: change.at.slice(0, 10),
     })
     .returning()
     .get();

@@ -30,6 +30,8 @@ export const statements = sqliteTable("statements", {
   period_to: text(),
   opening_cents: integer(),
   closing_cents: integer(),
+  /** Null for one that an earlier release posted. */
+  received_on: text(),
 });
 export type StatementRecord = typeof statements.$inferSelect;
 

@@ -43,6 +43,8 @@ export interface ReadingBooks {
     readings: { document_id: string; basis: ReadingBasis | null }[],
     rule: DateOrder | null,
   ): Promise<string[]>;
+  /** The documents in the books that show this name as a seller's or in a row, and so read otherwise if it is their own. */
+  documentsNaming(organisation: string): Promise<string[]>;
   readingsOfLayout(layout: string): Promise<Pick<ReadingBasis, "document_id" | "source" | "taught">[]>;
   /**
    * The documents that would be read differently now. `rule` is the order that an approved rule gives, and `noted`

@@ -41,4 +41,4 @@ export function knownOrders(witnesses: Witness[]): KnownOrders {
 
 /** The order for a document that shows none by itself, from the first source that has one. Null means: ask. */
 export const booksOrder = (issuer: Issuer, { known, remembered, setting, rule }: OrderSources): DateOrder | null =>
-  known?.issuers[issuerKey(issuer)] ?? remembered ?? setting ?? rule ?? known?.currencies[issuer.currency] ?? null;
+  known?.issuers[issuerKey(issuer)] ?? remembered ?? setting ?? known?.currencies[issuer.currency] ?? rule;

@@ -189,3 +189,20 @@ test("a download that stopped short is not the whole month once the next opens a
   await books.file(statement("rest", MARCH.slice(3), { account, opening_cents: 110_000, closing_cents: 105_700 }));
   expect((await books.month()).reconciled).toBe(true);
 });
+
+test("a busy download that ends on the 18th reconciles the month only with its closing balance", async () => {
+  const rows = Array.from({ length: 36 }, (_, at) =>
+    row(`2025-03-${`${1 + (at >> 1)}`.padStart(2, "0")}`, -100, "MOSS CAFE"),
+  );
+  const books = await open(statement("m", rows, { account, opening_cents: 100_000, closing_cents: 96_400 }));
+  expect(await books.month()).toMatchObject({ reconciled: false, accounts: [{ only_until: "2025-03-18" }] });
+  await books.type("2025-03-31", 96_400);
+  expect((await books.month()).reconciled).toBe(true);
+});
+
+test("a download that was sent before its month ended does not reconcile it", async () => {
+  const month = new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 7);
+  const rows = [row(`${month}-01`, -700, "MOSS CAFE")];
+  const books = await open(statement("m", rows, { account, opening_cents: 100_000, closing_cents: 99_300 }));
+  expect(await books.month(month)).toMatchObject({ reconciled: false, accounts: [{ only_until: `${month}-01` }] });
+});

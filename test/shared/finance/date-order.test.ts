@@ -97,7 +97,8 @@ describe("the books' order", () => {
   test("is the issuer's, then the setting, then the rule, then that of all the documents", () => {
     expect(orderBy([saw(elm.source, "DMY")], { setting: "MDY" })).toBe("DMY");
     expect(orderBy([saw("oak", "DMY")], { setting: "MDY", rule: "DMY" })).toBe("MDY");
-    expect(orderBy([saw("oak", "DMY")], { rule: "MDY" })).toBe("MDY");
+    expect(orderBy([saw("oak", "DMY")], { rule: "MDY" })).toBe("DMY");
+    expect(orderBy([], { rule: "MDY" })).toBe("MDY");
     expect(orderBy([saw("oak", "DMY")])).toBe("DMY");
   });
 

@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { deleteBooks } from "../../../src/shared/agents/mazda/delete-books.ts";
+import { nameEntity } from "../../../src/shared/agents/mazda/reconsider.ts";
 import { Entity, EntityKey } from "../../../src/shared/contracts/entities.ts";
 import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import { forgetEntity } from "../query.ts";
@@ -29,7 +30,7 @@ entities.openapi(
   async (c) => {
     const { services, actor } = c.var;
     const entity = c.req.valid("json");
-    await services.entities.name(entity);
+    await nameEntity(services, entity);
     const [id, at] = [services.newId("aud"), services.now().toISOString()];
     await services.audit.add([{ id, at, actor, action: "entity.named", subject: entity.key, detail: entity }]);
     return c.json(entity, 200);

@@ -49,7 +49,7 @@ export function receiptOrder(input: ReceiptInput, directory: Directory, rules: R
   const general = sources.setting ?? sources.rule;
   const { issuers = {}, currencies = {} } = sources.known ?? {};
   // Finding the issuer takes a second reading, which is saved where no issuer could have another order.
-  const others = [...Object.values(issuers), ...(general ? [] : Object.values(currencies))];
+  const others = [...Object.values(issuers), ...(sources.setting ? [] : Object.values(currencies))];
   return others.every((order) => order === general) ? general : booksOrder(issuerOf(input, directory), sources);
 }
 

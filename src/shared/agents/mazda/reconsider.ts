@@ -1,3 +1,4 @@
+import type { Entity } from "../../contracts/entities.ts";
 import type { Services } from "../../contracts/services.ts";
 import { ruledOrder } from "../../finance/receipt/rules.ts";
 import { activeRevision } from "./first-wrapper.ts";
@@ -10,4 +11,14 @@ export async function reconsider(services: Services, entity: string, noted: stri
   const rule = ruledOrder((await activeRevision(services)).wrapper.context_strategy.rules);
   const outdated = await services.books(entity).outdatedReadings(rule, noted);
   return outdated.length > 0 ? services.documents.reread({ outdated }) : 0;
+}
+
+/** Names an entity. Its own invoices and transfers are known by that name, so what shows it is read again. */
+export async function nameEntity({ entities, books, documents }: Services, entity: Entity): Promise<void> {
+  const before = (await entities.list()).find(({ key }) => key === entity.key);
+  await entities.name(entity);
+  if (!before || before.name === entity.name) return;
+  const outdated = await books(entity.key).documentsNaming(entity.name);
+  if (outdated.length > 0) await documents.reread({ outdated });
+  await documents.reread({ entity: entity.key });
 }

@@ -10,6 +10,8 @@ export type Balanced = Days & {
   closing_cents: number | null;
   /** Without one, its days are only those from its first row to its last. */
   has_period: boolean;
+  /** It shows nothing that happened after this day. */
+  received_on: string | null;
 };
 
 export interface Figures {
@@ -68,6 +70,19 @@ export interface MonthBalances {
   only_until: string | null;
 }
 
+/** A download is taken to stop short where a month of its pace would end so quietly less often than this. */
+const LEAST_CHANCE = 1e-4;
+
+/** Whether a download with no period, whose last row is on `last`, was made before the month ended. */
+function stopsShort({ statements, between }: Figures, month: Days, last: string): boolean {
+  const downloads = statements.filter(({ to }) => to === last);
+  if (downloads.every(({ received_on }) => received_on !== null && received_on < month.to)) return true;
+  if (shift(last, WEEKEND_DAYS) >= month.to) return false;
+  const eve = shift(month.from, -1);
+  const share = (dayOf(last) - dayOf(eve)) / (dayOf(month.to) - dayOf(eve));
+  return share ** between(eve, last).count < LEAST_CHANCE;
+}
+
 export function monthBalances(figures: Figures, month: Days): MonthBalances {
   const eve = shift(month.from, -1);
   const anchors = anchorsOf(figures);
@@ -91,12 +106,10 @@ export function monthBalances(figures: Figures, month: Days): MonthBalances {
   }
   const last = later.findLast(({ date }) => date < month.to);
   const next = later.find(({ date }) => date >= month.to);
-  // The days after a download's last row are taken for quiet ones, unless the next file opens at another balance.
+  // The days after a download's last row are quiet ones if the next file opens at its balance.
+  const follows = next?.source === "opening" && next.date < shift(month.to, NEXT_FILE_DAYS);
   const isCutShort =
-    last &&
-    next?.source === "opening" &&
-    next.date < shift(month.to, NEXT_FILE_DAYS) &&
-    carried(figures, next, last.date) !== last.cents;
+    last && (follows ? carried(figures, next, last.date) !== last.cents : stopsShort(figures, month, last.date));
   const isWhole =
     last &&
     isQuiet(last.date, month.to) &&

@@ -1,5 +1,7 @@
 import type { Check } from "../../contracts/verdict.ts";
+import { findDates } from "../dates.ts";
 import { findNoSpending } from "../kinds/no-spending.ts";
+import { readMarks } from "./identity.ts";
 import type { Line } from "./lines.ts";
 import type { TotalFinding } from "./total.ts";
 
@@ -92,6 +94,32 @@ function findProse(rows: Worded[], { entry }: TotalFinding): Worded | undefined 
   return inSentence && !rows.some(({ words }) => PURCHASE_WORD.test(words)) ? row : undefined;
 }
 
+const REPLACING =
+  /^(?:(?:corrected|revised|amended|replacement) (?:tax )?invoice(?: no| number)?|(?:this invoice )?(?:replaces|supersedes) invoice(?: no| number)?|korrigierte rechnung)$/;
+
+const findReplacing = (rows: Worded[], { cents }: TotalFinding): Worded | undefined =>
+  cents > 0 ? rows.find(({ words, line }) => REPLACING.test(words) && line.amounts.length === 0) : undefined;
+
+const NUMBERED = /^(?:tax )?(?:invoice|receipt)(?: no| number)?(?: [a-z]{1,4})?$/;
+
+/** The head of another bill: its own number and its own date, below this one's amounts and above amounts of its own. */
+function findSecondBill(rows: Worded[]): Worded | undefined {
+  const priced = rows.filter(({ line }) => line.amounts.length > 0).map(({ row }) => row);
+  const [top = 0, bottom = 0] = [priced[0], priced.at(-1)];
+  const heads = rows.filter(({ words, line }) => line.amounts.length === 0 && NUMBERED.test(words));
+  if (heads.length < 2) return undefined;
+  const numberOf = ({ line }: Worded): string[] => readMarks(line.printed).numbers[0]?.split(":") ?? [];
+  const own = new Map(heads.filter(({ row }) => row < top).map((head) => numberOf(head) as [string, string]));
+  return heads.find((head) => {
+    if (head.row < top || head.row > bottom) return false;
+    const [series = "", number] = numberOf(head);
+    const isDated = rows
+      .slice(Math.max(0, head.row - 2), head.row + 3)
+      .some(({ line }) => findDates(line.text).length > 0);
+    return own.has(series) && own.get(series) !== number && isDated;
+  });
+}
+
 /** JSON drops the zeros of 48.60 and 45.00, so as text only some of its amounts are seen, and an item passes for the total. */
 const findJson = (rows: Worded[]): Worded | undefined => rows.find(({ line }) => JSON_FIGURE.test(line.text));
 
@@ -106,6 +134,11 @@ export function checkDocument(lines: Line[], total: TotalFinding | undefined, or
     [findVoid(rows, total), "The document is marked void or cancelled, so no money may have been spent."],
     [findDecline(rows, total), "The payment was declined or failed, and no later payment is shown."],
     [rows.find(({ words }) => REFUNDED.test(words)), "The purchase is marked as refunded since it was made."],
+    [
+      findReplacing(rows, total),
+      "This invoice takes the place of an earlier one. Void that one if it is in the books, and then confirm this.",
+    ],
+    [findSecondBill(rows), "A second bill seems to begin here. Send each bill as a file or a page of its own."],
     [findProse(rows, total), "The amount stands in a sentence, and nothing marks the document as a receipt or a bill."],
     [
       findJson(rows),

@@ -5,7 +5,7 @@ import { readTags } from "../tags.ts";
 
 /** An invoice as its XML states it. Amounts are in cents, with the XML's own signs. */
 export type EInvoice = {
-  kind: "invoice" | "credit_note" | "pro_forma";
+  kind: "invoice" | "credit_note" | "pro_forma" | "corrected";
   seller?: string;
   buyer?: string;
   number?: string;
@@ -55,7 +55,10 @@ const MAX_VALUES = 40;
 const MAX_VALUE_LENGTH = 160;
 /** Document type codes of UNTDID 1001. */
 const CREDIT_NOTES = ["81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "503", "532"];
-const PRO_FORMA = "325";
+const OTHER_KINDS = new Map<string, EInvoice["kind"]>([
+  ["325", "pro_forma"],
+  ["384", "corrected"],
+]);
 
 function readFields(xml: string): { root?: string; values: Map<Field, string[]> } {
   const values = new Map<Field, string[]>();
@@ -108,7 +111,7 @@ export function readEInvoice(xml: string): EInvoice | null {
   const isCredit = root === "CreditNote" || CREDIT_NOTES.includes(type);
   const taxes = amounts("tax");
   return {
-    kind: isCredit ? "credit_note" : type === PRO_FORMA ? "pro_forma" : "invoice",
+    kind: isCredit ? "credit_note" : (OTHER_KINDS.get(type) ?? "invoice"),
     seller: first("seller"),
     buyer: first("buyer"),
     number: first("number"),
@@ -127,7 +130,12 @@ export function readEInvoice(xml: string): EInvoice | null {
   };
 }
 
-const TITLES = { invoice: "Invoice", credit_note: "Credit note", pro_forma: "Pro forma invoice" };
+const TITLES = {
+  invoice: "Invoice",
+  credit_note: "Credit note",
+  pro_forma: "Pro forma invoice",
+  corrected: "Corrected invoice",
+};
 
 /** The invoice as the lines of a printed one, so that the same reader and judge take it. */
 export function eInvoiceLines(invoice: EInvoice): string[] {
@@ -137,7 +145,7 @@ export function eInvoiceLines(invoice: EInvoice): string[] {
     labelled(label, cents === undefined ? cents : formatCents(cents));
   return [
     // A correction is typed as an invoice, and gives money back by its minus.
-    TITLES[kind === "invoice" && total < 0 ? "credit_note" : kind],
+    TITLES[kind !== "pro_forma" && total < 0 ? "credit_note" : kind],
     ...labelled("Seller", invoice.seller),
     ...labelled("Bill to", invoice.buyer),
     ...labelled("Invoice No", invoice.number),
