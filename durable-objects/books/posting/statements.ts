@@ -1,3 +1,4 @@
+import type { Flow } from "../../../src/shared/contracts/expenses.ts";
 import {
   accountName,
   MAX_DESCRIPTION,
@@ -121,19 +122,23 @@ function readRows({ directory }: Change, statement: Statement): ReadRow[] {
   });
 }
 
-const asKept = ({ rows, currency }: Statement): Parameters<typeof hasRows>[2] =>
+const asKept = ({ rows, currency }: Statement, flowOf: (row: StatementRow) => Flow): Parameters<typeof hasRows>[2] =>
   rows.map((row) => ({
     date: row.date,
     amount_cents: 0 - row.amount_cents,
     description: row.description.slice(0, MAX_DESCRIPTION),
     currency: row.currency ?? currency,
+    worded_flow: flowOf(row),
   }));
 
 export function postStatement(change: Change, posting: StatementPosting): void {
   const { sql, directory } = change;
   const { document_id, kind } = posting;
   const statement = { ...posting.statement, rows: grossRows(posting.statement) };
-  if (isPostedAs(sql, document_id, kind) && (!posting.anew || hasRows(sql, document_id, asKept(statement)))) return;
+  const returns = partReturns(statement.rows);
+  const flowOf = (row: StatementRow): Flow => wordedFlow(row, posting, returns);
+  const isSame = (): boolean => hasRows(sql, document_id, asKept(statement, flowOf));
+  if (isPostedAs(sql, document_id, kind) && (!posting.anew || isSame())) return;
   checkRows(posting.statement.rows);
   withdraw(change, document_id);
   const earlier = reread(change, document_id);
@@ -141,13 +146,12 @@ export function postStatement(change: Change, posting: StatementPosting): void {
   const rows = readRows(change, statement);
   const suspects = placeRows(change, posting, rows);
 
-  const returns = partReturns(statement.rows);
   const openDayFor = firstOpenDays(sql, statement);
   for (let start = 0; start < rows.length; start += STEP) {
     const save = rows.slice(start, start + STEP).map((row, offset) => {
       const read = statement.rows[start + offset] as StatementRow;
       const id = rowId(document_id, start + offset);
-      const worded_flow = wordedFlow(read, posting, returns);
+      const worded_flow = flowOf(read);
       const entered_on = row.unit_id === null && openDayFor(row.date);
       const category = directory.vendor(row.vendor_key)?.category ?? null;
       return newEvidence({

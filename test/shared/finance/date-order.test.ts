@@ -94,7 +94,7 @@ describe("the books' order", () => {
   const orderBy = (witnesses: Witness[], more = {}) =>
     booksOrder(elm, { known: knownOrders(witnesses), setting: null, rule: null, ...more });
 
-  test("is the issuer's, then the setting, then the rule, then that of all the documents", () => {
+  test("is the issuer's, then the setting, then that of all the documents, then the rule", () => {
     expect(orderBy([saw(elm.source, "DMY")], { setting: "MDY" })).toBe("DMY");
     expect(orderBy([saw("oak", "DMY")], { setting: "MDY", rule: "DMY" })).toBe("MDY");
     expect(orderBy([saw("oak", "DMY")], { rule: "MDY" })).toBe("DMY");

@@ -11,7 +11,11 @@ test("naming the books takes their own invoices and transfers out of spending", 
   const books = uploadedBooks(server);
   await books.ingest(invoice("Alder Creek Fellowship", "Pinemart Dance School"), "invoice");
   await books.ingest(
-    csvText("2025-03-02,ACH ALDER CREEK FELLOWSHIP,-512.40", "2025-03-15,MOSS CAFE,-7.25", "2025-03-16,DEPOSIT,90.00"),
+    csvText(
+      "2025-03-02,ACH PAYMENT TO ALDER CREEK FELLOWSHIP,-512.40",
+      "2025-03-15,MOSS CAFE,-7.25",
+      "2025-03-16,DEPOSIT,90.00",
+    ),
     "statement",
   );
   expect(await books.amounts()).toEqual([725, 45_000, 51_240]);
