@@ -59,7 +59,11 @@ export async function simulate(seed: number, total: number, folder: string): Pro
   const steps = Math.ceil(total * STEPS_PER_FAULT);
   const purchases = planPurchases(steps + 200, seeded(seed, "purchases"));
   for (const purchase of purchases.filter(({ key }) => key % 4 >= 2)) {
-    purchase.quickbooks_id = outside.company.addPurchase({ amount: purchase.cents / 100, date: purchase.date });
+    purchase.quickbooks_id = outside.company.addPurchase({
+      amount: purchase.cents / 100,
+      date: purchase.date,
+      payee: purchase.vendor,
+    });
   }
   const { booked = [], unbooked = [] } = Object.groupBy(purchases, ({ key }) =>
     key % 4 === 3 ? "unbooked" : "booked",

@@ -49,7 +49,8 @@ function archiveOf(ctx: DurableObjectState, steps: readonly string[], withheld: 
   return {
     async head() {
       const stored = [...kv.list()].filter(([key]) => key !== MIGRATIONS);
-      const values = withheld.values(Object.fromEntries(stored.map(([key, value]) => [key, asJson(key, value)])));
+      const kept = Object.entries(withheld.values(Object.fromEntries(stored)));
+      const values = Object.fromEntries(kept.map(([key, value]) => [key, asJson(key, value)]));
       return { schema: kv.get<number>(MIGRATIONS) ?? 0, ...(await readTables(query, shapes())), values };
     },
 

@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Account, AccountEdit, NewAccount, TypedBalance } from "../../src/shared/contracts/accounts.ts";
-import type { Categorisation } from "../../src/shared/contracts/actions.ts";
+import type { BookStanding, Categorisation } from "../../src/shared/contracts/actions.ts";
 import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
 import type {
   Books as BooksPort,
@@ -74,7 +74,7 @@ import { cacheDirectory, type DirectoryCache, readDirectory } from "./directory/
 import { changeSettings } from "./directory/settings.ts";
 import { editVendor, mergeVendors } from "./directory/vendor-edits.ts";
 import { addVendor } from "./directory/vendors.ts";
-import { postCategory, reverseCategory } from "./editing/actions.ts";
+import { actionStanding, postCategory, reverseCategory } from "./editing/actions.ts";
 import {
   categorise,
   editExpense,
@@ -266,8 +266,12 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return this.#run.edit(actor, "expenses.categorised", (change) => categorise(change, which));
   }
 
-  postCategory(action_id: string, posting: Categorisation, actor: string): Edited<object> {
+  postCategory(action_id: string, posting: Categorisation, actor: string): Edited<{ outdated: string | null }> {
     return this.#run.edit(actor, "action.posted", (change) => postCategory(change, action_id, posting));
+  }
+
+  async actionStanding(action_id: string): Promise<BookStanding> {
+    return actionStanding(this.#sql, action_id);
   }
 
   reverseCategory(action_id: string, unfinished: boolean, actor: string): Edited<object> {

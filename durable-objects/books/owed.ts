@@ -1,3 +1,4 @@
+import { actionJob } from "../../src/shared/contracts/actions.ts";
 import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
 import type { Case } from "../../src/shared/contracts/case.ts";
 import type { ReceiptFields } from "../../src/shared/contracts/receipt.ts";
@@ -7,6 +8,7 @@ import type { Evidence } from "../../src/shared/contracts/services.ts";
 /** What the books owe D1 once a transaction has committed. */
 export type Owed =
   | { type: "audit"; entry: AuditEntry }
+  | { type: "action"; id: string }
   | { type: "entity"; key: string }
   | { type: "voided"; document_id: string; reason: string }
   | { type: "case"; case: Case }
@@ -17,6 +19,7 @@ const READING_AGENT = "mazda";
 /** What is said of one document must arrive in order, or an older correction could overwrite a newer. */
 export function topicOf(owed: Owed): string {
   if (owed.type === "audit") return owed.entry.id;
+  if (owed.type === "action") return owed.id;
   if (owed.type === "entity") return "entity";
   return owed.type === "case" ? owed.case.id : owed.document_id;
 }
@@ -25,6 +28,10 @@ export async function deliver(stores: Evidence, owed: Owed): Promise<void> {
   switch (owed.type) {
     case "audit":
       return stores.audit.add([owed.entry]);
+    case "action": {
+      const action = await stores.actions.get(owed.id);
+      return stores.jobs.add(action ? [actionJob(action)] : []);
+    }
     case "entity":
       return stores.entities.add(owed.key);
     case "voided":

@@ -234,4 +234,8 @@ export const SCHEMA: readonly string[] = [
   create index evidence_on_account on evidence (side, payee, date) where marks ->> 'on_account';
   alter table statements add received_on text;
   `,
+  `
+  alter table _posted_actions add reversal_id text;
+  create index _posted_actions_by_expense on _posted_actions (expense_id);
+  `,
 ];

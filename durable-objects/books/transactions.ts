@@ -7,6 +7,7 @@ import type { RowsPosted } from "../../src/shared/contracts/statement.ts";
 import type { Outbox } from "../outbox.ts";
 import { type Change, hasChanged, INTAKE } from "./change.ts";
 import type { DirectoryCache } from "./directory/directory.ts";
+import { wakeActions } from "./editing/actions.ts";
 import { recorded } from "./history/history.ts";
 import type { Owed } from "./owed.ts";
 import { displacedBy, watchReferences } from "./posting/displacements.ts";
@@ -57,7 +58,9 @@ export function createTransactions(
     try {
       return storage.transactionSync(() => {
         outdateSnapshot(storage.sql);
-        return recorded(change, work);
+        const result = recorded(change, work);
+        wakeActions(change);
+        return result;
       });
     } catch (error) {
       // The cache may hold what the rollback has just undone.

@@ -3,7 +3,7 @@ import type { Authorising, Callback, Connection } from "../../src/shared/contrac
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { audit, type Context } from "./context.ts";
 import { currentExtracts, forgetExtracts } from "./extracts.ts";
-import { companyOf, grantOf, LAPSED, setGrant } from "./grant.ts";
+import { companyOf, grantOf, sealed, setGrant, tokensOf, whyLapsed } from "./grant.ts";
 import { forgetMappings } from "./mappings.ts";
 import { beginRefresh, endRefresh, refreshState } from "./refresh.ts";
 
@@ -19,7 +19,7 @@ function intuitOf({ intuit }: Context): Intuit {
 function standing(context: Context): Pick<Connection, "status" | "detail"> {
   if (typeof context.intuit === "string") return { status: "not_configured", detail: context.intuit };
   const grant = grantOf(context);
-  if (grant === "lapsed") return { status: "lapsed", detail: LAPSED };
+  if (grant === "lapsed") return { status: "lapsed", detail: whyLapsed(context) };
   return grant ? { status: "connected", detail: null } : { status: "not_connected", detail: "Connect a company." };
 }
 
@@ -32,10 +32,12 @@ export function authorise(context: Context, request: Authorising, actor: string)
   const { storage, clock, entity } = context;
   // Intuit sends every entity's browser back to one address, so the state says whose it is.
   const id = `${entity}.${clock.newId("a")}${clock.newId("b")}`;
-  const url = intuitOf(context).authorisationUrl(id, request.redirect_uri);
+  const intuit = intuitOf(context);
+  const redirect_uri = intuit.redirectUri(request.redirect_uri);
+  const url = intuit.authorisationUrl(id, redirect_uri);
   const now = clock.now().getTime();
   storage.sql.exec("delete from authorisations where expires_at <= ?", now);
-  const values = [id, actor, request.redirect_uri, Number(request.replace), now + STATE_MS];
+  const values = [id, actor, redirect_uri, Number(request.replace), now + STATE_MS];
   storage.sql.exec("insert into authorisations values (?, ?, ?, ?, ?)", ...values);
   return { id, url };
 }
@@ -55,6 +57,13 @@ function notConnected(error: unknown): never {
   throw new Refusal(error.kind === "unavailable" ? 503 : 409, `Nothing was connected. ${error.message}`);
 }
 
+/** Two entities would pair one purchase with an expense each, and undo each other's changes to it. */
+export async function guardUnshared(context: Context, company_id: string): Promise<void> {
+  const other = await context.sharer(company_id);
+  if (!other) return;
+  throw new Refusal(409, `A QuickBooks company serves one entity, and ${other} has this one. Disconnect that first.`);
+}
+
 export async function connect(context: Context, { state, code, realmId }: Callback, actor: string): Promise<void> {
   const intuit = intuitOf(context);
   const { redirect_uri, replacing } = authorisation(context, state, actor);
@@ -66,29 +75,31 @@ export async function connect(context: Context, { state, code, realmId }: Callba
     const choice = 'Connect that company, or choose "Connect another company", which drops them.';
     throw new Refusal(409, `The mappings of these books are those of ${replaced.name}. ${choice}`);
   }
+  // Before the code is used, since new tokens for a company may end those that it gave before.
+  await guardUnshared(context, realmId);
 
   const tokens = await intuit.exchange(code, redirect_uri).catch(notConnected);
   // The company's id came through the browser. Reading its name shows that the tokens are for it.
   const company = { id: realmId, name: await intuit.company(realmId, tokens.access).name().catch(notConnected) };
-  const old = grantOf(context);
+  const [old, grant] = [await tokensOf(context), await sealed(context, tokens)];
   endRefresh(context, null);
   if (replaced) {
     forgetMappings(context);
     forgetExtracts(context);
   }
   context.storage.kv.put("company", company);
-  setGrant(context, tokens);
+  setGrant(context, grant);
   audit(context, actor, "connected", { company, replaced });
   beginRefresh(context);
-  if (replaced && old && old !== "lapsed") await intuit.revoke(old.refresh);
+  if (replaced && old) await intuit.revoke(old.refresh);
 }
 
 export async function disconnect(context: Context, actor: string): Promise<{ revoked: boolean }> {
-  const grant = grantOf(context);
-  if (!grant) return { revoked: false };
+  if (!grantOf(context)) return { revoked: false };
+  const tokens = await tokensOf(context);
   setGrant(context, null);
   endRefresh(context, null);
   audit(context, actor, "disconnected", { company: companyOf(context) });
   const { intuit } = context;
-  return { revoked: grant !== "lapsed" && typeof intuit !== "string" && (await intuit.revoke(grant.refresh)) };
+  return { revoked: tokens !== null && typeof intuit !== "string" && (await intuit.revoke(tokens.refresh)) };
 }

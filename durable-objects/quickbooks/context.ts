@@ -1,6 +1,6 @@
 import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
 import type { Books } from "../../src/shared/contracts/books.ts";
-import type { Intuit } from "../../src/shared/contracts/intuit.ts";
+import type { Intuit, Vault } from "../../src/shared/contracts/intuit.ts";
 import type { NewNotice } from "../../src/shared/contracts/notices.ts";
 import { extractJob, QUICKBOOKS_PAGE } from "../../src/shared/contracts/quickbooks.ts";
 import type { Clock, Evidence } from "../../src/shared/contracts/services.ts";
@@ -15,6 +15,10 @@ export interface Context {
   books: Books;
   /** Or why it is not configured. */
   intuit: Intuit | string;
+  /** Null when there is no client secret to make its key from. */
+  vault: Vault | null;
+  /** Another entity that is connected, or is connecting, to this company. */
+  sharer(company_id: string): Promise<string | null>;
   /** When the action was suggested. */
   suggestedAt(action_id: string): Promise<string | undefined>;
   /** Whether the action's agent is stopped, or in shadow mode. */

@@ -28,7 +28,7 @@ export const accountById = (context: Context, id: string): ExtractedAccount | nu
 export const purchaseById = (context: Context, id: string): ExtractedPurchase | null =>
   select<ExtractedPurchase>(context, "purchases", "id = ?", id)[0] ?? null;
 
-/** As the extracts had it at that time, if a refresh has since found its account, amount or date changed. */
+/** As the extracts had it at that time, if a refresh has since found its account, payee, amount or date changed. */
 export function supersededSince({ storage }: Context, id: string, at: string): ExtractedPurchase | null {
   const query = "select row from superseded where id = ? and until > ? order by until limit 1";
   const [found] = storage.sql.exec<{ row: string }>(query, id, at).toArray();
@@ -59,18 +59,19 @@ export function replacePurchase(context: Context, row: ExtractedPurchase): void 
   context.storage.sql.exec(query, JSON.stringify(row), shown(context), shown(context) + 1, row.id);
 }
 
-export function lastStaged(context: Context, table: ExtractTable): { seq: number; id: string } | null {
-  const query = "select seq, id from extracted where generation = ? and source = ? order by seq desc limit 1";
-  return context.storage.sql.exec<{ seq: number; id: string }>(query, shown(context) + 1, table).toArray()[0] ?? null;
+export function countStaged(context: Context, table: ExtractTable): number {
+  const query = "select count(*) as total from extracted where generation = ? and source = ?";
+  return context.storage.sql.exec<{ total: number }>(query, shown(context) + 1, table).one().total;
 }
 
-/** False when one of the rows was there already. */
-export function stage(context: Context, table: ExtractTable, rows: ExtractRow[]): boolean {
-  const first = (lastStaged(context, table)?.seq ?? 0) + 1;
+/** A row that is there already is passed over. */
+export function stage(context: Context, table: ExtractTable, rows: ExtractRow[]): void {
+  const { sql } = context.storage;
+  const where = [shown(context) + 1, table];
+  const last = "select coalesce(max(seq), 0) as seq from extracted where generation = ? and source = ?";
   const query = `insert or ignore into extracted (generation, source, seq, id, row)
-    select ?, ?, ? + key, value ->> 'id', value from json_each(?) returning seq`;
-  const added = context.storage.sql.exec(query, shown(context) + 1, table, first, JSON.stringify(rows));
-  return added.toArray().length === rows.length;
+    select ?, ?, ? + key, value ->> 'id', value from json_each(?)`;
+  sql.exec(query, ...where, sql.exec<{ seq: number }>(last, ...where).one().seq + 1, JSON.stringify(rows));
 }
 
 export function dropStaged(context: Context, tables: readonly ExtractTable[] = EXTRACT_TABLES): void {
@@ -81,13 +82,13 @@ export function dropStaged(context: Context, tables: readonly ExtractTable[] = E
 
 const KEEP_SUPERSEDED = `insert or ignore into superseded select was.id, ?, was.row from extracted was
   join extracted fresh on fresh.generation = ? and fresh.source = was.source and fresh.id = was.id
-  where was.generation = ? and was.source = 'purchases' and (was.row ->> 'account_id', was.amount_cents, was.date)
-    is not (fresh.row ->> 'account_id', fresh.amount_cents, fresh.date)`;
+  where was.generation = ? and was.source = 'purchases' and (was.row ->> 'account_id', was.row ->> 'payee', was.amount_cents, was.date)
+    is not (fresh.row ->> 'account_id', fresh.row ->> 'payee', fresh.amount_cents, fresh.date)`;
 
 export function showStaged(context: Context): void {
   const { storage, clock } = context;
   const generation = shown(context) + 1;
-  const rows = Object.fromEntries(EXTRACT_TABLES.map((table) => [table, lastStaged(context, table)?.seq ?? 0]));
+  const rows = Object.fromEntries(EXTRACT_TABLES.map((table) => [table, countStaged(context, table)]));
   const refreshed_at = clock.now().toISOString();
   storage.kv.put<Current>("extracts", { generation, refreshed_at, rows });
   storage.sql.exec(KEEP_SUPERSEDED, refreshed_at, generation, generation - 1);

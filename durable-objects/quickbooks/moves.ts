@@ -33,6 +33,10 @@ export function saveMove({ storage }: Context, move: Move): Move {
   return move;
 }
 
+export function forgetMove({ storage }: Context, { action_id, direction }: Move): void {
+  storage.sql.exec("delete from moves where action_id = ? and direction = ?", action_id, direction);
+}
+
 export const accountName = (row: ExtractedPurchase): string => row.account ?? `account ${row.account_id}`;
 
 function finish(context: Context, move: Move, row: ExtractedPurchase, changed: boolean): Move {
@@ -60,8 +64,8 @@ function obstacle({ seen, sent }: Move, { row, sync_token }: LivePurchase): stri
   const left = "so it is left as it is. Refresh the extracts and decide again";
   if (row.account_id === null) return "is split over several accounts, or buys items. Change it in QuickBooks";
   if (row.account_id !== seen.account_id) return `was moved to ${accountName(row)} in QuickBooks meanwhile, ${left}`;
-  if (row.amount_cents !== seen.amount_cents || row.currency !== seen.currency || row.date !== seen.date) {
-    return `was given another amount or date in QuickBooks meanwhile, ${left}`;
+  if ((["amount_cents", "currency", "date", "payee"] as const).some((fact) => row[fact] !== seen[fact])) {
+    return `was given another amount, date or payee in QuickBooks meanwhile, ${left}`;
   }
   // Each save adds one to the token. After two, ours may have gone through and a person may have put it back.
   const unclear = sent !== null && !(Number(sync_token) - Number(sent.sync_token) <= 1);

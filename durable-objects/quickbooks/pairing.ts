@@ -1,20 +1,46 @@
 import type { Expense, ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
 import type { Page } from "../../src/shared/contracts/page.ts";
-import type { ExpenseMapping } from "../../src/shared/contracts/quickbooks.ts";
+import type { ExpenseMapping, ExtractedPurchase, PurchaseChoice } from "../../src/shared/contracts/quickbooks.ts";
 import { isRefusal, Refusal } from "../../src/shared/contracts/refusal.ts";
+import { formatCents } from "../../src/shared/finance/money.ts";
+import { likeVendor } from "../../src/shared/finance/vendors.ts";
 import { audit, type Context } from "./context.ts";
 import { currentExtracts, purchaseById, purchasesNear } from "./extracts.ts";
 
 const NEAR_DAYS = 10;
+const DAY_MS = 86_400_000;
 const CANDIDATES_SHOWN = 20;
 
-type Choice = { expense_id: string; purchase_id: string | null };
+/** `same_payee` holds the two names that a person has said are one, so that it covers no later change of either. */
+type Choice = { expense_id: string; purchase_id: string | null; same_payee: string | null };
+/** By vendor key. */
+type Aliases = Map<string | null, string[]>;
 
-const choiceBy = ({ storage }: Context, column: keyof Choice, id: string): Choice | undefined =>
+const choiceBy = ({ storage }: Context, column: "expense_id" | "purchase_id", id: string): Choice | undefined =>
   storage.sql.exec<Choice>(`select * from expense_purchases where ${column} = ?`, id).toArray()[0];
 
 const isWhole = ({ role, voided }: Expense): boolean => role !== "LINE_ITEM" && !voided;
 const keyOf = ({ date, amount_cents, currency }: Expense): string => `${date} ${amount_cents} ${currency}`;
+
+const namesOf = ({ vendor_key }: Expense, { payee }: ExtractedPurchase): string => JSON.stringify([vendor_key, payee]);
+
+async function aliasesIn({ books }: Context): Promise<Aliases> {
+  return new Map((await books.directory()).vendors.map(({ vendor_key, aliases }) => [vendor_key, aliases]));
+}
+
+/** The first thing that shows them to be different money. A side that names nobody agrees with any payee. */
+function disagreement(
+  expense: Expense,
+  purchase: ExtractedPurchase,
+  aliases: Aliases,
+  same_payee: string | null = null,
+): "amount" | "date" | "payee" | null {
+  if (purchase.amount_cents !== expense.amount_cents || purchase.currency !== expense.currency) return "amount";
+  if (!(Math.abs(Date.parse(purchase.date) - Date.parse(expense.date)) <= NEAR_DAYS * DAY_MS)) return "date";
+  const [{ vendor, vendor_key }, { payee }] = [expense, purchase];
+  if (!vendor || !payee || same_payee === namesOf(expense, purchase)) return null;
+  return [vendor, ...(aliases.get(vendor_key) ?? [])].some((name) => likeVendor(name, payee)) ? null : "payee";
+}
 
 async function* expensesIn({ books }: Context, month: string): AsyncGenerator<Expense> {
   let cursor: string | undefined;
@@ -38,19 +64,22 @@ async function rivals(context: Context, expenses: Expense[]): Promise<Map<string
 }
 
 /** A match is worked out each time and never stored, so a twin that arrives later on either side undoes it. */
-function pair(context: Context, expense: Expense, counts: Map<string, number>): ExpenseMapping {
+function pair(context: Context, expense: Expense, counts: Map<string, number>, aliases: Aliases): ExpenseMapping {
   const free = purchasesNear(context, expense.amount_cents, expense.date, NEAR_DAYS).filter(
-    ({ id, currency }) => currency === expense.currency && !choiceBy(context, "purchase_id", id),
+    ({ id, currency }) =>
+      currency === expense.currency && (choiceBy(context, "purchase_id", id)?.expense_id ?? expense.id) === expense.id,
   );
   const unmapped = { expense, mapped_by: null, purchase: null, candidates: free.slice(0, CANDIDATES_SHOWN) };
   const choice = choiceBy(context, "expense_id", expense.id);
   if (choice) {
     const purchase = choice.purchase_id === null ? null : purchaseById(context, choice.purchase_id);
-    const deleted = choice.purchase_id !== null && !purchase;
-    return deleted ? unmapped : { ...unmapped, mapped_by: "person", purchase };
+    // Either side may have been edited, or the purchase deleted, since the person chose.
+    const holds = purchase ? !disagreement(expense, purchase, aliases, choice.same_payee) : choice.purchase_id === null;
+    const candidates = unmapped.candidates.filter(({ id }) => id !== choice.purchase_id);
+    return holds ? { expense, mapped_by: "person", purchase, candidates } : unmapped;
   }
   const [purchase, other] = free.filter(({ date }) => date === expense.date);
-  const alone = purchase && !other && counts.get(keyOf(expense)) === 1;
+  const alone = purchase && !other && counts.get(keyOf(expense)) === 1 && !disagreement(expense, purchase, aliases);
   return alone ? { ...unmapped, mapped_by: "match", purchase } : unmapped;
 }
 
@@ -62,20 +91,25 @@ async function wholeExpense({ books }: Context, id: string): Promise<Expense> {
 
 export async function expenseMapping(context: Context, id: string): Promise<ExpenseMapping> {
   const expense = await wholeExpense(context, id);
-  return pair(context, expense, await rivals(context, [expense]));
+  return pair(context, expense, await rivals(context, [expense]), await aliasesIn(context));
 }
 
 export async function expenseMappings(context: Context, query: ExpenseQuery): Promise<Page<ExpenseMapping>> {
   const { items, next_cursor } = await context.books.expenses({ ...query, order: "newest" });
-  const counts = await rivals(context, items);
-  return { items: items.filter(isWhole).map((expense) => pair(context, expense, counts)), next_cursor };
+  const [counts, aliases] = [await rivals(context, items), await aliasesIn(context)];
+  return { items: items.filter(isWhole).map((expense) => pair(context, expense, counts, aliases)), next_cursor };
 }
 
 export async function expenseOf(context: Context, purchase_id: string): Promise<string | null> {
   const chosen = choiceBy(context, "purchase_id", purchase_id);
-  if (chosen) return chosen.expense_id;
   const purchase = purchaseById(context, purchase_id);
   if (!purchase) return null;
+  if (chosen) {
+    const mapping = await expenseMapping(context, chosen.expense_id).catch((error) =>
+      isRefusal(error) ? null : Promise.reject(error),
+    );
+    return mapping?.purchase?.id === purchase_id ? mapping.expense.id : null;
+  }
   for await (const expense of expensesIn(context, purchase.date.slice(0, 7))) {
     if (expense.date !== purchase.date || expense.amount_cents !== purchase.amount_cents) continue;
     if ((await expenseMapping(context, expense.id)).purchase?.id === purchase_id) return expense.id;
@@ -83,10 +117,7 @@ export async function expenseOf(context: Context, purchase_id: string): Promise<
   return null;
 }
 
-async function release(context: Context, purchase_id: string, wanted_by: string): Promise<void> {
-  if (!purchaseById(context, purchase_id)) {
-    throw new Refusal(422, `The extracts have no purchase ${purchase_id}. Refresh them if it is new.`);
-  }
+async function guardFree(context: Context, purchase_id: string, wanted_by: string): Promise<void> {
   const held_by = choiceBy(context, "purchase_id", purchase_id)?.expense_id;
   if (!held_by || held_by === wanted_by) return;
   // An expense that has been voided or merged away is on no list, so nobody could withdraw its mapping.
@@ -96,21 +127,51 @@ async function release(context: Context, purchase_id: string, wanted_by: string)
   if (holder?.id === held_by && !holder.voided) {
     throw new Refusal(409, `Purchase ${purchase_id} is mapped to ${held_by}. Withdraw that first.`);
   }
-  context.storage.sql.exec("delete from expense_purchases where purchase_id = ?", purchase_id);
+}
+
+const WAYS_OUT = {
+  amount: "Check the id. If it is right, correct the amount that is wrong.",
+  date: `They are over ${NEAR_DAYS} days apart. Check the id. If it is right, correct the date that is wrong.`,
+  payee: "Check the id. If they are one payee under two names, say so with same_payee (--same-payee).",
+};
+
+const inWords = (cents: number | null, currency: string | null, date: string, payee: string | null): string =>
+  `${cents === null ? "an unread amount of" : formatCents(cents)} ${currency ?? "no currency"} on ${date}${payee ? ` to ${payee}` : ""}`;
+
+/** Gives what to keep as `same_payee`. */
+async function guardAgreement(
+  context: Context,
+  expense: Expense,
+  purchase_id: string,
+  isSamePayee: boolean,
+): Promise<string | null> {
+  const purchase = purchaseById(context, purchase_id);
+  if (!purchase) throw new Refusal(422, `The extracts have no purchase ${purchase_id}. Refresh them if it is new.`);
+  const same_payee = isSamePayee ? namesOf(expense, purchase) : null;
+  const fact = disagreement(expense, purchase, await aliasesIn(context), same_payee);
+  if (!fact) return same_payee;
+  const theirs = inWords(purchase.amount_cents, purchase.currency, purchase.date, purchase.payee);
+  const ours = inWords(expense.amount_cents, expense.currency, expense.date, expense.vendor);
+  throw new Refusal(
+    422,
+    `Purchase ${purchase_id} has another ${fact}: it is ${theirs}, and the expense is ${ours}. ${WAYS_OUT[fact]}`,
+  );
 }
 
 export async function mapExpense(
   context: Context,
   id: string,
-  purchase_id: string | null | undefined,
+  choice: PurchaseChoice | null,
   actor: string,
 ): Promise<ExpenseMapping> {
   if (!currentExtracts(context)) throw new Refusal(409, "There are no extracts yet. Connect QuickBooks first.");
-  const expense_id = (await wholeExpense(context, id)).id;
-  if (purchase_id) await release(context, purchase_id, expense_id);
+  const expense = await wholeExpense(context, id);
+  const [expense_id, purchase_id] = [expense.id, choice?.purchase_id ?? null];
+  if (purchase_id) await guardFree(context, purchase_id, expense_id);
+  const same_payee = purchase_id && (await guardAgreement(context, expense, purchase_id, Boolean(choice?.same_payee)));
   const { sql } = context.storage;
-  sql.exec("delete from expense_purchases where expense_id = ?", expense_id);
-  if (purchase_id !== undefined) sql.exec("insert into expense_purchases values (?, ?)", expense_id, purchase_id);
-  audit(context, actor, purchase_id === undefined ? "expense_unmapped" : "expense_mapped", { expense_id, purchase_id });
+  sql.exec("delete from expense_purchases where expense_id = ? or purchase_id = ?", expense_id, purchase_id);
+  if (choice) sql.exec("insert into expense_purchases values (?, ?, ?)", expense_id, purchase_id, same_payee);
+  audit(context, actor, choice ? "expense_mapped" : "expense_unmapped", { expense_id, ...choice });
   return expenseMapping(context, expense_id);
 }

@@ -1,11 +1,13 @@
+import type { InQuickBooks } from "../../src/shared/contracts/actions.ts";
 import { IntuitFault } from "../../src/shared/contracts/intuit.ts";
 import type { CategoryPosting, ExtractedPurchase, PostingOutcome } from "../../src/shared/contracts/quickbooks.ts";
 import { isRefusal, Refusal } from "../../src/shared/contracts/refusal.ts";
+import { guardUnshared } from "./connecting.ts";
 import type { Context } from "./context.ts";
 import { currentExtracts, purchaseById, supersededSince } from "./extracts.ts";
 import { companyOf, grantOf } from "./grant.ts";
 import { accountOf, isUsable } from "./mappings.ts";
-import { accountName, carryOut, findMove, look, type Move, saveMove } from "./moves.ts";
+import { accountName, carryOut, findMove, forgetMove, look, type Move, saveMove } from "./moves.ts";
 import { expenseMapping } from "./pairing.ts";
 import { refreshState } from "./refresh.ts";
 
@@ -35,7 +37,9 @@ async function purchaseFor(context: Context, txn_id: string): Promise<ExtractedP
   const named = purchaseById(context, txn_id);
   if (named) return named;
   const { mapped_by, purchase } = await expenseMapping(context, txn_id);
-  if (!mapped_by) throw new Refusal(409, `The expense ${txn_id} is not mapped to a purchase in QuickBooks.`);
+  if (!mapped_by) {
+    throw new Refusal(409, `The expense ${txn_id} is not mapped to a purchase in QuickBooks that agrees with it.`);
+  }
   return purchase;
 }
 
@@ -45,18 +49,29 @@ function accountFor(context: Context, category: string): string {
   throw new Refusal(409, `The category ${category} is not mapped to an active account in QuickBooks.`);
 }
 
+/** If the reversal went through, the posting begins anew from where it left the purchase. */
+async function withdrawReversal(context: Context, action_id: string): Promise<void> {
+  const begun = findMove(context, action_id, "reverse");
+  if (!begun) return;
+  const reversal = begun.sent ? (await look(context, begun)).move : begun;
+  forgetMove(context, reversal);
+  if (reversal.done) saveMove(context, { ...reversal, direction: "post", seen: reversal.done.row, done: null });
+}
+
 export async function post(
   context: Context,
-  { action_id, txn_id, category }: CategoryPosting,
+  { action_id, txn_id, category, again }: CategoryPosting,
 ): Promise<PostingOutcome> {
+  if (again) await withdrawReversal(context, action_id);
   let move = findMove(context, action_id, "post");
   if (move?.done) return outcomeOf(move);
   if (!move?.sent) {
     const company = companyOf(context);
     if (!company || !grantOf(context)) return NOTHING;
+    await guardUnshared(context, company.id);
     // Until a request is on its way, a person can still put a wrong mapping right.
     const purchase = await purchaseFor(context, txn_id);
-    if (!purchase) return NOTHING;
+    if (!purchase) return { result: "not_there" };
     if (move?.seen.id !== purchase.id) {
       // A suggestion can wait for days, and a nightly refresh must not make someone's change look like what it saw.
       const suggested_at = await context.suggestedAt(action_id);
@@ -73,7 +88,17 @@ export async function reverse(context: Context, action_id: string): Promise<Post
   const begun = findMove(context, action_id, "post");
   const posted = begun?.sent ? (await look(context, begun)).move : begun;
   const original = posted?.seen.account_id;
-  if (!posted?.done?.changed || !original) return NOTHING;
+  if (!posted?.done?.changed || !original) {
+    if (posted) forgetMove(context, posted);
+    return NOTHING;
+  }
   const back: Move = { ...posted, direction: "reverse", seen: posted.done.row, done: null };
   return outcomeOf(await carryOut(context, back, () => original));
+}
+
+export function standing(context: Context, action_id: string): InQuickBooks | null {
+  const [posting, reversal] = [findMove(context, action_id, "post"), findMove(context, action_id, "reverse")];
+  if (reversal?.done) return "reversed";
+  if (reversal?.sent || posting?.sent) return "unconfirmed";
+  return posting?.done ? "posted" : null;
 }

@@ -15,9 +15,10 @@ import type {
   Extract,
   QuickBooks as Port,
   PostingOutcome,
+  PurchaseChoice,
 } from "../../src/shared/contracts/quickbooks.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import { clock, createEvidence, createIntuit, type QuickBooksEnv } from "../../src/shared/evidence.ts";
+import { clock, createEvidence, createIntuit, createVault, type QuickBooksEnv } from "../../src/shared/evidence.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
@@ -25,10 +26,10 @@ import { troubleOf } from "../trouble.ts";
 import { authorisationUrl, authorise, connect, connection, disconnect } from "./connecting.ts";
 import { type Context, deliverNews, type News, topicOf } from "./context.ts";
 import { currentExtracts, extract, purchaseById } from "./extracts.ts";
-import { SECRETS } from "./grant.ts";
+import { checkGrant, companyOf, grantOf, SECRETS } from "./grant.ts";
 import { categoryMappings, mapCategories } from "./mappings.ts";
 import { expenseMappings, expenseOf, mapExpense } from "./pairing.ts";
-import { heldUp, post, reverse } from "./posting.ts";
+import { heldUp, post, reverse, standing } from "./posting.ts";
 import { advanceRefresh, beginRefresh } from "./refresh.ts";
 import { STEPS } from "./schema.ts";
 
@@ -42,10 +43,13 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
     topicOf,
   );
   readonly #turn = pLimit(1);
+  /** The company that is being connected, so that two entities cannot both find it free. */
+  #connecting: string | undefined;
 
   constructor(ctx: DurableObjectState, env: QuickBooksEnv) {
     super(ctx, env);
     migrate(ctx.storage, STEPS);
+    void ctx.blockConcurrencyWhile(() => checkGrant(this.#context));
   }
 
   get #context(): Context {
@@ -63,7 +67,13 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
       return action !== null && !maySend(await this.env.AGENT.getByName(action.agent).controls());
     };
     const intuit = createIntuit(this.env);
-    return { entity, storage: this.ctx.storage, clock, books, intuit, suggestedAt, isHalted, tell };
+    const vault = createVault(this.env, entity);
+    const sharer: Context["sharer"] = async (id) => {
+      const others = (await createEvidence(this.env).entities.list()).filter(({ key }) => key !== entity);
+      const holding = await Promise.all(others.map(({ key }) => this.env.QUICKBOOKS.getByName(key).holds(id)));
+      return others[holding.indexOf(true)]?.key ?? null;
+    };
+    return { entity, storage: this.ctx.storage, clock, books, intuit, vault, sharer, suggestedAt, isHalted, tell };
   }
 
   /** Other calls run while one awaits Intuit, so every change takes its turn. Reading waits for none of them. */
@@ -97,7 +107,17 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
   }
 
   finishConnecting(callback: Callback, actor: string): Promise<void> {
-    return this.#inTurn((context) => connect(context, callback, actor));
+    return this.#inTurn((context) => {
+      this.#connecting = callback.realmId;
+      return connect(context, callback, actor).finally(() => {
+        this.#connecting = undefined;
+      });
+    });
+  }
+
+  async holds(company_id: string): Promise<boolean> {
+    const context = this.#context;
+    return this.#connecting === company_id || (grantOf(context) !== null && companyOf(context)?.id === company_id);
   }
 
   disconnect(actor: string): ReturnType<Port["disconnect"]> {
@@ -147,12 +167,16 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
     return expenseMappings(this.#context, query);
   }
 
-  mapExpense(id: string, purchase_id: string | null | undefined, actor: string): Promise<ExpenseMapping> {
-    return this.#inTurn((context) => mapExpense(context, id, purchase_id, actor));
+  mapExpense(id: string, choice: PurchaseChoice | null, actor: string): Promise<ExpenseMapping> {
+    return this.#inTurn((context) => mapExpense(context, id, choice, actor));
   }
 
   post(posting: CategoryPosting): Promise<PostingOutcome> {
     return this.#inTurn((context) => post(context, posting).catch(heldUp));
+  }
+
+  async standing(action_id: string): ReturnType<Port["standing"]> {
+    return standing(this.#context, action_id);
   }
 
   reverse(action_id: string): Promise<PostingOutcome> {

@@ -2,8 +2,9 @@ import { EXTRACT_TABLES, type ExtractTable, IntuitFault } from "../../src/shared
 import type { JobStep } from "../../src/shared/contracts/jobs.ts";
 import type { Connection } from "../../src/shared/contracts/quickbooks.ts";
 import { type Context, notice } from "./context.ts";
-import { dropStaged, lastStaged, showStaged, stage } from "./extracts.ts";
+import { countStaged, dropStaged, showStaged, stage } from "./extracts.ts";
 import { expireAccess, withCompany } from "./grant.ts";
+import { type Cursor, FIRST_PAGE, hasShifted, nextCursor } from "./paging.ts";
 
 const MAX_ROWS = 200_000;
 /** Waits, and tables begun again, that one refresh puts up with. The next night tries anew. */
@@ -13,6 +14,8 @@ interface Progress {
   /** The first is being read. */
   left: ExtractTable[];
   setbacks: number;
+  /** None at the start of a table. */
+  cursor?: Cursor;
 }
 
 const progressOf = ({ storage }: Context): Progress | null => storage.kv.get<Progress>("refresh") ?? null;
@@ -38,17 +41,25 @@ export function endRefresh(context: Context, problem: string | null): void {
 }
 
 /** True once the table is whole. */
-async function readPage(context: Context, table: ExtractTable): Promise<boolean> {
-  const last = lastStaged(context, table);
-  if (last && last.seq > MAX_ROWS) throw new IntuitFault("refused", `The company has over ${MAX_ROWS} ${table}.`);
-  // Pages go by position, so a deletion between two would hide a row. Each starts on the last row of the one before.
-  const rows = await withCompany(context, (api) => api.page(table, last?.seq ?? 1));
-  const fresh = last ? rows.slice(1) : rows;
-  if ((last && rows[0]?.id !== last.id) || !stage(context, table, fresh)) {
-    dropStaged(context, [table]);
-    throw new IntuitFault("unavailable", `The ${table} changed while they were being read.`, 0);
+async function readPage(context: Context, progress: Progress, table: ExtractTable): Promise<boolean> {
+  const { cursor = FIRST_PAGE, setbacks } = progress;
+  const goTo = (to: Cursor): void => context.storage.kv.put<Progress>("refresh", { ...progress, cursor: to });
+  if (cursor.reached > MAX_ROWS) throw new IntuitFault("refused", `The company has over ${MAX_ROWS} ${table}.`);
+  const page = await withCompany(context, (api) => api.page(table, cursor.position));
+  const rows = page.map(({ row }) => row);
+  stage(context, table, rows);
+  const isShifted = hasShifted(cursor, page);
+  const next = !isShifted && nextCursor(cursor, page, setbacks);
+  if (next) {
+    goTo(next);
+    return false;
   }
-  return fresh.length === 0;
+  const missing = cursor.position + page.length - 1 - countStaged(context, table);
+  if (!isShifted && missing === 0) return true;
+  // With rows missing, another reading adds to this one. Otherwise one that was read has been deleted since.
+  if (isShifted || missing < 0) dropStaged(context, [table]);
+  goTo(FIRST_PAGE);
+  throw new IntuitFault("unavailable", `The ${table} changed, or changed order, while they were being read.`, 0);
 }
 
 function setBack(context: Context, progress: Progress, fault: IntuitFault): JobStep {
@@ -67,13 +78,13 @@ export async function advanceRefresh(context: Context): Promise<JobStep> {
   const [table, ...left] = progress?.left ?? [];
   if (!progress || !table) return "done";
   try {
-    if (!(await readPage(context, table))) return "again";
+    if (!(await readPage(context, progress, table))) return "again";
   } catch (error) {
     if (!(error instanceof IntuitFault)) throw error;
-    return setBack(context, progress, error);
+    return setBack(context, progressOf(context) ?? progress, error);
   }
   if (left.length > 0) {
-    context.storage.kv.put<Progress>("refresh", { ...progress, left });
+    context.storage.kv.put<Progress>("refresh", { left, setbacks: progress.setbacks });
     return "again";
   }
   showStaged(context);

@@ -13,4 +13,5 @@ export const STEPS = [
    create table moves (action_id text not null, direction text not null, move text not null,
      primary key (action_id, direction));`,
   "create table superseded (id text not null, until text not null, row text not null, primary key (id, until));",
+  "alter table expense_purchases add same_payee text;",
 ];

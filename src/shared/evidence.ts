@@ -27,10 +27,12 @@ import { d1Traces } from "./adapters/d1/traces.ts";
 import { d1Upkeep } from "./adapters/d1/upkeep.ts";
 import { d1Watches } from "./adapters/d1/watches.ts";
 import { configuredIntuit, type IntuitEnv } from "./adapters/quickbooks/index.ts";
+import { vaultOf } from "./adapters/quickbooks/vault.ts";
 import type { AgentState } from "./contracts/agent-state.ts";
 import type { Archived } from "./contracts/backup.ts";
 import type { Books } from "./contracts/books.ts";
-import type { Intuit } from "./contracts/intuit.ts";
+import type { Intuit, Vault } from "./contracts/intuit.ts";
+import type { QuickBooks } from "./contracts/quickbooks.ts";
 import type { Clock, Evidence } from "./contracts/services.ts";
 import { withApprovalNotices } from "./loop/approval-notices.ts";
 import { promptingWatches } from "./loop/watch/prompting.ts";
@@ -50,7 +52,12 @@ export interface BooksEnv {
   BOOKS: { getByName(entity: string): Books & Archived };
 }
 
-export type QuickBooksEnv = EvidenceEnv & BooksEnv & IntuitEnv & { AGENT: { getByName(agent: string): AgentState } };
+export type QuickBooksEnv = EvidenceEnv &
+  BooksEnv &
+  IntuitEnv & {
+    AGENT: { getByName(agent: string): AgentState };
+    QUICKBOOKS: { getByName(entity: string): QuickBooks };
+  };
 
 export const clock: Clock = {
   now: () => new Date(),
@@ -61,6 +68,9 @@ export const createIntuit = (env: IntuitEnv): Intuit | string => configuredIntui
 
 /** Every query goes through this. */
 export const databaseOf = ({ DB }: Pick<EvidenceEnv, "DB">): Database => drizzle(retrying(DB));
+
+export const createVault = ({ MAZDA_QUICKBOOKS_CLIENT_SECRET: secret }: IntuitEnv, entity: string): Vault | null =>
+  secret ? vaultOf(secret, entity) : null;
 
 export function createEvidence(env: EvidenceEnv): Evidence {
   const db = databaseOf(env);

@@ -18,6 +18,11 @@ export const fault = (code: string, Message: string, status = 400, type = "Valid
 });
 export const THROTTLED: Answer = { status: 429 };
 
+/** By the second, as Intuit gives it. */
+const made = (second: number) => ({
+  CreateTime: new Date(1_700_000_000_000 + second * 1_000).toISOString().replace(".000Z", "-08:00"),
+});
+
 const account = (Id: string, Name: string, AccountType = "Expense", Active = true) => ({
   Id,
   Name,
@@ -26,6 +31,7 @@ const account = (Id: string, Name: string, AccountType = "Expense", Active = tru
   Classification: AccountType === "Bank" ? "Asset" : "Expense",
   Active,
   CurrentBalance: 0,
+  MetaData: made(0),
 });
 export const ACCOUNTS = { bank: "1", uncategorised: "2", supplies: "3", travel: "4", retired: "5" };
 
@@ -48,6 +54,8 @@ function newCompany(id: string, name: string) {
     closed: "",
     /** The most rows that a query gives. */
     pageRows: 1_000,
+    /** Rows that were made in one second come in the order that this leaves them in. */
+    shuffle: (rows: Json[]): Json[] => rows,
     access: new Set<string>(),
     refresh: "",
     answered: new Map<string, Answer>(),
@@ -61,7 +69,14 @@ function newCompany(id: string, name: string) {
     purchase: (Id: string) => company.tables.Purchase.find((each) => each.Id === Id),
     accountOf: (Id: string): string => company.purchase(Id).Line[0].AccountBasedExpenseLineDetail.AccountRef.value,
     /** One line for each of `accounts`; the first carries the amount. Gives its id. */
-    addPurchase({ amount = 12.5, date = "2025-03-14", accounts = [ACCOUNTS.uncategorised], ...fields }: Json = {}) {
+    addPurchase({
+      amount = 12.5,
+      date = "2025-03-14",
+      accounts = [ACCOUNTS.uncategorised],
+      payee = "Larkspur Hardware",
+      created,
+      ...fields
+    }: Json = {}) {
       const Id = String(++lastId);
       const Line = accounts.map((value: string, at: number) => ({
         Id: String(at + 1),
@@ -73,7 +88,12 @@ function newCompany(id: string, name: string) {
       company.tables.Purchase.push({
         ...{ Id, SyncToken: "0", TxnDate: date, TotalAmt: amount, PaymentType: "Cash", PrivateNote: "For the hall" },
         ...{ AccountRef: reference(ACCOUNTS.bank), CurrencyRef: { value: "USD" }, DepartmentRef: { value: "9" } },
-        ...{ EntityRef: { value: "1", name: "Larkspur Hardware", type: "Vendor" }, Line, ...fields },
+        ...{
+          EntityRef: { value: "1", name: payee, type: "Vendor" },
+          MetaData: made(created ?? lastId),
+          Line,
+          ...fields,
+        },
       });
       return Id;
     },
@@ -89,13 +109,17 @@ function newCompany(id: string, name: string) {
 export type Company = ReturnType<typeof newCompany>;
 
 const QUERY =
-  /^select \* from (\w+)( where Active in \(true, ?false\))? orderby Id startposition (\d+) maxresults (\d+)$/i;
+  /^select \* from (\w+)( where Active in \(true, ?false\))? orderby MetaData\.CreateTime startposition (\d+) maxresults (\d+)$/i;
 
 function query(company: Company, statement: string): Answer {
   const [, entity = "", all, start, most] = QUERY.exec(statement) ?? [];
   const table: Json[] | undefined = Reflect.get(company.tables, entity);
   if (!table || Number(start) < 1 || Number(most) > 1_000) return fault("4000", "Error parsing query");
-  const listed = table.filter((row) => all || row.Active !== false).slice(Number(start) - 1);
+  const timeOf = (row: Json) => Date.parse(row.MetaData?.CreateTime) || 0;
+  const listed = company
+    .shuffle(table.filter((row) => all || row.Active !== false))
+    .sort((a, b) => timeOf(a) - timeOf(b))
+    .slice(Number(start) - 1);
   const rows = listed.slice(0, Math.min(Number(most), company.pageRows));
   const found = { [entity]: rows, startPosition: Number(start), maxResults: rows.length };
   return { status: 200, body: { QueryResponse: rows.length > 0 ? found : {} } };

@@ -44,8 +44,6 @@ async function refreshQuickBooks(services: Services, entities: string[]): Promis
     const company = services.quickbooks(entity);
     try {
       const { status } = await company.connection();
-      // Only the objects have its settings, and they all have the same.
-      if (status === "not_configured") break;
       if (status === "connected") await company.refresh();
     } catch (error) {
       errors.push(error);
@@ -53,6 +51,10 @@ async function refreshQuickBooks(services: Services, entities: string[]): Promis
   }
   rethrow(errors);
 }
+
+/** As it starts, an object encrypts tokens that are in the clear, and checks the others against the configured key. */
+const openQuickBooks = async (services: Services): Promise<unknown> =>
+  Promise.all((await services.entities.list()).map(({ key }) => services.quickbooks(key).connection()));
 
 function nightly(): Steps {
   let listed: Promise<string[]> | undefined;
@@ -82,10 +84,12 @@ function rethrow(errors: unknown[]): void {
   if (errors.length > 0) throw errors[0];
 }
 
-/** By the expressions in wrangler.toml. `mazda serve` fires `@reboot` as it starts; Cloudflare never does. */
+/** By the expressions in wrangler.toml. `mazda serve` fires those with an `@` as it starts; Cloudflare never does. */
 export const crons: Record<string, (services: Services) => Promise<unknown>> = {
   // A server that would not start could not show what is wrong.
-  "@reboot": (services) => runSteps(services, "sweep", sweep(true)),
+  "@reboot": (services) =>
+    runSteps(services, "sweep", { ...sweep(true), "check the QuickBooks tokens": openQuickBooks }),
+  "@tokens": openQuickBooks,
   [SWEEP.cron]: (services) => runSteps(services, "sweep", MINUTELY).then(rethrow),
   [NIGHTLY.cron]: (services) => runSteps(services, "night", nightly()).then(rethrow),
 };

@@ -1,12 +1,13 @@
 // An approved category is posted in the transaction that notes its action, so a second attempt finds it done.
 
-import { eq } from "drizzle-orm";
-import type { Categorisation } from "../../../src/shared/contracts/actions.ts";
+import { and, eq, ne } from "drizzle-orm";
+import type { BookStanding, Categorisation } from "../../../src/shared/contracts/actions.ts";
 import type { Expense } from "../../../src/shared/contracts/expenses.ts";
 import { isRefusal, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { changedFacts } from "../../../src/shared/finance/changed-facts.ts";
 import { announce, type Change, hasChanged } from "../change.ts";
 import { getExpense } from "../expenses.ts";
-import { describeExpense } from "../history/history.ts";
+import { describeExpense, getChange } from "../history/history.ts";
 import { undo } from "../history/undo.ts";
 import { dbOf } from "../tables/db.ts";
 import { postedActions } from "../tables/editing.ts";
@@ -14,31 +15,80 @@ import { vouch } from "./edits.ts";
 import { editExpense } from "./expense-edits.ts";
 import { guardDate } from "./locks.ts";
 
-const postedFor = (sql: SqlStorage, action_id: string): typeof postedActions.$inferSelect | undefined =>
+type Posted = typeof postedActions.$inferSelect;
+
+const postedFor = (sql: SqlStorage, action_id: string): Posted | undefined =>
   dbOf(sql).select().from(postedActions).where(eq(postedActions.id, action_id)).get();
 
-const changedSince = (expense: Expense, when: string): Refusal =>
-  new Refusal(
-    409,
-    `The category of ${describeExpense(expense)} became ${expense.category ?? "none"} after ${when}, and is left so.`,
-  );
+const othersOn = (sql: SqlStorage, expense_id: string, action_id: string): Posted[] =>
+  dbOf(sql)
+    .select()
+    .from(postedActions)
+    .where(and(eq(postedActions.expense_id, expense_id), ne(postedActions.id, action_id)))
+    .all();
 
-export function postCategory(change: Change, action_id: string, { txn_id, was, category }: Categorisation): object {
-  const { sql } = change;
-  const earlier = postedFor(sql, action_id);
-  if (earlier?.reversed) throw new Refusal(409, "It has been reversed in the books.");
-  if (earlier) return {};
-  let expense = getExpense(sql, txn_id);
-  guardDate(sql, expense.date);
-  if (expense.voided) throw new Refusal(409, `${describeExpense(expense)} has been voided.`);
-  if (expense.role === "PARENT") throw new Refusal(409, `${describeExpense(expense)} has been itemised since.`);
-  if (expense.category !== category) {
-    if (expense.category !== was) throw changedSince(expense, "the suggestion");
-    expense = editExpense(change, expense.id, { category });
+const categoryChanged = (expense: Expense, when: string): string =>
+  `The category of ${describeExpense(expense)} became ${expense.category ?? "none"} after ${when}, and is left so.`;
+
+/** Null once the change that made it has been undone, or its document has gone. */
+function expenseIfAny(sql: SqlStorage, id: string): Expense | null {
+  try {
+    return getExpense(sql, id);
+  } catch (error) {
+    if (isRefusal(error)) return null;
+    throw error;
   }
+}
+
+function outdatedBy(expense: Expense, posting: Categorisation): string | null {
+  if (expense.voided) return `${describeExpense(expense)} has been voided.`;
+  if (expense.role === "PARENT") return `${describeExpense(expense)} has been itemised since.`;
+  const isRecategorised = expense.category !== posting.category && expense.category !== posting.was;
+  return changedFacts(posting, expense) ?? (isRecategorised ? categoryChanged(expense, "the suggestion") : null);
+}
+
+export function postCategory(change: Change, action_id: string, posting: Categorisation): { outdated: string | null } {
+  const { sql } = change;
+  const { txn_id, was, category } = posting;
+  if (postedFor(sql, action_id)) return { outdated: null };
+  let expense = expenseIfAny(sql, txn_id);
+  if (!expense) return { outdated: `The expense ${txn_id} is no longer in the books.` };
+  const outdated = outdatedBy(expense, posting);
+  if (outdated) return { outdated };
+  guardDate(sql, expense.date);
+  if (expense.category !== category) expense = editExpense(change, expense.id, { category });
   const change_id = hasChanged(change) ? change.id : null;
   dbOf(sql).insert(postedActions).values({ id: action_id, expense_id: expense.id, change_id, was, category }).run();
-  return {};
+  // With nothing to edit, the history shows nothing that would wake an action that this one replaces.
+  if (!change_id) for (const { id } of othersOn(sql, expense.id, action_id)) change.owe({ type: "action", id });
+  return { outdated: null };
+}
+
+/** By the action's own reversal or by an undo, either of which can be undone in its turn. */
+function isReversed(sql: SqlStorage, { change_id, reversed, reversal_id }: Posted): boolean {
+  return Boolean(getChange(sql, change_id)?.undone_by) || (reversed && !getChange(sql, reversal_id)?.undone_by);
+}
+
+function isSuperseded(sql: SqlStorage, posted: Posted, expense: Expense): boolean {
+  const turnOf = ({ change_id }: Posted): number => getChange(sql, change_id)?.seq ?? 0;
+  return othersOn(sql, expense.id, posted.id).some(
+    (other) =>
+      !isReversed(sql, other) &&
+      (turnOf(other) > turnOf(posted) || (other.category === expense.category && other.category !== posted.category)),
+  );
+}
+
+export function actionStanding(sql: SqlStorage, action_id: string): BookStanding {
+  const posted = postedFor(sql, action_id);
+  if (!posted?.expense_id) return { books: "unchanged", reversal: null };
+  if (isReversed(sql, posted)) {
+    const by = getChange(sql, getChange(sql, posted.change_id)?.undone_by ?? posted.reversal_id);
+    return { books: "reversed", reversal: by ? { actor: by.actor, at: by.at } : null };
+  }
+  const expense = expenseIfAny(sql, posted.expense_id);
+  const holds = expense?.category === posted.category && !expense.voided && expense.role !== "PARENT";
+  if (holds) return { books: "posted", reversal: null };
+  return { books: expense && isSuperseded(sql, posted, expense) ? "superseded" : "changed", reversal: null };
 }
 
 function putBack(change: Change, expense: Expense, change_id: string, was: string | null): void {
@@ -60,18 +110,32 @@ function putBack(change: Change, expense: Expense, change_id: string, was: strin
 export function reverseCategory(change: Change, action_id: string, unfinished: boolean): object {
   const { sql } = change;
   const posted = postedFor(sql, action_id);
-  if (posted?.expense_id && !posted.reversed) {
+  if (posted && isReversed(sql, posted)) return {};
+  if (posted?.expense_id) {
     const expense = getExpense(sql, posted.expense_id);
     guardDate(sql, expense.date);
     if (posted.change_id && expense.category !== posted.was) {
       if (expense.category === posted.category) putBack(change, expense, posted.change_id, posted.was);
-      else if (!unfinished) throw changedSince(expense, "it was posted");
+      else if (!unfinished) throw new Refusal(409, categoryChanged(expense, "it was posted"));
     }
   }
+  const reversal = { reversed: true, reversal_id: change.id };
   dbOf(sql)
     .insert(postedActions)
-    .values({ id: action_id, reversed: true })
-    .onConflictDoUpdate({ target: postedActions.id, set: { reversed: true } })
+    .values({ id: action_id, ...reversal })
+    .onConflictDoUpdate({ target: postedActions.id, set: reversal })
     .run();
   return {};
+}
+
+const TOUCHED = `with touched (id) as (select subject_id from history where change_id = ?1)
+  select id from _posted_actions
+  where expense_id in (select id from touched union select id from line_items where parent_id in touched)
+    and change_id is not ?1 and reversal_id is not ?1`;
+
+/** Ends every change: an action whose expense it touched must look again, for its record and for QuickBooks. */
+export function wakeActions(change: Change): void {
+  const { sql } = change;
+  if (sql.exec("select 1 from _posted_actions limit 1").toArray().length === 0) return;
+  for (const { id } of sql.exec<{ id: string }>(TOUCHED, change.id).toArray()) change.owe({ type: "action", id });
 }

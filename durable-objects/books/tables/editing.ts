@@ -35,4 +35,6 @@ export const postedActions = sqliteTable("_posted_actions", {
   was: text(),
   category: text(),
   reversed: integer({ mode: "boolean" }).notNull().default(false),
+  /** The change that reversed it. */
+  reversal_id: text(),
 });

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import type { BlanketRule, PendingAction } from "../../shared/contracts/actions.ts";
+import type { BlanketRule, ShownAction } from "../../shared/contracts/actions.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
@@ -12,9 +12,14 @@ type Options = ServerOptions & { all?: boolean; rules?: boolean; reason?: string
   [verb in (typeof VERBS)[number]]?: string;
 };
 
-const describe = ({ id, status, summary, input, reason, decided_by, reversed_at }: PendingAction): string[] => [
+const describe = ({ id, status, summary, state, input, reason, decided_by, reversed_at }: ShownAction): string[] => [
   `${id}  ${reversed_at ? "reversed" : status}${decided_by ? `, decided by ${decided_by}` : ""}`,
-  ...indent([summary, ...(input.reasoning ? [`The agent says: ${input.reasoning}`] : []), ...(reason ? [reason] : [])]),
+  ...indent([
+    summary,
+    state,
+    ...(input.reasoning ? [`The agent says: ${input.reasoning}`] : []),
+    ...(reason ? [reason] : []),
+  ]),
 ];
 
 const rowOf = (rule: BlanketRule): string[] => [
@@ -33,16 +38,16 @@ export const actions = serverCommand("actions")
   .addOption(one("reject", "turn one down"))
   .option("--reason <text>", "why it is rejected")
   .addOption(one("reverse", "put back what one changed"))
-  .addOption(one("retry", "try a blocked one again"))
-  .addOption(one("abandon", "stop trying a blocked reversal, and leave QuickBooks as it is"))
+  .addOption(one("retry", "try a blocked one again, or send to QuickBooks one that reached only the books"))
+  .addOption(one("abandon", "stop trying a blocked one, and leave QuickBooks as it is"))
   .action(async (options: Options): Promise<void> => {
     const api = connect(options);
     const verb = VERBS.find((each) => options[each]);
     if (verb) {
-      const action = await api.post<PendingAction>(route`/v1/actions/${options[verb] ?? ""}/${verb}`, {
+      const action = await api.post<ShownAction>(route`/v1/actions/${options[verb] ?? ""}/${verb}`, {
         reason: options.reason,
       });
-      if (action.status === "approved") process.exitCode = EXIT.waiting;
+      if (action.owed) process.exitCode = EXIT.waiting;
       return show(options, action, describe(action));
     }
     if (options.rules) {
@@ -51,9 +56,8 @@ export const actions = serverCommand("actions")
       const table = columns([heading, ...items.map(rowOf)], [5, 6]);
       return show(options, { items }, items.length > 0 ? table : ["There are no blanket rules."]);
     }
-    const isOpen = ({ status, reversed_at, owed }: PendingAction): boolean =>
-      status === "pending" || status === "approved" || !!(reversed_at && owed);
-    const items = (await api.list<PendingAction>("/v1/actions")).filter((action) => options.all || isOpen(action));
+    const isOpen = ({ status, owed }: ShownAction): boolean => status === "pending" || owed;
+    const items = (await api.list<ShownAction>("/v1/actions")).filter((action) => options.all || isOpen(action));
     show(options, { items }, items.length > 0 ? items.flatMap(describe) : ["No action waits."]);
     if (items.some(isOpen)) process.exitCode = EXIT.waiting;
   });

@@ -7,6 +7,8 @@ import { columns, show } from "../output.ts";
 
 interface Options extends ServerOptions {
   connect?: boolean;
+  finish?: string;
+  samePayee?: boolean;
   replace?: boolean;
   disconnect?: boolean;
   refresh?: boolean;
@@ -19,7 +21,7 @@ interface Options extends ServerOptions {
 }
 
 const AT = "/v1/quickbooks";
-const DEEDS = ["connect", "disconnect", "refresh", "categories", "expenses", "category", "expense"] as const;
+const DEEDS = ["connect", "finish", "disconnect", "refresh", "categories", "expenses", "category", "expense"] as const;
 
 function describe({ status, detail, company, refreshing, refreshed_at, refresh_problem, rows }: Connection): string[] {
   const counts = Object.entries(rows).map(([table, total]) => `${table}: ${total}`);
@@ -56,7 +58,7 @@ async function map(api: Api, options: Options): Promise<void> {
   const path = route`/v1/quickbooks/expenses/${expense}`;
   const mapping = await (to === "auto"
     ? api.delete<ExpenseMapping>(path)
-    : api.put<ExpenseMapping>(path, { purchase_id: id }));
+    : api.put<ExpenseMapping>(path, { purchase_id: id, same_payee: options.samePayee }));
   show(options, mapping, columns([expenseRow(mapping)]));
 }
 
@@ -68,7 +70,15 @@ async function act(options: Options): Promise<void> {
   if (options.category || options.expense) return map(api, options);
   if (options.connect) {
     const begun = await api.post<{ url: string }>(`${AT}/authorisations`, { replace: options.replace });
-    return show(options, begun, ["Open this within ten minutes, in a browser that is signed in as you:", begun.url]);
+    return show(options, begun, [
+      "Open this within ten minutes, in a browser that is signed in as you:",
+      begun.url,
+      "If the browser does not end on Mazda, run this with the address that it ends on: mazda quickbooks --finish 'ADDRESS'",
+    ]);
+  }
+  if (options.finish) {
+    const connection = await api.post<Connection>(`${AT}/callbacks`, { address: options.finish });
+    return show(options, connection, describe(connection));
   }
   if (options.disconnect) {
     const reply = await api.delete<{ revoked: boolean }>(AT);
@@ -96,6 +106,7 @@ async function act(options: Options): Promise<void> {
 export const quickbooks = booksCommand("quickbooks")
   .description("show, connect or refresh QuickBooks Online, and map categories and expenses to it")
   .option("--connect", "print the address at which to grant access")
+  .option("--finish <address>", "finish connecting, with the address that Intuit sent the browser to")
   .option("--replace", "with --connect: let another company in, and drop the mappings")
   .option("--disconnect", "forget the tokens; the extracts and mappings stay")
   .option("--refresh", "read the extracts again, and wait for them")
@@ -105,4 +116,5 @@ export const quickbooks = booksCommand("quickbooks")
   .option("--category <key>", "map this category to the account in --to")
   .option("--expense <id>", "map this expense to the purchase in --to")
   .option("--to <id>", "an id in QuickBooks, or `none`; for an expense, `auto` withdraws your choice")
+  .option("--same-payee", "with --expense: the purchase's payee is its vendor, under another name")
   .action(act);

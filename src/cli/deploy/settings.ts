@@ -60,6 +60,7 @@ export const READS: Record<string, string[]> = {
     "MAZDA_QUICKBOOKS_AUTHORIZE_URL",
     "MAZDA_QUICKBOOKS_TOKEN_URL",
     "MAZDA_QUICKBOOKS_REVOKE_URL",
+    "MAZDA_QUICKBOOKS_REDIRECT_URL",
   ],
 };
 

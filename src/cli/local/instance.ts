@@ -9,6 +9,7 @@ import { type BuiltWorker, buildWorkers } from "./build.ts";
 import { migrate } from "./migrate.ts";
 import { convertV4MiniflareOptions, Miniflare } from "./miniflare.ts";
 import { preventOrphans } from "./orphans.ts";
+import { sealOldTokens } from "./seal-tokens.ts";
 import { fireCron, triggerWorker } from "./trigger.ts";
 
 preventOrphans();
@@ -105,9 +106,15 @@ export async function startInstance({
     unsafeTriggerHandlers: openHandlers,
   };
   const secret = newToken();
-  const miniflare = new Miniflare(
-    miniflareOptions(workers, shared, bindings, (own) => [...rewire([...own, ...beside]), triggerWorker(secret)]),
-  );
+  const launch = (options: V4SharedOptions): Instance["miniflare"] =>
+    new Miniflare(
+      miniflareOptions(workers, options, bindings, (own) => [...rewire([...own, ...beside]), triggerWorker(secret)]),
+    );
+  await sealOldTokens(state, async () => {
+    const unseen = launch({ ...shared, port: 0 });
+    await fireCron(unseen, secret, "@tokens").finally(() => unseen.dispose());
+  });
+  const miniflare = launch(shared);
   cleanUp.defer(() => miniflare.dispose());
   const url = (await miniflare.ready).origin;
 

@@ -20,45 +20,61 @@ export const InQuickBooks = z
 export type InQuickBooks = z.infer<typeof InQuickBooks>;
 
 /** A change that an agent suggested. Nothing comes of it until a person, or a person's blanket rule, approves. */
-export const PendingAction = z
-  .object({
-    id: z.string(),
-    agent: z.string(),
-    tool: z.string(),
-    input: z.record(z.string(), z.unknown()),
-    status: ActionStatus,
-    books: InBooks,
-    quickbooks: InQuickBooks,
-    summary: z.string().describe("What approving it does, in our words and from the books"),
-    impact_cents: z.int().min(0),
-    message_id: z.string().nullable(),
-    prepared_by: z.string(),
-    created_at: z.iso.datetime(),
-    decided_by: z.string().nullable(),
-    decided_at: z.iso.datetime().nullable(),
-    reason: z.string().nullable().describe("What it waits for, what went wrong, or why it was rejected"),
-    reversed_at: z.iso.datetime().nullable(),
-    // Written with the decision, so that a crash before the job is queued loses nothing.
-    owed: z.boolean().describe("Its posting or its reversal has work left"),
-  })
-  .meta({ id: "Action" });
+export const PendingAction = z.object({
+  id: z.string(),
+  agent: z.string(),
+  tool: z.string(),
+  input: z.record(z.string(), z.unknown()),
+  status: ActionStatus,
+  books: InBooks,
+  quickbooks: InQuickBooks,
+  summary: z.string().describe("What approving it does, in our words and from the books"),
+  impact_cents: z.int().min(0),
+  message_id: z.string().nullable(),
+  prepared_by: z.string(),
+  created_at: z.iso.datetime(),
+  decided_by: z.string().nullable(),
+  decided_at: z.iso.datetime().nullable(),
+  reason: z.string().nullable().describe("What it waits for, what went wrong, or why it was rejected"),
+  reversed_at: z.iso.datetime().nullable(),
+  // Written with the decision, so that a crash before the job is queued loses nothing.
+  owed: z.boolean().describe("Its posting or its reversal has work left"),
+});
 export type PendingAction = z.infer<typeof PendingAction>;
+
+export const ShownAction = PendingAction.extend({
+  state: z.string().describe("What it has done so far, in sentences"),
+  differs: z.boolean().describe("It has been taken back or changed on one side, and not on the other"),
+}).meta({ id: "Action" });
+export type ShownAction = z.infer<typeof ShownAction>;
 
 export const ActionQuery = PageQuery.extend({
   status: ActionStatus.optional(),
+  books: InBooks.optional(),
+  quickbooks: InQuickBooks.optional(),
   agent: z.string().max(200).optional(),
 });
 export type ActionQuery = z.infer<typeof ActionQuery>;
 
+/** What a suggestion is made on, and its approval is bound to. */
+export interface Facts {
+  amount_cents: number;
+  currency: string;
+  date: string;
+  vendor_key: string | null;
+  description: string | null;
+}
+
 /** A category for one transaction, with what the books said of it when it was suggested. */
-export interface Categorisation {
+export interface Categorisation extends Omit<Facts, "description"> {
   entity: string;
   txn_id: string;
   /** False for a purchase that only QuickBooks has. */
   in_books: boolean;
-  date: string;
-  currency: string;
-  vendor_key: string | null;
+  /** Older suggestions kept no description. */
+  description?: string | null;
+  /** How often its reversal has been undone. */
+  redone?: number;
   was: string | null;
   category: string;
   confidence: number;
@@ -113,15 +129,17 @@ export interface ActionPile {
 
 export interface Actions {
   /** Ignored when the id is taken. */
-  add(action: Omit<StoredAction, "books" | "quickbooks">): Promise<void>;
+  add(action: StoredAction): Promise<void>;
   get(id: string): Promise<StoredAction | null>;
   /** Oldest first. */
   alike(fingerprint: string): Promise<StoredAction[]>;
   /** Newest first. `settled`: only those that are decided, with nothing owed. */
-  list(query: ActionQuery & { settled?: boolean }): Promise<Page<StoredAction>>;
+  list(query: ActionQuery & { settled?: boolean; entity?: string; txn_id?: string }): Promise<Page<StoredAction>>;
   /** Null when it has been decided, finished or reversed since `seen` was read. */
   change(seen: StoredAction, to: Partial<StoredAction>): Promise<StoredAction | null>;
   owed(): Promise<StoredAction[]>;
+  /** Marks as owed the approved actions that were stored with no `books` and `quickbooks`, so that a job finds out. */
+  oweUncoded(): Promise<void>;
   waiting(): Promise<{ pending: ActionPile; blocked: ActionPile }>;
 
   /** False when a rule in force has the name. */
@@ -132,9 +150,16 @@ export interface Actions {
   revokeRule(id: string, at: string): Promise<BlanketRule | null>;
 }
 
+export interface BookStanding {
+  books: InBooks;
+  /** The change that took its category back, unless that has been undone. */
+  reversal: { actor: string; at: string } | null;
+}
+
 export interface BookActions {
-  /** Once for each action. Refuses a closed month, a voided expense, and a category that is no longer `was`. */
-  postCategory(action_id: string, posting: Categorisation, actor: string): Edited<object>;
+  /** Once for each action. Refuses a closed month. If the expense is not as `posting` says, it only gives the cause. */
+  postCategory(action_id: string, posting: Categorisation, actor: string): Edited<{ outdated: string | null }>;
+  actionStanding(action_id: string): Promise<BookStanding>;
   /**
    * Puts back what the action replaced. If it has not been posted, it never will be. A category chosen since is
    * refused or, for an `unfinished` action, which has no other way to end, left as it is.

@@ -4,6 +4,9 @@ export const EXTRACT_TABLES = ["accounts", "vendors", "purchases"] as const;
 export type ExtractTable = (typeof EXTRACT_TABLES)[number];
 export type ExtractRow = { id: string } & Record<string, unknown>;
 
+/** `created` is in milliseconds since 1970. */
+export type TablePage = { row: ExtractRow; created: number }[];
+
 export type FaultKind =
   /** The access token was refused. */
   | "unauthorised"
@@ -33,6 +36,17 @@ export interface Tokens {
   expires_at: number;
 }
 
+export interface SealedTokens {
+  iv: Uint8Array<ArrayBuffer>;
+  data: Uint8Array<ArrayBuffer>;
+}
+
+export interface Vault {
+  seal(tokens: Tokens): Promise<SealedTokens>;
+  /** Null when they were sealed with another key. */
+  open(sealed: SealedTokens): Promise<Tokens | null>;
+}
+
 export interface LivePurchase {
   row: ExtractedPurchase;
   sync_token: string;
@@ -42,14 +56,16 @@ export interface LivePurchase {
 
 export interface CompanyApi {
   name(): Promise<string>;
-  /** In the order of their ids. The first row's position is 1. */
-  page(table: ExtractTable, position: number): Promise<ExtractRow[]>;
+  /** Oldest first, and rows of one time in any order. The first row's position is 1. */
+  page(table: ExtractTable, position: number): Promise<TablePage>;
   purchase(id: string): Promise<LivePurchase>;
   update(request: { id: string; body: string }): Promise<LivePurchase>;
 }
 
 /** Intuit's servers. Each call is one request, and throws an `IntuitFault`. */
 export interface Intuit {
+  /** Where Intuit is to send the browser: the configured address, or else ours. Refuses one that Intuit would. */
+  redirectUri(ours: string): string;
   authorisationUrl(state: string, redirect_uri: string): string;
   exchange(code: string, redirect_uri: string): Promise<Tokens>;
   renew(refresh_token: string): Promise<Tokens>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { InQuickBooks } from "./actions.ts";
 import { Expense, type ExpenseQuery } from "./expenses.ts";
 import type { Owing } from "./failures.ts";
 import type { Job, JobStep } from "./jobs.ts";
@@ -64,6 +65,12 @@ export const AccountChoices = z.strictObject({
 });
 export type AccountChoices = z.infer<typeof AccountChoices>;
 
+export const PurchaseChoice = z.strictObject({
+  purchase_id: QuickBooksId.nullable().describe("Null says that the expense is not in QuickBooks"),
+  same_payee: z.boolean().default(false).describe("The purchase's payee is the expense's vendor, under another name"),
+});
+export type PurchaseChoice = z.infer<typeof PurchaseChoice>;
+
 export const ExpenseMapping = z
   .object({
     expense: Expense,
@@ -108,12 +115,22 @@ export interface CategoryPosting {
   /** One of our expenses, or a purchase's id in the extracts. */
   txn_id: string;
   category: string;
+  /** Its reversal has been undone, so it is to be posted once more. */
+  again?: boolean;
+}
+
+export interface KnownPurchase {
+  amount_cents: number;
+  currency: string;
+  date: string;
+  payee: string | null;
 }
 
 export type PostingOutcome =
   | { result: "posted"; detail: string }
-  /** It is not connected, or a person has said that the expense is not there, so there is nothing to post to. */
   | { result: "not_connected" }
+  /** A person has said that the expense is not in QuickBooks. */
+  | { result: "not_there" }
   /** A person must act first: on a mapping, a closed period, a purchase that someone changed, or a lapsed connection. */
   | { result: "blocked"; reason: string }
   | { result: "wait"; reason: string; retry_after_seconds: number };
@@ -134,20 +151,24 @@ export interface QuickBooksSetup {
   categoryMappings(): Promise<{ items: CategoryMapping[]; accounts: ExtractedAccount[] }>;
   mapCategories(choices: AccountChoices, actor: string): Promise<void>;
   expenseMappings(query: Pick<ExpenseQuery, "limit" | "cursor" | "month">): Promise<Page<ExpenseMapping>>;
-  /** Null says that it is not in QuickBooks; undefined withdraws the person's choice. */
-  mapExpense(id: string, purchase_id: string | null | undefined, actor: string): Promise<ExpenseMapping>;
+  /** Null withdraws the person's choice. A purchase that does not agree with the expense is refused. */
+  mapExpense(id: string, choice: PurchaseChoice | null, actor: string): Promise<ExpenseMapping>;
 }
 
 /** One entity's QuickBooks Online company. It is one object, so that the token is refreshed from one place. */
 export interface QuickBooks extends QuickBooksSetup, Owing {
+  /** Whether it is connected to the company, or is connecting. */
+  holds(company_id: string): Promise<boolean>;
   /** The tables that have an extract. */
   tables(): Promise<string[]>;
   extract(table: string, query: PageQuery): Promise<Extract | null>;
   /** A purchase of the extracts, by its id there. */
-  purchase(id: string): Promise<{ amount_cents: number; currency: string; date: string; payee: string | null } | null>;
+  purchase(id: string): Promise<KnownPurchase | null>;
   /** The id of the expense that is paired with a purchase. */
   expenseOf(purchase_id: string): Promise<string | null>;
   post(posting: CategoryPosting): Promise<PostingOutcome>;
   /** Puts back the account that the action replaced. `not_connected` too when the action posted nothing. */
   reverse(action_id: string): Promise<PostingOutcome>;
+  /** What has reached QuickBooks of an action. Null for nothing. */
+  standing(action_id: string): Promise<InQuickBooks | null>;
 }

@@ -71,7 +71,7 @@ function books(entity: string, company = intuit.addCompany()) {
       rpc("post", { action_id, txn_id, category }),
     reverse: (txn_id: string) => rpc("reverse", `act-${txn_id}`),
     async spend(amount_cents: number, fields: Json = {}): Promise<string> {
-      const expense = { date: "2025-03-14", vendor: randomUUID(), amount_cents, currency: "USD", ...fields };
+      const expense = { date: "2025-03-14", vendor: "Larkspur Hardware", amount_cents, currency: "USD", ...fields };
       return (await server.ok("POST", `/v1/expenses?entity=${entity}`, expense)).id;
     },
   };
@@ -243,7 +243,7 @@ describe("extracts and mappings", () => {
     await post(torn);
     expect([first, second].map(company.accountOf)).toEqual([uncategorised, supplies]);
     await choose(others[2], null);
-    expect(await post(others[2])).toEqual({ result: "not_connected" });
+    expect(await post(others[2])).toEqual({ result: "not_there" });
     expect((await server.ok("DELETE", at(`/expenses/${torn}`))).mapped_by).toBeNull();
   });
 
@@ -407,6 +407,7 @@ test.skipIf(!chromiumPath && !process.env.CI)(
       await page.getByRole("link", { name: "Expenses to purchases" }).click();
       await page.getByRole("link", { name: "Hinges" }).click();
       await page.getByRole("combobox").selectOption(second);
+      await page.getByRole("checkbox").check();
       await check();
       await page.getByRole("button", { name: "Save" }).click();
       await page.getByText("Set by a person").waitFor();

@@ -132,7 +132,7 @@ test("a treasurer decides; a viewer and an agent do not, and only the operator w
 test("whoever prepared an action cannot approve it, even with a treasurer's token", async () => {
   const { id } = await expense();
   const { action_id } = await suggest(id);
-  const preparer = await as("treasurer", "accounting-manager");
+  const preparer = await as("treasurer", "Accounting Manager");
   expect(await preparer(`/v1/actions/${action_id}/approve`)).toBe(403);
   expect(await categoryOf(id)).toBeNull();
   expect(await preparer(`/v1/actions/${action_id}/reject`)).toBe(200);
@@ -143,16 +143,15 @@ test("neither posting nor reversing overwrites what a person has chosen since", 
   const [blocked, posted] = [(await suggest(early.id)).action_id, (await suggest(late.id)).action_id];
   await act(posted, "approve");
   for (const { id } of [early, late]) await server.ok("PATCH", `/v1/expenses/${id}`, { category: "rent" });
-  expect((await act(blocked, "approve")).body).toMatchObject({
-    status: "approved",
-    reason: expect.stringMatching(/became rent/),
+  expect(await act(blocked, "approve")).toMatchObject({
+    status: 409,
+    body: { detail: expect.stringMatching(/became rent/) },
   });
-  expect(await noticeIds()).toContain("actions:blocked");
   expect(await act(posted, "reverse")).toMatchObject({
     status: 409,
     body: { detail: expect.stringMatching(/became rent/) },
   });
-  expect((await act(blocked, "reverse")).body).toMatchObject({ status: "rejected", reason: null });
+  expect((await act(blocked, "reject")).body).toMatchObject({ status: "rejected", reason: null });
   await server.idle();
   expect([await categoryOf(early.id), await categoryOf(late.id)]).toEqual(["rent", "rent"]);
   expect(await noticeIds()).not.toContain("actions:blocked");
@@ -191,13 +190,15 @@ test("a crash after the books were written is finished by the sweep, which does 
   const { id } = await expense();
   const { action_id } = await suggest(id);
   await act(action_id, "approve");
-  const [change] = (await server.get(`/v1/history?expense_id=${id}`)).items;
-  await server.ok("POST", `/v1/history/${change.id}/undo`);
+  const history = await server.get(`/v1/history?expense_id=${id}`);
   const db = await server.miniflare.getD1Database("DB");
   await db.prepare("update actions set status = 'approved', owed = 1 where id = ?").bind(action_id).run();
   await server.fire(SWEEP.cron);
   await server.idle();
-  expect([(await server.get(`/v1/actions/${action_id}`)).status, await categoryOf(id)]).toEqual(["done", null]);
+  expect([
+    (await server.get(`/v1/actions/${action_id}`)).status,
+    await server.get(`/v1/history?expense_id=${id}`),
+  ]).toEqual(["done", history]);
 });
 
 test("an approved break or settlement is put on record, and leaves the books alone", async () => {
@@ -295,7 +296,7 @@ test("QuickBooks waits until the agent is live and the category is mapped, and g
   expect(await categoryOf(ours[0].id, "hall")).toBe("equipment");
   await server.ok("PATCH", `/v1/expenses/${ours[1].id}?entity=hall`, { category: "rent" });
   await controls({ mode: "live", stopped: true });
-  expect(await all("retry", [])).toEqual(saying(/kill switch/, /kill switch/, /kill switch/));
+  expect(await all("retry", [])).toEqual(saying(/kill switch/, /changed since/, /kill switch/));
   await controls({ stopped: false });
   expect(await all("retry", [])).toEqual(saying(/not mapped/, /changed since/, /not mapped/));
   expect(company.writes).toBe(0);

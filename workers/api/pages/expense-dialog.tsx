@@ -4,6 +4,7 @@ import { type Expense, ReferenceField, type SupportingDocument } from "../../../
 import { formatCents } from "../../../src/shared/finance/money.ts";
 import { Payments, Standing } from "./expense-payments.tsx";
 import { HistoryList } from "./history.tsx";
+import { differenceNotes } from "./manager/actions.tsx";
 import { Dialog } from "./parts/blocks.tsx";
 import { AmountInput, Call, CategorySelect, Field, Submit, VendorNames } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
@@ -99,12 +100,13 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
   const { books, href, may } = visit;
   const { expense, directory, close } = props;
   const [payment] = expense.payments;
-  const [documents, history, lines, accounts, row] = await Promise.all([
+  const [documents, history, lines, accounts, row, differences] = await Promise.all([
     resolving(visit, expense),
     books.history({ limit: 10, expense_id: expense.id }),
     books.lineItems(expense.id),
     accountsOf(visit),
     payment && books.row(payment.row_id),
+    differenceNotes(visit, expense.id),
   ]);
   const labelOf = ({ url, kind }: SupportingDocument): string => {
     const field = ReferenceField.options.find((each) => expense[each] === url);
@@ -123,6 +125,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
         </p>
         <strong class="figure">{money(expense.amount_cents, expense.currency)}</strong>
       </div>
+      {differences}
       {expense.voided && <p class="note doubt">This expense is voided, and counts in no total.</p>}
       <Call to={`PATCH /v1/expenses/${expense.id}`} next={close} done="The category is set." undoable>
         <Field label="Category">

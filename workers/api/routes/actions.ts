@@ -1,7 +1,14 @@
 import { z } from "@hono/zod-openapi";
 import { addRule, revokeRule } from "../../../src/shared/agents/manager/actions/blanket.ts";
 import { abandon, actionOf, decide, retry, reverse } from "../../../src/shared/agents/manager/actions/decide.ts";
-import { ActionQuery, BlanketRule, NewBlanketRule, PendingAction } from "../../../src/shared/contracts/actions.ts";
+import { differs, stateInWords } from "../../../src/shared/agents/manager/actions/state.ts";
+import {
+  ActionQuery,
+  BlanketRule,
+  NewBlanketRule,
+  type PendingAction,
+  ShownAction,
+} from "../../../src/shared/contracts/actions.ts";
 import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
@@ -9,10 +16,11 @@ import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 export const actions = router();
 
 /** Parsing drops the fields that only its job needs. */
-const shown = (action: PendingAction): PendingAction => PendingAction.parse(action);
+const shown = (action: PendingAction): ShownAction =>
+  ShownAction.parse({ ...action, state: stateInWords(action), differs: differs(action) });
 
 const request = { params: IdParam };
-const responses = { 200: jsonReply(PendingAction, "The action as it is now"), ...refusals };
+const responses = { 200: jsonReply(ShownAction, "The action as it is now"), ...refusals };
 
 actions.openapi(
   {
@@ -20,7 +28,7 @@ actions.openapi(
     path: "/v1/actions",
     summary: "What agents have suggested, newest first",
     request: { query: ActionQuery },
-    responses: { 200: jsonReply(pageOf(PendingAction), "A page of actions"), ...refusals },
+    responses: { 200: jsonReply(pageOf(ShownAction), "A page of actions"), ...refusals },
   },
   async (c) => {
     const page = await c.var.services.actions.list(c.req.valid("query"));
@@ -66,7 +74,13 @@ actions.openapi(
 );
 
 actions.openapi(
-  { method: "post", path: "/v1/actions/{id}/retry", summary: "Try a blocked action again now", request, responses },
+  {
+    method: "post",
+    path: "/v1/actions/{id}/retry",
+    summary: "Try a blocked action again now, or send to QuickBooks one that reached only the books",
+    request,
+    responses,
+  },
   async (c) => c.json(shown(await retry(c.var.services, c.req.valid("param").id)), 200),
 );
 
@@ -74,7 +88,7 @@ actions.openapi(
   {
     method: "post",
     path: "/v1/actions/{id}/abandon",
-    summary: "Stop trying a blocked reversal, and leave QuickBooks as it is",
+    summary: "Stop trying what is blocked, and leave QuickBooks as it is",
     request,
     responses,
   },

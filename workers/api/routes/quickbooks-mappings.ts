@@ -1,11 +1,10 @@
-import { z } from "@hono/zod-openapi";
 import { ExpenseQuery } from "../../../src/shared/contracts/expenses.ts";
 import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import {
   AccountChoices,
   CategoryMapping,
   ExpenseMapping,
-  QuickBooksId,
+  PurchaseChoice,
 } from "../../../src/shared/contracts/quickbooks.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
@@ -61,13 +60,13 @@ quickbooksMappings.openapi(
     request: {
       params: IdParam,
       query: EntityQuery,
-      body: jsonBody(z.strictObject({ purchase_id: QuickBooksId.nullable() })),
+      body: jsonBody(PurchaseChoice),
     },
     responses: { 200: jsonReply(ExpenseMapping, "The mapping"), ...refusals },
   },
   async (c) => {
     const company = c.var.services.quickbooks(c.req.valid("query").entity);
-    return c.json(await company.mapExpense(c.req.valid("param").id, c.req.valid("json").purchase_id, c.var.actor), 200);
+    return c.json(await company.mapExpense(c.req.valid("param").id, c.req.valid("json"), c.var.actor), 200);
   },
 );
 
@@ -81,6 +80,6 @@ quickbooksMappings.openapi(
   },
   async (c) => {
     const company = c.var.services.quickbooks(c.req.valid("query").entity);
-    return c.json(await company.mapExpense(c.req.valid("param").id, undefined, c.var.actor), 200);
+    return c.json(await company.mapExpense(c.req.valid("param").id, null, c.var.actor), 200);
   },
 );

@@ -9,6 +9,7 @@ export const quickbooks = router();
 
 const CALLBACK = "/quickbooks/callback";
 const State = z.object({ state: z.string().max(200) });
+const Landing = State.extend({ code: z.string().max(2_000).optional(), realmId: QuickBooksId.optional() });
 const entityOf = (state: string): string => parsed(EntityKey, state.split(".")[0]);
 
 const Extract = z.object({
@@ -69,9 +70,7 @@ quickbooks.openapi(
     path: CALLBACK,
     summary: "Where Intuit sends the browser back to",
     // OAuth lets Intuit add parameters of its own.
-    request: {
-      query: State.extend({ code: z.string().max(2_000).optional(), realmId: QuickBooksId.optional() }).loose(),
-    },
+    request: { query: Landing.loose() },
     responses: { 303: { description: "Connected" }, ...refusals },
   },
   async (c) => {
@@ -79,6 +78,24 @@ quickbooks.openapi(
     const entity = entityOf(callback.state);
     await c.var.services.quickbooks(entity).finishConnecting(callback, c.var.actor);
     return c.redirect(`${QUICKBOOKS_PAGE}?entity=${entity}`, 303);
+  },
+);
+
+quickbooks.openapi(
+  {
+    method: "post",
+    path: "/v1/quickbooks/callbacks",
+    summary: "Finish connecting, with the address that Intuit sent the browser to, where that is not this server",
+    request: { body: jsonBody(z.strictObject({ address: z.string().trim().max(4_000) })) },
+    responses: { 200: jsonReply(Connection, "The connection of the entity that began"), ...refusals },
+  },
+  async (c) => {
+    const query = URL.parse(c.req.valid("json").address)?.searchParams ?? [];
+    const { data: callback } = Landing.safeParse(Object.fromEntries(query));
+    if (!callback) throw new Refusal(422, "Give the whole address from the browser, with its code, state and realmId.");
+    const company = c.var.services.quickbooks(entityOf(callback.state));
+    await company.finishConnecting(callback, c.var.actor);
+    return c.json(await company.connection(), 200);
   },
 );
 

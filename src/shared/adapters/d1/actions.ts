@@ -1,6 +1,7 @@
-import { and, count, desc, eq, isNotNull, isNull, lt, ne, sql } from "drizzle-orm";
+import { and, count, desc, eq, isNotNull, isNull, lt, ne, or, sql } from "drizzle-orm";
 import type { Actions, BlanketRule, InBooks, InQuickBooks, StoredAction } from "../../contracts/actions.ts";
 import { toPage } from "../../contracts/page.ts";
+import { formatCents } from "../../finance/money.ts";
 import type { Database } from "./bulk.ts";
 import { actions, blanketRules } from "./tables/actions.ts";
 
@@ -13,14 +14,23 @@ function impliedInBooks({ posting, status, reversed_at, blocked, sent }: Row): I
   return status === "done" || (status === "approved" && (sent || !blocked)) ? "posted" : "unchanged";
 }
 
-function impliedInQuickBooks({ posting, status, sent }: Row): InQuickBooks {
+function impliedInQuickBooks({ posting, status, sent, reversed_at, owed, reason }: Row): InQuickBooks {
   if (!posting) return "not_applicable";
-  if (sent) return "unconfirmed";
+  const wasAbandoned = reversed_at !== null && !owed && reason !== null;
+  if (sent) return wasAbandoned ? "posted" : "unconfirmed";
   return status === "done" ? "not_connected" : "not_sent";
+}
+
+/** An older suggestion kept its amount only as its impact, and the sign only in its summary. */
+function withAmount({ posting, impact_cents, summary }: Row): StoredAction["posting"] {
+  if (!posting || posting.amount_cents !== undefined) return posting;
+  const isRefund = summary.includes(`${posting.date}, ${formatCents(-impact_cents)} `);
+  return { ...posting, amount_cents: isRefund ? 0 - impact_cents : impact_cents };
 }
 
 const toAction = ({ seq: _, ...row }: typeof actions.$inferSelect): StoredAction => ({
   ...row,
+  posting: withAmount(row),
   books: row.books ?? impliedInBooks(row),
   quickbooks: row.quickbooks ?? impliedInQuickBooks(row),
 });
@@ -41,13 +51,17 @@ export const d1Actions = (db: Database): Actions => ({
   alike: async (fingerprint) =>
     (await db.select().from(actions).where(eq(actions.fingerprint, fingerprint)).orderBy(actions.seq)).map(toAction),
 
-  async list({ limit, cursor, status, agent, settled }) {
+  async list({ limit, cursor, status, books, quickbooks, agent, settled, entity, txn_id }) {
     const rows = await db
       .select()
       .from(actions)
       .where(
         and(
           status && eq(actions.status, status),
+          books && eq(actions.books, books),
+          quickbooks && eq(actions.quickbooks, quickbooks),
+          entity ? sql`${actions.posting} ->> 'entity' = ${entity}` : undefined,
+          txn_id ? sql`${actions.posting} ->> 'txn_id' = ${txn_id}` : undefined,
           agent ? eq(actions.agent, agent) : undefined,
           settled ? and(ne(actions.status, "pending"), eq(actions.owed, false)) : undefined,
           cursor ? lt(actions.seq, Number(cursor)) : undefined,
@@ -61,7 +75,7 @@ export const d1Actions = (db: Database): Actions => ({
   async change({ id, status, reversed_at }, to) {
     const sameReversal = reversed_at ? isNotNull(actions.reversed_at) : isNull(actions.reversed_at);
     // A try that was under way must not write its reason over an action that has ended meanwhile.
-    const stillOwed = to.blocked ? eq(actions.owed, true) : undefined;
+    const stillOwed = to.reason && to.owed === undefined ? eq(actions.owed, true) : undefined;
     const rows = await db
       .update(actions)
       .set(to)
@@ -74,6 +88,15 @@ export const d1Actions = (db: Database): Actions => ({
     (await db.select().from(actions).where(eq(actions.owed, true)).orderBy(desc(actions.seq)).limit(OWED_A_SWEEP)).map(
       toAction,
     ),
+
+  async oweUncoded() {
+    const wasPosted = or(eq(actions.status, "done"), eq(actions.sent, true));
+    await db
+      .update(actions)
+      .set({ owed: true })
+      // A finished action has a reason only if it was abandoned.
+      .where(and(isNull(actions.books), eq(actions.owed, false), isNull(actions.reason), wasPosted));
+  },
 
   async waiting() {
     const [[pending = NONE], [blocked = NONE]] = await Promise.all([

@@ -11,6 +11,11 @@ const CompanyInfo = z.object({ CompanyInfo: z.object({ CompanyName: z.string() }
 /** With no rows, the entity's key is left out. */
 const Queried = z.object({ QueryResponse: z.record(z.string(), z.unknown()) });
 
+/** Rows with no time count as made at one time, which paging copes with. */
+const Created = z
+  .object({ MetaData: z.object({ CreateTime: z.string().optional() }).optional() })
+  .transform(({ MetaData }) => Date.parse(MetaData?.CreateTime ?? "") || 0);
+
 function livePurchase(body: unknown): LivePurchase {
   const purchase = read(z.object({ Purchase }), body).Purchase;
   return {
@@ -48,8 +53,12 @@ export function companyApi(base: string, realm: string, access_token: string): C
     name: async () => read(CompanyInfo, await call(`companyinfo/${company}`)).CompanyInfo.CompanyName,
     async page(table, position) {
       const { entity, filter, row } = SOURCES[table];
-      const query = `select * from ${entity}${filter} orderby Id startposition ${position} maxresults ${PAGE_ROWS}`;
-      return read(z.array(row).default([]), read(Queried, await call("query", { query })).QueryResponse[entity]);
+      const query = `select * from ${entity}${filter} orderby MetaData.CreateTime startposition ${position} maxresults ${PAGE_ROWS}`;
+      const found = read(
+        z.array(z.unknown()).default([]),
+        read(Queried, await call("query", { query })).QueryResponse[entity],
+      );
+      return found.map((each) => ({ row: read(row, each), created: read(Created, each) }));
     },
     purchase: async (id) => livePurchase(await call(`purchase/${encodeURIComponent(id)}`)),
     update: async ({ id, body }) => livePurchase(await call("purchase", { requestid: id }, body)),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Intuit, IntuitFault, type Tokens } from "../../contracts/intuit.ts";
+import { Refusal } from "../../contracts/refusal.ts";
 import type { Clock } from "../../contracts/services.ts";
 import { companyApi } from "./company.ts";
 import { ask, read } from "./http.ts";
@@ -11,6 +12,7 @@ export interface IntuitEnv {
   MAZDA_QUICKBOOKS_AUTHORIZE_URL?: string;
   MAZDA_QUICKBOOKS_TOKEN_URL?: string;
   MAZDA_QUICKBOOKS_REVOKE_URL?: string;
+  MAZDA_QUICKBOOKS_REDIRECT_URL?: string;
 }
 
 const SCOPE = "com.intuit.quickbooks.accounting";
@@ -26,7 +28,16 @@ const Configuration = z.object({
   MAZDA_QUICKBOOKS_AUTHORIZE_URL: Address,
   MAZDA_QUICKBOOKS_TOKEN_URL: Address,
   MAZDA_QUICKBOOKS_REVOKE_URL: Address.optional(),
+  MAZDA_QUICKBOOKS_REDIRECT_URL: Address.optional(),
 });
+
+const PRODUCTION = "quickbooks.api.intuit.com";
+const NEEDS_PUBLIC_ADDRESS = `For a real company, Intuit sends the browser back only to an https address with a public name, and not to this computer. Add https://developer.intuit.com/v2/OAuth2Playground/RedirectUrl, or an https address of your own, to the app's redirect addresses at developer.intuit.com. Set MAZDA_QUICKBOOKS_REDIRECT_URL to it, and restart. Then connect, and paste the address that the browser ends on into the QuickBooks page, or give it to: mazda quickbooks --finish ADDRESS`;
+
+function isPublic(address: string): boolean {
+  const { protocol, hostname } = new URL(address);
+  return protocol === "https:" && /\.[a-z][a-z0-9-]*$/.test(hostname) && !hostname.endsWith(".localhost");
+}
 
 const Granted = z.object({ access_token: z.string().min(1), refresh_token: z.string().min(1), expires_in: z.number() });
 const Denied = z.object({ error: z.string().regex(/^[a-z_]{1,40}$/) });
@@ -56,6 +67,12 @@ export function configuredIntuit(env: IntuitEnv, clock: Clock): Intuit | string 
   }
 
   return {
+    redirectUri(ours) {
+      const address = config.MAZDA_QUICKBOOKS_REDIRECT_URL ?? ours;
+      const isProduction = new URL(config.MAZDA_QUICKBOOKS_API_URL).hostname === PRODUCTION;
+      if (isProduction && !isPublic(address)) throw new Refusal(409, NEEDS_PUBLIC_ADDRESS);
+      return address;
+    },
     authorisationUrl(state, redirect_uri) {
       const url = new URL(config.MAZDA_QUICKBOOKS_AUTHORIZE_URL);
       const query = { client_id, response_type: "code", scope: SCOPE, redirect_uri, state };

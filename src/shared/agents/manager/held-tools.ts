@@ -55,7 +55,8 @@ const Break = z
 const Settlement = z.object({ from_entity: Label, to_entity: Label, amount_cents: Money.pipe(z.int().positive()) });
 
 async function categorization(services: Services, input: z.output<typeof Categorization>): Promise<Draft> {
-  const { amount_cents, description, ...found } = await findTransaction(services, input.txn_id, input.entity);
+  const found = await findTransaction(services, input.txn_id, input.entity);
+  const { amount_cents, description } = found;
   const { categories } = await services.books(found.entity).directory();
   const { key, name } = findCategory(categories, input.category);
   const was = categories.find((category) => category.key === found.was)?.name;

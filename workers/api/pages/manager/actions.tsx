@@ -1,22 +1,32 @@
+import {
+  canBeAbandoned,
+  differs,
+  isUnsent,
+  stateInWords,
+} from "../../../../src/shared/agents/manager/actions/state.ts";
 import { ActionQuery, type StoredAction } from "../../../../src/shared/contracts/actions.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Empty, Pager, type Tone } from "../parts/blocks.tsx";
 import { Call, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, moment } from "../parts/words.ts";
-import { useVisit } from "../visit.ts";
+import { useVisit, type Visit } from "../visit.ts";
 import { BlanketRules } from "./blanket-rules.tsx";
 import { managerSection } from "./section.tsx";
 
 const AT = "/manager/actions";
 const SHOWN = 50;
 
-function standingOf({ status, blocked, reversed_at, owed, posting }: StoredAction): [Tone, string] {
+function standingOf(action: StoredAction): [Tone, string] {
+  const { status, books, quickbooks, blocked, reversed_at, owed, posting } = action;
+  if (differs(action) && (blocked || !owed)) return ["bad", "QuickBooks differs"];
   if (blocked) return ["bad", "Blocked"];
   if (reversed_at) return owed ? ["busy", "Being reversed"] : ["", "Reversed"];
-  if (status === "done") return ["good", posting ? "Posted" : "On record"];
   if (status === "rejected") return ["", "Rejected"];
-  return status === "pending" ? ["doubt", "Pending"] : ["busy", "Approved"];
+  if (status !== "done") return status === "pending" ? ["doubt", "Pending"] : ["busy", "Approved"];
+  if (!posting) return ["good", "On record"];
+  if (books === "changed" || books === "superseded") return ["", "Changed since"];
+  return quickbooks === "posted" ? ["good", "Posted"] : ["", "In the books only"];
 }
 
 function Choices({ action }: { action: StoredAction }): Html {
@@ -38,7 +48,12 @@ function Choices({ action }: { action: StoredAction }): Html {
           <Submit>Retry</Submit>
         </Call>
       )}
-      {owed && blocked && reversed_at && (
+      {isUnsent(action) && (
+        <Call to={call("retry")} done="It is queued for QuickBooks.">
+          <Submit>Send to QuickBooks</Submit>
+        </Call>
+      )}
+      {canBeAbandoned(action) && (
         <Call to={call("abandon")} done="Abandoned." sure="Stop trying, and leave QuickBooks as it is?">
           <Submit class="danger">Abandon</Submit>
         </Call>
@@ -66,6 +81,7 @@ function Action({ action }: { action: StoredAction }): Html {
       <p>
         <Badge tone={tone}>{standing}</Badge> <strong>{summary}</strong>
       </p>
+      <p>{stateInWords(action)}</p>
       {posting && (
         <p>
           The agent is {Math.round(posting.confidence * 100)}% sure, and says: <q>{String(input.reasoning)}</q>
@@ -105,7 +121,29 @@ export function ActionsLine({ pending, blocked }: { pending: number; blocked: nu
   );
 }
 
-const input = { cursor: ActionQuery.shape.cursor };
+/** For an expense's own page, where the undo or the edit was made. */
+export async function differenceNotes({ services, entity, href }: Visit, txn_id: string): Promise<Html[]> {
+  const { items } = await services.actions.list({ entity, txn_id, limit: SHOWN });
+  return items.filter(differs).map((action) => (
+    <p class="note bad">
+      This expense and its purchase in QuickBooks differ. {action.reason} <a href={href(AT)}>See the action</a>
+    </p>
+  ));
+}
+
+/** For the QuickBooks page, once there is a company to send them to. */
+export async function unsentNote({ services, entity, href }: Visit): Promise<Html | null> {
+  const query = { books: "posted", quickbooks: "not_connected" } as const;
+  const { items } = await services.actions.list({ ...query, entity, limit: 1 });
+  if (items.length === 0) return null;
+  return (
+    <p class="note">
+      Categories that were approved before connecting are in the books only. <a href={href(AT, query)}>Send them</a>
+    </p>
+  );
+}
+
+const input = ActionQuery.pick({ cursor: true, books: true, quickbooks: true }).shape;
 
 page({ path: AT, summary: "What the managers have suggested, and the blanket rules", input }, async (visit, query) => {
   const { actions } = visit.services;

@@ -123,13 +123,11 @@ export function ExpenseForms({ mapping, close }: { mapping: ExpenseMapping; clos
             data-empty="null"
           />
         </Field>
+        <label>
+          <input type="checkbox" name="same_payee" value="true" data-as="json" /> Its payee is this vendor, under
+          another name
+        </label>
         <Submit class="primary">Save</Submit>
-      </Call>
-      <Call to={`PUT ${at}`} {...saved}>
-        <Field label="Or any purchase, by the txnId in its address in QuickBooks">
-          <input name="purchase_id" inputmode="numeric" autocomplete="off" required />
-        </Field>
-        <Submit>Map it</Submit>
       </Call>
       {mapped_by === "person" && (
         <Call to={`DELETE ${at}`} next={close} done="The choice is withdrawn.">

@@ -5,10 +5,11 @@ import { PageQuery } from "../../../../src/shared/contracts/page.ts";
 import { QUICKBOOKS_PAGE as AT, type Connection } from "../../../../src/shared/contracts/quickbooks.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Dialog, Facts, Pager, Tabs, type Tone } from "../parts/blocks.tsx";
-import { Call, Submit } from "../parts/forms.tsx";
+import { Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, day, inWords, moment, money } from "../parts/words.ts";
 import type { Visit } from "../visit.ts";
+import { unsentNote } from "./actions.tsx";
 import { AcceptOffers, CategoryForm, CategoryTable, ExpenseForms, ExpenseTable } from "./quickbooks-mappings.tsx";
 import { managerSection } from "./section.tsx";
 
@@ -70,6 +71,17 @@ function ConnectionCard({ connection }: { connection: Connection }): Html {
       )}
       {refresh_problem && <p class="note bad">{refresh_problem}</p>}
       {status !== "not_configured" && <Controls connection={connection} />}
+      {status !== "not_configured" && (
+        <details>
+          <summary>Intuit sent me to another site</summary>
+          <Call to="POST /v1/quickbooks/callbacks" done="Connected.">
+            <Field label="The whole address that the browser ended on">
+              <input name="address" type="url" autocomplete="off" required />
+            </Field>
+            <Submit>Finish connecting</Submit>
+          </Call>
+        </details>
+      )}
     </Card>
   );
 }
@@ -125,6 +137,7 @@ page({ path: AT, summary: "QuickBooks Online: the connection and the mappings", 
   ];
   return managerSection(visit, "QuickBooks", [
     <ConnectionCard connection={connection} />,
+    connection.status === "connected" && (await unsentNote(visit)),
     connection.refreshed_at && [
       <Tabs label="Mappings" tabs={tabs} />,
       await (asked.map ? expenses : categories)(visit, asked.edit, asked.cursor),

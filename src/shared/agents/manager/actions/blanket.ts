@@ -52,7 +52,7 @@ export async function approveByRule(services: Services, action: StoredAction): P
   const { mode, stopped } = await services.agent(agent).controls();
   if (mode !== "live" || stopped || currency !== posting.currency) return action;
   return decide(services, id, "approved", `rule:${rule.name}`).catch((error) => {
-    // A person was quicker.
+    // A person was quicker, or the expense has changed.
     if (isRefusal(error)) return actionOf(services, id);
     throw error;
   });

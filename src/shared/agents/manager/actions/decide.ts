@@ -1,8 +1,9 @@
 import type { StoredAction } from "../../../contracts/actions.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
-import { advanceAtOnce, guardMonth } from "./post.ts";
+import { advanceAtOnce, guardMonth, isConnected, postToBooks, reversalOf } from "./post.ts";
 import { entryOf, noticeActions } from "./record.ts";
+import { canBeAbandoned, isUnsent, stateInWords } from "./state.ts";
 
 export async function actionOf({ actions }: Services, id: string): Promise<StoredAction> {
   const action = await actions.get(id);
@@ -15,6 +16,23 @@ async function carryOut(services: Services, action: StoredAction): Promise<Store
   return actionOf(services, action.id);
 }
 
+/** The books compare the expense with the suggestion as they write. If it has changed, the approval is taken back. */
+async function guardFacts(services: Services, action: StoredAction): Promise<void> {
+  const wait = await postToBooks(services, action);
+  if (!wait?.outdated) return;
+  const reason = `${wait.reason} Reject this one, and ask for a new suggestion.`;
+  const undecided = { status: "pending", decided_by: null, decided_at: null, owed: false, blocked: false } as const;
+  await services.actions.change(action, { ...undecided, reason });
+  await noticeActions(services);
+  throw new Refusal(409, `It was not approved. ${reason}`);
+}
+
+const plainName = (name: string): string =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
 export async function decide(
   services: Services,
   id: string,
@@ -23,12 +41,15 @@ export async function decide(
   reason: string | null = null,
 ): Promise<StoredAction> {
   const action = await actionOf(services, id);
-  if (status === "approved" && actor === action.prepared_by) {
+  if (status === "approved" && plainName(actor) === plainName(action.prepared_by)) {
     throw new Refusal(403, `${actor} prepared this action, and so cannot approve it.`);
   }
   const decision = { status, reason, decided_by: actor, decided_at: services.now().toISOString(), owed: true };
   const decided = action.status === "pending" && (await services.actions.change(action, decision));
-  if (decided) return carryOut(services, decided);
+  if (decided) {
+    await guardFacts(services, decided);
+    return carryOut(services, decided);
+  }
   const now = await actionOf(services, id);
   throw new Refusal(409, `${now.decided_by} has decided this action already. It is ${now.status}.`);
 }
@@ -48,32 +69,43 @@ export async function reverse(services: Services, id: string, actor: string): Pr
   if (posting?.in_books) await services.books(posting.entity).reverseCategory(id, action.status !== "done", actor);
   else if (posting && action.status === "done") await guardMonth(services, posting);
 
-  const reversal = { reversed_by: actor, reversed_at: services.now().toISOString(), owed: true };
   for (;;) {
-    // One that never got to `done` must not look as if it had.
-    const status = action.status === "done" ? "done" : "rejected";
-    const reversed = await services.actions.change(action, { ...reversal, status, reason: null, blocked: false });
+    const reversal = reversalOf(action.status, actor, services.now().toISOString());
+    const reversed = await services.actions.change(action, reversal);
     if (reversed) return carryOut(services, reversed);
     action = await actionOf(services, id);
     guardReversal(action);
   }
 }
 
+/** Tries again what is unfinished, or sends to QuickBooks what ended in the books alone. */
 export async function retry(services: Services, id: string): Promise<StoredAction> {
   const action = await actionOf(services, id);
-  if (!action.owed) throw new Refusal(409, `This action is ${action.status}, and has nothing left to post.`);
-  return carryOut(services, action);
+  if (action.owed) return carryOut(services, action);
+  if (!action.posting || !isUnsent(action)) {
+    throw new Refusal(409, `This action has nothing left to post. ${stateInWords(action)}`);
+  }
+  if (!(await isConnected(services, action.posting.entity))) {
+    throw new Refusal(409, `Connect ${action.posting.entity} to QuickBooks first.`);
+  }
+  const quickbooks = action.quickbooks === "unconfirmed" ? "unconfirmed" : "not_sent";
+  const reopened = await services.actions.change(action, { status: "approved", owed: true, reason: null, quickbooks });
+  return reopened ? carryOut(services, reopened) : actionOf(services, id);
 }
 
-/** The way out of a reversal that QuickBooks will never take, such as one of a purchase that was deleted there. */
+/** The way out when QuickBooks will never take it, such as for a purchase that was deleted there. */
 export async function abandon(services: Services, id: string, actor: string): Promise<StoredAction> {
   const action = await actionOf(services, id);
-  if (!action.reversed_at || !action.owed || !action.blocked) {
-    throw new Refusal(409, "Only a blocked reversal can be abandoned. To call off a blocked posting, reverse it.");
+  if (!canBeAbandoned(action)) {
+    throw new Refusal(
+      409,
+      "Only what is blocked on its way to QuickBooks can be abandoned. To call one off, reverse it.",
+    );
   }
-  const reason = `${actor} abandoned the reversal in QuickBooks. Check the purchase there by hand. ${action.reason}`;
+  const reason = `${actor} abandoned the change in QuickBooks. Check the purchase there by hand. ${action.reason}`;
   await services.audit.add([entryOf(action, "abandoned", actor, services.now().toISOString(), { reason })]);
-  await services.actions.change(action, { owed: false, blocked: false, reason });
+  const status = action.status === "approved" ? "done" : action.status;
+  await services.actions.change(action, { status, owed: false, blocked: false, reason });
   await noticeActions(services);
   return actionOf(services, id);
 }

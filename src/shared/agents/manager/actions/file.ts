@@ -2,6 +2,7 @@ import type { StoredAction } from "../../../contracts/actions.ts";
 import type { Suggestion } from "../../../contracts/agent-package.ts";
 import { jsonDigest } from "../../../contracts/digest.ts";
 import type { Services } from "../../../contracts/services.ts";
+import { changedFacts } from "../../../finance/changed-facts.ts";
 import { approveByRule } from "./blanket.ts";
 import { actionOf } from "./decide.ts";
 import { auditAction, noticeActions } from "./record.ts";
@@ -16,10 +17,12 @@ type Source = Pick<StoredAction, "agent" | "tool" | "message_id">;
 
 /** Whether an earlier action that would do the same stands for this suggestion too. */
 function standsFor(earlier: StoredAction, { message_id }: Source, { posting }: Draft): boolean {
-  if (earlier.message_id === message_id || earlier.status === "approved") return true;
-  if (earlier.status === "pending") return earlier.posting?.was === posting?.was;
+  if (earlier.message_id === message_id) return true;
+  if (earlier.posting && posting && changedFacts(earlier.posting, posting)) return false;
+  const isUnposted = earlier.status === "pending" || (earlier.status === "approved" && earlier.books === "unchanged");
+  if (isUnposted) return earlier.posting?.was === posting?.was;
   const inEffect = posting !== null && (!posting.in_books || posting.was === posting.category);
-  return earlier.status === "done" && !earlier.reversed_at && inEffect;
+  return earlier.status !== "rejected" && !earlier.reversed_at && inEffect;
 }
 
 export async function suggestionOf(services: Services, source: Source, draft: Draft): Promise<Suggestion> {
@@ -38,6 +41,8 @@ export async function suggestionOf(services: Services, source: Source, draft: Dr
       ...{ status: "pending", prepared_by: source.agent, created_at: services.now().toISOString() },
       ...{ decided_by: null, decided_at: null, reversed_by: null, reversed_at: null, reason: null },
       ...{ sent: false, owed: false, blocked: false },
+      books: effect.posting?.in_books ? "unchanged" : "not_applicable",
+      quickbooks: effect.posting ? "not_sent" : "not_applicable",
     });
     const filed = await actionOf(services, id);
     await auditAction(services, filed);

@@ -1,15 +1,15 @@
 // What a model's or a person's words for a transaction, a category or an entity stand for.
-import type { Categorisation } from "../../../contracts/actions.ts";
+import type { Categorisation, Facts } from "../../../contracts/actions.ts";
 import type { Books } from "../../../contracts/books.ts";
 import type { Category } from "../../../contracts/directory.ts";
 import type { Entity } from "../../../contracts/entities.ts";
 import type { Expense } from "../../../contracts/expenses.ts";
+import type { KnownPurchase } from "../../../contracts/quickbooks.ts";
 import { isRefusal, Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { vendorKeyOf } from "../../../finance/vendor-key.ts";
 
-export type Transaction = Omit<Categorisation, "category" | "confidence"> &
-  Pick<Expense, "amount_cents" | "description">;
+export type Transaction = Omit<Categorisation, "category" | "confidence"> & Facts;
 
 const ID_LIGHT = /^(.+)_(\d\d)_\d\d_(\d\d)_\d+_\d\d$/;
 
@@ -76,6 +76,11 @@ async function inBooks(books: Books, entity: string, id: string): Promise<Transa
     }));
 }
 
+export const purchaseFacts = (id: string, { payee, date, currency, amount_cents }: KnownPurchase): Facts => ({
+  ...{ date, currency, amount_cents },
+  ...{ vendor_key: payee && vendorKeyOf(payee), description: payee ?? `the purchase ${id}` },
+});
+
 async function inQuickBooks(services: Services, entity: string, txn_id: string): Promise<Transaction[]> {
   const purchase = await services.quickbooks(entity).purchase(txn_id);
   if (!purchase) return [];
@@ -83,9 +88,7 @@ async function inQuickBooks(services: Services, entity: string, txn_id: string):
   const paired = await services.quickbooks(entity).expenseOf(txn_id);
   const [expense] = paired ? await expensesCalled(services.books(entity), paired) : [];
   if (expense && !expense.voided) return inBooks(services.books(entity), entity, expense.id);
-  const { payee, date, currency, amount_cents } = purchase;
-  const named = { vendor_key: payee && vendorKeyOf(payee), description: payee ?? `the purchase ${txn_id}` };
-  return [{ entity, txn_id, in_books: false, was: null, date, currency, amount_cents, ...named }];
+  return [{ entity, txn_id, in_books: false, was: null, ...purchaseFacts(txn_id, purchase) }];
 }
 
 export async function findTransaction(services: Services, id: string, entity?: string | null): Promise<Transaction> {

@@ -1,21 +1,31 @@
-// What follows a decision or a reversal. Every step may be repeated, so after a crash it simply begins again.
+// What follows a decision, a reversal or an edit of the expense. Every step may be repeated, so after a crash it simply
+// begins again.
 import { z } from "zod";
-import { actionJob, type Categorisation, type StoredAction } from "../../../contracts/actions.ts";
+import { actionJob, type Categorisation, type InQuickBooks, type StoredAction } from "../../../contracts/actions.ts";
 import { STOPPED } from "../../../contracts/controls.ts";
 import type { JobStep } from "../../../contracts/jobs.ts";
 import type { PostingOutcome } from "../../../contracts/quickbooks.ts";
 import { isRefusal, Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
+import { changedFacts } from "../../../finance/changed-facts.ts";
+import { purchaseFacts } from "./find.ts";
 import { auditAction, entryOf, noticeActions } from "./record.ts";
+import { mayBeInQuickBooks } from "./state.ts";
 
-type Wait = { reason: string; wait_seconds: number | null; blocked: boolean };
-/** Null when nothing is left to do. */
-type Step = (services: Services, action: StoredAction, posting: Categorisation) => Promise<Wait | null>;
+/** `outdated`: the transaction is no longer what the suggestion was made on. */
+type Wait = { reason: string; wait_seconds: number | null; blocked: boolean; outdated?: true };
+/** With no wait, nothing is left to do. */
+type Progress = { wait?: Wait; quickbooks?: InQuickBooks };
+type Send = (services: Services, action: StoredAction, posting: Categorisation) => Promise<Progress>;
 
 const IN_SHADOW = "QuickBooks is not changed until the agent is live.";
+const LEFT_BEHIND =
+  "An edit of an expense is not sent to QuickBooks. Approve a suggestion of its new category, or put the purchase right there and abandon this.";
 
 const waitFor = (reason: string): Wait => ({ reason, wait_seconds: null, blocked: false });
 const blockedBy = (reason: string): Wait => ({ reason, wait_seconds: null, blocked: true });
+const outdatedBy = (reason: string): Wait => ({ ...blockedBy(reason), outdated: true });
+const OVERTAKEN: Wait = { reason: "It has just been changed.", wait_seconds: 1, blocked: false };
 
 export async function guardMonth(services: Services, { entity, date }: Categorisation): Promise<void> {
   const month = date.slice(0, 7);
@@ -23,11 +33,31 @@ export async function guardMonth(services: Services, { entity, date }: Categoris
   if (status === "closed") throw new Refusal(409, `The month ${month} is closed. Reopen it first.`);
 }
 
-async function postToBooks(services: Services, action: StoredAction, posting: Categorisation): Promise<Wait | null> {
+/** A lapsed connection counts: the posting must wait for it, and not be passed over. */
+export const isConnected = async (services: Services, entity: string): Promise<boolean> =>
+  ["connected", "lapsed"].includes((await services.quickbooks(entity).connection()).status);
+
+/** By the extracts. The purchase itself is compared when it is written. */
+async function purchaseChanged(services: Services, posting: Categorisation): Promise<string | null> {
+  const company = services.quickbooks(posting.entity);
+  const purchase = await company.purchase(posting.txn_id);
+  if (!purchase) return `The QuickBooks extracts no longer have the purchase ${posting.txn_id}.`;
+  const paired = await company.expenseOf(posting.txn_id);
+  if (paired) return `The purchase has been paired with the expense ${paired} since the suggestion.`;
+  return changedFacts(posting, purchaseFacts(posting.txn_id, purchase));
+}
+
+export async function postToBooks(services: Services, action: StoredAction): Promise<Wait | null> {
+  const { id, agent, posting, status, reversed_at, decided_by } = action;
+  if (!posting || status !== "approved" || reversed_at || mayBeInQuickBooks(action)) return null;
+  // With a rule's approval nobody is looking, so the kill switch holds back the books too.
+  if (decided_by?.startsWith("rule:") && (await services.agent(agent).controls()).stopped) return waitFor(STOPPED);
   try {
-    if (posting.in_books)
-      await services.books(posting.entity).postCategory(action.id, posting, action.decided_by ?? "");
-    else if (!action.sent) await guardMonth(services, posting);
+    const outdated = posting.in_books
+      ? (await services.books(posting.entity).postCategory(id, posting, decided_by ?? "")).outdated
+      : await purchaseChanged(services, posting);
+    if (outdated) return outdatedBy(outdated);
+    if (!posting.in_books) await guardMonth(services, posting);
     return null;
   } catch (error) {
     if (isRefusal(error)) return blockedBy(error.message);
@@ -35,78 +65,127 @@ async function postToBooks(services: Services, action: StoredAction, posting: Ca
   }
 }
 
-async function waitAfter(services: Services, action: StoredAction, outcome: PostingOutcome): Promise<Wait | null> {
-  if (outcome.result === "blocked") return blockedBy(outcome.reason);
-  if (outcome.result === "wait") return { ...waitFor(outcome.reason), wait_seconds: outcome.retry_after_seconds };
+/** How the record must change to agree with the books, where a person may have undone the category or the undoing. */
+async function followBooks(services: Services, action: StoredAction): Promise<Partial<StoredAction>> {
+  const { id, posting, status, reversed_at } = action;
+  if (!posting?.in_books) return { books: "not_applicable" };
+  const { books, reversal } = await services.books(posting.entity).actionStanding(id);
+  if (reversal && !reversed_at) return { books, ...reversalOf(status, reversal.actor, reversal.at) };
+  if (books !== "posted" || !reversed_at) return { books };
+  const again = { ...posting, redone: (posting.redone ?? 0) + 1 };
+  return { books, status: "approved", reversed_by: null, reversed_at: null, posting: again };
+}
+
+/** One that never got to `done` must not look as if it had. */
+export const reversalOf = (status: StoredAction["status"], actor: string, at: string): Partial<StoredAction> => ({
+  ...{ status: status === "done" ? "done" : "rejected", reversed_by: actor, reversed_at: at },
+  ...{ owed: true, blocked: false, reason: null },
+});
+
+async function askQuickBooks(services: Services, action: StoredAction): Promise<InQuickBooks> {
+  const { id, posting, sent, quickbooks } = action;
+  const standing = posting && sent ? await services.quickbooks(posting.entity).standing(id) : null;
+  return standing ?? (mayBeInQuickBooks(action) ? "not_sent" : quickbooks);
+}
+
+async function progressOf(services: Services, action: StoredAction, outcome: PostingOutcome): Promise<Progress> {
+  if (outcome.result === "blocked") return { wait: blockedBy(outcome.reason) };
+  if (outcome.result === "wait") {
+    return { wait: { ...waitFor(outcome.reason), wait_seconds: outcome.retry_after_seconds } };
+  }
   if (outcome.result === "posted") {
     const [event, actor] = action.reversed_by
       ? ["reversed_in_quickbooks", action.reversed_by]
       : ["posted_to_quickbooks", action.decided_by ?? ""];
     await services.audit.add([entryOf(action, event, actor, services.now().toISOString(), { detail: outcome.detail })]);
-    return null;
+    return {};
   }
-  const isNowhere = !action.reversed_at && !action.posting?.in_books;
-  return isNowhere ? blockedBy("Only QuickBooks has this purchase, and it is not connected.") : null;
+  if (action.reversed_at) return {};
+  if (outcome.result === "not_there") return { quickbooks: "not_applicable" };
+  if (action.posting?.in_books) return { quickbooks: "not_connected" };
+  return { wait: blockedBy("Only QuickBooks has this purchase, and it is not connected.") };
 }
 
-const sendToQuickBooks: Step = async (services, action, { entity, txn_id, category, in_books }) => {
+const sendToQuickBooks: Send = async (services, action, posting) => {
+  const { entity, txn_id, category, in_books, redone } = posting;
   const company = services.quickbooks(entity);
-  if (action.reversed_at) return waitAfter(services, action, await company.reverse(action.id));
-  // It may have waited for days, and QuickBooks must not get a category that a person has since replaced.
-  if (in_books && (await services.books(entity).expense(txn_id)).category !== category) {
-    return blockedBy("The expense's category has been changed since, so it is not sent to QuickBooks.");
+  if (in_books && !mayBeInQuickBooks(action)) {
+    // It may have waited for weeks, and an expense with other facts may be another purchase.
+    const outdated = changedFacts({ ...posting, description: undefined }, await services.books(entity).expense(txn_id));
+    if (outdated) return { wait: outdatedBy(`${outdated} It is not sent to QuickBooks.`) };
   }
-  if (!(await services.actions.change(action, { sent: true }))) return waitFor("It has just been reversed.");
-  return waitAfter(services, action, await company.post({ action_id: action.id, txn_id, category }));
+  const quickbooks = action.reversed_at ? action.quickbooks : "unconfirmed";
+  const sending = await services.actions.change(action, { sent: true, quickbooks });
+  if (!sending) return { wait: OVERTAKEN };
+  const outcome = await (action.reversed_at
+    ? company.reverse(action.id)
+    : company.post({ action_id: action.id, txn_id, category, again: Boolean(redone) }));
+  return { quickbooks: await askQuickBooks(services, sending), ...(await progressOf(services, action, outcome)) };
 };
 
-async function post(services: Services, action: StoredAction, send: Step): Promise<Wait | null> {
-  const { posting, status, reversed_at, sent } = action;
-  if (!posting || (reversed_at ? !sent : status !== "approved")) return null;
-  const { mode, stopped } = await services.agent(action.agent).controls();
+async function settleQuickBooks(services: Services, action: StoredAction, send: Send): Promise<Progress> {
+  const { posting, status, books, reversed_at } = action;
+  const isThere = mayBeInQuickBooks(action);
+  if (!posting || (reversed_at && !isThere)) return {};
   if (!reversed_at) {
-    // With a rule's approval nobody is looking, so the kill switch holds back the books too.
-    if (stopped && action.decided_by?.startsWith("rule:")) return waitFor(STOPPED);
-    const wait = await postToBooks(services, action, posting);
-    if (wait) return wait;
-    if (!sent && !(await isConnected(services, posting.entity))) {
-      return waitAfter(services, action, { result: "not_connected" });
+    if (books === "changed" && isThere) return { wait: blockedBy(LEFT_BEHIND) };
+    if (status !== "approved" || books === "superseded") return {};
+    if (books === "unchanged" || books === "reversed") return { wait: blockedBy("It has been reversed in the books.") };
+    if (!isThere && !(await isConnected(services, posting.entity))) {
+      return progressOf(services, action, { result: "not_connected" });
+    }
+    if (books === "changed") {
+      return { wait: blockedBy("The expense has been changed since, so its category is not sent to QuickBooks.") };
     }
   }
-  if (stopped) return waitFor(STOPPED);
-  return mode === "live" ? send(services, action, posting) : waitFor(IN_SHADOW);
+  const { mode, stopped } = await services.agent(action.agent).controls();
+  if (mode === "live" && !stopped) return send(services, action, posting);
+  // A reversal that is held back leaves QuickBooks wrong, which a person must be told.
+  return { wait: (reversed_at ? blockedBy : waitFor)(stopped ? STOPPED : IN_SHADOW) };
 }
 
-/** A lapsed connection counts: the posting must wait for it, and not be passed over. */
-const isConnected = async (services: Services, entity: string): Promise<boolean> =>
-  ["connected", "lapsed"].includes((await services.quickbooks(entity).connection()).status);
-
-async function advance(services: Services, action: StoredAction, send: Step): Promise<Wait | null> {
+async function advance(services: Services, seen: StoredAction, send: Send): Promise<Wait | null> {
   const { actions, audit } = services;
-  await auditAction(services, action);
-  const wait = await post(services, action, send);
-  if (wait) await actions.change(action, { reason: wait.reason, blocked: wait.blocked });
+  await auditAction(services, seen);
+  const refused = await postToBooks(services, seen);
+  const followed = await followBooks(services, seen);
+  const hasMoved = followed.books !== seen.books || "reversed_at" in followed;
+  if (!seen.owed && !hasMoved) return null;
+  const quickbooks = await askQuickBooks(services, seen);
+  const action = await actions.change(seen, { ...followed, quickbooks, ...(hasMoved && { owed: true }) });
+  if (!action) return OVERTAKEN;
+  if (!action.owed) return null;
+  if (action.reversed_at !== seen.reversed_at) await auditAction(services, action);
+
+  const isRefused = refused && !action.reversed_at;
+  const { wait = null, ...reached } = isRefused ? { wait: refused } : await settleQuickBooks(services, action, send);
+  const ended = { ...reached, owed: false, blocked: false };
+  if (wait) await actions.change(action, { ...reached, reason: wait.reason, blocked: wait.blocked });
   else if (action.status === "approved") {
     await audit.add([entryOf(action, "done", action.decided_by ?? "", services.now().toISOString())]);
-    await actions.change(action, { status: "done", owed: false, blocked: false, reason: null });
-  } else await actions.change(action, { owed: false, blocked: false, ...(action.reversed_at && { reason: null }) });
+    await actions.change(action, { ...ended, status: "done", reason: null });
+  } else {
+    const isRejection = action.status === "rejected" && !action.reversed_at;
+    await actions.change(action, { ...ended, reason: isRejection ? action.reason : null });
+  }
   await noticeActions(services);
   return wait;
 }
 
 /** Within a request. QuickBooks is left to the job, whose lease keeps a posting and its reversal in order. */
 export async function advanceAtOnce(services: Services, action: StoredAction): Promise<void> {
-  const wait = await advance(services, action, async () => waitFor("It is on its way to QuickBooks."));
+  const wait = await advance(services, action, async () => ({ wait: waitFor("It is on its way to QuickBooks.") }));
   if (wait) await services.jobs.add([actionJob(action)]);
 }
 
 export async function advanceAction(services: Services, payload: unknown): Promise<JobStep> {
   const action = await services.actions.get(z.object({ id: z.string() }).parse(payload).id);
-  return (action?.owed && (await advance(services, action, sendToQuickBooks))) || "done";
+  return (action && action.status !== "pending" && (await advance(services, action, sendToQuickBooks))) || "done";
 }
 
 /** Queues again what a crash left between a decision and its job. */
 export async function sweepActions(services: Services): Promise<void> {
+  await services.actions.oweUncoded();
   for (const action of await services.actions.owed()) await services.jobs.nudge(actionJob(action));
   await noticeActions(services);
 }

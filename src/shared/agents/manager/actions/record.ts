@@ -4,10 +4,14 @@ import type { StandingNotice } from "../../../contracts/notices.ts";
 import type { Evidence } from "../../../contracts/services.ts";
 import { counted } from "../../../contracts/wording.ts";
 
+/** The other events come again when a reversal is undone. */
+const ONCE = ["suggested", "approved", "rejected"];
+
 export function entryOf(action: StoredAction, event: string, actor: string, at: string, detail = {}): AuditEntry {
-  const { id, agent, tool, summary, impact_cents } = action;
+  const { id, agent, tool, summary, impact_cents, posting } = action;
   const about = { agent, tool, summary, impact_cents, ...detail };
-  return { id: `${id}:${event}`, at, actor, action: `action.${event}`, subject: id, detail: about };
+  const round = posting?.redone && !ONCE.includes(event) ? `:${posting.redone}` : "";
+  return { id: `${id}:${event}${round}`, at, actor, action: `action.${event}`, subject: id, detail: about };
 }
 
 /** The entries follow from the action's row, so whoever finds it owed can write those that a crash left out. */
@@ -39,7 +43,8 @@ export async function noticeActions({ actions, notices }: Evidence): Promise<voi
       id: "actions:blocked",
       kind: "held",
       title: `${counted(blocked.count, "action is", "actions are")} blocked`,
-      detail: "Each says why. Mend the cause and retry it, or reverse it. A blocked reversal can be abandoned.",
+      detail:
+        "The books and QuickBooks may differ. Each says why. Mend the cause and retry it, reverse it, or abandon it.",
       path,
       ...blocked,
     },

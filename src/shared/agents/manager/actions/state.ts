@@ -1,5 +1,5 @@
 // What an action has done so far. The page, the command and the manager's answers all take their words from here.
-import type { InBooks, InQuickBooks, PendingAction } from "../../../contracts/actions.ts";
+import type { InBooks, InQuickBooks, PendingAction, StoredAction } from "../../../contracts/actions.ts";
 
 export type ActionState = Pick<PendingAction, "status" | "books" | "quickbooks" | "reversed_at" | "owed">;
 
@@ -20,6 +20,17 @@ const QUICKBOOKS: Record<InQuickBooks, string | null> = {
   posted: "It is in QuickBooks.",
   reversed: "It has been taken out of QuickBooks.",
 };
+
+export const mayBeInQuickBooks = ({ quickbooks }: ActionState): boolean =>
+  quickbooks === "posted" || quickbooks === "unconfirmed";
+
+/** Whether it ended in the books alone, and can still be sent. */
+export const isUnsent = ({ status, books, quickbooks, reversed_at, owed }: ActionState): boolean =>
+  status === "done" && !owed && !reversed_at && books === "posted" && quickbooks !== "posted";
+
+/** Whether only QuickBooks holds it up, so that giving up leaves the books as they should be. */
+export const canBeAbandoned = ({ books, reversed_at, owed, blocked }: StoredAction): boolean =>
+  owed && blocked && (reversed_at !== null || books === "posted" || books === "changed");
 
 /** Whether QuickBooks has a category that was taken back or changed here, or lacks one that was put back. */
 export function differs({ books, quickbooks, reversed_at }: ActionState): boolean {
