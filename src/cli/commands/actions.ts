@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { basisInWords } from "../../shared/agents/manager/actions/state.ts";
 import type { BlanketRule, ShownAction } from "../../shared/contracts/actions.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
@@ -12,15 +13,14 @@ type Options = ServerOptions & { all?: boolean; rules?: boolean; reason?: string
   [verb in (typeof VERBS)[number]]?: string;
 };
 
-const describe = ({ id, status, summary, state, input, reason, decided_by, reversed_at }: ShownAction): string[] => [
-  `${id}  ${reversed_at ? "reversed" : status}${decided_by ? `, decided by ${decided_by}` : ""}`,
-  ...indent([
-    summary,
-    state,
-    ...(input.reasoning ? [`The agent says: ${input.reasoning}`] : []),
-    ...(reason ? [reason] : []),
-  ]),
-];
+function describe(action: ShownAction): string[] {
+  const { id, status, summary, state, input, reason, decided_by, reversed_at } = action;
+  const says = input.reasoning ? `The agent says: ${input.reasoning}` : null;
+  return [
+    `${id}  ${reversed_at ? "reversed" : status}${decided_by ? `, decided by ${decided_by}` : ""}`,
+    ...indent([summary, state, basisInWords(action), says, reason].filter((line) => line !== null)),
+  ];
+}
 
 const rowOf = (rule: BlanketRule): string[] => [
   ...[rule.id, rule.name, rule.entity, rule.vendor ?? "any", rule.category ?? "any"],

@@ -19,6 +19,13 @@ export const InQuickBooks = z
   .describe("What QuickBooks has of it. `unconfirmed`: a request may have arrived, and its answer is missing");
 export type InQuickBooks = z.infer<typeof InQuickBooks>;
 
+export const Basis = z.object({
+  entity: z.string(),
+  account: z.string().nullable(),
+  figures: z.array(z.string()).describe("What the records said, in our words"),
+});
+export type Basis = z.infer<typeof Basis>;
+
 /** A change that an agent suggested. Nothing comes of it until a person, or a person's blanket rule, approves. */
 export const PendingAction = z.object({
   id: z.string(),
@@ -30,6 +37,7 @@ export const PendingAction = z.object({
   quickbooks: InQuickBooks,
   summary: z.string().describe("What approving it does, in our words and from the books"),
   impact_cents: z.int().min(0),
+  basis: z.array(Basis).describe("For a break or a settlement: the figures that its approval is bound to"),
   message_id: z.string().nullable(),
   prepared_by: z.string(),
   created_at: z.iso.datetime(),

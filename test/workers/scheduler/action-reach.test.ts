@@ -268,3 +268,23 @@ test("actions that were stored with no codes and no amount get them from the boo
   await waiting.undoLast();
   expect([(await pending.act("approve")).body.books, sent.company.writes]).toEqual(["posted", 1]);
 });
+
+test("a break or a settlement shows what the records said, and is refused once they say otherwise", async () => {
+  const { entity, call, edit } = await hall({ category: "equipment" });
+  const file = async (tool: string, input: Json) => {
+    model.script = turns(calling(tool, input), "Filed.");
+    await ask(server, "Is something amiss?");
+    return (await server.get("/v1/actions")).items[0].id;
+  };
+  const flag = (gl_account: string) =>
+    file("flag_reconciliation_break", { entity, gl_account, expected: "70.00", actual: "63.00" });
+  const settle = () =>
+    file("draft_intercompany_settlement", { from_entity: entity, to_entity: "default", amount_cents: 6_300 });
+  const ids = [await flag("equipment"), await flag("travel"), await settle()];
+  expect(await textOf("/manager/actions")).toContain(`${entity} has spent 63.00 USD on equipment`);
+  await edit({ amount_cents: 7_000 });
+  const answers = [];
+  for (const id of [...ids, await settle()]) answers.push(await call("POST", `/actions/${id}/approve`));
+  expect(answers.map(({ status }) => status)).toEqual([409, 200, 409, 200]);
+  expect(answers[0].body.detail).toMatch(/Then: .*63.00.* Now: .*70.00/);
+});

@@ -82,6 +82,7 @@ async function reconciliationBreak(services: Services, input: z.output<typeof Br
   const figures = `expected ${formatCents(expected)}, actual ${formatCents(actual)}`;
   return {
     identity: [entity, gl_account.toLowerCase(), expected, actual],
+    subjects: [{ entity, account: gl_account }],
     summary: `Record a break of ${formatCents(impact_cents)} in account ${gl_account} of ${entity}: ${figures}. No money moves.`,
     impact_cents,
     posting: null,
@@ -93,6 +94,7 @@ async function settlement(services: Services, input: z.output<typeof Settlement>
   if (from === to) throw new Refusal(422, `from_entity and to_entity are both ${from}.`);
   return {
     identity: [from, to, input.amount_cents],
+    subjects: [from, to].map((entity) => ({ entity, account: null })),
     summary: `Record a draft settlement of ${formatCents(input.amount_cents)} from ${from} to ${to}. No money moves.`,
     impact_cents: input.amount_cents,
     posting: null,

@@ -1,4 +1,5 @@
 import {
+  basisInWords,
   canBeAbandoned,
   differs,
   isUnsent,
@@ -71,6 +72,7 @@ function Action({ action }: { action: StoredAction }): Html {
   const { href } = useVisit();
   const { summary, input, posting, reason, blocked, decided_by, decided_at, reversed_by, reversed_at } = action;
   const [tone, standing] = standingOf(action);
+  const basis = basisInWords(action);
   const story = [
     `Suggested by ${action.prepared_by} on ${moment(action.created_at)}.`,
     decided_at && `Decided by ${decided_by} on ${moment(decided_at)}.`,
@@ -82,6 +84,7 @@ function Action({ action }: { action: StoredAction }): Html {
         <Badge tone={tone}>{standing}</Badge> <strong>{summary}</strong>
       </p>
       <p>{stateInWords(action)}</p>
+      {basis && <p>{basis}</p>}
       {posting && (
         <p>
           The agent is {Math.round(posting.confidence * 100)}% sure, and says: <q>{String(input.reasoning)}</q>

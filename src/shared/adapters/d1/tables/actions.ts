@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { ActionStatus, Categorisation, InBooks, InQuickBooks } from "../../../contracts/actions.ts";
+import type { ActionStatus, Basis, Categorisation, InBooks, InQuickBooks } from "../../../contracts/actions.ts";
 
 export const actions = sqliteTable(
   "actions",
@@ -23,6 +23,7 @@ export const actions = sqliteTable(
     reversed_at: text(),
     fingerprint: text().notNull(),
     posting: text({ mode: "json" }).$type<Categorisation>(),
+    basis: text({ mode: "json" }).$type<Basis[]>().notNull().default([]),
     sent: integer({ mode: "boolean" }).notNull(),
     owed: integer({ mode: "boolean" }).notNull(),
     blocked: integer({ mode: "boolean" }).notNull(),

@@ -8,6 +8,7 @@ import type { PostingOutcome } from "../../../contracts/quickbooks.ts";
 import { isRefusal, Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { changedFacts } from "../../../finance/changed-facts.ts";
+import { basisOf, changedBasis } from "./basis.ts";
 import { purchaseFacts } from "./find.ts";
 import { auditAction, entryOf, noticeActions } from "./record.ts";
 import { mayBeInQuickBooks } from "./state.ts";
@@ -48,8 +49,12 @@ async function purchaseChanged(services: Services, posting: Categorisation): Pro
 }
 
 export async function postToBooks(services: Services, action: StoredAction): Promise<Wait | null> {
-  const { id, agent, posting, status, reversed_at, decided_by } = action;
-  if (!posting || status !== "approved" || reversed_at || mayBeInQuickBooks(action)) return null;
+  const { id, agent, posting, basis, status, reversed_at, decided_by } = action;
+  if (status !== "approved" || reversed_at || mayBeInQuickBooks(action)) return null;
+  if (!posting) {
+    const outdated = changedBasis(basis, await basisOf(services, basis));
+    return outdated ? outdatedBy(outdated) : null;
+  }
   // With a rule's approval nobody is looking, so the kill switch holds back the books too.
   if (decided_by?.startsWith("rule:") && (await services.agent(agent).controls()).stopped) return waitFor(STOPPED);
   try {
