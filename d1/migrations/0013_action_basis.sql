@@ -1,0 +1,1 @@
+ALTER TABLE `actions` ADD `basis` text DEFAULT '[]' NOT NULL;
