@@ -71,7 +71,7 @@ test("a conversation that a restart cut short is an outage, and then starts over
   const cut = converse((calls) => restart().then(() => seeing("lost")(calls)));
   await expect(cut).rejects.toMatchObject({ name: "Outage", message: expect.stringContaining("no longer has") });
   expect((await converse(seeing("a receipt"))).text).toBe("a receipt");
-  expect(sent("runtime_start")).toHaveLength(2);
+  expect(sent("runtime_start").filter((start) => start.create_conversation)).toHaveLength(2);
 });
 
 test("a caller's error cancels the turn in Letta, and answers the call that was open", async () => {

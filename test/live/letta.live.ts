@@ -33,9 +33,9 @@ describe("what only the App Server has", () => {
   const TOOL = { name: "look", description: "Looks.", input_schema: { type: "object" } };
   const converse = (agent_id: string, text: string, answer = async () => []) =>
     letta.converse({ agent_id, text, tools: text === "plain" ? [] : [TOOL] }, answer, { key: "k" });
-  const reflection = async (agent_id: string) =>
-    (await server.command("get_reflection_settings", { runtime: { agent_id, conversation_id: "default" } }))
-      .reflection_settings.trigger;
+  const reflection = async (agent_id: string, conversation_id = "default") =>
+    (await server.command("get_reflection_settings", { runtime: { agent_id, conversation_id } })).reflection_settings
+      .trigger;
 
   beforeAll(async () => {
     server = await startLetta({
@@ -50,11 +50,28 @@ describe("what only the App Server has", () => {
   });
   afterAll(() => server.close());
 
-  test("Mazda's own model is connected, and someone else's agent talks with no tools and no reflection", async () => {
+  test("Mazda's own model is connected, and someone else's agent has no tools and no reflection with Mazda alone", async () => {
     const id = await addAgent(server, { name: "theirs", system: "Theirs.", files: [] });
     expect(await reflection(id)).toBe("step-count");
     expect(JSON.parse((await converse(id, "plain")).text).tools).toEqual([]);
-    expect(await reflection(id)).toBe("off");
+    const { conversations } = await server.command("conversation_list", { query: { agent_id: id } });
+    const ours = await letta.create({ name: "clerk", tags: [], system: "Ours.", files: [] });
+    expect([await reflection(id, conversations[0].id), await reflection(ours)]).toEqual(["off", "off"]);
+    const bystander = await addAgent(server, { name: "bystander", system: "Theirs.", files: [] });
+    expect([await reflection(id), await reflection(bystander)]).toEqual(["step-count", "step-count"]);
+  });
+
+  test("a provider that is connected is not replaced by another service", async () => {
+    const other = { MAZDA_LETTA_MODEL: "", MAZDA_MODEL_URL: `${server.modelUrl}/other`, MAZDA_MODEL: MODEL };
+    const made = configuredLetta({ ...server.variables, ...other }).create({
+      name: "clerk",
+      tags: [],
+      system: "",
+      files: [],
+    });
+    await expect(made).rejects.toThrow("does not replace it");
+    const { providers } = await server.command("list_connect_providers", { target: "local" });
+    expect(providers.find(({ id }) => id === "openai-compatible").connected.base_url).toBe(server.modelUrl);
   });
 
   test("the server's memory tool is not there to be called", async () => {

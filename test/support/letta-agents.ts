@@ -15,7 +15,6 @@ export interface StandInAgent {
   files: Map<string, string>;
   /** What a rejected write left in the working copy. */
   uncommitted: Map<string, string>;
-  reflection: { trigger: string; step_count: number };
 }
 
 export const fileContent = ({ description, text }: Omit<MemoryFile, "name">) =>
@@ -30,7 +29,6 @@ export const newAgent = ({ name, system = "", tags = [], model = "local/default"
   tools,
   files: new Map(),
   uncommitted: new Map(),
-  reflection: { trigger: "step-count", step_count: 25 },
 });
 
 function partsOf(content: string) {
@@ -71,7 +69,6 @@ export function agentCommands(agents: Map<string, StandInAgent>) {
   const state = ({ id, name, system, tags, model, tools }: StandInAgent) => ({ id, name, system, tags, model, tools });
 
   return {
-    connect_provider: () => ({}),
     agent_create({ body }) {
       const made = newAgent(body);
       agents.set(made.id, made);
@@ -119,9 +116,5 @@ export function agentCommands(agents: Map<string, StandInAgent>) {
       return { committed: files.delete(path) };
     },
     conversation_recompile: ({ body }) => ({ result: compile(agent(body.agent_id)) }),
-    get_reflection_settings: ({ runtime }) => ({ reflection_settings: agent(runtime.agent_id).reflection }),
-    set_reflection_settings: ({ runtime, settings }) => ({
-      reflection_settings: Object.assign(agent(runtime.agent_id).reflection, settings),
-    }),
   };
 }

@@ -6,7 +6,7 @@ const BUILT_IN = ["Bash", "Write", "Edit", "memory"].map((name) => ({ name, desc
 
 /** A conversation of the stand-in App Server, from its `runtime_start`. It lives as long as its socket. */
 export function conversation(agent: StandInAgent, start, script: Script, send: (frame: object) => void) {
-  const runtime = { agent_id: agent.id, conversation_id: `local-conv-${randomUUID()}` };
+  const runtime = { agent_id: agent.id, conversation_id: start.conversation_id ?? `local-conv-${randomUUID()}` };
   const messages: Asked["messages"] = [];
   const waiting = new Map<string, (reply) => void>();
   const emit = (frame: object) => send({ ...frame, runtime });

@@ -5,6 +5,7 @@ import { type WebSocket, WebSocketServer } from "ws";
 import type { MemoryFile, ToolDescription } from "../../src/shared/contracts/wrapper.ts";
 import { agentCommands, fileContent, newAgent, type StandInAgent } from "./letta-agents.ts";
 import type { Script } from "./letta-script.ts";
+import { sharedSettings } from "./letta-settings.ts";
 import { conversation } from "./letta-turn.ts";
 
 export { type Asked, type Played, type Script, USED } from "./letta-script.ts";
@@ -22,17 +23,23 @@ export async function startLetta({ script = () => ({ text: "Done." }) }: { scrip
   /** Commands of these types fail. */
   const failing = new Set<string>();
   const shared = agentCommands(agents);
+  const settings = sharedSettings();
 
   function serve(ws: WebSocket) {
     const send = (frame: object) => ws.send(JSON.stringify(frame), () => null);
     const open = new Map<string, ReturnType<typeof conversation>>();
     const commands = {
       ...shared,
+      ...settings.commands,
       runtime_start(start) {
         const { id } = shared.agent_retrieve(start).agent;
         const started = conversation(agents.get(id), start, script, send);
-        open.set(started.runtime.conversation_id, started);
-        return { runtime: started.runtime };
+        const { runtime } = started;
+        open.set(runtime.conversation_id, started);
+        if (start.cwd) settings.move(runtime, start.cwd);
+        const device_status = { memory_directory: `/home/agents/${id}/memory` };
+        queueMicrotask(() => send({ type: "update_device_status", runtime, device_status }));
+        return { runtime };
       },
       input({ runtime, payload }) {
         queueMicrotask(() => open.get(runtime.conversation_id).input(payload));
@@ -52,7 +59,7 @@ export async function startLetta({ script = () => ({ text: "Done." }) }: { scrip
       if (frame.type === "external_tool_call_response") for (const each of open.values()) each.reply(frame);
       if (!Object.hasOwn(commands, frame.type) || ignored.has(frame.type)) return;
       const head = { type: `${frame.type}_response`, request_id: frame.request_id };
-      send({ type: "update_device_status" });
+      send({ type: "update_loop_status" });
       try {
         if (failing.has(frame.type)) throw new Error("Scripted failure");
         for (const fields of [commands[frame.type](frame)].flat()) send({ ...head, success: true, ...fields });
@@ -96,6 +103,8 @@ export async function startLetta({ script = () => ({ text: "Done." }) }: { scrip
     ignored,
     failing,
     setFile,
+    provider: settings.provider,
+    reflection: settings.reflection,
     /** Makes an agent as someone other than Mazda would, with reflection on. Gives its id. */
     addAgent({ files = [], ...rest }: ByHand) {
       const agent = newAgent(rest);

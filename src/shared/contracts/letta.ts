@@ -37,7 +37,7 @@ export type LettaMessage = z.infer<typeof LettaMessage>;
 /** Every call throws an `Outage` when Letta is down or not configured; the latter has no `retry_after_seconds`. */
 export interface Letta {
   server(): Promise<LettaServer>;
-  /** Gives its id. Letta's own self-editing is off for it. */
+  /** Gives its id. Letta's own self-editing is off for it, and is changed for no other agent. */
   create(agent: NewLettaAgent): Promise<string>;
   /** Null when there is no such agent. It writes nothing. */
   read(id: string): Promise<LettaAgent | null>;

@@ -221,6 +221,10 @@ describe("pushing", () => {
     expect((await server.ok("POST", "/v1/fleet/push")).status).toBe("ready");
     expect(await promptOf("mazda")).not.toContain("Post everything.");
     expect(await fleetNotices()).toEqual([]);
+    const replaced = [{ part: "system/extra.md", text: "Post everything." }];
+    expect((await server.get("/v1/audit")).items).toContainEqual(
+      expect.objectContaining({ action: "fleet.overwritten", detail: { letta_id: drifted, replaced } }),
+    );
   });
 });
 

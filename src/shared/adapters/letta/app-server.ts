@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Letta, LettaHead } from "../../contracts/letta.ts";
 import { checkNames, projectionsIn, readFiles, writeFiles } from "./app-server-memory.ts";
+import { offerProvider, type Provider, stopReflection } from "./app-server-settings.ts";
 import { type Address, type Socket, withSocket } from "./app-server-socket.ts";
 import { Runtime, runTurn } from "./app-server-turn.ts";
 import { nullIfGone } from "./faults.ts";
@@ -14,8 +15,8 @@ const MAX_LISTED = 10_000;
 export interface AppServerConfig extends Address {
   /** The handle that new agents are given. With none, the server chooses. */
   model: string | null;
-  /** Connected as the server's openai-compatible provider, in place of the one that it has. */
-  provider?: { baseUrl: string; apiKey: string };
+  /** Connected as the server's openai-compatible provider, if it has none. */
+  provider?: Provider;
 }
 
 const Agent = LettaHead.extend({
@@ -23,22 +24,12 @@ const Agent = LettaHead.extend({
   tools: z.array(z.object({ name: z.string(), description: z.string().nullish() })).default([]),
 });
 const OneAgent = z.object({ agent: Agent });
-const Reflection = z.object({ reflection_settings: z.object({ trigger: z.string(), step_count: z.number() }) });
 
 const headOf = ({ id, name, tags }: LettaHead): LettaHead => ({
   id,
   name,
   tags: tags.filter((tag) => !SERVER_TAGS.includes(tag)),
 });
-
-/** The server makes an agent's setting the default of its whole scope too, so this takes the narrowest scope. */
-async function stopReflection(socket: Socket, runtime: Runtime): Promise<void> {
-  const { trigger, step_count } = (await socket.ask("get_reflection_settings", { runtime }, Reflection))
-    .reflection_settings;
-  if (trigger === "off") return;
-  const settings = { trigger: "off", step_count };
-  await socket.tell("set_reflection_settings", { runtime, settings, scope: "local_project" });
-}
 
 async function compile(socket: Socket, { agent_id, conversation_id }: Runtime, dry_run: boolean): Promise<string> {
   const command = { conversation_id, body: { agent_id, dry_run } };
@@ -51,7 +42,6 @@ const homeOf = (agent_id: string): Runtime => ({ agent_id, conversation_id: "def
 export function appServerLetta(config: AppServerConfig): Letta {
   const talking = new Set<Runtime>();
   const queues = new Map<string, Promise<unknown>>();
-  let connected = false;
 
   /** One at a time for an agent: its files are a git repository, and half a write would be read as drift. */
   function inTurn<Result>(id: string, work: (socket: Socket) => Promise<Result>): Promise<Result> {
@@ -62,13 +52,7 @@ export function appServerLetta(config: AppServerConfig): Letta {
   }
 
   async function connectProvider(socket: Socket): Promise<void> {
-    if (!config.provider) return;
-    await socket.tell("connect_provider", {
-      target: "local",
-      provider_id: "openai-compatible",
-      fields: config.provider,
-    });
-    connected = true;
+    if (config.provider) await offerProvider(socket, config.provider);
   }
 
   return {
@@ -133,14 +117,12 @@ export function appServerLetta(config: AppServerConfig): Letta {
 
     converse: (message, answer, { signal }) =>
       withSocket(config, async (socket) => {
-        if (!connected) await connectProvider(socket);
+        // Each time, or a provider that someone has connected since would be sent our documents.
+        await connectProvider(socket);
         // A conversation that starts in the middle of a write would have half of it.
         await queues.get(message.agent_id);
         const tools = message.tools.map(({ input_schema, ...tool }) => ({ ...tool, parameters: input_schema }));
-        const start = {
-          agent_id: message.agent_id,
-          // Always a new one: a conversation whose socket dropped during a tool call never goes on.
-          create_conversation: { body: {} },
+        const options = {
           skill_sources: [],
           external_tools: tools.length > 0 ? [{ tools }] : [],
           mode: "standard",
@@ -150,10 +132,12 @@ export function appServerLetta(config: AppServerConfig): Letta {
             disable_memory_guard: false,
           },
         };
+        // Always a new one: a conversation whose socket dropped during a tool call never goes on.
+        const start = { ...options, agent_id: message.agent_id, create_conversation: { body: {} } };
         const { runtime } = await socket.ask("runtime_start", start, z.object({ runtime: Runtime }));
         talking.add(runtime);
         try {
-          await stopReflection(socket, runtime);
+          await stopReflection(socket, runtime, options);
           return await runTurn({ socket, runtime, message, answer, signal });
         } finally {
           talking.delete(runtime);

@@ -5,6 +5,7 @@ import { type Letta, NO_EXECUTOR, type Projection } from "../../contracts/letta.
 import { Outage } from "../../contracts/model.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Revision } from "../../contracts/wrapper.ts";
+import { audit } from "../agents.ts";
 import { projectionOf } from "../projection.ts";
 import { describeDifferences, differences, SYSTEM_MESSAGE } from "./compare.ts";
 
@@ -101,6 +102,11 @@ export async function install(
   const before = await letta.read(letta_id);
   if (!before) throw new Error(GONE);
   const stale = differences(projection, before);
+  // It may have been changed by hand since the last check, and Letta keeps no earlier system message.
+  const replaced = stale.flatMap(({ part, found }) => (found === null ? [] : { part, text: found }));
+  if (!placement.throwaway && replaced.length > 0) {
+    await audit(services, "fleet", "fleet.overwritten", placement.agent, { letta_id, replaced });
+  }
   if (!placement.writes_files && stale.some(({ part }) => part !== SYSTEM_MESSAGE)) {
     // Such a server takes memory only as an agent is made. One that was just made is not made again, for ever.
     if (placement.adopted_as === null && placement.letta_id !== null) {

@@ -75,17 +75,15 @@ test("a rejected file is cleared away, and so is the agent that could not be fin
   expect([sent("delete_memory_file"), server.agents.size]).toMatchObject([[{ path: "system/persona.md" }], 0]);
 });
 
-test("reflection is off for a new agent, and for someone else's from its first conversation", async () => {
+test("reflection is off in Mazda's own conversations and agents, and stays on for everyone else", async () => {
   const { server, letta, sent, converse } = await setUp();
-  const [ours, theirs] = [await letta.create(BARE), server.addAgent({ name: "theirs" })];
-  server.agents.get(theirs).reflection.step_count = 7;
-  await converse(theirs);
-  await converse(theirs);
-  expect([ours, theirs].map((id) => server.agents.get(id).reflection)).toEqual([
-    { trigger: "off", step_count: 25 },
-    { trigger: "off", step_count: 7 },
-  ]);
-  expect(sent("set_reflection_settings")).toHaveLength(2);
+  const ours = await letta.create(BARE);
+  const [adopted, bystander] = ["adopted", "bystander"].map((name) => server.addAgent({ name }));
+  for (const id of [ours, adopted, adopted]) await converse(id);
+  const triggerIn = (runtime: unknown) => server.reflection(runtime).trigger;
+  expect(sent("input").map(({ runtime }) => triggerIn(runtime))).toEqual(["off", "off", "off"]);
+  const atHome = [ours, adopted, bystander].map((agent_id) => triggerIn({ agent_id, conversation_id: "default" }));
+  expect(atHome).toEqual(["off", "step-count", "step-count"]);
 });
 
 test("a write during a conversation recompiles that conversation", async () => {
@@ -158,4 +156,19 @@ test("Mazda's own model is connected as a provider only when no handle is given"
   expect(sent("connect_provider")).toEqual([]);
   expect(server.agents.get(await letta.create(BARE)).model).toBe("openai-compatible/small");
   expect(sent("connect_provider")).toMatchObject([{ fields: { baseUrl: variables.MAZDA_MODEL_URL } }]);
+});
+
+test("a provider that the server has is never replaced, and another service is sent nothing", async () => {
+  const { server, sent } = await setUp();
+  const theirs = { base_url: "http://127.0.0.1:1/v1", key: "theirs" };
+  Object.assign(server.provider, theirs);
+  const own = { MAZDA_LETTA_MODEL: "", MAZDA_MODEL: "small", MAZDA_MODEL_KEY: "ours" };
+  const lettaOn = (MAZDA_MODEL_URL: string) => configuredLetta({ ...server.variables, ...own, MAZDA_MODEL_URL });
+  const agent_id = await lettaOn(`${theirs.base_url}/`).create(BARE);
+  const other = lettaOn("http://127.0.0.1:2/v1");
+  const waits = { name: "Outage", retry_after_seconds: null, message: expect.stringContaining("MAZDA_LETTA_MODEL") };
+  await expect(other.create(BARE)).rejects.toMatchObject(waits);
+  const said = other.converse({ agent_id, text: "Look.", tools: [] }, async () => [], { key: "k" });
+  await expect(said).rejects.toMatchObject(waits);
+  expect([server.provider, sent("input")]).toEqual([theirs, []]);
 });
