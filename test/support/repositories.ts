@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -57,6 +57,11 @@ export interface Planted {
   entry?: Record<string, unknown>;
 }
 
+export const HAS_BUBBLEWRAP =
+  spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]).status === 0;
+/** The tests write every script that they run, so they can do without a sandbox where there is none. */
+const UNLESS_CONFINED = HAS_BUBBLEWRAP ? {} : { bubblewrap: "never" };
+
 function plant(path: string, { files, entry }: Planted) {
   const write = (changed: Record<string, string | null>) => {
     for (const [name, content] of Object.entries(changed)) {
@@ -90,7 +95,10 @@ export function makeRepositories<Name extends string>(planted: Record<Name, Plan
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "mazda-repositories-")));
   const made = Object.entries<Planted>(planted).map(([name, one]) => [name, plant(join(folder, name), one)] as const);
   const file = join(folder, "repositories.json");
-  writeFileSync(file, JSON.stringify({ repositories: made.map(([, { entry }]) => entry), ...settings }));
+  writeFileSync(
+    file,
+    JSON.stringify({ repositories: made.map(([, { entry }]) => entry), ...UNLESS_CONFINED, ...settings }),
+  );
   return {
     folder,
     variables: { MAZDA_REPOSITORIES: file },

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { startExecutor } from "../../src/executor/server.ts";
@@ -7,8 +6,7 @@ import { relayedWorkshop } from "../../src/shared/adapters/workshop.ts";
 import { Action } from "../../src/shared/contracts/workshop.ts";
 import { makeRepository, type Planted } from "./repositories.ts";
 
-export const HAS_BUBBLEWRAP =
-  spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]).status === 0;
+export { HAS_BUBBLEWRAP } from "./repositories.ts";
 
 const token = "test-token";
 

@@ -49,10 +49,12 @@ const DENIAL = {
 
 /** It only ever denies, so the SDK's own permission rules still apply to whatever it lets by. */
 const confinement =
-  (cwd: string) =>
+  (cwd: string, tools: string[]) =>
   async ({ tool_name, tool_input }: { tool_name: string; tool_input: unknown }): Promise<object> => {
     const ours = tool_name.startsWith(`mcp__${MCP_SERVER}__`);
-    const allowed = ours || (await staysInside(cwd, tool_name, tool_input).catch(() => false));
+    // A shell's command names no path to check, so any tool but the listed ones is denied, should the SDK offer it.
+    const allowed =
+      ours || (tools.includes(tool_name) && (await staysInside(cwd, tool_name, tool_input).catch(() => false)));
     return allowed ? {} : { hookSpecificOutput: DENIAL };
   };
 
@@ -71,7 +73,7 @@ export function optionsOf(settings: RunSettings, { cwd, home }: Workspace, mcp: 
     // Reading in `cwd` needs no rule, and a bare "Read" here would approve every path on the host.
     allowedTools: [`mcp__${MCP_SERVER}__*`, ...(writes ? ["Edit(./**)"] : [])],
     permissionMode: "dontAsk",
-    hooks: { PreToolUse: [{ hooks: [confinement(cwd)] }] },
+    hooks: { PreToolUse: [{ hooks: [confinement(cwd, settings.tools)] }] },
     settings: { permissions: { blockReadsOutsideWorkingDirectories: true, disableBypassPermissionsMode: "disable" } },
     settingsDelivery: "initialize",
     settingSources: [],

@@ -52,7 +52,8 @@ export type Entry = z.infer<typeof Entry>;
 
 const Settings = z.strictObject({
   repositories: z.array(Entry),
-  bubblewrap: z.enum(["auto", "required", "never"]).default("auto"),
+  // Only "never" lets a command run unconfined.
+  bubblewrap: z.enum(["auto", "required", "never"]).default("required"),
   concurrency: z.int().min(1).max(32).default(2),
   max_clones: z.int().min(1).default(100),
 });

@@ -2,15 +2,16 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import { sha256 } from "../../shared/contracts/digest.ts";
+import { Outage } from "../../shared/contracts/model.ts";
 import { gitDirOf } from "./clone.ts";
 import type { Entry } from "./config.ts";
 import { disarm, found, MB, remove, removeFiles, sizeOf } from "./disk.ts";
 import { type Outcome, overDisk, runProcess } from "./process.ts";
-import { confine, WORKTREE } from "./sandbox.ts";
+import { confine, type Sandbox, WORKTREE } from "./sandbox.ts";
 import { lendRepository, type Worktree } from "./worktree.ts";
 
 export interface RunnerParts {
-  bwrap: string | null;
+  sandbox: Sandbox;
   hidden: string[];
   concurrency: number;
   signal: AbortSignal;
@@ -43,7 +44,7 @@ const environment = (entry: Entry, home: string): Record<string, string> => ({
   PATH: searchPathOf(entry),
 });
 
-export function createRunner({ bwrap, hidden, concurrency, signal }: RunnerParts): Runner {
+export function createRunner({ sandbox: { bwrap, fault }, hidden, concurrency, signal }: RunnerParts): Runner {
   const limit = pLimit(concurrency);
   const confined = bwrap !== null;
 
@@ -79,6 +80,8 @@ export function createRunner({ bwrap, hidden, concurrency, signal }: RunnerParts
     confined,
     run: (tree, argv, purpose) =>
       limit(async () => {
+        // For a hunt that began while there was a sandbox. It waits, and is not failed.
+        if (fault) throw new Outage({ reason: fault, retry_after_seconds: null });
         const scratch = join(tree.scratch.folder, "scratch", basename(tree.path));
         await remove(scratch);
         return runWith(tree, argv, scratch, purpose === "setup").finally(() => remove(scratch));

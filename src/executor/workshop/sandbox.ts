@@ -56,14 +56,23 @@ export const confine = (bwrap: string, view: View, env: Record<string, string>, 
   ...["--bind", view.worktree, WORKTREE, "--chdir", WORKTREE, "--remount-ro", "/", "--", ...argv],
 ];
 
-/** Its path, if it works: it is often installed where user namespaces are forbidden, as in a container. */
-export async function findBubblewrap(): Promise<string | null> {
+const WAITS = "Code that a model wrote runs only in a sandbox";
+const NOT_LINUX = `${WAITS}, and bubblewrap is for Linux alone. Run the executor in a Linux virtual machine, such as Lima or WSL 2, and install bubblewrap there.`;
+const MISSING = `${WAITS}. Install bubblewrap on the executor's host (apt install bubblewrap, or dnf install bubblewrap), and restart the executor.`;
+const FORBIDDEN = `${WAITS}, and bubblewrap cannot make one on the executor's host. Allow it user namespaces, which a container or AppArmor may forbid, and restart the executor.`;
+
+/** With neither a path nor a fault, the operator has chosen to do without. */
+export type Sandbox = { bwrap: string; fault: null } | { bwrap: null; fault: string | null };
+
+/** It is tried, since it is often installed where user namespaces are forbidden. */
+export async function findBubblewrap(): Promise<Sandbox> {
+  if (process.platform !== "linux") return { bwrap: null, fault: NOT_LINUX };
   const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "bwrap"));
   const bwrap = candidates.find((path) => path.startsWith("/") && existsSync(path));
-  if (!bwrap) return null;
+  if (!bwrap) return { bwrap: null, fault: MISSING };
   const args = [...ISOLATED, ...mounts({ read_only: [], hidden: [], network: false }), ...KERNEL, "/bin/sh", "-c", ":"];
   return promisify(execFile)(bwrap, args, { env: {}, timeout: 30_000 }).then(
-    () => bwrap,
-    () => null,
+    () => ({ bwrap, fault: null }),
+    () => ({ bwrap: null, fault: FORBIDDEN }),
   );
 }

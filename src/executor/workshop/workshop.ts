@@ -20,8 +20,6 @@ import { clonesIn, isAbandoned, recover, tidy } from "./shelf.ts";
 import { createTurns } from "./turns.ts";
 import { checkOut, commitEdits, mergeInto, type Worktree, worktreeOf } from "./worktree.ts";
 
-const NO_BUBBLEWRAP = "Bubblewrap is required, and is not installed or may not make namespaces here.";
-
 export async function createWorkshop(
   settings: WorkshopSettings,
   data: string,
@@ -29,14 +27,14 @@ export async function createWorkshop(
   const { repositories, bubblewrap, concurrency, max_clones } = settings;
   const real = async (path: string): Promise<string> => (await destination(resolve(path))) ?? resolve(path);
   const shelf = join(await real(data), "workshop");
-  const bwrap = repositories.length > 0 && bubblewrap !== "never" ? await findBubblewrap() : null;
-  const problems = bubblewrap === "required" && !bwrap ? [NO_BUBBLEWRAP] : [];
-  const host = { folder: shelf, confined: bwrap !== null, problems };
+  const sandbox =
+    repositories.length > 0 && bubblewrap !== "never" ? await findBubblewrap() : { bwrap: null, fault: null };
+  const host = { folder: shelf, confined: sandbox.bwrap !== null, problems: sandbox.fault ? [sandbox.fault] : [] };
   const theirs = repositories.flatMap(({ path, document_folders }) => [path, ...document_folders]);
   const hidden = [await real(homedir()), await real(data), ...theirs];
   const closing = new AbortController();
   setMaxListeners(concurrency + 1, closing.signal);
-  const runner = createRunner({ bwrap, hidden, concurrency, signal: closing.signal });
+  const runner = createRunner({ sandbox, hidden, concurrency, signal: closing.signal });
   const turns = createTurns();
   const recovered = new Set<string>();
 
@@ -48,8 +46,6 @@ export async function createWorkshop(
   async function configured(repo_path: string): Promise<Entry> {
     const entry = await entryAt(repo_path);
     if (!entry) throw new Refusal(403, `${repo_path} is not among the executor's repositories (MAZDA_REPOSITORIES).`);
-    // Also for a clone that was opened while bubblewrap worked.
-    if (problems.length > 0) throw new Refusal(422, problems.join(" "));
     return entry;
   }
 

@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { sdkSettings } from "../../../src/executor/config.ts";
 import { SDK_PACKAGE } from "../../../src/executor/sdk/load.ts";
+import { optionsOf } from "../../../src/executor/sdk/options.ts";
 import type { Answerer, Spent } from "../../../src/shared/contracts/conversation.ts";
 import { MAX_OCR_BYTES } from "../../../src/shared/contracts/executor.ts";
 import { type SdkScript, startSdk } from "../../support/sdk.ts";
@@ -61,6 +63,20 @@ test("a plain call answers with the output, and no field of it loosens the run",
   await post({ ...task, model: "large", max_cost_microdollars: 50_000 });
   expect(runs[1]?.options).toMatchObject({ model: "large", maxBudgetUsd: 0.05 });
   expect((await post({ ...task, model: "other" })).status).toBe(403);
+});
+
+test("a call of a shell, or of any tool that was not listed, is denied even if the SDK offers it", async () => {
+  const { sdk } = await start();
+  const settings = { ...sdkSettings(sdk.variables), api: { url: "http://127.0.0.1:1", secret: "key" } };
+  const { hooks } = optionsOf(settings, { cwd: scratch(), home: scratch() } as never, null as never);
+  const decide = async (tool_name: string, tool_input: object) =>
+    (await hooks.PreToolUse[0].hooks[0]({ tool_name, tool_input })).hookSpecificOutput?.permissionDecision;
+  const calls = [
+    decide("Bash", { command: "true" }),
+    decide("Write", { file_path: "a" }),
+    decide("Read", { file_path: "a" }),
+  ];
+  expect(await Promise.all(calls)).toEqual(["deny", "deny", undefined]);
 });
 
 test("files get safe names, replace nothing, and are gone afterwards", async () => {

@@ -1,12 +1,13 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
 import { invocationOf } from "../../../src/executor/workshop/commands.ts";
 import { workshopSettings } from "../../../src/executor/workshop/config.ts";
 import { roleIn } from "../../../src/executor/workshop/roles.ts";
+import { findBubblewrap } from "../../../src/executor/workshop/sandbox.ts";
 import { makeRepository } from "../../support/repositories.ts";
-import { startWorkshop } from "../../support/workshop.ts";
+import { HAS_BUBBLEWRAP, startWorkshop } from "../../support/workshop.ts";
 
 const live = makeRepository();
 afterAll(live.close);
@@ -114,15 +115,43 @@ test("a set-up that fails is reported with its output", async () => {
   await expect(open()).rejects.toThrow(/The set-up .* failed.*\nNo such package/);
 });
 
-test("a bubblewrap that does not work is not claimed, and stops hunts only where it is required", async () => {
-  const bin = join(live.folder, "bin");
-  mkdirSync(bin);
+function breakBubblewrap() {
+  const bin = mkdtempSync(join(live.folder, "bin-"));
   symlinkSync("/bin/false", join(bin, "bwrap"));
   vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
-  const lenient = await startWorkshop();
-  expect(await lenient.workshop.state()).toMatchObject({ confined: false, repositories: [{ problems: [] }] });
-  const strict = await startWorkshop({}, { bubblewrap: "required" });
-  await expect(strict.open()).rejects.toThrow("Bubblewrap is required");
+}
+
+test.for([{ bubblewrap: undefined }, { bubblewrap: "auto" }])(
+  "with %j and no working sandbox nothing is run, and it says why",
+  async (settings) => {
+    breakBubblewrap();
+    const { workshop, open, clone } = await startWorkshop({ entry: { setup_command: "true" } }, settings);
+    const problems = [expect.stringMatching(/only in a sandbox.*bubblewrap/)];
+    expect(await workshop.state()).toMatchObject({ confined: false, repositories: [{ problems }] });
+    await expect(open()).rejects.toThrow("only in a sandbox");
+    expect(existsSync(clone)).toBe(false);
+  },
+);
+
+test.skipIf(!HAS_BUBBLEWRAP)("a hunt that loses its sandbox waits, and runs nothing", async () => {
+  const { live, open, restart, script, trial } = await startWorkshop();
+  await open();
+  breakBubblewrap();
+  await restart();
+  const mark = join(live.folder, "ran");
+  const waits = { name: "Outage", retry_after_seconds: null, message: expect.stringContaining("only in a sandbox") };
+  await expect(script(`touch '${mark}'`)).rejects.toMatchObject(waits);
+  await expect(trial("suite")).rejects.toMatchObject(waits);
+  expect(existsSync(mark)).toBe(false);
+});
+
+test("a host without bubblewrap is told what to install, and a Mac where to run", async () => {
+  vi.stubEnv("PATH", live.folder);
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("linux");
+  onTestFinished(() => platform.mockRestore());
+  expect((await findBubblewrap()).fault).toContain("apt install bubblewrap");
+  platform.mockReturnValue("darwin");
+  expect((await findBubblewrap()).fault).toContain("Linux virtual machine");
 });
 
 test("the example in the manual is a valid configuration", () => {

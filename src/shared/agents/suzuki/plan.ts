@@ -24,7 +24,7 @@ const STAFF = {
   regression_check: REGRESSION,
 };
 const UNCONFINED =
-  "Commands are not confined: a repository's tests can reach whatever the executor can. Install bubblewrap there.";
+  'With "bubblewrap": "never", commands are not confined: code that a model wrote can reach whatever the executor can.';
 
 type Findings<Facts extends keyof HuntPlan> = Pick<HuntPlan, Facts | "problems" | "notes">;
 
@@ -54,7 +54,7 @@ async function surveyWorkshop(services: Services, query: HuntQuery): Promise<Fin
       `Add ${repo_path ?? "a repository"} to the executor's repositories (docs/workshop.md). It has: ${known}.`,
     );
   }
-  const notes = confined ? [] : [UNCONFINED];
+  const notes = confined || problems.length > 0 ? [] : [UNCONFINED];
   for (const { path, reprocess_command } of repositories) {
     if (!reprocess_command) notes.push(`${path} has no reprocess_command, so a fix can be verified and not proven.`);
     if (failing_command && !(await workshop.allows(path, failing_command))) {
