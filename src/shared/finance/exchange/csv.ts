@@ -1,16 +1,26 @@
 import Papa from "papaparse";
 import type { ExportLine, ReportRow } from "../../contracts/exchange.ts";
 import { ReferenceField } from "../../contracts/expenses.ts";
+import { guardCell } from "../cell-guard.ts";
 import { formatCents } from "../money.ts";
 import { idLight } from "../vendor-key.ts";
 
 /** Without it Excel reads UTF-8 in the local code page. */
 const BOM = "\ufeff";
-/** What a spreadsheet would run. A negative amount is left alone, so that it still adds up. */
-const FORMULA = /^(?!-\d+\.\d\d$)(?:[\t\r]|\s*[-+=@])/;
+const OTHER_SEPARATOR = /[;|\t]/;
 
-const toCsv = (rows: unknown[][]): string =>
-  rows.length === 0 ? "" : `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
+/** A date or a number of ours, which a spreadsheet should read as one. Every other cell is text. */
+type Figure = { figure: string | number };
+type Cell = Figure | string | null | undefined;
+
+const amount = (cents: number): Figure => ({ figure: formatCents(cents) });
+const written = (cell: Cell): string => (typeof cell === "string" ? guardCell(cell) : String(cell?.figure ?? ""));
+
+function toCsv(rows: Cell[][]): string {
+  if (rows.length === 0) return "";
+  const cells = rows.map((row) => row.map(written));
+  return `${Papa.unparse(cells, { quotes: (cell: string) => OTHER_SEPARATOR.test(cell) })}\r\n`;
+}
 
 const NAMES =
   "date amount line_amount currency description vendor vendor_key category status role id parent_id id_light";
@@ -20,9 +30,9 @@ export const EXPENSES_HEADER = BOM + toCsv([[...NAMES.split(" "), ...ReferenceFi
 export const expensesCsv = (lines: ExportLine[], locate: (reference: string) => string | null): string =>
   toCsv(
     lines.map((line) => [
-      line.date,
-      line.parent_id ? null : formatCents(line.amount_cents),
-      line.parent_id ? formatCents(line.amount_cents) : null,
+      { figure: line.date },
+      line.parent_id ? null : amount(line.amount_cents),
+      line.parent_id ? amount(line.amount_cents) : null,
       line.currency,
       line.description,
       line.vendor,
@@ -42,11 +52,11 @@ export const reportCsv = (rows: ReportRow[]): string =>
   toCsv([
     ["month", "currency", "functional_class", "category", "count", "amount"],
     ...rows.map((row) => [
-      row.month,
+      { figure: row.month },
       row.currency,
       row.functional_class ?? "uncategorised",
       row.category ?? "uncategorised",
-      row.count,
-      formatCents(row.amount_cents),
+      { figure: row.count },
+      amount(row.amount_cents),
     ]),
   ]);

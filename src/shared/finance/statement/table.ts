@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import type { DocumentText } from "../../contracts/text.ts";
+import { unguardCell } from "../cell-guard.ts";
 import { findDates } from "../dates.ts";
 import { serialDay, TIMESTAMP } from "./cell-date.ts";
 import { leadingDay } from "./printed/days.ts";
@@ -14,11 +15,7 @@ const SAMPLE_LINES = 120;
 const MAX_LINE_LENGTH = 20_000;
 
 /** Spreadsheets guard a cell as ="0012" or '0012 to keep it as text. */
-const clean = (cell: string): string =>
-  cell
-    .trim()
-    .replace(/^="(.*)"$/s, "$1")
-    .replace(/^'(?=[-+=@\d][^']*$)/, "");
+const clean = (cell: string): string => unguardCell(cell.trim().replace(/^="(.*)"$/s, "$1"));
 
 type Parsed = Pick<Papa.ParseResult<string[]>, "data" | "errors">;
 
