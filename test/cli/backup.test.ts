@@ -109,7 +109,7 @@ describe.each(RELEASES)("what release $name stored", (release) => {
     // The start and the restore have each swept the jobs.
     expect(after["d1/jobs"]?.length).toBe(before["d1/jobs"]?.length);
     const compared = [...new Set([before, after].flatMap(Object.keys))].filter(
-      (name) => !/^d1\/(sessions|audit|jobs|d1_migrations)$/.test(name),
+      (name) => !/^d1\/(sessions|tokens|audit|jobs|d1_migrations)$/.test(name),
     );
     expect(compared.length).toBeGreaterThan(60);
     for (const name of compared) expect(after[name], name).toEqual(before[name]);

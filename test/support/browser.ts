@@ -15,8 +15,10 @@ export const chromiumPath =
   process.env.CHROMIUM ??
   PROGRAMS.flatMap((program) => FOLDERS.map((folder) => join(folder, program))).find(existsSync);
 
-export async function startBrowser() {
-  const browser = await chromium.launch({ executablePath: chromiumPath, args: OFFLINE });
+/** Playwright turns the back-forward cache off, and people's browsers have it on. */
+export async function startBrowser({ backForwardCache = false } = {}) {
+  const ignoreDefaultArgs = backForwardCache ? ["--disable-back-forward-cache"] : [];
+  const browser = await chromium.launch({ executablePath: chromiumPath, args: OFFLINE, ignoreDefaultArgs });
   /** Script errors, refusals by the content security policy, and requests to any other host. */
   const faults: string[] = [];
 

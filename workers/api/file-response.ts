@@ -16,7 +16,6 @@ export function fileResponse(
       "content-disposition": contentDisposition(name, { type: shownAs ? "inline" : "attachment" }),
       "content-security-policy": "default-src 'none'; sandbox",
       "x-content-type-options": "nosniff",
-      "cache-control": "private",
     },
   });
 }

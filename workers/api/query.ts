@@ -6,6 +6,7 @@ import { DEFAULT_ENTITY } from "../../src/shared/contracts/directory.ts";
 import { noSuchEntity } from "../../src/shared/contracts/entities.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
 import { rolesFor } from "./access/permissions.ts";
+import { refuseUnsignedQuery } from "./access/signature.ts";
 import { type Api, EntityQuery, parsed } from "./router.ts";
 import { sentFile } from "./upload.ts";
 
@@ -73,6 +74,7 @@ export async function sentWithOptions<Schema extends z.ZodObject>(
   schema: Schema,
 ): Promise<z.output<Schema> & { bytes: Uint8Array }> {
   const { bytes, fields } = await sentFile(c.req.raw);
+  refuseUnsignedQuery(c, fields);
   const { name, ...others } = fields;
   refuseUnknown("form field", Object.keys(others), schema);
   const given = { ...fields, ...c.req.query() };

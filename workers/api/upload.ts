@@ -77,13 +77,13 @@ async function fromForm(body: Uint8Array, contentType: string): Promise<SentFile
   };
 }
 
+export const isForm = (contentType: string): boolean => /^multipart\/form-data/i.test(contentType);
+
 /** The file that a request carries, as its whole body or in a form. */
 export async function sentFile(request: Request): Promise<SentFile> {
   const body = await bodyOf(request);
   const contentType = request.headers.get("content-type") ?? "";
-  const file = /^multipart\/form-data/i.test(contentType)
-    ? await fromForm(body, contentType)
-    : { bytes: body, fields: {} };
+  const file = isForm(contentType) ? await fromForm(body, contentType) : { bytes: body, fields: {} };
   if (file.bytes.length === 0) throw new Refusal(422, "The file is empty. Send its bytes as the request's body.");
   if (file.bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge();
   return file;

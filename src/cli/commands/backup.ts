@@ -46,6 +46,10 @@ export const restore = serverCommand("restore")
     const restored = await restoreBackup(api, file, manifest);
     show(options, { file, ...summary, ...restored }, [
       `Restored ${contents(summary)}.`,
+      ...section(
+        "These tokens are suspended, since any may have been revoked after the backup. `mazda resume-token ID` lets one in:",
+        restored.suspended.map(({ id, name }) => `${id}  ${name}`),
+      ),
       ...section("Once the original server is stopped for good:", [
         ...restored.stopped.map((agent) => `mazda controls --agent ${agent} --resume`),
         ...restored.reconnect.map((entity) => `mazda quickbooks --connect --entity ${entity}`),

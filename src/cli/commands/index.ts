@@ -68,6 +68,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     "sign-in": () => import("./tokens.ts"),
     tokens: () => import("./tokens.ts"),
     "add-token": () => import("./tokens.ts"),
+    "resume-token": () => import("./tokens.ts"),
     "revoke-token": () => import("./tokens.ts"),
   },
   Closing: {

@@ -9,7 +9,7 @@ export const signInLink = async (api: Api): Promise<string> =>
   api.url + (await api.post<{ path: string }>("/v1/sign-in-links")).path;
 
 export const signIn = serverCommand("sign-in")
-  .description("print a link that signs a browser in to the dashboard, good for an hour")
+  .description("print a link that signs a browser in to the dashboard, once, within an hour")
   .action(async (options: ServerOptions): Promise<void> => {
     const url = await signInLink(connect(options));
     show(options, { url }, [url]);
@@ -19,7 +19,12 @@ export const tokens = serverCommand("tokens")
   .description("list the named tokens")
   .action(async (options: ServerOptions): Promise<void> => {
     const found = await connect(options).list<Token>("/v1/tokens");
-    const rows = found.map(({ id, name, role, revoked_at }) => [id, name, role, revoked_at ? "revoked" : ""]);
+    const rows = found.map(({ id, name, role, revoked_at, suspended_at }) => [
+      id,
+      name,
+      role,
+      revoked_at ? "revoked" : suspended_at ? "suspended" : "",
+    ]);
     show(
       options,
       found,
@@ -34,6 +39,14 @@ export const addToken = serverCommand("add-token")
   .action(async (name: string, role: Role, options: ServerOptions): Promise<void> => {
     const issued = await connect(options).post<Token & { token: string }>("/v1/tokens", { name, role });
     show(options, issued, [issued.token]);
+  });
+
+export const resumeToken = serverCommand("resume-token")
+  .description("let a token work again that a restore suspended")
+  .argument("<id>", "as `mazda tokens` shows it")
+  .action(async (id: string, options: ServerOptions): Promise<void> => {
+    const token = await connect(options).post<Token>(route`/v1/tokens/${id}/resume`);
+    show(options, token, [`The token of ${token.name} works again.`]);
   });
 
 export const revokeToken = serverCommand("revoke-token")

@@ -121,7 +121,9 @@ export async function finishRestore(
   );
   await vault.evidence.unlock(evidence);
 
+  const { items: tokens } = await services.credentials.tokens({ limit: 1_000 });
   const restored = {
+    suspended: tokens.filter(({ revoked_at }) => !revoked_at).map(({ id, name }) => ({ id, name })),
     stopped: objects.filter(isSending).map(nameOf),
     reconnect: objects.filter(({ store, values }) => store.startsWith("quickbooks/") && values.grant).map(nameOf),
   };

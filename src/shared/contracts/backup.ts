@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Token } from "./access.ts";
 import type { Page } from "./page.ts";
 
 /** Of the archive and of these routes. Raise it when an older release could misread either. */
@@ -85,6 +86,7 @@ export type Load = z.infer<typeof Load>;
 export const Restored = z.object({
   stopped: z.array(z.string()).describe("Agents that were live, and now have their kill switch on"),
   reconnect: z.array(z.string()).describe("Entities whose QuickBooks company must be connected again"),
+  suspended: z.array(Token.pick({ id: true, name: true })).describe("Named tokens, which do not work until resumed"),
 });
 export type Restored = z.infer<typeof Restored>;
 

@@ -140,6 +140,40 @@ describe("a signed-in browser", () => {
     expect(await statusOf("/sign-in", { origin: server.url }, "POST", `token=${tokens.uploader}`)).toBe(403);
   });
 
+  test("is let in by a link once, even of two at the same moment, and may open it again while signed in", async () => {
+    const { path } = await server.ok("POST", "/v1/sign-in-links");
+    expect((await request(path, {}, "HEAD")).headers.has("set-cookie")).toBe(false);
+    const replies = await Promise.all([request(path, {}), request(path, {})]);
+    expect(replies.map(({ status }) => status).sort()).toEqual([303, 401]);
+    const cookie = replies.flatMap(({ headers }) => headers.getSetCookie())[0]?.split(";")[0] ?? "";
+    expect(await statusOf(path, { cookie })).toBe(303);
+    await request("/sign-out", { cookie, origin: server.url }, "POST");
+    const refused = await request(path, { cookie });
+    expect([refused.status, await refused.text()]).toEqual([401, expect.stringContaining("mazda sign-in")]);
+  });
+
+  test("loses its earlier session when it signs in again", async () => {
+    const cookie = await signIn(tokens.viewer);
+    await request("/sign-in", { cookie, origin: server.url }, "POST", `token=${tokens.treasurer}`);
+    expect(await statusOf("/", { cookie })).toBe(401);
+  });
+
+  test("is told to store nothing private", async () => {
+    const { id } = await server.ingest("A private note.");
+    const paths = [
+      "/expenses",
+      "/v1/audit",
+      `/v1/documents/${id}/file`,
+      "/v1/exports/expenses.csv",
+      "/v1/agents/mazda/wrapper",
+    ];
+    for (const path of paths) {
+      const { headers, body } = await request(path, bearer(tokens.viewer));
+      await body?.cancel();
+      expect(headers.get("cache-control"), path).toBe("no-store");
+    }
+  });
+
   test("gets pages that may load nothing from elsewhere and run nothing inline", async () => {
     const policy = (await request("/", bearer(tokens.viewer))).headers.get("content-security-policy");
     expect(policy).toMatch(/default-src 'none'.*frame-ancestors 'none'.*script-src 'self';/);
@@ -166,4 +200,35 @@ test("a Cloudflare Access assertion is taken only if its key, issuer, audience a
   ).toEqual([401, 401, 401]);
   expect(await me({}, (await generateKeyPair("RS256")).privateKey)).toBe(401);
   expect(await me({ email: "stranger@example.org" })).toBe(403);
+});
+
+describe("on a path that bypasses Access, its cookie", () => {
+  const email = "chair@example.org";
+  beforeAll(() => server.ok("POST", "/v1/tokens", { name: email, role: "treasurer" }));
+  const assertion = (claims: object = {}) =>
+    new SignJWT({
+      email,
+      iss: issuer,
+      aud: ["books"],
+      exp: Date.now() / 1000 + 600,
+      jti: crypto.randomUUID(),
+      ...claims,
+    })
+      .setProtectedHeader({ alg: "RS256", kid: "one" })
+      .sign(keys.privateKey);
+  const put = (token: string, site = "same-origin") =>
+    statusOf("/v1/settings", { cookie: `CF_Authorization=${token}`, "sec-fetch-site": site }, "PUT", "{}");
+
+  test("changes things, only from our own pages and only while it is valid", async () => {
+    const token = await assertion();
+    expect([await put(token), await put(token, "cross-site"), await put(token, "same-site")]).toEqual([200, 403, 403]);
+    expect([await put(await assertion({ aud: "other" })), await put(await assertion({ exp: 1 }))]).toEqual([401, 401]);
+  });
+
+  test("stops working at Sign out, which goes on to end the session at Access", async () => {
+    const token = await assertion();
+    const out = await request("/sign-out", { "cf-access-jwt-assertion": token, origin: server.url }, "POST");
+    expect(await out.json()).toEqual({ next: "/cdn-cgi/access/logout" });
+    expect([await put(token), await put(await assertion())]).toEqual([401, 200]);
+  });
 });

@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { receipt } from "../../support/receipts.ts";
 import { borrowServer, type Json, useServer } from "../../support/server.ts";
 
@@ -8,10 +8,11 @@ const server = useServer({ variables: { MAZDA_WEBHOOK_SECRET: `whsec_${key.toStr
 const post = (body: BodyInit, query = "") => server.send(`/v1/documents?${query}`, { method: "POST", body });
 const json = (response: Response): Promise<Json> => response.json();
 
-function signed(path: string, body: Uint8Array, { age = 0, sent = body, method = "POST" } = {}) {
+function signed(path: string, body: Uint8Array, { age = 0, sent = body, method = "POST", type = "" } = {}) {
   const timestamp = String(Math.floor(Date.now() / 1000) - age);
   const signature = createHmac("sha256", key).update(`msg_1.${timestamp}.`).update(body).digest("base64");
   const headers = {
+    ...(type && { "content-type": type }),
     "webhook-id": "msg_1",
     "webhook-timestamp": timestamp,
     "webhook-signature": `v1,b2xk v1,${signature}`,
@@ -73,6 +74,8 @@ describe("an upload", () => {
 describe("a signature", () => {
   const body = new Uint8Array([0xff, 0xfe, 0x00, 0x80, 0x41]);
 
+  beforeAll(() => server.ok("POST", "/v1/entities", { key: "signed", name: "Signed" }));
+
   test("over a binary body stands in for the token", async () => {
     expect((await signed("/v1/documents?name=a", body)).status).toBe(202);
   });
@@ -80,6 +83,38 @@ describe("a signature", () => {
   test("that is stale, or over other bytes, is refused", async () => {
     expect((await signed("/v1/documents", body, { age: 600 })).status).toBe(401);
     expect((await signed("/v1/documents", body, { sent: body.toReversed() })).status).toBe(401);
+  });
+
+  test("cannot be sent again with a query that changes where or how the file is posted", async () => {
+    const file = new TextEncoder().encode("A plain signed file.");
+    for (const query of ["entity=signed", "kind=other", "name=a&account=savings"]) {
+      const refused = await signed(`/v1/documents?${query}`, file);
+      expect([refused.status, (await json(refused)).detail]).toEqual([401, expect.stringMatching(/does not cover/)]);
+    }
+    expect((await signed("/v1/documents?name=a.txt&entity=default", file)).status).toBe(202);
+  });
+
+  test("over a form holds its fields, whatever the query and the Content-Type say", async () => {
+    const formOf = (boundary: string, entity: string, file: string) =>
+      `--${boundary}\r\nContent-Disposition: form-data; name="entity"\r\n\r\n${entity}\r\n` +
+      `--${boundary}\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\n\r\n${file}\r\n--${boundary}--\r\n`;
+    const form = new TextEncoder().encode(formOf("outer", "signed", `Text\r\n${formOf("inner", "default", "Text")}`));
+    const type = "multipart/form-data; boundary=outer";
+    const others = ["text/plain", "multipart/form-data; boundary=inner", `${type}; boundary=inner`];
+    for (const other of others) expect((await signed("/v1/documents", form, { type: other })).status).toBe(401);
+    expect((await signed("/v1/documents?entity=default", form, { type })).status).toBe(401);
+    const { id } = await json(await signed("/v1/documents", form, { type }));
+    expect((await server.get("/v1/documents?entity=signed")).items).toMatchObject([{ id }]);
+    expect((await signed("/v1/documents?entity=signed", form, { type })).status).toBe(200);
+  });
+
+  test("over a form that fetch has made is taken", async () => {
+    const form = new FormData();
+    form.set("kind", "other");
+    form.set("file", new File(["A form's file."], "a.txt"));
+    const made = new Response(form);
+    const type = made.headers.get("content-type") ?? "";
+    expect((await signed("/v1/documents", await made.bytes(), { type })).status).toBe(202);
   });
 
   test("opens no other route", async () => {

@@ -1,31 +1,17 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
-import { Webhook } from "standardwebhooks";
 import type { Caller } from "../../../src/shared/contracts/access.ts";
 import { sha256 } from "../../../src/shared/contracts/digest.ts";
-import { isRefusal, messageOf, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { isRefusal, Refusal } from "../../../src/shared/contracts/refusal.ts";
 import type { Api } from "../router.ts";
-import { bodyOf } from "../upload.ts";
-import { accessCaller } from "./cloudflare-access.ts";
-import { holderOf, holderOfSession } from "./credentials.ts";
+import { accessCaller, assertionOf } from "./cloudflare-access.ts";
+import { holderOf, holderOfCookie } from "./credentials.ts";
 import { rolesFor } from "./permissions.ts";
 import { countRequest, countWrongCredential } from "./rate-limits.ts";
+import { signer } from "./signature.ts";
 
 export const COOKIE = "mazda_session";
 const OPEN = /^\/(health|openapi\.json|sign-in|assets\/[\w.]+)$/;
-
-async function signer(c: Context<Api>): Promise<Caller> {
-  const secret = c.env.MAZDA_WEBHOOK_SECRET;
-  if (!secret) throw new Refusal(401, "MAZDA_WEBHOOK_SECRET is not set on this server, so it takes no signatures.");
-  const webhook = new Webhook(secret);
-  const body = await bodyOf(c.req.raw);
-  try {
-    webhook.verify(body, c.req.header(), { jsonParse: false });
-  } catch (error) {
-    throw new Refusal(401, `The webhook signature was refused: ${messageOf(error)}.`);
-  }
-  return { name: "webhook", role: "uploader", token_hash: "" };
-}
 
 /** A browser adds cookies, and Access its assertion, to a request that any other site may have started. */
 export function refuseCrossSite(c: Context<Api>): void {
@@ -46,15 +32,16 @@ async function identify(c: Context<Api>): Promise<Caller> {
   if (c.req.path === "/v1/documents" && c.req.method === "POST" && c.req.header("webhook-signature")) return signer(c);
 
   const cookie = getCookie(c, COOKIE);
-  const person = (cookie && (await holderOfSession(c, cookie, "cookie"))) || (await accessCaller(c));
+  const person = (cookie && (await holderOfCookie(c, cookie))) || (await accessCaller(c));
   if (!person) throw new Refusal(401, "Send the header `Authorization: Bearer TOKEN`, or sign in.");
   refuseCrossSite(c);
   return person;
 }
 
 const offersCredential = (c: Context<Api>): boolean =>
-  ["authorization", "webhook-signature", "cf-access-jwt-assertion"].some((name) => c.req.header(name)) ||
-  !!getCookie(c, COOKIE);
+  [c.req.header("authorization"), c.req.header("webhook-signature"), assertionOf(c), getCookie(c, COOKIE)].some(
+    Boolean,
+  );
 
 /** Names the caller and checks their role and their rate, or refuses the request. */
 export const authenticate: MiddlewareHandler<Api> = async (c, next) => {

@@ -1,14 +1,14 @@
 import type { Context } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
-import type { Caller, NewToken, Session, Token } from "../../../src/shared/contracts/access.ts";
+import type { Caller, NewToken, Token } from "../../../src/shared/contracts/access.ts";
 import { hex, sha256 } from "../../../src/shared/contracts/digest.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import type { Services } from "../../../src/shared/contracts/services.ts";
 import type { Api } from "../router.ts";
 
-export const LIFETIME_SECONDS: Record<Session["kind"], number> = { link: 3_600, cookie: 30 * 86_400 };
+export const LIFETIME_SECONDS = { link: 3_600, cookie: 30 * 86_400 };
 /** The audit log gives these names to others than a token's holder. */
-const RESERVED = ["operator", "webhook", "intake", "proposer", "experiment", "monitor", "reclassification"];
+const RESERVED = ["operator", "webhook", "intake", "proposer", "experiment", "monitor", "reclassification", "fleet"];
 
 /** 192 random bits, so a plain hash is as hard to reverse as the secret is to guess. */
 const newSecret = (): string => hex(crypto.getRandomValues(new Uint8Array(24)));
@@ -20,21 +20,37 @@ export async function holderOf(c: Context<Api>, token_hash: string): Promise<Cal
   return c.var.services.credentials.holder({ hash: token_hash });
 }
 
-export async function holderOfSession(c: Context<Api>, secret: string, kind: Session["kind"]): Promise<Caller | null> {
-  const token_hash = await c.var.services.credentials.session(await sha256(secret), kind);
+export async function holderOfCookie(c: Context<Api>, secret: string): Promise<Caller | null> {
+  const token_hash = await c.var.services.credentials.session(await sha256(secret), "cookie");
   return token_hash === null ? null : holderOf(c, token_hash);
 }
 
-export async function openSession(services: Services, { token_hash }: Caller, kind: Session["kind"]): Promise<string> {
+/** It stays in terminals, logs and the browser's history, so it works only once. */
+export async function redeemLink(c: Context<Api>, code: string): Promise<Caller | null> {
+  const token_hash = await c.var.services.credentials.endSession(await sha256(code), "link");
+  return token_hash === null ? null : holderOf(c, token_hash);
+}
+
+export async function openSession(
+  services: Services,
+  { token_hash }: Caller,
+  kind: keyof typeof LIFETIME_SECONDS,
+): Promise<string> {
   const secret = newSecret();
   const expires_at = services.now().getTime() + LIFETIME_SECONDS[kind] * 1_000;
   await services.credentials.addSession({ hash: await sha256(secret), kind, token_hash, expires_at });
   return secret;
 }
 
-async function record(services: Services, actor: string, action: string, { id, name, role }: Token): Promise<void> {
+async function record(
+  services: Services,
+  actor: string,
+  action: string,
+  { id, name, role }: Token,
+  entry = `${action}:${id}`,
+): Promise<void> {
   const at = services.now().toISOString();
-  await services.audit.add([{ id: `${action}:${id}`, at, actor, action, subject: id, detail: { name, role } }]);
+  await services.audit.add([{ id: entry, at, actor, action, subject: id, detail: { name, role } }]);
 }
 
 export async function issueToken(
@@ -49,6 +65,7 @@ export async function issueToken(
     created_by: actor,
     created_at: services.now().toISOString(),
     revoked_at: null,
+    suspended_at: null,
   };
   if (
     RESERVED.includes(wanted.name.toLowerCase()) ||
@@ -58,6 +75,13 @@ export async function issueToken(
   }
   await record(services, actor, "token.issued", token);
   return { ...token, token: secret };
+}
+
+export async function resumeToken(services: Services, id: string, actor: string): Promise<Token> {
+  const token = await services.credentials.resume(id);
+  if (!token) throw new Refusal(404, `There is no suspended token ${id}.`);
+  await record(services, actor, "token.resumed", token, services.newId("aud"));
+  return token;
 }
 
 export async function revokeToken(services: Services, id: string, actor: string): Promise<Token> {

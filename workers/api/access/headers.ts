@@ -12,7 +12,10 @@ export const protect: MiddlewareHandler = async (c, next) => {
     "content-security-policy": c.req.path.startsWith("/v1/") ? REPORT : PAGE,
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
-    "cache-control": "private, no-cache",
+    // Another site could otherwise embed a receipt, where a cookie is sent across sites as Access's may be.
+    "cross-origin-resource-policy": "same-origin",
+    // Back shows a stored answer without asking again, whatever else the header says, and so after Sign out too.
+    "cache-control": c.req.path.startsWith("/assets/") ? "no-cache" : "no-store",
   };
   for (const [name, value] of Object.entries(defaults)) if (!c.res.headers.has(name)) c.res.headers.set(name, value);
 };

@@ -73,7 +73,7 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
       </nav>
       <div class="who faint">
         <span>{caller.name === caller.role ? caller.name : `${caller.name} · ${caller.role}`}</span>
-        <Call to="POST /sign-out" next="/sign-in">
+        <Call to="POST /sign-out">
           <button type="submit" class="quiet">
             Sign out
           </button>

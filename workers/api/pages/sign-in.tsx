@@ -5,7 +5,8 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Caller } from "../../../src/shared/contracts/access.ts";
 import { sha256 } from "../../../src/shared/contracts/digest.ts";
 import { COOKIE, refuseCrossSite } from "../access/authenticate.ts";
-import { holderOf, holderOfSession, LIFETIME_SECONDS, openSession } from "../access/credentials.ts";
+import { ACCESS_LOGOUT, accessSession } from "../access/cloudflare-access.ts";
+import { holderOf, holderOfCookie, LIFETIME_SECONDS, openSession, redeemLink } from "../access/credentials.ts";
 import { rolesFor } from "../access/permissions.ts";
 import { countRequest, countWrongCredential } from "../access/rate-limits.ts";
 import { type Api, jsonReply, refusals, router } from "../router.ts";
@@ -34,7 +35,8 @@ export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
           </button>
         </div>
         <p class="faint small">
-          Or open the link that <code>npm start</code> printed. <code>mazda sign-in</code> prints a new one.
+          Or run <code>mazda sign-in</code> (in a clone, <code>npm run mazda -- sign-in</code>), and open the link that
+          it prints. Each link works once.
         </p>
       </form>
     </main>
@@ -46,6 +48,11 @@ function wantedPage(c: Context<Api>): string {
   const from = URL.parse(c.req.header("referer") ?? "");
   const isOurs = c.req.method === "POST" && from?.origin === new URL(c.req.url).origin;
   return isOurs && from.pathname !== "/sign-in" ? from.href : "/";
+}
+
+async function endCookieSession(c: Context<Api>): Promise<void> {
+  const secret = getCookie(c, COOKIE);
+  if (secret) await c.var.services.credentials.endSession(await sha256(secret), "cookie");
 }
 
 async function admit(c: Context<Api>, caller: Caller | null, refusal: string): Promise<Response> {
@@ -61,6 +68,8 @@ async function admit(c: Context<Api>, caller: Caller | null, refusal: string): P
     );
   }
   const secure = new URL(c.req.url).protocol === "https:";
+  // Or else the session that this one replaces would outlive Sign out.
+  await endCookieSession(c);
   const secret = await openSession(c.var.services, caller, "cookie");
   setCookie(c, COOKIE, secret, { path: "/", httpOnly: true, sameSite: "Lax", secure, maxAge: LIFETIME_SECONDS.cookie });
   return c.redirect(wantedPage(c), 303);
@@ -79,8 +88,11 @@ signIn.openapi(
   },
   async (c) => {
     const code = c.req.query("code");
-    if (!code) return c.html(<SignInPage refusal={null} />);
-    return admit(c, await holderOfSession(c, code, "link"), "That link has expired.");
+    // A program that checks a link with HEAD must not use it up.
+    if (!code || c.req.method === "HEAD") return c.html(<SignInPage refusal={null} />);
+    const caller = await redeemLink(c, code);
+    if (!caller && (await holderOfCookie(c, getCookie(c, COOKIE) ?? ""))) return c.redirect("/", 303);
+    return admit(c, caller, "That link has been used, or has expired.");
   },
 );
 
@@ -105,11 +117,17 @@ signIn.openapi(
     path: "/sign-out",
     summary: "End this browser's session",
     tags: ["pages"],
-    responses: { 200: jsonReply(z.object({}), "Signed out"), ...refusals },
+    responses: {
+      200: jsonReply(z.object({ next: z.string() }), "Signed out. The browser goes to `next`"),
+      ...refusals,
+    },
   },
   async (c) => {
-    await c.var.services.credentials.endSession(await sha256(getCookie(c, COOKIE) ?? ""));
+    await endCookieSession(c);
     deleteCookie(c, COOKIE, { path: "/" });
-    return c.json({}, 200);
+    // Access does not see the paths that bypass it, so there its token would work until it expired.
+    const atAccess = await accessSession(c).catch(() => null);
+    if (atAccess) await c.var.services.credentials.addSession(atAccess);
+    return c.json({ next: atAccess ? ACCESS_LOGOUT : "/sign-in" }, 200);
   },
 );

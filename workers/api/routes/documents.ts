@@ -93,7 +93,7 @@ documents.openapi(
   },
   async (c) => {
     const { id, page } = c.req.valid("param");
-    const headers = { "content-type": "image/jpeg", "cache-control": "private, max-age=3600" };
+    const headers = { "content-type": "image/jpeg" };
     return new Response(await pagePicture(c.var.services, id, page), { headers });
   },
 );

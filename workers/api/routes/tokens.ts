@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { NewToken, Token } from "../../../src/shared/contracts/access.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { issueToken, openSession, revokeToken } from "../access/credentials.ts";
+import { issueToken, openSession, resumeToken, revokeToken } from "../access/credentials.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const tokens = router();
@@ -52,8 +52,19 @@ tokens.openapi(
 tokens.openapi(
   {
     method: "post",
+    path: "/v1/tokens/{id}/resume",
+    summary: "Let a token work again that a restore suspended",
+    request: { params: IdParam },
+    responses: { 200: jsonReply(Token, "Resumed"), ...refusals },
+  },
+  async (c) => c.json(await resumeToken(c.var.services, c.req.valid("param").id, c.var.actor), 200),
+);
+
+tokens.openapi(
+  {
+    method: "post",
     path: "/v1/sign-in-links",
-    summary: "A link that signs a browser in as the caller, good for an hour",
+    summary: "A link that signs a browser in as the caller, once, within an hour",
     responses: { 201: jsonReply(z.object({ path: z.string() }), "The link's path on this server"), ...refusals },
   },
   async (c) => c.json({ path: `/sign-in?code=${await openSession(c.var.services, c.var.caller, "link")}` }, 201),

@@ -35,7 +35,8 @@ uploads.openapi(
     method: "post",
     path: "/v1/documents",
     summary: "Take in a document",
-    description: "Instead of a token, the request may carry a Standard Webhooks signature over its body.",
+    description:
+      "Instead of a token, the request may carry a Standard Webhooks signature over its body. Then only `name` may be in the query, and the rest are fields of a form.",
     request: { query: UploadQuery },
     requestBody,
     responses: {

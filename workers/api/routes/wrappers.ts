@@ -42,7 +42,6 @@ wrappers.openapi(
   },
   async (c) => {
     const runtime = await runtimeOf(c);
-    c.header("cache-control", "private, no-cache");
     return c.json(toActiveWrapper(runtime, await runtime.persistence.activeRevision()), 200);
   },
 );

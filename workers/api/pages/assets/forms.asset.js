@@ -54,17 +54,34 @@ export async function send(call, body) {
     throw new Error("The server cannot be reached. Nothing is known to have changed.");
   });
   const reply = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(reply.detail ?? `The server answered ${response.status}.`);
+  if (!response.ok)
+    throw new Error(reply.detail ?? `The server answered ${response.status}.`, { cause: response.status });
   return reply;
 }
 
 /** Shown after the next page has loaded. @type {(toast: Toast) => void} */
 const leaveToast = (toast) => sessionStorage.setItem("toast", JSON.stringify(toast));
 
+const signOuts = new BroadcastChannel("sign-out");
+signOuts.addEventListener("message", () => location.replace("/sign-in"));
+
+/** The other tabs leave their pages too. @type {(call: string) => Promise<boolean>} */
+async function signOut(call) {
+  const { next } = await send(call, "{}").catch((thrown) => {
+    // The session has ended already, and the page must go all the same.
+    if (thrown.cause === 401) return { next: "/sign-in" };
+    throw thrown;
+  });
+  signOuts.postMessage(null);
+  location.assign(String(next));
+  return true;
+}
+
 /** True when the page is being left. @type {(form: HTMLFormElement, button: HTMLElement | null) => Promise<boolean>} */
 async function submit(form, button) {
   const { call = "", next, done, reveal, sure } = { ...form.dataset, ...button?.dataset };
   if (sure && !confirm(sure)) return false;
+  if (call.startsWith("POST /sign-out")) return signOut(call);
   const body = bodyOf(form, button);
   // A DELETE has no body, so its fields go in the query.
   const query = call.startsWith("DELETE")
@@ -127,7 +144,8 @@ document.addEventListener("input", ({ target }) => {
   if (target instanceof HTMLInputElement && target.form) showSum(target.form);
 });
 
-// A page that Back restores has its busy form still, and shows the books as they were.
+// A browser may keep a page for Back in spite of no-store. It would show the books as they were, and after Sign out too.
+addEventListener("pagehide", ({ persisted }) => persisted && document.body.replaceChildren());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 /** @type {Toast | null} */

@@ -23,7 +23,7 @@ page({ path: "/settings/access", summary: "The named tokens", input: {} }, async
         columns={["Name", "Role", ["Issued", "roomy"], "Standing"]}
         empty="No named token yet. Give each person and program their own, so that the audit log can name them."
       >
-        {items.map(({ id, name, role, created_at, created_by, revoked_at }) => (
+        {items.map(({ id, name, role, created_at, created_by, revoked_at, suspended_at }) => (
           <tr>
             <td>{name}</td>
             <td>{inWords(role)}</td>
@@ -31,6 +31,16 @@ page({ path: "/settings/access", summary: "The named tokens", input: {} }, async
               By {created_by} on {moment(created_at)}
             </td>
             <td>
+              {suspended_at && !revoked_at && (
+                <Call
+                  to={`POST /v1/tokens/${id}/resume`}
+                  done="It works again."
+                  sure={`This token came from a backup, and may have been revoked since. Let ${name} in again?`}
+                >
+                  <Badge tone="doubt">Suspended</Badge>
+                  <Submit class="quiet">Resume</Submit>
+                </Call>
+              )}
               {revoked_at ? (
                 <Badge>Revoked</Badge>
               ) : (

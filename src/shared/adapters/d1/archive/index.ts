@@ -22,6 +22,11 @@ const NOT_CARRIED = new Set([
 /** What the crons write on a server that nobody has used. */
 const HOUSEKEEPING = new Set(["jobs", "checkpoints", "notices", "studies", "regressions", "retention", "bots"]);
 
+/** A backup cannot know which of its tokens were revoked after it was made. */
+const SUSPEND_TOKENS: Statement = [
+  "update tokens set suspended_at = strftime('%Y-%m-%dT%H:%M:%fZ') where revoked_at is null",
+];
+
 function upgradedPlan(plan: StorePlan): StorePlan {
   const upgrades = upgradesSince(plan.schema);
   const tables = plan.tables.flatMap((table) => {
@@ -87,7 +92,7 @@ export function d1Archive(db: D1Database): EvidenceArchive {
       for (const table of plan.tables) shapeOf(all, table);
       checkCounts(plan, await query(countRows(plan.tables)));
       const upgrades = upgradesSince(plan.schema).flatMap(({ sql = [] }) => sql.map((step): Statement => [step]));
-      await run([...unlocking(all), ...afterRows(all, plan), ...upgrades]);
+      await run([...unlocking(all), ...afterRows(all, plan), ...upgrades, SUSPEND_TOKENS]);
     },
   };
 }
