@@ -16,32 +16,39 @@ const cellsOf = (csv: string, delimiter: string) => [
   ...csv.split(/\r?\n/).flatMap((line) => line.split(delimiter).map((cell) => cell.replace(/^"+/, ""))),
 ];
 
-test.for([",", ";", "\t", "|"])("no text starts a formula when the file is split at %j", (delimiter) => {
+test.for([",", ";", "\t", "|"])("no text starts a formula when the file is split at %j", async (delimiter) => {
   const isSafe = (text: string) => {
     const report = reportCsv([
       { month: "2025-01", currency: "EUR", category: text, count: 1, amount_cents: 5 } as never,
     ]);
     expect(cellsOf(exported(text) + report, delimiter).filter((cell) => /^\s*[-+=@]/.test(cell))).toEqual([]);
   };
-  fc.assert(fc.property(texts, isSafe), { seed: 1, numRuns: 500, examples: [[`a${delimiter}=1+1${delimiter}b`]] });
+  await fc.assert(fc.property(texts, isSafe), {
+    seed: 1,
+    numRuns: 500,
+    examples: [[`a${delimiter}=1+1${delimiter}b`]],
+  });
 });
 
-test("a guard comes off exactly", () => {
-  const isExact = (text: string) => expect(unguardCell(guardCell(text))).toBe(text);
-  fc.assert(fc.property(texts, isExact), { seed: 1, numRuns: 5_000 });
+test("a guard comes off exactly", async () => {
+  const isExact = (text: string) => unguardCell(guardCell(text)) === text;
+  await fc.assert(fc.property(texts, isExact), { seed: 1, numRuns: 5_000 });
 });
 
-test.for(["a;=1+1;b", "=it's", "'=kept", "a\t@b|+c, -d", "x =1+1", "one\n=2", "0012", "'90s night", "-5.00"])(
-  "%j is imported as it was exported",
-  (text) => {
+test("any text is imported as it was exported", async () => {
+  const comesBack = (text: string) => {
     const lines = exported(text)
       .split(/\r?\n/)
       .map((line) => ({ text: line }));
     const options = { date_order: null, currency: "USD", today: "2026-01-01" };
     const { rows } = readExpenses({ source: "text", lines } as never, options);
     expect(rows).toMatchObject([{ description: text, vendor: text, amount_cents: 500 }]);
-  },
-);
+  };
+  const chosen = ["a;=1+1;b", "=it's", "'=kept", "a\t@b|+c, -d", "x =1+1", "one\n=2", "0012", "'90s night", "-5.00"];
+  // An import trims each cell.
+  const trimmed = texts.map((text) => text.trim()).filter(Boolean);
+  await fc.assert(fc.property(trimmed, comesBack), { seed: 1, numRuns: 500, examples: chosen.map((text) => [text]) });
+});
 
 test("amounts and dates stay figures, digits in a name stay text, and ordinary words are left alone", () => {
   expect(exported("0012", -500)).toContain("2025-01-02,-5.00,,EUR,'0012,'0012,");
