@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { buildWorkers, ROOT } from "../../src/cli/local/build.ts";
@@ -19,9 +19,9 @@ const FIRST = { ...SECRETS, MAZDA_EXECUTOR_URL: "https://executor.invalid" };
 const SHAPED = { MAZDA_DOMAIN: "books.example.org", MAZDA_VPC_SERVICE_ID: "0a1b2c3d-0000-4000-8000-000000000000" };
 const worker = (name: string) => cloudflare.workers.get(`mazda-${name}`);
 
-async function deploy(variables: Record<string, string>) {
+async function deploy(variables: Record<string, string>, ...flags: string[]) {
   const before = cloudflare.changes.length;
-  const { code, stdout, stderr } = await mazda.run(["deploy"], {
+  const { code, stdout, stderr } = await mazda.run(["deploy", ...flags], {
     ...variables,
     ...cloudflare.variables,
     XDG_CONFIG_HOME: mazda.cwd,
@@ -72,8 +72,10 @@ test("run again, it makes the rest, migrates, and deploys in order", async () =>
   ]);
 });
 
-test("an upgrade needs no secret again, and can add a domain and a VPC binding", async () => {
-  const { code, stderr, changes } = await deploy(SHAPED);
+test("an upgrade needs no secret again, and can add a VPC binding and, when asked, take over a domain", async () => {
+  cloudflare.hostnames.set(SHAPED.MAZDA_DOMAIN, "dns");
+  expect(await deploy(SHAPED)).toMatchObject({ code: 1, stderr: expect.stringContaining("DNS record"), changes: [] });
+  const { code, stderr, changes } = await deploy(SHAPED, "--replace", SHAPED.MAZDA_DOMAIN);
   expect([code, changes], stderr).toEqual([0, ORDER]);
   expect(worker("api")).toMatchObject({
     secrets: { MAZDA_TOKEN: SECRETS.MAZDA_TOKEN },
@@ -88,12 +90,17 @@ test("an upgrade that forgets the domain does not open workers.dev again", async
   expect(await deploy({})).toMatchObject({ code: 1, stderr: expect.stringContaining("had MAZDA_DOMAIN"), changes: [] });
 });
 
+test("what was uploaded is the tests' own build, byte for byte", async () => {
+  for (const { name, modules } of await buildWorkers()) {
+    const files = new Map<string, File>(cloudflare.workers.get(name).files);
+    expect([...files.keys()].sort()).toEqual(modules.map((path) => basename(path)).sort());
+    for (const path of modules) {
+      expect(readFileSync(join(ROOT, path)).equals(await files.get(basename(path)).bytes()), path).toBe(true);
+    }
+  }
+});
+
 test("the uploaded bundles, with only their own secrets, post a receipt and use the VPC binding", async () => {
-  const types = {
-    "application/javascript+module": "ESModule",
-    "text/plain": "Text",
-    "application/octet-stream": "Data",
-  };
   const asked: string[] = [];
   function privateHost(request) {
     asked.push(`${request.url} ${request.headers.get("authorization")}`);
@@ -101,9 +108,11 @@ test("the uploaded bundles, with only their own secrets, post a receipt and use 
   }
   const uploaded = (await buildWorkers()).map(async ({ name, options: { modulesRules: _, ...options } }) => {
     const { files, secrets } = cloudflare.workers.get(name);
-    const modules = files
-      .filter(([, file]) => file.type in types)
-      .map(async ([path, file]) => ({ type: types[file.type], path: join(ROOT, path), contents: await file.bytes() }));
+    const modules = files.map(async ([path, file]) => ({
+      type: "ESModule",
+      path: join(ROOT, path),
+      contents: await file.bytes(),
+    }));
     const serviceBindings = { ...options.serviceBindings, PRIVATE_HOST: privateHost };
     return {
       ...options,

@@ -22,6 +22,8 @@ export async function startCloudflare() {
     buckets: [] as string[],
     queues: [] as Json[],
     workers: new Map<string, Json>(),
+    /** What each hostname leads to: a Worker's name, or "dns" for a record of the zone's own. */
+    hostnames: new Map<string, string>(),
     sql: new DatabaseSync(":memory:"),
     /** What was made or changed, in order. */
     changes: [] as string[],
@@ -30,7 +32,7 @@ export async function startCloudflare() {
     /** Requests whose method and path match are refused. */
     refuse: null as RegExp | null,
   };
-  const { databases, buckets, queues, workers, changes } = state;
+  const { databases, buckets, queues, workers, hostnames, changes } = state;
 
   function create(what: string, add: () => unknown) {
     if (changes.includes(what)) return no(409, 1, `${what} exists already.`);
@@ -72,6 +74,34 @@ export async function startCloudflare() {
     state.sql.exec(sql);
     if (/insert into "?d1_migrations/i.test(sql)) changes.push("migration");
     return [];
+  }
+
+  function changeset(name: string, origins: Json[]) {
+    const wanted = origins.map(({ hostname }) => hostname);
+    const held = [...hostnames].map(([hostname, owner]) => ({
+      id: hostname,
+      hostname,
+      owner,
+      modified: owner !== name,
+    }));
+    const asked = held.filter(({ hostname }) => wanted.includes(hostname));
+    return {
+      added: origins.filter(({ hostname }) => !hostnames.has(hostname)),
+      removed: held.filter(({ hostname, owner }) => owner === name && !wanted.includes(hostname)),
+      updated: asked.filter(({ owner }) => owner !== "dns"),
+      conflicting: asked.filter(({ owner }) => owner === "dns"),
+    };
+  }
+
+  function attach(name: string, asked: Json) {
+    const { removed, updated, conflicting } = changeset(name, asked.origins);
+    if (conflicting.length > 0 && !asked.override_existing_dns_record) return no(409, 100117, "It has a DNS record.");
+    if (updated.some(({ modified }) => modified) && !asked.override_existing_origin)
+      return no(409, 100116, "It is in use.");
+    if (asked.override_scope) for (const { hostname } of removed) hostnames.delete(hostname);
+    for (const { hostname } of asked.origins) hostnames.set(hostname, name);
+    workers.get(name).domains = asked;
+    return ok(asked.origins);
   }
 
   const ofWorker = (answer: (worker: Json, c: Json) => unknown) => async (c: Json) => {
@@ -135,10 +165,11 @@ export async function startCloudflare() {
     .patch("/workers/scripts/:name/script-settings", keep("settings"))
     .post("/workers/scripts/:name/subdomain", keep("subdomain"))
     .put("/workers/scripts/:name/schedules", keep("schedules"))
-    .post("/workers/scripts/:name/domains/changeset", () =>
-      ok({ added: [], removed: [], updated: [], conflicting: [] }),
+    .post(
+      "/workers/scripts/:name/domains/changeset",
+      ofWorker(async (_, c) => changeset(c.req.param("name"), await c.req.json())),
     )
-    .put("/workers/scripts/:name/domains/records", keep("domains"));
+    .put("/workers/scripts/:name/domains/records", async (c) => attach(c.req.param("name"), await c.req.json()));
 
   const app = new Hono()
     .use((c, next) =>
@@ -162,7 +193,7 @@ export async function startCloudflare() {
   /** What sends wrangler here, and nowhere else. */
   const variables = {
     CLOUDFLARE_API_BASE_URL: url,
-    CLOUDFLARE_API_TOKEN: "stand-in",
+    CLOUDFLARE_API_TOKEN: "hush-stand-in",
     CLOUDFLARE_ACCOUNT_ID: ACCOUNT,
     ...Object.fromEntries(["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"].map((name) => [name, url])),
     no_proxy: "127.0.0.1",

@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import type { DeployOptions } from "../deploy/run.ts";
 import { mazdaVariables } from "../environment.ts";
 
 export const deploy = new Command("deploy")
@@ -7,7 +8,8 @@ export const deploy = new Command("deploy")
   .addOption(
     new Option("--dry-run", "print the plan and bundle each Worker, with no account").env("npm_config_dry_run"),
   )
-  .action(async (options: { dryRun?: boolean }): Promise<void> => {
+  .option("--replace <name...>", "take this hostname, or this Worker's name, from what has it now")
+  .action(async (options: DeployOptions): Promise<void> => {
     const { deployAll } = await import("../deploy/run.ts");
     await deployAll(mazdaVariables(), options);
   });

@@ -45,11 +45,14 @@ export async function migrate(wrangler: Wrangler, database: string, config: stri
   await wrangler.run(["d1", "migrations", "apply", database, "--remote", "--config", config]);
 }
 
-/** The secrets go up with the code, in one version, and those that are not named stay. Gives the Worker's triggers. */
-export async function upload(wrangler: Wrangler, name: string, config: string, secrets: object): Promise<string[]> {
+/**
+ * The secrets go up with the code, in one version, and those that are not named stay. Gives the Worker's triggers.
+ * Unless it is `strict`, wrangler with no terminal undoes what someone changed in Cloudflare's dashboard.
+ */
+export async function upload(wrangler: Wrangler, name: string, secrets: object, strict: boolean): Promise<string[]> {
   const output = join(wrangler.folder, `${name}.output`);
   const file = wrangler.write(`${name}.secrets.json`, secrets);
-  await wrangler.run(["deploy", "--config", config, "--secrets-file", file], {
+  await wrangler.run(["deploy", "--config", `${name}.json`, "--secrets-file", file, `--strict=${strict}`], {
     attached: true,
     env: { WRANGLER_OUTPUT_FILE_PATH: output },
   });

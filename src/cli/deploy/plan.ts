@@ -3,6 +3,7 @@ import { experimental_readRawConfig, type Unstable_RawConfig as RawConfig } from
 import { CONFIGS } from "../local/build.ts";
 import { section } from "../output.ts";
 import { ROOT } from "../package.ts";
+import { MARK } from "./ownership.ts";
 import { API, isRead, READS, type Variables } from "./settings.ts";
 
 export interface PlannedWorker {
@@ -67,11 +68,12 @@ function workerOf(config: RawConfig, variables: Variables): PlannedWorker {
     secrets: Object.fromEntries(Object.entries(given).filter(([variable]) => reads.includes(variable))),
     config: {
       ...config,
+      vars: { ...config.vars, [MARK]: "true" },
       // A preview address would serve an old version, with the same books, past any Access rule.
       preview_urls: false,
       // Cloudflare asks for Email Routing before this binding, and an account that answers no mail has none.
       send_email: variables.MAZDA_EMAIL_ADDRESS ? config.send_email : undefined,
-      ...(name === API && { workers_dev: !domain, routes: domain ? [{ pattern: domain, custom_domain: true }] : [] }),
+      ...(name === API && { workers_dev: !domain }),
       ...(vpc && { vpc_services: [{ binding: "PRIVATE_HOST", service_id }] }),
     },
   };

@@ -5,6 +5,8 @@ import { buildWorkers } from "../local/build.ts";
 import { indent, say } from "../output.ts";
 import { closeOnStop } from "../stop.ts";
 import { ensureBucket, ensureDatabase, ensureQueue, migrate, secretNames, upload } from "./account.ts";
+import { workersApi } from "./api.ts";
+import { attachDomain, type Conflict, domainConflicts, unaskedFaults, workerConflicts } from "./ownership.ts";
 import { describePlan, type Plan, type PlannedWorker, pinned, planOf, readConfigs } from "./plan.ts";
 import { API, missingFaults, type Variables, valueFaults } from "./settings.ts";
 import { openWrangler, type Wrangler } from "./wrangler.ts";
@@ -18,7 +20,8 @@ const ADVICE = {
   queue: "Check that the account is on the Workers Paid plan, and that the API token may edit Queues.",
   migrate: "The migration that failed was rolled back, and no Worker was changed. Mend what wrangler names.",
   upload:
-    "Mend what wrangler names above. The account needs the Workers Paid plan, and a workers.dev subdomain or the zone of MAZDA_DOMAIN.",
+    "Mend what wrangler names above. The account needs the Workers Paid plan, and a workers.dev subdomain unless MAZDA_DOMAIN is set. To undo changes made to a Worker in Cloudflare's dashboard, add --replace and its name.",
+  domain: "The account needs the zone of MAZDA_DOMAIN, and the API token needs Workers Routes on it.",
 };
 
 async function step<Result>(title: string, advice: string, work: () => Promise<Result>): Promise<Result> {
@@ -62,9 +65,20 @@ async function createResources(wrangler: Wrangler, plan: Plan): Promise<Map<stri
   return ids;
 }
 
-async function release(wrangler: Wrangler, plan: Plan, variables: Variables): Promise<void> {
+async function findConflicts(wrangler: Wrangler, { workers }: Plan, domain?: string): Promise<Conflict[]> {
+  const api = await workersApi(wrangler);
+  const found = await Promise.all(workers.map(({ name }) => workerConflicts(api, name)));
+  return [...found.flat(), ...(domain ? await domainConflicts(api, domain) : [])];
+}
+
+async function release(wrangler: Wrangler, plan: Plan, variables: Variables, replace: string[]): Promise<void> {
+  const domain = variables.MAZDA_DOMAIN?.toLowerCase();
   const deployed = await step("Looking at the account", ADVICE.account, () => secretNames(wrangler, API));
   refuse(missingFaults(variables, deployed));
+  const conflicts = await step("Looking for names that are taken", ADVICE.account, () =>
+    findConflicts(wrangler, plan, domain),
+  );
+  refuse(unaskedFaults(conflicts, replace));
   const ids = await createResources(wrangler, plan);
   // A Worker that cannot be built must not leave the database and the others a release ahead of it.
   await bundleAll(wrangler, plan);
@@ -73,12 +87,17 @@ async function release(wrangler: Wrangler, plan: Plan, variables: Variables): Pr
     if (migrated_by)
       await step(`Migrating ${name}`, ADVICE.migrate, () => migrate(wrangler, name, `${migrated_by}.json`));
   }
-  let address = variables.MAZDA_DOMAIN && `https://${variables.MAZDA_DOMAIN}`;
+  let address = domain && `https://${domain}`;
   for (const { name, secrets } of plan.workers) {
     const targets = await step(`Deploying ${name}`, ADVICE.upload, () =>
-      upload(wrangler, name, `${name}.json`, secrets),
+      upload(wrangler, name, secrets, !replace.includes(name)),
     );
     if (name === API) address ??= targets.find((target) => target.endsWith(".workers.dev"));
+  }
+  if (domain) {
+    await step(`Attaching ${domain}`, ADVICE.domain, async () =>
+      attachDomain(await workersApi(wrangler), domain, replace),
+    );
   }
   say("", `Deployed. For a link to the dashboard, run: mazda sign-in --url ${address ?? "ADDRESS"}`);
 }
@@ -90,10 +109,19 @@ async function rehearse(wrangler: Wrangler, plan: Plan, variables: Variables): P
   say("", "This was a dry run. No account was contacted.");
 }
 
-export async function deployAll(variables: Variables, { dryRun }: { dryRun?: boolean }): Promise<void> {
+export interface DeployOptions {
+  dryRun?: boolean;
+  /** Hostnames and Workers' names that may be taken from what has them now. */
+  replace?: string[];
+}
+
+export async function deployAll(variables: Variables, { dryRun, replace = [] }: DeployOptions): Promise<void> {
   refuse(valueFaults(variables));
   const plan = planOf(readConfigs(), variables);
   say(...describePlan(plan), "");
   const wrangler = await closeOnStop(Promise.resolve(openWrangler()));
-  await (dryRun ? rehearse : release)(wrangler, plan, variables).finally(wrangler.close);
+  const names = replace.map((name) => name.toLowerCase());
+  await (dryRun ? rehearse(wrangler, plan, variables) : release(wrangler, plan, variables, names)).finally(
+    wrangler.close,
+  );
 }

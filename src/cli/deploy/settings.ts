@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { RATE_LIMITS, rateLimitFaults } from "../../shared/contracts/rate-limits.ts";
 
 export const API = "mazda-api";
@@ -6,7 +7,10 @@ const OBJECTS = "mazda-objects";
 const MAX_SECRET_BYTES = 5_000;
 const HOSTNAME = /^(?:[a-z0-9-]{1,63}\.)+[a-z][a-z0-9-]{1,62}$/i;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
-const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/;
+const LOOPBACK = /^(?:(?:.*\.)?localhost|127\.[\d.]+|\[::1\])$/;
+/** A name with no dot, or under an ending that only a private network's own DNS knows. */
+const PRIVATE_NAME =
+  /^[^.]*$|\.(?:localhost|local|localdomain|internal|intranet|private|lan|home|corp|arpa|svc|consul|docker|onion|alt)$/;
 
 export type Variables = Record<string, string>;
 
@@ -78,22 +82,36 @@ export const NEEDS: [string, string][] = [
 
 export const isRead = (name: string): boolean => Object.values(READS).some((names) => names.includes(name));
 
+/** The parser has turned every spelling of an IP address, such as 0x7f.1 or 2130706433, into the usual one. */
+const hostOf = ({ hostname }: URL): string => hostname.replace(/\.+$/, "");
+
+/** Why nothing on the internet can use this host. A Worker's `fetch` refuses a public IP address too. */
+function whyUnreachable(host: string): string | null {
+  if (LOOPBACK.test(host)) return "names this machine";
+  if (host.startsWith("[") || isIP(host)) return "is an IP address";
+  return PRIVATE_NAME.test(host) ? "is a name on a private network" : null;
+}
+
 function addressFaults(name: string, value: string, variables: Variables): string[] {
   const url = URL.parse(value);
   if (!url || !["http:", "https:"].includes(url.protocol)) return [`${name} must be an address that begins https://.`];
   const executor = name === "MAZDA_EXECUTOR_URL";
   if (executor && variables.MAZDA_VPC_SERVICE_ID) return [];
-  if (LOOPBACK.test(url.hostname)) return [`${name} names this machine, which a deployed Worker cannot reach.`];
-  if (!executor) return [];
-  if (url.protocol === "http:") return [`${name} must begin https://, or documents would travel in the clear.`];
-  const clash = url.hostname === variables.MAZDA_DOMAIN?.toLowerCase();
+  const why = whyUnreachable(hostOf(url));
+  if (why) {
+    const instead = `Use a public hostname, such as a Cloudflare Tunnel's${executor ? ", or set MAZDA_VPC_SERVICE_ID" : ""}.`;
+    return [`${name} ${why}, which a deployed Worker cannot reach. ${instead}`];
+  }
+  if (url.protocol === "http:")
+    return [`${name} must begin https://, or keys and documents would travel in the clear.`];
+  const clash = executor && hostOf(url) === variables.MAZDA_DOMAIN?.toLowerCase();
   return clash ? ["MAZDA_DOMAIN is the Tunnel's own hostname. Give the dashboard another."] : [];
 }
 
 /** What is wrong with a value that is no address, wherever it is used. */
 export function shapeFaults(name: string, value: string): string[] {
-  if (name === "MAZDA_DOMAIN" && !HOSTNAME.test(value)) {
-    return [`${name} must be a bare hostname, such as books.example.org.`];
+  if (name === "MAZDA_DOMAIN" && (!HOSTNAME.test(value) || whyUnreachable(value.toLowerCase()))) {
+    return [`${name} must be a bare hostname that is public, such as books.example.org.`];
   }
   if (name === "MAZDA_VPC_SERVICE_ID" && !UUID.test(value)) {
     return [`${name} must be the id that \`npx wrangler vpc service list\` shows.`];

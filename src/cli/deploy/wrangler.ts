@@ -11,7 +11,7 @@ const PROGRAM = join(dirname(createRequire(import.meta.url).resolve("wrangler/pa
 const QUIET = { ...OFFLINE, WRANGLER_NO_SKILLS_UPDATE_PROMPTS: "true", WRANGLER_LOG: "log", FORCE_COLOR: "0" };
 
 export interface RunOptions {
-  /** Hands it the terminal. Without one, wrangler takes over a domain's DNS record and does not ask. */
+  /** Hands it the terminal, for its questions and its progress. */
   attached?: boolean;
   env?: Record<string, string>;
 }
@@ -28,7 +28,8 @@ export interface Wrangler {
 
 export function openWrangler(): Wrangler {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "mazda-deploy-")));
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("MAZDA_"));
+  // Cloudflare's own CI sets the second, and wrangler would then upload every Worker over the one that it names.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(MAZDA_|WRANGLER_CI_OVERRIDE_NAME$)/.test(name));
   const stop = new AbortController();
   return {
     folder,

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describePlan, pinned, planOf, readConfigs } from "../../../src/cli/deploy/plan.ts";
-import { isRead, missingFaults, valueFaults } from "../../../src/cli/deploy/settings.ts";
+import { isRead, missingFaults, READS, valueFaults } from "../../../src/cli/deploy/settings.ts";
 
 const configs = readConfigs();
 const VPC = { MAZDA_VPC_SERVICE_ID: "0a1b2c3d-0000-4000-8000-000000000000" };
@@ -52,7 +52,7 @@ test("every variable that a Worker reads is listed in deploy/settings.ts", () =>
 
 test("a domain closes workers.dev, and the VPC binding goes where the executor is called", () => {
   const planned = byName({ ...VPC, MAZDA_DOMAIN: "books.example.org" }, (worker) => worker);
-  expect(planned["mazda-api"].config.routes).toEqual([{ pattern: "books.example.org", custom_domain: true }]);
+  expect(planned["mazda-api"].config.routes).toBeUndefined();
   expect(planned["mazda-scheduler"].secrets.MAZDA_PUBLIC_URL).toBe("https://books.example.org");
   const workers = Object.values(planned);
   expect(workers.filter(({ config }) => config.workers_dev !== false || config.preview_urls !== false)).toEqual([]);
@@ -73,6 +73,27 @@ test.for([
   [{ MAZDA_TOKEN: "x".repeat(6_000) }, /5 KB/],
 ])("a value that could not work once deployed is refused (%#)", ([variables, fault]) => {
   expect(valueFaults(variables)).toEqual([expect.stringMatching(fault)]);
+});
+
+const ADDRESSES = [...new Set(Object.values(READS).flat())].filter((name) => name.endsWith("_URL"));
+
+test.for([
+  ...["203.0.113.7", "10.0.0.5:8443", "0x7f.1", "2130706433", "0300.0250.0.1", "203.0.113.7.", "１０.0.0.1", "0"],
+  ...["[2001:db8::1]", "[::ffff:10.0.0.1]", "LOCALHOST.", "api.localhost", "ollama", "nas.local", "box.home.arpa"],
+  ...["host.docker.internal", "chat.lan.", "books.example.org@10.0.0.1"],
+])("no address may be at %s, and the refusal says what to use", (host) => {
+  expect(ADDRESSES).toContain("MAZDA_MODEL_URL");
+  for (const name of ADDRESSES) {
+    expect(valueFaults({ [name]: `https://${host}/v1` })).toEqual([expect.stringMatching(/Use a public hostname/)]);
+  }
+  expect(valueFaults({ MAZDA_DOMAIN: host })).toHaveLength(1);
+});
+
+test("a public name is taken, whatever it begins with, but only over https", () => {
+  for (const host of ["10.example.org", "localhost.example.org", "local.example.org:8443"]) {
+    expect(valueFaults({ MAZDA_MODEL_URL: `https://${host}/v1` })).toEqual([]);
+    expect(valueFaults({ MAZDA_MODEL_URL: `http://${host}/v1` })).toEqual([expect.stringMatching(/in the clear/)]);
+  }
 });
 
 test("a VPC service may be reached at a private address", () => {
