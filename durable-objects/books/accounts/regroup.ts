@@ -56,9 +56,11 @@ export function regroup(change: Change): void {
 }
 
 export function removeStatements(change: Change, document_id: string): void {
+  // Every receipt comes this way, and has none.
+  if (change.sql.exec("select 1 from statements where document_id = ? limit 1", document_id).toArray().length === 0)
+    return;
   unlinkDocument(change.sql, document_id);
-  const gone = dbOf(change.sql).delete(statements).where(eq(statements.document_id, document_id)).returning().all();
-  if (gone.length === 0) return;
+  dbOf(change.sql).delete(statements).where(eq(statements.document_id, document_id)).run();
   regroup(change);
   settleCorrections(change);
 }

@@ -5,10 +5,11 @@ import type { Issuer, ReadingBasis } from "../../contracts/readings.ts";
 import type { DateOrder, OrderFinding, ReceiptInput } from "../../contracts/receipt.ts";
 import type { ContextRule } from "../../contracts/wrapper.ts";
 import { booksOrder, type OrderSources } from "../../finance/books-order.ts";
+import { findCurrency } from "../../finance/receipt/currency.ts";
 import { purchaseDates } from "../../finance/receipt/date-order.ts";
+import { fixedReading } from "../../finance/receipt/fixed-reading.ts";
 import { FIXED_RULES, vocabularyOf } from "../../finance/receipt/labels.ts";
 import { toLines } from "../../finance/receipt/lines.ts";
-import { readFigures } from "../../finance/receipt/read.ts";
 import { ruledOrder } from "../../finance/receipt/rules.ts";
 import { FIRST_VENDOR_RULES, readVendor } from "../../finance/receipt/vendor-name.ts";
 import { vendorKeyOf } from "../../finance/vendor-key.ts";
@@ -27,7 +28,8 @@ export const orderSources = (directory: Directory, rules: Rules): OrderSources =
 /** From the paper alone, so that no reader can choose the order by the vendor or the currency that it names. */
 function readIssuer(input: ReceiptInput, { settings, organisation }: Directory): Issuer {
   const { printed } = readVendor(input.text, NO_VENDORS, FIRST_VENDOR_RULES, organisation);
-  const { currency } = readFigures(input, { ...settings, rules: FIXED_RULES });
+  const { lines, total } = fixedReading(input);
+  const { currency } = findCurrency(lines, total?.entry.line, settings.currency, input.source === "ocr");
   return { source: printed && `vendor:${vendorKeyOf(printed)}`, currency };
 }
 

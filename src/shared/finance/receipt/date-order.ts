@@ -46,13 +46,16 @@ export function documentOrder(lines: Line[]): DateOrder | null {
   return countryOrder(lines.map((line) => line.printed).join("\n"), dotted);
 }
 
+const shownOrders = new WeakMap<Line[], DateOrder | null>();
+
 /** The dates that may be the purchase's, likeliest first, each read in the order that the evidence settles. */
 export function purchaseDates(
   lines: Line[],
   labels: Vocabulary,
   { date_order, today }: OrderOptions,
 ): { dates: RankedDate[]; finding: OrderFinding } {
-  const shown = documentOrder(lines);
+  if (!shownOrders.has(lines)) shownOrders.set(lines, documentOrder(lines));
+  const shown = shownOrders.get(lines) ?? null;
   const dates = rankDates(lines, labels, shown ?? date_order ?? "MDY");
   const example = dates.slice(0, 1).map(written).find(isTwoWay) ?? null;
   const finding = { shown, assumed: example && !shown ? date_order : null, open: false, example };

@@ -1,6 +1,7 @@
 import type { ReceiptInput } from "../../contracts/receipt.ts";
 import { CURRENCY_CODES, type FoundAmount, findAmounts, parseAmount } from "../money.ts";
 import { inEnglish } from "./glossary.ts";
+import { recently } from "./recent.ts";
 
 /** An amount with the words printed between it and the amount before. */
 export type LabelledAmount = FoundAmount & { label: string };
@@ -74,7 +75,7 @@ function bareAmount(text: string): FoundAmount[] {
 
 export const withoutCurrency = (label: string): string => label.replace(CURRENCY_WORD, " ");
 
-export function toLines({ text: document, source }: ReceiptInput): Line[] {
+function parseLines(document: string, source: ReceiptInput["source"]): Line[] {
   const rows = document
     .split(/[\r\n]+/)
     .map((row) => row.trim())
@@ -103,3 +104,7 @@ export function toLines({ text: document, source }: ReceiptInput): Line[] {
     return { printed: printed.slice(0, QUOTE_LENGTH), text, amounts, tail: text.slice(from, from + LABEL_LENGTH) };
   });
 }
+
+const recentLines = recently(parseLines);
+
+export const toLines = ({ text, source }: ReceiptInput): Line[] => recentLines(text, source);

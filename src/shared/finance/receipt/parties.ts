@@ -1,6 +1,7 @@
 import { hasLegalForm, LEGAL_WORDS, nameWords } from "../vendor-words.ts";
 import { shapeOf, squash, wordSet } from "../words.ts";
 import { type HeadCell, type HeadLine, isTitle, linesOf, readLine, trimName } from "./head-lines.ts";
+import { recently } from "./recent.ts";
 
 /**
  * What a label says of the name beside or under it. A `sender` and a `recipient` are marked only "From" and "To", a
@@ -173,8 +174,7 @@ function byColumns(line: HeadLine): HeadLine {
   return { ...line, kind: cells.every((cell) => cell.kind === "noise") ? "noise" : "detail" };
 }
 
-/** Who a paper says that it is from and to. */
-export function readParties(text: string, organisation?: string): Parties {
+function parseParties(text: string, organisation: string | undefined): Parties {
   const lines = linesOf(text);
   const parties: Party[] = [];
   const buyers = new Set<HeadCell>();
@@ -203,3 +203,8 @@ export function readParties(text: string, organisation?: string): Parties {
   }
   return { lines: lines.map(byColumns), parties, ownRows };
 }
+
+const recentParties = recently(parseParties);
+
+/** Who a paper says that it is from and to. */
+export const readParties = (text: string, organisation?: string): Parties => recentParties(text, organisation);
