@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { build } from "esbuild";
 import { Hono } from "hono";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { restLetta } from "../../../../src/shared/adapters/letta/rest.ts";
+import { builtWorker } from "../../../support/built-worker.ts";
 import { listening, startLettaRest } from "../../../support/letta-rest.ts";
 import { conformsOverRest } from "../../../support/letta-rest-conformance.ts";
 
@@ -106,15 +106,7 @@ test("a whole conversation runs inside workerd", async () => {
     script: ({ messages }) => (messages[2] ? { text: messages[2].content } : { calls: [{ name: "look", input: {} }] }),
   });
   onTestFinished(close);
-  const { outputFiles } = await build({
-    entryPoints: ["test/support/letta-rest-worker.ts"],
-    bundle: true,
-    write: false,
-    format: "esm",
-    conditions: ["workerd", "worker", "browser"],
-  });
-  const modules = [{ type: "ESModule", path: "worker.js", contents: outputFiles[0].text }];
-  const worker = new Miniflare(convertV4MiniflareOptions({ cf: false, modules, compatibilityDate: "2026-12-01" }));
+  const worker = new Miniflare(convertV4MiniflareOptions(await builtWorker("test/support/letta-rest-worker.ts")));
   onTestFinished(() => worker.dispose());
   const response = await fetch(await worker.ready, { method: "POST", body: JSON.stringify({ url, token, model }) });
   expect(await response.json()).toMatchObject({ text: expect.stringContaining("A receipt."), error: null });

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { build } from "esbuild";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { builtWorker } from "../../../support/built-worker.ts";
 import { ANSWER, SERVICES, startProviders, THINKING_TOKENS } from "../../../support/providers.ts";
 
 const KEY = "key-for-the-stand-in";
@@ -77,14 +77,6 @@ const APIS = {
 
 let worker: Miniflare;
 beforeAll(async () => {
-  const { outputFiles } = await build({
-    entryPoints: ["test/support/model-worker.ts"],
-    bundle: true,
-    write: false,
-    format: "esm",
-    conditions: ["workerd", "worker", "browser"],
-    external: ["node:*"],
-  });
   const strays = {
     CUSTOM_HEADERS: "x-stray: from-env",
     API_KEY: "from-env",
@@ -98,13 +90,7 @@ beforeAll(async () => {
     ),
   );
   worker = new Miniflare(
-    convertV4MiniflareOptions({
-      cf: false,
-      modules: [{ type: "ESModule", path: "model-worker.js", contents: outputFiles[0].text }],
-      compatibilityDate: "2026-12-01",
-      compatibilityFlags: ["nodejs_compat"],
-      bindings,
-    }),
+    convertV4MiniflareOptions({ ...(await builtWorker("test/support/model-worker.ts")), bindings }),
   );
 });
 afterAll(() => worker.dispose());
