@@ -20,7 +20,9 @@ test("every package that the product imports is among its dependencies, but for 
       .filter((specifier) => !isBuiltin(specifier) && !specifier.startsWith("cloudflare:"))
       .map((specifier) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/")),
   );
-  expect([...names]).toEqual(expect.arrayContaining(["zod", "openai", "heic-decode", "@tesseract.js-data/eng"]));
+  expect([...names]).toEqual(
+    expect.arrayContaining(["zod", "@ai-sdk/openai", "heic-decode", "@tesseract.js-data/eng"]),
+  );
   expect([...names].filter((name) => name !== manifest.name && !(name in manifest.dependencies))).toEqual([
     "onnxruntime-node",
   ]);
