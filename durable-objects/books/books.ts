@@ -38,6 +38,7 @@ import type {
   AuditPage,
   DateRange,
   ExportCursor,
+  ImportOptions,
   ImportRow,
   NewReference,
   ReferenceAudit,
@@ -51,6 +52,7 @@ import type {
   Paying,
   RowSplit,
 } from "../../src/shared/contracts/expenses.ts";
+import type { Keyed } from "../../src/shared/contracts/idempotency.ts";
 import type { Month, MonthReview } from "../../src/shared/contracts/months.ts";
 import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
 import type { Standing } from "../../src/shared/contracts/postings.ts";
@@ -254,8 +256,8 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return listHistory(this.#sql, query);
   }
 
-  enterExpense(expense: NewExpense, actor: string): Edited<Expense> {
-    return this.#run.edit(actor, "expense.entered", (change) => enterExpense(change, expense));
+  enterExpense(expense: NewExpense, actor: string, keyed?: Keyed | null): Edited<Expense> {
+    return this.#run.edit(actor, "expense.entered", (change) => enterExpense(change, expense), keyed);
   }
 
   editExpense(id: string, edit: ExpenseEdit, actor: string): Edited<Expense> {
@@ -461,9 +463,9 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return this.#run.edit(actor, "expense.paid", (change) => markPaid(change, id, paid, account));
   }
 
-  importRows(rows: ImportRow[], dry_run: boolean, actor: string): ReturnType<BooksPort["importRows"]> {
+  importRows(rows: ImportRow[], options: ImportOptions, actor: string): ReturnType<BooksPort["importRows"]> {
     return this.#run
-      .edit(actor, "expenses.imported", (change) => importRows(change, rows, dry_run))
+      .edit(actor, "expenses.imported", (change) => importRows(change, rows, options))
       .catch((error) => ({ ...rehearsed(error), change_id: null }));
   }
 

@@ -238,4 +238,20 @@ export const SCHEMA: readonly string[] = [
   alter table _posted_actions add reversal_id text;
   create index _posted_actions_by_expense on _posted_actions (expense_id);
   `,
+  // The keys are unjournaled, so that undoing an expense does not let a late repeat of its request enter it again.
+  // An imported entry is told from a typed one by its longer id, which was its row's key.
+  `
+  create table _keyed_replies (key text primary key, request text not null, reply text not null) without rowid;
+  create table imported_rows (
+    entry_id text primary key, row_key text not null, table_id text not null, line integer not null, id text,
+    date text not null, amount_cents integer not null, currency text not null, vendor text, description text
+  ) without rowid;
+  create index imported_rows_by_key on imported_rows (row_key);
+  create index imported_rows_by_table on imported_rows (table_id);
+  insert into imported_rows
+    select substr(id, 7), substr(id, 7),
+      coalesce((select change_id from history where subject_id = evidence.id order by seq limit 1), ''), seq, null,
+      date, amount_cents, currency, vendor_key, description
+    from evidence where kind = 'entry' and length(id) = length('entry:exp_') + 24;
+  `,
 ];

@@ -1,5 +1,6 @@
 // How work on the books becomes one recorded transaction, and what a caller is told of it.
 import type { Edited } from "../../src/shared/contracts/editing.ts";
+import type { Keyed } from "../../src/shared/contracts/idempotency.ts";
 import type { Refused } from "../../src/shared/contracts/postings.ts";
 import { isRefusal } from "../../src/shared/contracts/refusal.ts";
 import type { Clock } from "../../src/shared/contracts/services.ts";
@@ -9,6 +10,7 @@ import { type Change, hasChanged, INTAKE } from "./change.ts";
 import type { DirectoryCache } from "./directory/directory.ts";
 import { wakeActions } from "./editing/actions.ts";
 import { recorded } from "./history/history.ts";
+import { once } from "./idempotency.ts";
 import type { Owed } from "./owed.ts";
 import { displacedBy, watchReferences } from "./posting/displacements.ts";
 import { outdateSnapshot } from "./reports/snapshots.ts";
@@ -23,7 +25,7 @@ export interface Transactions {
   /** Commits, then delivers what the change owes to the other stores. */
   commit<Result>(actor: string, action: string, work: Work<Result>): Promise<Result>;
   /** The same, with the `change_id` by which a person can undo it. */
-  edit<Result extends object>(actor: string, action: string, work: Work<Result>): Edited<Result>;
+  edit<Result extends object>(actor: string, action: string, work: Work<Result>, keyed?: Keyed | null): Edited<Result>;
 }
 
 function heldFor(error: unknown): Refused {
@@ -92,7 +94,9 @@ export function createTransactions(
         work(change);
         return { result: "posted", displaced: displacedBy(change.sql, document_id, earlier) };
       }),
-    edit: (actor, action, work) =>
-      commit(actor, action, (change) => ({ ...work(change), change_id: hasChanged(change) ? change.id : null })),
+    edit: (actor, action, work, keyed) =>
+      commit(actor, action, (change) =>
+        once(change.sql, keyed, () => ({ ...work(change), change_id: hasChanged(change) ? change.id : null })),
+      ),
   };
 }

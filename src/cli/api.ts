@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "../shared/contracts/page.ts";
 import { messageOf } from "../shared/contracts/refusal.ts";
@@ -7,9 +8,12 @@ export const POLL_MS = 100;
 /** How long one request waits out a rate limit, in all. */
 const LIMIT_PATIENCE_SECONDS = 300;
 
+const RESENDS = 3;
+const RESEND_MS = 500;
+
 export type Query = Record<string, string | undefined>;
 
-type Content = { type: string; body: string | Uint8Array };
+type Content = { type: string; body: string | Uint8Array; key?: string };
 
 export interface Connection {
   url: string;
@@ -34,7 +38,8 @@ export interface Api {
   get<Reply>(path: string, query?: Query): Promise<Reply>;
   /** Every page of a list. */
   list<Item>(path: string, query?: Query): Promise<Item[]>;
-  post<Reply>(path: string, body?: unknown): Promise<Reply>;
+  /** It has an `Idempotency-Key`, a new one unless given, and is sent again if its answer is lost. */
+  post<Reply>(path: string, body?: unknown, key?: string): Promise<Reply>;
   put<Reply>(path: string, body: unknown): Promise<Reply>;
   patch<Reply>(path: string, body: unknown): Promise<Reply>;
   delete<Reply>(path: string, query?: Query): Promise<Reply>;
@@ -64,23 +69,47 @@ async function outwaitingLimits(send: () => Promise<Response>): Promise<Response
   }
 }
 
+/** The server's silence, after which a request may or may not have been done. */
+export class NoAnswer extends Error {}
+
+/** A refused connection carried nothing, so there is no answer to wait for. */
+const neverSent = ({ cause }: NoAnswer): boolean => Object(cause).code === "ECONNREFUSED";
+
+async function resending<Reply>(send: () => Promise<Reply>): Promise<Reply> {
+  for (let resent = 0; ; resent++) {
+    try {
+      return await send();
+    } catch (error) {
+      if (!(error instanceof NoAnswer) || resent === RESENDS || (resent === 0 && neverSent(error))) throw error;
+      await sleep(RESEND_MS * 2 ** resent);
+    }
+  }
+}
+
 export function createApi({ url, token, entity }: Connection): Api {
+  function noAnswer(error: Error): never {
+    const cause = error.cause ?? error;
+    throw new NoAnswer(`No answer from the server at ${url}: ${messageOf(cause)}`, { cause });
+  }
+
   async function request(method: string, path: string, query: Query, content?: Content): Promise<Response> {
     const target = new URL(url.replace(/\/$/, "") + path);
     for (const [name, value] of Object.entries({ entity, ...query })) {
       if (value !== undefined) target.searchParams.set(name, value);
     }
-    const headers = { authorization: `Bearer ${token}`, ...(content && { "content-type": content.type }) };
+    const headers = {
+      authorization: `Bearer ${token}`,
+      ...(content && { "content-type": content.type }),
+      ...(content?.key && { "idempotency-key": content.key }),
+    };
     const init: RequestInit = { method, headers, body: content?.body, redirect: "error" };
-    return outwaitingLimits(() => fetch(target, init)).catch((error: Error) => {
-      throw new Error(`No answer from the server at ${url}: ${messageOf(error.cause ?? error)}`);
-    });
+    return outwaitingLimits(() => fetch(target, init)).catch(noAnswer);
   }
 
   async function replyOf<Reply>(response: Response): Promise<{ status: number; body: Reply }> {
     const type = response.headers.get("content-type") ?? "";
     if (!type.includes("json")) throw new ApiError(response, `${url} answered ${response.status}, and not in JSON.`);
-    const body = (await response.json()) as Reply & { detail?: string };
+    const body = (await response.json().catch(noAnswer)) as Reply & { detail?: string };
     if (!response.ok) throw new ApiError(response, body.detail ?? `${url} answered ${response.status}.`);
     return { status: response.status, body };
   }
@@ -98,8 +127,8 @@ export function createApi({ url, token, entity }: Connection): Api {
   const get = async <Reply>(path: string, query: Query = {}): Promise<Reply> =>
     (await send<Reply>("GET", path, query)).body;
 
-  const sendJson = async <Reply>(method: string, path: string, body: unknown): Promise<Reply> =>
-    (await send<Reply>(method, path, {}, { type: "application/json", body: JSON.stringify(body) })).body;
+  const sendJson = async <Reply>(method: string, path: string, body: unknown, key?: string): Promise<Reply> =>
+    (await send<Reply>(method, path, {}, { type: "application/json", body: JSON.stringify(body), key })).body;
 
   async function list<Item>(path: string, query: Query = {}): Promise<Item[]> {
     const items: Item[] = [];
@@ -125,7 +154,7 @@ export function createApi({ url, token, entity }: Connection): Api {
     download,
     pending,
     idle,
-    post: (path, body = {}) => sendJson("POST", path, body),
+    post: (path, body = {}, key = randomUUID()) => resending(() => sendJson("POST", path, body, key)),
     put: (path, body) => sendJson("PUT", path, body),
     patch: (path, body) => sendJson("PATCH", path, body),
     delete: async <Reply>(path: string, query: Query = {}) => (await send<Reply>("DELETE", path, query)).body,

@@ -13,6 +13,7 @@ import { d1Entities } from "./adapters/d1/entities.ts";
 import { d1Escalations } from "./adapters/d1/escalations.ts";
 import { d1Failures } from "./adapters/d1/failures.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
+import { d1IdempotencyKeys } from "./adapters/d1/idempotency.ts";
 import { d1Jobs } from "./adapters/d1/jobs.ts";
 import { d1Mailboxes } from "./adapters/d1/mailboxes.ts";
 import { d1ModelCalls } from "./adapters/d1/model-calls.ts";
@@ -80,6 +81,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     ...clock,
     documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock),
     entities: d1Entities(db),
+    idempotencyKeys: d1IdempotencyKeys(db, clock),
     traces: d1Traces(db, jobs),
     spans: d1Spans(db, clock),
     cases: d1Cases(db),

@@ -4,6 +4,7 @@ import { authenticate } from "./access/authenticate.ts";
 import { protect } from "./access/headers.ts";
 import { describeApi } from "./description.ts";
 import { email } from "./email.ts";
+import { onceForEachKey } from "./idempotency.ts";
 import { asJson } from "./json-body.ts";
 import { errorPage, wantsPage } from "./pages/error.tsx";
 import { pages } from "./pages/index.ts";
@@ -81,6 +82,7 @@ app.use((c, next) => {
 app.use(authenticate);
 app.use(refuseWhileRestoring);
 app.use(checkQuery(app));
+app.use(onceForEachKey);
 
 // Routes that take a file come first: they answer before `asJson` could touch the body.
 app.route("/", uploads);

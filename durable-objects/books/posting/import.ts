@@ -1,16 +1,15 @@
-import { createHash } from "node:crypto";
-import type { ImportLine, ImportOutcome, ImportRow } from "../../../src/shared/contracts/exchange.ts";
+import type { ImportLine, ImportOptions, ImportOutcome, ImportRow } from "../../../src/shared/contracts/exchange.ts";
 import { ReferenceField } from "../../../src/shared/contracts/expenses.ts";
 import { isRefusal, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { differences, type TableRow } from "../../../src/shared/finance/exchange/corrections.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
 import { OPERATOR } from "../directory/vendor-facts.ts";
 import { byOwnName, teachVendor, vendorNamed } from "../directory/vendors.ts";
-import { addEntry, vouch } from "../editing/edits.ts";
+import { addEntry, setVoided, type Vouched, vouch } from "../editing/edits.ts";
 import { itemise } from "../editing/expense-edits.ts";
 import { expenseRows, getExpense } from "../expenses.ts";
-
-const OWN_ID = /^exp_[0-9a-f]{16,32}$/;
+import { type Identity, identify, isOwnExport } from "./import-identity.ts";
 
 /** Thrown at the end of a dry run, so that its transaction is rolled back. */
 class Rehearsal extends Error {
@@ -27,27 +26,37 @@ export function rehearsed(error: unknown): ImportOutcome {
   throw error;
 }
 
-/** An id from what the row says and how many like it came before: the same on every import, and twins stay two. */
-function identifier(): (row: ImportRow) => string {
-  const seen = new Map<string, number>();
-  return ({ id, date, amount_cents, currency, vendor, vendor_key, description }) => {
-    const own = id !== null && OWN_ID.test(id);
-    const content = own ? id : JSON.stringify([date, amount_cents, currency, vendor ?? vendor_key, description]);
-    const earlier = seen.get(content) ?? 0;
-    seen.set(content, earlier + 1);
-    if (own && earlier > 0) throw new Refusal(422, `Another row has the id ${id}. Clear the id of a copied row.`);
-    return own ? id : `exp_${createHash("sha256").update(`${earlier} ${content}`).digest("hex").slice(0, 24)}`;
-  };
-}
-
-function vendorOf(change: Change, { id, vendor, vendor_key }: ImportRow): string | null {
+function vendorOf(change: Change, row: ImportRow): string | null {
+  const { vendor, vendor_key } = row;
   const name = vendor && normalizeVendor(vendor) ? vendor : null;
   // In our own export, a name without a key is a printed name that nobody has confirmed.
-  if (!vendor_key) return name && !OWN_ID.test(id ?? "") ? vendorNamed(change, name) : null;
+  if (!vendor_key) return name && !isOwnExport(row) ? vendorNamed(change, name) : null;
   const key = /^[a-z0-9_]+$/.test(vendor_key) ? vendor_key : vendorKeyOf(vendor_key);
   const known = change.directory.vendor(key) ?? (name ? byOwnName(change)(name) : null);
   const lesson = { name: name ?? vendor_key.replaceAll("_", " "), vendor_key: key, alias: null, category: null };
   return known?.vendor_key ?? teachVendor(change, lesson, OPERATOR);
+}
+
+/** A spreadsheet may trim a cell, and the export marks what one would run. */
+const asCell = (value: unknown): string => String(value ?? "").replace(/['\s]/g, "");
+
+/** What a person changed in a row of our own export. A value that the expense once had only shows that the export is old. */
+function editsOfExport(sql: SqlStorage, id: string, row: ImportRow): Vouched {
+  const [now] = expenseRows(sql, [id]);
+  if (!now || now.merged_into || now.voided) return {};
+  const fields = (["date", "amount_cents", "description"] as const).filter(
+    (field) => row[field] !== null && asCell(row[field]) !== asCell(now[field]),
+  );
+  if (fields.length === 0) return {};
+  const past = sql
+    .exec<{ before: string }>(
+      "select before from history where subject_id = ? and subject_table = 'expenses' and before is not null",
+      id,
+    )
+    .toArray()
+    .map(({ before }) => JSON.parse(before));
+  const edited = fields.filter((field) => past.every((was) => asCell(was[field]) !== asCell(row[field])));
+  return Object.fromEntries(edited.map((field) => [field, row[field]]));
 }
 
 function onLine<Result>(line: number, work: () => Result): Result {
@@ -58,7 +67,8 @@ function onLine<Result>(line: number, work: () => Result): Result {
   }
 }
 
-export function importRows(change: Change, rows: ImportRow[], dry_run: boolean): ImportOutcome {
+export function importRows(change: Change, rows: ImportRow[], options: ImportOptions): ImportOutcome {
+  const { dry_run } = options;
   const { sql } = change;
   const before = change.directory.get();
   const leaves = new Map([
@@ -76,27 +86,62 @@ export function importRows(change: Change, rows: ImportRow[], dry_run: boolean):
   const categoryOf = ({ category, line }: ImportLine): string | null =>
     category && (leaves.get(vendorKeyOf(category)) ?? report(category, line));
   const vendors = new Map<string, string | null>();
-  const idOf = identifier();
+  const identities = identify(change, rows, options);
   // Only documents that are already in the books can be the same purchase as a row.
   const match =
     sql.exec("select 1 from evidence where kind not in ('entry', 'reference') limit 1").toArray().length > 0;
   const references: ImportOutcome["references"] = [];
+  const corrected: ImportOutcome["corrected"] = [];
   let added = 0;
 
-  function importRow(row: ImportRow): void {
+  function vendorKeyFor(row: ImportRow): string | null {
+    const named = JSON.stringify([row.vendor, row.vendor_key]);
+    if (!vendors.has(named)) vendors.set(named, vendorOf(change, row));
+    return vendors.get(named) ?? null;
+  }
+
+  /** Only what the table has changed, so that a person's edits of the other fields stay. */
+  function correctionOf(row: ImportRow, before: TableRow): Vouched {
+    const fields = differences({ ...row, vendor: row.vendor ?? row.vendor_key }, before);
+    const vendor_key = fields.includes("vendor") ? vendorKeyFor(row) : null;
+    return {
+      ...(fields.includes("date") && { date: row.date }),
+      ...(fields.includes("amount") && { amount_cents: row.amount_cents }),
+      ...(fields.includes("description") && { description: row.description ?? row.vendor ?? "" }),
+      ...(vendor_key && { vendor_key }),
+    };
+  }
+
+  /** Enters or corrects the row, and gives its expense. */
+  function place(row: ImportRow, category: string | null): { expense_id: string; isCorrected: boolean } {
     const { line, date, amount_cents, currency, description } = row;
-    const id = idOf(row);
-    const category = categoryOf(row);
+    let { entry_id: id, corrects, remember } = identities.get(line) as Identity;
     const entered = sql.exec<{ expense_id: string }>("select expense_id from evidence where id = ?", `entry:${id}`);
     let expense_id = entered.toArray()[0]?.expense_id ?? expenseRows(sql, [id])[0]?.id;
-    if (!expense_id) {
-      const named = JSON.stringify([row.vendor, row.vendor_key]);
-      if (!vendors.has(named)) vendors.set(named, vendorOf(change, row));
-      const vendor_key = vendors.get(named) ?? null;
-      const entry = { id, date, amount_cents, currency, description, vendor_key, category };
-      expense_id = addEntry(change, entry, { match });
-      added += 1;
+    let isCorrected = false;
+    if (expense_id && corrects && corrects.currency !== currency) {
+      // An expense's currency never changes, so another takes its place.
+      setVoided(change, expense_id, true);
+      [id, expense_id, isCorrected] = [change.newId("exp"), undefined, true];
     }
+    if (expense_id) {
+      const values = corrects ? correctionOf(row, corrects) : isOwnExport(row) ? editsOfExport(sql, id, row) : {};
+      isCorrected = Object.keys(values).length > 0;
+      if (isCorrected) vouch(change, [expense_id], values);
+    } else {
+      const entry = { id, date, amount_cents, currency, description, vendor_key: vendorKeyFor(row), category };
+      expense_id = addEntry(change, entry, { match });
+      if (!isCorrected) added += 1;
+    }
+    remember(id);
+    if (isCorrected) corrected.push({ line, expense_id });
+    return { expense_id, isCorrected };
+  }
+
+  function importRow(row: ImportRow): void {
+    const { line } = row;
+    const category = categoryOf(row);
+    const { expense_id, isCorrected } = place(row, category);
     const expense = getExpense(sql, expense_id);
     if (expense.voided) return;
     if (category && !expense.category && expense.role === "STANDALONE") vouch(change, [expense.id], { category });
@@ -105,7 +150,7 @@ export function importRows(change: Change, rows: ImportRow[], dry_run: boolean):
       const key = item.category ? categoryOf(item) : (category ?? report("(none, on a line item)", item.line));
       return key ? { amount_cents: item.amount_cents, category: key, description: item.description ?? undefined } : [];
     });
-    if (items.length > 0 && items.length === row.lines.length && expense.role === "STANDALONE") {
+    if (items.length > 0 && items.length === row.lines.length && (expense.role === "STANDALONE" || isCorrected)) {
       itemise(change, expense.id, items);
     }
     for (const field of ReferenceField.options) {
@@ -118,13 +163,19 @@ export function importRows(change: Change, rows: ImportRow[], dry_run: boolean):
   const had = new Set(before.vendors.map(({ vendor_key }) => vendor_key));
   const outcome = {
     added,
-    already_there: rows.length - added,
+    corrected,
+    already_there: rows.length - added - corrected.length,
     vendors_added: change.directory.get().vendors.flatMap(({ vendor_key }) => (had.has(vendor_key) ? [] : vendor_key)),
     unknown_categories: Array.from(unknown, ([category, lines]) => ({ category, lines })),
     references,
     dry_run,
   };
   if (dry_run) throw new Rehearsal(outcome);
-  announce(change, "import", `Imported a table; rows added: ${added}.`, { added });
+  announce(
+    change,
+    "import",
+    `Imported a table; rows added: ${added}${corrected.length > 0 ? `, corrected: ${corrected.length}` : ""}.`,
+    { added, corrected: corrected.length },
+  );
   return outcome;
 }

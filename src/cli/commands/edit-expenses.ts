@@ -1,10 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Document } from "../../shared/contracts/documents.ts";
 import type { Categorised, Changed, Itemised, NewLineItem } from "../../shared/contracts/editing.ts";
 import type { Expense } from "../../shared/contracts/expenses.ts";
 import { counted } from "../../shared/contracts/wording.ts";
 import { formatCents } from "../../shared/finance/money.ts";
-import { route } from "../api.ts";
+import { NoAnswer, route } from "../api.ts";
 import { showChange } from "../change.ts";
 import { connect } from "../connect.ts";
 import { booksCommand, currencyOption, type ServerOptions, toCents, toDate } from "../options.ts";
@@ -45,8 +46,14 @@ function toLines(text: string, earlier: NewLineItem[] = []): NewLineItem[] {
 export const addExpense = withFields(booksCommand("add-expense"), "requiredOption")
   .description("enter an expense that has no document")
   .addOption(currencyOption("the currency of the amount"))
-  .action(async (options: Options): Promise<void> => {
-    const expense = await connect(options).post<Expense & Changed>("/v1/expenses", bodyOf(options));
+  .option("--key <key>", "an idempotency key: however often it is run with this one, it enters one expense")
+  .action(async ({ key = randomUUID(), ...options }: Options & { key?: string }): Promise<void> => {
+    const expense = await connect(options)
+      .post<Expense & Changed>("/v1/expenses", bodyOf(options), key)
+      .catch((error: Error) => {
+        if (!(error instanceof NoAnswer)) throw error;
+        throw new Error(`${error.message}. It may have been entered. Run the command again with --key ${key}`);
+      });
     showChange(options, expense, expenseTable([expense]));
   });
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FunctionalClass, type Vendor } from "./directory.ts";
 import type { Expense } from "./expenses.ts";
+import type { Keyed } from "./idempotency.ts";
 import { type Page, PageQuery } from "./page.ts";
 import { CalendarDate, Cents, Currency } from "./receipt.ts";
 
@@ -118,7 +119,8 @@ export interface BookEditing {
   editCategory(category: string, edit: CategoryEdit, actor: string): Edited<TreeNode>;
   /** Whatever uses the category moves to `into`; without one, a category in use is refused. */
   removeCategory(category: string, into: string | null, actor: string): Edited<{ key: string }>;
-  enterExpense(expense: NewExpense, actor: string): Edited<Expense>;
+  /** The same key again gives the first answer, and enters nothing. */
+  enterExpense(expense: NewExpense, actor: string, keyed?: Keyed | null): Edited<Expense>;
   editExpense(id: string, edit: ExpenseEdit, actor: string): Edited<Expense>;
   categorise(which: Categorising, actor: string): Edited<Categorised>;
   voidExpense(id: string, reason: string | null, actor: string): Edited<Expense>;

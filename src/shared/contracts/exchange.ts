@@ -64,9 +64,17 @@ export type ImportRow = ImportLine & {
   lines: ImportLine[];
 };
 
+/** `corrects` and `new` are a person's word on the lines that could be either. */
+export interface ImportOptions {
+  dry_run: boolean;
+  corrects: { line: number; expense_id: string }[];
+  new: (number | "all")[];
+}
+
 export const Imported = z
   .object({
     added: z.int(),
+    corrected: z.array(z.object({ line: z.int(), expense_id: z.string() })).describe("Rows that changed an expense"),
     already_there: z.int(),
     vendors_added: z.array(z.string()),
     unknown_categories: z
@@ -110,7 +118,7 @@ export type Repaired = z.infer<typeof Repaired>;
 
 /** Import, export and upkeep of one entity's books. */
 export interface BookExchange {
-  importRows(rows: ImportRow[], dry_run: boolean, actor: string): Edited<ImportOutcome>;
+  importRows(rows: ImportRow[], options: ImportOptions, actor: string): Edited<ImportOutcome>;
   addReferences(references: NewReference[], actor: string): Edited<{ items: Attached[] }>;
   /** By date. Empty after the last page. */
   exportPage(range: DateRange, after: ExportCursor | null): Promise<ExportedExpense[]>;

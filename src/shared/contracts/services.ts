@@ -15,6 +15,7 @@ import type { Executor } from "./executor.ts";
 import type { Extraction } from "./extraction.ts";
 import type { Failures } from "./failures.ts";
 import type { Fleet } from "./fleet.ts";
+import type { IdempotencyKeys } from "./idempotency.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Letta } from "./letta.ts";
 import type { Library } from "./library.ts";
@@ -45,6 +46,7 @@ export interface Clock {
 export interface Evidence extends Clock {
   documents: Documents;
   entities: Entities;
+  idempotencyKeys: IdempotencyKeys;
   traces: Traces;
   spans: Spans;
   cases: Cases;

@@ -18,6 +18,7 @@ test("a statement too long for one message to the books is posted whole, in the 
 });
 
 test("a large body waits while another fills the memory, and a small one does not", async () => {
+  await server.makeBooks("turns");
   const path = "/v1/documents?entity=turns&kind=other";
   const headers = { authorization: `Bearer ${server.token}`, "content-length": 25 * 1024 * 1024 };
   const stalled = request(server.url + path, { method: "POST", headers }).on("error", () => {});

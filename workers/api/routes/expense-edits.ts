@@ -10,6 +10,7 @@ import {
   Reason,
 } from "../../../src/shared/contracts/editing.ts";
 import { Expense } from "../../../src/shared/contracts/expenses.ts";
+import { KeyHeader, keyedOf } from "../idempotency.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const expenseEdits = router();
@@ -22,12 +23,14 @@ expenseEdits.openapi(
     method: "post",
     path: "/v1/expenses",
     summary: "Enter an expense by hand; it is matched to a bank row like a receipt",
-    request: { query: EntityQuery, body: jsonBody(NewExpense) },
+    request: { query: EntityQuery, headers: KeyHeader, body: jsonBody(NewExpense) },
     responses: { 201: jsonReply(Expense.extend(Changed.shape), "The expense"), ...refusals },
   },
   async (c) => {
     const { entity } = c.req.valid("query");
-    return c.json(await c.var.services.books(entity).enterExpense(c.req.valid("json"), c.var.actor), 201);
+    const expense = c.req.valid("json");
+    const keyed = await keyedOf(c, expense);
+    return c.json(await c.var.services.books(entity).enterExpense(expense, c.var.actor, keyed), 201);
   },
 );
 

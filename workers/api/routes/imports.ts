@@ -6,10 +6,25 @@ import { Currency, DateOrder } from "../../../src/shared/contracts/receipt.ts";
 import { sentWithOptions } from "../query.ts";
 import { EntityQuery, jsonReply, refusals, router } from "../router.ts";
 
+const listed = (item: string, expected: string): z.ZodType<string[], string | undefined> =>
+  z
+    .string()
+    .regex(new RegExp(`^(${item})(,(${item}))*$`), `expected ${expected}, with commas between`)
+    .optional()
+    .transform((text) => text?.split(",") ?? []);
+
 const ImportQuery = EntityQuery.extend({
   dry_run: z.stringbool().default(false),
   date_order: DateOrder.optional().describe("Used where the file's own dates do not settle it"),
   currency: Currency.optional().describe("Of the rows that name none"),
+  corrects: listed("\\d+:\\w+", "LINE:EXPENSE")
+    .transform((pairs) =>
+      pairs.map((pair) => pair.split(":")).map(([line, expense_id = ""]) => ({ line: Number(line), expense_id })),
+    )
+    .describe("Lines that correct an earlier import's expense, as LINE:EXPENSE with commas between"),
+  new: listed("\\d+|all", "line numbers or all")
+    .transform((lines) => lines.map((line) => (line === "all" ? line : Number(line))))
+    .describe("Lines that are other purchases, however alike. `all` answers every open question so"),
 });
 
 export const imports = router();

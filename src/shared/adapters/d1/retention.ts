@@ -63,6 +63,7 @@ export const d1Retention = (db: Database, clock: Clock): Retention => ({
         .bind(before, ROWS_A_STEP);
     const results = await db.$client.batch([
       drop("sessions", "expires_at", now),
+      drop("idempotency_keys", "at", now - 30 * DAY_MS),
       drop("spans", "seen_at", now - EXPIRED_MS),
       drop("kept_runs", "at", now - EXPIRED_MS),
       drop("writes", "at", now - DAY_MS),

@@ -47,17 +47,20 @@ function bodyOf(form, button) {
   return JSON.stringify(body, (_, value) => (Array.isArray(value) ? value.flat() : value));
 }
 
-/** @type {(call: string, body: BodyInit) => Promise<Record<string, unknown>>} */
-export async function send(call, body) {
+/** @type {(call: string, body: BodyInit, headers?: HeadersInit) => Promise<Record<string, unknown>>} */
+export async function send(call, body, headers) {
   const [method, url = ""] = call.split(" ");
-  const response = await fetch(url, { method, body: method === "DELETE" ? undefined : body }).catch(() => {
-    throw new Error("The server cannot be reached. Nothing is known to have changed.");
+  const response = await fetch(url, { method, headers, body: method === "DELETE" ? undefined : body }).catch(() => {
+    throw new Error("The server did not answer. It is safe to try again: nothing is done twice.");
   });
   const reply = await response.json().catch(() => ({}));
   if (!response.ok)
     throw new Error(reply.detail ?? `The server answered ${response.status}.`, { cause: response.status });
   return reply;
 }
+
+/** A call keeps its key until it has succeeded, so a second press after a lost reply repeats the first. @type {Map<string, string>} */
+const keys = new Map();
 
 /** Shown after the next page has loaded. @type {(toast: Toast) => void} */
 const leaveToast = (toast) => sessionStorage.setItem("toast", JSON.stringify(toast));
@@ -87,7 +90,10 @@ async function submit(form, button) {
   const query = call.startsWith("DELETE")
     ? `${call.includes("?") ? "&" : "?"}${new URLSearchParams(JSON.parse(body))}`
     : "";
-  const reply = await send(call + query, body);
+  const key = keys.get(call) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  keys.set(call, key);
+  const reply = await send(call + query, body, { "idempotency-key": key });
+  keys.delete(call);
   if (reveal) {
     document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
     return false;

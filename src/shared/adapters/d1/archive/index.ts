@@ -19,8 +19,17 @@ const NOT_CARRIED = new Set([
   "fleet_locks",
 ]);
 
-/** What the crons write on a server that nobody has used. */
-const HOUSEKEEPING = new Set(["jobs", "checkpoints", "notices", "studies", "regressions", "retention", "bots"]);
+/** What a server can hold though nobody has put anything in it. */
+const HOUSEKEEPING = new Set([
+  "jobs",
+  "checkpoints",
+  "notices",
+  "studies",
+  "regressions",
+  "retention",
+  "bots",
+  "idempotency_keys",
+]);
 
 /** A backup cannot know which of its tokens were revoked after it was made. */
 const SUSPEND_TOKENS: Statement = [

@@ -1,5 +1,5 @@
 import type { Edited } from "../../../contracts/editing.ts";
-import type { Attached, Imported, NewReference } from "../../../contracts/exchange.ts";
+import type { Attached, Imported, ImportOptions, NewReference } from "../../../contracts/exchange.ts";
 import type { DateOrder } from "../../../contracts/receipt.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
@@ -9,7 +9,7 @@ import { orderSources } from "../date-order.ts";
 import { activeRevision } from "../first-wrapper.ts";
 import { todayOf } from "../task.ts";
 
-export type Import = { entity: string; bytes: Uint8Array; dry_run: boolean; date_order?: DateOrder; currency?: string };
+export type Import = ImportOptions & { entity: string; bytes: Uint8Array; date_order?: DateOrder; currency?: string };
 
 export async function importTable(services: Services, request: Import, actor: string): Edited<Imported> {
   const extracted = await services.extractText(request.bytes);
@@ -26,7 +26,8 @@ export async function importTable(services: Services, request: Import, actor: st
     currency,
     today: todayOf(services.now()),
   });
-  return { ...(await books.importRows(rows, request.dry_run, actor)), ignored_columns: ignored };
+  const options = { dry_run: request.dry_run, corrects: request.corrects, new: request.new };
+  return { ...(await books.importRows(rows, options, actor)), ignored_columns: ignored };
 }
 
 /** Attaches documents that this entity has stored, so that no reference starts out dead. */

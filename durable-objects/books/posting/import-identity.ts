@@ -1,0 +1,165 @@
+// Which expense each row of an imported table is: one from an earlier import, perhaps corrected, or a new one.
+import { createHash } from "node:crypto";
+import type { ImportOptions, ImportRow } from "../../../src/shared/contracts/exchange.ts";
+import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { resemblances, type TableRow } from "../../../src/shared/finance/exchange/corrections.ts";
+import { formatCents } from "../../../src/shared/finance/money.ts";
+import { jsonBatches } from "../bulk.ts";
+import type { Change } from "../change.ts";
+import type { importedRows } from "../tables/exchange.ts";
+
+const OWN_ID = /^exp_[0-9a-f]{16,32}$/;
+const DOUBTS_SHOWN = 20;
+
+export const isOwnExport = ({ id }: ImportRow): boolean => OWN_ID.test(id ?? "");
+
+type Earlier = typeof importedRows.$inferSelect & { expense_id: string; voided: number };
+type Keyed = TableRow & { row_key: string };
+
+export interface Identity {
+  /** The id of its entry, which the books may or may not have yet. */
+  entry_id: string;
+  /** What it said before, if it is a correction. */
+  corrects: TableRow | null;
+  /** Call once the entry is in the books. */
+  remember(entry_id: string): void;
+}
+
+/** An undone import leaves no evidence, and so no earlier row. */
+const EARLIER = `select imported_rows.*, expense_id, voided from imported_rows
+  cross join evidence on evidence.id = 'entry:' || entry_id cross join expenses on expenses.id = expense_id`;
+
+/** A key from what the row says and how many like it came before: the same on every import, and twins stay two. */
+function withKeys(rows: ImportRow[]): Keyed[] {
+  const seen = new Map<string, number>();
+  return rows.map(({ line, id, date, amount_cents, currency, description, ...row }) => {
+    const vendor = row.vendor ?? row.vendor_key;
+    const content = JSON.stringify([date, amount_cents, currency, vendor, description]);
+    const earlier = seen.get(content) ?? 0;
+    seen.set(content, earlier + 1);
+    const row_key = `exp_${createHash("sha256").update(`${earlier} ${content}`).digest("hex").slice(0, 24)}`;
+    return { row_key, line, id, date, amount_cents, currency, vendor, description };
+  });
+}
+
+/** The tables that share a row with this one. A table of one row can share none with its correction. */
+function tablesLike(sql: SqlStorage, rows: Keyed[]): Earlier[] {
+  const ids = (query: string, ...values: string[]): string[] =>
+    [...sql.exec(query, ...values).raw()].flat().map(String);
+  const tables = new Set([
+    ...[...jsonBatches(rows.map(({ row_key }) => row_key))].flatMap((keys) =>
+      ids("select distinct table_id from json_each(?) cross join imported_rows on row_key = value", keys),
+    ),
+    ...[...jsonBatches(new Set(rows.map(({ date }) => date)))].flatMap((dates) =>
+      ids(
+        `select table_id from imported_rows group by table_id
+         having (count(*) = 1 or ${rows.length === 1}) and max(date in (select value from json_each(?)))
+           or count(*) = 1 and ${rows.length === 1}`,
+        dates,
+      ),
+    ),
+  ]);
+  return [...tables].flatMap((id) => sql.exec<Earlier>(`${EARLIER} where table_id = ? order by line`, id).toArray());
+}
+
+const described = ({ date, amount_cents, currency, vendor, description }: TableRow): string =>
+  [date, `${formatCents(amount_cents)} ${currency}`, vendor, description].filter(Boolean).join(", ");
+
+function ask(doubts: [Keyed, Earlier[]][]): Refusal {
+  const shown = doubts.slice(0, DOUBTS_SHOWN).map(([row, earlier]) => {
+    const others = earlier.map((each) => `${each.expense_id} (${described(each)})`).join(" or ");
+    return `Line ${row.line} (${described(row)}) may be a correction of ${others}.`;
+  });
+  const more = doubts.length > DOUBTS_SHOWN ? ` And ${doubts.length - DOUBTS_SHOWN} more.` : "";
+  return new Refusal(
+    409,
+    `Nothing was imported. ${shown.join(" ")}${more} Import it again and say which: --corrects LINE:EXPENSE for a ` +
+      "correction, --new LINE for another purchase, or --new all for the rest (in the API, corrects= and new=).",
+  );
+}
+
+/** Refuses, with its questions, while any row may be either a correction or another purchase. */
+function corrections(
+  rows: Keyed[],
+  same: Map<Keyed, Earlier>,
+  earlier: Earlier[],
+  answers: ImportOptions,
+): Map<Keyed, Earlier> {
+  const found = new Map<Keyed, Earlier>();
+  const taken = new Set(same.values());
+  for (const { line, expense_id } of answers.corrects) {
+    const row = rows.find((each) => each.line === line);
+    if (row && same.get(row)?.expense_id === expense_id) continue;
+    const chosen = earlier.find((each) => each.expense_id === expense_id && !taken.has(each));
+    if (!row || !chosen || same.has(row) || found.has(row)) {
+      throw new Refusal(422, `Nothing was imported. Line ${line} is no row that could correct ${expense_id}.`);
+    }
+    found.set(row, chosen);
+    taken.add(chosen);
+  }
+  const doubts: [Keyed, Earlier[]][] = [];
+  // A person who has voided the wrong row wants the right one added.
+  for (const [row, alike] of resemblances(rows, same, earlier, (each) => !each.voided && !taken.has(each))) {
+    if (found.has(row) || answers.new.includes(row.line)) continue;
+    if (alike[0]?.sure) found.set(row, alike[0].earlier);
+    else if (!answers.new.includes("all")) doubts.push([row, alike.map((each) => each.earlier)]);
+  }
+  if (doubts.length > 0) throw ask(doubts);
+  return found;
+}
+
+function ownIdentities(rows: ImportRow[]): [number, Identity][] {
+  const seen = new Set<string>();
+  return rows.map(({ id, line }) => {
+    const entry_id = String(id);
+    if (seen.has(entry_id)) {
+      throw new Refusal(
+        422,
+        `Nothing was imported. Line ${line}: Another row has the id ${id}. Clear the id of a copied row.`,
+      );
+    }
+    seen.add(entry_id);
+    return [line, { entry_id, corrects: null, remember: () => undefined }];
+  });
+}
+
+/** By line. */
+export function identify(change: Change, all: ImportRow[], answers: ImportOptions): Map<number, Identity> {
+  const { sql } = change;
+  const rows = withKeys(all.filter((row) => !isOwnExport(row)));
+  const earlier = tablesLike(sql, rows);
+  const byKey = new Map(earlier.map((each) => [each.row_key, each]));
+  const same = new Map<Keyed, Earlier>();
+  for (const row of rows) {
+    const known = byKey.get(row.row_key);
+    if (known) same.set(row, known);
+  }
+  const corrected = same.size < rows.length ? corrections(rows, same, earlier, answers) : new Map<Keyed, Earlier>();
+  // A table that grows stays one table.
+  const table_id = [...same.values(), ...corrected.values()][0]?.table_id ?? change.id;
+
+  function identityOf(row: Keyed): Identity {
+    const unchanged = same.get(row);
+    if (unchanged) return { entry_id: unchanged.entry_id, corrects: null, remember: () => undefined };
+    const corrects = corrected.get(row) ?? null;
+    // The entry that this key once named has been corrected since, and is another row's now.
+    const isTaken = sql.exec(`${EARLIER} where entry_id = ?`, row.row_key).toArray().length > 0;
+    return {
+      entry_id: corrects?.entry_id ?? (isTaken ? change.newId("exp") : row.row_key),
+      corrects,
+      remember(entry_id) {
+        const { row_key, line, id, date, amount_cents, currency, vendor, description } = row;
+        if (corrects) sql.exec("delete from imported_rows where entry_id = ?", corrects.entry_id);
+        sql.exec(
+          "insert or replace into imported_rows values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          ...[entry_id, row_key, corrects?.table_id ?? table_id, corrects?.line ?? line, id],
+          ...[date, amount_cents, currency, vendor, description],
+        );
+      },
+    };
+  }
+  return new Map([
+    ...ownIdentities(all.filter(isOwnExport)),
+    ...rows.map((row) => [row.line, identityOf(row)] as const),
+  ]);
+}
