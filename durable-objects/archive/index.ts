@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { COPIES, copying, dropping } from "../../src/shared/backup/moment.ts";
 import { type Query, readRows, readTables } from "../../src/shared/backup/read.ts";
 import type { Shape } from "../../src/shared/backup/shapes.ts";
 import type { ArchiveCall, Head, ObjectArchive } from "../../src/shared/contracts/backup.ts";
@@ -46,12 +47,36 @@ function archiveOf(ctx: DurableObjectState, steps: readonly string[], withheld: 
   const query: Query = (...statement) => [...sql.exec(...statement).raw()];
   const shapes = (): Shape[] => shapesIn(sql).filter(({ name }) => !withheld.tables.includes(name));
 
+  async function head(): Promise<Head> {
+    const stored = [...kv.list()].filter(([key]) => key !== MIGRATIONS);
+    const kept = Object.entries(withheld.values(Object.fromEntries(stored)));
+    const values = Object.fromEntries(kept.map(([key, value]) => [key, asJson(key, value)]));
+    return { schema: kv.get<number>(MIGRATIONS) ?? 0, ...(await readTables(query, shapes())), values };
+  }
+
   return {
-    async head() {
-      const stored = [...kv.list()].filter(([key]) => key !== MIGRATIONS);
-      const kept = Object.entries(withheld.values(Object.fromEntries(stored)));
-      const values = Object.fromEntries(kept.map(([key, value]) => [key, asJson(key, value)]));
-      return { schema: kv.get<number>(MIGRATIONS) ?? 0, ...(await readTables(query, shapes())), values };
+    head,
+
+    async keep({ moment, held }) {
+      // An error that left the block would reset the object.
+      const failure = await ctx.blockConcurrencyWhile(async () => {
+        try {
+          const now = await head();
+          const filled = shapes().filter(({ name }) => now.tables.some((table) => table.name === name));
+          storage.transactionSync(() => {
+            for (const statement of filled.flatMap((shape) => copying(moment, shape))) sql.exec(statement);
+          });
+          await held(now);
+          return null;
+        } catch (error) {
+          return { error };
+        }
+      });
+      if (failure) throw failure.error;
+    },
+
+    async drop(moment) {
+      for (const statement of dropping(moment, [...sql.exec(COPIES).raw()])) sql.exec(statement);
     },
 
     async rows(wanted) {

@@ -37,7 +37,6 @@ import type {
 import type {
   AuditPage,
   DateRange,
-  ExportCursor,
   ImportOptions,
   ImportRow,
   NewReference,
@@ -109,7 +108,7 @@ import { documentsNaming, noteReading, outdatedFinder, readingsOfLayout } from "
 import { addReferences, repairSharedReceipt } from "./posting/references.ts";
 import { postStatement } from "./posting/statements.ts";
 import { lineItems, monthKeys } from "./reports/browse.ts";
-import { exportPage, reportRows } from "./reports/export.ts";
+import { exportPages, reportRows } from "./reports/export.ts";
 import { closeMonth, listMonths, reopenMonth, reviewMonth } from "./reports/months.ts";
 import { unsortedIn } from "./reports/other-rows.ts";
 import { auditPage, latestAudit, recordAuditPage } from "./reports/reference-audit.ts";
@@ -473,8 +472,14 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return this.#run.edit(actor, "references.added", (change) => ({ items: addReferences(change, references) }));
   }
 
-  async exportPage(range: DateRange, after: ExportCursor | null): ReturnType<BooksPort["exportPage"]> {
-    return exportPage(this.#sql, range, after);
+  async exported(range: DateRange): ReturnType<BooksPort["exported"]> {
+    const sql = this.#sql;
+    const [rows, unsorted] = [reportRows(sql, range), unsortedIn(sql, range)];
+    return { pages: exportPages(sql, range), categories: readTree(sql), rows, unsorted };
+  }
+
+  async report(range: DateRange): ReturnType<BooksPort["report"]> {
+    return { rows: reportRows(this.#sql, range), unsorted: unsortedIn(this.#sql, range) };
   }
 
   async exportCategories(): ReturnType<BooksPort["exportCategories"]> {

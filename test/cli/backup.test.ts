@@ -1,7 +1,8 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Api, createApi } from "../../src/cli/api.ts";
 import { backUp } from "../../src/cli/backup/backup.ts";
 import { restoreBackup } from "../../src/cli/backup/restore.ts";
@@ -181,7 +182,9 @@ describe("a restore", () => {
     ];
     for (const [cause, edit] of faults)
       await expect(restore(createApi(server), await edited(edit))).rejects.toThrow(cause);
-    expect((await server.get("/v1/expenses?entity=hall")).items).toEqual([]);
+    expect((await server.get("/v1/backup/head?store=books/hall")).tables.map(({ name }: Json) => name)).not.toContain(
+      "expenses",
+    );
     expect((await server.get("/v1/backup/files")).items).toEqual([]);
   });
 
@@ -308,13 +311,90 @@ describe("a backup of a server at work", () => {
     expect((await backUp(api, at("cron.tar.gz"), 0)).stores.length).toBeGreaterThan(3);
   });
 
-  test("says so when there is no quiet moment, and leaves the last backup as it was", async () => {
-    writeFileSync(at("kept.tar.gz"), "the last one");
-    const rename = () => server.ok("POST", "/v1/entities", { key: "hall", name: `Hall ${++receipts}` });
-    await rename();
-    const api = interleaved(({ table }) => table === "entities" && rename());
-    await expect(backUp(api, at("kept.tar.gz"), 0)).rejects.toThrow(/no quiet moment \(.* kept changing\)/);
-    expect(readFileSync(at("kept.tar.gz"), "utf8")).toBe("the last one");
+  test("finishes, and restores to whole books, though every reading is followed by an edit and an upload", async () => {
+    const typed = await server.ok("POST", "/v1/expenses", { date: "2025-03-14", amount_cents: 1, vendor: "Elm Cafe" });
+    let amount_cents = 1;
+    const api = interleaved(async ({ table }) => {
+      if (!["documents", "expenses", "audit"].includes(table)) return;
+      await server.ok("PATCH", `/v1/expenses/${typed.id}`, { amount_cents: ++amount_cents });
+      await server.upload(another());
+    });
+    let isBusy = true;
+    const stream = (async () => {
+      while (isBusy) await server.upload(another()).then(() => sleep(100));
+    })();
+    await backUp(api, at("steady.tar.gz"), 0).finally(() => {
+      isBusy = false;
+    });
+    await stream;
+    await server.idle();
+    expect(Object.keys(tablesOnDisk(server.data)).filter((name) => name.includes("_moment_"))).toEqual([]);
+
+    const { rows } = await openBackup(at("steady.tar.gz"));
+    const edits = rows("books/default", "changes").filter(({ action }) => action === "expense.changed");
+    expect(edits.length).toBeLessThan(amount_cents - 1);
+    expect(rows("d1", "audit").filter(({ action }) => action === "expense.changed")).toHaveLength(edits.length);
+    const copy = withClient(await borrowInstance({ variables }));
+    onTestFinished(() => copy.close());
+    await restore(createApi(copy), at("steady.tar.gz"));
+    await copy.idle();
+    expect(await copy.get(`/v1/expenses/${typed.id}`)).toMatchObject({ amount_cents: edits.length + 1 });
+    const documents = (await copy.get("/v1/documents?limit=1000")).items;
+    expect(new Set(documents.map(({ status }: Json) => status))).toEqual(new Set(["posted"]));
+    expect((await copy.get("/v1/expenses?limit=1000")).items).toHaveLength(documents.length + 1);
+  });
+});
+
+describe("an earlier file of the same name", () => {
+  const [server, other] = [useEmpty(), useEmpty()];
+  const SEEDS = { date: "2025-03-14", amount_cents: 1250, vendor: "Orchard Feed" };
+
+  async function expectKept(by: Server, path: string, cause: string) {
+    const bytes = readFileSync(path);
+    await expect(backUp(createApi(by), path, 0)).rejects.toThrow(cause);
+    expect(readFileSync(path).equals(bytes)).toBe(true);
     expect(readdirSync(mazda.cwd).filter((name) => name.includes(".part"))).toEqual([]);
+  }
+
+  test("is kept if it is no backup", async () => {
+    writeFileSync(at("ledger.csv"), "date,amount");
+    await expectKept(server, at("ledger.csv"), "was not replaced");
+  });
+
+  test("is kept if it holds anything that the server lacks, of whatever kind", async () => {
+    const file = at("ours.tar.gz");
+    const contents: [string, () => Promise<unknown>][] = [
+      ["messages: 1", () => server.ok("POST", `${MANAGER}/inbox`, { id: "m1", from: "ann", text: "Hello?" })],
+      ["audit log", () => server.send("/v1/library?name=bylaws.txt", { method: "POST", body: "Bylaws" })],
+      ["changes to the books: 1", () => server.ok("POST", "/v1/expenses", SEEDS)],
+    ];
+    for (const [cause, add] of contents) {
+      await add();
+      await backUp(createApi(server), file, 0);
+      await expectKept(other, file, cause);
+    }
+  });
+
+  test("is kept by a copy that was restored from an older backup, though that has more rows by now", async () => {
+    const file = at("ours.tar.gz");
+    await restore(createApi(other), file);
+    await server.ok("POST", "/v1/expenses", SEEDS);
+    await backUp(createApi(server), file, 0);
+    for (const _ of [1, 2, 3]) await other.ok("POST", "/v1/expenses", SEEDS);
+    await expectKept(other, file, "changes to the books: 1");
+  });
+
+  test("is replaced after what a person has undone, voided or deleted", async () => {
+    const file = at("ours.tar.gz");
+    const { change_id } = await server.ok("POST", "/v1/expenses", SEEDS);
+    const { id } = await server.ingest(receipt(), "entity=slip");
+    await server.ok("POST", `/v1/documents/${id}/correction`, { vendor: "Elm Cafe" });
+    await backUp(createApi(server), file, 0);
+    await server.ok("POST", `/v1/history/${change_id}/undo`);
+    await server.ok("POST", `/v1/documents/${id}/void`);
+    await server.ok("DELETE", "/v1/entities/slip");
+    await server.ok("DELETE", `/v1/library/${(await server.get("/v1/library")).items[0].id}`);
+    const { created_at } = await backUp(createApi(server), file, 0);
+    expect(await verifyBackup(file)).toMatchObject({ created_at });
   });
 });

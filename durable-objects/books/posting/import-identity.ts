@@ -135,8 +135,9 @@ export function identify(change: Change, all: ImportRow[], answers: ImportOption
     if (known) same.set(row, known);
   }
   const corrected = same.size < rows.length ? corrections(rows, same, earlier, answers) : new Map<Keyed, Earlier>();
-  // A table that grows stays one table.
+  // A table that grows stays one table, with its new rows at the end.
   const table_id = [...same.values(), ...corrected.values()][0]?.table_id ?? change.id;
+  const lastLine = earlier.findLast((each) => each.table_id === table_id)?.line ?? 0;
 
   function identityOf(row: Keyed): Identity {
     const unchanged = same.get(row);
@@ -152,7 +153,7 @@ export function identify(change: Change, all: ImportRow[], answers: ImportOption
         if (corrects) sql.exec("delete from imported_rows where entry_id = ?", corrects.entry_id);
         sql.exec(
           "insert or replace into imported_rows values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          ...[entry_id, row_key, corrects?.table_id ?? table_id, corrects?.line ?? line, id],
+          ...[entry_id, row_key, corrects?.table_id ?? table_id, corrects?.line ?? lastLine + line, id],
           ...[date, amount_cents, currency, vendor, description],
         );
       },

@@ -1,26 +1,37 @@
-import type { DateRange, ExportCursor, ExportedExpense, ReportRow } from "../../../src/shared/contracts/exchange.ts";
+import { deflateRawSync } from "node:zlib";
+import type { DateRange, ExportedExpense, ReportRow } from "../../../src/shared/contracts/exchange.ts";
 import { countableLines, withLineItems } from "../editing/line-items.ts";
 import { getExpense } from "../expenses.ts";
 
 const PAGE_EXPENSES = 500;
 
-export function exportPage(sql: SqlStorage, { from, to }: DateRange, after: ExportCursor | null): ExportedExpense[] {
-  const rows = sql.exec<{ id: string; seq: number }>(
-    `select id, seq from expenses indexed by expenses_by_date
-     where date between ?1 and ?2 and (date > ?1 or seq > ?3) and merged_into is null and voided = 0
-     order by date, seq limit ?4`,
-    ...[after?.date ?? from, to, after?.seq ?? 0, PAGE_EXPENSES],
-  );
-  return rows.toArray().map(({ id, seq }) => {
-    const expense = getExpense(sql, id);
-    const lines = expense.role === "PARENT" ? withLineItems(sql, expense).slice(1) : [];
-    return {
-      ...expense,
-      seq,
-      parent_id: null,
-      lines: lines.map((line) => ({ ...line, parent_id: id })),
-      document_ids: expense.documents.map(({ document_id }) => document_id),
-    };
+function exportedExpense(sql: SqlStorage, id: string): ExportedExpense {
+  const { documents, payments: _, ...expense } = getExpense(sql, id);
+  const lines = expense.role === "PARENT" ? withLineItems(sql, { ...expense, documents, payments: [] }).slice(1) : [];
+  return {
+    ...expense,
+    parent_id: null,
+    lines: lines.map((line) => ({ ...line, parent_id: id })),
+    document_ids: documents.map(({ document_id }) => document_id),
+  };
+}
+
+/** All at once: between two calls, an edit could move an expense from one page to another. */
+export function exportPages(sql: SqlStorage, { from, to }: DateRange): Uint8Array[] {
+  const ids = sql
+    .exec<{ id: string }>(
+      `select id from expenses indexed by expenses_by_date
+       where date between ? and ? and merged_into is null and voided = 0 order by date, seq`,
+      from,
+      to,
+    )
+    .toArray();
+  return Array.from({ length: Math.ceil(ids.length / PAGE_EXPENSES) }, (_, page) => {
+    const expenses = ids
+      .slice(page * PAGE_EXPENSES, (page + 1) * PAGE_EXPENSES)
+      .map(({ id }) => exportedExpense(sql, id));
+    // A copy, since RPC would send the whole of the buffer that zlib's result is a view of.
+    return new Uint8Array(deflateRawSync(JSON.stringify(expenses)));
   });
 }
 

@@ -3,11 +3,19 @@
 // Each table is cut into ranges of its key, and each range is a part. If a whole sweep finds every part as it was last
 // read, then all of them were so when the sweep began. A part that has changed is read again, and the sweep starts over.
 // Parts that change are looked at first, so the server need be quiet only for as long as those few take.
+// A server that is never quiet is asked to keep a moment, and each part is then read once more, as of that.
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
-import { BACKUP_FORMAT, type Cell, type Head, type RowsReply, type Survey } from "../../shared/contracts/backup.ts";
+import {
+  BACKUP_FORMAT,
+  type Cell,
+  type Head,
+  type MomentHeads,
+  type RowsReply,
+  type Survey,
+} from "../../shared/contracts/backup.ts";
 import type { Api } from "../api.ts";
 import type { Manifest } from "./manifest.ts";
 import { patiently } from "./patience.ts";
@@ -39,6 +47,8 @@ export type PageSink = (store: string, table: string, page: number, bytes: Uint8
 export interface Copy {
   /** Null if the copy is now of one moment. Otherwise it names what changed, and is up to date with that. */
   sweep(): Promise<string | null>;
+  /** Brings the copy to a moment that the server keeps under this name. */
+  pin(moment: number): Promise<void>;
   /** Hands over the pages in order, and describes them. */
   write(sink: PageSink): Promise<Manifest["stores"]>;
 }
@@ -52,6 +62,7 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
   const stores = new Map<string, { head: Head | null; tables: Map<string, Range[]> }>();
   const pathOf = ({ id }: Range): string => join(spool, String(id));
   let ranges = 0;
+  let pinned: { moment: number; heads: MomentHeads } | undefined;
 
   async function refresh(part: Part): Promise<boolean> {
     const changed = await part.refresh();
@@ -73,9 +84,11 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
       name: `${table} in ${store}`,
       isOpen: () => range.until === null,
       async refresh() {
-        const { after, until, stamp, sha256: known } = range;
+        if (pinned && !pinned.heads[store]?.tables.some(({ name }) => name === table)) return false;
+        const { after, until, sha256: known } = range;
+        const [moment, stamp] = [pinned?.moment, pinned ? null : range.stamp];
         const page = await ask(() =>
-          api.post<RowsReply>("/v1/backup/rows", { store, table, after, until, stamp, known }),
+          api.post<RowsReply>("/v1/backup/rows", { store, table, after, until, stamp, known, moment }),
         );
         if (!page) return false;
         if (page.rows !== null) {
@@ -99,10 +112,12 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
       name: store,
       isOpen: () => true,
       async refresh() {
-        const head = await ask(() => api.get<Head>("/v1/backup/head", { store }));
+        const head = pinned
+          ? (pinned.heads[store] ?? null)
+          : await ask(() => api.get<Head>("/v1/backup/head", { store }));
         if (isDeepStrictEqual(head, state.head)) return false;
         state.head = head;
-        const fresh = head.tables.filter(({ name }) => !state.tables.has(name));
+        const fresh = (head?.tables ?? []).filter(({ name }) => !state.tables.has(name));
         await Promise.all(
           fresh.map(({ name }) => {
             const all: Range[] = [];
@@ -121,7 +136,7 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
     async refresh() {
       const survey = await ask(() => api.get<Survey>("/v1/backup/stores"));
       if (survey.format !== BACKUP_FORMAT) throw new Error("This command and the server are of different releases.");
-      const fresh = survey.stores.filter((store) => !stores.has(store));
+      const fresh = (pinned ? Object.keys(pinned.heads) : survey.stores).filter((store) => !stores.has(store));
       await Promise.all(fresh.map((store) => refresh(headPart(store))));
       return fresh.length > 0;
     },
@@ -146,6 +161,11 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
       // A job or an outbox's message can come and go between two readings of its table, and leave that looking the
       // same. Such rows are in the open parts, so those are read first, and what the work wrote is then seen after.
       return (await firstChange(open)) ?? firstChange([...open, ...closed]);
+    },
+
+    async pin(moment) {
+      pinned = { moment, heads: await ask(() => api.put<MomentHeads>(`/v1/backup/moments/${moment}`, {})) };
+      await pLimit(AT_ONCE).map([...parts], refresh);
     },
 
     async write(sink) {

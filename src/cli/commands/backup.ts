@@ -9,8 +9,6 @@ import { connect } from "../connect.ts";
 import { parser, type ServerOptions, serverCommand } from "../options.ts";
 import { section, show } from "../output.ts";
 
-const WAIT_SECONDS = 120;
-
 const toSeconds = parser((text) => (/^\d{1,6}$/.test(text) ? Number(text) : null), "a whole number of seconds");
 
 const contents = ({ documents, entities, rows, files, created_at }: Summary): string =>
@@ -19,8 +17,8 @@ const contents = ({ documents, entities, rows, files, created_at }: Summary): st
 
 export const backup = serverCommand("backup")
   .description("save everything that the server holds in one file, without stopping it")
-  .argument("<file>", "where to write the .tar.gz; one that is there is replaced")
-  .option("--wait <seconds>", "how long to wait for a busy server to have a quiet moment", toSeconds, WAIT_SECONDS)
+  .argument("<file>", "where to write the .tar.gz; an earlier backup of this server is replaced")
+  .option("--wait <seconds>", "how long to wait for a quiet moment, before a busy server is held for one", toSeconds, 0)
   .action(async (file: string, options: ServerOptions & { wait: number }): Promise<void> => {
     if (!existsSync(dirname(resolve(file)))) throw new Error(`There is no folder ${dirname(resolve(file))}.`);
     if (/[/\\]$/.test(file) || statSync(file, { throwIfNoEntry: false })?.isFile() === false) {

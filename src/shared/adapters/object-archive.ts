@@ -11,6 +11,8 @@ export function objectArchive(namespaces: Namespaces, store: string): ObjectArch
     head: () => call<Head>({ name: "head" }),
     rows: (argument) => call<Rows | null>({ name: "rows", argument }),
     check: (argument) => call({ name: "check", argument }),
+    keep: (argument) => call({ name: "keep", argument }),
+    drop: (argument) => call({ name: "drop", argument }),
     wipe: () => call({ name: "wipe" }),
     stage: (argument) => call({ name: "stage", argument }),
     load: (argument) => call({ name: "load", argument }),

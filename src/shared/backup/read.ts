@@ -1,7 +1,7 @@
 // Reading any SQLite database, D1's or an object's, in pages of bounded size. It writes nothing.
 import type { Cell, Head, Rows, RowsQuery } from "../contracts/backup.ts";
 import { bindCell, exactly, type SqlValue, toCell } from "./cells.ts";
-import { literal, quoted, type Shape, shapeOf } from "./shapes.ts";
+import { copyName, literal, quoted, type Shape, shapeOf } from "./shapes.ts";
 
 export type Query = (sql: string, ...values: SqlValue[]) => Promise<unknown[][]> | unknown[][];
 
@@ -11,15 +11,19 @@ const PAGE_BYTES = 1_000_000;
 export const PAGE_CELLS = 40_000;
 
 /** Those of the tables that have a row, as a query. D1 takes only five terms in a UNION. */
-export const withRows = (names: string[]): string =>
+export const withRows = (names: string[], moment?: number): string =>
   `select column1 from (values ('', 0)${names
-    .map((name) => `, (${literal(name)}, exists (select 1 from ${quoted(name)}))`)
+    .map((name) => `, (${literal(name)}, exists (select 1 from ${quoted(copyName(moment, name))}))`)
     .join("")}) where column2`;
 
-export async function readTables(query: Query, shapes: Shape[]): Promise<Pick<Head, "tables" | "sequences">> {
+export async function readTables(
+  query: Query,
+  shapes: Shape[],
+  moment?: number,
+): Promise<Pick<Head, "tables" | "sequences">> {
   const carried = shapes.filter(({ derived }) => !derived);
   const names = carried.map(({ name }) => name);
-  const filled = new Set((await query(withRows(names))).flat());
+  const filled = new Set((await query(withRows(names, moment))).flat());
   const sequences = (await query("select name, seq from sqlite_sequence order by name")) as [string, number][];
   return {
     tables: carried
@@ -40,7 +44,7 @@ function rangeOf(key: string, bounds: [operator: string, cells: Cell[] | null][]
 export async function readRows(
   query: Query,
   shapes: Shape[],
-  { table, after, until }: RowsQuery,
+  { table, after, until, moment }: RowsQuery,
 ): Promise<Omit<Rows, "stamp">> {
   const shape = shapeOf(shapes, { name: table, columns: [] });
   const names = [...shape.columns.keys()];
@@ -52,7 +56,7 @@ export async function readRows(
     [">", after],
     ["<=", until],
   ]);
-  const source = `from ${quoted(shape.name)} where ${range} order by ${key}`;
+  const source = `from ${quoted(copyName(moment, shape.name))} where ${range} order by ${key}`;
   // The sizes are summed in SQLite, so that no more than a page ever reaches memory. A row past it shows that more follow.
   const found = await query(
     `select ${size}, ${types}, ${columns.map(exactly)} ${source} limit (

@@ -16,6 +16,7 @@ export interface Shape {
 export const SHAPES = `select m.name, m.sql, json_group_array(json_array(c.name, c.type, c.pk))
   from sqlite_master as m, pragma_table_info(m.name) as c
   where m.type = 'table' and m.name not glob 'sqlite_*' and m.name not glob '_cf_*' and m.name not glob '__*_do_*'
+    and m.name not glob '_moment_*'
   group by m.rowid order by m.rowid`;
 
 const FTS_OWN = /^(.+)_(data|idx|content|docsize|config)$/;
@@ -42,6 +43,9 @@ export function toShapes(rows: unknown[][]): Shape[] {
 }
 
 export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+/** Where a table's rows are as of a moment, or with none as they are now. */
+export const copyName = (moment: number | undefined, name: string): string =>
+  moment === undefined ? name : `_moment_${moment}_${name}`;
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 /** A name from outside reaches SQL only by being found here. */

@@ -45,7 +45,15 @@ export type Head = z.infer<typeof Head>;
 export const Survey = z.object({ format: z.int(), stores: z.array(StoreName) });
 export type Survey = z.infer<typeof Survey>;
 
+export const Moment = z
+  .int()
+  .min(0)
+  .describe("Names the copies that one backup has the stores keep: its start, in Unix ms");
+export const MomentHeads = z.record(StoreName, Head);
+export type MomentHeads = z.infer<typeof MomentHeads>;
+
 export const RowsQuery = z.object({
+  moment: Moment.optional(),
   table: SqlName,
   after: z.array(Cell).nullable().describe("The key before the first row"),
   until: z.array(Cell).nullable().describe("The last key that is wanted"),
@@ -96,9 +104,13 @@ export interface Readable {
   rows(query: RowsQuery): Promise<Rows | null>;
   /** Refuses a plan whose schema is newer, or whose names are not its schema's. It changes nothing. */
   check(plan: StorePlan): Promise<void>;
+  /** Drops the copies of this moment, and any that were abandoned. */
+  drop(moment: number): Promise<void>;
 }
 
 export interface ObjectArchive extends Readable {
+  /** Copies its tables, and takes no other call until `held` has returned. */
+  keep(hold: { moment: number; held(head: Head): Promise<void> }): Promise<void>;
   /** Leaves it as a new object is. */
   wipe(): Promise<void>;
   /** Keeps a page aside. Sent again, it is kept once. */
@@ -127,6 +139,8 @@ export interface Restore {
 }
 
 export interface EvidenceArchive extends Readable {
+  /** Copies its tables in one transaction. */
+  keep(moment: number): Promise<Head>;
   restoring(): Promise<Restore | null>;
   /** The tables that hold something of a user's. */
   occupied(): Promise<string[]>;

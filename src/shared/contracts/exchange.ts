@@ -5,7 +5,7 @@ import { type Expense, ReferenceField } from "./expenses.ts";
 import { CalendarDate } from "./receipt.ts";
 
 export const MAX_IMPORT_ROWS = 20_000;
-/** Each takes one of a Worker's 10,000 subrequests; the rest are for the pages of expenses and document rows. */
+/** Each takes one of a Worker's 10,000 subrequests; the rest are for the rows of the documents. */
 export const MAX_ARCHIVE_DOCUMENTS = 8_000;
 
 export const DateRange = z.object({
@@ -14,10 +14,9 @@ export const DateRange = z.object({
 });
 export type DateRange = z.infer<typeof DateRange>;
 
-export type ExportLine = Omit<Expense, "id_light" | "documents"> & { parent_id: string | null };
+export type ExportLine = Omit<Expense, "id_light" | "documents" | "payments"> & { parent_id: string | null };
 /** An expense that counts, with its line items and every document linked to it. */
-export type ExportedExpense = ExportLine & { seq: number; lines: ExportLine[]; document_ids: string[] };
-export type ExportCursor = Pick<ExportedExpense, "date" | "seq">;
+export type ExportedExpense = ExportLine & { lines: ExportLine[]; document_ids: string[] };
 
 export const ReportRow = z.object({
   month: z.string(),
@@ -116,12 +115,21 @@ export const Repaired = z
   .meta({ id: "Repaired" });
 export type Repaired = z.infer<typeof Repaired>;
 
+/** A range of the books as it was at one moment. */
+export interface Exported {
+  /** Lists of `ExportedExpense`, by date. Each is deflated JSON, so that large books fit in one reply and in memory. */
+  pages: Uint8Array[];
+  categories: TreeNode[];
+  rows: ReportRow[];
+  unsorted: Unsorted[];
+}
+
 /** Import, export and upkeep of one entity's books. */
 export interface BookExchange {
   importRows(rows: ImportRow[], options: ImportOptions, actor: string): Edited<ImportOutcome>;
   addReferences(references: NewReference[], actor: string): Edited<{ items: Attached[] }>;
-  /** By date. Empty after the last page. */
-  exportPage(range: DateRange, after: ExportCursor | null): Promise<ExportedExpense[]>;
+  exported(range: DateRange): Promise<Exported>;
+  report(range: DateRange): Promise<Pick<Exported, "rows" | "unsorted">>;
   exportCategories(): Promise<TreeNode[]>;
   reportRows(range: DateRange): Promise<ReportRow[]>;
   unsorted(range: DateRange): Promise<Unsorted[]>;

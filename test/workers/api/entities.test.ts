@@ -64,6 +64,17 @@ test.each(["/v1/documents", "/v1/imports", "/v1/verify"])(
   },
 );
 
+test("every list takes a limit", async () => {
+  const { paths } = await server.get("/openapi.json");
+  const lists = Object.entries<Json>(paths).filter(
+    ([, { get }]) => get?.responses[200]?.content?.["application/json"]?.schema.properties?.next_cursor,
+  );
+  const without = lists.filter(([, { get }]) => !get.parameters?.some(({ name }: Json) => name === "limit"));
+  expect(lists.length).toBeGreaterThan(20);
+  // R2 chooses the size of its own pages.
+  expect(without.map(([path]) => path)).toEqual(["/v1/backup/files"]);
+});
+
 test("an uploader is not told which books there are", async () => {
   const { token } = await server.ok("POST", "/v1/tokens", { name: "scanner", role: "uploader" });
   const headers = { authorization: `Bearer ${token}` };

@@ -136,3 +136,37 @@ test("the nightly audit names a lost file with its expense, and uploading it aga
   await server.ingest("a scan", "entity=lost&kind=other");
   expect(await dead()).toEqual([]);
 }, 60_000);
+
+test("an export is of one moment, though expenses are redated while it is read", async () => {
+  const rows = Array.from(
+    { length: 1_600 },
+    (_, at) => `2025-06-15,${at + 1}.00,Elm Cafe,Row ${at} ${"x".repeat(900)}`,
+  );
+  await send("moving", ["Date,Amount,Vendor,Description", ...rows].join("\n"));
+  const [{ id }] = await expenses("moving");
+  let isReading = true;
+  const editing = (async () => {
+    for (let turn = 0; isReading; turn++) {
+      const edit = { date: turn % 2 ? "2025-01-01" : "2025-12-31", amount_cents: 100 + turn };
+      await server.ok("PATCH", `/v1/expenses/${id}?entity=moving`, edit);
+    }
+  })();
+  const paths = ["expenses.csv?", "expenses.beancount?", "year.zip?year=2025&"];
+  const [csv, ledger, zip] = await Promise.all(
+    paths.map(async (path) => (await server.send(`/v1/exports/${path}entity=moving`)).bytes()),
+  ).finally(() => {
+    isReading = false;
+  });
+  await editing;
+  const files = unzipSync(zip);
+  for (const file of [csv, ledger, files["expenses.csv"], files["expenses.beancount"]]) {
+    expect(strFromU8(file).match(/Row 0 /g)).toHaveLength(1);
+  }
+  const total = (name: string, column: number) =>
+    strFromU8(files[name])
+      .trim()
+      .split("\n")
+      .slice(1)
+      .reduce((sum, line) => sum + Math.round(100 * Number(line.split(",")[column])), 0);
+  expect(total("report.csv", 5)).toBe(total("expenses.csv", 1));
+});

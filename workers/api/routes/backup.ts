@@ -1,9 +1,12 @@
 import { z } from "@hono/zod-openapi";
+import { dropMoment, keepMoment } from "../../../src/shared/backup/moment.ts";
 import { rowsUnless, storeOf } from "../../../src/shared/backup/stores.ts";
 import {
   BACKUP_FORMAT,
   D1,
   Head,
+  Moment,
+  MomentHeads,
   RowsQuery,
   RowsReply,
   Sha256,
@@ -83,5 +86,32 @@ backup.openapi(
     const body = await createVault(c.env).files.get(key, etag);
     if (!body) throw new Refusal(404, `The file ${key} is gone, or has been replaced.`);
     return new Response(body, { headers: { "content-type": "application/octet-stream" } });
+  },
+);
+
+const ofMoment = { params: z.object({ moment: z.coerce.number().pipe(Moment) }) };
+
+backup.openapi(
+  {
+    method: "put",
+    path: "/v1/backup/moments/{moment}",
+    summary: "Have every store keep a copy of its tables as they are now. Other calls wait while it does",
+    request: ofMoment,
+    responses: { 200: jsonReply(MomentHeads, "Each store as it was then"), ...refusals },
+  },
+  async (c) => c.json(await keepMoment(createVault(c.env), c.req.valid("param").moment), 200),
+);
+
+backup.openapi(
+  {
+    method: "delete",
+    path: "/v1/backup/moments/{moment}",
+    summary: "Drop those copies, and any that a killed backup left over 12 hours before",
+    request: ofMoment,
+    responses: { 200: jsonReply(z.object({}), "They are gone"), ...refusals },
+  },
+  async (c) => {
+    await dropMoment(createVault(c.env), c.req.valid("param").moment);
+    return c.json({}, 200);
   },
 );

@@ -2,7 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { receiveMail } from "../../../src/shared/agents/channels/mail.ts";
 import { channelStates } from "../../../src/shared/agents/channels/states.ts";
 import { ChannelState, MailReceipt } from "../../../src/shared/contracts/channels.ts";
-import { pageOf } from "../../../src/shared/contracts/page.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 import { sentFile } from "../upload.ts";
 
@@ -19,9 +19,10 @@ channels.openapi(
     method: "get",
     path: "/v1/channels",
     summary: "The state of each way to reach a manager",
+    request: { query: PageQuery },
     responses: { 200: jsonReply(pageOf(ChannelState), "Every channel"), ...refusals },
   },
-  async (c) => c.json({ items: await channelStates(c.var.services), next_cursor: null }, 200),
+  async (c) => c.json(slicePage(await channelStates(c.var.services), c.req.valid("query")), 200),
 );
 
 channels.openapi(

@@ -31,9 +31,9 @@ for (const [name, type, write] of [
       request: { query: RangeQuery },
       responses: { 200: { description: "The file" }, ...refusals },
     },
-    (c) => {
+    async (c) => {
       const { entity, ...range } = c.req.valid("query");
-      return download(textStream(write(c.var.services.books(entity), ordered(range))), type, name);
+      return download(textStream(write(await c.var.services.books(entity).exported(ordered(range)))), type, name);
     },
   );
 }
@@ -63,8 +63,8 @@ exported.openapi(
   },
   async (c) => {
     const { entity, ...range } = c.req.valid("query");
-    const books = c.var.services.books(entity);
-    return c.json(summarise(...(await Promise.all([books.reportRows(ordered(range)), books.unsorted(range)]))), 200);
+    const { rows, unsorted } = await c.var.services.books(entity).report(ordered(range));
+    return c.json(summarise(rows, unsorted), 200);
   },
 );
 

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { AuditEntry } from "../../../src/shared/contracts/audit.ts";
 import { NO_OCR, OcrEngine } from "../../../src/shared/contracts/executor.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
 import { CronState } from "../../../src/shared/contracts/upkeep.ts";
 import { cronStates } from "../../../src/shared/loop/notices/crons.ts";
 import { jsonReply, refusals, router } from "../router.ts";
@@ -58,10 +58,11 @@ system.openapi(
     method: "get",
     path: "/v1/crons",
     summary: "When each cron last fired, and whether it is late",
+    request: { query: PageQuery },
     responses: { 200: jsonReply(pageOf(CronState), "Every cron"), ...refusals },
   },
   async (c) => {
     const { upkeep, now } = c.var.services;
-    return c.json({ items: cronStates(await upkeep.firings(), now()), next_cursor: null }, 200);
+    return c.json(slicePage(cronStates(await upkeep.firings(), now()), c.req.valid("query")), 200);
   },
 );

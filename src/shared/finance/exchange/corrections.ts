@@ -100,7 +100,8 @@ function compare<Row extends TableRow, Earlier extends EarlierRow>(
       const [a, b] = [valuesOf(row), valuesOf(earlier)];
       return isInPlace && FIELDS.filter((field) => a[field] && a[field] === b[field]).length >= 2 ? "perhaps" : null;
     }
-    if (isRedated && !isInPlace) return hasMovedOn && isOutside(earlier) ? null : "perhaps";
+    if (isRedated && hasMovedOn && isOutside(earlier)) return isInPlace ? "perhaps" : null;
+    if (isRedated && !isInPlace) return "perhaps";
     return isSameTable && !(idsHold && row.id !== null) ? "sure" : "perhaps";
   }
 

@@ -1,4 +1,5 @@
 import { parseRows } from "../../../backup/cells.ts";
+import { COPIES, copying, dropping } from "../../../backup/moment.ts";
 import { type Query, readRows, readTables, withRows } from "../../../backup/read.ts";
 import { SHAPES, type Shape, shapeOf, toShapes } from "../../../backup/shapes.ts";
 import { afterRows, checkCounts, countRows, insertRows, newerRelease, type Statement } from "../../../backup/write.ts";
@@ -59,6 +60,17 @@ export function d1Archive(db: D1Database): EvidenceArchive {
     head: async () => ({ schema: await migrations(), ...(await readTables(query, await shapes())), values: {} }),
 
     rows: async (wanted) => ({ ...(await readRows(query, await shapes(), wanted)), stamp: null }),
+
+    async keep(moment) {
+      const all = (await shapes()).filter(({ derived }) => !derived);
+      await run(all.flatMap((shape) => copying(moment, shape)).map((sql) => [sql]));
+      return { schema: await migrations(), ...(await readTables(query, all, moment)), values: {} };
+    },
+
+    async drop(moment) {
+      const statements = dropping(moment, await query(COPIES));
+      if (statements.length > 0) await run(statements.map((sql) => [sql]));
+    },
 
     async check(plan) {
       if (!Array.isArray(plan.schema)) throw new Refusal(422, "The backup does not list D1's migrations.");

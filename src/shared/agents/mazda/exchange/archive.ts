@@ -1,5 +1,5 @@
 import { fileKey, fileUrl } from "../../../contracts/documents.ts";
-import { type DateRange, MAX_ARCHIVE_DOCUMENTS } from "../../../contracts/exchange.ts";
+import { type DateRange, type Exported, MAX_ARCHIVE_DOCUMENTS } from "../../../contracts/exchange.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { type ArchiveEntry, archiveName, zipStream } from "../../../finance/exchange/archive.ts";
@@ -8,9 +8,9 @@ import { unsortedInWords } from "../../../finance/exchange/report.ts";
 import { beancountExport, csvExport, expensePages, textStream } from "./export.ts";
 
 /** The expenses of each document in the range. */
-async function documentsUsed(services: Services, entity: string, range: DateRange): Promise<Map<string, string[]>> {
+async function documentsUsed(books: Exported): Promise<Map<string, string[]>> {
   const used = new Map<string, string[]>();
-  for await (const page of expensePages(services.books(entity), range)) {
+  for await (const page of expensePages(books)) {
     for (const { id, document_ids } of page) {
       for (const document of document_ids)
         used
@@ -27,8 +27,8 @@ async function documentsUsed(services: Services, entity: string, range: DateRang
 
 /** A range of the books with its documents, as a ZIP. */
 export async function archive(services: Services, entity: string, range: DateRange): Promise<ReadableStream> {
-  const books = services.books(entity);
-  const used = await documentsUsed(services, entity, range);
+  const books = await services.books(entity).exported(range);
+  const used = await documentsUsed(books);
   const stored = new Map((await services.documents.stored([...used.keys()])).map((row) => [row.id, row]));
   const lastModified = services.now();
 
@@ -46,10 +46,10 @@ export async function archive(services: Services, entity: string, range: DateRan
       } else missing.push(`${name} is missing. It supports ${expense_ids.join(", ")}.\n`);
     }
     const locate = (reference: string): string | null => names.get(reference) ?? null;
-    yield { name: "expenses.csv", input: textStream(csvExport(books, range, locate)), lastModified };
-    yield { name: "expenses.beancount", input: textStream(beancountExport(books, range, locate)), lastModified };
-    yield { name: "report.csv", input: reportCsv(await books.reportRows(range)), lastModified };
-    const unsorted = (await books.unsorted(range)).map((sum) => `${unsortedInWords(sum)}\n`);
+    yield { name: "expenses.csv", input: textStream(csvExport(books, locate)), lastModified };
+    yield { name: "expenses.beancount", input: textStream(beancountExport(books, locate)), lastModified };
+    yield { name: "report.csv", input: reportCsv(books.rows), lastModified };
+    const unsorted = books.unsorted.map((sum) => `${unsortedInWords(sum)}\n`);
     if (unsorted.length > 0) yield { name: "unsorted.txt", input: unsorted.join(""), lastModified };
     yield { name: "missing.txt", input: missing.join("") || "No document is missing.\n", lastModified };
   }

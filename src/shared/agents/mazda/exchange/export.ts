@@ -1,4 +1,4 @@
-import type { BookExchange, DateRange, ExportedExpense } from "../../../contracts/exchange.ts";
+import type { DateRange, Exported, ExportedExpense } from "../../../contracts/exchange.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import { accountsOf, beancountEntry, openDirectives } from "../../../finance/exchange/beancount.ts";
 import { EXPENSES_HEADER, expensesCsv } from "../../../finance/exchange/csv.ts";
@@ -13,17 +13,18 @@ export function ordered({ from, to }: DateRange): DateRange {
   return { from, to };
 }
 
-export async function* expensePages(books: BookExchange, range: DateRange): AsyncGenerator<ExportedExpense[]> {
-  let page = await books.exportPage(range, null);
-  for (let last = page.at(-1); last; last = page.at(-1)) {
-    yield page;
-    page = await books.exportPage(range, { date: last.date, seq: last.seq });
+export async function* expensePages({ pages }: Exported): AsyncGenerator<ExportedExpense[]> {
+  for (const page of pages) {
+    const json = new Blob([page as Uint8Array<ArrayBuffer>])
+      .stream()
+      .pipeThrough(new DecompressionStream("deflate-raw"));
+    yield JSON.parse(await new Response(json).text());
   }
 }
 
-export async function* csvExport(books: BookExchange, range: DateRange, locate = asStored): AsyncGenerator<string> {
+export async function* csvExport(books: Exported, locate = asStored): AsyncGenerator<string> {
   yield EXPENSES_HEADER;
-  for await (const page of expensePages(books, range)) {
+  for await (const page of expensePages(books)) {
     yield expensesCsv(
       page.flatMap((expense) => [expense, ...expense.lines]),
       locate,
@@ -31,22 +32,18 @@ export async function* csvExport(books: BookExchange, range: DateRange, locate =
   }
 }
 
-export async function* beancountExport(
-  books: BookExchange,
-  range: DateRange,
-  locate = asStored,
-): AsyncGenerator<string> {
-  const accounts = accountsOf(await books.exportCategories());
+export async function* beancountExport(books: Exported, locate = asStored): AsyncGenerator<string> {
+  const accounts = accountsOf(books.categories);
   let opened = false;
-  for await (const page of expensePages(books, range)) {
-    if (!opened) yield openDirectives(accounts, page[0]?.date ?? range.from);
+  for await (const page of expensePages(books)) {
+    if (!opened && page[0]) yield openDirectives(accounts, page[0].date);
     opened = true;
     yield page.map((expense) => beancountEntry(expense, accounts, locate)).join("");
   }
-  for (const sum of await books.unsorted(range)) yield `\n; ${unsortedInWords(sum)}\n`;
+  for (const sum of books.unsorted) yield `\n; ${unsortedInWords(sum)}\n`;
 }
 
-/** Reads the next piece only when the client has taken the last. */
+/** Makes the next piece only when the client has taken the last. */
 export function textStream(pieces: AsyncIterator<string>): ReadableStream<Uint8Array> {
   const encoder = new TextEncoder();
   return new ReadableStream({
