@@ -1,8 +1,8 @@
 import { type LibraryDocument, MAX_LIBRARY_DOCUMENTS, type Shelved } from "../../src/shared/contracts/library.ts";
 import { type Page, type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
 import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import { cutPassages } from "./passages.ts";
 import type { Signature } from "./rules.ts";
+import { keepVersion } from "./versions.ts";
 
 const COLUMNS = `id, name, characters, passages, "by", at`;
 
@@ -22,18 +22,18 @@ function holds(sql: SqlStorage, id: string, passages: string[]): boolean {
 
 export function shelve(
   sql: SqlStorage,
-  { name, text, new_id }: { name: string; text: string; new_id: string },
+  { name, passages, characters }: { name: string; passages: string[]; characters: number },
   { by, at }: Signature,
+  newId: (prefix: string) => string,
 ): Shelved {
   const folded = name.normalize("NFKC").toLowerCase();
   const [known] = sql.exec<LibraryDocument>(`select ${COLUMNS} from documents where folded_name = ?`, folded).toArray();
   if (!known && sql.exec<{ n: number }>("select count(*) as n from documents").one().n >= MAX_LIBRARY_DOCUMENTS) {
     throw new Refusal(413, `The library is full, at ${MAX_LIBRARY_DOCUMENTS} documents. Remove one first.`);
   }
-  // A PDF's ligatures would hide "office" from a search.
-  const passages = cutPassages(text.replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize("NFKC")));
   if (known && holds(sql, known.id, passages)) return { ...known, outcome: "unchanged" };
-  const id = known?.id ?? new_id;
+  const id = known?.id ?? newId("lib");
+  if (known) keepVersion(sql, newId("ver"), id, at);
   sql.exec("delete from passages where document_id = ?", id);
   for (const passage of passages) {
     sql.exec("insert into passages (document_id, title, text) values (?, ?, ?)", id, name, passage);
@@ -41,7 +41,7 @@ export function shelve(
   const document = sql.exec<LibraryDocument>(
     `insert into documents (folded_name, ${COLUMNS}) values (?1, ?2, ?3, ?4, ?5, ?6, ?7) on conflict (folded_name)
      do update set name = ?3, characters = ?4, passages = ?5, "by" = ?6, at = ?7 returning ${COLUMNS}`,
-    ...[folded, id, name, text.length, passages.length, by, at],
+    ...[folded, id, name, characters, passages.length, by, at],
   );
   return { ...document.one(), outcome: known ? "replaced" : "added" };
 }

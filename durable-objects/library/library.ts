@@ -4,6 +4,7 @@ import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
 import type {
   LibraryDocument,
   Library as LibraryPort,
+  LibraryVersion,
   Passage,
   RulesEdit,
   Shelved,
@@ -17,9 +18,10 @@ import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";
 import { type Trouble, troubleOf } from "../trouble.ts";
 import { listDocuments, removeDocument, shelve } from "./documents.ts";
-import { searchPassages } from "./passages.ts";
+import { cutPassages, searchPassages } from "./passages.ts";
 import { editRules, listRules, readRules, type Signature } from "./rules.ts";
 import { SCHEMA } from "./schema.ts";
+import { listVersions, takeVersion } from "./versions.ts";
 
 type Note = (action: string, subject: string, detail: unknown) => void;
 
@@ -71,11 +73,34 @@ export class Library extends DurableObject<EvidenceEnv> implements LibraryPort {
     return listDocuments(this.#sql, query);
   }
 
-  shelve(document: { name: string; text: string }, actor: string): Promise<Shelved> {
-    return this.#audited(actor, (signature, note) => {
-      const shelved = shelve(this.#sql, { ...document, new_id: this.#clock.newId("lib") }, signature);
-      if (shelved.outcome !== "unchanged") note(`library.${shelved.outcome}`, shelved.id, { name: shelved.name });
-      return shelved;
+  #shelve(document: Parameters<typeof shelve>[1], signature: Signature, note: Note): Shelved {
+    const shelved = shelve(this.#sql, document, signature, this.#clock.newId);
+    if (shelved.outcome !== "unchanged") note(`library.${shelved.outcome}`, shelved.id, { name: shelved.name });
+    return shelved;
+  }
+
+  shelve({ name, text }: { name: string; text: string }, actor: string): Promise<Shelved> {
+    // A PDF's ligatures would hide "office" from a search.
+    const passages = cutPassages(text.replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize("NFKC")));
+    return this.#audited(actor, (...signed) => this.#shelve({ name, passages, characters: text.length }, ...signed));
+  }
+
+  async versions(query: PageQuery): Promise<Page<LibraryVersion>> {
+    return listVersions(this.#sql, query);
+  }
+
+  restore(id: string, name: string | undefined, actor: string): Promise<Shelved> {
+    return this.#audited(actor, (...signed) => {
+      const { version, passages } = takeVersion(this.#sql, id);
+      return this.#shelve({ name: name ?? version.name, passages, characters: version.characters }, ...signed);
+    });
+  }
+
+  removeVersion(id: string, actor: string): Promise<LibraryVersion> {
+    return this.#audited(actor, (_, note) => {
+      const { version } = takeVersion(this.#sql, id);
+      note("library.version_removed", id, { name: version.name });
+      return version;
     });
   }
 

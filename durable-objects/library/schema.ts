@@ -20,4 +20,12 @@ export const SCHEMA: readonly string[] = [
     insert into passage_words (passage_words, rowid, title, text) values ('delete', old.seq, old.title, old.text);
   end;
   `,
+  `
+  create table versions (
+    seq integer primary key autoincrement, id text not null unique, document_id text not null, name text not null,
+    characters integer not null, passages integer not null, "by" text not null, at text not null, replaced_at text not null
+  );
+  create table version_passages (seq integer primary key, version_id text not null, text text not null);
+  create index version_passages_by_version on version_passages (version_id);
+  `,
 ];

@@ -67,6 +67,8 @@ export * from "./evidence.ts";
 export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, RateLimitEnv, TunnelEnv {
   /** The scheduler's alone. */
   EMAIL?: SendEmail;
+  /** Under `mazda serve`: it saves a message as a file, and answers with the path. */
+  LOCAL_MAIL?: Fetcher;
   AGENT: { getByName(agent: string): AgentState & Archived };
   QUICKBOOKS: { getByName(entity: string): QuickBooks & Archived };
   FILES: R2Bucket;
@@ -94,7 +96,7 @@ function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "p
 
 function outsideChannels(env: Env): Pick<Services, "channels" | "courier"> {
   const channels = configuredChannels(env, d1BotStates(databaseOf(env)), clock);
-  return { channels, courier: createCourier(channels, env.EMAIL) };
+  return { channels, courier: createCourier(channels, env) };
 }
 
 export const createServices = (env: Env): Services => ({

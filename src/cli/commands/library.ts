@@ -1,6 +1,12 @@
 import { basename } from "node:path";
 import { Command } from "commander";
-import type { LibraryDocument, Passage, Shelved, StandingRules } from "../../shared/contracts/library.ts";
+import type {
+  LibraryDocument,
+  LibraryVersion,
+  Passage,
+  Shelved,
+  StandingRules,
+} from "../../shared/contracts/library.ts";
 import type { Page } from "../../shared/contracts/page.ts";
 import { counted } from "../../shared/contracts/wording.ts";
 import { ApiError, route } from "../api.ts";
@@ -21,7 +27,7 @@ const list = serverCommand("list")
   });
 
 const add = serverCommand("add")
-  .description("add documents; each replaces the one of its name")
+  .description("add documents; each replaces the one of its name, which is kept as a version")
   .argument("<paths...>", "text, Markdown, HTML, PDF or DOCX files, or folders of them")
   .action(async (paths: string[], options: ServerOptions): Promise<void> => {
     const api = connect(options);
@@ -39,7 +45,10 @@ const add = serverCommand("add")
         process.exitCode = EXIT.failed;
       }
     }
-    show(options, { items }, columns(items.map((item) => [item.outcome, ...row(item)])));
+    const kept = items.some(({ outcome }) => outcome === "replaced")
+      ? ["What was replaced is kept: mazda library versions"]
+      : [];
+    show(options, { items }, [...columns(items.map((item) => [item.outcome, ...row(item)])), ...kept]);
   });
 
 const remove = serverCommand("remove")
@@ -48,6 +57,26 @@ const remove = serverCommand("remove")
   .action(async (id: string, options: ServerOptions): Promise<void> => {
     const removed = await connect(options).delete<LibraryDocument>(route`/v1/library/${id}`);
     show(options, removed, [`Removed ${removed.name}.`]);
+  });
+
+const versions = serverCommand("versions")
+  .description("list the texts that were replaced")
+  .option("--delete <id>", "first delete this one for good")
+  .action(async (options: ServerOptions & { delete?: string }): Promise<void> => {
+    const api = connect(options);
+    if (options.delete) await api.delete(route`/v1/library/versions/${options.delete}`);
+    const items = await api.list<LibraryVersion>("/v1/library/versions");
+    const rows = items.map((item) => [...row(item), `replaced ${item.replaced_at}`]);
+    show(options, { items }, items.length === 0 ? ["Nothing has been replaced."] : columns(rows));
+  });
+
+const restore = serverCommand("restore")
+  .description("put back a text that was replaced")
+  .argument("<id>", "from `mazda library versions`")
+  .argument("[name]", "another name, to keep both")
+  .action(async (id: string, name: string | undefined, options: ServerOptions): Promise<void> => {
+    const restored = await connect(options).post<Shelved>(route`/v1/library/versions/${id}/restore`, { name });
+    show(options, restored, [`Restored ${restored.name}.`]);
   });
 
 const search = serverCommand("search")
@@ -60,7 +89,7 @@ const search = serverCommand("search")
   });
 
 export const library = new Command("library").description("keep the organisation's own documents, for the manager");
-for (const command of [list, add, remove, search]) library.addCommand(command.exitOverride());
+for (const command of [list, add, remove, versions, restore, search]) library.addCommand(command.exitOverride());
 
 type RulesOptions = ServerOptions & { set?: string; basedOn?: string; history?: boolean };
 

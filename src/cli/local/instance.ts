@@ -9,6 +9,7 @@ import { type BuiltWorker, buildWorkers } from "./build.ts";
 import { migrate } from "./migrate.ts";
 import { convertV4MiniflareOptions, Miniflare } from "./miniflare.ts";
 import { preventOrphans } from "./orphans.ts";
+import { saveMailIn } from "./outbox.ts";
 import { sealOldTokens } from "./seal-tokens.ts";
 import { fireCron, triggerWorker } from "./trigger.ts";
 
@@ -47,6 +48,7 @@ function miniflareOptions(
   workers: BuiltWorker[],
   shared: V4SharedOptions,
   bindings: Record<string, string>,
+  outbox: string,
   arrange: (own: V4WorkerOptions[]) => V4WorkerOptions[],
 ): MiniflareOptions {
   const own = workers.map(
@@ -56,6 +58,7 @@ function miniflareOptions(
       modulesRoot: ROOT,
       modules: modules.map((path) => ({ type: "ESModule", path: join(ROOT, path) })),
       bindings,
+      serviceBindings: { ...options.serviceBindings, LOCAL_MAIL: saveMailIn(outbox) },
       cacheAPI: false,
     }),
   );
@@ -79,7 +82,6 @@ export async function startInstance({
   if (!data) cleanUp.defer(() => rmSync(folder, { recursive: true, force: true }));
 
   const token = variables.MAZDA_TOKEN ?? newToken();
-  // Miniflare sends no mail. It writes each message under this folder, which it empties when it stops.
   const outbox = join(folder, "outbox");
   const bindings: Record<string, string> = { ...variables, MAZDA_TOKEN: token, LOCAL_OUTBOX: outbox };
   if (bindings.MAZDA_EXECUTOR_URL === undefined) {
@@ -102,13 +104,16 @@ export async function startInstance({
     port,
     cf: false,
     resourcePersistencePath: state,
-    resourceTmpPath: outbox,
+    resourceTmpPath: join(folder, "tmp"),
     unsafeTriggerHandlers: openHandlers,
   };
   const secret = newToken();
   const launch = (options: V4SharedOptions): Instance["miniflare"] =>
     new Miniflare(
-      miniflareOptions(workers, options, bindings, (own) => [...rewire([...own, ...beside]), triggerWorker(secret)]),
+      miniflareOptions(workers, options, bindings, outbox, (own) => [
+        ...rewire([...own, ...beside]),
+        triggerWorker(secret),
+      ]),
     );
   await sealOldTokens(state, async () => {
     const unseen = launch({ ...shared, port: 0 });

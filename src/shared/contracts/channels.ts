@@ -99,6 +99,8 @@ export interface BotStates {
 
 export const pollJob = (agent: string): Job => ({ id: `mattermost:${agent}`, kind: "mattermost", payload: { agent } });
 
+export type MailFile = { name: string; bytes: Uint8Array };
+
 /** Addresses are in lower case. */
 export interface Mail {
   /** Null unless it names exactly one. */
@@ -113,13 +115,18 @@ export interface Mail {
   origin: "person" | "automatic" | "bounce";
   /** Cloudflare checked it, and found that it came from the sender's domain. */
   authenticated: boolean;
-  attachments: { name: string; bytes: Uint8Array }[];
+  attachments: MailFile[];
+  /** Pictures that are small or named like a logo, and so more often part of the letterhead than a receipt. */
+  ornaments: (MailFile & { isNamedLogo: boolean })[];
+  /** `receipt` where its own or its forwarded text is laid out like one, `priced` where it only states an amount. */
+  body: "receipt" | "priced" | "other";
 }
 
 export const MailReceipt = z
   .object({
     message_id: z.string().nullable().describe("In the agent's mailbox; null when there is nothing to answer"),
     document_ids: z.array(z.string()),
+    left_out: z.array(z.string()).describe("What may have been a receipt and was not filed, and why"),
     note: z.string().nullable().describe("Why it will get no answer"),
   })
   .meta({ id: "MailReceipt" });

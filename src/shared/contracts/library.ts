@@ -36,6 +36,11 @@ export const LibraryDocument = z
   .meta({ id: "LibraryDocument" });
 export type LibraryDocument = z.infer<typeof LibraryDocument>;
 
+export const LibraryVersion = LibraryDocument.extend({ document_id: z.string(), replaced_at: z.iso.datetime() }).meta({
+  id: "LibraryVersion",
+});
+export type LibraryVersion = z.infer<typeof LibraryVersion>;
+
 export const Shelved = LibraryDocument.extend({ outcome: z.enum(["added", "replaced", "unchanged"]) });
 export type Shelved = z.infer<typeof Shelved>;
 
@@ -57,8 +62,13 @@ export interface Library extends Owing {
   editRules(edit: RulesEdit, actor: string): Promise<StandingRules>;
   /** In the order of their first upload. */
   documents(query: PageQuery): Promise<Page<LibraryDocument>>;
-  /** It replaces the document of the same name, in any letter case, and takes its id. */
+  /** It replaces the document of the same name, in any letter case, and takes its id. That one is kept as a version. */
   shelve(document: { name: string; text: string }, actor: string): Promise<Shelved>;
+  /** The texts that were replaced, newest first. */
+  versions(query: PageQuery): Promise<Page<LibraryVersion>>;
+  /** Shelves a version again, under its own name unless another is given. */
+  restore(id: string, name: string | undefined, actor: string): Promise<Shelved>;
+  removeVersion(id: string, actor: string): Promise<LibraryVersion>;
   remove(id: string, actor: string): Promise<LibraryDocument>;
   /** Best first. The query is plain words, whatever it looks like. */
   search(query: string, limit: number): Promise<Passage[]>;

@@ -21,6 +21,10 @@ export const Origin = z.discriminatedUnion("channel", [
     mailbox: z.string(),
     subject: z.string(),
     references: z.array(z.string()),
+    left_out: z
+      .array(z.string())
+      .optional()
+      .describe("What of the message was not filed, and why. The reply ends with it"),
   }),
 ]);
 export type Origin = z.infer<typeof Origin>;
@@ -59,8 +63,11 @@ export const Reply = z
     text: z.string(),
     delivery: z.enum(["shadow", "sent"]).describe("shadow until it has gone out"),
     status: z
-      .enum(["stored", "held", "owed", "sending", "sent", "failed"])
-      .describe("stored: made in shadow mode. held: the judge would not pass it. owed: it waits for its channel"),
+      .enum(["stored", "held", "owed", "sending", "sent", "saved", "failed"])
+      .describe(
+        "stored: made in shadow mode. held: the judge would not pass it. owed: it waits for its channel. " +
+          "saved: a local server wrote the e-mail to a file",
+      ),
     reason: z.string().nullable(),
     run_id: z.string(),
     created_at: z.iso.datetime(),
@@ -115,6 +122,8 @@ export interface Attempt {
   isAllowed(): Promise<boolean>;
 }
 
+export type Dispatch = "sent" | "unknown" | { saved_as: string };
+
 export interface Courier {
-  send(message: Letter, text: string, attempt: Attempt): Promise<"sent" | "unknown">;
+  send(message: Letter, text: string, attempt: Attempt): Promise<Dispatch>;
 }

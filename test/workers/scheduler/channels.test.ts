@@ -25,7 +25,15 @@ const { server, model } = useManager(
     MAZDA_EMAIL_ADDRESS: BOOKS,
     MAZDA_EMAIL_SENDERS: `The Treasurer <Treasurer@example.org>, ${BOOKS}`,
   }),
-  { openHandlers: true },
+  // Without its local outbox, mail goes to the binding that it has on Cloudflare.
+  {
+    openHandlers: true,
+    rewire: (workers) =>
+      workers.map(({ serviceBindings: { LOCAL_MAIL: _, ...serviceBindings } = {}, ...worker }) => ({
+        ...worker,
+        serviceBindings,
+      })),
+  },
 );
 afterAll(chat.close);
 
@@ -243,8 +251,8 @@ describe("e-mail", () => {
   }
 
   async function outbox() {
-    const folder = /under (.+), until/.exec((await stateOf("email")).detail)?.[1];
-    return Promise.all(globSync(`${folder}/**/*.eml`).map((path) => PostalMime.parse(readFileSync(path))));
+    const folder = /a file in (.+)outbox\.$/.exec((await stateOf("email")).detail)?.[1];
+    return Promise.all(globSync(`${folder}/tmp/**/*.eml`).map((path) => PostalMime.parse(readFileSync(path))));
   }
 
   test("in shadow mode attachments are filed, a logo is not, a bad one loses nothing, and no mail goes out", async () => {

@@ -1,6 +1,13 @@
 import { z } from "@hono/zod-openapi";
 import { shelveFile } from "../../../src/shared/agents/manager/shelve.ts";
-import { LibraryDocument, Passage, RulesEdit, Shelved, StandingRules } from "../../../src/shared/contracts/library.ts";
+import {
+  LibraryDocument,
+  LibraryVersion,
+  Passage,
+  RulesEdit,
+  Shelved,
+  StandingRules,
+} from "../../../src/shared/contracts/library.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
 import { sentWithOptions } from "../query.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
@@ -16,7 +23,8 @@ libraryUploads.openapi(
   {
     method: "post",
     path: "/v1/library",
-    summary: "Add one of the organisation's own documents, or replace the one of the same name",
+    summary:
+      "Add one of the organisation's own documents, or replace the one of the same name, which is kept as a version",
     request: { query: Named.partial() },
     requestBody,
     responses: { 200: jsonReply(Shelved, "It can be searched"), ...refusals },
@@ -60,6 +68,40 @@ library.openapi(
     responses: { 200: jsonReply(LibraryDocument, "The document that is gone"), ...refusals },
   },
   async (c) => c.json(await c.var.services.library().remove(c.req.valid("param").id, c.var.actor), 200),
+);
+
+library.openapi(
+  {
+    method: "get",
+    path: "/v1/library/versions",
+    summary: "The texts that a file of the same name has replaced",
+    request: { query: PageQuery },
+    responses: { 200: jsonReply(pageOf(LibraryVersion), "Newest first"), ...refusals },
+  },
+  async (c) => c.json(await c.var.services.library().versions(c.req.valid("query")), 200),
+);
+
+library.openapi(
+  {
+    method: "post",
+    path: "/v1/library/versions/{id}/restore",
+    summary: "Put an earlier text back; with another `name`, beside the one that replaced it",
+    request: { params: IdParam, body: jsonBody(Named.partial().strict()) },
+    responses: { 200: jsonReply(Shelved, "It can be searched"), ...refusals },
+  },
+  async (c) =>
+    c.json(await c.var.services.library().restore(c.req.valid("param").id, c.req.valid("json").name, c.var.actor), 200),
+);
+
+library.openapi(
+  {
+    method: "delete",
+    path: "/v1/library/versions/{id}",
+    summary: "Delete an earlier text for good",
+    request: { params: IdParam },
+    responses: { 200: jsonReply(LibraryVersion, "The version that is gone"), ...refusals },
+  },
+  async (c) => c.json(await c.var.services.library().removeVersion(c.req.valid("param").id, c.var.actor), 200),
 );
 
 library.openapi(

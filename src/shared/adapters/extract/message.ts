@@ -17,6 +17,7 @@ const MAX_ATTACHMENTS = 10;
 const MAX_BODY_LENGTH = 2 * 1024 * 1024;
 /** A smaller picture beside a priced body is a logo. */
 export const MIN_PHOTO_BYTES = 20_000;
+export const LOGO_NAME = /logo|signature|banner|icon|^outlook-/i;
 const PAPERWORK = /\.(?:pdf|jpe?g|png|hei[cf]|tiff?|webp|gif|eml|csv|ofx|qfx|qif|sta|mt940|ods|xlsx)$/i;
 const AMOUNT = /\d[.,]\d\d(?![\d.,]\d)|[$€£¥] ?\d/;
 const WRITTEN_DAY = /\b\d\d? [a-z]{3} \d{4}\b/i;
@@ -24,7 +25,7 @@ const WRITTEN_DAY = /\b\d\d? [a-z]{3} \d{4}\b/i;
 export const bytesOf = ({ content }: Attachment): Uint8Array =>
   typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(content);
 
-const isPriced = (lines: string[]): boolean => lines.some((line) => AMOUNT.test(line));
+export const isPriced = (lines: string[]): boolean => lines.some((line) => AMOUNT.test(line));
 const linesOf = ({ text }: Recognised): string[] => text.lines.map((line) => line.text);
 
 function mayBeReceipt(attachment: Attachment, hasPricedBody: boolean): boolean {
@@ -102,7 +103,11 @@ export async function readMessage(bytes: Uint8Array, extract: Extract, forwards 
   const invoices = email.attachments.filter((attachment) => isEInvoice(bytesOf(attachment)));
   // An invoice's XML often comes with a PDF of the same invoice, which a person can look at too.
   const isDataOnly = invoices.length > 0 && papers.every(({ mimeType }) => mimeType.startsWith("image/"));
-  const attachments = isDataOnly ? invoices : papers;
+  const small = email.attachments.filter(
+    ({ mimeType, filename }) => mimeType.startsWith("image/") && !LOGO_NAME.test(filename ?? ""),
+  );
+  // Where nothing else can be the receipt, a picture is read however small it is.
+  const attachments = isDataOnly ? invoices : papers.length > 0 || hasPricedBody ? papers : small;
   if (attachments.length > MAX_ATTACHMENTS) return several(attachments.map(nameOf));
 
   const enclosures: Enclosure[] = [];

@@ -1,10 +1,11 @@
 import { convert } from "html-to-text";
 import PostalMime, { type Attachment, type Email } from "postal-mime";
-import type { Mail } from "../../contracts/channels.ts";
+import type { Mail, MailFile } from "../../contracts/channels.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import { convertible } from "../extract/html.ts";
-import { bytesOf, MIN_PHOTO_BYTES } from "../extract/message.ts";
+import { bytesOf, LOGO_NAME, MIN_PHOTO_BYTES } from "../extract/message.ts";
 import { isAuthenticated } from "./authentication.ts";
+import { bodyKind } from "./body.ts";
 import { messageIds, originOf, valuesOf } from "./headers.ts";
 import { trimMail } from "./trim.ts";
 
@@ -14,7 +15,6 @@ const MAX_HTML_DEPTH = 100;
 const MAX_NAME_LENGTH = 200;
 const MAX_SUBJECT_LENGTH = 200;
 const MAX_LOGO_BYTES = 200_000;
-const LOGO_NAME = /logo|signature|banner|icon|^outlook-/i;
 const NOT_PAPERWORK = /pkcs7-signature|pgp-(?:signature|keys)|vcard|text\/calendar|application\/ics/;
 
 function textOf({ text, html = "" }: Email): string {
@@ -33,7 +33,7 @@ function textOf({ text, html = "" }: Email): string {
 }
 
 /** A phone puts its photo in the body too, so being there does not make a picture a logo. */
-function isLogo(attachment: Attachment): boolean {
+function mayBeLogo(attachment: Attachment): boolean {
   const { mimeType, filename, related, disposition } = attachment;
   if (!mimeType.startsWith("image/")) return false;
   const { length } = bytesOf(attachment);
@@ -49,6 +49,11 @@ const oneLine = (text: string, length: number): string =>
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
 
+const fileOf = (attachment: Attachment): MailFile => ({
+  name: oneLine(attachment.filename ?? "", MAX_NAME_LENGTH) || "attachment",
+  bytes: bytesOf(attachment),
+});
+
 export async function readMail(raw: Uint8Array): Promise<Mail> {
   const email = await PostalMime.parse(raw, { forceRfc822Attachments: true }).catch(() => {
     throw new Refusal(422, "The message is damaged, and cannot be read.");
@@ -56,21 +61,22 @@ export async function readMail(raw: Uint8Array): Promise<Mail> {
   const { headers } = email;
   const from = (valuesOf(headers, "from").length === 1 && email.from?.address?.toLowerCase()) || null;
   const subject = oneLine(email.subject ?? "", MAX_SUBJECT_LENGTH);
-  const { written, history } = trimMail(textOf(email));
+  const { written, history, isForward } = trimMail(textOf(email));
+  const forwarded = isForward || /^fwd?:/i.test(subject) ? history : "";
+  const parts = email.attachments.filter(({ mimeType }) => !NOT_PAPERWORK.test(mimeType));
   return {
     from,
     subject,
     message_id: messageIds(email.messageId)[0] ?? null,
     references: messageIds(email.references || email.inReplyTo),
     written,
-    forwarded: /^fwd?:/i.test(subject) ? history : "",
+    forwarded,
+    body: bodyKind({ subject, written, forwarded }),
     origin: originOf(headers, from),
     authenticated: from !== null && isAuthenticated(headers, from),
-    attachments: email.attachments
-      .filter((attachment) => !NOT_PAPERWORK.test(attachment.mimeType) && !isLogo(attachment))
-      .map((attachment) => ({
-        name: oneLine(attachment.filename ?? "", MAX_NAME_LENGTH) || "attachment",
-        bytes: bytesOf(attachment),
-      })),
+    attachments: parts.filter((part) => !mayBeLogo(part)).map(fileOf),
+    ornaments: parts
+      .filter(mayBeLogo)
+      .map((part) => ({ ...fileOf(part), isNamedLogo: LOGO_NAME.test(part.filename ?? "") })),
   };
 }

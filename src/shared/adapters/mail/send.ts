@@ -1,10 +1,11 @@
 import { Buffer } from "node:buffer";
 import { createMimeMessage } from "mimetext/browser";
-import type { Origin } from "../../contracts/mailbox.ts";
+import type { Dispatch, Origin } from "../../contracts/mailbox.ts";
 import { Outage } from "../../contracts/model.ts";
 import { messageOf } from "../../contracts/refusal.ts";
 import { messageIds } from "./headers.ts";
 
+export type MailBindings = { EMAIL?: SendEmail; LOCAL_MAIL?: Fetcher };
 type MailOrigin = Extract<Origin, { channel: "email" }>;
 
 /** With these codes Cloudflare turned the message away, so it may be sent later. Null waits for configuration. */
@@ -17,7 +18,7 @@ const TURNED_AWAY = new Map<unknown, number | null>([
 ]);
 
 /** The library encodes the subject, and writes every other header, and the body, as it is given. */
-function compose({ mailbox, reply_to, subject, references }: MailOrigin, text: string): string {
+function compose({ mailbox, reply_to, subject, references, left_out = [] }: MailOrigin, text: string): string {
   const mail = createMimeMessage();
   mail.setSender({ addr: mailbox });
   mail.setRecipient({ addr: reply_to });
@@ -26,19 +27,28 @@ function compose({ mailbox, reply_to, subject, references }: MailOrigin, text: s
   const ids = references.flatMap((reference) => messageIds(reference));
   const answered = ids.at(-1);
   if (answered) mail.setHeaders({ "In-Reply-To": answered, References: ids.join("\r\n ") });
-  const data = Buffer.from(text).toString("base64").replace(/.{76}/g, "$&\r\n");
+  const data = Buffer.from([text, ...left_out].join("\n\n"))
+    .toString("base64")
+    .replace(/.{76}/g, "$&\r\n");
   mail.addMessage({ contentType: "text/plain", encoding: "base64", data });
   return mail.asRaw();
 }
 
+async function save(local: Fetcher, body: string): Promise<Dispatch> {
+  const response = await local.fetch("http://localhost/", { method: "POST", body });
+  const said = await response.text();
+  if (response.ok) return { saved_as: said };
+  throw new Outage({ reason: `The e-mail could not be saved: ${said}`, retry_after_seconds: 60 });
+}
+
 /** Sent mail cannot be looked for, so after an attempt that may have gone through nothing is sent again. */
 export async function sendMail(
-  binding: SendEmail | undefined,
+  { EMAIL: binding, LOCAL_MAIL: local }: MailBindings,
   senders: string[],
   origin: MailOrigin,
   text: string,
   { again }: { again: boolean },
-): Promise<"sent" | "unknown"> {
+): Promise<Dispatch> {
   if (again) return "unknown";
   if (!binding || !senders.includes(origin.reply_to)) {
     const reason = binding
@@ -46,6 +56,7 @@ export async function sendMail(
       : "This Worker has no send_email binding. Deploy again with MAZDA_EMAIL_ADDRESS set.";
     throw new Outage({ reason, retry_after_seconds: null });
   }
+  if (local) return save(local, compose(origin, text));
   const { EmailMessage } = await import("cloudflare:email");
   const message = new EmailMessage(origin.mailbox, origin.reply_to, compose(origin, text));
   try {

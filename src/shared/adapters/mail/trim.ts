@@ -45,7 +45,7 @@ function unsigned(lines: string[]): string[] {
 }
 
 /** Parts what the sender wrote from the messages under it. */
-export function trimMail(text: string): { written: string; history: string } {
+export function trimMail(text: string): { written: string; history: string; isForward: boolean } {
   const lines = text.split(/\r?\n/);
   const found = lines.findIndex((_, at) => beginsHistory(lines, at));
   const end = found < 0 ? lines.length : found;
@@ -54,5 +54,6 @@ export function trimMail(text: string): { written: string; history: string } {
       .join("\n")
       .trim(),
     history: lines.slice(end).join("\n").trim(),
+    isForward: /forwarded/i.test(mark(lines[end])),
   };
 }

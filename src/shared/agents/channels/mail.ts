@@ -1,10 +1,9 @@
 import { type Channels, MAX_MAIL_ATTACHMENTS, type Mail, type MailReceipt } from "../../contracts/channels.ts";
 import { sha256 } from "../../contracts/digest.ts";
-import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../../contracts/mailbox.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
-import { receive } from "../mazda/intake/receive.ts";
+import { filePapers, type Papers } from "./mail-papers.ts";
 import { roleFault } from "./roles.ts";
 
 /** References grows with each reply, and Cloudflare limits the size of headers. The first id is kept too. */
@@ -46,31 +45,25 @@ function allowedSender({ senders }: Channels, mail: Mail, { from: envelope, vouc
   return from;
 }
 
-/** Intake says what is wrong with a file that it cannot read. An empty one never gets there, so it has a notice. */
-async function fileAttachments(services: Services, mail: Mail, id: string): Promise<{ name: string; id: string }[]> {
-  const filed = [];
-  for (const { name, bytes } of mail.attachments.filter(({ bytes }) => bytes.length > 0)) {
-    const document = await receive(services, { bytes, name, entity: DEFAULT_ENTITY, kind: null, account: null });
-    filed.push({ name, id: document.id });
-  }
-  const empty = mail.attachments.filter(({ bytes }) => bytes.length === 0).map(({ name }) => name);
-  if (empty.length > 0) {
-    const detail = `Ask ${mail.from} to send again: ${empty.join(", ")}`;
-    await services.notices.raise({ id, kind: "failed", title: "An attachment arrived empty", detail, path: null });
-  }
-  return filed;
-}
-
-function textOf({ subject, written, forwarded }: Mail, filed: { name: string; id: string }[]): string {
+function textOf({ subject, written, forwarded }: Mail, { filed, left_out }: Papers): string {
   const attached = filed.map(({ name, id }) => `[Attached, and sent to be read as ${id}: ${name}]`);
-  const text = [subject && `Subject: ${subject}`, written, attached.join("\n"), forwarded].filter(Boolean).join("\n\n");
+  const text = [
+    subject && `Subject: ${subject}`,
+    written,
+    [...attached, ...left_out.map((each) => `[${each}]`)].join("\n"),
+    forwarded,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
   return text.length > MAX_MESSAGE_CHARACTERS ? text.slice(0, MAX_MESSAGE_CHARACTERS - CUT.length) + CUT : text;
 }
 
-function whyUnanswered({ origin, subject, written, forwarded, attachments }: Mail): string | null {
+function whyUnanswered({ origin, subject, written, forwarded, body }: Mail, papers: Papers): string | null {
   if (origin === "automatic") return "A program or a mailing list sent it.";
-  if (written || subject.includes("?")) return null;
-  if (attachments.length > 0) return "It has only attachments.";
+  if (papers.mayBeMissed || `${subject}${written}`.includes("?")) return null;
+  if (body === "receipt" && !forwarded) return "It is only a receipt.";
+  if (written) return null;
+  if (papers.filed.length > 0) return "It has only documents.";
   return subject || forwarded ? null : "It is empty.";
 }
 
@@ -83,17 +76,23 @@ export async function receiveMail(services: Services, { raw, ...envelope }: Deli
   const mail = await channels.readMail(raw);
   const isOurs = [...channels.addresses.values()].includes(mail.from ?? "");
   if (isOurs || mail.origin === "bounce" || envelope.from === "") {
-    return { message_id: null, document_ids: [], note: isOurs ? "It is from ourselves." : "It is a bounce." };
+    return {
+      message_id: null,
+      document_ids: [],
+      left_out: [],
+      note: isOurs ? "It is from ourselves." : "It is a bounce.",
+    };
   }
   const from = allowedSender(channels, mail, envelope);
 
   // The sender is in both keys, so that nobody can take up another's id, or read on in another's thread.
   const own = mail.message_id ?? (await sha256(raw));
   const id = await keyOf(from, own);
-  const filed = await fileAttachments(services, mail, id);
-  const document_ids = filed.map((document) => document.id);
-  const note = whyUnanswered(mail);
-  if (note) return { message_id: null, document_ids, note };
+  const papers = await filePapers(services, mail, raw, id);
+  const { left_out } = papers;
+  const document_ids = papers.filed.map((document) => document.id);
+  const note = whyUnanswered(mail, papers);
+  if (note) return { message_id: null, document_ids, left_out, note };
 
   const [first = own, ...later] = [...mail.references, own];
   const references = mail.message_id ? [first, ...later.slice(-LATEST_REFERENCES)] : [];
@@ -101,9 +100,9 @@ export async function receiveMail(services: Services, { raw, ...envelope }: Deli
     agent,
     id,
     from,
-    text: textOf(mail, filed),
+    text: textOf(mail, papers),
     thread: await keyOf(from, first),
-    origin: { channel: "email", reply_to: from, mailbox, subject: mail.subject, references },
+    origin: { channel: "email", reply_to: from, mailbox, subject: mail.subject, references, left_out },
   });
-  return { message_id: id, document_ids, note };
+  return { message_id: id, document_ids, left_out, note };
 }

@@ -24,7 +24,7 @@ async function mailStanding(services: Services, agent: string, address: string):
   if (unfit) return { agent, state: "failing", detail: unfit };
   if (senders.length === 0) return { agent, ...off("MAZDA_EMAIL_SENDERS. Until then all mail is rejected") };
   const out = localOutbox
-    ? `This local server delivers no mail: it writes each answer to a file under ${localOutbox}, until it stops.`
+    ? `This local server delivers no mail: it keeps each answer as a file in ${localOutbox}.`
     : "Answers go out through Cloudflare.";
   return { agent, state: "ready", detail: `Senders allowed to write to ${address}: ${senders.length}. ${out}` };
 }

@@ -47,6 +47,10 @@ export async function deliver(services: Services, message: Letter, { status, tex
     throw error;
   });
   if (outcome === "sent") await mailboxes.amend(message, { status: "sent", delivery: "sent", reason: null });
-  else await abandonReply(services, message, UNKNOWN);
+  else if (outcome === "unknown") await abandonReply(services, message, UNKNOWN);
+  else {
+    const reason = `A local server sends no e-mail. To send this one, open ${outcome.saved_as} in your mail program.`;
+    await mailboxes.amend(message, { status: "saved", reason });
+  }
   return "done";
 }

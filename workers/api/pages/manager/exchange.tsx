@@ -12,6 +12,7 @@ const DELIVERIES: Record<Reply["status"], [string, Tone]> = {
   owed: ["To be sent", "busy"],
   sending: ["Being sent", "busy"],
   sent: ["Sent", "good"],
+  saved: ["Saved: not sent", "doubt"],
   failed: ["Sending failed", "bad"],
 };
 

@@ -16,8 +16,9 @@ const input = { q: z.string().max(2_000).optional(), cursor: PageQuery.shape.cur
 page({ path: AT, summary: "The organisation's own documents", input }, async (visit, { q, cursor }) => {
   const { services, may, entity } = visit;
   const library = services.library();
-  const [documents, passages] = await Promise.all([
+  const [documents, versions, passages] = await Promise.all([
     library.documents({ limit: SHOWN, cursor }),
+    library.versions({ limit: SHOWN }),
     q ? library.search(q, FOUND) : [],
   ]);
   return managerSection(visit, "Library", [
@@ -25,7 +26,9 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
       <div class="stack">
         <label class="card drop">
           <strong>Drop policies, bylaws and grant terms here, or choose them</strong>
-          <span class="faint small">Text, Markdown, HTML, PDF or DOCX. A file replaces the one of its name.</span>
+          <span class="faint small">
+            Text, Markdown, HTML, PDF or DOCX. A file replaces the one of its name, which you can put back.
+          </span>
           <input type="file" multiple class="unseen" data-url={`/v1/library?entity=${entity}`} />
           <output id="sending" />
         </label>
@@ -50,7 +53,7 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
         ))}
       </ul>
     </Card>,
-    <div id="library" data-live>
+    <div id="library" class="stack" data-live>
       <Card title="Documents">
         <Table
           label="The library's documents"
@@ -76,6 +79,33 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
         </Table>
         <Pager at={AT} query={{ q, cursor }} next={documents.next_cursor} />
       </Card>
+      {versions.items.length > 0 && (
+        <Card title="Replaced">
+          <Table
+            label="Earlier versions"
+            columns={["Name", ["Replaced", "roomy"], "Put back as", <span class="unseen">Delete</span>]}
+            empty=""
+          >
+            {versions.items.map(({ id, name, replaced_at }) => (
+              <tr>
+                <td>{name}</td>
+                <td class="roomy faint">{moment(replaced_at)}</td>
+                <td>
+                  <Call to={path`POST /v1/library/versions/${id}/restore`} done="It is back.">
+                    <input name="name" value={name} aria-label="Its name; change it to keep both" required />
+                    <Submit>Put back</Submit>
+                  </Call>
+                </td>
+                <td>
+                  <Call to={path`DELETE /v1/library/versions/${id}`} sure={`Delete this version of ${name} for good?`}>
+                    <Submit class="quiet">Delete</Submit>
+                  </Call>
+                </td>
+              </tr>
+            ))}
+          </Table>
+        </Card>
+      )}
     </div>,
   ]);
 });
