@@ -61,7 +61,9 @@ export function checkQuery(app: OpenAPIHono<Api>): MiddlewareHandler<Api> {
     // What is open to anyone acts on no books, and must not tell which there are.
     if (!schema || !c.var.caller) return next();
     const query = c.req.queries();
-    refuseUnknown("query parameter", Object.keys(query), schema);
+    // Clients ask every GET for its largest page, and that cannot change an answer that has no pages.
+    const names = Object.keys(query).filter((name) => name !== "limit" || c.req.method !== "GET");
+    refuseUnknown("query parameter", names, schema);
     if (new Set(query.entity).size > 1) throw new Refusal(422, "The query names more than one entity.");
     if (!c.req.path.startsWith("/v1/entities")) await requireEntity(c, query.entity?.[0]);
     return next();

@@ -41,10 +41,11 @@ function vendorOf(change: Change, row: ImportRow): string | null {
 const asCell = (value: unknown): string => String(value ?? "").replace(/['\s]/g, "");
 
 /** What a person changed in a row of our own export. A value that the expense once had only shows that the export is old. */
-function editsOfExport(sql: SqlStorage, id: string, row: ImportRow): Vouched {
+function editsOfExport(change: Change, id: string, row: ImportRow): Vouched {
+  const { sql } = change;
   const [now] = expenseRows(sql, [id]);
   if (!now || now.merged_into || now.voided) return {};
-  const fields = (["date", "amount_cents", "description"] as const).filter(
+  const fields = (["date", "amount_cents", "description", "vendor"] as const).filter(
     (field) => row[field] !== null && asCell(row[field]) !== asCell(now[field]),
   );
   if (fields.length === 0) return {};
@@ -56,7 +57,9 @@ function editsOfExport(sql: SqlStorage, id: string, row: ImportRow): Vouched {
     .toArray()
     .map(({ before }) => JSON.parse(before));
   const edited = fields.filter((field) => past.every((was) => asCell(was[field]) !== asCell(row[field])));
-  return Object.fromEntries(edited.map((field) => [field, row[field]]));
+  const { vendor, ...values } = Object.fromEntries(edited.map((field) => [field, row[field]]));
+  const vendor_key = vendor && normalizeVendor(String(vendor)) ? vendorNamed(change, String(vendor)) : now.vendor_key;
+  return { ...values, ...(vendor_key !== now.vendor_key && { vendor_key }) };
 }
 
 function onLine<Result>(line: number, work: () => Result): Result {
@@ -125,7 +128,7 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
       [id, expense_id, isCorrected] = [change.newId("exp"), undefined, true];
     }
     if (expense_id) {
-      const values = corrects ? correctionOf(row, corrects) : isOwnExport(row) ? editsOfExport(sql, id, row) : {};
+      const values = corrects ? correctionOf(row, corrects) : isOwnExport(row) ? editsOfExport(change, id, row) : {};
       isCorrected = Object.keys(values).length > 0;
       if (isCorrected) vouch(change, [expense_id], values);
     } else {

@@ -4,8 +4,9 @@ import type { MailBindings } from "./mail/send.ts";
 import { sendPost } from "./mattermost/send.ts";
 
 export const createCourier = ({ bots, chatReaders, senders }: Channels, bindings: MailBindings): Courier => ({
-  async send(message, text, attempt) {
+  async send(message, answer, attempt) {
     const { origin } = message;
+    const text = [answer, ...(("left_out" in origin && origin.left_out) || [])].join("\n\n");
     if (origin.channel === "mattermost") {
       return sendPost(bots.get(message.agent), chatReaders, message, origin, text, attempt);
     }

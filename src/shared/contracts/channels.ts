@@ -27,6 +27,7 @@ export const Post = z.object({
   create_at: z.number(),
   delete_at: z.number().default(0),
   props: z.record(z.string(), z.unknown()).nullish(),
+  file_ids: z.array(z.string()).nullish(),
 });
 export type Post = z.infer<typeof Post>;
 

@@ -5,6 +5,11 @@ import type { Page, PageQuery } from "./page.ts";
 export const ACCOUNTING_MANAGER = "accounting-manager";
 export const MAX_MESSAGE_CHARACTERS = 50_000;
 
+const LeftOut = z
+  .array(z.string())
+  .optional()
+  .describe("What of the message was not filed, and why. The reply ends with it");
+
 /** Where a reply goes. Only a channel's own code writes one: a message's text never chooses an address. */
 export const Origin = z.discriminatedUnion("channel", [
   z.object({ channel: z.literal("inbox") }),
@@ -13,6 +18,7 @@ export const Origin = z.discriminatedUnion("channel", [
     channel: z.literal("mattermost"),
     channel_id: z.string(),
     root_id: z.string(),
+    left_out: LeftOut,
     user_id: z.string().optional(),
   }),
   z.object({
@@ -21,10 +27,7 @@ export const Origin = z.discriminatedUnion("channel", [
     mailbox: z.string(),
     subject: z.string(),
     references: z.array(z.string()),
-    left_out: z
-      .array(z.string())
-      .optional()
-      .describe("What of the message was not filed, and why. The reply ends with it"),
+    left_out: LeftOut,
   }),
 ]);
 export type Origin = z.infer<typeof Origin>;

@@ -68,15 +68,15 @@ test("a text that was replaced can be put back, in place of the other or beside 
   const earlier = async () => (await server.get("/v1/library/versions")).items;
   const restore = async (body: Json) =>
     server.ok("POST", `/v1/library/versions/${(await earlier())[0].id}/restore`, body);
-  await add("Minutes.txt", "The quorum met in January.");
-  await add("minutes.txt", "The quorum met in February.");
+  await add("Minutes.txt", "The trustees met in January.");
+  await add("minutes.txt", "The trustees met in February.");
   expect([await found("january"), (await earlier())[0].name]).toEqual([[], "Minutes.txt"]);
   expect(await restore({})).toMatchObject({ outcome: "replaced" });
   expect([await found("january"), await found("february")]).toEqual([["Minutes.txt"], []]);
   await restore({ name: "February.txt" });
-  expect((await found("quorum")).sort()).toEqual(["February.txt", "Minutes.txt"]);
+  expect((await found("january february")).sort()).toEqual(["February.txt", "Minutes.txt"]);
 
-  await add("Minutes.txt", "The quorum met in March.");
+  await add("Minutes.txt", "The trustees met in March.");
   const [{ id }] = await earlier();
   await server.ok("DELETE", `/v1/library/versions/${id}`);
   expect(await server.call("POST", `/v1/library/versions/${id}/restore`)).toMatchObject(refusal(404, id));

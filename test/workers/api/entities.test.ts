@@ -75,6 +75,12 @@ test("every list takes a limit", async () => {
   expect(without.map(([path]) => path)).toEqual(["/v1/backup/files"]);
 });
 
+test("an MCP tool that is asked about other books does not answer from its own", async () => {
+  const params = { name: "check_vendor_key", arguments: { description: "Elm Cafe", entity: "chruch" } };
+  const { result } = await server.ok("POST", "/mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params });
+  expect(result.structuredContent.error).toContain("the books of default");
+});
+
 test("an uploader is not told which books there are", async () => {
   const { token } = await server.ok("POST", "/v1/tokens", { name: "scanner", role: "uploader" });
   const headers = { authorization: `Bearer ${token}` };

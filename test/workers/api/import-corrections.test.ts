@@ -108,4 +108,6 @@ test("an edit in our own export is taken, and an old export takes back no later 
   await server.ok("PATCH", `/v1/expenses/${(await books.expenses())[0].id}?${books.own}`, { amount_cents: 85_000 });
   expect(await books.post(csv.replace("12.50", "13.00"))).toMatchObject({ added: 0, corrected: [{ line: 3 }] });
   expect((await books.expenses()).map((each) => each.amount_cents)).toEqual([85_000, 1_300]);
+  await books.post(csv.replace("Orchard Feed", "Quillon Farm"));
+  expect((await books.expenses())[1]).toMatchObject({ vendor: "Quillon Farm", amount_cents: 1_300 });
 });

@@ -96,6 +96,12 @@ describe("Mattermost", () => {
     model.script = () => "Noted.";
   });
 
+  test("whoever sends a file is told that it was not filed", async () => {
+    const asked = chat.say(direct, treasurer, "", { file_ids: ["receipt"] });
+    await poll();
+    expect(answers(asked)).toMatchObject([{ message: expect.stringContaining("Not filed: what was attached") }]);
+  });
+
   test("only a mention by a person who is allowed is a question", async () => {
     for (const text of ["@bookshop", "@books.keeper", "me@books", "`@books`", "books"]) chat.say(finance, chair, text);
     chat.say(finance, visitor, "@books not allowed");

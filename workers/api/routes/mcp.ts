@@ -20,9 +20,16 @@ mcp.openapi(
   async (c) => {
     const { createFinanceServer } = await import("../../../src/shared/mcp/server.ts");
     const http = await import("@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js");
-    const books = c.var.services.books(c.req.valid("query").entity);
+    const { entity } = c.req.valid("query");
+    const books = c.var.services.books(entity);
     const transport = new http.WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-    await createFinanceServer((tool, input) => tool.run(books, input)).connect(transport);
+    await createFinanceServer(async (tool, input) => {
+      // A tool passes over arguments that it does not know, and would answer this one from the wrong books.
+      if ((Object(input).entity ?? entity) !== entity) {
+        throw new Error(`These tools read the books of ${entity}. For others, connect with ?entity= or --entity.`);
+      }
+      return tool.run(books, input);
+    }).connect(transport);
     // Every reply is JSON, so a caller need not accept an event stream, as the transport insists.
     const headers = new Headers(c.req.raw.headers);
     headers.set("accept", "application/json, text/event-stream");

@@ -52,6 +52,17 @@ function namesVendor(body: string[]): boolean {
   return printed !== null && !PROSE.test(printed) && !BARE_DOMAIN.test(printed);
 }
 
+/** The day on which a forwarded message was sent is labelled, and would outrank a till's bare date below it. */
+function withoutSendingDate(body: string[]): string[] {
+  const isHeader = (name: RegExp, at: number): boolean =>
+    body.slice(Math.max(0, at - 3), at + 4).some((line) => name.test(line));
+  const sent = body.findIndex(
+    (line, at) => /^(?:date|sent):/i.test(line) && isHeader(/^from:/i, at) && isHeader(/^subject:/i, at),
+  );
+  const isTillDated = body.slice(sent + 1).some((line) => /^\d/.test(line) && findDates(line).length > 0);
+  return sent >= 0 && isTillDated ? body.toSpliced(sent, 1) : body;
+}
+
 function withHeaders(body: string[], { from, headers }: Email): string[] {
   // The parsed date is in UTC, where an evening's purchase falls on the next day.
   const day = WRITTEN_DAY.exec(headers.find(({ key }) => key === "date")?.value ?? "")?.[0];
@@ -121,5 +132,7 @@ export async function readMessage(bytes: Uint8Array, extract: Extract, forwards 
   const chosen = enclosures.length > 1 ? receiptOfPair(enclosures) : enclosures[0];
   if (chosen) return chosen.content;
   if (enclosures.length > 1) return several(enclosures.map(({ name }) => name));
-  return body.length > 0 ? asText(withHeaders(body, email)) : unreadable("The message has no text and no receipt.");
+  return body.length > 0
+    ? asText(withHeaders(withoutSendingDate(body), email))
+    : unreadable("The message has no text and no receipt.");
 }

@@ -18,7 +18,7 @@ const TURNED_AWAY = new Map<unknown, number | null>([
 ]);
 
 /** The library encodes the subject, and writes every other header, and the body, as it is given. */
-function compose({ mailbox, reply_to, subject, references, left_out = [] }: MailOrigin, text: string): string {
+function compose({ mailbox, reply_to, subject, references }: MailOrigin, text: string): string {
   const mail = createMimeMessage();
   mail.setSender({ addr: mailbox });
   mail.setRecipient({ addr: reply_to });
@@ -27,9 +27,7 @@ function compose({ mailbox, reply_to, subject, references, left_out = [] }: Mail
   const ids = references.flatMap((reference) => messageIds(reference));
   const answered = ids.at(-1);
   if (answered) mail.setHeaders({ "In-Reply-To": answered, References: ids.join("\r\n ") });
-  const data = Buffer.from([text, ...left_out].join("\n\n"))
-    .toString("base64")
-    .replace(/.{76}/g, "$&\r\n");
+  const data = Buffer.from(text).toString("base64").replace(/.{76}/g, "$&\r\n");
   mail.addMessage({ contentType: "text/plain", encoding: "base64", data });
   return mail.asRaw();
 }

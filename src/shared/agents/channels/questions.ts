@@ -10,6 +10,9 @@ export interface Bot {
   holders: Record<string, string>;
 }
 
+const FILES_UNREAD =
+  "Not filed: what was attached, since files in chat are not read. Upload a receipt in the dashboard.";
+
 /** As Mattermost counts one: the whole name, in any case, outside code, and perhaps at a sentence's end. */
 function mentions(message: string, username: string): boolean {
   const name = `@${username.toLowerCase()}`;
@@ -40,7 +43,7 @@ export async function questionsIn(bot: Bot, room: Room, posts: Post[]): Promise<
       post.user_id !== me.id &&
       post.delete_at === 0 &&
       isByPerson(post) &&
-      (isDirect ? post.message.trim() !== "" : mentions(post.message, me.username)),
+      (isDirect ? post.message.trim() !== "" || post.file_ids?.length : mentions(post.message, me.username)),
   );
   if (asked.length === 0) return [];
   const authors = await chat.users([...new Set(asked.map((post) => post.user_id))]);
@@ -49,15 +52,17 @@ export async function questionsIn(bot: Bot, room: Room, posts: Post[]): Promise<
     const author = people.find(({ id }) => id === post.user_id);
     if (!author) return [];
     const root_id = post.root_id || post.id;
+    const left_out = post.file_ids?.length ? [FILES_UNREAD] : [];
+    const text = [post.message, ...left_out.map((each) => `[${each}]`)].filter(Boolean).join("\n\n");
     return [
       {
         agent,
         id: `mattermost-${post.id}`,
         from: `@${author.username}`,
-        text: post.message.slice(0, MAX_MESSAGE_CHARACTERS),
+        text: text.slice(0, MAX_MESSAGE_CHARACTERS),
         // In a direct message people follow up without opening the thread.
         thread: `mattermost-${isDirect ? room.id : root_id}`,
-        origin: { channel: "mattermost", channel_id: room.id, root_id, user_id: author.id },
+        origin: { channel: "mattermost", channel_id: room.id, root_id, user_id: author.id, left_out },
       },
     ];
   });
