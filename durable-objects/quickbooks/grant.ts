@@ -59,16 +59,23 @@ export function setGrant(context: Context, grant: Grant | "lapsed" | null): void
   noticeLapse(context);
 }
 
-/** When the object starts: seals tokens that were stored in the clear, and finds out whether the key has changed. */
-export async function checkGrant(context: Context): Promise<void> {
+/**
+ * When the object starts: seals tokens that were stored in the clear, and finds out whether the key has changed. True if
+ * there is news.
+ */
+export async function checkGrant(context: Context): Promise<boolean> {
   const { storage, vault } = context;
   const stored = storage.kv.get<Grant | Tokens | "lapsed" | null>("grant");
-  if (!stored || stored === "lapsed") return;
-  if ("refresh" in stored) return setGrant(context, await sealed(context, stored));
+  if (!stored || stored === "lapsed") return false;
+  if ("refresh" in stored) {
+    setGrant(context, await sealed(context, stored));
+    return true;
+  }
   const isLocked = vault !== null && (await vault.open(stored)) === null;
-  if (isLocked === Boolean(storage.kv.get("locked"))) return;
+  if (isLocked === Boolean(storage.kv.get("locked"))) return false;
   storage.kv.put("locked", isLocked);
   noticeLapse(context);
+  return true;
 }
 
 /** The next call then renews the refresh token too, which lapses when it is left unused. */

@@ -49,7 +49,9 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
   constructor(ctx: DurableObjectState, env: QuickBooksEnv) {
     super(ctx, env);
     migrate(ctx.storage, STEPS);
-    void ctx.blockConcurrencyWhile(() => checkGrant(this.#context));
+    void ctx.blockConcurrencyWhile(async () => {
+      if (await checkGrant(this.#context)) await this.#outbox.flush();
+    });
   }
 
   get #context(): Context {

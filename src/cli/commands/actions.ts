@@ -1,6 +1,5 @@
 import { Option } from "commander";
-import { basisInWords } from "../../shared/agents/manager/actions/state.ts";
-import type { BlanketRule, ShownAction } from "../../shared/contracts/actions.ts";
+import { type BlanketRule, basisInWords, type ShownAction } from "../../shared/contracts/actions.ts";
 import { route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";

@@ -56,6 +56,14 @@ export const ShownAction = PendingAction.extend({
 }).meta({ id: "Action" });
 export type ShownAction = z.infer<typeof ShownAction>;
 
+/** For the person who decides on an agent's own figures. */
+export function basisInWords({ basis }: Pick<PendingAction, "basis">): string | null {
+  const figures = basis.flatMap((each) => each.figures);
+  return figures.length > 0
+    ? `The figures above are the agent's. By the records at the time, ${figures.join("; ")}.`
+    : null;
+}
+
 export const ActionQuery = PageQuery.extend({
   status: ActionStatus.optional(),
   books: InBooks.optional(),

@@ -136,8 +136,8 @@ test("a person finishes connecting with the address that Intuit ended on; anothe
     status: "lapsed",
     detail: expect.stringContaining("Connect again"),
   });
-  expect((await server.call("POST", "/v1/quickbooks/refresh?entity=laptop")).body.detail).toContain("Connect again");
   expect(await lapses()).toContain("quickbooks:lapsed:laptop");
+  expect((await server.call("POST", "/v1/quickbooks/refresh?entity=laptop")).body.detail).toContain("Connect again");
   await restart({});
   await server.ok("POST", "/v1/quickbooks/refresh?entity=laptop").then(server.idle);
   expect(await connection("laptop")).toMatchObject({ status: "connected", refresh_problem: null });

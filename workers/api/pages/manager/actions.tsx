@@ -1,11 +1,10 @@
 import {
-  basisInWords,
   canBeAbandoned,
   differs,
   isUnsent,
   stateInWords,
 } from "../../../../src/shared/agents/manager/actions/state.ts";
-import { ActionQuery, type StoredAction } from "../../../../src/shared/contracts/actions.ts";
+import { ActionQuery, basisInWords, type StoredAction } from "../../../../src/shared/contracts/actions.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Empty, Pager, type Tone } from "../parts/blocks.tsx";
 import { Call, Submit } from "../parts/forms.tsx";

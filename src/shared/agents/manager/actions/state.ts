@@ -57,11 +57,3 @@ export function stateInWords(action: ActionState): string {
   const difference = differs(action) && (books === "not_applicable" ? null : "The books and QuickBooks differ.");
   return [decision, BOOKS[books], there, difference].filter(Boolean).join(" ");
 }
-
-/** For the person who decides on an agent's own figures. */
-export function basisInWords({ basis }: Pick<PendingAction, "basis">): string | null {
-  const figures = basis.flatMap((each) => each.figures);
-  return figures.length > 0
-    ? `The figures above are the agent's. By the records at the time, ${figures.join("; ")}.`
-    : null;
-}
