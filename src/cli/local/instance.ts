@@ -58,7 +58,7 @@ function miniflareOptions(
       modulesRoot: ROOT,
       modules: modules.map((path) => ({ type: "ESModule", path: join(ROOT, path) })),
       bindings,
-      serviceBindings: { ...options.serviceBindings, LOCAL_MAIL: saveMailIn(outbox) },
+      serviceBindings: { ...(options.serviceBindings as object), LOCAL_MAIL: saveMailIn(outbox) },
       cacheAPI: false,
     }),
   );

@@ -83,7 +83,7 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
         <Card title="Replaced">
           <Table
             label="Earlier versions"
-            columns={["Name", ["Replaced", "roomy"], "Put back as", <span class="unseen">Delete</span>]}
+            columns={["Name", ["Replaced", "roomy"], "Put back as", [<span class="unseen">Delete</span>, "figure"]]}
             empty=""
           >
             {versions.items.map(({ id, name, replaced_at }) => (
