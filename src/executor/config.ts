@@ -44,6 +44,7 @@ const Variables = z
     // Below the five minutes after which Letta gives up the tool call that waits for the run.
     MAZDA_SDK_TIMEOUT: upTo(MAX_RUN_SECONDS, "seconds").default(240),
     MAZDA_SDK_MAX_COST: upTo(100, "dollars").default(1),
+    MAZDA_SDK_DAILY_CAP: upTo(1_000_000, "dollars").default(20),
     MAZDA_SDK_MAX_TURNS: whole(1, 200).default(20),
     MAZDA_SDK_CONCURRENCY: whole(1, 32).default(2),
     MAZDA_SDK_MAX_WAITING: whole(0, 32).default(16),
@@ -72,6 +73,8 @@ export interface SdkSettings {
   models: string[];
   timeout_seconds: number;
   max_cost_microdollars: number;
+  /** What plain calls may spend in a UTC day. */
+  daily_cap_microdollars: number;
   max_turns: number;
   concurrency: number;
   max_waiting: number;
@@ -104,6 +107,7 @@ export function sdkSettings(variables: Record<string, string>): SdkSettings {
     models: data.MAZDA_SDK_MODELS,
     timeout_seconds: data.MAZDA_SDK_TIMEOUT,
     max_cost_microdollars: Math.max(1, Math.round(data.MAZDA_SDK_MAX_COST * 1e6)),
+    daily_cap_microdollars: Math.max(1, Math.round(data.MAZDA_SDK_DAILY_CAP * 1e6)),
     max_turns: data.MAZDA_SDK_MAX_TURNS,
     concurrency: data.MAZDA_SDK_CONCURRENCY,
     max_waiting: data.MAZDA_SDK_MAX_WAITING,

@@ -231,3 +231,22 @@ test.runIf(process.platform === "linux")(
     expect([existsSync(`/proc/${sdk}`), readdirSync(join(data, "work"))]).toEqual([false, []]);
   },
 );
+
+test("a redirect takes neither the key nor the task anywhere", async () => {
+  const elsewhere = await startLiveSdk(() => "Hello.");
+  onTestFinished(elsewhere.close);
+  const { post } = await start(() => ({ location: `${elsewhere.variables.MAZDA_ANTHROPIC_URL}/v1/messages` }));
+  expect(await post(task)).toMatchObject({ status: 503, body: { detail: expect.stringContaining("redirects") } });
+  expect(elsewhere.turns).toEqual([]);
+});
+
+test("an answer that was cut off is no answer, though the SDK has the model go on", async () => {
+  const cut = { text: "Do not", stop_reason: "max_tokens" };
+  const { post } = await start(({ body }) => (JSON.stringify(body).includes('"Do not"') ? " pay it." : cut));
+  expect(await post(task)).toMatchObject({ status: 422, body: { detail: expect.stringContaining("cut off") } });
+});
+
+test("a gateway's timeout is charged the run's limit", async () => {
+  const { post } = await start(() => ({ status: 504 }), { MAZDA_SDK_DAILY_CAP: "1.5" });
+  expect([(await post(task)).status, (await post(task)).status]).toEqual([503, 429]);
+});

@@ -27,7 +27,12 @@ export interface ModelTurn {
 }
 
 /** The final text, a tool call, or an HTTP error. */
-export type ModelMove = string | { tool: string; input: object } | { status: number; type?: string; message?: string };
+export type ModelMove =
+  | string
+  | { text: string; stop_reason: string }
+  | { location: string }
+  | { tool: string; input: object }
+  | { status: number; type?: string; message?: string };
 
 /** The folder that holds the real SDK, installed from npm the first time. */
 export function sdkFolder() {
@@ -76,15 +81,18 @@ function reply(response: ServerResponse, model: string, move: ModelMove) {
     response.writeHead(move.status, { "content-type": "application/json" });
     return response.end(JSON.stringify({ type: "error", error }));
   }
+  if (typeof move !== "string" && "location" in move) return response.writeHead(307, move).end();
   const id = randomUUID().replaceAll("-", "");
   const [content_block, delta, stop_reason] =
     typeof move === "string"
       ? [{ type: "text", text: "" }, { type: "text_delta", text: move }, "end_turn"]
-      : [
-          { type: "tool_use", id: `toolu_${id}`, name: move.tool, input: {} },
-          { type: "input_json_delta", partial_json: JSON.stringify(move.input) },
-          "tool_use",
-        ];
+      : "text" in move
+        ? [{ type: "text", text: "" }, { type: "text_delta", text: move.text }, move.stop_reason]
+        : [
+            { type: "tool_use", id: `toolu_${id}`, name: move.tool, input: {} },
+            { type: "input_json_delta", partial_json: JSON.stringify(move.input) },
+            "tool_use",
+          ];
   const usage = { input_tokens: 1000, output_tokens: 1 };
   const events = {
     message_start: { message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage } },

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -52,8 +52,11 @@ const filesIn = (cwd: string) =>
       .map(({ name }) => [name, readFileSync(join(cwd, name))]),
   );
 
-/** A stand-in for the Claude Agent SDK. Give `variables` to `startServer`, `startExecutor` or `mazda executor`. */
-export async function startSdk(script: SdkScript) {
+/**
+ * A stand-in for the Claude Agent SDK. Give `variables` to `startServer`, `startExecutor` or `mazda executor`.
+ * `messages` answers a script that calls the model.
+ */
+export async function startSdk(script: SdkScript, messages?: RequestListener) {
   const runs: SdkRun[] = [];
   const resumptions: ((reply: Json, response: ServerResponse) => void)[] = [];
 
@@ -85,6 +88,7 @@ export async function startSdk(script: SdkScript) {
   }
 
   const server = createServer(async (request, response) => {
+    if (messages && request.url === "/v1/messages") return messages(request, response);
     const body: Json = await json(request).catch(() => ({}));
     if (body.reply) resumptions[body.id]?.(body.reply, response);
     else if (body.options) await play(body, response);

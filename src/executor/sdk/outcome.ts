@@ -19,6 +19,7 @@ const Result = z.object({
   errors: z.array(z.string()).default([]),
   api_error_status: z.number().nullish(),
   terminal_reason: z.string().optional(),
+  stop_reason: z.string().nullish(),
   total_cost_usd: z.number(),
   modelUsage: z.record(z.string(), ModelUsage),
   permission_denials: z.array(z.object({ tool_name: z.string() })),
@@ -66,6 +67,18 @@ export function outageOf(result: Result, kind: string | undefined): Interruption
   if (result.subtype === "error_during_execution") return because("The Claude Agent SDK failed", 60);
   const unanswered = status === null && result.terminal_reason === "api_error" && kind !== "max_output_tokens";
   return unanswered && kind !== "invalid_request" ? because("The model's service cannot be reached", 30) : null;
+}
+
+const CUT_OFF = ["max_tokens", "model_context_window_exceeded", "refusal"];
+
+/**
+ * Null unless the answer is a fragment. After a reply that was cut off the SDK has the model go on, and gives only the
+ * rest as its result. So every reply since the last tool call must be whole.
+ */
+export function cutOff({ stop_reason }: Result, stop_reasons: string[]): string | null {
+  const ofAnswer = [...stop_reasons.slice(stop_reasons.lastIndexOf("tool_use") + 1), stop_reason ?? ""];
+  const cause = ofAnswer.find((reason) => CUT_OFF.includes(reason));
+  return cause ? `The model's reply was cut off (${cause}).` : null;
 }
 
 /** Why the run's text is no answer, or null when it is one. */

@@ -4,9 +4,10 @@ import { messageOf } from "../../shared/contracts/refusal.ts";
 import type { SdkTask } from "../../shared/contracts/sdk.ts";
 import { GIVEN_UP } from "../conversations.ts";
 import { superviseChild } from "./child.ts";
+import { startForwarder } from "./forwarder.ts";
 import type { Sdk } from "./load.ts";
 import { optionsOf, promptOf, type RunSettings } from "./options.ts";
-import { errorOf, FREE, outageOf, type Result, SdkMessage, spentOn } from "./outcome.ts";
+import { cutOff, errorOf, FREE, outageOf, type Result, SdkMessage, spentOn } from "./outcome.ts";
 import type { Tab } from "./tab.ts";
 import { startTimeLimit } from "./time-limit.ts";
 import { offerTools } from "./tools.ts";
@@ -15,6 +16,11 @@ import type { Workspace } from "./workspace.ts";
 const CUT_SHORT: Interruption = {
   reason: "A run of the Claude Agent SDK was cut short, and will be started again.",
   retry_after_seconds: 1,
+};
+
+const REDIRECTED: Interruption = {
+  reason: "MAZDA_ANTHROPIC_URL redirects, and a redirect is not followed.",
+  retry_after_seconds: 300,
 };
 
 export interface Run {
@@ -69,7 +75,7 @@ export async function runSdk(run: Run): Promise<Ending> {
       await answer([], spent);
     }
     await tab.clear();
-    throw new Outage(interruption);
+    throw new Outage(interruption, Boolean(interruption.timeouts));
   }
 
   async function end(ending: Ending): Promise<Ending> {
@@ -87,13 +93,21 @@ export async function runSdk(run: Run): Promise<Ending> {
   using limit = startTimeLimit(settings.timeout_seconds, () => stop.abort(late));
   signal.addEventListener("abort", () => stop.abort(signal.reason));
   const excused: Answerer = (calls, spent) => limit.excusing(answer(calls, spent));
-  const { began, result, kind, failure } = await listen({ ...run, answer: excused }, stop);
+  using forwarder = await startForwarder(settings.api);
+  const forwarded = { ...run, settings: { ...settings, api: forwarder.endpoint }, answer: excused };
+  const { began, result, kind, failure } = await listen(forwarded, stop);
+  const { redirected, maybe_billed, stop_reasons } = forwarder.seen;
 
   if (result) {
-    const spent = spentOn(result);
+    const counted = spentOn(result);
+    // The SDK counts nothing for a call whose reply was lost.
+    const most = Math.max(counted.cost_microdollars ?? 0, settings.max_cost_microdollars);
+    const spent = maybe_billed ? { ...counted, cost_microdollars: most } : counted;
+    if (redirected && result.is_error) return breakOff(REDIRECTED, spent);
     const outage = outageOf(result, kind);
-    if (outage) return breakOff(outage, spent);
-    return end({ text: result.is_error ? "" : result.result, spent, error: errorOf(result, settings) });
+    if (outage) return breakOff({ ...outage, ...(maybe_billed && { timeouts: 1 }) }, spent);
+    const cut = cutOff(result, stop_reasons);
+    return end({ text: result.is_error || cut ? "" : result.result, spent, error: cut ?? errorOf(result, settings) });
   }
   // A run that is cut off reports no cost, so it is taken to have spent all that it was allowed.
   const spent = began ? { ...FREE, cost_microdollars: settings.max_cost_microdollars } : FREE;
@@ -102,5 +116,5 @@ export async function runSdk(run: Run): Promise<Ending> {
   if (stop.signal.aborted && began) return end({ text: "", spent, error: late.message });
   const cause = stop.signal.aborted ? late.message : (failure ?? "It gave no result.");
   const reason = `The Claude Agent SDK ${began ? "broke off" : "did not start"}: ${cause}`;
-  return breakOff({ reason, retry_after_seconds: 60 }, spent);
+  return breakOff({ reason, retry_after_seconds: 60, ...(began && { timeouts: 1 }) }, spent);
 }

@@ -1,15 +1,16 @@
-import type { Ending } from "../../shared/contracts/conversation.ts";
+import type { Answerer, Ending } from "../../shared/contracts/conversation.ts";
 import { MAX_OCR_BYTES } from "../../shared/contracts/executor.ts";
 import { Outage } from "../../shared/contracts/model.ts";
 import { messageOf, Refusal } from "../../shared/contracts/refusal.ts";
 import type { Readiness, SdkTask } from "../../shared/contracts/sdk.ts";
 import type { SdkSettings } from "../config.ts";
 import type { Work } from "../conversations.ts";
+import { createDailyCap } from "./daily-cap.ts";
 import { loadSdk } from "./load.ts";
 import { allowedDirectory } from "./paths.ts";
 import { createPlaces } from "./places.ts";
 import type { Run } from "./run.ts";
-import { NO_TAB, type Tab } from "./tab.ts";
+import { type Tab, tabInMemory } from "./tab.ts";
 import { openWorkspace, sweepWorkspaces } from "./workspace.ts";
 
 export interface SdkRunner {
@@ -47,6 +48,7 @@ async function equipped(settings: SdkSettings): Promise<Pick<Run, "sdk" | "setti
 export async function createSdkRunner(settings: SdkSettings, data: string): Promise<SdkRunner> {
   await sweepWorkspaces(data);
   const takePlace = createPlaces(settings);
+  const reserve = createDailyCap(data, settings.daily_cap_microdollars);
   const closing = new AbortController();
   const running = new Set<Promise<Ending>>();
 
@@ -79,8 +81,22 @@ export async function createSdkRunner(settings: SdkSettings, data: string): Prom
       if (task.tools?.length) throw new Refusal(422, "A call with tools needs an Idempotency-Key, and polls /steps.");
       const { connectVerifiers } = await import("./tools.ts");
       await using verifiers = settings.verifiers && (await connectVerifiers(settings.verifiers, signal));
-      const work = await prepare({ ...task, tools: verifiers?.tools }, NO_TAB);
-      return await work(verifiers?.answer ?? (async () => []), signal);
+      const limit = Math.min(narrowed(settings, task).max_cost_microdollars, settings.daily_cap_microdollars);
+      const tab = tabInMemory();
+      const work = await prepare({ ...task, tools: verifiers?.tools, max_cost_microdollars: limit }, tab);
+      const settle = reserve(limit);
+      let told = 0;
+      const answer: Answerer = async (calls, spent) => {
+        told += spent.cost_microdollars ?? 0;
+        return verifiers?.answer(calls, spent) ?? [];
+      };
+      try {
+        const ending = await work(answer, signal);
+        told += ending.spent.cost_microdollars ?? 0;
+        return ending;
+      } finally {
+        settle(told + (await tab.owed()));
+      }
     },
     async close() {
       closing.abort(new Error("The executor is stopping."));

@@ -12,8 +12,14 @@ export interface Tab {
   clear(): Promise<void>;
 }
 
-/** For a plain call, which has no key and no cap. */
-export const NO_TAB: Tab = { owed: async () => 0, note: async () => {}, clear: async () => {} };
+/** For a plain call, which has no key to come back with. */
+export function tabInMemory(): Tab {
+  let owed = 0;
+  const note = async (microdollars: number): Promise<void> => {
+    owed = microdollars;
+  };
+  return { owed: async () => owed, note, clear: () => note(0) };
+}
 
 /** `folder` is the conversations' own, so that a tab which nobody comes back for is pruned. */
 export async function tabOf(folder: string, key: string): Promise<Tab> {

@@ -50,7 +50,12 @@ export interface ConverseOptions {
 export const Step = z.discriminatedUnion("status", [
   z.object({ status: z.literal("tool_calls"), calls: z.array(AskedCall), spent: Spent }),
   Ending.extend({ status: z.literal("ended") }),
-  z.object({ status: z.literal("outage"), reason: z.string(), retry_after_seconds: z.number().nullable() }),
+  z.object({
+    status: z.literal("outage"),
+    reason: z.string(),
+    retry_after_seconds: z.number().nullable(),
+    timeouts: z.int().optional().describe("Set when the service may have done the work"),
+  }),
 ]);
 export type Step = z.infer<typeof Step>;
 
