@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { Answer, Setting, Task, World } from "../contracts/agent-package.ts";
-import { type Interruption, interruptionOf } from "../contracts/model.ts";
+import { type Interruption, interruptionOf, Outage } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import { COACHING_CALL } from "../contracts/reviews.ts";
 import type { Runtime } from "../contracts/runtime.ts";
@@ -8,9 +8,14 @@ import type { RunMode, Trace, Work } from "../contracts/trace.ts";
 import type { Judgement } from "../contracts/verdict.ts";
 import type { Revision } from "../contracts/wrapper.ts";
 import { betterOf } from "./second-reading.ts";
-import { addUsage, LAST_STEP_MS, noWork, toolCaller } from "./work.ts";
+import { addUsage, LAST_START_MS, LAST_STEP_MS, noWork, OUT_OF_TIME, toolCaller } from "./work.ts";
 
 export const MAX_TURNS = 8;
+
+const TOO_SLOW: Interruption = {
+  reason: "The model timed out: its turns took too long in all.",
+  retry_after_seconds: 1,
+};
 
 export type KernelRuntime = Pick<
   Runtime,
@@ -28,6 +33,7 @@ export async function converse(runtime: KernelRuntime, task: Task, setting: Sett
   const callTool = toolCaller({ tool, task, setting, work, deadline, key: task.key ?? clock.newId("run") });
   const most = runtime.package.max_turns ?? MAX_TURNS;
   for (let turns = 0; turns < most; turns++) {
+    if (turns > 0 && clock.now().getTime() > deadline) throw new Outage(TOO_SLOW, true);
     const { output, tool_calls, usage } = await llm.turn({ messages, tools: wrapper.toolset, task, setting, work });
     addUsage(work.usage, usage);
     if (tool_calls.length === 0) return output;
@@ -100,7 +106,9 @@ async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }:
   const setting = { mode, wrapper, world };
   // Once a service is down the tasks not yet begun are not tried, so that a batch does not hammer it.
   let down: Interruption | null = null;
+  const lastStart = runtime.clock.now().getTime() + LAST_START_MS;
   const attempts = await pLimit(runtime.settings.concurrency).map(tasks, async (task) => {
+    if (runtime.clock.now().getTime() > lastStart) down ??= OUT_OF_TIME;
     const made = await attempt(runtime, task, setting, down);
     down ??= made.outage && { reason: made.outage.reason, retry_after_seconds: made.outage.retry_after_seconds };
     return made;

@@ -18,7 +18,7 @@ import { answerer, LAST_STEP_MS, noWork } from "./work.ts";
 
 const MAX_CALLS = 12;
 /** Counted from when the runtime was made, which is once for each delivery of a queue. */
-const LAST_START_MS = 5 * 60_000;
+const LAST_CONVERSATION_MS = 5 * 60_000;
 
 /** The package may choose other tools for Letta than the wrapper names. The wrapper's words for them still count. */
 const toolsetOf = ({ onLetta }: AgentPackage, { toolset }: Wrapper): ToolDescription[] =>
@@ -56,7 +56,7 @@ export function createLettaLlm(services: Services, agent: AgentPackage, settings
       const { task, work } = request;
       if (onModel && !onModel.admits(task.input)) return createRulesLlm(agent).turn(request);
       requireAutomation({ name, settings });
-      if (task.deadline === undefined && services.now().getTime() > made + LAST_START_MS) throw outOfTime();
+      if (task.deadline === undefined && services.now().getTime() > made + LAST_CONVERSATION_MS) throw outOfTime();
       const deadline = task.deadline ?? made + LAST_STEP_MS;
       const { letta, server } = await connected();
       const agent_id = await lettaAgentFor(services, agent, request.setting).catch(asOutage);

@@ -7,7 +7,7 @@ import type { Services } from "../contracts/services.ts";
 import type { Usage } from "../contracts/trace.ts";
 import { answered } from "./call-record.ts";
 import { asOutage, type OpenCall, openCall, requireAutomation } from "./metered.ts";
-import { addUsage } from "./work.ts";
+import { addUsage, OUT_OF_TIME } from "./work.ts";
 
 /** Who pays for a conversation, and how much. */
 export interface Meter {
@@ -24,8 +24,7 @@ export interface Meter {
   usage: Usage;
 }
 
-export const outOfTime = (): Outage =>
-  new Outage({ reason: "It had to make way for other work, and goes on shortly.", retry_after_seconds: 1 });
+export const outOfTime = (): Outage => new Outage(OUT_OF_TIME);
 
 /**
  * The one way to an agent that runs its own loop. Such an agent takes its next step when its calls are answered, so

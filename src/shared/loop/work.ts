@@ -1,11 +1,19 @@
 import type { Setting, Task, ToolScope } from "../contracts/agent-package.ts";
 import type { Answerer, ToolResult } from "../contracts/conversation.ts";
-import type { ToolCall } from "../contracts/model.ts";
+import type { Interruption, ToolCall } from "../contracts/model.ts";
 import type { Dispatcher } from "../contracts/runtime.ts";
 import type { InnerRun, ToolCallRecord, Usage, Work } from "../contracts/trace.ts";
 
 /** A queue's consumer is stopped after 15 minutes, and must have recorded its work by then. */
 export const LAST_STEP_MS = 11 * 60_000;
+
+/** A batch begins nothing after this, so that what it has begun has its time. The rest waits for the next step. */
+export const LAST_START_MS = 2 * 60_000;
+
+export const OUT_OF_TIME: Interruption = {
+  reason: "It had to make way for other work, and goes on shortly.",
+  retry_after_seconds: 1,
+};
 
 export const noWork = (): Work => ({
   tool_calls: [],

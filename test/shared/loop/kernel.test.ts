@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { Wrapper } from "../../../src/shared/contracts/wrapper.ts";
 import { createContext } from "../../../src/shared/loop/context.ts";
@@ -120,4 +120,27 @@ test("a flow that crashes resumes at the step that it had reached", async () => 
   for (let step = 0; step < 4; step++) steps.push(await workflow.advance("flow", flow).catch(() => "crashed"));
   expect(steps).toEqual(["again", "again", "crashed", "done"]);
   expect(saved.get("flow").envelope).toBe(20);
+});
+
+describe("on a slow model", () => {
+  const usage = { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 };
+  function taking(minutes, tool_calls = []) {
+    let now = 0;
+    async function turn() {
+      now += minutes * 60_000;
+      return { output: 1, tool_calls, usage };
+    }
+    return { settings: { concurrency: 1 }, clock: { now: () => new Date(now), newId: String }, llm: { turn } };
+  }
+
+  test("a batch leaves what it has no time to begin for the next step, and keeps what it finished", async () => {
+    const traces = await run([2, 4, 6, 8], taking(1.5));
+    const waiting = { reason: expect.stringContaining("make way"), retry_after_seconds: 1 };
+    expect(traces.map(({ outage }) => outage)).toEqual([null, null, waiting, waiting]);
+  });
+
+  test("a task whose turns outlast a step has timed out", async () => {
+    const [trace] = await run([2], taking(4, [{ id: "a", name: "look", input: "" }]));
+    expect([trace.outage?.timeouts, trace.tool_calls.length]).toEqual([1, 3]);
+  });
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Answerer, type Ending, NOTHING_SPENT, type Spent } from "../../contracts/conversation.ts";
 import type { LettaMessage } from "../../contracts/letta.ts";
 import { type Frame, parsed, type Socket } from "./app-server-socket.ts";
-import { down, MAX_TOOL_CALLS, TOO_MANY_CALLS, unfinished } from "./faults.ts";
+import { down, MAX_TOOL_CALLS, TOO_MANY_CALLS, timedOut, unfinished } from "./faults.ts";
 
 /** After five minutes the server tells the model that the tool failed, and the model would answer without it. */
 const TOOL_MS = 290_000;
@@ -66,11 +66,11 @@ export async function runTurn({ socket, runtime, message, answer, signal: given 
   aborted.promise.catch(() => null);
   signal.addEventListener("abort", () => aborted.reject(signal.reason));
   let timer: NodeJS.Timeout | undefined;
-  const allow = (ms: number, reason: string): void => {
+  const allow = (ms: number, late: Error): void => {
     clearTimeout(timer);
-    timer = setTimeout(() => stop.abort(down(reason)), ms);
+    timer = setTimeout(() => stop.abort(late), ms);
   };
-  const awaitModel = (): void => allow(SILENCE_MS, "Letta's model was silent for ten minutes.");
+  const awaitModel = (): void => allow(SILENCE_MS, timedOut("Letta's model was silent for ten minutes."));
 
   let spent = NOTHING_SPENT;
   let said = { id: "", text: "" };
@@ -99,7 +99,7 @@ export async function runTurn({ socket, runtime, message, answer, signal: given 
     // What the model said before a call is not its answer.
     [spent, said] = [NOTHING_SPENT, { id: "", text: "" }];
     toolsDue ??= Date.now() + TOOL_MS;
-    allow(toolsDue - Date.now(), `${name} took longer than the five minutes that Letta gives a tool.`);
+    allow(toolsDue - Date.now(), down(`${name} took longer than the five minutes that Letta gives a tool.`));
     const results = await Promise.race([answer([{ id, name, input }], since), aborted.promise]);
     const { content: text, is_error } = results.find(({ call_id }) => call_id === id) ?? {
       content: "The tool gave no result.",

@@ -24,7 +24,7 @@ export function regressionReport(report: Regression): Promise<string> {
   return page(
     `Regression run of ${report.agent}`,
     html`<p>${badge(outcome, TONES[outcome])} ${report.summary}</p>
-${report.cases_left_out > 0 && html`<p>Older cases left out: ${report.cases_left_out}.</p>`}
+${report.cases_left_out > 0 && html`<p>Cases left out, as older or as timing out: ${report.cases_left_out}.</p>`}
 ${previous_id && section("Comparison", comparison)}
 ${lost_cases.length > 0 && section("Lost cases", table(["Case", "Fields right", "Rerun", "Run"], lost_cases.map(lostRow)))}
 <p class="faint">${report.id} · ${report.started_at} · $${(report.cost_microdollars / 1e6).toFixed(4)}</p>`,

@@ -5,6 +5,7 @@ import { type Interruption, interruptionOf, type Model } from "../../contracts/m
 import { messageOf } from "../../contracts/refusal.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Judgement } from "../../contracts/verdict.ts";
+import { LAST_START_MS, OUT_OF_TIME } from "../work.ts";
 import { parseJsonReply } from "./json.ts";
 import { privateFacts } from "./private-facts.ts";
 import { clipped, failure, isLabelled, passed, undecided } from "./scorecard.ts";
@@ -57,7 +58,9 @@ export const modelJudgeEvaluation = (model: Runtime["model"], rubric: string, co
   judge(answers, { mode }) {
     const grader = model(mode === "experiment" ? "experiment" : "live");
     let down: Interruption | null = null;
+    const lastStart = Date.now() + LAST_START_MS;
     return pLimit(concurrency).map(answers, async (answer) => {
+      if (Date.now() > lastStart) down ??= OUT_OF_TIME;
       try {
         return down ?? (await grade(grader, rubric, answer));
       } catch (error) {

@@ -15,6 +15,8 @@ export const Night = z.object({
   /** Second runs of the critical cases that were lost. */
   reruns: z.array(Result),
   cost_microdollars: z.int(),
+  /** Steps in a row in which a case timed out. */
+  timeouts: z.int().default(0),
 });
 export type Night = z.infer<typeof Night>;
 
@@ -27,6 +29,7 @@ export const NO_NIGHT: Night = {
   results: [],
   reruns: [],
   cost_microdollars: 0,
+  timeouts: 0,
 };
 
 /** The critical cases, then the newest. */

@@ -1,8 +1,9 @@
 import type { World } from "../../contracts/agent-package.ts";
 import type { JobStep } from "../../contracts/jobs.ts";
-import type { Interruption } from "../../contracts/model.ts";
+import { type Interruption, MAX_TIMEOUTS } from "../../contracts/model.ts";
 import type { Regressions, Result } from "../../contracts/regression.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
+import type { Trace } from "../../contracts/trace.ts";
 import type { Stage } from "../../contracts/workflow.ts";
 import { runTasks } from "../kernel.ts";
 import { reportBrokenInvariant } from "../watch/invariant.ts";
@@ -50,6 +51,18 @@ async function scoresBefore({ runtime, regressions }: Shift, { id, revision_id }
   return { id: null, results };
 }
 
+/** Each timeout is paid for, so a case that keeps timing out is left out of the night. */
+function afterTimeouts(shift: Shift, night: Night, traces: Trace[]): Night {
+  const slow = new Set(traces.flatMap(({ subject, outage }) => (outage?.timeouts ? subject : [])));
+  if (slow.size === 0) return { ...night, timeouts: 0 };
+  if (night.timeouts + 1 < MAX_TIMEOUTS) return { ...night, timeouts: night.timeouts + 1 };
+  shift.down = null;
+  const kept = ({ case_id }: Result): boolean => !slow.has(case_id);
+  const planned = night.planned.filter(({ id }) => !slow.has(id));
+  const cases_left_out = night.cases_left_out + slow.size;
+  return { ...night, planned, results: night.results.filter(kept), cases_left_out, timeouts: 0 };
+}
+
 /** Runs the next batch of `wanted` into `night[into]`. A case that met an outage stays wanted. */
 async function runBatch(shift: Shift, night: Night, into: "results" | "reruns", wanted: string[]): Promise<Step> {
   const { runtime } = shift;
@@ -81,7 +94,8 @@ async function runBatch(shift: Shift, night: Night, into: "results" | "reruns", 
   const lost = new Set(lostCases({ ...night, results }, before).map(({ run_id }) => run_id));
   await persistence.traces.add(traces.filter(({ id }) => lost.has(id)));
   const cost_microdollars = traces.reduce((sum, { usage }) => sum + usage.cost_microdollars, night.cost_microdollars);
-  return { envelope: { ...night, [into]: [...night[into], ...results], cost_microdollars }, goto: into };
+  const next = { ...night, [into]: [...night[into], ...results], cost_microdollars };
+  return { envelope: afterTimeouts(shift, next, traces), goto: into };
 }
 
 function runCases(shift: Shift, night: Night): Promise<Step> {
@@ -97,6 +111,8 @@ async function rerunCritical(shift: Shift, night: Night): Promise<Step> {
 
 async function conclude(shift: Shift, night: Night): Promise<Step> {
   const { runtime, regressions } = shift;
+  // An empty night would be all that the next is compared with.
+  if (night.results.length === 0) return { envelope: NO_NIGHT };
   const agent = runtime.package.name;
   const finished_at = runtime.clock.now().toISOString();
   const report = reportOn(night, await scoresBefore(shift, night), { agent, finished_at });

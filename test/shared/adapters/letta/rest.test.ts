@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { unfinished } from "../../../../src/shared/adapters/letta/faults.ts";
 import { restLetta } from "../../../../src/shared/adapters/letta/rest.ts";
 import { builtWorker } from "../../../support/built-worker.ts";
 import { listening, startLettaRest } from "../../../support/letta-rest.ts";
@@ -99,6 +100,14 @@ test("text is an answer only when the turn ends with end_turn", async () => {
   });
   await expect(endingAfter(said, stop("cancelled"))).rejects.toMatchObject({ name: "Outage" });
   await expect(endingAfter(said)).rejects.toThrow("cut short");
+});
+
+test.each([
+  ["Error code: 504 - timeout", true],
+  ["Provider finish_reason: content_filter", true],
+  ["Error code: 503 - down", false],
+])("whether a turn that failed with %j may have been billed is %s", (cause, maybe_billed) => {
+  expect(unfinished(cause)).toMatchObject({ name: "Outage", maybe_billed });
 });
 
 test("a whole conversation runs inside workerd", async () => {
