@@ -11,7 +11,7 @@ import type { Json } from "./caller.ts";
 export const THINKING_TOKENS = 3_000;
 export const ANSWER = '{"colour":"red"}';
 const SIGNATURE = "c2lnbmVk";
-const INPUT = { name: "Corner Shop" };
+const INPUT = { description: "Corner Shop" };
 const ARGUMENTS = JSON.stringify(INPUT);
 
 class Refused extends Error {}
@@ -179,13 +179,17 @@ export const SERVICES = {
   },
 };
 
+const ASTRA_WITHOUT_TOOLS = { model: "gpt-6-astra", path: CHAT, reply: openAiChat };
+
 /** One address for all of them. A request reaches the one that its path and its model's name belong to. */
 export async function startProviders() {
   const seen: { path: string; headers: IncomingHttpHeaders; body: Json; refusal?: string }[] = [];
   const server = createServer(async (request, response) => {
     const body: Json = await json(request);
     const path = request.url ?? "";
-    const service = Object.values(SERVICES).find((one) => one.path === path && (body.model ?? one.model) === one.model);
+    const service = [...Object.values(SERVICES), ASTRA_WITHOUT_TOOLS].find(
+      (one) => one.path === path && (body.model ?? one.model) === one.model,
+    );
     response.setHeader("content-type", "application/json");
     try {
       demand(service, "No such route or model.");

@@ -44,6 +44,9 @@ export const bareName = (model: string): string => model.slice(model.lastIndexOf
 
 const isOpenAiModel = (model: string): boolean => /^(gpt-\d|o\d)/.test(bareName(model));
 
+/** Only its maker runs such a model, so a local address is a proxy to a paid service. */
+export const isHosted = (model: string): boolean => isOpenAiModel(model) || /^(gemini|claude)/.test(bareName(model));
+
 /** Whether it is likely to think before it answers, which counts against the bound. */
 export const thinks = ({ provider, model }: Endpoint): boolean =>
   provider !== "openai" || /^(gpt-([5-9]|\d\d)|o\d|gemini|claude)/.test(bareName(model));

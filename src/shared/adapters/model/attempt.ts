@@ -85,12 +85,12 @@ export async function attempt(
 ): Promise<Said | Fault | typeof UNSUPPORTED> {
   const api = await APIS[name](endpoint, request);
   const deadline = new AbortController();
-  const exchange: { sent: boolean; reply?: { response: Response; text: string } } = { sent: false };
+  const exchange: { sent: boolean; begun?: boolean; reply?: { response: Response; text: string } } = { sent: false };
 
   const send: typeof fetch = async (target, init) => {
     const worded = JSON.parse(String(init?.body)) as Body;
     const body = api.outgoing?.(worded) ?? worded;
-    Object.assign(exchange, { sent: true, reply: undefined });
+    Object.assign(exchange, { sent: true, begun: false, reply: undefined });
     onSent({ request, path: new URL(String(target)).pathname, body });
     const response = await fetch(target, {
       method: "POST",
@@ -99,6 +99,7 @@ export async function attempt(
       redirect: "manual",
       signal: deadline.signal,
     });
+    exchange.begun = response.ok;
     const text = await response.text();
     exchange.reply = { response, text };
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
@@ -123,14 +124,14 @@ export async function attempt(
       ending,
     };
   } catch (error) {
-    const { sent, reply } = exchange;
+    const { sent, begun, reply } = exchange;
     const cause = quoted(messageOf(error), endpoint);
     if (reply?.response.ok) return unreadableFault(reply.text, endpoint);
     if (reply) return statusFault(reply.response, reply.text, endpoint, now());
     if (!sent && (error as Error).name === "AI_UnsupportedFunctionalityError") return UNSUPPORTED;
     if (!sent) return fault("request", `The request could not be put to the model (${cause}).`);
     if (deadline.signal.aborted) return fault("unanswered", `The model timed out: no answer in ${timeout_seconds} s.`);
-    return (await isListening(endpoint))
+    return begun || (await isListening(endpoint))
       ? fault("unanswered", "The connection to the model's service was lost before it had answered.")
       : fault("passing", `The model's service at ${VARIABLES[endpoint.provider].url} could not be reached (${cause}).`);
   } finally {

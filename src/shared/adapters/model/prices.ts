@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ModelRequest } from "../../contracts/model.ts";
+import { type Endpoint, isHosted } from "./api.ts";
 
 const Rate = z.number().min(0).max(1_000_000);
 
@@ -21,8 +22,8 @@ export const DEFAULT_PRICE: Price = { input: 5, output: 25 };
 const LOCAL_PRICE: Price = { input: 0.5, output: 2.5 };
 const LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"];
 
-export const guessedPrice = (url: string): Price =>
-  LOCAL_HOSTS.includes(new URL(url).hostname) ? LOCAL_PRICE : DEFAULT_PRICE;
+export const guessedPrice = ({ url, model }: Endpoint): Price =>
+  LOCAL_HOSTS.includes(new URL(url).hostname) && !isHosted(model) ? LOCAL_PRICE : DEFAULT_PRICE;
 
 /** What Anthropic charges for writing its five-minute cache, as a multiple of the input price. */
 const CACHE_WRITE_FACTOR = 1.25;

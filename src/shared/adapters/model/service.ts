@@ -81,7 +81,7 @@ function cutOff({ ending }: Said, bound: number, most: number): PricedReply["cut
 
 /** Bounds, retries and prices, which are the same whichever API is spoken. */
 export function modelService({ price: given, max_output_tokens: set, ...line }: ServiceConfig): ModelService {
-  const price = given ?? guessedPrice(line.endpoint.url);
+  const price = given ?? guessedPrice(line.endpoint);
   const most = set ?? ANSWER_AND_THINKING_TOKENS;
   const boundOf = ({ max_output_tokens: wanted }: ModelRequest): number =>
     thinks(line.endpoint) ? most : Math.min(wanted ?? set ?? ANSWER_TOKENS, most);

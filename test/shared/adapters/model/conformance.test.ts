@@ -299,6 +299,7 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
   test.each([
     ["before its answer", (response) => response.destroy()],
     ["in its answer", (response) => response.write("{", () => response.destroy())],
+    ["with its server", (response) => response.write("{", () => response.socket.server.close().closeAllConnections())],
   ])("a connection that is lost %s may have been billed, and is not tried again unpaid", async (_, answer) => {
     const { result, seen } = await ask([answer]);
     expect(result).toMatchObject({ error: "Outage", message: expect.stringContaining("was lost"), maybe_billed: true });
@@ -381,6 +382,13 @@ describe.concurrent.each(Object.entries(SERVICES))("%s", (_, { provider, model }
       expect(second.usage.cost_microdollars).toBe(body.reasoning_effort === "none" ? 10 : THINKING_TOKENS + 10);
     },
   );
+});
+
+test("a paid model behind a local address is not priced as a local one", async () => {
+  const usage = { fresh: 100, cached: 0, output: 0 };
+  const costOf = async (MAZDA_MODEL) =>
+    (await call("openai", [{ text: "Hi.", usage }], { env: { MAZDA_MODEL } })).result.usage.cost_microdollars;
+  expect([await costOf("small"), await costOf("gpt-4o"), await costOf("google/gemini-3")]).toEqual([50, 500, 500]);
 });
 
 test("writing Anthropic's cache costs a quarter more than input", async () => {
