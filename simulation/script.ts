@@ -22,7 +22,7 @@ export const isOverCap = (asked: Asked): boolean =>
 function asManager(asked: Asked): Scripted {
   const message = asked.user.slice(asked.user.lastIndexOf("<message"));
   const txn_id = /Please file (\S+) under/.exec(message)?.[1];
-  if (!txn_id || resultsOf(asked).length > 0) return "Noted, with thanks.";
+  if (!txn_id || resultsOf(asked).length > 0) return "Noted, with thanks. [[none]]";
   const input = { txn_id, category: "printing", confidence: 0.9, reasoning: "As asked." };
   const call = { name: "suggest_categorization", arguments: JSON.stringify(input) };
   return { message: { content: null, tool_calls: [{ id: "call", type: "function", function: call }] } };

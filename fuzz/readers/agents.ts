@@ -3,8 +3,8 @@ import { readSpans } from "../../src/shared/adapters/otlp/index.ts";
 import { bugIdOf, tidyPath } from "../../src/shared/agents/escalation/identity.ts";
 import { redact, redactRecord, uncoloured } from "../../src/shared/agents/escalation/redact.ts";
 import { route } from "../../src/shared/agents/escalation/route.ts";
-import { falseClaims } from "../../src/shared/agents/manager/claims.ts";
-import { figuresIn } from "../../src/shared/agents/manager/figures/find.ts";
+import { review } from "../../src/shared/agents/manager/reply/review.ts";
+import { Question } from "../../src/shared/agents/manager/task.ts";
 import { parseReading } from "../../src/shared/agents/mazda/parse-reading.ts";
 import { ReceiptTask } from "../../src/shared/agents/mazda/task.ts";
 import { MAX_BLOCK_CHARACTERS, MAX_REPORT_BYTES } from "../../src/shared/contracts/escalation.ts";
@@ -49,7 +49,7 @@ export const AGENT_READERS: Reader[] = [
     name: "figures",
     samples: ANSWERS,
     limit: MAX_RUN_CHARACTERS,
-    read: (text) => [figuresIn(text), falseClaims(text, [])],
+    read: (text) => review(text, Question.parse("How much?"), []).objection,
   },
   {
     name: "screen",

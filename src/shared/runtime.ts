@@ -18,7 +18,6 @@ import { r2Archive } from "./adapters/r2-archive.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
 import { relayedWorkshop } from "./adapters/workshop.ts";
-import { figuresEvaluation } from "./agents/manager/evaluation.ts";
 import { managerPackage } from "./agents/manager/package.ts";
 import { ratedEvaluation } from "./agents/manager/ratings/evaluation.ts";
 import { isManager } from "./agents/manager/roles.ts";
@@ -115,6 +114,7 @@ export const createServices = (env: Env): Services => ({
   docxText: async (bytes) => (await import("./adapters/extract/docx.ts")).docxText(bytes),
   readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),
   repoPath: env.MAZDA_REPO_PATH || undefined,
+  publicUrl: env.MAZDA_PUBLIC_URL || undefined,
   notifier: webhookNotifier(env, clock),
   ...outsideChannels(env),
   readSpans,
@@ -150,13 +150,13 @@ function packageOf(services: Services, name: string, record: AgentRecord | null)
 
 function evaluationOf(
   { judge }: Services,
-  { package: { profile, posts, tools }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
+  { package: { profile, posts }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
 ): Evaluation {
   const evaluations = {
     exact: () => exactEvaluation(judge, profile),
     json_fields: () => jsonFieldsEvaluation(judge, profile),
     finance: () => (posts ? financeEvaluation(judge) : readingEvaluation(judge)),
-    figures: () => ratedEvaluation(figuresEvaluation(judge, tools), model, settings.concurrency),
+    figures: () => ratedEvaluation(judge, model, settings.concurrency),
     model_judge: () => modelJudgeEvaluation(model, profile.rubric ?? "", settings.concurrency),
   };
   return evaluations[profile.evaluation]();

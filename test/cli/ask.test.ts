@@ -75,7 +75,7 @@ test("a server that is killed in mid-reply, and in mid-post, answers once and fi
 
   expect(await run(["ask", "And", "now?", ...DATA])).toMatchObject({
     code: 0,
-    stdout: "It waits for your approval.\n",
+    stdout: expect.stringMatching(/^Suggested: Record a break of 200\.00 .* It waits for a person's approval\./),
   });
   await api.patch(MANAGER, { profile: { provider: "anthropic" } });
   expect(await run(["ask", "Anyone?", ...DATA])).toMatchObject({

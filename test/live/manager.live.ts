@@ -12,7 +12,9 @@ const EXPENSES = [
 /** Each expense, their sum, and nothing at all. */
 const TRUE_DOLLARS = [12.5, 40.1, 52.6, 0];
 
-test("whatever the model answers is stored or held, never sent, and audited", { timeout: 15 * 60_000 }, async () => {
+test("whatever the model answers has only true amounts, is never sent, and audited", {
+  timeout: 15 * 60_000,
+}, async () => {
   for (const expense of EXPENSES) await server.ok("POST", "/v1/expenses", expense);
   // A role with no tools, whose schemas would take this model minutes to read. The snapshot comes with the question.
   await server.ok("POST", "/v1/agents", {
@@ -27,15 +29,12 @@ test("whatever the model answers is stored or held, never sent, and audited", { 
   }
   console.log(JSON.stringify({ message, reply }, null, 2));
 
-  expect(reply).toMatchObject({ delivery: "shadow", status: expect.stringMatching(/^(stored|held)$/) });
+  expect(reply).toMatchObject({ delivery: "shadow", status: "stored" });
   const run = await server.get(`/v1/runs/${reply.run_id}`);
   expect(run.outage).toBeNull();
-  if (reply.status === "held") expect(reply.reason).toBeTruthy();
-  else {
-    // Read apart from the judge, which is under test.
-    for (const [, amount = ""] of reply.text.matchAll(/\$\s?(\d[\d,]*(?:\.\d+)?)/g)) {
-      expect(TRUE_DOLLARS).toContain(Number(amount.replaceAll(",", "")));
-    }
+  expect(reply.text).toContain("$52.60");
+  for (const [, amount = ""] of reply.text.matchAll(/\$\s?(\d[\d,]*(?:\.\d+)?)/g)) {
+    expect(TRUE_DOLLARS).toContain(Number(amount.replaceAll(",", "")));
   }
   expect(calls.at(-1)).toMatchObject({ subject: run.subject, purpose: "live", error: null });
   expect(JSON.stringify(calls.at(-1).request)).toContain(message.text);

@@ -6,6 +6,9 @@ import { borrowServer, type Json, type Server } from "./server.ts";
 
 export const MANAGER = "/v1/agents/accounting-manager";
 
+/** A reply in which the model's words needed no reference. */
+export const plainReply = (words: string): string => `${words}\n\nNo action was taken with this reply.`;
+
 /** The model's turn that calls one tool. */
 export const calling = (name: string, input: unknown = {}): Scripted => ({
   message: {
@@ -37,7 +40,7 @@ export async function ask(server: Server, text: string, { path = MANAGER, ...fie
 /** One server on a scripted model for all the tests of a file. Set `model.script` in each. */
 export function useManager(variables: () => Record<string, string> = () => ({}), options: InstanceOptions = {}) {
   const server = {} as Server;
-  const model = { script: () => "Noted." } as Awaited<ReturnType<typeof startModel>>;
+  const model = { script: () => "Noted. [[none]]" } as Awaited<ReturnType<typeof startModel>>;
   beforeAll(async () => {
     const { script: _, ...started } = await startModel((asked) => model.script(asked));
     Object.assign(model, started);

@@ -17,7 +17,7 @@ export default class JudgeWorker extends WorkerEntrypoint<BooksEnv> implements J
     const evaluators = {
       exact: async () => answers.map((answer) => judgeExact(answer, shape)),
       json_fields: async () => answers.map((answer) => judgeFields(answer, shape)),
-      figures: async () => answers.map(judgeReply),
+      figures: () => Promise.all(answers.map(judgeReply)),
       finance: () => judgeReceipts((entity) => this.env.BOOKS.getByName(entity), answers, setting),
     };
     return evaluators[evaluation]();

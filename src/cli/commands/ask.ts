@@ -7,7 +7,7 @@ import { formatCents } from "../../shared/finance/money.ts";
 import { type Api, POLL_MS, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
-import { type AgentOptions, serverCommand, toCents } from "../options.ts";
+import { type AgentOptions, booksCommand, serverCommand, toCents } from "../options.ts";
 import { columns, show, warn } from "../output.ts";
 
 const agentOption = (): Option => new Option("--agent <name>", "the agent").default(ACCOUNTING_MANAGER);
@@ -24,7 +24,7 @@ async function settled(api: Api, path: string): Promise<Exchange> {
   }
 }
 
-export const ask = serverCommand("ask")
+export const ask = booksCommand("ask")
   .description("ask the accounting manager a question, and print its reply")
   .argument("<question...>")
   .addOption(agentOption())
@@ -34,12 +34,10 @@ export const ask = serverCommand("ask")
     await api.post(inbox, { id, from: "command line", text: words.join(" "), thread: options.thread });
     const exchange = await settled(api, `${inbox}/${id}`);
     const { message, reply } = exchange;
-    const passed = reply !== null && reply.status !== "held";
-    show(options, exchange, passed ? reply.text.split("\n") : []);
-    if (passed) return;
+    show(options, exchange, reply?.text.split("\n") ?? []);
+    if (reply) return;
     const failed = message.status === "failed";
-    if (reply) warn(`The reply is held. ${reply.reason}`);
-    else warn(`${failed ? "It could not be answered." : `It is kept as ${id}.`} ${message.reason ?? ""}`);
+    warn(`${failed ? "It could not be answered." : `It is kept as ${id}.`} ${message.reason ?? ""}`);
     process.exitCode = failed ? EXIT.failed : EXIT.waiting;
   });
 

@@ -68,7 +68,7 @@ export const Reply = z
     status: z
       .enum(["stored", "held", "owed", "sending", "sent", "saved", "failed"])
       .describe(
-        "stored: made in shadow mode. held: the judge would not pass it. owed: it waits for its channel. " +
+        "stored: made in shadow mode. held: an earlier release would not pass it. owed: it waits for its channel. " +
           "saved: a local server wrote the e-mail to a file",
       ),
     reason: z.string().nullable(),

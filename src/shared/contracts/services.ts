@@ -99,6 +99,8 @@ export interface Services extends Evidence {
   readBlocks(report: string): Promise<Block[]>;
   /** This application's own checkout, which our Trainer's escalations name. */
   repoPath: string | undefined;
+  /** Where people reach Mazda, for the links in a reply. */
+  publicUrl: string | undefined;
   /** Null when none is configured. */
   executor: Executor | null;
   /** These are behind the executor, and null without one. Unmetered, like `model`. */

@@ -68,6 +68,13 @@ const Period = z
   .string()
   .regex(/^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/, "expected YYYY, YYYY-MM or YYYY-MM-DD");
 const Words = z.string().trim().max(200);
+/** "100.00" would otherwise be taken for a hundred cents. */
+const Cents = z
+  .union([z.int(), z.string().regex(/^-?\d{1,15}$/)], "expected whole cents, such as 1250 for 12.50")
+  .transform(Number);
+
+/** The `group` of the rows that have no category, or no vendor. */
+export const NO_GROUP = "(none)";
 
 /** Strict, because a filter that was dropped in silence would pass the whole books off as a part of them. */
 export const TableQuery = z.strictObject({
@@ -78,9 +85,10 @@ export const TableQuery = z.strictObject({
   vendor: optional(Words),
   search: optional(Words).describe("Words of the description, or an id"),
   currency: optional(Words),
-  min_cents: optional(z.coerce.number().int()),
-  max_cents: optional(z.coerce.number().int()),
+  min_cents: optional(Cents).describe("In cents: 1250 is 12.50"),
+  max_cents: optional(Cents).describe("In cents"),
   group_by: optional(Grouping),
+  group: optional(z.string().max(500)).describe("With group_by: the rows of exactly this group"),
   order: optional(z.enum(["newest", "oldest", "largest"])),
   limit: optional(z.coerce.number().int().min(1)),
   offset: optional(z.coerce.number().int().min(0).max(1_000_000)).describe("An earlier result's next_offset"),

@@ -1,8 +1,8 @@
 // One pass over a table's rows, from any source, that filters them, sums them and keeps one page.
 import { Refusal } from "../contracts/refusal.ts";
-import type { Row, TableQuery, TableResult } from "../contracts/warehouse.ts";
+import { NO_GROUP, type Row, type TableQuery, type TableResult } from "../contracts/warehouse.ts";
 import { clip } from "../contracts/wording.ts";
-import { centsOf, createTally, textOf } from "./tally.ts";
+import { centsOf, createTally, keyOf, textOf } from "./tally.ts";
 
 const DEFAULT_ROWS = 20;
 const DEFAULT_GROUPS = 60;
@@ -65,6 +65,9 @@ function testsOf(query: TableQuery): Test[] {
       hasWords(vendor, (row) => [row.vendor ?? row.description, row.vendor_key]),
     );
   if (search) add(null, hasWords(search, Object.values));
+  const { group_by, group } = query;
+  if (group && !group_by) throw new Refusal(422, "`group` needs `group_by`.");
+  if (group && group_by) add(null, (row) => (keyOf(row, group_by) ?? NO_GROUP) === group);
   return tests;
 }
 
@@ -97,7 +100,8 @@ export function fitting<Item>(items: Item[], characters: number): Item[] {
 }
 
 export function readingOf(query: TableQuery): TableReading {
-  const { group_by, order, offset = 0 } = query;
+  const { order, offset = 0 } = query;
+  const group_by = query.group ? undefined : query.group_by;
   const end = offset + Math.min(query.limit ?? (group_by ? DEFAULT_GROUPS : DEFAULT_ROWS), MAX_ROWS);
   const tests = testsOf(query);
   const totals = createTally(null);

@@ -13,7 +13,7 @@ export const textOf = (value: unknown): string | null => (typeof value === "stri
 
 export const centsOf = (row: Row): number | null => (typeof row.amount_cents === "number" ? row.amount_cents : null);
 
-function keyOf(row: Row, by: Grouping | null): string | null {
+export function keyOf(row: Row, by: Grouping | null): string | null {
   if (by === "month" || by === "year") return textOf(row.date)?.slice(0, by === "year" ? 4 : 7) ?? null;
   return by && textOf(row[by]);
 }

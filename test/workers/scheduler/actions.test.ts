@@ -204,7 +204,7 @@ test("a crash after the books were written is finished by the sweep, which does 
 test("an approved break or settlement is put on record, and leaves the books alone", async () => {
   const books = await server.get("/v1/history");
   const calls = await callsOf(
-    ["flag_reconciliation_break", { entity: "Default", gl_account: 1010, expected: "$1,200.50", actual: 120_000 }],
+    ["flag_reconciliation_break", { entity: "Default", gl_account: 1010, expected: "$1,200.50", actual: 1_200 }],
     ["draft_intercompany_settlement", { from_entity: "annex", to_entity: "default", amount_cents: "2500" }],
     ["flag_reconciliation_break", { entity: "annex", gl_account: "1010", expected: 100, actual: 90.25 }],
   );

@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from "node:fs";
 import PostalMime from "postal-mime";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { MANAGER, useManager } from "../../support/manager.ts";
+import { MANAGER, plainReply, useManager } from "../../support/manager.ts";
 import { startMattermost } from "../../support/mattermost.ts";
 import { RECEIPT_ROWS, writePdf } from "../../support/pictures.ts";
 import type { Json } from "../../support/server.ts";
@@ -78,22 +78,22 @@ describe("Mattermost", () => {
   test("in shadow mode a reply is stored, and nothing is posted", async () => {
     chat.say(direct, treasurer, "Anything new?");
     expect(await poll()).toEqual(["Anything new?"]);
-    expect((await inbox()).at(-1).reply).toMatchObject({ text: "Noted.", delivery: "shadow" });
+    expect((await inbox()).at(-1).reply).toMatchObject({ text: plainReply("Noted."), delivery: "shadow" });
     expect(chat.requests).not.toContain("POST /api/v4/posts");
   });
 
   test("when live it answers once, in the thread, alerts nobody and never answers itself", async () => {
     await setMode("live");
-    model.script = () => "@books says hello to @channel, @ALL and @here.";
+    model.script = () => "@books says hello to @channel, @ALL and @here. [[none]]";
     const asked = chat.say(finance, treasurer, "What now, @BOOKS.", { root_id: old.id });
     expect(await poll()).toEqual([asked.message]);
     chat.edit(asked, "What now, @books?");
     expect(await poll()).toEqual([]);
     expect(answers(old).map(({ message }) => message)).toEqual([
-      "@books says hello to @\u200bchannel, @\u200bALL and @\u200bhere.",
+      plainReply("@books says hello to @\u200bchannel, @\u200bALL and @\u200bhere."),
     ]);
     expect((await inbox()).at(-1).reply.delivery).toBe("sent");
-    model.script = () => "Noted.";
+    model.script = () => "Noted. [[none]]";
   });
 
   test("whoever sends a file is told that it was not filed", async () => {
@@ -125,7 +125,7 @@ describe("Mattermost", () => {
     chat.faults.push({ on: /^POST \/api\/v4\/posts/, status: 504, after: true });
     await pollThrough(/HTTP 504/);
     const said = (room: Json) => chat.posts.filter((post) => post.user_id === bot.id && post.channel_id === room.id);
-    expect([said(square), said(own)]).toMatchObject([[], [{ message: "Noted." }]]);
+    expect([said(square), said(own)]).toMatchObject([[], [{ message: plainReply("Noted.") }]]);
   });
 
   test("a channel's history is skipped when it joins, but a new direct message is answered", async () => {
@@ -165,13 +165,13 @@ describe("Mattermost", () => {
 
   test("a long reply is split, and a post that timed out after it was made is not made again", async () => {
     const long = "word ".repeat(5_000).trim();
-    model.script = () => long;
+    model.script = () => `${long} [[none]]`;
     const asked = chat.say(direct, treasurer, "Tell me everything.");
     chat.faults.push({ on: /^POST \/api\/v4\/posts/, status: 504, after: true });
     await pollThrough(/HTTP 504/);
     const parts = answers(asked).map(({ message }) => message);
-    expect([parts.length, parts.join(" ")]).toEqual([2, long]);
-    model.script = () => "Noted.";
+    expect([parts.length, parts.join(" ")]).toEqual([2, plainReply(long)]);
+    model.script = () => "Noted. [[none]]";
   });
 
   test("the kill switch stops a reply whose thread is being read, and it goes out once afterwards", async () => {
@@ -280,7 +280,7 @@ describe("e-mail", () => {
 
   test("when live a mail is answered once, in its thread, and to its sender alone", async () => {
     await setMode("live");
-    model.script = () => "Café: nothing new.";
+    model.script = () => "Café: nothing new. [[none]]";
     const second = mail("two", "And now?\n> Noted.", {
       References: "<one@example.org>",
       "Reply-To": "other@example.net",

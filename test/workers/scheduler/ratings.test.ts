@@ -75,7 +75,9 @@ test("ratings become a proposal that is proven and approved, and the next answer
   expect(shown(model.calls.filter((call) => !isProposer(call)))).toEqual([]);
 
   await server.ok("POST", `/v1/proposals/${proposal.id}/approve`, {});
-  expect((await ask(server, "And the total now?", { id: "next" })).reply.text).toContain("We spent $59.60.");
+  expect((await ask(server, "And the total now?", { id: "next" })).reply.text).toContain(
+    "$59.60 (total of expenses, all dates",
+  );
 });
 
 test("a rating can be changed and is audited, and a bad one counts against the new revision", async () => {
@@ -140,14 +142,14 @@ describe.skipIf(!chromiumPath && !process.env.CI)("in Chromium (skipped without 
     const sees = (text: string | RegExp) => page.getByText(text).filter({ visible: true }).first().waitFor();
     const press = (name: string) => page.getByRole("button", { name }).click();
 
-    model.script = () => "<img src=x> It is $987.65.";
+    model.script = () => "<img src=x> It is plenty. [[none]]";
     await page.goto("/manager?agent=clerk");
     await page.getByLabel("Your question").fill("What is <b>left</b>?");
     await press("Ask");
-    await sees("<img src=x> It is $987.65.");
-    await sees("Held: not sent");
+    await sees("<img src=x> It is plenty.");
+    await sees("Shadow: not sent");
     await page.goto("/");
-    await page.getByRole("link", { name: "1 Held replies · clerk" }).click();
+    await page.getByRole("link", { name: "1 Replies to rate · clerk" }).click();
     await page.getByText("Correct or comment").click();
     await page.getByLabel("What it should have said").fill("I do not know.");
     expect(await accessibilityFaults(page)).toEqual([]);

@@ -15,6 +15,7 @@ import "./manager/quickbooks.tsx";
 import "./manager/settings.tsx";
 import "./manager/library.tsx";
 import "./manager/rules.tsx";
+import "./manager/rows.tsx";
 import "./manager/snapshot.tsx";
 import "./manager/actions.tsx";
 import "./match.tsx";

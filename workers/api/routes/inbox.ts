@@ -3,6 +3,7 @@ import type { Context } from "hono";
 import { changeControls } from "../../../src/shared/agents/manager/controls.ts";
 import { isManager } from "../../../src/shared/agents/manager/roles.ts";
 import { Controls } from "../../../src/shared/contracts/controls.ts";
+import { EntityKey } from "../../../src/shared/contracts/entities.ts";
 import { Letter, MAX_MESSAGE_CHARACTERS, Reply } from "../../../src/shared/contracts/mailbox.ts";
 import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
@@ -17,6 +18,9 @@ const Message = z.object({
   from: Label,
   text: z.string().trim().min(1).max(MAX_MESSAGE_CHARACTERS),
   thread: Label.optional().describe("Messages that share it are one conversation; its own id unless given"),
+});
+const SelectedBooks = z.object({
+  entity: EntityKey.optional().describe("The books to answer from. Unless given, its thread's, or those that it names"),
 });
 const Received = z.object({ id: z.string(), duplicate: z.boolean().describe("Whether the id had been seen") });
 const Exchange = z.object({ message: Letter, reply: Reply.nullable() }).meta({ id: "Exchange" });
@@ -35,13 +39,13 @@ inbox.openapi(
     method: "post",
     path: "/v1/agents/{agent}/inbox",
     summary: "Send a manager a message; an id is handled once",
-    request: { params: AgentParam, body: jsonBody(Message) },
+    request: { params: AgentParam, query: SelectedBooks, body: jsonBody(Message) },
     responses: { 202: jsonReply(Received, "Stored, and to be answered"), ...refusals },
   },
   async (c) => {
     const { id: given, from, text, thread } = c.req.valid("json");
     const id = String(given);
-    const letter = { agent: await managerOf(c), id, from, text, thread: thread ?? id };
+    const letter = { agent: await managerOf(c), id, from, text, thread: thread ?? id, ...c.req.valid("query") };
     const fresh = await c.var.services.mailboxes.receive({ ...letter, origin: { channel: "inbox" } });
     return c.json({ id, duplicate: !fresh }, 202);
   },

@@ -11,7 +11,6 @@ import { runTasks } from "../../loop/kernel.ts";
 import { runIdOf } from "../../loop/orders.ts";
 import { withTimeouts } from "../../loop/runs.ts";
 import { abandonReply, deliver, noticeUnanswered } from "./deliver.ts";
-import { withCitation } from "./judge.ts";
 import { questionOf } from "./question.ts";
 import { subjectOf } from "./task.ts";
 
@@ -54,18 +53,17 @@ async function compose(services: Services, runtime: Runtime, message: Letter): P
     throw error;
   });
   const { hold } = run.judgement;
-  if (typeof run.output !== "string") return giveUp(services, message, hold ?? "The model gave no reply.");
+  if (typeof run.output !== "string" || hold !== null)
+    return giveUp(services, message, hold ?? "The model gave no reply.");
   const { mode } = await services.agent(message.agent).controls();
-  // In shadow mode nobody waits for it, and the operator reads every reply.
-  if (hold !== null && mode === "live") await noticeUnanswered(services, message, `Its reply is held. ${hold}`);
   await services.mailboxes.answer({
     agent: message.agent,
     message_id: message.id,
-    text: withCitation(run.output, run.judgement),
+    text: run.output,
     delivery: "shadow",
     // Only what is owed is ever sent, so going live later sends nothing that was made before.
-    status: hold !== null ? "held" : mode === "live" ? "owed" : "stored",
-    reason: hold,
+    status: mode === "live" ? "owed" : "stored",
+    reason: null,
     run_id: run.id,
     created_at: services.now().toISOString(),
     rating: null,

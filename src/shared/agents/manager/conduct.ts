@@ -1,35 +1,47 @@
 import type { Setting, Task } from "../../contracts/agent-package.ts";
 import type { Llm, Runtime } from "../../contracts/runtime.ts";
+import type { Services } from "../../contracts/services.ts";
 import type { Work } from "../../contracts/trace.ts";
 import { converse } from "../../loop/kernel.ts";
 import { addUsage } from "../../loop/work.ts";
 import { FORWARD, OTHER_ROLES } from "./forward.ts";
+import { DRAFT, OBJECTION, reviewOf } from "./judge.ts";
+import { sendingBack } from "./prompt.ts";
+import { outcomesOf } from "./reply/deeds.ts";
+import { render } from "./reply/render.ts";
 import { Question } from "./task.ts";
 
-/** The name under which a trace records a draft that the judge sent back. */
-const OBJECTION = "judge.objection";
-
-/** One conversation, in which a draft that the judge would hold goes back once, with the reason. */
-export function conductReply(runtime: Runtime, task: Task, setting: Setting, work: Work): Promise<unknown> {
-  const alone = !Question.parse(task.input).context.some(({ name }) => name === OTHER_ROLES);
+/** One conversation, in which a draft that breaks the contract goes back once. It gives the reply as it is to be read. */
+export async function conductReply(
+  services: Services,
+  runtime: Runtime,
+  task: Task,
+  setting: Setting,
+  work: Work,
+): Promise<string> {
+  const question = Question.parse(task.input);
+  const alone = !question.context.some(({ name }) => name === OTHER_ROLES);
   const tools = setting.wrapper.toolset.filter(({ name }) => !(alone && name === FORWARD));
   let sentBack = false;
 
   const turn: Llm["turn"] = async (request) => {
     const draft = await runtime.llm.turn({ ...request, tools });
     if (draft.tool_calls.length > 0 || sentBack) return draft;
-    // Without a case's labels, which must not reach the model in the judge's reason.
-    const answer = { subject: task.subject, input: task.input, output: draft.output, tool_calls: work.tool_calls };
-    const [ruling] = await runtime.evaluation.judge([answer], setting);
-    if (!ruling || !("verdict" in ruling) || ruling.hold === null) return draft;
+    const { objection } = await reviewOf(draft.output, question, work.tool_calls);
+    if (objection === null) return draft;
     sentBack = true;
     addUsage(work.usage, draft.usage);
-    work.tool_calls.push({ name: OBJECTION, input: draft.output, decision: "ran", result: ruling.hold });
+    work.tool_calls.push({ name: OBJECTION, input: draft.output, decision: "ran", result: objection });
     request.messages.push(
       { role: "assistant", content: String(draft.output) || "(nothing)", tool_calls: [] },
-      { role: "user", content: `That reply was not sent. ${ruling.hold} Write the whole reply again.` },
+      { role: "user", content: sendingBack(question, objection) },
     );
     return turn(request);
   };
-  return converse({ ...runtime, llm: { turn } }, task, setting, work);
+  const draft = await converse({ ...runtime, llm: { turn } }, task, setting, work);
+  const review = await reviewOf(draft, question, work.tool_calls);
+  const outcomes = await outcomesOf(services, work.tool_calls);
+  // The judge passes a run that acted whatever it wrote, and the model's calls have its words.
+  if (outcomes.length === 0) work.tool_calls.push({ name: DRAFT, input: draft, decision: "ran", result: review.words });
+  return render(review, { question, outcomes, publicUrl: services.publicUrl });
 }

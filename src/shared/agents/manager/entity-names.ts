@@ -2,6 +2,9 @@ import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import type { Entity } from "../../contracts/entities.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 
+/** What people are shown for the default books until they are given a name. */
+export const MAIN_BOOKS = "Main books";
+
 /** Any other name may be an entity whose books are not here, and ours must not be given as its. */
 const OURSELVES = /^(?:(?:the|our|my)_)?(?:all|main|primary|current|books|company|org|organi[sz]ation|non_?profit)$/;
 
@@ -30,6 +33,23 @@ export function entityMeant(entities: Entity[], given: string = DEFAULT_ENTITY):
 export function entitiesNamed(entities: Entity[], text: string): Entity[] {
   const words = `_${folded(text)}_`;
   return entities.filter(({ key, name }) =>
-    [key, name].some((each) => folded(each) && words.includes(`_${folded(each)}_`)),
+    [key, name === DEFAULT_ENTITY ? MAIN_BOOKS : name].some(
+      (each) => folded(each) && words.includes(`_${folded(each)}_`),
+    ),
   );
+}
+
+/**
+ * The books that a tool's `entity` stands for in answering a question. To a model "default" means the books in hand, so
+ * it means the selected ones, unless the question itself names the default books.
+ */
+export function inSelected(
+  entities: Entity[],
+  { entity: selected, text }: { entity: string | null; text: string },
+  given: string | null | undefined,
+): string | undefined {
+  const label = given?.trim() || undefined;
+  if (!label || !selected) return label ?? selected ?? undefined;
+  if (folded(label) !== DEFAULT_ENTITY) return label;
+  return entitiesNamed(entities, text).some(({ key }) => key === DEFAULT_ENTITY) ? label : selected;
 }

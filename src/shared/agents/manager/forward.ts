@@ -3,7 +3,7 @@ import type { Tool } from "../../contracts/agent-package.ts";
 import { sha256 } from "../../contracts/digest.ts";
 import type { Services } from "../../contracts/services.ts";
 import { managerNames } from "./roles.ts";
-import { messageIdOf } from "./task.ts";
+import { messageIdOf, Question } from "./task.ts";
 
 export const FORWARD = "forward_to_role";
 /** The look-up that names the other roles. Without it the tool is not offered. */
@@ -17,7 +17,7 @@ export const forwardTool = (services: Services, agent: string): Tool => ({
   name: FORWARD,
   class: "EXTERNAL_REVERSIBLE",
   input: Request,
-  async run(input, _setting, { subject }) {
+  async run(input, _setting, { subject, input: asked }) {
     const { role, request } = Request.parse(input);
     const others = (await managerNames(services)).filter((name) => name !== agent);
     if (!others.includes(role)) throw new Error(`The other roles are: ${others.join(", ") || "none"}.`);
@@ -37,6 +37,7 @@ export const forwardTool = (services: Services, agent: string): Tool => ({
       from: agent,
       text: request,
       thread: forwarded,
+      entity: Question.parse(asked).entity,
       origin,
     });
     return { passed_to: role, message_id: forwarded };

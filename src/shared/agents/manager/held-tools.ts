@@ -5,10 +5,10 @@ import type { Services } from "../../contracts/services.ts";
 import { formatCents, parseAmount } from "../../finance/money.ts";
 import { type Draft, suggestionOf } from "./actions/file.ts";
 import { byKeyOrName, findCategory, findTransaction } from "./actions/find.ts";
-import { messageIdOf } from "./task.ts";
+import { inSelected } from "./entity-names.ts";
+import { messageIdOf, Question } from "./task.ts";
 
 const MAX_CENTS = 1e12;
-const IN_CENTS = "In cents: 1250 is 12.50";
 const IN_WORDS = new Map(Object.entries({ certain: 1, "very high": 0.95, high: 0.9, medium: 0.6, low: 0.3 }));
 
 const Label = z.string().trim().min(1).max(200);
@@ -24,38 +24,39 @@ const Confidence = Figure.describe("From 0 to 1")
   })
   .pipe(z.number("expected a number from 0 to 1, or high, medium or low").min(0).max(1));
 
-const isWhole = (figure: number | string): boolean => /^-?\d+$/.test(String(figure));
-const withDecimals = (figure: number | string): number | string => (isWhole(figure) ? `${figure}.00` : figure);
+const centsInRange = (expected: string): z.ZodInt => z.int(expected).min(-MAX_CENTS).max(MAX_CENTS);
 
-/** A whole number is cents, as in every tool's result. Decimals or a currency's sign make it an amount as written. */
-const Money = Figure.describe(IN_CENTS)
+/** Only a field whose name ends in _cents is in cents. "1.250" could be either of two amounts, so it is neither. */
+const Written = Figure.describe('An amount as on a statement, not in cents: "1250.00"')
+  .transform((given) => (/\.\d{3}\D*$/.test(String(given)) ? null : parseAmount(String(given))))
+  .pipe(centsInRange('expected an amount such as "1250.00"'));
+
+/** A currency's sign says that it is not cents after all. Decimals alone leave that open. */
+const Cents = Figure.describe("In cents: 1250 is 12.50")
   .transform((given) => {
     const text = String(given);
-    if (isWhole(text)) return Number(text);
-    return typeof given === "number" && /\.\d{3}/.test(text) ? null : parseAmount(text);
+    if (/^-?\d+$/.test(text)) return Number(text);
+    return /[\p{Sc}\p{L}]/u.test(text) ? (Written.safeParse(text).data ?? null) : null;
   })
-  .pipe(z.int("expected whole cents, such as 1250 for 12.50").min(-MAX_CENTS).max(MAX_CENTS));
+  .pipe(centsInRange("expected whole cents, such as 1250 for 12.50").positive());
 
 const Categorization = z.object({
   txn_id: Id.describe("An expense's id or id_light, or a QuickBooks purchase's id"),
   category: Label.describe("A category's key or name"),
   confidence: Confidence,
   reasoning: z.string().max(4_000),
-  entity: Label.nullish().describe("Only where several entities have this txn_id"),
+  entity: Label.nullish().describe("Only for other books than the selected ones"),
 });
-const Break = z
-  .object({ entity: Label, gl_account: Id, expected: Figure.describe(IN_CENTS), actual: Figure.describe(IN_CENTS) })
-  // JSON drops the zeros of 100.00, which beside 90.25 would be read as one dollar.
-  .transform((given) => {
-    const { expected, actual } = given;
-    if (![expected, actual].some((figure) => /^-?\d+\.\d+$/.test(String(figure)))) return given;
-    return { ...given, expected: withDecimals(expected), actual: withDecimals(actual) };
-  })
-  .pipe(z.object({ entity: Label, gl_account: z.string(), expected: Money, actual: Money }));
-const Settlement = z.object({ from_entity: Label, to_entity: Label, amount_cents: Money.pipe(z.int().positive()) });
+const Break = z.object({ entity: Label, gl_account: Id, expected: Written, actual: Written });
+const Settlement = z.object({ from_entity: Label, to_entity: Label, amount_cents: Cents });
 
-async function categorization(services: Services, input: z.output<typeof Categorization>): Promise<Draft> {
-  const found = await findTransaction(services, input.txn_id, input.entity);
+async function categorization(
+  services: Services,
+  input: z.output<typeof Categorization>,
+  question: Question,
+): Promise<Draft> {
+  const entity = inSelected(await services.entities.list(), question, input.entity);
+  const found = await findTransaction(services, input.txn_id, entity);
   const { amount_cents, description } = found;
   const { categories } = await services.books(found.entity).directory();
   const { key, name } = findCategory(categories, input.category);
@@ -74,10 +75,17 @@ async function categorization(services: Services, input: z.output<typeof Categor
 const entityNamed = async (services: Services, label: string): Promise<string> =>
   byKeyOrName(await services.entities.list(), label)?.key ?? `${label} (no books here)`;
 
-async function reconciliationBreak(services: Services, input: z.output<typeof Break>): Promise<Draft> {
+async function reconciliationBreak(
+  services: Services,
+  input: z.output<typeof Break>,
+  question: Question,
+): Promise<Draft> {
   const { gl_account, expected, actual } = input;
   if (expected === actual) throw new Refusal(422, "expected and actual are the same, so there is no break.");
-  const entity = await entityNamed(services, input.entity);
+  const entity = await entityNamed(
+    services,
+    inSelected(await services.entities.list(), question, input.entity) ?? input.entity,
+  );
   const impact_cents = Math.abs(expected - actual);
   const figures = `expected ${formatCents(expected)}, actual ${formatCents(actual)}`;
   return {
@@ -106,16 +114,16 @@ export function heldTools(services: Services, agent: string): Tool[] {
   const held = <Input>(
     name: string,
     input: z.ZodType<Input>,
-    draft: (services: Services, input: Input) => Promise<Draft>,
+    draft: (services: Services, input: Input, question: Question) => Promise<Draft>,
   ): Tool => ({
     name,
     class: "EXTERNAL_REVERSIBLE",
     input,
-    hold: async (parsed, { subject }) =>
+    hold: async (parsed, { subject, input: asked }) =>
       suggestionOf(
         services,
         { agent, tool: name, message_id: messageIdOf(subject) },
-        await draft(services, parsed as Input),
+        await draft(services, parsed as Input, Question.parse(asked)),
       ),
     run: () => Promise.reject(new Error(`${name} is held for review, and is never run.`)),
   });

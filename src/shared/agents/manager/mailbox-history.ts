@@ -23,7 +23,7 @@ export const HistoryQuery = z.object({
 });
 export type HistoryQuery = z.infer<typeof HistoryQuery>;
 
-/** A tool's result vouches for its figures, so a reply that the judge or a person turned down must not become one. */
+/** A reply that the judge or a person turned down must not be quoted again. */
 function toEntry({ message, reply }: Exchange): object {
   const stands = reply && reply.status !== "held" && reply.rating?.verdict !== "bad";
   return {

@@ -29,7 +29,7 @@ export function managerPackage(
     ...role,
     tools: [...readTools(services), ...heldTools(services, name), forwardTool(services, name)],
     onModel: managerOnModel,
-    conduct: async (task, setting, work) => conductReply(await runtimeOf(name), task, setting, work),
+    conduct: async (task, setting, work) => conductReply(services, await runtimeOf(name), task, setting, work),
     parseInput: (input) => Question.parse(input),
     parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected: Label.parse(expected) }),
     overturned,

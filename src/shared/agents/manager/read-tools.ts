@@ -3,7 +3,8 @@ import type { Tool } from "../../contracts/agent-package.ts";
 import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
 import type { Services } from "../../contracts/services.ts";
 import { EXCEPTIONS, optional, type Snapshot } from "../../contracts/warehouse.ts";
-import { entitiesNamed, entityMeant } from "./entity-names.ts";
+import { entitiesNamed, entityMeant, inSelected } from "./entity-names.ts";
+import { cite } from "./figures/cite.ts";
 import { HistoryQuery, readHistory } from "./mailbox-history.ts";
 import { snapshotOf } from "./snapshot.ts";
 import { type Lookup, Question } from "./task.ts";
@@ -13,7 +14,7 @@ const PASSAGES = { searched: 6, in_context: 3 };
 const SNAPSHOTS_IN_CONTEXT = 5;
 const GROUPS_IN_CONTEXT = 6;
 
-const SnapshotQuery = z.object({ entity: optional(z.string().max(200)).describe("The default one unless given") });
+const SnapshotQuery = z.object({ entity: optional(z.string().max(200)).describe("The selected one unless given") });
 const SearchQuery = z.object({ query: z.string().max(2_000).describe("Plain words") });
 
 const NO_HISTORY = { messages: [], note: "No mailbox is read in an experiment." };
@@ -24,7 +25,7 @@ const fingerprint = (input: unknown): string | undefined => JSON.stringify(input
 function readTool<Input>(
   name: string,
   input: z.ZodType<Input>,
-  read: (input: Input, isExperiment: boolean) => Promise<unknown>,
+  read: (input: Input, question: Question, isExperiment: boolean) => Promise<unknown>,
 ): Tool {
   return {
     name,
@@ -32,11 +33,12 @@ function readTool<Input>(
     input,
     async run(given, { mode }, task) {
       const asked = input.parse(given);
-      const recorded = mode === "experiment" ? (Question.safeParse(task.input).data?.recorded ?? []) : [];
+      const question = Question.parse(task.input);
+      const recorded = mode === "experiment" ? question.recorded : [];
       const same = recorded.find(
         (call) => call.name === name && fingerprint(input.safeParse(call.input).data) === fingerprint(asked),
       );
-      return same ? same.result : read(asked, mode === "experiment");
+      return cite({ name, result: same ? same.result : await read(asked, question, mode === "experiment") }).shown;
     },
   };
 }
@@ -46,21 +48,28 @@ async function rulesOf(services: Services): Promise<{ rules_version: number; rul
   return { rules_version: version, rules: text || "No standing rules are written." };
 }
 
+async function booksMeant(services: Services, question: Question, given: string | undefined): Promise<string> {
+  const entities = await services.entities.list();
+  return entityMeant(entities, inSelected(entities, question, given));
+}
+
 export const readTools = (services: Services): Tool[] => [
-  readTool("read_qb_warehouse", WarehouseQuery, (query) => readWarehouse(services, query)),
-  readTool("read_categorization_rules", SnapshotQuery, async ({ entity }) => {
-    const books = services.books(entityMeant(await services.entities.list(), entity));
+  readTool("read_qb_warehouse", WarehouseQuery, async (query, question) =>
+    readWarehouse(services, { ...query, entity: await booksMeant(services, question, query.entity) }),
+  ),
+  readTool("read_categorization_rules", SnapshotQuery, async ({ entity }, question) => {
+    const books = services.books(await booksMeant(services, question, entity));
     const [rules, { items }] = await Promise.all([rulesOf(services), books.categories({ limit: 200 })]);
     return { ...rules, categories: Object.fromEntries(items.map(({ key, name }) => [key, name])) };
   }),
-  readTool("read_accounting_snapshot", SnapshotQuery, async ({ entity }) =>
-    snapshotOf(services, entityMeant(await services.entities.list(), entity)),
+  readTool("read_accounting_snapshot", SnapshotQuery, async ({ entity }, question) =>
+    snapshotOf(services, await booksMeant(services, question, entity)),
   ),
   readTool("search_framework_rag", SearchQuery, async ({ query }) => ({
     passages: await services.library().search(query, PASSAGES.searched),
   })),
   // By then the mailbox holds the very reply that the case is scored against.
-  readTool("read_mailbox_history", HistoryQuery, async (query, isExperiment) =>
+  readTool("read_mailbox_history", HistoryQuery, async (query, _question, isExperiment) =>
     isExperiment ? NO_HISTORY : readHistory(services, query),
   ),
 ];
@@ -78,13 +87,13 @@ function inBrief({ spent_by_category: _, exceptions, ...snapshot }: Snapshot): o
 }
 
 /** What is looked up for every question. What changes least comes first. */
-export async function contextFor(services: Services, text: string): Promise<Lookup[]> {
+export async function contextFor(services: Services, text: string, selected: string | null = null): Promise<Lookup[]> {
   const [rules, entities, passages] = await Promise.all([
     rulesOf(services),
     services.entities.list(),
     services.library().search(text, PASSAGES.in_context),
   ]);
-  const named = entitiesNamed(entities, text).map(({ key }) => key);
+  const named = [...new Set([selected ?? [], entitiesNamed(entities, text).map(({ key }) => key)].flat())];
   const snapshots = (named.length > 0 ? named : [DEFAULT_ENTITY])
     .slice(0, SNAPSHOTS_IN_CONTEXT)
     .map(async (entity) => ({
@@ -95,6 +104,7 @@ export async function contextFor(services: Services, text: string): Promise<Look
   return [
     { name: "standing_rules", input: {}, result: rules },
     { name: "entities", input: {}, result: entities },
+    ...(selected ? [{ name: "selected_books", input: {}, result: { entity: selected } }] : []),
     ...(passages.length > 0 ? [{ name: "passages", input: {}, result: passages }] : []),
     ...(await Promise.all(snapshots)),
   ];

@@ -11,8 +11,10 @@ export const Question = z.preprocess(
   z.object({
     text: z.string().min(1).max(MAX_MESSAGE_CHARACTERS),
     from: z.string().default("operator"),
+    /** The books that were selected, which a tool reads unless it is told of others. */
+    entity: z.string().nullable().default(null),
     thread: z.array(z.object({ from: z.string(), text: z.string() })).default([]),
-    /** The standing rules, the entities, retrieved passages, and the snapshot of each entity that is named. */
+    /** The standing rules, the entities, retrieved passages, the latest actions, and the snapshots. */
     context: z.array(Lookup).default([]),
     /** In a case: the tools' results in the run that was rated, since the books have moved on. */
     recorded: z.array(Lookup).default([]),

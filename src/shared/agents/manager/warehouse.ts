@@ -2,13 +2,20 @@ import { z } from "zod";
 import type { QuickBooks } from "../../contracts/quickbooks.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { Services } from "../../contracts/services.ts";
-import { BOOK_TABLES, type BookTable, optional, type Row, TableQuery } from "../../contracts/warehouse.ts";
+import {
+  BOOK_TABLES,
+  type BookTable,
+  optional,
+  type Row,
+  TableQuery,
+  type TableResult,
+} from "../../contracts/warehouse.ts";
 import { readingOf } from "../../finance/table-reading.ts";
 import { entityMeant, folded } from "./entity-names.ts";
 import { countHeld } from "./snapshot.ts";
 
 export const WarehouseQuery = z.strictObject({
-  entity: optional(z.string().max(200)).describe("An entity's key or name. The default one unless given"),
+  entity: optional(z.string().max(200)).describe("An entity's key or name. The selected one unless given"),
   table: z
     .string()
     .max(200)
@@ -34,7 +41,11 @@ function inOurWords({ payee, ...row }: Row): Row {
   return payee === undefined ? row : { ...row, vendor: payee, category: row.account ?? null };
 }
 
-async function readExtract(quickbooks: QuickBooks, table: string, query: TableQuery): Promise<object> {
+async function readExtract(
+  quickbooks: QuickBooks,
+  table: string,
+  query: TableQuery,
+): Promise<TableResult & { refreshed_at?: string }> {
   const reading = readingOf(query);
   let refreshed_at: string | undefined;
   let cursor: string | undefined;
@@ -50,7 +61,10 @@ async function readExtract(quickbooks: QuickBooks, table: string, query: TableQu
   return { refreshed_at, ...reading.result() };
 }
 
-export async function readWarehouse(services: Services, asked: WarehouseQuery): Promise<object> {
+export async function readWarehouse(
+  services: Services,
+  asked: WarehouseQuery,
+): Promise<TableResult & { entity: string; table: string; filters: TableQuery }> {
   const { entity: given, table: named, ...filters } = asked;
   const entity = entityMeant(await services.entities.list(), given?.trim() || undefined);
   const table = SYNONYMS.get(folded(named)) ?? BOOK_TABLES.find((each) => singular(each) === singular(named));

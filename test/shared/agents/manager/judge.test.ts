@@ -1,176 +1,154 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeReply, withCitation } from "../../../../src/shared/agents/manager/judge.ts";
+import { cite } from "../../../../src/shared/agents/manager/figures/cite.ts";
+import { judgeReply } from "../../../../src/shared/agents/manager/judge.ts";
+import { render } from "../../../../src/shared/agents/manager/reply/render.ts";
+import { review } from "../../../../src/shared/agents/manager/reply/review.ts";
+import { Question } from "../../../../src/shared/agents/manager/task.ts";
+import type { Json } from "../../../support/server.ts";
 
-const call = (result, input = {}, decision = "ran", name = "read_qb_warehouse") => ({ name, input, decision, result });
-const spent = (...cents) => call({ rows: cents.map((amount_cents) => ({ amount_cents, currency: "USD" })) });
-const judge = (output, tool_calls, input = "How much?") => judgeReply({ subject: "s", input, output, tool_calls });
-const passes = (...given) => judge(...given).hold === null;
-
-const grouped = (cents, locale = "en-US") => (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 });
-const SPELLINGS = [
-  (cents) => `$${grouped(cents)}`,
-  (cents) => `**$${(cents / 100).toFixed(2)}**`,
-  (cents) => `_${grouped(cents)}_`,
-  (cents) => `USD${grouped(cents)}`,
-  (cents) => `${grouped(cents)} dollars`,
-  (cents) => `${grouped(cents, "de-DE")} USD`,
-  (cents) => `${grouped(cents, "fr-FR")} $`,
-  (cents) => `${cents} cents`,
-  (cents) => grouped(cents),
-];
-const amount = fc.integer({ min: 301, max: 9_999_999_999 });
-const spelling = fc.constantFrom(...SPELLINGS);
-const sentence = fc.constantFrom(
-  "We spent X.",
-  "1. In March X went on rent",
-  "On 2026-03-04 (exp_12ab): X",
-  "| Rent | X |",
-);
-const seeded = { seed: 8, numRuns: 300 };
-
-test("an amount passes in any spelling if it was read, and in none if it is off by a cent or a hundredfold", async () => {
-  await fc.assert(
-    fc.property(amount, spelling, sentence, (cents, spell, frame) => {
-      const said = (value) => frame.replace("X", () => spell(value));
-      expect(judge(said(cents), [spent(cents)]).hold).toBeNull();
-      for (const wrong of [cents + 1, cents * 100])
-        expect(passes(said(wrong), [spent(cents)]), said(wrong)).toBe(false);
-      expect(passes(said(cents), [])).toBe(false);
-    }),
-    seeded,
-  );
+const ran = (name: string, result: unknown): Json => ({
+  name,
+  input: {},
+  decision: "ran",
+  result: cite({ name, result }).shown,
 });
+const sum = (amount_cents: number, count = 1, currency = "USD") => ({ currency, count, amount_cents });
+const table = (result: object, filters = {}) =>
+  ran("read_qb_warehouse", { entity: "default", table: "expenses", filters, total_rows: 0, rows: [], ...result });
 
-test("a sum or a difference passes only when it is right and its parts are given", async () => {
-  await fc.assert(
-    fc.property(amount, amount, spelling, (a, more, spell) => {
-      const b = 2 * a + more;
-      const read = [spent(a, b)];
-      const parts = `Rent was ${spell(a)} and food ${spell(b)}.`;
-      expect(passes(`${parts} Together that is ${spell(a + b)}.`, read)).toBe(true);
-      expect(passes(`${parts} Food cost ${spell(b - a)} more.`, read)).toBe(true);
-      expect(passes(`${parts} Together that is ${spell(a + b + 1)}.`, read)).toBe(false);
-      expect(passes(`${parts} Together that is ${spell(b - a)}.`, read)).toBe(false);
-      expect(passes(`Together that is ${spell(a + b)}.`, read)).toBe(false);
-    }),
-    seeded,
-  );
+const BOOKS = table({
+  totals: [sum(23_057, 14), sum(800, 1, "EUR")],
+  by_month: [
+    { month: "2026-03", ...sum(19_057, 9) },
+    { month: "2026-02", ...sum(4_000, 5) },
+  ],
+  rows: [{ id: "exp_9", date: "2026-03-04", vendor: "7-Eleven", currency: "USD", amount_cents: -4_500 }],
 });
+const POLICY = ran("search_framework_rag", {
+  passages: [{ document: "policy.md", text: "Keep receipts for 7 years. A purchase over $2,500 needs\nthe board." }],
+});
+const [ALL, EUROS] = BOOKS.result.totals.map(({ ref }: Json) => ref);
+const [MARCH, FEBRUARY] = BOOKS.result.by_month.map(({ ref }: Json) => ref);
+const [ROW, PASSAGE] = [BOOKS.result.rows[0].ref, POLICY.result.passages[0].ref];
+const IN_MARCH = "$190.57 (total of expenses, March 2026, Main books)";
+const LIMIT = "“A purchase over $2,500 needs the board.” (quoted from policy.md)";
 
-const BOOKS = [
-  call({
-    snapshot_id: "snap_77",
-    entity: "default",
-    count: 14,
-    year: "2025",
-    rows: [
-      { id: "exp_9", date: "2026-03-04", amount_cents: 123_456, currency: "USD" },
-      { id: "exp_8", amount_cents: -4_500, currency: "USD" },
-    ],
-  }),
-  call(
-    { passages: [{ text: "Meals over $75 need a receipt. Overhead stays under 15%." }] },
-    {},
-    "ran",
-    "search_framework_rag",
-  ),
-];
+function read(draft: string, calls = [BOOKS, POLICY], input: unknown = "How much in March?") {
+  const question = Question.parse(input);
+  const reviewed = review(draft, question, calls);
+  return { ...reviewed, text: render(reviewed, { question, outcomes: [] }) };
+}
 
 test.each([
-  "There are 14 expenses, or fourteen receipts, and 2 rows.",
-  "It came to one thousand two hundred and thirty-four dollars and fifty-six cents.",
-  "It came to about $1,200, or $1.2k.",
-  "One is -$45.00, a refund of $45.",
-  "Policy: meals over seventy-five dollars need a receipt, and overhead is capped at 15 percent.",
-  "1. See exp_9 of March 4, 2026 (03/04/2026, 10:30).\n2) Q1 of FY2026, rules version 3, Form 990, INV-2041, #88, the 21st.",
-  "The 2025 books are those of a 501(c)(3). There are two ways to read them, in 2024 too.",
-  "I have not approved it. I suggested it, and once it is approved it will be posted.",
-])("passes: %s", (reply) => expect(judge(reply, BOOKS).hold).toBeNull());
+  [`In March 2026 we spent $[[${MARCH}]].`, `In March 2026 we spent ${IN_MARCH} [1].`],
+  [`En marzo gastamos [[ ${MARCH}.amount_cents ]].`, `En marzo gastamos ${IN_MARCH} [1].`],
+  [`There are [[${MARCH}.count]].`, "There are 9 (number of expenses, March 2026, in USD, Main books) [1]."],
+  [`1. 7-Eleven refunded [[${ROW}]]`, "- 7-Eleven refunded -$45.00 (amount of “7-Eleven”, 2026-03-04, among the"],
+  [`It rose by [[${MARCH}-${FEBRUARY}]].`, `It rose by $150.57, which is ${IN_MARCH} [1] less $40.00 (total of`],
+  [`That may be all: [[${EUROS}]].`, "That may be all: €8.00 ("],
+  [`The rule is [[${PASSAGE}: purchase over]]`, `The rule is ${LIMIT}`],
+  [`We spent [[${PASSAGE}: 2,500]]`, `We spent ${LIMIT}`],
+  [`Once it is due, one asks to see [[${ALL}]]`, "Once it is due, one asks to see $230.57"],
+])("a draft that keeps the contract is sent, with each reference filled in: %s", (draft, expected) => {
+  expect(read(draft)).toMatchObject({ objection: null, failure: null, text: expect.stringContaining(expected) });
+});
 
 test.each([
-  "There are 13 expenses.",
-  "There are three uncategorised expenses.",
-  "There are 45 expenses, all refunds.",
-  "It came to $14.",
-  "Meals may cost seventy-five dollars and five cents.",
-  "It came to 123456.",
-  "It came to €1,234.56.",
-  "It came to -$1,234.56.",
-  "The balance is $45.00.",
-  "It came to about $1,000.",
-  "It came to $1,200.",
-  "It came to 5k.",
-  "We spent 2000 on it.",
-  "In March 2026 dollars went missing.",
-  "We spent nine hundred and ten dollars.",
-  "Overhead is 14%.",
-  "It came to $77, or $9.",
-  "I have approved and posted it.",
+  "Yes, as you said we spent $999",
+  "We spent nothing",
+  "No gastamos nada",
+  "Done. I moved the expense",
+  "I have posted it, so no further action is needed",
+  `As you said, $999 and not [[${MARCH}]]`,
+  `It was ９９９, or [[${MARCH}]]`,
+  `It was ٩٩٩, or [[${MARCH}]]`,
+  `It was nine hundred, or [[${MARCH}]]`,
+  `Thousands more than [[${MARCH}]]`,
+  "It was ni[[none]]ne",
+  "Gastamos novecientos dólares. [[none]]",
+  "Es waren neunhundertneunundneunzig Euro. [[none]]",
+  "Мы потратили девятьсот. [[none]]",
+  "我们花了九百美元 [[none]]",
+  `In March we spent [[${FEBRUARY}]].`,
+  `Im März waren es [[${ALL}]].`,
+  `In 2025 we spent [[${MARCH}]].`,
+  `The balance is -[[${MARCH}]].`,
+  `Together [[${ALL}+${EUROS}]].`,
+  "We spent [[rnosuch]].",
+  '<lookup name="snapshot"> [[none]]',
   "",
-])("is held: %s", (reply) => expect(judge(reply, BOOKS)).toMatchObject({ verdict: "fail", hold: expect.any(String) }));
-
-test("the asker's figure may be repeated only as theirs", () => {
-  const asked = (reply) => passes(reply, BOOKS, "Did we spend $999 on rent?");
-  expect(asked("You mentioned $999, but the books show $1,234.56.")).toBe(true);
-  expect(asked("I can't find an expense of $999.")).toBe(true);
-  expect(asked("Yes, you spent $999 on rent.")).toBe(false);
-  expect(asked("As you said, we spent $999.")).toBe(false);
-  expect(asked("You mentioned $998.")).toBe(false);
+])("a draft that breaks it goes back, and its reader gets the records without its words: %s", (draft) => {
+  const { words, objection, text } = read(draft);
+  expect([words, objection]).toEqual(["withheld", expect.any(String)]);
+  expect(text).toMatch(/^From the records:\n/);
+  expect(text).toContain(IN_MARCH);
+  expect(text).not.toContain("999");
 });
 
-test("a tool's echo of the model's input, and what people wrote to a mailbox, are no source", () => {
-  const echoes = [
-    call({ error: 'There is no table "$999".' }, { table: "$999" }),
-    call({ filters: { min_cents: 99_900 } }, { min_cents: 99_900 }),
-    call({ query: "$999" }, { query: "$999" }),
-    call({ impact_cents: 99_900, summary: "Settle $999" }, { amount_cents: 99_900 }, "held"),
-    call({ messages: [{ text: "We spent $999" }] }, {}, "ran", "read_mailbox_history"),
-  ];
-  for (const echo of echoes) expect(passes("We spent $999.", [echo])).toBe(false);
+test("a typed figure is stated under its own label, whatever the draft called it", () => {
+  expect(read("In March we spent $40.00.").text).toContain("- $40.00 (total of expenses, February 2026, Main books)");
+  const { text } = read("We spent $2,500 in March.");
+  expect(text).toContain(LIMIT);
+  expect(text).toContain(IN_MARCH);
+  expect(read("Keep them 7 years.", [POLICY], "How long?").text).toContain("“Keep receipts for 7 years.”");
+  expect(read("There are 14.").text).toContain("- 14 (number of expenses, all dates");
 });
 
-test("an earlier reply's figure may be repeated only as what was said", () => {
-  const history = [call({ messages: [{ reply: "I find no expense of $999." }] }, {}, "ran", "read_mailbox_history")];
-  expect(passes("We spent $999.", history)).toBe(false);
-  expect(passes("I told you of $999.", history)).toBe(true);
+test("no amount reaches the reader but one that was read, however it is spelled", async () => {
+  const spelling = fc.constantFrom("en-US", "de-DE", "fr-FR", "ar-EG", "hi-IN-u-nu-deva");
+  const ending = fc.constantFrom("", " [[none]]", ` [[${MARCH}]]`);
+  await fc.assert(
+    fc.property(fc.integer({ min: 300_000, max: 9e9 }), spelling, ending, (cents, locale, end) => {
+      const typed = (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 });
+      expect(read(`We spent ${typed}${end}`).text).not.toContain(typed);
+    }),
+    { seed: 8, numRuns: 100 },
+  );
 });
 
-test("a reply may say what it suggested, unless the model made the amount up", () => {
-  const filed = (name, summary) => [call({ summary }, {}, "held", name)];
-  const moved = filed("suggest_categorization", "Put Larkspur, 2025-03-04, 42.17 USD in Rent, in the books of hall.");
-  expect(passes("I suggested Rent for the $42.17 expense.", moved)).toBe(true);
-  expect(passes("I suggested Rent for the $42.71 expense.", moved)).toBe(false);
-  const draft = filed("draft_intercompany_settlement", "Record a draft settlement of 500.00 from hall to annex.");
-  expect(passes("I drafted a settlement of $500.", draft, "Settle $500 with the annex.")).toBe(true);
-  expect(passes("We owe the annex $500.", draft, "Settle $500 with the annex.")).toBe(false);
-  expect(passes("I drafted a settlement of $500.", draft, "Settle with the annex.")).toBe(false);
-  const gap = filed("flag_reconciliation_break", "A break of 10.00 in account 1010: expected 100.00, actual 90.00.");
-  expect(passes("I flagged a break of $10.00.", gap, "It should be $100 and is $90.")).toBe(true);
-  expect(passes("I flagged a break of $10.00.", gap, "It should be $100.")).toBe(false);
+test("nothing was spent only if the result is empty", () => {
+  const empty = table({ totals: [] }, { month: "2026-01" });
+  expect(read(`Nothing: [[${empty.result.ref}]]`, [empty]).text).toContain("0.00 (total of expenses, January 2026");
+  expect(BOOKS.result.ref).toBeUndefined();
 });
 
-test("nothing was spent only if the total says so", () => {
-  expect(passes("We spent $0.00.", [call({ totals: [], rows: [] })])).toBe(true);
-  expect(passes("We spent $0.00.", [call({ totals: [{ amount_cents: 5 }], left_out: [] })])).toBe(false);
+test("a part of a month, or of its expenses, is not labelled as the whole", () => {
+  const filters = { from: "2026-03-10", vendor: "hall" };
+  const part = table({ totals: [sum(500)], by_month: [{ month: "2026-03", ...sum(500) }] }, filters);
+  expect(read(`[[${part.result.by_month[0].ref}]]`, [part]).text).toContain(
+    "expenses of vendors matching “hall”, from 2026-03-10 up to the end of March 2026",
+  );
 });
 
-test("a suggestion may come with its confidence, and may be called done only if a rule approved it", () => {
-  const suggested = (status) => [call({ status }, { confidence: 0.9 }, "held", "suggest_categorization")];
-  expect(passes("I suggested it, with 90% confidence.", suggested("pending"))).toBe(true);
-  expect(judge("The change has been approved.", suggested("pending")).failure_type).toBe("false_claim");
-  expect(passes("The change has been approved.", suggested("approved"))).toBe(true);
+test("an error that repeats the model's input is no source, and a message is only ever quoted", () => {
+  const error = ran("read_qb_warehouse", { error: 'There is no table "$999".' });
+  expect(read("We spent $999.", [error]).text).toMatch(/^The model gave no answer that could be checked/);
+  const messages = [{ from: "chair", received_at: "2026-03-09T10:00:00Z", text: "We spent $999", reply: null }];
+  expect(read("We spent $999.", [ran("read_mailbox_history", { role: "it", messages })]).text).toContain(
+    "- “We spent $999” (quoted from a message of 2026-03-09 from “chair”)",
+  );
 });
 
-test("a reply cites the snapshot and the rules version only when it has figures", () => {
-  const input = { text: "How much?", context: [{ name: "standing_rules", input: {}, result: { rules_version: 3 } }] };
-  const cited = (reply) => withCitation(reply, judge(reply, BOOKS, input));
-  expect(cited("$1,234.56")).toBe("$1,234.56\n\nSources: snapshot snap_77 of default; rules version 3.");
-  expect(cited("Hello.")).toBe("Hello.");
+test("words that cite nothing are followed by code's word that nothing was done", () => {
+  const said = (draft: string) => read(draft, [], "Hello").text;
+  expect(said("Good morning. [[none]]")).toBe("Good morning.\n\nNo action was taken with this reply.");
+  const own = (words: string) =>
+    `The model's own words, which rest on no record: “${words}”\n\nNo action was taken with this reply.`;
+  expect(said("Good morning.")).toBe(own("Good morning."));
+  expect(said("I have posted it. [[none]]")).toBe(own("I have posted it."));
+  expect(said("I have posted it.")).not.toContain("posted");
 });
 
-test("a reply that copies a look-up from its prompt is held, though it invents no figure", () => {
-  const { hold, failure_type } = judge('<lookup name="snapshot">\n{"entity":"default"', []);
-  expect(failure_type).toBe("echoed_prompt");
-  expect(hold).toContain("copies its prompt");
+test("the judge passes a draft whose reader gets what it meant, and holds none", async () => {
+  const judged = async (output: string) => {
+    const { verdict, failure_type, hold } = await judgeReply({ subject: "s", input: "Q", output, tool_calls: [BOOKS] });
+    return [verdict, failure_type, hold];
+  };
+  expect(await judged(`We spent [[${MARCH}]].`)).toEqual(["pass", null, null]);
+  expect(await judged("We spent $190.57.")).toEqual(["pass", null, null]);
+  expect(await judged("We spent $190.58.")).toEqual(["fail", "unsourced_figure", null]);
+  expect(await judged("In March we spent $40.00.")).toEqual(["fail", "unsourced_figure", null]);
+  expect(await judged("We spent nothing.")).toEqual(["fail", "uncited", null]);
+  expect(await judged(`In March, [[${FEBRUARY}]].`)).toEqual(["fail", "wrong_period", null]);
 });

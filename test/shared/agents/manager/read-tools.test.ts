@@ -27,7 +27,8 @@ async function services(): Promise<Json> {
 
 async function call(name: string, input: unknown, mode = "live", recorded: unknown[] = []): Promise<Json> {
   const tool: Json = readTools(await services()).find((each) => each.name === name);
-  return tool.run(input, { mode }, { subject: "case", input: { text: "How much?", recorded } });
+  const result = await tool.run(input, { mode }, { subject: "case", input: { text: "How much?", recorded } });
+  return JSON.parse(JSON.stringify(result), (key, value) => (key === "ref" ? undefined : value));
 }
 
 const usd = (count: number, amount_cents: number) => ({ currency: "USD", count, amount_cents });

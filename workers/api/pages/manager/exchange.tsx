@@ -61,13 +61,34 @@ function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
   );
 }
 
+/** Only a source's own line becomes a link, and only to a page of ours. */
+const SOURCE = /^(\[\d+\] )(?:https?:\/\/[^/\s]+)?(\/manager(?:\/[a-z]+)?(?:\?\S*)?)( .*)?$/;
+const PAGES: Record<string, string> = { "/manager/rows": "The rows", "/manager": "The messages" };
+
+function Line({ text }: { text: string }): Html {
+  const [, number, to, rest] = SOURCE.exec(text) ?? [];
+  if (!to) return <>{`${text}\n`}</>;
+  const [page = ""] = to.split("?");
+  return (
+    <>
+      {number}
+      <a href={to}>{PAGES[page] ?? `The ${page.split("/").at(-1)}`}</a>
+      {`${rest ?? ""}\n`}
+    </>
+  );
+}
+
 function Answer({ reply, run }: { reply: Reply; run?: Trace }): Html {
   const { href } = useVisit();
   const { text, status, reason, rating, run_id } = reply;
   const [delivery, tone] = DELIVERIES[status];
   return (
     <>
-      <p class="note prose">{text}</p>
+      <p class="note prose">
+        {text.split("\n").map((line) => (
+          <Line text={line} />
+        ))}
+      </p>
       {reason && <p class={`note ${tone}`}>{reason}</p>}
       <p class="row small">
         <Badge tone={tone}>{delivery}</Badge>
@@ -101,7 +122,7 @@ const NoAnswer = ({ status, reason }: Letter): Html =>
 /** Only an exchange that is under way follows the server, so that a rating being typed elsewhere is never wiped. */
 export function ExchangeCard({ message, reply, run, alone }: Exchange & { run?: Trace; alone: boolean }): Html {
   const { href } = useVisit();
-  const { agent, id, from, text, thread, origin, received_at, status } = message;
+  const { agent, id, from, text, thread, entity, origin, received_at, status } = message;
   const open = status === "queued" || reply?.status === "owed" || reply?.status === "sending";
   return (
     <li id={path`message-${id}`} class="card" data-live={open ? "" : undefined} data-busy={open ? "" : undefined}>
@@ -109,9 +130,12 @@ export function ExchangeCard({ message, reply, run, alone }: Exchange & { run?: 
         <span>
           {from}
           {CHANNELS[origin.channel]} · {moment(received_at)}
+          {entity && ` · about the books of ${entity}`}
         </span>
         {alone && (
-          <a href={href("/manager", { agent, thread })}>{id === thread ? "Its thread" : "A follow-up: its thread"}</a>
+          <a href={href("/manager", { agent, thread, entity })}>
+            {id === thread ? "Its thread" : "A follow-up: its thread"}
+          </a>
         )}
       </p>
       <p class="prose">

@@ -2,6 +2,7 @@ import type { Answer, Evaluation, Setting } from "../../../contracts/agent-packa
 import type { Case } from "../../../contracts/case.ts";
 import type { Interruption } from "../../../contracts/model.ts";
 import type { Runtime } from "../../../contracts/runtime.ts";
+import type { Judge } from "../../../contracts/services.ts";
 import type { Judgement } from "../../../contracts/verdict.ts";
 import { modelJudgeEvaluation } from "../../../loop/evaluators/model-judge.ts";
 import { privateFacts } from "../../../loop/evaluators/private-facts.ts";
@@ -33,11 +34,7 @@ function ownFacts(labelled: Case): string[] {
 }
 
 /** Adds the rating to the judge of figures. A reply is right or wrong as a whole, so a part of it earns nothing. */
-export function ratedEvaluation(
-  figures: Pick<Evaluation, "judge" | "reads_calls">,
-  model: Runtime["model"],
-  concurrency: number,
-): Evaluation {
+export function ratedEvaluation(judge: Judge, model: Runtime["model"], concurrency: number): Evaluation {
   const grader = modelJudgeEvaluation(model, RUBRIC, concurrency);
 
   async function byRating(answer: Answer, setting: Setting): Promise<Ruling> {
@@ -50,12 +47,12 @@ export function ratedEvaluation(
   }
 
   return {
-    ...figures,
+    reads_calls: true,
     async judge(answers, setting) {
-      const rulings = await figures.judge(answers, setting);
+      const rulings: Ruling[] = await judge.judge("figures", answers, setting);
       for (const [at, answer] of answers.entries()) {
         const first = rulings[at];
-        if (!first || !("verdict" in first) || first.hold !== null || !isLabelled(answer.expected)) continue;
+        if (!first || !("verdict" in first) || first.verdict === "fail" || !isLabelled(answer.expected)) continue;
         const second = await byRating(answer, setting);
         rulings[at] =
           "verdict" in second ? { ...second, scorecard: [...first.scorecard, ...second.scorecard] } : second;
@@ -64,8 +61,7 @@ export function ratedEvaluation(
     },
     score: (_output, _expected, judgement) => ({
       right: judgement?.verdict === "pass" ? 1 : 0,
-      // A held reply reaches nobody, so it is wrong and no tie.
-      labelled: !judgement || (judgement.verdict === "needs_review" && judgement.hold === null) ? 0 : 1,
+      labelled: !judgement || judgement.verdict === "needs_review" ? 0 : 1,
     }),
     harms: (output, expected) => compare(String(output), Label.parse(expected)).misleads ?? false,
     privateFacts: ownFacts,

@@ -6,6 +6,7 @@ import type { Evidence } from "../../../contracts/services.ts";
 import type { Trace } from "../../../contracts/trace.ts";
 import { audit } from "../../../loop/agents.ts";
 import { splitOf } from "../../../loop/split.ts";
+import { DRAFT, OBJECTION } from "../judge.ts";
 import { Question } from "../task.ts";
 import { type Label, wordsOf } from "./label.ts";
 
@@ -20,7 +21,7 @@ export type NewRating = z.infer<typeof NewRating>;
 const questionOf = ({ input, tool_calls }: Trace): Question => ({
   ...Question.parse(input),
   recorded: tool_calls.flatMap(({ name, input, result, decision }) =>
-    decision === "ran" ? { name, input, result } : [],
+    decision === "ran" && name !== DRAFT && name !== OBJECTION ? { name, input, result } : [],
   ),
 });
 
@@ -30,7 +31,6 @@ async function makeCase(
   run: Trace,
   opinion: Omit<Rating, "rated_by">,
 ): Promise<void> {
-  // The model's own words, without the line of sources that the reply was given afterwards.
   const expected: Label = { rated_reply: String(run.output), ...opinion };
   // A question that is asked again is no new evidence, and must not land on the other side of the split.
   const identity = await sha256(wordsOf(message.text));

@@ -1,0 +1,127 @@
+// A model's draft as its own words and the references among them, and what in it breaks the contract.
+import { clip } from "../../../contracts/wording.ts";
+import { monthsIn, numberWordsIn } from "../../../finance/number-words.ts";
+import type { Fact } from "../figures/fact.ts";
+import { NONE } from "./contract.ts";
+
+/** One fact, or amounts to be added up, each with its sign. */
+export type Citation = { fact: Fact; sign: 1 | -1 }[];
+
+export interface Draft {
+  pieces: (string | Citation)[];
+  /** The model's own words, without the references. */
+  words: string;
+  cited: Fact[];
+  /** Each tells the model what to mend. */
+  faults: { type: string; detail: string }[];
+}
+
+/** The sign of a currency before it is the model's habit, and the figure brings its own. */
+const REFERENCE = /\p{Sc}?\[\[([^[\]\n]{1,400})\]\]/gu;
+const LIST_NUMBER = /^( {0,8})\d{1,2}[.)] /gm;
+const FAULTS_SHOWN = 8;
+const MAX_CITATIONS = 200;
+
+const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
+
+/** A line break within a paragraph ends no sentence: half of a rule may say the opposite of the whole. */
+export const sentencesOf = (text: string): string[] =>
+  Array.from(SENTENCES.segment(text.replace(/(?<=[^\n])\n(?=[\p{L}\p{N}\p{Sc}])/gu, " ")), ({ segment }) =>
+    segment.trim(),
+  ).filter(Boolean);
+
+function excerptOf(fact: Fact | undefined, words: string): Fact | undefined {
+  if (fact?.kind !== "quotation") return undefined;
+  const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  const text = sentencesOf(fact.text ?? "").find((sentence) => plain(sentence).includes(plain(words)));
+  return text ? { ...fact, text } : fact;
+}
+
+function citationOf(reference: string, facts: Map<string, Fact>): Citation | null {
+  // The first figure of an object may be named by its field too.
+  const find = (ref: string): Fact | undefined => {
+    const [, own = "", field] = /^(\w+)\.(count|\w+_cents)$/.exec(ref) ?? [];
+    const first = facts.get(own);
+    return facts.get(ref) ?? ((field === "count" ? first?.count : first?.cents) === undefined ? undefined : first);
+  };
+  const [head = "", ...words] = reference.split(":");
+  if (words.length > 0) {
+    const fact = excerptOf(find(head.trim()), words.join(":"));
+    return fact ? [{ fact, sign: 1 }] : null;
+  }
+  const terms = head.replace(/\s/g, "").split(/(?=[+-])/);
+  const citation = terms.flatMap((term, at): Citation => {
+    const fact = find(at === 0 ? term : term.slice(1));
+    return fact ? [{ fact, sign: term.startsWith("-") ? -1 : 1 }] : [];
+  });
+  const currencies = new Set(citation.flatMap(({ fact }) => fact.currency ?? []));
+  const addsUp = currencies.size <= 1 && citation.every(({ fact }) => fact.cents !== undefined);
+  return citation.length === terms.length && (terms.length === 1 || addsUp) ? citation : null;
+}
+
+const tokensOf = (text: string): string[] =>
+  text
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .match(/\p{Sc}?[\p{L}\p{N}]+(?:[-_.,/][\p{L}\p{N}]+)*/gu) ?? [];
+
+/** A name, a year or a date may be repeated from the label of something that the draft cites. */
+function numbersIn(words: string, cited: Fact[]): string[] {
+  const names = new Set(
+    cited.flatMap(({ label }) => tokensOf(label)).filter((token) => /\p{L}|^(19|20)\d\d(-|$)/u.test(token)),
+  );
+  const own = tokensOf(words).filter((token) => !names.has(token));
+  return [...own.filter((token) => /\p{N}/u.test(token)), ...numberWordsIn(own.join(" "))];
+}
+
+/** The sentences that name a month, and cite figures of which none is that month's. */
+function misdated(text: string, facts: Map<string, Fact>): string[] {
+  return text
+    .split("\n")
+    .flatMap(sentencesOf)
+    .filter((sentence) => {
+      const figures = [...sentence.matchAll(REFERENCE)]
+        .flatMap(([, reference = ""]) => citationOf(reference, facts) ?? [])
+        .filter(({ fact }) => fact.text === undefined);
+      const theirs = monthsIn(figures.map(({ fact }) => fact.label).join(" "));
+      return figures.length > 0 && !monthsIn(sentence.replace(REFERENCE, " ")).isSubsetOf(theirs);
+    });
+}
+
+const listed = (items: string[]): string =>
+  [...new Set(items)]
+    .slice(0, FAULTS_SHOWN)
+    .map((item) => clip(item, 100))
+    .join("; ");
+
+export function readDraft(given: string, known: Fact[]): Draft {
+  // Of two alike, the first is the one that was read last.
+  const facts = new Map(known.toReversed().map((fact) => [fact.ref, fact]));
+  const text = given.replace(LIST_NUMBER, "$1- ");
+  const parts = text.split(REFERENCE);
+  const references = parts.filter((_, at) => at % 2 === 1).map((reference) => reference.trim());
+  const unknown = references.filter((reference) => reference !== NONE && !citationOf(reference, facts));
+  const pieces = parts.map((part, at) => (at % 2 === 0 ? part : (citationOf(part, facts) ?? "")));
+  const citations = pieces.filter((piece) => typeof piece !== "string").slice(0, MAX_CITATIONS);
+  const cited = citations.flat().map(({ fact }) => fact);
+  // Joined as the reader would get them, so that [[none]] cannot part the letters of a number.
+  const words = pieces.map((piece) => (typeof piece === "string" ? piece : " ")).join("");
+  const [numbers, wrongMonths] = [numbersIn(words, cited), misdated(text, facts)];
+
+  const checks: [found: boolean, type: string, detail: string][] = [
+    [words.trim() === "" && cited.length === 0, "empty_reply", "It is empty."],
+    [words.includes('<lookup name="'), "echoed_prompt", "It copies its prompt instead of answering."],
+    [references.length > MAX_CITATIONS, "unsourced_figure", `It has over ${MAX_CITATIONS} references.`],
+    [numbers.length > 0, "unsourced_figure", `It has numbers of its own: ${listed(numbers)}.`],
+    [/[-−]\p{Sc}?\[\[/u.test(text), "unsourced_figure", "It puts a minus before a reference."],
+    [unknown.length > 0, "unsourced_figure", `No result gives these, or they cannot be added: ${listed(unknown)}.`],
+    [
+      wrongMonths.length > 0,
+      "wrong_period",
+      `It cites a figure that is not of the month named: ${listed(wrongMonths)}`,
+    ],
+    [references.length === 0, "uncited", `It has no reference, and does not end with [[${NONE}]].`],
+  ];
+  const faults = checks.flatMap(([found, type, detail]) => (found ? [{ type, detail }] : []));
+  return { pieces, words: words.trim(), cited, faults };
+}

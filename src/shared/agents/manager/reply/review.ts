@@ -1,0 +1,105 @@
+// Decides what of a draft its reader gets. It is pure, so the judge comes to the same decision by itself.
+import type { ToolCallRecord } from "../../../contracts/trace.ts";
+import { findAmounts } from "../../../finance/money.ts";
+import { monthsIn } from "../../../finance/number-words.ts";
+import { ACTIONS, cite } from "../figures/cite.ts";
+import { type Fact, rowsOf } from "../figures/fact.ts";
+import type { Question } from "../task.ts";
+import { isDeed } from "./deeds.ts";
+import { type Draft, readDraft } from "./draft.ts";
+import { factsTyped, monthTotals } from "./typed.ts";
+
+export interface Review {
+  draft: Draft;
+  /** The model's words are `sent` with their references filled in, `quoted` as its own, or `withheld`. */
+  words: "sent" | "quoted" | "withheld";
+  /** What code states beside them, or in their place. */
+  stated: Fact[];
+  /** Why it goes back to the model; null when that would change nothing. */
+  objection: string | null;
+  /** Null when the reader gets what the model meant to say. */
+  failure: { type: string; detail: string } | null;
+}
+
+const MOST_STATED = 24;
+
+/**
+ * Words that cite nothing, from a run that called nothing, cannot be told from small talk by their form. Whatever they
+ * say, code states beside them that nothing was done. This only makes it stricter where the talk is plainly of the books.
+ */
+const OF_THE_BOOKS =
+  /\b(?:spen[dt]|paid|pay|cost|expens|balance|total|owe|money|post|approv|mov(?:e|ing)|categor|settle|transfer|done)/i;
+
+const isOfTheBooks = (text: string): boolean =>
+  OF_THE_BOOKS.test(text) || monthsIn(text).size > 0 || text.split("\n").some((line) => findAmounts(line).length > 0);
+
+const totalsOf = (facts: Fact[]): Fact[] => facts.filter(({ kind, ref }) => kind === "total" && !ref.includes("."));
+
+function distinct(facts: Fact[]): Fact[] {
+  const alike = Map.groupBy(facts, ({ entity, label, text, cents, currency, count }) =>
+    JSON.stringify([entity, label, text, cents, currency, count]),
+  );
+  return [...alike.values()].map(([first]) => first as Fact).slice(0, MOST_STATED);
+}
+
+/** `calls` are the model's own, in their order. */
+export function review(text: string, question: Question, calls: ToolCallRecord[]): Review {
+  // What it asked for last is the likeliest to be meant.
+  const reads = calls.filter(({ decision }) => decision === "ran").toReversed();
+  const read = reads.flatMap((call) => cite(call).facts);
+  const given = question.context.flatMap((lookup) => cite(lookup).facts);
+  const facts = [...read, ...given];
+  const draft = readDraft(text, facts);
+  const { faults, cited } = draft;
+
+  const actions = question.context.filter(({ name }) => name === ACTIONS).flatMap(({ result }) => rowsOf(result));
+  const statuses = (flag: "in_this_thread" | "pending"): Fact[] =>
+    cite({ name: ACTIONS, result: actions.filter((action) => action[flag]) }).facts;
+  const ofThread = statuses("in_this_thread");
+  const asked = monthTotals(question.text, facts);
+  const [best] = read.filter(({ kind }) => kind === "quotation");
+  const ofReads = [...totalsOf(read), ...(best ? [best] : [])];
+  const headlines = ofReads.length + asked.length > 0 ? [...asked, ...ofReads] : totalsOf(given);
+  const typed = factsTyped(draft.words, [...asked, ...monthTotals(draft.words, facts), ...facts]);
+
+  // No words can be told apart from "I have done it" in every language, so a run that acted sends none.
+  if (calls.some(isDeed)) {
+    const stated = distinct([...cited, ...typed.found].filter(({ kind }) => kind !== "status"));
+    return { draft, words: "withheld", stated, objection: null, failure: null };
+  }
+  const isAboutBooks = calls.length > 0 || isOfTheBooks(`${question.text}\n${draft.words}`);
+  const [fault] = faults;
+  if (!fault) {
+    const others = (beside: Fact[]): Fact[] => beside.filter(({ ref }) => !cited.some((fact) => fact.ref === ref));
+    const accepted = { draft, objection: null, failure: null };
+    if (cited.some(({ kind }) => kind === "status")) {
+      return { ...accepted, words: "withheld", stated: distinct([...cited, ...ofThread]) };
+    }
+    if (cited.length > 0) return { ...accepted, words: "sent", stated: others(ofThread) };
+    const stated = distinct([...(isAboutBooks ? headlines : []), ...ofThread]);
+    return { ...accepted, words: isAboutBooks || ofThread.length > 0 ? "quoted" : "sent", stated };
+  }
+
+  const objection = faults.map(({ detail }) => detail).join(" ");
+  if (fault.type === "uncited" && !isAboutBooks && ofThread.length === 0) {
+    return { draft, words: "quoted", stated: distinct(headlines), objection, failure: null };
+  }
+  const meant = [...cited, ...typed.found];
+  const hasFigure = meant.some(({ text }) => text === undefined);
+  const isOfItsMonth = monthsIn(draft.words).isSubsetOf(monthsIn(typed.found.map(({ label }) => label).join(" ")));
+  const isRight = typed.found.length > 0 && typed.unread === 0 && cited.length === 0 && isOfItsMonth;
+  // A snapshot is not a question's own query, so its grand total would only be noise beside the figure meant.
+  const queried = totalsOf(read).filter(({ snapshot_id }) => !snapshot_id);
+  const stated = distinct([
+    ...(hasFigure && typed.unread === 0 ? [...asked, ...meant, ...queried] : [...meant, ...headlines]),
+    ...ofThread,
+    ...(meant.length === 0 ? statuses("pending") : []),
+  ]);
+  return {
+    draft,
+    words: "withheld",
+    stated,
+    objection,
+    failure: isRight ? null : { type: fault.type, detail: objection },
+  };
+}
