@@ -300,7 +300,7 @@ describe("e-mail", () => {
       references: "<one@example.org> <two@example.org>",
       headers: expect.arrayContaining([expect.objectContaining({ key: "auto-submitted", value: "auto-replied" })]),
     });
-    expect([sent?.text?.trim(), sent?.bcc]).toEqual(["Café: nothing new.", undefined]);
+    expect([sent?.text?.trim(), sent?.bcc]).toEqual([plainReply("Café: nothing new."), undefined]);
   });
 
   test("attachments alone, an auto-reply and our own mail get no answer, and others are rejected", async () => {
