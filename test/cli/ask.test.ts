@@ -45,7 +45,9 @@ test("a server that is killed in mid-reply, and in mid-post, answers once and fi
   missAMinute();
   const first = await serve(["--port", "0", ...DATA], variables);
   const api = createApi({ url: first.url.origin, token: read("token").trim() });
-  await vi.waitUntil(async () => (await api.list("/v1/channels")).some((each) => each.polled_at), { timeout: 30_000 });
+  await vi.waitUntil(async () => (await api.get("/v1/channels")).items.some((each) => each.polled_at), {
+    timeout: 30_000,
+  });
   expect((await json(["controls", "--mode", "live", ...DATA])).body).toMatchObject({ mode: "live", stopped: false });
   const message = { id: "m1", from: "treasurer", text: "Does the bank agree?" };
   await api.post(`${MANAGER}/inbox`, message);

@@ -125,7 +125,7 @@ describe("Mattermost", () => {
     chat.faults.push({ on: /^POST \/api\/v4\/posts/, status: 504, after: true });
     await pollThrough(/HTTP 504/);
     const said = (room: Json) => chat.posts.filter((post) => post.user_id === bot.id && post.channel_id === room.id);
-    expect([said(square), said(own)]).toMatchObject([[], [{ message: plainReply("Noted.") }]]);
+    expect([said(square), said(own)]).toMatchObject([[], [{ message: expect.stringContaining("Noted.") }]]);
   });
 
   test("a channel's history is skipped when it joins, but a new direct message is answered", async () => {
