@@ -472,10 +472,10 @@ export class Books extends DurableObject<EvidenceEnv> implements BooksPort {
     return this.#run.edit(actor, "references.added", (change) => ({ items: addReferences(change, references) }));
   }
 
-  async exported(range: DateRange): ReturnType<BooksPort["exported"]> {
+  async exported(range: DateRange, { documents }: { documents: boolean }): ReturnType<BooksPort["exported"]> {
     const sql = this.#sql;
     const [rows, unsorted] = [reportRows(sql, range), unsortedIn(sql, range)];
-    return { pages: exportPages(sql, range), categories: readTree(sql), rows, unsorted };
+    return { pages: exportPages(sql, range, documents), categories: readTree(sql), rows, unsorted };
   }
 
   async report(range: DateRange): ReturnType<BooksPort["report"]> {

@@ -137,15 +137,20 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
       limit + 1,
     )
     .toArray();
+  const page = toPage(rows, limit, (row) => row);
+  return { ...page, items: withTheirLines(sql, page.items, { evidence: true }).flat() };
+}
+
+/** Each expense, followed by its lines. Without `evidence`, which is most of the work, they show no document or payment. */
+export function withTheirLines(sql: SqlStorage, rows: ExpenseRow[], { evidence }: { evidence: boolean }): Expense[][] {
   const ids = rows.map(({ id }) => id);
-  const linked = evidenceShownOn(sql, ids);
-  const parts = Map.groupBy(partsBy(sql, "expense_id", ids), ({ expense_id }) => expense_id);
+  const linked = evidenceShownOn(sql, evidence ? ids : []);
+  const parts = Map.groupBy(partsBy(sql, "expense_id", evidence ? ids : []), ({ expense_id }) => expense_id);
   const itemised = itemisedAmong(sql, ids);
-  const page = toPage(rows, limit, (row): Expense[] => {
+  return rows.map((row) => {
     const expense = toExpense(row, linked.get(row.id) ?? [], parts.get(row.id) ?? []);
     return itemised.has(row.id) ? withLineItems(sql, expense) : [{ ...expense, role: "STANDALONE" }];
   });
-  return { ...page, items: page.items.flat() };
 }
 
 export const differs = ({ before, after }: ExpenseWrite): boolean =>

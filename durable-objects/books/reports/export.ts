@@ -1,23 +1,18 @@
 import { deflateRawSync } from "node:zlib";
 import type { DateRange, ExportedExpense, ReportRow } from "../../../src/shared/contracts/exchange.ts";
-import { countableLines, withLineItems } from "../editing/line-items.ts";
-import { getExpense } from "../expenses.ts";
+import type { Expense } from "../../../src/shared/contracts/expenses.ts";
+import { countableLines } from "../editing/line-items.ts";
+import { expenseRows, withTheirLines } from "../expenses.ts";
 
 const PAGE_EXPENSES = 500;
 
-function exportedExpense(sql: SqlStorage, id: string): ExportedExpense {
-  const { documents, payments: _, ...expense } = getExpense(sql, id);
-  const lines = expense.role === "PARENT" ? withLineItems(sql, { ...expense, documents, payments: [] }).slice(1) : [];
-  return {
-    ...expense,
-    parent_id: null,
-    lines: lines.map((line) => ({ ...line, parent_id: id })),
-    document_ids: documents.map(({ document_id }) => document_id),
-  };
+function toExported(family: Expense[]): ExportedExpense {
+  const [{ documents, payments: _, id_light: __, ...expense }, ...lines] = family as [Expense, ...Expense[]];
+  return { ...expense, lines, document_ids: documents.map(({ document_id }) => document_id) };
 }
 
 /** All at once: between two calls, an edit could move an expense from one page to another. */
-export function exportPages(sql: SqlStorage, { from, to }: DateRange): Uint8Array[] {
+export function exportPages(sql: SqlStorage, { from, to }: DateRange, documents: boolean): Uint8Array[] {
   const ids = sql
     .exec<{ id: string }>(
       `select id from expenses indexed by expenses_by_date
@@ -27,11 +22,13 @@ export function exportPages(sql: SqlStorage, { from, to }: DateRange): Uint8Arra
     )
     .toArray();
   return Array.from({ length: Math.ceil(ids.length / PAGE_EXPENSES) }, (_, page) => {
-    const expenses = ids
-      .slice(page * PAGE_EXPENSES, (page + 1) * PAGE_EXPENSES)
-      .map(({ id }) => exportedExpense(sql, id));
+    const rows = expenseRows(
+      sql,
+      ids.slice(page * PAGE_EXPENSES, (page + 1) * PAGE_EXPENSES).map(({ id }) => id),
+    );
+    const expenses = withTheirLines(sql, rows, { evidence: documents }).map(toExported);
     // A copy, since RPC would send the whole of the buffer that zlib's result is a view of.
-    return new Uint8Array(deflateRawSync(JSON.stringify(expenses)));
+    return new Uint8Array(deflateRawSync(JSON.stringify(expenses), { level: 1 }));
   });
 }
 

@@ -128,7 +128,8 @@ export interface Exported {
 export interface BookExchange {
   importRows(rows: ImportRow[], options: ImportOptions, actor: string): Edited<ImportOutcome>;
   addReferences(references: NewReference[], actor: string): Edited<{ items: Attached[] }>;
-  exported(range: DateRange): Promise<Exported>;
+  /** Without `documents`, each `document_ids` is empty. */
+  exported(range: DateRange, wanted: { documents: boolean }): Promise<Exported>;
   report(range: DateRange): Promise<Pick<Exported, "rows" | "unsorted">>;
   exportCategories(): Promise<TreeNode[]>;
   reportRows(range: DateRange): Promise<ReportRow[]>;

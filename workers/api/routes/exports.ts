@@ -33,7 +33,8 @@ for (const [name, type, write] of [
     },
     async (c) => {
       const { entity, ...range } = c.req.valid("query");
-      return download(textStream(write(await c.var.services.books(entity).exported(ordered(range)))), type, name);
+      const books = await c.var.services.books(entity).exported(ordered(range), { documents: false });
+      return download(textStream(write(books)), type, name);
     },
   );
 }

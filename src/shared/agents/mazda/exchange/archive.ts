@@ -27,7 +27,7 @@ async function documentsUsed(books: Exported): Promise<Map<string, string[]>> {
 
 /** A range of the books with its documents, as a ZIP. */
 export async function archive(services: Services, entity: string, range: DateRange): Promise<ReadableStream> {
-  const books = await services.books(entity).exported(range);
+  const books = await services.books(entity).exported(range, { documents: true });
   const used = await documentsUsed(books);
   const stored = new Map((await services.documents.stored([...used.keys()])).map((row) => [row.id, row]));
   const lastModified = services.now();
