@@ -22,6 +22,7 @@ const RULES: { from: string; ours: string[]; packages: RegExp }[] = [
   { from: MCP, ours: [CONTRACTS, FINANCE], packages: /^(zod$|@modelcontextprotocol\/sdk\/)/ },
   { from: ROOT, ours: [SHARED], packages: /./ },
   { from: EVIDENCE, ours: [CONTRACTS, LOOP, ADAPTERS], packages: /./ },
+  { from: "workers/reader/", ours: [ADAPTERS], packages: /^p-limit$/ },
   {
     from: "workers/",
     ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, BACKUP, ROOT, "examples/"],

@@ -14,7 +14,11 @@ await buildWorkers();
 rmSync(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: ROOT,
-  entryPoints: { main: "src/cli/main.ts", child: "src/executor/ocr/child.ts" },
+  entryPoints: {
+    main: "src/cli/main.ts",
+    child: "src/executor/ocr/child.ts",
+    "reader-child": "src/cli/local/reader-child.ts",
+  },
   outdir,
   bundle: true,
   splitting: true,

@@ -5,16 +5,15 @@ import { d1BotStates } from "./adapters/d1/bots.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
 import { retrying } from "./adapters/d1/retry.ts";
 import { createExecutor } from "./adapters/executor.ts";
-import { extractText } from "./adapters/extract/index.ts";
 import { relayedLetta } from "./adapters/letta-relay.ts";
 import { createLink } from "./adapters/link.ts";
 import { configuredModel, configuredTariff, type ModelEnv } from "./adapters/model/index.ts";
 import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
 import { objectArchive } from "./adapters/object-archive.ts";
 import { readSpans } from "./adapters/otlp/index.ts";
-import { pdfPages } from "./adapters/pages.ts";
 import { r2Files } from "./adapters/r2.ts";
 import { r2Archive } from "./adapters/r2-archive.ts";
+import { createReader, type ReaderEnv } from "./adapters/reader/client.ts";
 import { createReporting } from "./adapters/reports/index.ts";
 import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
 import { relayedWorkshop } from "./adapters/workshop.ts";
@@ -63,7 +62,15 @@ import { FINANCE_TOOLS } from "./mcp/tools.ts";
 
 export * from "./evidence.ts";
 
-export interface Env extends EvidenceEnv, BooksEnv, ChannelsEnv, ModelEnv, NotifyEnv, RateLimitEnv, TunnelEnv {
+export interface Env
+  extends EvidenceEnv,
+    BooksEnv,
+    ChannelsEnv,
+    ModelEnv,
+    NotifyEnv,
+    RateLimitEnv,
+    ReaderEnv,
+    TunnelEnv {
   /** The scheduler's alone. */
   EMAIL?: SendEmail;
   /** Under `mazda serve`: it saves a message as a file, and answers with the path. */
@@ -101,7 +108,7 @@ function outsideChannels(env: Env): Pick<Services, "channels" | "courier"> {
 export const createServices = (env: Env): Services => ({
   ...createEvidence(env),
   files: r2Files(env.FILES),
-  pages: pdfPages,
+  ...createReader(env),
   judge: env.JUDGE,
   model: (profile) => configuredModel(env, profile, clock),
   tariff: (model) => configuredTariff(env, model),
@@ -109,9 +116,6 @@ export const createServices = (env: Env): Services => ({
   books: (entity) => env.BOOKS.getByName(entity),
   quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
   library: () => env.LIBRARY.getByName("library"),
-  extractText,
-  decodeText: async (bytes) => (await import("./adapters/extract/decode.ts")).decodeText(bytes),
-  docxText: async (bytes) => (await import("./adapters/extract/docx.ts")).docxText(bytes),
   readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),
   repoPath: env.MAZDA_REPO_PATH || undefined,
   publicUrl: env.MAZDA_PUBLIC_URL || undefined,

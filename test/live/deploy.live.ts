@@ -12,7 +12,9 @@ const mazda = useMazda();
 afterAll(cloudflare.close);
 afterEach(() => expect(cloudflare.strays.splice(0)).toEqual([]));
 
-const ORDER = ["mazda-objects", "mazda-judge", "mazda-scheduler", "mazda-api"].map((name) => `worker ${name}`);
+const ORDER = ["mazda-objects", "mazda-reader", "mazda-judge", "mazda-scheduler", "mazda-api"].map(
+  (name) => `worker ${name}`,
+);
 const MIGRATIONS = readdirSync(join(ROOT, "d1/migrations")).filter((name) => name.endsWith(".sql"));
 const SECRETS = { MAZDA_TOKEN: "hush-operator", MAZDA_EXECUTOR_TOKEN: "hush-'$x\"#", MAZDA_LETTA_TOKEN: "hush-letta" };
 const FIRST = { ...SECRETS, MAZDA_EXECUTOR_URL: "https://executor.invalid" };

@@ -17,6 +17,7 @@ export const CONFIGS = [
   "wrangler.toml",
   "workers/scheduler/wrangler.toml",
   "workers/judge/wrangler.toml",
+  "workers/reader/wrangler.toml",
   "durable-objects/wrangler.toml",
 ];
 /** A config's `main` is the built module. Its source lies beside the config, but for the api's. */

@@ -10,6 +10,7 @@ import { migrate } from "./migrate.ts";
 import { convertV4MiniflareOptions, Miniflare } from "./miniflare.ts";
 import { preventOrphans } from "./orphans.ts";
 import { saveMailIn } from "./outbox.ts";
+import { createLocalReader } from "./reader.ts";
 import { sealOldTokens } from "./seal-tokens.ts";
 import { fireCron, triggerWorker } from "./trigger.ts";
 
@@ -48,7 +49,7 @@ function miniflareOptions(
   workers: BuiltWorker[],
   shared: V4SharedOptions,
   bindings: Record<string, string>,
-  outbox: string,
+  services: V4WorkerOptions["serviceBindings"],
   arrange: (own: V4WorkerOptions[]) => V4WorkerOptions[],
 ): MiniflareOptions {
   const own = workers.map(
@@ -58,14 +59,14 @@ function miniflareOptions(
       modulesRoot: ROOT,
       modules: modules.map((path) => ({ type: "ESModule", path: join(ROOT, path) })),
       bindings,
-      serviceBindings: { ...(options.serviceBindings as object), LOCAL_MAIL: saveMailIn(outbox) },
+      serviceBindings: { ...(options.serviceBindings as object), ...services },
       cacheAPI: false,
     }),
   );
   return convertV4MiniflareOptions({ ...shared, workers: arrange(own) });
 }
 
-/** Runs the four Workers on Miniflare, with an executor beside them, and picks up whatever work was left owing. */
+/** Runs the Workers on Miniflare, with an executor beside them, and picks up whatever work was left owing. */
 export async function startInstance({
   data,
   port = 0,
@@ -96,6 +97,10 @@ export async function startInstance({
     bindings.MAZDA_EXECUTOR_URL = executor.url;
   }
 
+  const reader = createLocalReader(join(ROOT, workers.find(({ name }) => name === "mazda-reader")?.modules[0] ?? ""));
+  cleanUp.defer(reader.close);
+  const services = { LOCAL_MAIL: saveMailIn(outbox), LOCAL_READER: reader.fetch };
+
   const state = join(folder, "state");
   migrate(state);
   const shared: V4SharedOptions = {
@@ -110,7 +115,7 @@ export async function startInstance({
   const secret = newToken();
   const launch = (options: V4SharedOptions): Instance["miniflare"] =>
     new Miniflare(
-      miniflareOptions(workers, options, bindings, outbox, (own) => [
+      miniflareOptions(workers, options, bindings, services, (own) => [
         ...rewire([...own, ...beside]),
         triggerWorker(secret),
       ]),

@@ -81,7 +81,7 @@ async function readImage(bytes: Uint8Array, mime: string, engine: Engine): Promi
 
 async function readPdf(bytes: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
   const { renderPageAsImage } = await import("unpdf");
-  const { DAMAGED_PDF, withPdf } = await import("../../shared/adapters/extract/pdf.ts");
+  const { pageFault, withPdf } = await import("../../shared/adapters/extract/pdf.ts");
   const { isScan, pageLines } = await import("../../shared/adapters/extract/pdf-page.ts");
   return withPdf(bytes, async (pdf) => {
     const render = async (number: number): Promise<Grey> => {
@@ -101,8 +101,8 @@ async function readPdf(bytes: Uint8Array, engine: Engine): Promise<Recognised | 
         // Or every page's decoded image would stay in memory until the end.
         await pdf.cleanup();
       }
-    } catch {
-      return unreadable(DAMAGED_PDF);
+    } catch (error) {
+      return pageFault(error);
     }
     return readPages(pages, engine);
   });

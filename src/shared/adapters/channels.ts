@@ -54,6 +54,5 @@ export function configuredChannels(env: ChannelsEnv, botStates: BotStates, clock
     addresses: new Map(byAgent(addressesIn(env.MAZDA_EMAIL_ADDRESS))),
     senders: addressesIn(env.MAZDA_EMAIL_SENDERS),
     localOutbox: env.LOCAL_OUTBOX ?? null,
-    readMail: async (raw) => (await import("./mail/read.ts")).readMail(raw),
   };
 }

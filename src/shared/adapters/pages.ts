@@ -1,20 +1,22 @@
-import type { PDFDocument } from "pdf-lib";
-import type { PageFile, Pages } from "../contracts/documents.ts";
+import { PDFDocument } from "pdf-lib";
+import { MAX_PDF_PAGES, type PageFile } from "../contracts/documents.ts";
 import { isRefusal, messageOf, Refusal } from "../contracts/refusal.ts";
 
 /** With no timestamps in it, the same pages make the same bytes, and so the same document. */
 const UNDATED = { updateMetadata: false };
 /** A picture's pixels are laid out at about the resolution of a scan. */
 const POINTS_A_PIXEL = 72 / 200;
+const PARTS_BYTES = 10_000_000;
 
 async function open(bytes: Uint8Array): Promise<PDFDocument> {
-  const { PDFDocument } = await import("pdf-lib");
-  return PDFDocument.load(bytes, UNDATED).catch((error) => {
+  const pdf = await PDFDocument.load(bytes, UNDATED).catch((error) => {
     throw new Refusal(422, `The PDF's pages cannot be copied: ${messageOf(error)}`);
   });
+  if (pdf.getPageCount() > MAX_PDF_PAGES) throw new Refusal(422, `The PDF has over ${MAX_PDF_PAGES} pages.`);
+  return pdf;
 }
 
-const blank = async (): Promise<PDFDocument> => (await import("pdf-lib")).PDFDocument.create(UNDATED);
+const blank = (): Promise<PDFDocument> => PDFDocument.create(UNDATED);
 
 async function copy(from: PDFDocument, indices: number[], into: PDFDocument): Promise<void> {
   for (const page of await into.copyPages(from, indices)) into.addPage(page);
@@ -33,29 +35,34 @@ async function append({ bytes, media_type }: PageFile, into: PDFDocument): Promi
   into.addPage([size.width, size.height]).drawImage(image, size);
 }
 
-export const pdfPages: Pages = {
-  count: async (pdf) => (await open(pdf)).getPageCount(),
+export const countPages = async (pdf: Uint8Array): Promise<number> => (await open(pdf)).getPageCount();
 
-  async *split(pdf, parts) {
-    const whole = await open(pdf);
-    for (const pages of parts) {
-      const part = await blank();
-      await copy(
-        whole,
-        pages.map((page) => page - 1),
-        part,
-      );
-      yield part.save();
-    }
-  },
+/** The first parts, and at least one. Each has its own copy of the fonts and pictures, so all may not fit in memory. */
+export async function splitPages(pdf: Uint8Array, parts: number[][]): Promise<Uint8Array[]> {
+  const whole = await open(pdf);
+  const made: Uint8Array[] = [];
+  let size = 0;
+  for (const pages of parts) {
+    const part = await blank();
+    await copy(
+      whole,
+      pages.map((page) => page - 1),
+      part,
+    );
+    const bytes = await part.save();
+    made.push(bytes);
+    size += bytes.length;
+    if (size > PARTS_BYTES) break;
+  }
+  return made;
+}
 
-  async join(files) {
-    const joined = await blank();
-    for (const file of files) {
-      await append(file, joined).catch((error) => {
-        throw isRefusal(error) ? error : new Refusal(422, `A page cannot be copied: ${messageOf(error)}`);
-      });
-    }
-    return joined.save();
-  },
-};
+export async function joinPages(files: PageFile[]): Promise<Uint8Array> {
+  const joined = await blank();
+  for (const file of files) {
+    await append(file, joined).catch((error) => {
+      throw isRefusal(error) ? error : new Refusal(422, `A page cannot be copied: ${messageOf(error)}`);
+    });
+  }
+  return joined.save();
+}

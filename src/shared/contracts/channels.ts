@@ -143,8 +143,6 @@ export interface Channels {
   senders: string[];
   /** On a local server, the folder that gets the mail in place of its recipient. */
   localOutbox: string | null;
-  /** Refuses what is not a message. */
-  readMail(raw: Uint8Array): Promise<Mail>;
 }
 
 export const ChannelState = z

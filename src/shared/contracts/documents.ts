@@ -6,6 +6,7 @@ import type { Trace } from "./trace.ts";
 import { Verdict } from "./verdict.ts";
 
 export const MAX_DOCUMENT_BYTES = 25 * 1024 * 1024;
+export const MAX_PDF_PAGES = 500;
 export const MAX_RECEIPT_CHARACTERS = 200_000;
 
 export const DocumentKind = z.enum([

@@ -8,11 +8,10 @@ import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
 import type { Channels } from "./channels.ts";
 import type { Converse } from "./conversation.ts";
-import type { Documents, Files, Pages } from "./documents.ts";
+import type { Documents, Files } from "./documents.ts";
 import type { Entities } from "./entities.ts";
 import type { Block, Escalations } from "./escalation.ts";
 import type { Executor } from "./executor.ts";
-import type { Extraction } from "./extraction.ts";
 import type { Failures } from "./failures.ts";
 import type { Fleet } from "./fleet.ts";
 import type { IdempotencyKeys } from "./idempotency.ts";
@@ -24,6 +23,7 @@ import type { JsonSchema, ModelService, Tariff } from "./model.ts";
 import type { Notices, Notifier } from "./notices.ts";
 import type { Proposals } from "./proposal.ts";
 import type { QuickBooks } from "./quickbooks.ts";
+import type { Reader } from "./reader.ts";
 import type { Regressions } from "./regression.ts";
 import type { Retention } from "./retention.ts";
 import type { Reviews } from "./reviews.ts";
@@ -77,9 +77,8 @@ export interface Judge {
 }
 
 /** Every port that the api and the scheduler work through. */
-export interface Services extends Evidence {
+export interface Services extends Evidence, Reader {
   files: Files;
-  pages: Pages;
   judge: Judge;
   /** Unmetered: use `Runtime.model`. Null when the service that the profile names is not configured. */
   model(profile: Profile): ModelService | null;
@@ -91,10 +90,6 @@ export interface Services extends Evidence {
   quickbooks(entity: string): QuickBooks;
   /** Reads an OTLP/JSON export of traces. */
   readSpans(body: unknown, agent: string | undefined, now: Date): SpanExport;
-  extractText(bytes: Uint8Array): Promise<Extraction>;
-  decodeText(bytes: Uint8Array): Promise<string>;
-  /** Null when it is damaged or too large. */
-  docxText(bytes: Uint8Array): Promise<string | null>;
   /** The escalation blocks of a Trainer's report. */
   readBlocks(report: string): Promise<Block[]>;
   /** This application's own checkout, which our Trainer's escalations name. */

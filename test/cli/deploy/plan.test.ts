@@ -10,8 +10,8 @@ const byName = (variables, pick) =>
 
 test("each Worker comes after those that it is bound to, however the configs are listed", () => {
   const order = (list) => planOf(list, {}).workers.map((worker) => worker.name);
-  expect(order(configs)).toEqual(["mazda-objects", "mazda-judge", "mazda-scheduler", "mazda-api"]);
-  expect(order(configs.toReversed()).slice(0, 2)).toEqual(["mazda-objects", "mazda-judge"]);
+  expect(order(configs)).toEqual(["mazda-objects", "mazda-reader", "mazda-judge", "mazda-scheduler", "mazda-api"]);
+  expect(order(configs.toReversed()).slice(0, 3)).toEqual(["mazda-reader", "mazda-objects", "mazda-judge"]);
   const bound = (name, service) => ({ name, services: [{ binding: "X", service }] });
   expect(() => order([bound("a", "b"), bound("b", "a")])).toThrow(/cycle/);
 });
@@ -32,6 +32,7 @@ test("a secret goes only to the Workers that read it, and is in no config and no
   expect(byName(variables, (worker) => Object.keys(worker.secrets))).toEqual({
     "mazda-objects": [],
     "mazda-judge": [],
+    "mazda-reader": [],
     "mazda-scheduler": ["MAZDA_MODEL_KEY", "MAZDA_NOTIFY_SECRET"],
     "mazda-api": ["MAZDA_TOKEN", "MAZDA_MODEL_KEY"],
   });

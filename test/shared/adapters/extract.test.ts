@@ -128,7 +128,7 @@ test.for([
   ["a blank PDF", () => writePdf({}), /blank/],
   ["a cut-off PDF", async () => (await writePdf({ rows: RECEIPT_ROWS })).subarray(0, 400), /damaged/],
   ["a PDF with a password", locked, /password/],
-  ["a PDF of 101 pages", () => writePdf(...Array(101).fill({})), /limit is 100/],
+  ["a PDF of 501 pages", () => writePdf(...Array(501).fill({})), /limit is 500/],
 ])("%s is unreadable, with the reason", async ([, make, reason]) => {
   expect(await worker.extract(await make())).toMatchObject({
     outcome: "unreadable",

@@ -1,16 +1,9 @@
 import { fileTypeFromBuffer } from "file-type";
-import { OCR_IMAGE_TYPES, unreadable } from "../../contracts/executor.ts";
+import { unreadable } from "../../contracts/executor.ts";
 import type { Extraction } from "../../contracts/extraction.ts";
-import { isEInvoice, isHtml, isMessage } from "./markup.ts";
+import { isPicture } from "./at-once.ts";
+import { isEInvoice, isHtml, isMessage, isPdf } from "./markup.ts";
 import { refuseBinary } from "./unread-formats.ts";
-
-const PDF_MARK = [..."%PDF-"].map((letter) => letter.charCodeAt(0));
-
-/** Mail gateways and web servers put bytes before a PDF's header, and viewers allow 1,024 of them. */
-export function isPdf(bytes: Uint8Array): boolean {
-  const head = bytes.subarray(0, 1_024);
-  return head.some((_, start) => PDF_MARK.every((byte, offset) => head[start + offset] === byte));
-}
 
 /** The text of a file, or what stands in the way. Goes by the content: names and declared types are often wrong. */
 export async function extractText(bytes: Uint8Array): Promise<Extraction> {
@@ -23,9 +16,7 @@ export async function extractText(bytes: Uint8Array): Promise<Extraction> {
     return { ...(content.outcome === "needs_ocr" ? { outcome: "needs_ocr" } : content), media_type: "message/rfc822" };
   }
   if (isHtml(bytes)) return { media_type: "text/html", ...(await import("./html.ts")).extractHtml(bytes) };
-  // A GIF's signature is three letters, which "GIFT SHOP" has too.
-  const isWord = type?.ext === "gif" && bytes[3] !== "8".charCodeAt(0);
-  if (type && !isWord && OCR_IMAGE_TYPES.includes(type.mime)) return { media_type: type.mime, outcome: "needs_ocr" };
+  if (type && isPicture(bytes, type.mime)) return { media_type: type.mime, outcome: "needs_ocr" };
   if (type?.ext === "pdf" || (!type && isPdf(bytes))) {
     const { extractPdf } = await import("./pdf.ts");
     return { media_type: "application/pdf", ...(await extractPdf(bytes)) };

@@ -28,3 +28,11 @@ export function isMessage(bytes: Uint8Array): boolean {
   const isWhole = /^date: .{0,20} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT)/im.test(headers) && /^subject:/im.test(headers);
   return /^from:/im.test(headers) && (isMail || isWhole);
 }
+
+const PDF_MARK = [..."%PDF-"].map((letter) => letter.charCodeAt(0));
+
+/** Mail gateways and web servers put bytes before a PDF's header, and viewers allow 1,024 of them. */
+export function isPdf(bytes: Uint8Array): boolean {
+  const head = bytes.subarray(0, 1_024);
+  return head.some((_, start) => PDF_MARK.every((byte, offset) => head[start + offset] === byte));
+}

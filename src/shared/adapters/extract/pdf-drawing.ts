@@ -1,4 +1,4 @@
-import { getResolvedPDFJS, registerImageDecoders } from "unpdf";
+import { getResolvedPDFJS } from "unpdf";
 import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
 import { BLACK, type Colour, colourOf } from "./ink.ts";
 import { type Bounds, type Canvas, createCanvas, intersect, type Paint } from "./pdf-canvas.ts";
@@ -101,8 +101,6 @@ function lettersOf(glyphs: Glyph[], pen: Pen): { letters: Shown["letters"]; adva
 
 /** Follows a page's operators as a viewer would, keeping where each thing is drawn and in what order. */
 export async function readDrawing(pdf: PDFDocumentProxy, page: PDFPageProxy): Promise<Drawing> {
-  // PDF.js keeps the list, with its pictures, for whoever inspects or renders the page next.
-  registerImageDecoders();
   const [{ OPS }, { fnArray, argsArray }, layers] = await Promise.all([
     getResolvedPDFJS(),
     page.getOperatorList(),

@@ -1,9 +1,10 @@
-import { inspectPages } from "unpdf";
+import { getResolvedPDFJS, inspectPages } from "unpdf";
 import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
 import { z } from "zod";
 import type { TextLine } from "../../contracts/text.ts";
 import { findAmounts } from "../../finance/money.ts";
 import { textLessHidden } from "./pdf-hidden.ts";
+import { drawnText } from "./pdf-limits.ts";
 import { linesFromRuns, type Run } from "./rows.ts";
 
 /** A scanner's mark, a "received" stamp or a browser's header and footer stays under this many characters. */
@@ -22,9 +23,10 @@ const FilledField = z.object({
 type Placed = Run & { angle: number };
 
 async function printedRuns(pdf: PDFDocumentProxy, page: PDFPageProxy): Promise<Placed[]> {
-  const items = (await textLessHidden(pdf, page)) ?? (await page.getTextContent()).items;
+  const drawn = await drawnText(pdf, page);
+  const items = (await textLessHidden(pdf, page)) ?? drawn;
   return items.flatMap((item) => {
-    if (!("str" in item) || item.str.trim() === "") return [];
+    if (item.str.trim() === "") return [];
     const [a = 1, b = 0, c = 0, d = 1, x = 0, baseline = 0] = item.transform as number[];
     // A damaged page can place text nowhere. No viewer shows it, and it would upset the order of the rest.
     if (![a, b, c, d, x, baseline, item.width].every(Number.isFinite)) return [];
@@ -71,11 +73,20 @@ export async function pageLines(pdf: PDFDocumentProxy, number: number): Promise<
     });
 }
 
+/** Whether none of its text is in an invisible mode or in a form's field. */
+async function isAllPrinted(page: PDFPageProxy): Promise<boolean> {
+  const [{ OPS }, { fnArray, argsArray }] = await Promise.all([getResolvedPDFJS(), page.getOperatorList()]);
+  const hides = fnArray.some((step, at) => step === OPS.setTextRenderingMode && argsArray[at][0] % 4 === 3);
+  return !hides && (await filledRuns(page)).length === 0;
+}
+
 /** Whether what the page says is in a picture rather than in `lines`. */
 export async function isScan(pdf: PDFDocumentProxy, number: number, lines: TextLine[]): Promise<boolean> {
+  const read = lines.reduce((sum, { text }) => sum + text.replace(/\s/g, "").length, 0);
+  // Inspecting goes through the page once more, which is a third of the time of a long statement.
+  if (read >= STAMP_LENGTH && (await isAllPrinted(await pdf.getPage(number)))) return false;
   const [page] = (await inspectPages(pdf, { pages: [number] })).pages;
   if (!page) return false;
-  const read = lines.reduce((sum, { text }) => sum + text.replace(/\s/g, "").length, 0);
   const visible = Math.min(read, page.textLength - page.invisibleTextLength);
   if (visible >= STAMP_LENGTH) return false;
   // Hidden text over or under a picture is another program's OCR, whose digits must not pass for printed ones.

@@ -14,6 +14,9 @@ export const MAX_UNPACKED_BYTES = 20 * 1024 * 1024;
 /** One character outside Latin-1 doubles its whole part in memory. */
 const MAX_WIDE_BYTES = 14 * 1024 * 1024;
 const MAX_CELLS = 3_000_000;
+/** Cells share their strings, so a small workbook can hold far more text than it unpacks to. */
+const MAX_CHARACTERS = 25_000_000;
+const TOO_LONG = "The workbook's cells hold over 25 million characters. Save its transactions as CSV.";
 const TOO_WIDE =
   "The workbook's sheets span over 3 million cells. Clear any stray cell far below or beside the table, or save it as CSV.";
 const DAMAGED = "The workbook is damaged or cut off. Save it again, as XLSX or CSV.";
@@ -68,6 +71,14 @@ function readWorkbook(bytes: Uint8Array): Workbook | string {
   return { sheets: readXlsxFile(zipSync(parts, { level: 0 })), currency };
 }
 
+function charactersIn(sheets: { data: unknown[][] }[]): number {
+  let count = 0;
+  for (const { data } of sheets) {
+    for (const row of data) for (const cell of row ?? []) if (typeof cell === "string") count += cell.length;
+  }
+  return count;
+}
+
 const ROWS_AT_A_TIME = 1_000;
 
 const isTransaction = (cells: string[]): boolean =>
@@ -82,8 +93,10 @@ export async function extractSheet(bytes: Uint8Array, media_type: string): Promi
     const read = readWorkbook(bytes);
     if (typeof read === "string") return { media_type, ...unreadable(read) };
     currency = read.currency;
+    const tables = await read.sheets;
+    if (charactersIn(tables) > MAX_CHARACTERS) return { media_type, ...unreadable(TOO_LONG) };
     // Emptied as it is copied, or the table would be in memory twice.
-    sheets = (await read.sheets).map(({ data }) =>
+    sheets = tables.map(({ data }) =>
       Array.from({ length: data.length }, () => data.pop()?.map(cellText) ?? []).reverse(),
     );
   } catch {

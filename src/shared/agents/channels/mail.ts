@@ -73,7 +73,7 @@ export async function receiveMail(services: Services, { raw, ...envelope }: Deli
   const [agent, mailbox] = mailboxOf(channels, envelope.to);
   const unfit = await roleFault(services, agent);
   if (unfit) throw new Refusal(404, unfit);
-  const mail = await channels.readMail(raw);
+  const mail = await services.readMail(raw);
   const isOurs = [...channels.addresses.values()].includes(mail.from ?? "");
   if (isOurs || mail.origin === "bounce" || envelope.from === "") {
     return {

@@ -4,9 +4,7 @@ import { DateOrder, type TwoWayDate } from "../../contracts/receipt.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { StatementAnswer, StatementOptions } from "../../contracts/statement.ts";
 import type { DocumentText } from "../../contracts/text.ts";
-import { readLedger } from "../../finance/ledger/read.ts";
 import { asksOnlyOrder } from "../../finance/receipt/verdict.ts";
-import { readStatement } from "../../finance/statement/read.ts";
 import { receiptFinding } from "./date-order.ts";
 import { activeRevision } from "./first-wrapper.ts";
 import { type RowReading, readRemembering } from "./intake/layout.ts";
@@ -62,8 +60,8 @@ export async function rowChoices(
   const books = services.books(document.entity);
   const [directory, revision] = await Promise.all([books.directory(), activeRevision(services)]);
   const desk = { books, directory, revision, today: todayOf(services.now()) };
-  const read = (options: StatementOptions): RowReading =>
-    document.kind === "moms_ledger" ? readLedger(text, options) : readStatement(text, options);
+  const read = (options: StatementOptions): Promise<RowReading> =>
+    document.kind === "moms_ledger" ? services.readLedger(text, options) : services.readStatement(text, options);
   const rowsWith = async (given: StatementAnswer): Promise<ExampleRow[]> =>
     rowsOf((await readRemembering(desk, document, read, { ...document.answer, ...given })).reading);
 

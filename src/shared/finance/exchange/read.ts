@@ -1,5 +1,6 @@
 import { type ImportRow, MAX_IMPORT_ROWS } from "../../contracts/exchange.ts";
 import { ReferenceField } from "../../contracts/expenses.ts";
+import type { ImportOptions, ImportTable } from "../../contracts/reader.ts";
 import { Cents, type DateOrder } from "../../contracts/receipt.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import type { DocumentText } from "../../contracts/text.ts";
@@ -10,14 +11,6 @@ import { formatCents, parseAmount } from "../money.ts";
 import { parseTable } from "../statement/table.ts";
 import { type Column, findHeader, type Header } from "./columns.ts";
 
-export type ReadOptions = {
-  /** The order that the books know. */
-  date_order: DateOrder | null;
-  /** The order that was given for this file. */
-  answered?: DateOrder | undefined;
-  currency: string;
-  today: string;
-};
 type Row = { line: number; width: number; cell(column: Column): string | null };
 type Fault = { line: number; cause: string };
 type Parsed = ImportRow & { parent_id: string | null };
@@ -34,7 +27,7 @@ function refuseAny(faults: Fault[]): void {
   throw new Refusal(422, `Nothing was imported. ${shown.join(" ")}${more}`);
 }
 
-function orderOf(rows: Row[], { date_order: outside, answered, today }: ReadOptions): DateOrder | null {
+function orderOf(rows: Row[], { date_order: outside, answered, today }: ImportOptions): DateOrder | null {
   const proof = (order: DateOrder): Row | undefined =>
     rows.find((row) => findDates(row.cell("date") ?? "")[0]?.proves === order);
   const [monthFirst, dayFirst] = [proof("MDY"), proof("DMY")];
@@ -97,7 +90,7 @@ function currencyOf({ cell }: Row, fallback: string): string {
   return stated ?? printed ?? fallback;
 }
 
-function parseRow(row: Row, header: Header, { date_order, currency }: ReadOptions): Parsed {
+function parseRow(row: Row, header: Header, { date_order, currency }: ImportOptions): Parsed {
   const { cell, line } = row;
   if (row.width > header.row.cells.length) {
     throw new RangeError("it has more cells than the header; put quotes around a value that holds the separator");
@@ -147,7 +140,7 @@ function nest(rows: Parsed[]): ImportRow[] {
 }
 
 /** Every row of an expense table, or a refusal that names the lines at fault. */
-export function readExpenses(text: DocumentText, options: ReadOptions): { rows: ImportRow[]; ignored: string[] } {
+export function readExpenses(text: DocumentText, options: ImportOptions): ImportTable {
   const table = parseTable(text) ?? [];
   const header = findHeader(table);
   const heading = header.row.cells.join();

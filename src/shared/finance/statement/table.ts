@@ -11,6 +11,7 @@ export type TableRow = { line: number; cells: string[] };
 
 /** Of two that fit equally the earlier wins: commas inside a semicolon file are decimal marks. */
 const SEPARATORS = ["\t", ";", "|", ",", "; ", ", "];
+const FILLED: Record<string, RegExp> = { ";": /[^;\s]/, "|": /[^|\s]/, ",": /[^,\s]/ };
 const SAMPLE_LINES = 120;
 const MAX_LINE_LENGTH = 20_000;
 
@@ -35,10 +36,16 @@ function* split(lines: string[], delimiter: string, first = 0): Generator<TableR
     const parsed: Parsed = parser.parse(text, 0, false);
     return isOpen(parsed) ? text.split(delimiter) : (parsed.data[0] ?? []);
   };
+  const filled = FILLED[delimiter] ?? /\S/;
   let above: string[] = [];
   // Most cells of a wide export repeat the one above them. Sharing its string halves the table's memory.
   const shared = (cell: string, column: number): string => (cell === above[column] ? above[column] : cell);
   for (let line = first; line < lines.length; ) {
+    // A sheet's unused rows can be most of its export.
+    if (!filled.test(lines[line] ?? "")) {
+      line++;
+      continue;
+    }
     const { data, errors } = rowAt(parser, lines, line);
     const [raw = []] = data;
     const span = raw.reduce((count, cell) => count + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);

@@ -4,7 +4,6 @@ import type { DateOrder } from "../../../contracts/receipt.ts";
 import { Refusal } from "../../../contracts/refusal.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { booksOrder } from "../../../finance/books-order.ts";
-import { readExpenses } from "../../../finance/exchange/read.ts";
 import { orderSources } from "../date-order.ts";
 import { activeRevision } from "../first-wrapper.ts";
 import { todayOf } from "../task.ts";
@@ -20,7 +19,7 @@ export async function importTable(services: Services, request: Import, actor: st
   const books = services.books(request.entity);
   const [directory, { wrapper }] = await Promise.all([books.directory(), activeRevision(services)]);
   const currency = request.currency ?? directory.settings.currency;
-  const { rows, ignored } = readExpenses(extracted.text, {
+  const { rows, ignored } = await services.readExpenses(extracted.text, {
     date_order: booksOrder({ source: null, currency }, orderSources(directory, wrapper.context_strategy.rules)),
     answered: request.date_order,
     currency,

@@ -1,12 +1,13 @@
 import pLimit from "p-limit";
 import type { ClaimedDocument, Lane, Parcel } from "../../../contracts/documents.ts";
+import { OverBudget } from "../../../contracts/reader.ts";
 import { isRefusal } from "../../../contracts/refusal.ts";
 import type { Runtime } from "../../../contracts/runtime.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { ruledOrder } from "../../../finance/receipt/rules.ts";
 import { reconsider } from "../reconsider.ts";
 import { type Desk, openDesk } from "./desk.ts";
-import { held, type Outcome, stumbled } from "./outcome.ts";
+import { givenUp, held, type Outcome, stumbled } from "./outcome.ts";
 import { type Receipt, readReceipts } from "./receipts.ts";
 import { route } from "./route.ts";
 
@@ -38,9 +39,10 @@ async function withdrawOld({ books }: Desk, document: ClaimedDocument, outcome: 
 
 async function readAll(desk: Desk, documents: ClaimedDocument[], lane: Lane): Promise<Outcome[]> {
   const routeSafely = (document: ClaimedDocument): Promise<Outcome | Receipt> =>
-    route(desk, document, lane).catch((error) =>
-      isRefusal(error) ? held(document, error.message) : stumbled(document, error),
-    );
+    route(desk, document, lane).catch((error) => {
+      if (error instanceof OverBudget) return givenUp(document, error.message);
+      return isRefusal(error) ? held(document, error.message) : stumbled(document, error);
+    });
   const [small, large] = [pLimit(lane === "scans" ? PHOTOS_AT_ONCE : CONNECTIONS), pLimit(1)];
   const isSmall = ({ size, media_type }: ClaimedDocument): boolean =>
     size <= (lane === "scans" && media_type?.startsWith("image/") ? PHOTO_BYTES : SMALL_BYTES);

@@ -40,12 +40,12 @@ function sourceOf(document: StoredDocument, reading: RowReading): string | null 
 export async function readRemembering<Reading extends RowReading>(
   { books, directory, revision, today }: Pick<Desk, "books" | "directory" | "revision" | "today">,
   document: StoredDocument,
-  read: (options: StatementOptions) => Reading,
+  read: (options: StatementOptions) => Promise<Reading>,
   answer: StatementAnswer = document.answer ?? {},
 ): Promise<{ reading: Reading; basis: ReadingBasis | undefined }> {
   const layouts = await books.layoutAnswers();
   const given = { today, currency: directory.settings.currency, answer };
-  let reading = read({ ...given, date_order: null, layouts });
+  let reading: Reading = await read({ ...given, date_order: null, layouts });
   const first: RowReading = reading;
   if (first.outcome === "unreadable") return { reading, basis: undefined };
 
@@ -60,7 +60,7 @@ export async function readRemembering<Reading extends RowReading>(
     assumed = date_order ?? "open";
     if (date_order !== first.dating.assumed) {
       const unordered = answerFields(remembered, (field) => field !== "date_order");
-      reading = read({ ...given, date_order, layouts: layout ? { [layout]: unordered } : {} });
+      reading = await read({ ...given, date_order, layouts: layout ? { [layout]: unordered } : {} });
     }
   }
   // A held file may be misread altogether, so of its order only a person's word counts.

@@ -1,4 +1,4 @@
-import type { ClaimedDocument, Deferral, Reading } from "../../../contracts/documents.ts";
+import type { ClaimedDocument, Deferral, Reading, StoredDocument } from "../../../contracts/documents.ts";
 import { backoffSeconds, MAX_ATTEMPTS, PARKED_SECONDS } from "../../../contracts/jobs.ts";
 import type { Interruption } from "../../../contracts/model.ts";
 import type { ReadingBasis } from "../../../contracts/readings.ts";
@@ -38,9 +38,21 @@ export const unreadable = (document: ClaimedDocument, reason: string): Outcome =
   reading: readingOf(document, { status: "failed", reason, verdict: "fail", failure_type: "unsupported_document" }),
 });
 
-/** Waiting for a service is not the document's fault, so it uses up no attempt. */
-export const waiting = ({ id }: ClaimedDocument, reason: string | null, delay_seconds: number | null): Outcome => ({
-  deferral: { id, lane: "scans", reason, delay_seconds, attempts: 0 },
+/** It passed the reader's budget, or brought the reader down each time. */
+export const givenUp = (document: ClaimedDocument, reason: string): Outcome => ({
+  reading: readingOf(document, { status: "failed", reason, failure_type: "other" }),
+});
+
+export const wasGivenUp = ({ status, failure_type, run_id }: StoredDocument): boolean =>
+  status === "failed" && failure_type === "other" && run_id === null;
+
+/** Waiting for a service is not the document's fault, so it uses up no attempt. Nor does it give any back. */
+export const waiting = (
+  { id, attempts }: ClaimedDocument,
+  reason: string | null,
+  delay_seconds: number | null,
+): Outcome => ({
+  deferral: { id, lane: "scans", reason, delay_seconds, attempts: attempts - 1 },
 });
 
 /** Moving on uses no attempt, and gives none back: a document that keeps stumbling there must fail in the end. */
@@ -61,8 +73,7 @@ export function stumbled(document: ClaimedDocument, error: unknown): Outcome {
   const { id, attempts } = document;
   console.error(`Reading ${id} failed.`, error);
   if (attempts >= MAX_ATTEMPTS) {
-    const reason = `It could not be read in ${MAX_ATTEMPTS} attempts. ${messageOf(error)}`;
-    return { reading: readingOf(document, { status: "failed", reason, failure_type: "other" }) };
+    return givenUp(document, `It could not be read in ${MAX_ATTEMPTS} attempts. ${messageOf(error)}`);
   }
   const reason = `It will be tried again. ${messageOf(error)}`;
   return { deferral: { id, lane: "scans", reason, delay_seconds: backoffSeconds(attempts), attempts } };

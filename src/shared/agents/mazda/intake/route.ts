@@ -4,7 +4,6 @@ import { type DocumentText, standalone } from "../../../contracts/text.ts";
 import { findBatch } from "../../../finance/batch-scan.ts";
 import { describeSetAside, readChecks } from "../../../finance/check/read.ts";
 import { classify } from "../../../finance/classify.ts";
-import { readStatement } from "../../../finance/statement/read.ts";
 import { receiveParts } from "../pages.ts";
 import { photographOf, pictureFiles } from "../photograph.ts";
 import type { Desk } from "./desk.ts";
@@ -49,7 +48,7 @@ async function asBatchScan(desk: Desk, document: ClaimedDocument, text: Document
 async function asMisfiled(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome | null> {
   const kind = classify(text);
   if (kind !== "statement" && kind !== "scanned_statement") return null;
-  const { reading } = await readRemembering(desk, document, (options) => readStatement(text, options));
+  const { reading } = await readRemembering(desk, document, (options) => desk.services.readStatement(text, options));
   const rows = reading.outcome === "unreadable" ? 0 : (reading.statement?.rows.length ?? 0);
   if (rows < 2) return null;
   const reason = `It was sent as a ${document.kind}, but reads as a statement of ${rows} rows. Reclassify it as a ${kind}.`;

@@ -11,11 +11,9 @@ import {
 } from "../../../contracts/statement.ts";
 import type { DocumentText } from "../../../contracts/text.ts";
 import type { Trace } from "../../../contracts/trace.ts";
-import { readLedger } from "../../../finance/ledger/read.ts";
 import { moneyOutAndIn } from "../../../finance/money.ts";
 import { grossRows } from "../../../finance/statement/gross-rows.ts";
 import { describeLeftOut } from "../../../finance/statement/outcome.ts";
-import { readStatement } from "../../../finance/statement/read.ts";
 import { type PostingCall, postingCall } from "../../trainer/calls.ts";
 import { MAZDA } from "../task.ts";
 import type { Desk } from "./desk.ts";
@@ -107,7 +105,9 @@ export async function postStatement(
   document: ClaimedDocument & { kind: "statement" | "scanned_statement" },
   text: DocumentText,
 ): Promise<Outcome> {
-  const { reading, basis } = await readRemembering(desk, document, (options) => readStatement(text, options));
+  const { reading, basis } = await readRemembering(desk, document, (options) =>
+    desk.services.readStatement(text, options),
+  );
   if (reading.outcome === "unreadable") return unreadable(document, reading.reason);
   const rows = (reading.statement?.rows ?? []).map(({ date, amount_cents, description }) => ({
     date,
@@ -142,7 +142,9 @@ export async function postEntries(
 }
 
 export async function postLedger(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome> {
-  const { reading, basis } = await readRemembering(desk, document, (options) => readLedger(text, options));
+  const { reading, basis } = await readRemembering(desk, document, (options) =>
+    desk.services.readLedger(text, options),
+  );
   if (reading.outcome === "unreadable") return unreadable(document, reading.reason);
   const rows = transactionsOf(reading.entries);
   if (reading.outcome === "held") return { ...(await conclude(desk, document, rows, reading)), basis };

@@ -2,6 +2,7 @@ import { fileKey, type StoredDocument } from "../../../contracts/documents.ts";
 import type { ReceiptInput } from "../../../contracts/receipt.ts";
 import type { Services } from "../../../contracts/services.ts";
 import type { DocumentText } from "../../../contracts/text.ts";
+import { wasGivenUp } from "./outcome.ts";
 
 export type TextResult = { media_type: string | null } & (
   | { outcome: "text"; text: DocumentText }
@@ -27,8 +28,6 @@ export async function textOfBytes(
   bytes: Uint8Array,
   { ocr }: { ocr: boolean },
 ): Promise<TextResult> {
-  // V8 keeps the last string that any pattern matched. It may be the whole of the file before this one.
-  /^/.test("");
   const extraction = await services.extractText(bytes);
   if (extraction.outcome !== "needs_ocr" || !ocr) return extraction;
   const { media_type } = extraction;
@@ -52,6 +51,8 @@ export async function textOfDocument(
   const kept = media_type && (await services.files.json<DocumentText>(textKey(sha256)));
   if (kept && !(options.improve && (await couldBeBetter(services, kept))))
     return { outcome: "text", text: kept, media_type };
+  // Or each look at its page would spend the budget again. A retry queues it, and then it is opened.
+  if (wasGivenUp(document)) return { outcome: "unreadable", reason: document.reason ?? "", media_type };
 
   const bytes = document.bytes instanceof Uint8Array ? document.bytes : await services.files.bytes(fileKey(sha256));
   if (!bytes) throw new Error("Its file is missing from storage. Upload it again.");

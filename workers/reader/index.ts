@@ -1,0 +1,18 @@
+import pLimit from "p-limit";
+import { answer } from "../../src/shared/adapters/reader/operations.ts";
+
+/**
+ * Opens files, in an isolate that holds no data and no secret. It is an object, though it stores nothing, because a
+ * service binding runs on its caller's thread and may be called only 32 times in a request. The class extends nothing,
+ * so that `mazda serve` can run this same build in a Node process.
+ */
+export class Reader {
+  /** Two files would share the memory, and the one that passed the limit would take the other with it. */
+  readonly #inTurn = pLimit(1);
+
+  fetch(request: Request): Promise<Response> {
+    return this.#inTurn(answer, request);
+  }
+}
+
+export default { fetch: (): Response => new Response(null, { status: 404 }) };
