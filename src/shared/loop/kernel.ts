@@ -33,7 +33,8 @@ export async function converse(runtime: KernelRuntime, task: Task, setting: Sett
   const callTool = toolCaller({ tool, task, setting, work, deadline, key: task.key ?? clock.newId("run") });
   const most = runtime.package.max_turns ?? MAX_TURNS;
   for (let turns = 0; turns < most; turns++) {
-    if (turns > 0 && clock.now().getTime() > deadline) throw new Outage(TOO_SLOW, true);
+    // A caller that sets its own deadline says itself what passing it means.
+    if (task.deadline === undefined && clock.now().getTime() > deadline) throw new Outage(TOO_SLOW, true);
     const { output, tool_calls, usage } = await llm.turn({ messages, tools: wrapper.toolset, task, setting, work });
     addUsage(work.usage, usage);
     if (tool_calls.length === 0) return output;

@@ -112,6 +112,15 @@ test("a note whose removal wins cases is counted as hurting them, and pruned by 
   expect((await improve()).filed).toMatchObject([{ commands: [note(null, "loud")], created_by: "proposer" }]);
 });
 
+test("a proposer's reply that was cut off files nothing, however whole it looks", async () => {
+  model.script = (asked) =>
+    isProposer(asked)
+      ? { message: { content: JSON.stringify(teach(JSON.parse(asked.user))) }, finish_reason: "length" }
+      : agent(asked);
+  const { outcome, filed } = await (await register("cut-off", ["fern"], 20)).improve();
+  expect([outcome, filed]).toEqual([expect.stringContaining("cut off"), []]);
+});
+
 test("nonsense ends as no proposal with its cause, after a bounded number of calls", async () => {
   const replies = ["I like turtles {", { quotes: ["a purple walrus"], commands: [lesson("fern")] }];
   script(() => replies.shift() ?? { status: 400 });

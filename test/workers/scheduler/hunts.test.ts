@@ -231,6 +231,15 @@ test("an outage pauses a stage and does not fail it, and a dismissal then clears
   expect(existsSync(cloneOf(id))).toBe(false);
 });
 
+test("each 504 uses one of a hunt's attempts, so it is not paid for without end", async () => {
+  plays.gateway = { reproducer: () => ({ status: 504 }) };
+  const id = await escalate(server, books.path, "gateway");
+  const attempts = async () => (await server.get("/v1/jobs")).items.find((job) => job.id.includes(id))?.attempts ?? 0;
+  await expect.poll(attempts, { timeout: 100_000 }).toBeGreaterThan(1);
+  await server.ok("POST", `/v1/escalations/${id}/dismiss`, {});
+  await server.idle();
+});
+
 test("a hunt that is killed in the middle of its patch resumes there, on a worktree that is put back", async () => {
   const edited = Promise.withResolvers<void>();
   plays.killed = {

@@ -118,7 +118,8 @@ export async function advanceHunt(services: Services, runtimeOf: RuntimeOf, payl
     return await advance(services, runtimeOf, escalation);
   } catch (error) {
     const reason = interruptionOf(error)?.reason ?? `A step could not be recorded: ${messageOf(error)}`;
-    if (await services.escalations.progress(escalation, "waiting", reason)) throw error;
-    return abandon(services, escalation);
+    if (!(await services.escalations.progress(escalation, "waiting", reason))) return abandon(services, escalation);
+    // Each timeout is paid for, so it uses one of the job's attempts, as a mere wait does not.
+    throw interruptionOf(error)?.timeouts ? new Error(reason) : error;
   }
 }
