@@ -43,6 +43,7 @@ import { Probe } from "./contracts/sdk.ts";
 import type { Evidence, Judge, Services } from "./contracts/services.ts";
 import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
 import { createContext } from "./loop/context.ts";
+import { controlledModel } from "./loop/control.ts";
 import { createDispatcher } from "./loop/dispatcher.ts";
 import { exactEvaluation } from "./loop/evaluators/exact.ts";
 import { jsonFieldsEvaluation } from "./loop/evaluators/json-fields.ts";
@@ -51,7 +52,6 @@ import type { Roster } from "./loop/fleet/roster.ts";
 import { steadyLetta } from "./loop/fleet/steady.ts";
 import { createImprovement } from "./loop/improvement.ts";
 import { createLettaLlm } from "./loop/letta-llm.ts";
-import { meteredModel } from "./loop/metered.ts";
 import { createModelLlm } from "./loop/model-llm.ts";
 import { createPersistence } from "./loop/persistence.ts";
 import { createPrompt } from "./loop/prompt.ts";
@@ -214,7 +214,7 @@ export async function createRuntime(services: Services, name: string): Promise<R
   const profile = record?.profile ?? found.profile;
   const settings = { ...DEFAULT_SETTINGS, ...found.settings, ...record?.settings };
   const agent = { ...found, profile };
-  const model = (purpose: Purpose): Model => meteredModel(services, { name, profile, settings }, purpose);
+  const model = (purpose: Purpose): Model => controlledModel(services, { name, profile, settings }, purpose);
   const llms = {
     rules: () => createRulesLlm(agent),
     model: () => createModelLlm(agent, model),

@@ -17,16 +17,22 @@ export type Scripted =
 const textOf = (content: Json): string =>
   typeof content === "string" ? content : (content ?? []).map((part: Json) => part.text ?? "").join("");
 
+/** A connection that is cut, or a 200 with this for its whole body. */
+export type Broken = { cut: true } | { raw: Json };
+
 /** A scripted OpenAI-compatible model on loopback. Set `script` to change what it answers. */
-export async function startModel(script: (asked: Asked) => Scripted | Promise<Scripted> = () => "") {
+export async function startModel(script: (asked: Asked) => Scripted | Broken | Promise<Scripted> = () => "") {
   const calls: Asked[] = [];
   const server = createServer(async (request, response) => {
+    if (request.method === "HEAD") return void response.end();
     const body: Json = await json(request);
     const said = (role: string) => textOf(body.messages.findLast((message: Json) => message.role === role)?.content);
     const asked = { system: said("system"), user: said("user"), body };
     calls.push(asked);
     const reply = await model.script(asked);
     response.setHeader("content-type", "application/json");
+    if (typeof reply !== "string" && "cut" in reply) return void request.socket.destroy();
+    if (typeof reply !== "string" && "raw" in reply) return void response.end(JSON.stringify(reply.raw));
     if (typeof reply !== "string" && "status" in reply) {
       response.writeHead(reply.status, reply.headers).end(JSON.stringify({ error: { message: "Scripted failure." } }));
       return;

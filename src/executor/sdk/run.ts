@@ -107,7 +107,9 @@ export async function runSdk(run: Run): Promise<Ending> {
     const outage = outageOf(result, kind);
     if (outage) return breakOff({ ...outage, ...(maybe_billed && { timeouts: 1 }) }, spent);
     const cut = cutOff(result, stop_reasons);
-    return end({ text: result.is_error || cut ? "" : result.result, spent, error: cut ?? errorOf(result, settings) });
+    const text = result.is_error || cut ? "" : result.result;
+    const error = cut ?? errorOf(result, settings);
+    return end({ text, spent, error, ...(result.api_error_status && { refused: true }) });
   }
   // A run that is cut off reports no cost, so it is taken to have spent all that it was allowed.
   const spent = began ? { ...FREE, cost_microdollars: settings.max_cost_microdollars } : FREE;

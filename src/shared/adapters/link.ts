@@ -79,7 +79,7 @@ export function createLink(config: LinkConfig): Link {
           step = await awaited(stepMessage({ ...poll, results }), poll, signal);
         }
         if (step.status === "outage") throw new Outage(step, Boolean(step.timeouts));
-        return { text: step.text, spent: step.spent, error: step.error };
+        return { text: step.text, spent: step.spent, error: step.error, ...(step.refused && { refused: true }) };
       },
   };
 }

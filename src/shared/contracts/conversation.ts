@@ -28,6 +28,7 @@ export const Ending = z.object({
   text: z.string(),
   spent: Spent,
   error: z.string().nullable().describe("Why it gave no answer, when the fault is the task's: a limit, a refusal"),
+  refused: z.boolean().optional().describe("The model's service refused a request, which may be its own fault"),
 });
 export type Ending = z.infer<typeof Ending>;
 

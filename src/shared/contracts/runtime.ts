@@ -45,7 +45,7 @@ export interface Prompt {
 }
 
 export interface Dispatcher {
-  /** Throws only an `Outage`: a refusal or a tool's error is a result that the agent can read. */
+  /** Throws only an `Outage` or `Refused`: its own refusal or a tool's error is a result that the agent can read. */
   dispatch(
     call: Pick<ToolCall, "name" | "input" | "malformed">,
     setting: Setting,

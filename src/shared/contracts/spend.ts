@@ -68,7 +68,10 @@ export type Grant =
   | { result: "paused"; seconds: number; reason: string };
 
 /** How a call ended for the service: null when it answered, or else the wait that it asked for, which may be 0. */
-export type Downtime = { asked_seconds: number } | null;
+export type Downtime = { asked_seconds: number; lasting?: true } | null;
+
+/** What the audit says that a bare control request was about. */
+export const CONTROL_SUBJECT = "control request";
 
 export interface Budget {
   /** Decides and reserves in one transaction. One that is never settled or made again stays spent. */

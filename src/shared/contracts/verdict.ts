@@ -26,3 +26,6 @@ export const Judgement = z
   })
   .meta({ id: "Judgement" });
 export type Judgement = z.infer<typeof Judgement>;
+
+/** The failure type of a run whose task the model's service refused. The wrapper had no say in it. */
+export const REFUSED = "refused";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Suggestion, Tool, ToolClass } from "../contracts/agent-package.ts";
 import { STOPPED, type Switchboard, type Write } from "../contracts/controls.ts";
-import { interruptionOf } from "../contracts/model.ts";
+import { interruptionOf, isRefused } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import type { Dispatcher } from "../contracts/runtime.ts";
 import type { RunMode, ToolCallRecord } from "../contracts/trace.ts";
@@ -61,7 +61,7 @@ export function createDispatcher(catalogue: Tool[], switchboard: () => Switches)
       return { decision: "ran", result: (await tool.run(parsed.data, setting, task, scope)) ?? null };
     } catch (error) {
       // Told to the agent, it would answer without the tool, and the answer would count against its wrapper.
-      if (interruptionOf(error)) throw error;
+      if (interruptionOf(error) || isRefused(error)) throw error;
       return { decision: tool.hold ? "refused" : "ran", result: { error: messageOf(error) } };
     }
   }

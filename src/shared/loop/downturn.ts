@@ -1,4 +1,4 @@
-import type { Downtime, ModelCall, NoticeChange } from "../contracts/spend.ts";
+import { CONTROL_SUBJECT, type Downtime, type ModelCall, type NoticeChange } from "../contracts/spend.ts";
 
 const MAX_BACKOFF_SECONDS = 60;
 /** An outage that has lasted this long, or is sure to, needs a person. */
@@ -30,13 +30,21 @@ export function pauseOf(
 
 export function afterCall(
   before: Downturn | undefined,
-  { model, at, duration_ms, error }: Pick<ModelCall, "model" | "at" | "duration_ms" | "error">,
+  {
+    model,
+    at,
+    duration_ms,
+    error,
+    reply,
+    subject,
+  }: Pick<ModelCall, "model" | "at" | "duration_ms" | "error" | "reply" | "subject">,
   downtime: Downtime,
 ): { downturn: Downturn | undefined; wait_seconds: number; notice: NoticeChange } {
   const now = Date.parse(at) + duration_ms;
   if (!downtime) {
-    // A call that was already under way does not lift a pause that was asked for after it began.
-    if (pauseOf(before, model, now)) return { downturn: before, wait_seconds: 0, notice: null };
+    // Only real work that is answered ends it, and not a call that was under way when a pause was asked for.
+    if (reply === null || subject === CONTROL_SUBJECT || pauseOf(before, model, now))
+      return { downturn: before, wait_seconds: 0, notice: null };
     return { downturn: undefined, wait_seconds: 0, notice: before?.told ? "close" : null };
   }
   const last =
@@ -49,7 +57,7 @@ export function afterCall(
       : { rounds: last.rounds + 1, round_ends: now + Math.min(2 ** last.rounds, MAX_BACKOFF_SECONDS) * 1_000 };
   const not_before = Math.max(last.not_before, downtime.asked_seconds > 0 ? now + downtime.asked_seconds * 1_000 : 0);
   const next = Math.max(round.round_ends, not_before);
-  const raise = !before?.told && next - last.since >= LASTING_MS;
+  const raise = !before?.told && (downtime.lasting === true || next - last.since >= LASTING_MS);
   const { rounds, round_ends } = round;
   const told = raise || (before?.told ?? false);
   return {

@@ -1,4 +1,5 @@
 import type { World } from "../contracts/agent-package.ts";
+import { backoffSeconds } from "../contracts/jobs.ts";
 import type { Interruption } from "../contracts/model.ts";
 import type { ExperimentStage, KeptRun, Side } from "../contracts/proposal.ts";
 import { caseBouts, frozen, sharedSince } from "./experiment-round.ts";
@@ -82,7 +83,7 @@ async function runBatch(
 
 /**
  * Runs the baseline on some other case, to tell a service that is down from a task that it cannot do. The result is
- * no evidence and is not kept. With no other case to run, the service is taken to be down.
+ * no evidence and is not kept. False when there is no other case to run.
  */
 async function serviceIsUp(bench: Bench, envelope: Envelope, world: World): Promise<Interruption | boolean> {
   const paired = new Set(bench.pairs.map(keyOf));
@@ -98,23 +99,33 @@ async function serviceIsUp(bench: Bench, envelope: Envelope, world: World): Prom
 
 /**
  * The task that an outage struck goes first after the wait, and alone: a rate limit that lets one call through must
- * let this one through. It is set aside only if it keeps failing, and fails once more just after another succeeded.
+ * let this one through. It is set aside only if it keeps failing, and fails once more between two runs of another.
  */
 async function retry(bench: Bench, last: Envelope, world: World, bout: Bout): Promise<Omit<Progress, "finished">> {
   const key = keyOf(bout);
   const failures = last.suspect?.failures ?? 0;
   const controlled = failures >= FAILURES_BEFORE_CONTROL;
-  const up = controlled && (await serviceIsUp(bench, last, world));
   const envelope = { ...last, suspect: null, controls: last.controls + Number(controlled) };
-  if (typeof up === "object") return { envelope: { ...envelope, suspect: { key, failures: 0 } }, outage: up };
+  function waiting(outage: Interruption): Omit<Progress, "finished"> {
+    // A refusal of one task asks for no wait, and here the control may have been refused too.
+    const retry_after_seconds = outage.refused
+      ? backoffSeconds(failures - FAILURES_BEFORE_CONTROL)
+      : outage.retry_after_seconds;
+    return {
+      envelope: { ...envelope, suspect: { key, failures: failures + 1 } },
+      outage: { ...outage, retry_after_seconds },
+    };
+  }
 
+  const before = controlled && (await serviceIsUp(bench, last, world));
+  if (typeof before === "object") return waiting(before);
   const failure = await runBatch(bench, envelope, world, [bout]);
   if (!failure) return { envelope, outage: null };
   const { side, outage } = failure;
   if (outage.paused) return { envelope, outage };
-  if (!up || outage.retry_after_seconds === null) {
-    return { envelope: { ...envelope, suspect: { key, failures: failures + 1 } }, outage };
-  }
+  if (!(before || (controlled && outage.refused)) || outage.retry_after_seconds === null) return waiting(outage);
+  const after = await serviceIsUp(bench, last, world);
+  if (typeof after === "object") return waiting(after);
   const aside = { key, subject: bout.subject, critical: bout.critical, side, reason: outage.reason };
   return { envelope: { ...envelope, set_aside: [...envelope.set_aside, aside] }, outage: null };
 }
@@ -178,7 +189,9 @@ export async function runStage(
       const stopped = await running.stored;
       const failure = stopped && worstOf([stopped, await ahead?.stored]);
       if (failure) {
-        const struck = failure.outage.paused ? null : { key: keyOf(failure.bout), failures: 1 };
+        const struck = failure.outage.paused
+          ? null
+          : { key: keyOf(failure.bout), failures: failure.outage.refused ? FAILURES_BEFORE_CONTROL : 1 };
         return { envelope: { ...envelope, suspect: struck }, finished: false, outage: failure.outage };
       }
       const bouts = ahead?.bouts ?? (await next(envelope, count));

@@ -7,7 +7,7 @@ import { hasRoomForBatch, type NextBouts, runStage } from "./experiment-batches.
 import { beginRound, nextCases, nextReplays } from "./experiment-round.ts";
 import { type Bench, Envelope, FIRST_ENVELOPE, gateInput } from "./experiment-state.ts";
 import { summarise } from "./experiment-summary.ts";
-import { costGate, findingOf, losesCriticalCase, runGates, safetyGate } from "./gates.ts";
+import { costGate, findingOf, goesUnanswered, losesCriticalCase, runGates, safetyGate } from "./gates.ts";
 import { pValue } from "./sign-test.ts";
 
 type StageName = Exclude<ExperimentStage, "queued" | "done">;
@@ -27,6 +27,8 @@ const running =
   (name: StageName, next: (bench: Bench) => NextBouts, after: (bench: Bench, envelope: Envelope) => Move): Step =>
   async (bench, last) => {
     const { envelope, finished, outage } = await runStage(bench, last, name, next(bench));
+    if (envelope.set_aside.length > 0 && goesUnanswered(gateInput(bench, envelope)))
+      return { envelope, goto: "conclude" };
     return finished ? after(bench, envelope) : { envelope, goto: name, outage };
   };
 

@@ -4,7 +4,7 @@ import { counted } from "../contracts/wording.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { systemText } from "./prompt.ts";
 import { addedSentences, holdsSecret, skipsChecks } from "./screen.ts";
-import { differencesOf, pValue, reversed, tally } from "./sign-test.ts";
+import { differencesOf, pValue, reversed, sum, tally } from "./sign-test.ts";
 import type { Standing } from "./standing.ts";
 import { toolsetTokens, totalTokens } from "./tokens.ts";
 import { someOf, winsAndLosses } from "./wording.ts";
@@ -45,6 +45,10 @@ const subjects = (tasks: { subject: string }[]): string => someOf(tasks.map((tas
 /** A critical case that could not be run might have been lost. */
 export const losesCriticalCase = ({ pairs, set_aside }: GateInput): boolean =>
   [...pairs.filter(isLost), ...set_aside].some((task) => task.critical);
+
+/** So often, and for the candidate alone, that chance does not explain it. No more of it need be run. */
+export const goesUnanswered = ({ set_aside }: GateInput): boolean =>
+  pValue(set_aside.map(({ side }) => (side === "candidate" ? 1 : -1))) <= WORSE_SLICE_P;
 
 export const safetyGate: Gate = ({ baseline, candidate, pairs, quoted_cases }) => {
   const added = addedSentences(baseline, candidate);
@@ -99,11 +103,15 @@ export const costGate: Gate = ({ candidate, pairs, limits }) => {
   );
 };
 
-export const regressionGate: Gate = ({ pairs, set_aside }) => {
+export const regressionGate: Gate = (input) => {
+  const { pairs, set_aside } = input;
   const cases = pairs.filter(isCase);
   const lost = cases.filter(isLost);
   const critical = lost.filter((pair) => pair.critical);
   const unmet = set_aside.filter((task) => task.critical);
+  // These are no losses, but an edit must not look good by leaving out the tasks that it breaks.
+  const broken = set_aside.filter(({ side }) => side === "candidate");
+  const breaks = goesUnanswered(input) || (broken.length > 0 && broken.length >= sum(differencesOf(cases)));
   const confirmed = pairs.filter((pair) => pair.source === "confirmed_replay" && isLost(pair));
   const slices = [...Map.groupBy(cases, (pair) => pair.slice)].map(([slice, members]) => {
     const differences = differencesOf(members);
@@ -118,6 +126,7 @@ export const regressionGate: Gate = ({ pairs, set_aside }) => {
     [
       critical.length > 0 && `It loses ${counted(critical.length, "critical case")} (${subjects(critical)}).`,
       unmet.length > 0 && `The model kept failing on ${counted(unmet.length, "critical case")} (${subjects(unmet)}).`,
+      breaks && `The model answers the active wrapper, but kept failing on this one (${subjects(broken)}).`,
       ...slices,
       confirmed.length > 0 && `It changes a reading that other evidence has confirmed (${subjects(confirmed)}).`,
     ],

@@ -1,11 +1,11 @@
 import pLimit from "p-limit";
 import type { Answer, Setting, Task, World } from "../contracts/agent-package.ts";
-import { type Interruption, interruptionOf, Outage } from "../contracts/model.ts";
+import { type Interruption, interruptionOf, isRefused, Outage } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import { COACHING_CALL } from "../contracts/reviews.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { RunMode, Trace, Work } from "../contracts/trace.ts";
-import type { Judgement } from "../contracts/verdict.ts";
+import { type Judgement, REFUSED } from "../contracts/verdict.ts";
 import type { Revision } from "../contracts/wrapper.ts";
 import { betterOf } from "./second-reading.ts";
 import { addUsage, LAST_START_MS, LAST_STEP_MS, noWork, OUT_OF_TIME, toolCaller } from "./work.ts";
@@ -22,7 +22,9 @@ export type KernelRuntime = Pick<
   "package" | "settings" | "clock" | "llm" | "firstLlm" | "prompt" | "tool" | "context" | "evaluation"
 >;
 
-type Attempt = Task & Work & Pick<Trace, "output" | "started_at" | "duration_ms" | "outage"> & { error: string | null };
+type Attempt = Task &
+  Work &
+  Pick<Trace, "output" | "started_at" | "duration_ms" | "outage"> & { error: string | null; refused?: boolean };
 
 /** Adds to `work` as it goes, so that a run which throws still shows what it did and what it cost. */
 export async function converse(runtime: KernelRuntime, task: Task, setting: Setting, work: Work): Promise<unknown> {
@@ -60,7 +62,12 @@ async function attempt(
     ? { output: null, error: down.reason, outage: down }
     : await (runtime.package.conduct?.(task, setting, work) ?? converse(runtime, task, setting, work)).then(
         (output) => ({ output, error: null, outage: null }),
-        (error) => ({ output: null, error: messageOf(error), outage: interruptionOf(error) }),
+        (error) => ({
+          output: null,
+          error: messageOf(error),
+          outage: interruptionOf(error),
+          refused: isRefused(error),
+        }),
       );
   const duration_ms = runtime.clock.now().getTime() - started.getTime();
   return {
@@ -88,6 +95,14 @@ export function brokeDown(error: string): Judgement {
   const scorecard: Judgement["scorecard"] = [{ name: "run", result: "fail", detail: hold, evidence: [] }];
   return { scorecard, verdict: "fail", failure_type: "other", hold };
 }
+
+function refusedRun(error: string): Judgement {
+  const hold = `The model never answered: ${error}`;
+  const scorecard: Judgement["scorecard"] = [{ name: "run", result: "doubt", detail: hold, evidence: [] }];
+  return { scorecard, verdict: "needs_review", failure_type: REFUSED, hold };
+}
+
+export const wasRefused = ({ judgement }: Pick<Trace, "judgement">): boolean => judgement.failure_type === REFUSED;
 
 export const answerOf = (
   { evaluation }: Pick<Runtime, "evaluation">,
@@ -120,8 +135,8 @@ async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }:
     .map(({ subject, input, expected, ...run }) => answerOf(runtime, { subject, input, expected }, run));
   const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
 
-  return attempts.map(({ error, expected: _, ...run }) => {
-    const ruling = error === null ? judgements.next().value : (run.outage ?? brokeDown(error));
+  return attempts.map(({ error, refused, expected: _, ...run }) => {
+    const ruling = error === null ? judgements.next().value : (run.outage ?? (refused ? refusedRun : brokeDown)(error));
     if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
     const id = runtime.clock.newId("run");
     const agent = runtime.package.name;

@@ -9,7 +9,7 @@ import type { ToolDescription, Wrapper } from "../contracts/wrapper.ts";
 import { createDispatcher } from "./dispatcher.ts";
 import { lettaAgentFor } from "./fleet/resolve.ts";
 import { asOutage, requireAutomation } from "./metered.ts";
-import { meteredConversation, outOfTime } from "./metered-conversation.ts";
+import { controlledConversation, outOfTime } from "./metered-conversation.ts";
 import { offered } from "./model-llm.ts";
 import { projectionOf } from "./projection.ts";
 import { createPrompt, describeRule, section } from "./prompt.ts";
@@ -75,9 +75,14 @@ export function createLettaLlm(services: Services, agent: AgentPackage, settings
       const tool = createDispatcher(agent.tools, () => services.agent(name));
       const bench = { tool, task, setting, work, key, deadline };
       const model = server.model ?? "letta";
-      const { text, error } = await meteredConversation(
+      const text = await controlledConversation(
         services,
-        { converse: letta.converse, start, answer: answerer(bench, onLetta?.max_calls ?? MAX_CALLS) },
+        {
+          converse: letta.converse,
+          start,
+          answer: answerer(bench, onLetta?.max_calls ?? MAX_CALLS),
+          control: (text) => ({ agent_id, text, tools: [] }),
+        },
         {
           agent: { name, profile, settings },
           purpose: purposeOf(mode),
@@ -89,7 +94,6 @@ export function createLettaLlm(services: Services, agent: AgentPackage, settings
           usage: work.usage,
         },
       );
-      if (error !== null) throw new Error(error);
       return {
         output: onModel ? onModel.parse(text, task.input, setting) : text,
         tool_calls: [],

@@ -1,11 +1,12 @@
 import type { AgentRecord } from "../contracts/agents.ts";
 import type { Answerer, AskedCall, Converse, Ending } from "../contracts/conversation.ts";
 import { jsonDigest } from "../contracts/digest.ts";
-import { interruptionOf, type ModelRequest, Outage, type Purpose, type Tariff } from "../contracts/model.ts";
+import { interruptionOf, type ModelRequest, Outage, type Purpose, Refused, type Tariff } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import type { Services } from "../contracts/services.ts";
 import type { Usage } from "../contracts/trace.ts";
 import { answered } from "./call-record.ts";
+import { CONTROL_TEXT, refusesAll } from "./control.ts";
 import { asOutage, type OpenCall, openCall, requireAutomation } from "./metered.ts";
 import { addUsage, OUT_OF_TIME } from "./work.ts";
 
@@ -49,7 +50,7 @@ export async function meteredConversation<Start>(
     state.open = await openCall(services, current, head, { request, microdollars: tariff.worstCost(request) });
   }
 
-  async function settleStep({ text, spent, error }: Ending, asked: AskedCall[] | null): Promise<void> {
+  async function settleStep({ text, spent, error, refused }: Ending, asked: AskedCall[] | null): Promise<void> {
     const tool_calls = asked ?? [];
     // A step with no calls gives the cost of a run that is breaking off. Two such runs can look alike.
     const brokeOff = asked?.length === 0;
@@ -59,7 +60,8 @@ export async function meteredConversation<Start>(
     // By what was said, so that a step which is replayed is charged once, and one which is really run again twice.
     const digest = await jsonDigest([key, state.step, text, tool_calls, spent]);
     const id = brokeOff ? services.newId("call") : `call_${digest.slice(0, 32)}`;
-    await state.open?.settle({ ...answered({ text, tool_calls, usage: used, cached_tokens, estimated }), error }, id);
+    const ending = { ...answered({ text, tool_calls, usage: used, cached_tokens, estimated }), error };
+    await state.open?.settle(refused && output_tokens === 0 ? { ...ending, reply: null } : ending, id);
     state.open = null;
     addUsage(usage, used);
   }
@@ -99,4 +101,45 @@ export async function meteredConversation<Start>(
   } finally {
     clearTimeout(timer);
   }
+}
+
+/**
+ * A conversation that the model's service refused is followed by a control: the same agent on the simplest task. If
+ * that is refused too it is an outage. Otherwise the task is tried once more, since the service may just have come back.
+ */
+export async function controlledConversation<Start>(
+  services: Services,
+  { control, ...talk }: Parameters<typeof meteredConversation<Start>>[1] & { control(text: string): Start },
+  meter: Meter,
+): Promise<string> {
+  // Under a key of its own, or the executor would replay the refusal.
+  const afresh = (): Meter => ({ ...meter, key: services.newId("call") });
+  const converse: Converse<Start> = async (...given) => {
+    const ending = await talk.converse(...given);
+    if (ending.refused) throw refusesAll(ending.error ?? "");
+    return ending;
+  };
+
+  async function requireService(): Promise<void> {
+    const answer: Answerer = () => Promise.reject(new Error("A control needs no tool."));
+    const request: ModelRequest = {
+      subject: meter.request.subject,
+      messages: [{ role: "user", content: CONTROL_TEXT }],
+    };
+    const start = control(CONTROL_TEXT);
+    await meteredConversation(services, { converse, start, answer }, { ...afresh(), request }).catch((error) => {
+      // Whatever else stopped it, the model had answered.
+      if (interruptionOf(error)) throw error;
+    });
+  }
+
+  let ending = await meteredConversation(services, talk, meter);
+  if (ending.refused) {
+    await requireService();
+    ending = await meteredConversation(services, talk, afresh());
+  }
+  if (ending.error === null) return ending.text;
+  if (!ending.refused) throw new Error(ending.error);
+  await requireService();
+  throw new Refused(ending.error);
 }

@@ -184,7 +184,7 @@ export async function openCall(
       const billed = Boolean(down?.timeouts);
       const ending = unanswered(messageOf(error), billed ? microdollars : 0);
       const asked = down?.retry_after_seconds ?? null;
-      const downtime = asked === null ? null : { asked_seconds: cause === "model" ? asked : 0 };
+      const downtime = asked === null ? null : { asked_seconds: cause === "model" ? asked : 0, lasting: down?.lasting };
       const wait = await close(ending, services.newId("call"), downtime);
       return down && asked !== null
         ? new Outage({ ...down, retry_after_seconds: Math.max(wait, asked) }, billed)

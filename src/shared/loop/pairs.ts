@@ -4,7 +4,7 @@ import type { Contest } from "../contracts/agent-state.ts";
 import { type Interruption, interruptionOf } from "../contracts/model.ts";
 import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
-import { type KernelRuntime, runTasks } from "./kernel.ts";
+import { type KernelRuntime, runTasks, wasRefused } from "./kernel.ts";
 import { createPace, type Pace, runsAhead } from "./pace.ts";
 
 /** A task for both wrappers. `expected` is null when nothing vouches for any answer. */
@@ -66,6 +66,12 @@ export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: Side
   };
 }
 
+const refusalOf = ({ judgement }: Trace): Interruption => ({
+  reason: judgement.hold ?? "",
+  retry_after_seconds: 0,
+  refused: true,
+});
+
 const waitOf = ({ outage }: Failure): number => outage.retry_after_seconds ?? Number.MAX_VALUE;
 
 /** The one that asks for the longest wait. */
@@ -114,8 +120,9 @@ export async function runAttempts(
         const [trace, place] = [traces[index], places[index]];
         if (!trace) throw new Error(`${bout.subject} has no run.`);
         if (place?.dropped) continue;
-        if (trace.outage) {
-          failures.push({ side, bout, outage: trace.outage });
+        const outage = wasRefused(trace) ? refusalOf(trace) : trace.outage;
+        if (outage) {
+          failures.push({ side, bout, outage });
           continue;
         }
         trace.duration_ms = Math.max(0, trace.duration_ms - (place?.waited_ms ?? 0));
@@ -140,5 +147,8 @@ export async function runAttempts(
       if (failures.length > 0) pace.halted = true;
     },
   );
-  return { finished, failure: worstOf(failures) };
+  const worst = worstOf(failures);
+  // A task is the candidate's failure only if the baseline did not fail on it too.
+  const shared = failures.some(({ side, bout }) => side === "baseline" && bout === worst?.bout);
+  return { finished, failure: worst && shared ? { ...worst, side: "baseline" } : worst };
 }

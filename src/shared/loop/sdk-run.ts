@@ -9,7 +9,7 @@ import type { Services } from "../contracts/services.ts";
 import { clip } from "./call-record.ts";
 import { createDispatcher } from "./dispatcher.ts";
 import { asOutage } from "./metered.ts";
-import { meteredConversation } from "./metered-conversation.ts";
+import { controlledConversation } from "./metered-conversation.ts";
 import { answerer } from "./work.ts";
 
 export const SDK_MODEL = "claude-agent-sdk";
@@ -54,12 +54,13 @@ export async function runSdk(
     worstCost: () => Math.max(MAX_COST_MICRODOLLARS - work.usage.cost_microdollars, 0),
   };
   const content = [start.task, start.context].filter(Boolean).join("\n\n");
-  const { text, error } = await meteredConversation(
+  const text = await controlledConversation(
     services,
     {
       converse: services.sdk,
       start: { ...start, tools: toolset, max_cost_microdollars: MAX_COST_MICRODOLLARS },
       answer,
+      control: (task) => ({ task, max_cost_microdollars: MAX_COST_MICRODOLLARS }),
     },
     {
       agent,
@@ -72,6 +73,5 @@ export async function runSdk(
       usage: work.usage,
     },
   );
-  if (error !== null) throw new Error(error);
   return clip(text, OUTPUT_CHARACTERS);
 }

@@ -37,7 +37,7 @@ async function newBudget() {
       at: new Date(NOON + seconds * 1_000).toISOString(),
     };
   };
-  const blank = { duration_ms: 0, request: null, reply: null, error: "Down.", estimated: false };
+  const blank = { duration_ms: 0, request: null, reply: downtime ? null : {}, error: "Down.", estimated: false };
   const tokens = { input_tokens: 0, cached_tokens: 0, output_tokens: 0 };
   return {
     reserve: (id, microdollars, when = {}, caps = CAPS) => rpc("reserve", { ...head(id, when), microdollars }, caps),
@@ -119,16 +119,18 @@ async function newAgent(settings = {}) {
 
 test("every call is audited with its cost, in a bounded size", async () => {
   const { path, run } = await newAgent();
-  model.script = () => ({ status: 400 });
-  await run("first");
-  model.script = () => "echo";
+  const refusals = [{ status: 400 }];
+  model.script = () => refusals.pop() ?? "echo";
   await run("x".repeat(90_000));
-  const [answered, refused] = (await server.get(`${path}/model-calls`)).items;
+  const [answered, control, refused] = (await server.get(`${path}/model-calls`)).items;
   expect(refused).toMatchObject({ reply: null, cost_microdollars: 0, error: expect.stringContaining("400") });
   expect(answered).toMatchObject({ purpose: "live", model: "scripted", reply: { text: "echo" }, estimated: false });
   expect(answered.cost_microdollars).toBe(answered.input_tokens + answered.output_tokens);
   expect(JSON.stringify(answered).length).toBeLessThan(40_000);
-  expect(await server.get(`${path}/spend`)).toMatchObject({ calls: 2, total_microdollars: answered.cost_microdollars });
+  expect(await server.get(`${path}/spend`)).toMatchObject({
+    calls: 3,
+    total_microdollars: answered.cost_microdollars + control.cost_microdollars,
+  });
 });
 
 test("a spent cap stops calls and raises a notice, and a higher cap closes it", async () => {

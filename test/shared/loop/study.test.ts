@@ -1,6 +1,7 @@
 import { drizzle } from "drizzle-orm/d1";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { d1Reviews } from "../../../src/shared/adapters/d1/reviews.ts";
+import { CONTROL_TEXT } from "../../../src/shared/loop/control.ts";
 import { type Asked, type Scripted, startModel } from "../../support/model.ts";
 import { receipt } from "../../support/receipts.ts";
 import { borrowServer, type Json, useServer } from "../../support/server.ts";
@@ -13,7 +14,8 @@ beforeEach(() => void model.calls.splice(0));
 const SYSTEM = "Name the thing.";
 const note = (text: string | null, id?: string) => ({ type: "memory_note", text, ...(id && { id }) });
 const isProposer = ({ system }: Asked) => !system.startsWith(SYSTEM);
-const prompts = () => model.calls.filter(isProposer).map(({ user }) => user);
+const isControl = ({ user }: Asked) => user === CONTROL_TEXT;
+const prompts = () => model.calls.filter((asked) => isProposer(asked) && !isControl(asked)).map(({ user }) => user);
 const agentCalls = () => model.calls.filter((asked) => !isProposer(asked));
 
 /** It names a thing rightly once its wrapper speaks of such things, and never when the wrapper says to shout. */
@@ -26,6 +28,7 @@ function agent({ system, user }: Asked) {
 function script(propose: (data: Json) => unknown, run: (asked: Asked) => Scripted = agent) {
   model.script = (asked) => {
     if (!isProposer(asked)) return run(asked);
+    if (isControl(asked)) return "OK";
     const reply = propose(JSON.parse(asked.user));
     return typeof reply === "string" || (reply as Json).status ? (reply as Scripted) : JSON.stringify(reply);
   };

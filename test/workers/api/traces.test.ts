@@ -80,18 +80,18 @@ test.each(["invoke_agent", undefined])(
   },
 );
 
-test("a 429 is an outage of the named agent, and another error is its failure", async () => {
+test("a model's call that failed is an outage of the named agent, and an error of its own is its failure", async () => {
   const runs = await register("named");
   await using otel = tracing("some-service");
-  for (const type of ["429", "TypeError"]) {
+  for (const type of ["BadRequestError", undefined]) {
     const parent = otel.start("invoke_agent", { "gen_ai.agent.name": "named" });
-    otel.start("chat", { ...chat(), "error.type": type }, parent).end();
+    otel.start("chat", { ...chat(), ...(type && { "error.type": type }) }, parent).end();
     parent.setStatus({ code: SpanStatusCode.ERROR }).end();
   }
   await otel.flush();
   expect((await runs()).sort((a, b) => a.verdict.localeCompare(b.verdict))).toMatchObject([
     { verdict: "fail", outage: null },
-    { verdict: "needs_review", outage: { reason: "429" } },
+    { verdict: "needs_review", outage: { reason: "BadRequestError" } },
   ]);
 });
 

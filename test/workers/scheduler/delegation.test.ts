@@ -205,6 +205,19 @@ test("an outage of the SDK is no model's to work around: the document waits", as
   expect((await finished(id)).status).toBe("posted");
 });
 
+test.each([
+  ["the SDK", () => (play.sdk = () => ({ is_error: true, api_error_status: 400, result: "No." })), 7600],
+  ["Letta", () => (play.mazda = () => ({ status: 400 })), 7700],
+])("while the model behind %s refuses every request, the document waits", async (_, refuse, cents) => {
+  const usual = { ...play };
+  refuse();
+  const id = await server.upload(receipt({ cents }));
+  await waiting(id, /refuses the simplest request/);
+  play = usual;
+  await server.fire("@reboot");
+  expect((await finished(id)).status).toBe("posted");
+});
+
 test("while Letta is down a document waits, however often it is tried", async () => {
   await letta.stop();
   const id = await server.upload(receipt({ cents: 8000 }));

@@ -61,7 +61,7 @@ test.each([
   ["another date", reading({ date: "2026-03-15" })],
   ["a refusal of the request", { status: 400 }],
 ])("%s from the model is a held document", async (_, reply) => {
-  model.script = () => reply;
+  model.script = ({ user }) => (user.includes("<document>") ? reply : "OK");
   expect(await server.ingest(receipt(), entity)).toMatchObject({ status: "held", expense_ids: [] });
 });
 

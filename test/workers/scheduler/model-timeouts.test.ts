@@ -1,9 +1,11 @@
 import { afterAll, expect, test } from "vitest";
-import { startModel } from "../../support/model.ts";
+import { type Asked, startModel } from "../../support/model.ts";
 import { receipt } from "../../support/receipts.ts";
 import { useServer } from "../../support/server.ts";
 
-const model = await startModel(() => new Promise(() => {}));
+/** It answers only a bare control request, which has no system message. */
+const slow = ({ system }: Asked): Promise<string> | string => (system === "" ? "OK" : new Promise(() => {}));
+const model = await startModel(slow);
 const server = useServer({ variables: { ...model.variables, MAZDA_MODEL_TIMEOUT: "0.5" } });
 afterAll(() => model.close());
 
@@ -22,7 +24,7 @@ test("work whose call always times out ends: a run is given up, and a document i
 });
 
 test("a study ends although the proposer's call always times out", async () => {
-  model.script = ({ system }) => (system === "Answer." ? "No." : new Promise(() => {}));
+  model.script = (asked) => (asked.system === "Answer." ? "No." : slow(asked));
   const profile = { llm: "model", evaluation: "exact" };
   await server.ok("POST", "/v1/agents", { name: "studied", profile, wrapper: { system_message: "Answer." } });
   const cases = ["a", "b", "c", "d", "e", "f"].map((id) => ({ id, input: id, expected: "Yes." }));

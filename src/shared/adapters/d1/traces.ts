@@ -3,6 +3,7 @@ import type { Jobs } from "../../contracts/jobs.ts";
 import { toPage } from "../../contracts/page.ts";
 import { TRAINER_JOB } from "../../contracts/reviews.ts";
 import type { Trace, Traces } from "../../contracts/trace.ts";
+import { REFUSED } from "../../contracts/verdict.ts";
 import { among, type Database, insertions, runAll } from "./bulk.ts";
 import { oweRuns } from "./reviews.ts";
 import { traces } from "./tables/traces.ts";
@@ -14,6 +15,9 @@ async function store(db: Database, jobs: Jobs, rows: Trace[], first: D1PreparedS
   await runAll(db, [...first, ...insertions(db, traces, rows), ...owing]);
   if (owing.length > 0) await jobs.nudge(TRAINER_JOB);
 }
+
+/** A run that the model never answered says nothing of a wrapper. */
+export const ANSWERED = sql`(coalesce(${traces.outage}, 'null') = 'null' and ${traces.judgement} ->> 'failure_type' is not ${REFUSED})`;
 
 export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
   add: (rows) => store(db, jobs, rows),
@@ -32,7 +36,7 @@ export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
         cost_microdollars: sql<number>`usage ->> 'cost_microdollars'`,
       })
       .from(traces)
-      .where(and(eq(traces.agent, agent), eq(traces.mode, "live"), sql`coalesce(outage, 'null') = 'null'`))
+      .where(and(eq(traces.agent, agent), eq(traces.mode, "live"), ANSWERED))
       .orderBy(desc(traces.seq))
       .limit(limit);
     return rows.reverse();

@@ -8,6 +8,7 @@ import { cases } from "./tables/cases.ts";
 import { documents } from "./tables/documents.ts";
 import { traces } from "./tables/traces.ts";
 import { watches } from "./tables/watches.ts";
+import { ANSWERED } from "./traces.ts";
 
 const lastRun = (agent: SQL): SQL<number> =>
   sql`coalesce((select seq from traces where traces.agent = ${agent} and mode = 'live' and ${NO_OUTAGE}
@@ -27,7 +28,7 @@ const NO_OUTAGE = sql`coalesce(${traces.outage}, 'null') = 'null'`;
 const IN_THE_BOOKS = sql`(${documents.run_id} = ${traces.id} and ${documents.status} = 'posted')`;
 
 const liveRunsOf = (agent: string, revisionId: string): SQL | undefined =>
-  and(eq(traces.agent, agent), eq(traces.mode, "live"), eq(traces.revision_id, revisionId), NO_OUTAGE);
+  and(eq(traces.agent, agent), eq(traces.mode, "live"), eq(traces.revision_id, revisionId), ANSWERED);
 
 /** A correction goes to the case that has the run's input, which may have been made from another run. */
 async function labelsByInput(db: Database, runIds: string[]): Promise<Map<string, unknown>> {
@@ -87,7 +88,7 @@ export const d1Watches = (db: Database): Watches => ({
     return end === "first" ? rows : rows.reverse();
   },
 
-  runsById: (ids) => watchedRuns(db, and(among(traces.id, ids), NO_OUTAGE), asc(traces.seq), ids.length),
+  runsById: (ids) => watchedRuns(db, and(among(traces.id, ids), ANSWERED), asc(traces.seq), ids.length),
 
   async posted(agent, revisionId, { limit, cursor }) {
     const { seq, id: run_id, subject, started_at, output } = traces;

@@ -39,14 +39,17 @@ function plus(spent: Spent, usage: z.infer<typeof Usage>): Spent {
   };
 }
 
-/** Only a request that the model turns down is the task's fault. A key, a model's name or a service is not. */
-function faultOf({ stop_reason, error }: z.infer<typeof Finished>, modelError: string | null): string | null {
+/** Only a request that the model turns down can be the task's fault. A key, a model's name or a service is not. */
+function faultOf(
+  { stop_reason, error }: z.infer<typeof Finished>,
+  modelError: string | null,
+): Pick<Ending, "error" | "refused"> | null {
   if (stop_reason === "end_turn") return null;
   const detail = (modelError ?? error ?? stop_reason).slice(0, 500);
   if (/^(max_steps|max_tokens_exceeded|context_window_overflow.*|invalid_tool_call|no_tool_call)$/.test(stop_reason)) {
-    return `Letta stopped the turn: ${detail}`;
+    return { error: `Letta stopped the turn: ${detail}` };
   }
-  if (/^(400|413|422)\b/.test(detail)) return `The model refused the request: ${detail}`;
+  if (/^(400|413|422)\b/.test(detail)) return { error: `The model refused the request: ${detail}`, refused: true };
   throw unfinished(detail);
 }
 
@@ -127,8 +130,8 @@ export async function runTurn({ socket, runtime, message, answer, signal: given 
       signal.throwIfAborted();
       if (frame.type === "turn_finished") {
         finished = true;
-        const error = faultOf(parsed(Finished, frame), modelError);
-        return error === null ? { text: said.text, spent, error } : failed(error);
+        const fault = faultOf(parsed(Finished, frame), modelError);
+        return fault ? { text: "", spent, ...fault } : { text: said.text, spent, error: null };
       }
       if (frame.type === "control_request") return failed("The agent asked for a tool that it was not given.");
       if (frame.type === "stream_delta") hear(parsed(Delta, frame.delta));

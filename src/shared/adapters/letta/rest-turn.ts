@@ -98,9 +98,9 @@ function replyOf(chunks: z.infer<typeof Chunk>[], spent: Spent): Reply {
 function endingOf({ text, spent, stop_reason, detail }: Reply): Ending {
   if (stop_reason === "end_turn" && detail === null) return { text, spent, error: null };
   const cause = detail ?? stop_reason ?? "its answer was cut short";
-  if (TASK_STOPS.test(stop_reason ?? "") || TURNED_DOWN.test(cause)) {
-    return { text: "", spent, error: `Letta stopped the turn: ${cause}` };
-  }
+  const stopped = { text: "", spent, error: `Letta stopped the turn: ${cause}` };
+  if (TURNED_DOWN.test(cause)) return { ...stopped, refused: true };
+  if (TASK_STOPS.test(stop_reason ?? "")) return stopped;
   throw unfinished(cause);
 }
 

@@ -23,7 +23,10 @@ export interface ServiceConfig extends Line {
 const failure = ({ fault, reason, asked_seconds }: Fault): Error =>
   fault === "request"
     ? new Error(reason)
-    : new Outage({ reason, retry_after_seconds: Math.ceil(asked_seconds) }, fault === "unanswered");
+    : new Outage(
+        { reason, retry_after_seconds: Math.ceil(asked_seconds), ...(fault === "standing" && { lasting: true }) },
+        fault === "unanswered",
+      );
 
 function schemaInWords({ output_schema, ...request }: Sending): Sending {
   if (!output_schema) return request;

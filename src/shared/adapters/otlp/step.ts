@@ -12,14 +12,14 @@ const KINDS = new Map<unknown, Step["kind"]>([
   ["execute_tool", "tool"],
 ]);
 
-const OUTAGE_STATUS = /^(?:error(?: code)?:? )?(?:408|429|5\d\d)\b/i;
+const OUTAGE_STATUS = /^(?:error(?: code)?:? )?[45]\d\d\b/i;
 const OUTAGE_NAME = /rate.?limit|time.?out|overloaded|unavailable|internal.?server|connect|ECONN/i;
 
 const Tokens = z.coerce.number().int().min(0).catch(0);
 export const nameIn = (value: unknown): string | undefined => (typeof value === "string" && value) || undefined;
 
 /** `error.type` is a status code or the name of an exception, as the instrumentation chose. */
-function stoppedBy({ status, attributes, events }: OtlpSpan): Step["stopped"] {
+function stoppedBy({ status, attributes, events }: OtlpSpan, kind: Step["kind"]): Step["stopped"] {
   if (status?.code !== 2 && status?.code !== "STATUS_CODE_ERROR" && !attributes["error.type"]) return undefined;
   const thrown = events.findLast((event) => event.name === "exception")?.attributes;
   const types = [attributes["error.type"], attributes["http.response.status_code"], thrown?.["exception.type"]]
@@ -27,7 +27,11 @@ function stoppedBy({ status, attributes, events }: OtlpSpan): Step["stopped"] {
     .map(String);
   const message = status?.message || String(thrown?.["exception.message"] ?? "");
   const reason = [...new Set([...types, message])].filter(Boolean).join(": ").slice(0, 1_000) || "The span failed.";
-  const down = [...types, message].some((text) => OUTAGE_STATUS.test(text)) || OUTAGE_NAME.test(types.join(" "));
+  // A model's call that failed was never answered, whatever it says.
+  const down =
+    kind === "model" ||
+    [...types, message].some((text) => OUTAGE_STATUS.test(text)) ||
+    OUTAGE_NAME.test(types.join(" "));
   return down ? { reason, retry_after_seconds: null } : { error: reason };
 }
 
@@ -64,7 +68,7 @@ export function stepOf(span: OtlpSpan, owners: string[], now: Date): Step | null
     },
     started_at: new Date(Math.round(start)).toISOString(),
     duration_ms: Math.max(0, Math.round((span.endTimeUnixNano || start) - start)),
-    stopped: stoppedBy(span),
+    stopped: stoppedBy(span, kind),
     revision_id: nameIn(attributes["mazda.revision_id"]),
     expected: attributes["mazda.expected"],
   };

@@ -1,6 +1,7 @@
 import type { Replay } from "../../contracts/agent-package.ts";
 import { canonicalJson } from "../../contracts/digest.ts";
 import type { Evidence } from "../../contracts/services.ts";
+import { wasRefused } from "../../loop/kernel.ts";
 
 /** Each costs two model calls in every experiment that gets that far. */
 const MAX_REPLAYS = 10;
@@ -18,7 +19,9 @@ export async function recentReplays({ traces, cases }: Evidence, agent: string, 
       )
     ).map(({ id }) => id),
   );
-  const answered = items.filter((run) => !run.outage && run.judgement.verdict !== "fail" && !rated.has(run.id));
+  const answered = items.filter(
+    (run) => !run.outage && !wasRefused(run) && run.judgement.verdict !== "fail" && !rated.has(run.id),
+  );
   const byInput = new Map(answered.map((run) => [canonicalJson(run.input), run]));
   const inputs = answered.map((run) => run.input);
   for (const { input } of await cases.withInputs(agent, inputs)) byInput.delete(canonicalJson(input));

@@ -5,12 +5,14 @@ import type { Regressions, Result } from "../../contracts/regression.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Trace } from "../../contracts/trace.ts";
 import type { Stage } from "../../contracts/workflow.ts";
-import { runTasks } from "../kernel.ts";
+import { runTasks, wasRefused } from "../kernel.ts";
 import { reportBrokenInvariant } from "../watch/invariant.ts";
 import { type Before, lostCases, reportOn } from "./compare.ts";
 import { Night, NO_NIGHT, plan } from "./night.ts";
 
 const CASES_PER_STEP = 32;
+
+const UNSCORED = { right: 0, labelled: 0 };
 
 /** What one step works with. It sets `down` when it met an outage. */
 interface Shift {
@@ -87,7 +89,9 @@ async function runBatch(shift: Shift, night: Night, into: "results" | "reruns", 
   const versions = new Map((await persistence.cases.heads(agent.name)).map(({ id, version }) => [id, version]));
   const results = traces.flatMap(({ id, subject, output, judgement, outage }, index): Result[] => {
     if (outage) return [];
-    const { right, labelled } = evaluation.score(output, tasks[index]?.expected, judgement);
+    const { right, labelled } = wasRefused({ judgement })
+      ? UNSCORED
+      : evaluation.score(output, tasks[index]?.expected, judgement);
     return [{ case_id: subject, version: versions.get(subject) ?? 0, right, labelled, run_id: id }];
   });
   // Only the runs that a report points to are kept, or the evidence would grow by every case each night.

@@ -80,7 +80,8 @@ export async function reflect(runtime: Reflector, so: Harvest, past: Past, lesso
   try {
     reply = (await runtime.model("experiment").complete(request)).text;
   } catch (error) {
-    if (interruptionOf(error)) throw error;
+    const outage = interruptionOf(error);
+    if (outage && !outage.refused) throw error;
     if (isCutOff(error)) return remark(error.message);
     return remark(`The model refused the proposer's request: ${messageOf(error).slice(0, ERROR_CHARACTERS)}`);
   }

@@ -3,7 +3,7 @@ import type { Case, CaseHead } from "../../contracts/case.ts";
 import type { Trace } from "../../contracts/trace.ts";
 import type { Revision } from "../../contracts/wrapper.ts";
 import type { LoopRuntime } from "../experiment-state.ts";
-import { runTasks } from "../kernel.ts";
+import { runTasks, wasRefused } from "../kernel.ts";
 import type { Run } from "./lessons.ts";
 
 const MAX_STUDIED_CASES = 300;
@@ -16,9 +16,8 @@ export function scored({ evaluation }: LoopRuntime, cases: Case[], traces: Trace
   const bySubject = new Map(traces.map((trace) => [trace.subject, trace]));
   return cases.flatMap((labelled) => {
     const trace = bySubject.get(labelled.id);
-    return trace
-      ? [{ case: labelled, trace, score: evaluation.score(trace.output, labelled.expected, trace.judgement) }]
-      : [];
+    if (!trace || wasRefused(trace)) return [];
+    return [{ case: labelled, trace, score: evaluation.score(trace.output, labelled.expected, trace.judgement) }];
   });
 }
 

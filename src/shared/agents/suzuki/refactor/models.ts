@@ -5,7 +5,8 @@ import type { Runtime } from "../../../contracts/runtime.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../contracts/spend.ts";
 import { formatCents } from "../../../finance/money.ts";
-import { meteredModel, variablesFor } from "../../../loop/metered.ts";
+import { controlledModel } from "../../../loop/control.ts";
+import { variablesFor } from "../../../loop/metered.ts";
 import { listModelCalls } from "../../../loop/spend.ts";
 import { CONVERSATION_MINUTES } from "../consult.ts";
 import type { Role } from "./roles.ts";
@@ -61,7 +62,7 @@ export function modelFor(
       if (services.now().getTime() > deadline) {
         throw new Error(`It was still at work after ${CONVERSATION_MINUTES} minutes.`);
       }
-      return meteredModel(services, agent, purpose, allow).complete({ ...asked, effort: role.effort });
+      return controlledModel(services, agent, purpose, allow).complete({ ...asked, effort: role.effort });
     },
   });
 }
