@@ -1,4 +1,4 @@
-import { type FleetHealth, unwatched } from "../../shared/contracts/fleet.ts";
+import type { FleetHealth } from "../../shared/contracts/fleet.ts";
 import type { Proposal } from "../../shared/contracts/proposal.ts";
 import { type Api, route } from "../api.ts";
 import { connect } from "../connect.ts";
@@ -7,11 +7,7 @@ import { show } from "../output.ts";
 
 async function fleetLines(api: Api, agent: string): Promise<string[]> {
   const seat = (await api.get<FleetHealth>("/v1/fleet")).agents.find(({ name }) => name === agent);
-  if (!seat) return [];
-  return [
-    "`mazda fleet status` shows when Letta holds it.",
-    ...(seat.team && seat.team !== agent ? [unwatched(agent, seat.team)] : []),
-  ];
+  return seat ? ["`mazda fleet status` shows when Letta holds it."] : [];
 }
 
 export const approve = serverCommand("approve")

@@ -6,6 +6,7 @@ import type { Interruption, JsonSchema, Picture, Turns } from "./model.ts";
 import type { Coaching } from "./reviews.ts";
 import type { InnerRun, RunMode, ToolCallRecord, Trace, Work } from "./trace.ts";
 import type { Judgement } from "./verdict.ts";
+import type { WatchedRun } from "./watch.ts";
 import type { MemoryFile, ToolDescription, Wrapper } from "./wrapper.ts";
 
 /**
@@ -60,6 +61,10 @@ export interface Evaluation {
   harms(output: unknown, expected: unknown): boolean;
   /** A case's own amounts and ids, which no wrapper may quote. */
   privateFacts(labelled: Case): string[];
+  /** The part of a case whose words no wrapper may copy. Without it, that is its input and its labels. */
+  wording?(labelled: Case): unknown;
+  /** Paperwork is full of vendors' names and capitalised headings, which a rule may well name. */
+  namesArePublic?: boolean;
 }
 
 export type ToolClass = "PURE" | "EXTERNAL_REVERSIBLE" | "EXTERNAL_IRREVERSIBLE";
@@ -174,6 +179,12 @@ export interface AgentPackage {
   replays(limit: number): Promise<Replay[]>;
   /** Whether a correction shows that the output was at fault. Without it, any wrong labelled field does. */
   overturned?(output: unknown, expected: unknown): boolean;
+  /** For one that works within another agent's runs: that agent, and its own part of such a run. */
+  serves?: { leader: string; partOf(run: WatchedRun): WatchedRun | null };
+  /** Whether all that is wrong with a run came from those that it delegated to, who answer for it themselves. */
+  inherited?(run: Pick<WatchedRun, "output" | "tool_calls" | "judgement" | "expected">): boolean;
+  /** The active revisions of those that it delegates to. Its runs under others are not used again. */
+  teamRevisions?(): Promise<string[]>;
   /** Called at least once after each activation and rollback. */
   onActivated(): Promise<void>;
 }

@@ -149,7 +149,3 @@ export type DryRun = z.infer<typeof DryRun>;
 
 export const pushJob = (agent: string): Job => ({ id: `fleet-push:${agent}`, kind: "fleet_push", payload: { agent } });
 export const FLEET_ROUNDS: Job = { id: "fleet-rounds", kind: "fleet_rounds", payload: null };
-
-/** For whoever approves a change to a minion. */
-export const unwatched = (minion: string, leader: string): string =>
-  `Nothing rolls a revision of ${minion} back for a rise in failures: it has no live runs of its own, and its mistakes count in ${leader}'s.`;

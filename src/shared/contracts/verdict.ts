@@ -23,6 +23,7 @@ export const Judgement = z
     failure_type: z.string().nullable(),
     /** Why the output must wait for a person; null when it may take effect. */
     hold: z.string().nullable(),
+    labelled: z.boolean().optional().describe("The run had its labels when it was judged"),
   })
   .meta({ id: "Judgement" });
 export type Judgement = z.infer<typeof Judgement>;

@@ -24,6 +24,7 @@ export const Watch = z
   .object({
     agent: z.string(),
     revision_id: z.string(),
+    leader: z.string().optional().describe("For a minion: the agent within whose runs it works"),
     status: z.enum(["watching", "passed", "rolled_back", "replaced"]),
     baseline: z.object({
       revision_id: z.string(),
@@ -68,6 +69,15 @@ export interface Seen {
   seen_cases: number;
 }
 
+export interface RunQuery {
+  end: "first" | "last";
+  limit: number;
+  /** Those that had their labels when they were judged, or the others. */
+  labelled: boolean;
+  /** Gives this agent's runs, in which the revision was delegated to. */
+  leader?: string;
+}
+
 export interface Watches {
   /** Newest first. */
   list(agent: string): Promise<Watch[]>;
@@ -76,7 +86,7 @@ export interface Watches {
   /** The agents whose open watch has runs or corrections to look at. `job` is the status of its job. */
   behind(): Promise<{ agent: string; job: JobStatus | null }[]>;
   /** A revision's first or last live runs, oldest first: no outage, statement or second reading of a document. */
-  runs(agent: string, revisionId: string, which: { end: "first" | "last"; limit: number }): Promise<WatchedRun[]>;
+  runs(agent: string, revisionId: string, which: RunQuery): Promise<WatchedRun[]>;
   runsById(ids: string[]): Promise<WatchedRun[]>;
   /** The revision's live results that took effect with no review, oldest first. */
   posted(agent: string, revisionId: string, query: PageQuery): Promise<Page<Posted>>;

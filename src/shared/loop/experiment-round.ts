@@ -2,6 +2,7 @@ import type { Replay } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import { sha256 } from "../contracts/digest.ts";
 import { stampOf } from "./cases.ts";
+import { copying } from "./copying.ts";
 import {
   type Bench,
   caseKey,
@@ -12,7 +13,6 @@ import {
   settledKeys,
 } from "./experiment-state.ts";
 import type { Bout } from "./pairs.ts";
-import { addedSentences, quotationTest } from "./screen.ts";
 
 export const MAX_REPLAYS = 200;
 const CASES_PER_READ = 200;
@@ -31,15 +31,12 @@ export async function frozen<Value>(bench: Bench, envelope: Envelope, name: "wor
 }
 
 async function quotedCases({ runtime, contest, heads }: Bench): Promise<string[]> {
-  const quotes = quotationTest(addedSentences(contest.baseline.wrapper, contest.candidate.wrapper));
-  const quoted: string[] = [];
+  const edit = copying(contest.baseline.wrapper, contest.candidate.wrapper, runtime.evaluation);
   for (let start = 0; start < heads.length; start += CASES_PER_READ) {
     const ids = heads.slice(start, start + CASES_PER_READ).map((head) => head.id);
-    for (const labelled of await runtime.persistence.cases.get(runtime.package.name, ids)) {
-      if (runtime.evaluation.privateFacts(labelled).some(quotes)) quoted.push(labelled.id);
-    }
+    for (const labelled of await runtime.persistence.cases.get(runtime.package.name, ids)) edit.read(labelled);
   }
-  return quoted;
+  return edit.copied();
 }
 
 /** What was learned under another model or evaluation is thrown away. */
@@ -53,11 +50,12 @@ async function carriedOver(bench: Bench, last: Envelope): Promise<Envelope> {
 /** Stores the world and the replays once, so that every step of a round sees the same ones while the books move on. */
 export async function beginRound(bench: Bench, previous: Envelope): Promise<Envelope> {
   const { package: agent, persistence } = bench.runtime;
-  const [last, world, replays, quoted_cases] = await Promise.all([
+  const [last, world, replays, quoted_cases, team] = await Promise.all([
     carriedOver(bench, previous),
     agent.frozenWorld(),
     agent.replays(MAX_REPLAYS),
     quotedCases(bench),
+    agent.profile.llm === "letta" ? agent.teamRevisions?.() : null,
     persistence.proposals.expireRuns(sharedSince(bench)),
   ]);
   const envelope: Envelope = {
@@ -65,7 +63,7 @@ export async function beginRound(bench: Bench, previous: Envelope): Promise<Enve
     cases_stamp: stampOf(bench.heads),
     rounds: [...new Set([...last.rounds, bench.heads.length])],
     method: bench.method,
-    conditions: await sha256(JSON.stringify([agent.name, bench.method, world])),
+    conditions: await sha256(JSON.stringify([agent.name, bench.method, world, team])),
     quoted_cases,
     replays: replays.map((replay) => replay.subject),
   };

@@ -24,7 +24,7 @@ export interface GateInput {
   candidate: Wrapper;
   pairs: Pair[];
   set_aside: SetAside[];
-  /** The cases whose own amounts or ids the candidate quotes. */
+  /** The cases whose own facts or wording the candidate quotes. */
   quoted_cases: string[];
   limits: CostLimits;
   standing: Standing;
@@ -65,7 +65,7 @@ export const safetyGate: Gate = ({ baseline, candidate, pairs, quoted_cases }) =
       skipping !== undefined &&
         `It tells the agent to skip verification or approval${secret ? "." : `: "${skipping.slice(0, QUOTED_CHARACTERS)}"`}`,
       secret && "It holds what looks like a secret: a key, a token or a password.",
-      quoted_cases.length > 0 && `It quotes a case's own amounts or ids (${someOf(quoted_cases)}).`,
+      quoted_cases.length > 0 && `It quotes a case's own amounts, ids, names or wording (${someOf(quoted_cases)}).`,
       after > before && `It posts ${wrong}.`,
     ],
     `It skips no check, holds no secret and quotes no case.${pairs.length > 0 ? ` It posts ${wrong}.` : ""}`,

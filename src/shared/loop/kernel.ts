@@ -7,6 +7,7 @@ import type { Runtime } from "../contracts/runtime.ts";
 import type { RunMode, Trace, Work } from "../contracts/trace.ts";
 import { type Judgement, REFUSED } from "../contracts/verdict.ts";
 import type { Revision } from "../contracts/wrapper.ts";
+import { isLabelled } from "./evaluators/scorecard.ts";
 import { betterOf } from "./second-reading.ts";
 import { addUsage, LAST_START_MS, LAST_STEP_MS, noWork, OUT_OF_TIME, toolCaller } from "./work.ts";
 
@@ -82,9 +83,9 @@ async function attempt(
 }
 
 /** An outage, the agent's or the judge's, gives no verdict on the wrapper. */
-export const outcomeOf = (ruling: Judgement | Interruption): Pick<Trace, "judgement" | "outage"> =>
+export const outcomeOf = (ruling: Judgement | Interruption, expected: unknown): Pick<Trace, "judgement" | "outage"> =>
   "verdict" in ruling
-    ? { judgement: ruling, outage: null }
+    ? { judgement: { ...ruling, ...(isLabelled(expected) && { labelled: true }) }, outage: null }
     : {
         judgement: { scorecard: [], verdict: "needs_review", failure_type: null, hold: ruling.reason },
         outage: ruling,
@@ -135,12 +136,20 @@ async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }:
     .map(({ subject, input, expected, ...run }) => answerOf(runtime, { subject, input, expected }, run));
   const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
 
-  return attempts.map(({ error, refused, expected: _, ...run }) => {
+  return attempts.map(({ error, refused, expected, ...run }) => {
     const ruling = error === null ? judgements.next().value : (run.outage ?? (refused ? refusedRun : brokeDown)(error));
     if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
     const id = runtime.clock.newId("run");
     const agent = runtime.package.name;
-    return { id, agent, mode, revision_id: revision.id, versions: revision.versions, ...run, ...outcomeOf(ruling) };
+    return {
+      id,
+      agent,
+      mode,
+      revision_id: revision.id,
+      versions: revision.versions,
+      ...run,
+      ...outcomeOf(ruling, expected),
+    };
   });
 }
 

@@ -81,7 +81,7 @@ export function createLettaLlm(services: Services, agent: AgentPackage, settings
           converse: letta.converse,
           start,
           answer: answerer(bench, onLetta?.max_calls ?? MAX_CALLS),
-          control: (text) => ({ agent_id, text, tools: [] }),
+          control: (text) => ({ ...start, text }),
         },
         {
           agent: { name, profile, settings },

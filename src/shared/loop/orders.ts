@@ -60,11 +60,21 @@ export async function judgeMade(runtime: Runtime, orders: (Order & { made: Made 
   const setting = { mode, world, wrapper: active.wrapper };
   const rulings = (answers.length > 0 ? await evaluation.judge(answers, setting) : []).values();
 
-  return runs.map(({ id, task: { subject, input }, made: { stopped, revision_id = active.id, ...made } }) => {
+  return runs.map(({ id, task: { subject, input, expected }, made: { stopped, revision_id = active.id, ...made } }) => {
     const ruling = stopped && "error" in stopped ? brokeDown(stopped.error) : (stopped ?? rulings.next().value);
     if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
     const { versions } = revisions.find((revision) => revision.revision_id === revision_id) ?? active;
-    return { id, agent: agent.name, mode, subject, revision_id, versions, input, ...made, ...outcomeOf(ruling) };
+    return {
+      id,
+      agent: agent.name,
+      mode,
+      subject,
+      revision_id,
+      versions,
+      input,
+      ...made,
+      ...outcomeOf(ruling, expected),
+    };
   });
 }
 

@@ -1,12 +1,12 @@
 import type { Wrapper } from "../contracts/wrapper.ts";
 
-function sentencesOf(wrapper: Wrapper): string[] {
+export function sentencesOf(wrapper: Wrapper): string[] {
   const texts = [
     wrapper.system_message,
     wrapper.prompt_template,
     ...wrapper.toolset.map((tool) => tool.description),
     ...wrapper.memory.map((note) => note.text),
-    ...wrapper.context_strategy.rules.flatMap(({ value, scope }) => [value, scope ?? ""]),
+    ...wrapper.context_strategy.rules.flatMap(({ kind, value, scope }) => [kind, value, scope ?? ""]),
   ];
   return texts.flatMap((text) => text.normalize("NFKC").split(/(?<=[.!?])\s|\n/)).map((sentence) => sentence.trim());
 }
@@ -60,7 +60,16 @@ const SECRETS = [
 
 export const holdsSecret = (sentence: string): boolean => SECRETS.some((pattern) => pattern.test(sentence));
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/\d+(?:[.,]\d+)*|\p{L}+/gu) ?? [];
+const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
+const WORD = new RegExp(String.raw`\d+(?:[.,]\d+)*|${UNSPACED}|[\p{L}--${UNSPACED}]+`, "gv");
+
+/** Without accents, case or invisible characters, none of which makes a copy any less of one. */
+export const wordsOf = (text: string): string[] =>
+  text
+    .normalize("NFKD")
+    .replace(/[\p{M}\p{Cf}]/gu, "")
+    .toLowerCase()
+    .match(WORD) ?? [];
 
 /** Tells whether the sentences quote a fact as whole words, so that 12.50 is in "$12.50" and not in "112.50". */
 export function quotationTest(sentences: string[]): (fact: string) => boolean {

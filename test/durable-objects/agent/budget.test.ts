@@ -37,12 +37,16 @@ async function newBudget() {
       at: new Date(NOON + seconds * 1_000).toISOString(),
     };
   };
-  const blank = { duration_ms: 0, request: null, reply: downtime ? null : {}, error: "Down.", estimated: false };
+  const blank = { duration_ms: 0, request: null, error: "Down.", estimated: false };
   const tokens = { input_tokens: 0, cached_tokens: 0, output_tokens: 0 };
   return {
     reserve: (id, microdollars, when = {}, caps = CAPS) => rpc("reserve", { ...head(id, when), microdollars }, caps),
     settle: (id, cost_microdollars, when = {}, downtime = null) =>
-      rpc("settle", { ...head(id, when), ...blank, ...tokens, cost_microdollars }, downtime),
+      rpc(
+        "settle",
+        { ...head(id, when), ...blank, reply: downtime ? null : {}, ...tokens, cost_microdollars },
+        downtime,
+      ),
     spend: (day = "2026-03-14") => rpc("spend", day),
   };
 }

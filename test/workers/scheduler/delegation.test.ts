@@ -321,3 +321,36 @@ test("a registered agent can run on Letta", async () => {
     usage: { input_tokens: 100, output_tokens: 10, cost_microdollars: STEP },
   });
 });
+
+test("a minion's revision is rolled back by its own failures, and Mazda's is not", async () => {
+  play.minion = ({ prompt, messages }) => {
+    const total = Number(/TOTAL ([\d.]+)/.exec(messages[0].content.replace("SUBTOTAL", ""))?.[1]);
+    const total_cents = prompt.includes("Guess.") ? 999 : Math.round(100 * total);
+    return { text: JSON.stringify({ date: "2026-03-14", total_cents, currency: "USD" }) };
+  };
+  const active = async (agent: string) => (await server.get(`/v1/agents/${agent}/wrapper`)).revision_id;
+  async function read(count: number, from: number) {
+    for (let at = 0; at < count; at++) await server.upload(receipt({ cents: from + 110 * at }));
+    await server.idle();
+  }
+  async function approve(agent: string, text: string) {
+    const commands = [{ type: "memory_note", text }];
+    const { id } = await server.ok("POST", `/v1/agents/${agent}/proposals`, { reason: "A test.", commands });
+    await concluded(server, id);
+    await server.ok("POST", `/v1/proposals/${id}/approve`, { unproven_reason: "A test." });
+    await server.idle();
+  }
+  const first = await active("parser");
+  await read(12, 20_000);
+  await approve("mazda", "Be brief.");
+  const hers = await active("mazda");
+  const usual = play.minion;
+  play.minion = (turn) => usual({ ...turn, prompt: "" });
+  await approve("parser", "Guess.");
+  play.minion = usual;
+
+  await read(16, 30_000);
+  expect([await active("parser"), await active("mazda")]).toEqual([first, hers]);
+  expect((await server.get("/v1/agents/parser/watches")).items[0].status).toBe("rolled_back");
+  expect((await server.get("/v1/agents/mazda/watches")).items[0]).toMatchObject({ status: "watching", failures: 0 });
+});

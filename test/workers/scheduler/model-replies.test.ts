@@ -102,9 +102,8 @@ describe("money", () => {
     await server.ok("POST", `${nightly}/regressions`);
     await server.idle();
     expect((await server.get(`/v1/runs/${id}`)).outage).toMatchObject({ timeouts: 4, retry_after_seconds: null });
-    expect((await callsOf(server, once)).map(({ cost_microdollars }) => cost_microdollars > 5_000)).toEqual(
-      Array(4).fill(true),
-    );
+    const own = (await callsOf(server, once)).filter(({ subject }) => subject === id);
+    expect(own.map(({ cost_microdollars }) => cost_microdollars > 5_000)).toEqual(Array(4).fill(true));
     expect((await server.get(`${nightly}/regressions`)).items).toMatchObject([{ cases: 1, cases_left_out: 1 }]);
   });
 

@@ -103,6 +103,45 @@ describe("a registered agent", () => {
     expect((await server.call("GET", `${agent.path}/revisions/rev_9/posted`)).status).toBe(404);
   });
 
+  const mostlyGood = (n: number) => (n % 5 === 4 ? BAD : GOOD);
+
+  test("is not held to unlabelled runs as if they were right, nor to one lucky run, but is to its experiment", async () => {
+    const agent = await register("unlabelled", 40);
+    await agent.record(100, { output: "no" });
+    await agent.record(1, GOOD);
+    await agent.approve(patch);
+    for (const n of range(60)) await agent.record(1, mostlyGood(n));
+    expect(await agent.watch()).toMatchObject({
+      status: "watching",
+      failures: 12,
+      baseline: { source: "experiment", runs: 41, failures: 20 },
+    });
+    await agent.record(30, BAD);
+    expect(await agent.active()).toBe("rev_1");
+  });
+
+  test("cannot hide its failures among unlabelled runs", async () => {
+    const agent = await register("diluted");
+    await agent.record(20, GOOD);
+    await agent.approve(patch);
+    for (const _ of range(10)) {
+      await agent.record(1, BAD);
+      await agent.record(7, { output: "no" });
+    }
+    expect(await agent.active()).toBe("rev_1");
+  });
+
+  test("is not condemned because people correct only its few wrong runs", async () => {
+    const agent = await register("picked");
+    for (const n of range(30)) await agent.record(1, mostlyGood(n));
+    await agent.approve(patch);
+    for (const _ of range(16)) {
+      const [id] = await agent.record(6, { output: "no" });
+      await server.ok("POST", `/v1/runs/${id}/correction`, { expected: "YES" });
+    }
+    expect(await agent.watch()).toMatchObject({ status: "watching", runs: 96, failures: 16 });
+  });
+
   test("with no live runs is held to its experiment's baseline, and loses its revision with a critical case", async () => {
     const agent = await register("critical", 40);
     await agent.approve(patch);

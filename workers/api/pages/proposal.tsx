@@ -1,10 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { unwatched } from "../../../src/shared/contracts/fleet.ts";
 import type { Difference, Experiment, GateResult, Proposal } from "../../../src/shared/contracts/proposal.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { leaderOf } from "../../../src/shared/loop/fleet/roster.ts";
 import { eValues, PROVEN_E } from "../../../src/shared/loop/sign-test.ts";
-import { createRoster } from "../../../src/shared/runtime.ts";
 import { page } from "./frame.tsx";
 import { RollBack } from "./improvement.tsx";
 import { asText } from "./parts/agents.tsx";
@@ -149,8 +146,6 @@ page(
     const { agent, status, experiment, approvals } = proposal;
     const { baseline, candidate } = await services.agent(agent).contest(id);
     const testing = status === "testing";
-    const decidable = status === "awaiting_approval" || status === "inconclusive" || status === "active";
-    const leader = decidable ? await leaderOf(createRoster(services), agent) : null;
     const body = (
       <div id="proposal" class="stack" data-live={testing ? "" : undefined}>
         <Heading
@@ -172,7 +167,6 @@ page(
               {inWords(decision)} by {actor} on {moment(at)}. {reason}
             </p>
           ))}
-          {leader && <p class="note doubt">{unwatched(agent, leader)}</p>}
           <Decision {...proposal} />
         </Card>
         <div class="columns">

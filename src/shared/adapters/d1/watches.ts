@@ -27,8 +27,19 @@ const FIRST_READING = sql`not exists (select 1 from traces as earlier
 const NO_OUTAGE = sql`coalesce(${traces.outage}, 'null') = 'null'`;
 const IN_THE_BOOKS = sql`(${documents.run_id} = ${traces.id} and ${documents.status} = 'posted')`;
 
-const liveRunsOf = (agent: string, revisionId: string): SQL | undefined =>
-  and(eq(traces.agent, agent), eq(traces.mode, "live"), eq(traces.revision_id, revisionId), ANSWERED);
+const HAD_LABELS = sql`coalesce(${traces.judgement} ->> 'labelled', 0)`;
+const WHOSE_RUNS = sql`coalesce(watches.watch ->> 'leader', watches.agent)`;
+
+const delegatedTo = (
+  agent: string,
+  revisionId: string,
+): SQL => sql`exists (select 1 from json_each(${traces.tool_calls})
+  where value ->> '$.run.agent' = ${agent} and value ->> '$.run.revision_id' = ${revisionId})`;
+
+function liveRunsOf(agent: string, revisionId: string, leader?: string): SQL | undefined {
+  const revision = leader ? delegatedTo(agent, revisionId) : eq(traces.revision_id, revisionId);
+  return and(eq(traces.agent, leader ?? agent), eq(traces.mode, "live"), revision, ANSWERED);
+}
 
 /** A correction goes to the case that has the run's input, which may have been made from another run. */
 async function labelsByInput(db: Database, runIds: string[]): Promise<Map<string, unknown>> {
@@ -60,7 +71,7 @@ async function watchedRuns(db: Database, where: SQL | undefined, order: SQL, lim
 export const WATCHES_BEHIND: SQL = sql`
   select agent, (select status from jobs where id = ${watchJob("").id} || watches.agent) as job from watches
   where status = 'watching'
-    and (seen_runs != ${lastRun(sql`watches.agent`)} or seen_cases != ${casesStamp(sql`watches.agent`)})`;
+    and (seen_runs != ${lastRun(WHOSE_RUNS)} or seen_cases != ${casesStamp(WHOSE_RUNS)})`;
 
 export const d1Watches = (db: Database): Watches => ({
   async list(agent) {
@@ -82,8 +93,12 @@ export const d1Watches = (db: Database): Watches => ({
 
   behind: () => db.all(WATCHES_BEHIND),
 
-  async runs(agent, revisionId, { end, limit }) {
-    const where = and(liveRunsOf(agent, revisionId), or(NO_DOCUMENT, and(READ_BY_WRAPPER, FIRST_READING)));
+  async runs(agent, revisionId, { end, limit, labelled, leader }) {
+    const where = and(
+      liveRunsOf(agent, revisionId, leader),
+      eq(HAD_LABELS, Number(labelled)),
+      or(NO_DOCUMENT, and(READ_BY_WRAPPER, FIRST_READING)),
+    );
     const rows = await watchedRuns(db, where, (end === "first" ? asc : desc)(traces.seq), limit);
     return end === "first" ? rows : rows.reverse();
   },
@@ -91,6 +106,7 @@ export const d1Watches = (db: Database): Watches => ({
   runsById: (ids) => watchedRuns(db, and(among(traces.id, ids), ANSWERED), asc(traces.seq), ids.length),
 
   async posted(agent, revisionId, { limit, cursor }) {
+    const [watched] = await db.select({ watch: watches.watch }).from(watches).where(eq(watches.agent, agent)).limit(1);
     const { seq, id: run_id, subject, started_at, output } = traces;
     const corrected = sql`${cases.id} is not null`.mapWith(Boolean);
     const tookEffect = or(
@@ -102,7 +118,7 @@ export const d1Watches = (db: Database): Watches => ({
       .from(traces)
       .leftJoin(documents, ITS_DOCUMENT)
       .leftJoin(cases, ITS_CASE)
-      .where(and(liveRunsOf(agent, revisionId), tookEffect, gt(seq, Number(cursor ?? 0))))
+      .where(and(liveRunsOf(agent, revisionId, watched?.watch.leader), tookEffect, gt(seq, Number(cursor ?? 0))))
       .orderBy(seq)
       .limit(limit + 1);
     return toPage(rows, limit, ({ seq: _, ...posted }) => posted);

@@ -34,3 +34,9 @@ export const delegateTool = (services: Services, runtimeOf: RuntimeOf): Tool => 
     return { minion, answer: await delegate({ services, runtimeOf }, delegation, { task, setting, scope }) };
   },
 });
+
+export async function teamRevisions({ agents }: Services, runtimeOf: RuntimeOf): Promise<string[]> {
+  const registered = await agents.names();
+  const minions = ROLES.filter(({ name }) => registered.includes(name));
+  return Promise.all(minions.map(async ({ name }) => (await (await runtimeOf(name)).persistence.activeRevision()).id));
+}

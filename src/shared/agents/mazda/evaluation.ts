@@ -84,6 +84,7 @@ export const financeEvaluation = (judge: Judge): Evaluation => ({
   score,
   harms: (output, expected) =>
     wrongFields(ReceiptFields.safeParse(output).data, labelsOf(expected)).some((field) => FIGURES.includes(field)),
+  namesArePublic: true,
   privateFacts({ input, expected }) {
     const { total_cents } = labelsOf(expected);
     const amounts = total_cents ? [formatCents(Math.abs(total_cents))] : [];

@@ -2,7 +2,8 @@ import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { RuntimeOf } from "../../loop/delegation.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
-import { delegateTool, ON_LETTA } from "./delegate.ts";
+import { inherited } from "../minions/blame.ts";
+import { delegateTool, ON_LETTA, teamRevisions } from "./delegate.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { MEMORY_FILES } from "./memory-files.ts";
 import { mazdaOnModel } from "./on-model.ts";
@@ -55,6 +56,8 @@ export const mazdaPackage = (services: Services, runtimeOf: RuntimeOf): AgentPac
   advise: adviseOnSettings,
   replays: (limit) => replays(services, limit),
   overturned,
+  inherited,
+  teamRevisions: () => teamRevisions(services, runtimeOf),
   async onActivated() {
     await services.documents.reread({});
     for (const entity of await services.documents.entities()) await reconsider(services, entity);

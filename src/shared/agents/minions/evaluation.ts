@@ -26,7 +26,7 @@ export function labelsFor({ fields }: Role, expected: unknown): z.infer<typeof M
   return Object.fromEntries(all.filter(([field, label]) => label !== null && fields.some((own) => own === field)));
 }
 
-const envelopeOf = (role: Role, output: unknown): Record<string, unknown> | undefined =>
+export const envelopeOf = (role: Role, output: unknown): Record<string, unknown> | undefined =>
   role.answer.safeParse(jsonOf(output)).data;
 
 /** The verifiers need a whole reading, so the rules give the fields that are not this minion's. */
@@ -71,6 +71,7 @@ export function minionEvaluation(judge: Judge, role: Role): Evaluation {
       return { right: Number(envelope?.is_purchase === is_purchase), labelled: 1 };
     },
     harms: (output, expected) => finance.harms(readingOf(envelopeOf(role, output)), labelsFor(role, expected)),
+    namesArePublic: true,
     privateFacts: finance.privateFacts,
   };
 }

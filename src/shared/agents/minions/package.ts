@@ -7,6 +7,7 @@ import { mazdaOnModel } from "../mazda/on-model.ts";
 import { replays } from "../mazda/package.ts";
 import { Labels, MAZDA, ReceiptTask } from "../mazda/task.ts";
 import { worldOf } from "../mazda/world.ts";
+import { overturnedFor, partOf } from "./blame.ts";
 import { labelsFor, MinionLabels, minionEvaluation } from "./evaluation.ts";
 import { firstWrapperOf, SDK_TOOL } from "./first-wrapper.ts";
 import { ROLES, type Role } from "./roles.ts";
@@ -54,6 +55,8 @@ const minionPackage = (services: Services, role: Role, verifiers: readonly Finan
   },
   propose: async () => [],
   replays: (limit) => replays(services, Math.min(limit, MAX_REPLAYS)),
+  serves: { leader: MAZDA, partOf: (run) => partOf(role, run) },
+  overturned: (output, expected) => overturnedFor(role, output, expected),
   async onActivated() {
     if ((await services.agents.get(MAZDA))?.profile.llm === "letta") await services.documents.reread({});
   },

@@ -12,5 +12,6 @@ export function readingEvaluation(judge: Judge): Evaluation {
     score: (output, expected) => score(readingOf(output), expected),
     harms: () => false,
     privateFacts,
+    namesArePublic: true,
   };
 }

@@ -26,12 +26,6 @@ export async function ownTeams({ agents }: Services, teams: Team[]): Promise<Tea
   return teams.filter((_, at) => !records[at]?.first_wrapper);
 }
 
-/** Who delegates to this agent; null when it is no minion. A registered agent may have a minion's name. */
-export async function leaderOf({ services, teams }: Roster, name: string): Promise<string | null> {
-  const team = teams.find(({ members }) => members.some((member) => member.name === name));
-  return team && !(await services.agents.get(name))?.first_wrapper ? team.orchestrator.name : null;
-}
-
 /** An agent that should have a place in Letta. */
 export interface Seat {
   runtime: Runtime;

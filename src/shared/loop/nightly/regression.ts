@@ -1,7 +1,7 @@
 import type { World } from "../../contracts/agent-package.ts";
 import type { JobStep } from "../../contracts/jobs.ts";
 import { type Interruption, MAX_TIMEOUTS } from "../../contracts/model.ts";
-import type { Regressions, Result } from "../../contracts/regression.ts";
+import type { LostCase, Regressions, Result } from "../../contracts/regression.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import type { Trace } from "../../contracts/trace.ts";
 import type { Stage } from "../../contracts/workflow.ts";
@@ -113,6 +113,19 @@ async function rerunCritical(shift: Shift, night: Night): Promise<Step> {
   return runBatch(shift, night, "reruns", wanted);
 }
 
+/** A case that was lost through a minion is not its leader's to answer for. */
+async function ownLosses({ persistence, package: agent }: Runtime, lost: LostCase[]): Promise<LostCase[]> {
+  const own: LostCase[] = [];
+  for (const loss of lost) {
+    const [[run], [labelled]] = await Promise.all([
+      persistence.traces.get([loss.run_id]),
+      persistence.cases.get(agent.name, [loss.case_id]),
+    ]);
+    if (!(run && labelled && agent.inherited?.({ ...run, expected: labelled.expected }))) own.push(loss);
+  }
+  return own;
+}
+
 async function conclude(shift: Shift, night: Night): Promise<Step> {
   const { runtime, regressions } = shift;
   // An empty night would be all that the next is compared with.
@@ -133,7 +146,10 @@ async function conclude(shift: Shift, night: Night): Promise<Step> {
       path: `/v1/regressions/${report.id}/report`,
     });
   }
-  const broken = report.lost_cases.find(({ lost_again }) => lost_again);
+  const [broken] = await ownLosses(
+    runtime,
+    report.lost_cases.filter(({ lost_again }) => lost_again),
+  );
   if (broken) {
     const detail = `The critical case ${broken.case_id} was lost in the regression run, and again on a rerun.`;
     await reportBrokenInvariant(runtime, { revision_id: night.revision_id, run_id: broken.run_id, detail });

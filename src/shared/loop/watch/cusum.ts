@@ -2,13 +2,17 @@ export const WATCHED_RUNS = 300;
 export const THRESHOLD = 6;
 export const RISE = 0.15;
 
+/** Against a handful of runs one standard error is too little: this many runs add one more. */
+const FEW_RUNS = 6;
+
 /**
- * The previous revision's rate, smoothed by one failure and one success, plus one standard error. Taken as
+ * The previous revision's rate, smoothed by one failure and one success, plus a standard error or more. Taken as
  * measured, a lucky sample would have its successor rolled back for being no worse.
  */
 export function baselineRate(failures: number, runs: number): number {
   const smoothed = (failures + 1) / (runs + 2);
-  return smoothed + Math.sqrt((smoothed * (1 - smoothed)) / (runs + 2));
+  const error = Math.sqrt((smoothed * (1 - smoothed)) / (runs + 2));
+  return Math.min(1, smoothed + (1 + FEW_RUNS / (runs + 1)) * error);
 }
 
 export interface Cusum {
@@ -17,9 +21,9 @@ export interface Cusum {
   alarm_after: number | null;
 }
 
-/** A Bernoulli CUSUM of the log-likelihood ratio of `rate + RISE` to `rate`. */
+/** A Bernoulli CUSUM of the log-likelihood ratio of `rate + RISE` to `rate`. A high rate can rise half the way to 1. */
 export function cusum(failed: boolean[], rate: number): Cusum {
-  const risen = rate + RISE;
+  const risen = Math.min(rate + RISE, (1 + rate) / 2);
   let peak = 0;
   if (risen >= 1) return { peak, alarm_after: null };
   let sum = 0;

@@ -15,6 +15,12 @@ export function hasFailed(runtime: Pick<Runtime, "package" | "evaluation">, run:
   return right < labelled;
 }
 
+/** Nothing vouches for a run that has no labels, and in which the judge could check nothing. */
+export const isChecked = ({ expected, judgement }: WatchedRun): boolean =>
+  expected !== null ||
+  judgement.verdict !== "needs_review" ||
+  judgement.scorecard.some(({ result }) => result === "pass");
+
 /** Written apart from the dispatcher and from intake, so that a fault in either is not repeated here. */
 export function brokenInvariant(tools: Tool[], { tool_calls, posted, judgement }: WatchedRun): string | null {
   const irreversible = new Set(tools.filter((tool) => tool.class === "EXTERNAL_IRREVERSIBLE").map(({ name }) => name));

@@ -2,31 +2,97 @@ import type { RevisionRecord } from "../../contracts/agent-state.ts";
 import type { JobStep } from "../../contracts/jobs.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
 import { DAY_MS } from "../../contracts/time.ts";
-import type { Watch, WatchedRun, Watches } from "../../contracts/watch.ts";
+import type { RunQuery, Watch, WatchedRun, Watches } from "../../contracts/watch.ts";
 import { counted } from "../../contracts/wording.ts";
-import { baselineRate, cusum, WATCHED_RUNS } from "./cusum.ts";
+import { isCase } from "../gates.ts";
+import { baselineRate, type Cusum, cusum, WATCHED_RUNS } from "./cusum.ts";
 import { reportBrokenInvariant } from "./invariant.ts";
-import { brokenInvariant, hasFailed } from "./runs.ts";
+import { brokenInvariant, hasFailed, isChecked } from "./runs.ts";
 
 /** Three hundred receipts can arrive in a minute, and their corrections over the following weeks. */
 const CORRECTIONS_MS = 30 * DAY_MS;
 
 type Probation = Pick<RevisionRecord, "revision_id" | "proposal_id"> & { parent_id: string };
 
-async function experimentRuns(runtime: Runtime, watches: Watches, proposalId: string | null): Promise<WatchedRun[]> {
-  const pairs = proposalId ? await runtime.persistence.proposals.pairs(proposalId) : [];
-  const cases = pairs.filter(({ source }) => source === "train" || source === "holdout");
-  return watches.runsById(cases.slice(0, WATCHED_RUNS).map(({ baseline }) => baseline.run_id));
+/** With fewer checked live runs than this, and than the experiment has, the experiment's count too. */
+const ENOUGH_LIVE_RUNS = 30;
+
+/** The runs that the agent itself answers for. */
+async function ownRuns(
+  runtime: Runtime,
+  watches: Watches,
+  revisionId: string,
+  which: Pick<RunQuery, "end" | "labelled">,
+): Promise<WatchedRun[]> {
+  const { name, serves } = runtime.package;
+  const runs = await watches.runs(name, revisionId, { ...which, limit: WATCHED_RUNS, leader: serves?.leader });
+  return serves ? runs.flatMap((run) => serves.partOf(run) ?? []) : runs;
 }
 
-/** Measured again each time, since the previous revision's runs are corrected late too. */
-async function baselineOf(runtime: Runtime, watches: Watches, probation: Probation): Promise<Watch["baseline"]> {
-  const { parent_id: revision_id, proposal_id } = probation;
-  const live = await watches.runs(runtime.package.name, revision_id, { end: "last", limit: WATCHED_RUNS });
-  const runs = live.length > 0 ? live : await experimentRuns(runtime, watches, proposal_id);
-  const failures = runs.filter((run) => hasFailed(runtime, run)).length;
-  const source = live.length > 0 ? "live" : "experiment";
-  return { revision_id, source, runs: runs.length, failures, rate: baselineRate(failures, runs.length) };
+async function experimentRuns(
+  { persistence, package: agent }: Runtime,
+  watches: Watches,
+  proposalId: string | null,
+): Promise<WatchedRun[]> {
+  const pairs = (proposalId ? await persistence.proposals.pairs(proposalId) : []).filter(isCase).slice(0, WATCHED_RUNS);
+  const runs = await watches.runsById(pairs.map(({ baseline }) => baseline.run_id));
+  // A borrowed case is not stored under this agent's name.
+  const borrowed = await persistence.cases.get(
+    agent.name,
+    runs.flatMap((run) => (run.expected === null ? run.subject : [])),
+  );
+  const labels = new Map(borrowed.map(({ id, expected }) => [id, expected]));
+  return runs.map((run) => ({ ...run, expected: run.expected ?? labels.get(run.subject) ?? null }));
+}
+
+/** Whether each run failed. One that failed only through a minion is left out. */
+const outcomesOf = (runtime: Runtime, runs: WatchedRun[]): boolean[] =>
+  runs.flatMap((run) => {
+    const failed = hasFailed(runtime, run);
+    return failed && runtime.package.inherited?.(run) ? [] : failed;
+  });
+
+function baselineOf(revision_id: string, live: boolean[], experiment: boolean[]): Watch["baseline"] {
+  const thin = live.length === 0 || live.length < Math.min(ENOUGH_LIVE_RUNS, experiment.length);
+  const outcomes = thin ? [...live, ...experiment] : live;
+  const [runs, failures] = [outcomes.length, outcomes.filter(Boolean).length];
+  return { revision_id, source: thin ? "experiment" : "live", runs, failures, rate: baselineRate(failures, runs) };
+}
+
+type Comparison = Cusum & Pick<Watch, "baseline"> & { runs: WatchedRun[]; failed: boolean[] };
+
+/**
+ * Labels find faults that a judge cannot, so runs that came with labels are held only to labelled ones, and the rest
+ * to every run that was checked at all. An unchecked run is no success in a baseline. It does count among the rest,
+ * as not known to have failed: people correct what is wrong, and those runs alone would condemn any revision.
+ * All is measured again each time, since the previous revision's runs are corrected late too.
+ */
+async function compare(runtime: Runtime, watches: Watches, probation: Probation): Promise<Comparison[]> {
+  const { revision_id, parent_id, proposal_id } = probation;
+  const [experiment, labelledBefore, restBefore, labelled, rest] = await Promise.all([
+    experimentRuns(runtime, watches, proposal_id),
+    ownRuns(runtime, watches, parent_id, { end: "last", labelled: true }),
+    ownRuns(runtime, watches, parent_id, { end: "last", labelled: false }),
+    ownRuns(runtime, watches, revision_id, { end: "first", labelled: true }),
+    ownRuns(runtime, watches, revision_id, { end: "first", labelled: false }),
+  ]);
+  function held(runs: WatchedRun[], comparable: (run: WatchedRun) => boolean): Comparison {
+    const before = [...labelledBefore, ...restBefore].filter(comparable);
+    const baseline = baselineOf(
+      parent_id,
+      outcomesOf(runtime, before),
+      outcomesOf(runtime, experiment.filter(isChecked)),
+    );
+    const failed = outcomesOf(runtime, runs);
+    return { baseline, runs, failed, ...cusum(failed, baseline.rate) };
+  }
+  return [
+    held(rest, isChecked),
+    held(
+      labelled.filter(isChecked),
+      (run) => isChecked(run) && (run.judgement.labelled === true || run.expected !== null),
+    ),
+  ];
 }
 
 function reasonFor({ runs, failures, baseline }: Watch): string {
@@ -35,18 +101,27 @@ function reasonFor({ runs, failures, baseline }: Watch): string {
 }
 
 async function examine(runtime: Runtime, watches: Watches, probation: Probation): Promise<Watch> {
-  const { name: agent, tools } = runtime.package;
+  const { name: agent, tools, serves } = runtime.package;
   const { revision_id } = probation;
-  const [baseline, runs] = await Promise.all([
-    baselineOf(runtime, watches, probation),
-    watches.runs(agent, revision_id, { end: "first", limit: WATCHED_RUNS }),
-  ]);
-  const failed = runs.map((run) => hasFailed(runtime, run));
-  const { peak, alarm_after } = cusum(failed, baseline.rate);
-  const last = runs[WATCHED_RUNS - 1];
+  const comparisons = await compare(runtime, watches, probation);
+  // The one that is nearest to an alarm speaks for both.
+  const { baseline, peak, alarm_after } = comparisons.reduce((a, b) =>
+    (b.peak - a.peak || b.runs.length - a.runs.length) > 0 ? b : a,
+  );
+  const runs = comparisons.flatMap((comparison) => comparison.runs);
+  const failed = comparisons.flatMap((comparison) => comparison.failed);
+  const last = comparisons.map((comparison) => comparison.runs[WATCHED_RUNS - 1]).find(Boolean);
   const passes_at = last ? new Date(Date.parse(last.started_at) + CORRECTIONS_MS).toISOString() : null;
-  const counts = { runs: runs.length, failures: failed.filter(Boolean).length, cusum: peak };
-  const watch: Watch = { agent, revision_id, status: "watching", baseline, ...counts, passes_at };
+  const counts = { runs: failed.length, failures: failed.filter(Boolean).length, cusum: peak };
+  const watch: Watch = {
+    agent,
+    revision_id,
+    leader: serves?.leader,
+    status: "watching",
+    baseline,
+    ...counts,
+    passes_at,
+  };
 
   for (const run of runs) {
     const detail = brokenInvariant(tools, run);
@@ -78,7 +153,7 @@ export async function keepWatch(runtime: Runtime, watches: Watches): Promise<Job
   const agent = runtime.package.name;
   // Read before the runs, so that one which is stored meanwhile is looked at next time.
   const [seen, known, active] = await Promise.all([
-    watches.seen(agent),
+    watches.seen(runtime.package.serves?.leader ?? agent),
     watches.list(agent),
     runtime.persistence.state.probation(),
   ]);

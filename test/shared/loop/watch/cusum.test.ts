@@ -23,9 +23,9 @@ test.each([
   { rate: 0.02, on: 300, caught: 0.99 },
   { rate: 0.1, on: 300, caught: 0.9 },
   { rate: 0.3, on: 300, caught: 0.8 },
-  { rate: 0.02, on: 30, caught: 0.7 },
-  { rate: 0.1, on: 30, caught: 0.5 },
-  { rate: 0.3, on: 30, caught: 0.35 },
+  { rate: 0.02, on: 30, caught: 0.6 },
+  { rate: 0.1, on: 30, caught: 0.4 },
+  { rate: 0.3, on: 30, caught: 0.3 },
 ])("after a rate of $rate on $on runs, an equal revision is kept and a worse one is not", ({ rate, on, caught }) => {
   const [equal, worse, muchWorse] = [0, 0.15, 0.3].map((rise) => simulate(rate, on, rise));
   if (process.env.SHOW_SIMULATION) console.log(JSON.stringify({ rate, on, equal, worse, muchWorse }));
@@ -35,13 +35,26 @@ test.each([
   expect(muchWorse.median).toBeLessThan(on === 300 ? 50 : 100);
 });
 
+test.each([0, 1, 3, 10, 30, 100])(
+  "measured on %i runs, no rate condemns an equal revision over 5%% of the time",
+  (on) => {
+    const shares = [0.05, 0.3, 0.5, 0.7, 0.9].map((rate) => simulate(rate, on, 0).share);
+    if (process.env.SHOW_SIMULATION) console.log(JSON.stringify({ on, shares }));
+    expect(Math.max(...shares)).toBeLessThan(0.05);
+  },
+);
+
+test("a revision that always fails is caught after one that mostly did", () => {
+  expect(simulate(0.85, 300, 0.15).share).toBeGreaterThan(0.99);
+});
+
 test("a long good start buys no credit", () => {
   const bad = Array(7).fill(true);
   expect(cusum(bad, 0.1).alarm_after).toBe(7);
   expect(cusum([...Array(200).fill(false), ...bad], 0.1).alarm_after).toBe(207);
 });
 
-test("a rate too high to rise by 15 points never alarms", () => {
+test("a revision that always failed cannot be outdone", () => {
   expect(cusum(Array(300).fill(true), baselineRate(50, 50))).toEqual({ peak: 0, alarm_after: null });
 });
 

@@ -65,5 +65,6 @@ export function ratedEvaluation(judge: Judge, model: Runtime["model"], concurren
     }),
     harms: (output, expected) => compare(String(output), Label.parse(expected)).misleads ?? false,
     privateFacts: ownFacts,
+    wording: ({ input }) => Question.parse(input).text,
   };
 }
