@@ -218,6 +218,22 @@ test("an approval that waited for a closed month is not posted to an expense tha
   await act("reverse");
 });
 
+test("a blanket rule's approval covers no more than the amount that it saw", async () => {
+  const { entity, call, suggest, edit, category } = await hall();
+  await server.ok("POST", "/v1/blanket-rules", { name: "Small things", entity, max_amount_cents: 10_000 });
+  await call("POST", "/months/2025-03/close", { reason: "The audit." });
+  const { act, read } = await suggest();
+  expect(await read()).toMatchObject({ status: "approved", decided_by: "rule:Small things", books: "unchanged" });
+  await controls({ stopped: true });
+  await call("POST", "/months/2025-03/reopen", { reason: "A slip." });
+  await edit({ amount_cents: 630_000 });
+  await controls({ stopped: false });
+  await act("retry");
+  expect([await category(), (await read()).reason]).toEqual([null, expect.stringContaining("6300.00")]);
+  expect(await (await suggest()).read()).toMatchObject({ status: "pending", books: "unchanged" });
+  await act("reverse");
+});
+
 test("an approval for a purchase that only QuickBooks has is refused once that has changed", async () => {
   const { call, suggest, connect, company } = await hall();
   const theirs = company.addPurchase({ amount: 9 });
