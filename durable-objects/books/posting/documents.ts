@@ -35,21 +35,17 @@ export const isPostedAs = (sql: SqlStorage, document_id: string, kind: Evidence[
 export function hasRows(
   sql: SqlStorage,
   document_id: string,
-  rows: Array<
-    Pick<Evidence, "date" | "amount_cents" | "description"> &
-      Partial<Pick<Evidence, "worded_flow">> & { currency?: string | null }
-  >,
+  rows: Array<Pick<Evidence, "date" | "amount_cents" | "description"> & { currency?: string | null }>,
 ): boolean {
   const posted = sql.exec<(typeof rows)[number]>(
-    "select date, amount_cents, description, currency, worded_flow from evidence where document_id = ? and kind != 'reference' order by id",
+    "select date, amount_cents, description, currency from evidence where document_id = ? and kind != 'reference' order by id",
     document_id,
   );
   let at = 0;
-  for (const { date, amount_cents, description, currency, worded_flow } of posted) {
+  for (const { date, amount_cents, description, currency } of posted) {
     const row = rows[at++];
     if (row?.date !== date || row.amount_cents !== amount_cents || row.description !== description) return false;
     if (row.currency && row.currency !== currency) return false;
-    if (row.worded_flow && row.worded_flow !== worded_flow) return false;
   }
   return at === rows.length;
 }

@@ -17,7 +17,7 @@ import { regroup } from "../accounts/regroup.ts";
 import type { StoredRow } from "../accounts/sheets.ts";
 import { type Change, record } from "../change.ts";
 import { reread } from "../editing/lasting.ts";
-import { newEvidence } from "../evidence.ts";
+import { type Evidence, newEvidence, selectEach } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
 import { noteDocument } from "../matching/review-notes.ts";
 import { statements } from "../tables/accounts.ts";
@@ -122,14 +122,33 @@ function readRows({ directory }: Change, statement: Statement): ReadRow[] {
   });
 }
 
-const asKept = ({ rows, currency }: Statement, flowOf: (row: StatementRow) => Flow): Parameters<typeof hasRows>[2] =>
+const asKept = ({ rows, currency }: Statement): Parameters<typeof hasRows>[2] =>
   rows.map((row) => ({
     date: row.date,
     amount_cents: 0 - row.amount_cents,
     description: row.description.slice(0, MAX_DESCRIPTION),
     currency: row.currency ?? currency,
-    worded_flow: flowOf(row),
   }));
+
+/**
+ * Gives posted rows what their wording now makes them, as once the organisation has a name. Every expense keeps its id.
+ * False, with nothing done, if that would change a row of a closed month.
+ */
+function reword(change: Change, document_id: string, flows: Flow[]): boolean {
+  const { sql } = change;
+  const query = "select id, worded_flow from evidence where document_id = ? and kind != 'reference' order by id";
+  const posted = sql.exec<Pick<Evidence, "id" | "worded_flow">>(query, document_id).toArray();
+  const now = new Map(
+    posted.flatMap(({ id, worded_flow }, at) => (worded_flow === flows[at] ? [] : [[id, flows[at]]])),
+  );
+  const rows = selectEach(sql, "on evidence.id = value", now.keys());
+  const save = rows.map((row) => ({ ...row, worded_flow: now.get(row.id) ?? null }));
+  const moved = save.filter(({ flow, worded_flow, decided }) => !decided.flow && flow !== worded_flow);
+  const closed = "select 1 from closed_months where month in (select substr(value, 1, 7) from json_each(?))";
+  if (sql.exec(closed, JSON.stringify(moved.map(({ date }) => date))).toArray().length > 0) return false;
+  if (save.length > 0) revise(change, { save });
+  return true;
+}
 
 export function postStatement(change: Change, posting: StatementPosting): void {
   const { sql, directory } = change;
@@ -137,8 +156,9 @@ export function postStatement(change: Change, posting: StatementPosting): void {
   const statement = { ...posting.statement, rows: grossRows(posting.statement) };
   const returns = partReturns(statement.rows);
   const flowOf = (row: StatementRow): Flow => wordedFlow(row, posting, returns);
-  const isSame = (): boolean => hasRows(sql, document_id, asKept(statement, flowOf));
-  if (isPostedAs(sql, document_id, kind) && (!posting.anew || isSame())) return;
+  const isSame = (): boolean => hasRows(sql, document_id, asKept(statement));
+  const isReworded = (): boolean => isSame() && reword(change, document_id, statement.rows.map(flowOf));
+  if (isPostedAs(sql, document_id, kind) && (!posting.anew || isReworded())) return;
   checkRows(posting.statement.rows);
   withdraw(change, document_id);
   const earlier = reread(change, document_id);

@@ -13,12 +13,13 @@ export async function reconsider(services: Services, entity: string, noted: stri
   return outdated.length > 0 ? services.documents.reread({ outdated }) : 0;
 }
 
-/** Names an entity. Its own invoices and transfers are known by that name, so what shows it is read again. */
+/** Names an entity. Its own invoices and transfers are known by that name, so what shows it, or the old one, is read again. */
 export async function nameEntity({ entities, books, documents }: Services, entity: Entity): Promise<void> {
   const before = (await entities.list()).find(({ key }) => key === entity.key);
   await entities.name(entity);
   if (!before || before.name === entity.name) return;
-  const outdated = await books(entity.key).documentsNaming(entity.name);
+  const naming = await Promise.all([before, entity].map(({ name }) => books(entity.key).documentsNaming(name)));
+  const outdated = [...new Set(naming.flat())];
   if (outdated.length > 0) await documents.reread({ outdated });
   await documents.reread({ entity: entity.key });
 }
