@@ -1,6 +1,12 @@
 // Settles what exact matching leaves open: by a person's word, then by payee, then as repayments. Each step reads from
 // the books only the open items that it could reach, so one change never has to decide the whole of them again.
-import { isPurchase, isRow, type Party, wholesOf } from "../../../src/shared/finance/matching/claims.ts";
+import {
+  decidedPayments,
+  isPurchase,
+  isRow,
+  type Party,
+  wholesOf,
+} from "../../../src/shared/finance/matching/claims.ts";
 import type { Doubt } from "../../../src/shared/finance/matching/decide.ts";
 import { settleByPayee } from "../../../src/shared/finance/settlement/by-payee.ts";
 import {
@@ -152,11 +158,7 @@ export function settle(
   const byId = new Map(first.map((item) => [item.id, item]));
   const decided = asDecided(
     ...split(first),
-    ({ id }) =>
-      byId
-        .get(id)
-        ?.evidence.map(standing.steadied)
-        .find((each) => each.decided.payments)?.decided.payments,
+    ({ id }) => decidedPayments(byId.get(id)?.evidence.map(standing.steadied) ?? []),
     workspace.parts,
   );
   const ofPayee = settleByPayee(...split(open(first)));

@@ -56,11 +56,18 @@ function list(claims: Claim[], word: "or" | "and"): string {
 }
 
 const COUNTED_ONCE = "Meanwhile the money is counted once.";
+const COUNTED_TWICE = "Meanwhile both count, because the first is in a closed month. Reopen it to match them.";
+
+function possibleMatch(subjects: Claim[], candidates: Claim[]): string {
+  const isSameSum = subjects[0]?.amount_cents === candidates[0]?.amount_cents;
+  const isJoined = subjects.some(({ expense_id }) => candidates.some((other) => other.expense_id === expense_id));
+  return `${isSameSum ? "The amount fits but the payee" : "The payee fits but the amount"} does not: ${list(subjects, "or")} may belong with ${list(candidates, "or")}. ${isSameSum || isJoined ? COUNTED_ONCE : COUNTED_TWICE}`;
+}
+
 const QUESTIONS: Record<Doubt["kind"], (subjects: Claim[], candidates: Claim[]) => string> = {
   ambiguous_match: (subjects, candidates) =>
     `These fit equally well: ${list(subjects, "or")} may belong with ${list(candidates, "or")}. ${COUNTED_ONCE}`,
-  possible_match: (subjects, candidates) =>
-    `${subjects[0]?.amount_cents === candidates[0]?.amount_cents ? "The amount fits but the payee" : "The payee fits but the amount"} does not: ${list(subjects, "or")} may belong with ${list(candidates, "or")}. ${COUNTED_ONCE}`,
+  possible_match: possibleMatch,
   possible_payment: (subjects, candidates) =>
     `The amount, the date or the payee leaves doubt: ${list(subjects, "and")} may have been paid by ${list(candidates, "and")}. ${COUNTED_ONCE}`,
   possible_repayment: (subjects, candidates) =>

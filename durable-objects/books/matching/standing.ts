@@ -62,6 +62,23 @@ export function openStanding(workspace: Workspace, voiding?: { expense_id: strin
     id === voiding?.expense_id ? voiding.voided : live(id)?.voided === 1;
   const isFrozen = ({ expense_id }: Evidence): boolean => isClosed(live(expense_id)?.date ?? "");
 
+  function withClosedPayments(evidence: Evidence): Evidence {
+    const { match_id, decided } = evidence;
+    if (!match_id || !isPurchase(evidence) || !(isFrozen(evidence) || isVoided(evidence.expense_id))) return evidence;
+    // What a person has just parted is not put together again.
+    const parted = new Set(decided.apart?.map((id) => rows.get(id)?.unit_id));
+    const row = rowOfItem.get(match_id);
+    // A later month's payment changes no closed figure. It is decided afresh, so a doubt about it stays open.
+    const payments = (allocations.get(match_id) ?? [])
+      .filter(
+        ({ payment, final }) =>
+          !parted.has(payment) && (final || closedUnits.has(payment) || isVoided(evidence.expense_id)),
+      )
+      .map(({ payment, cents, bill: _, ...more }) => ({ row: payment, amount_cents: cents, ...more }));
+    const tie = row && !parted.has(row.unit_id) && { paid_by: row.id };
+    return { ...evidence, decided: { ...tie, ...(payments.length > 0 && { payments }), ...decided } };
+  }
+
   return {
     expenses,
     isClosed,
@@ -83,21 +100,11 @@ export function openStanding(workspace: Workspace, voiding?: { expense_id: strin
     isKept: ({ expense_id, match_id, decided }) =>
       decided.kept !== undefined || (isVoided(expense_id) && !allocated.has(match_id)),
     steadied(evidence) {
-      const { flow, date, match_id, decided } = evidence;
+      const { flow, date, decided } = evidence;
       if (flow && isClosed(date)) return { ...evidence, decided: { flow, ...decided } };
-      if (!match_id || !isPurchase(evidence) || !(isFrozen(evidence) || isVoided(evidence.expense_id))) return evidence;
-      // What a person has just parted is not put together again.
-      const parted = new Set(decided.apart?.map((id) => rows.get(id)?.unit_id));
-      const row = rowOfItem.get(match_id);
-      // A later month's payment changes no closed figure. It is decided afresh, so a doubt about it stays open.
-      const payments = (allocations.get(match_id) ?? [])
-        .filter(
-          ({ payment, final }) =>
-            !parted.has(payment) && (final || closedUnits.has(payment) || isVoided(evidence.expense_id)),
-        )
-        .map(({ payment, cents, bill: _, ...more }) => ({ row: payment, amount_cents: cents, ...more }));
-      const tie = row && !parted.has(row.unit_id) && { paid_by: row.id };
-      return { ...evidence, decided: { ...tie, ...(payments.length > 0 && { payments }), ...decided } };
+      const expense = isPurchase(evidence) && isClosed(decided.date ?? date) && live(evidence.expense_id);
+      const closed = expense && { id: expense.id, amount_cents: expense.amount_cents };
+      return withClosedPayments(closed ? { ...evidence, decided: { ...decided, closed } } : evidence);
     },
   };
 }

@@ -18,6 +18,8 @@ async function answered(papers, action) {
   return books;
 }
 
+const close = (books, month) => books.act(`/v1/months/${month}/close`, { reason: "The audit." });
+
 const later = (...rows) =>
   statement(
     "t",
@@ -83,6 +85,40 @@ describe("a receipt for a payment that quotes no invoice", () => {
     expect((await outcome(books))[0]).toEqual([[84_000, 0]]);
   });
 
+  describe.each([
+    ["quotes it", ["invoice:7104"], []],
+    ["does not quote it", [], ["possible_payment"]],
+  ])("that a person tied to its row before an invoice came, and %s,", (_, numbers, notes) => {
+    const numbered = (read, numbers) => ({ ...read, marks: { ...read.marks, numbers } });
+    test.each(["match", "pay"])("pays its part after a %s", async (how) => {
+      const books = await openBooks(server, numbered(part, numbers), bank(["2025-02-12", 30_000, "POS JLM HOLDINGS"]));
+      expect(await books.amounts()).toEqual([30_000, 30_000]);
+      const [{ id }] = await books.list("/v1/rows");
+      const body = how === "match" ? { expense_id: await books.expenseOf("s") } : { row_id: id };
+      await books.act(`/v1/expenses/${await books.expenseOf("r")}/${how}`, body);
+      await books.file(numbered(invoice, ["invoice:7104"]));
+      expect(await outcome(books)).toEqual([[[84_000, 54_000]], notes]);
+      await books.file(later(["2025-02-19", 54_000, ROOFER]));
+      expect((await outcome(books))[0]).toEqual([[84_000, 0]]);
+      await books.rpc("voidDocument", "b", "a mistake", "operator");
+      expect(await books.amounts()).toEqual([30_000, 54_000]);
+    });
+  });
+
+  test("stays a part once its month is closed, and holds up no later statement or invoice", async () => {
+    const books = await openBooks(server, invoice, onAccount("r", "2025-01-30", 30_000));
+    await close(books, "2025-01");
+    await books.file(bill("c", "2025-02-02", 50_000, ROOFER), later(["2025-02-04", 84_000, ROOFER]));
+    expect([await books.amounts(), (await outcome(books))[1]]).toEqual([[50_000, 84_000], ["possible_payment"]]);
+  });
+
+  test("stays a purchase once its month is closed, and holds up no later invoice", async () => {
+    const books = await openBooks(server, onAccount("r", "2025-01-30", 30_000));
+    await close(books, "2025-01");
+    await books.file(bill("c", "2025-02-02", 50_000, ROOFER));
+    expect(await books.amounts()).toEqual([30_000, 50_000]);
+  });
+
   test("is told from a receipt for goods by what it prints", async () => {
     const books = uploadedBooks(server);
     const head = `${ROOFER}\n12 Main St`;
@@ -104,6 +140,23 @@ describe("a refund's receipt and a credit of another amount", () => {
   const papers = [paper("r", "2025-03-10", -8_000, "Pinemart"), bank(["2025-03-13", -6_800, "PINEMART REFUND"])];
 
   test("count once, at the bank's amount", () => inAnyOrder(papers, [[[-6_800, 0]], ["possible_match"]]));
+
+  const [refund, credit] = [paper("r", "2025-03-30", -8_000, "Pinemart"), ["2025-04-02", -6_800, "PINEMART REFUND"]];
+
+  test("are only asked about if the refund's month is closed, and the statement is not held", async () => {
+    const books = await openBooks(server, refund);
+    await close(books, "2025-03");
+    await books.file(bank(credit));
+    expect(await books.amounts()).toEqual([-8_000, -6_800]);
+    expect(await books.notes()).toMatchObject([{ detail: expect.stringContaining("both count") }]);
+  });
+
+  test("stay one if the month was closed so", async () => {
+    const books = await openBooks(server, refund, bank(credit));
+    await close(books, "2025-03");
+    await books.file(later(["2025-04-09", -7_100, "PINEMART REFUND"]));
+    expect(await books.amounts()).toEqual([-7_100, -6_800]);
+  });
 
   test.each([
     ["choose", [-6_800]],
@@ -130,6 +183,30 @@ describe("a meal and a row that does not name the restaurant", () => {
     expect([await books.amounts(), await books.notes()]).toEqual([[4_237, cents], []]);
   });
 });
+
+test.each(["CITY WATER ACH", "ZELLE TO J ORTIZ", "MONTHLY SERVICE FEE"])("%s is no meal with a tip", async (text) => {
+  const books = await openBooks(
+    server,
+    paper("r", "2025-03-10", 4_237, "Moss Bistro"),
+    bank(["2025-03-11", 5_000, text]),
+  );
+  expect(await books.amounts()).toEqual([4_237, 5_000]);
+});
+
+test("goods that are returned within days leave their receipt paid", () =>
+  inAnyOrder(
+    [
+      paper("r", "2025-03-10", 5_218, "Pinemart"),
+      bank(["2025-03-10", 5_218, "PINEMART #212"], ["2025-03-12", -5_218, "PINEMART #212 RETURN"]),
+    ],
+    [
+      [
+        [-5_218, 0],
+        [5_218, 0],
+      ],
+      [],
+    ],
+  ));
 
 describe("a payment that came back unpaid", () => {
   const invoice = bill("b", "2025-03-01", 21_040, "Eastport Power");

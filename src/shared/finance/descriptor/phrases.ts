@@ -40,6 +40,13 @@ export const AT_A_TILL = anyOf(
   "visa (?:debit|dda|direct)|(?:debit|dbt) (?:visa|master ?card)|master ?card debit|^visa credit|authorized on",
 );
 
+const FROM_THE_ACCOUNT = anyOf(
+  "ach|ppd|ccd|eft|sepa|bacs|dd|direct deb(?:it)?|standing order|bill ?pay(?:ment)?|auto ?pay|check|chk|cheque|draft|atm",
+);
+/** Money that the bank itself moved or charged, with no card at a till. */
+export const isByBank = (words: string): boolean =>
+  !AT_A_TILL.test(words) && [FROM_THE_ACCOUNT, TO_A_PERSON, WIRE, MOVES, FEE].some((phrase) => phrase.test(words));
+
 export const CARD_PAYMENT = anyOf(
   `${CARD} (?:\\w+ ){0,3}${PAID}`,
   `crcardpmt|ccpymt|ccpmt|cardpmt|creditcard|^(?:${PAID} )?credit card(?: \\d+)*$|cardmember serv\\w*|ramp statement`,
@@ -93,7 +100,12 @@ export const PAYOUT = anyOf(
 const BACK =
   "(?:return(?:ed)?|retn|retd?|rtnd?|rtrn|unpaid|nsf|dishono(?:u)?red|bounced|rejected|revers(?:al|ed|e)|not paid|undeliverable)";
 export const CAME_BACK = anyOf(BACK, "insufficient funds|stop(?:ped)? payment");
-/** The seller's doing, which leaves nothing owed. Any other way of coming back is the bank's refusal to pay. */
+/** The bank's refusal to pay. A bare "return" is also what a shop calls its refund. */
+export const REFUSED = anyOf(
+  "unpaid|nsf|dishono(?:u)?red|bounced|rejected|not paid|undeliverable|insufficient funds|stop(?:ped)? payment",
+  `^${BACK} item|^item ${BACK}|${BACK} ${PAID}|${PAID} ${BACK}`,
+);
+/** The seller's doing, which leaves nothing owed. */
 export const TAKEN_BACK_BY_SELLER = anyOf("revers(?:al|ed|e)|refund(?:ed)?|merch(?:andise)?|goods|purchase|pos");
 export const INCOME_TAKEN_BACK = anyOf(
   `${BACK} (?:\\w+ ){0,2}(?:dep|deposit(?:ed)?|items?|check|chk|ck|cheque|ach)`,

@@ -25,6 +25,8 @@ export type Decisions = {
   cash?: boolean;
   /** The account that paid it, where that has no statements: petty cash, or a person. */
   paid_from?: string;
+  /** For a purchase of a closed month, while it is matched: the expense that it was closed on. It is never stored. */
+  closed?: { id: string; amount_cents: number };
 };
 
 /** What one document says about one movement of money. */
@@ -33,6 +35,7 @@ export type Claim = {
   kind: ClaimKind;
   /** Shared by the claims that say the same thing twice: two scans of a receipt, or a row on two statements. */
   unit_id: string;
+  expense_id?: string | null;
   /** Empty for a ledger entry that has none. */
   date: string;
   /** Money spent is positive. */
@@ -90,6 +93,20 @@ export function partsPaidInCash(claims: Claim[]): number {
   return parts.values().reduce((sum, { decided, amount_cents, marks: { payment } }) => {
     return sum + (decided.cash ? amount_cents : (payment?.cash_cents ?? 0) + (payment?.credit_cents ?? 0));
   }, 0);
+}
+
+/** What a person has said pays a purchase. A row that she matched with a part's receipt pays that part. */
+export function decidedPayments(claims: Claim[]): NonNullable<Decisions["payments"]> {
+  const wholes = wholesOf(claims);
+  const ofWhole = wholes.find(({ decided }) => decided.payments)?.decided.payments ?? [];
+  const ofParts = claims
+    .filter((each) => !wholes.includes(each))
+    .flatMap(({ decided: { payments, paid_by }, amount_cents }) =>
+      paid_by ? [{ row: paid_by, amount_cents }] : (payments ?? []),
+    )
+    .filter(({ row }) => !ofWhole.some((each) => each.row === row))
+    .map(({ row, amount_cents }) => ({ row, amount_cents }));
+  return [...ofWhole, ...new Map(ofParts.map((each) => [JSON.stringify(each), each])).values()];
 }
 
 /** An `invoice` has no receipt yet. A `debit` is money out other than by check. */

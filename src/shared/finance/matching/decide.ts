@@ -1,15 +1,17 @@
 // Which parties of equal amounts are one purchase. It is decided afresh from the claims and people's decisions alone,
 // never from what was matched before, so the order in which documents arrive cannot matter.
 import type { Flow } from "../../contracts/expenses.ts";
-import { type Assignment, assign } from "./assign.ts";
+import { type Assignment, assign, type Rule } from "./assign.ts";
 import { isPurchase, isRow, keptApart, type Party, paidInCash } from "./claims.ts";
 import { bouncedAmong, flowFinder } from "./flows.ts";
 import { payeeComparer } from "./payees.ts";
 import {
   type Context,
+  closedParts,
   entryToOtherAmount,
   entryToRow,
   invoiceToReceipt,
+  keepingClosedAmounts,
   mayBill,
   partReceipts,
   purchaseToEntry,
@@ -59,7 +61,19 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
   const isShared = (party: Party): boolean =>
     idsOf(party).some((id) => allocated.has(id)) ||
     party.claims.some(({ decided }) => decided.payments ?? decided.split);
-  for (const [receipt, invoice] of partReceipts(bills, context)) joins.set(receipt, invoice);
+  const rowOf = new Map(rows.flatMap((row) => idsOf(row).map((id) => [id, row])));
+  const matchedWith = ({ claims }: Party): Party | undefined =>
+    claims.flatMap(({ decided }) => rowOf.get(decided.paid_by ?? "") ?? [])[0];
+  // A row in another currency cannot pay a part of an invoice.
+  const mayBePart = (bill: Party): boolean => (matchedWith(bill) ?? bill).currency === bill.currency;
+  const quoting = new Map(partReceipts(bills, context).filter(([receipt]) => mayBePart(receipt)));
+  const closed = closedParts(bills);
+  const known = new Map([...quoting, ...closed]);
+  for (const [receipt, invoice] of known) {
+    joins.set(receipt, invoice);
+    const row = matchedWith(receipt);
+    if (row) allocated.add(row.id);
+  }
   const purchases = bills.filter(
     (bill) => !joins.has(bill) && !isShared(bill) && !bill.claims.some(({ decided }) => decided.cash),
   );
@@ -96,9 +110,8 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
     return joins.size > before;
   }
 
-  const rowOf = new Map(rows.flatMap((row) => idsOf(row).map((id) => [id, row])));
   for (const party of [...purchases, ...entries]) {
-    const [row] = party.claims.flatMap(({ decided }) => rowOf.get(decided.paid_by ?? "") ?? []);
+    const row = matchedWith(party);
     if (row) join(party, row);
   }
 
@@ -149,8 +162,19 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
   const open = unclaimed();
   guess(assign(unpaid(), open, purchaseToLookalike(open, context)));
   const isMoneyBack = ({ amount_cents }: Party): boolean => amount_cents < 0;
-  const credits = unclaimed().filter(isMoneyBack);
-  guess(assign(unpaid().filter(isMoneyBack), credits, refundToOtherAmount(credits, context)));
+  function refundsBy(narrow: (rule: Rule) => Rule): Assignment {
+    const credits = unclaimed().filter(isMoneyBack);
+    return assign(unpaid().filter(isMoneyBack), credits, narrow(refundToOtherAmount(credits, context)));
+  }
+  guess(refundsBy(keepingClosedAmounts));
+  // Those of a closed month are only asked about, so that the next statement is not held for a guess.
+  for (const [refund, credit] of refundsBy((rule) => rule).pairs)
+    doubts.push({ kind: "possible_match", subjects: [refund], candidates: [credit] });
+  // Nothing else would go on asking once the invoice has a row for all of it.
+  for (const [receipt, invoice] of closed) {
+    if (!quoting.has(receipt) && joins.get(invoice)?.claims.some(isRow))
+      doubts.push({ kind: "possible_payment", subjects: [invoice], candidates: [receipt] });
+  }
 
   // Such a receipt lets go of its row, which then pays the invoice.
   const invoiced = new Set(bills.filter(({ side }) => side === "invoice").map((each) => joins.get(each) ?? each));
@@ -158,9 +182,10 @@ export function decide(parties: Party[], bystanders: Party[] = []): Decision {
     (bill) =>
       bill.claims.every(({ marks }) => marks.on_account) &&
       !undecided.has(bill) &&
+      mayBePart(bill) &&
       !invoiced.has(joins.get(bill) ?? bill),
   );
-  const parts = new Map(receiptsOnAccount(onAccount, billed.filter(unplaced), context));
+  const parts = new Map(receiptsOnAccount(onAccount, billed.filter(unplaced), known, context));
   for (const [receipt, invoice] of parts) joins.set(receipt, invoice);
   return { ...decision, doubts: doubts.filter(({ subjects }) => !subjects.every((party) => parts.has(party))) };
 }

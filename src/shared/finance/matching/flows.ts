@@ -25,12 +25,14 @@ export function bouncedAmong(rows: Party[]): Set<Party> {
   );
   const near = lookup(credits.length > 0 ? rows : []);
   for (const credit of credits.sort(byDay)) {
-    const words = new Set(textOf(credit).split(" "));
+    const text = textOf(credit);
+    const isRefused = says.REFUSED.test(text) || says.isByBank(text);
+    const words = new Set(text.split(" "));
     const shared = (row: Party): number => words.intersection(new Set(textOf(row).split(" "))).size;
-    const sent = sentBefore(credit, near)
-      .filter((row) => !bounced.has(row) && !says.AT_A_TILL.test(textOf(row)))
+    const [sent] = sentBefore(credit, near)
+      .filter((row) => !bounced.has(row) && !(isRefused && says.AT_A_TILL.test(textOf(row))))
       .sort((a, b) => shared(b) - shared(a) || byDay(a, b));
-    if (sent[0]) bounced.add(sent[0]);
+    if (sent && (isRefused || sent.side === "check" || says.isByBank(textOf(sent)))) bounced.add(sent);
   }
   return bounced;
 }

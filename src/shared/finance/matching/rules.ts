@@ -1,6 +1,16 @@
 // What may be paired with what, and how good the pair is. Amount alone never makes one.
 import type { Rule } from "./assign.ts";
-import { byDay, byText, dayOf, invoiceNumbersOf, isPartOf, isPictured, keptApart, type Party } from "./claims.ts";
+import {
+  byDay,
+  byText,
+  type Decisions,
+  dayOf,
+  invoiceNumbersOf,
+  isPartOf,
+  isPictured,
+  keptApart,
+  type Party,
+} from "./claims.ts";
 import { lookup, lookupByPayee } from "./lookup.ts";
 import type { ComparePayees } from "./payees.ts";
 import {
@@ -118,8 +128,13 @@ export function invoiceToReceipt(receipts: Party[], { compare }: Context): Rule 
   };
 }
 
-/** What a person has said of a receipt's payment, and not of the invoice's, is about a purchase of its own. */
+const closedOn = ({ claims }: Party): Decisions["closed"] =>
+  claims.find(({ decided }) => decided.closed)?.decided.closed;
+
+/** A receipt that its month was closed with, paid and on an expense of its own, stays a purchase of its own. */
 const isSettledAlone = (receipt: Party, invoice: Party): boolean =>
+  closedOn(receipt) !== undefined &&
+  closedOn(receipt)?.id !== invoice.claims[0]?.expense_id &&
   (["paid_by", "payments"] as const).some(
     (word) =>
       receipt.claims.some(({ decided }) => decided[word]) && !invoice.claims.some(({ decided }) => decided[word]),
@@ -155,6 +170,22 @@ export function partReceipts(bills: Party[], { compare }: Context): [receipt: Pa
   });
 }
 
+/** To agree with a note gives every document of the expense its payments. */
+const isAgreed = (receipt: Party, invoice: Party): boolean =>
+  receipt.claims[0]?.expense_id === invoice.claims[0]?.expense_id &&
+  [receipt, invoice].every(({ claims }) => claims.some(({ decided }) => decided.payments));
+
+/** Each receipt that its month was closed with as a part of an invoice. Parting them would change a closed figure. */
+export function closedParts(bills: Party[]): [receipt: Party, invoice: Party][] {
+  const onExpense = Map.groupBy(bills, ({ claims }) => claims[0]?.expense_id);
+  return bills.flatMap((receipt): [Party, Party][] => {
+    const closed = closedOn(receipt);
+    const invoice =
+      closed && onExpense.get(closed.id)?.find((each) => isForPartOf(receipt, each) && !keptApart(receipt, each));
+    return invoice && receipt.claims.every(({ marks }) => marks.on_account) ? [[receipt, invoice]] : [];
+  });
+}
+
 /**
  * Each receipt that lists no goods, with the seller's latest unpaid invoice that has room for it. Nothing else ties the two,
  * so this comes after every match by amount, and a person is asked.
@@ -162,24 +193,29 @@ export function partReceipts(bills: Party[], { compare }: Context): [receipt: Pa
 export function receiptsOnAccount(
   receipts: Party[],
   invoices: Party[],
+  known: Map<Party, Party>,
   { compare }: Context,
 ): [receipt: Party, invoice: Party][] {
   const near = lookupByPayee(invoices);
   const room = new Map(invoices.map((invoice) => [invoice, invoice.amount_cents]));
-  return receipts.toSorted(byDay).flatMap((receipt): [Party, Party][] => {
-    const invoice = near(receipt, before(LATE))
+  const fill = (receipt: Party, invoice: Party): unknown =>
+    room.set(invoice, (room.get(invoice) ?? 0) - receipt.amount_cents);
+  for (const [receipt, invoice] of known) fill(receipt, invoice);
+  const free = receipts.filter((receipt) => !known.has(receipt) && !closedOn(receipt));
+  return free.sort(byDay).flatMap((receipt): [Party, Party][] => {
+    const fitting = near(receipt, before(LATE))
       .sort(byDay)
-      .findLast(
+      .filter(
         (each) =>
           isForPartOf(receipt, each) &&
           receipt.amount_cents <= (room.get(each) ?? 0) &&
           mayMeet(each, receipt) &&
           mayBill(each, receipt) &&
-          !isSettledAlone(receipt, each) &&
           compare(each, receipt) === "yes",
       );
+    const invoice = fitting.find((each) => isAgreed(receipt, each)) ?? fitting.at(-1);
     if (!invoice) return [];
-    room.set(invoice, (room.get(invoice) ?? 0) - receipt.amount_cents);
+    fill(receipt, invoice);
     return [[receipt, invoice]];
   });
 }
@@ -196,6 +232,15 @@ export function refundToOtherAmount(credits: Party[], { compare }: Context): Rul
     },
   };
 }
+
+/** Without the pairs that would give a closed month's purchase another amount. */
+export const keepingClosedAmounts = (rule: Rule): Rule => ({
+  ...rule,
+  cost(purchase, row) {
+    const { amount_cents } = closedOn(purchase) ?? row;
+    return purchase.currency !== row.currency || amount_cents === row.amount_cents ? rule.cost(purchase, row) : null;
+  },
+});
 
 /** A check that cleared for another amount than the ledger's. Only a number that a person wrote or typed is trusted so far. */
 export function entryToOtherAmount(rows: Party[]): Rule {

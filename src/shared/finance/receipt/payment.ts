@@ -89,8 +89,9 @@ const TOWARDS = /deposit|install?ment|payment|paid|received|balance|onaccount|re
 
 /** Whether a document shows only that money was paid, and nothing that it bought. */
 export function isOnAccount(input: ReceiptInput): boolean {
-  const { items = [], foot = [] } = fixedReading(input).total?.bill ?? {};
-  return [...items, ...foot].every(
+  const bill = fixedReading(input).total?.bill;
+  if (!bill) return false;
+  return [...bill.items, ...bill.foot].every(
     ({ role, key, cents }) => cents === 0 || (role === "other" ? TOWARDS.test(key) : role !== "tax" && role !== "tip"),
   );
 }

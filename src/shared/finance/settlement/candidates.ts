@@ -1,5 +1,7 @@
 // For each bill, the payments that the rules may look at.
+import { isByBank } from "../descriptor/phrases.ts";
 import { keptApart, paidInCash } from "../matching/claims.ts";
+import { textOf } from "../matching/mirrors.ts";
 import type { ComparePayees } from "../matching/payees.ts";
 import { daysOf, INSTALMENTS, SAME_VISIT, within } from "../matching/windows.ts";
 import { statedAmounts, stemsOf } from "./clues.ts";
@@ -83,7 +85,8 @@ export function findCandidates(allBills: Bill[], allPayments: Payment[], compare
     );
     if (mayBeTipped(bill)) {
       const sameVisit = daysOf(SAME_VISIT).flatMap((days) => strangersOn.get((bill.party.day ?? 0) + days) ?? []);
-      tippedOf.set(bill, notTurnedDown(bill, inOrder(sameVisit)));
+      const byCard = sameVisit.filter(({ party }) => !isByBank(textOf(party)));
+      tippedOf.set(bill, notTurnedDown(bill, inOrder(byCard)));
     }
     const edited = asEdited(bill);
     if (edited) {

@@ -69,8 +69,11 @@ export const toBill = (id: string, parties: Party[], frozen: boolean): Bill => {
     return parts.includes(each) ? others : termsOf(each);
   };
   const isSure = (part: Party): boolean =>
-    part.claims.some(
-      (ours) => ours.decided.payments ?? claims.some((theirs) => isPartOf(ours, theirs) && quotes(ours, theirs)),
+    part.claims.some((ours) =>
+      claims.some(
+        (theirs) =>
+          isPartOf(ours, theirs) && (quotes(ours, theirs) || (ours.decided.payments && theirs.decided.payments)),
+      ),
     );
   const cash_cents = partsPaidInCash(claims);
   return {
@@ -80,7 +83,7 @@ export const toBill = (id: string, parties: Party[], frozen: boolean): Bill => {
     terms: Object.assign(cash_cents > 0 ? { cash_cents } : {}, ...parties.map(termsOfWhole).reverse()),
     invoiced,
     receipted: inOrder(parts.map((part) => ({ id: part.id, party: part })))
-      .filter(({ party }) => !paidInCash(party) && !party.claims.some(({ decided }) => decided.cash))
+      .filter(({ party }) => !paidInCash(party) && !party.claims.some(({ decided }) => decided.cash || decided.paid_by))
       .flatMap(({ party }) =>
         (termsOf(party).charges ?? [party.amount_cents]).map((cents) => ({ cents, day: party.day ?? 0 })),
       ),
