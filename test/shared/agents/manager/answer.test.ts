@@ -49,7 +49,10 @@ test("an invented figure goes back once; mended it is cited, and repeated it giv
 
   model.script = turns("We spent $1,300.00.");
   const second = (await ask(server, "What did we spend?")).reply;
-  expect(second).toMatchObject({ status: "sent", text: expect.stringMatching(/^From the records:\n- \$1,234\.56 /) });
+  expect(second).toMatchObject({
+    status: "sent",
+    text: expect.stringMatching(/^The model gave no answer.*\n\nFrom the records:\n- \$1,234\.56 /),
+  });
   expect(second.text).not.toContain("1,300");
   expect((await server.get(`/v1/runs/${second.run_id}`)).judgement.failure_type).toBe("unsourced_figure");
   await control({ mode: "shadow" });

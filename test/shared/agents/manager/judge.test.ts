@@ -81,7 +81,7 @@ test.each([
 ])("a draft that breaks it goes back, and its reader gets the records without its words: %s", (draft) => {
   const { words, objection, text } = read(draft);
   expect([words, objection]).toEqual(["withheld", expect.any(String)]);
-  expect(text).toMatch(/^From the records:\n/);
+  expect(text).toMatch(/^The model gave no answer that could be checked against the records\.\n\nFrom the records:\n/);
   expect(text).toContain(IN_MARCH);
   expect(text).not.toContain("999");
 });

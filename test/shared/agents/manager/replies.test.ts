@@ -72,6 +72,12 @@ test("a model that knows nothing of references is sent back once, and its true f
   expect(model.calls.length - before).toBe(3);
 });
 
+test("a question on a policy that is answered without a reference gets the passage", async () => {
+  expect(await replyTo("Who approves a big purchase?", ["The chair approves."])).toContain(
+    "“A purchase over $2,500 needs the board.” (quoted from policy.md)",
+  );
+});
+
 test("the contract reaches a role whose wrapper says nothing of it, and the snapshot can be cited", async () => {
   const wrapper = { system_message: "Be brief." };
   await server.ok("POST", "/v1/agents", { name: "old", profile: { llm: "model", evaluation: "figures" }, wrapper });
@@ -81,6 +87,7 @@ test("the contract reaches a role whose wrapper says nothing of it, and the snap
   expect(reply.text).toContain(`It was ${IN_MARCH} [1].`);
   const snapshot = await server.get(`/v1/snapshots/${/\(snapshot (\w+)\)/.exec(reply.text)?.[1]}`);
   expect(snapshot.spent_by_month[0].amount_cents).toBe(19_057);
+  expect(await pageOf(`/manager/snapshot?id=${snapshot.snapshot_id}`)).toMatch(/Spent in 2026<.{0,40}230\.57 USD/);
 });
 
 test("a citation opens exactly the rows of its figure, and says when they have changed", async () => {
@@ -140,6 +147,8 @@ test("an action's status comes from the records, in its reply and in those that 
   expect(first).toContain(PENDING);
   const second = await replyTo("Y ahora?", ["Ya está hecho."], thread);
   expect([second.includes(PENDING), second.includes("hecho")]).toEqual([true, false]);
+
+  expect(await replyTo("Hola", ["Ya está hecho."])).toContain(PENDING);
 
   const [action] = (await server.get("/v1/actions")).items;
   await server.ok("POST", `/v1/actions/${action.id}/reject`, {});

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { snapshotOf } from "../../../../src/shared/agents/manager/snapshot.ts";
-import { type Amount, EXCEPTIONS, type Flagged } from "../../../../src/shared/contracts/warehouse.ts";
+import { type Amount, EXCEPTIONS, type Flagged, type Snapshot } from "../../../../src/shared/contracts/warehouse.ts";
 import { page } from "../frame.tsx";
 import { Card, Table, Tile } from "../parts/blocks.tsx";
 import { Field, Submit } from "../parts/forms.tsx";
@@ -38,12 +38,41 @@ function Exceptions({ title, flagged: { count, totals, newest } }: { title: stri
   );
 }
 
+/** With these, the page has every total that a reply can cite from a snapshot. */
+function OtherFigures({ snapshot }: { snapshot: Snapshot }): Html {
+  const { spent, spent_by_year, spent_by_category, deposits, balances } = snapshot;
+  const figures = [
+    ...spent.map((sum) => ({ ...sum, label: "Spent in all" })),
+    ...spent_by_year.map((sum) => ({ ...sum, label: `Spent in ${sum.year}` })),
+    ...spent_by_category.map((sum) => ({ ...sum, label: `Spent: ${inWords(sum.category ?? "no category")}` })),
+    ...deposits.map((sum) => ({ ...sum, label: "Deposits in all" })),
+    ...balances.map(({ account, on, currency, closing_cents }) => ({
+      currency,
+      amount_cents: closing_cents,
+      label: `Balance of ${account} on ${on}`,
+    })),
+  ];
+  return (
+    <Card title="Totals and balances">
+      <Table label="Totals and balances" columns={["Figure", ["Amount", "figure"]]} empty="Nothing yet.">
+        {figures.map(({ label, amount_cents, currency }) => (
+          <tr>
+            <td>{label}</td>
+            <td class="figure">{money(amount_cents, currency)}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}
+
 const input = { id: z.string().trim().max(100).optional() };
 
 page({ path: AT, summary: "The books in totals and exceptions", input }, async (visit, { id }) => {
   const { services, books, entity, href } = visit;
   const current = await snapshotOf(services, entity);
-  const { snapshot_id, taken_at, exceptions, spent_by_month, unsorted } = id ? await books.storedSnapshot(id) : current;
+  const shown = id ? await books.storedSnapshot(id) : current;
+  const { snapshot_id, taken_at, exceptions, spent_by_month, unsorted } = shown;
   return managerSection(visit, "Snapshot", [
     <p>
       Snapshot <code>{snapshot_id}</code>, taken {moment(taken_at)}.{" "}
@@ -90,6 +119,7 @@ page({ path: AT, summary: "The books in totals and exceptions", input }, async (
         ))}
       </Table>
     </Card>,
+    <OtherFigures snapshot={shown} />,
     <Card>
       <form class="row ends" action={AT}>
         <input type="hidden" name="entity" value={entity} />

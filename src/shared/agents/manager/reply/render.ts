@@ -30,7 +30,10 @@ function booksOf(question: Question, entity: string): string {
   return name === DEFAULT_ENTITY ? MAIN_BOOKS : `books of ${oneLine(name)}`;
 }
 
-export function render({ draft, words, stated }: Review, { question, outcomes, publicUrl = "" }: Surroundings): string {
+export function render(
+  { draft, words, stated, failure }: Review,
+  { question, outcomes, publicUrl = "" }: Surroundings,
+): string {
   const sources: string[] = [];
   const base = publicUrl.replace(/\/$/, "");
 
@@ -58,7 +61,7 @@ export function render({ draft, words, stated }: Review, { question, outcomes, p
   const opening = {
     sent: () => draft.pieces.map((piece) => (typeof piece === "string" ? piece : fill(piece))).join(""),
     quoted: () => `The model's own words, which rest on no record: ${quoted(draft.words, Number.POSITIVE_INFINITY)}`,
-    withheld: () => (stated.length + outcomes.length === 0 ? NO_ANSWER : ""),
+    withheld: () => (failure ? NO_ANSWER : ""),
   }[words]();
   const records = stated.map((fact) => `- ${state(fact)}`);
   const deeds = [...new Set(outcomes)].map((outcome) => `${outcome} ${noteOf({ link: ACTIONS_PAGE })}`);

@@ -59,7 +59,9 @@ export function review(text: string, question: Question, calls: ToolCallRecord[]
   const asked = monthTotals(question.text, facts);
   const [best] = read.filter(({ kind }) => kind === "quotation");
   const ofReads = [...totalsOf(read), ...(best ? [best] : [])];
-  const headlines = ofReads.length + asked.length > 0 ? [...asked, ...ofReads] : totalsOf(given);
+  const passages = question.context.filter(({ name }) => name === "passages").flatMap((lookup) => cite(lookup).facts);
+  const headlines =
+    ofReads.length + asked.length > 0 ? [...asked, ...ofReads] : [...totalsOf(given), ...passages.slice(0, 1)];
   const typed = factsTyped(draft.words, [...asked, ...monthTotals(draft.words, facts), ...facts]);
 
   // No words can be told apart from "I have done it" in every language, so a run that acted sends none.
@@ -68,6 +70,7 @@ export function review(text: string, question: Question, calls: ToolCallRecord[]
     return { draft, words: "withheld", stated, objection: null, failure: null };
   }
   const isAboutBooks = calls.length > 0 || isOfTheBooks(`${question.text}\n${draft.words}`);
+  const besideQuotation = distinct([...headlines, ...ofThread, ...statuses("pending")]);
   const [fault] = faults;
   if (!fault) {
     const others = (beside: Fact[]): Fact[] => beside.filter(({ ref }) => !cited.some((fact) => fact.ref === ref));
@@ -76,13 +79,13 @@ export function review(text: string, question: Question, calls: ToolCallRecord[]
       return { ...accepted, words: "withheld", stated: distinct([...cited, ...ofThread]) };
     }
     if (cited.length > 0) return { ...accepted, words: "sent", stated: others(ofThread) };
-    const stated = distinct([...(isAboutBooks ? headlines : []), ...ofThread]);
-    return { ...accepted, words: isAboutBooks || ofThread.length > 0 ? "quoted" : "sent", stated };
+    if (!isAboutBooks && ofThread.length === 0) return { ...accepted, words: "sent", stated: [] };
+    return { ...accepted, words: "quoted", stated: besideQuotation };
   }
 
   const objection = faults.map(({ detail }) => detail).join(" ");
   if (fault.type === "uncited" && !isAboutBooks && ofThread.length === 0) {
-    return { draft, words: "quoted", stated: distinct(headlines), objection, failure: null };
+    return { draft, words: "quoted", stated: besideQuotation, objection, failure: null };
   }
   const meant = [...cited, ...typed.found];
   const hasFigure = meant.some(({ text }) => text === undefined);
