@@ -26,7 +26,9 @@ function refusal() {
   const { WRANGLER_COMMAND: command } = process.env;
   if (command === "dev") return DEV;
   if (command === "types") return null;
-  const onlyLooks = / (--dry-run(=true)?(?! false)|check startup) /.test(`${argumentsOf(process.argv[2]).join(" ")} `);
+  const onlyLooks = / (--dry-run(=true)?(?! false)|check startup) /.test(
+    `${argumentsOf(process.argv[2] ?? "").join(" ")} `,
+  );
   return onlyLooks ? null : DEPLOY;
 }
 

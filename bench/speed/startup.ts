@@ -1,6 +1,7 @@
 // The CPU time that workerd spends on loading each built Worker, which Cloudflare spends again for every new isolate.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { V4WorkerOptions } from "miniflare";
 import { buildWorkers, ROOT } from "../../src/cli/local/build.ts";
 import { convertV4MiniflareOptions, Miniflare } from "../../src/cli/local/miniflare.ts";
 import { median } from "./load.ts";
@@ -20,7 +21,10 @@ function childrenMs(): number {
 export async function measureStartups(rounds: number): Promise<Record<string, number[]>> {
   const times: Record<string, number[]> = {};
   for (const { name, modules, options } of await buildWorkers()) {
-    const { compatibilityDate, compatibilityFlags } = options;
+    const { compatibilityDate, compatibilityFlags } = options as Pick<
+      V4WorkerOptions,
+      "compatibilityDate" | "compatibilityFlags"
+    >;
     const settings = {
       cf: false,
       host: "127.0.0.1",
