@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { buildWorkers, ROOT } from "../../src/cli/local/build.ts";
+import { buildWorkers, CONFIGS, ROOT } from "../../src/cli/local/build.ts";
 import { example, useMazda } from "../cli/mazda.ts";
 import { startCloudflare } from "../support/cloudflare.ts";
 import { migrations } from "../support/migrations.ts";
@@ -43,7 +43,7 @@ test("npm's own --dry-run is a dry run, and asks the account nothing", async () 
   cloudflare.refuse = /./;
   const { code, stdout, stderr, changes } = await deploy({ ...FIRST, ...SHAPED, npm_config_dry_run: "true" });
   expect([code, changes], stderr).toEqual([0, []]);
-  expect(stdout.match(/gzip/g)).toHaveLength(4);
+  expect(stdout.match(/gzip/g)).toHaveLength(CONFIGS.length);
 });
 
 test("it stops at the first failure, and says what to do", async () => {

@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { CONFIGS } from "../../src/cli/local/build.ts";
 import { ROOT, VERSION } from "../../src/cli/package.ts";
 
 const top = mkdtempSync(join(tmpdir(), "mazda install "));
@@ -125,7 +126,7 @@ describe.each([
   });
 
   test("a deploy can be rehearsed", async () => {
-    expect((await run(cwd, [...mazda, "deploy", "--dry-run"])).match(/gzip/g)).toHaveLength(4);
+    expect((await run(cwd, [...mazda, "deploy", "--dry-run"])).match(/gzip/g)).toHaveLength(CONFIGS.length);
   });
 
   test("nothing was written into the package", () => {
