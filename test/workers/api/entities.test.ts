@@ -120,3 +120,26 @@ test("books are deleted only once all that they hold is voided, and their key th
   await server.ok("POST", `/v1/history/${change_id}/undo?entity=slip`);
   expect((await server.ingest(files[0] ?? "", "entity=slip")).status).toBe("posted");
 });
+
+test("no link or filter on the pages uses a parameter that its target does not take", async () => {
+  await server.ok("POST", "/v1/examples");
+  await server.idle();
+  const shapeOf = (url: URL) => `${url.pathname.replace(/[^/]*\d[^/]*/g, "")} ${[...url.searchParams.keys()].sort()}`;
+  const found = new Map([["start", "/?entity=examples"]]);
+  const refused: string[] = [];
+  for (const path of found.values()) {
+    const response = await server.sendBare(path);
+    const html = await response.text();
+    if (html.includes("There is no query parameter")) refused.push(path);
+    const links = Array.from(html.matchAll(/href="(\/[^"]*)"/g), ([, to]) => to.replaceAll("&amp;", "&"));
+    const filters = Array.from(html.matchAll(/<form[^>]* action="(\/[^"]*)"(.*?)<\/form>/gs), ([, to, fields]) => {
+      return `${to}?${Array.from(fields.matchAll(/ name="(\w+)"/g), ([, name]) => `${name}=`).join("&")}`;
+    });
+    for (const to of [...links, ...filters]) {
+      const shape = shapeOf(new URL(to, server.url));
+      if (!found.has(shape)) found.set(shape, to);
+    }
+  }
+  expect(found.size).toBeGreaterThan(50);
+  expect(refused).toEqual([]);
+});
