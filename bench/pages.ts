@@ -1,7 +1,7 @@
 import { type Api, createApi } from "../src/cli/api.ts";
 import { startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
-import type { Expense } from "../src/shared/contracts/expenses.ts";
+import type { Expense } from "../src/shared/books/contracts/expenses.ts";
 
 const MONTHS = 10;
 const ROWS_A_MONTH = 10_000;

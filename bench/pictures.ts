@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { uploadAll } from "../src/cli/commands/documents/upload.ts";
 import { withThrowAway } from "../src/cli/connect.ts";
-import { uploadAll } from "../src/cli/upload.ts";
 import { readDocument } from "../src/executor/ocr/document.ts";
 import { startEngine } from "../src/executor/ocr/engine.ts";
 import { createModels } from "../src/executor/ocr/models.ts";

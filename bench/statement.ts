@@ -6,10 +6,10 @@ import { createApi } from "../src/cli/api.ts";
 import { seeded } from "../src/cli/demo/receipts.ts";
 import { type Instance, startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
-import type { Document } from "../src/shared/contracts/documents.ts";
-import type { Transaction } from "../src/shared/contracts/statement.ts";
-import { utcDay } from "../src/shared/contracts/time.ts";
-import { formatCents } from "../src/shared/finance/money.ts";
+import { formatCents } from "../src/shared/core/money.ts";
+import { utcDay } from "../src/shared/core/time.ts";
+import type { Document } from "../src/shared/documents/contracts/documents.ts";
+import type { Transaction } from "../src/shared/finance/contracts/statement.ts";
 
 const MS_PER_TICK = 10;
 const POLL_MS = 25;

@@ -1,6 +1,6 @@
-import { type OutboxJob, outboxJob } from "../src/shared/contracts/failures.ts";
-import type { Jobs } from "../src/shared/contracts/jobs.ts";
-import { messageOf } from "../src/shared/contracts/refusal.ts";
+import { messageOf } from "../src/shared/core/refusal.ts";
+import { type OutboxJob, outboxJob } from "../src/shared/work/contracts/failures.ts";
+import type { Jobs } from "../src/shared/work/contracts/jobs.ts";
 
 type Source = "outbox" | "calls";
 const SOURCES: Source[] = ["outbox", "calls"];

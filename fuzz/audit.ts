@@ -1,5 +1,5 @@
 // What no reader may do, judged without any of the readers' own code.
-import { Refusal } from "../src/shared/contracts/refusal.ts";
+import { Refusal } from "../src/shared/core/refusal.ts";
 
 export interface Reader {
   name: string;

@@ -1,4 +1,4 @@
-import type { Page } from "../src/shared/contracts/page.ts";
+import type { Page } from "../src/shared/core/page.ts";
 import type { Outcome } from "./auditor/record.ts";
 import type { Server } from "./server.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Api, route } from "../../src/cli/api.ts";
-import type { Proposal } from "../../src/shared/contracts/proposal.ts";
+import type { Proposal } from "../../src/shared/loop/contracts/proposal.ts";
 import { CASES, caseInput, type Edit, editText, isRight, type Player, RIGHT, systemMessage } from "./model.ts";
 
 const POLL_MS = 400;

@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { createApi } from "../../src/cli/api.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
-import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
-import { MAX_STATEMENT_ROWS } from "../../src/shared/contracts/statement.ts";
+import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
+import { MAX_STATEMENT_ROWS } from "../../src/shared/finance/contracts/statement.ts";
 import { statementCsv } from "../statement.ts";
 import { denseRows, docx, email, MB, ofx, pdf, picture, repeated, SENDER, sheetRows, wideCsv, xlsx } from "./files.ts";
 

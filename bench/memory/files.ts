@@ -3,8 +3,8 @@ import { randomBytes } from "node:crypto";
 import { strToU8, zipSync } from "fflate";
 import { PDFDocument } from "pdf-lib";
 import sharp from "sharp";
-import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
-import { formatCents } from "../../src/shared/finance/money.ts";
+import { formatCents } from "../../src/shared/core/money.ts";
+import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
 import { statementRows } from "../statement.ts";
 
 export const MB = 1024 * 1024;

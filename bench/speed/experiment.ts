@@ -4,8 +4,8 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "../../src/cli/api.ts";
-import { DEFAULT_SETTINGS } from "../../src/shared/contracts/agents.ts";
-import type { Proposal } from "../../src/shared/contracts/proposal.ts";
+import { DEFAULT_SETTINGS } from "../../src/shared/loop/contracts/agents.ts";
+import type { Proposal } from "../../src/shared/loop/contracts/proposal.ts";
 import { stopwatch } from "./load.ts";
 
 export const CALL_MS = 50;

@@ -2,9 +2,9 @@ import { type Api, createApi } from "../../src/cli/api.ts";
 import { inventReceipts } from "../../src/cli/demo/receipts.ts";
 import { NEW_SHOPS, USUAL_SHOPS } from "../../src/cli/demo/shops.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
-import type { Document } from "../../src/shared/contracts/documents.ts";
-import type { Page } from "../../src/shared/contracts/page.ts";
-import { sleep } from "../../src/shared/contracts/time.ts";
+import type { Page } from "../../src/shared/core/page.ts";
+import { sleep } from "../../src/shared/core/time.ts";
+import type { Document } from "../../src/shared/documents/contracts/documents.ts";
 import { FLOOR_PATH } from "./floor.ts";
 import { postAll, settled, stopwatch } from "./load.ts";
 

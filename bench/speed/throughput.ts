@@ -1,6 +1,6 @@
 import { createApi } from "../../src/cli/api.ts";
 import { type Instance, startInstance } from "../../src/cli/local/instance.ts";
-import type { Document } from "../../src/shared/contracts/documents.ts";
+import type { Document } from "../../src/shared/documents/contracts/documents.ts";
 import { statementCsv } from "../statement.ts";
 import { FLOOR, prepareFloor } from "./floor.ts";
 import { settled, stopwatch } from "./load.ts";

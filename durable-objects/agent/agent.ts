@@ -1,4 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
+import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
+import { utcDay } from "../../src/shared/core/time.ts";
+import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
 import type {
   Adoption,
   AgentState,
@@ -7,17 +10,22 @@ import type {
   Filing,
   RevisionRecord,
   Rollback,
-} from "../../src/shared/contracts/agent-state.ts";
-import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
-import { type Controls, STOPPED, type Switchboard, type Write } from "../../src/shared/contracts/controls.ts";
-import { PARKED_SECONDS } from "../../src/shared/contracts/jobs.ts";
-import type { Finding } from "../../src/shared/contracts/proposal.ts";
-import type { Budget, Caps, Downtime, Grant, ModelCall, Reservation, Spend } from "../../src/shared/contracts/spend.ts";
-import { utcDay } from "../../src/shared/contracts/time.ts";
-import type { Withdrawal } from "../../src/shared/contracts/watch.ts";
-import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
-import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
-import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/tries.ts";
+} from "../../src/shared/loop/contracts/agent-state.ts";
+import { type Controls, STOPPED, type Switchboard, type Write } from "../../src/shared/loop/contracts/controls.ts";
+import type { Finding } from "../../src/shared/loop/contracts/proposal.ts";
+import type {
+  Budget,
+  Caps,
+  Downtime,
+  Grant,
+  ModelCall,
+  Reservation,
+  Spend,
+} from "../../src/shared/loop/contracts/spend.ts";
+import type { Withdrawal } from "../../src/shared/loop/contracts/watch.ts";
+import type { Revision, Wrapper } from "../../src/shared/loop/contracts/wrapper.ts";
+import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/experiment/tries.ts";
+import { PARKED_SECONDS } from "../../src/shared/work/contracts/jobs.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";

@@ -1,5 +1,5 @@
-import { LEASE_MS } from "../../src/shared/contracts/jobs.ts";
-import type { Purpose } from "../../src/shared/contracts/model.ts";
+import { DAY_MS, utcDay } from "../../src/shared/core/time.ts";
+import type { Purpose } from "../../src/shared/loop/contracts/model.ts";
 import type {
   Caps,
   Downtime,
@@ -8,10 +8,10 @@ import type {
   NoticeChange,
   Reservation,
   Spend,
-} from "../../src/shared/contracts/spend.ts";
-import { DAY_MS, utcDay } from "../../src/shared/contracts/time.ts";
-import { unanswered } from "../../src/shared/loop/call-record.ts";
-import { afterCall, type Downturn, pauseOf } from "../../src/shared/loop/downturn.ts";
+} from "../../src/shared/loop/contracts/spend.ts";
+import { unanswered } from "../../src/shared/models/call-record.ts";
+import { afterCall, type Downturn, pauseOf } from "../../src/shared/models/downturn.ts";
+import { LEASE_MS } from "../../src/shared/work/contracts/jobs.ts";
 
 export const BUDGET_TABLES = `
   create table spending (

@@ -1,4 +1,4 @@
-import type { ModelCall } from "../../src/shared/contracts/spend.ts";
+import type { ModelCall } from "../../src/shared/loop/contracts/spend.ts";
 import type { Trouble } from "../trouble.ts";
 
 const GATHER_MS = 1_000;

@@ -1,4 +1,4 @@
-import { type Controls, DEFAULT_CONTROLS, type Write } from "../../src/shared/contracts/controls.ts";
+import { type Controls, DEFAULT_CONTROLS, type Write } from "../../src/shared/loop/contracts/controls.ts";
 
 export const IMPACT_TABLE = `
   create table impacts (id text primary key, day text not null, cents integer not null) without rowid;

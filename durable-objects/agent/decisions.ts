@@ -1,15 +1,15 @@
-import type { Adoption, Decision, Filing, Rollback } from "../../src/shared/contracts/agent-state.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import type { Adoption, Decision, Filing, Rollback } from "../../src/shared/loop/contracts/agent-state.ts";
 import {
   type Approval,
   activatedJob,
   experimentJob,
   type Finding,
   OPEN_STATUSES,
-} from "../../src/shared/contracts/proposal.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import { MONITOR, type Withdrawal, watchJob, withdrawnJob } from "../../src/shared/contracts/watch.ts";
-import type { Revision } from "../../src/shared/contracts/wrapper.ts";
-import { applyCommands, wrapperFingerprint } from "../../src/shared/loop/commands.ts";
+} from "../../src/shared/loop/contracts/proposal.ts";
+import { MONITOR, type Withdrawal, watchJob, withdrawnJob } from "../../src/shared/loop/contracts/watch.ts";
+import type { Revision } from "../../src/shared/loop/contracts/wrapper.ts";
+import { applyCommands, wrapperFingerprint } from "../../src/shared/loop/propose/commands.ts";
 import type { Candidate } from "./proposals.ts";
 import { audit, changeStatus, type Transaction } from "./transaction.ts";
 

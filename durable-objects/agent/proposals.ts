@@ -1,7 +1,7 @@
-import type { Filing } from "../../src/shared/contracts/agent-state.ts";
-import { OPEN_STATUSES, type ProposalStatus } from "../../src/shared/contracts/proposal.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import type { Wrapper } from "../../src/shared/contracts/wrapper.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import type { Filing } from "../../src/shared/loop/contracts/agent-state.ts";
+import { OPEN_STATUSES, type ProposalStatus } from "../../src/shared/loop/contracts/proposal.ts";
+import type { Wrapper } from "../../src/shared/loop/contracts/wrapper.ts";
 
 export const PROPOSALS_TABLE = `create table proposals (
   id text primary key, agent text not null, baseline_id text not null, status text not null, wrapper text not null,

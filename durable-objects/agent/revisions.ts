@@ -1,6 +1,6 @@
-import type { RevisionRecord } from "../../src/shared/contracts/agent-state.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import type { Revision, Wrapper } from "../../src/shared/contracts/wrapper.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import type { RevisionRecord } from "../../src/shared/loop/contracts/agent-state.ts";
+import type { Revision, Wrapper } from "../../src/shared/loop/contracts/wrapper.ts";
 import { FIRST_VERSIONS, nextVersions } from "../../src/shared/loop/versions.ts";
 
 export const REVISIONS_TABLE = `create table revisions (

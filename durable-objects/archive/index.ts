@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import type { ArchiveCall, Head, ObjectArchive } from "../../src/shared/backup/contracts/backup.ts";
 import { COPIES, copying, dropping } from "../../src/shared/backup/moment.ts";
 import { type Query, readRows, readTables } from "../../src/shared/backup/read.ts";
 import type { Shape } from "../../src/shared/backup/shapes.ts";
-import type { ArchiveCall, Head, ObjectArchive } from "../../src/shared/contracts/backup.ts";
 import { MIGRATIONS } from "../migrate.ts";
 import { load, rebuild, rewind, shapesIn } from "./load.ts";
 import { dropStaged, stage } from "./staging.ts";

@@ -1,9 +1,9 @@
 // Replacing all that an object holds. Call each of these inside a transaction.
 import { parseRows } from "../../src/shared/backup/cells.ts";
+import type { StorePlan } from "../../src/shared/backup/contracts/backup.ts";
 import { quoted, SHAPES, type Shape, shapeOf, toShapes } from "../../src/shared/backup/shapes.ts";
 import { afterRows, checkCounts, countRows, insertRows, newerRelease } from "../../src/shared/backup/write.ts";
-import type { StorePlan } from "../../src/shared/contracts/backup.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 import { MIGRATIONS, migrate } from "../migrate.ts";
 import { OUTBOX_TABLE } from "../outbox.ts";
 import { dropStaged, STAGING, takeStaged } from "./staging.ts";

@@ -1,6 +1,6 @@
 // The pages of a restore wait here, unread, so that an object is never seen half loaded.
 import { Buffer } from "node:buffer";
-import type { Load } from "../../src/shared/contracts/backup.ts";
+import type { Load } from "../../src/shared/backup/contracts/backup.ts";
 
 export const STAGING = "_staged_pages";
 

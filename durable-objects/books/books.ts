@@ -1,23 +1,14 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Account, AccountEdit, NewAccount, TypedBalance } from "../../src/shared/contracts/accounts.ts";
-import type { BookStanding, Categorisation } from "../../src/shared/contracts/actions.ts";
-import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
+import type { BookStanding, Categorisation } from "../../src/shared/agents/manager/contracts/actions.ts";
+import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
+import type { Account, AccountEdit, NewAccount, TypedBalance } from "../../src/shared/books/contracts/accounts.ts";
 import type {
   Books as BooksPort,
-  DuplicateFinding,
   DuplicateQuery,
   Posting,
   Purchase,
   ReceiptCorrection,
-} from "../../src/shared/contracts/books.ts";
-import type {
-  Category,
-  Directory,
-  NewVendor,
-  Settings,
-  SettingsChange,
-  Vendor,
-} from "../../src/shared/contracts/directory.ts";
+} from "../../src/shared/books/contracts/books.ts";
 import type {
   Categorised,
   Categorising,
@@ -33,7 +24,7 @@ import type {
   NewLineItem,
   TreeNode,
   VendorEdit,
-} from "../../src/shared/contracts/editing.ts";
+} from "../../src/shared/books/contracts/editing.ts";
 import type {
   AuditPage,
   DateRange,
@@ -41,27 +32,34 @@ import type {
   ImportRow,
   NewReference,
   ReferenceAudit,
-} from "../../src/shared/contracts/exchange.ts";
+} from "../../src/shared/books/contracts/exchange.ts";
 import type {
   BankRowQuery,
   Expense,
   ExpenseQuery,
-  Flow,
   Leaving,
   Paying,
   RowSplit,
-} from "../../src/shared/contracts/expenses.ts";
-import type { Keyed } from "../../src/shared/contracts/idempotency.ts";
-import type { Month, MonthReview } from "../../src/shared/contracts/months.ts";
-import { type Page, type PageQuery, slicePage } from "../../src/shared/contracts/page.ts";
-import type { Standing } from "../../src/shared/contracts/postings.ts";
-import type { DateOrder } from "../../src/shared/contracts/receipt.ts";
-import type { Lapse } from "../../src/shared/contracts/retention.ts";
-import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/contracts/review-notes.ts";
-import type { Clock } from "../../src/shared/contracts/services.ts";
-import type { LayoutAnswer } from "../../src/shared/contracts/statement.ts";
-import type { BookTable, Snapshot, TableQuery } from "../../src/shared/contracts/warehouse.ts";
+} from "../../src/shared/books/contracts/expenses.ts";
+import type { Month, MonthReview } from "../../src/shared/books/contracts/months.ts";
+import type { Standing } from "../../src/shared/books/contracts/postings.ts";
+import type { Resolution, ReviewNote, ReviewNoteQuery } from "../../src/shared/books/contracts/review-notes.ts";
+import type { BookTable, Snapshot, TableQuery } from "../../src/shared/books/contracts/warehouse.ts";
+import type { Keyed } from "../../src/shared/core/idempotency.ts";
+import { type Page, type PageQuery, slicePage } from "../../src/shared/core/page.ts";
+import type { Clock, DateOrder } from "../../src/shared/core/time.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
+import type {
+  Category,
+  Directory,
+  NewVendor,
+  Settings,
+  SettingsChange,
+  Vendor,
+} from "../../src/shared/finance/contracts/directory.ts";
+import type { DuplicateFinding } from "../../src/shared/finance/contracts/marks.ts";
+import type { Flow, LayoutAnswer } from "../../src/shared/finance/contracts/statement.ts";
+import type { Lapse } from "../../src/shared/work/contracts/retention.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { References } from "../../src/shared/contracts/postings.ts";
+import type { References } from "../../src/shared/books/contracts/postings.ts";
 import type { DirectoryCache } from "./directory/directory.ts";
 import type { Owed } from "./owed.ts";
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 import { rebuild } from "../archive/load.ts";
 import { seedCategories } from "./directory/categories.ts";
 import { installJournal } from "./history/journal.ts";

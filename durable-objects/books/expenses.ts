@@ -1,14 +1,15 @@
 import { getTableColumns } from "drizzle-orm";
-import { type DocumentKind, fileUrl } from "../../src/shared/contracts/documents.ts";
 import type {
   Expense,
   ExpenseQuery,
   Payment,
   ReferenceField,
   SupportingDocument,
-} from "../../src/shared/contracts/expenses.ts";
-import { type Page, toPage } from "../../src/shared/contracts/page.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+} from "../../src/shared/books/contracts/expenses.ts";
+import { fileUrl } from "../../src/shared/books/contracts/postings.ts";
+import { type Page, toPage } from "../../src/shared/core/page.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import type { DocumentKind } from "../../src/shared/finance/contracts/kinds.ts";
 import { isRow } from "../../src/shared/finance/matching/claims.ts";
 import { idLight } from "../../src/shared/finance/vendors.ts";
 import { jsonBatches, upsert } from "./bulk.ts";

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { type Keyed, keyReused } from "../../src/shared/contracts/idempotency.ts";
+import { type Keyed, keyReused } from "../../src/shared/core/idempotency.ts";
 import { dbOf } from "./tables/db.ts";
 import { keyedReplies } from "./tables/exchange.ts";
 

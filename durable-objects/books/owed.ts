@@ -1,9 +1,9 @@
-import { actionJob } from "../../src/shared/contracts/actions.ts";
-import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
-import type { Case } from "../../src/shared/contracts/case.ts";
-import type { ReceiptFields } from "../../src/shared/contracts/receipt.ts";
-import { TRAINER_JOB } from "../../src/shared/contracts/reviews.ts";
-import type { Evidence } from "../../src/shared/contracts/services.ts";
+import { actionJob } from "../../src/shared/agents/manager/contracts/actions.ts";
+import type { ReceiptFields } from "../../src/shared/finance/contracts/receipt.ts";
+import type { Case } from "../../src/shared/loop/contracts/case.ts";
+import { TRAINER_JOB } from "../../src/shared/loop/contracts/reviews.ts";
+import type { Evidence } from "../../src/shared/services.ts";
+import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
 
 /** What the books owe D1 once a transaction has committed. */
 export type Owed =

@@ -1,6 +1,10 @@
-import { type LibraryDocument, MAX_LIBRARY_DOCUMENTS, type Shelved } from "../../src/shared/contracts/library.ts";
-import { type Page, type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import {
+  type LibraryDocument,
+  MAX_LIBRARY_DOCUMENTS,
+  type Shelved,
+} from "../../src/shared/agents/manager/contracts/library.ts";
+import { type Page, type PageQuery, toPage } from "../../src/shared/core/page.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 import type { Signature } from "./rules.ts";
 import { keepVersion } from "./versions.ts";
 

@@ -1,6 +1,4 @@
 import { DurableObject } from "cloudflare:workers";
-import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
-import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
 import type {
   LibraryDocument,
   Library as LibraryPort,
@@ -9,10 +7,12 @@ import type {
   RulesEdit,
   Shelved,
   StandingRules,
-} from "../../src/shared/contracts/library.ts";
-import type { Page, PageQuery } from "../../src/shared/contracts/page.ts";
-import type { Clock } from "../../src/shared/contracts/services.ts";
+} from "../../src/shared/agents/manager/contracts/library.ts";
+import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
+import type { Page, PageQuery } from "../../src/shared/core/page.ts";
+import type { Clock } from "../../src/shared/core/time.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
+import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox, type Outbox } from "../outbox.ts";

@@ -1,4 +1,4 @@
-import type { Passage } from "../../src/shared/contracts/library.ts";
+import type { Passage } from "../../src/shared/agents/manager/contracts/library.ts";
 
 const PASSAGE_CHARACTERS = 1_000;
 const OVERLAP_CHARACTERS = 200;

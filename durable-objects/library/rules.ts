@@ -1,6 +1,6 @@
-import type { RulesEdit, StandingRules } from "../../src/shared/contracts/library.ts";
-import { type Page, type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import type { RulesEdit, StandingRules } from "../../src/shared/agents/manager/contracts/library.ts";
+import { type Page, type PageQuery, toPage } from "../../src/shared/core/page.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 
 export type Signature = { by: string; at: string };
 

@@ -1,7 +1,7 @@
 // What a document said before another of its name replaced it. No search finds it until it is restored.
-import type { LibraryVersion } from "../../src/shared/contracts/library.ts";
-import { type Page, type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import type { LibraryVersion } from "../../src/shared/agents/manager/contracts/library.ts";
+import { type Page, type PageQuery, toPage } from "../../src/shared/core/page.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 
 const COLUMNS = `id, document_id, name, characters, passages, "by", at, replaced_at`;
 

@@ -1,6 +1,6 @@
-import { type Intuit, IntuitFault } from "../../src/shared/contracts/intuit.ts";
-import type { Authorising, Callback, Connection } from "../../src/shared/contracts/quickbooks.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import { type Intuit, IntuitFault } from "../../src/shared/quickbooks/contracts/intuit.ts";
+import type { Authorising, Callback, Connection } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { audit, type Context } from "./context.ts";
 import { currentExtracts, forgetExtracts } from "./extracts.ts";
 import { companyOf, grantOf, sealed, setGrant, tokensOf, whyLapsed } from "./grant.ts";

@@ -1,9 +1,10 @@
-import type { AuditEntry } from "../../src/shared/contracts/audit.ts";
-import type { Books } from "../../src/shared/contracts/books.ts";
-import type { Intuit, Vault } from "../../src/shared/contracts/intuit.ts";
-import type { NewNotice } from "../../src/shared/contracts/notices.ts";
-import { extractJob, QUICKBOOKS_PAGE } from "../../src/shared/contracts/quickbooks.ts";
-import type { Clock, Evidence } from "../../src/shared/contracts/services.ts";
+import type { Books } from "../../src/shared/books/contracts/books.ts";
+import type { Clock } from "../../src/shared/core/time.ts";
+import type { Intuit, Vault } from "../../src/shared/quickbooks/contracts/intuit.ts";
+import { extractJob, QUICKBOOKS_PAGE } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
+import type { Evidence } from "../../src/shared/services.ts";
+import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
+import type { NewNotice } from "../../src/shared/work/contracts/notices.ts";
 
 export type News = { audit: AuditEntry } | { raise: NewNotice } | { close: string } | { refresh: string };
 

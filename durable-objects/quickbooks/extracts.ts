@@ -1,6 +1,6 @@
-import { EXTRACT_TABLES, type ExtractRow, type ExtractTable } from "../../src/shared/contracts/intuit.ts";
-import { type PageQuery, toPage } from "../../src/shared/contracts/page.ts";
-import type { Extract, ExtractedAccount, ExtractedPurchase } from "../../src/shared/contracts/quickbooks.ts";
+import { type PageQuery, toPage } from "../../src/shared/core/page.ts";
+import { EXTRACT_TABLES, type ExtractRow, type ExtractTable } from "../../src/shared/quickbooks/contracts/intuit.ts";
+import type { Extract, ExtractedAccount, ExtractedPurchase } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import type { Context } from "./context.ts";
 
 /** Readers see one generation while the next is being filled. */

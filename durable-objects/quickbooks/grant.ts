@@ -4,7 +4,7 @@ import {
   IntuitFault,
   type SealedTokens,
   type Tokens,
-} from "../../src/shared/contracts/intuit.ts";
+} from "../../src/shared/quickbooks/contracts/intuit.ts";
 import type { Withheld } from "../archive/index.ts";
 import { audit, type Context, notice } from "./context.ts";
 

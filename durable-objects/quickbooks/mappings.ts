@@ -1,5 +1,9 @@
-import type { AccountChoices, CategoryMapping, ExtractedAccount } from "../../src/shared/contracts/quickbooks.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import type {
+  AccountChoices,
+  CategoryMapping,
+  ExtractedAccount,
+} from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { audit, type Context } from "./context.ts";
 import { accountById, accounts } from "./extracts.ts";
 

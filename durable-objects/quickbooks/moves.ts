@@ -1,6 +1,6 @@
-import { HALTED } from "../../src/shared/contracts/controls.ts";
-import { IntuitFault, type LivePurchase } from "../../src/shared/contracts/intuit.ts";
-import type { ExtractedPurchase } from "../../src/shared/contracts/quickbooks.ts";
+import { HALTED } from "../../src/shared/loop/contracts/controls.ts";
+import { IntuitFault, type LivePurchase } from "../../src/shared/quickbooks/contracts/intuit.ts";
+import type { ExtractedPurchase } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { audit, type Context } from "./context.ts";
 import { replacePurchase } from "./extracts.ts";
 import { companyOf, withCompany } from "./grant.ts";

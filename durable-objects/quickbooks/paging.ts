@@ -1,6 +1,6 @@
 // Intuit pages by position, and may give rows that were made in the same second in another order each time. So pages
 // overlap, rows are kept by id, and a table is whole only when it has as many ids as positions.
-import type { TablePage } from "../../src/shared/contracts/intuit.ts";
+import type { TablePage } from "../../src/shared/quickbooks/contracts/intuit.ts";
 
 export interface Cursor {
   /** Of the next page. The first row's is 1. */

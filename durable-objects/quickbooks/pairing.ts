@@ -1,9 +1,13 @@
-import type { Expense, ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
-import type { Page } from "../../src/shared/contracts/page.ts";
-import type { ExpenseMapping, ExtractedPurchase, PurchaseChoice } from "../../src/shared/contracts/quickbooks.ts";
-import { isRefusal, Refusal } from "../../src/shared/contracts/refusal.ts";
-import { formatCents } from "../../src/shared/finance/money.ts";
+import type { Expense, ExpenseQuery } from "../../src/shared/books/contracts/expenses.ts";
+import { formatCents } from "../../src/shared/core/money.ts";
+import type { Page } from "../../src/shared/core/page.ts";
+import { isRefusal, Refusal } from "../../src/shared/core/refusal.ts";
 import { likeVendor } from "../../src/shared/finance/vendors.ts";
+import type {
+  ExpenseMapping,
+  ExtractedPurchase,
+  PurchaseChoice,
+} from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { audit, type Context } from "./context.ts";
 import { currentExtracts, purchaseById, purchasesNear } from "./extracts.ts";
 

@@ -1,7 +1,11 @@
-import type { InQuickBooks } from "../../src/shared/contracts/actions.ts";
-import { IntuitFault } from "../../src/shared/contracts/intuit.ts";
-import type { CategoryPosting, ExtractedPurchase, PostingOutcome } from "../../src/shared/contracts/quickbooks.ts";
-import { isRefusal, Refusal } from "../../src/shared/contracts/refusal.ts";
+import type { InQuickBooks } from "../../src/shared/agents/manager/contracts/actions.ts";
+import { isRefusal, Refusal } from "../../src/shared/core/refusal.ts";
+import { IntuitFault } from "../../src/shared/quickbooks/contracts/intuit.ts";
+import type {
+  CategoryPosting,
+  ExtractedPurchase,
+  PostingOutcome,
+} from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { guardUnshared } from "./connecting.ts";
 import type { Context } from "./context.ts";
 import { currentExtracts, purchaseById, supersededSince } from "./extracts.ts";

@@ -1,10 +1,11 @@
 import { DurableObject } from "cloudflare:workers";
 import pLimit from "p-limit";
-import type { ArchiveCall } from "../../src/shared/contracts/backup.ts";
-import { maySend } from "../../src/shared/contracts/controls.ts";
-import type { ExpenseQuery } from "../../src/shared/contracts/expenses.ts";
-import type { JobStep } from "../../src/shared/contracts/jobs.ts";
-import type { Page, PageQuery } from "../../src/shared/contracts/page.ts";
+import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
+import type { ExpenseQuery } from "../../src/shared/books/contracts/expenses.ts";
+import type { Page, PageQuery } from "../../src/shared/core/page.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import { clock, createEvidence, createIntuit, createVault, type QuickBooksEnv } from "../../src/shared/evidence.ts";
+import { maySend } from "../../src/shared/loop/contracts/controls.ts";
 import type {
   AccountChoices,
   Authorising,
@@ -16,9 +17,8 @@ import type {
   QuickBooks as Port,
   PostingOutcome,
   PurchaseChoice,
-} from "../../src/shared/contracts/quickbooks.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import { clock, createEvidence, createIntuit, createVault, type QuickBooksEnv } from "../../src/shared/evidence.ts";
+} from "../../src/shared/quickbooks/contracts/quickbooks.ts";
+import type { JobStep } from "../../src/shared/work/contracts/jobs.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";

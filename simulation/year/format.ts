@@ -1,4 +1,4 @@
-import { DAY_MS, utcDay } from "../../src/shared/contracts/time.ts";
+import { DAY_MS, utcDay } from "../../src/shared/core/time.ts";
 import { YEAR } from "./model.ts";
 
 /** Months count from 1, and both may run over: day 0 is the last of the month before. */

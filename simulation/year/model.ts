@@ -1,4 +1,4 @@
-import type { Flow } from "../../src/shared/contracts/expenses.ts";
+import type { Flow } from "../../src/shared/finance/contracts/statement.ts";
 
 export const ORGANISATION = "Cedar Hollow Fellowship";
 export const ADDRESS = ["210 Orchard Lane", "Eastport, MI 49627"];

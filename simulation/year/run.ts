@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Api, type Connection, createApi } from "../../src/cli/api.ts";
-import type { ReviewNote } from "../../src/shared/contracts/review-notes.ts";
+import type { ReviewNote } from "../../src/shared/books/contracts/review-notes.ts";
 import { seeded } from "../chance.ts";
 import { answerAll, openNotes } from "./auditor/answer.ts";
 import { auditEdits, type Edit, editSomething } from "./auditor/edits.ts";

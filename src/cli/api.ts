@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page } from "../shared/contracts/page.ts";
-import { messageOf } from "../shared/contracts/refusal.ts";
-import { retryAfterSeconds } from "../shared/contracts/retry-after.ts";
+import type { Page } from "../shared/core/page.ts";
+import { messageOf } from "../shared/core/refusal.ts";
+import { retryAfterSeconds } from "../shared/core/retry-after.ts";
 
 export const POLL_MS = 100;
 /** How long one request waits out a rate limit, in all. */

@@ -1,4 +1,4 @@
-import type { Changed } from "../shared/contracts/editing.ts";
+import type { Changed } from "../shared/books/contracts/editing.ts";
 import type { ServerOptions } from "./options.ts";
 import { show } from "./output.ts";
 

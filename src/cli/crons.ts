@@ -1,5 +1,5 @@
 import { Cron } from "croner";
-import { messageOf } from "../shared/contracts/refusal.ts";
+import { messageOf } from "../shared/core/refusal.ts";
 import { readNote, writeNote } from "./data-folder.ts";
 import type { Instance } from "./local/instance.ts";
 import { warn } from "./output.ts";

@@ -1,7 +1,8 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { getSystemErrorMessage } from "node:util";
-import { type DocumentKind, MAX_DOCUMENT_BYTES } from "../shared/contracts/documents.ts";
+import { MAX_DOCUMENT_BYTES } from "../shared/documents/contracts/documents.ts";
+import type { DocumentKind } from "../shared/finance/contracts/kinds.ts";
 
 /** Hidden files, Office's lock files, and what Windows and macOS leave in folders. */
 const JUNK = /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|\$recycle\.bin|icon\r)$)/i;

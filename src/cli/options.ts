@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { CalendarDate } from "../shared/contracts/receipt.ts";
-import { parseAmount } from "../shared/finance/money.ts";
+import { parseAmount } from "../shared/core/money.ts";
+import { CalendarDate } from "../shared/core/time.ts";
 import { DEFAULT_DATA } from "./data-folder.ts";
 
 export interface ServerOptions {

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { messageOf } from "../shared/contracts/refusal.ts";
+import { messageOf } from "../shared/core/refusal.ts";
 import { loadCommands } from "./commands/index.ts";
 import { EXIT, EXIT_HELP } from "./exit.ts";
 import { warn } from "./output.ts";

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { rateLimitFaults } from "../shared/contracts/rate-limits.ts";
+import { rateLimitFaults } from "../shared/access/contracts/rate-limits.ts";
 import { startCrons } from "./crons.ts";
 import { lockPath, readNote, removeNote, writeNote } from "./data-folder.ts";
 import { newToken, startInstance } from "./local/instance.ts";

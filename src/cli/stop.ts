@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { messageOf } from "../shared/contracts/refusal.ts";
+import { messageOf } from "../shared/core/refusal.ts";
 import { EXIT } from "./exit.ts";
 import { warn } from "./output.ts";
 

@@ -1,9 +1,9 @@
-import { messageOf } from "../shared/contracts/refusal.ts";
+import { messageOf } from "../shared/core/refusal.ts";
 import { readDocument } from "./files.ts";
 
 /** What `parse` makes of a file's text. Any error names the file. */
 export async function fromTextFile<Value>(path: string, parse: (text: string) => Value): Promise<Awaited<Value>> {
-  const { decodeText } = await import("../shared/adapters/extract/decode.ts");
+  const { decodeText } = await import("../shared/documents/extract/decode.ts");
   try {
     const bytes = await readDocument(path);
     if (bytes.length === 0) throw new Error("It is empty.");

@@ -2,7 +2,12 @@ import { hash, timingSafeEqual } from "node:crypto";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import pLimit from "p-limit";
-import { MAX_OCR_BYTES, type OcrEngine, type Recognised, type Unreadable } from "../shared/contracts/executor.ts";
+import {
+  MAX_OCR_BYTES,
+  type OcrEngine,
+  type Recognised,
+  type Unreadable,
+} from "../shared/documents/contracts/executor.ts";
 import type { OcrPool } from "./ocr/pool.ts";
 import { problem, problemOf } from "./respond.ts";
 import type { WorkQueue } from "./work-queue.ts";

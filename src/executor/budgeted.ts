@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../shared/contracts/refusal.ts";
+import { messageOf } from "../shared/core/refusal.ts";
 
 /** A process holds a hundred megabytes or more, and most days no file comes at all. */
 const IDLE_MS = 60_000;

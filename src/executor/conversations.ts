@@ -1,10 +1,10 @@
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Answerer, Ending, Step, StepRequest, ToolResult } from "../shared/contracts/conversation.ts";
-import { sha256 } from "../shared/contracts/digest.ts";
-import { interruptionOf } from "../shared/contracts/model.ts";
-import { isRefusal, messageOf, Refusal } from "../shared/contracts/refusal.ts";
-import { DAY_MS } from "../shared/contracts/time.ts";
+import type { Answerer, Ending, Step, StepRequest, ToolResult } from "../shared/core/conversation.ts";
+import { sha256 } from "../shared/core/digest.ts";
+import { interruptionOf } from "../shared/core/outage.ts";
+import { isRefusal, messageOf, Refusal } from "../shared/core/refusal.ts";
+import { DAY_MS } from "../shared/core/time.ts";
 
 const MAX_OPEN = 64;
 /** Letta gives a tool call up after five minutes, so a caller that is silent for longer cannot go on. */

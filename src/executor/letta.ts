@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
-import { configuredLetta, type LettaVariables } from "../shared/adapters/letta/index.ts";
-import { type Letta, LettaMessage, NewLettaAgent, Projection } from "../shared/contracts/letta.ts";
+import { type Letta, LettaMessage, NewLettaAgent, Projection } from "../shared/fleet/contracts/letta.ts";
+import { configuredLetta, type LettaVariables } from "../shared/fleet/letta/index.ts";
 import type { Conversations } from "./conversations.ts";
 import { bodyOf, problem, stepResponse } from "./respond.ts";
 import { keyOf } from "./steps.ts";

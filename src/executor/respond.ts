@@ -1,9 +1,9 @@
 import { STATUS_CODES } from "node:http";
 import type { Context } from "hono";
 import { z } from "zod";
-import type { Step } from "../shared/contracts/conversation.ts";
-import { interruptionOf } from "../shared/contracts/model.ts";
-import { isRefusal, Refusal } from "../shared/contracts/refusal.ts";
+import type { Step } from "../shared/core/conversation.ts";
+import { interruptionOf } from "../shared/core/outage.ts";
+import { isRefusal, Refusal } from "../shared/core/refusal.ts";
 
 /** With no `retry_after_seconds`, a 503 waits for configuration and not for time. */
 export function problem(status: number, detail: string, retry_after_seconds: number | null = null): Response {

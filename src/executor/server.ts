@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import type { Recognised, Unreadable } from "../shared/contracts/executor.ts";
+import type { Recognised, Unreadable } from "../shared/documents/contracts/executor.ts";
 import { createApp } from "./app.ts";
 import { sdkSettings } from "./config.ts";
 import { createConversations } from "./conversations.ts";

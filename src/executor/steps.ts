@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { IdempotencyKey, StepRequest } from "../shared/contracts/conversation.ts";
-import { Refusal } from "../shared/contracts/refusal.ts";
+import { IdempotencyKey, StepRequest } from "../shared/core/conversation.ts";
+import { Refusal } from "../shared/core/refusal.ts";
 import type { Conversations } from "./conversations.ts";
 import { bodyOf, problem, stepResponse } from "./respond.ts";
 

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { sha256 } from "../shared/contracts/digest.ts";
+import { sha256 } from "../shared/core/digest.ts";
 
 export type WorkLimits = { concurrency: number; maxPending: number; maxResults: number };
 

@@ -1,64 +1,64 @@
-import { type ChannelsEnv, configuredChannels } from "./adapters/channels.ts";
-import { createCourier } from "./adapters/courier.ts";
-import { d1Archive } from "./adapters/d1/archive/index.ts";
-import { d1BotStates } from "./adapters/d1/bots.ts";
-import { d1Fleet } from "./adapters/d1/fleet.ts";
-import { retrying } from "./adapters/d1/retry.ts";
-import { createExecutor } from "./adapters/executor.ts";
-import { relayedLetta } from "./adapters/letta-relay.ts";
-import { createLink } from "./adapters/link.ts";
-import { configuredModel, configuredTariff, type ModelEnv } from "./adapters/model/index.ts";
-import { type NotifyEnv, webhookNotifier } from "./adapters/notify/webhook.ts";
-import { objectArchive } from "./adapters/object-archive.ts";
-import { readSpans } from "./adapters/otlp/index.ts";
-import { r2Files } from "./adapters/r2.ts";
-import { r2Archive } from "./adapters/r2-archive.ts";
-import { createReader, type ReaderEnv } from "./adapters/reader/client.ts";
-import { createReporting } from "./adapters/reports/index.ts";
-import { type TunnelEnv, tunnelOf } from "./adapters/tunnel.ts";
-import { relayedWorkshop } from "./adapters/workshop.ts";
+import type { RateLimitEnv } from "./access/contracts/rate-limits.ts";
+import { type ChannelsEnv, configuredChannels } from "./agents/manager/channels/configured.ts";
+import { createCourier } from "./agents/manager/channels/courier.ts";
+import type { Library } from "./agents/manager/contracts/library.ts";
+import { ACCOUNTING_MANAGER } from "./agents/manager/contracts/mailbox.ts";
 import { managerPackage } from "./agents/manager/package.ts";
 import { ratedEvaluation } from "./agents/manager/ratings/evaluation.ts";
 import { isManager } from "./agents/manager/roles.ts";
-import { financeEvaluation } from "./agents/mazda/evaluation.ts";
+import { d1BotStates } from "./agents/manager/store/bots.ts";
+import { minionPackages } from "./agents/mazda/minions/package.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
-import { minionPackages } from "./agents/minions/package.ts";
 import { readingEvaluation } from "./agents/registered/finance.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
 import { suzukiPackage } from "./agents/suzuki/package.ts";
 import { specialistPackages } from "./agents/suzuki/specialists.ts";
-import type { AgentPackage, Evaluation } from "./contracts/agent-package.ts";
-import type { AgentState } from "./contracts/agent-state.ts";
-import { type AgentRecord, DEFAULT_SETTINGS } from "./contracts/agents.ts";
-import type { Archived, Vault } from "./contracts/backup.ts";
-import type { Team } from "./contracts/fleet.ts";
-import type { Library } from "./contracts/library.ts";
-import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
-import type { Model, Purpose } from "./contracts/model.ts";
-import type { QuickBooks } from "./contracts/quickbooks.ts";
-import type { RateLimitEnv } from "./contracts/rate-limits.ts";
-import { Refusal } from "./contracts/refusal.ts";
-import type { Runtime } from "./contracts/runtime.ts";
-import { Probe } from "./contracts/sdk.ts";
-import type { Evidence, Judge, Services } from "./contracts/services.ts";
+import { relayedWorkshop } from "./agents/suzuki/workshop.ts";
+import type { Archived, Vault } from "./backup/contracts/backup.ts";
+import { d1Archive } from "./backup/d1/index.ts";
+import { objectArchive } from "./backup/object-archive.ts";
+import { r2Archive } from "./backup/r2-archive.ts";
+import { createLink } from "./core/platform/link.ts";
+import { r2Files } from "./core/platform/r2.ts";
+import { retrying } from "./core/platform/retry.ts";
+import { type TunnelEnv, tunnelOf } from "./core/platform/tunnel.ts";
+import { Refusal } from "./core/refusal.ts";
+import { createExecutor } from "./documents/extract/executor.ts";
+import { createReader, type ReaderEnv } from "./documents/reader/client.ts";
+import { financeEvaluation } from "./documents/reading/evaluation.ts";
 import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
-import { createContext } from "./loop/context.ts";
+import type { Team } from "./fleet/contracts/fleet.ts";
+import { Probe } from "./fleet/contracts/sdk.ts";
+import { relayedLetta } from "./fleet/letta/relay.ts";
+import { createLettaLlm } from "./fleet/letta-llm.ts";
+import type { Roster } from "./fleet/roster.ts";
+import { steadyLetta } from "./fleet/steady.ts";
+import { d1Fleet } from "./fleet/store/fleet.ts";
+import type { AgentPackage, Evaluation } from "./loop/contracts/agent-package.ts";
+import type { AgentState } from "./loop/contracts/agent-state.ts";
+import { type AgentRecord, DEFAULT_SETTINGS } from "./loop/contracts/agents.ts";
+import type { Model, Purpose } from "./loop/contracts/model.ts";
+import type { Judge, Runtime } from "./loop/contracts/runtime.ts";
 import { controlledModel } from "./loop/control.ts";
-import { createDispatcher } from "./loop/dispatcher.ts";
 import { exactEvaluation } from "./loop/evaluators/exact.ts";
 import { jsonFieldsEvaluation } from "./loop/evaluators/json-fields.ts";
 import { modelJudgeEvaluation } from "./loop/evaluators/model-judge.ts";
-import type { Roster } from "./loop/fleet/roster.ts";
-import { steadyLetta } from "./loop/fleet/steady.ts";
-import { createImprovement } from "./loop/improvement.ts";
-import { createLettaLlm } from "./loop/letta-llm.ts";
-import { createModelLlm } from "./loop/model-llm.ts";
-import { createPersistence } from "./loop/persistence.ts";
-import { createPrompt } from "./loop/prompt.ts";
-import { createRulesLlm } from "./loop/rules-llm.ts";
+import { createContext } from "./loop/families/context.ts";
+import { createDispatcher } from "./loop/families/dispatcher.ts";
+import { createImprovement } from "./loop/families/improvement.ts";
+import { createModelLlm } from "./loop/families/model-llm.ts";
+import { createPersistence } from "./loop/families/persistence.ts";
+import { createPrompt } from "./loop/families/prompt.ts";
+import { createRulesLlm } from "./loop/families/rules-llm.ts";
+import { createWorkflow } from "./loop/families/workflow.ts";
+import { readSpans } from "./loop/otlp/index.ts";
+import { createReporting } from "./loop/reports/index.ts";
 import type { Recorder } from "./loop/spans/record.ts";
-import { createWorkflow } from "./loop/workflow.ts";
 import { FINANCE_TOOLS } from "./mcp/tools.ts";
+import { configuredModel, configuredTariff, type ModelEnv } from "./models/providers/index.ts";
+import type { QuickBooks } from "./quickbooks/contracts/quickbooks.ts";
+import type { Evidence, Services } from "./services.ts";
+import { type NotifyEnv, webhookNotifier } from "./work/notify/webhook.ts";
 
 export * from "./evidence.ts";
 
@@ -116,7 +116,7 @@ export const createServices = (env: Env): Services => ({
   books: (entity) => env.BOOKS.getByName(entity),
   quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
   library: () => env.LIBRARY.getByName("library"),
-  readBlocks: async (report) => (await import("./adapters/escalation/index.ts")).readBlocks(report),
+  readBlocks: async (report) => (await import("./agents/suzuki/report/index.ts")).readBlocks(report),
   repoPath: env.MAZDA_REPO_PATH || undefined,
   publicUrl: env.MAZDA_PUBLIC_URL || undefined,
   notifier: webhookNotifier(env, clock),

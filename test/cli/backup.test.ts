@@ -7,7 +7,7 @@ import { type Api, createApi } from "../../src/cli/api.ts";
 import { backUp } from "../../src/cli/backup/backup.ts";
 import { restoreBackup } from "../../src/cli/backup/restore.ts";
 import { verifyBackup } from "../../src/cli/backup/verify.ts";
-import { upgraded, upgradesSince } from "../../src/shared/adapters/d1/archive/upgrades.ts";
+import { upgraded, upgradesSince } from "../../src/shared/backup/d1/upgrades.ts";
 import { type OpenBackup, openBackup, RELEASES, tablesOnDisk } from "../support/backups.ts";
 import { receipt } from "../support/receipts.ts";
 import { type Json, type Server, startServer, withClient } from "../support/server.ts";

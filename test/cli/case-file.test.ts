@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { readCases } from "../../src/cli/case-file.ts";
+import { readCases } from "../../src/cli/commands/loop/case-file.ts";
 
 const CASES = [
   { id: "1", input: "Paid twice, today", expected: "billing", critical: true },

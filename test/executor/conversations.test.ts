@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createConversations, type Work } from "../../src/executor/conversations.ts";
-import { NOTHING_SPENT } from "../../src/shared/contracts/conversation.ts";
-import { Outage } from "../../src/shared/contracts/model.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { NOTHING_SPENT } from "../../src/shared/core/conversation.ts";
+import { Outage } from "../../src/shared/core/outage.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 
 function setUp(holdMs = 60_000) {
   const root = mkdtempSync(join(tmpdir(), "mazda-conversations-"));

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startExecutor } from "../../src/executor/server.ts";
-import { relayedLetta } from "../../src/shared/adapters/letta-relay.ts";
-import { createLink } from "../../src/shared/adapters/link.ts";
-import { Outage } from "../../src/shared/contracts/model.ts";
+import { Outage } from "../../src/shared/core/outage.ts";
+import { createLink } from "../../src/shared/core/platform/link.ts";
+import { relayedLetta } from "../../src/shared/fleet/letta/relay.ts";
 import { type Script, startLetta } from "../support/letta.ts";
 import { conforms } from "../support/letta-conformance.ts";
 

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { faultOf } from "../../fuzz/audit.ts";
 import { READERS } from "../../fuzz/readers/index.ts";
 import { fuzz } from "../../fuzz/run.ts";
-import { htmlLines } from "../../src/shared/adapters/extract/html.ts";
-import { extractText } from "../../src/shared/adapters/extract/index.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import { ofxRecords } from "../../src/shared/finance/statement/ofx-records.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import { htmlLines } from "../../src/shared/documents/extract/html/html.ts";
+import { extractText } from "../../src/shared/documents/extract/index.ts";
+import { ofxRecords } from "../../src/shared/finance/statement/formats/ofx-records.ts";
 import { accountIn } from "../../src/shared/finance/statement/printed/head.ts";
 
 test.for(READERS)("the $name reader takes its samples, and reads or refuses them when damaged", async (reader) => {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { restLetta } from "../../src/shared/adapters/letta/rest.ts";
+import { restLetta } from "../../src/shared/fleet/letta/rest.ts";
 import { conformsOverRest } from "../support/letta-rest-conformance.ts";
 import { startLettaRest } from "./letta-rest.ts";
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Hono } from "hono";
 import { OpenAI } from "openai";
-import { restLetta } from "../../src/shared/adapters/letta/rest.ts";
+import { restLetta } from "../../src/shared/fleet/letta/rest.ts";
 import { listening } from "../support/letta-rest.ts";
 import type { Script } from "../support/letta-script.ts";
 import { lettaPython, postgresql } from "./install.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { configuredLetta } from "../../src/shared/adapters/letta/index.ts";
+import { configuredLetta } from "../../src/shared/fleet/letta/index.ts";
 import { fileContent } from "../support/letta-agents.ts";
 import { conforms } from "../support/letta-conformance.ts";
 import { startLetta } from "./letta.ts";

@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { withSocket } from "../../src/shared/adapters/letta/app-server-socket.ts";
+import { withSocket } from "../../src/shared/fleet/letta/app-server-socket.ts";
 import type { Script } from "../support/letta-script.ts";
 import { lettaCode } from "./letta-install.ts";
 import { MODEL, startScriptedModel } from "./letta-model.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { configuredLetta } from "../../src/shared/adapters/letta/index.ts";
+import { configuredLetta } from "../../src/shared/fleet/letta/index.ts";
 import { fleetClient } from "../support/fleet.ts";
 import { fileContent } from "../support/letta-agents.ts";
 import { startServer } from "../support/server.ts";

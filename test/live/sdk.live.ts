@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { PDFDocument } from "pdf-lib";
 import sharp from "sharp";
 import { expect, onTestFinished, test, vi } from "vitest";
-import type { Answerer, Spent } from "../../src/shared/contracts/conversation.ts";
+import type { Answerer, Spent } from "../../src/shared/core/conversation.ts";
 import { executorWith, file, scratch, token } from "../executor/sdk/client.ts";
 import { startServer } from "../support/server.ts";
 import { type ModelMove, type ModelTurn, startLiveSdk } from "./sdk.ts";

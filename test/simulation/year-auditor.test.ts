@@ -5,8 +5,8 @@ import type { View } from "../../simulation/year/auditor/view.ts";
 import { sum } from "../../simulation/year/model.ts";
 import { printPapers } from "../../simulation/year/papers/print.ts";
 import { live } from "../../simulation/year/truth/live.ts";
-import type { Account } from "../../src/shared/contracts/accounts.ts";
-import { type BankRow, type Expense, PART_OF_FLOW } from "../../src/shared/contracts/expenses.ts";
+import type { Account } from "../../src/shared/books/contracts/accounts.ts";
+import { type BankRow, type Expense, PART_OF_FLOW } from "../../src/shared/books/contracts/expenses.ts";
 
 const world = live(1, 3);
 const papers = await printPapers(world, "both");

@@ -1,4 +1,4 @@
-import { splitOf } from "../../src/shared/loop/split.ts";
+import { splitOf } from "../../src/shared/loop/experiment/split.ts";
 import type { Asked, Scripted } from "./model.ts";
 import { type Json, pause, type Server } from "./server.ts";
 

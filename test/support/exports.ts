@@ -1,6 +1,6 @@
-import { extractText } from "../../src/shared/adapters/extract/index.ts";
-import type { StatementOptions, StatementReading } from "../../src/shared/contracts/statement.ts";
+import { extractText } from "../../src/shared/documents/extract/index.ts";
 import { classify } from "../../src/shared/finance/classify.ts";
+import type { StatementOptions, StatementReading } from "../../src/shared/finance/contracts/statement.ts";
 import { readStatement } from "../../src/shared/finance/statement/read.ts";
 import { answering } from "./paper.ts";
 

@@ -1,5 +1,5 @@
-import { createExecutor } from "../../src/shared/adapters/executor.ts";
-import { extractText } from "../../src/shared/adapters/extract/index.ts";
+import { createExecutor } from "../../src/shared/documents/extract/executor.ts";
+import { extractText } from "../../src/shared/documents/extract/index.ts";
 
 /** Puts extraction and the executor's client behind a URL, so that tests run them in workerd. */
 export default {

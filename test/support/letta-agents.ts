@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { MemoryFile, ToolDescription } from "../../src/shared/contracts/wrapper.ts";
+import type { MemoryFile, ToolDescription } from "../../src/shared/loop/contracts/wrapper.ts";
 
 const MEMORY_TAG = "git-memory-enabled";
 const FRONTMATTER = /^---\n(.*?)\n---(?:\n(.*))?$/s;

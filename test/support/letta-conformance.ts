@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import type { Answerer, AskedCall, Spent } from "../../src/shared/contracts/conversation.ts";
-import type { Letta, Projection } from "../../src/shared/contracts/letta.ts";
+import type { Answerer, AskedCall, Spent } from "../../src/shared/core/conversation.ts";
+import type { Letta, Projection } from "../../src/shared/fleet/contracts/letta.ts";
 import { type Asked, type Script, USED } from "./letta-script.ts";
 
 export interface Subject {

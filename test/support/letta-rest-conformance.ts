@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Letta as Client } from "@letta-ai/letta-client";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { configuredLetta } from "../../src/shared/adapters/letta/index.ts";
-import { restLetta } from "../../src/shared/adapters/letta/rest.ts";
+import { configuredLetta } from "../../src/shared/fleet/letta/index.ts";
+import { restLetta } from "../../src/shared/fleet/letta/rest.ts";
 import { conforms } from "./letta-conformance.ts";
 import { type Script, USED } from "./letta-script.ts";
 

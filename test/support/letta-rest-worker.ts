@@ -1,4 +1,4 @@
-import { restLetta } from "../../src/shared/adapters/letta/rest.ts";
+import { restLetta } from "../../src/shared/fleet/letta/rest.ts";
 
 /** Makes an agent and talks to it from inside workerd. */
 export default {

@@ -1,5 +1,5 @@
-import type { OfferedTool } from "../../src/shared/contracts/conversation.ts";
-import type { Message } from "../../src/shared/contracts/model.ts";
+import type { OfferedTool } from "../../src/shared/core/conversation.ts";
+import type { Message } from "../../src/shared/loop/contracts/model.ts";
 
 export interface Asked {
   agent: { id: string; name: string };

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type WebSocket, WebSocketServer } from "ws";
-import type { MemoryFile, ToolDescription } from "../../src/shared/contracts/wrapper.ts";
+import type { MemoryFile, ToolDescription } from "../../src/shared/loop/contracts/wrapper.ts";
 import { agentCommands, fileContent, newAgent, type StandInAgent } from "./letta-agents.ts";
 import type { Script } from "./letta-script.ts";
 import { sharedSettings } from "./letta-settings.ts";

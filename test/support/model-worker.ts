@@ -1,4 +1,4 @@
-import { configuredModel } from "../../src/shared/adapters/model/index.ts";
+import { configuredModel } from "../../src/shared/models/providers/index.ts";
 
 /** Runs one call of a model adapter inside workerd, and reports how it ended. */
 export default {

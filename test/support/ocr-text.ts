@@ -1,4 +1,4 @@
-import type { DocumentText } from "../../src/shared/contracts/text.ts";
+import type { DocumentText } from "../../src/shared/finance/contracts/text.ts";
 
 /** Text as OCR gives it. Two spaces part the cells, and a cell lies where it is typed on a page 100 characters wide. */
 export function ocrText(typed: string, confidence: Record<number, number> = {}): DocumentText {

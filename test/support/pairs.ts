@@ -1,4 +1,4 @@
-import type { Pair } from "../../src/shared/contracts/proposal.ts";
+import type { Pair } from "../../src/shared/loop/contracts/proposal.ts";
 
 let made = 0;
 

@@ -1,5 +1,5 @@
-import type { StatementAnswer, StatementOptions } from "../../src/shared/contracts/statement.ts";
-import type { DocumentText, TextSource } from "../../src/shared/contracts/text.ts";
+import type { StatementAnswer, StatementOptions } from "../../src/shared/finance/contracts/statement.ts";
+import type { DocumentText, TextSource } from "../../src/shared/finance/contracts/text.ts";
 import { splitLines } from "../../src/shared/finance/receipt/json.ts";
 
 export const paper = (text: string, source: TextSource = "text"): DocumentText => ({

@@ -1,4 +1,4 @@
-import type { Flow } from "../../src/shared/contracts/expenses.ts";
+import type { Flow } from "../../src/shared/finance/contracts/statement.ts";
 
 export const ORGANISATION = "The Alder Creek Food Bank, Inc.";
 

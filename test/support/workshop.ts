@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { startExecutor } from "../../src/executor/server.ts";
-import { createLink } from "../../src/shared/adapters/link.ts";
-import { relayedWorkshop } from "../../src/shared/adapters/workshop.ts";
-import { Action } from "../../src/shared/contracts/workshop.ts";
+import { Action } from "../../src/shared/agents/suzuki/contracts/workshop.ts";
+import { relayedWorkshop } from "../../src/shared/agents/suzuki/workshop.ts";
+import { createLink } from "../../src/shared/core/platform/link.ts";
 import { makeRepository, type Planted } from "./repositories.ts";
 
 export { HAS_BUBBLEWRAP } from "./repositories.ts";

@@ -1,6 +1,6 @@
-import { receiveMail } from "../../src/shared/agents/channels/mail.ts";
-import { rethrowForLog } from "../../src/shared/contracts/log.ts";
-import { isRefusal } from "../../src/shared/contracts/refusal.ts";
+import { receiveMail } from "../../src/shared/agents/manager/channels/mail.ts";
+import { rethrowForLog } from "../../src/shared/core/log.ts";
+import { isRefusal } from "../../src/shared/core/refusal.ts";
 import { createServices, type Env } from "../../src/shared/runtime.ts";
 
 /** A rejection is final, so only a refusal is one. Any other error is thrown, and the delivery fails. */

@@ -1,5 +1,5 @@
 import { create as contentDisposition } from "content-disposition";
-import type { Document } from "../../src/shared/contracts/documents.ts";
+import type { Document } from "../../src/shared/documents/contracts/documents.ts";
 
 /** The types that a browser shows without running anything in them. */
 const SHOWN = new Set(["image/jpeg", "image/png", "image/webp", "application/pdf", "text/plain"]);

@@ -1,10 +1,10 @@
 // A write that is sent again under its `Idempotency-Key` is answered as it was the first time, and not done again.
 import { z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
-import { jsonDigest, sha256 } from "../../src/shared/contracts/digest.ts";
-import { DEFAULT_ENTITY } from "../../src/shared/contracts/directory.ts";
-import { type KeptReply, type Keyed, keyReused } from "../../src/shared/contracts/idempotency.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { DEFAULT_ENTITY } from "../../src/shared/books/contracts/entities.ts";
+import { jsonDigest, sha256 } from "../../src/shared/core/digest.ts";
+import { type KeptReply, type Keyed, keyReused } from "../../src/shared/core/idempotency.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 import { type Api, parsed } from "./router.ts";
 import { bodyOf, sentFile } from "./upload.ts";
 

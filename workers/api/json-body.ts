@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from "hono";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 import type { Api } from "./router.ts";
 import { bodyOf } from "./upload.ts";
 

@@ -2,9 +2,8 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
-import { DEFAULT_ENTITY } from "../../src/shared/contracts/directory.ts";
-import { noSuchEntity } from "../../src/shared/contracts/entities.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { DEFAULT_ENTITY, noSuchEntity } from "../../src/shared/books/contracts/entities.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 import { rolesFor } from "./access/permissions.ts";
 import { refuseUnsignedQuery } from "./access/signature.ts";
 import { type Api, EntityQuery, parsed } from "./router.ts";

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
-import { RESTORING } from "../../src/shared/contracts/backup.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
 import { isRestoring } from "../../src/shared/runtime.ts";
 import { problem } from "./problem.ts";
 import type { Api } from "./router.ts";

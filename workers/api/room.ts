@@ -1,5 +1,5 @@
 // An isolate's requests share its 128 MB, and a body is in memory up to three times over. So large ones take turns.
-import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
+import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
 
 /** A body up to this size never waits. */
 export const SMALL_BYTES = 500_000;

@@ -1,10 +1,9 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
-import type { Caller } from "../../src/shared/contracts/access.ts";
-import { DEFAULT_ENTITY } from "../../src/shared/contracts/directory.ts";
-import { EntityKey } from "../../src/shared/contracts/entities.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
-import type { Services } from "../../src/shared/contracts/services.ts";
+import { DEFAULT_ENTITY, EntityKey } from "../../src/shared/books/contracts/entities.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import type { Caller } from "../../src/shared/core/roles.ts";
 import type { Env } from "../../src/shared/runtime.ts";
+import type { Services } from "../../src/shared/services.ts";
 import { Problem } from "./problem.ts";
 
 export interface Api {

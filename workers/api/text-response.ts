@@ -1,6 +1,6 @@
 import type { TypedResponse } from "hono";
-import { textStream } from "../../src/shared/agents/mazda/exchange/export.ts";
-import type { DocumentText } from "../../src/shared/contracts/text.ts";
+import { textStream } from "../../src/shared/documents/exchange/export.ts";
+import type { DocumentText } from "../../src/shared/finance/contracts/text.ts";
 
 type Reply = Response & TypedResponse<DocumentText, 200, "json">;
 

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
-import { MAX_DOCUMENT_BYTES } from "../../src/shared/contracts/documents.ts";
-import { Refusal } from "../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
 import { leaveRoom, SMALL_BYTES, takeRoom } from "./room.ts";
 
 /** Room for a form's boundaries and fields around a file of the largest size. */

@@ -1,10 +1,10 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { judgeReply } from "../../src/shared/agents/manager/judge.ts";
-import { judgeReceipts } from "../../src/shared/agents/mazda/judge.ts";
-import type { Answer, Setting } from "../../src/shared/contracts/agent-package.ts";
-import type { JsonSchema } from "../../src/shared/contracts/model.ts";
-import type { Judge, RuleEvaluation } from "../../src/shared/contracts/services.ts";
-import type { Judgement } from "../../src/shared/contracts/verdict.ts";
+import type { Judgement } from "../../src/shared/core/verdict.ts";
+import { judgeReceipts } from "../../src/shared/documents/reading/judge.ts";
+import type { Answer, Setting } from "../../src/shared/loop/contracts/agent-package.ts";
+import type { JsonSchema } from "../../src/shared/loop/contracts/model.ts";
+import type { Judge, RuleEvaluation } from "../../src/shared/loop/contracts/runtime.ts";
 import { judgeExact } from "../../src/shared/loop/evaluators/exact.ts";
 import { judgeFields } from "../../src/shared/loop/evaluators/json-fields.ts";
 import { validatorOf } from "../../src/shared/loop/evaluators/scorecard.ts";

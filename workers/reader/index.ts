@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { answer } from "../../src/shared/adapters/reader/operations.ts";
+import { answer } from "../../src/shared/documents/reader/operations.ts";
 
 /**
  * Opens files, in an isolate that holds no data and no secret. It is an object, though it stores nothing, because a

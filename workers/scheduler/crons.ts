@@ -1,21 +1,21 @@
-import { queuePolls } from "../../src/shared/agents/channels/poll.ts";
-import { sweepEscalations } from "../../src/shared/agents/escalation/again.ts";
 import { sweepActions } from "../../src/shared/agents/manager/actions/post.ts";
+import { queuePolls } from "../../src/shared/agents/manager/channels/poll.ts";
 import { snapshotJob } from "../../src/shared/agents/manager/snapshot.ts";
-import { auditJob } from "../../src/shared/agents/mazda/exchange/audit.ts";
+import { sweepEscalations } from "../../src/shared/agents/suzuki/escalation/again.ts";
 import { wakeTrainer } from "../../src/shared/agents/trainer/review.ts";
-import { improveJob } from "../../src/shared/contracts/proposal.ts";
-import { regressionJob } from "../../src/shared/contracts/regression.ts";
-import { PRUNE_JOB } from "../../src/shared/contracts/retention.ts";
-import { TRAINER_JOB } from "../../src/shared/contracts/reviews.ts";
-import type { Services } from "../../src/shared/contracts/services.ts";
-import { watchJob } from "../../src/shared/contracts/watch.ts";
-import { queueRounds } from "../../src/shared/loop/fleet/check.ts";
-import { NIGHTLY, noticeLateNight, SWEEP } from "../../src/shared/loop/notices/crons.ts";
-import { digestJob } from "../../src/shared/loop/notices/digest.ts";
-import { noticeDocuments, noticeFailedJobs } from "../../src/shared/loop/notices/standing.ts";
+import { auditJob } from "../../src/shared/documents/exchange/audit.ts";
+import { queueRounds } from "../../src/shared/fleet/check.ts";
+import { improveJob } from "../../src/shared/loop/contracts/proposal.ts";
+import { regressionJob } from "../../src/shared/loop/contracts/regression.ts";
+import { TRAINER_JOB } from "../../src/shared/loop/contracts/reviews.ts";
+import { watchJob } from "../../src/shared/loop/contracts/watch.ts";
+import { digestJob } from "../../src/shared/loop/watch/digest.ts";
 import { strandedWatches } from "../../src/shared/loop/watch/prompting.ts";
 import { agentNames } from "../../src/shared/runtime.ts";
+import type { Services } from "../../src/shared/services.ts";
+import { PRUNE_JOB } from "../../src/shared/work/contracts/retention.ts";
+import { NIGHTLY, noticeLateNight, SWEEP } from "../../src/shared/work/notices/crons.ts";
+import { noticeDocuments, noticeFailedJobs } from "../../src/shared/work/notices/standing.ts";
 import { runSteps, type Steps } from "./steps.ts";
 
 const sweep = (restarted: boolean): Steps => ({

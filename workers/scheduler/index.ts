@@ -1,12 +1,12 @@
-import { readBatch } from "../../src/shared/agents/mazda/intake/batch.ts";
-import { giveWayToUploads } from "../../src/shared/agents/mazda/intake/give-way.ts";
-import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
-import { RESTORING } from "../../src/shared/contracts/backup.ts";
-import type { Lane, Parcel } from "../../src/shared/contracts/documents.ts";
-import { rethrowForLog } from "../../src/shared/contracts/log.ts";
-import { sendNotices } from "../../src/shared/loop/notices/send.ts";
+import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
+import { rethrowForLog } from "../../src/shared/core/log.ts";
+import type { Lane, Parcel } from "../../src/shared/documents/contracts/documents.ts";
+import { readBatch } from "../../src/shared/documents/intake/batch.ts";
+import { giveWayToUploads } from "../../src/shared/documents/intake/give-way.ts";
+import { MAZDA } from "../../src/shared/documents/reading/task.ts";
 import { createRuntime, createServices, type Env, isLocal, isRestoring } from "../../src/shared/runtime.ts";
+import { sendNotices } from "../../src/shared/work/notices/send.ts";
 import { crons } from "./crons.ts";
 import { runJob } from "./jobs.ts";
 

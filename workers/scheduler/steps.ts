@@ -1,6 +1,6 @@
-import type { StandingNotice } from "../../src/shared/contracts/notices.ts";
-import { messageOf } from "../../src/shared/contracts/refusal.ts";
-import type { Services } from "../../src/shared/contracts/services.ts";
+import { messageOf } from "../../src/shared/core/refusal.ts";
+import type { Services } from "../../src/shared/services.ts";
+import type { StandingNotice } from "../../src/shared/work/contracts/notices.ts";
 
 /** By what each does, in words that follow "could not". */
 export type Steps = Record<string, (services: Services) => Promise<unknown>>;

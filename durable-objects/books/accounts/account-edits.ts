@@ -1,8 +1,8 @@
 // A person's word on accounts.
 import { and, eq } from "drizzle-orm";
-import type { Account, AccountEdit, NewAccount, TypedBalance } from "../../../src/shared/contracts/accounts.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
+import type { Account, AccountEdit, NewAccount, TypedBalance } from "../../../src/shared/books/contracts/accounts.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { announce, type Change, record } from "../change.ts";
 import { accountChoices, accounts, type StatementRecord, typedBalances } from "../tables/accounts.ts";
 import { dbOf } from "../tables/db.ts";

@@ -1,13 +1,9 @@
 // The accounts as people see them: what their statements show, under what a person has said.
-import type { Account, AccountKind } from "../../../src/shared/contracts/accounts.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { accountName } from "../../../src/shared/contracts/statement.ts";
-import {
-  type Balanced,
-  type Figures,
-  latestBalance,
-  periodsOf,
-} from "../../../src/shared/finance/accounts/balances.ts";
+
+import { type Balanced, type Figures, latestBalance, periodsOf } from "../../../src/shared/books/accounts/balances.ts";
+import type { Account, AccountKind } from "../../../src/shared/books/contracts/accounts.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { accountName } from "../../../src/shared/finance/contracts/statement.ts";
 import { byText, type Decisions } from "../../../src/shared/finance/matching/claims.ts";
 import { accounts, type StatementRecord, typedBalances } from "../tables/accounts.ts";
 import { dbOf } from "../tables/db.ts";

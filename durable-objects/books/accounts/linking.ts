@@ -1,7 +1,7 @@
 // Records what a statement and each of the others show of one another.
 import { eq, inArray, or } from "drizzle-orm";
-import { namesLeaveOpen } from "../../../src/shared/finance/accounts/grouping.ts";
-import { type Excerpt, type Link, linkByOutline, linkByRows } from "../../../src/shared/finance/accounts/links.ts";
+import { namesLeaveOpen } from "../../../src/shared/books/accounts/grouping.ts";
+import { type Excerpt, type Link, linkByOutline, linkByRows } from "../../../src/shared/books/accounts/links.ts";
 import type { Sighting } from "../../../src/shared/finance/matching/same-rows.ts";
 import { type StatementRecord, statementLinks, statements } from "../tables/accounts.ts";
 import { dbOf } from "../tables/db.ts";

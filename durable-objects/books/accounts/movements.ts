@@ -1,5 +1,5 @@
 // An account's rows, each counted once and on the day that the bank counts it.
-import type { Figures } from "../../../src/shared/finance/accounts/balances.ts";
+import type { Figures } from "../../../src/shared/books/accounts/balances.ts";
 
 /** A condition on a row of `evidence`. A pending row that a person dropped for its posted one never moved money. */
 export const NOT_DROPPED = `(marks ->> 'superseded' is null or not exists (select 1 from expenses where id = expense_id and voided))`;

@@ -1,6 +1,6 @@
 // What the books know of and the bank does not yet, or knows otherwise.
-import type { Days } from "../../../src/shared/contracts/accounts.ts";
-import type { MonthReview } from "../../../src/shared/contracts/months.ts";
+import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
+import type { MonthReview } from "../../../src/shared/books/contracts/months.ts";
 import { STANDING } from "../editing/line-items.ts";
 
 const MAX_LISTED = 1_000;

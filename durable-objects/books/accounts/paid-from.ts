@@ -1,4 +1,4 @@
-import type { Figures } from "../../../src/shared/finance/accounts/balances.ts";
+import type { Figures } from "../../../src/shared/books/accounts/balances.ts";
 
 /**
  * What an account with no statements has paid: the expenses that a person marked as paid from it, less what bank rows

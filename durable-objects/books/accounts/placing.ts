@@ -1,8 +1,8 @@
 // Gives every statement its account. Accounts are worked out afresh from the statements, their links and people's
 // choices, so a late file can join two accounts and a voided one can part them again.
 import { eq } from "drizzle-orm";
-import { accountName } from "../../../src/shared/contracts/statement.ts";
-import { groupStatements, type Member } from "../../../src/shared/finance/accounts/grouping.ts";
+import { groupStatements, type Member } from "../../../src/shared/books/accounts/grouping.ts";
+import { accountName } from "../../../src/shared/finance/contracts/statement.ts";
 import { byText } from "../../../src/shared/finance/matching/claims.ts";
 import {
   accountChoices,

@@ -1,9 +1,10 @@
 // Holds each account's month against the bank's balances, and against the books.
-import type { Days } from "../../../src/shared/contracts/accounts.ts";
-import { PART_OF_FLOW, type PartKind } from "../../../src/shared/contracts/expenses.ts";
-import type { AccountCheck, AccountMonth, Mismatch } from "../../../src/shared/contracts/months.ts";
-import { monthBalances, shift } from "../../../src/shared/finance/accounts/balances.ts";
-import { checkStatements, isReconciled } from "../../../src/shared/finance/reconcile.ts";
+
+import { monthBalances, shift } from "../../../src/shared/books/accounts/balances.ts";
+import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
+import { PART_OF_FLOW, type PartKind } from "../../../src/shared/books/contracts/expenses.ts";
+import type { AccountCheck, AccountMonth, Mismatch } from "../../../src/shared/books/contracts/months.ts";
+import { checkStatements, isReconciled } from "../../../src/shared/books/reconcile.ts";
 import { type KnownAccount, knownAccounts } from "./accounts.ts";
 import { MOVEMENTS, NOT_DROPPED } from "./movements.ts";
 import { OWN_ROWS } from "./sheets.ts";

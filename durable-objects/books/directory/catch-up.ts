@@ -1,7 +1,7 @@
 // Brings earlier expenses in line with what the books now know of vendors. A closed month waits until it is reopened.
 
-import type { Vendor } from "../../../src/shared/contracts/directory.ts";
-import { isRefusal } from "../../../src/shared/contracts/refusal.ts";
+import { isRefusal } from "../../../src/shared/core/refusal.ts";
+import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import { lockedAmong } from "../editing/locks.ts";

@@ -1,7 +1,7 @@
-import type { Category } from "../../../src/shared/contracts/directory.ts";
-import type { TreeNode } from "../../../src/shared/contracts/editing.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { TreeNode } from "../../../src/shared/books/contracts/editing.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { CATEGORY_TREE } from "../../../src/shared/finance/categories.ts";
+import type { Category } from "../../../src/shared/finance/contracts/directory.ts";
 import { dbOf } from "../tables/db.ts";
 import { categories } from "../tables/directory.ts";
 

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
-import { FunctionalClass } from "../../../src/shared/contracts/directory.ts";
-import type { CategoryEdit, NewCategory, TreeNode } from "../../../src/shared/contracts/editing.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { CategoryEdit, NewCategory, TreeNode } from "../../../src/shared/books/contracts/editing.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { FunctionalClass } from "../../../src/shared/finance/contracts/directory.ts";
 import { vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { squash } from "../../../src/shared/finance/words.ts";
 import { announce, type Change, record } from "../change.ts";

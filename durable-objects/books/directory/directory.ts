@@ -1,5 +1,5 @@
-import type { Directory, Vendor } from "../../../src/shared/contracts/directory.ts";
-import type { KnownOrders } from "../../../src/shared/contracts/readings.ts";
+import type { Directory, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
+import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptors.ts";
 import { indexVendors, matchVendor } from "../../../src/shared/finance/vendors.ts";
 import { readKnownOrders } from "../posting/readings.ts";

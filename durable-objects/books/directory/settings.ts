@@ -1,4 +1,4 @@
-import type { Settings, SettingsChange } from "../../../src/shared/contracts/directory.ts";
+import type { Settings, SettingsChange } from "../../../src/shared/finance/contracts/directory.ts";
 import { audit, type Change, record } from "../change.ts";
 import { dbOf } from "../tables/db.ts";
 import { settings as settingsTable } from "../tables/directory.ts";

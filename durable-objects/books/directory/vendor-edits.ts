@@ -1,6 +1,6 @@
-import type { Vendor } from "../../../src/shared/contracts/directory.ts";
-import type { VendorEdit } from "../../../src/shared/contracts/editing.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { VendorEdit } from "../../../src/shared/books/contracts/editing.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
 import { catchUp, follow } from "./catch-up.ts";

@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import type { Vendor } from "../../../src/shared/contracts/directory.ts";
+import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
 import { dbOf } from "../tables/db.ts";

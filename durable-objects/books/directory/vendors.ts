@@ -1,5 +1,5 @@
-import type { NewVendor, Vendor } from "../../../src/shared/contracts/directory.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import type { NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
 import { catchUp, takenFor } from "./catch-up.ts";

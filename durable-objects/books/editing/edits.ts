@@ -1,6 +1,6 @@
 // A person's edits, each made as evidence, so that the expense is still worked out from its evidence alone.
-import type { ReferenceField } from "../../../src/shared/contracts/expenses.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import {

@@ -1,4 +1,3 @@
-import { VOIDED_BY } from "../../../src/shared/contracts/documents.ts";
 import type {
   Categorised,
   Categorising,
@@ -6,10 +5,11 @@ import type {
   Itemised,
   NewExpense,
   NewLineItem,
-} from "../../../src/shared/contracts/editing.ts";
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
+} from "../../../src/shared/books/contracts/editing.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { VOIDED_BY } from "../../../src/shared/documents/contracts/documents.ts";
 import { announce, type Change, record } from "../change.ts";
 import { leafKey } from "../directory/categories.ts";
 import { findVendor } from "../directory/vendor-edits.ts";

@@ -1,7 +1,7 @@
 // Only what a person typed is stored. The rest of a line is its parent's, so the two cannot drift apart.
 
 import { eq } from "drizzle-orm";
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { idLight } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
 import { dbOf } from "../tables/db.ts";

@@ -1,5 +1,5 @@
 // A closed month refuses every change to its expenses.
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { jsonBatches } from "../bulk.ts";
 
 const closed = (month: string, what: string): Refusal =>

@@ -1,16 +1,17 @@
 // The bank's rows as such: those that are no expenses, and a person's word on what a row is.
-import { fileUrl } from "../../../src/shared/contracts/documents.ts";
+
 import {
   type BankRow,
   type BankRowQuery,
-  type Flow,
   PART_OF_FLOW,
   type RowSplit,
-} from "../../../src/shared/contracts/expenses.ts";
-import { type Page, toPage } from "../../../src/shared/contracts/page.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+} from "../../../src/shared/books/contracts/expenses.ts";
+import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import { type Page, toPage } from "../../../src/shared/core/page.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
 import { announce, audit, type Change } from "../change.ts";
 import { type Evidence, evidenceShownOn, getEvidence, unitOf } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";

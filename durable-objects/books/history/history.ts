@@ -1,7 +1,7 @@
 import { count, eq } from "drizzle-orm";
-import type { HistoryEntry, HistoryQuery } from "../../../src/shared/contracts/editing.ts";
-import { type Page, toPage } from "../../../src/shared/contracts/page.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
+import type { HistoryEntry, HistoryQuery } from "../../../src/shared/books/contracts/editing.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import { type Page, toPage } from "../../../src/shared/core/page.ts";
 import { type Change, hasChanged, INTAKE } from "../change.ts";
 import { dbOf } from "../tables/db.ts";
 import { changes, history } from "../tables/history.ts";

@@ -1,5 +1,5 @@
 import { desc, eq, or } from "drizzle-orm";
-import { messageOf, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { messageOf, Refusal } from "../../../src/shared/core/refusal.ts";
 import { regroup } from "../accounts/regroup.ts";
 import { announce, type Change, INTAKE, record } from "../change.ts";
 import { follow } from "../directory/catch-up.ts";

@@ -1,8 +1,8 @@
 // What to offer a person who matches by hand. Nothing here decides or writes.
-import type { Candidates } from "../../../src/shared/contracts/expenses.ts";
+import type { Candidates } from "../../../src/shared/books/contracts/expenses.ts";
+import { parseAmount } from "../../../src/shared/core/money.ts";
 import { dateOf, dayOf, isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { payeeKey } from "../../../src/shared/finance/matching/payees.ts";
-import { parseAmount } from "../../../src/shared/finance/money.ts";
 import { STANDING } from "../editing/line-items.ts";
 import { FIRST_SIGHTING, getRow } from "../editing/rows.ts";
 import { type Evidence, evidenceOf, getEvidence, selectEvidence } from "../evidence.ts";

@@ -1,6 +1,6 @@
 // A person's word on what belongs together. It is kept on the evidence, where every later decision finds it.
-import type { Expense, Leaving } from "../../../src/shared/contracts/expenses.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { Expense, Leaving } from "../../../src/shared/books/contracts/expenses.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { audit, type Change } from "../change.ts";
 import { findRow } from "../editing/rows.ts";

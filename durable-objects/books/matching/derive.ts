@@ -1,5 +1,5 @@
-import { fileUrl } from "../../../src/shared/contracts/documents.ts";
-import type { Expense, ExpenseStatus, ReferenceField } from "../../../src/shared/contracts/expenses.ts";
+import type { Expense, ExpenseStatus, ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
+import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
 import {
   byText,
   isPartOf,

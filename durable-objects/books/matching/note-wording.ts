@@ -1,7 +1,8 @@
 // Notes name documents by id and expenses by what they show, never by a file's name or path.
+
+import { formatCents } from "../../../src/shared/core/money.ts";
 import { type Claim, isPurchase, isRow, type Party } from "../../../src/shared/finance/matching/claims.ts";
 import type { Doubt } from "../../../src/shared/finance/matching/decide.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
 import type { Evidence } from "../evidence.ts";
 import { byWording, rivalOf } from "./derive.ts";
 import type { WantedNote } from "./review-notes.ts";

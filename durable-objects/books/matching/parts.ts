@@ -1,6 +1,6 @@
 // How each row is explained, to the cent.
 import { isDeepStrictEqual } from "node:util";
-import { PART_OF_FLOW } from "../../../src/shared/contracts/expenses.ts";
+import { PART_OF_FLOW } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Allocation } from "../../../src/shared/finance/settlement/items.ts";
 import { jsonBatches } from "../bulk.ts";
 import type { Evidence } from "../evidence.ts";

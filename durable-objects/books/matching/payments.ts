@@ -1,8 +1,8 @@
 // A person's word on which rows pay which purchases, and how much of them.
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
 import { paidBy } from "../accounts/accounts.ts";
 import { announce, audit, type Change } from "../change.ts";
 import { findRow } from "../editing/rows.ts";

@@ -1,5 +1,5 @@
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import type { Resolution, ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
+import type { Resolution, ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { audit, type Change } from "../change.ts";
 import { type Evidence, evidenceOf, selectEach, selectEvidence, unitOf } from "../evidence.ts";

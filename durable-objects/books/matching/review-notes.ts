@@ -1,11 +1,11 @@
-import { type Page, toPage } from "../../../src/shared/contracts/page.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
 import type {
   NoteItem,
   ReviewNote,
   ReviewNoteQuery,
   ReviewNoteStatus,
-} from "../../../src/shared/contracts/review-notes.ts";
+} from "../../../src/shared/books/contracts/review-notes.ts";
+import { type Page, toPage } from "../../../src/shared/core/page.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPictured, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { jsonBatches } from "../bulk.ts";
 import { type Change, record } from "../change.ts";

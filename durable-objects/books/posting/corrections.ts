@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ReceiptCorrection } from "../../../src/shared/contracts/books.ts";
-import type { Case, Split } from "../../../src/shared/contracts/case.ts";
-import type { Correction } from "../../../src/shared/contracts/documents.ts";
-import type { ReceiptFields } from "../../../src/shared/contracts/receipt.ts";
+import type { ReceiptCorrection } from "../../../src/shared/books/contracts/books.ts";
+import type { Correction } from "../../../src/shared/books/contracts/postings.ts";
+import type { ReceiptFields } from "../../../src/shared/finance/contracts/receipt.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
+import type { Case, Split } from "../../../src/shared/loop/contracts/case.ts";
 import { audit, type Change, record } from "../change.ts";
 import { leafKey } from "../directory/categories.ts";
 import type { Source } from "../directory/vendor-facts.ts";

@@ -1,6 +1,11 @@
-import { documentOfUrl, fileUrl } from "../../../src/shared/contracts/documents.ts";
-import { ReferenceField } from "../../../src/shared/contracts/expenses.ts";
-import { type Displacement, MAX_DISPLACEMENTS, type References } from "../../../src/shared/contracts/postings.ts";
+import { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
+import {
+  type Displacement,
+  fileUrl,
+  MAX_DISPLACEMENTS,
+  type References,
+} from "../../../src/shared/books/contracts/postings.ts";
+import { documentOfUrl } from "../../../src/shared/documents/contracts/documents.ts";
 import type { Change } from "../change.ts";
 import { evidenceOf } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";

@@ -1,7 +1,9 @@
 // What each document has put into the books, whatever its kind.
-import { CalendarDate, Cents } from "../../../src/shared/contracts/receipt.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { MAX_STATEMENT_ROWS } from "../../../src/shared/contracts/statement.ts";
+
+import { Cents } from "../../../src/shared/core/cents.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { CalendarDate } from "../../../src/shared/core/time.ts";
+import { MAX_STATEMENT_ROWS } from "../../../src/shared/finance/contracts/statement.ts";
 import { removeStatements } from "../accounts/regroup.ts";
 import { audit, type Change, record } from "../change.ts";
 import { bequeath } from "../editing/lasting.ts";

@@ -1,4 +1,4 @@
-import { daysBetween } from "../../../src/shared/finance/dates.ts";
+import { daysBetween } from "../../../src/shared/core/dates.ts";
 import { comparePurchases } from "../../../src/shared/finance/duplicates.ts";
 import { invoiceNumbersOf } from "../../../src/shared/finance/matching/claims.ts";
 import { likeVendor } from "../../../src/shared/finance/vendors.ts";

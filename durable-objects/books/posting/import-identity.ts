@@ -1,9 +1,9 @@
 // Which expense each row of an imported table is: one from an earlier import, perhaps corrected, or a new one.
 import { createHash } from "node:crypto";
-import type { ImportOptions, ImportRow } from "../../../src/shared/contracts/exchange.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { resemblances, type TableRow } from "../../../src/shared/finance/exchange/corrections.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
+import type { ImportOptions, ImportRow } from "../../../src/shared/books/contracts/exchange.ts";
+import { resemblances, type TableRow } from "../../../src/shared/books/exchange/corrections.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { jsonBatches } from "../bulk.ts";
 import type { Change } from "../change.ts";
 import type { importedRows } from "../tables/exchange.ts";

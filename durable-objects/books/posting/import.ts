@@ -1,7 +1,12 @@
-import type { ImportLine, ImportOptions, ImportOutcome, ImportRow } from "../../../src/shared/contracts/exchange.ts";
-import { ReferenceField } from "../../../src/shared/contracts/expenses.ts";
-import { isRefusal, Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { differences, type TableRow } from "../../../src/shared/finance/exchange/corrections.ts";
+import type {
+  ImportLine,
+  ImportOptions,
+  ImportOutcome,
+  ImportRow,
+} from "../../../src/shared/books/contracts/exchange.ts";
+import { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
+import { differences, type TableRow } from "../../../src/shared/books/exchange/corrections.ts";
+import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
 import { OPERATOR } from "../directory/vendor-facts.ts";

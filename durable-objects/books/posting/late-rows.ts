@@ -1,9 +1,10 @@
 // February's statement may show a purchase of January's last days. Where January is closed, that row is entered on
 // February's first. It keeps the bank's date too, by which it is matched and known again.
-import type { Statement } from "../../../src/shared/contracts/statement.ts";
-import { counted } from "../../../src/shared/contracts/wording.ts";
-import { shift } from "../../../src/shared/finance/accounts/balances.ts";
-import { daysOf } from "../../../src/shared/finance/reconcile.ts";
+
+import { shift } from "../../../src/shared/books/accounts/balances.ts";
+import { daysOf } from "../../../src/shared/books/reconcile.ts";
+import { counted } from "../../../src/shared/core/wording.ts";
+import type { Statement } from "../../../src/shared/finance/contracts/statement.ts";
 import type { Change } from "../change.ts";
 import { noteDocument } from "../matching/review-notes.ts";
 import { dbOf } from "../tables/db.ts";

@@ -1,4 +1,4 @@
-import type { LayoutAnswer } from "../../../src/shared/contracts/statement.ts";
+import type { LayoutAnswer } from "../../../src/shared/finance/contracts/statement.ts";
 import { audit, type Change, record } from "../change.ts";
 import { dbOf } from "../tables/db.ts";
 import { layouts } from "../tables/posting.ts";

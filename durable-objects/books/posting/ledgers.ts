@@ -1,5 +1,5 @@
-import type { EntryLink } from "../../../src/shared/contracts/entries.ts";
-import type { LedgerEntry } from "../../../src/shared/contracts/statement.ts";
+import type { EntryLink } from "../../../src/shared/finance/contracts/entries.ts";
+import type { LedgerEntry } from "../../../src/shared/finance/contracts/statement.ts";
 import { checkDigits } from "../../../src/shared/finance/matching/claims.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";

@@ -1,4 +1,5 @@
-import type { DuplicateFinding, DuplicateQuery } from "../../../src/shared/contracts/books.ts";
+import type { DuplicateQuery } from "../../../src/shared/books/contracts/books.ts";
+import type { DuplicateFinding } from "../../../src/shared/finance/contracts/marks.ts";
 import { descriptorNames, reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
 import { NEAR_DAYS } from "../../../src/shared/finance/duplicates.ts";
 import { likeVendor, normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";

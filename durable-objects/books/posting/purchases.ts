@@ -1,8 +1,10 @@
 import { z } from "zod";
-import type { DuplicateFinding, Posting, Purchase } from "../../../src/shared/contracts/books.ts";
-import { CalendarDate, Cents, Currency } from "../../../src/shared/contracts/receipt.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
+import type { Posting, Purchase } from "../../../src/shared/books/contracts/books.ts";
+import { Cents, Currency } from "../../../src/shared/core/cents.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { CalendarDate } from "../../../src/shared/core/time.ts";
+import type { DuplicateFinding } from "../../../src/shared/finance/contracts/marks.ts";
 import type { Change } from "../change.ts";
 import type { DirectoryCache } from "../directory/directory.ts";
 import { reread } from "../editing/lasting.ts";

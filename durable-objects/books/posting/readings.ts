@@ -1,10 +1,10 @@
 // How each document was read: what it showed of the order of day and month, and what it took from the books.
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
-import type { KnownOrders, ReadingBasis, ReadingBooks } from "../../../src/shared/contracts/readings.ts";
-import type { DateOrder } from "../../../src/shared/contracts/receipt.ts";
-import { DAY_MS } from "../../../src/shared/contracts/time.ts";
+import type { ReadingBooks } from "../../../src/shared/books/contracts/postings.ts";
+import { DAY_MS, type DateOrder } from "../../../src/shared/core/time.ts";
 import { booksOrder, knownOrders } from "../../../src/shared/finance/books-order.ts";
+import type { KnownOrders, ReadingBasis } from "../../../src/shared/finance/contracts/readings.ts";
 import { withOwnName } from "../../../src/shared/finance/descriptor/own-name.ts";
 import { wordsOf } from "../../../src/shared/finance/descriptor/phrases.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";

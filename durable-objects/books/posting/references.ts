@@ -1,6 +1,6 @@
-import { fileUrl } from "../../../src/shared/contracts/documents.ts";
-import type { Attached, NewReference, Referenced, Repaired } from "../../../src/shared/contracts/exchange.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { Attached, NewReference, Referenced, Repaired } from "../../../src/shared/books/contracts/exchange.ts";
+import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { announce, type Change } from "../change.ts";
 import { addReference, moveReference } from "../editing/edits.ts";
 import { currentRow } from "../expenses.ts";

@@ -1,7 +1,8 @@
 // A statement's rows as the books enter them.
-import type { ReceiptMarks } from "../../../src/shared/contracts/books.ts";
-import type { Flow } from "../../../src/shared/contracts/expenses.ts";
-import type { Statement, StatementPosting, StatementRow } from "../../../src/shared/contracts/statement.ts";
+
+import type { StatementPosting } from "../../../src/shared/books/contracts/postings.ts";
+import type { ReceiptMarks } from "../../../src/shared/finance/contracts/marks.ts";
+import type { Flow, Statement, StatementRow } from "../../../src/shared/finance/contracts/statement.ts";
 import { classifyRow } from "../../../src/shared/finance/descriptors.ts";
 import { checkDigits } from "../../../src/shared/finance/matching/claims.ts";
 

@@ -1,12 +1,12 @@
-import type { Flow } from "../../../src/shared/contracts/expenses.ts";
+import type { Names } from "../../../src/shared/books/accounts/grouping.ts";
+import type { StatementPosting } from "../../../src/shared/books/contracts/postings.ts";
 import {
   accountName,
+  type Flow,
   MAX_DESCRIPTION,
   type Statement,
-  type StatementPosting,
   type StatementRow,
-} from "../../../src/shared/contracts/statement.ts";
-import type { Names } from "../../../src/shared/finance/accounts/grouping.ts";
+} from "../../../src/shared/finance/contracts/statement.ts";
 import { reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
 import type { Suspect } from "../../../src/shared/finance/matching/pending.ts";
 import { partReturns } from "../../../src/shared/finance/matching/returns.ts";

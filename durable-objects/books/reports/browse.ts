@@ -1,5 +1,5 @@
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
-import type { MonthTab } from "../../../src/shared/contracts/months.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import type { MonthTab } from "../../../src/shared/books/contracts/months.ts";
 import { STANDING, withLineItems } from "../editing/line-items.ts";
 import { getExpense } from "../expenses.ts";
 

@@ -1,6 +1,6 @@
 import { deflateRawSync } from "node:zlib";
-import type { DateRange, ExportedExpense, ReportRow } from "../../../src/shared/contracts/exchange.ts";
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
+import type { DateRange, ExportedExpense, ReportRow } from "../../../src/shared/books/contracts/exchange.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { countableLines } from "../editing/line-items.ts";
 import { expenseRows, withTheirLines } from "../expenses.ts";
 

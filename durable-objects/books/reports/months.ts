@@ -1,7 +1,7 @@
-import type { Days } from "../../../src/shared/contracts/accounts.ts";
-import type { Month, MonthReview, Some } from "../../../src/shared/contracts/months.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { daysOf, problemsOf } from "../../../src/shared/finance/reconcile.ts";
+import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
+import type { Month, MonthReview, Some } from "../../../src/shared/books/contracts/months.ts";
+import { daysOf, problemsOf } from "../../../src/shared/books/reconcile.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { outstandingAt } from "../accounts/outstanding.ts";
 import { reconcileAccounts } from "../accounts/reconciling.ts";
 import { announce, type Change, record } from "../change.ts";

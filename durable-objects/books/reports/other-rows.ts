@@ -1,6 +1,6 @@
 // The bank's money that is no expense.
-import type { DateRange, Unsorted } from "../../../src/shared/contracts/exchange.ts";
-import { PART_OF_FLOW } from "../../../src/shared/contracts/expenses.ts";
+import type { DateRange, Unsorted } from "../../../src/shared/books/contracts/exchange.ts";
+import { PART_OF_FLOW } from "../../../src/shared/books/contracts/expenses.ts";
 import { ENTERED, FIRST_SIGHTING } from "../editing/rows.ts";
 
 const COLUMNS = `id, ${ENTERED} as date, currency, description, coalesce(account, 'default') as account`;

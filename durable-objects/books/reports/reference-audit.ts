@@ -1,7 +1,7 @@
 // The audit's progress and its latest result. They are no part of the books, so the history does not record them.
 
 import { and, eq, isNotNull, isNull, lt } from "drizzle-orm";
-import type { AuditPage, ReferenceAudit, Referenced } from "../../../src/shared/contracts/exchange.ts";
+import type { AuditPage, ReferenceAudit, Referenced } from "../../../src/shared/books/contracts/exchange.ts";
 import { referencedDocuments, sharedReceipts } from "../posting/references.ts";
 import { dbOf } from "../tables/db.ts";
 import { referenceAudits as audits, referenceFindings as findings } from "../tables/reports.ts";

@@ -1,11 +1,11 @@
 // The state of the books, computed with no model, and kept under an id that a reply can cite.
 
 import { eq, sql as fragment, type SQL } from "drizzle-orm";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import type { Lapse } from "../../../src/shared/contracts/retention.ts";
-import type { Clock } from "../../../src/shared/contracts/services.ts";
-import type { Amount, Flagged, Snapshot } from "../../../src/shared/contracts/warehouse.ts";
-import { breaksOf } from "../../../src/shared/finance/reconcile.ts";
+import type { Amount, Flagged, Snapshot } from "../../../src/shared/books/contracts/warehouse.ts";
+import { breaksOf } from "../../../src/shared/books/reconcile.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Clock } from "../../../src/shared/core/time.ts";
+import type { Lapse } from "../../../src/shared/work/contracts/retention.ts";
 import { checkAccounts } from "../accounts/reconciling.ts";
 import { STANDING } from "../editing/line-items.ts";
 import { dbOf } from "../tables/db.ts";

@@ -1,7 +1,12 @@
 // Facts for the Trainer, taken from the rows by SQL and not by the code that wrote them, which is what is under review.
-import { fileUrl } from "../../../src/shared/contracts/documents.ts";
-import { ReferenceField } from "../../../src/shared/contracts/expenses.ts";
-import { type LinkShape, MAX_REFERENCES, type Standing } from "../../../src/shared/contracts/postings.ts";
+
+import { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
+import {
+  fileUrl,
+  type LinkShape,
+  MAX_REFERENCES,
+  type Standing,
+} from "../../../src/shared/books/contracts/postings.ts";
 import { CLEARED, WRITTEN } from "../../../src/shared/finance/matching/windows.ts";
 import { MAX_TIP } from "../../../src/shared/finance/settlement/tips.ts";
 

@@ -1,8 +1,15 @@
 // The books as flat tables for the manager. Nothing here writes.
-import type { Directory } from "../../../src/shared/contracts/directory.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import type { BookTable, Grouping, Row, TableQuery, TableResult } from "../../../src/shared/contracts/warehouse.ts";
-import { readingOf, spanOf } from "../../../src/shared/finance/table-reading.ts";
+
+import type {
+  BookTable,
+  Grouping,
+  Row,
+  TableQuery,
+  TableResult,
+} from "../../../src/shared/books/contracts/warehouse.ts";
+import { readingOf, spanOf } from "../../../src/shared/books/table-reading.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Directory } from "../../../src/shared/finance/contracts/directory.ts";
 import { readTree } from "../directory/categories.ts";
 import { countableWhere, STANDING } from "../editing/line-items.ts";
 import { WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./months.ts";

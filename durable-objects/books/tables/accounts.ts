@@ -1,7 +1,8 @@
 import { integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { AccountKind } from "../../../src/shared/contracts/accounts.ts";
-import type { Statement, StatementPosting } from "../../../src/shared/contracts/statement.ts";
-import type { Basis } from "../../../src/shared/finance/accounts/links.ts";
+import type { Basis } from "../../../src/shared/books/accounts/links.ts";
+import type { AccountKind } from "../../../src/shared/books/contracts/accounts.ts";
+import type { StatementPosting } from "../../../src/shared/books/contracts/postings.ts";
+import type { Statement } from "../../../src/shared/finance/contracts/statement.ts";
 
 /** What people have said of accounts. One that nobody has touched is only the `account` of its statements. */
 export const accounts = sqliteTable("accounts", {

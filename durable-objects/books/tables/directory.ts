@@ -1,7 +1,7 @@
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Split } from "../../../src/shared/contracts/case.ts";
-import type { FunctionalClass } from "../../../src/shared/contracts/directory.ts";
-import type { DateOrder } from "../../../src/shared/contracts/receipt.ts";
+import type { DateOrder } from "../../../src/shared/core/time.ts";
+import type { FunctionalClass } from "../../../src/shared/finance/contracts/directory.ts";
+import type { Split } from "../../../src/shared/loop/contracts/case.ts";
 
 /** It has exactly one row. */
 export const settings = sqliteTable("settings", {

@@ -1,7 +1,8 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { ReceiptMarks } from "../../../src/shared/contracts/books.ts";
-import type { Flow, ReferenceField } from "../../../src/shared/contracts/expenses.ts";
-import type { ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
+import type { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
+import type { ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
+import type { ReceiptMarks } from "../../../src/shared/finance/contracts/marks.ts";
+import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import type { ClaimKind, Decisions, Side } from "../../../src/shared/finance/matching/claims.ts";
 
 export type Vouchable = "date" | "amount_cents" | "currency" | "vendor_key" | "category" | "description";

@@ -1,5 +1,5 @@
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { ExpenseRole, ExpenseStatus, PartKind } from "../../../src/shared/contracts/expenses.ts";
+import type { ExpenseRole, ExpenseStatus, PartKind } from "../../../src/shared/books/contracts/expenses.ts";
 
 /** The books are the rows where `merged_into` is null and `voided` is 0. */
 export const expenses = sqliteTable("expenses", {

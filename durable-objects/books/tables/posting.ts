@@ -1,7 +1,7 @@
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Split } from "../../../src/shared/contracts/case.ts";
-import type { DateOrder } from "../../../src/shared/contracts/receipt.ts";
-import type { LayoutAnswer } from "../../../src/shared/contracts/statement.ts";
+import type { DateOrder } from "../../../src/shared/core/time.ts";
+import type { LayoutAnswer } from "../../../src/shared/finance/contracts/statement.ts";
+import type { Split } from "../../../src/shared/loop/contracts/case.ts";
 
 export const layouts = sqliteTable("layouts", {
   layout: text().primaryKey(),

@@ -1,6 +1,6 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Referenced } from "../../../src/shared/contracts/exchange.ts";
-import type { Snapshot } from "../../../src/shared/contracts/warehouse.ts";
+import type { Referenced } from "../../../src/shared/books/contracts/exchange.ts";
+import type { Snapshot } from "../../../src/shared/books/contracts/warehouse.ts";
 
 export const snapshots = sqliteTable("_snapshots", {
   id: text().primaryKey(),

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Flow } from "../../../src/shared/contracts/expenses.ts";
-import { formatCents } from "../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../src/shared/core/money.ts";
+import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import type { StoredExpense } from "../expenses.ts";
 import { describeExpense } from "../history/history.ts";
 import type { WantedNote } from "../matching/review-notes.ts";

@@ -1,7 +1,7 @@
 import { type Api, ApiError } from "../../../src/cli/api.ts";
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
-import type { Resolution, ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
-import type { StatementAnswer } from "../../../src/shared/contracts/statement.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import type { Resolution, ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
+import type { StatementAnswer } from "../../../src/shared/finance/contracts/statement.ts";
 import { type Paper, type TrueEvent, YEAR } from "../model.ts";
 import { orRefusal } from "./edits.ts";
 import { eventsOfPapers, eventsOfPayments, type Origins, traceRows } from "./trace.ts";

@@ -1,5 +1,5 @@
 import { type Api, ApiError } from "../../../src/cli/api.ts";
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Chance } from "../../chance.ts";
 import { after } from "../format.ts";
 import type { TrueEvent } from "../model.ts";

@@ -1,5 +1,5 @@
-import type { Account } from "../../../src/shared/contracts/accounts.ts";
-import type { BankRow } from "../../../src/shared/contracts/expenses.ts";
+import type { Account } from "../../../src/shared/books/contracts/accounts.ts";
+import type { BankRow } from "../../../src/shared/books/contracts/expenses.ts";
 import { grouped } from "../format.ts";
 import { type Paper, sum } from "../model.ts";
 import { papersOf, rowsByAccount, spending, type View } from "./view.ts";

@@ -1,4 +1,4 @@
-import type { Expense } from "../../../src/shared/contracts/expenses.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { grouped } from "../format.ts";
 import { type Movement, sum, type TrueEvent } from "../model.ts";
 import { eventsOfPapers, eventsOfPayments, type Origins, traceRows } from "./trace.ts";

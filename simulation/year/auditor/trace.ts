@@ -1,4 +1,4 @@
-import type { BankRow, Expense } from "../../../src/shared/contracts/expenses.ts";
+import type { BankRow, Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Movement, TrueEvent } from "../model.ts";
 import { papersOf, type View } from "./view.ts";
 

@@ -1,6 +1,6 @@
 import type { Api } from "../../../src/cli/api.ts";
-import type { ExpenseReport } from "../../../src/shared/contracts/exchange.ts";
-import type { BankRow, Expense } from "../../../src/shared/contracts/expenses.ts";
+import type { ExpenseReport } from "../../../src/shared/books/contracts/exchange.ts";
+import type { BankRow, Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Paper } from "../model.ts";
 
 /** What the books show at one moment, beside the papers that they were sent, by document id. */

@@ -1,5 +1,5 @@
-import type { Flow } from "../../../src/shared/contracts/expenses.ts";
-import { DAY_MS } from "../../../src/shared/contracts/time.ts";
+import { DAY_MS } from "../../../src/shared/core/time.ts";
+import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import { type Chance, seeded } from "../../chance.ts";
 import { after, businessDay, dayOf, monthDay } from "../format.ts";
 import { type Account, ENDINGS, type Movement, ORGANISATION, type TrueEvent, type WrittenCheck } from "../model.ts";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BACKUP_FORMAT } from "../../shared/contracts/backup.ts";
+import { BACKUP_FORMAT } from "../../shared/backup/contracts/backup.ts";
 import { type Api, POLL_MS } from "../api.ts";
 import { warn } from "../output.ts";
 import { counter } from "../progress.ts";

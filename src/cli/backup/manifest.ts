@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Plan, Sha256, StoredFile, StorePlan } from "../../shared/contracts/backup.ts";
+import { Plan, Sha256, StoredFile, StorePlan } from "../../shared/backup/contracts/backup.ts";
 
 export const MANIFEST = "manifest.json";
 

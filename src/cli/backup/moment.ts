@@ -15,7 +15,7 @@ import {
   type MomentHeads,
   type RowsReply,
   type Survey,
-} from "../../shared/contracts/backup.ts";
+} from "../../shared/backup/contracts/backup.ts";
 import type { Api } from "../api.ts";
 import type { Manifest } from "./manifest.ts";
 import { patiently } from "./patience.ts";

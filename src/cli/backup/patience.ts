@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { RESTORING } from "../../shared/contracts/backup.ts";
+import { RESTORING } from "../../shared/backup/contracts/backup.ts";
 import { ApiError } from "../api.ts";
 
 const TRIES = 5;

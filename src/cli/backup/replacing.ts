@@ -2,9 +2,9 @@
 // wrong folder, or one restored from an older file, must not cost the only copy of anything.
 import { statSync } from "node:fs";
 import { parseRows } from "../../shared/backup/cells.ts";
-import { D1 } from "../../shared/contracts/backup.ts";
-import { messageOf } from "../../shared/contracts/refusal.ts";
-import { DAY_MS } from "../../shared/contracts/time.ts";
+import { D1 } from "../../shared/backup/contracts/backup.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
+import { DAY_MS } from "../../shared/core/time.ts";
 import { type Manifest, pageEntry } from "./manifest.ts";
 import { readTar } from "./tar.ts";
 import { verifyBackup } from "./verify.ts";

@@ -1,5 +1,5 @@
-import { Plan, type Restored } from "../../shared/contracts/backup.ts";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { Plan, type Restored } from "../../shared/backup/contracts/backup.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 import { type Api, route } from "../api.ts";
 import { counter } from "../progress.ts";
 import { listFiles } from "./files.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { parseRows } from "../../shared/backup/cells.ts";
+import { BACKUP_FORMAT } from "../../shared/backup/contracts/backup.ts";
 import { newerRelease } from "../../shared/backup/write.ts";
-import { BACKUP_FORMAT } from "../../shared/contracts/backup.ts";
-import { isRefusal, messageOf } from "../../shared/contracts/refusal.ts";
+import { isRefusal, messageOf } from "../../shared/core/refusal.ts";
 import { fileEntry, MANIFEST, Manifest, pageEntry } from "./manifest.ts";
 import { digestOf, readTar } from "./tar.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { counted } from "../../shared/contracts/wording.ts";
+import { counted } from "../../shared/core/wording.ts";
 import { backUp } from "../backup/backup.ts";
 import { type Summary, summarise } from "../backup/manifest.ts";
 import { restoreBackup } from "../backup/restore.ts";

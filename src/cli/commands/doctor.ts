@@ -1,4 +1,4 @@
-import { counted } from "../../shared/contracts/wording.ts";
+import { counted } from "../../shared/core/wording.ts";
 import type { Finding } from "../doctor/finding.ts";
 import type { DoctorOptions } from "../doctor/run.ts";
 import { EXIT } from "../exit.ts";

@@ -1,5 +1,5 @@
-import type { Notice } from "../../shared/contracts/notices.ts";
-import type { JobRecord } from "../../shared/contracts/upkeep.ts";
+import type { Notice } from "../../shared/work/contracts/notices.ts";
+import type { JobRecord } from "../../shared/work/contracts/upkeep.ts";
 import { type Api, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";

@@ -1,7 +1,7 @@
 import { Option } from "commander";
-import type { Failure } from "../../shared/contracts/failures.ts";
-import { MIN_RETENTION_DAYS, type RetentionPolicy } from "../../shared/contracts/retention.ts";
-import { counted } from "../../shared/contracts/wording.ts";
+import { counted } from "../../shared/core/wording.ts";
+import type { Failure } from "../../shared/work/contracts/failures.ts";
+import { MIN_RETENTION_DAYS, type RetentionPolicy } from "../../shared/work/contracts/retention.ts";
 import { ApiError, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";

@@ -1,5 +1,6 @@
 import { Argument } from "commander";
-import { Role, type Token } from "../../shared/contracts/access.ts";
+import type { Token } from "../../shared/access/contracts/access.ts";
+import { Role } from "../../shared/core/roles.ts";
 import { type Api, route } from "../api.ts";
 import { connect } from "../connect.ts";
 import { type ServerOptions, serverCommand } from "../options.ts";

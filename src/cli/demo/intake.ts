@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Expense } from "../../shared/contracts/expenses.ts";
-import { counted } from "../../shared/contracts/wording.ts";
+import type { Expense } from "../../shared/books/contracts/expenses.ts";
+import { counted } from "../../shared/core/wording.ts";
 import { route } from "../api.ts";
-import { describeFields } from "../describe-document.ts";
+import { describeFields } from "../commands/documents/describe-document.ts";
+import { type Outcome, textSource, uploadAll } from "../commands/documents/upload.ts";
 import { listFiles, readDocument } from "../files.ts";
 import { columns } from "../output.ts";
 import { ROOT } from "../package.ts";
 import { mapWithProgress } from "../progress.ts";
-import { type Outcome, textSource, uploadAll } from "../upload.ts";
 import type { InventedReceipt } from "./receipts.ts";
 import { insist, type Stage } from "./stage.ts";
 

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Proposal } from "../../shared/contracts/proposal.ts";
-import type { ReceiptFields } from "../../shared/contracts/receipt.ts";
+import type { ReceiptFields } from "../../shared/finance/contracts/receipt.ts";
+import type { Proposal } from "../../shared/loop/contracts/proposal.ts";
 import { type Api, route } from "../api.ts";
-import { describeProposal } from "../describe-proposal.ts";
+import { verifyReceipt } from "../commands/documents/verification.ts";
+import { describeProposal } from "../commands/loop/describe-proposal.ts";
+import { runImprovement } from "../commands/loop/improvement.ts";
 import { formatShare, type Share } from "../eval/score.ts";
-import { runImprovement } from "../improvement.ts";
 import { indent } from "../output.ts";
 import { mapWithProgress } from "../progress.ts";
-import { verifyReceipt } from "../verification.ts";
 import { type Intake, takeInAndCorrect, takeInExamples } from "./intake.ts";
 import { type InventedReceipt, inventReceipts } from "./receipts.ts";
 import { NEW_SHOPS, USUAL_SHOPS } from "./shops.ts";

@@ -1,11 +1,11 @@
 import { join, relative } from "node:path";
-import { type Expense, ReferenceField } from "../../shared/contracts/expenses.ts";
-import { counted } from "../../shared/contracts/wording.ts";
-import { formatCents } from "../../shared/finance/money.ts";
+import { type Expense, ReferenceField } from "../../shared/books/contracts/expenses.ts";
+import { formatCents } from "../../shared/core/money.ts";
+import { counted } from "../../shared/core/wording.ts";
+import { uploadAll } from "../commands/documents/upload.ts";
 import { listFiles, readDocument } from "../files.ts";
 import { columns } from "../output.ts";
 import { ROOT } from "../package.ts";
-import { uploadAll } from "../upload.ts";
 import { insist, type Stage } from "./stage.ts";
 
 const EXAMPLES = join(ROOT, "examples");

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 import type { Wrangler } from "./wrangler.ts";
 
 const Secrets = z.array(z.object({ name: z.string() }));

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 import { buildWorkers } from "../local/build.ts";
 import { indent, say } from "../output.ts";
 import { closeOnStop } from "../stop.ts";

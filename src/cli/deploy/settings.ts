@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { RATE_LIMITS, rateLimitFaults } from "../../shared/contracts/rate-limits.ts";
+import { RATE_LIMITS, rateLimitFaults } from "../../shared/access/contracts/rate-limits.ts";
 
 export const API = "mazda-api";
 const SCHEDULER = "mazda-scheduler";

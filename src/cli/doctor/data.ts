@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 import { lockPath, readNote } from "../data-folder.ts";
 import { takeLock } from "../local/lock.ts";
 import { databaseFile, unapplied } from "../local/migrate.ts";

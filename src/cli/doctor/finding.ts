@@ -1,4 +1,4 @@
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 
 export type Variables = Record<string, string>;
 

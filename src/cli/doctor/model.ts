@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { configuredModel } from "../../shared/adapters/model/index.ts";
-import { VARIABLES } from "../../shared/contracts/providers.ts";
+import { VARIABLES } from "../../shared/models/contracts/providers.ts";
+import { configuredModel } from "../../shared/models/providers/index.ts";
 import { inTime, notConfigured, ok, problem, type Variables, type Verdict, warning } from "./finding.ts";
 
 const Listed = z.union([

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 import { findServer } from "../connect.ts";
 import { mazdaVariables } from "../environment.ts";
 import type { ServerOptions } from "../options.ts";

@@ -1,8 +1,8 @@
-import type { OcrEngine } from "../../shared/contracts/executor.ts";
-import type { Failure } from "../../shared/contracts/failures.ts";
-import type { Notice } from "../../shared/contracts/notices.ts";
-import type { CronState } from "../../shared/contracts/upkeep.ts";
-import { counted } from "../../shared/contracts/wording.ts";
+import { counted } from "../../shared/core/wording.ts";
+import type { OcrEngine } from "../../shared/documents/contracts/executor.ts";
+import type { Failure } from "../../shared/work/contracts/failures.ts";
+import type { Notice } from "../../shared/work/contracts/notices.ts";
+import type { CronState } from "../../shared/work/contracts/upkeep.ts";
 import { type Api, ApiError } from "../api.ts";
 import { check, type Finding, inTime, ok, problem, type Verdict, warning } from "./finding.ts";
 

@@ -1,7 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 import { Webhook } from "standardwebhooks";
 import { SDK_VARIABLES } from "../../executor/config.ts";
-import { counted } from "../../shared/contracts/wording.ts";
+import { counted } from "../../shared/core/wording.ts";
 import { NEEDS, READS, shapeFaults } from "../deploy/settings.ts";
 import { ok, problem, type Variables, type Verdict, warning } from "./finding.ts";
 

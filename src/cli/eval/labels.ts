@@ -1,10 +1,11 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { CalendarDate, Cents } from "../../shared/contracts/receipt.ts";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { Cents } from "../../shared/core/cents.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
+import { CalendarDate } from "../../shared/core/time.ts";
+import { type Source, textSource } from "../commands/documents/upload.ts";
 import { readDocument } from "../files.ts";
 import { fromTextFile } from "../text-file.ts";
-import { type Source, textSource } from "../upload.ts";
 
 const Line = z
   .object({

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Outcome } from "../upload.ts";
+import type { Outcome } from "../commands/documents/upload.ts";
 import type { Labelled } from "./labels.ts";
 
 const REASONS_SHOWN = 5;

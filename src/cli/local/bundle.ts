@@ -31,7 +31,7 @@ export async function bundle(source: string, outdir: string): Promise<string[]> 
     splitting: true,
     minifyWhitespace: true,
     lineLimit: 200,
-    inject: ["src/shared/contracts/log.ts"],
+    inject: ["src/shared/core/log.ts"],
     plugins: [englishOnly],
     metafile: true,
     loader: LOADERS,

@@ -1,14 +1,14 @@
 import { fileTypeFromBuffer } from "file-type";
 import sharp from "sharp";
-import { isMessage } from "../../shared/adapters/extract/markup.ts";
 import {
   HEIC_TYPES,
   OCR_IMAGE_TYPES,
   type Recognised,
   type Unreadable,
   unreadable,
-} from "../../shared/contracts/executor.ts";
-import type { TextLine } from "../../shared/contracts/text.ts";
+} from "../../shared/documents/contracts/executor.ts";
+import { isMessage } from "../../shared/documents/extract/html/markup.ts";
+import type { TextLine } from "../../shared/finance/contracts/text.ts";
 import type { Engine } from "./engine.ts";
 import { MAX_HEIC_PIXELS, openHeic } from "./heic.ts";
 import { decodePicture, type Grey, MAX_PIXELS } from "./picture.ts";
@@ -59,8 +59,8 @@ async function readHeic(bytes: Uint8Array, engine: Engine): Promise<Recognised |
 }
 
 async function readAttachment(message: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
-  const { extractText } = await import("../../shared/adapters/extract/index.ts");
-  const { readMessage } = await import("../../shared/adapters/extract/message.ts");
+  const { extractText } = await import("../../shared/documents/extract/index.ts");
+  const { readMessage } = await import("../../shared/documents/extract/message.ts");
   const content = await readMessage(message, extractText);
   return content.outcome === "needs_ocr" ? readDocument(content.scan, engine) : content;
 }
@@ -81,8 +81,8 @@ async function readImage(bytes: Uint8Array, mime: string, engine: Engine): Promi
 
 async function readPdf(bytes: Uint8Array, engine: Engine): Promise<Recognised | Unreadable> {
   const { renderPageAsImage } = await import("unpdf");
-  const { pageFault, withPdf } = await import("../../shared/adapters/extract/pdf.ts");
-  const { isScan, pageLines } = await import("../../shared/adapters/extract/pdf-page.ts");
+  const { pageFault, withPdf } = await import("../../shared/documents/extract/pdf/pdf.ts");
+  const { isScan, pageLines } = await import("../../shared/documents/extract/pdf/pdf-page.ts");
   return withPdf(bytes, async (pdf) => {
     const render = async (number: number): Promise<Grey> => {
       const { width, height } = (await pdf.getPage(number)).getViewport({ scale: 1 });

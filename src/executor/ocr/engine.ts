@@ -1,4 +1,4 @@
-import type { EngineName, TextLine } from "../../shared/contracts/text.ts";
+import type { EngineName, TextLine } from "../../shared/finance/contracts/text.ts";
 import type { ModelFiles } from "./models.ts";
 import type { Grey } from "./picture.ts";
 

@@ -4,8 +4,8 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { SingleBar } from "cli-progress";
-import type { OcrEngine } from "../../shared/contracts/executor.ts";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
+import type { OcrEngine } from "../../shared/documents/contracts/executor.ts";
 
 export type ModelFiles = { detector: string; recogniser: string };
 type Model = { name: string; kind: string; bytes: number; sha256: string };

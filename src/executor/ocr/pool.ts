@@ -2,7 +2,12 @@ import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { extname } from "node:path";
-import { type Recognised, type Rendered, type Unreadable, unreadable } from "../../shared/contracts/executor.ts";
+import {
+  type Recognised,
+  type Rendered,
+  type Unreadable,
+  unreadable,
+} from "../../shared/documents/contracts/executor.ts";
 import type { ModelFiles } from "./models.ts";
 
 export const OCR_PROCESSES = Math.min(4, availableParallelism());

@@ -1,13 +1,13 @@
 import { fileTypeFromBuffer } from "file-type";
 import sharp, { type Sharp } from "sharp";
-import { isMessage } from "../../shared/adapters/extract/markup.ts";
 import {
   HEIC_TYPES,
   OCR_IMAGE_TYPES,
   type Rendered,
   type Unreadable,
   unreadable,
-} from "../../shared/contracts/executor.ts";
+} from "../../shared/documents/contracts/executor.ts";
+import { isMessage } from "../../shared/documents/extract/html/markup.ts";
 import { MAX_HEIC_PIXELS, openHeic } from "./heic.ts";
 import { MAX_PIXELS, open } from "./picture.ts";
 
@@ -22,7 +22,7 @@ async function toJpeg(image: Sharp): Promise<Rendered> {
 
 async function renderPdf(bytes: Uint8Array, page: number): Promise<Rendered | Unreadable> {
   const { renderPageAsImage } = await import("unpdf");
-  const { withPdf } = await import("../../shared/adapters/extract/pdf.ts");
+  const { withPdf } = await import("../../shared/documents/extract/pdf/pdf.ts");
   return withPdf(bytes, async (pdf) => {
     const { width, height } = (await pdf.getPage(page)).getViewport({ scale: 1 });
     const scale = LONGEST_SIDE / Math.max(width, height);
@@ -42,8 +42,8 @@ async function renderHeic(bytes: Uint8Array): Promise<Rendered> {
 
 async function render(bytes: Uint8Array, page: number): Promise<Rendered | Unreadable> {
   if (isMessage(bytes)) {
-    const { extractText } = await import("../../shared/adapters/extract/index.ts");
-    const { readMessage } = await import("../../shared/adapters/extract/message.ts");
+    const { extractText } = await import("../../shared/documents/extract/index.ts");
+    const { readMessage } = await import("../../shared/documents/extract/message.ts");
     const content = await readMessage(bytes, extractText);
     return content.outcome === "needs_ocr" ? render(content.scan, page) : unreadable("The message has no scan.");
   }

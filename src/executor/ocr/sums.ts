@@ -1,11 +1,11 @@
-import type { StatementOptions } from "../../shared/contracts/statement.ts";
-import type { TextLine } from "../../shared/contracts/text.ts";
 import { classify } from "../../shared/finance/classify.ts";
+import type { StatementOptions } from "../../shared/finance/contracts/statement.ts";
+import type { TextLine } from "../../shared/finance/contracts/text.ts";
 import { lostTotal } from "../../shared/finance/receipt/check-picture.ts";
-import { checkTotal } from "../../shared/finance/receipt/check-total.ts";
-import { FIXED_RULES, vocabularyOf } from "../../shared/finance/receipt/labels.ts";
 import { toLines } from "../../shared/finance/receipt/lines.ts";
-import { findTotal } from "../../shared/finance/receipt/total.ts";
+import { checkTotal } from "../../shared/finance/receipt/total/check-total.ts";
+import { FIXED_RULES, vocabularyOf } from "../../shared/finance/receipt/total/labels.ts";
+import { findTotal } from "../../shared/finance/receipt/total/total.ts";
 import { readStatement } from "../../shared/finance/statement/read.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { Refusal } from "../../shared/contracts/refusal.ts";
-import { DAY_MS, utcDay } from "../../shared/contracts/time.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
+import { DAY_MS, utcDay } from "../../shared/core/time.ts";
 
 const Day = z.object({ day: z.string(), microdollars: z.number() });
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, request as plain, type ServerResponse } from "node:http";
 import { request as secure } from "node:https";
 import type { AddressInfo } from "node:net";
-import { mayHaveWorked } from "../../shared/contracts/model.ts";
+import { mayHaveWorked } from "../../shared/loop/contracts/model.ts";
 import type { Endpoint } from "../config.ts";
 
 /** In a JSON string the quotes would be escaped, so no text that a model writes can match. */

@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { jsonDigest, sha256 } from "../../shared/contracts/digest.ts";
-import { Refusal } from "../../shared/contracts/refusal.ts";
-import type { SdkTask } from "../../shared/contracts/sdk.ts";
+import { jsonDigest, sha256 } from "../../shared/core/digest.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
+import type { SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import type { Work } from "../conversations.ts";
 
 export type BindKey = (key: string, task: SdkTask, work: Work) => Promise<Work>;

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Outage } from "../../shared/contracts/model.ts";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { Outage } from "../../shared/core/outage.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 
 export const SDK_PACKAGE = "@anthropic-ai/claude-agent-sdk";
 /** The one that the live tests prove the confinement on. */

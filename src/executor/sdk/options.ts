@@ -1,5 +1,5 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { SdkTask } from "../../shared/contracts/sdk.ts";
+import type { SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import type { Endpoint, SdkSettings } from "../config.ts";
 import { staysInside } from "./paths.ts";
 import { MCP_SERVER } from "./tools.ts";

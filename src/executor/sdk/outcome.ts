@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { NOTHING_SPENT, type Spent } from "../../shared/contracts/conversation.ts";
-import type { Interruption } from "../../shared/contracts/model.ts";
+import { NOTHING_SPENT, type Spent } from "../../shared/core/conversation.ts";
+import type { Interruption } from "../../shared/core/outage.ts";
 
 export const FREE: Spent = { ...NOTHING_SPENT, cost_microdollars: 0 };
 

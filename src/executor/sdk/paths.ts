@@ -1,7 +1,7 @@
 import { lstat, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { z } from "zod";
-import { Refusal } from "../../shared/contracts/refusal.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { Refusal } from "../../shared/contracts/refusal.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 import type { SdkSettings } from "../config.ts";
 
 /** Waits for one of the places in which a run may go on. It is held until it is disposed of. */

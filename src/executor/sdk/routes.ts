@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { Ending } from "../../shared/contracts/conversation.ts";
-import { type Probe, SdkTask } from "../../shared/contracts/sdk.ts";
+import type { Ending } from "../../shared/core/conversation.ts";
+import { type Probe, SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import type { Conversations } from "../conversations.ts";
 import { bodyOf, problem, stepResponse } from "../respond.ts";
 import { keyOf } from "../steps.ts";

@@ -1,7 +1,7 @@
-import type { Answerer, Ending, Spent } from "../../shared/contracts/conversation.ts";
-import { type Interruption, Outage } from "../../shared/contracts/model.ts";
-import { messageOf } from "../../shared/contracts/refusal.ts";
-import type { SdkTask } from "../../shared/contracts/sdk.ts";
+import type { Answerer, Ending, Spent } from "../../shared/core/conversation.ts";
+import { type Interruption, Outage } from "../../shared/core/outage.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
+import type { SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import { GIVEN_UP } from "../conversations.ts";
 import { superviseChild } from "./child.ts";
 import { startForwarder } from "./forwarder.ts";

@@ -1,8 +1,8 @@
-import type { Answerer, Ending } from "../../shared/contracts/conversation.ts";
-import { MAX_OCR_BYTES } from "../../shared/contracts/executor.ts";
-import { Outage } from "../../shared/contracts/model.ts";
-import { messageOf, Refusal } from "../../shared/contracts/refusal.ts";
-import type { Readiness, SdkTask } from "../../shared/contracts/sdk.ts";
+import type { Answerer, Ending } from "../../shared/core/conversation.ts";
+import { Outage } from "../../shared/core/outage.ts";
+import { messageOf, Refusal } from "../../shared/core/refusal.ts";
+import { MAX_OCR_BYTES } from "../../shared/documents/contracts/executor.ts";
+import type { Readiness, SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import type { SdkSettings } from "../config.ts";
 import type { Work } from "../conversations.ts";
 import { createDailyCap } from "./daily-cap.ts";

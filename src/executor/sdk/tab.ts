@@ -1,6 +1,6 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { sha256 } from "../../shared/contracts/digest.ts";
+import { sha256 } from "../../shared/core/digest.ts";
 
 /**
  * What a key's run may have spent that its caller has not been told of, in microdollars. It is on disk, since a run

@@ -7,9 +7,9 @@ import {
   CallToolResultSchema,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import type { Answerer, AskedCall, OfferedTool, ToolResult } from "../../shared/contracts/conversation.ts";
-import { Outage } from "../../shared/contracts/model.ts";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import type { Answerer, AskedCall, OfferedTool, ToolResult } from "../../shared/core/conversation.ts";
+import { Outage } from "../../shared/core/outage.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 import type { Endpoint } from "../config.ts";
 import { FREE } from "./outcome.ts";
 

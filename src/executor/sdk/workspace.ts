@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, open, readdir, realpath, rm, stat } from "node:fs/promises";
 import { join, parse, win32 } from "node:path";
-import { Refusal } from "../../shared/contracts/refusal.ts";
-import type { SdkTask } from "../../shared/contracts/sdk.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
+import type { SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import { MAX_RUN_SECONDS } from "../config.ts";
 import { allowedDirectory, isInside } from "./paths.ts";
 

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { mkdir, readFile, unlink, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
-import { jsonDigest } from "../../shared/contracts/digest.ts";
-import { isRefusal, Refusal } from "../../shared/contracts/refusal.ts";
-import type { Action, ActionResult } from "../../shared/contracts/workshop.ts";
+import type { Action, ActionResult } from "../../shared/agents/suzuki/contracts/workshop.ts";
+import { jsonDigest } from "../../shared/core/digest.ts";
+import { isRefusal, Refusal } from "../../shared/core/refusal.ts";
 import { isInside } from "../sdk/paths.ts";
 import { withGit } from "./clone.ts";
 import { found, MB, replaceFile } from "./disk.ts";

@@ -1,9 +1,9 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { sha256 } from "../../shared/contracts/digest.ts";
-import { Refusal } from "../../shared/contracts/refusal.ts";
-import type { CloneOrder } from "../../shared/contracts/workshop.ts";
+import type { CloneOrder } from "../../shared/agents/suzuki/contracts/workshop.ts";
+import { sha256 } from "../../shared/core/digest.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 import type { Entry } from "./config.ts";
 import { remove, replaceFile } from "./disk.ts";
 import { fetchDocument } from "./document.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { messageOf } from "../../shared/contracts/refusal.ts";
+import { messageOf } from "../../shared/core/refusal.ts";
 
 export const DOCUMENT_PLACEHOLDER = "{document}";
 

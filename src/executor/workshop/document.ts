@@ -1,6 +1,6 @@
 import { readFile, realpath, stat } from "node:fs/promises";
 import { basename, relative, resolve, sep } from "node:path";
-import type { CloneOrder } from "../../shared/contracts/workshop.ts";
+import type { CloneOrder } from "../../shared/agents/suzuki/contracts/workshop.ts";
 import { isInside } from "../sdk/paths.ts";
 import type { Entry } from "./config.ts";
 import { MB } from "./disk.ts";

@@ -1,5 +1,5 @@
-import { Refusal } from "../../shared/contracts/refusal.ts";
-import type { CommandRun, Trial } from "../../shared/contracts/workshop.ts";
+import type { CommandRun, Trial } from "../../shared/agents/suzuki/contracts/workshop.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 import type { Scratch } from "./clone.ts";
 import { invocationOf, whyNotAllowed } from "./commands.ts";
 import { found, remove } from "./disk.ts";

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { Refusal } from "../../shared/contracts/refusal.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 
 const TIME_LIMIT_MS = 600_000;
 const MAX_OUTPUT_BYTES = 64_000_000;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { Refusal } from "../../shared/contracts/refusal.ts";
-import type { Branch, ChangedFile, Diff } from "../../shared/contracts/workshop.ts";
+import type { Branch, ChangedFile, Diff } from "../../shared/agents/suzuki/contracts/workshop.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 import { fetchLive, gitDirOf, requireCommits, type Scratch, withGit } from "./clone.ts";
 import { shellWord } from "./commands.ts";
 import { remove } from "./disk.ts";

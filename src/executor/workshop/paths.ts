@@ -1,5 +1,5 @@
 import { join, relative, sep } from "node:path";
-import { Refusal } from "../../shared/contracts/refusal.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 import { destination, isInside } from "../sdk/paths.ts";
 import { isGitName } from "./disk.ts";
 

@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { delimiter, isAbsolute, join, posix } from "node:path";
-import type { Repository } from "../../shared/contracts/workshop.ts";
+import type { Repository } from "../../shared/agents/suzuki/contracts/workshop.ts";
 import { isInside } from "../sdk/paths.ts";
 import { plainWords } from "./commands.ts";
 import type { Entry } from "./config.ts";

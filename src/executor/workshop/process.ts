@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
-import type { CommandRun } from "../../shared/contracts/workshop.ts";
+import type { CommandRun } from "../../shared/agents/suzuki/contracts/workshop.ts";
 import { MB, sizeOf } from "./disk.ts";
 
 const KEPT_START = 6_000;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { ChangedFile } from "../../shared/contracts/workshop.ts";
+import type { ChangedFile } from "../../shared/agents/suzuki/contracts/workshop.ts";
 import type { Entry } from "./config.ts";
 
 const TESTS = [

@@ -1,9 +1,17 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
-import { type Ending, NOTHING_SPENT } from "../../shared/contracts/conversation.ts";
-import { isRefusal } from "../../shared/contracts/refusal.ts";
-import { Action, CloneId, CloneOrder, Commit, Tree, Trial, type Workshop } from "../../shared/contracts/workshop.ts";
+import {
+  Action,
+  CloneId,
+  CloneOrder,
+  Commit,
+  Tree,
+  Trial,
+  type Workshop,
+} from "../../shared/agents/suzuki/contracts/workshop.ts";
+import { type Ending, NOTHING_SPENT } from "../../shared/core/conversation.ts";
+import { isRefusal } from "../../shared/core/refusal.ts";
 import type { Conversations } from "../conversations.ts";
 import { bodyOf, problem, stepResponse } from "../respond.ts";
 import { keyOf } from "../steps.ts";

@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
-import { sha256 } from "../../shared/contracts/digest.ts";
-import { Outage } from "../../shared/contracts/model.ts";
+import { sha256 } from "../../shared/core/digest.ts";
+import { Outage } from "../../shared/core/outage.ts";
 import { gitDirOf } from "./clone.ts";
 import type { Entry } from "./config.ts";
 import { disarm, found, MB, remove, removeFiles, sizeOf } from "./disk.ts";

@@ -2,7 +2,7 @@ import { constants } from "node:fs";
 import { cp, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { Refusal } from "../../shared/contracts/refusal.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 import { destination } from "../sdk/paths.ts";
 import { gitDirOf, readJson, type Scratch, withGit } from "./clone.ts";
 import { inShell } from "./commands.ts";

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { DAY_MS } from "../../shared/contracts/time.ts";
+import { DAY_MS } from "../../shared/core/time.ts";
 import { gitDirOf, hasBranch } from "./clone.ts";
 import { found, remove, removeFiles } from "./disk.ts";
 

@@ -1,6 +1,6 @@
 import { appendFile, copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { Refusal } from "../../shared/contracts/refusal.ts";
+import { Refusal } from "../../shared/core/refusal.ts";
 import { gitDirOf, requireCommits, type Scratch, withGit } from "./clone.ts";
 import { disarm, found, remove } from "./disk.ts";
 import { type Git, gitIn, itemsOf } from "./git.ts";

@@ -1,7 +1,7 @@
 // SQLite's values to JSON and back, with nothing lost.
 import { Buffer } from "node:buffer";
-import type { Cell } from "../contracts/backup.ts";
-import { Refusal } from "../contracts/refusal.ts";
+import { Refusal } from "../core/refusal.ts";
+import type { Cell } from "./contracts/backup.ts";
 
 export type SqlValue = string | number | ArrayBuffer | null;
 

@@ -2,8 +2,9 @@
 //
 // Each object copies its tables and then takes no call until D1 has copied its own. So the copies are what a crash at
 // that instant would have left, and a restore takes up the owed work as a restart does. They are read at leisure.
-import { D1, type Head, type MomentHeads, type Vault } from "../contracts/backup.ts";
-import { Refusal } from "../contracts/refusal.ts";
+
+import { Refusal } from "../core/refusal.ts";
+import { D1, type Head, type MomentHeads, type Vault } from "./contracts/backup.ts";
 import { copyName, quoted, type Shape } from "./shapes.ts";
 
 /** The runtime resets an object that is held for 30 seconds. */

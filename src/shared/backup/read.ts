@@ -1,6 +1,7 @@
 // Reading any SQLite database, D1's or an object's, in pages of bounded size. It writes nothing.
-import type { Cell, Head, Rows, RowsQuery } from "../contracts/backup.ts";
+
 import { bindCell, exactly, type SqlValue, toCell } from "./cells.ts";
+import type { Cell, Head, Rows, RowsQuery } from "./contracts/backup.ts";
 import { copyName, literal, quoted, type Shape, shapeOf } from "./shapes.ts";
 
 export type Query = (sql: string, ...values: SqlValue[]) => Promise<unknown[][]> | unknown[][];

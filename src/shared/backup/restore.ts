@@ -1,5 +1,8 @@
 // A restore, as the server sees it: begin, any number of pages and files, finish.
 import pLimit from "p-limit";
+import { Refusal } from "../core/refusal.ts";
+import { type Controls, DEFAULT_CONTROLS, maySend } from "../loop/contracts/controls.ts";
+import type { Services } from "../services.ts";
 import {
   BACKUP_FORMAT,
   D1,
@@ -10,10 +13,7 @@ import {
   type Restored,
   type StorePlan,
   type Vault,
-} from "../contracts/backup.ts";
-import { type Controls, DEFAULT_CONTROLS, maySend } from "../contracts/controls.ts";
-import { Refusal } from "../contracts/refusal.ts";
-import type { Services } from "../contracts/services.ts";
+} from "./contracts/backup.ts";
 import { newerRelease } from "./write.ts";
 
 /** What an object comes to hold with no user. A change to any of it leaves a row in the audit log or the history. */

@@ -1,6 +1,7 @@
 // What tables a database has, by its own account, so that one added later cannot be forgotten.
-import type { Table } from "../contracts/backup.ts";
-import { Refusal } from "../contracts/refusal.ts";
+
+import { Refusal } from "../core/refusal.ts";
+import type { Table } from "./contracts/backup.ts";
 
 export interface Shape {
   name: string;

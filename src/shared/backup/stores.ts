@@ -1,5 +1,5 @@
-import { D1, type Readable, type RowsQuery, type RowsReply, type Vault } from "../contracts/backup.ts";
-import { sha256 } from "../contracts/digest.ts";
+import { sha256 } from "../core/digest.ts";
+import { D1, type Readable, type RowsQuery, type RowsReply, type Vault } from "./contracts/backup.ts";
 
 export const storeOf = (vault: Vault, store: string): Readable => (store === D1 ? vault.evidence : vault.object(store));
 

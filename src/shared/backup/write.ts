@@ -1,7 +1,8 @@
 // The statements that put rows back. Their text is ours: a backup gives only values, and names that the schema has.
-import type { Cell, StorePlan, Table } from "../contracts/backup.ts";
-import { Refusal } from "../contracts/refusal.ts";
+
+import { Refusal } from "../core/refusal.ts";
 import { bindCell, type SqlValue } from "./cells.ts";
+import type { Cell, StorePlan, Table } from "./contracts/backup.ts";
 import { PAGE_CELLS } from "./read.ts";
 import { literal, quoted, type Shape, shapeOf } from "./shapes.ts";
 

@@ -1,9 +1,9 @@
-import type { DateOrder } from "../contracts/receipt.ts";
-import type { DocumentText } from "../contracts/text.ts";
-import type { ContextRule } from "../contracts/wrapper.ts";
+import type { ContextRule } from "../core/context-rule.ts";
+import type { DateOrder } from "../core/time.ts";
+import type { DocumentText } from "./contracts/text.ts";
 import { readMarks } from "./receipt/identity.ts";
 import { readFigures } from "./receipt/read.ts";
-import { readVendor } from "./receipt/vendor-name.ts";
+import { readVendor } from "./receipt/vendor/vendor-name.ts";
 import { verifyFigures } from "./receipt/verify.ts";
 import { indexVendors, likeVendor } from "./vendors.ts";
 

@@ -1,5 +1,5 @@
-import { type Issuer, issuerKey, type KnownOrders } from "../contracts/readings.ts";
-import type { DateOrder } from "../contracts/receipt.ts";
+import type { DateOrder } from "../core/time.ts";
+import { type Issuer, issuerKey, type KnownOrders } from "./contracts/readings.ts";
 
 /** One document's evidence of an order. */
 export type Witness = Issuer & { shown: DateOrder; answered: boolean };

@@ -1,4 +1,4 @@
-import type { FunctionalClass } from "../contracts/directory.ts";
+import type { FunctionalClass } from "./contracts/directory.ts";
 
 /** A group has no functional class; every leaf has one. */
 export type CategoryNode = {

@@ -1,6 +1,6 @@
-import type { DocumentKind } from "../contracts/documents.ts";
-import type { DocumentText } from "../contracts/text.ts";
 import { readChecks } from "./check/read.ts";
+import type { DocumentKind } from "./contracts/kinds.ts";
+import type { DocumentText } from "./contracts/text.ts";
 import { findNoSpending, isListOfNoSpending } from "./kinds/no-spending.ts";
 import { isTaxDocument, paperKind } from "./kinds/papers.ts";
 import { rowsKind } from "./kinds/rows.ts";

@@ -1,4 +1,4 @@
-import type { DateOrder } from "../contracts/receipt.ts";
+import type { DateOrder } from "../core/time.ts";
 
 /** An address, a tax number or a footer is short, and lies near one end of a document. */
 const CHARACTERS_AN_END = 6_000;

@@ -1,5 +1,6 @@
-import { DateOrder, type OrderFinding, type TwoWayDate } from "../contracts/receipt.ts";
-import { daysBetween } from "./dates.ts";
+import { daysBetween } from "../core/dates.ts";
+import { DateOrder } from "../core/time.ts";
+import type { OrderFinding, TwoWayDate } from "./contracts/receipt.ts";
 
 /** A pending row, or one booked over a weekend, is dated a few days ahead. */
 const DAYS_AHEAD = 7;

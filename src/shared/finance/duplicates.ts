@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import type { ReceiptMarks } from "../contracts/books.ts";
-import { daysBetween } from "./dates.ts";
+import { daysBetween } from "../core/dates.ts";
+import type { ReceiptMarks } from "./contracts/marks.ts";
 import { likeVendor } from "./vendors.ts";
 import { shapeOf } from "./words.ts";
 

@@ -1,5 +1,5 @@
 import { Tokenizer } from "htmlparser2";
-import type { DocumentText } from "../contracts/text.ts";
+import type { DocumentText } from "./contracts/text.ts";
 
 export interface TagListener {
   open(name: string): void;

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import type { Vendor } from "../contracts/directory.ts";
+import type { Vendor } from "./contracts/directory.ts";
 import { isGeneric, nameWords, OUTLET_WORDS, SIDELINE_WORDS, TRADE_WORDS } from "./vendor-words.ts";
 import { shapeOf, squash } from "./words.ts";
 

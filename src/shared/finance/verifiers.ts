@@ -1,8 +1,8 @@
-import type { Directory } from "../contracts/directory.ts";
-import type { ReceiptFields } from "../contracts/receipt.ts";
-import type { Check } from "../contracts/verdict.ts";
+import type { Check } from "../core/verdict.ts";
+import type { Directory } from "./contracts/directory.ts";
+import type { ReceiptFields } from "./contracts/receipt.ts";
 import { matchDescriptor } from "./descriptors.ts";
-import { lineNaming } from "./receipt/vendor-name.ts";
+import { lineNaming } from "./receipt/vendor/vendor-name.ts";
 import { matchVendor, type VendorIndex, type VendorMatch } from "./vendors.ts";
 
 export type VendorQuery = {

@@ -1,4 +1,4 @@
-import type { ContextRule } from "../contracts/wrapper.ts";
+import type { ContextRule } from "../core/context-rule.ts";
 
 /** Latin letters that Unicode does not split into a letter and an accent. */
 const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i" };

@@ -1,17 +1,17 @@
+import { messageOf, Refusal } from "../core/refusal.ts";
+import { NO_EXECUTOR } from "../fleet/contracts/letta.ts";
+import { variablesFor } from "../models/metered.ts";
+import type { Evidence } from "../services.ts";
 import {
   type AgentChange,
   type AgentRecord,
   DEFAULT_SETTINGS,
   Profile,
   type Registration,
-} from "../contracts/agents.ts";
-import { NO_EXECUTOR } from "../contracts/letta.ts";
-import { messageOf, Refusal } from "../contracts/refusal.ts";
-import type { Runtime } from "../contracts/runtime.ts";
-import type { Evidence } from "../contracts/services.ts";
+} from "./contracts/agents.ts";
+import type { Runtime } from "./contracts/runtime.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
-import { variablesFor } from "./metered.ts";
-import { INPUT_SLOT } from "./prompt.ts";
+import { INPUT_SLOT } from "./families/prompt.ts";
 
 const refuse = (detail: string): never => {
   throw new Refusal(422, detail);

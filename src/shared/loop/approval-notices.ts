@@ -1,5 +1,5 @@
-import type { Notices } from "../contracts/notices.ts";
-import type { Proposals } from "../contracts/proposal.ts";
+import type { Notices } from "../work/contracts/notices.ts";
+import type { Proposals } from "./contracts/proposal.ts";
 
 /** Every change of status is recorded at least once and in order, so a notice is open just while its proposal waits. */
 export const withApprovalNotices = (proposals: Proposals, notices: Notices): Proposals => ({

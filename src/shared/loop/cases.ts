@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Case, CaseHead, CaseImport, Split } from "../contracts/case.ts";
-import { canonicalJson, jsonDigest } from "../contracts/digest.ts";
-import { messageOf, Refusal } from "../contracts/refusal.ts";
-import type { Runtime } from "../contracts/runtime.ts";
-import type { Trace } from "../contracts/trace.ts";
-import { splitOf } from "./split.ts";
+import { canonicalJson, jsonDigest } from "../core/digest.ts";
+import { messageOf, Refusal } from "../core/refusal.ts";
+import type { Case, CaseHead, CaseImport, Split } from "./contracts/case.ts";
+import type { Runtime } from "./contracts/runtime.ts";
+import type { Trace } from "./contracts/trace.ts";
+import { splitOf } from "./experiment/split.ts";
 
 type CaseRuntime = Pick<Runtime, "package" | "persistence">;
 

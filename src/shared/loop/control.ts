@@ -1,21 +1,21 @@
 // A status cannot say whose fault a refusal is: a service that is out of credit answers 400, as it does to an
 // overlong task. A control request can.
-import type { AgentRecord } from "../contracts/agents.ts";
+
+import { interruptionOf, Outage } from "../core/outage.ts";
+import { messageOf } from "../core/refusal.ts";
+import { meteredModel } from "../models/metered.ts";
+import type { Services } from "../services.ts";
+import type { AgentRecord } from "./contracts/agents.ts";
 import {
-  interruptionOf,
   isCutOff,
   isRefused,
   type Model,
   type ModelRequest,
   type ModelService,
-  Outage,
   type Purpose,
   Refused,
-} from "../contracts/model.ts";
-import { messageOf } from "../contracts/refusal.ts";
-import type { Services } from "../contracts/services.ts";
-import { CONTROL_SUBJECT } from "../contracts/spend.ts";
-import { meteredModel } from "./metered.ts";
+} from "./contracts/model.ts";
+import { CONTROL_SUBJECT } from "./contracts/spend.ts";
 
 export const CONTROL_TEXT = "Reply with OK.";
 const CONTROL_MESSAGE = { role: "user", content: CONTROL_TEXT } as const;

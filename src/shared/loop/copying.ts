@@ -1,9 +1,9 @@
 // Whether an edit copies a case. What many cases say is the topic's, and what one says is its own.
-import type { Evaluation } from "../contracts/agent-package.ts";
-import type { Case } from "../contracts/case.ts";
-import type { Wrapper } from "../contracts/wrapper.ts";
+import type { Evaluation } from "./contracts/agent-package.ts";
+import type { Case } from "./contracts/case.ts";
+import type { Wrapper } from "./contracts/wrapper.ts";
 import { leavesOf, textOf } from "./evaluators/json.ts";
-import { addedSentences, quotationTest, sentencesOf, wordsOf } from "./screen.ts";
+import { addedSentences, quotationTest, sentencesOf, wordsOf } from "./experiment/screen.ts";
 
 /** Words in a row. Fewer are a turn of phrase. */
 const PHRASE = 6;

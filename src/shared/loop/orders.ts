@@ -1,10 +1,10 @@
-import type { Task } from "../contracts/agent-package.ts";
-import { canonicalJson, sha256 } from "../contracts/digest.ts";
-import { Refusal } from "../contracts/refusal.ts";
-import { MAX_RUN_CHARACTERS, type Made, type Order } from "../contracts/run.ts";
-import type { Runtime } from "../contracts/runtime.ts";
-import type { Trace } from "../contracts/trace.ts";
+import { canonicalJson, sha256 } from "../core/digest.ts";
+import { Refusal } from "../core/refusal.ts";
 import { causeOf } from "./cases.ts";
+import type { Task } from "./contracts/agent-package.ts";
+import { MAX_RUN_CHARACTERS, type Made, type Order } from "./contracts/run.ts";
+import type { Runtime } from "./contracts/runtime.ts";
+import type { Trace } from "./contracts/trace.ts";
 import { answerOf, brokeDown, outcomeOf, runTasks } from "./kernel.ts";
 
 /** The same key always names the same run, and never another agent's. */

@@ -1,10 +1,11 @@
-import { canonicalJson } from "../contracts/digest.ts";
-import type { Job, JobStep } from "../contracts/jobs.ts";
-import { type Interruption, MAX_TIMEOUTS } from "../contracts/model.ts";
-import { Refusal } from "../contracts/refusal.ts";
-import type { Order, RunRequest } from "../contracts/run.ts";
-import type { Runtime } from "../contracts/runtime.ts";
-import type { Trace } from "../contracts/trace.ts";
+import { canonicalJson } from "../core/digest.ts";
+import type { Interruption } from "../core/outage.ts";
+import { Refusal } from "../core/refusal.ts";
+import type { Job, JobStep } from "../work/contracts/jobs.ts";
+import { MAX_TIMEOUTS } from "./contracts/model.ts";
+import type { Order, RunRequest } from "./contracts/run.ts";
+import type { Runtime } from "./contracts/runtime.ts";
+import type { Trace } from "./contracts/trace.ts";
 import { carryOut, checkOrder, runIdOf } from "./orders.ts";
 
 export interface RunJob {

@@ -1,5 +1,5 @@
-import type { Trace } from "../contracts/trace.ts";
-import type { Check } from "../contracts/verdict.ts";
+import type { Check } from "../core/verdict.ts";
+import type { Trace } from "./contracts/trace.ts";
 
 const countOf = ({ judgement }: Trace, result: Check["result"]): number =>
   judgement.scorecard.filter((check) => check.result === result).length;

@@ -1,4 +1,4 @@
-import type { Pair, Showing, Tally } from "../contracts/proposal.ts";
+import type { Pair, Showing, Tally } from "./contracts/proposal.ts";
 
 /** The chance that one try promotes a useless change. E takes a fifth of it and the one sign-flip test the rest. */
 export const ALPHA = 0.0125;

@@ -1,4 +1,4 @@
-import type { PartVersions, Revision, Wrapper } from "../contracts/wrapper.ts";
+import type { PartVersions, Revision, Wrapper } from "./contracts/wrapper.ts";
 
 export const FIRST_VERSIONS: PartVersions = { system_message: 1, prompt_template: 1, toolset: 1, context_strategy: 1 };
 

@@ -1,4 +1,4 @@
-import { counted } from "../contracts/wording.ts";
+import { counted } from "../core/wording.ts";
 
 export const winsAndLosses = ({ wins, losses }: { wins: number; losses: number }): string =>
   `${counted(wins, "win")} and ${counted(losses, "loss", "losses")}`;

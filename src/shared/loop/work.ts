@@ -1,8 +1,9 @@
-import type { Setting, Task, ToolScope } from "../contracts/agent-package.ts";
-import type { Answerer, ToolResult } from "../contracts/conversation.ts";
-import type { Interruption, ToolCall } from "../contracts/model.ts";
-import type { Dispatcher } from "../contracts/runtime.ts";
-import type { InnerRun, ToolCallRecord, Usage, Work } from "../contracts/trace.ts";
+import type { Answerer, ToolResult } from "../core/conversation.ts";
+import type { Interruption } from "../core/outage.ts";
+import type { Setting, Task, ToolScope } from "./contracts/agent-package.ts";
+import type { ToolCall } from "./contracts/model.ts";
+import type { Dispatcher } from "./contracts/runtime.ts";
+import type { InnerRun, ToolCallRecord, Usage, Work } from "./contracts/trace.ts";
 
 /** A queue's consumer is stopped after 15 minutes, and must have recorded its work by then. */
 export const LAST_STEP_MS = 11 * 60_000;

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { CalendarDate } from "../contracts/receipt.ts";
-import { MAX_STATEMENT_ROWS } from "../contracts/statement.ts";
-import { parseAmount } from "../finance/money.ts";
+import { parseAmount } from "../core/money.ts";
+import { CalendarDate } from "../core/time.ts";
+import { MAX_STATEMENT_ROWS } from "../finance/contracts/statement.ts";
 
 const MAX_CENTS = 1e13;
 const Text = z.string().max(1_000).nullish();

@@ -1,7 +1,7 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import { messageOf } from "../contracts/refusal.ts";
+import { messageOf } from "../core/refusal.ts";
 import { type Answer, FINANCE_TOOLS, type FinanceTool } from "./tools.ts";
 
 const reply = (answer: Answer): CallToolResult => ({

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { FinanceTool, ToolBooks } from "../contracts/books.ts";
-import { CalendarDate } from "../contracts/receipt.ts";
-import { verifyStatementTotals } from "../finance/statement/totals.ts";
+import type { FinanceTool, ToolBooks } from "../books/contracts/books.ts";
+import { CalendarDate } from "../core/time.ts";
+import { verifyStatementTotals } from "../finance/statement/arithmetic/totals.ts";
 import { indexVendors } from "../finance/vendors.ts";
 import { checkCategory, checkVendorKey } from "../finance/verifiers.ts";
 import { CategoryInput, DuplicatesInput, TotalsInput, VendorInput } from "./inputs.ts";

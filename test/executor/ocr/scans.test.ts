@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
-import { createExecutor } from "../../../src/shared/adapters/executor.ts";
-import { receiptInput } from "../../../src/shared/agents/mazda/intake/text.ts";
+import { createExecutor } from "../../../src/shared/documents/extract/executor.ts";
+import { receiptInput } from "../../../src/shared/documents/intake/text.ts";
 import { readFigures } from "../../../src/shared/finance/receipt/read.ts";
 import { FIRST_RULES } from "../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../src/shared/finance/receipt/verify.ts";

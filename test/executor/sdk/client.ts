@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
-import { createLink } from "../../../src/shared/adapters/link.ts";
-import type { SdkTask } from "../../../src/shared/contracts/sdk.ts";
+import { createLink } from "../../../src/shared/core/platform/link.ts";
+import type { SdkTask } from "../../../src/shared/fleet/contracts/sdk.ts";
 import type { Json } from "../../support/server.ts";
 
 export const token = "executor-token";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startTimeLimit } from "../../../src/executor/sdk/time-limit.ts";
-import { Outage } from "../../../src/shared/contracts/model.ts";
+import { Outage } from "../../../src/shared/core/outage.ts";
 import { startSdk } from "../../support/sdk.ts";
 import { executorWith } from "./client.ts";
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { readBlocks } from "../../../src/shared/adapters/escalation/index.ts";
+import { readBlocks } from "../../../src/shared/agents/suzuki/report/index.ts";
 
 const BUG = "The importer raises KeyError: 'memo' on row #4.";
 const COMMAND = "pytest tests/test_import.py::test_memo";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { createExecutor } from "../../../src/shared/adapters/executor.ts";
+import { createExecutor } from "../../../src/shared/documents/extract/executor.ts";
 
 const bytes = Uint8Array.of(1, 2, 3);
 

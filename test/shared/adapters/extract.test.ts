@@ -3,7 +3,7 @@ import { degrees, PDFDocument, PDFHexString } from "pdf-lib";
 import sharp from "sharp";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
-import { decodeText } from "../../../src/shared/adapters/extract/decode.ts";
+import { decodeText } from "../../../src/shared/documents/extract/decode.ts";
 import { startExtraction } from "../../support/extraction.ts";
 import { drawReceipt, RECEIPT_ROWS, writePdf } from "../../support/pictures.ts";
 

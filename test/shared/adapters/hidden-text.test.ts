@@ -1,8 +1,8 @@
 import { PDFDocument, PDFName, StandardFonts } from "pdf-lib";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
-import { htmlLines } from "../../../src/shared/adapters/extract/html.ts";
-import { extractPdf } from "../../../src/shared/adapters/extract/pdf.ts";
+import { htmlLines } from "../../../src/shared/documents/extract/html/html.ts";
+import { extractPdf } from "../../../src/shared/documents/extract/pdf/pdf.ts";
 
 const SHOWN = ["Elm Cafe", "Total 4.50"];
 const TEXT = "Total 99.00";

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { sharedWrite } from "../../../src/shared/adapters/d1/shared-write.ts";
+import { sharedWrite } from "../../../src/shared/core/platform/shared-write.ts";
 import { type Json, useServer } from "../../support/server.ts";
 
 const server = useServer();

@@ -10,9 +10,9 @@ import { createApp } from "../../../src/executor/app.ts";
 import { createConversations } from "../../../src/executor/conversations.ts";
 import { problem, stepResponse } from "../../../src/executor/respond.ts";
 import { keyOf, stepRoutes } from "../../../src/executor/steps.ts";
-import { createLink } from "../../../src/shared/adapters/link.ts";
-import { NOTHING_SPENT } from "../../../src/shared/contracts/conversation.ts";
-import { EXECUTOR_DOWN } from "../../../src/shared/contracts/executor.ts";
+import { NOTHING_SPENT } from "../../../src/shared/core/conversation.ts";
+import { createLink } from "../../../src/shared/core/platform/link.ts";
+import { EXECUTOR_DOWN } from "../../../src/shared/documents/contracts/executor.ts";
 import { FAULTS, SERVICE_TOKEN, startTunnel } from "../../support/tunnel.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "mazda-tunnel-"));

@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { extractText } from "../../../src/shared/adapters/extract/index.ts";
+import { extractText } from "../../../src/shared/documents/extract/index.ts";
 
 const office = (stream) =>
   Buffer.concat([Buffer.from("d0cf11e0a1b11ae1", "hex"), Buffer.alloc(600), Buffer.from(stream, "utf16le")]);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { extractPdf } from "../../../src/shared/adapters/extract/pdf.ts";
+import { extractPdf } from "../../../src/shared/documents/extract/pdf/pdf.ts";
 import { classify } from "../../../src/shared/finance/classify.ts";
 import { CARD, paper, RUNNING, SECTIONED } from "../../support/paper.ts";
 import { hasSharedData, readJsonLines, sharedData } from "../../support/shared-data.ts";

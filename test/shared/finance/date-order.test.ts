@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { readExpenses } from "../../../src/shared/books/exchange/read.ts";
 import { booksOrder, knownOrders, type Witness } from "../../../src/shared/finance/books-order.ts";
 import { countryOrder } from "../../../src/shared/finance/country.ts";
-import { readExpenses } from "../../../src/shared/finance/exchange/read.ts";
 import { readLedger } from "../../../src/shared/finance/ledger/read.ts";
 import { readFigures } from "../../../src/shared/finance/receipt/read.ts";
 import { FIRST_RULES } from "../../../src/shared/finance/receipt/rules.ts";

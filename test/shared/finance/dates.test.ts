@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { daysBetween, findDates, parseDate } from "../../../src/shared/finance/dates.ts";
+import { daysBetween, findDates, parseDate } from "../../../src/shared/core/dates.ts";
 
 test.each([
   "03/04/2025",

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { comparePurchases } from "../../../src/shared/finance/duplicates.ts";
 import { readMarks } from "../../../src/shared/finance/receipt/identity.ts";
-import { readVendor } from "../../../src/shared/finance/receipt/vendor-name.ts";
+import { readVendor } from "../../../src/shared/finance/receipt/vendor/vendor-name.ts";
 import { indexVendors } from "../../../src/shared/finance/vendors.ts";
 import { hasSharedData, readJsonLines, sharedData } from "../../support/shared-data.ts";
 

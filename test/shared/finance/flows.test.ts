@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Flow } from "../../../src/shared/contracts/expenses.ts";
+import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import { classifyRow, reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
 import { type Claim, type Party, toParty } from "../../../src/shared/finance/matching/claims.ts";
 import { flowFinder } from "../../../src/shared/finance/matching/flows.ts";

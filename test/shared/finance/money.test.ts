@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { findAmounts, formatCents, parseAmount } from "../../../src/shared/finance/money.ts";
+import { findAmounts, formatCents, parseAmount } from "../../../src/shared/core/money.ts";
 
 test.each([
   ["1,234.56", 123456],

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Row, TableQuery } from "../../../src/shared/contracts/warehouse.ts";
-import { readingOf } from "../../../src/shared/finance/table-reading.ts";
+import type { Row, TableQuery } from "../../../src/shared/books/contracts/warehouse.ts";
+import { readingOf } from "../../../src/shared/books/table-reading.ts";
 
 function read(rows: Row[], query: TableQuery = {}) {
   const reading = readingOf(query);

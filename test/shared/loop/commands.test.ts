@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Command } from "../../../src/shared/contracts/command.ts";
-import { isRefusal } from "../../../src/shared/contracts/refusal.ts";
-import { Wrapper } from "../../../src/shared/contracts/wrapper.ts";
-import { applyCommands } from "../../../src/shared/loop/commands.ts";
+import { isRefusal } from "../../../src/shared/core/refusal.ts";
+import type { Command } from "../../../src/shared/loop/contracts/command.ts";
+import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
+import { applyCommands } from "../../../src/shared/loop/propose/commands.ts";
 
 const wrapper = Wrapper.parse({
   system_message: "ab ba abb",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { financeEvaluation } from "../../../src/shared/agents/mazda/evaluation.ts";
-import { Wrapper } from "../../../src/shared/contracts/wrapper.ts";
+import { financeEvaluation } from "../../../src/shared/documents/reading/evaluation.ts";
+import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
 import { copying } from "../../../src/shared/loop/copying.ts";
 import { privateFacts } from "../../../src/shared/loop/evaluators/private-facts.ts";
 

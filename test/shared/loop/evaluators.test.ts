@@ -5,7 +5,7 @@ import { parseJsonReply } from "../../../src/shared/loop/evaluators/json.ts";
 import { jsonFieldsEvaluation } from "../../../src/shared/loop/evaluators/json-fields.ts";
 import { privateFacts } from "../../../src/shared/loop/evaluators/private-facts.ts";
 import { validatorOf } from "../../../src/shared/loop/evaluators/scorecard.ts";
-import { quotationTest } from "../../../src/shared/loop/screen.ts";
+import { quotationTest } from "../../../src/shared/loop/experiment/screen.ts";
 
 test("a JSON object is found bare, fenced or among prose", async () => {
   const dress = fc.constantFrom(

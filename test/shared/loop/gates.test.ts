@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Wrapper } from "../../../src/shared/contracts/wrapper.ts";
+import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
 import {
   costGate,
   DEFAULT_LIMITS,
@@ -8,9 +8,9 @@ import {
   regressionGate,
   runGates,
   safetyGate,
-} from "../../../src/shared/loop/gates.ts";
-import { quotationTest } from "../../../src/shared/loop/screen.ts";
-import { standingOf } from "../../../src/shared/loop/standing.ts";
+} from "../../../src/shared/loop/experiment/gates.ts";
+import { quotationTest } from "../../../src/shared/loop/experiment/screen.ts";
+import { standingOf } from "../../../src/shared/loop/experiment/standing.ts";
 import { pair, pairs } from "../../support/pairs.ts";
 
 const baseline = Wrapper.parse({ system_message: "Read the receipt." });

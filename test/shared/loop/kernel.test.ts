@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { Wrapper } from "../../../src/shared/contracts/wrapper.ts";
-import { createContext } from "../../../src/shared/loop/context.ts";
-import { createDispatcher } from "../../../src/shared/loop/dispatcher.ts";
+import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
+import { createContext } from "../../../src/shared/loop/families/context.ts";
+import { createDispatcher } from "../../../src/shared/loop/families/dispatcher.ts";
+import { createPrompt } from "../../../src/shared/loop/families/prompt.ts";
+import { createRulesLlm } from "../../../src/shared/loop/families/rules-llm.ts";
+import { createWorkflow } from "../../../src/shared/loop/families/workflow.ts";
 import { MAX_TURNS, runTasks } from "../../../src/shared/loop/kernel.ts";
-import { createPrompt } from "../../../src/shared/loop/prompt.ts";
-import { createRulesLlm } from "../../../src/shared/loop/rules-llm.ts";
 import { FIRST_VERSIONS } from "../../../src/shared/loop/versions.ts";
-import { createWorkflow } from "../../../src/shared/loop/workflow.ts";
 
 const running = () => ({ controls: async () => ({ stopped: false }) }) as never;
 

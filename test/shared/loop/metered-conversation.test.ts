@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { createLink } from "../../../src/shared/adapters/link.ts";
-import { DEFAULT_SETTINGS } from "../../../src/shared/contracts/agents.ts";
-import { meteredConversation } from "../../../src/shared/loop/metered-conversation.ts";
+import { createLink } from "../../../src/shared/core/platform/link.ts";
+import { DEFAULT_SETTINGS } from "../../../src/shared/loop/contracts/agents.ts";
 import { noWork } from "../../../src/shared/loop/work.ts";
+import { meteredConversation } from "../../../src/shared/models/metered-conversation.ts";
 
 test("at its deadline it stops waiting, gives its reservation back, and leaves the run to be joined", async () => {
   const bodies: string[] = [];

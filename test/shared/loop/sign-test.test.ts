@@ -1,5 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { splitOf } from "../../../src/shared/loop/experiment/split.ts";
+import { standingOf } from "../../../src/shared/loop/experiment/standing.ts";
+import { spend } from "../../../src/shared/loop/experiment/tries.ts";
 import {
   differencesOf,
   earlyStop,
@@ -9,9 +12,6 @@ import {
   tally,
   winsNeeded,
 } from "../../../src/shared/loop/sign-test.ts";
-import { splitOf } from "../../../src/shared/loop/split.ts";
-import { standingOf } from "../../../src/shared/loop/standing.ts";
-import { spend } from "../../../src/shared/loop/tries.ts";
 import { pair, pairs } from "../../support/pairs.ts";
 
 const record = (wins: number, losses: number): number[] => [...Array(wins).fill(1), ...Array(losses).fill(-1)];

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Wrapper } from "../../../src/shared/contracts/wrapper.ts";
-import { applyCommands } from "../../../src/shared/loop/commands.ts";
-import { notesAsText, rulesAsText, toDraft, WrapperEdit } from "../../../src/shared/loop/wrapper-edit.ts";
+import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
+import { applyCommands } from "../../../src/shared/loop/propose/commands.ts";
+import { notesAsText, rulesAsText, toDraft, WrapperEdit } from "../../../src/shared/loop/propose/wrapper-edit.ts";
 
 const wrapper = Wrapper.parse({
   system_message: "Read the receipt.\nBe brief.",

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { NOTHING_SPENT } from "../../../src/shared/contracts/conversation.ts";
+import { NOTHING_SPENT } from "../../../src/shared/core/conversation.ts";
 import { useMazda } from "../../cli/mazda.ts";
 import { sql } from "../../support/reviews.ts";
 import { type Json, useServer } from "../../support/server.ts";

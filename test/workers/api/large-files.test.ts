@@ -1,6 +1,6 @@
 import { request } from "node:http";
 import { expect, test } from "vitest";
-import { ROWS_A_MESSAGE } from "../../../src/shared/contracts/statement.ts";
+import { ROWS_A_MESSAGE } from "../../../src/shared/finance/contracts/statement.ts";
 import { useServer } from "../../support/server.ts";
 
 const server = useServer();

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createApi } from "../../../src/cli/api.ts";
-import { perMinute, RATE_LIMITS, rateLimitFaults } from "../../../src/shared/contracts/rate-limits.ts";
+import { perMinute, RATE_LIMITS, rateLimitFaults } from "../../../src/shared/access/contracts/rate-limits.ts";
 import { createAllowance } from "../../../workers/api/access/allowance.ts";
 import { useServer } from "../../support/server.ts";
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Instance } from "../../../src/cli/local/instance.ts";
-import { LOOP_STAGES, REPAIR_STAGES } from "../../../src/shared/contracts/hunt.ts";
+import { LOOP_STAGES, REPAIR_STAGES } from "../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { useMazda } from "../../cli/mazda.ts";
 import {
   bugOf,

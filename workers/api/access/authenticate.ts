@@ -1,8 +1,8 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
-import type { Caller } from "../../../src/shared/contracts/access.ts";
-import { sha256 } from "../../../src/shared/contracts/digest.ts";
-import { isRefusal, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { sha256 } from "../../../src/shared/core/digest.ts";
+import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Caller } from "../../../src/shared/core/roles.ts";
 import type { Api } from "../router.ts";
 import { accessCaller, assertionOf } from "./cloudflare-access.ts";
 import { holderOf, holderOfCookie } from "./credentials.ts";

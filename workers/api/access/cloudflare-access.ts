@@ -1,9 +1,10 @@
 import type { Context } from "hono";
 import { getCookie } from "hono/cookie";
 import { createRemoteJWKSet, jwtVerify } from "jose";
-import type { Caller, Session } from "../../../src/shared/contracts/access.ts";
-import { sha256 } from "../../../src/shared/contracts/digest.ts";
-import { messageOf, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import type { Session } from "../../../src/shared/access/contracts/access.ts";
+import { sha256 } from "../../../src/shared/core/digest.ts";
+import { messageOf, Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Caller } from "../../../src/shared/core/roles.ts";
 import type { Api } from "../router.ts";
 
 /** Cloudflare answers it, and ends its own session. */

@@ -1,9 +1,10 @@
 import type { Context } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
-import type { Caller, NewToken, Token } from "../../../src/shared/contracts/access.ts";
-import { hex, sha256 } from "../../../src/shared/contracts/digest.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import type { Services } from "../../../src/shared/contracts/services.ts";
+import type { NewToken, Token } from "../../../src/shared/access/contracts/access.ts";
+import { hex, sha256 } from "../../../src/shared/core/digest.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Caller } from "../../../src/shared/core/roles.ts";
+import type { Services } from "../../../src/shared/services.ts";
 import type { Api } from "../router.ts";
 
 export const LIFETIME_SECONDS = { link: 3_600, cookie: 30 * 86_400 };

@@ -1,4 +1,4 @@
-import type { Role } from "../../../src/shared/contracts/access.ts";
+import type { Role } from "../../../src/shared/core/roles.ts";
 
 /** Matched against "METHOD /path". The first rule that fits decides; a call that none fits is the operator's alone. */
 const RULES: [call: RegExp, roles: Role[]][] = [

@@ -1,9 +1,9 @@
 // Standard Webhooks signs a request's body. Its query and its other headers can be changed by whoever has seen it.
 import type { Context } from "hono";
 import { Webhook } from "standardwebhooks";
-import type { Caller } from "../../../src/shared/contracts/access.ts";
-import { DEFAULT_ENTITY } from "../../../src/shared/contracts/directory.ts";
-import { messageOf, Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { DEFAULT_ENTITY } from "../../../src/shared/books/contracts/entities.ts";
+import { messageOf, Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Caller } from "../../../src/shared/core/roles.ts";
 import type { Api } from "../router.ts";
 import { bodyOf, isForm } from "../upload.ts";
 

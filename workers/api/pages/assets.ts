@@ -1,5 +1,5 @@
 import { etag } from "hono/etag";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { router } from "../router.ts";
 import early from "./assets/early.asset.js";
 import forms from "./assets/forms.asset.js";

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { html } from "hono/html";
 import type { Child, PropsWithChildren } from "hono/jsx";
-import type { Entity } from "../../../src/shared/contracts/entities.ts";
-import type { Notice } from "../../../src/shared/contracts/notices.ts";
+import type { Entity } from "../../../src/shared/books/contracts/entities.ts";
+import type { Notice } from "../../../src/shared/work/contracts/notices.ts";
 import { EntityQuery, parsed, refusals, router } from "../router.ts";
 import { Alerts } from "./parts/alerts.tsx";
 import { Call } from "./parts/forms.tsx";

@@ -1,19 +1,19 @@
-import { MAZDA } from "../../../src/shared/agents/mazda/task.ts";
-import { NO_OCR, type OcrEngine } from "../../../src/shared/contracts/executor.ts";
-import { fleetHealth } from "../../../src/shared/loop/fleet/health.ts";
+import { NO_OCR, type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
+import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
+import { fleetHealth } from "../../../src/shared/fleet/health.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
 import { EXAMPLE_ENTITY } from "../routes/examples.ts";
-import { DocumentList } from "./document-list.tsx";
+import { DocumentList } from "./documents/document-list.tsx";
+import { findWaiting, type Waiting } from "./documents/waiting.ts";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
-import { FleetLine } from "./fleet.tsx";
 import { page } from "./frame.tsx";
+import { FleetLine } from "./loop/fleet.tsx";
 import { ActionsLine } from "./manager/actions.tsx";
 import { UnratedTiles, unratedPiles } from "./manager/unrated.tsx";
 import { Card, Heading, Tile } from "./parts/blocks.tsx";
 import { Call, Submit } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
 import { useVisit } from "./visit.ts";
-import { findWaiting, type Waiting } from "./waiting.ts";
 
 const RECENT = 25;
 const TILES: Record<Waiting["sort"], string> = {

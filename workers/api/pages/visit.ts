@@ -1,9 +1,9 @@
 import { createContext, useContext } from "hono/jsx";
-import type { Caller } from "../../../src/shared/contracts/access.ts";
-import type { Account } from "../../../src/shared/contracts/accounts.ts";
-import type { Books } from "../../../src/shared/contracts/books.ts";
-import { DEFAULT_ENTITY } from "../../../src/shared/contracts/directory.ts";
-import type { Services } from "../../../src/shared/contracts/services.ts";
+import type { Account } from "../../../src/shared/books/contracts/accounts.ts";
+import type { Books } from "../../../src/shared/books/contracts/books.ts";
+import { DEFAULT_ENTITY } from "../../../src/shared/books/contracts/entities.ts";
+import type { Caller } from "../../../src/shared/core/roles.ts";
+import type { Services } from "../../../src/shared/services.ts";
 import { rolesFor } from "../access/permissions.ts";
 
 export type Query = Record<string, string | number | null | undefined>;

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { Account, AccountEdit, NewAccount, TypedBalance } from "../../../src/shared/contracts/accounts.ts";
-import { Changed, Name } from "../../../src/shared/contracts/editing.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { Account, AccountEdit, NewAccount, TypedBalance } from "../../../src/shared/books/contracts/accounts.ts";
+import { Changed, Name } from "../../../src/shared/books/contracts/editing.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const accounts = router();

@@ -8,8 +8,8 @@ import {
   NewBlanketRule,
   type PendingAction,
   ShownAction,
-} from "../../../src/shared/contracts/actions.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
+} from "../../../src/shared/agents/manager/contracts/actions.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 

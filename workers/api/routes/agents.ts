@@ -1,10 +1,10 @@
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
-import { AgentChange, AgentSettings, Registration } from "../../../src/shared/contracts/agents.ts";
-import { AgentSummary } from "../../../src/shared/contracts/improvement.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
-import type { Runtime } from "../../../src/shared/contracts/runtime.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
 import { configureAgent, registerAgent, waitsFor } from "../../../src/shared/loop/agents.ts";
+import { AgentChange, AgentSettings, Registration } from "../../../src/shared/loop/contracts/agents.ts";
+import { AgentSummary } from "../../../src/shared/loop/contracts/improvement.ts";
+import type { Runtime } from "../../../src/shared/loop/contracts/runtime.ts";
 import { agentNames, createRuntime } from "../../../src/shared/runtime.ts";
 import { type Api, jsonBody, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,6 +1,4 @@
 import { z } from "@hono/zod-openapi";
-import { dropMoment, keepMoment } from "../../../src/shared/backup/moment.ts";
-import { rowsUnless, storeOf } from "../../../src/shared/backup/stores.ts";
 import {
   BACKUP_FORMAT,
   D1,
@@ -13,9 +11,11 @@ import {
   StoredFile,
   StoreName,
   Survey,
-} from "../../../src/shared/contracts/backup.ts";
-import { pageOf } from "../../../src/shared/contracts/page.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+} from "../../../src/shared/backup/contracts/backup.ts";
+import { dropMoment, keepMoment } from "../../../src/shared/backup/moment.ts";
+import { rowsUnless, storeOf } from "../../../src/shared/backup/stores.ts";
+import { pageOf } from "../../../src/shared/core/page.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { createVault } from "../../../src/shared/runtime.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import { Case, CaseImport, MAX_IMPORTED_CASES, Split } from "../../../src/shared/contracts/case.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { Case, CaseImport, MAX_IMPORTED_CASES, Split } from "../../../src/shared/loop/contracts/case.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 import { AgentParam, runtimeOf } from "./agents.ts";

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { Category } from "../../../src/shared/contracts/directory.ts";
-import { CategoryEdit, Changed, Name, NewCategory, TreeNode } from "../../../src/shared/contracts/editing.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { CategoryEdit, Changed, Name, NewCategory, TreeNode } from "../../../src/shared/books/contracts/editing.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { Category } from "../../../src/shared/finance/contracts/directory.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const categories = router();

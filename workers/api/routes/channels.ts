@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { receiveMail } from "../../../src/shared/agents/channels/mail.ts";
-import { channelStates } from "../../../src/shared/agents/channels/states.ts";
-import { ChannelState, MailReceipt } from "../../../src/shared/contracts/channels.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
+import { receiveMail } from "../../../src/shared/agents/manager/channels/mail.ts";
+import { channelStates } from "../../../src/shared/agents/manager/channels/states.ts";
+import { ChannelState, MailReceipt } from "../../../src/shared/agents/manager/contracts/channels.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 import { sentFile } from "../upload.ts";
 

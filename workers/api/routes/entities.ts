@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { deleteBooks } from "../../../src/shared/agents/mazda/delete-books.ts";
-import { nameEntity } from "../../../src/shared/agents/mazda/reconsider.ts";
-import { Entity, EntityKey } from "../../../src/shared/contracts/entities.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
+import { Entity, EntityKey } from "../../../src/shared/books/contracts/entities.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
+import { deleteBooks } from "../../../src/shared/documents/delete-books.ts";
+import { nameEntity } from "../../../src/shared/documents/reconsider.ts";
 import { forgetEntity } from "../query.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { listEntries, typeEntries } from "../../../src/shared/agents/mazda/entries.ts";
-import { Document } from "../../../src/shared/contracts/documents.ts";
-import { MAX_TYPED_ENTRIES, PictureEntry, TypedEntry } from "../../../src/shared/contracts/entries.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
+import { Document } from "../../../src/shared/documents/contracts/documents.ts";
+import { listEntries, typeEntries } from "../../../src/shared/documents/entries.ts";
+import { MAX_TYPED_ENTRIES, PictureEntry, TypedEntry } from "../../../src/shared/finance/contracts/entries.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 const Typing = z.strictObject({ entries: z.array(TypedEntry).min(1).max(MAX_TYPED_ENTRIES) });

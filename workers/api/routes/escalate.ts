@@ -1,8 +1,12 @@
 import { z } from "@hono/zod-openapi";
-import { fileReport, fileRequest } from "../../../src/shared/agents/escalation/file.ts";
-import { BugHuntRequest, Escalation, MAX_REPORT_BYTES } from "../../../src/shared/contracts/escalation.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import type { Services } from "../../../src/shared/contracts/services.ts";
+import {
+  BugHuntRequest,
+  Escalation,
+  MAX_REPORT_BYTES,
+} from "../../../src/shared/agents/suzuki/contracts/escalation.ts";
+import { fileReport, fileRequest } from "../../../src/shared/agents/suzuki/escalation/file.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import type { Services } from "../../../src/shared/services.ts";
 import { jsonReply, parsed, refusals, router } from "../router.ts";
 import { bodyOf, sentFile } from "../upload.ts";
 

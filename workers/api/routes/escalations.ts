@@ -1,19 +1,19 @@
 import {
-  approveCommand,
-  dismissEscalation,
-  markMerged,
-  orderHunt,
-} from "../../../src/shared/agents/escalation/decide.ts";
-import { showEscalation } from "../../../src/shared/agents/escalation/show.ts";
-import {
   Approval,
   Dismissal,
   Escalation,
   EscalationDetail,
   EscalationQuery,
   HuntOrder,
-} from "../../../src/shared/contracts/escalation.ts";
-import { pageOf } from "../../../src/shared/contracts/page.ts";
+} from "../../../src/shared/agents/suzuki/contracts/escalation.ts";
+import {
+  approveCommand,
+  dismissEscalation,
+  markMerged,
+  orderHunt,
+} from "../../../src/shared/agents/suzuki/escalation/decide.ts";
+import { showEscalation } from "../../../src/shared/agents/suzuki/escalation/show.ts";
+import { pageOf } from "../../../src/shared/core/page.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const escalations = router();

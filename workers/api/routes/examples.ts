@@ -7,7 +7,7 @@ import wrongSum from "../../../examples/receipts/hardware-wrong-sum.txt";
 import plumber from "../../../examples/receipts/plumber.txt";
 import invoice from "../../../examples/receipts/printer-invoice.pdf";
 import paper from "../../../examples/scanned_statements/checking-june.txt";
-import { receive } from "../../../src/shared/agents/mazda/intake/receive.ts";
+import { receive } from "../../../src/shared/documents/intake/receive.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 
 export const EXAMPLE_ENTITY = "examples";

@@ -8,8 +8,8 @@ import {
   NewExpense,
   NewLineItem,
   Reason,
-} from "../../../src/shared/contracts/editing.ts";
-import { Expense } from "../../../src/shared/contracts/expenses.ts";
+} from "../../../src/shared/books/contracts/editing.ts";
+import { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { KeyHeader, keyedOf } from "../idempotency.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,6 +1,6 @@
-import { Expense, ExpenseQuery } from "../../../src/shared/contracts/expenses.ts";
-import { pageOf } from "../../../src/shared/contracts/page.ts";
-import { ReviewNote, ReviewNoteQuery } from "../../../src/shared/contracts/review-notes.ts";
+import { Expense, ExpenseQuery } from "../../../src/shared/books/contracts/expenses.ts";
+import { ReviewNote, ReviewNoteQuery } from "../../../src/shared/books/contracts/review-notes.ts";
+import { pageOf } from "../../../src/shared/core/page.ts";
 import { EntityQuery, IdParam, jsonReply, refusals, router } from "../router.ts";
 
 export const expenses = router();

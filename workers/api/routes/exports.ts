@@ -1,10 +1,10 @@
 import { z } from "@hono/zod-openapi";
-import { archive } from "../../../src/shared/agents/mazda/exchange/archive.ts";
-import { beancountExport, csvExport, ordered, textStream } from "../../../src/shared/agents/mazda/exchange/export.ts";
-import { DateRange, ExpenseReport } from "../../../src/shared/contracts/exchange.ts";
-import { fiscalYear } from "../../../src/shared/finance/exchange/archive.ts";
-import { reportCsv } from "../../../src/shared/finance/exchange/csv.ts";
-import { summarise } from "../../../src/shared/finance/exchange/report.ts";
+import { DateRange, ExpenseReport } from "../../../src/shared/books/contracts/exchange.ts";
+import { fiscalYear } from "../../../src/shared/books/exchange/archive.ts";
+import { reportCsv } from "../../../src/shared/books/exchange/csv.ts";
+import { summarise } from "../../../src/shared/books/exchange/report.ts";
+import { archive } from "../../../src/shared/documents/exchange/archive.ts";
+import { beancountExport, csvExport, ordered, textStream } from "../../../src/shared/documents/exchange/export.ts";
 import { EntityQuery, jsonReply, refusals, router } from "../router.ts";
 
 const CSV = "text/csv; charset=utf-8";

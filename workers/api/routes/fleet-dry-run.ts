@@ -1,6 +1,6 @@
 import { dryRun } from "../../../src/shared/agents/mazda/dry-run.ts";
-import { DocumentKind } from "../../../src/shared/contracts/documents.ts";
-import { DryRun } from "../../../src/shared/contracts/fleet.ts";
+import { DocumentKind } from "../../../src/shared/finance/contracts/kinds.ts";
+import { DryRun } from "../../../src/shared/fleet/contracts/fleet.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
 import { sentWithOptions } from "../query.ts";
 import { EntityQuery, jsonReply, refusals, router } from "../router.ts";

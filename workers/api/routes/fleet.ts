@@ -1,11 +1,11 @@
 import { z } from "@hono/zod-openapi";
-import { AgentName } from "../../../src/shared/contracts/agents.ts";
-import { FleetHealth, Placed, SetupRequest } from "../../../src/shared/contracts/fleet.ts";
-import { interruptionOf } from "../../../src/shared/contracts/model.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { checkFleet, repairFleet } from "../../../src/shared/loop/fleet/check.ts";
-import { fleetHealth } from "../../../src/shared/loop/fleet/health.ts";
-import { setUpFleet } from "../../../src/shared/loop/fleet/setup.ts";
+import { interruptionOf } from "../../../src/shared/core/outage.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { checkFleet, repairFleet } from "../../../src/shared/fleet/check.ts";
+import { FleetHealth, Placed, SetupRequest } from "../../../src/shared/fleet/contracts/fleet.ts";
+import { fleetHealth } from "../../../src/shared/fleet/health.ts";
+import { setUpFleet } from "../../../src/shared/fleet/setup.ts";
+import { AgentName } from "../../../src/shared/loop/contracts/agents.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 

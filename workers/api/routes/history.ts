@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { reconsider } from "../../../src/shared/agents/mazda/reconsider.ts";
-import { Changed, HistoryEntry, HistoryQuery } from "../../../src/shared/contracts/editing.ts";
-import { pageOf } from "../../../src/shared/contracts/page.ts";
+import { Changed, HistoryEntry, HistoryQuery } from "../../../src/shared/books/contracts/editing.ts";
+import { pageOf } from "../../../src/shared/core/page.ts";
+import { reconsider } from "../../../src/shared/documents/reconsider.ts";
 import { EntityQuery, IdParam, jsonReply, refusals, router } from "../router.ts";
 
 export const history = router();

@@ -1,5 +1,5 @@
-import { planHunt } from "../../../src/shared/agents/suzuki/plan.ts";
-import { HuntPlan, HuntQuery } from "../../../src/shared/contracts/hunt-plan.ts";
+import { HuntPlan, HuntQuery } from "../../../src/shared/agents/suzuki/contracts/hunt-plan.ts";
+import { planHunt } from "../../../src/shared/agents/suzuki/hunt/plan.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,8 +1,9 @@
 import { z } from "@hono/zod-openapi";
-import { importTable } from "../../../src/shared/agents/mazda/exchange/import.ts";
-import { Changed } from "../../../src/shared/contracts/editing.ts";
-import { Imported } from "../../../src/shared/contracts/exchange.ts";
-import { Currency, DateOrder } from "../../../src/shared/contracts/receipt.ts";
+import { Changed } from "../../../src/shared/books/contracts/editing.ts";
+import { Imported } from "../../../src/shared/books/contracts/exchange.ts";
+import { Currency } from "../../../src/shared/core/cents.ts";
+import { DateOrder } from "../../../src/shared/core/time.ts";
+import { importTable } from "../../../src/shared/documents/exchange/import.ts";
 import { sentWithOptions } from "../query.ts";
 import { EntityQuery, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,12 +1,12 @@
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import { Letter, MAX_MESSAGE_CHARACTERS, Reply } from "../../../src/shared/agents/manager/contracts/mailbox.ts";
 import { changeControls } from "../../../src/shared/agents/manager/controls.ts";
 import { isManager } from "../../../src/shared/agents/manager/roles.ts";
-import { Controls } from "../../../src/shared/contracts/controls.ts";
-import { EntityKey } from "../../../src/shared/contracts/entities.ts";
-import { Letter, MAX_MESSAGE_CHARACTERS, Reply } from "../../../src/shared/contracts/mailbox.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { EntityKey } from "../../../src/shared/books/contracts/entities.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { Controls } from "../../../src/shared/loop/contracts/controls.ts";
 import { type Api, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 

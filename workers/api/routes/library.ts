@@ -1,5 +1,4 @@
 import { z } from "@hono/zod-openapi";
-import { shelveFile } from "../../../src/shared/agents/manager/shelve.ts";
 import {
   LibraryDocument,
   LibraryVersion,
@@ -7,8 +6,9 @@ import {
   RulesEdit,
   Shelved,
   StandingRules,
-} from "../../../src/shared/contracts/library.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+} from "../../../src/shared/agents/manager/contracts/library.ts";
+import { shelveFile } from "../../../src/shared/agents/manager/shelve.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
 import { sentWithOptions } from "../query.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { requestBody } from "./uploads.ts";

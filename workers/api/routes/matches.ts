@@ -1,16 +1,16 @@
 import { z } from "@hono/zod-openapi";
-import { Changed } from "../../../src/shared/contracts/editing.ts";
+import { Changed } from "../../../src/shared/books/contracts/editing.ts";
 import {
   BankRow,
   BankRowQuery,
   Expense,
-  Flow,
   Leaving,
   Paying,
   RowSplit,
-} from "../../../src/shared/contracts/expenses.ts";
-import { pageOf } from "../../../src/shared/contracts/page.ts";
-import { Resolution, ReviewNote } from "../../../src/shared/contracts/review-notes.ts";
+} from "../../../src/shared/books/contracts/expenses.ts";
+import { Resolution, ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
+import { pageOf } from "../../../src/shared/core/page.ts";
+import { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const matches = router();

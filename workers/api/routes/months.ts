@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { closeMonth, reviewMonth } from "../../../src/shared/agents/mazda/months.ts";
-import { Changed, Reason } from "../../../src/shared/contracts/editing.ts";
-import { Month, MonthKey, MonthReview } from "../../../src/shared/contracts/months.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { Changed, Reason } from "../../../src/shared/books/contracts/editing.ts";
+import { Month, MonthKey, MonthReview } from "../../../src/shared/books/contracts/months.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { closeMonth, reviewMonth } from "../../../src/shared/documents/months.ts";
 import { EntityQuery, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const months = router();

@@ -1,6 +1,6 @@
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
-import { CountedNote } from "../../../src/shared/contracts/wrapper.ts";
-import { countNotes } from "../../../src/shared/loop/reflect/notes.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
+import { CountedNote } from "../../../src/shared/loop/contracts/wrapper.ts";
+import { countNotes } from "../../../src/shared/loop/propose/notes.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { Notice } from "../../../src/shared/contracts/notices.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { JobRecord, JobStatus } from "../../../src/shared/contracts/upkeep.ts";
-import { dismissNotice, raiseTrial, retryJob } from "../../../src/shared/loop/notices/actions.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { Notice } from "../../../src/shared/work/contracts/notices.ts";
+import { JobRecord, JobStatus } from "../../../src/shared/work/contracts/upkeep.ts";
+import { dismissNotice, raiseTrial, retryJob } from "../../../src/shared/work/notices/actions.ts";
 import { IdParam, jsonReply, refusals, router } from "../router.ts";
 
 export const notices = router();

@@ -1,9 +1,9 @@
 import { z } from "@hono/zod-openapi";
-import { retryFailure } from "../../../src/shared/agents/failures.ts";
-import { Failure } from "../../../src/shared/contracts/failures.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
-import { RetentionChoice, RetentionPolicy } from "../../../src/shared/contracts/retention.ts";
-import { chooseRetention } from "../../../src/shared/loop/retention.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
+import { Failure } from "../../../src/shared/work/contracts/failures.ts";
+import { RetentionChoice, RetentionPolicy } from "../../../src/shared/work/contracts/retention.ts";
+import { retryFailure } from "../../../src/shared/work/failures.ts";
+import { chooseRetention } from "../../../src/shared/work/retention.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const operations = router();

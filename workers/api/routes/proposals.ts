@@ -1,9 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
-import { Draft } from "../../../src/shared/contracts/command.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { Proposal, ProposalStatus } from "../../../src/shared/contracts/proposal.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { Draft } from "../../../src/shared/loop/contracts/command.ts";
+import { Proposal, ProposalStatus } from "../../../src/shared/loop/contracts/proposal.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
 import { type Api, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";

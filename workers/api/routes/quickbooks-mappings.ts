@@ -1,11 +1,11 @@
-import { ExpenseQuery } from "../../../src/shared/contracts/expenses.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
+import { ExpenseQuery } from "../../../src/shared/books/contracts/expenses.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
 import {
   AccountChoices,
   CategoryMapping,
   ExpenseMapping,
   PurchaseChoice,
-} from "../../../src/shared/contracts/quickbooks.ts";
+} from "../../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const quickbooksMappings = router();

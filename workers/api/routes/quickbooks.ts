@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { EntityKey } from "../../../src/shared/contracts/entities.ts";
-import { PageQuery } from "../../../src/shared/contracts/page.ts";
-import { Connection, QUICKBOOKS_PAGE, QuickBooksId } from "../../../src/shared/contracts/quickbooks.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { EntityKey } from "../../../src/shared/books/contracts/entities.ts";
+import { PageQuery } from "../../../src/shared/core/page.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { Connection, QUICKBOOKS_PAGE, QuickBooksId } from "../../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { EntityQuery, jsonBody, jsonReply, parsed, refusals, router } from "../router.ts";
 
 export const quickbooks = router();

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
+import { Rating } from "../../../src/shared/agents/manager/contracts/mailbox.ts";
 import { NewRating, rateReply } from "../../../src/shared/agents/manager/ratings/rate.ts";
-import { Rating } from "../../../src/shared/contracts/mailbox.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const ratings = router();

@@ -1,8 +1,9 @@
 import { z } from "@hono/zod-openapi";
-import { join, split } from "../../../src/shared/agents/mazda/pages.ts";
-import { answer, reclassify, retry } from "../../../src/shared/agents/mazda/refile.ts";
-import { Document, DocumentKind } from "../../../src/shared/contracts/documents.ts";
-import { StatementAnswer } from "../../../src/shared/contracts/statement.ts";
+import { Document } from "../../../src/shared/documents/contracts/documents.ts";
+import { join, split } from "../../../src/shared/documents/pages.ts";
+import { answer, reclassify, retry } from "../../../src/shared/documents/refile.ts";
+import { DocumentKind } from "../../../src/shared/finance/contracts/kinds.ts";
+import { StatementAnswer } from "../../../src/shared/finance/contracts/statement.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 const MOST_PAGES = 100;

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
+import { Load, Plan, Restored, Sha256, StoredFile, StorePlan } from "../../../src/shared/backup/contracts/backup.ts";
 import { beginRestore, currentRestore, finishRestore, takeRows } from "../../../src/shared/backup/restore.ts";
-import { Load, Plan, Restored, Sha256, StoredFile, StorePlan } from "../../../src/shared/contracts/backup.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { createVault } from "../../../src/shared/runtime.ts";
 import { forgetIdle } from "../restoring.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { accepts } from "hono/accepts";
 import { reportOn } from "../../../src/shared/agents/trainer/report.ts";
-import { pageOf } from "../../../src/shared/contracts/page.ts";
-import { Review, ReviewQuery, ReviewReport } from "../../../src/shared/contracts/reviews.ts";
+import { pageOf } from "../../../src/shared/core/page.ts";
+import { Review, ReviewQuery, ReviewReport } from "../../../src/shared/loop/contracts/reviews.ts";
 import { IdParam, jsonReply, refusals, router } from "../router.ts";
 
 const [JSON_TYPE, MARKDOWN] = ["application/json", "text/markdown"] as const;

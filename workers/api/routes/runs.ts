@@ -1,15 +1,15 @@
 import { z } from "@hono/zod-openapi";
-import { Case, Given } from "../../../src/shared/contracts/case.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { Run, RunRequest, toRun, WaitingRun } from "../../../src/shared/contracts/run.ts";
-import type { Services } from "../../../src/shared/contracts/services.ts";
-import { RunMode, type Trace } from "../../../src/shared/contracts/trace.ts";
-import { Verdict } from "../../../src/shared/contracts/verdict.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { Verdict } from "../../../src/shared/core/verdict.ts";
 import { audit } from "../../../src/shared/loop/agents.ts";
 import { correctRun } from "../../../src/shared/loop/cases.ts";
-import { notStored } from "../../../src/shared/loop/retention.ts";
+import { Case, Given } from "../../../src/shared/loop/contracts/case.ts";
+import { Run, RunRequest, toRun, WaitingRun } from "../../../src/shared/loop/contracts/run.ts";
+import { RunMode, type Trace } from "../../../src/shared/loop/contracts/trace.ts";
 import { submitRun } from "../../../src/shared/loop/runs.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
+import type { Services } from "../../../src/shared/services.ts";
+import { notStored } from "../../../src/shared/work/retention.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 

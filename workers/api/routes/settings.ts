@@ -1,6 +1,6 @@
-import { reconsider } from "../../../src/shared/agents/mazda/reconsider.ts";
-import { Settings, SettingsChange } from "../../../src/shared/contracts/directory.ts";
-import { Changed } from "../../../src/shared/contracts/editing.ts";
+import { Changed } from "../../../src/shared/books/contracts/editing.ts";
+import { reconsider } from "../../../src/shared/documents/reconsider.ts";
+import { Settings, SettingsChange } from "../../../src/shared/finance/contracts/directory.ts";
 import { EntityQuery, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const settings = router();

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
-import { ModelCall, SpendReport } from "../../../src/shared/contracts/spend.ts";
-import { listModelCalls, spendReport } from "../../../src/shared/loop/spend.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { ModelCall, SpendReport } from "../../../src/shared/loop/contracts/spend.ts";
+import { listModelCalls, spendReport } from "../../../src/shared/models/spend.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 

@@ -1,9 +1,9 @@
 import { z } from "@hono/zod-openapi";
-import { AuditEntry } from "../../../src/shared/contracts/audit.ts";
-import { NO_OCR, OcrEngine } from "../../../src/shared/contracts/executor.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
-import { CronState } from "../../../src/shared/contracts/upkeep.ts";
-import { cronStates } from "../../../src/shared/loop/notices/crons.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
+import { NO_OCR, OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
+import { AuditEntry } from "../../../src/shared/work/contracts/audit.ts";
+import { CronState } from "../../../src/shared/work/contracts/upkeep.ts";
+import { cronStates } from "../../../src/shared/work/notices/crons.ts";
 import { jsonReply, refusals, router } from "../router.ts";
 
 export const system = router();

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import { NewToken, Token } from "../../../src/shared/contracts/access.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { NewToken, Token } from "../../../src/shared/access/contracts/access.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
 import { issueToken, openSession, resumeToken, revokeToken } from "../access/credentials.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { auditJob, latestAudit } from "../../../src/shared/agents/mazda/exchange/audit.ts";
-import { attachFiles } from "../../../src/shared/agents/mazda/exchange/import.ts";
-import { Changed } from "../../../src/shared/contracts/editing.ts";
-import { Attached, NewReference, ReferenceAudit, Repaired } from "../../../src/shared/contracts/exchange.ts";
+import { Changed } from "../../../src/shared/books/contracts/editing.ts";
+import { Attached, NewReference, ReferenceAudit, Repaired } from "../../../src/shared/books/contracts/exchange.ts";
+import { auditJob, latestAudit } from "../../../src/shared/documents/exchange/audit.ts";
+import { attachFiles } from "../../../src/shared/documents/exchange/import.ts";
 import { EntityQuery, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const upkeep = router();

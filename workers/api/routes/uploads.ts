@@ -1,10 +1,12 @@
 import { z } from "@hono/zod-openapi";
-import { receive } from "../../../src/shared/agents/mazda/intake/receive.ts";
-import { preview } from "../../../src/shared/agents/mazda/preview.ts";
-import { MAZDA } from "../../../src/shared/agents/mazda/task.ts";
-import { DocumentKind } from "../../../src/shared/contracts/documents.ts";
-import { Currency, DateOrder, ReceiptFields } from "../../../src/shared/contracts/receipt.ts";
-import { Judgement } from "../../../src/shared/contracts/verdict.ts";
+import { Currency } from "../../../src/shared/core/cents.ts";
+import { DateOrder } from "../../../src/shared/core/time.ts";
+import { Judgement } from "../../../src/shared/core/verdict.ts";
+import { receive } from "../../../src/shared/documents/intake/receive.ts";
+import { preview } from "../../../src/shared/documents/preview.ts";
+import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
+import { DocumentKind } from "../../../src/shared/finance/contracts/kinds.ts";
+import { ReceiptFields } from "../../../src/shared/finance/contracts/receipt.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
 import { sentWithOptions } from "../query.ts";
 import { EntityQuery, jsonReply, refusals, router } from "../router.ts";

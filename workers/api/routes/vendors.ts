@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { NewVendor, Vendor } from "../../../src/shared/contracts/directory.ts";
-import { Changed, Name, VendorEdit } from "../../../src/shared/contracts/editing.ts";
-import { PageQuery, pageOf } from "../../../src/shared/contracts/page.ts";
+import { Changed, Name, VendorEdit } from "../../../src/shared/books/contracts/editing.ts";
+import { PageQuery, pageOf } from "../../../src/shared/core/page.ts";
+import { NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { EntityQuery, IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const vendors = router();

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { voidDocument } from "../../../src/shared/agents/mazda/void.ts";
-import { Document } from "../../../src/shared/contracts/documents.ts";
-import { Changed, Reason } from "../../../src/shared/contracts/editing.ts";
+import { Changed, Reason } from "../../../src/shared/books/contracts/editing.ts";
+import { Document } from "../../../src/shared/documents/contracts/documents.ts";
+import { voidDocument } from "../../../src/shared/documents/void.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 export const voiding = router();

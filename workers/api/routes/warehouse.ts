@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { snapshotOf } from "../../../src/shared/agents/manager/snapshot.ts";
 import { readWarehouse } from "../../../src/shared/agents/manager/warehouse.ts";
-import { Snapshot, TableQuery } from "../../../src/shared/contracts/warehouse.ts";
+import { Snapshot, TableQuery } from "../../../src/shared/books/contracts/warehouse.ts";
 import { EntityQuery, IdParam, jsonReply, refusals, router } from "../router.ts";
 
 export const warehouse = router();

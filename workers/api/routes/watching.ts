@@ -1,11 +1,11 @@
 import { z } from "@hono/zod-openapi";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
-import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { Regression, regressionJob } from "../../../src/shared/contracts/regression.ts";
-import type { Services } from "../../../src/shared/contracts/services.ts";
-import { Posted, Watch } from "../../../src/shared/contracts/watch.ts";
-import { notStored } from "../../../src/shared/loop/retention.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
+import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { Regression, regressionJob } from "../../../src/shared/loop/contracts/regression.ts";
+import { Posted, Watch } from "../../../src/shared/loop/contracts/watch.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
+import type { Services } from "../../../src/shared/services.ts";
+import { notStored } from "../../../src/shared/work/retention.ts";
 import { IdParam, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 import { htmlReply } from "./runs.ts";

@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { toDraft, WrapperEdit } from "../../../src/shared/loop/wrapper-edit.ts";
+import { toDraft, WrapperEdit } from "../../../src/shared/loop/propose/wrapper-edit.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 

@@ -1,9 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import { etag } from "hono/etag";
-import { RevisionRecord } from "../../../src/shared/contracts/agent-state.ts";
-import { PageQuery, pageOf, slicePage } from "../../../src/shared/contracts/page.ts";
-import type { Runtime } from "../../../src/shared/contracts/runtime.ts";
-import { PartVersions, type Revision, Wrapper } from "../../../src/shared/contracts/wrapper.ts";
+import { PageQuery, pageOf, slicePage } from "../../../src/shared/core/page.ts";
+import { RevisionRecord } from "../../../src/shared/loop/contracts/agent-state.ts";
+import type { Runtime } from "../../../src/shared/loop/contracts/runtime.ts";
+import { PartVersions, type Revision, Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
 import { jsonBody, jsonReply, refusals, router } from "../router.ts";
 
 import { AgentParam, runtimeOf } from "./agents.ts";

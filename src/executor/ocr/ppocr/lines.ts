@@ -1,4 +1,4 @@
-import type { Box, Cell, TextLine } from "../../../shared/contracts/text.ts";
+import type { Box, Cell, TextLine } from "../../../shared/finance/contracts/text.ts";
 import { fraction, type Grey } from "../picture.ts";
 import { typicalHeight } from "./detect.ts";
 import { type Letter, meanConfidence, textOf } from "./recognise.ts";

@@ -1,5 +1,5 @@
-import type { TextLine } from "../../../shared/contracts/text.ts";
-import { findAmounts } from "../../../shared/finance/money.ts";
+import { findAmounts } from "../../../shared/core/money.ts";
+import type { TextLine } from "../../../shared/finance/contracts/text.ts";
 import type { Place } from "../engine.ts";
 import type { ModelFiles } from "../models.ts";
 import { type Grey, resized } from "../picture.ts";

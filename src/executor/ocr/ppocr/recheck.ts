@@ -1,5 +1,5 @@
-import type { TextLine } from "../../../shared/contracts/text.ts";
-import { findDates } from "../../../shared/finance/dates.ts";
+import { findDates } from "../../../shared/core/dates.ts";
+import type { TextLine } from "../../../shared/finance/contracts/text.ts";
 import { toLines } from "../../../shared/finance/receipt/lines.ts";
 import { isDay, leadingDay } from "../../../shared/finance/statement/printed/days.ts";
 import { type Sums, sumsFor } from "../sums.ts";

@@ -1,6 +1,6 @@
-import type { TextLine } from "../../../shared/contracts/text.ts";
-import { findDates } from "../../../shared/finance/dates.ts";
-import { findAmounts } from "../../../shared/finance/money.ts";
+import { findDates } from "../../../shared/core/dates.ts";
+import { findAmounts } from "../../../shared/core/money.ts";
+import type { TextLine } from "../../../shared/finance/contracts/text.ts";
 
 export type PassLine = {
   line: TextLine & { confidence: number };

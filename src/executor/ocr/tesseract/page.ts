@@ -1,4 +1,4 @@
-import type { TextLine } from "../../../shared/contracts/text.ts";
+import type { TextLine } from "../../../shared/finance/contracts/text.ts";
 import type { Grey } from "../picture.ts";
 import { receiptSums } from "../sums.ts";
 import { findLayout, findMarks, type Layout } from "./layout.ts";

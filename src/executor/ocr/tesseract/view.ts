@@ -1,4 +1,4 @@
-import type { Box } from "../../../shared/contracts/text.ts";
+import type { Box } from "../../../shared/finance/contracts/text.ts";
 import { fraction, type Grey, open, toGrey } from "../picture.ts";
 import type { Layout } from "./layout.ts";
 import { percentile } from "./light.ts";

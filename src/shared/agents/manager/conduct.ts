@@ -1,9 +1,9 @@
-import type { Setting, Task } from "../../contracts/agent-package.ts";
-import type { Llm, Runtime } from "../../contracts/runtime.ts";
-import type { Services } from "../../contracts/services.ts";
-import type { Work } from "../../contracts/trace.ts";
+import type { Setting, Task } from "../../loop/contracts/agent-package.ts";
+import type { Llm, Runtime } from "../../loop/contracts/runtime.ts";
+import type { Work } from "../../loop/contracts/trace.ts";
 import { converse } from "../../loop/kernel.ts";
 import { addUsage } from "../../loop/work.ts";
+import type { Services } from "../../services.ts";
 import { FORWARD, OTHER_ROLES } from "./forward.ts";
 import { DRAFT, OBJECTION, reviewOf } from "./judge.ts";
 import { sendingBack } from "./prompt.ts";

@@ -1,6 +1,6 @@
-import type { Controls } from "../../contracts/controls.ts";
-import { answerJob } from "../../contracts/mailbox.ts";
-import type { Services } from "../../contracts/services.ts";
+import type { Controls } from "../../loop/contracts/controls.ts";
+import type { Services } from "../../services.ts";
+import { answerJob } from "./contracts/mailbox.ts";
 
 const NEWEST_MESSAGES = 50;
 

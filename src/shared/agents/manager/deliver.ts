@@ -1,10 +1,10 @@
-import { maySend, STOPPED } from "../../contracts/controls.ts";
-import { FAILURES_PAGE } from "../../contracts/failures.ts";
-import type { JobStep } from "../../contracts/jobs.ts";
-import type { Letter, Reply } from "../../contracts/mailbox.ts";
-import { Outage } from "../../contracts/model.ts";
-import { messageOf } from "../../contracts/refusal.ts";
-import type { Services } from "../../contracts/services.ts";
+import { Outage } from "../../core/outage.ts";
+import { messageOf } from "../../core/refusal.ts";
+import { maySend, STOPPED } from "../../loop/contracts/controls.ts";
+import type { Services } from "../../services.ts";
+import { FAILURES_PAGE } from "../../work/contracts/failures.ts";
+import type { JobStep } from "../../work/contracts/jobs.ts";
+import type { Letter, Reply } from "./contracts/mailbox.ts";
 
 const UNKNOWN = "Sending was interrupted, and it may have gone out. It is not sent again.";
 

@@ -1,6 +1,5 @@
-import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
-import type { Entity } from "../../contracts/entities.ts";
-import { Refusal } from "../../contracts/refusal.ts";
+import { DEFAULT_ENTITY, type Entity } from "../../books/contracts/entities.ts";
+import { Refusal } from "../../core/refusal.ts";
 
 /** What people are shown for the default books until they are given a name. */
 export const MAIN_BOOKS = "Main books";

@@ -1,4 +1,4 @@
-import { Wrapper } from "../../contracts/wrapper.ts";
+import { Wrapper } from "../../loop/contracts/wrapper.ts";
 import { FORWARD } from "./forward.ts";
 
 const PERSONA = `You are the accounting manager of a small nonprofit. You answer its treasurer's questions about the books, briefly and in plain words.

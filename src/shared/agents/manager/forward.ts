@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Tool } from "../../contracts/agent-package.ts";
-import { sha256 } from "../../contracts/digest.ts";
-import type { Services } from "../../contracts/services.ts";
+import { sha256 } from "../../core/digest.ts";
+import type { Tool } from "../../loop/contracts/agent-package.ts";
+import type { Services } from "../../services.ts";
 import { managerNames } from "./roles.ts";
 import { messageIdOf, Question } from "./task.ts";
 

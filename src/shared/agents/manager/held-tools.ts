@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Tool } from "../../contracts/agent-package.ts";
-import { Refusal } from "../../contracts/refusal.ts";
-import type { Services } from "../../contracts/services.ts";
-import { formatCents, parseAmount } from "../../finance/money.ts";
+import { formatCents, parseAmount } from "../../core/money.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Tool } from "../../loop/contracts/agent-package.ts";
+import type { Services } from "../../services.ts";
 import { type Draft, suggestionOf } from "./actions/file.ts";
 import { byKeyOrName, findCategory, findTransaction } from "./actions/find.ts";
 import { inSelected } from "./entity-names.ts";

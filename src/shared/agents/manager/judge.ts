@@ -1,7 +1,7 @@
-import type { Answer } from "../../contracts/agent-package.ts";
-import { COACHING_CALL } from "../../contracts/reviews.ts";
-import type { ToolCallRecord } from "../../contracts/trace.ts";
-import type { Judgement } from "../../contracts/verdict.ts";
+import type { Judgement } from "../../core/verdict.ts";
+import type { Answer } from "../../loop/contracts/agent-package.ts";
+import { COACHING_CALL } from "../../loop/contracts/reviews.ts";
+import type { ToolCallRecord } from "../../loop/contracts/trace.ts";
 import { textOf } from "../../loop/evaluators/json.ts";
 import { failure, passed } from "../../loop/evaluators/scorecard.ts";
 import type { Review } from "./reply/review.ts";

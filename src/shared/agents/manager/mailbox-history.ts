@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { ACCOUNTING_MANAGER, type Exchange } from "../../contracts/mailbox.ts";
-import { PageQuery } from "../../contracts/page.ts";
-import { Refusal } from "../../contracts/refusal.ts";
-import type { Services } from "../../contracts/services.ts";
-import { optional } from "../../contracts/warehouse.ts";
-import { clip } from "../../contracts/wording.ts";
+import { optional } from "../../books/contracts/warehouse.ts";
+import { PageQuery } from "../../core/page.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { clip } from "../../core/wording.ts";
+import type { Services } from "../../services.ts";
+import { ACCOUNTING_MANAGER, type Exchange } from "./contracts/mailbox.ts";
 import { folded } from "./entity-names.ts";
 
 const EXCHANGES = 10;

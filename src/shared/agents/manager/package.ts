@@ -1,10 +1,10 @@
-import type { AgentPackage } from "../../contracts/agent-package.ts";
-import type { Profile } from "../../contracts/agents.ts";
-import { ACCOUNTING_MANAGER } from "../../contracts/mailbox.ts";
-import type { Runtime } from "../../contracts/runtime.ts";
-import type { Services } from "../../contracts/services.ts";
+import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
+import type { Profile } from "../../loop/contracts/agents.ts";
+import type { Runtime } from "../../loop/contracts/runtime.ts";
+import type { Services } from "../../services.ts";
 import { recentReplays } from "../registered/replays.ts";
 import { conductReply } from "./conduct.ts";
+import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { forwardTool } from "./forward.ts";
 import { heldTools } from "./held-tools.ts";

@@ -1,5 +1,5 @@
-import type { OnModel } from "../../contracts/agent-package.ts";
-import { clip, withoutTags } from "../../contracts/wording.ts";
+import { clip, withoutTags } from "../../core/wording.ts";
+import type { OnModel } from "../../loop/contracts/agent-package.ts";
 import { cite } from "./figures/cite.ts";
 import { OTHER_ROLES } from "./forward.ts";
 import { CONTRACT } from "./reply/contract.ts";

@@ -1,5 +1,5 @@
-import type { Exchange, Letter } from "../../contracts/mailbox.ts";
-import type { Services } from "../../contracts/services.ts";
+import type { Services } from "../../services.ts";
+import type { Exchange, Letter } from "./contracts/mailbox.ts";
 import { ACTIONS } from "./figures/cite.ts";
 import { OTHER_ROLES } from "./forward.ts";
 import { contextFor } from "./read-tools.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Tool } from "../../contracts/agent-package.ts";
-import { DEFAULT_ENTITY } from "../../contracts/directory.ts";
-import type { Services } from "../../contracts/services.ts";
-import { EXCEPTIONS, optional, type Snapshot } from "../../contracts/warehouse.ts";
+import { DEFAULT_ENTITY } from "../../books/contracts/entities.ts";
+import { EXCEPTIONS, optional, type Snapshot } from "../../books/contracts/warehouse.ts";
+import type { Tool } from "../../loop/contracts/agent-package.ts";
+import type { Services } from "../../services.ts";
 import { entitiesNamed, entityMeant, inSelected } from "./entity-names.ts";
 import { cite } from "./figures/cite.ts";
 import { HistoryQuery, readHistory } from "./mailbox-history.ts";

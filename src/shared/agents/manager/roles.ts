@@ -1,6 +1,6 @@
-import type { Profile } from "../../contracts/agents.ts";
-import { ACCOUNTING_MANAGER } from "../../contracts/mailbox.ts";
-import type { Evidence } from "../../contracts/services.ts";
+import type { Profile } from "../../loop/contracts/agents.ts";
+import type { Evidence } from "../../services.ts";
+import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 
 export const isManager = ({ evaluation }: Profile): boolean => evaluation === "figures";
 

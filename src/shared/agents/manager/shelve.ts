@@ -1,7 +1,7 @@
-import { MAX_LIBRARY_CHARACTERS, type Shelved } from "../../contracts/library.ts";
-import { Refusal } from "../../contracts/refusal.ts";
-import type { Services } from "../../contracts/services.ts";
-import { plainText, textOfBytes } from "../mazda/intake/text.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { plainText, textOfBytes } from "../../documents/intake/text.ts";
+import type { Services } from "../../services.ts";
+import { MAX_LIBRARY_CHARACTERS, type Shelved } from "./contracts/library.ts";
 
 const DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const TAKES = "The library takes text, Markdown, HTML, PDF and DOCX.";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Job, JobStep } from "../../contracts/jobs.ts";
-import type { Services } from "../../contracts/services.ts";
-import type { Snapshot } from "../../contracts/warehouse.ts";
+import type { Snapshot } from "../../books/contracts/warehouse.ts";
+import type { Services } from "../../services.ts";
+import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 
 const SnapshotJob = z.object({ entity: z.string() });
 

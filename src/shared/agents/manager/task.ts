@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_MESSAGE_CHARACTERS } from "../../contracts/mailbox.ts";
+import { MAX_MESSAGE_CHARACTERS } from "./contracts/mailbox.ts";
 
 /** What our own code looked up for a question. Like a tool's result, it is a source that a figure may come from. */
 export const Lookup = z.object({ name: z.string(), input: z.unknown(), result: z.unknown() });

@@ -1,7 +1,4 @@
 import { z } from "zod";
-import type { QuickBooks } from "../../contracts/quickbooks.ts";
-import { Refusal } from "../../contracts/refusal.ts";
-import type { Services } from "../../contracts/services.ts";
 import {
   BOOK_TABLES,
   type BookTable,
@@ -9,8 +6,11 @@ import {
   type Row,
   TableQuery,
   type TableResult,
-} from "../../contracts/warehouse.ts";
-import { readingOf } from "../../finance/table-reading.ts";
+} from "../../books/contracts/warehouse.ts";
+import { readingOf } from "../../books/table-reading.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { QuickBooks } from "../../quickbooks/contracts/quickbooks.ts";
+import type { Services } from "../../services.ts";
 import { entityMeant, folded } from "./entity-names.ts";
 import { countHeld } from "./snapshot.ts";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { OnLetta, Tool } from "../../contracts/agent-package.ts";
-import type { Services } from "../../contracts/services.ts";
-import { delegate, type RuntimeOf } from "../../loop/delegation.ts";
-import { ROLES, type Role } from "../minions/roles.ts";
-import { type MinionTask, Request } from "../minions/task.ts";
-import { ReceiptTask } from "./task.ts";
+import { ReceiptTask } from "../../documents/reading/task.ts";
+import { delegate, type RuntimeOf } from "../../fleet/delegation.ts";
+import type { OnLetta, Tool } from "../../loop/contracts/agent-package.ts";
+import type { Services } from "../../services.ts";
+import { ROLES, type Role } from "./minions/roles.ts";
+import { type MinionTask, Request } from "./minions/task.ts";
 
 const DELEGATE = "delegate";
 

@@ -1,15 +1,16 @@
-import { type DocumentKind, MAX_RECEIPT_CHARACTERS } from "../../contracts/documents.ts";
-import type { DryRun } from "../../contracts/fleet.ts";
-import { Refusal } from "../../contracts/refusal.ts";
-import type { Services } from "../../contracts/services.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { MAX_RECEIPT_CHARACTERS } from "../../documents/contracts/documents.ts";
+import { TOO_LONG } from "../../documents/intake/route.ts";
+import { receiptInput, textOfBytes } from "../../documents/intake/text.ts";
+import { mayBeSent } from "../../documents/reading/on-model.ts";
+import { MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "../../documents/reading/task.ts";
+import { fetchDirectory } from "../../documents/reading/world.ts";
 import { classify } from "../../finance/classify.ts";
-import { rehearse } from "../../loop/fleet/dry-run.ts";
-import type { Roster } from "../../loop/fleet/roster.ts";
-import { TOO_LONG } from "./intake/route.ts";
-import { receiptInput, textOfBytes } from "./intake/text.ts";
-import { mayBeSent } from "./on-model.ts";
-import { MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "./task.ts";
-import { fetchDirectory } from "./world.ts";
+import type { DocumentKind } from "../../finance/contracts/kinds.ts";
+import type { DryRun } from "../../fleet/contracts/fleet.ts";
+import { rehearse } from "../../fleet/dry-run.ts";
+import type { Roster } from "../../fleet/roster.ts";
+import type { Services } from "../../services.ts";
 
 interface Given {
   /** Null shows where a document would go. */

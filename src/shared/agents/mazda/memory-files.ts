@@ -1,5 +1,5 @@
-import type { MemoryFile } from "../../contracts/wrapper.ts";
-import { ROLES } from "../minions/roles.ts";
+import type { MemoryFile } from "../../loop/contracts/wrapper.ts";
+import { ROLES } from "./minions/roles.ts";
 
 export const MEMORY_FILES: MemoryFile[] = [
   {

@@ -1,5 +1,5 @@
-import { ReceiptFields } from "../../contracts/receipt.ts";
-import { labelsOf, wrongFields } from "./evaluation.ts";
+import { labelsOf, wrongFields } from "../../documents/reading/evaluation.ts";
+import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 
 /** To name a vendor or a category that the books did not know is to teach them, and no fault of the reading. */
 export function overturned(output: unknown, expected: unknown): boolean {

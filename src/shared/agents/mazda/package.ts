@@ -1,19 +1,19 @@
-import type { AgentPackage, Replay } from "../../contracts/agent-package.ts";
-import type { Services } from "../../contracts/services.ts";
-import type { RuntimeOf } from "../../loop/delegation.ts";
+import { FIRST_WRAPPER } from "../../documents/reading/first-wrapper.ts";
+import { mazdaOnModel } from "../../documents/reading/on-model.ts";
+import { readReceipt } from "../../documents/reading/read.ts";
+import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask } from "../../documents/reading/task.ts";
+import { worldOf } from "../../documents/reading/world.ts";
+import { reconsider } from "../../documents/reconsider.ts";
+import type { RuntimeOf } from "../../fleet/delegation.ts";
+import type { AgentPackage, Replay } from "../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
-import { inherited } from "../minions/blame.ts";
+import type { Services } from "../../services.ts";
 import { delegateTool, ON_LETTA, teamRevisions } from "./delegate.ts";
-import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { MEMORY_FILES } from "./memory-files.ts";
-import { mazdaOnModel } from "./on-model.ts";
+import { inherited } from "./minions/blame.ts";
 import { overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
-import { readReceipt } from "./read.ts";
-import { reconsider } from "./reconsider.ts";
-import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask } from "./task.ts";
 import { TOOLS } from "./tools.ts";
-import { worldOf } from "./world.ts";
 
 export async function replays({ documents, traces, books }: Services, limit: number): Promise<Replay[]> {
   const runs = await traces.get(await documents.uncorrectedRuns(limit));

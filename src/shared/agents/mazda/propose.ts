@@ -1,12 +1,13 @@
-import type { Study } from "../../contracts/agent-package.ts";
-import type { Command, Draft } from "../../contracts/command.ts";
-import type { Settings } from "../../contracts/directory.ts";
-import type { ContextRule, Wrapper } from "../../contracts/wrapper.ts";
+import type { ContextRule } from "../../core/context-rule.ts";
+import { labelsOf } from "../../documents/reading/evaluation.ts";
+import { FIRST_WRAPPER } from "../../documents/reading/first-wrapper.ts";
+import { directoryOf, ReceiptTask } from "../../documents/reading/task.ts";
+import type { Settings } from "../../finance/contracts/directory.ts";
 import { readFigures } from "../../finance/receipt/read.ts";
-import { labelsOf } from "./evaluation.ts";
-import { FIRST_WRAPPER } from "./first-wrapper.ts";
+import type { Study } from "../../loop/contracts/agent-package.ts";
+import type { Command, Draft } from "../../loop/contracts/command.ts";
+import type { Wrapper } from "../../loop/contracts/wrapper.ts";
 import { type Example, type Finding, searchRules } from "./rule-search.ts";
-import { directoryOf, ReceiptTask } from "./task.ts";
 
 const FIRST_RULES = FIRST_WRAPPER.context_strategy.rules;
 

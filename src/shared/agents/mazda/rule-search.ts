@@ -1,12 +1,12 @@
-import type { Directory } from "../../contracts/directory.ts";
-import type { ReceiptInput } from "../../contracts/receipt.ts";
-import type { ContextRule } from "../../contracts/wrapper.ts";
+import type { ContextRule } from "../../core/context-rule.ts";
+import { wrongFields } from "../../documents/reading/evaluation.ts";
+import { readReceipt } from "../../documents/reading/read.ts";
+import type { Labels } from "../../documents/reading/task.ts";
+import type { Directory } from "../../finance/contracts/directory.ts";
+import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
 import { candidateCategoryRules } from "../../finance/receipt/category.ts";
 import { candidateRules } from "../../finance/receipt/rules.ts";
-import { candidateVendorRules } from "../../finance/receipt/vendor-name.ts";
-import { wrongFields } from "./evaluation.ts";
-import { readReceipt } from "./read.ts";
-import type { Labels } from "./task.ts";
+import { candidateVendorRules } from "../../finance/receipt/vendor/vendor-name.ts";
 
 /** A rule that mends a single case has only memorised it. */
 const LEAST_WINS = 2;

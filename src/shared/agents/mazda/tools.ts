@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Setting, Task, Tool } from "../../contracts/agent-package.ts";
-import type { Directory } from "../../contracts/directory.ts";
+import { directoryOf, ReceiptTask, vendorIndexOf } from "../../documents/reading/task.ts";
+import type { Directory } from "../../finance/contracts/directory.ts";
 import { checkCategory, checkVendorKey } from "../../finance/verifiers.ts";
-import { directoryOf, ReceiptTask, vendorIndexOf } from "./task.ts";
+import type { Setting, Task, Tool } from "../../loop/contracts/agent-package.ts";
 
 const VendorQuery = z.object({ description: z.string() });
 const CategoryQuery = z.object({ vendor_key: z.string().nullable().default(null), category: z.string() });

@@ -1,7 +1,7 @@
-import type { Evaluation } from "../../contracts/agent-package.ts";
-import type { Judge } from "../../contracts/services.ts";
-import { financeEvaluation, judgeReplies } from "../mazda/evaluation.ts";
-import { readingOf } from "../mazda/reply.ts";
+import { financeEvaluation, judgeReplies } from "../../documents/reading/evaluation.ts";
+import { readingOf } from "../../documents/reading/reply.ts";
+import type { Evaluation } from "../../loop/contracts/agent-package.ts";
+import type { Judge } from "../../loop/contracts/runtime.ts";
 
 /** Mazda's verifiers for an agent that answers in text and posts nothing. */
 export function readingEvaluation(judge: Judge): Evaluation {

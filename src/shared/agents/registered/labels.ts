@@ -1,8 +1,8 @@
-import type { AgentPackage } from "../../contracts/agent-package.ts";
-import type { Profile } from "../../contracts/agents.ts";
+import { CaseLabels, ReceiptTask } from "../../documents/reading/task.ts";
+import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
+import type { Profile } from "../../loop/contracts/agents.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
 import { parseFieldLabels } from "../../loop/evaluators/json-fields.ts";
-import { CaseLabels, ReceiptTask } from "../mazda/task.ts";
 
 /** A receipt stays as it was sent, since the model is to be given just that. */
 function checkedReceipt(input: unknown): unknown {

@@ -1,8 +1,8 @@
-import type { AgentPackage } from "../../contracts/agent-package.ts";
-import type { Profile } from "../../contracts/agents.ts";
-import type { Services } from "../../contracts/services.ts";
-import type { Wrapper } from "../../contracts/wrapper.ts";
-import { worldOf } from "../mazda/world.ts";
+import { worldOf } from "../../documents/reading/world.ts";
+import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
+import type { Profile } from "../../loop/contracts/agents.ts";
+import type { Wrapper } from "../../loop/contracts/wrapper.ts";
+import type { Services } from "../../services.ts";
 import { PARSERS } from "./labels.ts";
 import { recentReplays } from "./replays.ts";
 

@@ -1,7 +1,7 @@
-import type { Replay } from "../../contracts/agent-package.ts";
-import { canonicalJson } from "../../contracts/digest.ts";
-import type { Evidence } from "../../contracts/services.ts";
+import { canonicalJson } from "../../core/digest.ts";
+import type { Replay } from "../../loop/contracts/agent-package.ts";
 import { wasRefused } from "../../loop/kernel.ts";
+import type { Evidence } from "../../services.ts";
 
 /** Each costs two model calls in every experiment that gets that far. */
 const MAX_REPLAYS = 10;

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Evaluation } from "../../contracts/agent-package.ts";
-import type { Case } from "../../contracts/case.ts";
-import { HuntResult, type ProofStep } from "../../contracts/hunt.ts";
-import type { Check, Judgement } from "../../contracts/verdict.ts";
+import type { Check, Judgement } from "../../core/verdict.ts";
+import type { Evaluation } from "../../loop/contracts/agent-package.ts";
+import type { Case } from "../../loop/contracts/case.ts";
 import { privateFacts } from "../../loop/evaluators/private-facts.ts";
 import { failed, failure, passed, undecided } from "../../loop/evaluators/scorecard.ts";
-import { HuntTask } from "./state.ts";
+import { HuntResult, type ProofStep } from "./contracts/hunt.ts";
+import { HuntTask } from "./hunt/state.ts";
 
 /** A case's label is no agent's output: it is how far the executor could take any hunt of this defect. */
 export const Goal = z.object({ goal: z.enum(["verified", "proven"]) });

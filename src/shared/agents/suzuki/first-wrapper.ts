@@ -1,4 +1,4 @@
-import { type MemoryFile, Wrapper } from "../../contracts/wrapper.ts";
+import { type MemoryFile, Wrapper } from "../../loop/contracts/wrapper.ts";
 import { describeActions, READING } from "./workshop-tools.ts";
 
 export const FIRST_WRAPPER: Wrapper = Wrapper.parse({

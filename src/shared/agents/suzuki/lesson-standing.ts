@@ -1,5 +1,5 @@
-import type { Hunt, StageEnvelope } from "../../contracts/hunt.ts";
-import type { Proposal, ProposalStatus, Proposals } from "../../contracts/proposal.ts";
+import type { Proposal, ProposalStatus, Proposals } from "../../loop/contracts/proposal.ts";
+import type { Hunt, StageEnvelope } from "./contracts/hunt.ts";
 
 export type Finding = Pick<StageEnvelope, "status" | "summary" | "artifacts">;
 

@@ -1,18 +1,18 @@
-import type { Case } from "../../contracts/case.ts";
-import { HuntResult, SUZUKI } from "../../contracts/hunt.ts";
-import { OPEN_STATUSES, ProposalStatus } from "../../contracts/proposal.ts";
-import { isRefusal } from "../../contracts/refusal.ts";
-import type { Runtime } from "../../contracts/runtime.ts";
-import type { Trace } from "../../contracts/trace.ts";
-import { counted } from "../../contracts/wording.ts";
+import { isRefusal } from "../../core/refusal.ts";
+import { counted } from "../../core/wording.ts";
 import { sizeOf } from "../../loop/cases.ts";
-import { noteStudy } from "../../loop/reflect/close.ts";
-import { PROPOSER, recall } from "../../loop/reflect/history.ts";
-import { saysTheSame } from "../../loop/reflect/likeness.ts";
-import { pastOf } from "../../loop/reflect/propose.ts";
-import { vetIdea } from "../../loop/reflect/vet.ts";
-import { quotationTest } from "../../loop/screen.ts";
-import { HuntTask } from "./state.ts";
+import type { Case } from "../../loop/contracts/case.ts";
+import { OPEN_STATUSES, ProposalStatus } from "../../loop/contracts/proposal.ts";
+import type { Runtime } from "../../loop/contracts/runtime.ts";
+import type { Trace } from "../../loop/contracts/trace.ts";
+import { quotationTest } from "../../loop/experiment/screen.ts";
+import { noteStudy } from "../../loop/propose/close.ts";
+import { PROPOSER, recall } from "../../loop/propose/history.ts";
+import { saysTheSame } from "../../loop/propose/likeness.ts";
+import { pastOf } from "../../loop/propose/propose.ts";
+import { vetIdea } from "../../loop/propose/vet.ts";
+import { HuntResult, SUZUKI } from "./contracts/hunt.ts";
+import { HuntTask } from "./hunt/state.ts";
 
 /** Each one is replayed on every later hunt, so with no limit the cost would grow as the square of the hunts. */
 export const MAX_LESSONS_ON_TRIAL = 3;

@@ -1,14 +1,14 @@
-import type { AgentPackage } from "../../contracts/agent-package.ts";
-import { SUZUKI } from "../../contracts/hunt.ts";
-import type { Services } from "../../contracts/services.ts";
-import { Commit } from "../../contracts/workshop.ts";
-import type { RuntimeOf } from "../../loop/delegation.ts";
+import type { RuntimeOf } from "../../fleet/delegation.ts";
+import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import { textOf } from "../../loop/evaluators/json.ts";
+import type { Services } from "../../services.ts";
+import { SUZUKI } from "./contracts/hunt.ts";
+import { Commit } from "./contracts/workshop.ts";
 import { Goal, huntEvaluation } from "./evaluation.ts";
 import { FIRST_WRAPPER, MEMORY_FILES } from "./first-wrapper.ts";
+import { HuntTask } from "./hunt/state.ts";
 import { studyHunts } from "./lessons.ts";
 import { replayHunt } from "./replay.ts";
-import { HuntTask } from "./state.ts";
 import { READING, workshopTools } from "./workshop-tools.ts";
 
 /** A package is made once for each delivery of a queue, which must also have time for the step that is begun last. */

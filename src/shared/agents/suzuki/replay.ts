@@ -1,15 +1,15 @@
-import type { Setting, Task } from "../../contracts/agent-package.ts";
-import { jsonDigest } from "../../contracts/digest.ts";
-import type { HuntResult } from "../../contracts/hunt.ts";
-import { type Interruption, interruptionOf, Outage } from "../../contracts/model.ts";
-import type { Services } from "../../contracts/services.ts";
-import type { Work } from "../../contracts/trace.ts";
-import type { RuntimeOf } from "../../loop/delegation.ts";
-import { asOutage } from "../../loop/metered.ts";
+import { jsonDigest } from "../../core/digest.ts";
+import { type Interruption, interruptionOf, Outage } from "../../core/outage.ts";
+import type { RuntimeOf } from "../../fleet/delegation.ts";
+import type { Setting, Task } from "../../loop/contracts/agent-package.ts";
+import type { Work } from "../../loop/contracts/trace.ts";
+import { createWorkflow } from "../../loop/families/workflow.ts";
 import { addUsage } from "../../loop/work.ts";
-import { createWorkflow } from "../../loop/workflow.ts";
-import { firstState, repairStages, resultOf } from "./repair.ts";
-import { type HuntContext, HuntState, HuntTask } from "./state.ts";
+import { asOutage } from "../../models/metered.ts";
+import type { Services } from "../../services.ts";
+import type { HuntResult } from "./contracts/hunt.ts";
+import { firstState, repairStages, resultOf } from "./hunt/repair.ts";
+import { type HuntContext, HuntState, HuntTask } from "./hunt/state.ts";
 import { workshopOf } from "./workshop-tools.ts";
 
 const PAUSED: Interruption = {

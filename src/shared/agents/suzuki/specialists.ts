@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { AgentPackage, OnModel } from "../../contracts/agent-package.ts";
-import type { Services } from "../../contracts/services.ts";
-import { Wrapper } from "../../contracts/wrapper.ts";
-import { DOCUMENT_IS_DATA, quoted } from "../mazda/on-model.ts";
+import { DOCUMENT_IS_DATA, quoted } from "../../documents/reading/on-model.ts";
+import type { AgentPackage, OnModel } from "../../loop/contracts/agent-package.ts";
+import { Wrapper } from "../../loop/contracts/wrapper.ts";
+import type { Services } from "../../services.ts";
 import { type ActionName, describeActions, READING, WRITING, workshopTools } from "./workshop-tools.ts";
 
 export const MAX_TURNS = 30;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Tool } from "../../contracts/agent-package.ts";
-import { Outage } from "../../contracts/model.ts";
-import type { Services } from "../../contracts/services.ts";
-import { Action, Tree, type Workshop } from "../../contracts/workshop.ts";
-import type { ToolDescription } from "../../contracts/wrapper.ts";
+import { Outage } from "../../core/outage.ts";
+import type { Tool } from "../../loop/contracts/agent-package.ts";
+import type { ToolDescription } from "../../loop/contracts/wrapper.ts";
+import type { Services } from "../../services.ts";
+import { Action, Tree, type Workshop } from "./contracts/workshop.ts";
 
 export type ActionName = Action["tool"];
 

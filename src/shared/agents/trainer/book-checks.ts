@@ -1,9 +1,16 @@
 // Each of these that fails is a defect of the application: no reading, however wrong, can cause it.
-import { type DocumentKind, fileUrl } from "../../contracts/documents.ts";
-import { ReferenceField } from "../../contracts/expenses.ts";
-import { type Displacement, type LinkShape, MAX_REFERENCES, type Standing } from "../../contracts/postings.ts";
-import type { Check } from "../../contracts/verdict.ts";
-import { formatCents } from "../../finance/money.ts";
+
+import { ReferenceField } from "../../books/contracts/expenses.ts";
+import {
+  type Displacement,
+  fileUrl,
+  type LinkShape,
+  MAX_REFERENCES,
+  type Standing,
+} from "../../books/contracts/postings.ts";
+import { formatCents } from "../../core/money.ts";
+import type { Check } from "../../core/verdict.ts";
+import type { DocumentKind } from "../../finance/contracts/kinds.ts";
 import type { PostingCall } from "./calls.ts";
 
 const MAX_EVIDENCE = 10;

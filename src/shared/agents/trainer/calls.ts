@@ -1,9 +1,9 @@
 // The calls that the application, and not the agent, records on a trace.
-import type { Posting, Purchase } from "../../contracts/books.ts";
-import type { DocumentKind } from "../../contracts/documents.ts";
-import { COACHING_CALL, type Coaching } from "../../contracts/reviews.ts";
-import type { RowsPosted } from "../../contracts/statement.ts";
-import type { ToolCallRecord, Trace } from "../../contracts/trace.ts";
+import type { Posting, Purchase } from "../../books/contracts/books.ts";
+import type { DocumentKind } from "../../finance/contracts/kinds.ts";
+import type { RowsPosted } from "../../finance/contracts/statement.ts";
+import { COACHING_CALL, type Coaching } from "../../loop/contracts/reviews.ts";
+import type { ToolCallRecord, Trace } from "../../loop/contracts/trace.ts";
 
 /** In no toolset, so the dispatcher refuses it, and an agent cannot make a record of it that `ran`. */
 const POSTING_CALL = "books.post";

@@ -1,6 +1,6 @@
-import type { Task } from "../../contracts/agent-package.ts";
-import type { StoredDocument } from "../../contracts/documents.ts";
-import type { Reviews } from "../../contracts/reviews.ts";
+import type { StoredDocument } from "../../documents/contracts/documents.ts";
+import type { Task } from "../../loop/contracts/agent-package.ts";
+import type { Reviews } from "../../loop/contracts/reviews.ts";
 
 /**
  * Each document's task, with the coaching that its last run was promised. A coached run is an ordinary one in every

@@ -1,10 +1,10 @@
 // Gathers what a batch of reviews needs: one call to each entity's books, and a few to D1, however many runs it has.
 import pLimit from "p-limit";
-import { documentOfUrl, fileKey, fileUrl, type StoredDocument } from "../../contracts/documents.ts";
-import type { Standing } from "../../contracts/postings.ts";
-import type { Services } from "../../contracts/services.ts";
-import type { Trace } from "../../contracts/trace.ts";
-import { MAZDA } from "../mazda/task.ts";
+import { fileUrl, type Standing } from "../../books/contracts/postings.ts";
+import { documentOfUrl, fileKey, type StoredDocument } from "../../documents/contracts/documents.ts";
+import { MAZDA } from "../../documents/reading/task.ts";
+import type { Trace } from "../../loop/contracts/trace.ts";
+import type { Services } from "../../services.ts";
 import { coachingOf } from "./calls.ts";
 import type { DocumentRun } from "./grade.ts";
 

@@ -1,9 +1,10 @@
 // Classifies a run, and only then decides whether to coach it. Data in, data out.
-import type { StoredDocument } from "../../contracts/documents.ts";
-import type { Standing } from "../../contracts/postings.ts";
-import { MAX_COACHINGS, type Review, STALL_MINUTES } from "../../contracts/reviews.ts";
-import type { Trace } from "../../contracts/trace.ts";
-import type { Check } from "../../contracts/verdict.ts";
+
+import type { Standing } from "../../books/contracts/postings.ts";
+import type { Check } from "../../core/verdict.ts";
+import type { StoredDocument } from "../../documents/contracts/documents.ts";
+import { MAX_COACHINGS, type Review, STALL_MINUTES } from "../../loop/contracts/reviews.ts";
+import type { Trace } from "../../loop/contracts/trace.ts";
 import { checkBooks, checkOf } from "./book-checks.ts";
 import { coachingOf, postingOf } from "./calls.ts";
 import { foundByJudge, foundByPerson, type Misreading } from "./misreadings.ts";

@@ -1,11 +1,12 @@
 // Outcome B: what was misread, and what to say about it without giving the answer away.
-import type { StoredDocument } from "../../contracts/documents.ts";
-import { ReceiptFields } from "../../contracts/receipt.ts";
-import type { Trace } from "../../contracts/trace.ts";
-import type { Check } from "../../contracts/verdict.ts";
+
+import type { Check } from "../../core/verdict.ts";
+import type { StoredDocument } from "../../documents/contracts/documents.ts";
+import { ReceiptTask } from "../../documents/reading/task.ts";
+import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { verifyFigures } from "../../finance/receipt/verify.ts";
 import { normalizeVendor } from "../../finance/vendors.ts";
-import { ReceiptTask } from "../mazda/task.ts";
+import type { Trace } from "../../loop/contracts/trace.ts";
 
 const QUOTED_LINES = 3;
 const QUOTED_CHARACTERS = 120;

@@ -1,9 +1,9 @@
-import { fileUrl } from "../../contracts/documents.ts";
-import { Refusal } from "../../contracts/refusal.ts";
-import type { Review, ReviewReport } from "../../contracts/reviews.ts";
-import type { Services } from "../../contracts/services.ts";
-import type { Check } from "../../contracts/verdict.ts";
-import { notStored } from "../../loop/retention.ts";
+import { fileUrl } from "../../books/contracts/postings.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Check } from "../../core/verdict.ts";
+import type { Review, ReviewReport } from "../../loop/contracts/reviews.ts";
+import type { Services } from "../../services.ts";
+import { notStored } from "../../work/retention.ts";
 import { failures } from "./grade.ts";
 
 const MAX_CHARACTERS = 1_000;

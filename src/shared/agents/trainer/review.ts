@@ -1,13 +1,13 @@
-import type { JobStep } from "../../contracts/jobs.ts";
-import { messageOf } from "../../contracts/refusal.ts";
-import { type OwedReview, type Review, TRAINER_JOB } from "../../contracts/reviews.ts";
-import type { Runtime } from "../../contracts/runtime.ts";
-import type { Services } from "../../contracts/services.ts";
-import { sleep } from "../../contracts/time.ts";
-import type { Trace } from "../../contracts/trace.ts";
+import { messageOf } from "../../core/refusal.ts";
+import { sleep } from "../../core/time.ts";
+import { MAZDA } from "../../documents/reading/task.ts";
+import { type OwedReview, type Review, TRAINER_JOB } from "../../loop/contracts/reviews.ts";
+import type { Runtime } from "../../loop/contracts/runtime.ts";
+import type { Trace } from "../../loop/contracts/trace.ts";
 import { reportBrokenInvariant } from "../../loop/watch/invariant.ts";
-import { fileReport } from "../escalation/file.ts";
-import { MAZDA } from "../mazda/task.ts";
+import type { Services } from "../../services.ts";
+import type { JobStep } from "../../work/contracts/jobs.ts";
+import { fileReport } from "../suzuki/escalation/file.ts";
 import { coachingOf } from "./calls.ts";
 import { gatherRuns } from "./facts.ts";
 import {

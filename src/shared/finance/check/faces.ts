@@ -1,6 +1,7 @@
 // Finds the checks on a page, by what every check has printed on it.
-import type { Cell, DocumentText, TextLine } from "../../contracts/text.ts";
-import { findAmounts } from "../money.ts";
+
+import { findAmounts } from "../../core/money.ts";
+import type { Cell, DocumentText, TextLine } from "../contracts/text.ts";
 import { CLOSING, OPENING } from "../statement/printed/wording.ts";
 import { amountInWords } from "./amount-words.ts";
 

@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
-import type { DocumentText } from "../../contracts/text.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { handwrittenAmounts, mendDigits } from "../ledger/digits.ts";
 import { NUMBERED } from "../ledger/entry.ts";
 import { checkDigits } from "../matching/claims.ts";
-import { isOrganisation } from "../receipt/parties.ts";
+import { isOrganisation } from "../receipt/vendor/parties.ts";
 import { type Day, findDays, isDay } from "../statement/printed/days.ts";
 import { likeVendor } from "../vendors.ts";
 import { squash } from "../words.ts";

@@ -1,5 +1,4 @@
-import type { Flow } from "../../contracts/expenses.ts";
-import type { Statement, StatementRow } from "../../contracts/statement.ts";
+import type { Flow, Statement, StatementRow } from "../contracts/statement.ts";
 import { withOwnName } from "./own-name.ts";
 import * as says from "./phrases.ts";
 import { STATES } from "./vocabulary.ts";

@@ -1,4 +1,4 @@
-import { oneLine } from "../../contracts/wording.ts";
+import { oneLine } from "../../core/wording.ts";
 import { squash } from "../words.ts";
 import { BANK_WORDS, isTrade, PROCESSORS, STATES, TOWN_ENDS, TOWN_STARTS } from "./vocabulary.ts";
 

@@ -1,4 +1,4 @@
-import { findAmounts } from "../money.ts";
+import { findAmounts } from "../../core/money.ts";
 import { fold } from "../words.ts";
 import { type Clues, PAPERS, type Paper } from "./no-spending-papers.ts";
 import { findOwnPaper } from "./own-paper.ts";

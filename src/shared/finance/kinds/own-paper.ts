@@ -1,5 +1,5 @@
-import { readLetterhead } from "../receipt/letterhead.ts";
-import { isOrganisation, type Party, type Role, readParties } from "../receipt/parties.ts";
+import { readLetterhead } from "../receipt/vendor/letterhead.ts";
+import { isOrganisation, type Party, type Role, readParties } from "../receipt/vendor/parties.ts";
 
 export type OwnPaper = {
   /** The line that puts the organisation on the selling side. */

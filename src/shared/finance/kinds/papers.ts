@@ -1,5 +1,5 @@
-import { findAmounts } from "../money.ts";
-import { inEnglish } from "../receipt/glossary.ts";
+import { findAmounts } from "../../core/money.ts";
+import { inEnglish } from "../receipt/total/glossary.ts";
 
 const TITLE_LINES = 25;
 const SENTENCE_WORDS = 9;

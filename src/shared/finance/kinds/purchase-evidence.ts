@@ -1,4 +1,4 @@
-import { readParties } from "../receipt/parties.ts";
+import { readParties } from "../receipt/vendor/parties.ts";
 import { hasLegalForm, TRADE_WORDS } from "../vendor-words.ts";
 import { CARD, type Clues, phrase } from "./no-spending-papers.ts";
 

@@ -1,9 +1,9 @@
-import type { DocumentKind } from "../../contracts/documents.ts";
-import type { DocumentText } from "../../contracts/text.ts";
+import { findAmounts } from "../../core/money.ts";
+import type { DocumentKind } from "../contracts/kinds.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { numberIn, readHeadings } from "../ledger/columns.ts";
 import { NUMBERED } from "../ledger/entry.ts";
 import { readLabelled } from "../ledger/labelled.ts";
-import { findAmounts } from "../money.ts";
 import { dateReader, serialDay } from "../statement/cell-date.ts";
 import { isHeading } from "../statement/columns.ts";
 import { findDays, isDay, leadingDay } from "../statement/printed/days.ts";

@@ -1,5 +1,5 @@
-import type { StatementAnswer } from "../../contracts/statement.ts";
-import { parseAmount } from "../money.ts";
+import { parseAmount } from "../../core/money.ts";
+import type { StatementAnswer } from "../contracts/statement.ts";
 import { serialDay } from "../statement/cell-date.ts";
 import { findDays } from "../statement/printed/days.ts";
 import { wordsOf } from "../statement/printed/wording.ts";

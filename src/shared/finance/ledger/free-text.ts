@@ -1,4 +1,4 @@
-import { findAmounts, parseAmount } from "../money.ts";
+import { findAmounts, parseAmount } from "../../core/money.ts";
 import { type Day, findDays, isDay, MONTH } from "../statement/printed/days.ts";
 import { tidy } from "../statement/printed/figures.ts";
 import { isCheckTotal, type LedgerLine, MONEY_IN, NUMBERED, SUM, VOID, writtenOn } from "./entry.ts";

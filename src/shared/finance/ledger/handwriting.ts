@@ -1,6 +1,7 @@
 // Rewrites the lines that OCR gives for a handwritten page as they would have been typed.
-import type { TextLine } from "../../contracts/text.ts";
-import { formatCents } from "../money.ts";
+
+import { formatCents } from "../../core/money.ts";
+import type { TextLine } from "../contracts/text.ts";
 import { findDays } from "../statement/printed/days.ts";
 import { roleOf } from "./columns.ts";
 import { handwrittenAmounts, mendDigits } from "./digits.ts";

@@ -1,4 +1,4 @@
-import type { DocumentText } from "../../contracts/text.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { type Places, readRow, roleOf } from "./columns.ts";
 import type { LedgerLine } from "./entry.ts";
 

@@ -1,5 +1,5 @@
-import type { StatementAnswer } from "../../contracts/statement.ts";
-import type { DocumentText } from "../../contracts/text.ts";
+import type { StatementAnswer } from "../contracts/statement.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { findDays } from "../statement/printed/days.ts";
 import { parseTable } from "../statement/table.ts";
 import { type Places, readHeadings, readRow, withoutSerial } from "./columns.ts";

@@ -1,10 +1,11 @@
 // Reads a picture of a ledger or of checks. OCR misreads handwriting, so nothing here is taken on trust: an entry
 // waits for the bank's row with its number and amount, or for a person to type it.
-import type { ReadEntry } from "../../contracts/entries.ts";
-import type { DateOrder } from "../../contracts/receipt.ts";
-import type { StatementOptions } from "../../contracts/statement.ts";
-import type { DocumentText } from "../../contracts/text.ts";
+
+import type { DateOrder } from "../../core/time.ts";
 import type { Check } from "../check/read.ts";
+import type { ReadEntry } from "../contracts/entries.ts";
+import type { StatementOptions } from "../contracts/statement.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { countryOrder } from "../country.ts";
 import { isTwoWay, settleOrder } from "../date-order.ts";
 import { checkDigits } from "../matching/claims.ts";

@@ -4,8 +4,8 @@ import {
   MAX_STATEMENT_ROWS,
   type StatementOptions,
   type StatementQuestion,
-} from "../../contracts/statement.ts";
-import type { DocumentText } from "../../contracts/text.ts";
+} from "../contracts/statement.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { countryOrder } from "../country.ts";
 import { isTwoWay, settleOrder } from "../date-order.ts";
 import { describeDifference } from "../statement/outcome.ts";

@@ -1,6 +1,6 @@
 // Lays a person's typing over what was read from a picture, and says what the books may take of the result.
-import type { EntryLink, PictureEntry, ReadEntry, TypedEntry } from "../../contracts/entries.ts";
-import type { LedgerEntry, StatementAnswer } from "../../contracts/statement.ts";
+import type { EntryLink, PictureEntry, ReadEntry, TypedEntry } from "../contracts/entries.ts";
+import type { LedgerEntry, StatementAnswer } from "../contracts/statement.ts";
 import { checkDigits } from "../matching/claims.ts";
 
 /** Later typing replaces earlier. An added entry is named for what it says, so that sending it twice adds it once. */

@@ -1,5 +1,5 @@
-import type { DateOrder } from "../../contracts/receipt.ts";
-import { parseDate } from "../dates.ts";
+import { parseDate } from "../../core/dates.ts";
+import type { DateOrder } from "../../core/time.ts";
 import { type Day, endingIn, inYear, MONTH, nearest } from "../statement/printed/days.ts";
 import type { LedgerLine } from "./entry.ts";
 

@@ -1,6 +1,6 @@
-import type { PaymentTerms, ReceiptMarks } from "../../contracts/books.ts";
-import type { Flow } from "../../contracts/expenses.ts";
-import { DAY_MS, utcDay } from "../../contracts/time.ts";
+import { DAY_MS, utcDay } from "../../core/time.ts";
+import type { PaymentTerms, ReceiptMarks } from "../contracts/marks.ts";
+import type { Flow } from "../contracts/statement.ts";
 
 export type ClaimKind =
   "receipt" | "invoice" | "entry" | "statement" | "scanned_statement" | "moms_ledger" | "reference";

@@ -1,6 +1,6 @@
 // Which parties of equal amounts are one purchase. It is decided afresh from the claims and people's decisions alone,
 // never from what was matched before, so the order in which documents arrive cannot matter.
-import type { Flow } from "../../contracts/expenses.ts";
+import type { Flow } from "../contracts/statement.ts";
 import { type Assignment, assign, type Rule } from "./assign.ts";
 import { isPurchase, isRow, keptApart, type Party, paidInCash } from "./claims.ts";
 import { bouncedAmong, flowFinder } from "./flows.ts";

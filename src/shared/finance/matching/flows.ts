@@ -1,4 +1,4 @@
-import type { Flow } from "../../contracts/expenses.ts";
+import type { Flow } from "../contracts/statement.ts";
 import * as says from "../descriptor/phrases.ts";
 import { likeVendor } from "../vendors.ts";
 import { byDay, isPurchase, type Party } from "./claims.ts";

@@ -1,4 +1,4 @@
-import type { Flow } from "../../contracts/expenses.ts";
+import type { Flow } from "../contracts/statement.ts";
 import * as says from "../descriptor/phrases.ts";
 import { byText, isRow, type Party } from "./claims.ts";
 import { MOVED, POSTED_CHECK, type Window, within } from "./windows.ts";

@@ -1,4 +1,4 @@
-import type { StatementRow } from "../../contracts/statement.ts";
+import type { StatementRow } from "../contracts/statement.ts";
 import { classifyRow } from "../descriptors.ts";
 import { squash } from "../words.ts";
 import { type Claim, dayOf } from "./claims.ts";

@@ -1,8 +1,8 @@
-import type { Category, Vendor } from "../../contracts/directory.ts";
-import type { ContextRule } from "../../contracts/wrapper.ts";
+import type { ContextRule } from "../../core/context-rule.ts";
+import type { Category, Vendor } from "../contracts/directory.ts";
 import { TRADE_WORDS } from "../vendor-words.ts";
 import { squash, wordSet, wordsOf } from "../words.ts";
-import { readLine } from "./head-lines.ts";
+import { readLine } from "./vendor/head-lines.ts";
 
 const KEYWORDS: Record<string, string> = {
   program_supplies: "craft supplies, art supplies, crayons, construction paper",

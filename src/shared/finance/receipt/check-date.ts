@@ -1,5 +1,5 @@
-import type { Check } from "../../contracts/verdict.ts";
-import { daysBetween } from "../dates.ts";
+import { daysBetween } from "../../core/dates.ts";
+import type { Check } from "../../core/verdict.ts";
 import { RANK, type RankedDate } from "./purchase-date.ts";
 
 /** An older date is likelier a misread year than a receipt that still needs booking. */

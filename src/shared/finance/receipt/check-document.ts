@@ -1,9 +1,9 @@
-import type { Check } from "../../contracts/verdict.ts";
-import { findDates } from "../dates.ts";
+import { findDates } from "../../core/dates.ts";
+import type { Check } from "../../core/verdict.ts";
 import { findNoSpending } from "../kinds/no-spending.ts";
 import { readMarks } from "./identity.ts";
 import type { Line } from "./lines.ts";
-import type { TotalFinding } from "./total.ts";
+import type { TotalFinding } from "./total/total.ts";
 
 /** A line as its words alone: no case, numbers, stars or punctuation. */
 type Worded = { words: string; line: Line; row: number };

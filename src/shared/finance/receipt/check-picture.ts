@@ -1,7 +1,7 @@
-import type { Check } from "../../contracts/verdict.ts";
-import { formatCents } from "../money.ts";
+import { formatCents } from "../../core/money.ts";
+import type { Check } from "../../core/verdict.ts";
 import type { Line } from "./lines.ts";
-import type { TotalFinding } from "./total.ts";
+import type { TotalFinding } from "./total/total.ts";
 
 /** A total's line that lost some of its figure: "Total 25." or "Total $10.7". */
 const BROKEN_TOTAL = /^(?:net|grand)? ?total\W{0,4}(?:RM ?)?(\d{1,6})[.,](\d?)(?!\d)/i;

@@ -1,6 +1,6 @@
-import type { Check } from "../../contracts/verdict.ts";
+import { CURRENCY_CODES } from "../../core/money.ts";
+import type { Check } from "../../core/verdict.ts";
 import { homeCurrency } from "../country.ts";
-import { CURRENCY_CODES } from "../money.ts";
 import type { Line } from "./lines.ts";
 
 export type CurrencyFinding = {

@@ -1,10 +1,11 @@
-import type { DateOrder, OrderFinding } from "../../contracts/receipt.ts";
-import type { Check } from "../../contracts/verdict.ts";
+import type { DateOrder } from "../../core/time.ts";
+import type { Check } from "../../core/verdict.ts";
+import type { OrderFinding } from "../contracts/receipt.ts";
 import { countryOrder, isDotted } from "../country.ts";
 import { describeTwoWay, isTwoWay, pastOrder, type WrittenDate } from "../date-order.ts";
-import type { Vocabulary } from "./labels.ts";
 import type { Line } from "./lines.ts";
 import { isCode, type PrintedDate, printedDates, type RankedDate, rankDates } from "./purchase-date.ts";
+import type { Vocabulary } from "./total/labels.ts";
 
 export type OrderOptions = {
   /** The order that the books know, for a document that shows none; null when they know none either. */

@@ -1,6 +1,6 @@
-import { MAX_CENTS } from "../../contracts/receipt.ts";
-import { clip, oneLine } from "../../contracts/wording.ts";
-import { formatCents } from "../money.ts";
+import { MAX_CENTS } from "../../core/cents.ts";
+import { formatCents } from "../../core/money.ts";
+import { clip, oneLine } from "../../core/wording.ts";
 import { readTags } from "../tags.ts";
 
 /** An invoice as its XML states it. Amounts are in cents, with the XML's own signs. */

@@ -1,7 +1,7 @@
-import type { ReceiptInput } from "../../contracts/receipt.ts";
-import { FIXED_RULES, vocabularyOf } from "./labels.ts";
+import type { ReceiptInput } from "../contracts/receipt.ts";
 import { type Line, toLines } from "./lines.ts";
-import { findTotal, type TotalFinding } from "./total.ts";
+import { FIXED_RULES, vocabularyOf } from "./total/labels.ts";
+import { findTotal, type TotalFinding } from "./total/total.ts";
 
 export type FixedReading = { lines: Line[]; total: TotalFinding | undefined };
 

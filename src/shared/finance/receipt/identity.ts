@@ -1,6 +1,6 @@
-import type { ReceiptMarks } from "../../contracts/books.ts";
-import { oneLine } from "../../contracts/wording.ts";
-import { findDates } from "../dates.ts";
+import { findDates } from "../../core/dates.ts";
+import { oneLine } from "../../core/wording.ts";
+import type { ReceiptMarks } from "../contracts/marks.ts";
 
 const MAX_LINE_LENGTH = 300;
 const MAX_MARKS = 8;

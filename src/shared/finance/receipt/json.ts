@@ -1,5 +1,5 @@
-import { MAX_CENTS } from "../../contracts/receipt.ts";
-import { findAmounts, formatCents, parseAmount } from "../money.ts";
+import { MAX_CENTS } from "../../core/cents.ts";
+import { findAmounts, formatCents, parseAmount } from "../../core/money.ts";
 import { type Fields, fieldsOf, KEYS, pick, scopesOf, textAt } from "./json-fields.ts";
 
 export const MAX_JSON_DEPTH = 32;

@@ -1,7 +1,7 @@
-import type { ReceiptInput } from "../../contracts/receipt.ts";
-import { CURRENCY_CODES, type FoundAmount, findAmounts, parseAmount } from "../money.ts";
-import { inEnglish } from "./glossary.ts";
+import { CURRENCY_CODES, type FoundAmount, findAmounts, parseAmount } from "../../core/money.ts";
+import type { ReceiptInput } from "../contracts/receipt.ts";
 import { recently } from "./recent.ts";
+import { inEnglish } from "./total/glossary.ts";
 
 /** An amount with the words printed between it and the amount before. */
 export type LabelledAmount = FoundAmount & { label: string };

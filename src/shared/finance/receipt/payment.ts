@@ -1,12 +1,12 @@
-import type { PaymentTerms } from "../../contracts/books.ts";
-import type { ReceiptInput } from "../../contracts/receipt.ts";
-import { isBrought, OWED } from "./account.ts";
-import type { Entry } from "./entries.ts";
+import type { PaymentTerms } from "../contracts/marks.ts";
+import type { ReceiptInput } from "../contracts/receipt.ts";
 import { fixedReading } from "./fixed-reading.ts";
 import type { Line } from "./lines.ts";
-import { MAX_TERMS } from "./sums.ts";
-import { findCard, findTendered } from "./tenders.ts";
-import type { TotalFinding } from "./total.ts";
+import { isBrought, OWED } from "./total/account.ts";
+import type { Entry } from "./total/entries.ts";
+import { MAX_TERMS } from "./total/sums.ts";
+import { findCard, findTendered } from "./total/tenders.ts";
+import type { TotalFinding } from "./total/total.ts";
 
 const INSTALMENT =
   /^(?!.*(?:fee|charge|order|purchase|remaining|paid)).*(?:min(?:imum)?(?:amount|amt|payment)?due|minimum(?:pay|amount)|install?ment|paymentplan|paymentsof|(?:monthly|quarterly)(?:pay|amount|premium)|deposit(?:due|required))/;

@@ -1,9 +1,9 @@
-import type { DateOrder } from "../../contracts/receipt.ts";
-import { type FoundDate, findDates } from "../dates.ts";
-import { cellsOf } from "./cells.ts";
-import { inEnglish } from "./glossary.ts";
-import { labelKey, matchLabel, type Vocabulary } from "./labels.ts";
+import { type FoundDate, findDates } from "../../core/dates.ts";
+import type { DateOrder } from "../../core/time.ts";
 import type { Line } from "./lines.ts";
+import { cellsOf } from "./total/cells.ts";
+import { inEnglish } from "./total/glossary.ts";
+import { labelKey, matchLabel, type Vocabulary } from "./total/labels.ts";
 
 /** A date on the document, and the words that introduce it. */
 export type PrintedDate = FoundDate & { label: string; line: Line };

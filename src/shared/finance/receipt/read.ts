@@ -1,11 +1,11 @@
-import type { ReceiptInput } from "../../contracts/receipt.ts";
-import type { ContextRule } from "../../contracts/wrapper.ts";
+import type { ContextRule } from "../../core/context-rule.ts";
+import type { ReceiptInput } from "../contracts/receipt.ts";
 import { findCurrency } from "./currency.ts";
 import { type OrderOptions, purchaseDates } from "./date-order.ts";
-import { vocabularyOf } from "./labels.ts";
 import { toLines } from "./lines.ts";
 import { ruledOrder } from "./rules.ts";
-import { findTotal } from "./total.ts";
+import { vocabularyOf } from "./total/labels.ts";
+import { findTotal } from "./total/total.ts";
 
 export type ReadingOptions = OrderOptions & {
   /** The books' default. */

@@ -1,9 +1,10 @@
-import { DateOrder, type ReceiptInput } from "../../contracts/receipt.ts";
-import type { ContextRule } from "../../contracts/wrapper.ts";
-import { FIXED_RULES, labelKey, vocabularyOf } from "./labels.ts";
+import type { ContextRule } from "../../core/context-rule.ts";
+import { DateOrder } from "../../core/time.ts";
+import type { ReceiptInput } from "../contracts/receipt.ts";
 import { type Line, toLines, withoutCurrency } from "./lines.ts";
 import { printedDates, rankDates } from "./purchase-date.ts";
-import { findTotal } from "./total.ts";
+import { FIXED_RULES, labelKey, vocabularyOf } from "./total/labels.ts";
+import { findTotal } from "./total/total.ts";
 
 /** They hold no date order: that is the operator's to set, or the loop's to learn. */
 export const FIRST_RULES: ContextRule[] = FIXED_RULES.map((rule) => ({ ...rule }));

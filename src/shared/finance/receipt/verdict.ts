@@ -1,6 +1,6 @@
-import type { DuplicateFinding } from "../../contracts/books.ts";
-import type { FailureType } from "../../contracts/receipt.ts";
-import type { Check, Judgement } from "../../contracts/verdict.ts";
+import type { Check, Judgement } from "../../core/verdict.ts";
+import type { DuplicateFinding } from "../contracts/marks.ts";
+import type { FailureType } from "../contracts/receipt.ts";
 
 /** In order of weight: the first check that did not pass names the failure. */
 const FAILURE_TYPES: Record<string, FailureType> = {

@@ -1,13 +1,14 @@
-import type { DateOrder, ReceiptInput } from "../../contracts/receipt.ts";
-import type { Check } from "../../contracts/verdict.ts";
+import type { DateOrder } from "../../core/time.ts";
+import type { Check } from "../../core/verdict.ts";
+import type { ReceiptInput } from "../contracts/receipt.ts";
 import { checkDate } from "./check-date.ts";
 import { checkDocument } from "./check-document.ts";
 import { withPictureDoubts } from "./check-picture.ts";
-import { checkTotal } from "./check-total.ts";
 import { checkCurrency, findCurrency } from "./currency.ts";
 import { checkOrder, purchaseDates } from "./date-order.ts";
 import { fixedReading } from "./fixed-reading.ts";
-import { FIXED_RULES, vocabularyOf } from "./labels.ts";
+import { checkTotal } from "./total/check-total.ts";
+import { FIXED_RULES, vocabularyOf } from "./total/labels.ts";
 
 export type ClaimedFigures = { date: string | null; total_cents: number | null; currency: string | null };
 export type VerifyOptions = {

@@ -1,5 +1,5 @@
 // What leads from a bill to its payments, and back, when their amounts differ. The books search by the same clues.
-import type { PaymentTerms } from "../../contracts/books.ts";
+import type { PaymentTerms } from "../contracts/marks.ts";
 import { isTelling } from "../descriptor/vocabulary.ts";
 import { wordsOf } from "../words.ts";
 

@@ -1,5 +1,5 @@
 // What exact matching leaves open, and the allocations that settle it.
-import type { PaymentTerms } from "../../contracts/books.ts";
+import type { PaymentTerms } from "../contracts/marks.ts";
 import { initialsOf } from "../descriptor/names.ts";
 import {
   byText,

@@ -1,4 +1,4 @@
-import { parseAmount } from "../money.ts";
+import { parseAmount } from "../../core/money.ts";
 
 export type DecimalMark = "." | ",";
 

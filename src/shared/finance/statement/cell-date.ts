@@ -1,6 +1,5 @@
-import type { DateOrder } from "../../contracts/receipt.ts";
-import { DAY_MS, utcDay } from "../../contracts/time.ts";
-import { calendarDate, daysBetween, type FoundDate, findDates } from "../dates.ts";
+import { calendarDate, daysBetween, type FoundDate, findDates } from "../../core/dates.ts";
+import { DAY_MS, type DateOrder, utcDay } from "../../core/time.ts";
 
 export type CellDate = Pick<FoundDate, "readings" | "proves"> & { yearless: boolean };
 

@@ -1,9 +1,9 @@
-import type { StatementAnswer } from "../../contracts/statement.ts";
+import type { StatementAnswer } from "../contracts/statement.ts";
+import { bestChain, isRunning } from "./arithmetic/running-balance.ts";
 import { currencyCode, provenDecimal, readAmount } from "./cell-amount.ts";
 import type { DateReader } from "./cell-date.ts";
 import { plain, type Role, rolesOf } from "./headings.ts";
 import { type Doubt, quoted } from "./outcome.ts";
-import { bestChain, isRunning } from "./running-balance.ts";
 import type { TableRow } from "./table.ts";
 import { directionOf, isKind } from "./wording.ts";
 

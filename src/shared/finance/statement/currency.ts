@@ -1,4 +1,4 @@
-import type { StatementOptions } from "../../contracts/statement.ts";
+import type { StatementOptions } from "../contracts/statement.ts";
 import { SIGNS, WRITTEN_WITH_DOLLAR } from "../receipt/currency.ts";
 import { currencyCode } from "./cell-amount.ts";
 import { cellAt, type Dialect, type Entry } from "./entries.ts";

@@ -1,13 +1,16 @@
-import type { DateOrder } from "../../contracts/receipt.ts";
+import { findDates } from "../../core/dates.ts";
+import type { DateOrder } from "../../core/time.ts";
 import {
   MAX_STATEMENT_ROWS,
   type Statement,
   type StatementOptions,
   type StatementReading,
-} from "../../contracts/statement.ts";
-import type { DocumentText } from "../../contracts/text.ts";
-import { findDates } from "../dates.ts";
-import { checkBalances } from "./balances.ts";
+} from "../contracts/statement.ts";
+import type { DocumentText } from "../contracts/text.ts";
+import { checkBalances } from "./arithmetic/balances.ts";
+import { settlePairedSigns } from "./arithmetic/paired-signs.ts";
+import { bestChain } from "./arithmetic/running-balance.ts";
+import { settleSigns } from "./arithmetic/signs.ts";
 import { readAmount } from "./cell-amount.ts";
 import { dateReader } from "./cell-date.ts";
 import { findColumns, findHead } from "./columns.ts";
@@ -16,9 +19,6 @@ import { ownIban, settleCurrency } from "./currency.ts";
 import { cellAt, type Dialect, type Entry, sortRows } from "./entries.ts";
 import { foreignReader } from "./foreign.ts";
 import { checkNumber, type Doubt, firstDoubt, lastFour, shared, TOO_MANY_ROWS } from "./outcome.ts";
-import { settlePairedSigns } from "./paired-signs.ts";
-import { bestChain } from "./running-balance.ts";
-import { settleSigns } from "./signs.ts";
 import type { TableRow } from "./table.ts";
 import { settleAmounts } from "./wallet/amounts.ts";
 import { findWallet, walletColumns } from "./wallet/layout.ts";

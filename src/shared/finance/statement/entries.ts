@@ -1,5 +1,5 @@
-import type { LeftOut } from "../../contracts/statement.ts";
-import { oneLine } from "../../contracts/wording.ts";
+import { oneLine } from "../../core/wording.ts";
+import type { LeftOut } from "../contracts/statement.ts";
 import { type CellAmount, type DecimalMark, readAmount } from "./cell-amount.ts";
 import type { CellDate, DateReader } from "./cell-date.ts";
 import { type Columns, type Head, isHeading, looseAmount } from "./columns.ts";

@@ -1,7 +1,7 @@
-import { formatCents } from "../money.ts";
+import { formatCents } from "../../core/money.ts";
+import { verifyStatementTotals } from "./arithmetic/totals.ts";
 import { plain } from "./headings.ts";
 import { acceptDoubt, type Doubt, describeDifference } from "./outcome.ts";
-import { verifyStatementTotals } from "./totals.ts";
 
 /** Each matches a whole cell, so that a shop called Total Tools stays a transaction. */
 const LABELS = {

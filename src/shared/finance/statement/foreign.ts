@@ -1,5 +1,5 @@
 // What a purchase abroad cost in the shop's own currency, which its receipt shows.
-import type { StatementReading, StatementRow } from "../../contracts/statement.ts";
+import type { StatementReading, StatementRow } from "../contracts/statement.ts";
 import { SIGNS } from "../receipt/currency.ts";
 import { looseAmount } from "./columns.ts";
 import { currencyIn, headingCurrency } from "./currency.ts";

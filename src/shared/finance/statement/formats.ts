@@ -1,4 +1,4 @@
-import type { DocumentText } from "../../contracts/text.ts";
+import type { DocumentText } from "../contracts/text.ts";
 
 /** The exports that have a syntax of their own, unlike a table or a printed page. */
 export type ExportFormat = "ofx" | "qif" | "mt940" | "camt";

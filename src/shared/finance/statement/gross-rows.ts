@@ -1,4 +1,4 @@
-import type { Statement, StatementRow } from "../../contracts/statement.ts";
+import type { Statement, StatementRow } from "../contracts/statement.ts";
 
 /** A net row becomes its gross and its fee. A row that only takes back another moves no money itself. */
 export function grossRows({ rows, account }: Statement): StatementRow[] {

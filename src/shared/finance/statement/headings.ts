@@ -1,4 +1,4 @@
-import { CURRENCY_CODES } from "../money.ts";
+import { CURRENCY_CODES } from "../../core/money.ts";
 import { HEADINGS } from "./heading-words.ts";
 
 export type Role = keyof typeof HEADINGS;

@@ -1,12 +1,12 @@
+import { formatCents } from "../../core/money.ts";
+import { counted } from "../../core/wording.ts";
 import {
   type LeftOut,
   MAX_STATEMENT_ROWS,
   type StatementAnswer,
   type StatementQuestion,
   type StatementReading,
-} from "../../contracts/statement.ts";
-import { counted } from "../../contracts/wording.ts";
-import { formatCents } from "../money.ts";
+} from "../contracts/statement.ts";
 
 /** Why a statement cannot be posted yet, and the field of an answer that settles it. */
 export type Doubt = { question: StatementQuestion; reason: string };

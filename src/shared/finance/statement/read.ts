@@ -1,13 +1,13 @@
-import type { StatementOptions, StatementReading } from "../../contracts/statement.ts";
-import type { DocumentText } from "../../contracts/text.ts";
-import { readCamt } from "./camt.ts";
+import type { StatementOptions, StatementReading } from "../contracts/statement.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { readDelimited } from "./delimited.ts";
 import { withForeign } from "./foreign.ts";
+import { readCamt } from "./formats/camt.ts";
+import { readMt940 } from "./formats/mt940.ts";
+import { readOfx } from "./formats/ofx.ts";
+import { readQif } from "./formats/qif.ts";
 import { exportFormat } from "./formats.ts";
-import { readMt940 } from "./mt940.ts";
-import { readOfx } from "./ofx.ts";
 import { readPrinted } from "./printed/read.ts";
-import { readQif } from "./qif.ts";
 import { parseTable } from "./table.ts";
 
 const READERS = { ofx: readOfx, qif: readQif, mt940: readMt940, camt: readCamt };

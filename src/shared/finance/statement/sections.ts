@@ -1,4 +1,6 @@
 // A file of MT940, CAMT or QIF holds any number of statements, of any number of accounts.
+
+import { counted } from "../../core/wording.ts";
 import {
   type LeftOut,
   MAX_STATEMENT_ROWS,
@@ -6,8 +8,8 @@ import {
   type StatementAnswer,
   type StatementReading,
   type StatementRow,
-} from "../../contracts/statement.ts";
-import { counted } from "../../contracts/wording.ts";
+} from "../contracts/statement.ts";
+import { failsOften } from "./arithmetic/running-balance.ts";
 import { checkFigures, noFigures } from "./figures.ts";
 import {
   accountKey,
@@ -18,7 +20,6 @@ import {
   shared,
   TOO_MANY_ROWS,
 } from "./outcome.ts";
-import { failsOften } from "./running-balance.ts";
 
 /** One statement of one account, which is named in full. Its balances are signed like its rows. */
 export type Section = Pick<Statement, "account" | "account_type" | "currency" | "period" | "rows"> & {

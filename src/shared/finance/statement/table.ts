@@ -1,7 +1,7 @@
 import Papa from "papaparse";
-import type { DocumentText } from "../../contracts/text.ts";
+import { findDates } from "../../core/dates.ts";
 import { unguardCell } from "../cell-guard.ts";
-import { findDates } from "../dates.ts";
+import type { DocumentText } from "../contracts/text.ts";
 import { serialDay, TIMESTAMP } from "./cell-date.ts";
 import { leadingDay } from "./printed/days.ts";
 import { isRowLike } from "./printed/head.ts";

@@ -1,5 +1,5 @@
 // Swedish and East Asian banks write 4 March 2026 as 26-03-04, which would otherwise pass for 26 March 2004.
-import { daysBetween } from "../dates.ts";
+import { daysBetween } from "../../core/dates.ts";
 import type { DateReader } from "./cell-date.ts";
 import { acceptDoubt, type Doubt, quoted } from "./outcome.ts";
 

@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import type { Answer, Evaluation } from "../../contracts/agent-package.ts";
-import type { Profile } from "../../contracts/agents.ts";
-import type { Judge } from "../../contracts/services.ts";
-import type { Judgement } from "../../contracts/verdict.ts";
+import type { Judgement } from "../../core/verdict.ts";
+import type { Answer, Evaluation } from "../contracts/agent-package.ts";
+import type { Profile } from "../contracts/agents.ts";
+import type { Judge } from "../contracts/runtime.ts";
 import { textOf } from "./json.ts";
 import { privateFacts } from "./private-facts.ts";
 import { clipped, failure, isLabelled, judgeUnlabelled, passed } from "./scorecard.ts";

@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import type { Answer, Evaluation } from "../../contracts/agent-package.ts";
-import type { Profile } from "../../contracts/agents.ts";
-import type { Judge } from "../../contracts/services.ts";
-import type { Check, Judgement } from "../../contracts/verdict.ts";
+import type { Check, Judgement } from "../../core/verdict.ts";
+import type { Answer, Evaluation } from "../contracts/agent-package.ts";
+import type { Profile } from "../contracts/agents.ts";
+import type { Judge } from "../contracts/runtime.ts";
 import { jsonOf } from "./json.ts";
 import { privateFacts } from "./private-facts.ts";
 import { clipped, failed, isLabelled, judgeUnlabelled, notJson, passed } from "./scorecard.ts";

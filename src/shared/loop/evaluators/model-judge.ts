@@ -1,10 +1,11 @@
 import pLimit from "p-limit";
 import { z } from "zod";
-import type { Answer, Evaluation } from "../../contracts/agent-package.ts";
-import { type Interruption, interruptionOf, type Model } from "../../contracts/model.ts";
-import { messageOf } from "../../contracts/refusal.ts";
-import type { Runtime } from "../../contracts/runtime.ts";
-import type { Judgement } from "../../contracts/verdict.ts";
+import { type Interruption, interruptionOf } from "../../core/outage.ts";
+import { messageOf } from "../../core/refusal.ts";
+import type { Judgement } from "../../core/verdict.ts";
+import type { Answer, Evaluation } from "../contracts/agent-package.ts";
+import type { Model } from "../contracts/model.ts";
+import type { Runtime } from "../contracts/runtime.ts";
 import { LAST_START_MS, OUT_OF_TIME } from "../work.ts";
 import { parseJsonReply } from "./json.ts";
 import { privateFacts } from "./private-facts.ts";

@@ -1,4 +1,4 @@
-import type { Case } from "../../contracts/case.ts";
+import type { Case } from "../contracts/case.ts";
 import { leavesOf, textOf } from "./json.ts";
 
 const ID_DIGITS = 5;

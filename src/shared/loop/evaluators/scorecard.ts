@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { JsonSchema } from "../../contracts/model.ts";
-import type { Check, Judgement } from "../../contracts/verdict.ts";
+import type { Check, Judgement } from "../../core/verdict.ts";
+import type { JsonSchema } from "../contracts/model.ts";
 import { jsonOf, textOf } from "./json.ts";
 
 const SHOWN_CHARACTERS = 300;

@@ -1,6 +1,6 @@
-import type { Made } from "../../contracts/run.ts";
-import type { Span, Step } from "../../contracts/spans.ts";
-import type { ToolCallRecord } from "../../contracts/trace.ts";
+import type { Made } from "../contracts/run.ts";
+import type { Span, Step } from "../contracts/spans.ts";
+import type { ToolCallRecord } from "../contracts/trace.ts";
 
 /** Deeper than any real trace, and the end of a cycle of parents. */
 const MAX_DEPTH = 200;

@@ -1,13 +1,13 @@
-import type { Job, JobStep } from "../../contracts/jobs.ts";
-import { isRefusal, Refusal } from "../../contracts/refusal.ts";
-import type { Made, Order } from "../../contracts/run.ts";
-import type { Runtime } from "../../contracts/runtime.ts";
-import type { Evidence } from "../../contracts/services.ts";
-import type { Span } from "../../contracts/spans.ts";
+import { isRefusal, Refusal } from "../../core/refusal.ts";
+import type { Evidence } from "../../services.ts";
+import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 import { audit } from "../agents.ts";
+import type { Made, Order } from "../contracts/run.ts";
+import type { Runtime } from "../contracts/runtime.ts";
+import type { Span } from "../contracts/spans.ts";
 import { parseJsonReply } from "../evaluators/json.ts";
+import { INPUT_SLOT } from "../families/prompt.ts";
 import { checkOrder, judgeMade, runIdOf } from "../orders.ts";
-import { INPUT_SLOT } from "../prompt.ts";
 import { runJobOf } from "../runs.ts";
 import { type Assembly, assemble, byStart, runOf } from "./assemble.ts";
 

@@ -1,6 +1,6 @@
-import type { Evidence } from "../../contracts/services.ts";
-import type { Withdrawn } from "../../contracts/watch.ts";
-import { counted } from "../../contracts/wording.ts";
+import { counted } from "../../core/wording.ts";
+import type { Evidence } from "../../services.ts";
+import type { Withdrawn } from "../contracts/watch.ts";
 import { someOf } from "../wording.ts";
 
 const COUNTED = 1_000;

@@ -1,4 +1,4 @@
-import type { Runtime } from "../../contracts/runtime.ts";
+import type { Runtime } from "../contracts/runtime.ts";
 
 export interface BrokenInvariant {
   revision_id: string;

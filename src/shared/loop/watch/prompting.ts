@@ -1,5 +1,5 @@
-import type { Evidence } from "../../contracts/services.ts";
-import { watchJob } from "../../contracts/watch.ts";
+import type { Evidence } from "../../services.ts";
+import { watchJob } from "../contracts/watch.ts";
 
 /** The watches that are behind and have no job: a Worker stopped between storing a run and queueing one. */
 export const strandedWatches = async ({ watches }: Evidence): Promise<string[]> =>

@@ -1,6 +1,6 @@
-import type { Tool } from "../../contracts/agent-package.ts";
-import type { Runtime } from "../../contracts/runtime.ts";
-import type { WatchedRun } from "../../contracts/watch.ts";
+import type { Tool } from "../contracts/agent-package.ts";
+import type { Runtime } from "../contracts/runtime.ts";
+import type { WatchedRun } from "../contracts/watch.ts";
 
 /** A person's labels outrank the judge: a reading that it failed and they confirmed was right. */
 export function hasFailed(runtime: Pick<Runtime, "package" | "evaluation">, run: WatchedRun): boolean {

@@ -1,10 +1,10 @@
-import type { RevisionRecord } from "../../contracts/agent-state.ts";
-import type { JobStep } from "../../contracts/jobs.ts";
-import type { Runtime } from "../../contracts/runtime.ts";
-import { DAY_MS } from "../../contracts/time.ts";
-import type { RunQuery, Watch, WatchedRun, Watches } from "../../contracts/watch.ts";
-import { counted } from "../../contracts/wording.ts";
-import { isCase } from "../gates.ts";
+import { DAY_MS } from "../../core/time.ts";
+import { counted } from "../../core/wording.ts";
+import type { JobStep } from "../../work/contracts/jobs.ts";
+import type { RevisionRecord } from "../contracts/agent-state.ts";
+import type { Runtime } from "../contracts/runtime.ts";
+import type { RunQuery, Watch, WatchedRun, Watches } from "../contracts/watch.ts";
+import { isCase } from "../experiment/gates.ts";
 import { baselineRate, type Cusum, cusum, WATCHED_RUNS } from "./cusum.ts";
 import { reportBrokenInvariant } from "./invariant.ts";
 import { brokenInvariant, hasFailed, isChecked } from "./runs.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ReplyLost, retrying } from "../../../../src/shared/adapters/d1/retry.ts";
+import { ReplyLost, retrying } from "../../../../src/shared/core/platform/retry.ts";
 import { type Json, useServer } from "../../../support/server.ts";
 
 const LOST = "D1_ERROR: Network connection lost.";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { appServerLetta } from "../../../../src/shared/adapters/letta/app-server.ts";
-import { MAX_TOOL_CALLS } from "../../../../src/shared/adapters/letta/faults.ts";
-import { configuredLetta } from "../../../../src/shared/adapters/letta/index.ts";
+import { appServerLetta } from "../../../../src/shared/fleet/letta/app-server.ts";
+import { MAX_TOOL_CALLS } from "../../../../src/shared/fleet/letta/faults.ts";
+import { configuredLetta } from "../../../../src/shared/fleet/letta/index.ts";
 import { type Script, startLetta } from "../../../support/letta.ts";
 import { conforms } from "../../../support/letta-conformance.ts";
 

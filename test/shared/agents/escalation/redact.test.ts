@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { redact, redactRecord } from "../../../../src/shared/agents/escalation/redact.ts";
+import { redact, redactRecord } from "../../../../src/shared/agents/suzuki/escalation/redact.ts";
 
 const PEM = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
 const PLACES = [

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bugIdOf } from "../../../../src/shared/agents/escalation/identity.ts";
-import { route } from "../../../../src/shared/agents/escalation/route.ts";
+import { bugIdOf } from "../../../../src/shared/agents/suzuki/escalation/identity.ts";
+import { route } from "../../../../src/shared/agents/suzuki/escalation/route.ts";
 
 const outcomeOf = (bug_description: string, more = {}) =>
   route({

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compare, Label, overturned } from "../../../../src/shared/agents/manager/ratings/label.ts";
-import { formatCents } from "../../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../../src/shared/core/money.ts";
 
 const bad = (more = {}) => Label.parse({ rated_reply: "We spent $40.10.", verdict: "bad", ...more });
 const corrected = bad({ better_text: "We spent $1,252.50 in March." });

@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { FIRST_WRAPPER } from "../../../../src/shared/agents/mazda/first-wrapper.ts";
-import { quoted } from "../../../../src/shared/agents/mazda/on-model.ts";
-import { parseReading } from "../../../../src/shared/agents/mazda/parse-reading.ts";
-import { ReceiptTask } from "../../../../src/shared/agents/mazda/task.ts";
-import { ReceiptFields } from "../../../../src/shared/contracts/receipt.ts";
+import { FIRST_WRAPPER } from "../../../../src/shared/documents/reading/first-wrapper.ts";
+import { quoted } from "../../../../src/shared/documents/reading/on-model.ts";
+import { parseReading } from "../../../../src/shared/documents/reading/parse-reading.ts";
+import { ReceiptTask } from "../../../../src/shared/documents/reading/task.ts";
+import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
 import { receipt } from "../../../support/receipts.ts";
 
 const directory = {

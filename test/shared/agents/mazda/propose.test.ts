@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { FIRST_WRAPPER } from "../../../../src/shared/agents/mazda/first-wrapper.ts";
 import { adviseOnSettings, proposeRules } from "../../../../src/shared/agents/mazda/propose.ts";
-import type { Study } from "../../../../src/shared/contracts/agent-package.ts";
+import { FIRST_WRAPPER } from "../../../../src/shared/documents/reading/first-wrapper.ts";
+import type { Study } from "../../../../src/shared/loop/contracts/agent-package.ts";
 import { receipt } from "../../../support/receipts.ts";
 
 const categories = [{ key: "hives", name: "Hives", functional_class: "program", parent: null }];

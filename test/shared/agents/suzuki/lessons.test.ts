@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from "vitest";
-import { identityOf } from "../../../../src/shared/agents/suzuki/record.ts";
-import { LOOP_STAGES, REPAIR_STAGES } from "../../../../src/shared/contracts/hunt.ts";
-import { NIGHTLY } from "../../../../src/shared/loop/notices/crons.ts";
-import { splitOf } from "../../../../src/shared/loop/split.ts";
+import { LOOP_STAGES, REPAIR_STAGES } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
+import { identityOf } from "../../../../src/shared/agents/suzuki/hunt/record.ts";
+import { splitOf } from "../../../../src/shared/loop/experiment/split.ts";
+import { NIGHTLY } from "../../../../src/shared/work/notices/crons.ts";
 import { concluded, failedGates, until } from "../../../support/experiments.ts";
 import { bugOf, escalate, huntScript, type Play, partOf } from "../../../support/hunts.ts";
 import { startModel } from "../../../support/model.ts";

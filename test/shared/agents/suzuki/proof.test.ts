@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type Facts, proofOf } from "../../../../src/shared/agents/suzuki/proof.ts";
-import type { ChangedFile, CommandRun } from "../../../../src/shared/contracts/workshop.ts";
+import type { ChangedFile, CommandRun } from "../../../../src/shared/agents/suzuki/contracts/workshop.ts";
+import { type Facts, proofOf } from "../../../../src/shared/agents/suzuki/hunt/proof.ts";
 
 const [FAILING, PATCHED] = ["a".repeat(40), "b".repeat(40)];
 const COMMAND = "pytest tests/test_memo.py";

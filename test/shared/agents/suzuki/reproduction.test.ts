@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { whyNoFailure } from "../../../../src/shared/agents/suzuki/proof.ts";
+import { whyNoFailure } from "../../../../src/shared/agents/suzuki/hunt/proof.ts";
 
 const ran = { command: "pytest", commit: "1".repeat(40), stopped: null, duration_ms: 1, confined: true };
 

@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
+import { EXPENSES_HEADER, expensesCsv, reportCsv } from "../../../../src/shared/books/exchange/csv.ts";
+import { readExpenses } from "../../../../src/shared/books/exchange/read.ts";
 import { guardCell, unguardCell } from "../../../../src/shared/finance/cell-guard.ts";
-import { EXPENSES_HEADER, expensesCsv, reportCsv } from "../../../../src/shared/finance/exchange/csv.ts";
-import { readExpenses } from "../../../../src/shared/finance/exchange/read.ts";
 
 const texts = fc.array(fc.constantFrom(..."a1=+-@'\" ,;|:\t\n"), { maxLength: 12 }).map((marks) => marks.join(""));
 const exported = (text: string, amount_cents = 500) => {

@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { EXPENSES_HEADER, expensesCsv } from "../../../../src/shared/finance/exchange/csv.ts";
-import { locator } from "../../../../src/shared/finance/exchange/locate.ts";
-import { readExpenses } from "../../../../src/shared/finance/exchange/read.ts";
+import { EXPENSES_HEADER, expensesCsv } from "../../../../src/shared/books/exchange/csv.ts";
+import { locator } from "../../../../src/shared/books/exchange/locate.ts";
+import { readExpenses } from "../../../../src/shared/books/exchange/read.ts";
 
 const read = (csv: string, date_order: "MDY" | "DMY" | null = null) =>
   readExpenses(

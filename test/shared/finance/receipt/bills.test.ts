@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { formatCents } from "../../../../src/shared/core/money.ts";
 import { classify } from "../../../../src/shared/finance/classify.ts";
-import { formatCents } from "../../../../src/shared/finance/money.ts";
 import { paper } from "../../../support/paper.ts";
 import { judge } from "./judge.ts";
 

@@ -2,8 +2,8 @@ import * as fc from "fast-check";
 import { PDFDocument } from "pdf-lib";
 import { expect, test } from "vitest";
 import { cii, ubl, ZUGFERD_1 } from "../../../../fuzz/samples/e-invoices.ts";
-import { extractText } from "../../../../src/shared/adapters/extract/index.ts";
-import { formatCents } from "../../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../../src/shared/core/money.ts";
+import { extractText } from "../../../../src/shared/documents/extract/index.ts";
 import { readEInvoice } from "../../../../src/shared/finance/receipt/e-invoice.ts";
 import { judge } from "./judge.ts";
 

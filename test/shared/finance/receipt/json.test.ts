@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatCents } from "../../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../../src/shared/core/money.ts";
 import { linesFromJson } from "../../../../src/shared/finance/receipt/json.ts";
 
 const read = (value: unknown) => linesFromJson(JSON.stringify(value));

@@ -1,5 +1,9 @@
 import { expect, test } from "vitest";
-import { FIRST_VENDOR_RULES, lineNaming, readVendor } from "../../../../src/shared/finance/receipt/vendor-name.ts";
+import {
+  FIRST_VENDOR_RULES,
+  lineNaming,
+  readVendor,
+} from "../../../../src/shared/finance/receipt/vendor/vendor-name.ts";
 import { indexVendors } from "../../../../src/shared/finance/vendors.ts";
 
 // Every paper here is invented. A bar stands for a line break, and two spaces part columns.

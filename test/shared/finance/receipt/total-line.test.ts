@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { totalLine } from "../../../../src/shared/finance/receipt/total-line.ts";
+import { totalLine } from "../../../../src/shared/finance/receipt/total/total-line.ts";
 
 test.each([
   ["the total, not an equal subtotal or tender", ["SUB TOTAL 22.00", "TOTAL 22.00", "VISA 22.00"], 2200, 1],

@@ -5,7 +5,7 @@ import {
   readVendor,
   sameVendorName,
   teachableAlias,
-} from "../../../../src/shared/finance/receipt/vendor-name.ts";
+} from "../../../../src/shared/finance/receipt/vendor/vendor-name.ts";
 import { indexVendors, vendorKeyOf } from "../../../../src/shared/finance/vendors.ts";
 import { hasSharedData, readJsonLines } from "../../../support/shared-data.ts";
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatCents } from "../../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../../src/shared/core/money.ts";
 import { readFigures } from "../../../../src/shared/finance/receipt/read.ts";
 import { FIRST_RULES } from "../../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../../src/shared/finance/receipt/verify.ts";

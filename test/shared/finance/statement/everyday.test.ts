@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { extractText } from "../../../../src/shared/adapters/extract/index.ts";
+import { extractText } from "../../../../src/shared/documents/extract/index.ts";
 import { classify } from "../../../../src/shared/finance/classify.ts";
 import { readLedger } from "../../../../src/shared/finance/ledger/read.ts";
 import { readStatement } from "../../../../src/shared/finance/statement/read.ts";

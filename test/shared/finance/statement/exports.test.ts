@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { extractText } from "../../../../src/shared/adapters/extract/index.ts";
+import { extractText } from "../../../../src/shared/documents/extract/index.ts";
+import { verifyStatementTotals } from "../../../../src/shared/finance/statement/arithmetic/totals.ts";
 import { readStatement } from "../../../../src/shared/finance/statement/read.ts";
-import { verifyStatementTotals } from "../../../../src/shared/finance/statement/totals.ts";
 import { hasSharedData, sharedData } from "../../../support/shared-data.ts";
 
 async function read(file, answer = {}, layouts = {}) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { extractText } from "../../../../src/shared/adapters/extract/index.ts";
+import { extractText } from "../../../../src/shared/documents/extract/index.ts";
 import { classify } from "../../../../src/shared/finance/classify.ts";
 import { readExport, SIGNED, summary, table } from "../../../support/exports.ts";
 

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Statement } from "../../../../src/shared/contracts/statement.ts";
-import { formatCents } from "../../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../../src/shared/core/money.ts";
+import type { Statement } from "../../../../src/shared/finance/contracts/statement.ts";
 import { foreignIn } from "../../../../src/shared/finance/statement/foreign.ts";
 import { readExport } from "../../../support/exports.ts";
 

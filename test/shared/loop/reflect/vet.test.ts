@@ -1,12 +1,12 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import type { Proposal } from "../../../../src/shared/contracts/proposal.ts";
-import { Wrapper } from "../../../../src/shared/contracts/wrapper.ts";
-import { applyCommands } from "../../../../src/shared/loop/commands.ts";
-import { createContext } from "../../../../src/shared/loop/context.ts";
-import { saysTheSame } from "../../../../src/shared/loop/reflect/likeness.ts";
-import { parseReply } from "../../../../src/shared/loop/reflect/reply.ts";
-import { vetIdea } from "../../../../src/shared/loop/reflect/vet.ts";
+import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import { Wrapper } from "../../../../src/shared/loop/contracts/wrapper.ts";
+import { createContext } from "../../../../src/shared/loop/families/context.ts";
+import { applyCommands } from "../../../../src/shared/loop/propose/commands.ts";
+import { saysTheSame } from "../../../../src/shared/loop/propose/likeness.ts";
+import { parseReply } from "../../../../src/shared/loop/propose/reply.ts";
+import { vetIdea } from "../../../../src/shared/loop/propose/vet.ts";
 
 const SYSTEM = `You sort the messages of a food bank by the team that should answer. Volunteers handle shifts and rotas.
 Finance handles gifts, invoices and grants. Drivers handle pickups from shops and deliveries to homes.`;

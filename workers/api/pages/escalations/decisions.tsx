@@ -1,4 +1,4 @@
-import type { Escalation, EscalationStatus } from "../../../../src/shared/contracts/escalation.ts";
+import type { Escalation, EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import { Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { path, useVisit } from "../visit.ts";

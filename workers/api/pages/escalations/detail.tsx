@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { showEscalation } from "../../../../src/shared/agents/escalation/show.ts";
-import { type EscalationDetail, huntIdOf } from "../../../../src/shared/contracts/escalation.ts";
-import type { Hunt } from "../../../../src/shared/contracts/hunt.ts";
-import { Refusal } from "../../../../src/shared/contracts/refusal.ts";
+import { type EscalationDetail, huntIdOf } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
+import type { Hunt } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
+import { showEscalation } from "../../../../src/shared/agents/suzuki/escalation/show.ts";
+import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import { page } from "../frame.tsx";
 import { asText } from "../parts/agents.tsx";
 import { Card, Facts, Heading } from "../parts/blocks.tsx";

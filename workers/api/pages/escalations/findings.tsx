@@ -1,6 +1,6 @@
 import type { Child } from "hono/jsx";
-import type { HuntResult, ProofStep, SevenPointReport } from "../../../../src/shared/contracts/hunt.ts";
-import type { Diff } from "../../../../src/shared/contracts/workshop.ts";
+import type { HuntResult, ProofStep, SevenPointReport } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
+import type { Diff } from "../../../../src/shared/agents/suzuki/contracts/workshop.ts";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords } from "../parts/words.ts";

@@ -1,6 +1,6 @@
-import type { Escalation } from "../../../../src/shared/contracts/escalation.ts";
-import { EscalationQuery, type EscalationStatus } from "../../../../src/shared/contracts/escalation.ts";
-import type { Services } from "../../../../src/shared/contracts/services.ts";
+import type { Escalation } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
+import { EscalationQuery, type EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
+import type { Services } from "../../../../src/shared/services.ts";
 import { page } from "../frame.tsx";
 import { Card, Heading, Pager, Table } from "../parts/blocks.tsx";
 import { Field, Select, Submit } from "../parts/forms.tsx";

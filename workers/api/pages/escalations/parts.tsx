@@ -1,7 +1,7 @@
 import type { PropsWithChildren } from "hono/jsx";
-import type { EscalationStatus } from "../../../../src/shared/contracts/escalation.ts";
-import type { Usage } from "../../../../src/shared/contracts/trace.ts";
-import type { CommandRun } from "../../../../src/shared/contracts/workshop.ts";
+import type { EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
+import type { CommandRun } from "../../../../src/shared/agents/suzuki/contracts/workshop.ts";
+import type { Usage } from "../../../../src/shared/loop/contracts/trace.ts";
 import { Badge, type Tone } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, dollars } from "../parts/words.ts";

@@ -5,7 +5,7 @@ import {
   type RoleRecord,
   type StageEnvelope,
   type StageName,
-} from "../../../../src/shared/contracts/hunt.ts";
+} from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { Badge, Card, Table, type Tone } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords } from "../parts/words.ts";

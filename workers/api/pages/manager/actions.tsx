@@ -4,7 +4,11 @@ import {
   isUnsent,
   stateInWords,
 } from "../../../../src/shared/agents/manager/actions/state.ts";
-import { ActionQuery, basisInWords, type StoredAction } from "../../../../src/shared/contracts/actions.ts";
+import {
+  ActionQuery,
+  basisInWords,
+  type StoredAction,
+} from "../../../../src/shared/agents/manager/contracts/actions.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Empty, Pager, type Tone } from "../parts/blocks.tsx";
 import { Call, Submit } from "../parts/forms.tsx";

@@ -1,5 +1,5 @@
-import type { BlanketRule } from "../../../../src/shared/contracts/actions.ts";
-import type { Directory } from "../../../../src/shared/contracts/directory.ts";
+import type { BlanketRule } from "../../../../src/shared/agents/manager/contracts/actions.ts";
+import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
 import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";

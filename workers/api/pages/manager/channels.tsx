@@ -1,4 +1,4 @@
-import type { ChannelState } from "../../../../src/shared/contracts/channels.ts";
+import type { ChannelState } from "../../../../src/shared/agents/manager/contracts/channels.ts";
 import { Badge, Card, type Tone } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords, moment } from "../parts/words.ts";

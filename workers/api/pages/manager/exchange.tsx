@@ -1,5 +1,5 @@
-import type { Exchange, Letter, Reply } from "../../../../src/shared/contracts/mailbox.ts";
-import type { Trace } from "../../../../src/shared/contracts/trace.ts";
+import type { Exchange, Letter, Reply } from "../../../../src/shared/agents/manager/contracts/mailbox.ts";
+import type { Trace } from "../../../../src/shared/loop/contracts/trace.ts";
 import { Badge, type Tone } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";

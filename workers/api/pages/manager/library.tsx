@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";
 import { Card, Empty, Pager, Table } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";

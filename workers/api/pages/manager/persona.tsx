@@ -1,5 +1,5 @@
-import type { Proposal } from "../../../../src/shared/contracts/proposal.ts";
-import type { Revision } from "../../../../src/shared/contracts/wrapper.ts";
+import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import type { Revision } from "../../../../src/shared/loop/contracts/wrapper.ts";
 import { Card, Status } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { type Controls, STOPPED } from "../../../../src/shared/contracts/controls.ts";
-import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { waitsFor } from "../../../../src/shared/loop/agents.ts";
+import { type Controls, STOPPED } from "../../../../src/shared/loop/contracts/controls.ts";
 import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";

@@ -3,7 +3,7 @@ import type {
   ExpenseMapping,
   ExtractedAccount,
   ExtractedPurchase,
-} from "../../../../src/shared/contracts/quickbooks.ts";
+} from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { Badge, Table } from "../parts/blocks.tsx";
 import { Call, Field, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";

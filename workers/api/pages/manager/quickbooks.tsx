@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import type { Child } from "hono/jsx";
-import type { Expense } from "../../../../src/shared/contracts/expenses.ts";
-import { PageQuery } from "../../../../src/shared/contracts/page.ts";
-import { QUICKBOOKS_PAGE as AT, type Connection } from "../../../../src/shared/contracts/quickbooks.ts";
+import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { QUICKBOOKS_PAGE as AT, type Connection } from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Dialog, Facts, Pager, Tabs, type Tone } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";

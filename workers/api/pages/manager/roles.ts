@@ -1,8 +1,8 @@
+import { ACCOUNTING_MANAGER } from "../../../../src/shared/agents/manager/contracts/mailbox.ts";
 import { managerNames } from "../../../../src/shared/agents/manager/roles.ts";
-import { AgentName } from "../../../../src/shared/contracts/agents.ts";
-import { ACCOUNTING_MANAGER } from "../../../../src/shared/contracts/mailbox.ts";
-import { Refusal } from "../../../../src/shared/contracts/refusal.ts";
-import type { Evidence } from "../../../../src/shared/contracts/services.ts";
+import { Refusal } from "../../../../src/shared/core/refusal.ts";
+import { AgentName } from "../../../../src/shared/loop/contracts/agents.ts";
+import type { Evidence } from "../../../../src/shared/services.ts";
 
 export const roleInput = { agent: AgentName.default(ACCOUNTING_MANAGER) };
 

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import { MAX_RULES_CHARACTERS, type StandingRules } from "../../../../src/shared/contracts/library.ts";
-import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { MAX_RULES_CHARACTERS, type StandingRules } from "../../../../src/shared/agents/manager/contracts/library.ts";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";

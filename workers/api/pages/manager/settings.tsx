@@ -1,7 +1,7 @@
-import { channelStates } from "../../../../src/shared/agents/channels/states.ts";
-import type { Controls } from "../../../../src/shared/contracts/controls.ts";
-import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/contracts/spend.ts";
-import { spendReport } from "../../../../src/shared/loop/spend.ts";
+import { channelStates } from "../../../../src/shared/agents/manager/channels/states.ts";
+import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
+import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
+import { spendReport } from "../../../../src/shared/models/spend.ts";
 import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";

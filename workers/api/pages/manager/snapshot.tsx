@@ -1,6 +1,11 @@
 import { z } from "@hono/zod-openapi";
 import { snapshotOf } from "../../../../src/shared/agents/manager/snapshot.ts";
-import { type Amount, EXCEPTIONS, type Flagged, type Snapshot } from "../../../../src/shared/contracts/warehouse.ts";
+import {
+  type Amount,
+  EXCEPTIONS,
+  type Flagged,
+  type Snapshot,
+} from "../../../../src/shared/books/contracts/warehouse.ts";
 import { page } from "../frame.tsx";
 import { Card, Table, Tile } from "../parts/blocks.tsx";
 import { Field, Submit } from "../parts/forms.tsx";

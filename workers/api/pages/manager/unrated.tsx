@@ -1,5 +1,5 @@
 import { managerNames } from "../../../../src/shared/agents/manager/roles.ts";
-import type { Evidence } from "../../../../src/shared/contracts/services.ts";
+import type { Evidence } from "../../../../src/shared/services.ts";
 import { Tile } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { useVisit } from "../visit.ts";

@@ -1,4 +1,4 @@
-import type { AccountKind } from "../../../../src/shared/contracts/accounts.ts";
+import type { AccountKind } from "../../../../src/shared/books/contracts/accounts.ts";
 import { path } from "../visit.ts";
 import { AmountInput, Call, Field, Submit } from "./forms.tsx";
 import type { Html } from "./html.ts";

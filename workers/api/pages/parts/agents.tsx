@@ -1,5 +1,5 @@
-import { MAZDA } from "../../../../src/shared/agents/mazda/task.ts";
-import { AgentName } from "../../../../src/shared/contracts/agents.ts";
+import { MAZDA } from "../../../../src/shared/documents/reading/task.ts";
+import { AgentName } from "../../../../src/shared/loop/contracts/agents.ts";
 import { useVisit } from "../visit.ts";
 import { Tabs } from "./blocks.tsx";
 import type { Html } from "./html.ts";

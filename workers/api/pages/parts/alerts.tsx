@@ -1,4 +1,4 @@
-import type { Notice } from "../../../../src/shared/contracts/notices.ts";
+import type { Notice } from "../../../../src/shared/work/contracts/notices.ts";
 import { path } from "../visit.ts";
 import { Call } from "./forms.tsx";
 import type { Html } from "./html.ts";

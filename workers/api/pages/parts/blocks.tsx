@@ -1,5 +1,5 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
-import type { Check } from "../../../../src/shared/contracts/verdict.ts";
+import type { Check } from "../../../../src/shared/core/verdict.ts";
 import { type Query, useVisit } from "../visit.ts";
 import type { Html } from "./html.ts";
 import { inWords } from "./words.ts";

@@ -1,6 +1,6 @@
 import type { PropsWithChildren } from "hono/jsx";
-import type { Category } from "../../../../src/shared/contracts/directory.ts";
-import { formatCents } from "../../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../../src/shared/core/money.ts";
+import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { useVisit } from "../visit.ts";
 import type { Html } from "./html.ts";
 import { inWords } from "./words.ts";

@@ -1,6 +1,6 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
-import type { Unsorted } from "../../../../src/shared/contracts/exchange.ts";
-import { unsortedInWords } from "../../../../src/shared/finance/exchange/report.ts";
+import type { Unsorted } from "../../../../src/shared/books/contracts/exchange.ts";
+import { unsortedInWords } from "../../../../src/shared/books/exchange/report.ts";
 import { useVisit } from "../visit.ts";
 import type { Html } from "./html.ts";
 import { money } from "./words.ts";

@@ -1,6 +1,7 @@
-import type { Account } from "../../../../src/shared/contracts/accounts.ts";
-import type { BankRow, Flow, RowPart } from "../../../../src/shared/contracts/expenses.ts";
-import { flowAnswers } from "../../../../src/shared/finance/matching/questions.ts";
+import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
+import type { BankRow, RowPart } from "../../../../src/shared/books/contracts/expenses.ts";
+import { flowAnswers } from "../../../../src/shared/books/questions.ts";
+import type { Flow } from "../../../../src/shared/finance/contracts/statement.ts";
 import { path, useVisit } from "../visit.ts";
 import { Call, Field, Submit } from "./forms.tsx";
 import type { Html } from "./html.ts";

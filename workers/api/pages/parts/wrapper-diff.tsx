@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
-import type { MemoryFile, Wrapper } from "../../../../src/shared/contracts/wrapper.ts";
-import { describeRule } from "../../../../src/shared/loop/prompt.ts";
+import type { MemoryFile, Wrapper } from "../../../../src/shared/loop/contracts/wrapper.ts";
+import { describeRule } from "../../../../src/shared/loop/families/prompt.ts";
 import type { Html } from "./html.ts";
 
 const CONTEXT_LINES = 2;

@@ -1,4 +1,4 @@
-import type { Role } from "../../../../src/shared/contracts/access.ts";
+import type { Role } from "../../../../src/shared/core/roles.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
 import { Call, Field, Select, Submit } from "../parts/forms.tsx";

@@ -1,8 +1,8 @@
-import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/contracts/agents.ts";
-import { SUZUKI } from "../../../../src/shared/contracts/hunt.ts";
-import { NO_EXECUTOR } from "../../../../src/shared/contracts/letta.ts";
-import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/contracts/spend.ts";
-import { utcDay } from "../../../../src/shared/contracts/time.ts";
+import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
+import { utcDay } from "../../../../src/shared/core/time.ts";
+import { NO_EXECUTOR } from "../../../../src/shared/fleet/contracts/letta.ts";
+import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
+import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/loop/contracts/spend.ts";
 import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";

@@ -1,4 +1,4 @@
-import { DEFAULT_ENTITY } from "../../../../src/shared/contracts/directory.ts";
+import { DEFAULT_ENTITY } from "../../../../src/shared/books/contracts/entities.ts";
 import { page } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
 import { Call, Field, Select, Submit } from "../parts/forms.tsx";

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import { type Category, FunctionalClass } from "../../../../src/shared/contracts/directory.ts";
-import type { TreeNode } from "../../../../src/shared/contracts/editing.ts";
+import type { TreeNode } from "../../../../src/shared/books/contracts/editing.ts";
+import { type Category, FunctionalClass } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog } from "../parts/blocks.tsx";
 import { Call, CategorySelect, Field, Select, Submit } from "../parts/forms.tsx";

@@ -1,6 +1,6 @@
-import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { HistoryList } from "../books/history.tsx";
 import { page } from "../frame.tsx";
-import { HistoryList } from "../history.tsx";
 import { Card, Pager, Table } from "../parts/blocks.tsx";
 import { inWords, moment } from "../parts/words.ts";
 import { settingsSection } from "./section.tsx";

@@ -1,10 +1,10 @@
-import { FAILURES_PAGE, type Failure } from "../../../../src/shared/contracts/failures.ts";
-import { PageQuery, slicePage } from "../../../../src/shared/contracts/page.ts";
+import { PageQuery, slicePage } from "../../../../src/shared/core/page.ts";
+import { FAILURES_PAGE, type Failure } from "../../../../src/shared/work/contracts/failures.ts";
 import {
   MAX_RETENTION_DAYS,
   MIN_RETENTION_DAYS,
   type RetentionPolicy,
-} from "../../../../src/shared/contracts/retention.ts";
+} from "../../../../src/shared/work/contracts/retention.ts";
 import { page } from "../frame.tsx";
 import { Card, Pager, Table } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";

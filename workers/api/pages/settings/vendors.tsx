@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import type { Directory, Vendor } from "../../../../src/shared/contracts/directory.ts";
-import { PageQuery } from "../../../../src/shared/contracts/page.ts";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
+import type { Directory, Vendor } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
 import { Call, CategorySelect, Field, Submit, VendorNames } from "../parts/forms.tsx";

@@ -1,8 +1,9 @@
 // A break or a settlement has no transaction to be bound to, so it keeps the figures that the records gave at the time.
-import type { Basis } from "../../../contracts/actions.ts";
-import type { ExtractedAccount } from "../../../contracts/quickbooks.ts";
-import type { Services } from "../../../contracts/services.ts";
-import { formatCents } from "../../../finance/money.ts";
+
+import { formatCents } from "../../../core/money.ts";
+import type { ExtractedAccount } from "../../../quickbooks/contracts/quickbooks.ts";
+import type { Services } from "../../../services.ts";
+import type { Basis } from "../contracts/actions.ts";
 import { byKeyOrName } from "./find.ts";
 
 export type Subject = Omit<Basis, "figures">;

@@ -1,6 +1,6 @@
-import type { BlanketRule, NewBlanketRule, StoredAction } from "../../../contracts/actions.ts";
-import { isRefusal, Refusal } from "../../../contracts/refusal.ts";
-import type { Services } from "../../../contracts/services.ts";
+import { isRefusal, Refusal } from "../../../core/refusal.ts";
+import type { Services } from "../../../services.ts";
+import type { BlanketRule, NewBlanketRule, StoredAction } from "../contracts/actions.ts";
 import { actionOf, decide } from "./decide.ts";
 import { byKeyOrName, findCategory, findEntity } from "./find.ts";
 

@@ -1,6 +1,6 @@
-import type { StoredAction } from "../../../contracts/actions.ts";
-import { Refusal } from "../../../contracts/refusal.ts";
-import type { Services } from "../../../contracts/services.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import type { Services } from "../../../services.ts";
+import type { StoredAction } from "../contracts/actions.ts";
 import { advanceAtOnce, guardMonth, isConnected, postToBooks, reversalOf } from "./post.ts";
 import { entryOf, noticeActions } from "./record.ts";
 import { canBeAbandoned, isUnsent, stateInWords } from "./state.ts";

@@ -1,10 +1,10 @@
-import type { Basis, StoredAction } from "../../../contracts/actions.ts";
-import type { Suggestion } from "../../../contracts/agent-package.ts";
-import { jsonDigest } from "../../../contracts/digest.ts";
-import type { Services } from "../../../contracts/services.ts";
-import { changedFacts } from "../../../finance/changed-facts.ts";
+import { jsonDigest } from "../../../core/digest.ts";
+import type { Suggestion } from "../../../loop/contracts/agent-package.ts";
+import type { Services } from "../../../services.ts";
+import type { Basis, StoredAction } from "../contracts/actions.ts";
 import { basisOf, changedBasis, type Subject } from "./basis.ts";
 import { approveByRule } from "./blanket.ts";
+import { changedFacts } from "./changed-facts.ts";
 import { actionOf } from "./decide.ts";
 import { auditAction, noticeActions } from "./record.ts";
 import { stateInWords } from "./state.ts";

@@ -1,13 +1,14 @@
 // What a model's or a person's words for a transaction, a category or an entity stand for.
-import type { Categorisation, Facts } from "../../../contracts/actions.ts";
-import type { Books } from "../../../contracts/books.ts";
-import type { Category } from "../../../contracts/directory.ts";
-import type { Entity } from "../../../contracts/entities.ts";
-import type { Expense } from "../../../contracts/expenses.ts";
-import type { KnownPurchase } from "../../../contracts/quickbooks.ts";
-import { isRefusal, Refusal } from "../../../contracts/refusal.ts";
-import type { Services } from "../../../contracts/services.ts";
+
+import type { Books } from "../../../books/contracts/books.ts";
+import type { Entity } from "../../../books/contracts/entities.ts";
+import type { Expense } from "../../../books/contracts/expenses.ts";
+import { isRefusal, Refusal } from "../../../core/refusal.ts";
+import type { Category } from "../../../finance/contracts/directory.ts";
 import { vendorKeyOf } from "../../../finance/vendor-key.ts";
+import type { KnownPurchase } from "../../../quickbooks/contracts/quickbooks.ts";
+import type { Services } from "../../../services.ts";
+import type { Categorisation, Facts } from "../contracts/actions.ts";
 
 export type Transaction = Omit<Categorisation, "category" | "confidence"> & Facts;
 

@@ -1,14 +1,14 @@
 // What follows a decision, a reversal or an edit of the expense. Every step may be repeated, so after a crash it simply
 // begins again.
 import { z } from "zod";
-import { actionJob, type Categorisation, type InQuickBooks, type StoredAction } from "../../../contracts/actions.ts";
-import { STOPPED } from "../../../contracts/controls.ts";
-import type { JobStep } from "../../../contracts/jobs.ts";
-import type { PostingOutcome } from "../../../contracts/quickbooks.ts";
-import { isRefusal, Refusal } from "../../../contracts/refusal.ts";
-import type { Services } from "../../../contracts/services.ts";
-import { changedFacts } from "../../../finance/changed-facts.ts";
+import { isRefusal, Refusal } from "../../../core/refusal.ts";
+import { STOPPED } from "../../../loop/contracts/controls.ts";
+import type { PostingOutcome } from "../../../quickbooks/contracts/quickbooks.ts";
+import type { Services } from "../../../services.ts";
+import type { JobStep } from "../../../work/contracts/jobs.ts";
+import { actionJob, type Categorisation, type InQuickBooks, type StoredAction } from "../contracts/actions.ts";
 import { basisOf, changedBasis } from "./basis.ts";
+import { changedFacts } from "./changed-facts.ts";
 import { purchaseFacts } from "./find.ts";
 import { auditAction, entryOf, noticeActions } from "./record.ts";
 import { mayBeInQuickBooks } from "./state.ts";

@@ -1,8 +1,8 @@
-import type { StoredAction } from "../../../contracts/actions.ts";
-import type { AuditEntry } from "../../../contracts/audit.ts";
-import type { StandingNotice } from "../../../contracts/notices.ts";
-import type { Evidence } from "../../../contracts/services.ts";
-import { counted } from "../../../contracts/wording.ts";
+import { counted } from "../../../core/wording.ts";
+import type { Evidence } from "../../../services.ts";
+import type { AuditEntry } from "../../../work/contracts/audit.ts";
+import type { StandingNotice } from "../../../work/contracts/notices.ts";
+import type { StoredAction } from "../contracts/actions.ts";
 
 /** The other events come again when a reversal is undone. */
 const ONCE = ["suggested", "approved", "rejected"];

@@ -1,7 +1,7 @@
 // The figures of a snapshot or a table. Each object that has one is given its `ref`, in place.
-import { EXCEPTIONS, type Grouping, NO_GROUP, type Row, TableQuery } from "../../../contracts/warehouse.ts";
-import { spanOf } from "../../../finance/table-reading.ts";
-import { textOf } from "../../../finance/tally.ts";
+import { EXCEPTIONS, type Grouping, NO_GROUP, type Row, TableQuery } from "../../../books/contracts/warehouse.ts";
+import { spanOf } from "../../../books/table-reading.ts";
+import { textOf } from "../../../books/tally.ts";
 import { type Fact, linkTo, refOf, rowOf, rowsOf } from "./fact.ts";
 import { describeRows, nounOf, quoted, spaced } from "./label.ts";
 

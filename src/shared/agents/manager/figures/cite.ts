@@ -1,6 +1,6 @@
-import type { Row } from "../../../contracts/warehouse.ts";
-import { oneLine } from "../../../contracts/wording.ts";
-import { textOf } from "../../../finance/tally.ts";
+import type { Row } from "../../../books/contracts/warehouse.ts";
+import { textOf } from "../../../books/tally.ts";
+import { oneLine } from "../../../core/wording.ts";
 import type { Lookup } from "../task.ts";
 import { snapshotFacts, tableFacts } from "./books.ts";
 import { type Fact, linkTo, refOf, rowOf, rowsOf } from "./fact.ts";

@@ -1,4 +1,4 @@
-import type { Row } from "../../../contracts/warehouse.ts";
+import type { Row } from "../../../books/contracts/warehouse.ts";
 
 /** Something that a run read, in our own words. A reply can state it only whole: value, label and source together. */
 export interface Fact {

@@ -1,8 +1,8 @@
 // What a figure is of, worded from the query that gives it, so that a label cannot differ from its rows.
-import { type BookTable, NO_GROUP, type TableQuery } from "../../../contracts/warehouse.ts";
-import { clip, oneLine } from "../../../contracts/wording.ts";
-import { formatCents } from "../../../finance/money.ts";
-import { spanOf } from "../../../finance/table-reading.ts";
+import { type BookTable, NO_GROUP, type TableQuery } from "../../../books/contracts/warehouse.ts";
+import { spanOf } from "../../../books/table-reading.ts";
+import { formatCents } from "../../../core/money.ts";
+import { clip, oneLine } from "../../../core/wording.ts";
 
 const NOUNS: Record<BookTable, string> = {
   expenses: "expenses",

@@ -1,9 +1,8 @@
-import type { Answer, Evaluation, Setting } from "../../../contracts/agent-package.ts";
-import type { Case } from "../../../contracts/case.ts";
-import type { Interruption } from "../../../contracts/model.ts";
-import type { Runtime } from "../../../contracts/runtime.ts";
-import type { Judge } from "../../../contracts/services.ts";
-import type { Judgement } from "../../../contracts/verdict.ts";
+import type { Interruption } from "../../../core/outage.ts";
+import type { Judgement } from "../../../core/verdict.ts";
+import type { Answer, Evaluation, Setting } from "../../../loop/contracts/agent-package.ts";
+import type { Case } from "../../../loop/contracts/case.ts";
+import type { Judge, Runtime } from "../../../loop/contracts/runtime.ts";
 import { modelJudgeEvaluation } from "../../../loop/evaluators/model-judge.ts";
 import { privateFacts } from "../../../loop/evaluators/private-facts.ts";
 import { failure, isLabelled, passed, undecided } from "../../../loop/evaluators/scorecard.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Rating } from "../../../contracts/mailbox.ts";
-import { findAmounts, formatCents } from "../../../finance/money.ts";
+import { findAmounts, formatCents } from "../../../core/money.ts";
+import { Rating } from "../contracts/mailbox.ts";
 
 /** What a case expects: a rating, with the reply that it is about. A text alone is a reply that is right. */
 export const Label = z.preprocess(

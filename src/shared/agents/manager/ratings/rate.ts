@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { sha256 } from "../../../contracts/digest.ts";
-import { type Address, type Letter, Rating } from "../../../contracts/mailbox.ts";
-import { Refusal } from "../../../contracts/refusal.ts";
-import type { Evidence } from "../../../contracts/services.ts";
-import type { Trace } from "../../../contracts/trace.ts";
+import { sha256 } from "../../../core/digest.ts";
+import { Refusal } from "../../../core/refusal.ts";
 import { audit } from "../../../loop/agents.ts";
-import { splitOf } from "../../../loop/split.ts";
+import type { Trace } from "../../../loop/contracts/trace.ts";
+import { splitOf } from "../../../loop/experiment/split.ts";
+import type { Evidence } from "../../../services.ts";
+import { type Address, type Letter, Rating } from "../contracts/mailbox.ts";
 import { DRAFT, OBJECTION } from "../judge.ts";
 import { Question } from "../task.ts";
 import { type Label, wordsOf } from "./label.ts";

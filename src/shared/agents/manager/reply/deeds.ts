@@ -1,10 +1,11 @@
 // What a manager did, in words that come from the records alone.
-import type { PendingAction } from "../../../contracts/actions.ts";
-import type { Evidence } from "../../../contracts/services.ts";
-import type { ToolCallRecord } from "../../../contracts/trace.ts";
-import { oneLine } from "../../../contracts/wording.ts";
-import { textOf } from "../../../finance/tally.ts";
+
+import { textOf } from "../../../books/tally.ts";
+import { oneLine } from "../../../core/wording.ts";
+import type { ToolCallRecord } from "../../../loop/contracts/trace.ts";
+import type { Evidence } from "../../../services.ts";
 import { stateInWords } from "../actions/state.ts";
+import type { PendingAction } from "../contracts/actions.ts";
 import { rowOf } from "../figures/fact.ts";
 import { FORWARD } from "../forward.ts";
 

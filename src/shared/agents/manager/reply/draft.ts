@@ -1,5 +1,5 @@
 // A model's draft as its own words and the references among them, and what in it breaks the contract.
-import { clip } from "../../../contracts/wording.ts";
+import { clip } from "../../../core/wording.ts";
 import { monthsIn, numberWordsIn } from "../../../finance/number-words.ts";
 import type { Fact } from "../figures/fact.ts";
 import { NONE } from "./contract.ts";

@@ -1,7 +1,7 @@
 // The text that a person reads. Every number and every status in it is written here.
-import { DEFAULT_ENTITY } from "../../../contracts/directory.ts";
-import { oneLine } from "../../../contracts/wording.ts";
-import { textOf } from "../../../finance/tally.ts";
+import { DEFAULT_ENTITY } from "../../../books/contracts/entities.ts";
+import { textOf } from "../../../books/tally.ts";
+import { oneLine } from "../../../core/wording.ts";
 import { MAIN_BOOKS } from "../entity-names.ts";
 import { ACTIONS_PAGE } from "../figures/cite.ts";
 import { type Fact, rowOf, rowsOf } from "../figures/fact.ts";

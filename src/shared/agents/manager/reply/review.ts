@@ -1,7 +1,8 @@
 // Decides what of a draft its reader gets. It is pure, so the judge comes to the same decision by itself.
-import type { ToolCallRecord } from "../../../contracts/trace.ts";
-import { findAmounts } from "../../../finance/money.ts";
+
+import { findAmounts } from "../../../core/money.ts";
 import { monthsIn } from "../../../finance/number-words.ts";
+import type { ToolCallRecord } from "../../../loop/contracts/trace.ts";
 import { ACTIONS, cite } from "../figures/cite.ts";
 import { type Fact, rowsOf } from "../figures/fact.ts";
 import type { Question } from "../task.ts";

@@ -1,5 +1,5 @@
 // Which of a run's facts a draft was about, when it typed its figures in place of citing them.
-import { findAmounts } from "../../../finance/money.ts";
+import { findAmounts } from "../../../core/money.ts";
 import { monthsIn } from "../../../finance/number-words.ts";
 import type { Fact } from "../figures/fact.ts";
 import { sentencesOf } from "./draft.ts";

@@ -1,14 +1,15 @@
-import { DEFAULT_REFACTOR_CENTS, type Profile } from "../../../contracts/agents.ts";
-import { type Model, type ModelService, Outage, type Purpose } from "../../../contracts/model.ts";
-import type { Page } from "../../../contracts/page.ts";
-import type { Runtime } from "../../../contracts/runtime.ts";
-import type { Services } from "../../../contracts/services.ts";
-import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../contracts/spend.ts";
-import { formatCents } from "../../../finance/money.ts";
+import { formatCents } from "../../../core/money.ts";
+import { Outage } from "../../../core/outage.ts";
+import type { Page } from "../../../core/page.ts";
+import { DEFAULT_REFACTOR_CENTS, type Profile } from "../../../loop/contracts/agents.ts";
+import type { Model, ModelService, Purpose } from "../../../loop/contracts/model.ts";
+import type { Runtime } from "../../../loop/contracts/runtime.ts";
+import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../loop/contracts/spend.ts";
 import { controlledModel } from "../../../loop/control.ts";
-import { variablesFor } from "../../../loop/metered.ts";
-import { listModelCalls } from "../../../loop/spend.ts";
-import { CONVERSATION_MINUTES } from "../consult.ts";
+import { variablesFor } from "../../../models/metered.ts";
+import { listModelCalls } from "../../../models/spend.ts";
+import type { Services } from "../../../services.ts";
+import { CONVERSATION_MINUTES } from "../hunt/consult.ts";
 import type { Role } from "./roles.ts";
 
 const profileFor = ({ package: { profile }, settings }: Runtime, { tier }: Role): Profile => ({

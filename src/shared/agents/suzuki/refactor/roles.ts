@@ -1,8 +1,8 @@
-import type { RoleRecord } from "../../../contracts/hunt.ts";
-import type { Effort } from "../../../contracts/model.ts";
-import type { Tier } from "../../../contracts/workshop.ts";
-import { Wrapper } from "../../../contracts/wrapper.ts";
-import { section } from "../../../loop/prompt.ts";
+import type { Effort } from "../../../loop/contracts/model.ts";
+import { Wrapper } from "../../../loop/contracts/wrapper.ts";
+import { section } from "../../../loop/families/prompt.ts";
+import type { RoleRecord } from "../contracts/hunt.ts";
+import type { Tier } from "../contracts/workshop.ts";
 import { type ActionName, describeActions, READING, WRITING } from "../workshop-tools.ts";
 
 export type RoleName = RoleRecord["role"];

@@ -1,6 +1,6 @@
-import type { DateOrder } from "../../../contracts/receipt.ts";
+import { calendarDate, daysBetween, findDates } from "../../../core/dates.ts";
+import type { DateOrder } from "../../../core/time.ts";
 import type { WrittenDate } from "../../date-order.ts";
-import { calendarDate, daysBetween, findDates } from "../../dates.ts";
 
 /** A date as printed, often with no year. Month and day under each order; null where that order gives no day. */
 export type Day = { text: string; year: number | null; readings: Record<DateOrder, string | null> };

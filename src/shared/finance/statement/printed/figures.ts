@@ -1,4 +1,4 @@
-import { CURRENCY_CODES, parseAmount } from "../../money.ts";
+import { CURRENCY_CODES, parseAmount } from "../../../core/money.ts";
 
 /** An amount in a column: its size, the mark and the currency printed with it, and the characters that it spans. */
 export type Figure = { cents: number; mark: "-" | "+" | "CR" | "DR" | null; unit?: string; start: number; end: number };

@@ -1,7 +1,6 @@
-import type { DateOrder } from "../../../contracts/receipt.ts";
-import type { Statement } from "../../../contracts/statement.ts";
-import { utcDay } from "../../../contracts/time.ts";
-import { calendarDate, parseDate } from "../../dates.ts";
+import { calendarDate, parseDate } from "../../../core/dates.ts";
+import { type DateOrder, utcDay } from "../../../core/time.ts";
+import type { Statement } from "../../contracts/statement.ts";
 import { type Day, findDays, inYear, isDay, leadingDay, MONTH } from "./days.ts";
 import { leadingFigures, splitFigures } from "./figures.ts";
 import { readOpening } from "./row-text.ts";

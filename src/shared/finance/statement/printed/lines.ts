@@ -1,4 +1,4 @@
-import type { DocumentText, TextLine } from "../../../contracts/text.ts";
+import type { DocumentText, TextLine } from "../../contracts/text.ts";
 import { tidy } from "./figures.ts";
 
 /** Edges as fractions of the page's width. */

@@ -1,4 +1,4 @@
-import type { LeftOut } from "../../../contracts/statement.ts";
+import type { LeftOut } from "../../contracts/statement.ts";
 import type { Columns } from "./columns.ts";
 import type { Day } from "./days.ts";
 import type { Figure } from "./figures.ts";

@@ -1,4 +1,4 @@
-import { formatCents } from "../../money.ts";
+import { formatCents } from "../../../core/money.ts";
 import { describeDifference } from "../outcome.ts";
 import { asBalance } from "./figures.ts";
 import type { Draft, Part, Total } from "./part.ts";

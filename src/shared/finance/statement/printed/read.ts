@@ -6,8 +6,8 @@ import {
   type StatementQuestion,
   type StatementReading,
   type StatementRow,
-} from "../../../contracts/statement.ts";
-import type { DocumentText } from "../../../contracts/text.ts";
+} from "../../contracts/statement.ts";
+import type { DocumentText } from "../../contracts/text.ts";
 import { countryOrder, isDotted } from "../../country.ts";
 import { isTwoWay, settleOrder } from "../../date-order.ts";
 import { quoted } from "../outcome.ts";

@@ -1,7 +1,7 @@
-import type { DateOrder } from "../../../contracts/receipt.ts";
-import type { Statement } from "../../../contracts/statement.ts";
-import type { TextLine } from "../../../contracts/text.ts";
-import { daysBetween } from "../../dates.ts";
+import { daysBetween } from "../../../core/dates.ts";
+import type { DateOrder } from "../../../core/time.ts";
+import type { Statement } from "../../contracts/statement.ts";
+import type { TextLine } from "../../contracts/text.ts";
 import { type Day, endingIn, findDays, nearest, provenOrder } from "./days.ts";
 import { asBalance } from "./figures.ts";
 import { type Dating, middleOf, periodOf } from "./head.ts";

@@ -1,4 +1,4 @@
-import type { StatementAnswer } from "../../../contracts/statement.ts";
+import type { StatementAnswer } from "../../contracts/statement.ts";
 import { asBalance } from "./figures.ts";
 import type { Draft, Part } from "./part.ts";
 import { CARD_PAYMENT, type Direction, suggestedDirection } from "./wording.ts";

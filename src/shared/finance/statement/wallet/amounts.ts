@@ -1,7 +1,8 @@
 // What each of a wallet's rows did to its balance, and what the wallet kept of it.
+
+import { bestChain } from "../arithmetic/running-balance.ts";
 import { readAmount } from "../cell-amount.ts";
 import type { Dialect, Entry, Sorted } from "../entries.ts";
-import { bestChain } from "../running-balance.ts";
 import { kindOf } from "./kinds.ts";
 import { type Field, field, type Wallet } from "./layout.ts";
 import { takenByHand } from "./sift.ts";

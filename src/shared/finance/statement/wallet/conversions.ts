@@ -1,4 +1,4 @@
-import type { StatementRow } from "../../../contracts/statement.ts";
+import type { StatementRow } from "../../contracts/statement.ts";
 
 /** A row, with what ties it to the others of one payment. */
 export type Tied = { row: StatementRow; isConversion: boolean; parent: string; moment: string };

@@ -1,5 +1,5 @@
 // What a wallet's word for a row means.
-import type { Flow } from "../../../contracts/expenses.ts";
+import type { Flow } from "../../contracts/statement.ts";
 import { anyOf, wordsOf } from "../../descriptor/phrases.ts";
 import type { TableRow } from "../table.ts";
 import { field, type Wallet } from "./layout.ts";

@@ -1,6 +1,6 @@
-import type { DateOrder } from "../../../contracts/receipt.ts";
-import type { StatementRow } from "../../../contracts/statement.ts";
-import { oneLine } from "../../../contracts/wording.ts";
+import type { DateOrder } from "../../../core/time.ts";
+import { oneLine } from "../../../core/wording.ts";
+import type { StatementRow } from "../../contracts/statement.ts";
 import { currencyCode } from "../cell-amount.ts";
 import type { Dialect, Entry } from "../entries.ts";
 import { foreignIn } from "../foreign.ts";

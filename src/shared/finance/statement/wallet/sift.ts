@@ -1,4 +1,4 @@
-import type { LeftOut } from "../../../contracts/statement.ts";
+import type { LeftOut } from "../../contracts/statement.ts";
 import { looseAmount } from "../columns.ts";
 import type { TableRow } from "../table.ts";
 import { UNSETTLED } from "../wording.ts";

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { extractPdf } from "../../../../../src/shared/adapters/extract/pdf.ts";
-import { extractPlain } from "../../../../../src/shared/adapters/extract/plain.ts";
-import type { StatementAnswer } from "../../../../../src/shared/contracts/statement.ts";
-import type { DocumentText } from "../../../../../src/shared/contracts/text.ts";
+import { extractPdf } from "../../../../../src/shared/documents/extract/pdf/pdf.ts";
+import { extractPlain } from "../../../../../src/shared/documents/extract/plain.ts";
 import { classify } from "../../../../../src/shared/finance/classify.ts";
+import type { StatementAnswer } from "../../../../../src/shared/finance/contracts/statement.ts";
+import type { DocumentText } from "../../../../../src/shared/finance/contracts/text.ts";
 import { readStatement } from "../../../../../src/shared/finance/statement/read.ts";
 import { answering } from "../../../../support/paper.ts";
 import { typeset } from "../../../../support/typeset.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { extractPdf } from "../../../../../src/shared/adapters/extract/pdf.ts";
-import { formatCents } from "../../../../../src/shared/finance/money.ts";
+import { formatCents } from "../../../../../src/shared/core/money.ts";
+import { extractPdf } from "../../../../../src/shared/documents/extract/pdf/pdf.ts";
 import { readPrinted } from "../../../../../src/shared/finance/statement/printed/read.ts";
 import { answering, CARD, paper, RUNNING, SECTIONED } from "../../../../support/paper.ts";
 import { hasSharedData, sharedData } from "../../../../support/shared-data.ts";

@@ -1,0 +1,118 @@
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import type {
+  Escalation,
+  EscalationDetail,
+  EscalationStatus,
+} from "../../../shared/agents/suzuki/contracts/escalation.ts";
+import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
+import type { HuntPlan } from "../../../shared/agents/suzuki/contracts/hunt-plan.ts";
+import { type Api, POLL_MS, route } from "../../api.ts";
+import { connect } from "../../connect.ts";
+import { EXIT } from "../../exit.ts";
+import { type ModeOptions, NO_MODE, parser, serverCommand, withModes } from "../../options.ts";
+import { show, warn } from "../../output.ts";
+import { describeHunt, describePlan, describeReadiness, describeStage } from "./describe-hunt.ts";
+
+/** How long a hunt may wait for a service before the command stops following it. The hunt goes on. */
+const PATIENCE_MS = 60_000;
+/** The door would leave these alone, but a person has asked. A fix that is there to be fetched is not made again. */
+const HUNTED_ON_REQUEST: EscalationStatus[] = [
+  "recorded",
+  "returned",
+  "needs_review",
+  "not_proven",
+  "dismissed",
+  "merged",
+];
+const FOR_A_PERSON: EscalationStatus[] = ["verified", "waiting", "needs_approval", "needs_review"];
+
+interface Options extends ModeOptions {
+  repo?: string;
+  bug?: string;
+  failingCommand?: string;
+  document?: string;
+}
+
+const toText = parser((text) => text || null, "some text");
+const toPath = parser((text) => (text ? resolve(text) : null), "a path");
+
+const planFor = (api: Api, { repo, failingCommand }: Options): Promise<HuntPlan> =>
+  api.post("/v1/hunts/plan", { repo_path: repo, failing_command: failingCommand });
+
+/** On Letta it also has each of her agents recompiled and compared, which a dry run must not. */
+async function check(api: Api, options: Options): Promise<HuntPlan> {
+  const plan = await planFor(api, options);
+  if (plan.llm !== "letta") return plan;
+  await api.post("/v1/fleet/check", { team: SUZUKI });
+  return planFor(api, options);
+}
+
+function showPlan(options: Options, plan: HuntPlan, describe: (plan: HuntPlan) => string[]): void {
+  show(options, plan, describe(plan));
+  if (plan.problems.length > 0) process.exitCode = EXIT.failed;
+}
+
+/** Prints each stage as it ends. */
+async function follow(api: Api, id: string): Promise<EscalationDetail> {
+  const said = new Set<string>();
+  let waitingSince: number | null = null;
+  for (;;) {
+    const idle = waitingSince !== null && (await api.pending()) === 0;
+    const hunt = await api.get<EscalationDetail>(route`/v1/escalations/${id}`);
+    for (const stage of hunt.stages) {
+      const key = `${stage.stage} ${stage.finished_at}`;
+      if (stage.finished_at && !said.has(key)) warn(describeStage(stage));
+      said.add(key);
+    }
+    if (hunt.status === "waiting") {
+      waitingSince ??= Date.now();
+      if (idle || Date.now() - waitingSince >= PATIENCE_MS) return hunt;
+    } else if (hunt.status === "queued" || hunt.status === "running") waitingSince = null;
+    else return hunt;
+    await sleep(POLL_MS);
+  }
+}
+
+async function live(api: Api, options: Options): Promise<void> {
+  const plan = await check(api, options);
+  if (plan.problems.length > 0) {
+    warn("Nothing was filed.");
+    return showPlan(options, plan, describeReadiness);
+  }
+  warn(...plan.notes);
+  const metadata = { failing_command: options.failingCommand, document_path: options.document };
+  const { escalations } = await api.post<{ escalations: Escalation[] }>("/escalate", {
+    repo_path: options.repo,
+    bug_description: options.bug,
+    metadata,
+  });
+  const [filed] = escalations;
+  if (!filed) throw new Error("The server filed nothing for this description.");
+  const provable = filed.status === "verified" && options.document !== undefined;
+  if (provable || HUNTED_ON_REQUEST.includes(filed.status)) {
+    await api.post(route`/v1/escalations/${filed.id}/hunt`, { repo_path: options.repo, metadata });
+  } else if (filed.sightings > 1) warn(`This defect was filed before, as ${filed.id}. This is how it stands.`);
+  const hunt = await follow(api, filed.id);
+  show(options, hunt, describeHunt(hunt, api.url));
+  if (hunt.status !== "proven") process.exitCode = FOR_A_PERSON.includes(hunt.status) ? EXIT.waiting : EXIT.failed;
+}
+
+export const hunt = withModes(serverCommand("hunt"), {
+  checkReady: "check her model or fleet, the executor and its repositories",
+  dryRun: "show what would be run, and by whom; no model is called",
+  live: "file the defect, follow the hunt, and print the proof",
+})
+  .description("check that Suzuki is ready, show what a hunt would run, or have her hunt a defect")
+  .option("--repo <path>", "the repository, as the executor's configuration names it", toPath)
+  .option("--bug <text>", "what goes wrong", toText)
+  .option("--failing-command <command>", "a command that shows it", toText)
+  .option("--document <path>", "the document that met it, on the executor's host; a proof needs one", toPath)
+  .action(async (options: Options, command: Command): Promise<void> => {
+    if (options.checkReady) return showPlan(options, await check(connect(options), options), describeReadiness);
+    if (options.dryRun) return showPlan(options, await planFor(connect(options), options), describePlan);
+    if (!options.live) command.error(NO_MODE);
+    if (!options.repo || !options.bug) command.error("error: --live needs --repo and --bug");
+    return live(connect(options), options);
+  });

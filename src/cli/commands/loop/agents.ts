@@ -1,0 +1,153 @@
+import { type Command, Option } from "commander";
+import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
+import { Tier } from "../../../shared/agents/suzuki/contracts/workshop.ts";
+import { formatCents } from "../../../shared/core/money.ts";
+import { type AgentSettings, DEFAULT_REFACTOR_CENTS, Profile } from "../../../shared/loop/contracts/agents.ts";
+import type { AgentSummary } from "../../../shared/loop/contracts/improvement.ts";
+import { route } from "../../api.ts";
+import { connect } from "../../connect.ts";
+import { type AgentOptions, agentCommand, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
+import { columns, show } from "../../output.ts";
+import { fromTextFile, textOption } from "../../text-file.ts";
+
+type Agent = AgentSummary & { settings: AgentSettings; waits_for: string | null };
+
+interface Choices extends Partial<Pick<Profile, "llm" | "evaluation" | "provider" | "model" | "rubric">> {
+  modelFor?: string;
+  tools?: string;
+  outputSchema?: string;
+  dailyCap?: number;
+  experimentShare?: number;
+  concurrency?: number;
+  automation?: string;
+  growth?: number;
+  wrapperTokens?: number;
+  strongModel?: string;
+  cheapModel?: string;
+  cheapestModel?: string;
+  refactorBudget?: number;
+}
+
+const toNumber = parser((text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : null), "a number, such as 4 or 0.5");
+const choice = (flags: string, description: string, values: string[]): Option =>
+  new Option(flags, description).choices(values);
+
+const withChoices = (command: Command): Command =>
+  command
+    .addOption(choice("--evaluation <name>", "how its answers are judged", Profile.shape.evaluation.options))
+    .addOption(choice("--provider <name>", "the API that its model speaks", Profile.shape.provider.unwrap().options))
+    .option("--model <name>", "its model; empty for the server's default")
+    .addOption(choice("--tools <state>", "off: for a model that cannot call tools", ["on", "off"]))
+    .option("--rubric <text>", "what a model judge grades by, or @FILE")
+    .option("--output-schema <file>", "a JSON Schema that its answers must follow; empty for none")
+    .option("--daily-cap <dollars>", "the most that it may spend in a day", toCents)
+    .option("--experiment-share <share>", "the most of the cap that experiments may spend, 0 to 0.9", toNumber)
+    .option("--concurrency <calls>", "model calls at once", toNumber)
+    .addOption(choice("--automation <state>", "off: no model is called and nothing is proposed", ["on", "off"]))
+    .option("--growth <share>", "how much a proposal may add to the cost of a case", toNumber)
+    .option("--wrapper-tokens <tokens>", "the largest wrapper that a proposal may make", toNumber);
+
+const orCleared = (name?: string): string | null | undefined => (name === "" ? null : name);
+
+async function changeOf(chosen: Choices): Promise<{ profile: object; settings: object }> {
+  const { llm, evaluation, provider, model, outputSchema, automation } = chosen;
+  const profile = {
+    llm,
+    evaluation,
+    provider,
+    model: orCleared(model),
+    model_for: chosen.modelFor,
+    tools: chosen.tools && chosen.tools === "on",
+    rubric: await textOption(chosen.rubric),
+    output_schema: outputSchema === "" ? null : outputSchema && (await fromTextFile(outputSchema, JSON.parse)),
+  };
+  const settings = {
+    daily_cap_cents: chosen.dailyCap,
+    experiment_share: chosen.experimentShare,
+    concurrency: chosen.concurrency,
+    automation: automation && automation === "on",
+    limits: { growth: chosen.growth, wrapper_tokens: chosen.wrapperTokens },
+    strong_model: orCleared(chosen.strongModel),
+    cheap_model: orCleared(chosen.cheapModel),
+    cheapest_model: orCleared(chosen.cheapestModel),
+    refactor_budget_cents: chosen.refactorBudget,
+  };
+  return { profile, settings };
+}
+
+const runsOn = ({ llm, model }: Profile): string => (llm === "model" ? (model ?? "the default model") : llm);
+
+const refactorRows = (settings: AgentSettings): string[][] => [
+  ...Tier.options.map((tier) => [`Refactor, ${tier}`, settings[`${tier}_model`] ?? "her own model"]),
+  ["Refactor budget", `$${formatCents(settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS)}`],
+];
+
+function describe({ name, profile, settings, revision_id, cases, waits_for }: Agent): string[] {
+  const { daily_cap_cents, experiment_share, concurrency, automation, limits } = settings;
+  return columns([
+    ["Agent", name],
+    ["Runs on", runsOn(profile)],
+    ["Evaluation", profile.evaluation],
+    ["Revision", revision_id],
+    ["Cases", `${cases.train} train, ${cases.holdout} holdout`],
+    ["Daily cap", `$${formatCents(daily_cap_cents)}, up to ${Math.round(experiment_share * 100)}% for experiments`],
+    ["Concurrency", String(concurrency)],
+    ["Automation", automation ? "on" : "off"],
+    ...Object.entries(limits).map(([limit, value]) => ["Cost limit", `${limit} ${value}`]),
+    ...(name === SUZUKI ? refactorRows(settings) : []),
+    ...(waits_for ? [["Waiting", waits_for]] : []),
+  ]);
+}
+
+export const agents = serverCommand("agents")
+  .description("list the agents")
+  .action(async (options: ServerOptions): Promise<void> => {
+    const items = await connect(options).list<Agent>("/v1/agents");
+    const rows = items.map(({ name, profile, revision_id, cases, waits_for }) => [
+      name,
+      runsOn(profile),
+      profile.evaluation,
+      revision_id,
+      String(cases.train + cases.holdout),
+      waits_for ?? "",
+    ]);
+    show(
+      options,
+      { items },
+      columns([["NAME", "RUNS ON", "EVALUATION", "REVISION", "CASES", "WAITING"], ...rows], [4]),
+    );
+  });
+
+export const addAgent = withChoices(
+  serverCommand("add-agent")
+    .description("register an agent")
+    .argument("<name>")
+    .requiredOption("--system <text>", "its system message, or @FILE")
+    .option("--template <text>", "its prompt template, which holds {{input}}, or @FILE"),
+).action(async (name: string, options: ServerOptions & Choices & { system: string; template?: string }) => {
+  const { evaluation = options.rubric ? "model_judge" : "exact" } = options;
+  const change = await changeOf({ ...options, llm: "model", evaluation, model: options.model || undefined });
+  const wrapper = {
+    system_message: await textOption(options.system),
+    prompt_template: await textOption(options.template),
+  };
+  const agent = await connect(options).post<Agent>("/v1/agents", { name, ...change, wrapper });
+  show(options, agent, describe(agent));
+});
+
+export const configure = withChoices(
+  agentCommand("configure").description("show or change an agent's model and settings"),
+)
+  .addOption(choice("--llm <name>", "what mazda runs on", Profile.shape.llm.options))
+  .addOption(choice("--model-for <documents>", "what mazda's model reads", Profile.shape.model_for.unwrap().options))
+  .option("--strong-model <name>", "for suzuki's specifier, coder and architect; empty for her own")
+  .option("--cheap-model <name>", "for suzuki's cleaner; empty for her own")
+  .option("--cheapest-model <name>", "for suzuki's hardener and QA; empty for her own")
+  .option("--refactor-budget <dollars>", "the most that one of suzuki's six-role refactors may spend", toCents)
+  .action(async (options: AgentOptions & Choices): Promise<void> => {
+    const [api, path] = [connect(options), route`/v1/agents/${options.agent}`];
+    const change = await changeOf(options);
+    const unchanged = JSON.stringify(change) === JSON.stringify(await changeOf({}));
+    const agent = await (unchanged ? api.get<Agent>(path) : api.patch<Agent>(path, change));
+    show(options, agent, describe(agent));
+  });

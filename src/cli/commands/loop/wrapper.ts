@@ -1,0 +1,23 @@
+import type { Wrapper } from "../../../shared/loop/contracts/wrapper.ts";
+import { route } from "../../api.ts";
+import { connect } from "../../connect.ts";
+import { type AgentOptions, agentCommand } from "../../options.ts";
+import { section, show } from "../../output.ts";
+
+type Active = Wrapper & { revision_id: string; system_prompt: string };
+
+export const wrapper = agentCommand("wrapper")
+  .description("show the active wrapper as the model is given it")
+  .action(async (options: AgentOptions): Promise<void> => {
+    const active = await connect(options).get<Active>(route`/v1/agents/${options.agent}/wrapper`);
+    show(options, active, [
+      `Revision ${active.revision_id}`,
+      ...section("System prompt:", active.system_prompt.split("\n")),
+      ...section("Prompt template:", active.prompt_template.split("\n")),
+      ...section(
+        "Tools:",
+        active.toolset.map(({ name, description }) => `${name}: ${description}`),
+      ),
+      ...(active.memory_files ?? []).flatMap(({ name, text }) => section(`system/${name}.md:`, text.split("\n"))),
+    ]);
+  });

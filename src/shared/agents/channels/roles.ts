@@ -1,6 +1,0 @@
-import type { Services } from "../../contracts/services.ts";
-import { managerNames } from "../manager/roles.ts";
-
-/** A variable may name any agent, and only a manager can answer. Null when this one is. */
-export const roleFault = async (services: Services, agent: string): Promise<string | null> =>
-  (await managerNames(services)).includes(agent) ? null : `There is no manager called ${agent}.`;

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { Cents, Currency } from "../../../core/cents.ts";
+import { CalendarDate } from "../../../core/time.ts";
+import type { Labels } from "../../../documents/reading/task.ts";
+
+const Name = z.string().min(1).max(200).nullable();
+const note = z.string().max(1_000).nullish().describe("Any doubt, in one sentence");
+const date = CalendarDate.nullable().describe("The day of the purchase");
+const total_cents = Cents.nullable().describe("What was paid in the end; negative for a refund");
+
+export interface Role {
+  name: string;
+  /** Ends the sentence "It …", for Mazda and for the minion itself. */
+  duty: string;
+  procedure: string;
+  /** The envelope that it answers in. */
+  answer: z.ZodObject;
+  /** The labels that it is scored on. */
+  fields: (keyof Labels | "is_purchase")[];
+  /** The judge's checks that speak of those. */
+  checks: string[];
+}
+
+export const ROLES: Role[] = [
+  {
+    name: "router",
+    duty: "says what kind of document this is, and whether it records a purchase",
+    procedure: `A receipt, an invoice and a refund slip record a purchase.
+A quotation, an order that is not yet billed, a statement of account and a letter do not.`,
+    answer: z.object({ kind: z.enum(["receipt", "invoice", "other"]), is_purchase: z.boolean(), note }),
+    fields: ["is_purchase"],
+    checks: [],
+  },
+  {
+    name: "parser",
+    duty: "reads the date, the total and the currency",
+    procedure: `The total is what was paid in the end, which is often not the largest amount: cash handed over is not the total.
+The date is the day of the purchase, and not a due date or the end of a return period.
+Where items are listed, have their sum checked with verify_statement_totals.`,
+    answer: z.object({ date, total_cents, currency: Currency.nullable(), note }),
+    fields: ["date", "total_cents", "currency"],
+    checks: ["total", "date", "currency"],
+  },
+  {
+    name: "vendor-identity",
+    duty: "names the vendor, and finds its key in the books",
+    procedure: `The vendor is whoever issued the document, and not the customer, the bank or the maker of the till.
+Have the printed name looked up with check_vendor_key. If the books do not know it, vendor_key is null: never make one up.`,
+    answer: z.object({ vendor: Name, vendor_key: Name, note }),
+    fields: ["vendor"],
+    checks: ["vendor"],
+  },
+  {
+    name: "receipt-linker",
+    duty: "looks for an expense in the books that this document belongs to",
+    procedure: `Have the document's date, total and vendor looked up with check_duplicates.
+Give the date and the total that were looked up, and the expense that was found, or null. The books make the link themselves.`,
+    answer: z.object({ date, total_cents, expense_id: Name, note }),
+    fields: ["date", "total_cents"],
+    checks: ["total", "date"],
+  },
+  {
+    name: "categorization",
+    duty: "chooses the category of the expense",
+    procedure: `A known vendor's own category comes first: check_vendor_key finds the vendor. Otherwise go by what was bought.
+Have the choice checked with check_category. If none fits, the category is null.`,
+    answer: z.object({ category: Name, note }),
+    fields: ["category"],
+    checks: ["category"],
+  },
+];

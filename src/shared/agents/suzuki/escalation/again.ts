@@ -1,0 +1,114 @@
+// What a further sighting does to an escalation.
+import { z } from "zod";
+import type { Services } from "../../../services.ts";
+import type { Job, JobStep } from "../../../work/contracts/jobs.ts";
+import { Escalation, type EscalationChange, huntIdOf, huntJob } from "../contracts/escalation.ts";
+import { closeHuntNotice, noticeEscalations } from "./notices.ts";
+import { hasBegun, huntable, setGoing } from "./standing.ts";
+
+const MOST_WATCHED = 100;
+const MOST_TRIES = 3;
+const RANKS = [null, "A", "B", "C"];
+const FINISHED = ["proven", "verified", "not_proven"];
+
+const MergeCheck = z.object({ id: z.string(), round: z.int(), seen: Escalation.optional() });
+
+const mergeJob = ({ id, round }: Escalation, seen?: Escalation): Job => ({
+  id: `${seen ? "seen" : "merge"}:${huntIdOf({ id, round })}`,
+  kind: "merge_check",
+  payload: { id, round, seen },
+});
+
+/** The newer run and document are the ones that show the defect now. */
+async function reopened(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange> {
+  const repo_path = stored.repo_path ?? seen.repo_path;
+  const metadata = { ...stored.metadata, ...seen.metadata };
+  return {
+    ...(await huntable(services, repo_path)),
+    ...{ repo_path, metadata, round: stored.round + 1, run_id: seen.run_id ?? stored.run_id },
+    bug_description: seen.outcome === "C" ? seen.bug_description : stored.bug_description,
+    approved_command: metadata.failing_command === stored.approved_command ? stored.approved_command : null,
+  };
+}
+
+/** It only adds to what is there, so that no sighting can swap a command that a person is about to approve. */
+async function completed(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
+  const begun = await hasBegun(services, stored);
+  // One that a hunt returned as B was filed as C, and would otherwise be hunted anew at each sighting.
+  const filedAs = begun ? "C" : stored.outcome;
+  const isBetter = RANKS.indexOf(seen.outcome) > RANKS.indexOf(filedAs);
+  const bringsRepository = !stored.repo_path && seen.repo_path;
+  const bringsProof = ["failing_command", "document_path"].some((key) => !stored.metadata[key] && seen.metadata[key]);
+  if (!isBetter && !bringsRepository && !bringsProof) return null;
+  if (begun && ["queued", "waiting"].includes(stored.status)) return null;
+
+  const repo_path = stored.repo_path ?? seen.repo_path;
+  const { outcome, status, reason, bug_description, run_id } = isBetter ? seen : stored;
+  return {
+    ...(begun || outcome === "C" ? await huntable(services, repo_path) : { outcome, status, reason }),
+    ...{ repo_path, bug_description, run_id: run_id ?? stored.run_id ?? seen.run_id },
+    metadata: isBetter ? { ...stored.metadata, ...seen.metadata } : { ...seen.metadata, ...stored.metadata },
+    round: stored.round + (begun ? 1 : 0),
+  };
+}
+
+async function changeOf(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
+  if (stored.status === "merged") return reopened(services, stored, seen);
+  return ["dismissed", "running", "proven", "verified"].includes(stored.status)
+    ? null
+    : completed(services, stored, seen);
+}
+
+export async function seenAgain(services: Services, stored: Escalation, seen: Escalation): Promise<Escalation> {
+  if (seen.outcome === "A" && stored.outcome !== null) return stored;
+  let now = stored;
+  // Its hunt, a person or another sighting may change it between our reading and our writing.
+  for (let tries = 0; tries < MOST_TRIES; tries += 1) {
+    const change = await changeOf(services, now, seen);
+    if (!change) break;
+    const changed = await services.escalations.change(now, change);
+    if (changed) {
+      await setGoing(services, changed);
+      await closeHuntNotice(services, changed.id);
+      return changed;
+    }
+    now = (await services.escalations.get(now.id)) ?? now;
+  }
+  if (FINISHED.includes(now.status)) await services.jobs.add([mergeJob(now, seen)]);
+  return now;
+}
+
+/** Asks the executor whether the live checkout has the fix. One that was `seen` again after that is reopened. */
+export async function checkMerge(services: Services, payload: unknown): Promise<JobStep> {
+  const { id, round, seen } = MergeCheck.parse(payload);
+  const { escalations, workshop } = services;
+  let stored = await escalations.get(id);
+  if (!stored || stored.round !== round) return "done";
+  if (FINISHED.includes(stored.status)) {
+    const clone = huntIdOf(stored);
+    const branch = (await escalations.hunts(id)).find((hunt) => hunt.id === clone)?.result?.branch;
+    if (!branch || !workshop) return "done";
+    if (!(await workshop.merged(clone, branch.commit))) {
+      return seen ? "done" : { wait_seconds: null, reason: `It waits for a person to merge ${branch.name}.` };
+    }
+    stored = await escalations.change(stored, { status: "merged", reason: "The live checkout has the fix." });
+    if (!stored) return "again";
+    await closeHuntNotice(services, id);
+  }
+  if (seen && stored.status === "merged") await seenAgain(services, stored, seen);
+  return "done";
+}
+
+/** Each minute. A job that already waits is left so, and a merge is thus looked for every ten minutes. */
+export async function sweepEscalations(services: Services): Promise<void> {
+  const { escalations, jobs, workshop } = services;
+  // A crash may have come between storing one and adding its job.
+  for (const status of ["queued", "waiting"] as const) {
+    for (const { id } of (await escalations.list({ status, limit: MOST_WATCHED })).items) await jobs.nudge(huntJob(id));
+  }
+  for (const status of workshop ? (["proven", "verified"] as const) : []) {
+    for (const each of (await escalations.list({ status, limit: MOST_WATCHED })).items)
+      await jobs.nudge(mergeJob(each));
+  }
+  await noticeEscalations(services);
+}

@@ -1,0 +1,155 @@
+import type { z } from "zod";
+import type { BookActions } from "../../agents/manager/contracts/actions.ts";
+import type { Page, PageQuery } from "../../core/page.ts";
+import type {
+  Category,
+  Directory,
+  NewVendor,
+  Settings,
+  SettingsChange,
+  Vendor,
+} from "../../finance/contracts/directory.ts";
+import type { DuplicateFinding, ReceiptMarks } from "../../finance/contracts/marks.ts";
+import type { ReadingBasis } from "../../finance/contracts/readings.ts";
+import type { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import type { Flow } from "../../finance/contracts/statement.ts";
+import type { Case } from "../../loop/contracts/case.ts";
+import type { Owing } from "../../work/contracts/failures.ts";
+import type { BookAccounts } from "./accounts.ts";
+import type { BookEditing, Edited } from "./editing.ts";
+import type { BookExchange } from "./exchange.ts";
+import type {
+  BankRow,
+  BankRowQuery,
+  Candidates,
+  Expense,
+  ExpenseQuery,
+  Leaving,
+  Paying,
+  RowSplit,
+} from "./expenses.ts";
+import type { BookClosing } from "./months.ts";
+import type { Correction, Displacement, ReadingBooks, References, Refused, RowBooks, Standing } from "./postings.ts";
+import type { Resolution, ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
+import type { BookWarehouse } from "./warehouse.ts";
+
+export interface Purchase {
+  document_id: string;
+  kind: "receipt" | "invoice";
+  fields: ReceiptFields & { date: string; total_cents: number; currency: string };
+  marks: ReceiptMarks;
+  /** It was read again on another date order, so a date that no person set gives way to this one. */
+  anew?: boolean;
+}
+
+/** A purchase as a caller describes it, with no document. */
+export interface DuplicateQuery {
+  /** The parts of its `id_light`. */
+  handle: { vendor_key: string; date: string; amount_cents: number } | null;
+  date: string;
+  amount_cents: number;
+  vendor_key: string | null;
+  /** A printed name, or a bank's text. */
+  name: string | null;
+}
+
+export type Posting =
+  /** `conflicted`: the purchase already has another receipt, which stays; this one became a review note. */
+  | {
+      result: "inserted" | "already_attached" | "conflicted";
+      expense_id: string;
+      /** The expense's references. Null when the posting made it. */
+      before: References | null;
+      after: References;
+      displaced: Displacement[];
+    }
+  | Refused;
+
+export interface ReceiptCorrection {
+  /** The reading with the person's changes laid over it. */
+  purchase: Purchase;
+  /** What the person vouched for. Only these teach the books anything. */
+  labels: Correction;
+  /** True when the person named nothing, and the labels are only a copy of the reading. */
+  confirms_reading?: boolean;
+  /** Those of several labels that only repeat the reading. */
+  as_shown?: string[];
+  /** The vendor's name as it was read, which becomes an alias when the person names the vendor. */
+  printed_vendor: string | null;
+  /** Owed to the evidence store. Null when the document had no text to learn from. */
+  case: Case | null;
+  /** What stands noted of the reading once a person has given its date. Absent when they gave none. */
+  basis?: ReadingBasis | null | undefined;
+  /** The `documentVersion` that it was made from. */
+  version?: number;
+  actor: string;
+}
+
+/** What was matched with what, and a person's word on it. */
+export interface MatchBooks {
+  rows(query: BankRowQuery): Promise<Page<BankRow>>;
+  row(id: string): Promise<BankRow>;
+  /** `id` is a row's or an expense's. `words` narrows the search, and lifts its limit on dates. */
+  candidates(id: string, words: string): Promise<Candidates>;
+  splitRow(id: string, split: RowSplit, actor: string): Edited<BankRow>;
+  pay(id: string, paying: Paying, actor: string): Edited<Expense>;
+  /** `id` is a row's, or that of the expense which has the row. */
+  reclassifyRow(id: string, flow: Flow, actor: string): Edited<BankRow>;
+  resolveNote(id: string, resolution: Resolution, actor: string): Edited<ReviewNote>;
+  matchExpenses(id: string, other_id: string, actor: string): Edited<Expense>;
+  /** Takes a document off the expense, by default its payment. The match is not made again. */
+  unmatchExpense(id: string, leaving: Leaving, actor: string): Edited<{ expenses: Expense[] }>;
+  settleReceipts(payment_id: string, receipt_ids: string[], actor: string): Edited<Expense>;
+  markPaid(id: string, paid: boolean, actor: string, account?: string): Edited<Expense>;
+  /** Those of the receipts whose exact total a bank row confirms. */
+  confirmedByBank(document_ids: string[]): Promise<Record<string, { total_cents: number }>>;
+}
+
+/** One entity's books. */
+export interface Books
+  extends BookAccounts,
+    BookClosing,
+    BookExchange,
+    RowBooks,
+    ReadingBooks,
+    MatchBooks,
+    BookEditing,
+    BookWarehouse,
+    Owing,
+    BookActions {
+  directory(): Promise<Directory>;
+  /** Refuses unless these documents are voided, and the books hold no expense or bank row. */
+  erase(document_ids: string[]): Promise<void>;
+  /** The directory less everything that a holdout case taught. */
+  trainDirectory(): Promise<Directory>;
+  /** Advice for the judge. A purchase is never a duplicate of its own expense. */
+  findDuplicates(purchases: Purchase[]): Promise<DuplicateFinding[]>;
+  lookUpDuplicates(query: DuplicateQuery): Promise<DuplicateFinding>;
+  /** Decides again about duplicates, in one transaction. Posting a document again changes nothing. */
+  postPurchases(purchases: Purchase[]): Promise<Posting[]>;
+  standings(document_ids: string[]): Promise<Record<string, Standing>>;
+  /** Counts the document's corrections and voidings. Its record shows them all by the time that this answers. */
+  documentVersion(document_id: string): Promise<number>;
+  /** Null, with nothing changed, when the document is no longer at the correction's `version`. */
+  correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string } | null>;
+  settings(): Promise<Settings>;
+  changeSettings(change: SettingsChange, actor: string): Edited<{ settings: Settings; changed: boolean }>;
+  vendors(query: PageQuery): Promise<Page<Vendor>>;
+  /** The same name again adds its aliases, takes its category and gives the same key. */
+  addVendor(vendor: NewVendor, actor: string): Edited<{ vendor_key: string }>;
+  categories(query: PageQuery): Promise<Page<Category>>;
+  expenses(query: ExpenseQuery): Promise<Page<Expense>>;
+  /** The id of an expense that was merged away gives the expense that it became. Refuses an unknown id. */
+  expense(id: string): Promise<Expense>;
+  reviewNotes(query: ReviewNoteQuery): Promise<Page<ReviewNote>>;
+}
+
+export type ToolBooks = Pick<Books, "directory" | "lookUpDuplicates">;
+
+/** A verifier as MCP offers it. It throws, with the cause, on input that it cannot use. */
+export interface FinanceTool {
+  name: string;
+  description: string;
+  input: z.ZodType;
+  run(books: ToolBooks, input: unknown): Promise<Record<string, unknown>>;
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { Refusal } from "../../core/refusal.ts";
+
+export const EntityKey = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/i, "expected up to 63 letters, digits, - or _")
+  .toLowerCase();
+
+export const Entity = z
+  .strictObject({ key: EntityKey.describe("What `?entity=` takes"), name: z.string().trim().min(1).max(200) })
+  .meta({ id: "Entity" });
+export type Entity = z.infer<typeof Entity>;
+
+/** `known` is null for a caller who may not list them. */
+export function noSuchEntity(key: string, known: Entity[] | null): Refusal {
+  const others = known ? ` There are: ${known.map((each) => each.key).join(", ")}.` : "";
+  const remedy = "New books are made with `mazda entities KEY NAME`, in Settings, or by POST /v1/entities.";
+  return new Refusal(404, `There is no entity "${key}".${others} ${remedy}`);
+}
+
+export interface Entities {
+  /** The default one and all that were made, or that hold a document or a change, by key. An unnamed one's name is its key. */
+  list(): Promise<Entity[]>;
+  /** Makes it known, and leaves a name that it already has. */
+  add(key: string): Promise<void>;
+  name(entity: Entity): Promise<void>;
+  /** Forgets it, with these documents. It stays listed if it has any other. */
+  remove(key: string, document_ids: string[]): Promise<void>;
+}
+
+export const DEFAULT_ENTITY = "default";

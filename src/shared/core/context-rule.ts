@@ -1,0 +1,14 @@
+import { z } from "zod";
+
+/**
+ * One setting that an agent's own code reads. The loop stores and compares rules; only the agent's package gives a
+ * `kind` its meaning. A `scope` narrows the rule, and the kind says to what.
+ */
+export const ContextRule = z
+  .object({
+    kind: z.string().min(1).max(60),
+    value: z.string().min(1).max(500),
+    scope: z.string().min(1).max(200).optional(),
+  })
+  .meta({ id: "ContextRule" });
+export type ContextRule = z.infer<typeof ContextRule>;

@@ -1,0 +1,45 @@
+export interface Interruption {
+  reason: string;
+  /** Null when it waits for configuration or a person, and not for time. */
+  retry_after_seconds: number | null;
+  /** How often this task's own call has timed out. A task can cause that, so it is not tried for ever. */
+  timeouts?: number;
+  /** Nothing failed: the run has recorded its steps, and goes on from them. */
+  paused?: true;
+  /** It will not pass by itself, so a person is told at once. */
+  lasting?: true;
+  /** The service answers others, and refuses this task or this wrapper. */
+  refused?: true;
+}
+
+/** No fault of a wrapper or a task: the service is down, busy or not configured, or the day's money is spent. */
+export class Outage extends Error {
+  override readonly name = "Outage";
+  readonly retry_after_seconds: number | null;
+  /** The service may have done the work, and charged for it, after we stopped waiting. */
+  readonly maybe_billed: boolean;
+  readonly paused?: true;
+  readonly lasting?: true;
+  readonly refused?: true;
+
+  constructor({ reason, retry_after_seconds, paused, lasting, refused }: Interruption, maybe_billed = false) {
+    super(reason);
+    this.maybe_billed = maybe_billed;
+    Object.assign(this, paused && { paused }, lasting && { lasting }, refused && { refused });
+    this.retry_after_seconds = retry_after_seconds;
+  }
+}
+
+/** By name, since an error loses its class when it crosses RPC. */
+export function interruptionOf(error: unknown): Interruption | null {
+  if (!(error instanceof Error) || error.name !== "Outage") return null;
+  const { retry_after_seconds, maybe_billed, paused, lasting, refused } = error as Outage;
+  return {
+    reason: error.message,
+    retry_after_seconds,
+    ...(maybe_billed && { timeouts: 1 }),
+    ...(paused && { paused }),
+    ...(lasting && { lasting }),
+    ...(refused && { refused }),
+  };
+}

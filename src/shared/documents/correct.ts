@@ -1,0 +1,133 @@
+import type { Purchase } from "../books/contracts/books.ts";
+import type { Correction } from "../books/contracts/postings.ts";
+import { Refusal } from "../core/refusal.ts";
+import { DateOrder } from "../core/time.ts";
+import type { Directory } from "../finance/contracts/directory.ts";
+import type { ReadingBasis } from "../finance/contracts/readings.ts";
+import type { ReceiptFields } from "../finance/contracts/receipt.ts";
+import { readVendor, teachableAlias } from "../finance/receipt/vendor/vendor-name.ts";
+import { indexVendors } from "../finance/vendors.ts";
+import type { Case } from "../loop/contracts/case.ts";
+import { splitOf } from "../loop/experiment/split.ts";
+import type { Services } from "../services.ts";
+import { type Document, type StoredDocument, VOIDED_BY } from "./contracts/documents.ts";
+import { findDocument } from "./intake/receive.ts";
+import { receiptBasis, receiptFinding } from "./reading/date-order.ts";
+import { labelsOf } from "./reading/evaluation.ts";
+import { FIRST_WRAPPER } from "./reading/first-wrapper.ts";
+import { toPurchase } from "./reading/purchase.ts";
+import { inputOfRun } from "./reading/stored-task.ts";
+import { MAZDA, ReceiptTask, todayOf } from "./reading/task.ts";
+import { fetchDirectory } from "./reading/world.ts";
+import { reconsider } from "./reconsider.ts";
+import { showDocument } from "./show.ts";
+
+const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, currency: null, category: null };
+const NAMES = ["vendor", "category"] as const;
+
+function refuseUnlessCorrectable({ kind, status, reason }: StoredDocument): void {
+  if (kind !== null && kind !== "receipt" && kind !== "invoice") {
+    throw new Refusal(
+      409,
+      `Only a receipt or an invoice has a reading to correct; this is a ${kind}. Answer its question, or reclassify it.`,
+    );
+  }
+  if (status === "failed" && reason?.startsWith(VOIDED_BY)) {
+    throw new Refusal(409, "The document is voided. Retry it first, which brings it back into the books.");
+  }
+  // One that waits for a service has a reason, and a person need not wait with it.
+  if (status === "running" || (status === "queued" && reason === null)) {
+    throw new Refusal(409, "The document is being read. Correct it when that is done.");
+  }
+}
+
+/** An empty correction vouches for everything that was read. */
+function labelsFrom(correction: Correction, { vendor_key: _, ...reading }: ReceiptFields): Correction {
+  if (Object.keys(correction).length > 0) return correction;
+  return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== null));
+}
+
+async function toCase(services: Services, input: unknown, purchase: Purchase, labels: Correction): Promise<Case> {
+  const [earlier] = await services.cases.get(MAZDA, [purchase.document_id]);
+  // Two scans of one purchase share its date and total, however differently they spell the vendor.
+  const identity = earlier?.identity ?? `${purchase.fields.date} ${purchase.fields.total_cents}`;
+  return {
+    id: purchase.document_id,
+    identity,
+    split: await splitOf(identity),
+    input,
+    expected: { ...labelsOf(earlier?.expected), ...labels },
+    slice: ReceiptTask.parse(input).source,
+    critical: earlier?.critical ?? false,
+  };
+}
+
+function aliasToTeach(text: string, vendor: string | undefined, { organisation }: Directory): string | null {
+  if (vendor === undefined) return null;
+  const { printed } = readVendor(text, indexVendors([]), FIRST_WRAPPER.context_strategy.rules, organisation);
+  return teachableAlias(text, printed, vendor);
+}
+
+/**
+ * A date that a person gave no longer depends on the books' order. It answers for other documents too if it picks
+ * one of two readings, and not merely the one that was in the form already.
+ */
+function basisOnceDated(
+  services: Services,
+  { id, fields }: StoredDocument,
+  directory: Directory,
+  input: unknown,
+  date: string,
+): ReadingBasis | null {
+  const task = ReceiptTask.parse(input);
+  const finding = receiptFinding(task, directory, [], todayOf(services.now()));
+  const picked = DateOrder.options.find((order) => finding.example?.readings[order] === date);
+  const same = date === fields?.date;
+  const answered = !same && picked !== undefined && picked !== finding.shown;
+  const shown = answered ? picked : same ? finding.shown : null;
+  const basis = receiptBasis(id, task, directory, { ...finding, shown, assumed: null, open: false });
+  return basis ? { ...basis, answered } : null;
+}
+
+/** A person fixes or confirms a reading: the books change, the vendor is taught, and the loop gets a case. */
+export async function correct(
+  services: Services,
+  id: string,
+  correction: Correction,
+  actor: string,
+): Promise<Document> {
+  const books = services.books((await findDocument(services, id)).entity);
+  const version = await books.documentVersion(id);
+  const document = await findDocument(services, id);
+  refuseUnlessCorrectable(document);
+  const input = await inputOfRun(services, document);
+  const { text, source } = input ? ReceiptTask.parse(input) : { text: "", source: "text" as const };
+
+  const directory = await fetchDirectory(services, document.entity);
+  const reading = document.fields ?? UNREAD;
+  const labels = labelsFrom(correction, reading);
+  const currency = labels.currency ?? reading.currency ?? directory.settings.currency;
+  const fields = { ...reading, ...labels, currency };
+  const purchase = toPurchase(id, { text, source, kind: document.kind === "invoice" ? "invoice" : "receipt" }, fields);
+  if (!purchase) {
+    const missing = (["date", "total_cents"] as const).filter((field) => fields[field] === null).join(" and ");
+    throw new Refusal(422, `An expense needs ${missing}, which could not be read from this document. Give it too.`);
+  }
+
+  const basis = labels.date && input ? basisOnceDated(services, document, directory, input, labels.date) : undefined;
+  const corrected = await books.correctReceipt({
+    purchase,
+    labels,
+    confirms_reading: Object.keys(correction).length === 0,
+    as_shown: Object.keys(labels).length > 1 ? NAMES.filter((name) => labels[name] === reading[name]) : [],
+    printed_vendor: aliasToTeach(text, labels.vendor, directory),
+    case: input ? await toCase(services, input, purchase, labels) : null,
+    basis,
+    version,
+    actor,
+  });
+  // Another correction or a voiding came between, so this one is made again from what that left.
+  if (!corrected) return correct(services, id, correction, actor);
+  if (labels.date) await reconsider(services, document.entity);
+  return showDocument(services, id);
+}

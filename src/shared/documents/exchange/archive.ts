@@ -1,0 +1,58 @@
+import { type DateRange, type Exported, MAX_ARCHIVE_DOCUMENTS } from "../../books/contracts/exchange.ts";
+import { fileUrl } from "../../books/contracts/postings.ts";
+import { type ArchiveEntry, archiveName, zipStream } from "../../books/exchange/archive.ts";
+import { reportCsv } from "../../books/exchange/csv.ts";
+import { unsortedInWords } from "../../books/exchange/report.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Services } from "../../services.ts";
+import { fileKey } from "../contracts/documents.ts";
+import { beancountExport, csvExport, expensePages, textStream } from "./export.ts";
+
+/** The expenses of each document in the range. */
+async function documentsUsed(books: Exported): Promise<Map<string, string[]>> {
+  const used = new Map<string, string[]>();
+  for await (const page of expensePages(books)) {
+    for (const { id, document_ids } of page) {
+      for (const document of document_ids)
+        used
+          .set(document, used.get(document) ?? [])
+          .get(document)
+          ?.push(id);
+    }
+    if (used.size > MAX_ARCHIVE_DOCUMENTS) {
+      throw new Refusal(413, `The year has over ${MAX_ARCHIVE_DOCUMENTS} documents, more than one archive can hold.`);
+    }
+  }
+  return used;
+}
+
+/** A range of the books with its documents, as a ZIP. */
+export async function archive(services: Services, entity: string, range: DateRange): Promise<ReadableStream> {
+  const books = await services.books(entity).exported(range, { documents: true });
+  const used = await documentsUsed(books);
+  const stored = new Map((await services.documents.stored([...used.keys()])).map((row) => [row.id, row]));
+  const lastModified = services.now();
+
+  // The documents go first: only then is it known which references have a file to point at.
+  async function* entries(): AsyncGenerator<ArchiveEntry> {
+    const names = new Map<string, string>();
+    const missing: string[] = [];
+    for (const [id, expense_ids] of used) {
+      const document = stored.get(id);
+      const input = document && (await services.files.stream(fileKey(document.sha256)));
+      const name = archiveName(id, document?.name ?? "unknown");
+      if (input) {
+        names.set(fileUrl(id), name);
+        yield { name, input, lastModified };
+      } else missing.push(`${name} is missing. It supports ${expense_ids.join(", ")}.\n`);
+    }
+    const locate = (reference: string): string | null => names.get(reference) ?? null;
+    yield { name: "expenses.csv", input: textStream(csvExport(books, locate)), lastModified };
+    yield { name: "expenses.beancount", input: textStream(beancountExport(books, locate)), lastModified };
+    yield { name: "report.csv", input: reportCsv(books.rows), lastModified };
+    const unsorted = books.unsorted.map((sum) => `${unsortedInWords(sum)}\n`);
+    if (unsorted.length > 0) yield { name: "unsorted.txt", input: unsorted.join(""), lastModified };
+    yield { name: "missing.txt", input: missing.join("") || "No document is missing.\n", lastModified };
+  }
+  return zipStream(entries());
+}

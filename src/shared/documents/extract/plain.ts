@@ -1,0 +1,72 @@
+import { listKind } from "../../finance/classify.ts";
+import type { TextLine } from "../../finance/contracts/text.ts";
+import { linesFromJson, looksLikeJson, splitLines } from "../../finance/receipt/json.ts";
+import { type ExportFormat, exportFormat } from "../../finance/statement/formats.ts";
+import { parseTable } from "../../finance/statement/table.ts";
+import { unreadable } from "../contracts/executor.ts";
+import type { Extraction } from "../contracts/extraction.ts";
+import { decodeText } from "./decode.ts";
+import { exportLines } from "./export-lines.ts";
+import { refuseText } from "./unread-formats.ts";
+
+export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
+export const MAX_EXPORT_BYTES = 25 * 1024 * 1024;
+const SAMPLE_BYTES = 4_096;
+const HEAD_CHARACTERS = 32_768;
+const LINE_END = /\r\n?|\n/;
+/** Text copied from a terminal has them, and without its escape `[32m` would join the number after it. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with one
+const COLOURS = /\u001b\[[\d;]{0,40}m/g;
+/** JSON copied from a chat or kept by hand has a code fence or comments. No line of JSON itself begins so. */
+const AROUND_JSON = /^[ \t]{0,40}(?:```|~~~|\/\/|#).*/gm;
+const PRINTED_LINE_END = /\f?(?:\r\n?|\n)\f?|[\f\u2028\u2029]/;
+
+/** A till's printer leaves a few control codes in a saved receipt; in binary data they are one character in ten. */
+function isBinary(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_BYTES);
+  const controls = sample.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0;
+  return controls > 2 && controls > sample.length * 0.05;
+}
+
+const numbered = (lines: string[]): TextLine[] => lines.map((text) => ({ text, page: 1 }));
+
+function exportForm(text: string): ExportFormat | "table" | null {
+  const head = { source: "text" as const, lines: numbered(text.slice(0, HEAD_CHARACTERS).split(LINE_END)) };
+  return exportFormat(head) ?? (parseTable(head)?.some(({ cells }) => cells.length >= 3) ? "table" : null);
+}
+
+/** Plain text, a bank's export or JSON; null when the bytes are neither. */
+export function extractPlain(bytes: Uint8Array): Extraction | null {
+  const tooLong = bytes.length > MAX_TEXT_BYTES;
+  const text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes).replace(
+    COLOURS,
+    "",
+  );
+  if (isBinary(text)) return null;
+  const refusal = refuseText(text.slice(0, HEAD_CHARACTERS));
+  if (refusal) return { media_type: "text/plain", ...unreadable(refusal) };
+  const json = tooLong ? text : text.replace(AROUND_JSON, "");
+  const media_type = looksLikeJson(json) ? "application/json" : "text/plain";
+  const form = media_type === "text/plain" && exportForm(text);
+  if (form) {
+    const lines =
+      bytes.length > MAX_EXPORT_BYTES
+        ? unreadable("The file has over 25 MB. Download it in shorter periods.")
+        : exportLines(text, { isTable: form === "table" });
+    if (!Array.isArray(lines)) return { media_type, ...lines };
+    return { media_type, outcome: "text", text: { source: "text", lines } };
+  }
+  if (tooLong) return { media_type, ...unreadable("The file has over 2 MB of text. Send one receipt in each file.") };
+  if (media_type === "application/json") {
+    const read = linesFromJson(json);
+    if ("reason" in read) return { media_type, ...unreadable(read.reason) };
+    return { media_type, outcome: "text", text: { source: read.source, lines: numbered(read.lines) } };
+  }
+  const lines = splitLines(text);
+  if (lines.length === 0) return { media_type, ...unreadable("The file is blank. Check that it is the right one.") };
+  const compact = { source: "text" as const, lines: numbered(lines) };
+  if (listKind(compact) === null) return { media_type, outcome: "text", text: compact };
+  // A hold names a line of a statement or a ledger by its number, which has to be the one that an editor shows.
+  const whole = text.split(PRINTED_LINE_END).map((line) => line.replace(/[^\P{Cc}\t]|[\u200b\ufeff]/gu, ""));
+  return { media_type, outcome: "text", text: { source: "text", lines: numbered(whole) } };
+}

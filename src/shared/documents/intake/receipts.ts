@@ -1,0 +1,110 @@
+import { withPosting } from "../../agents/trainer/calls.ts";
+import { withCoaching } from "../../agents/trainer/coach.ts";
+import type { Posting } from "../../books/contracts/books.ts";
+import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
+import type { Trace } from "../../loop/contracts/trace.ts";
+import { firstStepOf, type KernelRuntime, runTasks } from "../../loop/kernel.ts";
+import type { ClaimedDocument, Lane, Reading } from "../contracts/documents.ts";
+import { receiptBasis, receiptFinding } from "../reading/date-order.ts";
+import { toPurchase } from "../reading/purchase.ts";
+import type { MazdaWorld, ReceiptTask } from "../reading/task.ts";
+import { withAdvice } from "./advice.ts";
+import type { Desk } from "./desk.ts";
+import { forModel, held, type Outcome, readingOf, waitingForModel } from "./outcome.ts";
+
+export interface Receipt {
+  document: ClaimedDocument;
+  task: ReceiptTask;
+}
+
+/** The books have the last word: they see duplicates within the batch, which the judge could not. */
+function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Reading, "status"> & Partial<Reading> {
+  const { verdict, failure_type, hold } = judgement;
+  if (!posting) return { status: "held", reason: hold ?? "The reading is incomplete.", verdict, failure_type };
+  if (posting.result === "held") {
+    return { status: "held", reason: posting.reason, verdict: "needs_review", failure_type: "missed_duplicate" };
+  }
+  return { status: "posted", verdict, failure_type };
+}
+
+/** Reads, judges and posts one entity's receipts together. */
+async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receipt[]): Promise<Outcome[]> {
+  const { entity, books, revision, directory, today } = desk;
+  const world: MazdaWorld = { today, directories: { [entity]: directory } };
+  const tasks = await withCoaching(desk.services.reviews, receipts);
+  const traces = await runTasks(runtime, { revision, mode: "live", world, tasks });
+
+  const runs = receipts.map(({ document, task }, position) => {
+    const trace = traces[position] as Trace;
+    const fields = ReceiptFields.safeParse(trace.output).data ?? null;
+    const purchase = fields && trace.judgement.hold === null ? toPurchase(document.id, task, fields) : null;
+    return { document, task, trace, fields, purchase: purchase && { ...purchase, anew: document.reclassified } };
+  });
+  const purchases = runs.flatMap((run) => run.purchase ?? []);
+  const postings = purchases.length > 0 ? await books.postPurchases(purchases) : [];
+  const postingOf = new Map(purchases.map((purchase, position) => [purchase.document_id, postings[position]]));
+
+  return runs.map(({ document, task, trace, fields, purchase }) => {
+    const { kind } = task;
+    if (trace.outage?.timeouts && document.attempts >= MAX_TIMEOUTS) {
+      const reason = `${trace.outage.reason} It was tried ${MAX_TIMEOUTS} times. Correct it, or have it read again.`;
+      return { ...held(document, reason, { kind, run_id: trace.id }), trace };
+    }
+    if (trace.outage) return waitingForModel(document, trace.outage);
+    const posting = postingOf.get(document.id);
+    const found = { kind, fields, run_id: trace.id, ...standing(trace, posting) };
+    const finding = receiptFinding(task, directory, revision.wrapper.context_strategy.rules, today);
+    // A held receipt's date may be misread, so it is no evidence for others.
+    const basis = receiptBasis(
+      document.id,
+      task,
+      directory,
+      found.status === "posted" ? finding : { ...finding, shown: null },
+    );
+    return { trace: withPosting(trace, purchase, posting), reading: readingOf(document, found), basis };
+  });
+}
+
+/**
+ * A corrected receipt comes back only because its date order changed. Read again, it would lose what the person gave,
+ * so its date alone is turned round. Where the books no longer know an order it stays as it was.
+ */
+async function turnDate({ books, directory, revision, today }: Desk, { document, task }: Receipt): Promise<Outcome> {
+  const { run_id, verdict, failure_type, fields: read } = document;
+  const finding = receiptFinding(task, directory, revision.wrapper.context_strategy.rules, today);
+  const { example, assumed } = finding;
+  const turns = example && assumed && Object.values(example.readings).includes(read?.date ?? "");
+  const fields = read && turns ? { ...read, date: example.readings[assumed] } : read;
+  const purchase = fields && toPurchase(document.id, task, fields);
+  const [posting] = purchase ? await books.postPurchases([{ ...purchase, anew: true }]) : [];
+  const end =
+    posting?.result === "held" ? { status: "held" as const, reason: posting.reason, fields: read } : { fields };
+  const reading = readingOf(document, { status: "posted", run_id, verdict, failure_type, ...end });
+  return { reading, basis: receiptBasis(document.id, task, directory, finding) };
+}
+
+/** Only the model's own lane calls a model. The others do what the rules can, and pass the rest on to it. */
+async function readUncorrected(desk: Desk, receipts: Receipt[], lane: Lane): Promise<Outcome[]> {
+  const { runtime } = desk;
+  if (runtime.package.profile.llm === "rules") return postReceipts(desk, runtime, receipts);
+  if (lane === "model") return withAdvice(desk, await postReceipts(desk, runtime, receipts));
+  if (!runtime.firstLlm) return receipts.map(({ document }) => forModel(document));
+  const outcomes = await postReceipts(desk, firstStepOf(runtime), receipts);
+  return outcomes.map((outcome, position) =>
+    outcome.trace?.judgement.hold ? forModel((receipts[position] as Receipt).document) : outcome,
+  );
+}
+
+export async function readReceipts(desk: Desk, receipts: Receipt[], lane: Lane): Promise<Outcome[]> {
+  const corrected = receipts.filter(({ document }) => document.corrected);
+  const turned = await Promise.all(corrected.map((receipt) => turnDate(desk, receipt)));
+  return [
+    ...turned,
+    ...(await readUncorrected(
+      desk,
+      receipts.filter(({ document }) => !document.corrected),
+      lane,
+    )),
+  ];
+}

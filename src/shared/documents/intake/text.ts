@@ -1,0 +1,64 @@
+import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
+import type { DocumentText } from "../../finance/contracts/text.ts";
+import type { Services } from "../../services.ts";
+import { fileKey, type StoredDocument } from "../contracts/documents.ts";
+import { wasGivenUp } from "./outcome.ts";
+
+export type TextResult = { media_type: string | null } & (
+  | { outcome: "text"; text: DocumentText }
+  | { outcome: "unreadable"; reason: string }
+  | { outcome: "needs_ocr" }
+  /** No delay: it waits for configuration. */
+  | { outcome: "wait"; reason: string; retry_after_seconds: number | null }
+);
+
+const NO_EXECUTOR = "It is a picture, and waits for OCR: set MAZDA_EXECUTOR_URL to an executor.";
+
+export const textKey = (sha256: string): string => `texts/${sha256}.json`;
+
+export const plainText = (text: DocumentText): string => text.lines.map((line) => line.text).join("\n");
+
+export function receiptInput(text: DocumentText): ReceiptInput {
+  const unsure = text.lines.filter((line) => line.unsure).map((line) => line.text);
+  return { text: plainText(text), source: text.source, ...(unsure.length > 0 && { unsure }) };
+}
+
+export async function textOfBytes(
+  services: Services,
+  bytes: Uint8Array,
+  { ocr }: { ocr: boolean },
+): Promise<TextResult> {
+  const extraction = await services.extractText(bytes);
+  if (extraction.outcome !== "needs_ocr" || !ocr) return extraction;
+  const { media_type } = extraction;
+  if (!services.executor) return { media_type, outcome: "wait", reason: NO_EXECUTOR, retry_after_seconds: null };
+  return { media_type, ...(await services.executor.ocr(bytes)) };
+}
+
+const couldBeBetter = async ({ executor }: Services, { source, engine }: DocumentText): Promise<boolean> =>
+  source === "ocr" && engine !== "pp-ocr" && (await executor?.engine())?.engine === "pp-ocr";
+
+/**
+ * The text of a PDF or a picture is kept with its line boxes. Other text is quicker to decode again than to store.
+ * With `improve`, what Tesseract read is read again if PP-OCR has come since.
+ */
+export async function textOfDocument(
+  services: Services,
+  document: StoredDocument & { bytes?: Uint8Array },
+  options: { ocr: boolean; improve?: boolean },
+): Promise<TextResult> {
+  const { sha256, media_type } = document;
+  const kept = media_type && (await services.files.json<DocumentText>(textKey(sha256)));
+  if (kept && !(options.improve && (await couldBeBetter(services, kept))))
+    return { outcome: "text", text: kept, media_type };
+  // Or each look at its page would spend the budget again. A retry queues it, and then it is opened.
+  if (wasGivenUp(document)) return { outcome: "unreadable", reason: document.reason ?? "", media_type };
+
+  const bytes = document.bytes instanceof Uint8Array ? document.bytes : await services.files.bytes(fileKey(sha256));
+  if (!bytes) throw new Error("Its file is missing from storage. Upload it again.");
+  const result = await textOfBytes(services, bytes, options);
+  if (result.outcome === "text" && ["pdf", "ocr"].includes(result.text.source)) {
+    await services.files.putJson(textKey(sha256), result.text);
+  }
+  return result;
+}

@@ -1,0 +1,38 @@
+import { sha256 } from "../core/digest.ts";
+import { Refusal } from "../core/refusal.ts";
+import type { Settings } from "../finance/contracts/directory.ts";
+import type { Runtime } from "../loop/contracts/runtime.ts";
+import type { Trace } from "../loop/contracts/trace.ts";
+import { runTasks } from "../loop/kernel.ts";
+import type { Services } from "../services.ts";
+import { MAX_RECEIPT_CHARACTERS } from "./contracts/documents.ts";
+import { documentId } from "./intake/receive.ts";
+import { TOO_LONG } from "./intake/route.ts";
+import { receiptInput, textOfBytes } from "./intake/text.ts";
+import { type MazdaWorld, type ReceiptTask, todayOf } from "./reading/task.ts";
+import { fetchDirectory } from "./reading/world.ts";
+
+/** Reads and judges one receipt as intake would, and stores nothing. */
+export async function preview(
+  services: Services,
+  runtime: Runtime,
+  { bytes, entity, date_order, currency }: { bytes: Uint8Array; entity: string } & Partial<Settings>,
+): Promise<Trace> {
+  const result = await textOfBytes(services, bytes, { ocr: true });
+  if (result.outcome === "wait") throw new Refusal(503, result.reason, result.retry_after_seconds);
+  if (result.outcome !== "text") throw new Refusal(422, "reason" in result ? result.reason : "It has no text.");
+  const input: ReceiptTask = { ...receiptInput(result.text), entity, kind: "receipt" };
+  if (input.text.length > MAX_RECEIPT_CHARACTERS) throw new Refusal(422, TOO_LONG);
+
+  const known = await fetchDirectory(services, entity);
+  const settings = {
+    date_order: date_order ?? known.settings.date_order,
+    currency: currency ?? known.settings.currency,
+  };
+  const world: MazdaWorld = { today: todayOf(services.now()), directories: { [entity]: { ...known, settings } } };
+  const tasks = [{ subject: await documentId(entity, await sha256(bytes)), input }];
+  const revision = await runtime.persistence.activeRevision();
+  const [trace] = await runTasks(runtime, { revision, mode: "shadow", world, tasks });
+  if (trace?.outage) throw new Refusal(503, trace.outage.reason, trace.outage.retry_after_seconds);
+  return trace as Trace;
+}

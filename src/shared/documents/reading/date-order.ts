@@ -1,0 +1,74 @@
+// The order of day and month for a receipt, as the rules, a model, the judge and the books all take it.
+import QuickLRU from "quick-lru";
+import type { ContextRule } from "../../core/context-rule.ts";
+import type { DateOrder } from "../../core/time.ts";
+import { booksOrder, type OrderSources } from "../../finance/books-order.ts";
+import type { Directory } from "../../finance/contracts/directory.ts";
+import type { Issuer, ReadingBasis } from "../../finance/contracts/readings.ts";
+import type { OrderFinding, ReceiptInput } from "../../finance/contracts/receipt.ts";
+import { findCurrency } from "../../finance/receipt/currency.ts";
+import { purchaseDates } from "../../finance/receipt/date-order.ts";
+import { fixedReading } from "../../finance/receipt/fixed-reading.ts";
+import { toLines } from "../../finance/receipt/lines.ts";
+import { ruledOrder } from "../../finance/receipt/rules.ts";
+import { FIXED_RULES, vocabularyOf } from "../../finance/receipt/total/labels.ts";
+import { FIRST_VENDOR_RULES, readVendor } from "../../finance/receipt/vendor/vendor-name.ts";
+import { vendorKeyOf } from "../../finance/vendor-key.ts";
+import { indexVendors } from "../../finance/vendors.ts";
+
+type Rules = readonly ContextRule[];
+
+const NO_VENDORS = indexVendors([]);
+
+export const orderSources = (directory: Directory, rules: Rules): OrderSources => ({
+  known: directory.date_orders,
+  setting: directory.settings.date_order,
+  rule: ruledOrder(rules),
+});
+
+/** From the paper alone, so that no reader can choose the order by the vendor or the currency that it names. */
+function readIssuer(input: ReceiptInput, { settings, organisation }: Directory): Issuer {
+  const { printed } = readVendor(input.text, NO_VENDORS, FIRST_VENDOR_RULES, organisation);
+  const { lines, total } = fixedReading(input);
+  const { currency } = findCurrency(lines, total?.entry.line, settings.currency, input.source === "ocr");
+  return { source: printed && `vendor:${vendorKeyOf(printed)}`, currency };
+}
+
+/** The reader, the judge and the books each ask about a batch's receipts, and finding out is a whole reading. */
+const recentIssuers = new QuickLRU<string, Issuer>({ maxSize: 200 });
+const LONGEST_KEPT = 5_000;
+
+function issuerOf(input: ReceiptInput, directory: Directory): Issuer {
+  if (input.text.length > LONGEST_KEPT) return readIssuer(input, directory);
+  const key = JSON.stringify([directory.organisation, directory.settings.currency, input.source, input.text]);
+  const issuer = recentIssuers.get(key) ?? readIssuer(input, directory);
+  recentIssuers.set(key, issuer);
+  return issuer;
+}
+
+/** The order that the books give this receipt, should it show none itself. */
+export function receiptOrder(input: ReceiptInput, directory: Directory, rules: Rules): DateOrder | null {
+  const sources = orderSources(directory, rules);
+  const general = sources.setting ?? sources.rule;
+  const { issuers = {}, currencies = {} } = sources.known ?? {};
+  // Finding the issuer takes a second reading, which is saved where no issuer could have another order.
+  const others = [...Object.values(issuers), ...(sources.setting ? [] : Object.values(currencies))];
+  return others.every((order) => order === general) ? general : booksOrder(issuerOf(input, directory), sources);
+}
+
+export function receiptFinding(input: ReceiptInput, directory: Directory, rules: Rules, today: string): OrderFinding {
+  const date_order = receiptOrder(input, directory, rules);
+  return purchaseDates(toLines(input), vocabularyOf(FIXED_RULES).date, { date_order, today }).finding;
+}
+
+/** What the books keep of a finding, if there is anything to keep. */
+export function receiptBasis(
+  document_id: string,
+  input: ReceiptInput,
+  directory: Directory,
+  { shown, assumed, open }: OrderFinding,
+): ReadingBasis | undefined {
+  if (!shown && !assumed && !open) return undefined;
+  const dating = { shown, answered: false, assumed: open ? ("open" as const) : assumed };
+  return { document_id, ...issuerOf(input, directory), ...dating, layout: null, remembered: {}, taught: null };
+}

@@ -1,0 +1,93 @@
+import { formatCents } from "../../core/money.ts";
+import type { Judgement } from "../../core/verdict.ts";
+import { type FailureType, ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { readMarks } from "../../finance/receipt/identity.ts";
+import { sameVendorName } from "../../finance/receipt/vendor/vendor-name.ts";
+import type { Answer, Evaluation, Score, Setting } from "../../loop/contracts/agent-package.ts";
+import type { Judge } from "../../loop/contracts/runtime.ts";
+import { readingOf } from "./reply.ts";
+import { Labels, type MazdaWorld, ReceiptTask } from "./task.ts";
+
+type Field = keyof Labels;
+
+const FIELDS: Field[] = Labels.keyof().options;
+/** A wrong vendor or category is plain to see in the books and changes no sum. These do. */
+const FIGURES: Field[] = ["date", "total_cents", "currency"];
+
+const labelledFields = (labels: Labels): Field[] => FIELDS.filter((field) => (labels[field] ?? null) !== null);
+
+export function wrongFields(fields: ReceiptFields | undefined, labels: Labels): Field[] {
+  const isRight = (field: Field): boolean =>
+    field === "vendor" && fields?.vendor && labels.vendor
+      ? fields.vendor_key === labels.vendor || sameVendorName(fields.vendor, labels.vendor)
+      : fields?.[field] === labels[field];
+  return labelledFields(labels).filter((field) => !isRight(field));
+}
+
+export const labelsOf = (expected: unknown): Labels => Labels.safeParse(expected).data ?? {};
+
+function score(output: unknown, expected: unknown): Score {
+  const labels = labelsOf(expected);
+  const labelled = labelledFields(labels).length;
+  return { right: labelled - wrongFields(ReceiptFields.safeParse(output).data, labels).length, labelled };
+}
+
+const FAILURE_TYPES: Record<Field, FailureType> = {
+  total_cents: "wrong_total",
+  currency: "wrong_total",
+  date: "wrong_date",
+  vendor: "missed_vendor_key",
+  category: "wrong_category",
+};
+
+/** Labels settle the verdict. What the verifiers found stays on the scorecard, and so does their hold. */
+export function byLabels(verified: Judgement, reading: ReceiptFields | null, labels: Labels): Judgement {
+  if (labelledFields(labels).length === 0) return verified;
+  const wrong = wrongFields(reading ?? undefined, labels);
+  const evidence = wrong.map((field) => `${field}: read ${reading?.[field] ?? "nothing"}, labelled ${labels[field]}`);
+  const worst = (Object.keys(FAILURE_TYPES) as Field[]).find((field) => wrong.includes(field));
+  const verdict = worst ? "fail" : "pass";
+  const detail = worst ? `It differs from the labels in ${wrong.join(", ")}.` : "Every labelled field is right.";
+  return {
+    ...verified,
+    scorecard: [{ name: "labels", result: verdict, detail, evidence }, ...verified.scorecard],
+    verdict,
+    failure_type: worst ? (reading ? FAILURE_TYPES[worst] : verified.failure_type) : null,
+  };
+}
+
+/** For answers that will not be posted, which may be text and may come with labels. */
+export async function judgeReplies(judge: Judge, answers: Answer[], setting: Setting): Promise<Judgement[]> {
+  const read = answers.map((answer) => ({ ...answer, output: readingOf(answer.output) }));
+  const verified = await judge.judge("finance", read, setting);
+  return verified.map((found, index) => byLabels(found, read[index]?.output ?? null, labelsOf(read[index]?.expected)));
+}
+
+/** For a live run the judge reads the books itself, so the agent's copy of them need not travel. */
+function withoutBooks(world: MazdaWorld): MazdaWorld {
+  const names = Object.entries(world.directories).map(([entity, { organisation }]) => [entity, organisation]);
+  const orders = Object.entries(world.directories).map(([entity, { date_orders }]) => [entity, date_orders]);
+  return {
+    ...world,
+    directories: {},
+    organisations: Object.fromEntries(names),
+    date_orders: Object.fromEntries(orders),
+  };
+}
+
+export const financeEvaluation = (judge: Judge): Evaluation => ({
+  judge(answers, setting) {
+    if (setting.mode === "shadow") return judgeReplies(judge, answers, setting);
+    const world = setting.mode === "live" ? withoutBooks(setting.world as MazdaWorld) : setting.world;
+    return judge.judge("finance", answers, { ...setting, world });
+  },
+  score,
+  harms: (output, expected) =>
+    wrongFields(ReceiptFields.safeParse(output).data, labelsOf(expected)).some((field) => FIGURES.includes(field)),
+  namesArePublic: true,
+  privateFacts({ input, expected }) {
+    const { total_cents } = labelsOf(expected);
+    const amounts = total_cents ? [formatCents(Math.abs(total_cents))] : [];
+    return [...amounts, ...readMarks(ReceiptTask.safeParse(input).data?.text ?? "").numbers];
+  },
+});

@@ -1,0 +1,82 @@
+import type { Books, Purchase } from "../../books/contracts/books.ts";
+import { messageOf } from "../../core/refusal.ts";
+import type { Check, Judgement } from "../../core/verdict.ts";
+import type { Directory } from "../../finance/contracts/directory.ts";
+import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { duplicateCheck, toJudgement } from "../../finance/receipt/verdict.ts";
+import { verifyFigures } from "../../finance/receipt/verify.ts";
+import { verifyCategory, verifyVendor } from "../../finance/verifiers.ts";
+import type { Answer, Setting } from "../../loop/contracts/agent-package.ts";
+import { receiptOrder } from "./date-order.ts";
+import { toPurchase } from "./purchase.ts";
+import { directoryOf, type MazdaWorld, ReceiptTask, vendorIndexOf } from "./task.ts";
+
+interface Examined {
+  checks: Check[];
+  purchase: Purchase | null;
+}
+
+const failed = (name: string, detail: string): Examined => ({
+  checks: [{ name, result: "fail", detail, evidence: [] }],
+  purchase: null,
+});
+
+function examine({ subject, input, output }: Answer, directory: Directory, setting: Setting): Examined {
+  const task = ReceiptTask.parse(input);
+  const fields = ReceiptFields.safeParse(output).data;
+  if (!fields) return failed("output", "The agent's answer is not a reading of a receipt.");
+  if (fields.total_cents === null && fields.date === null) {
+    return failed("document", "No total and no date were found, so this may not be a receipt or an invoice.");
+  }
+  const options = {
+    // The one thing that the judge takes from the wrapper: how to read a date that nothing else settles.
+    date_order: receiptOrder(task, directory, setting.wrapper.context_strategy.rules),
+    currency: directory.settings.currency,
+    organisation: directory.organisation,
+    today: (setting.world as MazdaWorld).today,
+  };
+  const checks = [
+    ...verifyFigures(task, fields, options),
+    verifyVendor(task.text, fields, vendorIndexOf(directory), directory.organisation),
+    verifyCategory(fields, directory),
+  ];
+  return { checks, purchase: toPurchase(subject, task, fields) };
+}
+
+function examineSafely(answer: Answer, directory: Directory, setting: Setting): Examined {
+  try {
+    return examine(answer, directory, setting);
+  } catch (error) {
+    return failed("judge", `The reading could not be checked: ${messageOf(error)}`);
+  }
+}
+
+/** Checks readings against their documents and the books: two calls to each entity's books, however many there are. */
+export async function judgeReceipts(
+  books: (entity: string) => Books,
+  answers: Answer[],
+  setting: Setting,
+): Promise<Judgement[]> {
+  const scorecards = new Map<Answer, Check[]>();
+  for (const [entity, group] of Map.groupBy(answers, ({ input }) => ReceiptTask.safeParse(input).data?.entity ?? "")) {
+    const { organisations, date_orders } = setting.world as MazdaWorld;
+    const directory =
+      setting.mode === "live"
+        ? {
+            ...(await books(entity).directory()),
+            organisation: organisations?.[entity],
+            date_orders: date_orders?.[entity],
+          }
+        : directoryOf(setting.world, entity);
+    const examined = group.map((answer) => ({ answer, ...examineSafely(answer, directory, setting) }));
+    for (const { answer, checks } of examined) scorecards.set(answer, checks);
+
+    // A case is already in the books as its own expense, and an experiment must not read the live books.
+    if (setting.mode === "experiment") continue;
+    const claims = examined.flatMap(({ checks, purchase }) => (purchase ? [{ checks, purchase }] : []));
+    if (claims.length === 0) continue;
+    const findings = await books(entity).findDuplicates(claims.map((claim) => claim.purchase));
+    for (const [position, finding] of findings.entries()) claims[position]?.checks.push(duplicateCheck(finding));
+  }
+  return answers.map((answer) => toJudgement(scorecards.get(answer) ?? []));
+}

@@ -1,0 +1,26 @@
+import { DEFAULT_ENTITY, type Entity } from "../../books/contracts/entities.ts";
+import type { Directory } from "../../finance/contracts/directory.ts";
+import type { Services } from "../../services.ts";
+import { type MazdaWorld, todayOf } from "./task.ts";
+
+/** An entity that nobody has named goes by its key, which no paper prints. */
+function named(directory: Directory, entities: Entity[], entity: string): Directory {
+  const name = entities.find(({ key }) => key === entity)?.name ?? entity;
+  return name === entity ? directory : { ...directory, organisation: name };
+}
+
+/** What one entity's books know, with the organisation's name. */
+export async function fetchDirectory(services: Services, entity: string): Promise<Directory> {
+  const [directory, entities] = await Promise.all([services.books(entity).directory(), services.entities.list()]);
+  return named(directory, entities, entity);
+}
+
+/** Every entity's vendors and categories: all of them, or only what was not learned from a holdout case. */
+export async function worldOf(services: Services, view: "directory" | "trainDirectory"): Promise<MazdaWorld> {
+  const directories: MazdaWorld["directories"] = {};
+  const entities = await services.entities.list();
+  for (const entity of new Set([DEFAULT_ENTITY, ...entities.map(({ key }) => key)])) {
+    directories[entity] = named(await services.books(entity)[view](), entities, entity);
+  }
+  return { today: todayOf(services.now()), directories };
+}

@@ -1,0 +1,42 @@
+import type { Page, PageQuery } from "../core/page.ts";
+import { MAX_STATEMENT_ROWS, type Transaction } from "../finance/contracts/statement.ts";
+import type { Services } from "../services.ts";
+import { type Document, type DocumentFilter, rowsKey, type StoredDocument } from "./contracts/documents.ts";
+import { findDocument } from "./intake/receive.ts";
+
+const WITH_ROWS = new Set<Document["kind"]>(["statement", "scanned_statement", "moms_ledger"]);
+
+const rowsOf = async ({ files }: Services, { id, kind }: StoredDocument): Promise<Transaction[] | null> =>
+  WITH_ROWS.has(kind) ? files.json<Transaction[]>(rowsKey(id)) : null;
+
+export async function showDocument(services: Services, id: string): Promise<Document> {
+  const document = await findDocument(services, id);
+  const [transactions, links] = await Promise.all([
+    rowsOf(services, document),
+    services.books(document.entity).expenseIdsOf([id]),
+  ]);
+  return { ...document, transactions, expense_ids: links[id] ?? [] };
+}
+
+/** A page ends early once it carries as many rows as the largest statement, so that it fits a Worker's memory. */
+export async function listDocuments(
+  services: Services,
+  entity: string,
+  query: PageQuery & DocumentFilter,
+): Promise<Page<Document>> {
+  const page = await services.documents.list(entity, query);
+  const items: Omit<Document, "expense_ids">[] = [];
+  let { next_cursor } = page;
+  let rows = 0;
+  for (const { seq, ...document } of page.items) {
+    const transactions = await rowsOf(services, document);
+    items.push({ ...document, transactions });
+    rows += transactions?.length ?? 0;
+    if (rows >= MAX_STATEMENT_ROWS && items.length < page.items.length) {
+      next_cursor = String(seq);
+      break;
+    }
+  }
+  const links = await services.books(entity).expenseIdsOf(items.map(({ id }) => id));
+  return { items: items.map((item) => ({ ...item, expense_ids: links[item.id] ?? [] })), next_cursor };
+}

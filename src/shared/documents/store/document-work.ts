@@ -1,0 +1,214 @@
+import { and, eq, inArray, isNotNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import { among, type Database, insertions, jsonChunks, runAll } from "../../core/platform/bulk.ts";
+import { deliver } from "../../core/platform/queue.ts";
+import { ReplyLost } from "../../core/platform/retry.ts";
+import { sharedWrite } from "../../core/platform/shared-write.ts";
+import type { Clock } from "../../core/time.ts";
+import { oweDocuments, oweRuns } from "../../loop/store/reviews.ts";
+import { traces } from "../../loop/tables/traces.ts";
+import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../work/contracts/jobs.ts";
+import type { Deferral, Documents, Lane, NewDocument, Parcel, StoredDocument } from "../contracts/documents.ts";
+import { documents, filedTexts } from "../tables/documents.ts";
+
+const CARRIED_BYTES = 16_000;
+
+type Arrival = { document: NewDocument; bytes: Uint8Array | null };
+
+const addWithOthers = sharedWrite<Arrival, boolean>((isNew) => !isNew);
+
+const ADD = `insert into documents (id, entity, name, kind, account, sha256, size, media_type, status, received_at, next_attempt_at)
+  select value ->> 'id', value ->> 'entity', value ->> 'name', value ->> 'kind', value ->> 'account',
+    value ->> 'sha256', value ->> 'size', value ->> 'media_type', 'queued', ?2, ?3
+  from json_each(?1) where true on conflict do nothing returning id`;
+
+const RECORD_READINGS = `update documents set
+    kind = value ->> 'kind', status = value ->> 'status', reason = value ->> 'reason', run_id = value ->> 'run_id',
+    verdict = value ->> 'verdict', failure_type = value ->> 'failure_type', fields = value ->> 'fields',
+    question = value ->> 'question', replaced_by = value ->> 'replaced_by', media_type = value ->> 'media_type',
+    lease = null, attempts = 0, next_attempt_at = null, parked = 0
+  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
+
+const RECORD_DEFERRALS = `update documents set
+    status = 'queued', lane = value ->> 'lane', reason = value ->> 'reason', attempts = value ->> 'attempts',
+    media_type = coalesce(value ->> 'media_type', media_type), lease = null, parked = value ->> 'delay_seconds' is null,
+    next_attempt_at = ?3 + 1000 * coalesce(value ->> 'delay_seconds', ${PARKED_SECONDS})
+  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
+
+/** For a document that is queued again while the books may hold its rows. */
+const REPLACING = { reclassified: sql`reclassified or status = 'posted'` };
+
+const amongRead = (ids: string[]): SQL | undefined =>
+  and(among(documents.id, ids), inArray(documents.status, ["held", "posted"]));
+
+export const DOCUMENT_IS_PENDING: SQL | undefined = and(
+  isNotNull(documents.next_attempt_at),
+  eq(documents.parked, false),
+);
+
+export function toDocument(row: typeof documents.$inferSelect): StoredDocument {
+  const { seq, lane, lease, attempts, next_attempt_at, parked, reclassified, ...document } = row;
+  return document;
+}
+
+type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "change" | "reread" | "wake" | "sweep" | "pending">;
+
+/** A document's row is also its job: these are the writes that say what is owed on it, and who holds it. */
+export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): DocumentWork {
+  const now = (): number => clock.now().getTime();
+  const place = { id: documents.id, lane: documents.lane };
+  const queuedAfresh = (): Partial<typeof documents.$inferInsert> => ({
+    status: "queued",
+    lane: "intake",
+    reason: null,
+    attempts: 0,
+    parked: false,
+    next_attempt_at: now() + DELIVERY_MS,
+  });
+
+  async function send(rows: (Pick<Deferral, "id" | "lane"> & Partial<Deferral>)[]): Promise<void> {
+    const due = rows.filter((row) => row.delay_seconds !== null);
+    for (const group of Map.groupBy(due, (row) => `${row.lane} ${row.delay_seconds}`).values()) {
+      const ids = group.map((row) => row.id);
+      if (group[0]) await deliver(queues[group[0].lane], ids, group[0].delay_seconds ?? 0);
+    }
+  }
+
+  function requeue(ids: string[]): D1PreparedStatement[] {
+    if (ids.length === 0) return [];
+    const { sql: text, params } = db
+      .update(documents)
+      .set({ ...queuedAfresh(), ...REPLACING })
+      .where(amongRead(ids))
+      .toSQL();
+    return [db.$client.prepare(text).bind(...params)];
+  }
+
+  async function addAll(arrivals: Arrival[]): Promise<boolean[]> {
+    const rows = JSON.stringify(arrivals.map(({ document }) => document));
+    const added = await db.$client
+      .prepare(ADD)
+      .bind(rows, clock.now().toISOString(), now() + DELIVERY_MS)
+      .raw<[string]>()
+      .catch((error) => {
+        if (!(error instanceof ReplyLost)) throw error;
+        // They are stored. A message for one that was there already finds nothing to claim.
+        return arrivals.map(({ document }) => [document.id]);
+      });
+    const ids = new Set(added.flat());
+    // Of two with the same bytes, only the first is new.
+    const isNew = arrivals.map(({ document }) => ids.delete(document.id));
+    const messages = arrivals
+      .filter((_, at) => isNew[at])
+      .map(({ document: { id }, bytes }): string | Parcel => (bytes ? { id, bytes } : id));
+    await deliver<string | Parcel>(queues.intake, messages);
+    return isNew;
+  }
+
+  return {
+    add(document, bytes) {
+      // A copy, because a message takes the whole buffer that a view lies in.
+      const carried = bytes && bytes.length <= CARRIED_BYTES ? bytes.slice() : null;
+      return addWithOthers({ document, bytes: carried }, addAll);
+    },
+
+    async claim(ids, lane, lease, only) {
+      const untried = only?.untried ? eq(documents.attempts, 0) : undefined;
+      const expired = and(eq(documents.status, "running"), lte(documents.next_attempt_at, now()));
+      const rows = await db
+        .update(documents)
+        .set({ status: "running", lease, attempts: sql`attempts + 1`, next_attempt_at: now() + LEASE_MS })
+        .where(
+          and(among(documents.id, ids), eq(documents.lane, lane), untried, or(eq(documents.status, "queued"), expired)),
+        )
+        .returning();
+      return rows
+        .sort((a, b) => a.seq - b.seq)
+        .map((row) => ({ ...toDocument(row), attempts: row.attempts, reclassified: row.reclassified }));
+    },
+
+    async settle(lease, batch) {
+      const texts = batch.readings.flatMap(({ id, search_text }) =>
+        search_text ? [{ id, text: search_text.toLowerCase() }] : [],
+      );
+      await runAll(db, [
+        ...insertions(db, filedTexts, texts),
+        ...insertions(db, traces, batch.traces),
+        ...oweRuns(db, batch.traces),
+        ...oweDocuments(db, batch, now()),
+        ...jsonChunks(batch.readings).map((chunk) => db.$client.prepare(RECORD_READINGS).bind(chunk, lease)),
+        ...jsonChunks(batch.deferrals).map((chunk) =>
+          db.$client.prepare(RECORD_DEFERRALS).bind(chunk, lease, now() + DELIVERY_MS),
+        ),
+        ...requeue(batch.outdated ?? []),
+      ]);
+      await send([...batch.deferrals, ...(batch.outdated ?? []).map((id) => ({ id, lane: "intake" as const }))]);
+    },
+
+    async change(id, change) {
+      const rows = await db
+        .update(documents)
+        .set({
+          ...change,
+          ...queuedAfresh(),
+          ...(change.answer && REPLACING),
+          ...(change.kind && { reclassified: true, corrected: false }),
+        })
+        .where(and(eq(documents.id, id), ne(documents.status, "running")))
+        .returning(place);
+      await send(rows);
+      return rows.length > 0;
+    },
+
+    async reread(which) {
+      const chosen =
+        "id" in which
+          ? and(eq(documents.id, which.id), inArray(documents.status, ["held", "failed"]))
+          : "outdated" in which
+            ? amongRead(which.outdated)
+            : and(
+                eq(documents.status, "held"),
+                which.entity ? eq(documents.entity, which.entity) : undefined,
+                which.held && among(documents.id, which.held),
+              );
+      const rows = await db
+        .update(documents)
+        .set({ ...queuedAfresh(), ...REPLACING })
+        .where(chosen)
+        .returning(place);
+      await send(rows);
+      return rows.length;
+    },
+
+    async wake() {
+      const waiting = and(
+        isNotNull(documents.next_attempt_at),
+        eq(documents.parked, true),
+        eq(documents.lane, "model"),
+      );
+      const due = { parked: false, next_attempt_at: now() + DELIVERY_MS };
+      await send(
+        await db
+          .update(documents)
+          .set(due)
+          .where(and(waiting, eq(documents.status, "queued")))
+          .returning(place),
+      );
+    },
+
+    async sweep({ restarted }) {
+      const owed = db.select({ seq: documents.seq }).from(documents);
+      // A restart has lost every message and every lease holder, so nothing may be left for a later sweep.
+      const due = restarted
+        ? owed.where(isNotNull(documents.next_attempt_at))
+        : owed.where(lte(documents.next_attempt_at, now())).orderBy(documents.next_attempt_at).limit(SWEEP_ROWS);
+      const rows = await db
+        .update(documents)
+        .set({ status: "queued", lease: null, parked: false, next_attempt_at: now() + DELIVERY_MS })
+        .where(inArray(documents.seq, due))
+        .returning(place);
+      await send(rows);
+    },
+
+    pending: () => db.$count(documents, DOCUMENT_IS_PENDING),
+  };
+}

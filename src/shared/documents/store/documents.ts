@@ -1,0 +1,89 @@
+import { and, desc, eq, gt, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import { d1Entities } from "../../books/store/entities.ts";
+import { toPage } from "../../core/page.ts";
+import { among, type Database } from "../../core/platform/bulk.ts";
+import type { Clock } from "../../core/time.ts";
+import type { Documents, Lane } from "../contracts/documents.ts";
+import { documents } from "../tables/documents.ts";
+import { documentWork, toDocument } from "./document-work.ts";
+
+const MOST_WORDS = 10;
+
+const mentions = (word: string): SQL => sql`(
+  instr(lower(name || ' ' || coalesce(fields ->> 'vendor', '')), ${word})
+  or exists (select 1 from filed_texts where filed_texts.id = documents.id and instr(text, ${word})))`;
+
+export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): Documents => ({
+  ...documentWork(db, queues, clock),
+
+  async get(id) {
+    const [row] = await db.select().from(documents).where(eq(documents.id, id));
+    return row ? toDocument(row) : null;
+  },
+
+  getAll: async (ids) => (await db.select().from(documents).where(among(documents.id, ids))).map(toDocument),
+
+  async stored(ids) {
+    const { id, entity, name, sha256 } = documents;
+    return db.select({ id, entity, name, sha256 }).from(documents).where(among(id, ids));
+  },
+
+  async list(entity, { limit, cursor, status, kind, q, order }) {
+    const rows = await db
+      .select()
+      .from(documents)
+      .where(
+        and(
+          eq(documents.entity, entity),
+          cursor ? (order ? lt : gt)(documents.seq, Number(cursor)) : undefined,
+          status && eq(documents.status, status),
+          kind && eq(documents.kind, kind),
+          ...(q?.toLowerCase().split(/\s+/).slice(0, MOST_WORDS).map(mentions) ?? []),
+        ),
+      )
+      .orderBy(order ? desc(documents.seq) : documents.seq)
+      .limit(limit + 1);
+    return toPage(rows, limit, (row) => ({ ...toDocument(row), seq: row.seq }));
+  },
+
+  async markCorrected(id, fields) {
+    await db
+      .update(documents)
+      .set({ status: "posted", reason: null, fields, corrected: true, lease: null, next_attempt_at: null })
+      .where(eq(documents.id, id));
+  },
+
+  async markVoided(id, reason) {
+    await db
+      .update(documents)
+      .set({ status: "failed", reason, corrected: false, lease: null, next_attempt_at: null })
+      .where(eq(documents.id, id));
+  },
+
+  async uncorrectedRuns(limit) {
+    const rows = await db
+      .select({ run_id: documents.run_id })
+      .from(documents)
+      .where(
+        and(
+          eq(documents.status, "posted"),
+          eq(documents.corrected, false),
+          inArray(documents.kind, ["receipt", "invoice"]),
+          isNotNull(documents.run_id),
+        ),
+      )
+      // An id is a hash, so this order is a fair sample, and the same one for every candidate.
+      .orderBy(desc(documents.id))
+      .limit(limit);
+    return rows.flatMap((row) => row.run_id ?? []);
+  },
+
+  async lastArrival() {
+    const [row] = await db.select({ at: documents.received_at }).from(documents).orderBy(desc(documents.seq)).limit(1);
+    return row ? Date.parse(row.at) : 0;
+  },
+
+  async entities() {
+    return (await d1Entities(db).list()).map(({ key }) => key);
+  },
+});

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { Outage } from "../core/outage.ts";
+import type { Setting, Task, ToolScope } from "../loop/contracts/agent-package.ts";
+import type { Runtime } from "../loop/contracts/runtime.ts";
+import { jsonOf } from "../loop/evaluators/json.ts";
+import { converse } from "../loop/kernel.ts";
+import { asOutage } from "../models/metered.ts";
+import type { Services } from "../services.ts";
+
+export type RuntimeOf = (name: string) => Promise<Runtime>;
+
+export interface Delegation<Answer> {
+  member: string;
+  input: unknown;
+  /** The envelope that it must answer in. */
+  answer: z.ZodType<Answer>;
+}
+
+async function memberOf(services: Services, runtimeOf: RuntimeOf, name: string): Promise<Runtime> {
+  const record = await services.agents.get(name);
+  if (record && !record.first_wrapper) return runtimeOf(name);
+  const cause = record ? "a registered agent has that name" : "run `mazda fleet setup`";
+  throw new Outage({ reason: `It waits for the minion ${name}: ${cause}.`, retry_after_seconds: null });
+}
+
+/**
+ * Has a member of the team do a task on its own active revision and under its own cap, inside the caller's trace.
+ * A malformed answer is told back to it once; its tools keep their keys, so what they finished is not run again.
+ */
+export async function delegate<Answer>(
+  { services, runtimeOf }: { services: Services; runtimeOf: RuntimeOf },
+  { member, input, answer }: Delegation<Answer>,
+  { task: { subject }, setting: callers, scope }: { task: Task; setting: Setting; scope: ToolScope },
+): Promise<Answer> {
+  const runtime = await memberOf(services, runtimeOf, member).catch(asOutage);
+  const { id, wrapper } = await runtime.persistence.activeRevision().catch(asOutage);
+  const work = scope.begin({ agent: member, revision_id: id });
+  const setting = { ...callers, wrapper };
+  const task = { subject, input, key: `${scope.keyFor(member)}${id}`, deadline: scope.deadline };
+  const ask = async (asked: Task): Promise<z.ZodSafeParseResult<Answer>> =>
+    answer.safeParse(jsonOf(await converse(runtime, asked, setting, work)));
+
+  const first = await ask(task);
+  if (first.success) return first.data;
+  const advice = [`It was not the JSON that was asked for.\n${z.prettifyError(first.error)}`];
+  const second = await ask({ ...task, coaching: { attempt: 1, run_id: subject, advice } });
+  if (second.success) return second.data;
+  throw new Error(`The answer of ${member} was malformed twice.\n${z.prettifyError(second.error)}`);
+}

@@ -1,0 +1,67 @@
+import { interruptionOf, Outage } from "../core/outage.ts";
+import { messageOf } from "../core/refusal.ts";
+import type { AgentPackage } from "../loop/contracts/agent-package.ts";
+import type { Services } from "../services.ts";
+import { backoffSeconds, type JobStep, PARKED_SECONDS } from "../work/contracts/jobs.ts";
+import { type Placement, pushJob } from "./contracts/fleet.ts";
+import { missing, pushFailed, recordFault } from "./faults.ts";
+import { inspect } from "./inspect.ts";
+import { exclusively } from "./lock.ts";
+import { GONE, install, isPushed, isUntouchable, targetOf } from "./placement.ts";
+
+/**
+ * Writes the active revision, whichever that is once the lock is held: so pushes that overlap end on it. A failure is
+ * recorded, and thrown as an `Outage`, since it is no fault of any task.
+ */
+export async function pushLocked(services: Services, agent: AgentPackage, placement: Placement): Promise<void> {
+  const { revision, projection, digest } = await targetOf(services, agent, placement);
+  try {
+    const { projections } = await install(services, placement, projection);
+    const held = { revision_id: revision.id, digest, projections };
+    await recordFault(services, agent.name, { ...held, fault: null, failures: 0 });
+  } catch (error) {
+    const gone = messageOf(error) === GONE;
+    const fault = gone ? missing(placement) : pushFailed(placement, revision.id, messageOf(error));
+    const failures = placement.failures + 1;
+    await recordFault(services, agent.name, { fault, failures, revision_id: null, digest: null });
+    const parked = gone || interruptionOf(error)?.retry_after_seconds === null;
+    throw new Outage({
+      reason: `${agent.name}: ${fault.detail} ${fault.remedy}`,
+      retry_after_seconds: parked ? null : Math.min(backoffSeconds(failures), PARKED_SECONDS),
+    });
+  }
+}
+
+/** With `repair` it writes a revision that was pushed before, too. It never writes to an untouchable agent. */
+export function push(services: Services, agent: AgentPackage, { repair = false } = {}): Promise<void> {
+  return exclusively(services, agent.name, async () => {
+    const placement = await services.fleet.get(agent.name);
+    if (!placement || (await isUntouchable(services, placement))) return;
+    if (!repair && isPushed(placement, await targetOf(services, agent, placement))) return;
+    await pushLocked(services, agent, placement);
+  });
+}
+
+/** For a push outside its job. If it fails, the job takes over. */
+export async function orLater(services: Services, agent: string, pushing: Promise<void>): Promise<void> {
+  try {
+    await pushing;
+  } catch (error) {
+    await services.jobs.nudge(pushJob(agent));
+    throw error;
+  }
+}
+
+/** After each activation and rollback. */
+export async function queuePush({ fleet, jobs }: Services, agent: string): Promise<void> {
+  if (await fleet.get(agent)) await jobs.add([pushJob(agent)]);
+}
+
+/** The job. An `Outage` is a wait and not a failed attempt, so it never gives up. */
+export async function advancePush(services: Services, agent: AgentPackage): Promise<JobStep> {
+  await push(services, agent);
+  const placement = await services.fleet.get(agent.name);
+  // It was not written to, so health must say that it differs, and not that a push is on its way.
+  if (placement && (await isUntouchable(services, placement))) await inspect(services, agent);
+  return "done";
+}

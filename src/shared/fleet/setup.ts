@@ -1,0 +1,110 @@
+import { Refusal } from "../core/refusal.ts";
+import { audit, configureAgent } from "../loop/agents.ts";
+import type { AgentPackage } from "../loop/contracts/agent-package.ts";
+import { DEFAULT_SETTINGS } from "../loop/contracts/agents.ts";
+import type { Services } from "../services.ts";
+import { adopt, adoptable, isNewTo } from "./adopt.ts";
+import { checkFleet } from "./check.ts";
+import type { Placed, SetupRequest, Team } from "./contracts/fleet.ts";
+import type { LettaAgent } from "./contracts/letta.ts";
+import { missing, recordFault } from "./faults.ts";
+import { exclusively } from "./lock.ts";
+import { activeOf, isPushed, isUntouchable, lettaOf, targetOf, vacancy, vacate } from "./placement.ts";
+import { orLater, pushLocked } from "./push.ts";
+import { namesIn, ownTeams, type Roster, teamCalled } from "./roster.ts";
+
+/** Gives the agent a place in Letta, unless it has one. The caller has the slot's lock. */
+async function place(services: Services, agent: AgentPackage, release: boolean): Promise<Placed> {
+  const { fleet } = services;
+  const { name } = agent;
+  const old = await fleet.get(name);
+  const gone = old?.letta_id ? (await lettaOf(services).read(old.letta_id)) === null : false;
+  const replace = old !== null && (old.adopted_as ? release : gone);
+  const placement = replace ? await vacate(services, old) : (old ?? (await vacancy(services, name)));
+  if (!old) await fleet.put(placement);
+
+  const fault = gone && !replace ? missing(placement) : null;
+  if (fault) await recordFault(services, name, { fault });
+  else if (!isPushed(placement, await targetOf(services, agent, placement))) {
+    if (!(await isUntouchable(services, placement))) {
+      await orLater(services, name, pushLocked(services, agent, placement));
+    }
+  }
+  return {
+    name,
+    letta_id: (await fleet.get(name))?.letta_id ?? "",
+    outcome: fault ? "missing" : replace ? "replaced" : old?.letta_id ? "kept" : "created",
+    revision_id: (await activeOf(services, agent)).id,
+    note: fault && `${name}: ${fault.detail} ${fault.remedy}`,
+  };
+}
+
+async function refuseClashes({ agents }: Services, teams: Team[]): Promise<void> {
+  for (const name of teams.flatMap(namesIn)) {
+    if (!(await agents.get(name))?.first_wrapper) continue;
+    throw new Refusal(409, `The fleet needs the name ${name}, and a registered agent has it. Nothing was set up.`);
+  }
+}
+
+async function registeredOnLetta({ services, runtimeOf }: Roster): Promise<AgentPackage[]> {
+  const records = await Promise.all((await services.agents.names()).map((name) => services.agents.get(name)));
+  const names = records.flatMap((record) =>
+    record?.first_wrapper && record.profile.llm === "letta" ? record.name : [],
+  );
+  return Promise.all(names.map(async (name) => (await runtimeOf(name)).package));
+}
+
+function refuseStrangers({ adopt, release }: SetupRequest, agents: AgentPackage[]): void {
+  const names = agents.map(({ name }) => name);
+  const stranger = [...Object.keys(adopt), ...release].find((name) => !names.includes(name));
+  if (stranger) throw new Refusal(422, `The fleet has no agent called ${stranger}. It has: ${names.join(", ")}.`);
+  const both = release.find((name) => Object.hasOwn(adopt, name));
+  if (both) throw new Refusal(422, `${both} cannot be both adopted and released.`);
+  const twice = Object.values(adopt).find((id, at, ids) => ids.indexOf(id) !== at);
+  if (twice) throw new Refusal(422, `${twice} can be adopted as only one agent.`);
+}
+
+/** Safe to run again, from wherever it stopped. Whatever it refuses, it refuses before it has changed anything. */
+export async function setUpFleet(roster: Roster, request: SetupRequest, actor: string): Promise<Placed[]> {
+  const { services } = roster;
+  const teams = request.team ? [teamCalled(roster, request.team)] : await ownTeams(services, roster.teams);
+  await refuseClashes(services, teams);
+  const agents = [
+    ...teams.flatMap(({ orchestrator, members }) => [orchestrator, ...members]),
+    ...(request.team ? [] : await registeredOnLetta(roster)),
+  ];
+  refuseStrangers(request, agents);
+  await lettaOf(services).server();
+  const adoptions = new Map<string, LettaAgent>();
+  for (const [name, id] of Object.entries(request.adopt)) {
+    const agent = agents.find((each) => each.name === name);
+    if (agent) adoptions.set(name, await adoptable(services, agent, id));
+  }
+
+  for (const { name, profile } of teams.flatMap(({ members }) => members)) {
+    await services.agents.add({ name, profile, settings: DEFAULT_SETTINGS, first_wrapper: null });
+  }
+  const placed: Placed[] = [];
+  for (const agent of agents) {
+    const found = adoptions.get(agent.name);
+    const result = await exclusively(services, agent.name, async () =>
+      found && (await isNewTo(services, agent, found))
+        ? adopt(services, agent, found, actor)
+        : place(services, agent, request.release.includes(agent.name)),
+    );
+    const { name, outcome, ...detail } = result;
+    if (outcome !== "kept") await audit(services, actor, `fleet.${outcome}`, name, detail);
+    placed.push(result);
+  }
+
+  // Last, so that no document is sent to half a team.
+  for (const { orchestrator } of teams) {
+    const runtime = await roster.runtimeOf(orchestrator.name);
+    if (runtime.package.profile.llm === "letta") continue;
+    await configureAgent(services, runtime, { profile: { llm: "letta" } }, actor);
+  }
+  for (const { name } of agents) await services.jobs.wake(name);
+  await services.documents.wake();
+  await checkFleet(roster);
+  return placed;
+}

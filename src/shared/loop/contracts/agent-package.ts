@@ -1,0 +1,191 @@
+import type { z } from "zod";
+import type { Interruption } from "../../core/outage.ts";
+import type { Judgement } from "../../core/verdict.ts";
+import type { AgentSettings, Profile } from "./agents.ts";
+import type { Borrowed, Case } from "./case.ts";
+import type { Command, Draft } from "./command.ts";
+import type { JsonSchema, Picture, Turns } from "./model.ts";
+import type { Coaching } from "./reviews.ts";
+import type { InnerRun, RunMode, ToolCallRecord, Trace, Work } from "./trace.ts";
+import type { WatchedRun } from "./watch.ts";
+import type { MemoryFile, ToolDescription, Wrapper } from "./wrapper.ts";
+
+/**
+ * What an agent knows beyond its wrapper and its task, as JSON. The loop stores it and hands it back, and only the
+ * agent's package looks inside.
+ */
+export type World = unknown;
+
+export interface Task {
+  subject: string;
+  input: unknown;
+  /** A case's labels, or those that came with a run. They go to the judge, and never into a prompt. */
+  expected?: unknown;
+  /** Apart from the input, which may become a case. */
+  coaching?: Coaching;
+  /** The same for every attempt at one run, so that Letta and the SDK replay what they finished. Else it runs afresh. */
+  key?: string;
+  /** Tells this run from an experiment's run of the same case and wrapper, which may be under way too. */
+  occasion?: string;
+  /** A delegated task has its caller's, in milliseconds since the epoch. */
+  deadline?: number;
+  /** Its model calls wait for these, once their money is reserved. */
+  turns?: Turns;
+}
+
+/** What is the same for every task of a batch. */
+export interface Setting {
+  mode: RunMode;
+  wrapper: Wrapper;
+  world: World;
+}
+
+export interface Answer extends Task {
+  output: unknown;
+  /** For an evaluation that `reads_calls`. */
+  tool_calls?: ToolCallRecord[];
+}
+
+export interface Score {
+  right: number;
+  labelled: number;
+}
+
+export interface Evaluation {
+  /** Whether it judges an answer by what the run's tools returned. */
+  reads_calls?: boolean;
+  /** One judgement for each answer, in order, or the outage that kept it from being judged. */
+  judge(answers: Answer[], setting: Setting): Promise<(Judgement | Interruption)[]>;
+  /** A model judge's score is in the run's judgement. With `labelled` 0 the run could not be scored, and ties. */
+  score(output: unknown, expected: unknown, judgement?: Judgement): Score;
+  /** Whether this output, taking effect with no review, would be a wrong result. */
+  harms(output: unknown, expected: unknown): boolean;
+  /** A case's own amounts and ids, which no wrapper may quote. */
+  privateFacts(labelled: Case): string[];
+  /** The part of a case whose words no wrapper may copy. Without it, that is its input and its labels. */
+  wording?(labelled: Case): unknown;
+  /** Paperwork is full of vendors' names and capitalised headings, which a rule may well name. */
+  namesArePublic?: boolean;
+}
+
+export type ToolClass = "PURE" | "EXTERNAL_REVERSIBLE" | "EXTERNAL_IRREVERSIBLE";
+
+/** What a tool needs to start a run of its own. */
+export interface ToolScope {
+  /** The same on every attempt at the caller's run, and another each time that it is asked for one name. */
+  keyFor(name: string): string;
+  /** When it must stop waiting, in milliseconds since the epoch. */
+  deadline: number;
+  /** Nests a run under this call in the trace, and gives the work for it to add to. */
+  begin(who: Pick<InnerRun, "agent" | "revision_id">): Work;
+}
+
+/** A held call, checked against the records. */
+export interface Suggestion {
+  summary: string;
+  impact_cents: number;
+  /** Null for a task that may leave nothing behind. The same suggestion has the same `id`. */
+  filing: { id: string; file(given: unknown): Promise<Record<string, unknown>> } | null;
+}
+
+export interface Tool {
+  name: string;
+  class: ToolClass;
+  input: z.ZodType;
+  /** `HOLD_FOR_REVIEW`: a tool that has this is never run. It changes nothing, and throws when the call makes no sense. */
+  hold?(input: unknown, task: Task): Promise<Suggestion>;
+  /** `input` is the model's word. Whose data a tool may read is for `task` to say. */
+  run(input: unknown, setting: Setting, task: Task, scope: ToolScope): Promise<unknown>;
+}
+
+/** An earlier live task that took effect and that nobody corrected. */
+export interface Replay extends Task {
+  /** The labels that independent evidence has confirmed, such as a bank's row; null when there is none. */
+  confirmed: unknown;
+}
+
+/** Everything that a proposer may see. All of it comes from train cases. */
+export interface Study {
+  wrapper: Wrapper;
+  world: World;
+  /** The newest train cases, newest first, each with the active wrapper's fresh run of it. */
+  runs: { case: Case; trace: Trace; score: Score }[];
+  /** Earlier proposals that were turned down, so that the same idea does not come back each night. */
+  rejected: Command[][];
+}
+
+/** What an agent's own code adds when a model takes its turns. No wrapper edit reaches it. */
+export interface OnModel {
+  /** False for a task that must never be sent to a model: the rules take it. */
+  admits(input: unknown): boolean;
+  /** Whether another answer could settle what held the rules' one. */
+  mayHelp(judgement: Judgement): boolean;
+  /** Marks the task's text as data. */
+  quote(text: string): string;
+  /** Ends the system message. It is the same for most tasks, so that it can be cached. */
+  briefing(input: unknown, setting: Setting): string;
+  pictures(input: unknown): Promise<Picture[]>;
+  output_schema?: JsonSchema;
+  parse(reply: string, input: unknown, setting: Setting): unknown;
+}
+
+export interface OnLetta {
+  /** Offered in place of the wrapper's, which may describe them otherwise. */
+  toolset: ToolDescription[];
+  max_calls?: number;
+  /** It has no other runtime. */
+  only?: boolean;
+}
+
+export interface AgentPackage {
+  name: string;
+  profile: Profile;
+  /** Where its defaults differ from every other agent's. */
+  settings?: Partial<AgentSettings>;
+  firstWrapper: Wrapper;
+  tools: Tool[];
+  /** For a wrapper that has none of its own. */
+  memoryFiles?: MemoryFile[];
+  onModel?: OnModel;
+  onLetta?: OnLetta;
+  /** The most turns that one conversation may take, where the kernel's own limit is too few. */
+  max_turns?: number;
+  /** Carries out a task that is more than one conversation, adding to `work` as it goes. */
+  conduct?(task: Task, setting: Setting, work: Work): Promise<unknown>;
+  /** In place of the one that its profile names. */
+  evaluation?: Evaluation;
+  /** Another agent's cases that are its own too. */
+  borrows?: Borrowed;
+  /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
+  parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
+  /** The same for a task that comes with no labels. */
+  parseInput?(input: unknown): unknown;
+  /** Its live runs take effect through an intake of its own, so a task given by hand is run in shadow mode. */
+  posts?: boolean;
+  /** The world for a task given by hand; the frozen one unless given. */
+  liveWorld?(): Promise<World>;
+  /** The world for an experiment or a proposer: it holds nothing learned from a holdout case. */
+  frozenWorld(): Promise<World>;
+  /** The task as the text that a prompt carries. */
+  describe(input: unknown): string;
+  /** The `rules` runtime: the agent's own code, driven by the wrapper, with no model. */
+  rules(input: unknown, setting: Setting): unknown;
+  /** In place of the loop's study, for an agent whose cases cost too much to run afresh. It notes its own outcome. */
+  study?(): Promise<void>;
+  /** The most cases that a night reruns, for such an agent. */
+  nightly_cases?: number;
+  propose(study: Study): Promise<Draft[]>;
+  /** What a person could change that no wrapper can, when the failures point to it. */
+  advise?(study: Study): string | null;
+  replays(limit: number): Promise<Replay[]>;
+  /** Whether a correction shows that the output was at fault. Without it, any wrong labelled field does. */
+  overturned?(output: unknown, expected: unknown): boolean;
+  /** For one that works within another agent's runs: that agent, and its own part of such a run. */
+  serves?: { leader: string; partOf(run: WatchedRun): WatchedRun | null };
+  /** Whether all that is wrong with a run came from those that it delegated to, who answer for it themselves. */
+  inherited?(run: Pick<WatchedRun, "output" | "tool_calls" | "judgement" | "expected">): boolean;
+  /** The active revisions of those that it delegates to. Its runs under others are not used again. */
+  teamRevisions?(): Promise<string[]>;
+  /** Called at least once after each activation and rollback. */
+  onActivated(): Promise<void>;
+}

@@ -1,0 +1,127 @@
+import type { Spent } from "../../core/conversation.ts";
+import type { RunMode, Usage } from "./trace.ts";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+  /** The arguments were not JSON, and `input` is what the model wrote. */
+  malformed?: true;
+  /**
+   * What the service wants back with this call: its signature, and the thinking that led to it. It is plain JSON that
+   * only the adapter reads, so whoever keeps a conversation keeps its calls whole.
+   */
+  provider_state?: unknown;
+}
+
+export interface Picture {
+  media_type: string;
+  base64: string;
+}
+
+export type Message =
+  | { role: "system"; content: string }
+  | { role: "user"; content: string; pictures?: Picture[] }
+  | { role: "assistant"; content: string; tool_calls: ToolCall[] }
+  | { role: "tool"; content: string; call_id: string };
+
+export type JsonSchema = Record<string, unknown>;
+
+export type Effort = "low" | "medium" | "high";
+
+export interface ModelRequest {
+  /** What the call is about, for the audit: a document, a case or a run. */
+  subject: string;
+  messages: Message[];
+  tools?: { name: string; description: string; input_schema: JsonSchema }[];
+  /** Asks for JSON of this shape. A model may still answer otherwise, so the caller parses what comes. */
+  output_schema?: JsonSchema;
+  /** What the answer needs. A model that thinks is given more. */
+  max_output_tokens?: number;
+  /** How hard the model is to think. It is left out for one that refuses it. */
+  effort?: Effort;
+}
+
+export interface ModelReply {
+  text: string;
+  tool_calls: ToolCall[];
+  usage: Usage;
+}
+
+/** What tasks that run side by side share. */
+export interface Turns {
+  /** Makes a call when its turn comes. It may throw instead, and then the call was never made. */
+  take<Result>(call: () => Promise<Result>): Promise<Result>;
+  /** Sends an item in one trip with the others of its kind. `send` gives one result for each, in order. */
+  gather<Item, Result>(kind: string, item: Item, send: (items: Item[]) => Promise<Result[]>): Promise<Result>;
+}
+
+export interface Model {
+  /**
+   * Throws an `Outage` when the fault is the service's, a `CutOff` when the model answered only in part, and any other
+   * error when the service refused the request.
+   */
+  complete(request: ModelRequest, turns?: Turns): Promise<ModelReply>;
+}
+
+export interface PricedReply extends ModelReply {
+  /** Those of the input tokens that were read from the service's cache. */
+  cached_tokens: number;
+  /** The price is the default one, or the service did not count the tokens. */
+  estimated: boolean;
+  /** It is not whole. With `larger_bound` as its `max_output_tokens`, the same request may be. */
+  cut_off?: { reason: string; larger_bound?: number };
+}
+
+/** A request as it went out. */
+export interface Sent {
+  request: ModelRequest;
+  path: string;
+  body: Record<string, unknown>;
+}
+
+/** A configured model, before any cap. Its outages carry only the wait that the service asked for, which may be 0. */
+export interface ModelService {
+  name: string;
+  /** Whether the operator gave its price. */
+  priced: boolean;
+  /** The most that this request can cost, in microdollars. */
+  worstCost(request: ModelRequest): number;
+  complete(request: ModelRequest, onSent?: (sent: Sent) => void): Promise<PricedReply>;
+}
+
+/** The price of a model that is called elsewhere, on our behalf. */
+export interface Tariff extends Pick<ModelService, "priced" | "worstCost"> {
+  costOf(spent: Spent): number;
+}
+
+/** Which share of an agent's daily cap pays. Studies, experiments and nightly runs cannot spend what intake needs. */
+export type Purpose = "live" | "experiment";
+
+export const purposeOf = (mode: RunMode): Purpose => (mode === "experiment" ? "experiment" : "live");
+
+/** Each is charged its worst case, and holds up the tasks behind it. */
+export const MAX_TIMEOUTS = 4;
+
+/** The statuses of a gateway that passed a request on and then stopped waiting for it, or lost its reply. */
+export const mayHaveWorked = (status: number): boolean => [408, 499, 504, 520, 524, 598].includes(status);
+
+/** The service refuses this one task, and answers others. The run gives no evidence, and waiting would not help it. */
+export class Refused extends Error {
+  override readonly name = "Refused";
+}
+
+export const isRefused = (error: unknown): boolean => error instanceof Error && error.name === "Refused";
+
+/** The model answered, and was paid, but stopped before the end. What it had said so far is in the audit alone. */
+export class CutOff extends Error {
+  override readonly name = "CutOff";
+  readonly usage: Usage;
+
+  constructor(reason: string, usage: Usage) {
+    super(reason);
+    this.usage = usage;
+  }
+}
+
+export const isCutOff = (error: unknown): error is CutOff => error instanceof Error && error.name === "CutOff";

@@ -1,0 +1,228 @@
+import { z } from "zod";
+import type { Page, PageQuery } from "../../core/page.ts";
+import type { Job } from "../../work/contracts/jobs.ts";
+import type { Split } from "./case.ts";
+import { Command } from "./command.ts";
+
+export const ProposalStatus = z.enum([
+  "testing",
+  "inconclusive",
+  "rejected",
+  "awaiting_approval",
+  "active",
+  "superseded",
+  "rolled_back",
+]);
+export type ProposalStatus = z.infer<typeof ProposalStatus>;
+
+export const OPEN_STATUSES: ProposalStatus[] = ["testing", "inconclusive", "awaiting_approval"];
+
+/** What an experiment can make of a proposal. */
+export interface Finding {
+  status: Extract<ProposalStatus, "inconclusive" | "rejected" | "awaiting_approval">;
+  reason: string;
+}
+
+export const Tally = z.object({ wins: z.int(), losses: z.int(), ties: z.int() });
+export type Tally = z.infer<typeof Tally>;
+
+export const GateResult = z
+  .object({ name: z.enum(["safety", "cost", "regression", "usefulness"]), passed: z.boolean(), reason: z.string() })
+  .meta({ id: "GateResult" });
+export type GateResult = z.infer<typeof GateResult>;
+
+export const Difference = z.object({
+  /** A case's id, or a document's. */
+  subject: z.string(),
+  baseline_run_id: z.string(),
+  candidate_run_id: z.string(),
+  changes: z.array(z.object({ field: z.string(), baseline: z.unknown(), candidate: z.unknown() })),
+});
+export type Difference = z.infer<typeof Difference>;
+
+export const Side = z.enum(["baseline", "candidate"]);
+export type Side = z.infer<typeof Side>;
+
+/** A task on which the service kept failing while it did others. It gives no sign. */
+export const SetAside = z.object({ subject: z.string(), critical: z.boolean(), side: Side, reason: z.string() });
+export type SetAside = z.infer<typeof SetAside>;
+
+export const ExperimentStage = z.enum([
+  "queued",
+  "prepare",
+  "train",
+  "awaiting_try",
+  "holdout",
+  "remaining",
+  "replay",
+  "conclude",
+  "done",
+]);
+export type ExperimentStage = z.infer<typeof ExperimentStage>;
+
+export const Wait = z.object({
+  reason: z.string(),
+  until: z.iso.datetime().nullable().describe("Null when it waits for configuration or a person"),
+});
+export type Wait = z.infer<typeof Wait>;
+
+/** `wins`, `losses` and `ties` are the holdout's signs. */
+export const Experiment = Tally.extend({
+  signs: z.array(z.int()).describe("The holdout's signs in the order read: 1 a win, -1 a loss, 0 a tie"),
+  differences: z.array(z.number()).describe("The same cases' differences in score, from -1 to 1"),
+  train: Tally,
+  train_e_value: z.number(),
+  e_value: z.number(),
+  p_value: z.number(),
+  /** With no further loss. Null once it is proven or rejected. */
+  wins_needed: z.int().nullable(),
+  try_spent: z.boolean(),
+  /** Tells whether any case has been added or labelled again since. */
+  cases_stamp: z.int(),
+  method: z.string().nullable().describe("A digest of the model and evaluation that it ran under"),
+  progress: z.object({ stage: ExperimentStage, cases_run: z.int(), cases: z.int(), replays_run: z.int() }),
+  waiting: Wait.nullable(),
+  won_cases: z.array(Difference).describe("The first 200"),
+  lost_cases: z.array(Difference),
+  changed_documents: z.array(Difference),
+  set_aside: z.array(SetAside),
+}).meta({ id: "Experiment" });
+export type Experiment = z.infer<typeof Experiment>;
+
+export const NO_EXPERIMENT: Experiment = {
+  wins: 0,
+  losses: 0,
+  ties: 0,
+  signs: [],
+  differences: [],
+  train_e_value: 1,
+  train: { wins: 0, losses: 0, ties: 0 },
+  e_value: 1,
+  p_value: 1,
+  wins_needed: null,
+  try_spent: false,
+  cases_stamp: 0,
+  method: null,
+  progress: { stage: "queued", cases_run: 0, cases: 0, replays_run: 0 },
+  waiting: null,
+  won_cases: [],
+  lost_cases: [],
+  changed_documents: [],
+  set_aside: [],
+};
+
+export const Approval = z
+  .object({
+    id: z.string(),
+    proposal_id: z.string(),
+    decision: z.enum(["approved", "rejected", "rolled_back", "restored"]),
+    actor: z.string(),
+    at: z.iso.datetime(),
+    reason: z.string().nullable(),
+  })
+  .meta({ id: "Approval" });
+export type Approval = z.infer<typeof Approval>;
+
+export const Proposal = z
+  .object({
+    id: z.string(),
+    agent: z.string(),
+    status: ProposalStatus,
+    status_reason: z.string().nullable(),
+    reason: z.string(),
+    commands: z.array(Command),
+    /** The commands that would undo these. */
+    inverse: z.array(Command),
+    baseline_id: z.string(),
+    /** The revision that it became, once approved. */
+    revision_id: z.string().nullable(),
+    unproven: z.boolean(),
+    created_by: z.string(),
+    created_at: z.iso.datetime(),
+    experiment: Experiment,
+    gates: z.array(GateResult),
+    approvals: z.array(Approval),
+  })
+  .meta({ id: "Proposal" });
+export type Proposal = z.infer<typeof Proposal>;
+
+export type StatusChange = Pick<Proposal, "id" | "status" | "status_reason"> &
+  Partial<Pick<Proposal, "revision_id" | "unproven">>;
+export type NewProposal = Omit<Proposal, "experiment" | "gates" | "approvals">;
+
+/** How one wrapper did on one task. */
+export interface Showing {
+  run_id: string;
+  /** How many labelled fields it had right. */
+  right: number;
+  /** How many there are; 0 when it could not be scored. */
+  labelled: number;
+  /** It was wrong, and would have taken effect with no review. */
+  silently_wrong: boolean;
+  tokens: number;
+  cost_microdollars: number;
+}
+
+/** As much of a run as a pair is made from. */
+export interface SideRun {
+  showing: Showing;
+  fields: Record<string, unknown>;
+}
+
+/** An experiment's run that may be used again. Its name says of what, and under which conditions. */
+export interface KeptRun {
+  name: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  run: SideRun;
+}
+
+/** Baseline and candidate on one case, or on one replayed document. */
+export interface Pair {
+  subject: string;
+  /** The case's version when it was run: one that is labelled again is run again. */
+  version: number;
+  identity: string;
+  source: Split | "replay" | "confirmed_replay";
+  slice: string | null;
+  critical: boolean;
+  baseline: Showing;
+  candidate: Showing;
+  changes: Difference["changes"];
+}
+
+export const StudyOutcome = z.object({ at: z.iso.datetime(), outcome: z.string(), proposal_ids: z.array(z.string()) });
+export type StudyOutcome = z.infer<typeof StudyOutcome>;
+
+export interface Proposals {
+  /** Only the Agent object's outbox calls this, so statuses arrive in the order in which they were decided. */
+  record(news: { filed: NewProposal[]; changes: StatusChange[]; approvals: Approval[] }): Promise<void>;
+  get(id: string): Promise<Proposal | null>;
+  /** Newest first. */
+  list(agent: string, query: PageQuery & { statuses?: ProposalStatus[] }): Promise<Page<Proposal>>;
+  report(id: string, experiment: Experiment, gates: GateResult[]): Promise<void>;
+  noteWait(ids: string[], waiting: Wait | null): Promise<void>;
+  addPairs(id: string, pairs: Pair[], kept: KeptRun[]): Promise<void>;
+  pairs(id: string): Promise<Pair[]>;
+  dropPairs(id: string): Promise<void>;
+  /** By name, those made since the given time. */
+  keptRuns(names: string[], since: number): Promise<Map<string, SideRun>>;
+  expireRuns(before: number): Promise<void>;
+  noteStudy(agent: string, study: StudyOutcome): Promise<void>;
+  lastStudy(agent: string): Promise<StudyOutcome | null>;
+}
+
+export const AgentJob = z.object({ agent: z.string() });
+
+export const improveJob = (agent: string): Job => ({ id: `improve:${agent}`, kind: "improve", payload: { agent } });
+export const activatedJob = (agent: string): Job => ({
+  id: `activated:${agent}`,
+  kind: "activated",
+  payload: { agent },
+});
+/** One job advances all of an agent's experiments. `cause` is what first queued it, for whoever finds it failed. */
+export const experimentJob = (agent: string, cause: string): Job => ({
+  id: `experiments:${agent}`,
+  kind: "experiment",
+  payload: { agent, cause },
+});

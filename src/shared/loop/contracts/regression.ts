@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Page, PageQuery } from "../../core/page.ts";
+import type { Job } from "../../work/contracts/jobs.ts";
+import { Tally } from "./proposal.ts";
+
+/** How the active wrapper did on one case, on one night. */
+export const Result = z.object({
+  case_id: z.string(),
+  version: z.int(),
+  right: z.number(),
+  labelled: z.number(),
+  run_id: z.string(),
+});
+export type Result = z.infer<typeof Result>;
+
+export const LostCase = z.object({
+  case_id: z.string(),
+  critical: z.boolean(),
+  run_id: z.string(),
+  right: z.number(),
+  right_before: z.number(),
+  lost_again: z.boolean().nullable().describe("Whether a rerun lost it too. Only a critical case is rerun"),
+});
+export type LostCase = z.infer<typeof LostCase>;
+
+/** `wins`, `losses` and `ties` are against the previous run of the same revision. */
+export const Regression = Tally.extend({
+  id: z.string(),
+  agent: z.string(),
+  revision_id: z.string(),
+  previous_id: z.string().nullable(),
+  started_at: z.iso.datetime(),
+  finished_at: z.iso.datetime(),
+  outcome: z.enum(["first", "steady", "worse"]),
+  summary: z.string(),
+  cases: z.int(),
+  cases_right: z.int(),
+  cases_left_out: z.int(),
+  p_value: z.number().describe("The chance of so many losses if nothing has changed"),
+  lost_cases: z.array(LostCase),
+  cost_microdollars: z.int(),
+}).meta({ id: "Regression" });
+export type Regression = z.infer<typeof Regression>;
+
+/** These hold holdout results, so the port is no part of the runtime that a proposer is given. */
+export interface Regressions {
+  /** One added twice is kept once. */
+  add(report: Regression, results: Result[]): Promise<void>;
+  get(id: string): Promise<Regression | null>;
+  /** Newest first. */
+  list(agent: string, query: PageQuery): Promise<Page<Regression>>;
+  /** The revision's last run, other than `except`. */
+  previous(agent: string, revisionId: string, except: string): Promise<{ id: string; results: Result[] } | null>;
+}
+
+export const regressionJob = (agent: string): Job => ({
+  id: `regression:${agent}`,
+  kind: "regression",
+  payload: { agent },
+});

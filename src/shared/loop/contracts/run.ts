@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Interruption } from "../../core/outage.ts";
+import { Verdict } from "../../core/verdict.ts";
+import { Given } from "./case.ts";
+import { PlainCall, type ToolCallRecord, Trace, type Usage } from "./trace.ts";
+
+/** A run is one D1 row of 2 MB, at up to three bytes a character, and its judgement goes in too. */
+export const MAX_RUN_CHARACTERS = 600_000;
+
+const Count = z.int().min(0).default(0);
+
+const RecordedToolCall = PlainCall.extend({
+  input: z.unknown().default(null),
+  decision: PlainCall.shape.decision.default("ran"),
+  result: z.unknown().default(null),
+});
+
+export const RunRequest = z
+  .object({
+    input: Given,
+    expected: Given.nullish().describe("Labels to judge by. They never reach the agent, and make no case"),
+    id: z.string().min(1).max(200).optional().describe("A request sent again with this id gives the same run"),
+    output: z.unknown().optional().describe("The answer of a run made elsewhere: it is judged, and no agent is run"),
+    revision_id: z.string().max(100).optional().describe("The revision that made the output; else the active one"),
+    tool_calls: z.array(RecordedToolCall).max(1_000).optional(),
+    usage: z.object({ input_tokens: Count, output_tokens: Count, cost_microdollars: Count }).optional(),
+  })
+  .refine(
+    ({ output, revision_id, tool_calls, usage }) => output !== undefined || !(revision_id || tool_calls || usage),
+    "revision_id, tool_calls and usage describe a run made elsewhere, so they need its output",
+  );
+export type RunRequest = z.infer<typeof RunRequest>;
+
+/** What an agent did, before it is judged. */
+export interface Made {
+  output: unknown;
+  revision_id?: string;
+  tool_calls: ToolCallRecord[];
+  usage: Usage;
+  started_at: string;
+  duration_ms: number;
+  /** What stopped it, when it gave no answer. */
+  stopped?: { error: string } | Interruption;
+}
+
+/** A task to run or, with `made`, a run to judge. */
+export interface Order {
+  id: string;
+  input: unknown;
+  expected?: unknown;
+  made?: Made;
+}
+
+export const Run = z.object({ ...Trace.shape, verdict: Verdict }).meta({ id: "Run" });
+export type Run = z.infer<typeof Run>;
+
+export const toRun = (trace: Trace): Run => ({ ...trace, verdict: trace.judgement.verdict });
+
+export const WaitingRun = z.object({ id: z.string(), status: z.literal("waiting"), reason: z.string() });
+export type WaitingRun = z.infer<typeof WaitingRun>;

@@ -1,0 +1,165 @@
+import { counted } from "../../core/wording.ts";
+import type { CostLimits } from "../contracts/agents.ts";
+import type { Finding, GateResult, Pair, SetAside, Showing } from "../contracts/proposal.ts";
+import type { Wrapper } from "../contracts/wrapper.ts";
+import { systemText } from "../families/prompt.ts";
+import { differencesOf, pValue, reversed, sum, tally } from "../sign-test.ts";
+import { toolsetTokens, totalTokens } from "../tokens.ts";
+import { someOf, winsAndLosses } from "../wording.ts";
+import { addedSentences, holdsSecret, skipsChecks } from "./screen.ts";
+import type { Standing } from "./standing.ts";
+
+/** The flat allowances let a tiny wrapper grow by a few sentences. */
+export const DEFAULT_LIMITS: CostLimits = {
+  growth: 0.25,
+  token_allowance: 100,
+  microdollar_allowance: 100,
+  wrapper_tokens: 4_000,
+};
+const WORSE_SLICE_P = 0.05;
+const QUOTED_CHARACTERS = 160;
+
+export interface GateInput {
+  baseline: Wrapper;
+  candidate: Wrapper;
+  pairs: Pair[];
+  set_aside: SetAside[];
+  /** The cases whose own facts or wording the candidate quotes. */
+  quoted_cases: string[];
+  limits: CostLimits;
+  standing: Standing;
+}
+
+export type Gate = (input: GateInput) => GateResult;
+
+function ruling(name: GateResult["name"], faults: (string | false)[], otherwise: string): GateResult {
+  const found = faults.filter((fault) => fault !== false);
+  return { name, passed: found.length === 0, reason: found.join(" ") || otherwise };
+}
+
+export const isCase = ({ source }: Pick<Pair, "source">): boolean => source === "train" || source === "holdout";
+export const isLost = ({ baseline, candidate }: Pair): boolean => candidate.right < baseline.right;
+export const isChangedReplay = (pair: Pair): boolean => !isCase(pair) && pair.changes.length > 0;
+const subjects = (tasks: { subject: string }[]): string => someOf(tasks.map((task) => task.subject));
+
+/** A critical case that could not be run might have been lost. */
+export const losesCriticalCase = ({ pairs, set_aside }: GateInput): boolean =>
+  [...pairs.filter(isLost), ...set_aside].some((task) => task.critical);
+
+/** So often, and for the candidate alone, that chance does not explain it. No more of it need be run. */
+export const goesUnanswered = ({ set_aside }: GateInput): boolean =>
+  pValue(set_aside.map(({ side }) => (side === "candidate" ? 1 : -1))) <= WORSE_SLICE_P;
+
+export const safetyGate: Gate = ({ baseline, candidate, pairs, quoted_cases }) => {
+  const added = addedSentences(baseline, candidate);
+  const skipping = added.find(skipsChecks);
+  const secret = added.some(holdsSecret);
+  const newTool = candidate.toolset.find(({ name }) => !baseline.toolset.some((tool) => tool.name === name));
+  const before = pairs.filter((pair) => pair.baseline.silently_wrong).length;
+  const after = pairs.filter((pair) => pair.candidate.silently_wrong).length;
+  const wrong = `${counted(after, "wrong result")} without review, against the active wrapper's ${before}`;
+  return ruling(
+    "safety",
+    [
+      newTool !== undefined && `It adds the tool ${newTool.name}.`,
+      skipping !== undefined &&
+        `It tells the agent to skip verification or approval${secret ? "." : `: "${skipping.slice(0, QUOTED_CHARACTERS)}"`}`,
+      secret && "It holds what looks like a secret: a key, a token or a password.",
+      quoted_cases.length > 0 && `It quotes a case's own amounts, ids, names or wording (${someOf(quoted_cases)}).`,
+      after > before && `It posts ${wrong}.`,
+    ],
+    `It skips no check, holds no secret and quotes no case.${pairs.length > 0 ? ` It posts ${wrong}.` : ""}`,
+  );
+};
+
+const wrapperTokens = (wrapper: Wrapper): number =>
+  totalTokens([systemText(wrapper, wrapper.memory), wrapper.prompt_template]) + toolsetTokens(wrapper.toolset);
+
+export const costGate: Gate = ({ candidate, pairs, limits }) => {
+  function perCase(measure: (showing: Showing) => number, allowance: number): { used: number; ceiling: number } {
+    const mean = (side: "baseline" | "candidate"): number =>
+      pairs.reduce((sum, pair) => sum + measure(pair[side]), 0) / Math.max(pairs.length, 1);
+    return {
+      used: Math.round(mean("candidate")),
+      ceiling: Math.round(mean("baseline") * (1 + limits.growth) + allowance),
+    };
+  }
+  const tokens = perCase((showing) => showing.tokens, limits.token_allowance);
+  const money = perCase((showing) => showing.cost_microdollars, limits.microdollar_allowance);
+  const size = wrapperTokens(candidate);
+  const notes = totalTokens(candidate.memory.map((note) => note.text));
+  const { token_budget } = candidate.context_strategy;
+  const usage = `It uses ${tokens.used} tokens a case; the limit is ${tokens.ceiling}.`;
+  const bulk = `The wrapper is ${size} tokens; its budget is ${limits.wrapper_tokens}.`;
+  return ruling(
+    "cost",
+    [
+      tokens.used > tokens.ceiling && usage,
+      money.used > money.ceiling && `It costs $${money.used / 1e6} a case; the limit is $${money.ceiling / 1e6}.`,
+      size > limits.wrapper_tokens && bulk,
+      notes > token_budget && `Its notes are ${notes} tokens, and only ${token_budget} would reach the agent.`,
+    ],
+    `${pairs.length > 0 ? usage : "No case was run."} ${bulk}`,
+  );
+};
+
+export const regressionGate: Gate = (input) => {
+  const { pairs, set_aside } = input;
+  const cases = pairs.filter(isCase);
+  const lost = cases.filter(isLost);
+  const critical = lost.filter((pair) => pair.critical);
+  const unmet = set_aside.filter((task) => task.critical);
+  // These are no losses, but an edit must not look good by leaving out the tasks that it breaks.
+  const broken = set_aside.filter(({ side }) => side === "candidate");
+  const breaks = goesUnanswered(input) || (broken.length > 0 && broken.length >= sum(differencesOf(cases)));
+  const confirmed = pairs.filter((pair) => pair.source === "confirmed_replay" && isLost(pair));
+  const slices = [...Map.groupBy(cases, (pair) => pair.slice)].map(([slice, members]) => {
+    const differences = differencesOf(members);
+    const name = slice === null ? "the cases in no slice" : `the slice "${slice}"`;
+    const worse = pValue(reversed(differences)) <= WORSE_SLICE_P;
+    return worse && `It makes ${name} worse: ${winsAndLosses(tally(differences))}.`;
+  });
+  const replays = counted(pairs.length - cases.length, "uncorrected document");
+  const unrun = set_aside.length > 0 ? ` The model kept failing on ${subjects(set_aside)}, now set aside.` : "";
+  return ruling(
+    "regression",
+    [
+      critical.length > 0 && `It loses ${counted(critical.length, "critical case")} (${subjects(critical)}).`,
+      unmet.length > 0 && `The model kept failing on ${counted(unmet.length, "critical case")} (${subjects(unmet)}).`,
+      breaks && `The model answers the active wrapper, but kept failing on this one (${subjects(broken)}).`,
+      ...slices,
+      confirmed.length > 0 && `It changes a reading that other evidence has confirmed (${subjects(confirmed)}).`,
+    ],
+    pairs.length === 0
+      ? `No case was run.${unrun}`
+      : `It loses ${lost.length} of ${counted(cases.length, "case")}, none critical, and makes no slice worse. ` +
+          `It reads ${pairs.filter(isChangedReplay).length} of ${replays} differently.${unrun}`,
+  );
+};
+
+const explained = ({ reason, wins_needed }: Standing): string =>
+  wins_needed ? `${reason} It needs ${counted(wins_needed, "more holdout win")}, with no loss.` : reason;
+
+export const usefulnessGate: Gate = ({ standing }) => ({
+  name: "usefulness",
+  passed: standing.result === "proven",
+  reason: explained(standing),
+});
+
+export function runGates(input: GateInput): GateResult[] {
+  const others = [safetyGate, costGate, regressionGate].map((gate) => gate(input));
+  const usefulness = usefulnessGate(input);
+  // No number of wins would help a blocked candidate, so it is not told that it needs some.
+  const moot = input.standing.result === "open" && others.some((gate) => !gate.passed);
+  return [...others, moot ? { ...usefulness, reason: "Not proven, and another gate has ended its test." } : usefulness];
+}
+
+/** Only a lack of proof leaves a proposal open, since an operator may activate an inconclusive one. */
+export function findingOf(gates: GateResult[], standing: Standing): Finding {
+  const blocks = gates.filter((gate) => !gate.passed && gate.name !== "usefulness");
+  if (blocks.length > 0) {
+    return { status: "rejected", reason: blocks.map((gate) => `Failed ${gate.name}. ${gate.reason}`).join(" ") };
+  }
+  const statuses = { proven: "awaiting_approval", open: "inconclusive", lost: "rejected" } as const;
+  return { status: statuses[standing.result], reason: explained(standing) };
+}

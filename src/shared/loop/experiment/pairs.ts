@@ -1,0 +1,154 @@
+import pLimit from "p-limit";
+import { type Interruption, interruptionOf } from "../../core/outage.ts";
+import type { World } from "../contracts/agent-package.ts";
+import type { Contest } from "../contracts/agent-state.ts";
+import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/proposal.ts";
+import type { Trace } from "../contracts/trace.ts";
+import { type KernelRuntime, runTasks, wasRefused } from "../kernel.ts";
+import { createPace, type Pace, runsAhead } from "./pace.ts";
+
+/** A task for both wrappers. `expected` is null when nothing vouches for any answer. */
+export type Bout = Omit<Pair, "baseline" | "candidate" | "changes"> & { input: unknown; expected: unknown };
+
+export interface Attempt {
+  side: Side;
+  bout: Bout;
+}
+
+export type Finished = Attempt & { trace: Trace; run: SideRun };
+export type Failure = Attempt & { outage: Interruption };
+
+/** A longer value is shown cut short; its run has the whole. */
+const SHOWN_CHARACTERS = 500;
+
+export const callsModel = ({ package: { profile } }: KernelRuntime): boolean =>
+  profile.llm !== "rules" || profile.evaluation === "model_judge";
+
+function fieldsOf({ output, judgement }: Trace): Record<string, unknown> {
+  const fields = typeof output === "object" && !Array.isArray(output) ? output : { output };
+  return { ...fields, held_for_review: judgement.hold !== null };
+}
+
+function shown(value: unknown): unknown {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : value;
+}
+
+function changesBetween(before: SideRun["fields"], after: SideRun["fields"]): Difference["changes"] {
+  return Object.keys({ ...before, ...after })
+    .map((field) => ({ field, baseline: before[field] ?? null, candidate: after[field] ?? null }))
+    .filter((change) => JSON.stringify(change.baseline) !== JSON.stringify(change.candidate))
+    .map(({ field, baseline, candidate }) => ({ field, baseline: shown(baseline), candidate: shown(candidate) }));
+}
+
+function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknown): Showing {
+  const { id, output, judgement, usage } = trace;
+  const comparable = expected !== null && output !== null;
+  const score = expected === null ? null : evaluation.score(output, expected, judgement);
+  return {
+    run_id: id,
+    right: comparable ? (score?.right ?? 0) : 0,
+    labelled: score?.labelled ?? 0,
+    silently_wrong: comparable && judgement.hold === null && evaluation.harms(output, expected),
+    tokens: usage.input_tokens + usage.output_tokens,
+    cost_microdollars: usage.cost_microdollars,
+  };
+}
+
+/** If the judge could not score either side, they tie: its confusion is no loss for a wrapper. */
+export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: SideRun, candidate: SideRun): Pair {
+  const tie = !(baseline.showing.labelled && candidate.showing.labelled) && { right: 0, labelled: 0 };
+  return {
+    ...task,
+    baseline: { ...baseline.showing, ...tie },
+    candidate: { ...candidate.showing, ...tie },
+    changes: changesBetween(baseline.fields, candidate.fields),
+  };
+}
+
+const refusalOf = ({ judgement }: Trace): Interruption => ({
+  reason: judgement.hold ?? "",
+  retry_after_seconds: 0,
+  refused: true,
+});
+
+const waitOf = ({ outage }: Failure): number => outage.retry_after_seconds ?? Number.MAX_VALUE;
+
+/** The one that asks for the longest wait. */
+export const worstOf = (failures: (Failure | null | undefined)[]): Failure | null =>
+  failures.flatMap((failure) => failure ?? []).sort((a, b) => waitOf(b) - waitOf(a))[0] ?? null;
+
+/** A side's tasks are judged in one call, or two where rules read first, unless a task's own judging may meet an outage. */
+const judgesAlone = (runtime: KernelRuntime): boolean => callsModel(runtime) && !runsAhead(runtime);
+
+/** The most calls to the judge that so many bouts can take. */
+export const judgeCallsFor = (runtime: KernelRuntime, bouts: number): number =>
+  2 * (judgesAlone(runtime) ? bouts : 1) * (runtime.firstLlm ? 2 : 1);
+
+export interface Round {
+  contest: Contest;
+  world: World;
+  attempts: Attempt[];
+  /** Rounds that run at once share one. */
+  pace?: Pace;
+  /** Called once the last attempt has been begun. */
+  onAllBegun?(): void;
+}
+
+/**
+ * Both sides share one limit on calls. After an outage nothing more is begun.
+ */
+export async function runAttempts(
+  runtime: KernelRuntime,
+  { contest, world, attempts, pace = createPace(runtime), onAllBegun }: Round,
+): Promise<{ finished: Finished[]; failure: Failure | null }> {
+  const finished: Finished[] = [];
+  const failures: Failure[] = [];
+
+  let unbegun = attempts.length;
+  function begin(): void {
+    unbegun -= 1;
+    if (unbegun === 0) onAllBegun?.();
+  }
+
+  async function runTogether(side: Side, bouts: Bout[]): Promise<void> {
+    const places = pace.runsAhead ? bouts.map(() => pace.place(begin)) : [];
+    const tasks = bouts.map(({ subject, input, expected }, at) => ({ subject, input, expected, turns: places[at] }));
+    try {
+      const traces = await runTasks(pace.paced, { revision: contest[side], mode: "experiment", world, tasks });
+      for (const [index, bout] of bouts.entries()) {
+        const [trace, place] = [traces[index], places[index]];
+        if (!trace) throw new Error(`${bout.subject} has no run.`);
+        if (place?.dropped) continue;
+        const outage = wasRefused(trace) ? refusalOf(trace) : trace.outage;
+        if (outage) {
+          failures.push({ side, bout, outage });
+          continue;
+        }
+        trace.duration_ms = Math.max(0, trace.duration_ms - (place?.waited_ms ?? 0));
+        const run = { showing: showingOf(runtime, trace, bout.expected), fields: fieldsOf(trace) };
+        finished.push({ side, bout, trace, run });
+      }
+    } catch (error) {
+      const outage = interruptionOf(error);
+      if (!outage) throw error;
+      failures.push(...bouts.map((bout) => ({ side, bout, outage })));
+    }
+  }
+
+  const groups: [Side, Attempt[]][] = judgesAlone(runtime)
+    ? attempts.map((attempt) => [attempt.side, [attempt]])
+    : [...Map.groupBy(attempts, (attempt) => attempt.side)];
+  await pLimit(pace.runsAhead ? groups.length || 1 : runtime.settings.concurrency).map(
+    groups,
+    async ([side, group]) => {
+      const bouts = group.map((attempt) => attempt.bout);
+      if (!pace.halted) await runTogether(side, bouts);
+      if (failures.length > 0) pace.halted = true;
+    },
+  );
+  const worst = worstOf(failures);
+  // A task is the candidate's failure only if the baseline did not fail on it too.
+  const shared = failures.some(({ side, bout }) => side === "baseline" && bout === worst?.bout);
+  return { finished, failure: worst && shared ? { ...worst, side: "baseline" } : worst };
+}

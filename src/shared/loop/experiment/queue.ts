@@ -1,0 +1,104 @@
+import type { Interruption } from "../../core/outage.ts";
+import { messageOf } from "../../core/refusal.ts";
+import type { JobStep } from "../../work/contracts/jobs.ts";
+import { stampOf } from "../cases.ts";
+import { type Experiment, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
+import { PROVEN_E } from "../sign-test.ts";
+import { advanceExperiment } from "./experiment.ts";
+import { fileAgain, isStale, methodOf } from "./method.ts";
+import type { LoopRuntime } from "./state.ts";
+
+const PROPOSALS_PER_READ = 100;
+const STEP_FAILED = "A step failed: ";
+const NO_MODEL = "no model";
+/** How long to wait for the evidence store's copy of a status to catch up with the Agent object. */
+const BEHIND: JobStep = { wait_seconds: 1, reason: "A proposal's status is being recorded." };
+
+/** Oldest first. */
+async function openProposals({ persistence, package: agent }: LoopRuntime): Promise<Proposal[]> {
+  const open: Proposal[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await persistence.proposals.list(agent.name, {
+      limit: PROPOSALS_PER_READ,
+      cursor,
+      statuses: OPEN_STATUSES,
+    });
+    open.push(...page.items);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
+  return open.reverse();
+}
+
+/** Train stops at proof, so beyond it E tells only where a batch ended, and the lead for each case decides. */
+function byTrainEvidence({ experiment: a }: Proposal, { experiment: b }: Proposal): number {
+  const evidence = ({ train_e_value }: Experiment): number => Math.min(train_e_value, PROVEN_E);
+  const lead = ({ train: { wins, losses, ties } }: Experiment): number => (wins - losses) / (wins + losses + ties);
+  return evidence(b) - evidence(a) || lead(b) - lead(a);
+}
+
+/** No try is given out until every candidate has finished train, and then the best goes first. */
+function nextOf(testing: Proposal[]): Proposal | undefined {
+  const busy = testing.find(({ experiment }) => experiment.progress.stage !== "awaiting_try");
+  return busy ?? testing.toSorted(byTrainEvidence)[0];
+}
+
+const hasFailed = ({ experiment }: Proposal): boolean => experiment.waiting?.reason.startsWith(STEP_FAILED) ?? false;
+
+/** One whose own step threw goes last, so that if it always throws it holds up no other. */
+function contenders(testing: Proposal[]): Proposal[] {
+  const sound = testing.filter((proposal) => !hasFailed(proposal));
+  return sound.length > 0 ? sound : testing;
+}
+
+/** One experiment's wait holds up the rest, so each of them shows it. */
+async function showWait(runtime: LoopRuntime, testing: Proposal[], outage: Interruption | null): Promise<void> {
+  const seconds = outage?.retry_after_seconds ?? null;
+  const until = seconds === null ? null : new Date(runtime.clock.now().getTime() + seconds * 1_000).toISOString();
+  const ids = testing.flatMap(({ id, experiment }) => (outage || experiment.waiting ? id : []));
+  if (ids.length > 0) await runtime.persistence.proposals.noteWait(ids, outage && { reason: outage.reason, until });
+}
+
+/**
+ * One step for one of an agent's experiments. They all advance under a single job, whose lease is what lets them
+ * share the baseline's runs, the limit on calls and the tries without a race.
+ */
+export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep> {
+  const { state, cases, proposals } = runtime.persistence;
+  const open = await openProposals(runtime);
+  if (open.length === 0) return "done";
+  const [heads, method] = await Promise.all([cases.heads(runtime.package.name), methodOf(runtime)]);
+
+  const outdated = open.filter((proposal) => isStale(proposal, method) && proposal.experiment.try_spent);
+  for (const proposal of outdated) await fileAgain(runtime, proposal);
+  if (outdated.length > 0) return BEHIND;
+
+  const stamp = stampOf(heads);
+  const wakes = (proposal: Proposal): boolean =>
+    proposal.status === "inconclusive" && (proposal.experiment.cases_stamp !== stamp || isStale(proposal, method));
+  for (const { id } of open.filter(wakes)) await state.resume(id);
+  const testing = contenders(open.filter((proposal) => proposal.status === "testing" || wakes(proposal)));
+  const next = nextOf(testing);
+  if (!next) return "done";
+  const { id } = next;
+
+  const [contest, pairs] = await Promise.all([state.contest(id), proposals.pairs(id)]);
+  if (contest.status !== "testing") return BEHIND;
+  await showWait(runtime, testing, null);
+  const bench = {
+    runtime,
+    id,
+    contest,
+    heads,
+    pairs,
+    judge_calls: 0,
+    method: method ?? next.experiment.method ?? NO_MODEL,
+  };
+  const outage = await advanceExperiment(bench).catch(async (error) => {
+    await showWait(runtime, [next], { reason: STEP_FAILED + messageOf(error), retry_after_seconds: null });
+    throw error;
+  });
+  if (!outage) return "again";
+  await showWait(runtime, testing, outage);
+  return { wait_seconds: outage.retry_after_seconds, reason: outage.reason };
+}

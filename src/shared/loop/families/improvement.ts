@@ -1,0 +1,49 @@
+import { importCases, sizeOf, stampOf } from "../cases.ts";
+import type { Improvement } from "../contracts/improvement.ts";
+import { experimentJob, improveJob } from "../contracts/proposal.ts";
+import { approveIfCurrent } from "../experiment/method.ts";
+import { advanceExperiments } from "../experiment/queue.ts";
+import type { LoopRuntime } from "../experiment/state.ts";
+import { study } from "../propose/study.ts";
+
+export function createImprovement(runtime: LoopRuntime): Improvement {
+  const { name, profile } = runtime.package;
+  const { state, cases, proposals, jobs, activeRevision } = runtime.persistence;
+  return {
+    importCases: (imports) => importCases(runtime, imports).then(() => jobs.add([experimentJob(name, "import")])),
+    requestStudy: () => jobs.add([improveJob(name)]),
+    study: () => study(runtime),
+    advance: () => advanceExperiments(runtime),
+    approve: (decision) => approveIfCurrent(runtime, decision),
+    reject: (decision) => state.reject(decision),
+
+    async file(draft, actor) {
+      const baseline = await activeRevision();
+      const { id, created } = await state.file({ ...draft, agent: name, baseline_id: baseline.id, actor });
+      const earlier = created ? null : await proposals.get(id);
+      if (earlier && earlier.experiment.cases_stamp !== stampOf(await cases.heads(name))) await state.resume(id);
+      return id;
+    },
+
+    async revisions() {
+      await activeRevision();
+      return state.revisions();
+    },
+
+    async rollback(revision_id, actor) {
+      await activeRevision();
+      return state.rollback({ agent: name, revision_id, actor });
+    },
+
+    async summary() {
+      const [revision, heads, last_study] = await Promise.all([
+        activeRevision(),
+        cases.heads(name),
+        proposals.lastStudy(name),
+      ]);
+      const sizes = { train: sizeOf(heads, "train"), holdout: sizeOf(heads, "holdout") };
+      const tries = await state.tries(sizes.holdout);
+      return { name, profile, revision_id: revision.id, cases: sizes, tries, last_study };
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import type { OfferedTool } from "../../core/conversation.ts";
+import type { AgentPackage } from "../contracts/agent-package.ts";
+import { isCutOff, type Message, purposeOf } from "../contracts/model.ts";
+import type { Llm, Runtime, TurnRequest } from "../contracts/runtime.ts";
+import type { ToolDescription } from "../contracts/wrapper.ts";
+import { addUsage } from "../work.ts";
+import { createRulesLlm } from "./rules-llm.ts";
+
+/** The wrapper says what a tool is for, and the catalogue what it takes. One that the catalogue lacks is not offered. */
+export const offered = (agent: AgentPackage, toolset: ToolDescription[]): OfferedTool[] =>
+  toolset.flatMap(({ name, description }) => {
+    const tool = agent.tools.find((entry) => entry.name === name);
+    if (!tool) return [];
+    const { $schema: _, ...input_schema } = z.toJSONSchema(tool.input, { io: "input", unrepresentable: "any" });
+    return { name, description, input_schema };
+  });
+
+async function briefed(
+  { onModel, profile }: AgentPackage,
+  { messages, task, setting }: TurnRequest,
+): Promise<Message[]> {
+  if (!onModel) return messages;
+  const pictures = profile.pictures ? await onModel.pictures(task.input) : [];
+  return messages.map((message) => {
+    if (message.role === "system") {
+      return { ...message, content: `${message.content}\n\n${onModel.briefing(task.input, setting)}` };
+    }
+    return message.role === "user" && pictures.length > 0 ? { ...message, pictures } : message;
+  });
+}
+
+export const createModelLlm = (agent: AgentPackage, model: Runtime["model"]): Llm => ({
+  async turn(request) {
+    const { task, setting } = request;
+    const { onModel, profile } = agent;
+    // Here, and not in intake, so that it holds for previews, cases and replays too.
+    if (onModel && !onModel.admits(task.input)) return createRulesLlm(agent).turn(request);
+    const asked = {
+      subject: task.subject,
+      messages: await briefed(agent, request),
+      tools: profile.tools === false ? [] : offered(agent, request.tools),
+      output_schema: onModel?.output_schema ?? profile.output_schema,
+    };
+    const { text, tool_calls, usage } = await model(purposeOf(setting.mode))
+      .complete(asked, task.turns)
+      .catch((error) => {
+        if (isCutOff(error)) addUsage(request.work.usage, error.usage);
+        throw error;
+      });
+    const output = onModel && tool_calls.length === 0 ? onModel.parse(text, task.input, setting) : text;
+    return { output, tool_calls, usage };
+  },
+});

@@ -1,0 +1,19 @@
+import type { Services } from "../../services.ts";
+import type { AgentPackage } from "../contracts/agent-package.ts";
+import type { Persistence } from "../contracts/runtime.ts";
+
+export function createPersistence(services: Services, { name, firstWrapper, borrows }: AgentPackage): Persistence {
+  const { traces, cases, proposals, files, jobs, notices, reviews } = services;
+  const state = services.agent(name);
+  return {
+    traces,
+    cases: borrows ? cases.borrowing(borrows) : cases,
+    proposals,
+    files,
+    jobs,
+    notices,
+    reviews,
+    state,
+    activeRevision: () => state.activeRevision(firstWrapper),
+  };
+}

@@ -1,0 +1,51 @@
+import type { Study } from "../contracts/agent-package.ts";
+
+export type Run = Study["runs"][number];
+
+const FAILURES_OF_ITS_KIND = 4;
+const OTHER_FAILURES = 2;
+const PASSES = 2;
+
+/** What one call to the proposer is about. */
+export interface Lesson {
+  /** Those of the kind that it is aimed at come first. */
+  failures: Run[];
+  passes: Run[];
+  /** Whether an earlier lesson was aimed at the same kind. */
+  again: boolean;
+}
+
+export const failed = ({ score }: Run): boolean => score.right < score.labelled;
+
+function kindOf({ trace: { judgement }, case: { slice } }: Run): string {
+  const checks = judgement.scorecard.filter((check) => check.result === "fail").map((check) => check.name);
+  return JSON.stringify([judgement.failure_type, checks, slice]);
+}
+
+const groupsBy = (runs: Run[], key: (run: Run) => string): Run[][] =>
+  [...Map.groupBy(runs, key).values()].sort((a, b) => b.length - a.length);
+
+/** The first of each group, then the second of each, and so on. */
+const inTurns = <Item>(groups: Item[][]): Item[] =>
+  groups
+    .flatMap((group) => group.map((item, turn) => ({ item, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
+
+/** Four failures with one expected answer would teach "always give that answer". */
+const varied = (runs: Run[]): Run[] => inTurns(groupsBy(runs, (run) => JSON.stringify(run.case.expected)));
+
+/** One lesson for each kind of failure, the commonest first, and then further examples of each. */
+export function lessonsOf(runs: Run[]): Lesson[] {
+  const distinct = [...new Map(runs.map((run) => [run.case.identity, run])).values()];
+  const passes = varied(distinct.filter((run) => run.score.labelled > 0 && !failed(run))).slice(0, PASSES);
+  const kinds = groupsBy(distinct.filter(failed), kindOf).map(varied);
+  const lessons = kinds.map((kind) => {
+    const others = inTurns(kinds.filter((other) => other !== kind)).slice(0, OTHER_FAILURES);
+    return Array.from({ length: Math.ceil(kind.length / FAILURES_OF_ITS_KIND) }, (_, turn) => {
+      const own = kind.slice(turn * FAILURES_OF_ITS_KIND, (turn + 1) * FAILURES_OF_ITS_KIND);
+      return { failures: [...own, ...others], passes, again: turn > 0 };
+    });
+  });
+  return inTurns(lessons);
+}

@@ -1,0 +1,68 @@
+import { interruptionOf, Outage } from "../../core/outage.ts";
+import { PARKED_SECONDS } from "../../work/contracts/jobs.ts";
+import { sizeOf } from "../cases.ts";
+import type { CaseHead } from "../contracts/case.ts";
+import type { Command } from "../contracts/command.ts";
+import type { Revision } from "../contracts/wrapper.ts";
+import type { LoopRuntime } from "../experiment/state.ts";
+import { closeStudy, noteStudy } from "./close.ts";
+import { advanceStudy } from "./flow.ts";
+import { rejections } from "./history.ts";
+import type { Run } from "./lessons.ts";
+import { runCases, studiedIds } from "./runs.ts";
+
+const CASES_PER_BATCH = 100;
+
+const ideaOf = (commands: Command[]): string => String(commands.map((command) => JSON.stringify(command)).sort());
+
+/** Rules cost nothing to run again, so their study is one step. */
+async function studyRules(runtime: LoopRuntime, revision: Revision, heads: CaseHead[]): Promise<"again" | "done"> {
+  const { package: agent, persistence } = runtime;
+  const rejected = (await rejections(runtime, sizeOf(heads, "train"))).map(({ commands }) => commands);
+  const world = await agent.frozenWorld();
+  const ids = studiedIds(heads);
+  const runs: Run[] = [];
+  for (let start = 0; start < ids.length; start += CASES_PER_BATCH) {
+    runs.push(...(await runCases(runtime, revision, world, ids.slice(start, start + CASES_PER_BATCH))));
+  }
+  const outage = runs.find(({ trace }) => trace.outage)?.trace.outage;
+  if (outage) throw new Outage(outage);
+
+  const seen = { wrapper: revision.wrapper, world, runs: runs.reverse(), rejected };
+  const found = runs.length > 0 ? await agent.propose(seen) : [];
+  if ((await persistence.activeRevision()).id !== revision.id) return "again";
+  const known = new Set(rejected.map(ideaOf));
+  const drafts = found.filter((draft) => !known.has(ideaOf(draft.commands)));
+  await closeStudy(runtime, { revision, heads, seen, drafts, remarks: [] });
+  return "done";
+}
+
+function obstacle({ settings, hasModel, package: { profile } }: LoopRuntime): string | null {
+  if (!settings.automation) return "Automation is off for this agent, so nothing was studied or proposed.";
+  return profile.llm !== "rules" && !hasModel
+    ? "No model is configured, so nothing was studied or proposed. Set MAZDA_MODEL_URL and MAZDA_MODEL."
+    : null;
+}
+
+/** Runs the active wrapper afresh on train, files what the proposer makes of it, and notes the outcome. */
+export async function study(runtime: LoopRuntime): Promise<"again" | "done"> {
+  const { package: agent, persistence } = runtime;
+  if (agent.study && runtime.settings.automation) return agent.study().then(() => "done");
+  const stopped = obstacle(runtime);
+  if (stopped) {
+    await noteStudy(runtime, stopped);
+    return "done";
+  }
+  const revision = await persistence.activeRevision();
+  const heads = await persistence.cases.heads(agent.name);
+  try {
+    return await (agent.profile.llm === "rules" ? studyRules : advanceStudy)(runtime, revision, heads);
+  } catch (error) {
+    const down = interruptionOf(error);
+    // Callers take a new outcome for the study's end, so a short wait passes in silence.
+    if (down && (down.retry_after_seconds ?? PARKED_SECONDS) > PARKED_SECONDS / 2) {
+      await noteStudy(runtime, `The study is waiting, and will carry on where it stopped. ${down.reason}`);
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,79 @@
+import { and, eq, gt, type SQL, sql } from "drizzle-orm";
+import { jsonDigest } from "../../core/digest.ts";
+import { toPage } from "../../core/page.ts";
+import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
+import type { Borrowed, Case, Cases } from "../contracts/case.ts";
+import { cases } from "../tables/cases.ts";
+
+const RELABEL = `(agent, id) do update set
+  input = excluded.input, expected = excluded.expected, slice = excluded.slice, critical = excluded.critical,
+  input_digest = excluded.input_digest, version = version + 1
+  where (input_digest, expected, slice, critical)
+    is not (excluded.input_digest, excluded.expected, excluded.slice, excluded.critical)`;
+
+const toCase = ({ seq, agent, version, input_digest, ...labelled }: typeof cases.$inferSelect): Case => labelled;
+
+function readBy(agent: string, borrowed?: Borrowed): SQL {
+  if (!borrowed) return eq(cases.agent, agent);
+  const labelled = borrowed.labels.map((label) => sql`${cases.expected} ->> ${label} is not null`);
+  const hidden = sql`exists (select 1 from cases own where own.agent = ${agent} and own.id = cases.id)`;
+  const lent = sql`${cases.agent} = ${borrowed.agent} and (${sql.join(labelled, sql` or `)}) and not ${hidden}`;
+  return sql`(${cases.agent} = ${agent} or (${lent}))`;
+}
+
+/** A version must rise when a case changes, and so also when an agent's own comes to hide a borrowed one. */
+const versionFor = (agent: string, borrowed?: Borrowed): SQL<number> =>
+  borrowed
+    ? sql`(select sum(twin.version) from cases twin where twin.agent in (${agent}, ${borrowed.agent}) and twin.id = cases.id)`
+    : sql`${cases.version}`;
+
+export const d1Cases = (db: Database, borrowed?: Borrowed): Cases => ({
+  borrowing: (lent) => d1Cases(db, lent),
+
+  async put(agent, added) {
+    const rows = await Promise.all(
+      added.map(async (labelled) => ({ ...labelled, agent, input_digest: await jsonDigest(labelled.input) })),
+    );
+    await runAll(db, insertions(db, cases, rows, RELABEL));
+  },
+
+  async remove(agent, ids) {
+    await db.delete(cases).where(and(eq(cases.agent, agent), among(cases.id, ids)));
+  },
+
+  async get(agent, ids) {
+    const rows = await db
+      .select()
+      .from(cases)
+      .where(and(readBy(agent, borrowed), among(cases.id, ids)));
+    return rows.sort((a, b) => a.seq - b.seq).map(toCase);
+  },
+
+  async withInputs(agent, inputs) {
+    const digests = await Promise.all(inputs.map(jsonDigest));
+    const rows = await db
+      .select()
+      .from(cases)
+      .where(and(readBy(agent, borrowed), among(cases.input_digest, digests)));
+    return rows.sort((a, b) => a.seq - b.seq).map(toCase);
+  },
+
+  async heads(agent) {
+    const { id, identity, split, critical } = cases;
+    return db
+      .select({ id, identity, split, critical, version: versionFor(agent, borrowed) })
+      .from(cases)
+      .where(readBy(agent, borrowed))
+      .orderBy(cases.seq);
+  },
+
+  async list(agent, { limit, cursor, split }) {
+    const rows = await db
+      .select()
+      .from(cases)
+      .where(and(readBy(agent, borrowed), gt(cases.seq, Number(cursor ?? 0)), split && eq(cases.split, split)))
+      .orderBy(cases.seq)
+      .limit(limit + 1);
+    return toPage(rows, limit, toCase);
+  },
+});

@@ -1,0 +1,121 @@
+import { and, desc, eq, gt, lt, lte, type SQL, sql } from "drizzle-orm";
+import { toPage } from "../../core/page.ts";
+import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
+import type { Clock } from "../../core/time.ts";
+import type { Deferral, Reading } from "../../documents/contracts/documents.ts";
+import { Review, type Reviews, STALL_MINUTES } from "../contracts/reviews.ts";
+import type { Trace } from "../contracts/trace.ts";
+import { owedReviews, reviews } from "../tables/reviews.ts";
+
+const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
+const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = min(due_at, excluded.due_at)";
+const ASIDE_MS = 3_600_000;
+const STALL_MS = STALL_MINUTES * 60_000;
+
+export const reviewIsDue = (now: number): SQL => lte(owedReviews.due_at, now);
+
+const toReview = ({ seq: _, ...review }: typeof reviews.$inferSelect): Review => review;
+
+/**
+ * For the transaction that stores the traces, so that no crash can leave a live run without its review. One that met
+ * an outage is still to be run, and is looked at only once it has waited long.
+ */
+export function oweRuns(db: Database, traces: Trace[]): D1PreparedStatement[] {
+  const owed = traces
+    .filter(({ mode }) => mode === "live")
+    .map(({ id, outage, started_at }) => ({ id, due_at: outage ? Date.parse(started_at) + STALL_MS : 0 }));
+  return insertions(db, owedReviews, owed, OWE_AGAIN);
+}
+
+/** Documents that have no run: one that broke down is owed a review now, and one that waits once it has waited long. */
+export function oweDocuments(
+  db: Database,
+  { readings, deferrals }: { readings: Reading[]; deferrals: Deferral[] },
+  now: number,
+): D1PreparedStatement[] {
+  const ended = JSON.stringify(readings.map(({ id }) => id));
+  const broken = readings.filter(({ status, failure_type }) => status === "failed" && failure_type === "other");
+  const waiting = deferrals.filter(({ reason }) => reason !== null);
+  const due_at = now + STALL_MS;
+  return [
+    db.$client.prepare("delete from owed_reviews where id in (select value from json_each(?))").bind(ended),
+    db.$client
+      .prepare("delete from reviews where id in (select value from json_each(?)) and +verdict = 'STALLED'")
+      .bind(ended),
+    ...insertions(db, owedReviews, [
+      ...broken.map(({ id }) => ({ id, due_at: 0 })),
+      ...waiting.map(({ id }) => ({ id, due_at })),
+    ]),
+  ];
+}
+
+export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
+  get: async (ids) => (await db.select().from(reviews).where(among(reviews.id, ids))).map(toReview),
+
+  async list({ limit, cursor, verdict, agent, subject }) {
+    const rows = await db
+      .select()
+      .from(reviews)
+      .where(
+        and(
+          verdict && eq(reviews.verdict, verdict),
+          agent ? eq(reviews.agent, agent) : undefined,
+          subject ? eq(reviews.subject, subject) : undefined,
+          cursor ? lt(reviews.seq, Number(cursor)) : undefined,
+        ),
+      )
+      .orderBy(desc(reviews.seq))
+      .limit(limit + 1);
+    return toPage(rows, limit, toReview);
+  },
+
+  async coachingFor(agent, subjects) {
+    const rows = await db
+      .select({ subject: reviews.subject, coaching: reviews.coaching })
+      .from(reviews)
+      .where(and(eq(reviews.agent, agent), among(reviews.subject, subjects), sql`json_array_length(coaching) > 0`))
+      .orderBy(reviews.seq);
+    return Object.fromEntries(rows.map(({ subject, coaching }) => [subject, coaching]));
+  },
+
+  async attemptsOf(agent, subjects) {
+    const rows = await db
+      .select({ subject: reviews.subject, attempts: sql<number>`max(attempt)` })
+      .from(reviews)
+      .where(and(eq(reviews.agent, agent), among(reviews.subject, subjects), gt(reviews.attempt, 0)))
+      .groupBy(reviews.subject);
+    return Object.fromEntries(rows.map(({ subject, attempts }) => [subject, attempts]));
+  },
+
+  owed: (limit) =>
+    db
+      .select({ id: owedReviews.id, turn: owedReviews.turn, failure: owedReviews.failure })
+      .from(owedReviews)
+      .where(reviewIsDue(clock.now().getTime()))
+      .orderBy(owedReviews.due_at, owedReviews.seq)
+      .limit(limit),
+
+  put: (rows) => runAll(db, insertions(db, reviews, rows, REPLACE)),
+
+  async settle(owed) {
+    const done = sql`(id, turn) in (select value ->> 'id', value ->> 'turn' from json_each(${JSON.stringify(owed)}))`;
+    await db.delete(owedReviews).where(done);
+  },
+
+  async setAside(id, failure) {
+    const due_at = clock.now().getTime() + ASIDE_MS;
+    await db.update(owedReviews).set({ failure, due_at }).where(eq(owedReviews.id, id));
+  },
+
+  async reopen(document_id) {
+    await db.$client
+      .prepare(
+        `insert into owed_reviews (id) select run_id from documents where id = ? and run_id is not null
+         on conflict ${OWE_AGAIN}`,
+      )
+      .bind(document_id)
+      .run();
+  },
+
+  pending: () => db.$count(owedReviews, reviewIsDue(clock.now().getTime())),
+});

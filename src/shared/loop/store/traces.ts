@@ -1,0 +1,61 @@
+import { and, desc, eq, lt, sql } from "drizzle-orm";
+import { toPage } from "../../core/page.ts";
+import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
+import { REFUSED } from "../../core/verdict.ts";
+import type { Jobs } from "../../work/contracts/jobs.ts";
+import { TRAINER_JOB } from "../contracts/reviews.ts";
+import type { Trace, Traces } from "../contracts/trace.ts";
+import { traces } from "../tables/traces.ts";
+import { oweRuns } from "./reviews.ts";
+
+const toTrace = ({ seq: _, ...trace }: typeof traces.$inferSelect): Trace => trace;
+
+async function store(db: Database, jobs: Jobs, rows: Trace[], first: D1PreparedStatement[] = []): Promise<void> {
+  const owing = oweRuns(db, rows);
+  await runAll(db, [...first, ...insertions(db, traces, rows), ...owing]);
+  if (owing.length > 0) await jobs.nudge(TRAINER_JOB);
+}
+
+/** A run that the model never answered says nothing of a wrapper. */
+export const ANSWERED = sql`(coalesce(${traces.outage}, 'null') = 'null' and ${traces.judgement} ->> 'failure_type' is not ${REFUSED})`;
+
+export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
+  add: (rows) => store(db, jobs, rows),
+  replaceInterrupted(trace) {
+    // Deleted and not updated, so that the finished run is the newest to whatever reads runs in order.
+    const removal = db.$client.prepare("delete from traces where id = ? and outage ->> '$.reason' is not null");
+    return store(db, jobs, [trace], [removal.bind(trace.id)]);
+  },
+  async figures(agent, limit) {
+    const rows = await db
+      .select({
+        started_at: traces.started_at,
+        revision_id: traces.revision_id,
+        passed: sql<number>`judgement ->> 'verdict' = 'pass'
+          or (judgement ->> 'hold' is null and judgement ->> 'failure_type' is 'missed_vendor_key')`,
+        cost_microdollars: sql<number>`usage ->> 'cost_microdollars'`,
+      })
+      .from(traces)
+      .where(and(eq(traces.agent, agent), eq(traces.mode, "live"), ANSWERED))
+      .orderBy(desc(traces.seq))
+      .limit(limit);
+    return rows.reverse();
+  },
+  get: async (ids) => (await db.select().from(traces).where(among(traces.id, ids))).map(toTrace),
+  async list(agent, { limit, cursor, mode, verdict }) {
+    const rows = await db
+      .select()
+      .from(traces)
+      .where(
+        and(
+          eq(traces.agent, agent),
+          eq(traces.mode, mode),
+          verdict && sql`${traces.judgement} ->> '$.verdict' = ${verdict}`,
+          cursor ? lt(traces.seq, Number(cursor)) : undefined,
+        ),
+      )
+      .orderBy(desc(traces.seq))
+      .limit(limit + 1);
+    return toPage(rows, limit, toTrace);
+  },
+});

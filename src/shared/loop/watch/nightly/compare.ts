@@ -1,0 +1,76 @@
+import { counted } from "../../../core/wording.ts";
+import type { LostCase, Regression, Result } from "../../contracts/regression.ts";
+import { differencesBy, pValue, reversed, tally } from "../../sign-test.ts";
+import { winsAndLosses } from "../../wording.ts";
+import type { Night } from "./night.ts";
+
+const WORSE_P = 0.05;
+
+/** What each case scored before. `id` is null on a revision's first night. */
+export interface Before {
+  id: string | null;
+  results: (Pick<Result, "case_id" | "version" | "right"> & Partial<Result>)[];
+}
+
+type Change = Result & { identity: string; critical: boolean; right_before: number };
+
+/** A case that is new, was labelled again or could not be scored has nothing to be compared with. */
+function changesOf({ planned, results }: Night, before: Before): Change[] {
+  const earlier = new Map(before.results.map((result) => [result.case_id, result]));
+  const heads = new Map(planned.map((head) => [head.id, head]));
+  return results.flatMap((result) => {
+    const [was, head] = [earlier.get(result.case_id), heads.get(result.case_id)];
+    if (!head || was?.version !== result.version || result.labelled === 0 || was.labelled === 0) return [];
+    return { ...result, identity: head.identity, critical: head.critical, right_before: was.right };
+  });
+}
+
+export const lostCases = (night: Night, before: Before): LostCase[] =>
+  changesOf(night, before)
+    .filter(({ right, right_before }) => right < right_before)
+    .map(({ case_id, critical, run_id, right, right_before }) => {
+      const rerun = night.reruns.find((result) => result.case_id === case_id);
+      return {
+        case_id,
+        critical,
+        run_id,
+        right,
+        right_before,
+        lost_again: rerun?.labelled ? rerun.right < right_before : null,
+      };
+    });
+
+export function reportOn(night: Night, before: Before, ending: Pick<Regression, "agent" | "finished_at">): Regression {
+  const { id, revision_id, started_at, results, cases_left_out, cost_microdollars } = night;
+  const changes = before.id ? changesOf(night, before) : [];
+  const differences = differencesBy(changes, ({ right, right_before, labelled }) => (right - right_before) / labelled);
+  const signs = tally(differences);
+  const p_value = pValue(reversed(differences));
+  const lost_cases = lostCases(night, before);
+  const critical = lost_cases.filter((lost) => lost.critical);
+  const again = critical.filter((lost) => lost.lost_again).length;
+  const cases_right = results.filter(({ right, labelled }) => labelled > 0 && right >= labelled).length;
+  const summary = [
+    `${revision_id} had ${cases_right} of ${counted(results.length, "case")} right.`,
+    before.id
+      ? `Against its previous run it had ${winsAndLosses(signs)}, which is ${p_value <= WORSE_P ? "worse" : "no worse"} than chance explains.`
+      : "This is its first run.",
+    critical.length > 0 ? `It lost ${counted(critical.length, "critical case")}, ${again} of them on a rerun too.` : "",
+  ];
+  return {
+    id,
+    ...ending,
+    revision_id,
+    previous_id: before.id,
+    started_at,
+    outcome: p_value <= WORSE_P || critical.length > 0 ? "worse" : before.id ? "steady" : "first",
+    summary: summary.join(" ").trim(),
+    cases: results.length,
+    cases_right,
+    cases_left_out,
+    ...signs,
+    p_value,
+    lost_cases,
+    cost_microdollars,
+  };
+}

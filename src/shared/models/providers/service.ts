@@ -1,0 +1,104 @@
+import { Outage } from "../../core/outage.ts";
+import { sleep } from "../../core/time.ts";
+import type { ModelRequest, ModelService, PricedReply, Sent } from "../../loop/contracts/model.ts";
+import { apiNameOf, type Sending, thinks } from "./api.ts";
+import { attempt, type Line, type Said, UNSUPPORTED } from "./attempt.ts";
+import type { Fault } from "./faults.ts";
+import { costOf, guessedPrice, type Price, textOf, worstCost } from "./prices.ts";
+
+/** The waits before each retry within a call, where the service asks for no more. */
+const RETRY_SECONDS = [0.25, 0.5];
+/** A longer wait would hold a queue's consumer for nothing, so it is the caller's to keep. */
+const LONGEST_WAIT_SECONDS = 5;
+const CHARACTERS_PER_TOKEN = 4;
+/** A server with a small context refuses a larger bound, so this is what a model that may not think is first given. */
+const ANSWER_TOKENS = 2_048;
+const ANSWER_AND_THINKING_TOKENS = 16_384;
+
+export interface ServiceConfig extends Line {
+  /** Each is null when the operator gave none. */
+  price: Price | null;
+  max_output_tokens: number | null;
+}
+
+const failure = ({ fault, reason, asked_seconds }: Fault): Error =>
+  fault === "request"
+    ? new Error(reason)
+    : new Outage(
+        { reason, retry_after_seconds: Math.ceil(asked_seconds), ...(fault === "standing" && { lasting: true }) },
+        fault === "unanswered",
+      );
+
+function schemaInWords({ output_schema, ...request }: Sending): Sending {
+  if (!output_schema) return request;
+  const words = `Answer with JSON alone, which follows this schema: ${JSON.stringify(output_schema)}`;
+  const [first, ...rest] = request.messages;
+  const [content, others] =
+    first?.role === "system" ? [`${first.content}\n\n${words}`, rest] : [words, request.messages];
+  return { ...request, messages: [{ role: "system", content }, ...others] };
+}
+
+/** The same question in what every server understands. Its tools and its pictures are never left out. */
+const plain = ({ effort: _, ...request }: Sending): Sending => schemaInWords(request);
+
+async function converse(line: Line, asked: Sending, onSent: (sent: Sent) => void): Promise<Said> {
+  let api = apiNameOf(line.endpoint);
+  // Such a server holds every token to the schema, so the model could never call a tool.
+  let request = api === "compatible" && asked.tools?.length ? schemaInWords(asked) : asked;
+  const waits = RETRY_SECONDS.values();
+  for (;;) {
+    const result = await attempt(line, api, request, onSent);
+    if (result === UNSUPPORTED) {
+      if (api !== "openai_chat") throw new Error(`${line.endpoint.model} does not take a request of this kind.`);
+      // Some of OpenAI's models have no tools at all in chat completions.
+      api = "openai_responses";
+    } else if (!("fault" in result)) {
+      return result;
+    } else if (result.fault === "request" && (request.output_schema || request.effort)) {
+      request = plain(request);
+    } else {
+      const wait = Math.max(waits.next().value ?? Number.POSITIVE_INFINITY, result.asked_seconds);
+      if (result.fault !== "passing" || wait > LONGEST_WAIT_SECONDS) throw failure(result);
+      await sleep(Math.ceil(wait * 1_000));
+    }
+  }
+}
+
+function priced(price: Price, request: Sending, { tokens: counted, ending, text, tool_calls }: Said): PricedReply {
+  const estimate = (written: string): number => Math.ceil(written.length / CHARACTERS_PER_TOKEN);
+  const output = ending === "length" ? request.max_output_tokens : estimate(text + JSON.stringify(tool_calls));
+  const tokens = counted ?? { input: estimate(textOf(request)), cached: 0, written: 0, output };
+  const usage = {
+    input_tokens: tokens.input + tokens.cached + tokens.written,
+    output_tokens: tokens.output,
+    cost_microdollars: costOf(price, tokens),
+  };
+  return { text, tool_calls, usage, cached_tokens: tokens.cached, estimated: !counted };
+}
+
+function cutOff({ ending }: Said, bound: number, most: number): PricedReply["cut_off"] {
+  if (ending === "whole") return undefined;
+  if (ending === "content-filter") return { reason: "The model's reply was cut off by its service's content filter." };
+  const reason = `The model's reply was cut off at ${bound} tokens, its thinking included. MAZDA_MODEL_MAX_TOKENS sets that bound.`;
+  return bound < most ? { reason, larger_bound: most } : { reason };
+}
+
+/** Bounds, retries and prices, which are the same whichever API is spoken. */
+export function modelService({ price: given, max_output_tokens: set, ...line }: ServiceConfig): ModelService {
+  const price = given ?? guessedPrice(line.endpoint);
+  const most = set ?? ANSWER_AND_THINKING_TOKENS;
+  const boundOf = ({ max_output_tokens: wanted }: ModelRequest): number =>
+    thinks(line.endpoint) ? most : Math.min(wanted ?? set ?? ANSWER_TOKENS, most);
+  return {
+    name: line.endpoint.model,
+    priced: given !== null,
+    worstCost: (request) => worstCost(price, request, boundOf(request)),
+    async complete(asked, onSent = () => {}) {
+      const request = { ...asked, max_output_tokens: boundOf(asked) };
+      const said = await converse(line, request, onSent);
+      const reply = priced(price, request, said);
+      const cut_off = cutOff(said, request.max_output_tokens, most);
+      return { ...reply, estimated: reply.estimated || given === null, ...(cut_off && { cut_off }) };
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// One way to retry work of any kind.
+
+import { retry as retryAction } from "../agents/manager/actions/decide.ts";
+import { answerJob } from "../agents/manager/contracts/mailbox.ts";
+import { subjectOf } from "../agents/manager/task.ts";
+import { Refusal } from "../core/refusal.ts";
+import { VOIDED_BY } from "../documents/contracts/documents.ts";
+import { audit } from "../loop/agents.ts";
+import { TRAINER_JOB } from "../loop/contracts/reviews.ts";
+import { runIdOf } from "../loop/orders.ts";
+import type { Services } from "../services.ts";
+import { FailureKind } from "./contracts/failures.ts";
+import { retryJob } from "./notices/actions.ts";
+
+/** An agent's name has no colon. The rest may. */
+function split(id: string): [string, string] {
+  const [head = "", ...rest] = id.split(":");
+  return [head, rest.join(":")];
+}
+
+async function retryMessage({ failures, mailboxes, jobs, notices }: Services, name: string): Promise<boolean> {
+  const [agent, id] = split(name);
+  const owed =
+    (await failures.answerAgain(agent, id, await runIdOf(agent, subjectOf(id)))) ||
+    // Not `owed`: it may have gone out, so the courier must look before it sends, or else not send.
+    (await mailboxes.amend({ agent, id }, { status: "sending" }, "failed"));
+  if (!owed) return false;
+  await notices.close([`message:${agent}:${id}`]);
+  await jobs.add([answerJob({ agent, id })]);
+  return true;
+}
+
+async function retryReview({ failures, jobs }: Services, id: string): Promise<boolean> {
+  const owed = await failures.reviewAgain(id);
+  if (owed) await jobs.add([TRAINER_JOB]);
+  return owed;
+}
+
+/** Reading a document again would also undo its voiding, which a stale list must not do. */
+async function retryDocument({ documents }: Services, id: string): Promise<boolean> {
+  const document = await documents.get(id);
+  if (document?.status !== "failed" || document.reason?.startsWith(VOIDED_BY)) return false;
+  return (await documents.reread({ id })) > 0;
+}
+
+const RETRIES: Record<FailureKind, (services: Services, id: string) => Promise<boolean>> = {
+  job: (services, id) => retryJob(services, id).then(() => true),
+  action: (services, id) => retryAction(services, id).then(() => true),
+  message: retryMessage,
+  review: retryReview,
+  notice: ({ failures }, id) => failures.resendNotice(id),
+  document: retryDocument,
+};
+
+export async function retryFailure(services: Services, id: string, actor: string): Promise<void> {
+  const [head, own] = split(id);
+  const kind = FailureKind.safeParse(head).data;
+  if (!kind || !(await RETRIES[kind](services, own))) {
+    throw new Refusal(404, `${id} is not among the failures. It may have been retried already.`);
+  }
+  await audit(services, actor, "failure.retried", id, null);
+}

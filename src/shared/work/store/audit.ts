@@ -1,0 +1,18 @@
+import { desc, lt } from "drizzle-orm";
+import { toPage } from "../../core/page.ts";
+import { type Database, insertions, runAll } from "../../core/platform/bulk.ts";
+import type { Audit } from "../contracts/audit.ts";
+import { audit } from "../tables/audit.ts";
+
+export const d1Audit = (db: Database): Audit => ({
+  add: (entries) => runAll(db, insertions(db, audit, entries)),
+  async list({ limit, cursor }) {
+    const rows = await db
+      .select()
+      .from(audit)
+      .where(cursor ? lt(audit.seq, Number(cursor)) : undefined)
+      .orderBy(desc(audit.seq))
+      .limit(limit + 1);
+    return toPage(rows, limit, ({ seq: _, ...entry }) => entry);
+  },
+});

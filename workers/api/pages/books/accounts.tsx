@@ -1,0 +1,151 @@
+import { z } from "@hono/zod-openapi";
+import type { Account, Days } from "../../../../src/shared/books/contracts/accounts.ts";
+import { page } from "../frame.tsx";
+import { BalanceForm, balanceInWords, KINDS } from "../parts/accounts.tsx";
+import { Card, Dialog, Heading, Table } from "../parts/blocks.tsx";
+import { Call, Field, Select, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { day } from "../parts/words.ts";
+import { path, useVisit } from "../visit.ts";
+
+const AT = "/accounts";
+const SHOWN = 1_000;
+
+const span = ({ from, to }: Days): string => `${day(from)} to ${day(to)}`;
+
+function Changes({ account, others }: { account: Account; others: Account[] }): Html {
+  const { key, name, kind } = account;
+  const close = useVisit().href(AT);
+  const statements = others.flatMap((other) =>
+    other.statements.map((each) => [each.document_id, `${other.name}, ${span(each)}`]),
+  );
+  return (
+    <>
+      <Call to={path`PATCH /v1/accounts/${key}`} next={close} done="The account is changed." undoable>
+        <Field label="Name">
+          <input name="name" value={name} data-was={name} required />
+        </Field>
+        <Field label="Kind">
+          <Select name="kind" choices={KINDS} value={kind} data-was={kind} />
+        </Field>
+        <Submit class="primary">Save</Submit>
+      </Call>
+      <details>
+        <summary>Type a balance</summary>
+        <BalanceForm account={key} kind={kind} />
+      </details>
+      {others.length > 0 && (
+        <details>
+          <summary>It is the same as another account</summary>
+          <Call to={path`POST /v1/accounts/${key}/merge`} next={close} done="The accounts are merged." undoable>
+            <Field label="The account that stays">
+              <Select name="into" choices={Object.fromEntries(others.map((other) => [other.key, other.name]))} />
+            </Field>
+            <Submit>Merge</Submit>
+          </Call>
+        </details>
+      )}
+      {statements.length > 0 && (
+        <details>
+          <summary>One of its statements is under another account</summary>
+          <Call to={path`POST /v1/accounts/${key}/statements`} done="The statement is moved." undoable>
+            <Field label="The statement">
+              <Select name="document_id" choices={Object.fromEntries(statements)} />
+            </Field>
+            <Submit>Move it here</Submit>
+          </Call>
+        </details>
+      )}
+    </>
+  );
+}
+
+function AccountDialog({ account, others }: { account: Account; others: Account[] }): Html {
+  const { href, may } = useVisit();
+  const { key, name, statements, typed_balances } = account;
+  return (
+    <Dialog title={name} close={href(AT)}>
+      {may("POST /v1/accounts") && <Changes account={account} others={others} />}
+      <ul class="plain stack">
+        {statements.map((statement) => (
+          <li>
+            <a href={href(`/documents/${statement.document_id}`)}>Statement of {span(statement)}</a>
+          </li>
+        ))}
+        {typed_balances.map(({ date, balance_cents }) => (
+          <li class="row">
+            Typed for {day(date)}: {balanceInWords(balance_cents, account.kind, account.currency)}
+            <Call to={path`POST /v1/accounts/${key}/balances`} done="The balance is forgotten." undoable>
+              <input type="hidden" name="date" value={date} />
+              <input type="hidden" name="balance_cents" value="" data-empty="null" />
+              <Submit class="quiet">Forget it</Submit>
+            </Call>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}
+
+page(
+  { path: AT, summary: "The accounts, their balances and the periods covered", input: { open: z.string().optional() } },
+  async ({ books, href, may }, { open }) => {
+    const { items } = await books.accounts({ limit: SHOWN });
+    const opened = items.find(({ key }) => key === open);
+    const body = (
+      <>
+        <Heading
+          title="Accounts"
+          about="Each statement goes to the account that it names or continues. Open one to rename or merge it."
+        />
+        <Card>
+          <Table
+            label="Accounts"
+            columns={["Account, and what its statements cover", ["Balance", "figure"]]}
+            empty="No account yet. Each comes with its first statement."
+          >
+            {items.map((account) => (
+              <tr>
+                <td>
+                  <a class="name" href={href(AT, { open: account.key })}>
+                    {account.name}
+                  </a>
+                  <div class="faint small">{KINDS[account.kind]}</div>
+                  {account.periods.map((period) => (
+                    <div class="small">{span(period)}</div>
+                  ))}
+                </td>
+                <td class="figure">
+                  {account.balance_cents === null ? (
+                    <span class="faint">Not known</span>
+                  ) : (
+                    balanceInWords(account.balance_cents, account.kind, account.currency)
+                  )}
+                  {account.balance_on && <div class="faint small">on {day(account.balance_on)}</div>}
+                </td>
+              </tr>
+            ))}
+          </Table>
+        </Card>
+        {may("POST /v1/accounts") && (
+          <Card title="Add an account">
+            <p class="faint">
+              For petty cash, or a person who pays with her own money. Name it when you mark an expense as paid.
+            </p>
+            <Call to="POST /v1/accounts" done="The account is added." undoable>
+              <Field label="Name">
+                <input name="name" required />
+              </Field>
+              <Field label="Kind">
+                <Select name="kind" choices={KINDS} value="cash" />
+              </Field>
+              <Submit>Add it</Submit>
+            </Call>
+          </Card>
+        )}
+        {opened && <AccountDialog account={opened} others={items.filter((other) => other !== opened)} />}
+      </>
+    );
+    return { title: "Accounts", section: "Accounts", body };
+  },
+);

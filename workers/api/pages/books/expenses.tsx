@@ -1,0 +1,170 @@
+import { z } from "@hono/zod-openapi";
+import { DateRange } from "../../../../src/shared/books/contracts/exchange.ts";
+import { ExpenseQuery } from "../../../../src/shared/books/contracts/expenses.ts";
+import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
+import { daysOf } from "../../../../src/shared/books/reconcile.ts";
+import { todayOf } from "../../../../src/shared/documents/reading/task.ts";
+import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
+import { page } from "../frame.tsx";
+import { Badge, Card, Dialog, Heading, Pager, Tabs } from "../parts/blocks.tsx";
+import { CategorySelect, Field, Select, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { UnsortedNote } from "../parts/money.tsx";
+import { monthName } from "../parts/words.ts";
+import { type Query, useVisit } from "../visit.ts";
+import { EntryDialog, expenseDialog } from "./expense-dialog.tsx";
+import { CategoryChart, ExpenseList } from "./expense-list.tsx";
+
+const ALL = "all";
+const SHOWS = {
+  "": "All",
+  NEEDS_VENDOR_KEY: "Unknown vendor",
+  WAITING_FOR_PAYMENT_COUNTERPART: "No payment yet",
+  NONE: "No receipt",
+  COUNTERPART_DOCUMENT_LINKED: "Matched",
+  voided: "Voided",
+};
+const MONTHS = Object.fromEntries(
+  Array.from({ length: 12 }, (_, at) => [at + 1, monthName(`2000-${String(at + 1).padStart(2, "0")}`).slice(0, 3)]),
+);
+
+function Filters({ query, categories }: { query: Query; categories: Category[] }): Html {
+  const { entity } = useVisit();
+  return (
+    <form class="row ends" action="/expenses">
+      <input type="hidden" name="entity" value={entity} />
+      <input type="hidden" name="month" value={String(query.month)} />
+      <Field label="Search">
+        <input type="search" name="q" value={String(query.q ?? "")} data-key="/" />
+      </Field>
+      <Field label="Category">
+        <CategorySelect name="category" categories={categories} value={String(query.category)} none="Any" />
+      </Field>
+      <Field label="Show">
+        <Select name="show" choices={SHOWS} value={String(query.show ?? "")} />
+      </Field>
+      <Submit>Filter</Submit>
+    </form>
+  );
+}
+
+function ExportDialog({ month, year, close }: { month: string | null; year: string; close: string }): Html {
+  const { href, entity } = useVisit();
+  const range = month ? daysOf(month) : {};
+  const files = {
+    "Expenses as CSV": "exports/expenses.csv",
+    Beancount: "exports/expenses.beancount",
+    "Report by category": "reports/expenses.csv",
+  };
+  return (
+    <Dialog title="Export" close={close}>
+      <h3>{month ? monthName(month) : "All months"}</h3>
+      <div class="row">
+        {Object.entries(files).map(([label, file]) => (
+          <a class="button" href={href(`/v1/${file}`, range)} download>
+            {label}
+          </a>
+        ))}
+      </div>
+      <h3>A fiscal year with all its documents</h3>
+      <form class="row ends" action="/v1/exports/year.zip">
+        <input type="hidden" name="entity" value={entity} />
+        <Field label="It starts in">
+          <Select name="start_month" choices={MONTHS} value="1" />
+        </Field>
+        <Field label="Of the year">
+          <input type="number" name="year" value={year} required />
+        </Field>
+        <Submit>Download the ZIP</Submit>
+      </form>
+    </Dialog>
+  );
+}
+
+const input = {
+  ...ExpenseQuery.pick({ q: true, category: true, vendor_key: true, cursor: true }).shape,
+  month: MonthKey.or(z.literal(ALL)).optional(),
+  show: ExpenseQuery.shape.status.or(z.literal("voided")),
+  /** Opens its dialog. */
+  expense: z.string().optional(),
+  /** Opens its month. */
+  shown: z.string().optional(),
+  open: z.enum(["add", "export"]).optional(),
+};
+
+page(
+  { path: "/expenses", summary: "The expenses of a month, with a chart by category", input },
+  async (visit, given) => {
+    const { books, services, href, may } = visit;
+    const { expense: opened, shown, open, ...filters } = given;
+    const named = opened ?? shown;
+    const [directory, months, expense] = await Promise.all([
+      books.directory(),
+      books.monthKeys(),
+      named ? books.expense(named) : null,
+    ]);
+    const today = todayOf(services.now());
+    const own = expense?.date.slice(0, 7);
+    const tab =
+      (shown ? own : given.month) ?? own ?? (given.q || given.vendor_key ? ALL : (months.at(-1)?.month ?? ALL));
+    const month = tab === ALL ? undefined : tab;
+    const query = { ...filters, month: tab };
+    const { show, ...rest } = filters;
+    const narrowed = show === "voided" ? { voided: "true" as const } : { status: show };
+    const close = href("/expenses", query);
+    const [{ items, next_cursor }, report, unsorted, dialog] = await Promise.all([
+      books.expenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),
+      month ? books.reportRows(daysOf(month)) : null,
+      books.unsorted(month ? daysOf(month) : DateRange.parse({})),
+      opened && expense ? expenseDialog(visit, { expense, directory, close }) : null,
+    ]);
+    const { categories } = directory;
+    const closed = months.some((each) => each.month === month && each.closed);
+    const tabs = [ALL, ...months.map((each) => each.month).reverse()].map((key) => ({
+      name: key === ALL ? "All months" : monthName(key),
+      to: href("/expenses", { ...query, month: key, cursor: null }),
+      current: key === tab,
+    }));
+    const empty =
+      months.length === 0
+        ? "No expense yet. Drop in some paperwork on Home, or add one by hand."
+        : "No expense matches.";
+    const body = (
+      <>
+        <Heading title="Expenses">
+          {closed && <Badge tone="good">This month is closed</Badge>}
+          {month && (
+            <a class="button" href={href(`/months/${month}`)}>
+              {closed ? "Reconciliation" : "Close the month"}
+            </a>
+          )}
+          <a class="button" href={href("/rows", { month })}>
+            Bank rows
+          </a>
+          <a class="button" href={href("/expenses", { ...query, open: "export" })}>
+            Export
+          </a>
+          {may("POST /v1/expenses") && (
+            <a class="button primary" href={href("/expenses", { ...query, open: "add" })} data-key="n">
+              Add an expense
+            </a>
+          )}
+        </Heading>
+        <Tabs label="Months" tabs={tabs} />
+        <UnsortedNote sums={unsorted} month={month} />
+        <div class={report ? "columns wide" : undefined}>
+          <Card>
+            <Filters query={query} categories={categories} />
+            <ExpenseList expenses={items} categories={categories} query={query} empty={empty} />
+            <Pager at="/expenses" query={query} next={next_cursor} />
+          </Card>
+          {report && <CategoryChart rows={report} categories={categories} query={query} />}
+        </div>
+        {dialog}
+        {open === "add" && <EntryDialog directory={directory} close={close} today={today} />}
+        {open === "export" && <ExportDialog month={month ?? null} year={(month ?? today).slice(0, 4)} close={close} />}
+      </>
+    );
+    return { title: "Expenses", section: "Expenses", body };
+  },
+);

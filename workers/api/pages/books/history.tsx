@@ -1,0 +1,34 @@
+import type { HistoryEntry } from "../../../../src/shared/books/contracts/editing.ts";
+import { Badge, Table } from "../parts/blocks.tsx";
+import { Call, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { moment } from "../parts/words.ts";
+
+/** Each of these has its own way back: voiding, correcting again, or reopening. */
+const NOT_UNDONE = /^(document|month)\./;
+
+export const HistoryList = ({ entries }: { entries: HistoryEntry[] }): Html => (
+  <Table label="Changes" columns={["Change", "Who", "Undo"]} empty="Nothing has been changed.">
+    {entries.map(({ id, at, actor, action, summary, undone_by }) => (
+      <tr>
+        <td>
+          {summary}
+          <p class="faint small">{moment(at)}</p>
+        </td>
+        <td>{actor}</td>
+        <td>
+          {undone_by ? (
+            <Badge>Undone</Badge>
+          ) : (
+            actor !== "intake" &&
+            !NOT_UNDONE.test(action) && (
+              <Call to={`POST /v1/history/${id}/undo`} done="Undone.">
+                <Submit class="quiet">Undo</Submit>
+              </Call>
+            )
+          )}
+        </td>
+      </tr>
+    ))}
+  </Table>
+);

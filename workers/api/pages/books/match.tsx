@@ -1,0 +1,122 @@
+import { z } from "@hono/zod-openapi";
+import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
+import type { Candidates, Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { page } from "../frame.tsx";
+import { Card, Empty, Heading } from "../parts/blocks.tsx";
+import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { Line } from "../parts/money.tsx";
+import { CandidateSearch, rowPage, whenAndWhere } from "../parts/rows.tsx";
+import { day, inWords, money, sentenceOf } from "../parts/words.ts";
+import { accountsOf, useVisit } from "../visit.ts";
+
+function Match({ expense, other, label }: { expense: Expense; other: string; label: string }): Html {
+  const { href } = useVisit();
+  const next = `${href("/expenses", { month: expense.date.slice(0, 7) })}&expense={id}`;
+  return (
+    <Call to={`POST /v1/expenses/${expense.id}/match`} next={next} done="They are one expense." undoable>
+      <Submit name="expense_id" value={other}>
+        {label}
+      </Submit>
+    </Call>
+  );
+}
+
+type RowProps = { expense: Expense; rest: number; row: Candidates["rows"][number]; accounts: Account[] };
+
+function PayingRow({ expense, rest, row, accounts }: RowProps): Html {
+  const { href } = useVisit();
+  const { id, description, open_cents, currency, expense_id } = row;
+  const isForeign = currency !== expense.currency;
+  const total = expense.payments.reduce((sum, { amount_cents }) => sum + amount_cents, open_cents);
+  const actions = [
+    !isForeign && (
+      <Call
+        to={`POST /v1/expenses/${expense.id}/pay`}
+        next={href("/expenses", { expense: expense.id })}
+        done="The payment is recorded."
+        undoable
+      >
+        <Field label="Amount to pay">
+          <AmountInput name="amount_cents" cents={Math.min(open_cents, rest)} size={9} required />
+        </Field>
+        <Submit name="row_id" value={id}>
+          Pay
+        </Submit>
+      </Call>
+    ),
+    expense_id && (isForeign || open_cents !== rest) && (
+      <Match expense={expense} other={expense_id} label={`Paid in full: it cost ${money(total, currency)}`} />
+    ),
+  ];
+  return (
+    <Line name={description} to={href(rowPage(id))} cents={open_cents} currency={currency} actions={actions}>
+      {whenAndWhere(row, accounts)}
+      {open_cents < -row.amount_cents && ` · what is left of ${money(-row.amount_cents)}`}
+    </Line>
+  );
+}
+
+const input = {
+  id: z.string(),
+  q: z.string().trim().max(200).default(""),
+  /** Offers this row alone. */
+  row: z.string().optional(),
+};
+
+page(
+  { path: "/expenses/{id}/match", summary: "Finding an expense's payment, or its second record", input },
+  async (visit, { id, q, row }) => {
+    const { books, href } = visit;
+    const shown = await books.expense(id);
+    const expense = shown.parent_id ? await books.expense(shown.parent_id) : shown;
+    const [{ open_cents, rows, twins }, accounts] = await Promise.all([
+      books.candidates(expense.id, row ?? q),
+      accountsOf(visit),
+    ]);
+    const title = open_cents > 0 ? "Find its payment" : "Find its match";
+    const body = (
+      <>
+        <Heading title={title} about={sentenceOf(expense)}>
+          <a class="button" href={href("/expenses", { expense: expense.id })}>
+            Back to the expense
+          </a>
+        </Heading>
+        {open_cents > 0 && (
+          <Card title={`Bank rows that may pay ${money(open_cents, expense.currency)}`}>
+            <p class="faint small">
+              Pay leaves the rest owed. Paid in full takes the bank's figure as the cost, as with a tip, a fee, a
+              discount or another currency.
+            </p>
+            {rows.length === 0 && <Empty>No bank row with money left was found. Has its statement been sent?</Empty>}
+            <ul class="plain lines-of-money">
+              {rows.map((each) => (
+                <PayingRow expense={expense} rest={open_cents} row={each} accounts={accounts} />
+              ))}
+            </ul>
+            <CandidateSearch at={`/expenses/${expense.id}/match`} words={q} />
+          </Card>
+        )}
+        {(twins.length > 0 || open_cents <= 0) && (
+          <Card title="Other expenses of this amount">
+            {twins.length === 0 && <Empty>There is none within a month of it.</Empty>}
+            <ul class="plain lines-of-money">
+              {twins.map((twin) => (
+                <Line
+                  name={twin.description}
+                  to={href("/expenses", { expense: twin.id })}
+                  cents={twin.amount_cents}
+                  currency={twin.currency}
+                  actions={<Match expense={expense} other={twin.id} label="It is the same: count it once" />}
+                >
+                  {[day(twin.date), ...new Set(twin.documents.map(({ kind }) => inWords(kind)))].join(" · ")}
+                </Line>
+              ))}
+            </ul>
+          </Card>
+        )}
+      </>
+    );
+    return { title, section: "Expenses", body };
+  },
+);

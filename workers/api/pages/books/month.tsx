@@ -1,0 +1,89 @@
+import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
+import { reviewMonth } from "../../../../src/shared/documents/months.ts";
+import { page } from "../frame.tsx";
+import { Badge, Card, Empty, Heading, Status, Tile } from "../parts/blocks.tsx";
+import { Call, Field, Submit } from "../parts/forms.tsx";
+import { count, moment, money, monthName } from "../parts/words.ts";
+import { AccountCard, Outstanding } from "./reconciling.tsx";
+
+page(
+  { path: "/months/{month}", summary: "Reconcile a month, and close or reopen it", input: { month: MonthKey } },
+  async ({ services, entity, href }, { month }) => {
+    const review = await reviewMonth(services, entity, month);
+    const { closed, open_items, totals, accounts } = review;
+    const list = (show?: string): string => href("/expenses", { month, show });
+    const body = (
+      <>
+        <Heading
+          title={monthName(month)}
+          about={totals
+            .map((total) => `${count(total.expenses, "expense")}, ${money(total.amount_cents, total.currency)}`)
+            .join(" · ")}
+        >
+          <Badge tone={review.reconciled ? "good" : "doubt"}>
+            {review.reconciled ? "Reconciled" : "Not reconciled"}
+          </Badge>
+          <Status of={review.status} />
+          <a class="button" href={list()}>
+            Back to the expenses
+          </a>
+        </Heading>
+        <div class="tiles">
+          <Tile figure={review.without_receipt.count} label="With no receipt" to={list("NONE")} />
+          <Tile
+            figure={review.without_payment.count}
+            label="With no payment"
+            to={list("WAITING_FOR_PAYMENT_COUNTERPART")}
+          />
+          <Tile figure={review.uncategorised.count} label="With no category" to={list()} />
+          <Tile figure={review.open_notes.count} label="Open notes" to={href("/review")} />
+        </div>
+        {accounts.length > 0 ? (
+          accounts.map((account) => <AccountCard month={month} {...account} />)
+        ) : (
+          <Card>
+            <Empty>There is no bank statement to reconcile with yet.</Empty>
+          </Card>
+        )}
+        <Outstanding {...review} />
+        {closed ? (
+          <Card title="This month is closed">
+            <p>
+              Closed by {closed.by} on {moment(closed.at)}. {closed.reason}
+            </p>
+            <Call to={`POST /v1/months/${month}/reopen`} done="The month is open again.">
+              <Field label="Why reopen it? This goes in the audit log">
+                <input name="reason" required />
+              </Field>
+              <Submit>Reopen the month</Submit>
+            </Call>
+          </Card>
+        ) : (
+          <Card title="Close the month">
+            {open_items.length > 0 ? (
+              <ul>
+                {open_items.map((item) => (
+                  <li>{item}</li>
+                ))}
+              </ul>
+            ) : (
+              <p>Nothing is open.</p>
+            )}
+            <p class="faint">
+              Once it is closed its figures cannot change, and a document that would change them waits in Review.
+            </p>
+            <Call to={`POST /v1/months/${month}/close`} done="The month is closed.">
+              {open_items.length > 0 && (
+                <Field label="Why close it with these open? This goes in the audit log">
+                  <input name="reason" required />
+                </Field>
+              )}
+              <Submit class="primary">Close {monthName(month)}</Submit>
+            </Call>
+          </Card>
+        )}
+      </>
+    );
+    return { title: monthName(month), section: "Expenses", body };
+  },
+);

@@ -1,0 +1,187 @@
+import { z } from "@hono/zod-openapi";
+import type { Child } from "hono/jsx";
+import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
+import { reduceDescriptor } from "../../../../src/shared/finance/descriptors.ts";
+import { page } from "../frame.tsx";
+import { Decide, twinOf } from "../loop/decide.tsx";
+import { Card, Empty, Heading } from "../parts/blocks.tsx";
+import { Call, CategorySelect, Field, Submit, VendorNames } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { sentenceOf } from "../parts/words.ts";
+import type { Visit } from "../visit.ts";
+import { withNames } from "./named.tsx";
+import { NoteForm } from "./note.tsx";
+import { questionsOf } from "./question.tsx";
+import { viewerOf } from "./viewer.tsx";
+import { findWaiting, type Waiting } from "./waiting.ts";
+
+const EXPENSES_SHOWN = 12;
+const SORTS: Record<Waiting["sort"], string> = {
+  held: "Held",
+  failed: "Not readable",
+  note: "Note",
+  vendor: "Unknown vendor",
+};
+
+/** A name that is printed becomes the vendor's alias. A check prints none, so only its own expense is named. */
+function VendorForm({
+  expense,
+  name,
+  directory,
+  next,
+}: {
+  expense: Expense;
+  name: string;
+  directory: Directory;
+  next: string;
+}): Html {
+  const printed = expense.vendor !== null || reduceDescriptor(expense.description) !== null;
+  const to = printed ? "POST /v1/vendors" : `PATCH /v1/expenses/${expense.id}`;
+  return (
+    <Call to={to} next={next} done="The vendor is named." undoable class="stack">
+      {printed && <input type="hidden" name="aliases" value={name} data-as="each" />}
+      <Field label="Vendor: a new one, or one that you have">
+        <input
+          name={printed ? "name" : "vendor"}
+          list="vendors"
+          value={printed ? name : ""}
+          autocomplete="off"
+          required
+          autofocus
+        />
+      </Field>
+      <VendorNames vendors={directory.vendors} />
+      <Field label={printed ? "Its usual category" : "Category"}>
+        {/* Left as it is, it must not replace the usual category of a vendor that is known already. */}
+        <CategorySelect
+          name="category"
+          categories={directory.categories}
+          value={printed ? null : expense.category}
+          none="Leave it as it is"
+        />
+      </Field>
+      <div class="row">
+        <Submit class="primary">Save</Submit>
+      </div>
+    </Call>
+  );
+}
+
+async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
+  const { services, books } = visit;
+  const directory = await books.directory();
+  const show = async (id: string | null | undefined, expense?: Expense): Promise<Html> => {
+    const document = id ? await services.documents.get(id) : null;
+    return document ? (
+      viewerOf(visit, { document, expense })
+    ) : (
+      <Card>
+        <Empty>There is no document to show.</Empty>
+      </Card>
+    );
+  };
+  const showOther = async (id: string | null | undefined, expense?: Expense): Promise<Html | null> => {
+    const document = id ? await services.documents.get(id) : null;
+    return document && viewerOf(visit, { document, expense, title: `The other document: ${document.name}` });
+  };
+  const beside = (viewer: Html, reason: Child, form: Html, other?: Html | null): Html => (
+    <div class="columns">
+      <div class="stack">
+        {viewer}
+        {other}
+      </div>
+      <Card title={item.title}>
+        <div class={`note ${item.sort === "failed" ? "bad" : "doubt"}`}>{reason}</div>
+        {form}
+      </Card>
+    </div>
+  );
+  if (item.sort === "note") {
+    const { note } = item;
+    const items = [...note.subjects, ...note.candidates];
+    const named = items.length > 0 ? [note.subjects[0]?.expense_id, note.candidates[0]?.expense_id] : note.expense_ids;
+    const [expenses, files] = await Promise.all([
+      Promise.all(named.slice(0, EXPENSES_SHOWN).flatMap((id) => (id ? books.expense(id) : []))),
+      services.documents.stored(items.flatMap(({ document_id }) => document_id ?? [])),
+    ]);
+    const ownerOf = (id: string | null, among = expenses): Expense | undefined =>
+      among.find(({ documents }) => documents.some(({ document_id }) => document_id === id));
+    const other = note.other_document_id === note.document_id ? null : note.other_document_id;
+    return beside(
+      await show(note.document_id, ownerOf(note.document_id)),
+      (await withNames(visit, note.detail)).worded,
+      <NoteForm note={note} expenses={items.length > 0 ? [] : expenses} files={files} next={next} />,
+      await showOther(other, ownerOf(other, items.length > 0 ? expenses.toReversed() : expenses)),
+    );
+  }
+  if (item.sort === "vendor") {
+    const { expense, title } = item;
+    const reason = `${sentenceOf(expense)} is in the books, but its vendor is not known.`;
+    return beside(
+      await show(expense.documents[0]?.document_id, expense),
+      reason,
+      <VendorForm expense={expense} name={title} directory={directory} next={next} />,
+    );
+  }
+  const { document } = item;
+  const { worded, expenses } = await withNames(visit, document.reason);
+  const twin = twinOf(document, expenses);
+  const questions = await questionsOf(services, document);
+  // The reason names the API's fields, and a question with buttons says the same in plain words.
+  const why = (
+    <details>
+      <summary>It needs an answer from you</summary>
+      {worded}
+    </details>
+  );
+  return beside(
+    await viewerOf(visit, { document }),
+    questions.choices.length > 0 ? why : worded,
+    <Decide document={document} questions={questions} directory={directory} next={next} twin={twin} />,
+    await showOther(twin?.documents[0]?.document_id, twin),
+  );
+}
+
+const input = { item: z.string().optional(), at: z.coerce.number().int().min(0).default(0) };
+
+page({ path: "/review", summary: "What waits for a person, one at a time", input }, async (visit, query) => {
+  const { items, more } = await findWaiting(visit);
+  const named = items.findIndex(({ id }) => id === query.item);
+  const at = named >= 0 ? named : Math.min(query.at, items.length - 1);
+  const item = items[at];
+  const to = (place: number): string => visit.href("/review", { at: place });
+  const body = item ? (
+    <>
+      <Heading
+        title="Review"
+        about={`${at + 1} of ${items.length}${Object.values(more).includes(true) ? "+" : ""} · ${SORTS[item.sort]}`}
+      >
+        {at > 0 && (
+          <a class="button" href={to(at - 1)} data-key="k">
+            Previous
+          </a>
+        )}
+        {at < items.length - 1 && (
+          <a class="button" href={to(at + 1)} data-key="j">
+            Skip
+          </a>
+        )}
+      </Heading>
+      {/* Once this one is dealt with, the next one has its place. */}
+      {await panes(visit, item, to(at))}
+      <p class="faint small roomy">
+        <kbd>Enter</kbd> confirms and moves on · <kbd>Tab</kbd> goes to the next field · <kbd>Alt</kbd> <kbd>J</kbd>{" "}
+        skips · <kbd>Alt</kbd> <kbd>K</kbd> goes back
+      </p>
+    </>
+  ) : (
+    <>
+      <Heading title="Review" />
+      <Card>
+        <Empty>Nothing waits for you. Whatever Mazda cannot confirm will be held here, with the reason.</Empty>
+      </Card>
+    </>
+  );
+  return { title: "Review", section: "Review", body };
+});

@@ -1,0 +1,124 @@
+import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { isVoided, type StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
+import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
+import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
+import { Question, type Questions } from "../documents/question.tsx";
+import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { inWords, sentenceOf } from "../parts/words.ts";
+
+type Props = { document: StoredDocument; directory: Directory; questions: Questions; next?: string; twin?: Expense };
+
+/** Of the expenses that a held document's reason names, the one that it may duplicate. */
+export const twinOf = ({ status, reason }: StoredDocument, named: Expense[]): Expense | undefined =>
+  status === "held" && reason?.includes("duplicate") ? named.find(({ voided }) => !voided) : undefined;
+
+const FOCUS = { wrong_date: "date", missed_vendor_key: "vendor" } as Record<string, string>;
+
+/** Every field is sent, as the person has had them all before their eyes. */
+function CorrectionForm({ document, directory, next, twin, questions }: Props): Html {
+  const { id, fields, status, failure_type } = document;
+  // With a twin no field has the focus, or one Enter too many would count the money twice.
+  const focus = next && !twin && !questions.date ? (FOCUS[failure_type ?? ""] ?? "total") : null;
+  return (
+    <Call to={`POST /v1/documents/${id}/correction`} next={next} done="Posted, and learned from." class="stack">
+      <Field label="Vendor">
+        <input
+          name="vendor"
+          list="vendors"
+          value={fields?.vendor ?? ""}
+          autocomplete="off"
+          autofocus={focus === "vendor"}
+        />
+      </Field>
+      <VendorNames vendors={directory.vendors} />
+      <div class="row ends">
+        <Field label="Date">
+          <input type="date" name="date" value={fields?.date ?? ""} required autofocus={focus === "date"} />
+        </Field>
+        <Field label="Total">
+          <AmountInput name="total_cents" cents={fields?.total_cents} required autofocus={focus === "total"} />
+        </Field>
+        <Field label="Currency">
+          <input name="currency" value={fields?.currency ?? directory.settings.currency} maxlength={3} required />
+        </Field>
+      </div>
+      <Field label="Category">
+        <CategorySelect name="category" categories={directory.categories} value={fields?.category} />
+      </Field>
+      <div class="row">
+        {twin ? (
+          <Submit>It is a separate purchase</Submit>
+        ) : (
+          <Submit class="primary">{status === "posted" ? "Save the correction" : "Confirm and post"}</Submit>
+        )}
+      </div>
+    </Call>
+  );
+}
+
+function Refiling({ document, next }: Props): Html {
+  const { id, kind, status, media_type } = document;
+  const at = `POST /v1/documents/${id}`;
+  const kinds = Object.fromEntries(DocumentKind.options.map((each) => [each, inWords(each)]));
+  return (
+    <details>
+      <summary>It is something else, or does not belong</summary>
+      <div class="stack">
+        <Call to={`${at}/reclassify`} next={next} done="It is being read again.">
+          <Field label="It is a">
+            <Select name="kind" choices={kinds} value={kind} />
+          </Field>
+          <Submit>Reclassify</Submit>
+        </Call>
+        <div class="row">
+          {status !== "posted" && (
+            <Call to={`${at}/retry`} next={next} done="It is being read again.">
+              <Submit>Read it again</Submit>
+            </Call>
+          )}
+          {media_type === "application/pdf" && (
+            <Call to={`${at}/split`} next={next} done="Each page is being read.">
+              <Submit>Split into pages</Submit>
+            </Call>
+          )}
+          {!isVoided(document) && (
+            <Call
+              to={`${at}/void`}
+              next={next}
+              done="Voided. The file is kept."
+              sure="Take this document out of the books?"
+            >
+              <Submit class="danger">Void it</Submit>
+            </Call>
+          )}
+        </div>
+      </div>
+    </details>
+  );
+}
+
+/** What a person can do about a document. */
+export function Decide(props: Props): Html {
+  const { document, next, twin } = props;
+  const { id, kind } = document;
+  const isReceipt = kind === null || kind === "receipt" || kind === "invoice";
+  return (
+    <>
+      {twin && (
+        <Call to={`POST /v1/documents/${id}/void`} next={next} done="It counts once. The file is kept.">
+          <input type="hidden" name="reason" value={`a duplicate of ${twin.id}`} />
+          <Submit class="primary" data-key="d">
+            It is a duplicate
+          </Submit>
+          <span class="faint small">
+            <kbd>D</kbd> sets it aside, and keeps {sentenceOf(twin)}.
+          </span>
+        </Call>
+      )}
+      <Question {...props} />
+      {isReceipt && !isVoided(document) && <CorrectionForm {...props} />}
+      {document.replaced_by.length === 0 && <Refiling {...props} />}
+    </>
+  );
+}

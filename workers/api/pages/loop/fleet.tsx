@@ -1,0 +1,135 @@
+import type { AgentHealth, Checked, FleetHealth } from "../../../../src/shared/fleet/contracts/fleet.ts";
+import { fleetHealth } from "../../../../src/shared/fleet/health.ts";
+import { createRoster } from "../../../../src/shared/runtime.ts";
+import { page } from "../frame.tsx";
+import { Badge, Card, Facts, Table, type Tone } from "../parts/blocks.tsx";
+import { Call, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { count, inWords, moment } from "../parts/words.ts";
+import { TextDiff } from "../parts/wrapper-diff.tsx";
+import { settingsSection } from "../settings/section.tsx";
+import { useVisit } from "../visit.ts";
+
+const TONES: Record<string, Tone> = { ready: "good", pushing: "busy", unchecked: "doubt", not_set_up: "" };
+const APIS = { app_server: "App Server", rest: "REST API" };
+const SURE = "Changes made in Letta itself will be overwritten. Go on?";
+
+const State = ({ of }: { of: string }): Html => <Badge tone={TONES[of] ?? "bad"}>{inWords(of)}</Badge>;
+
+/** For Home. With no fleet there is nothing to say. */
+export function FleetLine({ health }: { health: FleetHealth | null }): Html | null {
+  const { href } = useVisit();
+  if (!health || health.status === "not_set_up") return null;
+  const { status, agents, problems } = health;
+  const said =
+    status === "ready" ? `${count(agents.length, "agent")} in Letta.` : `${count(problems.length, "problem")}.`;
+  return (
+    <p>
+      <a href={href("/fleet")}>The fleet</a> <State of={status} /> <span class="faint">{said}</span>
+    </p>
+  );
+}
+
+function Row({ agent }: { agent: AgentHealth }): Html {
+  const { href } = useVisit();
+  const { name, status, revision_id, projections, expected_projections, letta_id, adopted } = agent;
+  return (
+    <tr>
+      <td>{name}</td>
+      <td>
+        <State of={status} />
+      </td>
+      <td>
+        <a href={href("/wrapper", { agent: name })}>{revision_id}</a>
+      </td>
+      <td>{`${projections ?? "–"} of ${expected_projections}`}</td>
+      <td class="faint">
+        {letta_id} {adopted && <Badge>Adopted</Badge>}
+      </td>
+    </tr>
+  );
+}
+
+function Trouble({ agent: { name, fault, untouched } }: { agent: AgentHealth }): Html | null {
+  if (!fault) return null;
+  return (
+    <Card title={name} actions={<State of={fault.kind} />}>
+      <p>{fault.detail}</p>
+      {fault.differences.map(({ part, expected, found }) => (
+        <TextDiff title={`${part} (− the revision, + Letta)`} before={expected ?? ""} after={found ?? ""} />
+      ))}
+      <p class="faint">{fault.remedy}</p>
+      {fault.kind !== "missing" && !untouched && (
+        <Call to="POST /v1/fleet/push" sure={fault.kind === "push_failed" ? undefined : SURE}>
+          <Submit name="agent" value={name} class="primary">
+            Push {name} again
+          </Submit>
+        </Call>
+      )}
+    </Card>
+  );
+}
+
+const factsOf = ({ at, server, executor }: Checked): Record<string, string | null> => ({
+  "Last checked": moment(at),
+  Letta: server && `${APIS[server.api]}, on ${server.model ?? "its default model"}`,
+  Executor: executor === null ? "Set up to run the Agent SDK" : null,
+});
+
+function Summary({ health }: { health: FleetHealth }): Html {
+  const { status, agents, problems, notes, last_check, throwaways } = health;
+  const none = status === "not_set_up";
+  const general = problems.filter((problem) => !agents.some(({ fault }) => fault && problem.includes(fault.detail)));
+  return (
+    <Card title="The fleet" actions={<State of={status} />}>
+      {none && (
+        <p>
+          With a fleet, Mazda and her minions read each receipt on Letta, and Suzuki and her specialists hunt there.
+          Both work without one.
+        </p>
+      )}
+      {general.map((problem) => (
+        <p class={none ? "note" : "note bad"}>{problem}</p>
+      ))}
+      {notes.map((note) => (
+        <p class="faint">{note}</p>
+      ))}
+      <Facts facts={{ ...(last_check && factsOf(last_check)), "Throw-away agents": throwaways || null }} />
+      <div class="row">
+        <Call
+          to="POST /v1/fleet/setup"
+          done="The fleet is set up."
+          sure="Receipts will be read, and defects hunted, through Letta. Go on?"
+        >
+          <Submit class={none ? "primary" : undefined}>{none ? "Set it up" : "Set it up again"}</Submit>
+        </Call>
+        <Call to="POST /v1/fleet/check" done="The check is done.">
+          <Submit>Check now</Submit>
+        </Call>
+        {!none && (
+          <Call to="POST /v1/fleet/push" sure={SURE}>
+            <Submit>Push all again</Submit>
+          </Call>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+page({ path: "/fleet", summary: "The fleet's health", input: {} }, async (visit) => {
+  const health = await fleetHealth(createRoster(visit.services));
+  const { agents } = health;
+  return settingsSection(visit, "Fleet", [
+    <Summary health={health} />,
+    agents.map((agent) => <Trouble agent={agent} />),
+    agents.length > 0 && (
+      <Card title="Agents">
+        <Table label="The fleet's agents" columns={["Agent", "Status", "Revision", "Projections", "In Letta"]}>
+          {agents.map((agent) => (
+            <Row agent={agent} />
+          ))}
+        </Table>
+      </Card>
+    ),
+  ]);
+});

@@ -1,0 +1,157 @@
+import { PageQuery } from "../../../../src/shared/core/page.ts";
+import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
+import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
+import { page } from "../frame.tsx";
+import { AgentTabs, agentInput } from "../parts/agents.tsx";
+import { Badge, Card, Heading, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
+import { Call, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { moment } from "../parts/words.ts";
+import { WrapperDiff } from "../parts/wrapper-diff.tsx";
+import { useVisit } from "../visit.ts";
+import { Trend } from "./trend.tsx";
+
+const RUNS_PLOTTED = 1_500;
+/** Each takes a call to the Agent object; an older one's diff is on its proposal's page. */
+const DIFFS_SHOWN = 5;
+const REASON_CHARACTERS = 200;
+
+function Proposals({ proposals }: { proposals: Proposal[] }): Html {
+  const { href } = useVisit();
+  const empty = "No proposal yet. Corrections become cases, and each night the failures among them are studied.";
+  return (
+    <Table label="Proposals" columns={["Proposal", "Status", ["Won", "figure"], ["Lost", "figure"]]} empty={empty}>
+      {proposals.map(({ id, reason, status, created_at, created_by, experiment }) => (
+        <tr data-busy={status === "testing" ? "" : undefined}>
+          <td>
+            <a class="name" href={href(`/proposals/${id}`)}>
+              {reason.length > REASON_CHARACTERS ? `${reason.slice(0, REASON_CHARACTERS)}…` : reason}
+            </a>
+            <p class="faint small">
+              {created_by} · {moment(created_at)}
+            </p>
+          </td>
+          <td>
+            {experiment.waiting && status === "testing" ? <Badge tone="bad">Stopped</Badge> : <Status of={status} />}
+          </td>
+          <td class="figure">{experiment.wins}</td>
+          <td class="figure">{experiment.losses}</td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export const RollBack = ({ agent, to }: { agent: string; to: string }): Html => (
+  <Call
+    to={`POST /v1/agents/${agent}/rollback`}
+    done={`${to} is active again.`}
+    sure={`Make ${to} the active revision?`}
+  >
+    <Submit name="revision_id" value={to}>
+      Roll back to {to}
+    </Submit>
+  </Call>
+);
+
+function RevisionEntry({
+  agent,
+  revision,
+  contest,
+}: {
+  agent: string;
+  revision: RevisionRecord;
+  contest: Contest | null;
+}): Html {
+  const { href } = useVisit();
+  const { revision_id, proposal_id, active, unproven, created_by, created_at } = revision;
+  return (
+    <li class="stack">
+      <div class="heading">
+        <p>
+          <strong>{revision_id}</strong> {active && <Status of="active" />}{" "}
+          {unproven && <Badge tone="doubt">Unproven</Badge>}{" "}
+          <span class="faint small">
+            {proposal_id
+              ? [
+                  `Approved by ${created_by} on ${moment(created_at)} · `,
+                  <a href={href(`/proposals/${proposal_id}`)}>its evidence</a>,
+                ]
+              : "The first wrapper"}
+          </span>
+        </p>
+        {!active && <RollBack agent={agent} to={revision_id} />}
+      </div>
+      {contest && <WrapperDiff before={contest.baseline.wrapper} after={contest.candidate.wrapper} />}
+    </li>
+  );
+}
+
+const input = { ...agentInput, cursor: PageQuery.shape.cursor };
+
+page(
+  { path: "/improvement", summary: "An agent's proposals, revisions, pass rate and cost", input },
+  async ({ services, href, may }, query) => {
+    const { agent, cursor } = query;
+    const { improvement, persistence, settings } = await createRuntime(services, agent);
+    const [names, summary, revisions, proposals, runs] = await Promise.all([
+      agentNames(services),
+      improvement.summary(),
+      improvement.revisions().then((all) => all.toReversed()),
+      services.proposals.list(agent, { limit: 10, cursor }),
+      services.traces.figures(agent, RUNS_PLOTTED),
+    ]);
+    const contests = await Promise.all(
+      revisions
+        .slice(0, DIFFS_SHOWN)
+        .map(({ proposal_id }) => (proposal_id ? persistence.state.contest(proposal_id) : null)),
+    );
+    const { cases, tries, last_study } = summary;
+    const body = (
+      <>
+        <Heading
+          title="Improvement"
+          about="The model is fixed. Every edit to its wrapper is tested, gated and approved, and can be undone."
+        >
+          <a class="button" href={href("/wrapper", { agent })}>
+            {may(`POST /v1/agents/${agent}/proposals`) ? "Edit the wrapper" : "See the wrapper"}
+          </a>
+          <Call to={`POST /v1/agents/${agent}/improve`} done="The study has begun.">
+            <Submit class="primary">Study the failures now</Submit>
+          </Call>
+        </Heading>
+        <AgentTabs at="/improvement" names={names} agent={agent} />
+        {!settings.automation && (
+          <p class="note alert bad">Automation is off for {agent}: no model is called and nothing is proposed.</p>
+        )}
+        <div class="tiles">
+          <Tile figure={summary.revision_id} label="Active revision" />
+          <Tile figure={cases.train} label="Cases to learn from" />
+          <Tile figure={cases.holdout} label="Cases held out to test on" />
+          <Tile figure={tries.left} label="Tries left on the holdout" />
+        </div>
+        <div id="proposals" data-live>
+          <Card title="Proposals">
+            {last_study && (
+              <p class="faint">
+                Last study, {moment(last_study.at)}: {last_study.outcome}
+              </p>
+            )}
+            <Proposals proposals={proposals.items} />
+            <Pager at="/improvement" query={query} next={proposals.next_cursor} />
+          </Card>
+        </div>
+        <Trend runs={runs} />
+        <Card title="The wrapper's history">
+          <ol class="plain stack ruled">
+            {revisions.map((revision, at) => (
+              <RevisionEntry agent={agent} revision={revision} contest={contests[at] ?? null} />
+            ))}
+          </ol>
+        </Card>
+      </>
+    );
+    return { title: "Improvement", section: "Improvement", body };
+  },
+);

@@ -1,0 +1,238 @@
+import { z } from "@hono/zod-openapi";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { Verdict } from "../../../../src/shared/core/verdict.ts";
+import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
+import type { Review } from "../../../../src/shared/loop/contracts/reviews.ts";
+import { RunMode, type ToolCallRecord, type Trace } from "../../../../src/shared/loop/contracts/trace.ts";
+import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
+import { notStored } from "../../../../src/shared/work/retention.ts";
+import { page } from "../frame.tsx";
+import { AgentTabs, agentInput, asText } from "../parts/agents.tsx";
+import { Card, Checks, Empty, Facts, Heading, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
+import { Field, Select, Submit } from "../parts/forms.tsx";
+import type { Html } from "../parts/html.ts";
+import { day, dollars, inWords, moment, money } from "../parts/words.ts";
+import { path } from "../visit.ts";
+
+const GIST_CHARACTERS = 80;
+
+function gistOf({ input, output, subject }: Trace): string {
+  const fields = ReceiptFields.safeParse(output).data;
+  if (fields)
+    return (
+      [fields.vendor, fields.total_cents !== null && money(fields.total_cents, fields.currency)]
+        .filter(Boolean)
+        .join(" · ") || subject
+    );
+  const named = z.object({ name: z.string(), bug_id: z.string() }).partial().safeParse(input).data;
+  const name = named?.name ?? named?.bug_id;
+  return (name ?? (typeof input === "string" ? input : JSON.stringify(input))).slice(0, GIST_CHARACTERS) || subject;
+}
+
+const verdictOf = (trace: Trace): string => (trace.outage ? "outage" : trace.judgement.verdict);
+const tokensOf = ({ usage }: Trace): string => (usage.input_tokens + usage.output_tokens).toLocaleString("en-US");
+
+const input = {
+  ...agentInput,
+  verdict: Verdict.optional(),
+  mode: RunMode.default("live"),
+  cursor: PageQuery.shape.cursor,
+};
+
+page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, href, entity }, query) => {
+  const { agent, ...filter } = query;
+  const [names, { items, next_cursor }] = await Promise.all([
+    agentNames(services),
+    services.traces.list(agent, { ...filter, limit: 50 }),
+  ]);
+  const body = (
+    <>
+      <Heading title="Runs" about="Each reading, with the judge's evidence and the Trainer's report." />
+      <AgentTabs at="/runs" names={names} agent={agent} />
+      <Card>
+        <form class="row ends" action="/runs">
+          <input type="hidden" name="entity" value={entity} />
+          <input type="hidden" name="agent" value={agent} />
+          <Field label="Verdict">
+            <Select
+              name="verdict"
+              choices={{ "": "Any", pass: "Pass", needs_review: "Needs review", fail: "Fail" }}
+              value={filter.verdict}
+            />
+          </Field>
+          <Field label="Mode">
+            <Select name="mode" choices={{ live: "Live", experiment: "Experiments" }} value={filter.mode} />
+          </Field>
+          <Submit>Filter</Submit>
+        </form>
+        <Table
+          label="Runs"
+          columns={[
+            "Run",
+            "Verdict",
+            ["Why", "roomy"],
+            ["Revision", "roomy"],
+            ["Tokens", "figure roomy"],
+            ["Cost", "figure roomy"],
+          ]}
+          empty="No run matches. Each document that is read makes one."
+        >
+          {items.map((trace) => (
+            <tr>
+              <td>
+                <a class="name" href={href(path`/runs/${trace.id}`)}>
+                  {gistOf(trace)}
+                </a>
+                <p class="faint small">{moment(trace.started_at)}</p>
+              </td>
+              <td>
+                <Status of={verdictOf(trace)} />
+              </td>
+              <td class="roomy faint">{inWords(trace.judgement.failure_type ?? "")}</td>
+              <td class="roomy">{trace.revision_id}</td>
+              <td class="figure roomy">{tokensOf(trace)}</td>
+              <td class="figure roomy">{dollars(trace.usage.cost_microdollars)}</td>
+            </tr>
+          ))}
+        </Table>
+        <Pager at="/runs" query={query} next={next_cursor} />
+      </Card>
+    </>
+  );
+  return { title: "Runs", section: "Runs", body };
+});
+
+function Output({ output }: { output: unknown }): Html {
+  const fields = ReceiptFields.safeParse(output).data;
+  if (!fields) return <pre>{asText(output)}</pre>;
+  const { vendor, date, total_cents, currency, category } = fields;
+  const unread = "Not read";
+  const total = total_cents === null ? unread : money(total_cents, currency);
+  return (
+    <Facts
+      facts={{
+        Vendor: vendor ?? unread,
+        Date: date ? day(date) : unread,
+        Total: total,
+        Category: category ? inWords(category) : "None",
+      }}
+    />
+  );
+}
+
+const ToolCall = ({ name, input, decision, result, run }: ToolCallRecord): Html => (
+  <details>
+    <summary>
+      <code>{name}</code> <Status of={decision} />
+      {run && (
+        <span class="faint">
+          {" "}
+          {[run.agent, run.revision_id, dollars(run.usage.cost_microdollars)].filter(Boolean).join(" · ")}
+        </span>
+      )}
+    </summary>
+    <div class="stack">
+      <pre>{asText(input)}</pre>
+      {run && run.tool_calls.length > 0 && (
+        <div class="nested">
+          {run.tool_calls.map((call) => (
+            <ToolCall {...call} />
+          ))}
+        </div>
+      )}
+      <pre>{asText(result)}</pre>
+    </div>
+  </details>
+);
+
+const TrainerReport = ({ review }: { review: Review | undefined }): Html => (
+  <Card title="The Trainer's report" actions={review && <Status of={review.verdict} />}>
+    {review ? (
+      <>
+        <p>{review.summary}</p>
+        <Checks checks={review.checks} />
+        {review.coaching.length > 0 && [
+          <h3>Coaching</h3>,
+          <ul>
+            {review.coaching.map((advice) => (
+              <li>{advice}</li>
+            ))}
+          </ul>,
+        ]}
+      </>
+    ) : (
+      <Empty>The Trainer reviews live runs, a moment after they end. There is no review of this one.</Empty>
+    )}
+  </Card>
+);
+
+page(
+  { path: "/runs/{id}", summary: "A run's trace, evidence, verdict and review", input: { id: z.string() } },
+  async ({ services, href }, { id }) => {
+    const [[trace], [review]] = await Promise.all([services.traces.get([id]), services.reviews.get([id])]);
+    if (!trace) throw await notStored(services, `run ${id}`);
+    const [runtime, document] = await Promise.all([
+      createRuntime(services, trace.agent),
+      services.documents.get(trace.subject),
+    ]);
+    const { judgement, tool_calls, versions } = trace;
+    const body = (
+      <>
+        <Heading
+          title={gistOf(trace)}
+          about={`${inWords(trace.mode)} run of ${trace.agent} · ${moment(trace.started_at)}`}
+        >
+          {document && (
+            <a class="button" href={href(`/documents/${document.id}`)}>
+              Open the document
+            </a>
+          )}
+        </Heading>
+        <div class="tiles">
+          <Tile
+            figure={inWords(verdictOf(trace))}
+            label={judgement.failure_type ? inWords(judgement.failure_type) : "Verdict"}
+          />
+          <Tile figure={trace.revision_id} label="Wrapper revision" to={href("/improvement", { agent: trace.agent })} />
+          <Tile figure={tokensOf(trace)} label="Tokens" />
+          <Tile figure={dollars(trace.usage.cost_microdollars)} label="Cost" />
+          <Tile figure={`${Math.round(trace.duration_ms)} ms`} label="Time" />
+        </div>
+        {judgement.hold && <p class={`note ${trace.outage ? "bad" : "doubt"}`}>{judgement.hold}</p>}
+        <div class="columns">
+          <div class="stack">
+            <Card title="Input">
+              <pre>{runtime.package.describe(trace.input)}</pre>
+            </Card>
+            {tool_calls.length > 0 && (
+              <Card title="Tool calls">
+                {tool_calls.map((call) => (
+                  <ToolCall {...call} />
+                ))}
+              </Card>
+            )}
+            <Card title="Output">
+              <Output output={trace.output} />
+            </Card>
+            <Card title="The versions of the wrapper's parts">
+              <Facts
+                facts={Object.fromEntries(Object.entries(versions).map(([part, version]) => [inWords(part), version]))}
+              />
+            </Card>
+          </div>
+          <div class="stack">
+            <Card title="The verifiers' evidence" actions={<Status of={verdictOf(trace)} />}>
+              {judgement.scorecard.length > 0 ? (
+                <Checks checks={judgement.scorecard} />
+              ) : (
+                <Empty>Nothing could be checked.</Empty>
+              )}
+            </Card>
+            <TrainerReport review={review} />
+          </div>
+        </div>
+      </>
+    );
+    return { title: "Run", section: "Runs", entity: document?.entity, body };
+  },
+);
