@@ -1,7 +1,9 @@
 import { type Api, createApi } from "../src/cli/api.ts";
 import { startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
-import type { Expense } from "../src/shared/books/contracts/expenses.ts";
+import { addVendor } from "../src/shared/books/operations/directory.ts";
+import { addExpense, listExpenses } from "../src/shared/books/operations/expenses.ts";
+import { uploadDocument } from "../src/shared/documents/operations/uploads.ts";
 
 const MONTHS = 10;
 const ROWS_A_MONTH = 10_000;
@@ -14,15 +16,17 @@ const vendorName = (number: number): string =>
 
 async function fillBooks(api: Api): Promise<void> {
   for (let number = 0; number < VENDORS / 2; number += 1)
-    await api.post("/v1/vendors", { name: vendorName(number), category: "printing" });
+    await api.call(addVendor, {}, { name: vendorName(number), category: "printing" });
   for (let month = 1; month <= MONTHS; month += 1) {
     const rows = Array.from({ length: ROWS_A_MONTH }, (_, row) => {
       const cents = 100 + month * ROWS_A_MONTH + row;
       return `${month}/${1 + (row % 28)}/2025,${vendorName(row % VENDORS)},-${(cents / 100).toFixed(2)}`;
     });
-    await api.postFile("/v1/documents", Buffer.from(`Date,Description,Amount\n${rows.join("\n")}\n`), {
-      name: `${month}.csv`,
-    });
+    await api.upload(
+      uploadDocument,
+      { name: `${month}.csv` },
+      Buffer.from(`Date,Description,Amount\n${rows.join("\n")}\n`),
+    );
     await api.idle();
   }
 }
@@ -31,8 +35,8 @@ const instance = await startInstance();
 try {
   const api = createApi(instance);
   await fillBooks(api);
-  const [expense] = (await api.get<{ items: Expense[] }>("/v1/expenses", { limit: "1" })).items;
-  const bill = await api.post<Expense>("/v1/expenses", { vendor: "Roofer", date: "2025-03-01", amount_cents: 77 });
+  const [expense] = (await api.call(listExpenses, { limit: "1" })).items;
+  const bill = await api.call(addExpense, {}, { vendor: "Roofer", date: "2025-03-01", amount_cents: 77 });
   const paths = [
     ...[
       "/",

@@ -1,5 +1,6 @@
 // Times statements from upload to posted, on the real runtime: npm run bench:statement
 // CPU time is that of the runtime's process, read from /proc where there is one.
+
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createApi } from "../src/cli/api.ts";
@@ -8,7 +9,9 @@ import { type Instance, startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
 import { formatCents } from "../src/shared/core/money.ts";
 import { utcDay } from "../src/shared/core/time.ts";
-import type { Document } from "../src/shared/documents/contracts/documents.ts";
+import { getDocument } from "../src/shared/documents/operations/documents.ts";
+import { putEntity } from "../src/shared/documents/operations/entities.ts";
+import { uploadDocument } from "../src/shared/documents/operations/uploads.ts";
 import type { Transaction } from "../src/shared/finance/contracts/statement.ts";
 
 const MS_PER_TICK = 10;
@@ -60,17 +63,17 @@ function runtimeCpuMs(): number {
 /** Each file is sent once the one before is posted. */
 async function timeFiles(instance: Instance, entity: string, files: string[]): Promise<string[]> {
   const api = createApi({ ...instance, entity });
-  await api.post("/v1/entities", { key: entity, name: entity });
+  await api.call(putEntity, {}, { key: entity, name: entity });
   const ids: string[] = [];
   const [start, cpuAtStart] = [performance.now(), runtimeCpuMs()];
   for (const file of files) {
-    ids.push((await api.postFile<{ id: string }>("/v1/documents", Buffer.from(file), { name: "bank.csv" })).body.id);
+    ids.push((await api.upload(uploadDocument, { name: "bank.csv" }, Buffer.from(file))).body.id);
     while ((await api.pending()) > 0) await sleep(POLL_MS);
   }
   const [ms, cpu] = [performance.now() - start, runtimeCpuMs() - cpuAtStart];
   let rows = 0;
   for (const id of ids) {
-    const { status, reason, transactions, expense_ids } = await api.get<Document>(`/v1/documents/${id}`);
+    const { status, reason, transactions, expense_ids } = await api.call(getDocument, { id });
     if (expense_ids.length !== transactions?.length) throw new Error(`The statement is ${status}: ${reason}`);
     rows += expense_ids.length;
   }

@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Api, route } from "../../src/cli/api.ts";
+import type { Api } from "../../src/cli/api.ts";
 import type { Proposal } from "../../src/shared/loop/contracts/proposal.ts";
+import { addAgent } from "../../src/shared/loop/operations/agents.ts";
+import { addProposal, getProposal } from "../../src/shared/loop/operations/proposals.ts";
+import { addCases } from "../../src/shared/loop/operations/runs.ts";
 import { CASES, caseInput, type Edit, editText, isRight, type Player, RIGHT, systemMessage } from "./model.ts";
 
 const POLL_MS = 400;
@@ -17,7 +20,7 @@ export interface Outcome {
 async function concluded(api: Api, id: string): Promise<Proposal> {
   for (;;) {
     await sleep(POLL_MS);
-    const proposal = await api.get<Proposal>(route`/v1/proposals/${id}`);
+    const proposal = await api.call(getProposal, { id });
     const { waiting } = proposal.experiment;
     if (waiting?.until === null) throw new Error(`${id} cannot go on. ${waiting.reason}`);
     if (proposal.status !== "testing") return proposal;
@@ -27,19 +30,19 @@ async function concluded(api: Api, id: string): Promise<Proposal> {
 /** Registers an agent with cases of its own, files the edits at once, and waits for their experiments. */
 export async function runTrial(api: Api, seed: number, agent: string, edits: Edit[]): Promise<Outcome[]> {
   const wrapper = { system_message: systemMessage(agent) };
-  await api.post("/v1/agents", { name: agent, profile: { llm: "model", evaluation: "exact" }, wrapper });
+  await api.call(addAgent, {}, { name: agent, profile: { llm: "model", evaluation: "exact" }, wrapper });
   const cases = INDEXES.map((index) => ({
     id: `case-${index}`,
     identity: `${seed} ${agent} ${index}`,
     input: caseInput(index),
     expected: RIGHT,
   }));
-  await api.post(route`/v1/agents/${agent}/cases`, { cases });
+  await api.call(addCases, { agent }, { cases });
   const filed = await Promise.all(
     edits.map(async (edit, variant) => {
       const commands = [{ type: "prompt_patch", target: "system_message", append: editText(edit, variant) }];
       const draft = { reason: "A benchmark's trial.", commands };
-      return { edit, variant, ...(await api.post<{ id: string }>(route`/v1/agents/${agent}/proposals`, draft)) };
+      return { edit, variant, ...(await api.call(addProposal, { agent }, draft)) };
     }),
   );
 

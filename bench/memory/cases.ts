@@ -2,7 +2,10 @@ import { randomBytes } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { createApi } from "../../src/cli/api.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
+import { listExpenses } from "../../src/shared/books/operations/expenses.ts";
 import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
+import { listDocuments } from "../../src/shared/documents/operations/documents.ts";
+import { putEntity } from "../../src/shared/documents/operations/entities.ts";
 import { MAX_STATEMENT_ROWS } from "../../src/shared/finance/contracts/statement.ts";
 import { statementCsv } from "../statement.ts";
 import { denseRows, docx, email, MB, ofx, pdf, picture, repeated, SENDER, sheetRows, wideCsv, xlsx } from "./files.ts";
@@ -36,7 +39,7 @@ async function outcomeOf(instance: Instance, entity: string): Promise<string> {
   const api = createApi({ ...instance, entity });
   await api.idle();
   for (const status of ["failed", "held"]) {
-    const [document] = await api.list<{ reason: string }>("/v1/documents", { status });
+    const [document] = await api.list(listDocuments, { status });
     if (document) return `${status}: ${document.reason}`;
   }
   return "posted";
@@ -45,7 +48,7 @@ async function outcomeOf(instance: Instance, entity: string): Promise<string> {
 let entities = 0;
 
 async function newEntity(instance: Instance, key = `case-${++entities}`): Promise<string> {
-  await createApi(instance).post("/v1/entities", { key, name: key });
+  await createApi(instance).call(putEntity, {}, { key, name: key });
   return key;
 }
 
@@ -77,7 +80,7 @@ const reading =
   (entity: string, ...paths: string[]): Run =>
   async (instance) => {
     const api = createApi({ ...instance, entity });
-    const { items } = await api.get<{ items: { documents: { document_id: string }[] }[] }>("/v1/expenses");
+    const { items } = await api.call(listExpenses);
     for (const path of paths) {
       const id = items[0]?.documents[0]?.document_id ?? "";
       const response = await send(instance, `${path.replace("{id}", id)}?entity=${entity}&year=2025`);

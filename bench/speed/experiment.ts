@@ -5,7 +5,9 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "../../src/cli/api.ts";
 import { DEFAULT_SETTINGS } from "../../src/shared/loop/contracts/agents.ts";
-import type { Proposal } from "../../src/shared/loop/contracts/proposal.ts";
+import { addAgent } from "../../src/shared/loop/operations/agents.ts";
+import { addProposal, getProposal } from "../../src/shared/loop/operations/proposals.ts";
+import { addCases } from "../../src/shared/loop/operations/runs.ts";
 import { stopwatch } from "./load.ts";
 
 export const CALL_MS = 50;
@@ -49,19 +51,19 @@ export async function startSlowModel(): Promise<SlowModel> {
 /** The time from filing a proposal to its verdict, over the time that its calls alone need. */
 export async function experimentRatio(api: Api, model: SlowModel, name: string): Promise<number> {
   const wrapper = { system_message: "Say whether the shop is open. ".repeat(20) };
-  await api.post("/v1/agents", { name, profile: { llm: "model", evaluation: "exact" }, wrapper });
+  await api.call(addAgent, {}, { name, profile: { llm: "model", evaluation: "exact" }, wrapper });
   const cases = Array.from({ length: CASES }, (_, at) => ({ id: `c${at}`, input: `Day ${at}`, expected: "YES" }));
-  await api.post(`/v1/agents/${name}/cases`, { cases });
+  await api.call(addCases, { agent: name }, { cases });
   await api.idle();
   model.calls = 0;
 
   const elapsed = stopwatch();
   const commands = [{ type: "prompt_patch", target: "system_message", append: HINT }];
-  const { id } = await api.post<{ id: string }>(`/v1/agents/${name}/proposals`, { reason: "A benchmark.", commands });
+  const { id } = await api.call(addProposal, { agent: name }, { reason: "A benchmark.", commands });
   let status = "testing";
   while (status === "testing") {
     await sleep(POLL_MS);
-    ({ status } = await api.get<Proposal>(`/v1/proposals/${id}`));
+    ({ status } = await api.call(getProposal, { id }));
   }
   const seconds = elapsed();
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Api } from "../../src/cli/api.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
+import { getStatus } from "../../src/shared/work/operations/upkeep.ts";
 
 export const CONNECTIONS = 16;
 /** Each poll takes the server about as long as half an upload. */
@@ -32,7 +33,7 @@ export async function postAll({ url, token }: Instance, path: string, bodies: st
 }
 
 export async function settled(api: Api): Promise<void> {
-  while ((await api.get<{ pending: number }>("/v1/status")).pending > 0) await sleep(POLL_MS);
+  while ((await api.call(getStatus)).pending > 0) await sleep(POLL_MS);
 }
 
 /** Gives the seconds since it was started. */

@@ -2,9 +2,10 @@ import { type Api, createApi } from "../../src/cli/api.ts";
 import { inventReceipts } from "../../src/cli/demo/receipts.ts";
 import { NEW_SHOPS, USUAL_SHOPS } from "../../src/cli/demo/shops.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
-import type { Page } from "../../src/shared/core/page.ts";
+import { addVendor } from "../../src/shared/books/operations/directory.ts";
 import { sleep } from "../../src/shared/core/time.ts";
-import type { Document } from "../../src/shared/documents/contracts/documents.ts";
+import { listDocuments } from "../../src/shared/documents/operations/documents.ts";
+import { changeSettings, putEntity } from "../../src/shared/documents/operations/entities.ts";
 import { FLOOR_PATH } from "./floor.ts";
 import { postAll, settled, stopwatch } from "./load.ts";
 
@@ -24,9 +25,9 @@ export function receiptSets(sets: number, size: number): string[][] {
 /** Books that know ten of the seventeen shops. */
 export async function openBooks(instance: Instance, entity: string): Promise<Api> {
   const api = createApi({ ...instance, entity });
-  await api.post("/v1/entities", { key: entity, name: entity });
-  await api.put("/v1/settings", { date_order: "DMY" });
-  for (const { name, trade } of USUAL_SHOPS) await api.post("/v1/vendors", { name, category: trade.category });
+  await api.call(putEntity, {}, { key: entity, name: entity });
+  await api.call(changeSettings, {}, { date_order: "DMY" });
+  for (const { name, trade } of USUAL_SHOPS) await api.call(addVendor, {}, { name, category: trade.category });
   return api;
 }
 
@@ -39,8 +40,7 @@ export async function floorRate(instance: Instance, receipts: string[]): Promise
 /** A document goes from queued to running, so asking in that order cannot miss one. */
 async function allRead(api: Api): Promise<void> {
   for (const status of ["queued", "running"]) {
-    while ((await api.get<Page<Document>>("/v1/documents", { status, limit: "1" })).items.length > 0)
-      await sleep(POLL_MS);
+    while ((await api.call(listDocuments, { status, limit: "1" })).items.length > 0) await sleep(POLL_MS);
   }
 }
 
@@ -52,7 +52,7 @@ export async function receiptRates(
 ): Promise<{ acknowledged: number; posted: number; reviewed: number }> {
   const api = createApi({ ...instance, entity });
   const count = async (): Promise<number> =>
-    (await api.list<Document>("/v1/documents", { status: "posted", kind: "receipt" })).length;
+    (await api.list(listDocuments, { status: "posted", kind: "receipt" })).length;
   const before = await count();
   const elapsed = stopwatch();
   await postAll(instance, `/v1/documents?name=receipt.txt&entity=${entity}`, receipts);

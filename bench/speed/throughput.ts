@@ -1,6 +1,8 @@
 import { createApi } from "../../src/cli/api.ts";
 import { type Instance, startInstance } from "../../src/cli/local/instance.ts";
-import type { Document } from "../../src/shared/documents/contracts/documents.ts";
+import { getDocument } from "../../src/shared/documents/operations/documents.ts";
+import { putEntity } from "../../src/shared/documents/operations/entities.ts";
+import { uploadDocument } from "../../src/shared/documents/operations/uploads.ts";
 import { statementCsv } from "../statement.ts";
 import { FLOOR, prepareFloor } from "./floor.ts";
 import { settled, stopwatch } from "./load.ts";
@@ -22,13 +24,13 @@ export type Rates = Record<
 
 async function rowRate(instance: Instance, entity: string, rows: number, year = YEAR): Promise<number> {
   const api = createApi({ ...instance, entity });
-  await api.post("/v1/entities", { key: entity, name: entity });
+  await api.call(putEntity, {}, { key: entity, name: entity });
   const file = Buffer.from(statementCsv(rows, `${entity} ${year}`, year));
   const elapsed = stopwatch();
-  const { body } = await api.postFile<{ id: string }>("/v1/documents", file, { name: "bank.csv" });
+  const { body } = await api.upload(uploadDocument, { name: "bank.csv" }, file);
   await settled(api);
   const seconds = elapsed();
-  const { status, reason, expense_ids } = await api.get<Document>(`/v1/documents/${body.id}`);
+  const { status, reason, expense_ids } = await api.call(getDocument, { id: body.id });
   if (expense_ids.length !== rows) throw new Error(`The statement is ${status}: ${reason}`);
   return rows / seconds;
 }

@@ -1,6 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { type Api, type Connection, createApi } from "../../src/cli/api.ts";
 import type { ReviewNote } from "../../src/shared/books/contracts/review-notes.ts";
+import { listAccounts } from "../../src/shared/books/operations/accounts.ts";
+import { listCategories } from "../../src/shared/books/operations/directory.ts";
+import { changeSettings, putEntity } from "../../src/shared/documents/operations/entities.ts";
+import { uploadDocument } from "../../src/shared/documents/operations/uploads.ts";
 import { seeded } from "../chance.ts";
 import { answerAll, openNotes } from "./auditor/answer.ts";
 import { auditEdits, type Edit, editSomething } from "./auditor/edits.ts";
@@ -39,9 +43,9 @@ export interface Outcome {
 }
 
 async function openBooks(connection: Connection, entity: string): Promise<Api> {
-  await createApi(connection).post("/v1/entities", { key: entity, name: ORGANISATION });
+  await createApi(connection).call(putEntity, {}, { key: entity, name: ORGANISATION });
   const api = createApi({ ...connection, entity });
-  await api.put("/v1/settings", { date_order: "MDY", currency: "USD" });
+  await api.call(changeSettings, {}, { date_order: "MDY", currency: "USD" });
   return api;
 }
 
@@ -55,7 +59,7 @@ export async function runYear(connection: Connection, { seed, months, files }: P
     .map(({ paper }) => paper);
   const entity = `year-${seed}-${randomUUID().slice(0, 8)}`;
   const api = await openBooks(connection, entity);
-  const categories = (await api.list<{ key: string }>("/v1/categories")).map(({ key }) => key);
+  const categories = (await api.list(listCategories)).map(({ key }) => key);
   const sent = new Map<string, Paper>();
   const edits: Edit[] = [];
   const findings = new Map<string, Outcome["findings"][number]>();
@@ -68,7 +72,7 @@ export async function runYear(connection: Connection, { seed, months, files }: P
     return view;
   }
   async function send(paper: Paper): Promise<void> {
-    const { body } = await api.postFile<{ id: string }>("/v1/documents", paper.bytes, { name: paper.name });
+    const { body } = await api.upload(uploadDocument, { name: paper.name }, paper.bytes);
     sent.set(body.id, paper);
   }
   async function step(at: number): Promise<View> {
@@ -89,7 +93,7 @@ export async function runYear(connection: Connection, { seed, months, files }: P
   const untouched = await stage(await step(0));
   const { view, refusals } = await answerAll(api, untouched.view);
   const answered = await stage(await check("the answers", view));
-  note("the answers", [...auditAccounts(view), ...auditBalances(view, await api.list("/v1/accounts"))]);
+  note("the answers", [...auditAccounts(view), ...auditBalances(view, await api.list(listAccounts))]);
   const truth = sum(world.events, ({ spent }) => spent);
   return {
     entity,

@@ -1,9 +1,8 @@
 // A write that is sent again under its `Idempotency-Key` is answered as it was the first time, and not done again.
-import { z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
 import { DEFAULT_ENTITY } from "../../src/shared/books/contracts/entities.ts";
 import { jsonDigest, sha256 } from "../../src/shared/core/digest.ts";
-import { type KeptReply, type Keyed, keyReused } from "../../src/shared/core/idempotency.ts";
+import { type KeptReply, type Keyed, KeyHeader, keyReused } from "../../src/shared/core/idempotency.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { type Api, parsed } from "./router.ts";
 import { bodyOf, sentFile } from "./upload.ts";
@@ -18,10 +17,6 @@ const NOT_KEPT_HERE =
 const MAX_REPLY_CHARACTERS = 300_000;
 const WAIT_MS = 10_000;
 const POLL_MS = 200;
-
-export const KeyHeader = z.object({
-  "idempotency-key": z.string().min(1).max(255).optional().describe("The same key and request again is done once"),
-});
 
 /** Null when the request has no key. */
 export async function keyedOf(c: Context<Api>, content: unknown): Promise<Keyed | null> {

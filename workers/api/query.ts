@@ -2,11 +2,11 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
-import { DEFAULT_ENTITY, noSuchEntity } from "../../src/shared/books/contracts/entities.ts";
+import { DEFAULT_ENTITY, EntityQuery, noSuchEntity } from "../../src/shared/books/contracts/entities.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { rolesFor } from "./access/permissions.ts";
 import { refuseUnsignedQuery } from "./access/signature.ts";
-import { type Api, EntityQuery, parsed } from "./router.ts";
+import { type Api, parsed } from "./router.ts";
 import { sentFile } from "./upload.ts";
 
 /** So that a run of uploads asks D1 once in this time. Books that are changed just as they are deleted come back. */

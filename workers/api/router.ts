@@ -1,5 +1,4 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
-import { DEFAULT_ENTITY, EntityKey } from "../../src/shared/books/contracts/entities.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import type { Caller } from "../../src/shared/core/roles.ts";
 import type { Env } from "../../src/shared/runtime.ts";
@@ -58,9 +57,5 @@ export const refusals = {
     content: { "application/problem+json": { schema: Problem } },
   },
 };
-
-export const EntityQuery = z.object({
-  entity: EntityKey.default(DEFAULT_ENTITY),
-});
 
 export const IdParam = z.object({ id: z.string() });

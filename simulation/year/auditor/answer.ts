@@ -1,6 +1,8 @@
 import { type Api, ApiError } from "../../../src/cli/api.ts";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Resolution, ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
+import { listReviewNotes } from "../../../src/shared/books/operations/expenses.ts";
+import { reclassifyRow, resolveReviewNote } from "../../../src/shared/books/operations/payments.ts";
 import type { StatementAnswer } from "../../../src/shared/finance/contracts/statement.ts";
 import { type Paper, type TrueEvent, YEAR } from "../model.ts";
 import { orRefusal } from "./edits.ts";
@@ -14,7 +16,7 @@ const DISMISS: Resolution = { action: "dismiss" };
 /** These ask for a look, and offer no choice. */
 const NOTICES: ReviewNote["kind"][] = ["conflicting_reference", "balance_gap", "unconfirmed_entries"];
 
-export const openNotes = (api: Api): Promise<ReviewNote[]> => api.list<ReviewNote>("/v1/review-notes");
+export const openNotes = (api: Api): Promise<ReviewNote[]> => api.list(listReviewNotes);
 
 /** A statement whose rows were misread has no true answer, and stays held. */
 function answerDocument(api: Api, { id, kind, question }: Stopped, paper: Paper): Promise<unknown> | null {
@@ -63,10 +65,10 @@ function resolution(view: View, origins: Origins, note: ReviewNote): Resolution 
 
 async function answerNote(api: Api, view: View, origins: Origins, note: ReviewNote): Promise<unknown> {
   if (note.kind === "unsorted_row") {
-    for (const id of note.row_ids) await api.post(`/v1/rows/${id}/reclassify`, { flow: origins.get(id)?.flow });
+    for (const id of note.row_ids) await api.call(reclassifyRow, { id }, { flow: origins.get(id)?.flow });
     return true;
   }
-  return api.post(`/v1/review-notes/${note.id}/resolve`, resolution(view, origins, note));
+  return api.call(resolveReviewNote, { id: note.id }, resolution(view, origins, note));
 }
 
 /** Answers from the truth: the documents first, since each may settle notes. Gives the books as they then are. */

@@ -1,5 +1,5 @@
 import { type Api, ApiError } from "../../../src/cli/api.ts";
-import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import { editExpense, getExpense } from "../../../src/shared/books/operations/expenses.ts";
 import type { Chance } from "../../chance.ts";
 import { after } from "../format.ts";
 import type { TrueEvent } from "../model.ts";
@@ -49,7 +49,7 @@ export async function editSomething(
     date: after(expense.date, -9),
   };
   const field = chance.pick(["description", "category", "date"] as const) ?? "description";
-  await api.patch(`/v1/expenses/${expense.id}`, { [field]: values[field] });
+  await api.call(editExpense, { id: expense.id }, { [field]: values[field] });
   return [{ expense_id: expense.id, event, field, value: values[field] }];
 }
 
@@ -58,8 +58,7 @@ export async function auditEdits(api: Api, view: View, edits: Edit[]): Promise<F
   for (const { expense_id, event, field, value } of edits) {
     // An expense that was merged away is no longer listed, and its id gives the one that it became.
     const now =
-      view.expenses.find(({ id }) => id === expense_id) ??
-      (await orRefusal(api.get<Expense>(`/v1/expenses/${expense_id}`)));
+      view.expenses.find(({ id }) => id === expense_id) ?? (await orRefusal(api.call(getExpense, { id: expense_id })));
     const shown = now instanceof ApiError ? "gone" : now[field];
     if (shown === value) continue;
     findings.push({

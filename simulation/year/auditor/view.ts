@@ -1,6 +1,10 @@
 import type { Api } from "../../../src/cli/api.ts";
 import type { ExpenseReport } from "../../../src/shared/books/contracts/exchange.ts";
 import type { BankRow, Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import { listExpenses } from "../../../src/shared/books/operations/expenses.ts";
+import { listRows } from "../../../src/shared/books/operations/payments.ts";
+import { listDocuments } from "../../../src/shared/documents/operations/documents.ts";
+import { getExpenseReport } from "../../../src/shared/documents/operations/exports.ts";
 import type { Paper } from "../model.ts";
 
 /** What the books show at one moment, beside the papers that they were sent, by document id. */
@@ -22,11 +26,11 @@ export interface Stopped {
 
 export async function look(api: Api, sent: View["sent"]): Promise<View> {
   const [held, failed, rows, expenses, { totals }] = await Promise.all([
-    api.list<Stopped>("/v1/documents", { status: "held" }),
-    api.list<Stopped>("/v1/documents", { status: "failed" }),
-    api.list<BankRow>("/v1/rows"),
-    api.list<Expense>("/v1/expenses"),
-    api.get<ExpenseReport>("/v1/reports/expenses"),
+    api.list(listDocuments, { status: "held" }),
+    api.list(listDocuments, { status: "failed" }),
+    api.list(listRows),
+    api.list(listExpenses),
+    api.call(getExpenseReport),
   ]);
   return {
     sent,

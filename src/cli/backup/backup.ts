@@ -3,6 +3,7 @@ import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BACKUP_FORMAT } from "../../shared/backup/contracts/backup.ts";
+import { dropBackupMoment } from "../../shared/backup/operations/backup.ts";
 import { type Api, POLL_MS } from "../api.ts";
 import { warn } from "../output.ts";
 import { counter } from "../progress.ts";
@@ -35,7 +36,7 @@ async function settle(
     for (let passes = 1; (await catchUp()) !== null && passes < FILE_PASSES; passes++);
     return moment;
   } finally {
-    await api.delete(`/v1/backup/moments/${began}`).catch((error: Error) => {
+    await api.call(dropBackupMoment, { moment: began }).catch((error: Error) => {
       warn(`The server's working copies were not dropped, and a later backup will do it: ${error.message}`);
     });
   }

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { StoredFile } from "../../shared/backup/contracts/backup.ts";
-import type { Page } from "../../shared/core/page.ts";
+import { getStoredFile, listStoredFiles } from "../../shared/backup/operations/backup.ts";
 import { type Api, ApiError } from "../api.ts";
 import { mapWithProgress } from "../progress.ts";
 import { fileEntry, type ListedFile, MAX_FILES } from "./manifest.ts";
@@ -11,7 +11,7 @@ export async function listFiles(api: Api): Promise<StoredFile[]> {
   const files: StoredFile[] = [];
   let cursor: string | undefined;
   do {
-    const page = await patiently(() => api.get<Page<StoredFile>>("/v1/backup/files", { cursor }));
+    const page = await patiently(() => api.call(listStoredFiles, { cursor }));
     files.push(...page.items);
     if (files.length > MAX_FILES)
       throw new Error(`A backup holds at most ${MAX_FILES} files, and the server has more.`);
@@ -23,7 +23,7 @@ export async function listFiles(api: Api): Promise<StoredFile[]> {
 /** Null if it was replaced or deleted since it was listed. */
 async function fetchFile(api: Api, { key, etag, size }: StoredFile): Promise<Buffer | null> {
   try {
-    const bytes = await buffer(await api.download("/v1/backup/file", { key, etag }));
+    const bytes = await buffer(await api.download(getStoredFile, { key, etag }));
     if (bytes.length !== size) throw new Error(`${bytes.length} of the ${size} bytes of ${key} arrived.`);
     return bytes;
   } catch (error) {

@@ -4,18 +4,13 @@
 // read, then all of them were so when the sweep began. A part that has changed is read again, and the sweep starts over.
 // Parts that change are looked at first, so the server need be quiet only for as long as those few take.
 // A server that is never quiet is asked to keep a moment, and each part is then read once more, as of that.
+
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
-import {
-  BACKUP_FORMAT,
-  type Cell,
-  type Head,
-  type MomentHeads,
-  type RowsReply,
-  type Survey,
-} from "../../shared/backup/contracts/backup.ts";
+import { BACKUP_FORMAT, type Cell, type Head, type MomentHeads } from "../../shared/backup/contracts/backup.ts";
+import { getStoreHead, keepBackupMoment, listStores, readStoreRows } from "../../shared/backup/operations/backup.ts";
 import type { Api } from "../api.ts";
 import type { Manifest } from "./manifest.ts";
 import { patiently } from "./patience.ts";
@@ -87,9 +82,7 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
         if (pinned && !pinned.heads[store]?.tables.some(({ name }) => name === table)) return false;
         const { after, until, sha256: known } = range;
         const [moment, stamp] = [pinned?.moment, pinned ? null : range.stamp];
-        const page = await ask(() =>
-          api.post<RowsReply>("/v1/backup/rows", { store, table, after, until, stamp, known, moment }),
-        );
+        const page = await ask(() => api.call(readStoreRows, {}, { store, table, after, until, stamp, known, moment }));
         if (!page) return false;
         if (page.rows !== null) {
           if (digestOf(page.rows) !== page.sha256) throw new Error(`A page of ${table} was damaged on its way.`);
@@ -112,9 +105,7 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
       name: store,
       isOpen: () => true,
       async refresh() {
-        const head = pinned
-          ? (pinned.heads[store] ?? null)
-          : await ask(() => api.get<Head>("/v1/backup/head", { store }));
+        const head = pinned ? (pinned.heads[store] ?? null) : await ask(() => api.call(getStoreHead, { store }));
         if (isDeepStrictEqual(head, state.head)) return false;
         state.head = head;
         const fresh = (head?.tables ?? []).filter(({ name }) => !state.tables.has(name));
@@ -134,7 +125,7 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
     name: "the list of entities and agents",
     isOpen: () => true,
     async refresh() {
-      const survey = await ask(() => api.get<Survey>("/v1/backup/stores"));
+      const survey = await ask(() => api.call(listStores));
       if (survey.format !== BACKUP_FORMAT) throw new Error("This command and the server are of different releases.");
       const fresh = (pinned ? Object.keys(pinned.heads) : survey.stores).filter((store) => !stores.has(store));
       await Promise.all(fresh.map((store) => refresh(headPart(store))));
@@ -164,7 +155,7 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
     },
 
     async pin(moment) {
-      pinned = { moment, heads: await ask(() => api.put<MomentHeads>(`/v1/backup/moments/${moment}`, {})) };
+      pinned = { moment, heads: await ask(() => api.call(keepBackupMoment, { moment }, {})) };
       await pLimit(AT_ONCE).map([...parts], refresh);
     },
 

@@ -1,6 +1,7 @@
 import { Plan, type Restored } from "../../shared/backup/contracts/backup.ts";
+import { completeRestore, restoreFile, restoreRows, startRestore } from "../../shared/backup/operations/restore.ts";
 import { messageOf } from "../../shared/core/refusal.ts";
-import { type Api, route } from "../api.ts";
+import type { Api } from "../api.ts";
 import { counter } from "../progress.ts";
 import { listFiles } from "./files.ts";
 import { fileEntry, type Manifest, pageEntry } from "./manifest.ts";
@@ -19,25 +20,34 @@ async function whatIsOwed(api: Api, id: string, { stores, files }: Manifest): Pr
   for (const { key, etag, sha256, http_metadata, custom_metadata } of files) {
     if (there.get(key) === etag) continue;
     const send: Owed["send"] = (bytes) =>
-      api.postFile(route`/v1/restores/${id}/files`, bytes, {
-        key,
-        sha256,
-        http_metadata: String(new URLSearchParams(http_metadata)),
-        custom_metadata: String(new URLSearchParams(custom_metadata)),
-      });
+      api.upload(
+        restoreFile,
+        {
+          id,
+          key,
+          sha256,
+          http_metadata: String(new URLSearchParams(http_metadata)),
+          custom_metadata: String(new URLSearchParams(custom_metadata)),
+        },
+        bytes,
+      );
     owed.set(fileEntry(key), { sha256, send });
   }
   for (const { store, schema, tables } of stores) {
     for (const { name, columns, pages } of tables) {
       for (const [page, sha256] of pages.entries()) {
         const send: Owed["send"] = (bytes) =>
-          api.post(route`/v1/restores/${id}/rows`, {
-            store,
-            schema,
-            table: { name, columns },
-            page,
-            rows: String(bytes),
-          });
+          api.call(
+            restoreRows,
+            { id },
+            {
+              store,
+              schema,
+              table: { name, columns },
+              page,
+              rows: String(bytes),
+            },
+          );
         owed.set(pageEntry(store, name, page), { sha256, send });
       }
     }
@@ -71,10 +81,10 @@ async function sendAll(path: string, owed: Map<string, Owed>): Promise<void> {
 /** `manifest` is what `verifyBackup` gave for this file. */
 export async function restoreBackup(api: Api, path: string, manifest: Manifest): Promise<Restored> {
   const plan = Plan.parse({ ...manifest, files: undefined });
-  const { id } = await api.post<{ id: string }>("/v1/restores", plan);
+  const { id } = await api.call(startRestore, {}, plan);
   try {
     await sendAll(path, await whatIsOwed(api, id, manifest));
-    return await api.post<Restored>(route`/v1/restores/${id}/finish`, plan);
+    return await api.call(completeRestore, { id }, plan);
   } catch (error) {
     const doubt =
       "If that finds the server not empty, only the answer was lost: see the backup page of the docs for what to turn on.";

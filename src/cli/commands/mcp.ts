@@ -1,3 +1,4 @@
+import { callMcp } from "../../shared/mcp/operations/mcp.ts";
 import type { Answer } from "../../shared/mcp/tools.ts";
 import { connect } from "../connect.ts";
 import { booksCommand, type ServerOptions } from "../options.ts";
@@ -7,7 +8,7 @@ type Reply = { result?: { structuredContent?: Answer }; error?: { message: strin
 /** Finds the server at each call, so that it may start or restart after the MCP client has. */
 async function forward(options: ServerOptions, name: string, input: unknown): Promise<Answer> {
   const message = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } };
-  const { result, error } = await connect(options).post<Reply>("/mcp", message);
+  const { result, error } = await connect(options).call(callMcp, {}, message);
   return result?.structuredContent ?? { error: error?.message ?? "The server gave no result." };
 }
 

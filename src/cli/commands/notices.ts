@@ -1,6 +1,6 @@
 import type { Notice } from "../../shared/work/contracts/notices.ts";
-import type { JobRecord } from "../../shared/work/contracts/upkeep.ts";
-import { type Api, route } from "../api.ts";
+import { dismissNotice, listJobs, listNotices, retryJob, testNotice } from "../../shared/work/operations/notices.ts";
+import type { Api } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { type ServerOptions, serverCommand } from "../options.ts";
@@ -17,9 +17,9 @@ const describe = ({ id, title, detail, raised_at, closed_at, delivery }: Notice)
 ];
 
 async function sendTrial(api: Api, options: ServerOptions): Promise<void> {
-  const { id } = await api.post<{ id: string }>("/v1/notices/test");
+  const { id } = await api.call(testNotice);
   await api.idle();
-  const { delivery } = await api.post<Notice>(route`/v1/notices/${id}/dismiss`);
+  const { delivery } = await api.call(dismissNotice, { id });
   if (delivery.status !== "sent") throw new Error(delivery.reason ?? "The receiver has not answered.");
   show(options, delivery, ["The receiver took the test notice."]);
 }
@@ -33,10 +33,10 @@ export const notices = serverCommand("notices")
     const api = connect(options);
     if (options.test) return sendTrial(api, options);
     if (options.dismiss) {
-      const notice = await api.post<Notice>(route`/v1/notices/${options.dismiss}/dismiss`);
+      const notice = await api.call(dismissNotice, { id: options.dismiss });
       return show(options, notice, [`Dismissed: ${notice.title}`]);
     }
-    const items = await api.list<Notice>("/v1/notices", { status: options.all ? "all" : "open" });
+    const items = await api.list(listNotices, { status: options.all ? "all" : "open" });
     const { status, reason } = items[0]?.delivery ?? {};
     const lines = [...items.flatMap(describe), ...(status === "not_configured" && reason ? [reason] : [])];
     show(options, { items }, items.length > 0 ? lines : ["There are no notices."]);
@@ -49,9 +49,9 @@ export const jobs = serverCommand("jobs")
   .action(async (options: ServerOptions & { retry?: string }): Promise<void> => {
     const api = connect(options);
     if (options.retry) {
-      return show(options, await api.post(route`/v1/jobs/${options.retry}/retry`), [`Queued ${options.retry}.`]);
+      return show(options, await api.call(retryJob, { id: options.retry }), [`Queued ${options.retry}.`]);
     }
-    const items = await api.list<JobRecord>("/v1/jobs");
+    const items = await api.list(listJobs);
     const rows = items.map(({ id, status, reason }) => [id, status, reason ?? ""]);
     show(
       options,

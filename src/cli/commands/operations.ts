@@ -2,7 +2,8 @@ import { Option } from "commander";
 import { counted } from "../../shared/core/wording.ts";
 import type { Failure } from "../../shared/work/contracts/failures.ts";
 import { MIN_RETENTION_DAYS, type RetentionPolicy } from "../../shared/work/contracts/retention.ts";
-import { ApiError, route } from "../api.ts";
+import { getRetention, listFailures, putRetention, retryFailure } from "../../shared/work/operations/upkeep.ts";
+import { ApiError } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { parser, type ServerOptions, serverCommand } from "../options.ts";
@@ -16,12 +17,12 @@ export const failures = serverCommand("failures")
   .addOption(new Option("--retry-all", "try each of them again").conflicts("retry"))
   .action(async (options: ServerOptions & { retry?: string; retryAll?: boolean }): Promise<void> => {
     const api = connect(options);
-    const list = (): Promise<Failure[]> => api.list<Failure>("/v1/failures");
+    const list = (): Promise<Failure[]> => api.list(listFailures);
     if (options.retry || options.retryAll) {
       const retried: string[] = [];
       for (const id of options.retry ? [options.retry] : (await list()).map((failure) => failure.id)) {
         try {
-          await api.post(route`/v1/failures/${id}/retry`);
+          await api.call(retryFailure, { id });
           retried.push(id);
         } catch (error) {
           // One retry may have mended another failure of the list.
@@ -53,8 +54,6 @@ export const retention = serverCommand("retention")
   .action(async (options: ServerOptions & { days?: number; forever?: boolean }): Promise<void> => {
     const api = connect(options);
     const days = options.forever ? null : options.days;
-    const policy = await (days === undefined
-      ? api.get<RetentionPolicy>("/v1/retention")
-      : api.put<RetentionPolicy>("/v1/retention", { days }));
+    const policy = await (days === undefined ? api.call(getRetention) : api.call(putRetention, {}, { days }));
     show(options, policy, describeRetention(policy));
   });

@@ -1,13 +1,18 @@
 import { Argument } from "commander";
-import type { Token } from "../../shared/access/contracts/access.ts";
+import {
+  addSignInLink,
+  addToken as addTokenOperation,
+  listTokens,
+  resumeToken as resumeTokenOperation,
+  revokeToken as revokeTokenOperation,
+} from "../../shared/access/operations/tokens.ts";
 import { Role } from "../../shared/core/roles.ts";
-import { type Api, route } from "../api.ts";
+import type { Api } from "../api.ts";
 import { connect } from "../connect.ts";
 import { type ServerOptions, serverCommand } from "../options.ts";
 import { columns, show } from "../output.ts";
 
-export const signInLink = async (api: Api): Promise<string> =>
-  api.url + (await api.post<{ path: string }>("/v1/sign-in-links")).path;
+export const signInLink = async (api: Api): Promise<string> => api.url + (await api.call(addSignInLink)).path;
 
 export const signIn = serverCommand("sign-in")
   .description("print a link that signs a browser in to the dashboard, once, within an hour")
@@ -19,7 +24,7 @@ export const signIn = serverCommand("sign-in")
 export const tokens = serverCommand("tokens")
   .description("list the named tokens")
   .action(async (options: ServerOptions): Promise<void> => {
-    const found = await connect(options).list<Token>("/v1/tokens");
+    const found = await connect(options).list(listTokens);
     const rows = found.map(({ id, name, role, revoked_at, suspended_at }) => [
       id,
       name,
@@ -38,7 +43,7 @@ export const addToken = serverCommand("add-token")
   .argument("<name>", "who or what will hold it")
   .addArgument(new Argument("<role>").choices(Role.options))
   .action(async (name: string, role: Role, options: ServerOptions): Promise<void> => {
-    const issued = await connect(options).post<Token & { token: string }>("/v1/tokens", { name, role });
+    const issued = await connect(options).call(addTokenOperation, {}, { name, role });
     show(options, issued, [issued.token]);
   });
 
@@ -46,7 +51,7 @@ export const resumeToken = serverCommand("resume-token")
   .description("let a token work again that a restore suspended")
   .argument("<id>", "as `mazda tokens` shows it")
   .action(async (id: string, options: ServerOptions): Promise<void> => {
-    const token = await connect(options).post<Token>(route`/v1/tokens/${id}/resume`);
+    const token = await connect(options).call(resumeTokenOperation, { id });
     show(options, token, [`The token of ${token.name} works again.`]);
   });
 
@@ -54,6 +59,6 @@ export const revokeToken = serverCommand("revoke-token")
   .description("revoke a token, and sign out whoever used it")
   .argument("<id>", "as `mazda tokens` shows it")
   .action(async (id: string, options: ServerOptions): Promise<void> => {
-    const token = await connect(options).delete<Token>(route`/v1/tokens/${id}`);
+    const token = await connect(options).call(revokeTokenOperation, { id });
     show(options, token, [`Revoked the token of ${token.name}.`]);
   });

@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Expense } from "../../shared/books/contracts/expenses.ts";
+import { listExpenses } from "../../shared/books/operations/expenses.ts";
 import { counted } from "../../shared/core/wording.ts";
-import { route } from "../api.ts";
+import { correctDocument } from "../../shared/documents/operations/documents.ts";
 import { describeFields } from "../commands/documents/describe-document.ts";
 import { type Outcome, textSource, uploadAll } from "../commands/documents/upload.ts";
 import { listFiles, readDocument } from "../files.ts";
@@ -53,7 +53,7 @@ export async function takeInExamples({ api, tell }: Stage): Promise<Intake> {
   insist(isDeepStrictEqual(expensesOf(FIRST_SCAN), expensesOf(SECOND_SCAN)), "two scans to share one expense");
 
   const intake = tally(outcomes);
-  const expenses = await api.list<Expense>("/v1/expenses");
+  const expenses = await api.list(listExpenses);
   tell(
     `${intake.posted} posted documents made ${expenses.length} expenses: the second scan joined the first.`,
     "A receipt whose vendor is not known yet is posted, and marked for review.",
@@ -82,9 +82,9 @@ export async function takeInAndCorrect(
     `${counted(twoWay.length, "date")} could be read two ways. No order is set, so the receipts dated after the 12th settled them.`,
   );
 
-  await mapWithProgress("Correcting", read, ({ id, truth }) => api.post(route`/v1/documents/${id}/correction`, truth));
+  await mapWithProgress("Correcting", read, ({ id, truth }) => api.call(correctDocument, { id }, truth));
   await api.idle();
-  const expenses = await api.list<Expense>("/v1/expenses");
+  const expenses = await api.list(listExpenses);
   const booked = read.filter(({ truth }) =>
     expenses.some(({ date, amount_cents }) => date === truth.date && amount_cents === truth.total_cents),
   );

@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { changeSettings, putEntity } from "../../shared/documents/operations/entities.ts";
 import type { ReceiptFields } from "../../shared/finance/contracts/receipt.ts";
 import type { Proposal } from "../../shared/loop/contracts/proposal.ts";
-import { type Api, route } from "../api.ts";
+import { approveProposal } from "../../shared/loop/operations/proposals.ts";
+import { rollBack } from "../../shared/loop/operations/wrappers.ts";
+import type { Api } from "../api.ts";
 import { verifyReceipt } from "../commands/documents/verification.ts";
 import { describeProposal } from "../commands/loop/describe-proposal.ts";
 import { runImprovement } from "../commands/loop/improvement.ts";
@@ -30,7 +33,7 @@ async function readUnseen(
   api: Api,
   receipts: InventedReceipt[],
 ): Promise<{ readings: (ReceiptFields | null)[]; right: Share }> {
-  await api.post("/v1/entities", { key: NEW_BOOKS.entity, name: NEW_BOOKS.entity });
+  await api.call(putEntity, {}, { key: NEW_BOOKS.entity, name: NEW_BOOKS.entity });
   const readings = await mapWithProgress("Reading", receipts, async ({ name, text }) => {
     return (await verifyReceipt(api, Buffer.from(text), { name, ...NEW_BOOKS })).fields;
   });
@@ -48,7 +51,7 @@ export async function runDemo(api: Api, say: Stage["tell"]): Promise<Measured> {
     "A small charity's receipts are dated day-first, and its treasurer never set the date order.",
     "The documents are invented. They go through the real Workers over HTTP, and every figure is measured.",
   );
-  await api.put("/v1/settings", { currency: "NZD" });
+  await api.call(changeSettings, {}, { currency: "NZD" });
 
   say("", "1. Intake and verdicts: the files in examples/receipts");
   const examples = await takeInExamples({ api, tell });
@@ -68,13 +71,13 @@ export async function runDemo(api: Api, say: Stage["tell"]): Promise<Measured> {
   );
   const before = await readUnseen(api, unseen);
   tell(`Total and date both right, on ${proposal.baseline_id}: ${formatShare(before.right)}`);
-  const { revision_id } = await api.post<Proposal>(route`/v1/proposals/${proposal.id}/approve`);
+  const { revision_id } = await api.call(approveProposal, { id: proposal.id });
   const approved = await readUnseen(api, unseen);
   tell(`Approved. The same receipts, on ${revision_id}: ${formatShare(approved.right)}`);
   insist(approved.right.count > before.right.count, "the approved revision to read more of them right");
 
   say("", "5. Rollback");
-  await api.post("/v1/agents/mazda/rollback", { revision_id: proposal.baseline_id });
+  await api.call(rollBack, { agent: "mazda" }, { revision_id: proposal.baseline_id });
   const rolledBack = await readUnseen(api, unseen);
   insist(isDeepStrictEqual(rolledBack.readings, before.readings), "every reading to be as it was before");
   tell(`Back on ${proposal.baseline_id}: ${formatShare(rolledBack.right)}, with every reading as it was before.`);

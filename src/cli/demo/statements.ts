@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { type Expense, ReferenceField } from "../../shared/books/contracts/expenses.ts";
+import { listExpenses } from "../../shared/books/operations/expenses.ts";
 import { formatCents } from "../../shared/core/money.ts";
 import { counted } from "../../shared/core/wording.ts";
 import { uploadAll } from "../commands/documents/upload.ts";
@@ -27,7 +28,7 @@ export async function takeInStatements({ api, tell }: Stage): Promise<{ expenses
   tell(...columns(rows));
   for (const { file, status, reason } of outcomes) insist(status === "posted", `${file} to be posted. ${reason}`);
 
-  const paid = (await api.list<Expense>("/v1/expenses")).filter((expense) => expense.scanned_statement_url);
+  const paid = (await api.list(listExpenses)).filter((expense) => expense.scanned_statement_url);
   const lines = paid.map((expense) => [
     expense.date,
     formatCents(expense.amount_cents),

@@ -1,27 +1,23 @@
+import { getMe } from "../../shared/access/operations/tokens.ts";
 import { counted } from "../../shared/core/wording.ts";
-import type { OcrEngine } from "../../shared/documents/contracts/executor.ts";
-import type { Failure } from "../../shared/work/contracts/failures.ts";
-import type { Notice } from "../../shared/work/contracts/notices.ts";
-import type { CronState } from "../../shared/work/contracts/upkeep.ts";
+import { listNotices } from "../../shared/work/operations/notices.ts";
+import { getHealth, getOcr, listCrons, listFailures } from "../../shared/work/operations/upkeep.ts";
 import { type Api, ApiError } from "../api.ts";
 import { check, type Finding, inTime, ok, problem, type Verdict, warning } from "./finding.ts";
 
 async function health(api: Api): Promise<Verdict> {
-  const { status } = await api.get<{ status?: string }>("/health");
+  const { status } = await api.call(getHealth);
   if (status !== "ok") throw new Error(`What answers at ${api.url} is not Mazda.`);
   return ok(`${api.url} is up.`);
 }
 
 async function token(api: Api): Promise<Verdict> {
-  const { name, role } = await api.get<{ name: string; role: string }>("/v1/me");
+  const { name, role } = await api.call(getMe);
   return ok(`It is ${name}'s, with the role ${role}.`);
 }
 
 async function work(api: Api): Promise<Verdict[]> {
-  const [failures, notices] = await Promise.all([
-    api.list<Failure>("/v1/failures"),
-    api.list<Notice>("/v1/notices", { status: "open" }),
-  ]);
+  const [failures, notices] = await Promise.all([api.list(listFailures), api.list(listNotices, { status: "open" })]);
   const stopped = `${counted(failures.length, "piece")} of work failed.`;
   const outages = notices.filter(({ kind }) => kind === "outage" || kind === "budget");
   return [
@@ -31,7 +27,7 @@ async function work(api: Api): Promise<Verdict[]> {
 }
 
 async function crons(api: Api): Promise<Verdict | Verdict[]> {
-  const states = await api.list<CronState>("/v1/crons");
+  const states = await api.list(listCrons);
   const late = states.filter((state) => state.late);
   const advice = "Restart `mazda serve`. On Cloudflare, deploy again and check the scheduler's triggers.";
   if (late.length > 0) return late.map(({ name, last_at }) => problem(`The ${name} last ran at ${last_at}.`, advice));
@@ -41,7 +37,7 @@ async function crons(api: Api): Promise<Verdict | Verdict[]> {
 }
 
 async function ocr(api: Api): Promise<Verdict> {
-  const { engine, detail, advice } = await api.get<OcrEngine>("/v1/ocr");
+  const { engine, detail, advice } = await api.call(getOcr);
   return engine === "tesseract" ? warning(detail, advice) : ok(detail);
 }
 

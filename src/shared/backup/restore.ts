@@ -2,7 +2,6 @@
 import pLimit from "p-limit";
 import { Refusal } from "../core/refusal.ts";
 import { type Controls, DEFAULT_CONTROLS, maySend } from "../loop/contracts/controls.ts";
-import type { Services } from "../services.ts";
 import {
   BACKUP_FORMAT,
   D1,
@@ -14,6 +13,7 @@ import {
   type StorePlan,
   type Vault,
 } from "./contracts/backup.ts";
+import type { BackupDeps } from "./contracts/deps.ts";
 import { newerRelease } from "./write.ts";
 
 /** What an object comes to hold with no user. A change to any of it leaves a row in the audit log or the history. */
@@ -99,7 +99,7 @@ const silenced = (plan: StorePlan): StorePlan =>
 
 /** D1 is opened last, and with it the install. Then whatever was owed is taken up, as after a crash. */
 export async function finishRestore(
-  services: Services,
+  services: BackupDeps,
   vault: Vault,
   id: string,
   plan: Plan,

@@ -1,3 +1,4 @@
+import { z } from "@hono/zod-openapi";
 import { Refusal } from "./refusal.ts";
 
 /** A write that came with an `Idempotency-Key`. */
@@ -27,3 +28,7 @@ export interface IdempotencyKeys {
   finish(key: string, reply: KeptReply): Promise<void>;
   release(key: string): Promise<void>;
 }
+
+export const KeyHeader = z.object({
+  "idempotency-key": z.string().min(1).max(255).optional().describe("The same key and request again is done once"),
+});

@@ -5,7 +5,7 @@ import type { TwoWayDate } from "../finance/contracts/receipt.ts";
 import type { StatementAnswer, StatementOptions } from "../finance/contracts/statement.ts";
 import type { DocumentText } from "../finance/contracts/text.ts";
 import { asksOnlyOrder } from "../finance/receipt/verdict.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import type { StoredDocument } from "./contracts/documents.ts";
 import { type RowReading, readRemembering } from "./intake/layout.ts";
 import { textOfDocument } from "./intake/text.ts";
@@ -43,7 +43,7 @@ function rowsOf(reading: RowReading): ExampleRow[] {
 const alike = (one: ExampleRow, other: ExampleRow | undefined): boolean =>
   one.date === other?.date && one.amount_cents === other.amount_cents;
 
-async function shortText(services: Services, document: StoredDocument): Promise<DocumentText | null> {
+async function shortText(services: DocumentsDeps, document: StoredDocument): Promise<DocumentText | null> {
   const isKept = /^image\/|\/pdf$/.test(document.media_type ?? "");
   if (!isKept && document.size > MAX_OPENED_BYTES) return null;
   // A missing file is the viewer's to report, and the question can be answered without it.
@@ -53,7 +53,7 @@ async function shortText(services: Services, document: StoredDocument): Promise<
 
 /** Of `fields`, those whose answer changes the rows of a statement or a ledger. Null when the file is too long to try. */
 export async function rowChoices(
-  services: Services,
+  services: DocumentsDeps,
   document: StoredDocument,
   fields: EitherOr[],
 ): Promise<Choice[] | null> {
@@ -83,7 +83,7 @@ export async function rowChoices(
 
 /** The date of a receipt that is held for its order of day and month, and for nothing else. */
 export async function openDate(
-  services: Services,
+  services: DocumentsDeps,
   { run_id, status, entity }: StoredDocument,
 ): Promise<TwoWayDate | null> {
   const [trace] = status === "held" && run_id ? await services.traces.get([run_id]) : [];

@@ -9,7 +9,7 @@ import { readVendor, teachableAlias } from "../finance/receipt/vendor/vendor-nam
 import { indexVendors } from "../finance/vendors.ts";
 import type { Case } from "../loop/contracts/case.ts";
 import { splitOf } from "../loop/experiment/split.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { type Document, type StoredDocument, VOIDED_BY } from "./contracts/documents.ts";
 import { findDocument } from "./intake/receive.ts";
 import { receiptBasis, receiptFinding } from "./reading/date-order.ts";
@@ -47,7 +47,7 @@ function labelsFrom(correction: Correction, { vendor_key: _, ...reading }: Recei
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== null));
 }
 
-async function toCase(services: Services, input: unknown, purchase: Purchase, labels: Correction): Promise<Case> {
+async function toCase(services: DocumentsDeps, input: unknown, purchase: Purchase, labels: Correction): Promise<Case> {
   const [earlier] = await services.cases.get(MAZDA, [purchase.document_id]);
   // Two scans of one purchase share its date and total, however differently they spell the vendor.
   const identity = earlier?.identity ?? `${purchase.fields.date} ${purchase.fields.total_cents}`;
@@ -73,7 +73,7 @@ function aliasToTeach(text: string, vendor: string | undefined, { organisation }
  * one of two readings, and not merely the one that was in the form already.
  */
 function basisOnceDated(
-  services: Services,
+  services: DocumentsDeps,
   { id, fields }: StoredDocument,
   directory: Directory,
   input: unknown,
@@ -91,7 +91,7 @@ function basisOnceDated(
 
 /** A person fixes or confirms a reading: the books change, the vendor is taught, and the loop gets a case. */
 export async function correct(
-  services: Services,
+  services: DocumentsDeps,
   id: string,
   correction: Correction,
   actor: string,

@@ -1,11 +1,11 @@
 import { DEFAULT_ENTITY, type Entity, noSuchEntity } from "../books/contracts/entities.ts";
 import { Refusal } from "../core/refusal.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 
 const MOST_DOCUMENTS = 1_000;
 
 /** Deletes books that hold nothing, or only what a person has voided. */
-export async function deleteBooks(services: Services, key: string, actor: string): Promise<Entity> {
+export async function deleteBooks(services: DocumentsDeps, key: string, actor: string): Promise<Entity> {
   if (key === DEFAULT_ENTITY) throw new Refusal(409, "The default books cannot be deleted.");
   const known = await services.entities.list();
   const entity = known.find((each) => each.key === key);

@@ -7,16 +7,16 @@ import {
   type TypedEntry,
 } from "../finance/contracts/entries.ts";
 import { mergeTyping, withLinks } from "../finance/ledger/typed.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { type Document, isVoided, type StoredDocument } from "./contracts/documents.ts";
 import { findDocument } from "./intake/receive.ts";
 import { refile } from "./refile.ts";
 
-const readEntries = async ({ files }: Services, { id, kind }: StoredDocument): Promise<ReadEntry[] | null> =>
+const readEntries = async ({ files }: DocumentsDeps, { id, kind }: StoredDocument): Promise<ReadEntry[] | null> =>
   kind === "moms_ledger" ? files.json<ReadEntry[]>(entriesKey(id)) : null;
 
 /** Null for a document that was not read as a picture of checks or of a ledger. */
-export async function entriesOf(services: Services, document: StoredDocument): Promise<PictureEntry[] | null> {
+export async function entriesOf(services: DocumentsDeps, document: StoredDocument): Promise<PictureEntry[] | null> {
   const entries = await readEntries(services, document);
   return entries && withLinks(entries, await services.books(document.entity).entryLinks(document.id));
 }
@@ -27,7 +27,7 @@ const notPictured = (): Refusal =>
     "It was not read as a picture of a ledger or of checks. If it is one, reclassify it as moms_ledger.",
   );
 
-export async function listEntries(services: Services, id: string): Promise<PictureEntry[]> {
+export async function listEntries(services: DocumentsDeps, id: string): Promise<PictureEntry[]> {
   const entries = await entriesOf(services, await findDocument(services, id));
   if (!entries) throw notPictured();
   return entries;
@@ -35,7 +35,7 @@ export async function listEntries(services: Services, id: string): Promise<Pictu
 
 /** The typing is kept with the document's answer, so that every later reading finds it. */
 export async function typeEntries(
-  services: Services,
+  services: DocumentsDeps,
   id: string,
   given: TypedEntry[],
   actor: string,

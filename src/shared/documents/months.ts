@@ -1,18 +1,18 @@
 import type { Edited } from "../books/contracts/editing.ts";
 import type { MonthReview } from "../books/contracts/months.ts";
 import type { Transaction } from "../finance/contracts/statement.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { rowsKey, type StoredDocument } from "./contracts/documents.ts";
 
 const PAGE = 1_000;
 
-async function datesOf({ files }: Services, { id, fields }: StoredDocument): Promise<string[]> {
+async function datesOf({ files }: DocumentsDeps, { id, fields }: StoredDocument): Promise<string[]> {
   if (fields) return fields.date ? [fields.date] : [];
   return ((await files.json<Transaction[]>(rowsKey(id))) ?? []).map(({ date }) => date);
 }
 
 /** A held document is not in the books, so they cannot know of it. One with no date may belong to any month. */
-async function heldIn(services: Services, entity: string, month: string): Promise<string[]> {
+async function heldIn(services: DocumentsDeps, entity: string, month: string): Promise<string[]> {
   const ids: string[] = [];
   let cursor: string | undefined;
   do {
@@ -26,11 +26,11 @@ async function heldIn(services: Services, entity: string, month: string): Promis
   return ids;
 }
 
-export const reviewMonth = async (services: Services, entity: string, month: string): Promise<MonthReview> =>
+export const reviewMonth = async (services: DocumentsDeps, entity: string, month: string): Promise<MonthReview> =>
   services.books(entity).month(month, await heldIn(services, entity, month));
 
 export async function closeMonth(
-  services: Services,
+  services: DocumentsDeps,
   { entity, month, reason }: { entity: string; month: string; reason: string | null },
   actor: string,
 ): Edited<MonthReview> {

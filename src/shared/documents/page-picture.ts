@@ -1,10 +1,10 @@
 import { Refusal } from "../core/refusal.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey } from "./contracts/documents.ts";
 import { findDocument } from "./intake/receive.ts";
 
 /** A page as a JPEG. The executor draws it once, and it is kept. */
-export async function drawPage({ files, executor }: Services, sha256: string, page: number): Promise<Uint8Array> {
+export async function drawPage({ files, executor }: DocumentsDeps, sha256: string, page: number): Promise<Uint8Array> {
   const key = `pictures/${sha256}/${page}.jpg`;
   const kept = await files.bytes(key);
   if (kept) return kept;
@@ -18,5 +18,5 @@ export async function drawPage({ files, executor }: Services, sha256: string, pa
   return result.jpeg;
 }
 
-export const pagePicture = async (services: Services, id: string, page: number): Promise<Uint8Array> =>
+export const pagePicture = async (services: DocumentsDeps, id: string, page: number): Promise<Uint8Array> =>
   drawPage(services, (await findDocument(services, id)).sha256, page);

@@ -1,7 +1,7 @@
 import { sha256 } from "../core/digest.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { DocumentText } from "../finance/contracts/text.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey, MAX_DOCUMENT_BYTES, type PageFile, type StoredDocument } from "./contracts/documents.ts";
 import { findDocument, receive, type Upload } from "./intake/receive.ts";
 import { plainText, textKey, textOfDocument } from "./intake/text.ts";
@@ -9,7 +9,7 @@ import { refile } from "./refile.ts";
 
 const PDF = "application/pdf";
 
-async function bytesOf({ files }: Services, document: StoredDocument): Promise<Uint8Array> {
+async function bytesOf({ files }: DocumentsDeps, document: StoredDocument): Promise<Uint8Array> {
   const bytes = await files.bytes(fileKey(document.sha256));
   if (!bytes) throw new Refusal(409, `The file of ${document.id} is missing from storage. Upload it again.`);
   return bytes;
@@ -23,7 +23,11 @@ const textOfPages = ({ lines, ...origin }: DocumentText, pages: number[]): Docum
 });
 
 /** Takes in each part as a document of its own. It keeps the text already read from its pages, which spares the OCR. */
-export async function receiveParts(services: Services, whole: StoredDocument, parts: number[][]): Promise<string[]> {
+export async function receiveParts(
+  services: DocumentsDeps,
+  whole: StoredDocument,
+  parts: number[][],
+): Promise<string[]> {
   const text = await services.files.json<DocumentText>(textKey(whole.sha256));
   const ids: string[] = [];
   for await (const bytes of services.pages.split(await bytesOf(services, whole), parts)) {
@@ -36,7 +40,7 @@ export async function receiveParts(services: Services, whole: StoredDocument, pa
   return ids;
 }
 
-async function findSettled(services: Services, id: string): Promise<StoredDocument> {
+async function findSettled(services: DocumentsDeps, id: string): Promise<StoredDocument> {
   const document = await findDocument(services, id);
   if (document.status === "running" || (document.status === "queued" && !document.reason)) {
     throw new Refusal(409, `${id} is being read. Try again when that is done.`);
@@ -49,7 +53,7 @@ async function findSettled(services: Services, id: string): Promise<StoredDocume
 
 /** With no parts given, each page is one. The whole stays on file, and says nothing in the books. */
 export async function split(
-  services: Services,
+  services: DocumentsDeps,
   id: string,
   given: number[][] | undefined,
   actor: string,
@@ -70,7 +74,7 @@ export async function split(
   return replaced_by;
 }
 
-async function joinedBytes(services: Services, documents: StoredDocument[]): Promise<Uint8Array> {
+async function joinedBytes(services: DocumentsDeps, documents: StoredDocument[]): Promise<Uint8Array> {
   if (documents.every(({ media_type }) => media_type?.startsWith("text/"))) {
     const texts: string[] = [];
     for (const document of documents) {
@@ -88,7 +92,12 @@ async function joinedBytes(services: Services, documents: StoredDocument[]): Pro
 }
 
 /** Makes one document of several that are its pages, in the order given. */
-export async function join(services: Services, ids: string[], kind: Upload["kind"], actor: string): Promise<string> {
+export async function join(
+  services: DocumentsDeps,
+  ids: string[],
+  kind: Upload["kind"],
+  actor: string,
+): Promise<string> {
   if (new Set(ids).size < ids.length) throw new Refusal(422, "A document is named twice.");
   const pages = await Promise.all(ids.map((id) => findSettled(services, id)));
   const [{ entity, account, name }] = pages as [StoredDocument];

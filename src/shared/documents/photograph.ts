@@ -4,7 +4,7 @@
 import { isRefusal } from "../core/refusal.ts";
 import type { DocumentText } from "../finance/contracts/text.ts";
 import type { Picture } from "../loop/contracts/model.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey, type StoredDocument } from "./contracts/documents.ts";
 import { drawPage } from "./page-picture.ts";
 import { Photograph } from "./reading/task.ts";
@@ -21,7 +21,7 @@ export function photographOf({ sha256, media_type, size }: StoredDocument, text:
 }
 
 /** A page that cannot be drawn is left out, and the model has the text all the same. */
-export async function pictureFiles(services: Services, { sha256, pages }: Photograph): Promise<Uint8Array[]> {
+export async function pictureFiles(services: DocumentsDeps, { sha256, pages }: Photograph): Promise<Uint8Array[]> {
   if (!pages) return [(await services.files.bytes(fileKey(sha256))) ?? []].flat();
   const drawn: Uint8Array[] = [];
   for (const page of pages) {
@@ -34,7 +34,7 @@ export async function pictureFiles(services: Services, { sha256, pages }: Photog
   return drawn;
 }
 
-export async function picturesOf(services: Services, photograph: Photograph | undefined): Promise<Picture[]> {
+export async function picturesOf(services: DocumentsDeps, photograph: Photograph | undefined): Promise<Picture[]> {
   if (!photograph) return [];
   let room = MAX_PICTURE_BYTES;
   return (await pictureFiles(services, photograph)).flatMap((bytes) => {

@@ -4,7 +4,7 @@ import type { Settings } from "../finance/contracts/directory.ts";
 import type { Runtime } from "../loop/contracts/runtime.ts";
 import type { Trace } from "../loop/contracts/trace.ts";
 import { runTasks } from "../loop/kernel.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { MAX_RECEIPT_CHARACTERS } from "./contracts/documents.ts";
 import { documentId } from "./intake/receive.ts";
 import { TOO_LONG } from "./intake/route.ts";
@@ -14,7 +14,7 @@ import { fetchDirectory } from "./reading/world.ts";
 
 /** Reads and judges one receipt as intake would, and stores nothing. */
 export async function preview(
-  services: Services,
+  services: DocumentsDeps,
   runtime: Runtime,
   { bytes, entity, date_order, currency }: { bytes: Uint8Array; entity: string } & Partial<Settings>,
 ): Promise<Trace> {

@@ -1,13 +1,13 @@
 import { Refusal } from "../core/refusal.ts";
 import type { DocumentKind } from "../finance/contracts/kinds.ts";
 import type { StatementAnswer } from "../finance/contracts/statement.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import type { Document, DocumentChange } from "./contracts/documents.ts";
 import { findDocument } from "./intake/receive.ts";
 import { showDocument } from "./show.ts";
 
 export async function refile(
-  services: Services,
+  services: DocumentsDeps,
   id: string,
   change: DocumentChange,
   { actor, action }: { actor: string; action: string },
@@ -20,7 +20,7 @@ export async function refile(
   return showDocument(services, id);
 }
 
-export async function retry(services: Services, id: string): Promise<Document> {
+export async function retry(services: DocumentsDeps, id: string): Promise<Document> {
   const queued = await services.documents.reread({ id });
   const document = await showDocument(services, id);
   if (queued > 0) return document;
@@ -28,7 +28,12 @@ export async function retry(services: Services, id: string): Promise<Document> {
 }
 
 /** Settles what a statement or a ledger could not, or changes how a posted one is read. Later answers lie over earlier ones. */
-export async function answer(services: Services, id: string, given: StatementAnswer, actor: string): Promise<Document> {
+export async function answer(
+  services: DocumentsDeps,
+  id: string,
+  given: StatementAnswer,
+  actor: string,
+): Promise<Document> {
   const { kind, answer: earlier } = await findDocument(services, id);
   if (kind !== "statement" && kind !== "scanned_statement" && kind !== "moms_ledger") {
     throw new Refusal(409, `Only a statement or a ledger takes an answer; this is ${kind ? `a ${kind}` : "not read"}.`);
@@ -39,7 +44,12 @@ export async function answer(services: Services, id: string, given: StatementAns
 }
 
 /** Reads the document again as another kind. The books swap the old reading for the new in one transaction. */
-export async function reclassify(services: Services, id: string, kind: DocumentKind, actor: string): Promise<Document> {
+export async function reclassify(
+  services: DocumentsDeps,
+  id: string,
+  kind: DocumentKind,
+  actor: string,
+): Promise<Document> {
   const document = await findDocument(services, id);
   if (document.replaced_by.length > 0) {
     throw new Refusal(409, `Its pages are in the books as ${document.replaced_by.join(", ")}. Reclassify those.`);

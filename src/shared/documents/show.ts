@@ -1,15 +1,15 @@
 import type { Page, PageQuery } from "../core/page.ts";
 import { MAX_STATEMENT_ROWS, type Transaction } from "../finance/contracts/statement.ts";
-import type { Services } from "../services.ts";
+import type { DocumentsDeps } from "./contracts/deps.ts";
 import { type Document, type DocumentFilter, rowsKey, type StoredDocument } from "./contracts/documents.ts";
 import { findDocument } from "./intake/receive.ts";
 
 const WITH_ROWS = new Set<Document["kind"]>(["statement", "scanned_statement", "moms_ledger"]);
 
-const rowsOf = async ({ files }: Services, { id, kind }: StoredDocument): Promise<Transaction[] | null> =>
+const rowsOf = async ({ files }: DocumentsDeps, { id, kind }: StoredDocument): Promise<Transaction[] | null> =>
   WITH_ROWS.has(kind) ? files.json<Transaction[]>(rowsKey(id)) : null;
 
-export async function showDocument(services: Services, id: string): Promise<Document> {
+export async function showDocument(services: DocumentsDeps, id: string): Promise<Document> {
   const document = await findDocument(services, id);
   const [transactions, links] = await Promise.all([
     rowsOf(services, document),
@@ -20,7 +20,7 @@ export async function showDocument(services: Services, id: string): Promise<Docu
 
 /** A page ends early once it carries as many rows as the largest statement, so that it fits a Worker's memory. */
 export async function listDocuments(
-  services: Services,
+  services: DocumentsDeps,
   entity: string,
   query: PageQuery & DocumentFilter,
 ): Promise<Page<Document>> {

@@ -3,8 +3,8 @@ import { counted } from "../core/wording.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import { RunMode } from "../loop/contracts/trace.ts";
 import { Wrapper } from "../loop/contracts/wrapper.ts";
-import type { Services } from "../services.ts";
 import { differences } from "./compare.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placed } from "./contracts/fleet.ts";
 import type { LettaAgent } from "./contracts/letta.ts";
 import { recordFault } from "./faults.ts";
@@ -22,7 +22,7 @@ function wrapperOf(base: Wrapper, { id, system, files, tools }: LettaAgent): Wra
 }
 
 /** Reads the agent, and refuses one that cannot be adopted under this name. It changes nothing. */
-export async function adoptable(services: Services, agent: AgentPackage, id: string): Promise<LettaAgent> {
+export async function adoptable(services: FleetDeps, agent: AgentPackage, id: string): Promise<LettaAgent> {
   const found = await lettaOf(services).read(id);
   if (!found) throw new Refusal(422, `Letta has no agent ${id} to adopt as ${agent.name}.`);
   const recorded = (await services.fleet.all()).find(
@@ -37,14 +37,14 @@ export async function adoptable(services: Services, agent: AgentPackage, id: str
 }
 
 /** False when adopting it again would change nothing, or would undo an approval. */
-export async function isNewTo(services: Services, agent: AgentPackage, found: LettaAgent): Promise<boolean> {
+export async function isNewTo(services: FleetDeps, agent: AgentPackage, found: LettaAgent): Promise<boolean> {
   const placement = await services.fleet.get(agent.name);
   if (!placement || (placement.letta_id !== found.id && !found.tags.includes(placement.tag))) return true;
   if (!(await isUntouchable(services, placement))) return false;
   return differences((await targetOf(services, agent, placement)).projection, found).length > 0;
 }
 
-async function hasRun({ traces, documents }: Services, agent: AgentPackage): Promise<boolean> {
+async function hasRun({ traces, documents }: FleetDeps, agent: AgentPackage): Promise<boolean> {
   const runs = await Promise.all(RunMode.options.map((mode) => traces.list(agent.name, { mode, limit: 1 })));
   if (runs.some(({ items }) => items.length > 0)) return true;
   return agent.posts === true && (await documents.pending()) > 0;
@@ -52,7 +52,7 @@ async function hasRun({ traces, documents }: Services, agent: AgentPackage): Pro
 
 /** It only reads from Letta. The caller has the slot's lock. */
 export async function adopt(
-  services: Services,
+  services: FleetDeps,
   agent: AgentPackage,
   found: LettaAgent,
   actor: string,

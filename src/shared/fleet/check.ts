@@ -3,8 +3,8 @@ import { interruptionOf } from "../core/outage.ts";
 import { messageOf, Refusal } from "../core/refusal.ts";
 import { audit } from "../loop/agents.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
-import type { Evidence, Services } from "../services.ts";
 import type { JobStep } from "../work/contracts/jobs.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import { type Checked, FLEET_ROUNDS, type FleetHealth } from "./contracts/fleet.ts";
 import { NO_EXECUTOR } from "./contracts/letta.ts";
 import { fleetHealth, NOT_SET_UP } from "./health.ts";
@@ -18,7 +18,7 @@ const ROUNDS_MS = 10 * 60_000;
 const AT_ONCE = 3;
 
 /** Asks Letta and the executor whether they can work. It calls no model, and changes nothing. */
-export async function reach(services: Services): Promise<Checked> {
+export async function reach(services: FleetDeps): Promise<Checked> {
   const asking = async (): Promise<Pick<Checked, "server" | "letta">> => ({
     server: await lettaOf(services).server(),
     letta: null,
@@ -31,7 +31,7 @@ export async function reach(services: Services): Promise<Checked> {
 }
 
 /** A push that fails has recorded why, and health shows it. */
-const tryPush = (services: Services, agent: AgentPackage, repair: boolean): Promise<void> =>
+const tryPush = (services: FleetDeps, agent: AgentPackage, repair: boolean): Promise<void> =>
   orLater(services, agent.name, push(services, agent, { repair })).catch((error) => {
     if (!interruptionOf(error)) throw error;
   });
@@ -74,7 +74,7 @@ export async function repairFleet(roster: Roster, name: string | undefined, acto
 }
 
 /** For the crons. With no fleet it is one query. */
-export async function queueRounds({ fleet, jobs, now }: Evidence, { always = false } = {}): Promise<void> {
+export async function queueRounds({ fleet, jobs, now }: FleetDeps, { always = false } = {}): Promise<void> {
   if ((await fleet.all()).length === 0) return;
   const last = always ? null : await fleet.lastCheck();
   // A check that did not reach Letta cost little, and would go on saying so long after Letta was back.

@@ -5,7 +5,7 @@ import type { Runtime } from "../loop/contracts/runtime.ts";
 import { jsonOf } from "../loop/evaluators/json.ts";
 import { converse } from "../loop/kernel.ts";
 import { asOutage } from "../models/metered.ts";
-import type { Services } from "../services.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 
 export type RuntimeOf = (name: string) => Promise<Runtime>;
 
@@ -16,7 +16,7 @@ export interface Delegation<Answer> {
   answer: z.ZodType<Answer>;
 }
 
-async function memberOf(services: Services, runtimeOf: RuntimeOf, name: string): Promise<Runtime> {
+async function memberOf(services: FleetDeps, runtimeOf: RuntimeOf, name: string): Promise<Runtime> {
   const record = await services.agents.get(name);
   if (record && !record.first_wrapper) return runtimeOf(name);
   const cause = record ? "a registered agent has that name" : "run `mazda fleet setup`";
@@ -28,7 +28,7 @@ async function memberOf(services: Services, runtimeOf: RuntimeOf, name: string):
  * A malformed answer is told back to it once; its tools keep their keys, so what they finished is not run again.
  */
 export async function delegate<Answer>(
-  { services, runtimeOf }: { services: Services; runtimeOf: RuntimeOf },
+  { services, runtimeOf }: { services: FleetDeps; runtimeOf: RuntimeOf },
   { member, input, answer }: Delegation<Answer>,
   { task: { subject }, setting: callers, scope }: { task: Task; setting: Setting; scope: ToolScope },
 ): Promise<Answer> {

@@ -1,7 +1,7 @@
 import type { AgentPackage, World } from "../loop/contracts/agent-package.ts";
 import { createPrompt, describeRule } from "../loop/families/prompt.ts";
-import type { Services } from "../services.ts";
 import { reach } from "./check.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Dispatch, DryRun } from "./contracts/fleet.ts";
 import { fleetHealth } from "./health.ts";
 import { activeOf } from "./placement.ts";
@@ -14,7 +14,7 @@ interface Rehearsal {
 }
 
 async function dispatchOf(
-  services: Services,
+  services: FleetDeps,
   agent: AgentPackage,
   exists: boolean,
   { input, world }: Rehearsal,

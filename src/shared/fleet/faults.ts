@@ -1,5 +1,5 @@
-import type { Evidence } from "../services.ts";
 import { describeDifferences } from "./compare.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Difference, Fault, Placement } from "./contracts/fleet.ts";
 
 export const SET_UP = "Run: mazda fleet setup";
@@ -55,7 +55,7 @@ const TITLES: Record<Fault["kind"], string> = {
 
 /** Records what is wrong with a fleet's agent, or that nothing is, and keeps its notice in step. */
 export async function recordFault(
-  { fleet, notices }: Evidence,
+  { fleet, notices }: FleetDeps,
   agent: string,
   change: Partial<Placement> & Pick<Placement, "fault">,
 ): Promise<void> {

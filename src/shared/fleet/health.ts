@@ -1,4 +1,4 @@
-import type { Services } from "../services.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { AgentHealth, Checked, FleetHealth } from "./contracts/fleet.ts";
 import { missing, SET_UP } from "./faults.ts";
 import { isPushed, isUntouchable, targetOf } from "./placement.ts";
@@ -8,7 +8,7 @@ export const NOT_SET_UP = `The fleet has not been set up. ${SET_UP}`;
 const NO_FILES = "Letta's REST API cannot write memory files, so notes are carried in the system message.";
 
 async function healthOf(
-  services: Services,
+  services: FleetDeps,
   { runtime, team, placement }: Seat,
   unreached: boolean,
 ): Promise<AgentHealth> {

@@ -1,12 +1,12 @@
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
-import type { Services } from "../services.ts";
 import { differences } from "./compare.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Fault, Placement } from "./contracts/fleet.ts";
 import { amnesia, drift, missing, recordFault } from "./faults.ts";
 import { exclusively } from "./lock.ts";
 import { isPushed, isUntouchable, lettaOf, targetOf } from "./placement.ts";
 
-async function examine(services: Services, agent: AgentPackage, placement: Placement): Promise<Fault | null> {
+async function examine(services: FleetDeps, agent: AgentPackage, placement: Placement): Promise<Fault | null> {
   const letta = lettaOf(services);
   const record = (change: Partial<Placement> & Pick<Placement, "fault">): Promise<Fault | null> =>
     recordFault(services, agent.name, change).then(() => change.fault);
@@ -35,7 +35,7 @@ async function examine(services: Services, agent: AgentPackage, placement: Place
 }
 
 /** Compares what Letta has with the active revision, and records the result. It repairs nothing. */
-export const inspect = (services: Services, agent: AgentPackage): Promise<Fault | null> =>
+export const inspect = (services: FleetDeps, agent: AgentPackage): Promise<Fault | null> =>
   exclusively(services, agent.name, async () => {
     const placement = await services.fleet.get(agent.name);
     return placement && examine(services, agent, placement);

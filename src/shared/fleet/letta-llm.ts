@@ -12,7 +12,7 @@ import { createRulesLlm } from "../loop/families/rules-llm.ts";
 import { answerer, LAST_STEP_MS, noWork } from "../loop/work.ts";
 import { asOutage, requireAutomation } from "../models/metered.ts";
 import { controlledConversation, outOfTime } from "../models/metered-conversation.ts";
-import type { Services } from "../services.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import { type Letta, type LettaServer, NO_EXECUTOR } from "./contracts/letta.ts";
 import { projectionOf } from "./projection.ts";
 import { lettaAgentFor } from "./resolve.ts";
@@ -38,7 +38,7 @@ function messageOf(agent: AgentPackage, task: Task, setting: Setting): string {
 }
 
 /** One conversation for a task. Letta runs the loop, and calls back for our tools. */
-export function createLettaLlm(services: Services, agent: AgentPackage, settings: AgentSettings): Llm {
+export function createLettaLlm(services: FleetDeps, agent: AgentPackage, settings: AgentSettings): Llm {
   const { name, profile, onModel, onLetta } = agent;
   const made = services.now().getTime();
   let server: LettaServer | undefined;

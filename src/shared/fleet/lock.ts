@@ -1,6 +1,6 @@
 import { Outage } from "../core/outage.ts";
 import { sleep } from "../core/time.ts";
-import type { Evidence } from "../services.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 
 /** A holder renews its lock while it lives, so one that was killed holds up the next for no longer than this. */
 const LEASE_MS = 20_000;
@@ -9,7 +9,7 @@ const LONGEST_PAUSE_MS = 1_000;
 
 /** One at a time for each slot, across Workers: two pushes that interleaved could leave half of each in Letta. */
 export async function exclusively<Result>(
-  { fleet, newId }: Evidence,
+  { fleet, newId }: FleetDeps,
   slot: string,
   work: () => Promise<Result>,
 ): Promise<Result> {

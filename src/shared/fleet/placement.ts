@@ -3,20 +3,20 @@ import { Outage } from "../core/outage.ts";
 import { audit } from "../loop/agents.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import type { Revision } from "../loop/contracts/wrapper.ts";
-import type { Services } from "../services.ts";
 import { describeDifferences, differences, SYSTEM_MESSAGE } from "./compare.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement } from "./contracts/fleet.ts";
 import { type Letta, NO_EXECUTOR, type Projection } from "./contracts/letta.ts";
 import { projectionOf } from "./projection.ts";
 
 export const THROWAWAY_TAG = "mazda-throwaway";
 
-export function lettaOf({ letta }: Services): Letta {
+export function lettaOf({ letta }: FleetDeps): Letta {
   if (!letta) throw new Outage({ reason: NO_EXECUTOR, retry_after_seconds: null });
   return letta;
 }
 
-export const activeOf = (services: Services, { name, firstWrapper }: AgentPackage): Promise<Revision> =>
+export const activeOf = (services: FleetDeps, { name, firstWrapper }: AgentPackage): Promise<Revision> =>
   services.agent(name).activeRevision(firstWrapper);
 
 /** What a slot should hold. */
@@ -27,7 +27,7 @@ export interface Target {
 }
 
 export async function targetOf(
-  services: Services,
+  services: FleetDeps,
   agent: AgentPackage,
   placement: Pick<Placement, "writes_files">,
 ): Promise<Target> {
@@ -41,7 +41,7 @@ export const isPushed = (placement: Placement, { revision, digest }: Target): bo
   placement.revision_id === revision.id && placement.digest === digest;
 
 /** An adopted agent is somebody's own until a change to it has been approved here. A rollback is no approval. */
-export async function isUntouchable(services: Services, { agent, adopted_as }: Placement): Promise<boolean> {
+export async function isUntouchable(services: FleetDeps, { agent, adopted_as }: Placement): Promise<boolean> {
   if (adopted_as === null) return false;
   const revisions = await services.agent(agent).revisions();
   const since = revisions.slice(revisions.findIndex(({ revision_id }) => revision_id === adopted_as) + 1);
@@ -49,7 +49,7 @@ export async function isUntouchable(services: Services, { agent, adopted_as }: P
 }
 
 /** A slot with no agent in it yet. */
-export async function vacancy(services: Services, agent: string, slot = agent): Promise<Placement> {
+export async function vacancy(services: FleetDeps, agent: string, slot = agent): Promise<Placement> {
   const { writes_files } = await lettaOf(services).server();
   return {
     slot,
@@ -69,7 +69,7 @@ export async function vacancy(services: Services, agent: string, slot = agent): 
 }
 
 /** Empties a slot. An agent that we made is left to the clean-up, since a run may still be talking to it. */
-export async function vacate(services: Services, old: Placement): Promise<Placement> {
+export async function vacate(services: FleetDeps, old: Placement): Promise<Placement> {
   const empty = { ...(await vacancy(services, old.agent, old.slot)), failures: old.failures, fault: old.fault };
   await services.fleet.put(empty);
   if (old.adopted_as === null) {
@@ -78,7 +78,7 @@ export async function vacate(services: Services, old: Placement): Promise<Placem
   return empty;
 }
 
-async function fill(services: Services, empty: Placement, projection: Projection): Promise<string> {
+async function fill(services: FleetDeps, empty: Placement, projection: Projection): Promise<string> {
   const { agent, tag, throwaway } = empty;
   const letta = lettaOf(services);
   const tags = [`mazda-${await services.fleet.installId()}`, tag, ...(throwaway ? [THROWAWAY_TAG] : [])];
@@ -93,7 +93,7 @@ export const GONE = "Letta no longer has this agent.";
 
 /** Makes the slot's agent hold the projection, and proves it. The caller has the slot's lock. */
 export async function install(
-  services: Services,
+  services: FleetDeps,
   placement: Placement,
   projection: Projection,
 ): Promise<{ letta_id: string; projections: number }> {

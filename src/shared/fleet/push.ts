@@ -1,8 +1,8 @@
 import { interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
-import type { Services } from "../services.ts";
 import { backoffSeconds, type JobStep, PARKED_SECONDS } from "../work/contracts/jobs.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import { type Placement, pushJob } from "./contracts/fleet.ts";
 import { missing, pushFailed, recordFault } from "./faults.ts";
 import { inspect } from "./inspect.ts";
@@ -13,7 +13,7 @@ import { GONE, install, isPushed, isUntouchable, targetOf } from "./placement.ts
  * Writes the active revision, whichever that is once the lock is held: so pushes that overlap end on it. A failure is
  * recorded, and thrown as an `Outage`, since it is no fault of any task.
  */
-export async function pushLocked(services: Services, agent: AgentPackage, placement: Placement): Promise<void> {
+export async function pushLocked(services: FleetDeps, agent: AgentPackage, placement: Placement): Promise<void> {
   const { revision, projection, digest } = await targetOf(services, agent, placement);
   try {
     const { projections } = await install(services, placement, projection);
@@ -33,7 +33,7 @@ export async function pushLocked(services: Services, agent: AgentPackage, placem
 }
 
 /** With `repair` it writes a revision that was pushed before, too. It never writes to an untouchable agent. */
-export function push(services: Services, agent: AgentPackage, { repair = false } = {}): Promise<void> {
+export function push(services: FleetDeps, agent: AgentPackage, { repair = false } = {}): Promise<void> {
   return exclusively(services, agent.name, async () => {
     const placement = await services.fleet.get(agent.name);
     if (!placement || (await isUntouchable(services, placement))) return;
@@ -43,7 +43,7 @@ export function push(services: Services, agent: AgentPackage, { repair = false }
 }
 
 /** For a push outside its job. If it fails, the job takes over. */
-export async function orLater(services: Services, agent: string, pushing: Promise<void>): Promise<void> {
+export async function orLater(services: FleetDeps, agent: string, pushing: Promise<void>): Promise<void> {
   try {
     await pushing;
   } catch (error) {
@@ -53,12 +53,12 @@ export async function orLater(services: Services, agent: string, pushing: Promis
 }
 
 /** After each activation and rollback. */
-export async function queuePush({ fleet, jobs }: Services, agent: string): Promise<void> {
+export async function queuePush({ fleet, jobs }: FleetDeps, agent: string): Promise<void> {
   if (await fleet.get(agent)) await jobs.add([pushJob(agent)]);
 }
 
 /** The job. An `Outage` is a wait and not a failed attempt, so it never gives up. */
-export async function advancePush(services: Services, agent: AgentPackage): Promise<JobStep> {
+export async function advancePush(services: FleetDeps, agent: AgentPackage): Promise<JobStep> {
   await push(services, agent);
   const placement = await services.fleet.get(agent.name);
   // It was not written to, so health must say that it differs, and not that a push is on its way.

@@ -1,8 +1,8 @@
 import { canonicalJson } from "../core/digest.ts";
 import { Outage } from "../core/outage.ts";
 import type { AgentPackage, Setting } from "../loop/contracts/agent-package.ts";
-import type { Services } from "../services.ts";
 import { differences } from "./compare.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement } from "./contracts/fleet.ts";
 import { SET_UP } from "./faults.ts";
 import { inspect } from "./inspect.ts";
@@ -12,7 +12,7 @@ import { orLater, push } from "./push.ts";
 import { throwawayFor } from "./throwaways.ts";
 
 /** A registered agent is in no team and needs no set-up: its first run makes its place. */
-async function placementOf(services: Services, { name }: AgentPackage): Promise<Placement> {
+async function placementOf(services: FleetDeps, { name }: AgentPackage): Promise<Placement> {
   const found = await services.fleet.get(name);
   if (found) return found;
   if (!(await services.agents.get(name))?.first_wrapper) {
@@ -26,7 +26,7 @@ async function placementOf(services: Services, { name }: AgentPackage): Promise<
 }
 
 /** The fleet's agent, if Letta has just been seen to hold the target in it. */
-async function holder(services: Services, agent: AgentPackage, target: Target): Promise<string | null> {
+async function holder(services: FleetDeps, agent: AgentPackage, target: Target): Promise<string | null> {
   const placement = await services.fleet.get(agent.name);
   if (!placement?.letta_id) return null;
   const found = await lettaOf(services).read(placement.letta_id);
@@ -44,7 +44,7 @@ async function holder(services: Services, agent: AgentPackage, target: Target): 
  * fleet's own, unless that has drifted; any other run gets a throw-away.
  */
 export async function lettaAgentFor(
-  services: Services,
+  services: FleetDeps,
   agent: AgentPackage,
   { mode, wrapper }: Pick<Setting, "mode" | "wrapper">,
 ): Promise<string> {

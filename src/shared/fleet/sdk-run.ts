@@ -9,7 +9,7 @@ import { answerer } from "../loop/work.ts";
 import { clip } from "../models/call-record.ts";
 import { asOutage } from "../models/metered.ts";
 import { controlledConversation } from "../models/metered-conversation.ts";
-import type { Services } from "../services.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import { NO_EXECUTOR } from "./contracts/letta.ts";
 import type { SdkTask } from "./contracts/sdk.ts";
 
@@ -29,7 +29,7 @@ export interface SdkOrder {
 
 /** A run of the Claude Agent SDK on behalf of a tool: metered, and nested in the trace under that tool's call. */
 export async function runSdk(
-  services: Services,
+  services: FleetDeps,
   { agent: name, start, tools }: SdkOrder,
   { task, setting, scope }: { task: Task; setting: Setting; scope: ToolScope },
 ): Promise<string> {

@@ -2,9 +2,9 @@ import { Refusal } from "../core/refusal.ts";
 import { audit, configureAgent } from "../loop/agents.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import { DEFAULT_SETTINGS } from "../loop/contracts/agents.ts";
-import type { Services } from "../services.ts";
 import { adopt, adoptable, isNewTo } from "./adopt.ts";
 import { checkFleet } from "./check.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placed, SetupRequest, Team } from "./contracts/fleet.ts";
 import type { LettaAgent } from "./contracts/letta.ts";
 import { missing, recordFault } from "./faults.ts";
@@ -14,7 +14,7 @@ import { orLater, pushLocked } from "./push.ts";
 import { namesIn, ownTeams, type Roster, teamCalled } from "./roster.ts";
 
 /** Gives the agent a place in Letta, unless it has one. The caller has the slot's lock. */
-async function place(services: Services, agent: AgentPackage, release: boolean): Promise<Placed> {
+async function place(services: FleetDeps, agent: AgentPackage, release: boolean): Promise<Placed> {
   const { fleet } = services;
   const { name } = agent;
   const old = await fleet.get(name);
@@ -39,7 +39,7 @@ async function place(services: Services, agent: AgentPackage, release: boolean):
   };
 }
 
-async function refuseClashes({ agents }: Services, teams: Team[]): Promise<void> {
+async function refuseClashes({ agents }: FleetDeps, teams: Team[]): Promise<void> {
   for (const name of teams.flatMap(namesIn)) {
     if (!(await agents.get(name))?.first_wrapper) continue;
     throw new Refusal(409, `The fleet needs the name ${name}, and a registered agent has it. Nothing was set up.`);

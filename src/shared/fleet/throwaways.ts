@@ -3,8 +3,8 @@ import { interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import type { Wrapper } from "../loop/contracts/wrapper.ts";
-import type { Services } from "../services.ts";
 import { differences } from "./compare.ts";
+import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement } from "./contracts/fleet.ts";
 import { exclusively } from "./lock.ts";
 import { install, lettaOf, vacancy, vacate } from "./placement.ts";
@@ -15,7 +15,7 @@ const IDLE_MS = 60 * 60_000;
 
 /** An agent that holds this wrapper. Wrappers that come to the same in Letta share one. */
 export async function throwawayFor(
-  services: Services,
+  services: FleetDeps,
   agent: AgentPackage,
   wrapper: Wrapper,
   server: Pick<Placement, "writes_files">,
@@ -53,7 +53,7 @@ export async function throwawayFor(
 }
 
 /** Deletes the throw-away agents that are idle, and says how many. It goes by our records, never by Letta's list. */
-export async function cleanUp(services: Services): Promise<number> {
+export async function cleanUp(services: FleetDeps): Promise<number> {
   const { fleet } = services;
   const before = services.now().getTime() - IDLE_MS;
   const idle = (await fleet.all()).filter(({ throwaway, used_at }) => throwaway && used_at <= before);

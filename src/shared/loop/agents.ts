@@ -1,7 +1,6 @@
 import { messageOf, Refusal } from "../core/refusal.ts";
 import { NO_EXECUTOR } from "../fleet/contracts/letta.ts";
 import { variablesFor } from "../models/metered.ts";
-import type { Evidence } from "../services.ts";
 import {
   type AgentChange,
   type AgentRecord,
@@ -9,6 +8,7 @@ import {
   Profile,
   type Registration,
 } from "./contracts/agents.ts";
+import type { LoopDeps } from "./contracts/deps.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
 import { INPUT_SLOT } from "./families/prompt.ts";
@@ -35,7 +35,7 @@ function checkProfile(profile: Profile, own: Profile | null): void {
 }
 
 export function audit(
-  evidence: Evidence,
+  evidence: LoopDeps,
   actor: string,
   action: string,
   subject: string,
@@ -46,7 +46,7 @@ export function audit(
 }
 
 export async function registerAgent(
-  evidence: Evidence,
+  evidence: LoopDeps,
   { name, profile, wrapper, settings: chosen }: Registration,
   { taken, actor }: { taken: string[]; actor: string },
 ): Promise<void> {
@@ -67,7 +67,7 @@ const merged = (old: object, change: object = {}): Record<string, unknown> =>
 
 /** Changes an agent's profile and settings, and wakes whatever waited for them. */
 export async function configureAgent(
-  evidence: Evidence,
+  evidence: LoopDeps,
   { package: agent, settings: old, persistence }: Runtime,
   change: AgentChange,
   actor: string,

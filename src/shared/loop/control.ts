@@ -4,8 +4,8 @@
 import { interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import { meteredModel } from "../models/metered.ts";
-import type { Services } from "../services.ts";
 import type { AgentRecord } from "./contracts/agents.ts";
+import type { LoopDeps } from "./contracts/deps.ts";
 import {
   isCutOff,
   isRefused,
@@ -39,7 +39,7 @@ const refusesWrapper = (reason: string): Outage =>
   });
 
 /** The same services, but what their model refuses has this error before it is settled: an outage gets its backoff. */
-function blaming(services: Services, errorOf: (reason: string) => Error): Services {
+function blaming(services: LoopDeps, errorOf: (reason: string) => Error): LoopDeps {
   const blamed = (service: ModelService): ModelService => ({
     ...service,
     complete: (...given) =>
@@ -61,7 +61,7 @@ function blaming(services: Services, errorOf: (reason: string) => Error): Servic
  * request between the two and the same wrapper after them. Any other refusal is an outage.
  */
 export function controlledModel(
-  services: Services,
+  services: LoopDeps,
   agent: Omit<AgentRecord, "first_wrapper">,
   purpose: Purpose,
   allow?: Parameters<typeof meteredModel>[3],

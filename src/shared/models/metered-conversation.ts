@@ -7,8 +7,8 @@ import { type ModelRequest, type Purpose, Refused, type Tariff } from "../loop/c
 import type { Usage } from "../loop/contracts/trace.ts";
 import { CONTROL_TEXT, refusesAll } from "../loop/control.ts";
 import { addUsage, OUT_OF_TIME } from "../loop/work.ts";
-import type { Services } from "../services.ts";
 import { answered } from "./call-record.ts";
+import type { ModelsDeps } from "./contracts/deps.ts";
 import { asOutage, type OpenCall, openCall, requireAutomation } from "./metered.ts";
 
 /** Who pays for a conversation, and how much. */
@@ -33,7 +33,7 @@ export const outOfTime = (): Outage => new Outage(OUT_OF_TIME);
  * the answers are kept back until that step is reserved.
  */
 export async function meteredConversation<Start>(
-  services: Services,
+  services: ModelsDeps,
   { converse, start, answer }: { converse: Converse<Start>; start: Start; answer: Answerer },
   { agent, purpose, model, tariff, request: opening, key, deadline, usage }: Meter,
 ): Promise<Ending> {
@@ -109,7 +109,7 @@ export async function meteredConversation<Start>(
  * that is refused too it is an outage. Otherwise the task is tried once more, since the service may just have come back.
  */
 export async function controlledConversation<Start>(
-  services: Services,
+  services: ModelsDeps,
   { control, ...talk }: Parameters<typeof meteredConversation<Start>>[1] & { control(text: string): Start },
   meter: Meter,
 ): Promise<string> {

@@ -23,9 +23,9 @@ import {
   type Reservation,
 } from "../loop/contracts/spend.ts";
 import { addUsage } from "../loop/work.ts";
-import type { Services } from "../services.ts";
 import type { NewNotice } from "../work/contracts/notices.ts";
 import { answered, type Ending, requestRecord, sentRecord, unanswered } from "./call-record.ts";
+import type { ModelsDeps } from "./contracts/deps.ts";
 import { VARIABLES } from "./contracts/providers.ts";
 
 /** How long a call waits for the calls under way to give back what they reserved, or for a short pause to end. */
@@ -49,14 +49,14 @@ export function requireAutomation({ name, settings }: Omit<Agent, "profile">): v
   if (!settings.automation) throw outage(`It waits for the automation of ${name} to be turned on again.`, null);
 }
 
-function serviceOf(services: Services, { profile, ...agent }: Agent): ModelService {
+function serviceOf(services: ModelsDeps, { profile, ...agent }: Agent): ModelService {
   requireAutomation(agent);
   const service = services.model(profile);
   if (service) return service;
   throw outage(`It waits for a model: set ${variablesFor(profile)}.`, null);
 }
 
-async function tell({ notices }: Services, change: NoticeChange, notice: NewNotice): Promise<void> {
+async function tell({ notices }: ModelsDeps, change: NoticeChange, notice: NewNotice): Promise<void> {
   if (change === "raise") await notices.raise(notice);
   if (change === "close") await notices.close([notice.id]);
 }
@@ -71,7 +71,7 @@ function budgetNotice({ name, settings }: Agent, purpose: Purpose): NewNotice {
 type Till = Pick<Budget, "reserve" | "settle">;
 
 /** A stub is fetched for each trip, since one that has thrown stays broken. */
-function tillOf(services: Services, { name }: Agent, turns?: Turns): Till {
+function tillOf(services: ModelsDeps, { name }: Agent, turns?: Turns): Till {
   const budget = (): Budget => services.agent(name);
   return {
     reserve: (...asked) =>
@@ -83,7 +83,7 @@ function tillOf(services: Services, { name }: Agent, turns?: Turns): Till {
 
 /** Throws an `Outage` unless the money is reserved. */
 async function reserve(
-  services: Services,
+  services: ModelsDeps,
   budget: Till,
   agent: Agent,
   wanted: Omit<Reservation, "at">,
@@ -109,7 +109,7 @@ async function reserve(
 
 /** Gives the seconds to stay away after an outage. If it fails, the reservation stays spent and the reply is kept. */
 async function settle(
-  services: Services,
+  services: ModelsDeps,
   budget: Till,
   call: ModelCall,
   downtime: Downtime,
@@ -153,7 +153,7 @@ export interface OpenCall {
 
 /** Throws an `Outage` unless the money is reserved. */
 export async function openCall(
-  services: Services,
+  services: ModelsDeps,
   agent: Agent,
   named: Omit<CallHead, "at" | "agent">,
   { request, microdollars }: { request: ModelRequest; microdollars: number },
@@ -194,7 +194,7 @@ export async function openCall(
 
 /** One call, reserved, made and audited. It costs two trips to the agent's object. */
 async function meteredCall(
-  services: Services,
+  services: ModelsDeps,
   { agent, purpose, allow }: { agent: Agent; purpose: Purpose; allow?: (microdollars: number) => void },
   request: ModelRequest,
   turns?: Turns,
@@ -224,7 +224,7 @@ async function meteredCall(
  * a caller. `allow` is told the most that a request will then have cost, before each of its calls, and may throw.
  */
 export const meteredModel = (
-  services: Services,
+  services: ModelsDeps,
   agent: Agent,
   purpose: Purpose,
   allow?: (microdollars: number) => void,

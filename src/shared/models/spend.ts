@@ -3,26 +3,26 @@ import { utcDay } from "../core/time.ts";
 import type { ModelService } from "../loop/contracts/model.ts";
 import type { Runtime } from "../loop/contracts/runtime.ts";
 import type { ModelCall, SpendReport } from "../loop/contracts/spend.ts";
-import type { Services } from "../services.ts";
+import type { ModelsDeps } from "./contracts/deps.ts";
 import { capsOf } from "./metered.ts";
 
 type Priced = Pick<ModelService, "name" | "priced">;
 
-async function modelOf(services: Services, { llm, package: agent }: Runtime): Promise<Priced | null> {
+async function modelOf(services: ModelsDeps, { llm, package: agent }: Runtime): Promise<Priced | null> {
   if (!llm.modelName) return services.model(agent.profile);
   const name = await llm.modelName();
   return name === null ? null : { name, priced: services.tariff(name).priced };
 }
 
 /** A day's spend, by default today's, beside the caps and the model that are set now. */
-export async function spendReport(services: Services, runtime: Runtime, day?: string): Promise<SpendReport> {
+export async function spendReport(services: ModelsDeps, runtime: Runtime, day?: string): Promise<SpendReport> {
   const spend = await runtime.persistence.state.spend(day ?? utcDay(services.now()));
   const service = await modelOf(services, runtime).catch(() => null);
   return { ...spend, ...capsOf(runtime.settings), model: service?.name ?? null, estimated: service?.priced === false };
 }
 
 export async function listModelCalls(
-  services: Services,
+  services: ModelsDeps,
   runtime: Runtime,
   query: PageQuery & { subject?: string },
 ): Promise<Page<ModelCall>> {

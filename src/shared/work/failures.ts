@@ -8,7 +8,7 @@ import { VOIDED_BY } from "../documents/contracts/documents.ts";
 import { audit } from "../loop/agents.ts";
 import { TRAINER_JOB } from "../loop/contracts/reviews.ts";
 import { runIdOf } from "../loop/orders.ts";
-import type { Services } from "../services.ts";
+import type { WorkDeps } from "./contracts/deps.ts";
 import { FailureKind } from "./contracts/failures.ts";
 import { retryJob } from "./notices/actions.ts";
 
@@ -18,7 +18,7 @@ function split(id: string): [string, string] {
   return [head, rest.join(":")];
 }
 
-async function retryMessage({ failures, mailboxes, jobs, notices }: Services, name: string): Promise<boolean> {
+async function retryMessage({ failures, mailboxes, jobs, notices }: WorkDeps, name: string): Promise<boolean> {
   const [agent, id] = split(name);
   const owed =
     (await failures.answerAgain(agent, id, await runIdOf(agent, subjectOf(id)))) ||
@@ -30,20 +30,20 @@ async function retryMessage({ failures, mailboxes, jobs, notices }: Services, na
   return true;
 }
 
-async function retryReview({ failures, jobs }: Services, id: string): Promise<boolean> {
+async function retryReview({ failures, jobs }: WorkDeps, id: string): Promise<boolean> {
   const owed = await failures.reviewAgain(id);
   if (owed) await jobs.add([TRAINER_JOB]);
   return owed;
 }
 
 /** Reading a document again would also undo its voiding, which a stale list must not do. */
-async function retryDocument({ documents }: Services, id: string): Promise<boolean> {
+async function retryDocument({ documents }: WorkDeps, id: string): Promise<boolean> {
   const document = await documents.get(id);
   if (document?.status !== "failed" || document.reason?.startsWith(VOIDED_BY)) return false;
   return (await documents.reread({ id })) > 0;
 }
 
-const RETRIES: Record<FailureKind, (services: Services, id: string) => Promise<boolean>> = {
+const RETRIES: Record<FailureKind, (services: WorkDeps, id: string) => Promise<boolean>> = {
   job: (services, id) => retryJob(services, id).then(() => true),
   action: (services, id) => retryAction(services, id).then(() => true),
   message: retryMessage,
@@ -52,7 +52,7 @@ const RETRIES: Record<FailureKind, (services: Services, id: string) => Promise<b
   document: retryDocument,
 };
 
-export async function retryFailure(services: Services, id: string, actor: string): Promise<void> {
+export async function retryFailure(services: WorkDeps, id: string, actor: string): Promise<void> {
   const [head, own] = split(id);
   const kind = FailureKind.safeParse(head).data;
   if (!kind || !(await RETRIES[kind](services, own))) {

@@ -5,7 +5,7 @@ import { audit } from "../loop/agents.ts";
 import type { Stage } from "../loop/contracts/workflow.ts";
 import { MAX_REPLAYS } from "../loop/experiment/round.ts";
 import { createWorkflow } from "../loop/families/workflow.ts";
-import type { Evidence, Services } from "../services.ts";
+import type { WorkDeps } from "./contracts/deps.ts";
 import type { JobStep } from "./contracts/jobs.ts";
 import { type Lapse, perhapsPruned, type RetentionPolicy, WALKED } from "./contracts/retention.ts";
 
@@ -28,7 +28,7 @@ const stage = (name: string, step: (after: number) => Promise<number | null>): S
   },
 });
 
-function stagesOf(services: Services, lapse: Lapse): Stage<Place>[] {
+function stagesOf(services: WorkDeps, lapse: Lapse): Stage<Place>[] {
   const { retention, documents, files, entities } = services;
   const tables = WALKED.map((table) =>
     stage(table, async (after) => {
@@ -53,7 +53,7 @@ function stagesOf(services: Services, lapse: Lapse): Stage<Place>[] {
 }
 
 /** One bounded step. It reads the policy anew, so that a longer retention holds from the next step on. */
-export async function advancePruning(services: Services): Promise<JobStep> {
+export async function advancePruning(services: WorkDeps): Promise<JobStep> {
   const { retention, checkpoints } = services;
   await retention.begin();
   if (await retention.dropExpired()) return "again";
@@ -64,7 +64,7 @@ export async function advancePruning(services: Services): Promise<JobStep> {
 }
 
 export async function chooseRetention(
-  evidence: Evidence,
+  evidence: WorkDeps,
   days: number | null,
   actor: string,
 ): Promise<RetentionPolicy> {
@@ -75,5 +75,5 @@ export async function chooseRetention(
 }
 
 /** No record is kept of a pruned run, so one that never was gets the same answer. */
-export const notStored = async ({ retention }: Evidence, what: string): Promise<Refusal> =>
+export const notStored = async ({ retention }: WorkDeps, what: string): Promise<Refusal> =>
   new Refusal(404, `There is no ${what}.${perhapsPruned(await retention.policy())}`);

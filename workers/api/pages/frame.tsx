@@ -1,9 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import { html } from "hono/html";
 import type { Child, PropsWithChildren } from "hono/jsx";
-import type { Entity } from "../../../src/shared/books/contracts/entities.ts";
+import { type Entity, EntityQuery } from "../../../src/shared/books/contracts/entities.ts";
 import type { Notice } from "../../../src/shared/work/contracts/notices.ts";
-import { EntityQuery, parsed, refusals, router } from "../router.ts";
+import { parsed, refusals, router } from "../router.ts";
 import { Alerts } from "./parts/alerts.tsx";
 import { Call } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";

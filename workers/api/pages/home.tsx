@@ -1,8 +1,10 @@
 import { NO_OCR, type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
+import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/examples.ts";
+import { loadExamples } from "../../../src/shared/documents/operations/examples.ts";
+import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
 import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
 import { fleetHealth } from "../../../src/shared/fleet/health.ts";
 import { createRoster } from "../../../src/shared/runtime.ts";
-import { EXAMPLE_ENTITY } from "../routes/examples.ts";
 import { DocumentList } from "./documents/document-list.tsx";
 import { findWaiting, type Waiting } from "./documents/waiting.ts";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
@@ -35,7 +37,7 @@ function OcrLine({ engine, detail, advice }: OcrEngine): Html {
 
 function DropZone({ ocr }: { ocr: OcrEngine }): Html | null {
   const { entity, may } = useVisit();
-  if (!may("POST /v1/documents")) return null;
+  if (!may(uploadDocument)) return null;
   return (
     <div class="stack">
       <label class="card drop" for="picker">
@@ -62,7 +64,7 @@ function FirstSteps(): Html {
         <li>Drop in your paperwork. Each purchase becomes one expense, with all its documents.</li>
         <li>Whatever cannot be confirmed is held, and waits in Review with the reason.</li>
       </ol>
-      <Call to="POST /v1/examples" next={`/?entity=${EXAMPLE_ENTITY}`}>
+      <Call to={loadExamples} next={`/?entity=${EXAMPLE_ENTITY}`}>
         <Submit class="primary">Try the example documents</Submit>
         <span class="faint small">They are invented, and go into books of their own.</span>
       </Call>

@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import { type Account, AccountKind } from "../../../shared/books/contracts/accounts.ts";
 import type { Changed } from "../../../shared/books/contracts/editing.ts";
+import { listAccounts } from "../../../shared/books/operations/accounts.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { route } from "../../api.ts";
 import { showChange } from "../../change.ts";
@@ -32,7 +33,7 @@ async function change(options: Options, path: string, body: object, method: "pos
 export const accounts = booksCommand("accounts")
   .description("list the accounts, with their balances and the periods covered")
   .action(async (options: ServerOptions): Promise<void> => {
-    const items = await connect(options).list<Account>("/v1/accounts");
+    const items = await connect(options).list(listAccounts);
     show(
       options,
       { items },

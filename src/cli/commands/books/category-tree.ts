@@ -1,7 +1,12 @@
 import { Option } from "commander";
-import type { Changed, TreeNode } from "../../../shared/books/contracts/editing.ts";
+import type { TreeNode } from "../../../shared/books/contracts/editing.ts";
+import {
+  addCategory as addCategoryOperation,
+  editCategory as editCategoryOperation,
+  getCategoryTree,
+  removeCategory as removeCategoryOperation,
+} from "../../../shared/books/operations/directory.ts";
 import { FunctionalClass } from "../../../shared/finance/contracts/directory.ts";
-import { route } from "../../api.ts";
 import { showChange } from "../../change.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
@@ -19,7 +24,7 @@ const describe = ({ key, name, parent, functional_class }: TreeNode): string[] =
 export const categoryTree = booksCommand("category-tree")
   .description("show the groups and the categories under them")
   .action(async (options: ServerOptions): Promise<void> => {
-    const items = await connect(options).list<TreeNode>("/v1/category-tree");
+    const items = await connect(options).list(getCategoryTree);
     const margins = new Map<string | null, string>();
     const rows = items.map(({ key, name, parent, functional_class }) => {
       const margin = margins.get(parent) ?? "";
@@ -37,7 +42,7 @@ export const addCategory = booksCommand("add-category")
   .option("--group", "make a group, to hold other categories")
   .action(async (name: string, options: Options): Promise<void> => {
     const body = { name, parent: options.under, functional_class: options.class, group: options.group };
-    const node = await connect(options).post<TreeNode & Changed>("/v1/categories", body);
+    const node = await connect(options).call(addCategoryOperation, {}, body);
     showChange(options, node, describe(node));
   });
 
@@ -49,7 +54,7 @@ export const editCategory = booksCommand("edit-category")
   .addOption(classOption())
   .action(async (label: string, options: Options): Promise<void> => {
     const body = { name: options.rename, parent: options.under, functional_class: options.class };
-    const node = await connect(options).patch<TreeNode & Changed>(route`/v1/categories/${label}`, body);
+    const node = await connect(options).call(editCategoryOperation, { id: label }, body);
     showChange(options, node, describe(node));
   });
 
@@ -58,6 +63,6 @@ export const removeCategory = booksCommand("remove-category")
   .argument("<category>", "its key or name")
   .option("--into <category>", "where its expenses and vendor defaults go")
   .action(async (label: string, options: Options): Promise<void> => {
-    const removed = await connect(options).delete<Changed>(route`/v1/categories/${label}`, { into: options.into });
+    const removed = await connect(options).call(removeCategoryOperation, { id: label, into: options.into });
     showChange(options, removed, [`The category ${label} is gone.`]);
   });

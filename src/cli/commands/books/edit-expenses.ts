@@ -1,10 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { type Command, InvalidArgumentError } from "commander";
-import type { Categorised, Changed, Itemised, NewLineItem } from "../../../shared/books/contracts/editing.ts";
+import type { Changed, Itemised, NewLineItem } from "../../../shared/books/contracts/editing.ts";
 import type { Expense } from "../../../shared/books/contracts/expenses.ts";
+import {
+  addExpense as addExpenseOperation,
+  categoriseExpenses,
+  editExpense as editExpenseOperation,
+  unitemiseExpense,
+  unvoidExpense,
+  voidExpense,
+} from "../../../shared/books/operations/expenses.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import type { Document } from "../../../shared/documents/contracts/documents.ts";
+import { voidDocument } from "../../../shared/documents/operations/refiling.ts";
 import { NoAnswer, route } from "../../api.ts";
 import { showChange } from "../../change.ts";
 import { connect } from "../../connect.ts";
@@ -49,7 +57,7 @@ export const addExpense = withFields(booksCommand("add-expense"), "requiredOptio
   .option("--key <key>", "an idempotency key: however often it is run with this one, it enters one expense")
   .action(async ({ key = randomUUID(), ...options }: Options & { key?: string }): Promise<void> => {
     const expense = await connect(options)
-      .post<Expense & Changed>("/v1/expenses", bodyOf(options), key)
+      .call(addExpenseOperation, {}, bodyOf(options))
       .catch((error: Error) => {
         if (!(error instanceof NoAnswer)) throw error;
         throw new Error(`${error.message}. It may have been entered. Run the command again with --key ${key}`);
@@ -61,7 +69,7 @@ export const editExpense = withFields(booksCommand("edit-expense"), "option")
   .description("set fields of an expense, whatever its documents say")
   .argument("<id>", "the expense")
   .action(async (id: string, options: Options): Promise<void> => {
-    const expense = await connect(options).patch<Expense & Changed>(route`/v1/expenses/${id}`, bodyOf(options));
+    const expense = await connect(options).call(editExpenseOperation, { id }, bodyOf(options));
     showChange(options, expense, expenseTable([expense]));
   });
 
@@ -73,7 +81,7 @@ export const categorise = booksCommand("categorise")
   .option("--vendor <name>", "all the expenses of this vendor")
   .action(async (category: string, ids: string[], options: Options): Promise<void> => {
     const body = { category, vendor: options.vendor, expense_ids: ids.length > 0 ? ids : undefined };
-    const result = await connect(options).post<Categorised & Changed>("/v1/expenses/categorise", body);
+    const result = await connect(options).call(categoriseExpenses, {}, body);
     const left = result.left_in_closed_months > 0 ? `, and left ${result.left_in_closed_months} in closed months` : "";
     showChange(options, result, [`Changed ${counted(result.changed, "expense")}${left}.`]);
   });
@@ -94,7 +102,7 @@ export const unitemise = booksCommand("unitemise")
   .description("take an expense's lines away")
   .argument("<id>", "the expense")
   .action(async (id: string, options: Options): Promise<void> => {
-    const result = await connect(options).delete<Itemised & Changed>(route`/v1/expenses/${id}/line-items`);
+    const result = await connect(options).call(unitemiseExpense, { id });
     showChange(options, result, expenseTable([result.expense]));
   });
 
@@ -105,10 +113,10 @@ export const voidCommand = booksCommand("void")
   .action(async (id: string, options: Options): Promise<void> => {
     const [api, body] = [connect(options), { reason: options.reason }];
     if (id.startsWith("doc_")) {
-      const document = await api.post<Document>(route`/v1/documents/${id}/void`, body);
+      const document = await api.call(voidDocument, { id }, body);
       return show(options, document, [`Voided ${document.name}. To bring it back: mazda retry ${id}`]);
     }
-    const expense = await api.post<Expense & Changed>(route`/v1/expenses/${id}/void`, body);
+    const expense = await api.call(voidExpense, { id }, body);
     showChange(options, expense, expenseTable([expense]));
   });
 
@@ -116,6 +124,6 @@ export const unvoid = booksCommand("unvoid")
   .description("count a voided expense again")
   .argument("<id>", "the expense")
   .action(async (id: string, options: Options): Promise<void> => {
-    const expense = await connect(options).post<Expense & Changed>(route`/v1/expenses/${id}/unvoid`);
+    const expense = await connect(options).call(unvoidExpense, { id });
     showChange(options, expense, expenseTable([expense]));
   });

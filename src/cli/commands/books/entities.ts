@@ -1,5 +1,4 @@
-import type { Entity } from "../../../shared/books/contracts/entities.ts";
-import { route } from "../../api.ts";
+import { deleteEntity, listEntities, putEntity } from "../../../shared/documents/operations/entities.ts";
 import { connect } from "../../connect.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";
 import { columns, show } from "../../output.ts";
@@ -18,9 +17,9 @@ export const entities = serverCommand("entities")
       const api = connect(options);
       if (options.delete) {
         if (!key) throw new Error("Say which books to delete: mazda entities KEY --delete.");
-        await api.delete(route`/v1/entities/${key}`);
-      } else if (key) await api.post("/v1/entities", { key, name });
-      const items = await api.list<Entity>("/v1/entities");
+        await api.call(deleteEntity, { key });
+      } else if (key) await api.call(putEntity, {}, { key, name });
+      const items = await api.list(listEntities);
       show(options, { items }, columns([["KEY", "NAME"], ...items.map((entity) => [entity.key, entity.name])]));
     },
   );

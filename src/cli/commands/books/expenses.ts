@@ -1,8 +1,9 @@
-import type { ExpenseReport } from "../../../shared/books/contracts/exchange.ts";
 import type { Expense } from "../../../shared/books/contracts/expenses.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
+import { listExpenses } from "../../../shared/books/operations/expenses.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
+import { getExpenseReport } from "../../../shared/documents/operations/exports.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
 import { columns, show } from "../../output.ts";
@@ -23,10 +24,7 @@ export const expenses = booksCommand("expenses")
   .description("list the expenses by date, with their total")
   .action(async (options: ServerOptions): Promise<void> => {
     const api = connect(options);
-    const [items, { unsorted }] = await Promise.all([
-      api.list<Expense>("/v1/expenses"),
-      api.get<ExpenseReport>("/v1/reports/expenses"),
-    ]);
+    const [items, { unsorted }] = await Promise.all([api.list(listExpenses), api.call(getExpenseReport)]);
     items.sort((one, other) => one.date.localeCompare(other.date));
     const rows = items.map(({ id, date, amount_cents, currency, description, category, status }) => [
       date,

@@ -1,6 +1,4 @@
-import type { Changed, HistoryEntry } from "../../../shared/books/contracts/editing.ts";
-import type { Page } from "../../../shared/core/page.ts";
-import { route } from "../../api.ts";
+import { listHistory, undoChange } from "../../../shared/books/operations/expenses.ts";
 import { showChange } from "../../change.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
@@ -11,7 +9,7 @@ export const history = booksCommand("history")
   .argument("[expense]", "only those to this expense")
   .option("--limit <number>", "how many, up to 1000", "30")
   .action(async (expense_id: string | undefined, options: ServerOptions & { limit: string }): Promise<void> => {
-    const page = await connect(options).get<Page<HistoryEntry>>("/v1/history", { expense_id, limit: options.limit });
+    const page = await connect(options).call(listHistory, { expense_id, limit: options.limit });
     const rows = page.items.map(({ id, at, actor, summary, undone_by }) => [
       id,
       at.slice(0, 16).replace("T", " "),
@@ -25,6 +23,6 @@ export const undo = booksCommand("undo")
   .description("take back a change")
   .argument("<change>", "its id, from `mazda history`")
   .action(async (id: string, options: ServerOptions): Promise<void> => {
-    const result = await connect(options).post<Changed & { summary: string }>(route`/v1/history/${id}/undo`);
+    const result = await connect(options).call(undoChange, { id });
     showChange(options, result, [result.summary]);
   });

@@ -1,5 +1,5 @@
-import type { Imported } from "../../../shared/books/contracts/exchange.ts";
 import { counted } from "../../../shared/core/wording.ts";
+import { importExpenses } from "../../../shared/documents/operations/imports.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { readDocument } from "../../files.ts";
@@ -38,7 +38,7 @@ export const importTable = booksCommand("import")
       corrects: options.corrects?.join(),
       new: options.new?.join(),
     };
-    const { body } = await api.postFile<Imported>("/v1/imports", bytes, query);
+    const { body } = await api.upload(importExpenses, query, bytes);
     const left = await attachFiles(api, folder, body);
     const attached = body.references.length - left.length;
     show(options, { ...body, attached, references: left }, [

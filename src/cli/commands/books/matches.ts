@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Changed } from "../../../shared/books/contracts/editing.ts";
 import type { Expense } from "../../../shared/books/contracts/expenses.ts";
-import type { Resolution, ReviewNote } from "../../../shared/books/contracts/review-notes.ts";
+import type { Resolution } from "../../../shared/books/contracts/review-notes.ts";
+import { resolveReviewNote } from "../../../shared/books/operations/payments.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { route } from "../../api.ts";
 import { showChange } from "../../change.ts";
@@ -35,7 +36,7 @@ export const resolve = booksCommand("resolve")
   )
   .action(async (id: string, options: ServerOptions & Choice, command: Command): Promise<void> => {
     const resolution = toResolution(options) ?? command.error("error: give --choose, --prefer-other or --dismiss");
-    const note = await connect(options).post<ReviewNote & Changed>(route`/v1/review-notes/${id}/resolve`, resolution);
+    const note = await connect(options).call(resolveReviewNote, { id }, resolution);
     showChange(options, note, [`Resolved ${note.id}.`]);
   });
 

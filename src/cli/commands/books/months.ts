@@ -1,7 +1,7 @@
 import type { AccountMonth, Month, MonthReview, StatementCheck } from "../../../shared/books/contracts/months.ts";
+import { closeMonth, getMonth, listMonths, reopenMonth } from "../../../shared/books/operations/months.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import { route } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
 import { columns, section, show } from "../../output.ts";
@@ -89,10 +89,10 @@ export const months = booksCommand("months")
   .action(async (month: string | undefined, options: ServerOptions): Promise<void> => {
     const api = connect(options);
     if (month) {
-      const review = await api.get<MonthReview>(route`/v1/months/${month}`);
+      const review = await api.call(getMonth, { month });
       return show(options, review, describe(review));
     }
-    const items = await api.list<Month>("/v1/months");
+    const items = await api.list(listMonths);
     show(options, { items }, items.length === 0 ? ["There are no expenses yet."] : columns(items.map(row)));
   });
 
@@ -101,7 +101,7 @@ export const close = booksCommand("close")
   .argument("<month>", "as YYYY-MM")
   .option("--reason <text>", "why it is closed although something is open")
   .action(async (month: string, options: Options): Promise<void> => {
-    const closed = await connect(options).post<Month>(route`/v1/months/${month}/close`, { reason: options.reason });
+    const closed = await connect(options).call(closeMonth, { month }, { reason: options.reason });
     show(options, closed, columns([row(closed)]));
   });
 
@@ -110,6 +110,6 @@ export const reopen = booksCommand("reopen")
   .argument("<month>", "as YYYY-MM")
   .requiredOption("--reason <text>", "why, for the audit log")
   .action(async (month: string, options: Options): Promise<void> => {
-    const open = await connect(options).post<Month>(route`/v1/months/${month}/reopen`, { reason: options.reason });
+    const open = await connect(options).call(reopenMonth, { month }, { reason: options.reason });
     show(options, open, columns([row(open)]));
   });

@@ -1,5 +1,5 @@
-import type { Repaired } from "../../../shared/books/contracts/exchange.ts";
 import { counted } from "../../../shared/core/wording.ts";
+import { repairSharedReceipt } from "../../../shared/documents/operations/imports.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
@@ -9,7 +9,7 @@ export const repair = booksCommand("repair")
   .description("move a statement that was filed as a receipt to document_url")
   .argument("<document>", "its id, as `mazda audit` lists it")
   .action(async (document_id: string, options: ServerOptions): Promise<void> => {
-    const result = await connect(options).post<Repaired>("/v1/repairs/shared-receipt", { document_id });
+    const result = await connect(options).call(repairSharedReceipt, {}, { document_id });
     show(options, result, [
       `Moved it on ${counted(result.moved.length, "expense")}.`,
       ...section(

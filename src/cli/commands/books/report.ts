@@ -3,6 +3,7 @@ import { Option } from "commander";
 import type { ExpenseReport } from "../../../shared/books/contracts/exchange.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
 import { formatCents } from "../../../shared/core/money.ts";
+import { getExpenseReport, getExpenseReportCsv } from "../../../shared/documents/operations/exports.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
 import { columns, section, show, warn } from "../../output.ts";
@@ -24,10 +25,10 @@ export const report = booksCommand("report")
   .action(async (options: ServerOptions & { from?: string; to?: string; csv?: boolean }): Promise<void> => {
     const api = connect(options);
     const range = { from: options.from, to: options.to };
-    const sums = await api.get<ExpenseReport>("/v1/reports/expenses", range);
+    const sums = await api.call(getExpenseReport, range);
     if (options.csv) {
       warn(...sums.unsorted.map(unsortedInWords));
-      return pipeline(await api.download("/v1/reports/expenses.csv", range), process.stdout, { end: false });
+      return pipeline(await api.download(getExpenseReportCsv, range), process.stdout, { end: false });
     }
     show(options, sums, [
       ...(sums.rows.length === 0 ? ["There are no expenses in that time."] : table(sums.totals, () => "Total")),

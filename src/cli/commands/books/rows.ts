@@ -1,9 +1,13 @@
 import { Argument, type Command, Option } from "commander";
-import type { Changed } from "../../../shared/books/contracts/editing.ts";
 import { type BankRow, PartKind } from "../../../shared/books/contracts/expenses.ts";
+import {
+  getRow,
+  listRows,
+  reclassifyRow,
+  splitRow as splitRowOperation,
+} from "../../../shared/books/operations/payments.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { Flow } from "../../../shared/finance/contracts/statement.ts";
-import { route } from "../../api.ts";
 import { showChange } from "../../change.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions, toCents } from "../../options.ts";
@@ -37,7 +41,7 @@ export const rows = booksCommand("rows")
   .addOption(new Option("--flow <flow>", "only those of this kind").choices(Flow.options))
   .action(async (options: ServerOptions & { month?: string; account?: string; flow?: Flow }): Promise<void> => {
     const { month, account, flow } = options;
-    const items = await connect(options).list<BankRow>("/v1/rows", { month, account, flow });
+    const items = await connect(options).list(listRows, { month, account, flow });
     items.sort((one, other) => one.date.localeCompare(other.date));
     show(options, { items }, items.length === 0 ? ["There is no such row."] : table(items));
   });
@@ -47,7 +51,7 @@ export const markRow = booksCommand("mark-row")
   .argument("<id>", ROW)
   .addArgument(new Argument("<flow>", "what it is").choices(Flow.options))
   .action(async (id: string, flow: Flow, options: ServerOptions): Promise<void> => {
-    const row = await connect(options).post<BankRow & Changed>(route`/v1/rows/${id}/reclassify`, { flow });
+    const row = await connect(options).call(reclassifyRow, { id }, { flow });
     const now = row.flow === "unsorted" ? "unsorted, and in no total" : `a ${row.flow}`;
     showChange(options, row, [`${row.description}, ${row.date}, is ${now}.`]);
   });
@@ -64,9 +68,9 @@ export const splitRow = booksCommand("split-row")
       const kinds = PartKind.options.filter((kind) => options[kind] !== undefined);
       if (kinds.length === 0) command.error("error: give the parts, such as --expense 30.00 --transfer 20.00");
       const api = connect(options);
-      const sign = (await api.get<BankRow>(route`/v1/rows/${id}`)).amount_cents < 0 ? -1 : 1;
+      const sign = (await api.call(getRow, { id })).amount_cents < 0 ? -1 : 1;
       const parts = kinds.map((kind) => ({ kind, amount_cents: sign * (options[kind] ?? 0) }));
-      const row = await api.post<BankRow & Changed>(route`/v1/rows/${id}/split`, { parts });
+      const row = await api.call(splitRowOperation, { id }, { parts });
       showChange(options, row, table([row]));
     },
   );

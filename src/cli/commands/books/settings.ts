@@ -1,3 +1,4 @@
+import { changeSettings, getSettings } from "../../../shared/documents/operations/entities.ts";
 import type { Settings } from "../../../shared/finance/contracts/directory.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, currencyOption, dateOrderOption, type ServerOptions } from "../../options.ts";
@@ -11,8 +12,8 @@ export const settings = booksCommand("settings")
     const api = connect(options);
     const { dateOrder: date_order, currency } = options;
     const now: Settings = await (date_order || currency
-      ? api.put<Settings>("/v1/settings", { date_order, currency })
-      : api.get<Settings>("/v1/settings"));
+      ? api.call(changeSettings, {}, { date_order, currency })
+      : api.call(getSettings));
     const rows = [
       ["Date order", now.date_order ?? "not set: as your documents show, and it asks when they do not"],
       ["Currency", now.currency],

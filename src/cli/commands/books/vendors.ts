@@ -1,6 +1,10 @@
-import type { Changed } from "../../../shared/books/contracts/editing.ts";
+import {
+  addVendor as addVendorOperation,
+  editVendor as editVendorOperation,
+  listVendors,
+  mergeVendors as mergeVendorsOperation,
+} from "../../../shared/books/operations/directory.ts";
 import type { Vendor } from "../../../shared/finance/contracts/directory.ts";
-import { route } from "../../api.ts";
 import { showChange } from "../../change.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
@@ -22,7 +26,7 @@ const table = (items: Vendor[]): string[] =>
 export const vendors = booksCommand("vendors")
   .description("list the known vendors")
   .action(async (options: ServerOptions): Promise<void> => {
-    const items = await connect(options).list<Vendor>("/v1/vendors");
+    const items = await connect(options).list(listVendors);
     show(options, { items }, items.length === 0 ? ["There are no vendors yet."] : table(items));
   });
 
@@ -33,7 +37,7 @@ export const addVendor = booksCommand("add-vendor")
   .option("--category <key>", "its default category")
   .action(async (name: string, options: Options): Promise<void> => {
     const body = { name, aliases: options.alias, category: options.category };
-    const added = await connect(options).post<Changed & { vendor_key: string }>("/v1/vendors", body);
+    const added = await connect(options).call(addVendorOperation, {}, body);
     showChange(options, added, [`Its key is ${added.vendor_key}.`]);
   });
 
@@ -47,12 +51,16 @@ export const editVendor = booksCommand("edit-vendor")
   .option("--no-category", "take its default category away")
   .action(async (label: string, options: Options): Promise<void> => {
     const { rename, alias, removeAlias, category } = options;
-    const vendor = await connect(options).patch<Vendor & Changed>(route`/v1/vendors/${label}`, {
-      name: rename,
-      add_aliases: alias,
-      remove_aliases: removeAlias,
-      category: category === false ? null : category,
-    });
+    const vendor = await connect(options).call(
+      editVendorOperation,
+      { id: label },
+      {
+        name: rename,
+        add_aliases: alias,
+        remove_aliases: removeAlias,
+        category: category === false ? null : category,
+      },
+    );
     showChange(options, vendor, table([vendor]));
   });
 
@@ -61,6 +69,6 @@ export const mergeVendors = booksCommand("merge-vendors")
   .argument("<from>", "the vendor that goes")
   .argument("<into>", "the vendor that stays")
   .action(async (from: string, into: string, options: ServerOptions): Promise<void> => {
-    const vendor = await connect(options).post<Vendor & Changed>(route`/v1/vendors/${from}/merge`, { into });
+    const vendor = await connect(options).call(mergeVendorsOperation, { id: from }, { into });
     showChange(options, vendor, table([vendor]));
   });

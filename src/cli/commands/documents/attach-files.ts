@@ -1,7 +1,9 @@
 import { realpath, stat } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
-import type { Attached, Imported } from "../../../shared/books/contracts/exchange.ts";
+import type { Imported } from "../../../shared/books/contracts/exchange.ts";
 import { locator } from "../../../shared/books/exchange/locate.ts";
+import { importReferences } from "../../../shared/documents/operations/imports.ts";
+import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
 import { type Api, ApiError } from "../../api.ts";
 import { FileError, listFiles, readDocument } from "../../files.ts";
 import { mapWithProgress } from "../../progress.ts";
@@ -27,7 +29,7 @@ export async function openFolder(folder: string): Promise<Folder> {
 async function store(api: Api, path: string): Promise<{ id: string } | { reason: string }> {
   try {
     const query = { kind: "other", name: basename(path) };
-    return (await api.postFile<{ id: string }>("/v1/documents", await readDocument(path), query)).body;
+    return (await api.upload(uploadDocument, query, await readDocument(path))).body;
   } catch (error) {
     const ownFault = error instanceof FileError || (error instanceof ApiError && [413, 422].includes(error.status));
     if (ownFault) return { reason: error.message };
@@ -65,7 +67,7 @@ export async function attachFiles(api: Api, folder: Folder | null, imported: Imp
       field,
       document_id,
     }));
-    const { items } = await api.post<{ items: Attached[] }>("/v1/imports/references", { references });
+    const { items } = await api.call(importReferences, {}, { references });
     for (const [at, { wanted }] of batch.entries()) {
       if (items[at]?.result === "conflicted") left.push({ ...wanted, reason: "Another document holds the field." });
     }

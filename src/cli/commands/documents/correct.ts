@@ -1,6 +1,5 @@
 import type { Correction } from "../../../shared/books/contracts/postings.ts";
-import type { Document } from "../../../shared/documents/contracts/documents.ts";
-import { route } from "../../api.ts";
+import { correctDocument } from "../../../shared/documents/operations/documents.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, currencyOption, type ServerOptions, toCents, toDate } from "../../options.ts";
 import { show } from "../../output.ts";
@@ -19,6 +18,6 @@ export const correct = booksCommand("correct")
   .action(async (id: string, options: Options): Promise<void> => {
     const { vendor, date, total, currency, category } = options;
     const correction: Correction = { vendor, date, total_cents: total, currency, category };
-    const document = await connect(options).post<Document>(route`/v1/documents/${id}/correction`, correction);
+    const document = await connect(options).call(correctDocument, { id }, correction);
     show(options, document, describeDocument(document));
   });

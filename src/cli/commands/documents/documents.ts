@@ -1,5 +1,6 @@
 import { Option } from "commander";
-import { type Document, DocumentStatus } from "../../../shared/documents/contracts/documents.ts";
+import { DocumentStatus } from "../../../shared/documents/contracts/documents.ts";
+import { listDocuments } from "../../../shared/documents/operations/documents.ts";
 import { DocumentKind } from "../../../shared/finance/contracts/kinds.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
@@ -13,6 +14,6 @@ export const documents = booksCommand("documents")
   .addOption(new Option("--status <status>", "only this status").choices(DocumentStatus.options))
   .action(async (words: string[], options: ServerOptions & { kind?: string; status?: string }): Promise<void> => {
     const { kind, status } = options;
-    const found = await connect(options).list<Document>("/v1/documents", { q: words.join(" "), kind, status });
+    const found = await connect(options).list(listDocuments, { q: words.join(" "), kind, status });
     show(options, found, found.length > 0 ? found.flatMap(describeDocument) : ["No document matches."]);
   });

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { formatCents } from "../../../shared/core/money.ts";
+import { listEntries, typeEntries } from "../../../shared/documents/operations/refiling.ts";
 import { needsTyping, type PictureEntry, type TypedEntry } from "../../../shared/finance/contracts/entries.ts";
-import { type Api, route } from "../../api.ts";
+import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { booksCommand, type ServerOptions, toCents, toDate } from "../../options.ts";
@@ -12,8 +13,7 @@ import { documentWaiter } from "./upload.ts";
 type Options = ServerOptions &
   Pick<TypedEntry, "date" | "payee" | "memo" | "omit"> & { number?: string; amount?: number };
 
-const list = (api: Api, id: string): Promise<PictureEntry[]> =>
-  api.list<PictureEntry>(route`/v1/documents/${id}/entries`);
+const list = (api: Api, id: string): Promise<PictureEntry[]> => api.list(listEntries, { id });
 
 function describeEntries(id: string, all: PictureEntry[]): string[] {
   const rows = all.map(({ id, status, check_number, date, payee, amount_cents }) =>
@@ -55,7 +55,7 @@ export const entries: Command = booksCommand("entries")
     const read = all.find((each) => each.id === entry);
     const given = typed(entry, read, options);
     if (Object.values(given).some((value) => value !== undefined)) {
-      await api.post(route`/v1/documents/${id}/entries`, { entries: [given] });
+      await api.call(typeEntries, { id }, { entries: [given] });
       const document = await documentWaiter(api)(id);
       if (document.status !== "posted") {
         warn(...describeDocument(document));

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { formatCents } from "../../../shared/core/money.ts";
+import { changeSettings } from "../../../shared/documents/operations/entities.ts";
 import { withThrowAway } from "../../connect.ts";
 import { readLabels } from "../../eval/labels.ts";
 import { type Accuracy, formatShare, type Result, scoreReceipt, summarize } from "../../eval/score.ts";
@@ -43,7 +44,7 @@ export const evaluate = new Command("eval")
     const sources = receipts.map(({ source }) => source);
     const outcomes = await withThrowAway(async (api) => {
       const { dateOrder: date_order, currency } = options;
-      if (date_order || currency) await api.put("/v1/settings", { date_order, currency });
+      if (date_order || currency) await api.call(changeSettings, {}, { date_order, currency });
       return uploadAll(api, sources);
     });
     const results = receipts.flatMap((receipt, at) => (outcomes[at] ? [scoreReceipt(receipt, outcomes[at])] : []));

@@ -1,5 +1,6 @@
 import { Argument, Option } from "commander";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
+import { joinDocuments, splitDocument } from "../../../shared/documents/operations/refiling.ts";
 import { DocumentKind } from "../../../shared/finance/contracts/kinds.ts";
 import type { StatementAnswer } from "../../../shared/finance/contracts/statement.ts";
 import { type Api, route } from "../../api.ts";
@@ -95,7 +96,7 @@ export const split = booksCommand("split")
   .action(async (id: string, parts: number[][], options: ServerOptions): Promise<void> => {
     const api = connect(options);
     const body = parts.length > 0 ? { parts } : {};
-    await showOutcomes(api, options, (await api.post<{ ids: string[] }>(route`/v1/documents/${id}/split`, body)).ids);
+    await showOutcomes(api, options, (await api.call(splitDocument, { id }, body)).ids);
   });
 
 export const join = booksCommand("join")
@@ -106,6 +107,6 @@ export const join = booksCommand("join")
   )
   .action(async (ids: string[], options: ServerOptions & { kind?: DocumentKind }): Promise<void> => {
     const api = connect(options);
-    const { id } = await api.post<{ id: string }>("/v1/documents/join", { ids, kind: options.kind });
+    const { id } = await api.call(joinDocuments, {}, { ids, kind: options.kind });
     await showOutcomes(api, options, [id]);
   });

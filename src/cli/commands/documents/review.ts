@@ -1,8 +1,9 @@
-import type { Expense } from "../../../shared/books/contracts/expenses.ts";
 import type { ReviewNote } from "../../../shared/books/contracts/review-notes.ts";
+import { listExpenses, listReviewNotes } from "../../../shared/books/operations/expenses.ts";
 import { flowAnswers, ITEM_NOUNS, NOTE_QUESTIONS } from "../../../shared/books/questions.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
+import { listDocuments } from "../../../shared/documents/operations/documents.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
@@ -20,10 +21,10 @@ interface Review {
 
 async function gather(api: Api): Promise<Review> {
   const [documents, nameless, notes] = await Promise.all([
-    api.list<Document>("/v1/documents"),
+    api.list(listDocuments),
     // Asked of the books, since a document keeps the reading it had before its vendor was taught.
-    api.list<Expense>("/v1/expenses", { status: "NEEDS_VENDOR_KEY" }),
-    api.list<ReviewNote>("/v1/review-notes"),
+    api.list(listExpenses, { status: "NEEDS_VENDOR_KEY" }),
+    api.list(listReviewNotes),
   ]);
   const ids = new Set(nameless.map(({ id }) => id));
   return {

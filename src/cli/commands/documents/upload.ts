@@ -1,7 +1,9 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
-import { type Api, ApiError, POLL_MS, type Query, route } from "../../api.ts";
+import { getDocument } from "../../../shared/documents/operations/documents.ts";
+import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
+import { type Api, ApiError, POLL_MS, type Query } from "../../api.ts";
 import { FileError, kindOfFolder, readDocument } from "../../files.ts";
 import { mapWithProgress } from "../../progress.ts";
 
@@ -44,7 +46,7 @@ export async function send(
 ): Promise<Sent> {
   try {
     const named = { ...query, kind: query.kind ?? kind, name: basename(file) };
-    const reply = await api.postFile<{ id: string }>("/v1/documents", await read(), named);
+    const reply = await api.upload(uploadDocument, named, await read());
     return { file, id: reply.body.id, repeated: reply.status === 200 };
   } catch (error) {
     if (patient && error instanceof ApiError && (error.status >= 500 || error.status === 429)) throw error;
@@ -61,7 +63,7 @@ export function documentWaiter(api: Api): (id: string) => Promise<Document> {
   return async (id) => {
     for (;;) {
       const idle = giveUpAt !== undefined && (await api.pending()) === 0;
-      const document = await api.get<Document>(route`/v1/documents/${id}`);
+      const document = await api.call(getDocument, { id });
       if (document.status !== "queued" && document.status !== "running") return document;
       if (document.status === "queued" && document.reason) {
         giveUpAt ??= Date.now() + PATIENCE_MS;

@@ -4,6 +4,8 @@ import {
   type EscalationDetail,
   EscalationStatus,
 } from "../../../shared/agents/suzuki/contracts/escalation.ts";
+import { escalate as escalateOperation } from "../../../shared/agents/suzuki/operations/escalate.ts";
+import { getEscalation, listEscalations } from "../../../shared/agents/suzuki/operations/escalations.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { type Api, ApiError, route } from "../../api.ts";
 import { connect } from "../../connect.ts";
@@ -30,7 +32,7 @@ const headline = ({ id, bug_id, outcome, status, sightings, reason }: Escalation
 
 async function fileOne(api: Api, file: string, run_id: string | undefined): Promise<Filing> {
   try {
-    const { body } = await api.postFile<Pick<Filing, "escalations">>("/escalate", await readDocument(file), { run_id });
+    const { body } = await api.upload(escalateOperation, { run_id }, await readDocument(file));
     return { file, ...body, error: null };
   } catch (error) {
     const isOwn = error instanceof FileError || (error instanceof ApiError && [413, 422].includes(error.status));
@@ -98,7 +100,7 @@ async function decisionOf(options: Options): Promise<[action: string, body: unkn
 }
 
 async function list(api: Api, options: Options): Promise<void> {
-  const items = await api.list<Escalation>("/v1/escalations", { status: options.status });
+  const items = await api.list(listEscalations, { status: options.status });
   const rows = items.map((item) => [item.id, item.bug_id, item.outcome ?? "?", item.status, String(item.sightings)]);
   const table = columns([["ESCALATION", "BUG", "OUTCOME", "STATUS", "SEEN"], ...rows], [4]);
   show(options, { items }, rows.length > 0 ? table : ["There are no escalations."]);
@@ -133,6 +135,6 @@ export const escalations = serverCommand("escalations")
       const decided = await api.post<Escalation>(route`/v1/escalations/${id}/${decision[0]}`, decision[1]);
       return show(options, decided, headline(decided));
     }
-    const detail = await api.get<EscalationDetail>(route`/v1/escalations/${id}`);
+    const detail = await api.call(getEscalation, { id });
     show(options, detail, describe(detail));
   });

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
-import type { FleetHealth, Placed } from "../../../shared/fleet/contracts/fleet.ts";
+import type { FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
+import { getFleet, pushFleet, setUpFleet } from "../../../shared/fleet/operations/fleet.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";
@@ -28,9 +29,9 @@ const setup = serverCommand("setup")
   .action(async (options: ServerOptions & { adopt?: Adoptions; release?: string[]; team?: string }): Promise<void> => {
     const { adopt, release, team } = options;
     const api = connect(options);
-    const { agents } = await api.post<{ agents: Placed[] }>("/v1/fleet/setup", { adopt, release, team });
+    const { agents } = await api.call(setUpFleet, {}, { adopt, release, team });
     // Setup ends with a check. Receipts now go to the fleet, and wait for whatever that found.
-    const { problems } = await api.get<FleetHealth>("/v1/fleet");
+    const { problems } = await api.call(getFleet);
     const notes = agents.flatMap(({ note }) => note ?? []).filter((note) => !problems.includes(note));
     show(options, { agents, problems }, [
       ...columns(agents.map(({ name, outcome, revision_id, letta_id }) => [name, outcome, revision_id, letta_id])),
@@ -45,7 +46,7 @@ const setup = serverCommand("setup")
 const status = serverCommand("status")
   .description("show the fleet's health as last recorded")
   .action(async (options: ServerOptions): Promise<void> => {
-    const health = await connect(options).get<FleetHealth>("/v1/fleet");
+    const health = await connect(options).call(getFleet);
     show(options, health, describeHealth(health));
   });
 
@@ -53,7 +54,7 @@ const push = serverCommand("push")
   .description("write the active revision to Letta again, which repairs drift")
   .argument("[agent]", "one agent (default: all)")
   .action(async (agent: string | undefined, options: ServerOptions): Promise<void> => {
-    showHealth(options, await connect(options).post<FleetHealth>("/v1/fleet/push", { agent }));
+    showHealth(options, await connect(options).call(pushFleet, {}, { agent }));
   });
 
 export const fleet = new Command("fleet").description("set up and mend the agents in Letta");

@@ -1,14 +1,13 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import type {
-  Escalation,
-  EscalationDetail,
-  EscalationStatus,
-} from "../../../shared/agents/suzuki/contracts/escalation.ts";
+import type { EscalationDetail, EscalationStatus } from "../../../shared/agents/suzuki/contracts/escalation.ts";
 import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
 import type { HuntPlan } from "../../../shared/agents/suzuki/contracts/hunt-plan.ts";
-import { type Api, POLL_MS, route } from "../../api.ts";
+import { escalate } from "../../../shared/agents/suzuki/operations/escalate.ts";
+import { getEscalation, huntEscalation, planHunt } from "../../../shared/agents/suzuki/operations/escalations.ts";
+import { checkFleet } from "../../../shared/fleet/operations/fleet.ts";
+import { type Api, POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type ModeOptions, NO_MODE, parser, serverCommand, withModes } from "../../options.ts";
@@ -39,13 +38,13 @@ const toText = parser((text) => text || null, "some text");
 const toPath = parser((text) => (text ? resolve(text) : null), "a path");
 
 const planFor = (api: Api, { repo, failingCommand }: Options): Promise<HuntPlan> =>
-  api.post("/v1/hunts/plan", { repo_path: repo, failing_command: failingCommand });
+  api.call(planHunt, {}, { repo_path: repo, failing_command: failingCommand });
 
 /** On Letta it also has each of her agents recompiled and compared, which a dry run must not. */
 async function check(api: Api, options: Options): Promise<HuntPlan> {
   const plan = await planFor(api, options);
   if (plan.llm !== "letta") return plan;
-  await api.post("/v1/fleet/check", { team: SUZUKI });
+  await api.call(checkFleet, {}, { team: SUZUKI });
   return planFor(api, options);
 }
 
@@ -60,7 +59,7 @@ async function follow(api: Api, id: string): Promise<EscalationDetail> {
   let waitingSince: number | null = null;
   for (;;) {
     const idle = waitingSince !== null && (await api.pending()) === 0;
-    const hunt = await api.get<EscalationDetail>(route`/v1/escalations/${id}`);
+    const hunt = await api.call(getEscalation, { id });
     for (const stage of hunt.stages) {
       const key = `${stage.stage} ${stage.finished_at}`;
       if (stage.finished_at && !said.has(key)) warn(describeStage(stage));
@@ -83,16 +82,20 @@ async function live(api: Api, options: Options): Promise<void> {
   }
   warn(...plan.notes);
   const metadata = { failing_command: options.failingCommand, document_path: options.document };
-  const { escalations } = await api.post<{ escalations: Escalation[] }>("/escalate", {
-    repo_path: options.repo,
-    bug_description: options.bug,
-    metadata,
-  });
+  const { escalations } = await api.call(
+    escalate,
+    {},
+    {
+      repo_path: options.repo,
+      bug_description: options.bug,
+      metadata,
+    },
+  );
   const [filed] = escalations;
   if (!filed) throw new Error("The server filed nothing for this description.");
   const provable = filed.status === "verified" && options.document !== undefined;
   if (provable || HUNTED_ON_REQUEST.includes(filed.status)) {
-    await api.post(route`/v1/escalations/${filed.id}/hunt`, { repo_path: options.repo, metadata });
+    await api.call(huntEscalation, { id: filed.id }, { repo_path: options.repo, metadata });
   } else if (filed.sightings > 1) warn(`This defect was filed before, as ${filed.id}. This is how it stands.`);
   const hunt = await follow(api, filed.id);
   show(options, hunt, describeHunt(hunt, api.url));

@@ -1,10 +1,13 @@
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { describeFleetRun } from "../../../shared/agents/mazda/operations/dry-run.ts";
 import { messageOf } from "../../../shared/core/refusal.ts";
+import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
 import type { DryRun, FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
-import type { Trace } from "../../../shared/loop/contracts/trace.ts";
-import { type Api, ApiError, route } from "../../api.ts";
+import { checkFleet } from "../../../shared/fleet/operations/fleet.ts";
+import { getRun } from "../../../shared/loop/operations/runs.ts";
+import { type Api, ApiError } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { kindOfFolder, readDocument } from "../../files.ts";
@@ -40,7 +43,7 @@ const read = (file: string): Promise<Uint8Array> =>
     throw new Error(`${file}: ${error.message}`);
   });
 
-const check = (api: Api, team = MAZDA): Promise<FleetHealth> => api.post("/v1/fleet/check", { team });
+const check = (api: Api, team = MAZDA): Promise<FleetHealth> => api.call(checkFleet, {}, { team });
 
 function unlessPruned(error: unknown): null {
   if (error instanceof ApiError && error.status === 404) return null;
@@ -51,7 +54,7 @@ async function dryRun(api: Api, options: Options): Promise<void> {
   const { sourceUri: file } = options;
   const plan: DryRun =
     file === undefined
-      ? await api.get("/v1/fleet/dry-run")
+      ? await api.call(describeFleetRun)
       : await postForOcr(api, "/v1/fleet/dry-run", await read(file), { kind: kindOfFolder(file) });
   show(options, plan, describeDryRun(plan));
   if (plan.problems.length > 0) process.exitCode = EXIT.failed;
@@ -66,14 +69,14 @@ async function live(api: Api, file: string, options: Options): Promise<void> {
     return showHealth(options, health);
   }
   const query = { name: basename(file), kind: kindOfFolder(file) };
-  const sent = await api.postFile<{ id: string }>("/v1/documents", bytes, query);
+  const sent = await api.upload(uploadDocument, query, bytes);
   const document = await documentWaiter(api)(sent.body.id);
   const repeated = sent.status === 200;
   const status = statusOf(document);
   const { run_id, kind } = document;
   const isPurchase = kind === "receipt" || kind === "invoice";
   const wasRun = run_id !== null && isPurchase && status !== "waiting";
-  const run = wasRun ? await api.get<Trace>(route`/v1/runs/${run_id}`).catch(unlessPruned) : null;
+  const run = wasRun ? await api.call(getRun, { id: run_id }).catch(unlessPruned) : null;
   const unread =
     status === "waiting"
       ? "It is stored, and will be read when the cause is gone."

@@ -4,6 +4,7 @@ import { Tier } from "../../../shared/agents/suzuki/contracts/workshop.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS, Profile } from "../../../shared/loop/contracts/agents.ts";
 import type { AgentSummary } from "../../../shared/loop/contracts/improvement.ts";
+import { addAgent as addAgentOperation, listAgents } from "../../../shared/loop/operations/agents.ts";
 import { route } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
@@ -102,7 +103,7 @@ function describe({ name, profile, settings, revision_id, cases, waits_for }: Ag
 export const agents = serverCommand("agents")
   .description("list the agents")
   .action(async (options: ServerOptions): Promise<void> => {
-    const items = await connect(options).list<Agent>("/v1/agents");
+    const items = await connect(options).list(listAgents);
     const rows = items.map(({ name, profile, revision_id, cases, waits_for }) => [
       name,
       runsOn(profile),
@@ -131,7 +132,7 @@ export const addAgent = withChoices(
     system_message: await textOption(options.system),
     prompt_template: await textOption(options.template),
   };
-  const agent = await connect(options).post<Agent>("/v1/agents", { name, ...change, wrapper });
+  const agent = await connect(options).call(addAgentOperation, {}, { name, ...change, wrapper });
   show(options, agent, describe(agent));
 });
 

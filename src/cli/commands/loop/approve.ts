@@ -1,12 +1,12 @@
-import type { FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
-import type { Proposal } from "../../../shared/loop/contracts/proposal.ts";
-import { type Api, route } from "../../api.ts";
+import { getFleet } from "../../../shared/fleet/operations/fleet.ts";
+import { approveProposal } from "../../../shared/loop/operations/proposals.ts";
+import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";
 import { show } from "../../output.ts";
 
 async function fleetLines(api: Api, agent: string): Promise<string[]> {
-  const seat = (await api.get<FleetHealth>("/v1/fleet")).agents.find(({ name }) => name === agent);
+  const seat = (await api.call(getFleet)).agents.find(({ name }) => name === agent);
   return seat ? ["`mazda fleet status` shows when Letta holds it."] : [];
 }
 
@@ -17,7 +17,7 @@ export const approve = serverCommand("approve")
   .action(async (id: string, options: ServerOptions & { unprovenReason?: string }): Promise<void> => {
     const body = { unproven_reason: options.unprovenReason };
     const api = connect(options);
-    const proposal = await api.post<Proposal>(route`/v1/proposals/${id}/approve`, body);
+    const proposal = await api.call(approveProposal, { id }, body);
     show(options, proposal, [
       `Approved${proposal.unproven ? ", as unproven" : ""}. Revision ${proposal.revision_id} is active.`,
       // The approval stands, and must be reported, even if this second request fails.

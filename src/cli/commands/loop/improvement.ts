@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Proposal, StudyOutcome } from "../../../shared/loop/contracts/proposal.ts";
-import { type Api, POLL_MS, route } from "../../api.ts";
+import { getAgent, improveAgent } from "../../../shared/loop/operations/agents.ts";
+import { getProposal } from "../../../shared/loop/operations/proposals.ts";
+import { type Api, POLL_MS } from "../../api.ts";
 
 const PATIENCE_MS = 30_000;
 
@@ -17,19 +19,16 @@ const isAdvancing = ({ status, experiment: { waiting } }: Proposal): boolean =>
 
 /** Has the agent study its failures, and waits for the experiments on whatever it proposes. */
 export async function runImprovement(api: Api, agent: string): Promise<Improvement> {
-  const lastStudy = async (): Promise<StudyOutcome | null> =>
-    (await api.get<{ last_study: StudyOutcome | null }>(route`/v1/agents/${agent}`)).last_study;
+  const lastStudy = async (): Promise<StudyOutcome | null> => (await api.call(getAgent, { agent })).last_study;
 
   const before = await lastStudy();
-  await api.post(route`/v1/agents/${agent}/improve`);
+  await api.call(improveAgent, { agent });
   for (;;) {
     // Asked first, so that "nothing pending" means that what is read next is final.
     const idle = (await api.pending()) === 0;
     const study = await lastStudy();
     if (study && study.at !== before?.at) {
-      const proposals = await Promise.all(
-        study.proposal_ids.map((id) => api.get<Proposal>(route`/v1/proposals/${id}`)),
-      );
+      const proposals = await Promise.all(study.proposal_ids.map((id) => api.call(getProposal, { id })));
       if (idle || !proposals.some(isAdvancing)) return { outcome: study.outcome, proposals };
     } else if (idle) {
       throw new Error("The study did not finish. The server's log has the cause.");

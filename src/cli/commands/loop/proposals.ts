@@ -1,5 +1,4 @@
-import type { Proposal } from "../../../shared/loop/contracts/proposal.ts";
-import { route } from "../../api.ts";
+import { getProposal, listProposals } from "../../../shared/loop/operations/proposals.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { columns, show } from "../../output.ts";
@@ -11,10 +10,10 @@ export const proposals = agentCommand("proposals")
   .action(async (id: string | undefined, options: AgentOptions): Promise<void> => {
     const api = connect(options);
     if (id !== undefined) {
-      const proposal = await api.get<Proposal>(route`/v1/proposals/${id}`);
+      const proposal = await api.call(getProposal, { id });
       return show(options, proposal, describeProposal(proposal));
     }
-    const items = await api.list<Proposal>(route`/v1/agents/${options.agent}/proposals`);
+    const items = await api.list(listProposals, { agent: options.agent });
     const rows = items.map((item) => [item.id, item.status, describeTally(item.experiment), item.reason]);
     const table = columns([["ID", "STATUS", "HOLDOUT", "WHY"], ...rows]);
     show(options, { items }, items.length === 0 ? ["There are no proposals yet."] : table);

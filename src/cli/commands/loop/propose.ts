@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import type { Proposal } from "../../../shared/loop/contracts/proposal.ts";
+import { getProposal } from "../../../shared/loop/operations/proposals.ts";
 import { POLL_MS, route } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
@@ -36,7 +36,7 @@ export const propose = agentCommand("propose")
     for (;;) {
       // Asked first, so that "nothing pending" means that what is read next is final.
       const idle = !options.wait || (await api.pending()) === 0;
-      const proposal = await api.get<Proposal>(route`/v1/proposals/${id}`);
+      const proposal = await api.call(getProposal, { id });
       if (idle || proposal.status !== "testing") {
         if (proposal.status !== "rejected") process.exitCode = EXIT.waiting;
         return show(options, proposal, describeProposal(proposal));

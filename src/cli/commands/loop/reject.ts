@@ -1,5 +1,4 @@
-import type { Proposal } from "../../../shared/loop/contracts/proposal.ts";
-import { route } from "../../api.ts";
+import { rejectProposal } from "../../../shared/loop/operations/proposals.ts";
 import { connect } from "../../connect.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";
 import { show } from "../../output.ts";
@@ -9,8 +8,12 @@ export const reject = serverCommand("reject")
   .argument("<id>", "a proposal")
   .option("--reason <text>", "why, for the record")
   .action(async (id: string, options: ServerOptions & { reason?: string }): Promise<void> => {
-    const proposal = await connect(options).post<Proposal>(route`/v1/proposals/${id}/reject`, {
-      reason: options.reason,
-    });
+    const proposal = await connect(options).call(
+      rejectProposal,
+      { id },
+      {
+        reason: options.reason,
+      },
+    );
     show(options, proposal, [`Rejected ${proposal.id}.`]);
   });

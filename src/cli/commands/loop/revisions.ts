@@ -1,5 +1,4 @@
-import type { RevisionRecord } from "../../../shared/loop/contracts/agent-state.ts";
-import { route } from "../../api.ts";
+import { listRevisions } from "../../../shared/loop/operations/wrappers.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { columns, show } from "../../output.ts";
@@ -7,7 +6,7 @@ import { columns, show } from "../../output.ts";
 export const revisions = agentCommand("revisions")
   .description("list the revisions of an agent's wrapper")
   .action(async (options: AgentOptions): Promise<void> => {
-    const items = await connect(options).list<RevisionRecord>(route`/v1/agents/${options.agent}/revisions`);
+    const items = await connect(options).list(listRevisions, { agent: options.agent });
     const rows = items.map(({ revision_id, parent_id, proposal_id, created_at, created_by, active, unproven }) => [
       revision_id,
       [active && "active", unproven && "unproven"].filter(Boolean).join(", "),

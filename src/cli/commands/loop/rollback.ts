@@ -1,11 +1,11 @@
-import type { RevisionRecord } from "../../../shared/loop/contracts/agent-state.ts";
-import { type Api, route } from "../../api.ts";
+import { listRevisions, rollBack } from "../../../shared/loop/operations/wrappers.ts";
+import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { show } from "../../output.ts";
 
 async function activeParent(api: Api, agent: string): Promise<string> {
-  const all = await api.list<RevisionRecord>(route`/v1/agents/${agent}/revisions`);
+  const all = await api.list(listRevisions, { agent });
   const parent = all.find(({ active }) => active)?.parent_id;
   if (!parent) throw new Error(`The agent ${agent} is on its first revision, so there is nothing to roll back to.`);
   return parent;
@@ -17,6 +17,6 @@ export const rollback = agentCommand("rollback")
   .action(async (revision: string | undefined, options: AgentOptions): Promise<void> => {
     const api = connect(options);
     const revision_id = revision ?? (await activeParent(api, options.agent));
-    const wrapper = await api.post(route`/v1/agents/${options.agent}/rollback`, { revision_id });
+    const wrapper = await api.call(rollBack, { agent: options.agent }, { revision_id });
     show(options, wrapper, [`Revision ${revision_id} is active.`]);
   });

@@ -1,9 +1,8 @@
 import { Option } from "commander";
-import type { Page } from "../../../shared/core/page.ts";
 import { Verdict } from "../../../shared/core/verdict.ts";
-import type { Case } from "../../../shared/loop/contracts/case.ts";
 import type { Run, WaitingRun } from "../../../shared/loop/contracts/run.ts";
 import { RunMode } from "../../../shared/loop/contracts/trace.ts";
+import { correctRun as correctRunOperation, getRun, listRuns } from "../../../shared/loop/operations/runs.ts";
 import { route } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
@@ -54,11 +53,11 @@ export const runs = agentCommand("runs")
     async (id: string | undefined, options: AgentOptions & { verdict?: string; mode?: string; limit: string }) => {
       const api = connect(options);
       if (id !== undefined) {
-        const made = await api.get<Run>(route`/v1/runs/${id}`);
+        const made = await api.call(getRun, { id });
         return show(options, made, [...describe(made), ...section("Input:", textOf(made.input).split("\n"))]);
       }
       const { agent, verdict, mode, limit } = options;
-      const { items } = await api.get<Page<Run>>(route`/v1/agents/${agent}/runs`, { verdict, mode, limit });
+      const { items } = await api.call(listRuns, { agent, verdict, mode, limit });
       const rows = items.map((made) => [
         made.id,
         made.started_at,
@@ -77,6 +76,6 @@ export const correctRun = serverCommand("correct-run")
   .option("--expected <text>", "the right answer, or @FILE")
   .action(async (id: string, options: ServerOptions & { expected?: string }): Promise<void> => {
     const expected = await textOption(options.expected);
-    const made = await connect(options).post<Case>(route`/v1/runs/${id}/correction`, { expected });
+    const made = await connect(options).call(correctRunOperation, { id }, { expected });
     show(options, made, [`Case ${made.id} expects: ${textOf(made.expected)}`]);
   });

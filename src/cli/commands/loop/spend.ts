@@ -1,6 +1,5 @@
 import { counted } from "../../../shared/core/wording.ts";
-import type { SpendReport } from "../../../shared/loop/contracts/spend.ts";
-import { route } from "../../api.ts";
+import { getSpend } from "../../../shared/models/operations/spend.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { columns, dollars, show } from "../../output.ts";
@@ -11,7 +10,7 @@ export const spend = agentCommand("spend")
   .description("show what an agent's model calls cost in a day")
   .option("--day <date>", "a UTC day, as YYYY-MM-DD (default: today)")
   .action(async (options: AgentOptions & { day?: string }): Promise<void> => {
-    const day = await connect(options).get<SpendReport>(route`/v1/agents/${options.agent}/spend`, { day: options.day });
+    const day = await connect(options).call(getSpend, { agent: options.agent, day: options.day });
     const rows = [
       ["Live", dollars(day.live_microdollars), ""],
       ["Experiments", dollars(day.experiment_microdollars), `of ${dollars(day.experiment_cap_microdollars)}`],

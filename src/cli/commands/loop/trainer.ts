@@ -1,7 +1,9 @@
 import { Option } from "commander";
-import type { Page } from "../../../shared/core/page.ts";
-import { type Review, type ReviewReport, ReviewVerdict } from "../../../shared/loop/contracts/reviews.ts";
-import { route } from "../../api.ts";
+import {
+  getRunReview,
+  listReviews as listReviewsOperation,
+} from "../../../shared/agents/trainer/operations/reviews.ts";
+import { ReviewVerdict } from "../../../shared/loop/contracts/reviews.ts";
 import { connect } from "../../connect.ts";
 import { parser, type ServerOptions, serverCommand } from "../../options.ts";
 import { columns, show } from "../../output.ts";
@@ -15,7 +17,7 @@ const toVerdict = parser(
 
 async function listReviews(options: Options): Promise<void> {
   const { verdict, agent, limit } = options;
-  const page = await connect(options).get<Page<Review>>("/v1/reviews", { verdict, agent, limit });
+  const page = await connect(options).call(listReviewsOperation, { verdict, agent, limit });
   const rows = page.items.map((each) => [each.id, each.verdict, each.outcome ?? "-", each.subject, each.summary]);
   const table = columns([["RUN", "VERDICT", "OUTCOME", "SUBJECT", "SUMMARY"], ...rows]);
   const more = page.next_cursor ? ["There are older ones: raise --limit."] : [];
@@ -30,6 +32,6 @@ export const trainer = serverCommand("trainer")
   .option("--limit <count>", "how many of the newest, up to 1000", "50")
   .action(async (run: string | undefined, options: Options): Promise<void> => {
     if (run === undefined) return listReviews(options);
-    const report = await connect(options).get<ReviewReport>(route`/v1/runs/${run}/review`);
+    const report = await connect(options).call(getRunReview, { id: run });
     show(options, report, report.report_markdown.trimEnd().split("\n"));
   });

@@ -1,27 +1,26 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page } from "../../../shared/core/page.ts";
 import type { Regression } from "../../../shared/loop/contracts/regression.ts";
-import type { Posted } from "../../../shared/loop/contracts/watch.ts";
-import type { JobRecord } from "../../../shared/work/contracts/upkeep.ts";
-import { type Api, POLL_MS, route } from "../../api.ts";
+import { listPostedRuns, listRegressions, startRegression } from "../../../shared/loop/operations/watching.ts";
+import { listJobs } from "../../../shared/work/operations/notices.ts";
+import { type Api, POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { columns, section, show } from "../../output.ts";
 
 const latest = async (api: Api, agent: string): Promise<Regression | undefined> =>
-  (await api.get<Page<Regression>>(route`/v1/agents/${agent}/regressions`, { limit: "1" })).items[0];
+  (await api.call(listRegressions, { agent, limit: "1" })).items[0];
 
 async function runRegression(api: Api, agent: string): Promise<Regression> {
   const before = await latest(api, agent);
-  const { job_id } = await api.post<{ job_id: string }>(route`/v1/agents/${agent}/regressions`);
+  const { job_id } = await api.call(startRegression, { agent });
   for (;;) {
     // A job that waits for configuration is not pending, so idleness is read first and the job says why.
     const idle = (await api.pending()) === 0;
     const report = await latest(api, agent);
     if (report && report.id !== before?.id) return report;
     if (idle) {
-      const job = (await api.list<JobRecord>("/v1/jobs")).find(({ id }) => id === job_id);
+      const job = (await api.list(listJobs)).find(({ id }) => id === job_id);
       if (job?.reason !== null) throw new Error(`The regression run did not finish. ${job?.reason ?? ""}`);
     }
     await sleep(POLL_MS);
@@ -47,7 +46,7 @@ export const posted = agentCommand("posted")
   .description("list what a revision posted with no review")
   .argument("<revision>", "one from `mazda revisions`")
   .action(async (revision: string, options: AgentOptions): Promise<void> => {
-    const items = await connect(options).list<Posted>(route`/v1/agents/${options.agent}/revisions/${revision}/posted`);
+    const items = await connect(options).list(listPostedRuns, { agent: options.agent, id: revision });
     const rows = items.map(({ subject, name, started_at, corrected }) => [
       subject,
       name ?? "-",

@@ -1,5 +1,5 @@
 import type { Wrapper } from "../../../shared/loop/contracts/wrapper.ts";
-import { route } from "../../api.ts";
+import { getWrapper } from "../../../shared/loop/operations/wrappers.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { section, show } from "../../output.ts";
@@ -9,7 +9,7 @@ type Active = Wrapper & { revision_id: string; system_prompt: string };
 export const wrapper = agentCommand("wrapper")
   .description("show the active wrapper as the model is given it")
   .action(async (options: AgentOptions): Promise<void> => {
-    const active = await connect(options).get<Active>(route`/v1/agents/${options.agent}/wrapper`);
+    const active = await connect(options).call(getWrapper, { agent: options.agent });
     show(options, active, [
       `Revision ${active.revision_id}`,
       ...section("System prompt:", active.system_prompt.split("\n")),

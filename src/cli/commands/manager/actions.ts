@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import { type BlanketRule, basisInWords, type ShownAction } from "../../../shared/agents/manager/contracts/actions.ts";
+import { listActions, listBlanketRules } from "../../../shared/agents/manager/operations/actions.ts";
 import { route } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
@@ -50,13 +51,13 @@ export const actions = serverCommand("actions")
       return show(options, action, describe(action));
     }
     if (options.rules) {
-      const items = await api.list<BlanketRule>("/v1/blanket-rules");
+      const items = await api.list(listBlanketRules);
       const heading = ["RULE", "NAME", "ENTITY", "VENDOR", "CATEGORY", "MOST CENTS", "CONFIDENCE", "REVOKED"];
       const table = columns([heading, ...items.map(rowOf)], [5, 6]);
       return show(options, { items }, items.length > 0 ? table : ["There are no blanket rules."]);
     }
     const isOpen = ({ status, owed }: ShownAction): boolean => status === "pending" || owed;
-    const items = (await api.list<ShownAction>("/v1/actions")).filter((action) => options.all || isOpen(action));
+    const items = (await api.list(listActions)).filter((action) => options.all || isOpen(action));
     show(options, { items }, items.length > 0 ? items.flatMap(describe) : ["No action waits."]);
     if (items.some(isOpen)) process.exitCode = EXIT.waiting;
   });

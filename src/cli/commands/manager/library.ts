@@ -1,15 +1,20 @@
 import { basename } from "node:path";
 import { Command } from "commander";
-import type {
-  LibraryDocument,
-  LibraryVersion,
-  Passage,
-  Shelved,
-  StandingRules,
-} from "../../../shared/agents/manager/contracts/library.ts";
-import type { Page } from "../../../shared/core/page.ts";
+import type { LibraryDocument, Shelved, StandingRules } from "../../../shared/agents/manager/contracts/library.ts";
+import {
+  addLibraryFile,
+  deleteLibraryVersion,
+  getRules,
+  listLibrary,
+  listLibraryVersions,
+  listRuleVersions,
+  putRules,
+  removeLibraryFile,
+  restoreLibraryVersion,
+  searchLibrary,
+} from "../../../shared/agents/manager/operations/library.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import { ApiError, route } from "../../api.ts";
+import { ApiError } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { FileError, listFiles, readDocument } from "../../files.ts";
@@ -22,7 +27,7 @@ const row = ({ id, name, passages }: LibraryDocument): string[] => [id, name, co
 const list = serverCommand("list")
   .description("list the documents")
   .action(async (options: ServerOptions): Promise<void> => {
-    const items = await connect(options).list<LibraryDocument>("/v1/library");
+    const items = await connect(options).list(listLibrary);
     show(options, { items }, items.length === 0 ? ["The library is empty."] : columns(items.map(row)));
   });
 
@@ -38,7 +43,7 @@ const add = serverCommand("add")
         if (items.some((item) => item.name.toLowerCase() === name.toLowerCase())) {
           throw new FileError("It would replace another of these files, which has the same name. Rename one.");
         }
-        items.push((await api.postFile<Shelved>("/v1/library", await readDocument(file), { name })).body);
+        items.push((await api.upload(addLibraryFile, { name }, await readDocument(file))).body);
       } catch (error) {
         if (!(error instanceof ApiError || error instanceof FileError)) throw error;
         warn(`${file}: ${error.message}`);
@@ -55,7 +60,7 @@ const remove = serverCommand("remove")
   .description("take a document out")
   .argument("<id>")
   .action(async (id: string, options: ServerOptions): Promise<void> => {
-    const removed = await connect(options).delete<LibraryDocument>(route`/v1/library/${id}`);
+    const removed = await connect(options).call(removeLibraryFile, { id });
     show(options, removed, [`Removed ${removed.name}.`]);
   });
 
@@ -64,8 +69,8 @@ const versions = serverCommand("versions")
   .option("--delete <id>", "first delete this one for good")
   .action(async (options: ServerOptions & { delete?: string }): Promise<void> => {
     const api = connect(options);
-    if (options.delete) await api.delete(route`/v1/library/versions/${options.delete}`);
-    const items = await api.list<LibraryVersion>("/v1/library/versions");
+    if (options.delete) await api.call(deleteLibraryVersion, { id: options.delete });
+    const items = await api.list(listLibraryVersions);
     const rows = items.map((item) => [...row(item), `replaced ${item.replaced_at}`]);
     show(options, { items }, items.length === 0 ? ["Nothing has been replaced."] : columns(rows));
   });
@@ -75,7 +80,7 @@ const restore = serverCommand("restore")
   .argument("<id>", "from `mazda library versions`")
   .argument("[name]", "another name, to keep both")
   .action(async (id: string, name: string | undefined, options: ServerOptions): Promise<void> => {
-    const restored = await connect(options).post<Shelved>(route`/v1/library/versions/${id}/restore`, { name });
+    const restored = await connect(options).call(restoreLibraryVersion, { id }, { name });
     show(options, restored, [`Restored ${restored.name}.`]);
   });
 
@@ -83,7 +88,7 @@ const search = serverCommand("search")
   .description("show the passages that the manager would find")
   .argument("<words...>")
   .action(async (words: string[], options: ServerOptions): Promise<void> => {
-    const { items } = await connect(options).get<Page<Passage>>("/v1/library/search", { q: words.join(" ") });
+    const { items } = await connect(options).call(searchLibrary, { q: words.join(" ") });
     const lines = items.flatMap(({ document, text }) => section(document, text.split("\n")));
     show(options, { items }, items.length === 0 ? ["No passage has those words."] : lines);
   });
@@ -105,15 +110,15 @@ export const rules = serverCommand("rules")
   .action(async (version: string | undefined, options: RulesOptions): Promise<void> => {
     const api = connect(options);
     if (options.history) {
-      const items = await api.list<StandingRules>("/v1/rules/versions");
+      const items = await api.list(listRuleVersions);
       return show(options, { items }, items.map(heading));
     }
-    const current = await api.get<StandingRules>("/v1/rules", { version });
+    const current = await api.call(getRules, { version });
     if (!options.set) return show(options, current, [heading(current), "", ...current.text.split("\n")]);
     const edit = {
       text: await fromTextFile(options.set, plainText),
       based_on: Number(options.basedOn ?? current.version),
     };
-    const saved = await api.put<StandingRules>("/v1/rules", edit);
+    const saved = await api.call(putRules, {}, edit);
     show(options, saved, [heading(saved)]);
   });

@@ -8,8 +8,8 @@ import type { Trace } from "../../loop/contracts/trace.ts";
 import { runTasks } from "../../loop/kernel.ts";
 import { runIdOf } from "../../loop/orders.ts";
 import { withTimeouts } from "../../loop/runs.ts";
-import type { Services } from "../../services.ts";
 import { type JobStep, MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { type Address, answerJob, type Letter } from "./contracts/mailbox.ts";
 import { abandonReply, deliver, noticeUnanswered } from "./deliver.ts";
 import { questionOf } from "./question.ts";
@@ -17,13 +17,13 @@ import { subjectOf } from "./task.ts";
 
 const IN_TURN = "It waits for an earlier message of its thread to be answered.";
 
-async function obstacleTo(services: Services, runtime: Runtime, message: Letter): Promise<string | null> {
+async function obstacleTo(services: ManagerDeps, runtime: Runtime, message: Letter): Promise<string | null> {
   if ((await services.agent(message.agent).controls()).stopped) return STOPPED;
   return waitsFor(runtime) ?? ((await services.mailboxes.nextIn(message))?.id === message.id ? null : IN_TURN);
 }
 
 /** The message's one run. It throws an `Outage` while the message must wait. */
-async function runFor(services: Services, runtime: Runtime, message: Letter): Promise<Trace> {
+async function runFor(services: ManagerDeps, runtime: Runtime, message: Letter): Promise<Trace> {
   const subject = subjectOf(message.id);
   const id = await runIdOf(message.agent, subject);
   const [earlier] = await services.traces.get([id]);
@@ -43,12 +43,12 @@ async function runFor(services: Services, runtime: Runtime, message: Letter): Pr
   return run;
 }
 
-async function giveUp(services: Services, message: Letter, reason: string): Promise<void> {
+async function giveUp(services: ManagerDeps, message: Letter, reason: string): Promise<void> {
   await noticeUnanswered(services, message, reason);
   await services.mailboxes.note(message, "failed", reason);
 }
 
-async function compose(services: Services, runtime: Runtime, message: Letter): Promise<void> {
+async function compose(services: ManagerDeps, runtime: Runtime, message: Letter): Promise<void> {
   const run = await runFor(services, runtime, message).catch(async (error) => {
     await services.mailboxes.note(message, "queued", interruptionOf(error)?.reason ?? messageOf(error));
     throw error;
@@ -73,7 +73,7 @@ async function compose(services: Services, runtime: Runtime, message: Letter): P
 
 /** The `answer` job. Each step is recorded, so that another attempt goes on from it. */
 export async function answerMessage(
-  services: Services,
+  services: ManagerDeps,
   runtime: Runtime,
   address: Address,
   attempts: number,

@@ -3,7 +3,7 @@ import type { Llm, Runtime } from "../../loop/contracts/runtime.ts";
 import type { Work } from "../../loop/contracts/trace.ts";
 import { converse } from "../../loop/kernel.ts";
 import { addUsage } from "../../loop/work.ts";
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { FORWARD, OTHER_ROLES } from "./forward.ts";
 import { DRAFT, OBJECTION, reviewOf } from "./judge.ts";
 import { sendingBack } from "./prompt.ts";
@@ -13,7 +13,7 @@ import { Question } from "./task.ts";
 
 /** One conversation, in which a draft that breaks the contract goes back once. It gives the reply as it is to be read. */
 export async function conductReply(
-  services: Services,
+  services: ManagerDeps,
   runtime: Runtime,
   task: Task,
   setting: Setting,

@@ -1,12 +1,12 @@
 import type { Controls } from "../../loop/contracts/controls.ts";
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { answerJob } from "./contracts/mailbox.ts";
 
 const NEWEST_MESSAGES = 50;
 
 /** Changes an agent's controls, and wakes whatever waited for them. */
 export async function changeControls(
-  services: Services,
+  services: ManagerDeps,
   agent: string,
   change: Partial<Controls>,
   actor: string,

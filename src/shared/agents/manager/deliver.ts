@@ -1,15 +1,15 @@
 import { Outage } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { maySend, STOPPED } from "../../loop/contracts/controls.ts";
-import type { Services } from "../../services.ts";
 import { FAILURES_PAGE } from "../../work/contracts/failures.ts";
 import type { JobStep } from "../../work/contracts/jobs.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import type { Letter, Reply } from "./contracts/mailbox.ts";
 
 const UNKNOWN = "Sending was interrupted, and it may have gone out. It is not sent again.";
 
 /** Tells a person of a message that will get no reply unless they act. */
-export const noticeUnanswered = ({ notices }: Services, { agent, id }: Letter, reason: string): Promise<void> =>
+export const noticeUnanswered = ({ notices }: ManagerDeps, { agent, id }: Letter, reason: string): Promise<void> =>
   notices.raise({
     id: `message:${agent}:${id}`,
     kind: "failed",
@@ -18,13 +18,13 @@ export const noticeUnanswered = ({ notices }: Services, { agent, id }: Letter, r
     path: FAILURES_PAGE,
   });
 
-export async function abandonReply(services: Services, message: Letter, reason: string): Promise<void> {
+export async function abandonReply(services: ManagerDeps, message: Letter, reason: string): Promise<void> {
   await noticeUnanswered(services, message, reason);
   await services.mailboxes.amend(message, { status: "failed", reason });
 }
 
 /** Sends a reply that is owed, if the agent's controls allow it at this moment. */
-export async function deliver(services: Services, message: Letter, { status, text }: Reply): Promise<JobStep> {
+export async function deliver(services: ManagerDeps, message: Letter, { status, text }: Reply): Promise<JobStep> {
   if (status !== "owed" && status !== "sending") return "done";
   const { mailboxes, courier } = services;
   const again = status === "sending";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { sha256 } from "../../core/digest.ts";
 import type { Tool } from "../../loop/contracts/agent-package.ts";
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { managerNames } from "./roles.ts";
 import { messageIdOf, Question } from "./task.ts";
 
@@ -13,7 +13,7 @@ const MAX_HOPS = 2;
 
 const Request = z.object({ role: z.string().max(64), request: z.string().min(1).max(10_000) });
 
-export const forwardTool = (services: Services, agent: string): Tool => ({
+export const forwardTool = (services: ManagerDeps, agent: string): Tool => ({
   name: FORWARD,
   class: "EXTERNAL_REVERSIBLE",
   input: Request,

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { formatCents, parseAmount } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Tool } from "../../loop/contracts/agent-package.ts";
-import type { Services } from "../../services.ts";
 import { type Draft, suggestionOf } from "./actions/file.ts";
 import { byKeyOrName, findCategory, findTransaction } from "./actions/find.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { inSelected } from "./entity-names.ts";
 import { messageIdOf, Question } from "./task.ts";
 
@@ -51,7 +51,7 @@ const Break = z.object({ entity: Label, gl_account: Id, expected: Written, actua
 const Settlement = z.object({ from_entity: Label, to_entity: Label, amount_cents: Cents });
 
 async function categorization(
-  services: Services,
+  services: ManagerDeps,
   input: z.output<typeof Categorization>,
   question: Question,
 ): Promise<Draft> {
@@ -72,11 +72,11 @@ async function categorization(
 }
 
 /** The other side of a settlement may keep its books elsewhere, so a name that we do not know is only marked. */
-const entityNamed = async (services: Services, label: string): Promise<string> =>
+const entityNamed = async (services: ManagerDeps, label: string): Promise<string> =>
   byKeyOrName(await services.entities.list(), label)?.key ?? `${label} (no books here)`;
 
 async function reconciliationBreak(
-  services: Services,
+  services: ManagerDeps,
   input: z.output<typeof Break>,
   question: Question,
 ): Promise<Draft> {
@@ -97,7 +97,7 @@ async function reconciliationBreak(
   };
 }
 
-async function settlement(services: Services, input: z.output<typeof Settlement>): Promise<Draft> {
+async function settlement(services: ManagerDeps, input: z.output<typeof Settlement>): Promise<Draft> {
   const [from, to] = [await entityNamed(services, input.from_entity), await entityNamed(services, input.to_entity)];
   if (from === to) throw new Refusal(422, `from_entity and to_entity are both ${from}.`);
   return {
@@ -110,11 +110,11 @@ async function settlement(services: Services, input: z.output<typeof Settlement>
 }
 
 /** The tools whose calls wait in the pending actions. */
-export function heldTools(services: Services, agent: string): Tool[] {
+export function heldTools(services: ManagerDeps, agent: string): Tool[] {
   const held = <Input>(
     name: string,
     input: z.ZodType<Input>,
-    draft: (services: Services, input: Input, question: Question) => Promise<Draft>,
+    draft: (services: ManagerDeps, input: Input, question: Question) => Promise<Draft>,
   ): Tool => ({
     name,
     class: "EXTERNAL_REVERSIBLE",

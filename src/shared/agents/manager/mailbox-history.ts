@@ -3,7 +3,7 @@ import { optional } from "../../books/contracts/warehouse.ts";
 import { PageQuery } from "../../core/page.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { clip } from "../../core/wording.ts";
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { ACCOUNTING_MANAGER, type Exchange } from "./contracts/mailbox.ts";
 import { folded } from "./entity-names.ts";
 
@@ -36,7 +36,7 @@ function toEntry({ message, reply }: Exchange): object {
   };
 }
 
-export async function readHistory(services: Services, { role, since, cursor }: HistoryQuery): Promise<object> {
+export async function readHistory(services: ManagerDeps, { role, since, cursor }: HistoryQuery): Promise<object> {
   const roles = [...new Set([ACCOUNTING_MANAGER, ...(await services.agents.names())])];
   const agent = [folded(role), `${folded(role)}_manager`]
     .map((wanted) => roles.find((name) => folded(name) === wanted))

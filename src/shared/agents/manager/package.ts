@@ -1,9 +1,9 @@
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
-import type { Services } from "../../services.ts";
 import { recentReplays } from "../registered/replays.ts";
 import { conductReply } from "./conduct.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { forwardTool } from "./forward.ts";
@@ -20,7 +20,7 @@ const ACCOUNTING: Role = { name: ACCOUNTING_MANAGER, profile: PROFILE, firstWrap
 
 /** Every role has this code and this catalogue. Its wrapper says which of the tools it is offered. */
 export function managerPackage(
-  services: Services,
+  services: ManagerDeps,
   runtimeOf: (name: string) => Promise<Runtime>,
   role: Role = ACCOUNTING,
 ): AgentPackage {

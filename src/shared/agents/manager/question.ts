@@ -1,4 +1,4 @@
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import type { Exchange, Letter } from "./contracts/mailbox.ts";
 import { ACTIONS } from "./figures/cite.ts";
 import { OTHER_ROLES } from "./forward.ts";
@@ -25,7 +25,7 @@ function turnsOf({ message, reply }: Exchange): Question["thread"] {
 
 /** Those of this thread and the latest others, each with its status as the records have it now. */
 async function actionsFor(
-  services: Services,
+  services: ManagerDeps,
   agent: string,
   entity: string | null,
   earlier: Exchange[],
@@ -43,7 +43,7 @@ async function actionsFor(
   return result.length > 0 ? [{ name: ACTIONS, input: {}, result }] : [];
 }
 
-export async function questionOf(services: Services, message: Letter): Promise<Question> {
+export async function questionOf(services: ManagerDeps, message: Letter): Promise<Question> {
   const { agent, id, from, text, thread } = message;
   const { items: earlier } = await services.mailboxes.list(agent, { thread, before: id, limit: EARLIER_MESSAGES });
   // A follow-up stays with the books of its thread.

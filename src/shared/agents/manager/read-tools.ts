@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DEFAULT_ENTITY } from "../../books/contracts/entities.ts";
 import { EXCEPTIONS, optional, type Snapshot } from "../../books/contracts/warehouse.ts";
 import type { Tool } from "../../loop/contracts/agent-package.ts";
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { entitiesNamed, entityMeant, inSelected } from "./entity-names.ts";
 import { cite } from "./figures/cite.ts";
 import { HistoryQuery, readHistory } from "./mailbox-history.ts";
@@ -43,17 +43,17 @@ function readTool<Input>(
   };
 }
 
-async function rulesOf(services: Services): Promise<{ rules_version: number; rules: string }> {
+async function rulesOf(services: ManagerDeps): Promise<{ rules_version: number; rules: string }> {
   const { version, text } = await services.library().rules();
   return { rules_version: version, rules: text || "No standing rules are written." };
 }
 
-async function booksMeant(services: Services, question: Question, given: string | undefined): Promise<string> {
+async function booksMeant(services: ManagerDeps, question: Question, given: string | undefined): Promise<string> {
   const entities = await services.entities.list();
   return entityMeant(entities, inSelected(entities, question, given));
 }
 
-export const readTools = (services: Services): Tool[] => [
+export const readTools = (services: ManagerDeps): Tool[] => [
   readTool("read_qb_warehouse", WarehouseQuery, async (query, question) =>
     readWarehouse(services, { ...query, entity: await booksMeant(services, question, query.entity) }),
   ),
@@ -87,7 +87,11 @@ function inBrief({ spent_by_category: _, exceptions, ...snapshot }: Snapshot): o
 }
 
 /** What is looked up for every question. What changes least comes first. */
-export async function contextFor(services: Services, text: string, selected: string | null = null): Promise<Lookup[]> {
+export async function contextFor(
+  services: ManagerDeps,
+  text: string,
+  selected: string | null = null,
+): Promise<Lookup[]> {
   const [rules, entities, passages] = await Promise.all([
     rulesOf(services),
     services.entities.list(),

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/refusal.ts";
 import { plainText, textOfBytes } from "../../documents/intake/text.ts";
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { MAX_LIBRARY_CHARACTERS, type Shelved } from "./contracts/library.ts";
 
 const DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
@@ -12,7 +12,7 @@ const forLibrary = (reason: string): string =>
     ? `${reason.split(". ")[0]}. ${TAKES} Split a long one into parts.`
     : reason;
 
-async function proseOf(services: Services, bytes: Uint8Array): Promise<string> {
+async function proseOf(services: ManagerDeps, bytes: Uint8Array): Promise<string> {
   const read = await textOfBytes(services, bytes, { ocr: true });
   // A receipt's reader drops the empty lines that part paragraphs, and takes a leading bracket for JSON.
   if (read.media_type === "text/plain" || read.media_type === "application/json") {
@@ -38,7 +38,7 @@ const tooLong = (): Refusal =>
 
 /** Only the text is kept. A file that cannot be read leaves the document of its name as it was. */
 export async function shelveFile(
-  services: Services,
+  services: ManagerDeps,
   { name, bytes }: { name: string; bytes: Uint8Array },
   actor: string,
 ): Promise<Shelved> {

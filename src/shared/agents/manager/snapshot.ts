@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Snapshot } from "../../books/contracts/warehouse.ts";
-import type { Services } from "../../services.ts";
 import type { Job, JobStep } from "../../work/contracts/jobs.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 
 const SnapshotJob = z.object({ entity: z.string() });
 
@@ -12,7 +12,7 @@ export const snapshotJob = (entity: string): Job => ({
 });
 
 /** A held document is not in the books, so they cannot know of it. */
-export async function countHeld({ documents }: Services, entity: string): Promise<number> {
+export async function countHeld({ documents }: ManagerDeps, entity: string): Promise<number> {
   let count = 0;
   let cursor: string | undefined;
   do {
@@ -24,10 +24,10 @@ export async function countHeld({ documents }: Services, entity: string): Promis
 }
 
 /** Of the books as they are now. */
-export const snapshotOf = async (services: Services, entity: string): Promise<Snapshot> =>
+export const snapshotOf = async (services: ManagerDeps, entity: string): Promise<Snapshot> =>
   services.books(entity).snapshot(await countHeld(services, entity));
 
-export async function takeSnapshot(services: Services, payload: unknown): Promise<JobStep> {
+export async function takeSnapshot(services: ManagerDeps, payload: unknown): Promise<JobStep> {
   const { entity } = SnapshotJob.parse(payload);
   await services.books(entity).snapshot(await countHeld(services, entity), { renew: true });
   return "done";

@@ -10,7 +10,7 @@ import {
 import { readingOf } from "../../books/table-reading.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { QuickBooks } from "../../quickbooks/contracts/quickbooks.ts";
-import type { Services } from "../../services.ts";
+import type { ManagerDeps } from "./contracts/deps.ts";
 import { entityMeant, folded } from "./entity-names.ts";
 import { countHeld } from "./snapshot.ts";
 
@@ -62,7 +62,7 @@ async function readExtract(
 }
 
 export async function readWarehouse(
-  services: Services,
+  services: ManagerDeps,
   asked: WarehouseQuery,
 ): Promise<TableResult & { entity: string; table: string; filters: TableQuery }> {
   const { entity: given, table: named, ...filters } = asked;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ReceiptTask } from "../../documents/reading/task.ts";
 import { delegate, type RuntimeOf } from "../../fleet/delegation.ts";
 import type { OnLetta, Tool } from "../../loop/contracts/agent-package.ts";
-import type { Services } from "../../services.ts";
+import type { MazdaDeps } from "./contracts/deps.ts";
 import { ROLES, type Role } from "./minions/roles.ts";
 import { type MinionTask, Request } from "./minions/task.ts";
 
@@ -21,7 +21,7 @@ ${ROLES.map(({ name, duty }) => `${name} ${duty}.`).join("\n")}`,
   ],
 };
 
-export const delegateTool = (services: Services, runtimeOf: RuntimeOf): Tool => ({
+export const delegateTool = (services: MazdaDeps, runtimeOf: RuntimeOf): Tool => ({
   name: DELEGATE,
   // A minion only reads. What it costs is its own cap's affair.
   class: "PURE",
@@ -35,7 +35,7 @@ export const delegateTool = (services: Services, runtimeOf: RuntimeOf): Tool => 
   },
 });
 
-export async function teamRevisions({ agents }: Services, runtimeOf: RuntimeOf): Promise<string[]> {
+export async function teamRevisions({ agents }: MazdaDeps, runtimeOf: RuntimeOf): Promise<string[]> {
   const registered = await agents.names();
   const minions = ROLES.filter(({ name }) => registered.includes(name));
   return Promise.all(minions.map(async ({ name }) => (await (await runtimeOf(name)).persistence.activeRevision()).id));

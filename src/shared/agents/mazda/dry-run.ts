@@ -10,7 +10,7 @@ import type { DocumentKind } from "../../finance/contracts/kinds.ts";
 import type { DryRun } from "../../fleet/contracts/fleet.ts";
 import { rehearse } from "../../fleet/dry-run.ts";
 import type { Roster } from "../../fleet/roster.ts";
-import type { Services } from "../../services.ts";
+import type { MazdaDeps } from "./contracts/deps.ts";
 
 interface Given {
   /** Null shows where a document would go. */
@@ -20,7 +20,7 @@ interface Given {
 }
 
 /** The task that intake would make, or why it would make none. */
-async function taskOf(services: Services, { bytes, entity, kind: said }: Given): Promise<ReceiptTask | string> {
+async function taskOf(services: MazdaDeps, { bytes, entity, kind: said }: Given): Promise<ReceiptTask | string> {
   if (!bytes) return ReceiptTask.parse({ text: "(the document's text)", entity });
   const result = await textOfBytes(services, bytes, { ocr: true });
   if (result.outcome === "wait") throw new Refusal(503, result.reason, result.retry_after_seconds);

@@ -7,7 +7,7 @@ import { reconsider } from "../../documents/reconsider.ts";
 import type { RuntimeOf } from "../../fleet/delegation.ts";
 import type { AgentPackage, Replay } from "../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
-import type { Services } from "../../services.ts";
+import type { MazdaDeps } from "./contracts/deps.ts";
 import { delegateTool, ON_LETTA, teamRevisions } from "./delegate.ts";
 import { MEMORY_FILES } from "./memory-files.ts";
 import { inherited } from "./minions/blame.ts";
@@ -15,7 +15,7 @@ import { overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { TOOLS } from "./tools.ts";
 
-export async function replays({ documents, traces, books }: Services, limit: number): Promise<Replay[]> {
+export async function replays({ documents, traces, books }: MazdaDeps, limit: number): Promise<Replay[]> {
   const runs = await traces.get(await documents.uncorrectedRuns(limit));
   const found: Replay[] = [];
   for (const [entity, own] of Map.groupBy(runs, ({ input }) => ReceiptTask.parse(input).entity)) {
@@ -26,7 +26,7 @@ export async function replays({ documents, traces, books }: Services, limit: num
 }
 
 /** The bookkeeper: it reads receipts and invoices. */
-export const mazdaPackage = (services: Services, runtimeOf: RuntimeOf): AgentPackage => ({
+export const mazdaPackage = (services: MazdaDeps, runtimeOf: RuntimeOf): AgentPackage => ({
   name: MAZDA,
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,

@@ -2,13 +2,13 @@ import { worldOf } from "../../documents/reading/world.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { Wrapper } from "../../loop/contracts/wrapper.ts";
-import type { Services } from "../../services.ts";
+import type { RegisteredDeps } from "./contracts/deps.ts";
 import { PARSERS } from "./labels.ts";
 import { recentReplays } from "./replays.ts";
 
 /** An agent that is only data: a wrapper and a profile, with no code, tools or world of its own. */
 export const registeredPackage = (
-  services: Services,
+  services: RegisteredDeps,
   name: string,
   profile: Profile,
   firstWrapper: Wrapper,

@@ -1,14 +1,18 @@
 import { canonicalJson } from "../../core/digest.ts";
 import type { Replay } from "../../loop/contracts/agent-package.ts";
 import { wasRefused } from "../../loop/kernel.ts";
-import type { Evidence } from "../../services.ts";
+import type { RegisteredDeps } from "./contracts/deps.ts";
 
 /** Each costs two model calls in every experiment that gets that far. */
 const MAX_REPLAYS = 10;
 const RUNS_READ = 50;
 
 /** Recent live inputs that no case has: a train case is run anyway, and a holdout case must not be seen for free. */
-export async function recentReplays({ traces, cases }: Evidence, agent: string, limit: number): Promise<Replay[]> {
+export async function recentReplays(
+  { traces, cases }: RegisteredDeps,
+  agent: string,
+  limit: number,
+): Promise<Replay[]> {
   const { items } = await traces.list(agent, { mode: "live", limit: RUNS_READ });
   // A rated reply's case has its run's id, and more in its input than the run had.
   const rated = new Set(

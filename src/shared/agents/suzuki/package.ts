@@ -1,7 +1,7 @@
 import type { RuntimeOf } from "../../fleet/delegation.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import { textOf } from "../../loop/evaluators/json.ts";
-import type { Services } from "../../services.ts";
+import type { SuzukiDeps } from "./contracts/deps.ts";
 import { SUZUKI } from "./contracts/hunt.ts";
 import { Commit } from "./contracts/workshop.ts";
 import { Goal, huntEvaluation } from "./evaluation.ts";
@@ -21,12 +21,12 @@ const COST_GROWTH = 1;
 const GivenHunt = HuntTask.partial({ metadata: true, run_id: true, approved_command: true }).extend({ commit: Commit });
 
 /** Why there can be no hunt, when an agent that was registered before Suzuki was built in has her name. */
-export async function nameClash({ agents }: Pick<Services, "agents">): Promise<string | null> {
+export async function nameClash({ agents }: Pick<SuzukiDeps, "agents">): Promise<string | null> {
   if (!(await agents.get(SUZUKI))?.first_wrapper) return null;
   return `Hunts need the built-in agent ${SUZUKI}, and a registered agent has that name.`;
 }
 
-export function suzukiPackage(services: Services, runtimeOf: RuntimeOf): AgentPackage {
+export function suzukiPackage(services: SuzukiDeps, runtimeOf: RuntimeOf): AgentPackage {
   const replayer = { services, runtimeOf, last_start: services.now().getTime() + LAST_START_MS };
   return {
     name: SUZUKI,

@@ -6,7 +6,7 @@ import type { Work } from "../../loop/contracts/trace.ts";
 import { createWorkflow } from "../../loop/families/workflow.ts";
 import { addUsage } from "../../loop/work.ts";
 import { asOutage } from "../../models/metered.ts";
-import type { Services } from "../../services.ts";
+import type { SuzukiDeps } from "./contracts/deps.ts";
 import type { HuntResult } from "./contracts/hunt.ts";
 import { firstState, repairStages, resultOf } from "./hunt/repair.ts";
 import { type HuntContext, HuntState, HuntTask } from "./hunt/state.ts";
@@ -19,14 +19,14 @@ const PAUSED: Interruption = {
 };
 
 export interface Replayer {
-  services: Services;
+  services: SuzukiDeps;
   runtimeOf: RuntimeOf;
   /** After this no step is begun, in milliseconds since the epoch. */
   last_start: number;
 }
 
 /** The replay that an earlier delivery left unfinished, or else a new one with a clone of its own. */
-async function stateOf({ checkpoints, newId }: Services, flow: string, first: string): Promise<HuntState> {
+async function stateOf({ checkpoints, newId }: SuzukiDeps, flow: string, first: string): Promise<HuntState> {
   const saved = await checkpoints.get(flow);
   if (saved?.stage) return HuntState.parse(saved.envelope);
   const envelope = firstState(newId("replay"));
@@ -35,7 +35,7 @@ async function stateOf({ checkpoints, newId }: Services, flow: string, first: st
 }
 
 /** Leaves a checkpoint from which the next replay starts afresh. */
-async function forget({ checkpoints }: Services, flow: string): Promise<void> {
+async function forget({ checkpoints }: SuzukiDeps, flow: string): Promise<void> {
   const saved = await checkpoints.get(flow);
   await checkpoints.put({ id: flow, step: (saved?.step ?? 0) + 1, stage: null, envelope: {} });
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DOCUMENT_IS_DATA, quoted } from "../../documents/reading/on-model.ts";
 import type { AgentPackage, OnModel } from "../../loop/contracts/agent-package.ts";
 import { Wrapper } from "../../loop/contracts/wrapper.ts";
-import type { Services } from "../../services.ts";
+import type { SuzukiDeps } from "./contracts/deps.ts";
 import { type ActionName, describeActions, READING, WRITING, workshopTools } from "./workshop-tools.ts";
 
 export const MAX_TURNS = 30;
@@ -81,7 +81,7 @@ const Assignment = z.object({ guidance: z.string(), facts: z.unknown() });
 
 /** What a package needs to take one assignment of a hunt, and to answer in this shape. */
 export function assignable(
-  services: Services,
+  services: SuzukiDeps,
   { actions, answer }: Pick<Specialist, "actions" | "answer">,
 ): Pick<AgentPackage, "tools" | "onModel" | "onLetta" | "max_turns" | "describe"> {
   const { $schema: _, ...output_schema } = z.toJSONSchema(answer, { io: "input" });
@@ -125,7 +125,7 @@ Only commands that the executor ran count as proof, so I say what I saw and no m
     ],
   });
 
-export function specialistPackage(services: Services, member: Specialist): AgentPackage {
+export function specialistPackage(services: SuzukiDeps, member: Specialist): AgentPackage {
   function onlyInHunts(): never {
     throw new Error(`${member.name} works only within a hunt of Suzuki's.`);
   }
@@ -144,5 +144,5 @@ export function specialistPackage(services: Services, member: Specialist): Agent
   };
 }
 
-export const specialistPackages = (services: Services): AgentPackage[] =>
+export const specialistPackages = (services: SuzukiDeps): AgentPackage[] =>
   SPECIALISTS.map((member) => specialistPackage(services, member));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Outage } from "../../core/outage.ts";
 import type { Tool } from "../../loop/contracts/agent-package.ts";
 import type { ToolDescription } from "../../loop/contracts/wrapper.ts";
-import type { Services } from "../../services.ts";
+import type { SuzukiDeps } from "./contracts/deps.ts";
 import { Action, Tree, type Workshop } from "./contracts/workshop.ts";
 
 export type ActionName = Action["tool"];
@@ -23,13 +23,13 @@ const DESCRIPTIONS: Record<ActionName, string> = {
 /** The task says which worktree. If the model did, a report could steer it into another hunt's. */
 const Placed = z.object({ tree: Tree });
 
-export function workshopOf({ workshop }: Services): Workshop {
+export function workshopOf({ workshop }: SuzukiDeps): Workshop {
   if (workshop) return workshop;
   const reason = "It waits for an executor: set MAZDA_EXECUTOR_URL and MAZDA_EXECUTOR_TOKEN.";
   throw new Outage({ reason, retry_after_seconds: null });
 }
 
-export async function whyNoRepository(services: Services, path: string): Promise<string | null> {
+export async function whyNoRepository(services: SuzukiDeps, path: string): Promise<string | null> {
   const found = await workshopOf(services).find(path);
   if (!found) return `It waits for ${path} to be added to the executor's repositories. No other can be hunted.`;
   return found.problems.length > 0 ? `It waits for ${path}. ${found.problems.join(" ")}` : null;
@@ -39,7 +39,7 @@ export const describeActions = (names: ActionName[]): ToolDescription[] =>
   names.map((name) => ({ name, description: DESCRIPTIONS[name] }));
 
 /** They are `PURE` because a scratch clone is no part of the world: an experiment may change one freely. */
-export const workshopTools = (services: Services, names: ActionName[]): Tool[] =>
+export const workshopTools = (services: SuzukiDeps, names: ActionName[]): Tool[] =>
   Action.options
     .filter(({ shape }) => names.includes(shape.tool.value))
     .map(({ shape: { tool, ...input } }) => ({

@@ -4,15 +4,15 @@ import { fileUrl, type Standing } from "../../books/contracts/postings.ts";
 import { documentOfUrl, fileKey, type StoredDocument } from "../../documents/contracts/documents.ts";
 import { MAZDA } from "../../documents/reading/task.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-import type { Services } from "../../services.ts";
 import { coachingOf } from "./calls.ts";
+import type { TrainerDeps } from "./contracts/deps.ts";
 import type { DocumentRun } from "./grade.ts";
 
 const CONNECTIONS = 6;
 /** The file store has only just vouched for a file that came in this recently, so it is not asked again. */
 const JUST_STORED_MS = 300_000;
 
-async function standingsOf(services: Services, documents: StoredDocument[]): Promise<Map<string, Standing>> {
+async function standingsOf(services: TrainerDeps, documents: StoredDocument[]): Promise<Map<string, Standing>> {
   const standings = new Map<string, Standing>();
   for (const [entity, group] of Map.groupBy(documents, (document) => document.entity)) {
     const found = await services.books(entity).standings(group.map(({ id }) => id));
@@ -22,7 +22,7 @@ async function standingsOf(services: Services, documents: StoredDocument[]): Pro
 }
 
 async function deadAmong(
-  { documents, files, now }: Services,
+  { documents, files, now }: TrainerDeps,
   references: string[],
   reviewed: StoredDocument[],
 ): Promise<Map<string, string>> {
@@ -45,7 +45,7 @@ async function deadAmong(
 
 /** By run id. A run that was not about a stored document is left out. */
 export async function gatherRuns(
-  services: Services,
+  services: TrainerDeps,
   traces: Trace[],
   documents: StoredDocument[],
   onModel: boolean,

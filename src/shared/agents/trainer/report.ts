@@ -2,8 +2,8 @@ import { fileUrl } from "../../books/contracts/postings.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Check } from "../../core/verdict.ts";
 import type { Review, ReviewReport } from "../../loop/contracts/reviews.ts";
-import type { Services } from "../../services.ts";
 import { notStored } from "../../work/retention.ts";
+import type { TrainerDeps } from "./contracts/deps.ts";
 import { failures } from "./grade.ts";
 
 const MAX_CHARACTERS = 1_000;
@@ -63,7 +63,7 @@ export function toMarkdown(review: Review, repo_path?: string): string {
 }
 
 /** `id` is a run's, or a document's, which gives its latest review. */
-export async function reportOn(services: Services, id: string): Promise<ReviewReport> {
+export async function reportOn(services: TrainerDeps, id: string): Promise<ReviewReport> {
   const { reviews, traces, repoPath } = services;
   const review = (await reviews.list({ subject: id, limit: 1 })).items[0] ?? (await reviews.get([id]))[0];
   if (review) return { ...review, report_markdown: toMarkdown(review, repoPath) };

@@ -5,10 +5,10 @@ import { type OwedReview, type Review, TRAINER_JOB } from "../../loop/contracts/
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { reportBrokenInvariant } from "../../loop/watch/invariant.ts";
-import type { Services } from "../../services.ts";
 import type { JobStep } from "../../work/contracts/jobs.ts";
 import { fileReport } from "../suzuki/escalation/file.ts";
 import { coachingOf } from "./calls.ts";
+import type { TrainerDeps } from "./contracts/deps.ts";
 import { gatherRuns } from "./facts.ts";
 import {
   type DocumentRun,
@@ -39,7 +39,7 @@ function gradeSafely(trace: Trace, run: DocumentRun | undefined): Grade {
   }
 }
 
-async function reviewAll(services: Services, mazda: Runtime, ids: string[]): Promise<Review[]> {
+async function reviewAll(services: TrainerDeps, mazda: Runtime, ids: string[]): Promise<Review[]> {
   const stored = await services.traces.get(ids);
   const isMazdas = ({ agent }: Trace): boolean => agent === MAZDA;
   const subjects = stored.filter(isMazdas).map(({ subject }) => subject);
@@ -66,7 +66,7 @@ async function reviewAll(services: Services, mazda: Runtime, ids: string[]): Pro
   return [...ofRuns, ...ofDocuments].sort((a, b) => owedAt(a) - owedAt(b));
 }
 
-async function escalate(services: Services, mazda: Runtime, defects: Review[]): Promise<void> {
+async function escalate(services: TrainerDeps, mazda: Runtime, defects: Review[]): Promise<void> {
   for (const review of defects) await fileReport(services, toMarkdown(review, services.repoPath), { once: review.id });
   // One notice for each kind of defect: a lost bucket must not raise a thousand.
   for (const [name, [review]] of Map.groupBy(defects, ({ checks }) => failures(checks)[0]?.name)) {
@@ -88,7 +88,7 @@ async function escalate(services: Services, mazda: Runtime, defects: Review[]): 
 }
 
 /** Gives whether more work is coming. What is owed is struck off last, so after a crash it is simply done again. */
-async function reviewBatch(services: Services, mazda: Runtime, owed: OwedReview[]): Promise<boolean> {
+async function reviewBatch(services: TrainerDeps, mazda: Runtime, owed: OwedReview[]): Promise<boolean> {
   const ids = owed.map(({ id }) => id);
   const reviews = await reviewAll(services, mazda, ids);
   await services.reviews.put(reviews);
@@ -104,7 +104,7 @@ async function reviewBatch(services: Services, mazda: Runtime, owed: OwedReview[
 }
 
 /** Reviews one batch. After a failure it takes a few alone, so that one which cannot be made holds up no other. */
-export async function advanceReviews(services: Services, mazda: Runtime, attempts: number): Promise<JobStep> {
+export async function advanceReviews(services: TrainerDeps, mazda: Runtime, attempts: number): Promise<JobStep> {
   const { reviews } = services;
   const owed = await reviews.owed(BATCH);
   if (owed.length === 0) return "done";
@@ -122,11 +122,11 @@ export async function advanceReviews(services: Services, mazda: Runtime, attempt
 }
 
 /** One that gave up is left so until the night, or it would never be seen to have failed. */
-export async function wakeTrainer({ reviews, jobs }: Services): Promise<void> {
+export async function wakeTrainer({ reviews, jobs }: TrainerDeps): Promise<void> {
   if ((await reviews.pending()) > 0) await jobs.nudge(TRAINER_JOB);
 }
 
 /** While documents are still to be read the Trainer keeps out of their way. The sweep wakes it each minute regardless. */
-export async function wakeTrainerIfIdle({ documents, jobs }: Services): Promise<void> {
+export async function wakeTrainerIfIdle({ documents, jobs }: TrainerDeps): Promise<void> {
   if ((await documents.pending()) === 0) await jobs.nudge(TRAINER_JOB);
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { z } from "@hono/zod-openapi";
 import { Refusal } from "../../core/refusal.ts";
 
 export const EntityKey = z
@@ -29,3 +29,7 @@ export interface Entities {
 }
 
 export const DEFAULT_ENTITY = "default";
+
+export const EntityQuery = z.object({
+  entity: EntityKey.default(DEFAULT_ENTITY),
+});

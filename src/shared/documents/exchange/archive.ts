@@ -4,7 +4,7 @@ import { type ArchiveEntry, archiveName, zipStream } from "../../books/exchange/
 import { reportCsv } from "../../books/exchange/csv.ts";
 import { unsortedInWords } from "../../books/exchange/report.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { fileKey } from "../contracts/documents.ts";
 import { beancountExport, csvExport, expensePages, textStream } from "./export.ts";
 
@@ -27,7 +27,7 @@ async function documentsUsed(books: Exported): Promise<Map<string, string[]>> {
 }
 
 /** A range of the books with its documents, as a ZIP. */
-export async function archive(services: Services, entity: string, range: DateRange): Promise<ReadableStream> {
+export async function archive(services: DocumentsDeps, entity: string, range: DateRange): Promise<ReadableStream> {
   const books = await services.books(entity).exported(range, { documents: true });
   const used = await documentsUsed(books);
   const stored = new Map((await services.documents.stored([...used.keys()])).map((row) => [row.id, row]));

@@ -2,9 +2,9 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import type { ReferenceAudit, Referenced } from "../../books/contracts/exchange.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { Services } from "../../services.ts";
 import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 import { noticeDeadReferences } from "../../work/notices/standing.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { fileKey } from "../contracts/documents.ts";
 
 const CONNECTIONS = 6;
@@ -12,7 +12,7 @@ const AuditJob = z.object({ entity: z.string() });
 
 export const auditJob = (entity: string): Job => ({ id: `audit:${entity}`, kind: "audit", payload: { entity } });
 
-async function deadAmong(services: Services, page: Referenced[]): Promise<ReferenceAudit["dead"]> {
+async function deadAmong(services: DocumentsDeps, page: Referenced[]): Promise<ReferenceAudit["dead"]> {
   const rows = await services.documents.stored(page.map(({ document_id }) => document_id));
   const stored = new Map(rows.map((row) => [row.id, row]));
   const dead = await pLimit(CONNECTIONS).map(page, async (referenced) => {
@@ -26,7 +26,7 @@ async function deadAmong(services: Services, page: Referenced[]): Promise<Refere
 }
 
 /** Checks one page of an entity's documents. A step that is repeated checks its page again, and counts it once. */
-export async function advanceAudit(services: Services, payload: unknown): Promise<JobStep> {
+export async function advanceAudit(services: DocumentsDeps, payload: unknown): Promise<JobStep> {
   const { entity } = AuditJob.parse(payload);
   const books = services.books(entity);
   const next = await books.auditPage();
@@ -35,7 +35,7 @@ export async function advanceAudit(services: Services, payload: unknown): Promis
   return "done";
 }
 
-export async function latestAudit(services: Services, entity: string): Promise<ReferenceAudit> {
+export async function latestAudit(services: DocumentsDeps, entity: string): Promise<ReferenceAudit> {
   const audit = await services.books(entity).latestAudit();
   if (!audit)
     throw new Refusal(404, "No audit of these books has finished yet. POST /v1/audits/references starts one.");

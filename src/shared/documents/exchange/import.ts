@@ -3,14 +3,14 @@ import type { Attached, Imported, ImportOptions, NewReference } from "../../book
 import { Refusal } from "../../core/refusal.ts";
 import type { DateOrder } from "../../core/time.ts";
 import { booksOrder } from "../../finance/books-order.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { orderSources } from "../reading/date-order.ts";
 import { activeRevision } from "../reading/first-wrapper.ts";
 import { todayOf } from "../reading/task.ts";
 
 export type Import = ImportOptions & { entity: string; bytes: Uint8Array; date_order?: DateOrder; currency?: string };
 
-export async function importTable(services: Services, request: Import, actor: string): Edited<Imported> {
+export async function importTable(services: DocumentsDeps, request: Import, actor: string): Edited<Imported> {
   const extracted = await services.extractText(request.bytes);
   if (extracted.outcome !== "text") {
     const cause = extracted.outcome === "unreadable" ? extracted.reason : "The file is a picture.";
@@ -31,7 +31,7 @@ export async function importTable(services: Services, request: Import, actor: st
 
 /** Attaches documents that this entity has stored, so that no reference starts out dead. */
 export async function attachFiles(
-  services: Services,
+  services: DocumentsDeps,
   entity: string,
   references: NewReference[],
   actor: string,

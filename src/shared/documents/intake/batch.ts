@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { isRefusal } from "../../core/refusal.ts";
 import { ruledOrder } from "../../finance/receipt/rules.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import type { ClaimedDocument, Lane, Parcel } from "../contracts/documents.ts";
 import { OverBudget } from "../contracts/reader.ts";
 import { reconsider } from "../reconsider.ts";
@@ -78,7 +78,7 @@ async function noteReadings(
 
 /** Takes documents from claim to outcome, with one claim and one write for all of them. It gives those that it claimed. */
 async function readTogether(
-  services: Services,
+  services: DocumentsDeps,
   runtime: Runtime,
   messages: (string | Parcel)[],
   lane: Lane,
@@ -120,7 +120,7 @@ async function readTogether(
 
 /** Reads a queue's batch. In the slow lane, a document that was tried before is read alone, and can harm no other. */
 export async function readBatch(
-  services: Services,
+  services: DocumentsDeps,
   runtime: Runtime,
   messages: (string | Parcel)[],
   lane: Lane,

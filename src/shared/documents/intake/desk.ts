@@ -2,13 +2,13 @@ import type { Books } from "../../books/contracts/books.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Revision } from "../../loop/contracts/wrapper.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { todayOf } from "../reading/task.ts";
 import { fetchDirectory } from "../reading/world.ts";
 
 /** What one entity's documents in a batch are all read with, fetched once. */
 export interface Desk {
-  services: Services;
+  services: DocumentsDeps;
   runtime: Runtime;
   entity: string;
   books: Books;
@@ -17,7 +17,7 @@ export interface Desk {
   today: string;
 }
 
-export async function openDesk(services: Services, runtime: Runtime, entity: string): Promise<Desk> {
+export async function openDesk(services: DocumentsDeps, runtime: Runtime, entity: string): Promise<Desk> {
   const books = services.books(entity);
   const [revision, directory] = await Promise.all([
     runtime.persistence.activeRevision(),

@@ -1,5 +1,5 @@
 import { sleep } from "../../core/time.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 
 /** Fewer than this in a batch is no burst. */
 const BURST = 8;
@@ -11,7 +11,7 @@ const LONGEST_MS = 3_000;
  * intake pauses between batches. No work is added: the sender is done sooner, and the batches are fuller.
  */
 export async function giveWayToUploads(
-  { documents, now }: Services,
+  { documents, now }: DocumentsDeps,
   batch: { size: number; began: number },
 ): Promise<void> {
   if (batch.size < BURST) return;

@@ -1,6 +1,6 @@
 import { sha256 } from "../../core/digest.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { fileKey, type NewDocument, type StoredDocument } from "../contracts/documents.ts";
 
 export type Upload = Pick<NewDocument, "entity" | "name" | "kind" | "account" | "media_type"> & { bytes: Uint8Array };
@@ -11,7 +11,7 @@ export const documentId = async (entity: string, contentHash: string): Promise<s
 
 /** Stores the file, then the row that owes its reading. Once this returns, a crash loses nothing. */
 export async function receive(
-  services: Services,
+  services: DocumentsDeps,
   { bytes, ...upload }: Upload,
 ): Promise<{ id: string; isNew: boolean }> {
   const hash = await sha256(bytes);
@@ -20,7 +20,7 @@ export async function receive(
   return { id, isNew: await services.documents.add({ ...upload, id, sha256: hash, size: bytes.length }, bytes) };
 }
 
-export async function findDocument(services: Services, id: string): Promise<StoredDocument> {
+export async function findDocument(services: DocumentsDeps, id: string): Promise<StoredDocument> {
   const document = await services.documents.get(id);
   if (!document) throw new Refusal(404, `There is no document ${id}.`);
   return document;

@@ -1,6 +1,6 @@
 import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { fileKey, type StoredDocument } from "../contracts/documents.ts";
 import { wasGivenUp } from "./outcome.ts";
 
@@ -24,7 +24,7 @@ export function receiptInput(text: DocumentText): ReceiptInput {
 }
 
 export async function textOfBytes(
-  services: Services,
+  services: DocumentsDeps,
   bytes: Uint8Array,
   { ocr }: { ocr: boolean },
 ): Promise<TextResult> {
@@ -35,7 +35,7 @@ export async function textOfBytes(
   return { media_type, ...(await services.executor.ocr(bytes)) };
 }
 
-const couldBeBetter = async ({ executor }: Services, { source, engine }: DocumentText): Promise<boolean> =>
+const couldBeBetter = async ({ executor }: DocumentsDeps, { source, engine }: DocumentText): Promise<boolean> =>
   source === "ocr" && engine !== "pp-ocr" && (await executor?.engine())?.engine === "pp-ocr";
 
 /**
@@ -43,7 +43,7 @@ const couldBeBetter = async ({ executor }: Services, { source, engine }: Documen
  * With `improve`, what Tesseract read is read again if PP-OCR has come since.
  */
 export async function textOfDocument(
-  services: Services,
+  services: DocumentsDeps,
   document: StoredDocument & { bytes?: Uint8Array },
   options: { ocr: boolean; improve?: boolean },
 ): Promise<TextResult> {

@@ -2,7 +2,7 @@ import { FIRST_CATEGORY_RULES } from "../../finance/receipt/category.ts";
 import { FIRST_RULES } from "../../finance/receipt/rules.ts";
 import { FIRST_VENDOR_RULES } from "../../finance/receipt/vendor/vendor-name.ts";
 import { type Revision, Wrapper } from "../../loop/contracts/wrapper.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { MAZDA } from "./task.ts";
 
 const SYSTEM_MESSAGE = `You keep the books of a small nonprofit. Read one receipt or invoice and answer with a JSON object:
@@ -20,5 +20,5 @@ export const FIRST_WRAPPER: Wrapper = Wrapper.parse({
   context_strategy: { rules: [...FIRST_RULES, ...FIRST_VENDOR_RULES, ...FIRST_CATEGORY_RULES] },
 });
 
-export const activeRevision = (services: Services): Promise<Revision> =>
+export const activeRevision = (services: DocumentsDeps): Promise<Revision> =>
   services.agent(MAZDA).activeRevision(FIRST_WRAPPER);

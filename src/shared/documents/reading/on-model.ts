@@ -6,7 +6,7 @@ import { toLines } from "../../finance/receipt/lines.ts";
 import { asksOnlyOrder } from "../../finance/receipt/verdict.ts";
 import type { OnModel, Setting } from "../../loop/contracts/agent-package.ts";
 import type { JsonSchema } from "../../loop/contracts/model.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { picturesOf } from "../photograph.ts";
 import { receiptOrder } from "./date-order.ts";
 import { parseReading } from "./parse-reading.ts";
@@ -47,7 +47,7 @@ export function booksBriefing(input: unknown, { world, wrapper }: Setting): stri
   ].join("\n");
 }
 
-export const mazdaOnModel = (services: Services): OnModel => ({
+export const mazdaOnModel = (services: DocumentsDeps): OnModel => ({
   admits: (input) => mayBeSent(ReceiptTask.parse(input)),
   // A duplicate is a question about the books. Another reading could only hide it, by naming another vendor.
   // Nor can any reading settle the order of day and month.

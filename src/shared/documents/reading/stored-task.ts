@@ -1,10 +1,10 @@
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import type { StoredDocument } from "../contracts/documents.ts";
 import { receiptInput, textOfDocument } from "../intake/text.ts";
 import { photographOf } from "../photograph.ts";
 
 /** What a document's last run was given: from its trace or, once that is pruned, from its file. Null if it had none. */
-export async function inputOfRun(services: Services, document: StoredDocument): Promise<unknown> {
+export async function inputOfRun(services: DocumentsDeps, document: StoredDocument): Promise<unknown> {
   const { run_id, entity, kind } = document;
   if (!run_id || (kind !== "receipt" && kind !== "invoice")) return null;
   const [trace] = await services.traces.get([run_id]);

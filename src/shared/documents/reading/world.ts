@@ -1,6 +1,6 @@
 import { DEFAULT_ENTITY, type Entity } from "../../books/contracts/entities.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
-import type { Services } from "../../services.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
 import { type MazdaWorld, todayOf } from "./task.ts";
 
 /** An entity that nobody has named goes by its key, which no paper prints. */
@@ -10,13 +10,13 @@ function named(directory: Directory, entities: Entity[], entity: string): Direct
 }
 
 /** What one entity's books know, with the organisation's name. */
-export async function fetchDirectory(services: Services, entity: string): Promise<Directory> {
+export async function fetchDirectory(services: DocumentsDeps, entity: string): Promise<Directory> {
   const [directory, entities] = await Promise.all([services.books(entity).directory(), services.entities.list()]);
   return named(directory, entities, entity);
 }
 
 /** Every entity's vendors and categories: all of them, or only what was not learned from a holdout case. */
-export async function worldOf(services: Services, view: "directory" | "trainDirectory"): Promise<MazdaWorld> {
+export async function worldOf(services: DocumentsDeps, view: "directory" | "trainDirectory"): Promise<MazdaWorld> {
   const directories: MazdaWorld["directories"] = {};
   const entities = await services.entities.list();
   for (const entity of new Set([DEFAULT_ENTITY, ...entities.map(({ key }) => key)])) {

@@ -1,9 +1,9 @@
 import type { Clock } from "../../core/time.ts";
 import type { Judgement } from "../../core/verdict.ts";
-import type { Services } from "../../services.ts";
 import type { AgentPackage, Answer, Evaluation, Setting, Task, ToolScope } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
 import type { AgentSettings, Profile } from "./agents.ts";
+import type { LoopDeps } from "./deps.ts";
 import type { Improvement } from "./improvement.ts";
 import type { JsonSchema, Message, Model, Purpose, ToolCall } from "./model.ts";
 import type { Proposal } from "./proposal.ts";
@@ -13,7 +13,7 @@ import type { Workflow } from "./workflow.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
 
 export interface Persistence
-  extends Pick<Services, "traces" | "cases" | "proposals" | "files" | "jobs" | "notices" | "reviews"> {
+  extends Pick<LoopDeps, "traces" | "cases" | "proposals" | "files" | "jobs" | "notices" | "reviews"> {
   state: AgentState;
   activeRevision(): Promise<Revision>;
 }

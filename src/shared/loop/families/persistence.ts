@@ -1,8 +1,8 @@
-import type { Services } from "../../services.ts";
 import type { AgentPackage } from "../contracts/agent-package.ts";
+import type { LoopDeps } from "../contracts/deps.ts";
 import type { Persistence } from "../contracts/runtime.ts";
 
-export function createPersistence(services: Services, { name, firstWrapper, borrows }: AgentPackage): Persistence {
+export function createPersistence(services: LoopDeps, { name, firstWrapper, borrows }: AgentPackage): Persistence {
   const { traces, cases, proposals, files, jobs, notices, reviews } = services;
   const state = services.agent(name);
   return {

@@ -1,7 +1,7 @@
 import { isRefusal, Refusal } from "../../core/refusal.ts";
-import type { Evidence } from "../../services.ts";
 import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 import { audit } from "../agents.ts";
+import type { LoopDeps } from "../contracts/deps.ts";
 import type { Made, Order } from "../contracts/run.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Span } from "../contracts/spans.ts";
@@ -16,7 +16,7 @@ const QUIET_MS = 30_000;
 const NO_CONTENT = "A span holds no input or no output. Turn on the instrumentation's capture of message content.";
 
 export interface Recorder {
-  evidence: Evidence;
+  evidence: LoopDeps;
   agents: string[];
   runtimeOf(agent: string): Promise<Runtime>;
 }

@@ -1,11 +1,11 @@
 import { counted } from "../../core/wording.ts";
-import type { Evidence } from "../../services.ts";
+import type { LoopDeps } from "../contracts/deps.ts";
 import type { Withdrawn } from "../contracts/watch.ts";
 import { someOf } from "../wording.ts";
 
 const COUNTED = 1_000;
 
-export async function announceWithdrawal({ watches, notices }: Evidence, withdrawn: Withdrawn): Promise<void> {
+export async function announceWithdrawal({ watches, notices }: LoopDeps, withdrawn: Withdrawn): Promise<void> {
   const { agent, revision_id, restored_id, proposal_id, reason, evidence } = withdrawn;
   const { items, next_cursor } = await watches.posted(agent, revision_id, { limit: COUNTED });
   const names = someOf(items.map(({ name, run_id }) => name?.replace(/\s+/g, " ") ?? run_id));

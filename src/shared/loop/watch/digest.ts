@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { DAY_MS, utcDay } from "../../core/time.ts";
 import { counted } from "../../core/wording.ts";
-import type { Services } from "../../services.ts";
 import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 import { NIGHTLY, SWEEP } from "../../work/notices/crons.ts";
+import type { LoopDeps } from "../contracts/deps.ts";
 import { someOf } from "../wording.ts";
 
 const DigestJob = z.object({ asked_at: z.iso.datetime() });
@@ -20,7 +20,7 @@ export const digestJob = (now: Date): Job => ({
   payload: { asked_at: now.toISOString() },
 });
 
-async function waitingWork({ upkeep, proposals, documents, books }: Services, agents: string[]): Promise<string[]> {
+async function waitingWork({ upkeep, proposals, documents, books }: LoopDeps, agents: string[]): Promise<string[]> {
   const { held, failed, waiting } = await upkeep.backlog();
   const open = await Promise.all(
     agents.map((agent) => proposals.list(agent, { ...LISTED, statuses: ["awaiting_approval", "inconclusive"] })),
@@ -41,7 +41,7 @@ async function waitingWork({ upkeep, proposals, documents, books }: Services, ag
   return counts.filter(([count]) => count > 0).map((entry) => counted(...entry));
 }
 
-async function spending(services: Services, agents: string[], day: string): Promise<string[]> {
+async function spending(services: LoopDeps, agents: string[], day: string): Promise<string[]> {
   const spent = await Promise.all(agents.map(async (name) => ({ name, ...(await services.agent(name).spend(day)) })));
   return spent
     .filter(({ calls }) => calls > 0)
@@ -51,14 +51,14 @@ async function spending(services: Services, agents: string[], day: string): Prom
     );
 }
 
-async function outages({ notices }: Services, since: string): Promise<string[]> {
+async function outages({ notices }: LoopDeps, since: string): Promise<string[]> {
   const { items } = await notices.list({ ...LISTED, open: false });
   const recent = items.filter(({ kind, closed_at }) => kind === "outage" && (closed_at === null || closed_at > since));
   const titles = recent.map(({ title, closed_at }) => `${title} (${closed_at ? "closed" : "open"})`);
   return titles.length > 0 ? [someOf([...new Set(titles)])] : [];
 }
 
-async function missedCrons({ upkeep }: Services): Promise<string[]> {
+async function missedCrons({ upkeep }: LoopDeps): Promise<string[]> {
   const firings = await upkeep.firings();
   return [SWEEP, NIGHTLY].flatMap(({ name, cron }) => {
     const firing = firings.find((row) => row.cron === cron);
@@ -68,7 +68,7 @@ async function missedCrons({ upkeep }: Services): Promise<string[]> {
 }
 
 /** Raises the day's digest once the other jobs are done. It closes the digest before it. */
-export async function advanceDigest(services: Services, agents: string[], payload: unknown): Promise<JobStep> {
+export async function advanceDigest(services: LoopDeps, agents: string[], payload: unknown): Promise<JobStep> {
   const now = services.now().getTime();
   const id = `digest:${utcDay(now)}`;
   if (await services.notices.latest(id)) return "done";

@@ -1,5 +1,5 @@
 import { DAY_MS } from "../../core/time.ts";
-import type { Evidence } from "../../services.ts";
+import type { WorkDeps } from "../contracts/deps.ts";
 import type { StandingNotice } from "../contracts/notices.ts";
 import type { CronState, Firing } from "../contracts/upkeep.ts";
 
@@ -14,7 +14,7 @@ export const cronStates = (firings: Firing[], now: Date): CronState[] =>
   });
 
 /** The digest reports missed crons, but the nightly cron sends the digest. So the sweep says when that one stops. */
-export async function noticeLateNight({ upkeep, notices, now }: Evidence): Promise<void> {
+export async function noticeLateNight({ upkeep, notices, now }: WorkDeps): Promise<void> {
   const [sweep, night] = cronStates(await upkeep.firings(), now());
   // A laptop that has just woken is about to make up its night.
   if (!night?.last_at || !sweep?.last_at || sweep.late) return;

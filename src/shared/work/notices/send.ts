@@ -1,4 +1,4 @@
-import type { Services } from "../../services.ts";
+import type { WorkDeps } from "../contracts/deps.ts";
 import { backoffSeconds } from "../contracts/jobs.ts";
 import type { DeliveryStep, Notifier, Outgoing } from "../contracts/notices.ts";
 
@@ -21,7 +21,7 @@ async function attempt(notifier: Notifier | null, outgoing: Outgoing): Promise<D
   return { status: "owed", reason, wait_seconds: Math.min(wait, MAX_WAIT_SECONDS) };
 }
 
-export async function sendNotices({ notices, notifier }: Services, messageIds: string[]): Promise<void> {
+export async function sendNotices({ notices, notifier }: WorkDeps, messageIds: string[]): Promise<void> {
   const claimed = await notices.claim(messageIds);
   await Promise.all(
     claimed.map(async (outgoing) => notices.settle(outgoing.message_id, await attempt(notifier, outgoing))),

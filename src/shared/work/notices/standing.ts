@@ -1,7 +1,7 @@
 import type { ReferenceAudit } from "../../books/contracts/exchange.ts";
 import { counted } from "../../core/wording.ts";
 import { someOf } from "../../loop/wording.ts";
-import type { Evidence } from "../../services.ts";
+import type { WorkDeps } from "../contracts/deps.ts";
 import { FAILURES_PAGE } from "../contracts/failures.ts";
 import type { StandingNotice } from "../contracts/notices.ts";
 import type { Backlog, JobRecord, Pile } from "../contracts/upkeep.ts";
@@ -44,12 +44,12 @@ const jobNotice = ({ id, reason }: JobRecord): StandingNotice => ({
   mark: 0,
 });
 
-export async function noticeFailedJobs({ upkeep, notices }: Evidence): Promise<void> {
+export async function noticeFailedJobs({ upkeep, notices }: WorkDeps): Promise<void> {
   const { items } = await upkeep.jobs({ status: "failed", limit: MOST_JOBS });
   await notices.stand("job:", items.map(jobNotice));
 }
 
-export async function noticeDocuments({ upkeep, notices, documents }: Evidence): Promise<void> {
+export async function noticeDocuments({ upkeep, notices, documents }: WorkDeps): Promise<void> {
   const backlog = await upkeep.backlog();
   const needy = documentsNotice(backlog);
   // Held documents that are being read again may be held again, and would then be announced as new.
@@ -58,7 +58,7 @@ export async function noticeDocuments({ upkeep, notices, documents }: Evidence):
   await notices.stand("executor", executorNotice(backlog));
 }
 
-export function noticeDeadReferences({ notices }: Evidence, entity: string, { dead }: ReferenceAudit): Promise<void> {
+export function noticeDeadReferences({ notices }: WorkDeps, entity: string, { dead }: ReferenceAudit): Promise<void> {
   // The closing colon keeps one entity's family from taking in another whose name begins alike.
   const id = `references:${entity}:`;
   const names = someOf(dead.map((lost) => oneLine(lost.name ?? lost.document_id)));

@@ -1,12 +1,20 @@
 import { z } from "@hono/zod-openapi";
 import type { Account, Days } from "../../../../src/shared/books/contracts/accounts.ts";
+import {
+  addAccount,
+  editAccount,
+  mergeAccounts,
+  moveStatement,
+  typeBalance,
+} from "../../../../src/shared/books/operations/accounts.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { BalanceForm, balanceInWords, KINDS } from "../parts/accounts.tsx";
 import { Card, Dialog, Heading, Table } from "../parts/blocks.tsx";
 import { Call, Field, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day } from "../parts/words.ts";
-import { path, useVisit } from "../visit.ts";
+import { useVisit } from "../visit.ts";
 
 const AT = "/accounts";
 const SHOWN = 1_000;
@@ -21,7 +29,7 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
   );
   return (
     <>
-      <Call to={path`PATCH /v1/accounts/${key}`} next={close} done="The account is changed." undoable>
+      <Call to={target(editAccount, { id: key })} next={close} done="The account is changed." undoable>
         <Field label="Name">
           <input name="name" value={name} data-was={name} required />
         </Field>
@@ -37,7 +45,7 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
       {others.length > 0 && (
         <details>
           <summary>It is the same as another account</summary>
-          <Call to={path`POST /v1/accounts/${key}/merge`} next={close} done="The accounts are merged." undoable>
+          <Call to={target(mergeAccounts, { id: key })} next={close} done="The accounts are merged." undoable>
             <Field label="The account that stays">
               <Select name="into" choices={Object.fromEntries(others.map((other) => [other.key, other.name]))} />
             </Field>
@@ -48,7 +56,7 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
       {statements.length > 0 && (
         <details>
           <summary>One of its statements is under another account</summary>
-          <Call to={path`POST /v1/accounts/${key}/statements`} done="The statement is moved." undoable>
+          <Call to={target(moveStatement, { id: key })} done="The statement is moved." undoable>
             <Field label="The statement">
               <Select name="document_id" choices={Object.fromEntries(statements)} />
             </Field>
@@ -65,7 +73,7 @@ function AccountDialog({ account, others }: { account: Account; others: Account[
   const { key, name, statements, typed_balances } = account;
   return (
     <Dialog title={name} close={href(AT)}>
-      {may("POST /v1/accounts") && <Changes account={account} others={others} />}
+      {may(addAccount) && <Changes account={account} others={others} />}
       <ul class="plain stack">
         {statements.map((statement) => (
           <li>
@@ -75,7 +83,7 @@ function AccountDialog({ account, others }: { account: Account; others: Account[
         {typed_balances.map(({ date, balance_cents }) => (
           <li class="row">
             Typed for {day(date)}: {balanceInWords(balance_cents, account.kind, account.currency)}
-            <Call to={path`POST /v1/accounts/${key}/balances`} done="The balance is forgotten." undoable>
+            <Call to={target(typeBalance, { id: key })} done="The balance is forgotten." undoable>
               <input type="hidden" name="date" value={date} />
               <input type="hidden" name="balance_cents" value="" data-empty="null" />
               <Submit class="quiet">Forget it</Submit>
@@ -127,12 +135,12 @@ page(
             ))}
           </Table>
         </Card>
-        {may("POST /v1/accounts") && (
+        {may(addAccount) && (
           <Card title="Add an account">
             <p class="faint">
               For petty cash, or a person who pays with her own money. Name it when you mark an expense as paid.
             </p>
-            <Call to="POST /v1/accounts" done="The account is added." undoable>
+            <Call to={addAccount} done="The account is added." undoable>
               <Field label="Name">
                 <input name="name" required />
               </Field>

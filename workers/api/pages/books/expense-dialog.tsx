@@ -3,7 +3,9 @@ import {
   ReferenceField,
   type SupportingDocument,
 } from "../../../../src/shared/books/contracts/expenses.ts";
+import { addExpense, editExpense } from "../../../../src/shared/books/operations/expenses.ts";
 import { formatCents } from "../../../../src/shared/core/money.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { fileKey } from "../../../../src/shared/documents/contracts/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { differenceNotes } from "../manager/actions.tsx";
@@ -40,7 +42,7 @@ async function resolving({ services }: Visit, { documents }: Expense): Promise<S
 const Details = ({ expense, directory, close }: Props): Html => (
   <details>
     <summary>Change the vendor, date or amount</summary>
-    <Call to={`PATCH /v1/expenses/${expense.id}`} next={close} done="The expense is changed." undoable>
+    <Call to={target(editExpense, { id: expense.id })} next={close} done="The expense is changed." undoable>
       <Field label="Vendor">
         <input
           name="vendor"
@@ -131,7 +133,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
       </div>
       {differences}
       {expense.voided && <p class="note doubt">This expense is voided, and counts in no total.</p>}
-      <Call to={`PATCH /v1/expenses/${expense.id}`} next={close} done="The category is set." undoable>
+      <Call to={target(editExpense, { id: expense.id })} next={close} done="The category is set." undoable>
         <Field label="Category">
           <CategorySelect
             name="category"
@@ -171,7 +173,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
 export const EntryDialog = ({ directory, close, today }: Omit<Props, "expense"> & { today: string }): Html => (
   <Dialog title="Add an expense" close={close}>
     <Call
-      to="POST /v1/expenses"
+      to={addExpense}
       next={`${close}${close.includes("?") ? "&" : "?"}shown={id}`}
       done="The expense is added."
       undoable

@@ -1,5 +1,6 @@
 import type { ReportRow } from "../../../../src/shared/books/contracts/exchange.ts";
 import { type Expense, ReferenceField } from "../../../../src/shared/books/contracts/expenses.ts";
+import { categoriseExpenses } from "../../../../src/shared/books/operations/expenses.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { Badge, Card, Empty, Table } from "../parts/blocks.tsx";
 import { Call, CategorySelect, Submit } from "../parts/forms.tsx";
@@ -23,7 +24,7 @@ export function ExpenseList({
   empty,
 }: Props & { expenses: Expense[]; empty: string }): Html {
   const { href, may } = useVisit();
-  const bulk = may("POST /v1/expenses/categorise") && expenses.length > 0;
+  const bulk = may(categoriseExpenses) && expenses.length > 0;
   const tickAll = <input type="checkbox" data-ticks="expense_ids" aria-label="Select all on this page" />;
   return (
     <>
@@ -84,7 +85,7 @@ export function ExpenseList({
         })}
       </Table>
       {bulk && (
-        <Call to="POST /v1/expenses/categorise" id="bulk" done="The category is set." undoable class="row bulk">
+        <Call to={categoriseExpenses} id="bulk" done="The category is set." undoable class="row bulk">
           <CategorySelect
             name="category"
             categories={categories}

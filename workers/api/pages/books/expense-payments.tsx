@@ -1,10 +1,12 @@
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { markExpensePaid, reclassifyRow, unmatchExpense } from "../../../../src/shared/books/operations/payments.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { Call, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line } from "../parts/money.tsx";
 import { rowPage, whenAndWhere } from "../parts/rows.tsx";
-import { path, useVisit } from "../visit.ts";
+import { useVisit } from "../visit.ts";
 
 /** What cash or a gift card paid. */
 const unbanked = ({ amount_cents, owed_cents, payments }: Expense): number =>
@@ -24,7 +26,7 @@ export function Payments({ expense, accounts }: { expense: Expense; accounts: Ac
           currency={currency}
           actions={
             payments.length > 1 && (
-              <Call to={`POST /v1/expenses/${id}/unmatch`} done="The payment is an expense of its own." undoable>
+              <Call to={target(unmatchExpense, { id })} done="The payment is an expense of its own." undoable>
                 <Submit name="row_id" value={payment.row_id} class="quiet">
                   It did not pay for this
                 </Submit>
@@ -70,7 +72,7 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
     </a>,
     owed_cents !== 0 && act("paid", matched ? "The rest was paid in cash" : "It was paid in cash", "Marked as paid."),
     owed_cents !== 0 && purses.length > 0 && (
-      <Call to={`POST /v1/expenses/${id}/paid`} next={close} done="Marked as paid." undoable>
+      <Call to={target(markExpensePaid, { id })} next={close} done="Marked as paid." undoable>
         {purses.map(({ key, name, kind }) => (
           <Submit name="account" value={key}>
             Paid {kind === "cash" ? "from" : "by"} {name}
@@ -85,7 +87,7 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
       </a>,
       // Of a row in parts, this would turn the other parts too.
       isWholeRow && (
-        <Call to={path`POST /v1/rows/${row}/reclassify`} next={close} done="It is no longer an expense." undoable>
+        <Call to={target(reclassifyRow, { id: row })} next={close} done="It is no longer an expense." undoable>
           <Submit name="flow" value={amount_cents < 0 ? "deposit" : "transfer"}>
             {amount_cents < 0 ? "It is a deposit, not a refund" : "It is a transfer, not an expense"}
           </Submit>

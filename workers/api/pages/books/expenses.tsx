@@ -2,7 +2,10 @@ import { z } from "@hono/zod-openapi";
 import { DateRange } from "../../../../src/shared/books/contracts/exchange.ts";
 import { ExpenseQuery } from "../../../../src/shared/books/contracts/expenses.ts";
 import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
+import { addExpense } from "../../../../src/shared/books/operations/expenses.ts";
 import { daysOf } from "../../../../src/shared/books/reconcile.ts";
+import { urlOf } from "../../../../src/shared/core/operation.ts";
+import { exportYear } from "../../../../src/shared/documents/operations/exports.ts";
 import { todayOf } from "../../../../src/shared/documents/reading/task.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
@@ -67,7 +70,7 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
         ))}
       </div>
       <h3>A fiscal year with all its documents</h3>
-      <form class="row ends" action="/v1/exports/year.zip">
+      <form class="row ends" action={urlOf(exportYear)}>
         <input type="hidden" name="entity" value={entity} />
         <Field label="It starts in">
           <Select name="start_month" choices={MONTHS} value="1" />
@@ -144,7 +147,7 @@ page(
           <a class="button" href={href("/expenses", { ...query, open: "export" })}>
             Export
           </a>
-          {may("POST /v1/expenses") && (
+          {may(addExpense) && (
             <a class="button primary" href={href("/expenses", { ...query, open: "add" })} data-key="n">
               Add an expense
             </a>

@@ -1,4 +1,6 @@
 import type { HistoryEntry } from "../../../../src/shared/books/contracts/editing.ts";
+import { undoChange } from "../../../../src/shared/books/operations/expenses.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { Badge, Table } from "../parts/blocks.tsx";
 import { Call, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
@@ -22,7 +24,7 @@ export const HistoryList = ({ entries }: { entries: HistoryEntry[] }): Html => (
           ) : (
             actor !== "intake" &&
             !NOT_UNDONE.test(action) && (
-              <Call to={`POST /v1/history/${id}/undo`} done="Undone.">
+              <Call to={target(undoChange, { id })} done="Undone.">
                 <Submit class="quiet">Undo</Submit>
               </Call>
             )

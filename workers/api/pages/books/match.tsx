@@ -1,6 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import type { Candidates, Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { matchExpenses, payExpense } from "../../../../src/shared/books/operations/payments.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { Card, Empty, Heading } from "../parts/blocks.tsx";
 import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
@@ -14,7 +16,7 @@ function Match({ expense, other, label }: { expense: Expense; other: string; lab
   const { href } = useVisit();
   const next = `${href("/expenses", { month: expense.date.slice(0, 7) })}&expense={id}`;
   return (
-    <Call to={`POST /v1/expenses/${expense.id}/match`} next={next} done="They are one expense." undoable>
+    <Call to={target(matchExpenses, { id: expense.id })} next={next} done="They are one expense." undoable>
       <Submit name="expense_id" value={other}>
         {label}
       </Submit>
@@ -32,7 +34,7 @@ function PayingRow({ expense, rest, row, accounts }: RowProps): Html {
   const actions = [
     !isForeign && (
       <Call
-        to={`POST /v1/expenses/${expense.id}/pay`}
+        to={target(payExpense, { id: expense.id })}
         next={href("/expenses", { expense: expense.id })}
         done="The payment is recorded."
         undoable

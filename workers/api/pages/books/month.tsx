@@ -1,4 +1,6 @@
 import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
+import { closeMonth, reopenMonth } from "../../../../src/shared/books/operations/months.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { reviewMonth } from "../../../../src/shared/documents/months.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Empty, Heading, Status, Tile } from "../parts/blocks.tsx";
@@ -51,7 +53,7 @@ page(
             <p>
               Closed by {closed.by} on {moment(closed.at)}. {closed.reason}
             </p>
-            <Call to={`POST /v1/months/${month}/reopen`} done="The month is open again.">
+            <Call to={target(reopenMonth, { month })} done="The month is open again.">
               <Field label="Why reopen it? This goes in the audit log">
                 <input name="reason" required />
               </Field>
@@ -72,7 +74,7 @@ page(
             <p class="faint">
               Once it is closed its figures cannot change, and a document that would change them waits in Review.
             </p>
-            <Call to={`POST /v1/months/${month}/close`} done="The month is closed.">
+            <Call to={target(closeMonth, { month })} done="The month is closed.">
               {open_items.length > 0 && (
                 <Field label="Why close it with these open? This goes in the audit log">
                   <input name="reason" required />

@@ -1,5 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import type { BankRow, Candidates, Expense, PartKind } from "../../../../src/shared/books/contracts/expenses.ts";
+import { settleExpenses, splitRow } from "../../../../src/shared/books/operations/payments.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { Card, Empty, Heading } from "../parts/blocks.tsx";
 import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
@@ -7,7 +9,7 @@ import type { Html } from "../parts/html.ts";
 import { Line, RunningSum } from "../parts/money.tsx";
 import { CandidateSearch, FlowButtons, partName, rowPage, whenAndWhere } from "../parts/rows.tsx";
 import { day, money } from "../parts/words.ts";
-import { accountsOf, path, useVisit } from "../visit.ts";
+import { accountsOf, useVisit } from "../visit.ts";
 
 /** Every part is typed as a size. The sign is the bank's, so money out is negative. */
 type PartField = [label: string, kind: PartKind, sign: 1 | -1];
@@ -50,7 +52,7 @@ function Split({ row: { id, amount_cents, parts } }: { row: BankRow }): Html {
   const standing = (kind: PartKind, sign: number): number =>
     parts.reduce((sum, part) => sum + (part.kind === kind ? Math.max(0, sign * part.amount_cents) : 0), 0);
   return (
-    <Call to={path`POST /v1/rows/${id}/split`} done="The row is split." undoable class="stack">
+    <Call to={target(splitRow, { id })} done="The row is split." undoable class="stack">
       <div class="row ends">
         {(amount_cents < 0 ? FIELDS_OUT : FIELDS_IN).map(([label, kind, sign], at) => (
           <Field label={label}>
@@ -76,7 +78,7 @@ function Repay({ row, found }: { row: BankRow; found: Candidates }): Html {
   const { href } = useVisit();
   if (found.purchases.length === 0) return <Empty>No unpaid receipt or bill was found.</Empty>;
   return (
-    <Call to={path`POST /v1/expenses/${row.id}/settle`} done="They are paid." undoable class="stack">
+    <Call to={target(settleExpenses, { id: row.id })} done="They are paid." undoable class="stack">
       <p class="faint small">
         Tick all that this row paid, as when a volunteer is paid back. Each keeps its vendor and category. For a part
         payment, a tip or a fee, open the receipt instead.

@@ -8,6 +8,7 @@ import {
   isVoided,
 } from "../../../../src/shared/documents/contracts/documents.ts";
 import { entriesOf } from "../../../../src/shared/documents/entries.ts";
+import { uploadDocument } from "../../../../src/shared/documents/operations/uploads.ts";
 import { showDocument } from "../../../../src/shared/documents/show.ts";
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { page } from "../frame.tsx";
@@ -157,7 +158,7 @@ page(
                 category={categoryName(directory.categories, fields?.category ?? null)}
               />
             </Card>
-            {may("POST /v1/documents") && !isBusy(document) && (
+            {may(uploadDocument) && !isBusy(document) && (
               <Card title={status === "held" ? "Decide" : "Change it"}>
                 <Decide
                   document={document}

@@ -1,3 +1,5 @@
+import { target } from "../../../../src/shared/core/operation.ts";
+import { typeEntries } from "../../../../src/shared/documents/operations/refiling.ts";
 import { needsTyping, type PictureEntry } from "../../../../src/shared/finance/contracts/entries.ts";
 import { Card } from "../parts/blocks.tsx";
 import { AmountInput, Call, Field, Submit, VendorNames } from "../parts/forms.tsx";
@@ -76,7 +78,7 @@ type Props = { id: string; entries: PictureEntry[]; vendors: { name: string }[];
 export function Entries({ id, entries, vendors, currency }: Props): Html {
   const { href, may } = useVisit();
   const call = {
-    to: `POST /v1/documents/${id}/entries`,
+    to: target(typeEntries, { id }),
     next: href(`/documents/${id}`),
     done: "Saved as you typed it.",
     class: "stack",

@@ -1,6 +1,8 @@
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import type { NoteItem, ReviewNote } from "../../../../src/shared/books/contracts/review-notes.ts";
+import { resolveReviewNote } from "../../../../src/shared/books/operations/payments.ts";
 import { ITEM_NOUNS, NOTE_QUESTIONS } from "../../../../src/shared/books/questions.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { Call, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line } from "../parts/money.tsx";
@@ -69,7 +71,7 @@ export function NoteForm({ note, expenses, files, next }: Props): Html {
         )}
         {Object.entries(answers).map(([action, answer], at) => (
           <Call
-            to={`POST /v1/review-notes/${note.id}/resolve`}
+            to={target(resolveReviewNote, { id: note.id })}
             id={action}
             next={next}
             done="Your answer is saved."

@@ -1,5 +1,6 @@
 // What a document could not settle, put in a treasurer's words; and the same questions again once it is posted.
 
+import { target } from "../../../../src/shared/core/operation.ts";
 import { DateOrder } from "../../../../src/shared/core/time.ts";
 import {
   type Choice,
@@ -10,6 +11,8 @@ import {
   rowChoices,
 } from "../../../../src/shared/documents/choices.ts";
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
+import { correctDocument } from "../../../../src/shared/documents/operations/documents.ts";
+import { answerDocument } from "../../../../src/shared/documents/operations/refiling.ts";
 import type { TwoWayDate } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { StatementQuestion } from "../../../../src/shared/finance/contracts/statement.ts";
 import { spellDate } from "../../../../src/shared/finance/date-order.ts";
@@ -149,7 +152,7 @@ function RowChoice({ document, next, choice: { field, printed, options } }: Prop
   return (
     <Buttons ask={options[0]?.row ? ask : "Which is true of this file?"} printed={printed} focused={Boolean(next)}>
       {options.map(({ value, row, current }) => (
-        <Call to={`POST /v1/documents/${document.id}/answer`} next={next} done={READ_AGAIN}>
+        <Call to={target(answerDocument, { id: document.id })} next={next} done={READ_AGAIN}>
           <Option
             name={field}
             value={value}
@@ -165,7 +168,7 @@ function RowChoice({ document, next, choice: { field, printed, options } }: Prop
 
 function Typed({ document, next, question }: Props & { question: keyof typeof TYPED }): Html {
   return (
-    <Call to={`POST /v1/documents/${document.id}/answer`} next={next} done={READ_AGAIN}>
+    <Call to={target(answerDocument, { id: document.id })} next={next} done={READ_AGAIN}>
       {TYPED[question]()}
       <Submit class="primary">Answer</Submit>
     </Call>
@@ -180,7 +183,7 @@ export function Question({ questions: { choices, date }, ...props }: Props & { q
       <>
         <Buttons ask={WORDS.date_order.ask} printed={date.text} focused={Boolean(props.next)}>
           {DateOrder.options.map((order) => (
-            <Call to={`POST /v1/documents/${id}/correction`} next={props.next} done="Posted, and learned from.">
+            <Call to={target(correctDocument, { id })} next={props.next} done="Posted, and learned from.">
               <Option
                 name="date"
                 value={date.readings[order]}

@@ -1,6 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import type { Child } from "hono/jsx";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { addVendor } from "../../../../src/shared/books/operations/directory.ts";
+import { editExpense } from "../../../../src/shared/books/operations/expenses.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { reduceDescriptor } from "../../../../src/shared/finance/descriptors.ts";
 import { page } from "../frame.tsx";
@@ -37,7 +40,7 @@ function VendorForm({
   next: string;
 }): Html {
   const printed = expense.vendor !== null || reduceDescriptor(expense.description) !== null;
-  const to = printed ? "POST /v1/vendors" : `PATCH /v1/expenses/${expense.id}`;
+  const to = printed ? addVendor : target(editExpense, { id: expense.id });
   return (
     <Call to={to} next={next} done="The vendor is named." undoable class="stack">
       {printed && <input type="hidden" name="aliases" value={name} data-as="each" />}

@@ -1,8 +1,10 @@
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { fileUrl } from "../../../../src/shared/books/contracts/postings.ts";
+import { urlOf } from "../../../../src/shared/core/operation.ts";
 import { messageOf } from "../../../../src/shared/core/refusal.ts";
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { textOfDocument } from "../../../../src/shared/documents/intake/text.ts";
+import { getDocumentPage } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Box, DocumentText } from "../../../../src/shared/finance/contracts/text.ts";
 import { totalLine } from "../../../../src/shared/finance/receipt/total/total-line.ts";
 import { tableRows } from "../../../../src/shared/finance/statement/table.ts";
@@ -131,7 +133,7 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
       </a>
     </div>
   );
-  const src = direct ? fileUrl(id) : `/v1/documents/${id}/pages/${at}`;
+  const src = direct ? fileUrl(id) : urlOf(getDocumentPage, { id, page: at });
   const certain = line && (!pictured || line.box);
   return (
     <Card title={pictured && last > 1 ? `${title}, page ${at} of ${last}` : title} actions={actions}>

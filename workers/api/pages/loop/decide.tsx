@@ -1,5 +1,8 @@
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { isVoided, type StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
+import { correctDocument } from "../../../../src/shared/documents/operations/documents.ts";
+import { voidDocument } from "../../../../src/shared/documents/operations/refiling.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { Question, type Questions } from "../documents/question.tsx";
@@ -21,7 +24,7 @@ function CorrectionForm({ document, directory, next, twin, questions }: Props): 
   // With a twin no field has the focus, or one Enter too many would count the money twice.
   const focus = next && !twin && !questions.date ? (FOCUS[failure_type ?? ""] ?? "total") : null;
   return (
-    <Call to={`POST /v1/documents/${id}/correction`} next={next} done="Posted, and learned from." class="stack">
+    <Call to={target(correctDocument, { id })} next={next} done="Posted, and learned from." class="stack">
       <Field label="Vendor">
         <input
           name="vendor"
@@ -106,7 +109,7 @@ export function Decide(props: Props): Html {
   return (
     <>
       {twin && (
-        <Call to={`POST /v1/documents/${id}/void`} next={next} done="It counts once. The file is kept.">
+        <Call to={target(voidDocument, { id })} next={next} done="It counts once. The file is kept.">
           <input type="hidden" name="reason" value={`a duplicate of ${twin.id}`} />
           <Submit class="primary" data-key="d">
             It is a duplicate

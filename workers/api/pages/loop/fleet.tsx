@@ -1,5 +1,6 @@
 import type { AgentHealth, Checked, FleetHealth } from "../../../../src/shared/fleet/contracts/fleet.ts";
 import { fleetHealth } from "../../../../src/shared/fleet/health.ts";
+import { checkFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/operations/fleet.ts";
 import { createRoster } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Facts, Table, type Tone } from "../parts/blocks.tsx";
@@ -60,7 +61,7 @@ function Trouble({ agent: { name, fault, untouched } }: { agent: AgentHealth }):
       ))}
       <p class="faint">{fault.remedy}</p>
       {fault.kind !== "missing" && !untouched && (
-        <Call to="POST /v1/fleet/push" sure={fault.kind === "push_failed" ? undefined : SURE}>
+        <Call to={pushFleet} sure={fault.kind === "push_failed" ? undefined : SURE}>
           <Submit name="agent" value={name} class="primary">
             Push {name} again
           </Submit>
@@ -97,17 +98,17 @@ function Summary({ health }: { health: FleetHealth }): Html {
       <Facts facts={{ ...(last_check && factsOf(last_check)), "Throw-away agents": throwaways || null }} />
       <div class="row">
         <Call
-          to="POST /v1/fleet/setup"
+          to={setUpFleet}
           done="The fleet is set up."
           sure="Receipts will be read, and defects hunted, through Letta. Go on?"
         >
           <Submit class={none ? "primary" : undefined}>{none ? "Set it up" : "Set it up again"}</Submit>
         </Call>
-        <Call to="POST /v1/fleet/check" done="The check is done.">
+        <Call to={checkFleet} done="The check is done.">
           <Submit>Check now</Submit>
         </Call>
         {!none && (
-          <Call to="POST /v1/fleet/push" sure={SURE}>
+          <Call to={pushFleet} sure={SURE}>
             <Submit>Push all again</Submit>
           </Call>
         )}

@@ -1,6 +1,10 @@
+import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import { improveAgent } from "../../../../src/shared/loop/operations/agents.ts";
+import { addProposal } from "../../../../src/shared/loop/operations/proposals.ts";
+import { rollBack } from "../../../../src/shared/loop/operations/wrappers.ts";
 import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
@@ -44,11 +48,7 @@ function Proposals({ proposals }: { proposals: Proposal[] }): Html {
 }
 
 export const RollBack = ({ agent, to }: { agent: string; to: string }): Html => (
-  <Call
-    to={`POST /v1/agents/${agent}/rollback`}
-    done={`${to} is active again.`}
-    sure={`Make ${to} the active revision?`}
-  >
+  <Call to={target(rollBack, { agent })} done={`${to} is active again.`} sure={`Make ${to} the active revision?`}>
     <Submit name="revision_id" value={to}>
       Roll back to {to}
     </Submit>
@@ -115,9 +115,9 @@ page(
           about="The model is fixed. Every edit to its wrapper is tested, gated and approved, and can be undone."
         >
           <a class="button" href={href("/wrapper", { agent })}>
-            {may(`POST /v1/agents/${agent}/proposals`) ? "Edit the wrapper" : "See the wrapper"}
+            {may(addProposal) ? "Edit the wrapper" : "See the wrapper"}
           </a>
-          <Call to={`POST /v1/agents/${agent}/improve`} done="The study has begun.">
+          <Call to={target(improveAgent, { agent })} done="The study has begun.">
             <Submit class="primary">Study the failures now</Submit>
           </Call>
         </Heading>

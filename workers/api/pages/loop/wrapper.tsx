@@ -1,3 +1,5 @@
+import { target } from "../../../../src/shared/core/operation.ts";
+import { proposeWrapperEdit } from "../../../../src/shared/loop/operations/wrappers.ts";
 import { notesAsText, rulesAsText } from "../../../../src/shared/loop/propose/wrapper-edit.ts";
 import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
@@ -20,7 +22,7 @@ page(
     const { persistence, package: own } = await createRuntime(services, agent);
     const { id, wrapper } = await persistence.activeRevision();
     const files = Object.entries(filesOf(wrapper.memory_files ?? (own.profile.llm === "letta" ? own.memoryFiles : [])));
-    const to = `POST /v1/agents/${agent}/wrapper-edits`;
+    const to = target(proposeWrapperEdit, { agent });
     const body = (
       <>
         <Heading

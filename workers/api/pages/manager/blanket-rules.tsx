@@ -1,4 +1,6 @@
 import type { BlanketRule } from "../../../../src/shared/agents/manager/contracts/actions.ts";
+import { addBlanketRule, revokeBlanketRule } from "../../../../src/shared/agents/manager/operations/actions.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
 import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "../parts/forms.tsx";
@@ -27,7 +29,7 @@ export function BlanketRules({ rules, directory }: { rules: BlanketRule[]; direc
               <div class="row">
                 {rule.revoked_at ? <Badge>Revoked</Badge> : <Badge tone="good">In force</Badge>}
                 {!rule.revoked_at && (
-                  <Call to={`DELETE /v1/blanket-rules/${rule.id}`} done="Revoked.">
+                  <Call to={target(revokeBlanketRule, { id: rule.id })} done="Revoked.">
                     <Submit class="quiet danger">Revoke</Submit>
                   </Call>
                 )}
@@ -36,7 +38,7 @@ export function BlanketRules({ rules, directory }: { rules: BlanketRule[]; direc
           </tr>
         ))}
       </Table>
-      <Call to="POST /v1/blanket-rules" done="The rule is in force.">
+      <Call to={addBlanketRule} done="The rule is in force.">
         <input type="hidden" name="entity" value={entity} />
         <Field label="Name">
           <input name="name" required maxlength={200} />

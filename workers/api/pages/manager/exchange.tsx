@@ -1,4 +1,6 @@
 import type { Exchange, Letter, Reply } from "../../../../src/shared/agents/manager/contracts/mailbox.ts";
+import { rateReply } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Trace } from "../../../../src/shared/loop/contracts/trace.ts";
 import { Badge, type Tone } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";
@@ -25,7 +27,7 @@ const CHANNELS: Record<Letter["origin"]["channel"], string> = {
 
 function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
   const { may } = useVisit();
-  const to = path`POST /v1/agents/${agent}/replies/${message_id}/rating`;
+  const to = target(rateReply, { agent, message_id });
   if (!may(to)) return null;
   const done = "The rating is saved.";
   return (

@@ -1,10 +1,16 @@
 import { z } from "@hono/zod-openapi";
+import {
+  addLibraryFile,
+  deleteLibraryVersion,
+  removeLibraryFile,
+  restoreLibraryVersion,
+} from "../../../../src/shared/agents/manager/operations/library.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";
 import { Card, Empty, Pager, Table } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";
 import { moment } from "../parts/words.ts";
-import { path } from "../visit.ts";
 import { managerSection } from "./section.tsx";
 
 const AT = "/manager/library";
@@ -22,7 +28,7 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
     q ? library.search(q, FOUND) : [],
   ]);
   return managerSection(visit, "Library", [
-    may("POST /v1/library") && (
+    may(addLibraryFile) && (
       <div class="stack">
         <label class="card drop">
           <strong>Drop policies, bylaws and grant terms here, or choose them</strong>
@@ -68,7 +74,7 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
                 {moment(at)}, by {by}
               </td>
               <td>
-                <Call to={path`DELETE /v1/library/${id}`} sure={`Remove ${name}?`} done="The document is removed.">
+                <Call to={target(removeLibraryFile, { id })} sure={`Remove ${name}?`} done="The document is removed.">
                   <Submit class="quiet" aria-label={`Remove ${name}`}>
                     Remove
                   </Submit>
@@ -91,13 +97,13 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
                 <td>{name}</td>
                 <td class="roomy faint">{moment(replaced_at)}</td>
                 <td>
-                  <Call to={path`POST /v1/library/versions/${id}/restore`} done="It is back.">
+                  <Call to={target(restoreLibraryVersion, { id })} done="It is back.">
                     <input name="name" value={name} aria-label="Its name; change it to keep both" required />
                     <Submit>Put back</Submit>
                   </Call>
                 </td>
                 <td>
-                  <Call to={path`DELETE /v1/library/versions/${id}`} sure={`Delete this version of ${name} for good?`}>
+                  <Call to={target(deleteLibraryVersion, { id })} sure={`Delete this version of ${name} for good?`}>
                     <Submit class="quiet">Delete</Submit>
                   </Call>
                 </td>

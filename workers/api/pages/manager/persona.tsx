@@ -1,5 +1,7 @@
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import type { Revision } from "../../../../src/shared/loop/contracts/wrapper.ts";
+import { proposeWrapperEdit } from "../../../../src/shared/loop/operations/wrappers.ts";
 import { Card, Status } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
@@ -9,7 +11,7 @@ export function Persona(given: { agent: string; revision: Revision; proposals: P
   const { href, may } = useVisit();
   const { agent, revision, proposals } = given;
   const persona = revision.wrapper.system_message;
-  const to = `POST /v1/agents/${agent}/wrapper-edits`;
+  const to = target(proposeWrapperEdit, { agent });
   return (
     <Card title="Persona" actions={<a href={href("/wrapper", { agent })}>The whole wrapper, {revision.id}</a>}>
       {proposals.map(({ id, status, reason }) => (

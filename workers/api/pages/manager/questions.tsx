@@ -1,4 +1,6 @@
 import { z } from "@hono/zod-openapi";
+import { sendMessage } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { waitsFor } from "../../../../src/shared/loop/agents.ts";
 import { type Controls, STOPPED } from "../../../../src/shared/loop/contracts/controls.ts";
@@ -19,7 +21,7 @@ const limit = 25;
 
 function Ask({ agent, thread, mode }: { agent: string; thread?: string; mode: Controls["mode"] }): Html | null {
   const { services, caller, href, may } = useVisit();
-  const to = `POST /v1/agents/${agent}/inbox`;
+  const to = target(sendMessage, { agent });
   if (!may(to)) return null;
   // Made here, so that a form which is sent twice is answered once.
   const id = services.newId("msg");

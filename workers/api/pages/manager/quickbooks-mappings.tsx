@@ -4,13 +4,14 @@ import type {
   ExtractedAccount,
   ExtractedPurchase,
 } from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";
+import { mapCategories } from "../../../../src/shared/quickbooks/operations/mappings.ts";
 import { Badge, Table } from "../parts/blocks.tsx";
 import { Call, Field, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day, money } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
 
-export const MAP_CATEGORIES = "PATCH /v1/quickbooks/categories";
+export const MAP_CATEGORIES = mapCategories;
 
 export const purchaseInWords = ({ id, date, amount_cents, currency, payee, account }: ExtractedPurchase): string =>
   [`No. ${id}`, day(date), amount_cents !== null && money(amount_cents, currency), payee, account ?? "split"]

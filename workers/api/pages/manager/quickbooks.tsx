@@ -3,6 +3,12 @@ import type { Child } from "hono/jsx";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { QUICKBOOKS_PAGE as AT, type Connection } from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";
+import {
+  beginAuthorisation,
+  disconnect,
+  finishAuthorisation,
+  refreshExtracts,
+} from "../../../../src/shared/quickbooks/operations/connection.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Dialog, Facts, Pager, Tabs, type Tone } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";
@@ -14,7 +20,7 @@ import { AcceptOffers, CategoryForm, CategoryTable, ExpenseForms, ExpenseTable }
 import { managerSection } from "./section.tsx";
 
 const EXPENSES_SHOWN = 50;
-const AUTHORISE = { to: "POST /v1/quickbooks/authorisations", next: "/quickbooks/authorise?state={id}" };
+const AUTHORISE = { to: beginAuthorisation, next: "/quickbooks/authorise?state={id}" };
 const TONES: Record<Connection["status"], Tone> = {
   connected: "good",
   lapsed: "bad",
@@ -25,7 +31,7 @@ const TONES: Record<Connection["status"], Tone> = {
 const Controls = ({ connection: { status, company } }: { connection: Connection }): Html => (
   <div class="row">
     {status === "connected" ? (
-      <Call to="POST /v1/quickbooks/refresh">
+      <Call to={refreshExtracts}>
         <Submit class="primary">Refresh the extracts</Submit>
       </Call>
     ) : (
@@ -41,7 +47,7 @@ const Controls = ({ connection: { status, company } }: { connection: Connection 
     )}
     {status !== "not_connected" && (
       <Call
-        to="DELETE /v1/quickbooks"
+        to={disconnect}
         sure="Approved categories will no longer reach QuickBooks. Disconnect?"
         done="Disconnected."
       >
@@ -74,7 +80,7 @@ function ConnectionCard({ connection }: { connection: Connection }): Html {
       {status !== "not_configured" && (
         <details>
           <summary>Intuit sent me to another site</summary>
-          <Call to="POST /v1/quickbooks/callbacks" done="Connected.">
+          <Call to={finishAuthorisation} done="Connected.">
             <Field label="The whole address that the browser ended on">
               <input name="address" type="url" autocomplete="off" required />
             </Field>

@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { MAX_RULES_CHARACTERS, type StandingRules } from "../../../../src/shared/agents/manager/contracts/library.ts";
+import { putRules } from "../../../../src/shared/agents/manager/operations/library.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
@@ -10,7 +11,7 @@ import { TextDiff } from "../parts/wrapper-diff.tsx";
 import { managerSection } from "./section.tsx";
 
 const AT = "/manager/rules";
-const SAVE = "PUT /v1/rules";
+const SAVE = putRules;
 const SHOWN = 20;
 
 type VersionProps = { shown: StandingRules; before: StandingRules; newest: number; close: string };

@@ -1,6 +1,9 @@
 import { channelStates } from "../../../../src/shared/agents/manager/channels/states.ts";
+import { changeControls } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
+import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
 import { spendReport } from "../../../../src/shared/models/spend.ts";
 import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
@@ -18,7 +21,7 @@ const AT = "/manager/settings";
 
 type Switches = Controls & { agent: string; impact_today_cents: number };
 
-const controlsOf = (agent: string): string => `PATCH /v1/agents/${agent}/controls`;
+const controlsOf = (agent: string): string => target(changeControls, { agent });
 
 const Mode = ({ agent, mode }: Switches): Html =>
   mode === "live" ? (
@@ -62,7 +65,7 @@ const MoneyCap = ({ agent, spend }: { agent: string; spend: SpendReport }): Html
       <strong>{dollars(spend.total_microdollars)}</strong> of {dollars(spend.cap_microdollars)} spent today (UTC), in{" "}
       {count(spend.calls, "model call")}.{spend.estimated && " The model's price is an estimate."}
     </p>
-    <Call to={`PATCH /v1/agents/${agent}`} done="The money cap is saved.">
+    <Call to={target(configureAgent, { agent })} done="The money cap is saved.">
       <Field label="For its model, in US dollars a day">
         <AmountInput name="settings.daily_cap_cents" cents={spend.cap_microdollars / MICRODOLLARS_PER_CENT} required />
       </Field>

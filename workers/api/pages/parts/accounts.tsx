@@ -1,5 +1,6 @@
 import type { AccountKind } from "../../../../src/shared/books/contracts/accounts.ts";
-import { path } from "../visit.ts";
+import { typeBalance } from "../../../../src/shared/books/operations/accounts.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { AmountInput, Call, Field, Submit } from "./forms.tsx";
 import type { Html } from "./html.ts";
 import { money } from "./words.ts";
@@ -20,7 +21,7 @@ export const balanceInWords = (cents: number, kind: AccountKind, currency?: stri
 
 /** A debt is typed as its statement prints it, without a sign. */
 export const BalanceForm = ({ account, kind, date }: { account: string; kind: AccountKind; date?: string }): Html => (
-  <Call to={path`POST /v1/accounts/${account}/balances`} done="The balance is saved." undoable>
+  <Call to={target(typeBalance, { id: account })} done="The balance is saved." undoable>
     <Field label="At the end of">
       <input type="date" name="date" value={date} required />
     </Field>

@@ -1,5 +1,6 @@
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Notice } from "../../../../src/shared/work/contracts/notices.ts";
-import { path } from "../visit.ts";
+import { dismissNotice } from "../../../../src/shared/work/operations/notices.ts";
 import { Call } from "./forms.tsx";
 import type { Html } from "./html.ts";
 
@@ -17,7 +18,7 @@ export function Alerts({ notices }: { notices: Notice[] }): Html {
           <p>
             <strong>{notice.title}</strong> {notice.detail} {notice.path && <a href={notice.path}>Look at it</a>}
           </p>
-          <Call to={path`POST /v1/notices/${notice.id}/dismiss`}>
+          <Call to={target(dismissNotice, { id: notice.id })}>
             <button type="submit" class="quiet">
               Dismiss
             </button>

@@ -1,6 +1,8 @@
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import type { BankRow, RowPart } from "../../../../src/shared/books/contracts/expenses.ts";
+import { reclassifyRow } from "../../../../src/shared/books/operations/payments.ts";
 import { flowAnswers } from "../../../../src/shared/books/questions.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Flow } from "../../../../src/shared/finance/contracts/statement.ts";
 import { path, useVisit } from "../visit.ts";
 import { Call, Field, Submit } from "./forms.tsx";
@@ -31,7 +33,7 @@ type FlowProps = { id: string; isOut: boolean; now?: Flow; next?: string; unsure
 export function FlowButtons({ id, isOut, now, next, unsure }: FlowProps): Html {
   const answers = { ...flowAnswers(isOut), ...(unsure && { unsorted: "I do not know yet" }) };
   return (
-    <Call to={path`POST /v1/rows/${id}/reclassify`} next={next} done="The row is sorted." undoable>
+    <Call to={target(reclassifyRow, { id })} next={next} done="The row is sorted." undoable>
       {Object.entries(answers).map(
         ([flow, answer]) =>
           flow !== now && (

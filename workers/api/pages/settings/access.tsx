@@ -1,3 +1,5 @@
+import { addToken, resumeToken, revokeToken } from "../../../../src/shared/access/operations/tokens.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import type { Role } from "../../../../src/shared/core/roles.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
@@ -33,7 +35,7 @@ page({ path: "/settings/access", summary: "The named tokens", input: {} }, async
             <td>
               {suspended_at && !revoked_at && (
                 <Call
-                  to={`POST /v1/tokens/${id}/resume`}
+                  to={target(resumeToken, { id })}
                   done="It works again."
                   sure={`This token came from a backup, and may have been revoked since. Let ${name} in again?`}
                 >
@@ -44,7 +46,7 @@ page({ path: "/settings/access", summary: "The named tokens", input: {} }, async
               {revoked_at ? (
                 <Badge>Revoked</Badge>
               ) : (
-                <Call to={`DELETE /v1/tokens/${id}`} done="Revoked." sure={`Revoke the token of ${name}?`}>
+                <Call to={target(revokeToken, { id })} done="Revoked." sure={`Revoke the token of ${name}?`}>
                   <Submit class="quiet danger">Revoke</Submit>
                 </Call>
               )}
@@ -54,7 +56,7 @@ page({ path: "/settings/access", summary: "The named tokens", input: {} }, async
       </Table>
     </Card>,
     <Card title="Issue a token">
-      <Call to="POST /v1/tokens" reveal="token">
+      <Call to={addToken} reveal="token">
         <Field label="Name, or the e-mail address that Cloudflare Access knows">
           <input name="name" required />
         </Field>

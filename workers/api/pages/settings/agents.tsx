@@ -1,8 +1,10 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { utcDay } from "../../../../src/shared/core/time.ts";
 import { NO_EXECUTOR } from "../../../../src/shared/fleet/contracts/letta.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
 import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/loop/contracts/spend.ts";
+import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
 import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
@@ -57,7 +59,7 @@ page(
     ]);
     const { automation, daily_cap_cents, experiment_share } = settings;
     const { llm, model_for = "all", evaluation } = own.profile;
-    const to = `PATCH /v1/agents/${agent}`;
+    const to = target(configureAgent, { agent });
     const facts = {
       "Spent today": `${dollars(spend.total_microdollars)} of ${dollars(daily_cap_cents * MICRODOLLARS_PER_CENT)}, in ${spend.calls} model calls`,
       "By experiments": dollars(spend.experiment_microdollars),

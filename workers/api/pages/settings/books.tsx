@@ -1,4 +1,6 @@
 import { DEFAULT_ENTITY } from "../../../../src/shared/books/contracts/entities.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
+import { changeSettings, deleteEntity, putEntity } from "../../../../src/shared/documents/operations/entities.ts";
 import { page } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
 import { Call, Field, Select, Submit } from "../parts/forms.tsx";
@@ -17,10 +19,8 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
       <p class="faint">
         Both are used only where a document does not settle it. Held documents are read again after a change.
       </p>
-      {!visit.may("PUT /v1/settings") && (
-        <Facts facts={{ "Date order": ORDERS[date_order ?? ""], Currency: currency }} />
-      )}
-      <Call to="PUT /v1/settings" done="Saved.">
+      {!visit.may(changeSettings) && <Facts facts={{ "Date order": ORDERS[date_order ?? ""], Currency: currency }} />}
+      <Call to={changeSettings} done="Saved.">
         <Field label="Date order">
           <Select name="date_order" choices={ORDERS} value={date_order} data-empty="null" />
         </Field>
@@ -30,10 +30,10 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
         <Submit class="primary">Save</Submit>
       </Call>
     </Card>,
-    visit.may("POST /v1/entities") && (
+    visit.may(putEntity) && (
       <Card title="Another set of books">
         <p class="faint">Each entity has its own expenses, vendors, categories and settings.</p>
-        <Call to="POST /v1/entities" done="Added. Choose it at the top of the menu.">
+        <Call to={putEntity} done="Added. Choose it at the top of the menu.">
           <Field label="Name">
             <input name="name" required />
           </Field>
@@ -44,12 +44,17 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
         </Call>
       </Card>
     ),
-    visit.entity !== DEFAULT_ENTITY && visit.may("POST /v1/entities") && (
+    visit.entity !== DEFAULT_ENTITY && visit.may(putEntity) && (
       <Card title="Made by mistake?">
         <p class="faint">
           Books can be deleted while they hold no expense, bank row or document, other than voided ones.
         </p>
-        <Call to={`DELETE /v1/entities/${visit.entity}`} sure="Delete these books for good?" next="/" done="Deleted.">
+        <Call
+          to={target(deleteEntity, { key: visit.entity })}
+          sure="Delete these books for good?"
+          next="/"
+          done="Deleted."
+        >
           <Submit>Delete these books</Submit>
         </Call>
       </Card>

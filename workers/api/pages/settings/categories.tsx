@@ -1,12 +1,14 @@
 import { z } from "@hono/zod-openapi";
 import type { TreeNode } from "../../../../src/shared/books/contracts/editing.ts";
+import { addCategory, editCategory, removeCategory } from "../../../../src/shared/books/operations/directory.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { type Category, FunctionalClass } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog } from "../parts/blocks.tsx";
 import { Call, CategorySelect, Field, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords } from "../parts/words.ts";
-import { path, useVisit } from "../visit.ts";
+import { useVisit } from "../visit.ts";
 import { settingsSection } from "./section.tsx";
 
 const AT = "/settings/categories";
@@ -76,13 +78,13 @@ const CategoryDialog = ({
   close: string;
 }): Html => (
   <Dialog title={node.name} close={close}>
-    <Call to={path`PATCH /v1/categories/${node.key}`} next={close} done="The category is changed." undoable>
+    <Call to={target(editCategory, { id: node.key })} next={close} done="The category is changed." undoable>
       <Fields tree={tree} node={node} />
       <Submit class="primary">Save</Submit>
     </Call>
     <details>
       <summary>Remove it</summary>
-      <Call to={path`DELETE /v1/categories/${node.key}`} next={close} done="The category is removed." undoable>
+      <Call to={target(removeCategory, { id: node.key })} next={close} done="The category is removed." undoable>
         <Field label="Move its expenses and vendors to">
           <CategorySelect
             name="into"
@@ -99,7 +101,7 @@ const CategoryDialog = ({
 page({ path: AT, summary: "The category tree", input: { edit: z.string().optional() } }, async (visit, { edit }) => {
   const [tree, { categories }] = await Promise.all([visit.books.exportCategories(), visit.books.directory()]);
   const edited = tree.find(({ key }) => key === edit);
-  const editable = visit.may("POST /v1/categories");
+  const editable = visit.may(addCategory);
   const loose = tree.filter(({ parent, functional_class }) => parent === null && functional_class !== null);
   const tops = tree.filter(({ parent, functional_class }) => parent === null && functional_class === null);
   return settingsSection(visit, "Categories", [
@@ -117,7 +119,7 @@ page({ path: AT, summary: "The category tree", input: { edit: z.string().optiona
     </div>,
     editable && (
       <Card title="Add a category">
-        <Call to="POST /v1/categories" done="The category is added." undoable>
+        <Call to={addCategory} done="The category is added." undoable>
           <Fields tree={tree} />
           <Submit>Add it</Submit>
         </Call>

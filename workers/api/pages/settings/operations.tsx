@@ -1,3 +1,4 @@
+import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery, slicePage } from "../../../../src/shared/core/page.ts";
 import { FAILURES_PAGE, type Failure } from "../../../../src/shared/work/contracts/failures.ts";
 import {
@@ -5,12 +6,12 @@ import {
   MIN_RETENTION_DAYS,
   type RetentionPolicy,
 } from "../../../../src/shared/work/contracts/retention.ts";
+import { putRetention, retryFailure } from "../../../../src/shared/work/operations/upkeep.ts";
 import { page } from "../frame.tsx";
 import { Card, Pager, Table } from "../parts/blocks.tsx";
 import { Call, Field, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
-import { path } from "../visit.ts";
 import { settingsSection } from "./section.tsx";
 
 const FailureRow = ({ id, title, reason, path: to }: Failure): Html => (
@@ -26,7 +27,7 @@ const FailureRow = ({ id, title, reason, path: to }: Failure): Html => (
       <p class="faint small loose">{reason}</p>
     </td>
     <td class="whole">
-      <Call to={path`POST /v1/failures/${id}/retry`} done="It is being tried again.">
+      <Call to={target(retryFailure, { id })} done="It is being tried again.">
         <Submit aria-label={`Retry: ${title}`}>Retry</Submit>
       </Call>
     </td>
@@ -43,7 +44,7 @@ const RetentionCard = ({ days, kept_before, pruned_before }: RetentionPolicy): H
     <p class="faint">
       The books, documents, cases, proposals and the audit log are never pruned, nor is a trace that open work rests on.
     </p>
-    <Call to="PUT /v1/retention" done="Saved." sure="Save this? A trace that is pruned cannot be brought back.">
+    <Call to={putRetention} done="Saved." sure="Save this? A trace that is pruned cannot be brought back.">
       <Field label="Days to keep traces; empty for ever">
         <input
           name="days"

@@ -1,4 +1,6 @@
 import { z } from "@hono/zod-openapi";
+import { addVendor, editVendor, mergeVendors } from "../../../../src/shared/books/operations/directory.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import type { Directory, Vendor } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
@@ -6,7 +8,6 @@ import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
 import { Call, CategorySelect, Field, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName } from "../parts/words.ts";
-import { path } from "../visit.ts";
 import { settingsSection } from "./section.tsx";
 
 const AT = "/settings/vendors";
@@ -17,7 +18,7 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
   return (
     <Dialog title={name} close={close}>
       <Call
-        to={path`PATCH /v1/vendors/${vendor_key}`}
+        to={target(editVendor, { id: vendor_key })}
         next={close}
         done="The vendor is changed."
         undoable
@@ -49,7 +50,7 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
       </Call>
       <details>
         <summary>Merge it into another vendor</summary>
-        <Call to={path`POST /v1/vendors/${vendor_key}/merge`} next={close} done="The vendors are merged." undoable>
+        <Call to={target(mergeVendors, { id: vendor_key })} next={close} done="The vendors are merged." undoable>
           <Field label="The vendor that stays">
             <input name="into" list="vendors" autocomplete="off" required />
           </Field>
@@ -72,7 +73,7 @@ page({ path: AT, summary: "The vendors", input }, async (visit, { edit, ...query
     .sort((a, b) => a.name.localeCompare(b.name));
   const start = Number(query.cursor ?? 0);
   const edited = directory.vendors.find(({ vendor_key }) => vendor_key === edit);
-  const editable = may("POST /v1/vendors");
+  const editable = may(addVendor);
   return settingsSection(visit, "Vendors", [
     <Card>
       <form class="row ends" action={AT}>
@@ -112,7 +113,7 @@ page({ path: AT, summary: "The vendors", input }, async (visit, { edit, ...query
     </Card>,
     editable && (
       <Card title="Add a vendor">
-        <Call to="POST /v1/vendors" done="The vendor is added." undoable>
+        <Call to={addVendor} done="The vendor is added." undoable>
           <Field label="Name">
             <input name="name" required />
           </Field>

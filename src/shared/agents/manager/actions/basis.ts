@@ -2,8 +2,8 @@
 
 import { formatCents } from "../../../core/money.ts";
 import type { ExtractedAccount } from "../../../quickbooks/contracts/quickbooks.ts";
-import type { Services } from "../../../services.ts";
 import type { Basis } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { byKeyOrName } from "./find.ts";
 
 export type Subject = Omit<Basis, "figures">;
@@ -11,7 +11,7 @@ export type Subject = Omit<Basis, "figures">;
 const ALL = { limit: 1_000 };
 
 async function totalOf(
-  services: Services,
+  services: ManagerDeps,
   entity: string,
   table: "expenses" | "deposits",
   category?: string,
@@ -22,7 +22,7 @@ async function totalOf(
 }
 
 /** Of everything that goes by the name: a bank account, a category, an account in QuickBooks. */
-async function figuresOfAccount(services: Services, entity: string, name: string): Promise<string[]> {
+async function figuresOfAccount(services: ManagerDeps, entity: string, name: string): Promise<string[]> {
   const books = services.books(entity);
   const bank = byKeyOrName((await books.accounts(ALL)).items, name);
   const category = byKeyOrName((await books.directory()).categories, name);
@@ -41,7 +41,7 @@ async function figuresOfAccount(services: Services, entity: string, name: string
 }
 
 /** The named account's figures, or else the totals of the whole books. An entity with no books here has none. */
-async function figuresOf(services: Services, { entity, account }: Subject): Promise<string[]> {
+async function figuresOf(services: ManagerDeps, { entity, account }: Subject): Promise<string[]> {
   if (!(await services.entities.list()).some(({ key }) => key === entity)) return [];
   const named = account === null ? [] : await figuresOfAccount(services, entity, account);
   if (named.length > 0) return named;
@@ -49,7 +49,7 @@ async function figuresOf(services: Services, { entity, account }: Subject): Prom
   return [`${entity} has spent ${spent}`, `${entity} has received ${received}`];
 }
 
-export const basisOf = (services: Services, subjects: Subject[]): Promise<Basis[]> =>
+export const basisOf = (services: ManagerDeps, subjects: Subject[]): Promise<Basis[]> =>
   Promise.all(subjects.map(async (subject) => ({ ...subject, figures: await figuresOf(services, subject) })));
 
 /** What the records no longer say, in a sentence, or null. */

@@ -1,15 +1,15 @@
 import { isRefusal, Refusal } from "../../../core/refusal.ts";
-import type { Services } from "../../../services.ts";
 import type { BlanketRule, NewBlanketRule, StoredAction } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { actionOf, decide } from "./decide.ts";
 import { byKeyOrName, findCategory, findEntity } from "./find.ts";
 
-function record(services: Services, action: string, rule: BlanketRule, actor: string): Promise<void> {
+function record(services: ManagerDeps, action: string, rule: BlanketRule, actor: string): Promise<void> {
   const at = services.now().toISOString();
   return services.audit.add([{ id: `${action}:${rule.id}`, at, actor, action, subject: rule.id, detail: rule }]);
 }
 
-export async function addRule(services: Services, wanted: NewBlanketRule, actor: string): Promise<BlanketRule> {
+export async function addRule(services: ManagerDeps, wanted: NewBlanketRule, actor: string): Promise<BlanketRule> {
   const { key: entity } = findEntity(await services.entities.list(), wanted.entity);
   const { vendors, categories } = await services.books(entity).directory();
   const named = vendors.map(({ vendor_key, name }) => ({ key: vendor_key, name }));
@@ -24,7 +24,7 @@ export async function addRule(services: Services, wanted: NewBlanketRule, actor:
   return rule;
 }
 
-export async function revokeRule(services: Services, id: string, actor: string): Promise<BlanketRule> {
+export async function revokeRule(services: ManagerDeps, id: string, actor: string): Promise<BlanketRule> {
   const rule = await services.actions.revokeRule(id, services.now().toISOString());
   if (!rule) throw new Refusal(404, `There is no blanket rule ${id} in force.`);
   await record(services, "blanket_rule.revoked", rule, actor);
@@ -43,7 +43,7 @@ export const covers = (rule: BlanketRule, { agent, impact_cents, posting }: Stor
   (rule.recategorise || (posting.in_books && posting.was === null));
 
 /** For an action that has just been filed, and so counted under the impact cap. */
-export async function approveByRule(services: Services, action: StoredAction): Promise<StoredAction> {
+export async function approveByRule(services: ManagerDeps, action: StoredAction): Promise<StoredAction> {
   const { status, posting, agent, id } = action;
   if (status !== "pending" || !posting) return action;
   const rule = (await services.actions.rules({ revoked: false })).find((each) => covers(each, action));

@@ -1,23 +1,23 @@
 import { Refusal } from "../../../core/refusal.ts";
-import type { Services } from "../../../services.ts";
 import type { StoredAction } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { advanceAtOnce, guardMonth, isConnected, postToBooks, reversalOf } from "./post.ts";
 import { entryOf, noticeActions } from "./record.ts";
 import { canBeAbandoned, isUnsent, stateInWords } from "./state.ts";
 
-export async function actionOf({ actions }: Services, id: string): Promise<StoredAction> {
+export async function actionOf({ actions }: ManagerDeps, id: string): Promise<StoredAction> {
   const action = await actions.get(id);
   if (!action) throw new Refusal(404, `There is no action ${id}. GET /v1/actions lists them.`);
   return action;
 }
 
-async function carryOut(services: Services, action: StoredAction): Promise<StoredAction> {
+async function carryOut(services: ManagerDeps, action: StoredAction): Promise<StoredAction> {
   await advanceAtOnce(services, action);
   return actionOf(services, action.id);
 }
 
 /** The books compare the expense with the suggestion as they write. If it has changed, the approval is taken back. */
-async function guardFacts(services: Services, action: StoredAction): Promise<void> {
+async function guardFacts(services: ManagerDeps, action: StoredAction): Promise<void> {
   const wait = await postToBooks(services, action);
   if (!wait?.outdated) return;
   const reason = `${wait.reason} Reject this one, and ask for a new suggestion.`;
@@ -34,7 +34,7 @@ const plainName = (name: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, "");
 
 export async function decide(
-  services: Services,
+  services: ManagerDeps,
   id: string,
   status: "approved" | "rejected",
   actor: string,
@@ -62,7 +62,7 @@ function guardReversal({ status, reversed_by }: StoredAction): void {
 }
 
 /** The books go first: they may refuse, and then nothing has happened. */
-export async function reverse(services: Services, id: string, actor: string): Promise<StoredAction> {
+export async function reverse(services: ManagerDeps, id: string, actor: string): Promise<StoredAction> {
   let action = await actionOf(services, id);
   guardReversal(action);
   const { posting } = action;
@@ -79,7 +79,7 @@ export async function reverse(services: Services, id: string, actor: string): Pr
 }
 
 /** Tries again what is unfinished, or sends to QuickBooks what ended in the books alone. */
-export async function retry(services: Services, id: string): Promise<StoredAction> {
+export async function retry(services: ManagerDeps, id: string): Promise<StoredAction> {
   const action = await actionOf(services, id);
   if (action.owed) return carryOut(services, action);
   if (!action.posting || !isUnsent(action)) {
@@ -94,7 +94,7 @@ export async function retry(services: Services, id: string): Promise<StoredActio
 }
 
 /** The way out when QuickBooks will never take it, such as for a purchase that was deleted there. */
-export async function abandon(services: Services, id: string, actor: string): Promise<StoredAction> {
+export async function abandon(services: ManagerDeps, id: string, actor: string): Promise<StoredAction> {
   const action = await actionOf(services, id);
   if (!canBeAbandoned(action)) {
     throw new Refusal(

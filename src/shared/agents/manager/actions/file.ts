@@ -1,7 +1,7 @@
 import { jsonDigest } from "../../../core/digest.ts";
 import type { Suggestion } from "../../../loop/contracts/agent-package.ts";
-import type { Services } from "../../../services.ts";
 import type { Basis, StoredAction } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { basisOf, changedBasis, type Subject } from "./basis.ts";
 import { approveByRule } from "./blanket.ts";
 import { changedFacts } from "./changed-facts.ts";
@@ -29,7 +29,7 @@ function standsFor(earlier: StoredAction, { message_id }: Source, { posting }: D
   return earlier.status !== "rejected" && !earlier.reversed_at && inEffect;
 }
 
-export async function suggestionOf(services: Services, source: Source, draft: Draft): Promise<Suggestion> {
+export async function suggestionOf(services: ManagerDeps, source: Source, draft: Draft): Promise<Suggestion> {
   const { identity, subjects = [], ...effect } = draft;
   const { summary, impact_cents } = effect;
   if (source.message_id === null) return { summary, impact_cents, filing: null };

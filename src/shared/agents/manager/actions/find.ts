@@ -7,8 +7,8 @@ import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import type { Category } from "../../../finance/contracts/directory.ts";
 import { vendorKeyOf } from "../../../finance/vendor-key.ts";
 import type { KnownPurchase } from "../../../quickbooks/contracts/quickbooks.ts";
-import type { Services } from "../../../services.ts";
 import type { Categorisation, Facts } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 
 export type Transaction = Omit<Categorisation, "category" | "confidence"> & Facts;
 
@@ -82,7 +82,7 @@ export const purchaseFacts = (id: string, { payee, date, currency, amount_cents 
   ...{ vendor_key: payee && vendorKeyOf(payee), description: payee ?? `the purchase ${id}` },
 });
 
-async function inQuickBooks(services: Services, entity: string, txn_id: string): Promise<Transaction[]> {
+async function inQuickBooks(services: ManagerDeps, entity: string, txn_id: string): Promise<Transaction[]> {
   const purchase = await services.quickbooks(entity).purchase(txn_id);
   if (!purchase) return [];
   // Changed in QuickBooks alone, it would leave the books saying something else.
@@ -92,7 +92,7 @@ async function inQuickBooks(services: Services, entity: string, txn_id: string):
   return [{ entity, txn_id, in_books: false, was: null, ...purchaseFacts(txn_id, purchase) }];
 }
 
-export async function findTransaction(services: Services, id: string, entity?: string | null): Promise<Transaction> {
+export async function findTransaction(services: ManagerDeps, id: string, entity?: string | null): Promise<Transaction> {
   const entities = await services.entities.list();
   const keys = (entity ? [findEntity(entities, entity)] : entities).map(({ key }) => key);
   const ours = (await Promise.all(keys.map((key) => inBooks(services.books(key), key, id)))).flat();

@@ -4,9 +4,9 @@ import { z } from "zod";
 import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import { STOPPED } from "../../../loop/contracts/controls.ts";
 import type { PostingOutcome } from "../../../quickbooks/contracts/quickbooks.ts";
-import type { Services } from "../../../services.ts";
 import type { JobStep } from "../../../work/contracts/jobs.ts";
 import { actionJob, type Categorisation, type InQuickBooks, type StoredAction } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { basisOf, changedBasis } from "./basis.ts";
 import { changedFacts } from "./changed-facts.ts";
 import { purchaseFacts } from "./find.ts";
@@ -17,7 +17,7 @@ import { mayBeInQuickBooks } from "./state.ts";
 type Wait = { reason: string; wait_seconds: number | null; blocked: boolean; outdated?: true };
 /** With no wait, nothing is left to do. */
 type Progress = { wait?: Wait; quickbooks?: InQuickBooks };
-type Send = (services: Services, action: StoredAction, posting: Categorisation) => Promise<Progress>;
+type Send = (services: ManagerDeps, action: StoredAction, posting: Categorisation) => Promise<Progress>;
 
 const IN_SHADOW = "QuickBooks is not changed until the agent is live.";
 const LEFT_BEHIND =
@@ -28,18 +28,18 @@ const blockedBy = (reason: string): Wait => ({ reason, wait_seconds: null, block
 const outdatedBy = (reason: string): Wait => ({ ...blockedBy(reason), outdated: true });
 const OVERTAKEN: Wait = { reason: "It has just been changed.", wait_seconds: 1, blocked: false };
 
-export async function guardMonth(services: Services, { entity, date }: Categorisation): Promise<void> {
+export async function guardMonth(services: ManagerDeps, { entity, date }: Categorisation): Promise<void> {
   const month = date.slice(0, 7);
   const { status } = await services.books(entity).month(month, []);
   if (status === "closed") throw new Refusal(409, `The month ${month} is closed. Reopen it first.`);
 }
 
 /** A lapsed connection counts: the posting must wait for it, and not be passed over. */
-export const isConnected = async (services: Services, entity: string): Promise<boolean> =>
+export const isConnected = async (services: ManagerDeps, entity: string): Promise<boolean> =>
   ["connected", "lapsed"].includes((await services.quickbooks(entity).connection()).status);
 
 /** By the extracts. The purchase itself is compared when it is written. */
-async function purchaseChanged(services: Services, posting: Categorisation): Promise<string | null> {
+async function purchaseChanged(services: ManagerDeps, posting: Categorisation): Promise<string | null> {
   const company = services.quickbooks(posting.entity);
   const purchase = await company.purchase(posting.txn_id);
   if (!purchase) return `The QuickBooks extracts no longer have the purchase ${posting.txn_id}.`;
@@ -48,7 +48,7 @@ async function purchaseChanged(services: Services, posting: Categorisation): Pro
   return changedFacts(posting, purchaseFacts(posting.txn_id, purchase));
 }
 
-export async function postToBooks(services: Services, action: StoredAction): Promise<Wait | null> {
+export async function postToBooks(services: ManagerDeps, action: StoredAction): Promise<Wait | null> {
   const { id, agent, posting, basis, status, reversed_at, decided_by } = action;
   if (status !== "approved" || reversed_at || mayBeInQuickBooks(action)) return null;
   if (!posting) {
@@ -71,7 +71,7 @@ export async function postToBooks(services: Services, action: StoredAction): Pro
 }
 
 /** How the record must change to agree with the books, where a person may have undone the category or the undoing. */
-async function followBooks(services: Services, action: StoredAction): Promise<Partial<StoredAction>> {
+async function followBooks(services: ManagerDeps, action: StoredAction): Promise<Partial<StoredAction>> {
   const { id, posting, status, reversed_at } = action;
   if (!posting?.in_books) return { books: "not_applicable" };
   const { books, reversal } = await services.books(posting.entity).actionStanding(id);
@@ -87,13 +87,13 @@ export const reversalOf = (status: StoredAction["status"], actor: string, at: st
   ...{ owed: true, blocked: false, reason: null },
 });
 
-async function askQuickBooks(services: Services, action: StoredAction): Promise<InQuickBooks> {
+async function askQuickBooks(services: ManagerDeps, action: StoredAction): Promise<InQuickBooks> {
   const { id, posting, sent, quickbooks } = action;
   const standing = posting && sent ? await services.quickbooks(posting.entity).standing(id) : null;
   return standing ?? (mayBeInQuickBooks(action) ? "not_sent" : quickbooks);
 }
 
-async function progressOf(services: Services, action: StoredAction, outcome: PostingOutcome): Promise<Progress> {
+async function progressOf(services: ManagerDeps, action: StoredAction, outcome: PostingOutcome): Promise<Progress> {
   if (outcome.result === "blocked") return { wait: blockedBy(outcome.reason) };
   if (outcome.result === "wait") {
     return { wait: { ...waitFor(outcome.reason), wait_seconds: outcome.retry_after_seconds } };
@@ -128,7 +128,7 @@ const sendToQuickBooks: Send = async (services, action, posting) => {
   return { quickbooks: await askQuickBooks(services, sending), ...(await progressOf(services, action, outcome)) };
 };
 
-async function settleQuickBooks(services: Services, action: StoredAction, send: Send): Promise<Progress> {
+async function settleQuickBooks(services: ManagerDeps, action: StoredAction, send: Send): Promise<Progress> {
   const { posting, status, books, reversed_at } = action;
   const isThere = mayBeInQuickBooks(action);
   if (!posting || (reversed_at && !isThere)) return {};
@@ -149,7 +149,7 @@ async function settleQuickBooks(services: Services, action: StoredAction, send: 
   return { wait: (reversed_at ? blockedBy : waitFor)(stopped ? STOPPED : IN_SHADOW) };
 }
 
-async function advance(services: Services, seen: StoredAction, send: Send): Promise<Wait | null> {
+async function advance(services: ManagerDeps, seen: StoredAction, send: Send): Promise<Wait | null> {
   const { actions, audit } = services;
   await auditAction(services, seen);
   const refused = await postToBooks(services, seen);
@@ -178,18 +178,18 @@ async function advance(services: Services, seen: StoredAction, send: Send): Prom
 }
 
 /** Within a request. QuickBooks is left to the job, whose lease keeps a posting and its reversal in order. */
-export async function advanceAtOnce(services: Services, action: StoredAction): Promise<void> {
+export async function advanceAtOnce(services: ManagerDeps, action: StoredAction): Promise<void> {
   const wait = await advance(services, action, async () => ({ wait: waitFor("It is on its way to QuickBooks.") }));
   if (wait) await services.jobs.add([actionJob(action)]);
 }
 
-export async function advanceAction(services: Services, payload: unknown): Promise<JobStep> {
+export async function advanceAction(services: ManagerDeps, payload: unknown): Promise<JobStep> {
   const action = await services.actions.get(z.object({ id: z.string() }).parse(payload).id);
   return (action && action.status !== "pending" && (await advance(services, action, sendToQuickBooks))) || "done";
 }
 
 /** Queues again what a crash left between a decision and its job. */
-export async function sweepActions(services: Services): Promise<void> {
+export async function sweepActions(services: ManagerDeps): Promise<void> {
   await services.actions.oweUncoded();
   for (const action of await services.actions.owed()) await services.jobs.nudge(actionJob(action));
   await noticeActions(services);

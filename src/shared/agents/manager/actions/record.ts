@@ -1,8 +1,8 @@
 import { counted } from "../../../core/wording.ts";
-import type { Evidence } from "../../../services.ts";
 import type { AuditEntry } from "../../../work/contracts/audit.ts";
 import type { StandingNotice } from "../../../work/contracts/notices.ts";
 import type { StoredAction } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 
 /** The other events come again when a reversal is undone. */
 const ONCE = ["suggested", "approved", "rejected"];
@@ -15,7 +15,7 @@ export function entryOf(action: StoredAction, event: string, actor: string, at: 
 }
 
 /** The entries follow from the action's row, so whoever finds it owed can write those that a crash left out. */
-export function auditAction({ audit }: Evidence, action: StoredAction): Promise<void> {
+export function auditAction({ audit }: ManagerDeps, action: StoredAction): Promise<void> {
   const { status, input, message_id, reason, decided_by, decided_at, reversed_by, reversed_at } = action;
   const entries = [entryOf(action, "suggested", action.prepared_by, action.created_at, { input, message_id })];
   if (decided_by && decided_at) {
@@ -27,7 +27,7 @@ export function auditAction({ audit }: Evidence, action: StoredAction): Promise<
   return audit.add(entries);
 }
 
-export async function noticeActions({ actions, notices }: Evidence): Promise<void> {
+export async function noticeActions({ actions, notices }: ManagerDeps): Promise<void> {
   const { pending, blocked } = await actions.waiting();
   const path = "/manager/actions";
   const piles: (StandingNotice & { count: number })[] = [

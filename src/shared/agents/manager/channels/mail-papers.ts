@@ -3,8 +3,8 @@
 import { DEFAULT_ENTITY } from "../../../books/contracts/entities.ts";
 import { sha256 } from "../../../core/digest.ts";
 import { receive } from "../../../documents/intake/receive.ts";
-import type { Services } from "../../../services.ts";
 import { MAX_MAIL_ATTACHMENTS, type Mail, type MailFile } from "../contracts/channels.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 
 export interface Papers {
   filed: { name: string; id: string }[];
@@ -51,7 +51,7 @@ function sort(mail: Mail, raw: Uint8Array): { papers: MailFile[]; omissions: Omi
 }
 
 /** A signature's logo comes with every message, so the operator hears of the same pictures once. */
-async function tellOperator({ notices }: Services, mail: Mail, id: string, omissions: Omission[]): Promise<void> {
+async function tellOperator({ notices }: ManagerDeps, mail: Mail, id: string, omissions: Omission[]): Promise<void> {
   if (omissions.length === 0) return;
   const pictures = omissions.length === 1 ? omissions[0]?.pictures : undefined;
   const digests = await Promise.all(pictures?.map(({ bytes }) => sha256(bytes)) ?? []);
@@ -62,7 +62,7 @@ async function tellOperator({ notices }: Services, mail: Mail, id: string, omiss
 }
 
 /** Intake says what is wrong with a file that it cannot read. This says what never got there. */
-export async function filePapers(services: Services, mail: Mail, raw: Uint8Array, id: string): Promise<Papers> {
+export async function filePapers(services: ManagerDeps, mail: Mail, raw: Uint8Array, id: string): Promise<Papers> {
   const { papers, omissions } = sort(mail, raw);
   const filed = [];
   for (const { name, bytes } of papers) {

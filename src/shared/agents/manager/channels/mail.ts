@@ -1,7 +1,7 @@
 import { sha256 } from "../../../core/digest.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import type { Services } from "../../../services.ts";
 import { type Channels, MAX_MAIL_ATTACHMENTS, type Mail, type MailReceipt } from "../contracts/channels.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../contracts/mailbox.ts";
 import { filePapers, type Papers } from "./mail-papers.ts";
 import { roleFault } from "./roles.ts";
@@ -68,7 +68,7 @@ function whyUnanswered({ origin, subject, written, forwarded, body }: Mail, pape
 }
 
 /** Each step can be repeated, so a message that is delivered again after a failure loses and doubles nothing. */
-export async function receiveMail(services: Services, { raw, ...envelope }: Delivery): Promise<MailReceipt> {
+export async function receiveMail(services: ManagerDeps, { raw, ...envelope }: Delivery): Promise<MailReceipt> {
   const { channels } = services;
   const [agent, mailbox] = mailboxOf(channels, envelope.to);
   const unfit = await roleFault(services, agent);

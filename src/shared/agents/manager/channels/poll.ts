@@ -1,7 +1,7 @@
 import { messageOf } from "../../../core/refusal.ts";
-import type { Services } from "../../../services.ts";
 import type { JobStep } from "../../../work/contracts/jobs.ts";
 import { type BotState, type Chat, ChatFault, NO_CHAT_USERS, pollJob, type Room } from "../contracts/channels.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { firstCursor, pagesAfter } from "./paging.ts";
 import { type Bot, questionsIn } from "./questions.ts";
 import { roleFault } from "./roles.ts";
@@ -22,7 +22,7 @@ const UNSTARTED: BotState = {
   failures: 0,
 };
 
-export async function queuePolls({ channels, jobs }: Services): Promise<void> {
+export async function queuePolls({ channels, jobs }: ManagerDeps): Promise<void> {
   for (const agent of channels.bots.keys()) await jobs.nudge(pollJob(agent));
 }
 
@@ -42,7 +42,7 @@ function keepCursors(state: BotState, bot: Bot, rooms: Room[]): void {
 }
 
 /** Brings `state` up to date as it goes, so that what it has done is kept when it throws. */
-async function readRooms(services: Services, agent: string, chat: Chat, state: BotState): Promise<JobStep> {
+async function readRooms(services: ManagerDeps, agent: string, chat: Chat, state: BotState): Promise<JobStep> {
   const { channels, mailboxes } = services;
   const unfit = await roleFault(services, agent);
   if (unfit) throw new ChatFault("setup", unfit);
@@ -91,7 +91,7 @@ async function readRooms(services: Services, agent: string, chat: Chat, state: B
 }
 
 /** A failure is recorded and not thrown: a job that gave up would never be polled again. */
-export async function pollMattermost(services: Services, agent: string): Promise<JobStep> {
+export async function pollMattermost(services: ManagerDeps, agent: string): Promise<JobStep> {
   const { bots, botStates } = services.channels;
   const chat = bots.get(agent);
   if (!chat) return "done";

@@ -1,5 +1,5 @@
-import type { Services } from "../../../services.ts";
 import { type ChannelState, type Channels, NO_CHAT_USERS } from "../contracts/channels.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { roleFault } from "./roles.ts";
 
 type Standing = Pick<ChannelState, "state" | "detail"> & Partial<ChannelState>;
@@ -18,7 +18,7 @@ async function botStanding({ botStates, chatReaders }: Channels, agent: string):
   return { agent, polled_at, state: "ready", detail };
 }
 
-async function mailStanding(services: Services, agent: string, address: string): Promise<Standing> {
+async function mailStanding(services: ManagerDeps, agent: string, address: string): Promise<Standing> {
   const { senders, localOutbox } = services.channels;
   const unfit = await roleFault(services, agent);
   if (unfit) return { agent, state: "failing", detail: unfit };
@@ -29,7 +29,7 @@ async function mailStanding(services: Services, agent: string, address: string):
   return { agent, state: "ready", detail: `Senders allowed to write to ${address}: ${senders.length}. ${out}` };
 }
 
-export async function channelStates(services: Services): Promise<ChannelState[]> {
+export async function channelStates(services: ManagerDeps): Promise<ChannelState[]> {
   const { channels } = services;
   const rows = (channel: ChannelState["channel"], found: Standing[], otherwise: Standing): ChannelState[] =>
     (found.length > 0 ? found : [otherwise]).map((standing) => ({

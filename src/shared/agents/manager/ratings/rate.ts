@@ -4,7 +4,7 @@ import { Refusal } from "../../../core/refusal.ts";
 import { audit } from "../../../loop/agents.ts";
 import type { Trace } from "../../../loop/contracts/trace.ts";
 import { splitOf } from "../../../loop/experiment/split.ts";
-import type { Evidence } from "../../../services.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { type Address, type Letter, Rating } from "../contracts/mailbox.ts";
 import { DRAFT, OBJECTION } from "../judge.ts";
 import { Question } from "../task.ts";
@@ -26,7 +26,7 @@ const questionOf = ({ input, tool_calls }: Trace): Question => ({
 });
 
 async function makeCase(
-  evidence: Evidence,
+  evidence: ManagerDeps,
   message: Letter,
   run: Trace,
   opinion: Omit<Rating, "rated_by">,
@@ -42,7 +42,7 @@ async function makeCase(
 
 /** Stores a rating in place of any earlier one, and makes it the labels of the reply's case. */
 export async function rateReply(
-  evidence: Evidence,
+  evidence: ManagerDeps,
   address: Address,
   given: NewRating,
   actor: string,

@@ -3,9 +3,9 @@
 import { textOf } from "../../../books/tally.ts";
 import { oneLine } from "../../../core/wording.ts";
 import type { ToolCallRecord } from "../../../loop/contracts/trace.ts";
-import type { Evidence } from "../../../services.ts";
 import { stateInWords } from "../actions/state.ts";
 import type { PendingAction } from "../contracts/actions.ts";
+import type { ManagerDeps } from "../contracts/deps.ts";
 import { rowOf } from "../figures/fact.ts";
 import { FORWARD } from "../forward.ts";
 
@@ -29,7 +29,7 @@ function withoutArguments(reason: string, input: unknown): string {
   return oneLine(given.reduce<string>((text, value) => text.replaceAll(String(value).trim() || "…", "…"), reason));
 }
 
-async function outcomeOf({ actions }: Evidence, { name, input, result }: ToolCallRecord): Promise<string> {
+async function outcomeOf({ actions }: ManagerDeps, { name, input, result }: ToolCallRecord): Promise<string> {
   const { action_id, summary, passed_to, held, error } = rowOf(result);
   const action = typeof action_id === "string" ? await actions.get(action_id) : null;
   if (action) return statementOf(action);
@@ -38,5 +38,5 @@ async function outcomeOf({ actions }: Evidence, { name, input, result }: ToolCal
   return `${NOT_DONE.get(name)}. ${withoutArguments(textOf(error) ?? textOf(held) ?? "", input)}`;
 }
 
-export const outcomesOf = (evidence: Evidence, calls: ToolCallRecord[]): Promise<string[]> =>
+export const outcomesOf = (evidence: ManagerDeps, calls: ToolCallRecord[]): Promise<string[]> =>
   Promise.all(calls.filter(isDeed).map((call) => outcomeOf(evidence, call)));

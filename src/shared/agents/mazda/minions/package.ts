@@ -5,7 +5,7 @@ import { Labels, MAZDA, ReceiptTask } from "../../../documents/reading/task.ts";
 import { worldOf } from "../../../documents/reading/world.ts";
 import type { AgentPackage, OnModel } from "../../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../../loop/evaluators/json.ts";
-import type { Services } from "../../../services.ts";
+import type { MazdaDeps } from "../contracts/deps.ts";
 import { replays } from "../package.ts";
 import { overturnedFor, partOf } from "./blame.ts";
 import { labelsFor, MinionLabels, minionEvaluation } from "./evaluation.ts";
@@ -31,7 +31,7 @@ function onModelOf(mazdas: OnModel, role: Role): OnModel {
   };
 }
 
-const minionPackage = (services: Services, role: Role, verifiers: readonly FinanceTool[]): AgentPackage => ({
+const minionPackage = (services: MazdaDeps, role: Role, verifiers: readonly FinanceTool[]): AgentPackage => ({
   name: role.name,
   profile: { llm: "letta", evaluation: "finance" },
   firstWrapper: firstWrapperOf(role),
@@ -62,5 +62,5 @@ const minionPackage = (services: Services, role: Role, verifiers: readonly Finan
   },
 });
 
-export const minionPackages = (services: Services, verifiers: readonly FinanceTool[]): AgentPackage[] =>
+export const minionPackages = (services: MazdaDeps, verifiers: readonly FinanceTool[]): AgentPackage[] =>
   ROLES.map((role) => minionPackage(services, role, verifiers));

@@ -7,7 +7,7 @@ import { directoryOf, ReceiptTask } from "../../../documents/reading/task.ts";
 import { runSdk, type SdkOrder } from "../../../fleet/sdk-run.ts";
 import type { Setting, Task, Tool } from "../../../loop/contracts/agent-package.ts";
 import { asOutage } from "../../../models/metered.ts";
-import type { Services } from "../../../services.ts";
+import type { MazdaDeps } from "../contracts/deps.ts";
 import { SDK_TOOL } from "./first-wrapper.ts";
 
 /** Six of these at once, in base64 and again in a request's body, fit a Worker's memory. */
@@ -30,7 +30,7 @@ const Input = z.object({
 
 type File = NonNullable<SdkOrder["start"]["files"]>[number];
 
-async function originalOf({ documents, files }: Services, subject: string, { mode }: Setting): Promise<File[]> {
+async function originalOf({ documents, files }: MazdaDeps, subject: string, { mode }: Setting): Promise<File[]> {
   const document = await documents.get(subject);
   const name = FILE_NAMES.get(document?.media_type ?? "");
   // Outside intake the subject is a case's id, which could name any document, a bank's statement among them.
@@ -40,7 +40,7 @@ async function originalOf({ documents, files }: Services, subject: string, { mod
   return bytes ? [{ name, base64: bytes.toBase64() }] : [];
 }
 
-function booksOf(services: Services, { mode, world }: Setting, task: Task): ToolBooks {
+function booksOf(services: MazdaDeps, { mode, world }: Setting, task: Task): ToolBooks {
   const { entity } = ReceiptTask.parse(task.input);
   return {
     directory: async () => directoryOf(world, entity),
@@ -50,7 +50,7 @@ function booksOf(services: Services, { mode, world }: Setting, task: Task): Tool
   };
 }
 
-const overMcp = (services: Services, { name, description, input, run }: FinanceTool): SdkOrder["tools"][number] => ({
+const overMcp = (services: MazdaDeps, { name, description, input, run }: FinanceTool): SdkOrder["tools"][number] => ({
   name,
   description,
   input_schema: z.toJSONSchema(input, { io: "input" }),
@@ -60,7 +60,7 @@ const overMcp = (services: Services, { name, description, input, run }: FinanceT
   run: (given, setting, task) => run(booksOf(services, setting, task), given),
 });
 
-export const sdkTool = (services: Services, minion: string, verifiers: readonly FinanceTool[]): Tool => ({
+export const sdkTool = (services: MazdaDeps, minion: string, verifiers: readonly FinanceTool[]): Tool => ({
   name: SDK_TOOL.name,
   class: "PURE",
   input: Input,

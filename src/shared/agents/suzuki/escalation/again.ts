@@ -1,7 +1,7 @@
 // What a further sighting does to an escalation.
 import { z } from "zod";
-import type { Services } from "../../../services.ts";
 import type { Job, JobStep } from "../../../work/contracts/jobs.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import { Escalation, type EscalationChange, huntIdOf, huntJob } from "../contracts/escalation.ts";
 import { closeHuntNotice, noticeEscalations } from "./notices.ts";
 import { hasBegun, huntable, setGoing } from "./standing.ts";
@@ -20,7 +20,7 @@ const mergeJob = ({ id, round }: Escalation, seen?: Escalation): Job => ({
 });
 
 /** The newer run and document are the ones that show the defect now. */
-async function reopened(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange> {
+async function reopened(services: SuzukiDeps, stored: Escalation, seen: Escalation): Promise<EscalationChange> {
   const repo_path = stored.repo_path ?? seen.repo_path;
   const metadata = { ...stored.metadata, ...seen.metadata };
   return {
@@ -32,7 +32,7 @@ async function reopened(services: Services, stored: Escalation, seen: Escalation
 }
 
 /** It only adds to what is there, so that no sighting can swap a command that a person is about to approve. */
-async function completed(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
+async function completed(services: SuzukiDeps, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
   const begun = await hasBegun(services, stored);
   // One that a hunt returned as B was filed as C, and would otherwise be hunted anew at each sighting.
   const filedAs = begun ? "C" : stored.outcome;
@@ -52,14 +52,14 @@ async function completed(services: Services, stored: Escalation, seen: Escalatio
   };
 }
 
-async function changeOf(services: Services, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
+async function changeOf(services: SuzukiDeps, stored: Escalation, seen: Escalation): Promise<EscalationChange | null> {
   if (stored.status === "merged") return reopened(services, stored, seen);
   return ["dismissed", "running", "proven", "verified"].includes(stored.status)
     ? null
     : completed(services, stored, seen);
 }
 
-export async function seenAgain(services: Services, stored: Escalation, seen: Escalation): Promise<Escalation> {
+export async function seenAgain(services: SuzukiDeps, stored: Escalation, seen: Escalation): Promise<Escalation> {
   if (seen.outcome === "A" && stored.outcome !== null) return stored;
   let now = stored;
   // Its hunt, a person or another sighting may change it between our reading and our writing.
@@ -79,7 +79,7 @@ export async function seenAgain(services: Services, stored: Escalation, seen: Es
 }
 
 /** Asks the executor whether the live checkout has the fix. One that was `seen` again after that is reopened. */
-export async function checkMerge(services: Services, payload: unknown): Promise<JobStep> {
+export async function checkMerge(services: SuzukiDeps, payload: unknown): Promise<JobStep> {
   const { id, round, seen } = MergeCheck.parse(payload);
   const { escalations, workshop } = services;
   let stored = await escalations.get(id);
@@ -100,7 +100,7 @@ export async function checkMerge(services: Services, payload: unknown): Promise<
 }
 
 /** Each minute. A job that already waits is left so, and a merge is thus looked for every ten minutes. */
-export async function sweepEscalations(services: Services): Promise<void> {
+export async function sweepEscalations(services: SuzukiDeps): Promise<void> {
   const { escalations, jobs, workshop } = services;
   // A crash may have come between storing one and adding its job.
   for (const status of ["queued", "waiting"] as const) {

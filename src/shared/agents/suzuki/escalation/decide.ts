@@ -1,7 +1,7 @@
 // What a person decides about an escalation.
 
 import { Refusal } from "../../../core/refusal.ts";
-import type { Services } from "../../../services.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import type { Escalation, EscalationChange, HuntOrder } from "../contracts/escalation.ts";
 import { tidyPath } from "./identity.ts";
 import { closeHuntNotice, noticeEscalations } from "./notices.ts";
@@ -10,7 +10,7 @@ import { escalationOf } from "./show.ts";
 import { hasBegun, huntable, setGoing } from "./standing.ts";
 
 export interface Decider {
-  services: Services;
+  services: SuzukiDeps;
   actor: string;
 }
 

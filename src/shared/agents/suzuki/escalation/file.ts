@@ -1,7 +1,7 @@
 // The one way in, for `POST /escalate` and for our own Trainer.
 
 import { Refusal } from "../../../core/refusal.ts";
-import type { Services } from "../../../services.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import { type Block, type BugHuntRequest, type Escalation, MAX_BLOCK_CHARACTERS } from "../contracts/escalation.ts";
 import { seenAgain } from "./again.ts";
 import { bugIdOf, tidyPath } from "./identity.ts";
@@ -22,7 +22,7 @@ function redacted(block: Block): Block {
   return { ...block, ...names, bug_description: redact(bug_description), metadata };
 }
 
-async function fileBlock(services: Services, block: Block, once?: string): Promise<Escalation | null> {
+async function fileBlock(services: SuzukiDeps, block: Block, once?: string): Promise<Escalation | null> {
   const { run_id, repo_path, bug_description, metadata } = block;
   const bug_id = await bugIdOf(block.bug_id, bug_description, run_id);
   const standing = await standingOf(services, route(block), block);
@@ -38,7 +38,7 @@ async function fileBlock(services: Services, block: Block, once?: string): Promi
   return stored;
 }
 
-async function fileBlocks(services: Services, blocks: Block[], once?: string): Promise<Escalation[]> {
+async function fileBlocks(services: SuzukiDeps, blocks: Block[], once?: string): Promise<Escalation[]> {
   const filed: Escalation[] = [];
   // All are redacted first, so that a report which is refused has stored nothing.
   for (const block of blocks.map(redacted)) {
@@ -49,7 +49,7 @@ async function fileBlocks(services: Services, blocks: Block[], once?: string): P
   return filed;
 }
 
-export function fileRequest(services: Services, request: BugHuntRequest): Promise<Escalation[]> {
+export function fileRequest(services: SuzukiDeps, request: BugHuntRequest): Promise<Escalation[]> {
   const { run_id = null, bug_id = null, repo_path = null, bug_description } = request;
   const metadata = request.metadata ?? {};
   const outcome = (["A", "B", "C"] as const).find((letter) => letter === metadata.outcome) ?? null;
@@ -58,7 +58,7 @@ export function fileRequest(services: Services, request: BugHuntRequest): Promis
 
 /** A report that is filed again under the same `once` is no new sighting, and gives nothing. */
 export async function fileReport(
-  services: Services,
+  services: SuzukiDeps,
   report: string,
   { run_id, once }: { run_id?: string; once?: string },
 ): Promise<Escalation[]> {

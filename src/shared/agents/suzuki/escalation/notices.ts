@@ -1,6 +1,6 @@
 import { counted } from "../../../core/wording.ts";
-import type { Evidence } from "../../../services.ts";
 import type { Notice, StandingNotice } from "../../../work/contracts/notices.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import type { Escalation, EscalationStatus } from "../contracts/escalation.ts";
 
 const MOST_NOTICES = 50;
@@ -14,7 +14,7 @@ const NEEDS: [status: EscalationStatus, kind: Notice["kind"], words: string][] =
 const reasonOf = ({ reason }: Escalation): string => (reason ?? "").replace(/\s+/g, " ").slice(0, 1_000);
 
 /** One notice for each escalation that needs a person, and one for all that wait. A hunt announces its own end. */
-export async function noticeEscalations({ escalations, notices }: Evidence): Promise<void> {
+export async function noticeEscalations({ escalations, notices }: SuzukiDeps): Promise<void> {
   const having = async (status: EscalationStatus): Promise<Escalation[]> =>
     (await escalations.list({ status, limit: MOST_NOTICES })).items;
   const needy = await Promise.all(
@@ -43,4 +43,4 @@ export async function noticeEscalations({ escalations, notices }: Evidence): Pro
 }
 
 /** Once an escalation has moved on, the end of its last hunt asks nothing more of a person. */
-export const closeHuntNotice = ({ notices }: Evidence, id: string): Promise<void> => notices.stand(`hunt:${id}-`, []);
+export const closeHuntNotice = ({ notices }: SuzukiDeps, id: string): Promise<void> => notices.stand(`hunt:${id}-`, []);

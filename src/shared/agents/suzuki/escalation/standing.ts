@@ -2,20 +2,20 @@
 
 import { MAZDA } from "../../../documents/reading/task.ts";
 import { improveJob } from "../../../loop/contracts/proposal.ts";
-import type { Services } from "../../../services.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import { type Escalation, huntIdOf, huntJob } from "../contracts/escalation.ts";
 import { SUZUKI } from "../contracts/hunt.ts";
 import type { Routing } from "./route.ts";
 
 export type Standing = Pick<Escalation, "outcome" | "status" | "reason">;
 
-async function agentOf({ traces }: Services, run_id: string | null): Promise<{ agent: string; isKnown: boolean }> {
+async function agentOf({ traces }: SuzukiDeps, run_id: string | null): Promise<{ agent: string; isKnown: boolean }> {
   const [trace] = run_id ? await traces.get([run_id]) : [];
   return { agent: trace?.agent ?? MAZDA, isKnown: trace !== undefined };
 }
 
 /** What is missing that can be told without a call to the private host. The hunt finds out the rest. */
-async function missing(services: Services): Promise<string[]> {
+async function missing(services: SuzukiDeps): Promise<string[]> {
   const profile = (await services.agents.get(SUZUKI))?.profile ?? { llm: "model", evaluation: "exact" };
   return [
     ...(services.workshop ? [] : ["an executor (MAZDA_EXECUTOR_URL)"]),
@@ -23,7 +23,7 @@ async function missing(services: Services): Promise<string[]> {
   ];
 }
 
-export async function huntable(services: Services, repo_path: string | null): Promise<Standing> {
+export async function huntable(services: SuzukiDeps, repo_path: string | null): Promise<Standing> {
   if (!repo_path)
     return { outcome: "C", status: "needs_review", reason: "It names no repository: give its repo_path." };
   const absent = await missing(services);
@@ -33,7 +33,7 @@ export async function huntable(services: Services, repo_path: string | null): Pr
 }
 
 export async function standingOf(
-  services: Services,
+  services: SuzukiDeps,
   { outcome, why }: Routing,
   { repo_path, run_id }: Pick<Escalation, "repo_path" | "run_id">,
 ): Promise<Standing> {
@@ -49,10 +49,10 @@ export async function standingOf(
 }
 
 /** For one that is new, or has just changed. */
-export async function setGoing(services: Services, { id, status, run_id }: Escalation): Promise<void> {
+export async function setGoing(services: SuzukiDeps, { id, status, run_id }: Escalation): Promise<void> {
   if (status === "queued" || status === "waiting") await services.jobs.add([huntJob(id)]);
   if (status === "returned") await services.jobs.add([improveJob((await agentOf(services, run_id)).agent)]);
 }
 
-export const hasBegun = async ({ escalations }: Services, escalation: Escalation): Promise<boolean> =>
+export const hasBegun = async ({ escalations }: SuzukiDeps, escalation: Escalation): Promise<boolean> =>
   (await escalations.hunts(escalation.id)).some(({ id }) => id === huntIdOf(escalation));

@@ -5,8 +5,8 @@ import { SET_UP } from "../../../fleet/faults.ts";
 import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { Revision } from "../../../loop/contracts/wrapper.ts";
-import type { Services } from "../../../services.ts";
 import type { JobStep } from "../../../work/contracts/jobs.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import { type Escalation, type EscalationStatus, HuntJob, huntIdOf } from "../contracts/escalation.ts";
 import { type Hunt, SUZUKI } from "../contracts/hunt.ts";
 import { setGoing } from "../escalation/standing.ts";
@@ -28,7 +28,7 @@ function waitFor(reason: string | null): void {
   if (reason) throw new Outage({ reason, retry_after_seconds: null });
 }
 
-async function whyNoTeam(services: Services, suzuki: Runtime): Promise<string | null> {
+async function whyNoTeam(services: SuzukiDeps, suzuki: Runtime): Promise<string | null> {
   const { llm } = suzuki.package.profile;
   const unable = waitsFor(suzuki);
   if (unable) return `It waits for Suzuki. ${unable}`;
@@ -39,7 +39,7 @@ async function whyNoTeam(services: Services, suzuki: Runtime): Promise<string | 
 }
 
 /** A hunt's trace names one revision, so an approval in the middle of it must not change its prompts. */
-async function revisionFor({ checkpoints }: Services, suzuki: Runtime, hunt: string): Promise<Revision> {
+async function revisionFor({ checkpoints }: SuzukiDeps, suzuki: Runtime, hunt: string): Promise<Revision> {
   const id = `${flowOf(hunt)}:revision`;
   const pinned = await checkpoints.get(id);
   if (pinned) return Revision.parse(pinned.envelope);
@@ -49,7 +49,7 @@ async function revisionFor({ checkpoints }: Services, suzuki: Runtime, hunt: str
 }
 
 /** Clears away a hunt that was stopped before its end. A clone that is left behind holds up nothing. */
-async function abandon({ checkpoints, workshop }: Services, of: Pick<Escalation, "id" | "round">): Promise<"done"> {
+async function abandon({ checkpoints, workshop }: SuzukiDeps, of: Pick<Escalation, "id" | "round">): Promise<"done"> {
   const id = huntIdOf(of);
   if ((await checkpoints.get(flowOf(id)))?.stage) {
     await workshop?.tidy(id, { all: false }).catch((error) => console.warn(`The clone ${id} was not removed.`, error));
@@ -64,7 +64,7 @@ function endingOf(state: HuntState): [EscalationStatus, string] {
   return [fix_verified && !has_failed_stages ? "verified" : "not_proven", summary];
 }
 
-async function advance(services: Services, runtimeOf: RuntimeOf, escalation: Escalation): Promise<JobStep> {
+async function advance(services: SuzukiDeps, runtimeOf: RuntimeOf, escalation: Escalation): Promise<JobStep> {
   const { escalations, checkpoints } = services;
   const id = huntIdOf(escalation);
   const show = (hunt: Hunt): Promise<void> => escalations.putHunt(escalation, hunt);
@@ -110,7 +110,7 @@ async function advance(services: Services, runtimeOf: RuntimeOf, escalation: Esc
 }
 
 /** The `hunt` job: one recorded step of an escalation's current round. */
-export async function advanceHunt(services: Services, runtimeOf: RuntimeOf, payload: unknown): Promise<JobStep> {
+export async function advanceHunt(services: SuzukiDeps, runtimeOf: RuntimeOf, payload: unknown): Promise<JobStep> {
   const escalation = await services.escalations.get(HuntJob.parse(payload).escalation_id);
   if (!escalation) return "done";
   if (!OPEN.includes(escalation.status)) return abandon(services, escalation);

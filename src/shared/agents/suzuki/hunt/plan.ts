@@ -5,7 +5,7 @@ import type { Roster } from "../../../fleet/roster.ts";
 import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { variablesFor } from "../../../models/metered.ts";
-import type { Services } from "../../../services.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import { LOOP_STAGES, REFACTOR_ROLES, REPAIR_STAGES, SUZUKI } from "../contracts/hunt.ts";
 import type { HuntPlan, HuntQuery, PlannedStep } from "../contracts/hunt-plan.ts";
 import type { Repository } from "../contracts/workshop.ts";
@@ -42,7 +42,7 @@ async function surveyTeam(roster: Roster, suzuki: Runtime): Promise<Findings<"mo
   };
 }
 
-async function surveyWorkshop(services: Services, query: HuntQuery): Promise<Findings<"confined" | "repositories">> {
+async function surveyWorkshop(services: SuzukiDeps, query: HuntQuery): Promise<Findings<"confined" | "repositories">> {
   const { repo_path, failing_command } = query;
   const workshop = workshopOf(services);
   const { repositories: all, confined } = await workshop.state();

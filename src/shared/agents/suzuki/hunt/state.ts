@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { RuntimeOf } from "../../../fleet/delegation.ts";
 import type { Setting } from "../../../loop/contracts/agent-package.ts";
 import { Trace } from "../../../loop/contracts/trace.ts";
-import type { Services } from "../../../services.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import { Escalation } from "../contracts/escalation.ts";
 import { Hunt } from "../contracts/hunt.ts";
 import { Clone, Commit } from "../contracts/workshop.ts";
@@ -27,7 +27,7 @@ export type HuntState = z.infer<typeof HuntState>;
 
 /** What every stage of one hunt works with. */
 export interface HuntContext {
-  services: Services;
+  services: SuzukiDeps;
   runtimeOf: RuntimeOf;
   /** The hunt's id, and its clone's. */
   id: string;

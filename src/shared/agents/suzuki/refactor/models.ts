@@ -8,7 +8,7 @@ import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../loop/contracts/s
 import { controlledModel } from "../../../loop/control.ts";
 import { variablesFor } from "../../../models/metered.ts";
 import { listModelCalls } from "../../../models/spend.ts";
-import type { Services } from "../../../services.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
 import { CONVERSATION_MINUTES } from "../hunt/consult.ts";
 import type { Role } from "./roles.ts";
 
@@ -18,7 +18,7 @@ const profileFor = ({ package: { profile }, settings }: Runtime, { tier }: Role)
 });
 
 /** The roles are no agents of Letta's, so they need a model whatever Suzuki runs on. */
-export function serviceFor(services: Services, suzuki: Runtime, role: Role): ModelService {
+export function serviceFor(services: SuzukiDeps, suzuki: Runtime, role: Role): ModelService {
   const service = services.model(profileFor(suzuki, role));
   if (service) return service;
   const reason = `The second hop waits for a model, which its roles call directly: set ${variablesFor(suzuki.package.profile)}.`;
@@ -26,7 +26,7 @@ export function serviceFor(services: Services, suzuki: Runtime, role: Role): Mod
 }
 
 /** By the audit, which also has the calls of a role that was interrupted and left no record. */
-export async function auditedSpend(services: Services, suzuki: Runtime, subject: string): Promise<number> {
+export async function auditedSpend(services: SuzukiDeps, suzuki: Runtime, subject: string): Promise<number> {
   let [sum, cursor]: [number, string | undefined] = [0, undefined];
   do {
     const { items, next_cursor }: Page<ModelCall> = await listModelCalls(services, suzuki, {
@@ -42,7 +42,7 @@ export async function auditedSpend(services: Services, suzuki: Runtime, subject:
 
 /** The role's model, on Suzuki's cap. It makes no call whose worst case would take the refactor past its budget. */
 export function modelFor(
-  services: Services,
+  services: SuzukiDeps,
   suzuki: Runtime,
   role: Role,
   spent: () => number,

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { operation, READERS } from "../../core/operation.ts";
+import { PageQuery, pageOf } from "../../core/page.ts";
+import { Account, AccountEdit, NewAccount, TypedBalance } from "../contracts/accounts.ts";
+import { Name } from "../contracts/editing.ts";
+import { EntityQuery } from "../contracts/entities.ts";
+
+export const listAccounts = operation({
+  route: "GET /v1/accounts",
+  summary: "The accounts, each with its balance and the periods that its statements cover",
+  roles: READERS,
+  query: PageQuery.extend(EntityQuery.shape),
+  output: pageOf(Account),
+  replies: { 200: "A page of accounts" },
+});
+
+export const addAccount = operation({
+  route: "POST /v1/accounts",
+  summary: "Add an account that has no statement, such as petty cash or what is owed to a person",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  input: NewAccount,
+  replies: {},
+});
+
+export const editAccount = operation({
+  route: "PATCH /v1/accounts/{id}",
+  summary: "Rename an account, or change its kind",
+  roles: ["treasurer"],
+  input: AccountEdit,
+  replies: {},
+});
+
+export const mergeAccounts = operation({
+  route: "POST /v1/accounts/{id}/merge",
+  summary: "Merge an account into another; rows that both show count once, and later files follow",
+  roles: ["treasurer"],
+  input: z.strictObject({ into: Name }),
+  replies: {},
+});
+
+export const moveStatement = operation({
+  route: "POST /v1/accounts/{id}/statements",
+  summary: "Move a statement to this account",
+  roles: ["treasurer"],
+  input: z.strictObject({ document_id: Name }),
+  replies: {},
+});
+
+export const typeBalance = operation({
+  route: "POST /v1/accounts/{id}/balances",
+  summary: "Type an account's balance at the end of a day, where its files print none",
+  roles: ["treasurer"],
+  input: TypedBalance,
+  replies: {},
+});

@@ -1,0 +1,25 @@
+import { type Handler, handlerFor } from "../../core/handler.ts";
+import type { McpDeps } from "../contracts/deps.ts";
+import * as ops from "../operations/mcp.ts";
+
+const handle = handlerFor<McpDeps>();
+
+export const handlers: Handler<McpDeps>[] = [
+  handle(ops.callMcp, async (services, { request, query: { entity } }) => {
+    const { createFinanceServer } = await import("../../../src/shared/mcp/server.ts");
+    const http = await import("@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js");
+    const books = services.books(entity);
+    const transport = new http.WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    await createFinanceServer(async (tool, input) => {
+      // A tool passes over arguments that it does not know, and would answer this one from the wrong books.
+      if ((Object(input).entity ?? entity) !== entity) {
+        throw new Error(`These tools read the books of ${entity}. For others, connect with ?entity= or --entity.`);
+      }
+      return tool.run(books, input);
+    }).connect(transport);
+    // Every reply is JSON, so a caller need not accept an event stream, as the transport insists.
+    const headers = new Headers(request.headers);
+    headers.set("accept", "application/json, text/event-stream");
+    return transport.handleRequest(new Request(request, { headers }));
+  }),
+];

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { EntityQuery } from "../../books/contracts/entities.ts";
+import { operation } from "../../core/operation.ts";
+
+export const callMcp = operation({
+  route: "POST /mcp",
+  summary: "The four finance verifiers, over MCP's Streamable HTTP transport",
+  roles: ["agent", "trainer", "treasurer"],
+  query: EntityQuery,
+  body: { description: "A JSON-RPC message", content: { "application/json": { schema: { type: "object" } } } },
+  output: z.looseObject({ jsonrpc: z.literal("2.0") }),
+  replies: { 200: "The JSON-RPC response", 202: { description: "A notification was taken" } },
+});
