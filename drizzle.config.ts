@@ -1,3 +1,7 @@
 import { defineConfig } from "drizzle-kit";
 
-export default defineConfig({ dialect: "sqlite", schema: "src/shared/adapters/d1/tables", out: "d1/migrations" });
+export default defineConfig({
+  dialect: "sqlite",
+  schema: ["src/shared/**/tables/*.ts", "src/shared/core/platform/writes.ts"],
+  out: "d1/migrations",
+});

@@ -1,8 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type Address,
+  type Addressed,
+  type Input,
+  methodOf,
+  type Operation,
+  type Output,
+  urlOf,
+} from "../shared/core/operation.ts";
 import type { Page } from "../shared/core/page.ts";
 import { messageOf } from "../shared/core/refusal.ts";
 import { retryAfterSeconds } from "../shared/core/retry-after.ts";
+import { getStatus } from "../shared/work/operations/upkeep.ts";
 
 export const POLL_MS = 100;
 /** How long one request waits out a rate limit, in all. */
@@ -11,7 +21,7 @@ const LIMIT_PATIENCE_SECONDS = 300;
 const RESENDS = 3;
 const RESEND_MS = 500;
 
-export type Query = Record<string, string | undefined>;
+type AnyAddress = Record<string, unknown> | undefined;
 
 type Content = { type: string; body: string | Uint8Array; key?: string };
 
@@ -33,28 +43,26 @@ export class ApiError extends Error {
   }
 }
 
+type Item<Op> = Output<Op> extends Page<infer Each> ? Each : never;
+
 export interface Api {
   url: string;
-  get<Reply>(path: string, query?: Query): Promise<Reply>;
+  /** A POST is sent again if no answer comes, under one `key`, so that it is done once. */
+  call<Op extends Operation>(op: Op, ...given: Addressed<Op, [input?: Input<Op>, key?: string]>): Promise<Output<Op>>;
   /** Every page of a list. */
-  list<Item>(path: string, query?: Query): Promise<Item[]>;
-  /** It has an `Idempotency-Key`, a new one unless given, and is sent again if its answer is lost. */
-  post<Reply>(path: string, body?: unknown, key?: string): Promise<Reply>;
-  put<Reply>(path: string, body: unknown): Promise<Reply>;
-  patch<Reply>(path: string, body: unknown): Promise<Reply>;
-  delete<Reply>(path: string, query?: Query): Promise<Reply>;
-  postFile<Reply>(path: string, bytes: Uint8Array, query: Query): Promise<{ status: number; body: Reply }>;
+  list<Op extends Operation>(op: Op, ...address: Addressed<Op>): Promise<Item<Op>[]>;
+  upload<Op extends Operation>(
+    op: Op,
+    address: Address<Op>,
+    bytes: Uint8Array,
+  ): Promise<{ status: number; body: Output<Op> }>;
   /** A file, as it arrives. */
-  download(path: string, query: Query): Promise<AsyncIterable<Uint8Array>>;
+  download<Op extends Operation>(op: Op, ...address: Addressed<Op>): Promise<AsyncIterable<Uint8Array>>;
   /** How much work is queued or running. */
   pending(): Promise<number>;
   /** Waits until there is none. */
   idle(): Promise<void>;
 }
-
-/** A path whose variable parts stay one segment each, whatever the user typed. */
-export const route = (parts: TemplateStringsArray, ...values: string[]): string =>
-  String.raw(parts, ...values.map(encodeURIComponent));
 
 /** A 429 comes before the server has done anything, so any request may be sent again. */
 async function outwaitingLimits(send: () => Promise<Response>): Promise<Response> {
@@ -92,11 +100,8 @@ export function createApi({ url, token, entity }: Connection): Api {
     throw new NoAnswer(`No answer from the server at ${url}: ${messageOf(cause)}`, { cause });
   }
 
-  async function request(method: string, path: string, query: Query, content?: Content): Promise<Response> {
-    const target = new URL(url.replace(/\/$/, "") + path);
-    for (const [name, value] of Object.entries({ entity, ...query })) {
-      if (value !== undefined) target.searchParams.set(name, value);
-    }
+  async function request(op: Operation, address: AnyAddress, content?: Content): Promise<Response> {
+    const [method, target] = [methodOf(op), url.replace(/\/$/, "") + urlOf(op, { entity, ...address })];
     const headers = {
       authorization: `Bearer ${token}`,
       ...(content && { "content-type": content.type }),
@@ -117,31 +122,41 @@ export function createApi({ url, token, entity }: Connection): Api {
   const send = async <Reply>(...sent: Parameters<typeof request>): Promise<{ status: number; body: Reply }> =>
     replyOf(await request(...sent));
 
-  async function download(path: string, query: Query): Promise<AsyncIterable<Uint8Array>> {
-    const response = await request("GET", path, query);
+  async function download(op: Operation, address?: AnyAddress): Promise<AsyncIterable<Uint8Array>> {
+    const response = await request(op, address);
     if (!response.ok) await replyOf(response);
     if (!response.body) throw new ApiError(response, `${url} answered with no file.`);
     return response.body;
   }
 
-  const get = async <Reply>(path: string, query: Query = {}): Promise<Reply> =>
-    (await send<Reply>("GET", path, query)).body;
+  async function call<Reply>(
+    op: Operation,
+    address?: AnyAddress,
+    input: unknown = {},
+    key: string = randomUUID(),
+  ): Promise<Reply> {
+    const method = methodOf(op);
+    if (method === "GET" || method === "DELETE") return (await send<Reply>(op, address)).body;
+    const content = { type: "application/json", body: JSON.stringify(input) };
+    const sent =
+      method === "POST"
+        ? resending(() => send<Reply>(op, address, { ...content, key }))
+        : send<Reply>(op, address, content);
+    return (await sent).body;
+  }
 
-  const sendJson = async <Reply>(method: string, path: string, body: unknown, key?: string): Promise<Reply> =>
-    (await send<Reply>(method, path, {}, { type: "application/json", body: JSON.stringify(body), key })).body;
-
-  async function list<Item>(path: string, query: Query = {}): Promise<Item[]> {
+  async function list<Item>(op: Operation, address?: AnyAddress): Promise<Item[]> {
     const items: Item[] = [];
     let cursor: string | undefined;
     do {
-      const page: Page<Item> = await get(path, { ...query, limit: "1000", cursor });
+      const page: Page<Item> = await call(op, { ...address, limit: "1000", cursor });
       items.push(...page.items);
       cursor = page.next_cursor ?? undefined;
     } while (cursor);
     return items;
   }
 
-  const pending = async (): Promise<number> => (await get<{ pending: number }>("/v1/status")).pending;
+  const pending = async (): Promise<number> => (await call<Output<typeof getStatus>>(getStatus)).pending;
 
   async function idle(): Promise<void> {
     while ((await pending()) > 0) await sleep(POLL_MS);
@@ -149,15 +164,11 @@ export function createApi({ url, token, entity }: Connection): Api {
 
   return {
     url: url.replace(/\/$/, ""),
-    get,
+    call,
     list,
     download,
     pending,
     idle,
-    post: (path, body = {}, key = randomUUID()) => resending(() => sendJson("POST", path, body, key)),
-    put: (path, body) => sendJson("PUT", path, body),
-    patch: (path, body) => sendJson("PATCH", path, body),
-    delete: async <Reply>(path: string, query: Query = {}) => (await send<Reply>("DELETE", path, query)).body,
-    postFile: (path, body, query) => send("POST", path, query, { type: "application/octet-stream", body }),
+    upload: (op, address, body) => send(op, address, { type: "application/octet-stream", body }),
   };
 }

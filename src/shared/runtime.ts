@@ -105,25 +105,33 @@ function outsideChannels(env: Env): Pick<Services, "channels" | "courier"> {
   return { channels, courier: createCourier(channels, env) };
 }
 
-export const createServices = (env: Env): Services => ({
-  ...createEvidence(env),
-  files: r2Files(env.FILES),
-  ...createReader(env),
-  judge: env.JUDGE,
-  model: (profile) => configuredModel(env, profile, clock),
-  tariff: (model) => configuredTariff(env, model),
-  agent: (name) => env.AGENT.getByName(name),
-  books: (entity) => env.BOOKS.getByName(entity),
-  quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
-  library: () => env.LIBRARY.getByName("library"),
-  readBlocks: async (report) => (await import("./agents/suzuki/report/index.ts")).readBlocks(report),
-  repoPath: env.MAZDA_REPO_PATH || undefined,
-  publicUrl: env.MAZDA_PUBLIC_URL || undefined,
-  notifier: webhookNotifier(env, clock),
-  ...outsideChannels(env),
-  readSpans,
-  ...privateHost(env),
-});
+export function createServices(env: Env): Services {
+  const services: Services = {
+    runtimeOf: (name) => createRuntime(services, name),
+    agentNames: () => agentNames(services),
+    roster: () => createRoster(services),
+    recorder: () => createRecorder(services),
+    vault: () => createVault(env),
+    ...createEvidence(env),
+    files: r2Files(env.FILES),
+    ...createReader(env),
+    judge: env.JUDGE,
+    model: (profile) => configuredModel(env, profile, clock),
+    tariff: (model) => configuredTariff(env, model),
+    agent: (name) => env.AGENT.getByName(name),
+    books: (entity) => env.BOOKS.getByName(entity),
+    quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
+    library: () => env.LIBRARY.getByName("library"),
+    readBlocks: async (report) => (await import("./agents/suzuki/report/index.ts")).readBlocks(report),
+    repoPath: env.MAZDA_REPO_PATH || undefined,
+    publicUrl: env.MAZDA_PUBLIC_URL || undefined,
+    notifier: webhookNotifier(env, clock),
+    ...outsideChannels(env),
+    readSpans,
+    ...privateHost(env),
+  };
+  return services;
+}
 
 const mazda = (services: Services): AgentPackage => mazdaPackage(services, (name) => createRuntime(services, name));
 const suzuki = (services: Services): AgentPackage => suzukiPackage(services, (name) => createRuntime(services, name));

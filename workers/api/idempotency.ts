@@ -1,10 +1,12 @@
 // A write that is sent again under its `Idempotency-Key` is answered as it was the first time, and not done again.
+
 import type { Context, MiddlewareHandler } from "hono";
 import { DEFAULT_ENTITY } from "../../src/shared/books/contracts/entities.ts";
 import { jsonDigest, sha256 } from "../../src/shared/core/digest.ts";
 import { type KeptReply, type Keyed, KeyHeader, keyReused } from "../../src/shared/core/idempotency.ts";
+import { parsed } from "../../src/shared/core/operation.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
-import { type Api, parsed } from "./router.ts";
+import type { Api } from "./router.ts";
 import { bodyOf, sentFile } from "./upload.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
-import { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
+import { z } from "zod";
 import { isRefusal } from "../../src/shared/core/refusal.ts";
 
 export const Problem = z.object({ title: z.string(), status: z.int(), detail: z.string() }).meta({ id: "Problem" });

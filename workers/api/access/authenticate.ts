@@ -1,17 +1,18 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
 import { sha256 } from "../../../src/shared/core/digest.ts";
+import { allows } from "../../../src/shared/core/operation.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
-import type { Api } from "../router.ts";
+import { type Api, operationOf } from "../router.ts";
 import { accessCaller, assertionOf } from "./cloudflare-access.ts";
 import { holderOf, holderOfCookie } from "./credentials.ts";
-import { rolesFor } from "./permissions.ts";
+
 import { countRequest, countWrongCredential } from "./rate-limits.ts";
 import { signer } from "./signature.ts";
 
 export const COOKIE = "mazda_session";
-const OPEN = /^\/(health|openapi\.json|sign-in|assets\/[\w.]+)$/;
+const OPEN = /^\/(openapi\.json|assets\/[\w.]+)$/;
 
 /** A browser adds cookies, and Access its assertion, to a request that any other site may have started. */
 export function refuseCrossSite(c: Context<Api>): void {
@@ -45,7 +46,8 @@ const offersCredential = (c: Context<Api>): boolean =>
 
 /** Names the caller and checks their role and their rate, or refuses the request. */
 export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
-  if (OPEN.test(c.req.path)) return next();
+  const operation = operationOf(c);
+  if (operation?.roles === "anyone" || OPEN.test(c.req.path)) return next();
   // Callers probe it with a GET and no token, and take 405 to mean that the door is there.
   if (c.req.path === "/escalate" && c.req.method !== "POST") return next();
   const caller = await identify(c).catch((error) => {
@@ -53,8 +55,8 @@ export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
     throw error;
   });
   countRequest(c, caller);
-  const roles = rolesFor(c.req.method, c.req.path);
-  if (!roles.includes(caller.role)) {
+  if (operation && !allows(operation, caller.role)) {
+    const roles = [...operation.roles, "operator"];
     throw new Refusal(403, `${caller.name} has the role ${caller.role}, and this takes: ${roles.join(", ")}.`);
   }
   c.set("caller", caller);

@@ -18,9 +18,7 @@ const FILES = new Map([
   ["icon.svg", { type: "image/svg+xml", body: ICON }],
 ]);
 
-export const assets = router();
-
-assets.get("/assets/:name", etag(), (c) => {
+router.get("/assets/:name", etag(), (c) => {
   const file = FILES.get(c.req.param("name"));
   if (!file) throw new Refusal(404, "There is no such asset.");
   return c.body(file.body, 200, { "content-type": `${file.type}; charset=utf-8` });

@@ -1,9 +1,12 @@
-import { z } from "@hono/zod-openapi";
 import { html } from "hono/html";
 import type { Child, PropsWithChildren } from "hono/jsx";
+import { z } from "zod";
+import { signOut } from "../../../src/shared/access/operations/tokens.ts";
 import { type Entity, EntityQuery } from "../../../src/shared/books/contracts/entities.ts";
+import { paramNames, parsed } from "../../../src/shared/core/operation.ts";
+import type { Role } from "../../../src/shared/core/roles.ts";
 import type { Notice } from "../../../src/shared/work/contracts/notices.ts";
-import { parsed, refusals, router } from "../router.ts";
+import { route } from "../router.ts";
 import { Alerts } from "./parts/alerts.tsx";
 import { Call } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
@@ -20,6 +23,8 @@ const SECTIONS = {
   Escalations: "/escalations",
   Settings: "/settings",
 };
+
+export const PAGE_ROLES: Role[] = ["viewer", "treasurer"];
 
 export interface Content {
   title: string;
@@ -73,7 +78,7 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
       </nav>
       <div class="who faint">
         <span>{caller.name === caller.role ? caller.name : `${caller.name} · ${caller.role}`}</span>
-        <Call to="POST /sign-out">
+        <Call to={signOut}>
           <button type="submit" class="quiet">
             Sign out
           </button>
@@ -106,39 +111,41 @@ const Frame = ({
   </HtmlPage>
 );
 
-export const pages = router();
-
 /** A form sends its empty fields, which mean "no filter". */
 const withoutBlanks = (query: object): object =>
   Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
 
 /** Adds a page. It is given its path's parameters and its query as one parsed object. */
 export function page<Shape extends z.ZodRawShape>(
-  route: { path: string; summary: string; input: Shape },
+  declared: { path: `/${string}`; summary: string; input: Shape; roles?: Role[] },
   render: (visit: Visit, input: z.output<z.ZodObject<Shape>>) => Promise<Content>,
 ): void {
-  const names = Array.from(route.path.matchAll(/\{(\w+)\}/g), ([, name = ""]) => name);
-  const params = z.object(Object.fromEntries(names.map((name) => [name, z.string()])));
+  const { path, summary, input, roles = PAGE_ROLES } = declared;
+  const operation = {
+    route: `GET ${path}`,
+    summary,
+    tags: ["pages"],
+    roles,
+    replies: { 200: "An HTML page" },
+  } as const;
   // Only the names are declared, since blanks are dropped before the values are read.
-  const others = Object.keys({ ...EntityQuery.shape, ...route.input }).filter((name) => !names.includes(name));
-  const query = z.object(Object.fromEntries(others.map((name) => [name, z.string().optional()])));
-  const responses = { 200: { description: "An HTML page" }, ...refusals };
-  pages.openapi(
-    { method: "get", path: route.path, summary: route.summary, tags: ["pages"], request: { params, query }, responses },
-    async (c) => {
-      const { services, caller } = c.var;
-      const given = { ...withoutBlanks(c.req.query()), ...c.req.param() };
-      const { entity } = parsed(EntityQuery, given);
-      const [content, entities, notices] = await Promise.all([
-        render(visitOf(services, caller, entity), parsed(z.object(route.input), given)),
-        services.entities.list(),
-        services.notices.list({ limit: 50, open: true }),
-      ]);
-      return c.html(
-        <VisitContext.Provider value={visitOf(services, caller, content.entity ?? entity)}>
-          <Frame {...content} entities={entities} notices={notices.items} />
-        </VisitContext.Provider>,
-      );
-    },
+  const others = Object.keys({ ...EntityQuery.shape, ...input }).filter(
+    (name) => !paramNames(operation).includes(name),
   );
+  const query = z.object(Object.fromEntries(others.map((name) => [name, z.string().optional()])));
+  route({ ...operation, query }, async (c) => {
+    const { services, caller } = c.var;
+    const given = { ...withoutBlanks(c.req.query()), ...c.req.param() };
+    const { entity } = parsed(EntityQuery, given);
+    const [content, entities, notices] = await Promise.all([
+      render(visitOf(services, caller, entity), parsed(z.object(input), given)),
+      services.entities.list(),
+      services.notices.list({ limit: 50, open: true }),
+    ]);
+    return c.html(
+      <VisitContext.Provider value={visitOf(services, caller, content.entity ?? entity)}>
+        <Frame {...content} entities={entities} notices={notices.items} />
+      </VisitContext.Provider>,
+    );
+  });
 }

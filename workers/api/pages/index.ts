@@ -1,7 +1,6 @@
-import { assets } from "./assets.ts";
-import { pages } from "./frame.tsx";
-import { signIn } from "./sign-in.tsx";
 // Each of these adds its pages.
+import "./assets.ts";
+import "./sign-in.tsx";
 import "./books/accounts.tsx";
 import "./documents/documents.tsx";
 import "./escalations/detail.tsx";
@@ -33,8 +32,3 @@ import "./settings/logs.tsx";
 import "./settings/operations.tsx";
 import "./settings/vendors.tsx";
 import "./loop/wrapper.tsx";
-
-pages.route("/", assets);
-pages.route("/", signIn);
-
-export { pages };

@@ -1,17 +1,17 @@
-import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { signOut } from "../../../src/shared/access/operations/tokens.ts";
 import { LIFETIME_SECONDS, openSession } from "../../../src/shared/access/tokens.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
 import { COOKIE, refuseCrossSite } from "../access/authenticate.ts";
 import { ACCESS_LOGOUT, accessSession } from "../access/cloudflare-access.ts";
 import { holderOf, holderOfCookie, redeemLink } from "../access/credentials.ts";
-import { rolesFor } from "../access/permissions.ts";
+
 import { countRequest, countWrongCredential } from "../access/rate-limits.ts";
-import { type Api, jsonReply, refusals, router } from "../router.ts";
-import { HtmlPage } from "./frame.tsx";
+import { type Api, route } from "../router.ts";
+import { HtmlPage, PAGE_ROLES } from "./frame.tsx";
 import { Field } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
 
@@ -62,7 +62,7 @@ async function admit(c: Context<Api>, caller: Caller | null, refusal: string): P
     return c.html(<SignInPage refusal={refusal} />, 401);
   }
   countRequest(c, caller);
-  if (!rolesFor("GET", "/").includes(caller.role)) {
+  if (![...PAGE_ROLES, "operator"].includes(caller.role)) {
     return c.html(
       <SignInPage refusal={`A token with the role ${caller.role} is for a program, and opens no pages.`} />,
       403,
@@ -76,16 +76,14 @@ async function admit(c: Context<Api>, caller: Caller | null, refusal: string): P
   return c.redirect(wantedPage(c), 303);
 }
 
-export const signIn = router();
-const open = { tags: ["pages"], security: [], responses: { 303: { description: "Signed in" }, ...refusals } };
+const OPEN = { tags: ["pages"], roles: "anyone" } as const;
 
-signIn.openapi(
+route(
   {
-    method: "get",
-    path: "/sign-in",
+    route: "GET /sign-in",
     summary: "The sign-in form, or with `code` a sign-in link",
-    ...open,
-    responses: { 200: { description: "The form" }, ...open.responses },
+    ...OPEN,
+    replies: { 200: "The form", 303: "Signed in" },
   },
   async (c) => {
     const code = c.req.query("code");
@@ -97,14 +95,9 @@ signIn.openapi(
   },
 );
 
-signIn.openapi(
-  {
-    method: "post",
-    path: "/sign-in",
-    summary: "Sign in with a token",
-    middleware: bodyLimit({ maxSize: 10_000 }),
-    ...open,
-  },
+route(
+  { route: "POST /sign-in", summary: "Sign in with a token", ...OPEN, replies: { 303: "Signed in" } },
+  bodyLimit({ maxSize: 10_000 }),
   async (c) => {
     refuseCrossSite(c);
     const token = new URLSearchParams(await c.req.text()).get("token")?.trim() ?? "";
@@ -112,23 +105,11 @@ signIn.openapi(
   },
 );
 
-signIn.openapi(
-  {
-    method: "post",
-    path: "/sign-out",
-    summary: "End this browser's session",
-    tags: ["pages"],
-    responses: {
-      200: jsonReply(z.object({ next: z.string() }), "Signed out. The browser goes to `next`"),
-      ...refusals,
-    },
-  },
-  async (c) => {
-    await endCookieSession(c);
-    deleteCookie(c, COOKIE, { path: "/" });
-    // Access does not see the paths that bypass it, so there its token would work until it expired.
-    const atAccess = await accessSession(c).catch(() => null);
-    if (atAccess) await c.var.services.credentials.addSession(atAccess);
-    return c.json({ next: atAccess ? ACCESS_LOGOUT : "/sign-in" }, 200);
-  },
-);
+route(signOut, async (c) => {
+  await endCookieSession(c);
+  deleteCookie(c, COOKIE, { path: "/" });
+  // Access does not see the paths that bypass it, so there its token would work until it expired.
+  const atAccess = await accessSession(c).catch(() => null);
+  if (atAccess) await c.var.services.credentials.addSession(atAccess);
+  return c.json({ next: atAccess ? ACCESS_LOGOUT : "/sign-in" }, 200);
+});

@@ -2,9 +2,10 @@ import { createContext, useContext } from "hono/jsx";
 import type { Account } from "../../../src/shared/books/contracts/accounts.ts";
 import type { Books } from "../../../src/shared/books/contracts/books.ts";
 import { DEFAULT_ENTITY } from "../../../src/shared/books/contracts/entities.ts";
+import { allows, type Operation } from "../../../src/shared/core/operation.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
 import type { Services } from "../../../src/shared/services.ts";
-import { rolesFor } from "../access/permissions.ts";
+import { declared } from "../router.ts";
 
 export type Query = Record<string, string | number | null | undefined>;
 
@@ -16,8 +17,9 @@ export interface Visit {
   books: Books;
   /** A path that stays in this entity's books. */
   href(path: string, query?: Query): string;
-  /** Whether the caller's role allows a call, written as "POST /v1/…". */
-  may(call: string): boolean;
+  /** Whether the caller's role allows it. */
+  may(operation: Operation): boolean;
+  mayOpen(page: string): boolean;
 }
 
 export const visitOf = (services: Services, caller: Caller, entity: string): Visit => ({
@@ -30,11 +32,12 @@ export const visitOf = (services: Services, caller: Caller, entity: string): Vis
     const search = new URLSearchParams(
       given.flatMap(([name, value]) => (value || value === 0 ? [[name, String(value)]] : [])),
     );
-    return search.size > 0 ? `${path}?${search}` : path;
+    return search.size > 0 ? `${path}${path.includes("?") ? "&" : "?"}${search}` : path;
   },
-  may(call) {
-    const [method = "", path = ""] = call.split(/[ ?]/);
-    return rolesFor(method, path).includes(caller.role);
+  may: (operation) => allows(operation, caller.role),
+  mayOpen(page) {
+    const operation = declared.get(`GET ${page}`);
+    return operation !== undefined && allows(operation, caller.role);
   },
 });
 

@@ -52,3 +52,12 @@ export const addSignInLink = operation({
   output: z.object({ path: z.string() }),
   replies: { 201: "The link's path on this server" },
 });
+
+export const signOut = operation({
+  route: "POST /sign-out",
+  summary: "End this browser's session",
+  tags: ["pages"],
+  roles: ["uploader", "trainer", "agent", "viewer", "treasurer"],
+  output: z.object({ next: z.string() }),
+  replies: { 200: "Signed out. The browser goes to `next`" },
+});

@@ -1,7 +1,7 @@
-import { forgetIdle } from "../../../../workers/api/restoring.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { BackupDeps } from "../contracts/deps.ts";
+import { forgetIdle } from "../idle.ts";
 import * as ops from "../operations/restore.ts";
 import { beginRestore, currentRestore, finishRestore, takeRows } from "../restore.ts";
 

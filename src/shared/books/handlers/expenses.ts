@@ -1,4 +1,3 @@
-import { keyedOf } from "../../../../workers/api/idempotency.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { reconsider } from "../../documents/reconsider.ts";
 import type { BooksDeps } from "../contracts/deps.ts";
@@ -7,10 +6,9 @@ import * as ops from "../operations/expenses.ts";
 const handle = handlerFor<BooksDeps>();
 
 export const handlers: Handler<BooksDeps>[] = [
-  handle(ops.addExpense, async (services, { actor, query: { entity }, input: expense }) => {
-    const keyed = await keyedOf(c, expense);
-    return await services.books(entity).enterExpense(expense, actor, keyed);
-  }),
+  handle(ops.addExpense, async (services, { actor, query, input, keyed }) =>
+    services.books(query.entity).enterExpense(input, actor, await keyed()),
+  ),
   handle(ops.editExpense, (services, { actor, params, query: { entity }, input }) =>
     services.books(entity).editExpense(params.id, input, actor),
   ),

@@ -1,4 +1,4 @@
-import { forgetEntity } from "../../../../workers/api/query.ts";
+import { forgetEntity } from "../../books/entities.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";

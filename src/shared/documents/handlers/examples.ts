@@ -1,3 +1,11 @@
+import download from "../../../../examples/bank_statements/checking-june.csv";
+import ledger from "../../../../examples/ledger_documents/checks.txt";
+import scan from "../../../../examples/receipts/cafe-scan.png";
+import grocery from "../../../../examples/receipts/grocery.txt";
+import wrongSum from "../../../../examples/receipts/hardware-wrong-sum.txt";
+import plumber from "../../../../examples/receipts/plumber.txt";
+import invoice from "../../../../examples/receipts/printer-invoice.pdf";
+import paper from "../../../../examples/scanned_statements/checking-june.txt";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { receive } from "../intake/receive.ts";

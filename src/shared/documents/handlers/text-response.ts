@@ -1,8 +1,5 @@
-import type { TypedResponse } from "hono";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import { textStream } from "../exchange/export.ts";
-
-type Reply = Response & TypedResponse<DocumentText, 200, "json">;
 
 const LINES_A_PIECE = 5_000;
 
@@ -15,5 +12,5 @@ async function* asJson({ source, lines }: DocumentText): AsyncGenerator<string> 
 }
 
 /** Written in pieces: as one string, the JSON of a million lines would not fit in memory beside them. */
-export const textResponse = (text: DocumentText): Reply =>
-  new Response(textStream(asJson(text)), { headers: { "content-type": "application/json" } }) as Reply;
+export const textResponse = (text: DocumentText): Response =>
+  new Response(textStream(asJson(text)), { headers: { "content-type": "application/json" } });

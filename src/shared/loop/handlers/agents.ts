@@ -1,17 +1,11 @@
-import type { Context } from "hono";
 import type { z } from "zod";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
-import { createRuntime } from "../../runtime.ts";
 import { registerAgent, waitsFor } from "../agents.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import * as ops from "../operations/agents.ts";
 import { type AgentDetail, configureAgent } from "../operations/agents.ts";
-
-/** The runtime of the agent that the path names. */
-export const runtimeOf = (c: Context<Api>): Promise<Runtime> =>
-  createRuntime(c.var.services, c.req.param("agent") ?? "");
 
 const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
   ...(await runtime.improvement.summary()),

@@ -1,24 +1,26 @@
-import type { Context } from "hono";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { htmlResponse } from "../../core/responses.ts";
-import { createRuntime } from "../../runtime.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import type { Proposal } from "../contracts/proposal.ts";
 import * as ops from "../operations/proposals.ts";
 
-async function proposalOf(c: Context<Api>): Promise<Proposal> {
-  const id = c.req.param("id") ?? "";
-  const proposal = await c.var.services.proposals.get(id);
+async function proposalOf(services: LoopDeps, id: string): Promise<Proposal> {
+  const proposal = await services.proposals.get(id);
   if (!proposal) throw new Refusal(404, `There is no proposal ${id}.`);
   return proposal;
 }
 
-async function decide(c: Context<Api>, verb: "approve" | "reject", reason?: string | null): Promise<Proposal> {
-  const { id, agent } = await proposalOf(c);
-  const { improvement } = await createRuntime(c.var.services, agent);
-  await improvement[verb]({ proposal_id: id, actor: c.var.actor, reason: reason || null });
-  return proposalOf(c);
+async function decide(
+  services: LoopDeps,
+  verb: "approve" | "reject",
+  id: string,
+  actor: string,
+  reason?: string | null,
+): Promise<Proposal> {
+  const { improvement } = await services.runtimeOf((await proposalOf(services, id)).agent);
+  await improvement[verb]({ proposal_id: id, actor, reason: reason || null });
+  return proposalOf(services, id);
 }
 
 const handle = handlerFor<LoopDeps>();
@@ -37,6 +39,10 @@ export const handlers: Handler<LoopDeps>[] = [
     const { reporting } = await services.runtimeOf(proposal.agent);
     return htmlResponse(await reporting.proposal(proposal));
   }),
-  handle(ops.approveProposal, (_, { input }) => decide(c, "approve", input.unproven_reason)),
-  handle(ops.rejectProposal, (_, { input }) => decide(c, "reject", input.reason)),
+  handle(ops.approveProposal, (services, { params, actor, input }) =>
+    decide(services, "approve", params.id, actor, input.unproven_reason),
+  ),
+  handle(ops.rejectProposal, (services, { params, actor, input }) =>
+    decide(services, "reject", params.id, actor, input.reason),
+  ),
 ];

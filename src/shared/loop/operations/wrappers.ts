@@ -1,4 +1,3 @@
-import { etag } from "hono/etag";
 import { z } from "zod";
 import { operation, READERS } from "../../core/operation.ts";
 import { PageQuery, pageOf } from "../../core/page.ts";
@@ -41,7 +40,7 @@ export const getWrapper = operation({
   params: AgentParam,
   output: ActiveWrapper,
   replies: { 200: "The wrapper and its revision", 304: { description: "It is the one that If-None-Match names" } },
-  MANUAL_middleware: [etag()],
+  etag: true,
 });
 
 export const listRevisions = operation({

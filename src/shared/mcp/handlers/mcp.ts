@@ -1,13 +1,15 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
+import { jsonText } from "../../core/json.ts";
 import type { McpDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/mcp.ts";
 
 const handle = handlerFor<McpDeps>();
 
 export const handlers: Handler<McpDeps>[] = [
-  handle(ops.callMcp, async (services, { request, query: { entity } }) => {
+  handle(ops.callMcp, async (services, { request, read, query: { entity } }) => {
     const { createFinanceServer } = await import("../../../src/shared/mcp/server.ts");
     const http = await import("@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js");
+    const body = jsonText(await read());
     const books = services.books(entity);
     const transport = new http.WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
     await createFinanceServer(async (tool, input) => {
@@ -19,7 +21,9 @@ export const handlers: Handler<McpDeps>[] = [
     }).connect(transport);
     // Every reply is JSON, so a caller need not accept an event stream, as the transport insists.
     const headers = new Headers(request.headers);
+    headers.set("content-type", "application/json");
+    headers.delete("content-length");
     headers.set("accept", "application/json, text/event-stream");
-    return transport.handleRequest(new Request(request, { headers }));
+    return transport.handleRequest(new Request(request.url, { method: "POST", headers, body }));
   }),
 ];

@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import type { Account, Days } from "../../../../src/shared/books/contracts/accounts.ts";
 import {
   addAccount,

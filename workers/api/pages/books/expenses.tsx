@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { DateRange } from "../../../../src/shared/books/contracts/exchange.ts";
 import { ExpenseQuery } from "../../../../src/shared/books/contracts/expenses.ts";
 import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";

@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import type { Candidates, Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { matchExpenses, payExpense } from "../../../../src/shared/books/operations/payments.ts";

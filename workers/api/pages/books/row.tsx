@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import type { BankRow, Candidates, Expense, PartKind } from "../../../../src/shared/books/contracts/expenses.ts";
 import { settleExpenses, splitRow } from "../../../../src/shared/books/operations/payments.ts";
 import { target } from "../../../../src/shared/core/operation.ts";

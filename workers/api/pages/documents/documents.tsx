@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { moneyOutAndIn } from "../../../../src/shared/core/money.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import {

@@ -1,5 +1,5 @@
-import { z } from "@hono/zod-openapi";
 import type { Child } from "hono/jsx";
+import { z } from "zod";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { addVendor } from "../../../../src/shared/books/operations/directory.ts";
 import { editExpense } from "../../../../src/shared/books/operations/expenses.ts";

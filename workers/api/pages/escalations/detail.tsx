@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { type EscalationDetail, huntIdOf } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import type { Hunt } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { showEscalation } from "../../../../src/shared/agents/suzuki/escalation/show.ts";

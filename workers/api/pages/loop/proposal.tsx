@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import type { Difference, Experiment, GateResult, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import { eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";

@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { Verdict } from "../../../../src/shared/core/verdict.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";

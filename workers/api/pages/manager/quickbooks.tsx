@@ -1,5 +1,5 @@
-import { z } from "@hono/zod-openapi";
 import type { Child } from "hono/jsx";
+import { z } from "zod";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { QUICKBOOKS_PAGE as AT, type Connection } from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";

@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { ROWS_PAGE } from "../../../../src/shared/agents/manager/figures/books.ts";
 import { describeRows } from "../../../../src/shared/agents/manager/figures/label.ts";
 import { readWarehouse } from "../../../../src/shared/agents/manager/warehouse.ts";

@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { MAX_RULES_CHARACTERS, type StandingRules } from "../../../../src/shared/agents/manager/contracts/library.ts";
 import { putRules } from "../../../../src/shared/agents/manager/operations/library.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";

@@ -15,9 +15,14 @@ const TABS = {
 const OF_ONE_ROLE = new Set(["Questions", "Settings"]);
 
 /** The tabs keep the chosen role, or the kill switch that is one click away would be another agent's. */
-export function managerSection({ href, may }: Visit, tab: keyof typeof TABS, content: Child, agent?: string): Content {
+export function managerSection(
+  { href, mayOpen }: Visit,
+  tab: keyof typeof TABS,
+  content: Child,
+  agent?: string,
+): Content {
   const tabs = Object.entries(TABS).flatMap(([name, to]) =>
-    may(`GET ${to}`) ? [{ name, to: href(to, OF_ONE_ROLE.has(name) ? { agent } : {}), current: name === tab }] : [],
+    mayOpen(to) ? [{ name, to: href(to, OF_ONE_ROLE.has(name) ? { agent } : {}), current: name === tab }] : [],
   );
   const body = [<Heading title="Manager" />, <Tabs label="Manager" tabs={tabs} />, content];
   return { title: `${tab} · Manager`, section: "Manager", body };

@@ -1,13 +1,14 @@
 import type { PropsWithChildren } from "hono/jsx";
 import { formatCents } from "../../../../src/shared/core/money.ts";
+import { methodOf, type Operation, pathOf, type Target } from "../../../../src/shared/core/operation.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { useVisit } from "../visit.ts";
 import type { Html } from "./html.ts";
 import { inWords } from "./words.ts";
 
 interface CallProps {
-  /** As "POST /v1/…". */
-  to: string;
+  /** An operation alone will do where its path has no part to fill in. */
+  to: Target | Operation;
   /** The page to go to, where {id} stands for the reply's id. Without it, this one is loaded again. */
   next?: string;
   /** Said once it is done. */
@@ -33,9 +34,10 @@ export function Call({
   ...rest
 }: PropsWithChildren<CallProps>): Html | null {
   const { href, may } = useVisit();
-  if (!may(to)) return null;
+  const { operation, url } = "url" in to ? to : { operation: to, url: pathOf(to) };
+  if (!may(operation)) return null;
   const data = {
-    "data-call": href(to),
+    "data-call": `${methodOf(operation)} ${href(url)}`,
     "data-next": next,
     "data-done": done,
     "data-sure": sure,

@@ -16,7 +16,7 @@ const ROLES: Record<Role, string> = {
   agent: "Agent: a program that reports its runs",
 };
 
-page({ path: "/settings/access", summary: "The named tokens", input: {} }, async (visit) => {
+page({ path: "/settings/access", summary: "The named tokens", roles: [], input: {} }, async (visit) => {
   const { items } = await visit.services.credentials.tokens({ limit: 1_000 });
   return settingsSection(visit, "Access", [
     <Card title="Tokens">

@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import type { TreeNode } from "../../../../src/shared/books/contracts/editing.ts";
 import { addCategory, editCategory, removeCategory } from "../../../../src/shared/books/operations/directory.ts";
 import { target } from "../../../../src/shared/core/operation.ts";

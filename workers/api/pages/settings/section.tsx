@@ -15,9 +15,9 @@ const TABS = {
   "Audit log": "/settings/audit",
 };
 
-export function settingsSection({ href, may }: Visit, tab: keyof typeof TABS, content: Child): Content {
+export function settingsSection({ href, mayOpen }: Visit, tab: keyof typeof TABS, content: Child): Content {
   const tabs = Object.entries(TABS).flatMap(([name, to]) =>
-    may(`GET ${to}`) ? [{ name, to: href(to), current: name === tab }] : [],
+    mayOpen(to) ? [{ name, to: href(to), current: name === tab }] : [],
   );
   const body = [<Heading title="Settings" />, <Tabs label="Settings" tabs={tabs} />, content];
   return { title: `${tab} · Settings`, section: "Settings", body };

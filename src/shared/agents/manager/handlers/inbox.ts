@@ -1,15 +1,13 @@
-import type { Context } from "hono";
 import { type Handler, handlerFor } from "../../../core/handler.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import { runtimeOf } from "../../../loop/handlers/agents.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/inbox.ts";
 import { changeControls, rateReply } from "../operations/inbox.ts";
 import { isManager } from "../roles.ts";
 
 /** The name of the manager that the path names. */
-export async function managerOf(c: Context<Api>): Promise<string> {
-  const { name, profile } = (await runtimeOf(c)).package;
+async function managerOf(services: ManagerDeps, agent: string): Promise<string> {
+  const { name, profile } = (await services.runtimeOf(agent)).package;
   if (isManager(profile)) return name;
   throw new Refusal(409, `${name} has no mailbox. An agent has one when its profile's evaluation is "figures".`);
 }

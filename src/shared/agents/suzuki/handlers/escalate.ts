@@ -1,4 +1,3 @@
-import { bodyOf, sentFile } from "../../../../../workers/api/upload.ts";
 import { type Handler, handlerFor } from "../../../core/handler.ts";
 import { parsed } from "../../../core/operation.ts";
 import { Refusal } from "../../../core/refusal.ts";
@@ -9,8 +8,7 @@ import * as ops from "../operations/escalate.ts";
 
 const EXPECTED = "Send a BugHuntRequest as JSON, or a report as text/markdown.";
 
-async function textOf(services: SuzukiDeps, request: Request, type: string): Promise<string> {
-  const bytes = /^multipart\//i.test(type) ? (await sentFile(request)).bytes : await bodyOf(request);
+async function textOf(services: SuzukiDeps, bytes: Uint8Array): Promise<string> {
   if (bytes.length > MAX_REPORT_BYTES) {
     throw new Refusal(413, `It is larger than ${MAX_REPORT_BYTES / 2 ** 20} MB, so nothing was filed.`);
   }
@@ -35,10 +33,10 @@ function jsonIn(text: string, type: string): unknown {
 const handle = handlerFor<SuzukiDeps>();
 
 export const handlers: Handler<SuzukiDeps>[] = [
-  handle(ops.escalate, async (services, { request, query }) => {
+  handle(ops.escalate, async (services, { request, read, query }) => {
     const type = request.headers.get("content-type") ?? "";
     const run_id = query.run_id ?? undefined;
-    const text = await textOf(services, request, type);
+    const text = await textOf(services, await read());
     const json = jsonIn(text, type);
     const escalations = await (json === undefined
       ? fileReport(services, text, { run_id })

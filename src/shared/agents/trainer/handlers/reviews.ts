@@ -1,4 +1,4 @@
-import { accepts } from "hono/accepts";
+import { parseAccept } from "hono/utils/accept";
 import { type Handler, handlerFor } from "../../../core/handler.ts";
 import type { TrainerDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/reviews.ts";
@@ -10,12 +10,14 @@ const handle = handlerFor<TrainerDeps>();
 
 export const handlers: Handler<TrainerDeps>[] = [
   handle(ops.listReviews, (services, { query }) => services.reviews.list(query)),
-  handle(ops.getRunReview, async (services, { params }) => {
+  handle(ops.getRunReview, async (services, { params, request }) => {
     const report = await reportOn(services, params.id);
-    const type = accepts(c, { header: "Accept", supports: [JSON_TYPE, MARKDOWN], default: JSON_TYPE });
-    c.header("vary", "Accept");
-    return type === MARKDOWN
-      ? c.body(report.report_markdown, 200, { "content-type": `${MARKDOWN}; charset=utf-8` })
-      : report;
+    const wanted = parseAccept(request.headers.get("accept") ?? "").find(
+      ({ type }) => type === JSON_TYPE || type === MARKDOWN,
+    );
+    const headers = { vary: "Accept" };
+    return wanted?.type === MARKDOWN
+      ? new Response(report.report_markdown, { headers: { ...headers, "content-type": `${MARKDOWN}; charset=utf-8` } })
+      : Response.json(report, { headers });
   }),
 ];

@@ -1,7 +1,4 @@
-import type { MiddlewareHandler } from "hono";
-import { Refusal } from "../../src/shared/core/refusal.ts";
-import type { Api } from "./router.ts";
-import { bodyOf } from "./upload.ts";
+import { Refusal } from "./refusal.ts";
 
 /** Far past any real body, and far under the depth at which SQLite and `JSON.stringify` give up. */
 const MAX_DEPTH = 64;
@@ -21,14 +18,18 @@ function nestsTooDeep(json: Uint8Array): boolean {
   return depth > MAX_DEPTH;
 }
 
-/** Takes a body as JSON whatever its Content-Type, as `curl -d` sends it, and no body as `{}`. */
-export const asJson: MiddlewareHandler<Api> = async (c, next) => {
-  if (!["POST", "PUT", "PATCH"].includes(c.req.method)) return next();
-  const body = await bodyOf(c.req.raw);
+/** A body as the text of JSON, whatever its Content-Type, as `curl -d` sends it. No body is `{}`. */
+export function jsonText(body: Uint8Array): string {
   if (nestsTooDeep(body)) throw new Refusal(422, `The JSON is nested more than ${MAX_DEPTH} deep.`);
-  const headers = new Headers(c.req.raw.headers);
-  headers.set("content-type", "application/json");
-  headers.delete("content-length");
-  c.req.raw = new Request(c.req.url, { method: c.req.method, headers, body: body.length > 0 ? body : "{}" });
-  return next();
-};
+  return body.length > 0 ? new TextDecoder().decode(body) : "{}";
+}
+
+export function parseJson(body: Uint8Array): unknown {
+  const text = jsonText(body);
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text, and with it any secret.
+    throw new Refusal(422, "Malformed JSON in request body");
+  }
+}
