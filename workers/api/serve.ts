@@ -11,7 +11,9 @@ import { bodyOf, isForm, sentFile } from "./upload.ts";
 
 /** A parameter that is given twice is a list, which no schema takes for one value. */
 const queryOf = (c: Context<Api>): object =>
-  Object.fromEntries(Object.entries(c.req.queries()).map(([name, all]) => [name, all.length === 1 ? all[0] : all]));
+  Object.fromEntries(
+    Object.entries(c.req.queries()).map(([name, all = []]) => [name, all.length === 1 ? all[0] : all]),
+  );
 
 async function callOf(c: Context<Api>, op: Operation): Promise<Call> {
   const request = c.req.raw;

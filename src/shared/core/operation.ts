@@ -73,7 +73,7 @@ export type Addressed<Op extends Operation, Rest extends unknown[] = []> = [Para
 export function urlOf<Op extends Operation>(op: Op, ...[address]: Addressed<Op>): string {
   const given: Record<string, Scalar> = address ?? {};
   const path = pathOf(op).replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(given[name] ?? ""));
-  const query = Object.entries(given).flatMap(([name, value]) =>
+  const query = Object.entries(given).flatMap(([name, value]): [string, string][] =>
     value === undefined || value === null || paramNames(op).includes(name) ? [] : [[name, String(value)]],
   );
   return query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path;

@@ -1,8 +1,7 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import type { AccessDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/tokens.ts";
-import { resumeToken, revokeToken } from "../operations/tokens.ts";
-import { issueToken, openSession } from "../tokens.ts";
+import { issueToken, openSession, resumeToken, revokeToken } from "../tokens.ts";
 
 const handle = handlerFor<AccessDeps>();
 

@@ -5,7 +5,7 @@ import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
 export const isManager = ({ evaluation }: Profile): boolean => evaluation === "figures";
 
 /** The agents that have a mailbox. */
-export async function managerNames({ agents }: ManagerDeps): Promise<string[]> {
+export async function managerNames({ agents }: Pick<ManagerDeps, "agents">): Promise<string[]> {
   const names = [...new Set([ACCOUNTING_MANAGER, ...(await agents.names())])];
   const records = await Promise.all(names.map((name) => agents.get(name)));
   return names.filter((_, at) => !records[at] || isManager(records[at].profile));

@@ -1,13 +1,10 @@
-import { z } from "zod";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { BACKUP_FORMAT, D1, Moment } from "../contracts/backup.ts";
+import { BACKUP_FORMAT, D1 } from "../contracts/backup.ts";
 import type { BackupDeps } from "../contracts/deps.ts";
 import { dropMoment, keepMoment } from "../moment.ts";
 import * as ops from "../operations/backup.ts";
 import { rowsUnless, storeOf } from "../stores.ts";
-
-const ofMoment = { params: z.object({ moment: z.coerce.number().pipe(Moment) }) };
 
 const handle = handlerFor<BackupDeps>();
 

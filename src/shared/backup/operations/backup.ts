@@ -1,7 +1,17 @@
 import { z } from "zod";
 import { operation } from "../../core/operation.ts";
 import { pageOf } from "../../core/page.ts";
-import { Head, MomentHeads, RowsQuery, RowsReply, Sha256, StoredFile, StoreName, Survey } from "../contracts/backup.ts";
+import {
+  Head,
+  Moment,
+  MomentHeads,
+  RowsQuery,
+  RowsReply,
+  Sha256,
+  StoredFile,
+  StoreName,
+  Survey,
+} from "../contracts/backup.ts";
 
 export const BYTES = { "application/octet-stream": { schema: { type: "string", format: "binary" } } } as const;
 
@@ -48,10 +58,13 @@ export const getStoredFile = operation({
   replies: { 200: { description: "Its bytes", content: BYTES } },
 });
 
+const MomentParam = z.object({ moment: z.coerce.number().pipe(Moment) });
+
 export const keepBackupMoment = operation({
   route: "PUT /v1/backup/moments/{moment}",
   summary: "Have every store keep a copy of its tables as they are now. Other calls wait while it does",
   roles: [],
+  params: MomentParam,
   output: MomentHeads,
   replies: { 200: "Each store as it was then" },
 });
@@ -60,6 +73,7 @@ export const dropBackupMoment = operation({
   route: "DELETE /v1/backup/moments/{moment}",
   summary: "Drop those copies, and any that a killed backup left over 12 hours before",
   roles: [],
+  params: MomentParam,
   output: z.object({}),
   replies: { 200: "They are gone" },
 });

@@ -23,7 +23,7 @@ export const handlers: Handler<BooksDeps>[] = [
   handle(ops.listVendors, (services, { query: { entity, ...query } }) => services.books(entity).vendors(query)),
   handle(ops.addVendor, async (services, { actor, query, input }) => {
     const books = services.books(query.entity);
-    return await books.addVendor(input, actor);
+    return books.addVendor(input, actor);
   }),
   handle(ops.editVendor, (services, { actor, params, query: { entity }, input }) =>
     services.books(entity).editVendor(params.id, input, actor),

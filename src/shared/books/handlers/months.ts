@@ -1,8 +1,7 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
-import { reviewMonth } from "../../documents/months.ts";
+import { closeMonth, reviewMonth } from "../../documents/months.ts";
 import type { BooksDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/months.ts";
-import { closeMonth } from "../operations/months.ts";
 
 const handle = handlerFor<BooksDeps>();
 
@@ -11,7 +10,7 @@ export const handlers: Handler<BooksDeps>[] = [
   handle(ops.getMonth, (services, { params, query: { entity } }) => reviewMonth(services, entity, params.month)),
   handle(ops.closeMonth, async (services, { actor, params, query: { entity }, input }) => {
     const closing = { entity, month: params.month, reason: input.reason ?? null };
-    return await closeMonth(services, closing, actor);
+    return closeMonth(services, closing, actor);
   }),
   handle(ops.reopenMonth, async (services, { actor, params, query: { entity }, input }) => {
     const result = await services.books(entity).reopenMonth(params.month, input.reason, actor);

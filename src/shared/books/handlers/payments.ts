@@ -15,23 +15,23 @@ export const handlers: Handler<BooksDeps>[] = [
   handle(ops.getRow, (services, { params, query }) => services.books(query.entity).row(params.id)),
   handle(ops.splitRow, async (services, { actor, params, query, input }) => {
     const books = services.books(query.entity);
-    return await books.splitRow(params.id, input, actor);
+    return books.splitRow(params.id, input, actor);
   }),
   handle(ops.payExpense, async (services, { actor, params, query, input }) => {
     const books = services.books(query.entity);
-    return await books.pay(params.id, input, actor);
+    return books.pay(params.id, input, actor);
   }),
   handle(ops.reclassifyRow, async (services, { actor, params, query, input }) => {
     const books = services.books(query.entity);
-    return await books.reclassifyRow(params.id, input.flow, actor);
+    return books.reclassifyRow(params.id, input.flow, actor);
   }),
   handle(ops.resolveReviewNote, async (services, { actor, params, query, input }) => {
     const books = services.books(query.entity);
-    return await books.resolveNote(params.id, input, actor);
+    return books.resolveNote(params.id, input, actor);
   }),
   handle(ops.matchExpenses, async (services, { actor, params, query, input }) => {
     const books = services.books(query.entity);
-    return await books.matchExpenses(params.id, input.expense_id, actor);
+    return books.matchExpenses(params.id, input.expense_id, actor);
   }),
   handle(ops.unmatchExpense, async (services, { actor, params, query, input }) => {
     const books = services.books(query.entity);
@@ -40,10 +40,10 @@ export const handlers: Handler<BooksDeps>[] = [
   }),
   handle(ops.settleExpenses, async (services, { actor, params, query, input }) => {
     const books = services.books(query.entity);
-    return await books.settleReceipts(params.id, input.expense_ids, actor);
+    return books.settleReceipts(params.id, input.expense_ids, actor);
   }),
   handle(ops.markExpensePaid, async (services, { actor, params, query, input: { paid = true, account } }) => {
     const books = services.books(query.entity);
-    return await books.markPaid(params.id, paid, actor, account);
+    return books.markPaid(params.id, paid, actor, account);
   }),
 ];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { operation, READERS } from "../../core/operation.ts";
 import { PageQuery, pageOf } from "../../core/page.ts";
 import { Account, AccountEdit, NewAccount, TypedBalance } from "../contracts/accounts.ts";
-import { Name } from "../contracts/editing.ts";
+import { Changed, Name } from "../contracts/editing.ts";
 import { EntityQuery } from "../contracts/entities.ts";
 
 export const listAccounts = operation({
@@ -20,37 +20,46 @@ export const addAccount = operation({
   roles: ["treasurer"],
   query: EntityQuery,
   input: NewAccount,
-  replies: {},
+  output: Account.extend(Changed.shape),
+  replies: { 200: "The account" },
 });
 
 export const editAccount = operation({
   route: "PATCH /v1/accounts/{id}",
   summary: "Rename an account, or change its kind",
   roles: ["treasurer"],
+  query: EntityQuery,
   input: AccountEdit,
-  replies: {},
+  output: Account.extend(Changed.shape),
+  replies: { 200: "The account" },
 });
 
 export const mergeAccounts = operation({
   route: "POST /v1/accounts/{id}/merge",
   summary: "Merge an account into another; rows that both show count once, and later files follow",
   roles: ["treasurer"],
+  query: EntityQuery,
   input: z.strictObject({ into: Name }),
-  replies: {},
+  output: Account.extend(Changed.shape),
+  replies: { 200: "The account" },
 });
 
 export const moveStatement = operation({
   route: "POST /v1/accounts/{id}/statements",
   summary: "Move a statement to this account",
   roles: ["treasurer"],
+  query: EntityQuery,
   input: z.strictObject({ document_id: Name }),
-  replies: {},
+  output: Account.extend(Changed.shape),
+  replies: { 200: "The account" },
 });
 
 export const typeBalance = operation({
   route: "POST /v1/accounts/{id}/balances",
   summary: "Type an account's balance at the end of a day, where its files print none",
   roles: ["treasurer"],
+  query: EntityQuery,
   input: TypedBalance,
-  replies: {},
+  output: Account.extend(Changed.shape),
+  replies: { 200: "The account" },
 });

@@ -6,9 +6,8 @@ import { correct } from "../correct.ts";
 import { findDocument } from "../intake/receive.ts";
 import { textOfDocument } from "../intake/text.ts";
 import * as ops from "../operations/documents.ts";
-import { listDocuments } from "../operations/documents.ts";
 import { pagePicture } from "../page-picture.ts";
-import { showDocument } from "../show.ts";
+import { listDocuments, showDocument } from "../show.ts";
 import { fileResponse } from "./file-response.ts";
 import { textResponse } from "./text-response.ts";
 

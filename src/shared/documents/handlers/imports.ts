@@ -20,6 +20,6 @@ export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.getReferenceAudit, (services, { query }) => latestAudit(services, query.entity)),
   handle(ops.repairSharedReceipt, async (services, { actor, query, input }) => {
     const books = services.books(query.entity);
-    return await books.repairSharedReceipt(input.document_id, actor);
+    return books.repairSharedReceipt(input.document_id, actor);
   }),
 ];

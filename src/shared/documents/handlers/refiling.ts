@@ -1,13 +1,11 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
-import { Document } from "../contracts/documents.ts";
+import { listEntries, typeEntries } from "../entries.ts";
 import * as ops from "../operations/refiling.ts";
-import { listEntries, typeEntries, voidDocument } from "../operations/refiling.ts";
 import { join, split } from "../pages.ts";
 import { answer, reclassify, retry } from "../refile.ts";
-
-const queued = { 202: jsonReply(Document, "Queued to be read again"), ...refusals };
+import { voidDocument } from "../void.ts";
 
 const handle = handlerFor<DocumentsDeps>();
 
@@ -18,14 +16,14 @@ export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.typeEntries, (services, { actor, params, input }) =>
     typeEntries(services, params.id, input.entries, actor),
   ),
-  handle(ops.retryDocument, async (services, { params }) =>
-    Response.json(await retry(services, params.id), { status: 202 }),
+  handle(ops.retryDocument, async (services, { params }) => await retry(services, params.id)),
+  handle(
+    ops.answerDocument,
+    async (services, { actor, params, input }) => await answer(services, params.id, input, actor),
   ),
-  handle(ops.answerDocument, async (services, { actor, params, input }) =>
-    Response.json(await answer(services, params.id, input, actor), { status: 202 }),
-  ),
-  handle(ops.reclassifyDocument, async (services, { actor, params, input }) =>
-    Response.json(await reclassify(services, params.id, input.kind, actor), { status: 202 }),
+  handle(
+    ops.reclassifyDocument,
+    async (services, { actor, params, input }) => await reclassify(services, params.id, input.kind, actor),
   ),
   handle(ops.splitDocument, async (services, { actor, params, input }) => ({
     ids: await split(services, params.id, input.parts, actor),

@@ -45,7 +45,8 @@ export const retryDocument = operation({
   route: "POST /v1/documents/{id}/retry",
   summary: "Read a held or failed document again",
   roles: ["treasurer"],
-  replies: {},
+  output: Document,
+  replies: { 202: "Queued to be read again" },
 });
 
 export const answerDocument = operation({
@@ -55,7 +56,8 @@ export const answerDocument = operation({
     "The sign, date order, decimal mark, currency and columns are remembered for the layout. Files that were posted on an answer that this one replaces are read again.",
   roles: ["treasurer"],
   input: StatementAnswer,
-  replies: {},
+  output: Document,
+  replies: { 202: "Queued to be read again" },
 });
 
 export const reclassifyDocument = operation({
@@ -63,7 +65,8 @@ export const reclassifyDocument = operation({
   summary: "Read a document again as another kind",
   roles: ["treasurer"],
   input: z.strictObject({ kind: DocumentKind }),
-  replies: {},
+  output: Document,
+  replies: { 202: "Queued to be read again" },
 });
 
 export const splitDocument = operation({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation, READERS } from "../../core/operation.ts";
 import { AgentName } from "../../loop/contracts/agents.ts";
-import { Placed, SetupRequest } from "../contracts/fleet.ts";
+import { FleetHealth, Placed, SetupRequest } from "../contracts/fleet.ts";
 
 export const setUpFleet = operation({
   route: "POST /v1/fleet/setup",
@@ -16,7 +16,8 @@ export const getFleet = operation({
   route: "GET /v1/fleet",
   summary: "The fleet's health as last recorded",
   roles: READERS,
-  replies: {},
+  output: FleetHealth,
+  replies: { 200: "The fleet's health, whether it is ready or not" },
 });
 
 export const checkFleet = operation({
@@ -24,7 +25,8 @@ export const checkFleet = operation({
   summary: "Recompile each agent, compare it with its active revision, and probe the executor",
   roles: [],
   input: SetupRequest.pick({ team: true }),
-  replies: {},
+  output: FleetHealth,
+  replies: { 200: "The fleet's health, whether it is ready or not" },
 });
 
 export const pushFleet = operation({
@@ -32,5 +34,6 @@ export const pushFleet = operation({
   summary: "Write the active revision to Letta again, for one agent or for all",
   roles: [],
   input: z.strictObject({ agent: AgentName.optional() }),
-  replies: {},
+  output: FleetHealth,
+  replies: { 200: "The fleet's health, whether it is ready or not" },
 });

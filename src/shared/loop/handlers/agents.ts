@@ -1,11 +1,11 @@
 import type { z } from "zod";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
-import { registerAgent, waitsFor } from "../agents.ts";
+import { configureAgent, registerAgent, waitsFor } from "../agents.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import type { Runtime } from "../contracts/runtime.ts";
+import type { AgentDetail } from "../operations/agents.ts";
 import * as ops from "../operations/agents.ts";
-import { type AgentDetail, configureAgent } from "../operations/agents.ts";
 
 const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
   ...(await runtime.improvement.summary()),
@@ -23,11 +23,11 @@ export const handlers: Handler<LoopDeps>[] = [
   }),
   handle(ops.addAgent, async (services, { actor, input: registration }) => {
     await registerAgent(services, registration, { taken: await services.agentNames(), actor });
-    return await detailOf(await services.runtimeOf(registration.name));
+    return detailOf(await services.runtimeOf(registration.name));
   }),
   handle(ops.configureAgent, async (services, { actor, params, input }) => {
     await configureAgent(services, await services.runtimeOf(params.agent), input, actor);
-    return await detailOf(await services.runtimeOf(params.agent));
+    return detailOf(await services.runtimeOf(params.agent));
   }),
   handle(ops.getAgent, async (services, { params }) => await detailOf(await services.runtimeOf(params.agent))),
   handle(ops.improveAgent, async (services, { params }) => {

@@ -28,7 +28,7 @@ const handle = handlerFor<LoopDeps>();
 export const handlers: Handler<LoopDeps>[] = [
   handle(ops.listProposals, async (services, { params, query: { status, ...query } }) => {
     const { persistence, package: agent } = await services.runtimeOf(params.agent);
-    return await persistence.proposals.list(agent.name, { ...query, statuses: status && [status] });
+    return persistence.proposals.list(agent.name, { ...query, statuses: status && [status] });
   }),
   handle(ops.addProposal, async (services, { actor, params, input }) => ({
     id: await (await services.runtimeOf(params.agent)).improvement.file(input, actor),

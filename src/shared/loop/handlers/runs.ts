@@ -2,11 +2,11 @@ import { type Handler, handlerFor } from "../../core/handler.ts";
 import { htmlResponse } from "../../core/responses.ts";
 import { notStored } from "../../work/retention.ts";
 import { audit } from "../agents.ts";
+import { correctRun } from "../cases.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import { toRun } from "../contracts/run.ts";
 import type { Trace } from "../contracts/trace.ts";
 import * as ops from "../operations/runs.ts";
-import { correctRun } from "../operations/runs.ts";
 import { submitRun } from "../runs.ts";
 
 async function traceOf(services: LoopDeps, id: string): Promise<Trace> {
@@ -20,7 +20,7 @@ const handle = handlerFor<LoopDeps>();
 export const handlers: Handler<LoopDeps>[] = [
   handle(ops.listCases, async (services, { params, query }) => {
     const { persistence, package: agent } = await services.runtimeOf(params.agent);
-    return await persistence.cases.list(agent.name, query);
+    return persistence.cases.list(agent.name, query);
   }),
   handle(ops.addCases, async (services, { params, input: { cases: given } }) => {
     await (await services.runtimeOf(params.agent)).improvement.importCases(given);

@@ -26,7 +26,7 @@ export const handlers: Handler<LoopDeps>[] = [
     if (!revisions.some(({ revision_id }) => revision_id === id)) {
       throw new Refusal(404, `This agent has no revision ${id}.`);
     }
-    return await services.watches.posted(agent, id, query);
+    return services.watches.posted(agent, id, query);
   }),
   handle(ops.startRegression, async (services, { params }) => {
     const { package: agent, persistence } = await services.runtimeOf(params.agent);
@@ -39,7 +39,7 @@ export const handlers: Handler<LoopDeps>[] = [
   }),
   handle(ops.listRegressions, async (services, { params, query }) => {
     const { package: agent } = await services.runtimeOf(params.agent);
-    return await services.regressions.list(agent.name, query);
+    return services.regressions.list(agent.name, query);
   }),
   handle(ops.getRegression, (services, { params }) => regressionOf(services, params.id)),
   handle(ops.getRegressionReport, async (services, { params }) => {

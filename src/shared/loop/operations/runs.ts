@@ -63,7 +63,10 @@ export const addRun = operation({
   output: Run,
   replies: {
     200: "The judged run",
-    202: jsonReply(WaitingRun, "The model is out or not configured. The run is kept, and finishes under this id"),
+    202: {
+      description: "The model is out or not configured. The run is kept, and finishes under this id",
+      content: { "application/json": { schema: WaitingRun } },
+    },
   },
 });
 

@@ -1,12 +1,12 @@
-import type { LoopDeps } from "../contracts/deps.ts";
+import type { Evidence } from "../../services.ts";
 import { watchJob } from "../contracts/watch.ts";
 
 /** The watches that are behind and have no job: a Worker stopped between storing a run and queueing one. */
-export const strandedWatches = async ({ watches }: LoopDeps): Promise<string[]> =>
+export const strandedWatches = async ({ watches }: Evidence): Promise<string[]> =>
   (await watches.behind()).filter(({ job }) => job === null).map(({ agent }) => agent);
 
 /** The same stores, but whoever writes a run or a correction also queues the watch that it bears on. */
-export function promptingWatches(evidence: LoopDeps): LoopDeps {
+export function promptingWatches(evidence: Evidence): Evidence {
   const { documents, traces, cases, watches, jobs } = evidence;
 
   async function prompt(): Promise<void> {

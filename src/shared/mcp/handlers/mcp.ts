@@ -7,7 +7,7 @@ const handle = handlerFor<McpDeps>();
 
 export const handlers: Handler<McpDeps>[] = [
   handle(ops.callMcp, async (services, { request, read, query: { entity } }) => {
-    const { createFinanceServer } = await import("../../../src/shared/mcp/server.ts");
+    const { createFinanceServer } = await import("../server.ts");
     const http = await import("@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js");
     const body = jsonText(await read());
     const books = services.books(entity);

@@ -1,8 +1,7 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import type { ModelsDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/spend.ts";
-import { listModelCalls } from "../operations/spend.ts";
-import { spendReport } from "../spend.ts";
+import { listModelCalls, spendReport } from "../spend.ts";
 
 const handle = handlerFor<ModelsDeps>();
 

@@ -16,8 +16,8 @@ const handle = handlerFor<QuickBooksDeps>();
 export const handlers: Handler<QuickBooksDeps>[] = [
   handle(ops.getConnection, (services, { query }) => services.quickbooks(query.entity).connection()),
   handle(ops.beginAuthorisation, async (services, { actor, request, query, input }) => {
-    const request = { ...input, redirect_uri: new URL(CALLBACK, request.url).href };
-    return await services.quickbooks(query.entity).authorise(request, actor);
+    const asked = { ...input, redirect_uri: new URL(CALLBACK, request.url).href };
+    return services.quickbooks(query.entity).authorise(asked, actor);
   }),
   handle(ops.openAuthorisation, async (services, { actor, query: { state } }) =>
     seeOther(await services.quickbooks(entityOf(state)).authorisationUrl(state, actor)),
@@ -33,7 +33,7 @@ export const handlers: Handler<QuickBooksDeps>[] = [
     if (!callback) throw new Refusal(422, "Give the whole address from the browser, with its code, state and realmId.");
     const company = services.quickbooks(entityOf(callback.state));
     await company.finishConnecting(callback, actor);
-    return await company.connection();
+    return company.connection();
   }),
   handle(ops.disconnect, (services, { actor, query }) => services.quickbooks(query.entity).disconnect(actor)),
   handle(ops.refreshExtracts, (services, { query }) => services.quickbooks(query.entity).refresh()),

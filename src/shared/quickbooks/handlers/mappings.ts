@@ -18,10 +18,10 @@ export const handlers: Handler<QuickBooksDeps>[] = [
   ),
   handle(ops.mapExpense, async (services, { actor, params, query, input }) => {
     const company = services.quickbooks(query.entity);
-    return await company.mapExpense(params.id, input, actor);
+    return company.mapExpense(params.id, input, actor);
   }),
   handle(ops.unmapExpense, async (services, { actor, params, query }) => {
     const company = services.quickbooks(query.entity);
-    return await company.mapExpense(params.id, null, actor);
+    return company.mapExpense(params.id, null, actor);
   }),
 ];

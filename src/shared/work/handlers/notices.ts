@@ -1,8 +1,7 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import type { WorkDeps } from "../contracts/deps.ts";
-import { raiseTrial } from "../notices/actions.ts";
+import { dismissNotice, raiseTrial, retryJob } from "../notices/actions.ts";
 import * as ops from "../operations/notices.ts";
-import { dismissNotice, retryJob } from "../operations/notices.ts";
 
 const handle = handlerFor<WorkDeps>();
 

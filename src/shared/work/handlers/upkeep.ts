@@ -2,9 +2,9 @@ import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
 import { NO_OCR } from "../../documents/contracts/executor.ts";
 import type { WorkDeps } from "../contracts/deps.ts";
+import { retryFailure } from "../failures.ts";
 import { cronStates } from "../notices/crons.ts";
 import * as ops from "../operations/upkeep.ts";
-import { retryFailure } from "../operations/upkeep.ts";
 import { chooseRetention } from "../retention.ts";
 
 const handle = handlerFor<WorkDeps>();

@@ -1,5 +1,4 @@
 import { type Handler, handlerFor } from "../../../core/handler.ts";
-import { IdParam } from "../../../core/operation.ts";
 import { slicePage } from "../../../core/page.ts";
 import { addRule, revokeRule } from "../actions/blanket.ts";
 import { abandon, actionOf, decide, retry, reverse } from "../actions/decide.ts";
@@ -12,9 +11,6 @@ import * as ops from "../operations/actions.ts";
 const shown = (action: PendingAction): ShownAction =>
   ShownAction.parse({ ...action, state: stateInWords(action), differs: differs(action) });
 
-const request = { params: IdParam };
-const responses = { 200: jsonReply(ShownAction, "The action as it is now"), ...refusals };
-
 const handle = handlerFor<ManagerDeps>();
 
 export const handlers: Handler<ManagerDeps>[] = [
@@ -22,31 +18,23 @@ export const handlers: Handler<ManagerDeps>[] = [
     const page = await services.actions.list(query);
     return { ...page, items: page.items.map(shown) };
   }),
-  handle(ops.getAction, async (services, { params }) =>
-    Response.json(shown(await actionOf(services, params.id)), { status: 200 }),
-  ),
+  handle(ops.getAction, async (services, { params }) => shown(await actionOf(services, params.id))),
   handle(ops.approveAction, async (services, { actor, params }) =>
-    Response.json(shown(await decide(services, params.id, "approved", actor)), { status: 200 }),
+    shown(await decide(services, params.id, "approved", actor)),
   ),
   handle(ops.rejectAction, async (services, { actor, params, input }) => {
     const [{ id }, { reason }] = [params, input];
-    return Response.json(shown(await decide(services, id, "rejected", actor, reason || null)), { status: 200 });
+    return shown(await decide(services, id, "rejected", actor, reason || null));
   }),
-  handle(ops.reverseAction, async (services, { actor, params }) =>
-    Response.json(shown(await reverse(services, params.id, actor)), { status: 200 }),
-  ),
-  handle(ops.retryAction, async (services, { params }) =>
-    Response.json(shown(await retry(services, params.id)), { status: 200 }),
-  ),
-  handle(ops.abandonAction, async (services, { actor, params }) =>
-    Response.json(shown(await abandon(services, params.id, actor)), { status: 200 }),
-  ),
+  handle(ops.reverseAction, async (services, { actor, params }) => shown(await reverse(services, params.id, actor))),
+  handle(ops.retryAction, async (services, { params }) => shown(await retry(services, params.id))),
+  handle(ops.abandonAction, async (services, { actor, params }) => shown(await abandon(services, params.id, actor))),
   handle(ops.listBlanketRules, async (services, { query }) =>
     slicePage(await services.actions.rules({ revoked: true }), query),
   ),
   handle(ops.addBlanketRule, async (services, { actor, input: wanted }) => {
     await services.runtimeOf(wanted.agent);
-    return await addRule(services, wanted, actor);
+    return addRule(services, wanted, actor);
   }),
   handle(ops.revokeBlanketRule, (services, { actor, params }) => revokeRule(services, params.id, actor)),
 ];

@@ -1,8 +1,9 @@
 import { type Handler, handlerFor } from "../../../core/handler.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
+import { changeControls } from "../controls.ts";
 import * as ops from "../operations/inbox.ts";
-import { changeControls, rateReply } from "../operations/inbox.ts";
+import { rateReply } from "../ratings/rate.ts";
 import { isManager } from "../roles.ts";
 
 /** The name of the manager that the path names. */
@@ -43,7 +44,7 @@ export const handlers: Handler<ManagerDeps>[] = [
   handle(ops.changeControls, async (services, { actor, params, input }) => {
     const { package: agent, persistence } = await services.runtimeOf(params.agent);
     await changeControls(services, agent.name, input, actor);
-    return await persistence.state.controls();
+    return persistence.state.controls();
   }),
   handle(ops.rateReply, (services, { actor, params: { agent, message_id: id }, input }) =>
     rateReply(services, { agent, id }, input, actor),

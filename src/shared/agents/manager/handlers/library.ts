@@ -1,4 +1,5 @@
 import { type Handler, handlerFor } from "../../../core/handler.ts";
+import { parsed } from "../../../core/operation.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/library.ts";
 import { shelveFile } from "../shelve.ts";
@@ -6,7 +7,9 @@ import { shelveFile } from "../shelve.ts";
 const handle = handlerFor<ManagerDeps>();
 
 export const handlers: Handler<ManagerDeps>[] = [
-  handle(ops.addLibraryFile, (services, { actor, query }) => shelveFile(services, query, actor)),
+  handle(ops.addLibraryFile, (services, { actor, query }) =>
+    shelveFile(services, { ...query, ...parsed(ops.Named, query) }, actor),
+  ),
   handle(ops.listLibrary, (services, { query }) => services.library().documents(query)),
   handle(ops.searchLibrary, async (services, { query: { q, limit } }) => ({
     items: await services.library().search(q, limit),

@@ -10,7 +10,7 @@ export const handlers: Handler<ManagerDeps>[] = [
   handle(ops.getSnapshot, (services, { query }) => snapshotOf(services, query.entity)),
   handle(ops.getStoredSnapshot, async (services, { params, query }) => {
     const books = services.books(query.entity);
-    return await books.storedSnapshot(params.id);
+    return books.storedSnapshot(params.id);
   }),
   handle(ops.readTable, async (services, { params, query }) => {
     const asked = { ...query, ...params };

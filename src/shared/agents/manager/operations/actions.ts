@@ -16,14 +16,16 @@ export const getAction = operation({
   route: "GET /v1/actions/{id}",
   summary: "One action",
   roles: READERS,
-  replies: {},
+  output: ShownAction,
+  replies: { 200: "The action as it is now" },
 });
 
 export const approveAction = operation({
   route: "POST /v1/actions/{id}/approve",
   summary: "Approve an action, and post it",
   roles: ["treasurer"],
-  replies: {},
+  output: ShownAction,
+  replies: { 200: "The action as it is now" },
 });
 
 export const rejectAction = operation({
@@ -32,28 +34,32 @@ export const rejectAction = operation({
   roles: ["treasurer"],
   input: z.object({ reason: z.string().trim().max(1_000).nullish() }),
   optional: true,
-  replies: {},
+  output: ShownAction,
+  replies: { 200: "The action as it is now" },
 });
 
 export const reverseAction = operation({
   route: "POST /v1/actions/{id}/reverse",
   summary: "Put back what an approved action changed, in the books and in QuickBooks",
   roles: ["treasurer"],
-  replies: {},
+  output: ShownAction,
+  replies: { 200: "The action as it is now" },
 });
 
 export const retryAction = operation({
   route: "POST /v1/actions/{id}/retry",
   summary: "Try a blocked action again now, or send to QuickBooks one that reached only the books",
   roles: ["treasurer"],
-  replies: {},
+  output: ShownAction,
+  replies: { 200: "The action as it is now" },
 });
 
 export const abandonAction = operation({
   route: "POST /v1/actions/{id}/abandon",
   summary: "Stop trying what is blocked, and leave QuickBooks as it is",
   roles: ["treasurer"],
-  replies: {},
+  output: ShownAction,
+  replies: { 200: "The action as it is now" },
 });
 
 export const listBlanketRules = operation({

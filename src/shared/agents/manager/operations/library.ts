@@ -3,7 +3,7 @@ import { operation, READERS } from "../../../core/operation.ts";
 import { PageQuery, pageOf } from "../../../core/page.ts";
 import { LibraryDocument, LibraryVersion, Passage, RulesEdit, Shelved, StandingRules } from "../contracts/library.ts";
 
-const Named = z.object({ name: z.string("expected the document's name").trim().min(1).max(255) });
+export const Named = z.object({ name: z.string("expected the document's name").trim().min(1).max(255) });
 const SearchQuery = z.object({ q: z.string().max(2_000), limit: z.coerce.number().int().min(1).max(50).default(10) });
 
 export const addLibraryFile = operation({

@@ -1,9 +1,9 @@
 import { type Handler, handlerFor } from "../../../core/handler.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
-import { approveCommand, markMerged, orderHunt } from "../escalation/decide.ts";
+import { approveCommand, dismissEscalation, markMerged, orderHunt } from "../escalation/decide.ts";
 import { showEscalation } from "../escalation/show.ts";
+import { planHunt } from "../hunt/plan.ts";
 import * as ops from "../operations/escalations.ts";
-import { dismissEscalation, planHunt } from "../operations/escalations.ts";
 
 const handle = handlerFor<SuzukiDeps>();
 
