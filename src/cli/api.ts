@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { z } from "zod";
 import {
   type Address,
   type Addressed,
@@ -43,12 +44,27 @@ export class ApiError extends Error {
   }
 }
 
+type JsonSchema<Part> = Part extends { content: { "application/json": { schema: infer Schema } } } ? Schema : never;
+type Declared<Schema> = Schema extends z.ZodType ? z.output<Schema> : Record<string, unknown>;
+
+/** An operation's input, or the JSON form of a body that its handler reads. */
+type Body<Op extends Operation> = Input<Op> | Declared<JsonSchema<Op["body"]>>;
+/** Its output, or any other JSON that it declares for a status. */
+type Answer<Op extends Operation> = Output<Op> | Declared<JsonSchema<Op["replies"][keyof Op["replies"]]>>;
+type Names<Shape> = Shape extends unknown ? keyof Shape : never;
+/** TypeScript looks for a field that the operation lacks only in a literal. This finds it in a variable too. */
+type Known<Given, Shape> = {
+  [Key in keyof Given]: Key extends Names<Shape> ? unknown : string extends Key ? unknown : never;
+};
 type Item<Op> = Output<Op> extends Page<infer Each> ? Each : never;
 
 export interface Api {
   url: string;
   /** A POST is sent again if no answer comes, under one `key`, so that it is done once. */
-  call<Op extends Operation>(op: Op, ...given: Addressed<Op, [input?: Input<Op>, key?: string]>): Promise<Output<Op>>;
+  call<Op extends Operation, Given extends Body<Op> & Known<Given, Body<Op>>>(
+    op: Op,
+    ...given: Addressed<Op, [input?: Given, key?: string]>
+  ): Promise<Answer<Op>>;
   /** Every page of a list. */
   list<Op extends Operation>(op: Op, ...address: Addressed<Op>): Promise<Item<Op>[]>;
   upload<Op extends Operation>(

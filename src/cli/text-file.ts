@@ -16,5 +16,8 @@ export async function fromTextFile<Value>(path: string, parse: (text: string) =>
 export const plainText = (text: string): string => text.replace(/\r\n?/g, "\n").trim();
 
 /** An option's text, or with a leading @ that of the file it names. */
-export const textOption = async (given: string | undefined): Promise<string | undefined> =>
-  given?.startsWith("@") ? fromTextFile(given.slice(1), plainText) : given;
+export function textOption(given: string): Promise<string>;
+export function textOption(given: string | undefined): Promise<string | undefined>;
+export async function textOption(given: string | undefined): Promise<string | undefined> {
+  return given?.startsWith("@") ? fromTextFile(given.slice(1), plainText) : given;
+}

@@ -2,12 +2,19 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createApi } from "../../src/cli/api.ts";
-import { calling, MANAGER, resultsOf } from "../support/manager.ts";
+import { ACCOUNTING_MANAGER } from "../../src/shared/agents/manager/contracts/mailbox.ts";
+import { listActions } from "../../src/shared/agents/manager/operations/actions.ts";
+import { listChannels } from "../../src/shared/agents/manager/operations/channels.ts";
+import { listReplies, sendMessage } from "../../src/shared/agents/manager/operations/inbox.ts";
+import { configureAgent } from "../../src/shared/loop/operations/agents.ts";
+import { listRuns } from "../../src/shared/loop/operations/runs.ts";
+import { calling, resultsOf } from "../support/manager.ts";
 import { startMattermost } from "../support/mattermost.ts";
 import { startModel } from "../support/model.ts";
 import { useMazda } from "./mazda.ts";
 
 const { cwd, run, json, serve } = useMazda({ inProcess: true });
+const MANAGER = { agent: ACCOUNTING_MANAGER };
 const DATA = ["--data", "books"];
 const read = (name) => readFileSync(join(cwd, "books", name), "utf8");
 const FLAG = calling("flag_reconciliation_break", {
@@ -45,12 +52,12 @@ test("a server that is killed in mid-reply, and in mid-post, answers once and fi
   missAMinute();
   const first = await serve(["--port", "0", ...DATA], variables);
   const api = createApi({ url: first.url.origin, token: read("token").trim() });
-  await vi.waitUntil(async () => (await api.get("/v1/channels")).items.some((each) => each.polled_at), {
+  await vi.waitUntil(async () => (await api.call(listChannels)).items.some((each) => each.polled_at), {
     timeout: 30_000,
   });
   expect((await json(["controls", "--mode", "live", ...DATA])).body).toMatchObject({ mode: "live", stopped: false });
   const message = { id: "m1", from: "treasurer", text: "Does the bank agree?" };
-  await api.post(`${MANAGER}/inbox`, message);
+  await api.call(sendMessage, MANAGER, message);
   await midReply.promise;
   await kill(first);
 
@@ -65,21 +72,21 @@ test("a server that is killed in mid-reply, and in mid-post, answers once and fi
 
   await serve(["--port", first.url.port, ...DATA], variables);
   await api.idle();
-  await api.post(`${MANAGER}/inbox`, message);
+  await api.call(sendMessage, MANAGER, message);
   await api.idle();
-  expect(await api.list(`${MANAGER}/replies`)).toMatchObject([
+  expect(await api.list(listReplies, MANAGER)).toMatchObject([
     { message_id: `mattermost-${question.id}`, delivery: "sent" },
     { message_id: "m1", delivery: "sent" },
   ]);
   expect(chat.posts.filter((post) => post.user_id === bot.id)).toMatchObject([{ root_id: question.id }]);
-  expect(await api.list(`${MANAGER}/runs`)).toHaveLength(2);
-  expect(await api.list("/v1/actions")).toHaveLength(1);
+  expect(await api.list(listRuns, MANAGER)).toHaveLength(2);
+  expect(await api.list(listActions)).toHaveLength(1);
 
   expect(await run(["ask", "And", "now?", ...DATA])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^Suggested: Record a break of 200\.00 .* It waits for a person's approval\./),
   });
-  await api.patch(MANAGER, { profile: { provider: "anthropic" } });
+  await api.call(configureAgent, MANAGER, { profile: { provider: "anthropic" } });
   expect(await run(["ask", "Anyone?", ...DATA])).toMatchObject({
     code: 3,
     stderr: expect.stringContaining("No model is configured"),

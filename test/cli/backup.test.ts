@@ -8,6 +8,8 @@ import { backUp } from "../../src/cli/backup/backup.ts";
 import { restoreBackup } from "../../src/cli/backup/restore.ts";
 import { verifyBackup } from "../../src/cli/backup/verify.ts";
 import { upgraded, upgradesSince } from "../../src/shared/backup/d1/upgrades.ts";
+import { readStoreRows } from "../../src/shared/backup/operations/backup.ts";
+import { completeRestore } from "../../src/shared/backup/operations/restore.ts";
 import { type OpenBackup, openBackup, RELEASES, tablesOnDisk } from "../support/backups.ts";
 import { receipt } from "../support/receipts.ts";
 import { type Json, type Server, startServer, withClient } from "../support/server.ts";
@@ -190,10 +192,10 @@ describe("a restore", () => {
 
   test("that is cut off leaves a server that says so, and does no work", async () => {
     const api = createApi(server);
-    const post: Api["post"] = (path, body) =>
-      path.endsWith("/finish") ? Promise.reject(new Error("Killed.")) : api.post(path, body);
+    const call: Api["call"] = (op, ...given) =>
+      op === completeRestore ? Promise.reject(new Error("Killed.")) : api.call(op, ...given);
     const withStray = await edited(({ setRows }) => setRows("d1", "entities", [{ key: "stray", name: "Stray" }]));
-    await expect(restore({ ...api, post }, withStray)).rejects.toThrow("Run the same command again");
+    await expect(restore({ ...api, call }, withStray)).rejects.toThrow("Run the same command again");
 
     const before = tablesOnDisk(server.data);
     for (const [method, path] of [
@@ -268,12 +270,12 @@ describe("a backup of a server at work", () => {
   /** Does something each time that the backup has read rows of a table. */
   function interleaved(work: (read: Json) => Promise<unknown> | false): Api {
     const api = createApi(server);
-    async function post<Reply>(path: string, body: unknown) {
-      const reply = await api.post<Reply>(path, body);
-      await work(body);
+    const call: Api["call"] = async (op, ...given) => {
+      const reply = await api.call(op, ...given);
+      if (op === readStoreRows) await work(given[1]);
       return reply;
-    }
-    return { ...api, post };
+    };
+    return { ...api, call };
   }
 
   test("is of one moment, though documents are posted between its reading of one store and the next", async () => {

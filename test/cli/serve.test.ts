@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createApi } from "../../src/cli/api.ts";
 import { ROOT } from "../../src/cli/local/build.ts";
+import { getSettings } from "../../src/shared/documents/operations/entities.ts";
+import { getAgent } from "../../src/shared/loop/operations/agents.ts";
+import { getHealth } from "../../src/shared/work/operations/upkeep.ts";
 import { useMazda } from "./mazda.ts";
 
 const { cwd, launch, json, serve } = useMazda();
@@ -25,12 +28,12 @@ test("a server has its folder and port to itself, and gives both back however it
   expect(samePort).toMatchObject({ code: 1, stderr: expect.stringContaining("is already in use") });
 
   expect(await first.stop("SIGTERM")).toMatchObject({ code: 0 });
-  await expect(api.get("/health")).rejects.toThrow("No answer");
+  await expect(api.call(getHealth)).rejects.toThrow("No answer");
 
   writeFileSync(inData("crons.json"), JSON.stringify({ "0 8 * * *": "2020-01-01T00:00:00.000Z" }));
   const again = ["--port", first.url.port, "--data", "books"];
   const second = await serve(again);
-  const lastStudy = async () => (await api.get<{ last_study: unknown }>("/v1/agents/mazda")).last_study;
+  const lastStudy = async () => (await api.call(getAgent, { agent: "mazda" })).last_study;
   await expect.poll(lastStudy, { timeout: 60_000, message: "the missed night is made up" }).toBeTruthy();
 
   process.kill(JSON.parse(readFileSync(inData("server.json"), "utf8")).pid, "SIGKILL");
@@ -38,7 +41,7 @@ test("a server has its folder and port to itself, and gives both back however it
   expect((await launch(["settings", "--data", "books"])).stderr).toContain("No server is running");
 
   const third = await serve(again);
-  expect(await api.get("/v1/settings")).toMatchObject({ currency: "EUR" });
+  expect(await api.call(getSettings)).toMatchObject({ currency: "EUR" });
   expect(await third.stop("SIGINT")).toMatchObject({ code: 0 });
 });
 

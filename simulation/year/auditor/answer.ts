@@ -3,6 +3,11 @@ import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Resolution, ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
 import { listReviewNotes } from "../../../src/shared/books/operations/expenses.ts";
 import { reclassifyRow, resolveReviewNote } from "../../../src/shared/books/operations/payments.ts";
+import { correctDocument } from "../../../src/shared/documents/operations/documents.ts";
+import {
+  answerDocument as answerDocumentOperation,
+  reclassifyDocument,
+} from "../../../src/shared/documents/operations/refiling.ts";
 import type { StatementAnswer } from "../../../src/shared/finance/contracts/statement.ts";
 import { type Paper, type TrueEvent, YEAR } from "../model.ts";
 import { orRefusal } from "./edits.ts";
@@ -20,9 +25,9 @@ export const openNotes = (api: Api): Promise<ReviewNote[]> => api.list(listRevie
 
 /** A statement whose rows were misread has no true answer, and stays held. */
 function answerDocument(api: Api, { id, kind, question }: Stopped, paper: Paper): Promise<unknown> | null {
-  const path = `/v1/documents/${id}`;
-  if (paper.reading && (kind === "receipt" || kind === "invoice")) return api.post(`${path}/correction`, paper.reading);
-  if (kind !== paper.kind) return api.post(`${path}/reclassify`, { kind: paper.kind });
+  if (paper.reading && (kind === "receipt" || kind === "invoice"))
+    return api.call(correctDocument, { id }, paper.reading);
+  if (kind !== paper.kind) return api.call(reclassifyDocument, { id }, { kind: paper.kind });
   const known: StatementAnswer = {
     money_out: paper.inverted ? "positive" : "negative",
     date_order: "MDY",
@@ -31,7 +36,7 @@ function answerDocument(api: Api, { id, kind, question }: Stopped, paper: Paper)
     year: YEAR,
   };
   const answer = Object.entries(known).filter(([field]) => field === question);
-  return answer.length > 0 ? api.post(`${path}/answer`, Object.fromEntries(answer)) : null;
+  return answer.length > 0 ? api.call(answerDocumentOperation, { id }, Object.fromEntries(answer)) : null;
 }
 
 /** Whether the things that a note is about are truly the same money. */
@@ -65,7 +70,7 @@ function resolution(view: View, origins: Origins, note: ReviewNote): Resolution 
 
 async function answerNote(api: Api, view: View, origins: Origins, note: ReviewNote): Promise<unknown> {
   if (note.kind === "unsorted_row") {
-    for (const id of note.row_ids) await api.call(reclassifyRow, { id }, { flow: origins.get(id)?.flow });
+    for (const id of note.row_ids) await api.call(reclassifyRow, { id }, { flow: origins.get(id)?.flow ?? "" });
     return true;
   }
   return api.call(resolveReviewNote, { id: note.id }, resolution(view, origins, note));

@@ -155,7 +155,7 @@ export async function copyTables(api: Api, spool: string, onRows: (count: number
     },
 
     async pin(moment) {
-      pinned = { moment, heads: await ask(() => api.call(keepBackupMoment, { moment }, {})) };
+      pinned = { moment, heads: await ask(() => api.call(keepBackupMoment, { moment })) };
       await pLimit(AT_ONCE).map([...parts], refresh);
     },
 

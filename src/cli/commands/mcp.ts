@@ -3,8 +3,6 @@ import type { Answer } from "../../shared/mcp/tools.ts";
 import { connect } from "../connect.ts";
 import { booksCommand, type ServerOptions } from "../options.ts";
 
-type Reply = { result?: { structuredContent?: Answer }; error?: { message: string } };
-
 /** Finds the server at each call, so that it may start or restart after the MCP client has. */
 async function forward(options: ServerOptions, name: string, input: unknown): Promise<Answer> {
   const message = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } };

@@ -101,7 +101,8 @@ test("a server that is killed pays again only for the calls that were under way"
   const start = () => mazda.serve(["--port", "0", "--data", data], { ...variables, MAZDA_TOKEN: "test-token" });
   let running = await start();
   const api = () => createApi({ url: running.url.origin, token: "test-token" });
-  const client = { get: (path) => api().get(path), ok: (_, path, body) => api().post(path, body) };
+  const ok = (method, path, body) => api().call({ route: `${method} ${path}` }, {}, body);
+  const client = { get: (path) => ok("GET", path), ok };
   const agent = await newAgent(client);
   await agent.add(["train", "hard", 12], ["holdout", "hard", 36]);
   const { promise: midway, resolve } = Promise.withResolvers<void>();

@@ -1,22 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ReferenceAudit } from "../../../shared/books/contracts/exchange.ts";
 import { counted } from "../../../shared/core/wording.ts";
+import { auditReferences, getReferenceAudit } from "../../../shared/documents/operations/imports.ts";
 import { type Api, ApiError, POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
 import { section, show } from "../../output.ts";
 
-const PATH = "/v1/audits/references";
-
 async function runAudit(api: Api): Promise<ReferenceAudit> {
   const latest = (): Promise<ReferenceAudit | null> =>
-    api.get<ReferenceAudit>(PATH).catch((error) => {
+    api.call(getReferenceAudit).catch((error) => {
       if (error instanceof ApiError && error.status === 404) return null;
       throw error;
     });
   const before = await latest();
-  await api.post(PATH);
+  await api.call(auditReferences);
   for (;;) {
     const idle = (await api.pending()) === 0;
     const result = await latest();
@@ -31,7 +30,7 @@ export const audit = booksCommand("audit")
   .option("--last", "show the latest result, and start no audit")
   .action(async (options: ServerOptions & { last?: boolean }): Promise<void> => {
     const api = connect(options);
-    const result = options.last ? await api.get<ReferenceAudit>(PATH) : await runAudit(api);
+    const result = options.last ? await api.call(getReferenceAudit) : await runAudit(api);
     const { dead, shared_receipts } = result;
     show(options, result, [
       `Checked ${counted(result.documents_checked, "document")} at ${result.finished_at}: ${dead.length} missing.`,

@@ -1,26 +1,29 @@
 import { randomUUID } from "node:crypto";
 import { type Command, InvalidArgumentError } from "commander";
-import type { Changed, Itemised, NewLineItem } from "../../../shared/books/contracts/editing.ts";
+import type { NewLineItem } from "../../../shared/books/contracts/editing.ts";
 import type { Expense } from "../../../shared/books/contracts/expenses.ts";
 import {
   addExpense as addExpenseOperation,
   categoriseExpenses,
   editExpense as editExpenseOperation,
+  itemiseExpense,
   unitemiseExpense,
   unvoidExpense,
   voidExpense,
 } from "../../../shared/books/operations/expenses.ts";
 import { formatCents } from "../../../shared/core/money.ts";
+import type { Input } from "../../../shared/core/operation.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { voidDocument } from "../../../shared/documents/operations/refiling.ts";
-import { NoAnswer, route } from "../../api.ts";
+import { NoAnswer } from "../../api.ts";
 import { showChange } from "../../change.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, currencyOption, type ServerOptions, toCents, toDate } from "../../options.ts";
 import { columns, show } from "../../output.ts";
 
 type Fields = { date?: string; vendor?: string; category?: string; description?: string; currency?: string };
-type Options = ServerOptions & Fields & { amount?: number; reason?: string; line?: NewLineItem[] };
+type Options = ServerOptions & Fields & { amount?: number; reason?: string };
+type Mandatory = { date: string; amount: number; vendor: string };
 
 export const expenseTable = (items: Expense[]): string[] =>
   columns(
@@ -41,8 +44,8 @@ function withFields(command: Command, method: "option" | "requiredOption"): Comm
   return command.option("--category <key>", "a key from `mazda categories`").option("--description <text>", "what for");
 }
 
-function bodyOf({ date, amount, vendor, category, description, currency }: Options): object {
-  return { date, amount_cents: amount, vendor, category, description, currency };
+function bodyOf({ date, amount, vendor, category, description }: Options): Input<typeof editExpenseOperation> {
+  return { date, amount_cents: amount, vendor, category, description };
 }
 
 function toLines(text: string, earlier: NewLineItem[] = []): NewLineItem[] {
@@ -55,9 +58,11 @@ export const addExpense = withFields(booksCommand("add-expense"), "requiredOptio
   .description("enter an expense that has no document")
   .addOption(currencyOption("the currency of the amount"))
   .option("--key <key>", "an idempotency key: however often it is run with this one, it enters one expense")
-  .action(async ({ key = randomUUID(), ...options }: Options & { key?: string }): Promise<void> => {
+  .action(async ({ key = randomUUID(), ...options }: Options & Mandatory & { key?: string }): Promise<void> => {
+    const { date, amount, vendor, currency } = options;
+    const body = { ...bodyOf(options), date, amount_cents: amount, vendor, currency };
     const expense = await connect(options)
-      .call(addExpenseOperation, {}, bodyOf(options))
+      .call(addExpenseOperation, {}, body, key)
       .catch((error: Error) => {
         if (!(error instanceof NoAnswer)) throw error;
         throw new Error(`${error.message}. It may have been entered. Run the command again with --key ${key}`);
@@ -91,9 +96,8 @@ export const itemise = booksCommand("itemise")
   .description("split an expense into lines that sum to it")
   .argument("<id>", "the expense")
   .requiredOption("--line <amount:category[:description]>", "once for each line", toLines)
-  .action(async (id: string, options: Options): Promise<void> => {
-    const path = route`/v1/expenses/${id}/line-items`;
-    const result = await connect(options).put<Itemised & Changed>(path, { line_items: options.line });
+  .action(async (id: string, options: Options & { line: NewLineItem[] }): Promise<void> => {
+    const result = await connect(options).call(itemiseExpense, { id }, { line_items: options.line });
     showChange(options, result, expenseTable(result.line_items));
   });
 

@@ -18,7 +18,7 @@ export const entities = serverCommand("entities")
       if (options.delete) {
         if (!key) throw new Error("Say which books to delete: mazda entities KEY --delete.");
         await api.call(deleteEntity, { key });
-      } else if (key) await api.call(putEntity, {}, { key, name });
+      } else if (key) await api.call(putEntity, {}, { key, name: name ?? "" });
       const items = await api.list(listEntities);
       show(options, { items }, columns([["KEY", "NAME"], ...items.map((entity) => [entity.key, entity.name])]));
     },

@@ -2,11 +2,12 @@ import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { Argument, type Command } from "commander";
+import { exportBeancount, exportCsv, exportYear } from "../../../shared/documents/operations/exports.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
 import { show } from "../../output.ts";
 
-const FILES = { csv: "expenses.csv", beancount: "expenses.beancount", zip: "year.zip" };
+const FILES = { csv: exportCsv, beancount: exportBeancount, zip: exportYear };
 
 type Options = ServerOptions & { from?: string; to?: string; year?: string; startMonth?: string; output?: string };
 
@@ -36,8 +37,10 @@ export const exportBooks = booksCommand("export")
     }
     if (format !== "zip" && (year || startMonth)) command.error(`error: ${format} takes its dates as --from and --to`);
     if (options.json && !output) command.error("error: --json needs --output");
-    const query = { from, to, year, start_month: startMonth };
-    const body = await connect(options).download(`/v1/exports/${FILES[format]}`, query);
+    const api = connect(options);
+    const body = await (format === "zip"
+      ? api.download(FILES.zip, { year, start_month: startMonth })
+      : api.download(FILES[format], { from, to }));
     if (!output) return pipeline(body, process.stdout, { end: false });
     await save(body, output);
     show(options, { file: output }, [`Wrote ${output}.`]);

@@ -2,9 +2,15 @@ import { type Command, Option } from "commander";
 import type { Changed } from "../../../shared/books/contracts/editing.ts";
 import type { Expense } from "../../../shared/books/contracts/expenses.ts";
 import type { Resolution } from "../../../shared/books/contracts/review-notes.ts";
-import { resolveReviewNote } from "../../../shared/books/operations/payments.ts";
+import {
+  markExpensePaid,
+  matchExpenses,
+  payExpense,
+  resolveReviewNote,
+  settleExpenses,
+  unmatchExpense,
+} from "../../../shared/books/operations/payments.ts";
 import { formatCents } from "../../../shared/core/money.ts";
-import { route } from "../../api.ts";
 import { showChange } from "../../change.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions, toCents } from "../../options.ts";
@@ -17,8 +23,7 @@ function toResolution({ dismiss, preferOther, choose }: Choice): Resolution | nu
   return preferOther ? { action: "prefer_other" } : dismiss ? { action: "dismiss" } : null;
 }
 
-async function changeExpense(options: ServerOptions, path: string, body: object): Promise<void> {
-  const expense = await connect(options).post<Expense & Changed>(path, body);
+function showExpense(options: ServerOptions, expense: Expense & Changed): void {
   const owed = expense.owed_cents > 0 ? [`Still owed: ${formatCents(expense.owed_cents)} ${expense.currency}`] : [];
   showChange(options, expense, [...expenseTable([expense]), ...owed]);
 }
@@ -44,8 +49,8 @@ export const match = booksCommand("match")
   .description("make two expenses one, such as a receipt and its bank row")
   .argument("<id>", "an expense")
   .argument("<other>", "the other")
-  .action((id: string, expense_id: string, options: ServerOptions) =>
-    changeExpense(options, route`/v1/expenses/${id}/match`, { expense_id }),
+  .action(async (id: string, expense_id: string, options: ServerOptions) =>
+    showExpense(options, await connect(options).call(matchExpenses, { id }, { expense_id })),
   );
 
 export const unmatch = booksCommand("unmatch")
@@ -54,8 +59,8 @@ export const unmatch = booksCommand("unmatch")
   .option("--document <id>", "the document to take off (default: the payment)")
   .addOption(new Option("--row <id>", "one of several payments to take off").conflicts("document"))
   .action(async (id: string, options: ServerOptions & { document?: string; row?: string }): Promise<void> => {
-    const [path, body] = [route`/v1/expenses/${id}/unmatch`, { document_id: options.document, row_id: options.row }];
-    const parted = await connect(options).post<{ expenses: Expense[] } & Changed>(path, body);
+    const body = { document_id: options.document, row_id: options.row };
+    const parted = await connect(options).call(unmatchExpense, { id }, body);
     showChange(options, parted, expenseTable(parted.expenses));
   });
 
@@ -64,16 +69,16 @@ export const pay = booksCommand("pay")
   .argument("<id>", "the bill's or the receipt's expense")
   .argument("<row>", "a row from `mazda rows`, or the expense that has it")
   .option("--amount <amount>", "how much of the row (default: as much as it can pay)", toCents)
-  .action((id: string, row_id: string, options: ServerOptions & { amount?: number }) =>
-    changeExpense(options, route`/v1/expenses/${id}/pay`, { row_id, amount_cents: options.amount }),
+  .action(async (id: string, row_id: string, options: ServerOptions & { amount?: number }) =>
+    showExpense(options, await connect(options).call(payExpense, { id }, { row_id, amount_cents: options.amount })),
   );
 
 export const settle = booksCommand("settle")
   .description("settle several receipts with one payment, as in a reimbursement")
   .argument("<payment>", "the bank row, or the expense that has it")
   .argument("<receipts...>", "the receipts' expenses")
-  .action((id: string, expense_ids: string[], options: ServerOptions) =>
-    changeExpense(options, route`/v1/expenses/${id}/settle`, { expense_ids }),
+  .action(async (id: string, expense_ids: string[], options: ServerOptions) =>
+    showExpense(options, await connect(options).call(settleExpenses, { id }, { expense_ids })),
   );
 
 export const markPaid = booksCommand("mark-paid")
@@ -81,6 +86,9 @@ export const markPaid = booksCommand("mark-paid")
   .argument("<id>", "the expense")
   .option("--from <account>", "the petty cash or the person that paid it")
   .option("--unpaid", "let it wait for a bank row again")
-  .action((id: string, options: ServerOptions & { unpaid?: boolean; from?: string }) =>
-    changeExpense(options, route`/v1/expenses/${id}/paid`, { paid: !options.unpaid, account: options.from }),
+  .action(async (id: string, options: ServerOptions & { unpaid?: boolean; from?: string }) =>
+    showExpense(
+      options,
+      await connect(options).call(markExpensePaid, { id }, { paid: !options.unpaid, account: options.from }),
+    ),
   );

@@ -109,7 +109,7 @@ export const reopen = booksCommand("reopen")
   .description("unlock a month, and read the documents that waited for it")
   .argument("<month>", "as YYYY-MM")
   .requiredOption("--reason <text>", "why, for the audit log")
-  .action(async (month: string, options: Options): Promise<void> => {
+  .action(async (month: string, options: Options & { reason: string }): Promise<void> => {
     const open = await connect(options).call(reopenMonth, { month }, { reason: options.reason });
     show(options, open, columns([row(open)]));
   });

@@ -35,7 +35,7 @@ export const addVendor = booksCommand("add-vendor")
   .argument("<name>")
   .option("--alias <names...>", "other ways that receipts or the bank write it")
   .option("--category <key>", "its default category")
-  .action(async (name: string, options: Options): Promise<void> => {
+  .action(async (name: string, options: Options & { category?: string }): Promise<void> => {
     const body = { name, aliases: options.alias, category: options.category };
     const added = await connect(options).call(addVendorOperation, {}, body);
     showChange(options, added, [`Its key is ${added.vendor_key}.`]);

@@ -1,9 +1,15 @@
 import { Argument, Option } from "commander";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
-import { joinDocuments, splitDocument } from "../../../shared/documents/operations/refiling.ts";
+import {
+  answerDocument,
+  joinDocuments,
+  reclassifyDocument,
+  retryDocument,
+  splitDocument,
+} from "../../../shared/documents/operations/refiling.ts";
 import { DocumentKind } from "../../../shared/finance/contracts/kinds.ts";
 import type { StatementAnswer } from "../../../shared/finance/contracts/statement.ts";
-import { type Api, route } from "../../api.ts";
+import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, dateOrderOption, parser, type ServerOptions } from "../../options.ts";
 import { show } from "../../output.ts";
@@ -39,16 +45,16 @@ async function showOutcomes(api: Api, options: ServerOptions, ids: string[]): Pr
   process.exitCode = exitFor(documents.map(statusOf));
 }
 
-async function refile(options: ServerOptions, id: string, action: string, body: object): Promise<void> {
+async function refile(options: ServerOptions, id: string, send: (api: Api) => Promise<unknown>): Promise<void> {
   const api = connect(options);
-  await api.post(route`/v1/documents/${id}/${action}`, body);
+  await send(api);
   await showOutcomes(api, options, [id]);
 }
 
 export const retry = booksCommand("retry")
   .description("read a held or failed document again")
   .argument(...ID)
-  .action((id: string, options: ServerOptions) => refile(options, id, "retry", {}));
+  .action((id: string, options: ServerOptions) => refile(options, id, (api) => api.call(retryDocument, { id })));
 
 type AnswerOptions = ServerOptions &
   Pick<StatementAnswer, "decimal" | "currency" | "columns" | "year" | "accept"> & {
@@ -76,14 +82,16 @@ export const answer = booksCommand("answer")
     const { moneyOut, dateOrder, skipLines, decimal, currency, columns, year, accept } = options;
     const renamed = { money_out: moneyOut, date_order: dateOrder, skip_lines: skipLines };
     const given = { ...renamed, decimal, currency, columns, year, accept };
-    return refile(options, id, "answer", given);
+    return refile(options, id, (api) => api.call(answerDocument, { id }, given));
   });
 
 export const reclassify = booksCommand("reclassify")
   .description("read a document again as another kind")
   .argument(...ID)
   .addArgument(new Argument("<kind>").choices(DocumentKind.options))
-  .action((id: string, kind: DocumentKind, options: ServerOptions) => refile(options, id, "reclassify", { kind }));
+  .action((id: string, kind: DocumentKind, options: ServerOptions) =>
+    refile(options, id, (api) => api.call(reclassifyDocument, { id }, { kind })),
+  );
 
 export const split = booksCommand("split")
   .description("cut a batch scan into documents")

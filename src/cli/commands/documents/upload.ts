@@ -1,14 +1,17 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Address } from "../../../shared/core/operation.ts";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
 import { getDocument } from "../../../shared/documents/operations/documents.ts";
 import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
-import { type Api, ApiError, POLL_MS, type Query } from "../../api.ts";
+import { type Api, ApiError, POLL_MS } from "../../api.ts";
 import { FileError, kindOfFolder, readDocument } from "../../files.ts";
 import { mapWithProgress } from "../../progress.ts";
 
 /** Covers the server's first quick retries, so that one hiccup is not reported as an outage. */
 const PATIENCE_MS = 10_000;
+
+export type UploadQuery = Address<typeof uploadDocument>;
 
 export interface Source {
   file: string;
@@ -41,7 +44,7 @@ export const fileSource = (file: string): Source => ({
 export async function send(
   api: Api,
   { file, kind, read }: Source,
-  query: Query,
+  query: UploadQuery,
   { patient = false } = {},
 ): Promise<Sent> {
   try {
@@ -84,7 +87,7 @@ export async function outcomeOf(sent: Sent, settled: (id: string) => Promise<Doc
 }
 
 /** Uploads every source and waits for what becomes of it. The outcomes are in the order of the sources. */
-export async function uploadAll(api: Api, sources: Source[], query: Query = {}): Promise<Outcome[]> {
+export async function uploadAll(api: Api, sources: Source[], query: UploadQuery = {}): Promise<Outcome[]> {
   const uploads = await mapWithProgress("Sending", sources, (source) => send(api, source, query));
   const settled = documentWaiter(api);
   const outcomes = await mapWithProgress("Reading", uploads, (sent) => outcomeOf(sent, settled));

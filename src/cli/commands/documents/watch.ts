@@ -4,19 +4,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import pLimit from "p-limit";
 import { messageOf } from "../../../shared/core/refusal.ts";
-import { ApiError, type Query } from "../../api.ts";
+import { ApiError } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { isJunk, isUnfinished } from "../../files.ts";
 import type { ServerOptions } from "../../options.ts";
 import { warn } from "../../output.ts";
-import { documentWaiter, fileSource, type Outcome, outcomeOf, send } from "./upload.ts";
+import { documentWaiter, fileSource, type Outcome, outcomeOf, send, type UploadQuery } from "./upload.ts";
 
 const RETRY_MS = 2_000;
 const UPLOADS_AT_ONCE = 4;
 
 export interface Watching {
   server: ServerOptions;
-  query: Query;
+  query: UploadQuery;
   /** How long a file must stay unchanged to count as written. */
   quietMs: number;
   report(outcome: Outcome): void;

@@ -5,9 +5,16 @@ import {
   EscalationStatus,
 } from "../../../shared/agents/suzuki/contracts/escalation.ts";
 import { escalate as escalateOperation } from "../../../shared/agents/suzuki/operations/escalate.ts";
-import { getEscalation, listEscalations } from "../../../shared/agents/suzuki/operations/escalations.ts";
+import {
+  approveEscalation,
+  dismissEscalation,
+  getEscalation,
+  huntEscalation,
+  listEscalations,
+  markEscalationMerged,
+} from "../../../shared/agents/suzuki/operations/escalations.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import { type Api, ApiError, route } from "../../api.ts";
+import { type Api, ApiError } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { FileError, listFiles, readDocument } from "../../files.ts";
@@ -90,13 +97,18 @@ interface Options extends ServerOptions {
   failingCommand?: string;
 }
 
-async function decisionOf(options: Options): Promise<[action: string, body: unknown] | null> {
+type Decision = (api: Api, id: string) => Promise<Escalation>;
+
+async function decisionOf(options: Options): Promise<Decision | null> {
   const { approve, dismiss, merged, hunt, repo, bug, failingCommand } = options;
-  if (approve !== undefined) return ["approve", { command: approve }];
-  if (dismiss !== undefined) return ["dismiss", dismiss === true ? {} : { reason: dismiss }];
-  if (merged) return ["merged", {}];
+  if (approve !== undefined) return (api, id) => api.call(approveEscalation, { id }, { command: approve });
+  if (dismiss !== undefined)
+    return (api, id) => api.call(dismissEscalation, { id }, dismiss === true ? {} : { reason: dismiss });
+  if (merged) return (api, id) => api.call(markEscalationMerged, { id });
+  if (!hunt) return null;
   const metadata = { failing_command: failingCommand };
-  return hunt ? ["hunt", { repo_path: repo, bug_description: await textOption(bug), metadata }] : null;
+  const order = { repo_path: repo, bug_description: await textOption(bug), metadata };
+  return (api, id) => api.call(huntEscalation, { id }, order);
 }
 
 async function list(api: Api, options: Options): Promise<void> {
@@ -132,7 +144,7 @@ export const escalations = serverCommand("escalations")
     const api = connect(options);
     if (!id) return list(api, options);
     if (decision) {
-      const decided = await api.post<Escalation>(route`/v1/escalations/${id}/${decision[0]}`, decision[1]);
+      const decided = await decision(api, id);
       return show(options, decided, headline(decided));
     }
     const detail = await api.call(getEscalation, { id });

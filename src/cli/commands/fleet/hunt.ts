@@ -74,7 +74,7 @@ async function follow(api: Api, id: string): Promise<EscalationDetail> {
   }
 }
 
-async function live(api: Api, options: Options): Promise<void> {
+async function live(api: Api, bug: string, options: Options): Promise<void> {
   const plan = await check(api, options);
   if (plan.problems.length > 0) {
     warn("Nothing was filed.");
@@ -82,15 +82,7 @@ async function live(api: Api, options: Options): Promise<void> {
   }
   warn(...plan.notes);
   const metadata = { failing_command: options.failingCommand, document_path: options.document };
-  const { escalations } = await api.call(
-    escalate,
-    {},
-    {
-      repo_path: options.repo,
-      bug_description: options.bug,
-      metadata,
-    },
-  );
+  const { escalations } = await api.call(escalate, {}, { repo_path: options.repo, bug_description: bug, metadata });
   const [filed] = escalations;
   if (!filed) throw new Error("The server filed nothing for this description.");
   const provable = filed.status === "verified" && options.document !== undefined;
@@ -117,5 +109,5 @@ export const hunt = withModes(serverCommand("hunt"), {
     if (options.dryRun) return showPlan(options, await planFor(connect(options), options), describePlan);
     if (!options.live) command.error(NO_MODE);
     if (!options.repo || !options.bug) command.error("error: --live needs --repo and --bug");
-    return live(connect(options), options);
+    return live(connect(options), options.bug, options);
   });

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { describeFleetRun } from "../../../shared/agents/mazda/operations/dry-run.ts";
+import { describeFleetRun, dryRunFleet } from "../../../shared/agents/mazda/operations/dry-run.ts";
 import { messageOf } from "../../../shared/core/refusal.ts";
 import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
 import type { DryRun, FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
@@ -55,7 +55,7 @@ async function dryRun(api: Api, options: Options): Promise<void> {
   const plan: DryRun =
     file === undefined
       ? await api.call(describeFleetRun)
-      : await postForOcr(api, "/v1/fleet/dry-run", await read(file), { kind: kindOfFolder(file) });
+      : await postForOcr(api, dryRunFleet, await read(file), { kind: kindOfFolder(file) });
   show(options, plan, describeDryRun(plan));
   if (plan.problems.length > 0) process.exitCode = EXIT.failed;
 }

@@ -2,19 +2,29 @@ import { type Command, Option } from "commander";
 import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
 import { Tier } from "../../../shared/agents/suzuki/contracts/workshop.ts";
 import { formatCents } from "../../../shared/core/money.ts";
+import type { Output } from "../../../shared/core/operation.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS, Profile } from "../../../shared/loop/contracts/agents.ts";
-import type { AgentSummary } from "../../../shared/loop/contracts/improvement.ts";
-import { addAgent as addAgentOperation, listAgents } from "../../../shared/loop/operations/agents.ts";
-import { route } from "../../api.ts";
+import {
+  addAgent as addAgentOperation,
+  configureAgent,
+  getAgent,
+  listAgents,
+} from "../../../shared/loop/operations/agents.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
 import { columns, show } from "../../output.ts";
 import { fromTextFile, textOption } from "../../text-file.ts";
 
-type Agent = AgentSummary & { settings: AgentSettings; waits_for: string | null };
+type Agent = Output<typeof getAgent>;
+type Clearable = "model" | "output_schema";
+
+interface Change {
+  profile: Partial<Omit<Profile, Clearable> & { [Field in Clearable]: Profile[Field] | null }>;
+  settings: Partial<AgentSettings>;
+}
 
 interface Choices extends Partial<Pick<Profile, "llm" | "evaluation" | "provider" | "model" | "rubric">> {
-  modelFor?: string;
+  modelFor?: Profile["model_for"];
   tools?: string;
   outputSchema?: string;
   dailyCap?: number;
@@ -49,24 +59,25 @@ const withChoices = (command: Command): Command =>
     .option("--wrapper-tokens <tokens>", "the largest wrapper that a proposal may make", toNumber);
 
 const orCleared = (name?: string): string | null | undefined => (name === "" ? null : name);
+const isOn = (state?: string): boolean | undefined => (state === undefined ? undefined : state === "on");
 
-async function changeOf(chosen: Choices): Promise<{ profile: object; settings: object }> {
+async function changeOf(chosen: Choices): Promise<Change> {
   const { llm, evaluation, provider, model, outputSchema, automation } = chosen;
-  const profile = {
+  const profile: Change["profile"] = {
     llm,
     evaluation,
     provider,
     model: orCleared(model),
     model_for: chosen.modelFor,
-    tools: chosen.tools && chosen.tools === "on",
+    tools: isOn(chosen.tools),
     rubric: await textOption(chosen.rubric),
     output_schema: outputSchema === "" ? null : outputSchema && (await fromTextFile(outputSchema, JSON.parse)),
   };
-  const settings = {
+  const settings: Change["settings"] = {
     daily_cap_cents: chosen.dailyCap,
     experiment_share: chosen.experimentShare,
     concurrency: chosen.concurrency,
-    automation: automation && automation === "on",
+    automation: isOn(automation),
     limits: { growth: chosen.growth, wrapper_tokens: chosen.wrapperTokens },
     strong_model: orCleared(chosen.strongModel),
     cheap_model: orCleared(chosen.cheapModel),
@@ -127,12 +138,14 @@ export const addAgent = withChoices(
     .option("--template <text>", "its prompt template, which holds {{input}}, or @FILE"),
 ).action(async (name: string, options: ServerOptions & Choices & { system: string; template?: string }) => {
   const { evaluation = options.rubric ? "model_judge" : "exact" } = options;
-  const change = await changeOf({ ...options, llm: "model", evaluation, model: options.model || undefined });
+  const { profile: chosen, settings } = await changeOf(options);
+  const nothingToClear = { model: chosen.model ?? undefined, output_schema: chosen.output_schema ?? undefined };
+  const profile = { ...chosen, ...nothingToClear, llm: "model", evaluation };
   const wrapper = {
     system_message: await textOption(options.system),
     prompt_template: await textOption(options.template),
   };
-  const agent = await connect(options).call(addAgentOperation, {}, { name, ...change, wrapper });
+  const agent = await connect(options).call(addAgentOperation, {}, { name, profile, settings, wrapper });
   show(options, agent, describe(agent));
 });
 
@@ -146,9 +159,9 @@ export const configure = withChoices(
   .option("--cheapest-model <name>", "for suzuki's hardener and QA; empty for her own")
   .option("--refactor-budget <dollars>", "the most that one of suzuki's six-role refactors may spend", toCents)
   .action(async (options: AgentOptions & Choices): Promise<void> => {
-    const [api, path] = [connect(options), route`/v1/agents/${options.agent}`];
+    const [api, address] = [connect(options), { agent: options.agent }];
     const change = await changeOf(options);
     const unchanged = JSON.stringify(change) === JSON.stringify(await changeOf({}));
-    const agent = await (unchanged ? api.get<Agent>(path) : api.patch<Agent>(path, change));
+    const agent = await (unchanged ? api.call(getAgent, address) : api.call(configureAgent, address, change));
     show(options, agent, describe(agent));
   });

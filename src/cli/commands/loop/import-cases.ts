@@ -1,7 +1,7 @@
 import { counted } from "../../../shared/core/wording.ts";
 import { type CaseImport, MAX_IMPORTED_CASES } from "../../../shared/loop/contracts/case.ts";
-import type { AgentSummary } from "../../../shared/loop/contracts/improvement.ts";
-import { route } from "../../api.ts";
+import { getAgent } from "../../../shared/loop/operations/agents.ts";
+import { addCases } from "../../../shared/loop/operations/runs.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { show } from "../../output.ts";
@@ -17,17 +17,17 @@ export const importCases = agentCommand("import-cases")
   .option("--dry-run", "show the cases as they are read, and store nothing")
   .action(async (file: string, options: Options): Promise<void> => {
     const { readCases } = await import("./case-file.ts");
-    const [api, path] = [connect(options), route`/v1/agents/${options.agent}`];
-    const unlabelled = (await api.get<AgentSummary>(path)).profile.evaluation === "model_judge";
+    const [api, address] = [connect(options), { agent: options.agent }];
+    const unlabelled = (await api.call(getAgent, address)).profile.evaluation === "model_judge";
     const cases: CaseImport[] = await fromTextFile(file, (text) => readCases(text, { ...options, unlabelled }));
     if (options.dryRun) {
       const lines = cases.map((labelled) => JSON.stringify(labelled));
       return show(options, { cases }, [...lines, `Would import ${counted(cases.length, "case")}.`]);
     }
     for (let start = 0; start < cases.length; start += MAX_IMPORTED_CASES) {
-      await api.post(`${path}/cases`, { cases: cases.slice(start, start + MAX_IMPORTED_CASES) });
+      await api.call(addCases, address, { cases: cases.slice(start, start + MAX_IMPORTED_CASES) });
     }
-    const { train, holdout } = (await api.get<AgentSummary>(path)).cases;
+    const { train, holdout } = (await api.call(getAgent, address)).cases;
     show(options, { imported: cases.length, train, holdout }, [
       `Imported ${counted(cases.length, "case")}. ${options.agent} has ${train} in train and ${holdout} in the holdout.`,
     ]);

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { getProposal } from "../../../shared/loop/operations/proposals.ts";
-import { POLL_MS, route } from "../../api.ts";
+import type { Input } from "../../../shared/core/operation.ts";
+import { addProposal, getProposal } from "../../../shared/loop/operations/proposals.ts";
+import { POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
@@ -11,7 +12,7 @@ import { describeProposal } from "./describe-proposal.ts";
 
 type Options = AgentOptions & { reason: string; append?: string; note?: string[]; commands?: string; wait: boolean };
 
-async function commandsOf({ append, note = [], commands }: Options): Promise<unknown[]> {
+async function commandsOf({ append, note = [], commands }: Options): Promise<Input<typeof addProposal>["commands"]> {
   const filed = commands === undefined ? [] : await fromTextFile(commands, JSON.parse);
   return [
     ...(append ? [{ type: "prompt_patch", target: "system_message", append: await textOption(append) }] : []),
@@ -31,8 +32,7 @@ export const propose = agentCommand("propose")
     const commands = await commandsOf(options);
     if (commands.length === 0) command.error("Give the edit with --append, --note or --commands.");
     const api = connect(options);
-    const path = route`/v1/agents/${options.agent}/proposals`;
-    const { id } = await api.post<{ id: string }>(path, { reason: options.reason, commands });
+    const { id } = await api.call(addProposal, { agent: options.agent }, { reason: options.reason, commands });
     for (;;) {
       // Asked first, so that "nothing pending" means that what is read next is final.
       const idle = !options.wait || (await api.pending()) === 0;

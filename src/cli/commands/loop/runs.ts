@@ -1,9 +1,8 @@
 import { Option } from "commander";
 import { Verdict } from "../../../shared/core/verdict.ts";
-import type { Run, WaitingRun } from "../../../shared/loop/contracts/run.ts";
+import type { Run } from "../../../shared/loop/contracts/run.ts";
 import { RunMode } from "../../../shared/loop/contracts/trace.ts";
-import { correctRun as correctRunOperation, getRun, listRuns } from "../../../shared/loop/operations/runs.ts";
-import { route } from "../../api.ts";
+import { addRun, correctRun as correctRunOperation, getRun, listRuns } from "../../../shared/loop/operations/runs.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type AgentOptions, agentCommand, type ServerOptions, serverCommand } from "../../options.ts";
@@ -36,8 +35,7 @@ export const run = agentCommand("run")
   .option("--output <text>", "the answer that was given elsewhere, or @FILE")
   .action(async (given: string, options: AgentOptions & { expected?: string; output?: string }): Promise<void> => {
     const [input, expected, output] = await Promise.all([given, options.expected, options.output].map(textOption));
-    const path = route`/v1/agents/${options.agent}/runs`;
-    const made = await connect(options).post<Run | WaitingRun>(path, { input, expected, output });
+    const made = await connect(options).call(addRun, { agent: options.agent }, { input, expected, output });
     if ("verdict" in made) return show(options, made, describe(made));
     show(options, made, [made.reason, `The run is kept. See \`mazda runs ${made.id}\` later.`]);
     process.exitCode = EXIT.waiting;

@@ -1,10 +1,7 @@
-import type { Wrapper } from "../../../shared/loop/contracts/wrapper.ts";
 import { getWrapper } from "../../../shared/loop/operations/wrappers.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { section, show } from "../../output.ts";
-
-type Active = Wrapper & { revision_id: string; system_prompt: string };
 
 export const wrapper = agentCommand("wrapper")
   .description("show the active wrapper as the model is given it")

@@ -1,13 +1,27 @@
 import { Option } from "commander";
 import { type BlanketRule, basisInWords, type ShownAction } from "../../../shared/agents/manager/contracts/actions.ts";
-import { listActions, listBlanketRules } from "../../../shared/agents/manager/operations/actions.ts";
-import { route } from "../../api.ts";
+import {
+  abandonAction,
+  approveAction,
+  listActions,
+  listBlanketRules,
+  rejectAction,
+  retryAction,
+  reverseAction,
+} from "../../../shared/agents/manager/operations/actions.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";
 import { columns, indent, show } from "../../output.ts";
 
 const VERBS = ["approve", "reject", "reverse", "retry", "abandon"] as const;
+const DECISIONS = {
+  approve: approveAction,
+  reject: rejectAction,
+  reverse: reverseAction,
+  retry: retryAction,
+  abandon: abandonAction,
+};
 
 type Options = ServerOptions & { all?: boolean; rules?: boolean; reason?: string } & {
   [verb in (typeof VERBS)[number]]?: string;
@@ -44,9 +58,7 @@ export const actions = serverCommand("actions")
     const api = connect(options);
     const verb = VERBS.find((each) => options[each]);
     if (verb) {
-      const action = await api.post<ShownAction>(route`/v1/actions/${options[verb] ?? ""}/${verb}`, {
-        reason: options.reason,
-      });
+      const action = await api.call(DECISIONS[verb], { id: options[verb] ?? "" }, { reason: options.reason });
       if (action.owed) process.exitCode = EXIT.waiting;
       return show(options, action, describe(action));
     }

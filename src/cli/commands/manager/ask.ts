@@ -2,9 +2,15 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Option } from "commander";
 import { ACCOUNTING_MANAGER, type Exchange } from "../../../shared/agents/manager/contracts/mailbox.ts";
+import {
+  changeControls,
+  getControls,
+  getMessage,
+  sendMessage,
+} from "../../../shared/agents/manager/operations/inbox.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { Controls } from "../../../shared/loop/contracts/controls.ts";
-import { type Api, POLL_MS, route } from "../../api.ts";
+import { type Api, POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type AgentOptions, booksCommand, serverCommand, toCents } from "../../options.ts";
@@ -13,10 +19,10 @@ import { columns, show, warn } from "../../output.ts";
 const agentOption = (): Option => new Option("--agent <name>", "the agent").default(ACCOUNTING_MANAGER);
 
 /** Until it has its reply, or says why it has none and the server has nothing under way. */
-async function settled(api: Api, path: string): Promise<Exchange> {
+async function settled(api: Api, agent: string, id: string): Promise<Exchange> {
   for (;;) {
     const idle = (await api.pending()) === 0;
-    const exchange = await api.get<Exchange>(path);
+    const exchange = await api.call(getMessage, { agent, id });
     const { message, reply } = exchange;
     const underWay = reply ? reply.status === "owed" || reply.status === "sending" : message.status === "queued";
     if (!underWay || idle) return exchange;
@@ -30,9 +36,9 @@ export const ask = booksCommand("ask")
   .addOption(agentOption())
   .option("--thread <name>", "questions that share it are one conversation")
   .action(async (words: string[], options: AgentOptions & { thread?: string }): Promise<void> => {
-    const [api, inbox, id] = [connect(options), route`/v1/agents/${options.agent}/inbox`, randomUUID()];
-    await api.post(inbox, { id, from: "command line", text: words.join(" "), thread: options.thread });
-    const exchange = await settled(api, `${inbox}/${id}`);
+    const [api, agent, id] = [connect(options), options.agent, randomUUID()];
+    await api.call(sendMessage, { agent }, { id, from: "command line", text: words.join(" "), thread: options.thread });
+    const exchange = await settled(api, agent, id);
     const { message, reply } = exchange;
     show(options, exchange, reply?.text.split("\n") ?? []);
     if (reply) return;
@@ -53,12 +59,11 @@ export const controls = serverCommand("controls")
   .option("--resume", "turn the kill switch off")
   .option("--impact-cap <dollars>", "the most that its writes may move in one UTC day", toCents)
   .action(async (options: AgentOptions & Switches): Promise<void> => {
-    const [api, path] = [connect(options), route`/v1/agents/${options.agent}/controls`];
+    const [api, address] = [connect(options), { agent: options.agent }];
     const stopped = options.resume ? false : options.stop;
     const change = { mode: options.mode, stopped, daily_impact_cap_cents: options.impactCap };
     const changes = Object.values(change).some((value) => value !== undefined);
-    type Now = Controls & { impact_today_cents: number };
-    const now = await (changes ? api.patch<Now>(path, change) : api.get<Now>(path));
+    const now = await (changes ? api.call(changeControls, address, change) : api.call(getControls, address));
     const rows = [
       ["Mode", now.mode],
       ["Kill switch", now.stopped ? "on" : "off"],

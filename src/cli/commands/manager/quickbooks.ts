@@ -1,6 +1,20 @@
 import { formatCents } from "../../../shared/core/money.ts";
 import type { CategoryMapping, Connection, ExpenseMapping } from "../../../shared/quickbooks/contracts/quickbooks.ts";
-import { type Api, route } from "../../api.ts";
+import {
+  beginAuthorisation,
+  disconnect,
+  finishAuthorisation,
+  getConnection,
+  refreshExtracts,
+} from "../../../shared/quickbooks/operations/connection.ts";
+import {
+  listCategoryMappings,
+  listExpenseMappings,
+  mapCategories,
+  mapExpense,
+  unmapExpense,
+} from "../../../shared/quickbooks/operations/mappings.ts";
+import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
 import { columns, show } from "../../output.ts";
@@ -20,7 +34,6 @@ interface Options extends ServerOptions {
   to?: string;
 }
 
-const AT = "/v1/quickbooks";
 const DEEDS = ["connect", "finish", "disconnect", "refresh", "categories", "expenses", "category", "expense"] as const;
 
 function describe({ status, detail, company, refreshing, refreshed_at, refresh_problem, rows }: Connection): string[] {
@@ -52,13 +65,12 @@ async function map(api: Api, options: Options): Promise<void> {
   if (!to) throw new Error("Say what it is mapped to, with --to.");
   const id = to === "none" ? null : to;
   if (category) {
-    const set = await api.patch(`${AT}/categories`, { mappings: [{ category, account_id: id }] });
+    const set = await api.call(mapCategories, {}, { mappings: [{ category, account_id: id }] });
     return show(options, set, [id ? `${category} is mapped to account ${id}.` : `${category} is not mapped.`]);
   }
-  const path = route`/v1/quickbooks/expenses/${expense}`;
   const mapping = await (to === "auto"
-    ? api.delete<ExpenseMapping>(path)
-    : api.put<ExpenseMapping>(path, { purchase_id: id, same_payee: options.samePayee }));
+    ? api.call(unmapExpense, { id: expense })
+    : api.call(mapExpense, { id: expense }, { purchase_id: id, same_payee: options.samePayee }));
   show(options, mapping, columns([expenseRow(mapping)]));
 }
 
@@ -69,7 +81,7 @@ async function act(options: Options): Promise<void> {
   const api = connect(options);
   if (options.category || options.expense) return map(api, options);
   if (options.connect) {
-    const begun = await api.post<{ url: string }>(`${AT}/authorisations`, { replace: options.replace });
+    const begun = await api.call(beginAuthorisation, {}, { replace: options.replace });
     return show(options, begun, [
       "Open this within ten minutes, in a browser that is signed in as you:",
       begun.url,
@@ -77,28 +89,28 @@ async function act(options: Options): Promise<void> {
     ]);
   }
   if (options.finish) {
-    const connection = await api.post<Connection>(`${AT}/callbacks`, { address: options.finish });
+    const connection = await api.call(finishAuthorisation, {}, { address: options.finish });
     return show(options, connection, describe(connection));
   }
   if (options.disconnect) {
-    const reply = await api.delete<{ revoked: boolean }>(AT);
+    const reply = await api.call(disconnect);
     const rest = reply.revoked ? "Intuit has revoked the tokens." : "Remove the app in QuickBooks too, if it is there.";
     return show(options, reply, [`Disconnected. ${rest}`]);
   }
   if (options.categories) {
-    const items = await api.list<CategoryMapping>(`${AT}/categories`);
+    const items = await api.list(listCategoryMappings);
     return show(options, { items }, columns(items.map(categoryRow)));
   }
   if (options.expenses) {
-    const items = await api.list<ExpenseMapping>(`${AT}/expenses`, { month: options.month });
+    const items = await api.list(listExpenseMappings, { month: options.month });
     return show(
       options,
       { items },
       items.length === 0 ? ["There are no expenses."] : columns(items.map(expenseRow), [2]),
     );
   }
-  if (options.refresh) await api.post(`${AT}/refresh`).then(api.idle);
-  const connection = await api.get<Connection>(AT);
+  if (options.refresh) await api.call(refreshExtracts).then(api.idle);
+  const connection = await api.call(getConnection);
   show(options, connection, describe(connection));
   if (options.refresh && (connection.refresh_problem || connection.status !== "connected")) process.exitCode = 1;
 }

@@ -1,7 +1,7 @@
+import { getSnapshot, getStoredSnapshot } from "../../../shared/agents/manager/operations/warehouse.ts";
 import { type Amount, EXCEPTIONS, type Snapshot } from "../../../shared/books/contracts/warehouse.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
 import { formatCents } from "../../../shared/core/money.ts";
-import { route } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions } from "../../options.ts";
 import { columns, section, show } from "../../output.ts";
@@ -38,6 +38,7 @@ export const snapshot = booksCommand("snapshot")
   .description("show the books in totals and exceptions")
   .argument("[id]", "a snapshot that a reply cites (default: the books as they are now)")
   .action(async (id: string | undefined, options: ServerOptions): Promise<void> => {
-    const found = await connect(options).get<Snapshot>(id ? route`/v1/snapshots/${id}` : "/v1/snapshot");
+    const api = connect(options);
+    const found = await (id ? api.call(getStoredSnapshot, { id }) : api.call(getSnapshot));
     show(options, found, describe(found));
   });

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { operation, READERS } from "../../../core/operation.ts";
 import { pageOf } from "../../../core/page.ts";
 import { Review, ReviewQuery, ReviewReport } from "../../../loop/contracts/reviews.ts";
-import { JSON_TYPE, MARKDOWN } from "../handlers/reviews.ts";
 
 export const listReviews = operation({
   route: "GET /v1/reviews",
@@ -20,7 +19,7 @@ export const getRunReview = operation({
   replies: {
     200: {
       description: "The review; with `Accept: text/markdown`, its report alone",
-      content: { [JSON_TYPE]: { schema: ReviewReport }, [MARKDOWN]: { schema: z.string() } },
+      content: { "application/json": { schema: ReviewReport }, "text/markdown": { schema: z.string() } },
     },
   },
 });
