@@ -1,0 +1,37 @@
+// What outside programs rely on, as one fact to a line, so that an addition leaves every earlier line standing.
+import type { Command } from "commander";
+import { loadCommands } from "../../src/cli/commands/index.ts";
+import { allows } from "../../src/shared/core/operation.ts";
+import { Role } from "../../src/shared/core/roles.ts";
+import { HANDLERS } from "../../src/shared/routes.ts";
+import type { Json, Server } from "./server.ts";
+
+export const RECORDED = "test/fixtures/interface.txt.gz";
+
+const isProse = (key: string, value: unknown) => /^(description|summary)$/.test(key) && typeof value === "string";
+
+function factsOf(value: Json, at: string): string[] {
+  if (typeof value !== "object" || value === null) return [`${at} = ${JSON.stringify(value)}`];
+  // A list's order is no promise, but each parameter must keep its own facts.
+  if (Array.isArray(value)) return value.flatMap((each) => factsOf(each, each?.in ? `${at} ${each.name}` : at));
+  return Object.entries(value).flatMap(([key, each]) => (isProse(key, each) ? [] : factsOf(each, `${at} ${key}`)));
+}
+
+function usageOf(command: Command, parent: string): string[] {
+  const name = `${parent} ${command.name()}`;
+  return [
+    name,
+    ...command.aliases().map((alias) => `${parent} ${alias}`),
+    ...command.registeredArguments.map((argument, at) => `${name} argument ${at}${argument.variadic ? "…" : ""}`),
+    ...command.options.flatMap(({ short, long }) => [short, long].filter(Boolean).map((flag) => `${name} ${flag}`)),
+    ...command.commands.flatMap((each) => usageOf(each, name)),
+  ];
+}
+
+export async function interfaceOf(server: Server): Promise<Set<string>> {
+  const roles = HANDLERS.flatMap(({ operation }) =>
+    Role.options.map((role) => `role ${role} ${allows(operation, role) ? "may" : "may not"} ${operation.route}`),
+  );
+  const commands = (await loadCommands(undefined)).flatMap((command) => usageOf(command, "mazda"));
+  return new Set([...factsOf(await server.get("/openapi.json"), "openapi"), ...commands, ...roles]);
+}
