@@ -1,7 +1,7 @@
 import { actionJob } from "../../src/shared/agents/manager/contracts/actions.ts";
 import type { ReceiptFields } from "../../src/shared/finance/contracts/receipt.ts";
 import type { Case } from "../../src/shared/loop/contracts/case.ts";
-import { TRAINER_JOB } from "../../src/shared/loop/contracts/reviews.ts";
+import { trainerJob } from "../../src/shared/loop/contracts/reviews.ts";
 import type { Evidence } from "../../src/shared/services.ts";
 import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
 
@@ -42,6 +42,6 @@ export async function deliver(stores: Evidence, owed: Owed): Promise<void> {
     case "corrected":
       await stores.documents.markCorrected(owed.document_id, owed.fields);
       await stores.reviews.reopen(owed.document_id);
-      return stores.jobs.add([TRAINER_JOB]);
+      return stores.jobs.add([trainerJob()]);
   }
 }

@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import pLimit from "p-limit";
 import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
 import type { ExpenseQuery } from "../../src/shared/books/contracts/expenses.ts";
+import type { JobStep } from "../../src/shared/core/job.ts";
 import type { Page, PageQuery } from "../../src/shared/core/page.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { clock, createEvidence, createIntuit, createVault, type QuickBooksEnv } from "../../src/shared/evidence.ts";
@@ -18,7 +19,6 @@ import type {
   PostingOutcome,
   PurchaseChoice,
 } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
-import type { JobStep } from "../../src/shared/work/contracts/jobs.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";

@@ -1,6 +1,6 @@
+import type { JobStep } from "../../src/shared/core/job.ts";
 import { EXTRACT_TABLES, type ExtractTable, IntuitFault } from "../../src/shared/quickbooks/contracts/intuit.ts";
 import type { Connection } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
-import type { JobStep } from "../../src/shared/work/contracts/jobs.ts";
 import { type Context, notice } from "./context.ts";
 import { countStaged, dropStaged, showStaged, stage } from "./extracts.ts";
 import { expireAccess, withCompany } from "./grant.ts";

@@ -1,70 +1,10 @@
-import { advanceAction } from "../../src/shared/agents/manager/actions/post.ts";
-import { answerMessage } from "../../src/shared/agents/manager/answer.ts";
-import { pollMattermost } from "../../src/shared/agents/manager/channels/poll.ts";
-import type { Address } from "../../src/shared/agents/manager/contracts/mailbox.ts";
-import { takeSnapshot } from "../../src/shared/agents/manager/snapshot.ts";
-import { checkMerge } from "../../src/shared/agents/suzuki/escalation/again.ts";
-import { advanceHunt } from "../../src/shared/agents/suzuki/hunt/live.ts";
-import { advanceReviews } from "../../src/shared/agents/trainer/review.ts";
 import { interruptionOf } from "../../src/shared/core/outage.ts";
 import { messageOf } from "../../src/shared/core/refusal.ts";
-import { advanceAudit } from "../../src/shared/documents/exchange/audit.ts";
-import { MAZDA } from "../../src/shared/documents/reading/task.ts";
-import { advanceRounds } from "../../src/shared/fleet/check.ts";
-import { advancePush, queuePush } from "../../src/shared/fleet/push.ts";
-import { AgentJob } from "../../src/shared/loop/contracts/proposal.ts";
-import type { Runtime } from "../../src/shared/loop/contracts/runtime.ts";
-import { Withdrawn } from "../../src/shared/loop/contracts/watch.ts";
-import { type RunJob, resumeRun } from "../../src/shared/loop/runs.ts";
-import { finishTrace } from "../../src/shared/loop/spans/record.ts";
-import { announceWithdrawal } from "../../src/shared/loop/watch/announce.ts";
-import { advanceDigest } from "../../src/shared/loop/watch/digest.ts";
-import { advanceRegression } from "../../src/shared/loop/watch/nightly/regression.ts";
-import { keepWatch } from "../../src/shared/loop/watch/watch.ts";
-import { agentNames, createRecorder, createRoster, createRuntime } from "../../src/shared/runtime.ts";
+import { SCHEDULES } from "../../src/shared/schedules.ts";
 import type { Services } from "../../src/shared/services.ts";
-import { OutboxJob } from "../../src/shared/work/contracts/failures.ts";
-import { type JobStep, MAX_ATTEMPTS } from "../../src/shared/work/contracts/jobs.ts";
-import { advancePruning } from "../../src/shared/work/retention.ts";
+import { MAX_ATTEMPTS } from "../../src/shared/work/contracts/jobs.ts";
 
-type Handler = (services: Services, payload: unknown, attempts: number) => Promise<JobStep>;
-
-const runtimeFor = (services: Services, payload: unknown): Promise<Runtime> =>
-  createRuntime(services, AgentJob.parse(payload).agent);
-
-const handlers: Record<string, Handler> = {
-  answer: async (services, payload, attempts) =>
-    answerMessage(services, await runtimeFor(services, payload), payload as Address, attempts),
-  audit: advanceAudit,
-  prune: advancePruning,
-  async outbox(services, payload) {
-    const { object, name } = OutboxJob.parse(payload);
-    await services[object](name).deliverOwed();
-    return "done";
-  },
-  snapshot: takeSnapshot,
-  action: advanceAction,
-  mattermost: (services, payload) => pollMattermost(services, AgentJob.parse(payload).agent),
-  merge_check: checkMerge,
-  quickbooks: (services, entity) => services.quickbooks(String(entity)).advanceRefresh(),
-  watch: async (services, payload) => keepWatch(await runtimeFor(services, payload), services.watches),
-  withdrawn: (services, payload) => announceWithdrawal(services, Withdrawn.parse(payload)).then(() => "done"),
-  regression: async (services, payload) => advanceRegression(await runtimeFor(services, payload), services.regressions),
-  digest: async (services, payload) => advanceDigest(services, await agentNames(services), payload),
-  spans: async (services, traceId) => finishTrace(await createRecorder(services), String(traceId)),
-  run: async (services, payload) => resumeRun(await runtimeFor(services, payload), payload as RunJob),
-  trainer: async (services, _, attempts) => advanceReviews(services, await createRuntime(services, MAZDA), attempts),
-  hunt: (services, payload) => advanceHunt(services, (name) => createRuntime(services, name), payload),
-  improve: async (services, payload) => (await runtimeFor(services, payload)).improvement.study(),
-  experiment: async (services, payload) => (await runtimeFor(services, payload)).improvement.advance(),
-  fleet_rounds: (services) => advanceRounds(createRoster(services)),
-  fleet_push: async (services, payload) => advancePush(services, (await runtimeFor(services, payload)).package),
-  async activated(services, payload) {
-    await queuePush(services, AgentJob.parse(payload).agent);
-    await (await runtimeFor(services, payload)).package.onActivated();
-    return "done";
-  },
-};
+const handlers = new Map(SCHEDULES.flatMap(({ jobs }) => jobs.map(({ kind, run }) => [kind, run] as const)));
 
 /** Advances a job by one recorded step. */
 export async function runJob(services: Services, id: string): Promise<void> {
@@ -73,7 +13,7 @@ export async function runJob(services: Services, id: string): Promise<void> {
   try {
     // A step that kills its Worker never reaches the catch below, and would otherwise be tried for ever.
     if (job.attempts > MAX_ATTEMPTS) throw new Error("It was interrupted each time that it ran.");
-    const handler = handlers[job.kind];
+    const handler = handlers.get(job.kind);
     if (!handler) throw new Error(`No job is called ${job.kind}.`);
     await services.jobs.settle(job, await handler(services, job.payload, job.attempts));
   } catch (error) {

@@ -1,11 +1,11 @@
 import pLimit from "p-limit";
+import type { JobStep } from "../core/job.ts";
 import { interruptionOf } from "../core/outage.ts";
 import { messageOf, Refusal } from "../core/refusal.ts";
 import { audit } from "../loop/agents.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
-import type { JobStep } from "../work/contracts/jobs.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
-import { type Checked, FLEET_ROUNDS, type FleetHealth } from "./contracts/fleet.ts";
+import { type Checked, type FleetHealth, fleetCheckJob } from "./contracts/fleet.ts";
 import { NO_EXECUTOR } from "./contracts/letta.ts";
 import { fleetHealth, NOT_SET_UP } from "./health.ts";
 import { inspect } from "./inspect.ts";
@@ -78,7 +78,7 @@ export async function queueRounds({ fleet, jobs, now }: FleetDeps, { always = fa
   if ((await fleet.all()).length === 0) return;
   const last = always ? null : await fleet.lastCheck();
   // A check that did not reach Letta cost little, and would go on saying so long after Letta was back.
-  if (!last?.server || now().getTime() - Date.parse(last.at) >= ROUNDS_MS) await jobs.add([FLEET_ROUNDS]);
+  if (!last?.server || now().getTime() - Date.parse(last.at) >= ROUNDS_MS) await jobs.add([fleetCheckJob()]);
 }
 
 export async function advanceRounds(roster: Roster): Promise<JobStep> {

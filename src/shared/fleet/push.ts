@@ -1,7 +1,8 @@
+import type { JobStep } from "../core/job.ts";
 import { interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
-import { backoffSeconds, type JobStep, PARKED_SECONDS } from "../work/contracts/jobs.ts";
+import { backoffSeconds, PARKED_SECONDS } from "../work/contracts/jobs.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import { type Placement, pushJob } from "./contracts/fleet.ts";
 import { missing, pushFailed, recordFault } from "./faults.ts";

@@ -1,7 +1,9 @@
+import { z } from "zod";
 import { canonicalJson } from "../core/digest.ts";
+import type { JobStep } from "../core/job.ts";
+import { job } from "../core/job.ts";
 import type { Interruption } from "../core/outage.ts";
 import { Refusal } from "../core/refusal.ts";
-import type { Job, JobStep } from "../work/contracts/jobs.ts";
 import { MAX_TIMEOUTS } from "./contracts/model.ts";
 import type { Order, RunRequest } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
@@ -13,11 +15,10 @@ export interface RunJob {
   order: Order;
 }
 
-export const runJobOf = (agent: string, order: Order): Job => ({
-  id: `run:${order.id}`,
-  kind: "run",
-  payload: { agent, order } satisfies RunJob,
-});
+export const runJobOf = job("run", z.custom<RunJob>(), (agent: string, order: Order) => [
+  `run:${order.id}`,
+  { agent, order },
+]);
 
 async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
   const { id: key, input, expected, output, revision_id, tool_calls = [], usage } = request;

@@ -6,7 +6,7 @@ import { subjectOf } from "../agents/manager/task.ts";
 import { Refusal } from "../core/refusal.ts";
 import { VOIDED_BY } from "../documents/contracts/documents.ts";
 import { audit } from "../loop/agents.ts";
-import { TRAINER_JOB } from "../loop/contracts/reviews.ts";
+import { trainerJob } from "../loop/contracts/reviews.ts";
 import { runIdOf } from "../loop/orders.ts";
 import type { WorkDeps } from "./contracts/deps.ts";
 import { FailureKind } from "./contracts/failures.ts";
@@ -32,7 +32,7 @@ async function retryMessage({ failures, mailboxes, jobs, notices }: WorkDeps, na
 
 async function retryReview({ failures, jobs }: WorkDeps, id: string): Promise<boolean> {
   const owed = await failures.reviewAgain(id);
-  if (owed) await jobs.add([TRAINER_JOB]);
+  if (owed) await jobs.add([trainerJob()]);
   return owed;
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { JobStep } from "../core/job.ts";
 import { Refusal } from "../core/refusal.ts";
 import { DAY_MS } from "../core/time.ts";
 import { audit } from "../loop/agents.ts";
@@ -6,7 +7,6 @@ import type { Stage } from "../loop/contracts/workflow.ts";
 import { MAX_REPLAYS } from "../loop/experiment/round.ts";
 import { createWorkflow } from "../loop/families/workflow.ts";
 import type { WorkDeps } from "./contracts/deps.ts";
-import type { JobStep } from "./contracts/jobs.ts";
 import { type Lapse, perhapsPruned, type RetentionPolicy, WALKED } from "./contracts/retention.ts";
 
 const Place = z.object({ after: z.int() });

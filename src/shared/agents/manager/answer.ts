@@ -1,3 +1,4 @@
+import type { JobStep } from "../../core/job.ts";
 import { interruptionOf, Outage } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { waitsFor } from "../../loop/agents.ts";
@@ -8,7 +9,7 @@ import type { Trace } from "../../loop/contracts/trace.ts";
 import { runTasks } from "../../loop/kernel.ts";
 import { runIdOf } from "../../loop/orders.ts";
 import { withTimeouts } from "../../loop/runs.ts";
-import { type JobStep, MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
+import { MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { type Address, answerJob, type Letter } from "./contracts/mailbox.ts";
 import { abandonReply, deliver, noticeUnanswered } from "./deliver.ts";

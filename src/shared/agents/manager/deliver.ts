@@ -1,8 +1,8 @@
+import type { JobStep } from "../../core/job.ts";
 import { Outage } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { maySend, STOPPED } from "../../loop/contracts/controls.ts";
 import { FAILURES_PAGE } from "../../work/contracts/failures.ts";
-import type { JobStep } from "../../work/contracts/jobs.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import type { Letter, Reply } from "./contracts/mailbox.ts";
 

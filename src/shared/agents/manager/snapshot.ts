@@ -1,15 +1,13 @@
 import { z } from "zod";
 import type { Snapshot } from "../../books/contracts/warehouse.ts";
-import type { Job, JobStep } from "../../work/contracts/jobs.ts";
+import type { JobStep } from "../../core/job.ts";
+import { job } from "../../core/job.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 
-const SnapshotJob = z.object({ entity: z.string() });
-
-export const snapshotJob = (entity: string): Job => ({
-  id: `snapshot:${entity}`,
-  kind: "snapshot",
-  payload: { entity },
-});
+export const snapshotJob = job("snapshot", z.object({ entity: z.string() }), (entity: string) => [
+  `snapshot:${entity}`,
+  { entity },
+]);
 
 /** A held document is not in the books, so they cannot know of it. */
 export async function countHeld({ documents }: ManagerDeps, entity: string): Promise<number> {
@@ -27,8 +25,7 @@ export async function countHeld({ documents }: ManagerDeps, entity: string): Pro
 export const snapshotOf = async (services: ManagerDeps, entity: string): Promise<Snapshot> =>
   services.books(entity).snapshot(await countHeld(services, entity));
 
-export async function takeSnapshot(services: ManagerDeps, payload: unknown): Promise<JobStep> {
-  const { entity } = SnapshotJob.parse(payload);
+export async function takeSnapshot(services: ManagerDeps, { entity }: { entity: string }): Promise<JobStep> {
   await services.books(entity).snapshot(await countHeld(services, entity), { renew: true });
   return "done";
 }

@@ -1,11 +1,11 @@
+import type { JobStep } from "../../core/job.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { sleep } from "../../core/time.ts";
 import { MAZDA } from "../../documents/reading/task.ts";
-import { type OwedReview, type Review, TRAINER_JOB } from "../../loop/contracts/reviews.ts";
+import { type OwedReview, type Review, trainerJob } from "../../loop/contracts/reviews.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { reportBrokenInvariant } from "../../loop/watch/invariant.ts";
-import type { JobStep } from "../../work/contracts/jobs.ts";
 import { fileReport } from "../suzuki/escalation/file.ts";
 import { coachingOf } from "./calls.ts";
 import type { TrainerDeps } from "./contracts/deps.ts";
@@ -123,10 +123,10 @@ export async function advanceReviews(services: TrainerDeps, mazda: Runtime, atte
 
 /** One that gave up is left so until the night, or it would never be seen to have failed. */
 export async function wakeTrainer({ reviews, jobs }: TrainerDeps): Promise<void> {
-  if ((await reviews.pending()) > 0) await jobs.nudge(TRAINER_JOB);
+  if ((await reviews.pending()) > 0) await jobs.nudge(trainerJob());
 }
 
 /** While documents are still to be read the Trainer keeps out of their way. The sweep wakes it each minute regardless. */
 export async function wakeTrainerIfIdle({ documents, jobs }: TrainerDeps): Promise<void> {
-  if ((await documents.pending()) === 0) await jobs.nudge(TRAINER_JOB);
+  if ((await documents.pending()) === 0) await jobs.nudge(trainerJob());
 }

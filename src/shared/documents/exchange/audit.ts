@@ -1,16 +1,19 @@
 import pLimit from "p-limit";
 import { z } from "zod";
 import type { ReferenceAudit, Referenced } from "../../books/contracts/exchange.ts";
+import type { JobStep } from "../../core/job.ts";
+import { job } from "../../core/job.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 import { noticeDeadReferences } from "../../work/notices/standing.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { fileKey } from "../contracts/documents.ts";
 
 const CONNECTIONS = 6;
-const AuditJob = z.object({ entity: z.string() });
 
-export const auditJob = (entity: string): Job => ({ id: `audit:${entity}`, kind: "audit", payload: { entity } });
+export const auditJob = job("audit", z.object({ entity: z.string() }), (entity: string) => [
+  `audit:${entity}`,
+  { entity },
+]);
 
 async function deadAmong(services: DocumentsDeps, page: Referenced[]): Promise<ReferenceAudit["dead"]> {
   const rows = await services.documents.stored(page.map(({ document_id }) => document_id));
@@ -26,8 +29,7 @@ async function deadAmong(services: DocumentsDeps, page: Referenced[]): Promise<R
 }
 
 /** Checks one page of an entity's documents. A step that is repeated checks its page again, and counts it once. */
-export async function advanceAudit(services: DocumentsDeps, payload: unknown): Promise<JobStep> {
-  const { entity } = AuditJob.parse(payload);
+export async function advanceAudit(services: DocumentsDeps, { entity }: { entity: string }): Promise<JobStep> {
   const books = services.books(entity);
   const next = await books.auditPage();
   if (!(await books.recordAuditPage(next, await deadAmong(services, next.page)))) return "again";

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { AgentJob, job } from "../../core/job.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import { AgentName } from "../../loop/contracts/agents.ts";
-import type { Job } from "../../work/contracts/jobs.ts";
 import { LettaServer, Projection } from "./letta.ts";
 
 /** Agents that work together on Letta. Each has its own Agent object and revisions. */
@@ -147,5 +147,5 @@ export const DryRun = z
   .meta({ id: "DryRun" });
 export type DryRun = z.infer<typeof DryRun>;
 
-export const pushJob = (agent: string): Job => ({ id: `fleet-push:${agent}`, kind: "fleet_push", payload: { agent } });
-export const FLEET_ROUNDS: Job = { id: "fleet-rounds", kind: "fleet_rounds", payload: null };
+export const pushJob = job("fleet_push", AgentJob, (agent: string) => [`fleet-push:${agent}`, { agent }]);
+export const fleetCheckJob = job("fleet_rounds", z.unknown(), () => ["fleet-rounds", null]);

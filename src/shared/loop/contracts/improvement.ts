@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { JobStep } from "../../work/contracts/jobs.ts";
+import type { JobStep } from "../../core/job.ts";
 import type { AgentState, RevisionRecord } from "./agent-state.ts";
 import { Profile } from "./agents.ts";
 import type { CaseImport } from "./case.ts";

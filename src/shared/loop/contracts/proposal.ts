@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
-import type { Job } from "../../work/contracts/jobs.ts";
 import type { Split } from "./case.ts";
 import { Command } from "./command.ts";
 
@@ -212,17 +212,11 @@ export interface Proposals {
   lastStudy(agent: string): Promise<StudyOutcome | null>;
 }
 
-export const AgentJob = z.object({ agent: z.string() });
-
-export const improveJob = (agent: string): Job => ({ id: `improve:${agent}`, kind: "improve", payload: { agent } });
-export const activatedJob = (agent: string): Job => ({
-  id: `activated:${agent}`,
-  kind: "activated",
-  payload: { agent },
-});
+export const improveJob = job("improve", AgentJob, (agent: string) => [`improve:${agent}`, { agent }]);
+export const activatedJob = job("activated", AgentJob, (agent: string) => [`activated:${agent}`, { agent }]);
 /** One job advances all of an agent's experiments. `cause` is what first queued it, for whoever finds it failed. */
-export const experimentJob = (agent: string, cause: string): Job => ({
-  id: `experiments:${agent}`,
-  kind: "experiment",
-  payload: { agent, cause },
-});
+export const experimentJob = job(
+  "experiment",
+  AgentJob.extend({ cause: z.string().optional() }),
+  (agent: string, cause: string) => [`experiments:${agent}`, { agent, cause }],
+);

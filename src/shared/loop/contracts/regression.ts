@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
-import type { Job } from "../../work/contracts/jobs.ts";
 import { Tally } from "./proposal.ts";
 
 /** How the active wrapper did on one case, on one night. */
@@ -53,8 +53,4 @@ export interface Regressions {
   previous(agent: string, revisionId: string, except: string): Promise<{ id: string; results: Result[] } | null>;
 }
 
-export const regressionJob = (agent: string): Job => ({
-  id: `regression:${agent}`,
-  kind: "regression",
-  payload: { agent },
-});
+export const regressionJob = job("regression", AgentJob, (agent: string) => [`regression:${agent}`, { agent }]);

@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { job } from "../../core/job.ts";
 import { type Page, PageQuery } from "../../core/page.ts";
 import { Check } from "../../core/verdict.ts";
-import type { Job } from "../../work/contracts/jobs.ts";
 
 export const MAX_COACHINGS = 3;
 /** How long a document may wait for a service, or keep failing, before it is called stalled. */
 export const STALL_MINUTES = 60;
 
 /** There is one, however many runs are owed a review. */
-export const TRAINER_JOB: Job = { id: "trainer", kind: "trainer", payload: {} };
+export const trainerJob = job("trainer", z.unknown(), () => ["trainer", {}]);
 
 export const ReviewVerdict = z.enum(["PASS", "CORRECTED", "FAIL", "STALLED"]);
 export type ReviewVerdict = z.infer<typeof ReviewVerdict>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
-import type { Job } from "../../work/contracts/jobs.ts";
 import type { JobStatus } from "../../work/contracts/upkeep.ts";
 import type { Trace } from "./trace.ts";
 
@@ -92,9 +92,8 @@ export interface Watches {
   posted(agent: string, revisionId: string, query: PageQuery): Promise<Page<Posted>>;
 }
 
-export const watchJob = (agent: string): Job => ({ id: `watch:${agent}`, kind: "watch", payload: { agent } });
-export const withdrawnJob = (payload: Withdrawn): Job => ({
-  id: `withdrawn:${payload.agent}:${payload.revision_id}`,
-  kind: "withdrawn",
+export const watchJob = job("watch", AgentJob, (agent: string) => [`watch:${agent}`, { agent }]);
+export const withdrawnJob = job("withdrawn", Withdrawn, (payload: Withdrawn) => [
+  `withdrawn:${payload.agent}:${payload.revision_id}`,
   payload,
-});
+]);

@@ -1,6 +1,6 @@
+import type { JobStep } from "../../core/job.ts";
 import type { Interruption } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
-import type { JobStep } from "../../work/contracts/jobs.ts";
 import { stampOf } from "../cases.ts";
 import { type Experiment, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
 import { PROVEN_E } from "../sign-test.ts";

@@ -1,5 +1,7 @@
+import { z } from "zod";
+import type { JobStep } from "../../core/job.ts";
+import { job } from "../../core/job.ts";
 import { isRefusal, Refusal } from "../../core/refusal.ts";
-import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 import { audit } from "../agents.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import type { Made, Order } from "../contracts/run.ts";
@@ -79,7 +81,7 @@ async function record({ agents, runtimeOf }: Recorder, assemblies: Assembly[]): 
   return rejections.flat();
 }
 
-const spansJob = (trace_id: string): Job => ({ id: `spans:${trace_id}`, kind: "spans", payload: trace_id });
+export const spansJob = job("spans", z.string(), (trace_id: string) => [`spans:${trace_id}`, trace_id]);
 
 /** Records each run that these spans complete. Gives the reason for each of them that makes no run and should. */
 export async function takeSpans(recorder: Recorder, spans: Span[]): Promise<string[]> {

@@ -3,7 +3,7 @@ import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import { REFUSED } from "../../core/verdict.ts";
 import type { Jobs } from "../../work/contracts/jobs.ts";
-import { TRAINER_JOB } from "../contracts/reviews.ts";
+import { trainerJob } from "../contracts/reviews.ts";
 import type { Trace, Traces } from "../contracts/trace.ts";
 import { traces } from "../tables/traces.ts";
 import { oweRuns } from "./reviews.ts";
@@ -13,7 +13,7 @@ const toTrace = ({ seq: _, ...trace }: typeof traces.$inferSelect): Trace => tra
 async function store(db: Database, jobs: Jobs, rows: Trace[], first: D1PreparedStatement[] = []): Promise<void> {
   const owing = oweRuns(db, rows);
   await runAll(db, [...first, ...insertions(db, traces, rows), ...owing]);
-  if (owing.length > 0) await jobs.nudge(TRAINER_JOB);
+  if (owing.length > 0) await jobs.nudge(trainerJob());
 }
 
 /** A run that the model never answered says nothing of a wrapper. */

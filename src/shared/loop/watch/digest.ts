@@ -1,12 +1,12 @@
 import { z } from "zod";
+import type { JobStep } from "../../core/job.ts";
+import { job } from "../../core/job.ts";
 import { DAY_MS, utcDay } from "../../core/time.ts";
 import { counted } from "../../core/wording.ts";
-import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 import { NIGHTLY, SWEEP } from "../../work/notices/crons.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import { someOf } from "../wording.ts";
 
-const DigestJob = z.object({ asked_at: z.iso.datetime() });
 /** Nightly work that an outage drags out must not keep the news of that outage back all day. */
 const PATIENCE_MS = 3 * 3_600_000;
 const LISTED = { limit: 1_000 };
@@ -14,11 +14,10 @@ const LISTED = { limit: 1_000 };
 const listed = (heading: string, parts: string[]): string => `${heading}: ${parts.join("; ") || "none"}.`;
 const total = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
-export const digestJob = (now: Date): Job => ({
-  id: "digest",
-  kind: "digest",
-  payload: { asked_at: now.toISOString() },
-});
+export const digestJob = job("digest", z.object({ asked_at: z.iso.datetime() }), (now: Date) => [
+  "digest",
+  { asked_at: now.toISOString() },
+]);
 
 async function waitingWork({ upkeep, proposals, documents, books }: LoopDeps, agents: string[]): Promise<string[]> {
   const { held, failed, waiting } = await upkeep.backlog();
@@ -68,11 +67,11 @@ async function missedCrons({ upkeep }: LoopDeps): Promise<string[]> {
 }
 
 /** Raises the day's digest once the other jobs are done. It closes the digest before it. */
-export async function advanceDigest(services: LoopDeps, agents: string[], payload: unknown): Promise<JobStep> {
+export async function advanceDigest(services: LoopDeps, agents: string[], askedAt: string): Promise<JobStep> {
   const now = services.now().getTime();
   const id = `digest:${utcDay(now)}`;
   if (await services.notices.latest(id)) return "done";
-  const waited = now - Date.parse(DigestJob.parse(payload).asked_at);
+  const waited = now - Date.parse(askedAt);
   const others = (await services.jobs.pending()) - 1;
   if (others > 0 && waited < PATIENCE_MS) {
     return { wait_seconds: Math.min(Math.ceil((waited + 1) / 10_000), 60), reason: "It follows the nightly work." };

@@ -1,6 +1,6 @@
+import type { JobStep } from "../../core/job.ts";
 import { DAY_MS } from "../../core/time.ts";
 import { counted } from "../../core/wording.ts";
-import type { JobStep } from "../../work/contracts/jobs.ts";
 import type { RevisionRecord } from "../contracts/agent-state.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { RunQuery, Watch, WatchedRun, Watches } from "../contracts/watch.ts";

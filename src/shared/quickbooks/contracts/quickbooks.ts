@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { InQuickBooks } from "../../agents/manager/contracts/actions.ts";
 import { Expense, type ExpenseQuery } from "../../books/contracts/expenses.ts";
+import type { JobStep } from "../../core/job.ts";
+import { job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
 import type { Owing } from "../../work/contracts/failures.ts";
-import type { Job, JobStep } from "../../work/contracts/jobs.ts";
 
 export const QUICKBOOKS_PAGE = "/manager/quickbooks";
 
@@ -94,11 +95,7 @@ export interface Callback {
   realmId?: string;
 }
 
-export const extractJob = (entity: string): Job => ({
-  id: `quickbooks:${entity}`,
-  kind: "quickbooks",
-  payload: entity,
-});
+export const extractJob = job("quickbooks", z.string(), (entity: string) => [`quickbooks:${entity}`, entity]);
 
 export interface Extract {
   table: string;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Job } from "./jobs.ts";
+import { job } from "../../core/job.ts";
 
 export const FAILURES_PAGE = "/settings/operations";
 
@@ -35,11 +35,10 @@ export const OutboxJob = z.object({ object: z.enum(["agent", "books", "library",
 export type OutboxJob = z.infer<typeof OutboxJob>;
 
 /** An object's alarm never gives up, so nobody would hear of its trouble. This job does give up. */
-export const outboxJob = (payload: OutboxJob): Job => ({
-  id: `outbox:${payload.object}:${payload.name}`,
-  kind: "outbox",
+export const outboxJob = job("outbox", OutboxJob, (payload: OutboxJob) => [
+  `outbox:${payload.object}:${payload.name}`,
   payload,
-});
+]);
 
 export interface Owing {
   /** Delivers what the object owes D1 now, and throws the reason if some of it stays. */

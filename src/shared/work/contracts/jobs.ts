@@ -1,15 +1,4 @@
-export interface Job {
-  /** Adding a job whose id is already waiting ends its wait; if it is running, it runs once more afterwards. */
-  id: string;
-  kind: string;
-  payload: unknown;
-}
-
-/**
- * `again` records the step and queues the next at once; a wait is not counted as a failed attempt. One with no
- * seconds is for configuration or a person. Such a job, or one that waits for long, is not pending.
- */
-export type JobStep = "done" | "again" | { wait_seconds: number | null; reason: string };
+import type { Job, JobStep } from "../../core/job.ts";
 
 export interface Lease {
   token: string;

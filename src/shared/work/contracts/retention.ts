@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { Job } from "./jobs.ts";
+import { job } from "../../core/job.ts";
 
 export const DEFAULT_RETENTION_DAYS = 90;
 /** The executor replays a conversation for seven days, and its run must still be here to be recognised. */
 export const MIN_RETENTION_DAYS = 7;
 export const MAX_RETENTION_DAYS = 36_500;
 
-export const PRUNE_JOB: Job = { id: "prune", kind: "prune", payload: {} };
+export const pruneJob = job("prune", z.unknown(), () => ["prune", {}]);
 
 export const RetentionChoice = z.strictObject({
   days: z

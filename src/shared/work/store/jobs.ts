@@ -1,11 +1,11 @@
 import { and, eq, inArray, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import type { Job } from "../../core/job.ts";
 import { type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";
 import type { Clock } from "../../core/time.ts";
 import {
   backoffSeconds,
   DELIVERY_MS,
-  type Job,
   type Jobs,
   LEASE_MS,
   type Lease,

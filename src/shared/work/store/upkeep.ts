@@ -6,7 +6,7 @@ import type { Clock } from "../../core/time.ts";
 import { EXECUTOR_DOWN } from "../../documents/contracts/executor.ts";
 import { DOCUMENT_IS_PENDING } from "../../documents/store/document-work.ts";
 import { documents } from "../../documents/tables/documents.ts";
-import { TRAINER_JOB } from "../../loop/contracts/reviews.ts";
+import { trainerJob } from "../../loop/contracts/reviews.ts";
 import { reviewIsDue } from "../../loop/store/reviews.ts";
 import { WATCHES_BEHIND } from "../../loop/store/watches.ts";
 import { owedReviews } from "../../loop/tables/reviews.ts";
@@ -38,7 +38,7 @@ const WAITING = and(isNotNull(documents.next_attempt_at), isNotNull(documents.re
 /** It is down, or none is configured. One that is only busy says neither. */
 const NO_EXECUTOR = or(like(documents.reason, `%${EXECUTOR_DOWN}%`), like(documents.reason, "%MAZDA_EXECUTOR_%"));
 
-const TRAINER_GAVE_UP = sql`exists (select 1 from jobs where id = ${TRAINER_JOB.id} and status = 'failed')`;
+const TRAINER_GAVE_UP = sql`exists (select 1 from jobs where id = ${trainerJob().id} and status = 'failed')`;
 
 export const d1Upkeep = (db: Database, queue: Pick<Jobs, "add">, clock: Clock): Upkeep => ({
   async pending() {

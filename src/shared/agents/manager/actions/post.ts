@@ -1,10 +1,7 @@
-// What follows a decision, a reversal or an edit of the expense. Every step may be repeated, so after a crash it simply
-// begins again.
-import { z } from "zod";
+import type { JobStep } from "../../../core/job.ts";
 import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import { STOPPED } from "../../../loop/contracts/controls.ts";
 import type { PostingOutcome } from "../../../quickbooks/contracts/quickbooks.ts";
-import type { JobStep } from "../../../work/contracts/jobs.ts";
 import { actionJob, type Categorisation, type InQuickBooks, type StoredAction } from "../contracts/actions.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 import { basisOf, changedBasis } from "./basis.ts";
@@ -183,8 +180,8 @@ export async function advanceAtOnce(services: ManagerDeps, action: StoredAction)
   if (wait) await services.jobs.add([actionJob(action)]);
 }
 
-export async function advanceAction(services: ManagerDeps, payload: unknown): Promise<JobStep> {
-  const action = await services.actions.get(z.object({ id: z.string() }).parse(payload).id);
+export async function advanceAction(services: ManagerDeps, id: string): Promise<JobStep> {
+  const action = await services.actions.get(id);
   return (action && action.status !== "pending" && (await advance(services, action, sendToQuickBooks))) || "done";
 }
 

@@ -1,5 +1,5 @@
+import type { JobStep } from "../../../core/job.ts";
 import { messageOf } from "../../../core/refusal.ts";
-import type { JobStep } from "../../../work/contracts/jobs.ts";
 import { type BotState, type Chat, ChatFault, NO_CHAT_USERS, pollJob, type Room } from "../contracts/channels.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 import { firstCursor, pagesAfter } from "./paging.ts";

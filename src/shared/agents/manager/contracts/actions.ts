@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Edited, Name } from "../../../books/contracts/editing.ts";
 import { DEFAULT_ENTITY, EntityKey } from "../../../books/contracts/entities.ts";
+import { job } from "../../../core/job.ts";
 import { type Page, PageQuery } from "../../../core/page.ts";
-import type { Job } from "../../../work/contracts/jobs.ts";
 import { ACCOUNTING_MANAGER } from "./mailbox.ts";
 
 export const ActionStatus = z.enum(["pending", "approved", "rejected", "done"]);
@@ -130,11 +130,11 @@ export const BlanketRule = NewBlanketRule.extend({
 }).meta({ id: "BlanketRule" });
 export type BlanketRule = z.infer<typeof BlanketRule>;
 
-export const actionJob = ({ id, agent }: Pick<PendingAction, "id" | "agent">): Job => ({
-  id: `action:${id}`,
-  kind: "action",
-  payload: { agent, id },
-});
+export const actionJob = job(
+  "action",
+  z.object({ agent: z.string(), id: z.string() }),
+  ({ id, agent }: Pick<PendingAction, "id" | "agent">) => [`action:${id}`, { agent, id }],
+);
 
 /** `mark` grows with each action that is filed. */
 export interface ActionPile {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Job } from "../../../work/contracts/jobs.ts";
+import { AgentJob, job } from "../../../core/job.ts";
 
 export const POSTS_A_PAGE = 200;
 export const MAX_MAIL_ATTACHMENTS = 100;
@@ -98,7 +98,7 @@ export interface BotStates {
   put(agent: string, state: BotState): Promise<void>;
 }
 
-export const pollJob = (agent: string): Job => ({ id: `mattermost:${agent}`, kind: "mattermost", payload: { agent } });
+export const pollJob = job("mattermost", AgentJob, (agent: string) => [`mattermost:${agent}`, { agent }]);
 
 export type MailFile = { name: string; bytes: Uint8Array };
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { job } from "../../../core/job.ts";
 import type { Page, PageQuery } from "../../../core/page.ts";
-import type { Job } from "../../../work/contracts/jobs.ts";
 
 export const ACCOUNTING_MANAGER = "accounting-manager";
 export const MAX_MESSAGE_CHARACTERS = 50_000;
@@ -86,11 +86,10 @@ export interface Exchange {
   reply: Reply | null;
 }
 
-export const answerJob = ({ agent, id }: Address): Job => ({
-  id: `answer:${agent}:${id}`,
-  kind: "answer",
-  payload: { agent, id },
-});
+export const answerJob = job("answer", z.object({ agent: z.string(), id: z.string() }), ({ agent, id }: Address) => [
+  `answer:${agent}:${id}`,
+  { agent, id },
+]);
 
 export interface Mailboxes {
   /** Stores it and queues its answer. False when its id has been seen. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { job } from "../../../core/job.ts";
 import { type Page, PageQuery } from "../../../core/page.ts";
-import type { Job } from "../../../work/contracts/jobs.ts";
 import { Hunt } from "./hunt.ts";
 
 export const MAX_REPORT_BYTES = 1024 * 1024;
@@ -95,14 +95,12 @@ export type EscalationQuery = z.infer<typeof EscalationQuery>;
 /** It names the scratch clone too. */
 export const huntIdOf = ({ id, round }: Pick<Escalation, "id" | "round">): string => `${id}-${round}`;
 
-export const HuntJob = z.object({ escalation_id: z.string() });
-
 /** The payload names the agent, so that a change to its settings wakes the job. */
-export const huntJob = (escalation_id: string): Job => ({
-  id: `hunt:${escalation_id}`,
-  kind: "hunt",
-  payload: { agent: "suzuki", escalation_id },
-});
+export const huntJob = job(
+  "hunt",
+  z.object({ agent: z.string(), escalation_id: z.string() }),
+  (escalation_id: string) => [`hunt:${escalation_id}`, { agent: "suzuki", escalation_id }],
+);
 
 export type EscalationChange = Partial<
   Omit<Escalation, "id" | "bug_id" | "sightings" | "first_seen_at" | "last_seen_at">

@@ -1,6 +1,8 @@
 // What a further sighting does to an escalation.
+
 import { z } from "zod";
-import type { Job, JobStep } from "../../../work/contracts/jobs.ts";
+import type { JobStep } from "../../../core/job.ts";
+import { job } from "../../../core/job.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import { Escalation, type EscalationChange, huntIdOf, huntJob } from "../contracts/escalation.ts";
 import { closeHuntNotice, noticeEscalations } from "./notices.ts";
@@ -13,11 +15,10 @@ const FINISHED = ["proven", "verified", "not_proven"];
 
 const MergeCheck = z.object({ id: z.string(), round: z.int(), seen: Escalation.optional() });
 
-const mergeJob = ({ id, round }: Escalation, seen?: Escalation): Job => ({
-  id: `${seen ? "seen" : "merge"}:${huntIdOf({ id, round })}`,
-  kind: "merge_check",
-  payload: { id, round, seen },
-});
+export const mergeJob = job("merge_check", MergeCheck, ({ id, round }: Escalation, seen?: Escalation) => [
+  `${seen ? "seen" : "merge"}:${huntIdOf({ id, round })}`,
+  { id, round, seen },
+]);
 
 /** The newer run and document are the ones that show the defect now. */
 async function reopened(services: SuzukiDeps, stored: Escalation, seen: Escalation): Promise<EscalationChange> {
@@ -79,8 +80,10 @@ export async function seenAgain(services: SuzukiDeps, stored: Escalation, seen: 
 }
 
 /** Asks the executor whether the live checkout has the fix. One that was `seen` again after that is reopened. */
-export async function checkMerge(services: SuzukiDeps, payload: unknown): Promise<JobStep> {
-  const { id, round, seen } = MergeCheck.parse(payload);
+export async function checkMerge(
+  services: SuzukiDeps,
+  { id, round, seen }: z.infer<typeof MergeCheck>,
+): Promise<JobStep> {
   const { escalations, workshop } = services;
   let stored = await escalations.get(id);
   if (!stored || stored.round !== round) return "done";

@@ -1,3 +1,4 @@
+import type { JobStep } from "../../../core/job.ts";
 import { interruptionOf, Outage } from "../../../core/outage.ts";
 import { messageOf } from "../../../core/refusal.ts";
 import type { RuntimeOf } from "../../../fleet/delegation.ts";
@@ -5,9 +6,8 @@ import { SET_UP } from "../../../fleet/faults.ts";
 import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { Revision } from "../../../loop/contracts/wrapper.ts";
-import type { JobStep } from "../../../work/contracts/jobs.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
-import { type Escalation, type EscalationStatus, HuntJob, huntIdOf } from "../contracts/escalation.ts";
+import { type Escalation, type EscalationStatus, huntIdOf } from "../contracts/escalation.ts";
 import { type Hunt, SUZUKI } from "../contracts/hunt.ts";
 import { setGoing } from "../escalation/standing.ts";
 import { nameClash } from "../package.ts";
@@ -110,8 +110,8 @@ async function advance(services: SuzukiDeps, runtimeOf: RuntimeOf, escalation: E
 }
 
 /** The `hunt` job: one recorded step of an escalation's current round. */
-export async function advanceHunt(services: SuzukiDeps, runtimeOf: RuntimeOf, payload: unknown): Promise<JobStep> {
-  const escalation = await services.escalations.get(HuntJob.parse(payload).escalation_id);
+export async function advanceHunt(services: SuzukiDeps, runtimeOf: RuntimeOf, id: string): Promise<JobStep> {
+  const escalation = await services.escalations.get(id);
   if (!escalation) return "done";
   if (!OPEN.includes(escalation.status)) return abandon(services, escalation);
   try {

@@ -1,5 +1,5 @@
+import type { JobStep } from "../../../core/job.ts";
 import type { Interruption } from "../../../core/outage.ts";
-import type { JobStep } from "../../../work/contracts/jobs.ts";
 import type { World } from "../../contracts/agent-package.ts";
 import { MAX_TIMEOUTS } from "../../contracts/model.ts";
 import type { LostCase, Regressions, Result } from "../../contracts/regression.ts";

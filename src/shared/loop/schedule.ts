@@ -1,0 +1,46 @@
+import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
+import { queuePush } from "../fleet/push.ts";
+import type { LoopDeps } from "./contracts/deps.ts";
+import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
+import { regressionJob } from "./contracts/regression.ts";
+import { watchJob, withdrawnJob } from "./contracts/watch.ts";
+import { resumeRun, runJobOf } from "./runs.ts";
+import { finishTrace, spansJob } from "./spans/record.ts";
+import { announceWithdrawal } from "./watch/announce.ts";
+import { advanceDigest, digestJob } from "./watch/digest.ts";
+import { advanceRegression } from "./watch/nightly/regression.ts";
+import { strandedWatches } from "./watch/prompting.ts";
+import { keepWatch } from "./watch/watch.ts";
+
+const sweep: Steps<LoopDeps> = {
+  "queue the watches": async (deps) => deps.jobs.add((await strandedWatches(deps)).map(watchJob)),
+};
+
+const handle = jobHandlerFor<LoopDeps>();
+
+export const schedule: Schedule<LoopDeps> = {
+  jobs: [
+    handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
+    handle(spansJob, async (deps, traceId) => finishTrace(await deps.recorder(), traceId)),
+    handle(improveJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.study()),
+    handle(experimentJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.advance()),
+    handle(activatedJob, async (deps, { agent }) => {
+      await queuePush(deps, agent);
+      await (await deps.runtimeOf(agent)).package.onActivated();
+      return "done";
+    }),
+    handle(watchJob, async (deps, { agent }) => keepWatch(await deps.runtimeOf(agent), deps.watches)),
+    handle(withdrawnJob, (deps, withdrawn) => announceWithdrawal(deps, withdrawn).then(() => "done")),
+    handle(regressionJob, async (deps, { agent }) => advanceRegression(await deps.runtimeOf(agent), deps.regressions)),
+    handle(digestJob, async (deps, { asked_at }) => advanceDigest(deps, await deps.agentNames(), asked_at)),
+  ],
+  start: sweep,
+  minutely: sweep,
+  nightly: {
+    async "queue the regression runs and studies"(deps) {
+      const agents = await deps.agentNames();
+      await deps.jobs.add([...agents.map(regressionJob), ...agents.map(improveJob)]);
+    },
+    "queue the digest": ({ jobs, now }) => jobs.add([digestJob(now())]),
+  },
+};
