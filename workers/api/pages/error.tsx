@@ -1,4 +1,5 @@
 import type { Context } from "hono";
+import { Problem } from "../problem.ts";
 import { HtmlPage } from "./frame.tsx";
 import { SignInPage } from "./sign-in.tsx";
 
@@ -7,7 +8,7 @@ export const wantsPage = (c: Context): boolean =>
 
 /** A problem, for a person at a browser. */
 export async function errorPage(problem: Response): Promise<Response> {
-  const { title, detail, status } = await problem.json<{ title: string; detail: string; status: number }>();
+  const { title, detail, status } = Problem.parse(await problem.json());
   const page =
     // A browser whose cookie has expired must still be offered the form, or it could never show a right token.
     status === 401 || detail.includes("MAZDA_RATE_LIMIT_WRONG_TOKENS") ? (

@@ -1,3 +1,4 @@
+import { urlOf } from "../../../src/shared/core/operation.ts";
 import { NO_OCR, type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
 import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/examples.ts";
 import { loadExamples } from "../../../src/shared/documents/operations/examples.ts";
@@ -18,12 +19,12 @@ import type { Html } from "./parts/html.ts";
 import { useVisit } from "./visit.ts";
 
 const RECENT = 25;
-const TILES: Record<Waiting["sort"], string> = {
-  held: "Held documents",
-  failed: "Not readable",
-  note: "Notes to settle",
-  vendor: "Unknown vendors",
-};
+const TILES: [sort: Waiting["sort"], label: string][] = [
+  ["held", "Held documents"],
+  ["failed", "Not readable"],
+  ["note", "Notes to settle"],
+  ["vendor", "Unknown vendors"],
+];
 
 function OcrLine({ engine, detail, advice }: OcrEngine): Html {
   if (engine !== "tesseract") return <p class="faint small">{detail}</p>;
@@ -43,7 +44,7 @@ function DropZone({ ocr }: { ocr: OcrEngine }): Html | null {
       <label class="card drop" for="picker">
         <strong>Drop receipts, statements and ledgers here, or choose files</strong>
         <span class="faint small">Photos, scans, PDFs, CSV, XLSX, OFX and e-mails, in any order, up to 25 MB each</span>
-        <input id="picker" class="unseen" type="file" multiple data-url={`/v1/documents?entity=${entity}`} />
+        <input id="picker" class="unseen" type="file" multiple data-url={urlOf(uploadDocument, { entity })} />
         <span id="sending" role="status" />
       </label>
       <OcrLine {...ocr} />
@@ -86,14 +87,10 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
     services.executor?.engine() ?? NO_OCR,
   ]);
   const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
-  const tiles = (Object.keys(TILES) as Waiting["sort"][]).map((sort) => {
+  const tiles = TILES.map(([sort, label]) => {
     const own = items.filter((item) => item.sort === sort);
     return (
-      <Tile
-        figure={`${own.length}${more[sort] ? "+" : ""}`}
-        label={TILES[sort]}
-        to={href("/review", { item: own[0]?.id })}
-      />
+      <Tile figure={`${own.length}${more[sort] ? "+" : ""}`} label={label} to={href("/review", { item: own[0]?.id })} />
     );
   });
   const body = (

@@ -2,7 +2,7 @@ import { createContext, useContext } from "hono/jsx";
 import type { Account } from "../../../src/shared/books/contracts/accounts.ts";
 import type { Books } from "../../../src/shared/books/contracts/books.ts";
 import { DEFAULT_ENTITY } from "../../../src/shared/books/contracts/entities.ts";
-import { allows, type Operation } from "../../../src/shared/core/operation.ts";
+import { allows, type Operation, type Target } from "../../../src/shared/core/operation.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
 import type { Services } from "../../../src/shared/services.ts";
 import { declared } from "../router.ts";
@@ -18,7 +18,7 @@ export interface Visit {
   /** A path that stays in this entity's books. */
   href(path: string, query?: Query): string;
   /** Whether the caller's role allows it. */
-  may(operation: Operation): boolean;
+  may(to: Operation | Target): boolean;
   mayOpen(page: string): boolean;
 }
 
@@ -34,7 +34,7 @@ export const visitOf = (services: Services, caller: Caller, entity: string): Vis
     );
     return search.size > 0 ? `${path}${path.includes("?") ? "&" : "?"}${search}` : path;
   },
-  may: (operation) => allows(operation, caller.role),
+  may: (to) => allows("url" in to ? to.operation : to, caller.role),
   mayOpen(page) {
     const operation = declared.get(`GET ${page}`);
     return operation !== undefined && allows(operation, caller.role);

@@ -1,6 +1,5 @@
-// A form with `data-call="POST /v1/…"` is sent to the API as JSON, so the pages have no second way to change anything.
+// A form with `data-call="METHOD url"` is sent to the API as JSON, so the pages have no second way to change anything.
 
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement} Control */
 /** @typedef {{ text: string, undo?: string }} Toast */
 
 /** @type {(text: string) => number} */
@@ -32,10 +31,17 @@ function put(into, name, value) {
   put(Reflect.get(into, key), [next, ...rest].join("."), value);
 }
 
+/** @param {Element} element */
+const isControl = (element) =>
+  element instanceof HTMLInputElement ||
+  element instanceof HTMLSelectElement ||
+  element instanceof HTMLTextAreaElement ||
+  element instanceof HTMLButtonElement;
+
 /** An empty control is left out, unless it says `data-empty`. @type {(form: HTMLFormElement, button: Element | null) => string} */
 function bodyOf(form, button) {
   const body = {};
-  for (const control of /** @type {Control[]} */ ([...form.elements])) {
+  for (const control of [...form.elements].filter(isControl)) {
     const { name, value, type, dataset } = control;
     const unticked = (type === "checkbox" || type === "radio") && !control.matches(":checked");
     if (!name || unticked || (type === "submit" && control !== button)) continue;
@@ -98,9 +104,7 @@ async function submit(form, button) {
     document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
     return false;
   }
-  const entity = new URL(call.split(" ")[1] ?? "", location.href).search;
-  const undo =
-    reply.change_id && "undoable" in form.dataset ? `POST /v1/history/${reply.change_id}/undo${entity}` : undefined;
+  const undo = reply.change_id ? form.dataset.undo?.replace("{id}", String(reply.change_id)) : undefined;
   if (done) leaveToast({ text: done, undo });
   if (next) location.assign(next.replace("{id}", encodeURIComponent(String(reply.id))));
   else location.reload();

@@ -11,7 +11,7 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { BalanceForm, balanceInWords, KINDS } from "../parts/accounts.tsx";
 import { Card, Dialog, Heading, Table } from "../parts/blocks.tsx";
-import { Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -31,10 +31,10 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
     <>
       <Call to={target(editAccount, { id: key })} next={close} done="The account is changed." undoable>
         <Field label="Name">
-          <input name="name" value={name} data-was={name} required />
+          <input name={fieldOf(editAccount, "name")} value={name} data-was={name} required />
         </Field>
         <Field label="Kind">
-          <Select name="kind" choices={KINDS} value={kind} data-was={kind} />
+          <Select name={fieldOf(editAccount, "kind")} choices={KINDS} value={kind} data-was={kind} />
         </Field>
         <Submit class="primary">Save</Submit>
       </Call>
@@ -47,7 +47,10 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
           <summary>It is the same as another account</summary>
           <Call to={target(mergeAccounts, { id: key })} next={close} done="The accounts are merged." undoable>
             <Field label="The account that stays">
-              <Select name="into" choices={Object.fromEntries(others.map((other) => [other.key, other.name]))} />
+              <Select
+                name={fieldOf(mergeAccounts, "into")}
+                choices={Object.fromEntries(others.map((other) => [other.key, other.name]))}
+              />
             </Field>
             <Submit>Merge</Submit>
           </Call>
@@ -58,7 +61,7 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
           <summary>One of its statements is under another account</summary>
           <Call to={target(moveStatement, { id: key })} done="The statement is moved." undoable>
             <Field label="The statement">
-              <Select name="document_id" choices={Object.fromEntries(statements)} />
+              <Select name={fieldOf(moveStatement, "document_id")} choices={Object.fromEntries(statements)} />
             </Field>
             <Submit>Move it here</Submit>
           </Call>
@@ -84,8 +87,8 @@ function AccountDialog({ account, others }: { account: Account; others: Account[
           <li class="row">
             Typed for {day(date)}: {balanceInWords(balance_cents, account.kind, account.currency)}
             <Call to={target(typeBalance, { id: key })} done="The balance is forgotten." undoable>
-              <input type="hidden" name="date" value={date} />
-              <input type="hidden" name="balance_cents" value="" data-empty="null" />
+              <input type="hidden" name={fieldOf(typeBalance, "date")} value={date} />
+              <input type="hidden" name={fieldOf(typeBalance, "balance_cents")} value="" data-empty="null" />
               <Submit class="quiet">Forget it</Submit>
             </Call>
           </li>
@@ -142,10 +145,10 @@ page(
             </p>
             <Call to={addAccount} done="The account is added." undoable>
               <Field label="Name">
-                <input name="name" required />
+                <input name={fieldOf(addAccount, "name")} required />
               </Field>
               <Field label="Kind">
-                <Select name="kind" choices={KINDS} value="cash" />
+                <Select name={fieldOf(addAccount, "kind")} choices={KINDS} value="cash" />
               </Field>
               <Submit>Add it</Submit>
             </Call>

@@ -3,14 +3,19 @@ import {
   ReferenceField,
   type SupportingDocument,
 } from "../../../../src/shared/books/contracts/expenses.ts";
-import { addExpense, editExpense } from "../../../../src/shared/books/operations/expenses.ts";
+import {
+  addExpense,
+  editExpense,
+  itemiseExpense,
+  unitemiseExpense,
+} from "../../../../src/shared/books/operations/expenses.ts";
 import { formatCents } from "../../../../src/shared/core/money.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { fileKey } from "../../../../src/shared/documents/contracts/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { differenceNotes } from "../manager/actions.tsx";
 import { Dialog } from "../parts/blocks.tsx";
-import { AmountInput, Call, CategorySelect, Field, Submit, VendorNames } from "../parts/forms.tsx";
+import { AmountInput, Call, CategorySelect, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { RunningSum } from "../parts/money.tsx";
 import { categoryName, day, inWords, money } from "../parts/words.ts";
@@ -45,7 +50,7 @@ const Details = ({ expense, directory, close }: Props): Html => (
     <Call to={target(editExpense, { id: expense.id })} next={close} done="The expense is changed." undoable>
       <Field label="Vendor">
         <input
-          name="vendor"
+          name={fieldOf(editExpense, "vendor")}
           list="vendors"
           value={expense.vendor ?? ""}
           data-was={expense.vendor ?? ""}
@@ -54,10 +59,14 @@ const Details = ({ expense, directory, close }: Props): Html => (
       </Field>
       <VendorNames vendors={directory.vendors} />
       <Field label="Date">
-        <input type="date" name="date" value={expense.date} data-was={expense.date} />
+        <input type="date" name={fieldOf(editExpense, "date")} value={expense.date} data-was={expense.date} />
       </Field>
       <Field label="Amount">
-        <AmountInput name="amount_cents" cents={expense.amount_cents} data-was={formatCents(expense.amount_cents)} />
+        <AmountInput
+          name={fieldOf(editExpense, "amount_cents")}
+          cents={expense.amount_cents}
+          data-was={formatCents(expense.amount_cents)}
+        />
       </Field>
       <Submit>Save</Submit>
     </Call>
@@ -65,26 +74,34 @@ const Details = ({ expense, directory, close }: Props): Html => (
 );
 
 function Itemising({ expense, lines, directory, close }: Props & { lines: Expense[] }): Html {
-  const at = `/v1/expenses/${expense.id}/line-items`;
   const rows = [...lines, ...Array<undefined>(SPARE_LINES).fill(undefined)];
   return (
     <details open={lines.length > 0}>
       <summary>Itemise</summary>
-      <Call to={`PUT ${at}`} next={close} done="The expense is itemised." undoable class="stack">
+      <Call
+        to={target(itemiseExpense, { id: expense.id })}
+        next={close}
+        done="The expense is itemised."
+        undoable
+        class="stack"
+      >
         {rows.map((line, place) => (
           <div class="row ends">
             <Field label={`Line ${place + 1}`}>
-              <input name={`line_items.${place}.description`} value={line?.description} />
+              <input name={fieldOf(itemiseExpense, `line_items.${place}.description`)} value={line?.description} />
             </Field>
             <Field label="Category">
               <CategorySelect
-                name={`line_items.${place}.category`}
+                name={fieldOf(itemiseExpense, `line_items.${place}.category`)}
                 categories={directory.categories}
                 value={line?.category}
               />
             </Field>
             <Field label="Amount">
-              <AmountInput name={`line_items.${place}.amount_cents`} cents={line?.amount_cents} />
+              <AmountInput
+                name={fieldOf(itemiseExpense, `line_items.${place}.amount_cents`)}
+                cents={line?.amount_cents}
+              />
             </Field>
           </div>
         ))}
@@ -94,7 +111,7 @@ function Itemising({ expense, lines, directory, close }: Props & { lines: Expens
         </div>
       </Call>
       {lines.length > 0 && (
-        <Call to={`DELETE ${at}`} next={close} done="The lines are gone." undoable>
+        <Call to={target(unitemiseExpense, { id: expense.id })} next={close} done="The lines are gone." undoable>
           <Submit class="quiet danger">Remove the lines</Submit>
         </Call>
       )}
@@ -118,7 +135,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
     const field = ReferenceField.options.find((each) => expense[each] === url);
     return field ? ACTIONS[field] : `Also: ${inWords(kind).toLowerCase()}`;
   };
-  const editable = may("PATCH /v1/expenses");
+  const editable = may(editExpense);
   return (
     <Dialog title="Set Category" close={close}>
       <div class="heading">
@@ -136,7 +153,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
       <Call to={target(editExpense, { id: expense.id })} next={close} done="The category is set." undoable>
         <Field label="Category">
           <CategorySelect
-            name="category"
+            name={fieldOf(editExpense, "category")}
             categories={directory.categories}
             value={expense.category}
             required
@@ -180,22 +197,26 @@ export const EntryDialog = ({ directory, close, today }: Omit<Props, "expense"> 
       class="stack"
     >
       <Field label="Vendor">
-        <input name="vendor" list="vendors" autocomplete="off" required autofocus />
+        <input name={fieldOf(addExpense, "vendor")} list="vendors" autocomplete="off" required autofocus />
       </Field>
       <VendorNames vendors={directory.vendors} />
       <div class="row ends">
         <Field label="Date">
-          <input type="date" name="date" value={today} required />
+          <input type="date" name={fieldOf(addExpense, "date")} value={today} required />
         </Field>
         <Field label={`Amount, in ${directory.settings.currency}`}>
-          <AmountInput name="amount_cents" required />
+          <AmountInput name={fieldOf(addExpense, "amount_cents")} required />
         </Field>
       </div>
       <Field label="Category">
-        <CategorySelect name="category" categories={directory.categories} none="The vendor's usual one" />
+        <CategorySelect
+          name={fieldOf(addExpense, "category")}
+          categories={directory.categories}
+          none="The vendor's usual one"
+        />
       </Field>
       <Field label="Description">
-        <input name="description" />
+        <input name={fieldOf(addExpense, "description")} />
       </Field>
       <div class="row">
         <Submit class="primary">Add it</Submit>

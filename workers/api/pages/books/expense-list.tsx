@@ -2,8 +2,8 @@ import type { ReportRow } from "../../../../src/shared/books/contracts/exchange.
 import { type Expense, ReferenceField } from "../../../../src/shared/books/contracts/expenses.ts";
 import { categoriseExpenses } from "../../../../src/shared/books/operations/expenses.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
-import { Badge, Card, Empty, Table } from "../parts/blocks.tsx";
-import { Call, CategorySelect, Submit } from "../parts/forms.tsx";
+import { Badge, Card, type Column, Empty, Table } from "../parts/blocks.tsx";
+import { Call, CategorySelect, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName, count, day, money } from "../parts/words.ts";
 import { type Query, useVisit } from "../visit.ts";
@@ -25,13 +25,14 @@ export function ExpenseList({
 }: Props & { expenses: Expense[]; empty: string }): Html {
   const { href, may } = useVisit();
   const bulk = may(categoriseExpenses) && expenses.length > 0;
-  const tickAll = <input type="checkbox" data-ticks="expense_ids" aria-label="Select all on this page" />;
+  const ticked = fieldOf(categoriseExpenses, "expense_ids");
+  const tickAll: Column = [<input type="checkbox" data-ticks={ticked} aria-label="Select all on this page" />, ""];
   return (
     <>
       <Table
         label="Expenses"
         columns={[
-          ...(bulk ? [[tickAll, ""] as [Html, string]] : []),
+          ...(bulk ? [tickAll] : []),
           ["Date", "roomy"],
           "Expense",
           ["Category", "roomy"],
@@ -52,7 +53,7 @@ export function ExpenseList({
                     <input
                       type="checkbox"
                       form="bulk"
-                      name="expense_ids"
+                      name={ticked}
                       value={id}
                       data-as="each"
                       aria-label={`Select ${description}`}
@@ -87,7 +88,7 @@ export function ExpenseList({
       {bulk && (
         <Call to={categoriseExpenses} id="bulk" done="The category is set." undoable class="row bulk">
           <CategorySelect
-            name="category"
+            name={fieldOf(categoriseExpenses, "category")}
             categories={categories}
             none="Choose a category…"
             aria-label="Category for the selected expenses"

@@ -1,8 +1,9 @@
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { unvoidExpense, voidExpense } from "../../../../src/shared/books/operations/expenses.ts";
 import { markExpensePaid, reclassifyRow, unmatchExpense } from "../../../../src/shared/books/operations/payments.ts";
-import { target } from "../../../../src/shared/core/operation.ts";
-import { Call, Submit } from "../parts/forms.tsx";
+import { type Target, target } from "../../../../src/shared/core/operation.ts";
+import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line } from "../parts/money.tsx";
 import { rowPage, whenAndWhere } from "../parts/rows.tsx";
@@ -27,7 +28,7 @@ export function Payments({ expense, accounts }: { expense: Expense; accounts: Ac
           actions={
             payments.length > 1 && (
               <Call to={target(unmatchExpense, { id })} done="The payment is an expense of its own." undoable>
-                <Submit name="row_id" value={payment.row_id} class="quiet">
+                <Submit name={fieldOf(unmatchExpense, "row_id")} value={payment.row_id} class="quiet">
                   It did not pay for this
                 </Submit>
               </Call>
@@ -60,9 +61,9 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
   const { id, payments, owed_cents, amount_cents, voided } = expense;
   const matched = expense.status === "COUNTERPART_DOCUMENT_LINKED";
   const row = matched ? undefined : payments[0]?.row_id;
-  const act = (action: string, label: string, done: string): Html => (
-    <Call to={`POST /v1/expenses/${id}/${action}`} next={close} done={done} undoable>
-      <Submit class={action === "void" ? "danger" : undefined}>{label}</Submit>
+  const act = (to: Target, label: string, done: string): Html => (
+    <Call to={to} next={close} done={done} undoable>
+      <Submit class={to.operation === voidExpense ? "danger" : undefined}>{label}</Submit>
     </Call>
   );
   const purses = accounts.filter(({ kind }) => kind === "cash" || kind === "person");
@@ -70,17 +71,22 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
     <a class="button" href={href(`/expenses/${id}/match`)}>
       {!row && owed_cents + unbanked(expense) > 0 ? "Find its payment" : "Match it with another"}
     </a>,
-    owed_cents !== 0 && act("paid", matched ? "The rest was paid in cash" : "It was paid in cash", "Marked as paid."),
+    owed_cents !== 0 &&
+      act(
+        target(markExpensePaid, { id }),
+        matched ? "The rest was paid in cash" : "It was paid in cash",
+        "Marked as paid.",
+      ),
     owed_cents !== 0 && purses.length > 0 && (
       <Call to={target(markExpensePaid, { id })} next={close} done="Marked as paid." undoable>
         {purses.map(({ key, name, kind }) => (
-          <Submit name="account" value={key}>
+          <Submit name={fieldOf(markExpensePaid, "account")} value={key}>
             Paid {kind === "cash" ? "from" : "by"} {name}
           </Submit>
         ))}
       </Call>
     ),
-    matched && act("unmatch", "Undo the match", "The payment is an expense of its own."),
+    matched && act(target(unmatchExpense, { id }), "Undo the match", "The payment is an expense of its own."),
     row && [
       <a class="button" href={href(rowPage(row))}>
         Split it, or pay receipts with it
@@ -88,18 +94,20 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
       // Of a row in parts, this would turn the other parts too.
       isWholeRow && (
         <Call to={target(reclassifyRow, { id: row })} next={close} done="It is no longer an expense." undoable>
-          <Submit name="flow" value={amount_cents < 0 ? "deposit" : "transfer"}>
+          <Submit name={fieldOf(reclassifyRow, "flow")} value={amount_cents < 0 ? "deposit" : "transfer"}>
             {amount_cents < 0 ? "It is a deposit, not a refund" : "It is a transfer, not an expense"}
           </Submit>
         </Call>
       ),
     ],
-    act("void", "Void it", "The expense is voided."),
+    act(target(voidExpense, { id }), "Void it", "The expense is voided."),
   ];
   return (
     <details open={voided}>
       <summary>Payment, match and voiding</summary>
-      <div class="row">{voided ? act("unvoid", "Restore it", "The expense counts again.") : controls}</div>
+      <div class="row">
+        {voided ? act(target(unvoidExpense, { id }), "Restore it", "The expense counts again.") : controls}
+      </div>
     </details>
   );
 }

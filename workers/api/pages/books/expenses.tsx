@@ -5,12 +5,17 @@ import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
 import { addExpense } from "../../../../src/shared/books/operations/expenses.ts";
 import { daysOf } from "../../../../src/shared/books/reconcile.ts";
 import { urlOf } from "../../../../src/shared/core/operation.ts";
-import { exportYear } from "../../../../src/shared/documents/operations/exports.ts";
+import {
+  exportBeancount,
+  exportCsv,
+  exportYear,
+  getExpenseReportCsv,
+} from "../../../../src/shared/documents/operations/exports.ts";
 import { todayOf } from "../../../../src/shared/documents/reading/task.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Dialog, Heading, Pager, Tabs } from "../parts/blocks.tsx";
-import { CategorySelect, Field, Select, Submit } from "../parts/forms.tsx";
+import { CategorySelect, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { UnsortedNote } from "../parts/money.tsx";
 import { monthName } from "../parts/words.ts";
@@ -55,16 +60,16 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
   const { href, entity } = useVisit();
   const range = month ? daysOf(month) : {};
   const files = {
-    "Expenses as CSV": "exports/expenses.csv",
-    Beancount: "exports/expenses.beancount",
-    "Report by category": "reports/expenses.csv",
+    "Expenses as CSV": exportCsv,
+    Beancount: exportBeancount,
+    "Report by category": getExpenseReportCsv,
   };
   return (
     <Dialog title="Export" close={close}>
       <h3>{month ? monthName(month) : "All months"}</h3>
       <div class="row">
         {Object.entries(files).map(([label, file]) => (
-          <a class="button" href={href(`/v1/${file}`, range)} download>
+          <a class="button" href={href(urlOf(file), range)} download>
             {label}
           </a>
         ))}
@@ -73,10 +78,10 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
       <form class="row ends" action={urlOf(exportYear)}>
         <input type="hidden" name="entity" value={entity} />
         <Field label="It starts in">
-          <Select name="start_month" choices={MONTHS} value="1" />
+          <Select name={fieldOf(exportYear, "start_month")} choices={MONTHS} value="1" />
         </Field>
         <Field label="Of the year">
-          <input type="number" name="year" value={year} required />
+          <input type="number" name={fieldOf(exportYear, "year")} value={year} required />
         </Field>
         <Submit>Download the ZIP</Submit>
       </form>

@@ -5,7 +5,7 @@ import { matchExpenses, payExpense } from "../../../../src/shared/books/operatio
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { Card, Empty, Heading } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
+import { AmountInput, Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line } from "../parts/money.tsx";
 import { CandidateSearch, rowPage, whenAndWhere } from "../parts/rows.tsx";
@@ -17,7 +17,7 @@ function Match({ expense, other, label }: { expense: Expense; other: string; lab
   const next = `${href("/expenses", { month: expense.date.slice(0, 7) })}&expense={id}`;
   return (
     <Call to={target(matchExpenses, { id: expense.id })} next={next} done="They are one expense." undoable>
-      <Submit name="expense_id" value={other}>
+      <Submit name={fieldOf(matchExpenses, "expense_id")} value={other}>
         {label}
       </Submit>
     </Call>
@@ -40,9 +40,14 @@ function PayingRow({ expense, rest, row, accounts }: RowProps): Html {
         undoable
       >
         <Field label="Amount to pay">
-          <AmountInput name="amount_cents" cents={Math.min(open_cents, rest)} size={9} required />
+          <AmountInput
+            name={fieldOf(payExpense, "amount_cents")}
+            cents={Math.min(open_cents, rest)}
+            size={9}
+            required
+          />
         </Field>
-        <Submit name="row_id" value={id}>
+        <Submit name={fieldOf(payExpense, "row_id")} value={id}>
           Pay
         </Submit>
       </Call>

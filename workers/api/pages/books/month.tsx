@@ -4,7 +4,7 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { reviewMonth } from "../../../../src/shared/documents/months.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Empty, Heading, Status, Tile } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import { count, moment, money, monthName } from "../parts/words.ts";
 import { AccountCard, Outstanding } from "./reconciling.tsx";
 
@@ -55,7 +55,7 @@ page(
             </p>
             <Call to={target(reopenMonth, { month })} done="The month is open again.">
               <Field label="Why reopen it? This goes in the audit log">
-                <input name="reason" required />
+                <input name={fieldOf(reopenMonth, "reason")} required />
               </Field>
               <Submit>Reopen the month</Submit>
             </Call>
@@ -77,7 +77,7 @@ page(
             <Call to={target(closeMonth, { month })} done="The month is closed.">
               {open_items.length > 0 && (
                 <Field label="Why close it with these open? This goes in the audit log">
-                  <input name="reason" required />
+                  <input name={fieldOf(closeMonth, "reason")} required />
                 </Field>
               )}
               <Submit class="primary">Close {monthName(month)}</Submit>

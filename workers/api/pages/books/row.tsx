@@ -4,7 +4,7 @@ import { settleExpenses, splitRow } from "../../../../src/shared/books/operation
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { Card, Empty, Heading } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
+import { AmountInput, Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line, RunningSum } from "../parts/money.tsx";
 import { CandidateSearch, FlowButtons, partName, rowPage, whenAndWhere } from "../parts/rows.tsx";
@@ -56,9 +56,9 @@ function Split({ row: { id, amount_cents, parts } }: { row: BankRow }): Html {
       <div class="row ends">
         {(amount_cents < 0 ? FIELDS_OUT : FIELDS_IN).map(([label, kind, sign], at) => (
           <Field label={label}>
-            <input type="hidden" name={`parts.${at}.kind`} value={kind} />
+            <input type="hidden" name={fieldOf(splitRow, `parts.${at}.kind`)} value={kind} />
             <AmountInput
-              name={`parts.${at}.amount_cents`}
+              name={fieldOf(splitRow, `parts.${at}.amount_cents`)}
               cents={standing(kind, sign) || null}
               data-as={sign < 0 ? "centsOut" : "cents"}
               data-empty="0"
@@ -89,7 +89,7 @@ function Repay({ row, found }: { row: BankRow; found: Candidates }): Html {
             control={
               <input
                 type="checkbox"
-                name="expense_ids"
+                name={fieldOf(settleExpenses, "expense_ids")}
                 value={id}
                 data-as="each"
                 data-cents={open_cents}
@@ -130,7 +130,7 @@ page(
     ]);
     const [source] = row.documents;
     const isOut = row.amount_cents < 0;
-    const editable = may("POST /v1/rows") && row.amount_cents !== 0;
+    const editable = may(splitRow) && row.amount_cents !== 0;
     const title = row.description || "A bank row";
     const body = (
       <>

@@ -1,8 +1,8 @@
-import { target } from "../../../../src/shared/core/operation.ts";
+import { type Input, target } from "../../../../src/shared/core/operation.ts";
 import { typeEntries } from "../../../../src/shared/documents/operations/refiling.ts";
 import { needsTyping, type PictureEntry } from "../../../../src/shared/finance/contracts/entries.ts";
 import { Card } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, Submit, VendorNames } from "../parts/forms.tsx";
+import { AmountInput, Call, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -23,7 +23,8 @@ const statusOf = ({ status, expense_id }: PictureEntry): string =>
   status === "typed" && expense_id ? "Typed" : STATUSES[status];
 
 function EntryFields({ entry, at }: { entry?: PictureEntry; at: number }): Html {
-  const name = (field: string): string => `entries.${at}.${field}`;
+  const name = (field: keyof Input<typeof typeEntries>["entries"][number]): string =>
+    fieldOf(typeEntries, `entries.${at}.${field}`);
   return (
     <fieldset class="entry">
       <legend class="small">

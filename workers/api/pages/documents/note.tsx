@@ -3,7 +3,7 @@ import type { NoteItem, ReviewNote } from "../../../../src/shared/books/contract
 import { resolveReviewNote } from "../../../../src/shared/books/operations/payments.ts";
 import { ITEM_NOUNS, NOTE_QUESTIONS } from "../../../../src/shared/books/questions.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { Call, Submit } from "../parts/forms.tsx";
+import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line } from "../parts/money.tsx";
 import { FlowButtons, rowPage } from "../parts/rows.tsx";
@@ -50,7 +50,11 @@ export function NoteForm({ note, expenses, files, next }: Props): Html {
     <>
       <h3>{question}</h3>
       {[note.subjects, note.candidates].map((items, at) => (
-        <Side items={items} files={files} field={picks && items.length > 1 ? `expense_ids.${at}` : null} />
+        <Side
+          items={items}
+          files={files}
+          field={picks && items.length > 1 ? fieldOf(resolveReviewNote, `expense_ids.${at}`) : null}
+        />
       ))}
       <ul class="plain stack">
         {expenses.map((expense) => (
@@ -77,7 +81,11 @@ export function NoteForm({ note, expenses, files, next }: Props): Html {
             done="Your answer is saved."
             undoable
           >
-            <Submit name="action" value={action} {...(at === 0 && !typing && { class: "primary", autofocus: true })}>
+            <Submit
+              name={fieldOf(resolveReviewNote, "action")}
+              value={action}
+              {...(at === 0 && !typing && { class: "primary", autofocus: true })}
+            >
               {answer}
             </Submit>
           </Call>

@@ -17,7 +17,7 @@ import type { TwoWayDate } from "../../../../src/shared/finance/contracts/receip
 import type { StatementQuestion } from "../../../../src/shared/finance/contracts/statement.ts";
 import { spellDate } from "../../../../src/shared/finance/date-order.ts";
 import type { Services } from "../../../../src/shared/services.ts";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords, money } from "../parts/words.ts";
 
@@ -44,37 +44,37 @@ const MEANINGS: Record<string, string> = {
   ",": "Cents follow a comma",
 };
 
-const COLUMNS = ["date", "description", "amount", "debit", "credit", "balance"];
+const COLUMNS = ["date", "description", "amount", "debit", "credit", "balance"] as const;
 
 const TYPED: Record<Exclude<StatementQuestion, EitherOr>, () => Html> = {
   columns: () => (
     <>
       {COLUMNS.map((column) => (
         <Field label={`${inWords(column)} column, from 1`}>
-          <input type="number" min={1} name={`columns.${column}`} data-as="number" />
+          <input type="number" min={1} name={fieldOf(answerDocument, `columns.${column}`)} data-as="number" />
         </Field>
       ))}
     </>
   ),
   currency: () => (
     <Field label="Its currency, as a code such as SEK">
-      <input name="currency" minlength={3} maxlength={3} required autofocus />
+      <input name={fieldOf(answerDocument, "currency")} minlength={3} maxlength={3} required autofocus />
     </Field>
   ),
   year: () => (
     <Field label="The year of its last row">
-      <input type="number" name="year" data-as="number" required autofocus />
+      <input type="number" name={fieldOf(answerDocument, "year")} data-as="number" required autofocus />
     </Field>
   ),
   accept: () => (
     <label>
-      <input type="checkbox" name="accept" value="true" data-as="json" required autofocus /> Post the rows as they were
-      read
+      <input type="checkbox" name={fieldOf(answerDocument, "accept")} value="true" data-as="json" required autofocus />{" "}
+      Post the rows as they were read
     </label>
   ),
   skip_lines: () => (
     <Field label="Lines that are not transactions, such as 12, 40">
-      <input name="skip_lines" data-as="numbers" required autofocus />
+      <input name={fieldOf(answerDocument, "skip_lines")} data-as="numbers" required autofocus />
     </Field>
   ),
 };
@@ -154,7 +154,7 @@ function RowChoice({ document, next, choice: { field, printed, options } }: Prop
       {options.map(({ value, row, current }) => (
         <Call to={target(answerDocument, { id: document.id })} next={next} done={READ_AGAIN}>
           <Option
-            name={field}
+            name={fieldOf(answerDocument, field)}
             value={value}
             example={row && example(row)}
             meaning={MEANINGS[value]}
@@ -185,7 +185,7 @@ export function Question({ questions: { choices, date }, ...props }: Props & { q
           {DateOrder.options.map((order) => (
             <Call to={target(correctDocument, { id })} next={props.next} done="Posted, and learned from.">
               <Option
-                name="date"
+                name={fieldOf(correctDocument, "date")}
                 value={date.readings[order]}
                 example={spellDate(date.readings[order])}
                 meaning={MEANINGS[order]}

@@ -9,7 +9,7 @@ import { reduceDescriptor } from "../../../../src/shared/finance/descriptors.ts"
 import { page } from "../frame.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import { Card, Empty, Heading } from "../parts/blocks.tsx";
-import { Call, CategorySelect, Field, Submit, VendorNames } from "../parts/forms.tsx";
+import { Call, CategorySelect, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { sentenceOf } from "../parts/words.ts";
 import type { Visit } from "../visit.ts";
@@ -43,10 +43,10 @@ function VendorForm({
   const to = printed ? addVendor : target(editExpense, { id: expense.id });
   return (
     <Call to={to} next={next} done="The vendor is named." undoable class="stack">
-      {printed && <input type="hidden" name="aliases" value={name} data-as="each" />}
+      {printed && <input type="hidden" name={fieldOf(addVendor, "aliases")} value={name} data-as="each" />}
       <Field label="Vendor: a new one, or one that you have">
         <input
-          name={printed ? "name" : "vendor"}
+          name={printed ? fieldOf(addVendor, "name") : fieldOf(editExpense, "vendor")}
           list="vendors"
           value={printed ? name : ""}
           autocomplete="off"
@@ -58,7 +58,7 @@ function VendorForm({
       <Field label={printed ? "Its usual category" : "Category"}>
         {/* Left as it is, it must not replace the usual category of a vendor that is known already. */}
         <CategorySelect
-          name="category"
+          name={printed ? fieldOf(addVendor, "category") : fieldOf(editExpense, "category")}
           categories={directory.categories}
           value={printed ? null : expense.category}
           none="Leave it as it is"

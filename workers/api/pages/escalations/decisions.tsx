@@ -1,21 +1,33 @@
 import type { Escalation, EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import {
+  approveEscalation,
+  dismissEscalation,
+  huntEscalation,
+  markEscalationMerged,
+} from "../../../../src/shared/agents/suzuki/operations/escalations.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
-import { path, useVisit } from "../visit.ts";
+import { useVisit } from "../visit.ts";
 import { isBusy, plainly } from "./parts.tsx";
 
 const MERGEABLE: EscalationStatus[] = ["proven", "verified", "not_proven"];
 const CLOSED: EscalationStatus[] = ["recorded", "merged", "dismissed"];
 
-const HuntOrder = ({ to, escalation: { status, repo_path } }: { to: string; escalation: Escalation }): Html => (
+const HuntOrder = ({ escalation: { id, status, repo_path } }: { escalation: Escalation }): Html => (
   <details id="hunt-order" open={status === "needs_review"}>
     <summary>{[...MERGEABLE, "merged"].includes(status) ? "Hunt it again" : "Correct it, or hunt it as it is"}</summary>
-    <Call to={to} done="It is handed to Suzuki.">
+    <Call to={target(huntEscalation, { id })} done="It is handed to Suzuki.">
       <Field label="Repository">
-        <input name="repo_path" value={repo_path ?? ""} data-was={repo_path ?? undefined} required />
+        <input
+          name={fieldOf(huntEscalation, "repo_path")}
+          value={repo_path ?? ""}
+          data-was={repo_path ?? undefined}
+          required
+        />
       </Field>
       <Field label="Another failing command, if any">
-        <input name="metadata.failing_command" autocomplete="off" />
+        <input name={fieldOf(huntEscalation, "metadata.failing_command")} autocomplete="off" />
       </Field>
       <Submit>Hand it to Suzuki</Submit>
     </Call>
@@ -24,9 +36,8 @@ const HuntOrder = ({ to, escalation: { status, repo_path } }: { to: string; esca
 
 export function Decisions({ escalation }: { escalation: Escalation }): Html {
   const { id, status, metadata } = escalation;
-  const at = path`POST /v1/escalations/${id}`;
   const command = status === "needs_approval" ? String(metadata.failing_command) : null;
-  const isOperator = useVisit().may(`${at}/dismiss`);
+  const isOperator = useVisit().may(dismissEscalation);
   return (
     <>
       {command && <p>The report asks to run this in the scratch clone. Read all of it first: a model wrote it.</p>}
@@ -34,24 +45,29 @@ export function Decisions({ escalation }: { escalation: Escalation }): Html {
       {!isOperator && !CLOSED.includes(status) && <p class="faint">Only an operator can decide on it.</p>}
       <div class="row ends">
         {command && (
-          <Call to={`${at}/approve`} done="The command is approved.">
+          <Call to={target(approveEscalation, { id })} done="The command is approved.">
             {/* As JSON, since a browser would change its line ends. */}
-            <input type="hidden" name="command" value={JSON.stringify(command)} data-as="json" />
+            <input
+              type="hidden"
+              name={fieldOf(approveEscalation, "command")}
+              value={JSON.stringify(command)}
+              data-as="json"
+            />
             <Submit class="primary">Approve this command</Submit>
           </Call>
         )}
         {MERGEABLE.includes(status) && (
-          <Call to={`${at}/merged`} done="It is marked as merged.">
+          <Call to={target(markEscalationMerged, { id })} done="It is marked as merged.">
             <Submit class={status === "proven" ? "primary" : undefined}>I have merged it</Submit>
           </Call>
         )}
         {!CLOSED.includes(status) && (
-          <Call to={`${at}/dismiss`} done="Dismissed.">
+          <Call to={target(dismissEscalation, { id })} done="Dismissed.">
             <Submit class="danger">Dismiss it</Submit>
           </Call>
         )}
       </div>
-      {isOperator && !isBusy(status) && <HuntOrder to={`${at}/hunt`} escalation={escalation} />}
+      {isOperator && !isBusy(status) && <HuntOrder escalation={escalation} />}
     </>
   );
 }

@@ -2,11 +2,16 @@ import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts
 import { target } from "../../../../src/shared/core/operation.ts";
 import { isVoided, type StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { correctDocument } from "../../../../src/shared/documents/operations/documents.ts";
-import { voidDocument } from "../../../../src/shared/documents/operations/refiling.ts";
+import {
+  reclassifyDocument,
+  retryDocument,
+  splitDocument,
+  voidDocument,
+} from "../../../../src/shared/documents/operations/refiling.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { Question, type Questions } from "../documents/question.tsx";
-import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "../parts/forms.tsx";
+import { AmountInput, Call, CategorySelect, Field, fieldOf, Select, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords, sentenceOf } from "../parts/words.ts";
 
@@ -16,7 +21,7 @@ type Props = { document: StoredDocument; directory: Directory; questions: Questi
 export const twinOf = ({ status, reason }: StoredDocument, named: Expense[]): Expense | undefined =>
   status === "held" && reason?.includes("duplicate") ? named.find(({ voided }) => !voided) : undefined;
 
-const FOCUS = { wrong_date: "date", missed_vendor_key: "vendor" } as Record<string, string>;
+const FOCUS: Record<string, string> = { wrong_date: "date", missed_vendor_key: "vendor" };
 
 /** Every field is sent, as the person has had them all before their eyes. */
 function CorrectionForm({ document, directory, next, twin, questions }: Props): Html {
@@ -27,7 +32,7 @@ function CorrectionForm({ document, directory, next, twin, questions }: Props): 
     <Call to={target(correctDocument, { id })} next={next} done="Posted, and learned from." class="stack">
       <Field label="Vendor">
         <input
-          name="vendor"
+          name={fieldOf(correctDocument, "vendor")}
           list="vendors"
           value={fields?.vendor ?? ""}
           autocomplete="off"
@@ -37,17 +42,37 @@ function CorrectionForm({ document, directory, next, twin, questions }: Props): 
       <VendorNames vendors={directory.vendors} />
       <div class="row ends">
         <Field label="Date">
-          <input type="date" name="date" value={fields?.date ?? ""} required autofocus={focus === "date"} />
+          <input
+            type="date"
+            name={fieldOf(correctDocument, "date")}
+            value={fields?.date ?? ""}
+            required
+            autofocus={focus === "date"}
+          />
         </Field>
         <Field label="Total">
-          <AmountInput name="total_cents" cents={fields?.total_cents} required autofocus={focus === "total"} />
+          <AmountInput
+            name={fieldOf(correctDocument, "total_cents")}
+            cents={fields?.total_cents}
+            required
+            autofocus={focus === "total"}
+          />
         </Field>
         <Field label="Currency">
-          <input name="currency" value={fields?.currency ?? directory.settings.currency} maxlength={3} required />
+          <input
+            name={fieldOf(correctDocument, "currency")}
+            value={fields?.currency ?? directory.settings.currency}
+            maxlength={3}
+            required
+          />
         </Field>
       </div>
       <Field label="Category">
-        <CategorySelect name="category" categories={directory.categories} value={fields?.category} />
+        <CategorySelect
+          name={fieldOf(correctDocument, "category")}
+          categories={directory.categories}
+          value={fields?.category}
+        />
       </Field>
       <div class="row">
         {twin ? (
@@ -62,32 +87,31 @@ function CorrectionForm({ document, directory, next, twin, questions }: Props): 
 
 function Refiling({ document, next }: Props): Html {
   const { id, kind, status, media_type } = document;
-  const at = `POST /v1/documents/${id}`;
   const kinds = Object.fromEntries(DocumentKind.options.map((each) => [each, inWords(each)]));
   return (
     <details>
       <summary>It is something else, or does not belong</summary>
       <div class="stack">
-        <Call to={`${at}/reclassify`} next={next} done="It is being read again.">
+        <Call to={target(reclassifyDocument, { id })} next={next} done="It is being read again.">
           <Field label="It is a">
-            <Select name="kind" choices={kinds} value={kind} />
+            <Select name={fieldOf(reclassifyDocument, "kind")} choices={kinds} value={kind} />
           </Field>
           <Submit>Reclassify</Submit>
         </Call>
         <div class="row">
           {status !== "posted" && (
-            <Call to={`${at}/retry`} next={next} done="It is being read again.">
+            <Call to={target(retryDocument, { id })} next={next} done="It is being read again.">
               <Submit>Read it again</Submit>
             </Call>
           )}
           {media_type === "application/pdf" && (
-            <Call to={`${at}/split`} next={next} done="Each page is being read.">
+            <Call to={target(splitDocument, { id })} next={next} done="Each page is being read.">
               <Submit>Split into pages</Submit>
             </Call>
           )}
           {!isVoided(document) && (
             <Call
-              to={`${at}/void`}
+              to={target(voidDocument, { id })}
               next={next}
               done="Voided. The file is kept."
               sure="Take this document out of the books?"
@@ -110,7 +134,7 @@ export function Decide(props: Props): Html {
     <>
       {twin && (
         <Call to={target(voidDocument, { id })} next={next} done="It counts once. The file is kept.">
-          <input type="hidden" name="reason" value={`a duplicate of ${twin.id}`} />
+          <input type="hidden" name={fieldOf(voidDocument, "reason")} value={`a duplicate of ${twin.id}`} />
           <Submit class="primary" data-key="d">
             It is a duplicate
           </Submit>

@@ -4,7 +4,7 @@ import { checkFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/
 import { createRoster } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Facts, Table, type Tone } from "../parts/blocks.tsx";
-import { Call, Submit } from "../parts/forms.tsx";
+import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, inWords, moment } from "../parts/words.ts";
 import { TextDiff } from "../parts/wrapper-diff.tsx";
@@ -62,7 +62,7 @@ function Trouble({ agent: { name, fault, untouched } }: { agent: AgentHealth }):
       <p class="faint">{fault.remedy}</p>
       {fault.kind !== "missing" && !untouched && (
         <Call to={pushFleet} sure={fault.kind === "push_failed" ? undefined : SURE}>
-          <Submit name="agent" value={name} class="primary">
+          <Submit name={fieldOf(pushFleet, "agent")} value={name} class="primary">
             Push {name} again
           </Submit>
         </Call>

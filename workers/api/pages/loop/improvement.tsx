@@ -9,7 +9,7 @@ import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Heading, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
-import { Call, Submit } from "../parts/forms.tsx";
+import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
 import { WrapperDiff } from "../parts/wrapper-diff.tsx";
@@ -49,7 +49,7 @@ function Proposals({ proposals }: { proposals: Proposal[] }): Html {
 
 export const RollBack = ({ agent, to }: { agent: string; to: string }): Html => (
   <Call to={target(rollBack, { agent })} done={`${to} is active again.`} sure={`Make ${to} the active revision?`}>
-    <Submit name="revision_id" value={to}>
+    <Submit name={fieldOf(rollBack, "revision_id")} value={to}>
       Roll back to {to}
     </Submit>
   </Call>

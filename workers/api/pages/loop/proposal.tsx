@@ -1,12 +1,14 @@
 import { z } from "zod";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import type { Difference, Experiment, GateResult, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import { approveProposal, rejectProposal } from "../../../../src/shared/loop/operations/proposals.ts";
 import { eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";
 import { page } from "../frame.tsx";
 import { asText } from "../parts/agents.tsx";
 import { Badge, Card, Empty, Facts, Heading, Status, Table } from "../parts/blocks.tsx";
 import { LineChart } from "../parts/chart.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, inWords, moment } from "../parts/words.ts";
 import { WrapperDiff } from "../parts/wrapper-diff.tsx";
@@ -115,23 +117,22 @@ function Differences({ title, differences, open }: { title: string; differences:
 
 function Decision({ id, agent, status, baseline_id }: Proposal): Html | null {
   const { may } = useVisit();
-  const at = `POST /v1/proposals/${id}`;
   if (status === "active") return <RollBack agent={agent} to={baseline_id} />;
   if (status !== "awaiting_approval" && status !== "inconclusive") return null;
-  if (!may(`${at}/approve`)) return <p class="faint">Only an operator can approve or reject it.</p>;
+  if (!may(approveProposal)) return <p class="faint">Only an operator can approve or reject it.</p>;
   return (
     <div class="row ends">
-      <Call to={`${at}/approve`} done="Approved. It is the active wrapper.">
+      <Call to={target(approveProposal, { id })} done="Approved. It is the active wrapper.">
         {status === "inconclusive" && (
           <Field label="Why activate it without proof?">
-            <input name="unproven_reason" required />
+            <input name={fieldOf(approveProposal, "unproven_reason")} required />
           </Field>
         )}
         <Submit class={status === "inconclusive" ? undefined : "primary"}>
           {status === "inconclusive" ? "Activate it, unproven" : "Approve and activate"}
         </Submit>
       </Call>
-      <Call to={`${at}/reject`} done="Rejected.">
+      <Call to={target(rejectProposal, { id })} done="Rejected.">
         <Submit class="danger">Reject</Submit>
       </Call>
     </div>

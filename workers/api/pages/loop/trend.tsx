@@ -35,7 +35,8 @@ export function Trend({ runs }: { runs: RunFigures[] }): Html {
       ? [{ place: place - 0.5, label: run.revision_id }]
       : [],
   );
-  const shared = { marks, ends: [moment(first.started_at), moment(last.started_at)] as [string, string] };
+  const ends: [string, string] = [moment(first.started_at), moment(last.started_at)];
+  const shared = { marks, ends };
   const [rates, costs] = [means((run) => run.passed), means((run) => run.cost_microdollars)];
   const percent = (share: number): string => `${Math.round(100 * share)}%`;
   return (

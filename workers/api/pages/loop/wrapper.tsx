@@ -5,7 +5,7 @@ import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { agentInput } from "../parts/agents.tsx";
 import { Card, Heading } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { filesOf, partsOf } from "../parts/wrapper-diff.tsx";
 
@@ -40,28 +40,43 @@ page(
               <pre>{text || "None."}</pre>,
             ])}
           <Call to={to} next="/proposals/{id}" done="Your edit is being tested." class="stack">
-            <input type="hidden" name="revision_id" value={id} />
-            <Part label="System message" name="system_message" text={wrapper.system_message} rows={7} />
-            <Part label="Prompt template" name="prompt_template" text={wrapper.prompt_template} rows={4} />
+            <input type="hidden" name={fieldOf(proposeWrapperEdit, "revision_id")} value={id} />
+            <Part
+              label="System message"
+              name={fieldOf(proposeWrapperEdit, "system_message")}
+              text={wrapper.system_message}
+              rows={7}
+            />
+            <Part
+              label="Prompt template"
+              name={fieldOf(proposeWrapperEdit, "prompt_template")}
+              text={wrapper.prompt_template}
+              rows={4}
+            />
             {wrapper.toolset.map(({ name, description }, at) => [
-              <input type="hidden" name={`tools.${at}.name`} value={name} />,
+              <input type="hidden" name={fieldOf(proposeWrapperEdit, `tools.${at}.name`)} value={name} />,
               <Part
                 label={`The description of ${name}`}
-                name={`tools.${at}.description`}
+                name={fieldOf(proposeWrapperEdit, `tools.${at}.description`)}
                 text={description}
                 rows={2}
               />,
             ])}
             <Part
               label="Rules, one a line, as kind: value or kind (scope): value"
-              name="rules"
+              name={fieldOf(proposeWrapperEdit, "rules")}
               text={rulesAsText(wrapper)}
               rows={10}
             />
-            <Part label="Notes, one a line" name="notes" text={notesAsText(wrapper)} rows={4} />
+            <Part
+              label="Notes, one a line"
+              name={fieldOf(proposeWrapperEdit, "notes")}
+              text={notesAsText(wrapper)}
+              rows={4}
+            />
             <div class="row ends">
               <Field label="Why this edit?">
-                <input name="reason" required />
+                <input name={fieldOf(proposeWrapperEdit, "reason")} required />
               </Field>
               <Submit class="primary">Propose and test it</Submit>
             </div>

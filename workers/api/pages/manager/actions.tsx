@@ -9,9 +9,17 @@ import {
   basisInWords,
   type StoredAction,
 } from "../../../../src/shared/agents/manager/contracts/actions.ts";
+import {
+  abandonAction,
+  approveAction,
+  rejectAction,
+  retryAction,
+  reverseAction,
+} from "../../../../src/shared/agents/manager/operations/actions.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Empty, Pager, type Tone } from "../parts/blocks.tsx";
-import { Call, Submit } from "../parts/forms.tsx";
+import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, moment } from "../parts/words.ts";
 import { useVisit, type Visit } from "../visit.ts";
@@ -35,35 +43,43 @@ function standingOf(action: StoredAction): [Tone, string] {
 
 function Choices({ action }: { action: StoredAction }): Html {
   const { id, status, owed, blocked, reversed_at, posting } = action;
-  const call = (verb: string): string => `POST /v1/actions/${id}/${verb}`;
   return (
     <div class="row ends">
       {status === "pending" && [
-        <Call to={call("approve")} done="Approved.">
+        <Call to={target(approveAction, { id })} done="Approved.">
           <Submit class="primary">Approve</Submit>
         </Call>,
-        <Call to={call("reject")} done="Rejected.">
-          <input name="reason" maxlength={1_000} aria-label="Why it is rejected" placeholder="Why not (optional)" />
+        <Call to={target(rejectAction, { id })} done="Rejected.">
+          <input
+            name={fieldOf(rejectAction, "reason")}
+            maxlength={1_000}
+            aria-label="Why it is rejected"
+            placeholder="Why not (optional)"
+          />
           <Submit>Reject</Submit>
         </Call>,
       ]}
       {owed && blocked && (
-        <Call to={call("retry")} done="Tried again.">
+        <Call to={target(retryAction, { id })} done="Tried again.">
           <Submit>Retry</Submit>
         </Call>
       )}
       {isUnsent(action) && (
-        <Call to={call("retry")} done="It is queued for QuickBooks.">
+        <Call to={target(retryAction, { id })} done="It is queued for QuickBooks.">
           <Submit>Send to QuickBooks</Submit>
         </Call>
       )}
       {canBeAbandoned(action) && (
-        <Call to={call("abandon")} done="Abandoned." sure="Stop trying, and leave QuickBooks as it is?">
+        <Call to={target(abandonAction, { id })} done="Abandoned." sure="Stop trying, and leave QuickBooks as it is?">
           <Submit class="danger">Abandon</Submit>
         </Call>
       )}
       {(status === "approved" || status === "done") && !reversed_at && (
-        <Call to={call("reverse")} done="Reversed." sure={posting ? "Put back what it changed?" : "Strike it out?"}>
+        <Call
+          to={target(reverseAction, { id })}
+          done="Reversed."
+          sure={posting ? "Put back what it changed?" : "Strike it out?"}
+        >
           <Submit class="danger">Reverse</Submit>
         </Call>
       )}

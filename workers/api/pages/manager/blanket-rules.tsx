@@ -3,7 +3,7 @@ import { addBlanketRule, revokeBlanketRule } from "../../../../src/shared/agents
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
-import { AmountInput, Call, CategorySelect, Field, Select, Submit, VendorNames } from "../parts/forms.tsx";
+import { AmountInput, Call, CategorySelect, Field, fieldOf, Select, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -39,25 +39,37 @@ export function BlanketRules({ rules, directory }: { rules: BlanketRule[]; direc
         ))}
       </Table>
       <Call to={addBlanketRule} done="The rule is in force.">
-        <input type="hidden" name="entity" value={entity} />
+        <input type="hidden" name={fieldOf(addBlanketRule, "entity")} value={entity} />
         <Field label="Name">
-          <input name="name" required maxlength={200} />
+          <input name={fieldOf(addBlanketRule, "name")} required maxlength={200} />
         </Field>
         <Field label="Vendor">
-          <input name="vendor" list="vendors" placeholder="Any" autocomplete="off" />
+          <input name={fieldOf(addBlanketRule, "vendor")} list="vendors" placeholder="Any" autocomplete="off" />
         </Field>
         <VendorNames vendors={directory.vendors} />
         <Field label="Category">
-          <CategorySelect name="category" categories={directory.categories} none="Any" />
+          <CategorySelect name={fieldOf(addBlanketRule, "category")} categories={directory.categories} none="Any" />
         </Field>
         <Field label="Largest amount">
-          <AmountInput name="max_amount_cents" required />
+          <AmountInput name={fieldOf(addBlanketRule, "max_amount_cents")} required />
         </Field>
         <Field label="Least confidence, %">
-          <input name="min_confidence" type="number" min={0} max={100} value={90} data-as="percent" required />
+          <input
+            name={fieldOf(addBlanketRule, "min_confidence")}
+            type="number"
+            min={0}
+            max={100}
+            value={90}
+            data-as="percent"
+            required
+          />
         </Field>
         <Field label="May recategorise">
-          <Select name="recategorise" data-as="json" choices={{ false: "No", true: "Yes" }} />
+          <Select
+            name={fieldOf(addBlanketRule, "recategorise")}
+            data-as="json"
+            choices={{ false: "No", true: "Yes" }}
+          />
         </Field>
         <Submit>Add the rule</Submit>
       </Call>

@@ -3,7 +3,7 @@ import { rateReply } from "../../../../src/shared/agents/manager/operations/inbo
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Trace } from "../../../../src/shared/loop/contracts/trace.ts";
 import { Badge, type Tone } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, dollars, moment } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
@@ -34,7 +34,7 @@ function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
     <div class="rating">
       {!rating && (
         <Call to={to} done={done}>
-          <Submit name="verdict" value="good">
+          <Submit name={fieldOf(rateReply, "verdict")} value="good">
             Good reply
           </Submit>
         </Call>
@@ -43,16 +43,24 @@ function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
         <summary class="button">{rating ? "Change the rating" : "Correct or comment"}</summary>
         <Call to={to} done={done} class="stack">
           <Field label="What it should have said">
-            <textarea name="better_text" class="plain-words" rows={3}>{`\n${rating?.better_text ?? ""}`}</textarea>
+            <textarea
+              name={fieldOf(rateReply, "better_text")}
+              class="plain-words"
+              rows={3}
+            >{`\n${rating?.better_text ?? ""}`}</textarea>
           </Field>
           <Field label="Comment">
-            <textarea name="comment" class="plain-words" rows={2}>{`\n${rating?.comment ?? ""}`}</textarea>
+            <textarea
+              name={fieldOf(rateReply, "comment")}
+              class="plain-words"
+              rows={2}
+            >{`\n${rating?.comment ?? ""}`}</textarea>
           </Field>
           <div class="row">
-            <Submit name="verdict" value="bad" class="danger">
+            <Submit name={fieldOf(rateReply, "verdict")} value="bad" class="danger">
               Rate it bad
             </Submit>
-            <Submit name="verdict" value="good">
+            <Submit name={fieldOf(rateReply, "verdict")} value="good">
               Rate it good
             </Submit>
             <span class="faint small">A bad rating can test an improvement only with one of the two filled in.</span>

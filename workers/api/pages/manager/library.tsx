@@ -5,11 +5,11 @@ import {
   removeLibraryFile,
   restoreLibraryVersion,
 } from "../../../../src/shared/agents/manager/operations/library.ts";
-import { target } from "../../../../src/shared/core/operation.ts";
+import { target, urlOf } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";
 import { Card, Empty, Pager, Table } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import { moment } from "../parts/words.ts";
 import { managerSection } from "./section.tsx";
 
@@ -35,7 +35,7 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
           <span class="faint small">
             Text, Markdown, HTML, PDF or DOCX. A file replaces the one of its name, which you can put back.
           </span>
-          <input type="file" multiple class="unseen" data-url={`/v1/library?entity=${entity}`} />
+          <input type="file" multiple class="unseen" data-url={urlOf(addLibraryFile, { entity })} />
           <output id="sending" />
         </label>
         <ul id="refused" class="plain stack" aria-live="polite" />
@@ -98,7 +98,12 @@ page({ path: AT, summary: "The organisation's own documents", input }, async (vi
                 <td class="roomy faint">{moment(replaced_at)}</td>
                 <td>
                   <Call to={target(restoreLibraryVersion, { id })} done="It is back.">
-                    <input name="name" value={name} aria-label="Its name; change it to keep both" required />
+                    <input
+                      name={fieldOf(restoreLibraryVersion, "name")}
+                      value={name}
+                      aria-label="Its name; change it to keep both"
+                      required
+                    />
                     <Submit>Put back</Submit>
                   </Call>
                 </td>

@@ -3,7 +3,7 @@ import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts
 import type { Revision } from "../../../../src/shared/loop/contracts/wrapper.ts";
 import { proposeWrapperEdit } from "../../../../src/shared/loop/operations/wrappers.ts";
 import { Card, Status } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { useVisit } from "../visit.ts";
 
@@ -25,13 +25,18 @@ export function Persona(given: { agent: string; revision: Revision; proposals: P
           An edit is tested on the rated replies, and changes nothing until you activate it on the next page. While
           there are too few ratings to prove it, you can activate it as unproven, with a reason.
         </p>
-        <input type="hidden" name="revision_id" value={revision.id} />
+        <input type="hidden" name={fieldOf(proposeWrapperEdit, "revision_id")} value={revision.id} />
         <Field label="Who it is, and how it answers">
-          <textarea name="system_message" class="plain-words" rows={10} required>{`\n${persona}`}</textarea>
+          <textarea
+            name={fieldOf(proposeWrapperEdit, "system_message")}
+            class="plain-words"
+            rows={10}
+            required
+          >{`\n${persona}`}</textarea>
         </Field>
         <div class="row ends">
           <Field label="Why this edit?">
-            <input name="reason" required />
+            <input name={fieldOf(proposeWrapperEdit, "reason")} required />
           </Field>
           <Submit class="primary">Propose and test it</Submit>
         </div>

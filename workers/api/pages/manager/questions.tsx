@@ -8,7 +8,7 @@ import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
 import { Badge, Card, Empty, Pager } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { useVisit } from "../visit.ts";
 import { ExchangeCard } from "./exchange.tsx";
@@ -28,11 +28,11 @@ function Ask({ agent, thread, mode }: { agent: string; thread?: string; mode: Co
   return (
     <Card>
       <Call to={to} next={href(AT, { agent, thread: thread ?? id })} class="stack">
-        <input type="hidden" name="id" value={id} />
-        <input type="hidden" name="from" value={caller.name} />
-        <input type="hidden" name="thread" value={thread ?? id} />
+        <input type="hidden" name={fieldOf(sendMessage, "id")} value={id} />
+        <input type="hidden" name={fieldOf(sendMessage, "from")} value={caller.name} />
+        <input type="hidden" name={fieldOf(sendMessage, "thread")} value={thread ?? id} />
         <Field label={thread ? "Your follow-up" : `Your question for ${agent}`}>
-          <textarea name="text" class="plain-words" rows={2} required />
+          <textarea name={fieldOf(sendMessage, "text")} class="plain-words" rows={2} required />
         </Field>
         <div class="row">
           <Submit class="primary">Ask</Submit>

@@ -1,15 +1,16 @@
+import { target } from "../../../../src/shared/core/operation.ts";
 import type {
   CategoryMapping,
   ExpenseMapping,
   ExtractedAccount,
   ExtractedPurchase,
 } from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";
-import { mapCategories } from "../../../../src/shared/quickbooks/operations/mappings.ts";
+import { mapCategories, mapExpense, unmapExpense } from "../../../../src/shared/quickbooks/operations/mappings.ts";
 import { Badge, Table } from "../parts/blocks.tsx";
-import { Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day, money } from "../parts/words.ts";
-import { path, useVisit } from "../visit.ts";
+import { useVisit } from "../visit.ts";
 
 export const MAP_CATEGORIES = mapCategories;
 
@@ -46,7 +47,7 @@ export function AcceptOffers({ items }: { items: CategoryMapping[] }): Html | nu
   );
   return offers.length === 0 ? null : (
     <Call to={MAP_CATEGORIES} done="The offered accounts are set.">
-      <input type="hidden" name="mappings" data-as="json" value={JSON.stringify(offers)} />
+      <input type="hidden" name={fieldOf(mapCategories, "mappings")} data-as="json" value={JSON.stringify(offers)} />
       <Submit>Accept the offered accounts</Submit>
     </Call>
   );
@@ -56,9 +57,9 @@ type CategoryChoice = { mapping: CategoryMapping; accounts: ExtractedAccount[]; 
 
 export const CategoryForm = ({ mapping, accounts, close }: CategoryChoice): Html => (
   <Call to={MAP_CATEGORIES} next={close} done="The account is set.">
-    <input type="hidden" name="mappings.0.category" value={mapping.category} />
+    <input type="hidden" name={fieldOf(mapCategories, "mappings.0.category")} value={mapping.category} />
     <Field label="Account in QuickBooks">
-      <select name="mappings.0.account_id" data-empty="null">
+      <select name={fieldOf(mapCategories, "mappings.0.account_id")} data-empty="null">
         <option value="">Not mapped</option>
         {accounts.map(({ id, full_name }) => (
           <option value={id} selected={id === (mapping.account ?? mapping.offered)?.id}>
@@ -83,7 +84,7 @@ function Standing({ mapping: { mapped_by, purchase, candidates } }: { mapping: E
 }
 
 export function ExpenseTable({ items, edit }: { items: ExpenseMapping[]; edit(id: string): string }): Html {
-  const editable = useVisit().may("PUT /v1/quickbooks/expenses");
+  const editable = useVisit().may(mapExpense);
   return (
     <Table
       label="Expenses and their purchases"
@@ -110,28 +111,27 @@ export function ExpenseTable({ items, edit }: { items: ExpenseMapping[]; edit(id
 
 export function ExpenseForms({ mapping, close }: { mapping: ExpenseMapping; close: string }): Html {
   const { expense, purchase, candidates, mapped_by } = mapping;
-  const at = path`/v1/quickbooks/expenses/${expense.id}`;
   const offered = [...candidates, ...(purchase ? [purchase] : [])].map((each) => [each.id, purchaseInWords(each)]);
   const saved = { next: close, done: "The mapping is saved." };
   return (
     <>
-      <Call to={`PUT ${at}`} {...saved}>
+      <Call to={target(mapExpense, { id: expense.id })} {...saved}>
         <Field label="Purchase of the same amount">
           <Select
-            name="purchase_id"
+            name={fieldOf(mapExpense, "purchase_id")}
             choices={{ ...Object.fromEntries(offered), "": "It is not in QuickBooks" }}
             value={mapped_by ? purchase?.id : candidates[0]?.id}
             data-empty="null"
           />
         </Field>
         <label>
-          <input type="checkbox" name="same_payee" value="true" data-as="json" /> Its payee is this vendor, under
-          another name
+          <input type="checkbox" name={fieldOf(mapExpense, "same_payee")} value="true" data-as="json" /> Its payee is
+          this vendor, under another name
         </label>
         <Submit class="primary">Save</Submit>
       </Call>
       {mapped_by === "person" && (
-        <Call to={`DELETE ${at}`} next={close} done="The choice is withdrawn.">
+        <Call to={target(unmapExpense, { id: expense.id })} next={close} done="The choice is withdrawn.">
           <Submit class="quiet">Withdraw this choice</Submit>
         </Call>
       )}

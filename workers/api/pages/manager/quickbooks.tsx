@@ -1,17 +1,19 @@
 import type { Child } from "hono/jsx";
 import { z } from "zod";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { pathOf } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { QUICKBOOKS_PAGE as AT, type Connection } from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";
 import {
   beginAuthorisation,
   disconnect,
   finishAuthorisation,
+  openAuthorisation,
   refreshExtracts,
 } from "../../../../src/shared/quickbooks/operations/connection.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Dialog, Facts, Pager, Tabs, type Tone } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, day, inWords, moment, money } from "../parts/words.ts";
 import type { Visit } from "../visit.ts";
@@ -20,7 +22,10 @@ import { AcceptOffers, CategoryForm, CategoryTable, ExpenseForms, ExpenseTable }
 import { managerSection } from "./section.tsx";
 
 const EXPENSES_SHOWN = 50;
-const AUTHORISE = { to: beginAuthorisation, next: "/quickbooks/authorise?state={id}" };
+const AUTHORISE = {
+  to: beginAuthorisation,
+  next: `${pathOf(openAuthorisation)}?${fieldOf(openAuthorisation, "state")}={id}`,
+};
 const TONES: Record<Connection["status"], Tone> = {
   connected: "good",
   lapsed: "bad",
@@ -41,7 +46,7 @@ const Controls = ({ connection: { status, company } }: { connection: Connection 
     )}
     {company && (
       <Call {...AUTHORISE} sure={`Another company drops the extracts and mappings of ${company.name}. Go on?`}>
-        <input type="hidden" name="replace" data-as="json" value="true" />
+        <input type="hidden" name={fieldOf(beginAuthorisation, "replace")} data-as="json" value="true" />
         <Submit>Connect another company</Submit>
       </Call>
     )}
@@ -82,7 +87,7 @@ function ConnectionCard({ connection }: { connection: Connection }): Html {
           <summary>Intuit sent me to another site</summary>
           <Call to={finishAuthorisation} done="Connected.">
             <Field label="The whole address that the browser ended on">
-              <input name="address" type="url" autocomplete="off" required />
+              <input name={fieldOf(finishAuthorisation, "address")} type="url" autocomplete="off" required />
             </Field>
             <Submit>Finish connecting</Submit>
           </Call>

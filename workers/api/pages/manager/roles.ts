@@ -2,13 +2,13 @@ import { ACCOUNTING_MANAGER } from "../../../../src/shared/agents/manager/contra
 import { managerNames } from "../../../../src/shared/agents/manager/roles.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import { AgentName } from "../../../../src/shared/loop/contracts/agents.ts";
-import type { Evidence } from "../../../../src/shared/services.ts";
+import type { Services } from "../../../../src/shared/services.ts";
 
 export const roleInput = { agent: AgentName.default(ACCOUNTING_MANAGER) };
 
 /** The roles to choose from, of which `agent` must be one. */
-export async function rolesWith(evidence: Evidence, agent: string): Promise<string[]> {
-  const names = await managerNames(evidence);
+export async function rolesWith(services: Services, agent: string): Promise<string[]> {
+  const names = await managerNames(services);
   if (!names.includes(agent)) throw new Refusal(404, `There is no manager called ${agent}.`);
   return names;
 }

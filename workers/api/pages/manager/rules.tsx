@@ -4,7 +4,7 @@ import { putRules } from "../../../../src/shared/agents/manager/operations/libra
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
 import { TextDiff } from "../parts/wrapper-diff.tsx";
@@ -25,8 +25,8 @@ const VersionDialog = ({ shown, before, newest, close }: VersionProps): Html => 
     </details>
     {shown.version !== newest && (
       <Call to={SAVE} next={close} done={`The text of version ${shown.version} is in force again.`}>
-        <input type="hidden" name="based_on" value={newest} data-as="number" />
-        <input type="hidden" name="text" value={shown.text} data-empty='""' />
+        <input type="hidden" name={fieldOf(putRules, "based_on")} value={newest} data-as="number" />
+        <input type="hidden" name={fieldOf(putRules, "text")} value={shown.text} data-empty='""' />
         <Submit>Bring this text back</Submit>
       </Call>
     )}
@@ -49,9 +49,14 @@ page({ path: AT, summary: "The standing rules and their versions", input }, asyn
       <p class="faint">The manager reads these with every question, and cites their version.</p>
       {!may(SAVE) && <pre>{rules.text || "None are written."}</pre>}
       <Call to={SAVE} done="The rules are saved." class="stack">
-        <input type="hidden" name="based_on" value={rules.version} data-as="number" />
+        <input type="hidden" name={fieldOf(putRules, "based_on")} value={rules.version} data-as="number" />
         <Field label={`In plain words, up to ${MAX_RULES_CHARACTERS.toLocaleString("en-US")} characters`}>
-          <textarea name="text" rows={12} data-empty='""' placeholder="Fuel for the van is a program cost.">
+          <textarea
+            name={fieldOf(putRules, "text")}
+            rows={12}
+            data-empty='""'
+            placeholder="Fuel for the van is a program cost."
+          >
             {rules.text}
           </textarea>
         </Field>

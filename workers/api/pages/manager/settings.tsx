@@ -1,6 +1,6 @@
 import { channelStates } from "../../../../src/shared/agents/manager/channels/states.ts";
 import { changeControls } from "../../../../src/shared/agents/manager/operations/inbox.ts";
-import { target } from "../../../../src/shared/core/operation.ts";
+import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
 import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
@@ -9,7 +9,7 @@ import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
 import { Badge, Card } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, Submit } from "../parts/forms.tsx";
+import { AmountInput, Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, dollars, money } from "../parts/words.ts";
 import { Channels } from "./channels.tsx";
@@ -21,14 +21,14 @@ const AT = "/manager/settings";
 
 type Switches = Controls & { agent: string; impact_today_cents: number };
 
-const controlsOf = (agent: string): string => target(changeControls, { agent });
+const controlsOf = (agent: string): Target => target(changeControls, { agent });
 
 const Mode = ({ agent, mode }: Switches): Html =>
   mode === "live" ? (
     <Card title="Mode" actions={<Badge tone="good">Live</Badge>}>
       <p class="faint">A reply that passes the judge is sent to whoever asked. Changes still wait for approval.</p>
       <Call to={controlsOf(agent)} done="It is in shadow mode.">
-        <Submit name="mode" value="shadow">
+        <Submit name={fieldOf(changeControls, "mode")} value="shadow">
           Back to shadow mode
         </Submit>
       </Call>
@@ -41,7 +41,7 @@ const Mode = ({ agent, mode }: Switches): Html =>
         done="It is live."
         sure={`From now on ${agent} sends its replies without your reading them first. Earlier ones stay unsent. Go live?`}
       >
-        <Submit name="mode" value="live">
+        <Submit name={fieldOf(changeControls, "mode")} value="live">
           Go live
         </Submit>
       </Call>
@@ -52,7 +52,12 @@ const KillSwitch = ({ agent, stopped }: Switches): Html => (
   <Card title="Kill switch" actions={<Badge tone={stopped ? "bad" : "good"}>{stopped ? "Stopped" : "Running"}</Badge>}>
     <p class="faint">While it is stopped it calls no model or tool and sends nothing. Messages are kept, and wait.</p>
     <Call to={controlsOf(agent)} done={stopped ? "It is running again." : "It is stopped."}>
-      <Submit name="stopped" value={String(!stopped)} data-as="json" class={stopped ? "primary" : "danger"}>
+      <Submit
+        name={fieldOf(changeControls, "stopped")}
+        value={String(!stopped)}
+        data-as="json"
+        class={stopped ? "primary" : "danger"}
+      >
         {stopped ? "Let it run again" : "Stop it now"}
       </Submit>
     </Call>
@@ -67,7 +72,11 @@ const MoneyCap = ({ agent, spend }: { agent: string; spend: SpendReport }): Html
     </p>
     <Call to={target(configureAgent, { agent })} done="The money cap is saved.">
       <Field label="For its model, in US dollars a day">
-        <AmountInput name="settings.daily_cap_cents" cents={spend.cap_microdollars / MICRODOLLARS_PER_CENT} required />
+        <AmountInput
+          name={fieldOf(configureAgent, "settings.daily_cap_cents")}
+          cents={spend.cap_microdollars / MICRODOLLARS_PER_CENT}
+          required
+        />
       </Field>
       <Submit>Save the money cap</Submit>
     </Call>
@@ -82,7 +91,7 @@ const ImpactCap = ({ agent, impact_today_cents, daily_impact_cap_cents }: Switch
     </p>
     <Call to={controlsOf(agent)} done="The impact cap is saved.">
       <Field label="What its writes may move a day">
-        <AmountInput name="daily_impact_cap_cents" cents={daily_impact_cap_cents} required />
+        <AmountInput name={fieldOf(changeControls, "daily_impact_cap_cents")} cents={daily_impact_cap_cents} required />
       </Field>
       <Submit>Save the impact cap</Submit>
     </Call>

@@ -1,5 +1,5 @@
 import { managerNames } from "../../../../src/shared/agents/manager/roles.ts";
-import type { Evidence } from "../../../../src/shared/services.ts";
+import type { Services } from "../../../../src/shared/services.ts";
 import { Tile } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { useVisit } from "../visit.ts";
@@ -15,10 +15,10 @@ interface Pile {
   figure: string;
 }
 
-export async function unratedPiles(evidence: Evidence): Promise<Pile[]> {
-  const piles = (await managerNames(evidence)).flatMap((agent) =>
+export async function unratedPiles(services: Services): Promise<Pile[]> {
+  const piles = (await managerNames(services)).flatMap((agent) =>
     (["held", "stored"] as const).map(async (unrated) => {
-      const { items, next_cursor } = await evidence.mailboxes.list(agent, { limit, unrated });
+      const { items, next_cursor } = await services.mailboxes.list(agent, { limit, unrated });
       return items.length > 0 ? [{ agent, unrated, figure: `${items.length}${next_cursor ? "+" : ""}` }] : [];
     }),
   );

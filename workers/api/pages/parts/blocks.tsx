@@ -6,19 +6,19 @@ import { inWords } from "./words.ts";
 
 export type Tone = "good" | "doubt" | "bad" | "busy" | "";
 
-const TONES: Record<Exclude<Tone, "">, string[]> = {
-  good: ["pass", "posted", "active", "corrected", "ran", "closed"],
-  doubt: ["doubt", "held", "needs_review", "inconclusive", "awaiting_approval", "stalled"],
-  bad: ["fail", "failed", "rejected", "rolled_back", "refused", "outage"],
-  busy: ["queued", "running", "testing"],
-};
+const TONES: [tone: Tone, words: string[]][] = [
+  ["good", ["pass", "posted", "active", "corrected", "ran", "closed"]],
+  ["doubt", ["doubt", "held", "needs_review", "inconclusive", "awaiting_approval", "stalled"]],
+  ["bad", ["fail", "failed", "rejected", "rolled_back", "refused", "outage"]],
+  ["busy", ["queued", "running", "testing"]],
+];
 
 export const Badge = ({ tone = "", children }: PropsWithChildren<{ tone?: Tone }>): Html => (
   <span class={`badge ${tone}`}>{children}</span>
 );
 
 export function Status({ of }: { of: string }): Html {
-  const tone = Object.entries(TONES).find(([, words]) => words.includes(of.toLowerCase()))?.[0] as Tone | undefined;
+  const tone = TONES.find(([, words]) => words.includes(of.toLowerCase()))?.[0];
   return <Badge tone={tone}>{inWords(of)}</Badge>;
 }
 
@@ -58,7 +58,7 @@ export function Tile({ figure, label, to }: { figure: Child; label: string; to?:
 }
 
 /** A heading, or a heading with the class of its column. */
-type Column = string | [heading: Child, className: string];
+export type Column = string | [heading: Child, className: string];
 
 export const Table = ({
   label,

@@ -1,4 +1,6 @@
 import type { PropsWithChildren } from "hono/jsx";
+import type { z } from "zod";
+import { undoChange } from "../../../../src/shared/books/operations/expenses.ts";
 import { formatCents } from "../../../../src/shared/core/money.ts";
 import { methodOf, type Operation, pathOf, type Target } from "../../../../src/shared/core/operation.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
@@ -42,14 +44,33 @@ export function Call({
     "data-done": done,
     "data-sure": sure,
     "data-reveal": reveal,
+    "data-undo": undoable ? `${methodOf(undoChange)} ${href(pathOf(undoChange))}` : undefined,
   };
   return (
-    <form method="post" class="row ends" data-undoable={undoable ? "" : undefined} {...data} {...rest}>
+    <form method="post" class="row ends" {...data} {...rest}>
       {children}
       <p class="note bad" role="alert" data-error />
     </form>
   );
 }
+
+/** Each place in a value, as the form script reads it: `a.0.b`. */
+type Places<Value> = Value extends readonly (infer Item)[]
+  ? Within<number, Item>
+  : Value extends object
+    ? { [Key in keyof Value & string]-?: Within<Key, Value[Key]> }[keyof Value & string]
+    : never;
+type Within<Key extends string | number, Value> = `${Key}` | `${Key}.${Places<Value>}`;
+
+/** The names in an operation's body, or in its query where it takes no body. */
+export type FieldName<Op> = Op extends { input: infer Schema }
+  ? Places<z.input<Schema>>
+  : Op extends { query: infer Schema }
+    ? Places<z.input<Schema>>
+    : never;
+
+/** A control's `name`, which tsc holds to the operation that its form calls. */
+export const fieldOf = <Op extends Operation>(_operation: Op, name: FieldName<NoInfer<Op>>): string => name;
 
 export const Field = ({ label, children }: PropsWithChildren<{ label: string }>): Html => (
   // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child

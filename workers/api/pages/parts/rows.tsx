@@ -5,7 +5,7 @@ import { flowAnswers } from "../../../../src/shared/books/questions.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Flow } from "../../../../src/shared/finance/contracts/statement.ts";
 import { path, useVisit } from "../visit.ts";
-import { Call, Field, Submit } from "./forms.tsx";
+import { Call, Field, fieldOf, Submit } from "./forms.tsx";
 import type { Html } from "./html.ts";
 import { day, inWords, money } from "./words.ts";
 
@@ -38,7 +38,7 @@ export function FlowButtons({ id, isOut, now, next, unsure }: FlowProps): Html {
         ([flow, answer]) =>
           flow !== now && (
             <Submit
-              name="flow"
+              name={fieldOf(reclassifyRow, "flow")}
               value={flow}
               data-done={flow === "unsorted" ? "The row is in no total now." : undefined}
             >

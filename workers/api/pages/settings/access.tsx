@@ -3,7 +3,7 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import type { Role } from "../../../../src/shared/core/roles.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
-import { Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import { inWords, moment } from "../parts/words.ts";
 import { settingsSection } from "./section.tsx";
 
@@ -58,10 +58,10 @@ page({ path: "/settings/access", summary: "The named tokens", roles: [], input: 
     <Card title="Issue a token">
       <Call to={addToken} reveal="token">
         <Field label="Name, or the e-mail address that Cloudflare Access knows">
-          <input name="name" required />
+          <input name={fieldOf(addToken, "name")} required />
         </Field>
         <Field label="Role">
-          <Select name="role" choices={ROLES} value="viewer" />
+          <Select name={fieldOf(addToken, "role")} choices={ROLES} value="viewer" />
         </Field>
         <Submit class="primary">Issue it</Submit>
       </Call>

@@ -1,5 +1,5 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { target } from "../../../../src/shared/core/operation.ts";
+import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import { utcDay } from "../../../../src/shared/core/time.ts";
 import { NO_EXECUTOR } from "../../../../src/shared/fleet/contracts/letta.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
@@ -9,27 +9,27 @@ import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Facts } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { AmountInput, Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { dollars } from "../parts/words.ts";
 import { settingsSection } from "./section.tsx";
 
 const AT = "/settings/agents";
 const RUNS_ON = { rules: "Its own rules, with no model", model: "A model", letta: "Letta" };
-const TIERS = {
-  strong_model: "Strong: specifier, coder, architect",
-  cheap_model: "Cheap: cleaner",
-  cheapest_model: "Cheapest: hardener, QA",
-};
+const TIERS = [
+  ["strong_model", "Strong: specifier, coder, architect"],
+  ["cheap_model", "Cheap: cleaner"],
+  ["cheapest_model", "Cheapest: hardener, QA"],
+] as const;
 
-const Refactor = ({ to, settings }: { to: string; settings: AgentSettings }): Html => (
+const Refactor = ({ to, settings }: { to: Target; settings: AgentSettings }): Html => (
   <Card title="The six-role refactor">
     <Call to={to} done="The refactor's settings are saved.">
-      {Object.entries(TIERS).map(([tier, label]) => (
+      {TIERS.map(([tier, label]) => (
         <Field label={label}>
           <input
-            name={`settings.${tier}`}
-            value={settings[tier as keyof typeof TIERS] ?? ""}
+            name={fieldOf(configureAgent, `settings.${tier}`)}
+            value={settings[tier] ?? ""}
             placeholder="Her own model"
             data-empty="null"
           />
@@ -37,7 +37,7 @@ const Refactor = ({ to, settings }: { to: string; settings: AgentSettings }): Ht
       ))}
       <Field label="Budget for one, in US dollars">
         <AmountInput
-          name="settings.refactor_budget_cents"
+          name={fieldOf(configureAgent, "settings.refactor_budget_cents")}
           cents={settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS}
           required
         />
@@ -72,7 +72,7 @@ page(
         </p>
         <Call to={to} done={automation ? "Automation is off." : "Automation is on."}>
           <Submit
-            name="settings.automation"
+            name={fieldOf(configureAgent, "settings.automation")}
             value={String(!automation)}
             data-as="json"
             class={automation ? "danger" : "primary"}
@@ -85,12 +85,12 @@ page(
         <Facts facts={facts} />
         <Call to={to} done="The budget is saved.">
           <Field label="Cap, in US dollars a day">
-            <AmountInput name="settings.daily_cap_cents" cents={daily_cap_cents} required />
+            <AmountInput name={fieldOf(configureAgent, "settings.daily_cap_cents")} cents={daily_cap_cents} required />
           </Field>
           <Field label="The share for experiments, in percent">
             <input
               type="number"
-              name="settings.experiment_share"
+              name={fieldOf(configureAgent, "settings.experiment_share")}
               data-as="percent"
               min={0}
               max={90}
@@ -115,14 +115,14 @@ page(
           <Call to={to} done="The runtime is saved." sure="Proposals that are still open will be closed. Go on?">
             <Field label="Read receipts with">
               <Select
-                name="profile.llm"
+                name={fieldOf(configureAgent, "profile.llm")}
                 choices={{ rules: "The rules", model: "The model", letta: "The fleet on Letta" }}
                 value={llm}
               />
             </Field>
             <Field label="If not with the rules, which ones">
               <Select
-                name="profile.model_for"
+                name={fieldOf(configureAgent, "profile.model_for")}
                 choices={{ all: "All of them", held: "Those that the rules would hold" }}
                 value={model_for}
                 data-was={model_for}

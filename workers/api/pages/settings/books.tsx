@@ -3,7 +3,7 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { changeSettings, deleteEntity, putEntity } from "../../../../src/shared/documents/operations/entities.ts";
 import { page } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
-import { Call, Field, Select, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import { settingsSection } from "./section.tsx";
 
 const ORDERS = {
@@ -22,10 +22,10 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
       {!visit.may(changeSettings) && <Facts facts={{ "Date order": ORDERS[date_order ?? ""], Currency: currency }} />}
       <Call to={changeSettings} done="Saved.">
         <Field label="Date order">
-          <Select name="date_order" choices={ORDERS} value={date_order} data-empty="null" />
+          <Select name={fieldOf(changeSettings, "date_order")} choices={ORDERS} value={date_order} data-empty="null" />
         </Field>
         <Field label="Currency, as a three-letter code">
-          <input name="currency" value={currency} maxlength={3} required />
+          <input name={fieldOf(changeSettings, "currency")} value={currency} maxlength={3} required />
         </Field>
         <Submit class="primary">Save</Submit>
       </Call>
@@ -35,10 +35,10 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
         <p class="faint">Each entity has its own expenses, vendors, categories and settings.</p>
         <Call to={putEntity} done="Added. Choose it at the top of the menu.">
           <Field label="Name">
-            <input name="name" required />
+            <input name={fieldOf(putEntity, "name")} required />
           </Field>
           <Field label="A short key, such as thrift-shop">
-            <input name="key" required />
+            <input name={fieldOf(putEntity, "key")} required />
           </Field>
           <Submit>Add it</Submit>
         </Call>

@@ -5,7 +5,7 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { type Category, FunctionalClass } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog } from "../parts/blocks.tsx";
-import { Call, CategorySelect, Field, Select, Submit } from "../parts/forms.tsx";
+import { Call, CategorySelect, Field, type FieldName, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -22,7 +22,7 @@ function Branch({ tree, parent }: { tree: TreeNode[]; parent: string }): Html {
         .filter((node) => node.parent === parent)
         .map(({ key, name, functional_class }) => (
           <li>
-            {may("PATCH /v1/categories") ? (
+            {may(editCategory) ? (
               <a class="name" href={href(AT, { edit: key })}>
                 {name}
               </a>
@@ -37,15 +37,16 @@ function Branch({ tree, parent }: { tree: TreeNode[]; parent: string }): Html {
 }
 
 function Fields({ tree, node }: { tree: TreeNode[]; node?: TreeNode }): Html {
+  const field = (name: FieldName<typeof addCategory> & FieldName<typeof editCategory>): string => name;
   const groups = tree.filter(({ key, functional_class }) => functional_class === null && key !== node?.key);
   return (
     <>
       <Field label="Name">
-        <input name="name" value={node?.name} data-was={node?.name} required />
+        <input name={field("name")} value={node?.name} data-was={node?.name} required />
       </Field>
       <Field label="Group">
         <Select
-          name="parent"
+          name={field("parent")}
           choices={{ ...Object.fromEntries(groups.map(({ key, name }) => [key, name])), "": "In no group" }}
           value={node ? node.parent : groups[0]?.key}
           data-was={node && (node.parent ?? "")}
@@ -55,7 +56,7 @@ function Fields({ tree, node }: { tree: TreeNode[]; node?: TreeNode }): Html {
       {node?.functional_class !== null && (
         <Field label="Functional class, for Form 990">
           <Select
-            name="functional_class"
+            name={field("functional_class")}
             choices={node ? CLASSES : { "": "That of its group", ...CLASSES }}
             value={node?.functional_class}
             data-was={node?.functional_class}
@@ -87,7 +88,7 @@ const CategoryDialog = ({
       <Call to={target(removeCategory, { id: node.key })} next={close} done="The category is removed." undoable>
         <Field label="Move its expenses and vendors to">
           <CategorySelect
-            name="into"
+            name={fieldOf(removeCategory, "into")}
             categories={leaves.filter(({ key }) => key !== node.key)}
             none="Nothing uses it"
           />

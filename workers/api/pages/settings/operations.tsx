@@ -9,7 +9,7 @@ import {
 import { putRetention, retryFailure } from "../../../../src/shared/work/operations/upkeep.ts";
 import { page } from "../frame.tsx";
 import { Card, Pager, Table } from "../parts/blocks.tsx";
-import { Call, Field, Submit } from "../parts/forms.tsx";
+import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
 import { settingsSection } from "./section.tsx";
@@ -47,7 +47,7 @@ const RetentionCard = ({ days, kept_before, pruned_before }: RetentionPolicy): H
     <Call to={putRetention} done="Saved." sure="Save this? A trace that is pruned cannot be brought back.">
       <Field label="Days to keep traces; empty for ever">
         <input
-          name="days"
+          name={fieldOf(putRetention, "days")}
           type="number"
           min={MIN_RETENTION_DAYS}
           max={MAX_RETENTION_DAYS}

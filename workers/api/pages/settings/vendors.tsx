@@ -5,7 +5,7 @@ import { PageQuery } from "../../../../src/shared/core/page.ts";
 import type { Directory, Vendor } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
-import { Call, CategorySelect, Field, Submit, VendorNames } from "../parts/forms.tsx";
+import { Call, CategorySelect, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName } from "../parts/words.ts";
 import { settingsSection } from "./section.tsx";
@@ -25,11 +25,11 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
         class="stack"
       >
         <Field label="Name">
-          <input name="name" value={name} data-was={name} required autofocus />
+          <input name={fieldOf(editVendor, "name")} value={name} data-was={name} required autofocus />
         </Field>
         <Field label="Its usual category">
           <CategorySelect
-            name="category"
+            name={fieldOf(editVendor, "category")}
             categories={directory.categories}
             value={category}
             data-was={category ?? ""}
@@ -37,11 +37,12 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
           />
         </Field>
         <Field label="Add another name that it goes by">
-          <input name="add_aliases" data-as="each" />
+          <input name={fieldOf(editVendor, "add_aliases")} data-as="each" />
         </Field>
         {aliases.map((alias) => (
           <label>
-            <input type="checkbox" name="remove_aliases" value={alias} data-as="each" /> Forget “{alias}”
+            <input type="checkbox" name={fieldOf(editVendor, "remove_aliases")} value={alias} data-as="each" /> Forget “
+            {alias}”
           </label>
         ))}
         <div class="row">
@@ -52,7 +53,7 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
         <summary>Merge it into another vendor</summary>
         <Call to={target(mergeVendors, { id: vendor_key })} next={close} done="The vendors are merged." undoable>
           <Field label="The vendor that stays">
-            <input name="into" list="vendors" autocomplete="off" required />
+            <input name={fieldOf(mergeVendors, "into")} list="vendors" autocomplete="off" required />
           </Field>
           <VendorNames vendors={directory.vendors.filter((other) => other !== vendor)} />
           <Submit>Merge</Submit>
@@ -115,10 +116,10 @@ page({ path: AT, summary: "The vendors", input }, async (visit, { edit, ...query
       <Card title="Add a vendor">
         <Call to={addVendor} done="The vendor is added." undoable>
           <Field label="Name">
-            <input name="name" required />
+            <input name={fieldOf(addVendor, "name")} required />
           </Field>
           <Field label="Its usual category">
-            <CategorySelect name="category" categories={directory.categories} />
+            <CategorySelect name={fieldOf(addVendor, "category")} categories={directory.categories} />
           </Field>
           <Submit>Add it</Submit>
         </Call>
