@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { isOnAccount } from "../../../src/shared/finance/receipt/payment.ts";
 import { openBooks, orders, row, statement } from "../../support/paperwork.ts";
 import { bank, bill, outcome, paper } from "../../support/payments.ts";
 import { useServer } from "../../support/server.ts";
@@ -117,6 +118,16 @@ describe("a receipt for a payment that quotes no invoice", () => {
     await close(books, "2025-01");
     await books.file(bill("c", "2025-02-02", 50_000, ROOFER));
     expect(await books.amounts()).toEqual([30_000, 50_000]);
+  });
+
+  test.each([
+    ["FUEL TOTAL 39.92\nCREDIT 39.92", false],
+    ["SALE\nTotal $45.18\nVISA 45.18", false],
+    ["Service fee 45.00\nTotal 45.00", false],
+    ["Second instalment\nTotal $283.33", true],
+    ["Total $300.00\nVISA 300.00", true],
+  ])("is known by its words or its round sum: %j is %s", (text, expected) => {
+    expect(isOnAccount({ text: `${ROOFER}\nRECEIPT\nJanuary 20, 2025\n${text}` })).toBe(expected);
   });
 
   test("is told from a receipt for goods by what it prints", async () => {

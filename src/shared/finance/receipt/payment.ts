@@ -87,11 +87,20 @@ export function readPayment(input: ReceiptInput, total_cents: number): PaymentTe
 
 const TOWARDS = /deposit|install?ment|payment|paid|received|balance|onaccount|retainer/;
 
-/** Whether a document shows only that money was paid, and nothing that it bought. */
+const SAYS_TOWARDS =
+  /\b(?:deposit|install?ment|retainer|on account|towards?|partial|balance|received|(?:part|down|progress) payment|payment (?:receipt|\d+ of))\b/i;
+
+/**
+ * Whether a document shows only that money was paid, and nothing that it bought. A card slip or a pump's receipt lists no
+ * goods either, so it must also say so, or be for a round sum and nothing else.
+ */
 export function isOnAccount(input: ReceiptInput): boolean {
-  const bill = fixedReading(input).total?.bill;
-  if (!bill) return false;
-  return [...bill.items, ...bill.foot].every(
-    ({ role, key, cents }) => cents === 0 || (role === "other" ? TOWARDS.test(key) : role !== "tax" && role !== "tip"),
+  const { total } = fixedReading(input);
+  if (!total) return false;
+  const entries = [...total.bill.items, ...total.bill.foot].filter(({ cents }) => cents !== 0);
+  const hasGoods = entries.some(({ role, key }) =>
+    role === "other" ? !TOWARDS.test(key) : role === "tax" || role === "tip",
   );
+  const isBareSum = total.cents % 100 === 0 && entries.every(({ role }) => role !== "charge");
+  return !hasGoods && (isBareSum || SAYS_TOWARDS.test(input.text));
 }
