@@ -23,7 +23,14 @@ export function dueCrons(crons: string[], marks: Marks, now: Date): string[] {
 export function startCrons({ crons, fire }: Instance, data: string): () => void {
   const kept: Marks = JSON.parse(readNote(data, "crons.json") ?? "{}");
   const marks: Marks = Object.fromEntries(crons.map((cron) => [cron, kept[cron] ?? new Date().toISOString()]));
-  const save = (): void => writeNote(data, "crons.json", JSON.stringify(marks));
+  function save(): void {
+    try {
+      writeNote(data, "crons.json", JSON.stringify(marks));
+    } catch (error) {
+      // They are written again after the next firing. At worst, a restart fires a cron once more.
+      warn(`The times of the scheduled work could not be saved: ${messageOf(error)}`);
+    }
+  }
   const running = new Set<string>();
   let stopped = false;
 

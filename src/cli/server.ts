@@ -16,7 +16,9 @@ export interface Server {
 }
 
 function keptToken(data: string): string {
-  const token = readNote(data, "token") ?? newToken();
+  const kept = readNote(data, "token");
+  if (kept) return kept;
+  const token = newToken();
   writeNote(data, "token", token);
   return token;
 }

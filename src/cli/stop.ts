@@ -54,3 +54,4 @@ export function runUntilStopped<Started extends Closable>(starting: Promise<Star
 }
 
 export const isStopping = (): boolean => stopping;
+export const isServing = (): boolean => stopIsSuccess;

@@ -2,8 +2,8 @@ import { hash, timingSafeEqual } from "node:crypto";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import pLimit from "p-limit";
-import { MAX_OCR_BYTES, type OcrEngine, type Recognised, type Unreadable } from "../shared/contracts/executor.ts";
-import type { OcrPool } from "./ocr/pool.ts";
+import { MAX_OCR_BYTES, type OcrEngine } from "../shared/contracts/executor.ts";
+import type { OcrPool, Reading } from "./ocr/pool.ts";
 import { problem, problemOf } from "./respond.ts";
 import type { WorkQueue } from "./work-queue.ts";
 
@@ -11,7 +11,7 @@ const MAX_WAITING_PAGES = 16;
 
 export type AppParts = {
   token: string;
-  ocr: WorkQueue<Recognised | Unreadable>;
+  ocr: WorkQueue<Reading>;
   engine(): Promise<OcrEngine>;
   render: OcrPool["render"];
   holdMs: number;
@@ -48,6 +48,7 @@ export function createApp({ token, ocr, engine, render, holdMs, routes = [] }: A
     const result = await ocr.submit(new Uint8Array(await c.req.arrayBuffer()), holdMs);
     if (result === "full") return problem(429, "Too many files are waiting to be read.", 5);
     if (result === "running") return c.json({ status: "running" }, 202, { "retry-after": "1" });
+    if (result.outcome === "interrupted") return problem(500, result.reason);
     return result.outcome === "text" ? c.json(result.text) : problem(422, result.reason);
   });
 
@@ -58,6 +59,7 @@ export function createApp({ token, ocr, engine, render, holdMs, routes = [] }: A
     if (drawing.pendingCount >= MAX_WAITING_PAGES) return problem(429, "Too many pages are waiting.", 2);
     const bytes = new Uint8Array(await c.req.arrayBuffer());
     const result = await drawing(() => render(bytes, Number(c.req.param("page"))));
+    if (result.outcome === "interrupted") return problem(503, result.reason, 30);
     if (result.outcome === "unreadable") return problem(422, result.reason);
     return new Response(result.jpeg, { headers: { "content-type": "image/jpeg" } });
   });

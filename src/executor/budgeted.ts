@@ -8,18 +8,25 @@ import { messageOf } from "../shared/contracts/refusal.ts";
 /** A process holds a hundred megabytes or more, and most days no file comes at all. */
 const IDLE_MS = 60_000;
 /** A task that waits for what never comes uses no processor. */
-const STUCK_MS = 10 * 60_000;
+const STUCK_MS = 12 * 60_000;
 /** How a native decoder dies on its input, and V8 on a full heap. Any other end, such as Ctrl-C, is no verdict on the file. */
 const CRASHES = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE", "SIGTRAP"];
 const VERDICT_FD = 4;
 
 /** Seconds count only while the processor works on the task, so a busy or sleeping machine refuses nothing. */
 export type Budget = { seconds: number; megabytes: number };
+type Limit = { unit: keyof Budget; amount: number };
 export type Ending<Reply> =
   | { outcome: "done"; reply: Reply }
-  | { outcome: "over"; limit: keyof Budget }
+  | ({ outcome: "over" } & Limit)
   | { outcome: "crashed" }
   | { outcome: "failed"; message: string };
+
+/** A long statement has reason to take longer than a small file has. */
+export const secondsFor = (bytes: number): number => Math.min(6 + Math.floor((12 * bytes) / 2 ** 20), 30);
+
+export const describeLimit = ({ unit, amount }: Limit): string =>
+  unit === "seconds" ? `${amount} seconds` : `${amount} MB of memory`;
 
 export interface Processes<Task, Reply> {
   run(task: Task, budget: Budget): Promise<Ending<Reply>>;
@@ -37,10 +44,11 @@ const WATCHDOG = `
     const began = { worked: worked(), at: performance.now() };
     timer = setInterval(() => {
       const seconds = Math.min(worked() - began.worked, (performance.now() - began.at) / 1e3);
-      const limit = process.memoryUsage.rss() > watch.bytes ? "megabytes" : seconds > watch.seconds && "seconds";
-      if (!limit) return;
+      const megabytes = (process.memoryUsage.rss() - watch.held) / 2 ** 20;
+      const unit = megabytes > watch.megabytes ? "megabytes" : seconds > watch.seconds && "seconds";
+      if (!unit) return;
       try {
-        writeSync(${VERDICT_FD}, limit);
+        writeSync(${VERDICT_FD}, JSON.stringify({ unit, amount: watch[unit] }));
       } finally {
         process.kill(process.pid, "SIGKILL");
       }
@@ -50,8 +58,7 @@ const WATCHDOG = `
 /** The child's side. `within` holds the rest of a task to another budget. */
 export function serveTasks<Task, Reply>(work: (task: Task, within: (budget: Budget) => void) => Promise<Reply>): void {
   const watchdog = new Worker(WATCHDOG, { eval: true, execArgv: [] });
-  const within = ({ seconds, megabytes }: Budget): void =>
-    watchdog.postMessage({ seconds, bytes: process.memoryUsage.rss() + megabytes * 2 ** 20 });
+  const within = (budget: Budget): void => watchdog.postMessage({ ...budget, held: process.memoryUsage.rss() });
   process.on("message", async ({ task, budget }: { task: Task; budget: Budget }) => {
     within(budget);
     const ending = await work(task, within).then(
@@ -79,7 +86,7 @@ function ask<Reply>(child: ChildProcess, message: object): Promise<Report<Reply>
     const fail = (message: string): void => finish({ ending: { outcome: "failed", message } });
     const onError = (error: Error): void => fail(error.message);
     const onVerdict = (limit: Buffer): void =>
-      finish({ ending: { outcome: "over", limit: String(limit) as keyof Budget } });
+      finish({ ending: { outcome: "over", ...(JSON.parse(String(limit)) as Limit) } });
     const onClose = (code: number | null, signal: string | null): void =>
       CRASHES.includes(signal ?? "")
         ? finish({ ending: { outcome: "crashed" } })

@@ -5,13 +5,12 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import type { Recognised, Unreadable } from "../shared/contracts/executor.ts";
 import { createApp } from "./app.ts";
 import { sdkSettings } from "./config.ts";
 import { createConversations } from "./conversations.ts";
 import { lettaRoutes } from "./letta.ts";
 import { createModels } from "./ocr/models.ts";
-import { createOcrPool, OCR_PROCESSES } from "./ocr/pool.ts";
+import { createOcrPool, OCR_PROCESSES, type Reading } from "./ocr/pool.ts";
 import { sdkRoutes } from "./sdk/routes.ts";
 import { createSdkRunner } from "./sdk/runner.ts";
 import { stepRoutes } from "./steps.ts";
@@ -49,7 +48,7 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
     folder: options.variables?.MAZDA_OCR_MODELS ?? (process.env.MAZDA_OCR_MODELS || undefined),
   });
   let hadModels = false;
-  async function read(bytes: Uint8Array): Promise<Recognised | Unreadable> {
+  async function read(bytes: Uint8Array): Promise<Reading> {
     const files = await models.get();
     // What Tesseract read before the models came must not be given again.
     if (files && !hadModels) ocr.forget();
@@ -60,6 +59,7 @@ export async function startExecutor(options: ExecutorOptions): Promise<RunningEx
     concurrency: OCR_PROCESSES,
     maxPending: options.max_pending ?? 32,
     maxResults: 256,
+    isGivenOnce: ({ outcome }) => outcome === "interrupted",
   });
   const holdMs = options.hold_ms ?? 20_000;
   const data = options.data ?? (await mkdtemp(join(tmpdir(), "mazda-executor-")));

@@ -4,6 +4,7 @@ import { d1Archive } from "./adapters/d1/archive/index.ts";
 import { d1BotStates } from "./adapters/d1/bots.ts";
 import { d1Fleet } from "./adapters/d1/fleet.ts";
 import { retrying } from "./adapters/d1/retry.ts";
+import { createDisk, type DiskEnv } from "./adapters/disk.ts";
 import { createExecutor } from "./adapters/executor.ts";
 import { relayedLetta } from "./adapters/letta-relay.ts";
 import { createLink } from "./adapters/link.ts";
@@ -64,6 +65,7 @@ export * from "./evidence.ts";
 
 export interface Env
   extends EvidenceEnv,
+    DiskEnv,
     BooksEnv,
     ChannelsEnv,
     ModelEnv,
@@ -108,6 +110,7 @@ function outsideChannels(env: Env): Pick<Services, "channels" | "courier"> {
 export const createServices = (env: Env): Services => ({
   ...createEvidence(env),
   files: r2Files(env.FILES),
+  disk: createDisk(env),
   ...createReader(env),
   judge: env.JUDGE,
   model: (profile) => configuredModel(env, profile, clock),

@@ -4,6 +4,7 @@ import { authenticate } from "./access/authenticate.ts";
 import { protect } from "./access/headers.ts";
 import { describeApi } from "./description.ts";
 import { email } from "./email.ts";
+import { refuseOnFullDisk } from "./full-disk.ts";
 import { onceForEachKey } from "./idempotency.ts";
 import { asJson } from "./json-body.ts";
 import { errorPage, wantsPage } from "./pages/error.tsx";
@@ -80,6 +81,7 @@ app.use((c, next) => {
   return next();
 });
 app.use(authenticate);
+app.use(refuseOnFullDisk);
 app.use(refuseWhileRestoring);
 app.use(checkQuery(app));
 app.use(onceForEachKey);

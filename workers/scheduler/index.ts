@@ -5,16 +5,19 @@ import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
 import { RESTORING } from "../../src/shared/contracts/backup.ts";
 import type { Lane, Parcel } from "../../src/shared/contracts/documents.ts";
 import { rethrowForLog } from "../../src/shared/contracts/log.ts";
+import { NIGHTLY, SWEEP } from "../../src/shared/loop/notices/crons.ts";
 import { sendNotices } from "../../src/shared/loop/notices/send.ts";
 import { createRuntime, createServices, type Env, isLocal, isRestoring } from "../../src/shared/runtime.ts";
 import { crons } from "./crons.ts";
+import { settlingWhenRoom, untilRoom } from "./full-disk.ts";
 import { runJob } from "./jobs.ts";
 
 const LANES: Record<string, Lane> = { "mazda-intake": "intake", "mazda-scans": "scans", "mazda-readings": "model" };
 
 const handlers = {
   async queue(batch: MessageBatch<string | Parcel>, env: Env): Promise<void> {
-    const services = createServices(env);
+    const services = settlingWhenRoom(createServices(env));
+    await untilRoom(services.disk);
     const bodies = batch.messages.map((message) => message.body);
     const ids = bodies.filter((body) => typeof body === "string");
     if (batch.queue === "mazda-notices") return sendNotices(services, ids);
@@ -32,7 +35,10 @@ const handlers = {
     const fire = crons[cron];
     if (!fire) throw new Error(`Nothing is scheduled for "${cron}".`);
     if (await isRestoring(env)) return console.warn(RESTORING);
-    await fire(createServices(env));
+    const services = createServices(env);
+    // A start does not wait, or nothing could be read. What it queues waits.
+    if (cron === SWEEP.cron || cron === NIGHTLY.cron) await untilRoom(services.disk);
+    await fire(services);
   },
 };
 

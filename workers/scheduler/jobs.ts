@@ -5,6 +5,7 @@ import { answerMessage } from "../../src/shared/agents/manager/answer.ts";
 import { takeSnapshot } from "../../src/shared/agents/manager/snapshot.ts";
 import { advanceAudit } from "../../src/shared/agents/mazda/exchange/audit.ts";
 import { MAZDA } from "../../src/shared/agents/mazda/task.ts";
+import { keepVoided } from "../../src/shared/agents/mazda/void.ts";
 import { advanceHunt } from "../../src/shared/agents/suzuki/live.ts";
 import { advanceReviews } from "../../src/shared/agents/trainer/review.ts";
 import { OutboxJob } from "../../src/shared/contracts/failures.ts";
@@ -37,6 +38,7 @@ const handlers: Record<string, Handler> = {
     answerMessage(services, await runtimeFor(services, payload), payload as Address, attempts),
   audit: advanceAudit,
   prune: advancePruning,
+  void: keepVoided,
   async outbox(services, payload) {
     const { object, name } = OutboxJob.parse(payload);
     await services[object](name).deliverOwed();

@@ -6,6 +6,7 @@ import type { MiniflareOptions, V4SharedOptions, V4WorkerOptions } from "minifla
 import { startExecutor } from "../../executor/server.ts";
 import { ROOT } from "../package.ts";
 import { type BuiltWorker, buildWorkers } from "./build.ts";
+import { watchDisk } from "./disk.ts";
 import { migrate } from "./migrate.ts";
 import { convertV4MiniflareOptions, Miniflare } from "./miniflare.ts";
 import { preventOrphans } from "./orphans.ts";
@@ -81,6 +82,8 @@ export async function startInstance({
   const folder = data ?? mkdtempSync(join(tmpdir(), "mazda-"));
   mkdirSync(folder, { recursive: true });
   if (!data) cleanUp.defer(() => rmSync(folder, { recursive: true, force: true }));
+  const disk = watchDisk(folder);
+  cleanUp.defer(disk.close);
 
   const token = variables.MAZDA_TOKEN ?? newToken();
   const outbox = join(folder, "outbox");
@@ -99,7 +102,7 @@ export async function startInstance({
 
   const reader = createLocalReader(join(ROOT, workers.find(({ name }) => name === "mazda-reader")?.modules[0] ?? ""));
   cleanUp.defer(reader.close);
-  const services = { LOCAL_MAIL: saveMailIn(outbox), LOCAL_READER: reader.fetch };
+  const services = { LOCAL_MAIL: saveMailIn(outbox), LOCAL_READER: reader.fetch, LOCAL_DISK: disk.fetch };
 
   const state = join(folder, "state");
   migrate(state);

@@ -7,7 +7,8 @@ import { DatabaseSync } from "node:sqlite";
 export function takeLock(path: string, waitMs: number): (() => void) | null {
   const database = new DatabaseSync(path, { timeout: waitMs });
   try {
-    database.exec("begin exclusive");
+    // With a journal on disk, a full disk would refuse the lock.
+    database.exec("pragma journal_mode = memory; begin exclusive");
     return () => database.close();
   } catch (error) {
     database.close();

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import pLimit from "p-limit";
-import { type Budget, createProcesses } from "../../executor/budgeted.ts";
+import { type Budget, createProcesses, describeLimit, secondsFor } from "../../executor/budgeted.ts";
 
 /** In an installed package it is JavaScript, as this file is. */
 const CHILD = new URL(`./reader-child${extname(import.meta.url)}`, import.meta.url);
@@ -9,11 +9,10 @@ const AT_ONCE = 2;
 /** Near this V8 collects garbage in earnest, which would otherwise count against a budget. */
 const HEAP_MEGABYTES = 512;
 
-/** A long statement has reason to cost more than a small file has. */
-function budgetFor(bytes: number): Budget {
-  const size = Math.min(bytes / 2 ** 20, 25);
-  return { seconds: Math.min(6 + Math.floor(12 * size), 30), megabytes: 160 + 12 * Math.floor(size) };
-}
+const budgetFor = (bytes: number): Budget => ({
+  seconds: secondsFor(bytes),
+  megabytes: 160 + 12 * Math.min(Math.floor(bytes / 2 ** 20), 25),
+});
 
 const tooCostly = (what: string): Response =>
   new Response(`${what} Print it to a new PDF or save it as CSV, or send it in parts.`, { status: 422 });
@@ -40,8 +39,10 @@ export function createLocalReader(main: string): LocalReader {
         const ending = await processes.run(message, budget);
         if (ending.outcome === "done") return new Response(ending.reply);
         if (ending.outcome === "failed") return new Response(ending.message, { status: 500 });
-        const isSlow = ending.outcome === "over" && ending.limit === "seconds";
-        const limit = isSlow ? `${budget.seconds} seconds` : `${budget.megabytes} MB of memory`;
+        // This build has no native code, so a crash is V8's heap running out.
+        const limit = describeLimit(
+          ending.outcome === "over" ? ending : { unit: "megabytes", amount: budget.megabytes },
+        );
         return tooCostly(`Reading it took over ${limit}, the limit for a file of its size.`);
       }),
     close: processes.close,

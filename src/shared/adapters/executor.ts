@@ -16,6 +16,8 @@ const wait = (reason: string, seconds: number): Wait => ({ outcome: "wait", reas
 
 function whyNot({ status, detail, retry_after_seconds }: Refused): Unreadable | Wait {
   if (status === 413 || status === 422) return unreadable(detail);
+  // Not a wait, which has no end: the same file may bring its process down each time.
+  if (status === 500) throw new Error(detail);
   if (status === 429) return wait("The executor is busy with other files.", retry_after_seconds ?? 5);
   const fault = down(`it answered HTTP ${status}. ${detail}`, retry_after_seconds ?? 30);
   return wait(fault.reason, fault.retry_after_seconds);

@@ -137,12 +137,12 @@ export interface Documents {
   claim(ids: string[], lane: Lane, lease: string, only?: { untried: boolean }): Promise<ClaimedDocument[]>;
   /**
    * One write for a whole batch. A document whose lease was taken away in the meantime is left alone. The same write
-   * queues the `outdated` ones, so that the work never looks finished in between.
+   * queues the `outdated` ones, so that the work never looks finished in between. Gives those left alone.
    */
   settle(
     lease: string,
     batch: { readings: Reading[]; deferrals: Deferral[]; traces: Trace[]; outdated?: string[] },
-  ): Promise<void>;
+  ): Promise<string[]>;
   /** Records a person's decision, and takes the lease from any reading under way. */
   markCorrected(id: string, fields: ReceiptFields): Promise<void>;
   /** Shows it as failed, so that only a retry reads it again. */

@@ -1,4 +1,4 @@
-export type RefusalStatus = 401 | 403 | 404 | 405 | 409 | 413 | 415 | 422 | 429 | 503;
+export type RefusalStatus = 401 | 403 | 404 | 405 | 409 | 413 | 415 | 422 | 429 | 503 | 507;
 
 /** A request that cannot be met, with a cause that its sender can act on. */
 export class Refusal extends Error {

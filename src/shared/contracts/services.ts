@@ -8,6 +8,7 @@ import type { Books } from "./books.ts";
 import type { Cases } from "./case.ts";
 import type { Channels } from "./channels.ts";
 import type { Converse } from "./conversation.ts";
+import type { Disk } from "./disk.ts";
 import type { Documents, Files } from "./documents.ts";
 import type { Entities } from "./entities.ts";
 import type { Block, Escalations } from "./escalation.ts";
@@ -79,6 +80,7 @@ export interface Judge {
 /** Every port that the api and the scheduler work through. */
 export interface Services extends Evidence, Reader {
   files: Files;
+  disk: Disk;
   judge: Judge;
   /** Unmetered: use `Runtime.model`. Null when the service that the profile names is not configured. */
   model(profile: Profile): ModelService | null;

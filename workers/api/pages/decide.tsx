@@ -81,16 +81,7 @@ function Refiling({ document, next }: Props): Html {
               <Submit>Split into pages</Submit>
             </Call>
           )}
-          {!isVoided(document) && (
-            <Call
-              to={`${at}/void`}
-              next={next}
-              done="Voided. The file is kept."
-              sure="Take this document out of the books?"
-            >
-              <Submit class="danger">Void it</Submit>
-            </Call>
-          )}
+          {!isVoided(document) && <VoidIt id={document.id} next={next} />}
         </div>
       </div>
     </details>
@@ -119,5 +110,18 @@ export function Decide(props: Props): Html {
       {isReceipt && !isVoided(document) && <CorrectionForm {...props} />}
       {document.replaced_by.length === 0 && <Refiling {...props} />}
     </>
+  );
+}
+
+export function VoidIt({ id, next }: { id: string; next?: Props["next"] }): Html {
+  return (
+    <Call
+      to={`POST /v1/documents/${id}/void`}
+      next={next}
+      done="Voided. The file is kept."
+      sure="Take this document out of the books?"
+    >
+      <Submit class="danger">Void it</Submit>
+    </Call>
   );
 }

@@ -10,7 +10,7 @@ import {
 } from "../../../src/shared/contracts/documents.ts";
 import { PageQuery } from "../../../src/shared/contracts/page.ts";
 import { moneyOutAndIn } from "../../../src/shared/finance/money.ts";
-import { Decide, twinOf } from "./decide.tsx";
+import { Decide, twinOf, VoidIt } from "./decide.tsx";
 import { DocumentList, isBusy, Steps } from "./document-list.tsx";
 import { Entries } from "./entries.tsx";
 import { page } from "./frame.tsx";
@@ -157,6 +157,7 @@ page(
                 category={categoryName(directory.categories, fields?.category ?? null)}
               />
             </Card>
+            {may("POST /v1/documents") && isBusy(document) && <VoidIt id={document.id} />}
             {may("POST /v1/documents") && !isBusy(document) && (
               <Card title={status === "held" ? "Decide" : "Change it"}>
                 <Decide

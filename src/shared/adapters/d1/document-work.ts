@@ -3,7 +3,7 @@ import type { Deferral, Documents, Lane, NewDocument, Parcel, StoredDocument } f
 import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../contracts/jobs.ts";
 import type { Clock } from "../../contracts/services.ts";
 import { deliver } from "../queue.ts";
-import { among, type Database, insertions, jsonChunks, runAll } from "./bulk.ts";
+import { among, type Database, insertions, jsonChunks } from "./bulk.ts";
 import { ReplyLost } from "./retry.ts";
 import { oweDocuments, oweRuns } from "./reviews.ts";
 import { sharedWrite } from "./shared-write.ts";
@@ -26,13 +26,13 @@ const RECORD_READINGS = `update documents set
     verdict = value ->> 'verdict', failure_type = value ->> 'failure_type', fields = value ->> 'fields',
     question = value ->> 'question', replaced_by = value ->> 'replaced_by', media_type = value ->> 'media_type',
     lease = null, attempts = 0, next_attempt_at = null, parked = 0
-  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
+  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2 returning documents.id as settled`;
 
 const RECORD_DEFERRALS = `update documents set
     status = 'queued', lane = value ->> 'lane', reason = value ->> 'reason', attempts = value ->> 'attempts',
     media_type = coalesce(value ->> 'media_type', media_type), lease = null, parked = value ->> 'delay_seconds' is null,
     next_attempt_at = ?3 + 1000 * coalesce(value ->> 'delay_seconds', ${PARKED_SECONDS})
-  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2`;
+  from json_each(?1) where documents.id = value ->> 'id' and lease = ?2 returning documents.id as settled`;
 
 /** For a document that is queued again while the books may hold its rows. */
 const REPLACING = { reclassified: sql`reclassified or status = 'posted'` };
@@ -130,7 +130,7 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       const texts = batch.readings.flatMap(({ id, search_text }) =>
         search_text ? [{ id, text: search_text.toLowerCase() }] : [],
       );
-      await runAll(db, [
+      const statements = [
         ...insertions(db, filedTexts, texts),
         ...insertions(db, traces, batch.traces),
         ...oweRuns(db, batch.traces),
@@ -140,8 +140,11 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
           db.$client.prepare(RECORD_DEFERRALS).bind(chunk, lease, now() + DELIVERY_MS),
         ),
         ...requeue(batch.outdated ?? []),
-      ]);
+      ];
+      const results = statements.length > 0 ? await db.$client.batch<{ settled?: string }>(statements) : [];
       await send([...batch.deferrals, ...(batch.outdated ?? []).map((id) => ({ id, lane: "intake" as const }))]);
+      const settled = new Set(results.flatMap(({ results: rows }) => rows.map((row) => row.settled)));
+      return [...batch.readings, ...batch.deferrals].map(({ id }) => id).filter((id) => !settled.has(id));
     },
 
     async change(id, change) {

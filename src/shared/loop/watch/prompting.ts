@@ -20,7 +20,10 @@ export function promptingWatches(evidence: Evidence): Evidence {
   return {
     ...evidence,
     cases: { ...cases, put: (...given) => cases.put(...given).then(prompt) },
-    documents: { ...documents, settle: (...given) => documents.settle(...given).then(prompt) },
+    documents: {
+      ...documents,
+      settle: (...given) => documents.settle(...given).then((overtaken) => prompt().then(() => overtaken)),
+    },
     traces: {
       ...traces,
       replaceInterrupted: (trace) => traces.replaceInterrupted(trace).then(prompt),

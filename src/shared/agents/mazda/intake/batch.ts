@@ -1,11 +1,12 @@
 import pLimit from "p-limit";
-import type { ClaimedDocument, Lane, Parcel } from "../../../contracts/documents.ts";
+import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS, type Parcel } from "../../../contracts/documents.ts";
 import { OverBudget } from "../../../contracts/reader.ts";
 import { isRefusal } from "../../../contracts/refusal.ts";
 import type { Runtime } from "../../../contracts/runtime.ts";
 import type { Services } from "../../../contracts/services.ts";
 import { ruledOrder } from "../../../finance/receipt/rules.ts";
 import { reconsider } from "../reconsider.ts";
+import { withdrawVoided } from "../void.ts";
 import { type Desk, openDesk } from "./desk.ts";
 import { givenUp, held, type Outcome, stumbled } from "./outcome.ts";
 import { type Receipt, readReceipts } from "./receipts.ts";
@@ -37,6 +38,15 @@ async function withdrawOld({ books }: Desk, document: ClaimedDocument, outcome: 
   }
 }
 
+/** Receipts are read and judged without a pause, so a batch of long ones would keep the thread from all else. */
+function inRounds(receipts: Receipt[]): Iterable<Receipt[]> {
+  let characters = 0;
+  return Map.groupBy(receipts, ({ task }) => {
+    characters += task.text.length;
+    return Math.floor(characters / MAX_RECEIPT_CHARACTERS);
+  }).values();
+}
+
 async function readAll(desk: Desk, documents: ClaimedDocument[], lane: Lane): Promise<Outcome[]> {
   const routeSafely = (document: ClaimedDocument): Promise<Outcome | Receipt> =>
     route(desk, document, lane).catch((error) => {
@@ -50,10 +60,10 @@ async function readAll(desk: Desk, documents: ClaimedDocument[], lane: Lane): Pr
   await Promise.all(begun);
   const routed = await Promise.all(documents.map((document, at) => begun[at] ?? large(routeSafely, document)));
   const receipts = routed.filter((item): item is Receipt => "task" in item);
-  const outcomes = [
-    ...routed.filter((item): item is Outcome => !("task" in item)),
-    ...(await readReceipts(desk, receipts, lane).catch(failAll(receipts.map((receipt) => receipt.document)))),
-  ];
+  const outcomes = routed.filter((item): item is Outcome => !("task" in item));
+  for (const some of inRounds(receipts)) {
+    outcomes.push(...(await readReceipts(desk, some, lane).catch(failAll(some.map((receipt) => receipt.document)))));
+  }
   return Promise.all(
     outcomes.map((outcome) => {
       const document = documents.find(({ id, reclassified }) => reclassified && id === outcome.reading?.id);
@@ -101,12 +111,13 @@ async function readTogether(
     });
     outcomes.push(...(await read.catch(failAll(documents))));
   }
-  await services.documents.settle(lease, {
+  const overtaken = await services.documents.settle(lease, {
     readings: outcomes.flatMap((outcome) => outcome.reading ?? []),
     deferrals: outcomes.flatMap((outcome) => outcome.deferral ?? []),
     traces: outcomes.flatMap((outcome) => outcome.trace ?? []),
     outdated,
   });
+  if (overtaken.length > 0) await withdrawVoided(services, overtaken);
   // A document cannot be queued while it is being read, so what another batch found meanwhile has passed these by.
   const dependent = new Set(
     outcomes.flatMap(({ basis }) => (basis?.assumed || basis?.layout ? basis.document_id : [])),
