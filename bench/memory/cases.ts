@@ -50,10 +50,10 @@ async function newEntity(instance: Instance, key = `case-${++entities}`): Promis
 }
 
 const requesting =
-  (make: () => Promise<RequestInit[]> | RequestInit[], own?: string, query = ""): Run =>
+  (make: (entity: string) => Promise<RequestInit[]> | RequestInit[], own?: string, query = ""): Run =>
   async (instance) => {
     const entity = await newEntity(instance, own);
-    for (const init of await make()) {
+    for (const init of await make(entity)) {
       const response = await send(instance, `/v1/documents?name=file&entity=${entity}&${query}`, init);
       if (response.status !== 202) return `${response.status} ${await response.text()}`;
     }
@@ -87,15 +87,19 @@ const reading =
     return "200";
   };
 
-function inForm(bytes: Uint8Array<ArrayBuffer>): RequestInit {
+function inForm(bytes: Uint8Array<ArrayBuffer>, fields: Record<string, string> = {}): { body: FormData } {
   const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
   body.set("file", new Blob([bytes]), "file");
   return { body };
 }
 
-function signed(body: Buffer): RequestInit {
+async function signed({ body: form }: { body: FormData }): Promise<RequestInit> {
+  const encoded = new Response(form);
+  const body = Buffer.from(await encoded.arrayBuffer());
   const now = new Date();
   const headers = {
+    "content-type": encoded.headers.get("content-type") ?? "",
     "webhook-id": "bench",
     "webhook-timestamp": String(Math.floor(now.getTime() / 1_000)),
     "webhook-signature": new Webhook(VARIABLES.MAZDA_WEBHOOK_SECRET).sign("bench", now, body),
@@ -131,7 +135,7 @@ const ALL: [name: string, expected: string, run: Run][] = [
   ],
   ["25 MB as the body", "posted", uploading(noise, undefined, "kind=other")],
   ["25 MB in a form", "posted", requesting(() => [inForm(noise())], undefined, "kind=other")],
-  ["25 MB, signed", "posted", requesting(() => [signed(noise())], undefined, "kind=other")],
+  ["25 MB, signed", "posted", requesting(async (entity) => [await signed(inForm(noise(), { entity, kind: "other" }))])],
   ["25 MB of prose", "failed", uploading(() => repeated(PROSE, LARGEST))],
   ["25 MB of HTML", "failed", uploading(() => `<html><body>${repeated(`<p>${PROSE}</p>`, NEARLY)}`)],
   ["A PDF of 25 MB", "posted", uploading(() => pdf(NEARLY))],

@@ -27,7 +27,7 @@ function addedOnArrival(headers: Header[]): Header[] {
 }
 
 function passesFor(domain: string, results: string): boolean {
-  if (results.length > MAX_RESULTS_LENGTH || results.includes("dmarc=fail")) return false;
+  if (results.includes("dmarc=fail")) return false;
   const verdicts = results
     .replace(COMMENT_OR_QUOTED, "")
     .split(";")
@@ -46,6 +46,7 @@ function passesFor(domain: string, results: string): boolean {
 export function isAuthenticated(headers: Header[], from: string): boolean {
   const results = valuesOf(addedOnArrival(headers), ...RESULTS);
   const cloudflares = results.filter((each) => BY_CLOUDFLARE.test(each));
+  if (cloudflares.join("").length > MAX_RESULTS_LENGTH) return false;
   const domain = from.slice(from.lastIndexOf("@") + 1);
   return BY_CLOUDFLARE.test(results[0] ?? "") && cloudflares.every((each) => passesFor(domain, each));
 }
