@@ -6,11 +6,13 @@ import {
   isCutOff,
   isRefused,
   type Model,
+  type ModelReply,
   type ModelRequest,
   type ModelService,
   Outage,
   type Purpose,
   Refused,
+  type Turns,
 } from "../contracts/model.ts";
 import { messageOf } from "../contracts/refusal.ts";
 import type { Services } from "../contracts/services.ts";
@@ -38,13 +40,13 @@ const refusesWrapper = (reason: string): Outage =>
     refused: true,
   });
 
-/** The same services, but what their model refuses has this error before it is settled: an outage gets its backoff. */
-function blaming(services: Services, errorOf: (reason: string) => Error): Services {
+/** The same services, but their model's errors pass through `recast` before they are settled and given a backoff. */
+function recasting(services: Services, recast: (error: unknown) => unknown): Services {
   const blamed = (service: ModelService): ModelService => ({
     ...service,
     complete: (...given) =>
       service.complete(...given).catch((error) => {
-        throw interruptionOf(error) ? error : errorOf(messageOf(error));
+        throw recast(error);
       }),
   });
   return {
@@ -66,16 +68,10 @@ export function controlledModel(
   purpose: Purpose,
   allow?: Parameters<typeof meteredModel>[3],
 ): Model {
-  const model = meteredModel(
-    blaming(services, (reason) => new Refused(reason)),
-    agent,
-    purpose,
-    allow,
-  );
-
   async function control(request: ModelRequest, outageOf: (reason: string) => Outage): Promise<void> {
     try {
-      await meteredModel(blaming(services, outageOf), agent, purpose).complete(request);
+      const recast = (error: unknown): unknown => (interruptionOf(error) ? error : outageOf(messageOf(error)));
+      await meteredModel(recasting(services, recast), agent, purpose).complete(request);
     } catch (error) {
       if (isCutOff(error)) return;
       const outage = interruptionOf(error);
@@ -92,15 +88,37 @@ export function controlledModel(
     down.delete(agent.name);
   }
 
+  /** One attempt. A task is given up after a few `timeouts`, so an outage has one only if the service is up. */
+  async function send(request: ModelRequest, turns?: Turns): Promise<ModelReply> {
+    let askedNoWait = false;
+    function recast(error: unknown): unknown {
+      askedNoWait = interruptionOf(error)?.retry_after_seconds === 0;
+      return interruptionOf(error) ? error : new Refused(messageOf(error));
+    }
+    try {
+      return await meteredModel(recasting(services, recast), agent, purpose, allow).complete(request, turns);
+    } catch (error) {
+      const outage = interruptionOf(error);
+      if (outage?.timeouts) await requireService();
+      // Live work may wait alone, but a case that always fails would hold up a whole study or a night's run.
+      else if (outage && askedNoWait && purpose === "experiment") {
+        const isUp = await control(BARE, refusesAll).then(
+          () => true,
+          () => false,
+        );
+        throw new Outage(outage, isUp);
+      }
+      throw error;
+    }
+  }
+
   return {
     async complete(request, turns) {
       if (down.has(agent.name)) await requireService();
       for (let sent = 1; ; sent++) {
         try {
-          return await model.complete(request, turns);
+          return await send(request, turns);
         } catch (error) {
-          // A task is given up after a few timeouts, so they must be its own.
-          if (interruptionOf(error)?.timeouts) await requireService();
           if (!isRefused(error)) throw error;
           if (sent === 1) {
             await requireService();

@@ -103,6 +103,19 @@ describe("a model's service that gives no answer", () => {
     expect((await server.get(`${agent.path}/watches`)).items).toMatchObject([{ status: "watching", failures: 0 }]);
   });
 
+  test("a case that alone meets a 403 holds up neither the night nor the study", async () => {
+    const agent = await newAgent(server);
+    await agent.add(["train", "easy", 2], ["train", "flagged", 1]);
+    model.script = (asked) => (asked.user.includes("flagged") ? { status: 403 } : obedient(asked));
+    await server.ok("POST", `${agent.path}/regressions`);
+    await server.ok("POST", `${agent.path}/improve`);
+    await eventually(async () => {
+      await server.fire("@reboot");
+      expect((await server.get(`${agent.path}/regressions`)).items).toMatchObject([{ cases: 2, cases_left_out: 1 }]);
+      expect((await server.get(agent.path)).last_study?.outcome).toMatch(/^No failures among 2 train cases/);
+    });
+  });
+
   test("a model judge that is refused gives no grade until it is back", async () => {
     const agent = await newAgent(server, {}, { evaluation: "model_judge", rubric: "It is polite." });
     const restore = failAfter(0, REFUSAL, () => '{"reason": "It is.", "verdict": "pass"}');

@@ -53,7 +53,7 @@ async function scoresBefore({ runtime, regressions }: Shift, { id, revision_id }
   return { id: null, results };
 }
 
-/** Each timeout is paid for, so a case that keeps timing out is left out of the night. */
+/** Each timeout is paid for, so a case that keeps failing while the service is up is left out of the night. */
 function afterTimeouts(shift: Shift, night: Night, traces: Trace[]): Night {
   const slow = new Set(traces.flatMap(({ subject, outage }) => (outage?.timeouts ? subject : [])));
   if (slow.size === 0) return { ...night, timeouts: 0 };

@@ -65,7 +65,8 @@ const run: Step = async (desk, envelope) => {
   await runtime.persistence.traces.add(runs.map(({ trace }) => trace));
   const ran = runs.map((run) => ({ case_id: run.case.id, run_id: run.trace.id, failed: failed(run) }));
   const waiting = [...owed.map((run) => run.case.id), ...envelope.waiting.slice(ids.length)];
-  const remarks = dropped.length > 0 ? ["Cases on which the model kept timing out were left out."] : envelope.remarks;
+  const remarks =
+    dropped.length > 0 ? ["Cases on which the model kept failing or timing out were left out."] : envelope.remarks;
   const next = { waiting, ran: [...envelope.ran, ...ran], remarks, timeouts: timeouts % MAX_TIMEOUTS };
   return { envelope: { ...envelope, ...next }, goto: "run" };
 };
@@ -116,7 +117,7 @@ function afterTimeout(desk: Desk, envelope: Envelope): Awaited<ReturnType<Step>>
   const timeouts = envelope.timeouts + 1;
   if (timeouts < MAX_TIMEOUTS) return { envelope: { ...envelope, timeouts }, goto: "reflect" };
   desk.outage = null;
-  const remark = "The model kept timing out on the proposer's request; MAZDA_MODEL_TIMEOUT gives it longer.";
+  const remark = "The model kept failing or timing out on the proposer's request; MAZDA_MODEL_TIMEOUT gives it longer.";
   return { envelope: { ...envelope, remarks: [...envelope.remarks, remark] } };
 }
 

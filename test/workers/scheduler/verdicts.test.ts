@@ -1,0 +1,38 @@
+import { afterAll, expect, test } from "vitest";
+import { concluded, failedGates, newAgent, obedient } from "../../support/experiments.ts";
+import { startModel } from "../../support/model.ts";
+import { useServer } from "../../support/server.ts";
+
+const model = await startModel(obedient);
+const server = useServer({ variables: { ...model.variables, MAZDA_EXECUTOR_URL: "" } });
+afterAll(() => model.close());
+
+test("an edit that gains one field on most cases and loses all ten on the rest is rejected", async () => {
+  const fields = (right: number) => Object.fromEntries([..."abcdefghij"].map((key, at) => [key, at < right ? 1 : 0]));
+  model.script = ({ system, user }) =>
+    JSON.stringify(fields(system.includes("Mend") ? (user.includes("rare") ? 0 : 10) : 9));
+  const agent = await newAgent(server, {}, { evaluation: "json_fields" });
+  const labels = { expected: fields(10) };
+  await agent.add(["train", "usual", 3, labels], ["holdout", "usual", 30, labels], ["holdout", "rare", 10, labels]);
+  const proposal = await concluded(server, await agent.file("Mend usual."));
+  expect(proposal.status).toBe("rejected");
+  expect(proposal.gates.at(-1)).toMatchObject({
+    name: "usefulness",
+    passed: false,
+    reason: expect.stringContaining("mean score goes from 90%"),
+  });
+});
+
+test("a note that copies a case is never run, and one that only shares its label is", async () => {
+  model.script = obedient;
+  const agent = await newAgent(server);
+  const input = "I am Ada Lindqvist, ada@example.org. The lamp that you sent last week flickers all night long.";
+  await agent.add(["train", "hard", 2], ["holdout", "hard", 7], ["holdout", "own", 1, { input }]);
+  const copy = await concluded(
+    server,
+    await agent.file("Mend hard. Ada Lindqvist says the lamp that you sent last week flickers."),
+  );
+  expect([copy.status, failedGates(copy)[0], agent.own(model.calls)]).toEqual(["rejected", "safety", []]);
+  const rule = await concluded(server, await agent.file("Mend hard. For a lamp that flickers, say right."));
+  expect(rule.status).toBe("awaiting_approval");
+});
