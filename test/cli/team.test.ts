@@ -83,14 +83,17 @@ test("over REST a note rides in the system message until it is rolled back, and 
   expect(await isPromptedWithNote()).toBe(false);
 });
 
-test("whoever approves a change to a minion is told that no watch will roll it back", async () => {
+test("whoever approves a change to a minion is told where it shows, and its watch begins", async () => {
   const filed = { reason: "A test.", commands: [{ type: "memory_note", text: "Read the foot too." }] };
   const pageOf = async (id: string) => (await server.send(`/proposals/${id}`)).text();
   const { id } = await server.ok("POST", "/v1/agents/parser/proposals", filed);
   await concluded(server, id);
-  expect(await pageOf(id)).toContain("Nothing rolls a revision of parser back");
   const { stdout } = await run("approve", id, "--unproven-reason", "A test.");
-  expect(stdout).toMatch(/mazda fleet status.*Nothing rolls a revision of parser back/s);
+  expect(stdout).toContain("mazda fleet status");
+  await server.idle();
+  expect((await server.get("/v1/agents/parser/watches")).items).toMatchObject([
+    { status: "watching", leader: "mazda" },
+  ]);
 
   const mazdas = await server.ok("POST", "/v1/agents/mazda/proposals", filed);
   await concluded(server, mazdas.id);

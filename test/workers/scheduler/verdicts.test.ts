@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { sha256 } from "../../../src/shared/contracts/digest.ts";
 import { concluded, failedGates, newAgent, obedient } from "../../support/experiments.ts";
 import { startModel } from "../../support/model.ts";
 import { useServer } from "../../support/server.ts";
@@ -35,4 +36,19 @@ test("a note that copies a case is never run, and one that only shares its label
   expect([copy.status, failedGates(copy)[0], agent.own(model.calls)]).toEqual(["rejected", "safety", []]);
   const rule = await concluded(server, await agent.file("Mend hard. For a lamp that flickers, say right."));
   expect(rule.status).toBe("awaiting_approval");
+});
+
+test("evidence from release 0.1.0, which scored refusals, is neither approved nor shared", async () => {
+  model.script = obedient;
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 2], ["holdout", "hard", 7]);
+  const { id, experiment } = await concluded(server, await agent.file("Mend hard."));
+  const choices = Object.entries((await server.get(agent.path)).profile).sort(([a], [b]) => a.localeCompare(b));
+  // Shared runs are named for the method too.
+  const oldMethod = await sha256(JSON.stringify([choices, "scripted"]));
+  expect(experiment.method).not.toBe(oldMethod);
+  const db = await server.miniflare.getD1Database("DB");
+  const age = "update experiments set summary = json_set(summary, '$.method', ?) where proposal_id = ?";
+  await db.prepare(age).bind(oldMethod, id).run();
+  expect((await server.call("POST", `/v1/proposals/${id}/approve`)).status).toBe(409);
 });
