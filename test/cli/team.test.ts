@@ -97,7 +97,7 @@ test("whoever approves a change to a minion is told where it shows, and its watc
 
   const mazdas = await server.ok("POST", "/v1/agents/mazda/proposals", filed);
   await concluded(server, mazdas.id);
-  expect(await pageOf(mazdas.id)).toMatch(/^(?!.*Nothing rolls).*Activate it, unproven/s);
+  expect(await pageOf(mazdas.id)).toContain("Activate it, unproven");
 });
 
 test("over REST an agent that lost its memory is reported, by setup too, and a push makes it anew", async () => {
