@@ -78,6 +78,7 @@ function numbersIn(words: string, cited: Fact[]): string[] {
 function misdated(text: string, facts: Map<string, Fact>): string[] {
   return text
     .split("\n")
+    .filter((line) => line.includes("[["))
     .flatMap(sentencesOf)
     .filter((sentence) => {
       const figures = [...sentence.matchAll(REFERENCE)]
