@@ -55,6 +55,23 @@ test.each([
     800,
   ],
   [
+    "in the HTML alone",
+    "Twine",
+    `Content-Type: multipart/alternative; boundary=a\n\n--a\n${plain("This message needs HTML.")}\n--a\n` +
+      "Content-Type: text/html\n\n<h1>Heron Hardware</h1><p>2025-03-17</p><p>Twine $6.00</p><p>Total $6.00</p>\n--a--",
+    "Heron Hardware",
+    "2025-03-17",
+    600,
+  ],
+  [
+    "with a rule of two dashes",
+    "Ink",
+    plain("Osprey Print\n2025-03-12\nInk $7.00\n--\nTotal $7.00"),
+    "Osprey Print",
+    "2025-03-12",
+    700,
+  ],
+  [
     "forwarded with a note",
     "WG: Your receipt",
     plain(`For the garden\n\nPat\n\n${FORWARD}${receiptText("Orchard Feed", "2025-03-14", "31.00")}`),
@@ -75,6 +92,14 @@ test.each([
   "And May?\n\nOn 3 Mar 2025, Books wrote:\n> Total: $190.57",
 ])("a question about money is no document: %j", async (text) => {
   expect(await post("Spending", plain(text))).toMatchObject({ documents: [], left_out: [] });
+});
+
+test("a program's receipt is filed though it asks how things went", async () => {
+  const sent = await post(
+    "How was your trip?\nAuto-Submitted: auto-generated",
+    plain(receiptText("Tern Cabs", "2025-03-11", "14.00")),
+  );
+  expect(sent).toMatchObject({ message_id: null, documents: [{ fields: { total_cents: 1400 } }] });
 });
 
 test("a small picture is read where it is all that a message has, sent or uploaded", async () => {

@@ -21,15 +21,18 @@ const linesOf = (text: string): string[] =>
     .filter(Boolean);
 
 /** A question about money must not become an expense, so the sender's own text is a receipt only if nothing asks first. */
-export function bodyKind({
-  subject,
-  written,
-  forwarded,
-}: Pick<Mail, "subject" | "written" | "forwarded">): Mail["body"] {
+export function bodyKind(
+  { subject, written, forwarded, origin }: Pick<Mail, "subject" | "written" | "forwarded" | "origin">,
+  signature: string,
+): Mail["body"] {
   const [own, passedOn] = [linesOf(written), linesOf(forwarded)];
   if (totalAt(passedOn) >= 0) return "receipt";
-  const total = totalAt(own);
-  const asks = [subject, ...(total < 0 ? own : own.slice(0, total))].some((line) => line.includes("?"));
+  // A receipt may be pasted below a signature, or have a rule of two dashes in it.
+  const whole = [...own, ...linesOf(signature)];
+  const total = totalAt(whole);
+  // A program's "Need help?" asks nothing, and would get no answer.
+  const asks =
+    origin === "person" && [subject, ...(total < 0 ? own : whole.slice(0, total))].some((line) => line.includes("?"));
   if (total >= 0) return asks ? "priced" : "receipt";
   return isPriced(passedOn) || (isPriced(own) && !asks) ? "priced" : "other";
 }

@@ -3,7 +3,7 @@ import PostalMime, { type Attachment, type Email } from "postal-mime";
 import type { Mail, MailFile } from "../../contracts/channels.ts";
 import { Refusal } from "../../contracts/refusal.ts";
 import { convertible } from "../extract/html.ts";
-import { bytesOf, LOGO_NAME, MIN_PHOTO_BYTES } from "../extract/message.ts";
+import { bytesOf, isPriced, LOGO_NAME, MIN_PHOTO_BYTES } from "../extract/message.ts";
 import { isAuthenticated } from "./authentication.ts";
 import { bodyKind } from "./body.ts";
 import { messageIds, originOf, valuesOf } from "./headers.ts";
@@ -17,8 +17,7 @@ const MAX_SUBJECT_LENGTH = 200;
 const MAX_LOGO_BYTES = 200_000;
 const NOT_PAPERWORK = /pkcs7-signature|pgp-(?:signature|keys)|vcard|text\/calendar|application\/ics/;
 
-function textOf({ text, html = "" }: Email): string {
-  if (text?.trim()) return text.slice(0, MAX_BODY_LENGTH);
+function shownText(html: string): string {
   return convert(convertible(html.slice(0, MAX_BODY_LENGTH)), {
     wordwrap: false,
     limits: { maxDepth: MAX_HTML_DEPTH },
@@ -30,6 +29,14 @@ function textOf({ text, html = "" }: Email): string {
       ...["img", "hr", ".gmail_signature", "#Signature"].map((selector) => ({ selector, format: "skip" })),
     ],
   });
+}
+
+/** A shop's plain part often says only to look at the HTML. */
+function textOf({ text = "", html = "" }: Email): string {
+  const plain = text.slice(0, MAX_BODY_LENGTH);
+  if (isPriced([plain])) return plain;
+  const shown = shownText(html);
+  return plain.trim() && !isPriced([shown]) ? plain : shown;
 }
 
 /** A phone puts its photo in the body too, so being there does not make a picture a logo. */
@@ -61,9 +68,10 @@ export async function readMail(raw: Uint8Array): Promise<Mail> {
   const { headers } = email;
   const from = (valuesOf(headers, "from").length === 1 && email.from?.address?.toLowerCase()) || null;
   const subject = oneLine(email.subject ?? "", MAX_SUBJECT_LENGTH);
-  const { written, history, isForward } = trimMail(textOf(email));
+  const { written, signature, history, isForward } = trimMail(textOf(email));
   const forwarded = isForward || /^fwd?:/i.test(subject) ? history : "";
   const parts = email.attachments.filter(({ mimeType }) => !NOT_PAPERWORK.test(mimeType));
+  const origin = originOf(headers, from);
   return {
     from,
     subject,
@@ -71,8 +79,8 @@ export async function readMail(raw: Uint8Array): Promise<Mail> {
     references: messageIds(email.references || email.inReplyTo),
     written,
     forwarded,
-    body: bodyKind({ subject, written, forwarded }),
-    origin: originOf(headers, from),
+    body: bodyKind({ subject, written, forwarded, origin }, signature),
+    origin,
     authenticated: from !== null && isAuthenticated(headers, from),
     attachments: parts.filter((part) => !mayBeLogo(part)).map(fileOf),
     ornaments: parts

@@ -32,10 +32,7 @@ function unquoted(lines: string[]): string[] {
 }
 
 function unsigned(lines: string[]): string[] {
-  const dashes = lines.findIndex((line) => mark(line) === "--");
-  const body = (dashes < 0 ? lines : lines.slice(0, dashes)).filter(
-    (line) => !DEVICE.test(mark(line)) && !/^_{10,}$/.test(mark(line)),
-  );
+  const body = lines.filter((line) => !DEVICE.test(mark(line)) && !/^_{10,}$/.test(mark(line)));
   const closing = body.findLastIndex((line) => CLOSING.test(mark(line)));
   const below = body.slice(closing + 1).filter((line) => line.trim());
   // A postscript, a question or an amount under the closing is still part of the message.
@@ -44,15 +41,17 @@ function unsigned(lines: string[]): string[] {
   return closing >= 0 && below.length <= MAX_SIGNATURE_LINES && below.every(isName) ? body.slice(0, closing) : body;
 }
 
-/** Parts what the sender wrote from the messages under it. */
-export function trimMail(text: string): { written: string; history: string; isForward: boolean } {
+/** Parts what the sender wrote from the messages under it. `signature` is what stands between them, under a `--`. */
+export function trimMail(text: string): { written: string; signature: string; history: string; isForward: boolean } {
   const lines = text.split(/\r?\n/);
   const found = lines.findIndex((_, at) => beginsHistory(lines, at));
   const end = found < 0 ? lines.length : found;
+  const own = unquoted(lines.slice(0, end));
+  const dashes = own.findIndex((line) => mark(line) === "--");
+  const signed = dashes < 0 ? own.length : dashes;
   return {
-    written: unsigned(unquoted(lines.slice(0, end)))
-      .join("\n")
-      .trim(),
+    written: unsigned(own.slice(0, signed)).join("\n").trim(),
+    signature: own.slice(signed + 1).join("\n"),
     history: lines.slice(end).join("\n").trim(),
     isForward: /forwarded/i.test(mark(lines[end])),
   };
