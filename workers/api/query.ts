@@ -19,7 +19,7 @@ export function forgetEntity(key: string): void {
   trustedUntil.delete(key);
 }
 
-async function requireEntity(c: Context<Api>, given: string | undefined): Promise<void> {
+export async function requireEntity(c: Context<Api>, given: string | undefined): Promise<void> {
   const { entity } = parsed(EntityQuery, { entity: given || undefined });
   if (entity === DEFAULT_ENTITY || Date.now() < (trustedUntil.get(entity) ?? 0)) return;
   const known = await c.var.services.entities.list();
@@ -79,6 +79,8 @@ export async function sentWithOptions<Schema extends z.ZodObject>(
   refuseUnsignedQuery(c, fields);
   const { name, ...others } = fields;
   refuseUnknown("form field", Object.keys(others), schema);
+  const entities = [fields.entity, c.req.query("entity")].flatMap((each) => each?.toLowerCase() || []);
+  if (new Set(entities).size > 1) throw new Refusal(422, "The form names one entity, and the query another.");
   const given = { ...fields, ...c.req.query() };
   await requireEntity(c, given.entity);
   return { ...parsed(schema, given), bytes };

@@ -60,9 +60,22 @@ test.each(["/v1/documents", "/v1/imports", "/v1/verify"])(
       return data;
     };
     expect((await bare("POST", path, form("entity", "chruch"))).status).toBe(404);
-    expect(await bare("POST", path, form("entiy", "church"))).toMatchObject({ status: 422, detail: /entiy/ });
+    expect(await bare("POST", path, form("entiy", "church"))).toMatchObject({
+      status: 422,
+      detail: expect.stringContaining("entiy"),
+    });
+    expect((await bare("POST", `${path}?entity=default`, form("entity", "church"))).status).toBe(422);
   },
 );
+
+test("a run's input names books that exist, in any letter case, and is read with their vendors", async () => {
+  const runs = "/v1/agents/mazda/runs";
+  const text = receiptText("Elm Cafe", "2025-03-15", "9.00");
+  await server.ok("POST", "/v1/vendors?entity=church", { name: "Elm Cafe", category: "rent" });
+  expect((await bare("POST", runs, JSON.stringify({ input: { text, entity: "chruch" } }))).status).toBe(404);
+  const { output } = await server.ok("POST", runs, { input: { text, entity: "Church" } });
+  expect(JSON.stringify(output)).toContain("rent");
+});
 
 test("every list takes a limit", async () => {
   const { paths } = await server.get("/openapi.json");

@@ -10,6 +10,7 @@ import { correctRun } from "../../../src/shared/loop/cases.ts";
 import { notStored } from "../../../src/shared/loop/retention.ts";
 import { submitRun } from "../../../src/shared/loop/runs.ts";
 import { createRuntime } from "../../../src/shared/runtime.ts";
+import { requireEntity } from "../query.ts";
 import { IdParam, jsonBody, jsonReply, refusals, router } from "../router.ts";
 import { AgentParam, runtimeOf } from "./agents.ts";
 
@@ -80,7 +81,11 @@ runs.openapi(
     },
   },
   async (c) => {
-    const trace = await submitRun(await runtimeOf(c), c.req.valid("json"));
+    const [runtime, request] = [await runtimeOf(c), c.req.valid("json")];
+    // An agent with no `parseInput` takes any JSON, and its `entity` may mean anything.
+    const { entity } = Object(runtime.package.parseInput && request.input);
+    if (typeof entity === "string") await requireEntity(c, entity);
+    const trace = await submitRun(runtime, request);
     const { id, outage } = trace;
     return outage ? c.json({ id, status: "waiting" as const, reason: outage.reason }, 202) : c.json(toRun(trace), 200);
   },

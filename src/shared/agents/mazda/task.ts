@@ -20,7 +20,7 @@ export type Photograph = z.infer<typeof Photograph>;
 export const ReceiptTask = z.preprocess(
   (input) => (typeof input === "string" ? { text: input } : input),
   ReceiptInput.extend({
-    entity: z.string().default(DEFAULT_ENTITY),
+    entity: z.string().toLowerCase().default(DEFAULT_ENTITY),
     kind: z.enum(["receipt", "invoice"]).default("receipt"),
     picture: Photograph.optional(),
   }),
