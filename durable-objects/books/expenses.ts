@@ -111,6 +111,11 @@ const OF_CATEGORY = `seq in (with wanted (key) as (select ?)
 const searchFor = (text: string): string =>
   (text.match(/[\p{L}\p{N}]+/gu) ?? [""]).map((word) => `"${word}"*`).join(" ");
 
+/** The cursor holds the date itself: if it were looked up, an edit of that one expense would move the whole next page. */
+const cursorAt = ({ date, seq }: ExpenseRow): string => `${date.replaceAll("-", "")}${seq}`;
+const placeOf = (cursor: string): string =>
+  JSON.stringify([`${cursor.slice(0, 4)}-${cursor.slice(4, 6)}-${cursor.slice(6, 8)}`, Number(cursor.slice(8))]);
+
 export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense> {
   const { limit, cursor, status, month, q, vendor_key, category, voided, order } = query;
   const filters = Object.entries({
@@ -119,7 +124,7 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
       ? {
           "date > ?": month,
           "date < ? || '-99'": month,
-          "(date, seq) < (select date, seq from expenses where seq = ?)": cursor && Number(cursor),
+          "(date, seq) < (select value ->> 0, value ->> 1 from (select ? as value))": cursor && placeOf(cursor),
         }
       : { "substr(date, 1, 7) = ?": month, "seq > ?": Number(cursor ?? 0) }),
     "vendor_key = ?": vendor_key,
@@ -137,8 +142,12 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
       limit + 1,
     )
     .toArray();
-  const page = toPage(rows, limit, (row) => row);
-  return { ...page, items: withTheirLines(sql, page.items, { evidence: true }).flat() };
+  const { items, next_cursor } = toPage(rows, limit, (row) => row);
+  const last = items.at(-1);
+  return {
+    items: withTheirLines(sql, items, { evidence: true }).flat(),
+    next_cursor: order && next_cursor && last ? cursorAt(last) : next_cursor,
+  };
 }
 
 /** Each expense, followed by its lines. Without `evidence`, which is most of the work, they show no document or payment. */

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type { ImportOptions, ImportRow } from "../../../src/shared/contracts/exchange.ts";
 import { Refusal } from "../../../src/shared/contracts/refusal.ts";
-import { resemblances, type TableRow } from "../../../src/shared/finance/exchange/corrections.ts";
+import { likenesses, resemblances, type TableRow } from "../../../src/shared/finance/exchange/corrections.ts";
 import { formatCents } from "../../../src/shared/finance/money.ts";
 import { jsonBatches } from "../bulk.ts";
 import type { Change } from "../change.ts";
@@ -29,6 +29,10 @@ export interface Identity {
 const EARLIER = `select imported_rows.*, expense_id, voided from imported_rows
   cross join evidence on evidence.id = 'entry:' || entry_id cross join expenses on expenses.id = expense_id`;
 
+/** If every row must be alike, one row of each table is enough to rule most out: the first of ours, and of theirs. */
+const SAMPLES = `select *, null from imported_rows where date = ? or amount_cents = ?
+  union all select *, min(line) from imported_rows group by table_id`;
+
 /** A key from what the row says and how many like it came before: the same on every import, and twins stay two. */
 function withKeys(rows: ImportRow[]): Keyed[] {
   const seen = new Map<string, number>();
@@ -42,23 +46,20 @@ function withKeys(rows: ImportRow[]): Keyed[] {
   });
 }
 
-/** The tables that share a row with this one. A table of one row can share none with its correction. */
+/** The tables that share a row with this one, and those that it may correct in every row, or whose every row it may. */
 function tablesLike(sql: SqlStorage, rows: Keyed[]): Earlier[] {
-  const ids = (query: string, ...values: string[]): string[] =>
-    [...sql.exec(query, ...values).raw()].flat().map(String);
-  const tables = new Set([
-    ...[...jsonBatches(rows.map(({ row_key }) => row_key))].flatMap((keys) =>
-      ids("select distinct table_id from json_each(?) cross join imported_rows on row_key = value", keys),
-    ),
-    ...[...jsonBatches(new Set(rows.map(({ date }) => date)))].flatMap((dates) =>
-      ids(
-        `select table_id from imported_rows group by table_id
-         having (count(*) = 1 or ${rows.length === 1}) and max(date in (select value from json_each(?)))
-           or count(*) = 1 and ${rows.length === 1}`,
-        dates,
-      ),
-    ),
-  ]);
+  const sharing = [...jsonBatches(rows.map(({ row_key }) => row_key))].flatMap((keys) =>
+    [
+      ...sql.exec("select distinct table_id from json_each(?) cross join imported_rows on row_key = value", keys).raw(),
+    ].flat(),
+  );
+  const tables = new Set(sharing.map(String));
+  const [first] = rows;
+  const samples = first
+    ? sql.exec<typeof importedRows.$inferSelect>(SAMPLES, first.date, first.amount_cents).toArray()
+    : [];
+  const alike = new Set(samples.length > 0 ? rows.flatMap(likenesses) : []);
+  for (const sample of samples) if (likenesses(sample).some((each) => alike.has(each))) tables.add(sample.table_id);
   return [...tables].flatMap((id) => sql.exec<Earlier>(`${EARLIER} where table_id = ? order by line`, id).toArray());
 }
 

@@ -111,3 +111,36 @@ test("an edit in our own export is taken, and an old export takes back no later 
   await books.post(csv.replace("Orchard Feed", "Quillon Farm"));
   expect((await books.expenses())[1]).toMatchObject({ vendor: "Quillon Farm", amount_cents: 1_300 });
 });
+
+test.each([
+  ["one corrected date sent alone", [SEEDS.replace("01-09", "01-10")]],
+  ["only the corrected rows", [SEEDS.replace("12.50", "21.50"), STAMPS.replace("01-20", "01-21")]],
+  ["another currency in every row", [RENT, SEEDS, STAMPS].map((row) => row.replace(",", ",€"))],
+  ["days and months the other way round", [SEEDS.replace("01-09", "09-01")]],
+])("a table that shares no row is asked about if it has %s", async (_, rows) => {
+  const books = newBooks();
+  await books.send([RENT, SEEDS, STAMPS]);
+  expect(await books.send(rows)).toMatchObject({ status: 409 });
+  expect(await books.rows()).toEqual([RENT, SEEDS, STAMPS]);
+});
+
+test("next week's table is added, and so is another that has one row alike by chance", async () => {
+  const books = newBooks();
+  await books.send([RENT, SEEDS]);
+  expect(await books.send([RENT.replace("01-01", "01-08"), SEEDS.replace("01-09", "01-16")])).toMatchObject({
+    added: 2,
+  });
+  expect(await books.send([SEEDS.replace("12.50", "3.00"), STAMPS])).toMatchObject({ added: 2 });
+});
+
+test("a date that is edited between two pages of the newest moves no other expense", async () => {
+  const books = newBooks();
+  await books.send([RENT, SEEDS, STAMPS]);
+  const list = `/v1/expenses?${books.own}&order=newest&limit=2`;
+  const first = await server.get(list);
+  await server.ok("PATCH", `/v1/expenses/${first.items[1].id}?${books.own}`, { date: "2025-03-01" });
+  expect(await server.get(`${list}&cursor=${first.next_cursor}`)).toMatchObject({
+    items: [{ description: "Rent" }],
+    next_cursor: null,
+  });
+});

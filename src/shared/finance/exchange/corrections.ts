@@ -26,6 +26,8 @@ export interface Resemblance<Earlier> {
 
 /** Rows that are further apart than this, and otherwise equal, are taken to recur. */
 const RECURRING_DAYS = 25;
+/** The same for a table of several rows, which may well be one week's. */
+const RECURRING_TABLE_DAYS = 7;
 
 /** Of equal rows, so that the work does not grow with the square of a table. */
 const MOST_COMPARED = 10;
@@ -46,9 +48,16 @@ export function differences(one: TableRow, other: TableRow): Field[] {
 }
 
 /** Two rows share one of these when they differ in one field at most. */
-function likenesses(row: TableRow): string[] {
+export function likenesses(row: TableRow): string[] {
   const values = valuesOf(row);
   return FIELDS.map((blank) => JSON.stringify({ ...values, [blank]: null }));
+}
+
+/** Whether two dates may be one day: a slip of a few days, or the day and the month read the other way round. */
+function mayBeMisdated({ date }: TableRow, earlier: TableRow, withinDays: number): boolean {
+  const [year, month, day] = earlier.date.split("-");
+  const days = Math.abs(Date.parse(date) - Date.parse(earlier.date)) / DAY_MS;
+  return days < withinDays || date === `${year}-${day}-${month}`;
 }
 
 /** For each row, the nearest one above it that both tables have. */
@@ -87,9 +96,8 @@ function compare<Row extends TableRow, Earlier extends EarlierRow>(
     const differing = differences(row, earlier);
     const isRedated = differing.includes("date");
     if (kept.size === 0) {
-      const days = Math.abs(Date.parse(row.date) - Date.parse(earlier.date)) / DAY_MS;
-      const mayBeRedated = rows.length === 1 && table.length === 1 && days < RECURRING_DAYS;
-      return differing.length <= 1 && (!isRedated || mayBeRedated) ? "perhaps" : null;
+      const withinDays = rows.length === 1 ? RECURRING_DAYS : RECURRING_TABLE_DAYS;
+      return differing.length <= 1 && mayBeMisdated(row, earlier, withinDays) ? "perhaps" : null;
     }
     const isInPlace = was.get(earlier) === now.get(row);
     if (idsHold && row.id !== null) {
@@ -117,7 +125,7 @@ function compare<Row extends TableRow, Earlier extends EarlierRow>(
       if (key !== "id " && bucket.length < MOST_COMPARED) index.set(key, [...bucket, earlier]);
     }
   }
-  return rows
+  const pairs = rows
     .filter((row) => !same.has(row))
     .flatMap((row) =>
       [...new Set(keysOf(row, now.get(row)).flatMap((key) => index.get(key) ?? []))].flatMap((earlier) => {
@@ -125,6 +133,11 @@ function compare<Row extends TableRow, Earlier extends EarlierRow>(
         return found ? [[row, { earlier, sure: found === "sure" }] as [Row, Resemblance<Earlier>]] : [];
       }),
     );
+  // Tables that share no row have a few alike by chance. One corrects the other only if all the rows of either are alike.
+  const isWhollyAlike =
+    new Set(pairs.map(([row]) => row)).size === rows.length ||
+    new Set(pairs.map(([, { earlier }]) => earlier)).size === table.length;
+  return kept.size > 0 || isWhollyAlike ? pairs : [];
 }
 
 /**
