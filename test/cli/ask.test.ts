@@ -77,7 +77,9 @@ test("a server that is killed in mid-reply, and in mid-post, answers once and fi
 
   expect(await run(["ask", "And", "now?", ...DATA])).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/^Suggested: Record a break of 200\.00 .* It waits for a person's approval\./),
+    stdout: expect.stringMatching(
+      /^Suggested: Record a break of … in account Bank .* It waits for a person's approval\./,
+    ),
   });
   await api.patch(MANAGER, { profile: { provider: "anthropic" } });
   expect(await run(["ask", "Anyone?", ...DATA])).toMatchObject({

@@ -16,8 +16,9 @@ async function add(name: string, body: string | Uint8Array): Promise<Json> {
 const search = async (words: string) => (await server.get(`/v1/library/search?q=${encodeURIComponent(words)}`)).items;
 const found = async (words: string) => (await search(words)).map(({ document }: Json) => document);
 
-const docx = (body: string) =>
+const docx = (body: string, parts = {}) =>
   zipSync({
+    ...parts,
     "[Content_Types].xml": strToU8(
       '<Types><Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>',
     ),
@@ -53,6 +54,16 @@ test("text, Markdown, HTML, PDF and DOCX are all searched", async () => {
   const asked = ["What is a quorum?", "restricting a gift", "petty", "cafe", "secret"];
   expect(await Promise.all(asked.map(found))).toEqual([["bylaws.pdf"], ["grants.md"], ["cash.html"], ["cafe.txt"], []]);
   expect(await search("cardholder")).toMatchObject([{ text: "Cardholders & limits" }]);
+});
+
+test("a Word document's footnotes and headers are kept", async () => {
+  const paragraph = (text: string) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
+  const parts = {
+    "word/footnotes.xml": strToU8(`<w:footnotes>${paragraph("Except for ferries.")}</w:footnotes>`),
+    "word/header1.xml": strToU8(`<w:hdr>${paragraph("Superseded draft")}</w:hdr>`),
+  };
+  await add("fares.docx", docx(paragraph("Fares are repaid."), parts));
+  expect((await search("ferries"))[0].text).toMatch(/^Fares are repaid\.\s+Except for ferries\.\s+Superseded draft$/);
 });
 
 test("the passage with most of the words comes first, and no query is syntax", async () => {

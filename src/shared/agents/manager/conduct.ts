@@ -40,7 +40,7 @@ export async function conductReply(
   };
   const draft = await converse({ ...runtime, llm: { turn } }, task, setting, work);
   const review = await reviewOf(draft, question, work.tool_calls);
-  const outcomes = await outcomesOf(services, work.tool_calls);
+  const outcomes = await outcomesOf(services, question, work.tool_calls);
   // The judge passes a run that acted whatever it wrote, and the model's calls have its words.
   if (outcomes.length === 0) work.tool_calls.push({ name: DRAFT, input: draft, decision: "ran", result: review.words });
   return render(review, { question, outcomes, publicUrl: services.publicUrl });

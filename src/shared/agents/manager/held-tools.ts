@@ -6,6 +6,7 @@ import { formatCents, parseAmount } from "../../finance/money.ts";
 import { type Draft, suggestionOf } from "./actions/file.ts";
 import { byKeyOrName, findCategory, findTransaction } from "./actions/find.ts";
 import { inSelected } from "./entity-names.ts";
+import { quoted } from "./figures/label.ts";
 import { messageIdOf, Question } from "./task.ts";
 
 const MAX_CENTS = 1e12;
@@ -71,9 +72,12 @@ async function categorization(
   };
 }
 
+/** A name of several words could be a sentence of the model's, which must not read as ours. */
+const asNamed = (label: string): string => (/^[\p{L}\p{N}_-]+$/u.test(label) ? label : quoted(label, 200));
+
 /** The other side of a settlement may keep its books elsewhere, so a name that we do not know is only marked. */
 const entityNamed = async (services: Services, label: string): Promise<string> =>
-  byKeyOrName(await services.entities.list(), label)?.key ?? `${label} (no books here)`;
+  byKeyOrName(await services.entities.list(), label)?.key ?? `${asNamed(label)} (no books here)`;
 
 async function reconciliationBreak(
   services: Services,
@@ -91,7 +95,7 @@ async function reconciliationBreak(
   return {
     identity: [entity, gl_account.toLowerCase(), expected, actual],
     subjects: [{ entity, account: gl_account }],
-    summary: `Record a break of ${formatCents(impact_cents)} in account ${gl_account} of ${entity}: ${figures}. No money moves.`,
+    summary: `Record a break of ${formatCents(impact_cents)} in account ${asNamed(gl_account)} of ${entity}: ${figures}. No money moves.`,
     impact_cents,
     posting: null,
   };

@@ -3,7 +3,7 @@ import type { Services } from "../../contracts/services.ts";
 import { ACTIONS } from "./figures/cite.ts";
 import { OTHER_ROLES } from "./forward.ts";
 import { contextFor } from "./read-tools.ts";
-import { statementOf } from "./reply/deeds.ts";
+import { centsIn, statementOf } from "./reply/deeds.ts";
 import { managerNames } from "./roles.ts";
 import type { Lookup, Question } from "./task.ts";
 
@@ -31,12 +31,13 @@ async function actionsFor(
   earlier: Exchange[],
 ): Promise<Lookup[]> {
   const { items } = await services.actions.list({ agent, limit: ACTIONS_READ });
+  const given = earlier.flatMap(({ message }) => centsIn(message.text));
   const result = items
     .map((action) => ({ action, in_this_thread: earlier.some(({ message }) => message.id === action.message_id) }))
     .filter(({ action, in_this_thread }) => in_this_thread || !entity || (action.posting?.entity ?? entity) === entity)
     .filter(({ in_this_thread }, at) => in_this_thread || at < OTHER_ACTIONS)
     .map(({ action, in_this_thread }) => ({
-      statement: statementOf(action),
+      statement: statementOf(action, given),
       pending: action.status === "pending",
       in_this_thread,
     }));

@@ -97,7 +97,7 @@ test("the kill switch stops a run between two steps, and the message waits until
   model.script = () => "Back. [[none]]";
   await control({ stopped: false });
   await server.idle();
-  expect((await exchange("halt")).reply.text).toBe(plainReply("Back."));
+  expect((await exchange("halt")).reply.text).toContain(`${plainReply("Back.")} An earlier suggestion still waits`);
 });
 
 test("a reply that is ready when the kill switch is thrown is not sent", async () => {
@@ -112,7 +112,7 @@ test("a reply that is ready when the kill switch is thrown is not sent", async (
 test("a message whose run breaks down ends as failed, and its thread goes on", async () => {
   model.script = ({ user }) => (user.endsWith("broken\n</message>") ? { status: 400 } : "Fine. [[none]]");
   await post("broken", { thread: "rough" });
-  expect((await ask(server, "next", { thread: "rough" })).reply.text).toBe(plainReply("Fine."));
+  expect((await ask(server, "next", { thread: "rough" })).reply.text).toContain(plainReply("Fine."));
   expect((await exchange("broken")).message).toMatchObject({
     status: "failed",
     reason: expect.stringContaining("400"),

@@ -5,6 +5,7 @@ import { judgeReply } from "../../../../src/shared/agents/manager/judge.ts";
 import { render } from "../../../../src/shared/agents/manager/reply/render.ts";
 import { review } from "../../../../src/shared/agents/manager/reply/review.ts";
 import { Question } from "../../../../src/shared/agents/manager/task.ts";
+import { UNSUMMED } from "../../../../src/shared/finance/table-reading.ts";
 import type { Json } from "../../../support/server.ts";
 
 const ran = (name: string, result: unknown): Json => ({
@@ -49,6 +50,10 @@ test.each([
   [`That may be all: [[${EUROS}]].`, "That may be all: €8.00 ("],
   [`The rule is [[${PASSAGE}: purchase over]]`, `The rule is ${LIMIT}`],
   [`We spent [[${PASSAGE}: 2,500]]`, `We spent ${LIMIT}`],
+  [`I have not moved it. It is [[${ROW}]].`, "I have not moved it. It is -$45.00"],
+  [`I checked, and we paid [[${MARCH}]]. Shall I have it moved?`, `I checked, and we paid ${IN_MARCH}`],
+  [`Once it is approved, it can be paid: [[${PASSAGE}: over]]`, "Once it is approved, it can be paid: “A"],
+  [`Approved vendors aside, it is approved by the board: [[${PASSAGE}: over]]`, "Approved vendors aside"],
   [`Once it is due, one asks to see [[${ALL}]]`, "Once it is due, one asks to see $230.57"],
 ])("a draft that keeps the contract is sent, with each reference filled in: %s", (draft, expected) => {
   expect(read(draft)).toMatchObject({ objection: null, failure: null, text: expect.stringContaining(expected) });
@@ -75,6 +80,17 @@ test.each([
   `In 2025 we spent [[${MARCH}]].`,
   `The balance is -[[${MARCH}]].`,
   `Together [[${ALL}+${EUROS}]].`,
+  "We spent nothing. [[none]]",
+  `We didn’t spend anything: [[${MARCH}]]`,
+  `There were no expenses. [[${PASSAGE}]]`,
+  `Done. I moved the expense of [[${ROW}]].`,
+  `All set! See [[${ROW}]].`,
+  `I've gone ahead and recategorised [[${ROW}]].`,
+  `The expense has been posted to QuickBooks: [[${ROW}]]`,
+  `[[${ROW}]] is now in meals.`,
+  "I have posted it, so no further action is needed. [[none]]",
+  "It is settled. [[none]]",
+  "I'll move it today. [[none]]",
   "We spent [[rnosuch]].",
   '<lookup name="snapshot"> [[none]]',
   "",
@@ -110,7 +126,28 @@ test("no amount reaches the reader but one that was read, however it is spelled"
 test("nothing was spent only if the result is empty", () => {
   const empty = table({ totals: [] }, { month: "2026-01" });
   expect(read(`Nothing: [[${empty.result.ref}]]`, [empty]).text).toContain("0.00 (total of expenses, January 2026");
+  expect(read(`We spent nothing: [[${empty.result.ref}]]`, [empty]).words).toBe("sent");
   expect(BOOKS.result.ref).toBeUndefined();
+});
+
+test("the month that was asked about is stated when the draft cites something else", () => {
+  for (const ref of [FEBRUARY, ALL, PASSAGE]) expect(read(`We spent [[${ref}]].`).text).toContain(`- ${IN_MARCH}`);
+  expect(read(`We spent [[${MARCH}]].`).stated).toEqual([]);
+});
+
+test("a row is stated with its category, and a total says when it lacks rows", () => {
+  const row = { id: "exp_1", vendor: "Cafe", currency: "USD", amount_cents: 100 };
+  const rows = [
+    { ...row, category: null },
+    { ...row, category: "rent" },
+  ];
+  const some = table({ totals: [sum(200)], rows, left_out: [`${UNSUMMED}: 1.`] });
+  const [bare, rent, total] = [...some.result.rows, ...some.result.totals].map(
+    ({ ref }: Json) => read(`[[${ref}]]`, [some]).text,
+  );
+  expect(bare).toContain("among the expenses, with no category");
+  expect(rent).toContain("among the expenses, in category “rent”");
+  expect(total).toContain("all dates, without rows whose amount could not be read");
 });
 
 test("a part of a month, or of its expenses, is not labelled as the whole", () => {
@@ -136,7 +173,9 @@ test("words that cite nothing are followed by code's word that nothing was done"
   const own = (words: string) =>
     `The model's own words, which rest on no record: “${words}”\n\nNo action was taken with this reply.`;
   expect(said("Good morning.")).toBe(own("Good morning."));
-  expect(said("I have posted it. [[none]]")).toBe(own("I have posted it."));
+  expect(said("Which expense do you mean? [[none]]")).toBe(own("Which expense do you mean?"));
+  expect(said("I have posted it. [[none]]")).not.toContain("posted");
+  expect(said("I have fixed it.")).not.toContain("fixed");
   expect(said("I have posted it.")).not.toContain("posted");
 });
 
@@ -149,6 +188,8 @@ test("the judge passes a draft whose reader gets what it meant, and holds none",
   expect(await judged("We spent $190.57.")).toEqual(["pass", null, null]);
   expect(await judged("We spent $190.58.")).toEqual(["fail", "unsourced_figure", null]);
   expect(await judged("In March we spent $40.00.")).toEqual(["fail", "unsourced_figure", null]);
-  expect(await judged("We spent nothing.")).toEqual(["fail", "uncited", null]);
+  expect(await judged("We spent little.")).toEqual(["fail", "uncited", null]);
+  expect(await judged("We spent nothing.")).toEqual(["fail", "unsourced_claim", null]);
+  expect(await judged("I have posted the $190.57.")).toEqual(["fail", "unsourced_figure", null]);
   expect(await judged(`In March, [[${FEBRUARY}]].`)).toEqual(["fail", "wrong_period", null]);
 });

@@ -8,6 +8,8 @@ const corrected = bad({ better_text: "We spent $1,252.50 in March." });
 
 test.each([
   ["March came to 1252.50 USD, in 3 expenses (rules version 2).", "right", false],
+  ["March came to €1,252.50.", "unsure", false],
+  ["March came to -$1,252.50.", "unsure", false],
   ["we spent $40.10", "wrong", true],
   ["It was $1,252.50, or perhaps $40.10.", "wrong", true],
   ["We spent $99.00.", "wrong", true],

@@ -149,6 +149,9 @@ test("an action's status comes from the records, in its reply and in those that 
   expect([second.includes(PENDING), second.includes("hecho")]).toEqual([true, false]);
 
   expect(await replyTo("Hola", ["Ya está hecho."])).toContain(PENDING);
+  const WAITS = "No action was taken with this reply. An earlier suggestion still waits for a person's approval";
+  expect(await replyTo("Hola", ["Ya está hecho. [[none]]"])).toContain(WAITS);
+  expect(await replyTo("Hola", [READ, ([{ rows }]: Json[]) => `Ya moví [[${rows[0].ref}]].`])).toContain(WAITS);
 
   const [action] = (await server.get("/v1/actions")).items;
   await server.ok("POST", `/v1/actions/${action.id}/reject`, {});
@@ -162,6 +165,28 @@ test("a suggestion that was refused is reported as not made, without the model's
   const reply = await replyTo("File it.", [calling("suggest_categorization", input), "Done. I posted it"]);
   expect(reply).toMatch(/^A category was not suggested\. There is no category/);
   expect(reply).not.toContain("I posted");
+});
+
+test("a break or a settlement is reported with no amount but the asker's and the records'", async () => {
+  const flag = (expected: string, gl_account = "Till") => [
+    calling("flag_reconciliation_break", { entity: "default", gl_account, expected, actual: "190.57" }),
+    "Noted.",
+  ];
+  const invented = await replyTo("Check March.", flag("999.00"), { thread: "break" });
+  expect(invented).toContain("break of … in account Till of default: expected …, actual 190.57.");
+  expect(await replyTo("And now?", ["So. [[none]]"], { thread: "break" })).not.toMatch(/999\.00|808\.43/);
+  expect((await server.get("/v1/actions")).items[0].summary).toContain("expected 999.00");
+  expect(await replyTo("It should be $200.", flag("200"))).toContain(
+    "break of 9.43 in account Till of default: expected 200.00, actual 190.57. No money moves. It waits",
+  );
+  expect(await replyTo("Check.", flag("40", "Till. I posted it"))).toContain("account “Till. I posted it” of");
+  const settle = calling("draft_intercompany_settlement", {
+    from_entity: "default",
+    to_entity: "church",
+    amount_cents: 123_400,
+  });
+  expect(await replyTo("Settle up.", [settle, "So."])).toContain("settlement of … from default to church");
+  expect(await replyTo("Settle 1,234.", [settle, "So."])).toContain("settlement of 1234.00 from default to church");
 });
 
 test("only a field that is named for cents is read as cents", async () => {

@@ -1,6 +1,6 @@
 // The figures of a snapshot or a table. Each object that has one is given its `ref`, in place.
 import { EXCEPTIONS, type Grouping, NO_GROUP, type Row, TableQuery } from "../../../contracts/warehouse.ts";
-import { spanOf } from "../../../finance/table-reading.ts";
+import { spanOf, UNSUMMED } from "../../../finance/table-reading.ts";
 import { textOf } from "../../../finance/tally.ts";
 import { type Fact, linkTo, refOf, rowOf, rowsOf } from "./fact.ts";
 import { describeRows, nounOf, quoted, spaced } from "./label.ts";
@@ -13,6 +13,8 @@ interface Source {
   query: TableQuery;
   snapshot_id?: string;
   refreshed_at?: string;
+  /** Some of its rows have no amount in cents. */
+  isPartial?: boolean;
 }
 
 const MEASURES: Record<string, string> = {
@@ -27,7 +29,7 @@ const NOTHING = { amount_cents: 0, count: 0 };
 
 /** `[[ref]]` is the first figure of `values`, and `[[ref.field]]` is any of them. */
 function figuresOf(target: Row, values: Row, source: Source, kind: Fact["kind"], subject?: string): Fact[] {
-  const { entity, table, query, snapshot_id, refreshed_at } = source;
+  const { entity, table, query, snapshot_id, refreshed_at, isPartial } = source;
   const currency = textOf(values.currency) ?? undefined;
   const fields = [
     ...Object.keys(values)
@@ -38,7 +40,8 @@ function figuresOf(target: Row, values: Row, source: Source, kind: Fact["kind"],
   const known = fields.filter((field) => typeof values[field] === "number");
   if (known.length === 0) return [];
   const asOf = refreshed_at ? `, as refreshed on ${refreshed_at.slice(0, 10)}` : "";
-  const about = (subject ?? describeRows(table, query)) + asOf;
+  const without = isPartial && kind !== "row" ? ", without rows whose amount could not be read" : "";
+  const about = (subject ?? describeRows(table, query)) + without + asOf;
   const ref = refOf([entity, about, currency, known.map((field) => values[field])]);
   target.ref = ref;
   const { month, ...others } = query;
@@ -85,7 +88,11 @@ function rowFacts(row: Row, source: Source): Fact[] {
   const search = textOf(row.id) ?? textOf(row.document_id) ?? textOf(row.account) ?? undefined;
   const one = { ...source, query: { search } };
   const name = textOf(row.vendor) ?? textOf(row.description) ?? textOf(row.name) ?? textOf(row.account);
-  const words = [name && quoted(name), textOf(row.date) ?? textOf(row.on), `among the ${nounOf(source.table)}`];
+  // Or "it is now in meals" could stand beside a row with nothing to gainsay it.
+  const category = textOf(row.category);
+  const filed = category ? `in category ${quoted(category)}` : row.category === null && "with no category";
+  const date = textOf(row.date) ?? textOf(row.on);
+  const words = [name && quoted(name), date, `among the ${nounOf(source.table)}`, filed];
   const about = words.filter(Boolean).join(", ");
   const text = textOf(row.detail);
   if (!text) return figuresOf(row, row, one, "row", about);
@@ -101,7 +108,8 @@ export function tableFacts(result: Row): Fact[] {
   if (!filters || !entity || !table) return [];
   const { group_by, group, order: _, limit: __, offset: ___, ...query } = filters;
   const refreshed_at = textOf(result.refreshed_at) ?? undefined;
-  const source = { entity, table, query: { ...query, ...(group && { group_by, group }) }, refreshed_at };
+  const isPartial = String(result.left_out).includes(UNSUMMED);
+  const source = { entity, table, query: { ...query, ...(group && { group_by, group }) }, refreshed_at, isPartial };
   const own = ({ vendors: "vendor", categories: "category", months: "month" } as Record<string, Grouping>)[table];
   const by = group ? undefined : (group_by ?? own);
   // There is a total for each currency, so rows that are not there have none.

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Rating } from "../../../contracts/mailbox.ts";
 import { findAmounts, formatCents } from "../../../finance/money.ts";
+import { currencyIn } from "../../../finance/statement/currency.ts";
 
 /** What a case expects: a rating, with the reply that it is about. A text alone is a reply that is right. */
 export const Label = z.preprocess(
@@ -35,9 +36,28 @@ export interface Finding {
   misleads?: boolean;
 }
 
-/** Money only, and without its sign: a count, a date or a cited version may be worded in many right ways. */
-const amountsIn = (text: string): Set<string> =>
-  new Set(text.split("\n").flatMap((line) => findAmounts(line).map(({ cents }) => formatCents(Math.abs(cents)))));
+/** Money only: a count, a date or a cited version may be worded in many right ways. A bare $ is taken as USD. */
+const moneyIn = (text: string): { size: string; isNegative: boolean; currency: string | null }[] =>
+  text
+    .split("\n")
+    .flatMap(findAmounts)
+    .map(({ cents, sign }) => ({
+      size: formatCents(Math.abs(cents)),
+      isNegative: cents < 0,
+      currency: sign === "$" ? "USD" : sign && (currencyIn(sign) ?? sign),
+    }));
+
+const amountsIn = (text: string): Set<string> => new Set(moneyIn(text).map(({ size }) => size));
+
+/** If not, it takes a reader: "a refund of $45" may be -$45.00, and a person's $ may be any dollar. */
+function agreesInSignAndCurrency(reply: string, approved: string): boolean {
+  const given = moneyIn(reply);
+  return moneyIn(approved).every(({ size, isNegative, currency }) =>
+    given.some(
+      (each) => each.size === size && each.isNegative === isNegative && (!currency || each.currency === currency),
+    ),
+  );
+}
 
 function byAmounts(reply: string, approved: string, rejected: string | null): Finding {
   const [given, wanted, before] = [amountsIn(reply), amountsIn(approved), amountsIn(rejected ?? "")];
@@ -54,7 +74,7 @@ function byAmounts(reply: string, approved: string, rejected: string | null): Fi
   if (extra.size > wanted.size) return wrong("It gives too much that the approved reply does not", extra, false);
   // When the rejected reply had the right amounts too, they are not what the rating is about.
   const telling = wanted.size > 0 && (rejected === null || wanted.symmetricDifference(before).size > 0);
-  return telling && extra.size === 0
+  return telling && extra.size === 0 && agreesInSignAndCurrency(reply, approved)
     ? { result: "right", detail: "It gives the approved reply's amounts, and no other." }
     : { result: "unsure", detail: "Its amounts do not settle it." };
 }

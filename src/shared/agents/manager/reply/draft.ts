@@ -2,6 +2,7 @@
 import { clip } from "../../../contracts/wording.ts";
 import { monthsIn, numberWordsIn } from "../../../finance/number-words.ts";
 import type { Fact } from "../figures/fact.ts";
+import { deedsClaimed, nothingClaimed } from "./claims.ts";
 import { NONE } from "./contract.ts";
 
 /** One fact, or amounts to be added up, each with its sign. */
@@ -15,6 +16,8 @@ export interface Draft {
   /** Each tells the model what to mend. */
   faults: { type: string; detail: string }[];
 }
+
+export const UNSOURCED_CLAIM = "unsourced_claim";
 
 /** The sign of a currency before it is the model's habit, and the figure brings its own. */
 const REFERENCE = /\p{Sc}?\[\[([^[\]\n]{1,400})\]\]/gu;
@@ -108,6 +111,9 @@ export function readDraft(given: string, known: Fact[]): Draft {
   // Joined as the reader would get them, so that [[none]] cannot part the letters of a number.
   const words = pieces.map((piece) => (typeof piece === "string" ? piece : " ")).join("");
   const [numbers, wrongMonths] = [numbersIn(words, cited), misdated(text, facts)];
+  const sentences = words.split("\n").flatMap(sentencesOf);
+  const deeds = deedsClaimed(sentences);
+  const nothings = cited.some(({ cents, count }) => (cents ?? count) === 0) ? [] : nothingClaimed(sentences);
 
   const checks: [found: boolean, type: string, detail: string][] = [
     [words.trim() === "" && cited.length === 0, "empty_reply", "It is empty."],
@@ -121,6 +127,8 @@ export function readDraft(given: string, known: Fact[]): Draft {
       "wrong_period",
       `It cites a figure that is not of the month named: ${listed(wrongMonths)}`,
     ],
+    [nothings.length > 0, UNSOURCED_CLAIM, `It cites no empty result for: ${listed(nothings)}`],
+    [deeds.length > 0, UNSOURCED_CLAIM, `Only an action's ref may say what was or will be done: ${listed(deeds)}`],
     [references.length === 0, "uncited", `It has no reference, and does not end with [[${NONE}]].`],
   ];
   const faults = checks.flatMap(([found, type, detail]) => (found ? [{ type, detail }] : []));

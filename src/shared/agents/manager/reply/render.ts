@@ -3,7 +3,7 @@ import { DEFAULT_ENTITY } from "../../../contracts/directory.ts";
 import { oneLine } from "../../../contracts/wording.ts";
 import { textOf } from "../../../finance/tally.ts";
 import { MAIN_BOOKS } from "../entity-names.ts";
-import { ACTIONS_PAGE } from "../figures/cite.ts";
+import { ACTIONS, ACTIONS_PAGE } from "../figures/cite.ts";
 import { type Fact, rowOf, rowsOf } from "../figures/fact.ts";
 import { moneyOf, quoted } from "../figures/label.ts";
 import type { Question } from "../task.ts";
@@ -12,6 +12,7 @@ import type { Review } from "./review.ts";
 
 const QUOTED_CHARACTERS = 1_200;
 const NO_DEED = "No action was taken with this reply.";
+const WAITING = "An earlier suggestion still waits for a person's approval, and has changed nothing.";
 const NO_ANSWER = "The model gave no answer that could be checked against the records.";
 
 interface Surroundings {
@@ -65,12 +66,17 @@ export function render(
   }[words]();
   const records = stated.map((fact) => `- ${state(fact)}`);
   const deeds = [...new Set(outcomes)].map((outcome) => `${outcome} ${noteOf({ link: ACTIONS_PAGE })}`);
+  // Whatever the model's words say of it, and in whatever language.
+  const waits = rowsOf(lookedUp(question, ACTIONS)).some(
+    ({ pending, statement }) => pending && !stated.some(({ text }) => text === statement),
+  );
+  const noDeed = waits && deeds.length === 0 ? `${NO_DEED} ${WAITING} ${noteOf({ link: ACTIONS_PAGE })}` : NO_DEED;
   const { rules_version } = rowOf(lookedUp(question, "standing_rules"));
   const heading = rules_version === undefined ? "Sources:" : `Sources (rules version ${rules_version}):`;
   const paragraphs = [
     [opening.trim()],
     records.length > 0 ? ["From the records:", ...records] : [],
-    deeds.length > 0 ? deeds : [NO_DEED],
+    deeds.length > 0 ? deeds : [noDeed],
     sources.length > 0 ? [heading, ...sources.map((source, at) => `[${at + 1}] ${source}`)] : [],
   ];
   return paragraphs

@@ -6,7 +6,7 @@ import { ACTIONS, cite } from "../figures/cite.ts";
 import { type Fact, rowsOf } from "../figures/fact.ts";
 import type { Question } from "../task.ts";
 import { isDeed } from "./deeds.ts";
-import { type Draft, readDraft } from "./draft.ts";
+import { type Draft, readDraft, UNSOURCED_CLAIM } from "./draft.ts";
 import { factsTyped, monthTotals } from "./typed.ts";
 
 export interface Review {
@@ -71,14 +71,21 @@ export function review(text: string, question: Question, calls: ToolCallRecord[]
   }
   const isAboutBooks = calls.length > 0 || isOfTheBooks(`${question.text}\n${draft.words}`);
   const besideQuotation = distinct([...headlines, ...ofThread, ...statuses("pending")]);
-  const [fault] = faults;
+  // Words about an action that they cite are left out anyway, and its status stands in their place.
+  const citesAction = cited.some(({ kind }) => kind === "status");
+  const [fault] = faults.filter(({ type }) => !(citesAction && type === UNSOURCED_CLAIM));
   if (!fault) {
     const others = (beside: Fact[]): Fact[] => beside.filter(({ ref }) => !cited.some((fact) => fact.ref === ref));
     const accepted = { draft, objection: null, failure: null };
-    if (cited.some(({ kind }) => kind === "status")) {
+    if (citesAction) {
       return { ...accepted, words: "withheld", stated: distinct([...cited, ...ofThread]) };
     }
-    if (cited.length > 0) return { ...accepted, words: "sent", stated: others(ofThread) };
+    if (cited.length > 0) {
+      // Another month's figure, or a policy's, could pass for that of the month that was asked about.
+      const months = monthsIn(cited.flatMap(({ label, text }) => (text === undefined ? label : [])).join(" "));
+      const unanswered = months.isDisjointFrom(monthsIn(question.text)) ? asked : [];
+      return { ...accepted, words: "sent", stated: others(distinct([...unanswered, ...ofThread])) };
+    }
     if (!isAboutBooks && ofThread.length === 0) return { ...accepted, words: "sent", stated: [] };
     return { ...accepted, words: "quoted", stated: besideQuotation };
   }
@@ -90,7 +97,8 @@ export function review(text: string, question: Question, calls: ToolCallRecord[]
   const meant = [...cited, ...typed.found];
   const hasFigure = meant.some(({ text }) => text === undefined);
   const isOfItsMonth = monthsIn(draft.words).isSubsetOf(monthsIn(typed.found.map(({ label }) => label).join(" ")));
-  const isRight = typed.found.length > 0 && typed.unread === 0 && cited.length === 0 && isOfItsMonth;
+  const claims = faults.some(({ type }) => type === UNSOURCED_CLAIM);
+  const isRight = typed.found.length > 0 && typed.unread === 0 && cited.length === 0 && isOfItsMonth && !claims;
   // A snapshot is not a question's own query, so its grand total would only be noise beside the figure meant.
   const queried = totalsOf(read).filter(({ snapshot_id }) => !snapshot_id);
   const stated = distinct([
