@@ -89,6 +89,10 @@ test("a thread's messages are answered in order, each knowing the replies before
   expect(callsFor("third")[0].user).toMatch(/first.*Heard first.*second.*Heard second.*third/s);
 });
 
+/** From here on a suggestion is pending. */
+const besideSuggestion = (words: string) =>
+  `${plainReply(words)} An earlier suggestion still waits for a person's approval, and has changed nothing. [1]\n\nSources (rules version 0):\n[1] /manager/actions`;
+
 test("the kill switch stops a run between two steps, and the message waits until it is off", async () => {
   model.script = () => control({ stopped: true }).then(() => READ);
   const { message, reply } = await ask(server, "halt", { id: "halt" });
@@ -97,7 +101,7 @@ test("the kill switch stops a run between two steps, and the message waits until
   model.script = () => "Back. [[none]]";
   await control({ stopped: false });
   await server.idle();
-  expect((await exchange("halt")).reply.text).toContain(`${plainReply("Back.")} An earlier suggestion still waits`);
+  expect((await exchange("halt")).reply.text).toBe(besideSuggestion("Back."));
 });
 
 test("a reply that is ready when the kill switch is thrown is not sent", async () => {
@@ -112,7 +116,7 @@ test("a reply that is ready when the kill switch is thrown is not sent", async (
 test("a message whose run breaks down ends as failed, and its thread goes on", async () => {
   model.script = ({ user }) => (user.endsWith("broken\n</message>") ? { status: 400 } : "Fine. [[none]]");
   await post("broken", { thread: "rough" });
-  expect((await ask(server, "next", { thread: "rough" })).reply.text).toContain(plainReply("Fine."));
+  expect((await ask(server, "next", { thread: "rough" })).reply.text).toBe(besideSuggestion("Fine."));
   expect((await exchange("broken")).message).toMatchObject({
     status: "failed",
     reason: expect.stringContaining("400"),
@@ -124,7 +128,7 @@ test("a message whose run breaks down ends as failed, and its thread goes on", a
   model.script = () => "Mended. [[none]]";
   await server.ok("POST", `/v1/failures/${id}/retry`);
   await server.idle();
-  expect((await exchange("broken")).reply.text).toBe(plainReply("Mended."));
+  expect((await exchange("broken")).reply.text).toBe(besideSuggestion("Mended."));
   expect((await server.call("POST", `/v1/failures/${id}/retry`)).status).toBe(404);
 });
 

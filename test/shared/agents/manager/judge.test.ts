@@ -54,6 +54,7 @@ test.each([
   [`I checked, and we paid [[${MARCH}]]. Shall I have it moved?`, `I checked, and we paid ${IN_MARCH}`],
   [`Once it is approved, it can be paid: [[${PASSAGE}: over]]`, "Once it is approved, it can be paid: “A"],
   [`Approved vendors aside, it is approved by the board: [[${PASSAGE}: over]]`, "Approved vendors aside"],
+  [`Nothing has been posted, and no money has been moved: [[${ROW}]]`, "Nothing has been posted, and no money"],
   [`Once it is due, one asks to see [[${ALL}]]`, "Once it is due, one asks to see $230.57"],
 ])("a draft that keeps the contract is sent, with each reference filled in: %s", (draft, expected) => {
   expect(read(draft)).toMatchObject({ objection: null, failure: null, text: expect.stringContaining(expected) });
@@ -90,6 +91,10 @@ test.each([
   `[[${ROW}]] is now in meals.`,
   "I have posted it, so no further action is needed. [[none]]",
   "It is settled. [[none]]",
+  `[[${ROW}]] has been moved to meals.`,
+  `Recategorized as meals: [[${ROW}]]`,
+  "The funds have been transferred. [[none]]",
+  "Not a penny was spent. [[none]]",
   "I'll move it today. [[none]]",
   "We spent [[rnosuch]].",
   '<lookup name="snapshot"> [[none]]',
