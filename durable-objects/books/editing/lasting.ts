@@ -141,18 +141,24 @@ export interface Rereading {
   finish(): void;
 }
 
-/** Another answer may change a row's date, its sign or its place in the file, but seldom two of them. */
-const likenessesOf = ({ id, date, amount_cents, description }: Evidence): string[] => [
+/** Another answer may change a row's date, its sign, its wording or its place in the file, but seldom two of them. */
+const likenessesOf = ({ id, date, amount_cents, description }: Evidence, mayBeReworded = true): string[] => [
   JSON.stringify([id, description]),
   JSON.stringify([date, amount_cents, description]),
+  ...(mayBeReworded ? [JSON.stringify([id, date, amount_cents])] : []),
 ];
 
-/** Call after the document is withdrawn. */
-export function reread(change: Change, document_id: string): Rereading {
+/** Call after the document is withdrawn. `rows` are those of a statement's new reading. */
+export function reread(change: Change, document_id: string, rows?: Pick<Evidence, "description">[]): Rereading {
   const { sql } = change;
   const aside = dbOf(sql).delete(setAside).where(eq(setAside.document_id, document_id)).returning().all();
   const waiting = new Set(aside);
-  const byLikeness = new Map(aside.flatMap((old) => likenessesOf(old.evidence).map((key) => [key, old] as const)));
+  // A row whose wording is still in the file may have moved, and left its place to another of the same sum.
+  const wordings = new Set(aside.length > 0 ? rows?.map(({ description }) => description) : []);
+  const isReworded = ({ description }: Evidence): boolean => rows !== undefined && !wordings.has(description);
+  const byLikeness = new Map(
+    aside.flatMap((old) => likenessesOf(old.evidence, isReworded(old.evidence)).map((key) => [key, old] as const)),
+  );
   const voided: string[] = [];
   return {
     restore(read) {

@@ -161,9 +161,9 @@ export function postStatement(change: Change, posting: StatementPosting): void {
   if (isPostedAs(sql, document_id, kind) && (!posting.anew || isReworded())) return;
   checkRows(posting.statement.rows);
   withdraw(change, document_id);
-  const earlier = reread(change, document_id);
 
   const rows = readRows(change, statement);
+  const earlier = reread(change, document_id, rows);
   const suspects = placeRows(change, posting, rows);
 
   const openDayFor = firstOpenDays(sql, statement);

@@ -229,6 +229,23 @@ describe("a posted statement that is answered anew", () => {
     expect(await books.booked()).toEqual(["2025-03-15 1150"]);
   });
 
+  test.each([
+    ["dates", { date_order: "DMY" }, "2025-04-03"],
+    ["descriptions", { columns: { description: "Party" } }, "2025-03-04"],
+  ])("keeps what a person set on rows that now have other %s", async (_, answer, date) => {
+    const books = newBooks();
+    await books.set("MDY");
+    const rows = ["03/04/2025,ALDER STORES,-10.00,ORCHARD FEED", "03/05/2025,BROOK FUEL,-20.00,RIVER PRINT"];
+    const statement = await books.send(["Date,Description,Amount,Party", ...rows].join("\n"));
+    const [edited, voided] = await books.expenses();
+    const edit = { category: "meals", description: "Harvest supper", amount_cents: 900 };
+    await books.change("PATCH", `/v1/expenses/${edited.id}`, edit);
+    await books.change("POST", `/v1/expenses/${voided.id}/void`, { reason: "Private." });
+    await books.answer(statement, answer);
+    expect((await now(statement)).transactions).not.toEqual(statement.transactions);
+    expect(await books.expenses()).toMatchObject([{ ...edit, date }]);
+  });
+
   test("takes another currency", async () => {
     const books = newBooks();
     const statement = await books.send(table("03/15/2025,ORCHARD FEED,-10.00"));
