@@ -16,6 +16,8 @@ const Limits = z.strictObject({
   setup_seconds: z.number().positive().max(7_200).default(1_800),
   output_mb: z.number().positive().max(1_024).default(16),
   disk_mb: z.number().positive().default(4_096),
+  memory_mb: z.number().positive().default(4_096),
+  processes: z.int().positive().default(512),
 });
 
 /** Paths are made absolute from the file's own folder. */

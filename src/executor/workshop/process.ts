@@ -2,10 +2,13 @@ import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import type { CommandRun } from "../../shared/contracts/workshop.ts";
 import { MB, sizeOf } from "./disk.ts";
+import { usageOf } from "./usage.ts";
 
 const KEPT_START = 6_000;
 const KEPT_END = 14_000;
 const MEASURE_EVERY_MS = 1_000;
+/** Memory fills faster than a disk does. */
+const WEIGH_EVERY_MS = 250;
 /** A process that left the group may hold the pipes open for ever. */
 const DRAIN_MS = 500;
 
@@ -15,7 +18,7 @@ export interface Launch {
   env: Record<string, string>;
   /** Whether `argv` is bubblewrap's, which reports on descriptor 3. */
   confined: boolean;
-  limits: { seconds: number; output_mb: number; disk_mb: number };
+  limits: { seconds: number; output_mb: number; disk_mb: number; memory_mb: number; processes: number };
   /** The folders that the limit on disk is for. */
   writable: string[];
 }
@@ -74,6 +77,15 @@ export async function runProcess(launch: Launch, signal: AbortSignal): Promise<O
     if ((await sizeOf(writable)) > limits.disk_mb * MB) stop(overDisk(limits.disk_mb));
     else if (!exited) measuring.refresh();
   }
+  async function weigh(): Promise<void> {
+    if (!child.pid) return;
+    const usage = await usageOf(child.pid, limits.processes);
+    if (exited) return;
+    if (usage.processes > limits.processes) stop(`It ran more than ${limits.processes} processes at once.`);
+    else if (usage.bytes > limits.memory_mb * MB) stop(`It took more than ${limits.memory_mb} MB of memory.`);
+    else weighing.refresh();
+  }
+  const weighing = setTimeout(weigh, WEIGH_EVERY_MS);
   const measuring = setTimeout(measure, MEASURE_EVERY_MS);
   const late = setTimeout(stop, limits.seconds * 1_000, `It ran for more than ${limits.seconds} s.`);
   signal.addEventListener("abort", killGroup);
@@ -100,7 +112,7 @@ export async function runProcess(launch: Launch, signal: AbortSignal): Promise<O
   killGroup();
   exited = true;
   const duration_ms = Math.round(performance.now() - began);
-  for (const timer of [late, measuring]) clearTimeout(timer);
+  for (const timer of [late, measuring, weighing]) clearTimeout(timer);
   signal.removeEventListener("abort", killGroup);
   const draining = setTimeout(() => setImmediate(closed.resolve, null), DRAIN_MS);
   await closed.promise.finally(() => clearTimeout(draining));

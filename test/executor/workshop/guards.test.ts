@@ -124,6 +124,17 @@ describe.for(["required", "never"])("with bubblewrap %s", (bubblewrap) => {
     expect(readdirSync(join(clone, "trees"))).toEqual(["patch"]);
   });
 
+  here("a command that takes too much memory, or starts too many processes, is stopped", async () => {
+    const { open, script } = await startWorkshop(
+      { entry: { limits: { memory_mb: 20, processes: 12 } } },
+      { bubblewrap },
+    );
+    await open();
+    expect(await script("(head -c 40000000 /dev/zero; sleep 20) | tail -n 1 | wc -c")).toContain("20 MB of memory");
+    expect(await script("for n in $(seq 20); do sleep 20 & done; wait")).toContain("more than 12 processes");
+    expect(await script("sleep 0.6; echo modest")).not.toContain("Stopped");
+  });
+
   here("a command that runs too long is killed with all that it started", async () => {
     const { open, script, clone } = await startWorkshop({ entry: { limits: { seconds: 1 } } }, { bubblewrap });
     await open();
