@@ -12,6 +12,7 @@ import { warn } from "./output.ts";
 import { documentWaiter, fileSource, type Outcome, outcomeOf, send } from "./upload.ts";
 
 const RETRY_MS = 2_000;
+const LOOK_EVERY_MS = 2_000;
 const UPLOADS_AT_ONCE = 4;
 
 export interface Watching {
@@ -79,7 +80,8 @@ export async function watchFolders(folders: string[], { server, query, quietMs, 
   const ignored = (path: string): boolean =>
     !roots.has(resolve(path)) &&
     (resolve(path) === resolve(server.data) || isJunk(basename(path)) || isUnfinished(basename(path)));
-  const watcher = watch(folders, { ignored });
+  // A network share tells of no file that another machine writes, and a system has only so many watches to give.
+  const watcher = watch(folders, { ignored, usePolling: true, interval: LOOK_EVERY_MS, binaryInterval: LOOK_EVERY_MS });
   watcher.on("add", (file) => take(file).catch(reject));
   watcher.on("change", (file) => take(file).catch(reject));
   watcher.on("error", (error) => warn(`mazda: while watching: ${messageOf(error)}`));

@@ -22,7 +22,15 @@ test("a watched folder is sent once the server is up, in whole files and without
   writeFileSync(join(folder, "old.txt"), "Pike Books\n03/14/2026\nSubtotal 4.00\nTax 0.40\nTotal 4.40");
   writeFileSync(join(folder, "scan.tmp"), "half");
   const args = [join(ROOT, "bin/mazda.js"), "ingest", "--watch", folder, "--settle", "1", "--json"];
-  const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH } });
+  // As on a network share, the system tells of no change.
+  const deaf = join(cwd, "deaf.cjs");
+  writeFileSync(
+    deaf,
+    `require("node:fs").watch = () => Object.assign(new (require("node:events"))(), { close() {} });
+    require("node:module").syncBuiltinESMExports();`,
+  );
+  const env = { PATH: process.env.PATH, NODE_OPTIONS: `--require "${deaf}"` };
+  const child = spawn(process.execPath, args, { cwd, env });
   onTestFinished(() => void child.kill());
   const seen = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].on("data", (text) => (seen[name] += text));
