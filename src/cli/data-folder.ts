@@ -1,9 +1,20 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const DEFAULT_DATA = ".mazda";
 
 export const lockPath = (data: string): string => join(data, "server.lock");
+
+/** The data folder itself may be the user's own, and open to others. So each folder that Mazda keeps in it is closed. */
+export function privateFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  try {
+    chmodSync(path, 0o700);
+  } catch {
+    // Some file systems have no modes. `mazda doctor` says so.
+  }
+  return path;
+}
 
 /** The small files that a server keeps beside its state. */
 type Note = "token" | "server.json" | "crons.json";

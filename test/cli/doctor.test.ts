@@ -87,7 +87,8 @@ test.each([
 
 test("a file in the folder's place, an open folder and a taken port are named", async () => {
   const data = folder("open");
-  chmodSync(data, 0o755);
+  mkdirSync(join(data, "state"));
+  for (const path of [data, join(data, "state")]) chmodSync(path, 0o755);
   writeFileSync(join(data, "file"), "");
   const { port } = await listening(() => expect.unreachable());
   expect((await doctor({}, { data, port })).faults).toEqual(lines(/^warning .*chmod 700/, /^problem Port.*in use/));

@@ -1,4 +1,4 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createApi } from "../../src/cli/api.ts";
@@ -10,11 +10,13 @@ const inData = (name: string) => join(cwd, "books", name);
 
 test("a server has its folder and port to itself, and gives both back however it ends", async () => {
   const npmStart = ["npm", "--no-update-notifier", "--prefix", ROOT, "start", "--"];
+  mkdirSync(inData("state"), { recursive: true, mode: 0o755 });
   const first = await serve(["--port", "0", "--data", "books"], { MAZDA_TOKEN: "" }, npmStart);
   const token = readFileSync(inData("token"), "utf8").trim();
   const api = createApi({ url: first.url.origin, token });
   expect(first.seen.stdout).toContain(token);
   expect(statSync(inData("token")).mode & 0o777).toBe(0o600);
+  for (const name of ["state", "tmp"]) expect(statSync(inData(name)).mode & 0o777, name).toBe(0o700);
   await json(["settings", "--data", "books", "--currency", "eur"]);
 
   const [sameFolder, samePort] = await Promise.all([

@@ -37,8 +37,9 @@ function space(folder: string): Verdict {
 }
 
 function privacy(data: string): Verdict[] {
+  const isOpen = (path: string): boolean => existsSync(path) && (statSync(path).mode & 0o077) !== 0;
   // Windows has no such bits.
-  if (process.platform === "win32" || (statSync(data).mode & 0o077) === 0) return [];
+  if (process.platform === "win32" || ![data, join(data, "state")].every(isOpen)) return [];
   return [warning("Other users of this machine may be able to read the books.", `Run chmod 700 on ${data}.`)];
 }
 

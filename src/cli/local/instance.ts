@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { MiniflareOptions, V4SharedOptions, V4WorkerOptions } from "miniflare";
 import { startExecutor } from "../../executor/server.ts";
+import { privateFolder } from "../data-folder.ts";
 import { ROOT } from "../package.ts";
 import { type BuiltWorker, buildWorkers } from "./build.ts";
 import { watchDisk } from "./disk.ts";
@@ -104,7 +105,7 @@ export async function startInstance({
   cleanUp.defer(reader.close);
   const services = { LOCAL_MAIL: saveMailIn(outbox), LOCAL_READER: reader.fetch, LOCAL_DISK: disk.fetch };
 
-  const state = join(folder, "state");
+  const state = privateFolder(join(folder, "state"));
   migrate(state);
   const shared: V4SharedOptions = {
     ...probes,
@@ -112,7 +113,7 @@ export async function startInstance({
     port,
     cf: false,
     resourcePersistencePath: state,
-    resourceTmpPath: join(folder, "tmp"),
+    resourceTmpPath: privateFolder(join(folder, "tmp")),
     unsafeTriggerHandlers: openHandlers,
   };
   const secret = newToken();
