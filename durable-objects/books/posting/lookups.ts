@@ -1,13 +1,22 @@
 import type { DuplicateFinding, DuplicateQuery } from "../../../src/shared/contracts/books.ts";
+import { daysBetween } from "../../../src/shared/finance/dates.ts";
 import { descriptorNames, reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
-import { NEAR_DAYS } from "../../../src/shared/finance/duplicates.ts";
+import { contradicts, NEAR_DAYS } from "../../../src/shared/finance/duplicates.ts";
 import { likeVendor, normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
+import { evidenceOf } from "../evidence.ts";
 
-type Row = { id: string; date: string; description: string; vendor: string | null; vendor_key: string | null };
+type Row = {
+  id: string;
+  date: string;
+  currency: string;
+  description: string;
+  vendor: string | null;
+  vendor_key: string | null;
+};
 
 /** The nearest first. */
 function expensesNear(sql: SqlStorage, cents: number, date: string, days: number): Row[] {
-  const query = `select id, date, description, vendor, vendor_key from expenses
+  const query = `select id, date, currency, description, vendor, vendor_key from expenses
     where amount_cents = ?1 and date between date(?2, -?3 || ' days') and date(?2, ?3 || ' days')
       and merged_into is null and voided = 0
     order by abs(julianday(date) - julianday(?2)), seq`;
@@ -31,19 +40,36 @@ function isLikeVendor(row: Row, query: DuplicateQuery): boolean {
   return namesIn(row).some((known) => likeVendor(known, name) || descriptorNames(name, known) === "yes");
 }
 
+function isRuledOut(sql: SqlStorage, row: Row, { currency, number, time, date }: DuplicateQuery): boolean {
+  if (currency && currency !== row.currency) return true;
+  if (!number && !time) return false;
+  // An invoice and its receipt each have marks of their own, and the purchase may be described by either.
+  const marked = evidenceOf(sql, row.id).filter(({ marks }) => marks.numbers.length + marks.times.length > 0);
+  const days = Math.abs(daysBetween(row.date, date));
+  return marked.length > 0 && marked.every(({ marks }) => contradicts(marks, number, time, days));
+}
+
 /** An `id_light` has no sign, so it is a refund only when the amount says so. */
-function byHandle(sql: SqlStorage, { handle, amount_cents }: DuplicateQuery): Row | undefined {
+function byHandle(sql: SqlStorage, query: DuplicateQuery): Row | undefined {
+  const { handle, amount_cents } = query;
   if (!handle) return undefined;
   const rows = expensesNear(sql, amount_cents < 0 ? -handle.amount_cents : handle.amount_cents, handle.date, 0);
-  return rows.find((row) =>
-    (row.vendor_key ? [row.vendor_key] : namesIn(row).map(vendorKeyOf)).includes(handle.vendor_key),
+  return rows.find(
+    (row) =>
+      (row.vendor_key ? [row.vendor_key] : namesIn(row).map(vendorKeyOf)).includes(handle.vendor_key) &&
+      !isRuledOut(sql, row, query),
   );
 }
 
 /** For a purchase that is only described. With no receipt number or time, date, amount and vendor are all there is. */
 export function lookUpDuplicates(sql: SqlStorage, query: DuplicateQuery): DuplicateFinding {
-  const near = expensesNear(sql, query.amount_cents, query.date, NEAR_DAYS);
-  const exact = byHandle(sql, query) ?? near.find((row) => row.date === query.date && isSameVendor(row, query));
+  const near = expensesNear(sql, query.amount_cents, query.date, NEAR_DAYS).filter(
+    (row) => !isRuledOut(sql, row, query),
+  );
+  const currency = query.currency ?? query.home_currency;
+  const exact =
+    byHandle(sql, query) ??
+    near.find((row) => row.date === query.date && row.currency === currency && isSameVendor(row, query));
   const fuzzy = exact ? undefined : near.find((row) => isLikeVendor(row, query));
   return { exact_duplicate_expense_id: exact?.id ?? null, fuzzy_duplicate_expense_id: fuzzy?.id ?? null };
 }

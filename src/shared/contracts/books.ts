@@ -102,6 +102,12 @@ export interface DuplicateQuery {
   vendor_key: string | null;
   /** A printed name, or a bank's text. */
   name: string | null;
+  currency: string | null;
+  /** What an amount with no currency most likely is in. */
+  home_currency: string;
+  /** The receipt's or the invoice's number, and its time of day. */
+  number: string | null;
+  time: string | null;
 }
 
 export type Posting =

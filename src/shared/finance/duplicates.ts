@@ -94,6 +94,16 @@ function byMarks({ shared, clashes, time }: Agreement, days: number): Likeness {
   return days <= NEAR_DAYS && (time === "same" || time === "unknown") ? "fuzzy" : "different";
 }
 
+/** Whether a number or a time that somebody gives, with no label, is of another purchase than the one with these marks. */
+export function contradicts(marks: ReceiptMarks, number: string | null, time: string | null, days: number): boolean {
+  const { value } = parseNumber(number?.replace(/[^a-z\d]/gi, "") ?? "");
+  const known = marks.numbers.map(parseNumber);
+  const same = known.filter((mark) => mark.value === value);
+  const rivals = same.length > 0 ? same : known.filter(({ series }) => series !== "reference" && series !== "till");
+  const given = { numbers: value ? rivals.map(({ series }) => `${series}:${value}`) : [], times: time ? [time] : [] };
+  return byMarks(compareMarks(given, marks), days) === "different";
+}
+
 /** Null when one of them names no vendor. */
 function isLikeVendor(a: Comparable, b: Comparable): boolean | null {
   if (a.vendor_key && b.vendor_key) return a.vendor_key === b.vendor_key;

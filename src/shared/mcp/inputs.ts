@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CalendarDate } from "../contracts/receipt.ts";
+import { CalendarDate, Currency } from "../contracts/receipt.ts";
 import { MAX_STATEMENT_ROWS } from "../contracts/statement.ts";
 import { parseAmount } from "../finance/money.ts";
 
@@ -87,4 +87,10 @@ export const DuplicatesInput = z.object({
   expense_date: CalendarDate.nullish(),
   amount: Units.nullish(),
   description: Text,
+  currency: Currency.nullish(),
+  receipt_number: Text,
+  time: z
+    .string()
+    .regex(/^(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d)?$/, "expected a time such as 14:05")
+    .nullish(),
 });

@@ -34,13 +34,18 @@ async function checkDuplicates(input: z.output<typeof DuplicatesInput>, books: T
   if (!date || amount_cents === null) {
     throw new Error("Give expense_date and amount, or an id_light such as elm_cafe_03_31_26_9_72.");
   }
-  const { vendor_key } = checkVendorKey(indexVendors((await books.directory()).vendors), input);
+  const { vendors, settings } = await books.directory();
+  const { vendor_key } = checkVendorKey(indexVendors(vendors), input);
   const found = await books.lookUpDuplicates({
     handle: key && handle ? { vendor_key: key, date: handle, amount_cents: Number(`${units}${cents}`) } : null,
     date,
     amount_cents,
     vendor_key,
     name: input.description || key?.replaceAll("_", " ") || null,
+    currency: input.currency ?? null,
+    home_currency: settings.currency,
+    number: input.receipt_number || null,
+    time: input.time ?? null,
   });
   return { is_exact_duplicate: found.exact_duplicate_expense_id !== null, ...found };
 }

@@ -10,13 +10,17 @@ import { useServer } from "../../support/server.ts";
 const server = useServer();
 const { cwd } = useMazda();
 let id: string;
+let euros: string;
 
 beforeAll(async () => {
   await server.ok("POST", "/v1/vendors?entity=club", { name: "Harlow Hardware" });
-  const receipt = "Harlow Hardware\n03/14/2026\nPaint 20.00\nSubtotal 20.00\nTax 1.60\nTotal 21.60";
+  const receipt =
+    "Harlow Hardware\n03/14/2026 09:15\nReceipt #48213\nPaint 20.00\nSubtotal 20.00\nTax 1.60\nTotal 21.60";
   await server.upload(receipt, "entity=club&kind=receipt");
   await server.idle();
   id = (await server.get("/v1/expenses?entity=club")).items[0].id;
+  const abroad = { date: "2026-02-02", amount_cents: 900, currency: "EUR", vendor: "Cafe Roma" };
+  euros = (await server.ok("POST", "/v1/expenses?entity=club", abroad)).id;
 });
 
 const stdio = (env) =>
@@ -69,7 +73,14 @@ describe.each(Object.entries(transports))("over %s", (_, transport) => {
     expect(await found({ id_light: "harlow_hardware_03_14_26_21_60" })).toEqual([true, id, null]);
     expect(await found({ ...purchase, expense_date: "2026-03-16" })).toEqual([false, null, id]);
     expect(await found({ ...purchase, expense_date: "2026-03-12" })).toEqual([false, null, id]);
-    for (const other of [{ amount: 21.61 }, { description: "Pike Books" }, { expense_date: "2026-03-21" }]) {
+    for (const same of [{ receipt_number: "#048213" }, { time: "09:15" }, { currency: "USD" }]) {
+      expect(await found({ ...purchase, ...same })).toEqual([true, id, null]);
+    }
+    const coffee = { expense_date: "2026-02-02", amount: 9, description: "Cafe Roma" };
+    expect(await found(coffee)).toEqual([false, null, euros]);
+    expect(await found({ ...coffee, currency: "EUR" })).toEqual([true, euros, null]);
+    const apart = [{ receipt_number: "48977" }, { time: "16:40" }, { currency: "EUR" }];
+    for (const other of [...apart, { amount: 21.61 }, { description: "Pike Books" }, { expense_date: "2026-03-21" }]) {
       expect(await found({ ...purchase, ...other })).toEqual([false, null, null]);
     }
     for (const bad of [{ amount: "lots" }, { expense_date: "2026-02-30" }, { amount: null }]) {
