@@ -23,6 +23,8 @@ export interface Said {
   /** Null when the service did not count them. */
   tokens: Tokens | null;
   ending: "whole" | "length" | "content-filter";
+  /** How a server of chat completions names its build. */
+  fingerprint: unknown;
 }
 
 /** The finish reasons of other servers, which the library has no word for. */
@@ -40,8 +42,9 @@ const ENDINGS: Record<string, Said["ending"]> = {
 };
 
 /** Undefined when the reply broke off for some other reason. A small server may give none at all. */
-function endingOf({ unified, raw }: LanguageModelV4FinishReason): Said["ending"] | undefined {
+function endingOf({ unified, raw }: LanguageModelV4FinishReason, atBound: boolean): Said["ending"] | undefined {
   if (unified === "length" || unified === "content-filter") return unified;
+  if (atBound && !raw) return "length";
   if (unified === "stop" || unified === "tool-calls" || !raw) return "whole";
   return ENDINGS[raw.toLowerCase().split(":")[0] ?? ""];
 }
@@ -114,14 +117,16 @@ export async function attempt(
     );
     // Gemini's schema has no field that is required.
     if (content.length === 0 && name === "google" && !finishReason.raw) throw new Error("It holds no reply.");
-    const ending = endingOf(finishReason);
+    const tokens = tokensOf(usage);
+    const ending = endingOf(finishReason, tokens?.output === request.max_output_tokens);
     if (!ending)
       return fault("unanswered", `The model's reply broke off (${quoted(`${finishReason.raw}`, endpoint)}).`);
     return {
       text: content.map((part) => (part.type === "text" ? part.text : "")).join(""),
       tool_calls: toolCallsOf(content, endpoint.model, api.echo?.(response?.body)),
-      tokens: tokensOf(usage),
+      tokens,
       ending,
+      fingerprint: (parsed(exchange.reply?.text ?? "") as Body | null)?.system_fingerprint,
     };
   } catch (error) {
     const { sent, begun, reply } = exchange;

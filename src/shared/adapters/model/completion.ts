@@ -13,8 +13,11 @@ const Call = z.looseObject({
   }),
 });
 
+/** A server that does not set a model's thinking apart gives it first in the answer. */
+const THINKING = /^\s*<think>.*?<\/think>\s*/s;
+
 const Content = z.union([
-  z.string(),
+  z.string().transform((text) => text.replace(THINKING, "")),
   z.array(z.object({ text: z.string().catch("") })).transform((parts) => parts.map(({ text }) => text).join("")),
 ]);
 

@@ -4,6 +4,7 @@ import { apiNameOf, type Sending, thinks } from "./api.ts";
 import { attempt, type Line, type Said, UNSUPPORTED } from "./attempt.ts";
 import type { Fault } from "./faults.ts";
 import { costOf, guessedPrice, type Price, textOf, worstCost } from "./prices.ts";
+import { SHORTENED, wasShortened } from "./shortened.ts";
 
 /** The waits before each retry within a call, where the service asks for no more. */
 const RETRY_SECONDS = [0.25, 0.5];
@@ -95,6 +96,7 @@ export function modelService({ price: given, max_output_tokens: set, ...line }: 
     async complete(asked, onSent = () => {}) {
       const request = { ...asked, max_output_tokens: boundOf(asked) };
       const said = await converse(line, request, onSent);
+      if (await wasShortened(request, said, (control) => converse(line, control, () => {}))) throw new Error(SHORTENED);
       const reply = priced(price, request, said);
       const cut_off = cutOff(said, request.max_output_tokens, most);
       return { ...reply, estimated: reply.estimated || given === null, ...(cut_off && { cut_off }) };

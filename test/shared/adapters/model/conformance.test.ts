@@ -116,7 +116,7 @@ async function call(provider, answers, { env = {}, times = 1, ...request } = {})
     if (incoming.method === "HEAD") return response.writeHead(404).end();
     seen.push({ path: incoming.url, headers: incoming.headers, at: Date.now(), body: await json(incoming) });
     const answer = answers[seen.length - 1] ?? answers.at(-1);
-    if (typeof answer === "function") return answer(response);
+    if (typeof answer === "function") return answer(response, seen.at(-1).body);
     response.setHeader("content-type", "application/json").end(JSON.stringify(APIS[provider].reply(answer)));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -206,6 +206,11 @@ describe.concurrent.each(Object.entries(APIS))("%s", (provider, api) => {
   ])("a reply that ends in %j is marked as cut off", async (ending, cause) => {
     const { result } = await ask([{ text: "It is fine to pay that invoice, unless", ending }]);
     expect(result.cut_off.reason).toContain(cause);
+  });
+
+  test("a reply that fills its bound and gives no reason for ending is marked as cut off", async () => {
+    const { result } = await ask([{ text: "It is fine, unless", usage: { fresh: 9, cached: 0, output: api.bound } }]);
+    expect(result.cut_off.reason).toContain(`${api.bound} tokens`);
   });
 
   test("a reply that the service broke off is no reply, and may have been billed", async () => {
@@ -345,6 +350,55 @@ test.each(["small", "gpt-5.6"])("%s may give only a message, with arguments as a
   const bare = (response) => response.end(JSON.stringify({ choices: [{ message }] }));
   const { result } = await call("openai", [bare], { tools: TOOLS, env: { MAZDA_MODEL: model } });
   expect(result.tool_calls).toEqual([{ id: expect.stringMatching(/./), name: "look", input: { colour: "red" } }]);
+});
+
+test.each([
+  ["<think>\nShould I say no?\n</think>\n\nYes.", "Yes."],
+  ["The tags are <think> and </think>.", "The tags are <think> and </think>."],
+])("thinking that opens an answer is no part of it: %j", async (text, answer) => {
+  expect((await call("openai", [{ text }])).result.text).toBe(answer);
+});
+
+describe("on Ollama, with a context of 4,096 tokens", () => {
+  const CONTEXT = 4_096;
+  const words = (count) => Array(count).fill("word").join(" ");
+  const countOf = (messages) => messages.flatMap(({ content }) => (content ?? "").split(/\s+/)).length;
+  /** As its server/prompt.go does, it drops the oldest messages. What is still too long is cut to `cutTo`. */
+  const ollama = (cutTo) => (response, body) => {
+    const [system, ...rest] = body.messages;
+    while (rest.length > 1 && countOf([system, ...rest]) > CONTEXT) rest.shift();
+    const count = countOf([system, ...rest]);
+    const reply = APIS.openai.reply({
+      text: "Yes.",
+      usage: { fresh: count > CONTEXT ? cutTo : count, cached: 0, output: 1 },
+    });
+    response.end(JSON.stringify({ ...reply, system_fingerprint: "fp_ollama" }));
+  };
+  const question = (count) => [HELLO[0], { role: "user", content: words(count) }];
+  const afterTool = (count) => [
+    ...question(50),
+    { role: "assistant", content: "", tool_calls: [{ id: "a", name: "look", input: {} }] },
+    { role: "tool", call_id: "a", content: words(count) },
+  ];
+
+  test.each([
+    ["a short question", question(20), 1],
+    ["a question that just fits", question(4_080), 2],
+    ["a tool's result that just fits", afterTool(4_030), 2],
+  ])("%s is answered", async (_, messages, requests) => {
+    const { result, seen } = await call("openai", [ollama(CONTEXT)], { messages });
+    expect(result.text).toBe("Yes.");
+    expect(seen.map(({ body }) => body.max_tokens)).toEqual([2_048, 1].slice(0, requests));
+  });
+
+  test.each([
+    ["a question that is cut to the context", question(4_100), CONTEXT],
+    ["a question that is cut to half of it", question(20_000), 2_051],
+    ["a question that a tool's result pushed out", afterTool(4_060), CONTEXT],
+  ])("the answer to %s is not used", async (_, messages, cutTo) => {
+    const { result } = await call("openai", [ollama(cutTo)], { messages });
+    expect(result).toMatchObject({ error: "Error", message: expect.stringContaining("OLLAMA_CONTEXT_LENGTH") });
+  });
 });
 
 describe.concurrent.each(Object.entries(SERVICES))("%s", (_, { provider, model }) => {
