@@ -55,7 +55,9 @@ export function compile({ id, system, files }: StandInAgent) {
     });
   const reminder = files.size ? ["Reminder: <projection> contains the local path of the memory file projection."] : [];
   const metadata = `<memory_metadata>\n- AGENT_ID: ${id}\n</memory_metadata>`;
-  return [system.trimEnd(), ...reminder, ...projections, metadata].join("\n\n");
+  // As in the server, where a dollar sign in memory can begin a replacement pattern.
+  const memory = [...reminder, ...projections, metadata].join("\n\n");
+  return `${system.trimEnd()}\n\n{CORE_MEMORY}`.replaceAll("{CORE_MEMORY}", memory);
 }
 
 /** The App Server's commands on agents and their memory. Each gives its reply's fields, or those of several replies. */

@@ -93,6 +93,16 @@ export function conforms(name: string, start: (script: Script) => Promise<Subjec
       expect((await letta.recompile(id, { dry_run: false })).prompt).not.toMatch(/audit books|I round nothing/);
     });
 
+    test("dollar signs in memory reach the prompt as they were written", async () => {
+      const text = "Drop the '$' sign, and `$`. $$ is a price band, as are $$$ and $&. It costs $5.";
+      const files = [file("persona", text), file("signs", "None.", "About '$' and $$")];
+      const id = await create({ system: "You keep books.", files });
+      expect((await letta.read(id)).files).toEqual(files);
+      const { prompt } = await letta.recompile(id, { dry_run: true });
+      expect(prompt).toContain(text);
+      expect(prompt).toContain("About '$' and $$");
+    });
+
     test("an agent without memory has no projections", async () => {
       const id = await create({ system: "You forget.", files: [] });
       expect((await letta.read(id)).files).toEqual([]);

@@ -35,9 +35,14 @@ function unquoted(written: string): string {
   }
 }
 
+/** The server puts memory into a prompt with `replaceAll`, to which the `$'` in "drop the '$' sign" is a pattern. */
+const escaped = (text: string): string => text.replace(/\$(?=[$&'`])/g, () => "$$");
+const unescaped = (text: string): string => text.replaceAll("$$", "$");
+
 function contentOf({ file, place, otherKeys }: Stored): string {
   const comment = place === null ? [] : [`  # place ${place}`];
-  return ["---", ...comment, `description: ${quoted(file.description)}`, ...otherKeys, "---", file.text, ""].join("\n");
+  const head = ["---", ...comment, `description: ${quoted(file.description)}`, ...otherKeys, "---"];
+  return escaped([...head, file.text, ""].join("\n"));
 }
 
 /** The server's listing trims a text and is of the working copy, so it gives only a description of several lines. */
@@ -77,7 +82,7 @@ async function committed(socket: Socket, agent_id: string): Promise<Map<string, 
       if (isRefusal(error) && error.message.includes("'HEAD'")) return null;
       throw error;
     });
-    files.set(name, found && storedOf(name, found.content, description));
+    files.set(name, found && storedOf(name, unescaped(found.content), description && unescaped(description)));
   }
   return files;
 }
