@@ -188,6 +188,8 @@ export interface Pair {
   critical: boolean;
   baseline: Showing;
   candidate: Showing;
+  /** Where one side could not be graded, and they tie: the difference in score if that side is taken to be wrong. */
+  ungraded_difference?: number;
   changes: Difference["changes"];
 }
 

@@ -51,6 +51,8 @@ export interface Regressions {
   list(agent: string, query: PageQuery): Promise<Page<Regression>>;
   /** The revision's last run, other than `except`. */
   previous(agent: string, revisionId: string, except: string): Promise<{ id: string; results: Result[] } | null>;
+  /** The revision's first run, or its last that was worse, since a person has been told of that one. */
+  reference: Regressions["previous"];
 }
 
 export const regressionJob = (agent: string): Job => ({

@@ -2,6 +2,8 @@ import type { World } from "../contracts/agent-package.ts";
 import { backoffSeconds } from "../contracts/jobs.ts";
 import type { Interruption } from "../contracts/model.ts";
 import type { ExperimentStage, KeptRun, Side } from "../contracts/proposal.ts";
+import type { Trace } from "../contracts/trace.ts";
+import { textOf } from "./evaluators/json.ts";
 import { caseBouts, frozen, sharedSince } from "./experiment-round.ts";
 import { type Bench, caseKey, type Envelope, keyOf } from "./experiment-state.ts";
 import { summarise } from "./experiment-summary.ts";
@@ -45,6 +47,9 @@ const batchSize = ({ runtime }: Bench): number =>
 export const hasRoomForBatch = (bench: Bench): boolean =>
   bench.judge_calls + judgeCallsFor(bench.runtime, batchSize(bench)) <= MOST_JUDGE_CALLS;
 
+/** A reply that was empty or cut off may be the doing of the service or of a setting, and so of that moment alone. */
+const saidSomething = ({ output }: Trace): boolean => textOf(output ?? "").trim() !== "";
+
 /** Runs what is missing of each pair, and stores every run that finished, whether or not its pair did. */
 async function runBatch(
   bench: Bench,
@@ -73,6 +78,7 @@ async function runBatch(
   // A baseline's run serves the other candidates. A candidate's is kept only until its pair is whole.
   const at = runtime.clock.now().getTime();
   const kept = finished
+    .filter(({ trace }) => saidSomething(trace))
     .filter(({ side, bout }) => side === "baseline" || !runs.has(nameOf("baseline", bout)))
     .map(({ side, bout, run }): KeptRun => ({ name: nameOf(side, bout), at, run }));
   await traces.add(finished.map(({ trace }) => trace));

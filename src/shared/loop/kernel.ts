@@ -97,7 +97,7 @@ export function brokeDown(error: string): Judgement {
   return { scorecard, verdict: "fail", failure_type: "other", hold };
 }
 
-function refusedRun(error: string): Judgement {
+export function refusedRun(error: string): Judgement {
   const hold = `The model never answered: ${error}`;
   const scorecard: Judgement["scorecard"] = [{ name: "run", result: "doubt", detail: hold, evidence: [] }];
   return { scorecard, verdict: "needs_review", failure_type: REFUSED, hold };

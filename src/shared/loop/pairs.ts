@@ -6,6 +6,7 @@ import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/prop
 import type { Trace } from "../contracts/trace.ts";
 import { type KernelRuntime, runTasks, wasRefused } from "./kernel.ts";
 import { createPace, type Pace, runsAhead } from "./pace.ts";
+import { scoreOf } from "./sign-test.ts";
 
 /** A task for both wrappers. `expected` is null when nothing vouches for any answer. */
 export type Bout = Omit<Pair, "baseline" | "candidate" | "changes"> & { input: unknown; expected: unknown };
@@ -62,6 +63,7 @@ export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: Side
     ...task,
     baseline: { ...baseline.showing, ...tie },
     candidate: { ...candidate.showing, ...tie },
+    ...(tie && { ungraded_difference: scoreOf(candidate.showing) - scoreOf(baseline.showing) }),
     changes: changesBetween(baseline.fields, candidate.fields),
   };
 }

@@ -1,5 +1,5 @@
 import type { Trace } from "../contracts/trace.ts";
-import type { Check } from "../contracts/verdict.ts";
+import { type Check, REFUSED } from "../contracts/verdict.ts";
 
 const countOf = ({ judgement }: Trace, result: Check["result"]): number =>
   judgement.scorecard.filter((check) => check.result === result).length;
@@ -21,7 +21,11 @@ export function betterOf(rules: Trace, model: Trace): Trace {
       cost_microdollars: model.usage.cost_microdollars,
     },
   };
-  if (model.outage || isBetter(model, rules)) return { ...model, ...work };
+  const refused = model.judgement.failure_type === REFUSED;
+  if (model.outage || (!refused && isBetter(model, rules))) return { ...model, ...work };
   const words = model.output === null ? model.judgement.hold : "The model read it too, and did no better.";
-  return { ...rules, ...work, judgement: { ...rules.judgement, hold: `${rules.judgement.hold} ${words}` } };
+  // A person still gets the rules' reading, but it does not show what the wrapper would have done.
+  const unscored = refused && { verdict: model.judgement.verdict, failure_type: REFUSED };
+  const judgement = { ...rules.judgement, ...unscored, hold: `${rules.judgement.hold} ${words}` };
+  return { ...rules, ...work, judgement };
 }

@@ -63,6 +63,12 @@ function measured(pairs: Pair[]): { words: string; fell: boolean }[] {
   });
 }
 
+/** An answer that the judge cannot grade is a tie, which must not be where an edit keeps its losses. */
+function hidesLosses(pairs: Pair[]): boolean {
+  const gainOf = (pair: Pair): number => pair.ungraded_difference ?? scoreOf(pair.candidate) - scoreOf(pair.baseline);
+  return rounded(sum(pairs.map(gainOf))) < 0;
+}
+
 function withMeans(reason: string, pairs: Pair[]): string {
   const [mean, whole] = measured(pairs);
   return mean && whole ? `${reason} The ${mean.words}, and the ${whole.words}.` : reason;
@@ -100,6 +106,10 @@ function onHoldout(pairs: Pair[], differences: number[], { pairs: all, final_p }
   for (const [where, cases] of Object.entries({ "the holdout": pairs, "all cases": all })) {
     const fall = measured(cases).find(({ fell }) => fell);
     if (fall) return { result: "open", reason: `Not proven by ${record}: on ${where} the ${fall.words}.` };
+    if (hidesLosses(cases)) {
+      const reason = `Not proven by ${record}: on ${where} it does worse if the answers that the judge could not grade are wrong.`;
+      return { result: "open", reason };
+    }
   }
   if (stop) return ruling("proven", `Proven by ${record}: E passed ${PROVEN_E} at ${winsAndLosses(stop)}.`);
   if (final_p !== null && final_p <= PROVEN_P) {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refusedRun } from "../../../src/shared/loop/kernel.ts";
 import { betterOf } from "../../../src/shared/loop/second-reading.ts";
 
 const run = (output, ...results) => ({
@@ -27,4 +28,12 @@ test.each([
 test("an outage of the model is the run's outage, and not a hold", () => {
   const outage = { reason: "Down.", retry_after_seconds: 1 };
   expect(betterOf(run("rules", "doubt"), { ...run(null, "doubt"), outage }).outage).toBe(outage);
+});
+
+test("a refusal by the model leaves the rules' reading held, and the run unscored", () => {
+  const refused = { ...run(null), judgement: refusedRun("It is too long.") };
+  expect(betterOf(run("rules", "fail"), refused)).toMatchObject({
+    output: "rules",
+    judgement: { verdict: "needs_review", failure_type: "refused", hold: expect.stringContaining("too long") },
+  });
 });

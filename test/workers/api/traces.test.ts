@@ -80,6 +80,18 @@ test.each(["invoke_agent", undefined])(
   },
 );
 
+test.each(["BadRequestError", "openai.AuthenticationError", "AI_APICallError"])(
+  "an invocation that reports only %s is an outage",
+  async (type) => {
+    const name = `alone-${type.toLowerCase()}`;
+    const runs = await register(name);
+    await using otel = tracing(name);
+    otel.start("invoke_agent", { ...chat(), "error.type": type }).end();
+    await otel.flush();
+    expect(await runs()).toMatchObject([{ verdict: "needs_review", outage: { reason: type } }]);
+  },
+);
+
 test("a model's call that failed is an outage of the named agent, and an error of its own is its failure", async () => {
   const runs = await register("named");
   await using otel = tracing("some-service");

@@ -28,6 +28,7 @@ describe("a model's service that gives no answer", () => {
     ["an error in a 200", { status: 200 }],
     ["a 200 with no choices", { raw: { choices: [] } }],
     ["a cut connection", { cut: true }],
+    ["a filter's 200", { raw: { choices: [{ message: { content: null }, finish_reason: "content_filter" }] } }],
   ])("%s in mid-experiment makes it wait, and leaves nothing that could prove an idle edit", async ([, failure]) => {
     const agent = await newAgent(server);
     await agent.add(["train", "hard", 2], ["holdout", "hard", 8], ["holdout", "easy", 2]);
@@ -54,6 +55,19 @@ describe("a model's service that gives no answer", () => {
     restore();
     expect((await concluded(server, id)).experiment.train).toEqual({ wins: 0, losses: 0, ties: 3 });
     expect((await server.get(agent.path)).tries.left).toBe(4);
+  });
+
+  test.for<[string, Scripted]>([
+    ["empty", ""],
+    ["cut off", { message: { content: "ri" }, finish_reason: "length" }],
+  ])("a spell of replies that are %s leaves no run for an idle edit to beat", async ([, failure]) => {
+    const agent = await newAgent(server);
+    await agent.add(["train", "easy", 2], ["holdout", "easy", 8, { critical: true }]);
+    const restore = failAfter(0, failure);
+    await concluded(server, await agent.file("Idle a."));
+    restore();
+    const idle = await concluded(server, await agent.file("Idle b."));
+    expect(idle.experiment).toMatchObject({ wins: 0, train: { wins: 0, ties: 2 } });
   });
 
   test("a refusal that has passed by the time of the control costs the run nothing", async () => {

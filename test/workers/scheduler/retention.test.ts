@@ -68,7 +68,9 @@ test("a chosen retention prunes every old run but those that open work rests on"
     insert into notices (id, kind, title, detail, raised_at, closed_at)
       values ('shut', 'upkeep', '', '', '${OLD}', '${OLD}'), ('unread', 'upkeep', '', '', '${OLD}', null);
     insert into regressions (id, agent, revision_id, report, results)
-      select value, 'clerk', 'rev-1', '{"finished_at":"${OLD}"}', '[]' from (${named("earlier", "latest")});
+      select value, 'clerk', 'rev-1',
+        json_object('finished_at', '${OLD}', 'outcome', iif(value in ('first', 'worse'), value, 'steady')), '[]'
+      from (${named("first", "worse", "earlier", "latest")});
     insert into sessions values ('expired', 'cookie', '', 1)`);
 
   await server.ok("PUT", "/v1/retention", { days: 30 });
@@ -78,7 +80,7 @@ test("a chosen retention prunes every old run but those that open work rests on"
   expect([await ids("proposals"), await ids("notices"), await ids("regressions")]).toEqual([
     ["closed", "open"],
     ["unread"],
-    ["latest"],
+    ["latest", "worse"],
   ]);
   expect(await query("select proposal_id from pairs union all select hash from sessions")).toEqual([
     { proposal_id: "open" },

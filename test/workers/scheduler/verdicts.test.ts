@@ -52,3 +52,32 @@ test("evidence from release 0.1.0, which scored refusals, is neither approved no
   await db.prepare(age).bind(oldMethod, id).run();
   expect((await server.call("POST", `/v1/proposals/${id}/approve`)).status).toBe(409);
 });
+
+test("an edit whose losses the judge cannot grade is not proven", async () => {
+  model.script = (asked) => {
+    if (!asked.system.includes("You grade")) {
+      return asked.system.includes("Mend") && asked.user.includes("easy") ? "garbled" : obedient(asked);
+    }
+    const { answer } = JSON.parse(asked.user);
+    return answer === "garbled" ? "What?" : JSON.stringify({ verdict: answer === "right" ? "pass" : "fail" });
+  };
+  const agent = await newAgent(server, {}, { evaluation: "model_judge", rubric: "It is right." });
+  await agent.add(["train", "hard", 2], ["holdout", "hard", 7], ["holdout", "easy", 10]);
+  const proposal = await concluded(server, await agent.file("Mend hard."));
+  expect([proposal.status, proposal.experiment.wins]).toEqual(["inconclusive", 7]);
+  expect(proposal.gates.at(-1).reason).toContain("could not grade");
+});
+
+test("a decline too slow to show between two nights is reported, once", async () => {
+  const agent = await newAgent(server);
+  const ids = await agent.add(["train", "easy", 10]);
+  const outcomes = [];
+  for (const lost of [0, 3, 6, 9, 9]) {
+    const failing = ids.slice(0, lost).map((id) => id.replace("case-", "easy item "));
+    model.script = ({ user }) => (failing.includes(user) ? "wrong" : "right");
+    await server.ok("POST", `${agent.path}/regressions`);
+    await server.idle();
+    outcomes.push((await server.get(`${agent.path}/regressions`)).items[0].outcome);
+  }
+  expect(outcomes).toEqual(["first", "steady", "steady", "worse", "steady"]);
+});

@@ -1,10 +1,24 @@
-import { and, desc, eq, lt, ne } from "drizzle-orm";
+import { and, desc, eq, lt, ne, type SQL, sql } from "drizzle-orm";
 import { toPage } from "../../contracts/page.ts";
 import type { Regressions } from "../../contracts/regression.ts";
 import type { Database } from "./bulk.ts";
 import { regressions } from "./tables/watches.ts";
 
 const { seq, id, agent, revision_id, report, results } = regressions;
+
+async function last(
+  db: Database,
+  condition: SQL | undefined,
+  ...[name, revisionId, except]: Parameters<Regressions["previous"]>
+): ReturnType<Regressions["previous"]> {
+  const [row] = await db
+    .select({ id, results })
+    .from(regressions)
+    .where(and(eq(agent, name), eq(revision_id, revisionId), ne(id, except), condition))
+    .orderBy(desc(seq))
+    .limit(1);
+  return row ?? null;
+}
 
 export const d1Regressions = (db: Database): Regressions => ({
   async add(added, results) {
@@ -24,13 +38,6 @@ export const d1Regressions = (db: Database): Regressions => ({
     return toPage(rows, limit, (row) => row.report);
   },
 
-  async previous(name, revisionId, except) {
-    const [row] = await db
-      .select({ id, results })
-      .from(regressions)
-      .where(and(eq(agent, name), eq(revision_id, revisionId), ne(id, except)))
-      .orderBy(desc(seq))
-      .limit(1);
-    return row ?? null;
-  },
+  previous: (...which) => last(db, undefined, ...which),
+  reference: (...which) => last(db, sql`${report} ->> 'outcome' != 'steady'`, ...which),
 });

@@ -46,10 +46,11 @@ export const RULES: Record<Walked, { dated: SQL; needed: SQL }> = {
     dated: sql`old.raised_at`,
     needed: sql`old.closed_at is null or old.mark is not null or old.next_attempt_at is not null`,
   },
-  // The next night compares with a revision's last run.
+  // The next night compares with a revision's last run, and with its last that was not steady.
   regressions: {
     dated: sql`old.report ->> 'finished_at'`,
     needed: sql`${linkedFromANotice(sql`'/v1/regressions/' || old.id || '/report'`)} or not exists (
-      select 1 from regressions where agent = old.agent and revision_id = old.revision_id and seq > old.seq)`,
+      select 1 from regressions where agent = old.agent and revision_id = old.revision_id and seq > old.seq
+        and (old.report ->> 'outcome' is 'steady' or report ->> 'outcome' is not 'steady'))`,
   },
 };

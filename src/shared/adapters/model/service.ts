@@ -76,6 +76,10 @@ function priced(price: Price, request: Sending, { tokens: counted, ending, text,
   return { text, tool_calls, usage, cached_tokens: tokens.cached, estimated: !counted };
 }
 
+/** A filter that stops a request before the model has written a token is a refusal, which some services send as a 200. */
+const wasBlocked = ({ ending, text, tool_calls, tokens }: Said): boolean =>
+  ending === "content-filter" && text === "" && tool_calls.length === 0 && !tokens?.output;
+
 function cutOff({ ending }: Said, bound: number, most: number): PricedReply["cut_off"] {
   if (ending === "whole") return undefined;
   if (ending === "content-filter") return { reason: "The model's reply was cut off by its service's content filter." };
@@ -96,6 +100,7 @@ export function modelService({ price: given, max_output_tokens: set, ...line }: 
     async complete(asked, onSent = () => {}) {
       const request = { ...asked, max_output_tokens: boundOf(asked) };
       const said = await converse(line, request, onSent);
+      if (wasBlocked(said)) throw new Error("The model's service refused the request (its content filter).");
       if (await wasShortened(request, said, (control) => converse(line, control, () => {}))) throw new Error(SHORTENED);
       const reply = priced(price, request, said);
       const cut_off = cutOff(said, request.max_output_tokens, most);

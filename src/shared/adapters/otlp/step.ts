@@ -13,7 +13,8 @@ const KINDS = new Map<unknown, Step["kind"]>([
 ]);
 
 const OUTAGE_STATUS = /^(?:error(?: code)?:? )?[45]\d\d\b/i;
-const OUTAGE_NAME = /rate.?limit|time.?out|overloaded|unavailable|internal.?server|connect|ECONN/i;
+const OUTAGE_NAME =
+  /rate.?limit|time.?out|overloaded|unavailable|internal.?server|connect|ECONN|bad.?request|authentication|permission.?denied|quota|throttl|api.?(?:call|status)?error/i;
 
 const Tokens = z.coerce.number().int().min(0).catch(0);
 export const nameIn = (value: unknown): string | undefined => (typeof value === "string" && value) || undefined;

@@ -2,10 +2,12 @@ import type { Case } from "../../contracts/case.ts";
 import { sha256 } from "../../contracts/digest.ts";
 import { SUZUKI } from "../../contracts/hunt.ts";
 import type { Trace } from "../../contracts/trace.ts";
+import { refusedRun } from "../../loop/kernel.ts";
 import { runIdOf } from "../../loop/orders.ts";
 import { splitOf } from "../../loop/split.ts";
 import { type Goal, judgeHunt } from "./evaluation.ts";
 import { resultOf, whyReturned } from "./result.ts";
+import { refusalIn } from "./stage.ts";
 import type { HuntContext, HuntState } from "./state.ts";
 
 /** One defect is one piece of evidence, whatever its round and wherever its repository is checked out. */
@@ -39,6 +41,7 @@ export async function recordTrace(context: HuntContext, state: HuntState, labell
   const versions = revisions.find((revision) => revision.revision_id === revision_id)?.versions;
   if (!versions) throw new Error(`${SUZUKI} has no revision ${revision_id}.`);
   const output = resultOf(state);
+  const refusal = refusalIn(state);
   const started_at = state.hunt.stages[0]?.started_at ?? services.now().toISOString();
   const trace: Trace = {
     id,
@@ -53,7 +56,7 @@ export async function recordTrace(context: HuntContext, state: HuntState, labell
     usage: output.usage,
     started_at,
     duration_ms: services.now().getTime() - Date.parse(started_at),
-    judgement: judgeHunt(output, labelled?.expected),
+    judgement: refusal === null ? judgeHunt(output, labelled?.expected) : refusedRun(refusal),
     outage: null,
   };
   await services.traces.add([trace]);

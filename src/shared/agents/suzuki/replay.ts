@@ -1,7 +1,7 @@
 import type { Setting, Task } from "../../contracts/agent-package.ts";
 import { jsonDigest } from "../../contracts/digest.ts";
 import type { HuntResult } from "../../contracts/hunt.ts";
-import { type Interruption, interruptionOf, Outage } from "../../contracts/model.ts";
+import { type Interruption, interruptionOf, Outage, Refused } from "../../contracts/model.ts";
 import type { Services } from "../../contracts/services.ts";
 import type { Work } from "../../contracts/trace.ts";
 import type { RuntimeOf } from "../../loop/delegation.ts";
@@ -9,6 +9,7 @@ import { asOutage } from "../../loop/metered.ts";
 import { addUsage } from "../../loop/work.ts";
 import { createWorkflow } from "../../loop/workflow.ts";
 import { firstState, repairStages, resultOf } from "./repair.ts";
+import { refusalIn } from "./stage.ts";
 import { type HuntContext, HuntState, HuntTask } from "./state.ts";
 import { workshopOf } from "./workshop-tools.ts";
 
@@ -80,5 +81,7 @@ export async function replayHunt(replayer: Replayer, task: Task, setting: Settin
     addUsage(work.usage, state.work.usage);
   }
   await forget(services, flow);
+  const refusal = refusalIn(state);
+  if (refusal !== null) throw new Refused(refusal);
   return resultOf(state);
 }

@@ -1,5 +1,5 @@
 import type { StageEnvelope, StageName } from "../../contracts/hunt.ts";
-import { interruptionOf } from "../../contracts/model.ts";
+import { interruptionOf, isRefused } from "../../contracts/model.ts";
 import { messageOf } from "../../contracts/refusal.ts";
 import type { Stage } from "../../contracts/workflow.ts";
 import type { Clone, CommandRun, Trial } from "../../contracts/workshop.ts";
@@ -36,6 +36,10 @@ export const failed = (summary: string): Ending => ({ status: "failed", summary 
 
 export const envelopeOf = ({ hunt }: HuntState, name: StageName): StageEnvelope | undefined =>
   hunt.stages.find(({ stage }) => stage === name);
+
+/** Why the model's service refused a stage, if it did. Such a hunt says nothing of Suzuki's wrapper. */
+export const refusalIn = ({ hunt }: HuntState): string | null =>
+  hunt.stages.find(({ artifacts }) => artifacts.refused)?.summary ?? null;
 
 export function cloneOf({ state }: Desk): Clone {
   if (!state.clone) throw new Error("The hunt has no clone.");
@@ -80,6 +84,7 @@ async function take(plan: Plan, desk: Desk): Promise<Move> {
   return inTime(desk, step(desk)).catch((error) => {
     // Nothing is recorded then, so the step is taken again when the service is back.
     if (interruptionOf(error)) throw error;
+    if (isRefused(error)) desk.envelope.artifacts.refused = true;
     return failed(messageOf(error));
   });
 }

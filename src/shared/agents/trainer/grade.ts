@@ -44,7 +44,7 @@ const stalled = (reason: string | null): Grade =>
 
 export const fault = (name: string, detail: string): Check => checkOf(name, [detail], "");
 
-/** A model's refusal or nonsense stops a run too, and cannot be told from a crash by its message. In doubt, B. */
+/** A model's nonsense stops a run too, and cannot be told from a crash by its message. In doubt, B. */
 function crashes({ trace, onModel }: DocumentRun): Check[] {
   const result = postingOf(trace)?.result;
   return [

@@ -5,6 +5,8 @@ import { winsAndLosses } from "../wording.ts";
 import type { Night } from "./night.ts";
 
 const WORSE_P = 0.05;
+/** Stricter, since one lucky run would be held against every night after it. */
+const DECLINE_P = 0.01;
 
 /** What each case scored before. `id` is null on a revision's first night. */
 export interface Before {
@@ -40,10 +42,25 @@ export const lostCases = (night: Night, before: Before): LostCase[] =>
       };
     });
 
-export function reportOn(night: Night, before: Before, ending: Pick<Regression, "agent" | "finished_at">): Regression {
+const differencesOf = (changes: Change[]): number[] =>
+  differencesBy(changes, ({ right, right_before, labelled }) => (right - right_before) / labelled);
+
+/** Says so if the night is worse than an older one, by steps too small to show between two nights. */
+function declineSince(night: Night, reference: Before): string | null {
+  const differences = differencesOf(changesOf(night, reference));
+  if (pValue(reversed(differences)) > DECLINE_P) return null;
+  return `It has declined since ${reference.id}, against which it had ${winsAndLosses(tally(differences))}.`;
+}
+
+export function reportOn(
+  night: Night,
+  { before, reference }: { before: Before; reference: Before | null },
+  ending: Pick<Regression, "agent" | "finished_at">,
+): Regression {
   const { id, revision_id, started_at, results, cases_left_out, cost_microdollars } = night;
   const changes = before.id ? changesOf(night, before) : [];
-  const differences = differencesBy(changes, ({ right, right_before, labelled }) => (right - right_before) / labelled);
+  const differences = differencesOf(changes);
+  const decline = reference && reference.id !== before.id ? declineSince(night, reference) : null;
   const signs = tally(differences);
   const p_value = pValue(reversed(differences));
   const lost_cases = lostCases(night, before);
@@ -56,6 +73,7 @@ export function reportOn(night: Night, before: Before, ending: Pick<Regression, 
       ? `Against its previous run it had ${winsAndLosses(signs)}, which is ${p_value <= WORSE_P ? "worse" : "no worse"} than chance explains.`
       : "This is its first run.",
     critical.length > 0 ? `It lost ${counted(critical.length, "critical case")}, ${again} of them on a rerun too.` : "",
+    decline,
   ];
   return {
     id,
@@ -63,8 +81,8 @@ export function reportOn(night: Night, before: Before, ending: Pick<Regression, 
     revision_id,
     previous_id: before.id,
     started_at,
-    outcome: p_value <= WORSE_P || critical.length > 0 ? "worse" : before.id ? "steady" : "first",
-    summary: summary.join(" ").trim(),
+    outcome: p_value <= WORSE_P || critical.length > 0 || decline ? "worse" : before.id ? "steady" : "first",
+    summary: summary.filter(Boolean).join(" "),
     cases: results.length,
     cases_right,
     cases_left_out,

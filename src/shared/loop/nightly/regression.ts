@@ -132,7 +132,11 @@ async function conclude(shift: Shift, night: Night): Promise<Step> {
   if (night.results.length === 0) return { envelope: NO_NIGHT };
   const agent = runtime.package.name;
   const finished_at = runtime.clock.now().toISOString();
-  const report = reportOn(night, await scoresBefore(shift, night), { agent, finished_at });
+  const [before, reference] = await Promise.all([
+    scoresBefore(shift, night),
+    regressions.reference(agent, night.revision_id, night.id),
+  ]);
+  const report = reportOn(night, { before, reference }, { agent, finished_at });
   // The rerun stands for the next night, or one slip would excuse the case's loss for good.
   const reruns = new Map(night.reruns.map((rerun) => [rerun.case_id, rerun]));
   const standing = night.results.map((result) => reruns.get(result.case_id) ?? result);

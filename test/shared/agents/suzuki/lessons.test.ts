@@ -162,3 +162,13 @@ test("a night replays two cases, and its study none", async () => {
   expect(model.calls.filter((call) => !partOf(call))).toEqual([]);
   expect((await server.get(SUZUKI)).last_study.outcome).toContain("No new lesson");
 });
+
+test("a hunt that the service refuses is no failure of hers, live or replayed", async () => {
+  const bug = await bugIn("train", { router: () => ({ status: 400 }) });
+  const hunt = await hunted(bug);
+  expect(stage(hunt, "evaluate").artifacts).toMatchObject({ verdict: "needs_review", failure_type: "refused" });
+  const commands = [{ type: "memory_note", text: "Read the whole traceback first." }];
+  const { id } = await server.ok("POST", `${SUZUKI}/proposals`, { reason: "A test.", commands });
+  const { experiment } = await concluded(server, id);
+  expect(experiment.set_aside).toMatchObject([{ subject: stage(hunt, "record_trace").artifacts.case_id }]);
+});
