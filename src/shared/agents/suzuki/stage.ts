@@ -37,9 +37,9 @@ export const failed = (summary: string): Ending => ({ status: "failed", summary 
 export const envelopeOf = ({ hunt }: HuntState, name: StageName): StageEnvelope | undefined =>
   hunt.stages.find(({ stage }) => stage === name);
 
-/** Why the model's service refused a stage, if it did. Such a hunt says nothing of Suzuki's wrapper. */
-export const refusalIn = ({ hunt }: HuntState): string | null =>
-  hunt.stages.find(({ artifacts }) => artifacts.refused)?.summary ?? null;
+/** Why the executor made no clone, or the model's service refused a stage. Such a hunt says nothing of her wrapper. */
+export const refusalIn = ({ hunt, clone }: HuntState): string | null =>
+  hunt.stages.find(({ status, artifacts }) => artifacts.refused || (status === "failed" && !clone))?.summary ?? null;
 
 export function cloneOf({ state }: Desk): Clone {
   if (!state.clone) throw new Error("The hunt has no clone.");

@@ -1,9 +1,11 @@
 // Classifies a run, and only then decides whether to coach it. Data in, data out.
+
 import type { StoredDocument } from "../../contracts/documents.ts";
 import type { Standing } from "../../contracts/postings.ts";
 import { MAX_COACHINGS, type Review, STALL_MINUTES } from "../../contracts/reviews.ts";
 import type { Trace } from "../../contracts/trace.ts";
 import type { Check } from "../../contracts/verdict.ts";
+import { wasRefused } from "../../loop/kernel.ts";
 import { checkBooks, checkOf } from "./book-checks.ts";
 import { coachingOf, postingOf } from "./calls.ts";
 import { foundByJudge, foundByPerson, type Misreading } from "./misreadings.ts";
@@ -106,7 +108,7 @@ export function gradeDocumentRun(run: DocumentRun): Grade {
   // A person who has looked at the paper overrules the judge, also in the reading's favour.
   const isVouched = document.corrected && document.run_id === trace.id && document.fields !== null;
   const byJudge = foundByJudge(trace).filter(({ check }) => !isVouched || ["run", "output"].includes(check.name));
-  const misread = [...foundByPerson(trace, document), ...byJudge];
+  const misread = [...foundByPerson(trace, document), ...(wasRefused(trace) ? [] : byJudge)];
   if (misread.length > 0) return coach(run, misread, checks);
 
   const coached = coachingOf(trace);

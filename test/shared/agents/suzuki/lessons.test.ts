@@ -163,12 +163,16 @@ test("a night replays two cases, and its study none", async () => {
   expect((await server.get(SUZUKI)).last_study.outcome).toContain("No new lesson");
 });
 
-test("a hunt that the service refuses is no failure of hers, live or replayed", async () => {
+test("a hunt that the service refuses, or whose commit is gone, is no failure of hers, live or replayed", async () => {
   const bug = await bugIn("train", { router: () => ({ status: 400 }) });
   const hunt = await hunted(bug);
   expect(stage(hunt, "evaluate").artifacts).toMatchObject({ verdict: "needs_review", failure_type: "refused" });
+  const input = { bug_id: "gone", bug_description: "It is gone.", repo_path: books.path, commit: "a".repeat(40) };
+  const gone = { id: "gone", input, expected: { goal: "verified" }, identity: await identityOf(bug) };
+  await server.ok("POST", `${SUZUKI}/cases`, { cases: [gone] });
   const commands = [{ type: "memory_note", text: "Read the whole traceback first." }];
   const { id } = await server.ok("POST", `${SUZUKI}/proposals`, { reason: "A test.", commands });
   const { experiment } = await concluded(server, id);
-  expect(experiment.set_aside).toMatchObject([{ subject: stage(hunt, "record_trace").artifacts.case_id }]);
+  const aside = experiment.set_aside.map(({ subject }: Json) => subject);
+  expect(aside.sort()).toEqual([stage(hunt, "record_trace").artifacts.case_id, "gone"]);
 });
