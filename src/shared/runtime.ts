@@ -18,6 +18,7 @@ import type { Archived, Vault } from "./backup/contracts/backup.ts";
 import { d1Archive } from "./backup/d1/index.ts";
 import { objectArchive } from "./backup/object-archive.ts";
 import { r2Archive } from "./backup/r2-archive.ts";
+import { createDisk, type DiskEnv } from "./core/platform/disk.ts";
 import { createLink } from "./core/platform/link.ts";
 import { r2Files } from "./core/platform/r2.ts";
 import { retrying } from "./core/platform/retry.ts";
@@ -64,6 +65,7 @@ export * from "./evidence.ts";
 
 export interface Env
   extends EvidenceEnv,
+    DiskEnv,
     BooksEnv,
     ChannelsEnv,
     ModelEnv,
@@ -114,6 +116,7 @@ export function createServices(env: Env): Services {
     vault: () => createVault(env),
     ...createEvidence(env),
     files: r2Files(env.FILES),
+    disk: createDisk(env),
     ...createReader(env),
     judge: env.JUDGE,
     model: (profile) => configuredModel(env, profile, clock),

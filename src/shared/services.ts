@@ -9,6 +9,7 @@ import type { Vault } from "./backup/contracts/backup.ts";
 import type { Books } from "./books/contracts/books.ts";
 import type { Entities } from "./books/contracts/entities.ts";
 import type { Converse } from "./core/conversation.ts";
+import type { Disk } from "./core/disk.ts";
 import type { Files } from "./core/files.ts";
 import type { IdempotencyKeys } from "./core/idempotency.ts";
 import type { Clock } from "./core/time.ts";
@@ -72,6 +73,7 @@ export interface Evidence extends Clock {
 /** Every port that the api and the scheduler work through. */
 export interface Services extends Evidence, Reader {
   files: Files;
+  disk: Disk;
   judge: Judge;
   /** Unmetered: use `Runtime.model`. Null when the service that the profile names is not configured. */
   model(profile: Profile): ModelService | null;

@@ -5,6 +5,7 @@ import { createServices } from "../../src/shared/runtime.ts";
 import { authenticate } from "./access/authenticate.ts";
 import { protect } from "./access/headers.ts";
 import { email } from "./email.ts";
+import { refuseOnFullDisk } from "./full-disk.ts";
 import { onceForEachKey } from "./idempotency.ts";
 import { errorPage, wantsPage } from "./pages/error.tsx";
 import { problem, toProblem } from "./problem.ts";
@@ -31,6 +32,7 @@ app.use((c, next) => {
   return next();
 });
 app.use(authenticate);
+app.use(refuseOnFullDisk);
 app.use(refuseWhileRestoring);
 app.use(checkQuery);
 app.use(onceForEachKey);

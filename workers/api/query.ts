@@ -51,6 +51,8 @@ export async function sentWithOptions<Schema extends z.ZodObject>(
   refuseUnsignedQuery(c, fields);
   const { name, ...others } = fields;
   refuseUnknown("form field", Object.keys(others), schema);
+  const entities = [fields.entity, c.req.query("entity")].flatMap((each) => each?.toLowerCase() || []);
+  if (new Set(entities).size > 1) throw new Refusal(422, "The form names one entity, and the query another.");
   const given = { ...fields, ...c.req.query() };
   await checkEntity(c, given.entity);
   return { ...parsed(schema, given), bytes };

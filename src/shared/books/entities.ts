@@ -1,4 +1,5 @@
-import { DEFAULT_ENTITY, type Entities, noSuchEntity } from "./contracts/entities.ts";
+import { parsed } from "../core/operation.ts";
+import { DEFAULT_ENTITY, type Entities, EntityQuery, noSuchEntity } from "./contracts/entities.ts";
 
 /** So that a run of uploads asks D1 once in this time. Books that are changed just as they are deleted come back. */
 const TRUSTED_MS = 2_000;
@@ -15,4 +16,11 @@ export async function requireEntity(entities: Entities, entity: string, mayList:
   const known = await entities.list();
   if (!known.some(({ key }) => key === entity)) throw noSuchEntity(entity, mayList ? known : null);
   trustedUntil.set(entity, Date.now() + TRUSTED_MS);
+}
+
+/** For an agent whose task may name an entity. */
+export async function requireEntityOf(entities: Entities, input: unknown): Promise<void> {
+  const { entity } = Object(input);
+  if (typeof entity !== "string") return;
+  await requireEntity(entities, parsed(EntityQuery, { entity: entity || undefined }).entity, false);
 }

@@ -1,4 +1,5 @@
 import type { Check } from "../core/verdict.ts";
+import { REFUSED } from "../core/verdict.ts";
 import type { Trace } from "./contracts/trace.ts";
 
 const countOf = ({ judgement }: Trace, result: Check["result"]): number =>
@@ -21,7 +22,11 @@ export function betterOf(rules: Trace, model: Trace): Trace {
       cost_microdollars: model.usage.cost_microdollars,
     },
   };
-  if (model.outage || isBetter(model, rules)) return { ...model, ...work };
+  const refused = model.judgement.failure_type === REFUSED;
+  if (model.outage || (!refused && isBetter(model, rules))) return { ...model, ...work };
   const words = model.output === null ? model.judgement.hold : "The model read it too, and did no better.";
-  return { ...rules, ...work, judgement: { ...rules.judgement, hold: `${rules.judgement.hold} ${words}` } };
+  // A person still gets the rules' reading, but it does not show what the wrapper would have done.
+  const unscored = refused && { verdict: model.judgement.verdict, failure_type: REFUSED };
+  const judgement = { ...rules.judgement, ...unscored, hold: `${rules.judgement.hold} ${words}` };
+  return { ...rules, ...work, judgement };
 }

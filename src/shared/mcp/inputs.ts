@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Currency } from "../core/cents.ts";
 import { parseAmount } from "../core/money.ts";
 import { CalendarDate } from "../core/time.ts";
 import { MAX_STATEMENT_ROWS } from "../finance/contracts/statement.ts";
@@ -87,4 +88,10 @@ export const DuplicatesInput = z.object({
   expense_date: CalendarDate.nullish(),
   amount: Units.nullish(),
   description: Text,
+  currency: Currency.nullish(),
+  receipt_number: Text,
+  time: z
+    .string()
+    .regex(/^(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d)?$/, "expected a time such as 14:05")
+    .nullish(),
 });

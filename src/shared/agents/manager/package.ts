@@ -1,3 +1,4 @@
+import { requireEntityOf } from "../../books/entities.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
@@ -30,6 +31,7 @@ export function managerPackage(
     tools: [...readTools(services), ...heldTools(services, name), forwardTool(services, name)],
     onModel: managerOnModel,
     conduct: async (task, setting, work) => conductReply(services, await runtimeOf(name), task, setting, work),
+    admit: (input) => requireEntityOf(services.entities, input),
     parseInput: (input) => Question.parse(input),
     parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected: Label.parse(expected) }),
     overturned,

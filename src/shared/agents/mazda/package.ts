@@ -1,3 +1,4 @@
+import { requireEntityOf } from "../../books/entities.ts";
 import { FIRST_WRAPPER } from "../../documents/reading/first-wrapper.ts";
 import { mazdaOnModel } from "../../documents/reading/on-model.ts";
 import { readReceipt } from "../../documents/reading/read.ts";
@@ -38,6 +39,7 @@ export const mazdaPackage = (services: MazdaDeps, runtimeOf: RuntimeOf): AgentPa
     input: ReceiptTask.parse(input),
     expected: CaseLabels.parse(jsonOf(expected)),
   }),
+  admit: (input) => requireEntityOf(services.entities, input),
   parseInput: (input) => ReceiptTask.parse(input),
   posts: true,
   frozenWorld: () => worldOf(services, "trainDirectory"),

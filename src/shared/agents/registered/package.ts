@@ -1,3 +1,4 @@
+import { requireEntityOf } from "../../books/entities.ts";
 import { worldOf } from "../../documents/reading/world.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
@@ -18,6 +19,7 @@ export const registeredPackage = (
   firstWrapper,
   tools: [],
   ...PARSERS[profile.evaluation],
+  admit: profile.evaluation === "finance" ? (input) => requireEntityOf(services.entities, input) : undefined,
   frozenWorld: async () => (profile.evaluation === "finance" ? worldOf(services, "trainDirectory") : null),
   describe: (input) => (typeof input === "string" ? input : JSON.stringify(input)),
   rules() {

@@ -2,6 +2,7 @@ import { jsonDigest } from "../../core/digest.ts";
 import { type Interruption, interruptionOf, Outage } from "../../core/outage.ts";
 import type { RuntimeOf } from "../../fleet/delegation.ts";
 import type { Setting, Task } from "../../loop/contracts/agent-package.ts";
+import { Refused } from "../../loop/contracts/model.ts";
 import type { Work } from "../../loop/contracts/trace.ts";
 import { createWorkflow } from "../../loop/families/workflow.ts";
 import { addUsage } from "../../loop/work.ts";
@@ -9,6 +10,7 @@ import { asOutage } from "../../models/metered.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";
 import type { HuntResult } from "./contracts/hunt.ts";
 import { firstState, repairStages, resultOf } from "./hunt/repair.ts";
+import { refusalIn } from "./hunt/stage.ts";
 import { type HuntContext, HuntState, HuntTask } from "./hunt/state.ts";
 import { workshopOf } from "./workshop-tools.ts";
 
@@ -80,5 +82,7 @@ export async function replayHunt(replayer: Replayer, task: Task, setting: Settin
     addUsage(work.usage, state.work.usage);
   }
   await forget(services, flow);
+  const refusal = refusalIn(state);
+  if (refusal !== null) throw new Refused(refusal);
   return resultOf(state);
 }

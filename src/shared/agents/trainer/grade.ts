@@ -5,6 +5,8 @@ import type { Check } from "../../core/verdict.ts";
 import type { StoredDocument } from "../../documents/contracts/documents.ts";
 import { MAX_COACHINGS, type Review, STALL_MINUTES } from "../../loop/contracts/reviews.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
+
+import { wasRefused } from "../../loop/kernel.ts";
 import { checkBooks, checkOf } from "./book-checks.ts";
 import { coachingOf, postingOf } from "./calls.ts";
 import { foundByJudge, foundByPerson, type Misreading } from "./misreadings.ts";
@@ -45,7 +47,7 @@ const stalled = (reason: string | null): Grade =>
 
 export const fault = (name: string, detail: string): Check => checkOf(name, [detail], "");
 
-/** A model's refusal or nonsense stops a run too, and cannot be told from a crash by its message. In doubt, B. */
+/** A model's nonsense stops a run too, and cannot be told from a crash by its message. In doubt, B. */
 function crashes({ trace, onModel }: DocumentRun): Check[] {
   const result = postingOf(trace)?.result;
   return [
@@ -107,7 +109,7 @@ export function gradeDocumentRun(run: DocumentRun): Grade {
   // A person who has looked at the paper overrules the judge, also in the reading's favour.
   const isVouched = document.corrected && document.run_id === trace.id && document.fields !== null;
   const byJudge = foundByJudge(trace).filter(({ check }) => !isVouched || ["run", "output"].includes(check.name));
-  const misread = [...foundByPerson(trace, document), ...byJudge];
+  const misread = [...foundByPerson(trace, document), ...(wasRefused(trace) ? [] : byJudge)];
   if (misread.length > 0) return coach(run, misread, checks);
 
   const coached = coachingOf(trace);

@@ -160,6 +160,8 @@ export interface AgentPackage {
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
   /** The same for a task that comes with no labels. */
   parseInput?(input: unknown): unknown;
+  /** Refuses a submitted task that names something that is not there. */
+  admit?(input: unknown): Promise<void>;
   /** Its live runs take effect through an intake of its own, so a task given by hand is run in shadow mode. */
   posts?: boolean;
   /** The world for a task given by hand; the frozen one unless given. */

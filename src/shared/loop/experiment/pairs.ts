@@ -5,6 +5,7 @@ import type { Contest } from "../contracts/agent-state.ts";
 import type { Difference, Pair, Showing, Side, SideRun } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { type KernelRuntime, runTasks, wasRefused } from "../kernel.ts";
+import { scoreOf } from "../sign-test.ts";
 import { createPace, type Pace, runsAhead } from "./pace.ts";
 
 /** A task for both wrappers. `expected` is null when nothing vouches for any answer. */
@@ -62,6 +63,7 @@ export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: Side
     ...task,
     baseline: { ...baseline.showing, ...tie },
     candidate: { ...candidate.showing, ...tie },
+    ...(tie && { ungraded_difference: scoreOf(candidate.showing) - scoreOf(baseline.showing) }),
     changes: changesBetween(baseline.fields, candidate.fields),
   };
 }

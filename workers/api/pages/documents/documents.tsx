@@ -12,7 +12,7 @@ import { uploadDocument } from "../../../../src/shared/documents/operations/uplo
 import { showDocument } from "../../../../src/shared/documents/show.ts";
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { page } from "../frame.tsx";
-import { Decide, twinOf } from "../loop/decide.tsx";
+import { Decide, twinOf, VoidIt } from "../loop/decide.tsx";
 import { Card, Checks, Facts, Heading, Pager } from "../parts/blocks.tsx";
 import { Field, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
@@ -158,6 +158,7 @@ page(
                 category={categoryName(directory.categories, fields?.category ?? null)}
               />
             </Card>
+            {may(uploadDocument) && isBusy(document) && <VoidIt id={document.id} />}
             {may(uploadDocument) && !isBusy(document) && (
               <Card title={status === "held" ? "Decide" : "Change it"}>
                 <Decide

@@ -109,16 +109,7 @@ function Refiling({ document, next }: Props): Html {
               <Submit>Split into pages</Submit>
             </Call>
           )}
-          {!isVoided(document) && (
-            <Call
-              to={target(voidDocument, { id })}
-              next={next}
-              done="Voided. The file is kept."
-              sure="Take this document out of the books?"
-            >
-              <Submit class="danger">Void it</Submit>
-            </Call>
-          )}
+          {!isVoided(document) && <VoidIt id={document.id} next={next} />}
         </div>
       </div>
     </details>
@@ -147,5 +138,18 @@ export function Decide(props: Props): Html {
       {isReceipt && !isVoided(document) && <CorrectionForm {...props} />}
       {document.replaced_by.length === 0 && <Refiling {...props} />}
     </>
+  );
+}
+
+export function VoidIt({ id, next }: { id: string; next?: Props["next"] }): Html {
+  return (
+    <Call
+      to={target(voidDocument, { id })}
+      next={next}
+      done="Voided. The file is kept."
+      sure="Take this document out of the books?"
+    >
+      <Submit class="danger">Void it</Submit>
+    </Call>
   );
 }

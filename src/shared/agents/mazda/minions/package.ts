@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { FinanceTool } from "../../../books/contracts/books.ts";
+import { requireEntityOf } from "../../../books/entities.ts";
 import { mazdaOnModel } from "../../../documents/reading/on-model.ts";
 import { Labels, MAZDA, ReceiptTask } from "../../../documents/reading/task.ts";
 import { worldOf } from "../../../documents/reading/world.ts";
@@ -45,6 +46,7 @@ const minionPackage = (services: MazdaDeps, role: Role, verifiers: readonly Fina
     if (Object.keys(labels).length === 0) throw new Error(`expected at least one of ${role.fields.join(", ")}`);
     return { input: ReceiptTask.parse(input), expected: labels };
   },
+  admit: (input) => requireEntityOf(services.entities, input),
   parseInput: (input) => ReceiptTask.parse(input),
   posts: true,
   frozenWorld: () => worldOf(services, "trainDirectory"),

@@ -1,5 +1,6 @@
 import { interruptionOf } from "../../../core/outage.ts";
 import { messageOf } from "../../../core/refusal.ts";
+import { isRefused } from "../../../loop/contracts/model.ts";
 import type { Stage } from "../../../loop/contracts/workflow.ts";
 import { noWork } from "../../../loop/work.ts";
 import { outOfTime } from "../../../models/metered-conversation.ts";
@@ -36,6 +37,10 @@ export const failed = (summary: string): Ending => ({ status: "failed", summary 
 
 export const envelopeOf = ({ hunt }: HuntState, name: StageName): StageEnvelope | undefined =>
   hunt.stages.find(({ stage }) => stage === name);
+
+/** Why the executor made no clone, or the model's service refused a stage. Such a hunt says nothing of her wrapper. */
+export const refusalIn = ({ hunt, clone }: HuntState): string | null =>
+  hunt.stages.find(({ status, artifacts }) => artifacts.refused || (status === "failed" && !clone))?.summary ?? null;
 
 export function cloneOf({ state }: Desk): Clone {
   if (!state.clone) throw new Error("The hunt has no clone.");
@@ -80,6 +85,7 @@ async function take(plan: Plan, desk: Desk): Promise<Move> {
   return inTime(desk, step(desk)).catch((error) => {
     // Nothing is recorded then, so the step is taken again when the service is back.
     if (interruptionOf(error)) throw error;
+    if (isRefused(error)) desk.envelope.artifacts.refused = true;
     return failed(messageOf(error));
   });
 }

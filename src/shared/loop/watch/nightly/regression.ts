@@ -54,7 +54,7 @@ async function scoresBefore({ runtime, regressions }: Shift, { id, revision_id }
   return { id: null, results };
 }
 
-/** Each timeout is paid for, so a case that keeps timing out is left out of the night. */
+/** Each timeout is paid for, so a case that keeps failing while the service is up is left out of the night. */
 function afterTimeouts(shift: Shift, night: Night, traces: Trace[]): Night {
   const slow = new Set(traces.flatMap(({ subject, outage }) => (outage?.timeouts ? subject : [])));
   if (slow.size === 0) return { ...night, timeouts: 0 };
@@ -133,7 +133,11 @@ async function conclude(shift: Shift, night: Night): Promise<Step> {
   if (night.results.length === 0) return { envelope: NO_NIGHT };
   const agent = runtime.package.name;
   const finished_at = runtime.clock.now().toISOString();
-  const report = reportOn(night, await scoresBefore(shift, night), { agent, finished_at });
+  const [before, reference] = await Promise.all([
+    scoresBefore(shift, night),
+    regressions.reference(agent, night.revision_id, night.id),
+  ]);
+  const report = reportOn(night, { before, reference }, { agent, finished_at });
   // The rerun stands for the next night, or one slip would excuse the case's loss for good.
   const reruns = new Map(night.reruns.map((rerun) => [rerun.case_id, rerun]));
   const standing = night.results.map((result) => reruns.get(result.case_id) ?? result);
