@@ -1,7 +1,7 @@
 import type { Job } from "../../src/shared/core/job.ts";
 import type { Clock } from "../../src/shared/core/time.ts";
+import type { Evidence } from "../../src/shared/evidence.ts";
 import type { Approval, NewProposal, StatusChange } from "../../src/shared/loop/contracts/proposal.ts";
-import type { Evidence } from "../../src/shared/services.ts";
 import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
 import type { Candidates } from "./proposals.ts";
 import type { Revisions } from "./revisions.ts";

@@ -1,8 +1,8 @@
 import { actionJob } from "../../src/shared/agents/manager/contracts/actions.ts";
+import type { Evidence } from "../../src/shared/evidence.ts";
 import type { ReceiptFields } from "../../src/shared/finance/contracts/receipt.ts";
 import type { Case } from "../../src/shared/loop/contracts/case.ts";
 import { trainerJob } from "../../src/shared/loop/contracts/reviews.ts";
-import type { Evidence } from "../../src/shared/services.ts";
 import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
 
 /** What the books owe D1 once a transaction has committed. */

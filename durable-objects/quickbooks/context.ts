@@ -1,8 +1,8 @@
 import type { Books } from "../../src/shared/books/contracts/books.ts";
 import type { Clock } from "../../src/shared/core/time.ts";
+import type { Evidence } from "../../src/shared/evidence.ts";
 import type { Intuit, Vault } from "../../src/shared/quickbooks/contracts/intuit.ts";
 import { extractJob, QUICKBOOKS_PAGE } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
-import type { Evidence } from "../../src/shared/services.ts";
 import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
 import type { NewNotice } from "../../src/shared/work/contracts/notices.ts";
 

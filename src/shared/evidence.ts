@@ -1,10 +1,11 @@
-// The part of the composition root that the Durable Objects need. Through runtime.ts they would load every agent.
+// The part of the composition root that the Durable Objects need. Through app.ts they would load every agent.
 
 import { drizzle } from "drizzle-orm/d1";
 import { d1Credentials } from "./access/store/credentials.ts";
 import { d1Actions } from "./agents/manager/store/actions.ts";
 import { d1Mailboxes } from "./agents/manager/store/mailboxes.ts";
 import { d1Escalations } from "./agents/suzuki/store/escalations.ts";
+import type { App } from "./app.ts";
 import type { Archived } from "./backup/contracts/backup.ts";
 import type { Books } from "./books/contracts/books.ts";
 import { d1Entities } from "./books/store/entities.ts";
@@ -30,7 +31,6 @@ import type { Intuit, Vault } from "./quickbooks/contracts/intuit.ts";
 import type { QuickBooks } from "./quickbooks/contracts/quickbooks.ts";
 import { configuredIntuit, type IntuitEnv } from "./quickbooks/intuit/index.ts";
 import { vaultOf } from "./quickbooks/intuit/vault.ts";
-import type { Evidence } from "./services.ts";
 import { d1Audit } from "./work/store/audit.ts";
 import { d1Failures } from "./work/store/failures.ts";
 import { d1IdempotencyKeys } from "./work/store/idempotency.ts";
@@ -38,6 +38,36 @@ import { d1Jobs } from "./work/store/jobs.ts";
 import { d1Notices } from "./work/store/notices.ts";
 import { d1Retention } from "./work/store/retention.ts";
 import { d1Upkeep } from "./work/store/upkeep.ts";
+
+/** The D1 stores, which the Durable Objects' outboxes write to as well. */
+export type Evidence = Clock &
+  Pick<
+    App,
+    | "documents"
+    | "entities"
+    | "idempotencyKeys"
+    | "traces"
+    | "spans"
+    | "cases"
+    | "proposals"
+    | "checkpoints"
+    | "jobs"
+    | "audit"
+    | "credentials"
+    | "agents"
+    | "modelCalls"
+    | "notices"
+    | "watches"
+    | "actions"
+    | "regressions"
+    | "upkeep"
+    | "failures"
+    | "retention"
+    | "reviews"
+    | "mailboxes"
+    | "fleet"
+    | "escalations"
+  >;
 
 export interface EvidenceEnv {
   DB: D1Database;

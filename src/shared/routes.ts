@@ -9,6 +9,7 @@ import { handlers as mazdaDryRun } from "./agents/mazda/handlers/dry-run.ts";
 import { handlers as suzukiEscalate } from "./agents/suzuki/handlers/escalate.ts";
 import { handlers as suzukiEscalations } from "./agents/suzuki/handlers/escalations.ts";
 import { handlers as trainerReviews } from "./agents/trainer/handlers/reviews.ts";
+import type { App } from "./app.ts";
 import { handlers as backup } from "./backup/handlers/backup.ts";
 import { handlers as backupRestore } from "./backup/handlers/restore.ts";
 import { handlers as booksAccounts } from "./books/handlers/accounts.ts";
@@ -35,11 +36,10 @@ import { handlers as mcp } from "./mcp/handlers/mcp.ts";
 import { handlers as modelsSpend } from "./models/handlers/spend.ts";
 import { handlers as quickbooksConnection } from "./quickbooks/handlers/connection.ts";
 import { handlers as quickbooksMappings } from "./quickbooks/handlers/mappings.ts";
-import type { Services } from "./services.ts";
 import { handlers as workNotices } from "./work/handlers/notices.ts";
 import { handlers as workUpkeep } from "./work/handlers/upkeep.ts";
 
-export const HANDLERS: Handler<Services>[] = [
+export const HANDLERS: Handler<App>[] = [
   accessTokens,
   managerActions,
   managerChannels,

@@ -1,13 +1,13 @@
 import { receiveMail } from "../../src/shared/agents/manager/channels/mail.ts";
+import { createApp, type Env } from "../../src/shared/app.ts";
 import { rethrowForLog } from "../../src/shared/core/log.ts";
 import { isRefusal } from "../../src/shared/core/refusal.ts";
-import { createServices, type Env } from "../../src/shared/runtime.ts";
 
 /** A rejection is final, so only a refusal is one. Any other error is thrown, and the delivery fails. */
 export async function email(message: ForwardableEmailMessage, env: Env): Promise<void> {
   const raw = await new Response(message.raw).bytes();
   try {
-    await receiveMail(createServices(env), { raw, from: message.from, to: message.to });
+    await receiveMail(createApp(env), { raw, from: message.from, to: message.to });
   } catch (error) {
     if (!isRefusal(error)) rethrowForLog(error);
     message.setReject(error.message);

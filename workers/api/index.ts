@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { methodNotAllowed } from "hono/method-not-allowed";
+import { createApp } from "../../src/shared/app.ts";
 import { HANDLERS } from "../../src/shared/routes.ts";
-import { createServices } from "../../src/shared/runtime.ts";
 import { authenticate } from "./access/authenticate.ts";
 import { protect } from "./access/headers.ts";
 import { email } from "./email.ts";
@@ -28,7 +28,7 @@ app.use(
   }),
 );
 app.use((c, next) => {
-  c.set("services", createServices(c.env));
+  c.set("services", createApp(c.env));
   return next();
 });
 app.use(authenticate);

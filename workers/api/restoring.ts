@@ -1,8 +1,8 @@
 import type { MiddlewareHandler } from "hono";
+import { isRestoring } from "../../src/shared/app.ts";
 import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
 import { isIdle } from "../../src/shared/backup/idle.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
-import { isRestoring } from "../../src/shared/runtime.ts";
 import { problem } from "./problem.ts";
 import type { Api } from "./router.ts";
 

@@ -1,14 +1,13 @@
 // The api's one router, and the operations that are declared on it.
 import { type Context, type Handler, Hono } from "hono";
 import { matchedRoutes } from "hono/route";
+import type { App, Env } from "../../src/shared/app.ts";
 import { methodOf, type Operation, pathOf } from "../../src/shared/core/operation.ts";
 import type { Caller } from "../../src/shared/core/roles.ts";
-import type { Env } from "../../src/shared/runtime.ts";
-import type { Services } from "../../src/shared/services.ts";
 
 export interface Api {
   Bindings: Env;
-  Variables: { services: Services; caller: Caller; actor: string };
+  Variables: { services: App; caller: Caller; actor: string };
 }
 
 export const router = new Hono<Api>();

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import { etag } from "hono/etag";
+import type { App } from "../../src/shared/app.ts";
 import type { Call, Handler } from "../../src/shared/core/handler.ts";
 import { parseJson } from "../../src/shared/core/json.ts";
 import { type Operation, parsed } from "../../src/shared/core/operation.ts";
-import type { Services } from "../../src/shared/services.ts";
 import { keyedOf } from "./idempotency.ts";
 import { sentWithOptions } from "./query.ts";
 import { type Api, route } from "./router.ts";
@@ -34,7 +34,7 @@ async function callOf(c: Context<Api>, op: Operation): Promise<Call> {
 }
 
 /** Puts a module's handler on the router: the request is checked, and what the handler gives is sent as JSON. */
-export function serve({ operation, run }: Handler<Services>): void {
+export function serve({ operation, run }: Handler<App>): void {
   const status = Number(Object.keys(operation.replies)[0]);
   if (operation.etag) route(operation, etag());
   route(operation, async (c) => {

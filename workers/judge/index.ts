@@ -1,5 +1,6 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { judgeReply } from "../../src/shared/agents/manager/judge.ts";
+import type { BooksEnv } from "../../src/shared/app.ts";
 import type { Judgement } from "../../src/shared/core/verdict.ts";
 import { judgeReceipts } from "../../src/shared/documents/reading/judge.ts";
 import type { Answer, Setting } from "../../src/shared/loop/contracts/agent-package.ts";
@@ -8,7 +9,6 @@ import type { Judge, RuleEvaluation } from "../../src/shared/loop/contracts/runt
 import { judgeExact } from "../../src/shared/loop/evaluators/exact.ts";
 import { judgeFields } from "../../src/shared/loop/evaluators/json-fields.ts";
 import { validatorOf } from "../../src/shared/loop/evaluators/scorecard.ts";
-import type { BooksEnv } from "../../src/shared/runtime.ts";
 
 /** Verdicts over RPC. It has no route and holds no wrapper, so nothing that the loop edits can change it. */
 export default class JudgeWorker extends WorkerEntrypoint<BooksEnv> implements Judge {

@@ -1,12 +1,12 @@
+import type { App } from "../../src/shared/app.ts";
 import { messageOf } from "../../src/shared/core/refusal.ts";
 import { openQuickBooks } from "../../src/shared/quickbooks/schedule.ts";
 import { SCHEDULES } from "../../src/shared/schedules.ts";
-import type { Services } from "../../src/shared/services.ts";
 import type { StandingNotice } from "../../src/shared/work/contracts/notices.ts";
 import { NIGHTLY, SWEEP } from "../../src/shared/work/notices/crons.ts";
 
 /** Runs every step, whatever becomes of those before it. One that throws is a notice until it next succeeds. */
-async function runSteps(services: Services, when: "start" | "minutely" | "nightly"): Promise<unknown[]> {
+async function runSteps(services: App, when: "start" | "minutely" | "nightly"): Promise<unknown[]> {
   const cron = when === "nightly" ? "night" : "sweep";
   const errors: unknown[] = [];
   const notices: StandingNotice[] = [];
@@ -37,7 +37,7 @@ function rethrow(errors: unknown[]): void {
 }
 
 /** By the expressions in wrangler.toml. `mazda serve` fires those with an `@` as it starts; Cloudflare never does. */
-export const crons: Record<string, (services: Services) => Promise<unknown>> = {
+export const crons: Record<string, (services: App) => Promise<unknown>> = {
   // A server that would not start could not show what is wrong.
   "@reboot": (services) => runSteps(services, "start"),
   "@tokens": openQuickBooks,

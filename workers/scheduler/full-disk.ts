@@ -1,6 +1,6 @@
+import type { App } from "../../src/shared/app.ts";
 import type { Disk } from "../../src/shared/core/disk.ts";
 import { sleep } from "../../src/shared/core/time.ts";
-import type { Services } from "../../src/shared/services.ts";
 
 const ASK_EVERY_MS = 500;
 
@@ -10,7 +10,7 @@ export async function untilRoom(disk: Disk): Promise<void> {
 }
 
 /** The disk may fill under a piece of work. Its end is recorded once there is room, and its lease is not waited out. */
-export function settlingWhenRoom(services: Services): Services {
+export function settlingWhenRoom(services: App): App {
   const { disk, documents, jobs } = services;
   const patient =
     <Input extends unknown[], Result>(write: (...input: Input) => Promise<Result>) =>

@@ -1,11 +1,11 @@
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
+import { createApp, createRuntime, type Env, isLocal, isRestoring } from "../../src/shared/app.ts";
 import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
 import { rethrowForLog } from "../../src/shared/core/log.ts";
 import type { Lane, Parcel } from "../../src/shared/documents/contracts/documents.ts";
 import { readBatch } from "../../src/shared/documents/intake/batch.ts";
 import { giveWayToUploads } from "../../src/shared/documents/intake/give-way.ts";
 import { MAZDA } from "../../src/shared/documents/reading/task.ts";
-import { createRuntime, createServices, type Env, isLocal, isRestoring } from "../../src/shared/runtime.ts";
 import { NIGHTLY, SWEEP } from "../../src/shared/work/notices/crons.ts";
 import { sendNotices } from "../../src/shared/work/notices/send.ts";
 import { crons } from "./crons.ts";
@@ -16,7 +16,7 @@ const LANES: Record<string, Lane> = { "mazda-intake": "intake", "mazda-scans": "
 
 const handlers = {
   async queue(batch: MessageBatch<string | Parcel>, env: Env): Promise<void> {
-    const services = settlingWhenRoom(createServices(env));
+    const services = settlingWhenRoom(createApp(env));
     await untilRoom(services.disk);
     const bodies = batch.messages.map((message) => message.body);
     const ids = bodies.filter((body) => typeof body === "string");
@@ -35,7 +35,7 @@ const handlers = {
     const fire = crons[cron];
     if (!fire) throw new Error(`Nothing is scheduled for "${cron}".`);
     if (await isRestoring(env)) return console.warn(RESTORING);
-    const services = createServices(env);
+    const services = createApp(env);
     // A start does not wait, or nothing could be read. What it queues waits.
     if (cron === SWEEP.cron || cron === NIGHTLY.cron) await untilRoom(services.disk);
     await fire(services);

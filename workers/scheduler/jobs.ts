@@ -1,13 +1,13 @@
+import type { App } from "../../src/shared/app.ts";
 import { interruptionOf } from "../../src/shared/core/outage.ts";
 import { messageOf } from "../../src/shared/core/refusal.ts";
 import { SCHEDULES } from "../../src/shared/schedules.ts";
-import type { Services } from "../../src/shared/services.ts";
 import { MAX_ATTEMPTS } from "../../src/shared/work/contracts/jobs.ts";
 
 const handlers = new Map(SCHEDULES.flatMap(({ jobs }) => jobs.map(({ kind, run }) => [kind, run] as const)));
 
 /** Advances a job by one recorded step. */
-export async function runJob(services: Services, id: string): Promise<void> {
+export async function runJob(services: App, id: string): Promise<void> {
   const job = await services.jobs.claim(id);
   if (!job) return;
   try {

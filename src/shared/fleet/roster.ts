@@ -1,11 +1,11 @@
+import type { App } from "../app.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { Runtime } from "../loop/contracts/runtime.ts";
-import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement, Team } from "./contracts/fleet.ts";
 
 /** What the composition root tells the fleet. */
 export interface Roster {
-  services: FleetDeps;
+  services: App;
   teams: Team[];
   runtimeOf(name: string): Promise<Runtime>;
 }
@@ -21,7 +21,7 @@ export function teamCalled({ teams }: Roster, name: string): Team {
 }
 
 /** An agent that was registered before an orchestrator was built in keeps its name, and that team is then left out. */
-export async function ownTeams({ agents }: FleetDeps, teams: Team[]): Promise<Team[]> {
+export async function ownTeams({ agents }: Pick<App, "agents">, teams: Team[]): Promise<Team[]> {
   const records = await Promise.all(teams.map(({ orchestrator }) => agents.get(orchestrator.name)));
   return teams.filter((_, at) => !records[at]?.first_wrapper);
 }

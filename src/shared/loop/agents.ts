@@ -35,7 +35,7 @@ function checkProfile(profile: Profile, own: Profile | null): void {
 }
 
 export function audit(
-  evidence: LoopDeps,
+  evidence: Pick<LoopDeps, "audit" | "now" | "newId">,
   actor: string,
   action: string,
   subject: string,

@@ -1,6 +1,6 @@
+import type { App } from "../app.ts";
 import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
 import { queuePush } from "../fleet/push.ts";
-import type { LoopDeps } from "./contracts/deps.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
 import { regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
@@ -12,13 +12,13 @@ import { advanceRegression } from "./watch/nightly/regression.ts";
 import { strandedWatches } from "./watch/prompting.ts";
 import { keepWatch } from "./watch/watch.ts";
 
-const sweep: Steps<LoopDeps> = {
+const sweep: Steps<App> = {
   "queue the watches": async (deps) => deps.jobs.add((await strandedWatches(deps)).map(watchJob)),
 };
 
-const handle = jobHandlerFor<LoopDeps>();
+const handle = jobHandlerFor<App>();
 
-export const schedule: Schedule<LoopDeps> = {
+export const schedule: Schedule<App> = {
   jobs: [
     handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
     handle(spansJob, async (deps, traceId) => finishTrace(await deps.recorder(), traceId)),

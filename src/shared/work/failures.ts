@@ -3,12 +3,12 @@
 import { retry as retryAction } from "../agents/manager/actions/decide.ts";
 import { answerJob } from "../agents/manager/contracts/mailbox.ts";
 import { subjectOf } from "../agents/manager/task.ts";
+import type { App } from "../app.ts";
 import { Refusal } from "../core/refusal.ts";
 import { VOIDED_BY } from "../documents/contracts/documents.ts";
 import { audit } from "../loop/agents.ts";
 import { trainerJob } from "../loop/contracts/reviews.ts";
 import { runIdOf } from "../loop/orders.ts";
-import type { WorkDeps } from "./contracts/deps.ts";
 import { FailureKind } from "./contracts/failures.ts";
 import { retryJob } from "./notices/actions.ts";
 
@@ -18,7 +18,7 @@ function split(id: string): [string, string] {
   return [head, rest.join(":")];
 }
 
-async function retryMessage({ failures, mailboxes, jobs, notices }: WorkDeps, name: string): Promise<boolean> {
+async function retryMessage({ failures, mailboxes, jobs, notices }: App, name: string): Promise<boolean> {
   const [agent, id] = split(name);
   const owed =
     (await failures.answerAgain(agent, id, await runIdOf(agent, subjectOf(id)))) ||
@@ -30,20 +30,20 @@ async function retryMessage({ failures, mailboxes, jobs, notices }: WorkDeps, na
   return true;
 }
 
-async function retryReview({ failures, jobs }: WorkDeps, id: string): Promise<boolean> {
+async function retryReview({ failures, jobs }: App, id: string): Promise<boolean> {
   const owed = await failures.reviewAgain(id);
   if (owed) await jobs.add([trainerJob()]);
   return owed;
 }
 
 /** Reading a document again would also undo its voiding, which a stale list must not do. */
-async function retryDocument({ documents }: WorkDeps, id: string): Promise<boolean> {
+async function retryDocument({ documents }: App, id: string): Promise<boolean> {
   const document = await documents.get(id);
   if (document?.status !== "failed" || document.reason?.startsWith(VOIDED_BY)) return false;
   return (await documents.reread({ id })) > 0;
 }
 
-const RETRIES: Record<FailureKind, (services: WorkDeps, id: string) => Promise<boolean>> = {
+const RETRIES: Record<FailureKind, (services: App, id: string) => Promise<boolean>> = {
   job: (services, id) => retryJob(services, id).then(() => true),
   action: (services, id) => retryAction(services, id).then(() => true),
   message: retryMessage,
@@ -52,7 +52,7 @@ const RETRIES: Record<FailureKind, (services: WorkDeps, id: string) => Promise<b
   document: retryDocument,
 };
 
-export async function retryFailure(services: WorkDeps, id: string, actor: string): Promise<void> {
+export async function retryFailure(services: App, id: string, actor: string): Promise<void> {
   const [head, own] = split(id);
   const kind = FailureKind.safeParse(head).data;
   if (!kind || !(await RETRIES[kind](services, own))) {

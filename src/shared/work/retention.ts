@@ -75,5 +75,5 @@ export async function chooseRetention(
 }
 
 /** No record is kept of a pruned run, so one that never was gets the same answer. */
-export const notStored = async ({ retention }: WorkDeps, what: string): Promise<Refusal> =>
+export const notStored = async ({ retention }: Pick<WorkDeps, "retention">, what: string): Promise<Refusal> =>
   new Refusal(404, `There is no ${what}.${perhapsPruned(await retention.policy())}`);

@@ -1,14 +1,14 @@
+import type { App } from "../app.ts";
 import { jobHandlerFor, type Schedule } from "../core/job.ts";
-import type { WorkDeps } from "./contracts/deps.ts";
 import { outboxJob } from "./contracts/failures.ts";
 import { pruneJob } from "./contracts/retention.ts";
 import { NIGHTLY, noticeLateNight, SWEEP } from "./notices/crons.ts";
 import { noticeDocuments, noticeFailedJobs } from "./notices/standing.ts";
 import { advancePruning } from "./retention.ts";
 
-const handle = jobHandlerFor<WorkDeps>();
+const handle = jobHandlerFor<App>();
 
-export const schedule: Schedule<WorkDeps> = {
+export const schedule: Schedule<App> = {
   jobs: [
     handle(pruneJob, advancePruning),
     handle(outboxJob, async (deps, { object, name }) => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createServices } from "../../../src/shared/runtime.ts";
+import { createApp } from "../../../src/shared/app.ts";
 import { crons } from "../../../workers/scheduler/crons.ts";
 import { receipt } from "../../support/receipts.ts";
 import { type Json, useServer } from "../../support/server.ts";
@@ -135,7 +135,7 @@ test("neither the minute's sweep nor the status reads a table that grows with th
   const statements = new Set<string>();
   const prepare = (text: string) => statements.add(text) && db.prepare(text);
   const env = await server.miniflare.getBindings<Json>("mazda-scheduler");
-  const services = createServices({ ...env, DB: { prepare, batch: (all: Json) => db.batch(all) } });
+  const services = createApp({ ...env, DB: { prepare, batch: (all: Json) => db.batch(all) } });
   await crons["* * * * *"](services);
   await Promise.all([services.upkeep.pending(), services.entities.list()]);
   await server.idle();

@@ -1,9 +1,9 @@
 // Counted in this isolate's memory, so that a limit costs no round trip.
 import type { Context } from "hono";
 import { perMinute, type RateLimit } from "../../../src/shared/access/contracts/rate-limits.ts";
+import { isLocal } from "../../../src/shared/app.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
-import { isLocal } from "../../../src/shared/runtime.ts";
 import type { Api } from "../router.ts";
 import { createAllowance } from "./allowance.ts";
 

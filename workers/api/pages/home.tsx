@@ -1,3 +1,4 @@
+import { createRoster } from "../../../src/shared/app.ts";
 import { urlOf } from "../../../src/shared/core/operation.ts";
 import { NO_OCR, type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
 import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/examples.ts";
@@ -5,7 +6,6 @@ import { loadExamples } from "../../../src/shared/documents/operations/examples.
 import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
 import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
 import { fleetHealth } from "../../../src/shared/fleet/health.ts";
-import { createRoster } from "../../../src/shared/runtime.ts";
 import { DocumentList } from "./documents/document-list.tsx";
 import { findWaiting, type Waiting } from "./documents/waiting.ts";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";

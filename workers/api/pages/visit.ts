@@ -1,17 +1,17 @@
 import { createContext, useContext } from "hono/jsx";
+import type { App } from "../../../src/shared/app.ts";
 import type { Account } from "../../../src/shared/books/contracts/accounts.ts";
 import type { Books } from "../../../src/shared/books/contracts/books.ts";
 import { DEFAULT_ENTITY } from "../../../src/shared/books/contracts/entities.ts";
 import { allows, type Operation, type Target } from "../../../src/shared/core/operation.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
-import type { Services } from "../../../src/shared/services.ts";
 import { declared } from "../router.ts";
 
 export type Query = Record<string, string | number | null | undefined>;
 
 /** One request for a page. */
 export interface Visit {
-  services: Services;
+  services: App;
   caller: Caller;
   entity: string;
   books: Books;
@@ -22,7 +22,7 @@ export interface Visit {
   mayOpen(page: string): boolean;
 }
 
-export const visitOf = (services: Services, caller: Caller, entity: string): Visit => ({
+export const visitOf = (services: App, caller: Caller, entity: string): Visit => ({
   services,
   caller,
   entity,

@@ -1,3 +1,7 @@
-import type { Services } from "../../services.ts";
+import type { Clock } from "../../core/time.ts";
+import type { WorkDeps } from "../../work/contracts/deps.ts";
+import type { Credentials } from "./access.ts";
 
-export type AccessDeps = Services;
+export interface AccessDeps extends Clock, Pick<WorkDeps, "audit"> {
+  credentials: Credentials;
+}

@@ -1,3 +1,9 @@
-import type { Services } from "../../services.ts";
+import type { Documents } from "../../documents/contracts/documents.ts";
+import type { Books } from "./books.ts";
+import type { Entities } from "./entities.ts";
 
-export type BooksDeps = Services;
+export interface BooksDeps {
+  books(entity: string): Books;
+  entities: Entities;
+  documents: Documents;
+}

@@ -1,11 +1,11 @@
+import type { App } from "../../app.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { reconsider } from "../../documents/reconsider.ts";
-import type { BooksDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/expenses.ts";
 
-const handle = handlerFor<BooksDeps>();
+const handle = handlerFor<App>();
 
-export const handlers: Handler<BooksDeps>[] = [
+export const handlers: Handler<App>[] = [
   handle(ops.addExpense, async (services, { actor, query, input, keyed }) =>
     services.books(query.entity).enterExpense(input, actor, await keyed()),
   ),

@@ -1,11 +1,11 @@
+import type { App } from "../../app.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { closeMonth, reviewMonth } from "../../documents/months.ts";
-import type { BooksDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/months.ts";
 
-const handle = handlerFor<BooksDeps>();
+const handle = handlerFor<App>();
 
-export const handlers: Handler<BooksDeps>[] = [
+export const handlers: Handler<App>[] = [
   handle(ops.listMonths, (services, { query: { entity, ...query } }) => services.books(entity).months(query)),
   handle(ops.getMonth, (services, { params, query: { entity } }) => reviewMonth(services, entity, params.month)),
   handle(ops.closeMonth, async (services, { actor, params, query: { entity }, input }) => {

@@ -10,13 +10,19 @@ function named(directory: Directory, entities: Entity[], entity: string): Direct
 }
 
 /** What one entity's books know, with the organisation's name. */
-export async function fetchDirectory(services: DocumentsDeps, entity: string): Promise<Directory> {
+export async function fetchDirectory(
+  services: Pick<DocumentsDeps, "books" | "entities" | "documents" | "now">,
+  entity: string,
+): Promise<Directory> {
   const [directory, entities] = await Promise.all([services.books(entity).directory(), services.entities.list()]);
   return named(directory, entities, entity);
 }
 
 /** Every entity's vendors and categories: all of them, or only what was not learned from a holdout case. */
-export async function worldOf(services: DocumentsDeps, view: "directory" | "trainDirectory"): Promise<MazdaWorld> {
+export async function worldOf(
+  services: Pick<DocumentsDeps, "books" | "entities" | "documents" | "now">,
+  view: "directory" | "trainDirectory",
+): Promise<MazdaWorld> {
   const directories: MazdaWorld["directories"] = {};
   const entities = await services.entities.list();
   for (const entity of new Set([DEFAULT_ENTITY, ...entities.map(({ key }) => key)])) {

@@ -1,12 +1,14 @@
-import type { Evidence } from "../../services.ts";
+import type { LoopDeps } from "../contracts/deps.ts";
 import { watchJob } from "../contracts/watch.ts";
 
 /** The watches that are behind and have no job: a Worker stopped between storing a run and queueing one. */
-export const strandedWatches = async ({ watches }: Evidence): Promise<string[]> =>
+export const strandedWatches = async ({ watches }: Pick<LoopDeps, "watches">): Promise<string[]> =>
   (await watches.behind()).filter(({ job }) => job === null).map(({ agent }) => agent);
 
 /** The same stores, but whoever writes a run or a correction also queues the watch that it bears on. */
-export function promptingWatches(evidence: Evidence): Evidence {
+export function promptingWatches<
+  Evidence extends Pick<LoopDeps, "documents" | "traces" | "cases" | "watches" | "jobs">,
+>(evidence: Evidence): Evidence {
   const { documents, traces, cases, watches, jobs } = evidence;
 
   async function prompt(): Promise<void> {

@@ -1,3 +1,3 @@
-import type { Services } from "../../services.ts";
+import type { BooksDeps } from "../../books/contracts/deps.ts";
 
-export type McpDeps = Services;
+export type McpDeps = Pick<BooksDeps, "books">;

@@ -1,15 +1,15 @@
+import type { App } from "../../app.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
 import { NO_OCR } from "../../documents/contracts/executor.ts";
-import type { WorkDeps } from "../contracts/deps.ts";
 import { retryFailure } from "../failures.ts";
 import { cronStates } from "../notices/crons.ts";
 import * as ops from "../operations/upkeep.ts";
 import { chooseRetention } from "../retention.ts";
 
-const handle = handlerFor<WorkDeps>();
+const handle = handlerFor<App>();
 
-export const handlers: Handler<WorkDeps>[] = [
+export const handlers: Handler<App>[] = [
   handle(ops.listFailures, async (services, { query }) => slicePage(await services.failures.list(), query)),
   handle(ops.retryFailure, async (services, { actor, params: { id } }) => {
     await retryFailure(services, id, actor);

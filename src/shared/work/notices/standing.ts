@@ -58,7 +58,11 @@ export async function noticeDocuments({ upkeep, notices, documents }: WorkDeps):
   await notices.stand("executor", executorNotice(backlog));
 }
 
-export function noticeDeadReferences({ notices }: WorkDeps, entity: string, { dead }: ReferenceAudit): Promise<void> {
+export function noticeDeadReferences(
+  { notices }: Pick<WorkDeps, "notices">,
+  entity: string,
+  { dead }: ReferenceAudit,
+): Promise<void> {
   // The closing colon keeps one entity's family from taking in another whose name begins alike.
   const id = `references:${entity}:`;
   const names = someOf(dead.map((lost) => oneLine(lost.name ?? lost.document_id)));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { entityMeant } from "../../../../src/shared/agents/manager/entity-names.ts";
 import { contextFor, readTools } from "../../../../src/shared/agents/manager/read-tools.ts";
-import { createServices } from "../../../../src/shared/runtime.ts";
+import { createApp } from "../../../../src/shared/app.ts";
 import { purchase } from "../../../support/books.ts";
 import { editableBooks, refusal } from "../../../support/editing.ts";
 import { type Json, useServer } from "../../../support/server.ts";
@@ -21,7 +21,7 @@ const plain = (stub: Json) =>
   );
 
 async function services(): Promise<Json> {
-  const real = createServices(await server.miniflare.getBindings());
+  const real = createApp(await server.miniflare.getBindings());
   return { ...real, books: (entity: string) => plain(real.books(entity)), library: () => plain(real.library()) };
 }
 

@@ -1,5 +1,6 @@
 // What a document could not settle, put in a treasurer's words; and the same questions again once it is posted.
 
+import type { App } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { DateOrder } from "../../../../src/shared/core/time.ts";
 import {
@@ -16,7 +17,6 @@ import { answerDocument } from "../../../../src/shared/documents/operations/refi
 import type { TwoWayDate } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { StatementQuestion } from "../../../../src/shared/finance/contracts/statement.ts";
 import { spellDate } from "../../../../src/shared/finance/date-order.ts";
-import type { Services } from "../../../../src/shared/services.ts";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords, money } from "../parts/words.ts";
@@ -90,7 +90,7 @@ const plainly = (field: EitherOr): Asked => ({
   options: EITHER_OR[field].map((value) => ({ value })),
 });
 
-export async function questionsOf(services: Services, document: StoredDocument): Promise<Questions> {
+export async function questionsOf(services: App, document: StoredDocument): Promise<Questions> {
   const { status, question } = document;
   if (!hasRows(document)) return { choices: [], date: await openDate(services, document) };
   if (status === "held" && question && isEitherOr(question)) {

@@ -1,6 +1,6 @@
 import type { Escalation } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import { EscalationQuery, type EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
-import type { Services } from "../../../../src/shared/services.ts";
+import type { App } from "../../../../src/shared/app.ts";
 import { page } from "../frame.tsx";
 import { Card, Heading, Pager, Table } from "../parts/blocks.tsx";
 import { Field, Select, Submit } from "../parts/forms.tsx";
@@ -55,7 +55,7 @@ function EscalationTable({ items, empty }: { items: Escalation[]; empty?: string
 }
 
 /** Those that go no further by themselves: one more than Home shows, when there are more. */
-export async function escalationsForAPerson({ escalations }: Services): Promise<Escalation[]> {
+export async function escalationsForAPerson({ escalations }: App): Promise<Escalation[]> {
   const pages = await Promise.all(FOR_A_PERSON.map((status) => escalations.list({ status, limit: ON_HOME + 1 })));
   return pages.flatMap(({ items }) => items).slice(0, ON_HOME + 1);
 }

@@ -1,3 +1,4 @@
+import { agentNames, createRuntime } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
@@ -5,7 +6,6 @@ import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts
 import { improveAgent } from "../../../../src/shared/loop/operations/agents.ts";
 import { addProposal } from "../../../../src/shared/loop/operations/proposals.ts";
 import { rollBack } from "../../../../src/shared/loop/operations/wrappers.ts";
-import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Heading, Pager, Status, Table, Tile } from "../parts/blocks.tsx";

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { agentNames, createRuntime } from "../../../../src/shared/app.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { Verdict } from "../../../../src/shared/core/verdict.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { Review } from "../../../../src/shared/loop/contracts/reviews.ts";
 import { RunMode, type ToolCallRecord, type Trace } from "../../../../src/shared/loop/contracts/trace.ts";
-import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { notStored } from "../../../../src/shared/work/retention.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput, asText } from "../parts/agents.tsx";

@@ -1,7 +1,7 @@
+import { createRuntime } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { proposeWrapperEdit } from "../../../../src/shared/loop/operations/wrappers.ts";
 import { notesAsText, rulesAsText } from "../../../../src/shared/loop/propose/wrapper-edit.ts";
-import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { agentInput } from "../parts/agents.tsx";
 import { Card, Heading } from "../parts/blocks.tsx";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { sendMessage } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { createRuntime } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { waitsFor } from "../../../../src/shared/loop/agents.ts";
 import { type Controls, STOPPED } from "../../../../src/shared/loop/contracts/controls.ts";
-import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
 import { Badge, Card, Empty, Pager } from "../parts/blocks.tsx";

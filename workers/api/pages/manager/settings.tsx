@@ -1,11 +1,11 @@
 import { channelStates } from "../../../../src/shared/agents/manager/channels/states.ts";
 import { changeControls } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { createRuntime } from "../../../../src/shared/app.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
 import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
 import { spendReport } from "../../../../src/shared/models/spend.ts";
-import { createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
 import { Badge, Card } from "../parts/blocks.tsx";

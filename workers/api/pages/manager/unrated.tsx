@@ -1,5 +1,5 @@
 import { managerNames } from "../../../../src/shared/agents/manager/roles.ts";
-import type { Services } from "../../../../src/shared/services.ts";
+import type { App } from "../../../../src/shared/app.ts";
 import { Tile } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { useVisit } from "../visit.ts";
@@ -15,7 +15,7 @@ interface Pile {
   figure: string;
 }
 
-export async function unratedPiles(services: Services): Promise<Pile[]> {
+export async function unratedPiles(services: App): Promise<Pile[]> {
   const piles = (await managerNames(services)).flatMap((agent) =>
     (["held", "stored"] as const).map(async (unrated) => {
       const { items, next_cursor } = await services.mailboxes.list(agent, { limit, unrated });

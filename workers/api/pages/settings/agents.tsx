@@ -1,11 +1,11 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
+import { agentNames, createRuntime } from "../../../../src/shared/app.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import { utcDay } from "../../../../src/shared/core/time.ts";
 import { NO_EXECUTOR } from "../../../../src/shared/fleet/contracts/letta.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
 import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/loop/contracts/spend.ts";
 import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
-import { agentNames, createRuntime } from "../../../../src/shared/runtime.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Facts } from "../parts/blocks.tsx";

@@ -1,3 +1,7 @@
-import type { Services } from "../../../services.ts";
+import type { BooksDeps } from "../../../books/contracts/deps.ts";
+import type { DocumentsDeps } from "../../../documents/contracts/deps.ts";
+import type { LoopDeps } from "../../../loop/contracts/deps.ts";
 
-export type RegisteredDeps = Services;
+export type RegisteredDeps = Pick<DocumentsDeps, "books" | "documents" | "now"> &
+  Pick<LoopDeps, "cases" | "traces"> &
+  Pick<BooksDeps, "entities">;

@@ -1,3 +1,21 @@
-import type { Services } from "../../../services.ts";
+import type { Clock } from "../../../core/time.ts";
+import type { DocumentsDeps } from "../../../documents/contracts/deps.ts";
+import type { FleetDeps } from "../../../fleet/contracts/deps.ts";
+import type { LoopDeps } from "../../../loop/contracts/deps.ts";
+import type { ModelsDeps } from "../../../models/contracts/deps.ts";
+import type { WorkDeps } from "../../../work/contracts/deps.ts";
+import type { Block, Escalations } from "./escalation.ts";
+import type { Workshop } from "./workshop.ts";
 
-export type SuzukiDeps = Services;
+export interface SuzukiDeps
+  extends Clock,
+    Pick<WorkDeps, "audit" | "files" | "jobs" | "notices">,
+    Pick<LoopDeps, "agent" | "agents" | "cases" | "checkpoints" | "model" | "proposals" | "runtimeOf" | "traces">,
+    Pick<ModelsDeps, "modelCalls" | "tariff">,
+    FleetDeps,
+    Pick<DocumentsDeps, "decodeText" | "documents"> {
+  workshop: Workshop | null;
+  escalations: Escalations;
+  /** The escalation blocks of a Trainer's report. */
+  readBlocks(report: string): Promise<Block[]>;
+}

@@ -1,3 +1,17 @@
-import type { Services } from "../../../services.ts";
+import type { BooksDeps } from "../../../books/contracts/deps.ts";
+import type { Clock } from "../../../core/time.ts";
+import type { DocumentsDeps } from "../../../documents/contracts/deps.ts";
+import type { LoopDeps } from "../../../loop/contracts/deps.ts";
+import type { WorkDeps } from "../../../work/contracts/deps.ts";
+import type { SuzukiDeps } from "../../suzuki/contracts/deps.ts";
 
-export type TrainerDeps = Services;
+export interface TrainerDeps
+  extends SuzukiDeps,
+    Clock,
+    Pick<WorkDeps, "files" | "jobs" | "notices" | "retention">,
+    Pick<LoopDeps, "reviews" | "runtimeOf" | "traces">,
+    Pick<BooksDeps, "books">,
+    Pick<DocumentsDeps, "documents"> {
+  /** This application's own checkout, which our Trainer's escalations name. */
+  repoPath: string | undefined;
+}

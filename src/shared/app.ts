@@ -1,33 +1,48 @@
+// The composition root: it makes each module's ports from the Worker's bindings, and each agent's runtime from its profile.
+
+import type { AccessDeps } from "./access/contracts/deps.ts";
 import type { RateLimitEnv } from "./access/contracts/rate-limits.ts";
 import { type ChannelsEnv, configuredChannels } from "./agents/manager/channels/configured.ts";
 import { createCourier } from "./agents/manager/channels/courier.ts";
+import type { ManagerDeps } from "./agents/manager/contracts/deps.ts";
 import type { Library } from "./agents/manager/contracts/library.ts";
 import { ACCOUNTING_MANAGER } from "./agents/manager/contracts/mailbox.ts";
 import { managerPackage } from "./agents/manager/package.ts";
 import { ratedEvaluation } from "./agents/manager/ratings/evaluation.ts";
 import { isManager } from "./agents/manager/roles.ts";
 import { d1BotStates } from "./agents/manager/store/bots.ts";
+import type { MazdaDeps } from "./agents/mazda/contracts/deps.ts";
 import { minionPackages } from "./agents/mazda/minions/package.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
+import type { RegisteredDeps } from "./agents/registered/contracts/deps.ts";
 import { readingEvaluation } from "./agents/registered/finance.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
+import type { SuzukiDeps } from "./agents/suzuki/contracts/deps.ts";
 import { suzukiPackage } from "./agents/suzuki/package.ts";
 import { specialistPackages } from "./agents/suzuki/specialists.ts";
 import { relayedWorkshop } from "./agents/suzuki/workshop.ts";
+import type { TrainerDeps } from "./agents/trainer/contracts/deps.ts";
 import type { Archived, Vault } from "./backup/contracts/backup.ts";
+import type { BackupDeps } from "./backup/contracts/deps.ts";
 import { d1Archive } from "./backup/d1/index.ts";
 import { objectArchive } from "./backup/object-archive.ts";
 import { r2Archive } from "./backup/r2-archive.ts";
+import type { BooksDeps } from "./books/contracts/deps.ts";
+import type { Disk } from "./core/disk.ts";
+import type { IdempotencyKeys } from "./core/idempotency.ts";
 import { createDisk, type DiskEnv } from "./core/platform/disk.ts";
 import { createLink } from "./core/platform/link.ts";
 import { r2Files } from "./core/platform/r2.ts";
 import { retrying } from "./core/platform/retry.ts";
 import { type TunnelEnv, tunnelOf } from "./core/platform/tunnel.ts";
 import { Refusal } from "./core/refusal.ts";
+import type { DocumentsDeps } from "./documents/contracts/deps.ts";
 import { createExecutor } from "./documents/extract/executor.ts";
 import { createReader, type ReaderEnv } from "./documents/reader/client.ts";
 import { financeEvaluation } from "./documents/reading/evaluation.ts";
+import type { Evidence } from "./evidence.ts";
 import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
+import type { FleetDeps } from "./fleet/contracts/deps.ts";
 import type { Team } from "./fleet/contracts/fleet.ts";
 import { Probe } from "./fleet/contracts/sdk.ts";
 import { relayedLetta } from "./fleet/letta/relay.ts";
@@ -38,6 +53,7 @@ import { d1Fleet } from "./fleet/store/fleet.ts";
 import type { AgentPackage, Evaluation } from "./loop/contracts/agent-package.ts";
 import type { AgentState } from "./loop/contracts/agent-state.ts";
 import { type AgentRecord, DEFAULT_SETTINGS } from "./loop/contracts/agents.ts";
+import type { LoopDeps } from "./loop/contracts/deps.ts";
 import type { Model, Purpose } from "./loop/contracts/model.ts";
 import type { Judge, Runtime } from "./loop/contracts/runtime.ts";
 import { controlledModel } from "./loop/control.ts";
@@ -55,10 +71,13 @@ import { createWorkflow } from "./loop/families/workflow.ts";
 import { readSpans } from "./loop/otlp/index.ts";
 import { createReporting } from "./loop/reports/index.ts";
 import type { Recorder } from "./loop/spans/record.ts";
+import type { McpDeps } from "./mcp/contracts/deps.ts";
 import { FINANCE_TOOLS } from "./mcp/tools.ts";
+import type { ModelsDeps } from "./models/contracts/deps.ts";
 import { configuredModel, configuredTariff, type ModelEnv } from "./models/providers/index.ts";
+import type { QuickBooksDeps } from "./quickbooks/contracts/deps.ts";
 import type { QuickBooks } from "./quickbooks/contracts/quickbooks.ts";
-import type { Evidence, Services } from "./services.ts";
+import type { WorkDeps } from "./work/contracts/deps.ts";
 import { type NotifyEnv, webhookNotifier } from "./work/notify/webhook.ts";
 
 export * from "./evidence.ts";
@@ -89,7 +108,24 @@ export interface Env
   MAZDA_WEBHOOK_SECRET?: string;
 }
 
-function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "probe" | "workshop"> {
+/** What the modules declare, together. Only the root and the Workers hold it; a module takes its own `Deps`. */
+export type App = WorkDeps &
+  LoopDeps &
+  ModelsDeps &
+  FleetDeps &
+  BooksDeps &
+  DocumentsDeps &
+  QuickBooksDeps &
+  McpDeps &
+  MazdaDeps &
+  RegisteredDeps &
+  TrainerDeps &
+  SuzukiDeps &
+  ManagerDeps &
+  AccessDeps &
+  BackupDeps & { disk: Disk; idempotencyKeys: IdempotencyKeys };
+
+function privateHost(env: Env): Pick<App, "executor" | "letta" | "sdk" | "probe" | "workshop"> {
   const config = tunnelOf(env);
   if (!config) return { executor: null, letta: null, sdk: null, probe: null, workshop: null };
   const link = createLink(config);
@@ -102,17 +138,17 @@ function privateHost(env: Env): Pick<Services, "executor" | "letta" | "sdk" | "p
   };
 }
 
-function outsideChannels(env: Env): Pick<Services, "channels" | "courier"> {
+function outsideChannels(env: Env): Pick<App, "channels" | "courier"> {
   const channels = configuredChannels(env, d1BotStates(databaseOf(env)), clock);
   return { channels, courier: createCourier(channels, env) };
 }
 
-export function createServices(env: Env): Services {
-  const services: Services = {
-    runtimeOf: (name) => createRuntime(services, name),
-    agentNames: () => agentNames(services),
-    roster: () => createRoster(services),
-    recorder: () => createRecorder(services),
+export function createApp(env: Env): App {
+  const app: App = {
+    runtimeOf: (name) => createRuntime(app, name),
+    agentNames: () => agentNames(app),
+    roster: () => createRoster(app),
+    recorder: () => createRecorder(app),
     vault: () => createVault(env),
     ...createEvidence(env),
     files: r2Files(env.FILES),
@@ -133,38 +169,38 @@ export function createServices(env: Env): Services {
     readSpans,
     ...privateHost(env),
   };
-  return services;
+  return app;
 }
 
-const mazda = (services: Services): AgentPackage => mazdaPackage(services, (name) => createRuntime(services, name));
-const suzuki = (services: Services): AgentPackage => suzukiPackage(services, (name) => createRuntime(services, name));
-const packages = new Map<string, (services: Services) => AgentPackage>([
+const mazda = (app: App): AgentPackage => mazdaPackage(app, (name) => createRuntime(app, name));
+const suzuki = (app: App): AgentPackage => suzukiPackage(app, (name) => createRuntime(app, name));
+const packages = new Map<string, (app: App) => AgentPackage>([
   ["mazda", mazda],
   ["suzuki", suzuki],
-  [ACCOUNTING_MANAGER, (services) => managerPackage(services, (name) => createRuntime(services, name))],
+  [ACCOUNTING_MANAGER, (app) => managerPackage(app, (name) => createRuntime(app, name))],
 ]);
 
-export const teams = (services: Services): Team[] => [
-  { orchestrator: mazda(services), members: minionPackages(services, FINANCE_TOOLS), uses_sdk: true },
-  { orchestrator: suzuki(services), members: specialistPackages(services), uses_sdk: false },
+export const teams = (app: App): Team[] => [
+  { orchestrator: mazda(app), members: minionPackages(app, FINANCE_TOOLS), uses_sdk: true },
+  { orchestrator: suzuki(app), members: specialistPackages(app), uses_sdk: false },
 ];
 
 /** A team's member exists once it has a record. Until then its name is free, and an agent registered under it keeps it. */
-function packageOf(services: Services, name: string, record: AgentRecord | null): AgentPackage | undefined {
+function packageOf(app: App, name: string, record: AgentRecord | null): AgentPackage | undefined {
   if (record?.first_wrapper && isManager(record.profile)) {
     const role = { name, profile: record.profile, firstWrapper: record.first_wrapper };
-    return managerPackage(services, (own) => createRuntime(services, own), role);
+    return managerPackage(app, (own) => createRuntime(app, own), role);
   }
-  if (record?.first_wrapper) return registeredPackage(services, name, record.profile, record.first_wrapper);
-  const builtIn = packages.get(name)?.(services);
+  if (record?.first_wrapper) return registeredPackage(app, name, record.profile, record.first_wrapper);
+  const builtIn = packages.get(name)?.(app);
   if (builtIn || !record) return builtIn;
-  return teams(services)
+  return teams(app)
     .flatMap((team) => team.members)
     .find((member) => member.name === name);
 }
 
 function evaluationOf(
-  { judge }: Services,
+  { judge }: App,
   { package: { profile, posts }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
 ): Evaluation {
   const evaluations = {
@@ -195,58 +231,58 @@ export function createVault(env: Env): Vault {
     object: (store) => objectArchive(namespaces, store),
     // A Worker cannot list objects. Books and QuickBooks enter their entity in D1 at their first change.
     async objects() {
-      const services = createServices(env);
-      const [named, entities] = await Promise.all([agentNames(services), services.entities.list()]);
+      const app = createApp(env);
+      const [named, entities] = await Promise.all([agentNames(app), app.entities.list()]);
       // A team's member can spend before it has a record.
-      const members = teams(services).flatMap((team) => team.members.map(({ name }) => name));
+      const members = teams(app).flatMap((team) => team.members.map(({ name }) => name));
       const agents = [...new Set([...named, ...members])].map((name) => `agent/${name}`);
       return [...agents, ...entities.flatMap(({ key }) => [`books/${key}`, `quickbooks/${key}`]), "library/library"];
     },
   };
 }
 
-export const createRoster = (services: Services): Roster => ({
-  services,
-  teams: teams(services),
-  runtimeOf: (name) => createRuntime(services, name),
+export const createRoster = (app: App): Roster => ({
+  services: app,
+  teams: teams(app),
+  runtimeOf: (name) => createRuntime(app, name),
 });
 
-export const createRecorder = async (services: Services): Promise<Recorder> => ({
-  evidence: services,
-  agents: await agentNames(services),
-  runtimeOf: (name) => createRuntime(services, name),
+export const createRecorder = async (app: App): Promise<Recorder> => ({
+  evidence: app,
+  agents: await agentNames(app),
+  runtimeOf: (name) => createRuntime(app, name),
 });
 
 /** Turns an agent's profile into its runtime. */
-export async function createRuntime(services: Services, name: string): Promise<Runtime> {
-  const record = await services.agents.get(name);
-  const found = packageOf(services, name, record);
+export async function createRuntime(app: App, name: string): Promise<Runtime> {
+  const record = await app.agents.get(name);
+  const found = packageOf(app, name, record);
   if (!found) throw new Refusal(404, `There is no agent called ${name}. GET /v1/agents lists them.`);
   const profile = record?.profile ?? found.profile;
   const settings = { ...DEFAULT_SETTINGS, ...found.settings, ...record?.settings };
   const agent = { ...found, profile };
-  const model = (purpose: Purpose): Model => controlledModel(services, { name, profile, settings }, purpose);
+  const model = (purpose: Purpose): Model => controlledModel(app, { name, profile, settings }, purpose);
   const llms = {
     rules: () => createRulesLlm(agent),
     model: () => createModelLlm(agent, model),
-    letta: () => createLettaLlm(services, agent, settings),
+    letta: () => createLettaLlm(app, agent, settings),
   };
   const families = {
     package: agent,
     settings,
-    clock: services,
+    clock: app,
     model,
-    hasModel: services.model(profile) !== null,
-    modelName: services.model(profile)?.name ?? null,
-    hasLetta: services.letta !== null,
-    persistence: createPersistence(services, agent),
+    hasModel: app.model(profile) !== null,
+    modelName: app.model(profile)?.name ?? null,
+    hasLetta: app.letta !== null,
+    persistence: createPersistence(app, agent),
     llm: llms[profile.llm](),
     firstLlm: profile.llm !== "rules" && profile.model_for === "held" ? createRulesLlm(agent) : null,
     prompt: createPrompt(agent),
-    tool: createDispatcher(agent.tools, () => services.agent(name)),
+    tool: createDispatcher(agent.tools, () => app.agent(name)),
     context: createContext(),
-    workflow: createWorkflow(services.checkpoints),
-    evaluation: agent.evaluation ?? evaluationOf(services, { package: agent, settings, model }),
+    workflow: createWorkflow(app.checkpoints),
+    evaluation: agent.evaluation ?? evaluationOf(app, { package: agent, settings, model }),
   };
   return { ...families, improvement: createImprovement(families), reporting: createReporting(agent) };
 }
