@@ -6,15 +6,9 @@ import { jsonDigest, sha256 } from "../../src/shared/core/digest.ts";
 import { type KeptReply, type Keyed, KeyHeader, keyReused } from "../../src/shared/core/idempotency.ts";
 import { parsed } from "../../src/shared/core/operation.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
-import type { Api } from "./router.ts";
+import { type Api, operationOf } from "./router.ts";
 import { bodyOf, sentFile } from "./upload.ts";
 
-/**
- * The books keep a new expense's key in the expense's own transaction. The others cannot double, and either change
- * nothing, run while D1 is locked, or answer with a secret, which must not be stored.
- */
-const NOT_KEPT_HERE =
-  /^\/(mcp|sign-(in|out)|v1\/(expenses|verify|fleet\/dry-run|tokens|sign-in-links|quickbooks\/authorisations|(backup|restores)\b.*))$/;
 /** Half of what a row of D1 may hold, at three bytes a character. */
 const MAX_REPLY_CHARACTERS = 300_000;
 const WAIT_MS = 10_000;
@@ -60,8 +54,8 @@ function replay({ status, body }: KeptReply): Response {
 }
 
 export const onceForEachKey: MiddlewareHandler<Api> = async (c, next) => {
-  const { method, path, raw } = c.req;
-  const isWrite = !["GET", "HEAD"].includes(method) && c.var.caller && !NOT_KEPT_HERE.test(path);
+  const { method, raw } = c.req;
+  const isWrite = !["GET", "HEAD"].includes(method) && c.var.caller && !operationOf(c)?.replyNotKept;
   const keyed = isWrite && raw.headers.has("idempotency-key") && (await keyedOf(c, await contentOf(raw)));
   if (!keyed) return next();
   const earlier = await earlierReply(c, keyed);

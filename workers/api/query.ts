@@ -4,7 +4,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { EntityQuery } from "../../src/shared/books/contracts/entities.ts";
 import { requireEntity } from "../../src/shared/books/entities.ts";
-import { allows, parsed } from "../../src/shared/core/operation.ts";
+import { allows, parsed, pathOf } from "../../src/shared/core/operation.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { listEntities } from "../../src/shared/documents/operations/entities.ts";
 
@@ -38,7 +38,7 @@ export const checkQuery: MiddlewareHandler<Api> = async (c, next) => {
   const names = Object.keys(query).filter((name) => name !== "limit" || c.req.method !== "GET");
   refuseUnknown("query parameter", names, operation.query ?? NO_QUERY);
   if (new Set(query.entity).size > 1) throw new Refusal(422, "The query names more than one entity.");
-  if (!c.req.path.startsWith("/v1/entities")) await checkEntity(c, query.entity?.[0]);
+  if (!c.req.path.startsWith(pathOf(listEntities))) await checkEntity(c, query.entity?.[0]);
   return next();
 };
 

@@ -26,3 +26,9 @@ export const operationOf = (c: Context<Api>): Operation | undefined =>
   matchedRoutes(c)
     .map(({ method, path }) => declared.get(`${method} ${path}`))
     .find(Boolean);
+
+/** The API's description and the pages' assets, which are the same for everyone. */
+export const isStatic = ({ req }: Context): boolean => /^\/(openapi\.json|assets\/[\w.]+)$/.test(req.path);
+
+/** Whether the path is the API's and no page's, even if there is nothing at it. */
+export const isApiPath = ({ req }: Context): boolean => /^\/v\d+\//.test(req.path);

@@ -34,6 +34,17 @@ export interface Operation {
   replies: Record<number, string | Described>;
   /** The reply has an ETag, and is 304 to a caller that sends it back. */
   etag?: true;
+  /** It only reads, or writes little enough for the reserve, so a full disk does not stop it. Nor does it any GET. */
+  onFullDisk?: true;
+  /** It is a restore's own call, or shows no data, so a half-restored server answers it. */
+  whileRestoring?: true;
+  /**
+   * Its reply is not kept under its `Idempotency-Key`. Either the handler keeps the key itself, or the call cannot
+   * double and changes nothing, runs while D1 is locked, or answers with a secret.
+   */
+  replyNotKept?: true;
+  /** It counts against the rate limit on hunts. The daily caps do not bound the clones before a hunt's first call. */
+  startsHunt?: true;
 }
 
 export const operation = <const Op extends Operation>(declared: Op): Op => declared;

@@ -1,18 +1,18 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
+import { escalate } from "../../../src/shared/agents/suzuki/operations/escalate.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
-import { allows } from "../../../src/shared/core/operation.ts";
+import { allows, pathOf } from "../../../src/shared/core/operation.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
-import { type Api, operationOf } from "../router.ts";
+import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
+import { type Api, isStatic, operationOf } from "../router.ts";
 import { accessCaller, assertionOf } from "./cloudflare-access.ts";
 import { holderOf, holderOfCookie } from "./credentials.ts";
-
 import { countRequest, countWrongCredential } from "./rate-limits.ts";
 import { signer } from "./signature.ts";
 
 export const COOKIE = "mazda_session";
-const OPEN = /^\/(openapi\.json|assets\/[\w.]+)$/;
 
 /** A browser adds cookies, and Access its assertion, to a request that any other site may have started. */
 export function refuseCrossSite(c: Context<Api>): void {
@@ -30,7 +30,7 @@ async function identify(c: Context<Api>): Promise<Caller> {
     if (!holder) throw new Refusal(401, "The bearer token is not valid, or has been revoked.");
     return holder;
   }
-  if (c.req.path === "/v1/documents" && c.req.method === "POST" && c.req.header("webhook-signature")) return signer(c);
+  if (operationOf(c) === uploadDocument && c.req.header("webhook-signature")) return signer(c);
 
   const cookie = getCookie(c, COOKIE);
   const person = (cookie && (await holderOfCookie(c, cookie))) || (await accessCaller(c));
@@ -47,9 +47,9 @@ const offersCredential = (c: Context<Api>): boolean =>
 /** Names the caller and checks their role and their rate, or refuses the request. */
 export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
   const operation = operationOf(c);
-  if (operation?.roles === "anyone" || OPEN.test(c.req.path)) return next();
+  if (operation?.roles === "anyone" || isStatic(c)) return next();
   // Callers probe it with a GET and no token, and take 405 to mean that the door is there.
-  if (c.req.path === "/escalate" && c.req.method !== "POST") return next();
+  if (!operation && c.req.path === pathOf(escalate)) return next();
   const caller = await identify(c).catch((error) => {
     if (isRefusal(error) && error.status === 401 && offersCredential(c)) countWrongCredential(c);
     throw error;

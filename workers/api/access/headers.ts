@@ -1,4 +1,5 @@
 import type { MiddlewareHandler } from "hono";
+import { isApiPath } from "../router.ts";
 
 const NOTHING = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'";
 const PAGE = `${NOTHING}; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'`;
@@ -9,7 +10,7 @@ const REPORT = `${NOTHING}; style-src 'unsafe-inline'; form-action 'none'`;
 export const protect: MiddlewareHandler = async (c, next) => {
   await next();
   const defaults = {
-    "content-security-policy": c.req.path.startsWith("/v1/") ? REPORT : PAGE,
+    "content-security-policy": isApiPath(c) ? REPORT : PAGE,
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     // Another site could otherwise embed a receipt, where a cookie is sent across sites as Access's may be.

@@ -4,12 +4,10 @@ import { perMinute, type RateLimit } from "../../../src/shared/access/contracts/
 import { isLocal } from "../../../src/shared/app.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
-import type { Api } from "../router.ts";
+import { type Api, operationOf } from "../router.ts";
 import { createAllowance } from "./allowance.ts";
 
 const MOST_KEYS = 5_000;
-/** The daily caps bound what a hunt spends on a model, but not the clones and commands before its first call. */
-const STARTS_HUNTS = /^\/(escalate|v1\/escalations\/[^/]+\/hunt|v1\/hunts\/plan)$/;
 
 // Apart, so that a flood of addresses cannot crowd out a caller's count.
 const allowances = {
@@ -37,7 +35,7 @@ export const countWrongCredential = (c: Context<Api>): void =>
 
 export function countRequest(c: Context<Api>, { name }: Caller): void {
   count(c, "MAZDA_RATE_LIMIT", name, `requests from ${name}`);
-  if (c.req.method === "POST" && STARTS_HUNTS.test(c.req.path)) {
+  if (operationOf(c)?.startsHunt) {
     count(c, "MAZDA_RATE_LIMIT_HUNTS", name, `escalations and hunts from ${name}`);
   }
 }

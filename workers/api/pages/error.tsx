@@ -1,10 +1,10 @@
 import type { Context } from "hono";
 import { Problem } from "../problem.ts";
+import { isApiPath } from "../router.ts";
 import { HtmlPage } from "./frame.tsx";
 import { SignInPage } from "./sign-in.tsx";
 
-export const wantsPage = (c: Context): boolean =>
-  !c.req.path.startsWith("/v1/") && (c.req.header("accept") ?? "").includes("text/html");
+export const wantsPage = (c: Context): boolean => !isApiPath(c) && (c.req.header("accept") ?? "").includes("text/html");
 
 /** A problem, for a person at a browser. */
 export async function errorPage(problem: Response): Promise<Response> {

@@ -76,7 +76,7 @@ async function admit(c: Context<Api>, caller: Caller | null, refusal: string): P
   return c.redirect(wantedPage(c), 303);
 }
 
-const OPEN = { tags: ["pages"], roles: "anyone" } as const;
+const OPEN = { tags: ["pages"], roles: "anyone", onFullDisk: true, whileRestoring: true } as const;
 
 route(
   {

@@ -22,6 +22,7 @@ export const listTokens = operation({
 
 export const addToken = operation({
   route: "POST /v1/tokens",
+  replyNotKept: true,
   summary: "Issue a token",
   roles: [],
   input: NewToken,
@@ -31,6 +32,7 @@ export const addToken = operation({
 
 export const revokeToken = operation({
   route: "DELETE /v1/tokens/{id}",
+  onFullDisk: true,
   summary: "Revoke a token, and end its sessions",
   roles: [],
   output: Token,
@@ -47,6 +49,9 @@ export const resumeToken = operation({
 
 export const addSignInLink = operation({
   route: "POST /v1/sign-in-links",
+  onFullDisk: true,
+  whileRestoring: true,
+  replyNotKept: true,
   summary: "A link that signs a browser in as the caller, once, within an hour",
   roles: ["viewer", "treasurer"],
   output: z.object({ path: z.string() }),
@@ -55,6 +60,8 @@ export const addSignInLink = operation({
 
 export const signOut = operation({
   route: "POST /sign-out",
+  onFullDisk: true,
+  replyNotKept: true,
   summary: "End this browser's session",
   tags: ["pages"],
   roles: ["uploader", "trainer", "agent", "viewer", "treasurer"],

@@ -34,6 +34,8 @@ export const getStoreHead = operation({
 
 export const readStoreRows = operation({
   route: "POST /v1/backup/rows",
+  onFullDisk: true,
+  replyNotKept: true,
   summary: "About a megabyte of a table, in the order of its key. It changes nothing",
   roles: [],
   input: RowsQuery.extend({ store: StoreName, known: Sha256.nullable() }),
@@ -43,6 +45,7 @@ export const readStoreRows = operation({
 
 export const listStoredFiles = operation({
   route: "GET /v1/backup/files",
+  whileRestoring: true,
   summary: "Every object in R2",
   roles: [],
   query: z.object({ cursor: z.string().optional() }),
@@ -62,6 +65,8 @@ const MomentParam = z.object({ moment: z.coerce.number().pipe(Moment) });
 
 export const keepBackupMoment = operation({
   route: "PUT /v1/backup/moments/{moment}",
+  onFullDisk: true,
+  replyNotKept: true,
   summary: "Have every store keep a copy of its tables as they are now. Other calls wait while it does",
   roles: [],
   params: MomentParam,
@@ -71,6 +76,8 @@ export const keepBackupMoment = operation({
 
 export const dropBackupMoment = operation({
   route: "DELETE /v1/backup/moments/{moment}",
+  onFullDisk: true,
+  replyNotKept: true,
   summary: "Drop those copies, and any that a killed backup left over 12 hours before",
   roles: [],
   params: MomentParam,

@@ -13,6 +13,8 @@ const Pairs = z
 
 export const startRestore = operation({
   route: "POST /v1/restores",
+  whileRestoring: true,
+  replyNotKept: true,
   summary: "Begin a restore, on a server that is empty or half restored. Until it is finished, other calls get 503",
   roles: [],
   input: Plan,
@@ -22,6 +24,8 @@ export const startRestore = operation({
 
 export const restoreRows = operation({
   route: "POST /v1/restores/{id}/rows",
+  whileRestoring: true,
+  replyNotKept: true,
   summary: "Put back a page of a table",
   roles: [],
   input: Load.extend(StorePlan.pick({ store: true, schema: true }).shape),
@@ -31,6 +35,8 @@ export const restoreRows = operation({
 
 export const restoreFile = operation({
   route: "POST /v1/restores/{id}/files",
+  whileRestoring: true,
+  replyNotKept: true,
   summary: "Put back an object in R2",
   roles: [],
   query: z.object({ key: StoredFile.shape.key, sha256: Sha256, http_metadata: Pairs, custom_metadata: Pairs }),
@@ -41,6 +47,8 @@ export const restoreFile = operation({
 
 export const completeRestore = operation({
   route: "POST /v1/restores/{id}/finish",
+  whileRestoring: true,
+  replyNotKept: true,
   summary: "Check that every row has come, migrate, and open the server",
   roles: [],
   input: Plan,

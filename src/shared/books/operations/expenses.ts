@@ -23,6 +23,7 @@ const Lines = z.strictObject({ line_items: z.array(NewLineItem).min(1).max(MAX_L
 
 export const addExpense = operation({
   route: "POST /v1/expenses",
+  replyNotKept: true,
   summary: "Enter an expense by hand; it is matched to a bank row like a receipt",
   roles: ["treasurer"],
   query: EntityQuery,

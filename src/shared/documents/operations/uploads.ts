@@ -31,6 +31,8 @@ export const uploadDocument = operation({
 
 export const verifyReceipt = operation({
   route: "POST /v1/verify",
+  onFullDisk: true,
+  replyNotKept: true,
   summary: "Read and judge one receipt, storing and posting nothing",
   description: "While OCR is at work it answers 503 with Retry-After; the same request then joins that work.",
   roles: ["agent", "treasurer"],

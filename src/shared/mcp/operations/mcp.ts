@@ -4,6 +4,8 @@ import { operation } from "../../core/operation.ts";
 
 export const callMcp = operation({
   route: "POST /mcp",
+  onFullDisk: true,
+  replyNotKept: true,
   summary: "The four finance verifiers, over MCP's Streamable HTTP transport",
   roles: ["agent", "trainer", "treasurer"],
   query: EntityQuery,

@@ -26,6 +26,7 @@ export const getConnection = operation({
 
 export const beginAuthorisation = operation({
   route: "POST /v1/quickbooks/authorisations",
+  replyNotKept: true,
   summary: "Begin to connect; `replace` lets another company in, and drops the mappings",
   roles: ["treasurer"],
   query: EntityQuery,

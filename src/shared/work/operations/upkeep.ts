@@ -44,6 +44,7 @@ export const putRetention = operation({
 
 export const getHealth = operation({
   route: "GET /health",
+  whileRestoring: true,
   summary: "Whether the server is ready",
   roles: "anyone",
   output: z.object({ status: z.string() }),

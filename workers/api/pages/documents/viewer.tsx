@@ -1,10 +1,9 @@
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
-import { fileUrl } from "../../../../src/shared/books/contracts/postings.ts";
 import { urlOf } from "../../../../src/shared/core/operation.ts";
 import { messageOf } from "../../../../src/shared/core/refusal.ts";
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { textOfDocument } from "../../../../src/shared/documents/intake/text.ts";
-import { getDocumentPage } from "../../../../src/shared/documents/operations/documents.ts";
+import { getDocumentFile, getDocumentPage } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Box, DocumentText } from "../../../../src/shared/finance/contracts/text.ts";
 import { totalLine } from "../../../../src/shared/finance/receipt/total/total-line.ts";
 import { tableRows } from "../../../../src/shared/finance/statement/table.ts";
@@ -128,12 +127,12 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
         link(pictured ? "Previous page" : "Earlier lines", { sheet: Math.max(1, at - step), as_text: !pictured })}
       {at + step <= last && link(pictured ? "Next page" : "Later lines", { sheet: at + step, as_text: !pictured })}
       {drawable && text && link(pictured ? "Show the text" : "Show the picture", { as_text: pictured })}
-      <a class="button quiet" href={fileUrl(id)} download={name}>
+      <a class="button quiet" href={urlOf(getDocumentFile, { id })} download={name}>
         Download
       </a>
     </div>
   );
-  const src = direct ? fileUrl(id) : urlOf(getDocumentPage, { id, page: at });
+  const src = direct ? urlOf(getDocumentFile, { id }) : urlOf(getDocumentPage, { id, page: at });
   const certain = line && (!pictured || line.box);
   return (
     <Card title={pictured && last > 1 ? `${title}, page ${at} of ${last}` : title} actions={actions}>

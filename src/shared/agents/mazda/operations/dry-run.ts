@@ -16,6 +16,7 @@ export const describeFleetRun = operation({
 
 export const dryRunFleet = operation({
   route: "POST /v1/fleet/dry-run",
+  replyNotKept: true,
   summary: "What the fleet would be sent for this file; no model is called and nothing is stored",
   description: "While OCR is at work it answers 503 with Retry-After; the same request then joins that work.",
   roles: [],

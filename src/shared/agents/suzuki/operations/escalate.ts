@@ -6,6 +6,7 @@ const Filed = z.object({ escalations: z.array(Escalation) });
 
 export const escalate = operation({
   route: "POST /escalate",
+  startsHunt: true,
   summary: "File a defect, or each escalation block of a Trainer's report",
   roles: ["trainer"],
   query: BugHuntRequest.pick({ run_id: true }),

@@ -55,6 +55,7 @@ export const markEscalationMerged = operation({
 
 export const huntEscalation = operation({
   route: "POST /v1/escalations/{id}/hunt",
+  startsHunt: true,
   summary: "Hunt it, or hunt it again, with any corrected fields",
   roles: [],
   input: HuntOrder,
@@ -64,6 +65,7 @@ export const huntEscalation = operation({
 
 export const planHunt = operation({
   route: "POST /v1/hunts/plan",
+  startsHunt: true,
   summary: "Whether a hunt could begin, and who would run what; no model is called and nothing is stored",
   roles: [],
   input: HuntQuery,
