@@ -15,7 +15,6 @@ import type { MazdaDeps } from "./agents/mazda/contracts/deps.ts";
 import { minionPackages } from "./agents/mazda/minions/package.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
 import type { RegisteredDeps } from "./agents/registered/contracts/deps.ts";
-import { readingEvaluation } from "./agents/registered/finance.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
 import type { SuzukiDeps } from "./agents/suzuki/contracts/deps.ts";
 import { suzukiPackage } from "./agents/suzuki/package.ts";
@@ -35,11 +34,9 @@ import { createLink } from "./core/platform/link.ts";
 import { r2Files } from "./core/platform/r2.ts";
 import { retrying } from "./core/platform/retry.ts";
 import { type TunnelEnv, tunnelOf } from "./core/platform/tunnel.ts";
-import { Refusal } from "./core/refusal.ts";
 import type { DocumentsDeps } from "./documents/contracts/deps.ts";
 import { createExecutor } from "./documents/extract/executor.ts";
 import { createReader, type ReaderEnv } from "./documents/reader/client.ts";
-import { financeEvaluation } from "./documents/reading/evaluation.ts";
 import type { Evidence } from "./evidence.ts";
 import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
 import type { FleetDeps } from "./fleet/contracts/deps.ts";
@@ -47,30 +44,17 @@ import type { Team } from "./fleet/contracts/fleet.ts";
 import { Probe } from "./fleet/contracts/sdk.ts";
 import { relayedLetta } from "./fleet/letta/relay.ts";
 import { createLettaLlm } from "./fleet/letta-llm.ts";
+import { queuePush } from "./fleet/push.ts";
 import type { Roster } from "./fleet/roster.ts";
 import { steadyLetta } from "./fleet/steady.ts";
 import { d1Fleet } from "./fleet/store/fleet.ts";
-import type { AgentPackage, Evaluation } from "./loop/contracts/agent-package.ts";
+import type { AgentPackage } from "./loop/contracts/agent-package.ts";
 import type { AgentState } from "./loop/contracts/agent-state.ts";
-import { type AgentRecord, DEFAULT_SETTINGS } from "./loop/contracts/agents.ts";
+import type { AgentRecord } from "./loop/contracts/agents.ts";
 import type { LoopDeps } from "./loop/contracts/deps.ts";
-import type { Model, Purpose } from "./loop/contracts/model.ts";
-import type { Judge, Runtime } from "./loop/contracts/runtime.ts";
-import { controlledModel } from "./loop/control.ts";
-import { exactEvaluation } from "./loop/evaluators/exact.ts";
-import { jsonFieldsEvaluation } from "./loop/evaluators/json-fields.ts";
-import { modelJudgeEvaluation } from "./loop/evaluators/model-judge.ts";
-import { createContext } from "./loop/families/context.ts";
-import { createDispatcher } from "./loop/families/dispatcher.ts";
-import { createImprovement } from "./loop/families/improvement.ts";
-import { createModelLlm } from "./loop/families/model-llm.ts";
-import { createPersistence } from "./loop/families/persistence.ts";
-import { createPrompt } from "./loop/families/prompt.ts";
-import { createRulesLlm } from "./loop/families/rules-llm.ts";
-import { createWorkflow } from "./loop/families/workflow.ts";
-import { readSpans } from "./loop/otlp/index.ts";
-import { createReporting } from "./loop/reports/index.ts";
-import type { Recorder } from "./loop/spans/record.ts";
+import type { Judge } from "./loop/contracts/runtime.ts";
+import { createModels } from "./loop/control.ts";
+import { createRuntime } from "./loop/runtime.ts";
 import type { McpDeps } from "./mcp/contracts/deps.ts";
 import { FINANCE_TOOLS } from "./mcp/tools.ts";
 import type { ModelsDeps } from "./models/contracts/deps.ts";
@@ -148,7 +132,14 @@ export function createApp(env: Env): App {
     runtimeOf: (name) => createRuntime(app, name),
     agentNames: () => agentNames(app),
     roster: () => createRoster(app),
-    recorder: () => createRecorder(app),
+    packageOf: (name, record) => packageOf(app, name, record),
+    choices: {
+      llm: { letta: (agent) => createLettaLlm(app, agent.package, agent.settings) },
+      evaluation: { figures: ({ model, settings }) => ratedEvaluation(app.judge, model, settings.concurrency) },
+    },
+    models: createModels(() => app),
+    onConfigured: () => app.documents.wake(),
+    onActivated: (agent) => queuePush(app, agent),
     vault: () => createVault(env),
     ...createEvidence(env),
     files: r2Files(env.FILES),
@@ -166,7 +157,6 @@ export function createApp(env: Env): App {
     publicUrl: env.MAZDA_PUBLIC_URL || undefined,
     notifier: webhookNotifier(env, clock),
     ...outsideChannels(env),
-    readSpans,
     ...privateHost(env),
   };
   return app;
@@ -197,20 +187,6 @@ function packageOf(app: App, name: string, record: AgentRecord | null): AgentPac
   return teams(app)
     .flatMap((team) => team.members)
     .find((member) => member.name === name);
-}
-
-function evaluationOf(
-  { judge }: App,
-  { package: { profile, posts }, settings, model }: Pick<Runtime, "package" | "settings" | "model">,
-): Evaluation {
-  const evaluations = {
-    exact: () => exactEvaluation(judge, profile),
-    json_fields: () => jsonFieldsEvaluation(judge, profile),
-    finance: () => (posts ? financeEvaluation(judge) : readingEvaluation(judge)),
-    figures: () => ratedEvaluation(judge, model, settings.concurrency),
-    model_judge: () => modelJudgeEvaluation(model, profile.rubric ?? "", settings.concurrency),
-  };
-  return evaluations[profile.evaluation]();
 }
 
 export const agentNames = async ({ agents }: Evidence): Promise<string[]> => [
@@ -246,43 +222,3 @@ export const createRoster = (app: App): Roster => ({
   teams: teams(app),
   runtimeOf: (name) => createRuntime(app, name),
 });
-
-export const createRecorder = async (app: App): Promise<Recorder> => ({
-  evidence: app,
-  agents: await agentNames(app),
-  runtimeOf: (name) => createRuntime(app, name),
-});
-
-/** Turns an agent's profile into its runtime. */
-export async function createRuntime(app: App, name: string): Promise<Runtime> {
-  const record = await app.agents.get(name);
-  const found = packageOf(app, name, record);
-  if (!found) throw new Refusal(404, `There is no agent called ${name}. GET /v1/agents lists them.`);
-  const profile = record?.profile ?? found.profile;
-  const settings = { ...DEFAULT_SETTINGS, ...found.settings, ...record?.settings };
-  const agent = { ...found, profile };
-  const model = (purpose: Purpose): Model => controlledModel(app, { name, profile, settings }, purpose);
-  const llms = {
-    rules: () => createRulesLlm(agent),
-    model: () => createModelLlm(agent, model),
-    letta: () => createLettaLlm(app, agent, settings),
-  };
-  const families = {
-    package: agent,
-    settings,
-    clock: app,
-    model,
-    hasModel: app.model(profile) !== null,
-    modelName: app.model(profile)?.name ?? null,
-    hasLetta: app.letta !== null,
-    persistence: createPersistence(app, agent),
-    llm: llms[profile.llm](),
-    firstLlm: profile.llm !== "rules" && profile.model_for === "held" ? createRulesLlm(agent) : null,
-    prompt: createPrompt(agent),
-    tool: createDispatcher(agent.tools, () => app.agent(name)),
-    context: createContext(),
-    workflow: createWorkflow(app.checkpoints),
-    evaluation: agent.evaluation ?? evaluationOf(app, { package: agent, settings, model }),
-  };
-  return { ...families, improvement: createImprovement(families), reporting: createReporting(agent) };
-}

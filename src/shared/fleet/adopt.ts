@@ -47,7 +47,7 @@ export async function isNewTo(services: FleetDeps, agent: AgentPackage, found: L
 async function hasRun({ traces, documents }: FleetDeps, agent: AgentPackage): Promise<boolean> {
   const runs = await Promise.all(RunMode.options.map((mode) => traces.list(agent.name, { mode, limit: 1 })));
   if (runs.some(({ items }) => items.length > 0)) return true;
-  return agent.posts === true && (await documents.pending()) > 0;
+  return agent.intake !== undefined && (await documents.pending()) > 0;
 }
 
 /** It only reads from Letta. The caller has the slot's lock. */

@@ -29,7 +29,7 @@ async function dispatchOf(
     letta_id: placement?.letta_id ?? null,
     revision_id: revision?.id ?? null,
     holds: projectionOf(agent, wrapper, placement ?? { writes_files: true }),
-    tools: (agent.onLetta ?? wrapper).toolset.map((tool) => tool.name),
+    tools: (agent.onHost ?? wrapper).toolset.map((tool) => tool.name),
     rules: wrapper.context_strategy.rules.map(describeRule),
     briefing: agent.onModel?.briefing(input, { mode: "shadow", wrapper, world }) ?? null,
     task: createPrompt(agent).task(wrapper, { subject: "dry run", input }).content,

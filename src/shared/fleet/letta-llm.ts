@@ -22,8 +22,8 @@ const MAX_CALLS = 12;
 const LAST_CONVERSATION_MS = 5 * 60_000;
 
 /** The package may choose other tools for Letta than the wrapper names. The wrapper's words for them still count. */
-const toolsetOf = ({ onLetta }: AgentPackage, { toolset }: Wrapper): ToolDescription[] =>
-  onLetta?.toolset.map((own) => toolset.find(({ name }) => name === own.name) ?? own) ?? toolset;
+const toolsetOf = ({ onHost }: AgentPackage, { toolset }: Wrapper): ToolDescription[] =>
+  onHost?.toolset.map((own) => toolset.find(({ name }) => name === own.name) ?? own) ?? toolset;
 
 /** All that Letta does not hold already: see `projectionOf`. */
 function messageOf(agent: AgentPackage, task: Task, setting: Setting): string {
@@ -39,7 +39,7 @@ function messageOf(agent: AgentPackage, task: Task, setting: Setting): string {
 
 /** One conversation for a task. Letta runs the loop, and calls back for our tools. */
 export function createLettaLlm(services: FleetDeps, agent: AgentPackage, settings: AgentSettings): Llm {
-  const { name, profile, onModel, onLetta } = agent;
+  const { name, profile, onModel, onHost } = agent;
   const made = services.now().getTime();
   let server: LettaServer | undefined;
 
@@ -51,6 +51,7 @@ export function createLettaLlm(services: FleetDeps, agent: AgentPackage, setting
   }
 
   return {
+    missing: services.letta ? undefined : NO_EXECUTOR,
     modelName: async () => (await connected()).server.model,
 
     async turn(request) {
@@ -81,7 +82,7 @@ export function createLettaLlm(services: FleetDeps, agent: AgentPackage, setting
         {
           converse: letta.converse,
           start,
-          answer: answerer(bench, onLetta?.max_calls ?? MAX_CALLS),
+          answer: answerer(bench, onHost?.max_calls ?? MAX_CALLS),
           control: (text) => ({ ...start, text }),
         },
         {

@@ -1,6 +1,4 @@
 import { messageOf, Refusal } from "../core/refusal.ts";
-import { NO_EXECUTOR } from "../fleet/contracts/letta.ts";
-import { variablesFor } from "../models/metered.ts";
 import {
   type AgentChange,
   type AgentRecord,
@@ -76,8 +74,8 @@ export async function configureAgent(
   const first_wrapper = (await evidence.agents.get(name))?.first_wrapper ?? null;
   const profile = Profile.parse(merged(agent.profile, change.profile));
   checkProfile(profile, first_wrapper ? null : agent.profile);
-  if (agent.onLetta?.only && (profile.llm !== "letta" || profile.model_for === "held")) {
-    refuse(`profile: ${name} has no rules or model of its own, and does every task on Letta.`);
+  if (agent.onHost?.only && (profile.llm !== agent.profile.llm || profile.model_for === "held")) {
+    refuse(`profile: ${name} has no rules or model of its own, so its llm stays ${agent.profile.llm}.`);
   }
   const settings = { ...old, ...change.settings, limits: merged(old.limits, change.settings?.limits) };
   const record: AgentRecord = { name, profile, settings, first_wrapper };
@@ -95,13 +93,16 @@ export async function configureAgent(
   const before = { profile: agent.profile, settings: old };
   await audit(evidence, actor, "agent.configured", name, { before, after: { profile, settings } });
   await evidence.jobs.wake(name);
-  await evidence.documents.wake();
+  await evidence.onConfigured();
 }
 
 /** What keeps the agent from running, that a person can change. */
-export function waitsFor({ package: { profile }, settings, hasModel, hasLetta }: Runtime): string | null {
+export function waitsFor(
+  { models }: LoopDeps,
+  { package: { profile }, settings, hasModel, llm }: Runtime,
+): string | null {
   if (!settings.automation) return "Its automation is off. Set settings.automation to true.";
-  if (profile.llm === "letta" && !hasLetta) return `${NO_EXECUTOR} Until then its runs and experiments wait.`;
+  if (llm.missing) return `${llm.missing} Until then its runs and experiments wait.`;
   if (hasModel || (profile.llm !== "model" && profile.evaluation !== "model_judge")) return null;
-  return `No model is configured for it. Set ${variablesFor(profile)}; until then its runs and experiments wait.`;
+  return `No model is configured for it. Set ${models.variablesFor(profile)}; until then its runs and experiments wait.`;
 }

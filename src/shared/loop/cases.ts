@@ -24,7 +24,7 @@ export const causeOf = (error: unknown): string =>
 function labelledOf({ package: agent }: CaseRuntime, given: CaseImport): Pick<Case, "input" | "expected"> {
   const plain = { input: given.input, expected: given.expected ?? null };
   try {
-    const labelled = agent.parseCase?.(plain) ?? plain;
+    const labelled = agent.validation?.parseCase?.(plain) ?? plain;
     if (labelled.expected === null) throw new Error("expected is required");
     return labelled;
   } catch (error) {
@@ -51,9 +51,7 @@ export async function importCases(runtime: CaseRuntime, imports: CaseImport[]): 
 /** A person's labels for a run, or with none their word for its output. A case with that input takes them. */
 export async function correctRun(runtime: CaseRuntime, run: Trace, labels: unknown): Promise<Case> {
   const { package: agent, persistence } = runtime;
-  if (agent.posts && run.mode === "live") {
-    throw new Refusal(409, `Correct the document, so that the books follow: /v1/documents/${run.subject}/correction.`);
-  }
+  if (agent.intake && run.mode === "live") throw new Refusal(409, agent.intake.howToCorrect(run.subject));
   const expected = labels ?? run.output;
   if (expected === null) throw new Refusal(422, `Run ${run.id} gave no output to confirm. Send expected.`);
   const known = await persistence.cases.withInputs(agent.name, [run.input]);

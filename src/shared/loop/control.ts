@@ -3,16 +3,17 @@
 
 import { interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
-import { meteredModel } from "../models/metered.ts";
+import type { ModelsDeps } from "../models/contracts/deps.ts";
+import type { ModelService } from "../models/contracts/providers.ts";
+import { meteredModel, variablesFor } from "../models/metered.ts";
 import type { AgentRecord } from "./contracts/agents.ts";
-import type { LoopDeps } from "./contracts/deps.ts";
+import type { Models } from "./contracts/model.ts";
 import {
   isCutOff,
   isRefused,
   type Model,
   type ModelReply,
   type ModelRequest,
-  type ModelService,
   type Purpose,
   Refused,
   type Turns,
@@ -42,7 +43,7 @@ const refusesWrapper = (reason: string): Outage =>
   });
 
 /** The same services, but their model's errors pass through `recast` before they are settled and given a backoff. */
-function recasting(services: LoopDeps, recast: (error: unknown) => unknown): LoopDeps {
+function recasting(services: ModelsDeps, recast: (error: unknown) => unknown): ModelsDeps {
   const blamed = (service: ModelService): ModelService => ({
     ...service,
     complete: (...given) =>
@@ -64,7 +65,7 @@ function recasting(services: LoopDeps, recast: (error: unknown) => unknown): Loo
  * request between the two and the same wrapper after them. Any other refusal is an outage.
  */
 export function controlledModel(
-  services: LoopDeps,
+  services: ModelsDeps,
   agent: Omit<AgentRecord, "first_wrapper">,
   purpose: Purpose,
   allow?: Parameters<typeof meteredModel>[3],
@@ -133,3 +134,9 @@ export function controlledModel(
     },
   };
 }
+
+export const createModels = (services: () => ModelsDeps): Models => ({
+  open: (agent, purpose) => controlledModel(services(), agent, purpose),
+  nameFor: (profile) => services().model(profile)?.name ?? null,
+  variablesFor,
+});

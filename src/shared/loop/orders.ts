@@ -2,6 +2,7 @@ import { canonicalJson, sha256 } from "../core/digest.ts";
 import { Refusal } from "../core/refusal.ts";
 import { causeOf } from "./cases.ts";
 import type { Task } from "./contracts/agent-package.ts";
+import { frozenWorldOf } from "./contracts/agent-package.ts";
 import { MAX_RUN_CHARACTERS, type Made, type Order } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
@@ -22,8 +23,8 @@ export function checkOrder({ package: agent }: Runtime, order: Order, revisionId
   }
   const { input, expected = null } = order;
   try {
-    if (expected === null) return { ...order, input: agent.parseInput?.(input) ?? input };
-    return { ...order, ...agent.parseCase?.({ input, expected }) };
+    if (expected === null) return { ...order, input: agent.validation?.parseInput?.(input) ?? input };
+    return { ...order, ...agent.validation?.parseCase?.({ input, expected }) };
   } catch (error) {
     throw new Refusal(422, `It is not a task that ${agent.name} can run: ${causeOf(error)}`);
   }
@@ -42,8 +43,8 @@ async function tasksOf({ package: agent, persistence }: Runtime, orders: Order[]
   });
 }
 
-const modeOf = ({ package: agent }: Runtime): Trace["mode"] => (agent.posts ? "shadow" : "live");
-const worldOf = ({ package: agent }: Runtime): Promise<unknown> => agent.liveWorld?.() ?? agent.frozenWorld();
+const modeOf = ({ package: agent }: Runtime): Trace["mode"] => (agent.intake ? "shadow" : "live");
+const worldOf = ({ package: agent }: Runtime): Promise<unknown> => agent.world?.live?.() ?? frozenWorldOf(agent);
 
 /** Judges runs that have been made, in one call. It stores nothing. */
 export async function judgeMade(runtime: Runtime, orders: (Order & { made: Made })[]): Promise<Trace[]> {

@@ -51,7 +51,7 @@ function stillOwed(order: Order, { output, revision_id, tool_calls, usage, start
 /** Runs or records one task. A trace with an outage stands in for a run that is kept as a job. */
 export async function submitRun(runtime: Runtime, request: RunRequest): Promise<Trace> {
   const { traces, jobs } = runtime.persistence;
-  await runtime.package.admit?.(request.input);
+  await runtime.package.validation?.admit?.(request.input);
   const order = await orderOf(runtime, request);
   const [earlier] = request.id === undefined ? [] : await traces.get([order.id]);
   if (earlier && canonicalJson(earlier.input) !== canonicalJson(order.input)) {

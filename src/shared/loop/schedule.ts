@@ -1,6 +1,5 @@
 import type { App } from "../app.ts";
 import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
-import { queuePush } from "../fleet/push.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
 import { regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
@@ -21,12 +20,12 @@ const handle = jobHandlerFor<App>();
 export const schedule: Schedule<App> = {
   jobs: [
     handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
-    handle(spansJob, async (deps, traceId) => finishTrace(await deps.recorder(), traceId)),
+    handle(spansJob, async (deps, traceId) => finishTrace(deps, traceId)),
     handle(improveJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.study()),
     handle(experimentJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.advance()),
     handle(activatedJob, async (deps, { agent }) => {
-      await queuePush(deps, agent);
-      await (await deps.runtimeOf(agent)).package.onActivated();
+      await deps.onActivated(agent);
+      await (await deps.runtimeOf(agent)).package.intake?.onActivated?.();
       return "done";
     }),
     handle(watchJob, async (deps, { agent }) => keepWatch(await deps.runtimeOf(agent), deps.watches)),

@@ -1,5 +1,6 @@
-import type { Message, ModelRequest, PricedReply, Sent, ToolCall } from "../loop/contracts/model.ts";
+import type { Message, ModelRequest, ToolCall } from "../loop/contracts/model.ts";
 import type { ModelCall } from "../loop/contracts/spend.ts";
+import type { PricedReply, Sent } from "./contracts/providers.ts";
 
 const REQUEST_CHARACTERS = 32_000;
 const REPLY_CHARACTERS = 8_000;

@@ -2,16 +2,7 @@ import { interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import { DAY_MS, sleep } from "../core/time.ts";
 import type { AgentRecord, AgentSettings } from "../loop/contracts/agents.ts";
-import {
-  CutOff,
-  type Model,
-  type ModelRequest,
-  type ModelService,
-  type PricedReply,
-  type Purpose,
-  type Sent,
-  type Turns,
-} from "../loop/contracts/model.ts";
+import { CutOff, type Model, type ModelRequest, type Purpose, type Turns } from "../loop/contracts/model.ts";
 import {
   type Budget,
   type CallHead,
@@ -26,6 +17,7 @@ import { addUsage } from "../loop/work.ts";
 import type { NewNotice } from "../work/contracts/notices.ts";
 import { answered, type Ending, requestRecord, sentRecord, unanswered } from "./call-record.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";
+import type { ModelService, PricedReply, Sent } from "./contracts/providers.ts";
 import { VARIABLES } from "./contracts/providers.ts";
 
 /** How long a call waits for the calls under way to give back what they reserved, or for a short pause to end. */

@@ -1,9 +1,9 @@
 import type { Page, PageQuery } from "../core/page.ts";
 import { utcDay } from "../core/time.ts";
-import type { ModelService } from "../loop/contracts/model.ts";
 import type { Runtime } from "../loop/contracts/runtime.ts";
 import type { ModelCall, SpendReport } from "../loop/contracts/spend.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";
+import type { ModelService } from "./contracts/providers.ts";
 import { capsOf } from "./metered.ts";
 
 type Priced = Pick<ModelService, "name" | "priced">;

@@ -24,9 +24,11 @@ const wrapper = Wrapper.parse({
 const agent = {
   name: "halver",
   describe: String,
-  rules(input) {
-    if (input % 2) throw new Error("That is odd.");
-    return input / 2;
+  rules: {
+    answer(input) {
+      if (input % 2) throw new Error("That is odd.");
+      return input / 2;
+    },
   },
 };
 

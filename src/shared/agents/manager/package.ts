@@ -31,17 +31,12 @@ export function managerPackage(
     tools: [...readTools(services), ...heldTools(services, name), forwardTool(services, name)],
     onModel: managerOnModel,
     conduct: async (task, setting, work) => conductReply(services, await runtimeOf(name), task, setting, work),
-    admit: (input) => requireEntityOf(services.entities, input),
-    parseInput: (input) => Question.parse(input),
-    parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected: Label.parse(expected) }),
-    overturned,
-    frozenWorld: async () => null,
     describe: describeQuestion,
-    rules() {
-      throw new Error(`${name} has no rules of its own, and runs only on a model.`);
+    validation: {
+      admit: (input) => requireEntityOf(services.entities, input),
+      parseInput: (input) => Question.parse(input),
+      parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected: Label.parse(expected) }),
     },
-    propose: async () => [],
-    replays: (limit) => recentReplays(services, name, limit),
-    onActivated: async () => {},
+    learning: { overturned, replays: (limit) => recentReplays(services, name, limit) },
   };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ReceiptTask } from "../../documents/reading/task.ts";
 import { delegate, type RuntimeOf } from "../../fleet/delegation.ts";
-import type { OnLetta, Tool } from "../../loop/contracts/agent-package.ts";
+import type { OnHost, Tool } from "../../loop/contracts/agent-package.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
 import { ROLES, type Role } from "./minions/roles.ts";
 import { type MinionTask, Request } from "./minions/task.ts";
@@ -11,7 +11,7 @@ const DELEGATE = "delegate";
 const Envelope = z.object({ minion: z.enum(ROLES.map(({ name }) => name)), ...Request.shape });
 
 /** On Letta the verifiers are for the minions' SDK runs, and Mazda has this in their place. */
-export const ON_LETTA: OnLetta = {
+export const ON_LETTA: OnHost = {
   toolset: [
     {
       name: DELEGATE,

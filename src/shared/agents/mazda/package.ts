@@ -1,4 +1,5 @@
 import { requireEntityOf } from "../../books/entities.ts";
+import { financeEvaluation } from "../../documents/reading/evaluation.ts";
 import { FIRST_WRAPPER } from "../../documents/reading/first-wrapper.ts";
 import { mazdaOnModel } from "../../documents/reading/on-model.ts";
 import { readReceipt } from "../../documents/reading/read.ts";
@@ -6,7 +7,7 @@ import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask } from "..
 import { worldOf } from "../../documents/reading/world.ts";
 import { reconsider } from "../../documents/reconsider.ts";
 import type { RuntimeOf } from "../../fleet/delegation.ts";
-import type { AgentPackage, Replay } from "../../loop/contracts/agent-package.ts";
+import type { AgentPackage, Replay, Validation, Worlds } from "../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
 import { delegateTool, ON_LETTA, teamRevisions } from "./delegate.ts";
@@ -26,42 +27,52 @@ export async function replays({ documents, traces, books }: MazdaDeps, limit: nu
   return found;
 }
 
+export const describeReceipt = (input: unknown): string =>
+  ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input);
+
+export const receiptValidation = ({ entities }: MazdaDeps, parseLabels: (labels: unknown) => unknown): Validation => ({
+  admit: (input) => requireEntityOf(entities, input),
+  parseInput: (input) => ReceiptTask.parse(input),
+  parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: parseLabels(jsonOf(expected)) }),
+});
+
+export const worldsOf = (services: MazdaDeps): Worlds => ({
+  frozen: () => worldOf(services, "trainDirectory"),
+  live: () => worldOf(services, "directory"),
+});
+
+export const howToCorrect = (document: string): string =>
+  `Correct the document, so that the books follow: /v1/documents/${document}/correction.`;
+
 /** The bookkeeper: it reads receipts and invoices. */
 export const mazdaPackage = (services: MazdaDeps, runtimeOf: RuntimeOf): AgentPackage => ({
   name: MAZDA,
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,
   tools: [...TOOLS, delegateTool(services, runtimeOf)],
-  onLetta: ON_LETTA,
-  memoryFiles: MEMORY_FILES,
-  onModel: mazdaOnModel(services),
-  parseCase: ({ input, expected }) => ({
-    input: ReceiptTask.parse(input),
-    expected: CaseLabels.parse(jsonOf(expected)),
-  }),
-  admit: (input) => requireEntityOf(services.entities, input),
-  parseInput: (input) => ReceiptTask.parse(input),
-  posts: true,
-  frozenWorld: () => worldOf(services, "trainDirectory"),
-  liveWorld: () => worldOf(services, "directory"),
-  describe: (input) => ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input),
-  rules(input, { world, wrapper }) {
-    const task = ReceiptTask.parse(input);
-    return readReceipt(
-      task,
-      directoryOf(world, task.entity),
-      wrapper.context_strategy.rules,
-      (world as MazdaWorld).today,
-    );
+  describe: describeReceipt,
+  validation: receiptValidation(services, (labels) => CaseLabels.parse(labels)),
+  world: worldsOf(services),
+  rules: {
+    answer(input, { world, wrapper }) {
+      const task = ReceiptTask.parse(input);
+      const { rules } = wrapper.context_strategy;
+      return readReceipt(task, directoryOf(world, task.entity), rules, (world as MazdaWorld).today);
+    },
+    propose: proposeRules,
+    advise: adviseOnSettings,
   },
-  propose: async (study) => proposeRules(study),
-  advise: adviseOnSettings,
-  replays: (limit) => replays(services, limit),
-  overturned,
-  inherited,
-  teamRevisions: () => teamRevisions(services, runtimeOf),
-  async onActivated() {
-    await services.documents.reread({});
-    for (const entity of await services.documents.entities()) await reconsider(services, entity);
+  onModel: mazdaOnModel(services),
+  onHost: ON_LETTA,
+  memoryFiles: MEMORY_FILES,
+  evaluation: financeEvaluation(services.judge),
+  learning: { replays: (limit) => replays(services, limit), overturned },
+  leads: { inherited, teamRevisions: async ({ llm }) => (llm === "letta" ? teamRevisions(services, runtimeOf) : null) },
+  intake: {
+    howToCorrect,
+    async onActivated() {
+      await services.documents.reread({});
+      for (const entity of await services.documents.entities()) await reconsider(services, entity);
+    },
   },
 });

@@ -1,15 +1,56 @@
 import { requireEntityOf } from "../../books/entities.ts";
+import { financeEvaluation, judgeReplies } from "../../documents/reading/evaluation.ts";
+import { readingOf } from "../../documents/reading/reply.ts";
+import { CaseLabels, ReceiptTask } from "../../documents/reading/task.ts";
 import { worldOf } from "../../documents/reading/world.ts";
-import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
+import type { AgentPackage, Capabilities, Validation } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { Wrapper } from "../../loop/contracts/wrapper.ts";
+import { jsonOf, textOf } from "../../loop/evaluators/json.ts";
+import { parseFieldLabels } from "../../loop/evaluators/json-fields.ts";
 import type { RegisteredDeps } from "./contracts/deps.ts";
-import { PARSERS } from "./labels.ts";
 import { recentReplays } from "./replays.ts";
 
-/** An agent that is only data: a wrapper and a profile, with no code, tools or world of its own. */
+/** What each of the loop's own evaluations asks of a case's labels. */
+const VALIDATIONS: Partial<Record<Profile["evaluation"], Validation>> = {
+  json_fields: { parseCase: ({ input, expected }) => ({ input, expected: parseFieldLabels(expected) }) },
+  // A rubric can grade with no reference answer.
+  model_judge: { parseCase: ({ input, expected }) => ({ input, expected: expected ?? "" }) },
+};
+
+/** A receipt stays as it was sent, since the model is to be given just that. */
+function checkedReceipt(input: unknown): unknown {
+  ReceiptTask.parse(input);
+  return input;
+}
+
+/** What `evaluation: "finance"` means here: Mazda's verifiers, for an agent that answers in text and posts nothing. */
+function readsReceipts(deps: RegisteredDeps): Partial<Capabilities> {
+  const { score, privateFacts } = financeEvaluation(deps.judge);
+  return {
+    validation: {
+      admit: (input) => requireEntityOf(deps.entities, input),
+      parseInput: checkedReceipt,
+      parseCase: ({ input, expected }) => ({
+        input: checkedReceipt(input),
+        expected: CaseLabels.parse(jsonOf(expected)),
+      }),
+    },
+    world: { frozen: () => worldOf(deps, "trainDirectory") },
+    evaluation: {
+      // As in an experiment: its receipts are not headed for the books, so it cannot be a duplicate of what is there.
+      judge: (answers, setting) => judgeReplies(deps.judge, answers, { ...setting, mode: "experiment" }),
+      score: (output, expected) => score(readingOf(output), expected),
+      harms: () => false,
+      privateFacts,
+      namesArePublic: true,
+    },
+  };
+}
+
+/** An agent that is only data: a wrapper and a profile, with no code or tools of its own. */
 export const registeredPackage = (
-  services: RegisteredDeps,
+  deps: RegisteredDeps,
   name: string,
   profile: Profile,
   firstWrapper: Wrapper,
@@ -18,14 +59,7 @@ export const registeredPackage = (
   profile,
   firstWrapper,
   tools: [],
-  ...PARSERS[profile.evaluation],
-  admit: profile.evaluation === "finance" ? (input) => requireEntityOf(services.entities, input) : undefined,
-  frozenWorld: async () => (profile.evaluation === "finance" ? worldOf(services, "trainDirectory") : null),
-  describe: (input) => (typeof input === "string" ? input : JSON.stringify(input)),
-  rules() {
-    throw new Error(`${name} has no rules of its own, and runs only on a model.`);
-  },
-  propose: async () => [],
-  replays: (limit) => recentReplays(services, name, limit),
-  onActivated: async () => {},
+  describe: textOf,
+  learning: { replays: (limit) => recentReplays(deps, name, limit) },
+  ...(profile.evaluation === "finance" ? readsReceipts(deps) : { validation: VALIDATIONS[profile.evaluation] }),
 });

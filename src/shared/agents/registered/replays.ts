@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../core/digest.ts";
 import type { Replay } from "../../loop/contracts/agent-package.ts";
+import type { LoopDeps } from "../../loop/contracts/deps.ts";
 import { wasRefused } from "../../loop/kernel.ts";
-import type { RegisteredDeps } from "./contracts/deps.ts";
 
 /** Each costs two model calls in every experiment that gets that far. */
 const MAX_REPLAYS = 10;
@@ -9,20 +9,14 @@ const RUNS_READ = 50;
 
 /** Recent live inputs that no case has: a train case is run anyway, and a holdout case must not be seen for free. */
 export async function recentReplays(
-  { traces, cases }: RegisteredDeps,
+  { traces, cases }: Pick<LoopDeps, "traces" | "cases">,
   agent: string,
   limit: number,
 ): Promise<Replay[]> {
   const { items } = await traces.list(agent, { mode: "live", limit: RUNS_READ });
   // A rated reply's case has its run's id, and more in its input than the run had.
-  const rated = new Set(
-    (
-      await cases.get(
-        agent,
-        items.map(({ id }) => id),
-      )
-    ).map(({ id }) => id),
-  );
+  const ids = items.map(({ id }) => id);
+  const rated = new Set((await cases.get(agent, ids)).map(({ id }) => id));
   const answered = items.filter(
     (run) => !run.outage && !wasRefused(run) && run.judgement.verdict !== "fail" && !rated.has(run.id),
   );

@@ -37,25 +37,19 @@ export function suzukiPackage(services: SuzukiDeps, runtimeOf: RuntimeOf): Agent
     tools: workshopTools(services, READING),
     evaluation: huntEvaluation,
     conduct: (task, setting, work) => replayHunt(replayer, task, setting, work),
-    study: async () => studyHunts(await runtimeOf(SUZUKI)),
-    nightly_cases: NIGHTLY_CASES,
-    // A run that comes by hand is then a shadow's: it names no branch, and nobody's word becomes a hunt's trace.
-    posts: true,
-    parseCase: ({ input, expected }) => ({
-      // Only an operator's word on an escalation allows a command that is not the repository's own.
-      input: { metadata: {}, run_id: null, ...GivenHunt.parse(input), approved_command: null },
-      expected: Goal.parse(expected),
-    }),
-    parseInput() {
-      throw new Error("a hunt begins at POST /escalate, or with `mazda hunt --live`");
-    },
-    frozenWorld: async () => null,
     describe: textOf,
-    rules() {
-      throw new Error(`${SUZUKI} has no rules of her own. Set her profile's llm to model or letta.`);
+    learning: { study: async () => studyHunts(await runtimeOf(SUZUKI)), nightly_cases: NIGHTLY_CASES },
+    // A run that comes by hand is then a shadow's: it names no branch, and nobody's word becomes a hunt's trace.
+    intake: { howToCorrect: () => "A hunt is judged by the repository's own tests, and takes no correction." },
+    validation: {
+      parseCase: ({ input, expected }) => ({
+        // Only an operator's word on an escalation allows a command that is not the repository's own.
+        input: { metadata: {}, run_id: null, ...GivenHunt.parse(input), approved_command: null },
+        expected: Goal.parse(expected),
+      }),
+      parseInput() {
+        throw new Error("a hunt begins at POST /escalate, or with `mazda hunt --live`");
+      },
     },
-    propose: async () => [],
-    replays: async () => [],
-    onActivated: async () => {},
   };
 }

@@ -83,7 +83,7 @@ const Assignment = z.object({ guidance: z.string(), facts: z.unknown() });
 export function assignable(
   services: SuzukiDeps,
   { actions, answer }: Pick<Specialist, "actions" | "answer">,
-): Pick<AgentPackage, "tools" | "onModel" | "onLetta" | "max_turns" | "describe"> {
+): Pick<AgentPackage, "tools" | "onModel" | "onHost" | "max_turns" | "describe"> {
   const { $schema: _, ...output_schema } = z.toJSONSchema(answer, { io: "input" });
   const onModel: OnModel = {
     admits: () => true,
@@ -102,7 +102,7 @@ End with one JSON object of this schema, and nothing else: ${JSON.stringify(outp
   return {
     tools: workshopTools(services, actions),
     onModel,
-    onLetta: { toolset: describeActions(actions), max_calls: MAX_CALLS },
+    onHost: { toolset: describeActions(actions), max_calls: MAX_CALLS },
     max_turns: MAX_TURNS,
     describe: (input) => JSON.stringify(Assignment.safeParse(input).data?.facts ?? input, null, 1),
   };
@@ -134,13 +134,7 @@ export function specialistPackage(services: SuzukiDeps, member: Specialist): Age
     profile: { llm: "letta", evaluation: "json_fields" },
     firstWrapper: firstWrapperOf(member),
     ...assignable(services, member),
-    parseCase: onlyInHunts,
-    parseInput: onlyInHunts,
-    rules: onlyInHunts,
-    frozenWorld: async () => null,
-    propose: async () => [],
-    replays: async () => [],
-    onActivated: async () => {},
+    validation: { parseCase: onlyInHunts, parseInput: onlyInHunts },
   };
 }
 

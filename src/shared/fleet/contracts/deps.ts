@@ -9,11 +9,7 @@ import type { Fleet } from "./fleet.ts";
 import type { Letta } from "./letta.ts";
 import type { Probe, SdkTask } from "./sdk.ts";
 
-export interface FleetDeps
-  extends Clock,
-    Pick<WorkDeps, "audit" | "jobs" | "notices">,
-    LoopDeps,
-    Pick<ModelsDeps, "modelCalls" | "tariff"> {
+export interface FleetDeps extends Clock, Pick<WorkDeps, "audit" | "jobs" | "notices">, LoopDeps, ModelsDeps {
   fleet: Fleet;
   /** These are behind the executor, and null without one. Unmetered, like `model`. */
   letta: Letta | null;

@@ -23,7 +23,7 @@ export interface Task {
   expected?: unknown;
   /** Apart from the input, which may become a case. */
   coaching?: Coaching;
-  /** The same for every attempt at one run, so that Letta and the SDK replay what they finished. Else it runs afresh. */
+  /** The same for every attempt at one run, so that a host replays what it finished. Else it runs afresh. */
   key?: string;
   /** Tells this run from an experiment's run of the same case and wrapper, which may be under way too. */
   occasion?: string;
@@ -64,7 +64,7 @@ export interface Evaluation {
   privateFacts(labelled: Case): string[];
   /** The part of a case whose words no wrapper may copy. Without it, that is its input and its labels. */
   wording?(labelled: Case): unknown;
-  /** Paperwork is full of vendors' names and capitalised headings, which a rule may well name. */
+  /** Its cases are full of firms' names and capitalised headings, which a rule may well name. */
   namesArePublic?: boolean;
 }
 
@@ -100,7 +100,7 @@ export interface Tool {
 
 /** An earlier live task that took effect and that nobody corrected. */
 export interface Replay extends Task {
-  /** The labels that independent evidence has confirmed, such as a bank's row; null when there is none. */
+  /** The labels that independent evidence has confirmed; null when there is none. */
   confirmed: unknown;
 }
 
@@ -129,65 +129,107 @@ export interface OnModel {
   parse(reply: string, input: unknown, setting: Setting): unknown;
 }
 
-export interface OnLetta {
+/** For an agent whose conversation another service holds, calling back for the tools. */
+export interface OnHost {
   /** Offered in place of the wrapper's, which may describe them otherwise. */
   toolset: ToolDescription[];
   max_calls?: number;
-  /** It has no other runtime. */
+  /** It runs nowhere else. */
   only?: boolean;
 }
 
-export interface AgentPackage {
-  name: string;
-  profile: Profile;
-  /** Where its defaults differ from every other agent's. */
-  settings?: Partial<AgentSettings>;
-  firstWrapper: Wrapper;
-  tools: Tool[];
-  /** For a wrapper that has none of its own. */
-  memoryFiles?: MemoryFile[];
-  onModel?: OnModel;
-  onLetta?: OnLetta;
-  /** The most turns that one conversation may take, where the kernel's own limit is too few. */
-  max_turns?: number;
-  /** Carries out a task that is more than one conversation, adding to `work` as it goes. */
-  conduct?(task: Task, setting: Setting, work: Work): Promise<unknown>;
-  /** In place of the one that its profile names. */
-  evaluation?: Evaluation;
-  /** Another agent's cases that are its own too. */
-  borrows?: Borrowed;
-  /** Checks an imported case and gives it as it is to be stored. Throws, with the cause, when it cannot be run. */
+/** Each throws, with the cause, on what the agent could not run. */
+export interface Validation {
+  /** Gives an imported case as it is to be stored. */
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
   /** The same for a task that comes with no labels. */
   parseInput?(input: unknown): unknown;
   /** Refuses a submitted task that names something that is not there. */
   admit?(input: unknown): Promise<void>;
-  /** Its live runs take effect through an intake of its own, so a task given by hand is run in shadow mode. */
-  posts?: boolean;
-  /** The world for a task given by hand; the frozen one unless given. */
-  liveWorld?(): Promise<World>;
-  /** The world for an experiment or a proposer: it holds nothing learned from a holdout case. */
-  frozenWorld(): Promise<World>;
-  /** The task as the text that a prompt carries. */
-  describe(input: unknown): string;
-  /** The `rules` runtime: the agent's own code, driven by the wrapper, with no model. */
-  rules(input: unknown, setting: Setting): unknown;
+}
+
+export interface Worlds {
+  /** For an experiment or a proposer: it holds nothing learned from a holdout case. */
+  frozen(): Promise<World>;
+  /** For a task given by hand; the frozen one unless given. */
+  live?(): Promise<World>;
+}
+
+/** The agent's own code, driven by the wrapper, with no model. */
+export interface Rules {
+  answer(input: unknown, setting: Setting): unknown;
+  /** Its own search for edits that would mend the failures. */
+  propose?(study: Study): Draft[];
+  /** What a person could change that no wrapper can, when the failures point to it. */
+  advise?(study: Study): string | null;
+}
+
+/** Where the loop is to learn about this agent otherwise than about any other. */
+export interface Learning {
+  /** Another agent's cases that are its own too. */
+  borrows?: Borrowed;
+  replays?(limit: number): Promise<Replay[]>;
   /** In place of the loop's study, for an agent whose cases cost too much to run afresh. It notes its own outcome. */
   study?(): Promise<void>;
   /** The most cases that a night reruns, for such an agent. */
   nightly_cases?: number;
-  propose(study: Study): Promise<Draft[]>;
-  /** What a person could change that no wrapper can, when the failures point to it. */
-  advise?(study: Study): string | null;
-  replays(limit: number): Promise<Replay[]>;
   /** Whether a correction shows that the output was at fault. Without it, any wrong labelled field does. */
   overturned?(output: unknown, expected: unknown): boolean;
-  /** For one that works within another agent's runs: that agent, and its own part of such a run. */
-  serves?: { leader: string; partOf(run: WatchedRun): WatchedRun | null };
-  /** Whether all that is wrong with a run came from those that it delegated to, who answer for it themselves. */
-  inherited?(run: Pick<WatchedRun, "output" | "tool_calls" | "judgement" | "expected">): boolean;
-  /** The active revisions of those that it delegates to. Its runs under others are not used again. */
-  teamRevisions?(): Promise<string[]>;
-  /** Called at least once after each activation and rollback. */
-  onActivated(): Promise<void>;
 }
+
+/** For an agent whose live runs take effect through an intake of its own. A task given by hand is then a shadow's. */
+export interface Intake {
+  /** Tells a person what to correct in place of a live run. */
+  howToCorrect(subject: string): string;
+  /** Called at least once after each activation and rollback. */
+  onActivated?(): Promise<void>;
+}
+
+/** For an agent that delegates to others. */
+export interface Leader {
+  /** Whether all that is wrong with a run came from those that it delegated to, who answer for it themselves. */
+  inherited(run: Pick<WatchedRun, "output" | "tool_calls" | "judgement" | "expected">): boolean;
+  /** The active revisions of those that it delegates to under this profile. Its runs under others are not used again. */
+  teamRevisions(profile: Profile): Promise<string[] | null>;
+}
+
+/** For an agent that works within another's runs. */
+export interface Member {
+  leader: string;
+  /** Its own part of such a run. */
+  partOf(run: WatchedRun): WatchedRun | null;
+}
+
+/** What an agent may have. The loop does without each. */
+export interface Capabilities {
+  /** Where its defaults differ from every other agent's. */
+  settings: Partial<AgentSettings>;
+  validation: Validation;
+  world: Worlds;
+  rules: Rules;
+  onModel: OnModel;
+  onHost: OnHost;
+  /** What a host holds for a wrapper that has none of its own. */
+  memoryFiles: MemoryFile[];
+  /** The most turns that one conversation may take, where the kernel's own limit is too few. */
+  max_turns: number;
+  /** Carries out a task that is more than one conversation, adding to `work` as it goes. */
+  conduct(task: Task, setting: Setting, work: Work): Promise<unknown>;
+  /** In place of the one that its profile names. */
+  evaluation: Evaluation;
+  learning: Learning;
+  intake: Intake;
+  leads: Leader;
+  serves: Member;
+}
+
+export interface AgentPackage extends Partial<Capabilities> {
+  name: string;
+  profile: Profile;
+  firstWrapper: Wrapper;
+  tools: Tool[];
+  /** The task as the text that a prompt carries. */
+  describe(input: unknown): string;
+}
+
+export const frozenWorldOf = async ({ world }: AgentPackage): Promise<World> => (await world?.frozen()) ?? null;

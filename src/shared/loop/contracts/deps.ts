@@ -2,17 +2,16 @@ import type { Books } from "../../books/contracts/books.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Documents } from "../../documents/contracts/documents.ts";
 import type { WorkDeps } from "../../work/contracts/deps.ts";
-import type { Recorder } from "../spans/record.ts";
+import type { AgentPackage } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
-import type { Agents, Profile } from "./agents.ts";
+import type { AgentRecord, Agents } from "./agents.ts";
 import type { Cases } from "./case.ts";
-import type { ModelService, Tariff } from "./model.ts";
+import type { Models } from "./model.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Regressions } from "./regression.ts";
 import type { Reviews } from "./reviews.ts";
-import type { Judge, Runtime } from "./runtime.ts";
-import type { SpanExport, Spans } from "./spans.ts";
-import type { ModelCalls } from "./spend.ts";
+import type { Choices, Judge, Runtime } from "./runtime.ts";
+import type { Spans } from "./spans.ts";
 import type { Traces } from "./trace.ts";
 import type { Watches } from "./watch.ts";
 import type { Checkpoints } from "./workflow.ts";
@@ -30,17 +29,17 @@ export interface LoopDeps
   regressions: Regressions;
   reviews: Reviews;
   agent(name: string): AgentState;
-  /** Unmetered: use `Runtime.model`. Null when the service that the profile names is not configured. */
-  model(profile: Profile): ModelService | null;
+  models: Models;
   judge: Judge;
+  choices: Choices;
+  /** Undefined when there is no such agent. `record` is what is stored under the name. */
+  packageOf(name: string, record: AgentRecord | null): AgentPackage | undefined;
   runtimeOf(agent: string): Promise<Runtime>;
   agentNames(): Promise<string[]>;
-  recorder(): Promise<Recorder>;
-  /** Reads an OTLP/JSON export of traces. */
-  readSpans(body: unknown, agent: string | undefined, now: Date): SpanExport;
+  /** Called after an agent's profile or settings have changed, for work outside the loop that waited for that. */
+  onConfigured(): Promise<void>;
+  /** Called at least once after each activation and rollback. */
+  onActivated(agent: string): Promise<void>;
   documents: Documents;
   books(entity: string): Books;
-  modelCalls: ModelCalls;
-  /** Throws an `Outage` when the prices are configured wrongly. */
-  tariff(model: string): Tariff;
 }

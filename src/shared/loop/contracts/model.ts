@@ -1,4 +1,4 @@
-import type { Spent } from "../../core/conversation.ts";
+import type { AgentRecord, Profile } from "./agents.ts";
 import type { RunMode, Usage } from "./trace.ts";
 
 export interface ToolCall {
@@ -64,35 +64,14 @@ export interface Model {
   complete(request: ModelRequest, turns?: Turns): Promise<ModelReply>;
 }
 
-export interface PricedReply extends ModelReply {
-  /** Those of the input tokens that were read from the service's cache. */
-  cached_tokens: number;
-  /** The price is the default one, or the service did not count the tokens. */
-  estimated: boolean;
-  /** It is not whole. With `larger_bound` as its `max_output_tokens`, the same request may be. */
-  cut_off?: { reason: string; larger_bound?: number };
-}
-
-/** A request as it went out. */
-export interface Sent {
-  request: ModelRequest;
-  path: string;
-  body: Record<string, unknown>;
-}
-
-/** A configured model, before any cap. Its outages carry only the wait that the service asked for, which may be 0. */
-export interface ModelService {
-  name: string;
-  /** Whether the operator gave its price. */
-  priced: boolean;
-  /** The most that this request can cost, in microdollars. */
-  worstCost(request: ModelRequest): number;
-  complete(request: ModelRequest, onSent?: (sent: Sent) => void): Promise<PricedReply>;
-}
-
-/** The price of a model that is called elsewhere, on our behalf. */
-export interface Tariff extends Pick<ModelService, "priced" | "worstCost"> {
-  costOf(spent: Spent): number;
+/** The agents' models, each under its agent's cap and audited. */
+export interface Models {
+  /** A call is an outage when none is configured. */
+  open(agent: Omit<AgentRecord, "first_wrapper">, purpose: Purpose): Model;
+  /** Null when the service that the profile names is not configured. */
+  nameFor(profile: Profile): string | null;
+  /** What a person must set for that service. */
+  variablesFor(profile: Profile): string;
 }
 
 /** Which share of an agent's daily cap pays. Studies, experiments and nightly runs cannot spend what intake needs. */

@@ -39,6 +39,8 @@ export interface Llm {
   turn(request: TurnRequest): Promise<Turn>;
   /** Where the model is another service's choice. It throws an `Outage` when that cannot be asked. */
   modelName?(): Promise<string | null>;
+  /** What a person must set before that service can be reached. */
+  missing?: string;
 }
 
 export interface Prompt {
@@ -77,8 +79,6 @@ export interface Runtime {
   hasModel: boolean;
   /** The name that the configured model is called by. */
   modelName: string | null;
-  /** Whether there is an executor, through which Letta is reached. */
-  hasLetta: boolean;
   persistence: Persistence;
   llm: Llm;
   /** Where there is one, it answers first, and `llm` takes only the tasks that the judge then holds. */
@@ -90,6 +90,15 @@ export interface Runtime {
   evaluation: Evaluation;
   improvement: Improvement;
   reporting: Reporting;
+}
+
+/** As much of a runtime as there is when its families are chosen. */
+export type Choosing = Pick<Runtime, "package" | "settings" | "model">;
+
+/** What the names in a profile mean. The composition root gives those that are not the loop's own. */
+export interface Choices {
+  llm: Partial<Record<Profile["llm"], (agent: Choosing) => Llm>>;
+  evaluation: Partial<Record<Profile["evaluation"], (agent: Choosing) => Evaluation>>;
 }
 
 export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge">;

@@ -5,9 +5,6 @@ import type { Turns } from "../contracts/model.ts";
 import type { Llm, TurnRequest } from "../contracts/runtime.ts";
 import type { KernelRuntime } from "../kernel.ts";
 
-/** These judge without a model, so the agent's own calls are the only ones to share the limit. */
-const RULED = ["exact", "json_fields", "finance"];
-
 /** How long bookkeeping waits for company while enough calls are ready, and so can afford to. */
 const GATHER_MS = 25;
 /** Tasks under way for each call allowed at once: one calling, one ready, and one being settled or reserved. */
@@ -31,9 +28,12 @@ export interface Pace {
   place(onBegun: () => void): Place;
 }
 
-/** Whether tasks wait with their money reserved, so that the model never waits for our bookkeeping. */
+/**
+ * Whether tasks wait with their money reserved, so that the model never waits for our bookkeeping. The agent's own
+ * calls must be the only ones to share the limit.
+ */
 export const runsAhead = ({ package: { profile, conduct } }: KernelRuntime): boolean =>
-  profile.llm === "model" && !conduct && RULED.includes(profile.evaluation);
+  profile.llm === "model" && !conduct && profile.evaluation !== "model_judge";
 
 export function createPace(runtime: KernelRuntime): Pace {
   const { settings, clock, llm } = runtime;

@@ -1,6 +1,7 @@
 import { sha256 } from "../../core/digest.ts";
 import { stampOf } from "../cases.ts";
 import type { Replay } from "../contracts/agent-package.ts";
+import { frozenWorldOf } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import { copying } from "../copying.ts";
 import type { Bout } from "./pairs.ts";
@@ -39,15 +40,15 @@ async function carriedOver(bench: Bench, last: Envelope): Promise<Envelope> {
   return FIRST_ENVELOPE;
 }
 
-/** Stores the world and the replays once, so that every step of a round sees the same ones while the books move on. */
+/** Stores the world and the replays once, so that every step of a round sees the same ones while the world moves on. */
 export async function beginRound(bench: Bench, previous: Envelope): Promise<Envelope> {
   const { package: agent, persistence } = bench.runtime;
   const [last, world, replays, quoted_cases, team] = await Promise.all([
     carriedOver(bench, previous),
-    agent.frozenWorld(),
-    agent.replays(MAX_REPLAYS),
+    frozenWorldOf(agent),
+    agent.learning?.replays?.(MAX_REPLAYS) ?? [],
     quotedCases(bench),
-    agent.profile.llm === "letta" ? agent.teamRevisions?.() : null,
+    agent.leads?.teamRevisions(agent.profile),
     persistence.proposals.expireRuns(sharedSince(bench)),
   ]);
   const envelope: Envelope = {

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { OfferedTool } from "../../core/conversation.ts";
 import type { AgentPackage } from "../contracts/agent-package.ts";
+import type { LoopDeps } from "../contracts/deps.ts";
 import { isCutOff, type Message, purposeOf } from "../contracts/model.ts";
-import type { Llm, Runtime, TurnRequest } from "../contracts/runtime.ts";
+import type { Choices, Choosing, Llm, Runtime, TurnRequest } from "../contracts/runtime.ts";
 import type { ToolDescription } from "../contracts/wrapper.ts";
 import { addUsage } from "../work.ts";
 import { createRulesLlm } from "./rules-llm.ts";
@@ -52,3 +53,16 @@ export const createModelLlm = (agent: AgentPackage, model: Runtime["model"]): Ll
     return { output, tool_calls, usage };
   },
 });
+
+/** The one that the agent's profile names. */
+export function createLlm({ choices }: LoopDeps, agent: Choosing): Llm {
+  const { llm } = agent.package.profile;
+  const known: Choices["llm"] = {
+    rules: () => createRulesLlm(agent.package),
+    model: () => createModelLlm(agent.package, agent.model),
+    ...choices.llm,
+  };
+  const chosen = known[llm]?.(agent);
+  if (!chosen) throw new Error(`This application has no llm called ${llm}.`);
+  return chosen;
+}

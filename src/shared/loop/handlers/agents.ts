@@ -7,10 +7,10 @@ import type { Runtime } from "../contracts/runtime.ts";
 import type { AgentDetail } from "../operations/agents.ts";
 import * as ops from "../operations/agents.ts";
 
-const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
+const detailOf = async (services: LoopDeps, runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
   ...(await runtime.improvement.summary()),
   settings: runtime.settings,
-  waits_for: waitsFor(runtime),
+  waits_for: waitsFor(services, runtime),
 });
 
 const handle = handlerFor<LoopDeps>();
@@ -18,18 +18,21 @@ const handle = handlerFor<LoopDeps>();
 export const handlers: Handler<LoopDeps>[] = [
   handle(ops.listAgents, async (services, { query }) => {
     const page = slicePage(await services.agentNames(), query);
-    const summaries = page.items.map(async (name) => detailOf(await services.runtimeOf(name)));
+    const summaries = page.items.map(async (name) => detailOf(services, await services.runtimeOf(name)));
     return { ...page, items: await Promise.all(summaries) };
   }),
   handle(ops.addAgent, async (services, { actor, input: registration }) => {
     await registerAgent(services, registration, { taken: await services.agentNames(), actor });
-    return detailOf(await services.runtimeOf(registration.name));
+    return detailOf(services, await services.runtimeOf(registration.name));
   }),
   handle(ops.configureAgent, async (services, { actor, params, input }) => {
     await configureAgent(services, await services.runtimeOf(params.agent), input, actor);
-    return detailOf(await services.runtimeOf(params.agent));
+    return detailOf(services, await services.runtimeOf(params.agent));
   }),
-  handle(ops.getAgent, async (services, { params }) => await detailOf(await services.runtimeOf(params.agent))),
+  handle(
+    ops.getAgent,
+    async (services, { params }) => await detailOf(services, await services.runtimeOf(params.agent)),
+  ),
   handle(ops.improveAgent, async (services, { params }) => {
     await (await services.runtimeOf(params.agent)).improvement.requestStudy();
     return { status: "queued" };

@@ -6,6 +6,7 @@ import { parsed } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import * as ops from "../operations/traces.ts";
+import { readSpans } from "../otlp/index.ts";
 import { takeSpans } from "../spans/record.ts";
 import { someOf } from "../wording.ts";
 
@@ -36,10 +37,9 @@ const handle = handlerFor<LoopDeps>();
 export const handlers: Handler<LoopDeps>[] = [
   handle(ops.addTraces, async (services, { query: { agent }, request, read }) => {
     const input = parsed(ops.Spans, parseJson(await unpacked(request, read)));
-    const recorder = await services.recorder();
-    if (agent !== undefined) await recorder.runtimeOf(agent);
-    const { spans, rejections } = services.readSpans(input, agent, services.now());
-    const reasons = [...rejections, ...(await takeSpans(recorder, spans))];
+    if (agent !== undefined) await services.runtimeOf(agent);
+    const { spans, rejections } = readSpans(input, agent, services.now());
+    const reasons = [...rejections, ...(await takeSpans(services, spans))];
     const partialSuccess = { rejectedSpans: String(reasons.length), errorMessage: someOf([...new Set(reasons)]) };
     return reasons.length > 0 ? { partialSuccess } : {};
   }),

@@ -83,7 +83,7 @@ export async function closeStudy(runtime: LoopRuntime, findings: Findings): Prom
       : `${failures === 0 ? "No failures" : counted(failures, "failure")} among ${counted(seen.runs.length, "train case")}.`,
     ...(failures > 0 && drafts.length === 0 ? ["The proposer found no new edit that would fix any."] : []),
     ...[...new Set(remarks)].slice(0, REMARKS_REPORTED),
-    ...[runtime.package.advise?.(seen) ?? []].flat(),
+    ...[runtime.package.rules?.advise?.(seen) ?? []].flat(),
     ...notes,
     ...(resumed.length > 0 ? [`Gave the new cases to ${resumed.join(", ")}.`] : []),
   ].join(" ");

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Interruption, interruptionOf, Outage } from "../../core/outage.ts";
 import { sizeOf } from "../cases.ts";
 import type { Study } from "../contracts/agent-package.ts";
+import { frozenWorldOf } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import { Draft } from "../contracts/command.ts";
 import { MAX_TIMEOUTS } from "../contracts/model.ts";
@@ -56,7 +57,7 @@ const run: Step = async (desk, envelope) => {
   const { runtime, revision } = desk;
   const ids = envelope.waiting.slice(0, Math.min(CASES_PER_STEP, MAX_RUNS - envelope.ran.length));
   if (ids.length === 0 || envelope.ran.filter((run) => run.failed).length >= ENOUGH_FAILURES) return { envelope };
-  const all = await runCases(runtime, revision, await runtime.package.frozenWorld(), ids);
+  const all = await runCases(runtime, revision, await frozenWorldOf(runtime.package), ids);
   const runs = all.filter(({ trace }) => !trace.outage);
   const slow = all.filter(({ trace }) => trace.outage?.timeouts);
   const timeouts = slow.length > 0 ? envelope.timeouts + 1 : 0;
@@ -87,7 +88,7 @@ async function storedRuns({ runtime }: Desk, { ran }: Envelope): Promise<Run[]> 
 async function seenBy(desk: Desk, envelope: Envelope): Promise<Study> {
   const { runtime, revision, heads } = desk;
   const [world, runs, rejected] = await Promise.all([
-    runtime.package.frozenWorld(),
+    frozenWorldOf(runtime.package),
     storedRuns(desk, envelope),
     rejections(runtime, sizeOf(heads, "train")),
   ]);
@@ -101,7 +102,7 @@ const search: Step = async (desk, envelope) => {
     seenBy(desk, envelope),
     pastOf(runtime, revision.wrapper, sizeOf(heads, "train")),
   ]);
-  const drafts = seen.runs.some(failed) ? await runtime.package.propose(seen) : [];
+  const drafts = seen.runs.some(failed) ? (runtime.package.rules?.propose?.(seen) ?? []) : [];
   return { envelope: { ...envelope, ...tidy({ drafts, remarks: envelope.remarks }, past) } };
 };
 

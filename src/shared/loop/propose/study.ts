@@ -1,6 +1,7 @@
 import { interruptionOf, Outage } from "../../core/outage.ts";
 import { PARKED_SECONDS } from "../../work/contracts/jobs.ts";
 import { sizeOf } from "../cases.ts";
+import { frozenWorldOf } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import type { Command } from "../contracts/command.ts";
 import type { Revision } from "../contracts/wrapper.ts";
@@ -19,7 +20,7 @@ const ideaOf = (commands: Command[]): string => String(commands.map((command) =>
 async function studyRules(runtime: LoopRuntime, revision: Revision, heads: CaseHead[]): Promise<"again" | "done"> {
   const { package: agent, persistence } = runtime;
   const rejected = (await rejections(runtime, sizeOf(heads, "train"))).map(({ commands }) => commands);
-  const world = await agent.frozenWorld();
+  const world = await frozenWorldOf(agent);
   const ids = studiedIds(heads);
   const runs: Run[] = [];
   for (let start = 0; start < ids.length; start += CASES_PER_BATCH) {
@@ -29,7 +30,7 @@ async function studyRules(runtime: LoopRuntime, revision: Revision, heads: CaseH
   if (outage) throw new Outage(outage);
 
   const seen = { wrapper: revision.wrapper, world, runs: runs.reverse(), rejected };
-  const found = runs.length > 0 ? await agent.propose(seen) : [];
+  const found = runs.length > 0 ? (agent.rules?.propose?.(seen) ?? []) : [];
   if ((await persistence.activeRevision()).id !== revision.id) return "again";
   const known = new Set(rejected.map(ideaOf));
   const drafts = found.filter((draft) => !known.has(ideaOf(draft.commands)));
@@ -47,7 +48,7 @@ function obstacle({ settings, hasModel, package: { profile } }: LoopRuntime): st
 /** Runs the active wrapper afresh on train, files what the proposer makes of it, and notes the outcome. */
 export async function study(runtime: LoopRuntime): Promise<"again" | "done"> {
   const { package: agent, persistence } = runtime;
-  if (agent.study && runtime.settings.automation) return agent.study().then(() => "done");
+  if (agent.learning?.study && runtime.settings.automation) return agent.learning.study().then(() => "done");
   const stopped = obstacle(runtime);
   if (stopped) {
     await noteStudy(runtime, stopped);

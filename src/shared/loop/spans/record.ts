@@ -17,12 +17,6 @@ import { type Assembly, assemble, byStart, runOf } from "./assemble.ts";
 const QUIET_MS = 30_000;
 const NO_CONTENT = "A span holds no input or no output. Turn on the instrumentation's capture of message content.";
 
-export interface Recorder {
-  evidence: LoopDeps;
-  agents: string[];
-  runtimeOf(agent: string): Promise<Runtime>;
-}
-
 interface Rejection {
   span: Span;
   reason: string;
@@ -68,7 +62,7 @@ async function recordFor(runtime: Runtime, assemblies: Assembly[]): Promise<Reje
   return rejections;
 }
 
-async function record({ agents, runtimeOf }: Recorder, assemblies: Assembly[]): Promise<Rejection[]> {
+async function record({ runtimeOf }: LoopDeps, agents: string[], assemblies: Assembly[]): Promise<Rejection[]> {
   const namesOf = ({ step }: Assembly): string[] => (step.name ? [step.name, ...step.owners] : step.owners);
   const unknown = (assembly: Assembly): Rejection => ({
     span: assembly.span,
@@ -84,29 +78,29 @@ async function record({ agents, runtimeOf }: Recorder, assemblies: Assembly[]): 
 export const spansJob = job("spans", z.string(), (trace_id: string) => [`spans:${trace_id}`, trace_id]);
 
 /** Records each run that these spans complete. Gives the reason for each of them that makes no run and should. */
-export async function takeSpans(recorder: Recorder, spans: Span[]): Promise<string[]> {
-  const { evidence, agents } = recorder;
-  await evidence.spans.add(spans);
-  const known = await evidence.spans.ofTraces([...new Set(spans.map((span) => span.trace_id))]);
+export async function takeSpans(deps: LoopDeps, spans: Span[]): Promise<string[]> {
+  const agents = await deps.agentNames();
+  await deps.spans.add(spans);
+  const known = await deps.spans.ofTraces([...new Set(spans.map((span) => span.trace_id))]);
   const traces = Map.groupBy(known, (span) => span.trace_id);
   const assemblies = [...traces.values()].flatMap((trace) => assemble(trace, agents));
   const { unsure = [], sure = [] } = Object.groupBy(assemblies, (run) => (run.unsure ? "unsure" : "sure"));
-  await evidence.jobs.add([...new Set(unsure.map(({ span }) => span.trace_id))].map(spansJob));
+  await deps.jobs.add([...new Set(unsure.map(({ span }) => span.trace_id))].map(spansJob));
   const keyOf = ({ trace_id, span_id }: Span): string => trace_id + span_id;
   const sent = new Set(spans.map(keyOf));
-  return (await record(recorder, sure)).flatMap(({ span, reason }) => (sent.has(keyOf(span)) ? reason : []));
+  return (await record(deps, agents, sure)).flatMap(({ span, reason }) => (sent.has(keyOf(span)) ? reason : []));
 }
 
 /** The job that records a trace's runs once it is plain that their parents are not coming. */
-export async function finishTrace(recorder: Recorder, traceId: string): Promise<JobStep> {
-  const { evidence, agents } = recorder;
-  const spans = await evidence.spans.ofTraces([traceId]);
+export async function finishTrace(deps: LoopDeps, traceId: string): Promise<JobStep> {
+  const agents = await deps.agentNames();
+  const spans = await deps.spans.ofTraces([traceId]);
   const assemblies = assemble(spans, agents);
-  const left = spans.reduce((newest, span) => Math.max(newest, span.seen_at), 0) + QUIET_MS - evidence.now().getTime();
+  const left = spans.reduce((newest, span) => Math.max(newest, span.seen_at), 0) + QUIET_MS - deps.now().getTime();
   if (left > 0 && assemblies.some((run) => run.unsure)) {
     return { wait_seconds: Math.ceil(left / 1_000), reason: "It waits for the parent of a span." };
   }
-  const reasons = new Set((await record(recorder, assemblies)).map(({ reason }) => reason));
-  if (reasons.size > 0) await audit(evidence, "scheduler", "spans.rejected", traceId, { reasons: [...reasons] });
+  const reasons = new Set((await record(deps, agents, assemblies)).map(({ reason }) => reason));
+  if (reasons.size > 0) await audit(deps, "scheduler", "spans.rejected", traceId, { reasons: [...reasons] });
   return "done";
 }

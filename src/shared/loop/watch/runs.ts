@@ -6,7 +6,8 @@ import type { WatchedRun } from "../contracts/watch.ts";
 export function hasFailed(runtime: Pick<Runtime, "package" | "evaluation">, run: WatchedRun): boolean {
   const { output, expected, judgement } = run;
   if (expected === null || output === null) return judgement.verdict === "fail";
-  if (runtime.package.overturned) return runtime.package.overturned(output, expected);
+  const { learning } = runtime.package;
+  if (learning?.overturned) return learning.overturned(output, expected);
   // A model judge's score is its verdict, which knows nothing of a case that was made after the run.
   if (runtime.package.profile.evaluation === "model_judge" && run.subject === run.id && expected !== "") {
     return JSON.stringify(output) !== JSON.stringify(expected);

@@ -9,7 +9,7 @@ import { baselineRate, type Cusum, cusum, WATCHED_RUNS } from "./cusum.ts";
 import { reportBrokenInvariant } from "./invariant.ts";
 import { brokenInvariant, hasFailed, isChecked } from "./runs.ts";
 
-/** Three hundred receipts can arrive in a minute, and their corrections over the following weeks. */
+/** Three hundred tasks can arrive in a minute, and their corrections over the following weeks. */
 const CORRECTIONS_MS = 30 * DAY_MS;
 
 type Probation = Pick<RevisionRecord, "revision_id" | "proposal_id"> & { parent_id: string };
@@ -45,11 +45,11 @@ async function experimentRuns(
   return runs.map((run) => ({ ...run, expected: run.expected ?? labels.get(run.subject) ?? null }));
 }
 
-/** Whether each run failed. One that failed only through a minion is left out. */
+/** Whether each run failed. One that failed only through a member of its team is left out. */
 const outcomesOf = (runtime: Runtime, runs: WatchedRun[]): boolean[] =>
   runs.flatMap((run) => {
     const failed = hasFailed(runtime, run);
-    return failed && runtime.package.inherited?.(run) ? [] : failed;
+    return failed && runtime.package.leads?.inherited(run) ? [] : failed;
   });
 
 function baselineOf(revision_id: string, live: boolean[], experiment: boolean[]): Watch["baseline"] {

@@ -1,6 +1,7 @@
 import type { LanguageModelV4FinishReason, LanguageModelV4Usage } from "@ai-sdk/provider";
 import { messageOf } from "../../core/refusal.ts";
-import type { Sent, ToolCall } from "../../loop/contracts/model.ts";
+import type { ToolCall } from "../../loop/contracts/model.ts";
+import type { Sent } from "../contracts/providers.ts";
 import { VARIABLES } from "../contracts/providers.ts";
 import { APIS, type ApiName, type Body, type Endpoint, type Sending } from "./api.ts";
 import { type Fault, fault, parsed, quoted, statusFault, unreadableFault } from "./faults.ts";

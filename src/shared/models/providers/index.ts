@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Outage } from "../../core/outage.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
-import type { ModelService, Tariff } from "../../loop/contracts/model.ts";
+import type { ModelService, Tariff } from "../contracts/providers.ts";
 import { VARIABLES } from "../contracts/providers.ts";
 import { Prices } from "./prices.ts";
 import { modelService } from "./service.ts";

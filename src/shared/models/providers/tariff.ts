@@ -1,4 +1,4 @@
-import type { Tariff } from "../../loop/contracts/model.ts";
+import type { Tariff } from "../contracts/providers.ts";
 import { costOf, DEFAULT_PRICE, type Price, worstCost } from "./prices.ts";
 
 /** Letta sets its own limit on a reply, and adds reminders of its own to a prompt. This allows for both. */

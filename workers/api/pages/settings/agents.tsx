@@ -2,7 +2,6 @@ import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { agentNames, createRuntime } from "../../../../src/shared/app.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import { utcDay } from "../../../../src/shared/core/time.ts";
-import { NO_EXECUTOR } from "../../../../src/shared/fleet/contracts/letta.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
 import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/loop/contracts/spend.ts";
 import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
@@ -105,7 +104,7 @@ page(
         <Facts
           facts={{
             "Runs on": RUNS_ON[llm],
-            ...(llm === "letta" && { Letta: runtime.hasLetta ? "Reached through the executor" : NO_EXECUTOR }),
+            ...(llm === "letta" && { Letta: runtime.llm.missing ?? "Reached through the executor" }),
             [llm === "letta" ? "The proposer's model" : "Model"]: hasModel
               ? (own.profile.model ?? "The default one")
               : "None is configured: set MAZDA_MODEL_URL and MAZDA_MODEL",

@@ -4,7 +4,7 @@ import type { Check } from "../../../core/verdict.ts";
 import { labelsOf, wrongFields } from "../../../documents/reading/evaluation.ts";
 import { readingOf } from "../../../documents/reading/reply.ts";
 import { toJudgement } from "../../../finance/receipt/verdict.ts";
-import type { AgentPackage } from "../../../loop/contracts/agent-package.ts";
+import type { Leader } from "../../../loop/contracts/agent-package.ts";
 import type { ToolCallRecord } from "../../../loop/contracts/trace.ts";
 import type { WatchedRun } from "../../../loop/contracts/watch.ts";
 import { overturned } from "../overturned.ts";
@@ -41,7 +41,7 @@ function tookFrom(
   return (readingOf(answerOf(call))?.[own] ?? null) === (readingOf(output)?.[own] ?? null);
 }
 
-export const inherited: NonNullable<AgentPackage["inherited"]> = (run) => {
+export const inherited: Leader["inherited"] = (run) => {
   const { output, expected, judgement } = run;
   const faults =
     expected === null

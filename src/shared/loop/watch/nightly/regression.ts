@@ -1,6 +1,7 @@
 import type { JobStep } from "../../../core/job.ts";
 import type { Interruption } from "../../../core/outage.ts";
 import type { World } from "../../contracts/agent-package.ts";
+import { frozenWorldOf } from "../../contracts/agent-package.ts";
 import { MAX_TIMEOUTS } from "../../contracts/model.ts";
 import type { LostCase, Regressions, Result } from "../../contracts/regression.ts";
 import type { Runtime } from "../../contracts/runtime.ts";
@@ -31,10 +32,10 @@ async function begin({ runtime }: Shift): Promise<Step> {
   const [revision, heads, value] = await Promise.all([
     persistence.activeRevision(),
     persistence.cases.heads(agent.name),
-    agent.frozenWorld(),
+    frozenWorldOf(agent),
   ]);
   await persistence.files.putJson(worldKey(runtime), { value });
-  const planned = plan(heads, agent.nightly_cases);
+  const planned = plan(heads, agent.learning?.nightly_cases);
   const opening = { id: clock.newId("reg"), revision_id: revision.id, started_at: clock.now().toISOString() };
   return { envelope: { ...NO_NIGHT, ...opening, planned, cases_left_out: heads.length - planned.length } };
 }
@@ -114,7 +115,7 @@ async function rerunCritical(shift: Shift, night: Night): Promise<Step> {
   return runBatch(shift, night, "reruns", wanted);
 }
 
-/** A case that was lost through a minion is not its leader's to answer for. */
+/** A case that was lost through a member of its team is not its leader's to answer for. */
 async function ownLosses({ persistence, package: agent }: Runtime, lost: LostCase[]): Promise<LostCase[]> {
   const own: LostCase[] = [];
   for (const loss of lost) {
@@ -122,7 +123,7 @@ async function ownLosses({ persistence, package: agent }: Runtime, lost: LostCas
       persistence.traces.get([loss.run_id]),
       persistence.cases.get(agent.name, [loss.case_id]),
     ]);
-    if (!(run && labelled && agent.inherited?.({ ...run, expected: labelled.expected }))) own.push(loss);
+    if (!(run && labelled && agent.leads?.inherited({ ...run, expected: labelled.expected }))) own.push(loss);
   }
   return own;
 }

@@ -1,0 +1,20 @@
+import type { Evaluation } from "../contracts/agent-package.ts";
+import type { LoopDeps } from "../contracts/deps.ts";
+import type { Choices, Choosing } from "../contracts/runtime.ts";
+import { exactEvaluation } from "../evaluators/exact.ts";
+import { jsonFieldsEvaluation } from "../evaluators/json-fields.ts";
+import { modelJudgeEvaluation } from "../evaluators/model-judge.ts";
+
+/** The package's own, or else the one that its profile names. */
+export function createEvaluation({ judge, choices }: LoopDeps, agent: Choosing): Evaluation {
+  const { profile, evaluation } = agent.package;
+  const known: Choices["evaluation"] = {
+    exact: () => exactEvaluation(judge, profile),
+    json_fields: () => jsonFieldsEvaluation(judge, profile),
+    model_judge: () => modelJudgeEvaluation(agent.model, profile.rubric ?? "", agent.settings.concurrency),
+    ...choices.evaluation,
+  };
+  const chosen = evaluation ?? known[profile.evaluation]?.(agent);
+  if (!chosen) throw new Error(`This application has no evaluation called ${profile.evaluation}.`);
+  return chosen;
+}

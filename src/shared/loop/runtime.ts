@@ -1,0 +1,47 @@
+// Turns an agent's profile into its runtime: its package, and one choice from each of the nine families.
+
+import { Refusal } from "../core/refusal.ts";
+import { DEFAULT_SETTINGS } from "./contracts/agents.ts";
+import type { LoopDeps } from "./contracts/deps.ts";
+import type { Choosing, Runtime } from "./contracts/runtime.ts";
+import { createContext } from "./families/context.ts";
+import { createDispatcher } from "./families/dispatcher.ts";
+import { createEvaluation } from "./families/evaluation.ts";
+import { createImprovement } from "./families/improvement.ts";
+import { createLlm, createRulesLlm } from "./families/model-llm.ts";
+import { createPersistence } from "./families/persistence.ts";
+import { createPrompt } from "./families/prompt.ts";
+import { createWorkflow } from "./families/workflow.ts";
+import { createReporting } from "./reports/index.ts";
+
+export async function createRuntime(deps: LoopDeps, name: string): Promise<Runtime> {
+  const record = await deps.agents.get(name);
+  const found = deps.packageOf(name, record);
+  if (!found) throw new Refusal(404, `There is no agent called ${name}. GET /v1/agents lists them.`);
+  const profile = record?.profile ?? found.profile;
+  const settings = { ...DEFAULT_SETTINGS, ...found.settings, ...record?.settings };
+  const agent = { ...found, profile };
+  const modelName = deps.models.nameFor(profile);
+  const choosing: Choosing = {
+    package: agent,
+    settings,
+    model: (purpose) => deps.models.open({ name, profile, settings }, purpose),
+  };
+  const runtime = {
+    ...choosing,
+    clock: deps,
+    hasModel: modelName !== null,
+    modelName,
+    firstLlm: profile.llm !== "rules" && profile.model_for === "held" ? createRulesLlm(agent) : null,
+
+    persistence: createPersistence(deps, agent),
+    llm: createLlm(deps, choosing),
+    prompt: createPrompt(agent),
+    tool: createDispatcher(agent.tools, () => deps.agent(name)),
+    context: createContext(),
+    workflow: createWorkflow(deps.checkpoints),
+    evaluation: createEvaluation(deps, choosing),
+    reporting: createReporting(agent),
+  };
+  return { ...runtime, improvement: createImprovement(runtime) };
+}
