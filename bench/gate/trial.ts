@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "../../src/cli/api.ts";
 import type { Proposal } from "../../src/shared/loop/contracts/proposal.ts";
-import { addAgent } from "../../src/shared/loop/operations/agents.ts";
-import { addProposal, getProposal } from "../../src/shared/loop/operations/proposals.ts";
-import { addCases } from "../../src/shared/loop/operations/runs.ts";
+import { addAgent, addCases, addProposal, getProposal } from "../../src/shared/loop/operations.ts";
 import { CASES, caseInput, type Edit, editText, isRight, type Player, RIGHT, systemMessage } from "./model.ts";
 
 const POLL_MS = 400;

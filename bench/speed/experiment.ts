@@ -5,9 +5,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "../../src/cli/api.ts";
 import { DEFAULT_SETTINGS } from "../../src/shared/loop/contracts/agents.ts";
-import { addAgent } from "../../src/shared/loop/operations/agents.ts";
-import { addProposal, getProposal } from "../../src/shared/loop/operations/proposals.ts";
-import { addCases } from "../../src/shared/loop/operations/runs.ts";
+import { addAgent, addCases, addProposal, getProposal } from "../../src/shared/loop/operations.ts";
 import { stopwatch } from "./load.ts";
 
 export const CALL_MS = 50;

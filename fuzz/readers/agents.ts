@@ -12,7 +12,7 @@ import { judgeExact } from "../../src/shared/loop/evaluators/exact.ts";
 import { parseJsonReply } from "../../src/shared/loop/evaluators/json.ts";
 import { judgeFields } from "../../src/shared/loop/evaluators/json-fields.ts";
 import { holdsSecret, quotationTest, skipsChecks } from "../../src/shared/loop/experiment/screen.ts";
-import { readSpans } from "../../src/shared/loop/otlp/index.ts";
+import { readSpans } from "../../src/shared/loop/otlp/read.ts";
 import { parseCommand, parseReply } from "../../src/shared/loop/propose/reply.ts";
 import type { Reader } from "../audit.ts";
 import { ANSWERS, EXPORTS, LOGS, PROPOSALS, READINGS, REPORTS } from "../samples/agents.ts";

@@ -1,4 +1,5 @@
 // The part of the composition root that only the api loads: every module's handlers.
+
 import { handlers as accessTokens } from "./access/handlers/tokens.ts";
 import { handlers as managerActions } from "./agents/manager/handlers/actions.ts";
 import { handlers as managerChannels } from "./agents/manager/handlers/channels.ts";
@@ -25,15 +26,10 @@ import { handlers as documentsExports } from "./documents/handlers/exports.ts";
 import { handlers as documentsImports } from "./documents/handlers/imports.ts";
 import { handlers as documentsRefiling } from "./documents/handlers/refiling.ts";
 import { handlers as documentsUploads } from "./documents/handlers/uploads.ts";
-import { handlers as fleet } from "./fleet/handlers/fleet.ts";
-import { handlers as loopAgents } from "./loop/handlers/agents.ts";
-import { handlers as loopProposals } from "./loop/handlers/proposals.ts";
-import { handlers as loopRuns } from "./loop/handlers/runs.ts";
-import { handlers as loopTraces } from "./loop/handlers/traces.ts";
-import { handlers as loopWatching } from "./loop/handlers/watching.ts";
-import { handlers as loopWrappers } from "./loop/handlers/wrappers.ts";
+import { handlers as fleet } from "./fleet/handlers.ts";
+import { handlers as loop } from "./loop/handlers.ts";
 import { handlers as mcp } from "./mcp/handlers/mcp.ts";
-import { handlers as modelsSpend } from "./models/handlers/spend.ts";
+import { handlers as models } from "./models/handlers.ts";
 import { handlers as quickbooksConnection } from "./quickbooks/handlers/connection.ts";
 import { handlers as quickbooksMappings } from "./quickbooks/handlers/mappings.ts";
 import { handlers as workNotices } from "./work/handlers/notices.ts";
@@ -65,14 +61,9 @@ export const HANDLERS: Handler<App>[] = [
   documentsRefiling,
   documentsUploads,
   fleet,
-  loopAgents,
-  loopProposals,
-  loopRuns,
-  loopTraces,
-  loopWatching,
-  loopWrappers,
+  loop,
   mcp,
-  modelsSpend,
+  models,
   quickbooksConnection,
   quickbooksMappings,
   workNotices,

@@ -6,8 +6,7 @@ import { ACCOUNTING_MANAGER } from "../../src/shared/agents/manager/contracts/ma
 import { listActions } from "../../src/shared/agents/manager/operations/actions.ts";
 import { listChannels } from "../../src/shared/agents/manager/operations/channels.ts";
 import { listReplies, sendMessage } from "../../src/shared/agents/manager/operations/inbox.ts";
-import { configureAgent } from "../../src/shared/loop/operations/agents.ts";
-import { listRuns } from "../../src/shared/loop/operations/runs.ts";
+import { configureAgent, listRuns } from "../../src/shared/loop/operations.ts";
 import { calling, resultsOf } from "../support/manager.ts";
 import { startMattermost } from "../support/mattermost.ts";
 import { startModel } from "../support/model.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { splitOf } from "../../src/shared/loop/experiment/split.ts";
+import { splitOf } from "../../src/shared/loop/cases.ts";
 import { concluded } from "../support/experiments.ts";
 import type { Asked } from "../support/letta-script.ts";
 import { receipt } from "../support/receipts.ts";

@@ -1,4 +1,4 @@
-import { splitOf } from "../../src/shared/loop/experiment/split.ts";
+import { splitOf } from "../../src/shared/loop/cases.ts";
 import type { Asked, Scripted } from "./model.ts";
 import { type Json, pause, type Server } from "./server.ts";
 

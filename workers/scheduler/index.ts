@@ -1,5 +1,5 @@
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
-import { createApp, createRuntime, type Env, isLocal, isRestoring } from "../../src/shared/app.ts";
+import { createApp, type Env, isLocal, isRestoring } from "../../src/shared/app.ts";
 import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
 import { rethrowForLog } from "../../src/shared/core/log.ts";
 import type { Lane, Parcel } from "../../src/shared/documents/contracts/documents.ts";
@@ -24,7 +24,7 @@ const handlers = {
     const lane = LANES[batch.queue];
     if (lane) {
       const began = services.now().getTime();
-      await readBatch(services, await createRuntime(services, MAZDA), bodies, lane);
+      await readBatch(services, await services.runtimeOf(MAZDA), bodies, lane);
       if (lane === "intake" && isLocal(env)) await giveWayToUploads(services, { size: bodies.length, began });
       return wakeTrainerIfIdle(services);
     }

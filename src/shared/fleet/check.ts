@@ -8,11 +8,10 @@ import type { FleetDeps } from "./contracts/deps.ts";
 import { type Checked, type FleetHealth, fleetCheckJob } from "./contracts/fleet.ts";
 import { NO_EXECUTOR } from "./contracts/letta.ts";
 import { fleetHealth, NOT_SET_UP } from "./health.ts";
-import { inspect } from "./inspect.ts";
 import { isUntouchable, lettaOf } from "./placement.ts";
-import { orLater, push } from "./push.ts";
+import { inspect, orLater, push } from "./push.ts";
+import { cleanUp } from "./resolve.ts";
 import { type Roster, seatsOf } from "./roster.ts";
-import { cleanUp } from "./throwaways.ts";
 
 const ROUNDS_MS = 10 * 60_000;
 const AT_ONCE = 3;

@@ -1,6 +1,6 @@
-import { describeDifferences } from "./compare.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Difference, Fault, Placement } from "./contracts/fleet.ts";
+import { describeDifferences } from "./projection.ts";
 
 export const SET_UP = "Run: mazda fleet setup";
 

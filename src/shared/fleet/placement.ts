@@ -3,11 +3,10 @@ import { Outage } from "../core/outage.ts";
 import { audit } from "../loop/agents.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import type { Revision } from "../loop/contracts/wrapper.ts";
-import { describeDifferences, differences, SYSTEM_MESSAGE } from "./compare.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement } from "./contracts/fleet.ts";
 import { type Letta, NO_EXECUTOR, type Projection } from "./contracts/letta.ts";
-import { projectionOf } from "./projection.ts";
+import { describeDifferences, differences, projectionOf, SYSTEM_MESSAGE } from "./projection.ts";
 
 export const THROWAWAY_TAG = "mazda-throwaway";
 

@@ -1,15 +1,77 @@
-import { canonicalJson } from "../core/digest.ts";
-import { Outage } from "../core/outage.ts";
+import { canonicalJson, jsonDigest } from "../core/digest.ts";
+import { interruptionOf, Outage } from "../core/outage.ts";
+import { messageOf } from "../core/refusal.ts";
 import type { AgentPackage, Setting } from "../loop/contracts/agent-package.ts";
-import { differences } from "./compare.ts";
+import type { Wrapper } from "../loop/contracts/wrapper.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement } from "./contracts/fleet.ts";
 import { SET_UP } from "./faults.ts";
-import { inspect } from "./inspect.ts";
 import { exclusively } from "./lock.ts";
-import { isPushed, lettaOf, type Target, targetOf, vacancy } from "./placement.ts";
-import { orLater, push } from "./push.ts";
-import { throwawayFor } from "./throwaways.ts";
+import { install, isPushed, lettaOf, type Target, targetOf, vacancy, vacate } from "./placement.ts";
+import { differences, projectionOf } from "./projection.ts";
+import { inspect, orLater, push } from "./push.ts";
+
+/** Several times as long as a Worker can wait on one run, so an agent that is this idle is in no conversation. */
+const IDLE_MS = 60 * 60_000;
+
+/** An agent that holds this wrapper. Wrappers that come to the same in Letta share one. */
+export async function throwawayFor(
+  services: FleetDeps,
+  agent: AgentPackage,
+  wrapper: Wrapper,
+  server: Pick<Placement, "writes_files">,
+): Promise<string> {
+  const letta = lettaOf(services);
+  const projection = projectionOf(agent, wrapper, server);
+  const digest = await jsonDigest(projection);
+  const slot = `${agent.name}:${digest.slice(0, 32)}`;
+
+  async function sound(placement: Placement | null): Promise<string | null> {
+    const found = placement?.letta_id && placement.digest === digest ? await letta.read(placement.letta_id) : null;
+    return found && differences(projection, found).length === 0 ? found.id : null;
+  }
+
+  async function make(): Promise<string> {
+    const old = await services.fleet.use(slot);
+    const made = await sound(old);
+    if (made) return made;
+    let placement = old ?? (await vacancy(services, agent.name, slot));
+    if (!old) await services.fleet.put(placement);
+    else if (old.letta_id && !(await letta.read(old.letta_id))) placement = await vacate(services, old);
+    const { letta_id, projections } = await install(services, placement, projection);
+    await services.fleet.update(slot, { digest, projections });
+    return letta_id;
+  }
+
+  try {
+    return (await sound(await services.fleet.use(slot))) ?? (await exclusively(services, slot, make));
+  } catch (error) {
+    if (interruptionOf(error)) throw error;
+    // As an error it would lose the case for one arm of an experiment.
+    const reason = `A throw-away copy of ${agent.name} could not be made. ${messageOf(error)}`;
+    throw new Outage({ reason, retry_after_seconds: 60 });
+  }
+}
+
+/** Deletes the throw-away agents that are idle, and says how many. It goes by our records, never by Letta's list. */
+export async function cleanUp(services: FleetDeps): Promise<number> {
+  const { fleet } = services;
+  const before = services.now().getTime() - IDLE_MS;
+  const idle = (await fleet.all()).filter(({ throwaway, used_at }) => throwaway && used_at <= before);
+  let removed = 0;
+  for (const { slot } of idle) {
+    await exclusively(services, slot, async () => {
+      const condemned = await fleet.condemn(slot, before);
+      if (!condemned) return;
+      const letta = lettaOf(services);
+      const ids = condemned.letta_id ? [condemned.letta_id] : (await letta.list(condemned.tag)).map(({ id }) => id);
+      for (const id of ids) await letta.remove(id);
+      await fleet.forget(slot);
+      removed++;
+    });
+  }
+  return removed;
+}
 
 /** A registered agent is in no team and needs no set-up: its first run makes its place. */
 async function placementOf(services: FleetDeps, { name }: AgentPackage): Promise<Placement> {

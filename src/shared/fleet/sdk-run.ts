@@ -4,7 +4,7 @@ import { Outage } from "../core/outage.ts";
 import type { Setting, Task, Tool, ToolScope } from "../loop/contracts/agent-package.ts";
 import { STOPPED } from "../loop/contracts/controls.ts";
 import { purposeOf } from "../loop/contracts/model.ts";
-import { createDispatcher } from "../loop/families/dispatcher.ts";
+import { createDispatcher } from "../loop/families/tool.ts";
 import { answerer } from "../loop/work.ts";
 import { clip } from "../models/call-record.ts";
 import type { Tariff } from "../models/contracts/providers.ts";

@@ -97,12 +97,9 @@ export async function configureAgent(
 }
 
 /** What keeps the agent from running, that a person can change. */
-export function waitsFor(
-  { models }: LoopDeps,
-  { package: { profile }, settings, hasModel, llm }: Runtime,
-): string | null {
+export function waitsFor({ package: { profile }, settings, hasModel, modelVariables, llm }: Runtime): string | null {
   if (!settings.automation) return "Its automation is off. Set settings.automation to true.";
   if (llm.missing) return `${llm.missing} Until then its runs and experiments wait.`;
   if (hasModel || (profile.llm !== "model" && profile.evaluation !== "model_judge")) return null;
-  return `No model is configured for it. Set ${models.variablesFor(profile)}; until then its runs and experiments wait.`;
+  return `No model is configured for it. Set ${modelVariables}; until then its runs and experiments wait.`;
 }

@@ -1,10 +1,15 @@
 import { z } from "zod";
-import { canonicalJson, jsonDigest } from "../core/digest.ts";
+import { canonicalJson, jsonDigest, sha256 } from "../core/digest.ts";
 import { messageOf, Refusal } from "../core/refusal.ts";
 import type { Case, CaseHead, CaseImport, Split } from "./contracts/case.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
-import { splitOf } from "./experiment/split.ts";
+
+/** Half each, and for good: a case that could change sides would let the proposer see what later tests it. */
+export async function splitOf(identity: string): Promise<Split> {
+  const firstByte = Number.parseInt((await sha256(identity)).slice(0, 2), 16);
+  return firstByte < 128 ? "train" : "holdout";
+}
 
 type CaseRuntime = Pick<Runtime, "package" | "persistence">;
 

@@ -5,14 +5,14 @@ import { DEFAULT_SETTINGS } from "./contracts/agents.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Choosing, Runtime } from "./contracts/runtime.ts";
 import { createContext } from "./families/context.ts";
-import { createDispatcher } from "./families/dispatcher.ts";
 import { createEvaluation } from "./families/evaluation.ts";
 import { createImprovement } from "./families/improvement.ts";
-import { createLlm, createRulesLlm } from "./families/model-llm.ts";
+import { createLlm, createRulesLlm } from "./families/llm.ts";
 import { createPersistence } from "./families/persistence.ts";
 import { createPrompt } from "./families/prompt.ts";
+import { createReporting } from "./families/reporting.ts";
+import { createDispatcher } from "./families/tool.ts";
 import { createWorkflow } from "./families/workflow.ts";
-import { createReporting } from "./reports/index.ts";
 
 export async function createRuntime(deps: LoopDeps, name: string): Promise<Runtime> {
   const record = await deps.agents.get(name);
@@ -32,6 +32,7 @@ export async function createRuntime(deps: LoopDeps, name: string): Promise<Runti
     clock: deps,
     hasModel: modelName !== null,
     modelName,
+    modelVariables: deps.models.variablesFor(profile),
     firstLlm: profile.llm !== "rules" && profile.model_for === "held" ? createRulesLlm(agent) : null,
 
     persistence: createPersistence(deps, agent),

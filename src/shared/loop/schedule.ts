@@ -3,13 +3,13 @@ import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
 import { regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
+import { finishTrace, spansJob } from "./otlp/record.ts";
 import { resumeRun, runJobOf } from "./runs.ts";
-import { finishTrace, spansJob } from "./spans/record.ts";
-import { announceWithdrawal } from "./watch/announce.ts";
+import { strandedWatches } from "./store/index.ts";
 import { advanceDigest, digestJob } from "./watch/digest.ts";
-import { advanceRegression } from "./watch/nightly/regression.ts";
-import { strandedWatches } from "./watch/prompting.ts";
+import { advanceRegression } from "./watch/regression.ts";
 import { keepWatch } from "./watch/watch.ts";
+import { announceWithdrawal } from "./watch/withdrawal.ts";
 
 const sweep: Steps<App> = {
   "queue the watches": async (deps) => deps.jobs.add((await strandedWatches(deps)).map(watchJob)),

@@ -5,11 +5,11 @@ import { messageOf } from "../core/refusal.ts";
 import type { AgentRecord } from "../loop/contracts/agents.ts";
 import { type ModelRequest, type Purpose, Refused } from "../loop/contracts/model.ts";
 import type { Usage } from "../loop/contracts/trace.ts";
-import { CONTROL_TEXT, refusesAll } from "../loop/control.ts";
 import { addUsage, OUT_OF_TIME } from "../loop/work.ts";
 import { answered } from "./call-record.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";
 import type { Tariff } from "./contracts/providers.ts";
+import { CONTROL_TEXT, refusesAll } from "./control.ts";
 import { asOutage, type OpenCall, openCall, requireAutomation } from "./metered.ts";
 
 /** Who pays for a conversation, and how much. */

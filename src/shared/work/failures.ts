@@ -8,7 +8,7 @@ import { Refusal } from "../core/refusal.ts";
 import { VOIDED_BY } from "../documents/contracts/documents.ts";
 import { audit } from "../loop/agents.ts";
 import { trainerJob } from "../loop/contracts/reviews.ts";
-import { runIdOf } from "../loop/orders.ts";
+import { runIdOf } from "../loop/runs.ts";
 import { FailureKind } from "./contracts/failures.ts";
 import { retryJob } from "./notices/actions.ts";
 

@@ -3,7 +3,7 @@ import type { JobStep } from "../core/job.ts";
 import { Refusal } from "../core/refusal.ts";
 import { DAY_MS } from "../core/time.ts";
 import { audit } from "../loop/agents.ts";
-import type { Stage } from "../loop/contracts/workflow.ts";
+import type { Stage } from "../loop/contracts/runtime.ts";
 import { MAX_REPLAYS } from "../loop/experiment/round.ts";
 import { createWorkflow } from "../loop/families/workflow.ts";
 import type { WorkDeps } from "./contracts/deps.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { financeEvaluation } from "../../../src/shared/documents/reading/evaluation.ts";
 import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
-import { copying } from "../../../src/shared/loop/copying.ts";
 import { privateFacts } from "../../../src/shared/loop/evaluators/private-facts.ts";
+import { copying } from "../../../src/shared/loop/experiment/copying.ts";
 
 const FOOTER = "Sent through the contact form on our public help site.";
 const tickets = [

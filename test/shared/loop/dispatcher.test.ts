@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { createDispatcher } from "../../../src/shared/loop/families/dispatcher.ts";
+import { createDispatcher } from "../../../src/shared/loop/families/tool.ts";
 
 async function dispatch(name: string, mode: string, { stopped = false, grant = "granted" } = {}) {
   const done: string[] = [];

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { refusedRun } from "../../../src/shared/loop/kernel.ts";
-import { betterOf } from "../../../src/shared/loop/second-reading.ts";
+import { betterOf, refusedRun } from "../../../src/shared/loop/kernel.ts";
 
 const run = (output, ...results) => ({
   output,

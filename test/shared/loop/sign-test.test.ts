@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitOf } from "../../../src/shared/loop/experiment/split.ts";
+import { splitOf } from "../../../src/shared/loop/cases.ts";
 import { standingOf } from "../../../src/shared/loop/experiment/standing.ts";
 import { spend } from "../../../src/shared/loop/experiment/tries.ts";
 import {

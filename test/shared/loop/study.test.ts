@@ -1,7 +1,7 @@
 import { drizzle } from "drizzle-orm/d1";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { CONTROL_TEXT } from "../../../src/shared/loop/control.ts";
 import { d1Reviews } from "../../../src/shared/loop/store/reviews.ts";
+import { CONTROL_TEXT } from "../../../src/shared/models/control.ts";
 import { type Asked, type Scripted, startModel } from "../../support/model.ts";
 import { receipt } from "../../support/receipts.ts";
 import { borrowServer, type Json, useServer } from "../../support/server.ts";

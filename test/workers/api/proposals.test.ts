@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { splitOf } from "../../../src/shared/loop/experiment/split.ts";
+import { splitOf } from "../../../src/shared/loop/cases.ts";
 import { type Server, useServer } from "../../support/server.ts";
 
 const AGENT = "/v1/agents/mazda";

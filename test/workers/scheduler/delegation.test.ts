@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
-import { splitOf } from "../../../src/shared/loop/experiment/split.ts";
+import { splitOf } from "../../../src/shared/loop/cases.ts";
 import { concluded } from "../../support/experiments.ts";
 import { type Asked, type Script, type StandInLetta, startLetta } from "../../support/letta.ts";
 import { receipt } from "../../support/receipts.ts";

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
 import type { FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
-import { getFleet, pushFleet, setUpFleet } from "../../../shared/fleet/operations/fleet.ts";
+import { getFleet, pushFleet, setUpFleet } from "../../../shared/fleet/operations.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";

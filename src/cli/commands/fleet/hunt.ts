@@ -6,7 +6,7 @@ import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
 import type { HuntPlan } from "../../../shared/agents/suzuki/contracts/hunt-plan.ts";
 import { escalate } from "../../../shared/agents/suzuki/operations/escalate.ts";
 import { getEscalation, huntEscalation, planHunt } from "../../../shared/agents/suzuki/operations/escalations.ts";
-import { checkFleet } from "../../../shared/fleet/operations/fleet.ts";
+import { checkFleet } from "../../../shared/fleet/operations.ts";
 import { type Api, POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";

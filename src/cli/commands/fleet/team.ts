@@ -5,8 +5,8 @@ import { describeFleetRun, dryRunFleet } from "../../../shared/agents/mazda/oper
 import { messageOf } from "../../../shared/core/refusal.ts";
 import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
 import type { DryRun, FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
-import { checkFleet } from "../../../shared/fleet/operations/fleet.ts";
-import { getRun } from "../../../shared/loop/operations/runs.ts";
+import { checkFleet } from "../../../shared/fleet/operations.ts";
+import { getRun } from "../../../shared/loop/operations.ts";
 import { type Api, ApiError } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";

@@ -9,7 +9,7 @@ import {
   configureAgent,
   getAgent,
   listAgents,
-} from "../../../shared/loop/operations/agents.ts";
+} from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
 import { columns, show } from "../../output.ts";

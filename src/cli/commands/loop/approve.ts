@@ -1,5 +1,5 @@
-import { getFleet } from "../../../shared/fleet/operations/fleet.ts";
-import { approveProposal } from "../../../shared/loop/operations/proposals.ts";
+import { getFleet } from "../../../shared/fleet/operations.ts";
+import { approveProposal } from "../../../shared/loop/operations.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";

@@ -1,7 +1,6 @@
 import { counted } from "../../../shared/core/wording.ts";
 import { type CaseImport, MAX_IMPORTED_CASES } from "../../../shared/loop/contracts/case.ts";
-import { getAgent } from "../../../shared/loop/operations/agents.ts";
-import { addCases } from "../../../shared/loop/operations/runs.ts";
+import { addCases, getAgent } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { show } from "../../output.ts";

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Proposal, StudyOutcome } from "../../../shared/loop/contracts/proposal.ts";
-import { getAgent, improveAgent } from "../../../shared/loop/operations/agents.ts";
-import { getProposal } from "../../../shared/loop/operations/proposals.ts";
+import { getAgent, getProposal, improveAgent } from "../../../shared/loop/operations.ts";
 import { type Api, POLL_MS } from "../../api.ts";
 
 const PATIENCE_MS = 30_000;

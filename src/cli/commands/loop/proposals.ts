@@ -1,4 +1,4 @@
-import { getProposal, listProposals } from "../../../shared/loop/operations/proposals.ts";
+import { getProposal, listProposals } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { columns, show } from "../../output.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Input } from "../../../shared/core/operation.ts";
-import { addProposal, getProposal } from "../../../shared/loop/operations/proposals.ts";
+import { addProposal, getProposal } from "../../../shared/loop/operations.ts";
 import { POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";

@@ -1,4 +1,4 @@
-import { rejectProposal } from "../../../shared/loop/operations/proposals.ts";
+import { rejectProposal } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { type ServerOptions, serverCommand } from "../../options.ts";
 import { show } from "../../output.ts";

@@ -1,4 +1,4 @@
-import { listRevisions } from "../../../shared/loop/operations/wrappers.ts";
+import { listRevisions } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { columns, show } from "../../output.ts";

@@ -1,4 +1,4 @@
-import { listRevisions, rollBack } from "../../../shared/loop/operations/wrappers.ts";
+import { listRevisions, rollBack } from "../../../shared/loop/operations.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";

@@ -2,7 +2,7 @@ import { Option } from "commander";
 import { Verdict } from "../../../shared/core/verdict.ts";
 import type { Run } from "../../../shared/loop/contracts/run.ts";
 import { RunMode } from "../../../shared/loop/contracts/trace.ts";
-import { addRun, correctRun as correctRunOperation, getRun, listRuns } from "../../../shared/loop/operations/runs.ts";
+import { addRun, correctRun as correctRunOperation, getRun, listRuns } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { type AgentOptions, agentCommand, type ServerOptions, serverCommand } from "../../options.ts";

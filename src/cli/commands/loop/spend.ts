@@ -1,5 +1,5 @@
 import { counted } from "../../../shared/core/wording.ts";
-import { getSpend } from "../../../shared/models/operations/spend.ts";
+import { getSpend } from "../../../shared/models/operations.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { columns, dollars, show } from "../../output.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Regression } from "../../../shared/loop/contracts/regression.ts";
-import { listPostedRuns, listRegressions, startRegression } from "../../../shared/loop/operations/watching.ts";
+import { listPostedRuns, listRegressions, startRegression } from "../../../shared/loop/operations.ts";
 import { listJobs } from "../../../shared/work/operations/notices.ts";
 import { type Api, POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";

@@ -1,4 +1,4 @@
-import { getWrapper } from "../../../shared/loop/operations/wrappers.ts";
+import { getWrapper } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { type AgentOptions, agentCommand } from "../../options.ts";
 import { section, show } from "../../output.ts";

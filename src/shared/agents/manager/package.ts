@@ -2,7 +2,7 @@ import { requireEntityOf } from "../../books/entities.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
-import { recentReplays } from "../registered/replays.ts";
+import { recentReplays } from "../../loop/replays.ts";
 import { conductReply } from "./conduct.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";

@@ -5,7 +5,7 @@ import { MAZDA } from "../../documents/reading/task.ts";
 import { type OwedReview, type Review, trainerJob } from "../../loop/contracts/reviews.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-import { reportBrokenInvariant } from "../../loop/watch/invariant.ts";
+import { reportBrokenInvariant } from "../../loop/watch/withdrawal.ts";
 import { fileReport } from "../suzuki/escalation/file.ts";
 import { coachingOf } from "./calls.ts";
 import type { TrainerDeps } from "./contracts/deps.ts";

@@ -5,7 +5,7 @@ import { ReplyLost } from "../../core/platform/retry.ts";
 import { sharedWrite } from "../../core/platform/shared-write.ts";
 import type { Clock } from "../../core/time.ts";
 import { oweDocuments, oweRuns } from "../../loop/store/reviews.ts";
-import { traces } from "../../loop/tables/traces.ts";
+import { traces } from "../../loop/tables.ts";
 import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../work/contracts/jobs.ts";
 import type { Deferral, Documents, Lane, NewDocument, Parcel, StoredDocument } from "../contracts/documents.ts";
 import { documents, filedTexts } from "../tables/documents.ts";

@@ -10,11 +10,10 @@ import type { Models } from "./model.ts";
 import type { Proposals } from "./proposal.ts";
 import type { Regressions } from "./regression.ts";
 import type { Reviews } from "./reviews.ts";
-import type { Choices, Judge, Runtime } from "./runtime.ts";
-import type { Spans } from "./spans.ts";
+import type { Spans } from "./run.ts";
+import type { Checkpoints, Choices, Judge, Runtime } from "./runtime.ts";
 import type { Traces } from "./trace.ts";
 import type { Watches } from "./watch.ts";
-import type { Checkpoints } from "./workflow.ts";
 
 export interface LoopDeps
   extends Clock,

@@ -1,16 +1,81 @@
+import { z } from "zod";
+import type { JobStep } from "../../core/job.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Judgement } from "../../core/verdict.ts";
 import type { AgentPackage, Answer, Evaluation, Setting, Task, ToolScope } from "./agent-package.ts";
-import type { AgentState } from "./agent-state.ts";
-import type { AgentSettings, Profile } from "./agents.ts";
+import type { AgentState, RevisionRecord } from "./agent-state.ts";
+import { type AgentSettings, Profile } from "./agents.ts";
+import type { CaseImport } from "./case.ts";
+import type { Draft } from "./command.ts";
 import type { LoopDeps } from "./deps.ts";
-import type { Improvement } from "./improvement.ts";
 import type { JsonSchema, Message, Model, Purpose, ToolCall } from "./model.ts";
-import type { Proposal } from "./proposal.ts";
+import { type Proposal, StudyOutcome } from "./proposal.ts";
 import type { Regression } from "./regression.ts";
 import type { ToolCallRecord, Trace, Usage, Work } from "./trace.ts";
-import type { Workflow } from "./workflow.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
+
+export interface Stage<Envelope> {
+  name: string;
+  /**
+   * One bounded piece of work. After a crash it is run again with the same envelope, so it must be idempotent.
+   * `goto` names the stage to run next, which may be this one; without it the stages go in order.
+   */
+  step(envelope: Envelope): Promise<{ envelope: Envelope; goto?: string }>;
+}
+
+export interface Flow<Envelope> {
+  envelope: z.ZodType<Envelope>;
+  first: Envelope;
+  stages: Stage<Envelope>[];
+}
+
+export interface Workflow {
+  /** Runs one step and records it. A flow that is done starts again from its first stage, with its last envelope. */
+  advance<Envelope>(id: string, flow: Flow<Envelope>): Promise<"again" | "done">;
+}
+
+export interface Checkpoint {
+  id: string;
+  /** How many steps have been recorded. */
+  step: number;
+  /** Null before the first stage. */
+  stage: string | null;
+  envelope: unknown;
+}
+
+export interface Checkpoints {
+  get(id: string): Promise<Checkpoint | null>;
+  /** Ignored unless it follows the stored step, so that a worker which lost its lease cannot turn a flow back. */
+  put(checkpoint: Checkpoint): Promise<void>;
+}
+
+export const AgentSummary = z
+  .object({
+    name: z.string(),
+    profile: Profile,
+    revision_id: z.string(),
+    /** Cases that share an identity count once. */
+    cases: z.object({ train: z.int(), holdout: z.int() }),
+    /** `renews_at` is a size of the holdout; null while no try is spent. */
+    tries: z.object({ left: z.int(), renews_at: z.int().nullable() }),
+    last_study: StudyOutcome.nullable(),
+  })
+  .meta({ id: "Agent" });
+export type AgentSummary = z.infer<typeof AgentSummary>;
+
+export interface Improvement extends Pick<AgentState, "approve" | "reject"> {
+  importCases(cases: CaseImport[]): Promise<void>;
+  /** Queues the job that calls `study`. */
+  requestStudy(): Promise<void>;
+  study(): Promise<"again" | "done">;
+  /** Files commands against the active wrapper and queues their experiment. Gives the proposal's id. */
+  file(draft: Draft, actor: string): Promise<string>;
+  /** One recorded step of the agent's experiments. */
+  advance(): Promise<JobStep>;
+  revisions(): Promise<RevisionRecord[]>;
+  rollback(revisionId: string, actor: string): Promise<Revision>;
+  summary(): Promise<AgentSummary>;
+}
 
 export interface Persistence
   extends Pick<LoopDeps, "traces" | "cases" | "proposals" | "files" | "jobs" | "notices" | "reviews"> {
@@ -79,6 +144,8 @@ export interface Runtime {
   hasModel: boolean;
   /** The name that the configured model is called by. */
   modelName: string | null;
+  /** What a person must set to configure one. */
+  modelVariables: string;
   persistence: Persistence;
   llm: Llm;
   /** Where there is one, it answers first, and `llm` takes only the tasks that the judge then holds. */

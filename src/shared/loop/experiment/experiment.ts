@@ -2,13 +2,12 @@ import type { Interruption } from "../../core/outage.ts";
 import { sizeOf, stampOf } from "../cases.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import type { ExperimentStage } from "../contracts/proposal.ts";
-import type { Stage } from "../contracts/workflow.ts";
+import type { Stage } from "../contracts/runtime.ts";
 import { pValue } from "../sign-test.ts";
-import { hasRoomForBatch, type NextBouts, runStage } from "./batches.ts";
+import { hasRoomForBatch, type NextBouts, runStage, summarise } from "./batches.ts";
 import { costGate, findingOf, goesUnanswered, losesCriticalCase, runGates, safetyGate } from "./gates.ts";
 import { beginRound, nextCases, nextReplays } from "./round.ts";
 import { type Bench, Envelope, FIRST_ENVELOPE, gateInput } from "./state.ts";
-import { summarise } from "./summary.ts";
 
 type StageName = Exclude<ExperimentStage, "queued" | "done">;
 

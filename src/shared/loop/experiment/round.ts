@@ -3,7 +3,7 @@ import { stampOf } from "../cases.ts";
 import type { Replay } from "../contracts/agent-package.ts";
 import { frozenWorldOf } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
-import { copying } from "../copying.ts";
+import { copying } from "./copying.ts";
 import type { Bout } from "./pairs.ts";
 import { type Bench, caseKey, type Envelope, FIRST_ENVELOPE, readingOrder, replayKey, settledKeys } from "./state.ts";
 

@@ -1,8 +1,7 @@
 import { importCases, sizeOf, stampOf } from "../cases.ts";
-import type { Improvement } from "../contracts/improvement.ts";
 import { experimentJob, improveJob } from "../contracts/proposal.ts";
-import { approveIfCurrent } from "../experiment/method.ts";
-import { advanceExperiments } from "../experiment/queue.ts";
+import type { Improvement } from "../contracts/runtime.ts";
+import { advanceExperiments, approveIfCurrent } from "../experiment/queue.ts";
 import type { LoopRuntime } from "../experiment/state.ts";
 import { study } from "../propose/study.ts";
 

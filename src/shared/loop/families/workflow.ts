@@ -1,4 +1,4 @@
-import type { Checkpoints, Workflow } from "../contracts/workflow.ts";
+import type { Checkpoints, Workflow } from "../contracts/runtime.ts";
 
 export const createWorkflow = (checkpoints: Checkpoints): Workflow => ({
   async advance(id, { envelope: schema, first, stages }) {

@@ -3,7 +3,7 @@ import { jsonDigest } from "../../core/digest.ts";
 import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Borrowed, Case, Cases } from "../contracts/case.ts";
-import { cases } from "../tables/cases.ts";
+import { cases } from "../tables.ts";
 
 const RELABEL = `(agent, id) do update set
   input = excluded.input, expected = excluded.expected, slice = excluded.slice, critical = excluded.critical,

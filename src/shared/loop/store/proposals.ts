@@ -1,6 +1,7 @@
 import { and, desc, eq, gte, lt, type SQL } from "drizzle-orm";
 import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
+import type { Notices } from "../../work/contracts/notices.ts";
 import {
   type Experiment,
   NO_EXPERIMENT,
@@ -9,7 +10,28 @@ import {
   type ProposalStatus,
   type Proposals,
 } from "../contracts/proposal.ts";
-import { approvals, experiments, keptRuns, pairs, proposals, studies } from "../tables/proposals.ts";
+import { approvals, experiments, keptRuns, pairs, proposals, studies } from "../tables.ts";
+
+/** Every change of status is recorded at least once and in order, so a notice is open just while its proposal waits. */
+export const withApprovalNotices = (proposals: Proposals, notices: Notices): Proposals => ({
+  ...proposals,
+  async record(news) {
+    await proposals.record(news);
+    for (const { id, status, status_reason } of news.changes) {
+      if (status !== "awaiting_approval") {
+        await notices.close([`approval:${id}`]);
+        continue;
+      }
+      await notices.raise({
+        id: `approval:${id}`,
+        kind: "approval",
+        title: `A change to ${(await proposals.get(id))?.agent} awaits approval`,
+        detail: status_reason ?? "",
+        path: `/proposals/${id}`,
+      });
+    }
+  },
+});
 
 const CHANGE_STATUS = `update proposals set status = ?2, status_reason = ?3,
   revision_id = coalesce(?4, revision_id), unproven = coalesce(?5, unproven) where id = ?1`;

@@ -5,7 +5,7 @@ import type { Clock } from "../../core/time.ts";
 import type { Deferral, Reading } from "../../documents/contracts/documents.ts";
 import { Review, type Reviews, STALL_MINUTES } from "../contracts/reviews.ts";
 import type { Trace } from "../contracts/trace.ts";
-import { owedReviews, reviews } from "../tables/reviews.ts";
+import { owedReviews, reviews } from "../tables.ts";
 
 const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
 const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = min(due_at, excluded.due_at)";

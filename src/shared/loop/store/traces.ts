@@ -5,7 +5,7 @@ import { REFUSED } from "../../core/verdict.ts";
 import type { Jobs } from "../../work/contracts/jobs.ts";
 import { trainerJob } from "../contracts/reviews.ts";
 import type { Trace, Traces } from "../contracts/trace.ts";
-import { traces } from "../tables/traces.ts";
+import { traces } from "../tables.ts";
 import { oweRuns } from "./reviews.ts";
 
 const toTrace = ({ seq: _, ...trace }: typeof traces.$inferSelect): Trace => trace;

@@ -1,14 +1,51 @@
-import { and, asc, desc, eq, gt, isNull, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
 import { canonicalJson } from "../../core/digest.ts";
 import { toPage } from "../../core/page.ts";
 import { among, type Database } from "../../core/platform/bulk.ts";
 import { documents } from "../../documents/tables/documents.ts";
+import type { Regressions } from "../contracts/regression.ts";
 import { type WatchedRun, type Watches, watchJob } from "../contracts/watch.ts";
-import { cases } from "../tables/cases.ts";
-import { traces } from "../tables/traces.ts";
-import { watches } from "../tables/watches.ts";
+import { cases, regressions, traces, watches } from "../tables.ts";
 import { d1Cases } from "./cases.ts";
 import { ANSWERED } from "./traces.ts";
+
+const { seq, id, agent, revision_id, report, results } = regressions;
+
+async function last(
+  db: Database,
+  condition: SQL | undefined,
+  ...[name, revisionId, except]: Parameters<Regressions["previous"]>
+): ReturnType<Regressions["previous"]> {
+  const [row] = await db
+    .select({ id, results })
+    .from(regressions)
+    .where(and(eq(agent, name), eq(revision_id, revisionId), ne(id, except), condition))
+    .orderBy(desc(seq))
+    .limit(1);
+  return row ?? null;
+}
+
+export const d1Regressions = (db: Database): Regressions => ({
+  async add(added, results) {
+    const row = { id: added.id, agent: added.agent, revision_id: added.revision_id, report: added, results };
+    await db.insert(regressions).values(row).onConflictDoNothing();
+  },
+
+  get: async (wanted) => (await db.select({ report }).from(regressions).where(eq(id, wanted)))[0]?.report ?? null,
+
+  async list(name, { limit, cursor }) {
+    const rows = await db
+      .select({ seq, report })
+      .from(regressions)
+      .where(and(eq(agent, name), cursor ? lt(seq, Number(cursor)) : undefined))
+      .orderBy(desc(seq))
+      .limit(limit + 1);
+    return toPage(rows, limit, (row) => row.report);
+  },
+
+  previous: (...which) => last(db, undefined, ...which),
+  reference: (...which) => last(db, sql`${report} ->> 'outcome' != 'steady'`, ...which),
+});
 
 const lastRun = (agent: SQL): SQL<number> =>
   sql`coalesce((select seq from traces where traces.agent = ${agent} and mode = 'live' and ${NO_OUTAGE}

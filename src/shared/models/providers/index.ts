@@ -4,9 +4,8 @@ import type { Clock } from "../../core/time.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { ModelService, Tariff } from "../contracts/providers.ts";
 import { VARIABLES } from "../contracts/providers.ts";
-import { Prices } from "./prices.ts";
+import { Prices, tariffOf } from "./prices.ts";
 import { modelService } from "./service.ts";
-import { tariffOf } from "./tariff.ts";
 
 export interface ModelEnv {
   MAZDA_MODEL_URL?: string;

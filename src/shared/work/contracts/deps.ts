@@ -5,7 +5,7 @@ import type { Files } from "../../core/files.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Documents } from "../../documents/contracts/documents.ts";
 import type { Executor } from "../../documents/contracts/executor.ts";
-import type { Checkpoints } from "../../loop/contracts/workflow.ts";
+import type { Checkpoints } from "../../loop/contracts/runtime.ts";
 import type { Audit } from "./audit.ts";
 import type { Failures } from "./failures.ts";
 import type { Jobs } from "./jobs.ts";

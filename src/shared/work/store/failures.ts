@@ -5,8 +5,7 @@ import type { Database } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";
 import type { Clock } from "../../core/time.ts";
 import { VOIDED_BY } from "../../documents/contracts/documents.ts";
-import { owedReviews } from "../../loop/tables/reviews.ts";
-import { traces } from "../../loop/tables/traces.ts";
+import { owedReviews, traces } from "../../loop/tables.ts";
 import { type Failure, FailureKind, type Failures, MOST_FAILURES } from "../contracts/failures.ts";
 import { notices } from "../tables/notices.ts";
 

@@ -1,12 +1,8 @@
 import { eq, type SQL, sql } from "drizzle-orm";
 import { among, type Database } from "../../core/platform/bulk.ts";
 import { type Clock, DAY_MS } from "../../core/time.ts";
-import { checkpoints } from "../../loop/tables/checkpoints.ts";
-import { pairs } from "../../loop/tables/proposals.ts";
-import { reviews } from "../../loop/tables/reviews.ts";
-import { traces } from "../../loop/tables/traces.ts";
-import { regressions } from "../../loop/tables/watches.ts";
-import { modelCalls } from "../../models/tables/model-calls.ts";
+import { checkpoints, pairs, regressions, reviews, traces } from "../../loop/tables.ts";
+import { modelCalls } from "../../models/tables.ts";
 import { DEFAULT_RETENTION_DAYS, type Lapse, type Retention, WALKED, type Walked } from "../contracts/retention.ts";
 import { notices } from "../tables/notices.ts";
 import { retention } from "../tables/retention.ts";

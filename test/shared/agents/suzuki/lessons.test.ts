@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { LOOP_STAGES, REPAIR_STAGES } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { identityOf } from "../../../../src/shared/agents/suzuki/hunt/record.ts";
-import { splitOf } from "../../../../src/shared/loop/experiment/split.ts";
+import { splitOf } from "../../../../src/shared/loop/cases.ts";
 import { NIGHTLY } from "../../../../src/shared/work/notices/crons.ts";
 import { concluded, failedGates, until } from "../../../support/experiments.ts";
 import { bugOf, escalate, huntScript, type Play, partOf } from "../../../support/hunts.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { baselineRate, cusum, WATCHED_RUNS } from "../../../../src/shared/loop/watch/cusum.ts";
-import { brokenInvariant } from "../../../../src/shared/loop/watch/runs.ts";
+import { brokenInvariant } from "../../../../src/shared/loop/watch/watch.ts";
 
 const TRIALS = 2_000;
 

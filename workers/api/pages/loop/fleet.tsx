@@ -1,7 +1,7 @@
 import { createRoster } from "../../../../src/shared/app.ts";
 import type { AgentHealth, Checked, FleetHealth } from "../../../../src/shared/fleet/contracts/fleet.ts";
 import { fleetHealth } from "../../../../src/shared/fleet/health.ts";
-import { checkFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/operations/fleet.ts";
+import { checkFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/operations.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Facts, Table, type Tone } from "../parts/blocks.tsx";
 import { Call, fieldOf, Submit } from "../parts/forms.tsx";

@@ -1,11 +1,9 @@
-import { agentNames, createRuntime } from "../../../../src/shared/app.ts";
+import { agentNames } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
-import { improveAgent } from "../../../../src/shared/loop/operations/agents.ts";
-import { addProposal } from "../../../../src/shared/loop/operations/proposals.ts";
-import { rollBack } from "../../../../src/shared/loop/operations/wrappers.ts";
+import { addProposal, improveAgent, rollBack } from "../../../../src/shared/loop/operations.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Heading, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
@@ -94,7 +92,7 @@ page(
   { path: "/improvement", summary: "An agent's proposals, revisions, pass rate and cost", input },
   async ({ services, href, may }, query) => {
     const { agent, cursor } = query;
-    const { improvement, persistence, settings } = await createRuntime(services, agent);
+    const { improvement, persistence, settings } = await services.runtimeOf(agent);
     const [names, summary, revisions, proposals, runs] = await Promise.all([
       agentNames(services),
       improvement.summary(),

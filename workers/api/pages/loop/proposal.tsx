@@ -2,7 +2,7 @@ import { z } from "zod";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import type { Difference, Experiment, GateResult, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
-import { approveProposal, rejectProposal } from "../../../../src/shared/loop/operations/proposals.ts";
+import { approveProposal, rejectProposal } from "../../../../src/shared/loop/operations.ts";
 import { eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";
 import { page } from "../frame.tsx";
 import { asText } from "../parts/agents.tsx";

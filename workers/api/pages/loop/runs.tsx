@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { agentNames, createRuntime } from "../../../../src/shared/app.ts";
+import { agentNames } from "../../../../src/shared/app.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { Verdict } from "../../../../src/shared/core/verdict.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
@@ -172,7 +172,7 @@ page(
     const [[trace], [review]] = await Promise.all([services.traces.get([id]), services.reviews.get([id])]);
     if (!trace) throw await notStored(services, `run ${id}`);
     const [runtime, document] = await Promise.all([
-      createRuntime(services, trace.agent),
+      services.runtimeOf(trace.agent),
       services.documents.get(trace.subject),
     ]);
     const { judgement, tool_calls, versions } = trace;

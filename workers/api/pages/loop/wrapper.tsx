@@ -1,6 +1,5 @@
-import { createRuntime } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { proposeWrapperEdit } from "../../../../src/shared/loop/operations/wrappers.ts";
+import { proposeWrapperEdit } from "../../../../src/shared/loop/operations.ts";
 import { notesAsText, rulesAsText } from "../../../../src/shared/loop/propose/wrapper-edit.ts";
 import { page } from "../frame.tsx";
 import { agentInput } from "../parts/agents.tsx";
@@ -19,7 +18,7 @@ const Part = ({ label, name, text, rows }: { label: string; name: string; text: 
 page(
   { path: "/wrapper", summary: "The active wrapper, to read or to edit as a proposal", input: agentInput },
   async ({ services, href, may }, { agent }) => {
-    const { persistence, package: own } = await createRuntime(services, agent);
+    const { persistence, package: own } = await services.runtimeOf(agent);
     const { id, wrapper } = await persistence.activeRevision();
     const files = Object.entries(filesOf(wrapper.memory_files ?? (own.profile.llm === "letta" ? own.memoryFiles : [])));
     const to = target(proposeWrapperEdit, { agent });

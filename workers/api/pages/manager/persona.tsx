@@ -1,7 +1,7 @@
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import type { Revision } from "../../../../src/shared/loop/contracts/wrapper.ts";
-import { proposeWrapperEdit } from "../../../../src/shared/loop/operations/wrappers.ts";
+import { proposeWrapperEdit } from "../../../../src/shared/loop/operations.ts";
 import { Card, Status } from "../parts/blocks.tsx";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { sendMessage } from "../../../../src/shared/agents/manager/operations/inbox.ts";
-import { createRuntime } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { waitsFor } from "../../../../src/shared/loop/agents.ts";
@@ -69,7 +68,7 @@ page({ path: AT, summary: "Ask a manager, read its replies and rate them", input
   const { agent, thread, unrated, cursor } = query;
   const roles = await rolesWith(services, agent);
   const [runtime, { mode, stopped }, { items, next_cursor }] = await Promise.all([
-    createRuntime(services, agent),
+    services.runtimeOf(agent),
     services.agent(agent).controls(),
     services.mailboxes.list(agent, { limit, cursor, thread, unrated }),
   ]);

@@ -1,11 +1,10 @@
 import { channelStates } from "../../../../src/shared/agents/manager/channels/states.ts";
 import { changeControls } from "../../../../src/shared/agents/manager/operations/inbox.ts";
-import { createRuntime } from "../../../../src/shared/app.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
-import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
-import { spendReport } from "../../../../src/shared/models/spend.ts";
+import { configureAgent } from "../../../../src/shared/loop/operations.ts";
+import { spendReport } from "../../../../src/shared/models/handlers.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
 import { Badge, Card } from "../parts/blocks.tsx";
@@ -102,7 +101,7 @@ page(
   { path: AT, summary: "A manager's mode, kill switch, caps, channels and persona", input: roleInput },
   async (visit, { agent }) => {
     const { services } = visit;
-    const [roles, runtime] = await Promise.all([rolesWith(services, agent), createRuntime(services, agent)]);
+    const [roles, runtime] = await Promise.all([rolesWith(services, agent), services.runtimeOf(agent)]);
     const [controls, spend, revision, proposals, channels] = await Promise.all([
       services.agent(agent).controls(),
       spendReport(services, runtime),

@@ -1,10 +1,10 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { agentNames, createRuntime } from "../../../../src/shared/app.ts";
+import { agentNames } from "../../../../src/shared/app.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import { utcDay } from "../../../../src/shared/core/time.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
 import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/loop/contracts/spend.ts";
-import { configureAgent } from "../../../../src/shared/loop/operations/agents.ts";
+import { configureAgent } from "../../../../src/shared/loop/operations.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Facts } from "../parts/blocks.tsx";
@@ -50,7 +50,7 @@ page(
   { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
   async (visit, { agent }) => {
     const { services } = visit;
-    const runtime = await createRuntime(services, agent);
+    const runtime = await services.runtimeOf(agent);
     const { settings, hasModel, package: own } = runtime;
     const [names, spend] = await Promise.all([
       agentNames(services),

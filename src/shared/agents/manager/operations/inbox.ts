@@ -3,7 +3,7 @@ import { EntityKey } from "../../../books/contracts/entities.ts";
 import { operation, READERS } from "../../../core/operation.ts";
 import { PageQuery, pageOf } from "../../../core/page.ts";
 import { Controls } from "../../../loop/contracts/controls.ts";
-import { AgentParam } from "../../../loop/operations/agents.ts";
+import { AgentParam } from "../../../loop/operations.ts";
 import { Letter, MAX_MESSAGE_CHARACTERS, Rating, Reply } from "../contracts/mailbox.ts";
 import { NewRating } from "../ratings/rate.ts";
 

@@ -10,7 +10,7 @@ import type { Workshop } from "./workshop.ts";
 export interface SuzukiDeps
   extends Clock,
     Pick<WorkDeps, "audit" | "files" | "jobs" | "notices">,
-    Pick<LoopDeps, "agent" | "agents" | "cases" | "checkpoints" | "model" | "proposals" | "runtimeOf" | "traces">,
+    Pick<LoopDeps, "agent" | "agents" | "cases" | "checkpoints" | "proposals" | "runtimeOf" | "traces">,
     Pick<ModelsDeps, "modelCalls" | "tariff">,
     FleetDeps,
     Pick<DocumentsDeps, "decodeText" | "documents"> {

@@ -9,9 +9,9 @@ import type { InnerRun, ToolCallRecord } from "../../../loop/contracts/trace.ts"
 import type { Wrapper } from "../../../loop/contracts/wrapper.ts";
 import { jsonOf, textOf } from "../../../loop/evaluators/json.ts";
 import { createContext } from "../../../loop/families/context.ts";
-import { createDispatcher } from "../../../loop/families/dispatcher.ts";
-import { createModelLlm } from "../../../loop/families/model-llm.ts";
+import { createModelLlm } from "../../../loop/families/llm.ts";
 import { createPrompt, describeRule, section } from "../../../loop/families/prompt.ts";
+import { createDispatcher } from "../../../loop/families/tool.ts";
 import { converse, type KernelRuntime } from "../../../loop/kernel.ts";
 import { addUsage, noWork } from "../../../loop/work.ts";
 import { asOutage } from "../../../models/metered.ts";

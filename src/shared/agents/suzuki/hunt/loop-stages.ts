@@ -1,9 +1,9 @@
 import { messageOf } from "../../../core/refusal.ts";
 import { experimentJob } from "../../../loop/contracts/proposal.ts";
+import type { Stage } from "../../../loop/contracts/runtime.ts";
 import type { Trace } from "../../../loop/contracts/trace.ts";
-import type { Stage } from "../../../loop/contracts/workflow.ts";
-import { runIdOf } from "../../../loop/orders.ts";
 import { recall } from "../../../loop/propose/history.ts";
+import { runIdOf } from "../../../loop/runs.ts";
 import { noWork } from "../../../loop/work.ts";
 import { LOOP_STAGES, type StageEnvelope, SUZUKI } from "../contracts/hunt.ts";
 import { decisionFinding, experimentFinding, type Finding } from "../lesson-standing.ts";

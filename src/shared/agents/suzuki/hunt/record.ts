@@ -1,9 +1,9 @@
 import { sha256 } from "../../../core/digest.ts";
+import { splitOf } from "../../../loop/cases.ts";
 import type { Case } from "../../../loop/contracts/case.ts";
 import type { Trace } from "../../../loop/contracts/trace.ts";
-import { splitOf } from "../../../loop/experiment/split.ts";
 import { refusedRun } from "../../../loop/kernel.ts";
-import { runIdOf } from "../../../loop/orders.ts";
+import { runIdOf } from "../../../loop/runs.ts";
 import { SUZUKI } from "../contracts/hunt.ts";
 import { type Goal, judgeHunt } from "../evaluation.ts";
 import { resultOf, whyReturned } from "./result.ts";

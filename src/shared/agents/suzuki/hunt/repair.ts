@@ -1,4 +1,4 @@
-import type { Stage } from "../../../loop/contracts/workflow.ts";
+import type { Stage } from "../../../loop/contracts/runtime.ts";
 import { noWork } from "../../../loop/work.ts";
 import { workshopOf } from "../workshop-tools.ts";
 import { LOCALIZE, REPRODUCE, TRIAGE } from "./diagnosis.ts";

@@ -1,7 +1,7 @@
 import { interruptionOf } from "../../../core/outage.ts";
 import { messageOf } from "../../../core/refusal.ts";
 import { isRefused } from "../../../loop/contracts/model.ts";
-import type { Stage } from "../../../loop/contracts/workflow.ts";
+import type { Stage } from "../../../loop/contracts/runtime.ts";
 import { noWork } from "../../../loop/work.ts";
 import { outOfTime } from "../../../models/metered-conversation.ts";
 import type { StageEnvelope, StageName } from "../contracts/hunt.ts";

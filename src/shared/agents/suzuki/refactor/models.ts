@@ -5,10 +5,10 @@ import { DEFAULT_REFACTOR_CENTS, type Profile } from "../../../loop/contracts/ag
 import type { Model, Purpose } from "../../../loop/contracts/model.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../loop/contracts/spend.ts";
-import { controlledModel } from "../../../loop/control.ts";
 import type { ModelService } from "../../../models/contracts/providers.ts";
+import { controlledModel } from "../../../models/control.ts";
+import { listModelCalls } from "../../../models/handlers.ts";
 import { variablesFor } from "../../../models/metered.ts";
-import { listModelCalls } from "../../../models/spend.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import { CONVERSATION_MINUTES } from "../hunt/consult.ts";
 import type { Role } from "./roles.ts";

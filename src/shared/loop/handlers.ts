@@ -1,0 +1,236 @@
+import { Buffer } from "node:buffer";
+import { gunzipSync } from "node:zlib";
+import type { z } from "zod";
+import { type Handler, handlerFor } from "../core/handler.ts";
+import { parseJson } from "../core/json.ts";
+import { parsed } from "../core/operation.ts";
+import { slicePage } from "../core/page.ts";
+import { Refusal } from "../core/refusal.ts";
+import { htmlResponse } from "../core/responses.ts";
+import { notStored } from "../work/retention.ts";
+import { audit, configureAgent, registerAgent, waitsFor } from "./agents.ts";
+import { correctRun } from "./cases.ts";
+import type { LoopDeps } from "./contracts/deps.ts";
+import type { Proposal } from "./contracts/proposal.ts";
+import { type Regression, regressionJob } from "./contracts/regression.ts";
+import { toRun } from "./contracts/run.ts";
+import type { Runtime } from "./contracts/runtime.ts";
+import type { Trace } from "./contracts/trace.ts";
+import type { Revision } from "./contracts/wrapper.ts";
+import type { ActiveWrapper, AgentDetail } from "./operations.ts";
+import * as ops from "./operations.ts";
+import { readSpans } from "./otlp/read.ts";
+import { takeSpans } from "./otlp/record.ts";
+import { countNotes } from "./propose/notes.ts";
+import { toDraft } from "./propose/wrapper-edit.ts";
+import { submitRun } from "./runs.ts";
+import { someOf } from "./wording.ts";
+
+const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
+  ...(await runtime.improvement.summary()),
+  settings: runtime.settings,
+  waits_for: waitsFor(runtime),
+});
+
+const toActiveWrapper = (
+  { prompt, context }: Runtime,
+  { id, versions, wrapper }: Revision,
+): z.infer<typeof ActiveWrapper> => ({
+  revision_id: id,
+  versions,
+  ...wrapper,
+  system_prompt: prompt.system(wrapper, context.notes(wrapper)).content,
+});
+
+async function traceOf(services: LoopDeps, id: string): Promise<Trace> {
+  const [trace] = await services.traces.get([id]);
+  if (!trace) throw await notStored(services, `run ${id}`);
+  return trace;
+}
+
+const MAX_UNPACKED_BYTES = 25 * 2 ** 20;
+
+function inflated(body: Uint8Array): Uint8Array {
+  try {
+    return gunzipSync(Buffer.from(body), { maxOutputLength: MAX_UNPACKED_BYTES });
+  } catch (error) {
+    if (error instanceof RangeError) throw new Refusal(413, "It is over 25 MB unpacked. Send smaller batches.");
+    throw new Refusal(422, "The body is not gzip, as its Content-Encoding says.");
+  }
+}
+
+async function unpacked({ headers }: Request, read: () => Promise<Uint8Array>): Promise<Uint8Array> {
+  if (/protobuf|grpc/i.test(headers.get("content-type") ?? "")) {
+    throw new Refusal(415, "Only OTLP in JSON is read. Set OTEL_EXPORTER_OTLP_PROTOCOL=http/json.");
+  }
+  const encoding = headers.get("content-encoding")?.toLowerCase() ?? "identity";
+  if (encoding === "gzip") return inflated(await read());
+  if (encoding !== "identity")
+    throw new Refusal(415, `The body is packed with ${encoding}. Use gzip, or no compression.`);
+  return read();
+}
+
+async function proposalOf(services: LoopDeps, id: string): Promise<Proposal> {
+  const proposal = await services.proposals.get(id);
+  if (!proposal) throw new Refusal(404, `There is no proposal ${id}.`);
+  return proposal;
+}
+
+async function decide(
+  services: LoopDeps,
+  verb: "approve" | "reject",
+  id: string,
+  actor: string,
+  reason?: string | null,
+): Promise<Proposal> {
+  const { improvement } = await services.runtimeOf((await proposalOf(services, id)).agent);
+  await improvement[verb]({ proposal_id: id, actor, reason: reason || null });
+  return proposalOf(services, id);
+}
+
+async function regressionOf(services: LoopDeps, id: string): Promise<Regression> {
+  const report = await services.regressions.get(id);
+  if (!report) throw await notStored(services, `regression run ${id}`);
+  return report;
+}
+
+const handle = handlerFor<LoopDeps>();
+
+export const handlers: Handler<LoopDeps>[] = [
+  handle(ops.listAgents, async (services, { query }) => {
+    const page = slicePage(await services.agentNames(), query);
+    const summaries = page.items.map(async (name) => detailOf(await services.runtimeOf(name)));
+    return { ...page, items: await Promise.all(summaries) };
+  }),
+  handle(ops.addAgent, async (services, { actor, input: registration }) => {
+    await registerAgent(services, registration, { taken: await services.agentNames(), actor });
+    return detailOf(await services.runtimeOf(registration.name));
+  }),
+  handle(ops.configureAgent, async (services, { actor, params, input }) => {
+    await configureAgent(services, await services.runtimeOf(params.agent), input, actor);
+    return detailOf(await services.runtimeOf(params.agent));
+  }),
+  handle(ops.getAgent, async (services, { params }) => await detailOf(await services.runtimeOf(params.agent))),
+  handle(ops.improveAgent, async (services, { params }) => {
+    await (await services.runtimeOf(params.agent)).improvement.requestStudy();
+    return { status: "queued" };
+  }),
+
+  handle(ops.listMemoryNotes, async (services, { params, query }) => {
+    const runtime = await services.runtimeOf(params.agent);
+    const { wrapper } = await runtime.persistence.activeRevision();
+    return slicePage(await countNotes(runtime, wrapper), query);
+  }),
+  handle(ops.proposeWrapperEdit, async (services, { actor, params, input }) => {
+    const { improvement, persistence } = await services.runtimeOf(params.agent);
+    const draft = toDraft(await persistence.activeRevision(), input);
+    return { id: await improvement.file(draft, actor) };
+  }),
+  handle(ops.getWrapper, async (services, { params }) => {
+    const runtime = await services.runtimeOf(params.agent);
+    return toActiveWrapper(runtime, await runtime.persistence.activeRevision());
+  }),
+  handle(ops.listRevisions, async (services, { params, query }) =>
+    slicePage(await (await services.runtimeOf(params.agent)).improvement.revisions(), query),
+  ),
+  handle(ops.rollBack, async (services, { actor, params, input }) => {
+    const runtime = await services.runtimeOf(params.agent);
+    return toActiveWrapper(runtime, await runtime.improvement.rollback(input.revision_id, actor));
+  }),
+
+  handle(ops.listCases, async (services, { params, query }) => {
+    const { persistence, package: agent } = await services.runtimeOf(params.agent);
+    return persistence.cases.list(agent.name, query);
+  }),
+  handle(ops.addCases, async (services, { params, input: { cases: given } }) => {
+    await (await services.runtimeOf(params.agent)).improvement.importCases(given);
+    return { imported: given.length };
+  }),
+  handle(ops.listRuns, async (services, { params, query }) => {
+    const { persistence, package: agent } = await services.runtimeOf(params.agent);
+    const page = await persistence.traces.list(agent.name, query);
+    return { ...page, items: page.items.map(toRun) };
+  }),
+  handle(ops.getRun, async (services, { params }) => toRun(await traceOf(services, params.id))),
+  handle(ops.getRunReport, async (services, { params }) => {
+    const trace = await traceOf(services, params.id);
+    const { reporting } = await services.runtimeOf(trace.agent);
+    return htmlResponse(await reporting.run(trace, `Run on ${trace.subject}`));
+  }),
+  handle(ops.addRun, async (services, { params, input }) => {
+    const trace = await submitRun(await services.runtimeOf(params.agent), input);
+    const { id, outage } = trace;
+    return outage
+      ? Response.json({ id, status: "waiting" as const, reason: outage.reason }, { status: 202 })
+      : toRun(trace);
+  }),
+  handle(ops.correctRun, async (services, { actor, params, input: { expected } }) => {
+    const trace = await traceOf(services, params.id);
+    const made = await correctRun(await services.runtimeOf(trace.agent), trace, expected);
+    await audit(services, actor, expected === undefined ? "run.confirmed" : "run.corrected", trace.id, {
+      case_id: made.id,
+    });
+    return made;
+  }),
+
+  handle(ops.addTraces, async (services, { query: { agent }, request, read }) => {
+    const input = parsed(ops.Spans, parseJson(await unpacked(request, read)));
+    if (agent !== undefined) await services.runtimeOf(agent);
+    const { spans, rejections } = readSpans(input, agent, services.now());
+    const reasons = [...rejections, ...(await takeSpans(services, spans))];
+    const partialSuccess = { rejectedSpans: String(reasons.length), errorMessage: someOf([...new Set(reasons)]) };
+    return reasons.length > 0 ? { partialSuccess } : {};
+  }),
+
+  handle(ops.listProposals, async (services, { params, query: { status, ...query } }) => {
+    const { persistence, package: agent } = await services.runtimeOf(params.agent);
+    return persistence.proposals.list(agent.name, { ...query, statuses: status && [status] });
+  }),
+  handle(ops.addProposal, async (services, { actor, params, input }) => ({
+    id: await (await services.runtimeOf(params.agent)).improvement.file(input, actor),
+  })),
+  handle(ops.getProposal, (services, { params }) => proposalOf(services, params.id)),
+  handle(ops.getProposalReport, async (services, { params }) => {
+    const proposal = await proposalOf(services, params.id);
+    const { reporting } = await services.runtimeOf(proposal.agent);
+    return htmlResponse(await reporting.proposal(proposal));
+  }),
+  handle(ops.approveProposal, (services, { params, actor, input }) =>
+    decide(services, "approve", params.id, actor, input.unproven_reason),
+  ),
+  handle(ops.rejectProposal, (services, { params, actor, input }) =>
+    decide(services, "reject", params.id, actor, input.reason),
+  ),
+
+  handle(ops.listWatches, async (services, { params, query }) => {
+    const { package: agent } = await services.runtimeOf(params.agent);
+    return slicePage(await services.watches.list(agent.name), query);
+  }),
+  handle(ops.listPostedRuns, async (services, { params, query }) => {
+    const { agent, id } = params;
+    const revisions = await (await services.runtimeOf(params.agent)).improvement.revisions();
+    if (!revisions.some(({ revision_id }) => revision_id === id)) {
+      throw new Refusal(404, `This agent has no revision ${id}.`);
+    }
+    return services.watches.posted(agent, id, query);
+  }),
+  handle(ops.startRegression, async (services, { params }) => {
+    const { package: agent, persistence } = await services.runtimeOf(params.agent);
+    if ((await persistence.cases.list(agent.name, { limit: 1 })).items.length === 0) {
+      throw new Refusal(409, `${agent.name} has no cases to rerun. Correct some of its results, or import cases.`);
+    }
+    const job = regressionJob(agent.name);
+    await persistence.jobs.add([job]);
+    return { job_id: job.id };
+  }),
+  handle(ops.listRegressions, async (services, { params, query }) => {
+    const { package: agent } = await services.runtimeOf(params.agent);
+    return services.regressions.list(agent.name, query);
+  }),
+  handle(ops.getRegression, (services, { params }) => regressionOf(services, params.id)),
+  handle(ops.getRegressionReport, async (services, { params }) => {
+    const report = await regressionOf(services, params.id);
+    const { reporting } = await services.runtimeOf(report.agent);
+    return htmlResponse(await reporting.regression(report));
+  }),
+];
