@@ -44,6 +44,12 @@ export class ApiError extends Error {
   }
 }
 
+/** For `catch`, where there may be no such thing. */
+export function unlessMissing(error: unknown): null {
+  if (error instanceof ApiError && error.status === 404) return null;
+  throw error;
+}
+
 type JsonSchema<Part> = Part extends { content: { "application/json": { schema: infer Schema } } } ? Schema : never;
 type Declared<Schema> = Schema extends z.ZodType ? z.output<Schema> : Record<string, unknown>;
 
@@ -78,6 +84,8 @@ export interface Api {
   pending(): Promise<number>;
   /** Waits until there is none. */
   idle(): Promise<void>;
+  /** Looks until there is something. Whether the server is idle is asked first, so that then what is seen is final. */
+  until<Found>(look: (idle: boolean) => Promise<Found | null>): Promise<Found>;
 }
 
 /** A 429 comes before the server has done anything, so any request may be sent again. */
@@ -178,6 +186,14 @@ export function createApi({ url, token, entity }: Connection): Api {
     while ((await pending()) > 0) await sleep(POLL_MS);
   }
 
+  async function until<Found>(look: (idle: boolean) => Promise<Found | null>): Promise<Found> {
+    for (;;) {
+      const found = await look((await pending()) === 0);
+      if (found !== null) return found;
+      await sleep(POLL_MS);
+    }
+  }
+
   return {
     url: url.replace(/\/$/, ""),
     call,
@@ -185,6 +201,7 @@ export function createApi({ url, token, entity }: Connection): Api {
     download,
     pending,
     idle,
+    until,
     upload: (op, address, body) => send(op, address, { type: "application/octet-stream", body }),
   };
 }

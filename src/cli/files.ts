@@ -1,6 +1,7 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { getSystemErrorMessage } from "node:util";
+import { messageOf } from "../shared/core/refusal.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents/contracts/documents.ts";
 import type { DocumentKind } from "../shared/finance/contracts/kinds.ts";
 
@@ -60,4 +61,31 @@ export async function readDocument(path: string): Promise<Uint8Array> {
     throw new FileError(`It is over the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MB (${facts.size} bytes).`);
   }
   return readFile(path).catch(refuse);
+}
+
+/** The same, for a command that has only this file. Any error names it. */
+export const readNamedFile = (path: string): Promise<Uint8Array> =>
+  readDocument(path).catch((error: Error) => {
+    throw new Error(`${path}: ${error.message}`);
+  });
+
+/** What `parse` makes of a file's text. Any error names the file. */
+export async function fromTextFile<Value>(path: string, parse: (text: string) => Value): Promise<Awaited<Value>> {
+  const { decodeText } = await import("../shared/documents/extract/decode.ts");
+  try {
+    const bytes = await readDocument(path);
+    if (bytes.length === 0) throw new Error("It is empty.");
+    return await parse(decodeText(bytes));
+  } catch (error) {
+    throw new Error(`${path}: ${messageOf(error)}`);
+  }
+}
+
+export const plainText = (text: string): string => text.replace(/\r\n?/g, "\n").trim();
+
+/** An option's text, or with a leading @ that of the file it names. */
+export function textOption(given: string): Promise<string>;
+export function textOption(given: string | undefined): Promise<string | undefined>;
+export async function textOption(given: string | undefined): Promise<string | undefined> {
+  return given?.startsWith("@") ? fromTextFile(given.slice(1), plainText) : given;
 }

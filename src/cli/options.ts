@@ -1,18 +1,17 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { parseAmount } from "../shared/core/money.ts";
 import { CalendarDate } from "../shared/core/time.ts";
 import { DEFAULT_DATA } from "./data-folder.ts";
 
-export interface ServerOptions {
+export type ServerOptions = {
   url?: string;
   data: string;
   entity?: string;
   json?: boolean;
-}
+};
 
-export interface AgentOptions extends ServerOptions {
-  agent: string;
-}
+/** What a command's action is given, as its flags declare it. */
+export type OptionsOf<Declared extends { opts(): unknown }> = ReturnType<Declared["opts"]>;
 
 /** Makes an argument parser from a function that gives null for what it cannot read. */
 export const parser =
@@ -31,49 +30,52 @@ export const toCents = parser(
   "an amount such as 12.50 or 1,250.00",
 );
 
-export const portOption = (fallback: number): Option =>
+export const portOption = (fallback: number): Option<"--port <number>", undefined, number, number> =>
   new Option("--port <number>", "the port on 127.0.0.1; 0 takes any free one")
     .default(fallback)
     .argParser(parser((text) => (/^\d+$/.test(text) && Number(text) < 65_536 ? Number(text) : null), "0 to 65535"));
 
-export const dataOption = (): Option => new Option("--data <dir>", "the server's data folder").default(DEFAULT_DATA);
+export const dataOption = (): Option<"--data <dir>", undefined, string> =>
+  new Option("--data <dir>", "the server's data folder").default(DEFAULT_DATA);
 
-export const jsonOption = (): Option => new Option("--json", "print only JSON on stdout");
+export const jsonOption = (): Option<"--json"> => new Option("--json", "print only JSON on stdout");
 
-export const dateOrderOption = (): Option =>
+export const dateOrderOption = (): Option<"--date-order <order>", undefined, undefined, string> =>
   new Option("--date-order <order>", "MDY or DMY: how to read a date such as 03/04/2026").argParser(
     parser((text) => (/^(MDY|DMY)$/i.test(text) ? text.toUpperCase() : null), "MDY or DMY"),
   );
 
-export const currencyOption = (description = "the currency of a receipt that names none"): Option =>
+export const currencyOption = (
+  description = "the currency of a receipt that names none",
+): Option<"--currency <code>", undefined, undefined, string> =>
   new Option("--currency <code>", description).argParser(
     parser((text) => (/^[a-z]{3}$/i.test(text) ? text.toUpperCase() : null), "a three-letter code, such as USD"),
   );
 
-/** A command that talks to a running server. */
-export function serverCommand(name: string): Command {
-  const options = [new Option("--url <url>", "the server (default: MAZDA_URL), with MAZDA_TOKEN"), dataOption()];
-  const command = new Command(name);
-  for (const option of options) command.addOption(option.helpGroup("Finding the server:"));
-  return command.addOption(jsonOption());
-}
+const FINDING = "Finding the server:";
 
-export const booksCommand = (name: string): Command =>
+/** A command that talks to a running server. */
+export const serverCommand = (name: string): Command<[], ServerOptions> =>
+  new Command(name)
+    .addOption(new Option("--url <url>", "the server (default: MAZDA_URL), with MAZDA_TOKEN").helpGroup(FINDING))
+    .addOption(dataOption().helpGroup(FINDING))
+    .addOption(jsonOption());
+
+export const booksCommand = (name: string): Command<[], ServerOptions> =>
   serverCommand(name).option("--entity <name>", "whose books, where the server keeps several");
 
-export const agentCommand = (name: string): Command =>
+export const agentCommand = (name: string): Command<[], ServerOptions & { agent: string }> =>
   serverCommand(name).option("--agent <name>", "the agent", "mazda");
-
-export interface ModeOptions extends ServerOptions {
-  checkReady?: boolean;
-  dryRun?: boolean;
-  live?: boolean;
-}
 
 export const NO_MODE = "error: give one of --check-ready, --dry-run and --live";
 
+type Mode = "checkReady" | "dryRun" | "live";
+
 /** Adds the three modes, which exclude each other, each with its help. */
-export const withModes = (command: Command, help: { checkReady: string; dryRun: string; live: string }): Command =>
+export const withModes = (
+  command: Command<[], ServerOptions>,
+  help: Record<Mode, string>,
+): Command<[], ServerOptions & Partial<Record<Mode, true>>> =>
   command
     .addOption(new Option("--check-ready", help.checkReady).conflicts(["dryRun", "live"]))
     .addOption(new Option("--dry-run", help.dryRun).conflicts("live"))

@@ -1,4 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Changed } from "../shared/books/contracts/editing.ts";
+import { formatCents } from "../shared/core/money.ts";
+import type { ServerOptions } from "./options.ts";
 
 /** A document's text must not be able to move the cursor, retitle the terminal or reverse what is shown. */
 export const printable = (line: string): string =>
@@ -21,11 +24,27 @@ export function show({ json }: { json?: boolean }, value: unknown, lines: string
   process.stdout.write(json ? `${JSON.stringify(value, null, 2)}\n` : joined(lines));
 }
 
+/** Prints a list: `{ items }` under --json, or else the lines, or the sentence for none. */
+export function showList(options: { json?: boolean }, items: unknown[], lines: string[], none: string): void {
+  show(options, { items }, items.length > 0 ? lines : [none]);
+}
+
+/** Prints the result of an edit, and how to take it back. */
+export function showChange(options: ServerOptions, result: Changed, lines: string[]): void {
+  const entity = options.entity ? ` --entity ${options.entity}` : "";
+  const last = result.change_id ? `To take it back: mazda undo ${result.change_id}${entity}` : "Nothing had to change.";
+  show(options, result, [...lines, last]);
+}
+
 export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
 /** A blank line, a heading and its lines; or nothing, when there are no lines. */
 export const section = (heading: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : ["", heading, ...indent(lines)];
+
+/** The same, with a line or several for each item. */
+export const listed = <Item>(heading: string, items: Item[], describe: (item: Item) => string | string[]): string[] =>
+  section(heading, items.flatMap(describe));
 
 /** Rows as aligned columns. The columns numbered in `right` hold figures. */
 export function columns(rows: string[][], right: number[] = []): string[] {
@@ -35,5 +54,8 @@ export function columns(rows: string[][], right: number[] = []): string[] {
   const pad = (cell: string, at: number): string => cell[right.includes(at) ? "padStart" : "padEnd"](widths[at] ?? 0);
   return cells.map((row) => row.map(pad).join("  ").trimEnd());
 }
+
+export const money = ({ amount_cents, currency }: { amount_cents: number; currency: string }): string =>
+  `${formatCents(amount_cents)} ${currency}`;
 
 export const dollars = (microdollars: number): string => `$${(microdollars / 1_000_000).toFixed(4)}`;

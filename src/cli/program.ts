@@ -1,4 +1,4 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError } from "@commander-js/extra-typings";
 import { messageOf } from "../shared/core/refusal.ts";
 import { loadCommands } from "./commands/index.ts";
 import { EXIT, EXIT_HELP } from "./exit.ts";

@@ -6,8 +6,8 @@ import { type Summary, summarise } from "../backup/manifest.ts";
 import { restoreBackup } from "../backup/restore.ts";
 import { verifyBackup } from "../backup/verify.ts";
 import { connect } from "../connect.ts";
-import { parser, type ServerOptions, serverCommand } from "../options.ts";
-import { section, show } from "../output.ts";
+import { parser, serverCommand } from "../options.ts";
+import { listed, section, show } from "../output.ts";
 
 const toSeconds = parser((text) => (/^\d{1,6}$/.test(text) ? Number(text) : null), "a whole number of seconds");
 
@@ -15,11 +15,11 @@ const contents = ({ documents, entities, rows, files, created_at }: Summary): st
   `${counted(documents, "document")} and the books of ${counted(entities, "entity", "entities")} ` +
   `(${counted(rows, "row")}, ${counted(files, "file")}), as of ${created_at}`;
 
-export const backup = serverCommand("backup")
+const backup = serverCommand("backup")
   .description("save everything that the server holds in one file, without stopping it")
   .argument("<file>", "where to write the .tar.gz; an earlier backup of this server is replaced")
   .option("--wait <seconds>", "how long to wait for a quiet moment, before a busy server is held for one", toSeconds, 0)
-  .action(async (file: string, options: ServerOptions & { wait: number }): Promise<void> => {
+  .action(async (file, options): Promise<void> => {
     if (!existsSync(dirname(resolve(file)))) throw new Error(`There is no folder ${dirname(resolve(file))}.`);
     if (/[/\\]$/.test(file) || statSync(file, { throwIfNoEntry: false })?.isFile() === false) {
       throw new Error(`${file} is not a file. Give a name such as books.tar.gz.`);
@@ -32,11 +32,11 @@ export const backup = serverCommand("backup")
     ]);
   });
 
-export const restore = serverCommand("restore")
+const restore = serverCommand("restore")
   .description("put a backup into an empty server")
   .argument("<file>", "what `mazda backup` wrote")
   .option("--check", "only check that the file is whole; this needs no server")
-  .action(async (file: string, options: ServerOptions & { check?: boolean }): Promise<void> => {
+  .action(async (file, options): Promise<void> => {
     const api = options.check ? null : connect(options);
     const manifest = await verifyBackup(file);
     const summary = summarise(manifest);
@@ -44,9 +44,10 @@ export const restore = serverCommand("restore")
     const restored = await restoreBackup(api, file, manifest);
     show(options, { file, ...summary, ...restored }, [
       `Restored ${contents(summary)}.`,
-      ...section(
+      ...listed(
         "These tokens are suspended, since any may have been revoked after the backup. `mazda resume-token ID` lets one in:",
-        restored.suspended.map(({ id, name }) => `${id}  ${name}`),
+        restored.suspended,
+        ({ id, name }) => `${id}  ${name}`,
       ),
       ...section("Once the original server is stopped for good:", [
         ...restored.stopped.map((agent) => `mazda controls --agent ${agent} --resume`),
@@ -54,3 +55,5 @@ export const restore = serverCommand("restore")
       ]),
     ]);
   });
+
+export const commands = [backup, restore];

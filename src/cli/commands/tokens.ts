@@ -1,29 +1,29 @@
-import { Argument } from "commander";
+import { Argument } from "@commander-js/extra-typings";
 import {
   addSignInLink,
-  addToken as addTokenOperation,
+  addToken,
   listTokens,
-  resumeToken as resumeTokenOperation,
-  revokeToken as revokeTokenOperation,
+  resumeToken,
+  revokeToken,
 } from "../../shared/access/operations/tokens.ts";
 import { Role } from "../../shared/core/roles.ts";
 import type { Api } from "../api.ts";
 import { connect } from "../connect.ts";
-import { type ServerOptions, serverCommand } from "../options.ts";
+import { serverCommand } from "../options.ts";
 import { columns, show } from "../output.ts";
 
 export const signInLink = async (api: Api): Promise<string> => api.url + (await api.call(addSignInLink)).path;
 
-export const signIn = serverCommand("sign-in")
+const signIn = serverCommand("sign-in")
   .description("print a link that signs a browser in to the dashboard, once, within an hour")
-  .action(async (options: ServerOptions): Promise<void> => {
+  .action(async (options): Promise<void> => {
     const url = await signInLink(connect(options));
     show(options, { url }, [url]);
   });
 
-export const tokens = serverCommand("tokens")
+const tokens = serverCommand("tokens")
   .description("list the named tokens")
-  .action(async (options: ServerOptions): Promise<void> => {
+  .action(async (options): Promise<void> => {
     const found = await connect(options).list(listTokens);
     const rows = found.map(({ id, name, role, revoked_at, suspended_at }) => [
       id,
@@ -38,27 +38,29 @@ export const tokens = serverCommand("tokens")
     );
   });
 
-export const addToken = serverCommand("add-token")
+const addTokenCommand = serverCommand("add-token")
   .description("issue a token; its secret is shown once")
   .argument("<name>", "who or what will hold it")
   .addArgument(new Argument("<role>").choices(Role.options))
-  .action(async (name: string, role: Role, options: ServerOptions): Promise<void> => {
-    const issued = await connect(options).call(addTokenOperation, {}, { name, role });
+  .action(async (name, role, options): Promise<void> => {
+    const issued = await connect(options).call(addToken, {}, { name, role });
     show(options, issued, [issued.token]);
   });
 
-export const resumeToken = serverCommand("resume-token")
+const resumeTokenCommand = serverCommand("resume-token")
   .description("let a token work again that a restore suspended")
   .argument("<id>", "as `mazda tokens` shows it")
-  .action(async (id: string, options: ServerOptions): Promise<void> => {
-    const token = await connect(options).call(resumeTokenOperation, { id });
+  .action(async (id, options): Promise<void> => {
+    const token = await connect(options).call(resumeToken, { id });
     show(options, token, [`The token of ${token.name} works again.`]);
   });
 
-export const revokeToken = serverCommand("revoke-token")
+const revokeTokenCommand = serverCommand("revoke-token")
   .description("revoke a token, and sign out whoever used it")
   .argument("<id>", "as `mazda tokens` shows it")
-  .action(async (id: string, options: ServerOptions): Promise<void> => {
-    const token = await connect(options).call(revokeTokenOperation, { id });
+  .action(async (id, options): Promise<void> => {
+    const token = await connect(options).call(revokeToken, { id });
     show(options, token, [`Revoked the token of ${token.name}.`]);
   });
+
+export const commands = [signIn, tokens, addTokenCommand, resumeTokenCommand, revokeTokenCommand];

@@ -4,7 +4,7 @@ import type { ReceiptFields } from "../../shared/finance/contracts/receipt.ts";
 import type { Proposal } from "../../shared/loop/contracts/proposal.ts";
 import { approveProposal, rollBack } from "../../shared/loop/operations.ts";
 import type { Api } from "../api.ts";
-import { verifyReceipt } from "../commands/documents/verification.ts";
+import { verifyReceipt } from "../commands/documents/upload.ts";
 import { describeProposal } from "../commands/loop/describe-proposal.ts";
 import { runImprovement } from "../commands/loop/improvement.ts";
 import { formatShare, type Share } from "../eval/score.ts";

@@ -4,8 +4,7 @@ import { Cents } from "../../shared/core/cents.ts";
 import { messageOf } from "../../shared/core/refusal.ts";
 import { CalendarDate } from "../../shared/core/time.ts";
 import { type Source, textSource } from "../commands/documents/upload.ts";
-import { readDocument } from "../files.ts";
-import { fromTextFile } from "../text-file.ts";
+import { fromTextFile, readDocument } from "../files.ts";
 
 const Line = z
   .object({

@@ -1,12 +1,15 @@
 import type { Expense } from "../../../shared/books/contracts/expenses.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
+import { listCategories } from "../../../shared/books/operations/directory.ts";
 import { listExpenses } from "../../../shared/books/operations/expenses.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
+import { changeSettings, getSettings } from "../../../shared/documents/operations/entities.ts";
 import { getExpenseReport } from "../../../shared/documents/operations/exports.ts";
+import type { Settings } from "../../../shared/finance/contracts/directory.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, type ServerOptions } from "../../options.ts";
-import { columns, show } from "../../output.ts";
+import { booksCommand, currencyOption, dateOrderOption } from "../../options.ts";
+import { columns, money, show } from "../../output.ts";
 
 /** One sum for each currency. A line item's money is already in its parent. */
 function totals(items: Expense[]): string[] {
@@ -20,21 +23,48 @@ function totals(items: Expense[]): string[] {
   });
 }
 
-export const expenses = booksCommand("expenses")
+const expenses = booksCommand("expenses")
   .description("list the expenses by date, with their total")
-  .action(async (options: ServerOptions): Promise<void> => {
+  .action(async (options): Promise<void> => {
     const api = connect(options);
     const [items, { unsorted }] = await Promise.all([api.list(listExpenses), api.call(getExpenseReport)]);
     items.sort((one, other) => one.date.localeCompare(other.date));
-    const rows = items.map(({ id, date, amount_cents, currency, description, category, status }) => [
-      date,
-      `${formatCents(amount_cents)} ${currency}`,
-      description,
-      category ?? "-",
-      status,
-      id,
+    const rows = items.map((each) => [
+      each.date,
+      money(each),
+      each.description,
+      each.category ?? "-",
+      each.status,
+      each.id,
     ]);
     const table = columns([["DATE", "AMOUNT", "DESCRIPTION", "CATEGORY", "STATUS", "ID"], ...rows], [1]);
     const lines = items.length === 0 ? ["There are no expenses yet."] : [...table, "", ...totals(items)];
     show(options, { items }, [...lines, ...unsorted.map(unsortedInWords)]);
   });
+
+const categories = booksCommand("categories")
+  .description("list the categories that an expense can have")
+  .action(async (options): Promise<void> => {
+    const items = await connect(options).list(listCategories);
+    const rows = items.map(({ key, name, functional_class }) => [key, name, functional_class]);
+    show(options, { items }, columns([["KEY", "NAME", "CLASS"], ...rows]));
+  });
+
+const settings = booksCommand("settings")
+  .description("show or change the date order and the currency")
+  .addOption(dateOrderOption())
+  .addOption(currencyOption())
+  .action(async (options): Promise<void> => {
+    const api = connect(options);
+    const { dateOrder: date_order, currency } = options;
+    const now: Settings = await (date_order || currency
+      ? api.call(changeSettings, {}, { date_order, currency })
+      : api.call(getSettings));
+    const rows = [
+      ["Date order", now.date_order ?? "not set: as your documents show, and it asks when they do not"],
+      ["Currency", now.currency],
+    ];
+    show(options, now, columns(rows));
+  });
+
+export const commands = [expenses, categories, settings];

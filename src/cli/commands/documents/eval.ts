@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command } from "@commander-js/extra-typings";
 import { formatCents } from "../../../shared/core/money.ts";
 import { changeSettings } from "../../../shared/documents/operations/entities.ts";
 import { withThrowAway } from "../../connect.ts";
@@ -7,14 +7,6 @@ import { type Accuracy, formatShare, type Result, scoreReceipt, summarize } from
 import { currencyOption, dateOrderOption, jsonOption } from "../../options.ts";
 import { columns, section, show } from "../../output.ts";
 import { uploadAll } from "./upload.ts";
-
-interface Options {
-  dateOrder?: string;
-  currency?: string;
-  setAside?: boolean;
-  misses?: boolean;
-  json?: boolean;
-}
 
 const accuracyRow = (name: string, { right, posted, wrong_among_posted }: Accuracy): string[] => [
   name,
@@ -31,7 +23,7 @@ const missRow = ({ id, status, read, expected }: Result): string[] => [
   `labelled ${figures(expected)}`,
 ];
 
-export const evaluate = new Command("eval")
+const evaluate = new Command("eval")
   .description("measure accuracy on labelled receipts, in throw-away books")
   .argument("<file.jsonl>", "a line for each receipt: id, text or file, date_iso, total_cents, and optionally company")
   .addOption(dateOrderOption())
@@ -39,7 +31,7 @@ export const evaluate = new Command("eval")
   .option("--set-aside", "report a fixed third of the vendors apart, and keep them out of --misses")
   .option("--misses", "list the receipts that were read wrong")
   .addOption(jsonOption())
-  .action(async (file: string, options: Options): Promise<void> => {
+  .action(async (file, options): Promise<void> => {
     const receipts = await readLabels(file);
     const sources = receipts.map(({ source }) => source);
     const outcomes = await withThrowAway(async (api) => {
@@ -67,3 +59,5 @@ export const evaluate = new Command("eval")
       ...section("Read wrong:", columns(misses?.map(missRow) ?? [])),
     ]);
   });
+
+export const commands = [evaluate];

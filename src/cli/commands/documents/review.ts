@@ -7,7 +7,7 @@ import { listDocuments } from "../../../shared/documents/operations/documents.ts
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
-import { booksCommand, type ServerOptions } from "../../options.ts";
+import { booksCommand } from "../../options.ts";
 import { columns, indent, section, show } from "../../output.ts";
 import { describeDocument } from "./describe-document.ts";
 
@@ -73,7 +73,7 @@ function describeNote(note: ReviewNote): string[] {
 
 export const review = booksCommand("review")
   .description("list what waits for a person")
-  .action(async (options: ServerOptions): Promise<void> => {
+  .action(async (options): Promise<void> => {
     const found = await gather(connect(options));
     const listed = (heading: string, documents: Document[]): string[] =>
       section(heading, documents.flatMap(describeDocument));

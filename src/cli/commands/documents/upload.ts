@@ -1,9 +1,12 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Address } from "../../../shared/core/operation.ts";
+import type { Address, Operation, Output } from "../../../shared/core/operation.ts";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
 import { getDocument } from "../../../shared/documents/operations/documents.ts";
-import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
+import {
+  uploadDocument,
+  verifyReceipt as verifyReceiptOperation,
+} from "../../../shared/documents/operations/uploads.ts";
 import { type Api, ApiError, POLL_MS } from "../../api.ts";
 import { FileError, kindOfFolder, readDocument } from "../../files.ts";
 import { mapWithProgress } from "../../progress.ts";
@@ -93,4 +96,34 @@ export async function uploadAll(api: Api, sources: Source[], query: UploadQuery 
   const outcomes = await mapWithProgress("Reading", uploads, (sent) => outcomeOf(sent, settled));
   // A later file can settle the date order of an earlier one, which is then read again.
   return uploads.length > 1 ? mapWithProgress("Checking", uploads, (sent) => outcomeOf(sent, settled)) : outcomes;
+}
+
+const OCR_PATIENCE_MS = 120_000;
+
+export type Verification = Output<typeof verifyReceiptOperation>;
+
+/** Has one receipt read and judged, with nothing posted. */
+export const verifyReceipt = (
+  api: Api,
+  bytes: Uint8Array,
+  query: Address<typeof verifyReceiptOperation>,
+): Promise<Verification> => postForOcr(api, verifyReceiptOperation, bytes, query);
+
+/** Asks again for as long as OCR is at work on the file. */
+export async function postForOcr<Op extends Operation>(
+  api: Api,
+  op: Op,
+  bytes: Uint8Array,
+  query: Address<Op>,
+): Promise<Output<Op>> {
+  const giveUpAt = Date.now() + OCR_PATIENCE_MS;
+  for (;;) {
+    try {
+      return (await api.upload(op, query, bytes)).body;
+    } catch (error) {
+      const seconds = error instanceof ApiError && error.status === 503 ? error.retryAfterSeconds : null;
+      if (seconds === null || Date.now() + seconds * 1_000 > giveUpAt) throw error;
+      await sleep(seconds * 1_000);
+    }
+  }
 }

@@ -1,10 +1,10 @@
-import { type Command, Option } from "commander";
+import { type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import {
   type Escalation,
   type EscalationDetail,
   EscalationStatus,
 } from "../../../shared/agents/suzuki/contracts/escalation.ts";
-import { escalate as escalateOperation } from "../../../shared/agents/suzuki/operations/escalate.ts";
+import { escalate } from "../../../shared/agents/suzuki/operations/escalate.ts";
 import {
   approveEscalation,
   dismissEscalation,
@@ -17,10 +17,9 @@ import { counted } from "../../../shared/core/wording.ts";
 import { type Api, ApiError } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
-import { FileError, listFiles, readDocument } from "../../files.ts";
-import { type ServerOptions, serverCommand } from "../../options.ts";
-import { columns, indent, section, show } from "../../output.ts";
-import { textOption } from "../../text-file.ts";
+import { FileError, listFiles, readDocument, textOption } from "../../files.ts";
+import { type OptionsOf, serverCommand } from "../../options.ts";
+import { columns, indent, section, show, showList } from "../../output.ts";
 
 const REPORT = /\.(?:md|markdown|txt)$/i;
 
@@ -39,7 +38,7 @@ const headline = ({ id, bug_id, outcome, status, sightings, reason }: Escalation
 
 async function fileOne(api: Api, file: string, run_id: string | undefined): Promise<Filing> {
   try {
-    const { body } = await api.upload(escalateOperation, { run_id }, await readDocument(file));
+    const { body } = await api.upload(escalate, { run_id }, await readDocument(file));
     return { file, ...body, error: null };
   } catch (error) {
     const isOwn = error instanceof FileError || (error instanceof ApiError && [413, 422].includes(error.status));
@@ -48,11 +47,11 @@ async function fileOne(api: Api, file: string, run_id: string | undefined): Prom
   }
 }
 
-export const escalate = serverCommand("escalate")
+const escalateCommand = serverCommand("escalate")
   .description("file the escalation blocks of a Trainer's reports")
   .argument("<paths...>", "reports, or folders to search for .md, .markdown and .txt files")
   .option("--run-id <id>", "the run that the reports are about")
-  .action(async (paths: string[], options: ServerOptions & { runId?: string }): Promise<void> => {
+  .action(async (paths, options): Promise<void> => {
     const api = connect(options);
     const files = (await listFiles(paths)).filter((file) => paths.includes(file) || REPORT.test(file));
     if (files.length === 0) throw new Error(`There are no reports in ${paths.join(", ")}.`);
@@ -86,16 +85,7 @@ const describe = ({ stages, result, ...escalation }: EscalationDetail): string[]
   ...section("To fetch the fix, run in the live checkout", result?.branch?.fetch_commands ?? []),
 ];
 
-interface Options extends ServerOptions {
-  status?: string;
-  approve?: string;
-  dismiss?: string | true;
-  merged?: true;
-  hunt?: true;
-  repo?: string;
-  bug?: string;
-  failingCommand?: string;
-}
+type Options = OptionsOf<typeof escalations>;
 
 type Decision = (api: Api, id: string) => Promise<Escalation>;
 
@@ -115,10 +105,10 @@ async function list(api: Api, options: Options): Promise<void> {
   const items = await api.list(listEscalations, { status: options.status });
   const rows = items.map((item) => [item.id, item.bug_id, item.outcome ?? "?", item.status, String(item.sightings)]);
   const table = columns([["ESCALATION", "BUG", "OUTCOME", "STATUS", "SEEN"], ...rows], [4]);
-  show(options, { items }, rows.length > 0 ? table : ["There are no escalations."]);
+  showList(options, items, table, "There are no escalations.");
 }
 
-export const escalations = serverCommand("escalations")
+const escalations = serverCommand("escalations")
   .description("list escalations, show one, or decide on it")
   .argument("[id]", "the escalation to show or decide on")
   .addOption(new Option("--status <status>", "list only these").choices(EscalationStatus.options))
@@ -135,7 +125,7 @@ export const escalations = serverCommand("escalations")
   .option("--repo <path>", "with --hunt, the right repository")
   .option("--bug <text>", "with --hunt, a better description, or @FILE")
   .option("--failing-command <command>", "with --hunt, the command that shows the defect")
-  .action(async (id: string | undefined, options: Options, command: Command): Promise<void> => {
+  .action(async (id, options, command: CommandUnknownOpts): Promise<void> => {
     if (!options.hunt && (options.repo ?? options.bug ?? options.failingCommand) !== undefined) {
       command.error("error: --repo, --bug and --failing-command go with --hunt");
     }
@@ -150,3 +140,5 @@ export const escalations = serverCommand("escalations")
     const detail = await api.call(getEscalation, { id });
     show(options, detail, describe(detail));
   });
+
+export const commands = [escalateCommand, escalations];

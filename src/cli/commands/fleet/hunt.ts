@@ -1,18 +1,70 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Command } from "commander";
+import type { CommandUnknownOpts } from "@commander-js/extra-typings";
 import type { EscalationDetail, EscalationStatus } from "../../../shared/agents/suzuki/contracts/escalation.ts";
-import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
-import type { HuntPlan } from "../../../shared/agents/suzuki/contracts/hunt-plan.ts";
+import { type ProofStep, type StageEnvelope, SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
+import type { HuntPlan, PlannedStep } from "../../../shared/agents/suzuki/contracts/hunt-plan.ts";
 import { escalate } from "../../../shared/agents/suzuki/operations/escalate.ts";
 import { getEscalation, huntEscalation, planHunt } from "../../../shared/agents/suzuki/operations/escalations.ts";
 import { checkFleet } from "../../../shared/fleet/operations.ts";
 import { type Api, POLL_MS } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
-import { type ModeOptions, NO_MODE, parser, serverCommand, withModes } from "../../options.ts";
-import { show, warn } from "../../output.ts";
-import { describeHunt, describePlan, describeReadiness, describeStage } from "./describe-hunt.ts";
+import { NO_MODE, type OptionsOf, parser, serverCommand, withModes } from "../../options.ts";
+import { columns, dollars, indent, section, show, warn } from "../../output.ts";
+
+function describeReadiness({ llm, model, confined, repositories, problems, notes }: HuntPlan): string[] {
+  const executor = confined === null ? "not reached" : confined ? "confined by bubblewrap" : "not confined";
+  return [
+    problems.length === 0 ? "Suzuki is ready to hunt." : "Suzuki is not ready to hunt.",
+    "",
+    ...columns([
+      ["Runs on", [llm, model].filter(Boolean).join(": ")],
+      ["Executor", executor],
+    ]),
+    ...section("Repositories:", columns(repositories.map(({ path, test_command }) => [path, test_command]))),
+    ...section("To mend:", problems),
+    ...section("Notes:", notes),
+  ];
+}
+
+const stepLines = ({ name, agent, model, tools, commands }: PlannedStep): string[] => [
+  `${name}: ${agent}${model ? ` on ${model}` : ""}`,
+  ...indent([
+    ...(tools.length > 0 ? [`may use ${tools.join(", ")}`] : []),
+    ...commands.map((command) => `the executor runs ${command}`),
+  ]),
+];
+
+const describePlan = (plan: HuntPlan): string[] => [
+  ...describeReadiness(plan),
+  ...section("Stages, in a scratch clone:", plan.stages.flatMap(stepLines)),
+  ...section(
+    "If the report asks for the second hop, these make the patch:",
+    columns(plan.second_hop.map(({ agent, model }) => [agent, model ?? "no model"])),
+  ),
+  ...section("Suzuki's lessons, which go to each specialist:", plan.lessons),
+  "",
+  "No model was called, and nothing was stored.",
+];
+
+const describeStage = ({ stage, status, summary }: StageEnvelope): string => `${stage}: ${status}. ${summary}`;
+
+const proofLines = ({ name, holds, detail, run }: ProofStep): string[] => [
+  `${holds ? "yes" : "no "}  ${name.replaceAll("_", " ")}: ${detail}`,
+  ...(run ? [`     ${run.command} at ${run.commit.slice(0, 7)}: ${run.stopped ?? `exit ${run.exit_code}`}`] : []),
+];
+
+function describeHunt({ id, bug_id, status, reason, repo_path, result }: EscalationDetail, url: string): string[] {
+  return [
+    `${bug_id} (${id}): ${status.replace("_", " ")}. ${reason ?? ""}`.trim(),
+    ...section("Proof:", result?.proof.flatMap(proofLines) ?? []),
+    ...section(`To fetch the branch, in ${repo_path}:`, result?.branch?.fetch_commands ?? []),
+    "",
+    ...(result ? [`Cost: ${dollars(result.usage.cost_microdollars)}`] : []),
+    `${url}/escalations/${id}`,
+  ];
+}
 
 /** How long a hunt may wait for a service before the command stops following it. The hunt goes on. */
 const PATIENCE_MS = 60_000;
@@ -27,12 +79,7 @@ const HUNTED_ON_REQUEST: EscalationStatus[] = [
 ];
 const FOR_A_PERSON: EscalationStatus[] = ["verified", "waiting", "needs_approval", "needs_review"];
 
-interface Options extends ModeOptions {
-  repo?: string;
-  bug?: string;
-  failingCommand?: string;
-  document?: string;
-}
+type Options = OptionsOf<typeof hunt>;
 
 const toText = parser((text) => text || null, "some text");
 const toPath = parser((text) => (text ? resolve(text) : null), "a path");
@@ -94,7 +141,7 @@ async function live(api: Api, bug: string, options: Options): Promise<void> {
   if (hunt.status !== "proven") process.exitCode = FOR_A_PERSON.includes(hunt.status) ? EXIT.waiting : EXIT.failed;
 }
 
-export const hunt = withModes(serverCommand("hunt"), {
+const hunt = withModes(serverCommand("hunt"), {
   checkReady: "check her model or fleet, the executor and its repositories",
   dryRun: "show what would be run, and by whom; no model is called",
   live: "file the defect, follow the hunt, and print the proof",
@@ -104,10 +151,12 @@ export const hunt = withModes(serverCommand("hunt"), {
   .option("--bug <text>", "what goes wrong", toText)
   .option("--failing-command <command>", "a command that shows it", toText)
   .option("--document <path>", "the document that met it, on the executor's host; a proof needs one", toPath)
-  .action(async (options: Options, command: Command): Promise<void> => {
+  .action(async (options, command: CommandUnknownOpts): Promise<void> => {
     if (options.checkReady) return showPlan(options, await check(connect(options), options), describeReadiness);
     if (options.dryRun) return showPlan(options, await planFor(connect(options), options), describePlan);
     if (!options.live) command.error(NO_MODE);
     if (!options.repo || !options.bug) command.error("error: --live needs --repo and --bug");
     return live(connect(options), options.bug, options);
   });
+
+export const commands = [hunt];

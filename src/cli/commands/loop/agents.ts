@@ -1,49 +1,35 @@
-import { type Command, Option } from "commander";
+import { type Command, Option } from "@commander-js/extra-typings";
 import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
 import { Tier } from "../../../shared/agents/suzuki/contracts/workshop.ts";
 import { formatCents } from "../../../shared/core/money.ts";
-import type { Output } from "../../../shared/core/operation.ts";
+import type { Input, Output } from "../../../shared/core/operation.ts";
+import { counted } from "../../../shared/core/wording.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS, Profile } from "../../../shared/loop/contracts/agents.ts";
-import {
-  addAgent as addAgentOperation,
-  configureAgent,
-  getAgent,
-  listAgents,
-} from "../../../shared/loop/operations.ts";
+import { type CaseImport, MAX_IMPORTED_CASES } from "../../../shared/loop/contracts/case.ts";
+import { addAgent, addCases, configureAgent, getAgent, listAgents } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
-import { type AgentOptions, agentCommand, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
+import { fromTextFile, textOption } from "../../files.ts";
+import { agentCommand, type OptionsOf, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
 import { columns, show } from "../../output.ts";
-import { fromTextFile, textOption } from "../../text-file.ts";
 
 type Agent = Output<typeof getAgent>;
-type Clearable = "model" | "output_schema";
+type Added = Input<typeof addAgent>;
+type Changed = NonNullable<Input<typeof configureAgent>["profile"]>;
 
+/** What both commands take, but for the two fields that `configure` can clear. */
 interface Change {
-  profile: Partial<Omit<Profile, Clearable> & { [Field in Clearable]: Profile[Field] | null }>;
-  settings: Partial<AgentSettings>;
+  profile: Partial<Omit<Added["profile"], "model" | "output_schema">> & Pick<Changed, "model" | "output_schema">;
+  settings: Added["settings"];
 }
 
-interface Choices extends Partial<Pick<Profile, "llm" | "evaluation" | "provider" | "model" | "rubric">> {
-  modelFor?: Profile["model_for"];
-  tools?: string;
-  outputSchema?: string;
-  dailyCap?: number;
-  experimentShare?: number;
-  concurrency?: number;
-  automation?: string;
-  growth?: number;
-  wrapperTokens?: number;
-  strongModel?: string;
-  cheapModel?: string;
-  cheapestModel?: string;
-  refactorBudget?: number;
-}
+type Choices = Partial<OptionsOf<typeof configure>>;
 
 const toNumber = parser((text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : null), "a number, such as 4 or 0.5");
-const choice = (flags: string, description: string, values: string[]): Option =>
+const choice = <Flags extends string>(flags: Flags, description: string, values: string[]): Option<Flags> =>
   new Option(flags, description).choices(values);
 
-const withChoices = (command: Command): Command =>
+// Its type is left to be inferred, since that is what names the flags to the actions.
+const withChoices = <Args extends unknown[], Given extends ServerOptions>(command: Command<Args, Given>) =>
   command
     .addOption(choice("--evaluation <name>", "how its answers are judged", Profile.shape.evaluation.options))
     .addOption(choice("--provider <name>", "the API that its model speaks", Profile.shape.provider.unwrap().options))
@@ -111,9 +97,9 @@ function describe({ name, profile, settings, revision_id, cases, waits_for }: Ag
   ]);
 }
 
-export const agents = serverCommand("agents")
+const agents = serverCommand("agents")
   .description("list the agents")
-  .action(async (options: ServerOptions): Promise<void> => {
+  .action(async (options): Promise<void> => {
     const items = await connect(options).list(listAgents);
     const rows = items.map(({ name, profile, revision_id, cases, waits_for }) => [
       name,
@@ -130,13 +116,13 @@ export const agents = serverCommand("agents")
     );
   });
 
-export const addAgent = withChoices(
+const addAgentCommand = withChoices(
   serverCommand("add-agent")
     .description("register an agent")
     .argument("<name>")
     .requiredOption("--system <text>", "its system message, or @FILE")
     .option("--template <text>", "its prompt template, which holds {{input}}, or @FILE"),
-).action(async (name: string, options: ServerOptions & Choices & { system: string; template?: string }) => {
+).action(async (name, options): Promise<void> => {
   const { evaluation = options.rubric ? "model_judge" : "exact" } = options;
   const { profile: chosen, settings } = await changeOf(options);
   const nothingToClear = { model: chosen.model ?? undefined, output_schema: chosen.output_schema ?? undefined };
@@ -145,23 +131,47 @@ export const addAgent = withChoices(
     system_message: await textOption(options.system),
     prompt_template: await textOption(options.template),
   };
-  const agent = await connect(options).call(addAgentOperation, {}, { name, profile, settings, wrapper });
+  const agent = await connect(options).call(addAgent, {}, { name, profile, settings, wrapper });
   show(options, agent, describe(agent));
 });
 
-export const configure = withChoices(
-  agentCommand("configure").description("show or change an agent's model and settings"),
-)
+const configure = withChoices(agentCommand("configure").description("show or change an agent's model and settings"))
   .addOption(choice("--llm <name>", "what mazda runs on", Profile.shape.llm.options))
   .addOption(choice("--model-for <documents>", "what mazda's model reads", Profile.shape.model_for.unwrap().options))
   .option("--strong-model <name>", "for suzuki's specifier, coder and architect; empty for her own")
   .option("--cheap-model <name>", "for suzuki's cleaner; empty for her own")
   .option("--cheapest-model <name>", "for suzuki's hardener and QA; empty for her own")
   .option("--refactor-budget <dollars>", "the most that one of suzuki's six-role refactors may spend", toCents)
-  .action(async (options: AgentOptions & Choices): Promise<void> => {
+  .action(async (options): Promise<void> => {
     const [api, address] = [connect(options), { agent: options.agent }];
     const change = await changeOf(options);
     const unchanged = JSON.stringify(change) === JSON.stringify(await changeOf({}));
     const agent = await (unchanged ? api.call(getAgent, address) : api.call(configureAgent, address, change));
     show(options, agent, describe(agent));
   });
+
+const importCases = agentCommand("import-cases")
+  .description("import labelled cases")
+  .argument("<file>", "JSON Lines, JSON or CSV")
+  .option("--input <name>", "the column or key that holds the input")
+  .option("--expected <name>", "the column or key that holds the right answer")
+  .option("--dry-run", "show the cases as they are read, and store nothing")
+  .action(async (file, options): Promise<void> => {
+    const { readCases } = await import("./case-file.ts");
+    const [api, address] = [connect(options), { agent: options.agent }];
+    const unlabelled = (await api.call(getAgent, address)).profile.evaluation === "model_judge";
+    const cases: CaseImport[] = await fromTextFile(file, (text) => readCases(text, { ...options, unlabelled }));
+    if (options.dryRun) {
+      const lines = cases.map((labelled) => JSON.stringify(labelled));
+      return show(options, { cases }, [...lines, `Would import ${counted(cases.length, "case")}.`]);
+    }
+    for (let start = 0; start < cases.length; start += MAX_IMPORTED_CASES) {
+      await api.call(addCases, address, { cases: cases.slice(start, start + MAX_IMPORTED_CASES) });
+    }
+    const { train, holdout } = (await api.call(getAgent, address)).cases;
+    show(options, { imported: cases.length, train, holdout }, [
+      `Imported ${counted(cases.length, "case")}. ${options.agent} has ${train} in train and ${holdout} in the holdout.`,
+    ]);
+  });
+
+export const commands = [agents, addAgentCommand, configure, importCases];

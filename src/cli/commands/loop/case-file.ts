@@ -58,8 +58,8 @@ function jsonRows(text: string): Row[] {
   if (first?.line.startsWith("{") && first.line.endsWith("}") && rest[0]?.line.startsWith("{")) {
     return [first, ...rest].map(({ line, place }) => rowOf(parseJson(line, place), place));
   }
-  const whole = parseJson(text, "not JSON") as { cases?: unknown };
-  return [whole.cases ?? whole].flat().map((value, index) => rowOf(value, `case ${index + 1}`));
+  const whole = parseJson(text, "not JSON");
+  return [Object(whole).cases ?? whole].flat().map((value, index) => rowOf(value, `case ${index + 1}`));
 }
 
 /** The header is the first row that names the columns, whatever the delimiter and whatever stands above it. */

@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Proposal, StudyOutcome } from "../../../shared/loop/contracts/proposal.ts";
 import { getAgent, getProposal, improveAgent } from "../../../shared/loop/operations.ts";
-import { type Api, POLL_MS } from "../../api.ts";
+import type { Api } from "../../api.ts";
 
 const PATIENCE_MS = 30_000;
 
@@ -22,9 +21,7 @@ export async function runImprovement(api: Api, agent: string): Promise<Improveme
 
   const before = await lastStudy();
   await api.call(improveAgent, { agent });
-  for (;;) {
-    // Asked first, so that "nothing pending" means that what is read next is final.
-    const idle = (await api.pending()) === 0;
+  return api.until(async (idle) => {
     const study = await lastStudy();
     if (study && study.at !== before?.at) {
       const proposals = await Promise.all(study.proposal_ids.map((id) => api.call(getProposal, { id })));
@@ -32,6 +29,6 @@ export async function runImprovement(api: Api, agent: string): Promise<Improveme
     } else if (idle) {
       throw new Error("The study did not finish. The server's log has the cause.");
     }
-    await sleep(POLL_MS);
-  }
+    return null;
+  });
 }

@@ -1,13 +1,13 @@
 import { getProposal, listProposals } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
-import { type AgentOptions, agentCommand } from "../../options.ts";
-import { columns, show } from "../../output.ts";
+import { agentCommand } from "../../options.ts";
+import { columns, show, showList } from "../../output.ts";
 import { describeProposal, describeTally } from "./describe-proposal.ts";
 
 export const proposals = agentCommand("proposals")
   .description("list the proposals, or show one with its experiment and gates")
   .argument("[id]", "a proposal")
-  .action(async (id: string | undefined, options: AgentOptions): Promise<void> => {
+  .action(async (id, options): Promise<void> => {
     const api = connect(options);
     if (id !== undefined) {
       const proposal = await api.call(getProposal, { id });
@@ -16,5 +16,5 @@ export const proposals = agentCommand("proposals")
     const items = await api.list(listProposals, { agent: options.agent });
     const rows = items.map((item) => [item.id, item.status, describeTally(item.experiment), item.reason]);
     const table = columns([["ID", "STATUS", "HOLDOUT", "WHY"], ...rows]);
-    show(options, { items }, items.length === 0 ? ["There are no proposals yet."] : table);
+    showList(options, items, table, "There are no proposals yet.");
   });

@@ -1,4 +1,3 @@
-import { formatCents } from "../../../shared/core/money.ts";
 import type { CategoryMapping, Connection, ExpenseMapping } from "../../../shared/quickbooks/contracts/quickbooks.ts";
 import {
   beginAuthorisation,
@@ -16,23 +15,11 @@ import {
 } from "../../../shared/quickbooks/operations/mappings.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, type ServerOptions } from "../../options.ts";
-import { columns, show } from "../../output.ts";
+import { EXIT } from "../../exit.ts";
+import { booksCommand, type OptionsOf } from "../../options.ts";
+import { columns, money, show, showList } from "../../output.ts";
 
-interface Options extends ServerOptions {
-  connect?: boolean;
-  finish?: string;
-  samePayee?: boolean;
-  replace?: boolean;
-  disconnect?: boolean;
-  refresh?: boolean;
-  categories?: boolean;
-  expenses?: boolean;
-  month?: string;
-  category?: string;
-  expense?: string;
-  to?: string;
-}
+type Options = OptionsOf<typeof quickbooks>;
 
 const DEEDS = ["connect", "finish", "disconnect", "refresh", "categories", "expenses", "category", "expense"] as const;
 
@@ -56,7 +43,7 @@ const categoryRow = ({ category, account, offered }: CategoryMapping): string[] 
 function expenseRow({ expense, mapped_by, purchase, candidates }: ExpenseMapping): string[] {
   const found = purchase ? `purchase ${purchase.id}, by ${mapped_by}` : mapped_by ? "not in QuickBooks" : "not mapped";
   const offered = candidates.map(({ id, date }) => `${id} (${date})`).join(", ");
-  const amount = `${formatCents(expense.amount_cents)} ${expense.currency}`;
+  const amount = money(expense);
   return [expense.id, expense.date, amount, found, !mapped_by && offered ? `candidates: ${offered}` : ""];
 }
 
@@ -74,48 +61,7 @@ async function map(api: Api, options: Options): Promise<void> {
   show(options, mapping, columns([expenseRow(mapping)]));
 }
 
-async function act(options: Options): Promise<void> {
-  const asked = DEEDS.filter((deed) => options[deed]);
-  if (asked.length > 1) throw new Error(`Give only one of --${asked.join(", --")}.`);
-  if (options.to && !options.category && !options.expense) throw new Error("--to goes with --category or --expense.");
-  const api = connect(options);
-  if (options.category || options.expense) return map(api, options);
-  if (options.connect) {
-    const begun = await api.call(beginAuthorisation, {}, { replace: options.replace });
-    return show(options, begun, [
-      "Open this within ten minutes, in a browser that is signed in as you:",
-      begun.url,
-      "If the browser does not end on Mazda, run this with the address that it ends on: mazda quickbooks --finish 'ADDRESS'",
-    ]);
-  }
-  if (options.finish) {
-    const connection = await api.call(finishAuthorisation, {}, { address: options.finish });
-    return show(options, connection, describe(connection));
-  }
-  if (options.disconnect) {
-    const reply = await api.call(disconnect);
-    const rest = reply.revoked ? "Intuit has revoked the tokens." : "Remove the app in QuickBooks too, if it is there.";
-    return show(options, reply, [`Disconnected. ${rest}`]);
-  }
-  if (options.categories) {
-    const items = await api.list(listCategoryMappings);
-    return show(options, { items }, columns(items.map(categoryRow)));
-  }
-  if (options.expenses) {
-    const items = await api.list(listExpenseMappings, { month: options.month });
-    return show(
-      options,
-      { items },
-      items.length === 0 ? ["There are no expenses."] : columns(items.map(expenseRow), [2]),
-    );
-  }
-  if (options.refresh) await api.call(refreshExtracts).then(api.idle);
-  const connection = await api.call(getConnection);
-  show(options, connection, describe(connection));
-  if (options.refresh && (connection.refresh_problem || connection.status !== "connected")) process.exitCode = 1;
-}
-
-export const quickbooks = booksCommand("quickbooks")
+const quickbooks = booksCommand("quickbooks")
   .description("show, connect or refresh QuickBooks Online, and map categories and expenses to it")
   .option("--connect", "print the address at which to grant access")
   .option("--finish <address>", "finish connecting, with the address that Intuit sent the browser to")
@@ -129,4 +75,44 @@ export const quickbooks = booksCommand("quickbooks")
   .option("--expense <id>", "map this expense to the purchase in --to")
   .option("--to <id>", "an id in QuickBooks, or `none`; for an expense, `auto` withdraws your choice")
   .option("--same-payee", "with --expense: the purchase's payee is its vendor, under another name")
-  .action(act);
+  .action(async (options): Promise<void> => {
+    const asked = DEEDS.filter((deed) => options[deed]);
+    if (asked.length > 1) throw new Error(`Give only one of --${asked.join(", --")}.`);
+    if (options.to && !options.category && !options.expense) throw new Error("--to goes with --category or --expense.");
+    const api = connect(options);
+    if (options.category || options.expense) return map(api, options);
+    if (options.connect) {
+      const begun = await api.call(beginAuthorisation, {}, { replace: options.replace });
+      return show(options, begun, [
+        "Open this within ten minutes, in a browser that is signed in as you:",
+        begun.url,
+        "If the browser does not end on Mazda, run this with the address that it ends on: mazda quickbooks --finish 'ADDRESS'",
+      ]);
+    }
+    if (options.finish) {
+      const connection = await api.call(finishAuthorisation, {}, { address: options.finish });
+      return show(options, connection, describe(connection));
+    }
+    if (options.disconnect) {
+      const reply = await api.call(disconnect);
+      const rest = reply.revoked
+        ? "Intuit has revoked the tokens."
+        : "Remove the app in QuickBooks too, if it is there.";
+      return show(options, reply, [`Disconnected. ${rest}`]);
+    }
+    if (options.categories) {
+      const items = await api.list(listCategoryMappings);
+      return show(options, { items }, columns(items.map(categoryRow)));
+    }
+    if (options.expenses) {
+      const items = await api.list(listExpenseMappings, { month: options.month });
+      return showList(options, items, columns(items.map(expenseRow), [2]), "There are no expenses.");
+    }
+    if (options.refresh) await api.call(refreshExtracts).then(api.idle);
+    const connection = await api.call(getConnection);
+    show(options, connection, describe(connection));
+    if (options.refresh && (connection.refresh_problem || connection.status !== "connected"))
+      process.exitCode = EXIT.failed;
+  });
+
+export const commands = [quickbooks];

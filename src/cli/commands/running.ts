@@ -1,0 +1,148 @@
+import { join, resolve } from "node:path";
+import { Command, Option } from "@commander-js/extra-typings";
+import { faultOfApiAddress } from "../../executor/config.ts";
+import { counted } from "../../shared/core/wording.ts";
+import { callMcp } from "../../shared/mcp/operations/mcp.ts";
+import type { Answer } from "../../shared/mcp/tools.ts";
+import { getSpend } from "../../shared/models/operations.ts";
+import { createApi } from "../api.ts";
+import { connect, withThrowAway } from "../connect.ts";
+import { DEFAULT_DATA } from "../data-folder.ts";
+import type { Finding } from "../doctor/finding.ts";
+import { mazdaVariables } from "../environment.ts";
+import { EXIT } from "../exit.ts";
+import {
+  agentCommand,
+  booksCommand,
+  dataOption,
+  jsonOption,
+  parser,
+  portOption,
+  type ServerOptions,
+  serverCommand,
+} from "../options.ts";
+import { columns, dollars, say, show } from "../output.ts";
+import { INSTALLED, ROOT } from "../package.ts";
+import { runUntilStopped } from "../stop.ts";
+import { signInLink } from "./tokens.ts";
+
+const serve = new Command("serve")
+  .description("run the server on this machine, with its state on disk")
+  .addOption(portOption(8787))
+  .addOption(dataOption())
+  .action(async (options): Promise<void> => {
+    const data = resolve(options.data);
+    const variables = mazdaVariables();
+    const starting = import("../server.ts").then(({ startServer }) => startServer(data, options.port, variables));
+    const { url, token } = await runUntilStopped(starting);
+    say(
+      `Mazda is listening on ${url}`,
+      `Open:  ${await signInLink(createApi({ url, token }))}`,
+      `Data:  ${data}`,
+      `Token: ${variables.MAZDA_TOKEN ? "the value of MAZDA_TOKEN" : token}`,
+    );
+  });
+
+const GUIDE = "examples/README.md";
+
+const demo = new Command("demo")
+  .description("run the whole job on invented documents, in throw-away books")
+  .addOption(jsonOption())
+  .action(async (options): Promise<void> => {
+    const { runDemo } = await import("../demo/run.ts");
+    const measured = await withThrowAway((api) => runDemo(api, options.json ? () => {} : say));
+    const [serve, guide] = INSTALLED ? ["mazda serve", join(ROOT, GUIDE)] : ["npm start", GUIDE];
+    show(options, measured, ["", `Try it yourself: \`${serve}\`, then see ${guide}.`]);
+  });
+
+const rowsOf = ({ status, check, detail, advice }: Finding): string[][] => [
+  [status, check, detail],
+  ...(advice ? [["", "", advice]] : []),
+];
+
+const doctor = serverCommand("doctor")
+  .description("check the set-up and say what to do; it changes nothing")
+  .addOption(portOption(8787))
+  .action(async (options): Promise<void> => {
+    const [{ checkMachine }, { checkSetUp }] = await Promise.all([
+      import("../doctor/machine.ts"),
+      import("../doctor/run.ts"),
+    ]);
+    const items = (await Promise.all([checkMachine(), checkSetUp(options)])).flat();
+    const total = (status: Finding["status"]): number => items.filter((item) => item.status === status).length;
+    const [problems, warnings] = [total("problem"), total("warning")];
+    const summary = `${counted(problems, "problem")}, ${counted(warnings, "warning")}.`;
+    show(options, { problems, warnings, items }, [...columns(items.flatMap(rowsOf)), "", summary]);
+    // A service that never answered would keep the process waiting.
+    process.stdout.write("", () => process.exit(problems > 0 ? EXIT.failed : EXIT.done));
+  });
+
+const deploy = new Command("deploy")
+  .description("create the resources on Cloudflare, migrate, and deploy the Workers with the MAZDA_* variables")
+  // `npm run deploy --dry-run`, typed without the `--`, gives the flag to npm, which passes on only this variable.
+  .addOption(
+    new Option("--dry-run", "print the plan and bundle each Worker, with no account").env("npm_config_dry_run"),
+  )
+  .option("--replace <name...>", "take this hostname, or this Worker's name, from what has it now")
+  .action(async (options): Promise<void> => {
+    const { deployAll } = await import("../deploy/run.ts");
+    await deployAll(mazdaVariables(), options);
+  });
+
+// To Node, an empty host means every address.
+const filled = (expected: string): ((text: string) => string) => parser((text) => text || null, expected);
+
+const executor = new Command("executor")
+  .description("run only the executor (OCR and the Claude Agent SDK), for Workers that are deployed elsewhere")
+  .addOption(portOption(8788))
+  .option("--host <address>", "listen on this address instead", filled("an address"), "127.0.0.1")
+  .option("--data <dir>", "where finished runs are kept", filled("a folder"), join(DEFAULT_DATA, "executor"))
+  .action(async (options): Promise<void> => {
+    const variables = mazdaVariables();
+    const token = variables.MAZDA_EXECUTOR_TOKEN;
+    if (!token) throw new Error("Set MAZDA_EXECUTOR_TOKEN to the secret that the Workers will send.");
+    const fault = faultOfApiAddress(variables);
+    if (fault) throw new Error(fault);
+    const starting = import("../../executor/server.ts").then(({ startExecutor }) =>
+      startExecutor({ ...options, token, variables }),
+    );
+    const { url } = await runUntilStopped(starting);
+    say(`The executor is listening on ${url}`);
+  });
+
+/** Finds the server at each call, so that it may start or restart after the MCP client has. */
+async function forward(options: ServerOptions, name: string, input: unknown): Promise<Answer> {
+  const message = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } };
+  const { result, error } = await connect(options).call(callMcp, {}, message);
+  return result?.structuredContent ?? { error: error?.message ?? "The server gave no result." };
+}
+
+const mcp = booksCommand("mcp")
+  .description("offer the finance verifiers to an MCP client over stdio")
+  .action(async (options): Promise<void> => {
+    const { createFinanceServer } = await import("../../shared/mcp/server.ts");
+    const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
+    await createFinanceServer(({ name }, input) => forward(options, name, input)).connect(new StdioServerTransport());
+  });
+
+const ESTIMATED = "These costs are an estimate: MAZDA_MODEL_PRICES has no price for this model.";
+
+const spend = agentCommand("spend")
+  .description("show what an agent's model calls cost in a day")
+  .option("--day <date>", "a UTC day, as YYYY-MM-DD (default: today)")
+  .action(async (options): Promise<void> => {
+    const day = await connect(options).call(getSpend, { agent: options.agent, day: options.day });
+    const rows = [
+      ["Live", dollars(day.live_microdollars), ""],
+      ["Experiments", dollars(day.experiment_microdollars), `of ${dollars(day.experiment_cap_microdollars)}`],
+      ["Reserved", dollars(day.reserved_microdollars), ""],
+      ["Total", dollars(day.total_microdollars), `of ${dollars(day.cap_microdollars)}`],
+    ];
+    show(options, day, [
+      `${day.day}: ${counted(day.calls, "call")}. ${day.model ? `The model is ${day.model}.` : "No model is configured."}`,
+      ...columns(rows, [1]),
+      ...(day.estimated ? [ESTIMATED] : []),
+    ]);
+  });
+
+export const commands = [serve, demo, doctor, deploy, executor, mcp, spend];
