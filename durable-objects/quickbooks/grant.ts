@@ -14,7 +14,7 @@ const LAPSED = "Intuit no longer accepts the connection. Nothing is read or post
 const LOCKED =
   "The connection was made with another MAZDA_QUICKBOOKS_CLIENT_SECRET, so its tokens cannot be read. Connect again.";
 
-export interface Company {
+interface Company {
   id: string;
   name: string;
 }

@@ -1,19 +1,124 @@
 import type { InQuickBooks } from "../../src/shared/agents/manager/contracts/actions.ts";
 import { isRefusal, Refusal } from "../../src/shared/core/refusal.ts";
-import { IntuitFault } from "../../src/shared/quickbooks/contracts/intuit.ts";
+import { HALTED } from "../../src/shared/loop/contracts/controls.ts";
+import { IntuitFault, type LivePurchase } from "../../src/shared/quickbooks/contracts/intuit.ts";
 import type {
   CategoryPosting,
   ExtractedPurchase,
   PostingOutcome,
 } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { guardUnshared } from "./connecting.ts";
-import type { Context } from "./context.ts";
-import { currentExtracts, purchaseById, supersededSince } from "./extracts.ts";
-import { companyOf, grantOf } from "./grant.ts";
+import { audit, type Context } from "./context.ts";
+import { currentExtracts, purchaseById, replacePurchase, supersededSince } from "./extracts.ts";
+import { companyOf, grantOf, withCompany } from "./grant.ts";
 import { accountOf, isUsable } from "./mappings.ts";
-import { accountName, carryOut, findMove, forgetMove, look, type Move, saveMove } from "./moves.ts";
 import { expenseMapping } from "./pairing.ts";
 import { refreshState } from "./refresh.ts";
+
+const STALE_TRIES = 3;
+
+type Direction = "post" | "reverse";
+
+/** One purchase's way from one account to another. */
+interface Move {
+  action_id: string;
+  direction: Direction;
+  company_id: string;
+  /** What the move was decided on. It is never updated, so a later extract cannot excuse someone's change. */
+  seen: ExtractedPurchase;
+  /** A request that may have arrived. */
+  sent: { id: string; body: string; sync_token: string; account_id: string } | null;
+  /** `changed` is false when the purchase was on the account already. */
+  done: { row: ExtractedPurchase; changed: boolean } | null;
+}
+
+function findMove({ storage }: Context, action_id: string, direction: Direction): Move | null {
+  const query = "select move from moves where action_id = ? and direction = ?";
+  const [found] = storage.sql.exec<{ move: string }>(query, action_id, direction).toArray();
+  return found ? JSON.parse(found.move) : null;
+}
+
+function saveMove({ storage }: Context, move: Move): Move {
+  storage.sql.exec("replace into moves values (?, ?, ?)", move.action_id, move.direction, JSON.stringify(move));
+  return move;
+}
+
+function forgetMove({ storage }: Context, { action_id, direction }: Move): void {
+  storage.sql.exec("delete from moves where action_id = ? and direction = ?", action_id, direction);
+}
+
+const accountName = (row: ExtractedPurchase): string => row.account ?? `account ${row.account_id}`;
+
+function finish(context: Context, move: Move, row: ExtractedPurchase, changed: boolean): Move {
+  const { action_id, direction, seen, sent } = move;
+  replacePurchase(context, row);
+  if (changed) {
+    const detail = { action_id, purchase_id: row.id, from: seen.account_id, to: row.account_id, request_id: sent?.id };
+    audit(context, "quickbooks", direction === "post" ? "posted" : "reversed", detail);
+  }
+  return saveMove(context, { ...move, sent: null, done: { row, changed } });
+}
+
+/** Reads the purchase afresh, and finishes the move if a request whose answer was lost went through. */
+async function look(context: Context, move: Move): Promise<{ move: Move; live: LivePurchase }> {
+  if (move.company_id !== companyOf(context)?.id) {
+    throw new IntuitFault("refused", "It belongs to the QuickBooks company that was connected before this one.");
+  }
+  const live = await withCompany(context, (api) => api.purchase(move.seen.id));
+  const arrived = move.sent !== null && live.row.account_id === move.sent.account_id;
+  return { live, move: arrived ? finish(context, move, live.row, true) : move };
+}
+
+/** Why a person must look before anything is sent. */
+function obstacle({ seen, sent }: Move, { row, sync_token }: LivePurchase): string | null {
+  const left = "so it is left as it is. Refresh the extracts and decide again";
+  if (row.account_id === null) return "is split over several accounts, or buys items. Change it in QuickBooks";
+  if (row.account_id !== seen.account_id) return `was moved to ${accountName(row)} in QuickBooks meanwhile, ${left}`;
+  if ((["amount_cents", "currency", "date", "payee"] as const).some((fact) => row[fact] !== seen[fact])) {
+    return `was given another amount, date or payee in QuickBooks meanwhile, ${left}`;
+  }
+  // Each save adds one to the token. After two, ours may have gone through and a person may have put it back.
+  const unclear = sent !== null && !(Number(sync_token) - Number(sent.sync_token) <= 1);
+  return unclear ? `was edited in QuickBooks while an answer was missing, ${left}` : null;
+}
+
+async function send(context: Context, move: Move, live: LivePurchase, account_id: string): Promise<Move> {
+  const body = live.movedTo(account_id);
+  const repeated = move.sent?.body === body ? move.sent : null;
+  const sent = repeated ?? { id: context.clock.newId("mazda"), body, sync_token: live.sync_token, account_id };
+  const sending = saveMove(context, { ...move, sent });
+  await context.storage.sync();
+  try {
+    const { row } = await withCompany(context, (api) => api.update(sent));
+    if (row.account_id === account_id) return finish(context, sending, row, true);
+    throw new IntuitFault("refused", `QuickBooks took the update, but did not move purchase ${row.id}.`);
+  } catch (error) {
+    // A refused id is spent: sent again, it would get the same refusal. But a token may be stale from our own earlier request.
+    if (error instanceof IntuitFault && error.kind !== "unavailable") {
+      saveMove(context, { ...move, sent: error.kind === "refused" ? null : move.sent });
+    }
+    throw error;
+  }
+}
+
+/** Gives the finished move, or throws an `IntuitFault`. `target` is asked only when something is left to do. */
+async function carryOut(context: Context, begun: Move, target: () => string): Promise<Move> {
+  for (let tries = 1; ; tries++) {
+    const { move, live } = await look(context, findMove(context, begun.action_id, begun.direction) ?? begun);
+    if (move.done) return move;
+    const account_id = target();
+    if (live.row.account_id === account_id) return finish(context, move, live.row, false);
+    const reason = obstacle(move, live);
+    if (reason) throw new IntuitFault("refused", `Purchase ${live.row.id} ${reason}.`);
+    // The job looked too, but its turn, a renewal and the read may have taken minutes since.
+    if (await context.isHalted(move.action_id)) throw new IntuitFault("unavailable", HALTED, 0);
+    try {
+      return await send(context, move, live, account_id);
+    } catch (error) {
+      if (!(error instanceof IntuitFault && error.kind === "stale") || tries === STALE_TRIES) throw error;
+    }
+  }
+}
 
 const NOTHING: PostingOutcome = { result: "not_connected" };
 

@@ -9,7 +9,7 @@ import type { WorkQueue } from "./work-queue.ts";
 
 const MAX_WAITING_PAGES = 16;
 
-export type AppParts = {
+type AppParts = {
   token: string;
   ocr: WorkQueue<Reading>;
   engine(): Promise<OcrEngine>;

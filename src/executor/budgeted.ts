@@ -16,7 +16,7 @@ const VERDICT_FD = 4;
 /** Seconds count only while the processor works on the task, so a busy or sleeping machine refuses nothing. */
 export type Budget = { seconds: number; megabytes: number };
 type Limit = { unit: keyof Budget; amount: number };
-export type Ending<Reply> =
+type Ending<Reply> =
   | { outcome: "done"; reply: Reply }
   | ({ outcome: "over" } & Limit)
   | { outcome: "crashed" }
@@ -28,7 +28,7 @@ export const secondsFor = (bytes: number): number => Math.min(6 + Math.floor((12
 export const describeLimit = ({ unit, amount }: Limit): string =>
   unit === "seconds" ? `${amount} seconds` : `${amount} MB of memory`;
 
-export interface Processes<Task, Reply> {
+interface Processes<Task, Reply> {
   run(task: Task, budget: Budget): Promise<Ending<Reply>>;
   close(): Promise<void>;
 }
@@ -97,7 +97,7 @@ function ask<Reply>(child: ChildProcess, message: object): Promise<Report<Reply>
   });
 }
 
-export interface ProcessOptions {
+interface ProcessOptions {
   /** A module that calls `serveTasks`. */
   module: URL;
   args?: string[];

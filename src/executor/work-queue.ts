@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { sha256 } from "../shared/core/digest.ts";
 
-export type WorkLimits<T> = {
+type WorkLimits<T> = {
   concurrency: number;
   maxPending: number;
   maxResults: number;

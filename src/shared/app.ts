@@ -10,7 +10,7 @@ import { ACCOUNTING_MANAGER } from "./agents/manager/contracts/mailbox.ts";
 import { managerPackage } from "./agents/manager/package.ts";
 import { ratedEvaluation } from "./agents/manager/ratings/evaluation.ts";
 import { isManager } from "./agents/manager/roles.ts";
-import { d1BotStates } from "./agents/manager/store/bots.ts";
+import { d1BotStates } from "./agents/manager/store.ts";
 import type { MazdaDeps } from "./agents/mazda/contracts/deps.ts";
 import { minionPackages } from "./agents/mazda/minions/package.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";

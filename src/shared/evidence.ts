@@ -2,9 +2,8 @@
 
 import { drizzle } from "drizzle-orm/d1";
 import { d1Credentials } from "./access/store/credentials.ts";
-import { d1Actions } from "./agents/manager/store/actions.ts";
-import { d1Mailboxes } from "./agents/manager/store/mailboxes.ts";
-import { d1Escalations } from "./agents/suzuki/store/escalations.ts";
+import { d1Actions, d1Mailboxes } from "./agents/manager/store.ts";
+import { d1Escalations } from "./agents/suzuki/store.ts";
 import type { App } from "./app.ts";
 import type { Archived } from "./backup/contracts/backup.ts";
 import type { Books } from "./books/contracts/books.ts";

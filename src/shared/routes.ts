@@ -1,15 +1,10 @@
 // The part of the composition root that only the api loads: every module's handlers.
 
 import { handlers as accessTokens } from "./access/handlers/tokens.ts";
-import { handlers as managerActions } from "./agents/manager/handlers/actions.ts";
-import { handlers as managerChannels } from "./agents/manager/handlers/channels.ts";
-import { handlers as managerInbox } from "./agents/manager/handlers/inbox.ts";
-import { handlers as managerLibrary } from "./agents/manager/handlers/library.ts";
-import { handlers as managerWarehouse } from "./agents/manager/handlers/warehouse.ts";
-import { handlers as mazdaDryRun } from "./agents/mazda/handlers/dry-run.ts";
-import { handlers as suzukiEscalate } from "./agents/suzuki/handlers/escalate.ts";
-import { handlers as suzukiEscalations } from "./agents/suzuki/handlers/escalations.ts";
-import { handlers as trainerReviews } from "./agents/trainer/handlers/reviews.ts";
+import { handlers as manager } from "./agents/manager/handlers.ts";
+import { handlers as mazda } from "./agents/mazda/handlers.ts";
+import { handlers as suzuki } from "./agents/suzuki/handlers.ts";
+import { handlers as trainer } from "./agents/trainer/handlers.ts";
 import type { App } from "./app.ts";
 import { handlers as backup } from "./backup/handlers/backup.ts";
 import { handlers as backupRestore } from "./backup/handlers/restore.ts";
@@ -30,22 +25,16 @@ import { handlers as fleet } from "./fleet/handlers.ts";
 import { handlers as loop } from "./loop/handlers.ts";
 import { handlers as mcp } from "./mcp/handlers/mcp.ts";
 import { handlers as models } from "./models/handlers.ts";
-import { handlers as quickbooksConnection } from "./quickbooks/handlers/connection.ts";
-import { handlers as quickbooksMappings } from "./quickbooks/handlers/mappings.ts";
+import { handlers as quickbooks } from "./quickbooks/handlers.ts";
 import { handlers as workNotices } from "./work/handlers/notices.ts";
 import { handlers as workUpkeep } from "./work/handlers/upkeep.ts";
 
 export const HANDLERS: Handler<App>[] = [
   accessTokens,
-  managerActions,
-  managerChannels,
-  managerInbox,
-  managerLibrary,
-  managerWarehouse,
-  mazdaDryRun,
-  suzukiEscalate,
-  suzukiEscalations,
-  trainerReviews,
+  manager,
+  mazda,
+  suzuki,
+  trainer,
   backup,
   backupRestore,
   booksAccounts,
@@ -64,8 +53,7 @@ export const HANDLERS: Handler<App>[] = [
   loop,
   mcp,
   models,
-  quickbooksConnection,
-  quickbooksMappings,
+  quickbooks,
   workNotices,
   workUpkeep,
 ].flat();

@@ -1,7 +1,7 @@
 import { drizzle } from "drizzle-orm/d1";
 import { Escalation } from "../../src/shared/agents/suzuki/contracts/escalation.ts";
 import { Hunt, LOOP_STAGES, REFACTOR_ROLES, REPAIR_STAGES } from "../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { d1Escalations } from "../../src/shared/agents/suzuki/store/escalations.ts";
+import { d1Escalations } from "../../src/shared/agents/suzuki/store.ts";
 import type { Json, Server } from "./server.ts";
 
 const AT = "2026-03-14T09:30:00.000Z";

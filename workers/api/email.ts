@@ -1,4 +1,4 @@
-import { receiveMail } from "../../src/shared/agents/manager/channels/mail.ts";
+import { receiveMail } from "../../src/shared/agents/manager/channels/mail/receive.ts";
 import { createApp, type Env } from "../../src/shared/app.ts";
 import { rethrowForLog } from "../../src/shared/core/log.ts";
 import { isRefusal } from "../../src/shared/core/refusal.ts";

@@ -1,5 +1,5 @@
 import { Option } from "@commander-js/extra-typings";
-import { getRunReview, listReviews } from "../../shared/agents/trainer/operations/reviews.ts";
+import { getRunReview, listReviews } from "../../shared/agents/trainer/operations.ts";
 import { counted } from "../../shared/core/wording.ts";
 import type { Regression } from "../../shared/loop/contracts/regression.ts";
 import { ReviewVerdict } from "../../shared/loop/contracts/reviews.ts";

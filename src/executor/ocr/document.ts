@@ -13,7 +13,7 @@ import type { Engine } from "./engine.ts";
 import { MAX_HEIC_PIXELS, openHeic } from "./heic.ts";
 import { decodePicture, type Grey, MAX_PIXELS } from "./picture.ts";
 
-export const MAX_SCANNED_PAGES = 20;
+const MAX_SCANNED_PAGES = 20;
 /** About 250 dots an inch on a letter page. */
 const RENDER_PIXELS = 6_000_000;
 

@@ -10,7 +10,7 @@ type Image = Size & { decode(): Promise<Size & { data: Uint8ClampedArray }> };
 /** The library ships no types, and the published ones lack the sizes and `dispose`. */
 type Decoder = { all(file: { buffer: Uint8Array }): Promise<Image[] & { dispose(): void }> };
 
-export type Heic = { width: number; height: number; decode(): Promise<Grey>; close(): void };
+type Heic = { width: number; height: number; decode(): Promise<Grey>; close(): void };
 
 /** sharp's prebuilt library has no HEVC decoder. libheif applies the file's rotation and mirroring itself. */
 export async function openHeic(bytes: Uint8Array): Promise<Heic> {

@@ -37,7 +37,7 @@ const tesseract = (why: string, advice: string): OcrEngine => ({
   advice,
 });
 
-export interface ModelSource {
+interface ModelSource {
   /** MAZDA_OCR_MODELS. With it, nothing is downloaded. */
   folder?: string;
   cache?: string;
@@ -45,7 +45,7 @@ export interface ModelSource {
   now?: () => number;
 }
 
-export interface Models {
+interface Models {
   /** The files, fetched if need be. Null when they cannot be had. */
   get(): Promise<ModelFiles | null>;
   /** The same, with no download. */

@@ -22,7 +22,7 @@ export const drawingBudget = ({ length }: Uint8Array): Budget => ({
 });
 
 /** Its process failed with the file open. That may be no fault of the file, so the caller tries again, and counts. */
-export type Interrupted = { outcome: "interrupted"; reason: string };
+type Interrupted = { outcome: "interrupted"; reason: string };
 export type Reading = Recognised | Unreadable | Interrupted;
 /** A page to draw, or the models to read the whole file with. */
 export type ChildTask = { bytes: Uint8Array } & ({ page: number } | { models: ModelFiles | null });

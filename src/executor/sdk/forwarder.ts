@@ -11,7 +11,7 @@ const STOP_REASON = /"stop_reason"\s*:\s*"(\w+)"/g;
 const OVERLAP = 80;
 
 /** What the forwarder saw of a run's model calls. The SDK tells none of it. */
-export interface Seen {
+interface Seen {
   redirected: boolean;
   /** The service may have charged for a call whose reply never came whole. */
   maybe_billed: boolean;
@@ -19,7 +19,7 @@ export interface Seen {
   stop_reasons: string[];
 }
 
-export interface Forwarder extends Disposable {
+interface Forwarder extends Disposable {
   /** What the SDK is given in place of the service's address and key. Both die with the run. */
   endpoint: Endpoint;
   seen: Seen;

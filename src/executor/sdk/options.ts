@@ -1,9 +1,9 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import type { Endpoint, SdkSettings } from "../config.ts";
-import { staysInside } from "./paths.ts";
 import { MCP_SERVER } from "./tools.ts";
 import type { Workspace } from "./workspace.ts";
+import { staysInside } from "./workspace.ts";
 
 /** The settings, narrowed by what one task asked for. */
 export interface RunSettings extends SdkSettings {

@@ -1,17 +1,92 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import type { Answerer, Ending, Spent } from "../../shared/core/conversation.ts";
 import { type Interruption, Outage } from "../../shared/core/outage.ts";
 import { messageOf } from "../../shared/core/refusal.ts";
 import type { SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import { GIVEN_UP } from "../conversations.ts";
-import { superviseChild } from "./child.ts";
 import { startForwarder } from "./forwarder.ts";
 import type { Sdk } from "./load.ts";
 import { optionsOf, promptOf, type RunSettings } from "./options.ts";
 import { cutOff, errorOf, FREE, outageOf, type Result, SdkMessage, spentOn } from "./outcome.ts";
 import type { Tab } from "./tab.ts";
-import { startTimeLimit } from "./time-limit.ts";
 import { offerTools } from "./tools.ts";
 import type { Workspace } from "./workspace.ts";
+
+interface Launch {
+  command: string;
+  args: string[];
+  cwd?: string;
+  env: Record<string, string | undefined>;
+}
+
+interface Child extends AsyncDisposable {
+  spawn(launch: Launch): ChildProcess;
+  /** The end of what it wrote to stderr. */
+  complaint(): string;
+}
+
+/** The SDK's program. Left to itself, the SDK lets an aborted one work and spend for two seconds more. */
+function superviseChild(signal: AbortSignal): Child {
+  let child: ChildProcess | undefined;
+  let exited: Promise<unknown> | undefined;
+  let stderr = "";
+  return {
+    spawn({ command, args, cwd, env }) {
+      child = spawn(command, args, { cwd, env, signal, killSignal: "SIGKILL", windowsHide: true });
+      const started = child;
+      exited = once(started, "spawn").then(
+        () => new Promise((resolve) => started.once("exit", resolve)),
+        () => null,
+      );
+      started.on("error", (error) => {
+        stderr = error.message;
+      });
+      started.stderr?.on("data", (chunk) => {
+        stderr = (stderr + chunk).slice(-500);
+      });
+      return started;
+    },
+    complaint: () => stderr.trim(),
+    async [Symbol.asyncDispose]() {
+      child?.kill("SIGKILL");
+      await exited;
+    },
+  };
+}
+
+interface TimeLimit extends Disposable {
+  /** The clock stands still until `waiting` is over. */
+  excusing<Result>(waiting: Promise<Result>): Promise<Result>;
+}
+
+/** Counts a run's own time. If a wait for its caller counted, a Tunnel that is down would pass for a slow task. */
+export function startTimeLimit(seconds: number, onLate: () => void): TimeLimit {
+  let leftMs = seconds * 1_000;
+  let since = performance.now();
+  let timer = setTimeout(onLate, leftMs);
+  let waits = 0;
+
+  function pause(): void {
+    if (waits++ > 0) return;
+    clearTimeout(timer);
+    leftMs -= performance.now() - since;
+  }
+
+  function resume(): void {
+    if (--waits > 0) return;
+    since = performance.now();
+    timer = setTimeout(onLate, Math.max(leftMs, 0));
+  }
+
+  return {
+    excusing(waiting) {
+      pause();
+      return waiting.finally(resume);
+    },
+    [Symbol.dispose]: pause,
+  };
+}
 
 const CUT_SHORT: Interruption = {
   reason: "A run of the Claude Agent SDK was cut short, and will be started again.",

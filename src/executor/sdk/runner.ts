@@ -1,17 +1,99 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { z } from "zod";
 import type { Answerer, Ending } from "../../shared/core/conversation.ts";
 import { Outage } from "../../shared/core/outage.ts";
 import { messageOf, Refusal } from "../../shared/core/refusal.ts";
+import { DAY_MS, utcDay } from "../../shared/core/time.ts";
 import { MAX_OCR_BYTES } from "../../shared/documents/contracts/executor.ts";
 import type { Readiness, SdkTask } from "../../shared/fleet/contracts/sdk.ts";
 import type { SdkSettings } from "../config.ts";
 import type { Work } from "../conversations.ts";
-import { createDailyCap } from "./daily-cap.ts";
 import { loadSdk } from "./load.ts";
-import { allowedDirectory } from "./paths.ts";
-import { createPlaces } from "./places.ts";
 import type { Run } from "./run.ts";
 import { type Tab, tabInMemory } from "./tab.ts";
-import { openWorkspace, sweepWorkspaces } from "./workspace.ts";
+import { allowedDirectory, openWorkspace, sweepWorkspaces } from "./workspace.ts";
+
+/** Waits for one of the places in which a run may go on. It is held until it is disposed of. */
+type TakePlace = (signal: AbortSignal) => Promise<Disposable>;
+
+function createPlaces({ concurrency, max_waiting, timeout_seconds }: SdkSettings): TakePlace {
+  const limit = pLimit(concurrency);
+  let present = 0;
+  return async (signal) => {
+    signal.throwIfAborted();
+    if (present >= concurrency + max_waiting) throw new Refusal(429, "Too many SDK runs are waiting.", 10);
+    present += 1;
+    const [turn, done] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    void limit(() => {
+      turn.resolve();
+      return done.promise;
+    });
+    function leave(): void {
+      present -= 1;
+      done.resolve();
+    }
+    const late = new Refusal(429, `No place for an SDK run came free in ${timeout_seconds} s.`, 10);
+    const timer = setTimeout(turn.reject, timeout_seconds * 1_000, late);
+    signal.addEventListener("abort", () => turn.reject(signal.reason));
+    try {
+      await turn.promise;
+      return { [Symbol.dispose]: leave };
+    } catch (error) {
+      leave();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}
+
+const Day = z.object({ day: z.string(), microdollars: z.number() });
+
+/** Reserves a run's limit, or refuses it. What it gives replaces the reservation with the run's cost. */
+type Reserve = (microdollars: number) => (cost: number) => void;
+
+/**
+ * For plain calls, which no agent pays for. The total is on disk before a run begins, so a run that is killed stays
+ * charged. It is read and written without a pause, so two calls cannot both take the last of it.
+ */
+export function createDailyCap(folder: string, cap_microdollars: number, now = (): Date => new Date()): Reserve {
+  const path = join(folder, "plain-calls.json");
+
+  function spentOn(day: string): number {
+    try {
+      const kept = Day.parse(JSON.parse(readFileSync(path, "utf8")));
+      return kept.day === day ? kept.microdollars : 0;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return 0;
+      throw new Error(`What plain calls have spent today cannot be read from ${path}.`, { cause: error });
+    }
+  }
+
+  function add(day: string, microdollars: number): void {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${path}.part`, JSON.stringify({ day, microdollars: spentOn(day) + microdollars }), { flush: true });
+    renameSync(`${path}.part`, path);
+  }
+
+  return (limit) => {
+    const at = now();
+    const day = utcDay(at);
+    if (spentOn(day) + limit > cap_microdollars) {
+      const detail = `Plain calls have too little left of their daily cap of $${cap_microdollars / 1e6} (MAZDA_SDK_DAILY_CAP) for a run that may cost $${limit / 1e6}.`;
+      throw new Refusal(429, detail, Math.ceil((DAY_MS - (at.getTime() % DAY_MS)) / 1_000));
+    }
+    add(day, limit);
+    return (cost) => {
+      try {
+        if (utcDay(now()) === day) add(day, cost - limit);
+      } catch (error) {
+        console.warn("A plain call's cost could not be kept, so its whole limit stays charged.", error);
+      }
+    };
+  };
+}
 
 export interface SdkRunner {
   readiness(): Promise<Readiness>;

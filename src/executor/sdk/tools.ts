@@ -39,7 +39,7 @@ export function offerTools(tools: OfferedTool[], answer: Answerer, giveUp: (erro
   return mcp;
 }
 
-export interface Verifiers extends AsyncDisposable {
+interface Verifiers extends AsyncDisposable {
   tools: OfferedTool[];
   answer: Answerer;
 }

@@ -1,14 +1,45 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, readdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { basename, join, relative, resolve, sep } from "node:path";
 import { z } from "zod";
 import type { CloneOrder } from "../../shared/agents/suzuki/contracts/workshop.ts";
 import { sha256 } from "../../shared/core/digest.ts";
 import { Refusal } from "../../shared/core/refusal.ts";
+import { DAY_MS } from "../../shared/core/time.ts";
+import { isInside } from "../sdk/workspace.ts";
 import type { Entry } from "./config.ts";
-import { remove, replaceFile } from "./disk.ts";
-import { fetchDocument } from "./document.ts";
+import { found, MB, remove, removeFiles, replaceFile } from "./disk.ts";
 import { type Git, gitIn } from "./git.ts";
 import type { Turns } from "./turns.ts";
+
+const MAX_BYTES = 26 * MB;
+
+type Fetched = { name: string; bytes: Buffer } | { problem: string };
+
+/** As near to its own as a file's name can be, since an importer may go by the name. */
+function fileName(name: string): string {
+  const last = [...basename(name.replaceAll("\\", "/")).replace(/\p{Cc}/gu, "_")].slice(-255);
+  while (Buffer.byteLength(last.join("")) > 255) last.shift();
+  return /^\.{0,2}$/.test(last.join("")) ? "document" : last.join("");
+}
+
+async function fetchDocument(entry: Entry, document: NonNullable<CloneOrder["document"]>): Promise<Fetched> {
+  if ("base64" in document) return { name: fileName(document.name), bytes: Buffer.from(document.base64, "base64") };
+  const path = await realpath(resolve(entry.path, document.path)).catch(() => null);
+  const homes = [entry.path, ...entry.document_folders].filter((folder) => path && isInside(folder, path));
+  const stats = path && homes.length > 0 ? await stat(path) : null;
+  // One answer for what is absent and what is outside, or a report could map the host.
+  if (!path || !stats?.isFile()) {
+    return { problem: `There is no file ${document.path} in the repository or in its document_folders.` };
+  }
+  if (homes.every((folder) => `${sep}${relative(folder, path)}`.includes(`${sep}.`))) {
+    return { problem: `${document.path} is a hidden file, which may hold secrets. It is not taken for a document.` };
+  }
+  if (stats.size > MAX_BYTES) return { problem: `${document.path} is over 26 MB.` };
+  return readFile(path).then(
+    (bytes) => ({ name: fileName(document.path), bytes }),
+    (error: NodeJS.ErrnoException) => ({ problem: `${document.path} cannot be read (${error.code}).` }),
+  );
+}
 
 /** Written last, so a folder without one is what a crash left. */
 const CloneRecord = z.object({
@@ -33,7 +64,7 @@ export interface Scratch {
 const ATTRIBUTES = "* -filter -ident -working-tree-encoding !diff !merge\n";
 
 export const gitDirOf = (folder: string): string => join(folder, "clone.git");
-export const bareGit = (folder: string): Git => gitIn(gitDirOf(folder), gitDirOf(folder));
+const bareGit = (folder: string): Git => gitIn(gitDirOf(folder), gitDirOf(folder));
 
 export async function readJson<Value>(path: string, shape: z.ZodType<Value>): Promise<Value | null> {
   const text = await readFile(path, "utf8").catch((error: NodeJS.ErrnoException) => {
@@ -91,5 +122,39 @@ export async function makeClone(folder: string, entry: Entry, order: CloneOrder)
   return record;
 }
 
-export const hasBranch = async (folder: string): Promise<boolean> =>
+const hasBranch = async (folder: string): Promise<boolean> =>
   (await readRecord(folder)) !== null && (await bareGit(folder).run(["for-each-ref", "refs/heads"])) !== "";
+
+const ABANDONED_AFTER_MS = 7 * DAY_MS;
+
+const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+
+export const clonesIn = async (shelf: string): Promise<string[]> =>
+  (await namesIn(shelf)).map((name) => join(shelf, name));
+
+async function removeWorktrees(folder: string, chosen: (name: string) => boolean): Promise<void> {
+  // Git's side goes first: by it we tell whether a worktree, or the set-up, is there.
+  for (const parent of [join(gitDirOf(folder), "worktrees"), join(folder, "trees")]) {
+    for (const name of (await namesIn(parent)).filter(chosen)) await remove(join(parent, name));
+  }
+  await remove(join(folder, "scratch"));
+}
+
+/** Clears what a killed executor left: trials, and git's locks, which would refuse every later call. */
+export async function recover(folder: string): Promise<void> {
+  await removeWorktrees(folder, (name) => name.startsWith("_trial-"));
+  await removeFiles(gitDirOf(folder), (_, name) => name.endsWith(".lock"));
+  await remove(join(folder, "live-index.lock"));
+}
+
+export async function tidy(folder: string, all: boolean): Promise<void> {
+  if (!all && (await hasBranch(folder))) return removeWorktrees(folder, () => true);
+  await remove(join(folder, "clone.json"));
+  await remove(folder);
+}
+
+/** Nearly every call rewrites the clone's configuration, so its age is the time since the last. */
+export async function isAbandoned(folder: string): Promise<boolean> {
+  const used = (await found(join(gitDirOf(folder), "config"))) ?? (await found(folder));
+  return used !== null && Date.now() - used.mtimeMs > ABANDONED_AFTER_MS;
+}

@@ -2,7 +2,7 @@ import type { Entry } from "./config.ts";
 import { isGitName } from "./disk.ts";
 
 /** What is started, and those of its arguments that the operator did not write. */
-export interface Invocation {
+interface Invocation {
   argv: string[];
   added: string[];
 }

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../shared/core/refusal.ts";
 
-export const DOCUMENT_PLACEHOLDER = "{document}";
+const DOCUMENT_PLACEHOLDER = "{document}";
 
 const Command = z
   .string("expected a command, as text")

@@ -30,14 +30,14 @@ const ENVIRONMENT = {
   GIT_TERMINAL_PROMPT: "0",
 };
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Buffer;
   env?: Record<string, string>;
   /** Git is stopped at this many bytes, and what it wrote until then is the answer. */
   cut_at?: number;
 }
 
-export interface GitAnswer {
+interface GitAnswer {
   ok: boolean;
   cut: boolean;
   bytes: Buffer;

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { delimiter, isAbsolute, join, posix } from "node:path";
 import type { Repository } from "../../shared/agents/suzuki/contracts/workshop.ts";
-import { isInside } from "../sdk/paths.ts";
+import { isInside } from "../sdk/workspace.ts";
 import { plainWords } from "./commands.ts";
 import type { Entry } from "./config.ts";
 import { found } from "./disk.ts";
@@ -11,7 +11,7 @@ import { shownPaths } from "./sandbox.ts";
 
 const BUILT_IN = [".", ":", "cd", "command", "eval", "exec", "exit", "export", "set", "ulimit", "umask"];
 
-export interface Host {
+interface Host {
   folder: string;
   confined: boolean;
   /** What keeps every repository from being hunted. */

@@ -10,7 +10,7 @@ import { type Outcome, overDisk, runProcess } from "./process.ts";
 import { confine, type Sandbox, WORKTREE } from "./sandbox.ts";
 import { lendRepository, type Worktree } from "./worktree.ts";
 
-export interface RunnerParts {
+interface RunnerParts {
   sandbox: Sandbox;
   hidden: string[];
   concurrency: number;

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { delimiter, join, relative } from "node:path";
 import { promisify } from "node:util";
-import { isInside } from "../sdk/paths.ts";
+import { isInside } from "../sdk/workspace.ts";
 
 /** Every checkout has this one path, so what the set-up wrote (a virtualenv, an editable install) fits them all. */
 export const WORKTREE = "/workspace";
@@ -14,7 +14,7 @@ const ETC =
 const FOR_NETWORK = ["/etc/resolv.conf", "/etc/ssl/certs", "/etc/pki/tls/certs", "/etc/pki/ca-trust"];
 const ISOLATED = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
 
-export interface View {
+interface View {
   worktree: string;
   /** Its /tmp, which is also its home. */
   scratch: string;

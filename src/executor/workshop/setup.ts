@@ -3,7 +3,7 @@ import { cp, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { Refusal } from "../../shared/core/refusal.ts";
-import { destination } from "../sdk/paths.ts";
+import { destination } from "../sdk/workspace.ts";
 import { gitDirOf, readJson, type Scratch, withGit } from "./clone.ts";
 import { inShell } from "./commands.ts";
 import { fingerprint, found, remove, replaceFile } from "./disk.ts";

@@ -4,19 +4,27 @@ import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Clone, CloneOrder, Tree, Workshop } from "../../shared/agents/suzuki/contracts/workshop.ts";
 import { Refusal } from "../../shared/core/refusal.ts";
-import { destination } from "../sdk/paths.ts";
-import { act } from "./actions.ts";
-import { type CloneRecord, makeClone, readRecord, type Scratch, writeRecord } from "./clone.ts";
+import { destination } from "../sdk/workspace.ts";
+import { act, runTrial } from "./actions.ts";
+import {
+  type CloneRecord,
+  clonesIn,
+  isAbandoned,
+  makeClone,
+  readRecord,
+  recover,
+  type Scratch,
+  tidy,
+  writeRecord,
+} from "./clone.ts";
 import { invocationOf } from "./commands.ts";
 import type { Entry, WorkshopSettings } from "./config.ts";
 import { found } from "./disk.ts";
-import { runTrial } from "./execute.ts";
 import { diffOf, isMerged, publish } from "./history.ts";
 import { describe } from "./problems.ts";
 import { createRunner } from "./runner.ts";
 import { findBubblewrap } from "./sandbox.ts";
 import { setUp } from "./setup.ts";
-import { clonesIn, isAbandoned, recover, tidy } from "./shelf.ts";
 import { createTurns } from "./turns.ts";
 import { checkOut, commitEdits, mergeInto, type Worktree, worktreeOf } from "./worktree.ts";
 

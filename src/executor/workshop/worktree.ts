@@ -20,8 +20,7 @@ export function worktreeOf(scratch: Scratch, name: string): Worktree {
 }
 
 /** Its HEAD is detached, so the clone's only branches are the published ones. */
-export const headOf = async ({ admin }: Worktree): Promise<string> =>
-  (await readFile(join(admin, "HEAD"), "utf8")).trim();
+const headOf = async ({ admin }: Worktree): Promise<string> => (await readFile(join(admin, "HEAD"), "utf8")).trim();
 
 export async function discard({ scratch, path, admin }: Worktree): Promise<void> {
   await scratch.turns.alone(`git ${scratch.folder}`, () => remove(admin));

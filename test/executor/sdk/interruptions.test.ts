@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { startTimeLimit } from "../../../src/executor/sdk/time-limit.ts";
+import { startTimeLimit } from "../../../src/executor/sdk/run.ts";
 import { Outage } from "../../../src/shared/core/outage.ts";
 import { startSdk } from "../../support/sdk.ts";
 import { executorWith } from "./client.ts";

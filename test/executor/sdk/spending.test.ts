@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { createDailyCap } from "../../../src/executor/sdk/daily-cap.ts";
+import { createDailyCap } from "../../../src/executor/sdk/runner.ts";
 import { type SdkScript, startSdk } from "../../support/sdk.ts";
 import { executorWith, scratch } from "./client.ts";
 

@@ -4,7 +4,7 @@ import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
 import { invocationOf } from "../../../src/executor/workshop/commands.ts";
 import { workshopSettings } from "../../../src/executor/workshop/config.ts";
-import { roleIn } from "../../../src/executor/workshop/roles.ts";
+import { roleIn } from "../../../src/executor/workshop/history.ts";
 import { findBubblewrap } from "../../../src/executor/workshop/sandbox.ts";
 import { makeRepository } from "../../support/repositories.ts";
 import { HAS_BUBBLEWRAP, startWorkshop } from "../../support/workshop.ts";

@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
-import { escalate } from "../../../src/shared/agents/suzuki/operations/escalate.ts";
+import { escalate } from "../../../src/shared/agents/suzuki/operations.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
 import { allows, pathOf } from "../../../src/shared/core/operation.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";

@@ -4,15 +4,15 @@ import {
   type EscalationDetail,
   EscalationStatus,
 } from "../../../shared/agents/suzuki/contracts/escalation.ts";
-import { escalate } from "../../../shared/agents/suzuki/operations/escalate.ts";
 import {
   approveEscalation,
   dismissEscalation,
+  escalate,
   getEscalation,
   huntEscalation,
   listEscalations,
   markEscalationMerged,
-} from "../../../shared/agents/suzuki/operations/escalations.ts";
+} from "../../../shared/agents/suzuki/operations.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { type Api, ApiError } from "../../api.ts";
 import { connect } from "../../connect.ts";

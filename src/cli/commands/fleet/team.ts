@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type CommandUnknownOpts, InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { describeFleetRun, dryRunFleet } from "../../../shared/agents/mazda/operations/dry-run.ts";
+import { describeFleetRun, dryRunFleet } from "../../../shared/agents/mazda/operations.ts";
 import { messageOf } from "../../../shared/core/refusal.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";

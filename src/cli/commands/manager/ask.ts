@@ -5,18 +5,16 @@ import { ACCOUNTING_MANAGER, type Exchange } from "../../../shared/agents/manage
 import {
   abandonAction,
   approveAction,
+  changeControls,
+  getControls,
+  getMessage,
   listActions,
   listBlanketRules,
   rejectAction,
   retryAction,
   reverseAction,
-} from "../../../shared/agents/manager/operations/actions.ts";
-import {
-  changeControls,
-  getControls,
-  getMessage,
   sendMessage,
-} from "../../../shared/agents/manager/operations/inbox.ts";
+} from "../../../shared/agents/manager/operations.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { Controls } from "../../../shared/loop/contracts/controls.ts";
 import type { Api } from "../../api.ts";

@@ -5,6 +5,8 @@ import {
   addLibraryFile,
   deleteLibraryVersion,
   getRules,
+  getSnapshot,
+  getStoredSnapshot,
   listLibrary,
   listLibraryVersions,
   listRuleVersions,
@@ -12,8 +14,7 @@ import {
   removeLibraryFile,
   restoreLibraryVersion,
   searchLibrary,
-} from "../../../shared/agents/manager/operations/library.ts";
-import { getSnapshot, getStoredSnapshot } from "../../../shared/agents/manager/operations/warehouse.ts";
+} from "../../../shared/agents/manager/operations.ts";
 import { type Amount, EXCEPTIONS, type Snapshot } from "../../../shared/books/contracts/warehouse.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
 import { counted } from "../../../shared/core/wording.ts";

@@ -4,15 +4,13 @@ import {
   disconnect,
   finishAuthorisation,
   getConnection,
-  refreshExtracts,
-} from "../../../shared/quickbooks/operations/connection.ts";
-import {
   listCategoryMappings,
   listExpenseMappings,
   mapCategories,
   mapExpense,
+  refreshExtracts,
   unmapExpense,
-} from "../../../shared/quickbooks/operations/mappings.ts";
+} from "../../../shared/quickbooks/operations.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";

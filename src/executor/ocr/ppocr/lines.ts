@@ -9,7 +9,7 @@ import { pointOn, type Strip } from "./strip.ts";
 export type Phrase = { strip: Strip; letters: Letter[] };
 export type Choice = (phrase: Phrase) => Letter[];
 /** Its strip turned upright. */
-export type Placed = Strip & { phrase: Phrase };
+type Placed = Strip & { phrase: Phrase };
 
 /** In strip heights: a wider gap between letters parts two columns. */
 const COLUMN_GAP = 1.1;

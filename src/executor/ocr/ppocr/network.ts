@@ -3,10 +3,10 @@ import { createRequire } from "node:module";
 import type * as Runtime from "onnxruntime-node";
 
 /** Three equal planes of `width` by `height`, from -1 for black to 1 for white. */
-export type Planes = { data: Float32Array; width: number; height: number };
+type Planes = { data: Float32Array; width: number; height: number };
 export type Network = (input: Planes) => Promise<{ data: Float32Array; dims: readonly number[] }>;
 
-export function loadRuntime(): typeof Runtime {
+function loadRuntime(): typeof Runtime {
   // Or ONNX Runtime reports its use to Microsoft. It reads this once, as it loads.
   process.env.ORT_DISABLE_TELEMETRY = "1";
   return createRequire(import.meta.url)("onnxruntime-node");

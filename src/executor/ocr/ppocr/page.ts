@@ -11,7 +11,7 @@ import { type Reread, readAgain } from "./recheck.ts";
 import { LINE_HEIGHT, meanConfidence, openRecogniser, type Recogniser, textOf } from "./recognise.ts";
 import { type Strip, scaled, upsideDown } from "./strip.ts";
 
-export type PpOcr = { detector: Network; recognise: Recogniser };
+type PpOcr = { detector: Network; recognise: Recogniser };
 
 /** Mean confidences: below the first a strip is no print, and above the second it is the right way up. */
 const LEGIBLE = 0.5;

@@ -2,18 +2,127 @@ import type { JobStep } from "../../core/job.ts";
 import { interruptionOf, Outage } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { waitsFor } from "../../loop/agents.ts";
-import { STOPPED } from "../../loop/contracts/controls.ts";
+import { maySend, STOPPED } from "../../loop/contracts/controls.ts";
 import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { runTasks } from "../../loop/kernel.ts";
 import { runIdOf, withTimeouts } from "../../loop/runs.ts";
+import { FAILURES_PAGE } from "../../work/contracts/failures.ts";
 import { MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
-import { type Address, answerJob, type Letter } from "./contracts/mailbox.ts";
-import { abandonReply, deliver, noticeUnanswered } from "./deliver.ts";
-import { questionOf } from "./question.ts";
-import { subjectOf } from "./task.ts";
+import { type Address, answerJob, type Exchange, type Letter, type Reply } from "./contracts/mailbox.ts";
+import { ACTIONS } from "./figures/cite.ts";
+import { OTHER_ROLES } from "./forward.ts";
+import { contextFor } from "./read-tools.ts";
+import { centsIn, statementOf } from "./reply/deeds.ts";
+import { managerNames } from "./roles.ts";
+import { type Lookup, type Question, subjectOf } from "./task.ts";
+
+const EARLIER_MESSAGES = 10;
+const EARLIER_CHARACTERS = 4_000;
+const ACTIONS_READ = 200;
+const OTHER_ACTIONS = 5;
+
+const said = (from: string, text: string): Question["thread"][number] => ({
+  from,
+  text: text.slice(0, EARLIER_CHARACTERS).toWellFormed(),
+});
+
+/** A reply is part of the conversation if its asker could read it. */
+function turnsOf({ message, reply }: Exchange): Question["thread"] {
+  const seen = reply && (reply.status === "sent" || (reply.status === "stored" && message.origin.channel === "inbox"));
+  return [said(message.from, message.text), ...(seen ? [said(reply.agent, reply.text)] : [])];
+}
+
+/** Those of this thread and the latest others, each with its status as the records have it now. */
+async function actionsFor(
+  services: ManagerDeps,
+  agent: string,
+  entity: string | null,
+  earlier: Exchange[],
+): Promise<Lookup[]> {
+  const { items } = await services.actions.list({ agent, limit: ACTIONS_READ });
+  const given = earlier.flatMap(({ message }) => centsIn(message.text));
+  const result = items
+    .map((action) => ({ action, in_this_thread: earlier.some(({ message }) => message.id === action.message_id) }))
+    .filter(({ action, in_this_thread }) => in_this_thread || !entity || (action.posting?.entity ?? entity) === entity)
+    .filter(({ in_this_thread }, at) => in_this_thread || at < OTHER_ACTIONS)
+    .map(({ action, in_this_thread }) => ({
+      statement: statementOf(action, given),
+      pending: action.status === "pending",
+      in_this_thread,
+    }));
+  return result.length > 0 ? [{ name: ACTIONS, input: {}, result }] : [];
+}
+
+async function questionOf(services: ManagerDeps, message: Letter): Promise<Question> {
+  const { agent, id, from, text, thread } = message;
+  const { items: earlier } = await services.mailboxes.list(agent, { thread, before: id, limit: EARLIER_MESSAGES });
+  // A follow-up stays with the books of its thread.
+  const entity = message.entity ?? earlier.find((exchange) => exchange.message.entity)?.message.entity ?? null;
+  const [roles, found, actions] = await Promise.all([
+    managerNames(services),
+    contextFor(services, text, entity),
+    actionsFor(services, agent, entity, earlier),
+  ]);
+  const others = roles.filter((role) => role !== agent);
+  const context = [
+    ...found,
+    ...actions,
+    ...(others.length > 0 ? [{ name: OTHER_ROLES, input: null, result: others }] : []),
+  ];
+  return { text, from, entity, thread: earlier.toReversed().flatMap(turnsOf), context, recorded: [] };
+}
+
+const UNKNOWN = "Sending was interrupted, and it may have gone out. It is not sent again.";
+
+/** Tells a person of a message that will get no reply unless they act. */
+const noticeUnanswered = ({ notices }: ManagerDeps, { agent, id }: Letter, reason: string): Promise<void> =>
+  notices.raise({
+    id: `message:${agent}:${id}`,
+    kind: "failed",
+    title: `${agent} could not answer a message`,
+    detail: `${reason}\nThe message is ${id}.`,
+    path: FAILURES_PAGE,
+  });
+
+async function abandonReply(services: ManagerDeps, message: Letter, reason: string): Promise<void> {
+  await noticeUnanswered(services, message, reason);
+  await services.mailboxes.amend(message, { status: "failed", reason });
+}
+
+/** Sends a reply that is owed, if the agent's controls allow it at this moment. */
+async function deliver(services: ManagerDeps, message: Letter, { status, text }: Reply): Promise<JobStep> {
+  if (status !== "owed" && status !== "sending") return "done";
+  const { mailboxes, courier } = services;
+  const again = status === "sending";
+  const { mode, stopped } = await services.agent(message.agent).controls();
+  if (mode === "shadow") {
+    if (again) await abandonReply(services, message, UNKNOWN);
+    else await mailboxes.amend(message, { status: "stored", reason: null }, "owed");
+    return "done";
+  }
+  if (stopped) {
+    await mailboxes.amend(message, { reason: STOPPED });
+    return { wait_seconds: null, reason: STOPPED };
+  }
+  // Recorded first: after a crash the courier is then told that the reply may have gone out.
+  if (!(await mailboxes.amend(message, { status: "sending" }, status))) return "again";
+  const isAllowed = async (): Promise<boolean> => maySend(await services.agent(message.agent).controls());
+  const outcome = await courier.send(message, text, { again, isAllowed }).catch(async (error) => {
+    const unsent = !again && error instanceof Outage && !error.maybe_billed;
+    await mailboxes.amend(message, { status: unsent ? "owed" : "sending", reason: messageOf(error) });
+    throw error;
+  });
+  if (outcome === "sent") await mailboxes.amend(message, { status: "sent", delivery: "sent", reason: null });
+  else if (outcome === "unknown") await abandonReply(services, message, UNKNOWN);
+  else {
+    const reason = `A local server sends no e-mail. To send this one, open ${outcome.saved_as} in your mail program.`;
+    await mailboxes.amend(message, { status: "saved", reason });
+  }
+  return "done";
+}
 
 const IN_TURN = "It waits for an earlier message of its thread to be answered.";
 

@@ -10,7 +10,7 @@ import { FIRST_WRAPPER } from "./first-wrapper.ts";
 import { forwardTool } from "./forward.ts";
 import { heldTools } from "./held-tools.ts";
 import { describeQuestion, managerOnModel } from "./prompt.ts";
-import { Label, overturned } from "./ratings/label.ts";
+import { Label, overturned } from "./ratings/evaluation.ts";
 import { readTools } from "./read-tools.ts";
 import { Question } from "./task.ts";
 

@@ -10,3 +10,7 @@ export async function managerNames({ agents }: Pick<ManagerDeps, "agents">): Pro
   const records = await Promise.all(names.map((name) => agents.get(name)));
   return names.filter((_, at) => !records[at] || isManager(records[at].profile));
 }
+
+/** A variable may name any agent, and only a manager can answer. Null when this one is. */
+export const roleFault = async (services: ManagerDeps, agent: string): Promise<string | null> =>
+  (await managerNames(services)).includes(agent) ? null : `There is no manager called ${agent}.`;

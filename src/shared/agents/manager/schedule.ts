@@ -1,12 +1,12 @@
 import { jobHandlerFor, type Schedule } from "../../core/job.ts";
 import { advanceAction, sweepActions } from "./actions/post.ts";
 import { answerMessage } from "./answer.ts";
-import { pollMattermost, queuePolls } from "./channels/poll.ts";
+import { pollMattermost, queuePolls } from "./channels/mattermost/poll.ts";
 import { actionJob } from "./contracts/actions.ts";
 import { pollJob } from "./contracts/channels.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { answerJob } from "./contracts/mailbox.ts";
-import { snapshotJob, takeSnapshot } from "./snapshot.ts";
+import { snapshotJob, takeSnapshot } from "./warehouse.ts";
 
 const handle = jobHandlerFor<ManagerDeps>();
 

@@ -4,15 +4,42 @@ import {
   type BookTable,
   optional,
   type Row,
+  type Snapshot,
   TableQuery,
   type TableResult,
 } from "../../books/contracts/warehouse.ts";
 import { readingOf } from "../../books/table-reading.ts";
+import { type JobStep, job } from "../../core/job.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { QuickBooks } from "../../quickbooks/contracts/quickbooks.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { entityMeant, folded } from "./entity-names.ts";
-import { countHeld } from "./snapshot.ts";
+
+export const snapshotJob = job("snapshot", z.object({ entity: z.string() }), (entity: string) => [
+  `snapshot:${entity}`,
+  { entity },
+]);
+
+/** A held document is not in the books, so they cannot know of it. */
+async function countHeld({ documents }: ManagerDeps, entity: string): Promise<number> {
+  let count = 0;
+  let cursor: string | undefined;
+  do {
+    const page = await documents.list(entity, { status: "held", limit: 1_000, cursor });
+    count += page.items.length;
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
+  return count;
+}
+
+/** Of the books as they are now. */
+export const snapshotOf = async (services: ManagerDeps, entity: string): Promise<Snapshot> =>
+  services.books(entity).snapshot(await countHeld(services, entity));
+
+export async function takeSnapshot(services: ManagerDeps, { entity }: { entity: string }): Promise<JobStep> {
+  await services.books(entity).snapshot(await countHeld(services, entity), { renew: true });
+  return "done";
+}
 
 export const WarehouseQuery = z.strictObject({
   entity: optional(z.string().max(200)).describe("An entity's key or name. The selected one unless given"),

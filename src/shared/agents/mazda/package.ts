@@ -10,12 +10,11 @@ import type { RuntimeOf } from "../../fleet/delegation.ts";
 import type { AgentPackage, Replay, Validation, Worlds } from "../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
-import { delegateTool, ON_LETTA, teamRevisions } from "./delegate.ts";
 import { MEMORY_FILES } from "./memory-files.ts";
-import { inherited } from "./minions/blame.ts";
+import { inherited } from "./minions/evaluation.ts";
 import { overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
-import { TOOLS } from "./tools.ts";
+import { delegateTool, ON_LETTA, TOOLS, teamRevisions } from "./tools.ts";
 
 export async function replays({ documents, traces, books }: MazdaDeps, limit: number): Promise<Replay[]> {
   const runs = await traces.get(await documents.uncorrectedRuns(limit));

@@ -5,7 +5,7 @@ import type { Case } from "../../loop/contracts/case.ts";
 import { privateFacts } from "../../loop/evaluators/private-facts.ts";
 import { failed, failure, passed, undecided } from "../../loop/evaluators/scorecard.ts";
 import { HuntResult, type ProofStep } from "./contracts/hunt.ts";
-import { HuntTask } from "./hunt/state.ts";
+import { HuntTask } from "./hunt/stage.ts";
 
 /** A case's label is no agent's output: it is how far the executor could take any hunt of this defect. */
 export const Goal = z.object({ goal: z.enum(["verified", "proven"]) });

@@ -6,7 +6,7 @@ import { SUZUKI } from "./contracts/hunt.ts";
 import { Commit } from "./contracts/workshop.ts";
 import { Goal, huntEvaluation } from "./evaluation.ts";
 import { FIRST_WRAPPER, MEMORY_FILES } from "./first-wrapper.ts";
-import { HuntTask } from "./hunt/state.ts";
+import { HuntTask } from "./hunt/stage.ts";
 import { studyHunts } from "./lessons.ts";
 import { replayHunt } from "./replay.ts";
 import { READING, workshopTools } from "./workshop-tools.ts";

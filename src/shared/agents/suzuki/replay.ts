@@ -9,9 +9,9 @@ import { addUsage } from "../../loop/work.ts";
 import { asOutage } from "../../models/metered.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";
 import type { HuntResult } from "./contracts/hunt.ts";
-import { firstState, repairStages, resultOf } from "./hunt/repair.ts";
-import { refusalIn } from "./hunt/stage.ts";
-import { type HuntContext, HuntState, HuntTask } from "./hunt/state.ts";
+import { resultOf } from "./hunt/proof.ts";
+import { firstState, repairStages } from "./hunt/repair.ts";
+import { type HuntContext, HuntState, HuntTask, refusalIn } from "./hunt/stage.ts";
 import { workshopOf } from "./workshop-tools.ts";
 
 const PAUSED: Interruption = {
@@ -20,7 +20,7 @@ const PAUSED: Interruption = {
   paused: true,
 };
 
-export interface Replayer {
+interface Replayer {
   services: SuzukiDeps;
   runtimeOf: RuntimeOf;
   /** After this no step is begun, in milliseconds since the epoch. */

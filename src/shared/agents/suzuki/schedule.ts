@@ -1,7 +1,7 @@
 import { jobHandlerFor, type Schedule } from "../../core/job.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";
 import { huntJob } from "./contracts/escalation.ts";
-import { checkMerge, mergeJob, sweepEscalations } from "./escalation/again.ts";
+import { checkMerge, mergeJob, sweepEscalations } from "./escalation/file.ts";
 import { advanceHunt } from "./hunt/live.ts";
 
 const handle = jobHandlerFor<SuzukiDeps>();

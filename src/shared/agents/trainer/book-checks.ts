@@ -24,7 +24,7 @@ const FIELDS: Partial<Record<DocumentKind, ReferenceField>> = {
   moms_ledger: "moms_ledger",
 };
 
-export interface Posted {
+interface Posted {
   document_id: string;
   input: PostingCall["input"];
   result: Exclude<PostingCall["result"], { result: "held" }>;

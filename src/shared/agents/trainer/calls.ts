@@ -9,7 +9,7 @@ import type { ToolCallRecord, Trace } from "../../loop/contracts/trace.ts";
 const POSTING_CALL = "books.post";
 
 /** What the books were given. Money spent is positive. */
-export interface Handed {
+interface Handed {
   kind: DocumentKind;
   rows: number;
   total_cents: number;

@@ -1,5 +1,5 @@
 import { and, eq, isNotNull, isNull, sql } from "drizzle-orm";
-import { letters } from "../../agents/manager/tables/letters.ts";
+import { letters } from "../../agents/manager/tables.ts";
 import { ENTITIES_WITH_DOCUMENTS } from "../../books/store/entities.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";

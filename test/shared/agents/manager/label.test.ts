@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { compare, Label, overturned } from "../../../../src/shared/agents/manager/ratings/label.ts";
+import { compare, Label, overturned } from "../../../../src/shared/agents/manager/ratings/evaluation.ts";
 import { formatCents } from "../../../../src/shared/core/money.ts";
 
 const bad = (more = {}) => Label.parse({ rated_reply: "We spent $40.10.", verdict: "bad", ...more });

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
 import { LOOP_STAGES, REPAIR_STAGES } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { identityOf } from "../../../../src/shared/agents/suzuki/hunt/record.ts";
+import { identityOf } from "../../../../src/shared/agents/suzuki/hunt/loop-stages.ts";
 import { splitOf } from "../../../../src/shared/loop/cases.ts";
 import { NIGHTLY } from "../../../../src/shared/work/notices/crons.ts";
 import { concluded, failedGates, until } from "../../../support/experiments.ts";

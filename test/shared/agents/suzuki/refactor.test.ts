@@ -3,7 +3,7 @@ import { globSync } from "node:fs";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { REFACTOR_ROLES } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { advanceRefactor } from "../../../../src/shared/agents/suzuki/refactor/index.ts";
+import { advanceRefactor } from "../../../../src/shared/agents/suzuki/hunt/refactor.ts";
 import { DEFAULT_SETTINGS } from "../../../../src/shared/loop/contracts/agents.ts";
 import { noWork } from "../../../../src/shared/loop/work.ts";
 import { configuredModel } from "../../../../src/shared/models/providers/index.ts";

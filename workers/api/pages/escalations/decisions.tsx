@@ -4,7 +4,7 @@ import {
   dismissEscalation,
   huntEscalation,
   markEscalationMerged,
-} from "../../../../src/shared/agents/suzuki/operations/escalations.ts";
+} from "../../../../src/shared/agents/suzuki/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type EscalationDetail, huntIdOf } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import type { Hunt } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { showEscalation } from "../../../../src/shared/agents/suzuki/escalation/show.ts";
+import { showEscalation } from "../../../../src/shared/agents/suzuki/escalation/decide.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import { page } from "../frame.tsx";
 import { asText } from "../parts/agents.tsx";

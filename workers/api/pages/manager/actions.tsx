@@ -15,7 +15,7 @@ import {
   rejectAction,
   retryAction,
   reverseAction,
-} from "../../../../src/shared/agents/manager/operations/actions.ts";
+} from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Empty, Pager, type Tone } from "../parts/blocks.tsx";

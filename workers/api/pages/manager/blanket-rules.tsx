@@ -1,5 +1,5 @@
 import type { BlanketRule } from "../../../../src/shared/agents/manager/contracts/actions.ts";
-import { addBlanketRule, revokeBlanketRule } from "../../../../src/shared/agents/manager/operations/actions.ts";
+import { addBlanketRule, revokeBlanketRule } from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { Badge, Card, Table } from "../parts/blocks.tsx";

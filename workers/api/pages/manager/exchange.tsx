@@ -1,5 +1,5 @@
 import type { Exchange, Letter, Reply } from "../../../../src/shared/agents/manager/contracts/mailbox.ts";
-import { rateReply } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { rateReply } from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Trace } from "../../../../src/shared/loop/contracts/trace.ts";
 import { Badge, type Tone } from "../parts/blocks.tsx";

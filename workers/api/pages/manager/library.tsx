@@ -4,7 +4,7 @@ import {
   deleteLibraryVersion,
   removeLibraryFile,
   restoreLibraryVersion,
-} from "../../../../src/shared/agents/manager/operations/library.ts";
+} from "../../../../src/shared/agents/manager/operations.ts";
 import { target, urlOf } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sendMessage } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { sendMessage } from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { waitsFor } from "../../../../src/shared/loop/agents.ts";

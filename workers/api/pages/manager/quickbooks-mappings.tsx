@@ -5,7 +5,7 @@ import type {
   ExtractedAccount,
   ExtractedPurchase,
 } from "../../../../src/shared/quickbooks/contracts/quickbooks.ts";
-import { mapCategories, mapExpense, unmapExpense } from "../../../../src/shared/quickbooks/operations/mappings.ts";
+import { mapCategories, mapExpense, unmapExpense } from "../../../../src/shared/quickbooks/operations.ts";
 import { Badge, Table } from "../parts/blocks.tsx";
 import { Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";

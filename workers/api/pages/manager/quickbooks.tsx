@@ -10,7 +10,7 @@ import {
   finishAuthorisation,
   openAuthorisation,
   refreshExtracts,
-} from "../../../../src/shared/quickbooks/operations/connection.ts";
+} from "../../../../src/shared/quickbooks/operations.ts";
 import { page } from "../frame.tsx";
 import { Badge, Card, Dialog, Facts, Pager, Tabs, type Tone } from "../parts/blocks.tsx";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";

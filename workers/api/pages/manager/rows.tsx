@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { ROWS_PAGE } from "../../../../src/shared/agents/manager/figures/books.ts";
-import { describeRows } from "../../../../src/shared/agents/manager/figures/label.ts";
+import { ROWS_PAGE } from "../../../../src/shared/agents/manager/figures/cite.ts";
+import { describeRows } from "../../../../src/shared/agents/manager/figures/fact.ts";
 import { readWarehouse } from "../../../../src/shared/agents/manager/warehouse.ts";
 import { type Row, TableQuery } from "../../../../src/shared/books/contracts/warehouse.ts";
 import { textOf } from "../../../../src/shared/books/tally.ts";

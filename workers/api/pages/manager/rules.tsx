@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { MAX_RULES_CHARACTERS, type StandingRules } from "../../../../src/shared/agents/manager/contracts/library.ts";
-import { putRules } from "../../../../src/shared/agents/manager/operations/library.ts";
+import { putRules } from "../../../../src/shared/agents/manager/operations.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";

@@ -1,5 +1,5 @@
 import { channelStates } from "../../../../src/shared/agents/manager/channels/states.ts";
-import { changeControls } from "../../../../src/shared/agents/manager/operations/inbox.ts";
+import { changeControls } from "../../../../src/shared/agents/manager/operations.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { snapshotOf } from "../../../../src/shared/agents/manager/snapshot.ts";
+import { snapshotOf } from "../../../../src/shared/agents/manager/warehouse.ts";
 import {
   type Amount,
   EXCEPTIONS,

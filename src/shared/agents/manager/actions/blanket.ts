@@ -31,7 +31,7 @@ export async function revokeRule(services: ManagerDeps, id: string, actor: strin
   return rule;
 }
 
-export const covers = (rule: BlanketRule, { agent, impact_cents, posting }: StoredAction): boolean =>
+const covers = (rule: BlanketRule, { agent, impact_cents, posting }: StoredAction): boolean =>
   posting !== null &&
   rule.agent === agent &&
   rule.entity === posting.entity &&

@@ -1,8 +1,7 @@
 import { Refusal } from "../../../core/refusal.ts";
 import type { StoredAction } from "../contracts/actions.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
-import { advanceAtOnce, guardMonth, isConnected, postToBooks, reversalOf } from "./post.ts";
-import { entryOf, noticeActions } from "./record.ts";
+import { advanceAtOnce, entryOf, guardMonth, isConnected, noticeActions, postToBooks, reversalOf } from "./post.ts";
 import { canBeAbandoned, isUnsent, stateInWords } from "./state.ts";
 
 export async function actionOf({ actions }: ManagerDeps, id: string): Promise<StoredAction> {

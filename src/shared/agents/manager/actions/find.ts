@@ -10,7 +10,7 @@ import type { KnownPurchase } from "../../../quickbooks/contracts/quickbooks.ts"
 import type { Categorisation, Facts } from "../contracts/actions.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 
-export type Transaction = Omit<Categorisation, "category" | "confidence"> & Facts;
+type Transaction = Omit<Categorisation, "category" | "confidence"> & Facts;
 
 const ID_LIGHT = /^(.+)_(\d\d)_\d\d_(\d\d)_\d+_\d\d$/;
 

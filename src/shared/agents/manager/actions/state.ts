@@ -1,7 +1,7 @@
 // What an action has done so far. The page, the command and the manager's answers all take their words from here.
 import type { InBooks, InQuickBooks, PendingAction, StoredAction } from "../contracts/actions.ts";
 
-export type ActionState = Pick<PendingAction, "status" | "books" | "quickbooks" | "reversed_at" | "owed">;
+type ActionState = Pick<PendingAction, "status" | "books" | "quickbooks" | "reversed_at" | "owed">;
 
 const BOOKS: Record<InBooks, string | null> = {
   not_applicable: null,

@@ -1,6 +1,6 @@
 import { type ChannelState, type Channels, NO_CHAT_USERS } from "../contracts/channels.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
-import { roleFault } from "./roles.ts";
+import { roleFault } from "../roles.ts";
 
 type Standing = Pick<ChannelState, "state" | "detail"> & Partial<ChannelState>;
 

@@ -59,6 +59,13 @@ export const Rating = z
   .meta({ id: "Rating" });
 export type Rating = z.infer<typeof Rating>;
 
+export const NewRating = z.strictObject({
+  verdict: Rating.shape.verdict,
+  comment: Rating.shape.comment.optional(),
+  better_text: Rating.shape.better_text.optional(),
+});
+export type NewRating = z.infer<typeof NewRating>;
+
 export const Reply = z
   .object({
     agent: z.string(),

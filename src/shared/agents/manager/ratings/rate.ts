@@ -1,21 +1,13 @@
-import { z } from "zod";
 import { sha256 } from "../../../core/digest.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { audit } from "../../../loop/agents.ts";
 import { splitOf } from "../../../loop/cases.ts";
 import type { Trace } from "../../../loop/contracts/trace.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
-import { type Address, type Letter, Rating } from "../contracts/mailbox.ts";
+import type { Address, Letter, NewRating, Rating } from "../contracts/mailbox.ts";
 import { DRAFT, OBJECTION } from "../judge.ts";
 import { Question } from "../task.ts";
-import { type Label, wordsOf } from "./label.ts";
-
-export const NewRating = z.strictObject({
-  verdict: Rating.shape.verdict,
-  comment: Rating.shape.comment.optional(),
-  better_text: Rating.shape.better_text.optional(),
-});
-export type NewRating = z.infer<typeof NewRating>;
+import { type Label, wordsOf } from "./evaluation.ts";
 
 /** The books move on, so a case carries what the tools said when its reply was made. */
 const questionOf = ({ input, tool_calls }: Trace): Question => ({

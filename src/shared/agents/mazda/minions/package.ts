@@ -6,12 +6,9 @@ import type { AgentPackage, OnModel } from "../../../loop/contracts/agent-packag
 import { jsonOf } from "../../../loop/evaluators/json.ts";
 import type { MazdaDeps } from "../contracts/deps.ts";
 import { describeReceipt, howToCorrect, receiptValidation, replays, worldsOf } from "../package.ts";
-import { overturnedFor, partOf } from "./blame.ts";
-import { labelsFor, MinionLabels, minionEvaluation } from "./evaluation.ts";
-import { firstWrapperOf, SDK_TOOL } from "./first-wrapper.ts";
-import { ROLES, type Role } from "./roles.ts";
+import { labelsFor, MinionLabels, minionEvaluation, overturnedFor, partOf } from "./evaluation.ts";
+import { firstWrapperOf, ROLES, type Role, requestOf, SDK_TOOL } from "./roles.ts";
 import { sdkTool } from "./sdk-tool.ts";
-import { requestOf } from "./task.ts";
 
 const MAX_CALLS = 3;
 /** Each costs two runs of the SDK in every experiment that gets that far. */

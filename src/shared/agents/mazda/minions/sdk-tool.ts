@@ -8,7 +8,7 @@ import { runSdk, type SdkOrder } from "../../../fleet/sdk-run.ts";
 import type { Setting, Task, Tool } from "../../../loop/contracts/agent-package.ts";
 import { asOutage } from "../../../models/metered.ts";
 import type { MazdaDeps } from "../contracts/deps.ts";
-import { SDK_TOOL } from "./first-wrapper.ts";
+import { SDK_TOOL } from "./roles.ts";
 
 /** Six of these at once, in base64 and again in a request's body, fit a Worker's memory. */
 const MAX_FILE_BYTES = 4_000_000;

@@ -31,7 +31,7 @@ export const NEEDS_A_MODEL = "It waits for Suzuki's profile to name the `model` 
 const WRITE_REPORT = `Write the seven-point report, before anything is patched: what failed; whether it is C (the source must change) or B (it need not); the SOLID principle that is broken and the design pattern that fits, or null; the interfaces that change; how you and the refactor split the work; and the tests that will prove it.
 A small, local fix is yours. Only one that crosses components or boundaries takes the second hop.`;
 
-export interface Question {
+interface Question {
   /** The commit that the worktree is put back to. */
   commit: string;
   facts: Record<string, unknown>;
@@ -121,7 +121,7 @@ async function ask<Answer>(desk: Desk, suzuki: Runtime, who: Speaker<Answer>, qu
 }
 
 /** They go with the task and not into the specialist's wrapper, so that its agent in Letta stays as it is. */
-export const lessonsOf = (wrapper: Wrapper): string =>
+const lessonsOf = (wrapper: Wrapper): string =>
   section("Suzuki's rules", wrapper.context_strategy.rules.map(describeRule)) +
   section(
     "Suzuki's lessons",

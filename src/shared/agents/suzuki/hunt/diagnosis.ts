@@ -1,13 +1,39 @@
+/// <reference lib="es2026.typedarrays" />
+import { fileKey } from "../../../documents/contracts/documents.ts";
 import { asOutage } from "../../../models/metered.ts";
-import type { Workshop } from "../contracts/workshop.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
+import type { CloneOrder, Workshop } from "../contracts/workshop.ts";
 import { REPRODUCER, ROUTER, STATIC_ANALYSIS } from "../specialists.ts";
 import { workshopOf } from "../workshop-tools.ts";
 import { consult, treeOf, writeReport } from "./consult.ts";
-import { originalOf } from "./original.ts";
-import { type Change, whyNoFailure, whyTainted } from "./proof.ts";
-import { changeOf, factsOf, whyReturned } from "./result.ts";
-import { cloneOf, type Desk, envelopeOf, failed, type Move, type Plan, passed, runTrial } from "./stage.ts";
-import type { HuntState, HuntTask } from "./state.ts";
+import { type Change, changeOf, factsOf, whyNoFailure, whyReturned, whyTainted } from "./proof.ts";
+import {
+  cloneOf,
+  type Desk,
+  envelopeOf,
+  failed,
+  type HuntState,
+  type HuntTask,
+  type Move,
+  type Plan,
+  passed,
+  runTrial,
+} from "./stage.ts";
+
+const OUR_PATH = /^\/v1\/documents\/([^/?#]+)/;
+
+/** The document that met the defect. Our own copy comes first, since nobody can have changed it. */
+async function originalOf(services: SuzukiDeps, { run_id, metadata }: HuntTask): Promise<CloneOrder["document"]> {
+  const path = typeof metadata.document_path === "string" ? metadata.document_path.trim() : "";
+  const ours = OUR_PATH.exec(path)?.[1];
+  const [run] = run_id ? await services.traces.get([run_id]) : [];
+  for (const id of [run?.subject, metadata.document_id, ours]) {
+    const document = typeof id === "string" ? await services.documents.get(id) : null;
+    const bytes = document && (await services.files.bytes(fileKey(document.sha256)));
+    if (document && bytes) return { name: document.name, base64: bytes.toBase64() };
+  }
+  return path && !ours ? { path } : undefined;
+}
 
 export const failingCommandOf = ({ metadata: { failing_command } }: Pick<HuntTask, "metadata">): string | null =>
   (typeof failing_command === "string" && failing_command.trim()) || null;

@@ -16,9 +16,9 @@ import { whyNoRepository, workshopOf } from "../workshop-tools.ts";
 import { NEEDS_A_MODEL } from "./consult.ts";
 import { failingCommandOf, mayRun } from "./diagnosis.ts";
 import { loopStages } from "./loop-stages.ts";
+import { resultOf, whyReturned } from "./proof.ts";
 import { firstState, repairStages } from "./repair.ts";
-import { resultOf, whyReturned } from "./result.ts";
-import { type HuntContext, HuntState, HuntTask } from "./state.ts";
+import { type HuntContext, HuntState, HuntTask } from "./stage.ts";
 
 const OPEN: EscalationStatus[] = ["queued", "waiting", "running", "needs_approval"];
 

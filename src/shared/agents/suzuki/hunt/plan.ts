@@ -6,14 +6,14 @@ import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { variablesFor } from "../../../models/metered.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
+import type { HuntPlan, HuntQuery, PlannedStep } from "../contracts/hunt.ts";
 import { LOOP_STAGES, REFACTOR_ROLES, REPAIR_STAGES, SUZUKI } from "../contracts/hunt.ts";
-import type { HuntPlan, HuntQuery, PlannedStep } from "../contracts/hunt-plan.ts";
 import type { Repository } from "../contracts/workshop.ts";
 import { nameClash } from "../package.ts";
-import { ACTIONS, ROLES } from "../refactor/roles.ts";
 import { PATCHER, REGRESSION, REPRODUCER, ROUTER, STATIC_ANALYSIS, TEST_RUNNER } from "../specialists.ts";
 import { READING, workshopOf } from "../workshop-tools.ts";
 import { NEEDS_A_MODEL } from "./consult.ts";
+import { ACTIONS, ROLES } from "./refactor.ts";
 
 const STAFF = {
   triage: ROUTER,

@@ -1,13 +1,50 @@
+import { z } from "zod";
 import { interruptionOf } from "../../../core/outage.ts";
 import { messageOf } from "../../../core/refusal.ts";
+import type { RuntimeOf } from "../../../fleet/delegation.ts";
+import type { Setting } from "../../../loop/contracts/agent-package.ts";
 import { isRefused } from "../../../loop/contracts/model.ts";
 import type { Stage } from "../../../loop/contracts/runtime.ts";
+import { Trace } from "../../../loop/contracts/trace.ts";
 import { noWork } from "../../../loop/work.ts";
 import { outOfTime } from "../../../models/metered-conversation.ts";
-import type { StageEnvelope, StageName } from "../contracts/hunt.ts";
-import type { Clone, CommandRun, Trial } from "../contracts/workshop.ts";
+import type { SuzukiDeps } from "../contracts/deps.ts";
+import { Escalation } from "../contracts/escalation.ts";
+import { Hunt, type StageEnvelope, type StageName } from "../contracts/hunt.ts";
+import { Clone, type CommandRun, Commit, type Trial } from "../contracts/workshop.ts";
 import { workshopOf } from "../workshop-tools.ts";
-import type { HuntContext, HuntState } from "./state.ts";
+
+/** A hunt's input. A case has its commit, so that it still shows the bug after the fix is merged. */
+export const HuntTask = Escalation.pick({
+  bug_id: true,
+  bug_description: true,
+  metadata: true,
+  run_id: true,
+  approved_command: true,
+}).extend({ repo_path: z.string(), commit: Commit.optional() });
+export type HuntTask = z.infer<typeof HuntTask>;
+
+/** What is recorded after each step of a hunt, and what it resumes from. */
+export const HuntState = z.object({
+  hunt: Hunt,
+  clone: Clone.nullable(),
+  work: Trace.pick({ tool_calls: true, usage: true }),
+});
+export type HuntState = z.infer<typeof HuntState>;
+
+/** What every stage of one hunt works with. */
+export interface HuntContext {
+  services: SuzukiDeps;
+  runtimeOf: RuntimeOf;
+  /** The hunt's id, and its clone's. */
+  id: string;
+  task: HuntTask;
+  /** Suzuki's: the revision that the hunt began on, or an experiment's arm. */
+  revision_id: string;
+  setting: Setting;
+  /** Shows how far it has come, as a stage begins and as it ends. */
+  show(hunt: Hunt): Promise<void>;
+}
 
 const STEP_MINUTES = 14;
 

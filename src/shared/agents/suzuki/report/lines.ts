@@ -79,7 +79,7 @@ export interface Heading {
 }
 
 /** Below every `#`: a line in bold, or one that is just `Escalation:`. */
-export const LABEL_LEVEL = 7;
+const LABEL_LEVEL = 7;
 const MAX_TITLE = 500;
 
 export function headingOf(line: string, next: string): Heading | null {
