@@ -35,10 +35,12 @@ export interface Connection {
 /** The server's own answer that it will not do something, as opposed to no answer at all. */
 export class ApiError extends Error {
   readonly status: number;
+  readonly code: string | undefined;
   readonly retryAfterSeconds: number | null;
 
-  constructor(response: Response, detail: string) {
+  constructor(response: Response, detail: string, code?: string) {
     super(detail);
+    this.code = code;
     this.status = response.status;
     this.retryAfterSeconds = retryAfterSeconds(response.headers, new Date(), Number.POSITIVE_INFINITY);
   }
@@ -138,8 +140,8 @@ export function createApi({ url, token, entity }: Connection): Api {
   async function replyOf<Reply>(response: Response): Promise<{ status: number; body: Reply }> {
     const type = response.headers.get("content-type") ?? "";
     if (!type.includes("json")) throw new ApiError(response, `${url} answered ${response.status}, and not in JSON.`);
-    const body = (await response.json().catch(noAnswer)) as Reply & { detail?: string };
-    if (!response.ok) throw new ApiError(response, body.detail ?? `${url} answered ${response.status}.`);
+    const body = (await response.json().catch(noAnswer)) as Reply & { detail?: string; code?: string };
+    if (!response.ok) throw new ApiError(response, body.detail ?? `${url} answered ${response.status}.`, body.code);
     return { status: response.status, body };
   }
 

@@ -2,21 +2,26 @@ import { STATUS_CODES } from "node:http";
 import type { Context } from "hono";
 import { z } from "zod";
 import type { Step } from "../shared/core/conversation.ts";
-import { interruptionOf } from "../shared/core/outage.ts";
+import { interruptionOf, type OutageCode } from "../shared/core/outage.ts";
 import { isRefusal, Refusal } from "../shared/core/refusal.ts";
 
 /** With no `retry_after_seconds`, a 503 waits for configuration and not for time. */
-export function problem(status: number, detail: string, retry_after_seconds: number | null = null): Response {
+export function problem(
+  status: number,
+  detail: string,
+  retry_after_seconds: number | null = null,
+  code?: OutageCode,
+): Response {
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (status === 401) headers.set("www-authenticate", "Bearer");
   if (retry_after_seconds !== null) headers.set("retry-after", String(retry_after_seconds));
-  return Response.json({ type: "about:blank", title: STATUS_CODES[status], status, detail }, { status, headers });
+  return Response.json({ type: "about:blank", title: STATUS_CODES[status], status, detail, code }, { status, headers });
 }
 
 export function problemOf(error: Error): Response {
   if (isRefusal(error)) return problem(error.status, error.message, error.retry_after_seconds);
   const down = interruptionOf(error);
-  return problem(503, error.message, down ? down.retry_after_seconds : 30);
+  return problem(503, error.message, down ? down.retry_after_seconds : 30, down?.code);
 }
 
 export async function bodyOf<Body>(c: Context, schema: z.ZodType<Body>): Promise<Body> {

@@ -1,14 +1,26 @@
 import { STATUS_CODES } from "node:http";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import { isRefusal } from "../../src/shared/core/refusal.ts";
+import { isRefusal, type RefusalCode } from "../../src/shared/core/refusal.ts";
 
-export const Problem = z.object({ title: z.string(), status: z.int(), detail: z.string() }).meta({ id: "Problem" });
+export const Problem = z
+  .object({
+    title: z.string(),
+    status: z.int(),
+    detail: z.string(),
+    code: z.string().optional().describe("Given where a client must tell two causes of one status apart"),
+  })
+  .meta({ id: "Problem" });
 
-export function problem(status: number, detail: string, headers: Record<string, string> = {}): Response {
+export function problem(
+  status: number,
+  detail: string,
+  headers: Record<string, string> = {},
+  code?: RefusalCode,
+): Response {
   const title = STATUS_CODES[status] ?? "Error";
   return Response.json(
-    { title, status, detail },
+    { title, status, detail, code },
     {
       status,
       headers: {
@@ -24,7 +36,12 @@ export function problem(status: number, detail: string, headers: Record<string, 
 export function toProblem(error: Error): Response {
   if (isRefusal(error)) {
     const wait = error.retry_after_seconds;
-    return problem(error.status, error.message, wait === null ? {} : { "retry-after": String(Math.ceil(wait)) });
+    return problem(
+      error.status,
+      error.message,
+      wait === null ? {} : { "retry-after": String(Math.ceil(wait)) },
+      error.code,
+    );
   }
   // Hono calls a body that does not parse 400; the interface calls all bad input 422.
   if (error instanceof HTTPException) return problem(error.status === 400 ? 422 : error.status, error.message);

@@ -9,7 +9,6 @@ import type {
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
-import { VOIDED_BY } from "../../../src/shared/documents/contracts/documents.ts";
 import { announce, type Change, record } from "../change.ts";
 import { leafKey } from "../directory/categories.ts";
 import { findVendor } from "../directory/vendor-edits.ts";
@@ -164,7 +163,7 @@ export function voidDocument(change: Change, document_id: string, reason: string
   noteReading(change, document_id, null);
   // A held document has no row in the books, and its voiding belongs in the history all the same.
   record(change, "documents", document_id, null, { voided: reason });
-  change.owe({ type: "voided", document_id, reason: `${VOIDED_BY} ${change.actor}: ${reason}` });
+  change.owe({ type: "voided", document_id, reason: `Voided by ${change.actor}: ${reason}` });
   announce(change, document_id, `Voided the document ${document_id}: ${reason}`, { reason });
   return { document_id };
 }

@@ -98,5 +98,5 @@ export function postPurchase(change: Change, purchase: Purchase): Posting {
   const reason =
     `This may be a duplicate of the expense ${id} (${description}, ${date}, ${formatCents(amount_cents)} ${currency}). ` +
     "Confirming it posts it as a separate purchase.";
-  return { result: "held", reason };
+  return { result: "held", reason, duplicate_of: id };
 }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { RESTORING } from "../../shared/backup/contracts/backup.ts";
 import { ApiError } from "../api.ts";
 
 const TRIES = 5;
@@ -11,7 +10,7 @@ export async function patiently<Result>(call: () => Promise<Result>): Promise<Re
     try {
       return await call();
     } catch (error) {
-      const isRefused = error instanceof ApiError && (error.status < 500 || error.message === RESTORING);
+      const isRefused = error instanceof ApiError && (error.status < 500 || error.code === "restoring");
       if (isRefused || tries === TRIES) throw error;
       await sleep(FIRST_WAIT_MS * 2 ** (tries - 1));
     }

@@ -6,6 +6,7 @@ import { createWorkshop } from "../../executor/workshop/workshop.ts";
 import { addressesIn, chatReaders, configuredBots } from "../../shared/agents/manager/channels/configured.ts";
 import type { WorkshopState } from "../../shared/agents/suzuki/contracts/workshop.ts";
 import { relayedWorkshop } from "../../shared/agents/suzuki/workshop.ts";
+import { interruptionOf } from "../../shared/core/outage.ts";
 import { createLink, type Link } from "../../shared/core/platform/link.ts";
 import { tunnelOf } from "../../shared/core/platform/tunnel.ts";
 import { messageOf } from "../../shared/core/refusal.ts";
@@ -48,7 +49,7 @@ async function letta(variables: Variables, link: Link | null): Promise<Verdict> 
   return inTime("The executor's Letta", link.call("/letta/server", {}, LettaServer)).then(
     () => ok("It answers through the executor."),
     (error: unknown) =>
-      messageOf(error).includes("not configured")
+      interruptionOf(error)?.code === "no_letta"
         ? notConfigured("MAZDA_LETTA_URL, on the executor")
         : problem(messageOf(error)),
   );

@@ -13,8 +13,6 @@ const MAX_FIELD_CHARACTERS = 200;
 const PAGE_CHARACTERS = 10_000;
 const SUMMARIES = ["month", "category", "vendor"] as const;
 
-export const UNSUMMED = "Rows with no amount in cents are in no total";
-
 export interface TableReading {
   add(row: Row): void;
   /** `describe` may add to the groups, and add groups, before they are paged. */
@@ -142,7 +140,7 @@ export function readingOf(query: TableQuery): TableReading {
       const rows = fitting((groups ?? kept.sort(compare)).slice(offset, end).map(clipped), PAGE_CHARACTERS);
       const next_offset = offset + rows.length < total_rows ? offset + rows.length : null;
       const left_out = next_offset === null ? [] : ["More rows: repeat with `offset`. The totals count them all."];
-      if (unsummed > 0) left_out.push(`${UNSUMMED}: ${unsummed}.`);
+      if (unsummed > 0) left_out.push(`Rows with no amount in cents are in no total: ${unsummed}.`);
       const sums: Partial<TableResult> = fields?.includes("amount_cents") === false ? {} : { totals: totals.groups() };
       for (const { by, tally } of summaries) {
         const all = tally.groups();
@@ -151,7 +149,7 @@ export function readingOf(query: TableQuery): TableReading {
         sums[`by_${by}`] = shown;
         if (shown.length < all.length) left_out.push(`by_${by} is cut short: group_by "${by}" gives all of it.`);
       }
-      return { ...sums, total_rows, rows, next_offset, left_out };
+      return { ...sums, total_rows, rows, next_offset, ...(unsummed > 0 && { partial: true }), left_out };
     },
   };
 }

@@ -1,15 +1,20 @@
 export type RefusalStatus = 401 | 403 | 404 | 405 | 409 | 413 | 415 | 422 | 429 | 503 | 507;
 
+/** For the few refusals that a client must tell from others of the same status. */
+export type RefusalCode = "restoring" | "wrong_credentials";
+
 /** A request that cannot be met, with a cause that its sender can act on. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
   readonly status: RefusalStatus;
   readonly retry_after_seconds: number | null;
+  readonly code?: RefusalCode;
 
-  constructor(status: RefusalStatus, detail: string, retry_after_seconds: number | null = null) {
+  constructor(status: RefusalStatus, detail: string, retry_after_seconds: number | null = null, code?: RefusalCode) {
     super(detail);
     this.status = status;
     this.retry_after_seconds = retry_after_seconds;
+    if (code) this.code = code;
   }
 }
 

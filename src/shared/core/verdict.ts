@@ -8,6 +8,7 @@ export const Check = z
   .object({
     name: z.string(),
     result: z.enum(["pass", "doubt", "fail"]),
+    code: z.enum(["misread"]).optional().describe("The fault is the reading's, and not the document's"),
     /** A sentence that a person can act on. */
     detail: z.string(),
     /** Lines quoted from the input, or facts from the books. */

@@ -10,7 +10,7 @@ import { indexVendors } from "../finance/vendors.ts";
 import { splitOf } from "../loop/cases.ts";
 import type { Case } from "../loop/contracts/case.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
-import { type Document, type StoredDocument, VOIDED_BY } from "./contracts/documents.ts";
+import type { Document, StoredDocument } from "./contracts/documents.ts";
 import { findDocument } from "./intake/receive.ts";
 import { receiptBasis, receiptFinding } from "./reading/date-order.ts";
 import { labelsOf } from "./reading/evaluation.ts";
@@ -25,14 +25,14 @@ import { showDocument } from "./show.ts";
 const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, currency: null, category: null };
 const NAMES = ["vendor", "category"] as const;
 
-function refuseUnlessCorrectable({ kind, status, reason }: StoredDocument): void {
+function refuseUnlessCorrectable({ kind, status, reason, reason_code }: StoredDocument): void {
   if (kind !== null && kind !== "receipt" && kind !== "invoice") {
     throw new Refusal(
       409,
       `Only a receipt or an invoice has a reading to correct; this is a ${kind}. Answer its question, or reclassify it.`,
     );
   }
-  if (status === "failed" && reason?.startsWith(VOIDED_BY)) {
+  if (reason_code === "voided") {
     throw new Refusal(409, "The document is voided. Retry it first, which brings it back into the books.");
   }
   // One that waits for a service has a reason, and a person need not wait with it.

@@ -44,7 +44,12 @@ export function createLettaLlm(services: FleetDeps, agent: AgentPackage, setting
 
   async function connected(): Promise<{ letta: Letta; server: LettaServer }> {
     const { letta } = services;
-    if (!letta) throw new Outage({ reason: `It waits for Letta. ${NO_EXECUTOR}`, retry_after_seconds: null });
+    if (!letta)
+      throw new Outage({
+        reason: `It waits for Letta. ${NO_EXECUTOR}`,
+        code: "no_executor",
+        retry_after_seconds: null,
+      });
     server ??= await letta.server().catch(asOutage);
     return { letta, server };
   }

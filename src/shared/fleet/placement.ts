@@ -11,7 +11,7 @@ import { describeDifferences, differences, projectionOf, SYSTEM_MESSAGE } from "
 export const THROWAWAY_TAG = "mazda-throwaway";
 
 export function lettaOf({ letta }: FleetDeps): Letta {
-  if (!letta) throw new Outage({ reason: NO_EXECUTOR, retry_after_seconds: null });
+  if (!letta) throw new Outage({ reason: NO_EXECUTOR, code: "no_executor", retry_after_seconds: null });
   return letta;
 }
 

@@ -36,7 +36,7 @@ export async function runSdk(
 ): Promise<string> {
   const agent = await services.agents.get(name).catch(asOutage);
   if (!agent) throw new Error(`There is no agent called ${name}.`);
-  if (!services.sdk) throw new Outage({ reason: NO_EXECUTOR, retry_after_seconds: null });
+  if (!services.sdk) throw new Outage({ reason: NO_EXECUTOR, code: "no_executor", retry_after_seconds: null });
   const key = await sha256(scope.keyFor(SDK_MODEL));
   const { deadline } = scope;
   const work = scope.begin({ agent: SDK_MODEL, revision_id: null });

@@ -12,6 +12,7 @@ export const LAST_STEP_MS = 11 * 60_000;
 export const LAST_START_MS = 2 * 60_000;
 
 export const OUT_OF_TIME: Interruption = {
+  code: "out_of_time",
   reason: "It had to make way for other work, and goes on shortly.",
   retry_after_seconds: 1,
 };

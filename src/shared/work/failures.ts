@@ -5,7 +5,6 @@ import { answerJob } from "../agents/manager/contracts/mailbox.ts";
 import { subjectOf } from "../agents/manager/task.ts";
 import type { App } from "../app.ts";
 import { Refusal } from "../core/refusal.ts";
-import { VOIDED_BY } from "../documents/contracts/documents.ts";
 import { audit } from "../loop/agents.ts";
 import { trainerJob } from "../loop/contracts/reviews.ts";
 import { runIdOf } from "../loop/runs.ts";
@@ -39,7 +38,7 @@ async function retryReview({ failures, jobs }: App, id: string): Promise<boolean
 /** Reading a document again would also undo its voiding, which a stale list must not do. */
 async function retryDocument({ documents }: App, id: string): Promise<boolean> {
   const document = await documents.get(id);
-  if (document?.status !== "failed" || document.reason?.startsWith(VOIDED_BY)) return false;
+  if (document?.status !== "failed" || document.reason_code === "voided") return false;
   return (await documents.reread({ id })) > 0;
 }
 

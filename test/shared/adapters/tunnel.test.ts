@@ -12,7 +12,6 @@ import { problem, stepResponse } from "../../../src/executor/respond.ts";
 import { keyOf, stepRoutes } from "../../../src/executor/steps.ts";
 import { NOTHING_SPENT } from "../../../src/shared/core/conversation.ts";
 import { createLink } from "../../../src/shared/core/platform/link.ts";
-import { EXECUTOR_DOWN } from "../../../src/shared/documents/contracts/executor.ts";
 import { FAULTS, SERVICE_TOKEN, startTunnel } from "../../support/tunnel.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "mazda-tunnel-"));
@@ -49,7 +48,10 @@ const failure = (more = {}, schema = z.number()) =>
   link(more)
     .call("/number", {}, schema)
     .catch((error) => error);
-const outage = (advice) => ({ name: "Outage", message: expect.stringMatching(`^${EXECUTOR_DOWN}: .*${advice}`) });
+const outage = (advice) => ({
+  name: "Outage",
+  message: expect.stringMatching(`^The executor is not working: .*${advice}`),
+});
 
 function talk(key, answered = []) {
   async function answer([{ id }]) {

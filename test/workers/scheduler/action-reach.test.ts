@@ -1,4 +1,5 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
+import { CODES_FROM_SENTENCES } from "../../../src/shared/backup/d1/codes.ts";
 import { SWEEP } from "../../../src/shared/work/notices/crons.ts";
 import { useMazda } from "../../cli/mazda.ts";
 import { ask, calling, MANAGER, turns, useManager } from "../../support/manager.ts";
@@ -277,6 +278,7 @@ test("actions that were stored with no codes and no amount get them from the boo
   const strip = `update actions set books = null, quickbooks = null,
     posting = json_remove(posting, '$.amount_cents', '$.description') where id in (?, ?)`;
   await db.prepare(strip).bind(posted.action_id, pending.action_id).run();
+  await db.batch(CODES_FROM_SENTENCES.map((sql) => db.prepare(sql)));
   await server.fire(SWEEP.cron).then(server.idle);
   expect(await posted.read()).toMatchObject({ status: "done", books: "posted", quickbooks: "posted", owed: false });
   await waiting.edit({ amount_cents: 6_300 });

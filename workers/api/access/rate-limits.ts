@@ -20,7 +20,13 @@ function count(c: Context<Api>, limit: RateLimit, key: string, what: string): vo
   const most = perMinute(c.env, limit);
   const seconds = allowances[limit](key, most, c.var.services.now().getTime());
   if (seconds === 0) return;
-  throw new Refusal(429, `Too many ${what}: ${limit} allows ${most} a minute. Try again in ${seconds} s.`, seconds);
+  const code = limit === "MAZDA_RATE_LIMIT_WRONG_TOKENS" ? "wrong_credentials" : undefined;
+  throw new Refusal(
+    429,
+    `Too many ${what}: ${limit} allows ${most} a minute. Try again in ${seconds} s.`,
+    seconds,
+    code,
+  );
 }
 
 /**

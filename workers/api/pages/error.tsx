@@ -8,11 +8,11 @@ export const wantsPage = (c: Context): boolean => !isApiPath(c) && (c.req.header
 
 /** A problem, for a person at a browser. */
 export async function errorPage(problem: Response): Promise<Response> {
-  const { title, detail, status } = Problem.parse(await problem.json());
+  const { title, detail, status, code } = Problem.parse(await problem.json());
   const page =
     // A browser whose cookie has expired must still be offered the form, or it could never show a right token.
-    status === 401 || detail.includes("MAZDA_RATE_LIMIT_WRONG_TOKENS") ? (
-      <SignInPage refusal={/bearer token/i.test(detail) || !detail.includes("sign in") ? detail : null} />
+    status === 401 || code === "wrong_credentials" ? (
+      <SignInPage refusal={detail} />
     ) : (
       <HtmlPage title={title} alone>
         <main>

@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/refusal.ts";
+import type { Unreadable } from "../../documents/contracts/executor.ts";
 import { plainText, textOfBytes } from "../../documents/intake/text.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { MAX_LIBRARY_CHARACTERS, type Shelved } from "./contracts/library.ts";
@@ -6,11 +7,9 @@ import { MAX_LIBRARY_CHARACTERS, type Shelved } from "./contracts/library.ts";
 const DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const TAKES = "The library takes text, Markdown, HTML, PDF and DOCX.";
 
-/** The readers' advice is about receipts. Their first sentence is the cause. */
-const forLibrary = (reason: string): string =>
-  /receipt|transactions|are not read/.test(reason)
-    ? `${reason.split(". ")[0]}. ${TAKES} Split a long one into parts.`
-    : reason;
+/** A reader's advice about receipts is of no use here. */
+const forLibrary = ({ reason, cause }: Unreadable): string =>
+  cause ? `${cause} ${TAKES} Split a long one into parts.` : reason;
 
 async function proseOf(services: ManagerDeps, bytes: Uint8Array): Promise<string> {
   const read = await textOfBytes(services, bytes, { ocr: true });
@@ -26,7 +25,7 @@ async function proseOf(services: ManagerDeps, bytes: Uint8Array): Promise<string
     return text;
   }
   if (read.outcome === "text") return plainText(read.text);
-  if (read.outcome === "unreadable") throw new Refusal(422, forLibrary(read.reason));
+  if (read.outcome === "unreadable") throw new Refusal(422, forLibrary(read));
   if (read.outcome === "wait" && read.retry_after_seconds !== null) {
     throw new Refusal(503, `${read.reason} Send it again in a moment.`, read.retry_after_seconds);
   }

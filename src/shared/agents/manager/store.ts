@@ -1,5 +1,4 @@
 import { and, count, desc, eq, gte, isNotNull, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
-import { formatCents } from "../../core/money.ts";
 import { toPage } from "../../core/page.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
@@ -113,16 +112,8 @@ function impliedInQuickBooks({ posting, status, sent, reversed_at, owed, reason 
   return status === "done" ? "not_connected" : "not_sent";
 }
 
-/** An older suggestion kept its amount only as its impact, and the sign only in its summary. */
-function withAmount({ posting, impact_cents, summary }: Row): StoredAction["posting"] {
-  if (!posting || posting.amount_cents !== undefined) return posting;
-  const isRefund = summary.includes(`${posting.date}, ${formatCents(-impact_cents)} `);
-  return { ...posting, amount_cents: isRefund ? 0 - impact_cents : impact_cents };
-}
-
 const toAction = ({ seq: _, ...row }: typeof actions.$inferSelect): StoredAction => ({
   ...row,
-  posting: withAmount(row),
   books: row.books ?? impliedInBooks(row),
   quickbooks: row.quickbooks ?? impliedInQuickBooks(row),
 });

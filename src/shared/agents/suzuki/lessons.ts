@@ -47,7 +47,7 @@ export async function offerLesson(runtime: Runtime, trace: Trace, labelled: Case
   const proposals = await recall(runtime, ProposalStatus.options);
   // One that another revision overtook before it was decided may be offered again.
   const own = proposals.find(
-    (old) => old.reason.startsWith(reason) && (old.status !== "superseded" || old.revision_id),
+    (old) => old.reason.includes(trace.id) && (old.status !== "superseded" || old.revision_id),
   );
   if (own) return filed(own.id);
 

@@ -11,9 +11,6 @@ import type { Trace } from "../../loop/contracts/trace.ts";
 const QUOTED_LINES = 3;
 const QUOTED_CHARACTERS = 120;
 
-/** How the judge begins when it is the reading that is at fault, and not the paper, whose sums may simply be wrong. */
-const BLAMES_READING = /^(?:The \w+ was read as|No \w+ was read,)/;
-
 const ADVICE: Record<string, string> = {
   run: "The run ended without an answer. Give the reading itself, as the JSON object that is asked for.",
   output: "The answer was not a reading of a receipt. Answer with only the JSON object that is asked for.",
@@ -35,17 +32,17 @@ function showsFigures({ input, started_at }: Trace): boolean {
   const nothing = { date: null, total_cents: null, currency: "USD" };
   const options = { date_order: "MDY", currency: "USD", today: started_at.slice(0, 10) } as const;
   return verifyFigures(ReceiptTask.parse(input), nothing, options).some(
-    ({ name, result, detail }) => name !== "currency" && result === "fail" && BLAMES_READING.test(detail),
+    ({ name, result, code }) => name !== "currency" && result === "fail" && code === "misread",
   );
 }
 
-function blamesReading(trace: Trace, { name, result, detail }: Check): boolean {
+function blamesReading(trace: Trace, { name, result, code }: Check): boolean {
   if (result !== "fail") return false;
   if (name === "document") {
     const fields = ReceiptFields.safeParse(trace.output).data;
     return fields?.total_cents === null && fields.date === null && showsFigures(trace);
   }
-  return ["total", "date", "currency"].includes(name) ? BLAMES_READING.test(detail) : name in ADVICE;
+  return ["total", "date", "currency"].includes(name) ? code === "misread" : name in ADVICE;
 }
 
 /** The judge's own words hold the answer, and a model that copied it would pass with nothing read. So no digit is shown. */

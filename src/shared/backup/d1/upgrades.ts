@@ -1,4 +1,5 @@
 import type { Head, Table } from "../contracts/backup.ts";
+import { CODES_FROM_SENTENCES } from "./codes.ts";
 
 /**
  * An older backup's rows go into today's tables by the names of their columns, and a new column takes its default.
@@ -13,7 +14,7 @@ export interface Upgrade {
   sql?: string[];
 }
 
-export const UPGRADES: Upgrade[] = [];
+export const UPGRADES: Upgrade[] = [{ migration: "0014_reason_codes.sql", sql: CODES_FROM_SENTENCES }];
 
 export const upgradesSince = (schema: Head["schema"], all = UPGRADES): Upgrade[] =>
   all.filter(({ migration }) => !(Array.isArray(schema) && schema.includes(migration)));

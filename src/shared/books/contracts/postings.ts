@@ -35,6 +35,8 @@ export const MAX_DISPLACEMENTS = 50;
 
 export interface Refused {
   result: "held";
+  /** The expense that a purchase may duplicate. */
+  duplicate_of?: string;
   reason: string;
   /** The books threw an error, as opposed to declining. */
   crashed?: true;

@@ -106,6 +106,8 @@ export interface TableResult {
   total_rows: number;
   rows: Row[];
   next_offset: number | null;
+  /** Some rows have no amount, and so are in no total. */
+  partial?: true;
   left_out: string[];
 }
 

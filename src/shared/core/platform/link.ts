@@ -22,9 +22,9 @@ export interface Link {
 
 function failureOf(sent: Refused | Down): Error {
   if (sent.outcome === "down") return new Outage(sent);
-  const { status, detail, retry_after_seconds } = sent;
+  const { status, detail, code, retry_after_seconds } = sent;
   if (TASK_FAULTS.includes(status)) return new Error(detail);
-  return new Outage({ reason: detail, retry_after_seconds: retry_after_seconds ?? (status === 503 ? null : 30) });
+  return new Outage({ reason: detail, code, retry_after_seconds: retry_after_seconds ?? (status === 503 ? null : 30) });
 }
 
 const message = (path: string, body: unknown, headers: Record<string, string> = {}): Message => ({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { EXECUTOR_DOWN } from "../../documents/contracts/executor.ts";
+import { OutageCode } from "../outage.ts";
 import { retryAfterSeconds } from "../retry-after.ts";
 
 /** Above the 20 s that the executor holds a request, and below the 100 s at which a tunnel cuts one. */
@@ -7,7 +7,11 @@ const TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 300;
 
 /** Cloudflare's own errors may be problem documents too, but they name a type. */
-const OurProblem = z.object({ type: z.literal("about:blank").optional(), detail: z.string() });
+const OurProblem = z.object({
+  type: z.literal("about:blank").optional(),
+  detail: z.string(),
+  code: OutageCode.optional().catch(undefined),
+});
 const Running = z.object({ status: z.literal("running") });
 
 /** A Workers VPC binding. */
@@ -36,6 +40,7 @@ export interface TunnelConfig {
 /** The executor was not heard. It may have had the request all the same. */
 export interface Down {
   outcome: "down";
+  code: "no_executor";
   reason: string;
   retry_after_seconds: number;
   /** It may pass within seconds. Wrong credentials do not. */
@@ -47,6 +52,7 @@ export interface Refused {
   outcome: "refused";
   status: number;
   detail: string;
+  code?: OutageCode;
   retry_after_seconds: number | null;
 }
 
@@ -61,10 +67,10 @@ export interface Message {
 /** Gives undefined for an answer that is not the one expected. */
 export type Reader<Value> = (response: Response) => Promise<Value | undefined>;
 
-/** Every fault on the way is worded here, and so is known to the dashboard and the notices by `EXECUTOR_DOWN`. */
 export const down = (cause: string, retry_after_seconds: number, brief = true): Down => ({
   outcome: "down",
-  reason: `${EXECUTOR_DOWN}: ${cause}`,
+  code: "no_executor",
+  reason: `The executor is not working: ${cause}`,
   retry_after_seconds,
   brief,
 });
@@ -110,9 +116,9 @@ async function heard<Value>(response: Response, read: Reader<Value>): Promise<Se
   }
   const body: unknown = await response.json().catch(() => null);
   if (status === 202 && Running.safeParse(body).success) return { outcome: "running" };
-  const detail = OurProblem.safeParse(body).data?.detail;
+  const { detail, code } = OurProblem.safeParse(body).data ?? {};
   if (!detail) return proxyFault(status, asked);
-  if (status !== 401) return { outcome: "refused", status, detail, retry_after_seconds: asked };
+  if (status !== 401) return { outcome: "refused", status, detail, code, retry_after_seconds: asked };
   return down("it refused the token. Give the Workers and the executor the same MAZDA_EXECUTOR_TOKEN.", 60, false);
 }
 

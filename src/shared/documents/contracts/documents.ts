@@ -13,6 +13,10 @@ export const MAX_RECEIPT_CHARACTERS = 200_000;
 export const DocumentStatus = z.enum(["queued", "running", "posted", "held", "failed"]);
 export type DocumentStatus = z.infer<typeof DocumentStatus>;
 
+/** `no_executor`: it waits for one that is down, or not configured. */
+export const ReasonCode = z.enum(["voided", "duplicate", "no_executor"]);
+export type ReasonCode = z.infer<typeof ReasonCode>;
+
 export const Document = z
   .object({
     id: z.string(),
@@ -21,7 +25,9 @@ export const Document = z
     kind: DocumentKind.nullable(),
     account: z.string().nullable(),
     status: DocumentStatus,
-    reason: z.string().nullable(),
+    reason: z.string().nullable().describe("For people. Its wording may change"),
+    reason_code: ReasonCode.nullable(),
+    duplicate_of: z.string().nullable().describe("The expense that a held document may duplicate"),
     run_id: z.string().nullable(),
     verdict: Verdict.nullable(),
     failure_type: z.string().nullable(),
@@ -69,6 +75,8 @@ export type Reading = Pick<
   | "kind"
   | "status"
   | "reason"
+  | "reason_code"
+  | "duplicate_of"
   | "run_id"
   | "verdict"
   | "failure_type"
@@ -86,6 +94,7 @@ export interface Deferral {
   id: string;
   lane: Lane;
   reason: string | null;
+  reason_code?: ReasonCode;
   /** Null when it waits for configuration: then it is not pending, and is looked at again now and then. */
   delay_seconds: number | null;
   /** With it, the next lane finds the text that was kept, and does not read a picture again. */
@@ -157,8 +166,4 @@ export interface Pages {
   join(files: PageFile[]): Promise<Uint8Array>;
 }
 
-/** How the reason of a document that a person has voided begins. */
-export const VOIDED_BY = "Voided by";
-
-export const isVoided = ({ status, reason }: StoredDocument): boolean =>
-  status === "failed" && !!reason?.startsWith(VOIDED_BY);
+export const isVoided = ({ reason_code }: StoredDocument): boolean => reason_code === "voided";

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { type DocumentText, EngineName } from "../../finance/contracts/text.ts";
 
 export type Recognised = { outcome: "text"; text: DocumentText };
-/** Final for these bytes. The reason tells a person what to send instead. */
-export type Unreadable = { outcome: "unreadable"; reason: string };
+/** Final for these bytes. The reason tells a person what to send instead; `cause` lacks advice that fits only paperwork. */
+export type Unreadable = { outcome: "unreadable"; reason: string; cause?: string };
 /** No fault of the file: ask again with the same bytes. */
-export type Wait = { outcome: "wait"; reason: string; retry_after_seconds: number };
+export type Wait = { outcome: "wait"; reason: string; code?: "no_executor"; retry_after_seconds: number };
 
 export type Rendered = { outcome: "picture"; jpeg: Uint8Array };
 
@@ -35,9 +35,6 @@ export type Executor = {
   render(bytes: Uint8Array, page: number): Promise<Rendered | Unreadable | Wait>;
 };
 
-/** Opens every reason that says the private host is out of reach. A document that waits with it is a notice. */
-export const EXECUTOR_DOWN = "The executor is not working";
-
 export const MAX_OCR_BYTES = 25 * 1024 * 1024;
 
 export const HEIC_TYPES: readonly string[] = ["image/heic", "image/heif"];
@@ -50,4 +47,5 @@ export const OCR_IMAGE_TYPES: readonly string[] = [
   ...HEIC_TYPES,
 ];
 
-export const unreadable = (reason: string): Unreadable => ({ outcome: "unreadable", reason });
+export const unreadable = (cause: string, advice?: string): Unreadable =>
+  advice ? { outcome: "unreadable", reason: `${cause} ${advice}`, cause } : { outcome: "unreadable", reason: cause };

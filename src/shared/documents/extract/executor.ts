@@ -1,4 +1,12 @@
-import { down, json, type Reader, type Refused, send, type TunnelConfig } from "../../core/platform/tunnel.ts";
+import {
+  type Down,
+  down,
+  json,
+  type Reader,
+  type Refused,
+  send,
+  type TunnelConfig,
+} from "../../core/platform/tunnel.ts";
 import { DocumentText } from "../../finance/contracts/text.ts";
 import {
   type Executor,
@@ -14,13 +22,14 @@ const ENGINE_TIMEOUT_MS = 2_000;
 
 const wait = (reason: string, seconds: number): Wait => ({ outcome: "wait", reason, retry_after_seconds: seconds });
 
+const waitFor = ({ reason, code, retry_after_seconds }: Down): Wait => ({ ...wait(reason, retry_after_seconds), code });
+
 function whyNot({ status, detail, retry_after_seconds }: Refused): Unreadable | Wait {
   if (status === 413 || status === 422) return unreadable(detail);
   // Not a wait, which has no end: the same file may bring its process down each time.
   if (status === 500) throw new Error(detail);
   if (status === 429) return wait("The executor is busy with other files.", retry_after_seconds ?? 5);
-  const fault = down(`it answered HTTP ${status}. ${detail}`, retry_after_seconds ?? 30);
-  return wait(fault.reason, fault.retry_after_seconds);
+  return waitFor(down(`it answered HTTP ${status}. ${detail}`, retry_after_seconds ?? 30));
 }
 
 /** A drawn page is kept for good, so a sign-in page must not pass for one. */
@@ -41,7 +50,7 @@ export function createExecutor(config: TunnelConfig): Executor {
     const sent = await send(config, { path, headers, body: bytes as Uint8Array<ArrayBuffer> }, read);
     if (sent.outcome === "answer") return result(sent.value);
     if (sent.outcome === "running") return wait("The executor is still reading this file.", 1);
-    return sent.outcome === "refused" ? whyNot(sent) : wait(sent.reason, sent.retry_after_seconds);
+    return sent.outcome === "refused" ? whyNot(sent) : waitFor(sent);
   }
 
   return {

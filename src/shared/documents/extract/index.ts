@@ -31,7 +31,5 @@ export async function extractText(bytes: Uint8Array): Promise<Extraction> {
   }
   // Signatures are as short as two letters, so a receipt from "BMW Service" looks like a bitmap. Text comes first.
   const plain = type?.ext === "rtf" || type?.ext === "cfb" ? null : (await import("./plain.ts")).extractPlain(bytes);
-  return (
-    plain ?? { media_type: type?.mime ?? "application/octet-stream", ...unreadable(refuseBinary(bytes, type?.ext)) }
-  );
+  return plain ?? { media_type: type?.mime ?? "application/octet-stream", ...refuseBinary(bytes, type?.ext) };
 }

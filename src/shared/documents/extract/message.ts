@@ -37,7 +37,7 @@ function mayBeReceipt(attachment: Attachment, hasPricedBody: boolean): boolean {
 }
 
 function bodyOf({ html, text = "" }: Email): string[] | Unreadable {
-  if (text.length > MAX_BODY_LENGTH) return unreadable("The message has over 2 MB of text. Send the receipt alone.");
+  if (text.length > MAX_BODY_LENGTH) return unreadable("The message has over 2 MB of text.", "Send the receipt alone.");
   const [shown, plain] = [html ? htmlLines(html) : [], splitLines(text)];
   return Array.isArray(shown) && !isPriced(shown) && (isPriced(plain) || shown.length === 0) ? plain : shown;
 }
@@ -106,7 +106,7 @@ const nameOf = ({ filename, mimeType }: Attachment): string => (filename ?? mime
 export async function readMessage(bytes: Uint8Array, extract: Extract, forwards = 0): Promise<MessageContent> {
   if (forwards > MAX_FORWARDS) return unreadable("The message is forwarded too many times. Send the first one.");
   const email = await PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch(() => null);
-  if (!email) return unreadable("The message is damaged. Save it again, or send its receipt as a PDF.");
+  if (!email) return unreadable("The message is damaged.", "Save it again, or send its receipt as a PDF.");
   const body = bodyOf(email);
   if (!Array.isArray(body)) return body;
   const hasPricedBody = isPriced(body);

@@ -10,9 +10,7 @@ const MAX_STEPS = 3_000_000;
 
 export class TooMuch extends Error {
   constructor(limit: number, what: string) {
-    super(
-      `The PDF has over ${limit.toLocaleString("en-US")} ${what}. Send the receipt's pages alone, or a statement as CSV.`,
-    );
+    super(`The PDF has over ${limit.toLocaleString("en-US")} ${what}.`);
   }
 }
 

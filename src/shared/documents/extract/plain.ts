@@ -44,7 +44,7 @@ export function extractPlain(bytes: Uint8Array): Extraction | null {
   );
   if (isBinary(text)) return null;
   const refusal = refuseText(text.slice(0, HEAD_CHARACTERS));
-  if (refusal) return { media_type: "text/plain", ...unreadable(refusal) };
+  if (refusal) return { media_type: "text/plain", ...refusal };
   const json = tooLong ? text : text.replace(AROUND_JSON, "");
   const media_type = looksLikeJson(json) ? "application/json" : "text/plain";
   const form = media_type === "text/plain" && exportForm(text);
@@ -56,7 +56,8 @@ export function extractPlain(bytes: Uint8Array): Extraction | null {
     if (!Array.isArray(lines)) return { media_type, ...lines };
     return { media_type, outcome: "text", text: { source: "text", lines } };
   }
-  if (tooLong) return { media_type, ...unreadable("The file has over 2 MB of text. Send one receipt in each file.") };
+  if (tooLong)
+    return { media_type, ...unreadable("The file has over 2 MB of text.", "Send one receipt in each file.") };
   if (media_type === "application/json") {
     const read = linesFromJson(json);
     if ("reason" in read) return { media_type, ...unreadable(read.reason) };

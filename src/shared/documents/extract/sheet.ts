@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import readXlsxFile from "read-excel-file/universal";
 import { utcDay } from "../../core/time.ts";
 import { standalone } from "../../finance/contracts/text.ts";
-import { unreadable } from "../contracts/executor.ts";
+import { type Unreadable, unreadable } from "../contracts/executor.ts";
 import type { Extraction } from "../contracts/extraction.ts";
 import { formattedCurrency } from "./sheet-currency.ts";
 import { cellsSpanned, hasEndlessTag } from "./sheet-extent.ts";
@@ -16,7 +16,8 @@ const MAX_WIDE_BYTES = 14 * 1024 * 1024;
 const MAX_CELLS = 3_000_000;
 /** Cells share their strings, so a small workbook can hold far more text than it unpacks to. */
 const MAX_CHARACTERS = 25_000_000;
-const TOO_LONG = "The workbook's cells hold over 25 million characters. Save its transactions as CSV.";
+const TOO_LONG = "The workbook's cells hold over 25 million characters.";
+const AS_CSV = "Save its transactions as CSV.";
 const TOO_WIDE =
   "The workbook's sheets span over 3 million cells. Clear any stray cell far below or beside the table, or save it as CSV.";
 const DAMAGED = "The workbook is damaged or cut off. Save it again, as XLSX or CSV.";
@@ -48,20 +49,21 @@ function unpacked(bytes: Uint8Array): Unzipped | null {
 const isWide = (xml: Uint8Array): boolean => xml.some((byte) => byte > 0xc3);
 
 /** Its sheets, or why not. It does not await, which would keep two more copies of the XML in memory meanwhile. */
-function readWorkbook(bytes: Uint8Array): Workbook | string {
+function readWorkbook(bytes: Uint8Array): Workbook | Unreadable {
   const parts = unpacked(bytes);
-  if (!parts) return "The workbook unpacks to over 20 MB. Save its transactions as CSV.";
+  if (!parts) return unreadable("The workbook unpacks to over 20 MB.", AS_CSV);
   if (Object.values(parts).reduce((sum, xml) => sum + (isWide(xml) ? xml.length : 0), 0) > MAX_WIDE_BYTES) {
-    return "The workbook unpacks to over 14 MB with characters outside Latin-1. Save its transactions as CSV.";
+    return unreadable("The workbook unpacks to over 14 MB with characters outside Latin-1.", AS_CSV);
   }
-  if (Object.entries(parts).some(([name, xml]) => name.includes("worksheets/") && hasEndlessTag(xml))) return DAMAGED;
+  if (Object.entries(parts).some(([name, xml]) => name.includes("worksheets/") && hasEndlessTag(xml)))
+    return unreadable(DAMAGED);
   // Only an ODS file has this part.
   const content = parts["content.xml"];
   const cells = content
     ? odsCellsSpanned(content)
     : Object.values(parts).reduce((sum, xml) => sum + cellsSpanned(xml), 0);
-  if (Number.isNaN(cells)) return DAMAGED;
-  if (cells > MAX_CELLS) return TOO_WIDE;
+  if (Number.isNaN(cells)) return unreadable(DAMAGED);
+  if (cells > MAX_CELLS) return unreadable(TOO_WIDE);
   const currency = formattedCurrency(parts);
   if (content) {
     const mimetype = strToU8("application/vnd.oasis.opendocument.spreadsheet");
@@ -91,10 +93,10 @@ export async function extractSheet(bytes: Uint8Array, media_type: string): Promi
   let currency: string | null;
   try {
     const read = readWorkbook(bytes);
-    if (typeof read === "string") return { media_type, ...unreadable(read) };
+    if ("outcome" in read) return { media_type, ...read };
     currency = read.currency;
     const tables = await read.sheets;
-    if (charactersIn(tables) > MAX_CHARACTERS) return { media_type, ...unreadable(TOO_LONG) };
+    if (charactersIn(tables) > MAX_CHARACTERS) return { media_type, ...unreadable(TOO_LONG, AS_CSV) };
     // Emptied as it is copied, or the table would be in memory twice.
     sheets = tables.map(({ data }) =>
       Array.from({ length: data.length }, () => data.pop()?.map(cellText) ?? []).reverse(),

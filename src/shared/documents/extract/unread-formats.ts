@@ -1,5 +1,7 @@
 // The formats that are known and not read. Each is refused by its name: read as a receipt, it could post any figure in it.
+
 import { exportFormat } from "../../finance/statement/formats.ts";
+import { type Unreadable, unreadable } from "../contracts/executor.ts";
 
 const DOWNLOAD = "Download the account's transactions from the bank as CSV, OFX, QIF, MT940 or CAMT.053.";
 const SAVE_SHEET = "Save it as XLSX or CSV.";
@@ -9,7 +11,7 @@ const EITHER = "Send a receipt as a PDF, a JPEG or PNG picture, or plain text, a
 
 type Format = [name: string, instead: string];
 
-const refusal = ([name, instead]: Format): string => `${name} are not read. ${instead}`;
+const refusal = ([name, instead]: Format): Unreadable => unreadable(`${name} are not read.`, instead);
 
 /** By how their text starts. */
 const TEXT_FORMATS: [RegExp, ...Format][] = [
@@ -41,7 +43,7 @@ const XML_FORMATS: [RegExp, ...Format][] = [
 const XML_START = /^<(?:\?xml|!--|[\w:]{1,60}(?:\s[^<>]{0,2000})?>\s*<)/;
 
 /** Why a file that starts with this text is not read; null for one that may be. */
-export function refuseText(head: string): string | null {
+export function refuseText(head: string): Unreadable | null {
   const start = head.trimStart();
   const [, ...format] = (XML_START.test(start) ? XML_FORMATS : TEXT_FORMATS).find(([mark]) => mark.test(start)) ?? [];
   if (format.length === 0) return null;
@@ -81,7 +83,7 @@ function holds(bytes: Uint8Array, name: string, stride: number): boolean {
 }
 
 /** Why a file that is not text is not read. `extension` is its type's, where its signature tells that. */
-export function refuseBinary(bytes: Uint8Array, extension: string | undefined): string {
+export function refuseBinary(bytes: Uint8Array, extension: string | undefined): Unreadable {
   const head = String.fromCharCode(...bytes.subarray(0, 16));
   const [, ...known] =
     CONTAINED[extension ?? ""]?.find(([inside]) => holds(bytes, inside, extension === "cfb" ? 2 : 1)) ??
@@ -89,7 +91,9 @@ export function refuseBinary(bytes: Uint8Array, extension: string | undefined): 
     [];
   if (known.length > 0) return refusal(known as Format);
   if (!extension) {
-    return "The file is not text that can be decoded, nor a known kind of picture. Send a PDF, a JPEG or PNG picture, or text saved as UTF-8.";
+    return unreadable(
+      "The file is not text that can be decoded, nor a known kind of picture. Send a PDF, a JPEG or PNG picture, or text saved as UTF-8.",
+    );
   }
   const instead = INSTEAD.find(([extensions]) => extensions.test(extension))?.[1] ?? EITHER;
   return refusal([`${extension.toUpperCase()} files`, instead]);

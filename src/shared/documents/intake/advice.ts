@@ -3,6 +3,7 @@ import { z } from "zod";
 import { fileUrl } from "../../books/contracts/postings.ts";
 import { interruptionOf } from "../../core/outage.ts";
 import type { Check } from "../../core/verdict.ts";
+import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { parseJsonReply } from "../../loop/evaluators/json.ts";
 import { DOCUMENT_IS_DATA, mayBeSent, quoted } from "../reading/on-model.ts";
@@ -79,11 +80,10 @@ async function onVendor(desk: Desk, subject: string, task: ReceiptTask): Promise
 }
 
 async function adviceOn(desk: Desk, { subject, input, judgement }: Trace): Promise<Check | null> {
-  const doubt = (name: string): Check | undefined =>
-    judgement.scorecard.find((check) => check.name === name && check.result === "doubt");
+  const isNameless = judgement.scorecard.some(({ name, result }) => name === "vendor" && result === "doubt");
   const task = ReceiptTask.parse(input);
-  const [twin] = doubt("duplicate")?.evidence ?? [];
-  if (!(twin || doubt("vendor")) || !mayBeSent(task)) return null;
+  const twin = suspectedDuplicate(judgement);
+  if (!(twin || isNameless) || !mayBeSent(task)) return null;
   return twin ? onDuplicate(desk, subject, task, twin) : onVendor(desk, subject, task);
 }
 

@@ -1,9 +1,9 @@
-import type { Interruption } from "../../core/outage.ts";
+import { type Interruption, interruptionOf } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { backoffSeconds, MAX_ATTEMPTS, PARKED_SECONDS } from "../../work/contracts/jobs.ts";
-import type { ClaimedDocument, Deferral, Reading, StoredDocument } from "../contracts/documents.ts";
+import type { ClaimedDocument, Deferral, Reading, ReasonCode, StoredDocument } from "../contracts/documents.ts";
 
 /** What became of one claimed document. */
 export interface Outcome {
@@ -21,6 +21,8 @@ export const readingOf = (
   kind,
   media_type,
   reason: null,
+  reason_code: null,
+  duplicate_of: null,
   run_id: null,
   verdict: null,
   failure_type: null,
@@ -51,8 +53,9 @@ export const waiting = (
   { id, attempts }: ClaimedDocument,
   reason: string | null,
   delay_seconds: number | null,
+  reason_code?: ReasonCode,
 ): Outcome => ({
-  deferral: { id, lane: "scans", reason, delay_seconds, attempts: attempts - 1 },
+  deferral: { id, lane: "scans", reason, reason_code, delay_seconds, attempts: attempts - 1 },
 });
 
 /** Moving on uses no attempt, and gives none back: a document that keeps stumbling there must fail in the end. */
@@ -60,12 +63,24 @@ export const forModel = ({ id, media_type, attempts }: ClaimedDocument): Outcome
   deferral: { id, lane: "model", reason: null, delay_seconds: 0, attempts: attempts - 1, media_type },
 });
 
+const codeOf = (outage: Interruption | null): ReasonCode | undefined =>
+  outage?.code === "no_executor" ? outage.code : undefined;
+
 /** A long wait is parked: it is not pending, and a change to the agent's settings wakes it. */
 export function waitingForModel({ id, attempts }: ClaimedDocument, outage: Interruption): Outcome {
   const { reason, retry_after_seconds, timeouts } = outage;
   const soon = retry_after_seconds !== null && retry_after_seconds <= PARKED_SECONDS / 2;
   const delay_seconds = soon ? retry_after_seconds : null;
-  return { deferral: { id, lane: "model", reason, delay_seconds, attempts: timeouts ? attempts : attempts - 1 } };
+  return {
+    deferral: {
+      id,
+      lane: "model",
+      reason,
+      reason_code: codeOf(outage),
+      delay_seconds,
+      attempts: timeouts ? attempts : attempts - 1,
+    },
+  };
 }
 
 /** Tried again in the slow lane, where it is alone in its batch and can take no other document down with it. */
@@ -76,5 +91,14 @@ export function stumbled(document: ClaimedDocument, error: unknown): Outcome {
     return givenUp(document, `It could not be read in ${MAX_ATTEMPTS} attempts. ${messageOf(error)}`);
   }
   const reason = `It will be tried again. ${messageOf(error)}`;
-  return { deferral: { id, lane: "scans", reason, delay_seconds: backoffSeconds(attempts), attempts } };
+  return {
+    deferral: {
+      id,
+      lane: "scans",
+      reason,
+      reason_code: codeOf(interruptionOf(error)),
+      delay_seconds: backoffSeconds(attempts),
+      attempts,
+    },
+  };
 }

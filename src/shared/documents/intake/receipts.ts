@@ -2,6 +2,7 @@ import { withPosting } from "../../agents/trainer/calls.ts";
 import { withCoaching } from "../../agents/trainer/coach.ts";
 import type { Posting } from "../../books/contracts/books.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
 import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { firstStepOf, type KernelRuntime, runTasks } from "../../loop/kernel.ts";
@@ -18,12 +19,23 @@ export interface Receipt {
   task: ReceiptTask;
 }
 
+const heldFor = (reason: string, duplicate_of: string | undefined): Pick<Reading, "status"> & Partial<Reading> => ({
+  status: "held",
+  reason,
+  ...(duplicate_of && { reason_code: "duplicate", duplicate_of }),
+});
+
 /** The books have the last word: they see duplicates within the batch, which the judge could not. */
 function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Reading, "status"> & Partial<Reading> {
   const { verdict, failure_type, hold } = judgement;
-  if (!posting) return { status: "held", reason: hold ?? "The reading is incomplete.", verdict, failure_type };
+  if (!posting)
+    return { ...heldFor(hold ?? "The reading is incomplete.", suspectedDuplicate(judgement)), verdict, failure_type };
   if (posting.result === "held") {
-    return { status: "held", reason: posting.reason, verdict: "needs_review", failure_type: "missed_duplicate" };
+    return {
+      ...heldFor(posting.reason, posting.duplicate_of),
+      verdict: "needs_review",
+      failure_type: "missed_duplicate",
+    };
   }
   return { status: "posted", verdict, failure_type };
 }
@@ -79,7 +91,7 @@ async function turnDate({ books, directory, revision, today }: Desk, { document,
   const purchase = fields && toPurchase(document.id, task, fields);
   const [posting] = purchase ? await books.postPurchases([{ ...purchase, anew: true }]) : [];
   const end =
-    posting?.result === "held" ? { status: "held" as const, reason: posting.reason, fields: read } : { fields };
+    posting?.result === "held" ? { ...heldFor(posting.reason, posting.duplicate_of), fields: read } : { fields };
   const reading = readingOf(document, { status: "posted", run_id, verdict, failure_type, ...end });
   return { reading, basis: receiptBasis(document.id, task, directory, finding) };
 }

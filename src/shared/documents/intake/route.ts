@@ -66,7 +66,7 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   const result = await textOfDocument(desk.services, claimed, { ocr: lane !== "intake", improve: !claimed.answer });
   const sent = { ...claimed, media_type: result.media_type };
   if (result.outcome === "needs_ocr") return waiting(sent, null, 0);
-  if (result.outcome === "wait") return waiting(sent, result.reason, result.retry_after_seconds);
+  if (result.outcome === "wait") return waiting(sent, result.reason, result.retry_after_seconds, result.code);
   if (result.outcome === "unreadable") {
     // A person can read handwriting in which OCR finds nothing.
     if (sent.kind === "moms_ledger" && sent.media_type?.startsWith("image/"))

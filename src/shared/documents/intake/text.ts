@@ -2,14 +2,15 @@ import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { fileKey, type StoredDocument } from "../contracts/documents.ts";
+import type { Unreadable } from "../contracts/executor.ts";
 import { wasGivenUp } from "./outcome.ts";
 
 export type TextResult = { media_type: string | null } & (
   | { outcome: "text"; text: DocumentText }
-  | { outcome: "unreadable"; reason: string }
+  | Unreadable
   | { outcome: "needs_ocr" }
   /** No delay: it waits for configuration. */
-  | { outcome: "wait"; reason: string; retry_after_seconds: number | null }
+  | { outcome: "wait"; reason: string; code?: "no_executor"; retry_after_seconds: number | null }
 );
 
 const NO_EXECUTOR = "It is a picture, and waits for OCR: set MAZDA_EXECUTOR_URL to an executor.";
@@ -31,7 +32,8 @@ export async function textOfBytes(
   const extraction = await services.extractText(bytes);
   if (extraction.outcome !== "needs_ocr" || !ocr) return extraction;
   const { media_type } = extraction;
-  if (!services.executor) return { media_type, outcome: "wait", reason: NO_EXECUTOR, retry_after_seconds: null };
+  if (!services.executor)
+    return { media_type, outcome: "wait", reason: NO_EXECUTOR, code: "no_executor", retry_after_seconds: null };
   return { media_type, ...(await services.executor.ocr(bytes)) };
 }
 

@@ -23,6 +23,7 @@ const ADD = `insert into documents (id, entity, name, kind, account, sha256, siz
 
 const RECORD_READINGS = `update documents set
     kind = value ->> 'kind', status = value ->> 'status', reason = value ->> 'reason', run_id = value ->> 'run_id',
+    reason_code = value ->> 'reason_code', duplicate_of = value ->> 'duplicate_of',
     verdict = value ->> 'verdict', failure_type = value ->> 'failure_type', fields = value ->> 'fields',
     question = value ->> 'question', replaced_by = value ->> 'replaced_by', media_type = value ->> 'media_type',
     lease = null, attempts = 0, next_attempt_at = null, parked = 0
@@ -30,9 +31,12 @@ const RECORD_READINGS = `update documents set
 
 const RECORD_DEFERRALS = `update documents set
     status = 'queued', lane = value ->> 'lane', reason = value ->> 'reason', attempts = value ->> 'attempts',
+    reason_code = value ->> 'reason_code',
     media_type = coalesce(value ->> 'media_type', media_type), lease = null, parked = value ->> 'delay_seconds' is null,
     next_attempt_at = ?3 + 1000 * coalesce(value ->> 'delay_seconds', ${PARKED_SECONDS})
   from json_each(?1) where documents.id = value ->> 'id' and lease = ?2 returning documents.id as settled`;
+
+export const NO_REASON = { reason: null, reason_code: null, duplicate_of: null };
 
 /** For a document that is queued again while the books may hold its rows. */
 const REPLACING = { reclassified: sql`reclassified or status = 'posted'` };
@@ -59,7 +63,7 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
   const queuedAfresh = (): Partial<typeof documents.$inferInsert> => ({
     status: "queued",
     lane: "intake",
-    reason: null,
+    ...NO_REASON,
     attempts: 0,
     parked: false,
     next_attempt_at: now() + DELIVERY_MS,

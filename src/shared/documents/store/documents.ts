@@ -5,7 +5,7 @@ import { among, type Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Documents, Lane } from "../contracts/documents.ts";
 import { documents } from "../tables/documents.ts";
-import { documentWork, toDocument } from "./document-work.ts";
+import { documentWork, NO_REASON, toDocument } from "./document-work.ts";
 
 const MOST_WORDS = 10;
 
@@ -49,14 +49,22 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
   async markCorrected(id, fields) {
     await db
       .update(documents)
-      .set({ status: "posted", reason: null, fields, corrected: true, lease: null, next_attempt_at: null })
+      .set({ status: "posted", ...NO_REASON, fields, corrected: true, lease: null, next_attempt_at: null })
       .where(eq(documents.id, id));
   },
 
   async markVoided(id, reason) {
     await db
       .update(documents)
-      .set({ status: "failed", reason, corrected: false, lease: null, next_attempt_at: null })
+      .set({
+        ...NO_REASON,
+        status: "failed",
+        reason,
+        reason_code: "voided",
+        corrected: false,
+        lease: null,
+        next_attempt_at: null,
+      })
       .where(eq(documents.id, id));
   },
 

@@ -4,7 +4,7 @@ import type { Verdict } from "../../core/verdict.ts";
 import type { DocumentKind } from "../../finance/contracts/kinds.ts";
 import type { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import type { StatementAnswer, StatementQuestion } from "../../finance/contracts/statement.ts";
-import type { DocumentStatus, Lane } from "../contracts/documents.ts";
+import type { DocumentStatus, Lane, ReasonCode } from "../contracts/documents.ts";
 
 export const documents = sqliteTable(
   "documents",
@@ -20,6 +20,8 @@ export const documents = sqliteTable(
     account: text(),
     status: text().$type<DocumentStatus>().notNull(),
     reason: text(),
+    reason_code: text().$type<ReasonCode>(),
+    duplicate_of: text(),
     run_id: text(),
     verdict: text().$type<Verdict>(),
     failure_type: text(),

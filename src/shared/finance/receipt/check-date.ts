@@ -15,6 +15,8 @@ function check(result: Check["result"], detail: string, dates: RankedDate[]): Ch
   return { name: "date", result, detail, evidence: [...new Set(dates.map(({ line }) => line.printed))] };
 }
 
+const misread = (detail: string, dates: RankedDate[]): Check => ({ ...check("fail", detail, dates), code: "misread" });
+
 function competes(best: RankedDate, other: RankedDate, ocr: boolean): boolean {
   if (other.date === best.date || other.rank < RANK.bare) return false;
   if (other.rank === best.rank) return true;
@@ -38,12 +40,12 @@ export function checkDate(dates: RankedDate[], claimed: string | null, today: st
   if (!best) {
     return claimed === null
       ? check("doubt", "No purchase date was found on the document.", [])
-      : check("fail", `The date was read as ${claimed}, but the document shows no purchase date.`, []);
+      : misread(`The date was read as ${claimed}, but the document shows no purchase date.`, []);
   }
   const rival = dates.find((other) => competes(best, other, ocr));
   if (claimed !== best.date && claimed !== rival?.date) {
     const read = claimed === null ? "No date was read" : `The date was read as ${claimed}`;
-    return check("fail", `${read}, but the document is dated ${best.date}.`, [best]);
+    return misread(`${read}, but the document is dated ${best.date}.`, [best]);
   }
   if (rival) {
     return check("doubt", `The document shows two dates, ${best.date} and ${rival.date}.`, [best, rival]);

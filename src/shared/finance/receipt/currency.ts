@@ -151,5 +151,8 @@ export function checkCurrency({ currency, line, rival, inferred }: CurrencyFindi
     return check("doubt", `The total may be in ${currency} or in ${rival}.${why}`);
   }
   if (read === currency) return check("pass", `The currency is confirmed: ${found}.`);
-  return check("fail", `${read ? `The currency was read as ${read}` : "No currency was read"}, but ${found}.`);
+  return {
+    ...check("fail", `${read ? `The currency was read as ${read}` : "No currency was read"}, but ${found}.`),
+    code: "misread",
+  };
 }

@@ -37,6 +37,10 @@ export function toJudgement(scorecard: Check[]): Judgement {
   };
 }
 
+/** The expense that the judge thinks a purchase may duplicate. */
+export const suspectedDuplicate = ({ scorecard }: Judgement): string | undefined =>
+  scorecard.find(({ name, result }) => name === "duplicate" && result === "doubt")?.evidence[0];
+
 export function duplicateCheck(finding: DuplicateFinding): Check {
   const { exact_duplicate_expense_id: exact, fuzzy_duplicate_expense_id: fuzzy } = finding;
   const name = "duplicate";

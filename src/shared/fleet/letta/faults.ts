@@ -8,6 +8,12 @@ export const TOO_MANY_CALLS = `It made more than ${MAX_TOOL_CALLS} tool calls wi
 
 export const down = (reason: string, retry_after_seconds = 15): Outage => new Outage({ reason, retry_after_seconds });
 export const misconfigured = (reason: string): Outage => new Outage({ reason, retry_after_seconds: null });
+export const noLetta = (): Outage =>
+  new Outage({
+    reason: "Letta is not configured. Set MAZDA_LETTA_URL on the executor.",
+    code: "no_letta",
+    retry_after_seconds: null,
+  });
 export const wrongToken = (): Outage => misconfigured("Letta refuses the token. Check MAZDA_LETTA_TOKEN.");
 
 /** Letta passes on the status or the finish reason of its model's service only within a sentence. */

@@ -1,6 +1,6 @@
 import type { Letta } from "../contracts/letta.ts";
 import { appServerLetta } from "./app-server.ts";
-import { misconfigured } from "./faults.ts";
+import { misconfigured, noLetta } from "./faults.ts";
 import { restLetta } from "./rest.ts";
 
 export interface LettaVariables {
@@ -15,7 +15,7 @@ export interface LettaVariables {
 /** For the executor, not for a Worker. It throws an `Outage` that names the variable which is missing or wrong. */
 export function configuredLetta(variables: LettaVariables): Letta {
   const url = variables.MAZDA_LETTA_URL?.trim();
-  if (!url) throw misconfigured("Letta is not configured. Set MAZDA_LETTA_URL on the executor.");
+  if (!url) throw noLetta();
   const token = variables.MAZDA_LETTA_TOKEN?.trim() ?? "";
   const model = variables.MAZDA_LETTA_MODEL?.trim() || null;
   const protocol = URL.parse(url)?.protocol;

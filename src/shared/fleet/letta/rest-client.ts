@@ -1,7 +1,7 @@
 import type { Letta as Client } from "@letta-ai/letta-client";
 import { z } from "zod";
 import { Refusal } from "../../core/refusal.ts";
-import { down, misconfigured, wrongToken } from "./faults.ts";
+import { down, misconfigured, noLetta, wrongToken } from "./faults.ts";
 
 const CALL_MS = 60_000;
 const DETAIL_CHARACTERS = 500;
@@ -70,7 +70,7 @@ export const asker =
   (address: RestAddress): Ask =>
   async (reply, request, { signal, timeout_ms = CALL_MS } = {}) => {
     // With an empty address the client would turn to Letta's cloud.
-    if (!address.url) throw misconfigured("Letta is not configured. Set MAZDA_LETTA_URL on the executor.");
+    if (!address.url) throw noLetta();
     const late = AbortSignal.timeout(timeout_ms);
     const client = await clientOf(address, signal ? AbortSignal.any([signal, late]) : late);
     const [outcome] = await Promise.allSettled([request(client)]);

@@ -62,6 +62,7 @@ export type ExperimentStage = z.infer<typeof ExperimentStage>;
 
 export const Wait = z.object({
   reason: z.string(),
+  code: z.enum(["step_failed"]).optional(),
   until: z.iso.datetime().nullable().describe("Null when it waits for configuration or a person"),
 });
 export type Wait = z.infer<typeof Wait>;

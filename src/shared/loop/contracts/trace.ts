@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { OutageCode } from "../../core/outage.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
 import { Judgement, type Verdict } from "../../core/verdict.ts";
 import { PartVersions } from "./wrapper.ts";
@@ -58,7 +59,12 @@ export const Trace = z
     duration_ms: z.number(),
     judgement: Judgement,
     outage: z
-      .object({ reason: z.string(), retry_after_seconds: z.number().nullable(), timeouts: z.int().optional() })
+      .object({
+        reason: z.string(),
+        code: OutageCode.optional(),
+        retry_after_seconds: z.number().nullable(),
+        timeouts: z.int().optional(),
+      })
       .nullable()
       .describe("Set when a service failed. Such a run says nothing about the wrapper"),
   })

@@ -53,7 +53,6 @@ export async function approveIfCurrent(runtime: LoopRuntime, decision: Decision)
 }
 
 const PROPOSALS_PER_READ = 100;
-const STEP_FAILED = "A step failed: ";
 const NO_MODEL = "no model";
 /** How long to wait for the evidence store's copy of a status to catch up with the Agent object. */
 const BEHIND: JobStep = { wait_seconds: 1, reason: "A proposal's status is being recorded." };
@@ -87,7 +86,7 @@ function nextOf(testing: Proposal[]): Proposal | undefined {
   return busy ?? testing.toSorted(byTrainEvidence)[0];
 }
 
-const hasFailed = ({ experiment }: Proposal): boolean => experiment.waiting?.reason.startsWith(STEP_FAILED) ?? false;
+const hasFailed = ({ experiment }: Proposal): boolean => experiment.waiting?.code === "step_failed";
 
 /** One whose own step threw goes last, so that if it always throws it holds up no other. */
 function contenders(testing: Proposal[]): Proposal[] {
@@ -139,7 +138,8 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
     method: method ?? next.experiment.method ?? NO_MODEL,
   };
   const outage = await advanceExperiment(bench).catch(async (error) => {
-    await showWait(runtime, [next], { reason: STEP_FAILED + messageOf(error), retry_after_seconds: null });
+    const reason = `A step failed: ${messageOf(error)}`;
+    await runtime.persistence.proposals.noteWait([next.id], { reason, code: "step_failed", until: null });
     throw error;
   });
   if (!outage) return "again";

@@ -95,7 +95,11 @@ function apply(wrapper: Wrapper, command: Command): Applied {
 }
 
 /** The edited wrapper, and the commands that give the first one back. Refuses with 422 when one cannot apply. */
-export function applyCommands(baseline: Wrapper, commands: Command[]): { wrapper: Wrapper; inverse: Command[] } {
+export function applyCommands(
+  baseline: Wrapper,
+  commands: Command[],
+  subject?: string,
+): { wrapper: Wrapper; inverse: Command[] } {
   let wrapper = baseline;
   const inverse: Command[] = [];
   for (const [index, command] of commands.entries()) {
@@ -104,7 +108,9 @@ export function applyCommands(baseline: Wrapper, commands: Command[]): { wrapper
       wrapper = applied.wrapper;
       inverse.unshift(applied.inverse);
     } catch (error) {
-      throw error instanceof Refusal ? cannot(`Command ${index + 1} cannot apply: ${error.message}.`) : error;
+      throw error instanceof Refusal
+        ? cannot(`${subject ?? `Command ${index + 1}`} cannot apply: ${error.message}.`)
+        : error;
     }
   }
   const [issue] = Wrapper.safeParse(wrapper).error?.issues ?? [];

@@ -80,11 +80,11 @@ export function applicable(wrapper: Wrapper, commands: Command[], remarks: strin
       const lines = [edited.system_message, edited.prompt_template].flatMap((text) => text.split(/(?<=[.!?])\s|\n/));
       const said = [...lines, ...edited.system_message.split("\n"), ...edited.memory.map((note) => note.text)];
       if (addition && said.some((text) => saysTheSame(text, addition))) throw unfit("The wrapper already says it.");
-      edited = applyCommands(edited, [command]).wrapper;
+      edited = applyCommands(edited, [command], "It").wrapper;
       kept.push(command);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      remarks.push(`A ${command.type} was dropped. ${error.message.replace("Command 1", "It")}`);
+      remarks.push(`A ${command.type} was dropped. ${error.message}`);
     }
   }
   return kept;

@@ -4,7 +4,6 @@ import { ENTITIES_WITH_DOCUMENTS } from "../../books/store/entities.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";
 import type { Clock } from "../../core/time.ts";
-import { VOIDED_BY } from "../../documents/contracts/documents.ts";
 import { owedReviews, traces } from "../../loop/tables.ts";
 import { type Failure, FailureKind, type Failures, MOST_FAILURES } from "../contracts/failures.ts";
 import { notices } from "../tables/notices.ts";
@@ -26,7 +25,7 @@ const QUERIES: Record<FailureKind, string> = {
   notice: `select message_id as id, 'Sending the notice: ' || title as title, delivery_reason as reason, path
     from notices indexed by notices_open where closed_at is null and delivery = 'failed'`,
   document: `select id, 'Reading ' || name as title, reason, '/documents/' || id as path from documents
-    where entity in (${ENTITIES_WITH_DOCUMENTS}) and status = 'failed' and reason not like '${VOIDED_BY} %'`,
+    where entity in (${ENTITIES_WITH_DOCUMENTS}) and status = 'failed' and reason_code is not 'voided'`,
 };
 
 export const d1Failures = (db: Database, noticeQueue: Queue<string>, clock: Clock): Failures => ({

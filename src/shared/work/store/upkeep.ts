@@ -1,9 +1,8 @@
-import { and, eq, gt, isNotNull, like, notLike, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, isNotNull, type SQL, sql } from "drizzle-orm";
 import { ENTITIES_WITH_DOCUMENTS } from "../../books/store/entities.ts";
 import { toPage } from "../../core/page.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
-import { EXECUTOR_DOWN } from "../../documents/contracts/executor.ts";
 import { DOCUMENT_IS_PENDING } from "../../documents/store/document-work.ts";
 import { documents } from "../../documents/tables/documents.ts";
 import { trainerJob } from "../../loop/contracts/reviews.ts";
@@ -34,8 +33,7 @@ const withStatus = (status: "held" | "failed"): SQL | undefined =>
   and(sql`${documents.entity} in (${sql.raw(ENTITIES_WITH_DOCUMENTS)})`, eq(documents.status, status));
 
 const WAITING = and(isNotNull(documents.next_attempt_at), isNotNull(documents.reason));
-/** It is down, or none is configured. One that is only busy says neither. */
-const NO_EXECUTOR = or(like(documents.reason, `%${EXECUTOR_DOWN}%`), like(documents.reason, "%MAZDA_EXECUTOR_%"));
+const NO_EXECUTOR = eq(documents.reason_code, "no_executor");
 
 const TRAINER_GAVE_UP = sql`exists (select 1 from jobs where id = ${trainerJob().id} and status = 'failed')`;
 
@@ -55,7 +53,7 @@ export const d1Upkeep = (db: Database, queue: Pick<Jobs, "add">, clock: Clock): 
   async backlog() {
     const [held, failed, waiting, no_executor] = await Promise.all([
       pile(db, withStatus("held")),
-      pile(db, and(withStatus("failed"), notLike(documents.reason, "Voided by %"))),
+      pile(db, and(withStatus("failed"), sql`${documents.reason_code} is not 'voided'`)),
       pile(db, WAITING),
       pile(db, and(WAITING, NO_EXECUTOR)),
     ]);

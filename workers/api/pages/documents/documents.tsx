@@ -114,11 +114,12 @@ page(
     const document = await showDocument(services, query.id).then(summed);
     const visit = visitOf(services, caller, document.entity);
     const { books, href, may } = visit;
-    const [directory, expense, [trace], named, entries] = await Promise.all([
+    const [directory, expense, [trace], named, twin, entries] = await Promise.all([
       books.directory(),
       query.expense ? books.expense(query.expense) : null,
       services.traces.get(document.run_id ? [document.run_id] : []),
       withNames(visit, document.reason),
+      twinOf(visit, document),
       isBusy(document) || isVoided(document) ? null : entriesOf(services, document),
     ]);
     const { name, kind, status, reason, received_at, fields } = document;
@@ -150,7 +151,7 @@ page(
                 <Steps document={document} />
               </div>
               {reason && (
-                <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{named.worded}</p>
+                <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{named}</p>
               )}
               <Reading
                 document={entries ? { ...document, rows: null } : document}
@@ -165,7 +166,7 @@ page(
                   document={document}
                   questions={await questionsOf(services, document)}
                   directory={directory}
-                  twin={twinOf(document, named.expenses)}
+                  twin={twin}
                 />
               </Card>
             )}

@@ -1,16 +1,12 @@
 import type { Child } from "hono/jsx";
-import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { sentenceOf } from "../parts/words.ts";
 import type { Visit } from "../visit.ts";
 
 const ID = /\b((?:doc|exp)_[0-9a-z]+)/;
 const MOST_NAMED = 20;
 
-/** The books know a document or an expense by its id, and a person by its name. Gives the expenses too. */
-export async function withNames(
-  { services, books, href }: Visit,
-  text: string | null,
-): Promise<{ worded: Child[]; expenses: Expense[] }> {
+/** The books know a document or an expense by its id, and a person by its name. */
+export async function withNames({ services, books, href }: Visit, text: string | null): Promise<Child[]> {
   const parts = text?.split(ID) ?? [];
   const ids = [...new Set(parts.filter((_, at) => at % 2 === 1))].slice(0, MOST_NAMED);
   const [documents, found] = await Promise.all([
@@ -18,11 +14,10 @@ export async function withNames(
     // An expense may be gone since the text was written. Its id then stays as it is.
     Promise.all(ids.map((id) => (id.startsWith("exp_") ? books.expense(id).catch(() => null) : null))),
   ]);
-  const worded = parts.map((part) => {
+  return parts.map((part) => {
     const document = documents.find(({ id }) => id === part);
     if (document) return <a href={href(`/documents/${part}`)}>{document.name}</a>;
     const expense = found[ids.indexOf(part)];
     return expense ? <a href={href("/expenses", { expense: expense.id })}>{sentenceOf(expense)}</a> : part;
   });
-  return { worded, expenses: found.filter((expense) => expense !== null) };
 }

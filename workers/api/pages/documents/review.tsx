@@ -113,7 +113,7 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
     const other = note.other_document_id === note.document_id ? null : note.other_document_id;
     return beside(
       await show(note.document_id, ownerOf(note.document_id)),
-      (await withNames(visit, note.detail)).worded,
+      await withNames(visit, note.detail),
       <NoteForm note={note} expenses={items.length > 0 ? [] : expenses} files={files} next={next} />,
       await showOther(other, ownerOf(other, items.length > 0 ? expenses.toReversed() : expenses)),
     );
@@ -128,8 +128,8 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
     );
   }
   const { document } = item;
-  const { worded, expenses } = await withNames(visit, document.reason);
-  const twin = twinOf(document, expenses);
+  const worded = await withNames(visit, document.reason);
+  const twin = await twinOf(visit, document);
   const questions = await questionsOf(services, document);
   // The reason names the API's fields, and a question with buttons says the same in plain words.
   const why = (

@@ -14,12 +14,15 @@ import { Question, type Questions } from "../documents/question.tsx";
 import { AmountInput, Call, CategorySelect, Field, fieldOf, Select, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { inWords, sentenceOf } from "../parts/words.ts";
+import type { Visit } from "../visit.ts";
 
 type Props = { document: StoredDocument; directory: Directory; questions: Questions; next?: string; twin?: Expense };
 
-/** Of the expenses that a held document's reason names, the one that it may duplicate. */
-export const twinOf = ({ status, reason }: StoredDocument, named: Expense[]): Expense | undefined =>
-  status === "held" && reason?.includes("duplicate") ? named.find(({ voided }) => !voided) : undefined;
+/** The expense that a held document may duplicate, unless it has been voided or is gone since. */
+export async function twinOf({ books }: Visit, { duplicate_of }: StoredDocument): Promise<Expense | undefined> {
+  const twin = duplicate_of ? await books.expense(duplicate_of).catch(() => undefined) : undefined;
+  return twin?.voided ? undefined : twin;
+}
 
 const FOCUS: Record<string, string> = { wrong_date: "date", missed_vendor_key: "vendor" };
 

@@ -1,5 +1,5 @@
 import { EXCEPTIONS, type Grouping, NO_GROUP, type Row, TableQuery } from "../../../books/contracts/warehouse.ts";
-import { spanOf, UNSUMMED } from "../../../books/table-reading.ts";
+import { spanOf } from "../../../books/table-reading.ts";
 import { textOf } from "../../../books/tally.ts";
 import { oneLine } from "../../../core/wording.ts";
 import type { Lookup } from "../task.ts";
@@ -110,7 +110,7 @@ function tableFacts(result: Row): Fact[] {
   if (!filters || !entity || !table) return [];
   const { group_by, group, order: _, limit: __, offset: ___, ...query } = filters;
   const refreshed_at = textOf(result.refreshed_at) ?? undefined;
-  const isPartial = String(result.left_out).includes(UNSUMMED);
+  const isPartial = result.partial === true;
   const source = { entity, table, query: { ...query, ...(group && { group_by, group }) }, refreshed_at, isPartial };
   const own = ({ vendors: "vendor", categories: "category", months: "month" } as Record<string, Grouping>)[table];
   const by = group ? undefined : (group_by ?? own);

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { interruptionOf, Outage } from "../../../core/outage.ts";
-import { messageOf } from "../../../core/refusal.ts";
 import { createLettaLlm } from "../../../fleet/letta-llm.ts";
 import { activeOf } from "../../../fleet/placement.ts";
 import type { AgentPackage, Task } from "../../../loop/contracts/agent-package.ts";
@@ -108,7 +107,7 @@ async function ask<Answer>(desk: Desk, suzuki: Runtime, who: Speaker<Answer>, qu
     return heard.data;
   } catch (error) {
     // Begun again, it would run out of time again, and be paid for each time.
-    const late = interruptionOf(error) && messageOf(error) === outOfTime().message;
+    const late = interruptionOf(error)?.code === "out_of_time";
     throw late ? new Error(`${agent.name} had not answered after ${CONVERSATION_MINUTES} minutes.`) : error;
   } finally {
     const { work } = desk.state;

@@ -113,7 +113,7 @@ function checkDepth(html: string): void {
 /** What a reader of the page sees, line by line. Nothing that it links to is fetched. */
 export function htmlLines(html: string, joinRow = joinCells): string[] | Unreadable {
   if (html.length > MAX_HTML_LENGTH || html.split("<", MAX_TAGS + 1).length > MAX_TAGS) {
-    return unreadable("The page has over 10 MB of HTML or 200,000 tags. Print the receipt to a PDF and send that.");
+    return unreadable("The page has over 10 MB of HTML or 200,000 tags.", "Print the receipt to a PDF and send that.");
   }
   try {
     checkDepth(html);
@@ -130,7 +130,7 @@ export function htmlLines(html: string, joinRow = joinCells): string[] | Unreada
       return unreadable("The page has too many styles to tell what it shows. Print it to a PDF and send that.");
     }
     if (!(error instanceof RangeError)) throw error;
-    return unreadable("The page's HTML is nested too deeply. Print the receipt to a PDF and send that.");
+    return unreadable("The page's HTML is nested too deeply.", "Print the receipt to a PDF and send that.");
   }
 }
 

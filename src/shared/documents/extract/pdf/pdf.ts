@@ -14,7 +14,9 @@ const DAMAGED_PDF = "The PDF is damaged or cut off. Download or export it again 
 
 /** Why a page could not be read. */
 export const pageFault = (error: unknown): Unreadable =>
-  unreadable(error instanceof TooMuch ? error.message : DAMAGED_PDF);
+  error instanceof TooMuch
+    ? unreadable(error.message, "Send the receipt's pages alone, or a statement as CSV.")
+    : unreadable(DAMAGED_PDF);
 
 /** PDF.js mends a file by searching from each object to the next `endobj`, which takes minutes where those are missing. */
 function lacksEnds(bytes: Uint8Array): boolean {
@@ -50,7 +52,8 @@ export async function withPdf<T>(
   try {
     if (pdf.numPages <= MAX_PDF_PAGES) return await read(pdf);
     return unreadable(
-      `The PDF has ${pdf.numPages} pages; the limit is ${MAX_PDF_PAGES}. Send the receipt's pages alone.`,
+      `The PDF has ${pdf.numPages} pages; the limit is ${MAX_PDF_PAGES}.`,
+      "Send the receipt's pages alone.",
     );
   } finally {
     await pdf.loadingTask.destroy();

@@ -140,7 +140,10 @@ export function checkTotal(
   if (!finding) {
     return claimed === null
       ? check("doubt", "No total was found on the document.", [])
-      : check("fail", `The total was read as ${formatCents(claimed)}, but the document shows no amount.`, []);
+      : {
+          ...check("fail", `The total was read as ${formatCents(claimed)}, but the document shows no amount.`, []),
+          code: "misread",
+        };
   }
   const { witnesses, bill, entry, at } = finding;
   const garbled = ocr && agrees(witnesses.payment) ? garbledSubtotalWitness(bill, entry.cents, at) : undefined;
@@ -149,5 +152,10 @@ export function checkTotal(
   const printed = lines.some(({ amounts }) => amounts.some(({ cents }) => Math.abs(cents) === Math.abs(claimed ?? 0)));
   const read = claimed === null ? "No total was read" : `The total was read as ${formatCents(claimed)}`;
   const result = own.result === "pass" || (claimed !== null && !printed) ? "fail" : "doubt";
-  return { ...own, result, detail: `${read}, but the document points to ${formatCents(finding.cents)}. ${own.detail}` };
+  return {
+    ...own,
+    result,
+    code: "misread",
+    detail: `${read}, but the document points to ${formatCents(finding.cents)}. ${own.detail}`,
+  };
 }
