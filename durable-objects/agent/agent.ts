@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import { drizzle } from "drizzle-orm/durable-sqlite";
 import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
 import { utcDay } from "../../src/shared/core/time.ts";
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
@@ -11,7 +12,7 @@ import type {
   RevisionRecord,
   Rollback,
 } from "../../src/shared/loop/contracts/agent-state.ts";
-import { type Controls, STOPPED, type Switchboard, type Write } from "../../src/shared/loop/contracts/controls.ts";
+import type { Controls, Switchboard, Write } from "../../src/shared/loop/contracts/controls.ts";
 import type { Finding } from "../../src/shared/loop/contracts/proposal.ts";
 import type {
   Budget,
@@ -24,27 +25,22 @@ import type {
 } from "../../src/shared/loop/contracts/spend.ts";
 import type { Withdrawal } from "../../src/shared/loop/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/loop/contracts/wrapper.ts";
-import { currentSpending, renewsAt, type Spending, spend, TRIES } from "../../src/shared/loop/experiment/tries.ts";
-import { PARKED_SECONDS } from "../../src/shared/work/contracts/jobs.ts";
+import { currentSpending, renewsAt, TRIES } from "../../src/shared/loop/experiment/tries.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
 import { troubleOf } from "../trouble.ts";
-import { BUDGET_TABLES, CHARGED_TABLE, ledgerIn } from "./budget.ts";
+import { ledgerIn } from "./budget.ts";
 import { callSpool } from "./call-spool.ts";
-import { IMPACT_TABLE, switchesIn } from "./controls.ts";
+import * as controls from "./controls.ts";
 import * as decisions from "./decisions.ts";
-import { candidatesIn, PROPOSALS_TABLE } from "./proposals.ts";
-import { REVISIONS_TABLE, revisionsIn } from "./revisions.ts";
-import { audit, deliverNews, type News, noNews, type Transaction, topicOf } from "./transaction.ts";
-
-/** A released step is never edited: add another. */
-const STEPS = [REVISIONS_TABLE, PROPOSALS_TABLE, BUDGET_TABLES, CHARGED_TABLE, IMPACT_TABLE];
+import * as revisions from "./revisions.ts";
+import { STEPS, type Store } from "./tables.ts";
+import { deliverNews, type News, noNews, type Transaction, topicOf } from "./transaction.ts";
 
 /** One for each agent. Nothing here awaits between reading a status and changing it. */
 export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
-  readonly #revisions = revisionsIn(this.ctx.storage);
-  readonly #candidates = candidatesIn(this.ctx.storage);
+  readonly #store: Store = { db: drizzle(this.ctx.storage), kv: this.ctx.storage.kv };
   readonly #trouble = troubleOf(this.ctx, "agent", () => createEvidence(this.env).jobs);
   readonly #outbox = createOutbox<News>(
     this.ctx.storage,
@@ -57,8 +53,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     (calls) => createEvidence(this.env).modelCalls.add(calls),
     this.#trouble,
   );
-  readonly #switches = switchesIn(this.ctx.storage);
-  readonly #ledger = ledgerIn(this.ctx.storage, this.#calls.add);
+  readonly #ledger = ledgerIn(this.#store, this.#calls.add);
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
@@ -68,16 +63,12 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   async #commit<Result>(change: (transaction: Transaction) => Result): Promise<Result> {
     const result = this.ctx.storage.transactionSync(() => {
       const news = noNews();
-      const changed = change({ revisions: this.#revisions, candidates: this.#candidates, clock, news });
+      const changed = change({ ...this.#store, clock, news });
       if (Object.values(news).some((items) => items.length > 0)) this.#outbox.add(news);
       return changed;
     });
     await this.#outbox.flush();
     return result;
-  }
-
-  #spending(): Spending | null {
-    return this.ctx.storage.kv.get<Spending>("tries") ?? null;
   }
 
   async deliverOwed(): Promise<void> {
@@ -95,32 +86,23 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   }
 
   async controls(): ReturnType<Switchboard["controls"]> {
-    return { ...this.#switches.current(), impact_today_cents: this.#switches.impact(utcDay(clock.now())) };
+    return { ...controls.current(this.#store), impact_today_cents: controls.impact(this.#store, utcDay(clock.now())) };
   }
 
   changeControls(agent: string, change: Partial<Controls>, actor: string): Promise<Controls> {
-    return this.#commit((transaction) => {
-      const detail = { before: this.#switches.current(), after: this.#switches.change(change) };
-      audit(transaction, { actor, action: "agent.controls_changed", subject: agent, detail });
-      return detail.after;
-    });
+    return this.#commit((transaction) => controls.change(transaction, agent, change, actor));
   }
 
   async declare(write: Write): ReturnType<Switchboard["declare"]> {
-    return this.ctx.storage.transactionSync(() => this.#switches.declare(write, utcDay(clock.now())));
-  }
-
-  #reserve(reservation: Reservation, caps: Caps): Grant {
-    if (this.#switches.current().stopped) return { result: "paused", seconds: PARKED_SECONDS, reason: STOPPED };
-    return this.#ledger.reserve(reservation, caps);
+    return this.ctx.storage.transactionSync(() => controls.declare(this.#store, write, utcDay(clock.now())));
   }
 
   async reserve(reservation: Reservation, caps: Caps): Promise<Grant> {
-    return this.ctx.storage.transactionSync(() => this.#reserve(reservation, caps));
+    return this.ctx.storage.transactionSync(() => this.#ledger.reserve(reservation, caps));
   }
 
   async reserveAll(asked: Parameters<Budget["reserve"]>[]): Promise<Grant[]> {
-    return this.ctx.storage.transactionSync(() => asked.map((each) => this.#reserve(...each)));
+    return this.ctx.storage.transactionSync(() => asked.map((each) => this.#ledger.reserve(...each)));
   }
 
   async settle(call: ModelCall, downtime: Downtime, reservation?: string): ReturnType<Budget["settle"]> {
@@ -145,22 +127,22 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
 
   async activeRevision(first: Wrapper): Promise<Revision> {
     return this.ctx.storage.transactionSync(() => {
-      const active = this.#revisions.activeId();
-      if (active) return this.#revisions.get(active);
-      const created_at = clock.now().toISOString();
-      const id = this.#revisions.add(null, first, {
+      const active = revisions.activeId(this.#store);
+      if (active) return revisions.get(this.#store, active);
+      const origin = {
         proposal_id: null,
         unproven: false,
         created_by: "package",
-        created_at,
-      });
-      this.#revisions.activate(id);
-      return this.#revisions.get(id);
+        created_at: clock.now().toISOString(),
+      };
+      const id = revisions.add(this.#store, null, first, origin);
+      revisions.activate(this.#store, id);
+      return revisions.get(this.#store, id);
     });
   }
 
   async revisions(): Promise<RevisionRecord[]> {
-    return this.#revisions.list();
+    return revisions.list(this.#store);
   }
 
   adopt(adoption: Adoption): Promise<Revision> {
@@ -168,27 +150,18 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   }
 
   async contest(proposalId: string): Promise<Contest> {
-    const { status, baseline_id, wrapper } = this.#candidates.get(proposalId);
-    const baseline = this.#revisions.get(baseline_id);
-    return { status, baseline, candidate: this.#revisions.draft(proposalId, baseline, wrapper) };
+    const { status, baseline_id, wrapper } = decisions.candidateOf(this.#store, proposalId);
+    const baseline = revisions.get(this.#store, baseline_id);
+    return { status, baseline, candidate: revisions.draft(this.#store, proposalId, baseline, wrapper) };
   }
 
   async tries(holdoutSize: number): Promise<{ left: number; renews_at: number | null }> {
-    const spending = currentSpending(this.#spending(), holdoutSize);
+    const spending = currentSpending(decisions.triesSpent(this.#store), holdoutSize);
     return { left: TRIES - spending.spent, renews_at: spending.spent > 0 ? renewsAt(spending) : null };
   }
 
   spendTry(proposalId: string, holdoutSize: number): Promise<boolean> {
-    return this.#commit((transaction) => {
-      const { try_spent, status } = this.#candidates.get(proposalId);
-      if (try_spent) return true;
-      const spending = status === "testing" && spend(this.#spending(), holdoutSize);
-      if (!spending) return false;
-      this.ctx.storage.kv.put("tries", spending);
-      this.#candidates.markTried(proposalId);
-      audit(transaction, { actor: "experiment", action: "holdout.try_spent", subject: proposalId, detail: spending });
-      return true;
-    });
+    return this.#commit((transaction) => decisions.spendTry(transaction, proposalId, holdoutSize));
   }
 
   file(filing: Filing): Promise<{ id: string; created: boolean }> {
@@ -220,7 +193,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   }
 
   async probation(): Promise<RevisionRecord | null> {
-    return this.#revisions.probation();
+    return revisions.probation(this.#store);
   }
 
   withdraw(withdrawal: Withdrawal): Promise<boolean> {

@@ -1,79 +1,73 @@
+import { eq, lt, sql } from "drizzle-orm";
 import { DAY_MS, utcDay } from "../../src/shared/core/time.ts";
+import { STOPPED } from "../../src/shared/loop/contracts/controls.ts";
 import type { Purpose } from "../../src/shared/loop/contracts/model.ts";
-import type {
-  Caps,
-  Downtime,
-  Grant,
-  ModelCall,
-  NoticeChange,
-  Reservation,
-  Spend,
-} from "../../src/shared/loop/contracts/spend.ts";
+import type { Budget, ModelCall, NoticeChange } from "../../src/shared/loop/contracts/spend.ts";
 import { unanswered } from "../../src/shared/models/call-record.ts";
 import { afterCall, type Downturn, pauseOf } from "../../src/shared/models/downturn.ts";
-import { LEASE_MS } from "../../src/shared/work/contracts/jobs.ts";
-
-export const BUDGET_TABLES = `
-  create table spending (
-    day text not null, purpose text not null, calls integer not null, microdollars integer not null,
-    primary key (day, purpose)) without rowid;
-  create table reservations (
-    id text primary key, agent text not null, purpose text not null, subject text not null, model text not null,
-    at text not null, microdollars integer not null) without rowid;
-  create table unsent_calls (seq integer primary key autoincrement, call text not null)`;
-
-export const CHARGED_TABLE = `
-  create table charged (id text primary key, at text not null) without rowid;
-  create index charged_by_time on charged (at)`;
+import { LEASE_MS, PARKED_SECONDS } from "../../src/shared/work/contracts/jobs.ts";
+import * as controls from "./controls.ts";
+import { charged, reservations, type Store, spending } from "./tables.ts";
 
 /** Longer than the executor keeps a conversation to replay. */
 const REMEMBERED_MS = 14 * DAY_MS;
 const ABANDONED = "It never reported back, so its worst case stays spent.";
 
 /** Call `reserve` and `settle` inside a transaction. */
-export interface Ledger {
-  reserve(reservation: Reservation, caps: Caps): Grant;
-  settle(call: ModelCall, downtime: Downtime, reservation?: string): { wait_seconds: number; notice: NoticeChange };
-  release(reservation: string): void;
-  spend(day: string): Spend;
+export type Ledger = {
+  [Name in "reserve" | "settle" | "release" | "spend"]: (
+    ...given: Parameters<Budget[Name]>
+  ) => Awaited<ReturnType<Budget[Name]>>;
+};
+
+type Sums = Record<Purpose | "calls", number>;
+
+function sumsOf(rows: { purpose: Purpose; microdollars: number; calls?: number }[]): Sums {
+  const sums = { live: 0, experiment: 0, calls: 0 };
+  for (const { purpose, microdollars, calls = 1 } of rows) {
+    sums[purpose] += microdollars;
+    sums.calls += calls;
+  }
+  return sums;
 }
 
-type Sums = Record<Purpose, number> & { calls: number };
+export function ledgerIn(store: Store, audit: (call: ModelCall) => void): Ledger {
+  const { db, kv } = store;
+  const settled = (day: string): Sums => sumsOf(db.select().from(spending).where(eq(spending.day, day)).all());
+  const reserved = (day: string): Sums =>
+    sumsOf(
+      db
+        .select()
+        .from(reservations)
+        .where(eq(sql`substr(${reservations.at}, 1, 10)`, day))
+        .all(),
+    );
 
-export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelCall) => void): Ledger {
-  const sums = (from: string, calls: string, day: string): Sums =>
-    sql
-      .exec<Sums>(
-        `select total(${calls}) as calls, total(microdollars) filter (where purpose = 'live') as live,
-          total(microdollars) filter (where purpose = 'experiment') as experiment from ${from} = ?`,
-        day,
-      )
-      .one();
-  const settled = (day: string): Sums => sums("spending where day", "calls", day);
-  const reserved = (day: string): Sums => sums("reservations where substr(at, 1, 10)", "1", day);
-
-  const release = (id: string): void => void sql.exec("delete from reservations where id = ?", id);
+  /** Whether there was such a reservation. */
+  const release = (id: string): boolean =>
+    db.delete(reservations).where(eq(reservations.id, id)).returning().all().length > 0;
 
   /** A call is charged once, to the day on which it began. */
   function charge(call: ModelCall, reservation: string): void {
-    if (sql.exec("delete from reservations where id = ? returning id", reservation).toArray().length === 0) return;
-    sql.exec(
-      `insert into spending values (?, ?, 1, ?)
-        on conflict do update set calls = calls + 1, microdollars = microdollars + excluded.microdollars`,
-      ...[utcDay(call.at), call.purpose, call.cost_microdollars],
-    );
+    if (!release(reservation)) return;
+    const { purpose, cost_microdollars: microdollars } = call;
+    const set = { calls: sql`${spending.calls} + 1`, microdollars: sql`${spending.microdollars} + ${microdollars}` };
+    db.insert(spending)
+      .values({ day: utcDay(call.at), purpose, calls: 1, microdollars })
+      .onConflictDoUpdate({ target: [spending.day, spending.purpose], set })
+      .run();
     audit(call);
   }
 
   function isNew({ id, at }: ModelCall): boolean {
-    sql.exec("delete from charged where at < ?", new Date(Date.parse(at) - REMEMBERED_MS).toISOString());
-    return sql.exec("insert or ignore into charged values (?, ?) returning id", id, at).toArray().length > 0;
+    const before = new Date(Date.parse(at) - REMEMBERED_MS).toISOString();
+    db.delete(charged).where(lt(charged.at, before)).run();
+    return db.insert(charged).values({ id, at }).onConflictDoNothing().returning().all().length > 0;
   }
 
   function chargeAbandoned(now: string): void {
     const before = new Date(Date.parse(now) - LEASE_MS).toISOString();
-    const rows = sql.exec<Pick<Reservation, keyof Reservation>>("select * from reservations where at < ?", before);
-    for (const { microdollars, ...head } of rows.toArray()) {
+    for (const { microdollars, ...head } of db.select().from(reservations).where(lt(reservations.at, before)).all()) {
       charge({ ...head, duration_ms: 0, request: null, ...unanswered(ABANDONED, microdollars) }, head.id);
     }
   }
@@ -89,7 +83,9 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
   }
 
   return {
-    reserve({ id, agent, purpose, subject, model, at, microdollars }, caps) {
+    reserve(reservation, caps) {
+      if (controls.current(store).stopped) return { result: "paused", seconds: PARKED_SECONDS, reason: STOPPED };
+      const { id, purpose, model, at, microdollars } = reservation;
       const pause = pauseOf(kv.get<Downturn>("downturn"), model, Date.parse(at));
       if (pause) return { result: "paused", ...pause };
       release(id);
@@ -103,8 +99,7 @@ export function ledgerIn({ sql, kv }: DurableObjectStorage, audit: (call: ModelC
       const notice = noticeChange(purpose, JSON.stringify([day, caps]), spent);
       if (spent) return { result: "spent", notice };
       if (!fits(past.live + open.live, past.experiment + open.experiment)) return { result: "busy", notice };
-      const row = [id, agent, purpose, subject, model, at, microdollars];
-      sql.exec("insert into reservations values (?, ?, ?, ?, ?, ?, ?)", ...row);
+      db.insert(reservations).values(reservation).run();
       return { result: "granted", notice };
     },
 

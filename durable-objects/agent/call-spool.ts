@@ -1,5 +1,8 @@
+import { lte } from "drizzle-orm";
+import { drizzle } from "drizzle-orm/durable-sqlite";
 import type { ModelCall } from "../../src/shared/loop/contracts/spend.ts";
 import type { Trouble } from "../trouble.ts";
+import { unsentCalls } from "./tables.ts";
 
 const GATHER_MS = 1_000;
 const RETRY_MS = 10_000;
@@ -18,27 +21,25 @@ export function callSpool(
   store: (calls: ModelCall[]) => Promise<void>,
   trouble: Trouble,
 ): CallSpool {
-  const { sql } = storage;
-  const oldest = (): { seq: number; call: string }[] =>
-    sql
-      .exec<{ seq: number; call: string }>("select * from unsent_calls order by seq limit ?", CALLS_PER_WRITE)
-      .toArray();
+  const db = drizzle(storage);
+  const oldest = (limit = CALLS_PER_WRITE): (typeof unsentCalls.$inferSelect)[] =>
+    db.select().from(unsentCalls).orderBy(unsentCalls.seq).limit(limit).all();
 
   return {
     add(call) {
       // Only for the first, or a steady run of calls would put the alarm off for ever.
-      const first = sql.exec("select 1 from unsent_calls limit 1").toArray().length === 0;
-      if (first) void storage.setAlarm(Date.now() + GATHER_MS);
-      sql.exec("insert into unsent_calls (call) values (?)", JSON.stringify(call));
+      if (oldest(1).length === 0) void storage.setAlarm(Date.now() + GATHER_MS);
+      db.insert(unsentCalls).values({ call }).run();
     },
 
     async flush() {
       try {
         for (let rows = oldest(); rows.length > 0; rows = rows.length < CALLS_PER_WRITE ? [] : oldest()) {
-          await store(rows.map(({ call }) => JSON.parse(call)));
-          sql.exec("delete from unsent_calls where seq <= ?", rows.at(-1)?.seq);
+          await store(rows.map(({ call }) => call));
+          const last = Math.max(...rows.map(({ seq }) => seq));
+          db.delete(unsentCalls).where(lte(unsentCalls.seq, last)).run();
         }
-        if (oldest().length > 0) await storage.setAlarm(Date.now() + GATHER_MS);
+        if (oldest(1).length > 0) await storage.setAlarm(Date.now() + GATHER_MS);
         await trouble.ended("calls");
       } catch (error) {
         await storage.setAlarm(Date.now() + RETRY_MS);

@@ -1,10 +1,10 @@
+import { eq } from "drizzle-orm";
 import type { Job } from "../../src/shared/core/job.ts";
 import type { Clock } from "../../src/shared/core/time.ts";
 import type { Evidence } from "../../src/shared/evidence.ts";
 import type { Approval, NewProposal, StatusChange } from "../../src/shared/loop/contracts/proposal.ts";
 import type { AuditEntry } from "../../src/shared/work/contracts/audit.ts";
-import type { Candidates } from "./proposals.ts";
-import type { Revisions } from "./revisions.ts";
+import { proposals, type Store } from "./tables.ts";
 
 /** What one transaction owes the evidence store. */
 export interface News {
@@ -15,9 +15,7 @@ export interface News {
   jobs: Job[];
 }
 
-export interface Transaction {
-  revisions: Revisions;
-  candidates: Candidates;
+export interface Transaction extends Store {
   clock: Clock;
   news: News;
 }
@@ -41,7 +39,7 @@ export function audit({ news, clock }: Transaction, entry: Omit<AuditEntry, "id"
 /** The only way that a status changes, so the evidence store's copy and the audit trail miss none. */
 export function changeStatus(transaction: Transaction, actor: string, change: StatusChange): void {
   const { id, status, ...detail } = change;
-  transaction.candidates.setStatus(id, status);
+  transaction.db.update(proposals).set({ status }).where(eq(proposals.id, id)).run();
   transaction.news.changes.push(change);
   audit(transaction, { actor, action: `proposal.${status}`, subject: id, detail });
 }

@@ -37,6 +37,7 @@ import { type TunnelEnv, tunnelOf } from "./core/platform/tunnel.ts";
 import type { DocumentsDeps } from "./documents/contracts/deps.ts";
 import { createExecutor } from "./documents/extract/executor.ts";
 import { createReader, type ReaderEnv } from "./documents/reader/client.ts";
+import { waitingPaperwork } from "./documents/waiting.ts";
 import type { Evidence } from "./evidence.ts";
 import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
 import type { FleetDeps } from "./fleet/contracts/deps.ts";
@@ -138,6 +139,7 @@ export function createApp(env: Env): App {
       evaluation: { figures: ({ model, settings }) => ratedEvaluation(app.judge, model, settings.concurrency) },
     },
     models: createModels(() => app),
+    waitingElsewhere: () => waitingPaperwork(app),
     onConfigured: () => app.documents.wake(),
     onActivated: (agent) => queuePush(app, agent),
     vault: () => createVault(env),

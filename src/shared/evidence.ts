@@ -12,14 +12,11 @@ import type { Database } from "./core/platform/bulk.ts";
 import { retrying } from "./core/platform/retry.ts";
 import type { Clock } from "./core/time.ts";
 import { d1Documents } from "./documents/store/documents.ts";
+import { DOCUMENTS_AS_SUBJECTS } from "./documents/store/subjects.ts";
 import { d1Fleet } from "./fleet/store.ts";
 import type { AgentState } from "./loop/contracts/agent-state.ts";
-import { d1Cases } from "./loop/store/cases.ts";
-import { d1Agents, d1Checkpoints, d1Spans, promptingWatches } from "./loop/store/index.ts";
-import { d1Proposals, withApprovalNotices } from "./loop/store/proposals.ts";
-import { d1Reviews } from "./loop/store/reviews.ts";
-import { d1Traces } from "./loop/store/traces.ts";
-import { d1Regressions, d1Watches } from "./loop/store/watches.ts";
+import type { LoopStores } from "./loop/contracts/deps.ts";
+import { loopStores, queueWatches } from "./loop/store/index.ts";
 import { d1ModelCalls } from "./models/store.ts";
 import type { Intuit, Vault } from "./quickbooks/contracts/intuit.ts";
 import type { QuickBooks } from "./quickbooks/contracts/quickbooks.ts";
@@ -35,29 +32,21 @@ import { d1Upkeep } from "./work/store/upkeep.ts";
 
 /** The D1 stores, which the Durable Objects' outboxes write to as well. */
 export type Evidence = Clock &
+  LoopStores &
   Pick<
     App,
     | "documents"
     | "entities"
     | "idempotencyKeys"
-    | "traces"
-    | "spans"
-    | "cases"
-    | "proposals"
-    | "checkpoints"
     | "jobs"
     | "audit"
     | "credentials"
-    | "agents"
     | "modelCalls"
     | "notices"
-    | "watches"
     | "actions"
-    | "regressions"
     | "upkeep"
     | "failures"
     | "retention"
-    | "reviews"
     | "mailboxes"
     | "fleet"
     | "escalations"
@@ -102,32 +91,32 @@ export function createEvidence(env: EvidenceEnv): Evidence {
   const db = databaseOf(env);
   const jobs = d1Jobs(db, env.JOBS, clock, { answer: env.INBOX, mattermost: env.INBOX, hunt: env.HUNTS });
   const notices = d1Notices(db, env.NOTICES, clock);
-  const stores: Evidence = {
+  const loop = loopStores(db, { ...clock, jobs, notices }, DOCUMENTS_AS_SUBJECTS);
+  const documents = d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock);
+  return {
     ...clock,
-    documents: d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock),
+    ...loop,
+    documents: {
+      ...documents,
+      async settle(...given) {
+        const overtaken = await documents.settle(...given);
+        await queueWatches({ ...loop, jobs });
+        return overtaken;
+      },
+    },
     entities: d1Entities(db),
     idempotencyKeys: d1IdempotencyKeys(db, clock),
-    traces: d1Traces(db, jobs),
-    spans: d1Spans(db, clock),
-    cases: d1Cases(db),
-    proposals: withApprovalNotices(d1Proposals(db), notices),
-    checkpoints: d1Checkpoints(db),
     jobs,
     audit: d1Audit(db),
     credentials: d1Credentials(db, clock),
-    agents: d1Agents(db),
     modelCalls: d1ModelCalls(db),
     notices,
-    watches: d1Watches(db),
     actions: d1Actions(db),
-    regressions: d1Regressions(db),
     upkeep: d1Upkeep(db, jobs, clock),
     failures: d1Failures(db, env.NOTICES, clock),
     retention: d1Retention(db, clock),
-    reviews: d1Reviews(db, clock),
     fleet: d1Fleet(db, clock),
     mailboxes: d1Mailboxes(db, jobs, clock),
     escalations: d1Escalations(db),
   };
-  return promptingWatches(stores);
 }

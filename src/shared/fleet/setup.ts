@@ -68,7 +68,7 @@ export async function adopt(
   const { projections } = await lettaOf(services).recompile(found.id, { dry_run: true });
   const { id: revision_id } = await services.agent(name).adopt({
     agent: name,
-    letta_id: found.id,
+    source: found.id,
     wrapper: wrapperOf(before.wrapper, found),
     has_run: await hasRun(services, agent),
     actor,

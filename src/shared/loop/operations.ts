@@ -177,7 +177,8 @@ export const getRunReport = operation({
 
 export const addRun = operation({
   route: "POST /v1/agents/{agent}/runs",
-  summary: "Run a task or, given its output, record and judge a run made elsewhere. Nothing is posted to the books",
+  summary:
+    "Run a task or, given its output, record and judge a run made elsewhere. An agent that has an intake of its own takes it in shadow mode",
   roles: ["agent"],
   params: AgentParam,
   input: RunRequest,

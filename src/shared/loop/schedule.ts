@@ -5,14 +5,16 @@ import { regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
 import { finishTrace, spansJob } from "./otlp/record.ts";
 import { resumeRun, runJobOf } from "./runs.ts";
-import { strandedWatches } from "./store/index.ts";
 import { advanceDigest, digestJob } from "./watch/digest.ts";
 import { advanceRegression } from "./watch/regression.ts";
 import { keepWatch } from "./watch/watch.ts";
 import { announceWithdrawal } from "./watch/withdrawal.ts";
 
 const sweep: Steps<App> = {
-  "queue the watches": async (deps) => deps.jobs.add((await strandedWatches(deps)).map(watchJob)),
+  // One is behind and has no job if a Worker stopped between storing a run and queueing it.
+  async "queue the watches"({ watches, jobs }) {
+    await jobs.add((await watches.behind()).flatMap(({ agent, job }) => (job === null ? watchJob(agent) : [])));
+  },
 };
 
 const handle = jobHandlerFor<App>();

@@ -17,7 +17,7 @@ export const rounded = (value: number): number => Math.round(value * 1e9) / 1e9 
 /** The share of its labelled fields that a run had right. */
 export const scoreOf = ({ right, labelled }: Pick<Showing, "right" | "labelled">): number => right / (labelled || 1);
 
-/** One difference in score for each identity, in the order given: ten scans of one receipt are not ten wins. */
+/** One difference in score for each identity, in the order given: ten copies of one task are not ten wins. */
 export function differencesBy<Item extends { identity: string }>(
   items: Item[],
   gain: (item: Item) => number,

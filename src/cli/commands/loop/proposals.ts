@@ -1,8 +1,9 @@
+import { describeTally } from "../../../shared/loop/contracts/proposal-view.ts";
 import { getProposal, listProposals } from "../../../shared/loop/operations.ts";
 import { connect } from "../../connect.ts";
 import { agentCommand } from "../../options.ts";
 import { columns, show, showList } from "../../output.ts";
-import { describeProposal, describeTally } from "./describe-proposal.ts";
+import { describeProposal } from "./describe-proposal.ts";
 
 export const proposals = agentCommand("proposals")
   .description("list the proposals, or show one with its experiment and gates")

@@ -4,7 +4,7 @@ import { deliver } from "../../core/platform/queue.ts";
 import { ReplyLost } from "../../core/platform/retry.ts";
 import { sharedWrite } from "../../core/platform/shared-write.ts";
 import type { Clock } from "../../core/time.ts";
-import { oweDocuments, oweRuns } from "../../loop/store/reviews.ts";
+import { oweRuns, oweSubjects } from "../../loop/store/reviews.ts";
 import { traces } from "../../loop/tables.ts";
 import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../work/contracts/jobs.ts";
 import type { Deferral, Documents, Lane, NewDocument, Parcel, StoredDocument } from "../contracts/documents.ts";
@@ -134,11 +134,15 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       const texts = batch.readings.flatMap(({ id, search_text }) =>
         search_text ? [{ id, text: search_text.toLowerCase() }] : [],
       );
+      const broken = batch.readings.filter(
+        ({ status, failure_type }) => status === "failed" && failure_type === "other",
+      );
+      const waiting = batch.deferrals.filter(({ reason }) => reason !== null);
       const statements = [
         ...insertions(db, filedTexts, texts),
         ...insertions(db, traces, batch.traces),
         ...oweRuns(db, batch.traces),
-        ...oweDocuments(db, batch, now()),
+        ...oweSubjects(db, { ended: batch.readings, broken, waiting }, now()),
         ...jsonChunks(batch.readings).map((chunk) => db.$client.prepare(RECORD_READINGS).bind(chunk, lease)),
         ...jsonChunks(batch.deferrals).map((chunk) =>
           db.$client.prepare(RECORD_DEFERRALS).bind(chunk, lease, now() + DELIVERY_MS),

@@ -42,7 +42,8 @@ export interface Rollback {
 
 export interface Adoption {
   agent: string;
-  letta_id: string;
+  /** Where the wrapper was taken from. */
+  source: string;
   wrapper: Wrapper;
   /** Whether any run names one of the agent's revisions. */
   has_run: boolean;

@@ -40,15 +40,17 @@ export const AgentSettings = z
     concurrency: z.int().min(1).max(32).describe("Model calls at once"),
     automation: z.boolean().describe("Off: no model is called and nothing is proposed until it is on again"),
     limits: CostLimits.partial(),
-    strong_model: TierModel.describe("For Suzuki's specifier, coder and architect; her own model unless given"),
-    cheap_model: TierModel.describe("For Suzuki's cleaner; her own model unless given"),
-    cheapest_model: TierModel.describe("For Suzuki's hardener and QA; her own model unless given"),
+    strong_model: TierModel.describe(
+      "For a refactor's specifier, coder and architect; the agent's own model unless given",
+    ),
+    cheap_model: TierModel.describe("For a refactor's cleaner; the agent's own model unless given"),
+    cheapest_model: TierModel.describe("For a refactor's hardener and QA; the agent's own model unless given"),
     refactor_budget_cents: z
       .int()
       .min(0)
       .max(100_000_000)
       .nullish()
-      .describe(`The most that one of Suzuki's six-role refactors may spend; ${DEFAULT_REFACTOR_CENTS} unless given`),
+      .describe(`The most that one refactor may spend; ${DEFAULT_REFACTOR_CENTS} unless given`),
   })
   .meta({ id: "AgentSettings" });
 export type AgentSettings = z.infer<typeof AgentSettings>;

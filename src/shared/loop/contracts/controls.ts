@@ -3,7 +3,7 @@ import { z } from "zod";
 /** What an operator decides of an agent. They are kept in its object, where no wrapper, message or tool reaches. */
 export const Controls = z
   .strictObject({
-    mode: z.enum(["shadow", "live"]).describe("A manager in shadow mode stores its replies, and sends nothing"),
+    mode: z.enum(["shadow", "live"]).describe("In shadow mode an agent stores its replies, and sends nothing"),
     stopped: z.boolean().describe("The kill switch"),
     daily_impact_cap_cents: z.int().min(0).max(1e12).describe("The most that its writes may move in one UTC day"),
   })

@@ -1,6 +1,5 @@
-import type { Books } from "../../books/contracts/books.ts";
 import type { Clock } from "../../core/time.ts";
-import type { Documents } from "../../documents/contracts/documents.ts";
+import type { counted } from "../../core/wording.ts";
 import type { WorkDeps } from "../../work/contracts/deps.ts";
 import type { AgentPackage } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
@@ -15,9 +14,7 @@ import type { Checkpoints, Choices, Judge, Runtime } from "./runtime.ts";
 import type { Traces } from "./trace.ts";
 import type { Watches } from "./watch.ts";
 
-export interface LoopDeps
-  extends Clock,
-    Pick<WorkDeps, "audit" | "files" | "jobs" | "notices" | "retention" | "upkeep"> {
+export interface LoopStores {
   traces: Traces;
   spans: Spans;
   cases: Cases;
@@ -27,6 +24,12 @@ export interface LoopDeps
   watches: Watches;
   regressions: Regressions;
   reviews: Reviews;
+}
+
+export interface LoopDeps
+  extends Clock,
+    LoopStores,
+    Pick<WorkDeps, "audit" | "files" | "jobs" | "notices" | "retention" | "upkeep"> {
   agent(name: string): AgentState;
   models: Models;
   judge: Judge;
@@ -39,6 +42,6 @@ export interface LoopDeps
   onConfigured(): Promise<void>;
   /** Called at least once after each activation and rollback. */
   onActivated(agent: string): Promise<void>;
-  documents: Documents;
-  books(entity: string): Books;
+  /** For the digest: what waits outside the loop, as a count and its noun. */
+  waitingElsewhere(): Promise<Parameters<typeof counted>[]>;
 }

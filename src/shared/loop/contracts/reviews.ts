@@ -4,7 +4,7 @@ import { type Page, PageQuery } from "../../core/page.ts";
 import { Check } from "../../core/verdict.ts";
 
 export const MAX_COACHINGS = 3;
-/** How long a document may wait for a service, or keep failing, before it is called stalled. */
+/** How long a subject may wait for a service, or keep failing, before it is called stalled. */
 export const STALL_MINUTES = 60;
 
 /** There is one, however many runs are owed a review. */
@@ -15,7 +15,7 @@ export type ReviewVerdict = z.infer<typeof ReviewVerdict>;
 
 export const Review = z
   .object({
-    id: z.string().describe("The run's id, or the document's where no run came about"),
+    id: z.string().describe("The run's id, or the subject's where no run came about"),
     agent: z.string(),
     subject: z.string(),
     run_id: z.string().nullable(),
@@ -82,7 +82,7 @@ export interface Reviews {
   settle(owed: OwedReview[]): Promise<void>;
   /** Lets the others pass one that cannot be made. It is due again in an hour. */
   setAside(id: string, failure: string): Promise<void>;
-  /** Owes the document's latest run another review. */
-  reopen(document_id: string): Promise<void>;
+  /** Owes the subject's latest run another review. */
+  reopen(subject: string): Promise<void>;
   pending(): Promise<number>;
 }

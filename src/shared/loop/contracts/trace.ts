@@ -19,10 +19,10 @@ const callWithRun = <Inner extends z.ZodType>(inner: Inner): z.ZodType<ToolCallR
     run: z
       .object({ agent: z.string(), revision_id: z.string().nullable(), usage: Usage, tool_calls: z.array(inner) })
       .optional()
-      .describe("The run that it started: a minion's, or the Agent SDK's. Its usage is part of its caller's"),
+      .describe("The run that it started: a team member's, or an outside agent's. Its usage is part of its caller's"),
   }) as z.ZodType<ToolCallRecord>;
 
-/** An orchestrator's call holds a minion's run, whose calls hold the SDK's. */
+/** A leader's call holds a member's run, whose calls hold an outside agent's. */
 export const ToolCallRecord = callWithRun(callWithRun(PlainCall));
 export type ToolCallRecord = z.infer<typeof PlainCall> & { run?: InnerRun };
 
@@ -34,7 +34,7 @@ export interface Work {
 
 export interface InnerRun extends Work {
   agent: string;
-  /** Null for the SDK, which has no wrapper. */
+  /** Null for an outside agent, which has no wrapper. */
   revision_id: string | null;
 }
 
@@ -71,7 +71,7 @@ export const Trace = z
   .meta({ id: "Trace" });
 export type Trace = z.infer<typeof Trace>;
 
-/** `passed` is 1 or 0. A receipt that lacked only a known vendor passed: that is no fault of the wrapper. */
+/** `passed` is 1 or 0. A run with the failure that its intake excuses has passed. */
 export type RunFigures = Pick<Trace, "started_at" | "revision_id"> & { passed: number; cost_microdollars: number };
 
 export interface Traces {

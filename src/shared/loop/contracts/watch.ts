@@ -1,3 +1,4 @@
+import type { SQL, SQLWrapper } from "drizzle-orm";
 import { z } from "zod";
 import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
@@ -24,7 +25,7 @@ export const Watch = z
   .object({
     agent: z.string(),
     revision_id: z.string(),
-    leader: z.string().optional().describe("For a minion: the agent within whose runs it works"),
+    leader: z.string().optional().describe("For a member of a team: the agent within whose runs it works"),
     status: z.enum(["watching", "passed", "rolled_back", "replaced"]),
     baseline: z.object({
       revision_id: z.string(),
@@ -46,7 +47,7 @@ export interface WatchedRun
   extends Pick<Trace, "id" | "subject" | "output" | "tool_calls" | "judgement" | "started_at"> {
   /** The labels of the case that a correction made of it; null when there is none. */
   expected: unknown;
-  /** Its document is in the books on this run's word alone. */
+  /** An intake took its result in, on this run's word alone. */
   posted: boolean;
 }
 
@@ -78,6 +79,25 @@ export interface RunQuery {
   leader?: string;
 }
 
+/** What an intake knows of the things that its runs are about. It is SQL, so that the loop reads it in its own queries. */
+export interface Subjects {
+  /** Given a trace's columns. */
+  of(run: Record<"id" | "subject" | "input", SQLWrapper>): {
+    /** The subject is the intake's. The rest means nothing otherwise. */
+    known: SQL;
+    /** The wrapper had a say in the result. */
+    byWrapper: SQL;
+    /** This run's result is the one that the intake took in. */
+    posted: SQL;
+    corrected: SQL;
+    name: SQL<string | null>;
+    entity: SQL<string | null>;
+  };
+  latestRun(subject: string): SQL<string | null>;
+  /** The failure type that is no fault of a wrapper, in a run that was not held. */
+  excused: string | null;
+}
+
 export interface Watches {
   /** Newest first. */
   list(agent: string): Promise<Watch[]>;
@@ -85,7 +105,7 @@ export interface Watches {
   seen(agent: string): Promise<Seen>;
   /** The agents whose open watch has runs or corrections to look at. `job` is the status of its job. */
   behind(): Promise<{ agent: string; job: JobStatus | null }[]>;
-  /** A revision's first or last live runs, oldest first: no outage, statement or second reading of a document. */
+  /** A revision's first or last live runs, oldest first: no outage, nothing that it had no say in, and no second attempt. */
   runs(agent: string, revisionId: string, which: RunQuery): Promise<WatchedRun[]>;
   runsById(ids: string[]): Promise<WatchedRun[]>;
   /** The revision's live results that took effect with no review, oldest first. */

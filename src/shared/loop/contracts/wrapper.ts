@@ -28,7 +28,7 @@ export type CountedNote = z.infer<typeof CountedNote>;
 export const ToolDescription = z.object({ name: z.string().min(1).max(64), description: z.string().max(4_000) });
 export type ToolDescription = z.infer<typeof ToolDescription>;
 
-/** `system/NAME.md` in Letta, where it is part of every prompt. */
+/** A file that the agent's host keeps, and makes part of every prompt. */
 export const MemoryFile = z
   .object({ name: z.string().min(1).max(200), description: z.string().max(4_000), text: z.string().max(100_000) })
   .meta({ id: "MemoryFile" });
@@ -46,7 +46,11 @@ export const Wrapper = z
       })
       .prefault({}),
     memory: z.array(MemoryNote).max(500).default([]),
-    memory_files: z.array(MemoryFile).max(100).optional().describe("On Letta; the agent package's own unless given"),
+    memory_files: z
+      .array(MemoryFile)
+      .max(100)
+      .optional()
+      .describe("For a hosted agent; the agent package's own unless given"),
   })
   .meta({ id: "Wrapper" });
 export type Wrapper = z.infer<typeof Wrapper>;

@@ -15,7 +15,7 @@ const EVIDENCE_VERSION = 2;
 
 /**
  * A digest of what runs and scores a task, the default model included. Evidence gathered under one says nothing about
- * another. Null while the model is not configured or Letta is down, which is no change of model.
+ * another. Null while the model is not configured or its host is down, which is no change of model.
  */
 export async function methodOf(runtime: LoopRuntime): Promise<string | null> {
   const { profile } = runtime.package;

@@ -1,4 +1,5 @@
 import { html, raw } from "hono/html";
+import { fieldText, spaced } from "../contracts/proposal-view.ts";
 
 export type Html = ReturnType<typeof html>;
 type Cell = Html | string | number;
@@ -19,7 +20,7 @@ pre { background: var(--panel); padding: .6rem .8rem; margin: .4rem 0; border-ra
 .badge { border: 1px solid; border-radius: 1rem; padding: .05rem .6rem; font-size: .85rem; font-weight: 600;
   white-space: nowrap; }`;
 
-/** A whole document that needs no other file. Its policy lets nothing run or load, whatever a receipt says. */
+/** A whole document that needs no other file. Its policy lets nothing run or load, whatever a task says. */
 export async function page(title: string, body: Html): Promise<string> {
   return String(
     await html`<!doctype html>
@@ -36,9 +37,7 @@ export async function page(title: string, body: Html): Promise<string> {
   );
 }
 
-export type Tone = "good" | "doubt" | "bad" | "faint";
-
-export const spaced = (name: string): string => name.replaceAll("_", " ");
+export type Tone = "good" | "doubt" | "bad" | "faint" | "";
 
 export const badge = (text: string, tone: Tone): Html => html`<span class="badge ${tone}">${spaced(text)}</span>`;
 
@@ -53,14 +52,9 @@ ${headings.length > 0 && html`<thead><tr>${headings.map((heading) => html`<th sc
 
 export const section = (title: string, body: Html): Html => html`<h2>${title}</h2>${body}`;
 
-const CENTS = /_cents$/;
-const AMOUNT = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-
-export const fieldName = (key: string): string => spaced(key.replace(CENTS, ""));
-
 export function fieldValue(key: string, value: unknown): Cell {
-  if (value === null || value === undefined) return html`<span class="faint">none</span>`;
-  if (typeof value === "number" && CENTS.test(key)) return AMOUNT.format(value / 100);
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  return typeof value === "object" ? html`<pre>${JSON.stringify(value, null, 2)}</pre>` : String(value);
+  if (typeof value === "string") return value;
+  return value && typeof value === "object"
+    ? html`<pre>${JSON.stringify(value, null, 2)}</pre>`
+    : fieldText(key, value);
 }

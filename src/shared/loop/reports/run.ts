@@ -1,7 +1,8 @@
 import { html } from "hono/html";
 import type { Check } from "../../core/verdict.ts";
+import { fieldName, spaced } from "../contracts/proposal-view.ts";
 import type { ToolCallRecord, Trace, Usage } from "../contracts/trace.ts";
-import { badge, fieldName, fieldValue, type Html, page, section, spaced, table } from "./page.ts";
+import { badge, fieldValue, type Html, page, section, table } from "./page.ts";
 
 const TONES = { pass: "good", doubt: "doubt", needs_review: "doubt", fail: "bad" } as const;
 

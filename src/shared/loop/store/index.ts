@@ -2,13 +2,18 @@ import { eq } from "drizzle-orm";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import { type Clock, DAY_MS } from "../../core/time.ts";
 import type { Agents } from "../contracts/agents.ts";
-import type { LoopDeps } from "../contracts/deps.ts";
+import type { LoopDeps, LoopStores } from "../contracts/deps.ts";
 import type { Spans } from "../contracts/run.ts";
 import type { Checkpoints } from "../contracts/runtime.ts";
-import { watchJob } from "../contracts/watch.ts";
+import { type Subjects, watchJob } from "../contracts/watch.ts";
 import { agents, checkpoints, spans } from "../tables.ts";
+import { d1Cases } from "./cases.ts";
+import { d1Proposals, withApprovalNotices } from "./proposals.ts";
+import { d1Reviews } from "./reviews.ts";
+import { d1Traces } from "./traces.ts";
+import { d1Regressions, d1Watches } from "./watches.ts";
 
-export const d1Agents = (db: Database): Agents => ({
+const d1Agents = (db: Database): Agents => ({
   get: async (name) => (await db.select().from(agents).where(eq(agents.name, name)))[0] ?? null,
   names: async () => (await db.select({ name: agents.name }).from(agents).orderBy(agents.name)).map((row) => row.name),
   async add(agent) {
@@ -20,7 +25,7 @@ export const d1Agents = (db: Database): Agents => ({
   },
 });
 
-export const d1Checkpoints = (db: Database): Checkpoints => ({
+const d1Checkpoints = (db: Database): Checkpoints => ({
   get: async (id) => (await db.select().from(checkpoints).where(eq(checkpoints.id, id)))[0] ?? null,
   async put(checkpoint) {
     await db
@@ -36,7 +41,7 @@ export const d1Checkpoints = (db: Database): Checkpoints => ({
 
 const KEPT_MS = DAY_MS;
 
-export const d1Spans = (db: Database, clock: Clock): Spans => ({
+const d1Spans = (db: Database, clock: Clock): Spans => ({
   add(added) {
     const seen_at = clock.now().getTime();
     const pruning = db.$client.prepare("delete from spans where seen_at < ?").bind(seen_at - KEPT_MS);
@@ -46,38 +51,39 @@ export const d1Spans = (db: Database, clock: Clock): Spans => ({
   ofTraces: async (ids) => db.select().from(spans).where(among(spans.trace_id, ids)),
 });
 
-/** The watches that are behind and have no job: a Worker stopped between storing a run and queueing one. */
-export const strandedWatches = async ({ watches }: Pick<LoopDeps, "watches">): Promise<string[]> =>
-  (await watches.behind()).filter(({ job }) => job === null).map(({ agent }) => agent);
-
-/** The same stores, but whoever writes a run or a correction also queues the watch that it bears on. */
-export function promptingWatches<
-  Evidence extends Pick<LoopDeps, "documents" | "traces" | "cases" | "watches" | "jobs">,
->(evidence: Evidence): Evidence {
-  const { documents, traces, cases, watches, jobs } = evidence;
-
-  async function prompt(): Promise<void> {
-    try {
-      await jobs.add((await watches.behind()).map(({ agent }) => watchJob(agent)));
-    } catch (error) {
-      console.warn("A watch could not be queued; the sweep will queue it.", error);
-    }
+/** For whoever has stored a live run or a correction: queues the watches that it bears on. It never throws. */
+export async function queueWatches({ watches, jobs }: Pick<LoopDeps, "watches" | "jobs">): Promise<void> {
+  try {
+    await jobs.add((await watches.behind()).map(({ agent }) => watchJob(agent)));
+  } catch (error) {
+    console.warn("A watch could not be queued; the sweep will queue it.", error);
   }
+}
 
+export function loopStores(
+  db: Database,
+  work: Clock & Pick<LoopDeps, "jobs" | "notices">,
+  subjects: Subjects,
+): LoopStores {
+  const { jobs, notices } = work;
+  const [traces, cases, watches] = [d1Traces(db, jobs, subjects), d1Cases(db), d1Watches(db, subjects)];
+  const watch = (): Promise<void> => queueWatches({ watches, jobs });
   return {
-    ...evidence,
-    cases: { ...cases, put: (...given) => cases.put(...given).then(prompt) },
-    documents: {
-      ...documents,
-      settle: (...given) => documents.settle(...given).then((overtaken) => prompt().then(() => overtaken)),
-    },
+    agents: d1Agents(db),
     traces: {
       ...traces,
-      replaceInterrupted: (trace) => traces.replaceInterrupted(trace).then(prompt),
+      replaceInterrupted: (trace) => traces.replaceInterrupted(trace).then(watch),
       async add(added) {
         await traces.add(added);
-        if (added.some(({ mode }) => mode === "live")) await prompt();
+        if (added.some(({ mode }) => mode === "live")) await watch();
       },
     },
+    spans: d1Spans(db, work),
+    cases: { ...cases, put: (...given) => cases.put(...given).then(watch) },
+    proposals: withApprovalNotices(d1Proposals(db), notices),
+    checkpoints: d1Checkpoints(db),
+    watches,
+    regressions: d1Regressions(db),
+    reviews: d1Reviews(db, work, subjects),
   };
 }

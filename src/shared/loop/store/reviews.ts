@@ -2,9 +2,9 @@ import { and, desc, eq, gt, lt, lte, type SQL, sql } from "drizzle-orm";
 import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
-import type { Deferral, Reading } from "../../documents/contracts/documents.ts";
 import { Review, type Reviews, STALL_MINUTES } from "../contracts/reviews.ts";
 import type { Trace } from "../contracts/trace.ts";
+import type { Subjects } from "../contracts/watch.ts";
 import { owedReviews, reviews } from "../tables.ts";
 
 const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
@@ -27,15 +27,16 @@ export function oweRuns(db: Database, traces: Trace[]): D1PreparedStatement[] {
   return insertions(db, owedReviews, owed, OWE_AGAIN);
 }
 
-/** Documents that have no run: one that broke down is owed a review now, and one that waits once it has waited long. */
-export function oweDocuments(
+/**
+ * For an intake's subjects that have no run: one that is `broken` is owed a review now, and one that is `waiting` once
+ * it has waited long. One that has `ended` is no longer stalled.
+ */
+export function oweSubjects(
   db: Database,
-  { readings, deferrals }: { readings: Reading[]; deferrals: Deferral[] },
+  { broken, waiting, ...subjects }: Record<"ended" | "broken" | "waiting", { id: string }[]>,
   now: number,
 ): D1PreparedStatement[] {
-  const ended = JSON.stringify(readings.map(({ id }) => id));
-  const broken = readings.filter(({ status, failure_type }) => status === "failed" && failure_type === "other");
-  const waiting = deferrals.filter(({ reason }) => reason !== null);
+  const ended = JSON.stringify(subjects.ended.map(({ id }) => id));
   const due_at = now + STALL_MS;
   return [
     db.$client.prepare("delete from owed_reviews where id in (select value from json_each(?))").bind(ended),
@@ -49,7 +50,7 @@ export function oweDocuments(
   ];
 }
 
-export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
+export const d1Reviews = (db: Database, clock: Clock, subjects: Subjects): Reviews => ({
   get: async (ids) => (await db.select().from(reviews).where(among(reviews.id, ids))).map(toReview),
 
   async list({ limit, cursor, verdict, agent, subject }) {
@@ -69,20 +70,20 @@ export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
     return toPage(rows, limit, toReview);
   },
 
-  async coachingFor(agent, subjects) {
+  async coachingFor(agent, ids) {
     const rows = await db
       .select({ subject: reviews.subject, coaching: reviews.coaching })
       .from(reviews)
-      .where(and(eq(reviews.agent, agent), among(reviews.subject, subjects), sql`json_array_length(coaching) > 0`))
+      .where(and(eq(reviews.agent, agent), among(reviews.subject, ids), sql`json_array_length(coaching) > 0`))
       .orderBy(reviews.seq);
     return Object.fromEntries(rows.map(({ subject, coaching }) => [subject, coaching]));
   },
 
-  async attemptsOf(agent, subjects) {
+  async attemptsOf(agent, ids) {
     const rows = await db
       .select({ subject: reviews.subject, attempts: sql<number>`max(attempt)` })
       .from(reviews)
-      .where(and(eq(reviews.agent, agent), among(reviews.subject, subjects), gt(reviews.attempt, 0)))
+      .where(and(eq(reviews.agent, agent), among(reviews.subject, ids), gt(reviews.attempt, 0)))
       .groupBy(reviews.subject);
     return Object.fromEntries(rows.map(({ subject, attempts }) => [subject, attempts]));
   },
@@ -107,14 +108,9 @@ export const d1Reviews = (db: Database, clock: Clock): Reviews => ({
     await db.update(owedReviews).set({ failure, due_at }).where(eq(owedReviews.id, id));
   },
 
-  async reopen(document_id) {
-    await db.$client
-      .prepare(
-        `insert into owed_reviews (id) select run_id from documents where id = ? and run_id is not null
-         on conflict ${OWE_AGAIN}`,
-      )
-      .bind(document_id)
-      .run();
+  async reopen(subject) {
+    await db.run(sql`insert into owed_reviews (id) select run from (select ${subjects.latestRun(subject)} as run)
+      where run is not null on conflict ${sql.raw(OWE_AGAIN)}`);
   },
 
   pending: () => db.$count(owedReviews, reviewIsDue(clock.now().getTime())),

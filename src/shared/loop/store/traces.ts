@@ -5,6 +5,7 @@ import { REFUSED } from "../../core/verdict.ts";
 import type { Jobs } from "../../work/contracts/jobs.ts";
 import { trainerJob } from "../contracts/reviews.ts";
 import type { Trace, Traces } from "../contracts/trace.ts";
+import type { Subjects } from "../contracts/watch.ts";
 import { traces } from "../tables.ts";
 import { oweRuns } from "./reviews.ts";
 
@@ -19,7 +20,7 @@ async function store(db: Database, jobs: Jobs, rows: Trace[], first: D1PreparedS
 /** A run that the model never answered says nothing of a wrapper. */
 export const ANSWERED = sql`(coalesce(${traces.outage}, 'null') = 'null' and ${traces.judgement} ->> 'failure_type' is not ${REFUSED})`;
 
-export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
+export const d1Traces = (db: Database, jobs: Jobs, { excused }: Subjects): Traces => ({
   add: (rows) => store(db, jobs, rows),
   replaceInterrupted(trace) {
     // Deleted and not updated, so that the finished run is the newest to whatever reads runs in order.
@@ -32,7 +33,7 @@ export const d1Traces = (db: Database, jobs: Jobs): Traces => ({
         started_at: traces.started_at,
         revision_id: traces.revision_id,
         passed: sql<number>`judgement ->> 'verdict' = 'pass'
-          or (judgement ->> 'hold' is null and judgement ->> 'failure_type' is 'missed_vendor_key')`,
+          or (judgement ->> 'hold' is null and coalesce(judgement ->> 'failure_type' = ${excused}, 0))`,
         cost_microdollars: sql<number>`usage ->> 'cost_microdollars'`,
       })
       .from(traces)

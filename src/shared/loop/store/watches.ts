@@ -1,10 +1,9 @@
-import { and, asc, desc, eq, gt, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, lt, ne, not, or, type SQL, sql } from "drizzle-orm";
 import { canonicalJson } from "../../core/digest.ts";
 import { toPage } from "../../core/page.ts";
 import { among, type Database } from "../../core/platform/bulk.ts";
-import { documents } from "../../documents/tables/documents.ts";
 import type { Regressions } from "../contracts/regression.ts";
-import { type WatchedRun, type Watches, watchJob } from "../contracts/watch.ts";
+import { type Subjects, type WatchedRun, type Watches, watchJob } from "../contracts/watch.ts";
 import { cases, regressions, traces, watches } from "../tables.ts";
 import { d1Cases } from "./cases.ts";
 import { ANSWERED } from "./traces.ts";
@@ -52,17 +51,13 @@ const lastRun = (agent: SQL): SQL<number> =>
     order by seq desc limit 1), 0)`;
 const casesStamp = (agent: SQL): SQL<number> => sql`(select total(version) from cases where cases.agent = ${agent})`;
 
-const NO_DOCUMENT = isNull(documents.id);
-const ITS_DOCUMENT = eq(documents.id, traces.subject);
-/** A document's case is named for the document, and a rated reply's for its run. */
+/** A case is named for the subject that was corrected, or for the run. */
 const ITS_CASE = and(eq(cases.agent, traces.agent), sql`${cases.id} in (${traces.subject}, ${traces.id})`);
-const READ_BY_WRAPPER = sql`${traces.input} ->> 'kind' in ('receipt', 'invoice')`;
-/** A document that is read again was held or failed before, so it would lean any revision's record to failure. */
-const FIRST_READING = sql`not exists (select 1 from traces as earlier
+/** A subject that is run again was held or failed before, so it would lean any revision's record to failure. */
+const FIRST_ATTEMPT = sql`not exists (select 1 from traces as earlier
   where earlier.subject = ${traces.subject} and earlier.mode = 'live' and earlier.seq < ${traces.seq}
     and coalesce(earlier.outage, 'null') = 'null')`;
 const NO_OUTAGE = sql`coalesce(${traces.outage}, 'null') = 'null'`;
-const IN_THE_BOOKS = sql`(${documents.run_id} = ${traces.id} and ${documents.status} = 'posted')`;
 
 const HAD_LABELS = sql`coalesce(${traces.judgement} ->> 'labelled', 0)`;
 const WHOSE_RUNS = sql`coalesce(watches.watch ->> 'leader', watches.agent)`;
@@ -89,13 +84,19 @@ async function labelsByInput(db: Database, runIds: string[]): Promise<Map<string
   return new Map(runs.map((run) => [run.id, labels.get(canonicalJson(run.input))]));
 }
 
-async function watchedRuns(db: Database, where: SQL | undefined, order: SQL, limit: number): Promise<WatchedRun[]> {
+async function watchedRuns(
+  db: Database,
+  subjects: Subjects,
+  where: SQL | undefined,
+  order: SQL,
+  limit: number,
+): Promise<WatchedRun[]> {
   const { id, subject, output, tool_calls, judgement, started_at } = traces;
-  const posted = sql`coalesce(${IN_THE_BOOKS} and not ${documents.corrected}, 0)`.mapWith(Boolean);
+  const its = subjects.of(traces);
+  const posted = sql`coalesce(${its.posted} and not ${its.corrected}, 0)`.mapWith(Boolean);
   const runs = await db
     .select({ id, subject, output, tool_calls, judgement, started_at, expected: cases.expected, posted })
     .from(traces)
-    .leftJoin(documents, ITS_DOCUMENT)
     .leftJoin(cases, ITS_CASE)
     .where(where)
     .orderBy(order)
@@ -110,7 +111,7 @@ export const WATCHES_BEHIND: SQL = sql`
   where status = 'watching'
     and (seen_runs != ${lastRun(WHOSE_RUNS)} or seen_cases != ${casesStamp(WHOSE_RUNS)})`;
 
-export const d1Watches = (db: Database): Watches => ({
+export const d1Watches = (db: Database, subjects: Subjects): Watches => ({
   async list(agent) {
     const rows = await db.select().from(watches).where(eq(watches.agent, agent)).orderBy(desc(sql`rowid`));
     return rows.map((row) => row.watch);
@@ -131,29 +132,28 @@ export const d1Watches = (db: Database): Watches => ({
   behind: () => db.all(WATCHES_BEHIND),
 
   async runs(agent, revisionId, { end, limit, labelled, leader }) {
+    const its = subjects.of(traces);
     const where = and(
       liveRunsOf(agent, revisionId, leader),
       eq(HAD_LABELS, Number(labelled)),
-      or(NO_DOCUMENT, and(READ_BY_WRAPPER, FIRST_READING)),
+      or(not(its.known), and(its.byWrapper, FIRST_ATTEMPT)),
     );
-    const rows = await watchedRuns(db, where, (end === "first" ? asc : desc)(traces.seq), limit);
+    const rows = await watchedRuns(db, subjects, where, (end === "first" ? asc : desc)(traces.seq), limit);
     return end === "first" ? rows : rows.reverse();
   },
 
-  runsById: (ids) => watchedRuns(db, and(among(traces.id, ids), ANSWERED), asc(traces.seq), ids.length),
+  runsById: (ids) => watchedRuns(db, subjects, and(among(traces.id, ids), ANSWERED), asc(traces.seq), ids.length),
 
   async posted(agent, revisionId, { limit, cursor }) {
     const [watched] = await db.select({ watch: watches.watch }).from(watches).where(eq(watches.agent, agent)).limit(1);
     const { seq, id: run_id, subject, started_at, output } = traces;
     const corrected = sql`${cases.id} is not null`.mapWith(Boolean);
-    const tookEffect = or(
-      and(NO_DOCUMENT, sql`${traces.judgement} ->> 'hold' is null`),
-      and(READ_BY_WRAPPER, IN_THE_BOOKS, sql`(${traces.judgement} ->> 'hold' is null or not ${documents.corrected})`),
-    );
+    const its = subjects.of(traces);
+    const unheld = sql`${traces.judgement} ->> 'hold' is null`;
+    const tookEffect = or(and(not(its.known), unheld), and(its.byWrapper, its.posted, or(unheld, not(its.corrected))));
     const rows = await db
-      .select({ seq, run_id, subject, name: documents.name, entity: documents.entity, started_at, output, corrected })
+      .select({ seq, run_id, subject, name: its.name, entity: its.entity, started_at, output, corrected })
       .from(traces)
-      .leftJoin(documents, ITS_DOCUMENT)
       .leftJoin(cases, ITS_CASE)
       .where(and(liveRunsOf(agent, revisionId, watched?.watch.leader), tookEffect, gt(seq, Number(cursor ?? 0))))
       .orderBy(seq)

@@ -12,27 +12,19 @@ const PATIENCE_MS = 3 * 3_600_000;
 const LISTED = { limit: 1_000 };
 
 const listed = (heading: string, parts: string[]): string => `${heading}: ${parts.join("; ") || "none"}.`;
-const total = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
 export const digestJob = job("digest", z.object({ asked_at: z.iso.datetime() }), (now: Date) => [
   "digest",
   { asked_at: now.toISOString() },
 ]);
 
-async function waitingWork({ upkeep, proposals, documents, books }: LoopDeps, agents: string[]): Promise<string[]> {
-  const { held, failed, waiting } = await upkeep.backlog();
+async function waitingWork({ upkeep, proposals, waitingElsewhere }: LoopDeps, agents: string[]): Promise<string[]> {
   const open = await Promise.all(
     agents.map((agent) => proposals.list(agent, { ...LISTED, statuses: ["awaiting_approval", "inconclusive"] })),
   );
   const statuses = open.flatMap(({ items }) => items.map(({ status }) => status));
-  const notes = await Promise.all(
-    (await documents.entities()).map((entity) => books(entity).reviewNotes({ ...LISTED, status: "open" })),
-  );
-  const counts: [number, string, string?][] = [
-    [held.count, "held document"],
-    [failed.count, "failed document"],
-    [waiting.count, "document waiting for a service", "documents waiting for a service"],
-    [total(notes.map(({ items }) => items.length)), "review note"],
+  const counts: Parameters<typeof counted>[] = [
+    ...(await waitingElsewhere()),
     [statuses.filter((status) => status === "awaiting_approval").length, "proposal to decide", "proposals to decide"],
     [statuses.filter((status) => status === "inconclusive").length, "inconclusive proposal"],
     [(await upkeep.jobs({ ...LISTED, status: "failed" })).items.length, "failed job"],

@@ -1,11 +1,17 @@
 import { z } from "zod";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
-import type { Difference, Experiment, GateResult, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import { clip } from "../../../../src/shared/core/wording.ts";
+import type { Experiment, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import {
+  type CaseList,
+  type GateView,
+  type ProposalView,
+  viewOf,
+} from "../../../../src/shared/loop/contracts/proposal-view.ts";
 import { approveProposal, rejectProposal } from "../../../../src/shared/loop/operations.ts";
-import { eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";
+import { ABANDONED_E, eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";
 import { page } from "../frame.tsx";
-import { asText } from "../parts/agents.tsx";
 import { Badge, Card, Empty, Facts, Heading, Status, Table } from "../parts/blocks.tsx";
 import { LineChart } from "../parts/chart.tsx";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
@@ -16,23 +22,15 @@ import { useVisit } from "../visit.ts";
 import { RollBack } from "./improvement.tsx";
 
 const MOST_POINTS = 300;
-const ABANDONED_E = 0.1;
-const QUESTIONS: Record<GateResult["name"], string> = {
-  safety: "Is it safe?",
-  cost: "Is it affordable?",
-  regression: "Does what worked still work?",
-  usefulness: "Is it proven to be better?",
-};
 
-function Evidence({ experiment }: { experiment: Experiment }): Html {
-  const { signs, differences, train, progress } = experiment;
+function Evidence({ experiment, view }: { experiment: Experiment; view: ProposalView }): Html {
+  const { signs, differences } = experiment;
   const step = Math.ceil((signs.length + 1) / MOST_POINTS);
   const values = eValues(differences).filter((_, read) => read % step === 0 || read === signs.length);
   const levels = [
     { value: PROVEN_E, label: "Proven" },
     { value: ABANDONED_E, label: "Abandoned" },
   ];
-  const record = ({ wins, losses, ties }: Experiment["train"]): string => `${wins} won, ${losses} lost, ${ties} tied`;
   return (
     <Card title="The evidence, as the held-out cases arrive">
       {signs.length === 0 ? (
@@ -48,66 +46,39 @@ function Evidence({ experiment }: { experiment: Experiment }): Html {
           levels={levels}
         />
       )}
-      <Facts
-        facts={{
-          "Held out": record(experiment),
-          Train: record(train),
-          Run: `${progress.cases_run} of ${count(progress.cases, "case")}`,
-          "Still needs": experiment.wins_needed && count(experiment.wins_needed, "more win"),
-        }}
-      />
+      <Facts facts={Object.fromEntries(view.evidence)} />
     </Card>
   );
 }
 
-const Gates = ({ gates }: { gates: GateResult[] }): Html => (
-  <Card title="The four gates">
-    <ul class="plain stack">
-      {Object.entries(QUESTIONS).map(([name, question]) => {
-        const gate = gates.find((each) => each.name === name);
-        return (
-          <li>
-            <p class="heading">
-              <span>
-                <strong>{question}</strong> <span class="faint small">{inWords(name)}</span>
-              </span>
-              {gate ? (
-                <Badge tone={gate.passed ? "good" : "bad"}>{gate.passed ? "Yes" : "No"}</Badge>
-              ) : (
-                <Badge>Not decided</Badge>
-              )}
-            </p>
-            <p class="faint">{gate?.reason}</p>
-          </li>
-        );
-      })}
-    </ul>
-  </Card>
+const Gate = ({ name, question, outcome, tone, reason }: GateView): Html => (
+  <li>
+    <p class="heading">
+      <span>
+        <strong>{question}</strong> <span class="faint small">{inWords(name)}</span>
+      </span>
+      <Badge tone={tone}>{inWords(outcome)}</Badge>
+    </p>
+    <p class="faint">{reason}</p>
+  </li>
 );
 
-function Differences({ title, differences, open }: { title: string; differences: Difference[]; open: boolean }): Html {
+function Cases({ title, rows, warns }: CaseList): Html {
   const { href } = useVisit();
-  const side = (difference: Difference, which: "baseline" | "candidate"): Html => (
-    <td>
-      <a href={href(`/runs/${difference[`${which}_run_id`]}`)}>
-        {difference.changes
-          .map((change) => `${change.field}: ${asText(change[which])}`)
-          .join(" · ")
-          .slice(0, 300) || "Its run"}
-      </a>
-    </td>
-  );
   return (
-    <details open={open && differences.length > 0}>
+    <details open={warns && rows.length > 0}>
       <summary>
-        {title} ({differences.length})
+        {title} ({rows.length})
       </summary>
       <Table label={title} columns={[["Case", "roomy"], "Before", "With this proposal"]} empty="None.">
-        {differences.map((difference) => (
+        {rows.map(({ subject, baseline, candidate }) => (
           <tr>
-            <td class="roomy faint">{difference.subject}</td>
-            {side(difference, "baseline")}
-            {side(difference, "candidate")}
+            <td class="roomy faint">{subject}</td>
+            {[baseline, candidate].map(({ run_id, text }) => (
+              <td>
+                <a href={href(`/runs/${run_id}`)}>{clip(text, 300)}</a>
+              </td>
+            ))}
           </tr>
         ))}
       </Table>
@@ -144,15 +115,13 @@ page(
   async ({ services, href }, { id }) => {
     const proposal = await services.proposals.get(id);
     if (!proposal) throw new Refusal(404, `There is no proposal ${id}.`);
-    const { agent, status, experiment, approvals } = proposal;
+    const { agent, status, experiment } = proposal;
+    const view = viewOf(proposal, moment);
     const { baseline, candidate } = await services.agent(agent).contest(id);
     const testing = status === "testing";
     const body = (
       <div id="proposal" class="stack" data-live={testing ? "" : undefined}>
-        <Heading
-          title={`A proposal for ${agent}`}
-          about={`By ${proposal.created_by} on ${moment(proposal.created_at)}, against ${proposal.baseline_id}`}
-        >
+        <Heading title={`A proposal for ${agent}`} about={view.origin}>
           <a class="button" href={href("/improvement", { agent })}>
             All proposals
           </a>
@@ -161,38 +130,34 @@ page(
           <p data-busy={testing ? "" : undefined}>
             <Status of={status} /> {proposal.unproven && <Badge tone="doubt">Unproven</Badge>} {proposal.status_reason}
           </p>
-          {testing && experiment.waiting && <p class="note bad">It has stopped for now. {experiment.waiting.reason}</p>}
+          {view.waiting && <p class="note bad">{view.waiting}</p>}
           <p class="faint">{proposal.reason}</p>
-          {approvals.map(({ decision, actor, at, reason }) => (
-            <p class="small">
-              {inWords(decision)} by {actor} on {moment(at)}. {reason}
-            </p>
+          {view.decisions.map((line) => (
+            <p class="small">{line}</p>
           ))}
           <Decision {...proposal} />
         </Card>
         <div class="columns">
-          <Evidence experiment={experiment} />
-          <Gates gates={proposal.gates} />
+          <Evidence experiment={experiment} view={view} />
+          <Card title="The four gates">
+            <ul class="plain stack">{view.gates.map(Gate)}</ul>
+          </Card>
         </div>
         <Card title="What it changes">
           <WrapperDiff before={baseline.wrapper} after={candidate.wrapper} />
           <details>
             <summary>As {count(proposal.commands.length, "command")}</summary>
-            <pre>{asText(proposal.commands)}</pre>
+            {view.edits.map(({ action, texts }) => (
+              <pre>{[action, ...texts].join("\n\n")}</pre>
+            ))}
           </details>
         </Card>
         <Card title="Case by case">
-          <Differences title="Lost" differences={experiment.lost_cases} open />
-          <Differences
-            title="Uncorrected documents that it reads differently"
-            differences={experiment.changed_documents}
-            open
-          />
-          <Differences title="Won" differences={experiment.won_cases} open={false} />
-          {experiment.set_aside.map(({ subject, reason }) => (
-            <p class="note doubt">
-              {subject} was set aside. {reason}
-            </p>
+          {view.lists.map((list) => (
+            <Cases {...list} />
+          ))}
+          {view.set_aside.map((line) => (
+            <p class="note doubt">{line}</p>
           ))}
         </Card>
       </div>
