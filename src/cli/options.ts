@@ -24,11 +24,7 @@ export const parser =
 
 export const toDate = parser((text) => CalendarDate.safeParse(text).data ?? null, "a real date, as YYYY-MM-DD");
 
-// Typed by hand, "12.505" is as likely a slip as it is twelve thousand.
-export const toCents = parser(
-  (text) => (/[.,]\d{3}\D*$/.test(text) ? null : parseAmount(text)),
-  "an amount such as 12.50 or 1,250.00",
-);
+export const toCents = parser((text) => parseAmount(text, "typed"), "an amount such as 12.50 or 1,250.00");
 
 export const portOption = (fallback: number): Option<"--port <number>", undefined, number, number> =>
   new Option("--port <number>", "the port on 127.0.0.1; 0 takes any free one")

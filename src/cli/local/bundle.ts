@@ -5,7 +5,7 @@ import { ROOT } from "../package.ts";
 
 const LOADERS = {
   ".css": "text",
-  ".asset.js": "text",
+
   ".txt": "binary",
   ".csv": "binary",
   ".png": "binary",
@@ -17,6 +17,22 @@ const englishOnly: Plugin = {
   name: "english-only",
   setup: ({ onLoad }) =>
     onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export { default as en } from "./en.js";' })),
+};
+
+/** A page's script is served as text. It is bundled first, so that it can share code with the server. */
+const pageScripts: Plugin = {
+  name: "page-scripts",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.asset\.js$/ }, async ({ path }) => {
+      const { outputFiles } = await build({
+        absWorkingDir: ROOT,
+        entryPoints: [path],
+        bundle: true,
+        format: "esm",
+        write: false,
+      });
+      return { contents: outputFiles[0]?.text, loader: "text" };
+    }),
 };
 
 /** Writes a Worker's modules into a folder, and gives their paths from the project's root, `index.js` first. */
@@ -32,7 +48,7 @@ export async function bundle(source: string, outdir: string): Promise<string[]> 
     minifyWhitespace: true,
     lineLimit: 200,
     inject: ["src/shared/core/log.ts"],
-    plugins: [englishOnly],
+    plugins: [pageScripts, englishOnly],
     metafile: true,
     loader: LOADERS,
     format: "esm",

@@ -1,7 +1,6 @@
 import { z } from "zod";
+import { MAX_CENTS } from "./money.ts";
 
-/** Ten billion dollars: above any real expense, and far enough under 2^53 that sums stay exact. */
-export const MAX_CENTS = 1_000_000_000_000;
 export const Cents = z.int().min(-MAX_CENTS).max(MAX_CENTS);
 export const Currency = z
   .string()

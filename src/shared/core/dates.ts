@@ -68,6 +68,9 @@ export function daysBetween(from: string, to: string): number {
   return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 }
 
+/** Two-digit years run from 1970 to 2069. */
+export const fullYear = (year: number): number => year + (year < 70 ? 2000 : 1900);
+
 function weekdayBeside(text: string, start: number, end: number): number {
   const around = `${text.slice(Math.max(0, start - 12), start)}|${text.slice(end, end + 13)}`.toUpperCase();
   const match = WEEKDAY_BESIDE.exec(around);
@@ -76,7 +79,7 @@ function weekdayBeside(text: string, start: number, end: number): number {
 
 function interpret(text: string, match: RegExpExecArray, form: FoundDate["form"]): FoundDate | null {
   const { year: printed = "", month = "", day, a, b } = match.groups ?? {};
-  const year = Number(printed) + (printed.length === 4 ? 0 : Number(printed) < 70 ? 2000 : 1900);
+  const year = printed.length === 4 ? Number(printed) : fullYear(Number(printed));
   const place = { start: match.index, end: match.index + match[0].length, form };
   if (a === undefined) {
     const date = calendarDate(year, MONTHS.get(month.toUpperCase()) ?? Number(month), Number(day));
@@ -96,7 +99,7 @@ function interpret(text: string, match: RegExpExecArray, form: FoundDate["form"]
   return { ...place, readings: { MDY: first, DMY: second ?? first }, proves };
 }
 
-/** Every date in a line of text, from left to right. Two-digit years run from 1970 to 2069. */
+/** Every date in a line of text, from left to right. */
 export function findDates(text: string): FoundDate[] {
   if (!/\d\d/.test(text)) return [];
   const found: FoundDate[] = [];
@@ -118,3 +121,12 @@ export function findDates(text: string): FoundDate[] {
 export function parseDate(text: string, order: DateOrder): string | null {
   return findDates(text)[0]?.readings[order] ?? null;
 }
+
+/** A date in a format that puts the year first, as written: applying its time zone could move a row to another month. */
+export function isoDate(field = ""): string | null {
+  const parts = /^((?:19|20)\d\d)-?(\d\d)-?(\d\d)/.exec(field);
+  return parts && calendarDate(Number(parts[1]), Number(parts[2]), Number(parts[3]));
+}
+
+/** A timestamp's day as it was written; any other text as it is. */
+export const withoutTime = (text: string): string => text.replace(/(?:(?<=\d)T|(?<=^\d{4}-\d\d-\d\d)[t ])\d.*/, "");

@@ -1,4 +1,7 @@
-import { MAX_CENTS } from "./cents.ts";
+// How an amount is written. The pages' script is bundled with this file, so it imports nothing.
+
+/** Ten billion dollars: above any real expense, and far enough under 2^53 that sums stay exact. */
+export const MAX_CENTS = 1_000_000_000_000;
 
 /** An amount in running text. `start` and `end` span its digits. */
 export type FoundAmount = {
@@ -69,23 +72,63 @@ export function findAmounts(text: string): FoundAmount[] {
   return found;
 }
 
+export type DecimalMark = "." | ",";
+
 /**
- * A field that holds one amount and nothing else, or null. Three digits after a lone separator are thousands.
- * Brackets, a minus on either side and CR all make it negative, as on a bill.
+ * What is known of a field's marks, which settles what "1.250" is.
+ * - A decimal mark: the file has shown it, or a program wrote the field.
+ * - `printed`: a receipt's. Money has no third decimal, so three digits after any mark are thousands.
+ * - `typed`: a person's or a model's. "1,250" is thousands, but "12.505" is as likely a slip, and is refused.
  */
-export function parseAmount(field: string): number | null {
+export type Notation = DecimalMark | "printed" | "typed";
+
+const NUMBER = /(?:(?<![A-Z])[.,])?\d+(?:[.,'’\s]\d+)*/i;
+/** What may follow the cents: zeros, or the noise of binary floating point, as in 0.30000000000000004. */
+const NO_FRACTION_OF_A_CENT = /^(?:0*$|0{6}|9{6})/;
+
+/** The decimal mark that this spelling proves; 1,234 and 12 prove none. */
+export function provenDecimal(field: string): DecimalMark | null {
+  const digits = NUMBER.exec(field)?.[0] ?? "";
+  const at = Math.max(digits.lastIndexOf("."), digits.lastIndexOf(","));
+  if (at < 0) return null;
+  const [last, other] = digits[at] === "." ? ([".", ","] as const) : ([",", "."] as const);
+  if (digits.length - at !== 4 || digits.includes(other) || !/^[1-9]\d{0,2}[.,]/.test(digits)) return last;
+  return digits.indexOf(last) < at ? other : null;
+}
+
+/** The units and the fraction. */
+function splitDigits(digits: string, notation: Notation): string[] {
+  if (notation === "printed") return /^(.*)[.,](\d\d?)$/.exec(digits)?.slice(1) ?? [digits];
+  return digits.split(notation === "typed" ? (provenDecimal(digits) ?? ".") : notation);
+}
+
+/**
+ * The cents of a field that holds one amount and nothing else, or null. Brackets, a minus on either side and CR all
+ * make it negative, as on a bill. A fraction of a cent is no amount, unless it is to be rounded.
+ */
+export function parseAmount(
+  field: string | number,
+  notation: Notation = "printed",
+  { round = false } = {},
+): number | null {
+  // By its digits, since 19.99 * 100 is not 1999. A double keeps fifteen of the number as it was written.
+  if (typeof field === "number")
+    return parseAmount(Math.abs(field) < 1e-6 ? "0" : field.toPrecision(15), ".", { round });
   const text = field
     .trim()
     .replace(/^\+ ?/, "")
     .replace(/^([-−–]) /, "$1");
-  if (text.length > 40) return null;
-  const match = /(?:(?<![A-Z])[.,])?\d+(?:[.,'’\s]\d+)*/i.exec(text);
+  const match = text.length > 40 ? null : NUMBER.exec(text);
   if (!match) return null;
   const { negative, length } = marks(text, match.index, match.index + match[0].length);
-  if (length + match[0].length !== text.length) return null;
-  const parts = /^(.*)[.,](\d\d?)$/.exec(match[0]);
-  const cents = parts ? toCents(parts[1] ?? "", parts[2] ?? "") : toCents(match[0], "");
-  return cents !== null && negative ? 0 - cents : cents;
+  const [units = "", fraction = "", extra] = splitDigits(match[0], notation);
+  if (length + match[0].length !== text.length || extra !== undefined || /\D/.test(fraction)) return null;
+  const beyond = fraction.slice(2);
+  if ((notation === "typed" && beyond.length === 1) || !(round || NO_FRACTION_OF_A_CENT.test(beyond))) return null;
+  const cents = toCents(units, fraction.slice(0, 2));
+  if (cents === null) return null;
+  const size = cents + Number(/^[5-9]/.test(beyond));
+  return negative ? 0 - size : size;
 }
 
 export function formatCents(cents: number): string {

@@ -7,19 +7,12 @@ import { MAX_STATEMENT_ROWS } from "../finance/contracts/statement.ts";
 const MAX_CENTS = 1e13;
 const Text = z.string().max(1_000).nullish();
 
-function centsOf(amount: number | string): number | null {
-  // A program's "12.500" is twelve and a half, where a receipt's would be thousands.
-  const isPlain = typeof amount === "number" || /^-?\d+(?:\.\d+)?$/.test(amount);
-  const cents = isPlain ? Number(amount) * 100 : parseAmount(amount);
-  if (cents === null || Math.abs(cents) > MAX_CENTS || Math.abs(cents - Math.round(cents)) > 0.01) return null;
-  return Math.round(cents) + 0;
-}
-
 const Units = z
   .union([z.number(), z.string().max(40)])
   .describe('In currency units, such as 12.5 or "12.50"')
   .transform((amount, context) => {
-    const cents = centsOf(amount);
+    // A program's bare "12.500" is twelve and a half.
+    const cents = parseAmount(amount, /^-?[\d.]+$/.test(String(amount)) ? "." : "typed");
     if (cents === null) context.addIssue({ code: "custom", message: `"${amount}" is not an amount in whole cents` });
     return cents ?? z.NEVER;
   });

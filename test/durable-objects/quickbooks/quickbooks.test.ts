@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { formatCents } from "../../../src/shared/core/money.ts";
+import { formatCents, parseAmount } from "../../../src/shared/core/money.ts";
 import { configuredIntuit } from "../../../src/shared/quickbooks/intuit/index.ts";
-import { centsOf } from "../../../src/shared/quickbooks/intuit/rows.ts";
+
 import { useMazda } from "../../cli/mazda.ts";
 import { accessibilityFaults, chromiumPath, startBrowser } from "../../support/browser.ts";
 import { ask, calling, MANAGER, turns } from "../../support/manager.ts";
@@ -78,9 +78,12 @@ function books(entity: string, company = intuit.addCompany()) {
 }
 
 test("an amount becomes its exact cents, and a third decimal is never rounded", async () => {
-  const exact = fc.property(fc.integer({ min: -1e12, max: 1e12 }), (n) => centsOf(JSON.parse(formatCents(n))) === n);
+  const exact = fc.property(
+    fc.integer({ min: -1e12, max: 1e12 }),
+    (n) => parseAmount(JSON.parse(formatCents(n))) === n,
+  );
   await fc.assert(exact, { seed: 8 });
-  expect([1.005, 1e21, undefined].map(centsOf)).toEqual([null, null, null]);
+  expect([1.005, 1e21, ""].map((amount) => parseAmount(amount))).toEqual([null, null, null]);
 });
 
 test("no address has a default, and only loopback may go without TLS", () => {

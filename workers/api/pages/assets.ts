@@ -2,7 +2,7 @@ import { etag } from "hono/etag";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { router } from "../router.ts";
 import early from "./assets/early.asset.js";
-import forms from "./assets/forms.asset.js";
+
 import frame from "./assets/frame.css";
 import page from "./assets/page.asset.js";
 import parts from "./assets/parts.css";
@@ -13,7 +13,7 @@ const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect 
 const FILES = new Map([
   ["style.css", { type: "text/css", body: frame + parts }],
   ["early.asset.js", { type: "text/javascript", body: early }],
-  ["forms.asset.js", { type: "text/javascript", body: forms }],
+
   ["page.asset.js", { type: "text/javascript", body: page }],
   ["icon.svg", { type: "image/svg+xml", body: ICON }],
 ]);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonDigest } from "../../core/digest.ts";
-import { formatCents, parseAmount } from "../../core/money.ts";
+import { formatCents, MAX_CENTS, parseAmount } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Suggestion, Tool } from "../../loop/contracts/agent-package.ts";
 import { basisOf, changedBasis, type Subject } from "./actions/basis.ts";
@@ -65,7 +65,6 @@ async function suggestionOf(services: ManagerDeps, source: Source, draft: Draft)
   return { summary, impact_cents, filing: { id, file } };
 }
 
-const MAX_CENTS = 1e12;
 const IN_WORDS = new Map(Object.entries({ certain: 1, "very high": 0.95, high: 0.9, medium: 0.6, low: 0.3 }));
 
 const Label = z.string().trim().min(1).max(200);
@@ -85,7 +84,7 @@ const centsInRange = (expected: string): z.ZodInt => z.int(expected).min(-MAX_CE
 
 /** Only a field whose name ends in _cents is in cents. "1.250" could be either of two amounts, so it is neither. */
 const Written = Figure.describe('An amount as on a statement, not in cents: "1250.00"')
-  .transform((given) => (/\.\d{3}\D*$/.test(String(given)) ? null : parseAmount(String(given))))
+  .transform((given) => parseAmount(given, "typed"))
   .pipe(centsInRange('expected an amount such as "1250.00"'));
 
 /** A currency's sign says that it is not cents after all. Decimals alone leave that open. */

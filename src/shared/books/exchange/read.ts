@@ -1,6 +1,6 @@
 import { Cents } from "../../core/cents.ts";
 import { findDates } from "../../core/dates.ts";
-import { formatCents, parseAmount } from "../../core/money.ts";
+import { formatCents, parseAmount, provenDecimal } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { DateOrder } from "../../core/time.ts";
 import type { ImportOptions, ImportTable } from "../../documents/contracts/reader.ts";
@@ -63,14 +63,15 @@ function centsOf({ cell }: Row): number {
   if (cents !== null) {
     const whole = /^-?\d+(?:\.0+)?$/.test(cents) ? Cents.safeParse(Number(cents)).data : undefined;
     if (whole === undefined) throw new RangeError(`"${cents}" is not a whole number of cents`);
-    if (text !== null && parseAmount(text) !== whole) throw new RangeError(`"${text}" is not ${cents} cents`);
+    if (text !== null && parseAmount(text, provenDecimal(text) ?? "printed") !== whole)
+      throw new RangeError(`"${text}" is not ${cents} cents`);
     return whole;
   }
   if (text === null) throw new RangeError("it has no amount");
-  if (/^\D*\d{1,3}\.\d{3}\D*$/.test(text)) throw new RangeError(`"${text}" can be read two ways; give two decimals`);
-  const amount = parseAmount(text.replace(/(\.\d\d)0{2,}$/, "$1"));
-  if (amount === null) throw new RangeError(`"${text}" is not an amount`);
-  return amount;
+  const amount = parseAmount(text, "typed");
+  if (amount !== null) return amount;
+  const fault = parseAmount(text) === null ? "is not an amount" : "can be read two ways; give two decimals";
+  throw new RangeError(`"${text}" ${fault}`);
 }
 
 function namedCurrency(text: string): string | null {

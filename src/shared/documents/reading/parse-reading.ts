@@ -1,6 +1,6 @@
 import { Currency } from "../../core/cents.ts";
 import type { ContextRule } from "../../core/context-rule.ts";
-import { findDates } from "../../core/dates.ts";
+import { findDates, withoutTime } from "../../core/dates.ts";
 import { parseAmount } from "../../core/money.ts";
 import type { DateOrder } from "../../core/time.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
@@ -24,9 +24,7 @@ export function words(value: unknown): string | null {
   return NOTHING.test(text) ? null : text;
 }
 
-const amount = (value: unknown): number | null =>
-  // Three decimals would be read as thousands.
-  typeof value === "number" && !/^-?\d+(?:\.\d\d?)?$/.test(String(value)) ? null : parseAmount(String(value ?? ""));
+const amount = (value: unknown): number | null => parseAmount(typeof value === "number" ? value : String(value ?? ""));
 
 /** A whole number is cents, as asked. One with a point or a currency sign can only be the amount as printed. */
 export function centsOf({ total_cents, total }: Said): number | null {
@@ -37,7 +35,7 @@ export function centsOf({ total_cents, total }: Said): number | null {
 
 /** A date that was copied as printed and can be read two ways is taken in the order that the rules settled, if any. */
 function dateOf(value: unknown, byRules: string | null, task: ReceiptTask, order: DateOrder | null): string | null {
-  const [found] = findDates(words(value)?.replace(/(?<=\d)T\d.*/, "") ?? "");
+  const [found] = findDates(withoutTime(words(value) ?? ""));
   if (!found) return null;
   const { MDY, DMY } = found.readings;
   if (MDY === DMY || MDY === byRules) return MDY;

@@ -1,3 +1,4 @@
+import { withoutTime } from "../../core/dates.ts";
 import { findAmounts } from "../../core/money.ts";
 import type { DocumentKind } from "../contracts/kinds.ts";
 import type { DocumentText } from "../contracts/text.ts";
@@ -60,7 +61,7 @@ function tableKind(rows: TableRow[]): DocumentKind | null {
     cells.some((cell) => /^[-+($€£\s]*(?:[A-Z]{3} ?)?\d[\d.,' ]*[-)€\sA-Z]{0,4}$/.test(cell) && !dated(cell));
   const readDate = dateReader();
   const isDate = (cell: string): boolean =>
-    cell.length <= 30 && (dated(cell.replace(/(?<=\d)T\d.*/, "")) || readDate(cell)?.yearless === false);
+    cell.length <= 30 && (dated(withoutTime(cell)) || readDate(cell)?.yearless === false);
   const entries = rows.filter(({ cells }) => cells.some(isDate) && figures(cells));
   const header = rows.slice(0, 20).find(({ cells }) => cells.length >= 3 && readHeadings(cells));
   const places = header && readHeadings(header.cells);

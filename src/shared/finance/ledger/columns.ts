@@ -1,3 +1,4 @@
+import { withoutTime } from "../../core/dates.ts";
 import { parseAmount } from "../../core/money.ts";
 import type { StatementAnswer } from "../contracts/statement.ts";
 import { serialDay } from "../statement/cell-date.ts";
@@ -69,7 +70,7 @@ export function readRow({ line, cells }: TableRow, places: Places): LedgerLine {
   if (summed && cents && cells.some(isCheckTotal)) return { line, kind: "passed", balance, total: Math.abs(cents) };
   if (summed || voided || deposit || cents === 0) return { line, kind: "passed", balance };
   if (cell("amount") === "" && !payee && balance !== null) return { line, kind: "passed", balance };
-  const day = findDays(withoutSerial(cell("date")).replace(/(?<=\d)T\d.*/, ""))[0] ?? null;
+  const day = findDays(withoutTime(withoutSerial(cell("date"))))[0] ?? null;
   if (cents === null && cells.filter((each) => each !== "").length === 1)
     return { line, kind: "note", text: cells.join(" ") };
   if (cents === null || (day === null && /\d/.test(cell("date")))) return { line, kind: "unread" };

@@ -1,5 +1,5 @@
-import { MAX_CENTS } from "../../core/cents.ts";
-import { formatCents } from "../../core/money.ts";
+import { isoDate } from "../../core/dates.ts";
+import { formatCents, parseAmount } from "../../core/money.ts";
 import { clip, oneLine } from "../../core/wording.ts";
 import { readTags } from "../tags.ts";
 
@@ -91,8 +91,8 @@ function readFields(xml: string): { root?: string; values: Map<Field, string[]> 
 
 /** An XML decimal has a point and no thousands mark, so 12.500 is twelve and a half. */
 function centsOf(decimal: string): number[] {
-  const cents = /^[-+]?\d+(?:\.\d*)?$/.test(decimal) ? Math.round(Number(`${decimal}e2`)) : Number.NaN;
-  return Math.abs(cents) <= MAX_CENTS ? [cents] : [];
+  const digits = /^([-+]?\d+(?:\.\d+)?)\.?$/.exec(decimal)?.[1] ?? "";
+  return [parseAmount(digits, ".", { round: true })].filter((cents) => cents !== null);
 }
 
 /** The invoice in CII or UBL XML; null for any other XML, and for an invoice that states no total. */
@@ -115,10 +115,7 @@ export function readEInvoice(xml: string): EInvoice | null {
     seller: first("seller"),
     buyer: first("buyer"),
     number: first("number"),
-    date: /^(\d{4})-?(\d\d)-?(\d\d)/
-      .exec(first("date") ?? "")
-      ?.slice(1)
-      .join("-"),
+    date: isoDate(first("date")) ?? undefined,
     currency: first("currency")?.toUpperCase(),
     items: [...new Set(values.get("item"))],
     net,

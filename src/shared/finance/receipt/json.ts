@@ -1,5 +1,5 @@
-import { MAX_CENTS } from "../../core/cents.ts";
-import { findAmounts, formatCents, parseAmount } from "../../core/money.ts";
+import { withoutTime } from "../../core/dates.ts";
+import { findAmounts, formatCents, MAX_CENTS, parseAmount, provenDecimal } from "../../core/money.ts";
 import { type Fields, fieldsOf, KEYS, pick, scopesOf, textAt } from "./json-fields.ts";
 
 export const MAX_JSON_DEPTH = 32;
@@ -29,24 +29,20 @@ function tooDeep(root: unknown): boolean {
   return level.length > 0;
 }
 
-function bounded(cents: number, sign = ""): Money | null {
-  // 1.005 * 100 is 100.49999999999999; fifteen digits are what a double keeps of the number as it was written.
-  const whole = Math.round(Number(Math.abs(cents).toPrecision(15)));
-  return whole <= MAX_CENTS ? { cents: cents < 0 ? 0 - whole : whole, sign } : null;
-}
+const moneyOf = (cents: number | null, sign = ""): Money | null =>
+  cents !== null && Math.abs(cents) <= MAX_CENTS ? { cents, sign } : null;
 
 function toMoney(value: unknown): Money | null {
-  if (typeof value === "number") return bounded(value * 100);
+  if (typeof value === "number") return moneyOf(parseAmount(value, ".", { round: true }));
   if (typeof value === "string") {
-    // A program writes 12.500 for twelve and a half; on paper it could be thousands. Neither is safe to assume.
-    if (/^-?\d{1,3}\.\d{3}$/.test(value.trim())) return null;
-    if (/^-?\d+\.\d{3,}$/.test(value.trim())) return bounded(Number(value) * 100);
-    const cents = parseAmount(value);
-    return cents === null ? null : { cents, sign: findAmounts(value)[0]?.sign ?? "" };
+    const sign = findAmounts(value)[0]?.sign;
+    // A program writes 12.500 for twelve and a half; on paper it could be thousands. With no sign, neither is assumed.
+    const notation = sign ? "printed" : provenDecimal(value) === "." ? "." : "typed";
+    return moneyOf(parseAmount(value, notation, { round: notation === "." }), sign ?? "");
   }
   if (Array.isArray(value)) {
     const parts = value.map(toMoney).filter((part) => part !== null);
-    return parts.length > 0 ? bounded(parts.reduce((sum, part) => sum + part.cents, 0)) : null;
+    return parts.length > 0 ? moneyOf(parts.reduce((sum, part) => sum + part.cents, 0)) : null;
   }
   const inner = fieldsOf(value);
   return inner && pick([inner], ["amount", "value", "total", ""], moneyAt);
@@ -54,7 +50,7 @@ function toMoney(value: unknown): Money | null {
 
 function moneyAt(scope: Fields, key: string): Money | null {
   const cents = String(scope.get(`${key}cents`) ?? scope.get(`${key}incents`));
-  return /^-?\d+$/.test(cents) ? bounded(Number(cents)) : toMoney(scope.get(key));
+  return /^-?\d+$/.test(cents) ? moneyOf(Number(cents)) : toMoney(scope.get(key));
 }
 
 const show = ({ cents, sign }: Money): string => `${sign}${/[A-Z]$/.test(sign) ? " " : ""}${formatCents(cents)}`;
@@ -67,8 +63,9 @@ function itemLine(item: unknown): string[] {
   const quantity = Number(pick([fields], KEYS.quantity, textAt) ?? 1);
   const unit = pick([fields], KEYS.unitPrice, moneyAt);
   // A unit price may have fractions of a cent, as fuel does, so the product is rounded rather than the price.
-  const exact = pick([fields], KEYS.unitPrice, (scope, key) => Number(scope.get(key)) * 100 || null) ?? unit?.cents;
-  const amount = pick([fields], KEYS.lineTotal, moneyAt) ?? (exact === undefined ? null : bounded(exact * quantity));
+  const exact =
+    pick([fields], KEYS.unitPrice, (scope, key) => Number(scope.get(key)) || null) ?? (unit && unit.cents / 100);
+  const amount = pick([fields], KEYS.lineTotal, moneyAt) ?? (exact === null ? null : toMoney(exact * quantity));
   if (!amount) return [name];
   const each = unit && quantity !== 1 && unit.cents * quantity === amount.cents ? `  ${quantity} x ${show(unit)}` : "";
   return [`${name}${each}  ${show(amount)}`];
@@ -77,7 +74,7 @@ function itemLine(item: unknown): string[] {
 /** The day as it was written: moving a timestamp to another zone could move the expense to another month. */
 function dateAt(scope: Fields, key: string): string | null {
   const text = textAt(scope, key);
-  return text && (/^\d{4}-\d\d-\d\d(?=[T ]\d)/i.exec(text)?.[0] ?? text);
+  return text && withoutTime(text);
 }
 
 /** A type or a status, where it changes what the total means. */

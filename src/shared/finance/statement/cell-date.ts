@@ -1,4 +1,4 @@
-import { calendarDate, daysBetween, type FoundDate, findDates } from "../../core/dates.ts";
+import { daysBetween, type FoundDate, findDates } from "../../core/dates.ts";
 import { DAY_MS, type DateOrder, utcDay } from "../../core/time.ts";
 
 export type CellDate = Pick<FoundDate, "readings" | "proves"> & { yearless: boolean };
@@ -75,10 +75,4 @@ export function withYears(days: string[], year: number): string[] {
   });
   const latest = offsets.reduce((most, value) => Math.max(most, value), 0);
   return days.map((day, index) => `${year + (offsets[index] ?? 0) - latest}${day.slice(4)}`);
-}
-
-/** A date in a format that puts the year first, as written: applying its time zone could move a row to another month. */
-export function fixedDate(field = ""): string | null {
-  const parts = /^((?:19|20)\d\d)-?(\d\d)-?(\d\d)/.exec(field);
-  return parts && calendarDate(Number(parts[1]), Number(parts[2]), Number(parts[3]));
 }

@@ -1,6 +1,7 @@
+import { provenDecimal } from "../../core/money.ts";
 import type { StatementAnswer } from "../contracts/statement.ts";
 import { bestChain, isRunning } from "./arithmetic/running-balance.ts";
-import { currencyCode, provenDecimal, readAmount } from "./cell-amount.ts";
+import { currencyCode, readAmount } from "./cell-amount.ts";
 import type { DateReader } from "./cell-date.ts";
 import { plain, type Role, rolesOf } from "./headings.ts";
 import { type Doubt, quoted } from "./outcome.ts";

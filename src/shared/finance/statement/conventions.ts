@@ -1,10 +1,10 @@
 import { daysBetween, findDates, parseDate } from "../../core/dates.ts";
+import { type DecimalMark, provenDecimal } from "../../core/money.ts";
 import type { DateOrder } from "../../core/time.ts";
 import type { OrderFinding } from "../contracts/receipt.ts";
 import type { StatementAnswer, StatementOptions } from "../contracts/statement.ts";
 import { countryOrder, isDotted } from "../country.ts";
 import { settleOrder } from "../date-order.ts";
-import { type DecimalMark, provenDecimal } from "./cell-amount.ts";
 import { type DateReader, sortedOrder, withYears } from "./cell-date.ts";
 import { type Head, looseAmount } from "./columns.ts";
 import { cellAt, type Dialect, type Sorted } from "./entries.ts";

@@ -1,6 +1,7 @@
+import type { DecimalMark } from "../../core/money.ts";
 import { oneLine } from "../../core/wording.ts";
 import type { LeftOut } from "../contracts/statement.ts";
-import { type CellAmount, type DecimalMark, readAmount } from "./cell-amount.ts";
+import { type CellAmount, readAmount } from "./cell-amount.ts";
 import type { CellDate, DateReader } from "./cell-date.ts";
 import { type Columns, type Head, isHeading, looseAmount } from "./columns.ts";
 import { type Figures, labelOf, noFigures } from "./figures.ts";

@@ -1,14 +1,7 @@
 import { z } from "zod";
-import { MAX_CENTS } from "../../core/cents.ts";
+import { parseAmount } from "../../core/money.ts";
 import type { ExtractRow, ExtractTable } from "../contracts/intuit.ts";
 import type { ExtractedAccount, ExtractedPurchase } from "../contracts/quickbooks.ts";
-
-/** By its digits: 19.99 * 100 is not 1999. Nothing is rounded, so a third decimal gives null. */
-export function centsOf(amount: number | undefined): number | null {
-  const [, sign, whole, part = ""] = /^(-?)(\d+)(?:\.(\d\d?))?$/.exec(String(amount)) ?? [];
-  const cents = Number(`${sign}${whole}${part.padEnd(2, "0")}`);
-  return Math.abs(cents) <= MAX_CENTS ? cents : null;
-}
 
 const Text = z.string().optional();
 const Amount = z.number().optional();
@@ -37,7 +30,7 @@ export type Purchase = z.infer<typeof Purchase>;
 export function purchaseRow(purchase: Purchase): ExtractedPurchase {
   const accounts = purchase.Line.map((line) => line.AccountBasedExpenseLineDetail?.AccountRef);
   const account = accounts.every((each) => each?.value === accounts[0]?.value) ? accounts[0] : undefined;
-  const cents = centsOf(purchase.TotalAmt);
+  const cents = parseAmount(purchase.TotalAmt ?? "");
   return {
     id: purchase.Id,
     date: purchase.TxnDate.slice(0, 10),
@@ -68,7 +61,7 @@ const Account = Named.extend({
     type: account.AccountType ?? null,
     classification: account.Classification ?? null,
     active: account.Active,
-    balance_cents: centsOf(account.CurrentBalance),
+    balance_cents: parseAmount(account.CurrentBalance ?? ""),
   }),
 );
 
@@ -77,7 +70,7 @@ const Vendor = Named.extend({ DisplayName: Text, Balance: Amount }).transform((v
   id: vendor.Id,
   name: vendor.DisplayName ?? null,
   active: vendor.Active,
-  balance_cents: centsOf(vendor.Balance),
+  balance_cents: parseAmount(vendor.Balance ?? ""),
 }));
 
 /** Without this a query leaves out what is inactive, which old purchases still name. */

@@ -32,7 +32,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
 
   test("a button that is pressed before its script has come is not lost", async () => {
     const held = Promise.withResolvers<void>();
-    await page.route("**/forms.asset.js", (route) => held.promise.then(() => route.continue()), { times: 1 });
+    await page.route("**/page.asset.js", (route) => held.promise.then(() => route.continue()), { times: 1 });
     await server.makeBooks("early");
     await page.goto("/settings?entity=early", { waitUntil: "commit" });
     await page.getByLabel("Currency").fill("CAD");

@@ -1,14 +1,14 @@
 // A form with `data-call="METHOD url"` is sent to the API as JSON, so the pages have no second way to change anything.
 
+import { parseAmount } from "../../../../src/shared/core/money.ts";
+
 /** @typedef {{ text: string, undo?: string }} Toast */
 
 /** @type {(text: string) => number} */
 function toCents(text) {
-  const typed = text.replace(/[\s$€£]/g, "");
-  const plain = /^-?\d{1,3}(,\d{3})+(\.\d\d?)?$/.test(typed) ? typed.replaceAll(",", "") : typed;
-  const [, sign, whole = "", part = ""] = /^(-?)(\d*)(?:[.,](\d\d?))?$/.exec(plain) ?? [];
-  if (whole + part === "") throw new Error(`"${text}" is not an amount. Type it as 12.50 or 1,250.00.`);
-  return Number(`${sign}${whole}${part.padEnd(2, "0")}`);
+  const cents = parseAmount(text, "typed");
+  if (cents === null) throw new Error(`"${text}" is not an amount. Type it as 12.50 or 1,250.00.`);
+  return cents;
 }
 
 /** @type {Record<string, (text: string) => unknown>} */

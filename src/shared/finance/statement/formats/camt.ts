@@ -1,7 +1,7 @@
+import { isoDate } from "../../../core/dates.ts";
 import type { StatementOptions, StatementReading, StatementRow } from "../../contracts/statement.ts";
 import type { DocumentText } from "../../contracts/text.ts";
 import { fixedAmount } from "../cell-amount.ts";
-import { fixedDate } from "../cell-date.ts";
 import { acceptDoubt, checkNumber, lineDoubt, quoted } from "../outcome.ts";
 import { describePayment, joinSections, newRow, newSection, type Section } from "../sections.ts";
 import { type CamtEntry, type CamtRecord, camtRecords, type Fields } from "./camt-records.ts";
@@ -12,8 +12,7 @@ const UNBOOKED = new Map([
   ["INFO", "for information"],
 ]);
 
-const dayAt = (fields: Fields, path: string): string | null =>
-  fixedDate(fields[`${path}/Dt`] ?? fields[`${path}/DtTm`]);
+const dayAt = (fields: Fields, path: string): string | null => isoDate(fields[`${path}/Dt`] ?? fields[`${path}/DtTm`]);
 
 /** The indicator is the way that the money went, on a reversal too. */
 function signed(amount: string | undefined, indicator: string | undefined): number | null {
@@ -57,7 +56,7 @@ function readEntry(entry: CamtEntry): StatementRow[] | string {
   if (total === null) return "that is marked neither debit nor credit";
   if (booked === null) return "that has no date";
   return partsOf(entry, total).map(({ line, cents, fields: detail }) => {
-    const made = fixedDate(detail["RltdDts/TxDtTm"]);
+    const made = isoDate(detail["RltdDts/TxDtTm"]);
     const isEarlier = made !== null && made < booked;
     const kind = fields["BkTxCd/Domn/Fmly/SubFmlyCd"] ?? fields["BkTxCd/Prtry/Cd"] ?? null;
     return newRow({
@@ -84,7 +83,7 @@ function takeBalance(section: Section, { fields }: CamtRecord): void {
 }
 
 function finish(section: Section, { line, fields }: CamtRecord): Section {
-  const [from, to] = [fixedDate(fields["FrToDt/FrDtTm"]), fixedDate(fields["FrToDt/ToDtTm"])];
+  const [from, to] = [isoDate(fields["FrToDt/FrDtTm"]), isoDate(fields["FrToDt/ToDtTm"])];
   // The summary counts pending entries too, and balances are the better check where there are any.
   const summed = section.leftOut.length === 0 && (section.opening === null || section.closing === null);
   const total = (side: string): number[] =>

@@ -1,4 +1,4 @@
-import { calendarDate, daysBetween } from "../../../core/dates.ts";
+import { calendarDate, daysBetween, fullYear } from "../../../core/dates.ts";
 import type { StatementOptions, StatementReading, StatementRow } from "../../contracts/statement.ts";
 import type { DocumentText } from "../../contracts/text.ts";
 import { fixedAmount } from "../cell-amount.ts";
@@ -32,7 +32,7 @@ function* fieldsOf({ lines }: DocumentText): Generator<Field> {
 /** Banks that count every month as 30 days give interest a value date of 30 February. */
 function swiftDate(digits: string): string | null {
   const [year = 0, month = 0, day = 0] = [0, 2, 4].map((at) => Number(digits.slice(at, at + 2)));
-  const on = (dayOfMonth: number): string | null => calendarDate(year + (year < 80 ? 2000 : 1900), month, dayOfMonth);
+  const on = (dayOfMonth: number): string | null => calendarDate(fullYear(year), month, dayOfMonth);
   return on(day) ?? (month === 2 && day <= 30 ? (on(29) ?? on(28)) : null);
 }
 

@@ -1,4 +1,4 @@
-import { daysBetween } from "../../../core/dates.ts";
+import { daysBetween, isoDate } from "../../../core/dates.ts";
 import {
   MAX_STATEMENT_ROWS,
   type Statement,
@@ -8,7 +8,6 @@ import {
 } from "../../contracts/statement.ts";
 import type { DocumentText } from "../../contracts/text.ts";
 import { currencyCode, fixedAmount } from "../cell-amount.ts";
-import { fixedDate } from "../cell-date.ts";
 import {
   acceptDoubt,
   accountKey,
@@ -46,12 +45,12 @@ function foreignOf(fields: OfxTransaction["fields"], cents: number): Pick<Statem
 }
 
 function readRow({ line, fields }: OfxTransaction, account: OfxAccount, several: boolean): StatementRow | Doubt {
-  const date = fixedDate(fields.DTPOSTED ?? fields.DTUSER);
+  const date = isoDate(fields.DTPOSTED ?? fields.DTUSER);
   const amount_cents = fixedAmount(fields.TRNAMT);
   if (date === null) return lineDoubt(line, `starts a transaction whose date is ${quoted(fields.DTPOSTED ?? "")}`);
   if (amount_cents === null)
     return lineDoubt(line, `starts a transaction whose amount is ${quoted(fields.TRNAMT ?? "")}`);
-  const made = fixedDate(fields.DTUSER) ?? date;
+  const made = isoDate(fields.DTUSER) ?? date;
   const isEarlier = made < date && daysBetween(made, date) <= MAX_DAYS_TO_POST;
   return {
     date: isEarlier ? made : date,
@@ -91,11 +90,11 @@ function settleSigns(rows: StatementRow[], answer: "negative" | "positive" | und
 
 function summarise(accounts: OfxAccount[], rows: StatementRow[]): Statement {
   const [only] = accounts.length === 1 ? accounts : [];
-  const starts = accounts.flatMap(({ fields }) => fixedDate(fields.DTSTART) ?? []).sort();
-  const ends = accounts.flatMap(({ fields }) => fixedDate(fields.DTEND) ?? []).sort();
+  const starts = accounts.flatMap(({ fields }) => isoDate(fields.DTSTART) ?? []).sort();
+  const ends = accounts.flatMap(({ fields }) => isoDate(fields.DTEND) ?? []).sort();
   const [from, to] = [starts[0], ends.at(-1)];
   // The balance is often that of the day of the download, after rows that the file does not have.
-  const asOf = fixedDate(only?.fields["LEDGERBAL.DTASOF"]);
+  const asOf = isoDate(only?.fields["LEDGERBAL.DTASOF"]);
   const current =
     asOf !== null && to !== undefined && asOf <= to && rows.every((row) => (row.posted_date ?? row.date) <= asOf);
   const closing_cents = current ? fixedAmount(only?.fields["LEDGERBAL.BALAMT"]) : null;

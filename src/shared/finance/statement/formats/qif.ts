@@ -1,3 +1,4 @@
+import type { DecimalMark } from "../../../core/money.ts";
 import type { DateOrder } from "../../../core/time.ts";
 import {
   MAX_STATEMENT_ROWS,
@@ -8,7 +9,7 @@ import {
 import type { DocumentText } from "../../contracts/text.ts";
 import { countryOrder, isDotted } from "../../country.ts";
 import { settleOrder } from "../../date-order.ts";
-import { type DecimalMark, readAmount } from "../cell-amount.ts";
+import { readAmount } from "../cell-amount.ts";
 import { type CellDate, dateReader, sortedOrder } from "../cell-date.ts";
 import { mixedOrders, settleDecimal } from "../conventions.ts";
 import { labelOf } from "../figures.ts";
