@@ -1,4 +1,7 @@
+import { eq, sql } from "drizzle-orm";
+import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import type { Passage } from "../../src/shared/agents/manager/contracts/library.ts";
+import { passages, passageWords } from "./tables.ts";
 
 const PASSAGE_CHARACTERS = 1_000;
 const OVERLAP_CHARACTERS = 200;
@@ -19,21 +22,21 @@ function breakIn(text: string): number {
 
 /** They overlap, so that a rule that straddles a cut is whole in one of them. */
 export function cutPassages(text: string): string[] {
-  const passages: string[] = [];
+  const cut: string[] = [];
   for (let start = 0; start < text.length; ) {
     const ahead = text.slice(start, start + PASSAGE_CHARACTERS);
     const isLast = start + ahead.length === text.length;
     const passage = isLast ? ahead : ahead.slice(0, breakIn(ahead));
-    passages.push(passage.trim().toWellFormed());
+    cut.push(passage.trim().toWellFormed());
     if (isLast) break;
     const tail = passage.slice(-OVERLAP_CHARACTERS);
     const resumes = [/\n|\. /, / /].map((mark) => tail.search(mark)).find((at) => at >= 0 && at < tail.length - 2);
     start += passage.length - (resumes === undefined ? 0 : tail.length - resumes - 1);
   }
-  return passages.filter(Boolean);
+  return cut.filter(Boolean);
 }
 
-export function searchPassages(sql: SqlStorage, query: string, limit: number): Passage[] {
+export function searchPassages(db: DrizzleSqliteDODatabase, query: string, limit: number): Passage[] {
   const words = new Set(
     query
       .normalize("NFKC")
@@ -42,14 +45,14 @@ export function searchPassages(sql: SqlStorage, query: string, limit: number): P
   );
   const telling = [...words].filter((word) => !COMMON.has(word)).slice(0, MAX_QUERY_WORDS);
   if (telling.length === 0) return [];
-  return sql
-    .exec<Passage>(
-      `select document_id, title as document, text
-       from (select rowid, rank from passage_words where passage_words match ? order by rank limit ?) as found
-       cross join passages on seq = found.rowid order by found.rank`,
-      // Quoted, so that nothing a person types is search syntax.
-      telling.map((word) => `"${word}"`).join(" OR "),
-      limit,
-    )
-    .toArray();
+  // Quoted, so that nothing a person types is search syntax.
+  const matches = sql`${passageWords} match ${telling.map((word) => `"${word}"`).join(" OR ")}`;
+  const found = db.select().from(passageWords).where(matches).orderBy(passageWords.rank).limit(limit).as("found");
+  return db
+    .select({ document_id: passages.document_id, document: passages.title, text: passages.text })
+    .from(found)
+    .crossJoin(passages)
+    .where(eq(passages.seq, found.rowid))
+    .orderBy(found.rank)
+    .all();
 }

@@ -1,3 +1,4 @@
+import { and, eq, gt, lte } from "drizzle-orm";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { type Intuit, IntuitFault } from "../../src/shared/quickbooks/contracts/intuit.ts";
 import type { Authorising, Callback, Connection } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
@@ -6,10 +7,9 @@ import { currentExtracts, forgetExtracts } from "./extracts.ts";
 import { companyOf, grantOf, sealed, setGrant, tokensOf, whyLapsed } from "./grant.ts";
 import { forgetMappings } from "./mappings.ts";
 import { beginRefresh, endRefresh, refreshState } from "./refresh.ts";
+import { authorisations } from "./tables.ts";
 
 const STATE_MS = 600_000;
-
-type Authorisation = { redirect_uri: string; replacing: number };
 
 function intuitOf({ intuit }: Context): Intuit {
   if (typeof intuit === "string") throw new Refusal(409, intuit);
@@ -29,22 +29,23 @@ export function connection(context: Context): Connection {
 }
 
 export function authorise(context: Context, request: Authorising, actor: string): { id: string; url: string } {
-  const { storage, clock, entity } = context;
+  const { db, clock, entity } = context;
   // Intuit sends every entity's browser back to one address, so the state says whose it is.
   const id = `${entity}.${clock.newId("a")}${clock.newId("b")}`;
   const intuit = intuitOf(context);
   const redirect_uri = intuit.redirectUri(request.redirect_uri);
   const url = intuit.authorisationUrl(id, redirect_uri);
   const now = clock.now().getTime();
-  storage.sql.exec("delete from authorisations where expires_at <= ?", now);
-  const values = [id, actor, redirect_uri, Number(request.replace), now + STATE_MS];
-  storage.sql.exec("insert into authorisations values (?, ?, ?, ?, ?)", ...values);
+  db.delete(authorisations).where(lte(authorisations.expires_at, now)).run();
+  const attempt = { state: id, actor, redirect_uri, replacing: request.replace, expires_at: now + STATE_MS };
+  db.insert(authorisations).values(attempt).run();
   return { id, url };
 }
 
-function authorisation({ storage, clock }: Context, state: string, actor: string): Authorisation {
-  const query = "select * from authorisations where state = ? and actor = ? and expires_at > ?";
-  const [found] = storage.sql.exec<Authorisation>(query, state, actor, clock.now().getTime()).toArray();
+function authorisation({ db, clock }: Context, state: string, actor: string): typeof authorisations.$inferSelect {
+  const isLive = gt(authorisations.expires_at, clock.now().getTime());
+  const isTheirs = and(eq(authorisations.state, state), eq(authorisations.actor, actor), isLive);
+  const found = db.select().from(authorisations).where(isTheirs).get();
   if (found) return found;
   throw new Refusal(409, "This attempt to connect is used, over ten minutes old, or someone else's. Start again.");
 }
@@ -67,7 +68,7 @@ export async function guardUnshared(context: Context, company_id: string): Promi
 export async function connect(context: Context, { state, code, realmId }: Callback, actor: string): Promise<void> {
   const intuit = intuitOf(context);
   const { redirect_uri, replacing } = authorisation(context, state, actor);
-  context.storage.sql.exec("delete from authorisations where state = ?", state);
+  context.db.delete(authorisations).where(eq(authorisations.state, state)).run();
   if (!code || !realmId) throw new Refusal(409, "QuickBooks gave no access to a company, so nothing was connected.");
   const before = companyOf(context);
   const replaced = before && before.id !== realmId ? before : null;

@@ -1,3 +1,4 @@
+import type { DrizzleSqliteDODatabase } from "drizzle-orm/durable-sqlite";
 import type { Books } from "../../src/shared/books/contracts/books.ts";
 import type { Clock } from "../../src/shared/core/time.ts";
 import type { Evidence } from "../../src/shared/evidence.ts";
@@ -12,6 +13,7 @@ export type News = { audit: AuditEntry } | { raise: NewNotice } | { close: strin
 export interface Context {
   entity: string;
   storage: DurableObjectStorage;
+  db: DrizzleSqliteDODatabase;
   clock: Clock;
   books: Books;
   /** Or why it is not configured. */

@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import type {
   AccountChoices,
@@ -6,6 +7,7 @@ import type {
 } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { audit, type Context } from "./context.ts";
 import { accountById, accounts } from "./extracts.ts";
+import { categoryAccounts, expensePurchases } from "./tables.ts";
 
 /** A purchase's line on one of these is a transfer or a payment on account, and no longer an expense. */
 const NOT_FOR_SPENDING = ["Bank", "Credit Card", "Accounts Payable", "Accounts Receivable"];
@@ -23,8 +25,7 @@ const wordsOf = (name: string): string =>
   ).join(" ");
 
 export function accountOf(context: Context, category: string): ExtractedAccount | null {
-  const query = "select account_id from category_accounts where category = ?";
-  const [found] = context.storage.sql.exec<{ account_id: string }>(query, category).toArray();
+  const found = context.db.select().from(categoryAccounts).where(eq(categoryAccounts.category, category)).get();
   return found ? accountById(context, found.account_id) : null;
 }
 
@@ -53,15 +54,15 @@ export async function mapCategories(context: Context, { mappings }: AccountChoic
     if (!account) throw new Refusal(422, `The extracts have no account ${account_id}. Refresh them if it is new.`);
     if (!isUsable(account)) throw new Refusal(422, `${account.full_name} is inactive, or is not for expenses.`);
   }
-  const { sql } = context.storage;
+  const { db } = context;
   for (const { category, account_id } of mappings) {
     const before = accountOf(context, category)?.id ?? null;
-    sql.exec("delete from category_accounts where category = ?", category);
-    if (account_id) sql.exec("insert into category_accounts values (?, ?)", category, account_id);
+    db.delete(categoryAccounts).where(eq(categoryAccounts.category, category)).run();
+    if (account_id) db.insert(categoryAccounts).values({ category, account_id }).run();
     if (before !== account_id) audit(context, actor, "category_mapped", { category, before, after: account_id });
   }
 }
 
-export function forgetMappings({ storage }: Context): void {
-  storage.sql.exec("delete from category_accounts; delete from expense_purchases");
+export function forgetMappings({ db }: Context): void {
+  for (const table of [categoryAccounts, expensePurchases]) db.delete(table).run();
 }

@@ -1,7 +1,9 @@
+import { eq, or } from "drizzle-orm";
 import type { Expense, ExpenseQuery } from "../../src/shared/books/contracts/expenses.ts";
 import { formatCents } from "../../src/shared/core/money.ts";
 import type { Page } from "../../src/shared/core/page.ts";
 import { isRefusal, Refusal } from "../../src/shared/core/refusal.ts";
+import { DAY_MS } from "../../src/shared/core/time.ts";
 import { likeVendor } from "../../src/shared/finance/vendors.ts";
 import type {
   ExpenseMapping,
@@ -10,18 +12,17 @@ import type {
 } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { audit, type Context } from "./context.ts";
 import { currentExtracts, purchaseById, purchasesNear } from "./extracts.ts";
+import { expensePurchases } from "./tables.ts";
 
 const NEAR_DAYS = 10;
-const DAY_MS = 86_400_000;
 const CANDIDATES_SHOWN = 20;
 
-/** `same_payee` holds the two names that a person has said are one, so that it covers no later change of either. */
-type Choice = { expense_id: string; purchase_id: string | null; same_payee: string | null };
+type Choice = typeof expensePurchases.$inferSelect;
 /** By vendor key. */
 type Aliases = Map<string | null, string[]>;
 
-const choiceBy = ({ storage }: Context, column: "expense_id" | "purchase_id", id: string): Choice | undefined =>
-  storage.sql.exec<Choice>(`select * from expense_purchases where ${column} = ?`, id).toArray()[0];
+const choiceBy = ({ db }: Context, column: "expense_id" | "purchase_id", id: string): Choice | undefined =>
+  db.select().from(expensePurchases).where(eq(expensePurchases[column], id)).get();
 
 const isWhole = ({ role, voided }: Expense): boolean => role !== "LINE_ITEM" && !voided;
 const keyOf = ({ date, amount_cents, currency }: Expense): string => `${date} ${amount_cents} ${currency}`;
@@ -173,9 +174,12 @@ export async function mapExpense(
   const [expense_id, purchase_id] = [expense.id, choice?.purchase_id ?? null];
   if (purchase_id) await guardFree(context, purchase_id, expense_id);
   const same_payee = purchase_id && (await guardAgreement(context, expense, purchase_id, Boolean(choice?.same_payee)));
-  const { sql } = context.storage;
-  sql.exec("delete from expense_purchases where expense_id = ? or purchase_id = ?", expense_id, purchase_id);
-  if (choice) sql.exec("insert into expense_purchases values (?, ?, ?)", expense_id, purchase_id, same_payee);
+  const held = purchase_id === null ? undefined : eq(expensePurchases.purchase_id, purchase_id);
+  context.db
+    .delete(expensePurchases)
+    .where(or(eq(expensePurchases.expense_id, expense_id), held))
+    .run();
+  if (choice) context.db.insert(expensePurchases).values({ expense_id, purchase_id, same_payee }).run();
   audit(context, actor, choice ? "expense_mapped" : "expense_unmapped", { expense_id, ...choice });
   return expenseMapping(context, expense_id);
 }

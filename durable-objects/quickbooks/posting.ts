@@ -1,10 +1,11 @@
-import type { InQuickBooks } from "../../src/shared/agents/manager/contracts/actions.ts";
+import { and, eq, type SQL } from "drizzle-orm";
 import { isRefusal, Refusal } from "../../src/shared/core/refusal.ts";
 import { HALTED } from "../../src/shared/loop/contracts/controls.ts";
 import { IntuitFault, type LivePurchase } from "../../src/shared/quickbooks/contracts/intuit.ts";
 import type {
   CategoryPosting,
   ExtractedPurchase,
+  InQuickBooks,
   PostingOutcome,
 } from "../../src/shared/quickbooks/contracts/quickbooks.ts";
 import { guardUnshared } from "./connecting.ts";
@@ -14,13 +15,14 @@ import { companyOf, grantOf, withCompany } from "./grant.ts";
 import { accountOf, isUsable } from "./mappings.ts";
 import { expenseMapping } from "./pairing.ts";
 import { refreshState } from "./refresh.ts";
+import { moves } from "./tables.ts";
 
 const STALE_TRIES = 3;
 
 type Direction = "post" | "reverse";
 
 /** One purchase's way from one account to another. */
-interface Move {
+export interface Move {
   action_id: string;
   direction: Direction;
   company_id: string;
@@ -32,19 +34,23 @@ interface Move {
   done: { row: ExtractedPurchase; changed: boolean } | null;
 }
 
-function findMove({ storage }: Context, action_id: string, direction: Direction): Move | null {
-  const query = "select move from moves where action_id = ? and direction = ?";
-  const [found] = storage.sql.exec<{ move: string }>(query, action_id, direction).toArray();
-  return found ? JSON.parse(found.move) : null;
+const isMove = (action_id: string, direction: Direction): SQL | undefined =>
+  and(eq(moves.action_id, action_id), eq(moves.direction, direction));
+
+const findMove = ({ db }: Context, action_id: string, direction: Direction): Move | null =>
+  db.select().from(moves).where(isMove(action_id, direction)).get()?.move ?? null;
+
+function forgetMove({ db }: Context, { action_id, direction }: Move): void {
+  db.delete(moves).where(isMove(action_id, direction)).run();
 }
 
-function saveMove({ storage }: Context, move: Move): Move {
-  storage.sql.exec("replace into moves values (?, ?, ?)", move.action_id, move.direction, JSON.stringify(move));
+function saveMove({ db }: Context, move: Move): Move {
+  const row = { action_id: move.action_id, direction: move.direction, move };
+  db.insert(moves)
+    .values(row)
+    .onConflictDoUpdate({ target: [moves.action_id, moves.direction], set: row })
+    .run();
   return move;
-}
-
-function forgetMove({ storage }: Context, { action_id, direction }: Move): void {
-  storage.sql.exec("delete from moves where action_id = ? and direction = ?", action_id, direction);
 }
 
 const accountName = (row: ExtractedPurchase): string => row.account ?? `account ${row.account_id}`;

@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import { drizzle } from "drizzle-orm/durable-sqlite";
 import pLimit from "p-limit";
 import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
 import type { ExpenseQuery } from "../../src/shared/books/contracts/expenses.ts";
@@ -31,7 +32,7 @@ import { categoryMappings, mapCategories } from "./mappings.ts";
 import { expenseMappings, expenseOf, mapExpense } from "./pairing.ts";
 import { heldUp, post, reverse, standing } from "./posting.ts";
 import { advanceRefresh, beginRefresh } from "./refresh.ts";
-import { STEPS } from "./schema.ts";
+import { STEPS } from "./tables.ts";
 
 /** One for each entity. The tokens never leave it. */
 export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
@@ -42,6 +43,7 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
     this.#trouble,
     topicOf,
   );
+  readonly #db = drizzle(this.ctx.storage);
   readonly #turn = pLimit(1);
   /** The company that is being connected, so that two entities cannot both find it free. */
   #connecting: string | undefined;
@@ -75,7 +77,19 @@ export class QuickBooks extends DurableObject<QuickBooksEnv> implements Port {
       const holding = await Promise.all(others.map(({ key }) => this.env.QUICKBOOKS.getByName(key).holds(id)));
       return others[holding.indexOf(true)]?.key ?? null;
     };
-    return { entity, storage: this.ctx.storage, clock, books, intuit, vault, sharer, suggestedAt, isHalted, tell };
+    return {
+      entity,
+      storage: this.ctx.storage,
+      db: this.#db,
+      clock,
+      books,
+      intuit,
+      vault,
+      sharer,
+      suggestedAt,
+      isHalted,
+      tell,
+    };
   }
 
   /** Other calls run while one awaits Intuit, so every change takes its turn. Reading waits for none of them. */

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import type { InQuickBooks } from "../../agents/manager/contracts/actions.ts";
 import { Expense, type ExpenseQuery } from "../../books/contracts/expenses.ts";
-import type { JobStep } from "../../core/job.ts";
-import { job } from "../../core/job.ts";
+import { type JobStep, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
 import type { Owing } from "../../work/contracts/failures.ts";
 
@@ -81,6 +79,11 @@ export const ExpenseMapping = z
   })
   .meta({ id: "ExpenseMapping" });
 export type ExpenseMapping = z.infer<typeof ExpenseMapping>;
+
+export const InQuickBooks = z
+  .enum(["not_applicable", "not_connected", "not_sent", "unconfirmed", "posted", "reversed"])
+  .describe("What QuickBooks has of it. `unconfirmed`: a request may have arrived, and its answer is missing");
+export type InQuickBooks = z.infer<typeof InQuickBooks>;
 
 export interface Authorising {
   redirect_uri: string;

@@ -3,6 +3,7 @@ import { type Edited, Name } from "../../../books/contracts/editing.ts";
 import { DEFAULT_ENTITY, EntityKey } from "../../../books/contracts/entities.ts";
 import { job } from "../../../core/job.ts";
 import { type Page, PageQuery } from "../../../core/page.ts";
+import { InQuickBooks } from "../../../quickbooks/contracts/quickbooks.ts";
 import { ACCOUNTING_MANAGER } from "./mailbox.ts";
 
 export const ActionStatus = z.enum(["pending", "approved", "rejected", "done"]);
@@ -12,11 +13,6 @@ export const InBooks = z
   .enum(["not_applicable", "unchanged", "posted", "reversed", "changed", "superseded"])
   .describe("What the books have of it. Once posted, it may be `changed` by an edit or `superseded` by a later action");
 export type InBooks = z.infer<typeof InBooks>;
-
-export const InQuickBooks = z
-  .enum(["not_applicable", "not_connected", "not_sent", "unconfirmed", "posted", "reversed"])
-  .describe("What QuickBooks has of it. `unconfirmed`: a request may have arrived, and its answer is missing");
-export type InQuickBooks = z.infer<typeof InQuickBooks>;
 
 export const Basis = z.object({
   entity: z.string(),

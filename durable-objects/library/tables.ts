@@ -1,3 +1,47 @@
+import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+export const rules = sqliteTable("rules", {
+  version: integer().primaryKey(),
+  text: text().notNull(),
+  by: text().notNull(),
+  at: text().notNull(),
+});
+
+const shelved = {
+  seq: integer().primaryKey(),
+  id: text().notNull(),
+  name: text().notNull(),
+  characters: integer().notNull(),
+  passages: integer().notNull(),
+  by: text().notNull(),
+  at: text().notNull(),
+};
+
+export const documents = sqliteTable("documents", { ...shelved, folded_name: text().notNull() });
+
+export const passages = sqliteTable("passages", {
+  seq: integer().primaryKey(),
+  document_id: text().notNull(),
+  title: text().notNull(),
+  text: text().notNull(),
+});
+
+/** The full-text index of the passages. Triggers keep it. */
+export const passageWords = sqliteTable("passage_words", { rowid: integer().notNull(), rank: integer().notNull() });
+
+/** What a document said before another of its name replaced it. No search finds it until it is restored. */
+export const versions = sqliteTable("versions", {
+  ...shelved,
+  document_id: text().notNull(),
+  replaced_at: text().notNull(),
+});
+
+export const versionPassages = sqliteTable("version_passages", {
+  seq: integer().primaryKey(),
+  version_id: text().notNull(),
+  text: text().notNull(),
+});
+
 /** The steps that `migrate` applies. A released step is never edited: add another. */
 export const SCHEMA: readonly string[] = [
   `
