@@ -153,6 +153,7 @@ export function createApp(env: Env): App {
     agent: (name) => env.AGENT.getByName(name),
     books: (entity) => env.BOOKS.getByName(entity),
     quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
+    hasCompany: async (entity) => (await env.QUICKBOOKS.getByName(entity).connection()).company !== null,
     library: () => env.LIBRARY.getByName("library"),
     readBlocks: async (report) => (await import("./agents/suzuki/report/index.ts")).readBlocks(report),
     repoPath: env.MAZDA_REPO_PATH || undefined,

@@ -1,10 +1,9 @@
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
-import { createApp, type Env, isLocal, isRestoring } from "../../src/shared/app.ts";
+import { createApp, type Env, isRestoring } from "../../src/shared/app.ts";
 import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
 import { rethrowForLog } from "../../src/shared/core/log.ts";
 import type { Lane, Parcel } from "../../src/shared/documents/contracts/documents.ts";
 import { readBatch } from "../../src/shared/documents/intake/batch.ts";
-import { giveWayToUploads } from "../../src/shared/documents/intake/give-way.ts";
 import { MAZDA } from "../../src/shared/documents/reading/task.ts";
 import { NIGHTLY, SWEEP } from "../../src/shared/work/notices/crons.ts";
 import { sendNotices } from "../../src/shared/work/notices/send.ts";
@@ -23,9 +22,7 @@ const handlers = {
     if (batch.queue === "mazda-notices") return sendNotices(services, ids);
     const lane = LANES[batch.queue];
     if (lane) {
-      const began = services.now().getTime();
       await readBatch(services, await services.runtimeOf(MAZDA), bodies, lane);
-      if (lane === "intake" && isLocal(env)) await giveWayToUploads(services, { size: bodies.length, began });
       return wakeTrainerIfIdle(services);
     }
     await Promise.all(ids.map((id) => runJob(services, id)));

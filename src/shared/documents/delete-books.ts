@@ -10,7 +10,7 @@ export async function deleteBooks(services: DocumentsDeps, key: string, actor: s
   const known = await services.entities.list();
   const entity = known.find((each) => each.key === key);
   if (!entity) throw noSuchEntity(key, known);
-  if ((await services.quickbooks(key).connection()).company) {
+  if (await services.hasCompany(key)) {
     throw new Refusal(409, `The books of ${key} hold a QuickBooks company's records, so they were not deleted.`);
   }
   const { items, next_cursor } = await services.documents.list(key, { limit: MOST_DOCUMENTS });

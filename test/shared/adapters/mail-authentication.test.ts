@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readMail } from "../../../src/shared/agents/manager/channels/mail/read.ts";
+import { readMail } from "../../../src/shared/documents/mail/read.ts";
 
 const FROM = "From: Treasurer <Treasurer@Example.org>";
 const ARRIVAL = "Received: from mail.example.org (192.0.2.1)\r\n\tby cloudflare-email.net (cloudflare) id a1";

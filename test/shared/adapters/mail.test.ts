@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readMail } from "../../../src/shared/agents/manager/channels/mail/read.ts";
+import { readMail } from "../../../src/shared/documents/mail/read.ts";
 
 const read = (body: string, ...headers: string[]) =>
   readMail(new TextEncoder().encode(["From: Treasurer <Treasurer@Example.org>", ...headers, "", body].join("\r\n")));

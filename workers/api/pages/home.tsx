@@ -1,13 +1,14 @@
 import { createRoster } from "../../../src/shared/app.ts";
 import { urlOf } from "../../../src/shared/core/operation.ts";
 import { NO_OCR, type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
+import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
 import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/examples.ts";
 import { loadExamples } from "../../../src/shared/documents/operations/examples.ts";
 import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
+import { reviewQueue } from "../../../src/shared/documents/queue.ts";
 import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
 import { fleetHealth } from "../../../src/shared/fleet/health.ts";
 import { DocumentList } from "./documents/document-list.tsx";
-import { findWaiting, type Waiting } from "./documents/waiting.ts";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { page } from "./frame.tsx";
 import { FleetLine } from "./loop/fleet.tsx";
@@ -19,7 +20,7 @@ import type { Html } from "./parts/html.ts";
 import { useVisit } from "./visit.ts";
 
 const RECENT = 25;
-const TILES: [sort: Waiting["sort"], label: string][] = [
+const TILES: [sort: Question["sort"], label: string][] = [
   ["held", "Held documents"],
   ["failed", "Not readable"],
   ["note", "Notes to settle"],
@@ -75,22 +76,27 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, href } = visit;
-  const [recent, { items, more }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] = await Promise.all([
-    services.documents.list(entity, { limit: RECENT, order: "newest" }),
-    findWaiting(visit),
-    services.notices.list({ limit: 100, open: true }),
-    services.agents.get(MAZDA),
-    services.fleet.all().then(({ length }) => (length > 0 ? fleetHealth(createRoster(services)) : null)),
-    escalationsForAPerson(services),
-    services.actions.waiting(),
-    unratedPiles(services),
-    services.executor?.engine() ?? NO_OCR,
-  ]);
+  const [recent, { questions, more }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] =
+    await Promise.all([
+      services.documents.list(entity, { limit: RECENT, order: "newest" }),
+      reviewQueue(services, { entity }),
+      services.notices.list({ limit: 100, open: true }),
+      services.agents.get(MAZDA),
+      services.fleet.all().then(({ length }) => (length > 0 ? fleetHealth(createRoster(services)) : null)),
+      escalationsForAPerson(services),
+      services.actions.waiting(),
+      unratedPiles(services),
+      services.executor?.engine() ?? NO_OCR,
+    ]);
   const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
   const tiles = TILES.map(([sort, label]) => {
-    const own = items.filter((item) => item.sort === sort);
+    const own = questions.filter((item) => item.sort === sort);
     return (
-      <Tile figure={`${own.length}${more[sort] ? "+" : ""}`} label={label} to={href("/review", { item: own[0]?.id })} />
+      <Tile
+        figure={`${own.length}${more.includes(sort) ? "+" : ""}`}
+        label={label}
+        to={href("/review", { item: own[0]?.id })}
+      />
     );
   });
   const body = (
@@ -106,7 +112,7 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       <ActionsLine pending={actions.pending.count} blocked={actions.blocked.count} />
       <DropZone ocr={ocr} />
       <div id="paperwork" class="stack" data-live>
-        {recent.items.length === 0 && items.length === 0 ? (
+        {recent.items.length === 0 && questions.length === 0 ? (
           <FirstSteps />
         ) : (
           <>

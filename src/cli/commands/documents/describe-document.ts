@@ -1,6 +1,6 @@
 import { formatCents, moneyOutAndIn } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import type { Document } from "../../../shared/documents/contracts/documents.ts";
+import type { Document, StoredDocument } from "../../../shared/documents/contracts/documents.ts";
 import type { ReceiptFields } from "../../../shared/finance/contracts/receipt.ts";
 import type { Transaction } from "../../../shared/finance/contracts/statement.ts";
 import { EXIT } from "../../exit.ts";
@@ -17,7 +17,13 @@ function describeRows(rows: Transaction[]): string {
   return `${counted(rows.length, "row")} · ${formatCents(money_out_cents)} out · ${formatCents(money_in_cents)} in`;
 }
 
-export function describeDocument({ id, name, kind, status, ...document }: Document): string[] {
+export function describeDocument({
+  id,
+  name,
+  kind,
+  status,
+  ...document
+}: StoredDocument & Partial<Document>): string[] {
   const { fields, transactions, reason, question, replaced_by } = document;
   const details = [
     fields && describeFields(fields),

@@ -10,8 +10,8 @@ import {
 } from "../../books/contracts/postings.ts";
 import { formatCents } from "../../core/money.ts";
 import type { Check } from "../../core/verdict.ts";
+import type { PostingCall } from "../../documents/contracts/calls.ts";
 import type { DocumentKind } from "../../finance/contracts/kinds.ts";
-import type { PostingCall } from "./calls.ts";
 
 const MAX_EVIDENCE = 10;
 

@@ -2,13 +2,12 @@
 
 import type { Standing } from "../../books/contracts/postings.ts";
 import type { Check } from "../../core/verdict.ts";
+import { coachingOf, postingOf } from "../../documents/contracts/calls.ts";
 import type { StoredDocument } from "../../documents/contracts/documents.ts";
 import { MAX_COACHINGS, type Review, STALL_MINUTES } from "../../loop/contracts/reviews.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-
 import { wasRefused } from "../../loop/kernel.ts";
 import { checkBooks, checkOf } from "./book-checks.ts";
-import { coachingOf, postingOf } from "./calls.ts";
 import { foundByJudge, foundByPerson, type Misreading } from "./misreadings.ts";
 
 export type Grade = Pick<Review, "verdict" | "outcome" | "summary" | "checks" | "coaching" | "next_attempt">;

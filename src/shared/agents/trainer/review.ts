@@ -3,6 +3,7 @@ import { fileUrl, type Standing } from "../../books/contracts/postings.ts";
 import type { JobStep } from "../../core/job.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { sleep } from "../../core/time.ts";
+import { coachingOf } from "../../documents/contracts/calls.ts";
 import { documentOfUrl, fileKey, type StoredDocument } from "../../documents/contracts/documents.ts";
 import { MAZDA } from "../../documents/reading/task.ts";
 import { type OwedReview, type Review, trainerJob } from "../../loop/contracts/reviews.ts";
@@ -10,7 +11,6 @@ import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { reportBrokenInvariant } from "../../loop/watch/withdrawal.ts";
 import { fileReport } from "../suzuki/escalation/file.ts";
-import { coachingOf } from "./calls.ts";
 import type { TrainerDeps } from "./contracts/deps.ts";
 import {
   type DocumentRun,

@@ -1,7 +1,6 @@
 import type { BooksDeps } from "../../books/contracts/deps.ts";
 import type { Clock } from "../../core/time.ts";
 import type { LoopDeps } from "../../loop/contracts/deps.ts";
-import type { QuickBooks } from "../../quickbooks/contracts/quickbooks.ts";
 import type { WorkDeps } from "../../work/contracts/deps.ts";
 import type { Documents } from "./documents.ts";
 import type { Executor } from "./executor.ts";
@@ -16,5 +15,6 @@ export interface DocumentsDeps
   documents: Documents;
   /** Null when none is configured. */
   executor: Executor | null;
-  quickbooks(entity: string): QuickBooks;
+  /** Whether an entity's books hold a QuickBooks company's records. */
+  hasCompany(entity: string): Promise<boolean>;
 }

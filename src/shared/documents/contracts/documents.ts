@@ -47,7 +47,8 @@ export const Document = z
 export type Document = z.infer<typeof Document>;
 
 /** The row in D1. A statement's rows are a file, and the books alone know a document's expenses. */
-export type StoredDocument = Omit<Document, "transactions" | "expense_ids">;
+export const StoredDocument = Document.omit({ transactions: true, expense_ids: true }).meta({ id: "StoredDocument" });
+export type StoredDocument = z.infer<typeof StoredDocument>;
 
 export type NewDocument = Pick<Document, "id" | "entity" | "name" | "kind" | "account" | "sha256" | "size"> &
   Partial<Pick<Document, "media_type">>;
@@ -116,7 +117,11 @@ export interface Documents {
   get(id: string): Promise<StoredDocument | null>;
   /** In one query. An unknown id is left out. */
   getAll(ids: string[]): Promise<StoredDocument[]>;
-  list(entity: string, query: PageQuery & DocumentFilter): Promise<Page<StoredDocument & { seq: number }>>;
+  /** With `stuck`, only those that have a reason, and that nobody has voided. */
+  list(
+    entity: string,
+    query: PageQuery & DocumentFilter & { stuck?: true },
+  ): Promise<Page<StoredDocument & { seq: number }>>;
   /** Where the files of these documents are kept, in one query. An unknown id is left out. */
   stored(ids: string[]): Promise<Pick<Document, "id" | "entity" | "name" | "sha256">[]>;
   /** With `untried`, it leaves those on which an earlier attempt was spent. */
@@ -144,8 +149,6 @@ export interface Documents {
   wake(): Promise<void>;
   sweep(options: { restarted: boolean }): Promise<void>;
   pending(): Promise<number>;
-  /** When the newest document came in, in milliseconds since the epoch; 0 if there is none. */
-  lastArrival(): Promise<number>;
 }
 
 /** Files are stored by content, so a reference cannot go dead because something was moved or renamed. */

@@ -1,4 +1,3 @@
-import type { Mail } from "../../agents/manager/contracts/channels.ts";
 import type { ImportRow } from "../../books/contracts/exchange.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { DateOrder } from "../../core/time.ts";
@@ -17,6 +16,29 @@ export type ImportOptions = {
 };
 
 export type ImportTable = { rows: ImportRow[]; ignored: string[] };
+
+export type MailFile = { name: string; bytes: Uint8Array };
+
+/** Addresses are in lower case. */
+export interface Mail {
+  /** Null unless it names exactly one. */
+  from: string | null;
+  subject: string;
+  message_id: string | null;
+  /** Of earlier messages, oldest first. */
+  references: string[];
+  /** What the sender wrote, without quoted history or signature. */
+  written: string;
+  forwarded: string;
+  origin: "person" | "automatic" | "bounce";
+  /** Cloudflare checked it, and found that it came from the sender's domain. */
+  authenticated: boolean;
+  attachments: MailFile[];
+  /** Pictures that are small or named like a logo, and so more often part of the letterhead than a receipt. */
+  ornaments: (MailFile & { isNamedLogo: boolean })[];
+  /** `receipt` where its own or its forwarded text is laid out like one, `priced` where it only states an amount. */
+  body: "receipt" | "priced" | "other";
+}
 
 /** The reader was ended, because the file took more time or memory than it may. */
 export class OverBudget extends Refusal {

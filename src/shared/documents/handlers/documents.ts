@@ -7,6 +7,7 @@ import { findDocument } from "../intake/receive.ts";
 import { textOfDocument } from "../intake/text.ts";
 import * as ops from "../operations/documents.ts";
 import { pagePicture } from "../page-picture.ts";
+import { reviewQueue } from "../queue.ts";
 import { listDocuments, showDocument } from "../show.ts";
 import { fileResponse } from "./file-response.ts";
 import { textResponse } from "./text-response.ts";
@@ -15,6 +16,7 @@ const handle = handlerFor<DocumentsDeps>();
 
 export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.listDocuments, (services, { query: { entity, ...query } }) => listDocuments(services, entity, query)),
+  handle(ops.getReviewQueue, (services, { query }) => reviewQueue(services, query)),
   handle(ops.getDocument, (services, { params }) => showDocument(services, params.id)),
   handle(ops.getDocumentFile, async (services, { params }) => {
     const document = await findDocument(services, params.id);

@@ -1,4 +1,3 @@
-import { type PostingCall, postingCall } from "../../agents/trainer/calls.ts";
 import { moneyOutAndIn } from "../../core/money.ts";
 import {
   type LedgerEntry,
@@ -14,6 +13,7 @@ import type { DocumentText } from "../../finance/contracts/text.ts";
 import { grossRows } from "../../finance/statement/gross-rows.ts";
 import { describeLeftOut } from "../../finance/statement/outcome.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
+import { type PostingCall, postingCall } from "../contracts/calls.ts";
 import { type ClaimedDocument, rowsKey } from "../contracts/documents.ts";
 import { MAZDA } from "../reading/task.ts";
 import type { Desk } from "./desk.ts";

@@ -5,6 +5,7 @@ import { IdParam, operation, READERS } from "../../core/operation.ts";
 import { PageQuery, pageOf } from "../../core/page.ts";
 import { DocumentText } from "../../finance/contracts/text.ts";
 import { Document, DocumentFilter } from "../contracts/documents.ts";
+import { ReviewQueue } from "../contracts/queue.ts";
 
 export const listDocuments = operation({
   route: "GET /v1/documents",
@@ -13,6 +14,15 @@ export const listDocuments = operation({
   query: PageQuery.extend(EntityQuery.shape).extend(DocumentFilter.shape),
   output: pageOf(Document),
   replies: { 200: "A page of documents" },
+});
+
+export const getReviewQueue = operation({
+  route: "GET /v1/review",
+  summary: "Every question that waits for a person",
+  roles: READERS,
+  query: EntityQuery.extend({ limit: PageQuery.shape.limit.describe("Of each sort") }),
+  output: ReviewQueue,
+  replies: { 200: "The queue" },
 });
 
 export const getDocument = operation({

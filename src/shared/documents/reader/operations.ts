@@ -1,11 +1,11 @@
 // The reader's side: all that is done with a file whose cost cannot be told from its size.
-import type { Mail } from "../../agents/manager/contracts/channels.ts";
+
 import { isRefusal, type RefusalStatus } from "../../core/refusal.ts";
 import type { LedgerReading, StatementOptions, StatementReading } from "../../finance/contracts/statement.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { PageFile } from "../contracts/documents.ts";
 import type { Extraction } from "../contracts/extraction.ts";
-import type { ImportOptions, ImportTable } from "../contracts/reader.ts";
+import type { ImportOptions, ImportTable, Mail } from "../contracts/reader.ts";
 import { decode, encode } from "./wire.ts";
 
 const operations = {
@@ -13,8 +13,7 @@ const operations = {
     (await import("../extract/index.ts")).extractText(bytes),
   decodeText: async (bytes: Uint8Array): Promise<string> => (await import("../extract/decode.ts")).decodeText(bytes),
   docxText: async (bytes: Uint8Array): Promise<string | null> => (await import("../extract/docx.ts")).docxText(bytes),
-  readMail: async (raw: Uint8Array): Promise<Mail> =>
-    (await import("../../agents/manager/channels/mail/read.ts")).readMail(raw),
+  readMail: async (raw: Uint8Array): Promise<Mail> => (await import("../mail/read.ts")).readMail(raw),
   countPages: async (pdf: Uint8Array): Promise<number> => (await import("../extract/pages.ts")).countPages(pdf),
   splitPages: async (pdf: Uint8Array, parts: number[][]): Promise<Uint8Array[]> =>
     (await import("../extract/pages.ts")).splitPages(pdf, parts),

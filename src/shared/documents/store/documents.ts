@@ -28,7 +28,7 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
     return db.select({ id, entity, name, sha256 }).from(documents).where(among(id, ids));
   },
 
-  async list(entity, { limit, cursor, status, kind, q, order }) {
+  async list(entity, { limit, cursor, status, kind, q, order, stuck }) {
     const rows = await db
       .select()
       .from(documents)
@@ -38,6 +38,7 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
           cursor ? (order ? lt : gt)(documents.seq, Number(cursor)) : undefined,
           status && eq(documents.status, status),
           kind && eq(documents.kind, kind),
+          stuck && sql`reason is not null and reason_code is not 'voided'`,
           ...(q?.toLowerCase().split(/\s+/).slice(0, MOST_WORDS).map(mentions) ?? []),
         ),
       )
@@ -84,11 +85,6 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
       .orderBy(desc(documents.id))
       .limit(limit);
     return rows.flatMap((row) => row.run_id ?? []);
-  },
-
-  async lastArrival() {
-    const [row] = await db.select({ at: documents.received_at }).from(documents).orderBy(desc(documents.seq)).limit(1);
-    return row ? Date.parse(row.at) : 0;
   },
 
   async entities() {

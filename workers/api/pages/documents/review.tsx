@@ -4,8 +4,10 @@ import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts
 import { addVendor } from "../../../../src/shared/books/operations/directory.ts";
 import { editExpense } from "../../../../src/shared/books/operations/expenses.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
+import { counted } from "../../../../src/shared/core/wording.ts";
+import { type Question, SORT_NAMES } from "../../../../src/shared/documents/contracts/queue.ts";
+import { reviewQueue } from "../../../../src/shared/documents/queue.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
-import { reduceDescriptor } from "../../../../src/shared/finance/descriptors.ts";
 import { page } from "../frame.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import { Card, Empty, Heading } from "../parts/blocks.tsx";
@@ -17,29 +19,13 @@ import { withNames } from "./named.tsx";
 import { NoteForm } from "./note.tsx";
 import { questionsOf } from "./question.tsx";
 import { viewerOf } from "./viewer.tsx";
-import { findWaiting, type Waiting } from "./waiting.ts";
 
 const EXPENSES_SHOWN = 12;
-const SORTS: Record<Waiting["sort"], string> = {
-  held: "Held",
-  failed: "Not readable",
-  note: "Note",
-  vendor: "Unknown vendor",
-};
+
+type VendorProps = { question: Extract<Question, { sort: "vendor" }>; directory: Directory; next: string };
 
 /** A name that is printed becomes the vendor's alias. A check prints none, so only its own expense is named. */
-function VendorForm({
-  expense,
-  name,
-  directory,
-  next,
-}: {
-  expense: Expense;
-  name: string;
-  directory: Directory;
-  next: string;
-}): Html {
-  const printed = expense.vendor !== null || reduceDescriptor(expense.description) !== null;
+function VendorForm({ question: { expense, title: name, printed }, directory, next }: VendorProps): Html {
   const to = printed ? addVendor : target(editExpense, { id: expense.id });
   return (
     <Call to={to} next={next} done="The vendor is named." undoable class="stack">
@@ -71,27 +57,24 @@ function VendorForm({
   );
 }
 
-async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
+async function panes(visit: Visit, item: Question, next: string): Promise<Html> {
   const { services, books } = visit;
   const directory = await books.directory();
-  const show = async (id: string | null | undefined, expense?: Expense): Promise<Html> => {
+  const viewer = async (id: string | null | undefined, expense?: Expense, isOther = false): Promise<Html | null> => {
     const document = id ? await services.documents.get(id) : null;
-    return document ? (
-      viewerOf(visit, { document, expense })
-    ) : (
-      <Card>
-        <Empty>There is no document to show.</Empty>
-      </Card>
+    return (
+      document &&
+      viewerOf(visit, { document, expense, ...(isOther && { title: `The other document: ${document.name}` }) })
     );
   };
-  const showOther = async (id: string | null | undefined, expense?: Expense): Promise<Html | null> => {
-    const document = id ? await services.documents.get(id) : null;
-    return document && viewerOf(visit, { document, expense, title: `The other document: ${document.name}` });
-  };
-  const beside = (viewer: Html, reason: Child, form: Html, other?: Html | null): Html => (
+  const beside = (shown: Html | null, reason: Child, form: Html, other?: Html | null): Html => (
     <div class="columns">
       <div class="stack">
-        {viewer}
+        {shown ?? (
+          <Card>
+            <Empty>There is no document to show.</Empty>
+          </Card>
+        )}
         {other}
       </div>
       <Card title={item.title}>
@@ -112,19 +95,19 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
       among.find(({ documents }) => documents.some(({ document_id }) => document_id === id));
     const other = note.other_document_id === note.document_id ? null : note.other_document_id;
     return beside(
-      await show(note.document_id, ownerOf(note.document_id)),
+      await viewer(note.document_id, ownerOf(note.document_id)),
       await withNames(visit, note.detail),
       <NoteForm note={note} expenses={items.length > 0 ? [] : expenses} files={files} next={next} />,
-      await showOther(other, ownerOf(other, items.length > 0 ? expenses.toReversed() : expenses)),
+      await viewer(other, ownerOf(other, items.length > 0 ? expenses.toReversed() : expenses), true),
     );
   }
   if (item.sort === "vendor") {
-    const { expense, title } = item;
+    const { expense } = item;
     const reason = `${sentenceOf(expense)} is in the books, but its vendor is not known.`;
     return beside(
-      await show(expense.documents[0]?.document_id, expense),
+      await viewer(expense.documents[0]?.document_id, expense),
       reason,
-      <VendorForm expense={expense} name={title} directory={directory} next={next} />,
+      <VendorForm question={item} directory={directory} next={next} />,
     );
   }
   const { document } = item;
@@ -142,14 +125,14 @@ async function panes(visit: Visit, item: Waiting, next: string): Promise<Html> {
     await viewerOf(visit, { document }),
     questions.choices.length > 0 ? why : worded,
     <Decide document={document} questions={questions} directory={directory} next={next} twin={twin} />,
-    await showOther(twin?.documents[0]?.document_id, twin),
+    await viewer(twin?.documents[0]?.document_id, twin, true),
   );
 }
 
 const input = { item: z.string().optional(), at: z.coerce.number().int().min(0).default(0) };
 
 page({ path: "/review", summary: "What waits for a person, one at a time", input }, async (visit, query) => {
-  const { items, more } = await findWaiting(visit);
+  const { questions: items, more, waiting } = await reviewQueue(visit.services, { entity: visit.entity });
   const named = items.findIndex(({ id }) => id === query.item);
   const at = named >= 0 ? named : Math.min(query.at, items.length - 1);
   const item = items[at];
@@ -158,7 +141,7 @@ page({ path: "/review", summary: "What waits for a person, one at a time", input
     <>
       <Heading
         title="Review"
-        about={`${at + 1} of ${items.length}${Object.values(more).includes(true) ? "+" : ""} · ${SORTS[item.sort]}`}
+        about={`${at + 1} of ${items.length}${more.length > 0 ? "+" : ""} · ${SORT_NAMES[item.sort]}`}
       >
         {at > 0 && (
           <a class="button" href={to(at - 1)} data-key="k">
@@ -186,5 +169,21 @@ page({ path: "/review", summary: "What waits for a person, one at a time", input
       </Card>
     </>
   );
-  return { title: "Review", section: "Review", body };
+  const aside = waiting.length > 0 && (
+    <p class="faint small">
+      <a href={visit.href(`/documents/${waiting[0]?.id}`)}>
+        Waiting for a service: {counted(waiting.length, "document")}
+      </a>
+    </p>
+  );
+  return {
+    title: "Review",
+    section: "Review",
+    body: (
+      <>
+        {body}
+        {aside}
+      </>
+    ),
+  };
 });

@@ -100,29 +100,6 @@ export interface BotStates {
 
 export const pollJob = job("mattermost", AgentJob, (agent: string) => [`mattermost:${agent}`, { agent }]);
 
-export type MailFile = { name: string; bytes: Uint8Array };
-
-/** Addresses are in lower case. */
-export interface Mail {
-  /** Null unless it names exactly one. */
-  from: string | null;
-  subject: string;
-  message_id: string | null;
-  /** Of earlier messages, oldest first. */
-  references: string[];
-  /** What the sender wrote, without quoted history or signature. */
-  written: string;
-  forwarded: string;
-  origin: "person" | "automatic" | "bounce";
-  /** Cloudflare checked it, and found that it came from the sender's domain. */
-  authenticated: boolean;
-  attachments: MailFile[];
-  /** Pictures that are small or named like a logo, and so more often part of the letterhead than a receipt. */
-  ornaments: (MailFile & { isNamedLogo: boolean })[];
-  /** `receipt` where its own or its forwarded text is laid out like one, `priced` where it only states an amount. */
-  body: "receipt" | "priced" | "other";
-}
-
 export const MailReceipt = z
   .object({
     message_id: z.string().nullable().describe("In the agent's mailbox; null when there is nothing to answer"),

@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { createMimeMessage } from "mimetext/browser";
 import { Outage } from "../../../../core/outage.ts";
 import { messageOf } from "../../../../core/refusal.ts";
+import { messageIds } from "../../../../documents/mail/headers.ts";
 import type { Dispatch, Origin } from "../../contracts/mailbox.ts";
-import { messageIds } from "./headers.ts";
 
 export type MailBindings = { EMAIL?: SendEmail; LOCAL_MAIL?: Fetcher };
 type MailOrigin = Extract<Origin, { channel: "email" }>;

@@ -1,5 +1,5 @@
-import { isPriced } from "../../../../documents/extract/message.ts";
-import type { Mail } from "../../contracts/channels.ts";
+import type { Mail } from "../contracts/reader.ts";
+import { isPriced } from "../extract/message.ts";
 
 /** A label and its amount, and no sentence: "Order total: $12.50", and not "I think the total was $12.50". */
 const TOTAL_LINE =

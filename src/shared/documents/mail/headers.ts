@@ -1,5 +1,5 @@
 import type { Header } from "postal-mime";
-import type { Mail } from "../../contracts/channels.ts";
+import type { Mail } from "../contracts/reader.ts";
 
 /** Printable ASCII alone, so that one can go back out in a header as it is. */
 const MESSAGE_ID = /<[!-;=?-~]{1,250}>/g;

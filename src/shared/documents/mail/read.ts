@@ -1,9 +1,9 @@
 import { convert } from "html-to-text";
 import PostalMime, { type Attachment, type Email } from "postal-mime";
-import { Refusal } from "../../../../core/refusal.ts";
-import { convertible } from "../../../../documents/extract/html/html.ts";
-import { bytesOf, isPriced, LOGO_NAME, MIN_PHOTO_BYTES } from "../../../../documents/extract/message.ts";
-import type { Mail, MailFile } from "../../contracts/channels.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Mail, MailFile } from "../contracts/reader.ts";
+import { convertible } from "../extract/html/html.ts";
+import { bytesOf, isPriced, LOGO_NAME, MIN_PHOTO_BYTES } from "../extract/message.ts";
 import { isAuthenticated } from "./authentication.ts";
 import { bodyKind } from "./body.ts";
 import { messageIds, originOf, valuesOf } from "./headers.ts";
