@@ -3,7 +3,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { getSystemErrorMessage } from "node:util";
 import { messageOf } from "../shared/core/refusal.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents/contracts/documents.ts";
-import type { DocumentKind } from "../shared/finance/contracts/kinds.ts";
+import { aboutKind, DocumentKind } from "../shared/finance/contracts/kinds.ts";
 
 /** Hidden files, Office's lock files, and what Windows and macOS leave in folders. */
 const JUNK = /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|\$recycle\.bin|icon\r)$)/i;
@@ -11,17 +11,12 @@ const JUNK = /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|\$recy
 /** What scanners, browsers and editors call a file until it is complete. */
 const UNFINISHED = /^~|(?:~|\.(?:tmp|temp|part|partial|filepart|crdownload|download|swp|lock))$/i;
 
-const FOLDER_KINDS = new Map<string, DocumentKind>([
-  ["receipts", "receipt"],
-  ["bank_statements", "statement"],
-  ["scanned_statements", "scanned_statement"],
-  ["ledger_documents", "moms_ledger"],
-]);
+const FOLDER_KINDS = new Map(DocumentKind.options.map((kind) => [aboutKind(kind).folder, kind]));
 
 export const isJunk = (name: string): boolean => JUNK.test(name);
 export const isUnfinished = (name: string): boolean => UNFINISHED.test(name);
 
-/** The kind that the nearest folder with one of the four names gives. */
+/** The kind that the nearest folder with a kind's name gives. */
 export function kindOfFolder(file: string): DocumentKind | undefined {
   const folders = dirname(resolve(file)).toLowerCase().split(sep);
   return folders.map((name) => FOLDER_KINDS.get(name.trim().replace(/[\s_-]+/g, "_"))).findLast(Boolean);

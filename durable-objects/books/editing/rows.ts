@@ -10,6 +10,7 @@ import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { type Page, toPage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { isReadBy } from "../../../src/shared/finance/contracts/kinds.ts";
 import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { announce, audit, type Change } from "../change.ts";
@@ -42,7 +43,7 @@ function toBankRow(sql: SqlStorage, unit_id: string): BankRow {
     ),
     documents: sightings.map(({ document_id, kind, line }) => ({
       document_id: document_id ?? "",
-      kind: kind === "statement" ? kind : "scanned_statement",
+      kind: isReadBy(kind, "statement") ? kind : "scanned_statement",
       url: fileUrl(document_id ?? ""),
       line,
     })),

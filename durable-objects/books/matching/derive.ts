@@ -1,5 +1,6 @@
 import type { Expense, ExpenseStatus, ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
 import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
+import { DOCUMENT_KINDS } from "../../../src/shared/finance/contracts/kinds.ts";
 import {
   byText,
   isPartOf,
@@ -15,12 +16,8 @@ import type { Evidence, Vouchable } from "../evidence.ts";
 
 /** The field that each kind of document may set. Where kinds disagree, the lower rank wins. */
 export const KINDS: Record<Evidence["kind"], { field: ReferenceField | null; rank: number }> = {
+  ...DOCUMENT_KINDS,
   entry: { field: null, rank: 0 },
-  receipt: { field: "receipt_url", rank: 1 },
-  invoice: { field: "document_url", rank: 2 },
-  statement: { field: "document_url", rank: 3 },
-  scanned_statement: { field: "scanned_statement_url", rank: 4 },
-  moms_ledger: { field: "moms_ledger", rank: 5 },
   reference: { field: null, rank: 6 },
 };
 

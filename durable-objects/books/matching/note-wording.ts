@@ -1,6 +1,7 @@
 // Notes name documents by id and expenses by what they show, never by a file's name or path.
 
 import { formatCents } from "../../../src/shared/core/money.ts";
+import { aboutKind } from "../../../src/shared/finance/contracts/kinds.ts";
 import { type Claim, isPurchase, isRow, type Party } from "../../../src/shared/finance/matching/claims.ts";
 import type { Doubt } from "../../../src/shared/finance/matching/decide.ts";
 import type { Evidence } from "../evidence.ts";
@@ -10,18 +11,11 @@ import type { WantedNote } from "./review-notes.ts";
 const MAX_NAMED = 3;
 const MAX_LINKED = 20;
 
-const NOUNS: Record<Evidence["kind"], string> = {
-  entry: "entry",
-  receipt: "receipt",
-  invoice: "invoice",
-  statement: "statement",
-  scanned_statement: "scanned statement",
-  moms_ledger: "ledger",
-  reference: "document",
-};
+const nounOf = (kind: Evidence["kind"]): string =>
+  kind === "entry" ? kind : aboutKind(kind === "reference" ? "other" : kind).noun;
 
 function conflictDetail(evidence: Evidence, rival: Evidence): string {
-  const [ours, theirs] = [evidence, rival].map(({ kind, document_id }) => `${NOUNS[kind]} ${document_id}`);
+  const [ours, theirs] = [evidence, rival].map(({ kind, document_id }) => `${nounOf(kind)} ${document_id}`);
   return isPurchase(evidence)
     ? `The ${ours} shows the same purchase as the ${theirs}, which keeps its place. The purchase is counted once. If its total was misread, correct it.`
     : `The ${ours} overlaps the ${theirs}, which keeps its place on the expenses that they share. Each is counted once.`;
@@ -46,7 +40,7 @@ export const conflictNotes = (expense_id: string, linked: Evidence[]): WantedNot
 
 function describe(claim: Claim): string {
   const { kind, date, amount_cents, currency, vendor, description } = claim;
-  const noun = isRow(claim) ? "bank row" : kind === "moms_ledger" ? "ledger entry" : NOUNS[kind];
+  const noun = isRow(claim) ? "bank row" : kind === "moms_ledger" ? "ledger entry" : nounOf(kind);
   const name = (isRow(claim) ? description : vendor) ?? "no name";
   return `the ${noun} "${name.slice(0, 80)}" (${date || "no date"}, ${formatCents(amount_cents)} ${currency})`;
 }

@@ -6,6 +6,7 @@ import type {
 } from "../../../src/shared/books/contracts/review-notes.ts";
 import { type Page, toPage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { isReadBy } from "../../../src/shared/finance/contracts/kinds.ts";
 import { isPictured, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { jsonBatches } from "../bulk.ts";
 import { type Change, record } from "../change.ts";
@@ -168,7 +169,7 @@ export function getNoteRow(sql: SqlStorage, id: string): NoteRow {
 
 function toItem(evidence: Evidence): NoteItem {
   const { id, kind, date, amount_cents, currency, vendor, description, document_id, expense_id } = evidence;
-  const isPaper = kind === "receipt" || kind === "invoice" || kind === "entry";
+  const isPaper = isReadBy(kind, "purchase") || kind === "entry";
   return {
     ...{ id, date, amount_cents, currency, document_id, expense_id },
     kind: isPaper ? kind : isRow(evidence) ? "row" : "ledger_entry",

@@ -3,6 +3,7 @@
 import { Cents } from "../../../src/shared/core/cents.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { CalendarDate } from "../../../src/shared/core/time.ts";
+import { sqlKinds } from "../../../src/shared/finance/contracts/kinds.ts";
 import { MAX_STATEMENT_ROWS } from "../../../src/shared/finance/contracts/statement.ts";
 import { removeStatements } from "../accounts/regroup.ts";
 import { audit, type Change, record } from "../change.ts";
@@ -94,7 +95,7 @@ export function confirmedByBank(sql: SqlStorage, document_ids: string[]): Record
     `select receipt.id, receipt.amount_cents as total_cents
      from json_each(?) cross join evidence as receipt on receipt.id = value
      cross join expenses on expenses.id = receipt.expense_id
-     where receipt.kind in ('receipt', 'invoice') and not voided and exists (
+     where receipt.kind in ${sqlKinds("purchase")} and not voided and exists (
        select 1 from evidence as paid where paid.expense_id = receipt.expense_id and paid.flow is not null and paid.match_id = receipt.match_id
        and paid.amount_cents = receipt.amount_cents and paid.currency = receipt.currency)`,
     JSON.stringify(document_ids),

@@ -2,6 +2,7 @@ import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
 import type { Month, MonthReview, Some } from "../../../src/shared/books/contracts/months.ts";
 import { daysOf, problemsOf } from "../../../src/shared/books/reconcile.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
+import { sqlKinds } from "../../../src/shared/finance/contracts/kinds.ts";
 import { outstandingAt } from "../accounts/outstanding.ts";
 import { reconcileAccounts } from "../accounts/reconciling.ts";
 import { announce, type Change, record } from "../change.ts";
@@ -45,7 +46,7 @@ export const WITHOUT_RECEIPT = `receipt_url is null
   and expenses.id not in (select expense_id from evidence where side = 'invoice' and +expense_id is not null)`;
 /** Two statuses mean that it is paid, which spares most expenses the look-up. */
 export const WITHOUT_PAYMENT = `owed_cents != 0 and status not in ('NONE', 'COUNTERPART_DOCUMENT_LINKED') and not exists (select 1 from evidence
-  where expense_id = expenses.id and (kind in ('statement', 'scanned_statement') or decided ->> 'cash'))`;
+  where expense_id = expenses.id and (kind in ${sqlKinds("statement")} or decided ->> 'cash'))`;
 
 export function reviewMonth(sql: SqlStorage, month: string, held: string[]): MonthReview {
   const days = daysOf(month);

@@ -7,6 +7,7 @@ import {
   MAX_REFERENCES,
   type Standing,
 } from "../../../src/shared/books/contracts/postings.ts";
+import { sqlKinds } from "../../../src/shared/finance/contracts/kinds.ts";
 import { CLEARED, WRITTEN } from "../../../src/shared/finance/matching/windows.ts";
 import { MAX_TIP } from "../../../src/shared/finance/settlement/tips.ts";
 
@@ -64,7 +65,7 @@ const REFERENCES = `select distinct value as url from (select json_array(${FIELD
 const TOTALS = `select json_group_array(distinct kind) as kinds, count(*) as rows, min(date) as first_date,
     coalesce(sum(coalesce(marks ->> '$.corrected.amount_cents', amount_cents)), 0) as total_cents,
     count(*) filter (where coalesce(vouched ->> 'amount_cents', vouched ->> 'date') is not null) as edited,
-    count(*) filter (where (kind in ('receipt', 'invoice') or flow in ('purchase', 'refund'))
+    count(*) filter (where (kind in ${sqlKinds("purchase")} or flow in ('purchase', 'refund'))
       and not exists (select 1 from expenses where id = own.expense_id and merged_into is null)) as unlinked,
     exists (select 1 from history where subject_id = ?1 and subject_table = 'documents') as withdrawn
   from evidence as own where ${OWN}`;

@@ -1,4 +1,5 @@
 import { classify } from "../../shared/finance/classify.ts";
+import { isReadBy } from "../../shared/finance/contracts/kinds.ts";
 import type { StatementOptions } from "../../shared/finance/contracts/statement.ts";
 import type { TextLine } from "../../shared/finance/contracts/text.ts";
 import { lostTotal } from "../../shared/finance/receipt/check-picture.ts";
@@ -51,6 +52,6 @@ function statementSums(lines: TextLine[]): Sums {
 /** The arithmetic for this kind of page; null for paper that has none. */
 export function sumsFor(lines: TextLine[]): ((lines: TextLine[]) => Sums) | null {
   const kind = classify({ source: "ocr", lines });
-  if (kind === "receipt" || kind === "invoice") return receiptSums;
-  return kind === "statement" || kind === "scanned_statement" ? statementSums : null;
+  if (isReadBy(kind, "purchase")) return receiptSums;
+  return isReadBy(kind, "statement") ? statementSums : null;
 }

@@ -3,6 +3,7 @@ import type { Correction } from "../books/contracts/postings.ts";
 import { Refusal } from "../core/refusal.ts";
 import { DateOrder } from "../core/time.ts";
 import type { Directory } from "../finance/contracts/directory.ts";
+import { isReadBy } from "../finance/contracts/kinds.ts";
 import type { ReadingBasis } from "../finance/contracts/readings.ts";
 import type { ReceiptFields } from "../finance/contracts/receipt.ts";
 import { readVendor, teachableAlias } from "../finance/receipt/vendor/vendor-name.ts";
@@ -26,7 +27,7 @@ const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, 
 const NAMES = ["vendor", "category"] as const;
 
 function refuseUnlessCorrectable({ kind, status, reason, reason_code }: StoredDocument): void {
-  if (kind !== null && kind !== "receipt" && kind !== "invoice") {
+  if (kind !== null && !isReadBy(kind, "purchase")) {
     throw new Refusal(
       409,
       `Only a receipt or an invoice has a reading to correct; this is a ${kind}. Answer its question, or reclassify it.`,
@@ -108,7 +109,11 @@ export async function correct(
   const labels = labelsFrom(correction, reading);
   const currency = labels.currency ?? reading.currency ?? directory.settings.currency;
   const fields = { ...reading, ...labels, currency };
-  const purchase = toPurchase(id, { text, source, kind: document.kind === "invoice" ? "invoice" : "receipt" }, fields);
+  const purchase = toPurchase(
+    id,
+    { text, source, kind: isReadBy(document.kind, "purchase") ? document.kind : "receipt" },
+    fields,
+  );
   if (!purchase) {
     const missing = (["date", "total_cents"] as const).filter((field) => fields[field] === null).join(" and ");
     throw new Refusal(422, `An expense needs ${missing}, which could not be read from this document. Give it too.`);

@@ -1,5 +1,6 @@
 import { Refusal } from "../core/refusal.ts";
 import type { DocumentKind } from "../finance/contracts/kinds.ts";
+import { isReadBy } from "../finance/contracts/kinds.ts";
 import type { StatementAnswer } from "../finance/contracts/statement.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import type { Document, DocumentChange } from "./contracts/documents.ts";
@@ -35,7 +36,7 @@ export async function answer(
   actor: string,
 ): Promise<Document> {
   const { kind, answer: earlier } = await findDocument(services, id);
-  if (kind !== "statement" && kind !== "scanned_statement" && kind !== "moms_ledger") {
+  if (!isReadBy(kind, "statement", "ledger")) {
     throw new Refusal(409, `Only a statement or a ledger takes an answer; this is ${kind ? `a ${kind}` : "not read"}.`);
   }
   if (Object.keys(given).length === 0)

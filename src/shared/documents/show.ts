@@ -1,13 +1,12 @@
 import type { Page, PageQuery } from "../core/page.ts";
+import { isReadBy } from "../finance/contracts/kinds.ts";
 import { MAX_STATEMENT_ROWS, type Transaction } from "../finance/contracts/statement.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { type Document, type DocumentFilter, rowsKey, type StoredDocument } from "./contracts/documents.ts";
 import { findDocument } from "./intake/receive.ts";
 
-const WITH_ROWS = new Set<Document["kind"]>(["statement", "scanned_statement", "moms_ledger"]);
-
 const rowsOf = async ({ files }: DocumentsDeps, { id, kind }: StoredDocument): Promise<Transaction[] | null> =>
-  WITH_ROWS.has(kind) ? files.json<Transaction[]>(rowsKey(id)) : null;
+  isReadBy(kind, "statement", "ledger") ? files.json<Transaction[]>(rowsKey(id)) : null;
 
 export async function showDocument(services: DocumentsDeps, id: string): Promise<Document> {
   const document = await findDocument(services, id);

@@ -5,6 +5,7 @@ import { describeFleetRun, dryRunFleet } from "../../../shared/agents/mazda/oper
 import { messageOf } from "../../../shared/core/refusal.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
+import { isReadBy } from "../../../shared/finance/contracts/kinds.ts";
 import type { Dispatch, DryRun, FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
 import { checkFleet } from "../../../shared/fleet/operations.ts";
 import type { ToolCallRecord, Trace } from "../../../shared/loop/contracts/trace.ts";
@@ -111,7 +112,7 @@ async function live(api: Api, file: string, options: Options): Promise<void> {
   const repeated = sent.status === 200;
   const status = statusOf(document);
   const { run_id, kind } = document;
-  const isPurchase = kind === "receipt" || kind === "invoice";
+  const isPurchase = isReadBy(kind, "purchase");
   const wasRun = run_id !== null && isPurchase && status !== "waiting";
   const run = wasRun ? await api.call(getRun, { id: run_id }).catch(unlessMissing) : null;
   const unread =

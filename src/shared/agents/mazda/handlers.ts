@@ -8,6 +8,7 @@ import { MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "../../documents/re
 import { fetchDirectory } from "../../documents/reading/world.ts";
 import { classify } from "../../finance/classify.ts";
 import type { DocumentKind } from "../../finance/contracts/kinds.ts";
+import { isReadBy } from "../../finance/contracts/kinds.ts";
 import type { DryRun } from "../../fleet/contracts/fleet.ts";
 import { rehearse } from "../../fleet/dry-run.ts";
 import type { Roster } from "../../fleet/roster.ts";
@@ -28,8 +29,7 @@ async function taskOf(services: MazdaDeps, { bytes, entity, kind: said }: Given)
   if (result.outcome === "wait") throw new Refusal(503, result.reason, result.retry_after_seconds);
   if (result.outcome !== "text") throw new Refusal(422, "reason" in result ? result.reason : "It has no text.");
   const kind = said ?? classify(result.text, (await fetchDirectory(services, entity)).organisation);
-  if (kind !== "receipt" && kind !== "invoice")
-    return `Its kind is ${kind}, and only receipts and invoices go to the fleet.`;
+  if (!isReadBy(kind, "purchase")) return `Its kind is ${kind}, and only receipts and invoices go to the fleet.`;
   const task = { ...receiptInput(result.text), entity, kind };
   if (task.text.length > MAX_RECEIPT_CHARACTERS) return TOO_LONG;
   return mayBeSent(task) ? task : "It reads as a bank's statement, which is never sent to a model.";

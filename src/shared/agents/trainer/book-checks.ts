@@ -11,12 +11,12 @@ import {
 import { formatCents } from "../../core/money.ts";
 import type { Check } from "../../core/verdict.ts";
 import type { PostingCall } from "../../documents/contracts/calls.ts";
-import type { DocumentKind } from "../../finance/contracts/kinds.ts";
+import { type DocumentKind, isReadBy, type KindReadBy } from "../../finance/contracts/kinds.ts";
 
 const MAX_EVIDENCE = 10;
 
 /** Stated apart from the books' own table, or a mistake there would be checked against itself. */
-const FIELDS: Partial<Record<DocumentKind, ReferenceField>> = {
+const FIELDS: Record<Exclude<DocumentKind, KindReadBy<"none">>, ReferenceField> = {
   receipt: "receipt_url",
   invoice: "document_url",
   statement: "document_url",
@@ -134,8 +134,8 @@ function actions({ references }: Standing, dead: Posted["dead"]): Check {
 
 export function checkBooks(posted: Posted): Check[] {
   const { input, standing, dead } = posted;
+  if (isReadBy(input.kind, "none")) throw new Error(`A ${input.kind} is never posted.`);
   const field = FIELDS[input.kind];
-  if (!field) throw new Error(`A ${input.kind} is never posted.`);
   const recorded = [association(posted, field), rightField(posted, field), preserved(posted)];
   return standing ? [...recorded, rightExpense(posted), actions(standing, dead)] : recorded;
 }

@@ -9,6 +9,7 @@ import type {
   SettingsChange,
   Vendor,
 } from "../../finance/contracts/directory.ts";
+import type { KindReadBy } from "../../finance/contracts/kinds.ts";
 import type { DuplicateFinding, ReceiptMarks } from "../../finance/contracts/marks.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { ReceiptFields } from "../../finance/contracts/receipt.ts";
@@ -35,7 +36,7 @@ import type { BookWarehouse } from "./warehouse.ts";
 
 export interface Purchase {
   document_id: string;
-  kind: "receipt" | "invoice";
+  kind: KindReadBy<"purchase">;
   fields: ReceiptFields & { date: string; total_cents: number; currency: string };
   marks: ReceiptMarks;
   /** It was read again on another date order, so a date that no person set gives way to this one. */

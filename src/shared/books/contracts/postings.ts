@@ -4,7 +4,7 @@ import { z } from "zod";
 import { Cents, Currency } from "../../core/cents.ts";
 import { CalendarDate, type DateOrder } from "../../core/time.ts";
 import type { EntryLink } from "../../finance/contracts/entries.ts";
-import type { DocumentKind } from "../../finance/contracts/kinds.ts";
+import type { DocumentKind, KindReadBy } from "../../finance/contracts/kinds.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type {
   LayoutAnswer,
@@ -100,7 +100,7 @@ export const fileUrl = (documentId: string): string => `/v1/documents/${document
 
 export interface StatementPosting {
   document_id: string;
-  kind: "statement" | "scanned_statement";
+  kind: KindReadBy<"statement">;
   /** The uploader's, which outranks the file's. With neither, it is the account that the file continues. */
   account: string | null;
   /** As in its reading. */

@@ -1,6 +1,7 @@
 import { findBatch } from "../../finance/batch-scan.ts";
 import { describeSetAside, readChecks } from "../../finance/check/read.ts";
 import { classify } from "../../finance/classify.ts";
+import { isReadBy } from "../../finance/contracts/kinds.ts";
 import { type DocumentText, standalone } from "../../finance/contracts/text.ts";
 import { MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
 import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS } from "../contracts/documents.ts";
@@ -47,7 +48,7 @@ async function asBatchScan(desk: Desk, document: ClaimedDocument, text: Document
 /** A folder's name can be wrong, and a statement's closing total must not be posted as one purchase. */
 async function asMisfiled(desk: Desk, document: ClaimedDocument, text: DocumentText): Promise<Outcome | null> {
   const kind = classify(text);
-  if (kind !== "statement" && kind !== "scanned_statement") return null;
+  if (!isReadBy(kind, "statement")) return null;
   const { reading } = await readRemembering(desk, document, (options) => desk.services.readStatement(text, options));
   const rows = reading.outcome === "unreadable" ? 0 : (reading.statement?.rows.length ?? 0);
   if (rows < 2) return null;
@@ -69,9 +70,9 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   if (result.outcome === "wait") return waiting(sent, result.reason, result.retry_after_seconds, result.code);
   if (result.outcome === "unreadable") {
     // A person can read handwriting in which OCR finds nothing.
-    if (sent.kind === "moms_ledger" && sent.media_type?.startsWith("image/"))
+    if (isReadBy(sent.kind, "ledger") && sent.media_type?.startsWith("image/"))
       return postPicture(desk, sent, { source: "ocr", lines: [] }, [], `${result.reason} ${TYPE_INSTEAD}`);
-    return sent.kind === "tax_document" || sent.kind === "other" ? filed(sent, null) : unreadable(sent, result.reason);
+    return isReadBy(sent.kind, "none") ? filed(sent, null) : unreadable(sent, result.reason);
   }
 
   const { text } = result;
@@ -79,15 +80,15 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   const { organisation } = desk.directory;
   const checks = readChecks(text, organisation);
   // A check in a folder of receipts would count its payment a second time.
-  const isMisfiledCheck =
-    checks.length > 0 && !sent.reclassified && (sent.kind === "receipt" || sent.kind === "invoice");
+  const isMisfiledCheck = checks.length > 0 && !sent.reclassified && isReadBy(sent.kind, "purchase");
   const kind = sent.kind && !isMisfiledCheck ? sent.kind : classify(text, organisation);
   const document = { ...sent, kind };
-  if (kind === "tax_document" || kind === "other") return filed(document, text, describeSetAside(checks));
-  if (kind === "statement" || kind === "scanned_statement") return postStatement(desk, { ...document, kind }, text);
-  if (kind === "moms_ledger" && (checks.length > 0 || text.source === "ocr"))
-    return postPicture(desk, document, text, checks);
-  if (kind === "moms_ledger") return postLedger(desk, document, text);
+  if (isReadBy(kind, "none")) return filed(document, text, describeSetAside(checks));
+  if (isReadBy(kind, "statement")) return postStatement(desk, { ...document, kind }, text);
+  if (isReadBy(kind, "ledger")) {
+    const isPicture = checks.length > 0 || text.source === "ocr";
+    return isPicture ? postPicture(desk, document, text, checks) : postLedger(desk, document, text);
+  }
 
   const misfiled = sent.kind !== null && !sent.reclassified ? await asMisfiled(desk, document, text) : null;
   if (misfiled) return misfiled;

@@ -1,4 +1,5 @@
 import { moneyOutAndIn } from "../../core/money.ts";
+import type { KindReadBy } from "../../finance/contracts/kinds.ts";
 import {
   type LedgerEntry,
   MAX_DESCRIPTION,
@@ -80,7 +81,7 @@ async function conclude(
 
 function postRows(
   { books, directory: { organisation } }: Desk,
-  { id: document_id, kind, account, reclassified: anew }: ClaimedDocument & { kind: "statement" | "scanned_statement" },
+  { id: document_id, kind, account, reclassified: anew }: ClaimedDocument & { kind: KindReadBy<"statement"> },
   { statement, layout }: { statement: Statement; layout: string | null },
 ): Promise<RowsPosted> {
   const rowsFrom = (start: number): StatementRow[] =>
@@ -102,7 +103,7 @@ function postRows(
 
 export async function postStatement(
   desk: Desk,
-  document: ClaimedDocument & { kind: "statement" | "scanned_statement" },
+  document: ClaimedDocument & { kind: KindReadBy<"statement"> },
   text: DocumentText,
 ): Promise<Outcome> {
   const { reading, basis } = await readRemembering(desk, document, (options) =>

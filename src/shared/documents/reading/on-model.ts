@@ -1,5 +1,6 @@
 import { withoutTags } from "../../core/wording.ts";
 import { classify } from "../../finance/classify.ts";
+import { isReadBy } from "../../finance/contracts/kinds.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { documentOrder } from "../../finance/receipt/date-order.ts";
 import { toLines } from "../../finance/receipt/lines.ts";
@@ -32,7 +33,7 @@ export const quoted = (text: string): string => `<document>\n${withoutTags(text,
 /** Bank exports never go to a model, whatever kind they were sent as. */
 export function mayBeSent({ text, source }: Pick<ReceiptTask, "text" | "source">): boolean {
   const kind = classify({ source, lines: text.split(/\r?\n/).map((line) => ({ text: line, page: 1 })) });
-  return kind !== "statement" && kind !== "scanned_statement";
+  return !isReadBy(kind, "statement");
 }
 
 /** What a reader must know of the books. */

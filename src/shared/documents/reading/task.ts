@@ -2,6 +2,7 @@ import { z } from "zod";
 import { DEFAULT_ENTITY } from "../../books/contracts/entities.ts";
 import { utcDay } from "../../core/time.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
+import { kindsReadBy } from "../../finance/contracts/kinds.ts";
 import { ReceiptFields, ReceiptInput } from "../../finance/contracts/receipt.ts";
 import { indexVendors, type VendorIndex } from "../../finance/vendors.ts";
 import type { World } from "../../loop/contracts/agent-package.ts";
@@ -22,7 +23,7 @@ export const ReceiptTask = z.preprocess(
   (input) => (typeof input === "string" ? { text: input } : input),
   ReceiptInput.extend({
     entity: z.string().toLowerCase().default(DEFAULT_ENTITY),
-    kind: z.enum(["receipt", "invoice"]).default("receipt"),
+    kind: z.enum(kindsReadBy("purchase")).default("receipt"),
     picture: Photograph.optional(),
   }),
 );

@@ -3,6 +3,7 @@ import { d1Entities } from "../../books/store/entities.ts";
 import { toPage } from "../../core/page.ts";
 import { among, type Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
+import { kindsReadBy } from "../../finance/contracts/kinds.ts";
 import type { Documents, Lane } from "../contracts/documents.ts";
 import { documents } from "../tables/documents.ts";
 import { documentWork, NO_REASON, toDocument } from "./document-work.ts";
@@ -77,7 +78,7 @@ export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, c
         and(
           eq(documents.status, "posted"),
           eq(documents.corrected, false),
-          inArray(documents.kind, ["receipt", "invoice"]),
+          inArray(documents.kind, kindsReadBy("purchase")),
           isNotNull(documents.run_id),
         ),
       )

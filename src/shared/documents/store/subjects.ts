@@ -1,4 +1,5 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { kindsReadBy } from "../../finance/contracts/kinds.ts";
 import type { Subjects } from "../../loop/contracts/watch.ts";
 import { documents } from "../tables/documents.ts";
 
@@ -9,7 +10,7 @@ const ofDocument = <Value>(id: SQLWrapper | string, value: SQLWrapper): SQL<Valu
 export const DOCUMENTS_AS_SUBJECTS: Subjects = {
   of: ({ id, subject, input }) => ({
     known: sql`(${ofDocument(subject, documents.id)} is not null)`,
-    byWrapper: sql`${input} ->> 'kind' in ('receipt', 'invoice')`,
+    byWrapper: sql`${input} ->> 'kind' in ${kindsReadBy("purchase")}`,
     posted: ofDocument(subject, sql`${documents.run_id} = ${id} and ${documents.status} = 'posted'`),
     corrected: ofDocument(subject, documents.corrected),
     name: ofDocument(subject, documents.name),

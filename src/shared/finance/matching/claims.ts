@@ -1,9 +1,9 @@
 import { DAY_MS, utcDay } from "../../core/time.ts";
+import { isReadBy, type KindReadBy } from "../contracts/kinds.ts";
 import type { PaymentTerms, ReceiptMarks } from "../contracts/marks.ts";
 import type { Flow } from "../contracts/statement.ts";
 
-export type ClaimKind =
-  "receipt" | "invoice" | "entry" | "statement" | "scanned_statement" | "moms_ledger" | "reference";
+export type ClaimKind = KindReadBy<"purchase" | "statement" | "ledger"> | "entry" | "reference";
 
 /** What people have settled about a claim. Matching is a function of the claims and of these, and of nothing else. */
 export type Decisions = {
@@ -54,9 +54,8 @@ export type Claim = {
   decided: Decisions;
 };
 
-export const isRow = ({ kind }: Pick<Claim, "kind">): boolean => kind === "statement" || kind === "scanned_statement";
-export const isPurchase = ({ kind }: Pick<Claim, "kind">): boolean =>
-  kind === "receipt" || kind === "invoice" || kind === "entry";
+export const isRow = ({ kind }: Pick<Claim, "kind">): boolean => isReadBy(kind, "statement");
+export const isPurchase = ({ kind }: Pick<Claim, "kind">): boolean => isReadBy(kind, "purchase") || kind === "entry";
 
 /** OCR read it and nobody typed it, so any one of its parts may be wrong. */
 export const isPictured = ({ marks }: Pick<Claim, "marks">): boolean => marks.picture !== undefined;

@@ -14,6 +14,7 @@ import {
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { correctDocument } from "../../../../src/shared/documents/operations/documents.ts";
 import { answerDocument } from "../../../../src/shared/documents/operations/refiling.ts";
+import { isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import type { TwoWayDate } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { StatementQuestion } from "../../../../src/shared/finance/contracts/statement.ts";
 import { spellDate } from "../../../../src/shared/finance/date-order.ts";
@@ -82,8 +83,7 @@ const TYPED: Record<Exclude<StatementQuestion, EitherOr>, () => Html> = {
 const READ_AGAIN = "It is being read with your answer.";
 
 const isEitherOr = (question: string): question is EitherOr => question in EITHER_OR;
-const hasRows = ({ kind }: StoredDocument): boolean =>
-  kind === "statement" || kind === "scanned_statement" || kind === "moms_ledger";
+const hasRows = ({ kind }: StoredDocument): boolean => isReadBy(kind, "statement", "ledger");
 const plainly = (field: EitherOr): Asked => ({
   field,
   printed: "",

@@ -4,6 +4,7 @@ import { messageOf } from "../../../../src/shared/core/refusal.ts";
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { textOfDocument } from "../../../../src/shared/documents/intake/text.ts";
 import { getDocumentFile, getDocumentPage } from "../../../../src/shared/documents/operations/documents.ts";
+import { isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import type { Box, DocumentText } from "../../../../src/shared/finance/contracts/text.ts";
 import { totalLine } from "../../../../src/shared/finance/receipt/total/total-line.ts";
 import { tableRows } from "../../../../src/shared/finance/statement/table.ts";
@@ -143,7 +144,7 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
         {pictured ? (
           <Sheet src={src} alt={`Page ${at} of ${name}`} box={line?.page === at ? line.box : undefined} />
         ) : text ? (
-          <Lines text={text} tabular={kind !== "receipt" && kind !== "invoice"} boxed={boxed} first={at - 1} />
+          <Lines text={text} tabular={!isReadBy(kind, "purchase")} boxed={boxed} first={at - 1} />
         ) : (
           <Empty>It cannot be shown here. {"reason" in read && read.reason}</Empty>
         )}

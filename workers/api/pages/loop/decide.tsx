@@ -9,7 +9,7 @@ import {
   voidDocument,
 } from "../../../../src/shared/documents/operations/refiling.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
-import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
+import { DocumentKind, isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { Question, type Questions } from "../documents/question.tsx";
 import { AmountInput, Call, CategorySelect, Field, fieldOf, Select, Submit, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
@@ -123,7 +123,7 @@ function Refiling({ document, next }: Props): Html {
 export function Decide(props: Props): Html {
   const { document, next, twin } = props;
   const { id, kind } = document;
-  const isReceipt = kind === null || kind === "receipt" || kind === "invoice";
+  const isReceipt = kind === null || isReadBy(kind, "purchase");
   return (
     <>
       {twin && (

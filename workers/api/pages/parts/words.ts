@@ -1,3 +1,5 @@
+import { aboutKind, DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
+
 const AMOUNT = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2 });
 const DAY = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeZone: "UTC" });
 const MONTH = new Intl.DateTimeFormat("en-US", { month: "short", year: "numeric", timeZone: "UTC" });
@@ -8,7 +10,10 @@ const MOMENT = new Intl.DateTimeFormat("en-US", {
   timeZone: "UTC",
 });
 
-const OWN_WORDS: Record<string, string> = { moms_ledger: "Mom's ledger", total_cents: "Total" };
+const OWN_WORDS: Record<string, string> = {
+  ...Object.fromEntries(DocumentKind.options.map((kind) => [kind, aboutKind(kind).name])),
+  total_cents: "Total",
+};
 
 /** `needs_review` as "Needs review". */
 export const inWords = (key: string): string =>

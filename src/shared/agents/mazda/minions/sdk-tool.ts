@@ -1,9 +1,11 @@
 /// <reference lib="es2026.typedarrays" />
+
 import { z } from "zod";
 import type { FinanceTool, ToolBooks } from "../../../books/contracts/books.ts";
 import { fileKey } from "../../../documents/contracts/documents.ts";
 import { booksBriefing } from "../../../documents/reading/on-model.ts";
 import { directoryOf, ReceiptTask } from "../../../documents/reading/task.ts";
+import { isReadBy } from "../../../finance/contracts/kinds.ts";
 import { runSdk, type SdkOrder } from "../../../fleet/sdk-run.ts";
 import type { Setting, Task, Tool } from "../../../loop/contracts/agent-package.ts";
 import { asOutage } from "../../../models/metered.ts";
@@ -34,7 +36,7 @@ async function originalOf({ documents, files }: MazdaDeps, subject: string, { mo
   const document = await documents.get(subject);
   const name = FILE_NAMES.get(document?.media_type ?? "");
   // Outside intake the subject is a case's id, which could name any document, a bank's statement among them.
-  const isReceipt = mode === "live" || document?.kind === "receipt" || document?.kind === "invoice";
+  const isReceipt = mode === "live" || isReadBy(document?.kind, "purchase");
   if (!document || !name || !isReceipt || document.size > MAX_FILE_BYTES) return [];
   const bytes = await files.bytes(fileKey(document.sha256));
   return bytes ? [{ name, base64: bytes.toBase64() }] : [];
