@@ -73,6 +73,19 @@ test.for([
   expect(decodeText(between(`${head}Total 125,00 `, "4be8", "\n"))).toBe(`${head}Total 125,00 ${word}\n`);
 });
 
+test.for(["ÓÞÝÐUR", "Søæåøen ApS", "Crééàç Paris", "Müller Größe ÄÖÜß", "café\u00a0»\u00a0à côté"])(
+  "%s stays Western, though it has four accents or signs in a row",
+  (payee) => {
+    const text = `Date;Payee;Amount\n2025-01-03;${payee};5.00\n`;
+    expect(decodeText(Buffer.from(text, "latin1"))).toBe(text);
+  },
+);
+
+test("a Latin name among Cyrillic words leaves them Cyrillic", () => {
+  const bytes = between("2025-01-03;SBER", "c0eff2e5eae02c20eeefebe0f2e020eae0f0f2eee9", ";5.00\n");
+  expect(decodeText(bytes)).toBe("2025-01-03;SBERАптека, оплата картой;5.00\n");
+});
+
 test("UTF-8 stays UTF-8, whatever it claims to be", () => {
   const page = '<meta charset="windows-1251">Аптека';
   expect(decodeText(Buffer.from(page))).toBe(page);

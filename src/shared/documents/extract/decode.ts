@@ -43,6 +43,15 @@ const isWestern = ({ encoding }: Guess): boolean => encoding?.toLowerCase() === 
 const rank = (text: string, pages: string[]): Guess[] =>
   chardet.detectAll(Buffer.from(text, "latin1"), { includeEncodings: ["cp1252", ...pages], ignoreThreshold: true });
 
+const pageOf = ({ encoding }: Guess): string | null => encoding && normalizeEncoding(LABELS[encoding] ?? encoding);
+
+/** A word is written in one script. Read in the wrong page, a Western word keeps its plain letters among foreign ones. */
+function mixesScripts(text: string, page: string | null): boolean {
+  const words = legacyHookDecode(Buffer.from(text, "latin1"), page ?? WESTERN).match(/\p{L}+/gu) ?? [];
+  const foreign = words.filter((word) => /\P{Script=Latin}/u.test(word));
+  return foreign.length > 0 && foreign.filter((word) => /[a-z]/i.test(word)).length * 2 >= foreign.length;
+}
+
 /** Judged by the words that are not ASCII, since a statement's English would drown them. */
 function guessedPage(sample: string, words: string[]): string | null {
   const text = words.join(" ");
@@ -51,13 +60,14 @@ function guessedPage(sample: string, words: string[]): string | null {
   const isOtherScript = text.match(/[\x80-\xff]{4,}/g)?.some((run) => new Set(run).size >= LEAST_LETTERS);
   // Banks write in capitals, which the detector hardly knows. These alphabets pair their cases as Latin-1 does.
   const lowered = isOtherScript ? rank(text.toLowerCase(), ["cp1251", "cp1253"]).filter((one) => !isWestern(one)) : [];
-  const ranked = [...rank(text, isOtherScript ? [...LATIN, ...OTHER_SCRIPTS] : LATIN), ...lowered];
-  ranked.sort((a, b) => b.confidence - a.confidence);
+  const all = [...rank(text, isOtherScript ? [...LATIN, ...OTHER_SCRIPTS] : LATIN), ...lowered];
+  const ranked = all.filter((one) => !mixesScripts(text, pageOf(one))).sort((a, b) => b.confidence - a.confidence);
   const western = ranked.find(isWestern)?.confidence ?? 0;
   const [best] = ranked;
-  const least = Math.max(western * LEAST_LEAD, isOtherScript || SIGN_IN_A_WORD.test(text) ? 0 : LEAST_CONFIDENCE);
-  if (!best?.encoding || best.confidence <= least) return null;
-  return normalizeEncoding(LABELS[best.encoding] ?? best.encoding);
+  // The detector's own favourite needs no score where the words have shown another script.
+  const isShown =
+    (isOtherScript && all.every((one) => one.confidence <= (best?.confidence ?? 0))) || SIGN_IN_A_WORD.test(text);
+  return best && best.confidence > Math.max(western * LEAST_LEAD, isShown ? 0 : LEAST_CONFIDENCE) ? pageOf(best) : null;
 }
 
 /** Null unless the text is in some code page other than Windows-1252. */
