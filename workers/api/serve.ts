@@ -3,7 +3,18 @@ import { etag } from "hono/etag";
 import type { App } from "../../src/shared/app.ts";
 import type { Call, Handler } from "../../src/shared/core/handler.ts";
 import { parseJson } from "../../src/shared/core/json.ts";
-import { type Operation, parsed } from "../../src/shared/core/operation.ts";
+import {
+  allows,
+  methodOf,
+  type Operation,
+  type Output,
+  paramNames,
+  parsed,
+  urlOf,
+} from "../../src/shared/core/operation.ts";
+import { Refusal } from "../../src/shared/core/refusal.ts";
+import type { Caller } from "../../src/shared/core/roles.ts";
+import { HANDLERS } from "../../src/shared/routes.ts";
 import { keyedOf } from "./idempotency.ts";
 import { sentWithOptions } from "./query.ts";
 import { type Api, route } from "./router.ts";
@@ -41,4 +52,31 @@ export function serve({ operation, run }: Handler<App>): void {
     const reply = await run(c.var.services, await callOf(c, operation));
     return reply instanceof Response ? reply : Response.json(reply, { status });
   });
+}
+
+/** What a GET would answer this caller, with no round trip. It is how a page reads. */
+export async function answerOf<Op extends Operation>(
+  services: App,
+  caller: Caller,
+  op: Op,
+  address: Record<string, string | number | boolean | null | undefined>,
+): Promise<Output<Op>> {
+  const handler = HANDLERS.find(({ operation }) => operation === op);
+  if (!handler || methodOf(op) !== "GET") throw new Error(`A page cannot read ${op.route}.`);
+  if (!allows(op, caller.role))
+    throw new Refusal(403, `${caller.name} has the role ${caller.role}, which may not see this.`);
+  const url = new URL(urlOf<Operation>(op, address), "https://pages.invalid");
+  const params = Object.fromEntries(paramNames(op).map((name) => [name, String(address[name])]));
+  const reply = handler.run(services, {
+    params: op.params ? parsed(op.params, params) : params,
+    query: op.query && parsed(op.query, Object.fromEntries(url.searchParams)),
+    input: undefined,
+    caller,
+    actor: caller.name,
+    request: new Request(url),
+    read: async () => new Uint8Array(),
+    keyed: async () => null,
+  });
+  // `handle` held the handler to this type, which the list of all handlers cannot keep.
+  return reply as Output<Op>;
 }

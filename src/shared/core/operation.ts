@@ -91,12 +91,12 @@ export function urlOf<Op extends Operation>(op: Op, ...[address]: Addressed<Op>)
 }
 
 /** What a form calls. */
-export interface Target {
-  operation: Operation;
+export interface Target<Op extends Operation = Operation> {
+  operation: Op;
   url: string;
 }
 
-export const target = <Op extends Operation>(op: Op, ...address: Addressed<Op>): Target => ({
+export const target = <Op extends Operation>(op: Op, ...address: Addressed<Op>): Target<Op> => ({
   operation: op,
   url: urlOf(op, ...address),
 });

@@ -8,7 +8,8 @@ import type { Role } from "../../../src/shared/core/roles.ts";
 import type { Notice } from "../../../src/shared/work/contracts/notices.ts";
 import { route } from "../router.ts";
 import { Alerts } from "./parts/alerts.tsx";
-import { Call } from "./parts/forms.tsx";
+import { Heading, Tabs } from "./parts/blocks.tsx";
+import { Action } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
 import { useVisit, type Visit, VisitContext, visitOf } from "./visit.ts";
 
@@ -78,11 +79,7 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
       </nav>
       <div class="who faint">
         <span>{caller.name === caller.role ? caller.name : `${caller.name} · ${caller.role}`}</span>
-        <Call to={signOut}>
-          <button type="submit" class="quiet">
-            Sign out
-          </button>
-        </Call>
+        <Action to={signOut} signsOut="next" label="Sign out" look="quiet" />
       </div>
     </header>
   );
@@ -115,11 +112,14 @@ const Frame = ({
 const withoutBlanks = (query: object): object =>
   Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
 
+type Declared<Shape> = { path: `/${string}`; summary: string; input: Shape; roles?: Role[] };
+type Render<Shape extends z.ZodRawShape, Result> = (
+  visit: Visit,
+  input: z.output<z.ZodObject<Shape>>,
+) => Promise<Result>;
+
 /** Adds a page. It is given its path's parameters and its query as one parsed object. */
-export function page<Shape extends z.ZodRawShape>(
-  declared: { path: `/${string}`; summary: string; input: Shape; roles?: Role[] },
-  render: (visit: Visit, input: z.output<z.ZodObject<Shape>>) => Promise<Content>,
-): void {
+export function page<Shape extends z.ZodRawShape>(declared: Declared<Shape>, render: Render<Shape, Content>): void {
   const { path, summary, input, roles = PAGE_ROLES } = declared;
   const operation = {
     route: `GET ${path}`,
@@ -149,3 +149,27 @@ export function page<Shape extends z.ZodRawShape>(
     );
   });
 }
+
+/** Gives the `page` of a section that has tabs. They stand in the order of their first pages in index.ts. */
+function tabbed(
+  section: Content["section"],
+): <Shape extends z.ZodRawShape>(tab: string, declared: Declared<Shape>, render: Render<Shape, Child>) => void {
+  const tabs = new Map<string, Declared<object>>();
+  return (tab, declared, render) => {
+    if (!tabs.has(tab)) tabs.set(tab, declared);
+    page(declared, async (visit, input) => {
+      const { role } = visit.caller;
+      // The tabs keep the chosen agent, or the kill switch that is one click away would be another agent's.
+      const agent = "agent" in input ? String(input.agent) : null;
+      const shown = [...tabs].flatMap(([name, { path, input: taken, roles = PAGE_ROLES }]) => {
+        const to = visit.href(path, "agent" in taken ? { agent } : {});
+        return role === "operator" || roles.includes(role) ? [{ name, to, current: name === tab }] : [];
+      });
+      const body = [<Heading title={section} />, <Tabs label={section} tabs={shown} />, await render(visit, input)];
+      return { title: `${tab} · ${section}`, section, body };
+    });
+  };
+}
+
+export const managerPage = tabbed("Manager");
+export const settingsPage = tabbed("Settings");

@@ -1,13 +1,14 @@
-import { createRoster } from "../../../src/shared/app.ts";
-import { urlOf } from "../../../src/shared/core/operation.ts";
-import { NO_OCR, type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
-import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
+import { getReviewQueue } from "../../../src/shared/documents/operations/documents.ts";
+import { type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
+import { type Question } from "../../../src/shared/documents/contracts/queue.ts";
 import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/examples.ts";
 import { loadExamples } from "../../../src/shared/documents/operations/examples.ts";
 import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
 import { reviewQueue } from "../../../src/shared/documents/queue.ts";
 import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
-import { fleetHealth } from "../../../src/shared/fleet/health.ts";
+import { getFleet } from "../../../src/shared/fleet/operations.ts";
+import { listNotices } from "../../../src/shared/work/operations/notices.ts";
+import { getOcr } from "../../../src/shared/work/operations/upkeep.ts";
 import { DocumentList } from "./documents/document-list.tsx";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { page } from "./frame.tsx";
@@ -15,7 +16,7 @@ import { FleetLine } from "./loop/fleet.tsx";
 import { ActionsLine } from "./manager/actions.tsx";
 import { UnratedTiles, unratedPiles } from "./manager/unrated.tsx";
 import { Card, Heading, Tile } from "./parts/blocks.tsx";
-import { Call, Submit } from "./parts/forms.tsx";
+import { Call, DropZone, Submit } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
 import { useVisit } from "./visit.ts";
 
@@ -34,23 +35,6 @@ function OcrLine({ engine, detail, advice }: OcrEngine): Html {
       <summary>{detail}</summary>
       <p>{advice}</p>
     </details>
-  );
-}
-
-function DropZone({ ocr }: { ocr: OcrEngine }): Html | null {
-  const { entity, may } = useVisit();
-  if (!may(uploadDocument)) return null;
-  return (
-    <div class="stack">
-      <label class="card drop" for="picker">
-        <strong>Drop receipts, statements and ledgers here, or choose files</strong>
-        <span class="faint small">Photos, scans, PDFs, CSV, XLSX, OFX and e-mails, in any order, up to 25 MB each</span>
-        <input id="picker" class="unseen" type="file" multiple data-url={urlOf(uploadDocument, { entity })} />
-        <span id="sending" role="status" />
-      </label>
-      <OcrLine {...ocr} />
-      <ul id="refused" class="plain stack" aria-live="polite" />
-    </div>
   );
 }
 
@@ -75,19 +59,18 @@ function FirstSteps(): Html {
 }
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
-  const { services, entity, href } = visit;
-  const [recent, { questions, more }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] =
-    await Promise.all([
-      services.documents.list(entity, { limit: RECENT, order: "newest" }),
-      reviewQueue(services, { entity }),
-      services.notices.list({ limit: 100, open: true }),
-      services.agents.get(MAZDA),
-      services.fleet.all().then(({ length }) => (length > 0 ? fleetHealth(createRoster(services)) : null)),
-      escalationsForAPerson(services),
-      services.actions.waiting(),
-      unratedPiles(services),
-      services.executor?.engine() ?? NO_OCR,
-    ]);
+  const { services, entity, read, href } = visit;
+  const [recent, { questions, more }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] = await Promise.all([
+    services.documents.list(entity, { limit: RECENT, order: "newest" }),
+    read(getReviewQueue),
+    read(listNotices, { limit: 100 }),
+    services.agents.get(MAZDA),
+    services.fleet.all().then(({ length }) => (length > 0 ? read(getFleet) : null)),
+    escalationsForAPerson(visit),
+    services.actions.waiting(),
+    unratedPiles(services),
+    read(getOcr),
+  ]);
   const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
   const tiles = TILES.map(([sort, label]) => {
     const own = questions.filter((item) => item.sort === sort);
@@ -110,7 +93,13 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       <Heading title="Home" />
       <FleetLine health={fleet} />
       <ActionsLine pending={actions.pending.count} blocked={actions.blocked.count} />
-      <DropZone ocr={ocr} />
+      <DropZone
+        to={uploadDocument}
+        title="Drop receipts, statements and ledgers here, or choose files"
+        about="Photos, scans, PDFs, CSV, XLSX, OFX and e-mails, in any order, up to 25 MB each"
+      >
+        <OcrLine {...ocr} />
+      </DropZone>
       <div id="paperwork" class="stack" data-live>
         {recent.items.length === 0 && questions.length === 0 ? (
           <FirstSteps />

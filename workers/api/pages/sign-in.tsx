@@ -8,11 +8,10 @@ import type { Caller } from "../../../src/shared/core/roles.ts";
 import { COOKIE, refuseCrossSite } from "../access/authenticate.ts";
 import { ACCESS_LOGOUT, accessSession } from "../access/cloudflare-access.ts";
 import { holderOf, holderOfCookie, redeemLink } from "../access/credentials.ts";
-
 import { countRequest, countWrongCredential } from "../access/rate-limits.ts";
 import { type Api, route } from "../router.ts";
 import { HtmlPage, PAGE_ROLES } from "./frame.tsx";
-import { Field } from "./parts/forms.tsx";
+import { Input } from "./parts/forms.tsx";
 import type { Html } from "./parts/html.ts";
 
 export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
@@ -28,9 +27,7 @@ export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
           </p>
         )}
         <div class="row ends">
-          <Field label="Your token">
-            <input type="password" name="token" autocomplete="current-password" required autofocus />
-          </Field>
+          <Input label="Your token" type="password" name="token" autocomplete="current-password" required autofocus />
           <button type="submit" class="primary">
             Sign in
           </button>

@@ -74,23 +74,34 @@ const leaveToast = (toast) => sessionStorage.setItem("toast", JSON.stringify(toa
 const signOuts = new BroadcastChannel("sign-out");
 signOuts.addEventListener("message", () => location.replace("/sign-in"));
 
-/** The other tabs leave their pages too. @type {(call: string) => Promise<boolean>} */
-async function signOut(call) {
-  const { next } = await send(call, "{}").catch((thrown) => {
+/** The other tabs leave their pages too. @type {(call: string, field: string) => Promise<boolean>} */
+async function signOut(call, field) {
+  const reply = await send(call, "{}").catch((thrown) => {
     // The session has ended already, and the page must go all the same.
-    if (thrown.cause === 401) return { next: "/sign-in" };
+    if (thrown.cause === 401) return { [field]: "/sign-in" };
     throw thrown;
   });
   signOuts.postMessage(null);
-  location.assign(String(next));
+  location.assign(String(reply[field]));
   return true;
+}
+
+/**
+ * Puts a reply's fields where an address names them in braces. There is no address if one is null, as when nothing had
+ * to change and so nothing can be undone.
+ * @type {(address: string | undefined, reply: Record<string, unknown>) => string | undefined}
+ */
+function filled(address, reply) {
+  const names = /(?<=\{)\w+(?=\})/g;
+  if (address?.match(names)?.some((name) => !reply[name])) return undefined;
+  return address?.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(reply[name])));
 }
 
 /** True when the page is being left. @type {(form: HTMLFormElement, button: HTMLElement | null) => Promise<boolean>} */
 async function submit(form, button) {
-  const { call = "", next, done, reveal, sure } = { ...form.dataset, ...button?.dataset };
+  const { call = "", next, done, reveal, sure, signsOut } = { ...form.dataset, ...button?.dataset };
   if (sure && !confirm(sure)) return false;
-  if (call.startsWith("POST /sign-out")) return signOut(call);
+  if (signsOut) return signOut(call, signsOut);
   const body = bodyOf(form, button);
   // A DELETE has no body, so its fields go in the query.
   const query = call.startsWith("DELETE")
@@ -104,9 +115,9 @@ async function submit(form, button) {
     document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
     return false;
   }
-  const undo = reply.change_id ? form.dataset.undo?.replace("{id}", String(reply.change_id)) : undefined;
-  if (done) leaveToast({ text: done, undo });
-  if (next) location.assign(next.replace("{id}", encodeURIComponent(String(reply.id))));
+  if (done) leaveToast({ text: done, undo: filled(form.dataset.undo, reply) });
+  const address = filled(next, reply);
+  if (address) location.assign(address);
   else location.reload();
   return true;
 }

@@ -38,7 +38,7 @@ async function upload(input, files) {
   refused?.replaceChildren();
   for (const [sent, file] of files.entries()) {
     progress?.replaceChildren(`Sending ${sent + 1} of ${files.length}…`);
-    await send(`POST ${input.dataset.url}&name=${encodeURIComponent(file.name)}`, file).catch((thrown) => {
+    await send(`POST ${input.dataset.url}${encodeURIComponent(file.name)}`, file).catch((thrown) => {
       const item = { textContent: `${file.name} was not taken in. ${thrown.message}`, className: "note bad" };
       refused?.append(Object.assign(document.createElement("li"), item));
     });

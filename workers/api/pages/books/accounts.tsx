@@ -3,6 +3,7 @@ import type { Account, Days } from "../../../../src/shared/books/contracts/accou
 import {
   addAccount,
   editAccount,
+  listAccounts,
   mergeAccounts,
   moveStatement,
   typeBalance,
@@ -10,8 +11,8 @@ import {
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import { BalanceForm, balanceInWords, KINDS } from "../parts/accounts.tsx";
-import { Card, Dialog, Heading, Table } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
+import { Card, Dialog, Heading, Name, Table } from "../parts/blocks.tsx";
+import { Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -30,12 +31,8 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
   return (
     <>
       <Call to={target(editAccount, { id: key })} next={close} done="The account is changed." undoable>
-        <Field label="Name">
-          <input name={fieldOf(editAccount, "name")} value={name} data-was={name} required />
-        </Field>
-        <Field label="Kind">
-          <Select name={fieldOf(editAccount, "kind")} choices={KINDS} value={kind} data-was={kind} />
-        </Field>
+        <Input label="Name" name={fieldOf(editAccount, "name")} value={name} data-was={name} required />
+        <Select label="Kind" name={fieldOf(editAccount, "kind")} choices={KINDS} value={kind} data-was={kind} />
         <Submit class="primary">Save</Submit>
       </Call>
       <details>
@@ -46,12 +43,11 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
         <details>
           <summary>It is the same as another account</summary>
           <Call to={target(mergeAccounts, { id: key })} next={close} done="The accounts are merged." undoable>
-            <Field label="The account that stays">
-              <Select
-                name={fieldOf(mergeAccounts, "into")}
-                choices={Object.fromEntries(others.map((other) => [other.key, other.name]))}
-              />
-            </Field>
+            <Select
+              label="The account that stays"
+              name={fieldOf(mergeAccounts, "into")}
+              choices={Object.fromEntries(others.map((other) => [other.key, other.name]))}
+            />
             <Submit>Merge</Submit>
           </Call>
         </details>
@@ -60,9 +56,11 @@ function Changes({ account, others }: { account: Account; others: Account[] }): 
         <details>
           <summary>One of its statements is under another account</summary>
           <Call to={target(moveStatement, { id: key })} done="The statement is moved." undoable>
-            <Field label="The statement">
-              <Select name={fieldOf(moveStatement, "document_id")} choices={Object.fromEntries(statements)} />
-            </Field>
+            <Select
+              label="The statement"
+              name={fieldOf(moveStatement, "document_id")}
+              choices={Object.fromEntries(statements)}
+            />
             <Submit>Move it here</Submit>
           </Call>
         </details>
@@ -100,8 +98,8 @@ function AccountDialog({ account, others }: { account: Account; others: Account[
 
 page(
   { path: AT, summary: "The accounts, their balances and the periods covered", input: { open: z.string().optional() } },
-  async ({ books, href, may }, { open }) => {
-    const { items } = await books.accounts({ limit: SHOWN });
+  async ({ read, href, may }, { open }) => {
+    const { items } = await read(listAccounts, { limit: SHOWN });
     const opened = items.find(({ key }) => key === open);
     const body = (
       <>
@@ -118,9 +116,7 @@ page(
             {items.map((account) => (
               <tr>
                 <td>
-                  <a class="name" href={href(AT, { open: account.key })}>
-                    {account.name}
-                  </a>
+                  <Name to={href(AT, { open: account.key })}>{account.name}</Name>
                   <div class="faint small">{KINDS[account.kind]}</div>
                   {account.periods.map((period) => (
                     <div class="small">{span(period)}</div>
@@ -144,12 +140,8 @@ page(
               For petty cash, or a person who pays with her own money. Name it when you mark an expense as paid.
             </p>
             <Call to={addAccount} done="The account is added." undoable>
-              <Field label="Name">
-                <input name={fieldOf(addAccount, "name")} required />
-              </Field>
-              <Field label="Kind">
-                <Select name={fieldOf(addAccount, "kind")} choices={KINDS} value="cash" />
-              </Field>
+              <Input label="Name" name={fieldOf(addAccount, "name")} required />
+              <Select label="Kind" name={fieldOf(addAccount, "kind")} choices={KINDS} value="cash" />
               <Submit>Add it</Submit>
             </Call>
           </Card>

@@ -14,8 +14,18 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { fileKey } from "../../../../src/shared/documents/contracts/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { differenceNotes } from "../manager/actions.tsx";
-import { Dialog } from "../parts/blocks.tsx";
-import { AmountInput, Call, CategorySelect, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
+import { Dialog, LinkButton } from "../parts/blocks.tsx";
+import {
+  AmountInput,
+  Call,
+  CategorySelect,
+  fieldOf,
+  Input,
+  replied,
+  Submit,
+  SubmitRow,
+  VendorInput,
+} from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { RunningSum } from "../parts/money.tsx";
 import { categoryName, day, inWords, money } from "../parts/words.ts";
@@ -48,26 +58,26 @@ const Details = ({ expense, directory, close }: Props): Html => (
   <details>
     <summary>Change the vendor, date or amount</summary>
     <Call to={target(editExpense, { id: expense.id })} next={close} done="The expense is changed." undoable>
-      <Field label="Vendor">
-        <input
-          name={fieldOf(editExpense, "vendor")}
-          list="vendors"
-          value={expense.vendor ?? ""}
-          data-was={expense.vendor ?? ""}
-          autocomplete="off"
-        />
-      </Field>
-      <VendorNames vendors={directory.vendors} />
-      <Field label="Date">
-        <input type="date" name={fieldOf(editExpense, "date")} value={expense.date} data-was={expense.date} />
-      </Field>
-      <Field label="Amount">
-        <AmountInput
-          name={fieldOf(editExpense, "amount_cents")}
-          cents={expense.amount_cents}
-          data-was={formatCents(expense.amount_cents)}
-        />
-      </Field>
+      <VendorInput
+        label="Vendor"
+        name={fieldOf(editExpense, "vendor")}
+        value={expense.vendor ?? ""}
+        data-was={expense.vendor ?? ""}
+        vendors={directory.vendors}
+      />
+      <Input
+        label="Date"
+        type="date"
+        name={fieldOf(editExpense, "date")}
+        value={expense.date}
+        data-was={expense.date}
+      />
+      <AmountInput
+        label="Amount"
+        name={fieldOf(editExpense, "amount_cents")}
+        cents={expense.amount_cents}
+        data-was={formatCents(expense.amount_cents)}
+      />
       <Submit>Save</Submit>
     </Call>
   </details>
@@ -87,28 +97,26 @@ function Itemising({ expense, lines, directory, close }: Props & { lines: Expens
       >
         {rows.map((line, place) => (
           <div class="row ends">
-            <Field label={`Line ${place + 1}`}>
-              <input name={fieldOf(itemiseExpense, `line_items.${place}.description`)} value={line?.description} />
-            </Field>
-            <Field label="Category">
-              <CategorySelect
-                name={fieldOf(itemiseExpense, `line_items.${place}.category`)}
-                categories={directory.categories}
-                value={line?.category}
-              />
-            </Field>
-            <Field label="Amount">
-              <AmountInput
-                name={fieldOf(itemiseExpense, `line_items.${place}.amount_cents`)}
-                cents={line?.amount_cents}
-              />
-            </Field>
+            <Input
+              label={`Line ${place + 1}`}
+              name={fieldOf(itemiseExpense, `line_items.${place}.description`)}
+              value={line?.description}
+            />
+            <CategorySelect
+              label="Category"
+              name={fieldOf(itemiseExpense, `line_items.${place}.category`)}
+              categories={directory.categories}
+              value={line?.category}
+            />
+            <AmountInput
+              label="Amount"
+              name={fieldOf(itemiseExpense, `line_items.${place}.amount_cents`)}
+              cents={line?.amount_cents}
+            />
           </div>
         ))}
         <RunningSum total={expense.amount_cents} />
-        <div class="row">
-          <Submit>Save the lines</Submit>
-        </div>
+        <SubmitRow>Save the lines</SubmitRow>
       </Call>
       {lines.length > 0 && (
         <Call to={target(unitemiseExpense, { id: expense.id })} next={close} done="The lines are gone." undoable>
@@ -151,22 +159,21 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
       {differences}
       {expense.voided && <p class="note doubt">This expense is voided, and counts in no total.</p>}
       <Call to={target(editExpense, { id: expense.id })} next={close} done="The category is set." undoable>
-        <Field label="Category">
-          <CategorySelect
-            name={fieldOf(editExpense, "category")}
-            categories={directory.categories}
-            value={expense.category}
-            required
-            autofocus
-          />
-        </Field>
+        <CategorySelect
+          label="Category"
+          name={fieldOf(editExpense, "category")}
+          categories={directory.categories}
+          value={expense.category}
+          required
+          autofocus
+        />
         <Submit class="primary">Set category</Submit>
       </Call>
       <div class="row">
         {documents.map((document) => (
-          <a class="button" href={href(`/documents/${document.document_id}`, { expense: expense.id })}>
+          <LinkButton to={href(`/documents/${document.document_id}`, { expense: expense.id })}>
             {labelOf(document)}
-          </a>
+          </LinkButton>
         ))}
         {expense.documents.length === 0 && <p class="faint">It has no supporting document yet.</p>}
       </div>
@@ -191,36 +198,28 @@ export const EntryDialog = ({ directory, close, today }: Omit<Props, "expense"> 
   <Dialog title="Add an expense" close={close}>
     <Call
       to={addExpense}
-      next={`${close}${close.includes("?") ? "&" : "?"}shown={id}`}
+      next={`${close}${close.includes("?") ? "&" : "?"}shown=${replied(addExpense, "id")}`}
       done="The expense is added."
       undoable
       class="stack"
     >
-      <Field label="Vendor">
-        <input name={fieldOf(addExpense, "vendor")} list="vendors" autocomplete="off" required autofocus />
-      </Field>
-      <VendorNames vendors={directory.vendors} />
+      <VendorInput label="Vendor" name={fieldOf(addExpense, "vendor")} required autofocus vendors={directory.vendors} />
       <div class="row ends">
-        <Field label="Date">
-          <input type="date" name={fieldOf(addExpense, "date")} value={today} required />
-        </Field>
-        <Field label={`Amount, in ${directory.settings.currency}`}>
-          <AmountInput name={fieldOf(addExpense, "amount_cents")} required />
-        </Field>
-      </div>
-      <Field label="Category">
-        <CategorySelect
-          name={fieldOf(addExpense, "category")}
-          categories={directory.categories}
-          none="The vendor's usual one"
+        <Input label="Date" type="date" name={fieldOf(addExpense, "date")} value={today} required />
+        <AmountInput
+          label={`Amount, in ${directory.settings.currency}`}
+          name={fieldOf(addExpense, "amount_cents")}
+          required
         />
-      </Field>
-      <Field label="Description">
-        <input name={fieldOf(addExpense, "description")} />
-      </Field>
-      <div class="row">
-        <Submit class="primary">Add it</Submit>
       </div>
+      <CategorySelect
+        label="Category"
+        name={fieldOf(addExpense, "category")}
+        categories={directory.categories}
+        none="The vendor's usual one"
+      />
+      <Input label="Description" name={fieldOf(addExpense, "description")} />
+      <SubmitRow class="primary">Add it</SubmitRow>
     </Call>
   </Dialog>
 );

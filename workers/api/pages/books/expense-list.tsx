@@ -2,7 +2,7 @@ import type { ReportRow } from "../../../../src/shared/books/contracts/exchange.
 import { type Expense, ReferenceField } from "../../../../src/shared/books/contracts/expenses.ts";
 import { categoriseExpenses } from "../../../../src/shared/books/operations/expenses.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
-import { Badge, Card, type Column, Empty, Table } from "../parts/blocks.tsx";
+import { Badge, Card, type Column, Empty, Name, Table } from "../parts/blocks.tsx";
 import { Call, CategorySelect, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName, count, day, money } from "../parts/words.ts";
@@ -63,9 +63,9 @@ export function ExpenseList({
               )}
               <td class="roomy whole">{!isLine && day(date)}</td>
               <td class={isLine ? "line-item" : undefined}>
-                <a class="name" href={href("/expenses", { ...query, expense: parent_id ?? id })}>
+                <Name to={href("/expenses", { ...query, expense: parent_id ?? id })}>
                   {expense.vendor_key && !isLine ? expense.vendor : description}
-                </a>{" "}
+                </Name>{" "}
                 {status === "NEEDS_VENDOR_KEY" && !isLine && <Badge tone="doubt">Unknown vendor</Badge>}
                 {expense.payments.length > 0 && expense.owed_cents > 0 && (
                   <Badge tone="doubt">{money(expense.owed_cents)} owed</Badge>

@@ -3,7 +3,8 @@ import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts
 import { unvoidExpense, voidExpense } from "../../../../src/shared/books/operations/expenses.ts";
 import { markExpensePaid, reclassifyRow, unmatchExpense } from "../../../../src/shared/books/operations/payments.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
-import { Call, fieldOf, Submit } from "../parts/forms.tsx";
+import { LinkButton } from "../parts/blocks.tsx";
+import { Action, Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line } from "../parts/money.tsx";
 import { rowPage, whenAndWhere } from "../parts/rows.tsx";
@@ -61,16 +62,25 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
   const { id, payments, owed_cents, amount_cents, voided } = expense;
   const matched = expense.status === "COUNTERPART_DOCUMENT_LINKED";
   const row = matched ? undefined : payments[0]?.row_id;
-  const act = (to: Target, label: string, done: string): Html => (
-    <Call to={to} next={close} done={done} undoable>
-      <Submit class={to.operation === voidExpense ? "danger" : undefined}>{label}</Submit>
-    </Call>
+  const act = (
+    to: Target<typeof voidExpense | typeof unvoidExpense | typeof unmatchExpense | typeof markExpensePaid>,
+    label: string,
+    done: string,
+  ): Html => (
+    <Action
+      to={to}
+      next={close}
+      done={done}
+      undoable
+      label={label}
+      look={to.operation === voidExpense ? "danger" : undefined}
+    />
   );
   const purses = accounts.filter(({ kind }) => kind === "cash" || kind === "person");
   const controls = [
-    <a class="button" href={href(`/expenses/${id}/match`)}>
+    <LinkButton to={href(`/expenses/${id}/match`)}>
       {!row && owed_cents + unbanked(expense) > 0 ? "Find its payment" : "Match it with another"}
-    </a>,
+    </LinkButton>,
     owed_cents !== 0 &&
       act(
         target(markExpensePaid, { id }),
@@ -88,9 +98,7 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
     ),
     matched && act(target(unmatchExpense, { id }), "Undo the match", "The payment is an expense of its own."),
     row && [
-      <a class="button" href={href(rowPage(row))}>
-        Split it, or pay receipts with it
-      </a>,
+      <LinkButton to={href(rowPage(row))}>Split it, or pay receipts with it</LinkButton>,
       // Of a row in parts, this would turn the other parts too.
       isWholeRow && (
         <Call to={target(reclassifyRow, { id: row })} next={close} done="It is no longer an expense." undoable>

@@ -14,8 +14,8 @@ import {
 import { todayOf } from "../../../../src/shared/documents/reading/task.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
-import { Badge, Card, Dialog, Heading, Pager, Tabs } from "../parts/blocks.tsx";
-import { CategorySelect, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
+import { Badge, Card, Dialog, Heading, LinkButton, Pager, Tabs } from "../parts/blocks.tsx";
+import { CategorySelect, Filter, fieldOf, Input, Select } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { UnsortedNote } from "../parts/money.tsx";
 import { monthName } from "../parts/words.ts";
@@ -36,28 +36,23 @@ const MONTHS = Object.fromEntries(
   Array.from({ length: 12 }, (_, at) => [at + 1, monthName(`2000-${String(at + 1).padStart(2, "0")}`).slice(0, 3)]),
 );
 
-function Filters({ query, categories }: { query: Query; categories: Category[] }): Html {
-  const { entity } = useVisit();
-  return (
-    <form class="row ends" action="/expenses">
-      <input type="hidden" name="entity" value={entity} />
-      <input type="hidden" name="month" value={String(query.month)} />
-      <Field label="Search">
-        <input type="search" name="q" value={String(query.q ?? "")} data-key="/" />
-      </Field>
-      <Field label="Category">
-        <CategorySelect name="category" categories={categories} value={String(query.category)} none="Any" />
-      </Field>
-      <Field label="Show">
-        <Select name="show" choices={SHOWS} value={String(query.show ?? "")} />
-      </Field>
-      <Submit>Filter</Submit>
-    </form>
-  );
-}
+const Filters = ({ query, categories }: { query: Query; categories: Category[] }): Html => (
+  <Filter at="/expenses" button="Filter">
+    <input type="hidden" name="month" value={String(query.month)} />
+    <Input label="Search" type="search" name="q" value={String(query.q ?? "")} data-key="/" />
+    <CategorySelect
+      label="Category"
+      name="category"
+      categories={categories}
+      value={String(query.category)}
+      none="Any"
+    />
+    <Select label="Show" name="show" choices={SHOWS} value={String(query.show ?? "")} />
+  </Filter>
+);
 
 function ExportDialog({ month, year, close }: { month: string | null; year: string; close: string }): Html {
-  const { href, entity } = useVisit();
+  const { href } = useVisit();
   const range = month ? daysOf(month) : {};
   const files = {
     "Expenses as CSV": exportCsv,
@@ -75,16 +70,10 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
         ))}
       </div>
       <h3>A fiscal year with all its documents</h3>
-      <form class="row ends" action={urlOf(exportYear)}>
-        <input type="hidden" name="entity" value={entity} />
-        <Field label="It starts in">
-          <Select name={fieldOf(exportYear, "start_month")} choices={MONTHS} value="1" />
-        </Field>
-        <Field label="Of the year">
-          <input type="number" name={fieldOf(exportYear, "year")} value={year} required />
-        </Field>
-        <Submit>Download the ZIP</Submit>
-      </form>
+      <Filter at={urlOf(exportYear)} button="Download the ZIP">
+        <Select label="It starts in" name={fieldOf(exportYear, "start_month")} choices={MONTHS} value="1" />
+        <Input label="Of the year" type="number" name={fieldOf(exportYear, "year")} value={year} required />
+      </Filter>
     </Dialog>
   );
 }
@@ -142,16 +131,10 @@ page(
         <Heading title="Expenses">
           {closed && <Badge tone="good">This month is closed</Badge>}
           {month && (
-            <a class="button" href={href(`/months/${month}`)}>
-              {closed ? "Reconciliation" : "Close the month"}
-            </a>
+            <LinkButton to={href(`/months/${month}`)}>{closed ? "Reconciliation" : "Close the month"}</LinkButton>
           )}
-          <a class="button" href={href("/rows", { month })}>
-            Bank rows
-          </a>
-          <a class="button" href={href("/expenses", { ...query, open: "export" })}>
-            Export
-          </a>
+          <LinkButton to={href("/rows", { month })}>Bank rows</LinkButton>
+          <LinkButton to={href("/expenses", { ...query, open: "export" })}>Export</LinkButton>
           {may(addExpense) && (
             <a class="button primary" href={href("/expenses", { ...query, open: "add" })} data-key="n">
               Add an expense

@@ -2,7 +2,7 @@ import type { HistoryEntry } from "../../../../src/shared/books/contracts/editin
 import { undoChange } from "../../../../src/shared/books/operations/expenses.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { Badge, Table } from "../parts/blocks.tsx";
-import { Call, Submit } from "../parts/forms.tsx";
+import { Action } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
 
@@ -24,9 +24,7 @@ export const HistoryList = ({ entries }: { entries: HistoryEntry[] }): Html => (
           ) : (
             actor !== "intake" &&
             !NOT_UNDONE.test(action) && (
-              <Call to={target(undoChange, { id })} done="Undone.">
-                <Submit class="quiet">Undo</Submit>
-              </Call>
+              <Action to={target(undoChange, { id })} done="Undone." label="Undo" look="quiet" />
             )
           )}
         </td>

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import type { Candidates, Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { getExpense } from "../../../../src/shared/books/operations/expenses.ts";
 import { matchExpenses, payExpense } from "../../../../src/shared/books/operations/payments.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
-import { Card, Empty, Heading } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Card, Empty, Heading, LinkButton } from "../parts/blocks.tsx";
+import { AmountInput, Call, fieldOf, replied, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line } from "../parts/money.tsx";
 import { CandidateSearch, rowPage, whenAndWhere } from "../parts/rows.tsx";
@@ -14,7 +15,7 @@ import { accountsOf, useVisit } from "../visit.ts";
 
 function Match({ expense, other, label }: { expense: Expense; other: string; label: string }): Html {
   const { href } = useVisit();
-  const next = `${href("/expenses", { month: expense.date.slice(0, 7) })}&expense={id}`;
+  const next = `${href("/expenses", { month: expense.date.slice(0, 7) })}&expense=${replied(matchExpenses, "id")}`;
   return (
     <Call to={target(matchExpenses, { id: expense.id })} next={next} done="They are one expense." undoable>
       <Submit name={fieldOf(matchExpenses, "expense_id")} value={other}>
@@ -39,14 +40,13 @@ function PayingRow({ expense, rest, row, accounts }: RowProps): Html {
         done="The payment is recorded."
         undoable
       >
-        <Field label="Amount to pay">
-          <AmountInput
-            name={fieldOf(payExpense, "amount_cents")}
-            cents={Math.min(open_cents, rest)}
-            size={9}
-            required
-          />
-        </Field>
+        <AmountInput
+          label="Amount to pay"
+          name={fieldOf(payExpense, "amount_cents")}
+          cents={Math.min(open_cents, rest)}
+          size={9}
+          required
+        />
         <Submit name={fieldOf(payExpense, "row_id")} value={id}>
           Pay
         </Submit>
@@ -74,9 +74,9 @@ const input = {
 page(
   { path: "/expenses/{id}/match", summary: "Finding an expense's payment, or its second record", input },
   async (visit, { id, q, row }) => {
-    const { books, href } = visit;
-    const shown = await books.expense(id);
-    const expense = shown.parent_id ? await books.expense(shown.parent_id) : shown;
+    const { books, read, href } = visit;
+    const shown = await read(getExpense, { id });
+    const expense = shown.parent_id ? await read(getExpense, { id: shown.parent_id }) : shown;
     const [{ open_cents, rows, twins }, accounts] = await Promise.all([
       books.candidates(expense.id, row ?? q),
       accountsOf(visit),
@@ -85,9 +85,7 @@ page(
     const body = (
       <>
         <Heading title={title} about={sentenceOf(expense)}>
-          <a class="button" href={href("/expenses", { expense: expense.id })}>
-            Back to the expense
-          </a>
+          <LinkButton to={href("/expenses", { expense: expense.id })}>Back to the expense</LinkButton>
         </Heading>
         {open_cents > 0 && (
           <Card title={`Bank rows that may pay ${money(open_cents, expense.currency)}`}>

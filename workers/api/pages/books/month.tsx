@@ -1,17 +1,16 @@
 import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
-import { closeMonth, reopenMonth } from "../../../../src/shared/books/operations/months.ts";
+import { closeMonth, getMonth, reopenMonth } from "../../../../src/shared/books/operations/months.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { reviewMonth } from "../../../../src/shared/documents/months.ts";
 import { page } from "../frame.tsx";
-import { Badge, Card, Empty, Heading, Status, Tile } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Badge, Card, Empty, Heading, LinkButton, Status, Tile } from "../parts/blocks.tsx";
+import { Call, fieldOf, Input, Submit } from "../parts/forms.tsx";
 import { count, moment, money, monthName } from "../parts/words.ts";
 import { AccountCard, Outstanding } from "./reconciling.tsx";
 
 page(
   { path: "/months/{month}", summary: "Reconcile a month, and close or reopen it", input: { month: MonthKey } },
-  async ({ services, entity, href }, { month }) => {
-    const review = await reviewMonth(services, entity, month);
+  async ({ read, href }, { month }) => {
+    const review = await read(getMonth, { month });
     const { closed, open_items, totals, accounts } = review;
     const list = (show?: string): string => href("/expenses", { month, show });
     const body = (
@@ -26,9 +25,7 @@ page(
             {review.reconciled ? "Reconciled" : "Not reconciled"}
           </Badge>
           <Status of={review.status} />
-          <a class="button" href={list()}>
-            Back to the expenses
-          </a>
+          <LinkButton to={list()}>Back to the expenses</LinkButton>
         </Heading>
         <div class="tiles">
           <Tile figure={review.without_receipt.count} label="With no receipt" to={list("NONE")} />
@@ -54,9 +51,7 @@ page(
               Closed by {closed.by} on {moment(closed.at)}. {closed.reason}
             </p>
             <Call to={target(reopenMonth, { month })} done="The month is open again.">
-              <Field label="Why reopen it? This goes in the audit log">
-                <input name={fieldOf(reopenMonth, "reason")} required />
-              </Field>
+              <Input label="Why reopen it? This goes in the audit log" name={fieldOf(reopenMonth, "reason")} required />
               <Submit>Reopen the month</Submit>
             </Call>
           </Card>
@@ -76,9 +71,11 @@ page(
             </p>
             <Call to={target(closeMonth, { month })} done="The month is closed.">
               {open_items.length > 0 && (
-                <Field label="Why close it with these open? This goes in the audit log">
-                  <input name={fieldOf(closeMonth, "reason")} required />
-                </Field>
+                <Input
+                  label="Why close it with these open? This goes in the audit log"
+                  name={fieldOf(closeMonth, "reason")}
+                  required
+                />
               )}
               <Submit class="primary">Close {monthName(month)}</Submit>
             </Call>

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { BankRow, Candidates, Expense, PartKind } from "../../../../src/shared/books/contracts/expenses.ts";
-import { settleExpenses, splitRow } from "../../../../src/shared/books/operations/payments.ts";
+import { getExpense } from "../../../../src/shared/books/operations/expenses.ts";
+import { getRow, settleExpenses, splitRow } from "../../../../src/shared/books/operations/payments.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
-import { Card, Empty, Heading } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Card, Empty, Heading, LinkButton } from "../parts/blocks.tsx";
+import { AmountInput, Call, Field, fieldOf, SubmitRow } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { Line, RunningSum } from "../parts/money.tsx";
 import { CandidateSearch, FlowButtons, partName, rowPage, whenAndWhere } from "../parts/rows.tsx";
@@ -67,9 +68,7 @@ function Split({ row: { id, amount_cents, parts } }: { row: BankRow }): Html {
         ))}
       </div>
       <RunningSum total={amount_cents} />
-      <div class="row">
-        <Submit>Save the split</Submit>
-      </div>
+      <SubmitRow>Save the split</SubmitRow>
     </Call>
   );
 }
@@ -109,9 +108,7 @@ function Repay({ row, found }: { row: BankRow; found: Candidates }): Html {
         ))}
       </ul>
       <RunningSum total={found.open_cents} />
-      <div class="row">
-        <Submit class="primary">Pay the ticked ones</Submit>
-      </div>
+      <SubmitRow class="primary">Pay the ticked ones</SubmitRow>
     </Call>
   );
 }
@@ -121,12 +118,12 @@ const input = { id: z.string(), q: z.string().trim().max(200).default("") };
 page(
   { path: "/rows/{id}", summary: "A bank row with its parts, to sort, split or pay with", input },
   async (visit, { id, q }) => {
-    const { books, href, may } = visit;
-    const row = await books.row(id);
+    const { books, read, href, may } = visit;
+    const row = await read(getRow, { id });
     const [found, accounts, expenses] = await Promise.all([
       books.candidates(row.id, q),
       accountsOf(visit),
-      Promise.all(row.parts.flatMap(({ expense_id }) => (expense_id ? books.expense(expense_id) : []))),
+      Promise.all(row.parts.flatMap(({ expense_id }) => (expense_id ? read(getExpense, { id: expense_id }) : []))),
     ]);
     const [source] = row.documents;
     const isOut = row.amount_cents < 0;
@@ -139,13 +136,11 @@ page(
           about={`${money(Math.abs(row.amount_cents), row.currency)} ${isOut ? "out" : "in"} · ${whenAndWhere(row, accounts)}`}
         >
           {source && (
-            <a class="button" href={href(`/documents/${source.document_id}`, { expense: row.expense_id })}>
+            <LinkButton to={href(`/documents/${source.document_id}`, { expense: row.expense_id })}>
               View the statement
-            </a>
+            </LinkButton>
           )}
-          <a class="button" href={href("/rows", { month: row.date.slice(0, 7) })}>
-            All rows of its month
-          </a>
+          <LinkButton to={href("/rows", { month: row.date.slice(0, 7) })}>All rows of its month</LinkButton>
         </Heading>
         <div class="columns">
           <div class="stack">

@@ -1,7 +1,8 @@
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import { type BankRow, BankRowQuery } from "../../../../src/shared/books/contracts/expenses.ts";
+import { listRows } from "../../../../src/shared/books/operations/payments.ts";
 import { page } from "../frame.tsx";
-import { Card, Heading, Pager, Table, Tabs } from "../parts/blocks.tsx";
+import { Card, Heading, LinkButton, Name, Pager, Table, Tabs } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { accountName, partsInWords, rowPage, whenAndWhere } from "../parts/rows.tsx";
 import { money, monthName } from "../parts/words.ts";
@@ -15,9 +16,7 @@ function Row({ row, accounts }: { row: BankRow; accounts: Account[] }): Html {
   return (
     <tr>
       <td>
-        <a class="name" href={href(rowPage(row.id))}>
-          {row.description || "No description"}
-        </a>
+        <Name to={href(rowPage(row.id))}>{row.description || "No description"}</Name>
         <p class="faint small">
           {whenAndWhere(row, accounts)} · {partsInWords(row)}
         </p>
@@ -30,10 +29,10 @@ function Row({ row, accounts }: { row: BankRow; accounts: Account[] }): Html {
 const input = BankRowQuery.omit({ limit: true }).shape;
 
 page({ path: AT, summary: "The bank's rows, each with what it is", input }, async (visit, query) => {
-  const { books, href } = visit;
+  const { read, href } = visit;
   const { flow = "", month, account } = query;
   const [{ items, next_cursor }, accounts] = await Promise.all([
-    books.rows({ ...query, limit: 100 }),
+    read(listRows, { ...query, limit: 100 }),
     accountsOf(visit),
   ]);
   const tabs = Object.entries(TABS).map(([each, name]) => ({
@@ -46,9 +45,7 @@ page({ path: AT, summary: "The bank's rows, each with what it is", input }, asyn
   const body = (
     <>
       <Heading title={title} about={`${scope.join(" · ")} · Open a row to sort it, split it, or pay receipts with it.`}>
-        <a class="button" href={href("/expenses", { month })}>
-          Back to the expenses
-        </a>
+        <LinkButton to={href("/expenses", { month })}>Back to the expenses</LinkButton>
       </Heading>
       <Tabs label="Kinds of row" tabs={tabs} />
       <Card>

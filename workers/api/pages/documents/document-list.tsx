@@ -1,6 +1,6 @@
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { isVoided } from "../../../../src/shared/documents/contracts/documents.ts";
-import { Badge, Table, type Tone } from "../parts/blocks.tsx";
+import { Badge, Name, Table, type Tone } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { day, inWords, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -43,9 +43,7 @@ export function DocumentList({ documents, empty }: { documents: StoredDocument[]
         return (
           <tr>
             <td>
-              <a class="name" href={href(`/documents/${id}`)}>
-                {name}
-              </a>
+              <Name to={href(`/documents/${id}`)}>{name}</Name>
               <p class="faint small">{[kind && inWords(kind), fields?.vendor].filter(Boolean).join(" · ")}</p>
             </td>
             <td>

@@ -8,13 +8,13 @@ import {
   isVoided,
 } from "../../../../src/shared/documents/contracts/documents.ts";
 import { entriesOf } from "../../../../src/shared/documents/entries.ts";
+import { getDocument } from "../../../../src/shared/documents/operations/documents.ts";
 import { uploadDocument } from "../../../../src/shared/documents/operations/uploads.ts";
-import { showDocument } from "../../../../src/shared/documents/show.ts";
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { page } from "../frame.tsx";
 import { Decide, twinOf, VoidIt } from "../loop/decide.tsx";
-import { Card, Checks, Facts, Heading, Pager } from "../parts/blocks.tsx";
-import { Field, Select, Submit } from "../parts/forms.tsx";
+import { Card, Checks, Facts, Heading, LinkButton, Pager } from "../parts/blocks.tsx";
+import { Filter, Input, Select } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName, count, day, inWords, moment, money, sentenceOf } from "../parts/words.ts";
 import { useVisit, visitOf } from "../visit.ts";
@@ -37,19 +37,16 @@ page(
       <>
         <Heading title="Documents" />
         <Card>
-          <form class="row ends" action="/documents">
-            <input type="hidden" name="entity" value={entity} />
-            <Field label="Search">
-              <input type="search" name="q" value={query.q} data-key="/" />
-            </Field>
-            <Field label="Kind">
-              <Select name="kind" choices={anyOf("Any kind", DocumentKind.options)} value={query.kind} />
-            </Field>
-            <Field label="Status">
-              <Select name="status" choices={anyOf("Any status", DocumentStatus.options)} value={query.status} />
-            </Field>
-            <Submit>Filter</Submit>
-          </form>
+          <Filter at="/documents" button="Filter">
+            <Input label="Search" type="search" name="q" value={query.q} data-key="/" />
+            <Select label="Kind" name="kind" choices={anyOf("Any kind", DocumentKind.options)} value={query.kind} />
+            <Select
+              label="Status"
+              name="status"
+              choices={anyOf("Any status", DocumentStatus.options)}
+              value={query.status}
+            />
+          </Filter>
           <DocumentList documents={items} empty="No document matches." />
           <Pager at="/documents" query={query} next={next_cursor} />
         </Card>
@@ -110,8 +107,8 @@ page(
     summary: "A document beside its reading; with `expense`, that expense's row is boxed",
     input,
   },
-  async ({ services, caller }, query) => {
-    const document = await showDocument(services, query.id).then(summed);
+  async ({ services, caller, read }, query) => {
+    const document = await read(getDocument, { id: query.id }).then(summed);
     const visit = visitOf(services, caller, document.entity);
     const { books, href, may } = visit;
     const [directory, expense, [trace], named, twin, entries] = await Promise.all([
@@ -129,11 +126,7 @@ page(
           title={name}
           about={`${kind ? inWords(kind) : "Not read yet"} · ${expense ? `for ${sentenceOf(expense)}` : `received ${moment(received_at)}`}`}
         >
-          {expense && (
-            <a class="button" href={href("/expenses", { expense: expense.id })}>
-              Back to the expense
-            </a>
-          )}
+          {expense && <LinkButton to={href("/expenses", { expense: expense.id })}>Back to the expense</LinkButton>}
         </Heading>
         <div class={fields || entries ? "columns" : "columns wide"}>
           {await viewerOf(visit, { ...query, document, expense })}

@@ -1,8 +1,8 @@
-import { type Input, target } from "../../../../src/shared/core/operation.ts";
+import { type Input as InputOf, target } from "../../../../src/shared/core/operation.ts";
 import { typeEntries } from "../../../../src/shared/documents/operations/refiling.ts";
 import { needsTyping, type PictureEntry } from "../../../../src/shared/finance/contracts/entries.ts";
 import { Card } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
+import { AmountInput, Call, fieldOf, Input, SubmitRow, VendorNames } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -23,7 +23,7 @@ const statusOf = ({ status, expense_id }: PictureEntry): string =>
   status === "typed" && expense_id ? "Typed" : STATUSES[status];
 
 function EntryFields({ entry, at }: { entry?: PictureEntry; at: number }): Html {
-  const name = (field: keyof Input<typeof typeEntries>["entries"][number]): string =>
+  const name = (field: keyof InputOf<typeof typeEntries>["entries"][number]): string =>
     fieldOf(typeEntries, `entries.${at}.${field}`);
   return (
     <fieldset class="entry">
@@ -32,27 +32,25 @@ function EntryFields({ entry, at }: { entry?: PictureEntry; at: number }): Html 
         {entry?.as_read && <span class="faint">. Read as “{entry.as_read}”</span>}
       </legend>
       {entry && <input type="hidden" name={name("id")} value={entry.id} />}
-      <Field label="Check number">
-        <input
-          name={name("check_number")}
-          value={entry?.check_number ?? ""}
-          inputmode="numeric"
-          pattern="#? ?\d{1,10}"
-          autocomplete="off"
-        />
-      </Field>
-      <Field label="Amount">
-        <AmountInput name={name("amount_cents")} cents={entry?.amount_cents} required={!entry} />
-      </Field>
-      <Field label="Payee">
-        <input name={name("payee")} value={entry?.payee ?? ""} list="vendors" maxlength={200} autocomplete="off" />
-      </Field>
-      <Field label="Date">
-        <input type="date" name={name("date")} value={entry?.date ?? ""} />
-      </Field>
-      <Field label="Memo">
-        <input name={name("memo")} value={entry?.memo ?? ""} maxlength={200} autocomplete="off" />
-      </Field>
+      <Input
+        label="Check number"
+        name={name("check_number")}
+        value={entry?.check_number ?? ""}
+        inputmode="numeric"
+        pattern="#? ?\d{1,10}"
+        autocomplete="off"
+      />
+      <AmountInput label="Amount" name={name("amount_cents")} cents={entry?.amount_cents} required={!entry} />
+      <Input
+        label="Payee"
+        name={name("payee")}
+        value={entry?.payee ?? ""}
+        list="vendors"
+        maxlength={200}
+        autocomplete="off"
+      />
+      <Input label="Date" type="date" name={name("date")} value={entry?.date ?? ""} />
+      <Input label="Memo" name={name("memo")} value={entry?.memo ?? ""} maxlength={200} autocomplete="off" />
       {entry && (
         <label>
           <input type="checkbox" name={name("omit")} value="true" data-as="json" checked={entry.status === "omitted"} />{" "}
@@ -89,9 +87,7 @@ export function Entries({ id, entries, vendors, currency }: Props): Html {
   const alone = (entry?: PictureEntry): Html => (
     <Call {...call}>
       <EntryFields entry={entry} at={0} />
-      <div class="row">
-        <Submit>{entry ? "Save this entry" : "Add it"}</Submit>
-      </div>
+      <SubmitRow>{entry ? "Save this entry" : "Add it"}</SubmitRow>
     </Call>
   );
   return (
@@ -106,9 +102,7 @@ export function Entries({ id, entries, vendors, currency }: Props): Html {
             {waiting.map((entry, at) => (
               <EntryFields entry={entry} at={at} />
             ))}
-            <div class="row">
-              <Submit class="primary">Save the entries</Submit>
-            </div>
+            <SubmitRow class="primary">Save the entries</SubmitRow>
           </Call>
         </Card>
       )}

@@ -3,10 +3,13 @@ import { z } from "zod";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { addVendor } from "../../../../src/shared/books/operations/directory.ts";
 import { editExpense } from "../../../../src/shared/books/operations/expenses.ts";
-import { target } from "../../../../src/shared/core/operation.ts";
+import { SORT_NAMES } from "../../../../src/shared/documents/contracts/queue.ts";
 import { counted } from "../../../../src/shared/core/wording.ts";
-import { type Question, SORT_NAMES } from "../../../../src/shared/documents/contracts/queue.ts";
 import { reviewQueue } from "../../../../src/shared/documents/queue.ts";
+import { target } from "../../../../src/shared/core/operation.ts";
+import { type Operation } from "../../../../src/shared/core/operation.ts";
+import { type Question } from "../../../../src/shared/documents/contracts/queue.ts";
+import { type Target } from "../../../../src/shared/core/operation.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
@@ -26,7 +29,7 @@ type VendorProps = { question: Extract<Question, { sort: "vendor" }>; directory:
 
 /** A name that is printed becomes the vendor's alias. A check prints none, so only its own expense is named. */
 function VendorForm({ question: { expense, title: name, printed }, directory, next }: VendorProps): Html {
-  const to = printed ? addVendor : target(editExpense, { id: expense.id });
+  const to: Target | Operation = printed ? addVendor : target(editExpense, { id: expense.id });
   return (
     <Call to={to} next={next} done="The vendor is named." undoable class="stack">
       {printed && <input type="hidden" name={fieldOf(addVendor, "aliases")} value={name} data-as="each" />}

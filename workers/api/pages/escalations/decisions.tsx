@@ -6,7 +6,7 @@ import {
   markEscalationMerged,
 } from "../../../../src/shared/agents/suzuki/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Action, Call, fieldOf, Input, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { useVisit } from "../visit.ts";
 import { isBusy, plainly } from "./parts.tsx";
@@ -18,17 +18,18 @@ const HuntOrder = ({ escalation: { id, status, repo_path } }: { escalation: Esca
   <details id="hunt-order" open={status === "needs_review"}>
     <summary>{[...MERGEABLE, "merged"].includes(status) ? "Hunt it again" : "Correct it, or hunt it as it is"}</summary>
     <Call to={target(huntEscalation, { id })} done="It is handed to Suzuki.">
-      <Field label="Repository">
-        <input
-          name={fieldOf(huntEscalation, "repo_path")}
-          value={repo_path ?? ""}
-          data-was={repo_path ?? undefined}
-          required
-        />
-      </Field>
-      <Field label="Another failing command, if any">
-        <input name={fieldOf(huntEscalation, "metadata.failing_command")} autocomplete="off" />
-      </Field>
+      <Input
+        label="Repository"
+        name={fieldOf(huntEscalation, "repo_path")}
+        value={repo_path ?? ""}
+        data-was={repo_path ?? undefined}
+        required
+      />
+      <Input
+        label="Another failing command, if any"
+        name={fieldOf(huntEscalation, "metadata.failing_command")}
+        autocomplete="off"
+      />
       <Submit>Hand it to Suzuki</Submit>
     </Call>
   </details>
@@ -62,9 +63,7 @@ export function Decisions({ escalation }: { escalation: Escalation }): Html {
           </Call>
         )}
         {!CLOSED.includes(status) && (
-          <Call to={target(dismissEscalation, { id })} done="Dismissed.">
-            <Submit class="danger">Dismiss it</Submit>
-          </Call>
+          <Action to={target(dismissEscalation, { id })} done="Dismissed." label="Dismiss it" look="danger" />
         )}
       </div>
       {isOperator && !isBusy(status) && <HuntOrder escalation={escalation} />}

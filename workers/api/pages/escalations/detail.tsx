@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { type EscalationDetail, huntIdOf } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import type { Hunt } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { showEscalation } from "../../../../src/shared/agents/suzuki/escalation/decide.ts";
+import { getEscalation } from "../../../../src/shared/agents/suzuki/operations.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import { page } from "../frame.tsx";
 import { asText } from "../parts/agents.tsx";
-import { Card, Facts, Heading } from "../parts/blocks.tsx";
+import { Card, Facts, Heading, LinkButton } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, moment } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
@@ -102,8 +102,8 @@ function Present({ escalation, runIsKnown }: { escalation: EscalationDetail; run
 const input = { id: z.string(), round: z.coerce.number().int().min(1).optional() };
 
 page({ path: "/escalations/{id}", summary: "An escalation, its hunt and its proof", input }, async (visit, query) => {
-  const { services, href } = visit;
-  const escalation = await showEscalation(services, query.id);
+  const { services, read, href } = visit;
+  const escalation = await read(getEscalation, { id: query.id });
   const { id, bug_id, run_id, sightings, first_seen_at, last_seen_at } = escalation;
   const { round = escalation.round } = query;
   const past = escalation.earlier.find((hunt) => hunt.id === huntIdOf({ id, round }));
@@ -115,9 +115,7 @@ page({ path: "/escalations/{id}", summary: "An escalation, its hunt and its proo
     <>
       <Live id="heading">
         <Heading title={bug_id} about={about}>
-          <a class="button" href={href("/escalations")}>
-            All escalations
-          </a>
+          <LinkButton to={href("/escalations")}>All escalations</LinkButton>
         </Heading>
       </Live>
       {past ? (

@@ -1,12 +1,12 @@
 import type { Escalation } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import { EscalationQuery, type EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
-import type { App } from "../../../../src/shared/app.ts";
+import { listEscalations } from "../../../../src/shared/agents/suzuki/operations.ts";
 import { page } from "../frame.tsx";
-import { Card, Heading, Pager, Table } from "../parts/blocks.tsx";
-import { Field, Select, Submit } from "../parts/forms.tsx";
+import { Card, Heading, Name, Pager, Table } from "../parts/blocks.tsx";
+import { Filter, Select } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, moment } from "../parts/words.ts";
-import { path, useVisit } from "../visit.ts";
+import { path, useVisit, type Visit } from "../visit.ts";
 import { EscalationBadge, isBusy, Live, STATUSES } from "./parts.tsx";
 
 const FOR_A_PERSON: EscalationStatus[] = [
@@ -34,9 +34,7 @@ function EscalationTable({ items, empty }: { items: Escalation[]; empty?: string
       {items.map(({ id, bug_id, bug_description, status, reason, sightings, last_seen_at }) => (
         <tr data-busy={isBusy(status) ? "" : undefined}>
           <td>
-            <a class="name" href={href(path`/escalations/${id}`)}>
-              {bug_id}
-            </a>
+            <Name to={href(path`/escalations/${id}`)}>{bug_id}</Name>
             <p class="faint small roomy">{gist(bug_description)}</p>
             <p class="faint small narrow">{count(sightings, "sighting")}</p>
           </td>
@@ -55,8 +53,8 @@ function EscalationTable({ items, empty }: { items: Escalation[]; empty?: string
 }
 
 /** Those that go no further by themselves: one more than Home shows, when there are more. */
-export async function escalationsForAPerson({ escalations }: App): Promise<Escalation[]> {
-  const pages = await Promise.all(FOR_A_PERSON.map((status) => escalations.list({ status, limit: ON_HOME + 1 })));
+export async function escalationsForAPerson({ read }: Visit): Promise<Escalation[]> {
+  const pages = await Promise.all(FOR_A_PERSON.map((status) => read(listEscalations, { status, limit: ON_HOME + 1 })));
   return pages.flatMap(({ items }) => items).slice(0, ON_HOME + 1);
 }
 
@@ -79,8 +77,8 @@ const CHOICES = Object.fromEntries(Object.entries(STATUSES).map(([key, { name }]
 
 page(
   { path: "/escalations", summary: "Defects that were escalated to Suzuki", input: { status, cursor } },
-  async ({ services, entity }, query) => {
-    const { items, next_cursor } = await services.escalations.list({ ...query, limit: 50 });
+  async ({ read }, query) => {
+    const { items, next_cursor } = await read(listEscalations, { ...query, limit: 50 });
     const empty = query.status
       ? "No escalation has this status."
       : "Nothing has been escalated. The Trainer files defects here, and so does mazda escalate REPORT.md.";
@@ -91,13 +89,9 @@ page(
           about="Faults in application code, which Suzuki answers with a branch and proof."
         />
         <Card>
-          <form class="row ends" action="/escalations">
-            <input type="hidden" name="entity" value={entity} />
-            <Field label="Status">
-              <Select name="status" choices={{ "": "Any", ...CHOICES }} value={query.status} />
-            </Field>
-            <Submit>Filter</Submit>
-          </form>
+          <Filter at="/escalations" button="Filter">
+            <Select label="Status" name="status" choices={{ "": "Any", ...CHOICES }} value={query.status} />
+          </Filter>
           <Live id="escalations">
             <EscalationTable items={items} empty={empty} />
             <Pager at="/escalations" query={query} next={next_cursor} />

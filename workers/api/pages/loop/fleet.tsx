@@ -1,14 +1,11 @@
-import { createRoster } from "../../../../src/shared/app.ts";
 import type { AgentHealth, Checked, FleetHealth } from "../../../../src/shared/fleet/contracts/fleet.ts";
-import { fleetHealth } from "../../../../src/shared/fleet/health.ts";
-import { checkFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/operations.ts";
-import { page } from "../frame.tsx";
+import { checkFleet, getFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/operations.ts";
+import { settingsPage } from "../frame.tsx";
 import { Badge, Card, Facts, Table, type Tone } from "../parts/blocks.tsx";
-import { Call, fieldOf, Submit } from "../parts/forms.tsx";
+import { Action, Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, inWords, moment } from "../parts/words.ts";
 import { TextDiff } from "../parts/wrapper-diff.tsx";
-import { settingsSection } from "../settings/section.tsx";
 import { useVisit } from "../visit.ts";
 
 const TONES: Record<string, Tone> = { ready: "good", pushing: "busy", unchecked: "doubt", not_set_up: "" };
@@ -97,30 +94,24 @@ function Summary({ health }: { health: FleetHealth }): Html {
       ))}
       <Facts facts={{ ...(last_check && factsOf(last_check)), "Throw-away agents": throwaways || null }} />
       <div class="row">
-        <Call
+        <Action
           to={setUpFleet}
           done="The fleet is set up."
           sure="Receipts will be read, and defects hunted, through Letta. Go on?"
-        >
-          <Submit class={none ? "primary" : undefined}>{none ? "Set it up" : "Set it up again"}</Submit>
-        </Call>
-        <Call to={checkFleet} done="The check is done.">
-          <Submit>Check now</Submit>
-        </Call>
-        {!none && (
-          <Call to={pushFleet} sure={SURE}>
-            <Submit>Push all again</Submit>
-          </Call>
-        )}
+          label={none ? "Set it up" : "Set it up again"}
+          look={none ? "primary" : undefined}
+        />
+        <Action to={checkFleet} done="The check is done." label="Check now" />
+        {!none && <Action to={pushFleet} sure={SURE} label="Push all again" />}
       </div>
     </Card>
   );
 }
 
-page({ path: "/fleet", summary: "The fleet's health", input: {} }, async (visit) => {
-  const health = await fleetHealth(createRoster(visit.services));
+settingsPage("Fleet", { path: "/fleet", summary: "The fleet's health", input: {} }, async (visit) => {
+  const health = await visit.read(getFleet);
   const { agents } = health;
-  return settingsSection(visit, "Fleet", [
+  return [
     <Summary health={health} />,
     agents.map((agent) => <Trouble agent={agent} />),
     agents.length > 0 && (
@@ -132,5 +123,5 @@ page({ path: "/fleet", summary: "The fleet's health", input: {} }, async (visit)
         </Table>
       </Card>
     ),
-  ]);
+  ];
 });

@@ -1,4 +1,3 @@
-import { agentNames } from "../../../../src/shared/app.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
@@ -6,7 +5,7 @@ import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts
 import { addProposal, improveAgent, rollBack } from "../../../../src/shared/loop/operations.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
-import { Badge, Card, Heading, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
+import { Badge, Card, Heading, LinkButton, Name, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
 import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
@@ -27,9 +26,9 @@ function Proposals({ proposals }: { proposals: Proposal[] }): Html {
       {proposals.map(({ id, reason, status, created_at, created_by, experiment }) => (
         <tr data-busy={status === "testing" ? "" : undefined}>
           <td>
-            <a class="name" href={href(`/proposals/${id}`)}>
+            <Name to={href(`/proposals/${id}`)}>
               {reason.length > REASON_CHARACTERS ? `${reason.slice(0, REASON_CHARACTERS)}…` : reason}
-            </a>
+            </Name>
             <p class="faint small">
               {created_by} · {moment(created_at)}
             </p>
@@ -94,7 +93,7 @@ page(
     const { agent, cursor } = query;
     const { improvement, persistence, settings } = await services.runtimeOf(agent);
     const [names, summary, revisions, proposals, runs] = await Promise.all([
-      agentNames(services),
+      services.agentNames(),
       improvement.summary(),
       improvement.revisions().then((all) => all.toReversed()),
       services.proposals.list(agent, { limit: 10, cursor }),
@@ -112,9 +111,9 @@ page(
           title="Improvement"
           about="The model is fixed. Every edit to its wrapper is tested, gated and approved, and can be undone."
         >
-          <a class="button" href={href("/wrapper", { agent })}>
+          <LinkButton to={href("/wrapper", { agent })}>
             {may(addProposal) ? "Edit the wrapper" : "See the wrapper"}
-          </a>
+          </LinkButton>
           <Call to={target(improveAgent, { agent })} done="The study has begun.">
             <Submit class="primary">Study the failures now</Submit>
           </Call>

@@ -1,15 +1,14 @@
 import { z } from "zod";
-import { agentNames } from "../../../../src/shared/app.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { Verdict } from "../../../../src/shared/core/verdict.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { Review } from "../../../../src/shared/loop/contracts/reviews.ts";
 import { RunMode, type ToolCallRecord, type Trace } from "../../../../src/shared/loop/contracts/trace.ts";
-import { notStored } from "../../../../src/shared/work/retention.ts";
+import { getRun } from "../../../../src/shared/loop/operations.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput, asText } from "../parts/agents.tsx";
-import { Card, Checks, Empty, Facts, Heading, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
-import { Field, Select, Submit } from "../parts/forms.tsx";
+import { Card, Checks, Empty, Facts, Heading, LinkButton, Name, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
+import { Filter, Select } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { day, dollars, inWords, moment, money } from "../parts/words.ts";
 import { path } from "../visit.ts";
@@ -39,10 +38,10 @@ const input = {
   cursor: PageQuery.shape.cursor,
 };
 
-page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, href, entity }, query) => {
+page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, href }, query) => {
   const { agent, ...filter } = query;
   const [names, { items, next_cursor }] = await Promise.all([
-    agentNames(services),
+    services.agentNames(),
     services.traces.list(agent, { ...filter, limit: 50 }),
   ]);
   const body = (
@@ -50,21 +49,16 @@ page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, hr
       <Heading title="Runs" about="Each reading, with the judge's evidence and the Trainer's report." />
       <AgentTabs at="/runs" names={names} agent={agent} />
       <Card>
-        <form class="row ends" action="/runs">
-          <input type="hidden" name="entity" value={entity} />
+        <Filter at="/runs" button="Filter">
           <input type="hidden" name="agent" value={agent} />
-          <Field label="Verdict">
-            <Select
-              name="verdict"
-              choices={{ "": "Any", pass: "Pass", needs_review: "Needs review", fail: "Fail" }}
-              value={filter.verdict}
-            />
-          </Field>
-          <Field label="Mode">
-            <Select name="mode" choices={{ live: "Live", experiment: "Experiments" }} value={filter.mode} />
-          </Field>
-          <Submit>Filter</Submit>
-        </form>
+          <Select
+            label="Verdict"
+            name="verdict"
+            choices={{ "": "Any", pass: "Pass", needs_review: "Needs review", fail: "Fail" }}
+            value={filter.verdict}
+          />
+          <Select label="Mode" name="mode" choices={{ live: "Live", experiment: "Experiments" }} value={filter.mode} />
+        </Filter>
         <Table
           label="Runs"
           columns={[
@@ -80,9 +74,7 @@ page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, hr
           {items.map((trace) => (
             <tr>
               <td>
-                <a class="name" href={href(path`/runs/${trace.id}`)}>
-                  {gistOf(trace)}
-                </a>
+                <Name to={href(path`/runs/${trace.id}`)}>{gistOf(trace)}</Name>
                 <p class="faint small">{moment(trace.started_at)}</p>
               </td>
               <td>
@@ -168,9 +160,8 @@ const TrainerReport = ({ review }: { review: Review | undefined }): Html => (
 
 page(
   { path: "/runs/{id}", summary: "A run's trace, evidence, verdict and review", input: { id: z.string() } },
-  async ({ services, href }, { id }) => {
-    const [[trace], [review]] = await Promise.all([services.traces.get([id]), services.reviews.get([id])]);
-    if (!trace) throw await notStored(services, `run ${id}`);
+  async ({ services, read, href }, { id }) => {
+    const [trace, [review]] = await Promise.all([read(getRun, { id }), services.reviews.get([id])]);
     const [runtime, document] = await Promise.all([
       services.runtimeOf(trace.agent),
       services.documents.get(trace.subject),
@@ -182,11 +173,7 @@ page(
           title={gistOf(trace)}
           about={`${inWords(trace.mode)} run of ${trace.agent} · ${moment(trace.started_at)}`}
         >
-          {document && (
-            <a class="button" href={href(`/documents/${document.id}`)}>
-              Open the document
-            </a>
-          )}
+          {document && <LinkButton to={href(`/documents/${document.id}`)}>Open the document</LinkButton>}
         </Heading>
         <div class="tiles">
           <Tile

@@ -3,16 +3,13 @@ import { proposeWrapperEdit } from "../../../../src/shared/loop/operations.ts";
 import { notesAsText, rulesAsText } from "../../../../src/shared/loop/propose/wrapper-edit.ts";
 import { page } from "../frame.tsx";
 import { agentInput } from "../parts/agents.tsx";
-import { Card, Heading } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Card, Heading, LinkButton } from "../parts/blocks.tsx";
+import { Call, type FieldName, fieldOf, Input, replied, Submit, TextBox } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { filesOf, partsOf } from "../parts/wrapper-diff.tsx";
 
-/** HTML drops the first line end in a text box, so one is put there for it to drop. */
-const Part = ({ label, name, text, rows }: { label: string; name: string; text: string; rows: number }): Html => (
-  <Field label={label}>
-    <textarea name={name} rows={rows} data-was={text} data-empty='""' spellcheck={false}>{`\n${text}`}</textarea>
-  </Field>
+const part = (label: string, name: FieldName<typeof proposeWrapperEdit>, text: string, rows: number): Html => (
+  <TextBox label={label} name={name} text={text} rows={rows} data-was={text} data-empty='""' spellcheck={false} />
 );
 
 page(
@@ -28,9 +25,7 @@ page(
           title={`The wrapper of ${agent}`}
           about={`This is ${id}. An edit changes nothing until it has been tested and approved.`}
         >
-          <a class="button" href={href("/improvement", { agent })}>
-            Back to the proposals
-          </a>
+          <LinkButton to={href("/improvement", { agent })}>Back to the proposals</LinkButton>
         </Heading>
         <Card>
           {!may(to) &&
@@ -38,45 +33,23 @@ page(
               <h2>{part}</h2>,
               <pre>{text || "None."}</pre>,
             ])}
-          <Call to={to} next="/proposals/{id}" done="Your edit is being tested." class="stack">
+          <Call
+            to={to}
+            next={`/proposals/${replied(proposeWrapperEdit, "id")}`}
+            done="Your edit is being tested."
+            class="stack"
+          >
             <input type="hidden" name={fieldOf(proposeWrapperEdit, "revision_id")} value={id} />
-            <Part
-              label="System message"
-              name={fieldOf(proposeWrapperEdit, "system_message")}
-              text={wrapper.system_message}
-              rows={7}
-            />
-            <Part
-              label="Prompt template"
-              name={fieldOf(proposeWrapperEdit, "prompt_template")}
-              text={wrapper.prompt_template}
-              rows={4}
-            />
+            {part("System message", "system_message", wrapper.system_message, 7)}
+            {part("Prompt template", "prompt_template", wrapper.prompt_template, 4)}
             {wrapper.toolset.map(({ name, description }, at) => [
               <input type="hidden" name={fieldOf(proposeWrapperEdit, `tools.${at}.name`)} value={name} />,
-              <Part
-                label={`The description of ${name}`}
-                name={fieldOf(proposeWrapperEdit, `tools.${at}.description`)}
-                text={description}
-                rows={2}
-              />,
+              part(`The description of ${name}`, `tools.${at}.description`, description, 2),
             ])}
-            <Part
-              label="Rules, one a line, as kind: value or kind (scope): value"
-              name={fieldOf(proposeWrapperEdit, "rules")}
-              text={rulesAsText(wrapper)}
-              rows={10}
-            />
-            <Part
-              label="Notes, one a line"
-              name={fieldOf(proposeWrapperEdit, "notes")}
-              text={notesAsText(wrapper)}
-              rows={4}
-            />
+            {part("Rules, one a line, as kind: value or kind (scope): value", "rules", rulesAsText(wrapper), 10)}
+            {part("Notes, one a line", "notes", notesAsText(wrapper), 4)}
             <div class="row ends">
-              <Field label="Why this edit?">
-                <input name={fieldOf(proposeWrapperEdit, "reason")} required />
-              </Field>
+              <Input label="Why this edit?" name={fieldOf(proposeWrapperEdit, "reason")} required />
               <Submit class="primary">Propose and test it</Submit>
             </div>
           </Call>

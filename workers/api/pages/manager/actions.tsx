@@ -17,14 +17,13 @@ import {
   reverseAction,
 } from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { page } from "../frame.tsx";
+import { managerPage } from "../frame.tsx";
 import { Badge, Card, Empty, Pager, type Tone } from "../parts/blocks.tsx";
-import { Call, fieldOf, Submit } from "../parts/forms.tsx";
+import { Action, Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, moment } from "../parts/words.ts";
 import { useVisit, type Visit } from "../visit.ts";
 import { BlanketRules } from "./blanket-rules.tsx";
-import { managerSection } from "./section.tsx";
 
 const AT = "/manager/actions";
 const SHOWN = 50;
@@ -46,9 +45,7 @@ function Choices({ action }: { action: StoredAction }): Html {
   return (
     <div class="row ends">
       {status === "pending" && [
-        <Call to={target(approveAction, { id })} done="Approved.">
-          <Submit class="primary">Approve</Submit>
-        </Call>,
+        <Action to={target(approveAction, { id })} done="Approved." label="Approve" look="primary" />,
         <Call to={target(rejectAction, { id })} done="Rejected.">
           <input
             name={fieldOf(rejectAction, "reason")}
@@ -59,15 +56,9 @@ function Choices({ action }: { action: StoredAction }): Html {
           <Submit>Reject</Submit>
         </Call>,
       ]}
-      {owed && blocked && (
-        <Call to={target(retryAction, { id })} done="Tried again.">
-          <Submit>Retry</Submit>
-        </Call>
-      )}
+      {owed && blocked && <Action to={target(retryAction, { id })} done="Tried again." label="Retry" />}
       {isUnsent(action) && (
-        <Call to={target(retryAction, { id })} done="It is queued for QuickBooks.">
-          <Submit>Send to QuickBooks</Submit>
-        </Call>
+        <Action to={target(retryAction, { id })} done="It is queued for QuickBooks." label="Send to QuickBooks" />
       )}
       {canBeAbandoned(action) && (
         <Call to={target(abandonAction, { id })} done="Abandoned." sure="Stop trying, and leave QuickBooks as it is?">
@@ -75,19 +66,19 @@ function Choices({ action }: { action: StoredAction }): Html {
         </Call>
       )}
       {(status === "approved" || status === "done") && !reversed_at && (
-        <Call
+        <Action
           to={target(reverseAction, { id })}
           done="Reversed."
           sure={posting ? "Put back what it changed?" : "Strike it out?"}
-        >
-          <Submit class="danger">Reverse</Submit>
-        </Call>
+          label="Reverse"
+          look="danger"
+        />
       )}
     </div>
   );
 }
 
-function Action({ action }: { action: StoredAction }): Html {
+function Suggestion({ action }: { action: StoredAction }): Html {
   const { href } = useVisit();
   const { summary, input, posting, reason, blocked, decided_by, decided_at, reversed_by, reversed_at } = action;
   const [tone, standing] = standingOf(action);
@@ -127,7 +118,7 @@ const Listing = ({ actions, empty }: { actions: StoredAction[]; empty: string })
   ) : (
     <ul class="plain stack ruled">
       {actions.map((action) => (
-        <Action action={action} />
+        <Suggestion action={action} />
       ))}
     </ul>
   );
@@ -167,31 +158,35 @@ export async function unsentNote({ services, entity, href }: Visit): Promise<Htm
 
 const input = ActionQuery.pick({ cursor: true, books: true, quickbooks: true }).shape;
 
-page({ path: AT, summary: "What the managers have suggested, and the blanket rules", input }, async (visit, query) => {
-  const { actions } = visit.services;
-  const [pending, owed, past, waiting, rules, directory] = await Promise.all([
-    actions.list({ status: "pending", limit: SHOWN }),
-    actions.owed(),
-    actions.list({ ...query, limit: SHOWN, settled: true }),
-    actions.waiting(),
-    actions.rules({ revoked: true }),
-    visit.books.directory(),
-  ]);
-  const more = waiting.pending.count - pending.items.length;
-  return managerSection(visit, "Actions", [
-    <Card title="To decide">
-      <Listing actions={pending.items} empty="No suggestion waits." />
-      {more > 0 && <p class="faint">{more} more will come up as these are decided.</p>}
-    </Card>,
-    owed.length > 0 && (
-      <Card title="Not finished">
-        <Listing actions={owed} empty="" />
-      </Card>
-    ),
-    <BlanketRules rules={rules.filter(({ entity }) => entity === visit.entity)} directory={directory} />,
-    <Card title="Decided">
-      <Listing actions={past.items} empty="Nothing has been decided yet." />
-      <Pager at={AT} query={query} next={past.next_cursor} />
-    </Card>,
-  ]);
-});
+managerPage(
+  "Actions",
+  { path: AT, summary: "What the managers have suggested, and the blanket rules", input },
+  async (visit, query) => {
+    const { actions } = visit.services;
+    const [pending, owed, past, waiting, rules, directory] = await Promise.all([
+      actions.list({ status: "pending", limit: SHOWN }),
+      actions.owed(),
+      actions.list({ ...query, limit: SHOWN, settled: true }),
+      actions.waiting(),
+      actions.rules({ revoked: true }),
+      visit.books.directory(),
+    ]);
+    const more = waiting.pending.count - pending.items.length;
+    return [
+      <Card title="To decide">
+        <Listing actions={pending.items} empty="No suggestion waits." />
+        {more > 0 && <p class="faint">{more} more will come up as these are decided.</p>}
+      </Card>,
+      owed.length > 0 && (
+        <Card title="Not finished">
+          <Listing actions={owed} empty="" />
+        </Card>
+      ),
+      <BlanketRules rules={rules.filter(({ entity }) => entity === visit.entity)} directory={directory} />,
+      <Card title="Decided">
+        <Listing actions={past.items} empty="Nothing has been decided yet." />
+        <Pager at={AT} query={query} next={past.next_cursor} />
+      </Card>,
+    ];
+  },
+);

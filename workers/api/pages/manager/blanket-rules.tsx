@@ -3,7 +3,7 @@ import { addBlanketRule, revokeBlanketRule } from "../../../../src/shared/agents
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { Badge, Card, Table } from "../parts/blocks.tsx";
-import { AmountInput, Call, CategorySelect, Field, fieldOf, Select, Submit, VendorNames } from "../parts/forms.tsx";
+import { AmountInput, Call, CategorySelect, fieldOf, Input, Select, Submit, VendorInput } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -40,37 +40,36 @@ export function BlanketRules({ rules, directory }: { rules: BlanketRule[]; direc
       </Table>
       <Call to={addBlanketRule} done="The rule is in force.">
         <input type="hidden" name={fieldOf(addBlanketRule, "entity")} value={entity} />
-        <Field label="Name">
-          <input name={fieldOf(addBlanketRule, "name")} required maxlength={200} />
-        </Field>
-        <Field label="Vendor">
-          <input name={fieldOf(addBlanketRule, "vendor")} list="vendors" placeholder="Any" autocomplete="off" />
-        </Field>
-        <VendorNames vendors={directory.vendors} />
-        <Field label="Category">
-          <CategorySelect name={fieldOf(addBlanketRule, "category")} categories={directory.categories} none="Any" />
-        </Field>
-        <Field label="Largest amount">
-          <AmountInput name={fieldOf(addBlanketRule, "max_amount_cents")} required />
-        </Field>
-        <Field label="Least confidence, %">
-          <input
-            name={fieldOf(addBlanketRule, "min_confidence")}
-            type="number"
-            min={0}
-            max={100}
-            value={90}
-            data-as="percent"
-            required
-          />
-        </Field>
-        <Field label="May recategorise">
-          <Select
-            name={fieldOf(addBlanketRule, "recategorise")}
-            data-as="json"
-            choices={{ false: "No", true: "Yes" }}
-          />
-        </Field>
+        <Input label="Name" name={fieldOf(addBlanketRule, "name")} required maxlength={200} />
+        <VendorInput
+          label="Vendor"
+          name={fieldOf(addBlanketRule, "vendor")}
+          placeholder="Any"
+          vendors={directory.vendors}
+        />
+        <CategorySelect
+          label="Category"
+          name={fieldOf(addBlanketRule, "category")}
+          categories={directory.categories}
+          none="Any"
+        />
+        <AmountInput label="Largest amount" name={fieldOf(addBlanketRule, "max_amount_cents")} required />
+        <Input
+          label="Least confidence, %"
+          name={fieldOf(addBlanketRule, "min_confidence")}
+          type="number"
+          min={0}
+          max={100}
+          value={90}
+          data-as="percent"
+          required
+        />
+        <Select
+          label="May recategorise"
+          name={fieldOf(addBlanketRule, "recategorise")}
+          data-as="json"
+          choices={{ false: "No", true: "Yes" }}
+        />
         <Submit>Add the rule</Submit>
       </Call>
     </Card>

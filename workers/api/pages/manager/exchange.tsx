@@ -3,7 +3,7 @@ import { rateReply } from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Trace } from "../../../../src/shared/loop/contracts/trace.ts";
 import { Badge, type Tone } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Call, fieldOf, Submit, TextBox } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, dollars, moment } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
@@ -42,20 +42,20 @@ function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
       <details id={`rating-${run_id}`}>
         <summary class="button">{rating ? "Change the rating" : "Correct or comment"}</summary>
         <Call to={to} done={done} class="stack">
-          <Field label="What it should have said">
-            <textarea
-              name={fieldOf(rateReply, "better_text")}
-              class="plain-words"
-              rows={3}
-            >{`\n${rating?.better_text ?? ""}`}</textarea>
-          </Field>
-          <Field label="Comment">
-            <textarea
-              name={fieldOf(rateReply, "comment")}
-              class="plain-words"
-              rows={2}
-            >{`\n${rating?.comment ?? ""}`}</textarea>
-          </Field>
+          <TextBox
+            label="What it should have said"
+            name={fieldOf(rateReply, "better_text")}
+            class="plain-words"
+            rows={3}
+            text={rating?.better_text}
+          />
+          <TextBox
+            label="Comment"
+            name={fieldOf(rateReply, "comment")}
+            class="plain-words"
+            rows={2}
+            text={rating?.comment}
+          />
           <div class="row">
             <Submit name={fieldOf(rateReply, "verdict")} value="bad" class="danger">
               Rate it bad

@@ -1,18 +1,17 @@
 import { z } from "zod";
-import { sendMessage } from "../../../../src/shared/agents/manager/operations.ts";
+import { getControls, sendMessage } from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
-import { waitsFor } from "../../../../src/shared/loop/agents.ts";
 import { type Controls, STOPPED } from "../../../../src/shared/loop/contracts/controls.ts";
-import { page } from "../frame.tsx";
+import { getAgent } from "../../../../src/shared/loop/operations.ts";
+import { managerPage } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
 import { Badge, Card, Empty, Pager } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Call, fieldOf, Submit, TextBox } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { useVisit } from "../visit.ts";
 import { ExchangeCard } from "./exchange.tsx";
 import { roleInput, rolesWith } from "./roles.ts";
-import { managerSection } from "./section.tsx";
 import { UNRATED } from "./unrated.tsx";
 
 const AT = "/manager";
@@ -30,9 +29,13 @@ function Ask({ agent, thread, mode }: { agent: string; thread?: string; mode: Co
         <input type="hidden" name={fieldOf(sendMessage, "id")} value={id} />
         <input type="hidden" name={fieldOf(sendMessage, "from")} value={caller.name} />
         <input type="hidden" name={fieldOf(sendMessage, "thread")} value={thread ?? id} />
-        <Field label={thread ? "Your follow-up" : `Your question for ${agent}`}>
-          <textarea name={fieldOf(sendMessage, "text")} class="plain-words" rows={2} required />
-        </Field>
+        <TextBox
+          label={thread ? "Your follow-up" : `Your question for ${agent}`}
+          name={fieldOf(sendMessage, "text")}
+          class="plain-words"
+          rows={2}
+          required
+        />
         <div class="row">
           <Submit class="primary">Ask</Submit>
           <Badge tone={mode === "live" ? "good" : ""}>{mode === "live" ? "Live" : "Shadow mode"}</Badge>
@@ -63,24 +66,23 @@ const input = {
   cursor: PageQuery.shape.cursor,
 };
 
-page({ path: AT, summary: "Ask a manager, read its replies and rate them", input }, async (visit, query) => {
-  const { services } = visit;
-  const { agent, thread, unrated, cursor } = query;
-  const roles = await rolesWith(services, agent);
-  const [runtime, { mode, stopped }, { items, next_cursor }] = await Promise.all([
-    services.runtimeOf(agent),
-    services.agent(agent).controls(),
-    services.mailboxes.list(agent, { limit, cursor, thread, unrated }),
-  ]);
-  const runs = await services.traces.get(items.flatMap(({ reply }) => reply?.run_id ?? []));
-  const obstacle = stopped ? STOPPED : waitsFor(runtime);
-  const ask = <Ask agent={agent} thread={thread} mode={mode} />;
-  // A conversation in a chat or by e-mail goes on there.
-  const continues = thread && items.every(({ message }) => message.origin.channel === "inbox");
-  return managerSection(
-    visit,
-    "Questions",
-    [
+managerPage(
+  "Questions",
+  { path: AT, summary: "Ask a manager, read its replies and rate them", input },
+  async ({ services, read }, query) => {
+    const { agent, thread, unrated, cursor } = query;
+    const roles = await rolesWith(services, agent);
+    const [{ waits_for }, { mode, stopped }, { items, next_cursor }] = await Promise.all([
+      read(getAgent, { agent }),
+      read(getControls, { agent }),
+      services.mailboxes.list(agent, { limit, cursor, thread, unrated }),
+    ]);
+    const runs = await services.traces.get(items.flatMap(({ reply }) => reply?.run_id ?? []));
+    const obstacle = stopped ? STOPPED : waits_for;
+    const ask = <Ask agent={agent} thread={thread} mode={mode} />;
+    // A conversation in a chat or by e-mail goes on there.
+    const continues = thread && items.every(({ message }) => message.origin.channel === "inbox");
+    return [
       <AgentTabs at={AT} names={roles} agent={agent} />,
       obstacle && <p class="note alert doubt">Questions are kept, and not yet answered. {obstacle}</p>,
       !thread && ask,
@@ -93,7 +95,6 @@ page({ path: AT, summary: "Ask a manager, read its replies and rate them", input
       </ul>,
       continues && ask,
       <Pager at={AT} query={query} next={next_cursor} />,
-    ],
-    agent,
-  );
-});
+    ];
+  },
+);

@@ -12,15 +12,13 @@ import type { Html } from "../parts/html.ts";
 import { day, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
 
-export const MAP_CATEGORIES = mapCategories;
-
 export const purchaseInWords = ({ id, date, amount_cents, currency, payee, account }: ExtractedPurchase): string =>
   [`No. ${id}`, day(date), amount_cents !== null && money(amount_cents, currency), payee, account ?? "split"]
     .filter(Boolean)
     .join(" · ");
 
 export function CategoryTable({ items, edit }: { items: CategoryMapping[]; edit(key: string): string }): Html {
-  const editable = useVisit().may(MAP_CATEGORIES);
+  const editable = useVisit().may(mapCategories);
   return (
     <Table
       label="Categories and their accounts"
@@ -46,7 +44,7 @@ export function AcceptOffers({ items }: { items: CategoryMapping[] }): Html | nu
     !account && offered ? [{ category, account_id: offered.id }] : [],
   );
   return offers.length === 0 ? null : (
-    <Call to={MAP_CATEGORIES} done="The offered accounts are set.">
+    <Call to={mapCategories} done="The offered accounts are set.">
       <input type="hidden" name={fieldOf(mapCategories, "mappings")} data-as="json" value={JSON.stringify(offers)} />
       <Submit>Accept the offered accounts</Submit>
     </Call>
@@ -56,7 +54,7 @@ export function AcceptOffers({ items }: { items: CategoryMapping[] }): Html | nu
 type CategoryChoice = { mapping: CategoryMapping; accounts: ExtractedAccount[]; close: string };
 
 export const CategoryForm = ({ mapping, accounts, close }: CategoryChoice): Html => (
-  <Call to={MAP_CATEGORIES} next={close} done="The account is set.">
+  <Call to={mapCategories} next={close} done="The account is set.">
     <input type="hidden" name={fieldOf(mapCategories, "mappings.0.category")} value={mapping.category} />
     <Field label="Account in QuickBooks">
       <select name={fieldOf(mapCategories, "mappings.0.account_id")} data-empty="null">
@@ -116,14 +114,13 @@ export function ExpenseForms({ mapping, close }: { mapping: ExpenseMapping; clos
   return (
     <>
       <Call to={target(mapExpense, { id: expense.id })} {...saved}>
-        <Field label="Purchase of the same amount">
-          <Select
-            name={fieldOf(mapExpense, "purchase_id")}
-            choices={{ ...Object.fromEntries(offered), "": "It is not in QuickBooks" }}
-            value={mapped_by ? purchase?.id : candidates[0]?.id}
-            data-empty="null"
-          />
-        </Field>
+        <Select
+          label="Purchase of the same amount"
+          name={fieldOf(mapExpense, "purchase_id")}
+          choices={{ ...Object.fromEntries(offered), "": "It is not in QuickBooks" }}
+          value={mapped_by ? purchase?.id : candidates[0]?.id}
+          data-empty="null"
+        />
         <label>
           <input type="checkbox" name={fieldOf(mapExpense, "same_payee")} value="true" data-as="json" /> Its payee is
           this vendor, under another name

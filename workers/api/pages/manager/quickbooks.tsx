@@ -8,23 +8,24 @@ import {
   beginAuthorisation,
   disconnect,
   finishAuthorisation,
+  getConnection,
+  listExpenseMappings,
   openAuthorisation,
   refreshExtracts,
 } from "../../../../src/shared/quickbooks/operations.ts";
-import { page } from "../frame.tsx";
+import { managerPage } from "../frame.tsx";
 import { Badge, Card, Dialog, Facts, Pager, Tabs, type Tone } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Action, Call, fieldOf, Input, replied, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, day, inWords, moment, money } from "../parts/words.ts";
 import type { Visit } from "../visit.ts";
 import { unsentNote } from "./actions.tsx";
 import { AcceptOffers, CategoryForm, CategoryTable, ExpenseForms, ExpenseTable } from "./quickbooks-mappings.tsx";
-import { managerSection } from "./section.tsx";
 
 const EXPENSES_SHOWN = 50;
 const AUTHORISE = {
   to: beginAuthorisation,
-  next: `${pathOf(openAuthorisation)}?${fieldOf(openAuthorisation, "state")}={id}`,
+  next: `${pathOf(openAuthorisation)}?${fieldOf(openAuthorisation, "state")}=${replied(beginAuthorisation, "id")}`,
 };
 const TONES: Record<Connection["status"], Tone> = {
   connected: "good",
@@ -36,9 +37,7 @@ const TONES: Record<Connection["status"], Tone> = {
 const Controls = ({ connection: { status, company } }: { connection: Connection }): Html => (
   <div class="row">
     {status === "connected" ? (
-      <Call to={refreshExtracts}>
-        <Submit class="primary">Refresh the extracts</Submit>
-      </Call>
+      <Action to={refreshExtracts} label="Refresh the extracts" look="primary" />
     ) : (
       <Call {...AUTHORISE}>
         <Submit class="primary">{company ? "Connect again" : "Connect to QuickBooks"}</Submit>
@@ -51,13 +50,13 @@ const Controls = ({ connection: { status, company } }: { connection: Connection 
       </Call>
     )}
     {status !== "not_connected" && (
-      <Call
+      <Action
         to={disconnect}
         sure="Approved categories will no longer reach QuickBooks. Disconnect?"
         done="Disconnected."
-      >
-        <Submit class="danger">Disconnect</Submit>
-      </Call>
+        label="Disconnect"
+        look="danger"
+      />
     )}
   </div>
 );
@@ -86,9 +85,13 @@ function ConnectionCard({ connection }: { connection: Connection }): Html {
         <details>
           <summary>Intuit sent me to another site</summary>
           <Call to={finishAuthorisation} done="Connected.">
-            <Field label="The whole address that the browser ended on">
-              <input name={fieldOf(finishAuthorisation, "address")} type="url" autocomplete="off" required />
-            </Field>
+            <Input
+              label="The whole address that the browser ended on"
+              name={fieldOf(finishAuthorisation, "address")}
+              type="url"
+              autocomplete="off"
+              required
+            />
             <Submit>Finish connecting</Submit>
           </Call>
         </details>
@@ -118,8 +121,8 @@ async function categories({ services, entity, href }: Visit, edit?: string): Pro
 const titleOf = ({ vendor, description, date, amount_cents, currency }: Expense): string =>
   [vendor ?? description, day(date), money(amount_cents, currency)].join(" · ");
 
-async function expenses({ services, entity, href }: Visit, edit?: string, cursor?: string): Promise<Child> {
-  const { items, next_cursor } = await services.quickbooks(entity).expenseMappings({ limit: EXPENSES_SHOWN, cursor });
+async function expenses({ read, href }: Visit, edit?: string, cursor?: string): Promise<Child> {
+  const { items, next_cursor } = await read(listExpenseMappings, { limit: EXPENSES_SHOWN, cursor });
   const query = { map: "expenses", cursor };
   const edited = items.find(({ expense }) => expense.id === edit);
   return [
@@ -140,18 +143,22 @@ async function expenses({ services, entity, href }: Visit, edit?: string, cursor
 
 const input = { map: z.literal("expenses").optional(), edit: z.string().optional(), cursor: PageQuery.shape.cursor };
 
-page({ path: AT, summary: "QuickBooks Online: the connection and the mappings", input }, async (visit, asked) => {
-  const connection = await visit.services.quickbooks(visit.entity).connection();
-  const tabs = [
-    { name: "Categories to accounts", to: visit.href(AT), current: !asked.map },
-    { name: "Expenses to purchases", to: visit.href(AT, { map: "expenses" }), current: Boolean(asked.map) },
-  ];
-  return managerSection(visit, "QuickBooks", [
-    <ConnectionCard connection={connection} />,
-    connection.status === "connected" && (await unsentNote(visit)),
-    connection.refreshed_at && [
-      <Tabs label="Mappings" tabs={tabs} />,
-      await (asked.map ? expenses : categories)(visit, asked.edit, asked.cursor),
-    ],
-  ]);
-});
+managerPage(
+  "QuickBooks",
+  { path: AT, summary: "QuickBooks Online: the connection and the mappings", input },
+  async (visit, asked) => {
+    const connection = await visit.read(getConnection);
+    const tabs = [
+      { name: "Categories to accounts", to: visit.href(AT), current: !asked.map },
+      { name: "Expenses to purchases", to: visit.href(AT, { map: "expenses" }), current: Boolean(asked.map) },
+    ];
+    return [
+      <ConnectionCard connection={connection} />,
+      connection.status === "connected" && (await unsentNote(visit)),
+      connection.refreshed_at && [
+        <Tabs label="Mappings" tabs={tabs} />,
+        await (asked.map ? expenses : categories)(visit, asked.edit, asked.cursor),
+      ],
+    ];
+  },
+);

@@ -4,12 +4,11 @@ import { describeRows } from "../../../../src/shared/agents/manager/figures/fact
 import { readWarehouse } from "../../../../src/shared/agents/manager/warehouse.ts";
 import { type Row, TableQuery } from "../../../../src/shared/books/contracts/warehouse.ts";
 import { textOf } from "../../../../src/shared/books/tally.ts";
-import { page } from "../frame.tsx";
-import { Card, Table } from "../parts/blocks.tsx";
+import { managerPage } from "../frame.tsx";
+import { Card, LinkButton, Name, Table } from "../parts/blocks.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, inWords, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
-import { managerSection } from "./section.tsx";
 
 const limit = 200;
 /** These tables are sums of the expenses, and it is the expenses that make a figure. */
@@ -27,9 +26,7 @@ function Cell({ row, field }: { row: Row; field: string }): Html {
   const expense = String(row.parent_id ?? row.id);
   return (
     <td>
-      <a class="name" href={href("/expenses", { month: String(row.date).slice(0, 7), expense })}>
-        {textOf(value) ?? expense}
-      </a>
+      <Name to={href("/expenses", { month: String(row.date).slice(0, 7), expense })}>{textOf(value) ?? expense}</Name>
     </td>
   );
 }
@@ -40,50 +37,51 @@ const input = {
   cited: z.coerce.number().int().optional().describe("The total that a reply gave, in cents"),
 };
 
-page({ path: ROWS_PAGE, summary: "The rows that make a figure which a reply cites", input }, async (visit, asked) => {
-  const { services, entity, href } = visit;
-  const { cited, table, ...query } = asked;
-  const read = await readWarehouse(services, {
-    ...query,
-    limit,
-    entity,
-    table: SUMMED.includes(table) ? "expenses" : table,
-  });
-  const { totals, total_rows, rows, next_offset } = read;
-  const fields = Object.keys(rows[0] ?? {}).filter(isShown);
-  const sums = totals?.map(({ amount_cents, currency }) => money(amount_cents, currency)).join(" and ");
-  const title = describeRows(read.table, query);
-  return managerSection(visit, "Snapshot", [
-    cited !== undefined && cited !== (totals?.[0]?.amount_cents ?? 0) && (
-      <p class="note doubt">The reply gave {money(cited, query.currency)}. These rows have changed since.</p>
-    ),
-    <Card title={title.charAt(0).toUpperCase() + title.slice(1)}>
-      <p>
-        {count(total_rows, "row")}
-        {sums && `, ${sums} in all`}.
-      </p>
-      <Table
-        label="The rows"
-        columns={fields.map((field) =>
-          isMoney(field) ? [inWords(field.replace(/_cents$/, "")), "figure"] : inWords(field),
+managerPage(
+  "Snapshot",
+  { path: ROWS_PAGE, summary: "The rows that make a figure which a reply cites", input },
+  async ({ services, entity, href }, asked) => {
+    const { cited, table, ...query } = asked;
+    const read = await readWarehouse(services, {
+      ...query,
+      limit,
+      entity,
+      table: SUMMED.includes(table) ? "expenses" : table,
+    });
+    const { totals, total_rows, rows, next_offset } = read;
+    const fields = Object.keys(rows[0] ?? {}).filter(isShown);
+    const sums = totals?.map(({ amount_cents, currency }) => money(amount_cents, currency)).join(" and ");
+    const title = describeRows(read.table, query);
+    return [
+      cited !== undefined && cited !== (totals?.[0]?.amount_cents ?? 0) && (
+        <p class="note doubt">The reply gave {money(cited, query.currency)}. These rows have changed since.</p>
+      ),
+      <Card title={title.charAt(0).toUpperCase() + title.slice(1)}>
+        <p>
+          {count(total_rows, "row")}
+          {sums && `, ${sums} in all`}.
+        </p>
+        <Table
+          label="The rows"
+          columns={fields.map((field) =>
+            isMoney(field) ? [inWords(field.replace(/_cents$/, "")), "figure"] : inWords(field),
+          )}
+          empty="No row matches."
+        >
+          {rows.map((row) => (
+            <tr>
+              {fields.map((field) => (
+                <Cell row={row} field={field} />
+              ))}
+            </tr>
+          ))}
+        </Table>
+        {next_offset !== null && (
+          <div class="row">
+            <LinkButton to={href(ROWS_PAGE, { ...asked, offset: next_offset })}>Next page</LinkButton>
+          </div>
         )}
-        empty="No row matches."
-      >
-        {rows.map((row) => (
-          <tr>
-            {fields.map((field) => (
-              <Cell row={row} field={field} />
-            ))}
-          </tr>
-        ))}
-      </Table>
-      {next_offset !== null && (
-        <div class="row">
-          <a class="button" href={href(ROWS_PAGE, { ...asked, offset: next_offset })}>
-            Next page
-          </a>
-        </div>
-      )}
-    </Card>,
-  ]);
-});
+      </Card>,
+    ];
+  },
+);

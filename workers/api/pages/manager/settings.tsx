@@ -1,20 +1,18 @@
-import { channelStates } from "../../../../src/shared/agents/manager/channels/states.ts";
-import { changeControls } from "../../../../src/shared/agents/manager/operations.ts";
+import { changeControls, getControls, listChannels } from "../../../../src/shared/agents/manager/operations.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
-import { configureAgent } from "../../../../src/shared/loop/operations.ts";
-import { spendReport } from "../../../../src/shared/models/handlers.ts";
-import { page } from "../frame.tsx";
+import { configureAgent, getWrapper } from "../../../../src/shared/loop/operations.ts";
+import { getSpend } from "../../../../src/shared/models/operations.ts";
+import { managerPage } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
 import { Badge, Card } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { AmountInput, Call, fieldOf, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { count, dollars, money } from "../parts/words.ts";
 import { Channels } from "./channels.tsx";
 import { Persona } from "./persona.tsx";
 import { roleInput, rolesWith } from "./roles.ts";
-import { managerSection } from "./section.tsx";
 
 const AT = "/manager/settings";
 
@@ -70,13 +68,12 @@ const MoneyCap = ({ agent, spend }: { agent: string; spend: SpendReport }): Html
       {count(spend.calls, "model call")}.{spend.estimated && " The model's price is an estimate."}
     </p>
     <Call to={target(configureAgent, { agent })} done="The money cap is saved.">
-      <Field label="For its model, in US dollars a day">
-        <AmountInput
-          name={fieldOf(configureAgent, "settings.daily_cap_cents")}
-          cents={spend.cap_microdollars / MICRODOLLARS_PER_CENT}
-          required
-        />
-      </Field>
+      <AmountInput
+        label="For its model, in US dollars a day"
+        name={fieldOf(configureAgent, "settings.daily_cap_cents")}
+        cents={spend.cap_microdollars / MICRODOLLARS_PER_CENT}
+        required
+      />
       <Submit>Save the money cap</Submit>
     </Call>
   </Card>
@@ -89,42 +86,40 @@ const ImpactCap = ({ agent, impact_today_cents, daily_impact_cap_cents }: Switch
       (UTC).
     </p>
     <Call to={controlsOf(agent)} done="The impact cap is saved.">
-      <Field label="What its writes may move a day">
-        <AmountInput name={fieldOf(changeControls, "daily_impact_cap_cents")} cents={daily_impact_cap_cents} required />
-      </Field>
+      <AmountInput
+        label="What its writes may move a day"
+        name={fieldOf(changeControls, "daily_impact_cap_cents")}
+        cents={daily_impact_cap_cents}
+        required
+      />
       <Submit>Save the impact cap</Submit>
     </Call>
   </Card>
 );
 
-page(
+managerPage(
+  "Settings",
   { path: AT, summary: "A manager's mode, kill switch, caps, channels and persona", input: roleInput },
-  async (visit, { agent }) => {
-    const { services } = visit;
-    const [roles, runtime] = await Promise.all([rolesWith(services, agent), services.runtimeOf(agent)]);
+  async ({ services, read }, { agent }) => {
+    const roles = await rolesWith(services, agent);
     const [controls, spend, revision, proposals, channels] = await Promise.all([
-      services.agent(agent).controls(),
-      spendReport(services, runtime),
-      runtime.persistence.activeRevision(),
+      read(getControls, { agent }),
+      read(getSpend, { agent }),
+      read(getWrapper, { agent }),
       services.proposals.list(agent, { limit: 20, statuses: ["testing", "inconclusive", "awaiting_approval"] }),
-      channelStates(services),
+      read(listChannels, { limit: 1_000 }),
     ]);
     const switches = { ...controls, agent };
-    return managerSection(
-      visit,
-      "Settings",
-      [
-        <AgentTabs at={AT} names={roles} agent={agent} />,
-        <div class="columns">
-          <Mode {...switches} />
-          <KillSwitch {...switches} />
-          <MoneyCap agent={agent} spend={spend} />
-          <ImpactCap {...switches} />
-        </div>,
-        <Channels agent={agent} states={channels} />,
-        <Persona agent={agent} revision={revision} proposals={proposals.items} />,
-      ],
-      agent,
-    );
+    return [
+      <AgentTabs at={AT} names={roles} agent={agent} />,
+      <div class="columns">
+        <Mode {...switches} />
+        <KillSwitch {...switches} />
+        <MoneyCap agent={agent} spend={spend} />
+        <ImpactCap {...switches} />
+      </div>,
+      <Channels agent={agent} states={channels.items} />,
+      <Persona agent={agent} revision={revision} proposals={proposals.items} />,
+    ];
   },
 );

@@ -1,19 +1,18 @@
 import { z } from "zod";
-import { snapshotOf } from "../../../../src/shared/agents/manager/warehouse.ts";
+import { getSnapshot, getStoredSnapshot } from "../../../../src/shared/agents/manager/operations.ts";
 import {
   type Amount,
   EXCEPTIONS,
   type Flagged,
   type Snapshot,
 } from "../../../../src/shared/books/contracts/warehouse.ts";
-import { page } from "../frame.tsx";
-import { Card, Table, Tile } from "../parts/blocks.tsx";
-import { Field, Submit } from "../parts/forms.tsx";
+import { managerPage } from "../frame.tsx";
+import { Card, Name, Table, Tile } from "../parts/blocks.tsx";
+import { Filter, Input } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { UnsortedNote } from "../parts/money.tsx";
 import { day, inWords, moment, money, monthName } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
-import { managerSection } from "./section.tsx";
 
 const AT = "/manager/snapshot";
 
@@ -30,9 +29,7 @@ function Exceptions({ title, flagged: { count, totals, newest } }: { title: stri
         {newest.map(({ id, date, description, amount_cents, currency }) => (
           <tr>
             <td>
-              <a class="name" href={href("/expenses", { month: date.slice(0, 7), expense: id })}>
-                {description || id}
-              </a>
+              <Name to={href("/expenses", { month: date.slice(0, 7), expense: id })}>{description || id}</Name>
             </td>
             <td>{day(date)}</td>
             <td class="figure">{money(amount_cents, currency)}</td>
@@ -73,12 +70,12 @@ function OtherFigures({ snapshot }: { snapshot: Snapshot }): Html {
 
 const input = { id: z.string().trim().max(100).optional() };
 
-page({ path: AT, summary: "The books in totals and exceptions", input }, async (visit, { id }) => {
-  const { services, books, entity, href } = visit;
-  const current = await snapshotOf(services, entity);
-  const shown = id ? await books.storedSnapshot(id) : current;
+managerPage("Snapshot", { path: AT, summary: "The books in totals and exceptions", input }, async (visit, { id }) => {
+  const { read, href } = visit;
+  const current = await read(getSnapshot);
+  const shown = id ? await read(getStoredSnapshot, { id }) : current;
   const { snapshot_id, taken_at, exceptions, spent_by_month, unsorted } = shown;
-  return managerSection(visit, "Snapshot", [
+  return [
     <p>
       Snapshot <code>{snapshot_id}</code>, taken {moment(taken_at)}.{" "}
       {snapshot_id === current.snapshot_id ? (
@@ -114,9 +111,7 @@ page({ path: AT, summary: "The books in totals and exceptions", input }, async (
         {spent_by_month.map(({ month, count, amount_cents, currency }) => (
           <tr>
             <td>
-              <a class="name" href={href(`/months/${month}`)}>
-                {monthName(month)}
-              </a>
+              <Name to={href(`/months/${month}`)}>{monthName(month)}</Name>
             </td>
             <td class="figure">{count.toLocaleString("en-US")}</td>
             <td class="figure">{money(amount_cents, currency)}</td>
@@ -126,13 +121,9 @@ page({ path: AT, summary: "The books in totals and exceptions", input }, async (
     </Card>,
     <OtherFigures snapshot={shown} />,
     <Card>
-      <form class="row ends" action={AT}>
-        <input type="hidden" name="entity" value={entity} />
-        <Field label="The id of a snapshot that a reply cites">
-          <input name="id" value={id} placeholder="snap_…" />
-        </Field>
-        <Submit>Show it</Submit>
-      </form>
+      <Filter at={AT} button="Show it">
+        <Input label="The id of a snapshot that a reply cites" name="id" value={id} placeholder="snap_…" />
+      </Filter>
     </Card>,
-  ]);
+  ];
 });

@@ -1,7 +1,7 @@
 import type { AccountKind } from "../../../../src/shared/books/contracts/accounts.ts";
 import { typeBalance } from "../../../../src/shared/books/operations/accounts.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { AmountInput, Call, Field, fieldOf, Submit } from "./forms.tsx";
+import { AmountInput, Call, fieldOf, Input, Submit } from "./forms.tsx";
 import type { Html } from "./html.ts";
 import { money } from "./words.ts";
 
@@ -22,12 +22,12 @@ export const balanceInWords = (cents: number, kind: AccountKind, currency?: stri
 /** A debt is typed as its statement prints it, without a sign. */
 export const BalanceForm = ({ account, kind, date }: { account: string; kind: AccountKind; date?: string }): Html => (
   <Call to={target(typeBalance, { id: account })} done="The balance is saved." undoable>
-    <Field label="At the end of">
-      <input type="date" name={fieldOf(typeBalance, "date")} value={date} required />
-    </Field>
-    <Field label={isDebt(kind) ? "The amount owed was" : "The balance was"}>
-      <AmountInput name={fieldOf(typeBalance, isDebt(kind) ? "owed_cents" : "balance_cents")} required />
-    </Field>
+    <Input label="At the end of" type="date" name={fieldOf(typeBalance, "date")} value={date} required />
+    <AmountInput
+      label={isDebt(kind) ? "The amount owed was" : "The balance was"}
+      name={fieldOf(typeBalance, isDebt(kind) ? "owed_cents" : "balance_cents")}
+      required
+    />
     <Submit>Save the balance</Submit>
   </Call>
 );

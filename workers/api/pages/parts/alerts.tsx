@@ -1,7 +1,7 @@
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Notice } from "../../../../src/shared/work/contracts/notices.ts";
 import { dismissNotice } from "../../../../src/shared/work/operations/notices.ts";
-import { Call } from "./forms.tsx";
+import { Action } from "./forms.tsx";
 import type { Html } from "./html.ts";
 
 /** The other kinds are work that waits, which Home lists. These mean that something has stopped or gone wrong. */
@@ -18,11 +18,7 @@ export function Alerts({ notices }: { notices: Notice[] }): Html {
           <p>
             <strong>{notice.title}</strong> {notice.detail} {notice.path && <a href={notice.path}>Look at it</a>}
           </p>
-          <Call to={target(dismissNotice, { id: notice.id })}>
-            <button type="submit" class="quiet">
-              Dismiss
-            </button>
-          </Call>
+          <Action to={target(dismissNotice, { id: notice.id })} label="Dismiss" look="quiet" />
         </div>
       ))}
       {alarming.length > SHOWN && <p class="faint small">And {alarming.length - SHOWN} more behind these.</p>}

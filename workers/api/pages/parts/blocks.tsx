@@ -44,6 +44,23 @@ export const Card = ({ title, actions, children }: PropsWithChildren<{ title?: s
   </section>
 );
 
+/** A link that looks like a button. */
+export const LinkButton = ({ to, children }: PropsWithChildren<{ to: string }>): Html => (
+  <a class="button" href={to}>
+    {children}
+  </a>
+);
+
+/** The name of a row, which opens it. With nowhere to go it is plain text. */
+export const Name = ({ to, children }: PropsWithChildren<{ to: string | false }>): Html =>
+  to ? (
+    <a class="name" href={to}>
+      {children}
+    </a>
+  ) : (
+    <>{children}</>
+  );
+
 export const Empty = ({ children }: PropsWithChildren): Html => <p class="empty">{children}</p>;
 
 export function Tile({ figure, label, to }: { figure: Child; label: string; to?: string }): Html {
@@ -60,17 +77,9 @@ export function Tile({ figure, label, to }: { figure: Child; label: string; to?:
 /** A heading, or a heading with the class of its column. */
 export type Column = string | [heading: Child, className: string];
 
-export const Table = ({
-  label,
-  columns,
-  empty,
-  children,
-}: {
-  label: string;
-  columns: Column[];
-  empty?: string;
-  children: Child[];
-}): Html =>
+type TableProps = { label: string; columns: Column[]; empty?: string; children: Child[] };
+
+export const Table = ({ label, columns, empty, children }: TableProps): Html =>
   children.length === 0 ? (
     <Empty>{empty}</Empty>
   ) : (
@@ -94,13 +103,9 @@ export const Facts = ({ facts }: { facts: Record<string, Child> }): Html => (
   </dl>
 );
 
-export const Tabs = ({
-  label,
-  tabs,
-}: {
-  label: string;
-  tabs: { name: string; to: string; current: boolean }[];
-}): Html => (
+type Tab = { name: string; to: string; current: boolean };
+
+export const Tabs = ({ label, tabs }: { label: string; tabs: Tab[] }): Html => (
   <nav class="tabs" aria-label={label}>
     {tabs.map(({ name, to, current }) => (
       <a href={to} aria-current={current ? "page" : undefined}>
@@ -116,14 +121,14 @@ export function Pager({ at, query, next }: { at: string; query: Query; next: str
   return (
     <div class="row">
       {query.cursor && (
-        <a class="button" href={href(at, { ...query, cursor: null })}>
+        <LinkButton to={href(at, { ...query, cursor: null })}>
           Back to the first page
-        </a>
+        </LinkButton>
       )}
       {next && (
-        <a class="button" href={href(at, { ...query, cursor: next })}>
+        <LinkButton to={href(at, { ...query, cursor: next })}>
           Next page
-        </a>
+        </LinkButton>
       )}
     </div>
   );

@@ -4,8 +4,8 @@ import { reclassifyRow } from "../../../../src/shared/books/operations/payments.
 import { flowAnswers } from "../../../../src/shared/books/questions.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Flow } from "../../../../src/shared/finance/contracts/statement.ts";
-import { path, useVisit } from "../visit.ts";
-import { Call, Field, fieldOf, Submit } from "./forms.tsx";
+import { path } from "../visit.ts";
+import { Call, Filter, fieldOf, Input, Submit } from "./forms.tsx";
 import type { Html } from "./html.ts";
 import { day, inWords, money } from "./words.ts";
 
@@ -50,15 +50,8 @@ export function FlowButtons({ id, isOut, now, next, unsure }: FlowProps): Html {
   );
 }
 
-export function CandidateSearch({ at, words }: { at: string; words: string }): Html {
-  const { entity } = useVisit();
-  return (
-    <form class="row ends" action={at}>
-      <input type="hidden" name="entity" value={entity} />
-      <Field label="Search by name or amount">
-        <input type="search" name="q" value={words} data-key="/" />
-      </Field>
-      <Submit>Search</Submit>
-    </form>
-  );
-}
+export const CandidateSearch = ({ at, words }: { at: string; words: string }): Html => (
+  <Filter at={at} button="Search">
+    <Input label="Search by name or amount" type="search" name="q" value={words} data-key="/" />
+  </Filter>
+);

@@ -1,17 +1,14 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
-import { agentNames } from "../../../../src/shared/app.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
-import { utcDay } from "../../../../src/shared/core/time.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
-import { MICRODOLLARS_PER_CENT } from "../../../../src/shared/loop/contracts/spend.ts";
 import { configureAgent } from "../../../../src/shared/loop/operations.ts";
-import { page } from "../frame.tsx";
+import { getSpend } from "../../../../src/shared/models/operations.ts";
+import { settingsPage } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import { Badge, Card, Facts } from "../parts/blocks.tsx";
-import { AmountInput, Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
+import { AmountInput, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { dollars } from "../parts/words.ts";
-import { settingsSection } from "./section.tsx";
 
 const AT = "/settings/agents";
 const RUNS_ON = { rules: "Its own rules, with no model", model: "A model", letta: "Letta" };
@@ -25,45 +22,40 @@ const Refactor = ({ to, settings }: { to: Target; settings: AgentSettings }): Ht
   <Card title="The six-role refactor">
     <Call to={to} done="The refactor's settings are saved.">
       {TIERS.map(([tier, label]) => (
-        <Field label={label}>
-          <input
-            name={fieldOf(configureAgent, `settings.${tier}`)}
-            value={settings[tier] ?? ""}
-            placeholder="Her own model"
-            data-empty="null"
-          />
-        </Field>
-      ))}
-      <Field label="Budget for one, in US dollars">
-        <AmountInput
-          name={fieldOf(configureAgent, "settings.refactor_budget_cents")}
-          cents={settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS}
-          required
+        <Input
+          label={label}
+          name={fieldOf(configureAgent, `settings.${tier}`)}
+          value={settings[tier] ?? ""}
+          placeholder="Her own model"
+          data-empty="null"
         />
-      </Field>
+      ))}
+      <AmountInput
+        label="Budget for one, in US dollars"
+        name={fieldOf(configureAgent, "settings.refactor_budget_cents")}
+        cents={settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS}
+        required
+      />
       <Submit>Save</Submit>
     </Call>
   </Card>
 );
 
-page(
+settingsPage(
+  "Agents",
   { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
-  async (visit, { agent }) => {
-    const { services } = visit;
+  async ({ services, read }, { agent }) => {
     const runtime = await services.runtimeOf(agent);
     const { settings, hasModel, package: own } = runtime;
-    const [names, spend] = await Promise.all([
-      agentNames(services),
-      services.agent(agent).spend(utcDay(services.now())),
-    ]);
+    const [names, spend] = await Promise.all([services.agentNames(), read(getSpend, { agent })]);
     const { automation, daily_cap_cents, experiment_share } = settings;
     const { llm, model_for = "all", evaluation } = own.profile;
     const to = target(configureAgent, { agent });
     const facts = {
-      "Spent today": `${dollars(spend.total_microdollars)} of ${dollars(daily_cap_cents * MICRODOLLARS_PER_CENT)}, in ${spend.calls} model calls`,
+      "Spent today": `${dollars(spend.total_microdollars)} of ${dollars(spend.cap_microdollars)}, in ${spend.calls} model calls`,
       "By experiments": dollars(spend.experiment_microdollars),
     };
-    return settingsSection(visit, "Agents", [
+    return [
       <AgentTabs at={AT} names={names} agent={agent} />,
       <Card title="Automation" actions={<Badge tone={automation ? "good" : "bad"}>{automation ? "On" : "Off"}</Badge>}>
         <p class="faint">
@@ -83,20 +75,22 @@ page(
       <Card title="Daily budget">
         <Facts facts={facts} />
         <Call to={to} done="The budget is saved.">
-          <Field label="Cap, in US dollars a day">
-            <AmountInput name={fieldOf(configureAgent, "settings.daily_cap_cents")} cents={daily_cap_cents} required />
-          </Field>
-          <Field label="The share for experiments, in percent">
-            <input
-              type="number"
-              name={fieldOf(configureAgent, "settings.experiment_share")}
-              data-as="percent"
-              min={0}
-              max={90}
-              value={Math.round(100 * experiment_share)}
-              required
-            />
-          </Field>
+          <AmountInput
+            label="Cap, in US dollars a day"
+            name={fieldOf(configureAgent, "settings.daily_cap_cents")}
+            cents={daily_cap_cents}
+            required
+          />
+          <Input
+            label="The share for experiments, in percent"
+            type="number"
+            name={fieldOf(configureAgent, "settings.experiment_share")}
+            data-as="percent"
+            min={0}
+            max={90}
+            value={Math.round(100 * experiment_share)}
+            required
+          />
           <Submit>Save</Submit>
         </Call>
       </Card>,
@@ -112,26 +106,24 @@ page(
         />
         {own.name === "mazda" && evaluation === "finance" && (
           <Call to={to} done="The runtime is saved." sure="Proposals that are still open will be closed. Go on?">
-            <Field label="Read receipts with">
-              <Select
-                name={fieldOf(configureAgent, "profile.llm")}
-                choices={{ rules: "The rules", model: "The model", letta: "The fleet on Letta" }}
-                value={llm}
-              />
-            </Field>
-            <Field label="If not with the rules, which ones">
-              <Select
-                name={fieldOf(configureAgent, "profile.model_for")}
-                choices={{ all: "All of them", held: "Those that the rules would hold" }}
-                value={model_for}
-                data-was={model_for}
-              />
-            </Field>
+            <Select
+              label="Read receipts with"
+              name={fieldOf(configureAgent, "profile.llm")}
+              choices={{ rules: "The rules", model: "The model", letta: "The fleet on Letta" }}
+              value={llm}
+            />
+            <Select
+              label="If not with the rules, which ones"
+              name={fieldOf(configureAgent, "profile.model_for")}
+              choices={{ all: "All of them", held: "Those that the rules would hold" }}
+              value={model_for}
+              data-was={model_for}
+            />
             <Submit>Save</Submit>
           </Call>
         )}
       </Card>,
       agent === SUZUKI && <Refactor to={to} settings={settings} />,
-    ]);
+    ];
   },
 );

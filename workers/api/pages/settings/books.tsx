@@ -1,10 +1,14 @@
 import { DEFAULT_ENTITY } from "../../../../src/shared/books/contracts/entities.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { changeSettings, deleteEntity, putEntity } from "../../../../src/shared/documents/operations/entities.ts";
-import { page } from "../frame.tsx";
+import {
+  changeSettings,
+  deleteEntity,
+  getSettings,
+  putEntity,
+} from "../../../../src/shared/documents/operations/entities.ts";
+import { settingsPage } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Select, Submit } from "../parts/forms.tsx";
-import { settingsSection } from "./section.tsx";
+import { Action, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
 
 const ORDERS = {
   "": "Not set: as your documents show, and it asks when they do not",
@@ -12,21 +16,29 @@ const ORDERS = {
   DMY: "Day first: 03/04 is 3 April",
 };
 
-page({ path: "/settings", summary: "The date order and currency", input: {} }, async (visit) => {
-  const { date_order, currency } = await visit.books.settings();
-  return settingsSection(visit, "Books", [
+settingsPage("Books", { path: "/settings", summary: "The date order and currency", input: {} }, async (visit) => {
+  const { date_order, currency } = await visit.read(getSettings);
+  return [
     <Card title="Dates and currency">
       <p class="faint">
         Both are used only where a document does not settle it. Held documents are read again after a change.
       </p>
       {!visit.may(changeSettings) && <Facts facts={{ "Date order": ORDERS[date_order ?? ""], Currency: currency }} />}
       <Call to={changeSettings} done="Saved.">
-        <Field label="Date order">
-          <Select name={fieldOf(changeSettings, "date_order")} choices={ORDERS} value={date_order} data-empty="null" />
-        </Field>
-        <Field label="Currency, as a three-letter code">
-          <input name={fieldOf(changeSettings, "currency")} value={currency} maxlength={3} required />
-        </Field>
+        <Select
+          label="Date order"
+          name={fieldOf(changeSettings, "date_order")}
+          choices={ORDERS}
+          value={date_order}
+          data-empty="null"
+        />
+        <Input
+          label="Currency, as a three-letter code"
+          name={fieldOf(changeSettings, "currency")}
+          value={currency}
+          maxlength={3}
+          required
+        />
         <Submit class="primary">Save</Submit>
       </Call>
     </Card>,
@@ -34,12 +46,8 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
       <Card title="Another set of books">
         <p class="faint">Each entity has its own expenses, vendors, categories and settings.</p>
         <Call to={putEntity} done="Added. Choose it at the top of the menu.">
-          <Field label="Name">
-            <input name={fieldOf(putEntity, "name")} required />
-          </Field>
-          <Field label="A short key, such as thrift-shop">
-            <input name={fieldOf(putEntity, "key")} required />
-          </Field>
+          <Input label="Name" name={fieldOf(putEntity, "name")} required />
+          <Input label="A short key, such as thrift-shop" name={fieldOf(putEntity, "key")} required />
           <Submit>Add it</Submit>
         </Call>
       </Card>
@@ -49,15 +57,14 @@ page({ path: "/settings", summary: "The date order and currency", input: {} }, a
         <p class="faint">
           Books can be deleted while they hold no expense, bank row or document, other than voided ones.
         </p>
-        <Call
+        <Action
           to={target(deleteEntity, { key: visit.entity })}
           sure="Delete these books for good?"
           next="/"
           done="Deleted."
-        >
-          <Submit>Delete these books</Submit>
-        </Call>
+          label="Delete these books"
+        />
       </Card>
     ),
-  ]);
+  ];
 });

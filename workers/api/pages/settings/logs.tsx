@@ -1,9 +1,10 @@
+import { listHistory } from "../../../../src/shared/books/operations/expenses.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { listAudit } from "../../../../src/shared/work/operations/upkeep.ts";
 import { HistoryList } from "../books/history.tsx";
-import { page } from "../frame.tsx";
+import { settingsPage } from "../frame.tsx";
 import { Card, Pager, Table } from "../parts/blocks.tsx";
 import { inWords, moment } from "../parts/words.ts";
-import { settingsSection } from "./section.tsx";
 
 const input = { cursor: PageQuery.shape.cursor };
 const limit = 50;
@@ -16,20 +17,23 @@ const inBrief = (detail: unknown): string =>
     .join(" · ")
     .slice(0, DETAIL_CHARACTERS);
 
-page({ path: "/settings/history", summary: "Every change to the books, with undo", input }, async (visit, query) => {
-  const { items, next_cursor } = await visit.books.history({ ...query, limit });
-  const content = (
-    <Card>
-      <HistoryList entries={items} />
-      <Pager at="/settings/history" query={query} next={next_cursor} />
-    </Card>
-  );
-  return settingsSection(visit, "History", content);
-});
+settingsPage(
+  "History",
+  { path: "/settings/history", summary: "Every change to the books, with undo", input },
+  async (visit, query) => {
+    const { items, next_cursor } = await visit.read(listHistory, { ...query, limit });
+    return (
+      <Card>
+        <HistoryList entries={items} />
+        <Pager at="/settings/history" query={query} next={next_cursor} />
+      </Card>
+    );
+  },
+);
 
-page({ path: "/settings/audit", summary: "Who did what", input }, async (visit, query) => {
-  const { items, next_cursor } = await visit.services.audit.list({ ...query, limit });
-  const content = (
+settingsPage("Audit log", { path: "/settings/audit", summary: "Who did what", input }, async (visit, query) => {
+  const { items, next_cursor } = await visit.read(listAudit, { ...query, limit });
+  return (
     <Card>
       <Table
         label="The audit log"
@@ -51,5 +55,4 @@ page({ path: "/settings/audit", summary: "Who did what", input }, async (visit, 
       <Pager at="/settings/audit" query={query} next={next_cursor} />
     </Card>
   );
-  return settingsSection(visit, "Audit log", content);
 });

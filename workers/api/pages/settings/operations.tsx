@@ -1,29 +1,27 @@
 import { target } from "../../../../src/shared/core/operation.ts";
-import { PageQuery, slicePage } from "../../../../src/shared/core/page.ts";
+import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { FAILURES_PAGE, type Failure } from "../../../../src/shared/work/contracts/failures.ts";
 import {
   MAX_RETENTION_DAYS,
   MIN_RETENTION_DAYS,
   type RetentionPolicy,
 } from "../../../../src/shared/work/contracts/retention.ts";
-import { putRetention, retryFailure } from "../../../../src/shared/work/operations/upkeep.ts";
-import { page } from "../frame.tsx";
-import { Card, Pager, Table } from "../parts/blocks.tsx";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import {
+  getRetention,
+  listFailures,
+  putRetention,
+  retryFailure,
+} from "../../../../src/shared/work/operations/upkeep.ts";
+import { settingsPage } from "../frame.tsx";
+import { Card, Name, Pager, Table } from "../parts/blocks.tsx";
+import { Call, fieldOf, Input, Submit } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
-import { settingsSection } from "./section.tsx";
 
 const FailureRow = ({ id, title, reason, path: to }: Failure): Html => (
   <tr>
     <td>
-      {to ? (
-        <a class="name" href={to}>
-          {title}
-        </a>
-      ) : (
-        <span class="name">{title}</span>
-      )}
+      {to ? <Name to={to}>{title}</Name> : <span class="name">{title}</span>}
       <p class="faint small loose">{reason}</p>
     </td>
     <td class="whole">
@@ -45,32 +43,34 @@ const RetentionCard = ({ days, kept_before, pruned_before }: RetentionPolicy): H
       The books, documents, cases, proposals and the audit log are never pruned, nor is a trace that open work rests on.
     </p>
     <Call to={putRetention} done="Saved." sure="Save this? A trace that is pruned cannot be brought back.">
-      <Field label="Days to keep traces; empty for ever">
-        <input
-          name={fieldOf(putRetention, "days")}
-          type="number"
-          min={MIN_RETENTION_DAYS}
-          max={MAX_RETENTION_DAYS}
-          value={days ?? ""}
-          data-as="number"
-          data-empty="null"
-        />
-      </Field>
+      <Input
+        label="Days to keep traces; empty for ever"
+        name={fieldOf(putRetention, "days")}
+        type="number"
+        min={MIN_RETENTION_DAYS}
+        max={MAX_RETENTION_DAYS}
+        value={days ?? ""}
+        data-as="number"
+        data-empty="null"
+      />
       <Submit class="primary">Save</Submit>
     </Call>
   </Card>
 );
 
-page(
+settingsPage(
+  "Operations",
   {
     path: FAILURES_PAGE,
     summary: "Failed work, and how long traces are kept",
     input: { cursor: PageQuery.shape.cursor },
   },
   async (visit, query) => {
-    const [failures, policy] = await Promise.all([visit.services.failures.list(), visit.services.retention.policy()]);
-    const { items, next_cursor } = slicePage(failures, { ...query, limit: 50 });
-    return settingsSection(visit, "Operations", [
+    const [{ items, next_cursor }, policy] = await Promise.all([
+      visit.read(listFailures, { ...query, limit: 50 }),
+      visit.read(getRetention),
+    ]);
+    return [
       <Card title="Failed work">
         <Table label="Failed work" columns={["What, and why", ["Try again", "figure"]]} empty="No work has failed.">
           {items.map((failure) => (
@@ -80,6 +80,6 @@ page(
         <Pager at={FAILURES_PAGE} query={query} next={next_cursor} />
       </Card>,
       <RetentionCard {...policy} />,
-    ]);
+    ];
   },
 );

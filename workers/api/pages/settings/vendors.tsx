@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { addVendor, editVendor, mergeVendors } from "../../../../src/shared/books/operations/directory.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { PageQuery, slicePage } from "../../../../src/shared/core/page.ts";
 import type { Directory, Vendor } from "../../../../src/shared/finance/contracts/directory.ts";
-import { page } from "../frame.tsx";
-import { Card, Dialog, Pager, Table } from "../parts/blocks.tsx";
-import { Call, CategorySelect, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
+import { settingsPage } from "../frame.tsx";
+import { Card, Dialog, Name, Pager, Table } from "../parts/blocks.tsx";
+import { Call, CategorySelect, Filter, fieldOf, Input, Submit, SubmitRow, VendorInput } from "../parts/forms.tsx";
 import type { Html } from "../parts/html.ts";
 import { categoryName } from "../parts/words.ts";
-import { settingsSection } from "./section.tsx";
 
 const AT = "/settings/vendors";
 const SHOWN = 100;
@@ -24,38 +23,33 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
         undoable
         class="stack"
       >
-        <Field label="Name">
-          <input name={fieldOf(editVendor, "name")} value={name} data-was={name} required autofocus />
-        </Field>
-        <Field label="Its usual category">
-          <CategorySelect
-            name={fieldOf(editVendor, "category")}
-            categories={directory.categories}
-            value={category}
-            data-was={category ?? ""}
-            data-empty="null"
-          />
-        </Field>
-        <Field label="Add another name that it goes by">
-          <input name={fieldOf(editVendor, "add_aliases")} data-as="each" />
-        </Field>
+        <Input label="Name" name={fieldOf(editVendor, "name")} value={name} data-was={name} required autofocus />
+        <CategorySelect
+          label="Its usual category"
+          name={fieldOf(editVendor, "category")}
+          categories={directory.categories}
+          value={category}
+          data-was={category ?? ""}
+          data-empty="null"
+        />
+        <Input label="Add another name that it goes by" name={fieldOf(editVendor, "add_aliases")} data-as="each" />
         {aliases.map((alias) => (
           <label>
             <input type="checkbox" name={fieldOf(editVendor, "remove_aliases")} value={alias} data-as="each" /> Forget “
             {alias}”
           </label>
         ))}
-        <div class="row">
-          <Submit class="primary">Save</Submit>
-        </div>
+        <SubmitRow class="primary">Save</SubmitRow>
       </Call>
       <details>
         <summary>Merge it into another vendor</summary>
         <Call to={target(mergeVendors, { id: vendor_key })} next={close} done="The vendors are merged." undoable>
-          <Field label="The vendor that stays">
-            <input name={fieldOf(mergeVendors, "into")} list="vendors" autocomplete="off" required />
-          </Field>
-          <VendorNames vendors={directory.vendors.filter((other) => other !== vendor)} />
+          <VendorInput
+            label="The vendor that stays"
+            name={fieldOf(mergeVendors, "into")}
+            required
+            vendors={directory.vendors.filter((other) => other !== vendor)}
+          />
           <Submit>Merge</Submit>
         </Call>
       </details>
@@ -65,40 +59,30 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
 
 const input = { q: z.string().max(200).optional(), cursor: PageQuery.shape.cursor, edit: z.string().optional() };
 
-page({ path: AT, summary: "The vendors", input }, async (visit, { edit, ...query }) => {
-  const { books, href, may, entity } = visit;
+settingsPage("Vendors", { path: AT, summary: "The vendors", input }, async (visit, { edit, ...query }) => {
+  const { books, href, may } = visit;
   const directory = await books.directory();
   const wanted = query.q?.toLowerCase() ?? "";
   const found = directory.vendors
     .filter(({ name, aliases }) => [name, ...aliases].some((text) => text.toLowerCase().includes(wanted)))
     .sort((a, b) => a.name.localeCompare(b.name));
-  const start = Number(query.cursor ?? 0);
+  const { items, next_cursor } = slicePage(found, { ...query, limit: SHOWN });
   const edited = directory.vendors.find(({ vendor_key }) => vendor_key === edit);
   const editable = may(addVendor);
-  return settingsSection(visit, "Vendors", [
+  return [
     <Card>
-      <form class="row ends" action={AT}>
-        <input type="hidden" name="entity" value={entity} />
-        <Field label="Search">
-          <input type="search" name="q" value={query.q} data-key="/" />
-        </Field>
-        <Submit>Search</Submit>
-      </form>
+      <Filter at={AT} button="Search">
+        <Input label="Search" type="search" name="q" value={query.q} data-key="/" />
+      </Filter>
       <Table
         label="Vendors"
         columns={["Vendor", "Usual category", ["Also called", "roomy"], "Expenses"]}
         empty={wanted ? "No vendor matches." : "No vendor yet. Each is learned when you name it in Review."}
       >
-        {found.slice(start, start + SHOWN).map(({ vendor_key, name, aliases, category }) => (
+        {items.map(({ vendor_key, name, aliases, category }) => (
           <tr>
             <td>
-              {editable ? (
-                <a class="name" href={href(AT, { ...query, edit: vendor_key })}>
-                  {name}
-                </a>
-              ) : (
-                name
-              )}
+              <Name to={editable && href(AT, { ...query, edit: vendor_key })}>{name}</Name>
             </td>
             <td class={category ? undefined : "faint"}>{categoryName(directory.categories, category)}</td>
             <td class="roomy faint">{aliases.join(", ")}</td>
@@ -110,21 +94,21 @@ page({ path: AT, summary: "The vendors", input }, async (visit, { edit, ...query
           </tr>
         ))}
       </Table>
-      <Pager at={AT} query={query} next={found.length > start + SHOWN ? String(start + SHOWN) : null} />
+      <Pager at={AT} query={query} next={next_cursor} />
     </Card>,
     editable && (
       <Card title="Add a vendor">
         <Call to={addVendor} done="The vendor is added." undoable>
-          <Field label="Name">
-            <input name={fieldOf(addVendor, "name")} required />
-          </Field>
-          <Field label="Its usual category">
-            <CategorySelect name={fieldOf(addVendor, "category")} categories={directory.categories} />
-          </Field>
+          <Input label="Name" name={fieldOf(addVendor, "name")} required />
+          <CategorySelect
+            label="Its usual category"
+            name={fieldOf(addVendor, "category")}
+            categories={directory.categories}
+          />
           <Submit>Add it</Submit>
         </Call>
       </Card>
     ),
     edited && editable && <VendorDialog vendor={edited} directory={directory} close={href(AT, query)} />,
-  ]);
+  ];
 });
