@@ -1,5 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
+import { timingSafeEqual } from "hono/utils/buffer";
 import { escalate } from "../../../src/shared/agents/suzuki/operations.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
 import { allows, pathOf } from "../../../src/shared/core/operation.ts";
@@ -8,9 +9,26 @@ import type { Caller } from "../../../src/shared/core/roles.ts";
 import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
 import { type Api, isStatic, operationOf } from "../router.ts";
 import { accessCaller, assertionOf } from "./cloudflare-access.ts";
-import { holderOf, holderOfCookie } from "./credentials.ts";
 import { countRequest, countWrongCredential } from "./rate-limits.ts";
 import { signer } from "./signature.ts";
+
+export async function holderOf(c: Context<Api>, token_hash: string): Promise<Caller | null> {
+  const own = c.env.MAZDA_TOKEN;
+  if (own && (await timingSafeEqual(token_hash, await sha256(own))))
+    return { name: "operator", role: "operator", token_hash };
+  return c.var.services.credentials.holder({ hash: token_hash });
+}
+
+export async function holderOfCookie(c: Context<Api>, secret: string): Promise<Caller | null> {
+  const token_hash = await c.var.services.credentials.session(await sha256(secret), "cookie");
+  return token_hash === null ? null : holderOf(c, token_hash);
+}
+
+/** It stays in terminals, logs and the browser's history, so it works only once. */
+export async function redeemLink(c: Context<Api>, code: string): Promise<Caller | null> {
+  const token_hash = await c.var.services.credentials.endSession(await sha256(code), "link");
+  return token_hash === null ? null : holderOf(c, token_hash);
+}
 
 export const COOKIE = "mazda_session";
 

@@ -1,4 +1,3 @@
-// Counted in this isolate's memory, so that a limit costs no round trip.
 import type { Context } from "hono";
 import { perMinute, type RateLimit } from "../../../src/shared/access/contracts/rate-limits.ts";
 import { isLocal } from "../../../src/shared/app.ts";
@@ -9,6 +8,7 @@ import { createAllowance } from "./allowance.ts";
 
 const MOST_KEYS = 5_000;
 
+// Counted in this isolate's memory, so that a limit costs no round trip.
 // Apart, so that a flood of addresses cannot crowd out a caller's count.
 const allowances = {
   MAZDA_RATE_LIMIT: createAllowance(MOST_KEYS),

@@ -3,15 +3,36 @@ import type { Child, PropsWithChildren } from "hono/jsx";
 import { z } from "zod";
 import { signOut } from "../../../src/shared/access/operations/tokens.ts";
 import { type Entity, EntityQuery } from "../../../src/shared/books/contracts/entities.ts";
-import { paramNames, parsed } from "../../../src/shared/core/operation.ts";
+import { paramNames, parsed, target } from "../../../src/shared/core/operation.ts";
 import type { Role } from "../../../src/shared/core/roles.ts";
 import type { Notice } from "../../../src/shared/work/contracts/notices.ts";
+import { dismissNotice } from "../../../src/shared/work/operations/notices.ts";
 import { route } from "../router.ts";
-import { Alerts } from "./parts/alerts.tsx";
-import { Heading, Tabs } from "./parts/blocks.tsx";
+import { Heading, type Html, Tabs } from "./parts/blocks.tsx";
 import { Action } from "./parts/forms.tsx";
-import type { Html } from "./parts/html.ts";
 import { useVisit, type Visit, VisitContext, visitOf } from "./visit.ts";
+
+/** The other kinds are work that waits, which Home lists. These mean that something has stopped or gone wrong. */
+const ALARMING: Notice["kind"][] = ["outage", "budget", "rollback", "regression", "failed", "upkeep"];
+const SHOWN = 4;
+
+/** On every page, until its cause is gone or a person dismisses it. */
+function Alerts({ notices }: { notices: Notice[] }): Html {
+  const alarming = notices.filter(({ kind }) => ALARMING.includes(kind));
+  return (
+    <div id="alerts" class="stack" hidden={alarming.length === 0}>
+      {alarming.slice(0, SHOWN).map((notice) => (
+        <div class="note alert bad" role="alert">
+          <p>
+            <strong>{notice.title}</strong> {notice.detail} {notice.path && <a href={notice.path}>Look at it</a>}
+          </p>
+          <Action to={target(dismissNotice, { id: notice.id })} label="Dismiss" look="quiet" />
+        </div>
+      ))}
+      {alarming.length > SHOWN && <p class="faint small">And {alarming.length - SHOWN} more behind these.</p>}
+    </div>
+  );
+}
 
 const SECTIONS = {
   Home: "/",

@@ -1,7 +1,7 @@
-import { getReviewQueue } from "../../../src/shared/documents/operations/documents.ts";
-import { type OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
-import { type Question } from "../../../src/shared/documents/contracts/queue.ts";
+import type { OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
+import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
 import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/examples.ts";
+import { getReviewQueue } from "../../../src/shared/documents/operations/documents.ts";
 import { loadExamples } from "../../../src/shared/documents/operations/examples.ts";
 import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
 import { reviewQueue } from "../../../src/shared/documents/queue.ts";
@@ -14,10 +14,10 @@ import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { page } from "./frame.tsx";
 import { FleetLine } from "./loop/fleet.tsx";
 import { ActionsLine } from "./manager/actions.tsx";
-import { UnratedTiles, unratedPiles } from "./manager/unrated.tsx";
+import { UnratedTiles, unratedPiles } from "./manager/questions.tsx";
+import type { Html } from "./parts/blocks.tsx";
 import { Card, Heading, Tile } from "./parts/blocks.tsx";
 import { Call, DropZone, Submit } from "./parts/forms.tsx";
-import type { Html } from "./parts/html.ts";
 import { useVisit } from "./visit.ts";
 
 const RECENT = 25;
@@ -60,17 +60,18 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, read, href } = visit;
-  const [recent, { questions, more }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] = await Promise.all([
-    services.documents.list(entity, { limit: RECENT, order: "newest" }),
-    read(getReviewQueue),
-    read(listNotices, { limit: 100 }),
-    services.agents.get(MAZDA),
-    services.fleet.all().then(({ length }) => (length > 0 ? read(getFleet) : null)),
-    escalationsForAPerson(visit),
-    services.actions.waiting(),
-    unratedPiles(services),
-    read(getOcr),
-  ]);
+  const [recent, { questions, more }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] =
+    await Promise.all([
+      services.documents.list(entity, { limit: RECENT, order: "newest" }),
+      read(getReviewQueue),
+      read(listNotices, { limit: 100 }),
+      services.agents.get(MAZDA),
+      services.fleet.all().then(({ length }) => (length > 0 ? read(getFleet) : null)),
+      escalationsForAPerson(visit),
+      services.actions.waiting(),
+      unratedPiles(services),
+      read(getOcr),
+    ]);
   const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
   const tiles = TILES.map(([sort, label]) => {
     const own = questions.filter((item) => item.sort === sort);

@@ -5,14 +5,13 @@ import { signOut } from "../../../src/shared/access/operations/tokens.ts";
 import { LIFETIME_SECONDS, openSession } from "../../../src/shared/access/tokens.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
-import { COOKIE, refuseCrossSite } from "../access/authenticate.ts";
+import { COOKIE, holderOf, holderOfCookie, redeemLink, refuseCrossSite } from "../access/authenticate.ts";
 import { ACCESS_LOGOUT, accessSession } from "../access/cloudflare-access.ts";
-import { holderOf, holderOfCookie, redeemLink } from "../access/credentials.ts";
 import { countRequest, countWrongCredential } from "../access/rate-limits.ts";
 import { type Api, route } from "../router.ts";
 import { HtmlPage, PAGE_ROLES } from "./frame.tsx";
+import type { Html } from "./parts/blocks.tsx";
 import { Input } from "./parts/forms.tsx";
-import type { Html } from "./parts/html.ts";
 
 export const SignInPage = ({ refusal }: { refusal: string | null }): Html => (
   <HtmlPage title="Sign in" alone>

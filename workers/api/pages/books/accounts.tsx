@@ -10,10 +10,10 @@ import {
 } from "../../../../src/shared/books/operations/accounts.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
-import { BalanceForm, balanceInWords, KINDS } from "../parts/accounts.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Dialog, Heading, Name, Table } from "../parts/blocks.tsx";
+import { BalanceForm, balanceInWords, KINDS } from "../parts/books.tsx";
 import { Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { day } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
 

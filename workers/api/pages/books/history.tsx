@@ -1,9 +1,9 @@
 import type { HistoryEntry } from "../../../../src/shared/books/contracts/editing.ts";
 import { undoChange } from "../../../../src/shared/books/operations/expenses.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
+import type { Html } from "../parts/blocks.tsx";
 import { Badge, Table } from "../parts/blocks.tsx";
 import { Action } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
 
 /** Each of these has its own way back: voiding, correcting again, or reopening. */

@@ -5,11 +5,10 @@ import { getExpense } from "../../../../src/shared/books/operations/expenses.ts"
 import { matchExpenses, payExpense } from "../../../../src/shared/books/operations/payments.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Empty, Heading, LinkButton } from "../parts/blocks.tsx";
+import { CandidateSearch, Line, rowPage, whenAndWhere } from "../parts/books.tsx";
 import { AmountInput, Call, fieldOf, replied, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
-import { Line } from "../parts/money.tsx";
-import { CandidateSearch, rowPage, whenAndWhere } from "../parts/rows.tsx";
 import { day, inWords, money, sentenceOf } from "../parts/words.ts";
 import { accountsOf, useVisit } from "../visit.ts";
 

@@ -1,7 +1,7 @@
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { isVoided } from "../../../../src/shared/documents/contracts/documents.ts";
+import type { Html } from "../parts/blocks.tsx";
 import { Badge, Name, Table, type Tone } from "../parts/blocks.tsx";
-import type { Html } from "../parts/html.ts";
 import { day, inWords, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
 

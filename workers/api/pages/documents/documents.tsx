@@ -13,9 +13,9 @@ import { uploadDocument } from "../../../../src/shared/documents/operations/uplo
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { page } from "../frame.tsx";
 import { Decide, twinOf, VoidIt } from "../loop/decide.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Checks, Facts, Heading, LinkButton, Pager } from "../parts/blocks.tsx";
 import { Filter, Input, Select } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { categoryName, count, day, inWords, moment, money, sentenceOf } from "../parts/words.ts";
 import { useVisit, visitOf } from "../visit.ts";
 import { DocumentList, isBusy, Steps } from "./document-list.tsx";

@@ -1,9 +1,9 @@
 import { type Input as InputOf, target } from "../../../../src/shared/core/operation.ts";
 import { typeEntries } from "../../../../src/shared/documents/operations/refiling.ts";
 import { needsTyping, type PictureEntry } from "../../../../src/shared/finance/contracts/entries.ts";
+import type { Html } from "../parts/blocks.tsx";
 import { Card } from "../parts/blocks.tsx";
 import { AmountInput, Call, fieldOf, Input, SubmitRow, VendorNames } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { day, money } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
 

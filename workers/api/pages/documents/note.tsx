@@ -3,10 +3,9 @@ import type { NoteItem, ReviewNote } from "../../../../src/shared/books/contract
 import { resolveReviewNote } from "../../../../src/shared/books/operations/payments.ts";
 import { ITEM_NOUNS, NOTE_QUESTIONS } from "../../../../src/shared/books/questions.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
+import type { Html } from "../parts/blocks.tsx";
+import { FlowButtons, Line, rowPage } from "../parts/books.tsx";
 import { Call, fieldOf, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
-import { Line } from "../parts/money.tsx";
-import { FlowButtons, rowPage } from "../parts/rows.tsx";
 import { day, sentenceOf } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
 

@@ -18,8 +18,8 @@ import { isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import type { TwoWayDate } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { StatementQuestion } from "../../../../src/shared/finance/contracts/statement.ts";
 import { spellDate } from "../../../../src/shared/finance/date-order.ts";
+import type { Html } from "../parts/blocks.tsx";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { inWords, money } from "../parts/words.ts";
 
 /** A choice with no `row` is put without an example. */

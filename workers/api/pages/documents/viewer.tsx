@@ -8,8 +8,8 @@ import { isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import type { Box, DocumentText } from "../../../../src/shared/finance/contracts/text.ts";
 import { totalLine } from "../../../../src/shared/finance/receipt/total/total-line.ts";
 import { tableRows } from "../../../../src/shared/finance/statement/table.ts";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Empty } from "../parts/blocks.tsx";
-import type { Html } from "../parts/html.ts";
 import type { Visit } from "../visit.ts";
 
 const LINES_SHOWN = 300;

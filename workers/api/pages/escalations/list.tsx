@@ -2,9 +2,9 @@ import type { Escalation } from "../../../../src/shared/agents/suzuki/contracts/
 import { EscalationQuery, type EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import { listEscalations } from "../../../../src/shared/agents/suzuki/operations.ts";
 import { page } from "../frame.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Heading, Name, Pager, Table } from "../parts/blocks.tsx";
 import { Filter, Select } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { count, moment } from "../parts/words.ts";
 import { path, useVisit, type Visit } from "../visit.ts";
 import { EscalationBadge, isBusy, Live, STATUSES } from "./parts.tsx";

@@ -2,8 +2,8 @@ import type { PropsWithChildren } from "hono/jsx";
 import type { EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import type { CommandRun } from "../../../../src/shared/agents/suzuki/contracts/workshop.ts";
 import type { Usage } from "../../../../src/shared/loop/contracts/trace.ts";
+import type { Html } from "../parts/blocks.tsx";
 import { Badge, type Tone } from "../parts/blocks.tsx";
-import type { Html } from "../parts/html.ts";
 import { count, dollars } from "../parts/words.ts";
 
 export const STATUSES: Record<EscalationStatus, { name: string; tone: Tone; means: string }> = {

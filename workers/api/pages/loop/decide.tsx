@@ -11,8 +11,8 @@ import {
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { DocumentKind, isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { Question, type Questions } from "../documents/question.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { AmountInput, Call, CategorySelect, Field, fieldOf, Select, Submit, VendorNames } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { inWords, sentenceOf } from "../parts/words.ts";
 import type { Visit } from "../visit.ts";
 

@@ -1,11 +1,11 @@
 import type { AgentHealth, Checked, FleetHealth } from "../../../../src/shared/fleet/contracts/fleet.ts";
 import { checkFleet, getFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/operations.ts";
 import { settingsPage } from "../frame.tsx";
+import { TextDiff } from "../parts/agents.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Facts, Table, type Tone } from "../parts/blocks.tsx";
 import { Action, Call, fieldOf, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { count, inWords, moment } from "../parts/words.ts";
-import { TextDiff } from "../parts/wrapper-diff.tsx";
 import { useVisit } from "../visit.ts";
 
 const TONES: Record<string, Tone> = { ready: "good", pushing: "busy", unchecked: "doubt", not_set_up: "" };

@@ -12,12 +12,12 @@ import {
 import { approveProposal, rejectProposal } from "../../../../src/shared/loop/operations.ts";
 import { ABANDONED_E, eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";
 import { page } from "../frame.tsx";
+import { WrapperDiff } from "../parts/agents.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Empty, Facts, Heading, Status, Table } from "../parts/blocks.tsx";
 import { LineChart } from "../parts/chart.tsx";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { count, inWords, moment } from "../parts/words.ts";
-import { WrapperDiff } from "../parts/wrapper-diff.tsx";
 import { useVisit } from "../visit.ts";
 import { RollBack } from "./improvement.tsx";
 

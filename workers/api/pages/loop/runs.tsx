@@ -7,9 +7,9 @@ import { RunMode, type ToolCallRecord, type Trace } from "../../../../src/shared
 import { getRun } from "../../../../src/shared/loop/operations.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput, asText } from "../parts/agents.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Checks, Empty, Facts, Heading, LinkButton, Name, Pager, Status, Table, Tile } from "../parts/blocks.tsx";
 import { Filter, Select } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { day, dollars, inWords, moment, money } from "../parts/words.ts";
 import { path } from "../visit.ts";
 

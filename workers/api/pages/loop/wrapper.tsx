@@ -2,11 +2,10 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { proposeWrapperEdit } from "../../../../src/shared/loop/operations.ts";
 import { notesAsText, rulesAsText } from "../../../../src/shared/loop/propose/wrapper-edit.ts";
 import { page } from "../frame.tsx";
-import { agentInput } from "../parts/agents.tsx";
+import { agentInput, filesOf, partsOf } from "../parts/agents.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Heading, LinkButton } from "../parts/blocks.tsx";
 import { Call, type FieldName, fieldOf, Input, replied, Submit, TextBox } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
-import { filesOf, partsOf } from "../parts/wrapper-diff.tsx";
 
 const part = (label: string, name: FieldName<typeof proposeWrapperEdit>, text: string, rows: number): Html => (
   <TextBox label={label} name={name} text={text} rows={rows} data-was={text} data-empty='""' spellcheck={false} />

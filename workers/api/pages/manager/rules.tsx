@@ -3,11 +3,11 @@ import { MAX_RULES_CHARACTERS, type StandingRules } from "../../../../src/shared
 import { getRules, listRuleVersions, putRules } from "../../../../src/shared/agents/manager/operations.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { managerPage } from "../frame.tsx";
+import { TextDiff } from "../parts/agents.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Dialog, Name, Pager, Table } from "../parts/blocks.tsx";
 import { Call, fieldOf, Submit, SubmitRow, TextBox } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { moment } from "../parts/words.ts";
-import { TextDiff } from "../parts/wrapper-diff.tsx";
 
 const AT = "/manager/rules";
 const SHOWN = 20;

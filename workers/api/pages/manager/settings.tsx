@@ -1,18 +1,91 @@
+import type { ChannelState } from "../../../../src/shared/agents/manager/contracts/channels.ts";
 import { changeControls, getControls, listChannels } from "../../../../src/shared/agents/manager/operations.ts";
-import { type Target, target } from "../../../../src/shared/core/operation.ts";
+import { type Output, type Target, target } from "../../../../src/shared/core/operation.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
+import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
-import { configureAgent, getWrapper } from "../../../../src/shared/loop/operations.ts";
+import { configureAgent, getWrapper, proposeWrapperEdit } from "../../../../src/shared/loop/operations.ts";
 import { getSpend } from "../../../../src/shared/models/operations.ts";
 import { managerPage } from "../frame.tsx";
 import { AgentTabs } from "../parts/agents.tsx";
-import { Badge, Card } from "../parts/blocks.tsx";
-import { AmountInput, Call, fieldOf, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
-import { count, dollars, money } from "../parts/words.ts";
-import { Channels } from "./channels.tsx";
-import { Persona } from "./persona.tsx";
-import { roleInput, rolesWith } from "./roles.ts";
+import { Badge, Card, type Html, Status, type Tone } from "../parts/blocks.tsx";
+import { AmountInput, Call, fieldOf, Input, replied, Submit, TextBox } from "../parts/forms.tsx";
+import { count, dollars, inWords, moment, money } from "../parts/words.ts";
+import { useVisit } from "../visit.ts";
+import { roleInput, rolesWith } from "./questions.tsx";
+
+const CHANNEL_NAMES: Record<ChannelState["channel"], string> = {
+  inbox: "Inbox",
+  mattermost: "Mattermost",
+  email: "E-mail",
+};
+const CHANNEL_TONES: Record<ChannelState["state"], Tone> = {
+  ready: "good",
+  not_configured: "",
+  starting: "busy",
+  failing: "bad",
+};
+
+const Channels = ({ agent, states }: { agent: string; states: ChannelState[] }): Html => (
+  <Card title="Channels">
+    <ul class="plain stack">
+      {states
+        .filter((each) => each.agent === null || each.agent === agent)
+        .map(({ channel, state, detail, polled_at }) => (
+          <li>
+            <p>
+              <strong>{CHANNEL_NAMES[channel]}</strong> <Badge tone={CHANNEL_TONES[state]}>{inWords(state)}</Badge>
+            </p>
+            <p class="faint loose">
+              {detail} {polled_at && `Last polled on ${moment(polled_at)}.`}
+            </p>
+          </li>
+        ))}
+    </ul>
+  </Card>
+);
+
+type PersonaProps = { agent: string; revision: Output<typeof getWrapper>; proposals: Proposal[] };
+
+function Persona({ agent, revision, proposals }: PersonaProps): Html {
+  const { href, may } = useVisit();
+  const persona = revision.system_message;
+  const to = target(proposeWrapperEdit, { agent });
+  return (
+    <Card title="Persona" actions={<a href={href("/wrapper", { agent })}>The whole wrapper, {revision.revision_id}</a>}>
+      {proposals.map(({ id, status, reason }) => (
+        <p class="loose">
+          <Status of={status} /> <a href={href(`/proposals/${id}`)}>{reason}</a>
+        </p>
+      ))}
+      {!may(to) && <p class="prose">{persona}</p>}
+      <Call
+        to={to}
+        next={`/proposals/${replied(proposeWrapperEdit, "id")}`}
+        done="Your edit is being tested."
+        class="stack"
+      >
+        <p class="faint">
+          An edit is tested on the rated replies, and changes nothing until you activate it on the next page. While
+          there are too few ratings to prove it, you can activate it as unproven, with a reason.
+        </p>
+        <input type="hidden" name={fieldOf(proposeWrapperEdit, "revision_id")} value={revision.revision_id} />
+        <TextBox
+          label="Who it is, and how it answers"
+          name={fieldOf(proposeWrapperEdit, "system_message")}
+          class="plain-words"
+          rows={10}
+          required
+          text={persona}
+        />
+        <div class="row ends">
+          <Input label="Why this edit?" name={fieldOf(proposeWrapperEdit, "reason")} required />
+          <Submit class="primary">Propose and test it</Submit>
+        </div>
+      </Call>
+    </Card>
+  );
+}
 
 const AT = "/manager/settings";
 

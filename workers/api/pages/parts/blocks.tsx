@@ -1,8 +1,10 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Check } from "../../../../src/shared/core/verdict.ts";
 import { type Query, useVisit } from "../visit.ts";
-import type { Html } from "./html.ts";
 import { inWords } from "./words.ts";
+
+export type Html = JSX.Element;
 
 export type Tone = "good" | "doubt" | "bad" | "busy" | "";
 
@@ -120,16 +122,8 @@ export function Pager({ at, query, next }: { at: string; query: Query; next: str
   if (!next && !query.cursor) return null;
   return (
     <div class="row">
-      {query.cursor && (
-        <LinkButton to={href(at, { ...query, cursor: null })}>
-          Back to the first page
-        </LinkButton>
-      )}
-      {next && (
-        <LinkButton to={href(at, { ...query, cursor: next })}>
-          Next page
-        </LinkButton>
-      )}
+      {query.cursor && <LinkButton to={href(at, { ...query, cursor: null })}>Back to the first page</LinkButton>}
+      {next && <LinkButton to={href(at, { ...query, cursor: next })}>Next page</LinkButton>}
     </div>
   );
 }

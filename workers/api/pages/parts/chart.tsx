@@ -1,6 +1,6 @@
 import { scaleLinear, scaleLog } from "d3-scale";
 import { line } from "d3-shape";
-import type { Html } from "./html.ts";
+import type { Html } from "./blocks.tsx";
 
 const [WIDTH, HEIGHT] = [520, 220];
 const MARGIN = { top: 22, right: 14, bottom: 26, left: 58 };

@@ -15,7 +15,7 @@ import {
 import type { uploadDocument } from "../../../../src/shared/documents/operations/uploads.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { useVisit } from "../visit.ts";
-import type { Html } from "./html.ts";
+import type { Html } from "./blocks.tsx";
 import { inWords } from "./words.ts";
 
 interface CallProps<Op extends Operation> {

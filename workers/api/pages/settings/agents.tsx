@@ -5,9 +5,9 @@ import { configureAgent } from "../../../../src/shared/loop/operations.ts";
 import { getSpend } from "../../../../src/shared/models/operations.ts";
 import { settingsPage } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Facts } from "../parts/blocks.tsx";
 import { AmountInput, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { dollars } from "../parts/words.ts";
 
 const AT = "/settings/agents";

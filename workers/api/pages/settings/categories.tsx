@@ -4,9 +4,9 @@ import { addCategory, editCategory, removeCategory } from "../../../../src/share
 import { target } from "../../../../src/shared/core/operation.ts";
 import { type Category, FunctionalClass } from "../../../../src/shared/finance/contracts/directory.ts";
 import { settingsPage } from "../frame.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Dialog, Name } from "../parts/blocks.tsx";
 import { Call, CategorySelect, type FieldName, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { inWords } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
 

@@ -1,5 +1,8 @@
+import { addToken, listTokens, resumeToken, revokeToken } from "../../../../src/shared/access/operations/tokens.ts";
+import { listHistory } from "../../../../src/shared/books/operations/expenses.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
+import type { Role } from "../../../../src/shared/core/roles.ts";
 import { FAILURES_PAGE, type Failure } from "../../../../src/shared/work/contracts/failures.ts";
 import {
   MAX_RETENTION_DAYS,
@@ -8,15 +11,16 @@ import {
 } from "../../../../src/shared/work/contracts/retention.ts";
 import {
   getRetention,
+  listAudit,
   listFailures,
   putRetention,
   retryFailure,
 } from "../../../../src/shared/work/operations/upkeep.ts";
+import { HistoryList } from "../books/history.tsx";
 import { settingsPage } from "../frame.tsx";
-import { Card, Name, Pager, Table } from "../parts/blocks.tsx";
-import { Call, fieldOf, Input, Submit } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
-import { moment } from "../parts/words.ts";
+import { Badge, Card, type Html, Name, Pager, Table } from "../parts/blocks.tsx";
+import { Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
+import { inWords, moment } from "../parts/words.ts";
 
 const FailureRow = ({ id, title, reason, path: to }: Failure): Html => (
   <tr>
@@ -83,3 +87,123 @@ settingsPage(
     ];
   },
 );
+
+const ROLES: Record<Role, string> = {
+  viewer: "Viewer: reads everything",
+  treasurer: "Treasurer: works the books",
+  operator: "Operator: also approves wrappers, and issues tokens",
+  uploader: "Uploader: a program that sends documents",
+  trainer: "Trainer: a program that reviews runs",
+  agent: "Agent: a program that reports its runs",
+};
+
+settingsPage(
+  "Access",
+  { path: "/settings/access", summary: "The named tokens", roles: [], input: {} },
+  async (visit) => {
+    const { items } = await visit.read(listTokens, { limit: 1_000 });
+    return [
+      <Card title="Tokens">
+        <Table
+          label="Tokens"
+          columns={["Name", "Role", ["Issued", "roomy"], "Standing"]}
+          empty="No named token yet. Give each person and program their own, so that the audit log can name them."
+        >
+          {items.map(({ id, name, role, created_at, created_by, revoked_at, suspended_at }) => (
+            <tr>
+              <td>{name}</td>
+              <td>{inWords(role)}</td>
+              <td class="roomy faint">
+                By {created_by} on {moment(created_at)}
+              </td>
+              <td>
+                {suspended_at && !revoked_at && (
+                  <Call
+                    to={target(resumeToken, { id })}
+                    done="It works again."
+                    sure={`This token came from a backup, and may have been revoked since. Let ${name} in again?`}
+                  >
+                    <Badge tone="doubt">Suspended</Badge>
+                    <Submit class="quiet">Resume</Submit>
+                  </Call>
+                )}
+                {revoked_at ? (
+                  <Badge>Revoked</Badge>
+                ) : (
+                  <Call to={target(revokeToken, { id })} done="Revoked." sure={`Revoke the token of ${name}?`}>
+                    <Submit class="quiet danger">Revoke</Submit>
+                  </Call>
+                )}
+              </td>
+            </tr>
+          ))}
+        </Table>
+      </Card>,
+      <Card title="Issue a token">
+        <Call to={addToken} reveal="token">
+          <Input
+            label="Name, or the e-mail address that Cloudflare Access knows"
+            name={fieldOf(addToken, "name")}
+            required
+          />
+          <Select label="Role" name={fieldOf(addToken, "role")} choices={ROLES} value="viewer" />
+          <Submit class="primary">Issue it</Submit>
+        </Call>
+        <p class="note good secret" aria-live="polite">
+          Copy it now, as it is not shown again: <code id="token" />
+        </p>
+      </Card>,
+    ];
+  },
+);
+
+const input = { cursor: PageQuery.shape.cursor };
+const limit = 50;
+const DETAIL_CHARACTERS = 240;
+
+const inBrief = (detail: unknown): string =>
+  Object.entries(detail ?? {})
+    .filter(([, value]) => value !== null)
+    .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join(" · ")
+    .slice(0, DETAIL_CHARACTERS);
+
+settingsPage(
+  "History",
+  { path: "/settings/history", summary: "Every change to the books, with undo", input },
+  async (visit, query) => {
+    const { items, next_cursor } = await visit.read(listHistory, { ...query, limit });
+    return (
+      <Card>
+        <HistoryList entries={items} />
+        <Pager at="/settings/history" query={query} next={next_cursor} />
+      </Card>
+    );
+  },
+);
+
+settingsPage("Audit log", { path: "/settings/audit", summary: "Who did what", input }, async (visit, query) => {
+  const { items, next_cursor } = await visit.read(listAudit, { ...query, limit });
+  return (
+    <Card>
+      <Table
+        label="The audit log"
+        columns={["What", "Who", ["When", "roomy"]]}
+        empty="Nobody has changed anything yet."
+      >
+        {items.map(({ at, actor, action, subject, detail }) => (
+          <tr>
+            <td>
+              {inWords(action)} <span class="faint small">{subject}</span>
+              <p class="faint small loose">{inBrief(detail)}</p>
+              <p class="faint small narrow">{moment(at)}</p>
+            </td>
+            <td>{actor}</td>
+            <td class="roomy whole">{moment(at)}</td>
+          </tr>
+        ))}
+      </Table>
+      <Pager at="/settings/audit" query={query} next={next_cursor} />
+    </Card>
+  );
+});

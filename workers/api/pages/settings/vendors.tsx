@@ -4,9 +4,9 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery, slicePage } from "../../../../src/shared/core/page.ts";
 import type { Directory, Vendor } from "../../../../src/shared/finance/contracts/directory.ts";
 import { settingsPage } from "../frame.tsx";
+import type { Html } from "../parts/blocks.tsx";
 import { Card, Dialog, Name, Pager, Table } from "../parts/blocks.tsx";
 import { Call, CategorySelect, Filter, fieldOf, Input, Submit, SubmitRow, VendorInput } from "../parts/forms.tsx";
-import type { Html } from "../parts/html.ts";
 import { categoryName } from "../parts/words.ts";
 
 const AT = "/settings/vendors";
