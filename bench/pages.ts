@@ -3,7 +3,7 @@ import { startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
 import { addVendor } from "../src/shared/books/operations/directory.ts";
 import { addExpense, listExpenses } from "../src/shared/books/operations/expenses.ts";
-import { uploadDocument } from "../src/shared/documents/operations/uploads.ts";
+import { uploadDocument } from "../src/shared/documents/operations/documents.ts";
 
 const MONTHS = 10;
 const ROWS_A_MONTH = 10_000;

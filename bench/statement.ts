@@ -9,9 +9,8 @@ import { type Instance, startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
 import { formatCents } from "../src/shared/core/money.ts";
 import { utcDay } from "../src/shared/core/time.ts";
-import { getDocument } from "../src/shared/documents/operations/documents.ts";
-import { putEntity } from "../src/shared/documents/operations/entities.ts";
-import { uploadDocument } from "../src/shared/documents/operations/uploads.ts";
+import { putEntity } from "../src/shared/documents/operations/books.ts";
+import { getDocument, uploadDocument } from "../src/shared/documents/operations/documents.ts";
 import type { Transaction } from "../src/shared/finance/contracts/statement.ts";
 
 const MS_PER_TICK = 10;

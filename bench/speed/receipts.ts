@@ -4,8 +4,8 @@ import { NEW_SHOPS, USUAL_SHOPS } from "../../src/cli/demo/shops.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
 import { addVendor } from "../../src/shared/books/operations/directory.ts";
 import { sleep } from "../../src/shared/core/time.ts";
+import { changeSettings, putEntity } from "../../src/shared/documents/operations/books.ts";
 import { listDocuments } from "../../src/shared/documents/operations/documents.ts";
-import { changeSettings, putEntity } from "../../src/shared/documents/operations/entities.ts";
 import { FLOOR_PATH } from "./floor.ts";
 import { postAll, settled, stopwatch } from "./load.ts";
 

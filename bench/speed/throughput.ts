@@ -1,8 +1,7 @@
 import { createApi } from "../../src/cli/api.ts";
 import { type Instance, startInstance } from "../../src/cli/local/instance.ts";
-import { getDocument } from "../../src/shared/documents/operations/documents.ts";
-import { putEntity } from "../../src/shared/documents/operations/entities.ts";
-import { uploadDocument } from "../../src/shared/documents/operations/uploads.ts";
+import { putEntity } from "../../src/shared/documents/operations/books.ts";
+import { getDocument, uploadDocument } from "../../src/shared/documents/operations/documents.ts";
 import { statementCsv } from "../statement.ts";
 import { FLOOR, prepareFloor } from "./floor.ts";
 import { settled, stopwatch } from "./load.ts";

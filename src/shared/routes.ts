@@ -14,13 +14,8 @@ import { handlers as booksExpenses } from "./books/handlers/expenses.ts";
 import { handlers as booksMonths } from "./books/handlers/months.ts";
 import { handlers as booksPayments } from "./books/handlers/payments.ts";
 import type { Handler } from "./core/handler.ts";
+import { handlers as documentsBooks } from "./documents/handlers/books.ts";
 import { handlers as documents } from "./documents/handlers/documents.ts";
-import { handlers as documentsEntities } from "./documents/handlers/entities.ts";
-import { handlers as documentsExamples } from "./documents/handlers/examples.ts";
-import { handlers as documentsExports } from "./documents/handlers/exports.ts";
-import { handlers as documentsImports } from "./documents/handlers/imports.ts";
-import { handlers as documentsRefiling } from "./documents/handlers/refiling.ts";
-import { handlers as documentsUploads } from "./documents/handlers/uploads.ts";
 import { handlers as fleet } from "./fleet/handlers.ts";
 import { handlers as loop } from "./loop/handlers.ts";
 import { handlers as mcp } from "./mcp/handlers/mcp.ts";
@@ -43,12 +38,7 @@ export const HANDLERS: Handler<App>[] = [
   booksMonths,
   booksPayments,
   documents,
-  documentsEntities,
-  documentsExamples,
-  documentsExports,
-  documentsImports,
-  documentsRefiling,
-  documentsUploads,
+  documentsBooks,
   fleet,
   loop,
   mcp,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createApi } from "../../src/cli/api.ts";
 import { ROOT } from "../../src/cli/local/build.ts";
-import { getSettings } from "../../src/shared/documents/operations/entities.ts";
+import { getSettings } from "../../src/shared/documents/operations/books.ts";
 import { getAgent } from "../../src/shared/loop/operations.ts";
 import { getHealth } from "../../src/shared/work/operations/upkeep.ts";
 import { useMazda } from "./mazda.ts";

@@ -4,7 +4,7 @@ import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
 import { isIdle } from "../../src/shared/backup/idle.ts";
 import { DISK_FULL } from "../../src/shared/core/disk.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
-import { uploadDocument } from "../../src/shared/documents/operations/uploads.ts";
+import { uploadDocument } from "../../src/shared/documents/operations/documents.ts";
 import { problem } from "./problem.ts";
 import { type Api, isStatic, operationOf } from "./router.ts";
 

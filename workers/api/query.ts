@@ -6,7 +6,7 @@ import { EntityQuery } from "../../src/shared/books/contracts/entities.ts";
 import { requireEntity } from "../../src/shared/books/entities.ts";
 import { allows, parsed, pathOf } from "../../src/shared/core/operation.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
-import { listEntities } from "../../src/shared/documents/operations/entities.ts";
+import { listEntities } from "../../src/shared/documents/operations/books.ts";
 
 import { refuseUnsignedQuery } from "./access/signature.ts";
 import { type Api, operationOf } from "./router.ts";

@@ -3,11 +3,11 @@ import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Resolution, ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
 import { listReviewNotes } from "../../../src/shared/books/operations/expenses.ts";
 import { reclassifyRow, resolveReviewNote } from "../../../src/shared/books/operations/payments.ts";
-import { correctDocument } from "../../../src/shared/documents/operations/documents.ts";
 import {
   answerDocument as answerDocumentOperation,
+  correctDocument,
   reclassifyDocument,
-} from "../../../src/shared/documents/operations/refiling.ts";
+} from "../../../src/shared/documents/operations/documents.ts";
 import type { StatementAnswer } from "../../../src/shared/finance/contracts/statement.ts";
 import { type Paper, type TrueEvent, YEAR } from "../model.ts";
 import { orRefusal } from "./edits.ts";

@@ -3,8 +3,8 @@ import type { ExpenseReport } from "../../../src/shared/books/contracts/exchange
 import type { BankRow, Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { listExpenses } from "../../../src/shared/books/operations/expenses.ts";
 import { listRows } from "../../../src/shared/books/operations/payments.ts";
+import { getExpenseReport } from "../../../src/shared/documents/operations/books.ts";
 import { listDocuments } from "../../../src/shared/documents/operations/documents.ts";
-import { getExpenseReport } from "../../../src/shared/documents/operations/exports.ts";
 import type { Paper } from "../model.ts";
 
 /** What the books show at one moment, beside the papers that they were sent, by document id. */

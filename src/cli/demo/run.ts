@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { changeSettings, putEntity } from "../../shared/documents/operations/entities.ts";
+import { changeSettings, putEntity } from "../../shared/documents/operations/books.ts";
 import type { ReceiptFields } from "../../shared/finance/contracts/receipt.ts";
 import type { Proposal } from "../../shared/loop/contracts/proposal.ts";
 import { approveProposal, rollBack } from "../../shared/loop/operations.ts";

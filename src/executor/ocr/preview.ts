@@ -7,7 +7,7 @@ import {
   type Unreadable,
   unreadable,
 } from "../../shared/documents/contracts/executor.ts";
-import { isMessage } from "../../shared/documents/extract/html/markup.ts";
+import { isMessage } from "../../shared/documents/extract/at-once.ts";
 import { MAX_HEIC_PIXELS, openHeic } from "./heic.ts";
 import { MAX_PIXELS, open } from "./picture.ts";
 

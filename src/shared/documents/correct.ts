@@ -12,34 +12,32 @@ import { splitOf } from "../loop/cases.ts";
 import type { Case } from "../loop/contracts/case.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import type { Document, StoredDocument } from "./contracts/documents.ts";
-import { findDocument } from "./intake/receive.ts";
+import { isBeingRead, isVoided } from "./contracts/documents.ts";
+import { findDocument, showDocument } from "./documents.ts";
+import { inputOfRun } from "./intake/text.ts";
 import { receiptBasis, receiptFinding } from "./reading/date-order.ts";
 import { labelsOf } from "./reading/evaluation.ts";
 import { FIRST_WRAPPER } from "./reading/first-wrapper.ts";
-import { toPurchase } from "./reading/purchase.ts";
-import { inputOfRun } from "./reading/stored-task.ts";
+import { toPurchase } from "./reading/read.ts";
 import { MAZDA, ReceiptTask, todayOf } from "./reading/task.ts";
 import { fetchDirectory } from "./reading/world.ts";
 import { reconsider } from "./reconsider.ts";
-import { showDocument } from "./show.ts";
 
 const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, currency: null, category: null };
 const NAMES = ["vendor", "category"] as const;
 
-function refuseUnlessCorrectable({ kind, status, reason, reason_code }: StoredDocument): void {
+function refuseUnlessCorrectable(document: StoredDocument): void {
+  const { kind } = document;
   if (kind !== null && !isReadBy(kind, "purchase")) {
     throw new Refusal(
       409,
       `Only a receipt or an invoice has a reading to correct; this is a ${kind}. Answer its question, or reclassify it.`,
     );
   }
-  if (reason_code === "voided") {
+  if (isVoided(document)) {
     throw new Refusal(409, "The document is voided. Retry it first, which brings it back into the books.");
   }
-  // One that waits for a service has a reason, and a person need not wait with it.
-  if (status === "running" || (status === "queued" && reason === null)) {
-    throw new Refusal(409, "The document is being read. Correct it when that is done.");
-  }
+  if (isBeingRead(document)) throw new Refusal(409, "The document is being read. Correct it when that is done.");
 }
 
 /** An empty correction vouches for everything that was read. */

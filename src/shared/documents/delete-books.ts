@@ -1,5 +1,6 @@
 import { DEFAULT_ENTITY, type Entity, noSuchEntity } from "../books/contracts/entities.ts";
 import { Refusal } from "../core/refusal.ts";
+import { audit } from "../loop/agents.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 
 const MOST_DOCUMENTS = 1_000;
@@ -21,7 +22,6 @@ export async function deleteBooks(services: DocumentsDeps, key: string, actor: s
   const document_ids = items.map(({ id }) => id);
   await services.books(key).erase(document_ids);
   await services.entities.remove(key, document_ids);
-  const [id, at] = [services.newId("aud"), services.now().toISOString()];
-  await services.audit.add([{ id, at, actor, action: "entity.deleted", subject: key, detail: entity }]);
+  await audit(services, actor, "entity.deleted", key, entity);
   return entity;
 }

@@ -2,8 +2,8 @@ import { sha256 } from "../core/digest.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { DocumentText } from "../finance/contracts/text.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
-import { fileKey, MAX_DOCUMENT_BYTES, type PageFile, type StoredDocument } from "./contracts/documents.ts";
-import { findDocument, receive, type Upload } from "./intake/receive.ts";
+import { fileKey, isBeingRead, MAX_DOCUMENT_BYTES, type PageFile, type StoredDocument } from "./contracts/documents.ts";
+import { findDocument, receive, type Upload } from "./documents.ts";
 import { plainText, textKey, textOfDocument } from "./intake/text.ts";
 import { refile } from "./refile.ts";
 
@@ -42,9 +42,7 @@ export async function receiveParts(
 
 async function findSettled(services: DocumentsDeps, id: string): Promise<StoredDocument> {
   const document = await findDocument(services, id);
-  if (document.status === "running" || (document.status === "queued" && !document.reason)) {
-    throw new Refusal(409, `${id} is being read. Try again when that is done.`);
-  }
+  if (isBeingRead(document)) throw new Refusal(409, `${id} is being read. Try again when that is done.`);
   if (document.replaced_by.length > 0) {
     throw new Refusal(409, `The pages of ${id} are already in the books as ${document.replaced_by.join(", ")}.`);
   }

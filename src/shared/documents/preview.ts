@@ -6,7 +6,7 @@ import type { Trace } from "../loop/contracts/trace.ts";
 import { runTasks } from "../loop/kernel.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { MAX_RECEIPT_CHARACTERS } from "./contracts/documents.ts";
-import { documentId } from "./intake/receive.ts";
+import { documentId } from "./documents.ts";
 import { TOO_LONG } from "./intake/route.ts";
 import { receiptInput, textOfBytes } from "./intake/text.ts";
 import { type MazdaWorld, type ReceiptTask, todayOf } from "./reading/task.ts";

@@ -1,7 +1,7 @@
 import { jobHandlerFor, type Schedule } from "../core/job.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
-import { advanceAudit, auditJob } from "./exchange/audit.ts";
-import { keepVoided, voidJob } from "./void.ts";
+import { advanceAudit, auditJob } from "./imports.ts";
+import { keepVoided, voidJob } from "./refile.ts";
 
 const handle = jobHandlerFor<DocumentsDeps>();
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { exportLines } from "../../../src/shared/documents/extract/export-lines.ts";
+import { exportLines } from "../../../src/shared/documents/extract/plain.ts";
 
 test("an export keeps every line in its place, whatever its line ends", async () => {
   const pieces = fc.array(fc.constantFrom("\n", "\r", "\r\n", "\t", ",", "<A>", "1.50"));

@@ -6,7 +6,7 @@ import { sha256 } from "../../../src/shared/core/digest.ts";
 import { allows, pathOf } from "../../../src/shared/core/operation.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
-import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
+import { uploadDocument } from "../../../src/shared/documents/operations/documents.ts";
 import { type Api, isStatic, operationOf } from "../router.ts";
 import { accessCaller, assertionOf } from "./cloudflare-access.ts";
 import { countRequest, countWrongCredential } from "./rate-limits.ts";

@@ -1,10 +1,7 @@
 import type { OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
 import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
-import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/examples.ts";
-import { getReviewQueue } from "../../../src/shared/documents/operations/documents.ts";
-import { loadExamples } from "../../../src/shared/documents/operations/examples.ts";
-import { uploadDocument } from "../../../src/shared/documents/operations/uploads.ts";
-import { reviewQueue } from "../../../src/shared/documents/queue.ts";
+import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/documents.ts";
+import { getReviewQueue, loadExamples, uploadDocument } from "../../../src/shared/documents/operations/documents.ts";
 import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
 import { getFleet } from "../../../src/shared/fleet/operations.ts";
 import { listNotices } from "../../../src/shared/work/operations/notices.ts";

@@ -14,7 +14,7 @@ import {
   voidExpense,
 } from "../../../shared/books/operations/expenses.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import { voidDocument } from "../../../shared/documents/operations/refiling.ts";
+import { voidDocument } from "../../../shared/documents/operations/documents.ts";
 import { NoAnswer } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, currencyOption, toCents, toDate } from "../../options.ts";

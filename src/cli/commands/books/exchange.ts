@@ -7,18 +7,16 @@ import type { Amount } from "../../../shared/books/contracts/warehouse.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import {
+  auditReferences,
   exportBeancount,
   exportCsv,
   exportYear,
   getExpenseReport,
   getExpenseReportCsv,
-} from "../../../shared/documents/operations/exports.ts";
-import {
-  auditReferences,
   getReferenceAudit,
   importExpenses,
   repairSharedReceipt,
-} from "../../../shared/documents/operations/imports.ts";
+} from "../../../shared/documents/operations/books.ts";
 import { type Api, unlessMissing } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";

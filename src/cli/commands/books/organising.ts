@@ -10,7 +10,7 @@ import {
   mergeVendors,
   removeCategory,
 } from "../../../shared/books/operations/directory.ts";
-import { deleteEntity, listEntities, putEntity } from "../../../shared/documents/operations/entities.ts";
+import { deleteEntity, listEntities, putEntity } from "../../../shared/documents/operations/books.ts";
 import { FunctionalClass, type Vendor } from "../../../shared/finance/contracts/directory.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, serverCommand } from "../../options.ts";

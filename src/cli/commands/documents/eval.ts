@@ -1,6 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import { formatCents } from "../../../shared/core/money.ts";
-import { changeSettings } from "../../../shared/documents/operations/entities.ts";
+import { changeSettings } from "../../../shared/documents/operations/books.ts";
 import { withThrowAway } from "../../connect.ts";
 import { readLabels } from "../../eval/labels.ts";
 import { type Accuracy, formatShare, type Result, scoreReceipt, summarize } from "../../eval/score.ts";

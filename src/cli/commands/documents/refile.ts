@@ -9,7 +9,7 @@ import {
   retryDocument,
   splitDocument,
   typeEntries,
-} from "../../../shared/documents/operations/refiling.ts";
+} from "../../../shared/documents/operations/documents.ts";
 import { needsTyping, type PictureEntry, type TypedEntry } from "../../../shared/finance/contracts/entries.ts";
 import { DocumentKind } from "../../../shared/finance/contracts/kinds.ts";
 import type { StatementAnswer } from "../../../shared/finance/contracts/statement.ts";

@@ -2,11 +2,11 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Address, Operation, Output } from "../../../shared/core/operation.ts";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
-import { getDocument } from "../../../shared/documents/operations/documents.ts";
 import {
+  getDocument,
   uploadDocument,
   verifyReceipt as verifyReceiptOperation,
-} from "../../../shared/documents/operations/uploads.ts";
+} from "../../../shared/documents/operations/documents.ts";
 import { type Api, ApiError, POLL_MS } from "../../api.ts";
 import { FileError, kindOfFolder, readDocument } from "../../files.ts";
 import { mapWithProgress } from "../../progress.ts";

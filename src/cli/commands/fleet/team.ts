@@ -4,7 +4,7 @@ import { type CommandUnknownOpts, InvalidArgumentError, Option } from "@commande
 import { describeFleetRun, dryRunFleet } from "../../../shared/agents/mazda/operations.ts";
 import { messageOf } from "../../../shared/core/refusal.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import { uploadDocument } from "../../../shared/documents/operations/uploads.ts";
+import { uploadDocument } from "../../../shared/documents/operations/documents.ts";
 import { isReadBy } from "../../../shared/finance/contracts/kinds.ts";
 import type { Dispatch, DryRun, FleetHealth } from "../../../shared/fleet/contracts/fleet.ts";
 import { checkFleet } from "../../../shared/fleet/operations.ts";

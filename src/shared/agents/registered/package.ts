@@ -1,6 +1,6 @@
 import { requireEntityOf } from "../../books/entities.ts";
 import { financeEvaluation, judgeReplies } from "../../documents/reading/evaluation.ts";
-import { readingOf } from "../../documents/reading/reply.ts";
+import { readingOf } from "../../documents/reading/parse-reading.ts";
 import { CaseLabels, ReceiptTask } from "../../documents/reading/task.ts";
 import { worldOf } from "../../documents/reading/world.ts";
 import type { AgentPackage, Capabilities, Validation } from "../../loop/contracts/agent-package.ts";

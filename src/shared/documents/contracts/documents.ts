@@ -169,4 +169,8 @@ export interface Pages {
   join(files: PageFile[]): Promise<Uint8Array>;
 }
 
+/** One that waits for a service has a reason, and a person need not wait with it. */
+export const isBeingRead = ({ status, reason }: StoredDocument): boolean =>
+  status === "running" || (status === "queued" && !reason);
+
 export const isVoided = ({ reason_code }: StoredDocument): boolean => reason_code === "voided";

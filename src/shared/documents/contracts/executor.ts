@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { type DocumentText, EngineName } from "../../finance/contracts/text.ts";
 
+export type Extraction = { media_type: string } & (Recognised | { outcome: "needs_ocr" } | Unreadable);
+
 export type Recognised = { outcome: "text"; text: DocumentText };
 /** Final for these bytes. The reason tells a person what to send instead; `cause` lacks advice that fits only paperwork. */
 export type Unreadable = { outcome: "unreadable"; reason: string; cause?: string };

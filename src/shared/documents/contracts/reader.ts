@@ -4,7 +4,7 @@ import type { DateOrder } from "../../core/time.ts";
 import type { LedgerReading, StatementOptions, StatementReading } from "../../finance/contracts/statement.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { Pages } from "./documents.ts";
-import type { Extraction } from "./extraction.ts";
+import type { Extraction } from "./executor.ts";
 
 export type ImportOptions = {
   /** The order that the books know. */

@@ -1,8 +1,7 @@
 import { fileTypeFromBuffer } from "file-type";
+import type { Extraction } from "../contracts/executor.ts";
 import { unreadable } from "../contracts/executor.ts";
-import type { Extraction } from "../contracts/extraction.ts";
-import { isPicture } from "./at-once.ts";
-import { isEInvoice, isHtml, isMessage, isPdf } from "./html/markup.ts";
+import { isEInvoice, isHtml, isMessage, isPdf, isPicture } from "./at-once.ts";
 import { refuseBinary } from "./unread-formats.ts";
 
 /** The text of a file, or what stands in the way. Goes by the content: names and declared types are often wrong. */

@@ -2,10 +2,10 @@ import PostalMime, { type Attachment, type Email } from "postal-mime";
 import { findDates } from "../../core/dates.ts";
 import { splitLines } from "../../finance/receipt/json.ts";
 import { readLetterhead } from "../../finance/receipt/vendor/letterhead.ts";
+import type { Extraction } from "../contracts/executor.ts";
 import { type Recognised, type Unreadable, unreadable } from "../contracts/executor.ts";
-import type { Extraction } from "../contracts/extraction.ts";
+import { isEInvoice, isMessage } from "./at-once.ts";
 import { asText, htmlLines } from "./html/html.ts";
-import { isEInvoice, isMessage } from "./html/markup.ts";
 
 /** `scan` is the attachment that OCR must read. */
 export type MessageContent = Recognised | Unreadable | { outcome: "needs_ocr"; scan: Uint8Array };

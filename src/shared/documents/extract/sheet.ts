@@ -3,11 +3,9 @@ import Papa from "papaparse";
 import readXlsxFile from "read-excel-file/universal";
 import { utcDay } from "../../core/time.ts";
 import { standalone } from "../../finance/contracts/text.ts";
+import type { Extraction } from "../contracts/executor.ts";
 import { type Unreadable, unreadable } from "../contracts/executor.ts";
-import type { Extraction } from "../contracts/extraction.ts";
-import { formattedCurrency } from "./sheet-currency.ts";
-import { cellsSpanned, hasEndlessTag } from "./sheet-extent.ts";
-import { odsCellsSpanned, readOdsFile } from "./sheet-ods.ts";
+import { cellsSpanned, formattedCurrency, hasEndlessTag, odsCellsSpanned, readOdsFile } from "./sheet-xml.ts";
 
 /** The XML is in memory several times over while it is read, and a Worker has 128 MB. */
 export const MAX_UNPACKED_BYTES = 20 * 1024 * 1024;

@@ -1,16 +1,76 @@
+import { create as contentDisposition } from "content-disposition";
+import download from "../../../../examples/bank_statements/checking-june.csv";
+import ledger from "../../../../examples/ledger_documents/checks.txt";
+import scan from "../../../../examples/receipts/cafe-scan.png";
+import grocery from "../../../../examples/receipts/grocery.txt";
+import wrongSum from "../../../../examples/receipts/hardware-wrong-sum.txt";
+import plumber from "../../../../examples/receipts/plumber.txt";
+import invoice from "../../../../examples/receipts/printer-invoice.pdf";
+import paper from "../../../../examples/scanned_statements/checking-june.txt";
 import { type Handler, handlerFor } from "../../core/handler.ts";
+import { slicePage } from "../../core/page.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
-import { fileKey } from "../contracts/documents.ts";
+import { type Document, fileKey } from "../contracts/documents.ts";
 import { correct } from "../correct.ts";
-import { findDocument } from "../intake/receive.ts";
+import { findDocument, listDocuments, receive, showDocument } from "../documents.ts";
+import { textStream } from "../exports.ts";
 import { textOfDocument } from "../intake/text.ts";
 import * as ops from "../operations/documents.ts";
-import { pagePicture } from "../page-picture.ts";
+import { join, split } from "../pages.ts";
+import { drawPage } from "../pictures.ts";
+import { preview } from "../preview.ts";
 import { reviewQueue } from "../queue.ts";
-import { listDocuments, showDocument } from "../show.ts";
-import { fileResponse } from "./file-response.ts";
-import { textResponse } from "./text-response.ts";
+import { MAZDA } from "../reading/task.ts";
+import { answer, listEntries, reclassify, retry, typeEntries, voidDocument } from "../refile.ts";
+
+export const EXAMPLE_ENTITY = "examples";
+
+const FILES = Object.entries({
+  "grocery.txt": grocery,
+  "hardware-wrong-sum.txt": wrongSum,
+  "plumber.txt": plumber,
+  "printer-invoice.pdf": invoice,
+  "cafe-scan.png": scan,
+  "checking-june.csv": download,
+  "checking-june-paper.txt": paper,
+  "checks.txt": ledger,
+});
+
+const LINES_A_PIECE = 5_000;
+
+async function* asJson({ source, lines }: DocumentText): AsyncGenerator<string> {
+  yield `{"source":${JSON.stringify(source)},"lines":[`;
+  for (let start = 0; start < lines.length; start += LINES_A_PIECE) {
+    yield (start > 0 ? "," : "") + JSON.stringify(lines.slice(start, start + LINES_A_PIECE)).slice(1, -1);
+  }
+  yield "]}";
+}
+
+/** Written in pieces: as one string, the JSON of a million lines would not fit in memory beside them. */
+export const textResponse = (text: DocumentText): Response =>
+  new Response(textStream(asJson(text)), { headers: { "content-type": "application/json" } });
+
+/** The types that a browser shows without running anything in them. */
+const SHOWN = new Set(["image/jpeg", "image/png", "image/webp", "application/pdf", "text/plain"]);
+
+/** An uploaded file, served so that it can never act as a page of ours. */
+export function fileResponse(
+  body: ReadableStream,
+  { name, media_type }: Pick<Document, "name" | "media_type">,
+): Response {
+  const shownAs = media_type !== null && SHOWN.has(media_type) ? media_type : null;
+  return new Response(body, {
+    headers: {
+      "content-type": shownAs ?? "application/octet-stream",
+      "content-disposition": contentDisposition(name, { type: shownAs ? "inline" : "attachment" }),
+      "content-security-policy": "default-src 'none'; sandbox",
+      "x-content-type-options": "nosniff",
+    },
+  });
+}
 
 const handle = handlerFor<DocumentsDeps>();
 
@@ -32,7 +92,51 @@ export const handlers: Handler<DocumentsDeps>[] = [
   }),
   handle(ops.correctDocument, (services, { actor, params, input }) => correct(services, params.id, input, actor)),
   handle(ops.getDocumentPage, async (services, { params: { id, page } }) => {
-    const headers = { "content-type": "image/jpeg" };
-    return new Response(await pagePicture(services, id, page), { headers });
+    const { sha256 } = await findDocument(services, id);
+    return new Response(await drawPage(services, sha256, page), { headers: { "content-type": "image/jpeg" } });
   }),
+
+  handle(
+    ops.uploadDocument,
+    async (services, { query: { name = "document", kind = null, account = null, ...sent } }) => {
+      const { id, isNew } = await receive(services, { ...sent, name, kind, account });
+      return Response.json({ id }, { status: isNew ? 202 : 200 });
+    },
+  ),
+  handle(ops.verifyReceipt, async (services, { query: { name = "Receipt", ...sent } }) => {
+    const runtime = await services.runtimeOf(MAZDA);
+    const trace = await preview(services, runtime, sent);
+    const fields = ReceiptFields.safeParse(trace.output).data ?? null;
+    return { fields, ...trace.judgement, report_html: await runtime.reporting.run(trace, name) };
+  }),
+
+  handle(ops.loadExamples, async (services) => {
+    const entity = EXAMPLE_ENTITY;
+    await services.entities.name({ key: entity, name: "Examples (invented)" });
+    for (const [name, content] of FILES) {
+      await receive(services, { bytes: new Uint8Array(content), entity, name, kind: null, account: null });
+    }
+    return { entity };
+  }),
+
+  handle(ops.listEntries, async (services, { params, query }) =>
+    slicePage(await listEntries(services, params.id), query),
+  ),
+  handle(ops.typeEntries, (services, { actor, params, input }) =>
+    typeEntries(services, params.id, input.entries, actor),
+  ),
+  handle(ops.retryDocument, (services, { params }) => retry(services, params.id)),
+  handle(ops.answerDocument, (services, { actor, params, input }) => answer(services, params.id, input, actor)),
+  handle(ops.reclassifyDocument, (services, { actor, params, input }) =>
+    reclassify(services, params.id, input.kind, actor),
+  ),
+  handle(ops.splitDocument, async (services, { actor, params, input }) => ({
+    ids: await split(services, params.id, input.parts, actor),
+  })),
+  handle(ops.joinDocuments, async (services, { actor, input: { ids, kind = null } }) => ({
+    id: await join(services, ids, kind, actor),
+  })),
+  handle(ops.voidDocument, (services, { actor, params, input }) =>
+    voidDocument(services, params.id, input.reason, actor),
+  ),
 ];

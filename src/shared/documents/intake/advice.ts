@@ -7,10 +7,9 @@ import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { parseJsonReply } from "../../loop/evaluators/json.ts";
 import { DOCUMENT_IS_DATA, mayBeSent, quoted } from "../reading/on-model.ts";
-import { inputOfRun } from "../reading/stored-task.ts";
 import { ReceiptTask } from "../reading/task.ts";
-import type { Desk } from "./desk.ts";
-import type { Outcome } from "./outcome.ts";
+import type { Desk, Outcome } from "./outcome.ts";
+import { inputOfRun } from "./text.ts";
 
 const SHOWN_CHARACTERS = 6_000;
 const MAX_VENDORS = 200;

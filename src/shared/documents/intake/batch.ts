@@ -7,9 +7,8 @@ import type { ClaimedDocument, Lane, Parcel } from "../contracts/documents.ts";
 import { MAX_RECEIPT_CHARACTERS } from "../contracts/documents.ts";
 import { OverBudget } from "../contracts/reader.ts";
 import { reconsider } from "../reconsider.ts";
-import { withdrawVoided } from "../void.ts";
-import { type Desk, openDesk } from "./desk.ts";
-import { givenUp, held, type Outcome, stumbled } from "./outcome.ts";
+import { withdrawVoided } from "../refile.ts";
+import { type Desk, givenUp, held, type Outcome, openDesk, stumbled } from "./outcome.ts";
 import { type Receipt, readReceipts } from "./receipts.ts";
 import { route } from "./route.ts";
 

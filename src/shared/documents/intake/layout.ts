@@ -13,7 +13,7 @@ import {
 } from "../../finance/contracts/statement.ts";
 import type { StoredDocument } from "../contracts/documents.ts";
 import { orderSources } from "../reading/date-order.ts";
-import type { Desk } from "./desk.ts";
+import type { Desk } from "./outcome.ts";
 
 export type RowReading = StatementReading | LedgerReading;
 

@@ -9,10 +9,10 @@ import { firstStepOf, type KernelRuntime, runTasks } from "../../loop/kernel.ts"
 import { withPosting } from "../contracts/calls.ts";
 import type { ClaimedDocument, Lane, Reading, StoredDocument } from "../contracts/documents.ts";
 import { receiptBasis, receiptFinding } from "../reading/date-order.ts";
-import { toPurchase } from "../reading/purchase.ts";
+import { toPurchase } from "../reading/read.ts";
 import type { MazdaWorld, ReceiptTask } from "../reading/task.ts";
 import { withAdvice } from "./advice.ts";
-import type { Desk } from "./desk.ts";
+import type { Desk } from "./outcome.ts";
 import { forModel, held, type Outcome, readingOf, waitingForModel } from "./outcome.ts";
 
 /**

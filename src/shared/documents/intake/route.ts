@@ -6,13 +6,12 @@ import { type DocumentText, standalone } from "../../finance/contracts/text.ts";
 import { MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
 import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS } from "../contracts/documents.ts";
 import { receiveParts } from "../pages.ts";
-import { photographOf, pictureFiles } from "../photograph.ts";
-import type { Desk } from "./desk.ts";
+import { photographOf, pictureFiles } from "../pictures.ts";
 import { readRemembering } from "./layout.ts";
+import type { Desk } from "./outcome.ts";
 import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
-import { postPicture } from "./pictures.ts";
 import type { Receipt } from "./receipts.ts";
-import { postLedger, postStatement } from "./rows.ts";
+import { postLedger, postPicture, postStatement } from "./rows.ts";
 import { plainText, receiptInput, textOfDocument } from "./text.ts";
 
 export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;

@@ -1,4 +1,7 @@
 import { moneyOutAndIn } from "../../core/money.ts";
+import { booksOrder } from "../../finance/books-order.ts";
+import { type Check, describeSetAside } from "../../finance/check/read.ts";
+import { entriesKey } from "../../finance/contracts/entries.ts";
 import type { KindReadBy } from "../../finance/contracts/kinds.ts";
 import {
   type LedgerEntry,
@@ -6,20 +9,53 @@ import {
   ROWS_A_MESSAGE,
   type RowsPosted,
   type Statement,
+  type StatementOptions,
   type StatementQuestion,
   type StatementRow,
   type Transaction,
 } from "../../finance/contracts/statement.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
+import { checkEntries, ledgerEntries } from "../../finance/ledger/picture.ts";
+import { forBooks, withTyping } from "../../finance/ledger/typed.ts";
 import { grossRows } from "../../finance/statement/gross-rows.ts";
 import { describeLeftOut } from "../../finance/statement/outcome.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { type PostingCall, postingCall } from "../contracts/calls.ts";
 import { type ClaimedDocument, rowsKey } from "../contracts/documents.ts";
+import { orderSources } from "../reading/date-order.ts";
 import { MAZDA } from "../reading/task.ts";
-import type { Desk } from "./desk.ts";
 import { readRemembering, rememberAnswer } from "./layout.ts";
-import { type Outcome, readingOf, unreadable } from "./outcome.ts";
+import { type Desk, held, type Outcome, readingOf, unreadable } from "./outcome.ts";
+
+const NO_ENTRIES =
+  "No checks could be read. Type them beside the picture, on the document's page, or send a sharper one.";
+
+/** A picture of a ledger, or of `checks`. What cannot be read waits for typing, and holds up nothing else. */
+export async function postPicture(
+  desk: Desk,
+  document: ClaimedDocument,
+  text: DocumentText,
+  checks: Check[],
+  ifEmpty: string = NO_ENTRIES,
+): Promise<Outcome> {
+  const { directory, revision, today } = desk;
+  const sources = orderSources(directory, revision.wrapper.context_strategy.rules);
+  // It takes the order of the books' ledgers and teaches them none, since any digit of a date may be misread.
+  const date_order = booksOrder({ source: "ledger", currency: directory.settings.currency }, sources);
+  const options: StatementOptions = { date_order, today, layouts: {}, answer: document.answer ?? {} };
+  const read = checks.length > 0 ? checkEntries(checks, text, options) : ledgerEntries(text, options);
+  const entries = withTyping(read, options.answer);
+  await desk.services.files.putJson(entriesKey(document.id), entries);
+  if (entries.length === 0 && checks.length === 0) return held(document, ifEmpty, { failure_type: "other" });
+  const legible = entries.flatMap(({ status, amounts: [amount_cents], ...entry }) =>
+    amount_cents && status !== "illegible" && status !== "omitted" ? { ...entry, amount_cents } : [],
+  );
+  return postEntries(desk, document, forBooks(entries), {
+    anew: true,
+    rows: transactionsOf(legible),
+    note: describeSetAside(checks),
+  });
+}
 
 type Doubt = { reason: string; question?: StatementQuestion };
 

@@ -1,11 +1,152 @@
 import { z } from "zod";
+import { Changed, Reason } from "../../books/contracts/editing.ts";
 import { EntityQuery } from "../../books/contracts/entities.ts";
 import { Correction } from "../../books/contracts/postings.ts";
+import { Currency } from "../../core/cents.ts";
 import { IdParam, operation, READERS } from "../../core/operation.ts";
 import { PageQuery, pageOf } from "../../core/page.ts";
+import { DateOrder } from "../../core/time.ts";
+import { Judgement } from "../../core/verdict.ts";
+import { MAX_TYPED_ENTRIES, PictureEntry, TypedEntry } from "../../finance/contracts/entries.ts";
+import { DocumentKind } from "../../finance/contracts/kinds.ts";
+import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { StatementAnswer } from "../../finance/contracts/statement.ts";
 import { DocumentText } from "../../finance/contracts/text.ts";
 import { Document, DocumentFilter } from "../contracts/documents.ts";
 import { ReviewQueue } from "../contracts/queue.ts";
+
+const FileQuery = EntityQuery.extend({ name: z.string().min(1).max(1_000).optional() });
+const UploadQuery = FileQuery.extend({
+  kind: DocumentKind.optional(),
+  account: z.string().trim().min(1).max(100).optional(),
+});
+const VerifyQuery = FileQuery.extend({ date_order: DateOrder.optional(), currency: Currency.optional() });
+const Received = z.object({ id: z.string() });
+
+const Verification = Judgement.extend({ fields: ReceiptFields.nullable(), report_html: z.string() });
+
+export const uploadDocument = operation({
+  route: "POST /v1/documents",
+  summary: "Take in a document",
+  description:
+    "Instead of a token, the request may carry a Standard Webhooks signature over its body. Then only `name` may be in the query, and the rest are fields of a form.",
+  roles: ["uploader", "treasurer"],
+  query: UploadQuery,
+  file: true,
+  output: Received,
+  replies: { 200: "These bytes were sent before", 202: "Stored, and queued to be read" },
+});
+
+export const verifyReceipt = operation({
+  route: "POST /v1/verify",
+  onFullDisk: true,
+  replyNotKept: true,
+  summary: "Read and judge one receipt, storing and posting nothing",
+  description: "While OCR is at work it answers 503 with Retry-After; the same request then joins that work.",
+  roles: ["agent", "treasurer"],
+  query: VerifyQuery,
+  file: true,
+  output: Verification,
+  replies: { 200: "The reading and its verdict" },
+});
+
+export const loadExamples = operation({
+  route: "POST /v1/examples",
+  summary: "Take in the invented example documents, in books of their own",
+  roles: ["treasurer"],
+  output: z.object({ entity: z.string() }),
+  replies: { 202: "Queued" },
+});
+
+const Typing = z.strictObject({ entries: z.array(TypedEntry).min(1).max(MAX_TYPED_ENTRIES) });
+
+export const listEntries = operation({
+  route: "GET /v1/documents/{id}/entries",
+  summary: "The entries of a pictured ledger or check, and which of them the bank has confirmed",
+  roles: READERS,
+  query: PageQuery,
+  output: pageOf(PictureEntry),
+  replies: { 200: "In the order of the page" },
+});
+
+export const typeEntries = operation({
+  route: "POST /v1/documents/{id}/entries",
+  summary: "Type entries of a pictured ledger or check",
+  description:
+    "Each replaces the whole of the entry with its `id`, and lasts through later readings. For a treasurer or the operator.",
+  roles: ["treasurer"],
+  input: Typing,
+  output: Document,
+  replies: { 202: "Queued to be read again" },
+});
+
+const MOST_PAGES = 100;
+
+const Parts = z.strictObject({
+  parts: z
+    .array(z.array(z.int().min(1)).min(1).max(MOST_PAGES))
+    .min(1)
+    .max(MOST_PAGES)
+    .optional()
+    .describe("The pages of each part, from 1; a page in no part is left out. Without it, each page is a part"),
+});
+const Joining = z.strictObject({ ids: z.array(z.string()).min(2).max(MOST_PAGES), kind: DocumentKind.optional() });
+
+export const retryDocument = operation({
+  route: "POST /v1/documents/{id}/retry",
+  summary: "Read a held or failed document again",
+  roles: ["treasurer"],
+  output: Document,
+  replies: { 202: "Queued to be read again" },
+});
+
+export const answerDocument = operation({
+  route: "POST /v1/documents/{id}/answer",
+  summary: "Settle what a held statement or ledger could not, or change how a posted one is read",
+  description:
+    "The sign, date order, decimal mark, currency and columns are remembered for the layout. Files that were posted on an answer that this one replaces are read again.",
+  roles: ["treasurer"],
+  input: StatementAnswer,
+  output: Document,
+  replies: { 202: "Queued to be read again" },
+});
+
+export const reclassifyDocument = operation({
+  route: "POST /v1/documents/{id}/reclassify",
+  summary: "Read a document again as another kind",
+  roles: ["treasurer"],
+  input: z.strictObject({ kind: DocumentKind }),
+  output: Document,
+  replies: { 202: "Queued to be read again" },
+});
+
+export const splitDocument = operation({
+  route: "POST /v1/documents/{id}/split",
+  summary: "Cut a batch scan into documents",
+  roles: ["treasurer"],
+  input: Parts,
+  output: z.object({ ids: z.array(z.string()) }),
+  replies: { 202: "The parts, queued" },
+});
+
+export const joinDocuments = operation({
+  route: "POST /v1/documents/join",
+  summary: "Make one document of pages that were sent apart",
+  roles: ["treasurer"],
+  input: Joining,
+  output: z.object({ id: z.string() }),
+  replies: { 202: "The whole, queued" },
+});
+
+export const voidDocument = operation({
+  route: "POST /v1/documents/{id}/void",
+  summary: "Take a personal or mistaken upload out of the books",
+  description: "The file is kept. It shows as failed, and a retry brings it back.",
+  roles: ["treasurer"],
+  input: z.strictObject({ reason: Reason.default("no reason given") }),
+  output: Document.extend(Changed.shape),
+  replies: { 200: "The document" },
+});
 
 export const listDocuments = operation({
   route: "GET /v1/documents",

@@ -4,7 +4,7 @@ import { isRefusal, type RefusalStatus } from "../../core/refusal.ts";
 import type { LedgerReading, StatementOptions, StatementReading } from "../../finance/contracts/statement.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { PageFile } from "../contracts/documents.ts";
-import type { Extraction } from "../contracts/extraction.ts";
+import type { Extraction } from "../contracts/executor.ts";
 import type { ImportOptions, ImportTable, Mail } from "../contracts/reader.ts";
 import { decode, encode } from "./wire.ts";
 

@@ -5,7 +5,7 @@ import { readMarks } from "../../finance/receipt/identity.ts";
 import { sameVendorName } from "../../finance/receipt/vendor/vendor-name.ts";
 import type { Answer, Evaluation, Score, Setting } from "../../loop/contracts/agent-package.ts";
 import type { Judge } from "../../loop/contracts/runtime.ts";
-import { readingOf } from "./reply.ts";
+import { readingOf } from "./parse-reading.ts";
 import { Labels, type MazdaWorld, ReceiptTask } from "./task.ts";
 
 type Field = keyof Labels;

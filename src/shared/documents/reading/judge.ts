@@ -8,7 +8,7 @@ import { verifyFigures } from "../../finance/receipt/verify.ts";
 import { verifyCategory, verifyVendor } from "../../finance/verifiers.ts";
 import type { Answer, Setting } from "../../loop/contracts/agent-package.ts";
 import { receiptOrder } from "./date-order.ts";
-import { toPurchase } from "./purchase.ts";
+import { toPurchase } from "./read.ts";
 import { directoryOf, type MazdaWorld, ReceiptTask, vendorIndexOf } from "./task.ts";
 
 interface Examined {

@@ -8,7 +8,7 @@ import { asksOnlyOrder } from "../../finance/receipt/verdict.ts";
 import type { OnModel, Setting } from "../../loop/contracts/agent-package.ts";
 import type { JsonSchema } from "../../loop/contracts/model.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
-import { picturesOf } from "../photograph.ts";
+import { picturesOf } from "../pictures.ts";
 import { receiptOrder } from "./date-order.ts";
 import { parseReading } from "./parse-reading.ts";
 import { directoryOf, type MazdaWorld, ReceiptTask } from "./task.ts";

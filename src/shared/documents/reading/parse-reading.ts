@@ -1,18 +1,33 @@
-import { Currency } from "../../core/cents.ts";
+import { z } from "zod";
+import { Cents, Currency } from "../../core/cents.ts";
 import type { ContextRule } from "../../core/context-rule.ts";
 import { findDates, withoutTime } from "../../core/dates.ts";
 import { parseAmount } from "../../core/money.ts";
-import type { DateOrder } from "../../core/time.ts";
+import { CalendarDate, type DateOrder } from "../../core/time.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { documentOrder } from "../../finance/receipt/date-order.ts";
 import { toLines } from "../../finance/receipt/lines.ts";
 import { isOrganisation } from "../../finance/receipt/vendor/parties.ts";
 import { matchVendor } from "../../finance/vendors.ts";
-import { parseJsonReply } from "../../loop/evaluators/json.ts";
+import { jsonOf, parseJsonReply } from "../../loop/evaluators/json.ts";
 import { receiptOrder } from "./date-order.ts";
 import { readReceipt } from "./read.ts";
 import { type ReceiptTask, vendorIndexOf } from "./task.ts";
+
+/** Another agent's reading, as text or JSON. It is scored as it stands: the rules and the books fill nothing in. */
+export function readingOf(output: unknown): ReceiptFields | null {
+  const said = z.looseObject({}).safeParse(jsonOf(output)).data;
+  if (!said) return null;
+  return {
+    vendor: words(said.vendor),
+    vendor_key: words(said.vendor_key),
+    date: CalendarDate.safeParse(words(said.date)).data ?? null,
+    total_cents: Cents.safeParse(centsOf(said)).data ?? null,
+    currency: Currency.safeParse(words(said.currency)).data ?? null,
+    category: words(said.category),
+  };
+}
 
 const MAX_FIELD_CHARACTERS = 200;
 const NOTHING = /^(?:null|none|unknown|n\/a|)$/i;

@@ -10,7 +10,7 @@ import {
   exportCsv,
   exportYear,
   getExpenseReportCsv,
-} from "../../../../src/shared/documents/operations/exports.ts";
+} from "../../../../src/shared/documents/operations/books.ts";
 import { todayOf } from "../../../../src/shared/documents/reading/task.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";

@@ -7,9 +7,8 @@ import {
   DocumentStatus,
   isVoided,
 } from "../../../../src/shared/documents/contracts/documents.ts";
-import { entriesOf } from "../../../../src/shared/documents/entries.ts";
-import { getDocument } from "../../../../src/shared/documents/operations/documents.ts";
-import { uploadDocument } from "../../../../src/shared/documents/operations/uploads.ts";
+import { getDocument, uploadDocument } from "../../../../src/shared/documents/operations/documents.ts";
+import { entriesOf } from "../../../../src/shared/documents/refile.ts";
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { page } from "../frame.tsx";
 import { Decide, twinOf, VoidIt } from "../loop/decide.tsx";

@@ -1,5 +1,5 @@
 import { type Input as InputOf, target } from "../../../../src/shared/core/operation.ts";
-import { typeEntries } from "../../../../src/shared/documents/operations/refiling.ts";
+import { typeEntries } from "../../../../src/shared/documents/operations/documents.ts";
 import { needsTyping, type PictureEntry } from "../../../../src/shared/finance/contracts/entries.ts";
 import type { Html } from "../parts/blocks.tsx";
 import { Card } from "../parts/blocks.tsx";

@@ -12,8 +12,7 @@ import {
   rowChoices,
 } from "../../../../src/shared/documents/choices.ts";
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
-import { correctDocument } from "../../../../src/shared/documents/operations/documents.ts";
-import { answerDocument } from "../../../../src/shared/documents/operations/refiling.ts";
+import { answerDocument, correctDocument } from "../../../../src/shared/documents/operations/documents.ts";
 import { isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import type { TwoWayDate } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { StatementQuestion } from "../../../../src/shared/finance/contracts/statement.ts";

@@ -1,13 +1,13 @@
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { isVoided, type StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
-import { correctDocument } from "../../../../src/shared/documents/operations/documents.ts";
 import {
+  correctDocument,
   reclassifyDocument,
   retryDocument,
   splitDocument,
   voidDocument,
-} from "../../../../src/shared/documents/operations/refiling.ts";
+} from "../../../../src/shared/documents/operations/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { DocumentKind, isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { Question, type Questions } from "../documents/question.tsx";

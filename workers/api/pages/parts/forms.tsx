@@ -12,7 +12,7 @@ import {
   type Target,
   urlOf,
 } from "../../../../src/shared/core/operation.ts";
-import type { uploadDocument } from "../../../../src/shared/documents/operations/uploads.ts";
+import type { uploadDocument } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { useVisit } from "../visit.ts";
 import type { Html } from "./blocks.tsx";

@@ -5,7 +5,7 @@ import {
   deleteEntity,
   getSettings,
   putEntity,
-} from "../../../../src/shared/documents/operations/entities.ts";
+} from "../../../../src/shared/documents/operations/books.ts";
 import { settingsPage } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
 import { Action, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";

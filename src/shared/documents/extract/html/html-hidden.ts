@@ -2,7 +2,7 @@ import render from "dom-serializer";
 import { type ChildNode, type Element, isTag, isText, type ParentNode } from "domhandler";
 import { getElementsByTagName } from "domutils";
 import { parseDocument } from "htmlparser2";
-import { BLACK, blendsIn, type Colour, colourOf, MIN_TYPE_SIZE, WHITE } from "../pdf/ink.ts";
+import { BLACK, blendsIn, type Colour, colourOf, MIN_TYPE_SIZE, WHITE } from "../ink.ts";
 import { cascade, pixels, type Style } from "./html-styles.ts";
 
 /** What an element hands down to its text, and its children may set again. A colour is undefined where unknown. */

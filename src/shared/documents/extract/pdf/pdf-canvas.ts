@@ -1,4 +1,4 @@
-import { blendsIn, type Colour, WHITE } from "./ink.ts";
+import { blendsIn, type Colour, WHITE } from "../ink.ts";
 
 /** Left, bottom, right and top, in a page's own space. */
 export type Bounds = [number, number, number, number];

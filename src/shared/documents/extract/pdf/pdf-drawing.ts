@@ -1,6 +1,6 @@
 import { getResolvedPDFJS } from "unpdf";
 import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
-import { BLACK, type Colour, colourOf } from "./ink.ts";
+import { BLACK, type Colour, colourOf } from "../ink.ts";
 import { type Bounds, type Canvas, createCanvas, intersect, type Paint } from "./pdf-canvas.ts";
 
 export type Matrix = [number, number, number, number, number, number];

@@ -1,5 +1,5 @@
 import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
-import { BLACK, blendsIn, MIN_TYPE_SIZE } from "./ink.ts";
+import { BLACK, blendsIn, MIN_TYPE_SIZE } from "../ink.ts";
 import { type Bounds, intersect, type Paint } from "./pdf-canvas.ts";
 import { boundsIn, type Drawing, objectOf, readDrawing, type Shown } from "./pdf-drawing.ts";
 

@@ -5,8 +5,7 @@ import type { TextLine } from "../../../finance/contracts/text.ts";
 import { MAX_PDF_PAGES } from "../../contracts/documents.ts";
 import { type Recognised, type Unreadable, unreadable } from "../../contracts/executor.ts";
 import { embeddedInvoice, invoiceText } from "../e-invoice.ts";
-import { TooMuch } from "../pdf-limits.ts";
-import { shrinkPictures, streamsFault } from "../pdf-streams.ts";
+import { shrinkPictures, streamsFault, TooMuch } from "./pdf-limits.ts";
 import { isScan, pageLines } from "./pdf-page.ts";
 
 const MAX_OPEN_OBJECTS = 50;

@@ -2,7 +2,7 @@ import { DEFAULT_ENTITY } from "../../../../books/contracts/entities.ts";
 import { sha256 } from "../../../../core/digest.ts";
 import { Refusal } from "../../../../core/refusal.ts";
 import type { Mail, MailFile } from "../../../../documents/contracts/reader.ts";
-import { receive } from "../../../../documents/intake/receive.ts";
+import { receive } from "../../../../documents/documents.ts";
 import { type Channels, MAX_MAIL_ATTACHMENTS, type MailReceipt } from "../../contracts/channels.ts";
 import type { ManagerDeps } from "../../contracts/deps.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../../contracts/mailbox.ts";

@@ -1,9 +1,40 @@
+import { sha256 } from "../core/digest.ts";
 import type { Page, PageQuery } from "../core/page.ts";
+import { Refusal } from "../core/refusal.ts";
 import { isReadBy } from "../finance/contracts/kinds.ts";
 import { MAX_STATEMENT_ROWS, type Transaction } from "../finance/contracts/statement.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
-import { type Document, type DocumentFilter, rowsKey, type StoredDocument } from "./contracts/documents.ts";
-import { findDocument } from "./intake/receive.ts";
+import {
+  type Document,
+  type DocumentFilter,
+  fileKey,
+  type NewDocument,
+  rowsKey,
+  type StoredDocument,
+} from "./contracts/documents.ts";
+
+export type Upload = Pick<NewDocument, "entity" | "name" | "kind" | "account" | "media_type"> & { bytes: Uint8Array };
+
+/** The same bytes are the same document, within one entity's books. */
+export const documentId = async (entity: string, contentHash: string): Promise<string> =>
+  `doc_${(await sha256(`${entity}/${contentHash}`)).slice(0, 20)}`;
+
+/** Stores the file, then the row that owes its reading. Once this returns, a crash loses nothing. */
+export async function receive(
+  services: DocumentsDeps,
+  { bytes, ...upload }: Upload,
+): Promise<{ id: string; isNew: boolean }> {
+  const hash = await sha256(bytes);
+  const id = await documentId(upload.entity, hash);
+  await services.files.put(fileKey(hash), bytes);
+  return { id, isNew: await services.documents.add({ ...upload, id, sha256: hash, size: bytes.length }, bytes) };
+}
+
+export async function findDocument(services: DocumentsDeps, id: string): Promise<StoredDocument> {
+  const document = await services.documents.get(id);
+  if (!document) throw new Refusal(404, `There is no document ${id}.`);
+  return document;
+}
 
 const rowsOf = async ({ files }: DocumentsDeps, { id, kind }: StoredDocument): Promise<Transaction[] | null> =>
   isReadBy(kind, "statement", "ledger") ? files.json<Transaction[]>(rowsKey(id)) : null;

@@ -1,13 +1,26 @@
 /// <reference lib="es2026.typedarrays" />
 // The picture that goes to a model with a document's OCR text.
-
-import { isRefusal } from "../core/refusal.ts";
+import { isRefusal, Refusal } from "../core/refusal.ts";
 import type { DocumentText } from "../finance/contracts/text.ts";
 import type { Picture } from "../loop/contracts/model.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey, type StoredDocument } from "./contracts/documents.ts";
-import { drawPage } from "./page-picture.ts";
 import { Photograph } from "./reading/task.ts";
+
+/** A page as a JPEG. The executor draws it once, and it is kept. */
+export async function drawPage({ files, executor }: DocumentsDeps, sha256: string, page: number): Promise<Uint8Array> {
+  const key = `pictures/${sha256}/${page}.jpg`;
+  const kept = await files.bytes(key);
+  if (kept) return kept;
+  if (!executor) throw new Refusal(503, "Pages are drawn by the executor: set MAZDA_EXECUTOR_URL.");
+  const bytes = await files.bytes(fileKey(sha256));
+  if (!bytes) throw new Refusal(404, "The file is missing from storage. Upload it again.");
+  const result = await executor.render(bytes, page);
+  if (result.outcome === "wait") throw new Refusal(503, result.reason, result.retry_after_seconds);
+  if (result.outcome === "unreadable") throw new Refusal(404, result.reason);
+  await files.put(key, result.jpeg);
+  return result.jpeg;
+}
 
 /** For all of a document's pictures. Six times this, in base64 and again in a request's body, fits a Worker's memory. */
 const MAX_PICTURE_BYTES = 2_000_000;

@@ -1,0 +1,179 @@
+import { z } from "zod";
+import { Changed } from "../../books/contracts/editing.ts";
+import { Entity, EntityKey, EntityQuery } from "../../books/contracts/entities.ts";
+import {
+  Attached,
+  DateRange,
+  ExpenseReport,
+  Imported,
+  NewReference,
+  ReferenceAudit,
+  Repaired,
+} from "../../books/contracts/exchange.ts";
+import { Currency } from "../../core/cents.ts";
+import { operation, READERS } from "../../core/operation.ts";
+import { PageQuery, pageOf } from "../../core/page.ts";
+import { DateOrder } from "../../core/time.ts";
+import { Settings, SettingsChange } from "../../finance/contracts/directory.ts";
+
+const RangeQuery = DateRange.extend(EntityQuery.shape);
+const YearQuery = EntityQuery.extend({
+  year: z.coerce.number().int().min(1900).max(2999).describe("The year in which the fiscal year starts"),
+  start_month: z.coerce.number().int().min(1).max(12).default(1),
+});
+
+export const exportCsv = operation({
+  route: "GET /v1/exports/expenses.csv",
+  summary: "The expenses by date, as expenses.csv",
+  roles: READERS,
+  query: RangeQuery,
+  replies: { 200: { description: "The file" } },
+});
+
+export const exportBeancount = operation({
+  route: "GET /v1/exports/expenses.beancount",
+  summary: "The expenses by date, as expenses.beancount",
+  roles: READERS,
+  query: RangeQuery,
+  replies: { 200: { description: "The file" } },
+});
+
+export const exportYear = operation({
+  route: "GET /v1/exports/year.zip",
+  summary: "A fiscal year with its documents",
+  roles: READERS,
+  query: YearQuery,
+  replies: { 200: { description: "The archive" } },
+});
+
+export const getExpenseReport = operation({
+  route: "GET /v1/reports/expenses",
+  summary: "Spending by month, category and functional class",
+  roles: READERS,
+  query: RangeQuery,
+  output: ExpenseReport,
+  replies: { 200: "The sums, in each currency" },
+});
+
+export const getExpenseReportCsv = operation({
+  route: "GET /v1/reports/expenses.csv",
+  summary: "The rows of that report, as CSV",
+  roles: READERS,
+  query: RangeQuery,
+  replies: { 200: { description: "The file" } },
+});
+
+const listed = (item: string, expected: string): z.ZodType<string[], string | undefined> =>
+  z
+    .string()
+    .regex(new RegExp(`^(${item})(,(${item}))*$`), `expected ${expected}, with commas between`)
+    .optional()
+    .transform((text) => text?.split(",") ?? []);
+
+const ImportQuery = EntityQuery.extend({
+  dry_run: z.stringbool().default(false),
+  date_order: DateOrder.optional().describe("Used where the file's own dates do not settle it"),
+  currency: Currency.optional().describe("Of the rows that name none"),
+  corrects: listed("\\d+:\\w+", "LINE:EXPENSE")
+    .transform((pairs) =>
+      pairs.map((pair) => pair.split(":")).map(([line, expense_id = ""]) => ({ line: Number(line), expense_id })),
+    )
+    .describe("Lines that correct an earlier import's expense, as LINE:EXPENSE with commas between"),
+  new: listed("\\d+|all", "line numbers or all")
+    .transform((lines) => lines.map((line) => (line === "all" ? line : Number(line))))
+    .describe("Lines that are other purchases, however alike. `all` answers every open question so"),
+});
+
+export const importExpenses = operation({
+  route: "POST /v1/imports",
+  summary: "Import a table of expenses, whole or not at all",
+  roles: ["treasurer"],
+  query: ImportQuery,
+  file: true,
+  output: Imported.extend(Changed.shape),
+  replies: { 200: "What was added, and what is left to do" },
+});
+
+export const importReferences = operation({
+  route: "POST /v1/imports/references",
+  summary: "Attach stored documents to expenses, never replacing a reference",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  input: z.strictObject({ references: z.array(NewReference).max(1_000) }),
+  output: Changed.extend({ items: z.array(Attached) }),
+  replies: { 200: "The result of each" },
+});
+
+export const auditReferences = operation({
+  route: "POST /v1/audits/references",
+  summary: "Start the audit that every reference resolves",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  output: z.object({ job_id: z.string() }),
+  replies: { 202: "Queued" },
+});
+
+export const getReferenceAudit = operation({
+  route: "GET /v1/audits/references",
+  summary: "The latest finished audit",
+  roles: READERS,
+  query: EntityQuery,
+  output: ReferenceAudit,
+  replies: { 200: "What it found" },
+});
+
+export const repairSharedReceipt = operation({
+  route: "POST /v1/repairs/shared-receipt",
+  summary: "Move a statement that was filed as a receipt to document_url",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  input: z.strictObject({ document_id: z.string() }),
+  output: Repaired.extend(Changed.shape),
+  replies: { 200: "The expenses changed, and those left as they were" },
+});
+
+export const listEntities = operation({
+  route: "GET /v1/entities",
+  summary: "Every entity that has books here",
+  roles: READERS,
+  query: PageQuery,
+  output: pageOf(Entity),
+  replies: { 200: "A page of entities" },
+});
+
+export const putEntity = operation({
+  route: "POST /v1/entities",
+  summary: "Add an entity, or name one that exists",
+  roles: ["treasurer"],
+  input: Entity,
+  output: Entity,
+  replies: { 200: "The entity" },
+});
+
+export const deleteEntity = operation({
+  route: "DELETE /v1/entities/{key}",
+  summary: "Delete books that hold no expense, bank row or document, other than voided ones",
+  roles: ["treasurer"],
+  params: z.object({ key: EntityKey }),
+  output: Entity,
+  replies: { 200: "The entity that was deleted" },
+});
+
+export const getSettings = operation({
+  route: "GET /v1/settings",
+  summary: "The date order and the currency",
+  roles: READERS,
+  query: EntityQuery,
+  output: Settings,
+  replies: { 200: "`date_order` is null until it is set" },
+});
+
+export const changeSettings = operation({
+  route: "PUT /v1/settings",
+  summary: "Change the settings given, and read again the held documents and those whose dates they decide",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  input: SettingsChange,
+  output: Settings.extend(Changed.shape),
+  replies: { 200: "All the settings" },
+});
