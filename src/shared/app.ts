@@ -43,11 +43,9 @@ import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } fr
 import type { FleetDeps } from "./fleet/contracts/deps.ts";
 import type { Team } from "./fleet/contracts/fleet.ts";
 import { Probe } from "./fleet/contracts/sdk.ts";
-import { relayedLetta } from "./fleet/letta/relay.ts";
-import { steadyLetta } from "./fleet/letta/steady.ts";
+import { relayedLetta, steadyLetta } from "./fleet/letta/relay.ts";
 import { createLettaLlm } from "./fleet/letta-llm.ts";
 import { queuePush } from "./fleet/push.ts";
-import type { Roster } from "./fleet/roster.ts";
 import { d1Fleet } from "./fleet/store.ts";
 import type { AgentPackage } from "./loop/contracts/agent-package.ts";
 import type { AgentState } from "./loop/contracts/agent-state.ts";
@@ -132,7 +130,7 @@ export function createApp(env: Env): App {
   const app: App = {
     runtimeOf: (name) => createRuntime(app, name),
     agentNames: () => agentNames(app),
-    roster: () => createRoster(app),
+    teams: () => teams(app),
     packageOf: (name, record) => packageOf(app, name, record),
     choices: {
       llm: { letta: (agent) => createLettaLlm(app, agent.package, agent.settings) },
@@ -165,7 +163,7 @@ export function createApp(env: Env): App {
   return app;
 }
 
-const mazda = (app: App): AgentPackage => mazdaPackage(app, (name) => createRuntime(app, name));
+const mazda = (app: App): AgentPackage => mazdaPackage(app);
 const suzuki = (app: App): AgentPackage => suzukiPackage(app, (name) => createRuntime(app, name));
 const packages = new Map<string, (app: App) => AgentPackage>([
   ["mazda", mazda],
@@ -219,9 +217,3 @@ export function createVault(env: Env): Vault {
     },
   };
 }
-
-export const createRoster = (app: App): Roster => ({
-  services: app,
-  teams: teams(app),
-  runtimeOf: (name) => createRuntime(app, name),
-});

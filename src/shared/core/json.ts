@@ -33,3 +33,12 @@ export function parseJson(body: Uint8Array): unknown {
     throw new Refusal(422, "Malformed JSON in request body");
   }
 }
+
+/** Undefined when the text is no JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -7,11 +7,10 @@ import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import { type Checked, type FleetHealth, fleetCheckJob } from "./contracts/fleet.ts";
 import { NO_EXECUTOR } from "./contracts/letta.ts";
-import { fleetHealth, NOT_SET_UP } from "./health.ts";
+import { fleetHealth, NOT_SET_UP, seatsOf } from "./health.ts";
 import { isUntouchable, lettaOf } from "./placement.ts";
 import { inspect, orLater, push } from "./push.ts";
 import { cleanUp } from "./resolve.ts";
-import { type Roster, seatsOf } from "./roster.ts";
 
 const ROUNDS_MS = 10 * 60_000;
 const AT_ONCE = 3;
@@ -36,9 +35,8 @@ const tryPush = (services: FleetDeps, agent: AgentPackage, repair: boolean): Pro
   });
 
 /** The ready check. It finishes a push that is owed, and repairs no drift. */
-export async function checkFleet(roster: Roster, team?: string): Promise<FleetHealth> {
-  const { services } = roster;
-  const seats = await seatsOf(roster, await services.fleet.all(), team);
+export async function checkFleet(services: FleetDeps, team?: string): Promise<FleetHealth> {
+  const seats = await seatsOf(services, await services.fleet.all(), team);
   const checked = await reach(services);
   await pLimit(AT_ONCE).map(checked.server ? seats : [], async ({ runtime: { package: agent } }) => {
     await tryPush(services, agent, false);
@@ -47,13 +45,12 @@ export async function checkFleet(roster: Roster, team?: string): Promise<FleetHe
     });
   });
   await services.fleet.recordCheck(checked);
-  return fleetHealth(roster, team);
+  return fleetHealth(services, team);
 }
 
 /** Writes the active revision again, to one agent or to each that may be written to. */
-export async function repairFleet(roster: Roster, name: string | undefined, actor: string): Promise<FleetHealth> {
-  const { services } = roster;
-  const seats = await seatsOf(roster, await services.fleet.all());
+export async function repairFleet(services: FleetDeps, name: string | undefined, actor: string): Promise<FleetHealth> {
+  const seats = await seatsOf(services, await services.fleet.all());
   if (seats.length === 0) throw new Refusal(409, NOT_SET_UP);
   const chosen = seats.filter(({ runtime }) => name === undefined || runtime.package.name === name);
   if (chosen.length === 0) throw new Refusal(404, `The fleet has no agent called ${name}.`);
@@ -68,8 +65,8 @@ export async function repairFleet(roster: Roster, name: string | undefined, acto
     await tryPush(services, runtime.package, true);
     await services.jobs.wake(placement.agent);
   }
-  await services.documents.wake();
-  return checkFleet(roster);
+  await services.onConfigured();
+  return checkFleet(services);
 }
 
 /** For the crons. With no fleet it is one query. */
@@ -80,8 +77,8 @@ export async function queueRounds({ fleet, jobs, now }: FleetDeps, { always = fa
   if (!last?.server || now().getTime() - Date.parse(last.at) >= ROUNDS_MS) await jobs.add([fleetCheckJob()]);
 }
 
-export async function advanceRounds(roster: Roster): Promise<JobStep> {
-  const { last_check } = await checkFleet(roster);
-  if (last_check?.server) await cleanUp(roster.services);
+export async function advanceRounds(services: FleetDeps): Promise<JobStep> {
+  const { last_check } = await checkFleet(services);
+  if (last_check?.server) await cleanUp(services);
   return "done";
 }

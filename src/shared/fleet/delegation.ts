@@ -16,9 +16,9 @@ export interface Delegation<Answer> {
   answer: z.ZodType<Answer>;
 }
 
-async function memberOf(services: FleetDeps, runtimeOf: RuntimeOf, name: string): Promise<Runtime> {
+async function memberOf(services: FleetDeps, name: string): Promise<Runtime> {
   const record = await services.agents.get(name);
-  if (record && !record.first_wrapper) return runtimeOf(name);
+  if (record && !record.first_wrapper) return services.runtimeOf(name);
   const cause = record ? "a registered agent has that name" : "run `mazda fleet setup`";
   throw new Outage({ reason: `It waits for the minion ${name}: ${cause}.`, retry_after_seconds: null });
 }
@@ -28,11 +28,11 @@ async function memberOf(services: FleetDeps, runtimeOf: RuntimeOf, name: string)
  * A malformed answer is told back to it once; its tools keep their keys, so what they finished is not run again.
  */
 export async function delegate<Answer>(
-  { services, runtimeOf }: { services: FleetDeps; runtimeOf: RuntimeOf },
+  services: FleetDeps,
   { member, input, answer }: Delegation<Answer>,
   { task: { subject }, setting: callers, scope }: { task: Task; setting: Setting; scope: ToolScope },
 ): Promise<Answer> {
-  const runtime = await memberOf(services, runtimeOf, member).catch(asOutage);
+  const runtime = await memberOf(services, member).catch(asOutage);
   const { id, wrapper } = await runtime.persistence.activeRevision().catch(asOutage);
   const work = scope.begin({ agent: member, revision_id: id });
   const setting = { ...callers, wrapper };

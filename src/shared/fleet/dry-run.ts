@@ -3,10 +3,9 @@ import { createPrompt, describeRule } from "../loop/families/prompt.ts";
 import { reach } from "./check.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Dispatch, DryRun } from "./contracts/fleet.ts";
-import { fleetHealth } from "./health.ts";
+import { fleetHealth, teamCalled } from "./health.ts";
 import { activeOf } from "./placement.ts";
 import { projectionOf } from "./projection.ts";
-import { type Roster, teamCalled } from "./roster.ts";
 
 interface Rehearsal {
   input: unknown;
@@ -37,10 +36,9 @@ async function dispatchOf(
 }
 
 /** What each agent of a team would be given for a task. It calls no model and writes nothing to Letta. */
-export async function rehearse(roster: Roster, team: string, task: Rehearsal): Promise<Omit<DryRun, "not_sent">> {
-  const { services } = roster;
-  const { orchestrator, members } = teamCalled(roster, team);
-  const { status, problems } = await fleetHealth(roster, team, await reach(services));
+export async function rehearse(services: FleetDeps, team: string, task: Rehearsal): Promise<Omit<DryRun, "not_sent">> {
+  const { orchestrator, members } = teamCalled(services, team);
+  const { status, problems } = await fleetHealth(services, team, await reach(services));
   const dispatches = await Promise.all([
     dispatchOf(services, orchestrator, true, task),
     ...members.map((member) => dispatchOf(services, member, status !== "not_set_up", task)),

@@ -15,14 +15,10 @@ function unavailable(error: unknown): never {
 const handle = handlerFor<FleetDeps>();
 
 export const handlers: Handler<FleetDeps>[] = [
-  handle(ops.setUpFleet, async (services, { actor, input }) => {
-    const agents = await setUpFleet(services.roster(), input, actor).catch(unavailable);
-    return { agents };
-  }),
-  handle(ops.getFleet, async (services) => await fleetHealth(services.roster())),
-  handle(ops.checkFleet, async (services, { input }) => await checkFleet(services.roster(), input.team)),
-  handle(ops.pushFleet, async (services, { actor, input }) => {
-    const repairing = repairFleet(services.roster(), input.agent, actor);
-    return repairing.catch(unavailable);
-  }),
+  handle(ops.setUpFleet, async (deps, { actor, input }) => ({
+    agents: await setUpFleet(deps, input, actor).catch(unavailable),
+  })),
+  handle(ops.getFleet, (deps) => fleetHealth(deps)),
+  handle(ops.checkFleet, (deps, { input }) => checkFleet(deps, input.team)),
+  handle(ops.pushFleet, (deps, { actor, input }) => repairFleet(deps, input.agent, actor).catch(unavailable)),
 ];

@@ -1,8 +1,53 @@
+import { Refusal } from "../core/refusal.ts";
+import type { Runtime } from "../loop/contracts/runtime.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
-import type { AgentHealth, Checked, FleetHealth } from "./contracts/fleet.ts";
+import type { AgentHealth, Checked, FleetHealth, Placement, Team } from "./contracts/fleet.ts";
 import { missing, SET_UP } from "./faults.ts";
 import { isPushed, isUntouchable, targetOf } from "./placement.ts";
-import { type Roster, type Seat, seatsOf } from "./roster.ts";
+
+export const namesIn = ({ orchestrator, members }: Team): string[] =>
+  [orchestrator, ...members].map(({ name }) => name);
+
+export function teamCalled(services: FleetDeps, name: string): Team {
+  const teams = services.teams();
+  const team = teams.find(({ orchestrator }) => orchestrator.name === name);
+  if (team) return team;
+  const known = teams.map(({ orchestrator }) => orchestrator.name).join(", ");
+  throw new Refusal(404, `There is no team led by ${name}. The teams are led by: ${known}.`);
+}
+
+/** An agent that was registered before an orchestrator was built in keeps its name, and that team is then left out. */
+export async function ownTeams({ agents }: FleetDeps, teams: Team[]): Promise<Team[]> {
+  const records = await Promise.all(teams.map(({ orchestrator }) => agents.get(orchestrator.name)));
+  return teams.filter((_, at) => !records[at]?.first_wrapper);
+}
+
+/** An agent that should have a place in Letta. */
+export interface Seat {
+  runtime: Runtime;
+  /** Its orchestrator; null for a registered agent. */
+  team: string | null;
+  placement: Placement | null;
+}
+
+/** The agents of each team that has been set up, and the registered ones that run on Letta; or one team's alone. */
+export async function seatsOf(services: FleetDeps, placements: Placement[], only?: string): Promise<Seat[]> {
+  const own = new Map(
+    placements.filter(({ throwaway }) => !throwaway).map((placement) => [placement.agent, placement]),
+  );
+  const asked = only ? [teamCalled(services, only)] : services.teams();
+  const teams = await ownTeams(
+    services,
+    asked.filter(({ orchestrator }) => own.has(orchestrator.name)),
+  );
+  const teamOf = new Map(teams.flatMap((team) => namesIn(team).map((name) => [name, team.orchestrator.name])));
+  const seats = [...new Set([...teamOf.keys(), ...(only ? [] : own.keys())])].map(async (name) => ({
+    runtime: await services.runtimeOf(name),
+    team: teamOf.get(name) ?? null,
+    placement: own.get(name) ?? null,
+  }));
+  return (await Promise.all(seats)).filter(({ team, runtime }) => team || runtime.package.profile.llm === "letta");
+}
 
 export const NOT_SET_UP = `The fleet has not been set up. ${SET_UP}`;
 const NO_FILES = "Letta's REST API cannot write memory files, so notes are carried in the system message.";
@@ -59,14 +104,13 @@ function notesOn(seats: Seat[], agents: AgentHealth[]): string[] {
 }
 
 /** What is on record, or has just been found. It asks nothing of Letta or the executor. */
-export async function fleetHealth(roster: Roster, team?: string, fresh?: Checked): Promise<FleetHealth> {
-  const { services } = roster;
+export async function fleetHealth(services: FleetDeps, team?: string, fresh?: Checked): Promise<FleetHealth> {
   const [placements, last_check] = await Promise.all([services.fleet.all(), fresh ?? services.fleet.lastCheck()]);
-  const seats = await seatsOf(roster, placements, team);
+  const seats = await seatsOf(services, placements, team);
   const agents = await Promise.all(seats.map((seat) => healthOf(services, seat, last_check?.server === null)));
   const concerns = (name: string): boolean =>
     seats.length === 0 ? (team ?? name) === name : seats.some((seat) => seat.team === name);
-  const sdk = roster.teams.some(({ orchestrator, uses_sdk }) => uses_sdk && concerns(orchestrator.name));
+  const sdk = services.teams().some(({ orchestrator, uses_sdk }) => uses_sdk && concerns(orchestrator.name));
   const problems = [
     ...serviceProblems(last_check, { sdk }),
     ...(seats.length === 0 ? [NOT_SET_UP] : []),

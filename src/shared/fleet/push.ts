@@ -6,8 +6,7 @@ import { backoffSeconds, PARKED_SECONDS } from "../work/contracts/jobs.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import { type Fault, type Placement, pushJob } from "./contracts/fleet.ts";
 import { amnesia, drift, missing, pushFailed, recordFault } from "./faults.ts";
-import { exclusively } from "./lock.ts";
-import { GONE, install, isPushed, isUntouchable, lettaOf, targetOf } from "./placement.ts";
+import { exclusively, GONE, install, isPushed, isUntouchable, lettaOf, targetOf } from "./placement.ts";
 import { differences } from "./projection.ts";
 
 async function examine(services: FleetDeps, agent: AgentPackage, placement: Placement): Promise<Fault | null> {

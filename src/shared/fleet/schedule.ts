@@ -8,7 +8,7 @@ const handle = jobHandlerFor<FleetDeps>();
 
 export const schedule: Schedule<FleetDeps> = {
   jobs: [
-    handle(fleetCheckJob, (deps) => advanceRounds(deps.roster())),
+    handle(fleetCheckJob, (deps) => advanceRounds(deps)),
     handle(pushJob, async (deps, { agent }) => advancePush(deps, (await deps.runtimeOf(agent)).package)),
   ],
   minutely: { "queue the fleet's check": (deps) => queueRounds(deps) },

@@ -10,11 +10,20 @@ import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placed, SetupRequest, Team } from "./contracts/fleet.ts";
 import type { LettaAgent } from "./contracts/letta.ts";
 import { missing, recordFault } from "./faults.ts";
-import { exclusively } from "./lock.ts";
-import { activeOf, isPushed, isUntouchable, lettaOf, THROWAWAY_TAG, targetOf, vacancy, vacate } from "./placement.ts";
+import { namesIn, ownTeams, teamCalled } from "./health.ts";
+import {
+  activeOf,
+  exclusively,
+  isPushed,
+  isUntouchable,
+  lettaOf,
+  THROWAWAY_TAG,
+  targetOf,
+  vacancy,
+  vacate,
+} from "./placement.ts";
 import { differences } from "./projection.ts";
 import { orLater, pushLocked } from "./push.ts";
-import { namesIn, ownTeams, type Roster, teamCalled } from "./roster.ts";
 
 /** The rules and the template stay, since Letta has no such thing. Notes go, since the agent does not hold them. */
 function wrapperOf(base: Wrapper, { id, system, files, tools }: LettaAgent): Wrapper {
@@ -50,10 +59,10 @@ export async function isNewTo(services: FleetDeps, agent: AgentPackage, found: L
   return differences((await targetOf(services, agent, placement)).projection, found).length > 0;
 }
 
-async function hasRun({ traces, documents }: FleetDeps, agent: AgentPackage): Promise<boolean> {
+async function hasRun({ traces }: FleetDeps, agent: AgentPackage): Promise<boolean> {
   const runs = await Promise.all(RunMode.options.map((mode) => traces.list(agent.name, { mode, limit: 1 })));
   if (runs.some(({ items }) => items.length > 0)) return true;
-  return agent.intake !== undefined && (await documents.pending()) > 0;
+  return ((await agent.intake?.pending?.()) ?? 0) > 0;
 }
 
 /** It only reads from Letta. The caller has the slot's lock. */
@@ -118,12 +127,12 @@ async function refuseClashes({ agents }: FleetDeps, teams: Team[]): Promise<void
   }
 }
 
-async function registeredOnLetta({ services, runtimeOf }: Roster): Promise<AgentPackage[]> {
+async function registeredOnLetta(services: FleetDeps): Promise<AgentPackage[]> {
   const records = await Promise.all((await services.agents.names()).map((name) => services.agents.get(name)));
   const names = records.flatMap((record) =>
     record?.first_wrapper && record.profile.llm === "letta" ? record.name : [],
   );
-  return Promise.all(names.map(async (name) => (await runtimeOf(name)).package));
+  return Promise.all(names.map(async (name) => (await services.runtimeOf(name)).package));
 }
 
 function refuseStrangers({ adopt, release }: SetupRequest, agents: AgentPackage[]): void {
@@ -137,13 +146,12 @@ function refuseStrangers({ adopt, release }: SetupRequest, agents: AgentPackage[
 }
 
 /** Safe to run again, from wherever it stopped. Whatever it refuses, it refuses before it has changed anything. */
-export async function setUpFleet(roster: Roster, request: SetupRequest, actor: string): Promise<Placed[]> {
-  const { services } = roster;
-  const teams = request.team ? [teamCalled(roster, request.team)] : await ownTeams(services, roster.teams);
+export async function setUpFleet(services: FleetDeps, request: SetupRequest, actor: string): Promise<Placed[]> {
+  const teams = request.team ? [teamCalled(services, request.team)] : await ownTeams(services, services.teams());
   await refuseClashes(services, teams);
   const agents = [
     ...teams.flatMap(({ orchestrator, members }) => [orchestrator, ...members]),
-    ...(request.team ? [] : await registeredOnLetta(roster)),
+    ...(request.team ? [] : await registeredOnLetta(services)),
   ];
   refuseStrangers(request, agents);
   await lettaOf(services).server();
@@ -171,12 +179,12 @@ export async function setUpFleet(roster: Roster, request: SetupRequest, actor: s
 
   // Last, so that no document is sent to half a team.
   for (const { orchestrator } of teams) {
-    const runtime = await roster.runtimeOf(orchestrator.name);
+    const runtime = await services.runtimeOf(orchestrator.name);
     if (runtime.package.profile.llm === "letta") continue;
     await configureAgent(services, runtime, { profile: { llm: "letta" } }, actor);
   }
   for (const { name } of agents) await services.jobs.wake(name);
-  await services.documents.wake();
-  await checkFleet(roster);
+  await services.onConfigured();
+  await checkFleet(services);
   return placed;
 }

@@ -52,9 +52,9 @@ export type KernelRuntime = Pick<
   "package" | "settings" | "clock" | "llm" | "firstLlm" | "prompt" | "tool" | "context" | "evaluation"
 >;
 
-type Attempt = Task &
-  Work &
-  Pick<Trace, "output" | "started_at" | "duration_ms" | "outage"> & { error: string | null; refused?: boolean };
+/** What an agent did, before it is judged. With `stopped` it gave no answer, and that stands in for the judge's ruling. */
+export type Attempt = Omit<Trace, "judgement" | "outage"> &
+  Pick<Task, "expected"> & { stopped?: Judgement | Interruption };
 
 /** Adds to `work` as it goes, so that a run which throws still shows what it did and what it cost. */
 export async function converse(runtime: KernelRuntime, task: Task, setting: Setting, work: Work): Promise<unknown> {
@@ -77,38 +77,6 @@ export async function converse(runtime: KernelRuntime, task: Task, setting: Sett
     }
   }
   throw new Error(`It was still calling tools after ${most} turns.`);
-}
-
-async function attempt(
-  runtime: KernelRuntime,
-  task: Task,
-  setting: Setting,
-  down: Interruption | null,
-): Promise<Attempt> {
-  const started = runtime.clock.now();
-  const work = noWork();
-  if (task.coaching) work.tool_calls.push({ name: COACHING_CALL, input: null, decision: "ran", result: task.coaching });
-  const ending = down
-    ? { output: null, error: down.reason, outage: down }
-    : await (runtime.package.conduct?.(task, setting, work) ?? converse(runtime, task, setting, work)).then(
-        (output) => ({ output, error: null, outage: null }),
-        (error) => ({
-          output: null,
-          error: messageOf(error),
-          outage: interruptionOf(error),
-          refused: isRefused(error),
-        }),
-      );
-  const duration_ms = runtime.clock.now().getTime() - started.getTime();
-  return {
-    subject: task.subject,
-    input: task.input,
-    expected: task.expected,
-    ...work,
-    ...ending,
-    started_at: started.toISOString(),
-    duration_ms,
-  };
 }
 
 /** An outage, the agent's or the judge's, gives no verdict on the wrapper. */
@@ -134,11 +102,22 @@ export function refusedRun(error: string): Judgement {
 
 export const wasRefused = ({ judgement }: Pick<Trace, "judgement">): boolean => judgement.failure_type === REFUSED;
 
-export const answerOf = (
-  { evaluation }: Pick<Runtime, "evaluation">,
-  task: Task,
-  { output, tool_calls }: Pick<Answer, "output" | "tool_calls">,
-): Answer => ({ ...task, output, ...(evaluation.reads_calls && { tool_calls }) });
+/** One trace for each attempt, in order. Those that gave an answer are judged in one call. */
+export async function judgeAttempts(
+  { evaluation }: KernelRuntime,
+  attempts: Attempt[],
+  setting: Setting,
+): Promise<Trace[]> {
+  const answers = attempts.flatMap(({ stopped, subject, input, expected, output, tool_calls }): Answer[] =>
+    stopped ? [] : [{ subject, input, expected, output, ...(evaluation.reads_calls && { tool_calls }) }],
+  );
+  const judgements = (answers.length > 0 ? await evaluation.judge(answers, setting) : []).values();
+  return attempts.map(({ stopped, expected, ...run }) => {
+    const ruling = stopped ?? judgements.next().value;
+    if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
+    return { ...run, ...outcomeOf(ruling, expected) };
+  });
+}
 
 export interface Batch {
   revision: Revision;
@@ -147,39 +126,45 @@ export interface Batch {
   tasks: Task[];
 }
 
+async function attempt(
+  runtime: KernelRuntime,
+  task: Task,
+  setting: Setting,
+  down: Interruption | undefined,
+): Promise<Omit<Attempt, "id" | "agent" | "mode" | "revision_id" | "versions">> {
+  const { subject, input, expected, coaching } = task;
+  const started = runtime.clock.now();
+  const work = noWork();
+  if (coaching) work.tool_calls.push({ name: COACHING_CALL, input: null, decision: "ran", result: coaching });
+  const ending = down
+    ? { output: null, stopped: down }
+    : await (runtime.package.conduct?.(task, setting, work) ?? converse(runtime, task, setting, work)).then(
+        (output) => ({ output }),
+        (error) => ({
+          output: null,
+          stopped: interruptionOf(error) ?? (isRefused(error) ? refusedRun : brokeDown)(messageOf(error)),
+        }),
+      );
+  const duration_ms = runtime.clock.now().getTime() - started.getTime();
+  return { subject, input, expected, ...work, ...ending, started_at: started.toISOString(), duration_ms };
+}
+
 async function runOnce(runtime: KernelRuntime, { revision, mode, world, tasks }: Batch): Promise<Trace[]> {
-  const { wrapper } = revision;
+  const { clock, settings, package: agent } = runtime;
+  const { id: revision_id, wrapper, versions } = revision;
   const setting = { mode, wrapper, world };
   // Once a service is down the tasks not yet begun are not tried, so that a batch does not hammer it.
-  let down: Interruption | null = null;
-  const lastStart = runtime.clock.now().getTime() + LAST_START_MS;
-  const attempts = await pLimit(runtime.settings.concurrency).map(tasks, async (task) => {
-    if (runtime.clock.now().getTime() > lastStart) down ??= OUT_OF_TIME;
+  let down: Interruption | undefined;
+  const lastStart = clock.now().getTime() + LAST_START_MS;
+  const attempts = await pLimit(settings.concurrency).map(tasks, async (task) => {
+    if (clock.now().getTime() > lastStart) down ??= OUT_OF_TIME;
     const made = await attempt(runtime, task, setting, down);
-    down ??= made.outage && { reason: made.outage.reason, retry_after_seconds: made.outage.retry_after_seconds };
-    return made;
+    const { stopped } = made;
+    if (stopped && "reason" in stopped)
+      down ??= { reason: stopped.reason, retry_after_seconds: stopped.retry_after_seconds };
+    return { id: clock.newId("run"), agent: agent.name, mode, revision_id, versions, ...made };
   });
-
-  const answers = attempts
-    .filter(({ error }) => error === null)
-    .map(({ subject, input, expected, ...run }) => answerOf(runtime, { subject, input, expected }, run));
-  const judgements = (answers.length > 0 ? await runtime.evaluation.judge(answers, setting) : []).values();
-
-  return attempts.map(({ error, refused, expected, ...run }) => {
-    const ruling = error === null ? judgements.next().value : (run.outage ?? (refused ? refusedRun : brokeDown)(error));
-    if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
-    const id = runtime.clock.newId("run");
-    const agent = runtime.package.name;
-    return {
-      id,
-      agent,
-      mode,
-      revision_id: revision.id,
-      versions: revision.versions,
-      ...run,
-      ...outcomeOf(ruling, expected),
-    };
-  });
+  return judgeAttempts(runtime, attempts, setting);
 }
 
 /** The first step alone, for a caller that cannot wait for a model. */

@@ -15,8 +15,6 @@ import { Posted, Watch } from "./contracts/watch.ts";
 import { CountedNote, PartVersions, Wrapper } from "./contracts/wrapper.ts";
 import { WrapperEdit } from "./propose/wrapper-edit.ts";
 
-export const AgentParam = z.object({ agent: z.string() });
-
 export const AgentDetail = z
   .object({
     ...AgentSummary.shape,
@@ -47,7 +45,6 @@ export const configureAgent = operation({
   route: "PATCH /v1/agents/{agent}",
   summary: "Change an agent's profile or settings; a changed profile supersedes its open proposals",
   roles: [],
-  params: AgentParam,
   input: AgentChange,
   output: AgentDetail,
   replies: { 200: "The agent" },
@@ -57,7 +54,6 @@ export const getAgent = operation({
   route: "GET /v1/agents/{agent}",
   summary: "An agent's cases, its holdout's tries and what its last study found",
   roles: READERS,
-  params: AgentParam,
   output: AgentDetail,
   replies: { 200: "The agent" },
 });
@@ -66,7 +62,6 @@ export const improveAgent = operation({
   route: "POST /v1/agents/{agent}/improve",
   summary: "Study the failures, propose and test",
   roles: [],
-  params: AgentParam,
   output: z.object({ status: z.string() }),
   replies: { 202: "Queued; the agent's `last_study` will say what it found" },
 });
@@ -75,7 +70,6 @@ export const listMemoryNotes = operation({
   route: "GET /v1/agents/{agent}/notes",
   summary: "The active wrapper's notes, with how many train cases each helped and hurt",
   roles: READERS,
-  params: AgentParam,
   query: PageQuery,
   output: pageOf(CountedNote),
   replies: { 200: "A page of notes" },
@@ -85,7 +79,6 @@ export const proposeWrapperEdit = operation({
   route: "POST /v1/agents/{agent}/wrapper-edits",
   summary: "File an edited wrapper as a proposal",
   roles: [],
-  params: z.object({ agent: z.string() }),
   input: WrapperEdit,
   output: z.object({ id: z.string() }),
   replies: { 202: "The proposal, being tested" },
@@ -102,7 +95,6 @@ export const getWrapper = operation({
   route: "GET /v1/agents/{agent}/wrapper",
   summary: "The active wrapper, with an ETag",
   roles: ["agent", "trainer", "viewer", "treasurer"],
-  params: AgentParam,
   output: ActiveWrapper,
   replies: { 200: "The wrapper and its revision", 304: { description: "It is the one that If-None-Match names" } },
   etag: true,
@@ -112,7 +104,6 @@ export const listRevisions = operation({
   route: "GET /v1/agents/{agent}/revisions",
   summary: "Every revision that has been active, oldest first",
   roles: READERS,
-  params: AgentParam,
   query: PageQuery,
   output: pageOf(RevisionRecord),
   replies: { 200: "A page of revisions" },
@@ -122,7 +113,6 @@ export const rollBack = operation({
   route: "POST /v1/agents/{agent}/rollback",
   summary: "Make an earlier revision the active one again",
   roles: [],
-  params: AgentParam,
   input: z.object({ revision_id: z.string().min(1).max(100) }),
   output: ActiveWrapper,
   replies: { 200: "The wrapper that is now active" },
@@ -132,7 +122,6 @@ export const listCases = operation({
   route: "GET /v1/agents/{agent}/cases",
   summary: "An agent's cases, oldest first",
   roles: READERS,
-  params: AgentParam,
   query: PageQuery.extend({ split: Split.optional() }),
   output: pageOf(Case),
   replies: { 200: "A page of cases" },
@@ -142,7 +131,6 @@ export const addCases = operation({
   route: "POST /v1/agents/{agent}/cases",
   summary: "Import labelled cases; an id seen before takes the new labels and keeps its split",
   roles: [],
-  params: AgentParam,
   input: z.object({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
   output: z.object({ imported: z.int() }),
   replies: { 200: "Stored" },
@@ -154,7 +142,6 @@ export const listRuns = operation({
   route: "GET /v1/agents/{agent}/runs",
   summary: "An agent's runs, newest first",
   roles: READERS,
-  params: AgentParam,
   query: PageQuery.extend({ mode: RunMode.default("live"), verdict: Verdict.optional() }),
   output: pageOf(Run),
   replies: { 200: "A page of traces" },
@@ -180,7 +167,6 @@ export const addRun = operation({
   summary:
     "Run a task or, given its output, record and judge a run made elsewhere. An agent that has an intake of its own takes it in shadow mode",
   roles: ["agent"],
-  params: AgentParam,
   input: RunRequest,
   output: Run,
   replies: {
@@ -226,7 +212,6 @@ export const listProposals = operation({
   route: "GET /v1/agents/{agent}/proposals",
   summary: "An agent's proposals, newest first",
   roles: READERS,
-  params: AgentParam,
   query: PageQuery.extend({ status: ProposalStatus.optional() }),
   output: pageOf(Proposal),
   replies: { 200: "A page of proposals" },
@@ -236,7 +221,6 @@ export const addProposal = operation({
   route: "POST /v1/agents/{agent}/proposals",
   summary: "Propose an edit to the active wrapper; it is tested like any other",
   roles: [],
-  params: AgentParam,
   input: Draft,
   output: IdParam,
   replies: { 202: "Filed; the same edit as an open proposal's gives that one's id" },
@@ -281,7 +265,6 @@ export const listWatches = operation({
   route: "GET /v1/agents/{agent}/watches",
   summary: "How each approved revision has done on its first live runs, newest first",
   roles: READERS,
-  params: AgentParam,
   query: PageQuery,
   output: pageOf(Watch),
   replies: { 200: "A page of watches" },
@@ -291,7 +274,6 @@ export const listPostedRuns = operation({
   route: "GET /v1/agents/{agent}/revisions/{id}/posted",
   summary: "What a revision posted with no review, oldest first: what to check after a rollback",
   roles: READERS,
-  params: AgentParam.extend(IdParam.shape),
   query: PageQuery,
   output: pageOf(Posted),
   replies: { 200: "A page of results" },
@@ -301,7 +283,6 @@ export const startRegression = operation({
   route: "POST /v1/agents/{agent}/regressions",
   summary: "Rerun the stored cases on the active wrapper now, as the nightly cron does",
   roles: [],
-  params: AgentParam,
   output: z.object({ job_id: z.string() }),
   replies: { 202: "Queued" },
 });
@@ -310,7 +291,6 @@ export const listRegressions = operation({
   route: "GET /v1/agents/{agent}/regressions",
   summary: "An agent's regression runs, newest first",
   roles: READERS,
-  params: AgentParam,
   query: PageQuery,
   output: pageOf(Regression),
   replies: { 200: "A page of reports" },

@@ -5,23 +5,25 @@ import type { Interruption } from "../core/outage.ts";
 import { Refusal } from "../core/refusal.ts";
 import { causeOf } from "./cases.ts";
 import { frozenWorldOf, type Task } from "./contracts/agent-package.ts";
+import type { RevisionRecord } from "./contracts/agent-state.ts";
 import { MAX_TIMEOUTS } from "./contracts/model.ts";
 import { MAX_RUN_CHARACTERS, type Made, type Order, type RunRequest } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
-import { answerOf, brokeDown, outcomeOf, runTasks } from "./kernel.ts";
+import { type Attempt, brokeDown, judgeAttempts, runTasks } from "./kernel.ts";
+import { noWork } from "./work.ts";
 
 /** The same key always names the same run, and never another agent's. */
 export const runIdOf = async (agent: string, key: string): Promise<string> =>
   `run_${(await sha256(JSON.stringify([agent, key]))).slice(0, 24)}`;
 
 /** The order as it is to be kept. Refuses one that could never be carried out, while its sender is there to be told. */
-export function checkOrder({ package: agent }: Runtime, order: Order, revisionIds: string[]): Order {
+export function checkOrder({ package: agent }: Runtime, order: Order, revisions: RevisionRecord[]): Order {
   if (JSON.stringify(order).length > MAX_RUN_CHARACTERS) {
     throw new Refusal(413, `The run is over ${MAX_RUN_CHARACTERS} characters in all.`);
   }
   const revision = order.made?.revision_id;
-  if (revision !== undefined && !revisionIds.includes(revision)) {
+  if (revision !== undefined && !revisions.some(({ revision_id }) => revision_id === revision)) {
     throw new Refusal(422, `revision_id: ${agent.name} has no revision ${revision}.`);
   }
   const { input, expected = null } = order;
@@ -51,7 +53,7 @@ const worldOf = ({ package: agent }: Runtime): Promise<unknown> => agent.world?.
 
 /** Judges runs that have been made, in one call. It stores nothing. */
 export async function judgeMade(runtime: Runtime, orders: (Order & { made: Made })[]): Promise<Trace[]> {
-  const { persistence, evaluation, package: agent } = runtime;
+  const { persistence, package: agent } = runtime;
   const active = await persistence.activeRevision();
   const [tasks, world, revisions] = await Promise.all([
     tasksOf(runtime, orders),
@@ -59,27 +61,13 @@ export async function judgeMade(runtime: Runtime, orders: (Order & { made: Made 
     persistence.state.revisions(),
   ]);
   const mode = modeOf(runtime);
-  const runs = orders.map(({ id, made }, index) => ({ id, made, task: tasks[index] as Task }));
-  const answers = runs.flatMap(({ task, made }) => (made.stopped ? [] : answerOf(runtime, task, made)));
-  const setting = { mode, world, wrapper: active.wrapper };
-  const rulings = (answers.length > 0 ? await evaluation.judge(answers, setting) : []).values();
-
-  return runs.map(({ id, task: { subject, input, expected }, made: { stopped, revision_id = active.id, ...made } }) => {
-    const ruling = stopped && "error" in stopped ? brokeDown(stopped.error) : (stopped ?? rulings.next().value);
-    if (!ruling) throw new Error("The judge gave fewer judgements than there were answers.");
+  const attempts = orders.map(({ id, made: { stopped: ending, revision_id = active.id, ...made } }, index): Attempt => {
+    const { subject, input, expected } = tasks[index] as Task;
     const { versions } = revisions.find((revision) => revision.revision_id === revision_id) ?? active;
-    return {
-      id,
-      agent: agent.name,
-      mode,
-      subject,
-      revision_id,
-      versions,
-      input,
-      ...made,
-      ...outcomeOf(ruling, expected),
-    };
+    const stopped = ending && "error" in ending ? brokeDown(ending.error) : ending;
+    return { id, agent: agent.name, mode, subject, revision_id, versions, input, expected, ...made, stopped };
   });
+  return judgeAttempts(runtime, attempts, { mode, world, wrapper: active.wrapper });
 }
 
 /** Runs the task, or judges the run that came with it. It stores nothing. */
@@ -113,17 +101,12 @@ async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
     output,
     revision_id,
     tool_calls,
-    usage: usage ?? { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 },
+    usage: usage ?? noWork().usage,
     started_at: clock.now().toISOString(),
     duration_ms: 0,
   };
   const revisions = revision_id === undefined ? [] : await improvement.revisions();
-  const order = { id, input, expected, made: output === undefined ? undefined : made };
-  return checkOrder(
-    runtime,
-    order,
-    revisions.map((revision) => revision.revision_id),
-  );
+  return checkOrder(runtime, { id, input, expected, made: output === undefined ? undefined : made }, revisions);
 }
 
 /** When only the judge was out, the answer is paid for already and just its grade is owed. */

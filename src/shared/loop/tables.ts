@@ -15,6 +15,7 @@ export const agents = sqliteTable("agents", {
   name: text().primaryKey(),
   profile: text({ mode: "json" }).$type<Profile>().notNull(),
   settings: text({ mode: "json" }).$type<AgentSettings>().notNull(),
+  /** Null for a built-in agent, whose package has its own. */
   first_wrapper: text({ mode: "json" }).$type<Wrapper>(),
 });
 
@@ -45,7 +46,9 @@ export const spans = sqliteTable(
   {
     trace_id: text().notNull(),
     span_id: text().notNull(),
+    /** Null when it has none in its own process. */
     parent_id: text(),
+    /** Null for any other span, which matters only as a link between a step and what it belongs to. */
     step: text({ mode: "json" }).$type<Step>(),
     seen_at: integer().notNull(),
   },
@@ -76,7 +79,9 @@ export const cases = sqliteTable(
 
 export const checkpoints = sqliteTable("checkpoints", {
   id: text().primaryKey(),
+  /** How many steps have been recorded. */
   step: integer().notNull(),
+  /** Null before the first stage. */
   stage: text(),
   envelope: text({ mode: "json" }),
 });
@@ -126,6 +131,7 @@ export const keptRuns = sqliteTable(
   "kept_runs",
   {
     name: text().primaryKey(),
+    /** Milliseconds since 1970. */
     at: integer().notNull(),
     run: text({ mode: "json" }).$type<SideRun>().notNull(),
   },

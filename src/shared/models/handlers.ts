@@ -35,14 +35,10 @@ export async function listModelCalls(
 const handle = handlerFor<ModelsDeps>();
 
 export const handlers: Handler<ModelsDeps>[] = [
-  handle(
-    ops.getSpend,
-    async (services, { params, query }) =>
-      await spendReport(services, await services.runtimeOf(params.agent), query.day),
+  handle(ops.getSpend, async (deps, { params, query }) =>
+    spendReport(deps, await deps.runtimeOf(params.agent), query.day),
   ),
-  handle(
-    ops.listModelCalls,
-    async (services, { params, query }) =>
-      await listModelCalls(services, await services.runtimeOf(params.agent), query),
+  handle(ops.listModelCalls, async (deps, { params, query }) =>
+    listModelCalls(deps, await deps.runtimeOf(params.agent), query),
   ),
 ];

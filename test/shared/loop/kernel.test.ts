@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { FIRST_VERSIONS } from "../../../durable-objects/agent/revisions.ts";
 import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
 import { createContext } from "../../../src/shared/loop/families/context.ts";
 import { createRulesLlm } from "../../../src/shared/loop/families/llm.ts";
@@ -7,7 +8,6 @@ import { createPrompt } from "../../../src/shared/loop/families/prompt.ts";
 import { createDispatcher } from "../../../src/shared/loop/families/tool.ts";
 import { createWorkflow } from "../../../src/shared/loop/families/workflow.ts";
 import { MAX_TURNS, runTasks } from "../../../src/shared/loop/kernel.ts";
-import { FIRST_VERSIONS } from "../../../src/shared/loop/versions.ts";
 
 const running = () => ({ controls: async () => ({ stopped: false }) }) as never;
 

@@ -4,7 +4,6 @@ import { Snapshot, TableQuery } from "../../books/contracts/warehouse.ts";
 import { operation, READERS } from "../../core/operation.ts";
 import { PageQuery, pageOf } from "../../core/page.ts";
 import { Controls } from "../../loop/contracts/controls.ts";
-import { AgentParam } from "../../loop/operations.ts";
 import { ActionQuery, BlanketRule, NewBlanketRule, ShownAction } from "./contracts/actions.ts";
 import { ChannelState, MailReceipt } from "./contracts/channels.ts";
 import { LibraryDocument, LibraryVersion, Passage, RulesEdit, Shelved, StandingRules } from "./contracts/library.ts";
@@ -29,7 +28,6 @@ export const sendMessage = operation({
   route: "POST /v1/agents/{agent}/inbox",
   summary: "Send a manager a message; an id is handled once",
   roles: ["treasurer"],
-  params: AgentParam,
   query: SelectedBooks,
   input: Message,
   output: Received,
@@ -40,7 +38,6 @@ export const listMessages = operation({
   route: "GET /v1/agents/{agent}/inbox",
   summary: "A manager's messages, newest first, each with its reply",
   roles: READERS,
-  params: AgentParam,
   query: ThreadQuery,
   output: pageOf(Exchange),
   replies: { 200: "A page of exchanges" },
@@ -50,7 +47,6 @@ export const getMessage = operation({
   route: "GET /v1/agents/{agent}/inbox/{id}",
   summary: "A message with its reply, or with what it waits for",
   roles: READERS,
-  params: AgentParam.extend({ id: z.string() }),
   output: Exchange,
   replies: { 200: "The exchange" },
 });
@@ -59,7 +55,6 @@ export const listReplies = operation({
   route: "GET /v1/agents/{agent}/replies",
   summary: "A manager's replies, that of the newest message first",
   roles: READERS,
-  params: AgentParam,
   query: ThreadQuery,
   output: pageOf(Reply),
   replies: { 200: "A page of replies" },
@@ -69,7 +64,6 @@ export const getControls = operation({
   route: "GET /v1/agents/{agent}/controls",
   summary: "An agent's mode, kill switch and impact cap",
   roles: READERS,
-  params: AgentParam,
   output: ControlsNow,
   replies: { 200: "The controls" },
 });
@@ -78,7 +72,6 @@ export const changeControls = operation({
   route: "PATCH /v1/agents/{agent}/controls",
   summary: "Go live or back to shadow mode, throw the kill switch, or set the impact cap. It is audited",
   roles: [],
-  params: AgentParam,
   input: Controls.partial(),
   output: ControlsNow,
   replies: { 200: "The controls" },

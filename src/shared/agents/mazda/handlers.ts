@@ -11,7 +11,6 @@ import type { DocumentKind } from "../../finance/contracts/kinds.ts";
 import { isReadBy } from "../../finance/contracts/kinds.ts";
 import type { DryRun } from "../../fleet/contracts/fleet.ts";
 import { rehearse } from "../../fleet/dry-run.ts";
-import type { Roster } from "../../fleet/roster.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
 import * as ops from "./operations.ts";
 
@@ -36,18 +35,17 @@ async function taskOf(services: MazdaDeps, { bytes, entity, kind: said }: Given)
 }
 
 /** What Mazda and her minions would be sent for a document. Nothing is stored. */
-async function dryRun(roster: Roster, given: Given): Promise<DryRun> {
-  const { services } = roster;
+async function dryRun(services: MazdaDeps, given: Given): Promise<DryRun> {
   const input = await taskOf(services, given);
   if (typeof input === "string") return { not_sent: input, dispatches: [], problems: [] };
   const directories = { [given.entity]: await fetchDirectory(services, given.entity) };
   const world: MazdaWorld = { today: todayOf(services.now()), directories };
-  return { not_sent: null, ...(await rehearse(roster, MAZDA, { input, world })) };
+  return { not_sent: null, ...(await rehearse(services, MAZDA, { input, world })) };
 }
 
 const handle = handlerFor<MazdaDeps>();
 
 export const handlers: Handler<MazdaDeps>[] = [
-  handle(ops.describeFleetRun, (services, { query }) => dryRun(services.roster(), { bytes: null, ...query })),
-  handle(ops.dryRunFleet, (services, { query: sent }) => dryRun(services.roster(), sent)),
+  handle(ops.describeFleetRun, (services, { query }) => dryRun(services, { bytes: null, ...query })),
+  handle(ops.dryRunFleet, (services, { query: sent }) => dryRun(services, sent)),
 ];

@@ -6,7 +6,6 @@ import { readReceipt } from "../../documents/reading/read.ts";
 import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask } from "../../documents/reading/task.ts";
 import { worldOf } from "../../documents/reading/world.ts";
 import { reconsider } from "../../documents/reconsider.ts";
-import type { RuntimeOf } from "../../fleet/delegation.ts";
 import type { AgentPackage, Replay, Validation, Worlds } from "../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
@@ -44,11 +43,11 @@ export const howToCorrect = (document: string): string =>
   `Correct the document, so that the books follow: /v1/documents/${document}/correction.`;
 
 /** The bookkeeper: it reads receipts and invoices. */
-export const mazdaPackage = (services: MazdaDeps, runtimeOf: RuntimeOf): AgentPackage => ({
+export const mazdaPackage = (services: MazdaDeps): AgentPackage => ({
   name: MAZDA,
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,
-  tools: [...TOOLS, delegateTool(services, runtimeOf)],
+  tools: [...TOOLS, delegateTool(services)],
   describe: describeReceipt,
   validation: receiptValidation(services, (labels) => CaseLabels.parse(labels)),
   world: worldsOf(services),
@@ -66,9 +65,10 @@ export const mazdaPackage = (services: MazdaDeps, runtimeOf: RuntimeOf): AgentPa
   memoryFiles: MEMORY_FILES,
   evaluation: financeEvaluation(services.judge),
   learning: { replays: (limit) => replays(services, limit), overturned },
-  leads: { inherited, teamRevisions: async ({ llm }) => (llm === "letta" ? teamRevisions(services, runtimeOf) : null) },
+  leads: { inherited, teamRevisions: async ({ llm }) => (llm === "letta" ? teamRevisions(services) : null) },
   intake: {
     howToCorrect,
+    pending: () => services.documents.pending(),
     async onActivated() {
       await services.documents.reread({});
       for (const entity of await services.documents.entities()) await reconsider(services, entity);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { directoryOf, ReceiptTask, vendorIndexOf } from "../../documents/reading/task.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import { checkCategory, checkVendorKey } from "../../finance/verifiers.ts";
-import { delegate, type RuntimeOf } from "../../fleet/delegation.ts";
+import { delegate } from "../../fleet/delegation.ts";
 import type { OnHost, Setting, Task, Tool } from "../../loop/contracts/agent-package.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
 import { type MinionTask, Request, ROLES, type Role } from "./minions/roles.ts";
@@ -48,7 +48,7 @@ ${ROLES.map(({ name, duty }) => `${name} ${duty}.`).join("\n")}`,
   ],
 };
 
-export const delegateTool = (services: MazdaDeps, runtimeOf: RuntimeOf): Tool => ({
+export const delegateTool = (services: MazdaDeps): Tool => ({
   name: DELEGATE,
   // A minion only reads. What it costs is its own cap's affair.
   class: "PURE",
@@ -58,11 +58,11 @@ export const delegateTool = (services: MazdaDeps, runtimeOf: RuntimeOf): Tool =>
     const role = ROLES.find(({ name }) => name === minion) as Role;
     const input: MinionTask = { ...ReceiptTask.parse(task.input), request };
     const delegation = { member: minion, input, answer: role.answer };
-    return { minion, answer: await delegate({ services, runtimeOf }, delegation, { task, setting, scope }) };
+    return { minion, answer: await delegate(services, delegation, { task, setting, scope }) };
   },
 });
 
-export async function teamRevisions({ agents }: MazdaDeps, runtimeOf: RuntimeOf): Promise<string[]> {
+export async function teamRevisions({ agents, runtimeOf }: MazdaDeps): Promise<string[]> {
   const registered = await agents.names();
   const minions = ROLES.filter(({ name }) => registered.includes(name));
   return Promise.all(minions.map(async ({ name }) => (await (await runtimeOf(name)).persistence.activeRevision()).id));

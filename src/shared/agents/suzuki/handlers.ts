@@ -55,5 +55,5 @@ export const handlers: Handler<SuzukiDeps>[] = [
   ),
   handle(ops.markEscalationMerged, (services, { actor, params }) => markMerged({ services, actor }, params.id)),
   handle(ops.huntEscalation, (services, { actor, params, input }) => orderHunt({ services, actor }, params.id, input)),
-  handle(ops.planHunt, (services, { input }) => planHunt(services.roster(), input)),
+  handle(ops.planHunt, (services, { input }) => planHunt(services, input)),
 ];

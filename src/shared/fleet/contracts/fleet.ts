@@ -2,6 +2,7 @@ import { z } from "zod";
 import { AgentJob, job } from "../../core/job.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import { AgentName } from "../../loop/contracts/agents.ts";
+import type { fleetAgents } from "../tables.ts";
 import { LettaServer, Projection } from "./letta.ts";
 
 /** Agents that work together on Letta. Each has its own Agent object and revisions. */
@@ -31,26 +32,7 @@ export const Fault = z
 export type Fault = z.infer<typeof Fault>;
 
 /** One agent in Letta that this install made or adopted. */
-export interface Placement {
-  /** The agent's name for the fleet's own; anything else is a throw-away. */
-  slot: string;
-  agent: string;
-  throwaway: boolean;
-  /** Recorded before the agent is made, so that one whose id was lost in a crash can be found. */
-  tag: string;
-  letta_id: string | null;
-  writes_files: boolean;
-  /** The revision that it was adopted as; null for one that we made. */
-  adopted_as: string | null;
-  /** The revision, and the digest of its projection, last read back. Null from the moment that a write begins. */
-  revision_id: string | null;
-  digest: string | null;
-  projections: number | null;
-  fault: Fault | null;
-  /** Pushes that have failed in a row. */
-  failures: number;
-  used_at: number;
-}
+export type Placement = typeof fleetAgents.$inferSelect;
 
 /** What the last check found of the services, as opposed to the agents. */
 export const Checked = z.object({

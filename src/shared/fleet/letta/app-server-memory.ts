@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tryJson } from "../../core/json.ts";
 import { isRefusal, Refusal } from "../../core/refusal.ts";
 import type { MemoryFile } from "../../loop/contracts/wrapper.ts";
 import type { Socket } from "./app-server-socket.ts";
@@ -27,13 +28,7 @@ function quoted(description: string): string {
   return bare ? description : JSON.stringify(description);
 }
 
-function unquoted(written: string): string {
-  try {
-    return written.startsWith('"') ? JSON.parse(written) : written;
-  } catch {
-    return written;
-  }
-}
+const unquoted = (written: string): string => (written.startsWith('"') ? String(tryJson(written) ?? written) : written);
 
 /** The server puts memory into a prompt with `replaceAll`, to which the `$'` in "drop the '$' sign" is a pattern. */
 const escaped = (text: string): string => text.replace(/\$(?=[$&'`])/g, () => "$$");

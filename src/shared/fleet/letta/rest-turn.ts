@@ -2,6 +2,7 @@ import type { Letta as Client } from "@letta-ai/letta-client";
 import type { MessageCreateParams } from "@letta-ai/letta-client/resources/conversations/messages";
 import { z } from "zod";
 import { type Answerer, type AskedCall, type Ending, NOTHING_SPENT, type Spent } from "../../core/conversation.ts";
+import { tryJson } from "../../core/json.ts";
 import type { LettaMessage } from "../contracts/letta.ts";
 import { MAX_TOOL_CALLS, TOO_MANY_CALLS, unfinished } from "./faults.ts";
 import type { Ask } from "./rest-client.ts";
@@ -62,13 +63,7 @@ async function streamed(client: Client, conversation: string, body: MessageCreat
 }
 
 /** Broken JSON is passed on as it is, for the tool's own schema to refuse. */
-function inputOf(text: string): unknown {
-  try {
-    return JSON.parse(text.trim() || "{}");
-  } catch {
-    return text;
-  }
-}
+const inputOf = (text: string): unknown => tryJson(text.trim() || "{}") ?? text;
 
 function replyOf(chunks: z.infer<typeof Chunk>[], spent: Spent): Reply {
   const reply: Reply = { text: "", calls: [], strays: 0, stop_reason: null, detail: null, spent: { ...spent } };

@@ -181,6 +181,8 @@ export interface Learning {
 export interface Intake {
   /** Tells a person what to correct in place of a live run. */
   howToCorrect(subject: string): string;
+  /** How many tasks it has taken in and not finished. Their runs may be under way, and not stored yet. */
+  pending?(): Promise<number>;
   /** Called at least once after each activation and rollback. */
   onActivated?(): Promise<void>;
 }

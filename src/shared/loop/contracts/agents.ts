@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { agents } from "../tables.ts";
 import { Wrapper } from "./wrapper.ts";
 
 /** Plain data that names an agent's choice for the families that have more than one. No proposal can change it. */
@@ -94,13 +95,7 @@ export const AgentChange = z.strictObject({
 export type AgentChange = z.infer<typeof AgentChange>;
 
 /** An agent that was registered, or a built-in one whose profile or settings were changed. */
-export interface AgentRecord {
-  name: string;
-  profile: Profile;
-  settings: AgentSettings;
-  /** Null for a built-in agent, whose package has its own. */
-  first_wrapper: Wrapper | null;
-}
+export type AgentRecord = typeof agents.$inferSelect;
 
 export interface Agents {
   get(name: string): Promise<AgentRecord | null>;

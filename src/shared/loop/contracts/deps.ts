@@ -38,7 +38,7 @@ export interface LoopDeps
   packageOf(name: string, record: AgentRecord | null): AgentPackage | undefined;
   runtimeOf(agent: string): Promise<Runtime>;
   agentNames(): Promise<string[]>;
-  /** Called after an agent's profile or settings have changed, for work outside the loop that waited for that. */
+  /** Called after an agent has been configured or repaired, for work outside the loop that waited for that. */
   onConfigured(): Promise<void>;
   /** Called at least once after each activation and rollback. */
   onActivated(agent: string): Promise<void>;

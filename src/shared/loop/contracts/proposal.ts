@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
+import type { keptRuns } from "../tables.ts";
 import type { Split } from "./case.ts";
 import { Command } from "./command.ts";
 
@@ -171,12 +172,7 @@ export interface SideRun {
 }
 
 /** An experiment's run that may be used again. Its name says of what, and under which conditions. */
-export interface KeptRun {
-  name: string;
-  /** Milliseconds since 1970. */
-  at: number;
-  run: SideRun;
-}
+export type KeptRun = typeof keptRuns.$inferSelect;
 
 /** Baseline and candidate on one case, or on one replayed document. */
 export interface Pair {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Interruption } from "../../core/outage.ts";
 import { Verdict } from "../../core/verdict.ts";
+import type { spans } from "../tables.ts";
 import { Given } from "./case.ts";
 import { PlainCall, type ToolCallRecord, Trace, type Usage } from "./trace.ts";
 
@@ -19,14 +20,7 @@ export interface Step extends Pick<Made, "usage" | "started_at" | "duration_ms" 
   expected?: unknown;
 }
 
-export interface Span {
-  trace_id: string;
-  span_id: string;
-  /** Null when it has none in its own process. */
-  parent_id: string | null;
-  /** Null for any other span, which matters only as a link between a step and what it belongs to. */
-  step: Step | null;
-}
+export type Span = Omit<typeof spans.$inferSelect, "seen_at">;
 
 export interface SpanExport {
   spans: Span[];

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { JobStep } from "../../core/job.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Judgement } from "../../core/verdict.ts";
+import type { checkpoints } from "../tables.ts";
 import type { AgentPackage, Answer, Evaluation, Setting, Task, ToolScope } from "./agent-package.ts";
 import type { AgentState, RevisionRecord } from "./agent-state.ts";
 import { type AgentSettings, Profile } from "./agents.ts";
@@ -34,14 +35,7 @@ export interface Workflow {
   advance<Envelope>(id: string, flow: Flow<Envelope>): Promise<"again" | "done">;
 }
 
-export interface Checkpoint {
-  id: string;
-  /** How many steps have been recorded. */
-  step: number;
-  /** Null before the first stage. */
-  stage: string | null;
-  envelope: unknown;
-}
+type Checkpoint = typeof checkpoints.$inferSelect;
 
 export interface Checkpoints {
   get(id: string): Promise<Checkpoint | null>;

@@ -1,13 +1,7 @@
+import { tryJson } from "../../core/json.ts";
+
 /** The same limit as a request's body: deeper values overflow `JSON.stringify` and SQLite. */
 const MAX_DEPTH = 64;
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Each outermost stretch from a bracket to its partner, in one pass. Null when one nests too deep. */
 function bracketed(text: string): string[] | null {
@@ -34,13 +28,13 @@ function bracketed(text: string): string[] | null {
 
 /** A model that thinks aloud or corrects itself gives its answer last. An object beats a stray "[1]". */
 function lastValue(text: string): unknown {
-  const values = (bracketed(text) ?? []).map(parsed).filter((value) => value !== undefined);
+  const values = (bracketed(text) ?? []).map(tryJson).filter((value) => value !== undefined);
   return values.findLast((value) => !Array.isArray(value)) ?? values.at(-1);
 }
 
 /** The JSON in a model's reply: bare, in a code fence or among prose. Undefined when there is none. */
 export function parseJsonReply(text: string): unknown {
-  const whole = bracketed(text) ? parsed(text.trim()) : undefined;
+  const whole = bracketed(text) ? tryJson(text.trim()) : undefined;
   if (whole !== undefined) return whole;
   const answer = text.split("</think>").at(-1) ?? "";
   const fenced = answer.split("```").filter((_, index) => index % 2 === 1);

@@ -1,14 +1,12 @@
 import { z } from "zod";
 import type { Check, Judgement } from "../../core/verdict.ts";
+import { clip } from "../../core/wording.ts";
 import type { JsonSchema } from "../contracts/model.ts";
 import { jsonOf, textOf } from "./json.ts";
 
 const SHOWN_CHARACTERS = 300;
 
-export function clipped(value: unknown): string {
-  const text = textOf(value);
-  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : text;
-}
+export const clipped = (value: unknown): string => clip(textOf(value), SHOWN_CHARACTERS);
 
 export const isLabelled = (expected: unknown): boolean => expected !== undefined && expected !== null;
 

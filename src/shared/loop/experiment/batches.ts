@@ -6,11 +6,11 @@ import type { Trace } from "../contracts/trace.ts";
 import { textOf } from "../evaluators/json.ts";
 import { differencesOf, eValue, pValue, sum } from "../sign-test.ts";
 import { isCase, isChangedReplay, isLost } from "./gates.ts";
-import { createPace } from "./pace.ts";
 import {
   type Attempt,
   type Bout,
   callsModel,
+  createPace,
   type Failure,
   judgeCallsFor,
   pairOf,

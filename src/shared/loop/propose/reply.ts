@@ -72,19 +72,10 @@ export function parseReply(reply: string): Idea[] | null {
   return value === undefined ? null : ideasOf(value, { diagnosis: "", quotes: [] }, false);
 }
 
-const FIELDS = new Set([
-  "type",
-  "target",
-  "append",
-  "find",
-  "replace",
-  "tool",
-  "description",
-  "id",
-  "text",
-  "op",
-  "rule",
-]);
+/** Every command's fields, but for those that only an inverse or an import sets. */
+const FIELDS = new Set(Command.options.flatMap(({ shape }) => Object.keys(shape))).difference(
+  new Set(["counts", "at"]),
+);
 
 /** Forgives a null for an absent field and a remark beside the fields. A model never sets a note's counts. */
 export function parseCommand(given: unknown): z.ZodSafeParseResult<Command> {

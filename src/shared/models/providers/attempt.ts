@@ -1,10 +1,11 @@
 import type { LanguageModelV4FinishReason, LanguageModelV4Usage } from "@ai-sdk/provider";
+import { tryJson } from "../../core/json.ts";
 import { messageOf } from "../../core/refusal.ts";
 import type { ToolCall } from "../../loop/contracts/model.ts";
 import type { Sent } from "../contracts/providers.ts";
 import { VARIABLES } from "../contracts/providers.ts";
 import { APIS, type ApiName, type Body, type Endpoint, type Sending } from "./api.ts";
-import { type Fault, fault, parsed, quoted, statusFault, unreadableFault } from "./faults.ts";
+import { type Fault, fault, quoted, statusFault, unreadableFault } from "./faults.ts";
 import { callOptions, toolCallsOf } from "./messages.ts";
 import type { Tokens } from "./prices.ts";
 
@@ -107,7 +108,8 @@ export async function attempt(
     const text = await response.text();
     exchange.reply = { response, text };
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return Response.json(api.incoming?.(parsed(text)) ?? parsed(text));
+    const json = tryJson(text) ?? null;
+    return Response.json(api.incoming?.(json) ?? json);
   };
 
   const timer = setTimeout(() => deadline.abort(), timeout_seconds * 1_000);
@@ -127,7 +129,7 @@ export async function attempt(
       tool_calls: toolCallsOf(content, endpoint.model, api.echo?.(response?.body)),
       tokens,
       ending,
-      fingerprint: (parsed(exchange.reply?.text ?? "") as Body | null)?.system_fingerprint,
+      fingerprint: (tryJson(exchange.reply?.text ?? "") as Body | null)?.system_fingerprint,
     };
   } catch (error) {
     const { sent, begun, reply } = exchange;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tryJson } from "../../core/json.ts";
 import { retryAfterSeconds } from "../../core/retry-after.ts";
 import { mayHaveWorked } from "../../loop/contracts/model.ts";
 import { VARIABLES } from "../contracts/providers.ts";
@@ -25,20 +26,12 @@ export const fault = (kind: Kind, reason: string): Fault => ({ fault: kind, reas
 export const quoted = (words: string, { key }: Endpoint): string =>
   (key ? words.replaceAll(key, "[key]") : words).slice(0, QUOTED_CHARACTERS).toWellFormed();
 
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
-
 const Complaint = z.object({
   error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
 });
 
 /** For a person to read. Nothing is decided by it. */
-const complaintIn = (body: string): string | undefined => Complaint.safeParse(parsed(body)).data?.error;
+const complaintIn = (body: string): string | undefined => Complaint.safeParse(tryJson(body)).data?.error;
 
 function byStatus(status: number, { provider, model }: Endpoint): [Kind, string] {
   const { url, key } = VARIABLES[provider];

@@ -6,6 +6,7 @@ import type {
   LanguageModelV4TextPart,
   SharedV4ProviderOptions,
 } from "@ai-sdk/provider";
+import { tryJson } from "../../core/json.ts";
 import type { Message, ToolCall } from "../../loop/contracts/model.ts";
 import type { Api, Sending } from "./api.ts";
 
@@ -100,12 +101,9 @@ export function callOptions(request: Sending, model: string, api: Api): Language
 }
 
 function argumentsOf(written: string): Pick<ToolCall, "input" | "malformed"> {
-  try {
-    const input: unknown = JSON.parse(written.trim() || "{}");
-    return typeof input === "object" && input && !Array.isArray(input) ? { input } : { input, malformed: true };
-  } catch {
-    return { input: written, malformed: true };
-  }
+  const input = tryJson(written.trim() || "{}");
+  if (input === undefined) return { input: written, malformed: true };
+  return typeof input === "object" && input && !Array.isArray(input) ? { input } : { input, malformed: true };
 }
 
 /** A reply's calls. Where the service wants anything back, each call carries its share. */

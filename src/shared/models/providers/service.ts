@@ -1,18 +1,58 @@
 import { Outage } from "../../core/outage.ts";
 import { sleep } from "../../core/time.ts";
 import type { ModelRequest } from "../../loop/contracts/model.ts";
+import { estimateTokens } from "../../loop/tokens.ts";
 import type { ModelService, PricedReply, Sent } from "../contracts/providers.ts";
 import { apiNameOf, type Sending, thinks } from "./api.ts";
 import { attempt, type Line, type Said, UNSUPPORTED } from "./attempt.ts";
 import type { Fault } from "./faults.ts";
 import { costOf, guessedPrice, type Price, textOf, worstCost } from "./prices.ts";
-import { SHORTENED, wasShortened } from "./shortened.ts";
+
+// Ollama shortens a request that does not fit its context, and answers what is left as if it were all. Its chat
+// completions have no switch against that, and only the count of tokens shows it.
+
+const OLLAMA = "fp_ollama";
+/** Its default context, and no token is shorter than a byte. */
+const ALWAYS_FITS_BYTES = 4_096;
+/** However long its messages are, it keeps at least this much of them. */
+const LEAST_KEPT_TOKENS = 1_024;
+const ADDITION = "\n\nThat is all.";
+
+export const SHORTENED =
+  "The request does not fit the model's context, and Ollama left part of it out. Raise OLLAMA_CONTEXT_LENGTH.";
+
+const countOf = ({ tokens }: Said): number => (tokens ? tokens.input + tokens.cached + tokens.written : 0);
+
+/** The system message and the last one are never dropped. A count below their words is not of the whole prompt. */
+function leastCount({ messages }: Sending): number {
+  const kept = messages.filter(({ role }, position) => role === "system" || position === messages.length - 1);
+  return Math.min(kept.flatMap(({ content }) => content.split(/\s+/, LEAST_KEPT_TOKENS)).length, LEAST_KEPT_TOKENS);
+}
+
+/**
+ * Asks for one token more, with a few words added to the oldest message, which is the first to go. If the count does
+ * not rise, then that message was dropped, or the prompt was cut to a fixed length.
+ */
+export async function wasShortened(
+  request: Sending,
+  said: Said,
+  ask: (control: Sending) => Promise<Said>,
+): Promise<boolean> {
+  if (said.fingerprint !== OLLAMA) return false;
+  const hasPictures = request.messages.some((message) => message.role === "user" && message.pictures?.length);
+  if (!hasPictures && new TextEncoder().encode(textOf(request)).length <= ALWAYS_FITS_BYTES) return false;
+  const least = leastCount(request);
+  if (countOf(said) < least) return false;
+  const oldest = request.messages.find(({ role }) => role !== "system");
+  const messages = request.messages.map((one) => (one === oldest ? { ...one, content: one.content + ADDITION } : one));
+  const control = countOf(await ask({ ...request, messages, max_output_tokens: 1 }));
+  return control >= least && control <= countOf(said);
+}
 
 /** The waits before each retry within a call, where the service asks for no more. */
 const RETRY_SECONDS = [0.25, 0.5];
 /** A longer wait would hold a queue's consumer for nothing, so it is the caller's to keep. */
 const LONGEST_WAIT_SECONDS = 5;
-const CHARACTERS_PER_TOKEN = 4;
 /** A server with a small context refuses a larger bound, so this is what a model that may not think is first given. */
 const ANSWER_TOKENS = 2_048;
 const ANSWER_AND_THINKING_TOKENS = 16_384;
@@ -67,9 +107,8 @@ async function converse(line: Line, asked: Sending, onSent: (sent: Sent) => void
 }
 
 function priced(price: Price, request: Sending, { tokens: counted, ending, text, tool_calls }: Said): PricedReply {
-  const estimate = (written: string): number => Math.ceil(written.length / CHARACTERS_PER_TOKEN);
-  const output = ending === "length" ? request.max_output_tokens : estimate(text + JSON.stringify(tool_calls));
-  const tokens = counted ?? { input: estimate(textOf(request)), cached: 0, written: 0, output };
+  const output = ending === "length" ? request.max_output_tokens : estimateTokens(text + JSON.stringify(tool_calls));
+  const tokens = counted ?? { input: estimateTokens(textOf(request)), cached: 0, written: 0, output };
   const usage = {
     input_tokens: tokens.input + tokens.cached + tokens.written,
     output_tokens: tokens.output,

@@ -50,6 +50,7 @@ const minionPackage = (services: MazdaDeps, role: Role, verifiers: readonly Fina
   serves: { leader: MAZDA, partOf: (run) => partOf(role, run) },
   intake: {
     howToCorrect,
+    pending: () => services.documents.pending(),
     async onActivated() {
       if ((await services.agents.get(MAZDA))?.profile.llm === "letta") await services.documents.reread({});
     },

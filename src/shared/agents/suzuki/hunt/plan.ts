@@ -1,7 +1,6 @@
 import { messageOf } from "../../../core/refusal.ts";
 import { reach } from "../../../fleet/check.ts";
 import { fleetHealth } from "../../../fleet/health.ts";
-import type { Roster } from "../../../fleet/roster.ts";
 import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { variablesFor } from "../../../models/metered.ts";
@@ -28,12 +27,12 @@ const UNCONFINED =
 
 type Findings<Facts extends keyof HuntPlan> = Pick<HuntPlan, Facts | "problems" | "notes">;
 
-async function surveyTeam(roster: Roster, suzuki: Runtime): Promise<Findings<"model">> {
+async function surveyTeam(services: SuzukiDeps, suzuki: Runtime): Promise<Findings<"model">> {
   const { profile } = suzuki.package;
-  const unable = (await nameClash(roster.services)) ?? waitsFor(suzuki);
+  const unable = (await nameClash(services)) ?? waitsFor(suzuki);
   const problems = unable ? [`${SUZUKI}: ${unable}`] : profile.llm === "rules" ? [NEEDS_A_MODEL] : [];
   if (unable || profile.llm !== "letta") return { model: suzuki.modelName, problems, notes: [] };
-  const health = await fleetHealth(roster, SUZUKI, await reach(roster.services));
+  const health = await fleetHealth(services, SUZUKI, await reach(services));
   const hop = suzuki.hasModel ? [] : [`A second hop would wait for a model: set ${variablesFor(profile)}.`];
   return {
     model: health.last_check?.server?.model ?? null,
@@ -83,12 +82,11 @@ function stagesOf(model: string | null, repository: Repository | undefined, quer
 }
 
 /** It asks the executor and Letta how they are. It calls no model, runs no command and stores nothing. */
-export async function planHunt(roster: Roster, query: HuntQuery): Promise<HuntPlan> {
-  const { services } = roster;
-  const suzuki = await roster.runtimeOf(SUZUKI);
+export async function planHunt(services: SuzukiDeps, query: HuntQuery): Promise<HuntPlan> {
+  const suzuki = await services.runtimeOf(SUZUKI);
   const { package: agent, persistence, settings } = suzuki;
   const [team, workshop, revisions] = await Promise.all([
-    surveyTeam(roster, suzuki),
+    surveyTeam(services, suzuki),
     surveyWorkshop(services, query).catch((error) => ({
       confined: null,
       repositories: [],

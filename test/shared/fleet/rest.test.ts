@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { unfinished } from "../../../../src/shared/fleet/letta/faults.ts";
-import { restLetta } from "../../../../src/shared/fleet/letta/rest.ts";
-import { builtWorker } from "../../../support/built-worker.ts";
-import { listening, startLettaRest } from "../../../support/letta-rest.ts";
-import { conformsOverRest } from "../../../support/letta-rest-conformance.ts";
+import { unfinished } from "../../../src/shared/fleet/letta/faults.ts";
+import { restLetta } from "../../../src/shared/fleet/letta/rest.ts";
+import { builtWorker } from "../../support/built-worker.ts";
+import { listening, startLettaRest } from "../../support/letta-rest.ts";
+import { conformsOverRest } from "../../support/letta-rest-conformance.ts";
 
 const server = conformsOverRest(startLettaRest);
 

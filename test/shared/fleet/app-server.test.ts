@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { appServerLetta } from "../../../../src/shared/fleet/letta/app-server.ts";
-import { MAX_TOOL_CALLS } from "../../../../src/shared/fleet/letta/faults.ts";
-import { configuredLetta } from "../../../../src/shared/fleet/letta/index.ts";
-import { type Script, startLetta } from "../../../support/letta.ts";
-import { conforms } from "../../../support/letta-conformance.ts";
+import { appServerLetta } from "../../../src/shared/fleet/letta/app-server.ts";
+import { MAX_TOOL_CALLS } from "../../../src/shared/fleet/letta/faults.ts";
+import { configuredLetta } from "../../../src/shared/fleet/letta/index.ts";
+import { type Script, startLetta } from "../../support/letta.ts";
+import { conforms } from "../../support/letta-conformance.ts";
 
 conforms("the App Server's stand-in", async (script) => {
   const server = await startLetta({ script });

@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { builtWorker } from "../../../support/built-worker.ts";
-import { ANSWER, SERVICES, startProviders, THINKING_TOKENS } from "../../../support/providers.ts";
+import { builtWorker } from "../../support/built-worker.ts";
+import { ANSWER, SERVICES, startProviders, THINKING_TOKENS } from "../../support/providers.ts";
 
 const KEY = "key-for-the-stand-in";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { apiNameOf } from "../../../../src/shared/models/providers/api.ts";
+import { apiNameOf } from "../../../src/shared/models/providers/api.ts";
 
 test.each([
   ["https://api.openai.com/v1", "gpt-5.6", "openai_responses"],
