@@ -2,59 +2,64 @@ import { globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
-const SHARED = "src/shared/";
-const [CONTRACTS, LOOP, FINANCE, ADAPTERS, AGENTS] = ["contracts", "loop", "finance", "adapters", "agents"].map(
-  (layer) => `${SHARED}${layer}/`,
-) as [string, string, string, string, string];
-const MCP = `${SHARED}mcp/`;
-const BACKUP = `${SHARED}backup/`;
-const ROOT = `${SHARED}runtime.ts`;
-const EVIDENCE = `${SHARED}evidence.ts`;
-
-/** For each folder, what it may import of ours, and which packages. */
-const RULES: { from: string; ours: string[]; packages: RegExp }[] = [
-  { from: CONTRACTS, ours: [], packages: /^zod$/ },
-  { from: LOOP, ours: [CONTRACTS], packages: /^(zod|p-limit)$/ },
-  { from: FINANCE, ours: [CONTRACTS], packages: /^(?!node:|cloudflare:|drizzle|hono)/ },
-  { from: AGENTS, ours: [CONTRACTS, LOOP, FINANCE], packages: /^(zod|p-limit|quick-lru)$/ },
-  { from: BACKUP, ours: [CONTRACTS], packages: /^(node:buffer|p-limit)$/ },
-  { from: ADAPTERS, ours: [CONTRACTS, FINANCE, BACKUP], packages: /./ },
-  { from: MCP, ours: [CONTRACTS, FINANCE], packages: /^(zod$|@modelcontextprotocol\/sdk\/)/ },
-  { from: ROOT, ours: [SHARED], packages: /./ },
-  { from: EVIDENCE, ours: [CONTRACTS, LOOP, ADAPTERS], packages: /./ },
-  { from: "workers/reader/", ours: [ADAPTERS], packages: /^p-limit$/ },
-  {
-    from: "workers/",
-    ours: [CONTRACTS, LOOP, FINANCE, AGENTS, MCP, BACKUP, ROOT, "examples/"],
-    packages: /^(?!drizzle)/,
-  },
-  { from: "durable-objects/", ours: [CONTRACTS, LOOP, FINANCE, BACKUP, EVIDENCE], packages: /./ },
-  { from: "src/executor/", ours: [CONTRACTS, FINANCE, ADAPTERS], packages: /./ },
-  { from: "src/cli/", ours: [CONTRACTS, FINANCE, ADAPTERS, MCP, BACKUP, "src/executor/"], packages: /./ },
+/** Each may use only those before it, so they form no circle. A new agent needs no place here: it comes after these. */
+const ORDER = [
+  ...["core", "work", "finance", "loop", "models", "fleet", "books", "documents", "quickbooks", "mcp"],
+  ...["agents/mazda", "agents/registered", "agents/suzuki", "agents/trainer", "agents/manager", "access", "backup"],
 ];
+/** Code with no store, service or state behind it, which any later module may call. */
+const LIBRARIES = /^src\/shared\/(core|finance)\//;
+const CONTRACT = /\/(contracts\/|operations[./])/;
+const FOLDER_LIMIT = 20;
+
+const FILES = globSync("{src,workers,durable-objects}/**/*.{ts,tsx}");
+const moduleOf = (file: string) => /^src\/shared\/((?:agents\/)?[^/]+)\//.exec(file)?.[1];
+const rank = (module: string) => (ORDER.includes(module) ? ORDER.indexOf(module) : ORDER.length);
+
+function mayImport(file: string, imported: string) {
+  const [from, to] = [moduleOf(file), moduleOf(imported)];
+  if (!file.startsWith("src/shared/")) {
+    // The command and the executor reach the server by HTTP, and the objects would load every agent.
+    return imported !== "src/shared/app.ts" || /^workers\/(api|scheduler)\//.test(file);
+  }
+  if (!from) return imported.startsWith("src/shared/");
+  if (from === to || imported.startsWith("examples/")) return true;
+  if (!to || rank(to) >= rank(from) || (from === "loop" && to === "finance")) return false;
+  return LIBRARIES.test(imported) || CONTRACT.test(imported);
+}
+
+function mayUse(file: string, name: string) {
+  if (/^src\/shared\/.*\/contracts\//.test(file)) return name === "zod";
+  if (moduleOf(file) === "finance") return !/^(node:|cloudflare:|drizzle|hono)/.test(name);
+  return !(file.startsWith("workers/") && name.startsWith("drizzle"));
+}
 
 function violations(file: string, source: string) {
-  const rule = RULES.find(({ from }) => file.startsWith(from));
-  if (!rule) return [`${file} is in no layer`];
   const specifiers = [...source.matchAll(/(?:^(?:import|export|\})[^"\n]* from |^import |\bimport\()"([^"]+)"/gm)];
   return specifiers
     .map((match) => match[1] as string)
-    .filter((specifier) =>
-      specifier.startsWith(".")
-        ? ![rule.from, ...rule.ours].some((allowed) => join(dirname(file), specifier).startsWith(allowed))
-        : !rule.packages.test(specifier),
-    )
-    .map((specifier) => `${file} imports ${specifier}`);
+    .map((name) => (name.startsWith(".") ? { name: join(dirname(file), name), may: mayImport } : { name, may: mayUse }))
+    .filter(({ name, may }) => !may(file, name))
+    .map(({ name }) => `${file} imports ${name}`);
 }
 
-test("imports point toward the contracts", () => {
-  const files = globSync("{src,workers,durable-objects}/**/*.{ts,tsx}");
-  expect(files.length).toBeGreaterThan(50);
-  expect(files.flatMap((file) => violations(file, readFileSync(file, "utf8")))).toEqual([]);
+test("a module uses only earlier modules, and those through their contracts", () => {
+  expect(FILES.length).toBeGreaterThan(50);
+  expect(FILES.flatMap((file) => violations(file, readFileSync(file, "utf8")))).toEqual([]);
 });
 
-test("an import against the rule is caught, however it is written", () => {
-  const source =
-    'import {\n  a,\n} from "../finance/money.ts";\nawait import("openai");\nexport * from "../runtime.ts";';
-  expect(violations("src/shared/loop/kernel.ts", source)).toHaveLength(3);
+test.each([
+  ["loop/kernel.ts", 'import {\n  a,\n} from "../finance/money.ts";'],
+  ["loop/kernel.ts", 'import type { Books } from "../books/contracts/books.ts";'],
+  ["loop/kernel.ts", 'export * from "../app.ts";'],
+  ["documents/show.ts", 'await import("../books/store.ts");'],
+  ["agents/new/package.ts", 'import { a } from "../newer/contracts/deps.ts";'],
+  ["books/contracts/books.ts", 'import { sql } from "drizzle-orm";'],
+])("an import against the rule is caught in %s: %j", (file, source) => {
+  expect(violations(`src/shared/${file}`, source)).toHaveLength(1);
+});
+
+test(`no source folder holds more than ${FOLDER_LIMIT} files`, () => {
+  const crowded = [...Map.groupBy(FILES, dirname)].filter(([, files]) => files.length > FOLDER_LIMIT);
+  expect(crowded.map(([folder, files]) => `${folder}: ${files.length}`)).toEqual([]);
 });

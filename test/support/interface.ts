@@ -1,9 +1,9 @@
 // What outside programs rely on, as one fact to a line, so that an addition leaves every earlier line standing.
+import { globSync } from "node:fs";
 import type { Command } from "commander";
 import { loadCommands } from "../../src/cli/commands/index.ts";
 import { allows } from "../../src/shared/core/operation.ts";
 import { Role } from "../../src/shared/core/roles.ts";
-import { HANDLERS } from "../../src/shared/routes.ts";
 import type { Json, Server } from "./server.ts";
 
 export const RECORDED = "test/fixtures/interface.txt.gz";
@@ -29,9 +29,14 @@ function usageOf(command: Command, parent: string): string[] {
 }
 
 export async function interfaceOf(server: Server): Promise<Set<string>> {
-  const roles = HANDLERS.flatMap(({ operation }) =>
-    Role.options.map((role) => `role ${role} ${allows(operation, role) ? "may" : "may not"} ${operation.route}`),
-  );
+  const files = globSync("src/shared/**/operations{.ts,/*.ts}");
+  const declared = await Promise.all(files.map(async (file) => Object.values<Json>(await import(`../../${file}`))));
+  const roles = declared
+    .flat()
+    .filter((each) => each.route)
+    .flatMap((operation) =>
+      Role.options.map((role) => `role ${role} ${allows(operation, role) ? "may" : "may not"} ${operation.route}`),
+    );
   const commands = (await loadCommands(undefined)).flatMap((command) => usageOf(command, "mazda"));
   return new Set([...factsOf(await server.get("/openapi.json"), "openapi"), ...commands, ...roles]);
 }

@@ -29,8 +29,8 @@ export function withClient(instance: Instance) {
     const entity = new URL(path, instance.url).searchParams.get("entity")?.toLowerCase();
     if (response.status !== 404 || !entity) return response;
     const { items }: Json = await (await sendBare("/v1/entities?limit=1000")).json();
-    if (items.some(({ key }: Json) => key === entity)) return response;
-    await makeBooks(entity);
+    // A request sent at the same time may have made them already.
+    if (!items.some(({ key }: Json) => key === entity)) await makeBooks(entity);
     return sendBare(path, init);
   }
 

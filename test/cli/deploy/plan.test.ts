@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describePlan, pinned, planOf, readConfigs } from "../../../src/cli/deploy/plan.ts";
 import { isRead, missingFaults, READS, valueFaults } from "../../../src/cli/deploy/settings.ts";
@@ -42,10 +42,7 @@ test("a secret goes only to the Workers that read it, and is in no config and no
 });
 
 test("every variable that a Worker reads is listed in deploy/settings.ts", () => {
-  // A Worker's `Env` is declared in the composition root and the adapters that it names.
-  const root = ["runtime", "evidence"].map((name) => readFileSync(`src/shared/${name}.ts`, "utf8")).join("\n");
-  const named = [...root.matchAll(/from "\.(\/adapters\/.*)"/g)].map((match) => `src/shared${match[1]}`);
-  const sources = [root, ...named.map((file) => readFileSync(file, "utf8"))];
+  const sources = globSync("src/shared/**/*.ts").map((file) => readFileSync(file, "utf8"));
   const declared = [...sources.join("\n").matchAll(/^ +(MAZDA_\w+)\?: string;/gm)].map((match) => match[1]);
   expect(declared).toEqual(expect.arrayContaining(["MAZDA_TOKEN", "MAZDA_NOTIFY_URL"]));
   expect(declared.filter((name) => !isRead(name))).toEqual([]);
