@@ -1,10 +1,9 @@
 // How work on the books becomes one recorded transaction, and what a caller is told of it.
 import type { Edited } from "../../src/shared/books/contracts/editing.ts";
-import type { Refused } from "../../src/shared/books/contracts/postings.ts";
+import type { Refused, RowsPosted } from "../../src/shared/books/contracts/postings.ts";
 import type { Keyed } from "../../src/shared/core/idempotency.ts";
 import { isRefusal } from "../../src/shared/core/refusal.ts";
 import type { Clock } from "../../src/shared/core/time.ts";
-import type { RowsPosted } from "../../src/shared/finance/contracts/statement.ts";
 import type { Outbox } from "../outbox.ts";
 import { type Change, hasChanged, INTAKE } from "./change.ts";
 import type { DirectoryCache } from "./directory/directory.ts";

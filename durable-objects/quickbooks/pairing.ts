@@ -50,7 +50,7 @@ function disagreement(
 async function* expensesIn({ books }: Context, month: string): AsyncGenerator<Expense> {
   let cursor: string | undefined;
   do {
-    const page = await books.expenses({ month, cursor, limit: 1_000, order: "newest" });
+    const page = await books.listExpenses({ month, cursor, limit: 1_000, order: "newest" });
     yield* page.items.filter(isWhole);
     cursor = page.next_cursor ?? undefined;
   } while (cursor);
@@ -89,7 +89,7 @@ function pair(context: Context, expense: Expense, counts: Map<string, number>, a
 }
 
 async function wholeExpense({ books }: Context, id: string): Promise<Expense> {
-  const expense = await books.expense(id);
+  const expense = await books.getExpense({ id });
   if (isWhole(expense)) return expense;
   throw new Refusal(409, `${id} is voided or is a line item, and only a whole expense has a purchase in QuickBooks.`);
 }
@@ -100,7 +100,7 @@ export async function expenseMapping(context: Context, id: string): Promise<Expe
 }
 
 export async function expenseMappings(context: Context, query: ExpenseQuery): Promise<Page<ExpenseMapping>> {
-  const { items, next_cursor } = await context.books.expenses({ ...query, order: "newest" });
+  const { items, next_cursor } = await context.books.listExpenses({ ...query, order: "newest" });
   const [counts, aliases] = [await rivals(context, items), await aliasesIn(context)];
   return { items: items.filter(isWhole).map((expense) => pair(context, expense, counts, aliases)), next_cursor };
 }
@@ -127,7 +127,7 @@ async function guardFree(context: Context, purchase_id: string, wanted_by: strin
   if (!held_by || held_by === wanted_by) return;
   // An expense that has been voided or merged away is on no list, so nobody could withdraw its mapping.
   const holder = await context.books
-    .expense(held_by)
+    .getExpense({ id: held_by })
     .catch((error) => (isRefusal(error) ? null : Promise.reject(error)));
   if (holder?.id === held_by && !holder.voided) {
     throw new Refusal(409, `Purchase ${purchase_id} is mapped to ${held_by}. Withdraw that first.`);

@@ -8,14 +8,11 @@ import { handlers as trainer } from "./agents/trainer/handlers.ts";
 import type { App } from "./app.ts";
 import { handlers as backup } from "./backup/handlers/backup.ts";
 import { handlers as backupRestore } from "./backup/handlers/restore.ts";
-import { handlers as booksAccounts } from "./books/handlers/accounts.ts";
-import { handlers as booksDirectory } from "./books/handlers/directory.ts";
-import { handlers as booksExpenses } from "./books/handlers/expenses.ts";
-import { handlers as booksMonths } from "./books/handlers/months.ts";
-import { handlers as booksPayments } from "./books/handlers/payments.ts";
+import { handlers as books } from "./books/handlers.ts";
 import type { Handler } from "./core/handler.ts";
 import { handlers as documentsBooks } from "./documents/handlers/books.ts";
 import { handlers as documents } from "./documents/handlers/documents.ts";
+import { handlers as documentsMonths } from "./documents/handlers/months.ts";
 import { handlers as fleet } from "./fleet/handlers.ts";
 import { handlers as loop } from "./loop/handlers.ts";
 import { handlers as mcp } from "./mcp/handlers/mcp.ts";
@@ -32,11 +29,8 @@ export const HANDLERS: Handler<App>[] = [
   trainer,
   backup,
   backupRestore,
-  booksAccounts,
-  booksDirectory,
-  booksExpenses,
-  booksMonths,
-  booksPayments,
+  books,
+  documentsMonths,
   documents,
   documentsBooks,
   fleet,

@@ -1,12 +1,15 @@
 // A person's word on accounts.
+
 import { and, eq } from "drizzle-orm";
 import type { Account, AccountEdit, NewAccount, TypedBalance } from "../../../src/shared/books/contracts/accounts.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
+import { slicePage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { announce, type Change, record } from "../change.ts";
+import { edit, type Serving } from "../methods.ts";
 import { accountChoices, accounts, type StatementRecord, typedBalances } from "../tables/accounts.ts";
 import { dbOf } from "../tables/db.ts";
-import { findAccount, type KnownAccount, lookUpAccount, toAccount } from "./accounts.ts";
+import { findAccount, type KnownAccount, knownAccounts, lookUpAccount, toAccount } from "./accounts.ts";
 import { unlinkDocument } from "./linking.ts";
 import { allStatements, handOver } from "./placing.ts";
 import { regroup } from "./regroup.ts";
@@ -124,3 +127,15 @@ export function typeBalance(change: Change, label: string, { date, owed_cents, .
   announce(change, key, summary, { date, balance_cents });
   return shown(change, key);
 }
+
+export const accountOperations = {
+  listAccounts({ sql }, query) {
+    const { items, next_cursor } = slicePage(knownAccounts(sql), query);
+    return { items: items.map(toAccount), next_cursor };
+  },
+  addAccount: edit("account.added", addAccount),
+  editAccount: edit("account.changed", (change, { id, ...wanted }) => editAccount(change, id, wanted)),
+  mergeAccounts: edit("account.merged", (change, { id, into }) => mergeAccounts(change, id, into)),
+  moveStatement: edit("statement.moved", (change, { id, document_id }) => moveStatement(change, document_id, id)),
+  typeBalance: edit("balance.typed", (change, { id, ...typed }) => typeBalance(change, id, typed)),
+} satisfies Serving;

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { CategoryEdit, NewCategory, TreeNode } from "../../../src/shared/books/contracts/editing.ts";
+import { slicePage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { FunctionalClass } from "../../../src/shared/finance/contracts/directory.ts";
 import { vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
@@ -9,6 +10,7 @@ import { recategoriseLines } from "../editing/line-items.ts";
 import { guardCategory } from "../editing/locks.ts";
 import { selectEvidence } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
+import { edit, type Serving } from "../methods.ts";
 import { dbOf } from "../tables/db.ts";
 import { categories } from "../tables/directory.ts";
 import { leafKey, readTree } from "./categories.ts";
@@ -127,3 +129,11 @@ export function removeCategory(change: Change, label: string, intoLabel: string 
   announce(change, key, summary, { before: node, into });
   return { key };
 }
+
+export const categoryOperations = {
+  listCategories: ({ directory }, query) => slicePage(directory.get().categories, query),
+  getCategoryTree: ({ sql }, query) => slicePage(readTree(sql), query),
+  addCategory: edit("category.added", addCategory),
+  editCategory: edit("category.changed", (change, { id, ...wanted }) => editCategory(change, id, wanted)),
+  removeCategory: edit("category.removed", (change, { id, into }) => removeCategory(change, id, into ?? null)),
+} satisfies Serving;

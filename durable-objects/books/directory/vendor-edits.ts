@@ -1,12 +1,14 @@
 import type { VendorEdit } from "../../../src/shared/books/contracts/editing.ts";
+import { slicePage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
+import { edit, type Serving } from "../methods.ts";
 import { catchUp, follow } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
 import { aliasOwner, learn, OPERATOR, rewriteFacts } from "./vendor-facts.ts";
-import { byOwnName, checkSpellings } from "./vendors.ts";
+import { addVendor, byOwnName, checkSpellings } from "./vendors.ts";
 
 export function findVendor(change: Change, label: string): Vendor {
   const vendor = byOwnName(change)(label) ?? change.directory.vendor(aliasOwner(change.sql, label)?.vendor_key ?? null);
@@ -75,3 +77,10 @@ export function mergeVendors(change: Change, fromLabel: string, intoLabel: strin
   announce(change, vendor_key, `Merged the vendor ${from.name} into ${into.name}.`, { from, into });
   return findVendor(change, vendor_key);
 }
+
+export const vendorOperations = {
+  listVendors: ({ directory }, query) => slicePage(directory.get().vendors, query),
+  addVendor: edit("vendor.added", addVendor),
+  editVendor: edit("vendor.changed", (change, { id, ...wanted }) => editVendor(change, id, wanted)),
+  mergeVendors: edit("vendor.merged", (change, { id, into }) => mergeVendors(change, id, into)),
+} satisfies Serving;

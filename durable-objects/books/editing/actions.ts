@@ -1,8 +1,8 @@
 // An approved category is posted in the transaction that notes its action, so a second attempt finds it done.
 
 import { and, eq, ne } from "drizzle-orm";
-import { changedFacts } from "../../../src/shared/agents/manager/actions/changed-facts.ts";
-import type { BookStanding, Categorisation } from "../../../src/shared/agents/manager/contracts/actions.ts";
+import type { BookStanding, Categorisation } from "../../../src/shared/books/contracts/actions.ts";
+import { changedFacts } from "../../../src/shared/books/contracts/actions.ts";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import { announce, type Change, hasChanged } from "../change.ts";

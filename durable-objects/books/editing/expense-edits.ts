@@ -13,8 +13,9 @@ import { announce, type Change, record } from "../change.ts";
 import { leafKey } from "../directory/categories.ts";
 import { findVendor } from "../directory/vendor-edits.ts";
 import { vendorNamed } from "../directory/vendors.ts";
-import { currentRow, expenseRows, getExpense } from "../expenses.ts";
+import { currentRow, expenseRows, getExpense, listExpenses } from "../expenses.ts";
 import { describeExpense } from "../history/history.ts";
+import { edit, type Serving } from "../methods.ts";
 import { withdraw } from "../posting/documents.ts";
 import { noteReading } from "../posting/readings.ts";
 import { addEntry, setVoided, vouch } from "./edits.ts";
@@ -167,3 +168,15 @@ export function voidDocument(change: Change, document_id: string, reason: string
   announce(change, document_id, `Voided the document ${document_id}: ${reason}`, { reason });
   return { document_id };
 }
+
+export const expenseOperations = {
+  listExpenses: ({ sql }, query) => listExpenses(sql, query),
+  getExpense: ({ sql }, { id }) => getExpense(sql, id),
+  addExpense: edit("expense.entered", enterExpense),
+  editExpense: edit("expense.changed", (change, { id, ...wanted }) => editExpense(change, id, wanted)),
+  categoriseExpenses: edit("expenses.categorised", categorise),
+  voidExpense: edit("expense.voided", (change, { id, reason }) => voidExpense(change, id, reason ?? null)),
+  unvoidExpense: edit("expense.unvoided", (change, { id }) => unvoidExpense(change, id)),
+  itemiseExpense: edit("expense.itemised", (change, { id, line_items }) => itemise(change, id, line_items)),
+  unitemiseExpense: edit("expense.itemised", (change, { id }) => itemise(change, id, [])),
+} satisfies Serving;

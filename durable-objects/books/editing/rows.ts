@@ -19,6 +19,7 @@ import { currentRow } from "../expenses.ts";
 import { revise } from "../matching/attachments.ts";
 import { byWording } from "../matching/derive.ts";
 import { partsBy } from "../matching/parts.ts";
+import { edit, type Serving } from "../methods.ts";
 
 function toBankRow(sql: SqlStorage, unit_id: string): BankRow {
   const unit = unitOf(sql, unit_id);
@@ -141,3 +142,12 @@ export function splitRow(change: Change, id: string, wanted: RowSplit["parts"]):
   announce(change, row.id, `Split the row "${row.description}" of ${row.date}.`, { parts: wanted });
   return after;
 }
+
+export const rowOperations = {
+  listRows: ({ sql }, query) => listRows(sql, query),
+  listDeposits: ({ sql }, query) => listRows(sql, { ...query, flow: "deposit" }),
+  listTransfers: ({ sql }, query) => listRows(sql, { ...query, flow: "transfer" }),
+  getRow: ({ sql }, { id }) => getRow(sql, id),
+  splitRow: edit("row.split", (change, { id, parts }) => splitRow(change, id, parts)),
+  reclassifyRow: edit("row.reclassified", (change, { id, flow }) => reclassifyRow(change, id, flow)),
+} satisfies Serving;

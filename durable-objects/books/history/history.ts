@@ -3,6 +3,7 @@ import type { HistoryEntry, HistoryQuery } from "../../../src/shared/books/contr
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { type Page, toPage } from "../../../src/shared/core/page.ts";
 import { type Change, hasChanged, INTAKE } from "../change.ts";
+import type { Serving } from "../methods.ts";
 import { dbOf } from "../tables/db.ts";
 import { changes, history } from "../tables/history.ts";
 import type { Stored } from "../tables/stored.ts";
@@ -83,3 +84,7 @@ export function listHistory(sql: SqlStorage, { limit, cursor, expense_id }: Hist
   );
   return toPage(rows.toArray(), limit, (row) => toEntry(sql, row, expense_id));
 }
+
+export const historyOperations = {
+  listHistory: ({ sql }, query) => listHistory(sql, query),
+} satisfies Serving;

@@ -1,4 +1,5 @@
 // A person's word on what belongs together. It is kept on the evidence, where every later decision finds it.
+
 import type { Expense, Leaving } from "../../../src/shared/books/contracts/expenses.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
@@ -6,6 +7,7 @@ import { audit, type Change } from "../change.ts";
 import { findRow } from "../editing/rows.ts";
 import { type Evidence, evidenceShownOn, getEvidence } from "../evidence.ts";
 import { currentRow, getExpense } from "../expenses.ts";
+import { edit, type Serving } from "../methods.ts";
 import { mayBeOneRow } from "../posting/repeats.ts";
 import { revise } from "./attachments.ts";
 import { partsBy } from "./parts.ts";
@@ -120,3 +122,10 @@ export function unmatchExpense(change: Change, expense_id: string, { document_id
   const now = new Set(linked.flatMap(({ id }) => getEvidence(change.sql, id)?.expense_id ?? []));
   return [...now].map((id) => getExpense(change.sql, id));
 }
+
+export const matchOperations = {
+  matchExpenses: edit("expense.matched", (change, { id, expense_id }) => matchExpenses(change, id, expense_id)),
+  unmatchExpense: edit("expense.unmatched", (change, { id, ...leaving }) => ({
+    expenses: unmatchExpense(change, id, leaving),
+  })),
+} satisfies Serving;

@@ -1,4 +1,5 @@
 // A person's word on which rows pay which purchases, and how much of them.
+
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
@@ -9,6 +10,7 @@ import { findRow } from "../editing/rows.ts";
 import { type Evidence, evidenceOf, getEvidence, unitOf } from "../evidence.ts";
 import { currentRow, getExpense } from "../expenses.ts";
 import { describeExpense } from "../history/history.ts";
+import { edit, type Serving } from "../methods.ts";
 import { revise } from "./attachments.ts";
 import { allocationsIn, partsBy, remainderOf, splitOf } from "./parts.ts";
 
@@ -161,3 +163,11 @@ export function markPaid(change: Change, expense_id: string, paid: boolean, acco
   audit(change, expense_id, { paid, account });
   return expenseWith(change, save[0]);
 }
+
+export const paymentOperations = {
+  payExpense: edit("expense.paid_by_row", (change, { id, row_id, amount_cents }) =>
+    pay(change, id, row_id, amount_cents),
+  ),
+  settleExpenses: edit("expense.settled", (change, { id, expense_ids }) => settleReceipts(change, id, expense_ids)),
+  markExpensePaid: edit("expense.paid", (change, { id, paid = true, account }) => markPaid(change, id, paid, account)),
+} satisfies Serving;

@@ -4,12 +4,13 @@ import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.t
 import { audit, type Change } from "../change.ts";
 import { type Evidence, evidenceOf, selectEach, selectEvidence, unitOf } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";
+import { edit, type Serving } from "../methods.ts";
 import { dropPending } from "../posting/pending.ts";
 import { acceptNewRules, declineNewRules } from "../upgrade/answers.ts";
 import { revise } from "./attachments.ts";
 import { shun, together } from "./decisions.ts";
 import { confirmed } from "./payments.ts";
-import { getNoteRow, type NoteRow, setStatus, toNote } from "./review-notes.ts";
+import { getNoteRow, listReviewNotes, type NoteRow, setStatus, toNote } from "./review-notes.ts";
 
 /** Puts the later document ahead of the one that holds the field, wherever the two meet. */
 function preferOther(change: Change, note: NoteRow): void {
@@ -124,3 +125,8 @@ export function resolveNote(change: Change, id: string, resolution: Resolution):
   audit(change, id, resolution);
   return toNote(sql, getNoteRow(sql, id));
 }
+
+export const noteOperations = {
+  listReviewNotes: ({ sql }, query) => listReviewNotes(sql, query),
+  resolveReviewNote: edit("note.resolved", (change, { id, ...resolution }) => resolveNote(change, id, resolution)),
+} satisfies Serving;

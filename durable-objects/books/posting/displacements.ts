@@ -1,11 +1,11 @@
 import { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
 import {
   type Displacement,
+  documentOfUrl,
   fileUrl,
   MAX_DISPLACEMENTS,
   type References,
 } from "../../../src/shared/books/contracts/postings.ts";
-import { documentOfUrl } from "../../../src/shared/documents/contracts/documents.ts";
 import type { Change } from "../change.ts";
 import { evidenceOf } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";

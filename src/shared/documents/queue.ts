@@ -31,9 +31,9 @@ export async function reviewQueue(
   const [held, failed, note, vendor, queued] = await Promise.all([
     documents.list(entity, { limit, status: "held" }),
     documents.list(entity, { limit, status: "failed", order: "newest", stuck: true }),
-    books(entity).reviewNotes({ limit, status: "open" }),
+    books(entity).listReviewNotes({ limit, status: "open" }),
     // Asked of the books, since a document keeps the reading it had before its vendor was taught.
-    books(entity).expenses({ limit, status: "NEEDS_VENDOR_KEY" }),
+    books(entity).listExpenses({ limit, status: "NEEDS_VENDOR_KEY" }),
     documents.list(entity, { limit, status: "queued", stuck: true }),
   ]);
   const stored = ({ items }: typeof held): StoredDocument[] => items.map(({ seq: _, ...document }) => document);

@@ -8,7 +8,7 @@ type Deps = Pick<DocumentsDeps, "documents" | "books"> & Pick<WorkDeps, "upkeep"
 export async function waitingPaperwork({ upkeep, documents, books }: Deps): Promise<Parameters<typeof counted>[]> {
   const { held, failed, waiting } = await upkeep.backlog();
   const notes = await Promise.all(
-    (await documents.entities()).map((entity) => books(entity).reviewNotes({ limit: 1_000, status: "open" })),
+    (await documents.entities()).map((entity) => books(entity).listReviewNotes({ limit: 1_000, status: "open" })),
   );
   return [
     [held.count, "held document"],

@@ -230,9 +230,9 @@ test("a match, an unmatch, a settlement and a cash payment can each be undone", 
     expect(await books.state(), method).toEqual(before);
   };
   const [receipt, payment] = await books.expenses();
-  await undoing("markPaid", receipt.id, true);
-  await undoing("settleReceipts", payment.id, [receipt.id]);
-  await undoing("matchExpenses", receipt.id, payment.id);
-  await books.rpc("matchExpenses", receipt.id, payment.id, "operator");
-  await undoing("unmatchExpense", receipt.id, { document_id: "doc_s" });
+  await undoing("markExpensePaid", { id: receipt.id, paid: true });
+  await undoing("settleExpenses", { id: payment.id, expense_ids: [receipt.id] });
+  await undoing("matchExpenses", { id: receipt.id, expense_id: payment.id });
+  await books.rpc("matchExpenses", { id: receipt.id, expense_id: payment.id }, "operator");
+  await undoing("unmatchExpense", { id: receipt.id, document_id: "doc_s" });
 });

@@ -83,14 +83,14 @@ test("voiding an early download leaves its rows' edits, sorting, splits and matc
   const books = await openBooks(server, bank("early", ...rows), ...papers);
   const [first, second, third, fourth] = await books.list("/v1/rows");
   await edit(books, first.expense_id);
-  await books.rpc("reclassifyRow", second.id, "transfer", "operator");
+  await books.rpc("reclassifyRow", { id: second.id, flow: "transfer" }, "operator");
   const parts = [
     { kind: "expense", amount_cents: -6000 },
     { kind: "transfer", amount_cents: -3000 },
   ];
-  await books.rpc("splitRow", third.id, { parts }, "operator");
-  await books.rpc("matchExpenses", await books.expenseOf("far"), fourth.expense_id, "operator");
-  await books.rpc("unmatchExpense", await books.expenseOf("other"), undefined, "operator");
+  await books.rpc("splitRow", { id: third.id, parts }, "operator");
+  await books.rpc("matchExpenses", { id: await books.expenseOf("far"), expense_id: fourth.expense_id }, "operator");
+  await books.rpc("unmatchExpense", { id: await books.expenseOf("other") }, "operator");
 
   for (const [next, gone] of [
     ["later", "early"],
@@ -117,7 +117,7 @@ test("a statement that is answered anew keeps its rows' edits, lines, sorting an
   const books = await openBooks(server, bank("s", ...rows("03")));
   const [first, second, third, fourth] = await books.list("/v1/rows");
   await edit(books, first.expense_id);
-  await books.rpc("reclassifyRow", second.id, "transfer", "operator");
+  await books.rpc("reclassifyRow", { id: second.id, flow: "transfer" }, "operator");
   await books.act(`/v1/expenses/${third.expense_id}/void`, {});
   await itemise(books, fourth.expense_id, 1000, 253);
   await books.file({ ...bank("s", ...rows("05")), anew: true });
@@ -145,7 +145,7 @@ test("the edits of one of two receipts that a row pays reach neither the other n
   const second = receipt("q", "2025-03-13", 750, CAFE);
   const books = await openBooks(server, paper, second, bank("s", row("2025-03-20", -2000, "CHECK 50")));
   const ids = [await books.expenseOf("q"), await books.expenseOf("r")];
-  await books.rpc("settleReceipts", (await rowIds(books))[0], ids, "operator");
+  await books.rpc("settleExpenses", { id: (await rowIds(books))[0], expense_ids: ids }, "operator");
   for (const id of ids) {
     await edit(books, id, { ...EDIT, description: id });
     expect((await books.call("GET", `/v1/expenses/${id}`)).body).toMatchObject({ ...EDIT, description: id });
@@ -167,7 +167,7 @@ test("a receipt that is parted from its row takes its edits and its lines along"
   const id = await books.expenseOf("r");
   await edit(books, id, { description: "Paint" });
   await itemise(books, id, 1000, 250);
-  await books.rpc("unmatchExpense", id, undefined, "operator");
+  await books.rpc("unmatchExpense", { id }, "operator");
   expect(await itemised(books)).toEqual([[1250, true, [1000, 250]]]);
   expect((await books.call("GET", `/v1/expenses/${await books.expenseOf("r")}`)).body.description).toBe("Paint");
 });

@@ -80,7 +80,7 @@ test("a dismissed change is not made by a later revision, and its rows still tak
 
 test("a person's own word on a row that was asked about is followed, and ends the question", async () => {
   const [cash] = (await found("atm")).filter(({ amount_cents }) => amount_cents === 6000);
-  await books.rpc("reclassifyRow", cash.id, "transfer", "operator");
+  await books.rpc("reclassifyRow", { id: cash.id, flow: "transfer" }, "operator");
   expect([await amountsOf("atm"), await noteOn("2025-03-21")]).toEqual([[20_000], undefined]);
 });
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { changedFacts } from "../../books/contracts/actions.ts";
 import { jsonDigest } from "../../core/digest.ts";
 import { formatCents, MAX_CENTS, parseAmount } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Suggestion, Tool } from "../../loop/contracts/agent-package.ts";
 import { basisOf, changedBasis, type Subject } from "./actions/basis.ts";
 import { approveByRule } from "./actions/blanket.ts";
-import { changedFacts } from "./actions/changed-facts.ts";
 import { actionOf } from "./actions/decide.ts";
 import { byKeyOrName, findCategory, findTransaction } from "./actions/find.ts";
 import { auditAction, noticeActions } from "./actions/post.ts";

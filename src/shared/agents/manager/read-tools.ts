@@ -101,7 +101,7 @@ export const readTools = (services: ManagerDeps): Tool[] => [
   ),
   readTool("read_categorization_rules", SnapshotQuery, async ({ entity }, question) => {
     const books = services.books(await booksMeant(services, question, entity));
-    const [rules, { items }] = await Promise.all([rulesOf(services), books.categories({ limit: 200 })]);
+    const [rules, { items }] = await Promise.all([rulesOf(services), books.listCategories({ limit: 200 })]);
     return { ...rules, categories: Object.fromEntries(items.map(({ key, name }) => [key, name])) };
   }),
   readTool("read_accounting_snapshot", SnapshotQuery, async ({ entity }, question) =>

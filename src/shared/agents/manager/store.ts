@@ -1,10 +1,11 @@
 import { and, count, desc, eq, gte, isNotNull, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
+import type { InBooks } from "../../books/contracts/actions.ts";
 import { toPage } from "../../core/page.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
 import type { InQuickBooks } from "../../quickbooks/contracts/quickbooks.ts";
 import type { Jobs } from "../../work/contracts/jobs.ts";
-import type { Actions, BlanketRule, InBooks, StoredAction } from "./contracts/actions.ts";
+import type { Actions, BlanketRule, StoredAction } from "./contracts/actions.ts";
 import type { BotStates } from "./contracts/channels.ts";
 import { type Address, answerJob, type Exchange, type Mailboxes } from "./contracts/mailbox.ts";
 import { actions, blanketRules, bots, letters } from "./tables.ts";

@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { Categorisation, InBooks } from "../../books/contracts/actions.ts";
 import type { InQuickBooks } from "../../quickbooks/contracts/quickbooks.ts";
-import type { ActionStatus, Basis, Categorisation, InBooks } from "./contracts/actions.ts";
+import type { ActionStatus, Basis } from "./contracts/actions.ts";
 import type { BotState } from "./contracts/channels.ts";
 import type { Letter, Origin, Reply } from "./contracts/mailbox.ts";
 

@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
-import { fileUrl, type Standing } from "../../books/contracts/postings.ts";
+import { documentOfUrl, fileUrl, type Standing } from "../../books/contracts/postings.ts";
 import type { JobStep } from "../../core/job.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { sleep } from "../../core/time.ts";
 import { coachingOf } from "../../documents/contracts/calls.ts";
-import { documentOfUrl, fileKey, type StoredDocument } from "../../documents/contracts/documents.ts";
+import { fileKey, type StoredDocument } from "../../documents/contracts/documents.ts";
 import { MAZDA } from "../../documents/reading/task.ts";
 import { type OwedReview, type Review, trainerJob } from "../../loop/contracts/reviews.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";

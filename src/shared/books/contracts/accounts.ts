@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { Cents } from "../../core/cents.ts";
-import type { Page, PageQuery } from "../../core/page.ts";
 import { CalendarDate } from "../../core/time.ts";
-import type { Edited } from "./editing.ts";
 
 /** `person` is what is owed to someone who paid with her own money. */
 export const AccountKind = z.enum(["checking", "savings", "card", "wallet", "cash", "person"]);
@@ -46,13 +44,3 @@ export const TypedBalance = z
   )
   .meta({ id: "TypedBalance" });
 export type TypedBalance = z.infer<typeof TypedBalance>;
-
-/** `account` is a key or a name. */
-export interface BookAccounts {
-  accounts(query: PageQuery): Promise<Page<Account>>;
-  addAccount(account: NewAccount, actor: string): Edited<Account>;
-  editAccount(account: string, edit: AccountEdit, actor: string): Edited<Account>;
-  mergeAccounts(from: string, into: string, actor: string): Edited<Account>;
-  moveStatement(document_id: string, account: string, actor: string): Edited<Account>;
-  typeBalance(account: string, typed: TypedBalance, actor: string): Edited<Account>;
-}

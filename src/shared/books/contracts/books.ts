@@ -1,37 +1,21 @@
 import type { z } from "zod";
-import type { BookActions } from "../../agents/manager/contracts/actions.ts";
-import type { Page, PageQuery } from "../../core/page.ts";
-import type {
-  Category,
-  Directory,
-  NewVendor,
-  Settings,
-  SettingsChange,
-  Vendor,
-} from "../../finance/contracts/directory.ts";
+import type { Call } from "../../core/handler.ts";
+import type { Keyed } from "../../core/idempotency.ts";
+import type { Operation, Output } from "../../core/operation.ts";
+import type { Directory, Settings, SettingsChange } from "../../finance/contracts/directory.ts";
 import type { KindReadBy } from "../../finance/contracts/kinds.ts";
 import type { DuplicateFinding, ReceiptMarks } from "../../finance/contracts/marks.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { ReceiptFields } from "../../finance/contracts/receipt.ts";
-import type { Flow } from "../../finance/contracts/statement.ts";
 import type { Case } from "../../loop/contracts/case.ts";
 import type { Owing } from "../../work/contracts/failures.ts";
-import type { BookAccounts } from "./accounts.ts";
-import type { BookEditing, Edited } from "./editing.ts";
+import type { SERVED } from "../operations/index.ts";
+import type { BookActions } from "./actions.ts";
+import type { Changed, Edited } from "./editing.ts";
 import type { BookExchange } from "./exchange.ts";
-import type {
-  BankRow,
-  BankRowQuery,
-  Candidates,
-  Expense,
-  ExpenseQuery,
-  Leaving,
-  Paying,
-  RowSplit,
-} from "./expenses.ts";
+import type { Candidates, Expense } from "./expenses.ts";
 import type { BookClosing } from "./months.ts";
 import type { Correction, Displacement, ReadingBooks, References, Refused, RowBooks, Standing } from "./postings.ts";
-import type { Resolution, ReviewNote, ReviewNoteQuery } from "./review-notes.ts";
 import type { BookWarehouse } from "./warehouse.ts";
 
 export interface Purchase {
@@ -92,35 +76,25 @@ export interface ReceiptCorrection {
   actor: string;
 }
 
-/** What was matched with what, and a person's word on it. */
-export interface MatchBooks {
-  rows(query: BankRowQuery): Promise<Page<BankRow>>;
-  row(id: string): Promise<BankRow>;
-  /** `id` is a row's or an expense's. `words` narrows the search, and lifts its limit on dates. */
-  candidates(id: string, words: string): Promise<Candidates>;
-  splitRow(id: string, split: RowSplit, actor: string): Edited<BankRow>;
-  pay(id: string, paying: Paying, actor: string): Edited<Expense>;
-  /** `id` is a row's, or that of the expense which has the row. */
-  reclassifyRow(id: string, flow: Flow, actor: string): Edited<BankRow>;
-  resolveNote(id: string, resolution: Resolution, actor: string): Edited<ReviewNote>;
-  matchExpenses(id: string, other_id: string, actor: string): Edited<Expense>;
-  /** Takes a document off the expense, by default its payment. The match is not made again. */
-  unmatchExpense(id: string, leaving: Leaving, actor: string): Edited<{ expenses: Expense[] }>;
-  settleReceipts(payment_id: string, receipt_ids: string[], actor: string): Edited<Expense>;
-  markPaid(id: string, paid: boolean, actor: string, account?: string): Edited<Expense>;
-  /** Those of the receipts whose exact total a bank row confirms. */
-  confirmedByBank(document_ids: string[]): Promise<Record<string, { total_cents: number }>>;
-}
+type Served = typeof SERVED;
 
-/** One entity's books. */
+/** An operation's path, query and body, as one object. */
+type Asked<Op extends Operation> = Call<Op>["params"] & Omit<Call<Op>["query"], "entity"> & Call<Op>["input"];
+
+/** A method for each operation that the books serve, under the operation's name and with its types. */
+export type BookOperations = {
+  [Name in keyof Served]: Served[Name]["route"] extends `GET ${string}`
+    ? (asked: Asked<Served[Name]>) => Promise<Output<Served[Name]>>
+    : (asked: Asked<Served[Name]>, actor: string, keyed?: Keyed | null) => Promise<Output<Served[Name]>>;
+};
+
+/** One entity's books: their operations, and what the other modules need of them beside those. */
 export interface Books
-  extends BookAccounts,
+  extends BookOperations,
     BookClosing,
     BookExchange,
     RowBooks,
     ReadingBooks,
-    MatchBooks,
-    BookEditing,
     BookWarehouse,
     Owing,
     BookActions {
@@ -141,14 +115,13 @@ export interface Books
   correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string } | null>;
   settings(): Promise<Settings>;
   changeSettings(change: SettingsChange, actor: string): Edited<{ settings: Settings; changed: boolean }>;
-  vendors(query: PageQuery): Promise<Page<Vendor>>;
-  /** The same name again adds its aliases, takes its category and gives the same key. */
-  addVendor(vendor: NewVendor, actor: string): Edited<{ vendor_key: string }>;
-  categories(query: PageQuery): Promise<Page<Category>>;
-  expenses(query: ExpenseQuery): Promise<Page<Expense>>;
-  /** The id of an expense that was merged away gives the expense that it became. Refuses an unknown id. */
-  expense(id: string): Promise<Expense>;
-  reviewNotes(query: ReviewNoteQuery): Promise<Page<ReviewNote>>;
+  lineItems(id: string): Promise<Expense[]>;
+  /** `id` is a row's or an expense's. `words` narrows the search, and lifts its limit on dates. */
+  candidates(id: string, words: string): Promise<Candidates>;
+  /** Those of the receipts whose exact total a bank row confirms. */
+  confirmedByBank(document_ids: string[]): Promise<Record<string, { total_cents: number }>>;
+  voidDocument(document_id: string, reason: string, actor: string): Promise<Changed>;
+  undo(change_id: string, actor: string): Edited<{ undone: string; action: string; summary: string }>;
 }
 
 export type ToolBooks = Pick<Books, "directory" | "lookUpDuplicates">;

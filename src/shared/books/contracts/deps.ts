@@ -1,9 +1,7 @@
-import type { Documents } from "../../documents/contracts/documents.ts";
 import type { Books } from "./books.ts";
 import type { Entities } from "./entities.ts";
 
 export interface BooksDeps {
   books(entity: string): Books;
   entities: Entities;
-  documents: Documents;
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { Cents, Currency } from "../../core/cents.ts";
-import type { Keyed } from "../../core/idempotency.ts";
-import { type Page, PageQuery } from "../../core/page.ts";
+import { PageQuery } from "../../core/page.ts";
 import { CalendarDate } from "../../core/time.ts";
-import { FunctionalClass, type Vendor } from "../../finance/contracts/directory.ts";
+import { FunctionalClass } from "../../finance/contracts/directory.ts";
 import type { Expense } from "./expenses.ts";
 
 export const MAX_LINE_ITEMS = 500;
@@ -110,27 +109,3 @@ export type HistoryEntry = z.infer<typeof HistoryEntry>;
 
 export const HistoryQuery = PageQuery.extend({ expense_id: z.string().max(100).optional() });
 export type HistoryQuery = z.infer<typeof HistoryQuery>;
-
-/** What a person changes in one entity's books. Each change is one transaction, one history entry and one audit entry. */
-export interface BookEditing {
-  editVendor(vendor: string, edit: VendorEdit, actor: string): Edited<Vendor>;
-  mergeVendors(from: string, into: string, actor: string): Edited<Vendor>;
-  categoryTree(query: PageQuery): Promise<Page<TreeNode>>;
-  addCategory(category: NewCategory, actor: string): Edited<TreeNode>;
-  editCategory(category: string, edit: CategoryEdit, actor: string): Edited<TreeNode>;
-  /** Whatever uses the category moves to `into`; without one, a category in use is refused. */
-  removeCategory(category: string, into: string | null, actor: string): Edited<{ key: string }>;
-  /** The same key again gives the first answer, and enters nothing. */
-  enterExpense(expense: NewExpense, actor: string, keyed?: Keyed | null): Edited<Expense>;
-  editExpense(id: string, edit: ExpenseEdit, actor: string): Edited<Expense>;
-  categorise(which: Categorising, actor: string): Edited<Categorised>;
-  voidExpense(id: string, reason: string | null, actor: string): Edited<Expense>;
-  unvoidExpense(id: string, actor: string): Edited<Expense>;
-  /** Replaces the expense's lines. With none, it stands alone again. */
-  itemise(id: string, lines: NewLineItem[], actor: string): Edited<Itemised>;
-  lineItems(id: string): Promise<Expense[]>;
-  voidDocument(document_id: string, reason: string, actor: string): Promise<Changed>;
-  /** Newest first. */
-  history(query: HistoryQuery): Promise<Page<HistoryEntry>>;
-  undo(change_id: string, actor: string): Edited<{ undone: string; action: string; summary: string }>;
-}

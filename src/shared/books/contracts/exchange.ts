@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CalendarDate } from "../../core/time.ts";
+import { CalendarDate, type DateOrder } from "../../core/time.ts";
 import { FunctionalClass } from "../../finance/contracts/directory.ts";
 import type { Edited, TreeNode } from "./editing.ts";
 import { type Expense, ReferenceField } from "./expenses.ts";
@@ -62,6 +62,17 @@ export type ImportRow = ImportLine & {
   references: Partial<Record<ReferenceField, string>>;
   lines: ImportLine[];
 };
+
+export type TableOptions = {
+  /** The order that the books know. */
+  date_order: DateOrder | null;
+  /** The order that was given for this file. */
+  answered?: DateOrder | undefined;
+  currency: string;
+  today: string;
+};
+
+export type ImportTable = { rows: ImportRow[]; ignored: string[] };
 
 /** `corrects` and `new` are a person's word on the lines that could be either. */
 export interface ImportOptions {

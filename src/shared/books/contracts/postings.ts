@@ -6,13 +6,7 @@ import { CalendarDate, type DateOrder } from "../../core/time.ts";
 import type { EntryLink } from "../../finance/contracts/entries.ts";
 import type { DocumentKind, KindReadBy } from "../../finance/contracts/kinds.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
-import type {
-  LayoutAnswer,
-  LedgerEntry,
-  RowsPosted,
-  Statement,
-  StatementRow,
-} from "../../finance/contracts/statement.ts";
+import type { LayoutAnswer, LedgerEntry, Statement, StatementRow } from "../../finance/contracts/statement.ts";
 import type { ReferenceField } from "./expenses.ts";
 
 export type References = Record<ReferenceField, string | null>;
@@ -41,6 +35,8 @@ export interface Refused {
   /** The books threw an error, as opposed to declining. */
   crashed?: true;
 }
+
+export type RowsPosted = { result: "posted"; displaced: Displacement[] } | Refused;
 
 /** `other` is a document that is linked to the expense; `stranger` one that is not. */
 export type Holder = "own" | "other" | "stranger" | "empty";
@@ -96,7 +92,9 @@ export const Correction = z
   .partial()
   .meta({ id: "Correction" });
 export type Correction = z.infer<typeof Correction>;
+
 export const fileUrl = (documentId: string): string => `/v1/documents/${documentId}/file`;
+export const documentOfUrl = (url: string): string | null => /^\/v1\/documents\/([^/]+)\/file$/.exec(url)?.[1] ?? null;
 
 export interface StatementPosting {
   document_id: string;

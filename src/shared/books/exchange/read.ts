@@ -3,11 +3,11 @@ import { findDates } from "../../core/dates.ts";
 import { formatCents, parseAmount, provenDecimal } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { DateOrder } from "../../core/time.ts";
-import type { ImportOptions, ImportTable } from "../../documents/contracts/reader.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import { countryOrder, isDotted } from "../../finance/country.ts";
 import { settleOrder } from "../../finance/date-order.ts";
 import { parseTable } from "../../finance/statement/table.ts";
+import type { ImportTable, TableOptions } from "../contracts/exchange.ts";
 import { type ImportRow, MAX_IMPORT_ROWS } from "../contracts/exchange.ts";
 import { ReferenceField } from "../contracts/expenses.ts";
 import { type Column, findHeader, type Header } from "./columns.ts";
@@ -28,7 +28,7 @@ function refuseAny(faults: Fault[]): void {
   throw new Refusal(422, `Nothing was imported. ${shown.join(" ")}${more}`);
 }
 
-function orderOf(rows: Row[], { date_order: outside, answered, today }: ImportOptions): DateOrder | null {
+function orderOf(rows: Row[], { date_order: outside, answered, today }: TableOptions): DateOrder | null {
   const proof = (order: DateOrder): Row | undefined =>
     rows.find((row) => findDates(row.cell("date") ?? "")[0]?.proves === order);
   const [monthFirst, dayFirst] = [proof("MDY"), proof("DMY")];
@@ -92,7 +92,7 @@ function currencyOf({ cell }: Row, fallback: string): string {
   return stated ?? printed ?? fallback;
 }
 
-function parseRow(row: Row, header: Header, { date_order, currency }: ImportOptions): Parsed {
+function parseRow(row: Row, header: Header, { date_order, currency }: TableOptions): Parsed {
   const { cell, line } = row;
   if (row.width > header.row.cells.length) {
     throw new RangeError("it has more cells than the header; put quotes around a value that holds the separator");
@@ -142,7 +142,7 @@ function nest(rows: Parsed[]): ImportRow[] {
 }
 
 /** Every row of an expense table, or a refusal that names the lines at fault. */
-export function readExpenses(text: DocumentText, options: ImportOptions): ImportTable {
+export function readExpenses(text: DocumentText, options: TableOptions): ImportTable {
   const table = parseTable(text) ?? [];
   const header = findHeader(table);
   const heading = header.row.cells.join();

@@ -1,7 +1,7 @@
 // The calls that the application, and not the agent, records on a trace.
 import type { Posting, Purchase } from "../../books/contracts/books.ts";
+import type { RowsPosted } from "../../books/contracts/postings.ts";
 import type { DocumentKind } from "../../finance/contracts/kinds.ts";
-import type { RowsPosted } from "../../finance/contracts/statement.ts";
 import { COACHING_CALL, type Coaching } from "../../loop/contracts/reviews.ts";
 import type { ToolCallRecord, Trace } from "../../loop/contracts/trace.ts";
 

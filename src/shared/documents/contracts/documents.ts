@@ -154,7 +154,6 @@ export interface Documents {
 /** Files are stored by content, so a reference cannot go dead because something was moved or renamed. */
 export const fileKey = (sha256: string): string => `files/${sha256}`;
 export const rowsKey = (documentId: string): string => `rows/${documentId}.json`;
-export const documentOfUrl = (url: string): string | null => /^\/v1\/documents\/([^/]+)\/file$/.exec(url)?.[1] ?? null;
 
 export interface PageFile {
   bytes: Uint8Array;

@@ -1,21 +1,9 @@
-import type { ImportRow } from "../../books/contracts/exchange.ts";
+import type { ImportTable, TableOptions } from "../../books/contracts/exchange.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { DateOrder } from "../../core/time.ts";
 import type { LedgerReading, StatementOptions, StatementReading } from "../../finance/contracts/statement.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { Pages } from "./documents.ts";
 import type { Extraction } from "./executor.ts";
-
-export type ImportOptions = {
-  /** The order that the books know. */
-  date_order: DateOrder | null;
-  /** The order that was given for this file. */
-  answered?: DateOrder | undefined;
-  currency: string;
-  today: string;
-};
-
-export type ImportTable = { rows: ImportRow[]; ignored: string[] };
 
 export type MailFile = { name: string; bytes: Uint8Array };
 
@@ -57,6 +45,6 @@ export interface Reader {
   readMail(raw: Uint8Array): Promise<Mail>;
   readStatement(text: DocumentText, options: StatementOptions): Promise<StatementReading>;
   readLedger(text: DocumentText, options: StatementOptions): Promise<LedgerReading>;
-  readExpenses(text: DocumentText, options: ImportOptions): Promise<ImportTable>;
+  readExpenses(text: DocumentText, options: TableOptions): Promise<ImportTable>;
   pages: Pages;
 }

@@ -44,7 +44,7 @@ async function ask({ runtime }: Desk, subject: string, question: string, materia
 
 /** The receipt of an expense, and not its description, which may have come from a bank. */
 async function receiptOf({ books, services }: Desk, expenseId: string): Promise<ReceiptTask | undefined> {
-  const { receipt_url, document_url } = await books.expense(expenseId);
+  const { receipt_url, document_url } = await books.getExpense({ id: expenseId });
   const url = receipt_url ?? document_url ?? "";
   const id = url.split("/").find((part) => fileUrl(part) === url);
   const document = id && (await services.documents.get(id));

@@ -1,3 +1,4 @@
+import type { RowsPosted } from "../../books/contracts/postings.ts";
 import { moneyOutAndIn } from "../../core/money.ts";
 import { booksOrder } from "../../finance/books-order.ts";
 import { type Check, describeSetAside } from "../../finance/check/read.ts";
@@ -7,7 +8,6 @@ import {
   type LedgerEntry,
   MAX_DESCRIPTION,
   ROWS_A_MESSAGE,
-  type RowsPosted,
   type Statement,
   type StatementOptions,
   type StatementQuestion,

@@ -1,11 +1,12 @@
 // The reader's side: all that is done with a file whose cost cannot be told from its size.
 
+import type { ImportTable, TableOptions } from "../../books/contracts/exchange.ts";
 import { isRefusal, type RefusalStatus } from "../../core/refusal.ts";
 import type { LedgerReading, StatementOptions, StatementReading } from "../../finance/contracts/statement.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { PageFile } from "../contracts/documents.ts";
 import type { Extraction } from "../contracts/executor.ts";
-import type { ImportOptions, ImportTable, Mail } from "../contracts/reader.ts";
+import type { Mail } from "../contracts/reader.ts";
 import { decode, encode } from "./wire.ts";
 
 const operations = {
@@ -22,7 +23,7 @@ const operations = {
     (await import("../../finance/statement/read.ts")).readStatement(text, options),
   readLedger: async (text: DocumentText, options: StatementOptions): Promise<LedgerReading> =>
     (await import("../../finance/ledger/read.ts")).readLedger(text, options),
-  readExpenses: async (text: DocumentText, options: ImportOptions): Promise<ImportTable> =>
+  readExpenses: async (text: DocumentText, options: TableOptions): Promise<ImportTable> =>
     (await import("../../books/exchange/read.ts")).readExpenses(text, options),
 };
 

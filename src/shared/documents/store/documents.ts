@@ -1,5 +1,4 @@
 import { and, desc, eq, gt, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
-import { d1Entities } from "../../books/store/entities.ts";
 import { toPage } from "../../core/page.ts";
 import { among, type Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
@@ -7,6 +6,7 @@ import { kindsReadBy } from "../../finance/contracts/kinds.ts";
 import type { Documents, Lane } from "../contracts/documents.ts";
 import { documents } from "../tables/documents.ts";
 import { documentWork, NO_REASON, toDocument } from "./document-work.ts";
+import { d1Entities } from "./entities.ts";
 
 const MOST_WORDS = 10;
 

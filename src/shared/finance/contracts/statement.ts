@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Displacement, Refused } from "../../books/contracts/postings.ts";
 import { Cents } from "../../core/cents.ts";
 import { CalendarDate, DateOrder } from "../../core/time.ts";
 import { MAX_TYPED_ENTRIES, type PictureMark, TypedEntry } from "./entries.ts";
@@ -163,5 +162,3 @@ export type LedgerReading =
 /** A row as the API shows it. */
 export const Transaction = z.object({ date: CalendarDate, amount_cents: Cents, description: z.string() });
 export type Transaction = z.infer<typeof Transaction>;
-
-export type RowsPosted = { result: "posted"; displaced: Displacement[] } | Refused;

@@ -1,9 +1,9 @@
 import { and, eq, isNotNull, isNull, sql } from "drizzle-orm";
 import { letters } from "../../agents/manager/tables.ts";
-import { ENTITIES_WITH_DOCUMENTS } from "../../books/store/entities.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";
 import type { Clock } from "../../core/time.ts";
+import { ENTITIES_WITH_DOCUMENTS } from "../../documents/store/entities.ts";
 import { owedReviews, traces } from "../../loop/tables.ts";
 import { type Failure, FailureKind, type Failures, MOST_FAILURES } from "../contracts/failures.ts";
 import { notices } from "../tables/notices.ts";

@@ -1,9 +1,9 @@
 import { and, eq, gt, isNotNull, type SQL, sql } from "drizzle-orm";
-import { ENTITIES_WITH_DOCUMENTS } from "../../books/store/entities.ts";
 import { toPage } from "../../core/page.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
 import { DOCUMENT_IS_PENDING } from "../../documents/store/document-work.ts";
+import { ENTITIES_WITH_DOCUMENTS } from "../../documents/store/entities.ts";
 import { documents } from "../../documents/tables/documents.ts";
 import { trainerJob } from "../../loop/contracts/reviews.ts";
 import { reviewIsDue } from "../../loop/store/reviews.ts";

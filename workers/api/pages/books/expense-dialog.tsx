@@ -246,10 +246,10 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
   const [payment] = expense.payments;
   const [documents, history, lines, accounts, row, differences] = await Promise.all([
     resolving(visit, expense),
-    books.history({ limit: 10, expense_id: expense.id }),
+    books.listHistory({ limit: 10, expense_id: expense.id }),
     books.lineItems(expense.id),
     accountsOf(visit),
-    payment && books.row(payment.row_id),
+    payment && books.getRow({ id: payment.row_id }),
     differenceNotes(visit, expense.id),
   ]);
   const labelOf = ({ url, kind }: SupportingDocument): string => {

@@ -239,7 +239,7 @@ page(
     const [directory, months, expense] = await Promise.all([
       books.directory(),
       books.monthKeys(),
-      named ? books.expense(named) : null,
+      named ? books.getExpense({ id: named }) : null,
     ]);
     const today = todayOf(services.now());
     const own = expense?.date.slice(0, 7);
@@ -251,7 +251,7 @@ page(
     const narrowed = show === "voided" ? { voided: "true" as const } : { status: show };
     const close = href("/expenses", query);
     const [{ items, next_cursor }, report, unsorted, dialog] = await Promise.all([
-      books.expenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),
+      books.listExpenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),
       month ? books.reportRows(daysOf(month)) : null,
       books.unsorted(month ? daysOf(month) : DateRange.parse({})),
       opened && expense ? expenseDialog(visit, { expense, directory, close }) : null,

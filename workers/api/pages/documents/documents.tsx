@@ -112,7 +112,7 @@ page(
     const { books, href, may } = visit;
     const [directory, expense, [trace], named, twin, entries] = await Promise.all([
       books.directory(),
-      query.expense ? books.expense(query.expense) : null,
+      query.expense ? books.getExpense({ id: query.expense }) : null,
       services.traces.get(document.run_id ? [document.run_id] : []),
       withNames(visit, document.reason),
       twinOf(visit, document),

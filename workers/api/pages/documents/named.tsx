@@ -12,7 +12,7 @@ export async function withNames({ services, books, href }: Visit, text: string |
   const [documents, found] = await Promise.all([
     services.documents.stored(ids.filter((id) => id.startsWith("doc_"))),
     // An expense may be gone since the text was written. Its id then stays as it is.
-    Promise.all(ids.map((id) => (id.startsWith("exp_") ? books.expense(id).catch(() => null) : null))),
+    Promise.all(ids.map((id) => (id.startsWith("exp_") ? books.getExpense({ id }).catch(() => null) : null))),
   ]);
   return parts.map((part) => {
     const document = documents.find(({ id }) => id === part);

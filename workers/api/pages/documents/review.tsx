@@ -88,7 +88,7 @@ async function panes(visit: Visit, item: Question, next: string): Promise<Html> 
     const items = [...note.subjects, ...note.candidates];
     const named = items.length > 0 ? [note.subjects[0]?.expense_id, note.candidates[0]?.expense_id] : note.expense_ids;
     const [expenses, files] = await Promise.all([
-      Promise.all(named.slice(0, EXPENSES_SHOWN).flatMap((id) => (id ? books.expense(id) : []))),
+      Promise.all(named.slice(0, EXPENSES_SHOWN).flatMap((id) => (id ? books.getExpense({ id }) : []))),
       services.documents.stored(items.flatMap(({ document_id }) => document_id ?? [])),
     ]);
     const ownerOf = (id: string | null, among = expenses): Expense | undefined =>

@@ -20,7 +20,7 @@ type Props = { document: StoredDocument; directory: Directory; questions: Questi
 
 /** The expense that a held document may duplicate, unless it has been voided or is gone since. */
 export async function twinOf({ books }: Visit, { duplicate_of }: StoredDocument): Promise<Expense | undefined> {
-  const twin = duplicate_of ? await books.expense(duplicate_of).catch(() => undefined) : undefined;
+  const twin = duplicate_of ? await books.getExpense({ id: duplicate_of }).catch(() => undefined) : undefined;
   return twin?.voided ? undefined : twin;
 }
 

@@ -24,7 +24,7 @@ async function totalOf(
 /** Of everything that goes by the name: a bank account, a category, an account in QuickBooks. */
 async function figuresOfAccount(services: ManagerDeps, entity: string, name: string): Promise<string[]> {
   const books = services.books(entity);
-  const bank = byKeyOrName((await books.accounts(ALL)).items, name);
+  const bank = byKeyOrName((await books.listAccounts(ALL)).items, name);
   const category = byKeyOrName((await books.directory()).categories, name);
   const extracted = ((await services.quickbooks(entity).extract("accounts", ALL))?.rows ?? []) as ExtractedAccount[];
   const theirs = byKeyOrName(

@@ -1,5 +1,6 @@
 // What a model's or a person's words for a transaction, a category or an entity stand for.
 
+import type { Categorisation, Facts } from "../../../books/contracts/actions.ts";
 import type { Books } from "../../../books/contracts/books.ts";
 import type { Entity } from "../../../books/contracts/entities.ts";
 import type { Expense } from "../../../books/contracts/expenses.ts";
@@ -7,7 +8,6 @@ import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import type { Category } from "../../../finance/contracts/directory.ts";
 import { vendorKeyOf } from "../../../finance/vendor-key.ts";
 import type { KnownPurchase } from "../../../quickbooks/contracts/quickbooks.ts";
-import type { Categorisation, Facts } from "../contracts/actions.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 
 type Transaction = Omit<Categorisation, "category" | "confidence"> & Facts;
@@ -50,11 +50,11 @@ async function expensesCalled(books: Books, id: string): Promise<Expense[]> {
   const handle = id.toLowerCase();
   const [, vendor_key, month, year] = ID_LIGHT.exec(handle) ?? [];
   if (vendor_key) {
-    const { items } = await books.expenses({ vendor_key, month: `20${year}-${month}`, limit: 1_000 });
+    const { items } = await books.listExpenses({ vendor_key, month: `20${year}-${month}`, limit: 1_000 });
     return items.filter(({ id_light }) => id_light === handle);
   }
   try {
-    return [await books.expense(id)];
+    return [await books.getExpense({ id })];
   } catch (error) {
     if (isRefusal(error)) return [];
     throw error;

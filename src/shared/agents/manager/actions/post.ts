@@ -1,3 +1,4 @@
+import { type Categorisation, changedFacts } from "../../../books/contracts/actions.ts";
 import type { JobStep } from "../../../core/job.ts";
 import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import { counted } from "../../../core/wording.ts";
@@ -5,10 +6,9 @@ import { STOPPED } from "../../../loop/contracts/controls.ts";
 import type { InQuickBooks, PostingOutcome } from "../../../quickbooks/contracts/quickbooks.ts";
 import type { AuditEntry } from "../../../work/contracts/audit.ts";
 import type { StandingNotice } from "../../../work/contracts/notices.ts";
-import { actionJob, type Categorisation, type StoredAction } from "../contracts/actions.ts";
+import { actionJob, type StoredAction } from "../contracts/actions.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 import { basisOf, changedBasis } from "./basis.ts";
-import { changedFacts } from "./changed-facts.ts";
 import { purchaseFacts } from "./find.ts";
 import { mayBeInQuickBooks } from "./state.ts";
 
@@ -166,7 +166,10 @@ const sendToQuickBooks: Send = async (services, action, posting) => {
   const company = services.quickbooks(entity);
   if (in_books && !mayBeInQuickBooks(action)) {
     // It may have waited for weeks, and an expense with other facts may be another purchase.
-    const outdated = changedFacts({ ...posting, description: undefined }, await services.books(entity).expense(txn_id));
+    const outdated = changedFacts(
+      { ...posting, description: undefined },
+      await services.books(entity).getExpense({ id: txn_id }),
+    );
     if (outdated) return { wait: outdatedBy(`${outdated} It is not sent to QuickBooks.`) };
   }
   const quickbooks = action.reversed_at ? action.quickbooks : "unconfirmed";

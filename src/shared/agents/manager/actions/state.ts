@@ -1,6 +1,8 @@
 // What an action has done so far. The page, the command and the manager's answers all take their words from here.
+
+import type { InBooks } from "../../../books/contracts/actions.ts";
 import type { InQuickBooks } from "../../../quickbooks/contracts/quickbooks.ts";
-import type { InBooks, PendingAction, StoredAction } from "../contracts/actions.ts";
+import type { PendingAction, StoredAction } from "../contracts/actions.ts";
 
 type ActionState = Pick<PendingAction, "status" | "books" | "quickbooks" | "reversed_at" | "owed">;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Edited, Name } from "../../../books/contracts/editing.ts";
+import { type Categorisation, InBooks } from "../../../books/contracts/actions.ts";
+import { Name } from "../../../books/contracts/editing.ts";
 import { DEFAULT_ENTITY, EntityKey } from "../../../books/contracts/entities.ts";
 import { job } from "../../../core/job.ts";
 import { type Page, PageQuery } from "../../../core/page.ts";
@@ -8,11 +9,6 @@ import { ACCOUNTING_MANAGER } from "./mailbox.ts";
 
 export const ActionStatus = z.enum(["pending", "approved", "rejected", "done"]);
 export type ActionStatus = z.infer<typeof ActionStatus>;
-
-export const InBooks = z
-  .enum(["not_applicable", "unchanged", "posted", "reversed", "changed", "superseded"])
-  .describe("What the books have of it. Once posted, it may be `changed` by an edit or `superseded` by a later action");
-export type InBooks = z.infer<typeof InBooks>;
 
 export const Basis = z.object({
   entity: z.string(),
@@ -66,30 +62,6 @@ export const ActionQuery = PageQuery.extend({
   agent: z.string().max(200).optional(),
 });
 export type ActionQuery = z.infer<typeof ActionQuery>;
-
-/** What a suggestion is made on, and its approval is bound to. */
-export interface Facts {
-  amount_cents: number;
-  currency: string;
-  date: string;
-  vendor_key: string | null;
-  description: string | null;
-}
-
-/** A category for one transaction, with what the books said of it when it was suggested. */
-export interface Categorisation extends Omit<Facts, "description"> {
-  entity: string;
-  txn_id: string;
-  /** False for a purchase that only QuickBooks has. */
-  in_books: boolean;
-  /** Older suggestions kept no description. */
-  description?: string | null;
-  /** How often its reversal has been undone. */
-  redone?: number;
-  was: string | null;
-  category: string;
-  confidence: number;
-}
 
 export interface StoredAction extends PendingAction {
   /** The same for suggestions that would do the same, however they are worded. */
@@ -159,21 +131,4 @@ export interface Actions {
   rules(options: { revoked: boolean }): Promise<BlanketRule[]>;
   /** Null when no rule in force has the id. */
   revokeRule(id: string, at: string): Promise<BlanketRule | null>;
-}
-
-export interface BookStanding {
-  books: InBooks;
-  /** The change that took its category back, unless that has been undone. */
-  reversal: { actor: string; at: string } | null;
-}
-
-export interface BookActions {
-  /** Once for each action. Refuses a closed month. If the expense is not as `posting` says, it only gives the cause. */
-  postCategory(action_id: string, posting: Categorisation, actor: string): Edited<{ outdated: string | null }>;
-  actionStanding(action_id: string): Promise<BookStanding>;
-  /**
-   * Puts back what the action replaced. If it has not been posted, it never will be. A category chosen since is
-   * refused or, for an `unfinished` action, which has no other way to end, left as it is.
-   */
-  reverseCategory(action_id: string, unfinished: boolean, actor: string): Edited<object>;
 }

@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
+import { DEFAULT_ENTITY, type Entities } from "../../books/contracts/entities.ts";
 import type { Database } from "../../core/platform/bulk.ts";
-import { documents, filedTexts } from "../../documents/tables/documents.ts";
-import { DEFAULT_ENTITY, type Entities } from "../contracts/entities.ts";
+import { documents, filedTexts } from "../tables/documents.ts";
 import { entities } from "../tables/entities.ts";
 
 /** It hops along the index from one entity to the next, where DISTINCT would read an entry for every document. */

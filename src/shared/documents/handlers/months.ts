@@ -1,11 +1,14 @@
-import type { App } from "../../app.ts";
+// The operations on the books that held documents have a part in.
+import { undoChange } from "../../books/operations/expenses.ts";
+import * as ops from "../../books/operations/months.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
-import { closeMonth, reviewMonth } from "../../documents/months.ts";
-import * as ops from "../operations/months.ts";
+import type { DocumentsDeps } from "../contracts/deps.ts";
+import { closeMonth, reviewMonth } from "../months.ts";
+import { reconsider } from "../reconsider.ts";
 
-const handle = handlerFor<App>();
+const handle = handlerFor<DocumentsDeps>();
 
-export const handlers: Handler<App>[] = [
+export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.listMonths, (services, { query: { entity, ...query } }) => services.books(entity).months(query)),
   handle(ops.getMonth, (services, { params, query: { entity } }) => reviewMonth(services, entity, params.month)),
   handle(ops.closeMonth, async (services, { actor, params, query: { entity }, input }) => {
@@ -15,6 +18,12 @@ export const handlers: Handler<App>[] = [
   handle(ops.reopenMonth, async (services, { actor, params, query: { entity }, input }) => {
     const result = await services.books(entity).reopenMonth(params.month, input.reason, actor);
     await services.documents.reread({ entity });
+    return result;
+  }),
+  handle(undoChange, async (services, { actor, params, query: { entity } }) => {
+    const result = await services.books(entity).undo(params.id, actor);
+    if (result.action === "settings.changed") await services.documents.reread({ entity });
+    await reconsider(services, entity);
     return result;
   }),
 ];
