@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Api } from "../../src/cli/api.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
-import { getStatus } from "../../src/shared/work/operations/upkeep.ts";
+import { getStatus } from "../../src/shared/work/operations.ts";
 
 export const CONNECTIONS = 16;
 /** Each poll takes the server about as long as half an upload. */

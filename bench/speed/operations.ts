@@ -1,5 +1,5 @@
 import { startInstance } from "../../src/cli/local/instance.ts";
-import { NIGHTLY, SWEEP } from "../../src/shared/work/notices/crons.ts";
+import { NIGHTLY, SWEEP } from "../../src/shared/work/contracts/upkeep.ts";
 import { statementCsv } from "../statement.ts";
 import { postAll, settled } from "./load.ts";
 import { type Counts, metered, takeCounts } from "./meter.ts";

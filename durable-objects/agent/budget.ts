@@ -5,7 +5,7 @@ import type { Purpose } from "../../src/shared/loop/contracts/model.ts";
 import type { Budget, ModelCall, NoticeChange } from "../../src/shared/loop/contracts/spend.ts";
 import { unanswered } from "../../src/shared/models/call-record.ts";
 import { afterCall, type Downturn, pauseOf } from "../../src/shared/models/downturn.ts";
-import { LEASE_MS, PARKED_SECONDS } from "../../src/shared/work/contracts/jobs.ts";
+import { LEASE_MS, PARKED_SECONDS } from "../../src/shared/work/contracts/lease.ts";
 import * as controls from "./controls.ts";
 import { charged, reservations, type Store, spending } from "./tables.ts";
 

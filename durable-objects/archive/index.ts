@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ArchiveCall, Head, ObjectArchive } from "../../src/shared/backup/contracts/backup.ts";
 import { COPIES, copying, dropping } from "../../src/shared/backup/moment.ts";
-import { type Query, readRows, readTables } from "../../src/shared/backup/read.ts";
+import { type Query, readRows, readTables } from "../../src/shared/backup/rows.ts";
 import type { Shape } from "../../src/shared/backup/shapes.ts";
 import { MIGRATIONS } from "../migrate.ts";
-import { load, rebuild, rewind, shapesIn } from "./load.ts";
-import { dropStaged, stage } from "./staging.ts";
+import { dropStaged, load, rebuild, rewind, shapesIn, stage } from "./load.ts";
 
 /** What an object keeps out of a backup. */
 export interface Withheld {
@@ -23,7 +22,7 @@ const starts = new WeakMap<DurableObjectState, string>();
 
 function stampOf(ctx: DurableObjectState): string {
   if (!starts.has(ctx)) starts.set(ctx, crypto.randomUUID());
-  return `${starts.get(ctx)}:${ctx.storage.sql.exec<{ n: number }>("select total_changes() as n").one().n}`;
+  return `${starts.get(ctx)}:${ctx.storage.sql.exec("select total_changes() as n").one().n}`;
 }
 
 /** Storage takes dates, maps and bytes too. One of those must stop a backup, and not come back as something else. */

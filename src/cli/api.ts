@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
+import { retryAfterSeconds } from "../shared/core/http.ts";
 import {
   type Address,
   type Addressed,
@@ -12,8 +13,7 @@ import {
 } from "../shared/core/operation.ts";
 import type { Page } from "../shared/core/page.ts";
 import { messageOf } from "../shared/core/refusal.ts";
-import { retryAfterSeconds } from "../shared/core/retry-after.ts";
-import { getStatus } from "../shared/work/operations/upkeep.ts";
+import { getStatus } from "../shared/work/operations.ts";
 
 export const POLL_MS = 100;
 /** How long one request waits out a rate limit, in all. */

@@ -23,21 +23,20 @@ import { relayedWorkshop } from "./agents/suzuki/workshop.ts";
 import type { TrainerDeps } from "./agents/trainer/contracts/deps.ts";
 import type { Archived, Vault } from "./backup/contracts/backup.ts";
 import type { BackupDeps } from "./backup/contracts/deps.ts";
-import { d1Archive } from "./backup/d1/index.ts";
+import { d1Archive } from "./backup/d1.ts";
 import { objectArchive } from "./backup/object-archive.ts";
 import { r2Archive } from "./backup/r2-archive.ts";
 import type { BooksDeps } from "./books/contracts/deps.ts";
-import type { Disk } from "./core/disk.ts";
 import type { IdempotencyKeys } from "./core/idempotency.ts";
 import { createDisk, type DiskEnv } from "./core/platform/disk.ts";
 import { createLink } from "./core/platform/link.ts";
 import { r2Files } from "./core/platform/r2.ts";
 import { retrying } from "./core/platform/retry.ts";
 import { type TunnelEnv, tunnelOf } from "./core/platform/tunnel.ts";
+import type { Disk } from "./core/storage.ts";
 import type { DocumentsDeps } from "./documents/contracts/deps.ts";
 import { createExecutor } from "./documents/extract/executor.ts";
 import { createReader, type ReaderEnv } from "./documents/reader/client.ts";
-import { waitingPaperwork } from "./documents/waiting.ts";
 import type { Evidence } from "./evidence.ts";
 import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
 import type { FleetDeps } from "./fleet/contracts/deps.ts";
@@ -60,8 +59,10 @@ import { createModels } from "./models/control.ts";
 import { configuredModel, configuredTariff, type ModelEnv } from "./models/providers/index.ts";
 import type { QuickBooksDeps } from "./quickbooks/contracts/deps.ts";
 import type { QuickBooks } from "./quickbooks/contracts/quickbooks.ts";
+import { UPKEEPS } from "./upkeeps.ts";
 import type { WorkDeps } from "./work/contracts/deps.ts";
-import { type NotifyEnv, webhookNotifier } from "./work/notify/webhook.ts";
+import { type NotifyEnv, webhookNotifier } from "./work/notices/webhook.ts";
+import { createUpkeep } from "./work/upkeep.ts";
 
 export * from "./evidence.ts";
 
@@ -137,7 +138,6 @@ export function createApp(env: Env): App {
       evaluation: { figures: ({ model, settings }) => ratedEvaluation(app.judge, model, settings.concurrency) },
     },
     models: createModels(() => app),
-    waitingElsewhere: () => waitingPaperwork(app),
     onConfigured: () => app.documents.wake(),
     onActivated: (agent) => queuePush(app, agent),
     vault: () => createVault(env),
@@ -156,6 +156,8 @@ export function createApp(env: Env): App {
     readBlocks: async (report) => (await import("./agents/suzuki/report/index.ts")).readBlocks(report),
     repoPath: env.MAZDA_REPO_PATH || undefined,
     publicUrl: env.MAZDA_PUBLIC_URL || undefined,
+    upkeep: createUpkeep(UPKEEPS, () => ({ ...app, db: databaseOf(env) })),
+    owing: ({ object, name }) => app[object](name),
     notifier: webhookNotifier(env, clock),
     ...outsideChannels(env),
     ...privateHost(env),

@@ -1,7 +1,7 @@
 // The part of the composition root that the Durable Objects need. Through app.ts they would load every agent.
 
 import { drizzle } from "drizzle-orm/d1";
-import { d1Credentials } from "./access/store/credentials.ts";
+import { d1Credentials } from "./access/store.ts";
 import { d1Actions, d1Mailboxes } from "./agents/manager/store.ts";
 import { d1Escalations } from "./agents/suzuki/store.ts";
 import type { App } from "./app.ts";
@@ -22,13 +22,12 @@ import type { Intuit, Vault } from "./quickbooks/contracts/intuit.ts";
 import type { QuickBooks } from "./quickbooks/contracts/quickbooks.ts";
 import { configuredIntuit, type IntuitEnv } from "./quickbooks/intuit/index.ts";
 import { vaultOf } from "./quickbooks/intuit/vault.ts";
+import { d1Retention } from "./work/retention.ts";
 import { d1Audit } from "./work/store/audit.ts";
-import { d1Failures } from "./work/store/failures.ts";
+import { d1Crons } from "./work/store/crons.ts";
 import { d1IdempotencyKeys } from "./work/store/idempotency.ts";
 import { d1Jobs } from "./work/store/jobs.ts";
 import { d1Notices } from "./work/store/notices.ts";
-import { d1Retention } from "./work/store/retention.ts";
-import { d1Upkeep } from "./work/store/upkeep.ts";
 
 /** The D1 stores, which the Durable Objects' outboxes write to as well. */
 export type Evidence = Clock &
@@ -44,8 +43,7 @@ export type Evidence = Clock &
     | "modelCalls"
     | "notices"
     | "actions"
-    | "upkeep"
-    | "failures"
+    | "crons"
     | "retention"
     | "mailboxes"
     | "fleet"
@@ -112,8 +110,7 @@ export function createEvidence(env: EvidenceEnv): Evidence {
     modelCalls: d1ModelCalls(db),
     notices,
     actions: d1Actions(db),
-    upkeep: d1Upkeep(db, jobs, clock),
-    failures: d1Failures(db, env.NOTICES, clock),
+    crons: d1Crons(db, clock),
     retention: d1Retention(db, clock),
     fleet: d1Fleet(db, clock),
     mailboxes: d1Mailboxes(db, jobs, clock),

@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lockPath, writeNote } from "../../src/cli/data-folder.ts";
+import { databaseFile } from "../../src/cli/doctor/data.ts";
 import { checkSetUp } from "../../src/cli/doctor/run.ts";
 import { KNOWN } from "../../src/cli/doctor/variables.ts";
 import { takeLock } from "../../src/cli/local/lock.ts";
-import { databaseFile, migrate } from "../../src/cli/local/migrate.ts";
+import { migrate } from "../../src/cli/local/migrate.ts";
 import { startExecutor } from "../../src/executor/server.ts";
 import { startLettaRest } from "../support/letta-rest.ts";
 import { startMattermost } from "../support/mattermost.ts";
@@ -97,7 +98,6 @@ test("a file in the folder's place, an open folder and a taken port are named", 
 
 test("a newer release's data is seen, even in a log that a kill left, and no file is touched", async () => {
   const data = folder("newer #1");
-  const file = databaseFile(join(data, "state"));
   const stamps = () => globSync("**", { cwd: data }).map((path) => [path, statSync(join(data, path)).mtimeMs]);
   async function faults() {
     const before = stamps();
@@ -105,7 +105,8 @@ test("a newer release's data is seen, even in a log that a kill left, and no fil
     expect(stamps()).toEqual(before);
     return found.faults;
   }
-  migrate(join(data, "state"));
+  await migrate({ resourcePersistencePath: join(data, "state") });
+  const file = databaseFile(data);
   expect(await faults()).toEqual([]);
   const database = new DatabaseSync(file);
   database.exec("insert into d1_migrations (name) values ('9999_later.sql')");

@@ -5,7 +5,7 @@ import { createApi } from "../../src/cli/api.ts";
 import { ROOT } from "../../src/cli/local/build.ts";
 import { getSettings } from "../../src/shared/documents/operations/books.ts";
 import { getAgent } from "../../src/shared/loop/operations.ts";
-import { getHealth } from "../../src/shared/work/operations/upkeep.ts";
+import { getHealth } from "../../src/shared/work/operations.ts";
 import { useMazda } from "./mazda.ts";
 
 const { cwd, launch, json, serve } = useMazda();

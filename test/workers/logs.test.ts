@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
-import { rethrowForLog } from "../../src/shared/core/log.ts";
+import { rethrowForLog } from "../../src/shared/core/platform/log.ts";
 import { useServer } from "../support/server.ts";
 
 const logged: string[] = [];

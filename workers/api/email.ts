@@ -1,6 +1,6 @@
 import { receiveMail } from "../../src/shared/agents/manager/channels/mail/receive.ts";
 import { createApp, type Env } from "../../src/shared/app.ts";
-import { rethrowForLog } from "../../src/shared/core/log.ts";
+import { rethrowForLog } from "../../src/shared/core/platform/log.ts";
 import { isRefusal } from "../../src/shared/core/refusal.ts";
 
 /** A rejection is final, so only a refusal is one. Any other error is thrown, and the delivery fails. */

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import { etag } from "hono/etag";
 import type { App } from "../../src/shared/app.ts";
 import type { Call, Handler } from "../../src/shared/core/handler.ts";
-import { parseJson } from "../../src/shared/core/json.ts";
+import { parseJson } from "../../src/shared/core/http.ts";
 import {
   allows,
   methodOf,

@@ -3,7 +3,7 @@ import { messageOf } from "../../src/shared/core/refusal.ts";
 import { openQuickBooks } from "../../src/shared/quickbooks/schedule.ts";
 import { SCHEDULES } from "../../src/shared/schedules.ts";
 import type { StandingNotice } from "../../src/shared/work/contracts/notices.ts";
-import { NIGHTLY, SWEEP } from "../../src/shared/work/notices/crons.ts";
+import { NIGHTLY, SWEEP } from "../../src/shared/work/contracts/upkeep.ts";
 
 /** Runs every step, whatever becomes of those before it. One that throws is a notice until it next succeeds. */
 async function runSteps(services: App, when: "start" | "minutely" | "nightly"): Promise<unknown[]> {

@@ -1,5 +1,5 @@
 import type { App } from "../../src/shared/app.ts";
-import type { Disk } from "../../src/shared/core/disk.ts";
+import type { Disk } from "../../src/shared/core/storage.ts";
 import { sleep } from "../../src/shared/core/time.ts";
 
 const ASK_EVERY_MS = 500;

@@ -1,11 +1,11 @@
 import { wakeTrainerIfIdle } from "../../src/shared/agents/trainer/review.ts";
 import { createApp, type Env, isRestoring } from "../../src/shared/app.ts";
 import { RESTORING } from "../../src/shared/backup/contracts/backup.ts";
-import { rethrowForLog } from "../../src/shared/core/log.ts";
+import { rethrowForLog } from "../../src/shared/core/platform/log.ts";
 import type { Lane, Parcel } from "../../src/shared/documents/contracts/documents.ts";
 import { readBatch } from "../../src/shared/documents/intake/batch.ts";
 import { MAZDA } from "../../src/shared/documents/reading/task.ts";
-import { NIGHTLY, SWEEP } from "../../src/shared/work/notices/crons.ts";
+import { NIGHTLY, SWEEP } from "../../src/shared/work/contracts/upkeep.ts";
 import { sendNotices } from "../../src/shared/work/notices/send.ts";
 import { crons } from "./crons.ts";
 import { settlingWhenRoom, untilRoom } from "./full-disk.ts";

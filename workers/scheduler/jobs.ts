@@ -2,7 +2,7 @@ import type { App } from "../../src/shared/app.ts";
 import { interruptionOf } from "../../src/shared/core/outage.ts";
 import { messageOf } from "../../src/shared/core/refusal.ts";
 import { SCHEDULES } from "../../src/shared/schedules.ts";
-import { MAX_ATTEMPTS } from "../../src/shared/work/contracts/jobs.ts";
+import { MAX_ATTEMPTS } from "../../src/shared/work/contracts/lease.ts";
 
 const handlers = new Map(SCHEDULES.flatMap(({ jobs }) => jobs.map(({ kind, run }) => [kind, run] as const)));
 

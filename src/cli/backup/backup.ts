@@ -3,7 +3,7 @@ import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BACKUP_FORMAT } from "../../shared/backup/contracts/backup.ts";
-import { dropBackupMoment } from "../../shared/backup/operations/backup.ts";
+import { dropBackupMoment } from "../../shared/backup/operations.ts";
 import { type Api, POLL_MS } from "../api.ts";
 import { warn } from "../output.ts";
 import { counter } from "../progress.ts";

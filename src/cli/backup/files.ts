@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { StoredFile } from "../../shared/backup/contracts/backup.ts";
-import { getStoredFile, listStoredFiles } from "../../shared/backup/operations/backup.ts";
+import { getStoredFile, listStoredFiles } from "../../shared/backup/operations.ts";
 import { type Api, ApiError } from "../api.ts";
 import { mapWithProgress } from "../progress.ts";
 import { fileEntry, type ListedFile, MAX_FILES } from "./manifest.ts";

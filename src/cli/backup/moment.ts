@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import { BACKUP_FORMAT, type Cell, type Head, type MomentHeads } from "../../shared/backup/contracts/backup.ts";
-import { getStoreHead, keepBackupMoment, listStores, readStoreRows } from "../../shared/backup/operations/backup.ts";
+import { getStoreHead, keepBackupMoment, listStores, readStoreRows } from "../../shared/backup/operations.ts";
 import type { Api } from "../api.ts";
 import type { Manifest } from "./manifest.ts";
 import { patiently } from "./patience.ts";

@@ -1,5 +1,5 @@
 import { Plan, type Restored } from "../../shared/backup/contracts/backup.ts";
-import { completeRestore, restoreFile, restoreRows, startRestore } from "../../shared/backup/operations/restore.ts";
+import { completeRestore, restoreFile, restoreRows, startRestore } from "../../shared/backup/operations.ts";
 import { messageOf } from "../../shared/core/refusal.ts";
 import type { Api } from "../api.ts";
 import { counter } from "../progress.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseRows } from "../../shared/backup/cells.ts";
 import { BACKUP_FORMAT } from "../../shared/backup/contracts/backup.ts";
-import { newerRelease } from "../../shared/backup/write.ts";
+import { newerRelease } from "../../shared/backup/rows.ts";
 import { isRefusal, messageOf } from "../../shared/core/refusal.ts";
 import { fileEntry, MANIFEST, Manifest, pageEntry } from "./manifest.ts";
 import { digestOf, readTar } from "./tar.ts";

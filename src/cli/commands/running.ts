@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { Command, Option } from "@commander-js/extra-typings";
 import { faultOfApiAddress } from "../../executor/config.ts";
 import { counted } from "../../shared/core/wording.ts";
-import { callMcp } from "../../shared/mcp/operations/mcp.ts";
+import { callMcp } from "../../shared/mcp/operations.ts";
 import type { Answer } from "../../shared/mcp/tools.ts";
 import { getSpend } from "../../shared/models/operations.ts";
 import { createApi } from "../api.ts";

@@ -1,11 +1,5 @@
 import { Argument } from "@commander-js/extra-typings";
-import {
-  addSignInLink,
-  addToken,
-  listTokens,
-  resumeToken,
-  revokeToken,
-} from "../../shared/access/operations/tokens.ts";
+import { addSignInLink, addToken, listTokens, resumeToken, revokeToken } from "../../shared/access/operations.ts";
 import { Role } from "../../shared/core/roles.ts";
 import type { Api } from "../api.ts";
 import { connect } from "../connect.ts";

@@ -7,8 +7,17 @@ import { listPostedRuns, listRegressions, startRegression } from "../../shared/l
 import type { Failure } from "../../shared/work/contracts/failures.ts";
 import type { Notice } from "../../shared/work/contracts/notices.ts";
 import { MIN_RETENTION_DAYS, type RetentionPolicy } from "../../shared/work/contracts/retention.ts";
-import { dismissNotice, listJobs, listNotices, retryJob, testNotice } from "../../shared/work/operations/notices.ts";
-import { getRetention, listFailures, putRetention, retryFailure } from "../../shared/work/operations/upkeep.ts";
+import {
+  dismissNotice,
+  getRetention,
+  listFailures,
+  listJobs,
+  listNotices,
+  putRetention,
+  retryFailure,
+  retryJob,
+  testNotice,
+} from "../../shared/work/operations.ts";
 import { type Api, ApiError } from "../api.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";

@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { accessSync, constants, existsSync, globSync, statfsSync, statSync } from "node:fs";
 import { createServer } from "node:net";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../../shared/core/refusal.ts";
 import { lockPath, readNote } from "../data-folder.ts";
 import { takeLock } from "../local/lock.ts";
-import { databaseFile, unapplied } from "../local/migrate.ts";
+import { APPLIED, unapplied } from "../local/migrate.ts";
 import { ok, problem, type Verdict, warning } from "./finding.ts";
 
 /** Room for a few of the largest uploads, and for SQLite's logs. */
@@ -62,15 +62,21 @@ export function holderOf(data: string): { pid?: number; url?: string } | null {
   return release ? null : JSON.parse(readNote(data, "server.json") ?? "{}");
 }
 
-/** For a folder that no server has open. */
+/** Miniflare keeps one file for each D1 database, beside an index of them. */
+export const databaseFile = (data: string): string | undefined =>
+  globSync("state/d1/*/*.sqlite", { cwd: data })
+    .map((path) => join(data, path))
+    .find((path) => basename(path) !== "metadata.sqlite");
+
+/** For a folder that no server has open. It reads the file itself, because starting Miniflare would write to it. */
 export function releaseVerdicts(data: string): Verdict[] {
-  const file = databaseFile(join(data, "state"));
-  if (!existsSync(file)) return [];
+  const file = databaseFile(data);
+  if (!file) return [];
   // Opened in any other way, even to read, SQLite makes or changes files beside it.
   const mode = existsSync(`${file}-shm`) ? "readonly_shm=1" : "immutable=1";
   try {
     using database = new DatabaseSync(new URL(`${pathToFileURL(file)}?${mode}`), { readOnly: true });
-    const owed = unapplied(database).length;
+    const owed = unapplied(database.prepare(APPLIED).all()).length;
     return [ok(owed > 0 ? "`mazda serve` will bring it up to this release." : "It is of this release.")];
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_SQLITE_ERROR") throw error;

@@ -1,7 +1,7 @@
-import { getMe } from "../../shared/access/operations/tokens.ts";
+import { getMe } from "../../shared/access/operations.ts";
 import { counted } from "../../shared/core/wording.ts";
-import { listNotices } from "../../shared/work/operations/notices.ts";
-import { getHealth, getOcr, listCrons, listFailures } from "../../shared/work/operations/upkeep.ts";
+import { getOcr } from "../../shared/documents/operations/documents.ts";
+import { getHealth, listCrons, listFailures, listNotices } from "../../shared/work/operations.ts";
 import { type Api, ApiError } from "../api.ts";
 import { check, type Finding, inTime, ok, problem, type Verdict, warning } from "./finding.ts";
 

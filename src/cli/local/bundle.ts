@@ -47,7 +47,7 @@ export async function bundle(source: string, outdir: string): Promise<string[]> 
     splitting: true,
     minifyWhitespace: true,
     lineLimit: 200,
-    inject: ["src/shared/core/log.ts"],
+    inject: ["src/shared/core/platform/log.ts"],
     plugins: [pageScripts, englishOnly],
     metafile: true,
     loader: LOADERS,

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DISK_FULL } from "../../shared/core/disk.ts";
+import { DISK_FULL } from "../../shared/core/storage.ts";
 import { warn } from "../output.ts";
 
 const RESERVE_BYTES = 2 * 2 ** 20;

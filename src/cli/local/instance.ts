@@ -106,14 +106,14 @@ export async function startInstance({
   const services = { LOCAL_MAIL: saveMailIn(outbox), LOCAL_READER: reader.fetch, LOCAL_DISK: disk.fetch };
 
   const state = privateFolder(join(folder, "state"));
-  migrate(state);
+  const folders = { resourcePersistencePath: state, resourceTmpPath: privateFolder(join(folder, "tmp")) };
+  await migrate(folders);
   const shared: V4SharedOptions = {
     ...probes,
     host: "127.0.0.1",
     port,
     cf: false,
-    resourcePersistencePath: state,
-    resourceTmpPath: privateFolder(join(folder, "tmp")),
+    ...folders,
     unsafeTriggerHandlers: openHandlers,
   };
   const secret = newToken();

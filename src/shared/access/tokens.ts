@@ -12,61 +12,60 @@ const RESERVED = ["operator", "webhook", "intake", "proposer", "experiment", "mo
 const newSecret = (): string => hex(crypto.getRandomValues(new Uint8Array(24)));
 
 export async function openSession(
-  services: AccessDeps,
+  deps: AccessDeps,
   { token_hash }: Caller,
   kind: keyof typeof LIFETIME_SECONDS,
 ): Promise<string> {
   const secret = newSecret();
-  const expires_at = services.now().getTime() + LIFETIME_SECONDS[kind] * 1_000;
-  await services.credentials.addSession({ hash: await sha256(secret), kind, token_hash, expires_at });
+  const expires_at = deps.now().getTime() + LIFETIME_SECONDS[kind] * 1_000;
+  await deps.credentials.addSession({ hash: await sha256(secret), kind, token_hash, expires_at });
   return secret;
 }
 
-async function record(
-  services: AccessDeps,
+/** A token is revoked once, however often that is asked for, so the entry's id is made from the deed. */
+function record(
+  deps: AccessDeps,
   actor: string,
   action: string,
   { id, name, role }: Token,
   entry = `${action}:${id}`,
 ): Promise<void> {
-  const at = services.now().toISOString();
-  await services.audit.add([{ id: entry, at, actor, action, subject: id, detail: { name, role } }]);
+  return deps.audit.add([
+    { id: entry, at: deps.now().toISOString(), actor, action, subject: id, detail: { name, role } },
+  ]);
 }
 
 export async function issueToken(
-  services: AccessDeps,
+  deps: AccessDeps,
   wanted: NewToken,
   actor: string,
 ): Promise<Token & { token: string }> {
   const secret = `mazda_${newSecret()}`;
   const token = {
     ...wanted,
-    id: services.newId("tok"),
+    id: deps.newId("tok"),
     created_by: actor,
-    created_at: services.now().toISOString(),
+    created_at: deps.now().toISOString(),
     revoked_at: null,
     suspended_at: null,
   };
-  if (
-    RESERVED.includes(wanted.name.toLowerCase()) ||
-    !(await services.credentials.addToken(token, await sha256(secret)))
-  ) {
+  if (RESERVED.includes(wanted.name.toLowerCase()) || !(await deps.credentials.addToken(token, await sha256(secret)))) {
     throw new Refusal(409, `The name "${wanted.name}" is taken. The audit log must tell its holders apart.`);
   }
-  await record(services, actor, "token.issued", token);
+  await record(deps, actor, "token.issued", token);
   return { ...token, token: secret };
 }
 
-export async function resumeToken(services: AccessDeps, id: string, actor: string): Promise<Token> {
-  const token = await services.credentials.resume(id);
+export async function resumeToken(deps: AccessDeps, id: string, actor: string): Promise<Token> {
+  const token = await deps.credentials.resume(id);
   if (!token) throw new Refusal(404, `There is no suspended token ${id}.`);
-  await record(services, actor, "token.resumed", token, services.newId("aud"));
+  await record(deps, actor, "token.resumed", token, deps.newId("aud"));
   return token;
 }
 
-export async function revokeToken(services: AccessDeps, id: string, actor: string): Promise<Token> {
-  const token = await services.credentials.revoke(id);
+export async function revokeToken(deps: AccessDeps, id: string, actor: string): Promise<Token> {
+  const token = await deps.credentials.revoke(id);
   if (!token) throw new Refusal(404, `There is no token ${id}.`);
-  await record(services, actor, "token.revoked", token);
+  await record(deps, actor, "token.revoked", token);
   return token;
 }

@@ -18,8 +18,10 @@ export function toCell(value: unknown, type: string | undefined): Cell {
   if (type === "i" && typeof value === "string") return { integer: value };
   if (type === "r") return { real: INFINITE[String(value)] ?? String(value) };
   // D1 gives an array of bytes, and a Durable Object a buffer.
-  if (type === "b") return { blob: Buffer.from(new Uint8Array(value as ArrayBuffer)).toString("base64") };
-  return value as Cell;
+  if (Array.isArray(value) || value instanceof ArrayBuffer)
+    return { blob: Buffer.from(new Uint8Array(value)).toString("base64") };
+  if (isCell(value)) return value;
+  throw new Error(`SQLite gave a value of the type "${type}" that a backup cannot hold.`);
 }
 
 /** Written out because zod takes seconds over the millions of cells in large books. */

@@ -14,7 +14,7 @@ import {
   type Vault,
 } from "./contracts/backup.ts";
 import type { BackupDeps } from "./contracts/deps.ts";
-import { newerRelease } from "./write.ts";
+import { newerRelease } from "./rows.ts";
 
 /** What an object comes to hold with no user. A change to any of it leaves a row in the audit log or the history. */
 const SEEDED = new Set(["settings", "categories", "_snapshots", "_reference_audits", "revisions"]);

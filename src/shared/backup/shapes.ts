@@ -1,5 +1,6 @@
 // What tables a database has, by its own account, so that one added later cannot be forgotten.
 
+import { z } from "zod";
 import { Refusal } from "../core/refusal.ts";
 import type { Table } from "./contracts/backup.ts";
 
@@ -20,10 +21,15 @@ export const SHAPES = `select m.name, m.sql, json_group_array(json_array(c.name,
     and m.name not glob '_moment_*'
   group by m.rowid order by m.rowid`;
 
+const ShapeRow = z.tuple([z.string(), z.string(), z.string()]);
+/** Each has a name, a type, and its place in the primary key. */
+const Columns = z.array(z.tuple([z.string(), z.string(), z.int()]));
+
 const FTS_OWN = /^(.+)_(data|idx|content|docsize|config)$/;
 
-function toShape([name, sql, info]: [string, string, string]): Shape {
-  const declared: [name: string, type: string, pk: number][] = JSON.parse(info);
+function toShape(row: unknown[]): Shape {
+  const [name, sql, info] = ShapeRow.parse(row);
+  const declared = Columns.parse(JSON.parse(info));
   const columns = declared.map(([column, type]): [string, string] => [column, type]);
   const key = declared.filter(([, , pk]) => pk > 0).sort((a, b) => a[2] - b[2]);
   const keyed = /\bwithout\s+rowid\b[^)]*$/i.test(sql) || (key.length === 1 && /^integer$/i.test(key[0]?.[1] ?? ""));
@@ -38,7 +44,7 @@ function toShape([name, sql, info]: [string, string, string]): Shape {
 }
 
 export function toShapes(rows: unknown[][]): Shape[] {
-  const all = (rows as [string, string, string][]).map(toShape);
+  const all = rows.map(toShape);
   const virtual = new Set(all.filter((shape) => shape.virtual).map(({ name }) => name));
   return all.filter(({ name }) => !virtual.has(FTS_OWN.exec(name)?.[1] ?? ""));
 }

@@ -9,3 +9,8 @@ export const clip = (text: string, most: number): string =>
 /** `text` with no way to open or close one of `tags`, so that in a prompt it cannot end its own quotation. */
 export const withoutTags = (text: string, ...tags: string[]): string =>
   text.replace(new RegExp(`<(?=\\s{0,9}/?\\s{0,9}(?:${tags.join("|")}))`, "gi"), "‹");
+
+const NAMED = 5;
+
+export const someOf = (names: string[]): string =>
+  names.slice(0, NAMED).join(", ") + (names.length > NAMED ? ` and ${names.length - NAMED} more` : "");

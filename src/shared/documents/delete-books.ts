@@ -1,6 +1,6 @@
 import { DEFAULT_ENTITY, type Entity, noSuchEntity } from "../books/contracts/entities.ts";
 import { Refusal } from "../core/refusal.ts";
-import { audit } from "../loop/agents.ts";
+import { audit } from "../work/contracts/audit.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 
 const MOST_DOCUMENTS = 1_000;

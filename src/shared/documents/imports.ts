@@ -12,8 +12,9 @@ import type {
 import { type JobStep, job } from "../core/job.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { DateOrder } from "../core/time.ts";
+import { counted, oneLine, someOf } from "../core/wording.ts";
 import { booksOrder } from "../finance/books-order.ts";
-import { noticeDeadReferences } from "../work/notices/standing.ts";
+import type { StandingNotice } from "../work/contracts/notices.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey } from "./contracts/documents.ts";
 import { orderSources } from "./reading/date-order.ts";
@@ -89,4 +90,19 @@ export async function attachFiles(
   const stranger = references.find(({ document_id }) => !own.has(document_id));
   if (stranger) throw new Refusal(404, `There is no document ${stranger.document_id} in these books.`);
   return services.books(entity).addReferences(references, actor);
+}
+
+function noticeDeadReferences({ notices }: DocumentsDeps, entity: string, { dead }: ReferenceAudit): Promise<void> {
+  // The closing colon keeps one entity's family from taking in another whose name begins alike.
+  const id = `references:${entity}:`;
+  const names = someOf(dead.map((lost) => oneLine(lost.name ?? lost.document_id)));
+  const notice: StandingNotice = {
+    id,
+    kind: "upkeep",
+    title: `${counted(dead.length, "supporting document is", "supporting documents are")} missing from ${entity}`,
+    detail: `${names}\nUpload the same files again. For the expenses concerned, run: mazda audit --last`,
+    path: "/expenses",
+    mark: dead.length,
+  };
+  return notices.stand(id, dead.length > 0 ? [notice] : []);
 }

@@ -1,9 +1,9 @@
 import { jsonDigest } from "../core/digest.ts";
 import { Outage } from "../core/outage.ts";
 import { sleep } from "../core/time.ts";
-import { audit } from "../loop/agents.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import type { Revision } from "../loop/contracts/wrapper.ts";
+import { audit } from "../work/contracts/audit.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement } from "./contracts/fleet.ts";
 import { type Letta, NO_EXECUTOR, type Projection } from "./contracts/letta.ts";

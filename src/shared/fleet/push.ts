@@ -2,7 +2,7 @@ import type { JobStep } from "../core/job.ts";
 import { interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
-import { backoffSeconds, PARKED_SECONDS } from "../work/contracts/jobs.ts";
+import { backoffSeconds, PARKED_SECONDS } from "../work/contracts/lease.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import { type Fault, type Placement, pushJob } from "./contracts/fleet.ts";
 import { amnesia, drift, missing, pushFailed, recordFault } from "./faults.ts";

@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from "../core/refusal.ts";
+import { audit } from "../work/contracts/audit.ts";
 import {
   type AgentChange,
   type AgentRecord,
@@ -30,17 +31,6 @@ function checkProfile(profile: Profile, own: Profile | null): void {
   } catch (error) {
     refuse(`profile.output_schema: it is not a JSON Schema that can be checked: ${messageOf(error)}`);
   }
-}
-
-export function audit(
-  evidence: Pick<LoopDeps, "audit" | "now" | "newId">,
-  actor: string,
-  action: string,
-  subject: string,
-  detail: unknown,
-): Promise<void> {
-  const at = evidence.now().toISOString();
-  return evidence.audit.add([{ id: evidence.newId("audit"), at, actor, action, subject, detail }]);
 }
 
 export async function registerAgent(

@@ -2,13 +2,14 @@ import { Buffer } from "node:buffer";
 import { gunzipSync } from "node:zlib";
 import type { z } from "zod";
 import { type Handler, handlerFor } from "../core/handler.ts";
-import { parseJson } from "../core/json.ts";
+import { htmlResponse, parseJson } from "../core/http.ts";
 import { parsed } from "../core/operation.ts";
 import { slicePage } from "../core/page.ts";
 import { Refusal } from "../core/refusal.ts";
-import { htmlResponse } from "../core/responses.ts";
-import { notStored } from "../work/retention.ts";
-import { audit, configureAgent, registerAgent, waitsFor } from "./agents.ts";
+import { someOf } from "../core/wording.ts";
+import { audit } from "../work/contracts/audit.ts";
+import { notStored } from "../work/contracts/retention.ts";
+import { configureAgent, registerAgent, waitsFor } from "./agents.ts";
 import { correctRun } from "./cases.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Proposal } from "./contracts/proposal.ts";
@@ -24,7 +25,6 @@ import { takeSpans } from "./otlp/record.ts";
 import { countNotes } from "./propose/notes.ts";
 import { toDraft } from "./propose/wrapper-edit.ts";
 import { submitRun } from "./runs.ts";
-import { someOf } from "./wording.ts";
 
 const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
   ...(await runtime.improvement.summary()),

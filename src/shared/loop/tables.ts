@@ -222,10 +222,3 @@ export const regressions = sqliteTable(
   },
   (table) => [index("regressions_by_agent").on(table.agent)],
 );
-
-export const cronFirings = sqliteTable("cron_firings", {
-  cron: text().primaryKey(),
-  last_at: integer().notNull(),
-  /** Since the last digest. */
-  missed: integer().notNull().default(0),
-});

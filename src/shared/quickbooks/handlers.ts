@@ -1,9 +1,9 @@
 import { EntityKey } from "../books/contracts/entities.ts";
 import { type Handler, handlerFor } from "../core/handler.ts";
+import { seeOther } from "../core/http.ts";
 import { parsed } from "../core/operation.ts";
 import { slicePage } from "../core/page.ts";
 import { Refusal } from "../core/refusal.ts";
-import { seeOther } from "../core/responses.ts";
 import type { QuickBooksDeps } from "./contracts/deps.ts";
 import { QUICKBOOKS_PAGE } from "./contracts/quickbooks.ts";
 import * as ops from "./operations.ts";

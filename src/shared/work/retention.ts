@@ -1,16 +1,35 @@
-import { z } from "zod";
+// How long the evidence is kept, and the pruning of what has had its time. Each module says what of its own may go.
+import { getTableName, type SQL, sql } from "drizzle-orm";
 import type { JobStep } from "../core/job.ts";
-import { Refusal } from "../core/refusal.ts";
-import { DAY_MS } from "../core/time.ts";
-import { audit } from "../loop/agents.ts";
-import type { Stage } from "../loop/contracts/runtime.ts";
-import { MAX_REPLAYS } from "../loop/experiment/round.ts";
-import { createWorkflow } from "../loop/families/workflow.ts";
+import { among, type Database } from "../core/platform/bulk.ts";
+import { type Clock, DAY_MS } from "../core/time.ts";
 import type { WorkDeps } from "./contracts/deps.ts";
-import { type Lapse, perhapsPruned, type RetentionPolicy, WALKED } from "./contracts/retention.ts";
+import type { ModuleUpkeep, PruneStep, WalkedTable, WithDb } from "./contracts/module-upkeep.ts";
+import {
+  DEFAULT_RETENTION_DAYS,
+  type Lapse,
+  type Place,
+  pruneJob,
+  type Retention,
+  type RetentionPolicy,
+  ROWS_A_STEP,
+  WALKED,
+  type Walked,
+} from "./contracts/retention.ts";
+import { retention } from "./tables.ts";
 
-const Place = z.object({ after: z.int() });
-type Place = z.infer<typeof Place>;
+export const d1Retention = (db: Database, clock: Clock): Retention => ({
+  async policy() {
+    const { days, kept_before, pruned_before } = retention;
+    const [row] = await db.select({ days, kept_before, pruned_before }).from(retention);
+    return row ?? { days: DEFAULT_RETENTION_DAYS, kept_before: clock.now().toISOString(), pruned_before: null };
+  },
+
+  async choose(days) {
+    const chosen = { one: 1, days, kept_before: null, floors: {} };
+    await db.insert(retention).values(chosen).onConflictDoUpdate({ target: retention.one, set: chosen });
+  },
+});
 
 /** Null when nothing can be old enough. */
 function lapseOf({ days, kept_before }: RetentionPolicy, now: Date): Lapse | null {
@@ -19,61 +38,77 @@ function lapseOf({ days, kept_before }: RetentionPolicy, now: Date): Lapse | nul
   return lapse.from < lapse.before ? lapse : null;
 }
 
-/** `step` gives where it is to go on, or null once it is through. */
-const stage = (name: string, step: (after: number) => Promise<number | null>): Stage<Place> => ({
-  name,
-  async step(place) {
-    const after = await step(place.after);
-    return after === null ? { envelope: { after: 0 } } : { envelope: { after }, goto: name };
-  },
-});
+/** Starts the default's clock, unless there is a policy already. */
+async function begin({ db, now }: WithDb<Clock>, tables: [Walked, WalkedTable][]): Promise<void> {
+  const lasts = tables.map(([name, { table }]) => sql`${name}, (select max(seq) from ${table})`);
+  const floors = sql`json_object(${sql.join(lasts, sql`, `)})`;
+  const row = { one: 1, days: DEFAULT_RETENTION_DAYS, kept_before: now().toISOString(), floors };
+  await db.insert(retention).values(row).onConflictDoNothing();
+}
 
-function stagesOf(services: WorkDeps, lapse: Lapse): Stage<Place>[] {
-  const { retention, documents, files, entities } = services;
-  const tables = WALKED.map((table) =>
-    stage(table, async (after) => {
-      // Pruned, these would leave an experiment's gate fewer posted readings to replay.
-      const spared = table === "traces" ? await documents.uncorrectedRuns(MAX_REPLAYS) : [];
-      return retention.prune(table, lapse, after, spared);
-    }),
+/** True when there may be more. */
+async function dropExpired<Deps>({ db, now }: WithDb<Clock>, modules: ModuleUpkeep<Deps>[]): Promise<boolean> {
+  const drops = modules
+    .flatMap(({ expiring = [] }) => expiring)
+    .map(([column, afterMs]) => {
+      const table = getTableName(column.table);
+      return db.$client
+        .prepare(`delete from ${table} where rowid in (select rowid from ${table} where ${column.name} < ? limit ?)`)
+        .bind(now().getTime() - afterMs, ROWS_A_STEP);
+    });
+  return (await db.$client.batch(drops)).some(({ meta }) => meta.changes >= ROWS_A_STEP);
+}
+
+/** Rows are stored in the order of their dates, near enough, so the primary key serves as the index by age. */
+function walk<Deps>(
+  name: Walked,
+  { table, dated, dependent }: WalkedTable,
+  modules: ModuleUpkeep<Deps>[],
+): PruneStep<Deps> {
+  const needed = modules.flatMap(({ needs }) => needs?.[name] ?? []);
+  const floor = sql`coalesce((select floors ->> ${name} from ${retention}), 0)`;
+  return async (deps, { from, before }, after) => {
+    const { db } = deps;
+    const spared = new Set((await Promise.all(modules.map(({ spares }) => spares?.[name]?.(deps) ?? []))).flat());
+    const stays: SQL = sql.join([sql`${dated} < ${from}`, sql`${dated} >= ${before}`, ...needed], sql` or `);
+    const rows = await db.all<{ seq: number; id: string; is_old: number; goes: number }>(sql`
+      select seq, id, ${dated} < ${before} as is_old, case when ${stays} then 0 else 1 end as goes
+      from ${table} as old where seq > max(${after}, ${floor}) order by seq limit ${ROWS_A_STEP}`);
+    const going = rows.filter(({ goes, id }) => goes && !spared.has(id));
+    const [seqs, ids] = [going.map(({ seq }) => seq), going.map(({ id }) => id)];
+    if (going.length > 0) {
+      await db.batch([
+        db.update(retention).set({ pruned_before: sql`max(coalesce(pruned_before, ''), ${before})` }),
+        db.delete(table).where(among(table.seq, seqs)),
+        ...(dependent ? [db.delete(dependent.table).where(among(dependent, ids))] : []),
+      ]);
+    }
+    return rows.length === ROWS_A_STEP && rows.some(({ is_old }) => is_old) ? (rows.at(-1)?.seq ?? null) : null;
+  };
+}
+
+/** A step may be run twice, so each is idempotent. The job's payload says where the next one begins. */
+export async function prune<Deps extends WorkDeps>(
+  deps: WithDb<Deps>,
+  modules: ModuleUpkeep<Deps>[],
+  place: Place,
+): Promise<JobStep> {
+  const tables = WALKED.flatMap((name) =>
+    modules.flatMap(({ walked }): [Walked, WalkedTable][] => (walked?.[name] ? [[name, walked[name]]] : [])),
   );
-  const experiments = stage("experiments", async () => {
-    const id = await retention.finishedExperiment(lapse);
-    if (id === null) return null;
-    // The files go first: once the rows are gone, nothing would lead to them.
-    if (await files.removeUnder(`experiments/${id}/`)) await retention.dropExperiment(id);
-    return 0;
-  });
-  const snapshots = stage("snapshots", async (at) => {
-    const entity = (await entities.list())[at];
-    if (!entity) return null;
-    return (await services.books(entity.key).dropSnapshots(lapse)) ? at + 1 : at;
-  });
-  return [...tables, experiments, snapshots];
-}
-
-/** One bounded step. It reads the policy anew, so that a longer retention holds from the next step on. */
-export async function advancePruning(services: WorkDeps): Promise<JobStep> {
-  const { retention, checkpoints } = services;
-  await retention.begin();
-  if (await retention.dropExpired()) return "again";
-  const lapse = lapseOf(await retention.policy(), services.now());
+  await begin(deps, tables);
+  if (await dropExpired(deps, modules)) return "again";
+  const lapse = lapseOf(await deps.retention.policy(), deps.now());
   if (!lapse) return "done";
-  const flow = { envelope: Place, first: { after: 0 }, stages: stagesOf(services, lapse) };
-  return createWorkflow(checkpoints).advance("prune", flow);
+  const stages = new Map([
+    ...tables.map(([name, table]): [string, PruneStep<Deps>] => [name, walk(name, table, modules)]),
+    ...modules.flatMap(({ prunes = {} }) => Object.entries(prunes)),
+  ]);
+  const names = [...stages.keys()];
+  const [first = ""] = names;
+  const stage = place.stage ?? first;
+  const after = (await stages.get(stage)?.(deps, lapse, place.after ?? 0)) ?? null;
+  const next = after === null ? { stage: names[names.indexOf(stage) + 1] } : { stage, after };
+  await deps.jobs.amend(pruneJob(next));
+  return next.stage ? "again" : "done";
 }
-
-export async function chooseRetention(
-  evidence: WorkDeps,
-  days: number | null,
-  actor: string,
-): Promise<RetentionPolicy> {
-  const was = await evidence.retention.policy();
-  await evidence.retention.choose(days);
-  await audit(evidence, actor, "retention.set", "retention", { days, was: was.days });
-  return evidence.retention.policy();
-}
-
-/** No record is kept of a pruned run, so one that never was gets the same answer. */
-export const notStored = async ({ retention }: Pick<WorkDeps, "retention">, what: string): Promise<Refusal> =>
-  new Refusal(404, `There is no ${what}.${perhapsPruned(await retention.policy())}`);

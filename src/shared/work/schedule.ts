@@ -1,20 +1,22 @@
-import type { App } from "../app.ts";
 import { jobHandlerFor, type Schedule } from "../core/job.ts";
+import type { WorkDeps } from "./contracts/deps.ts";
 import { outboxJob } from "./contracts/failures.ts";
 import { pruneJob } from "./contracts/retention.ts";
-import { NIGHTLY, noticeLateNight, SWEEP } from "./notices/crons.ts";
-import { noticeDocuments, noticeFailedJobs } from "./notices/standing.ts";
-import { advancePruning } from "./retention.ts";
+import { NIGHTLY, SWEEP } from "./contracts/upkeep.ts";
+import { noticeFailedJobs } from "./notices/actions.ts";
+import { noticeLateNight } from "./notices/crons.ts";
 
-const handle = jobHandlerFor<App>();
+const handle = jobHandlerFor<WorkDeps>();
 
-export const schedule: Schedule<App> = {
+export const schedule: Schedule<WorkDeps> = {
   jobs: [
-    handle(pruneJob, advancePruning),
-    handle(outboxJob, async (deps, { object, name }) => {
-      await deps[object](name).deliverOwed();
-      return "done";
-    }),
+    handle(pruneJob, ({ upkeep }, place) => upkeep.prune(place)),
+    handle(outboxJob, (deps, object) =>
+      deps
+        .owing(object)
+        .deliverOwed()
+        .then(() => "done"),
+    ),
   ],
   start: {
     "queue overdue jobs": ({ jobs }) => jobs.sweep({ restarted: true }),
@@ -24,12 +26,12 @@ export const schedule: Schedule<App> = {
     "queue overdue jobs": ({ jobs }) => jobs.sweep({ restarted: false }),
     "queue overdue notices": ({ notices }) => notices.sweep(),
     "check that the nightly work runs": noticeLateNight,
-    "record its firing": ({ upkeep }) => upkeep.recordFiring(SWEEP.cron, SWEEP.period_ms),
-    "look for documents that need a person": noticeDocuments,
+    "record its firing": ({ crons }) => crons.recordFiring(SWEEP.cron, SWEEP.period_ms),
+    "look for what needs a person": ({ upkeep }) => upkeep.announce(),
     "look for jobs that gave up": noticeFailedJobs,
   },
   nightly: {
-    "record its firing": ({ upkeep }) => upkeep.recordFiring(NIGHTLY.cron, NIGHTLY.period_ms),
+    "record its firing": ({ crons }) => crons.recordFiring(NIGHTLY.cron, NIGHTLY.period_ms),
     "queue the pruning": ({ jobs }) => jobs.add([pruneJob()]),
   },
 };

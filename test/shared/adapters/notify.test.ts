@@ -1,7 +1,6 @@
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { chatText } from "../../../src/shared/work/notify/text.ts";
-import { webhookNotifier } from "../../../src/shared/work/notify/webhook.ts";
+import { chatText, webhookNotifier } from "../../../src/shared/work/notices/webhook.ts";
 import { startReceiver } from "../../support/receiver.ts";
 
 const notice = (detail: string, title = "Held") => ({ title, detail, path: "/documents/doc_1" }) as never;

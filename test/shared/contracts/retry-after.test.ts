@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { retryAfterSeconds } from "../../../src/shared/core/retry-after.ts";
+import { retryAfterSeconds } from "../../../src/shared/core/http.ts";
 
 test.each([
   ["7", 7],

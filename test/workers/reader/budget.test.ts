@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
-import { MAX_ATTEMPTS } from "../../../src/shared/work/contracts/jobs.ts";
+import { MAX_ATTEMPTS } from "../../../src/shared/work/contracts/lease.ts";
 import * as bombs from "../../support/bombs.ts";
 import { drawReceipt, RECEIPT_ROWS, writePdf } from "../../support/pictures.ts";
 import { type Server, useServer } from "../../support/server.ts";

@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { CODES_FROM_SENTENCES } from "../../../src/shared/backup/d1/codes.ts";
-import { SWEEP } from "../../../src/shared/work/notices/crons.ts";
+import { CODES_FROM_SENTENCES } from "../../../src/shared/backup/upgrades.ts";
+import { SWEEP } from "../../../src/shared/work/contracts/upkeep.ts";
 import { useMazda } from "../../cli/mazda.ts";
 import { ask, calling, MANAGER, turns, useManager } from "../../support/manager.ts";
 import { ACCOUNTS, startQuickBooks } from "../../support/quickbooks.ts";

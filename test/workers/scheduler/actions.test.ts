@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { SWEEP } from "../../../src/shared/work/notices/crons.ts";
+import { SWEEP } from "../../../src/shared/work/contracts/upkeep.ts";
 import { useMazda } from "../../cli/mazda.ts";
 import { ask, calling, MANAGER, resultsOf, useManager } from "../../support/manager.ts";
 import { ACCOUNTS, startQuickBooks } from "../../support/quickbooks.ts";

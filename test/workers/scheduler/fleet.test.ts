@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { NIGHTLY, SWEEP } from "../../../src/shared/work/notices/crons.ts";
+import { NIGHTLY, SWEEP } from "../../../src/shared/work/contracts/upkeep.ts";
 import { concluded, newAgent } from "../../support/experiments.ts";
 import { fleetClient, TEAM } from "../../support/fleet.ts";
 import { type Asked, startLetta } from "../../support/letta.ts";

@@ -1,6 +1,6 @@
 import { afterAll, expect, test, vi } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
-import { MAX_ATTEMPTS } from "../../../src/shared/work/contracts/jobs.ts";
+import { MAX_ATTEMPTS } from "../../../src/shared/work/contracts/lease.ts";
 import { drawReceipt } from "../../support/pictures.ts";
 import { useServer } from "../../support/server.ts";
 import { SERVICE_TOKEN, startTunnel } from "../../support/tunnel.ts";

@@ -1,12 +1,12 @@
 import { html } from "hono/html";
 import type { Child, PropsWithChildren } from "hono/jsx";
 import { z } from "zod";
-import { signOut } from "../../../src/shared/access/operations/tokens.ts";
+import { signOut } from "../../../src/shared/access/operations.ts";
 import { type Entity, EntityQuery } from "../../../src/shared/books/contracts/entities.ts";
 import { paramNames, parsed, target } from "../../../src/shared/core/operation.ts";
 import type { Role } from "../../../src/shared/core/roles.ts";
 import type { Notice } from "../../../src/shared/work/contracts/notices.ts";
-import { dismissNotice } from "../../../src/shared/work/operations/notices.ts";
+import { dismissNotice } from "../../../src/shared/work/operations.ts";
 import { route } from "../router.ts";
 import { Heading, type Html, Tabs } from "./parts/blocks.tsx";
 import { Action } from "./parts/forms.tsx";

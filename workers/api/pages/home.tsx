@@ -1,11 +1,15 @@
 import type { OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
 import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
 import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/documents.ts";
-import { getReviewQueue, loadExamples, uploadDocument } from "../../../src/shared/documents/operations/documents.ts";
+import {
+  getOcr,
+  getReviewQueue,
+  loadExamples,
+  uploadDocument,
+} from "../../../src/shared/documents/operations/documents.ts";
 import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
 import { getFleet } from "../../../src/shared/fleet/operations.ts";
-import { listNotices } from "../../../src/shared/work/operations/notices.ts";
-import { getOcr } from "../../../src/shared/work/operations/upkeep.ts";
+import { listNotices } from "../../../src/shared/work/operations.ts";
 import { DocumentList } from "./documents/document-list.tsx";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { page } from "./frame.tsx";

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { signOut } from "../../../src/shared/access/operations/tokens.ts";
+import { signOut } from "../../../src/shared/access/operations.ts";
 import { LIFETIME_SECONDS, openSession } from "../../../src/shared/access/tokens.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";

@@ -9,7 +9,7 @@ import type { Trace } from "../../loop/contracts/trace.ts";
 import { runTasks } from "../../loop/kernel.ts";
 import { runIdOf, withTimeouts } from "../../loop/runs.ts";
 import { FAILURES_PAGE } from "../../work/contracts/failures.ts";
-import { MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
+import { MAX_ATTEMPTS } from "../../work/contracts/lease.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { type Address, answerJob, type Exchange, type Letter, type Reply } from "./contracts/mailbox.ts";
 import { ACTIONS } from "./figures/cite.ts";

@@ -2,7 +2,7 @@ import { fileUrl } from "../../books/contracts/postings.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Check } from "../../core/verdict.ts";
 import type { Review, ReviewReport } from "../../loop/contracts/reviews.ts";
-import { notStored } from "../../work/retention.ts";
+import { notStored } from "../../work/contracts/retention.ts";
 import type { TrainerDeps } from "./contracts/deps.ts";
 import { failures } from "./grade.ts";
 

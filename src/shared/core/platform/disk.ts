@@ -1,4 +1,4 @@
-import type { Disk } from "../disk.ts";
+import type { Disk } from "../storage.ts";
 
 export interface DiskEnv {
   /** Only `mazda serve` binds it. It answers with how many bytes may be written. */

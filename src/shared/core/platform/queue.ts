@@ -1,10 +1,11 @@
-import type { Parcel } from "../../documents/contracts/documents.ts";
+/** An id, or something that carries a small file with it. */
+type Message = string | { bytes: Uint8Array };
 
 const MESSAGES_PER_SEND = 100;
 /** A queue takes 256 KB at once. This leaves room for a hundred ids and the queue's own marks. */
 const BYTES_PER_SEND = 200_000;
 
-function sendsOf<Body extends string | Parcel>(bodies: readonly Body[]): MessageSendRequest<Body>[][] {
+function sendsOf<Body extends Message>(bodies: readonly Body[]): MessageSendRequest<Body>[][] {
   const sends: MessageSendRequest<Body>[][] = [];
   let room = -1;
   for (const body of bodies) {
@@ -23,7 +24,7 @@ function sendsOf<Body extends string | Parcel>(bodies: readonly Body[]): Message
  * Tells a queue about rows that D1 already holds. A failure here loses nothing, because the sweep sends them again,
  * so it must not fail the request that wrote the rows.
  */
-export async function deliver<Body extends string | Parcel>(
+export async function deliver<Body extends Message>(
   queue: Queue<Body>,
   bodies: readonly Body[],
   delaySeconds = 0,

@@ -1,4 +1,4 @@
-import type { Files } from "../files.ts";
+import type { Files } from "../storage.ts";
 
 export const r2Files = (bucket: R2Bucket): Files => ({
   async put(key, bytes) {

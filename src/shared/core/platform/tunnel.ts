@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { retryAfterSeconds } from "../http.ts";
 import { OutageCode } from "../outage.ts";
-import { retryAfterSeconds } from "../retry-after.ts";
 
 /** Above the 20 s that the executor holds a request, and below the 100 s at which a tunnel cuts one. */
 const TIMEOUT_MS = 60_000;

@@ -4,7 +4,7 @@ import { reportCsv } from "../../books/exchange/csv.ts";
 import { summarise } from "../../books/exchange/report.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
-import { audit } from "../../loop/agents.ts";
+import { audit } from "../../work/contracts/audit.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { deleteBooks } from "../delete-books.ts";
 import { archive, beancountExport, csvExport, ordered, textStream } from "../exports.ts";

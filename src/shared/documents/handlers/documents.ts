@@ -14,6 +14,7 @@ import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { type Document, fileKey } from "../contracts/documents.ts";
+import { NO_OCR } from "../contracts/executor.ts";
 import { correct } from "../correct.ts";
 import { findDocument, listDocuments, receive, showDocument } from "../documents.ts";
 import { textStream } from "../exports.ts";
@@ -139,4 +140,5 @@ export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.voidDocument, (services, { actor, params, input }) =>
     voidDocument(services, params.id, input.reason, actor),
   ),
+  handle(ops.getOcr, async ({ executor }) => (await executor?.engine()) ?? NO_OCR),
 ];

@@ -6,7 +6,7 @@ import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import type { Revision } from "../../loop/contracts/wrapper.ts";
-import { backoffSeconds, MAX_ATTEMPTS, PARKED_SECONDS } from "../../work/contracts/jobs.ts";
+import { backoffSeconds, MAX_ATTEMPTS, PARKED_SECONDS } from "../../work/contracts/lease.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import type { ClaimedDocument, Deferral, Reading, ReasonCode, StoredDocument } from "../contracts/documents.ts";
 import { todayOf } from "../reading/task.ts";

@@ -3,7 +3,7 @@ import { describeSetAside, readChecks } from "../../finance/check/read.ts";
 import { classify } from "../../finance/classify.ts";
 import { isReadBy } from "../../finance/contracts/kinds.ts";
 import { type DocumentText, standalone } from "../../finance/contracts/text.ts";
-import { MAX_ATTEMPTS } from "../../work/contracts/jobs.ts";
+import { MAX_ATTEMPTS } from "../../work/contracts/lease.ts";
 import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS } from "../contracts/documents.ts";
 import { receiveParts } from "../pages.ts";
 import { photographOf, pictureFiles } from "../pictures.ts";

@@ -13,6 +13,7 @@ import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { StatementAnswer } from "../../finance/contracts/statement.ts";
 import { DocumentText } from "../../finance/contracts/text.ts";
 import { Document, DocumentFilter } from "../contracts/documents.ts";
+import { OcrEngine } from "../contracts/executor.ts";
 import { ReviewQueue } from "../contracts/queue.ts";
 
 const FileQuery = EntityQuery.extend({ name: z.string().min(1).max(1_000).optional() });
@@ -205,4 +206,12 @@ export const getDocumentPage = operation({
   roles: READERS,
   params: IdParam.extend({ page: z.coerce.number().int().min(1).max(9_999) }),
   replies: { 200: { description: "The page, in the frame of its lines' boxes" } },
+});
+
+export const getOcr = operation({
+  route: "GET /v1/ocr",
+  summary: "Which engine reads pictures, and how to get the better one",
+  roles: READERS,
+  output: OcrEngine,
+  replies: { 200: "The executor's own answer" },
 });

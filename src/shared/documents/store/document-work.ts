@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, inArray, isNotNull, ne, type SQL, sql } from "drizzle-orm";
 import { among, type Database, insertions, jsonChunks } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";
 import { ReplyLost } from "../../core/platform/retry.ts";
@@ -6,7 +6,7 @@ import { sharedWrite } from "../../core/platform/shared-write.ts";
 import type { Clock } from "../../core/time.ts";
 import { oweRuns, oweSubjects } from "../../loop/store/reviews.ts";
 import { traces } from "../../loop/tables.ts";
-import { DELIVERY_MS, LEASE_MS, PARKED_SECONDS, SWEEP_ROWS } from "../../work/contracts/jobs.ts";
+import { DELIVERY_MS, leasesOn, PARKED_SECONDS } from "../../work/contracts/lease.ts";
 import type { Deferral, Documents, Lane, NewDocument, Parcel, StoredDocument } from "../contracts/documents.ts";
 import { documents, filedTexts } from "../tables/documents.ts";
 
@@ -59,14 +59,13 @@ type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "change" | "rer
 /** A document's row is also its job: these are the writes that say what is owed on it, and who holds it. */
 export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): DocumentWork {
   const now = (): number => clock.now().getTime();
+  const leases = leasesOn(db, documents, clock);
   const place = { id: documents.id, lane: documents.lane };
   const queuedAfresh = (): Partial<typeof documents.$inferInsert> => ({
-    status: "queued",
+    ...leases.queued(),
     lane: "intake",
     ...NO_REASON,
     attempts: 0,
-    parked: false,
-    next_attempt_at: now() + DELIVERY_MS,
   });
 
   async function send(rows: (Pick<Deferral, "id" | "lane"> & Partial<Deferral>)[]): Promise<void> {
@@ -117,14 +116,8 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
 
     async claim(ids, lane, lease, only) {
       const untried = only?.untried ? eq(documents.attempts, 0) : undefined;
-      const expired = and(eq(documents.status, "running"), lte(documents.next_attempt_at, now()));
-      const rows = await db
-        .update(documents)
-        .set({ status: "running", lease, attempts: sql`attempts + 1`, next_attempt_at: now() + LEASE_MS })
-        .where(
-          and(among(documents.id, ids), eq(documents.lane, lane), untried, or(eq(documents.status, "queued"), expired)),
-        )
-        .returning();
+      const which = and(among(documents.id, ids), eq(documents.lane, lane), untried);
+      const rows = await leases.claim(lease, which).returning(getTableColumns(documents));
       return rows
         .sort((a, b) => a.seq - b.seq)
         .map((row) => ({ ...toDocument(row), attempts: row.attempts, reclassified: row.reclassified }));
@@ -196,29 +189,10 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
         eq(documents.parked, true),
         eq(documents.lane, "model"),
       );
-      const due = { parked: false, next_attempt_at: now() + DELIVERY_MS };
-      await send(
-        await db
-          .update(documents)
-          .set(due)
-          .where(and(waiting, eq(documents.status, "queued")))
-          .returning(place),
-      );
+      await send(await leases.wake(waiting).returning(place));
     },
 
-    async sweep({ restarted }) {
-      const owed = db.select({ seq: documents.seq }).from(documents);
-      // A restart has lost every message and every lease holder, so nothing may be left for a later sweep.
-      const due = restarted
-        ? owed.where(isNotNull(documents.next_attempt_at))
-        : owed.where(lte(documents.next_attempt_at, now())).orderBy(documents.next_attempt_at).limit(SWEEP_ROWS);
-      const rows = await db
-        .update(documents)
-        .set({ status: "queued", lease: null, parked: false, next_attempt_at: now() + DELIVERY_MS })
-        .where(inArray(documents.seq, due))
-        .returning(place);
-      await send(rows);
-    },
+    sweep: async (options) => send(await leases.sweep(options).returning(place)),
 
     pending: () => db.$count(documents, DOCUMENT_IS_PENDING),
   };

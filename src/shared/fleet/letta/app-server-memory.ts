@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { tryJson } from "../../core/json.ts";
+import { tryJson } from "../../core/http.ts";
 import { isRefusal, Refusal } from "../../core/refusal.ts";
 import type { MemoryFile } from "../../loop/contracts/wrapper.ts";
 import type { Socket } from "./app-server-socket.ts";

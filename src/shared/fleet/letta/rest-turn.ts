@@ -2,7 +2,7 @@ import type { Letta as Client } from "@letta-ai/letta-client";
 import type { MessageCreateParams } from "@letta-ai/letta-client/resources/conversations/messages";
 import { z } from "zod";
 import { type Answerer, type AskedCall, type Ending, NOTHING_SPENT, type Spent } from "../../core/conversation.ts";
-import { tryJson } from "../../core/json.ts";
+import { tryJson } from "../../core/http.ts";
 import type { LettaMessage } from "../contracts/letta.ts";
 import { MAX_TOOL_CALLS, TOO_MANY_CALLS, unfinished } from "./faults.ts";
 import type { Ask } from "./rest-client.ts";

@@ -1,5 +1,4 @@
 import type { Clock } from "../../core/time.ts";
-import type { counted } from "../../core/wording.ts";
 import type { WorkDeps } from "../../work/contracts/deps.ts";
 import type { AgentPackage } from "./agent-package.ts";
 import type { AgentState } from "./agent-state.ts";
@@ -29,7 +28,7 @@ export interface LoopStores {
 export interface LoopDeps
   extends Clock,
     LoopStores,
-    Pick<WorkDeps, "audit" | "files" | "jobs" | "notices" | "retention" | "upkeep"> {
+    Pick<WorkDeps, "audit" | "crons" | "files" | "jobs" | "notices" | "retention" | "upkeep"> {
   agent(name: string): AgentState;
   models: Models;
   judge: Judge;
@@ -42,6 +41,4 @@ export interface LoopDeps
   onConfigured(): Promise<void>;
   /** Called at least once after each activation and rollback. */
   onActivated(agent: string): Promise<void>;
-  /** For the digest: what waits outside the loop, as a count and its noun. */
-  waitingElsewhere(): Promise<Parameters<typeof counted>[]>;
 }

@@ -219,3 +219,6 @@ export const experimentJob = job(
   AgentJob.extend({ cause: z.string().optional() }),
   (agent: string, cause: string) => [`experiments:${agent}`, { agent, cause }],
 );
+
+/** The most work that took effect, and that nobody corrected, which an experiment runs again. */
+export const MAX_REPLAYS = 200;

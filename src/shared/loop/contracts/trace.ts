@@ -75,6 +75,8 @@ export type Trace = z.infer<typeof Trace>;
 export type RunFigures = Pick<Trace, "started_at" | "revision_id"> & { passed: number; cost_microdollars: number };
 
 export interface Traces {
+  /** Keeps a run that gave no text under another id, so that its own is free for the next try. */
+  renameUnanswered(id: string, newId: string): Promise<void>;
   /** Of the agent's last live runs, outages left out, oldest first. */
   figures(agent: string, limit: number): Promise<RunFigures[]>;
   add(traces: Trace[]): Promise<void>;

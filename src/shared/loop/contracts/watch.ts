@@ -2,7 +2,7 @@ import type { SQL, SQLWrapper } from "drizzle-orm";
 import { z } from "zod";
 import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
-import type { JobStatus } from "../../work/contracts/upkeep.ts";
+import type { JobStatus } from "../../work/contracts/jobs.ts";
 import type { Trace } from "./trace.ts";
 
 export const MONITOR = "monitor";

@@ -1,4 +1,4 @@
-import { tryJson } from "../../core/json.ts";
+import { tryJson } from "../../core/http.ts";
 
 /** The same limit as a request's body: deeper values overflow `JSON.stringify` and SQLite. */
 const MAX_DEPTH = 64;

@@ -1,5 +1,5 @@
 import type { Interruption } from "../../core/outage.ts";
-import { backoffSeconds } from "../../work/contracts/jobs.ts";
+import { backoffSeconds } from "../../work/contracts/lease.ts";
 import type { World } from "../contracts/agent-package.ts";
 import type { Difference, Experiment, ExperimentStage, KeptRun, Pair, Side } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";

@@ -3,11 +3,11 @@ import { stampOf } from "../cases.ts";
 import type { Replay } from "../contracts/agent-package.ts";
 import { frozenWorldOf } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
+import { MAX_REPLAYS } from "../contracts/proposal.ts";
 import { copying } from "./copying.ts";
 import type { Bout } from "./pairs.ts";
 import { type Bench, caseKey, type Envelope, FIRST_ENVELOPE, readingOrder, replayKey, settledKeys } from "./state.ts";
 
-export const MAX_REPLAYS = 200;
 const CASES_PER_READ = 200;
 /** After this a run is no longer shared: the model behind a name may have changed. */
 const SHARED_MS = 24 * 3_600_000;

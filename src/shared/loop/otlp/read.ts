@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { tryJson } from "../../core/json.ts";
+import { tryJson } from "../../core/http.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { MAX_RUN_CHARACTERS, type Span, type SpanExport, type Step } from "../contracts/run.ts";
 import { type Attributes, OtlpRequest, OtlpSpan } from "./encoding.ts";

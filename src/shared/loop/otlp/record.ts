@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type JobStep, job } from "../../core/job.ts";
 import { isRefusal, Refusal } from "../../core/refusal.ts";
-import { audit } from "../agents.ts";
+import { audit } from "../../work/contracts/audit.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import type { Made, Order, Span, Step } from "../contracts/run.ts";
 import type { Runtime } from "../contracts/runtime.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Interruption, interruptionOf, Outage } from "../../core/outage.ts";
-import { PARKED_SECONDS } from "../../work/contracts/jobs.ts";
+import { PARKED_SECONDS } from "../../work/contracts/lease.ts";
 import { sizeOf } from "../cases.ts";
 import { frozenWorldOf, type Study } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";

@@ -21,6 +21,14 @@ async function store(db: Database, jobs: Jobs, rows: Trace[], first: D1PreparedS
 export const ANSWERED = sql`(coalesce(${traces.outage}, 'null') = 'null' and ${traces.judgement} ->> 'failure_type' is not ${REFUSED})`;
 
 export const d1Traces = (db: Database, jobs: Jobs, { excused }: Subjects): Traces => ({
+  async renameUnanswered(id, newId) {
+    const gaveNoText = sql`json_type(coalesce(${traces.output}, 'null')) != 'text'`;
+    await db
+      .update(traces)
+      .set({ id: newId })
+      .where(and(eq(traces.id, id), gaveNoText));
+  },
+
   add: (rows) => store(db, jobs, rows),
   replaceInterrupted(trace) {
     // Deleted and not updated, so that the finished run is the newest to whatever reads runs in order.

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { JobStep } from "../../core/job.ts";
 import { job } from "../../core/job.ts";
 import { DAY_MS, utcDay } from "../../core/time.ts";
-import { counted } from "../../core/wording.ts";
-import { NIGHTLY, SWEEP } from "../../work/notices/crons.ts";
+import { counted, someOf } from "../../core/wording.ts";
+import type { Tally } from "../../work/contracts/upkeep.ts";
+import { NIGHTLY, SWEEP } from "../../work/contracts/upkeep.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
-import { someOf } from "../wording.ts";
 
 /** Nightly work that an outage drags out must not keep the news of that outage back all day. */
 const PATIENCE_MS = 3 * 3_600_000;
@@ -18,16 +18,16 @@ export const digestJob = job("digest", z.object({ asked_at: z.iso.datetime() }),
   { asked_at: now.toISOString() },
 ]);
 
-async function waitingWork({ upkeep, proposals, waitingElsewhere }: LoopDeps, agents: string[]): Promise<string[]> {
+async function waitingWork({ upkeep, proposals, jobs }: LoopDeps, agents: string[]): Promise<string[]> {
   const open = await Promise.all(
     agents.map((agent) => proposals.list(agent, { ...LISTED, statuses: ["awaiting_approval", "inconclusive"] })),
   );
   const statuses = open.flatMap(({ items }) => items.map(({ status }) => status));
-  const counts: Parameters<typeof counted>[] = [
-    ...(await waitingElsewhere()),
+  const counts: Tally[] = [
+    ...(await upkeep.waiting()),
     [statuses.filter((status) => status === "awaiting_approval").length, "proposal to decide", "proposals to decide"],
     [statuses.filter((status) => status === "inconclusive").length, "inconclusive proposal"],
-    [(await upkeep.jobs({ ...LISTED, status: "failed" })).items.length, "failed job"],
+    [(await jobs.list({ ...LISTED, status: "failed" })).items.length, "failed job"],
   ];
   return counts.filter(([count]) => count > 0).map((entry) => counted(...entry));
 }
@@ -49,8 +49,8 @@ async function outages({ notices }: LoopDeps, since: string): Promise<string[]> 
   return titles.length > 0 ? [someOf([...new Set(titles)])] : [];
 }
 
-async function missedCrons({ upkeep }: LoopDeps): Promise<string[]> {
-  const firings = await upkeep.firings();
+async function missedCrons({ crons }: LoopDeps): Promise<string[]> {
+  const firings = await crons.firings();
   return [SWEEP, NIGHTLY].flatMap(({ name, cron }) => {
     const firing = firings.find((row) => row.cron === cron);
     if (!firing) return [`no ${name} has ever fired`];
@@ -78,6 +78,6 @@ export async function advanceDigest(services: LoopDeps, agents: string[], askedA
   ].join("\n");
   const title = `Digest for ${utcDay(now)}`;
   await services.notices.stand("digest:", [{ id, kind: "digest", title, detail, path: "/", mark: 0 }]);
-  await services.upkeep.forgetMissed();
+  await services.crons.forgetMissed();
   return "done";
 }

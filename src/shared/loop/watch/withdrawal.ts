@@ -1,8 +1,7 @@
-import { counted } from "../../core/wording.ts";
+import { counted, someOf } from "../../core/wording.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { Withdrawn } from "../contracts/watch.ts";
-import { someOf } from "../wording.ts";
 
 export interface BrokenInvariant {
   revision_id: string;

@@ -1,5 +1,5 @@
 import type { LanguageModelV4FinishReason, LanguageModelV4Usage } from "@ai-sdk/provider";
-import { tryJson } from "../../core/json.ts";
+import { tryJson } from "../../core/http.ts";
 import { messageOf } from "../../core/refusal.ts";
 import type { ToolCall } from "../../loop/contracts/model.ts";
 import type { Sent } from "../contracts/providers.ts";

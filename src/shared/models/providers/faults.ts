@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { tryJson } from "../../core/json.ts";
-import { retryAfterSeconds } from "../../core/retry-after.ts";
+import { retryAfterSeconds, tryJson } from "../../core/http.ts";
 import { mayHaveWorked } from "../../loop/contracts/model.ts";
 import { VARIABLES } from "../contracts/providers.ts";
 import type { Endpoint } from "./api.ts";

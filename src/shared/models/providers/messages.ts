@@ -6,7 +6,7 @@ import type {
   LanguageModelV4TextPart,
   SharedV4ProviderOptions,
 } from "@ai-sdk/provider";
-import { tryJson } from "../../core/json.ts";
+import { tryJson } from "../../core/http.ts";
 import type { Message, ToolCall } from "../../loop/contracts/model.ts";
 import type { Api, Sending } from "./api.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { retryAfterSeconds } from "../../core/http.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { retryAfterSeconds } from "../../core/retry-after.ts";
 import type { Clock } from "../../core/time.ts";
 import { type CompanyApi, type Intuit, IntuitFault, type LivePurchase, type Tokens } from "../contracts/intuit.ts";
 import { Purchase, purchaseRow, SOURCES } from "./rows.ts";

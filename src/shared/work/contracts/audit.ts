@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Page, PageQuery } from "../../core/page.ts";
+import type { Clock } from "../../core/time.ts";
 
 export const AuditEntry = z
   .object({
@@ -18,3 +19,13 @@ export interface Audit {
   add(entries: AuditEntry[]): Promise<void>;
   list(query: PageQuery): Promise<Page<AuditEntry>>;
 }
+
+/** Records that someone has just done something. */
+export const audit = (
+  deps: Clock & { audit: Audit },
+  actor: string,
+  action: string,
+  subject: string,
+  detail: unknown,
+): Promise<void> =>
+  deps.audit.add([{ id: deps.newId("audit"), at: deps.now().toISOString(), actor, action, subject, detail }]);

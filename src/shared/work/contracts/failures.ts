@@ -18,17 +18,10 @@ export const Failure = z
   .meta({ id: "Failure" });
 export type Failure = z.infer<typeof Failure>;
 
-/** Of each kind. More come up as these are dealt with. */
-export const MOST_FAILURES = 1_000;
-
-export interface Failures {
-  /** By kind, and newest first within one. */
-  list(): Promise<Failure[]>;
-  /** Each of these is false when there is no such failure. */
-  resendNotice(messageId: string): Promise<boolean>;
-  reviewAgain(id: string): Promise<boolean>;
-  /** A run of the message that gave no reply is kept under another id, so that `runId` is free for the next. */
-  answerAgain(agent: string, messageId: string, runId: string): Promise<boolean>;
+/** Parts an id at its first colon. A kind and an agent's name have none; the rest may. */
+export function splitId(id: string): [head: string, rest: string] {
+  const [head = "", ...rest] = id.split(":");
+  return [head, rest.join(":")];
 }
 
 export const OutboxJob = z.object({ object: z.enum(["agent", "books", "library", "quickbooks"]), name: z.string() });

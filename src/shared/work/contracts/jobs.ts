@@ -1,4 +1,20 @@
+import { z } from "zod";
 import type { Job, JobStep } from "../../core/job.ts";
+import type { Page, PageQuery } from "../../core/page.ts";
+
+export const JobStatus = z.enum(["queued", "running", "failed"]);
+export type JobStatus = z.infer<typeof JobStatus>;
+
+export const JobRecord = z
+  .object({
+    id: z.string(),
+    kind: z.string(),
+    status: JobStatus,
+    reason: z.string().nullable().describe("Why it waits, or why it gave up"),
+    attempts: z.int(),
+  })
+  .meta({ id: "Job" });
+export type JobRecord = z.infer<typeof JobRecord>;
 
 export interface Lease {
   token: string;
@@ -9,6 +25,8 @@ export interface Jobs {
   add(jobs: Job[]): Promise<void>;
   /** Like `add`, but one that is waiting, or has failed, is left so. For a job that is asked for very often. */
   nudge(job: Job): Promise<void>;
+  /** Replaces a job's payload, so that its next step starts from there. */
+  amend(job: Job): Promise<void>;
   claim(id: string): Promise<(Job & Lease) | null>;
   settle(job: Job & Lease, step: JobStep): Promise<void>;
   /** Retries with backoff; after the last attempt the job stays, as failed, with its reason. */
@@ -17,15 +35,7 @@ export interface Jobs {
   /** Delivers an agent's waiting jobs now. One that still cannot go on waits again. */
   wake(agent: string): Promise<void>;
   pending(): Promise<number>;
+  list(query: PageQuery & { status?: JobStatus }): Promise<Page<JobRecord>>;
+  /** Queues a job again at once, with its attempts renewed if it gave up. False when there is none. */
+  retry(id: string): Promise<boolean>;
 }
-
-export const MAX_ATTEMPTS = 5;
-/** A queue consumer is stopped after 15 minutes, so a lease older than that has no living holder. */
-export const LEASE_MS = 16 * 60_000;
-/** How long a row may wait for its queue message before the sweep takes the message for lost. */
-export const DELIVERY_MS = 60_000;
-/** How often work that waits for configuration is looked at again. */
-export const PARKED_SECONDS = 600;
-export const SWEEP_ROWS = 1_000;
-
-export const backoffSeconds = (attempts: number): number => Math.min(2 ** attempts, 3_600);

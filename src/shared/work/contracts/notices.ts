@@ -53,6 +53,8 @@ export interface Notices {
   claim(messageIds: string[]): Promise<Outgoing[]>;
   settle(messageId: string, step: DeliveryStep): Promise<void>;
   sweep(): Promise<void>;
+  /** False unless it is open, and its delivery has failed. */
+  resend(messageId: string): Promise<boolean>;
 }
 
 /** `wait_seconds` is what the receiver asked for. */

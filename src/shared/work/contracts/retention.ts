@@ -1,12 +1,20 @@
 import { z } from "zod";
 import { job } from "../../core/job.ts";
+import { Refusal } from "../../core/refusal.ts";
 
 export const DEFAULT_RETENTION_DAYS = 90;
 /** The executor replays a conversation for seven days, and its run must still be here to be recognised. */
 export const MIN_RETENTION_DAYS = 7;
 export const MAX_RETENTION_DAYS = 36_500;
 
-export const pruneJob = job("prune", z.unknown(), () => ["prune", {}]);
+/** Where the pruning goes on. With no stage, it is at its start. */
+const Place = z.object({ stage: z.string().optional(), after: z.int().optional() }).catch({});
+export type Place = z.infer<typeof Place>;
+
+export const pruneJob = job("prune", Place, (place: Place = {}) => ["prune", place]);
+
+/** D1 runs one query at a time, so a step must be short enough not to keep uploads waiting. */
+export const ROWS_A_STEP = 500;
 
 export const RetentionChoice = z.strictObject({
   days: z
@@ -44,17 +52,7 @@ export interface Lapse {
 
 export interface Retention {
   policy(): Promise<RetentionPolicy>;
-  /** Starts the default's clock, unless there is a policy already. */
-  begin(): Promise<void>;
   choose(days: number | null): Promise<void>;
-  /** Some of the sessions, spans, shared runs and ids of writes that have expired by their own rules. True when there may be more. */
-  dropExpired(): Promise<boolean>;
-  /** One stretch of rows past `after`. Gives where to go on, or null at the end. `spared` are ids of runs. */
-  prune(table: Walked, lapse: Lapse, after: number, spared: string[]): Promise<number | null>;
-  /** A rejected or superseded proposal whose experiment's workings are still stored. */
-  finishedExperiment(lapse: Lapse): Promise<string | null>;
-  /** Its pairs and its checkpoint. Its summary and gates stay. */
-  dropExperiment(proposalId: string): Promise<void>;
 }
 
 /** For a refusal of something that is not stored: the sentence that says why it may be gone, if it may. */
@@ -62,3 +60,7 @@ export const perhapsPruned = ({ pruned_before }: RetentionPolicy): string =>
   pruned_before
     ? ` If it was from before ${pruned_before.slice(0, 10)}, it was pruned: \`mazda retention\` has the rule.`
     : "";
+
+/** No record is kept of a pruned run, so one that never was gets the same answer. */
+export const notStored = async ({ retention }: { retention: Retention }, what: string): Promise<Refusal> =>
+  new Refusal(404, `There is no ${what}.${perhapsPruned(await retention.policy())}`);

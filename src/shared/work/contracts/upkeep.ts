@@ -1,36 +1,11 @@
 import { z } from "zod";
-import type { Page, PageQuery } from "../../core/page.ts";
+import type { JobStep } from "../../core/job.ts";
+import { DAY_MS } from "../../core/time.ts";
+import type { Failure } from "./failures.ts";
+import type { Place } from "./retention.ts";
 
-export const JobStatus = z.enum(["queued", "running", "failed"]);
-export type JobStatus = z.infer<typeof JobStatus>;
-
-export const JobRecord = z
-  .object({
-    id: z.string(),
-    kind: z.string(),
-    status: JobStatus,
-    reason: z.string().nullable().describe("Why it waits, or why it gave up"),
-    attempts: z.int(),
-  })
-  .meta({ id: "Job" });
-export type JobRecord = z.infer<typeof JobRecord>;
-
-/** Documents of every entity that are in one plight. */
-export interface Pile {
-  count: number;
-  /** `seq` rises with each upload. */
-  newest: { seq: number; id: string; name: string; reason: string | null } | null;
-}
-
-export interface Backlog {
-  held: Pile;
-  /** Not those that a person voided. */
-  failed: Pile;
-  /** Queued, with a reason: they wait for a service or for configuration. */
-  waiting: Pile;
-  /** Of those, the ones whose executor is down or not configured. */
-  no_executor: Pile;
-}
+export const SWEEP = { name: "minute sweep", cron: "* * * * *", period_ms: 60_000, grace_ms: 4 * 60_000 };
+export const NIGHTLY = { name: "nightly run", cron: "0 8 * * *", period_ms: DAY_MS, grace_ms: 2 * 3_600_000 };
 
 export interface Firing {
   cron: string;
@@ -49,16 +24,25 @@ export const CronState = z
   .meta({ id: "Cron" });
 export type CronState = z.infer<typeof CronState>;
 
-/** What the sweep and the digest look at to learn what needs a person. */
-export interface Upkeep {
-  /** Work of every kind that is queued or running, counted at one instant, since one kind hands on to another. */
-  pending(): Promise<number>;
-  backlog(): Promise<Backlog>;
-  jobs(query: PageQuery & { status?: JobStatus }): Promise<Page<JobRecord>>;
-  /** Queues a job again at once, with its attempts renewed if it gave up. False when there is none. */
-  retry(jobId: string): Promise<boolean>;
+export interface Crons {
   /** Counts as missed each whole period that has gone by with no firing. */
   recordFiring(cron: string, periodMs: number): Promise<void>;
   firings(): Promise<Firing[]>;
   forgetMissed(): Promise<void>;
+}
+
+/** How many of something there are, with its name for one, and for many if an "s" will not do. */
+export type Tally = [count: number, one: string, many?: string];
+
+/** Every module's upkeep, together. */
+export interface Upkeep {
+  /** Work of every kind that is queued or running, counted at one instant, since one kind hands on to another. */
+  pending(): Promise<number>;
+  waiting(): Promise<Tally[]>;
+  announce(): Promise<void>;
+  /** By kind, and newest first within one. */
+  failures(): Promise<Failure[]>;
+  retry(failureId: string, actor: string): Promise<void>;
+  /** One bounded step. It reads the policy anew, so that a longer retention holds from the next step on. */
+  prune(place: Place): Promise<JobStep>;
 }

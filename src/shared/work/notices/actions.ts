@@ -1,16 +1,20 @@
 import { Refusal } from "../../core/refusal.ts";
+import { oneLine } from "../../core/wording.ts";
+import { audit } from "../contracts/audit.ts";
 import type { WorkDeps } from "../contracts/deps.ts";
-import type { Notice } from "../contracts/notices.ts";
-import { noticeFailedJobs } from "./standing.ts";
+import { FAILURES_PAGE } from "../contracts/failures.ts";
+import type { JobRecord } from "../contracts/jobs.ts";
+import type { Notice, StandingNotice } from "../contracts/notices.ts";
 
-export async function dismissNotice(evidence: WorkDeps, id: string, actor: string): Promise<Notice> {
-  const { notices, audit } = evidence;
+const MOST_JOBS = 20;
+
+export async function dismissNotice(deps: WorkDeps, id: string, actor: string): Promise<Notice> {
+  const { notices } = deps;
   const notice = await notices.latest(id);
   if (!notice) throw new Refusal(404, `There is no notice ${id}.`);
   if (notice.closed_at) return notice;
   await notices.close([id]);
-  const at = evidence.now().toISOString();
-  await audit.add([{ id: evidence.newId("audit"), at, actor, action: "notice.dismissed", subject: id, detail: null }]);
+  await audit(deps, actor, "notice.dismissed", id, null);
   return (await notices.latest(id)) ?? notice;
 }
 
@@ -22,7 +26,21 @@ export async function raiseTrial({ notices, newId }: WorkDeps): Promise<string> 
   return id;
 }
 
-export async function retryJob(evidence: WorkDeps, id: string): Promise<void> {
-  if (!(await evidence.upkeep.retry(id))) throw new Refusal(404, `There is no job ${id}. It may be done.`);
-  await noticeFailedJobs(evidence);
+const jobNotice = ({ id, reason }: JobRecord): StandingNotice => ({
+  id: `job:${id}`,
+  kind: "failed",
+  title: `The job ${id} gave up`,
+  detail: `${oneLine(reason ?? "")}\nOnce the cause is mended, run: mazda jobs --retry ${id}`,
+  path: FAILURES_PAGE,
+  mark: 0,
+});
+
+export async function noticeFailedJobs({ jobs, notices }: WorkDeps): Promise<void> {
+  const { items } = await jobs.list({ status: "failed", limit: MOST_JOBS });
+  await notices.stand("job:", items.map(jobNotice));
+}
+
+export async function retryJob(deps: WorkDeps, id: string): Promise<void> {
+  if (!(await deps.jobs.retry(id))) throw new Refusal(404, `There is no job ${id}. It may be done.`);
+  await noticeFailedJobs(deps);
 }

@@ -1,10 +1,7 @@
-import { DAY_MS } from "../../core/time.ts";
 import type { WorkDeps } from "../contracts/deps.ts";
 import type { StandingNotice } from "../contracts/notices.ts";
 import type { CronState, Firing } from "../contracts/upkeep.ts";
-
-export const SWEEP = { name: "minute sweep", cron: "* * * * *", period_ms: 60_000, grace_ms: 4 * 60_000 };
-export const NIGHTLY = { name: "nightly run", cron: "0 8 * * *", period_ms: DAY_MS, grace_ms: 2 * 3_600_000 };
+import { NIGHTLY, SWEEP } from "../contracts/upkeep.ts";
 
 export const cronStates = (firings: Firing[], now: Date): CronState[] =>
   [SWEEP, NIGHTLY].map(({ name, cron, period_ms, grace_ms }) => {
@@ -14,8 +11,8 @@ export const cronStates = (firings: Firing[], now: Date): CronState[] =>
   });
 
 /** The digest reports missed crons, but the nightly cron sends the digest. So the sweep says when that one stops. */
-export async function noticeLateNight({ upkeep, notices, now }: WorkDeps): Promise<void> {
-  const [sweep, night] = cronStates(await upkeep.firings(), now());
+export async function noticeLateNight({ crons, notices, now }: WorkDeps): Promise<void> {
+  const [sweep, night] = cronStates(await crons.firings(), now());
   // A laptop that has just woken is about to make up its night.
   if (!night?.last_at || !sweep?.last_at || sweep.late) return;
   const late: StandingNotice = {

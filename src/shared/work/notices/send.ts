@@ -1,5 +1,5 @@
 import type { WorkDeps } from "../contracts/deps.ts";
-import { backoffSeconds } from "../contracts/jobs.ts";
+import { backoffSeconds } from "../contracts/lease.ts";
 import type { DeliveryStep, Notifier, Outgoing } from "../contracts/notices.ts";
 
 /** With the backoff, about a day. */

@@ -2,7 +2,7 @@ import { desc, lt } from "drizzle-orm";
 import { toPage } from "../../core/page.ts";
 import { type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Audit } from "../contracts/audit.ts";
-import { audit } from "../tables/audit.ts";
+import { audit } from "../tables.ts";
 
 export const d1Audit = (db: Database): Audit => ({
   add: (entries) => runAll(db, insertions(db, audit, entries)),

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import type { IdempotencyKeys } from "../../core/idempotency.ts";
 import type { Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
-import { idempotencyKeys as keys } from "../tables/idempotency.ts";
+import { idempotencyKeys as keys } from "../tables.ts";
 
 export const d1IdempotencyKeys = (db: Database, clock: Clock): IdempotencyKeys => ({
   async claim(keyed) {

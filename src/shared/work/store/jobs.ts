@@ -1,28 +1,18 @@
-import { and, eq, inArray, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, lte, or, type SQL, sql } from "drizzle-orm";
 import type { Job } from "../../core/job.ts";
+import { toPage } from "../../core/page.ts";
 import { type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";
 import type { Clock } from "../../core/time.ts";
-import {
-  backoffSeconds,
-  DELIVERY_MS,
-  type Jobs,
-  LEASE_MS,
-  type Lease,
-  MAX_ATTEMPTS,
-  PARKED_SECONDS,
-  SWEEP_ROWS,
-} from "../contracts/jobs.ts";
-import { jobs } from "../tables/jobs.ts";
+import type { Jobs, Lease } from "../contracts/jobs.ts";
+import { backoffSeconds, DELIVERY_MS, EARLY_MS, leasesOn, MAX_ATTEMPTS, PARKED_SECONDS } from "../contracts/lease.ts";
+import { jobs } from "../tables.ts";
 
 const ADD_AGAIN = `(id) do update set
   rerun = status = 'running', parked = 0,
   attempts = iif(status = 'failed', 0, attempts),
   next_attempt_at = iif(status = 'running', next_attempt_at, excluded.next_attempt_at),
   status = iif(status = 'failed', 'queued', status)`;
-
-/** The clocks of the queue and the Worker may differ a little. A message that is earlier still is left to the sweep. */
-const EARLY_MS = 250;
 
 /** By its time alone, a job that waits for a person would be pending for the last minutes before each look at it. */
 export const jobIsPending = (now: number): SQL | undefined =>
@@ -57,21 +47,21 @@ export function d1Jobs(
   const now = (): number => clock.now().getTime();
   const held = (job: Job & Lease): SQL | undefined => and(eq(jobs.id, job.id), eq(jobs.lease, job.token));
 
-  async function wakeWhere(which: SQL): Promise<void> {
-    const rows = await db
-      .update(jobs)
-      .set({ next_attempt_at: now() + DELIVERY_MS, parked: false })
-      .where(and(eq(jobs.status, "queued"), which))
-      .returning({ id: jobs.id, kind: jobs.kind });
-    await send(rows);
+  const leases = leasesOn(db, jobs, clock);
+  const place = { id: jobs.id, kind: jobs.kind };
+  const wakeWhere = async (which: SQL): Promise<void> => send(await leases.wake(which).returning(place));
+
+  async function add(added: Job[]): Promise<void> {
+    const rows = added.map((job) => ({ ...job, ...leases.queued() }));
+    await runAll(db, insertions(db, jobs, rows, ADD_AGAIN));
+    await send(added);
   }
 
   /** Gives whether it was added again while it ran. */
   async function requeue(job: Job & Lease, seconds: number, attempts: number, reason: string | null): Promise<boolean> {
-    const next_attempt_at = now() + seconds * 1_000 + DELIVERY_MS;
     const rows = await db
       .update(jobs)
-      .set({ status: "queued", lease: null, attempts, reason, next_attempt_at, parked: isLong(seconds) })
+      .set({ ...leases.queued(seconds), attempts, reason, parked: isLong(seconds) })
       .where(held(job))
       .returning({ rerun: jobs.rerun });
     if (rows.length > 0) await send([job], seconds);
@@ -79,38 +69,29 @@ export function d1Jobs(
   }
 
   return {
-    async add(added) {
-      const rows = added.map((job) => ({ ...job, status: "queued" as const, next_attempt_at: now() + DELIVERY_MS }));
-      await runAll(db, insertions(db, jobs, rows, ADD_AGAIN));
-      await send(added);
-    },
+    add,
 
     async nudge(job) {
       const [row] = await db
         .insert(jobs)
-        .values({ ...job, status: "queued", next_attempt_at: now() + DELIVERY_MS })
+        .values({ ...job, ...leases.queued() })
         .onConflictDoUpdate({ target: jobs.id, set: { rerun: true }, setWhere: eq(jobs.status, "running") })
         .returning({ status: jobs.status });
       if (row?.status === "queued") await send([job]);
     },
 
+    async amend({ id, payload }) {
+      await db.update(jobs).set({ payload }).where(eq(jobs.id, id));
+    },
+
     async claim(id) {
       const token = clock.newId("lease");
       // A job that was added several times has several messages, and the spare ones must not cut its wait short.
-      const due = and(eq(jobs.status, "queued"), lte(jobs.next_attempt_at, now() + DELIVERY_MS + EARLY_MS));
-      const expired = and(eq(jobs.status, "running"), lte(jobs.next_attempt_at, now()));
-      const [row] = await db
-        .update(jobs)
-        .set({
-          status: "running",
-          lease: token,
-          rerun: false,
-          attempts: sql`attempts + 1`,
-          next_attempt_at: now() + LEASE_MS,
-        })
-        .where(and(eq(jobs.id, id), or(due, expired)))
-        .returning();
-      return row ? { id, kind: row.kind, payload: row.payload, attempts: row.attempts, token } : null;
+      const ready = lte(jobs.next_attempt_at, now() + DELIVERY_MS + EARLY_MS);
+      const [row] = await leases
+        .claim(token, eq(jobs.id, id), { ready, also: { rerun: false } })
+        .returning({ ...place, payload: jobs.payload, attempts: jobs.attempts });
+      return row ? { ...row, token } : null;
     },
 
     async settle(job, step) {
@@ -130,15 +111,7 @@ export function d1Jobs(
       else await db.update(jobs).set({ status: "failed", lease: null, reason }).where(held(job));
     },
 
-    async sweep({ restarted }) {
-      const due = and(ne(jobs.status, "failed"), restarted ? undefined : lte(jobs.next_attempt_at, now()));
-      const rows = await db
-        .update(jobs)
-        .set({ status: "queued", lease: null, parked: false, next_attempt_at: now() + DELIVERY_MS })
-        .where(inArray(jobs.id, db.select({ id: jobs.id }).from(jobs).where(due).limit(SWEEP_ROWS)))
-        .returning({ id: jobs.id, kind: jobs.kind });
-      await send(rows);
-    },
+    sweep: async (options) => send(await leases.sweep(options).returning(place)),
 
     async wake(agent) {
       const own = sql`${jobs.payload} ->> '$.agent' = ${agent}`;
@@ -151,5 +124,25 @@ export function d1Jobs(
     },
 
     pending: () => db.$count(jobs, jobIsPending(now())),
+
+    async list({ limit, cursor, status }) {
+      const seq = sql<number>`rowid`;
+      const rows = await db
+        .select({ seq, ...place, status: jobs.status, reason: jobs.reason, attempts: jobs.attempts })
+        .from(jobs)
+        .where(and(gt(seq, Number(cursor ?? 0)), status && eq(jobs.status, status)))
+        .orderBy(seq)
+        .limit(limit + 1);
+      return toPage(rows, limit, ({ seq: _, ...job }) => job);
+    },
+
+    async retry(id) {
+      const found = await db
+        .select({ ...place, payload: jobs.payload })
+        .from(jobs)
+        .where(eq(jobs.id, id));
+      await add(found);
+      return found.length > 0;
+    },
   };
 }

@@ -3,20 +3,17 @@ import { toPage } from "../../core/page.ts";
 import { among, type Database } from "../../core/platform/bulk.ts";
 import { deliver } from "../../core/platform/queue.ts";
 import type { Clock } from "../../core/time.ts";
-import { DELIVERY_MS, SWEEP_ROWS } from "../contracts/jobs.ts";
+import { attemptUntil, DELIVERY_MS, EARLY_MS, overdue } from "../contracts/lease.ts";
 import type { NewNotice, Notice, Notices } from "../contracts/notices.ts";
-import { notices } from "../tables/notices.ts";
+import { notices } from "../tables.ts";
 
 const FRESH_MS = 10_000;
-/** A delayed message may come a little early by this clock. */
-const EARLY_MS = 500;
 
 function toNotice(row: typeof notices.$inferSelect): Notice {
   const { seq, mark, message_id, next_attempt_at, delivery, delivery_reason, attempts, ...notice } = row;
   return { ...notice, delivery: { status: delivery, attempts, reason: delivery_reason } };
 }
 
-/** A notice's row is also the job that sends it. It has its own queue, so a slow receiver holds up nothing else. */
 /** Only a fresh notice's first attempt counts, so that a receiver which is down keeps nobody waiting. */
 export const noticeIsPending = (now: number): SQL | undefined =>
   and(
@@ -25,6 +22,7 @@ export const noticeIsPending = (now: number): SQL | undefined =>
     isNull(notices.delivery_reason),
   );
 
+/** A notice's row is also the job that sends it. It has its own queue, so a slow receiver holds up nothing else. */
 export function d1Notices(db: Database, queue: Queue<string>, clock: Clock): Notices {
   const now = (): number => clock.now().getTime();
   const isOpen = isNull(notices.closed_at);
@@ -85,7 +83,7 @@ export function d1Notices(db: Database, queue: Queue<string>, clock: Clock): Not
     async claim(messageIds) {
       const rows = await db
         .update(notices)
-        .set({ attempts: sql`attempts + 1`, next_attempt_at: now() + DELIVERY_MS })
+        .set(attemptUntil(now() + DELIVERY_MS))
         .where(and(among(notices.message_id, messageIds), lte(notices.next_attempt_at, now() + EARLY_MS)))
         .returning();
       return rows.sort((a, b) => a.seq - b.seq).map((row) => ({ message_id: row.message_id, notice: toNotice(row) }));
@@ -101,8 +99,17 @@ export function d1Notices(db: Database, queue: Queue<string>, clock: Clock): Not
     },
 
     async sweep() {
-      const due = lte(notices.next_attempt_at, now());
-      await send(await db.select({ message_id: notices.message_id }).from(notices).where(due).limit(SWEEP_ROWS));
+      await send(await db.select({ message_id: notices.message_id }).from(notices).where(overdue(notices, now())));
+    },
+
+    async resend(messageId) {
+      const rows = await db
+        .update(notices)
+        .set({ delivery: "owed", attempts: 0, next_attempt_at: now() })
+        .where(and(isOpen, eq(notices.message_id, messageId), eq(notices.delivery, "failed")))
+        .returning();
+      await send(rows);
+      return rows.length > 0;
     },
   };
 }

@@ -2,7 +2,7 @@ import { afterAll, expect, test } from "vitest";
 import { LOOP_STAGES, REPAIR_STAGES } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { identityOf } from "../../../../src/shared/agents/suzuki/hunt/loop-stages.ts";
 import { splitOf } from "../../../../src/shared/loop/cases.ts";
-import { NIGHTLY } from "../../../../src/shared/work/notices/crons.ts";
+import { NIGHTLY } from "../../../../src/shared/work/contracts/upkeep.ts";
 import { concluded, failedGates, until } from "../../../support/experiments.ts";
 import { bugOf, escalate, huntScript, type Play, partOf } from "../../../support/hunts.ts";
 import { startModel } from "../../../support/model.ts";

@@ -1,4 +1,4 @@
-import { addToken, listTokens, resumeToken, revokeToken } from "../../../../src/shared/access/operations/tokens.ts";
+import { addToken, listTokens, resumeToken, revokeToken } from "../../../../src/shared/access/operations.ts";
 import { listHistory } from "../../../../src/shared/books/operations/expenses.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
@@ -15,7 +15,7 @@ import {
   listFailures,
   putRetention,
   retryFailure,
-} from "../../../../src/shared/work/operations/upkeep.ts";
+} from "../../../../src/shared/work/operations.ts";
 import { HistoryList } from "../books/history.tsx";
 import { settingsPage } from "../frame.tsx";
 import { Badge, Card, type Html, Name, Pager, Table } from "../parts/blocks.tsx";

@@ -1,8 +1,8 @@
 import { sha256 } from "../../../core/digest.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import { audit } from "../../../loop/agents.ts";
 import { splitOf } from "../../../loop/cases.ts";
 import type { Trace } from "../../../loop/contracts/trace.ts";
+import { audit } from "../../../work/contracts/audit.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 import type { Address, Letter, NewRating, Rating } from "../contracts/mailbox.ts";
 import { DRAFT, OBJECTION } from "../judge.ts";

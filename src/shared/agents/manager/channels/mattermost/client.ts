@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { retryAfterSeconds } from "../../../../core/retry-after.ts";
+import { retryAfterSeconds } from "../../../../core/http.ts";
 import type { Clock } from "../../../../core/time.ts";
 import { type Chat, ChatFault, ChatUser, POSTS_A_PAGE, Post, Room } from "../../contracts/channels.ts";
 
