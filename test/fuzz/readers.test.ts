@@ -5,7 +5,7 @@ import { fuzz } from "../../fuzz/run.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { htmlLines } from "../../src/shared/documents/extract/html/html.ts";
 import { extractText } from "../../src/shared/documents/extract/index.ts";
-import { ofxRecords } from "../../src/shared/finance/statement/formats/ofx-records.ts";
+import { ofxRecords } from "../../src/shared/finance/statement/formats/ofx.ts";
 import { accountIn } from "../../src/shared/finance/statement/printed/head.ts";
 
 test.for(READERS)("the $name reader takes its samples, and reads or refuses them when damaged", async (reader) => {

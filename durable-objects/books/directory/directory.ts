@@ -1,6 +1,6 @@
 import type { Directory, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
-import { matchDescriptor } from "../../../src/shared/finance/descriptors.ts";
+import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
 import { indexVendors, matchVendor } from "../../../src/shared/finance/vendors.ts";
 import { readKnownOrders } from "../posting/readings.ts";
 import { readLeaves } from "./categories.ts";

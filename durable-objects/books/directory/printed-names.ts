@@ -1,5 +1,5 @@
 // Finds the printed names that a newly taught spelling may stand for, without trying every name in the books.
-import { reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
+import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { shapeOf, squash, wordsOf } from "../../../src/shared/finance/words.ts";
 import type { printedNames } from "../tables/directory.ts";

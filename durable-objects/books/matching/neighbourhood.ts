@@ -1,7 +1,7 @@
 // Finds the evidence whose place a change could alter: what it could match, what that could match, and so on.
 import { dateOf, dayOf, invoiceNumbersOf, type Side, sideOf } from "../../../src/shared/finance/matching/claims.ts";
+import { mayBeReturn } from "../../../src/shared/finance/matching/flows.ts";
 import { payeeKey } from "../../../src/shared/finance/matching/payees.ts";
-import { mayBeReturn } from "../../../src/shared/finance/matching/returns.ts";
 import {
   before,
   CREDITED,

@@ -1,10 +1,8 @@
 // The searches among what exact matching left open. Each has an index of its own, which holds nothing else.
 import QuickLRU from "quick-lru";
-import { initialsOf } from "../../../src/shared/finance/descriptor/names.ts";
-import { descriptorNames } from "../../../src/shared/finance/descriptors.ts";
+import { descriptorNames, initialsOf } from "../../../src/shared/finance/descriptor/names.ts";
 import { type Claim, dateOf, dayOf, invoiceNumbersOf, type Side } from "../../../src/shared/finance/matching/claims.ts";
 import { daysOf, SAME_VISIT, type Window } from "../../../src/shared/finance/matching/windows.ts";
-import { statedAmounts, stemsOf } from "../../../src/shared/finance/settlement/clues.ts";
 import {
   asEdited,
   type Bill,
@@ -17,6 +15,8 @@ import {
   payWindow,
   REPAID,
   SHIPMENTS,
+  statedAmounts,
+  stemsOf,
 } from "../../../src/shared/finance/settlement/items.ts";
 import { canRepay, payeeOf } from "../../../src/shared/finance/settlement/repayments.ts";
 import { hasUsualTip, invitesTip, mayBeTipped, withLargestTip } from "../../../src/shared/finance/settlement/tips.ts";

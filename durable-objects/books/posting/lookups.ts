@@ -1,7 +1,8 @@
 import type { DuplicateQuery } from "../../../src/shared/books/contracts/books.ts";
 import { daysBetween } from "../../../src/shared/core/dates.ts";
 import type { DuplicateFinding } from "../../../src/shared/finance/contracts/marks.ts";
-import { descriptorNames, reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
+import { descriptorNames } from "../../../src/shared/finance/descriptor/names.ts";
+import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.ts";
 import { contradicts, NEAR_DAYS } from "../../../src/shared/finance/duplicates.ts";
 import { likeVendor, normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { evidenceOf } from "../evidence.ts";

@@ -1,6 +1,11 @@
 // Finds the rows of a statement that other statements of its account have shown already.
-import { type Suspect, suspectRows } from "../../../src/shared/finance/matching/pending.ts";
-import { covers, pairRows, type Sighting } from "../../../src/shared/finance/matching/same-rows.ts";
+import {
+  covers,
+  pairRows,
+  type Sighting,
+  type Suspect,
+  suspectRows,
+} from "../../../src/shared/finance/matching/same-rows.ts";
 import { meets, rowsBeside, type StoredRow, toSheet, windowOf } from "../accounts/sheets.ts";
 import type { Change } from "../change.ts";
 import { unitOf } from "../evidence.ts";

@@ -3,7 +3,7 @@
 import type { StatementPosting } from "../../../src/shared/books/contracts/postings.ts";
 import type { ReceiptMarks } from "../../../src/shared/finance/contracts/marks.ts";
 import type { Flow, Statement, StatementRow } from "../../../src/shared/finance/contracts/statement.ts";
-import { classifyRow } from "../../../src/shared/finance/descriptors.ts";
+import { classifyRow } from "../../../src/shared/finance/descriptor/classify.ts";
 import { checkDigits } from "../../../src/shared/finance/matching/claims.ts";
 
 const CHECK_IN_TEXT =

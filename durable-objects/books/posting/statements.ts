@@ -7,9 +7,9 @@ import {
   type Statement,
   type StatementRow,
 } from "../../../src/shared/finance/contracts/statement.ts";
-import { reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
-import type { Suspect } from "../../../src/shared/finance/matching/pending.ts";
-import { partReturns } from "../../../src/shared/finance/matching/returns.ts";
+import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.ts";
+import { partReturns } from "../../../src/shared/finance/matching/flows.ts";
+import type { Suspect } from "../../../src/shared/finance/matching/same-rows.ts";
 import { grossRows } from "../../../src/shared/finance/statement/gross-rows.ts";
 import { linkStatement } from "../accounts/linking.ts";
 import { allStatements } from "../accounts/placing.ts";

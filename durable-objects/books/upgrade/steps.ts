@@ -1,7 +1,7 @@
 // Books from before payments were allocated. Their evidence is kept as it was matched until it has been tried under the
 // present rules, a batch at a time. What would change no figure is let go, and the rest stays kept and is asked about.
 import { isRefusal } from "../../../src/shared/core/refusal.ts";
-import { classifyRow } from "../../../src/shared/finance/descriptors.ts";
+import { classifyRow } from "../../../src/shared/finance/descriptor/classify.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { allStatements } from "../accounts/placing.ts";
 import { jsonBatches } from "../bulk.ts";

@@ -2,11 +2,11 @@ import { classify } from "../../shared/finance/classify.ts";
 import { isReadBy } from "../../shared/finance/contracts/kinds.ts";
 import type { StatementOptions } from "../../shared/finance/contracts/statement.ts";
 import type { TextLine } from "../../shared/finance/contracts/text.ts";
-import { lostTotal } from "../../shared/finance/receipt/check-picture.ts";
 import { toLines } from "../../shared/finance/receipt/lines.ts";
 import { checkTotal } from "../../shared/finance/receipt/total/check-total.ts";
 import { FIXED_RULES, vocabularyOf } from "../../shared/finance/receipt/total/labels.ts";
 import { findTotal } from "../../shared/finance/receipt/total/total.ts";
+import { lostTotal } from "../../shared/finance/receipt/verify.ts";
 import { readStatement } from "../../shared/finance/statement/read.ts";
 
 /**

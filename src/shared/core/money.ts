@@ -144,3 +144,7 @@ export function moneyOutAndIn(rows: readonly { amount_cents: number }[]): {
   const sum = (sign: number): number => rows.reduce((total, row) => total + Math.max(0, sign * row.amount_cents), 0);
   return { money_out_cents: sum(-1), money_in_cents: sum(1) };
 }
+
+export const addUp = (amounts: readonly number[]): number => amounts.reduce((total, cents) => total + cents, 0);
+export const sum = (entries: readonly { cents: number }[]): number =>
+  entries.reduce((all, { cents }) => all + cents, 0);

@@ -12,9 +12,17 @@ import type {
 import { type JobStep, job } from "../core/job.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { DateOrder } from "../core/time.ts";
+<<<<<<< HEAD
 import { counted, oneLine, someOf } from "../core/wording.ts";
 import { booksOrder } from "../finance/books-order.ts";
 import type { StandingNotice } from "../work/contracts/notices.ts";
+||||||| parent of 4868661 (Join the finance files that hold one idea, and keep one copy of their helpers)
+import { booksOrder } from "../finance/books-order.ts";
+import { noticeDeadReferences } from "../work/notices/standing.ts";
+=======
+import { booksOrder } from "../finance/date-order.ts";
+import { noticeDeadReferences } from "../work/notices/standing.ts";
+>>>>>>> 4868661 (Join the finance files that hold one idea, and keep one copy of their helpers)
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey } from "./contracts/documents.ts";
 import { orderSources } from "./reading/date-order.ts";

@@ -1,29 +1,14 @@
-import type { ContextRule } from "../core/context-rule.ts";
-import type { DateOrder } from "../core/time.ts";
 import type { DocumentText } from "./contracts/text.ts";
 import { readMarks } from "./receipt/identity.ts";
-import { readFigures } from "./receipt/read.ts";
+import { type Figures, type ReadingOptions, readFigures } from "./receipt/rules.ts";
 import { readVendor } from "./receipt/vendor/vendor-name.ts";
-import { verifyFigures } from "./receipt/verify.ts";
+import { type VerifyOptions, verifyFigures } from "./receipt/verify.ts";
 import { indexVendors, likeVendor } from "./vendors.ts";
 
 const CONTINUED = /\bpage\s?[2-9]\d?\s?(of|\/)\s?\d|\bcontinued\b|\b(carried|brought) forward\b/i;
 
-interface Options {
-  date_order: DateOrder;
-  currency: string;
-  today: string;
-  rules: readonly ContextRule[];
-}
-
-interface Purchase {
-  page: number;
-  vendor: string | null;
-  date: string | null;
-  total_cents: number | null;
-  numbers: string[];
-  confirmed: boolean;
-}
+type Options = ReadingOptions & VerifyOptions;
+type Purchase = Figures & { page: number; vendor: string | null; numbers: string[]; confirmed: boolean };
 
 function purchaseOn(page: number, text: string, source: DocumentText["source"], options: Options): Purchase | null {
   const figures = readFigures({ text, source }, options);

@@ -1,12 +1,7 @@
-import type { FunctionalClass } from "./contracts/directory.ts";
+import type { Category, FunctionalClass } from "./contracts/directory.ts";
 
 /** A group has no functional class; every leaf has one. */
-export type CategoryNode = {
-  key: string;
-  name: string;
-  parent: string | null;
-  functional_class: FunctionalClass | null;
-};
+type CategoryNode = Omit<Category, "functional_class"> & { functional_class: FunctionalClass | null };
 
 function group(key: FunctionalClass, name: string, leaves: Record<string, string>): CategoryNode[] {
   return [

@@ -1,18 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import { daysBetween } from "../core/dates.ts";
 import type { ReceiptMarks } from "./contracts/marks.ts";
+import type { Claim } from "./matching/claims.ts";
 import { likeVendor } from "./vendors.ts";
 import { shapeOf } from "./words.ts";
 
-export type Comparable = {
-  vendor: string | null;
-  vendor_key: string | null;
-  date: string;
-  total_cents: number;
-  currency: string;
-  marks: ReceiptMarks;
-};
-export type Likeness = "exact" | "fuzzy" | "different";
+type Comparable = Pick<Claim, "vendor" | "vendor_key" | "date" | "currency" | "marks"> & { total_cents: number };
+type Likeness = "exact" | "fuzzy" | "different";
 
 /** Dates this close may be one purchase; a weekly order is outside. */
 export const NEAR_DAYS = 3;

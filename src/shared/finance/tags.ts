@@ -1,7 +1,7 @@
 import { Tokenizer } from "htmlparser2";
 import type { DocumentText } from "./contracts/text.ts";
 
-export interface TagListener {
+interface TagListener {
   open(name: string): void;
   /** Only for a tag that is closed in writing, or that closes itself. */
   close(name: string): void;

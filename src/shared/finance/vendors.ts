@@ -1,9 +1,26 @@
 import { distance } from "fastest-levenshtein";
+import { formatCents } from "../core/money.ts";
 import type { Vendor } from "./contracts/directory.ts";
-import { isGeneric, nameWords, OUTLET_WORDS, SIDELINE_WORDS, TRADE_WORDS } from "./vendor-words.ts";
-import { shapeOf, squash } from "./words.ts";
+import { isGeneric, nameWords, OUTLET_WORDS, SIDELINE_WORDS, shapeOf, squash, TRADE_WORDS, wordsOf } from "./words.ts";
 
-export { idLight, vendorKeyOf } from "./vendor-key.ts";
+/** A lower-case snake slug. */
+export function vendorKeyOf(name: string): string {
+  const words = wordsOf(name);
+  const slug = words.flatMap((word) => word.match(/[a-z0-9]+/g) ?? []).join("_");
+  if (slug !== "" && words.every((word) => /^[a-z0-9]+$/.test(word))) return slug;
+  // Without the digest, every name in another script would share one key.
+  let digest = 0x811c9dc5;
+  for (const letter of words.join("") || name.trim()) {
+    digest = Math.imul(digest ^ (letter.codePointAt(0) ?? 0), 0x01000193);
+  }
+  return `${slug || "vendor"}_${(digest >>> 0).toString(36)}`;
+}
+
+/** A handle for people, not a unique key. It has no place for a sign, so a refund looks like its purchase. */
+export function idLight(vendor_key: string, date: string, cents: number): string {
+  const [year = "", month, day] = date.split("-");
+  return [vendor_key, month, day, year.slice(2), formatCents(Math.abs(cents)).replace(".", "_")].join("_");
+}
 
 export type VendorMatch = { vendor_key: string; matched_by: "key" | "name" | "alias" | "prefix" | "fuzzy" };
 
@@ -49,14 +66,16 @@ function spell(vendor_key: string, name: string, alias: boolean): Spelling {
   return { vendor_key, alias, literal: squash(start), words, form: words.join("") };
 }
 
+export function file<Item>(map: Map<string, Item[]>, key: string, item: Item): void {
+  if (!map.get(key)?.push(item)) map.set(key, [item]);
+}
+
 export function indexVendors(vendors: readonly Vendor[]): VendorIndex {
   const byForm = new Map<string, Spelling[]>();
   const byStem = new Map<string, Spelling[]>();
   const byShape = new Map<string, Spelling[]>();
   const byHalf = new Map<string, Spelling[]>();
-  const file = (map: Map<string, Spelling[]>, key: string, spelling: Spelling): void => {
-    if (!map.get(key)?.push(spelling)) map.set(key, [spelling]);
-  };
+
   for (const { vendor_key, name, aliases } of vendors) {
     for (const [place, written] of [name, ...aliases].entries()) {
       const spelling = spell(vendor_key, written, place > 0);
@@ -94,7 +113,8 @@ export function matchVendor(index: VendorIndex, printed: string): VendorMatch | 
   return only(bySlip(index, query.form), "fuzzy");
 }
 
-function only(spellings: Spelling[], matched_by: VendorMatch["matched_by"]): VendorMatch | null {
+/** The match, if all of these are one vendor's. */
+export function only(spellings: { vendor_key: string }[], matched_by: VendorMatch["matched_by"]): VendorMatch | null {
   const vendor_key = spellings[0]?.vendor_key;
   if (vendor_key === undefined || spellings.some((other) => other.vendor_key !== vendor_key)) return null;
   return { vendor_key, matched_by };

@@ -1,17 +1,14 @@
 import type { Check } from "../core/verdict.ts";
 import type { Directory } from "./contracts/directory.ts";
 import type { ReceiptFields } from "./contracts/receipt.ts";
-import { matchDescriptor } from "./descriptors.ts";
+import { matchDescriptor } from "./descriptor/match.ts";
 import { lineNaming } from "./receipt/vendor/vendor-name.ts";
+import { toCheck } from "./receipt/verdict.ts";
 import { matchVendor, type VendorIndex, type VendorMatch } from "./vendors.ts";
 
-export type VendorQuery = {
-  id_light?: string | null | undefined;
-  description?: string | null | undefined;
-  vendor_key?: string | null | undefined;
-};
-export type VendorFinding = { recognized: boolean; vendor_key: string | null; matched_by: string | null };
-export type CategoryFinding = { exists: boolean; agrees: boolean; vendor_category: string | null };
+type VendorQuery = Partial<Record<"id_light" | "description" | "vendor_key", string | null>>;
+type VendorFinding = { recognized: boolean; vendor_key: string | null; matched_by: string | null };
+type CategoryFinding = { exists: boolean; agrees: boolean; vendor_category: string | null };
 
 const DATE_AND_AMOUNT = /_\d\d_\d\d_\d\d_-?\d{1,13}_\d\d$/;
 
@@ -40,10 +37,6 @@ export function checkCategory(
   return { exists, agrees: exists && (vendor_category ?? query.category) === query.category, vendor_category };
 }
 
-function finding(name: string, result: Check["result"], detail: string, evidence: string[] = []): Check {
-  return { name, result, detail, evidence };
-}
-
 export function verifyVendor(
   text: string,
   { vendor, vendor_key }: ReceiptFields,
@@ -52,23 +45,23 @@ export function verifyVendor(
 ): Check {
   if (vendor_key === null) {
     const detail = vendor === null ? "No vendor was read." : `"${vendor}" is not a known vendor.`;
-    return finding("vendor", "doubt", `${detail} Name the vendor to teach it.`);
+    return toCheck("vendor", "doubt", `${detail} Name the vendor to teach it.`);
   }
   const known = index.byKey.get(vendor_key);
-  if (!known) return finding("vendor", "fail", `The books have no vendor with the key "${vendor_key}".`);
+  if (!known) return toCheck("vendor", "fail", `The books have no vendor with the key "${vendor_key}".`);
   const line = lineNaming(text, index, vendor_key, organisation);
   return line === null
-    ? finding("vendor", "fail", `The document does not name ${known.name} as its vendor.`)
-    : finding("vendor", "pass", `The document names ${known.name}, a known vendor.`, [line]);
+    ? toCheck("vendor", "fail", `The document does not name ${known.name} as its vendor.`)
+    : toCheck("vendor", "pass", `The document names ${known.name}, a known vendor.`, [line]);
 }
 
 export function verifyCategory(fields: ReceiptFields, directory: Directory): Check {
   const { category, vendor_key } = fields;
-  if (category === null) return finding("category", "pass", "The expense is not categorised yet.");
+  if (category === null) return toCheck("category", "pass", "The expense is not categorised yet.");
   const { exists, agrees, vendor_category } = checkCategory(directory, fields);
-  if (!exists) return finding("category", "fail", `The books have no category "${category}".`);
+  if (!exists) return toCheck("category", "fail", `The books have no category "${category}".`);
   const rule = vendor_category === null ? [] : [`${vendor_key} is filed under ${vendor_category}`];
   return agrees
-    ? finding("category", "pass", `"${category}" exists, and no vendor's rule contradicts it.`, rule)
-    : finding("category", "fail", `This vendor is filed under "${vendor_category}", not "${category}".`, rule);
+    ? toCheck("category", "pass", `"${category}" exists, and no vendor's rule contradicts it.`, rule)
+    : toCheck("category", "fail", `This vendor is filed under "${vendor_category}", not "${category}".`, rule);
 }

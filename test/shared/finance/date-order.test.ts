@@ -1,11 +1,10 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readExpenses } from "../../../src/shared/books/exchange/read.ts";
-import { booksOrder, knownOrders, type Witness } from "../../../src/shared/finance/books-order.ts";
 import { countryOrder } from "../../../src/shared/finance/country.ts";
+import { booksOrder, knownOrders, type Witness } from "../../../src/shared/finance/date-order.ts";
 import { readLedger } from "../../../src/shared/finance/ledger/read.ts";
-import { readFigures } from "../../../src/shared/finance/receipt/read.ts";
-import { FIRST_RULES } from "../../../src/shared/finance/receipt/rules.ts";
+import { FIRST_RULES, readFigures } from "../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../src/shared/finance/receipt/verify.ts";
 import { readStatement } from "../../../src/shared/finance/statement/read.ts";
 import { answering, paper } from "../../support/paper.ts";

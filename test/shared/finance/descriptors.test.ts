@@ -1,11 +1,9 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import {
-  classifyRow,
-  descriptorNames,
-  matchDescriptor,
-  reduceDescriptor,
-} from "../../../src/shared/finance/descriptors.ts";
+import { classifyRow } from "../../../src/shared/finance/descriptor/classify.ts";
+import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
+import { descriptorNames } from "../../../src/shared/finance/descriptor/names.ts";
+import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.ts";
 import { indexVendors, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { hasSharedData, readJsonLines } from "../../support/shared-data.ts";
 

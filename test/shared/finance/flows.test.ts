@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
-import { classifyRow, reduceDescriptor } from "../../../src/shared/finance/descriptors.ts";
+import { classifyRow } from "../../../src/shared/finance/descriptor/classify.ts";
+import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.ts";
 import { type Claim, type Party, toParty } from "../../../src/shared/finance/matching/claims.ts";
 import { flowFinder } from "../../../src/shared/finance/matching/flows.ts";
 import { payeeComparer } from "../../../src/shared/finance/matching/payees.ts";

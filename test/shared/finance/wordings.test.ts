@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { classifyRow } from "../../../src/shared/finance/descriptors.ts";
+import { classifyRow } from "../../../src/shared/finance/descriptor/classify.ts";
 import { ORGANISATION, WORDINGS } from "../../support/wordings.ts";
 
 test.each(WORDINGS)("on a %s account, money %s in these words is %s", (account, way, flow, lines) => {

@@ -6,8 +6,7 @@ import { directoryOf, type Labels, ReceiptTask } from "../../documents/reading/t
 import type { Directory, Settings } from "../../finance/contracts/directory.ts";
 import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
 import { candidateCategoryRules } from "../../finance/receipt/category.ts";
-import { readFigures } from "../../finance/receipt/read.ts";
-import { candidateRules } from "../../finance/receipt/rules.ts";
+import { candidateRules, readFigures } from "../../finance/receipt/rules.ts";
 import { candidateVendorRules } from "../../finance/receipt/vendor/vendor-name.ts";
 import type { Study } from "../../loop/contracts/agent-package.ts";
 import type { Command, Draft } from "../../loop/contracts/command.ts";

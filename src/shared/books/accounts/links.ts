@@ -1,8 +1,14 @@
 // What two statements show of each other: that they are of one account, or of two. The answer is the same either way
 // round, so the accounts do not depend on the order of arrival.
 import { dayOf } from "../../finance/matching/claims.ts";
-import { suspectRows } from "../../finance/matching/pending.ts";
-import { covers, POSTING_DAYS, pairRows, type Sheet, type Sighting } from "../../finance/matching/same-rows.ts";
+import {
+  covers,
+  POSTING_DAYS,
+  pairRows,
+  type Sheet,
+  type Sighting,
+  suspectRows,
+} from "../../finance/matching/same-rows.ts";
 
 /** `rows`: they overlap and agree. `balance`: one opens as the other closed. `sequel`: it only looks like the next. */
 export type Basis = "rows" | "balance" | "sequel" | "apart";

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { formatCents } from "../../core/money.ts";
 import { guardCell } from "../../finance/cell-guard.ts";
-import { idLight } from "../../finance/vendor-key.ts";
+import { idLight } from "../../finance/vendors.ts";
 import type { ExportLine, ReportRow } from "../contracts/exchange.ts";
 import { ReferenceField } from "../contracts/expenses.ts";
 

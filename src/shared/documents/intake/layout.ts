@@ -1,7 +1,6 @@
 // What a statement or a ledger takes from the books' memory, and what it adds to it.
 
 import type { DateOrder } from "../../core/time.ts";
-import { booksOrder } from "../../finance/books-order.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import {
   accountName,
@@ -11,6 +10,7 @@ import {
   type StatementOptions,
   type StatementReading,
 } from "../../finance/contracts/statement.ts";
+import { booksOrder } from "../../finance/date-order.ts";
 import type { StoredDocument } from "../contracts/documents.ts";
 import { orderSources } from "../reading/date-order.ts";
 import type { Desk } from "./outcome.ts";

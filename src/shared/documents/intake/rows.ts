@@ -1,6 +1,5 @@
 import type { RowsPosted } from "../../books/contracts/postings.ts";
 import { moneyOutAndIn } from "../../core/money.ts";
-import { booksOrder } from "../../finance/books-order.ts";
 import { type Check, describeSetAside } from "../../finance/check/read.ts";
 import { entriesKey } from "../../finance/contracts/entries.ts";
 import type { KindReadBy } from "../../finance/contracts/kinds.ts";
@@ -15,6 +14,7 @@ import {
   type Transaction,
 } from "../../finance/contracts/statement.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
+import { booksOrder } from "../../finance/date-order.ts";
 import { checkEntries, ledgerEntries } from "../../finance/ledger/picture.ts";
 import { forBooks, withTyping } from "../../finance/ledger/typed.ts";
 import { grossRows } from "../../finance/statement/gross-rows.ts";

@@ -2,19 +2,18 @@
 import QuickLRU from "quick-lru";
 import type { ContextRule } from "../../core/context-rule.ts";
 import type { DateOrder } from "../../core/time.ts";
-import { booksOrder, type OrderSources } from "../../finance/books-order.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import type { Issuer, ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { OrderFinding, ReceiptInput } from "../../finance/contracts/receipt.ts";
+import { booksOrder, type OrderSources } from "../../finance/date-order.ts";
 import { findCurrency } from "../../finance/receipt/currency.ts";
-import { purchaseDates } from "../../finance/receipt/date-order.ts";
-import { fixedReading } from "../../finance/receipt/fixed-reading.ts";
 import { toLines } from "../../finance/receipt/lines.ts";
+import { purchaseDates } from "../../finance/receipt/purchase-date.ts";
 import { ruledOrder } from "../../finance/receipt/rules.ts";
 import { FIXED_RULES, vocabularyOf } from "../../finance/receipt/total/labels.ts";
 import { FIRST_VENDOR_RULES, readVendor } from "../../finance/receipt/vendor/vendor-name.ts";
-import { vendorKeyOf } from "../../finance/vendor-key.ts";
-import { indexVendors } from "../../finance/vendors.ts";
+import { fixedReading } from "../../finance/receipt/verify.ts";
+import { indexVendors, vendorKeyOf } from "../../finance/vendors.ts";
 
 type Rules = readonly ContextRule[];
 

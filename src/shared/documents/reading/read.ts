@@ -5,7 +5,7 @@ import type { ReceiptFields, ReceiptInput } from "../../finance/contracts/receip
 import { readCategory } from "../../finance/receipt/category.ts";
 import { readMarks } from "../../finance/receipt/identity.ts";
 import { isOnAccount, readPayment } from "../../finance/receipt/payment.ts";
-import { readFigures } from "../../finance/receipt/read.ts";
+import { readFigures } from "../../finance/receipt/rules.ts";
 import { readVendor } from "../../finance/receipt/vendor/vendor-name.ts";
 import { receiptOrder } from "./date-order.ts";
 import { type ReceiptTask, vendorIndexOf } from "./task.ts";

@@ -1,14 +1,13 @@
 import { distance } from "fastest-levenshtein";
 import type { DocumentText } from "../contracts/text.ts";
-import { handwrittenAmounts, mendDigits } from "../ledger/digits.ts";
-import { NUMBERED } from "../ledger/entry.ts";
+import { handwrittenAmounts, mendDigits } from "../ledger/handwriting.ts";
+import { NUMBERED } from "../ledger/lines.ts";
 import { checkDigits } from "../matching/claims.ts";
 import { isOrganisation } from "../receipt/vendor/parties.ts";
 import { type Day, findDays, isDay } from "../statement/printed/days.ts";
 import { likeVendor } from "../vendors.ts";
 import { squash } from "../words.ts";
-import { amountInWords } from "./amount-words.ts";
-import { type Face, type FaceLine, findFaces, ORDER } from "./faces.ts";
+import { amountInWords, type Face, type FaceLine, findFaces, ORDER } from "./faces.ts";
 
 export interface Check {
   id: string;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** Which reader intake hands a document to. With `none` it is only filed. */
-export type Reader = "purchase" | "statement" | "ledger" | "none";
+type Reader = "purchase" | "statement" | "ledger" | "none";
 
 interface Kind {
   /** In a list or a menu. */
@@ -54,7 +54,7 @@ export type KindReadBy<Which extends Reader> = {
   [Each in DocumentKind]: (typeof DOCUMENT_KINDS)[Each]["reader"] extends Which ? Each : never;
 }[DocumentKind];
 
-export const isDocumentKind = (word: string): word is DocumentKind => Object.hasOwn(DOCUMENT_KINDS, word);
+const isDocumentKind = (word: string): word is DocumentKind => Object.hasOwn(DOCUMENT_KINDS, word);
 export const DocumentKind = z.enum(Object.keys(DOCUMENT_KINDS).filter(isDocumentKind));
 export const aboutKind = (kind: DocumentKind): Kind => DOCUMENT_KINDS[kind];
 

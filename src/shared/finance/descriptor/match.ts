@@ -1,9 +1,67 @@
-import { nameWords } from "../vendor-words.ts";
-import type { VendorIndex, VendorMatch } from "../vendors.ts";
-import { squash } from "../words.ts";
+import { oncePer } from "../memo.ts";
+import { file, only, type VendorIndex, type VendorMatch } from "../vendors.ts";
+import { nameWords, squash } from "../words.ts";
 import { type Descriptor, parseDescriptor } from "./reduce.ts";
-import { COMMON_WORDS, isFiller, isTelling, isTrade, spelledOut, TOWN_ENDS, TOWN_STARTS } from "./vocabulary.ts";
-import { cutsTrade, type Name, namesWithin } from "./within.ts";
+import {
+  COMMON_WORDS,
+  isFiller,
+  isTelling,
+  isTrade,
+  PROCESSORS,
+  STATES,
+  spelledOut,
+  TOWN_ENDS,
+  TOWN_STARTS,
+} from "./vocabulary.ts";
+
+type Name = { vendor_key: string; alias: boolean; words: string[]; form: string };
+
+const MOST_WORDS = 5;
+/** A shorter word, alone, is as likely a surname or the start of another name. */
+const MIN_LONE_WORD = 6;
+const MIN_PHRASE = 9;
+/** A terminal's or a network's code, which a bank may put before the name. */
+const MAX_CODE = 3;
+/** What a merchant's own billing name runs on with. */
+const COUNTRY = /^(.{7,}?)(?:usa|us|uk|inc|com).?$/;
+
+const isDistinctive = ({ words, form }: Name): boolean =>
+  !PROCESSORS.has(form) && words.some(isTelling) && form.length >= (words.length === 1 ? MIN_LONE_WORD : MIN_PHRASE);
+
+/** Whether the words around a name make it part of another name, or of a town's. */
+function belongsElsewhere(name: Name, before: string[], after: string[]): boolean {
+  const [previous = "", next = ""] = [before.at(-1), after[0]];
+  if (TOWN_STARTS.has(previous) || TOWN_ENDS.has(next)) return true;
+  if (before.length > 0 && STATES.has(next)) return true;
+  if (before.some((word) => word.length > MAX_CODE && !isFiller(word))) return true;
+  if (before.some((word) => !isTelling(word) && !isFiller(word))) return true;
+  return name.words.filter(isTelling).length < 2 && after.slice(0, 2).some(isTrade);
+}
+
+/**
+ * The last resort: a distinctive known name that stands whole in the text, with nothing before it but the bank's
+ * words and codes. The longest at the earliest place wins.
+ */
+function namesWithin(byForm: ReadonlyMap<string, Name[]>, words: string[]): Name[] {
+  for (let start = 0; start < words.length; start++) {
+    for (let end = Math.min(words.length, start + MOST_WORDS); end > start; end--) {
+      const form = words.slice(start, end).join("");
+      const named = byForm.get(form) ?? byForm.get(COUNTRY.exec(form)?.[1] ?? "") ?? [];
+      const fits = named.filter(
+        (name) => isDistinctive(name) && !belongsElsewhere(name, words.slice(0, start), words.slice(end)),
+      );
+      if (fits.length > 0) return fits;
+    }
+  }
+  return [];
+}
+
+/** Whether the words are a name of two words with its trade cut short, as in ORCHID FIT for Orchid Fitness. */
+function cutsTrade({ words: [first, trade = "", ...more] }: Name, [word, cut = ""]: string[]): boolean {
+  return (
+    more.length === 0 && word === first && isTrade(trade) && cut.length >= 2 && !isTrade(cut) && trade.startsWith(cut)
+  );
+}
 
 type Names = {
   byForm: Map<string, Name[]>;
@@ -28,18 +86,12 @@ const SIDELINES = /^(?:gas|fuel|pharmacy|prime|trip|ride|cable|comm)$/;
 const SERVICE = /^ ?\* ?(\p{L}+)(?![\p{L}\d])/u;
 const TICKET = /^\D{0,6}\d{10}/;
 
-const built = new WeakMap<VendorIndex, Names>();
-
 const consonants = (form: string): string => form.slice(0, 1) + form.slice(1).replace(/[aeiouy]/g, "");
 const wordsIn = (name: string): string[] => spelledOut(nameWords(name.replace(/\b(\w) ?& ?(\w)\b/g, "$1$2")));
 
-function namesOf(index: VendorIndex): Names {
-  const known = built.get(index);
-  if (known) return known;
+const namesOf = oncePer((index: VendorIndex): Names => {
   const names: Names = { byForm: new Map(), byStart: new Map(), byConsonants: new Map(), seen: new Map() };
-  const file = (map: Map<string, Name[]>, key: string, name: Name): void => {
-    if (!map.get(key)?.push(name)) map.set(key, [name]);
-  };
+
   for (const { vendor_key, name, aliases } of index.byKey.values()) {
     // An alias may be a bank's whole text, whose date and card number will not come again.
     const reduced = aliases.flatMap((alias) => (/[\d*]/.test(alias) ? (parseDescriptor(alias)?.merchant ?? []) : []));
@@ -54,9 +106,8 @@ function namesOf(index: VendorIndex): Names {
       }
     }
   }
-  built.set(index, names);
   return names;
-}
+});
 
 /** Whether `rest`, after a whole name, is only the bank's words or a branch, and not more of another name. */
 function mayFollow({ words, form }: Name, rest: string[]): boolean {
@@ -150,13 +201,6 @@ function abbreviates(words: string[], name: Name): boolean {
   }
   if (!words.slice(next).every(isFiller) || next < 2) return false;
   return whole >= 3 || skipped.every((word) => /^(?:of|the|for)$/.test(word) || isFiller(word));
-}
-
-function only(names: Name[], matched_by: VendorMatch["matched_by"]): VendorMatch | null {
-  const vendor_key = names[0]?.vendor_key;
-  return vendor_key === undefined || names.some((name) => name.vendor_key !== vendor_key)
-    ? null
-    : { vendor_key, matched_by };
 }
 
 function exactly(same: readonly { vendor_key: string; alias: boolean }[]): VendorMatch | null {

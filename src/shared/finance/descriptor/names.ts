@@ -1,5 +1,4 @@
-import { nameWords } from "../vendor-words.ts";
-import { shapeOf, wordsOf } from "../words.ts";
+import { nameWords, shapeOf, wordsOf } from "../words.ts";
 import { isContraction } from "./match.ts";
 import { parseDescriptor } from "./reduce.ts";
 import { isFiller, isTelling, isTrade, PROCESSORS, spelledOut } from "./vocabulary.ts";

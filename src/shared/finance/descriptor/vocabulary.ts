@@ -1,5 +1,4 @@
-import { LEGAL_WORDS, OUTLET_WORDS, SIDELINE_WORDS, TRADE_WORDS } from "../vendor-words.ts";
-import { wordSet } from "../words.ts";
+import { LEGAL_WORDS, OUTLET_WORDS, SIDELINE_WORDS, TRADE_WORDS, wordSet } from "../words.ts";
 
 /** Companies that put their own name before the merchant whose payment they carried. */
 export const PROCESSORS = wordSet(`sq squ square squareup gosq tst toast paypal pypl pp sp py in intuit stripe clover

@@ -1,11 +1,100 @@
 import { findAmounts } from "../../core/money.ts";
-import { fold } from "../words.ts";
-import { type Clues, PAPERS, type Paper } from "./no-spending-papers.ts";
-import { findOwnPaper } from "./own-paper.ts";
-import { lacksPurchase } from "./purchase-evidence.ts";
+import { readLetterhead } from "../receipt/vendor/letterhead.ts";
+import { isOrganisation, type Party, type Role, readParties } from "../receipt/vendor/parties.ts";
+import { fold, hasLegalForm, TRADE_WORDS } from "../words.ts";
+import { CARD, type Clues, PAPERS, type Paper, phrase } from "./no-spending-papers.ts";
+
+type OwnPaper = {
+  /** The line that puts the organisation on the selling side. */
+  line: string;
+  /** It bills somebody else, or asks that the organisation be paid, and names no other seller. */
+  sure: boolean;
+};
+
+/** A letterhead may stand under a title and a few fields. */
+const LETTERHEAD_ROWS = 8;
+
+const SELLING: Role[] = ["seller", "stockist", "payee", "lockbox"];
+/** The organisation's own forms for paying somebody carry its letterhead too. */
+const CLAIM = /\breimburs|\b(?:check|cheque|payment) request|\bexpense (?:report|claim)|\bvoucher\b|\bpetty cash/i;
+const PAID_TO =
+  /\b(?:payment|funds|check|deposit|donation|gift|grant)\b.{0,40} (?:sent|made|issued|paid) to ([^.]{3,100})/i;
+
+/** Whether the organisation issued this paper, or is to be paid by it. */
+function findOwnPaper(text: string, organisation: string | undefined): OwnPaper | undefined {
+  if (organisation === undefined) return undefined;
+  const { lines, parties, ownRows } = readParties(text, organisation);
+  const party = (own: boolean, roles: Role[]): Party | undefined =>
+    parties.find(({ role, name }) => roles.includes(role) && isOrganisation(name, organisation) === own);
+  if (party(true, ["customer"])) return undefined;
+
+  // "From" and "To" are the seller and the customer on an invoice. Elsewhere they are who paid, or who wrote.
+  const top = lines.slice(0, LETTERHEAD_ROWS);
+  const isInvoice =
+    top.some(({ words }) => words.includes("invoice")) && !top.some(({ words }) => words[0] === "subject");
+  const sellers: Role[] = isInvoice ? [...SELLING, "sender"] : SELLING;
+  const [selling, otherSeller] = [party(true, sellers), party(false, sellers)];
+  const billed = party(false, isInvoice ? ["customer", "recipient"] : ["customer"]);
+  const firstOther = lines.findIndex(({ kind }) => kind === "name");
+  const heading = ownRows.find((row) => row < LETTERHEAD_ROWS && (firstOther < 0 || row <= firstOther));
+  const heads = heading !== undefined && !party(true, ["sender"]);
+  if (selling) return { line: lines[selling.row]?.text ?? "", sure: !otherSeller && (heads || billed !== undefined) };
+
+  const paidToUs = lines.find((line) => isOrganisation(PAID_TO.exec(line.text)?.[1] ?? "", organisation));
+  if (paidToUs) return { line: paidToUs.text, sure: false };
+  if (!heads || otherSeller) return undefined;
+  // A bill whose logo is a picture opens with its customer too, but then it bills nobody else.
+  const { vouched } = readLetterhead(text, [], organisation);
+  if (vouched && !billed) return undefined;
+  // A bare "Customer:" may give the organisation's code in the seller's books, or its treasurer.
+  const billsOther = billed !== undefined && /\b(?:to|from)\b/i.test(lines[billed.row]?.text ?? "");
+  return {
+    line: lines[heading]?.text ?? "",
+    sure: billsOther && !vouched && !top.some(({ text }) => CLAIM.test(text)),
+  };
+}
+
+/** A name, a date and a total alone are how a purchase is jotted down. A sum of several figures may be of anything. */
+const MIN_AMOUNTS = 3;
+
+const BUYING =
+  phrase(`invoice|receipt|bill(?:ed|ing)?|order|purchased?|paid|pay(?:ment|able)?|charge[ds]?|due|sub total|tax|fare|fees?|
+  refund(?:ed)?|reimburs\\w+|expenses?|service (?:report|call|ticket)|registration|subscription`);
+const TRADING = phrase("thanks?|qty|price|discount|shipping|delivery|labou?r|cashier|tip|tel|phone|www|com");
+/** Single words would catch many a receipt, so they count only on a paper that has no word of buying. */
+const OTHER_TITLE =
+  phrase(`report|summary|timesheet|worksheet|tally|inventory|appraisal|valuation|schedule|forecast|request|application|options|
+  advice|notice|notification|confirmation|results|incoming|^deposits?$|income|revenue|collected|received|offerings?|donations|fundraiser|raffle|
+  (?:bake|rummage|yard|plant|book) sale`);
+const OTHER_TOTAL =
+  phrase(`(?:total|amount) (?:\\w+ )?(?:value|hours|miles|income|raised|collected|credited|requested|awarded)|
+  (?:estimated|projected|proposed|expected) (?:total|cost)|total (?:estimated|projected)|(?:gross|net|ticket) (?:sales|proceeds)|you sold`);
+
+const PHONE_OR_MAIL = /\b\d{3}[-.) ]{1,2}\d{3}[-.]\d{4}\b|\w@\w/;
+
+/** Whether the paper has an address, a telephone, a label for its seller or buyer, or a name such as a business has. */
+function namesBusiness(text: string): boolean {
+  const { lines, parties } = readParties(text);
+  const isFirm = lines.some(
+    ({ kind, name, words }) =>
+      kind === "address" || (kind === "name" && (hasLegalForm(name) || words.some((word) => TRADE_WORDS.has(word)))),
+  );
+  return isFirm || parties.length > 0 || PHONE_OR_MAIL.test(text);
+}
+
+/**
+ * Whether nothing shows that a paper records a purchase. No list can name every other paper that has a date and a
+ * total, so a purchase has to show itself: by a word of buying, or else by a business that could have sold something.
+ */
+function lacksPurchase(text: string, clues: Clues, titles: string[], amounts: number): boolean {
+  const { invoice, receipt, paid, taxed, owed, says } = clues;
+  if (amounts === 0 || invoice || receipt || paid || taxed || owed || says(BUYING) || says(CARD)) return false;
+  if (titles.some((title) => OTHER_TITLE.test(title)) || says(OTHER_TOTAL)) return true;
+  return amounts >= MIN_AMOUNTS && says(/^total$/) && !says(TRADING) && !namesBusiness(text);
+}
 
 /** Why a paper is no expense. Where it is not `sure`, a person decides. */
-export type NoSpending = { reason: string; line: string; sure: boolean };
+type NoSpending = { reason: string; line: string; sure: boolean };
 
 /** A line, and each of its columns, as words alone. */
 type Row = { line: string; words: string; cells: string[]; cents: number | undefined };

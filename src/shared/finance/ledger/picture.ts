@@ -7,14 +7,12 @@ import type { ReadEntry } from "../contracts/entries.ts";
 import type { StatementOptions } from "../contracts/statement.ts";
 import type { DocumentText } from "../contracts/text.ts";
 import { countryOrder } from "../country.ts";
-import { isTwoWay, settleOrder } from "../date-order.ts";
+import { isTwoWay } from "../date-order.ts";
 import { checkDigits } from "../matching/claims.ts";
-import { asWritten, type Day, inYear, provenOrder } from "../statement/printed/days.ts";
-import { readHeadings } from "./columns.ts";
-import { type LedgerLine, NUMBERED } from "./entry.ts";
+import { type Day, inYear, provenOrder, settleDays } from "../statement/printed/days.ts";
 import { type MendedLine, mendLines } from "./handwriting.ts";
-import { readLines } from "./lines.ts";
-import { entryDates } from "./years.ts";
+import { type LedgerLine, NUMBERED, readHeadings, readLines } from "./lines.ts";
+import { entryDates } from "./read.ts";
 
 type Page = { lines: LedgerLine[]; mended: MendedLine[] };
 
@@ -61,13 +59,8 @@ function outOfSequence(page: Page): Set<number> {
 
 /** An open order holds nothing up, since the bank's row dates the expense: a date that needs it is left empty. */
 function orderOf(days: Day[], text: DocumentText, options: StatementOptions): { order: DateOrder; open: boolean } {
-  const { order, doubt } = settleOrder({
-    dates: days.map(asWritten),
-    answered: options.answer.date_order,
-    shown: provenOrder(days) ?? countryOrder(text.lines.map((line) => line.text).join("\n")),
-    outside: options.date_order,
-    today: options.today,
-  });
+  const shown = provenOrder(days) ?? countryOrder(text.lines.map((line) => line.text).join("\n"));
+  const { order, doubt } = settleDays(days, shown, options);
   return { order, open: doubt !== null };
 }
 

@@ -1,3 +1,5 @@
+import { parseDate } from "../../core/dates.ts";
+import type { DateOrder } from "../../core/time.ts";
 import {
   type LedgerEntry,
   type LedgerReading,
@@ -7,12 +9,48 @@ import {
 } from "../contracts/statement.ts";
 import type { DocumentText } from "../contracts/text.ts";
 import { countryOrder } from "../country.ts";
-import { isTwoWay, settleOrder } from "../date-order.ts";
+import { isTwoWay } from "../date-order.ts";
 import { describeDifference } from "../statement/outcome.ts";
-import { asWritten, provenOrder } from "../statement/printed/days.ts";
-import type { LedgerLine, Written } from "./entry.ts";
-import { readLines } from "./lines.ts";
-import { entryDates } from "./years.ts";
+import { type Day, endingIn, inYear, MONTH, nearest, provenOrder, settleDays } from "../statement/printed/days.ts";
+import { type LedgerLine, readLines, type Written } from "./lines.ts";
+
+const HEADING = new RegExp(
+  `(?:(${MONTH}),? (?:\\d\\d?,? )?)?(?<![\\d#]|(?:acct|account|ending|no\\.?) )(20[0-4]\\d)(?!\\d)`,
+  "gi",
+);
+
+/** Days under a heading that gives only the year are all in it, except across a new year, where most of them are. */
+function withinYear(days: Day[], order: DateOrder, year: number): (string | null)[] {
+  const months = days.map((day) => Number(day.readings[order]?.slice(0, 2)));
+  const turn = months.findIndex((month, at) => month <= 2 && (months[at - 1] ?? 0) >= 11);
+  const first = turn > 0 && turn * 2 <= days.length ? year - 1 : year;
+  return days.map((day, at) => inYear(day, order, day.year ?? (turn > 0 && at >= turn ? first + 1 : first)));
+}
+
+/** The date of each entry's day. One with no year takes it from the answer, the heading above it, or a dated neighbour. */
+export function entryDates(
+  lines: LedgerLine[],
+  order: DateOrder,
+  answered: number | undefined,
+): Map<Day, string | null> {
+  const runs: { heading: RegExpExecArray | undefined; days: Day[] }[] = [{ heading: undefined, days: [] }];
+  for (const line of lines) {
+    const heading = line.kind === "note" && !answered ? [...line.text.matchAll(HEADING)].at(-1) : undefined;
+    if (heading) runs.push({ heading, days: [] });
+    if (line.kind === "entry" && line.day) runs.at(-1)?.days.push(line.day);
+  }
+  const dates = new Map<Day, string | null>();
+  for (const { heading = runs[1]?.heading, days } of runs) {
+    const known = answered ?? days.findLast((day) => day.year !== null)?.year;
+    const middle = heading?.[1] ? parseDate(`${heading[1]} 15, ${heading[2]}`, order) : null;
+    let found: (string | null)[] = [];
+    if (known) found = endingIn(days, order, known);
+    else if (middle) found = days.map((day) => nearest(day, order, middle));
+    else if (heading) found = withinYear(days, order, Number(heading[2]));
+    for (const [at, day] of days.entries()) dates.set(day, found[at] ?? null);
+  }
+  return dates;
+}
 
 type Entry = Written & { line: number };
 
@@ -65,17 +103,8 @@ export function readLedger(text: DocumentText, options: StatementOptions): Ledge
   const days = written.flatMap(({ day }) => day ?? []);
   // Further down, a note may name any place that money went to.
   const notes = lines.flatMap((line) => (line.kind === "note" && line.line < (written[0]?.line ?? 0) ? line.text : []));
-  const {
-    order,
-    finding: dating,
-    doubt: unordered,
-  } = settleOrder({
-    dates: days.map(asWritten),
-    answered: answer.date_order,
-    shown: provenOrder(days) ?? (days.some(isTwoWay) ? countryOrder(notes.join("\n")) : null),
-    outside: options.date_order,
-    today: options.today,
-  });
+  const shown = provenOrder(days) ?? (days.some(isTwoWay) ? countryOrder(notes.join("\n")) : null);
+  const { order, finding: dating, doubt: unordered } = settleDays(days, shown, options);
   const dates = entryDates(lines, order, answer.year);
   const entries = written.map(({ check_number, day, payee, cents, memo, line }): LedgerEntry => {
     return { check_number, date: (day && dates.get(day)) ?? null, payee, amount_cents: cents, memo, line };

@@ -5,7 +5,7 @@ import { byDay, type Party } from "./claims.ts";
 type Twins = { first: Party; all: Party[]; edges: Edge[] };
 type Edge = { left: Twins; right: Twins; cost: number };
 
-export type Tie = { left: Party[]; right: Party[] };
+type Tie = { left: Party[]; right: Party[] };
 export type Assignment = { pairs: [Party, Party][]; ties: Tie[] };
 
 export interface Rule {

@@ -28,7 +28,7 @@ export type Doubt = {
   candidates: Party[];
 };
 
-export interface Decision {
+interface Decision {
   /** The row or purchase whose item a party joins. A party that joins none is absent. */
   joins: Map<Party, Party>;
   flows: Map<Party, Flow>;

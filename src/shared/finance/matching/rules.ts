@@ -11,8 +11,8 @@ import {
   keptApart,
   type Party,
 } from "./claims.ts";
-import { lookup, lookupByPayee } from "./lookup.ts";
 import type { ComparePayees } from "./payees.ts";
+import { lookup, lookupByPayee } from "./payees.ts";
 import {
   BILLED,
   before,

@@ -1,7 +1,6 @@
 import type { ContextRule } from "../../core/context-rule.ts";
 import type { Category, Vendor } from "../contracts/directory.ts";
-import { TRADE_WORDS } from "../vendor-words.ts";
-import { squash, wordSet, wordsOf } from "../words.ts";
+import { squash, TRADE_WORDS, wordSet, wordsOf } from "../words.ts";
 import { readLine } from "./vendor/head-lines.ts";
 
 const KEYWORDS: Record<string, string> = {

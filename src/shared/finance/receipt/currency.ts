@@ -2,8 +2,9 @@ import { CURRENCY_CODES } from "../../core/money.ts";
 import type { Check } from "../../core/verdict.ts";
 import { homeCurrency } from "../country.ts";
 import type { Line } from "./lines.ts";
+import { toCheck } from "./verdict.ts";
 
-export type CurrencyFinding = {
+type CurrencyFinding = {
   currency: string;
   /** The line that names it; none where it is only the books' default. */
   line?: Line;
@@ -137,12 +138,8 @@ export function findCurrency(lines: Line[], totalLine: Line | undefined, books: 
 }
 
 export function checkCurrency({ currency, line, rival, inferred }: CurrencyFinding, claimed: string | null): Check {
-  const check = (result: Check["result"], detail: string): Check => ({
-    name: "currency",
-    result,
-    detail,
-    evidence: line ? [line.printed] : [],
-  });
+  const check = (result: Check["result"], detail: string): Check =>
+    toCheck("currency", result, detail, line && [line.printed]);
   const unnamed = inferred ? `its country's ${currency}` : `the books' ${currency}`;
   const found = line ? `the document is in ${currency}` : `the document names no currency, so it is ${unnamed}`;
   const read = claimed?.toUpperCase();

@@ -1,10 +1,10 @@
 import { CURRENCY_CODES, type FoundAmount, findAmounts, parseAmount } from "../../core/money.ts";
 import type { ReceiptInput } from "../contracts/receipt.ts";
-import { recently } from "./recent.ts";
+import { recently } from "../memo.ts";
 import { inEnglish } from "./total/glossary.ts";
 
 /** An amount with the words printed between it and the amount before. */
-export type LabelledAmount = FoundAmount & { label: string };
+type LabelledAmount = FoundAmount & { label: string };
 export type Line = {
   /** As printed, for quoting. */
   printed: string;

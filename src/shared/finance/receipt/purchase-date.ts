@@ -1,18 +1,147 @@
-import { type FoundDate, findDates } from "../../core/dates.ts";
+import { daysBetween, type FoundDate, findDates } from "../../core/dates.ts";
 import type { DateOrder } from "../../core/time.ts";
+import type { Check } from "../../core/verdict.ts";
+import type { OrderFinding } from "../contracts/receipt.ts";
+import { countryOrder, isDotted } from "../country.ts";
+import { describeTwoWay, isTwoWay, pastOrder, type WrittenDate } from "../date-order.ts";
+import { oncePer } from "../memo.ts";
 import type { Line } from "./lines.ts";
-import { cellsOf } from "./total/cells.ts";
+import { cellsOf } from "./total/entries.ts";
 import { inEnglish } from "./total/glossary.ts";
 import { labelKey, matchLabel, type Vocabulary } from "./total/labels.ts";
 
+export type OrderOptions = {
+  /** The order that the books know, for a document that shows none; null when they know none either. */
+  date_order: DateOrder | null;
+  today?: string;
+};
+
+const written = ({ line, start, end, readings }: PrintedDate): WrittenDate => ({
+  text: line.text.slice(start, end),
+  readings,
+});
+
+/** By a day past the 12th, by one date that is also spelled out, or by a printed pattern such as dd/mm/yyyy. */
+function provenOrders(lines: Line[], dates: PrintedDate[]): Set<DateOrder> {
+  const proven = new Set<DateOrder>();
+  const spelled = new Set(dates.filter(({ form }) => form === "named" || form === "iso").map((d) => d.readings.MDY));
+  for (const { proves, readings, form } of dates) {
+    if (form !== "numeric") continue;
+    if (proves) proven.add(proves);
+    else if (spelled.has(readings.MDY) !== spelled.has(readings.DMY))
+      proven.add(spelled.has(readings.MDY) ? "MDY" : "DMY");
+  }
+  for (const { text } of lines) {
+    if (/dd[-/.]mm[-/.]yy|tt\.mm\.jj|jj\/mm\/aa/i.test(text)) proven.add("DMY");
+    if (/mm[-/.]dd[-/.]yy/i.test(text)) proven.add("MDY");
+  }
+  return proven;
+}
+
+/** The order that a receipt shows by itself, if it does. One with no date in numbers shows none, wherever it is from. */
+export function documentOrder(lines: Line[]): DateOrder | null {
+  const printed = printedDates(lines);
+  const dates = printed.filter((date) => !isCode(date));
+  const [proven = null, rival] = provenOrders(lines, dates);
+  if (proven && !rival) return proven;
+  const open = (dates.length > 0 ? dates : printed).map(written).filter(isTwoWay);
+  if (open.length === 0) return null;
+  const dotted = open.every(({ text }) => isDotted(text));
+  return countryOrder(lines.map((line) => line.printed).join("\n"), dotted);
+}
+
+const shownOrder = oncePer(documentOrder);
+
+/** The dates that may be the purchase's, likeliest first, each read in the order that the evidence settles. */
+export function purchaseDates(
+  lines: Line[],
+  labels: Vocabulary,
+  { date_order, today }: OrderOptions,
+): { dates: RankedDate[]; finding: OrderFinding } {
+  const shown = shownOrder(lines);
+  const dates = rankDates(lines, labels, shown ?? date_order ?? "MDY");
+  const example = dates.slice(0, 1).map(written).find(isTwoWay) ?? null;
+  const finding = { shown, assumed: example && !shown ? date_order : null, open: false, example };
+  // A bill can be dated ahead, so against a known order a future date is held, not turned round.
+  if (!example || shown || date_order) return { dates, finding };
+  const past = today ? pastOrder([example], today) : null;
+  return past ? { dates: rankDates(lines, labels, past), finding } : { dates, finding: { ...finding, open: true } };
+}
+
+/** The doubt that stands in for the check of a date whose order nothing settles, whichever way it was read. */
+export function checkOrder({ open, example }: OrderFinding, dates: RankedDate[]): Check | null {
+  if (!open || !example) return null;
+  const detail = `${describeTwoWay(example)} Give its date, or set the date order in the settings.`;
+  return { name: "date_order", result: "doubt", detail, evidence: dates.slice(0, 1).map(({ line }) => line.printed) };
+}
+
+/** An older date is likelier a misread year than a receipt that still needs booking. */
+const MAX_AGE_YEARS = 20;
+/** The shop's clock may be a day ahead of ours. */
+const DAYS_AHEAD = 1;
+
+/** A bill that was opened in the evening and closed in the small hours. */
+const LATE = /(?<![\d:])(?:(?:19|2[0-3]):\d\d|(?:[7-9]|1[01]):[\d:]{2,5} ?pm)/i;
+const EARLY = /(?<![\d:])(?:0[0-4]:[\d:]{2,5}(?![\d:]| ?pm)|(?:12|[1-4]):[\d:]{2,5} ?am)/i;
+
+function check(result: Check["result"], detail: string, dates: RankedDate[]): Check {
+  return { name: "date", result, detail, evidence: [...new Set(dates.map(({ line }) => line.printed))] };
+}
+
+const misread = (detail: string, dates: RankedDate[]): Check => ({ ...check("fail", detail, dates), code: "misread" });
+
+function competes(best: RankedDate, other: RankedDate, ocr: boolean): boolean {
+  if (other.date === best.date || other.rank < RANK.bare) return false;
+  if (other.rank === best.rank) return true;
+  const isPastMidnight =
+    daysBetween(best.date, other.date) === 1 && LATE.test(best.line.text) && EARLY.test(other.line.text);
+  if (isPastMidnight) return false;
+  if (ocr) {
+    // Either may be a misreading of the other, unless they are far apart and their words or a time tell them apart.
+    const unlike = [...best.date].filter((digit, index) => digit !== other.date[index]).length;
+    if (unlike > 2 && other.rank === RANK.bare) return false;
+    return unlike === 1 || best.rank < RANK.specific || !/\p{L}{3}/u.test(other.label);
+  }
+  // A bill opened before midnight may be closed after it; a copy is printed and an invoice paid later.
+  if (/paid|payment|print|post|service/i.test(other.label)) return false;
+  const stamped = other.rank === RANK.timed && best.rank === RANK.labelled;
+  return stamped && Math.abs(daysBetween(best.date, other.date)) > 1;
+}
+
+export function checkDate(dates: RankedDate[], claimed: string | null, today: string, ocr: boolean): Check {
+  const [best] = dates;
+  if (!best) {
+    return claimed === null
+      ? check("doubt", "No purchase date was found on the document.", [])
+      : misread(`The date was read as ${claimed}, but the document shows no purchase date.`, []);
+  }
+  const rival = dates.find((other) => competes(best, other, ocr));
+  if (claimed !== best.date && claimed !== rival?.date) {
+    const read = claimed === null ? "No date was read" : `The date was read as ${claimed}`;
+    return misread(`${read}, but the document is dated ${best.date}.`, [best]);
+  }
+  if (rival) {
+    return check("doubt", `The document shows two dates, ${best.date} and ${rival.date}.`, [best, rival]);
+  }
+  const age = daysBetween(best.date, today);
+  if (age < -DAYS_AHEAD) return check("fail", `The date ${best.date} is after today, ${today}.`, [best]);
+  if (age > MAX_AGE_YEARS * 365.25) {
+    return check("doubt", `The date ${best.date} is over ${MAX_AGE_YEARS} years ago; its year may be misread.`, [best]);
+  }
+  if (best.rank < RANK.bare && dates.some(({ date }) => date !== best.date)) {
+    return check("doubt", `The document shows a period from ${best.date}, but no date of purchase.`, [best]);
+  }
+  return check("pass", `The document is dated ${best.date}.`, [best]);
+}
+
 /** A date on the document, and the words that introduce it. */
-export type PrintedDate = FoundDate & { label: string; line: Line };
+type PrintedDate = FoundDate & { label: string; line: Line };
 /** `rank` is how strongly it claims to be the date of purchase; 0 is not at all. */
-export type RankedDate = PrintedDate & { date: string; rank: number };
+type RankedDate = PrintedDate & { date: string; rank: number };
 
 type Title = "invoice" | "credit" | "order";
 
-export const RANK = { bare: 1, timed: 2, cited: 2.5, labelled: 3, specific: 5, issued: 6, credited: 7, taught: 9 };
+const RANK = { bare: 1, timed: 2, cited: 2.5, labelled: 3, specific: 5, issued: 6, credited: 7, taught: 9 };
 /** The date of an item, a night or a service, or either end of a period. */
 const PART = RANK.bare / 2;
 const LABEL_LENGTH = 40;
@@ -59,7 +188,7 @@ const isTimed = ({ line, start, end }: PrintedDate): boolean =>
   TIME.test(line.text.slice(Math.max(0, start - 24), end + 24));
 
 /** Digits that only look like a date: a reference number, a product code, a version. */
-export function isCode(date: PrintedDate): boolean {
+function isCode(date: PrintedDate): boolean {
   const { line, start, end, form, label } = date;
   if (/date|datum/i.test(label.slice(-16))) return false;
   if (form === "compact") return !isTimed(date) || /(?:#|no|id|ref|[a-z])\W?$/i.test(label);

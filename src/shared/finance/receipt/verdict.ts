@@ -15,6 +15,14 @@ const FAILURE_TYPES: Record<string, FailureType> = {
   category: "wrong_category",
 };
 
+/** One finding of the judge. Each line of its evidence is quoted once. */
+export const toCheck = (name: string, result: Check["result"], detail: string, evidence: string[] = []): Check => ({
+  name,
+  result,
+  detail,
+  evidence: [...new Set(evidence)],
+});
+
 /** An unknown vendor changes no sum, so the expense is posted and waits for its name there. */
 const holds = (check: Check): boolean =>
   check.result === "fail" || (check.result === "doubt" && check.name !== "vendor");

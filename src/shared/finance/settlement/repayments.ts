@@ -16,7 +16,7 @@ import {
   type Settlement,
   startSettlement,
 } from "./items.ts";
-import { subsetFor } from "./subset.ts";
+import { subsetFor } from "./rules.ts";
 
 const REPAYS = /\b(?:reimb|repa(?:y|id)|paid back|pay ?back|receipts)/i;
 const COMPANY = /\b(?:inc|llc|ltd|co|corp|company|church|mission|city|county|state|dept|bank|insurance|services?)\b/i;

@@ -1,8 +1,7 @@
-import { provenDecimal } from "../../core/money.ts";
 import type { StatementAnswer } from "../contracts/statement.ts";
-import { bestChain, isRunning } from "./arithmetic/running-balance.ts";
-import { currencyCode, readAmount } from "./cell-amount.ts";
-import type { DateReader } from "./cell-date.ts";
+import { bestChain, isRunning } from "./arithmetic/balances.ts";
+import type { DateReader } from "./cells.ts";
+import { currencyCode, looseAmount } from "./cells.ts";
 import { plain, type Role, rolesOf } from "./headings.ts";
 import { type Doubt, quoted } from "./outcome.ts";
 import type { TableRow } from "./table.ts";
@@ -22,8 +21,6 @@ export type Columns = Partial<Record<Exclude<Role, "description" | "other"> | "d
 const HEAD_ROWS = 100;
 const SAMPLE_ROWS = 200;
 const MAX_COLUMNS = 200;
-
-export const looseAmount = (cell: string): number | null => readAmount(cell, provenDecimal(cell) ?? ".")?.cents ?? null;
 
 export function isHeading(cells: string[], readDate: DateReader): boolean {
   if (cells.some((cell) => readDate(cell) || looseAmount(cell) !== null)) return false;

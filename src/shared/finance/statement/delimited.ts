@@ -7,25 +7,18 @@ import {
   type StatementReading,
 } from "../contracts/statement.ts";
 import type { DocumentText } from "../contracts/text.ts";
-import { checkBalances } from "./arithmetic/balances.ts";
-import { settlePairedSigns } from "./arithmetic/paired-signs.ts";
-import { bestChain } from "./arithmetic/running-balance.ts";
-import { settleSigns } from "./arithmetic/signs.ts";
-import { readAmount } from "./cell-amount.ts";
-import { dateReader } from "./cell-date.ts";
+import { bestChain, checkBalances } from "./arithmetic/balances.ts";
+import { settlePairedSigns, settleSigns } from "./arithmetic/signs.ts";
+import { dateReader, readAmount, settleYearFirst } from "./cells.ts";
 import { findColumns, findHead } from "./columns.ts";
 import { layoutOf, settleDates, settleDecimal } from "./conventions.ts";
-import { ownIban, settleCurrency } from "./currency.ts";
+import { foreignReader, ownIban, settleCurrency } from "./currency.ts";
 import { cellAt, type Dialect, type Entry, sortRows } from "./entries.ts";
-import { foreignReader } from "./foreign.ts";
 import { checkNumber, type Doubt, firstDoubt, lastFour, shared, TOO_MANY_ROWS } from "./outcome.ts";
 import type { TableRow } from "./table.ts";
-import { settleAmounts } from "./wallet/amounts.ts";
-import { findWallet, walletColumns } from "./wallet/layout.ts";
-import { walletRows } from "./wallet/rows.ts";
-import { sift } from "./wallet/sift.ts";
+import { findWallet, sift, walletColumns } from "./wallet/layout.ts";
+import { settleAmounts, walletRows } from "./wallet/rows.ts";
 import { hasBankHeadings, hasCardHeadings, isCardCredit, isCardPayment, isSavings } from "./wording.ts";
-import { settleYearFirst } from "./year-first.ts";
 
 const ACCOUNT = /\b(?:account|acct|card|konto(?:nummer)?|iban|compte)\b[^\d]{0,30}(\d[\d *xX-]{2,40})(?![\d/.,])/i;
 const CHECK = /^(?:check|cheque|chk|chq)(?: paid| no\.?| number)? ?#? ?(\d{1,8})\b/i;

@@ -1,10 +1,10 @@
 import type { DecimalMark } from "../../core/money.ts";
 import { oneLine } from "../../core/wording.ts";
 import type { LeftOut } from "../contracts/statement.ts";
-import { type CellAmount, readAmount } from "./cell-amount.ts";
-import type { CellDate, DateReader } from "./cell-date.ts";
-import { type Columns, type Head, isHeading, looseAmount } from "./columns.ts";
-import { type Figures, labelOf, noFigures } from "./figures.ts";
+import { type Figures, labelOf, noFigures } from "./arithmetic/totals.ts";
+import type { CellDate, DateReader } from "./cells.ts";
+import { type CellAmount, looseAmount, readAmount } from "./cells.ts";
+import { type Columns, type Head, isHeading } from "./columns.ts";
 import { plain } from "./headings.ts";
 import { acceptDoubt, type Doubt, lineDoubt, quoted } from "./outcome.ts";
 import type { TableRow } from "./table.ts";

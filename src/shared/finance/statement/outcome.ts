@@ -43,6 +43,12 @@ export const acceptDoubt = (fault: string): Doubt => ({
 export const firstDoubt = (doubts: (Doubt | null | undefined)[], { accept }: StatementAnswer): Doubt | null =>
   doubts.find((doubt) => doubt && !(accept && doubt.question === "accept")) ?? null;
 
+/** A statement is held by its doubt, if it has one. */
+export const conclude = (
+  read: Omit<Extract<StatementReading, { outcome: "read" }>, "outcome">,
+  doubt: Doubt | null,
+): StatementReading => (doubt ? { outcome: "held", ...read, ...doubt } : { outcome: "read", ...read });
+
 /** The question for a statement that is posted although its balances show rows to be missing from it. */
 export const balanceGap = (fault: string): string =>
   `${fault}. The rows were posted as they stand, but others seem to be missing. If the download was filtered, send the whole period too. If the file is wrong, void it.`;

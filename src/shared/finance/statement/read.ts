@@ -1,7 +1,7 @@
 import type { StatementOptions, StatementReading } from "../contracts/statement.ts";
 import type { DocumentText } from "../contracts/text.ts";
+import { withForeign } from "./currency.ts";
 import { readDelimited } from "./delimited.ts";
-import { withForeign } from "./foreign.ts";
 import { readCamt } from "./formats/camt.ts";
 import { readMt940 } from "./formats/mt940.ts";
 import { readOfx } from "./formats/ofx.ts";

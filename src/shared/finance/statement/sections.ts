@@ -9,11 +9,12 @@ import {
   type StatementReading,
   type StatementRow,
 } from "../contracts/statement.ts";
-import { failsOften } from "./arithmetic/running-balance.ts";
-import { checkFigures, noFigures } from "./figures.ts";
+import { failsOften } from "./arithmetic/balances.ts";
+import { checkFigures, noFigures } from "./arithmetic/totals.ts";
 import {
   accountKey,
   balanceGap,
+  conclude,
   type Doubt,
   describeDifference,
   firstDoubt,
@@ -131,5 +132,5 @@ export function joinSections(
   };
   const unread = sections.find((section) => section.doubt)?.doubt;
   const doubt = firstDoubt([unread, fault, ...checks.map((check) => check.doubt)], answer);
-  return doubt ? { outcome: "held", layout, statement, ...doubt } : { outcome: "read", layout, statement };
+  return conclude({ layout, statement }, doubt);
 }

@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { findDates } from "../../core/dates.ts";
 import { unguardCell } from "../cell-guard.ts";
 import type { DocumentText } from "../contracts/text.ts";
-import { serialDay, TIMESTAMP } from "./cell-date.ts";
+import { serialDay, TIMESTAMP } from "./cells.ts";
 import { leadingDay } from "./printed/days.ts";
 import { isRowLike } from "./printed/head.ts";
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { amountInWords } from "../../../../src/shared/finance/check/amount-words.ts";
+import { amountInWords } from "../../../../src/shared/finance/check/faces.ts";
 import { describeSetAside, readChecks } from "../../../../src/shared/finance/check/read.ts";
 import { classify } from "../../../../src/shared/finance/classify.ts";
 import { checkEntries } from "../../../../src/shared/finance/ledger/picture.ts";

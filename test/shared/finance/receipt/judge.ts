@@ -1,5 +1,4 @@
-import { readFigures } from "../../../../src/shared/finance/receipt/read.ts";
-import { FIRST_RULES } from "../../../../src/shared/finance/receipt/rules.ts";
+import { FIRST_RULES, readFigures } from "../../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../../src/shared/finance/receipt/verify.ts";
 
 /** The reading of a receipt and the judge's checks of it, by name. A bar stands for a line break. */

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { linesFromJson } from "../../../../src/shared/finance/receipt/json.ts";
-import { readFigures } from "../../../../src/shared/finance/receipt/read.ts";
-import { FIRST_RULES } from "../../../../src/shared/finance/receipt/rules.ts";
+import { FIRST_RULES, readFigures } from "../../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../../src/shared/finance/receipt/verify.ts";
 
 // Every document here is invented. A bar stands for a line break.

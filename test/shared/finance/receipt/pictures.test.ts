@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { readFigures } from "../../../../src/shared/finance/receipt/read.ts";
-import { FIRST_RULES } from "../../../../src/shared/finance/receipt/rules.ts";
+import { FIRST_RULES, readFigures } from "../../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../../src/shared/finance/receipt/verify.ts";
 
 const options = { date_order: "MDY", currency: "USD", rules: FIRST_RULES, today: "2026-12-31" } as const;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recently } from "../../../../src/shared/finance/receipt/recent.ts";
+import { recently } from "../../../../src/shared/finance/memo.ts";
 
 test("a short text is parsed once for each detail, and a long one is not kept", () => {
   const parse = recently((text: string, detail: string | undefined) => ({ text, detail }));

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { readFigures } from "../../../../src/shared/finance/receipt/read.ts";
-import { candidateRules, FIRST_RULES, ruledOrder } from "../../../../src/shared/finance/receipt/rules.ts";
+import { candidateRules, FIRST_RULES, readFigures, ruledOrder } from "../../../../src/shared/finance/receipt/rules.ts";
 
 const input = (text) => ({ text: text.replaceAll("|", "\n"), source: "text" });
 const read = (text, added = [], first = FIRST_RULES) =>

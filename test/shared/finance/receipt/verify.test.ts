@@ -1,8 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatCents } from "../../../../src/shared/core/money.ts";
-import { readFigures } from "../../../../src/shared/finance/receipt/read.ts";
-import { FIRST_RULES } from "../../../../src/shared/finance/receipt/rules.ts";
+import { FIRST_RULES, readFigures } from "../../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../../src/shared/finance/receipt/verify.ts";
 import { hasSharedData, readJsonLines } from "../../../support/shared-data.ts";
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { reduceDescriptor } from "../../../../src/shared/finance/descriptors.ts";
+import { reduceDescriptor } from "../../../../src/shared/finance/descriptor/reduce.ts";
 import { readExport as read, summary } from "../../../support/exports.ts";
 
 const swift = (account, opening, entries, closing) =>

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatCents } from "../../../../src/shared/core/money.ts";
 import type { Statement } from "../../../../src/shared/finance/contracts/statement.ts";
-import { foreignIn } from "../../../../src/shared/finance/statement/foreign.ts";
+import { foreignIn } from "../../../../src/shared/finance/statement/currency.ts";
 import { readExport } from "../../../support/exports.ts";
 
 async function read(file: string): Promise<Statement> {

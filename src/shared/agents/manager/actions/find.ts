@@ -6,7 +6,7 @@ import type { Entity } from "../../../books/contracts/entities.ts";
 import type { Expense } from "../../../books/contracts/expenses.ts";
 import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import type { Category } from "../../../finance/contracts/directory.ts";
-import { vendorKeyOf } from "../../../finance/vendor-key.ts";
+import { vendorKeyOf } from "../../../finance/vendors.ts";
 import type { KnownPurchase } from "../../../quickbooks/contracts/quickbooks.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 

@@ -3,10 +3,8 @@ import type { Check } from "../../../core/verdict.ts";
 import type { Line } from "../lines.ts";
 import { isBrought } from "./account.ts";
 import type { Entry } from "./entries.ts";
-import { pumpWitness } from "./pump.ts";
-import { findRival, findSecondSale } from "./rivals.ts";
-import { saysRefund, type TotalFinding } from "./total.ts";
-import { garbledSubtotalWitness, type Testimony } from "./witnesses.ts";
+import { findRival, findSecondSale, saysRefund, type TotalFinding } from "./total.ts";
+import { garbledSubtotalWitness, pumpWitness, type Testimony } from "./witnesses.ts";
 
 const proves = (testimony: Testimony | undefined): boolean => testimony?.stance === "proves";
 const agrees = (testimony: Testimony | undefined): boolean => proves(testimony) || testimony?.stance === "repeats";

@@ -1,8 +1,22 @@
-import { formatCents } from "../../../core/money.ts";
-import { type Bill, type FootEntry, isAdjustment, isAnchor, sum } from "./bill.ts";
+import { addUp, formatCents, sum } from "../../../core/money.ts";
+import type { Line } from "../lines.ts";
+import { type Bill, type FootEntry, isAdjustment, isAnchor, MAX_TERMS, type Reach, reach } from "./bill.ts";
 import type { Entry } from "./entries.ts";
-import { MAX_ROUNDING } from "./roles.ts";
-import { MAX_TERMS, type Reach, reach } from "./sums.ts";
+import { MAX_ROUNDING } from "./labels.ts";
+
+/** A pump prints its volume and its price to three decimals. A slip has one sale, and so few such figures. */
+const THOUSANDTHS = /(?<![\d.,])\d{1,3}\.\d{3}(?![\d.,])/g;
+const MAX_FIGURES = 4;
+
+/** A fuel slip often prints its total once, with no subtotal. The volume times the price confirms it. */
+export function pumpWitness(lines: Line[], total: number): Testimony | undefined {
+  const figures = lines.flatMap(({ text }) => text.match(THOUSANDTHS) ?? []).slice(0, MAX_FIGURES);
+  for (const [index, one] of figures.entries()) {
+    const other = figures.slice(index + 1).find((figure) => Math.round(100 * Number(one) * Number(figure)) === total);
+    if (other) return { stance: "proves", says: `${one} times ${other} comes to that`, entries: [] };
+  }
+  return undefined;
+}
 
 /**
  * What one part of a receipt says of a total. It `proves` it by arithmetic, `repeats` it, `allows` it if something
@@ -38,7 +52,7 @@ function sectionSums({ items }: Bill, anchors: Base[]): Base[] {
   return sections.flatMap((base, index) => {
     const signed = ({ entry }: Base): number => (entry.negative ? -entry.cents : entry.cents);
     const before = [...early.map(({ cents }) => cents), ...sections.slice(0, index).map(signed)];
-    const sums = before.length > 1 ? [...before, before.reduce((so, cents) => so + cents)] : before;
+    const sums = before.length > 1 ? [...before, addUp(before)] : before;
     return sums.map((cents) => ({ ...base, entry: { ...base.entry, cents: Math.abs(cents + signed(base)) } }));
   });
 }
@@ -112,7 +126,7 @@ export function paymentWitness({ foot }: Bill, total: number): Testimony | undef
   const returned = [change, cashback].filter((entry) => entry !== undefined);
   const distinct = [...new Set(tenders.map(({ cents }) => cents))];
   const running = tenders.slice(0, MAX_TERMS).map((_, index) => sum(tenders.slice(0, index + 1)));
-  const handed = [...distinct, ...running, distinct.reduce((so, cents) => so + cents, 0)];
+  const handed = [...distinct, ...running, addUp(distinct)];
   const backs = [sum(returned), ...returned.map(({ cents }) => cents)];
   // A till may leave cash back out of the card line, and print it again as the change.
   if (cashback && change?.cents === cashback.cents) backs.push(0);

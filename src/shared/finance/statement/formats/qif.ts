@@ -9,10 +9,9 @@ import {
 import type { DocumentText } from "../../contracts/text.ts";
 import { countryOrder, isDotted } from "../../country.ts";
 import { settleOrder } from "../../date-order.ts";
-import { readAmount } from "../cell-amount.ts";
-import { type CellDate, dateReader, sortedOrder } from "../cell-date.ts";
+import { labelOf } from "../arithmetic/totals.ts";
+import { type CellDate, dateReader, readAmount, settleYearFirst, sortedOrder } from "../cells.ts";
 import { mixedOrders, settleDecimal } from "../conventions.ts";
-import { labelOf } from "../figures.ts";
 import {
   acceptDoubt,
   checkNumber,
@@ -26,8 +25,55 @@ import {
 } from "../outcome.ts";
 import { joinSections, newRow, newSection, type Section } from "../sections.ts";
 import { describedBy, isThanks } from "../wording.ts";
-import { settleYearFirst } from "../year-first.ts";
-import { type QifRecord, qifLists } from "./qif-records.ts";
+
+/** By their letters: date, amount, amount again, payee, memo, number and category. */
+const FIELDS = ["D", "T", "U", "P", "M", "N", "L"] as const;
+
+/** `splits` are the amounts of a split payment's parts. */
+type QifRecord = Partial<Record<(typeof FIELDS)[number], string>> & {
+  line: number;
+  splits?: string[];
+  ended: boolean;
+};
+/** `type` is what follows `!Type:`, in lower case. */
+type QifList = { line: number; type: string; account: string | null; records: QifRecord[] };
+
+/** The lists of a file, each with the account that was last named before it. */
+function qifLists({ lines }: DocumentText): QifList[] {
+  const lists: QifList[] = [];
+  let account: string | null = null;
+  let record: QifRecord | null = null;
+  const open = (line: number, type: string): QifList => {
+    const list = { line, type, account, records: [] };
+    lists.push(list);
+    return list;
+  };
+  for (const [line, written] of lines.entries()) {
+    const text = written.text.trim();
+    if (text === "" || text.startsWith("#") || /^!(?:option|clear)/i.test(text)) continue;
+    const [letter, value] = [text.charAt(0).toUpperCase(), text.slice(1).trim()];
+    if (letter === "!") open(line, value.toLowerCase().replace(/^type[: ] */, ""));
+    if (letter === "!" || letter === "^") {
+      if (record) record.ended = true;
+      record = null;
+      continue;
+    }
+    const list = lists.at(-1) ?? open(line, "bank");
+    // Without its caret a payment would run on into the next, and one of the two be lost.
+    if (!record || (letter === "T" && record.T !== undefined)) {
+      record = { line, ended: false };
+      list.records.push(record);
+    }
+    const field = FIELDS.find((each) => each === letter);
+    if (field && value !== "") record[field] ??= value;
+    if (letter === "$") {
+      record.splits ??= [];
+      record.splits.push(value);
+    }
+    if (list.type === "account" && letter === "N") account = value;
+  }
+  return lists;
+}
 
 /** The lists that are not of an account's payments, by how their type starts. Any other is read as one. */
 const NO_PAYMENTS = /^(?:account|cat|class|tag|memorized|security|prices|budget|template|invitem|payee)/;

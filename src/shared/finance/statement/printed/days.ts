@@ -1,6 +1,8 @@
 import { calendarDate, daysBetween, findDates } from "../../../core/dates.ts";
 import type { DateOrder } from "../../../core/time.ts";
+import type { StatementOptions } from "../../contracts/statement.ts";
 import type { WrittenDate } from "../../date-order.ts";
+import { type SettledOrder, settleOrder } from "../../date-order.ts";
 
 /** A date as printed, often with no year. Month and day under each order; null where that order gives no day. */
 export type Day = { text: string; year: number | null; readings: Record<DateOrder, string | null> };
@@ -57,7 +59,7 @@ export function inYear(day: Day, order: DateOrder, year: number): string | null 
   return reading === null ? null : calendarDate(year, Number(reading.slice(0, 2)), Number(reading.slice(3)));
 }
 
-export const asWritten = (day: Day): WrittenDate =>
+const asWritten = (day: Day): WrittenDate =>
   day.year === null
     ? day
     : { text: day.text, readings: { MDY: inYear(day, "MDY", day.year), DMY: inYear(day, "DMY", day.year) } };
@@ -82,4 +84,13 @@ export function endingIn(days: Day[], order: DateOrder, year: number): (string |
       return date;
     })
     .reverse();
+}
+
+/** The order in which to read a page's days. `shown` is what the page itself says of it. */
+export function settleDays(
+  days: Day[],
+  shown: DateOrder | null,
+  { answer, date_order, today }: StatementOptions,
+): SettledOrder {
+  return settleOrder({ dates: days.map(asWritten), answered: answer.date_order, shown, outside: date_order, today });
 }

@@ -3,27 +3,66 @@ import {
   MAX_STATEMENT_ROWS,
   type Statement,
   type StatementOptions,
-  type StatementQuestion,
   type StatementReading,
   type StatementRow,
 } from "../../contracts/statement.ts";
 import type { DocumentText } from "../../contracts/text.ts";
 import { countryOrder, isDotted } from "../../country.ts";
-import { isTwoWay, settleOrder } from "../../date-order.ts";
-import { quoted } from "../outcome.ts";
+import { isTwoWay } from "../../date-order.ts";
+import { WRITTEN_WITH_DOLLAR } from "../../receipt/currency.ts";
+import { currencyIn, headingCurrency } from "../currency.ts";
+import { conclude, type Doubt, quoted } from "../outcome.ts";
+import { newRow } from "../sections.ts";
 import { isSavings } from "../wording.ts";
-import { areConsecutive, splitLoans } from "./accounts.ts";
-import { currenciesOf } from "./currency.ts";
-import { asWritten, type Day, nearest } from "./days.ts";
-import { asBalance } from "./figures.ts";
-import { accountType, periodOf, readDating, titleYear } from "./head.ts";
-import { placeLines } from "./lines.ts";
-import { datesOf, faintDate, faintYear, isOutside, misreadDate, ownOrder } from "./row-dates.ts";
+import { type Day, nearest, settleDays } from "./days.ts";
+import type { Part } from "./gather.ts";
+import {
+  accountType,
+  datesOf,
+  faintDate,
+  faintYear,
+  isOutside,
+  misreadDate,
+  ownOrder,
+  periodOf,
+  readDating,
+  titleYear,
+} from "./head.ts";
+import { asBalance, type Line, placeLines } from "./lines.ts";
 import { scanLines } from "./scan.ts";
-import { type Settled, settle } from "./settle.ts";
+import { areConsecutive, type Settled, settle, splitLoans } from "./settle.ts";
 import { checkNumberIn, PAGE_FURNITURE, wordsOf } from "./wording.ts";
 
-type Doubt = [question: StatementQuestion, reason: string];
+/** The heading over what a shop abroad charged. */
+const FOREIGN = /\b(?:foreign|original|local)(?: \S+){1,3}/gi;
+const DECLARED =
+  /(?:^| {2}|\baccount )currency(?: of account)?[ :]+(\S+(?: \S+)?)|\b(?:amounts|balances|figures)(?: (?:are|shown|stated)){0,2} in (\S+(?: \S+)?)|\b(?:balance|amount) \(?([A-Z]{3})\b/i;
+
+/**
+ * The currencies that a statement gives as its own: on its amounts and balances, else over its columns, else in its
+ * letterhead. A description may name any, and is not looked at.
+ */
+function currenciesOf(parts: Part[], letterhead: Line[], books = "USD"): string[] {
+  const drafts = parts.flatMap((part) => part.drafts);
+  const figures = [...drafts.map(({ amount }) => amount), ...parts.flatMap(({ opening }) => opening ?? [])];
+  const declared = ({ text }: Line): string | null => {
+    const [, ...named] = DECLARED.exec(text.replace(FOREIGN, "")) ?? [];
+    return currencyIn(named.join("") || (/(?:^| )([A-Z]{1,2}\$|[€£₹]) ?\d[\d,]*\.\d\d/.exec(text)?.[1] ?? ""));
+  };
+  const places = [
+    () => [...new Set(figures.map(({ unit }) => unit))].map((unit) => currencyIn(unit ?? "")),
+    () =>
+      [...new Set(drafts.map(({ columns }) => columns?.text))].map((text) =>
+        headingCurrency(text?.replace(FOREIGN, "").slice(-80) ?? ""),
+      ),
+    () => letterhead.map(declared),
+  ];
+  for (const place of places) {
+    const codes = new Set(place().filter((code) => code !== null));
+    if (codes.size > 0) return [...codes];
+  }
+  return figures.some(({ unit }) => unit === "$") && !WRITTEN_WITH_DOLLAR.has(books) ? ["USD"] : [];
+}
 
 const ACCEPT = "Compare the rows with the paper, then answer accept to post them as read.";
 const NO_ROWS = "No transactions were found: a row needs a date, a description and an amount with cents.";
@@ -39,20 +78,7 @@ function toRows({ part, amounts }: Settled, dates: Map<Day, string | null>, seve
     const bare = check_number ? `Check ${check_number}` : `${kind} ${draft.description}`.trim();
     const description = /[a-z]{2}/i.test(draft.description) ? draft.description : bare;
     const account = several ? part.account : null;
-    return [
-      {
-        date,
-        posted_date,
-        amount_cents,
-        description,
-        currency: null,
-        bank_id: null,
-        check_number,
-        type: null,
-        account,
-        line,
-      },
-    ];
+    return newRow({ date, posted_date, amount_cents, description, check_number, account, line });
   });
 }
 
@@ -118,17 +144,10 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
     options.currency,
   );
   const origin = [...letterhead.map((line) => line.text), ...currencies.map((code) => `(${code})`)].join("\n");
-  const {
-    order,
-    finding,
-    doubt: unordered,
-  } = settleOrder({
-    dates: days.map(asWritten),
-    answered: answer.date_order,
-    shown: ownOrder(days, dating) ?? (days.some(isTwoWay) ? countryOrder(origin, isDotted(days[0]?.text ?? "")) : null),
-    outside: remembered?.date_order ?? options.date_order,
-    today: options.today,
-  });
+  const own =
+    ownOrder(days, dating) ?? (days.some(isTwoWay) ? countryOrder(origin, isDotted(days[0]?.text ?? "")) : null);
+  const date_order = remembered?.date_order ?? options.date_order;
+  const { order, finding, doubt: unordered } = settleDays(days, own, { ...options, date_order });
   const dates = datesOf(days, dating, order, answer.year) ?? datesOf(days, dating, order, titleYear(texts));
   if (!dates) {
     const reason = "The statement prints no year. Answer year with the year of its last row.";
@@ -156,7 +175,7 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
     ],
   };
 
-  const doubts: Doubt[] = unordered ? [[unordered.question, unordered.reason]] : [];
+  let doubt: Doubt | null = unordered;
   const unread = [
     ...parts.flatMap(({ part, confirmed, balanced }) =>
       part.unread.filter(({ priced, leads }) => leads || (!balanced && (priced || !confirmed))),
@@ -165,30 +184,25 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   ];
   if (unread[0]) {
     const { line } = unread[0];
-    const others =
-      unread.length > 1
-        ? ` (nor can ${unread
-            .slice(1, 11)
-            .map((each) => each.line + 1)
-            .join(", ")})`
-        : "";
+    const next = unread.slice(1, 11).map((each) => each.line + 1);
+    const others = next.length > 0 ? ` (nor can ${next.join(", ")})` : "";
     const shown = text.lines[line]?.text.replace(/\s+/g, " ").slice(0, 100);
-    doubts.push([
-      "skip_lines",
-      `Line ${line + 1} looks like a row but cannot be read${others}: "${shown}". Send a clearer copy, or answer skip_lines if it is no transaction.`,
-    ]);
+    doubt ??= {
+      question: "skip_lines",
+      reason: `Line ${line + 1} looks like a row but cannot be read${others}: "${shown}". Send a clearer copy, or answer skip_lines if it is no transaction.`,
+    };
   }
   const unsigned = parts.some(({ guess, miss }) => guess && miss === null);
   const rival = drafts.find(({ section }) => section?.rival)?.section?.rival;
   const which = rival ? `whether the rows under ${quoted(rival.text)}` : "which rows";
   if (unsigned)
-    doubts.push([
-      "money_out",
-      `Nothing shows ${which} are money out. Answer money_out with the sign that money spent has here: positive or negative.`,
-    ]);
+    doubt ??= {
+      question: "money_out",
+      reason: `Nothing shows ${which} are money out. Answer money_out with the sign that money spent has here: positive or negative.`,
+    };
   if (currencies.length > 1 && !answer.currency) {
     const reason = `The statement shows amounts in ${currencies.join(" and ")}. Answer currency with the three-letter code of the account's own, or send each account's pages alone.`;
-    doubts.push(["currency", reason]);
+    doubt ??= { question: "currency", reason };
   }
   const ocr = text.source === "ocr";
   const dateOf = (day: Day): string =>
@@ -198,15 +212,12 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
       faintYear(days, dating, text.lines))
     : null;
   const gap = answer.accept ? null : (unproven(parts, statement, ocr) ?? misread);
-  if (gap) doubts.push(["accept", `${gap} ${ACCEPT}`]);
+  if (gap) doubt ??= { question: "accept", reason: `${gap} ${ACCEPT}` };
   if (answer.accept && parts.some(({ guess }) => guess)) {
-    doubts.push([
-      "money_out",
-      "The totals do not show which rows are money out. Answer money_out too: positive or negative.",
-    ]);
+    doubt ??= {
+      question: "money_out",
+      reason: "The totals do not show which rows are money out. Answer money_out too: positive or negative.",
+    };
   }
-  const [doubt] = doubts;
-  return doubt
-    ? { outcome: "held", layout, statement, question: doubt[0], reason: doubt[1], dating: finding }
-    : { outcome: "read", layout, statement, dating: finding };
+  return conclude({ layout, statement, dating: finding }, doubt);
 }

@@ -1,6 +1,6 @@
 import type { StatementAnswer } from "../../contracts/statement.ts";
-import { asBalance } from "./figures.ts";
-import type { Draft, Part } from "./part.ts";
+import type { Draft, Part } from "./gather.ts";
+import { asBalance } from "./lines.ts";
 import { CARD_PAYMENT, type Direction, suggestedDirection } from "./wording.ts";
 
 /** One way to sign the rows. A `guess` stands only if printed totals bear it out. */

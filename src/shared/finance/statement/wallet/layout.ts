@@ -1,7 +1,107 @@
 // Which wallet or processor a table comes from, and what its columns hold.
+
+import type { Flow, LeftOut } from "../../contracts/statement.ts";
+import { anyOf, wordsOf } from "../../descriptor/phrases.ts";
+import { looseAmount } from "../cells.ts";
 import type { Columns } from "../columns.ts";
 import { plain } from "../headings.ts";
 import type { TableRow } from "../table.ts";
+import { UNSETTLED } from "../wording.ts";
+
+const NO_MONEY = /^(?!.*\bhold\b).*\bauthori[sz]ation\b|^order$|^(?:invoice|request) (?:sent|received)|\bitem$/;
+const UNPAID = /^(?:incomplete|uncaptured|blocked|unpaid|requires[ _].*)$/i;
+
+/** What a till took in cash or by check never reaches the processor. */
+export const takenByHand = (wallet: Wallet, row: TableRow): number =>
+  wallet.service === "Square"
+    ? (looseAmount(field(wallet, row, "cash")) ?? 0) + (looseAmount(field(wallet, row, "other_tender")) ?? 0)
+    : 0;
+
+/** Completes "It is …" for a row that does not move the balance. */
+function whyLeftOut(wallet: Wallet, row: TableRow): string | null {
+  const cell = (name: Parameters<typeof field>[2]): string => field(wallet, row, name).toLowerCase();
+  const [kind, status, impact] = [kindOf(wallet, row), cell("status"), cell("impact")];
+  if (impact === "memo" || (impact === "" && NO_MONEY.test(kind))) {
+    return /authori/.test(kind) ? "an authorisation" : "a memo";
+  }
+  // The balance counts a hold, and money on its way from a bank, while they are still called pending.
+  if (/^(?:pending|processing)$/.test(status) && (impact !== "" || isMove(kind))) return null;
+  if (UNSETTLED.test(status) || UNPAID.test(status) || (status === "refunded" && cell("direction") === "out"))
+    return status;
+  if (cell("captured") === "false") return "an authorisation";
+  const byHand = takenByHand(wallet, row);
+  return byHand !== 0 && byHand === looseAmount(cell("gross")) ? "paid in cash or by check" : null;
+}
+
+/** The table without the rows that move no money, and with a balance that has a column to itself as a labelled line. */
+export function sift(wallet: Wallet, rows: TableRow[], start: number): { rows: TableRow[]; leftOut: LeftOut[] } {
+  const leftOut: LeftOut[] = [];
+  const body = rows.slice(start).flatMap((row): TableRow | TableRow[] => {
+    const why = whyLeftOut(wallet, row);
+    if (why) {
+      leftOut.push({ line: row.line, why });
+      return [];
+    }
+    if (field(wallet, row, "gross") !== "") return withNet(wallet, row);
+    const ends = (["opening", "closing"] as const).filter((end) => field(wallet, row, end) !== "");
+    return ends.length > 0 ? ends.map((end) => balanceLine(wallet, row, end)) : row;
+  });
+  return { rows: [...rows.slice(0, start), ...body], leftOut };
+}
+
+/** A row with no fee may leave its net blank. */
+function withNet(wallet: Wallet, row: TableRow): TableRow {
+  const [net] = wallet.at.net;
+  if (net === undefined || row.cells[net] !== "") return row;
+  const isFree = !looseAmount(field(wallet, row, "fee"));
+  return isFree ? { ...row, cells: row.cells.with(net, field(wallet, row, "gross")) } : row;
+}
+
+function balanceLine(wallet: Wallet, row: TableRow, end: "opening" | "closing"): TableRow {
+  const blanks = row.cells.map(() => "");
+  return { line: row.line, cells: [...blanks, `${end} balance`, field(wallet, row, end)] };
+}
+
+// What a wallet's word for a row means.
+
+const FEE = anyOf("fees?|charges for|network cost|^tax$");
+const HOLD = anyOf("holds?|release|reserved?");
+export const CONVERSION = anyOf("conversion|converted");
+const DISPUTE = anyOf("chargeback|dispute|refund failure");
+const REFUND = anyOf("refund(?:ed)?|reversal|return(?:ed)?|failure");
+const MOVE = anyOf(
+  "withdraw(?:al)?|payout|transfer|cash (?:out|in)|top ?up|topped up|add(?:ed)? (?:funds|money|cash)|funds added|funding",
+  "(?<!direct )deposit|charge from|(?:buyer credit|credit card) payment",
+);
+const ADJUSTMENT = anyOf("adjustment|correction");
+const BY_CARD = anyOf("(?:merchant|card) (?:transaction|purchase)|cash card");
+
+/** The word for a row's kind. A monthly statement has it under "Description", and Wise at the start of that. */
+export function kindOf(wallet: Wallet, row: TableRow): string {
+  const described = wordsOf(field(wallet, row, "description"));
+  if (wallet.service === "Wise") return described.split(" ", 3).join(" ");
+  return wordsOf(field(wallet, row, "kind")) || (wallet.service === "PayPal" ? described : "");
+}
+
+/** Money that stays the organisation's: a hold, a conversion, a payout or funding. */
+const isMove = (kind: string): boolean =>
+  HOLD.test(kind) || CONVERSION.test(kind) || (MOVE.test(kind) && !/\bmass\b/.test(kind));
+
+export function flowOf({ service }: Wallet, kind: string, cents: number, isNamed: boolean): Flow {
+  const isOut = cents < 0;
+  const onlyCollects = service === null || service === "Stripe" || service === "Square";
+  if (FEE.test(kind)) return isOut ? "purchase" : "refund";
+  if (/\batm\b|cash advance|cash withdrawal/.test(kind)) return "unsorted";
+  // A donation platform's "bank transfer" is how the donor paid.
+  if (isMove(kind) && (service !== null || isOut || HOLD.test(kind))) return "transfer";
+  if (DISPUTE.test(kind)) return "deposit";
+  if (REFUND.test(kind)) return isOut || onlyCollects ? "deposit" : "refund";
+  if (onlyCollects) return !isOut || kind === "" || ADJUSTMENT.test(kind) ? "deposit" : "unsorted";
+  if (ADJUSTMENT.test(kind) || (!isNamed && !/payment|purchase|sent|received|card/.test(kind) && isOut))
+    return "unsorted";
+  if (isOut) return "purchase";
+  return BY_CARD.test(kind) ? "refund" : "deposit";
+}
 
 /** Each field's headings, the best first, as `plain` spells them. */
 const FIELDS = {
@@ -48,7 +148,7 @@ const PATTERNS = Object.entries(FIELDS).map(
   ([field, ranks]) => [field as Field, ranks.map((rank) => new RegExp(`^(?:${rank})$`))] as const,
 );
 
-export type Service = "PayPal" | "Venmo" | "Stripe" | "Wise" | "Square" | "Cash App";
+type Service = "PayPal" | "Venmo" | "Stripe" | "Wise" | "Square" | "Cash App";
 
 /** No export names its service, but each has headings that no other has. They are tried joined by commas. */
 const SIGNATURES: [Service, RegExp][] = [

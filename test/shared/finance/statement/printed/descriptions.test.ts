@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { classifyRow, reduceDescriptor } from "../../../../../src/shared/finance/descriptors.ts";
+import { classifyRow } from "../../../../../src/shared/finance/descriptor/classify.ts";
+import { reduceDescriptor } from "../../../../../src/shared/finance/descriptor/reduce.ts";
 
 test.each([
   ["Business to Business ACH Debit - Norvel Cable 260316", "Norvel Cable"],

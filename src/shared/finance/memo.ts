@@ -21,3 +21,13 @@ export function recently<Detail extends string | undefined, Result>(
     return result;
   };
 }
+
+/** Works a result out once for each object, and keeps it as long as the object lives. */
+export function oncePer<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  const kept = new WeakMap<Key, { result: Result }>();
+  return (key) => {
+    const known = kept.get(key) ?? { result: work(key) };
+    kept.set(key, known);
+    return known.result;
+  };
+}

@@ -1,5 +1,42 @@
+// Swedish and East Asian banks write 4 March 2026 as 26-03-04, which would otherwise pass for 26 March 2004.
 import { daysBetween, type FoundDate, findDates } from "../../core/dates.ts";
+import { type DecimalMark, parseAmount, provenDecimal } from "../../core/money.ts";
 import { DAY_MS, type DateOrder, utcDay } from "../../core/time.ts";
+import { acceptDoubt, type Doubt, quoted } from "./outcome.ts";
+
+/** `mark` is a DR or CR beside the number, which says the direction whatever the file's sign is. */
+export type CellAmount = { cents: number; mark: "out" | "in" | null };
+
+const MARKED = /^(DR|CR|DB)\.? ?(?=[^a-z])|(?<=[^a-z]) ?(DR|CR|DB|D|C|S|H|AF|BIJ)\.?$/i;
+const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
+
+/** An ISO 4217 code as the books spell it; null for any other text. Russian banks keep the rouble's old code. */
+export const currencyCode = (text: string): string | null =>
+  text === "RUR" ? "RUB" : CURRENCIES.has(text) ? text : null;
+
+/** A cell that holds one amount, perhaps with a bank's marks and currencies around it, or null. */
+export function readAmount(cell: string, decimal: DecimalMark): CellAmount | null {
+  if (cell.length > 40) return null;
+  if (/^-?\d(?:\.\d+)?e[-+]0?\d$/i.test(cell)) return readAmount(Number(cell).toFixed(8), ".");
+  const marked = MARKED.exec(cell);
+  const bare = (marked ? cell.replace(MARKED, "") : cell)
+    .replace(/(?<![a-z])(?:kr|zł|kč|ft|lei|s?fr|руб)(?![a-z])\.?|[+₽₺]/gi, "")
+    .replace(/\b[A-Z]{3}\b/, (code) => (currencyCode(code) && /[.,]\d\d/.test(cell) ? "" : code))
+    .replace(/(?<=[-−–(]|[$€£])\s+|\s+(?=[-−)])/g, "")
+    .trim();
+  const cents = parseAmount(bare, decimal);
+  if (cents === null) return null;
+  const word = marked?.[1] ?? marked?.[2];
+  return { cents, mark: word ? (/^[CHB]/i.test(word) ? "in" : "out") : null };
+}
+
+/** An amount in a format that has no thousands separator, so that a lone mark is the decimal one. */
+export function fixedAmount(field = ""): number | null {
+  const digits = field.replace(/(?<=\d)[.,]$/, "").replace(/^([-+]?)0+(?=\d)/, "$1");
+  return readAmount(digits, provenDecimal(digits) ?? (digits.includes(",") ? "," : "."))?.cents ?? null;
+}
+
+export const looseAmount = (cell: string): number | null => readAmount(cell, provenDecimal(cell) ?? ".")?.cents ?? null;
 
 export type CellDate = Pick<FoundDate, "readings" | "proves"> & { yearless: boolean };
 
@@ -75,4 +112,30 @@ export function withYears(days: string[], year: number): string[] {
   });
   const latest = offsets.reduce((most, value) => Math.max(most, value), 0);
   return days.map((day, index) => `${year + (offsets[index] ?? 0) - latest}${day.slice(4)}`);
+}
+
+const SHORT_DATE = /^\d\d([-/.])\d\d\1\d\d(?!\d)/;
+const YEAR_DAYS = 365;
+/** No bank offers rows this old beside this year's. */
+const OLDEST_DAYS = 10 * YEAR_DAYS;
+
+/** The reader for a table whose column of dates has these cells. Its rows lie close together under the right reading. */
+export function settleYearFirst(
+  cells: string[],
+  readDate: DateReader,
+  today: string,
+): { readDate: DateReader; doubt: Doubt | null } {
+  const yearFirst: DateReader = (cell, serials) => readDate(SHORT_DATE.test(cell) ? `20${cell}` : cell, serials);
+  const written = [...new Set(cells)].filter((cell) => SHORT_DATE.test(cell));
+  const daysBy = (read: DateReader): string[] => written.flatMap((cell) => read(cell)?.readings.DMY ?? []).sort();
+  const span = (days: string[]): number => daysBetween(days[0] ?? today, days.at(-1) ?? today);
+  const isPast = (days: string[]): boolean => daysBetween(today, days.at(-1) ?? today) <= 31;
+  const [usual, turned] = [daysBy(readDate), daysBy(yearFirst)];
+  const isCloser = span(usual) >= YEAR_DAYS && span(turned) * 2 < span(usual);
+  if (!isCloser || turned.length < written.length || !isPast(turned)) return { readDate, doubt: null };
+  if (!isPast(usual) || daysBetween(usual[0] ?? today, today) > OLDEST_DAYS) {
+    return { readDate: yearFirst, doubt: null };
+  }
+  const fault = `Dates such as ${quoted(written[0] ?? "")} were read with the year last, but it may come first, which years of four digits would show`;
+  return { readDate, doubt: acceptDoubt(fault) };
 }
