@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { References } from "../../src/shared/books/contracts/postings.ts";
 import type { DirectoryCache } from "./directory/directory.ts";
 import type { Owed } from "./owed.ts";
+import { exists, insert } from "./query.ts";
+import { history } from "./tables.ts";
 
 /** The actor of what the agent posts, as opposed to what a person does. */
 export const INTAKE = "intake";
@@ -36,18 +38,8 @@ export function record(
   after: object | null,
 ): boolean {
   if (isDeepStrictEqual(before, after)) return false;
-  change.sql.exec(
-    `insert into history (change_id, at, actor, action, subject_table, subject_id, before, after)
-     values (?, ?, ?, ?, ?, ?, ?, ?)`,
-    change.id,
-    change.at,
-    change.actor,
-    change.action,
-    table,
-    id,
-    before && JSON.stringify(before),
-    after && JSON.stringify(after),
-  );
+  const { sql, id: change_id, at, actor, action } = change;
+  insert(sql, history, { change_id, at, actor, action, subject_table: table, subject_id: id, before, after });
   return true;
 }
 
@@ -60,8 +52,7 @@ export function audit(change: Change, subject: string, detail: object): void {
   });
 }
 
-export const hasChanged = ({ sql, id }: Change): boolean =>
-  sql.exec("select 1 from history where change_id = ? limit 1", id).toArray().length > 0;
+export const hasChanged = ({ sql, id }: Change): boolean => exists(sql, "from history where change_id = ?", id);
 
 /** Ends a person's edit: if it changed anything, the history gets its sentence and the audit log its entry. */
 export function announce(change: Change, subject: string, summary: string, detail: object): void {

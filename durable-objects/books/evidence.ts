@@ -1,13 +1,12 @@
 import { isPurchase, sideOf } from "../../src/shared/finance/matching/claims.ts";
 import { payeeKey } from "../../src/shared/finance/matching/payees.ts";
 import { mayRepay } from "../../src/shared/finance/settlement/items.ts";
-import { jsonBatches, upsert } from "./bulk.ts";
 import { partsBy } from "./matching/parts.ts";
 import { indexClues } from "./posting/clues.ts";
-import type { evidence as evidenceTable } from "./tables/evidence.ts";
-import type { Stored } from "./tables/stored.ts";
+import { asNumber, columnsOf, jsonBatches, only, select, selectColumn, upsert } from "./query.ts";
+import { evidence as evidenceTable } from "./tables.ts";
 
-export type { Vouchable } from "./tables/evidence.ts";
+export type { Vouchable } from "./tables.ts";
 /** The fields that a person's edit lies over, in `decided`. */
 export const OVERLAYS = ["date", "amount_cents", "description"] as const;
 
@@ -50,32 +49,21 @@ export const newEvidence = (given: Essential & Partial<Evidence>): Evidence => (
   decided: given.decided ?? {},
 });
 
-const COLUMNS = Object.keys(
-  newEvidence({ id: "", kind: "entry", document_id: null, date: "", amount_cents: 0, currency: "" }),
-) as (keyof Evidence)[];
-const SELECTED = COLUMNS.map((column) => `evidence.${column}`).join();
-
-type EvidenceRow = Stored<typeof evidenceTable, keyof Evidence>;
-
-function select(sql: SqlStorage, from: string, bindings: SqlStorageValue[]): Evidence[] {
-  return sql
-    .exec<EvidenceRow>(`select ${SELECTED} from ${from}`, ...bindings)
-    .toArray()
-    .map((row) => ({
-      ...row,
-      marks: JSON.parse(row.marks),
-      vouched: JSON.parse(row.vouched),
-      decided: JSON.parse(row.decided),
-    }));
-}
+const COLUMNS = columnsOf(evidenceTable, "seq", "side", "payee", "may_repay");
 
 /** `clause` is SQL written in this folder; values go in `bindings`. */
 export const selectEvidence = (sql: SqlStorage, clause: string, ...bindings: SqlStorageValue[]): Evidence[] =>
-  select(sql, `evidence ${clause}`, bindings);
+  select(sql, COLUMNS, `from evidence ${clause}`, ...bindings);
 
 /** One indexed look-up for each of `wanted`, which the condition calls `value`. */
 export const selectEach = (sql: SqlStorage, condition: string, wanted: Iterable<unknown>): Evidence[] =>
-  [...jsonBatches(wanted)].flatMap((batch) => select(sql, `json_each(?) cross join evidence ${condition}`, [batch]));
+  [...jsonBatches(wanted)].flatMap((batch) =>
+    select(sql, COLUMNS, `from json_each(?) cross join evidence ${condition}`, batch),
+  );
+
+/** The evidence that has any of these values in an indexed column. */
+export const evidenceBy = (sql: SqlStorage, column: keyof Evidence, values: Iterable<string | null>): Evidence[] =>
+  selectEach(sql, `on evidence.${column} = value`, values);
 
 export const getEvidence = (sql: SqlStorage, id: string): Evidence | null =>
   selectEvidence(sql, "where id = ?", id)[0] ?? null;
@@ -85,7 +73,7 @@ export const evidenceOf = (sql: SqlStorage, expense_id: string): Evidence[] =>
 
 /** With the rows that pay part of it and are another expense's own, and their ledger entries. */
 export function evidenceShownOn(sql: SqlStorage, expense_ids: string[]): Map<string | null, Evidence[]> {
-  const shown = Map.groupBy(selectEach(sql, "on expense_id = value", expense_ids), ({ expense_id }) => expense_id);
+  const shown = Map.groupBy(evidenceBy(sql, "expense_id", expense_ids), ({ expense_id }) => expense_id);
   for (const { unit_id, expense_id } of partsBy(sql, "expense_id", expense_ids)) {
     const own = shown.get(expense_id) ?? [];
     if (own.some((evidence) => evidence.unit_id === unit_id)) continue;
@@ -108,7 +96,7 @@ export const evidenceWithoutCategory = (sql: SqlStorage, vendor_key: string): Ev
 
 /** The next number for `vouched`. */
 export const nextTurn = (sql: SqlStorage): number =>
-  sql.exec<{ turn: number }>("select coalesce(max(seq), 0) + 1 as turn from history").one().turn;
+  only(selectColumn(sql, asNumber("coalesce(max(seq), 0) + 1"), "from history"));
 
 /** For attachments.ts alone, which brings the expenses up to date with it. */
 export function writeEvidence(sql: SqlStorage, saved: Evidence[], removed: Evidence[]): void {
@@ -120,6 +108,6 @@ export function writeEvidence(sql: SqlStorage, saved: Evidence[], removed: Evide
     const side = sideOf(evidence);
     return { ...evidence, side, payee: payeeKey(evidence), may_repay: mayRepay(evidence, side) };
   });
-  upsert(sql, "evidence", [...COLUMNS, "side", "payee", "may_repay"], rows);
+  upsert(sql, evidenceTable, rows);
   for (const evidence of saved) if (isPurchase(evidence)) indexClues(sql, evidence);
 }

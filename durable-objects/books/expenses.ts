@@ -1,4 +1,3 @@
-import { getTableColumns } from "drizzle-orm";
 import type {
   Expense,
   ExpenseQuery,
@@ -12,21 +11,22 @@ import { Refusal } from "../../src/shared/core/refusal.ts";
 import type { DocumentKind } from "../../src/shared/finance/contracts/kinds.ts";
 import { isRow } from "../../src/shared/finance/matching/claims.ts";
 import { idLight } from "../../src/shared/finance/vendors.ts";
-import { jsonBatches, upsert } from "./bulk.ts";
 import type { Change } from "./change.ts";
 import { guardExpenses } from "./editing/guard.ts";
 import { itemisedAmong, parentOfLine, withLineItems } from "./editing/line-items.ts";
 import { type Evidence, evidenceShownOn } from "./evidence.ts";
 import { byWording, ranked } from "./matching/derive.ts";
 import { type Part, partsBy } from "./matching/parts.ts";
-import { expenses } from "./tables/money.ts";
+import { columnsOf, jsonBatches, select, upsert } from "./query.ts";
+import { expenses } from "./tables.ts";
 
 export type ExpenseRow = typeof expenses.$inferSelect;
 export type StoredExpense = Omit<ExpenseRow, "seq">;
 export type ExpenseWrite = { before: StoredExpense | null; after: StoredExpense };
 
-const COLUMNS = Object.keys(getTableColumns(expenses)).filter((column) => column !== "seq") as (keyof StoredExpense)[];
-const SELECTED = ["seq", ...COLUMNS].map((column) => `expenses.${column}`).join();
+const COLUMNS = columnsOf(expenses);
+
+const STORED = Object.keys(columnsOf(expenses, "seq")) as (keyof StoredExpense)[];
 
 const KIND_OF_FIELD: Record<ReferenceField, DocumentKind> = {
   receipt_url: "receipt",
@@ -37,9 +37,7 @@ const KIND_OF_FIELD: Record<ReferenceField, DocumentKind> = {
 
 export const expenseRows = (sql: SqlStorage, ids: Iterable<string>): ExpenseRow[] =>
   [...jsonBatches(ids)].flatMap((batch) =>
-    sql
-      .exec<ExpenseRow>(`select ${SELECTED} from json_each(?) cross join expenses on expenses.id = value`, batch)
-      .toArray(),
+    select(sql, COLUMNS, "from json_each(?) cross join expenses on expenses.id = value", batch),
   );
 
 /** The row of the expense that this id is now. Refuses an unknown id. */
@@ -135,14 +133,14 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
       ? searchFor(q)
       : undefined,
   }).filter(([, value]) => value !== undefined);
-  const rows = sql
-    .exec<ExpenseRow>(
-      `select ${SELECTED} from expenses where merged_into is null and voided = ${voided === "true" ? 1 : 0}
+  const rows = select(
+    sql,
+    COLUMNS,
+    `from expenses where merged_into is null and voided = ${voided === "true" ? 1 : 0}
        ${filters.map(([condition]) => `and ${condition}`).join(" ")} order by ${order ? "date desc, seq desc" : "seq"} limit ?`,
-      ...filters.map(([, value]) => value),
-      limit + 1,
-    )
-    .toArray();
+    ...filters.map(([, value]) => value),
+    limit + 1,
+  );
   const { items, next_cursor } = toPage(rows, limit, (row) => row);
   const last = items.at(-1);
   return {
@@ -164,7 +162,7 @@ export function withTheirLines(sql: SqlStorage, rows: ExpenseRow[], { evidence }
 }
 
 export const differs = ({ before, after }: ExpenseWrite): boolean =>
-  !before || COLUMNS.some((column) => before[column] !== after[column]);
+  !before || STORED.some((column) => before[column] !== after[column]);
 
 /** For attachments.ts alone, which gives only rows that really change. */
 export function saveExpenses(change: Change, writes: ExpenseWrite[]): void {
@@ -172,5 +170,5 @@ export function saveExpenses(change: Change, writes: ExpenseWrite[]): void {
   for (const { before, after } of writes) change.watch?.(after.id, before?.merged_into ? null : before);
   // The survivors first, since the others refer to them.
   const rows = writes.map(({ after }) => after).sort((a, b) => Number(!!a.merged_into) - Number(!!b.merged_into));
-  upsert(change.sql, "expenses", COLUMNS, rows);
+  upsert(change.sql, expenses, rows);
 }

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { type Keyed, keyReused } from "../../src/shared/core/idempotency.ts";
-import { dbOf } from "./tables/db.ts";
-import { keyedReplies } from "./tables/exchange.ts";
+import { dbOf } from "./query.ts";
+import { keyedReplies } from "./tables.ts";
 
 /** Call inside the work's transaction, so that the key is kept exactly when the work is. */
 export function once<Result>(sql: SqlStorage, keyed: Keyed | null | undefined, work: () => Result): Result {

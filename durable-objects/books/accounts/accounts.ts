@@ -5,9 +5,8 @@ import type { Account, AccountKind } from "../../../src/shared/books/contracts/a
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { accountName } from "../../../src/shared/finance/contracts/statement.ts";
 import { byText, type Decisions } from "../../../src/shared/finance/matching/claims.ts";
-import { accounts, type StatementRecord, typedBalances } from "../tables/accounts.ts";
-import { dbOf } from "../tables/db.ts";
-import { settings } from "../tables/directory.ts";
+import { dbOf } from "../query.ts";
+import { accounts, type StatementRecord, settings, typedBalances } from "../tables.ts";
 import { rowsBetween } from "./movements.ts";
 import { paidFrom } from "./paid-from.ts";
 import { allStatements, isUnnamed } from "./placing.ts";

@@ -1,10 +1,11 @@
 // Records what a statement and each of the others show of one another.
+
 import { eq, inArray, or } from "drizzle-orm";
 import { namesLeaveOpen } from "../../../src/shared/books/accounts/grouping.ts";
 import { type Excerpt, type Link, linkByOutline, linkByRows } from "../../../src/shared/books/accounts/links.ts";
 import type { Sighting } from "../../../src/shared/finance/matching/same-rows.ts";
-import { type StatementRecord, statementLinks, statements } from "../tables/accounts.ts";
-import { dbOf } from "../tables/db.ts";
+import { asNumber, dbOf, only, selectColumn } from "../query.ts";
+import { evidence, type StatementRecord, statementLinks, statements } from "../tables.ts";
 import { meets, OWN_ROWS, rowsBeside, toSheet, windowOf } from "./sheets.ts";
 
 const excerpt = (statement: StatementRecord, rows: Sighting[], spent_before = 0): Excerpt => ({
@@ -14,12 +15,9 @@ const excerpt = (statement: StatementRecord, rows: Sighting[], spent_before = 0)
 });
 
 function payeeLikeness(sql: SqlStorage, rows: Sighting[], { document_id, account }: StatementRecord): number {
-  const stored = sql.exec<{ vendor: string }>(
-    `select distinct vendor ${OWN_ROWS} and +vendor > ''`,
-    document_id,
-    account,
+  const theirs = new Set(
+    selectColumn(sql, evidence.vendor, `${OWN_ROWS} and +vendor > '' group by +vendor`, document_id, account),
   );
-  const theirs = new Set(stored.toArray().map(({ vendor }) => vendor));
   const ours = new Set(rows.flatMap(({ vendor }) => vendor || []));
   return ours.intersection(theirs).size / (ours.union(theirs).size || 1);
 }
@@ -52,14 +50,10 @@ export function linkStatement(
 
   function byRows(other: StatementRecord): Link | null {
     if (!window || !rowsOf || !meets(other, window)) return null;
-    const { spent } = sql
-      .exec<{ spent: number }>(
-        `select total(amount_cents) as spent ${OWN_ROWS} and +date < ?`,
-        other.document_id,
-        other.account,
-        window[0],
-      )
-      .one();
+    const earlier = `${OWN_ROWS} and +date < ?`;
+    const spent = only(
+      selectColumn(sql, asNumber("total(amount_cents)"), earlier, other.document_id, other.account, window[0]),
+    );
     return linkByRows(ours, excerpt(other, rowsOf(other), spent));
   }
   for (const other of open) {

@@ -1,5 +1,7 @@
 // An account's rows, each counted once and on the day that the bank counts it.
+
 import type { Figures } from "../../../src/shared/books/accounts/balances.ts";
+import { asNumber, only, select } from "../query.ts";
 
 /** A condition on a row of `evidence`. A pending row that a person dropped for its posted one never moved money. */
 export const NOT_DROPPED = `(marks ->> 'superseded' is null or not exists (select 1 from expenses where id = expense_id and voided))`;
@@ -23,14 +25,22 @@ export const MOVEMENTS = `select unit_id, -max(amount_cents) as amount_cents, ma
     max(within) filter (where closing_cents is not null and period_from is not null),
     max(within) filter (where closing_cents is not null), max(day)) between date(?2, '+1 day') and ?3`;
 
+const SUM = { count: asNumber("count(*)"), cents: asNumber("coalesce(sum(amount_cents), 0)") };
+
 export const rowsBetween =
   (sql: SqlStorage, account: string, currency: string): Figures["between"] =>
   (after, through, document_id) =>
     after >= through
       ? { count: 0, cents: 0 }
-      : sql
-          .exec<{ count: number; cents: number }>(
-            `select count(*) as count, coalesce(sum(amount_cents), 0) as cents from (${MOVEMENTS}) where currency = ?5`,
-            ...[account, after, through, document_id ?? null, currency],
-          )
-          .one();
+      : only(
+          select(
+            sql,
+            SUM,
+            `from (${MOVEMENTS}) where currency = ?5`,
+            account,
+            after,
+            through,
+            document_id ?? null,
+            currency,
+          ),
+        );

@@ -1,9 +1,11 @@
 // Gives every statement its account. Accounts are worked out afresh from the statements, their links and people's
 // choices, so a late file can join two accounts and a voided one can part them again.
+
 import { eq } from "drizzle-orm";
 import { groupStatements, type Member } from "../../../src/shared/books/accounts/grouping.ts";
 import { accountName } from "../../../src/shared/finance/contracts/statement.ts";
 import { byText } from "../../../src/shared/finance/matching/claims.ts";
+import { asText, dbOf, selectColumn } from "../query.ts";
 import {
   accountChoices,
   accounts,
@@ -11,8 +13,7 @@ import {
   statementLinks,
   statements,
   typedBalances,
-} from "../tables/accounts.ts";
-import { dbOf } from "../tables/db.ts";
+} from "../tables.ts";
 import { OWN_ROWS } from "./sheets.ts";
 
 /** The key of the first account that nothing names. The next are `account-2`, `account-3` and so on. */
@@ -109,7 +110,7 @@ export function placeStatements(sql: SqlStorage): Move[] {
   );
   // Read before any is written, since two parts of one document may trade keys.
   const rows = moves.map(({ statement, was }) =>
-    sql.exec<{ seqs: string }>(`select json_group_array(seq) as seqs ${OWN_ROWS}`, statement.document_id, was).one(),
+    selectColumn(sql, asText("json_group_array(seq)"), OWN_ROWS, statement.document_id, was),
   );
   const inUse = new Set(placed.map(([key]) => key));
   for (const [at, { statement, was }] of moves.entries()) {
@@ -118,7 +119,7 @@ export function placeStatements(sql: SqlStorage): Move[] {
     sql.exec(
       "update evidence set account = ? where seq in (select value from json_each(?))",
       account,
-      rows[at]?.seqs ?? "[]",
+      rows[at]?.[0] ?? "[]",
     );
     if (said.some(({ key, merged_into }) => key === account && merged_into)) {
       db.update(accounts).set({ merged_into: null }).where(eq(accounts.key, account)).run();

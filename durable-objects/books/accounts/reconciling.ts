@@ -3,8 +3,10 @@
 import { monthBalances, shift } from "../../../src/shared/books/accounts/balances.ts";
 import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
 import { PART_OF_FLOW, type PartKind } from "../../../src/shared/books/contracts/expenses.ts";
-import type { AccountCheck, AccountMonth, Mismatch } from "../../../src/shared/books/contracts/months.ts";
+import type { AccountCheck, AccountMonth } from "../../../src/shared/books/contracts/months.ts";
 import { checkStatements, isReconciled } from "../../../src/shared/books/reconcile.ts";
+import { asNumber, asText, only, pick, select, selectColumn } from "../query.ts";
+import { expenses } from "../tables.ts";
 import { type KnownAccount, knownAccounts } from "./accounts.ts";
 import { MOVEMENTS, NOT_DROPPED } from "./movements.ts";
 import { OWN_ROWS } from "./sheets.ts";
@@ -17,7 +19,7 @@ type Explained = Pick<
 >;
 
 /** Its own rows, and those that only an overlapping download has for its days. A row that two files share counts once. */
-const DISTINCT_ROWS = `select coalesce(sum(amount_cents), 0) as rows_cents from (
+const DISTINCT_ROWS = `from (
   select -row.amount_cents as amount_cents from statements as source cross join evidence as row
     on row.document_id = source.document_id and row.account is source.account
   where source.account is ?2 and source.last_date >= date(?3, '-60 days') and source.first_date <= date(?4, '+60 days')
@@ -36,8 +38,8 @@ function statementsOf(sql: SqlStorage, { key, name, statements }: KnownAccount, 
     // The usual case need not read the statements on either side.
     const [query, ...span] = overlapped
       ? [DISTINCT_ROWS, from, to, shift(from, edge), shift(to, -edge)]
-      : [`select coalesce(-sum(amount_cents), 0) as rows_cents ${OWN_ROWS}`];
-    return sql.exec<{ rows_cents: number }>(query, document_id, key, ...span).one().rows_cents;
+      : [`from (select -amount_cents as amount_cents ${OWN_ROWS})`];
+    return only(selectColumn(sql, asNumber("coalesce(sum(amount_cents), 0)"), query, document_id, key, ...span));
   });
   return { account: key, name, ...checked };
 }
@@ -72,20 +74,22 @@ const MISMATCHES = `${PARTS}, met as materialized (
   from paying cross join expenses on expenses.id = expense_id where voided or expenses.currency = paying.currency
   group by expense_id having bank_cents != books_cents order by date`;
 
+const MISMATCH = {
+  ...pick(expenses, "description", "date", "voided", "currency"),
+  expense_id: asText("expense_id"),
+  bank_cents: asNumber("bank_cents"),
+  books_cents: asNumber("books_cents"),
+};
+
 function againstBooks(sql: SqlStorage, { key, currency }: KnownAccount, { from, to }: Days): Explained {
   const scope = [key, shift(from, -1), to, null];
-  const sums = sql
-    .exec<{ kind: PartKind; cents: number }>(
-      `${PARTS} select kind, sum(amount_cents) as cents from own where currency = ?5 group by kind`,
-      ...scope,
-      currency,
-    )
-    .toArray();
+  const byKind = `from (${PARTS} select * from own) where currency = ?5 group by kind`;
+  const sums = select(sql, { kind: asText("kind"), cents: asNumber("sum(amount_cents)") }, byKind, ...scope, currency);
   const of = (kind: PartKind): number => sums.find((sum) => sum.kind === kind)?.cents ?? 0;
-  const mismatches = sql
-    .exec<Omit<Mismatch, "voided"> & { voided: number }>(MISMATCHES, ...scope)
-    .toArray()
-    .map((row) => ({ ...row, voided: row.voided === 1 }));
+  const mismatches = select(sql, MISMATCH, `from (${MISMATCHES}) as expenses`, ...scope).map((row) => ({
+    ...row,
+    voided: row.voided === 1,
+  }));
   const paid_cents = mismatches
     .filter((each) => each.currency === currency)
     .reduce((sum, { books_cents, bank_cents }) => sum + books_cents - bank_cents, 0 - of("expense"));

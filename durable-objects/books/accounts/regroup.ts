@@ -1,12 +1,13 @@
 // Keeps rows true to their accounts: those of one account count once, and those of two are never one row.
+
 import { eq } from "drizzle-orm";
 import type { Change } from "../change.ts";
-import { type Evidence, selectEach } from "../evidence.ts";
+import { type Evidence, evidenceBy } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
 import { settleCorrections } from "../posting/bank-corrections.ts";
 import { findRepeats } from "../posting/repeats.ts";
-import { statements } from "../tables/accounts.ts";
-import { dbOf } from "../tables/db.ts";
+import { dbOf, exists, selectColumn } from "../query.ts";
+import { evidence, statements } from "../tables.ts";
 import { unlinkDocument } from "./linking.ts";
 import { allStatements, type Move, placeStatements } from "./placing.ts";
 import { OWN_ROWS, storedRows } from "./sheets.ts";
@@ -20,16 +21,14 @@ function partedByAccount(unit: Evidence[]): Evidence[] {
 }
 
 function partRows(change: Change, { statement }: Move): void {
-  const mixed = change.sql.exec<{ unit_id: string }>(
-    `select unit_id ${OWN_ROWS} and exists (
+  const mixed = selectColumn(
+    change.sql,
+    evidence.unit_id,
+    ` ${OWN_ROWS} and exists (
        select 1 from evidence as same where same.unit_id = evidence.unit_id and same.account != evidence.account)`,
     ...[statement.document_id, statement.account],
   );
-  const rows = selectEach(
-    change.sql,
-    "on unit_id = value",
-    mixed.toArray().map(({ unit_id }) => unit_id),
-  );
+  const rows = evidenceBy(change.sql, "unit_id", mixed);
   const save = [...Map.groupBy(rows, ({ unit_id }) => unit_id).values()].flatMap(partedByAccount);
   if (save.length > 0) revise(change, { save, bulk: true });
 }
@@ -57,8 +56,7 @@ export function regroup(change: Change): void {
 
 export function removeStatements(change: Change, document_id: string): void {
   // Every receipt comes this way, and has none.
-  if (change.sql.exec("select 1 from statements where document_id = ? limit 1", document_id).toArray().length === 0)
-    return;
+  if (!exists(change.sql, "from statements where document_id = ?", document_id)) return;
   unlinkDocument(change.sql, document_id);
   dbOf(change.sql).delete(statements).where(eq(statements.document_id, document_id)).run();
   regroup(change);

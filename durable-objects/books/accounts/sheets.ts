@@ -1,4 +1,5 @@
 // A stored statement and its rows, as the code that compares statements takes them.
+
 import { dateOf, dayOf, isPending } from "../../../src/shared/finance/matching/claims.ts";
 import {
   countsFromOne,
@@ -6,7 +7,8 @@ import {
   type Sheet,
   type Sighting,
 } from "../../../src/shared/finance/matching/same-rows.ts";
-import type { StatementRecord } from "../tables/accounts.ts";
+import { asNumber, asText, exists, orNull, pick, select } from "../query.ts";
+import { evidence, type StatementRecord } from "../tables.ts";
 
 export type StoredRow = Sighting & { unit_id: string };
 export type Window = [from: string, to: string];
@@ -40,20 +42,20 @@ export function windowOf(statement: StatementRecord): Window | null {
 export const meets = ({ first_date, last_date }: StatementRecord, [from, to]: Window): boolean =>
   first_date !== null && last_date !== null && last_date >= from && first_date <= to;
 
+const SIGHTING = {
+  ...pick(evidence, "date", "posted_date", "currency", "vendor", "vendor_key", "bank_id", "check_number", "unit_id"),
+  description: asText("coalesce(description, '')"),
+  amount_cents: asNumber("coalesce(marks ->> '$.corrected.amount_cents', amount_cents)"),
+  corrects: orNull(asText("marks ->> 'corrects'")),
+};
+
 /** As the bank sent them, whatever it has taken back since. */
 export const storedRows = (
   sql: SqlStorage,
   { document_id, account }: StatementRecord,
   window: Window = ["", "9"],
 ): StoredRow[] =>
-  sql
-    .exec<StoredRow>(
-      `select date, posted_date, currency, description, vendor, vendor_key, bank_id, check_number, unit_id,
-         coalesce(marks ->> '$.corrected.amount_cents', amount_cents) as amount_cents, marks ->> 'corrects' as corrects
-       ${OWN_ROWS} and +date between ? and ? order by id`,
-      ...[document_id, account, ...window],
-    )
-    .toArray();
+  select(sql, SIGHTING, `${OWN_ROWS} and +date between ? and ? order by id`, document_id, account, ...window);
 
 /** Gives another statement's rows in the window, or none where a glance shows that none can be one of `rows`. */
 export function rowsBeside(sql: SqlStorage, rows: Sighting[], window: Window): (other: StatementRecord) => StoredRow[] {
@@ -61,12 +63,13 @@ export function rowsBeside(sql: SqlStorage, rows: Sighting[], window: Window): (
   const [hasIds, hasPending] = [rows.some(({ bank_id }) => bank_id), rows.some(isPending)].map(Number);
   const isCounted = countsFromOne(rows);
   return (other) => {
-    const shared = sql.exec(
-      `select 1 ${OWN_ROWS} and +date between ? and ? and (+amount_cents in (select value from json_each(?))
-         or +amount_cents = 0 or (? and bank_id is not null) or ? or description like '%pending%') limit 1`,
+    const shared = exists(
+      sql,
+      ` ${OWN_ROWS} and +date between ? and ? and (+amount_cents in (select value from json_each(?))
+         or +amount_cents = 0 or (? and bank_id is not null) or ? or description like '%pending%')`,
       ...[other.document_id, other.account, ...window, amounts, hasIds, hasPending],
     );
-    if (shared.toArray().length === 0) return [];
+    if (!shared) return [];
     const theirs = storedRows(sql, other, window);
     const restarts = isCounted && countsFromOne(storedRows(sql, other));
     return restarts ? theirs.map((row) => ({ ...row, bank_id: null })) : theirs;

@@ -7,12 +7,14 @@ import type { Change } from "../change.ts";
 import { lockedAmong } from "../editing/locks.ts";
 import {
   type Evidence,
+  evidenceBy,
   evidenceWithoutCategory,
   evidenceWithoutVendor,
-  selectEach,
   selectEvidence,
 } from "../evidence.ts";
 import { refresh, revise } from "../matching/attachments.ts";
+import { selectColumn } from "../query.ts";
+import { expenses } from "../tables.ts";
 import { printedLike } from "./printed-names.ts";
 import { mergedKeys } from "./vendor-facts.ts";
 
@@ -54,7 +56,7 @@ export const takenFor = ({ directory }: Change, spellings: string[]): string[] =
 
 /** Without this, rows would stay with a vendor that a mistaken correction, or a shorter name, had given them. */
 function takeOver(change: Change, { vendor_key, category }: Vendor, from: string[]): void {
-  const rows = selectEach(change.sql, "on vendor_key = value", new Set(from).difference(new Set([vendor_key])))
+  const rows = evidenceBy(change.sql, "vendor_key", new Set(from).difference(new Set([vendor_key])))
     .filter((evidence) => isRow(evidence) && !evidence.vouched.vendor_key)
     .filter(({ description }) => change.directory.matchDescriptor(description ?? "")?.vendor_key === vendor_key)
     .map((row) => ({ ...row, vendor_key, category: row.vouched.category ? row.category : category }));
@@ -83,13 +85,15 @@ export function follow(change: Change, vendor_key: string): void {
     const moved = selectEvidence(sql, "where vendor_key = ?", old).map((evidence) => ({ ...evidence, vendor_key }));
     reviseOpen(change, moved, { match: true });
   }
-  const misnamed = sql.exec<{ id: string }>(
-    `select distinct expenses.id from evidence join expenses on expenses.id = expense_id
+  const misnamed = selectColumn(
+    sql,
+    expenses.id,
+    `from evidence join expenses on expenses.id = expense_id
      where evidence.vendor_key = ?1 and expenses.vendor_key = ?1 and expenses.vendor is not ?2`,
     vendor_key,
     change.directory.vendor(vendor_key)?.name ?? null,
   );
-  const ids = misnamed.toArray().map(({ id }) => id);
+  const ids = [...new Set(misnamed)];
   if (ids.length > 0) refresh(change, new Set(ids).difference(lockedAmong(sql, ids)));
 }
 

@@ -2,8 +2,8 @@ import type { TreeNode } from "../../../src/shared/books/contracts/editing.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { CATEGORY_TREE } from "../../../src/shared/finance/categories.ts";
 import type { Category } from "../../../src/shared/finance/contracts/directory.ts";
-import { dbOf } from "../tables/db.ts";
-import { categories } from "../tables/directory.ts";
+import { dbOf } from "../query.ts";
+import { categories } from "../tables.ts";
 
 /** Gives new books a tree of their own, so that a later release cannot recategorise what they hold. */
 export function seedCategories(sql: SqlStorage): void {

@@ -11,8 +11,8 @@ import { guardCategory } from "../editing/locks.ts";
 import { selectEvidence } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
 import { edit, type Serving } from "../methods.ts";
-import { dbOf } from "../tables/db.ts";
-import { categories } from "../tables/directory.ts";
+import { dbOf, selectColumn } from "../query.ts";
+import { categories, expenses } from "../tables.ts";
 import { leafKey, readTree } from "./categories.ts";
 import { rewriteFacts } from "./vendor-facts.ts";
 
@@ -95,12 +95,14 @@ export function useOfCategory(change: Change, key: string): string | null {
   if (child) return `${child.name} is under it`;
   const vendor = directory.get().vendors.find(({ category }) => category === key);
   if (vendor) return `it is the default of the vendor ${vendor.name}`;
-  const [expense] = sql.exec<{ id: string }>(
-    `select id from expenses where merged_into is null
+  const [expense_id] = selectColumn(
+    sql,
+    expenses.id,
+    `from expenses where merged_into is null
      and (category = ?1 or id in (select parent_id from line_items where category = ?1)) limit 1`,
     key,
   );
-  return expense ? `the expense ${expense.id} has it` : null;
+  return expense_id ? `the expense ${expense_id} has it` : null;
 }
 
 export function removeCategory(change: Change, label: string, intoLabel: string | null): { key: string } {

@@ -2,8 +2,8 @@
 import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { shapeOf, squash, wordsOf } from "../../../src/shared/finance/words.ts";
-import type { printedNames } from "../tables/directory.ts";
-import type { Stored } from "../tables/stored.ts";
+import { columnsOf, exists, select, selectColumn } from "../query.ts";
+import { printedNames } from "../tables.ts";
 
 /** So few are all tried, which also finds an abbreviation that starts otherwise than the name. */
 const FEW = 300;
@@ -26,7 +26,7 @@ function keysOfPrinted(printed: string): Set<string> {
 
 /** A trigger only lists the names, so that posting a statement does not pay for their keys. */
 function indexNewNames(sql: SqlStorage): void {
-  const fresh = sql.exec<Stored<typeof printedNames>>("select * from printed_names where indexed = 0").toArray();
+  const fresh = select(sql, columnsOf(printedNames), "from printed_names where indexed = 0");
   for (const { seq, printed } of fresh) {
     const keys = JSON.stringify([...keysOfPrinted(printed)]);
     sql.exec("insert into printed_name_keys select value, ? from json_each(?)", seq, keys);
@@ -35,20 +35,18 @@ function indexNewNames(sql: SqlStorage): void {
 }
 
 const hasFewWaiting = (sql: SqlStorage): boolean =>
-  sql.exec("select 1 from evidence where vendor_key is null and vendor is not null limit 1 offset ?", FEW).toArray()
-    .length === 0;
+  !exists(sql, "from (select 1 from evidence where vendor_key is null and vendor is not null limit 1 offset ?)", FEW);
 
 /** Printed names, once without a vendor, that may be one of `spellings`. Null asks for all of them. */
 export function printedLike(sql: SqlStorage, spellings: string[] | null): string[] {
   const names = (clause: string, ...bindings: string[]): string[] =>
-    sql
-      .exec<Stored<typeof printedNames, "printed">>(
-        `select printed from printed_names where ${clause}
+    selectColumn(
+      sql,
+      printedNames.printed,
+      `from printed_names where ${clause}
          exists (select 1 from evidence where vendor_key is null and vendor = printed)`,
-        ...bindings,
-      )
-      .toArray()
-      .map(({ printed }) => printed);
+      ...bindings,
+    );
   if (!spellings || hasFewWaiting(sql)) {
     return names("");
   }

@@ -1,11 +1,10 @@
 import type { Settings, SettingsChange } from "../../../src/shared/finance/contracts/directory.ts";
 import { audit, type Change, record } from "../change.ts";
-import { dbOf } from "../tables/db.ts";
-import { settings as settingsTable } from "../tables/directory.ts";
-import type { Stored } from "../tables/stored.ts";
+import { columnsOf, dbOf, only, select } from "../query.ts";
+import { settings as settingsTable } from "../tables.ts";
 
 export const readSettings = (sql: SqlStorage): Settings =>
-  sql.exec<Stored<typeof settingsTable, "date_order" | "currency">>("select date_order, currency from settings").one();
+  only(select(sql, columnsOf(settingsTable, "id"), "from settings"));
 
 export function changeSettings(change: Change, wanted: SettingsChange): { settings: Settings; changed: boolean } {
   const before = readSettings(change.sql);

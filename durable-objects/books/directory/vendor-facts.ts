@@ -2,9 +2,8 @@ import { and, eq } from "drizzle-orm";
 import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
-import { dbOf } from "../tables/db.ts";
-import { vendorFacts } from "../tables/directory.ts";
-import type { Stored } from "../tables/stored.ts";
+import { columnsOf, dbOf, select } from "../query.ts";
+import { vendorFacts } from "../tables.ts";
 
 type FactRow = Omit<typeof vendorFacts.$inferSelect, "seq">;
 
@@ -80,7 +79,7 @@ export function readVendors(sql: SqlStorage, { holdout }: { holdout: boolean }):
   const aliases = new Map<string, FactRow>();
   const defaults = new Map<string, string>();
   const which = holdout ? "" : "where teacher != 'holdout'";
-  for (const row of sql.exec<Stored<typeof vendorFacts>>(`select * from vendor_facts ${which} order by seq`)) {
+  for (const row of select(sql, columnsOf(vendorFacts), `from vendor_facts ${which} order by seq`)) {
     const { fact, vendor_key, value } = row;
     if (fact === "alias") aliases.set(row.subject, row);
     else if (fact === "category") defaults.set(vendor_key, value);

@@ -9,8 +9,8 @@ import { announce, type Change, hasChanged } from "../change.ts";
 import { getExpense } from "../expenses.ts";
 import { describeExpense, getChange } from "../history/history.ts";
 import { undo } from "../history/undo.ts";
-import { dbOf } from "../tables/db.ts";
-import { postedActions } from "../tables/editing.ts";
+import { dbOf, exists, selectColumn } from "../query.ts";
+import { postedActions } from "../tables.ts";
 import { vouch } from "./edits.ts";
 import { editExpense } from "./expense-edits.ts";
 import { guardDate } from "./locks.ts";
@@ -128,14 +128,14 @@ export function reverseCategory(change: Change, action_id: string, unfinished: b
   return {};
 }
 
-const TOUCHED = `with touched (id) as (select subject_id from history where change_id = ?1)
-  select id from _posted_actions
-  where expense_id in (select id from touched union select id from line_items where parent_id in touched)
-    and change_id is not ?1 and reversal_id is not ?1`;
+const TOUCHED = `from _posted_actions
+  where expense_id in (with touched (id) as (select subject_id from history where change_id = ?1)
+    select id from touched union select id from line_items where parent_id in touched)
+  and change_id is not ?1 and reversal_id is not ?1`;
 
 /** Ends every change: an action whose expense it touched must look again, for its record and for QuickBooks. */
 export function wakeActions(change: Change): void {
   const { sql } = change;
-  if (sql.exec("select 1 from _posted_actions limit 1").toArray().length === 0) return;
-  for (const { id } of sql.exec<{ id: string }>(TOUCHED, change.id).toArray()) change.owe({ type: "action", id });
+  if (!exists(sql, "from _posted_actions")) return;
+  for (const id of selectColumn(sql, postedActions.id, TOUCHED, change.id)) change.owe({ type: "action", id });
 }

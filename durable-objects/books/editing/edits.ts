@@ -1,16 +1,17 @@
 // A person's edits, each made as evidence, so that the expense is still worked out from its evidence alone.
+
 import type { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import {
   type Evidence,
+  evidenceBy,
   evidenceOf,
   getEvidence,
   newEvidence,
   nextTurn,
   OVERLAYS,
-  selectEach,
   selectEvidence,
   type Vouchable,
 } from "../evidence.ts";
@@ -126,7 +127,7 @@ function vouchedFor(change: Change, linked: Evidence[], now_cents: number, value
 export function vouch(change: Change, expense_ids: string[], values: Vouched): void {
   const turn = nextTurn(change.sql);
   const linked = Map.groupBy(
-    selectEach(change.sql, "on expense_id = value", new Set(expense_ids)),
+    evidenceBy(change.sql, "expense_id", new Set(expense_ids)),
     ({ expense_id }) => expense_id,
   );
   const save = expenseRows(change.sql, new Set(expense_ids)).flatMap(({ id, amount_cents }) =>

@@ -18,6 +18,8 @@ import { describeExpense } from "../history/history.ts";
 import { edit, type Serving } from "../methods.ts";
 import { withdraw } from "../posting/documents.ts";
 import { noteReading } from "../posting/readings.ts";
+import { selectColumn } from "../query.ts";
+import * as tables from "../tables.ts";
 import { addEntry, setVoided, vouch } from "./edits.ts";
 import { balancedLines, type Line, parentOfLine, REMAINDER, saveLines, sumOf, withLineItems } from "./line-items.ts";
 import { guardDate, lockedAmong } from "./locks.ts";
@@ -85,14 +87,13 @@ export function editExpense(change: Change, id: string, edit: ExpenseEdit): Expe
 export function categorise(change: Change, { vendor, expense_ids = [], ...which }: Categorising): Categorised {
   const { sql } = change;
   const category = keyOf(change, which.category);
-  const ofVendor = sql
-    .exec<{ id: string }>(
-      "select id from expenses where vendor_key = ? and category is not ? and merged_into is null and voided = 0",
-      vendor ? findVendor(change, vendor).vendor_key : null,
-      category,
-    )
-    .toArray();
-  const ids = ofVendor.map(({ id }) => id);
+  const ids = selectColumn(
+    sql,
+    tables.expenses.id,
+    "from expenses where vendor_key = ? and category is not ? and merged_into is null and voided = 0",
+    vendor ? findVendor(change, vendor).vendor_key : null,
+    category,
+  );
   const locked = lockedAmong(sql, ids);
   const wanted = new Set([...expense_ids, ...ids.filter((id) => !locked.has(id))]);
   const whole = new Set<string>();

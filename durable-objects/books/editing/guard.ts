@@ -1,4 +1,5 @@
 // A closed month's figures never change. What changes none of them, such as a later payment, is simply taken in.
+
 import { isDeepStrictEqual } from "node:util";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
@@ -6,6 +7,7 @@ import type { Evidence } from "../evidence.ts";
 import type { ExpenseRow, ExpenseWrite } from "../expenses.ts";
 import type { Derived } from "../matching/derive.ts";
 import type { Standing } from "../matching/standing.ts";
+import { exists } from "../query.ts";
 import { guardDate } from "./locks.ts";
 
 /**
@@ -82,7 +84,7 @@ export function guardEvidence(
   standing: Standing,
   { before, changed, removed, placed }: Placing,
 ): void {
-  if (sql.exec("select 1 from closed_months limit 1").toArray().length === 0) return;
+  if (!exists(sql, "from closed_months")) return;
   const remaining = new Set(placed.map(({ unit_id }) => unit_id));
   const isNewOrOther = ({ id, unit_id, flow }: Evidence): boolean =>
     before.has(id) ? before.get(id)?.flow !== flow : id === unit_id;

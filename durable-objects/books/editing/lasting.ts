@@ -1,15 +1,16 @@
 // What a person set outlasts the document that it was stored on. It passes to what remains of the expense, and is set
 // aside for the day that the document is read again.
+
 import { eq } from "drizzle-orm";
 import { isPartOf, isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
-import { type Evidence, OVERLAYS, selectEach, type Vouchable } from "../evidence.ts";
+import { type Evidence, evidenceBy, OVERLAYS, type Vouchable } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";
 import { revise } from "../matching/attachments.ts";
 import { ranked } from "../matching/derive.ts";
 import { partsBy } from "../matching/parts.ts";
-import { dbOf } from "../tables/db.ts";
-import { setAside } from "../tables/editing.ts";
+import { dbOf } from "../query.ts";
+import { setAside } from "../tables.ts";
 import { itemisedAmong } from "./line-items.ts";
 
 const NAMING: Vouchable[] = ["vendor_key", "category", "description"];
@@ -68,7 +69,7 @@ function putAside(sql: SqlStorage, alone: Evidence[]): void {
 export function bequeath(sql: SqlStorage, leaving: Evidence[]): Evidence[] {
   const document_id = leaving[0]?.document_id;
   const staying = (column: "unit_id" | "expense_id" | "id", ids: (string | null)[]): Evidence[] =>
-    selectEach(sql, `on evidence.${column} = value`, new Set(ids)).filter((each) => each.document_id !== document_id);
+    evidenceBy(sql, column, new Set(ids)).filter((each) => each.document_id !== document_id);
   const beside = (column: "unit_id" | "expense_id"): Map<string | null, Evidence[]> => {
     const ids = leaving.map((each) => each[column]);
     return Map.groupBy(ranked(staying(column, ids)), (each) => each[column]);
@@ -168,8 +169,8 @@ export function reread(change: Change, document_id: string, rows?: Pick<Evidence
       return restored(change, read, old.evidence);
     },
     finish() {
-      for (const { id, expense_id } of selectEach(sql, "on evidence.id = value", voided)) {
-        const linked = selectEach(sql, "on expense_id = value", [expense_id]);
+      for (const { id, expense_id } of evidenceBy(sql, "id", voided)) {
+        const linked = evidenceBy(sql, "expense_id", [expense_id]);
         // With other documents it is no longer the expense that she voided.
         if (expense_id && linked.every((each) => each.id === id))
           revise(change, { save: linked, voiding: { expense_id, voided: true } });

@@ -4,9 +4,8 @@ import { eq } from "drizzle-orm";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { idLight } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
-import { dbOf } from "../tables/db.ts";
-import { lineItems } from "../tables/editing.ts";
-import type { Stored } from "../tables/stored.ts";
+import { columnsOf, dbOf, insert, pick, select, selectColumn } from "../query.ts";
+import { expenses, lineItems } from "../tables.ts";
 import { guardDate } from "./locks.ts";
 
 export type Line = Omit<typeof lineItems.$inferSelect, "seq" | "parent_id">;
@@ -17,19 +16,14 @@ const NOT_ITEMISED = "Not itemised";
 /** The condition for an expense that is in the books. */
 export const STANDING = "merged_into is null and voided = 0";
 
-/** Raw SQL, since it runs for every expense that is listed. */
+const LINE = columnsOf(lineItems, "seq", "parent_id");
+
 export const linesOf = (sql: SqlStorage, parent_id: string): Line[] =>
-  sql
-    .exec<Line>(
-      "select id, amount_cents, category, description from line_items where parent_id = ? order by seq",
-      parent_id,
-    )
-    .toArray();
+  select(sql, LINE, "from line_items where parent_id = ? order by seq", parent_id);
 
 export function itemisedAmong(sql: SqlStorage, ids: string[]): Set<string> {
-  const query = "select parent_id from json_each(?) cross join line_items on parent_id = value";
-  const lines = sql.exec<Stored<typeof lineItems, "parent_id">>(query, JSON.stringify(ids));
-  return new Set(Array.from(lines, (line) => line.parent_id));
+  const lines = "from json_each(?) cross join line_items on parent_id = value";
+  return new Set(selectColumn(sql, lineItems.parent_id, lines, JSON.stringify(ids)));
 }
 
 export const sumOf = (lines: { amount_cents: number }[]): number =>
@@ -69,19 +63,13 @@ export function saveLines(change: Change, parent: Parent, lines: Line[]): void {
   const { sql } = change;
   if (!record(change, "line_items", parent.id, linesOf(sql, parent.id), lines)) return;
   guardDate(sql, parent.date);
-  const db = dbOf(sql);
-  db.delete(lineItems).where(eq(lineItems.parent_id, parent.id)).run();
-  for (const line of lines)
-    db.insert(lineItems)
-      .values({ ...line, parent_id: parent.id })
-      .run();
+  dbOf(sql).delete(lineItems).where(eq(lineItems.parent_id, parent.id)).run();
+  for (const line of lines) insert(sql, lineItems, { ...line, parent_id: parent.id });
 }
 
-const parents = (sql: SqlStorage, condition: string, value: string): Parent[] =>
-  sql.exec<Parent>(`select id, date from expenses where ${condition}`, value).toArray();
-
 export function recategoriseLines(change: Change, from: string, into: string | null): void {
-  for (const parent of parents(change.sql, "id in (select parent_id from line_items where category = ?)", from)) {
+  const using = "from expenses where id in (select parent_id from line_items where category = ?)";
+  for (const parent of select(change.sql, pick(expenses, "id", "date"), using, from)) {
     const lines = linesOf(change.sql, parent.id);
     saveLines(
       change,

@@ -1,32 +1,38 @@
 // A closed month refuses every change to its expenses.
+
 import { Refusal } from "../../../src/shared/core/refusal.ts";
-import { jsonBatches } from "../bulk.ts";
+import { exists, jsonBatches, selectColumn } from "../query.ts";
+import { closedMonths, expenses } from "../tables.ts";
 
 const closed = (month: string, what: string): Refusal =>
   new Refusal(409, `The month ${month} is closed, and ${what}. Reopen it first: mazda reopen ${month} --reason "...".`);
 
+export const closedMonthKeys = (sql: SqlStorage): string[] =>
+  selectColumn(sql, closedMonths.month, "from closed_months");
+
 export function guardDate(sql: SqlStorage, date: string): void {
   const month = date.slice(0, 7);
-  if (sql.exec("select 1 from closed_months where month = ?", month).toArray().length > 0) {
+  if (exists(sql, "from closed_months where month = ?", month)) {
     throw closed(month, "this would change its books");
   }
 }
 
 /** Those of the expenses that are in a closed month. */
 export function lockedAmong(sql: SqlStorage, expense_ids: (string | null)[]): Set<string | null> {
-  const query = `select expenses.id from json_each(?) cross join expenses on expenses.id = value
+  const query = `from json_each(?) cross join expenses on expenses.id = value
     cross join closed_months on month = substr(date, 1, 7)`;
-  const rows = [...jsonBatches(expense_ids)].flatMap((batch) => sql.exec<{ id: string }>(query, batch).toArray());
-  return new Set(rows.map(({ id }) => id));
+  return new Set([...jsonBatches(expense_ids)].flatMap((batch) => selectColumn(sql, expenses.id, query, batch)));
 }
 
 /** Another functional class would change what a closed month reported, although no expense is written. */
 export function guardCategory(sql: SqlStorage, key: string): void {
-  const [used] = sql.exec<{ month: string }>(
-    `select month from expenses join closed_months on month = substr(date, 1, 7)
+  const [month] = selectColumn(
+    sql,
+    closedMonths.month,
+    `from expenses join closed_months on month = substr(date, 1, 7)
      where merged_into is null and (category = ?1 or id in (select parent_id from line_items where category = ?1))
      limit 1`,
     key,
   );
-  if (used) throw closed(used.month, `it has expenses in the category ${key}`);
+  if (month) throw closed(month, `it has expenses in the category ${key}`);
 }

@@ -20,6 +20,8 @@ import { revise } from "../matching/attachments.ts";
 import { byWording } from "../matching/derive.ts";
 import { partsBy } from "../matching/parts.ts";
 import { edit, type Serving } from "../methods.ts";
+import { pick, select } from "../query.ts";
+import { evidence } from "../tables.ts";
 
 function toBankRow(sql: SqlStorage, unit_id: string): BankRow {
   const unit = unitOf(sql, unit_id);
@@ -69,13 +71,15 @@ export function listRows(sql: SqlStorage, { flow, month, account, cursor, limit 
     [`substr(${ENTERED}, 1, 7) = ?`]: month,
     "exists (select 1 from evidence as same where same.unit_id = evidence.unit_id and same.account = ?)": account,
   }).filter(([, value]) => value !== undefined);
-  const rows = sql.exec<{ seq: number; unit_id: string }>(
-    `select seq, unit_id from evidence where +flow is not null and ${filters.map(([condition]) => condition).join(" and ")}
+  const rows = select(
+    sql,
+    pick(evidence, "seq", "unit_id"),
+    `from evidence where +flow is not null and ${filters.map(([condition]) => condition).join(" and ")}
      and ${FIRST_SIGHTING} order by seq limit ?`,
     ...filters.map(([, value]) => value),
     limit + 1,
   );
-  return toPage(rows.toArray(), limit, ({ unit_id }) => toBankRow(sql, unit_id));
+  return toPage(rows, limit, ({ unit_id }) => toBankRow(sql, unit_id));
 }
 
 /** `id` is a row's, or that of the expense which has the row. */

@@ -2,8 +2,8 @@
 // puts back link tables and indexes as well, and a new kind of change can be undone with no code of its own.
 
 import { eq } from "drizzle-orm";
-import { dbOf } from "../tables/db.ts";
-import { journal, journaling } from "../tables/history.ts";
+import { asText, dbOf, orNull, select, selectColumn } from "../query.ts";
+import { journal, journaling } from "../tables.ts";
 
 /** Logs, and indexes for which a row too many does no harm. */
 const UNJOURNALED = /^(_|sqlite_|(history|changes|journal|journaling|outbox|printed_names|printed_name_keys)$)/;
@@ -14,9 +14,9 @@ export type Write = Omit<typeof journal.$inferSelect, "seq" | "change_id">;
 type Shape = { columns: string[]; key: string[] };
 
 function shapeOf(sql: SqlStorage, table: string): Shape {
-  const info = sql.exec<{ name: string; pk: number }>(`pragma table_info(${table})`).toArray();
-  const columns = info.map(({ name }) => name);
-  const key = info.filter(({ pk }) => pk > 0).map(({ name }) => name);
+  const info = sql.exec(`pragma table_info(${table})`).toArray();
+  const columns = info.map(({ name }) => String(name));
+  const key = info.filter(({ pk }) => pk !== 0).map(({ name }) => String(name));
   return key.length > 0 ? { columns, key } : { columns: ["rowid", ...columns], key: ["rowid"] };
 }
 
@@ -46,7 +46,11 @@ function triggersOf(table: string, { columns, key }: Shape): [name: string, body
 export function installJournal(sql: SqlStorage): void {
   // Without this, the row that `insert or replace` removes fires no trigger.
   sql.exec("pragma recursive_triggers = on");
-  const schema = sql.exec<{ type: string; name: string; sql: string | null }>("select * from sqlite_master").toArray();
+  const schema = select(
+    sql,
+    { type: asText("type"), name: asText("name"), sql: orNull(asText("sql")) },
+    "from sqlite_master",
+  );
   const installed = new Map(schema.map(({ name, sql }) => [name, sql]));
   for (const { type, name: table } of schema) {
     if (type !== "table" || UNJOURNALED.test(table)) continue;
@@ -83,10 +87,8 @@ export function overwritten(sql: SqlStorage, writes: Write[]): Write | undefined
   return lastWrites.values().find((write) => {
     const { subject_table: table, key, after } = write;
     const image = jsonOf(table, namesIn(after ?? key));
-    const [row] = sql
-      .exec<{ image: string }>(`select ${image} as image from ${table} ${whereKey(write)}`, ...valuesIn(key))
-      .toArray();
-    return (row?.image ?? null) !== after;
+    const [now = null] = selectColumn(sql, asText(image), `from ${table} ${whereKey(write)}`, ...valuesIn(key));
+    return now !== after;
   });
 }
 

@@ -8,9 +8,8 @@ import { useOfCategory } from "../directory/category-edits.ts";
 import { guardCategory, guardDate } from "../editing/locks.ts";
 import { expenseRows } from "../expenses.ts";
 import { refresh } from "../matching/attachments.ts";
-import { dbOf } from "../tables/db.ts";
-import { categories } from "../tables/directory.ts";
-import { changes, history } from "../tables/history.ts";
+import { dbOf, exists, pick, select } from "../query.ts";
+import { categories, changes, history } from "../tables.ts";
 import { type ChangeRow, getChange } from "./history.ts";
 import { overwritten, revert, type Write, withPresentColumns, writesOf } from "./journal.ts";
 
@@ -46,8 +45,10 @@ function findUndoable(sql: SqlStorage, id: string): ChangeRow {
 }
 
 function builtOn(sql: SqlStorage, target: ChangeRow): Refusal {
-  const [later] = sql.exec<ChangeRow>(
-    `select changes.* from history as own
+  const [later] = select(
+    sql,
+    pick(changes, "id", "summary"),
+    `from history as own
      cross join history as other on other.subject_id = own.subject_id and other.subject_table = own.subject_table
      cross join changes on changes.id = other.change_id
      where own.change_id = ? and changes.seq > ? and undone_by is null order by undoes is null desc, changes.seq desc limit 1`,
@@ -82,11 +83,8 @@ function checkDirectory(change: Change, writes: Write[]): void {
   for (const key of valuesOf(images, "vendor_key")) {
     const vendor = directory.vendor(key);
     if (vendor && (vendor.vendor_key === key || !restored.some(({ vendor_key }) => vendor_key === key))) continue;
-    const [user] = sql.exec(
-      "select 1 from evidence where vendor_key = ?1 union all select 1 from vendor_facts where vendor_key = ?1 limit 1",
-      key,
-    );
-    if (user) throw cannot(`There would be no vendor ${key}, which is still in use.`);
+    const uses = ["evidence", "vendor_facts"].some((table) => exists(sql, `from ${table} where vendor_key = ?`, key));
+    if (uses) throw cannot(`There would be no vendor ${key}, which is still in use.`);
   }
 }
 

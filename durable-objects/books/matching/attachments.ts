@@ -1,11 +1,12 @@
 // The one service that links evidence to expenses. Nothing else writes an expense, so nothing else sets a reference.
+
 import { isDeepStrictEqual } from "node:util";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Doubt } from "../../../src/shared/finance/matching/decide.ts";
 import { type Change, record } from "../change.ts";
 import { formerExpenseFinder, guardEvidence, keepingClosedFigures } from "../editing/guard.ts";
 import { moveLines } from "../editing/moving-lines.ts";
-import { type Evidence, selectEach, writeEvidence } from "../evidence.ts";
+import { type Evidence, evidenceBy, writeEvidence } from "../evidence.ts";
 import { differs, type ExpenseRow, type ExpenseWrite, saveExpenses } from "../expenses.ts";
 import { isOpen, type Settled, settle } from "./allocation.ts";
 import { deriveExpense } from "./derive.ts";
@@ -172,9 +173,9 @@ function notesInScope(
 export function revise(change: Change, { save = [], remove = [], voiding, match = true, bulk }: Revision): Revised {
   const { sql } = change;
   const earlier = [
-    ...selectEach(
+    ...evidenceBy(
       sql,
-      "on evidence.id = value",
+      "id",
       save.map(({ id }) => id),
     ),
     ...remove,
@@ -248,4 +249,4 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
 
 /** Works expenses out again, as after their vendor was renamed. */
 export const refresh = (change: Change, expense_ids: Iterable<string>): void =>
-  void revise(change, { save: selectEach(change.sql, "on expense_id = value", expense_ids), match: false });
+  void revise(change, { save: evidenceBy(change.sql, "expense_id", expense_ids), match: false });

@@ -1,4 +1,5 @@
 // What to offer a person who matches by hand. Nothing here decides or writes.
+
 import type { Candidates } from "../../../src/shared/books/contracts/expenses.ts";
 import { parseAmount } from "../../../src/shared/core/money.ts";
 import { dateOf, dayOf, isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
@@ -7,6 +8,8 @@ import { STANDING } from "../editing/line-items.ts";
 import { FIRST_SIGHTING, getRow } from "../editing/rows.ts";
 import { type Evidence, evidenceOf, getEvidence, selectEvidence } from "../evidence.ts";
 import { currentRow, type ExpenseRow, getExpense } from "../expenses.ts";
+import { asNumber, select, selectColumn } from "../query.ts";
+import { expenses } from "../tables.ts";
 import { leftOf } from "./payments.ts";
 
 const OFFERED = 20;
@@ -45,26 +48,23 @@ const rowsFor = (sql: SqlStorage, sought: Sought): Candidates["rows"] =>
     .filter(({ open_cents }) => open_cents > 0);
 
 const purchasesFor = (sql: SqlStorage, sought: Sought): Candidates["purchases"] =>
-  sql
-    .exec<{ id: string; open_cents: number }>(
-      `select expenses.id, owed_cents + unbanked_cents as open_cents
-       from evidence indexed by evidence_by_day cross join expenses on expenses.id = expense_id
+  select(
+    sql,
+    { id: expenses.id, open_cents: asNumber("owed_cents + unbanked_cents") },
+    `from evidence indexed by evidence_by_day cross join expenses on expenses.id = expense_id
        where side in ('purchase', 'invoice') and ${FOUND} and ${STANDING} and open_cents > 0
        group by expenses.id ${likeliest("open_cents")}`,
-      ...bindingsOf(sought, LATE, EARLY),
-    )
-    .toArray()
-    .map(({ id, open_cents }) => ({ ...getExpense(sql, id), open_cents }));
+    ...bindingsOf(sought, LATE, EARLY),
+  ).map(({ id, open_cents }) => ({ ...getExpense(sql, id), open_cents }));
 
 const twinsOf = (sql: SqlStorage, { id, amount_cents, currency, date }: ExpenseRow): Candidates["twins"] =>
-  sql
-    .exec<{ id: string }>(
-      `select id from expenses where amount_cents = ?1 and date between date(?2, '-${EARLY} days') and date(?2, '+${EARLY} days')
+  selectColumn(
+    sql,
+    expenses.id,
+    `from expenses where amount_cents = ?1 and date between date(?2, '-${EARLY} days') and date(?2, '+${EARLY} days')
          and currency = ?3 and id != ?4 and ${STANDING} order by abs(julianday(date) - julianday(?2)) limit ${OFFERED}`,
-      ...[amount_cents, date, currency, id],
-    )
-    .toArray()
-    .map((twin) => getExpense(sql, twin.id));
+    ...[amount_cents, date, currency, id],
+  ).map((twin) => getExpense(sql, twin));
 
 export function candidatesFor(sql: SqlStorage, id: string, words: string): Candidates {
   const row = getEvidence(sql, id);

@@ -1,4 +1,5 @@
 // Finds the evidence whose place a change could alter: what it could match, what that could match, and so on.
+
 import { dateOf, dayOf, invoiceNumbersOf, type Side, sideOf } from "../../../src/shared/finance/matching/claims.ts";
 import { mayBeReturn } from "../../../src/shared/finance/matching/flows.ts";
 import { payeeKey } from "../../../src/shared/finance/matching/payees.ts";
@@ -12,9 +13,10 @@ import {
   within,
 } from "../../../src/shared/finance/matching/windows.ts";
 import { likeVendor } from "../../../src/shared/finance/vendors.ts";
-import { jsonBatches } from "../bulk.ts";
-import { type Evidence, selectEach } from "../evidence.ts";
+import { type Evidence, evidenceBy, selectEach } from "../evidence.ts";
 import { numberClue } from "../posting/clues.ts";
+import { asText, jsonBatches, pick, select, selectColumn } from "../query.ts";
+import { evidence } from "../tables.ts";
 import type { Workspace } from "./workspace.ts";
 
 export type Span = [from: number, to: number];
@@ -74,24 +76,26 @@ function ofEqualInvoice(sql: SqlStorage, bySide: Map<Side, Evidence[]>, present:
     ((present.has(side) && bySide.get(from)) || [])
       .flatMap(invoiceNumbersOf)
       .map((number) => [numberClue(number), side]);
-  const query = `select evidence_id from json_each(?) cross join evidence_clues indexed by evidence_clues_by_number
+  const query = `from json_each(?) cross join evidence_clues indexed by evidence_clues_by_number
     on clue = value ->> 0 and clue glob 'number *' cross join evidence on evidence.id = evidence_id and +side = value ->> 1`;
   const ids = [...jsonBatches([...wanted("invoice", "purchase"), ...wanted("purchase", "invoice")])].flatMap((batch) =>
-    Array.from(sql.exec<{ evidence_id: string }>(query, batch), ({ evidence_id }) => evidence_id),
+    selectColumn(sql, evidence.id, query, batch),
   );
-  return selectEach(sql, "on evidence.id = value", ids);
+  return evidenceBy(sql, "id", ids);
 }
+
+const DEBIT = pick(evidence, "id", "payee", "vendor", "date", "amount_cents", "currency");
 
 /** The payments that show a credit to be a return. One is enough, so a daily shop does not bring in its whole year. */
 function paidBefore({ sql, has }: Workspace, credits: Evidence[]): Evidence[] {
   if (credits.length === 0) return [];
-  const query = `select evidence.id, payee, vendor, date, amount_cents, currency from json_each(?) cross join evidence indexed by evidence_by_day
+  const query = `from json_each(?) cross join evidence indexed by evidence_by_day
     on side = 'debit' and date between value ->> 0 and value ->> 1 and worded_flow = 'purchase'
     and payee in (select value from json_each(?))`;
   const [ranges, keys] = [dateRanges(credits.map((credit) => around(credit, before(RETURNED)))), credits.map(payeeKey)];
-  type Debit = Pick<Evidence, "id" | "vendor" | "date" | "amount_cents" | "currency"> & { payee: string };
+
   const debits = Map.groupBy(
-    sql.exec<Debit>(query, JSON.stringify(ranges), JSON.stringify([...new Set(keys)])),
+    select(sql, DEBIT, query, JSON.stringify(ranges), JSON.stringify([...new Set(keys)])),
     ({ payee }) => payee,
   );
   const ids = credits.flatMap(
@@ -107,7 +111,7 @@ function paidBefore({ sql, has }: Workspace, credits: Evidence[]): Evidence[] {
             likeVendor(vendor ?? "", credit.vendor ?? ""),
         )?.id ?? [],
   );
-  return selectEach(sql, "on evidence.id = value", new Set(ids));
+  return evidenceBy(sql, "id", new Set(ids));
 }
 
 /** The few kinds that meet by payee whatever their amounts: money that came back, and receipts that list no goods. */
@@ -151,11 +155,10 @@ function ofEqualPayee(workspace: Workspace, bySide: Map<Side, Evidence[]>, prese
 }
 
 function sidesPresent(sql: SqlStorage): Set<Side> {
-  const rows = sql.exec<{ value: Side }>(
-    "select value from json_each(?) where exists (select 1 from evidence where side = value)",
-    JSON.stringify([...new Set(REACH.flatMap((reach) => reach.slice(0, 2)))]),
-  );
-  return new Set(rows.toArray().map(({ value }) => value));
+  const sides = new Set(REACH.flatMap(([first, second]) => [first, second]));
+  const query = "from json_each(?) where exists (select 1 from evidence where side = value)";
+  const present = selectColumn(sql, asText("value"), query, JSON.stringify([...sides]));
+  return sides.intersection(new Set(present));
 }
 
 /**

@@ -1,5 +1,7 @@
 // The searches among what exact matching left open. Each has an index of its own, which holds nothing else.
+
 import QuickLRU from "quick-lru";
+import { z } from "zod";
 import { descriptorNames, initialsOf } from "../../../src/shared/finance/descriptor/names.ts";
 import { type Claim, dateOf, dayOf, invoiceNumbersOf, type Side } from "../../../src/shared/finance/matching/claims.ts";
 import { daysOf, SAME_VISIT, type Window } from "../../../src/shared/finance/matching/windows.ts";
@@ -21,8 +23,9 @@ import {
 import { canRepay, payeeOf } from "../../../src/shared/finance/settlement/repayments.ts";
 import { hasUsualTip, invitesTip, mayBeTipped, withLargestTip } from "../../../src/shared/finance/settlement/tips.ts";
 import { likeVendor } from "../../../src/shared/finance/vendors.ts";
-import { jsonBatches } from "../bulk.ts";
-import { type Evidence, selectEach } from "../evidence.ts";
+import { type Evidence, evidenceBy, selectEach } from "../evidence.ts";
+import { asJson, exists, jsonBatches, only, pick, type RowOf, select, selectColumn } from "../query.ts";
+import { evidence } from "../tables.ts";
 import { dateRanges, type Span } from "./neighbourhood.ts";
 
 /** The evidence in the books that these bills could be paid by, or that these payments could pay. */
@@ -36,12 +39,15 @@ const after = ({ party }: Bill, [from, to]: Window): Span => [(party.day ?? 0) +
 const before = (payment: Payment, [from, to]: Window): Span => [dayPaid(payment) - to, dayPaid(payment) - from];
 
 export const hasOpenBills = (sql: SqlStorage): boolean =>
-  sql
-    .exec(`select 1 from evidence indexed by evidence_open where side in ('purchase', 'invoice') and ${OPEN} limit 1`)
-    .toArray().length > 0;
+  exists(sql, `from evidence indexed by evidence_open where side in ('purchase', 'invoice') and ${OPEN}`);
 
 type Search<Seed> = { seeds: Seed[]; sides: Side[]; span(seed: Seed): Span; only?: string };
-type Glance = [id: string, key: string, vendor: string | null, vendor_key: string | null];
+
+/** One column of JSON, because the cursor's price is by the column. */
+const GLANCES = asJson(
+  "json_group_array(json_array(evidence.id, payee, vendor, vendor_key))",
+  z.array(z.tuple([z.string(), z.string(), z.string().nullable(), z.string().nullable()])),
+);
 
 const alike = new QuickLRU<string, boolean>({ maxSize: 10_000 });
 
@@ -61,7 +67,7 @@ const claimsOf = (seed: Bill | Payment): Claim[] =>
 /** Many payees share their first letters. Taken up, their items would lead to others, and on through all of the books. */
 function ofTheirPayees<Seed extends Bill | Payment>(
   sql: SqlStorage,
-  { seeds, sides, span, only = "true" }: Search<Seed>,
+  { seeds, sides, span, only: condition = "true" }: Search<Seed>,
 ): string[] {
   const byKey = Map.groupBy(
     seeds.flatMap((seed) => keysOf(seed).map((key) => ({ key, seed }))),
@@ -70,13 +76,9 @@ function ofTheirPayees<Seed extends Bill | Payment>(
   const ranges = [...byKey].flatMap(([key, own]) =>
     dateRanges(own.map(({ seed }) => span(seed))).flatMap((range) => sides.map((side) => [side, key, ...range])),
   );
-  // One column of JSON, because the cursor's price is by the column.
-  const query = `select json_group_array(json_array(evidence.id, payee, vendor, vendor_key)) as found
-    from json_each(?) cross join evidence indexed by evidence_open
-    on side = value ->> 0 and payee = value ->> 1 and date between value ->> 2 and value ->> 3 and ${OPEN} and ${only}`;
-  const glances = [...jsonBatches(ranges)].flatMap((batch): Glance[] =>
-    JSON.parse(sql.exec<{ found: string }>(query, batch).one().found),
-  );
+  const query = `from json_each(?) cross join evidence indexed by evidence_open
+    on side = value ->> 0 and payee = value ->> 1 and date between value ->> 2 and value ->> 3 and ${OPEN} and ${condition}`;
+  const glances = [...jsonBatches(ranges)].flatMap((batch) => only(selectColumn(sql, GLANCES, query, batch)));
   return [...Map.groupBy(glances, ([, key]) => key)].flatMap(([key, found]) => {
     const claims = byKey.get(key)?.flatMap(({ seed }) => claimsOf(seed)) ?? [];
     const vendors = new Set(claims.flatMap(({ vendor_key }) => vendor_key ?? []));
@@ -93,41 +95,36 @@ function ofTheirPayees<Seed extends Bill | Payment>(
 }
 
 /** A row's text is that of its expense, which has an index of words. */
-const ROWS_BY_WORD = `select evidence.id from _expense_words cross join expenses on expenses.seq = _expense_words.rowid
+const ROWS_BY_WORD = `from _expense_words cross join expenses on expenses.seq = _expense_words.rowid
   cross join evidence on expense_id = expenses.id
   where _expense_words match ? and +side in ('debit', 'check') and ${OPEN} and +evidence.date between ? and ?`;
-const ROWS_BY_AMOUNT = `select evidence.id from json_each(?) cross join evidence indexed by evidence_by_amount
+const ROWS_BY_AMOUNT = `from json_each(?) cross join evidence indexed by evidence_by_amount
   on side = value ->> 0 and amount_cents = value ->> 1 and date between ? and ? and ${OPEN}`;
-const ANY_ROW = `select 1 from evidence indexed by evidence_by_day where side in ('debit', 'check') and date between ? and ? limit 1`;
+const ANY_ROW = `from evidence indexed by evidence_by_day where side in ('debit', 'check') and date between ? and ?`;
 
 const idsOf = (sql: SqlStorage, query: string, ...values: string[]): string[] =>
-  Array.from(sql.exec<{ id: string }>(query, ...values), ({ id }) => id);
+  selectColumn(sql, evidence.id, query, ...values);
 
 function rowsByAmount(sql: SqlStorage, amounts: number[], days: string[]): string[] {
   const wanted = amounts.flatMap((cents) => ["debit", "check"].map((side) => [side, cents]));
   return wanted.length > 0 ? idsOf(sql, ROWS_BY_AMOUNT, JSON.stringify(wanted), ...days) : [];
 }
 
-const ROWS_ABOVE = `select id, amount_cents from evidence indexed by evidence_by_day
+const ROWS_ABOVE = `from evidence indexed by evidence_by_day
   where side = 'debit' and date between ? and ? and amount_cents between ? and ? and ${OPEN}`;
 
 function rowsWithTip(sql: SqlStorage, bill: Bill): string[] {
   const billed = bill.party.amount_cents;
-  return sql
-    .exec<{ id: string; amount_cents: number }>(
-      ROWS_ABOVE,
-      ...after(bill, SAME_VISIT).map(dateOf),
-      billed,
-      withLargestTip(billed),
-    )
-    .toArray()
-    .flatMap(({ id, amount_cents }) => (hasUsualTip(billed, amount_cents) ? id : []));
+  const days = after(bill, SAME_VISIT).map(dateOf);
+  return select(sql, pick(evidence, "id", "amount_cents"), ROWS_ABOVE, ...days, billed, withLargestTip(billed)).flatMap(
+    ({ id, amount_cents }) => (hasUsualTip(billed, amount_cents) ? id : []),
+  );
 }
 
 /** The rows that have a word of a bill's seller anywhere in their text, or an amount that the bill states. */
 function rowsByClue(sql: SqlStorage, bill: Bill): string[] {
   const [days = ["", ""]] = dateRanges([after(bill, payWindow(bill.invoiced, bill.terms))]);
-  if (sql.exec(ANY_ROW, ...days).toArray().length === 0) return [];
+  if (!exists(sql, ANY_ROW, ...days)) return [];
   const stems = bill.party.claims.flatMap(({ vendor }) => stemsOf(vendor));
   const stated = [...statedAmounts(bill.terms, bill.party.amount_cents), ...bill.receipted.map(({ cents }) => cents)];
   return [
@@ -137,9 +134,7 @@ function rowsByClue(sql: SqlStorage, bill: Bill): string[] {
   ];
 }
 
-type OpenBill = Pick<Evidence, "id" | "kind" | "date" | "vendor" | "category" | "description" | "amount_cents"> & {
-  marks: string;
-};
+const OPEN_BILL = pick(evidence, "id", "kind", "date", "vendor", "category", "description", "amount_cents", "marks");
 
 /** The same from the rows' side. A statement has thousands of words, so here the open bills are gone through instead. */
 function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
@@ -148,13 +143,13 @@ function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
   const open =
     payments.length === 0
       ? []
-      : sql
-          .exec<OpenBill>(
-            `select evidence.id, kind, date, vendor, category, description, amount_cents, marks from json_each(?) cross join evidence indexed by evidence_by_day
+      : select(
+          sql,
+          OPEN_BILL,
+          `from json_each(?) cross join evidence indexed by evidence_by_day
      on side = value ->> 0 and date between value ->> 1 and value ->> 2 and ${OPEN}`,
-            JSON.stringify([...ranges("invoice", INVOICED), ...ranges("purchase", SHIPMENTS)]),
-          )
-          .toArray();
+          JSON.stringify([...ranges("invoice", INVOICED), ...ranges("purchase", SHIPMENTS)]),
+        );
   if (open.length === 0) return [];
   const stems = new Set(
     payments.flatMap(({ party }) => party.claims.flatMap(({ description }) => stemsOf(description))),
@@ -162,25 +157,24 @@ function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
   const keys = new Set(payments.flatMap(keysOf));
   const amounts = new Set(payments.map((payment) => payment.open));
   const paidOn = Map.groupBy(payments, dayPaid);
-  const isTipped = ({ date, amount_cents }: OpenBill): boolean =>
+  const isTipped = ({ date, amount_cents }: RowOf<typeof OPEN_BILL>): boolean =>
     daysOf(SAME_VISIT).some((days) =>
       paidOn.get(dayOf(date) + days)?.some(({ open }) => hasUsualTip(amount_cents, open)),
     );
   return open.flatMap((bill) => {
-    const { id, kind, vendor, amount_cents } = bill;
-    const marks: Claim["marks"] = JSON.parse(bill.marks);
+    const { id, kind, vendor, amount_cents, marks } = bill;
     const mayBePart = kind === "receipt" && (marks.on_account || invoiceNumbersOf({ marks }).length > 0);
     const isLinked =
       (mayBePart && amounts.has(amount_cents)) ||
       keys.has(initialsOf(vendor) ?? "") ||
       stemsOf(vendor).some((stem) => stems.has(stem)) ||
       statedAmounts(marks.payment ?? {}, amount_cents).some((cents) => amounts.has(cents)) ||
-      (invitesTip({ ...bill, marks }) && isTipped(bill));
+      (invitesTip(bill) && isTipped(bill));
     return isLinked ? id : [];
   });
 }
 
-const EDITED_BILLS = `select id from evidence indexed by evidence_edited
+const EDITED_BILLS = `from evidence indexed by evidence_edited
   where side in ('purchase', 'invoice') and ${OPEN} and coalesce(decided ->> 'date', decided ->> 'amount_cents') is not null
   and coalesce(decided ->> 'amount_cents', amount_cents) in (select value from json_each(?))`;
 
@@ -212,7 +206,7 @@ export const byPayee: Reach = (sql, bills, payments) => {
     ...paid("purchase", PROMPT),
     ...paid("purchase", SHIPMENTS, "json_array_length(marks, '$.payment.charges') > 1"),
   ];
-  return selectEach(sql, "on evidence.id = value", new Set(ids));
+  return evidenceBy(sql, "id", new Set(ids));
 };
 
 export const forRepayment: Reach = (sql, bills, payments) => {

@@ -1,16 +1,19 @@
 // How each row is explained, to the cent.
+
 import { isDeepStrictEqual } from "node:util";
 import { PART_OF_FLOW } from "../../../src/shared/books/contracts/expenses.ts";
 import type { Allocation } from "../../../src/shared/finance/settlement/items.ts";
-import { jsonBatches } from "../bulk.ts";
 import type { Evidence } from "../evidence.ts";
-import type { parts } from "../tables/money.ts";
+import { columnsOf, insert, jsonBatches, select } from "../query.ts";
+import { parts } from "../tables.ts";
 
 export type Part = typeof parts.$inferSelect;
 
+const PART = columnsOf(parts);
+
 export const partsBy = (sql: SqlStorage, column: "unit_id" | "expense_id", ids: Iterable<string>): Part[] =>
   [...jsonBatches(ids)].flatMap((batch) =>
-    sql.exec<Part>(`select parts.* from json_each(?) cross join parts on ${column} = value`, batch).toArray(),
+    select(sql, PART, `from json_each(?) cross join parts on ${column} = value`, batch),
   );
 
 export function allocationsIn(all: Part[]): Allocation[] {
@@ -81,17 +84,6 @@ export function writeParts(sql: SqlStorage, before: Part[], after: Part[]): void
   for (const unit_id of new Set([...before, ...after].map((part) => part.unit_id))) {
     if (isDeepStrictEqual(was?.get(unit_id), now?.get(unit_id))) continue;
     sql.exec("delete from parts where unit_id = ?", unit_id);
-    for (const { position, kind, amount_cents, expense_id, bill_id, final } of now?.get(unit_id) ?? []) {
-      sql.exec(
-        "insert into parts values (?, ?, ?, ?, ?, ?, ?)",
-        unit_id,
-        position,
-        kind,
-        amount_cents,
-        expense_id,
-        bill_id,
-        final,
-      );
-    }
+    for (const part of now?.get(unit_id) ?? []) insert(sql, parts, part);
   }
 }

@@ -2,7 +2,7 @@ import type { Resolution, ReviewNote } from "../../../src/shared/books/contracts
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { audit, type Change } from "../change.ts";
-import { type Evidence, evidenceOf, selectEach, selectEvidence, unitOf } from "../evidence.ts";
+import { type Evidence, evidenceBy, evidenceOf, selectEvidence, unitOf } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";
 import { edit, type Serving } from "../methods.ts";
 import { dropPending } from "../posting/pending.ts";
@@ -39,15 +39,13 @@ function placeEntry(change: Change, entry: Evidence, chosen: Evidence, note: Not
     return;
   }
   // With no row to tie it to yet, it is kept from the other candidates.
-  const others = selectEach(sql, "on evidence.id = value", JSON.parse(note.candidates)).filter(
-    ({ id }) => id !== chosen.id,
-  );
+  const others = evidenceBy(sql, "id", JSON.parse(note.candidates)).filter(({ id }) => id !== chosen.id);
   revise(change, { save: [...unit.map((each) => shun(each, others)), ...others.map((each) => shun(each, unit))] });
 }
 
 const sidesOf = ({ sql }: Change, note: NoteRow): [Evidence[], Evidence[]] => [
-  selectEach(sql, "on evidence.id = value", JSON.parse(note.subjects)),
-  selectEach(sql, "on evidence.id = value", JSON.parse(note.candidates)),
+  evidenceBy(sql, "id", JSON.parse(note.subjects)),
+  evidenceBy(sql, "id", JSON.parse(note.candidates)),
 ];
 
 /** The documents of each of these, or the sightings and ledger entries of each row. */

@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import type {
   NoteItem,
   ReviewNote,
@@ -8,10 +9,10 @@ import { type Page, toPage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isReadBy } from "../../../src/shared/finance/contracts/kinds.ts";
 import { isPictured, isRow } from "../../../src/shared/finance/matching/claims.ts";
-import { jsonBatches } from "../bulk.ts";
 import { type Change, record } from "../change.ts";
-import { type Evidence, selectEach } from "../evidence.ts";
-import type { reviewNotes } from "../tables/evidence.ts";
+import { type Evidence, evidenceBy } from "../evidence.ts";
+import { asText, columnsOf, dbOf, exists, insert, jsonBatches, only, select, selectColumn } from "../query.ts";
+import { reviewNoteExpenses, reviewNotes } from "../tables.ts";
 import { unconfirmedNote, unsortedNote } from "./note-wording.ts";
 
 export type WantedNote = Pick<ReviewNote, "kind" | "detail" | "document_id" | "other_document_id" | "expense_ids"> & {
@@ -28,32 +29,34 @@ export type NoteRow = typeof reviewNotes.$inferSelect;
 const MAX_LISTED = 1_000;
 const MAX_ITEMS = 100;
 
+const NOTE = columnsOf(reviewNotes);
+
+export const notesWhere = (sql: SqlStorage, condition: string, ...bindings: SqlStorageValue[]): NoteRow[] =>
+  select(sql, NOTE, `from review_notes where ${condition}`, ...bindings);
+
 export function setStatus(change: Change, note: NoteRow, status: ReviewNoteStatus): void {
   if (record(change, "review_notes", note.id, note, { ...note, status })) {
-    change.sql.exec("update review_notes set status = ? where id = ?", status, note.id);
+    dbOf(change.sql).update(reviewNotes).set({ status }).where(eq(reviewNotes.id, note.id)).run();
   }
 }
 
 export function openNote(change: Change, { kind, key, ...wanted }: WantedNote): string {
   const { sql } = change;
-  const said = [
-    ...[wanted.detail, wanted.document_id, wanted.other_document_id],
-    ...[JSON.stringify(wanted.subjects), JSON.stringify(wanted.candidates)],
-  ];
-  const [known] = sql.exec<NoteRow>("select * from review_notes where kind = ? and key = ?", kind, key).toArray();
-  if (known && known.status !== "withdrawn" && (known.status !== "open" || known.subjects === said[3])) return known.id;
-  const note = sql
-    .exec<NoteRow>(
-      `insert into review_notes (kind, key, id, status, created_at, detail, document_id, other_document_id, subjects, candidates)
-       values (?1, ?2, ?3, 'open', ?4, ?5, ?6, ?7, ?8, ?9) on conflict (kind, key) do update
-       set status = 'open', detail = ?5, document_id = ?6, other_document_id = ?7, subjects = ?8, candidates = ?9
-       returning *`,
-      ...[kind, key, change.newId("note"), change.at, ...said],
-    )
-    .one();
+  const { detail, document_id, other_document_id } = wanted;
+  const [subjects, candidates] = [JSON.stringify(wanted.subjects), JSON.stringify(wanted.candidates)];
+  const find = (): NoteRow[] => notesWhere(sql, "kind = ? and key = ?", kind, key);
+  const [known] = find();
+  if (known && known.status !== "withdrawn" && (known.status !== "open" || known.subjects === subjects))
+    return known.id;
+  const said = { status: "open" as const, detail, document_id, other_document_id, subjects, candidates };
+  if (known) dbOf(sql).update(reviewNotes).set(said).where(eq(reviewNotes.id, known.id)).run();
+  else insert(sql, reviewNotes, { ...said, kind, key, id: change.newId("note"), created_at: change.at });
+  const note = only(find());
   record(change, "review_notes", note.id, known ?? null, note);
   return note.id;
 }
+
+const LINK = { ...columnsOf(reviewNoteExpenses), kind: reviewNotes.kind };
 
 /** Opens the wanted notes. Of each kind in `scope`, those expenses then have no other. An open note whose cause is gone is withdrawn. */
 export function replaceNotes(
@@ -72,13 +75,13 @@ export function replaceNotes(
   }
   const stale = [...jsonBatches(Object.values(scope).reduce((all, some) => all.union(some), new Set<string>()))]
     .flatMap((batch) =>
-      sql
-        .exec<{ note_id: string; expense_id: string; kind: ReviewNote["kind"] }>(
-          `select note_id, expense_id, kind from json_each(?) cross join review_note_expenses on expense_id = value
+      select(
+        sql,
+        LINK,
+        `from json_each(?) cross join review_note_expenses on expense_id = value
            cross join review_notes on review_notes.id = note_id`,
-          batch,
-        )
-        .toArray(),
+        batch,
+      ),
     )
     .filter(({ kind, expense_id }) => scope[kind]?.has(expense_id))
     .filter(({ note_id, expense_id }) => !links.delete(`${note_id} ${expense_id}`));
@@ -92,30 +95,31 @@ export function replaceNotes(
   for (const id of new Set(stale.map(({ note_id }) => note_id)).difference(current)) {
     const note = getNoteRow(sql, id);
     const remains =
-      note.kind === "conflicting_reference" &&
-      sql.exec("select 1 from review_note_expenses where note_id = ? limit 1", id).toArray().length > 0;
+      note.kind === "conflicting_reference" && exists(sql, "from review_note_expenses where note_id = ?", id);
     if (note.status === "open" && !remains) setStatus(change, note, "withdrawn");
   }
 }
 
 /** A row cannot be counted twice once either sighting of it is voided or gone, or the two are one expense. */
 export function withdrawRepeatNotes(change: Change): void {
-  const settled = change.sql.exec<NoteRow>(
-    `select * from review_notes where kind = 'possible_repeat' and +status = 'open' and 2 > (
+  const settled = notesWhere(
+    change.sql,
+    ` kind = 'possible_repeat' and +status = 'open' and 2 > (
        select count(distinct expense_id) from evidence cross join expenses on expenses.id = expense_id
        where evidence.id in (subjects ->> 0, candidates ->> 0) and not voided)`,
   );
-  for (const note of settled.toArray()) setStatus(change, note, "withdrawn");
+  for (const note of settled) setStatus(change, note, "withdrawn");
 }
 
 /** Nothing is left to ask once all that a note kept has been decided otherwise, or is gone. */
 export function withdrawNewRulesNotes(change: Change): void {
-  const settled = change.sql.exec<NoteRow>(
-    `select * from review_notes where kind = 'new_rules' and +status = 'open' and not exists (
+  const settled = notesWhere(
+    change.sql,
+    ` kind = 'new_rules' and +status = 'open' and not exists (
        select 1 from json_each(subjects) cross join evidence on evidence.id = value or unit_id = value
        where decided ->> 'kept')`,
   );
-  for (const note of settled.toArray()) setStatus(change, note, "withdrawn");
+  for (const note of settled) setStatus(change, note, "withdrawn");
 }
 
 /** A note about a statement as a whole. */
@@ -130,20 +134,21 @@ export function noteDocument(
 }
 
 export function withdrawDocumentNote(change: Change, kind: ReviewNote["kind"], document_id: string): void {
-  const open = "select * from review_notes where kind = ? and key = ? and +status = 'open'";
-  for (const note of change.sql.exec<NoteRow>(open, kind, document_id).toArray()) setStatus(change, note, "withdrawn");
+  const open = "kind = ? and key = ? and +status = 'open'";
+  for (const note of notesWhere(change.sql, open, kind, document_id)) setStatus(change, note, "withdrawn");
 }
 
 /** A picture has one note for as long as a line of it is unconfirmed, under every reading of its amount. */
 export function noteUnconfirmed(change: Change, changed: Evidence[]): void {
   const { sql } = change;
   for (const id of new Set(changed.flatMap((evidence) => (isPictured(evidence) && evidence.document_id) || []))) {
-    const waiting = sql.exec(
-      `select 1 from evidence where document_id = ? and marks ->> 'picture' = 'unconfirmed'
-       group by line, check_number having count(expense_id) = 0 limit 1`,
+    const waiting = exists(
+      sql,
+      `from evidence where document_id = ? and marks ->> 'picture' = 'unconfirmed'
+       group by line, check_number having count(expense_id) = 0`,
       id,
     );
-    if (waiting.toArray().length > 0) openNote(change, unconfirmedNote(id));
+    if (waiting) openNote(change, unconfirmedNote(id));
     else withdrawDocumentNote(change, "unconfirmed_entries", id);
   }
 }
@@ -162,7 +167,7 @@ export function noteUnsorted(change: Change, before: Evidence[], placed: Evidenc
 }
 
 export function getNoteRow(sql: SqlStorage, id: string): NoteRow {
-  const [note] = sql.exec<NoteRow>("select * from review_notes where id = ?", id).toArray();
+  const [note] = notesWhere(sql, "id = ?", id);
   if (!note) throw new Refusal(404, `There is no review note ${id} in these books.`);
   return note;
 }
@@ -179,13 +184,8 @@ function toItem(evidence: Evidence): NoteItem {
 
 export function toNote(sql: SqlStorage, { seq: _, key: __, subjects, candidates, ...note }: NoteRow): ReviewNote {
   const ids = (query: string, binding: string): string[] =>
-    sql
-      .exec<{ expense_id: string }>(`select expense_id from ${query} limit ${MAX_LISTED}`, binding)
-      .toArray()
-      .map(({ expense_id }) => expense_id);
-  const [ours = [], theirs = []] = [subjects, candidates].map((side) =>
-    selectEach(sql, "on evidence.id = value", JSON.parse(side)),
-  );
+    selectColumn(sql, asText("expense_id"), `from ${query} limit ${MAX_LISTED}`, binding);
+  const [ours = [], theirs = []] = [subjects, candidates].map((side) => evidenceBy(sql, "id", JSON.parse(side)));
   return {
     ...note,
     subjects: ours.slice(0, MAX_ITEMS).map(toItem),
@@ -200,11 +200,6 @@ export function toNote(sql: SqlStorage, { seq: _, key: __, subjects, candidates,
 }
 
 export function listReviewNotes(sql: SqlStorage, { limit, cursor, status }: ReviewNoteQuery): Page<ReviewNote> {
-  const rows = sql.exec<NoteRow>(
-    "select * from review_notes where seq > ? and status = ? order by seq limit ?",
-    Number(cursor ?? 0),
-    status,
-    limit + 1,
-  );
-  return toPage(rows.toArray(), limit, (row) => toNote(sql, row));
+  const rows = notesWhere(sql, " seq > ? and status = ? order by seq limit ?", Number(cursor ?? 0), status, limit + 1);
+  return toPage(rows, limit, (row) => toNote(sql, row));
 }

@@ -1,6 +1,8 @@
 // What matching may not alter: voided expenses, and the figures of closed months.
+
 import { isDeepStrictEqual } from "node:util";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
+import { closedMonthKeys } from "../editing/locks.ts";
 import type { Evidence } from "../evidence.ts";
 import { type ExpenseRow, expenseRows } from "../expenses.ts";
 import { allocationsIn } from "./parts.ts";
@@ -43,9 +45,7 @@ export function lettingGo(inner: Evidence[], save: Evidence[], stored: Map<strin
 
 export function openStanding(workspace: Workspace, voiding?: { expense_id: string; voided: boolean }): Standing {
   const { sql } = workspace;
-  const closed = new Set(
-    Array.from(sql.exec<{ month: string }>("select month from closed_months"), ({ month }) => month),
-  );
+  const closed = new Set(closedMonthKeys(sql));
   const expenses = new Map<string, ExpenseRow>();
   const rowOfItem = new Map<string | null, Evidence>();
   const rows = new Map<string, Evidence>();

@@ -1,4 +1,5 @@
-import { type Evidence, selectEach } from "../evidence.ts";
+import { type Evidence, evidenceBy } from "../evidence.ts";
+import { exists } from "../query.ts";
 import { type Part, partsBy } from "./parts.ts";
 
 /** The evidence and the parts that one revision has taken up. Each is read from the books once. */
@@ -20,7 +21,7 @@ export function openWorkspace(sql: SqlStorage, seeds: Evidence[]): Workspace {
   const seen = new Set(seeds.map(({ id }) => id));
   const unseen = (found: Evidence[]): Evidence[] => found.filter(({ id }) => !seen.has(id) && seen.add(id));
   const [newUnits, newExpenses, newlyParted] = [once(new Set()), once(new Set()), once(new Set())];
-  const hasParts = sql.exec("select 1 from parts limit 1").toArray().length > 0;
+  const hasParts = exists(sql, "from parts");
   const parts: Part[] = [];
 
   function step(of: Evidence[]): Evidence[] {
@@ -37,9 +38,9 @@ export function openWorkspace(sql: SqlStorage, seeds: Evidence[]): Workspace {
       ...tied,
     ]);
     return unseen([
-      ...selectEach(sql, "on unit_id = value", units),
-      ...selectEach(sql, "on expense_id = value", expenses),
-      ...selectEach(sql, "on evidence.id = value", tied),
+      ...evidenceBy(sql, "unit_id", units),
+      ...evidenceBy(sql, "expense_id", expenses),
+      ...evidenceBy(sql, "id", tied),
     ]);
   }
 

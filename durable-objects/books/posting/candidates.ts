@@ -1,24 +1,20 @@
+import { shift } from "../../../src/shared/books/accounts/balances.ts";
 import { type Evidence, selectEvidence } from "../evidence.ts";
+import { asText, selectColumn } from "../query.ts";
 import { cluesToFind } from "./clues.ts";
 
 const WINDOW_DAYS = 90;
-const DAY_MS = 86_400_000;
+
 /** More equal amounts than this are a crowd. Comparing each with all the others would take quadratic time. */
 const CROWD = 50;
 const NEAREST = 8;
 
-const shifted = (date: string, days: number): string =>
-  new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
-
 /** Purchases of the same amount within 90 days; from a crowd, the nearest in date for each clue that they share. */
 export function candidatesFor(sql: SqlStorage, evidence: Evidence): Evidence[] {
   const { amount_cents, date } = evidence;
-  const [from, to] = [shifted(date, -WINDOW_DAYS), shifted(date, WINDOW_DAYS)];
+  const [from, to] = [shift(date, -WINDOW_DAYS), shift(date, WINDOW_DAYS)];
   const ids = (query: string, ...bindings: SqlStorageValue[]): string[] =>
-    sql
-      .exec<{ id: string }>(query, amount_cents, ...bindings)
-      .toArray()
-      .map(({ id }) => id);
+    selectColumn(sql, asText("id"), `from (${query})`, amount_cents, ...bindings);
   const nearest = (rows: string, ...clue: string[]): string[] => [
     ...ids(`${rows} and date between ? and ? order by date desc limit ${NEAREST}`, ...clue, from, date),
     ...ids(`${rows} and date > ? and date <= ? order by date limit ${NEAREST}`, ...clue, date, to),

@@ -3,20 +3,21 @@ import type { ReceiptCorrection } from "../../../src/shared/books/contracts/book
 import type { Correction } from "../../../src/shared/books/contracts/postings.ts";
 import type { ReceiptFields } from "../../../src/shared/finance/contracts/receipt.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
-import type { Case, Split } from "../../../src/shared/loop/contracts/case.ts";
+import type { Case } from "../../../src/shared/loop/contracts/case.ts";
 import { audit, type Change, record } from "../change.ts";
 import { leafKey } from "../directory/categories.ts";
 import type { Source } from "../directory/vendor-facts.ts";
 import { teachVendor } from "../directory/vendors.ts";
 import { reread } from "../editing/lasting.ts";
 import { type Evidence, evidenceOf, getEvidence, nextTurn, type Vouchable } from "../evidence.ts";
+import { asNumber, insert, only, pick, select, selectColumn } from "../query.ts";
+import { corrections } from "../tables.ts";
 import { withdraw } from "./documents.ts";
 import { place } from "./placement.ts";
 import { toEvidence } from "./purchases.ts";
 import { noteReading } from "./readings.ts";
 
 type Corrected = { fields: ReceiptFields; expense_id: string };
-type CorrectionRow = { split: Split | null; latest: string };
 
 const FIELD_OF_LABEL: Record<keyof Correction, Vouchable> = {
   vendor: "vendor_key",
@@ -125,12 +126,14 @@ function figuresOf(
 
 /** It grows whenever the document is corrected, voided or withdrawn. */
 export const versionOf = (sql: SqlStorage, document_id: string): number =>
-  sql
-    .exec<{ version: number }>(
-      "select count(*) as version from history where subject_id = ? and subject_table in ('corrections', 'documents')",
+  only(
+    selectColumn(
+      sql,
+      asNumber("count(*)"),
+      "from history where subject_id = ? and subject_table in ('corrections', 'documents')",
       document_id,
-    )
-    .one().version;
+    ),
+  );
 
 export function correctReceipt(change: Change, correction: ReceiptCorrection): Corrected | null {
   const { sql, directory } = change;
@@ -141,16 +144,19 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   const labels = labelsOf(change, correction, posted ?? read);
   const figures = figuresOf(read, posted, labels);
 
-  const [earlier] = sql
-    .exec<CorrectionRow>("select split, latest from corrections where document_id = ?", document_id)
-    .toArray();
+  const [earlier] = select(
+    sql,
+    pick(corrections, "split", "latest"),
+    "from corrections where document_id = ?",
+    document_id,
+  );
   const latest = JSON.stringify({ labels, figures, has_case: correction.case !== null });
   // Run again, a retried request would overrule whatever other corrections have taught since.
   if (earlier && posted?.expense_id && isDeepStrictEqual(JSON.parse(earlier.latest), JSON.parse(latest))) {
     return { fields: fieldsOf(change, posted), expense_id: posted.expense_id };
   }
   const split = earlier?.split ?? correction.case?.split ?? null;
-  sql.exec("insert or replace into corrections values (?, ?, ?)", document_id, split, latest);
+  insert(sql, corrections, { document_id, split, latest }, { replace: true });
   record(change, "corrections", document_id, earlier ?? null, { split, latest });
 
   if (!posted) withdraw(change, document_id);

@@ -9,6 +9,7 @@ import {
 import type { Change } from "../change.ts";
 import { evidenceOf } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";
+import { exists } from "../query.ts";
 
 const GRAVEST_FIRST: Displacement["fate"][] = ["lost", "overwritten", "gave_way", "moved"];
 
@@ -35,8 +36,7 @@ export function watchReferences(change: Change): Earlier {
 function fateOf(sql: SqlStorage, expense_id: string, url: string): Displacement["fate"] {
   const linked = evidenceOf(sql, expense_id).filter(({ document_id }) => document_id && fileUrl(document_id) === url);
   if (linked.length > 0) return linked.some(({ kind }) => kind === "invoice") ? "gave_way" : "overwritten";
-  const elsewhere = sql.exec("select 1 from evidence where document_id = ? limit 1", documentOfUrl(url));
-  return elsewhere.toArray().length > 0 ? "moved" : "lost";
+  return exists(sql, "from evidence where document_id = ?", documentOfUrl(url)) ? "moved" : "lost";
 }
 
 /** Other documents' references that are no longer where they were before this one was posted. */

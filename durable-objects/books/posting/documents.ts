@@ -1,5 +1,6 @@
 // What each document has put into the books, whatever its kind.
 
+import { alias } from "drizzle-orm/sqlite-core";
 import { Cents } from "../../../src/shared/core/cents.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { CalendarDate } from "../../../src/shared/core/time.ts";
@@ -11,6 +12,8 @@ import { bequeath } from "../editing/lasting.ts";
 import { type Evidence, selectEvidence } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
 import { withdrawDocumentNote } from "../matching/review-notes.ts";
+import { asText, exists, pick, select, selectColumn } from "../query.ts";
+import { evidence } from "../tables.ts";
 
 const STEP = 5_000;
 
@@ -32,7 +35,7 @@ export function checkRows(rows: { date: string | null; amount_cents: number }[])
 }
 
 export const isPostedAs = (sql: SqlStorage, document_id: string, kind: Evidence["kind"]): boolean =>
-  sql.exec("select 1 from evidence where document_id = ? and kind = ? limit 1", document_id, kind).toArray().length > 0;
+  exists(sql, "from evidence where document_id = ? and kind = ?", document_id, kind);
 
 /** Whether a new reading of a posted document gives the rows that the books have. Money out is positive here. */
 export function hasRows(
@@ -40,17 +43,21 @@ export function hasRows(
   document_id: string,
   rows: Array<Pick<Evidence, "date" | "amount_cents" | "description"> & { currency?: string | null }>,
 ): boolean {
-  const posted = sql.exec<(typeof rows)[number]>(
-    "select date, amount_cents, description, currency from evidence where document_id = ? and kind != 'reference' order by id",
+  const fields = pick(evidence, "date", "amount_cents", "description", "currency");
+  const posted = select(
+    sql,
+    fields,
+    "from evidence where document_id = ? and kind != 'reference' order by id",
     document_id,
   );
-  let at = 0;
-  for (const { date, amount_cents, description, currency } of posted) {
-    const row = rows[at++];
-    if (row?.date !== date || row.amount_cents !== amount_cents || row.description !== description) return false;
-    if (row.currency && row.currency !== currency) return false;
-  }
-  return at === rows.length;
+  return (
+    posted.length === rows.length &&
+    posted.every(({ date, amount_cents, description, currency }, at) => {
+      const row = rows[at];
+      if (row?.date !== date || row.amount_cents !== amount_cents || row.description !== description) return false;
+      return !row.currency || row.currency === currency;
+    })
+  );
 }
 
 /** Takes out all that the document said. A reference to it stays: that is a person's word, not the document's. */
@@ -78,27 +85,24 @@ export function withdrawDocument(change: Change, document_id: string): void {
 }
 
 export function expenseIdsOf(sql: SqlStorage, document_ids: string[]): Record<string, string[]> {
-  const idsOf = (document_id: string): string[] => {
-    const rows = sql.exec<{ expense_id: string }>(
-      `select coalesce(parts.expense_id, evidence.expense_id) as expense_id from evidence left join parts on parts.unit_id = match_id
-       where document_id = ? and +evidence.expense_id is not null order by id, parts.position`,
-      document_id,
-    );
-    return [...new Set(rows.toArray().map(({ expense_id }) => expense_id))];
-  };
-  return Object.fromEntries(document_ids.map((id) => [id, idsOf(id)]));
+  const expense_id = asText("coalesce(parts.expense_id, evidence.expense_id)");
+  const linked = `from evidence left join parts on parts.unit_id = match_id
+    where document_id = ? and +evidence.expense_id is not null order by id, parts.position`;
+  return Object.fromEntries(document_ids.map((id) => [id, [...new Set(selectColumn(sql, expense_id, linked, id))]]));
 }
 
 /** The receipts whose total a bank row shows to the cent. */
 export function confirmedByBank(sql: SqlStorage, document_ids: string[]): Record<string, { total_cents: number }> {
-  const rows = sql.exec<{ id: string; total_cents: number }>(
-    `select receipt.id, receipt.amount_cents as total_cents
-     from json_each(?) cross join evidence as receipt on receipt.id = value
+  const receipt = alias(evidence, "receipt");
+  const rows = select(
+    sql,
+    { id: receipt.id, total_cents: receipt.amount_cents },
+    `from json_each(?) cross join evidence as receipt on receipt.id = value
      cross join expenses on expenses.id = receipt.expense_id
      where receipt.kind in ${sqlKinds("purchase")} and not voided and exists (
        select 1 from evidence as paid where paid.expense_id = receipt.expense_id and paid.flow is not null and paid.match_id = receipt.match_id
        and paid.amount_cents = receipt.amount_cents and paid.currency = receipt.currency)`,
     JSON.stringify(document_ids),
   );
-  return Object.fromEntries(rows.toArray().map(({ id, total_cents }) => [id, { total_cents }]));
+  return Object.fromEntries(rows.map(({ id, total_cents }) => [id, { total_cents }]));
 }

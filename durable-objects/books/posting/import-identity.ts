@@ -1,19 +1,23 @@
 // Which expense each row of an imported table is: one from an earlier import, perhaps corrected, or a new one.
+
 import { createHash } from "node:crypto";
 import type { ImportOptions, ImportRow } from "../../../src/shared/books/contracts/exchange.ts";
 import { likenesses, resemblances, type TableRow } from "../../../src/shared/books/exchange/corrections.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
-import { jsonBatches } from "../bulk.ts";
 import type { Change } from "../change.ts";
-import type { importedRows } from "../tables/exchange.ts";
+import { columnsOf, exists, insert, jsonBatches, type RowOf, select, selectColumn } from "../query.ts";
+import { expenses, importedRows } from "../tables.ts";
 
 const OWN_ID = /^exp_[0-9a-f]{16,32}$/;
 const DOUBTS_SHOWN = 20;
 
 export const isOwnExport = ({ id }: ImportRow): boolean => OWN_ID.test(id ?? "");
 
-type Earlier = typeof importedRows.$inferSelect & { expense_id: string; voided: number };
+const IMPORTED = columnsOf(importedRows);
+const LINKED = { ...IMPORTED, expense_id: expenses.id, voided: expenses.voided };
+
+type Earlier = RowOf<typeof LINKED>;
 type Keyed = TableRow & { row_key: string };
 
 export interface Identity {
@@ -26,12 +30,12 @@ export interface Identity {
 }
 
 /** An undone import leaves no evidence, and so no earlier row. */
-const EARLIER = `select imported_rows.*, expense_id, voided from imported_rows
+const EARLIER = `from imported_rows
   cross join evidence on evidence.id = 'entry:' || entry_id cross join expenses on expenses.id = expense_id`;
 
 /** If every row must be alike, one row of each table is enough to rule most out: the first of ours, and of theirs. */
-const SAMPLES = `select *, null from imported_rows where date = ? or amount_cents = ?
-  union all select *, min(line) from imported_rows group by table_id`;
+const SAMPLES = `from (select *, null from imported_rows where date = ? or amount_cents = ?
+  union all select *, min(line) from imported_rows group by table_id) as imported_rows`;
 
 /** A key from what the row says and how many like it came before: the same on every import, and twins stay two. */
 function withKeys(rows: ImportRow[]): Keyed[] {
@@ -49,18 +53,14 @@ function withKeys(rows: ImportRow[]): Keyed[] {
 /** The tables that share a row with this one, and those that it may correct in every row, or whose every row it may. */
 function tablesLike(sql: SqlStorage, rows: Keyed[]): Earlier[] {
   const sharing = [...jsonBatches(rows.map(({ row_key }) => row_key))].flatMap((keys) =>
-    [
-      ...sql.exec("select distinct table_id from json_each(?) cross join imported_rows on row_key = value", keys).raw(),
-    ].flat(),
+    selectColumn(sql, importedRows.table_id, "from json_each(?) cross join imported_rows on row_key = value", keys),
   );
-  const tables = new Set(sharing.map(String));
+  const table_ids = new Set(sharing);
   const [first] = rows;
-  const samples = first
-    ? sql.exec<typeof importedRows.$inferSelect>(SAMPLES, first.date, first.amount_cents).toArray()
-    : [];
+  const samples = first ? select(sql, IMPORTED, SAMPLES, first.date, first.amount_cents) : [];
   const alike = new Set(samples.length > 0 ? rows.flatMap(likenesses) : []);
-  for (const sample of samples) if (likenesses(sample).some((each) => alike.has(each))) tables.add(sample.table_id);
-  return [...tables].flatMap((id) => sql.exec<Earlier>(`${EARLIER} where table_id = ? order by line`, id).toArray());
+  for (const sample of samples) if (likenesses(sample).some((each) => alike.has(each))) table_ids.add(sample.table_id);
+  return [...table_ids].flatMap((id) => select(sql, LINKED, `${EARLIER} where table_id = ? order by line`, id));
 }
 
 const described = ({ date, amount_cents, currency, vendor, description }: TableRow): string =>
@@ -145,18 +145,14 @@ export function identify(change: Change, all: ImportRow[], answers: ImportOption
     if (unchanged) return { entry_id: unchanged.entry_id, corrects: null, remember: () => undefined };
     const corrects = corrected.get(row) ?? null;
     // The entry that this key once named has been corrected since, and is another row's now.
-    const isTaken = sql.exec(`${EARLIER} where entry_id = ?`, row.row_key).toArray().length > 0;
+    const isTaken = exists(sql, `${EARLIER} where entry_id = ?`, row.row_key);
     return {
       entry_id: corrects?.entry_id ?? (isTaken ? change.newId("exp") : row.row_key),
       corrects,
       remember(entry_id) {
-        const { row_key, line, id, date, amount_cents, currency, vendor, description } = row;
         if (corrects) sql.exec("delete from imported_rows where entry_id = ?", corrects.entry_id);
-        sql.exec(
-          "insert or replace into imported_rows values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          ...[entry_id, row_key, corrects?.table_id ?? table_id, corrects?.line ?? lastLine + line, id],
-          ...[date, amount_cents, currency, vendor, description],
-        );
+        const place = { table_id: corrects?.table_id ?? table_id, line: corrects?.line ?? lastLine + row.line };
+        insert(sql, importedRows, { ...row, ...place, entry_id }, { replace: true });
       },
     };
   }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type {
   ImportLine,
   ImportOptions,
@@ -14,6 +15,8 @@ import { byOwnName, teachVendor, vendorNamed } from "../directory/vendors.ts";
 import { addEntry, setVoided, type Vouched, vouch } from "../editing/edits.ts";
 import { itemise } from "../editing/expense-edits.ts";
 import { expenseRows, getExpense } from "../expenses.ts";
+import { asJson, exists, selectColumn } from "../query.ts";
+import { evidence, history } from "../tables.ts";
 import { type Identity, identify, isOwnExport } from "./import-identity.ts";
 
 /** Thrown at the end of a dry run, so that its transaction is rolled back. */
@@ -54,13 +57,8 @@ function editsOfExport(change: Change, id: string, row: ImportRow): Vouched {
     (field) => row[field] !== null && asCell(row[field]) !== asCell(now[field]),
   );
   if (fields.length === 0) return {};
-  const past = sql
-    .exec<{ before: string }>(
-      "select before from history where subject_id = ? and subject_table = 'expenses' and before is not null",
-      id,
-    )
-    .toArray()
-    .map(({ before }) => JSON.parse(before));
+  const earlier = "from history where subject_id = ? and subject_table = 'expenses' and before is not null";
+  const past = selectColumn(sql, asJson(history.before, z.looseObject({})), earlier, id);
   const edited = fields.filter((field) => past.every((was) => asCell(was[field]) !== asCell(row[field])));
   const { vendor, ...values } = Object.fromEntries(edited.map((field) => [field, row[field]]));
   const vendor_key = vendor && normalizeVendor(String(vendor)) ? vendorNamed(change, String(vendor)) : now.vendor_key;
@@ -96,8 +94,7 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   const vendors = new Map<string, string | null>();
   const identities = identify(change, rows, options);
   // Only documents that are already in the books can be the same purchase as a row.
-  const match =
-    sql.exec("select 1 from evidence where kind not in ('entry', 'reference') limit 1").toArray().length > 0;
+  const match = exists(sql, "from evidence where kind not in ('entry', 'reference')");
   const references: ImportOutcome["references"] = [];
   const corrected: ImportOutcome["corrected"] = [];
   let added = 0;
@@ -124,8 +121,8 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   function place(row: ImportRow, category: string | null): { expense_id: string; isCorrected: boolean } {
     const { line, date, amount_cents, currency, description } = row;
     let { entry_id: id, corrects, remember } = identities.get(line) as Identity;
-    const entered = sql.exec<{ expense_id: string }>("select expense_id from evidence where id = ?", `entry:${id}`);
-    let expense_id = entered.toArray()[0]?.expense_id ?? expenseRows(sql, [id])[0]?.id;
+    const [entered] = selectColumn(sql, evidence.expense_id, "from evidence where id = ?", `entry:${id}`);
+    let expense_id = entered ?? expenseRows(sql, [id])[0]?.id;
     let isCorrected = false;
     if (expense_id && corrects && corrects.currency !== currency) {
       // An expense's currency never changes, so another takes its place.

@@ -1,7 +1,7 @@
 import type { LayoutAnswer } from "../../../src/shared/finance/contracts/statement.ts";
 import { audit, type Change, record } from "../change.ts";
-import { dbOf } from "../tables/db.ts";
-import { layouts } from "../tables/posting.ts";
+import { dbOf } from "../query.ts";
+import { layouts } from "../tables.ts";
 
 export function layoutAnswers(sql: SqlStorage): Record<string, LayoutAnswer> {
   const rows = dbOf(sql).select().from(layouts).all();

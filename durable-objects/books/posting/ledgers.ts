@@ -6,6 +6,8 @@ import { type Change, record } from "../change.ts";
 import { reread } from "../editing/lasting.ts";
 import { type Evidence, newEvidence, selectEvidence } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
+import { asText, pick, select } from "../query.ts";
+import * as tables from "../tables.ts";
 import { checkRows, rowId, withdraw } from "./documents.ts";
 
 const wording = ({ unit_id, date, vendor, description, line, marks }: Evidence): string =>
@@ -57,10 +59,10 @@ export function postLedger(change: Change, document_id: string, entries: LedgerE
   revise(change, { save, remove: [...stale.values()], bulk: true });
 }
 
+const LINK = {
+  ...pick(tables.evidence, "line", "check_number", "amount_cents"),
+  expense_id: asText(tables.evidence.expense_id),
+};
+
 export const entryLinks = (sql: SqlStorage, document_id: string): EntryLink[] =>
-  sql
-    .exec<EntryLink>(
-      "select line, check_number, amount_cents, expense_id from evidence where document_id = ? and +expense_id is not null",
-      document_id,
-    )
-    .toArray();
+  select(sql, LINK, "from evidence where document_id = ? and +expense_id is not null", document_id);

@@ -6,23 +6,19 @@ import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.
 import { contradicts, NEAR_DAYS } from "../../../src/shared/finance/duplicates.ts";
 import { likeVendor, normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { evidenceOf } from "../evidence.ts";
+import { pick, type RowOf, select } from "../query.ts";
+import { expenses } from "../tables.ts";
 
-type Row = {
-  id: string;
-  date: string;
-  currency: string;
-  description: string;
-  vendor: string | null;
-  vendor_key: string | null;
-};
+const NEAR = pick(expenses, "id", "date", "currency", "description", "vendor", "vendor_key");
+type Row = RowOf<typeof NEAR>;
 
 /** The nearest first. */
 function expensesNear(sql: SqlStorage, cents: number, date: string, days: number): Row[] {
-  const query = `select id, date, currency, description, vendor, vendor_key from expenses
+  const query = `from expenses
     where amount_cents = ?1 and date between date(?2, -?3 || ' days') and date(?2, ?3 || ' days')
       and merged_into is null and voided = 0
     order by abs(julianday(date) - julianday(?2)), seq`;
-  return sql.exec<Row>(query, cents, date, days).toArray();
+  return select(sql, NEAR, query, cents, date, days);
 }
 
 const namesOf = (text: string | null): string[] => (text ? [text, reduceDescriptor(text) ?? text] : []);

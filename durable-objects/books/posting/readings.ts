@@ -1,4 +1,5 @@
 // How each document was read: what it showed of the order of day and month, and what it took from the books.
+
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import type { ReadingBooks } from "../../../src/shared/books/contracts/postings.ts";
@@ -10,14 +11,14 @@ import { wordsOf } from "../../../src/shared/finance/descriptor/phrases.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import type { DirectoryCache } from "../directory/directory.ts";
-import type { Evidence } from "../evidence.ts";
-import { dbOf } from "../tables/db.ts";
-import { dateWitnesses, readings } from "../tables/posting.ts";
-import type { Stored } from "../tables/stored.ts";
+import { asText, columnsOf, dbOf, insert, pick, select } from "../query.ts";
+import { dateWitnesses, evidence, readings } from "../tables.ts";
 import { layoutAnswers } from "./layouts.ts";
 
 type Store = Pick<Change, "sql" | "directory" | "at">;
-type Row = Stored<typeof readings>;
+type Row = typeof readings.$inferSelect;
+
+const READING = columnsOf(readings);
 
 export function readKnownOrders(sql: SqlStorage): KnownOrders {
   return knownOrders(dbOf(sql).select().from(dateWitnesses).orderBy(dateWitnesses.seq).all());
@@ -50,20 +51,9 @@ export function noteReading(store: Store, document_id: string, basis: ReadingBas
     return;
   }
   const { source, currency, assumed, layout, remembered, taught } = basis;
-  sql.exec(
-    `insert into _readings values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) on conflict (document_id) do update
-     set source = ?2, currency = ?3, assumed = ?4, layout = ?5, remembered = ?6, taught = coalesce(?7, taught)`,
-    ...[
-      document_id,
-      source,
-      currency,
-      assumed,
-      layout,
-      JSON.stringify(remembered),
-      taught && JSON.stringify(taught),
-      at,
-    ],
-  );
+  const suffix = `on conflict (document_id) do update set source = excluded.source, currency = excluded.currency,
+    assumed = excluded.assumed, layout = excluded.layout, remembered = excluded.remembered, taught = coalesce(excluded.taught, taught)`;
+  insert(sql, readings, { document_id, source, currency, assumed, layout, remembered, taught, at }, { suffix });
 }
 
 export const readingsOfLayout = (
@@ -87,7 +77,7 @@ export function outdatedFinder(
     const layouts = layoutAnswers(sql);
     const isOutdated = (row: Row): boolean => {
       const answer = layouts[row.layout ?? ""] ?? {};
-      if (!isDeepStrictEqual(answer, JSON.parse(row.remembered))) return true;
+      if (!isDeepStrictEqual(answer, row.remembered)) return true;
       if (row.assumed === null) return false;
       const order = booksOrder(row, { ...sources, remembered: answer.date_order });
       if (order) return order !== row.assumed;
@@ -95,12 +85,9 @@ export function outdatedFinder(
       return row.assumed !== "open" && now.getTime() - Date.parse(row.at) < DAY_MS;
     };
     const rows = isDeepStrictEqual(agreedWith, [sources, layouts])
-      ? sql.exec<Row>(
-          "select _readings.* from json_each(?) cross join _readings on document_id = value",
-          JSON.stringify(noted),
-        )
-      : sql.exec<Row>("select * from _readings");
-    const outdated = rows.toArray().filter(isOutdated);
+      ? select(sql, READING, "from json_each(?) cross join _readings on document_id = value", JSON.stringify(noted))
+      : select(sql, READING, "from _readings");
+    const outdated = rows.filter(isOutdated);
     agreedWith = outdated.length === 0 ? [sources, layouts] : undefined;
     return outdated.map(({ document_id }) => document_id);
   };
@@ -108,8 +95,10 @@ export function outdatedFinder(
 
 export function documentsNaming(sql: SqlStorage, organisation: string): string[] {
   const found = new Set<string>();
-  const texts = sql.exec<Pick<Evidence, "kind" | "vendor" | "description"> & { document_id: string }>(
-    "select distinct document_id, kind, vendor, description from evidence where document_id is not null",
+  const texts = select(
+    sql,
+    { ...pick(evidence, "kind", "vendor", "description"), document_id: asText("document_id") },
+    "from (select distinct document_id, kind, vendor, description from evidence where document_id is not null) as evidence",
   );
   for (const { document_id, kind, vendor, description } of texts) {
     if (found.has(document_id)) continue;

@@ -1,21 +1,23 @@
+import { z } from "zod";
 import type { Attached, NewReference, Referenced, Repaired } from "../../../src/shared/books/contracts/exchange.ts";
 import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { announce, type Change } from "../change.ts";
 import { addReference, moveReference } from "../editing/edits.ts";
 import { currentRow } from "../expenses.ts";
+import { asJson, asText, select } from "../query.ts";
+import { evidence } from "../tables.ts";
 
 /** One subrequest each in the audit, so a step stays far under a Worker's limit. */
 const PAGE_DOCUMENTS = 200;
 
+const REFERENCED = {
+  document_id: asText(evidence.document_id),
+  expense_ids: asJson("json_group_array(distinct expenses.id)", z.array(z.string())),
+};
+
 const grouped = (sql: SqlStorage, clause: string, ...bindings: SqlStorageValue[]): Referenced[] =>
-  sql
-    .exec<{ document_id: string; ids: string }>(
-      `select document_id, json_group_array(distinct expenses.id) as ids from evidence ${clause}`,
-      ...bindings,
-    )
-    .toArray()
-    .map(({ document_id, ids }) => ({ document_id, expense_ids: JSON.parse(ids) }));
+  select(sql, REFERENCED, `from evidence ${clause}`, ...bindings);
 
 /** A row that pays several expenses is the evidence of one, and a reference of them all. So is its ledger entry. */
 export const referencedDocuments = (sql: SqlStorage, after: string): Referenced[] =>

@@ -10,22 +10,16 @@ import { meets, rowsBeside, type StoredRow, toSheet, windowOf } from "../account
 import type { Change } from "../change.ts";
 import { unitOf } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
-import type { StatementRecord } from "../tables/accounts.ts";
+import { asNumber, only, selectColumn } from "../query.ts";
+import type { StatementRecord } from "../tables.ts";
 
 /** `unit_id` is that of the earlier row which it repeats. */
 export type NewRow = Sighting & { unit_id: string | null };
 
 /** Two units can be one row unless one document, or two accounts, show them both. */
 export function mayBeOneRow(sql: SqlStorage, a: string, b: string): boolean {
-  const { fits } = sql
-    .exec<{ fits: number }>(
-      `select count(*) = count(distinct document_id) and count(distinct account) < 2 as fits
-       from evidence where unit_id in (?, ?)`,
-      a,
-      b,
-    )
-    .one();
-  return fits === 1;
+  const fits = asNumber("count(*) = count(distinct document_id) and count(distinct account) < 2");
+  return only(selectColumn(sql, fits, "from evidence where unit_id in (?, ?)", a, b)) === 1;
 }
 
 /**

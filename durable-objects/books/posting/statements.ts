@@ -17,11 +17,11 @@ import { regroup } from "../accounts/regroup.ts";
 import type { StoredRow } from "../accounts/sheets.ts";
 import { type Change, record } from "../change.ts";
 import { reread } from "../editing/lasting.ts";
-import { type Evidence, newEvidence, selectEach } from "../evidence.ts";
+import { evidenceBy, newEvidence } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
 import { noteDocument } from "../matching/review-notes.ts";
-import { statements } from "../tables/accounts.ts";
-import { dbOf } from "../tables/db.ts";
+import { dbOf, exists, pick, select } from "../query.ts";
+import { evidence, statements } from "../tables.ts";
 import { settleCorrections } from "./bank-corrections.ts";
 import { checkRows, hasRows, isPostedAs, rowId, withdraw } from "./documents.ts";
 import { firstOpenDays, noteLateRows } from "./late-rows.ts";
@@ -136,16 +136,16 @@ const asKept = ({ rows, currency }: Statement): Parameters<typeof hasRows>[2] =>
  */
 function reword(change: Change, document_id: string, flows: Flow[]): boolean {
   const { sql } = change;
-  const query = "select id, worded_flow from evidence where document_id = ? and kind != 'reference' order by id";
-  const posted = sql.exec<Pick<Evidence, "id" | "worded_flow">>(query, document_id).toArray();
+  const query = "from evidence where document_id = ? and kind != 'reference' order by id";
+  const posted = select(sql, pick(evidence, "id", "worded_flow"), query, document_id);
   const now = new Map(
     posted.flatMap(({ id, worded_flow }, at) => (worded_flow === flows[at] ? [] : [[id, flows[at]]])),
   );
-  const rows = selectEach(sql, "on evidence.id = value", now.keys());
+  const rows = evidenceBy(sql, "id", now.keys());
   const save = rows.map((row) => ({ ...row, worded_flow: now.get(row.id) ?? null }));
   const moved = save.filter(({ flow, worded_flow, decided }) => !decided.flow && flow !== worded_flow);
-  const closed = "select 1 from closed_months where month in (select substr(value, 1, 7) from json_each(?))";
-  if (sql.exec(closed, JSON.stringify(moved.map(({ date }) => date))).toArray().length > 0) return false;
+  const closed = "from closed_months where month in (select substr(value, 1, 7) from json_each(?))";
+  if (exists(sql, closed, JSON.stringify(moved.map(({ date }) => date)))) return false;
   if (save.length > 0) revise(change, { save });
   return true;
 }

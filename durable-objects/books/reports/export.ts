@@ -3,6 +3,8 @@ import type { DateRange, ExportedExpense, ReportRow } from "../../../src/shared/
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { countableLines } from "../editing/line-items.ts";
 import { expenseRows, withTheirLines } from "../expenses.ts";
+import { asNumber, asText, orNull, select, selectColumn } from "../query.ts";
+import * as tables from "../tables.ts";
 
 const PAGE_EXPENSES = 500;
 
@@ -13,33 +15,37 @@ function toExported(family: Expense[]): ExportedExpense {
 
 /** All at once: between two calls, an edit could move an expense from one page to another. */
 export function exportPages(sql: SqlStorage, { from, to }: DateRange, documents: boolean): Uint8Array[] {
-  const ids = sql
-    .exec<{ id: string }>(
-      `select id from expenses indexed by expenses_by_date
+  const ids = selectColumn(
+    sql,
+    tables.expenses.id,
+    `from expenses indexed by expenses_by_date
        where date between ? and ? and merged_into is null and voided = 0 order by date, seq`,
-      from,
-      to,
-    )
-    .toArray();
+    from,
+    to,
+  );
   return Array.from({ length: Math.ceil(ids.length / PAGE_EXPENSES) }, (_, page) => {
-    const rows = expenseRows(
-      sql,
-      ids.slice(page * PAGE_EXPENSES, (page + 1) * PAGE_EXPENSES).map(({ id }) => id),
-    );
+    const rows = expenseRows(sql, ids.slice(page * PAGE_EXPENSES, (page + 1) * PAGE_EXPENSES));
     const expenses = withTheirLines(sql, rows, { evidence: documents }).map(toExported);
     // A copy, since RPC would send the whole of the buffer that zlib's result is a view of.
     return new Uint8Array(deflateRawSync(JSON.stringify(expenses), { level: 1 }));
   });
 }
 
+const REPORT_ROW = {
+  month: asText("substr(date, 1, 7)"),
+  currency: asText("currency"),
+  functional_class: tables.categories.functional_class,
+  category: orNull(asText("category")),
+  count: asNumber("count(*)"),
+  amount_cents: asNumber("sum(amount_cents)"),
+};
+
 export const reportRows = (sql: SqlStorage, { from, to }: DateRange): ReportRow[] =>
-  sql
-    .exec<ReportRow>(
-      `select substr(date, 1, 7) as month, currency, functional_class, category,
-         count(*) as count, sum(amount_cents) as amount_cents
-       from (${countableLines}) left join categories on key = category
+  select(
+    sql,
+    REPORT_ROW,
+    `from (${countableLines}) left join categories on key = category
        where date between ? and ? group by month, currency, category order by month, currency, category`,
-      from,
-      to,
-    )
-    .toArray();
+    from,
+    to,
+  );

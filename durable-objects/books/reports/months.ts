@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
 import type { Month, MonthReview, Some } from "../../../src/shared/books/contracts/months.ts";
 import { daysOf, problemsOf } from "../../../src/shared/books/reconcile.ts";
@@ -8,6 +9,9 @@ import { reconcileAccounts } from "../accounts/reconciling.ts";
 import { announce, type Change, record } from "../change.ts";
 import { catchUpAll } from "../directory/catch-up.ts";
 import { countableLines, STANDING } from "../editing/line-items.ts";
+import { closedMonthKeys } from "../editing/locks.ts";
+import { asJson, asNumber, asText, insert, only, select, selectColumn } from "../query.ts";
+import { closedMonths, expenses } from "../tables.ts";
 
 const IDS_SHOWN = 1_000;
 export const ALL_TIME: Days = { from: "0000-01-01", to: "9999-12-31" };
@@ -15,27 +19,25 @@ export const ALL_TIME: Days = { from: "0000-01-01", to: "9999-12-31" };
 type Total = Month["totals"][number] & { month: string };
 
 function monthOf(sql: SqlStorage, month: string, totals: Total[]): Month {
-  const [closed = null] = sql.exec<NonNullable<Month["closed"]>>(
-    `select at, actor as "by", reason from closed_months where month = ?`,
-    month,
-  );
+  const { at, actor, reason } = closedMonths;
+  const [closed = null] = select(sql, { at, by: actor, reason }, "from closed_months where month = ?", month);
   return { month, status: closed ? "closed" : "open", closed, totals: totals.map(({ month: _, ...total }) => total) };
 }
 
+const TOTAL = {
+  month: asText("substr(date, 1, 7)"),
+  currency: expenses.currency,
+  expenses: asNumber("count(*)"),
+  amount_cents: asNumber("sum(amount_cents)"),
+};
+
 const totalsIn = (sql: SqlStorage, { from, to }: Days): Total[] =>
-  sql
-    .exec<Total>(
-      `select substr(date, 1, 7) as month, currency, count(*) as expenses, sum(amount_cents) as amount_cents
-       from expenses where date between ? and ? and ${STANDING} group by 1, 2 order by 1, 2`,
-      from,
-      to,
-    )
-    .toArray();
+  select(sql, TOTAL, `from expenses where date between ? and ? and ${STANDING} group by 1, 2 order by 1, 2`, from, to);
 
 export function listMonths(sql: SqlStorage): Month[] {
   const totals = Map.groupBy(totalsIn(sql, ALL_TIME), ({ month }) => month);
-  const closed = sql.exec<{ month: string }>("select month from closed_months").toArray();
-  const months = new Set([...totals.keys(), ...closed.map(({ month }) => month)]);
+
+  const months = new Set([...totals.keys(), ...closedMonthKeys(sql)]);
   return [...months].sort().map((month) => monthOf(sql, month, totals.get(month) ?? []));
 }
 
@@ -52,8 +54,8 @@ export function reviewMonth(sql: SqlStorage, month: string, held: string[]): Mon
   const days = daysOf(month);
   const within = `from expenses where substr(date, 1, 7) = ? and ${STANDING}`;
   // Gathered in SQL, since making an object of every row costs more than finding it.
-  const find = (query: string): Some =>
-    some(JSON.parse(sql.exec<{ ids: string }>(`select json_group_array(id) as ids from (${query})`, month).one().ids));
+  const ids = asJson("json_group_array(id)", z.array(z.string()));
+  const find = (query: string): Some => some(only(selectColumn(sql, ids, `from (${query})`, month)));
   const lists = {
     without_receipt: find(`select id ${within} and ${WITHOUT_RECEIPT}`),
     without_payment: find(`select id ${within} and ${WITHOUT_PAYMENT}`),
@@ -92,7 +94,7 @@ export function closeMonth(change: Change, month: string, held: string[], reason
     throw new Refusal(409, `${month} is not ready to close. ${open_items.join(" ")} Give a reason to close it anyway.`);
   }
   const closed = { at, by: actor, reason };
-  sql.exec("insert into closed_months values (?, ?, ?, ?)", month, at, actor, reason);
+  insert(sql, closedMonths, { month, at, actor, reason });
   record(change, "closed_months", month, null, closed);
   announce(change, month, `Closed ${month}${reason ? `: ${reason}` : "."}`, { reason, totals, open_items });
   return { ...review, status: "closed", closed };

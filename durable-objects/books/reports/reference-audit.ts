@@ -3,8 +3,8 @@
 import { and, eq, isNotNull, isNull, lt } from "drizzle-orm";
 import type { AuditPage, ReferenceAudit, Referenced } from "../../../src/shared/books/contracts/exchange.ts";
 import { referencedDocuments, sharedReceipts } from "../posting/references.ts";
-import { dbOf } from "../tables/db.ts";
-import { referenceAudits as audits, referenceFindings as findings } from "../tables/reports.ts";
+import { dbOf } from "../query.ts";
+import { referenceAudits as audits, referenceFindings as findings } from "../tables.ts";
 
 type Kind = typeof findings.$inferSelect.kind;
 

@@ -8,8 +8,8 @@ import type { Clock } from "../../../src/shared/core/time.ts";
 import type { Lapse } from "../../../src/shared/work/contracts/retention.ts";
 import { checkAccounts } from "../accounts/reconciling.ts";
 import { STANDING } from "../editing/line-items.ts";
-import { dbOf } from "../tables/db.ts";
-import { snapshots } from "../tables/reports.ts";
+import { asNumber, asText, dbOf, only, orNull, pick, select, selectColumn } from "../query.ts";
+import { expenses as expensesTable, snapshots } from "../tables.ts";
 import { ALL_TIME, WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./months.ts";
 import { unsortedIn } from "./other-rows.ts";
 import { SOURCES } from "./warehouse.ts";
@@ -19,20 +19,32 @@ const EXAMPLES_KEPT = 10;
 const DROPPED_AT_ONCE = 500;
 
 /** The line items of one expense count as one. */
-const SUMS = `currency, count(*) - count(parent_id) + count(distinct parent_id) as count, sum(amount_cents) as amount_cents`;
+const SUMS = {
+  currency: asText("currency"),
+  count: asNumber("count(*) - count(parent_id) + count(distinct parent_id)"),
+  amount_cents: asNumber("sum(amount_cents)"),
+};
+const EXAMPLE = {
+  ...pick(expensesTable, "id", "date", "amount_cents", "currency"),
+  description: asText("substr(coalesce(description, ''), 1, 100)"),
+};
+const BALANCE = {
+  account: asText("account"),
+  on: asText("max(date)"),
+  currency: asText("currency"),
+  closing_cents: asNumber("closing_cents"),
+};
 
 const expenses = (condition: string): string =>
   `select id, date, amount_cents, currency, description, null as parent_id from expenses where ${STANDING} and ${condition}`;
 
-const totalsOf = (sql: SqlStorage, source: string): Amount[] =>
-  sql.exec<Amount>(`select ${SUMS} from (${source}) group by currency`).toArray();
+const totalsOf = (sql: SqlStorage, source: string): Amount[] => select(sql, SUMS, `from (${source}) group by currency`);
 
 function flagged(sql: SqlStorage, source: string): Flagged {
   const totals = totalsOf(sql, source);
   const count = totals.reduce((sum, total) => sum + total.count, 0);
-  const newest = `select id, date, amount_cents, currency, substr(description, 1, 100) as description
-    from (${source}) order by date desc limit ${EXAMPLES_KEPT}`;
-  return { count, totals, newest: count > 0 ? sql.exec<Flagged["newest"][number]>(newest).toArray() : [] };
+  const newest = `from (${source}) as expenses order by date desc limit ${EXAMPLES_KEPT}`;
+  return { count, totals, newest: count > 0 ? select(sql, EXAMPLE, newest) : [] };
 }
 
 function addUp<Item extends Amount>(items: Item[], keyOf: (item: Item) => string): [string, Amount][] {
@@ -44,11 +56,11 @@ function addUp<Item extends Amount>(items: Item[], keyOf: (item: Item) => string
 }
 
 function measure(sql: SqlStorage, held_documents: number): Omit<Snapshot, "snapshot_id" | "entity" | "taken_at"> {
-  const months = sql
-    .exec<Snapshot["spent_by_month"][number]>(
-      `select substr(date, 1, 7) as month, ${SUMS} from (${expenses("true")}) group by 1, 2 order by 1 desc, 2`,
-    )
-    .toArray();
+  const months = select(
+    sql,
+    { month: asText("substr(date, 1, 7)"), ...SUMS },
+    `from (${expenses("true")}) group by 1, 2 order by 1 desc, 2`,
+  );
   const breaks = checkAccounts(sql, ALL_TIME).flatMap(breaksOf);
   return {
     spent: addUp(months, () => "").map(([, total]) => total),
@@ -56,25 +68,25 @@ function measure(sql: SqlStorage, held_documents: number): Omit<Snapshot, "snaps
       .slice(0, GROUPS_KEPT)
       .map(([year, total]) => ({ year, ...total })),
     spent_by_month: months.slice(0, GROUPS_KEPT),
-    spent_by_category: sql
-      .exec<Snapshot["spent_by_category"][number]>(
-        `select category, ${SUMS} from (${SOURCES.expenses}) group by 1, 2 order by 4 desc limit ${GROUPS_KEPT}`,
-      )
-      .toArray(),
+    spent_by_category: select(
+      sql,
+      { category: orNull(asText("category")), ...SUMS },
+      `from (${SOURCES.expenses}) group by 1, 2 order by 4 desc limit ${GROUPS_KEPT}`,
+    ),
     unsorted: unsortedIn(sql, ALL_TIME),
     deposits: totalsOf(sql, `select *, null as parent_id from (${SOURCES.deposits})`),
-    balances: sql
-      .exec<Snapshot["balances"][number]>(
-        `select account, max(date) as "on", currency, closing_cents from (${SOURCES.statements})
+    balances: select(
+      sql,
+      BALANCE,
+      `from (${SOURCES.statements})
          where closing_cents is not null group by account, currency order by 2 desc limit ${GROUPS_KEPT}`,
-      )
-      .toArray(),
+    ),
     exceptions: {
       uncategorised: flagged(sql, SOURCES.uncategorised),
       unreconciled: flagged(sql, expenses(WITHOUT_PAYMENT)),
       missing_receipt: flagged(sql, expenses(WITHOUT_RECEIPT)),
       statement_breaks: { count: breaks.length, newest: breaks.slice(-EXAMPLES_KEPT).reverse() },
-      open_review_notes: sql.exec<{ n: number }>(`select count(*) as n from (${SOURCES.review_notes})`).one().n,
+      open_review_notes: only(selectColumn(sql, asNumber("count(*)"), `from (${SOURCES.review_notes})`)),
       held_documents,
     },
   };

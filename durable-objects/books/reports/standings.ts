@@ -1,15 +1,19 @@
 // Facts for the Trainer, taken from the rows by SQL and not by the code that wrote them, which is what is under review.
 
+import { z } from "zod";
 import { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
 import {
+  AmountSource,
+  DateSource,
   fileUrl,
-  type LinkShape,
+  Holder,
   MAX_REFERENCES,
   type Standing,
 } from "../../../src/shared/books/contracts/postings.ts";
-import { sqlKinds } from "../../../src/shared/finance/contracts/kinds.ts";
+import { DocumentKind, sqlKinds } from "../../../src/shared/finance/contracts/kinds.ts";
 import { CLEARED, WRITTEN } from "../../../src/shared/finance/matching/windows.ts";
 import { MAX_TIP } from "../../../src/shared/finance/settlement/tips.ts";
+import { asJson, asNumber, asText, checked, only, orNull, select, selectColumn } from "../query.ts";
 
 /** A purchase, its check written late, and the check cleared late. */
 const WIDEST_DAYS = WRITTEN[1] + CLEARED[1];
@@ -36,7 +40,19 @@ const holder = (field: ReferenceField): string => `case
   when ${linked(holds(field))} or ${paying(holds(field))} then 'other'
   else 'stranger' end as ${field}`;
 
-const SHAPES = `select count(*) as links, * from (select expenses.id as expense_id, ${FIELDS.map(holder)},
+const SHAPE = {
+  links: asNumber("count(*)"),
+  expense_id: asText("expense_id"),
+  receipt_url: checked("receipt_url", Holder),
+  document_url: checked("document_url", Holder),
+  scanned_statement_url: checked("scanned_statement_url", Holder),
+  moms_ledger: checked("moms_ledger", Holder),
+  placed: checked("placed", z.literal([0, 1])),
+  amount: checked("amount", AmountSource),
+  date: checked("date", DateSource),
+};
+
+const SHAPES = `from (select expenses.id as expense_id, ${FIELDS.map(holder)},
     ${linked("+other.document_id = ?1 and other.field is not null")} as placed,
     case
       when expenses.amount_cents = own.amount_cents then 'own'
@@ -58,37 +74,34 @@ const SHAPES = `select count(*) as links, * from (select expenses.id as expense_
       else 'unexplained' end as date
   from ${LINKS}) group by ${FIELDS}, placed, amount, date`;
 
-const REFERENCES = `select distinct value as url from (select json_array(${FIELDS}) as urls from ${LINKS}), json_each(urls)
-  where value is not null limit ${MAX_REFERENCES}`;
+const REFERENCES = `from (select distinct value as url from (select json_array(${FIELDS}) as urls from ${LINKS}), json_each(urls)
+  where value is not null limit ${MAX_REFERENCES})`;
 
 /** A row that the bank has since taken back counts as its own statement gave it. */
-const TOTALS = `select json_group_array(distinct kind) as kinds, count(*) as rows, min(date) as first_date,
-    coalesce(sum(coalesce(marks ->> '$.corrected.amount_cents', amount_cents)), 0) as total_cents,
-    count(*) filter (where coalesce(vouched ->> 'amount_cents', vouched ->> 'date') is not null) as edited,
-    count(*) filter (where (kind in ${sqlKinds("purchase")} or flow in ('purchase', 'refund'))
-      and not exists (select 1 from expenses where id = own.expense_id and merged_into is null)) as unlinked,
-    exists (select 1 from history where subject_id = ?1 and subject_table = 'documents') as withdrawn
-  from evidence as own where ${OWN}`;
+const TOTALS = {
+  kinds: asJson("json_group_array(distinct kind)", z.array(DocumentKind)),
+  rows: asNumber("count(*)"),
+  first_date: orNull(asText("min(date)")),
+  total_cents: asNumber("coalesce(sum(coalesce(marks ->> '$.corrected.amount_cents', amount_cents)), 0)"),
+  edited: asNumber("count(*) filter (where coalesce(vouched ->> 'amount_cents', vouched ->> 'date') is not null)"),
+  unlinked: asNumber(`count(*) filter (where (kind in ${sqlKinds("purchase")} or flow in ('purchase', 'refund'))
+    and not exists (select 1 from expenses where id = own.expense_id and merged_into is null))`),
+  withdrawn: asNumber("exists (select 1 from history where subject_id = ?1 and subject_table = 'documents')"),
+};
 
-const EXPENSES = `select id from (select expense_id as id from evidence where id = ?1
+const EXPENSES = `from (select expense_id as id from evidence where id = ?1
   union select after ->> 'expense_id' from history where subject_id = ?1 and subject_table = 'evidence')
   where id is not null`;
 
-type Totals = Pick<Standing, "rows" | "first_date" | "total_cents" | "unlinked"> & {
-  kinds: string;
-  edited: number;
-  withdrawn: number;
-};
-
 export function standingOf(sql: SqlStorage, document_id: string): Standing {
-  const totals = sql.exec<Totals>(TOTALS, document_id).one();
+  const totals = only(select(sql, TOTALS, `from evidence as own where ${OWN}`, document_id));
   return {
     ...totals,
-    kinds: JSON.parse(totals.kinds),
+
     edited: totals.edited > 0,
     withdrawn: totals.withdrawn > 0,
-    expense_ids: Array.from(sql.exec<{ id: string }>(EXPENSES, document_id), ({ id }) => id),
-    shapes: sql.exec<LinkShape>(SHAPES, document_id, fileUrl(document_id)).toArray(),
-    references: Array.from(sql.exec<{ url: string }>(REFERENCES, document_id), ({ url }) => url),
+    expense_ids: selectColumn(sql, asText("id"), EXPENSES, document_id),
+    shapes: select(sql, SHAPE, SHAPES, document_id, fileUrl(document_id)),
+    references: selectColumn(sql, asText("url"), REFERENCES, document_id),
   };
 }

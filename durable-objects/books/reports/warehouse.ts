@@ -12,6 +12,7 @@ import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Directory } from "../../../src/shared/finance/contracts/directory.ts";
 import { readTree } from "../directory/categories.ts";
 import { countableWhere, STANDING } from "../editing/line-items.ts";
+import { closedMonthKeys } from "../editing/locks.ts";
 import { WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./months.ts";
 import { rowsOfFlow } from "./other-rows.ts";
 
@@ -66,8 +67,7 @@ function particulars(sql: SqlStorage, { vendors, categories }: Directory, by: Gr
     return new Map(vendors.map(({ name, vendor_key, category }) => [name, { vendor_key, usual_category: category }]));
   }
   if (by === "category") return new Map(categories.map(({ key, parent: _, ...rest }) => [key, rest]));
-  const closed = sql.exec<{ month: string }>("select month from closed_months").toArray();
-  return new Map(closed.map(({ month }) => [month, { closed: true }]));
+  return new Map(closedMonthKeys(sql).map((month) => [month, { closed: true }]));
 }
 
 export function readTable(sql: SqlStorage, directory: Directory, table: BookTable, query: TableQuery): TableResult {
@@ -82,7 +82,8 @@ export function readTable(sql: SqlStorage, directory: Directory, table: BookTabl
   // Walking the date index for the whole of the books is slower than reading the table.
   const span = first === "" && last === "~" ? [] : [first, last];
   const source = span.length > 0 ? `select * from (${SOURCES[table]}) where date between ? and ?` : SOURCES[table];
-  for (const row of sql.exec(source, ...span) as Iterable<Row>) {
+  const rows: Iterable<Row> = sql.exec(source, ...span);
+  for (const row of rows) {
     if (meant && !meant.has(row.category)) continue;
     if (isSpending) row.vendor = names.get(row.vendor_key) ?? row.vendor;
     if (isSpending && group_by === "functional_class") row.functional_class = classes.get(row.category) ?? null;

@@ -1,8 +1,9 @@
 // A person's answer to whether her earlier books are to be counted by the present rules.
+
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import { guardDate } from "../editing/locks.ts";
-import { type Evidence, selectEach } from "../evidence.ts";
+import { type Evidence, evidenceBy, selectEach } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
 import { shun, together } from "../matching/decisions.ts";
 import { type NoteRow, openNote, replaceNotes, setStatus } from "../matching/review-notes.ts";
@@ -13,7 +14,7 @@ import { newRulesNote } from "./wording.ts";
 function renewed({ sql }: Change, note: NoteRow): Evidence[] {
   // A row's unit outlasts the download that first showed it.
   const subjects = selectEach(sql, "on evidence.id = value or unit_id = value", JSON.parse(note.subjects));
-  const units = selectEach(sql, "on unit_id = value", new Set(subjects.map(({ unit_id }) => unit_id)));
+  const units = evidenceBy(sql, "unit_id", new Set(subjects.map(({ unit_id }) => unit_id)));
   return underNewRules(
     sql,
     units.filter(({ decided }) => decided.kept),

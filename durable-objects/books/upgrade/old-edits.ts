@@ -1,8 +1,9 @@
 // An edit of a receipt's expense once replaced what the receipt says. The history still has that.
+
 import { and, desc, eq } from "drizzle-orm";
 import type { Evidence } from "../evidence.ts";
-import { dbOf } from "../tables/db.ts";
-import { history } from "../tables/history.ts";
+import { dbOf } from "../query.ts";
+import { history } from "../tables.ts";
 
 const EDITED = "expense.changed";
 

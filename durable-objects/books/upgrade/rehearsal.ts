@@ -1,11 +1,12 @@
 // Tries a revision, takes it back, and tells which figures it would change.
+
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import type { Evidence } from "../evidence.ts";
 import type { StoredExpense } from "../expenses.ts";
 import { type Revised, revise } from "../matching/attachments.ts";
-import { dbOf } from "../tables/db.ts";
-import { closedMonths } from "../tables/editing.ts";
+import { dbOf } from "../query.ts";
+import { closedMonths } from "../tables.ts";
 
 /** Money that would be counted otherwise, with all that it shares an expense with, now or then. */
 export interface Difference {

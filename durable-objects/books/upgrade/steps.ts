@@ -1,18 +1,20 @@
 // Books from before payments were allocated. Their evidence is kept as it was matched until it has been tried under the
 // present rules, a batch at a time. What would change no figure is let go, and the rest stays kept and is asked about.
+
 import { isRefusal } from "../../../src/shared/core/refusal.ts";
 import { classifyRow } from "../../../src/shared/finance/descriptor/classify.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { allStatements } from "../accounts/placing.ts";
-import { jsonBatches } from "../bulk.ts";
 import type { Change } from "../change.ts";
 import { lockedAmong } from "../editing/locks.ts";
-import { type Evidence, selectEach, selectEvidence } from "../evidence.ts";
+import { type Evidence, evidenceBy, selectEvidence } from "../evidence.ts";
 import { revise } from "../matching/attachments.ts";
 import { shun } from "../matching/decisions.ts";
-import { type NoteRow, replaceNotes, type WantedNote } from "../matching/review-notes.ts";
+import { notesWhere, replaceNotes, type WantedNote } from "../matching/review-notes.ts";
 import { released } from "../matching/standing.ts";
 import { openWorkspace } from "../matching/workspace.ts";
+import { exists, jsonBatches, selectColumn } from "../query.ts";
+import { expenses } from "../tables.ts";
 import { withEditsOverlaid } from "./old-edits.ts";
 import { type Difference, rehearse } from "./rehearsal.ts";
 import { newRulesNote } from "./wording.ts";
@@ -21,8 +23,7 @@ import { newRulesNote } from "./wording.ts";
 const BATCH = 1_500;
 const UNTRIED = "indexed by evidence_untried where decided ->> 'kept' = 'untried'";
 
-export const isUpgrading = (sql: SqlStorage): boolean =>
-  sql.exec(`select 1 from evidence ${UNTRIED} limit 1`).toArray().length > 0;
+export const isUpgrading = (sql: SqlStorage): boolean => exists(sql, `from evidence ${UNTRIED}`);
 
 /**
  * Lets evidence go, and words its rows anew. A row that was a transfer or a refund stays one: that may have come from
@@ -30,9 +31,7 @@ export const isUpgrading = (sql: SqlStorage): boolean =>
  */
 export function underNewRules(sql: SqlStorage, evidence: Evidence[]): Evidence[] {
   const types = new Map(allStatements(sql).map((each) => [`${each.document_id} ${each.account}`, each.account_type]));
-  const voided = new Set(
-    Array.from(sql.exec<{ id: string }>("select id from expenses where voided = 1"), ({ id }) => id),
-  );
+  const voided = new Set(selectColumn(sql, expenses.id, "from expenses where voided = 1"));
   return evidence.map(released).map((each) => {
     if (!isRow(each)) return withEditsOverlaid(sql, each);
     if (voided.has(each.expense_id ?? "")) return each;
@@ -46,13 +45,11 @@ export function underNewRules(sql: SqlStorage, evidence: Evidence[]): Evidence[]
 /** To dismiss a match left no mark on its evidence then. It is a settled note whose two sides share no expense. */
 function withDismissals(sql: SqlStorage, batch: Evidence[]): Evidence[] {
   const byId = new Map(batch.map((each) => [each.id, each]));
-  const notes = sql.exec<NoteRow>(
-    "select * from review_notes where kind in ('ambiguous_match', 'possible_match') and +status = 'resolved'",
-  );
-  for (const { subjects, candidates } of notes.toArray()) {
+  const notes = notesWhere(sql, " kind in ('ambiguous_match', 'possible_match') and +status = 'resolved'");
+  for (const { subjects, candidates } of notes) {
     const sides: string[][] = [JSON.parse(subjects), JSON.parse(candidates)];
     if (!sides.flat().some((id) => byId.has(id))) continue;
-    const [ours = [], theirs = []] = sides.map((ids) => selectEach(sql, "on evidence.id = value", ids));
+    const [ours = [], theirs = []] = sides.map((ids) => evidenceBy(sql, "id", ids));
     if (ours.some(({ expense_id }) => expense_id && theirs.some((other) => other.expense_id === expense_id))) continue;
     for (const [side, others] of [
       [ours, theirs],

@@ -1,10 +1,10 @@
-import { globSync } from "node:fs";
 import { join } from "node:path";
 import { is } from "drizzle-orm";
 import { getTableConfig, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { build } from "esbuild";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { expect, onTestFinished, test } from "vitest";
+import * as declarations from "../../../durable-objects/books/tables.ts";
 import { ROOT } from "../../../src/cli/local/build.ts";
 
 const BOOKS = join(ROOT, "durable-objects/books");
@@ -47,9 +47,7 @@ function defaultOf(column) {
 }
 
 test("every declared table has the columns, types, keys and defaults that the migrations give it", async () => {
-  const modules = await Promise.all(globSync(join(BOOKS, "tables/*.ts")).map((path) => import(path)));
-  const tables = modules
-    .flatMap(Object.values)
+  const tables = Object.values(declarations)
     .filter((value) => is(value, SQLiteTable))
     .map(getTableConfig);
   expect(tables.map(({ name }) => name)).toContain("vendor_facts");

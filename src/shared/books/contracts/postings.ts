@@ -39,7 +39,20 @@ export interface Refused {
 export type RowsPosted = { result: "posted"; displaced: Displacement[] } | Refused;
 
 /** `other` is a document that is linked to the expense; `stranger` one that is not. */
-export type Holder = "own" | "other" | "stranger" | "empty";
+export const Holder = z.enum(["own", "other", "stranger", "empty"]);
+export type Holder = z.infer<typeof Holder>;
+
+export const AmountSource = z.enum([
+  "own",
+  "allocated",
+  "cleared",
+  "tip",
+  "person",
+  "sibling",
+  "unexplained",
+  "nowhere",
+]);
+export const DateSource = z.enum(["own", "near", "person", "unexplained", "nowhere"]);
 
 /** All of a document's links to expenses that look alike, so that 10,000 rows are a few of these. */
 export type LinkShape = Record<ReferenceField, Holder> & {
@@ -52,9 +65,9 @@ export type LinkShape = Record<ReferenceField, Holder> & {
    * Where the expense's amount comes from. `tip`: a bank row, a tip larger. `person`: an edit, a match or a settlement.
    * `allocated`: parts of rows and what is owed. `cleared`: the bank's amount for a ledger's check. `sibling`: a like document. `unexplained`: other evidence, for none of those reasons. `nowhere`: no evidence.
    */
-  amount: "own" | "allocated" | "cleared" | "tip" | "person" | "sibling" | "unexplained" | "nowhere";
+  amount: z.infer<typeof AmountSource>;
   /** `near`: other evidence, within the widest window of matching. */
-  date: "own" | "near" | "person" | "unexplained" | "nowhere";
+  date: z.infer<typeof DateSource>;
 };
 
 /** A standing names no more references than this, so that the work of a review is bounded. */

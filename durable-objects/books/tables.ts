@@ -1,0 +1,395 @@
+// The columns of the books' tables. `schema.ts` makes them, with their indexes and triggers, and a test holds the two together.
+import { integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Basis } from "../../src/shared/books/accounts/links.ts";
+import type { AccountKind } from "../../src/shared/books/contracts/accounts.ts";
+import type { Referenced } from "../../src/shared/books/contracts/exchange.ts";
+import type {
+  ExpenseRole,
+  ExpenseStatus,
+  PartKind,
+  ReferenceField,
+} from "../../src/shared/books/contracts/expenses.ts";
+import type { StatementPosting } from "../../src/shared/books/contracts/postings.ts";
+import type { ReviewNote } from "../../src/shared/books/contracts/review-notes.ts";
+import type { Snapshot } from "../../src/shared/books/contracts/warehouse.ts";
+import type { DateOrder } from "../../src/shared/core/time.ts";
+import type { FunctionalClass } from "../../src/shared/finance/contracts/directory.ts";
+import type { ReceiptMarks } from "../../src/shared/finance/contracts/marks.ts";
+import type { Flow, LayoutAnswer, Statement } from "../../src/shared/finance/contracts/statement.ts";
+import type { ClaimKind, Decisions, Side } from "../../src/shared/finance/matching/claims.ts";
+import type { Split } from "../../src/shared/loop/contracts/case.ts";
+import type { Evidence } from "./evidence.ts";
+
+/** The books are the rows where `merged_into` is null and `voided` is 0. */
+export const expenses = sqliteTable("expenses", {
+  seq: integer().primaryKey({ autoIncrement: true }),
+  id: text().notNull().unique(),
+  /** An expense that has lost all its evidence, and has become no other, is merged into itself. */
+  merged_into: text(),
+  date: text().notNull(),
+  amount_cents: integer().notNull(),
+  currency: text().notNull(),
+  description: text().notNull(),
+  vendor: text(),
+  vendor_key: text(),
+  category: text(),
+  status: text().$type<ExpenseStatus>().notNull(),
+  role: text().$type<ExpenseRole>().notNull(),
+  receipt_url: text(),
+  document_url: text(),
+  scanned_statement_url: text(),
+  moms_ledger: text(),
+  voided: integer().$type<0 | 1>().notNull().default(0),
+  owed_cents: integer().notNull().default(0),
+  /** Paid in cash or with a gift card. Unless a person re-priced it, the amount is this, what is owed and its parts. */
+  unbanked_cents: integer().notNull().default(0),
+});
+
+/**
+ * The parts of each row that is split or allocated. Any other row is one part, of its own flow.
+ * Money spent is positive here, as in the evidence.
+ */
+export const parts = sqliteTable(
+  "parts",
+  {
+    unit_id: text().notNull(),
+    position: integer().notNull(),
+    kind: text().$type<PartKind>().notNull(),
+    amount_cents: integer().notNull(),
+    expense_id: text(),
+    /** The unit of the purchase that it pays, or at which it was taken as cash back. */
+    bill_id: text(),
+    /** 1 where the expense is what its payments come to, and not the purchase's own total. */
+    final: integer().$type<0 | 1>().notNull(),
+  },
+  ({ unit_id, position }) => [primaryKey({ columns: [unit_id, position] })],
+);
+
+export type Vouchable = "date" | "amount_cents" | "currency" | "vendor_key" | "category" | "description";
+
+type Decided = Decisions & {
+  description?: string;
+  /** It is from before the present rules, and matching leaves it as it is. True once a person has been asked. */
+  kept?: true | "untried";
+};
+
+/** What one document says about one movement of money. `Claim` describes the columns that matching reads. */
+export const evidence = sqliteTable("evidence", {
+  seq: integer().primaryKey({ autoIncrement: true }),
+  id: text().notNull().unique(),
+  /** Null for an entry, which a person typed or imported. */
+  document_id: text(),
+  kind: text().$type<ClaimKind>().notNull(),
+  unit_id: text().notNull(),
+  /** Null for a deposit, a transfer, and a ledger entry that waits. */
+  expense_id: text(),
+  /** The expense that began with this evidence. It has that id again whenever it stands alone. */
+  home_id: text(),
+  /** What exact matching made it part of; null until it is placed. */
+  match_id: text(),
+  /** `exact`: there is nothing to allocate. `payee`: it is allocated, by its payee or by a person. */
+  settled: text().$type<"exact" | "payee">(),
+  /** The order of linking within the expense. */
+  position: integer().notNull(),
+  date: text().notNull(),
+  posted_date: text(),
+  amount_cents: integer().notNull(),
+  currency: text().notNull(),
+  vendor: text(),
+  vendor_key: text(),
+  category: text(),
+  description: text(),
+  line: integer(),
+  /** The field that a reference fills. */
+  field: text().$type<ReferenceField>(),
+  account: text(),
+  bank_id: text(),
+  check_number: text(),
+  worded_flow: text().$type<Flow>(),
+  /** What a row is in the books. */
+  flow: text().$type<Flow>(),
+  marks: text({ mode: "json" }).$type<ReceiptMarks>().notNull(),
+  /** The fields that a person set, each with a number that is greater the later it was set. */
+  vouched: text({ mode: "json" }).$type<Partial<Record<Vouchable, number>>>().notNull(),
+  decided: text({ mode: "json" }).$type<Decided>().notNull(),
+  // These three are worked out at each write, for the indexes alone.
+  side: text().$type<Side>().notNull(),
+  payee: text(),
+  may_repay: integer({ mode: "boolean" }).notNull().default(false),
+});
+
+export const reviewNotes = sqliteTable("review_notes", {
+  seq: integer().primaryKey({ autoIncrement: true }),
+  id: text().notNull().unique(),
+  kind: text().$type<ReviewNote["kind"]>().notNull(),
+  status: text().$type<ReviewNote["status"]>().notNull(),
+  detail: text().notNull(),
+  document_id: text(),
+  other_document_id: text(),
+  created_at: text().notNull(),
+  /** The same for the same cause. */
+  key: text().notNull(),
+  /** The ids of the evidence on either side of a doubt, as JSON. */
+  subjects: text().notNull(),
+  candidates: text().notNull(),
+});
+
+/** What people have said of accounts. One that nobody has touched is only the `account` of its statements. */
+export const accounts = sqliteTable("accounts", {
+  key: text().primaryKey(),
+  name: text(),
+  kind: text().$type<AccountKind>(),
+  merged_into: text(),
+});
+
+/** One account's part of a document. The dates of its rows are null when it has none. */
+export const statements = sqliteTable("statements", {
+  seq: integer().primaryKey({ autoIncrement: true }),
+  document_id: text().notNull(),
+  kind: text().$type<StatementPosting["kind"]>().notNull(),
+  /** Its account's key, which its rows carry too. Null only until it is first placed. */
+  account: text(),
+  given: text(),
+  printed: text(),
+  layout: text(),
+  on_paper: integer({ mode: "boolean" }).notNull().default(false),
+  account_type: text().$type<Statement["account_type"]>(),
+  currency: text().notNull(),
+  first_date: text(),
+  last_date: text(),
+  period_from: text(),
+  period_to: text(),
+  opening_cents: integer(),
+  closing_cents: integer(),
+  /** Null for one that an earlier release posted. */
+  received_on: text(),
+});
+export type StatementRecord = typeof statements.$inferSelect;
+
+export const statementLinks = sqliteTable(
+  "statement_links",
+  {
+    one: integer().notNull(),
+    other: integer().notNull(),
+    basis: text().$type<Basis>().notNull(),
+    strength: real().notNull(),
+  },
+  (link) => [primaryKey({ columns: [link.one, link.other] })],
+);
+
+/** Kept by document, so that a person's choice outlasts another reading. `part` is its printed name, or empty. */
+export const accountChoices = sqliteTable(
+  "account_choices",
+  {
+    document_id: text().notNull(),
+    part: text().notNull(),
+    account: text().notNull(),
+    /** She moved this very statement, which outranks what it is called. */
+    moved: integer({ mode: "boolean" }).notNull(),
+  },
+  (choice) => [primaryKey({ columns: [choice.document_id, choice.part] })],
+);
+
+export const typedBalances = sqliteTable(
+  "typed_balances",
+  { account: text().notNull(), date: text().notNull(), balance_cents: integer().notNull() },
+  (typed) => [primaryKey({ columns: [typed.account, typed.date] })],
+);
+
+/** It has exactly one row. */
+export const settings = sqliteTable("settings", {
+  id: integer().primaryKey(),
+  date_order: text().$type<DateOrder>(),
+  currency: text().notNull(),
+});
+
+export const categories = sqliteTable("categories", {
+  seq: integer().primaryKey(),
+  key: text().notNull(),
+  name: text().notNull(),
+  parent: text(),
+  /** Null for a group. */
+  functional_class: text().$type<FunctionalClass>(),
+});
+
+/** A later fact about a subject overrules an earlier one, which stays, since the train directory may still need it. */
+export const vendorFacts = sqliteTable("vendor_facts", {
+  seq: integer().primaryKey(),
+  /** A `merged_key` is the key of a vendor that was merged into this one. */
+  fact: text({ enum: ["name", "alias", "category", "merged_key"] }).notNull(),
+  subject: text().notNull(),
+  vendor_key: text().notNull(),
+  value: text().notNull(),
+  teacher: text().$type<Split | "operator">().notNull(),
+  document_id: text(),
+});
+
+export const printedNames = sqliteTable("printed_names", {
+  seq: integer().primaryKey(),
+  printed: text().notNull(),
+  indexed: integer({ mode: "boolean" }).notNull().default(false),
+});
+
+export const printedNameKeys = sqliteTable(
+  "printed_name_keys",
+  { key: text().notNull(), name_seq: integer().notNull() },
+  ({ key, name_seq }) => [primaryKey({ columns: [key, name_seq] })],
+);
+
+export const lineItems = sqliteTable("line_items", {
+  seq: integer().primaryKey(),
+  id: text().notNull(),
+  parent_id: text().notNull(),
+  amount_cents: integer().notNull(),
+  category: text(),
+  description: text(),
+});
+
+export const closedMonths = sqliteTable("closed_months", {
+  month: text().primaryKey(),
+  at: text().notNull(),
+  actor: text().notNull(),
+  reason: text(),
+});
+
+/** Evidence of a withdrawn document on which a person had set something. */
+export const setAside = sqliteTable("set_aside", {
+  seq: integer().primaryKey(),
+  document_id: text().notNull(),
+  evidence: text({ mode: "json" }).$type<Evidence>().notNull(),
+  /** Its expense was. */
+  voided: integer({ mode: "boolean" }).notNull(),
+});
+
+export const postedActions = sqliteTable("_posted_actions", {
+  id: text().primaryKey(),
+  /** Null when the action was reversed before it was posted. */
+  expense_id: text(),
+  /** Null when the books were not changed. */
+  change_id: text(),
+  was: text(),
+  category: text(),
+  reversed: integer({ mode: "boolean" }).notNull().default(false),
+  /** The change that reversed it. */
+  reversal_id: text(),
+});
+
+export const layouts = sqliteTable("layouts", {
+  layout: text().primaryKey(),
+  answer: text({ mode: "json" }).$type<LayoutAnswer>().notNull(),
+});
+
+export const evidenceClues = sqliteTable(
+  "evidence_clues",
+  { amount_cents: integer().notNull(), clue: text().notNull(), date: text().notNull(), evidence_id: text().notNull() },
+  ({ amount_cents, clue, date, evidence_id }) => [primaryKey({ columns: [amount_cents, clue, date, evidence_id] })],
+);
+
+export const corrections = sqliteTable("corrections", {
+  document_id: text().primaryKey(),
+  split: text().$type<Split>(),
+  latest: text().notNull(),
+});
+
+export const dateWitnesses = sqliteTable("_date_witnesses", {
+  seq: integer().primaryKey(),
+  document_id: text().notNull(),
+  source: text(),
+  currency: text().notNull(),
+  shown: text().$type<DateOrder>().notNull(),
+  answered: integer({ mode: "boolean" }).notNull(),
+});
+
+export const readings = sqliteTable("_readings", {
+  document_id: text().primaryKey(),
+  source: text(),
+  currency: text().notNull(),
+  assumed: text().$type<DateOrder | "open">(),
+  layout: text(),
+  remembered: text({ mode: "json" }).$type<LayoutAnswer>().notNull(),
+  taught: text({ mode: "json" }).$type<LayoutAnswer>(),
+  at: text().notNull(),
+});
+
+export const keyedReplies = sqliteTable("_keyed_replies", {
+  key: text().primaryKey(),
+  request: text().notNull(),
+  reply: text({ mode: "json" }).notNull(),
+});
+
+/** What a row of an imported table said when it was last imported, whatever its expense has since become. */
+export const importedRows = sqliteTable("imported_rows", {
+  entry_id: text().primaryKey(),
+  row_key: text().notNull(),
+  table_id: text().notNull(),
+  line: integer().notNull(),
+  id: text(),
+  date: text().notNull(),
+  amount_cents: integer().notNull(),
+  currency: text().notNull(),
+  vendor: text(),
+  description: text(),
+});
+
+export const changes = sqliteTable("changes", {
+  seq: integer().primaryKey(),
+  id: text().notNull(),
+  at: text().notNull(),
+  actor: text().notNull(),
+  action: text().notNull(),
+  summary: text().notNull(),
+  undoes: text(),
+  undone_by: text(),
+});
+
+export const history = sqliteTable("history", {
+  seq: integer().primaryKey(),
+  change_id: text().notNull(),
+  at: text().notNull(),
+  actor: text().notNull(),
+  action: text().notNull(),
+  subject_table: text().notNull(),
+  subject_id: text().notNull(),
+  before: text({ mode: "json" }).$type<object>(),
+  after: text({ mode: "json" }).$type<object>(),
+});
+
+/** Its JSON stays text, because undo compares it with what SQLite makes of a row. */
+export const journal = sqliteTable("journal", {
+  seq: integer().primaryKey(),
+  change_id: text().notNull(),
+  subject_table: text().notNull(),
+  key: text().notNull(),
+  before: text(),
+  after: text(),
+});
+
+/** It has a row only while a person's change is being made. */
+export const journaling = sqliteTable("journaling", { change_id: text().notNull() });
+
+export const snapshots = sqliteTable("_snapshots", {
+  id: text().primaryKey(),
+  current: integer({ mode: "boolean" }).notNull(),
+  snapshot: text({ mode: "json" }).$type<Snapshot>().notNull(),
+});
+
+export const referenceAudits = sqliteTable("_reference_audits", {
+  seq: integer().primaryKey(),
+  started_at: text().notNull(),
+  finished_at: text(),
+  /** The last document that was checked. */
+  after: text().notNull().default(""),
+  documents_checked: integer().notNull().default(0),
+});
+
+export const referenceFindings = sqliteTable("_reference_findings", {
+  audit: integer().notNull(),
+  kind: text({ enum: ["dead", "shared"] }).notNull(),
+  finding: text({ mode: "json" }).$type<Referenced>().notNull(),
+});
+
+export const reviewNoteExpenses = sqliteTable(
+  "review_note_expenses",
+  { note_id: text().notNull(), expense_id: text().notNull() },
+  (link) => [primaryKey({ columns: [link.note_id, link.expense_id] })],
+);
