@@ -17,7 +17,7 @@ import { itemisedAmong, parentOfLine, withLineItems } from "./editing/line-items
 import { type Evidence, evidenceShownOn } from "./evidence.ts";
 import { byWording, ranked } from "./matching/derive.ts";
 import { type Part, partsBy } from "./matching/parts.ts";
-import { columnsOf, jsonBatches, select, upsert } from "./query.ts";
+import { columnsOf, given, jsonBatches, select, upsert } from "./query.ts";
 import { expenses } from "./tables.ts";
 
 export type ExpenseRow = typeof expenses.$inferSelect;
@@ -117,7 +117,7 @@ const placeOf = (cursor: string): string =>
 
 export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense> {
   const { limit, cursor, status, month, q, vendor_key, category, voided, order } = query;
-  const filters = Object.entries({
+  const filters = given({
     "status = ?": status,
     ...(order
       ? {
@@ -132,7 +132,7 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
     [`${order ? "+" : ""}seq in (select rowid from _expense_words where _expense_words match ?)`]: q
       ? searchFor(q)
       : undefined,
-  }).filter(([, value]) => value !== undefined);
+  });
   const rows = select(
     sql,
     COLUMNS,

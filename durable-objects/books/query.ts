@@ -181,3 +181,7 @@ export function only<Row>([row]: Row[]): Row {
 
 export const exists = (sql: SqlStorage, clauses: string, ...bindings: SqlStorageValue[]): boolean =>
   sql.exec(`select 1 ${clauses} limit 1`, ...bindings).toArray().length > 0;
+
+/** The conditions that have a value to bind, each with that value. */
+export const given = (conditions: Record<string, SqlStorageValue | undefined>): [string, SqlStorageValue][] =>
+  Object.entries(conditions).filter((entry): entry is [string, SqlStorageValue] => entry[1] !== undefined);

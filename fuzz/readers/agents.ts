@@ -1,12 +1,12 @@
 import { review } from "../../src/shared/agents/manager/reply/review.ts";
 import { Question } from "../../src/shared/agents/manager/task.ts";
+import { parseReading } from "../../src/shared/agents/mazda/on-model.ts";
 import { MAX_BLOCK_CHARACTERS, MAX_REPORT_BYTES } from "../../src/shared/agents/suzuki/contracts/escalation.ts";
 import { bugIdOf, tidyPath } from "../../src/shared/agents/suzuki/escalation/identity.ts";
 import { redact, redactRecord, uncoloured } from "../../src/shared/agents/suzuki/escalation/redact.ts";
 import { route } from "../../src/shared/agents/suzuki/escalation/route.ts";
 import { readBlocks } from "../../src/shared/agents/suzuki/report/index.ts";
-import { parseReading } from "../../src/shared/documents/reading/parse-reading.ts";
-import { ReceiptTask } from "../../src/shared/documents/reading/task.ts";
+import { ReceiptTask } from "../../src/shared/documents/contracts/reading.ts";
 import { MAX_RUN_CHARACTERS } from "../../src/shared/loop/contracts/run.ts";
 import { judgeExact } from "../../src/shared/loop/evaluators/exact.ts";
 import { parseJsonReply } from "../../src/shared/loop/evaluators/json.ts";

@@ -17,6 +17,7 @@ import { mazdaPackage } from "./agents/mazda/package.ts";
 import type { RegisteredDeps } from "./agents/registered/contracts/deps.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
 import type { SuzukiDeps } from "./agents/suzuki/contracts/deps.ts";
+import { fileReport } from "./agents/suzuki/escalation/file.ts";
 import { suzukiPackage } from "./agents/suzuki/package.ts";
 import { specialistPackages } from "./agents/suzuki/specialists.ts";
 import { relayedWorkshop } from "./agents/suzuki/workshop.ts";
@@ -27,6 +28,8 @@ import { d1Archive } from "./backup/d1.ts";
 import { objectArchive } from "./backup/object-archive.ts";
 import { r2Archive } from "./backup/r2-archive.ts";
 import type { BooksDeps } from "./books/contracts/deps.ts";
+import { requireEntityOf } from "./books/entities.ts";
+import { readingOf } from "./books/table-reading.ts";
 import type { IdempotencyKeys } from "./core/idempotency.ts";
 import { createDisk, type DiskEnv } from "./core/platform/disk.ts";
 import { createLink } from "./core/platform/link.ts";
@@ -36,6 +39,7 @@ import { type TunnelEnv, tunnelOf } from "./core/platform/tunnel.ts";
 import type { Disk } from "./core/storage.ts";
 import type { DocumentsDeps } from "./documents/contracts/deps.ts";
 import { createExecutor } from "./documents/extract/executor.ts";
+import { createPaperwork } from "./documents/paperwork.ts";
 import { createReader, type ReaderEnv } from "./documents/reader/client.ts";
 import type { Evidence } from "./evidence.ts";
 import { type BooksEnv, clock, createEvidence, databaseOf, type EvidenceEnv } from "./evidence.ts";
@@ -46,6 +50,7 @@ import { relayedLetta, steadyLetta } from "./fleet/letta/relay.ts";
 import { createLettaLlm } from "./fleet/letta-llm.ts";
 import { queuePush } from "./fleet/push.ts";
 import { d1Fleet } from "./fleet/store.ts";
+import { createTeamwork } from "./fleet/teamwork.ts";
 import type { AgentPackage } from "./loop/contracts/agent-package.ts";
 import type { AgentState } from "./loop/contracts/agent-state.ts";
 import type { AgentRecord } from "./loop/contracts/agents.ts";
@@ -138,6 +143,11 @@ export function createApp(env: Env): App {
       evaluation: { figures: ({ model, settings }) => ratedEvaluation(app.judge, model, settings.concurrency) },
     },
     models: createModels(() => app),
+    paperwork: createPaperwork(() => app),
+    teamwork: createTeamwork(() => app),
+    requireEntityOf: (input) => requireEntityOf(app.entities, input),
+    tableReading: readingOf,
+    escalate: (report, once) => fileReport(app, report, { once }),
     onConfigured: () => app.documents.wake(),
     onActivated: (agent) => queuePush(app, agent),
     vault: () => createVault(env),
@@ -165,24 +175,22 @@ export function createApp(env: Env): App {
   return app;
 }
 
-const mazda = (app: App): AgentPackage => mazdaPackage(app);
-const suzuki = (app: App): AgentPackage => suzukiPackage(app, (name) => createRuntime(app, name));
 const packages = new Map<string, (app: App) => AgentPackage>([
-  ["mazda", mazda],
-  ["suzuki", suzuki],
-  [ACCOUNTING_MANAGER, (app) => managerPackage(app, (name) => createRuntime(app, name))],
+  ["mazda", mazdaPackage],
+  ["suzuki", suzukiPackage],
+  [ACCOUNTING_MANAGER, managerPackage],
 ]);
 
 export const teams = (app: App): Team[] => [
-  { orchestrator: mazda(app), members: minionPackages(app, FINANCE_TOOLS), uses_sdk: true },
-  { orchestrator: suzuki(app), members: specialistPackages(app), uses_sdk: false },
+  { orchestrator: mazdaPackage(app), members: minionPackages(app, FINANCE_TOOLS), uses_sdk: true },
+  { orchestrator: suzukiPackage(app), members: specialistPackages(app), uses_sdk: false },
 ];
 
 /** A team's member exists once it has a record. Until then its name is free, and an agent registered under it keeps it. */
 function packageOf(app: App, name: string, record: AgentRecord | null): AgentPackage | undefined {
   if (record?.first_wrapper && isManager(record.profile)) {
     const role = { name, profile: record.profile, firstWrapper: record.first_wrapper };
-    return managerPackage(app, (own) => createRuntime(app, own), role);
+    return managerPackage(app, role);
   }
   if (record?.first_wrapper) return registeredPackage(app, name, record.profile, record.first_wrapper);
   const builtIn = packages.get(name)?.(app);

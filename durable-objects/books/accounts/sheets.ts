@@ -60,7 +60,7 @@ export const storedRows = (
 /** Gives another statement's rows in the window, or none where a glance shows that none can be one of `rows`. */
 export function rowsBeside(sql: SqlStorage, rows: Sighting[], window: Window): (other: StatementRecord) => StoredRow[] {
   const amounts = JSON.stringify([...new Set(rows.map(({ amount_cents }) => amount_cents))]);
-  const [hasIds, hasPending] = [rows.some(({ bank_id }) => bank_id), rows.some(isPending)].map(Number);
+  const [hasIds, hasPending] = [Number(rows.some(({ bank_id }) => bank_id)), Number(rows.some(isPending))];
   const isCounted = countsFromOne(rows);
   return (other) => {
     const shared = exists(

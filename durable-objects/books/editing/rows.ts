@@ -20,7 +20,7 @@ import { revise } from "../matching/attachments.ts";
 import { byWording } from "../matching/derive.ts";
 import { partsBy } from "../matching/parts.ts";
 import { edit, type Serving } from "../methods.ts";
-import { pick, select } from "../query.ts";
+import { given, pick, select } from "../query.ts";
 import { evidence } from "../tables.ts";
 
 function toBankRow(sql: SqlStorage, unit_id: string): BankRow {
@@ -62,7 +62,7 @@ export const FIRST_SIGHTING = `not exists (select 1 from evidence as same where 
 
 /** Each movement once, however many statements show it. A row that is split is found by the flow of any of its parts. */
 export function listRows(sql: SqlStorage, { flow, month, account, cursor, limit }: BankRowQuery): Page<BankRow> {
-  const filters = Object.entries({
+  const filters = given({
     "seq > ?": Number(cursor ?? 0),
     [`seq in (select seq from evidence indexed by evidence_without_expense where expense_id is null and flow = ?
       union select seq from parts cross join evidence using (unit_id) where parts.kind = '${PART_OF_FLOW[flow ?? "purchase"]}')`]:
@@ -70,7 +70,7 @@ export function listRows(sql: SqlStorage, { flow, month, account, cursor, limit 
     "flow = ?": flow && PART_OF_FLOW[flow] === "expense" ? flow : undefined,
     [`substr(${ENTERED}, 1, 7) = ?`]: month,
     "exists (select 1 from evidence as same where same.unit_id = evidence.unit_id and same.account = ?)": account,
-  }).filter(([, value]) => value !== undefined);
+  });
   const rows = select(
     sql,
     pick(evidence, "seq", "unit_id"),

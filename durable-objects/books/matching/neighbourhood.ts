@@ -155,7 +155,7 @@ function ofEqualPayee(workspace: Workspace, bySide: Map<Side, Evidence[]>, prese
 }
 
 function sidesPresent(sql: SqlStorage): Set<Side> {
-  const sides = new Set(REACH.flatMap(([first, second]) => [first, second]));
+  const sides = new Set(REACH.flatMap((reach) => [reach[0], reach[1]]));
   const query = "from json_each(?) where exists (select 1 from evidence where side = value)";
   const present = selectColumn(sql, asText("value"), query, JSON.stringify([...sides]));
   return sides.intersection(new Set(present));

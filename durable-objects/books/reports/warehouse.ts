@@ -7,7 +7,8 @@ import type {
   TableQuery,
   TableResult,
 } from "../../../src/shared/books/contracts/warehouse.ts";
-import { readingOf, spanOf } from "../../../src/shared/books/table-reading.ts";
+import { spanOf } from "../../../src/shared/books/contracts/warehouse.ts";
+import { readingOf } from "../../../src/shared/books/table-reading.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Directory } from "../../../src/shared/finance/contracts/directory.ts";
 import { readTree } from "../directory/categories.ts";

@@ -1,8 +1,17 @@
 // One pass over a table's rows, from any source, that filters them, sums them and keeps one page.
+
 import { Refusal } from "../core/refusal.ts";
 import { clip } from "../core/wording.ts";
-import { NO_GROUP, type Row, type TableQuery, type TableResult } from "./contracts/warehouse.ts";
-import { centsOf, createTally, keyOf, textOf } from "./tally.ts";
+import {
+  NO_GROUP,
+  type Row,
+  spanOf,
+  type TableQuery,
+  type TableReading,
+  type TableResult,
+  textOf,
+} from "./contracts/warehouse.ts";
+import { centsOf, createTally, keyOf } from "./tally.ts";
 
 const DEFAULT_ROWS = 20;
 const DEFAULT_GROUPS = 60;
@@ -12,12 +21,6 @@ const MAX_FIELD_CHARACTERS = 200;
 /** With the summaries, a result stays under 20,000. */
 const PAGE_CHARACTERS = 10_000;
 const SUMMARIES = ["month", "category", "vendor"] as const;
-
-export interface TableReading {
-  add(row: Row): void;
-  /** `describe` may add to the groups, and add groups, before they are paged. */
-  result(describe?: (groups: Row[]) => Row[]): TableResult;
-}
 
 const spaced = (text: string): string =>
   ` ${text
@@ -33,14 +36,6 @@ function hasWords(wanted: string, of: (row: Row) => unknown[]): (row: Row) => bo
     const text = spaced(of(row).filter(textOf).join(" "));
     return words?.every((word) => text.includes(word)) ?? false;
   };
-}
-
-/** The first and last day as bounds for comparing text, so "2026-03" takes in all of March. */
-export function spanOf({ month, from, to }: TableQuery): { first: string; last: string } {
-  const first = [from ?? "", month ?? ""].sort()[1] ?? "";
-  const last = [`${to ?? ""}~`, `${month ?? ""}~`].sort()[0] ?? "~";
-  if (first > last) throw new Refusal(422, "No day is within `month`, `from` and `to` together.");
-  return { first, last };
 }
 
 type Test = { field: string | null; passes(row: Row): boolean };

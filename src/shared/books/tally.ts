@@ -1,5 +1,7 @@
 // Sums for a reader whose own arithmetic is not trusted. Every sum is of one currency.
+
 import type { Amount, Grouping, Row } from "./contracts/warehouse.ts";
+import { textOf } from "./contracts/warehouse.ts";
 
 type Sum = Amount & { key: string | null; parents?: Set<unknown> };
 
@@ -8,8 +10,6 @@ export interface Tally {
   /** Periods newest first, and anything else largest first. */
   groups(): (Amount & Row)[];
 }
-
-export const textOf = (value: unknown): string | null => (typeof value === "string" && value !== "" ? value : null);
 
 export const centsOf = (row: Row): number | null => (typeof row.amount_cents === "number" ? row.amount_cents : null);
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { messageOf } from "./refusal.ts";
 
 /** The causes that something acts on. `no_executor`: it is down, or none is configured; not one that is only busy. */
 export const OutageCode = z.enum(["no_executor", "no_letta", "out_of_time"]);
@@ -51,4 +52,11 @@ export function interruptionOf(error: unknown): Interruption | null {
     ...(lasting && { lasting }),
     ...(refused && { refused }),
   };
+}
+
+/** For what fails around a run and not in it. As any other error it would count against the wrapper. */
+export function asOutage(error: unknown): never {
+  throw interruptionOf(error)
+    ? error
+    : new Outage({ reason: `It could not be begun: ${messageOf(error)}`, retry_after_seconds: 5 });
 }

@@ -4,14 +4,14 @@ import { DateOrder } from "../core/time.ts";
 import type { TwoWayDate } from "../finance/contracts/receipt.ts";
 import type { StatementAnswer, StatementOptions } from "../finance/contracts/statement.ts";
 import type { DocumentText } from "../finance/contracts/text.ts";
+import { receiptFinding } from "../finance/receipt/reading.ts";
 import { asksOnlyOrder } from "../finance/receipt/verdict.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import type { StoredDocument } from "./contracts/documents.ts";
+import { activeRevision } from "./contracts/first-wrapper.ts";
+import { ReceiptTask, todayOf } from "./contracts/reading.ts";
 import { type RowReading, readRemembering } from "./intake/layout.ts";
 import { textOfDocument } from "./intake/text.ts";
-import { receiptFinding } from "./reading/date-order.ts";
-import { activeRevision } from "./reading/first-wrapper.ts";
-import { ReceiptTask, todayOf } from "./reading/task.ts";
 
 /** A page reads the file up to seven times for this, so a long one is asked about without an example. */
 const MAX_LINES = 3_000;

@@ -4,16 +4,8 @@ import { Refusal } from "../core/refusal.ts";
 import { isReadBy } from "../finance/contracts/kinds.ts";
 import { MAX_STATEMENT_ROWS, type Transaction } from "../finance/contracts/statement.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
-import {
-  type Document,
-  type DocumentFilter,
-  fileKey,
-  type NewDocument,
-  rowsKey,
-  type StoredDocument,
-} from "./contracts/documents.ts";
-
-export type Upload = Pick<NewDocument, "entity" | "name" | "kind" | "account" | "media_type"> & { bytes: Uint8Array };
+import { type Document, type DocumentFilter, fileKey, rowsKey, type StoredDocument } from "./contracts/documents.ts";
+import type { Upload } from "./contracts/paperwork.ts";
 
 /** The same bytes are the same document, within one entity's books. */
 export const documentId = async (entity: string, contentHash: string): Promise<string> =>

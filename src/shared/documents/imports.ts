@@ -12,22 +12,14 @@ import type {
 import { type JobStep, job } from "../core/job.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { DateOrder } from "../core/time.ts";
-<<<<<<< HEAD
 import { counted, oneLine, someOf } from "../core/wording.ts";
-import { booksOrder } from "../finance/books-order.ts";
-import type { StandingNotice } from "../work/contracts/notices.ts";
-||||||| parent of 4868661 (Join the finance files that hold one idea, and keep one copy of their helpers)
-import { booksOrder } from "../finance/books-order.ts";
-import { noticeDeadReferences } from "../work/notices/standing.ts";
-=======
 import { booksOrder } from "../finance/date-order.ts";
-import { noticeDeadReferences } from "../work/notices/standing.ts";
->>>>>>> 4868661 (Join the finance files that hold one idea, and keep one copy of their helpers)
+import { orderSources } from "../finance/receipt/reading.ts";
+import type { StandingNotice } from "../work/contracts/notices.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey } from "./contracts/documents.ts";
-import { orderSources } from "./reading/date-order.ts";
-import { activeRevision } from "./reading/first-wrapper.ts";
-import { todayOf } from "./reading/task.ts";
+import { activeRevision } from "./contracts/first-wrapper.ts";
+import { todayOf } from "./contracts/reading.ts";
 
 const CONNECTIONS = 6;
 

@@ -3,8 +3,9 @@ import { Refusal } from "../core/refusal.ts";
 import type { DocumentText } from "../finance/contracts/text.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey, isBeingRead, MAX_DOCUMENT_BYTES, type PageFile, type StoredDocument } from "./contracts/documents.ts";
-import { findDocument, receive, type Upload } from "./documents.ts";
-import { plainText, textKey, textOfDocument } from "./intake/text.ts";
+import { plainText, type Upload } from "./contracts/paperwork.ts";
+import { findDocument, receive } from "./documents.ts";
+import { textKey, textOfDocument } from "./intake/text.ts";
 import { refile } from "./refile.ts";
 
 const PDF = "application/pdf";

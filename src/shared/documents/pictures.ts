@@ -5,7 +5,7 @@ import type { DocumentText } from "../finance/contracts/text.ts";
 import type { Picture } from "../loop/contracts/model.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey, type StoredDocument } from "./contracts/documents.ts";
-import { Photograph } from "./reading/task.ts";
+import { Photograph } from "./contracts/reading.ts";
 
 /** A page as a JPEG. The executor draws it once, and it is kept. */
 export async function drawPage({ files, executor }: DocumentsDeps, sha256: string, page: number): Promise<Uint8Array> {

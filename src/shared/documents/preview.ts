@@ -5,11 +5,11 @@ import type { Runtime } from "../loop/contracts/runtime.ts";
 import type { Trace } from "../loop/contracts/trace.ts";
 import { runTasks } from "../loop/kernel.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
-import { MAX_RECEIPT_CHARACTERS } from "./contracts/documents.ts";
+import { MAX_RECEIPT_CHARACTERS, TOO_LONG } from "./contracts/documents.ts";
+import { receiptInput } from "./contracts/paperwork.ts";
+import { type MazdaWorld, type ReceiptTask, todayOf } from "./contracts/reading.ts";
 import { documentId } from "./documents.ts";
-import { TOO_LONG } from "./intake/route.ts";
-import { receiptInput, textOfBytes } from "./intake/text.ts";
-import { type MazdaWorld, type ReceiptTask, todayOf } from "./reading/task.ts";
+import { textOfBytes } from "./intake/text.ts";
 import { fetchDirectory } from "./reading/world.ts";
 
 /** Reads and judges one receipt as intake would, and stores nothing. */

@@ -1,7 +1,7 @@
 import type { Entity } from "../books/contracts/entities.ts";
 import { ruledOrder } from "../finance/receipt/rules.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
-import { activeRevision } from "./reading/first-wrapper.ts";
+import { activeRevision } from "./contracts/first-wrapper.ts";
 
 /**
  * Reads again the documents that wait for a date order that the books now know, and those that were posted on an

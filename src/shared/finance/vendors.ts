@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { formatCents } from "../core/money.ts";
-import type { Vendor } from "./contracts/directory.ts";
+import type { Directory, Vendor } from "./contracts/directory.ts";
 import { isGeneric, nameWords, OUTLET_WORDS, SIDELINE_WORDS, shapeOf, squash, TRADE_WORDS, wordsOf } from "./words.ts";
 
 /** A lower-case snake slug. */
@@ -201,4 +201,13 @@ function resembles(part: Spelling, whole: Spelling): boolean {
   // Shared trade words would make every "... Hardware Supplies" alike, so they earn no allowance.
   const telling = part.words.filter((word) => !isGeneric([word])).join("").length;
   return distance(shapeOf(part.form), shapeOf(whole.form)) <= Math.floor(telling / 6);
+}
+
+const indexes = new WeakMap<Directory, VendorIndex>();
+
+/** Built once for a whole batch or search, not once for each receipt. */
+export function vendorIndexOf(directory: Directory): VendorIndex {
+  const index = indexes.get(directory) ?? indexVendors(directory.vendors);
+  indexes.set(directory, index);
+  return index;
 }

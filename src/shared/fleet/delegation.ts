@@ -1,20 +1,11 @@
 import { z } from "zod";
-import { Outage } from "../core/outage.ts";
-import type { Setting, Task, ToolScope } from "../loop/contracts/agent-package.ts";
+import { asOutage, Outage } from "../core/outage.ts";
+import type { Task } from "../loop/contracts/agent-package.ts";
 import type { Runtime } from "../loop/contracts/runtime.ts";
 import { jsonOf } from "../loop/evaluators/json.ts";
 import { converse } from "../loop/kernel.ts";
-import { asOutage } from "../models/metered.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
-
-export type RuntimeOf = (name: string) => Promise<Runtime>;
-
-export interface Delegation<Answer> {
-  member: string;
-  input: unknown;
-  /** The envelope that it must answer in. */
-  answer: z.ZodType<Answer>;
-}
+import type { Caller, Delegation } from "./contracts/teamwork.ts";
 
 async function memberOf(services: FleetDeps, name: string): Promise<Runtime> {
   const record = await services.agents.get(name);
@@ -30,7 +21,7 @@ async function memberOf(services: FleetDeps, name: string): Promise<Runtime> {
 export async function delegate<Answer>(
   services: FleetDeps,
   { member, input, answer }: Delegation<Answer>,
-  { task: { subject }, setting: callers, scope }: { task: Task; setting: Setting; scope: ToolScope },
+  { task: { subject }, setting: callers, scope }: Caller,
 ): Promise<Answer> {
   const runtime = await memberOf(services, member).catch(asOutage);
   const { id, wrapper } = await runtime.persistence.activeRevision().catch(asOutage);

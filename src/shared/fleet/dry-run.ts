@@ -1,16 +1,12 @@
-import type { AgentPackage, World } from "../loop/contracts/agent-package.ts";
+import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import { createPrompt, describeRule } from "../loop/families/prompt.ts";
 import { reach } from "./check.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Dispatch, DryRun } from "./contracts/fleet.ts";
+import type { Rehearsal } from "./contracts/teamwork.ts";
 import { fleetHealth, teamCalled } from "./health.ts";
 import { activeOf } from "./placement.ts";
 import { projectionOf } from "./projection.ts";
-
-interface Rehearsal {
-  input: unknown;
-  world: World;
-}
 
 async function dispatchOf(
   services: FleetDeps,

@@ -1,8 +1,7 @@
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Difference, Fault, Placement } from "./contracts/fleet.ts";
+import { SET_UP } from "./contracts/fleet.ts";
 import { describeDifferences } from "./projection.ts";
-
-export const SET_UP = "Run: mazda fleet setup";
 
 const repairOf = ({ agent, letta_id }: Placement, untouchable: boolean): string =>
   untouchable

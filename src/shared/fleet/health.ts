@@ -2,7 +2,8 @@ import { Refusal } from "../core/refusal.ts";
 import type { Runtime } from "../loop/contracts/runtime.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { AgentHealth, Checked, FleetHealth, Placement, Team } from "./contracts/fleet.ts";
-import { missing, SET_UP } from "./faults.ts";
+import { SET_UP } from "./contracts/fleet.ts";
+import { missing } from "./faults.ts";
 import { isPushed, isUntouchable, targetOf } from "./placement.ts";
 
 export const namesIn = ({ orchestrator, members }: Team): string[] =>

@@ -5,7 +5,7 @@ import type { AgentPackage, Setting } from "../loop/contracts/agent-package.ts";
 import type { Wrapper } from "../loop/contracts/wrapper.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placement } from "./contracts/fleet.ts";
-import { SET_UP } from "./faults.ts";
+import { SET_UP } from "./contracts/fleet.ts";
 import { exclusively, install, isPushed, lettaOf, type Target, targetOf, vacancy, vacate } from "./placement.ts";
 import { differences, projectionOf } from "./projection.ts";
 import { inspect, orLater, push } from "./push.ts";

@@ -1,18 +1,16 @@
-import type { Answerer, OfferedTool } from "../core/conversation.ts";
+import type { Answerer } from "../core/conversation.ts";
 import { sha256 } from "../core/digest.ts";
-import { Outage } from "../core/outage.ts";
-import type { Setting, Task, Tool, ToolScope } from "../loop/contracts/agent-package.ts";
+import { asOutage, Outage } from "../core/outage.ts";
 import { STOPPED } from "../loop/contracts/controls.ts";
 import { purposeOf } from "../loop/contracts/model.ts";
 import { createDispatcher } from "../loop/families/tool.ts";
 import { answerer } from "../loop/work.ts";
 import { clip } from "../models/call-record.ts";
 import type { Tariff } from "../models/contracts/providers.ts";
-import { asOutage } from "../models/metered.ts";
 import { controlledConversation } from "../models/metered-conversation.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import { NO_EXECUTOR } from "./contracts/letta.ts";
-import type { SdkTask } from "./contracts/sdk.ts";
+import type { Caller, SdkOrder } from "./contracts/teamwork.ts";
 
 export const SDK_MODEL = "claude-agent-sdk";
 const MAX_COST_MICRODOLLARS = 500_000;
@@ -20,19 +18,11 @@ const MAX_CALLS = 20;
 /** A delegation's every run shares one row of the evidence. */
 const OUTPUT_CHARACTERS = 8_000;
 
-export interface SdkOrder {
-  /** Whose cap pays. */
-  agent: string;
-  start: Pick<SdkTask, "task" | "context" | "files" | "working_dir">;
-  /** Offered over MCP, and run here. */
-  tools: (Tool & Omit<OfferedTool, "name">)[];
-}
-
 /** A run of the Claude Agent SDK on behalf of a tool: metered, and nested in the trace under that tool's call. */
 export async function runSdk(
   services: FleetDeps,
   { agent: name, start, tools }: SdkOrder,
-  { task, setting, scope }: { task: Task; setting: Setting; scope: ToolScope },
+  { task, setting, scope }: Caller,
 ): Promise<string> {
   const agent = await services.agents.get(name).catch(asOutage);
   if (!agent) throw new Error(`There is no agent called ${name}.`);

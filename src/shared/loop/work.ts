@@ -1,5 +1,6 @@
 import type { Answerer, ToolResult } from "../core/conversation.ts";
 import type { Interruption } from "../core/outage.ts";
+import { Outage } from "../core/outage.ts";
 import type { Setting, Task, ToolScope } from "./contracts/agent-package.ts";
 import type { ToolCall } from "./contracts/model.ts";
 import type { Dispatcher } from "./contracts/runtime.ts";
@@ -77,3 +78,5 @@ export function answerer(bench: Workbench, maxCalls: number): Answerer {
     return results;
   };
 }
+
+export const outOfTime = (): Outage => new Outage(OUT_OF_TIME);

@@ -18,7 +18,8 @@ import {
 import { CONTROL_SUBJECT } from "../loop/contracts/spend.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";
 import type { ModelService } from "./contracts/providers.ts";
-import { meteredModel, variablesFor } from "./metered.ts";
+import { variablesFor } from "./contracts/providers.ts";
+import { meteredModel } from "./metered.ts";
 
 export const CONTROL_TEXT = "Reply with OK.";
 const CONTROL_MESSAGE = { role: "user", content: CONTROL_TEXT } as const;
@@ -135,7 +136,7 @@ export function controlledModel(
 }
 
 export const createModels = (services: () => ModelsDeps): Models => ({
-  open: (agent, purpose) => controlledModel(services(), agent, purpose),
+  open: (agent, purpose, allow) => controlledModel(services(), agent, purpose, allow),
   nameFor: (profile) => services().model(profile)?.name ?? null,
   variablesFor,
 });

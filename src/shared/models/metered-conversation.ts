@@ -1,16 +1,17 @@
 import type { Answerer, AskedCall, Converse, Ending } from "../core/conversation.ts";
 import { jsonDigest } from "../core/digest.ts";
-import { interruptionOf, Outage } from "../core/outage.ts";
+import { asOutage, interruptionOf } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import type { AgentRecord } from "../loop/contracts/agents.ts";
 import { type ModelRequest, type Purpose, Refused } from "../loop/contracts/model.ts";
 import type { Usage } from "../loop/contracts/trace.ts";
-import { addUsage, OUT_OF_TIME } from "../loop/work.ts";
+import { addUsage, outOfTime } from "../loop/work.ts";
 import { answered } from "./call-record.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";
 import type { Tariff } from "./contracts/providers.ts";
+import { requireAutomation } from "./contracts/providers.ts";
 import { CONTROL_TEXT, refusesAll } from "./control.ts";
-import { asOutage, type OpenCall, openCall, requireAutomation } from "./metered.ts";
+import { type OpenCall, openCall } from "./metered.ts";
 
 /** Who pays for a conversation, and how much. */
 export interface Meter {
@@ -26,8 +27,6 @@ export interface Meter {
   /** Each step is added as it is paid for. */
   usage: Usage;
 }
-
-export const outOfTime = (): Outage => new Outage(OUT_OF_TIME);
 
 /**
  * The one way to an agent that runs its own loop. Such an agent takes its next step when its calls are answered, so

@@ -1,4 +1,4 @@
-import { interruptionOf, Outage } from "../core/outage.ts";
+import { asOutage, interruptionOf, Outage } from "../core/outage.ts";
 import { messageOf } from "../core/refusal.ts";
 import { DAY_MS, sleep } from "../core/time.ts";
 import type { AgentRecord, AgentSettings } from "../loop/contracts/agents.ts";
@@ -18,7 +18,7 @@ import type { NewNotice } from "../work/contracts/notices.ts";
 import { answered, type Ending, requestRecord, sentRecord, unanswered } from "./call-record.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";
 import type { ModelService, PricedReply, Sent } from "./contracts/providers.ts";
-import { VARIABLES } from "./contracts/providers.ts";
+import { requireAutomation, variablesFor } from "./contracts/providers.ts";
 
 /** How long a call waits for the calls under way to give back what they reserved, or for a short pause to end. */
 const PATIENCE_SECONDS = 5;
@@ -33,13 +33,6 @@ export function capsOf({ daily_cap_cents, experiment_share }: AgentSettings): Ca
 
 const outage = (reason: string, retry_after_seconds: number | null): Outage =>
   new Outage({ reason, retry_after_seconds });
-
-export const variablesFor = ({ provider = "openai" }: Agent["profile"]): string =>
-  `${VARIABLES[provider].url} and ${provider === "openai" ? "MAZDA_MODEL" : VARIABLES[provider].key}`;
-
-export function requireAutomation({ name, settings }: Omit<Agent, "profile">): void {
-  if (!settings.automation) throw outage(`It waits for the automation of ${name} to be turned on again.`, null);
-}
 
 function serviceOf(services: ModelsDeps, { profile, ...agent }: Agent): ModelService {
   requireAutomation(agent);
@@ -121,11 +114,6 @@ async function settle(
     console.warn(`Model call ${call.id} could not be settled.`, error);
     return Math.max(downtime?.asked_seconds ?? 0, PATIENCE_SECONDS);
   }
-}
-
-/** For what fails around a run and not in it. As any other error it would count against the wrapper. */
-export function asOutage(error: unknown): never {
-  throw interruptionOf(error) ? error : outage(`It could not be begun: ${messageOf(error)}`, PATIENCE_SECONDS);
 }
 
 /** A call whose worst case is reserved. `settle` or `fail` must follow. */

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
+import { receiptInput } from "../../../src/shared/documents/contracts/paperwork.ts";
 import { createExecutor } from "../../../src/shared/documents/extract/executor.ts";
-import { receiptInput } from "../../../src/shared/documents/intake/text.ts";
 import { FIRST_RULES, readFigures } from "../../../src/shared/finance/receipt/rules.ts";
 import { verifyFigures } from "../../../src/shared/finance/receipt/verify.ts";
 import { hasOcrModels } from "../../support/ocr-models.ts";

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { createApi } from "../../../src/cli/api.ts";
 import { restoreBackup } from "../../../src/cli/backup/restore.ts";
 import { verifyBackup } from "../../../src/cli/backup/verify.ts";
-import { CODES_FROM_SENTENCES } from "../../../src/shared/backup/d1/codes.ts";
+import { CODES_FROM_SENTENCES } from "../../../src/shared/backup/upgrades.ts";
 import { openBackup, RELEASES } from "../../support/backups.ts";
 import { type Json, useServer } from "../../support/server.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { financeEvaluation } from "../../../src/shared/documents/reading/evaluation.ts";
+import { financeEvaluation } from "../../../src/shared/documents/contracts/evaluation.ts";
 import { Wrapper } from "../../../src/shared/loop/contracts/wrapper.ts";
 import { privateFacts } from "../../../src/shared/loop/evaluators/private-facts.ts";
 import { copying } from "../../../src/shared/loop/experiment/copying.ts";

@@ -1,5 +1,6 @@
 import type { OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
 import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
+import { MAZDA } from "../../../src/shared/documents/contracts/reading.ts";
 import { EXAMPLE_ENTITY } from "../../../src/shared/documents/handlers/documents.ts";
 import {
   getOcr,
@@ -7,7 +8,6 @@ import {
   loadExamples,
   uploadDocument,
 } from "../../../src/shared/documents/operations/documents.ts";
-import { MAZDA } from "../../../src/shared/documents/reading/task.ts";
 import { getFleet } from "../../../src/shared/fleet/operations.ts";
 import { listNotices } from "../../../src/shared/work/operations.ts";
 import { DocumentList } from "./documents/document-list.tsx";

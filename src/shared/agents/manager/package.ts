@@ -1,7 +1,5 @@
-import { requireEntityOf } from "../../books/entities.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
-import type { Runtime } from "../../loop/contracts/runtime.ts";
 import { recentReplays } from "../../loop/replays.ts";
 import { conductReply } from "./conduct.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
@@ -20,20 +18,16 @@ const PROFILE: Profile = { llm: "model", evaluation: "figures" };
 const ACCOUNTING: Role = { name: ACCOUNTING_MANAGER, profile: PROFILE, firstWrapper: FIRST_WRAPPER };
 
 /** Every role has this code and this catalogue. Its wrapper says which of the tools it is offered. */
-export function managerPackage(
-  services: ManagerDeps,
-  runtimeOf: (name: string) => Promise<Runtime>,
-  role: Role = ACCOUNTING,
-): AgentPackage {
+export function managerPackage(services: ManagerDeps, role: Role = ACCOUNTING): AgentPackage {
   const { name } = role;
   return {
     ...role,
     tools: [...readTools(services), ...heldTools(services, name), forwardTool(services, name)],
     onModel: managerOnModel,
-    conduct: async (task, setting, work) => conductReply(services, await runtimeOf(name), task, setting, work),
+    conduct: async (task, setting, work) => conductReply(services, await services.runtimeOf(name), task, setting, work),
     describe: describeQuestion,
     validation: {
-      admit: (input) => requireEntityOf(services.entities, input),
+      admit: services.requireEntityOf,
       parseInput: (input) => Question.parse(input),
       parseCase: ({ input, expected }) => ({ input: Question.parse(input), expected: Label.parse(expected) }),
     },

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/refusal.ts";
 import type { Unreadable } from "../../documents/contracts/executor.ts";
-import { plainText, textOfBytes } from "../../documents/intake/text.ts";
+import { plainText } from "../../documents/contracts/paperwork.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { MAX_LIBRARY_CHARACTERS, type Shelved } from "./contracts/library.ts";
 
@@ -12,7 +12,7 @@ const forLibrary = ({ reason, cause }: Unreadable): string =>
   cause ? `${cause} ${TAKES} Split a long one into parts.` : reason;
 
 async function proseOf(services: ManagerDeps, bytes: Uint8Array): Promise<string> {
-  const read = await textOfBytes(services, bytes, { ocr: true });
+  const read = await services.paperwork.textOf(bytes);
   // A receipt's reader drops the empty lines that part paragraphs, and takes a leading bracket for JSON.
   if (read.media_type === "text/plain" || read.media_type === "application/json") {
     if (bytes.length > 4 * MAX_LIBRARY_CHARACTERS) throw tooLong();

@@ -8,7 +8,6 @@ import {
   TableQuery,
   type TableResult,
 } from "../../books/contracts/warehouse.ts";
-import { readingOf } from "../../books/table-reading.ts";
 import { type JobStep, job } from "../../core/job.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { QuickBooks } from "../../quickbooks/contracts/quickbooks.ts";
@@ -69,11 +68,12 @@ function inOurWords({ payee, ...row }: Row): Row {
 }
 
 async function readExtract(
+  services: ManagerDeps,
   quickbooks: QuickBooks,
   table: string,
   query: TableQuery,
 ): Promise<TableResult & { refreshed_at?: string }> {
-  const reading = readingOf(query);
+  const reading = services.tableReading(query);
   let refreshed_at: string | undefined;
   let cursor: string | undefined;
   do {
@@ -103,7 +103,8 @@ export async function readWarehouse(
   const extracts = await quickbooks.tables();
   const bare = folded(named).replace(/^(quickbooks|qbo?)_/, "");
   const extract = extracts.find((each) => singular(each) === singular(bare));
-  if (extract) return { entity, table: nameOf(extract), filters, ...(await readExtract(quickbooks, extract, filters)) };
+  if (extract)
+    return { entity, table: nameOf(extract), filters, ...(await readExtract(services, quickbooks, extract, filters)) };
   const known = [...BOOK_TABLES, ...extracts.map(nameOf)].join(", ");
   const none = extracts.length === 0 ? " This entity has no QuickBooks extracts." : "";
   throw new Refusal(404, `There is no table "${named}". There are: ${known}.${none}`);

@@ -1,16 +1,12 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { MAX_RECEIPT_CHARACTERS } from "../../documents/contracts/documents.ts";
-import { TOO_LONG } from "../../documents/intake/route.ts";
-import { receiptInput, textOfBytes } from "../../documents/intake/text.ts";
-import { mayBeSent } from "../../documents/reading/on-model.ts";
-import { MAZDA, type MazdaWorld, ReceiptTask, todayOf } from "../../documents/reading/task.ts";
-import { fetchDirectory } from "../../documents/reading/world.ts";
+import { MAX_RECEIPT_CHARACTERS, TOO_LONG } from "../../documents/contracts/documents.ts";
+import { receiptInput } from "../../documents/contracts/paperwork.ts";
+import { MAZDA, type MazdaWorld, mayBeSent, ReceiptTask, todayOf } from "../../documents/contracts/reading.ts";
 import { classify } from "../../finance/classify.ts";
 import type { DocumentKind } from "../../finance/contracts/kinds.ts";
 import { isReadBy } from "../../finance/contracts/kinds.ts";
 import type { DryRun } from "../../fleet/contracts/fleet.ts";
-import { rehearse } from "../../fleet/dry-run.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
 import * as ops from "./operations.ts";
 
@@ -24,10 +20,10 @@ interface Given {
 /** The task that intake would make, or why it would make none. */
 async function taskOf(services: MazdaDeps, { bytes, entity, kind: said }: Given): Promise<ReceiptTask | string> {
   if (!bytes) return ReceiptTask.parse({ text: "(the document's text)", entity });
-  const result = await textOfBytes(services, bytes, { ocr: true });
+  const result = await services.paperwork.textOf(bytes);
   if (result.outcome === "wait") throw new Refusal(503, result.reason, result.retry_after_seconds);
   if (result.outcome !== "text") throw new Refusal(422, "reason" in result ? result.reason : "It has no text.");
-  const kind = said ?? classify(result.text, (await fetchDirectory(services, entity)).organisation);
+  const kind = said ?? classify(result.text, (await services.paperwork.directory(entity)).organisation);
   if (!isReadBy(kind, "purchase")) return `Its kind is ${kind}, and only receipts and invoices go to the fleet.`;
   const task = { ...receiptInput(result.text), entity, kind };
   if (task.text.length > MAX_RECEIPT_CHARACTERS) return TOO_LONG;
@@ -38,9 +34,9 @@ async function taskOf(services: MazdaDeps, { bytes, entity, kind: said }: Given)
 async function dryRun(services: MazdaDeps, given: Given): Promise<DryRun> {
   const input = await taskOf(services, given);
   if (typeof input === "string") return { not_sent: input, dispatches: [], problems: [] };
-  const directories = { [given.entity]: await fetchDirectory(services, given.entity) };
+  const directories = { [given.entity]: await services.paperwork.directory(given.entity) };
   const world: MazdaWorld = { today: todayOf(services.now()), directories };
-  return { not_sent: null, ...(await rehearse(services, MAZDA, { input, world })) };
+  return { not_sent: null, ...(await services.teamwork.rehearse(MAZDA, { input, world })) };
 }
 
 const handle = handlerFor<MazdaDeps>();

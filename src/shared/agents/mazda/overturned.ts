@@ -1,4 +1,4 @@
-import { labelsOf, wrongFields } from "../../documents/reading/evaluation.ts";
+import { labelsOf, wrongFields } from "../../documents/contracts/evaluation.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 
 /** To name a vendor or a category that the books did not know is to teach them, and no fault of the reading. */

@@ -1,16 +1,13 @@
-import { requireEntityOf } from "../../books/entities.ts";
-import { financeEvaluation } from "../../documents/reading/evaluation.ts";
-import { FIRST_WRAPPER } from "../../documents/reading/first-wrapper.ts";
-import { mazdaOnModel } from "../../documents/reading/on-model.ts";
-import { readReceipt } from "../../documents/reading/read.ts";
-import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask } from "../../documents/reading/task.ts";
-import { worldOf } from "../../documents/reading/world.ts";
-import { reconsider } from "../../documents/reconsider.ts";
+import { financeEvaluation } from "../../documents/contracts/evaluation.ts";
+import { FIRST_WRAPPER } from "../../documents/contracts/first-wrapper.ts";
+import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask } from "../../documents/contracts/reading.ts";
+import { readReceipt } from "../../finance/receipt/reading.ts";
 import type { AgentPackage, Replay, Validation, Worlds } from "../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
 import { MEMORY_FILES } from "./memory-files.ts";
 import { inherited } from "./minions/evaluation.ts";
+import { mazdaOnModel } from "./on-model.ts";
 import { overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { delegateTool, ON_LETTA, TOOLS, teamRevisions } from "./tools.ts";
@@ -28,15 +25,15 @@ export async function replays({ documents, traces, books }: MazdaDeps, limit: nu
 export const describeReceipt = (input: unknown): string =>
   ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input);
 
-export const receiptValidation = ({ entities }: MazdaDeps, parseLabels: (labels: unknown) => unknown): Validation => ({
-  admit: (input) => requireEntityOf(entities, input),
+export const receiptValidation = (services: MazdaDeps, parseLabels: (labels: unknown) => unknown): Validation => ({
+  admit: services.requireEntityOf,
   parseInput: (input) => ReceiptTask.parse(input),
   parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: parseLabels(jsonOf(expected)) }),
 });
 
 export const worldsOf = (services: MazdaDeps): Worlds => ({
-  frozen: () => worldOf(services, "trainDirectory"),
-  live: () => worldOf(services, "directory"),
+  frozen: () => services.paperwork.world("trainDirectory"),
+  live: () => services.paperwork.world("directory"),
 });
 
 export const howToCorrect = (document: string): string =>
@@ -71,7 +68,7 @@ export const mazdaPackage = (services: MazdaDeps): AgentPackage => ({
     pending: () => services.documents.pending(),
     async onActivated() {
       await services.documents.reread({});
-      for (const entity of await services.documents.entities()) await reconsider(services, entity);
+      for (const entity of await services.documents.entities()) await services.paperwork.reconsider(entity);
     },
   },
 });

@@ -1,11 +1,11 @@
 import type { ContextRule } from "../../core/context-rule.ts";
-import { labelsOf, wrongFields } from "../../documents/reading/evaluation.ts";
-import { FIRST_WRAPPER } from "../../documents/reading/first-wrapper.ts";
-import { readReceipt } from "../../documents/reading/read.ts";
-import { directoryOf, type Labels, ReceiptTask } from "../../documents/reading/task.ts";
+import { labelsOf, wrongFields } from "../../documents/contracts/evaluation.ts";
+import { FIRST_WRAPPER } from "../../documents/contracts/first-wrapper.ts";
+import { directoryOf, type Labels, ReceiptTask } from "../../documents/contracts/reading.ts";
 import type { Directory, Settings } from "../../finance/contracts/directory.ts";
 import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
 import { candidateCategoryRules } from "../../finance/receipt/category.ts";
+import { readReceipt } from "../../finance/receipt/reading.ts";
 import { candidateRules, readFigures } from "../../finance/receipt/rules.ts";
 import { candidateVendorRules } from "../../finance/receipt/vendor/vendor-name.ts";
 import type { Study } from "../../loop/contracts/agent-package.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { directoryOf, ReceiptTask, vendorIndexOf } from "../../documents/reading/task.ts";
+import { directoryOf, ReceiptTask } from "../../documents/contracts/reading.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
+import { vendorIndexOf } from "../../finance/vendors.ts";
 import { checkCategory, checkVendorKey } from "../../finance/verifiers.ts";
-import { delegate } from "../../fleet/delegation.ts";
 import type { OnHost, Setting, Task, Tool } from "../../loop/contracts/agent-package.ts";
 import type { MazdaDeps } from "./contracts/deps.ts";
 import { type MinionTask, Request, ROLES, type Role } from "./minions/roles.ts";
@@ -58,7 +58,7 @@ export const delegateTool = (services: MazdaDeps): Tool => ({
     const role = ROLES.find(({ name }) => name === minion) as Role;
     const input: MinionTask = { ...ReceiptTask.parse(task.input), request };
     const delegation = { member: minion, input, answer: role.answer };
-    return { minion, answer: await delegate(services, delegation, { task, setting, scope }) };
+    return { minion, answer: await services.teamwork.delegate(delegation, { task, setting, scope }) };
   },
 });
 

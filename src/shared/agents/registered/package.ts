@@ -1,8 +1,5 @@
-import { requireEntityOf } from "../../books/entities.ts";
-import { financeEvaluation, judgeReplies } from "../../documents/reading/evaluation.ts";
-import { readingOf } from "../../documents/reading/parse-reading.ts";
-import { CaseLabels, ReceiptTask } from "../../documents/reading/task.ts";
-import { worldOf } from "../../documents/reading/world.ts";
+import { financeEvaluation, judgeReplies, readingOf } from "../../documents/contracts/evaluation.ts";
+import { CaseLabels, ReceiptTask } from "../../documents/contracts/reading.ts";
 import type { AgentPackage, Capabilities, Validation } from "../../loop/contracts/agent-package.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { Wrapper } from "../../loop/contracts/wrapper.ts";
@@ -29,14 +26,14 @@ function readsReceipts(deps: RegisteredDeps): Partial<Capabilities> {
   const { score, privateFacts } = financeEvaluation(deps.judge);
   return {
     validation: {
-      admit: (input) => requireEntityOf(deps.entities, input),
+      admit: deps.requireEntityOf,
       parseInput: checkedReceipt,
       parseCase: ({ input, expected }) => ({
         input: checkedReceipt(input),
         expected: CaseLabels.parse(jsonOf(expected)),
       }),
     },
-    world: { frozen: () => worldOf(deps, "trainDirectory") },
+    world: { frozen: () => deps.paperwork.world("trainDirectory") },
     evaluation: {
       // As in an experiment: its receipts are not headed for the books, so it cannot be a duplicate of what is there.
       judge: (answers, setting) => judgeReplies(deps.judge, answers, { ...setting, mode: "experiment" }),

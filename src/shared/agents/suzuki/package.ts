@@ -1,4 +1,3 @@
-import type { RuntimeOf } from "../../fleet/delegation.ts";
 import type { AgentPackage } from "../../loop/contracts/agent-package.ts";
 import { textOf } from "../../loop/evaluators/json.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";
@@ -26,8 +25,8 @@ export async function nameClash({ agents }: Pick<SuzukiDeps, "agents">): Promise
   return `Hunts need the built-in agent ${SUZUKI}, and a registered agent has that name.`;
 }
 
-export function suzukiPackage(services: SuzukiDeps, runtimeOf: RuntimeOf): AgentPackage {
-  const replayer = { services, runtimeOf, last_start: services.now().getTime() + LAST_START_MS };
+export function suzukiPackage(services: SuzukiDeps): AgentPackage {
+  const replayer = { services, last_start: services.now().getTime() + LAST_START_MS };
   return {
     name: SUZUKI,
     profile: { llm: "model", evaluation: "exact" },
@@ -38,7 +37,7 @@ export function suzukiPackage(services: SuzukiDeps, runtimeOf: RuntimeOf): Agent
     evaluation: huntEvaluation,
     conduct: (task, setting, work) => replayHunt(replayer, task, setting, work),
     describe: textOf,
-    learning: { study: async () => studyHunts(await runtimeOf(SUZUKI)), nightly_cases: NIGHTLY_CASES },
+    learning: { study: async () => studyHunts(await services.runtimeOf(SUZUKI)), nightly_cases: NIGHTLY_CASES },
     // A run that comes by hand is then a shadow's: it names no branch, and nobody's word becomes a hunt's trace.
     intake: { howToCorrect: () => "A hunt is judged by the repository's own tests, and takes no correction." },
     validation: {

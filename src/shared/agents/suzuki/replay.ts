@@ -1,12 +1,10 @@
 import { jsonDigest } from "../../core/digest.ts";
-import { type Interruption, interruptionOf, Outage } from "../../core/outage.ts";
-import type { RuntimeOf } from "../../fleet/delegation.ts";
+import { asOutage, type Interruption, interruptionOf, Outage } from "../../core/outage.ts";
 import type { Setting, Task } from "../../loop/contracts/agent-package.ts";
 import { Refused } from "../../loop/contracts/model.ts";
 import type { Work } from "../../loop/contracts/trace.ts";
 import { createWorkflow } from "../../loop/families/workflow.ts";
 import { addUsage } from "../../loop/work.ts";
-import { asOutage } from "../../models/metered.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";
 import type { HuntResult } from "./contracts/hunt.ts";
 import { resultOf } from "./hunt/proof.ts";
@@ -22,7 +20,6 @@ const PAUSED: Interruption = {
 
 interface Replayer {
   services: SuzukiDeps;
-  runtimeOf: RuntimeOf;
   /** After this no step is begun, in milliseconds since the epoch. */
   last_start: number;
 }
@@ -47,13 +44,12 @@ async function forget({ checkpoints }: SuzukiDeps, flow: string): Promise<void> 
  * recorded, so that one which an outage or the end of a delivery cuts short goes on where it stopped.
  */
 export async function replayHunt(replayer: Replayer, task: Task, setting: Setting, work: Work): Promise<HuntResult> {
-  const { services, runtimeOf, last_start } = replayer;
+  const { services, last_start } = replayer;
   const flow = `replay:${await jsonDigest([task.key ?? task.occasion ?? null, task.subject, task.input, setting])}`;
   let state = await stateOf(services, flow, "triage");
   const { id } = state.hunt;
   const context: HuntContext = {
     services,
-    runtimeOf,
     id,
     task: HuntTask.parse(task.input),
     revision_id: setting.mode,

@@ -7,9 +7,6 @@ import { advanceHunt } from "./hunt/live.ts";
 const handle = jobHandlerFor<SuzukiDeps>();
 
 export const schedule: Schedule<SuzukiDeps> = {
-  jobs: [
-    handle(huntJob, (deps, { escalation_id }) => advanceHunt(deps, deps.runtimeOf, escalation_id)),
-    handle(mergeJob, checkMerge),
-  ],
+  jobs: [handle(huntJob, (deps, { escalation_id }) => advanceHunt(deps, escalation_id)), handle(mergeJob, checkMerge)],
   minutely: { "queue the escalations": sweepEscalations },
 };

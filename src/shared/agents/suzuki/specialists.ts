@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DOCUMENT_IS_DATA, quoted } from "../../documents/reading/on-model.ts";
+import { DOCUMENT_IS_DATA, quoted } from "../../documents/contracts/reading.ts";
 import type { AgentPackage, OnModel } from "../../loop/contracts/agent-package.ts";
 import { Wrapper } from "../../loop/contracts/wrapper.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";

@@ -2,7 +2,7 @@
 
 import type { Check } from "../../core/verdict.ts";
 import type { StoredDocument } from "../../documents/contracts/documents.ts";
-import { ReceiptTask } from "../../documents/reading/task.ts";
+import { ReceiptTask } from "../../documents/contracts/reading.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { verifyFigures } from "../../finance/receipt/verify.ts";
 import { normalizeVendor } from "../../finance/vendors.ts";

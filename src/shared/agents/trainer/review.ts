@@ -5,12 +5,11 @@ import { messageOf } from "../../core/refusal.ts";
 import { sleep } from "../../core/time.ts";
 import { coachingOf } from "../../documents/contracts/calls.ts";
 import { fileKey, type StoredDocument } from "../../documents/contracts/documents.ts";
-import { MAZDA } from "../../documents/reading/task.ts";
+import { MAZDA } from "../../documents/contracts/reading.ts";
 import { type OwedReview, type Review, trainerJob } from "../../loop/contracts/reviews.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { reportBrokenInvariant } from "../../loop/watch/withdrawal.ts";
-import { fileReport } from "../suzuki/escalation/file.ts";
 import type { TrainerDeps } from "./contracts/deps.ts";
 import {
   type DocumentRun,
@@ -136,7 +135,7 @@ async function reviewAll(services: TrainerDeps, mazda: Runtime, ids: string[]): 
 }
 
 async function escalate(services: TrainerDeps, mazda: Runtime, defects: Review[]): Promise<void> {
-  for (const review of defects) await fileReport(services, toMarkdown(review, services.repoPath), { once: review.id });
+  for (const review of defects) await services.escalate(toMarkdown(review, services.repoPath), review.id);
   // One notice for each kind of defect: a lost bucket must not raise a thousand.
   for (const [name, [review]] of Map.groupBy(defects, ({ checks }) => failures(checks)[0]?.name)) {
     if (!review) continue;

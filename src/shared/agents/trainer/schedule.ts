@@ -1,5 +1,5 @@
 import { jobHandlerFor, type Schedule } from "../../core/job.ts";
-import { MAZDA } from "../../documents/reading/task.ts";
+import { MAZDA } from "../../documents/contracts/reading.ts";
 import { trainerJob } from "../../loop/contracts/reviews.ts";
 import type { TrainerDeps } from "./contracts/deps.ts";
 import { advanceReviews, wakeTrainer } from "./review.ts";

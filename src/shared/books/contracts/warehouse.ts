@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Refusal } from "../../core/refusal.ts";
 import type { Lapse } from "../../work/contracts/retention.ts";
 import { Unsorted } from "./exchange.ts";
 
@@ -124,4 +125,20 @@ export interface BookWarehouse {
     query: TableQuery,
     held_documents: number,
   ): Promise<TableResult & { snapshot_id?: string }>;
+}
+
+export const textOf = (value: unknown): string | null => (typeof value === "string" && value !== "" ? value : null);
+
+/** The first and last day as bounds for comparing text, so "2026-03" takes in all of March. */
+export function spanOf({ month, from, to }: TableQuery): { first: string; last: string } {
+  const first = [from ?? "", month ?? ""].sort()[1] ?? "";
+  const last = [`${to ?? ""}~`, `${month ?? ""}~`].sort()[0] ?? "~";
+  if (first > last) throw new Refusal(422, "No day is within `month`, `from` and `to` together.");
+  return { first, last };
+}
+
+export interface TableReading {
+  add(row: Row): void;
+  /** `describe` may add to the groups, and add groups, before they are paged. */
+  result(describe?: (groups: Row[]) => Row[]): TableResult;
 }

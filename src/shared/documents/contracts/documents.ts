@@ -173,3 +173,5 @@ export const isBeingRead = ({ status, reason }: StoredDocument): boolean =>
   status === "running" || (status === "queued" && !reason);
 
 export const isVoided = ({ reason_code }: StoredDocument): boolean => reason_code === "voided";
+
+export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;

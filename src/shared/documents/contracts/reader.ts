@@ -48,3 +48,8 @@ export interface Reader {
   readExpenses(text: DocumentText, options: TableOptions): Promise<ImportTable>;
   pages: Pages;
 }
+
+/** Printable ASCII alone, so that one can go back out in a header as it is. */
+const MESSAGE_ID = /<[!-;=?-~]{1,250}>/g;
+
+export const messageIds = (header = ""): string[] => header.match(MESSAGE_ID) ?? [];

@@ -15,6 +15,7 @@ import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { type Document, fileKey } from "../contracts/documents.ts";
 import { NO_OCR } from "../contracts/executor.ts";
+import { MAZDA } from "../contracts/reading.ts";
 import { correct } from "../correct.ts";
 import { findDocument, listDocuments, receive, showDocument } from "../documents.ts";
 import { textStream } from "../exports.ts";
@@ -24,7 +25,6 @@ import { join, split } from "../pages.ts";
 import { drawPage } from "../pictures.ts";
 import { preview } from "../preview.ts";
 import { reviewQueue } from "../queue.ts";
-import { MAZDA } from "../reading/task.ts";
 import { answer, listEntries, reclassify, retry, typeEntries, voidDocument } from "../refile.ts";
 
 export const EXAMPLE_ENTITY = "examples";

@@ -6,8 +6,7 @@ import type { Check } from "../../core/verdict.ts";
 import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { parseJsonReply } from "../../loop/evaluators/json.ts";
-import { DOCUMENT_IS_DATA, mayBeSent, quoted } from "../reading/on-model.ts";
-import { ReceiptTask } from "../reading/task.ts";
+import { DOCUMENT_IS_DATA, mayBeSent, quoted, ReceiptTask } from "../contracts/reading.ts";
 import type { Desk, Outcome } from "./outcome.ts";
 import { inputOfRun } from "./text.ts";
 

@@ -11,8 +11,8 @@ import {
   type StatementReading,
 } from "../../finance/contracts/statement.ts";
 import { booksOrder } from "../../finance/date-order.ts";
+import { orderSources } from "../../finance/receipt/reading.ts";
 import type { StoredDocument } from "../contracts/documents.ts";
-import { orderSources } from "../reading/date-order.ts";
 import type { Desk } from "./outcome.ts";
 
 export type RowReading = StatementReading | LedgerReading;

@@ -9,7 +9,7 @@ import type { Revision } from "../../loop/contracts/wrapper.ts";
 import { backoffSeconds, MAX_ATTEMPTS, PARKED_SECONDS } from "../../work/contracts/lease.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import type { ClaimedDocument, Deferral, Reading, ReasonCode, StoredDocument } from "../contracts/documents.ts";
-import { todayOf } from "../reading/task.ts";
+import { todayOf } from "../contracts/reading.ts";
 import { fetchDirectory } from "../reading/world.ts";
 
 /** What one entity's documents in a batch are all read with, fetched once. */

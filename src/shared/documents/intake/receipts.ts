@@ -1,5 +1,6 @@
 import type { Posting } from "../../books/contracts/books.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { receiptBasis, receiptFinding } from "../../finance/receipt/reading.ts";
 import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
 import type { Task } from "../../loop/contracts/agent-package.ts";
 import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
@@ -8,9 +9,8 @@ import type { Trace } from "../../loop/contracts/trace.ts";
 import { firstStepOf, type KernelRuntime, runTasks } from "../../loop/kernel.ts";
 import { withPosting } from "../contracts/calls.ts";
 import type { ClaimedDocument, Lane, Reading, StoredDocument } from "../contracts/documents.ts";
-import { receiptBasis, receiptFinding } from "../reading/date-order.ts";
-import { toPurchase } from "../reading/read.ts";
-import type { MazdaWorld, ReceiptTask } from "../reading/task.ts";
+import type { MazdaWorld, ReceiptTask } from "../contracts/reading.ts";
+import { toPurchase } from "../reading/purchase.ts";
 import { withAdvice } from "./advice.ts";
 import type { Desk } from "./outcome.ts";
 import { forModel, held, type Outcome, readingOf, waitingForModel } from "./outcome.ts";

@@ -4,7 +4,8 @@ import { classify } from "../../finance/classify.ts";
 import { isReadBy } from "../../finance/contracts/kinds.ts";
 import { type DocumentText, standalone } from "../../finance/contracts/text.ts";
 import { MAX_ATTEMPTS } from "../../work/contracts/lease.ts";
-import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS } from "../contracts/documents.ts";
+import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS, TOO_LONG } from "../contracts/documents.ts";
+import { plainText, receiptInput } from "../contracts/paperwork.ts";
 import { receiveParts } from "../pages.ts";
 import { photographOf, pictureFiles } from "../pictures.ts";
 import { readRemembering } from "./layout.ts";
@@ -12,9 +13,8 @@ import type { Desk } from "./outcome.ts";
 import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
 import type { Receipt } from "./receipts.ts";
 import { postLedger, postPicture, postStatement } from "./rows.ts";
-import { plainText, receiptInput, textOfDocument } from "./text.ts";
+import { textOfDocument } from "./text.ts";
 
-export const TOO_LONG = `It has over ${MAX_RECEIPT_CHARACTERS.toLocaleString("en-US")} characters of text, which is more than a receipt or an invoice.`;
 const TYPE_INSTEAD = "Or type its checks on the document's page.";
 const SEARCHED_CHARACTERS = 100_000;
 /** A reason that quotes a line stays in memory until its batch of up to 100 ends, and so would its whole file. */

@@ -17,13 +17,13 @@ import type { DocumentText } from "../../finance/contracts/text.ts";
 import { booksOrder } from "../../finance/date-order.ts";
 import { checkEntries, ledgerEntries } from "../../finance/ledger/picture.ts";
 import { forBooks, withTyping } from "../../finance/ledger/typed.ts";
+import { orderSources } from "../../finance/receipt/reading.ts";
 import { grossRows } from "../../finance/statement/gross-rows.ts";
 import { describeLeftOut } from "../../finance/statement/outcome.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 import { type PostingCall, postingCall } from "../contracts/calls.ts";
 import { type ClaimedDocument, rowsKey } from "../contracts/documents.ts";
-import { orderSources } from "../reading/date-order.ts";
-import { MAZDA } from "../reading/task.ts";
+import { MAZDA } from "../contracts/reading.ts";
 import { readRemembering, rememberAnswer } from "./layout.ts";
 import { type Desk, held, type Outcome, readingOf, unreadable } from "./outcome.ts";
 

@@ -1,9 +1,8 @@
 import { isReadBy } from "../../finance/contracts/kinds.ts";
-import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { fileKey, type StoredDocument } from "../contracts/documents.ts";
-import type { Unreadable } from "../contracts/executor.ts";
+import { receiptInput, type TextResult } from "../contracts/paperwork.ts";
 import { photographOf } from "../pictures.ts";
 import { wasGivenUp } from "./outcome.ts";
 
@@ -19,24 +18,9 @@ export async function inputOfRun(services: DocumentsDeps, document: StoredDocume
   return { ...receiptInput(result.text), entity, kind, ...(picture && { picture }) };
 }
 
-export type TextResult = { media_type: string | null } & (
-  | { outcome: "text"; text: DocumentText }
-  | Unreadable
-  | { outcome: "needs_ocr" }
-  /** No delay: it waits for configuration. */
-  | { outcome: "wait"; reason: string; code?: "no_executor"; retry_after_seconds: number | null }
-);
-
 const NO_EXECUTOR = "It is a picture, and waits for OCR: set MAZDA_EXECUTOR_URL to an executor.";
 
 export const textKey = (sha256: string): string => `texts/${sha256}.json`;
-
-export const plainText = (text: DocumentText): string => text.lines.map((line) => line.text).join("\n");
-
-export function receiptInput(text: DocumentText): ReceiptInput {
-  const unsure = text.lines.filter((line) => line.unsure).map((line) => line.text);
-  return { text: plainText(text), source: text.source, ...(unsure.length > 0 && { unsure }) };
-}
 
 export async function textOfBytes(
   services: DocumentsDeps,

@@ -52,14 +52,10 @@ export function isAuthenticated(headers: Header[], from: string): boolean {
   return BY_CLOUDFLARE.test(results[0] ?? "") && cloudflares.every((each) => passesFor(domain, each));
 }
 
-/** Printable ASCII alone, so that one can go back out in a header as it is. */
-const MESSAGE_ID = /<[!-;=?-~]{1,250}>/g;
 const AUTOMATIC = ["list-id", "list-unsubscribe", "x-autoreply", "x-autorespond"];
 
 export const valuesOf = (headers: Header[], ...names: string[]): string[] =>
   headers.filter(({ key }) => names.includes(key)).map(({ value }) => value.toLowerCase().trim());
-
-export const messageIds = (header = ""): string[] => header.match(MESSAGE_ID) ?? [];
 
 export function originOf(headers: Header[], from: string | null): Mail["origin"] {
   const says = (name: string, pattern: RegExp): boolean => valuesOf(headers, name).some((value) => pattern.test(value));

@@ -2,9 +2,10 @@ import { convert } from "html-to-text";
 import PostalMime, { type Attachment, type Email } from "postal-mime";
 import { Refusal } from "../../core/refusal.ts";
 import type { Mail, MailFile } from "../contracts/reader.ts";
+import { messageIds } from "../contracts/reader.ts";
 import { convertible } from "../extract/html/html.ts";
 import { bytesOf, isPriced, LOGO_NAME, MIN_PHOTO_BYTES } from "../extract/message.ts";
-import { isAuthenticated, messageIds, originOf, valuesOf } from "./headers.ts";
+import { isAuthenticated, originOf, valuesOf } from "./headers.ts";
 import { trimMail } from "./trim.ts";
 
 /** A label and its amount, and no sentence: "Order total: $12.50", and not "I think the total was $12.50". */

@@ -3,13 +3,14 @@ import { messageOf } from "../../core/refusal.ts";
 import type { Check, Judgement } from "../../core/verdict.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { receiptOrder } from "../../finance/receipt/reading.ts";
 import { duplicateCheck, toJudgement } from "../../finance/receipt/verdict.ts";
 import { verifyFigures } from "../../finance/receipt/verify.ts";
+import { vendorIndexOf } from "../../finance/vendors.ts";
 import { verifyCategory, verifyVendor } from "../../finance/verifiers.ts";
 import type { Answer, Setting } from "../../loop/contracts/agent-package.ts";
-import { receiptOrder } from "./date-order.ts";
-import { toPurchase } from "./read.ts";
-import { directoryOf, type MazdaWorld, ReceiptTask, vendorIndexOf } from "./task.ts";
+import { directoryOf, type MazdaWorld, ReceiptTask } from "../contracts/reading.ts";
+import { toPurchase } from "./purchase.ts";
 
 interface Examined {
   checks: Check[];

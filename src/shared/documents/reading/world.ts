@@ -1,7 +1,7 @@
 import { DEFAULT_ENTITY, type Entity } from "../../books/contracts/entities.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
-import { type MazdaWorld, todayOf } from "./task.ts";
+import { type MazdaWorld, todayOf } from "../contracts/reading.ts";
 
 /** An entity that nobody has named goes by its key, which no paper prints. */
 function named(directory: Directory, entities: Entity[], entity: string): Directory {

@@ -131,3 +131,5 @@ export type DryRun = z.infer<typeof DryRun>;
 
 export const pushJob = job("fleet_push", AgentJob, (agent: string) => [`fleet-push:${agent}`, { agent }]);
 export const fleetCheckJob = job("fleet_rounds", z.unknown(), () => ["fleet-rounds", null]);
+
+export const SET_UP = "Run: mazda fleet setup";

@@ -66,8 +66,8 @@ export interface Model {
 
 /** The agents' models, each under its agent's cap and audited. */
 export interface Models {
-  /** A call is an outage when none is configured. */
-  open(agent: Omit<AgentRecord, "first_wrapper">, purpose: Purpose): Model;
+  /** A call is an outage when none is configured. `allow` is told the most that each will cost, and may throw. */
+  open(agent: Omit<AgentRecord, "first_wrapper">, purpose: Purpose, allow?: (microdollars: number) => void): Model;
   /** Null when the service that the profile names is not configured. */
   nameFor(profile: Profile): string | null;
   /** What a person must set for that service. */

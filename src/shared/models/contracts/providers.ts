@@ -1,4 +1,6 @@
 import type { Spent } from "../../core/conversation.ts";
+import { Outage } from "../../core/outage.ts";
+import type { AgentRecord } from "../../loop/contracts/agents.ts";
 import type { ModelReply, ModelRequest } from "../../loop/contracts/model.ts";
 
 const OPENAI = { url: "MAZDA_MODEL_URL", key: "MAZDA_MODEL_KEY" } as const;
@@ -40,4 +42,12 @@ export interface ModelService {
 /** The price of a model that is called elsewhere, on our behalf. */
 export interface Tariff extends Pick<ModelService, "priced" | "worstCost"> {
   costOf(spent: Spent): number;
+}
+
+export const variablesFor = ({ provider = "openai" }: AgentRecord["profile"]): string =>
+  `${VARIABLES[provider].url} and ${provider === "openai" ? "MAZDA_MODEL" : VARIABLES[provider].key}`;
+
+export function requireAutomation({ name, settings }: Pick<AgentRecord, "name" | "settings">): void {
+  const reason = `It waits for the automation of ${name} to be turned on again.`;
+  if (!settings.automation) throw new Outage({ reason, retry_after_seconds: null });
 }

@@ -5,7 +5,6 @@ import { judgeReply } from "../../../../src/shared/agents/manager/judge.ts";
 import { render } from "../../../../src/shared/agents/manager/reply/render.ts";
 import { review } from "../../../../src/shared/agents/manager/reply/review.ts";
 import { Question } from "../../../../src/shared/agents/manager/task.ts";
-import { UNSUMMED } from "../../../../src/shared/books/table-reading.ts";
 import type { Json } from "../../../support/server.ts";
 
 const ran = (name: string, result: unknown): Json => ({
@@ -146,7 +145,7 @@ test("a row is stated with its category, and a total says when it lacks rows", (
     { ...row, category: null },
     { ...row, category: "rent" },
   ];
-  const some = table({ totals: [sum(200)], rows, left_out: [`${UNSUMMED}: 1.`] });
+  const some = table({ totals: [sum(200)], rows, partial: true });
   const [bare, rent, total] = [...some.result.rows, ...some.result.totals].map(
     ({ ref }: Json) => read(`[[${ref}]]`, [some]).text,
   );

@@ -1,9 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { FIRST_WRAPPER } from "../../../../src/shared/documents/reading/first-wrapper.ts";
-import { quoted } from "../../../../src/shared/documents/reading/on-model.ts";
-import { parseReading } from "../../../../src/shared/documents/reading/parse-reading.ts";
-import { ReceiptTask } from "../../../../src/shared/documents/reading/task.ts";
+import { parseReading } from "../../../../src/shared/agents/mazda/on-model.ts";
+import { FIRST_WRAPPER } from "../../../../src/shared/documents/contracts/first-wrapper.ts";
+import { quoted, ReceiptTask } from "../../../../src/shared/documents/contracts/reading.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
 import { receipt } from "../../../support/receipts.ts";
 

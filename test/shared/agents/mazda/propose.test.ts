@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { adviseOnSettings, proposeRules } from "../../../../src/shared/agents/mazda/propose.ts";
-import { FIRST_WRAPPER } from "../../../../src/shared/documents/reading/first-wrapper.ts";
+import { FIRST_WRAPPER } from "../../../../src/shared/documents/contracts/first-wrapper.ts";
 import type { Study } from "../../../../src/shared/loop/contracts/agent-package.ts";
 import { receipt } from "../../../support/receipts.ts";
 

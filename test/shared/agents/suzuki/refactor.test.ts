@@ -126,7 +126,7 @@ test("a role that an outage interrupts begins again in a clean worktree, and wha
 test("on Letta with no model configured, the refactor says what it waits for before any role begins", async () => {
   const services = { workshop: {}, model: (profile: Json) => configuredModel({}, profile, { now: () => new Date() }) };
   const suzuki = { package: { profile: { llm: "letta" } }, settings: DEFAULT_SETTINGS };
-  const context: Json = { services, runtimeOf: async () => suzuki };
+  const context: Json = { services: { ...services, runtimeOf: async () => suzuki } };
   await expect(advanceRefactor(context, {} as Json, [], noWork())).rejects.toMatchObject({
     name: "Outage",
     message: expect.stringMatching(/second hop waits for a model.*MAZDA_MODEL_URL/),

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { toPurchase } from "../../../../src/shared/documents/reading/read.ts";
+import { toPurchase } from "../../../../src/shared/documents/reading/purchase.ts";
 import { readPayment } from "../../../../src/shared/finance/receipt/payment.ts";
 import { judge } from "./judge.ts";
 

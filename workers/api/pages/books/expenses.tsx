@@ -5,13 +5,13 @@ import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
 import { addExpense, categoriseExpenses } from "../../../../src/shared/books/operations/expenses.ts";
 import { daysOf } from "../../../../src/shared/books/reconcile.ts";
 import { urlOf } from "../../../../src/shared/core/operation.ts";
+import { todayOf } from "../../../../src/shared/documents/contracts/reading.ts";
 import {
   exportBeancount,
   exportCsv,
   exportYear,
   getExpenseReportCsv,
 } from "../../../../src/shared/documents/operations/books.ts";
-import { todayOf } from "../../../../src/shared/documents/reading/task.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import {

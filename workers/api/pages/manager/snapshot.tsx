@@ -10,8 +10,8 @@ import {
   type Row,
   type Snapshot,
   TableQuery,
+  textOf,
 } from "../../../../src/shared/books/contracts/warehouse.ts";
-import { textOf } from "../../../../src/shared/books/tally.ts";
 import { managerPage } from "../frame.tsx";
 import { Card, type Html, LinkButton, Name, Table, Tile } from "../parts/blocks.tsx";
 import { UnsortedNote } from "../parts/books.tsx";

@@ -1,5 +1,5 @@
 import { diffLines } from "diff";
-import { MAZDA } from "../../../../src/shared/documents/reading/task.ts";
+import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import { AgentName } from "../../../../src/shared/loop/contracts/agents.ts";
 import type { MemoryFile, Wrapper } from "../../../../src/shared/loop/contracts/wrapper.ts";
 import { describeRule } from "../../../../src/shared/loop/families/prompt.ts";

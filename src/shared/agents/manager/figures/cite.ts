@@ -1,6 +1,12 @@
-import { EXCEPTIONS, type Grouping, NO_GROUP, type Row, TableQuery } from "../../../books/contracts/warehouse.ts";
-import { spanOf } from "../../../books/table-reading.ts";
-import { textOf } from "../../../books/tally.ts";
+import {
+  EXCEPTIONS,
+  type Grouping,
+  NO_GROUP,
+  type Row,
+  spanOf,
+  TableQuery,
+  textOf,
+} from "../../../books/contracts/warehouse.ts";
 import { oneLine } from "../../../core/wording.ts";
 import type { Lookup } from "../task.ts";
 import { describeRows, type Fact, linkTo, nounOf, quoted, refOf, rowOf, rowsOf, spaced } from "./fact.ts";

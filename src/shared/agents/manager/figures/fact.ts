@@ -1,5 +1,4 @@
-import { type BookTable, NO_GROUP, type Row, type TableQuery } from "../../../books/contracts/warehouse.ts";
-import { spanOf } from "../../../books/table-reading.ts";
+import { type BookTable, NO_GROUP, type Row, spanOf, type TableQuery } from "../../../books/contracts/warehouse.ts";
 import { formatCents } from "../../../core/money.ts";
 import { clip, oneLine } from "../../../core/wording.ts";
 

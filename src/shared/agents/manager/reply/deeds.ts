@@ -1,6 +1,6 @@
 // What a manager did, in words that come from the records alone.
 
-import { textOf } from "../../../books/tally.ts";
+import { textOf } from "../../../books/contracts/warehouse.ts";
 import { findAmounts, parseAmount } from "../../../core/money.ts";
 import { oneLine } from "../../../core/wording.ts";
 import type { ToolCallRecord } from "../../../loop/contracts/trace.ts";

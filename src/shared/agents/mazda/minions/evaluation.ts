@@ -1,11 +1,16 @@
 import { z } from "zod";
 import type { Check, Judgement } from "../../../core/verdict.ts";
-import { byLabels, financeEvaluation, labelsOf, wrongFields } from "../../../documents/reading/evaluation.ts";
-import { FIRST_WRAPPER } from "../../../documents/reading/first-wrapper.ts";
-import { readingOf } from "../../../documents/reading/parse-reading.ts";
-import { readReceipt } from "../../../documents/reading/read.ts";
-import { directoryOf, Labels, type MazdaWorld, ReceiptTask } from "../../../documents/reading/task.ts";
+import {
+  byLabels,
+  financeEvaluation,
+  labelsOf,
+  readingOf,
+  wrongFields,
+} from "../../../documents/contracts/evaluation.ts";
+import { FIRST_WRAPPER } from "../../../documents/contracts/first-wrapper.ts";
+import { directoryOf, Labels, type MazdaWorld, ReceiptTask } from "../../../documents/contracts/reading.ts";
 import type { ReceiptFields } from "../../../finance/contracts/receipt.ts";
+import { readReceipt } from "../../../finance/receipt/reading.ts";
 import { toJudgement } from "../../../finance/receipt/verdict.ts";
 import type { Answer, Evaluation, Leader, Setting } from "../../../loop/contracts/agent-package.ts";
 import type { Judge } from "../../../loop/contracts/runtime.ts";

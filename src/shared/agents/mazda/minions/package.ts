@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { FinanceTool } from "../../../books/contracts/books.ts";
-import { mazdaOnModel } from "../../../documents/reading/on-model.ts";
-import { Labels, MAZDA } from "../../../documents/reading/task.ts";
+import { Labels, MAZDA } from "../../../documents/contracts/reading.ts";
 import type { AgentPackage, OnModel } from "../../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../../loop/evaluators/json.ts";
 import type { MazdaDeps } from "../contracts/deps.ts";
+import { mazdaOnModel } from "../on-model.ts";
 import { describeReceipt, howToCorrect, receiptValidation, replays, worldsOf } from "../package.ts";
 import { labelsFor, MinionLabels, minionEvaluation, overturnedFor, partOf } from "./evaluation.ts";
 import { firstWrapperOf, ROLES, type Role, requestOf, SDK_TOOL } from "./roles.ts";

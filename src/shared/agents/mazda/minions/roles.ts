@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Cents, Currency } from "../../../core/cents.ts";
 import { CalendarDate } from "../../../core/time.ts";
-import type { Labels, ReceiptTask } from "../../../documents/reading/task.ts";
+import type { Labels, ReceiptTask } from "../../../documents/contracts/reading.ts";
 import { ReceiptFields } from "../../../finance/contracts/receipt.ts";
 import { type ToolDescription, Wrapper } from "../../../loop/contracts/wrapper.ts";
 

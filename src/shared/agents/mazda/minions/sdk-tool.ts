@@ -2,14 +2,14 @@
 
 import { z } from "zod";
 import type { FinanceTool, ToolBooks } from "../../../books/contracts/books.ts";
+import { asOutage } from "../../../core/outage.ts";
 import { fileKey } from "../../../documents/contracts/documents.ts";
-import { booksBriefing } from "../../../documents/reading/on-model.ts";
-import { directoryOf, ReceiptTask } from "../../../documents/reading/task.ts";
+import { directoryOf, ReceiptTask } from "../../../documents/contracts/reading.ts";
 import { isReadBy } from "../../../finance/contracts/kinds.ts";
-import { runSdk, type SdkOrder } from "../../../fleet/sdk-run.ts";
+import type { SdkOrder } from "../../../fleet/contracts/teamwork.ts";
 import type { Setting, Task, Tool } from "../../../loop/contracts/agent-package.ts";
-import { asOutage } from "../../../models/metered.ts";
 import type { MazdaDeps } from "../contracts/deps.ts";
+import { booksBriefing } from "../on-model.ts";
 import { SDK_TOOL } from "./roles.ts";
 
 /** Six of these at once, in base64 and again in a request's body, fit a Worker's memory. */
@@ -78,6 +78,6 @@ export const sdkTool = (services: MazdaDeps, minion: string, verifiers: readonly
     const briefing = [where, booksBriefing(task.input, setting), context].filter(Boolean).join("\n\n");
     const tools = verifiers.map((verifier) => overMcp(services, verifier));
     const order = { agent: minion, start: { task: asked, context: briefing, files }, tools };
-    return { output: await runSdk(services, order, { task, setting, scope }) };
+    return { output: await services.teamwork.runSdk(order, { task, setting, scope }) };
   },
 });

@@ -1,5 +1,5 @@
 import { counted } from "../../../core/wording.ts";
-import { MAZDA } from "../../../documents/reading/task.ts";
+import { MAZDA } from "../../../documents/contracts/reading.ts";
 import { improveJob } from "../../../loop/contracts/proposal.ts";
 import type { Notice, StandingNotice } from "../../../work/contracts/notices.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { interruptionOf, Outage } from "../../../core/outage.ts";
-import { createLettaLlm } from "../../../fleet/letta-llm.ts";
-import { activeOf } from "../../../fleet/placement.ts";
+import { asOutage, interruptionOf, Outage } from "../../../core/outage.ts";
 import type { AgentPackage, Task } from "../../../loop/contracts/agent-package.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import type { InnerRun, ToolCallRecord } from "../../../loop/contracts/trace.ts";
@@ -12,9 +10,7 @@ import { createModelLlm } from "../../../loop/families/llm.ts";
 import { createPrompt, describeRule, section } from "../../../loop/families/prompt.ts";
 import { createDispatcher } from "../../../loop/families/tool.ts";
 import { converse, type KernelRuntime } from "../../../loop/kernel.ts";
-import { addUsage, noWork } from "../../../loop/work.ts";
-import { asOutage } from "../../../models/metered.ts";
-import { outOfTime } from "../../../models/metered-conversation.ts";
+import { addUsage, noWork, outOfTime } from "../../../loop/work.ts";
 import { SevenPointReport, SUZUKI } from "../contracts/hunt.ts";
 import { assignable, MAX_CALLS, type Specialist, specialistPackage } from "../specialists.ts";
 import { READING, workshopOf } from "../workshop-tools.ts";
@@ -62,9 +58,7 @@ function runtimeFor({ context }: Desk, suzuki: Runtime, given: AgentPackage, dea
   const agent = { ...given, profile: suzuki.package.profile };
   if (agent.profile.llm === "rules") throw new Outage({ reason: NEEDS_A_MODEL, retry_after_seconds: null });
   const llm =
-    agent.profile.llm === "letta"
-      ? createLettaLlm(services, agent, suzuki.settings)
-      : createModelLlm(agent, suzuki.model);
+    agent.profile.llm === "letta" ? services.teamwork.llm(agent, suzuki.settings) : createModelLlm(agent, suzuki.model);
   const tool = createDispatcher(agent.tools, () => services.agent(SUZUKI));
   const inTime = <Result>(work: () => Promise<Result>): Promise<Result> =>
     services.now().getTime() < deadline ? work() : Promise.reject(outOfTime());
@@ -131,23 +125,26 @@ const lessonsOf = (wrapper: Wrapper): string =>
 
 /** A specialist that `mazda fleet setup` has not made works from its first wrapper. */
 export async function consult<Answer>(desk: Desk, member: Specialist<Answer>, question: Question): Promise<Answer> {
-  const { services, runtimeOf, setting } = desk.context;
-  const suzuki = await runtimeOf(SUZUKI).catch(asOutage);
+  const { services, setting } = desk.context;
+  const suzuki = await services.runtimeOf(SUZUKI).catch(asOutage);
   const agent = specialistPackage(services, member);
   const record = await services.agents.get(member.name).catch(asOutage);
   if (record?.first_wrapper && suzuki.package.profile.llm === "letta") {
     const reason = `It waits for the specialist ${member.name}: a registered agent has that name.`;
     throw new Outage({ reason, retry_after_seconds: null });
   }
-  const active = record && !record.first_wrapper ? await activeOf(services, agent).catch(asOutage) : null;
+  const active =
+    record && !record.first_wrapper
+      ? await services.agent(agent.name).activeRevision(agent.firstWrapper).catch(asOutage)
+      : null;
   const revision = { wrapper: active?.wrapper ?? agent.firstWrapper, revision_id: active?.id ?? null };
   const speaker = { agent, ...revision, guidance: lessonsOf(setting.wrapper), answer: member.answer };
   return ask(desk, suzuki, speaker, question);
 }
 
 export async function writeReport(desk: Desk, question: Question): Promise<SevenPointReport> {
-  const { services, runtimeOf, setting, revision_id } = desk.context;
-  const suzuki = await runtimeOf(SUZUKI).catch(asOutage);
+  const { services, setting, revision_id } = desk.context;
+  const suzuki = await services.runtimeOf(SUZUKI).catch(asOutage);
   // Without its id, the schema is written out whole and not as a reference.
   const answer = z.object(SevenPointReport.shape);
   const agent = { ...suzuki.package, ...assignable(services, { actions: READING, answer }) };

@@ -1,6 +1,6 @@
 /// <reference lib="es2026.typedarrays" />
+import { asOutage } from "../../../core/outage.ts";
 import { fileKey } from "../../../documents/contracts/documents.ts";
-import { asOutage } from "../../../models/metered.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import type { CloneOrder, Workshop } from "../contracts/workshop.ts";
 import { REPRODUCER, ROUTER, STATIC_ANALYSIS } from "../specialists.ts";

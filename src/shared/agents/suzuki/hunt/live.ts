@@ -1,8 +1,7 @@
 import type { JobStep } from "../../../core/job.ts";
 import { interruptionOf, Outage } from "../../../core/outage.ts";
 import { messageOf } from "../../../core/refusal.ts";
-import type { RuntimeOf } from "../../../fleet/delegation.ts";
-import { SET_UP } from "../../../fleet/faults.ts";
+import { SET_UP } from "../../../fleet/contracts/fleet.ts";
 import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { Revision } from "../../../loop/contracts/wrapper.ts";
@@ -64,7 +63,7 @@ function endingOf(state: HuntState): [EscalationStatus, string] {
   return [fix_verified && !has_failed_stages ? "verified" : "not_proven", summary];
 }
 
-async function advance(services: SuzukiDeps, runtimeOf: RuntimeOf, escalation: Escalation): Promise<JobStep> {
+async function advance(services: SuzukiDeps, escalation: Escalation): Promise<JobStep> {
   const { escalations, checkpoints } = services;
   const id = huntIdOf(escalation);
   const show = (hunt: Hunt): Promise<void> => escalations.putHunt(escalation, hunt);
@@ -86,7 +85,7 @@ async function advance(services: SuzukiDeps, runtimeOf: RuntimeOf, escalation: E
   const task = HuntTask.parse(escalation);
   const workshop = workshopOf(services);
   waitFor(await nameClash(services));
-  const suzuki = await runtimeOf(SUZUKI);
+  const suzuki = await services.runtimeOf(SUZUKI);
   waitFor(await whyNoTeam(services, suzuki));
   if (!saved) {
     waitFor(await whyNoRepository(services, task.repo_path));
@@ -103,19 +102,19 @@ async function advance(services: SuzukiDeps, runtimeOf: RuntimeOf, escalation: E
 
   const { id: revision_id, wrapper } = await revisionFor(services, suzuki, id);
   const setting = { mode: "live" as const, wrapper, world: null };
-  const context: HuntContext = { services, runtimeOf, id, task, revision_id, setting, show };
+  const context: HuntContext = { services, id, task, revision_id, setting, show };
   const stages = [...repairStages(context), ...loopStages(context)];
   await suzuki.workflow.advance(flowOf(id), { envelope: HuntState, first: firstState(id), stages });
   return "again";
 }
 
 /** The `hunt` job: one recorded step of an escalation's current round. */
-export async function advanceHunt(services: SuzukiDeps, runtimeOf: RuntimeOf, id: string): Promise<JobStep> {
+export async function advanceHunt(services: SuzukiDeps, id: string): Promise<JobStep> {
   const escalation = await services.escalations.get(id);
   if (!escalation) return "done";
   if (!OPEN.includes(escalation.status)) return abandon(services, escalation);
   try {
-    return await advance(services, runtimeOf, escalation);
+    return await advance(services, escalation);
   } catch (error) {
     const reason = interruptionOf(error)?.reason ?? `A step could not be recorded: ${messageOf(error)}`;
     if (!(await services.escalations.progress(escalation, "waiting", reason))) return abandon(services, escalation);

@@ -94,7 +94,7 @@ const record_trace: Step = async (context, state) => {
 const evaluate: Step = async (context) => {
   const { output, subject, judgement } = await traceOf(context);
   const [labelled] = await context.services.cases.get(SUZUKI, [subject]);
-  const score = (await context.runtimeOf(SUZUKI)).evaluation.score(output, labelled?.expected);
+  const score = (await context.services.runtimeOf(SUZUKI)).evaluation.score(output, labelled?.expected);
   const { verdict, failure_type } = judgement;
   const summary = `The verdict is ${verdict}: by the executor's commands it reached ${score.right} of ${score.labelled} goals.`;
   return { status: "passed", summary, artifacts: { verdict, failure_type, score } };
@@ -103,14 +103,14 @@ const evaluate: Step = async (context) => {
 const propose_improvement: Step = async (context) => {
   const trace = await traceOf(context);
   const [labelled] = await context.services.cases.get(SUZUKI, [trace.subject]);
-  const { proposal_id, summary } = await offerLesson(await context.runtimeOf(SUZUKI), trace, labelled);
+  const { proposal_id, summary } = await offerLesson(await context.services.runtimeOf(SUZUKI), trace, labelled);
   return proposal_id ? { status: "passed", summary, artifacts: { proposal_id } } : nothingToDo(summary);
 };
 
 /** It starts the experiment and does not wait for it: see `withLessonStanding`. */
-const experiment_and_gate: Step = async ({ services, runtimeOf, id }, state) => {
+const experiment_and_gate: Step = async ({ services, id }, state) => {
   const proposal_id = proposalIn(state);
-  const open = await recall(await runtimeOf(SUZUKI), ["inconclusive", "testing"]);
+  const open = await recall(await services.runtimeOf(SUZUKI), ["inconclusive", "testing"]);
   if (proposal_id || open.length > 0) await services.jobs.add([experimentJob(SUZUKI, id)]);
   if (proposal_id) return experimentFinding(proposal_id, await services.proposals.get(proposal_id));
   const earlier = open.length > 0 && state.clone ? " Earlier lessons that lack proof get its case." : "";

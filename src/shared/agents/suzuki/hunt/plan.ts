@@ -1,9 +1,7 @@
 import { messageOf } from "../../../core/refusal.ts";
-import { reach } from "../../../fleet/check.ts";
-import { fleetHealth } from "../../../fleet/health.ts";
 import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
-import { variablesFor } from "../../../models/metered.ts";
+import { variablesFor } from "../../../models/contracts/providers.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import type { HuntPlan, HuntQuery, PlannedStep } from "../contracts/hunt.ts";
 import { LOOP_STAGES, REFACTOR_ROLES, REPAIR_STAGES, SUZUKI } from "../contracts/hunt.ts";
@@ -32,7 +30,7 @@ async function surveyTeam(services: SuzukiDeps, suzuki: Runtime): Promise<Findin
   const unable = (await nameClash(services)) ?? waitsFor(suzuki);
   const problems = unable ? [`${SUZUKI}: ${unable}`] : profile.llm === "rules" ? [NEEDS_A_MODEL] : [];
   if (unable || profile.llm !== "letta") return { model: suzuki.modelName, problems, notes: [] };
-  const health = await fleetHealth(services, SUZUKI, await reach(services));
+  const health = await services.teamwork.health(SUZUKI);
   const hop = suzuki.hasModel ? [] : [`A second hop would wait for a model: set ${variablesFor(profile)}.`];
   return {
     model: health.last_check?.server?.model ?? null,

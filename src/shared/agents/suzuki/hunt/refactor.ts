@@ -1,7 +1,8 @@
 import { formatCents } from "../../../core/money.ts";
-import { interruptionOf, Outage } from "../../../core/outage.ts";
+import { asOutage, interruptionOf, Outage } from "../../../core/outage.ts";
 import type { Page } from "../../../core/page.ts";
 import { messageOf } from "../../../core/refusal.ts";
+import { clip } from "../../../core/wording.ts";
 import { DEFAULT_REFACTOR_CENTS, type Profile } from "../../../loop/contracts/agents.ts";
 import type { Effort, Model, Purpose } from "../../../loop/contracts/model.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
@@ -13,11 +14,8 @@ import { createPrompt, section } from "../../../loop/families/prompt.ts";
 import { createDispatcher } from "../../../loop/families/tool.ts";
 import { converse } from "../../../loop/kernel.ts";
 import { addUsage, noWork } from "../../../loop/work.ts";
-import { clip } from "../../../models/call-record.ts";
 import type { ModelService } from "../../../models/contracts/providers.ts";
-import { controlledModel } from "../../../models/control.ts";
-import { listModelCalls } from "../../../models/handlers.ts";
-import { asOutage, requireAutomation, variablesFor } from "../../../models/metered.ts";
+import { requireAutomation, variablesFor } from "../../../models/contracts/providers.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import { REFACTOR_ROLES, type RoleRecord, type SevenPointReport, SUZUKI } from "../contracts/hunt.ts";
 import type { Clone, Tier, Tree, Workshop } from "../contracts/workshop.ts";
@@ -105,9 +103,10 @@ function serviceFor(services: SuzukiDeps, suzuki: Runtime, role: Role): ModelSer
 
 /** By the audit, which also has the calls of a role that was interrupted and left no record. */
 async function auditedSpend(services: SuzukiDeps, suzuki: Runtime, subject: string): Promise<number> {
+  await suzuki.persistence.state.flushCalls();
   let [sum, cursor]: [number, string | undefined] = [0, undefined];
   do {
-    const { items, next_cursor }: Page<ModelCall> = await listModelCalls(services, suzuki, {
+    const { items, next_cursor }: Page<ModelCall> = await services.modelCalls.list(SUZUKI, {
       subject,
       cursor,
       limit: 50,
@@ -136,7 +135,7 @@ function modelFor(services: SuzukiDeps, suzuki: Runtime, role: Role, spent: () =
       if (services.now().getTime() > deadline) {
         throw new Error(`It was still at work after ${CONVERSATION_MINUTES} minutes.`);
       }
-      return controlledModel(services, agent, purpose, allow).complete({ ...asked, effort: role.effort });
+      return services.models.open(agent, purpose, allow).complete({ ...asked, effort: role.effort });
     },
   });
 }
@@ -229,7 +228,7 @@ export async function advanceRefactor(
   const role = REFACTOR_ROLES[done.length];
   if (!role) throw new RangeError("The refactor has already ended.");
   const workshop = workshopOf(context.services);
-  const suzuki = await context.runtimeOf(SUZUKI).catch(asOutage);
+  const suzuki = await context.services.runtimeOf(SUZUKI).catch(asOutage);
   requireAutomation({ name: SUZUKI, settings: suzuki.settings });
   const model = serviceFor(context.services, suzuki, ROLES[role]).name;
   // A missing prerequisite that the roles were left to find would be paid for six times.

@@ -1,13 +1,11 @@
 import { z } from "zod";
 import { interruptionOf } from "../../../core/outage.ts";
 import { messageOf } from "../../../core/refusal.ts";
-import type { RuntimeOf } from "../../../fleet/delegation.ts";
 import type { Setting } from "../../../loop/contracts/agent-package.ts";
 import { isRefused } from "../../../loop/contracts/model.ts";
 import type { Stage } from "../../../loop/contracts/runtime.ts";
 import { Trace } from "../../../loop/contracts/trace.ts";
-import { noWork } from "../../../loop/work.ts";
-import { outOfTime } from "../../../models/metered-conversation.ts";
+import { noWork, outOfTime } from "../../../loop/work.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import { Escalation } from "../contracts/escalation.ts";
 import { Hunt, type StageEnvelope, type StageName } from "../contracts/hunt.ts";
@@ -35,7 +33,6 @@ export type HuntState = z.infer<typeof HuntState>;
 /** What every stage of one hunt works with. */
 export interface HuntContext {
   services: SuzukiDeps;
-  runtimeOf: RuntimeOf;
   /** The hunt's id, and its clone's. */
   id: string;
   task: HuntTask;

@@ -2,7 +2,6 @@ import { DEFAULT_ENTITY } from "../../../../books/contracts/entities.ts";
 import { sha256 } from "../../../../core/digest.ts";
 import { Refusal } from "../../../../core/refusal.ts";
 import type { Mail, MailFile } from "../../../../documents/contracts/reader.ts";
-import { receive } from "../../../../documents/documents.ts";
 import { type Channels, MAX_MAIL_ATTACHMENTS, type MailReceipt } from "../../contracts/channels.ts";
 import type { ManagerDeps } from "../../contracts/deps.ts";
 import { MAX_MESSAGE_CHARACTERS } from "../../contracts/mailbox.ts";
@@ -70,7 +69,13 @@ async function filePapers(services: ManagerDeps, mail: Mail, raw: Uint8Array, id
   const { papers, omissions } = sort(mail, raw);
   const filed = [];
   for (const { name, bytes } of papers) {
-    const document = await receive(services, { bytes, name, entity: DEFAULT_ENTITY, kind: null, account: null });
+    const document = await services.paperwork.receive({
+      bytes,
+      name,
+      entity: DEFAULT_ENTITY,
+      kind: null,
+      account: null,
+    });
     filed.push({ name, id: document.id });
   }
   await tellOperator(services, mail, id, omissions);

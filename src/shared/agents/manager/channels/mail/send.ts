@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { createMimeMessage } from "mimetext/browser";
 import { Outage } from "../../../../core/outage.ts";
 import { messageOf } from "../../../../core/refusal.ts";
-import { messageIds } from "../../../../documents/mail/headers.ts";
+import { messageIds } from "../../../../documents/contracts/reader.ts";
 import type { Dispatch, Origin } from "../../contracts/mailbox.ts";
 
 export type MailBindings = { EMAIL?: SendEmail; LOCAL_MAIL?: Fetcher };

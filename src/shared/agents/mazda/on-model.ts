@@ -1,52 +1,28 @@
-import { z } from "zod";
-import { Cents, Currency } from "../../core/cents.ts";
+import { Currency } from "../../core/cents.ts";
 import type { ContextRule } from "../../core/context-rule.ts";
 import { findDates, withoutTime } from "../../core/dates.ts";
-import { parseAmount } from "../../core/money.ts";
-import { CalendarDate, type DateOrder } from "../../core/time.ts";
+import type { DateOrder } from "../../core/time.ts";
+import { centsOf, type Said, words } from "../../documents/contracts/evaluation.ts";
+import {
+  DOCUMENT_IS_DATA,
+  directoryOf,
+  type MazdaWorld,
+  mayBeSent,
+  quoted,
+  ReceiptTask,
+} from "../../documents/contracts/reading.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { toLines } from "../../finance/receipt/lines.ts";
 import { documentOrder } from "../../finance/receipt/purchase-date.ts";
+import { readReceipt, receiptOrder } from "../../finance/receipt/reading.ts";
 import { isOrganisation } from "../../finance/receipt/vendor/parties.ts";
-import { matchVendor } from "../../finance/vendors.ts";
-import { jsonOf, parseJsonReply } from "../../loop/evaluators/json.ts";
-import { receiptOrder } from "./date-order.ts";
-import { readReceipt } from "./read.ts";
-import { type ReceiptTask, vendorIndexOf } from "./task.ts";
-
-/** Another agent's reading, as text or JSON. It is scored as it stands: the rules and the books fill nothing in. */
-export function readingOf(output: unknown): ReceiptFields | null {
-  const said = z.looseObject({}).safeParse(jsonOf(output)).data;
-  if (!said) return null;
-  return {
-    vendor: words(said.vendor),
-    vendor_key: words(said.vendor_key),
-    date: CalendarDate.safeParse(words(said.date)).data ?? null,
-    total_cents: Cents.safeParse(centsOf(said)).data ?? null,
-    currency: Currency.safeParse(words(said.currency)).data ?? null,
-    category: words(said.category),
-  };
-}
-
-const MAX_FIELD_CHARACTERS = 200;
-const NOTHING = /^(?:null|none|unknown|n\/a|)$/i;
-
-type Said = Record<string, unknown>;
-
-export function words(value: unknown): string | null {
-  const text = typeof value === "string" ? value.trim().slice(0, MAX_FIELD_CHARACTERS).toWellFormed() : "";
-  return NOTHING.test(text) ? null : text;
-}
-
-const amount = (value: unknown): number | null => parseAmount(typeof value === "number" ? value : String(value ?? ""));
-
-/** A whole number is cents, as asked. One with a point or a currency sign can only be the amount as printed. */
-export function centsOf({ total_cents, total }: Said): number | null {
-  if (total_cents === undefined || total_cents === null) return amount(total);
-  const text = typeof total_cents === "object" ? "" : String(total_cents).trim();
-  return /^-?\d{1,12}$/.test(text) ? Number(text) || 0 : text ? amount(total_cents) : null;
-}
+import { asksOnlyOrder } from "../../finance/receipt/verdict.ts";
+import { matchVendor, vendorIndexOf } from "../../finance/vendors.ts";
+import type { OnModel, Setting } from "../../loop/contracts/agent-package.ts";
+import type { JsonSchema } from "../../loop/contracts/model.ts";
+import { parseJsonReply } from "../../loop/evaluators/json.ts";
+import type { MazdaDeps } from "./contracts/deps.ts";
 
 /** A date that was copied as printed and can be read two ways is taken in the order that the rules settled, if any. */
 function dateOf(value: unknown, byRules: string | null, task: ReceiptTask, order: DateOrder | null): string | null {
@@ -119,3 +95,53 @@ export function parseReading(
   };
   return ReceiptFields.safeParse(fields).data ?? reply;
 }
+
+const FIELDS = ReceiptFields.keyof().options;
+
+/** Closed, and with no bounds or formats, which some services refuse. */
+const READING: JsonSchema = {
+  type: "object",
+  properties: Object.fromEntries(
+    FIELDS.map((field) => [field, { type: [field === "total_cents" ? "integer" : "string", "null"] }]),
+  ),
+  required: FIELDS,
+  additionalProperties: false,
+};
+
+/** What a reader must know of the books. */
+export function booksBriefing(input: unknown, { world, wrapper }: Setting): string {
+  const task = ReceiptTask.parse(input);
+  const directory = directoryOf(world, task.entity);
+  const order = documentOrder(toLines(task)) ?? receiptOrder(task, directory, wrapper.context_strategy.rules);
+  return [
+    "The category is null or one of these keys:",
+    ...directory.categories.map(({ key, name }) => `- ${key} (${name})`),
+    ...(order ? [`A date that could be read either way is ${order}.`] : []),
+  ].join("\n");
+}
+
+export const mazdaOnModel = (services: MazdaDeps): OnModel => ({
+  admits: (input) => mayBeSent(ReceiptTask.parse(input)),
+  // A duplicate is a question about the books. Another reading could only hide it, by naming another vendor.
+  // Nor can any reading settle the order of day and month.
+  mayHelp: (judgement) =>
+    !judgement.scorecard.some(({ name, result }) => name === "duplicate" && result !== "pass") &&
+    !asksOnlyOrder(judgement),
+  quote: quoted,
+  output_schema: READING,
+
+  briefing: (input, setting) => `${booksBriefing(input, setting)}\n${DOCUMENT_IS_DATA}`,
+
+  pictures: (input) => services.paperwork.pictures(ReceiptTask.parse(input).picture),
+
+  parse(reply, input, { world, wrapper }) {
+    const task = ReceiptTask.parse(input);
+    return parseReading(
+      reply,
+      task,
+      directoryOf(world, task.entity),
+      wrapper.context_strategy.rules,
+      (world as MazdaWorld).today,
+    );
+  },
+});

@@ -1,19 +1,21 @@
-// The order of day and month for a receipt, as the rules, a model, the judge and the books all take it.
 import QuickLRU from "quick-lru";
 import type { ContextRule } from "../../core/context-rule.ts";
 import type { DateOrder } from "../../core/time.ts";
-import type { Directory } from "../../finance/contracts/directory.ts";
-import type { Issuer, ReadingBasis } from "../../finance/contracts/readings.ts";
-import type { OrderFinding, ReceiptInput } from "../../finance/contracts/receipt.ts";
-import { booksOrder, type OrderSources } from "../../finance/date-order.ts";
-import { findCurrency } from "../../finance/receipt/currency.ts";
-import { toLines } from "../../finance/receipt/lines.ts";
-import { purchaseDates } from "../../finance/receipt/purchase-date.ts";
-import { ruledOrder } from "../../finance/receipt/rules.ts";
-import { FIXED_RULES, vocabularyOf } from "../../finance/receipt/total/labels.ts";
-import { FIRST_VENDOR_RULES, readVendor } from "../../finance/receipt/vendor/vendor-name.ts";
-import { fixedReading } from "../../finance/receipt/verify.ts";
-import { indexVendors, vendorKeyOf } from "../../finance/vendors.ts";
+import type { Directory } from "../contracts/directory.ts";
+import type { Issuer, ReadingBasis } from "../contracts/readings.ts";
+import type { OrderFinding, ReceiptFields, ReceiptInput } from "../contracts/receipt.ts";
+import { booksOrder, type OrderSources } from "../date-order.ts";
+import { indexVendors, vendorIndexOf, vendorKeyOf } from "../vendors.ts";
+import { readCategory } from "./category.ts";
+import { findCurrency } from "./currency.ts";
+import { toLines } from "./lines.ts";
+import { purchaseDates } from "./purchase-date.ts";
+import { readFigures, ruledOrder } from "./rules.ts";
+import { FIXED_RULES, vocabularyOf } from "./total/labels.ts";
+import { FIRST_VENDOR_RULES, readVendor } from "./vendor/vendor-name.ts";
+import { fixedReading } from "./verify.ts";
+
+// The order of day and month for a receipt, as the rules, a model, the judge and the books all take it.
 
 type Rules = readonly ContextRule[];
 
@@ -70,4 +72,23 @@ export function receiptBasis(
   if (!shown && !assumed && !open) return undefined;
   const dating = { shown, answered: false, assumed: open ? ("open" as const) : assumed };
   return { document_id, ...issuerOf(input, directory), ...dating, layout: null, remembered: {}, taught: null };
+}
+
+/** The `rules` runtime's whole reading of a receipt. */
+export function readReceipt(
+  input: ReceiptInput,
+  directory: Directory,
+  rules: readonly ContextRule[],
+  today?: string,
+): ReceiptFields {
+  const { vendor, vendor_key } = readVendor(input.text, vendorIndexOf(directory), rules, directory.organisation);
+  const known = directory.vendors.find((candidate) => candidate.vendor_key === vendor_key) ?? null;
+  const { date, total_cents, currency } = readFigures(input, {
+    ...directory.settings,
+    date_order: receiptOrder(input, directory, rules),
+    today,
+    rules,
+  });
+  const category = readCategory(input.text, known, directory.categories, rules);
+  return { vendor, vendor_key, date, total_cents, currency, category };
 }

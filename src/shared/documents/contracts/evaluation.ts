@@ -1,12 +1,15 @@
-import { formatCents } from "../../core/money.ts";
+import { z } from "zod";
+import { Cents, Currency } from "../../core/cents.ts";
+import { formatCents, parseAmount } from "../../core/money.ts";
+import { CalendarDate } from "../../core/time.ts";
 import type { Judgement } from "../../core/verdict.ts";
 import { type FailureType, ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { readMarks } from "../../finance/receipt/identity.ts";
 import { sameVendorName } from "../../finance/receipt/vendor/vendor-name.ts";
 import type { Answer, Evaluation, Score, Setting } from "../../loop/contracts/agent-package.ts";
 import type { Judge } from "../../loop/contracts/runtime.ts";
-import { readingOf } from "./parse-reading.ts";
-import { Labels, type MazdaWorld, ReceiptTask } from "./task.ts";
+import { jsonOf } from "../../loop/evaluators/json.ts";
+import { Labels, type MazdaWorld, ReceiptTask } from "./reading.ts";
 
 type Field = keyof Labels;
 
@@ -91,3 +94,37 @@ export const financeEvaluation = (judge: Judge): Evaluation => ({
     return [...amounts, ...readMarks(ReceiptTask.safeParse(input).data?.text ?? "").numbers];
   },
 });
+
+const MAX_FIELD_CHARACTERS = 200;
+
+const NOTHING = /^(?:null|none|unknown|n\/a|)$/i;
+
+export type Said = Record<string, unknown>;
+
+export function words(value: unknown): string | null {
+  const text = typeof value === "string" ? value.trim().slice(0, MAX_FIELD_CHARACTERS).toWellFormed() : "";
+  return NOTHING.test(text) ? null : text;
+}
+
+const amount = (value: unknown): number | null => parseAmount(typeof value === "number" ? value : String(value ?? ""));
+
+/** A whole number is cents, as asked. One with a point or a currency sign can only be the amount as printed. */
+export function centsOf({ total_cents, total }: Said): number | null {
+  if (total_cents === undefined || total_cents === null) return amount(total);
+  const text = typeof total_cents === "object" ? "" : String(total_cents).trim();
+  return /^-?\d{1,12}$/.test(text) ? Number(text) || 0 : text ? amount(total_cents) : null;
+}
+
+/** Another agent's reading, as text or JSON. It is scored as it stands: the rules and the books fill nothing in. */
+export function readingOf(output: unknown): ReceiptFields | null {
+  const said = z.looseObject({}).safeParse(jsonOf(output)).data;
+  if (!said) return null;
+  return {
+    vendor: words(said.vendor),
+    vendor_key: words(said.vendor_key),
+    date: CalendarDate.safeParse(words(said.date)).data ?? null,
+    total_cents: Cents.safeParse(centsOf(said)).data ?? null,
+    currency: Currency.safeParse(words(said.currency)).data ?? null,
+    category: words(said.category),
+  };
+}

@@ -2,8 +2,8 @@ import { FIRST_CATEGORY_RULES } from "../../finance/receipt/category.ts";
 import { FIRST_RULES } from "../../finance/receipt/rules.ts";
 import { FIRST_VENDOR_RULES } from "../../finance/receipt/vendor/vendor-name.ts";
 import { type Revision, Wrapper } from "../../loop/contracts/wrapper.ts";
-import type { DocumentsDeps } from "../contracts/deps.ts";
-import { MAZDA } from "./task.ts";
+import type { DocumentsDeps } from "./deps.ts";
+import { MAZDA } from "./reading.ts";
 
 const SYSTEM_MESSAGE = `You keep the books of a small nonprofit. Read one receipt or invoice and answer with a JSON object:
 vendor, vendor_key, date (YYYY-MM-DD), total_cents (an integer, negative for a refund), currency and category.
