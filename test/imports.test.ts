@@ -8,8 +8,9 @@ const ORDER = [
   ...["agents/mazda", "agents/registered", "agents/suzuki", "agents/trainer", "agents/manager", "access", "backup"],
 ];
 /** Code with no store, service or state behind it, which any later module may call. */
-const LIBRARIES = /^src\/shared\/(core|finance)\//;
-const CONTRACT = /\/(contracts\/|operations[./])/;
+const LIBRARIES = /^src\/shared\/(core|finance|loop\/evaluators|books\/exchange)\//;
+/** A module's schemas and ports, its declared operations, and the functions that its index names. */
+const CONTRACT = /\/(contracts\/|operations[./])|^src\/shared\/\w+\/index\.ts$/;
 const FOLDER_LIMIT = 20;
 
 const FILES = globSync("{src,workers,durable-objects}/**/*.{ts,tsx}");
@@ -29,7 +30,8 @@ function mayImport(file: string, imported: string) {
 }
 
 function mayUse(file: string, name: string) {
-  if (/^src\/shared\/.*\/contracts\//.test(file)) return name === "zod";
+  // Where two modules share a round trip to D1, the contract between them is a part of a query.
+  if (/^src\/shared\/.*\/contracts\//.test(file)) return /^(zod$|drizzle-orm)/.test(name);
   if (moduleOf(file) === "finance") return !/^(node:|cloudflare:|drizzle|hono)/.test(name);
   return !(file.startsWith("workers/") && name.startsWith("drizzle"));
 }
@@ -54,7 +56,7 @@ test.each([
   ["loop/kernel.ts", 'export * from "../app.ts";'],
   ["documents/show.ts", 'await import("../books/store.ts");'],
   ["agents/new/package.ts", 'import { a } from "../newer/contracts/deps.ts";'],
-  ["books/contracts/books.ts", 'import { sql } from "drizzle-orm";'],
+  ["books/contracts/books.ts", 'import { Hono } from "hono";'],
 ])("an import against the rule is caught in %s: %j", (file, source) => {
   expect(violations(`src/shared/${file}`, source)).toHaveLength(1);
 });

@@ -17,6 +17,7 @@ import { d1Fleet } from "./fleet/store.ts";
 import type { AgentState } from "./loop/contracts/agent-state.ts";
 import type { LoopStores } from "./loop/contracts/deps.ts";
 import { loopStores, queueWatches } from "./loop/store/index.ts";
+import { runWritesOn } from "./loop/store/reviews.ts";
 import { d1ModelCalls } from "./models/store.ts";
 import type { Intuit, Vault } from "./quickbooks/contracts/intuit.ts";
 import type { QuickBooks } from "./quickbooks/contracts/quickbooks.ts";
@@ -90,7 +91,8 @@ export function createEvidence(env: EvidenceEnv): Evidence {
   const jobs = d1Jobs(db, env.JOBS, clock, { answer: env.INBOX, mattermost: env.INBOX, hunt: env.HUNTS });
   const notices = d1Notices(db, env.NOTICES, clock);
   const loop = loopStores(db, { ...clock, jobs, notices }, DOCUMENTS_AS_SUBJECTS);
-  const documents = d1Documents(db, { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS }, clock);
+  const lanes = { intake: env.INTAKE, scans: env.SCANS, model: env.READINGS };
+  const documents = d1Documents(db, lanes, clock, runWritesOn(db, clock));
   return {
     ...clock,
     ...loop,

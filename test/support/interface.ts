@@ -1,5 +1,6 @@
 // What outside programs rely on, as one fact to a line, so that an addition leaves every earlier line standing.
-import { globSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import type { Command } from "commander";
 import { loadCommands } from "../../src/cli/commands/index.ts";
 import { allows } from "../../src/shared/core/operation.ts";
@@ -7,6 +8,7 @@ import { Role } from "../../src/shared/core/roles.ts";
 import type { Json, Server } from "./server.ts";
 
 export const RECORDED = "test/fixtures/interface.txt.gz";
+export const recorded = () => gunzipSync(readFileSync(RECORDED)).toString().split("\n");
 
 const isProse = (key: string, value: unknown) => /^(description|summary)$/.test(key) && typeof value === "string";
 
@@ -28,6 +30,28 @@ function usageOf(command: Command, parent: string): string[] {
   ];
 }
 
+const isPage = (route: string) => /^GET \/(?!v1\/)/.test(route);
+
+/** A page is declared beside its JSX, which a test cannot import, so the server is asked. */
+async function pageRoles(server: Server): Promise<string[]> {
+  const pages = new Set(
+    recorded()
+      .flatMap((fact) => /^role .* (GET .*)/.exec(fact)?.[1] ?? [])
+      .filter(isPage),
+  );
+  const facts: string[] = [];
+  for (const role of Role.options) {
+    const { token } = await server.ok("POST", "/v1/tokens", { name: `a-${role}`, role });
+    for (const route of pages) {
+      const url = `${server.url}${route.slice(4).replace(/\{\w+\}/, "2026-01")}`;
+      const reply = await fetch(url, { headers: { authorization: `Bearer ${token}` }, redirect: "manual" });
+      const isMissing = (await reply.text()).includes("There is nothing at");
+      if (!isMissing) facts.push(`role ${role} ${reply.status === 403 ? "may not" : "may"} ${route}`);
+    }
+  }
+  return facts;
+}
+
 export async function interfaceOf(server: Server): Promise<Set<string>> {
   const files = globSync("src/shared/**/operations{.ts,/*.ts}");
   const declared = await Promise.all(files.map(async (file) => Object.values<Json>(await import(`../../${file}`))));
@@ -38,5 +62,10 @@ export async function interfaceOf(server: Server): Promise<Set<string>> {
       Role.options.map((role) => `role ${role} ${allows(operation, role) ? "may" : "may not"} ${operation.route}`),
     );
   const commands = (await loadCommands(undefined)).flatMap((command) => usageOf(command, "mazda"));
-  return new Set([...factsOf(await server.get("/openapi.json"), "openapi"), ...commands, ...roles]);
+  return new Set([
+    ...factsOf(await server.get("/openapi.json"), "openapi"),
+    ...commands,
+    ...roles,
+    ...(await pageRoles(server)),
+  ]);
 }

@@ -1,8 +1,8 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { judgeReply } from "../../src/shared/agents/manager/judge.ts";
-import type { BooksEnv } from "../../src/shared/app.ts";
 import type { Judgement } from "../../src/shared/core/verdict.ts";
 import { judgeReceipts } from "../../src/shared/documents/reading/judge.ts";
+import type { BooksEnv } from "../../src/shared/evidence.ts";
 import type { Answer, Setting } from "../../src/shared/loop/contracts/agent-package.ts";
 import type { JsonSchema } from "../../src/shared/loop/contracts/model.ts";
 import type { Judge, RuleEvaluation } from "../../src/shared/loop/contracts/runtime.ts";

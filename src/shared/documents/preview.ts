@@ -3,7 +3,7 @@ import { Refusal } from "../core/refusal.ts";
 import type { Settings } from "../finance/contracts/directory.ts";
 import type { Runtime } from "../loop/contracts/runtime.ts";
 import type { Trace } from "../loop/contracts/trace.ts";
-import { runTasks } from "../loop/kernel.ts";
+import { runTasks } from "../loop/index.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { MAX_RECEIPT_CHARACTERS, TOO_LONG } from "./contracts/documents.ts";
 import { receiptInput } from "./contracts/paperwork.ts";

@@ -1,6 +1,6 @@
 // The one queue of questions. The Review page, the dashboard's tiles and `mazda review` only lay it out.
 import type { Expense } from "../books/contracts/expenses.ts";
-import { NOTE_QUESTIONS } from "../books/questions.ts";
+import { NOTE_QUESTIONS } from "../books/index.ts";
 import { reduceDescriptor } from "../finance/descriptor/reduce.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import type { StoredDocument } from "./contracts/documents.ts";

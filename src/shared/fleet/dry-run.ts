@@ -1,5 +1,5 @@
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
-import { createPrompt, describeRule } from "../loop/families/prompt.ts";
+import { createPrompt, describeRule } from "../loop/index.ts";
 import { reach } from "./check.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Dispatch, DryRun } from "./contracts/fleet.ts";

@@ -5,12 +5,20 @@ import type { AgentSettings } from "../loop/contracts/agents.ts";
 import { type Message, purposeOf } from "../loop/contracts/model.ts";
 import type { Llm } from "../loop/contracts/runtime.ts";
 import type { ToolDescription, Wrapper } from "../loop/contracts/wrapper.ts";
-import { createRulesLlm, offered } from "../loop/families/llm.ts";
-import { createPrompt, describeRule, section } from "../loop/families/prompt.ts";
-import { createDispatcher } from "../loop/families/tool.ts";
-import { answerer, LAST_STEP_MS, noWork, outOfTime } from "../loop/work.ts";
+import {
+  answerer,
+  createDispatcher,
+  createPrompt,
+  createRulesLlm,
+  describeRule,
+  LAST_STEP_MS,
+  noWork,
+  offered,
+  outOfTime,
+  section,
+} from "../loop/index.ts";
 import { requireAutomation } from "../models/contracts/providers.ts";
-import { controlledConversation } from "../models/metered-conversation.ts";
+import { controlledConversation } from "../models/index.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import { type Letta, type LettaServer, NO_EXECUTOR } from "./contracts/letta.ts";
 import { projectionOf } from "./projection.ts";

@@ -1,8 +1,7 @@
 import { oneLine } from "../core/wording.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import type { MemoryFile, Wrapper } from "../loop/contracts/wrapper.ts";
-import { createContext } from "../loop/families/context.ts";
-import { section } from "../loop/families/prompt.ts";
+import { createContext, section } from "../loop/index.ts";
 import type { Difference } from "./contracts/fleet.ts";
 import type { Projection } from "./contracts/letta.ts";
 

@@ -1,10 +1,10 @@
 import { Refusal } from "../core/refusal.ts";
 import { counted } from "../core/wording.ts";
-import { configureAgent } from "../loop/agents.ts";
 import type { AgentPackage } from "../loop/contracts/agent-package.ts";
 import { DEFAULT_SETTINGS } from "../loop/contracts/agents.ts";
 import { RunMode } from "../loop/contracts/trace.ts";
 import { Wrapper } from "../loop/contracts/wrapper.ts";
+import { configureAgent } from "../loop/index.ts";
 import { audit } from "../work/contracts/audit.ts";
 import { checkFleet } from "./check.ts";
 import type { FleetDeps } from "./contracts/deps.ts";

@@ -1,5 +1,5 @@
-import type { App } from "../app.ts";
 import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
+import type { LoopDeps } from "./contracts/deps.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
 import { regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
@@ -10,16 +10,16 @@ import { advanceRegression } from "./watch/regression.ts";
 import { keepWatch } from "./watch/watch.ts";
 import { announceWithdrawal } from "./watch/withdrawal.ts";
 
-const sweep: Steps<App> = {
+const sweep: Steps<LoopDeps> = {
   // One is behind and has no job if a Worker stopped between storing a run and queueing it.
   async "queue the watches"({ watches, jobs }) {
     await jobs.add((await watches.behind()).flatMap(({ agent, job }) => (job === null ? watchJob(agent) : [])));
   },
 };
 
-const handle = jobHandlerFor<App>();
+const handle = jobHandlerFor<LoopDeps>();
 
-export const schedule: Schedule<App> = {
+export const schedule: Schedule<LoopDeps> = {
   jobs: [
     handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
     handle(spansJob, async (deps, traceId) => finishTrace(deps, traceId)),

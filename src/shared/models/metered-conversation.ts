@@ -5,7 +5,7 @@ import { messageOf } from "../core/refusal.ts";
 import type { AgentRecord } from "../loop/contracts/agents.ts";
 import { type ModelRequest, type Purpose, Refused } from "../loop/contracts/model.ts";
 import type { Usage } from "../loop/contracts/trace.ts";
-import { addUsage, outOfTime } from "../loop/work.ts";
+import { addUsage, outOfTime } from "../loop/index.ts";
 import { answered } from "./call-record.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";
 import type { Tariff } from "./contracts/providers.ts";

@@ -13,7 +13,7 @@ import {
   type NoticeChange,
   type Reservation,
 } from "../loop/contracts/spend.ts";
-import { addUsage } from "../loop/work.ts";
+import { addUsage } from "../loop/index.ts";
 import type { NewNotice } from "../work/contracts/notices.ts";
 import { answered, type Ending, requestRecord, sentRecord, unanswered } from "./call-record.ts";
 import type { ModelsDeps } from "./contracts/deps.ts";

@@ -42,7 +42,10 @@ test("a secret goes only to the Workers that read it, and is in no config and no
 });
 
 test("every variable that a Worker reads is listed in deploy/settings.ts", () => {
-  const sources = globSync("src/shared/**/*.ts").map((file) => readFileSync(file, "utf8"));
+  // Only the executor connects to Letta.
+  const sources = globSync("src/shared/**/*.ts", { exclude: ["src/shared/fleet/letta/index.ts"] }).map((file) =>
+    readFileSync(file, "utf8"),
+  );
   const declared = [...sources.join("\n").matchAll(/^ +(MAZDA_\w+)\?: string;/gm)].map((match) => match[1]);
   expect(declared).toEqual(expect.arrayContaining(["MAZDA_TOKEN", "MAZDA_NOTIFY_URL"]));
   expect(declared.filter((name) => !isRead(name))).toEqual([]);

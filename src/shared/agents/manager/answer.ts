@@ -1,13 +1,11 @@
 import type { JobStep } from "../../core/job.ts";
 import { interruptionOf, Outage } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
-import { waitsFor } from "../../loop/agents.ts";
 import { maySend, STOPPED } from "../../loop/contracts/controls.ts";
 import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-import { runTasks } from "../../loop/kernel.ts";
-import { runIdOf, withTimeouts } from "../../loop/runs.ts";
+import { runIdOf, runTasks, waitsFor, withTimeouts } from "../../loop/index.ts";
 import { FAILURES_PAGE } from "../../work/contracts/failures.ts";
 import { MAX_ATTEMPTS } from "../../work/contracts/lease.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";

@@ -1,8 +1,7 @@
 import type { Setting, Task } from "../../loop/contracts/agent-package.ts";
 import type { Llm, Runtime } from "../../loop/contracts/runtime.ts";
 import type { Work } from "../../loop/contracts/trace.ts";
-import { converse } from "../../loop/kernel.ts";
-import { addUsage } from "../../loop/work.ts";
+import { addUsage, converse } from "../../loop/index.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { FORWARD, OTHER_ROLES } from "./forward.ts";
 import { DRAFT, OBJECTION, reviewOf } from "./judge.ts";

@@ -2,6 +2,7 @@ import { type Handler, handlerFor } from "../../core/handler.ts";
 import { parsed } from "../../core/operation.ts";
 import { slicePage } from "../../core/page.ts";
 import { Refusal } from "../../core/refusal.ts";
+import type { Controls } from "../../loop/contracts/controls.ts";
 import { addRule, revokeRule } from "./actions/blanket.ts";
 import { abandon, actionOf, decide, retry, reverse } from "./actions/decide.ts";
 import { differs, stateInWords } from "./actions/state.ts";
@@ -9,12 +10,30 @@ import { receiveMail } from "./channels/mail/receive.ts";
 import { channelStates } from "./channels/states.ts";
 import { type PendingAction, ShownAction } from "./contracts/actions.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
-import { changeControls } from "./controls.ts";
+import { answerJob } from "./contracts/mailbox.ts";
 import * as ops from "./operations.ts";
 import { rateReply } from "./ratings/rate.ts";
 import { isManager } from "./roles.ts";
 import { shelveFile } from "./shelve.ts";
 import { readWarehouse, snapshotOf } from "./warehouse.ts";
+
+const NEWEST_MESSAGES = 50;
+
+/** Changes an agent's controls, and wakes whatever waited for them. */
+export async function changeControls(
+  services: ManagerDeps,
+  agent: string,
+  change: Partial<Controls>,
+  actor: string,
+): Promise<void> {
+  await services.agent(agent).changeControls(agent, change, actor);
+  await services.jobs.wake(agent);
+  await services.documents.wake();
+  // A job that is just about to wait is missed by `wake`. Added again, it looks once more.
+  const { items } = await services.mailboxes.list(agent, { limit: NEWEST_MESSAGES });
+  const waiting = items.filter(({ message, reply }) => message.status === "queued" || reply?.status === "owed");
+  await services.jobs.add(waiting.map(({ message }) => answerJob(message)));
+}
 
 /** The name of the manager that the path names. */
 async function managerOf(services: ManagerDeps, agent: string): Promise<string> {

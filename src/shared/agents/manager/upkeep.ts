@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { runIdOf } from "../../loop/runs.ts";
+import { runIdOf } from "../../loop/index.ts";
 import { splitId } from "../../work/contracts/failures.ts";
 import type { ModuleUpkeep, WithDb } from "../../work/contracts/module-upkeep.ts";
 import { retry } from "./actions/decide.ts";

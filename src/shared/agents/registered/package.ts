@@ -5,7 +5,7 @@ import type { Profile } from "../../loop/contracts/agents.ts";
 import type { Wrapper } from "../../loop/contracts/wrapper.ts";
 import { jsonOf, textOf } from "../../loop/evaluators/json.ts";
 import { parseFieldLabels } from "../../loop/evaluators/json-fields.ts";
-import { recentReplays } from "../../loop/replays.ts";
+import { recentReplays } from "../../loop/index.ts";
 import type { RegisteredDeps } from "./contracts/deps.ts";
 
 /** What each of the loop's own evaluations asks of a case's labels. */

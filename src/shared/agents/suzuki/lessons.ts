@@ -1,16 +1,10 @@
 import { isRefusal } from "../../core/refusal.ts";
 import { counted } from "../../core/wording.ts";
-import { sizeOf } from "../../loop/cases.ts";
 import type { Case } from "../../loop/contracts/case.ts";
 import { OPEN_STATUSES, type Proposal, ProposalStatus, type Proposals } from "../../loop/contracts/proposal.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-import { quotationTest } from "../../loop/experiment/screen.ts";
-import { noteStudy } from "../../loop/propose/close.ts";
-import { PROPOSER, recall } from "../../loop/propose/history.ts";
-import { saysTheSame } from "../../loop/propose/likeness.ts";
-import { pastOf } from "../../loop/propose/propose.ts";
-import { vetIdea } from "../../loop/propose/vet.ts";
+import { noteStudy, PROPOSER, pastOf, quotationTest, recall, saysTheSame, sizeOf, vetIdea } from "../../loop/index.ts";
 import { type Hunt, HuntResult, type StageEnvelope, SUZUKI } from "./contracts/hunt.ts";
 import { HuntTask } from "./hunt/stage.ts";
 

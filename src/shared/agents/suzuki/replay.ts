@@ -3,8 +3,7 @@ import { asOutage, type Interruption, interruptionOf, Outage } from "../../core/
 import type { Setting, Task } from "../../loop/contracts/agent-package.ts";
 import { Refused } from "../../loop/contracts/model.ts";
 import type { Work } from "../../loop/contracts/trace.ts";
-import { createWorkflow } from "../../loop/families/workflow.ts";
-import { addUsage } from "../../loop/work.ts";
+import { addUsage, createWorkflow } from "../../loop/index.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";
 import type { HuntResult } from "./contracts/hunt.ts";
 import { resultOf } from "./hunt/proof.ts";

@@ -6,7 +6,7 @@ import { coachingOf, postingOf } from "../../documents/contracts/calls.ts";
 import type { StoredDocument } from "../../documents/contracts/documents.ts";
 import { MAX_COACHINGS, type Review, STALL_MINUTES } from "../../loop/contracts/reviews.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-import { wasRefused } from "../../loop/kernel.ts";
+import { wasRefused } from "../../loop/index.ts";
 import { checkBooks, checkOf } from "./book-checks.ts";
 import { foundByJudge, foundByPerson, type Misreading } from "./misreadings.ts";
 

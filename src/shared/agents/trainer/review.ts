@@ -9,7 +9,7 @@ import { MAZDA } from "../../documents/contracts/reading.ts";
 import { type OwedReview, type Review, trainerJob } from "../../loop/contracts/reviews.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-import { reportBrokenInvariant } from "../../loop/watch/withdrawal.ts";
+import { reportBrokenInvariant } from "../../loop/index.ts";
 import type { TrainerDeps } from "./contracts/deps.ts";
 import {
   type DocumentRun,

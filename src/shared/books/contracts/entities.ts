@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { Refusal } from "../../core/refusal.ts";
 
 export const EntityKey = z

@@ -1,7 +1,7 @@
-import { forgetEntity } from "../../books/entities.ts";
 import { fiscalYear } from "../../books/exchange/archive.ts";
 import { reportCsv } from "../../books/exchange/csv.ts";
 import { summarise } from "../../books/exchange/report.ts";
+import { forgetEntity } from "../../books/index.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
 import { audit } from "../../work/contracts/audit.ts";

@@ -6,7 +6,7 @@ import type { Task } from "../../loop/contracts/agent-package.ts";
 import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
 import type { Reviews } from "../../loop/contracts/reviews.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
-import { firstStepOf, type KernelRuntime, runTasks } from "../../loop/kernel.ts";
+import { firstStepOf, type KernelRuntime, runTasks } from "../../loop/index.ts";
 import { withPosting } from "../contracts/calls.ts";
 import type { ClaimedDocument, Lane, Reading, StoredDocument } from "../contracts/documents.ts";
 import type { MazdaWorld, ReceiptTask } from "../contracts/reading.ts";

@@ -4,8 +4,7 @@ import { deliver } from "../../core/platform/queue.ts";
 import { ReplyLost } from "../../core/platform/retry.ts";
 import { sharedWrite } from "../../core/platform/shared-write.ts";
 import type { Clock } from "../../core/time.ts";
-import { oweRuns, oweSubjects } from "../../loop/store/reviews.ts";
-import { traces } from "../../loop/tables.ts";
+import type { RunWrites } from "../../loop/contracts/subjects.ts";
 import { DELIVERY_MS, leasesOn, PARKED_SECONDS } from "../../work/contracts/lease.ts";
 import type { Deferral, Documents, Lane, NewDocument, Parcel, StoredDocument } from "../contracts/documents.ts";
 import { documents, filedTexts } from "../tables/documents.ts";
@@ -57,7 +56,12 @@ export function toDocument(row: typeof documents.$inferSelect): StoredDocument {
 type DocumentWork = Pick<Documents, "add" | "claim" | "settle" | "change" | "reread" | "wake" | "sweep" | "pending">;
 
 /** A document's row is also its job: these are the writes that say what is owed on it, and who holds it. */
-export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): DocumentWork {
+export function documentWork(
+  db: Database,
+  queues: Record<Lane, Queue<string>>,
+  clock: Clock,
+  runWrites: RunWrites,
+): DocumentWork {
   const now = (): number => clock.now().getTime();
   const leases = leasesOn(db, documents, clock);
   const place = { id: documents.id, lane: documents.lane };
@@ -133,9 +137,7 @@ export function documentWork(db: Database, queues: Record<Lane, Queue<string>>, 
       const waiting = batch.deferrals.filter(({ reason }) => reason !== null);
       const statements = [
         ...insertions(db, filedTexts, texts),
-        ...insertions(db, traces, batch.traces),
-        ...oweRuns(db, batch.traces),
-        ...oweSubjects(db, { ended: batch.readings, broken, waiting }, now()),
+        ...runWrites(batch.traces, { ended: batch.readings, broken, waiting }),
         ...jsonChunks(batch.readings).map((chunk) => db.$client.prepare(RECORD_READINGS).bind(chunk, lease)),
         ...jsonChunks(batch.deferrals).map((chunk) =>
           db.$client.prepare(RECORD_DEFERRALS).bind(chunk, lease, now() + DELIVERY_MS),

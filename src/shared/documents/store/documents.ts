@@ -3,6 +3,7 @@ import { toPage } from "../../core/page.ts";
 import { among, type Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
 import { kindsReadBy } from "../../finance/contracts/kinds.ts";
+import type { RunWrites } from "../../loop/contracts/subjects.ts";
 import type { Documents, Lane } from "../contracts/documents.ts";
 import { documents } from "../tables/documents.ts";
 import { documentWork, NO_REASON, toDocument } from "./document-work.ts";
@@ -14,8 +15,13 @@ const mentions = (word: string): SQL => sql`(
   instr(lower(name || ' ' || coalesce(fields ->> 'vendor', '')), ${word})
   or exists (select 1 from filed_texts where filed_texts.id = documents.id and instr(text, ${word})))`;
 
-export const d1Documents = (db: Database, queues: Record<Lane, Queue<string>>, clock: Clock): Documents => ({
-  ...documentWork(db, queues, clock),
+export const d1Documents = (
+  db: Database,
+  queues: Record<Lane, Queue<string>>,
+  clock: Clock,
+  runWrites: RunWrites,
+): Documents => ({
+  ...documentWork(db, queues, clock, runWrites),
 
   async get(id) {
     const [row] = await db.select().from(documents).where(eq(documents.id, id));

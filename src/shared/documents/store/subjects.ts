@@ -1,6 +1,6 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { kindsReadBy } from "../../finance/contracts/kinds.ts";
-import type { Subjects } from "../../loop/contracts/watch.ts";
+import type { Subjects } from "../../loop/contracts/subjects.ts";
 import { documents } from "../tables/documents.ts";
 
 const ofDocument = <Value>(id: SQLWrapper | string, value: SQLWrapper): SQL<Value | null> =>

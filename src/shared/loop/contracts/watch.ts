@@ -1,4 +1,3 @@
-import type { SQL, SQLWrapper } from "drizzle-orm";
 import { z } from "zod";
 import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
@@ -77,25 +76,6 @@ export interface RunQuery {
   labelled: boolean;
   /** Gives this agent's runs, in which the revision was delegated to. */
   leader?: string;
-}
-
-/** What an intake knows of the things that its runs are about. It is SQL, so that the loop reads it in its own queries. */
-export interface Subjects {
-  /** Given a trace's columns. */
-  of(run: Record<"id" | "subject" | "input", SQLWrapper>): {
-    /** The subject is the intake's. The rest means nothing otherwise. */
-    known: SQL;
-    /** The wrapper had a say in the result. */
-    byWrapper: SQL;
-    /** This run's result is the one that the intake took in. */
-    posted: SQL;
-    corrected: SQL;
-    name: SQL<string | null>;
-    entity: SQL<string | null>;
-  };
-  latestRun(subject: string): SQL<string | null>;
-  /** The failure type that is no fault of a wrapper, in a run that was not held. */
-  excused: string | null;
 }
 
 export interface Watches {

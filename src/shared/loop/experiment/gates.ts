@@ -1,10 +1,10 @@
 import { counted, someOf } from "../../core/wording.ts";
 import type { CostLimits } from "../contracts/agents.ts";
 import type { Finding, GateResult, Pair, SetAside, Showing } from "../contracts/proposal.ts";
+import { toolsetTokens, totalTokens } from "../contracts/tokens.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { systemText } from "../families/prompt.ts";
 import { differencesOf, pValue, reversed, sum, tally } from "../sign-test.ts";
-import { toolsetTokens, totalTokens } from "../tokens.ts";
 import { winsAndLosses } from "../wording.ts";
 import { addedSentences, holdsSecret, skipsChecks } from "./screen.ts";
 import type { Standing } from "./standing.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "../contracts/runtime.ts";
+import { estimateTokens } from "../contracts/tokens.ts";
 import type { NoteCounts } from "../contracts/wrapper.ts";
-import { estimateTokens } from "../tokens.ts";
 
 export const usefulness = (counts?: NoteCounts): number => (counts ? counts.helped - counts.hurt : 0);
 

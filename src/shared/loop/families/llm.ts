@@ -4,8 +4,8 @@ import type { AgentPackage } from "../contracts/agent-package.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
 import { isCutOff, type Message, purposeOf } from "../contracts/model.ts";
 import type { Choices, Choosing, Llm, Runtime, TurnRequest } from "../contracts/runtime.ts";
+import { estimateTokens, toolsetTokens, totalTokens } from "../contracts/tokens.ts";
 import type { ToolDescription } from "../contracts/wrapper.ts";
-import { estimateTokens, toolsetTokens, totalTokens } from "../tokens.ts";
 import { addUsage } from "../work.ts";
 
 /** The agent's own code takes the turn. It counts the tokens that a model would read, so a bloated wrapper shows. */

@@ -3,9 +3,9 @@ import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
 import { Review, type Reviews, STALL_MINUTES } from "../contracts/reviews.ts";
+import type { RunWrites, Subjects } from "../contracts/subjects.ts";
 import type { Trace } from "../contracts/trace.ts";
-import type { Subjects } from "../contracts/watch.ts";
-import { owedReviews, reviews } from "../tables.ts";
+import { owedReviews, reviews, traces } from "../tables.ts";
 
 const REPLACE = `(id) do update set ${Object.keys(Review.shape).map((column) => `${column} = excluded.${column}`)}`;
 const OWE_AGAIN = "(id) do update set turn = turn + 1, due_at = min(due_at, excluded.due_at)";
@@ -31,7 +31,7 @@ export function oweRuns(db: Database, traces: Trace[]): D1PreparedStatement[] {
  * For an intake's subjects that have no run: one that is `broken` is owed a review now, and one that is `waiting` once
  * it has waited long. One that has `ended` is no longer stalled.
  */
-export function oweSubjects(
+function oweSubjects(
   db: Database,
   { broken, waiting, ...subjects }: Record<"ended" | "broken" | "waiting", { id: string }[]>,
   now: number,
@@ -115,3 +115,11 @@ export const d1Reviews = (db: Database, clock: Clock, subjects: Subjects): Revie
 
   pending: () => db.$count(owedReviews, reviewIsDue(clock.now().getTime())),
 });
+
+export const runWritesOn =
+  (db: Database, clock: Clock): RunWrites =>
+  (runs, subjects) => [
+    ...insertions(db, traces, runs),
+    ...oweRuns(db, runs),
+    ...oweSubjects(db, subjects, clock.now().getTime()),
+  ];

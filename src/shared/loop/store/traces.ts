@@ -4,8 +4,8 @@ import { among, type Database, insertions, runAll } from "../../core/platform/bu
 import { REFUSED } from "../../core/verdict.ts";
 import type { Jobs } from "../../work/contracts/jobs.ts";
 import { trainerJob } from "../contracts/reviews.ts";
+import type { Subjects } from "../contracts/subjects.ts";
 import type { Trace, Traces } from "../contracts/trace.ts";
-import type { Subjects } from "../contracts/watch.ts";
 import { traces } from "../tables.ts";
 import { oweRuns } from "./reviews.ts";
 

@@ -1,7 +1,7 @@
 import { Outage } from "../../core/outage.ts";
 import { sleep } from "../../core/time.ts";
 import type { ModelRequest } from "../../loop/contracts/model.ts";
-import { estimateTokens } from "../../loop/tokens.ts";
+import { estimateTokens } from "../../loop/contracts/tokens.ts";
 import type { ModelService, PricedReply, Sent } from "../contracts/providers.ts";
 import { apiNameOf, type Sending, thinks } from "./api.ts";
 import { attempt, type Line, type Said, UNSUPPORTED } from "./attempt.ts";

@@ -1,7 +1,7 @@
 import { sha256 } from "../../../core/digest.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import { splitOf } from "../../../loop/cases.ts";
 import type { Trace } from "../../../loop/contracts/trace.ts";
+import { splitOf } from "../../../loop/index.ts";
 import { audit } from "../../../work/contracts/audit.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
 import type { Address, Letter, NewRating, Rating } from "../contracts/mailbox.ts";

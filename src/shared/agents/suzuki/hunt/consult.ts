@@ -5,12 +5,19 @@ import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import type { InnerRun, ToolCallRecord } from "../../../loop/contracts/trace.ts";
 import type { Wrapper } from "../../../loop/contracts/wrapper.ts";
 import { jsonOf, textOf } from "../../../loop/evaluators/json.ts";
-import { createContext } from "../../../loop/families/context.ts";
-import { createModelLlm } from "../../../loop/families/llm.ts";
-import { createPrompt, describeRule, section } from "../../../loop/families/prompt.ts";
-import { createDispatcher } from "../../../loop/families/tool.ts";
-import { converse, type KernelRuntime } from "../../../loop/kernel.ts";
-import { addUsage, noWork, outOfTime } from "../../../loop/work.ts";
+import {
+  addUsage,
+  converse,
+  createContext,
+  createDispatcher,
+  createModelLlm,
+  createPrompt,
+  describeRule,
+  type KernelRuntime,
+  noWork,
+  outOfTime,
+  section,
+} from "../../../loop/index.ts";
 import { SevenPointReport, SUZUKI } from "../contracts/hunt.ts";
 import { assignable, MAX_CALLS, type Specialist, specialistPackage } from "../specialists.ts";
 import { READING, workshopOf } from "../workshop-tools.ts";

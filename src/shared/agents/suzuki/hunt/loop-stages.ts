@@ -1,14 +1,10 @@
 import { sha256 } from "../../../core/digest.ts";
 import { messageOf } from "../../../core/refusal.ts";
-import { splitOf } from "../../../loop/cases.ts";
 import type { Case } from "../../../loop/contracts/case.ts";
 import { experimentJob } from "../../../loop/contracts/proposal.ts";
 import type { Stage } from "../../../loop/contracts/runtime.ts";
 import type { Trace } from "../../../loop/contracts/trace.ts";
-import { refusedRun } from "../../../loop/kernel.ts";
-import { recall } from "../../../loop/propose/history.ts";
-import { runIdOf } from "../../../loop/runs.ts";
-import { noWork } from "../../../loop/work.ts";
+import { noWork, recall, refusedRun, runIdOf, splitOf } from "../../../loop/index.ts";
 import { LOOP_STAGES, type StageEnvelope, SUZUKI } from "../contracts/hunt.ts";
 import { type Goal, judgeHunt } from "../evaluation.ts";
 import { decisionFinding, experimentFinding, type Finding, offerLesson } from "../lessons.ts";

@@ -1,6 +1,6 @@
 import { messageOf } from "../../../core/refusal.ts";
-import { waitsFor } from "../../../loop/agents.ts";
 import type { Runtime } from "../../../loop/contracts/runtime.ts";
+import { waitsFor } from "../../../loop/index.ts";
 import { variablesFor } from "../../../models/contracts/providers.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import type { HuntPlan, HuntQuery, PlannedStep } from "../contracts/hunt.ts";

@@ -9,11 +9,15 @@ import type { Runtime } from "../../../loop/contracts/runtime.ts";
 import { MICRODOLLARS_PER_CENT, type ModelCall } from "../../../loop/contracts/spend.ts";
 import type { Work } from "../../../loop/contracts/trace.ts";
 import { Wrapper } from "../../../loop/contracts/wrapper.ts";
-import { createModelLlm } from "../../../loop/families/llm.ts";
-import { createPrompt, section } from "../../../loop/families/prompt.ts";
-import { createDispatcher } from "../../../loop/families/tool.ts";
-import { converse } from "../../../loop/kernel.ts";
-import { addUsage, noWork } from "../../../loop/work.ts";
+import {
+  addUsage,
+  converse,
+  createDispatcher,
+  createModelLlm,
+  createPrompt,
+  noWork,
+  section,
+} from "../../../loop/index.ts";
 import type { ModelService } from "../../../models/contracts/providers.ts";
 import { requireAutomation, variablesFor } from "../../../models/contracts/providers.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";

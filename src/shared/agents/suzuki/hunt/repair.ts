@@ -1,5 +1,5 @@
 import type { Stage } from "../../../loop/contracts/runtime.ts";
-import { addUsage, noWork } from "../../../loop/work.ts";
+import { addUsage, noWork } from "../../../loop/index.ts";
 import { REFACTOR_ROLES, type SevenPointReport } from "../contracts/hunt.ts";
 import { PATCHER, REGRESSION, TEST_RUNNER } from "../specialists.ts";
 import { workshopOf } from "../workshop-tools.ts";

@@ -5,7 +5,7 @@ import type { Setting } from "../../../loop/contracts/agent-package.ts";
 import { isRefused } from "../../../loop/contracts/model.ts";
 import type { Stage } from "../../../loop/contracts/runtime.ts";
 import { Trace } from "../../../loop/contracts/trace.ts";
-import { noWork, outOfTime } from "../../../loop/work.ts";
+import { noWork, outOfTime } from "../../../loop/index.ts";
 import type { SuzukiDeps } from "../contracts/deps.ts";
 import { Escalation } from "../contracts/escalation.ts";
 import { Hunt, type StageEnvelope, type StageName } from "../contracts/hunt.ts";

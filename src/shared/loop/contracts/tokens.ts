@@ -1,4 +1,4 @@
-import type { ToolDescription } from "./contracts/wrapper.ts";
+import type { ToolDescription } from "./wrapper.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 

@@ -1,0 +1,3 @@
+// What later modules may call. They take everything else of the books through their contracts.
+export { forgetEntity } from "./entities.ts";
+export { NOTE_QUESTIONS } from "./questions.ts";
