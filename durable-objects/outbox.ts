@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Trouble } from "./trouble.ts";
 
 const RETRY_MS = 10_000;
@@ -6,6 +7,8 @@ const MOST_STUCK = 10;
 
 export const OUTBOX_TABLE =
   "create table if not exists outbox (seq integer primary key autoincrement, message text not null)";
+
+const Row = z.object({ seq: z.number(), message: z.string() }).optional();
 
 export interface Outbox<Message> {
   /** Call inside the transaction whose effect the message reports. */
@@ -26,10 +29,8 @@ export function createOutbox<Message>(
 ): Outbox<Message> {
   const { sql } = storage;
   sql.exec(OUTBOX_TABLE);
-  const next = (after: number): { seq: number; message: string } | undefined =>
-    sql
-      .exec<{ seq: number; message: string }>("select * from outbox where seq > ? order by seq limit 1", after)
-      .toArray()[0];
+  const next = (after: number): z.infer<typeof Row> =>
+    Row.parse(sql.exec("select * from outbox where seq > ? order by seq limit 1", after).toArray()[0]);
 
   async function drain(): Promise<void> {
     const stuck = new Map<string, unknown>();

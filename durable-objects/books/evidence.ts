@@ -1,3 +1,4 @@
+import { TEXT_FIELDS } from "../../src/shared/books/contracts/expenses.ts";
 import { isPurchase, sideOf } from "../../src/shared/finance/matching/claims.ts";
 import { payeeKey } from "../../src/shared/finance/matching/payees.ts";
 import { mayRepay } from "../../src/shared/finance/settlement/items.ts";
@@ -8,7 +9,7 @@ import { evidence as evidenceTable } from "./tables.ts";
 
 export type { Vouchable } from "./tables.ts";
 /** The fields that a person's edit lies over, in `decided`. */
-export const OVERLAYS = ["date", "amount_cents", "description"] as const;
+export const OVERLAYS = ["date", "amount_cents", ...TEXT_FIELDS] as const;
 
 /**
  * What one document says about one purchase. An expense is worked out from the evidence linked to it. A receipt or an

@@ -8,6 +8,7 @@ import type {
   ExpenseStatus,
   PartKind,
   ReferenceField,
+  TextField,
 } from "../../src/shared/books/contracts/expenses.ts";
 import type { StatementPosting } from "../../src/shared/books/contracts/postings.ts";
 import type { ReviewNote } from "../../src/shared/books/contracts/review-notes.ts";
@@ -65,13 +66,13 @@ export const parts = sqliteTable(
   ({ unit_id, position }) => [primaryKey({ columns: [unit_id, position] })],
 );
 
-export type Vouchable = "date" | "amount_cents" | "currency" | "vendor_key" | "category" | "description";
+export type Vouchable = "date" | "amount_cents" | "currency" | "vendor_key" | "category" | TextField;
 
-type Decided = Decisions & {
-  description?: string;
-  /** It is from before the present rules, and matching leaves it as it is. True once a person has been asked. */
-  kept?: true | "untried";
-};
+type Decided = Decisions &
+  Partial<Record<TextField, string>> & {
+    /** It is from before the present rules, and matching leaves it as it is. True once a person has been asked. */
+    kept?: true | "untried";
+  };
 
 /** What one document says about one movement of money. `Claim` describes the columns that matching reads. */
 export const evidence = sqliteTable("evidence", {

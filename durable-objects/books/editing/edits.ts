@@ -1,6 +1,6 @@
 // A person's edits, each made as evidence, so that the expense is still worked out from its evidence alone.
 
-import type { ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
+import type { ReferenceField, TextField } from "../../../src/shared/books/contracts/expenses.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
@@ -32,7 +32,7 @@ export interface Entry {
 }
 
 export type Vouched = Partial<
-  Pick<Entry, "date" | "amount_cents" | "vendor_key" | "category"> & { description: string }
+  Pick<Entry, "date" | "amount_cents" | "vendor_key" | "category"> & Record<TextField, string>
 >;
 
 /** With `match` false it joins nothing now; a receipt or a row that comes later may still join it. */
@@ -105,7 +105,8 @@ function vouchedFor(change: Change, linked: Evidence[], now_cents: number, value
 
   for (const field of OVERLAYS.filter((each) => values[each] !== undefined)) {
     delete lead.decided[field];
-    Object.assign(isTyped && field !== "description" ? lead : lead.decided, { [field]: values[field] });
+    const isFigure = field === "date" || field === "amount_cents";
+    Object.assign(isTyped && isFigure ? lead : lead.decided, { [field]: values[field] });
   }
   if (amount_cents !== undefined && isRow(lead)) {
     // The expense may be only a part of the row.

@@ -2,6 +2,7 @@
 // aside for the day that the document is read again.
 
 import { eq } from "drizzle-orm";
+import { TEXT_FIELDS } from "../../../src/shared/books/contracts/expenses.ts";
 import { isPartOf, isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import { type Evidence, evidenceBy, OVERLAYS, type Vouchable } from "../evidence.ts";
@@ -13,7 +14,7 @@ import { dbOf } from "../query.ts";
 import { setAside } from "../tables.ts";
 import { itemisedAmong } from "./line-items.ts";
 
-const NAMING: Vouchable[] = ["vendor_key", "category", "description"];
+const NAMING: Vouchable[] = ["vendor_key", "category", ...TEXT_FIELDS];
 const EVERY_FIELD: Vouchable[] = [...NAMING, "date", "amount_cents"];
 
 const hasSay = ({ vouched, decided }: Evidence): boolean => Object.keys({ ...vouched, ...decided }).length > 0;

@@ -40,6 +40,10 @@ export const Payment = z
   .meta({ id: "Payment" });
 export type Payment = z.infer<typeof Payment>;
 
+/** What a person may write on an expense. Each is kept on its evidence, and so lasts through matching and undo. */
+export const TEXT_FIELDS = ["description"] as const;
+export type TextField = (typeof TEXT_FIELDS)[number];
+
 export const Expense = z
   .object({
     id: z.string(),

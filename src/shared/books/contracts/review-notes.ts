@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Cents } from "../../core/cents.ts";
 import { PageQuery } from "../../core/page.ts";
+import { kindsReadBy } from "../../finance/contracts/kinds.ts";
 
 /** `withdrawn`: the books changed so that the note's cause is gone. */
 export const ReviewNoteStatus = z.enum(["open", "resolved", "withdrawn"]);
@@ -9,7 +10,7 @@ export type ReviewNoteStatus = z.infer<typeof ReviewNoteStatus>;
 export const NoteItem = z
   .object({
     id: z.string(),
-    kind: z.enum(["receipt", "invoice", "entry", "row", "ledger_entry"]),
+    kind: z.enum([...kindsReadBy("purchase"), "entry", "row", "ledger_entry"]),
     date: z.string().describe("Empty for a ledger entry that has none"),
     amount_cents: Cents.describe("Money spent is positive"),
     currency: z.string(),
