@@ -7,12 +7,12 @@ update documents set reason_code = 'duplicate', duplicate_of = substr(substr(rea
     where status = 'held' and instr(reason, 'may be a duplicate of expense ');--> statement-breakpoint
 update documents set reason_code = 'duplicate', duplicate_of = substr(substr(reason, instr(reason, 'may be a duplicate of the expense ') + 34), 1, instr(substr(reason, instr(reason, 'may be a duplicate of the expense ') + 34), ' ') - 1)
     where status = 'held' and instr(reason, 'may be a duplicate of the expense ');--> statement-breakpoint
-update traces set judgement = json_set(judgement, '$.scorecard', (
+update traces set judgement = json_set(judgement, '$.scorecard', json((
       select json_group_array(json(iif(
         value ->> 'name' in ('total', 'date', 'currency')
           and (value ->> 'detail' glob 'The * was read as*' or value ->> 'detail' glob 'No * was read,*'),
         json_set(value, '$.code', 'misread'), value)))
-      from json_each(judgement, '$.scorecard')))
+      from json_each(judgement, '$.scorecard'))))
     where instr(judgement, ' was read');--> statement-breakpoint
 update traces set tool_calls = replace(tool_calls, '"left_out":["Rows with no amount in cents are in no total', '"partial":true,"left_out":["Rows with no amount in cents are in no total')
     where instr(tool_calls, '"left_out":["Rows with no amount in cents are in no total');--> statement-breakpoint

@@ -21,12 +21,13 @@ export const CODES_FROM_SENTENCES: string[] = [
     and (instr(reason, 'The executor is not working') or instr(reason, 'MAZDA_EXECUTOR_'))`,
   twin("may be a duplicate of expense ", ":"),
   twin("may be a duplicate of the expense ", " "),
-  `update traces set judgement = json_set(judgement, '$.scorecard', (
+  // Without the outer `json`, SQLite may store what a subquery gives as a string.
+  `update traces set judgement = json_set(judgement, '$.scorecard', json((
       select json_group_array(json(iif(
         value ->> 'name' in ('total', 'date', 'currency')
           and (value ->> 'detail' glob 'The * was read as*' or value ->> 'detail' glob 'No * was read,*'),
         json_set(value, '$.code', 'misread'), value)))
-      from json_each(judgement, '$.scorecard')))
+      from json_each(judgement, '$.scorecard'))))
     where instr(judgement, ' was read')`,
   partial(""),
   partial('"More rows: repeat with `offset`. The totals count them all.",'),
