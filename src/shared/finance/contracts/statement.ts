@@ -30,6 +30,10 @@ export interface StatementRow {
   check_number: string | null;
   /** The bank's word for the row, as written: Sale, Payment, XFER, Return. */
   type: string | null;
+  /** The bank's own category for the row, as written. */
+  bank_category?: string;
+  /** The card network's four digits for the merchant's trade. */
+  merchant_code?: string;
   /** Set where one file holds several accounts. */
   account: string | null;
   /** Where the row starts among the document's lines, from 0; null when no one line is certain. */
