@@ -27,7 +27,7 @@ const asked = async (entity: string) =>
 const pageOf = async (path: string) => (await server.send(path, { headers: { accept: "text/html" } })).text();
 const openNotices = async () => {
   await server.fire("* * * * *");
-  return (await server.get("/v1/notices?open=true")).items.map(({ id }: Json) => id);
+  return (await server.get("/v1/notices?status=open")).items.map(({ id }: Json) => id);
 };
 
 // biome-ignore-start lint/suspicious/noTemplateCurlyInString: these are programs

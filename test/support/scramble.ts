@@ -9,14 +9,15 @@ import type { Json } from "./caller.ts";
 
 /** It starts like a sentence or ends like one. SQL and the readers' word lists are in lower case, and have no full stop. */
 const SENTENCE = /^[A-Z][a-z]* [a-z]|[a-z] [\w']+[.?](?: |$)/;
-const PATTERN = /\\[bdsw]|\(\?[:!=<]/;
+/** A regular expression, or SQL with a comment in it. */
+const PROGRAM = /\\[bdsw]|\(\?[:!=<]|^ *-- /m;
 /** Escapes and the slots of a prompt are kept whole. */
 const LETTERS = /\\u\w{4}|\\.|\{\{\w+\}\}|([a-z])/gi;
 
 function isSentence(node: Json): boolean {
   const text =
     node?.type === "TemplateLiteral" ? node.quasis.map(({ value }: Json) => value.cooked).join("x") : node?.value;
-  return typeof text === "string" && SENTENCE.test(text) && !PATTERN.test(text);
+  return typeof text === "string" && SENTENCE.test(text) && !PROGRAM.test(text);
 }
 
 function rotated(letter: string, by: number): string {

@@ -66,7 +66,11 @@ test("a likely duplicate is held, naming the other expense, until a person confi
   const books = await newBooks(server);
   const twin = purchase("b", { marks: UNMARKED });
   const [first, held] = await books.post(purchase("a", { marks: UNMARKED }), twin);
-  expect(held).toEqual({ result: "held", reason: expect.stringContaining(first.expense_id) });
+  expect(held).toEqual({
+    result: "held",
+    duplicate_of: first.expense_id,
+    reason: expect.stringContaining(first.expense_id),
+  });
   expect(held.reason).toContain("separate purchase");
   expect(await books.expenses()).toHaveLength(1);
   await books.correct(twin, {});

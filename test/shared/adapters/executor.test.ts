@@ -24,6 +24,7 @@ test.for([
   const { url } = await listen((_, response) => response.writeHead(status, { "retry-after": "60" }).end("<html>"));
   expect(await createExecutor({ url, token: "t" }).ocr(bytes)).toEqual({
     outcome: "wait",
+    code: "no_executor",
     reason: expect.stringMatching(reason),
     retry_after_seconds: 60,
   });

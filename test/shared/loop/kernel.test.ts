@@ -137,7 +137,7 @@ describe("on a slow model", () => {
 
   test("a batch leaves what it has no time to begin for the next step, and keeps what it finished", async () => {
     const traces = await run([2, 4, 6, 8], taking(1.5));
-    const waiting = { reason: expect.stringContaining("make way"), retry_after_seconds: 1 };
+    const waiting = { code: "out_of_time", reason: expect.stringContaining("make way"), retry_after_seconds: 1 };
     expect(traces.map(({ outage }) => outage)).toEqual([null, null, waiting, waiting]);
   });
 
