@@ -51,12 +51,13 @@ export function createCaps({ client, journal }: Stage): Caps {
 
   async function raise(): Promise<Outcome | null> {
     let outcome = await raiseImpact();
-    const notices = await client.peek<{ id: string }>("/v1/notices");
+    const notices = await client.peek<{ id: string }>("/v1/notices?status=open");
     for (const agent of ON_THE_MODEL) {
       const { body } = await client.send<{ total_microdollars: number }>("GET", `/v1/agents/${agent}/spend`);
       const isFull = (body?.total_microdollars ?? 0) >= inForce(agent, "model") * 10_000;
       // Not at first sight, so that work runs into it. A cap that is held by a killed call's reservation has no notice.
-      const binds = isFull && (full.has(agent) || notices.some(({ id }) => id.startsWith(`budget:${agent}:`)));
+      // Nor does every cap with a notice look full, since too little may be left for one more call.
+      const binds = (isFull && full.has(agent)) || notices.some(({ id }) => id.startsWith(`budget:${agent}:`));
       if (binds) outcome = await step(agent, "model", FIRST_CENTS.model);
       if (isFull && !binds) full.add(agent);
       else full.delete(agent);
