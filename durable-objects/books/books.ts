@@ -2,7 +2,11 @@ import { DurableObject } from "cloudflare:workers";
 import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
 import type { Books as BooksPort } from "../../src/shared/books/contracts/books.ts";
 import { slicePage } from "../../src/shared/core/page.ts";
+import { FIRST_WRAPPER } from "../../src/shared/documents/contracts/first-wrapper.ts";
+import { MAZDA } from "../../src/shared/documents/contracts/reading.ts";
 import { createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
+import type { AgentState } from "../../src/shared/loop/contracts/agent-state.ts";
+import type { Revision } from "../../src/shared/loop/contracts/wrapper.ts";
 import type { Owing } from "../../src/shared/work/contracts/failures.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
@@ -10,11 +14,13 @@ import { createOutbox } from "../outbox.ts";
 import { type Trouble, troubleOf } from "../trouble.ts";
 import { accountOperations } from "./accounts/account-edits.ts";
 import { placeOldStatements } from "./accounts/old-books.ts";
+import { INTAKE } from "./change.ts";
 import { readTree, seedCategories } from "./directory/categories.ts";
 import { categoryOperations } from "./directory/category-edits.ts";
 import { cacheDirectory, readDirectory } from "./directory/directory.ts";
 import { changeSettings } from "./directory/settings.ts";
 import { vendorOperations } from "./directory/vendor-edits.ts";
+import { heldWrapper, holdWrapper } from "./directory/wrapper.ts";
 import { actionStanding, postCategory, reverseCategory } from "./editing/actions.ts";
 import { expenseOperations, voidDocument } from "./editing/expense-edits.ts";
 import { rowOperations } from "./editing/rows.ts";
@@ -56,8 +62,17 @@ import { SCHEMA } from "./schema.ts";
 import { createTransactions } from "./transactions.ts";
 import { isUpgrading, upgradeBatch } from "./upgrade/steps.ts";
 
+type Env = EvidenceEnv & { AGENT: { getByName(agent: string): AgentState } };
+
 const UPGRADE_PAUSE_MS = 200;
 const UPGRADE_RETRY_MS = 600_000;
+
+/** The books ask for themselves, so that no caller's older copy can take the place of a newer one. */
+async function followWrapper({ sql, run, activeRevision }: OpenBooks): Promise<void> {
+  const revision = await activeRevision();
+  if (revision.id !== heldWrapper(sql)?.revision_id)
+    await run.commit(INTAKE, "rules.followed", (change) => holdWrapper(change, revision));
+}
 
 /** None awaits between reading and writing, so calls at once cannot interleave. */
 const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
@@ -73,6 +88,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
 
   directory: ({ directory }) => ({ ...directory.get(), date_orders: directory.orders() }),
   trainDirectory: ({ sql }) => readDirectory(sql, { holdout: false }),
+  followWrapper,
   settings: ({ directory }) => directory.get().settings,
   changeSettings: edit("settings.changed", changeSettings),
   lineItems: ({ sql }, id) => lineItems(sql, id),
@@ -85,7 +101,9 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
     storage.transactionSync(() =>
       purchases.map((each) => run.post("purchase.posted", (change) => postPurchase(change, each))),
     ),
-  async postStatement({ run }, posting, rowsFrom) {
+  async postStatement(books, posting, rowsFrom) {
+    const { run } = books;
+    await followWrapper(books);
     const { rows } = posting.statement;
     for (let more = await rowsFrom?.(rows.length); more?.length; more = await rowsFrom?.(rows.length))
       rows.push(...more);
@@ -177,7 +195,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
 };
 
 /** One entity's books. */
-export class Books extends DurableObject<EvidenceEnv> implements Owing {
+export class Books extends DurableObject<Env> implements Owing {
   readonly #books: OpenBooks;
   readonly #trouble: Trouble;
 
@@ -192,7 +210,7 @@ export class Books extends DurableObject<EvidenceEnv> implements Owing {
     }
   }
 
-  constructor(ctx: DurableObjectState, env: EvidenceEnv) {
+  constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
     const { storage } = ctx;
     const { sql } = storage;
@@ -206,7 +224,18 @@ export class Books extends DurableObject<EvidenceEnv> implements Owing {
     const outbox = createOutbox(storage, (owed: Owed) => deliver(stores, owed), this.#trouble, topicOf);
     const run = createTransactions(ctx, stores, directory, outbox);
     const findOutdated = outdatedFinder(sql, directory);
-    this.#books = { entity: ctx.id.name ?? "", storage, sql, clock: stores, directory, outbox, run, findOutdated };
+    const activeRevision = (): Promise<Revision> => env.AGENT.getByName(MAZDA).activeRevision(FIRST_WRAPPER);
+    this.#books = {
+      entity: ctx.id.name ?? "",
+      storage,
+      sql,
+      clock: stores,
+      directory,
+      outbox,
+      run,
+      findOutdated,
+      activeRevision,
+    };
     this.#upgrade();
   }
 

@@ -3,6 +3,7 @@ import type { BookOperations } from "../../src/shared/books/contracts/books.ts";
 import type { Edited } from "../../src/shared/books/contracts/editing.ts";
 import type { Keyed } from "../../src/shared/core/idempotency.ts";
 import type { Clock } from "../../src/shared/core/time.ts";
+import type { Revision } from "../../src/shared/loop/contracts/wrapper.ts";
 import type { Outbox } from "../outbox.ts";
 import type { Change } from "./change.ts";
 import type { DirectoryCache } from "./directory/directory.ts";
@@ -18,6 +19,7 @@ export interface OpenBooks {
   directory: DirectoryCache;
   outbox: Outbox<Owed>;
   run: Transactions;
+  activeRevision(): Promise<Revision>;
   findOutdated: ReturnType<typeof outdatedFinder>;
 }
 

@@ -254,4 +254,5 @@ export const SCHEMA: readonly string[] = [
       date, amount_cents, currency, vendor_key, description
     from evidence where kind = 'entry' and length(id) = length('entry:exp_') + 24;
   `,
+  "create table _wrapper (id integer primary key, revision_id text not null, versions text not null, rules text not null);",
 ];

@@ -13,12 +13,14 @@ import type {
 import type { StatementPosting } from "../../src/shared/books/contracts/postings.ts";
 import type { ReviewNote } from "../../src/shared/books/contracts/review-notes.ts";
 import type { Snapshot } from "../../src/shared/books/contracts/warehouse.ts";
+import type { ContextRule } from "../../src/shared/core/context-rule.ts";
 import type { DateOrder } from "../../src/shared/core/time.ts";
 import type { FunctionalClass } from "../../src/shared/finance/contracts/directory.ts";
 import type { ReceiptMarks } from "../../src/shared/finance/contracts/marks.ts";
 import type { Flow, LayoutAnswer, Statement } from "../../src/shared/finance/contracts/statement.ts";
 import type { ClaimKind, Decisions, Side } from "../../src/shared/finance/matching/claims.ts";
 import type { Split } from "../../src/shared/loop/contracts/case.ts";
+import type { Revision } from "../../src/shared/loop/contracts/wrapper.ts";
 import type { Evidence } from "./evidence.ts";
 
 /** The books are the rows where `merged_into` is null and `voided` is 0. */
@@ -202,6 +204,14 @@ export const settings = sqliteTable("settings", {
   id: integer().primaryKey(),
   date_order: text().$type<DateOrder>(),
   currency: text().notNull(),
+});
+
+/** The wrapper that the books follow. It has no row until they have asked for one, and then exactly one. */
+export const wrapper = sqliteTable("_wrapper", {
+  id: integer().primaryKey(),
+  revision_id: text().notNull(),
+  versions: text({ mode: "json" }).$type<Revision["versions"]>().notNull(),
+  rules: text({ mode: "json" }).$type<ContextRule[]>().notNull(),
 });
 
 export const categories = sqliteTable("categories", {

@@ -1,3 +1,4 @@
+import type { ContextRule } from "../../../src/shared/core/context-rule.ts";
 import type { Directory, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
@@ -6,6 +7,7 @@ import { readKnownOrders } from "../posting/readings.ts";
 import { readLeaves } from "./categories.ts";
 import { readSettings } from "./settings.ts";
 import { readVendors, successorOf } from "./vendor-facts.ts";
+import { readRules } from "./wrapper.ts";
 
 export const readDirectory = (sql: SqlStorage, which: { holdout: boolean }): Directory => ({
   settings: readSettings(sql),
@@ -22,6 +24,8 @@ export interface DirectoryCache {
   match(printed: string | null): Vendor | null;
   /** The vendor that a bank's text names. */
   matchDescriptor(description: string): Vendor | null;
+  /** The active wrapper's. */
+  rules(): ContextRule[];
   /** Call after a write to anything that the directory holds, and after a rollback. */
   forget(): void;
   /** Kept apart, since any batch may add to it and the vendors' index is slow to build. */
@@ -65,10 +69,18 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     return vendor(matchDescriptor(cached.index, description)?.vendor_key ?? null);
   }
 
+  let held: ContextRule[] | undefined;
+
+  function rules(): ContextRule[] {
+    held ??= readRules(sql);
+    return held;
+  }
+
   function forget(): void {
     cached = {};
+    held = undefined;
     forgetOrders();
   }
 
-  return { get, vendor, match, matchDescriptor: byDescriptor, forget, orders, forgetOrders };
+  return { get, rules, vendor, match, matchDescriptor: byDescriptor, forget, orders, forgetOrders };
 }

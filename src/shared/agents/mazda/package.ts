@@ -68,7 +68,10 @@ export const mazdaPackage = (services: MazdaDeps): AgentPackage => ({
     pending: () => services.documents.pending(),
     async onActivated() {
       await services.documents.reread({});
-      for (const entity of await services.documents.entities()) await services.paperwork.reconsider(entity);
+      for (const entity of await services.documents.entities()) {
+        await services.books(entity).followWrapper();
+        await services.paperwork.reconsider(entity);
+      }
     },
   },
 });

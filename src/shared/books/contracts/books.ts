@@ -103,6 +103,8 @@ export interface Books
   erase(document_ids: string[]): Promise<void>;
   /** The directory less everything that a holdout case taught. */
   trainDirectory(): Promise<Directory>;
+  /** Takes the active wrapper's rules, and brings the rows of open months in line with them. */
+  followWrapper(): Promise<void>;
   /** Advice for the judge. A purchase is never a duplicate of its own expense. */
   findDuplicates(purchases: Purchase[]): Promise<DuplicateFinding[]>;
   lookUpDuplicates(query: DuplicateQuery): Promise<DuplicateFinding>;
