@@ -255,4 +255,21 @@ export const SCHEMA: readonly string[] = [
     from evidence where kind = 'entry' and length(id) = length('entry:exp_') + 24;
   `,
   "create table _wrapper (id integer primary key, revision_id text not null, versions text not null, rules text not null);",
+  // The journal is reworded too, so that an earlier change of a vendor can still be undone.
+  `
+  drop trigger if exists journal_insert_vendor_facts;
+  drop trigger if exists journal_update_vendor_facts;
+  drop trigger if exists journal_delete_vendor_facts;
+  alter table vendor_facts rename to lessons;
+  alter table lessons rename column fact to kind;
+  alter table lessons add scope text not null default '{}';
+  alter table lessons add taught_by text;
+  alter table lessons add taught_at text;
+  update lessons set (taught_by, taught_at) = (
+    select actor, at from history
+    where subject_id = cast(lessons.seq as text) and subject_table = 'vendor_facts' order by seq desc limit 1);
+  update journal set subject_table = 'lessons',
+    before = replace(before, '"fact":', '"kind":'), after = replace(after, '"fact":', '"kind":')
+    where subject_table = 'vendor_facts';
+  `,
 ];

@@ -1,4 +1,5 @@
 // The columns of the books' tables. `schema.ts` makes them, with their indexes and triggers, and a test holds the two together.
+
 import { integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Basis } from "../../src/shared/books/accounts/links.ts";
 import type { AccountKind } from "../../src/shared/books/contracts/accounts.ts";
@@ -16,6 +17,7 @@ import type { Snapshot } from "../../src/shared/books/contracts/warehouse.ts";
 import type { ContextRule } from "../../src/shared/core/context-rule.ts";
 import type { DateOrder } from "../../src/shared/core/time.ts";
 import type { FunctionalClass } from "../../src/shared/finance/contracts/directory.ts";
+import type { LessonKind } from "../../src/shared/finance/contracts/lessons.ts";
 import type { ReceiptMarks } from "../../src/shared/finance/contracts/marks.ts";
 import type { Flow, LayoutAnswer, Statement } from "../../src/shared/finance/contracts/statement.ts";
 import type { ClaimKind, Decisions, Side } from "../../src/shared/finance/matching/claims.ts";
@@ -223,16 +225,20 @@ export const categories = sqliteTable("categories", {
   functional_class: text().$type<FunctionalClass>(),
 });
 
-/** A later fact about a subject overrules an earlier one, which stays, since the train directory may still need it. */
-export const vendorFacts = sqliteTable("vendor_facts", {
+/** A later lesson about a subject overrules an earlier one, which stays, since the train directory may still need it. */
+export const lessons = sqliteTable("lessons", {
   seq: integer().primaryKey(),
-  /** A `merged_key` is the key of a vendor that was merged into this one. */
-  fact: text({ enum: ["name", "alias", "category", "merged_key"] }).notNull(),
+  kind: text().$type<LessonKind>().notNull(),
   subject: text().notNull(),
+  /** Empty for a lesson about rows. */
   vendor_key: text().notNull(),
   value: text().notNull(),
   teacher: text().$type<Split | "operator">().notNull(),
+  /** The document or the row on which it was taught. */
   document_id: text(),
+  scope: text({ mode: "json" }).$type<object>().notNull().default({}),
+  taught_by: text(),
+  taught_at: text(),
 });
 
 export const printedNames = sqliteTable("printed_names", {

@@ -12,11 +12,11 @@ import {
   evidenceWithoutVendor,
   selectEvidence,
 } from "../evidence.ts";
+import { mergedKeys } from "../lessons/store.ts";
 import { refresh, revise } from "../matching/attachments.ts";
 import { selectColumn } from "../query.ts";
 import { expenses } from "../tables.ts";
 import { printedLike } from "./printed-names.ts";
-import { mergedKeys } from "./vendor-facts.ts";
 
 function reviseOpen(change: Change, revised: Evidence[], { match }: { match: boolean }): void {
   const locked = lockedAmong(

@@ -9,12 +9,12 @@ import { announce, type Change, record } from "../change.ts";
 import { recategoriseLines } from "../editing/line-items.ts";
 import { guardCategory } from "../editing/locks.ts";
 import { selectEvidence } from "../evidence.ts";
+import { rewriteLessons } from "../lessons/store.ts";
 import { revise } from "../matching/attachments.ts";
 import { edit, type Serving } from "../methods.ts";
 import { dbOf, selectColumn } from "../query.ts";
 import { categories, expenses } from "../tables.ts";
 import { leafKey, readTree } from "./categories.ts";
-import { rewriteFacts } from "./vendor-facts.ts";
 
 function lookUp(tree: TreeNode[], label: string): TreeNode | undefined {
   const wanted = label.toLowerCase();
@@ -120,7 +120,7 @@ export function removeCategory(change: Change, label: string, intoLabel: string 
   // Books with no category at all would be given the starting tree again.
   if (tree.length === 1) throw new Refusal(409, `${name} is the last category. Add another first.`);
 
-  rewriteFacts(change, { fact: "category", value: key }, (row) => (into ? { ...row, value: into } : null));
+  rewriteLessons(change, { kind: "category", value: key }, (lesson) => (into ? { ...lesson, category: into } : null));
   recategoriseLines(change, key, into);
   const save = selectEvidence(sql, "where category = ?", key).map((evidence) => ({ ...evidence, category: into }));
   revise(change, { save, match: false });

@@ -3,17 +3,16 @@ import type { Directory, Vendor } from "../../../src/shared/finance/contracts/di
 import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
 import { indexVendors, matchVendor } from "../../../src/shared/finance/vendors.ts";
+import { inForce, readLessons, vendorsOf } from "../lessons/store.ts";
 import { readKnownOrders } from "../posting/readings.ts";
 import { readLeaves } from "./categories.ts";
 import { readSettings } from "./settings.ts";
-import { readVendors, successorOf } from "./vendor-facts.ts";
 import { readRules } from "./wrapper.ts";
 
-export const readDirectory = (sql: SqlStorage, which: { holdout: boolean }): Directory => ({
-  settings: readSettings(sql),
-  vendors: readVendors(sql, which),
-  categories: readLeaves(sql),
-});
+export function readDirectory(sql: SqlStorage, which: { holdout: boolean }): Directory {
+  const lessons = readLessons(sql, which);
+  return { settings: readSettings(sql), vendors: vendorsOf(lessons), categories: readLeaves(sql), lessons };
+}
 
 /** The directory in memory, since every batch asks for it. */
 export interface DirectoryCache {
@@ -55,7 +54,7 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
   function vendor(vendor_key: string | null): Vendor | null {
     if (vendor_key === null) return null;
     cached.byKey ??= new Map(get().vendors.map((known) => [known.vendor_key, known]));
-    return cached.byKey.get(vendor_key) ?? vendor(successorOf(sql, vendor_key));
+    return cached.byKey.get(vendor_key) ?? vendor(inForce(sql, "merged_key", vendor_key)?.vendor_key ?? null);
   }
 
   function match(printed: string | null): Vendor | null {

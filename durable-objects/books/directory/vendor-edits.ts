@@ -4,10 +4,10 @@ import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
+import { aliasOwner, lessonsWith, OPERATOR, rewriteLessons, subjectOf, teach } from "../lessons/store.ts";
 import { edit, type Serving } from "../methods.ts";
 import { catchUp, follow } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
-import { aliasOwner, learn, OPERATOR, rewriteFacts } from "./vendor-facts.ts";
 import { addVendor, byOwnName, checkSpellings } from "./vendors.ts";
 
 export function findVendor(change: Change, label: string): Vendor {
@@ -18,18 +18,18 @@ export function findVendor(change: Change, label: string): Vendor {
 
 function rename(change: Change, { vendor_key, name: old }: Vendor, name: string): void {
   checkSpellings(change, vendor_key, [name], "name");
-  rewriteFacts(change, { fact: "name", vendor_key }, (row) => ({ ...row, value: name }));
+  rewriteLessons(change, { kind: "name", vendor_key }, (row) => ({ ...row, name }));
   // Receipts go on printing the old name.
   if (normalizeVendor(old) !== normalizeVendor(name))
-    learn(change, { fact: "alias", vendor_key, value: old }, OPERATOR);
+    teach(change, { kind: "alias", vendor_key, alias: old }, OPERATOR);
 }
 
 function removeAlias(change: Change, { vendor_key, name }: Vendor, alias: string): void {
   if (aliasOwner(change.sql, alias)?.vendor_key !== vendor_key) {
     throw new Refusal(422, `"${alias}" is not an alias of ${name}.`);
   }
-  // Overruled facts go too, or the alias would fall back to a vendor that it was taken from.
-  rewriteFacts(change, { fact: "alias", subject: normalizeVendor(alias) }, () => null);
+  // Overruled lessons go too, or the alias would fall back to a vendor that it was taken from.
+  rewriteLessons(change, { kind: "alias", subject: normalizeVendor(alias) }, () => null);
 }
 
 function describeEdit({ name, add_aliases = [], remove_aliases = [], category }: VendorEdit): string {
@@ -48,11 +48,11 @@ export function editVendor(change: Change, label: string, edit: VendorEdit): Ven
   for (const alias of remove_aliases) removeAlias(change, before, alias);
   if (name) rename(change, before, name);
   checkSpellings(change, vendor_key, add_aliases, "alias");
-  for (const value of add_aliases) learn(change, { fact: "alias", vendor_key, value }, OPERATOR);
-  if (category === null) rewriteFacts(change, { fact: "category", vendor_key }, () => null);
+  for (const alias of add_aliases) teach(change, { kind: "alias", vendor_key, alias }, OPERATOR);
+  if (category === null) rewriteLessons(change, { kind: "category", subject: vendor_key }, () => null);
   if (category) {
     const value = leafKey(change.directory.get().categories, category);
-    learn(change, { fact: "category", vendor_key, value }, OPERATOR);
+    teach(change, { kind: "category", vendor_key, category: value }, OPERATOR);
   }
   if (name) follow(change, vendor_key);
   catchUp(change, vendor_key);
@@ -65,13 +65,19 @@ export function mergeVendors(change: Change, fromLabel: string, intoLabel: strin
   const [from, into] = [findVendor(change, fromLabel), findVendor(change, intoLabel)];
   const { vendor_key } = into;
   if (from.vendor_key === vendor_key) throw new Refusal(409, `"${fromLabel}" and "${intoLabel}" are one vendor.`);
-  // Each fact keeps its teacher, so that a merge cannot leak what a holdout case taught into the train directory.
-  rewriteFacts(change, { vendor_key: from.vendor_key }, (row) => {
-    if (row.fact === "category") return into.category ? null : { ...row, vendor_key, subject: vendor_key };
-    if (row.fact === "name") return { ...row, vendor_key, fact: "alias", subject: normalizeVendor(row.value) };
-    return { ...row, vendor_key };
+  const own = new Set(lessonsWith(change.sql, { vendor_key }).map((lesson) => lesson.kind + subjectOf(lesson)));
+  // Each lesson keeps its teacher, so that a merge cannot leak what a holdout case taught into the train directory.
+  rewriteLessons(change, { vendor_key: from.vendor_key }, (lesson) => {
+    if (lesson.kind === "name") {
+      const { name, ...origin } = lesson;
+      return { ...origin, vendor_key, kind: "alias", alias: name };
+    }
+    const moved = { ...lesson, vendor_key };
+    const isOverruled =
+      lesson.kind !== "alias" && lesson.kind !== "merged_key" && own.has(lesson.kind + subjectOf(moved));
+    return isOverruled ? null : moved;
   });
-  learn(change, { fact: "merged_key", vendor_key, value: from.vendor_key }, OPERATOR);
+  teach(change, { kind: "merged_key", vendor_key, old_key: from.vendor_key }, OPERATOR);
   follow(change, vendor_key);
   catchUp(change, vendor_key);
   announce(change, vendor_key, `Merged the vendor ${from.name} into ${into.name}.`, { from, into });

@@ -2,9 +2,9 @@ import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
+import { aliasOwner, OPERATOR, type Source, teach } from "../lessons/store.ts";
 import { catchUp, takenFor } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
-import { aliasOwner, learn, OPERATOR, type Source } from "./vendor-facts.ts";
 
 /** Finds the vendor whose own name or key this is. Nothing fuzzy: a person's word is taken as it stands. */
 export function byOwnName(change: Change): (name: string) => Vendor | null {
@@ -20,7 +20,7 @@ function newKey(name: string): string {
   return vendorKeyOf(name);
 }
 
-export interface Lesson {
+export interface Naming {
   name: string;
   /** The vendor that the document is already known to be from; without one, the name finds or makes the vendor. */
   vendor_key: string | null;
@@ -29,7 +29,7 @@ export interface Lesson {
 }
 
 /** Learns from a correction, and gives the vendor's key. */
-export function teachVendor(change: Change, { name, alias, category, ...lesson }: Lesson, source: Source): string {
+export function teachVendor(change: Change, { name, alias, category, ...lesson }: Naming, source: Source): string {
   const named = byOwnName(change);
   const declaredFor = (text: string): string | null => {
     const owner = aliasOwner(change.sql, text);
@@ -40,16 +40,16 @@ export function teachVendor(change: Change, { name, alias, category, ...lesson }
   const mistakenFor = takenFor(change, alias ? [name, alias] : [name]);
 
   // Also for a known vendor: only a holdout case may have named it so far.
-  learn(change, { fact: "name", vendor_key, value: name }, source);
+  teach(change, { kind: "name", vendor_key, name }, source);
   if (
     alias &&
     normalizeVendor(alias) &&
     !declaredFor(alias) &&
     (named(alias)?.vendor_key ?? vendor_key) === vendor_key
   ) {
-    learn(change, { fact: "alias", vendor_key, value: alias }, source);
+    teach(change, { kind: "alias", vendor_key, alias }, source);
   }
-  if (category) learn(change, { fact: "category", vendor_key, value: category }, source);
+  if (category) teach(change, { kind: "category", vendor_key, category }, source);
   if (change.directory.get() !== before) catchUp(change, vendor_key, mistakenFor);
   return vendor_key;
 }
@@ -82,10 +82,10 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   const taken = named(vendor.name) ? null : aliasOwner(change.sql, vendor.name);
   if (taken?.declared)
     throw new Refusal(409, `"${vendor.name}" is already an alias of the vendor ${taken.vendor_key}.`);
-  learn(change, { fact: "name", vendor_key, value: vendor.name }, OPERATOR);
+  teach(change, { kind: "name", vendor_key, name: vendor.name }, OPERATOR);
   checkSpellings(change, vendor_key, aliases, "alias");
-  for (const value of aliases) learn(change, { fact: "alias", vendor_key, value }, OPERATOR);
-  if (category) learn(change, { fact: "category", vendor_key, value: category }, OPERATOR);
+  for (const alias of aliases) teach(change, { kind: "alias", vendor_key, alias }, OPERATOR);
+  if (category) teach(change, { kind: "category", vendor_key, category }, OPERATOR);
   if (change.directory.get() !== before) {
     catchUp(change, vendor_key, mistakenFor);
     announce(change, vendor_key, `Added the vendor ${vendor.name}.`, { name: vendor.name, aliases, category });

@@ -65,7 +65,7 @@ function checkDirectory(change: Change, writes: Write[]): void {
   const { sql, directory } = change;
   const [images, nodes] = [imagesOf(writes), imagesOf(writes, "categories")];
   const tree = new Set(readTree(sql).map(({ key }) => key));
-  const rules = imagesOf(writes, "vendor_facts").filter(({ fact }) => fact === "category");
+  const rules = imagesOf(writes, "lessons").filter(({ kind }) => kind === "category");
   const named = [valuesOf(images, "category"), valuesOf(nodes, "key"), valuesOf(rules, "value")];
   for (const key of named.flatMap((keys) => [...keys])) {
     const use = tree.has(key) ? null : useOfCategory(change, key);
@@ -83,7 +83,7 @@ function checkDirectory(change: Change, writes: Write[]): void {
   for (const key of valuesOf(images, "vendor_key")) {
     const vendor = directory.vendor(key);
     if (vendor && (vendor.vendor_key === key || !restored.some(({ vendor_key }) => vendor_key === key))) continue;
-    const uses = ["evidence", "vendor_facts"].some((table) => exists(sql, `from ${table} where vendor_key = ?`, key));
+    const uses = ["evidence", "lessons"].some((table) => exists(sql, `from ${table} where vendor_key = ?`, key));
     if (uses) throw cannot(`There would be no vendor ${key}, which is still in use.`);
   }
 }
@@ -151,7 +151,7 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   const touched = valuesOf(expenses, "id").union(valuesOf(imagesOf(writes, "evidence"), "expense_id"));
   refresh(change, touched);
   if (imagesOf(writes, "account_choices").length > 0) regroup(change);
-  for (const vendor_key of valuesOf(imagesOf(writes, "vendor_facts"), "vendor_key")) follow(change, vendor_key);
+  for (const vendor_key of valuesOf(imagesOf(writes, "lessons"), "vendor_key")) follow(change, vendor_key);
 
   markUndone(sql, target, change.id);
   change.undoes = id;

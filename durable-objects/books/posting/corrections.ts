@@ -6,10 +6,10 @@ import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import type { Case } from "../../../src/shared/loop/contracts/case.ts";
 import { audit, type Change, record } from "../change.ts";
 import { leafKey } from "../directory/categories.ts";
-import type { Source } from "../directory/vendor-facts.ts";
 import { teachVendor } from "../directory/vendors.ts";
 import { reread } from "../editing/lasting.ts";
 import { type Evidence, evidenceOf, getEvidence, nextTurn, type Vouchable } from "../evidence.ts";
+import type { Source } from "../lessons/store.ts";
 import { asNumber, insert, only, pick, select, selectColumn } from "../query.ts";
 import { corrections } from "../tables.ts";
 import { withdraw } from "./documents.ts";
@@ -49,7 +49,7 @@ function beforeVendorLabel(change: Change, { purchase, printed_vendor }: Receipt
 }
 
 /** Teaches what the labels say, and gives the key of the document's vendor. */
-function teach(
+function teachNaming(
   change: Change,
   before: Evidence,
   labels: Correction,
@@ -162,9 +162,9 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   if (!posted) withdraw(change, document_id);
   const before =
     posted ?? reread(change, document_id).restore(labels.vendor ? beforeVendorLabel(change, correction) : read);
-  const vendor_key = teach(change, before, labels, correction.printed_vendor, {
+  const vendor_key = teachNaming(change, before, labels, correction.printed_vendor, {
     teacher: split ?? "operator",
-    document_id,
+    case_id: document_id,
   });
   const after = { ...before, ...figures, ...relabel(change, before, labels, vendor_key) };
   const expense_id = place(change, posted, after);

@@ -10,11 +10,11 @@ import { differences, type TableRow } from "../../../src/shared/books/exchange/c
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
-import { OPERATOR } from "../directory/vendor-facts.ts";
 import { byOwnName, teachVendor, vendorNamed } from "../directory/vendors.ts";
 import { addEntry, setVoided, type Vouched, vouch } from "../editing/edits.ts";
 import { itemise } from "../editing/expense-edits.ts";
 import { expenseRows, getExpense } from "../expenses.ts";
+import { OPERATOR } from "../lessons/store.ts";
 import { asJson, exists, selectColumn } from "../query.ts";
 import { evidence, history } from "../tables.ts";
 import { type Identity, identify, isOwnExport } from "./import-identity.ts";

@@ -50,7 +50,7 @@ test("every declared table has the columns, types, keys and defaults that the mi
   const tables = Object.values(declarations)
     .filter((value) => is(value, SQLiteTable))
     .map(getTableConfig);
-  expect(tables.map(({ name }) => name)).toContain("vendor_facts");
+  expect(tables.map(({ name }) => name)).toContain("lessons");
   const made = await migrated(tables.map(({ name }) => name));
 
   for (const { name, columns, primaryKeys } of tables) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Currency } from "../../core/cents.ts";
 import { DateOrder } from "../../core/time.ts";
+import type { Lesson } from "./lessons.ts";
 import type { KnownOrders } from "./readings.ts";
 
 export const Settings = z
@@ -48,6 +49,8 @@ export interface Directory {
   settings: Settings;
   vendors: Vendor[];
   categories: Category[];
+  /** Those in force. The vendors' names, aliases and categories are what these add up to. */
+  lessons?: Lesson[] | undefined;
   /** An experiment goes without it: a case's own label is among that evidence, and would answer for the wrapper. */
   date_orders?: KnownOrders | undefined;
   /** The entity's name, which tells its own paperwork from a seller's. It is kept outside the books, and may be unset. */

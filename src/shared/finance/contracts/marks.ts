@@ -48,6 +48,8 @@ export interface ReceiptMarks {
   corrects?: string;
   /** For a row that the bank took back, and that has no amount now: what it was. */
   corrected?: { amount_cents: number; worded_flow: Flow | null };
+  /** The ids of the layout lessons by which it was read. */
+  lessons?: string[];
   /** For a ledger's entry alone. */
   picture?: PictureMark;
 }
