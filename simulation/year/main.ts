@@ -5,6 +5,8 @@ import { Command, Option } from "commander";
 import type { Connection } from "../../src/cli/api.ts";
 import { closeOnStop } from "../../src/cli/stop.ts";
 import { upTo } from "../options.ts";
+import { describeRates, describeYear, missedGoals } from "./learning/report.ts";
+import { type LearnedMonth, learnYear } from "./learning/run.ts";
 import { type Files, printPapers } from "./papers/print.ts";
 import { details, goals, summary } from "./report.ts";
 import { type Plan, runYear } from "./run.ts";
@@ -26,6 +28,7 @@ const options = new Command("simulate:year")
     "list the findings, questions and events counted wrongly, or so many of each kind",
     upTo(1_000),
   )
+  .option("--learning", "send the papers month by month to a treasurer, and count right categories and her touches")
   .option("--write <dir>", "write each seed's papers there, and send nothing")
   .parse()
   .opts<{
@@ -36,6 +39,7 @@ const options = new Command("simulate:year")
     files?: Files;
     explain?: true | number;
     write?: string;
+    learning?: true;
   }>();
 
 const plans = (options.seed ? [options.seed] : Array.from({ length: options.seeds }, (_, at) => at + 1))
@@ -88,4 +92,25 @@ async function run(): Promise<void> {
   if ([...met.values()].some((count) => count < plans.length)) process.exitCode = 1;
 }
 
-await (options.write ? write(options.write) : run());
+async function learn(): Promise<void> {
+  const server = await connect();
+  const listed = options.explain === true ? Number.POSITIVE_INFINITY : (options.explain ?? 0);
+  const years: LearnedMonth[][] = [];
+  try {
+    for (const plan of plans) {
+      const year = await learnYear(server, plan);
+      console.log([`seed ${plan.seed} ${plan.files}`, ...describeYear(year, listed)].join("\n"));
+      years.push(year);
+    }
+  } finally {
+    await server.close?.();
+  }
+  console.log(`All ${plans.length} together, in ${Math.round(process.uptime())} s`);
+  for (let month = 1; month <= options.months; month++) console.log(`  ${describeRates(years, month)}`);
+  for (const goal of missedGoals(years)) {
+    console.log(`Missed: ${goal}.`);
+    process.exitCode = 1;
+  }
+}
+
+await (options.write ? write(options.write) : options.learning ? learn() : run());

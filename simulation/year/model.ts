@@ -30,6 +30,8 @@ export interface Movement {
   authorised?: boolean;
   /** What a card's statement prints on the line below. */
   detail?: string;
+  /** Where it is not its event's, as a bank's fee on a purchase is not. */
+  category?: string;
 }
 
 /** Something that really happened, with the traces that it left. */
@@ -39,6 +41,8 @@ export interface TrueEvent {
   date: string;
   /** What it adds to the year's spending, in US cents. */
   spent: number;
+  /** Of what was bought. Null where nothing was. */
+  category: string | null;
   rows: Movement[];
   papers: PurchasePaper[];
 }
@@ -49,12 +53,15 @@ export interface PurchasePaper {
   /** Each is a line of text, or a label and its figure. */
   lines: (string | [string, string])[];
   pdf?: boolean;
+  /** Where it is not its event's, as with one of a volunteer's receipts. */
+  category?: string;
 }
 
 export interface WrittenCheck {
   number: number;
   date: string;
   payee: string;
+  memo?: string;
   /** As the ledger has it. */
   cents: number;
   row: Movement | null;
@@ -74,6 +81,9 @@ export interface Period {
 export interface Paper {
   name: string;
   bytes: Uint8Array;
+  /** The day on which the treasurer has it. */
+  date: string;
+  category?: string;
   kind: "receipt" | "invoice" | "statement" | "moms_ledger";
   period?: Period;
   event?: TrueEvent;

@@ -42,7 +42,7 @@ export interface Outcome {
   findings: (Finding & { step: string })[];
 }
 
-async function openBooks(connection: Connection, entity: string): Promise<Api> {
+export async function openBooks(connection: Connection, entity: string): Promise<Api> {
   await createApi(connection).call(putEntity, {}, { key: entity, name: ORGANISATION });
   const api = createApi({ ...connection, entity });
   await api.call(changeSettings, {}, { date_order: "MDY", currency: "USD" });

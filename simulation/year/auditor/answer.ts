@@ -24,7 +24,7 @@ const NOTICES: ReviewNote["kind"][] = ["conflicting_reference", "balance_gap", "
 export const openNotes = (api: Api): Promise<ReviewNote[]> => api.list(listReviewNotes);
 
 /** A statement whose rows were misread has no true answer, and stays held. */
-function answerDocument(api: Api, { id, kind, question }: Stopped, paper: Paper): Promise<unknown> | null {
+export function answerDocument(api: Api, { id, kind, question }: Stopped, paper: Paper): Promise<unknown> | null {
   if (paper.reading && (kind === "receipt" || kind === "invoice"))
     return api.call(correctDocument, { id }, paper.reading);
   if (kind !== paper.kind) return api.call(reclassifyDocument, { id }, { kind: paper.kind });
@@ -68,7 +68,7 @@ function resolution(view: View, origins: Origins, note: ReviewNote): Resolution 
   return choice(papers.length === 0 || new Set(paid).symmetricDifference(new Set(papers)).size === 0);
 }
 
-async function answerNote(api: Api, view: View, origins: Origins, note: ReviewNote): Promise<unknown> {
+export async function answerNote(api: Api, view: View, origins: Origins, note: ReviewNote): Promise<unknown> {
   if (note.kind === "unsorted_row") {
     for (const id of note.row_ids) await api.call(reclassifyRow, { id }, { flow: origins.get(id)?.flow ?? "" });
     return true;

@@ -28,6 +28,7 @@ function periods(world: World, account: Account, length: number): Period[] {
 const statement = (period: Period, extension: string, bytes: Uint8Array): Paper => ({
   name: `${period.account}-${period.to}.${extension}`,
   kind: "statement",
+  date: period.to,
   period,
   bytes,
 });
@@ -39,7 +40,7 @@ async function printed(world: World): Promise<Paper[]> {
   return Promise.all(all.map(async (period) => statement(period, "pdf", await printPdf(blocks(period)))));
 }
 
-function downloads(world: World): Paper[] {
+function downloads(world: World, longest: number): Paper[] {
   const { bank, issuer } = world;
   const ofBank = (period: Period): Paper =>
     statement(period, bank.download === "ofx" ? "ofx" : "csv", encode(BANK_DOWNLOADS[bank.download](period)));
@@ -48,26 +49,27 @@ function downloads(world: World): Paper[] {
     inverted: issuer.sectioned,
   });
   return [
-    ...[...periods(world, "checking", 1), ...periods(world, "savings", 3)].map(ofBank),
-    ...periods(world, "card", 2).map(ofCard),
+    ...[...periods(world, "checking", 1), ...periods(world, "savings", longest)].map(ofBank),
+    ...periods(world, "card", Math.min(2, longest)).map(ofCard),
   ];
 }
 
-const exported = (world: World): Paper[] =>
+const exported = (world: World, longest: number): Paper[] =>
   (["paypal", "venmo", "stripe"] as const).flatMap((wallet) =>
-    periods(world, wallet, wallet === "venmo" ? 1 : 3).map((period) =>
+    periods(world, wallet, wallet === "venmo" ? 1 : longest).map((period) =>
       statement(period, "csv", encode(WALLET_EXPORTS[wallet](period))),
     ),
   );
 
-function ledgers({ checks }: World): Paper[] {
-  const pages = Map.groupBy(checks, ({ date }) => Math.ceil(Number(date.slice(5, 7)) / 3));
-  return [...pages].map(([quarter, page]) => {
-    const lines = page.map(
-      ({ number, date, payee, cents }) => `${number}  ${monthDay(date)}  ${payee}  ${grouped(cents)}`,
+function ledgers({ checks }: World, months: number): Paper[] {
+  const pages = Map.groupBy(checks, ({ date }) => Math.ceil(Number(date.slice(5, 7)) / months));
+  return [...pages].map(([number, page]) => {
+    const lines = page.map(({ number, date, payee, memo, cents }) =>
+      [number, monthDay(date), payee, memo, grouped(cents)].filter(Boolean).join("  "),
     );
     return {
-      name: `ledger-q${quarter}.txt`,
+      name: `ledger-${number}.txt`,
+      date: dayOf(number * months + 1, 0),
       kind: "moms_ledger",
       bytes: encode([`Check register ${YEAR}`, ...lines, ""].join("\n")),
     };
@@ -76,24 +78,24 @@ function ledgers({ checks }: World): Paper[] {
 
 async function purchasePaper(
   event: TrueEvent,
-  { kind, reading, lines, pdf }: PurchasePaper,
+  { kind, reading, lines, pdf, category }: PurchasePaper,
   at: number,
 ): Promise<Paper> {
   const typed = lines.map((line) =>
     typeof line === "string" ? line : `${line[0].padEnd(30)}  ${line[1].padStart(9)}`,
   );
   const bytes = pdf ? await printPdf([figures(lines.map((line) => [line].flat()))]) : encode(`${typed.join("\n")}\n`);
-  return { name: `paper-${at + 1}.${pdf ? "pdf" : "txt"}`, kind, event, reading, bytes };
+  return { name: `paper-${at + 1}.${pdf ? "pdf" : "txt"}`, kind, date: reading.date, category, event, reading, bytes };
 }
 
-/** Every file that the year left behind. */
-export async function printPapers(world: World, files: Files): Promise<Paper[]> {
+/** Every file that the year left behind. A download or a page of the ledger covers at most `longest` months. */
+export async function printPapers(world: World, files: Files, longest = 3): Promise<Paper[]> {
   const kept = world.events.flatMap((event) => event.papers.map((paper) => ({ event, paper })));
   return [
     ...(await printed(world)),
-    ...(files === "both" ? downloads(world) : []),
-    ...exported(world),
-    ...ledgers(world),
+    ...(files === "both" ? downloads(world, longest) : []),
+    ...exported(world, longest),
+    ...ledgers(world, longest),
     ...(await Promise.all(kept.map(({ event, paper }, at) => purchasePaper(event, paper, at)))),
   ];
 }

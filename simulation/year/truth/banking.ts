@@ -17,7 +17,7 @@ function income(world: World): void {
   }
   for (const date of world.days(1, 10)) {
     const [cents, fee] = [world.between(2, 8) * 50_00, 12_00];
-    const event = world.event("bounced deposit", "", date, fee);
+    const event = world.event("bounced deposit", "", date, fee, "bank_fees");
     world.banked(event, "deposit", date, cents);
     world.banked(event, "bounced", date, -cents, { lag: 5 });
     world.banked(event, "bouncedFee", date, -fee, { lag: 5 });
@@ -27,12 +27,12 @@ function income(world: World): void {
 function payroll(world: World): void {
   const { wages, taxes, fee } = world.words.payroll;
   const net = world.between(1_300_00, 1_700_00);
-  const draw = ([name, entry]: [string, string], date: string, cents: number): void =>
-    void world.banked(world.event("payroll", name, date, cents), "achOut", date, -cents, { name, entry });
+  const draw = ([name, entry]: [string, string], date: string, cents: number, category = "payroll"): void =>
+    void world.banked(world.event("payroll", name, date, cents, category), "achOut", date, -cents, { name, entry });
   world.eachMonth((month) => {
     for (const day of [12, 26]) draw(wages, dayOf(month, day), net);
     draw(taxes, dayOf(month, 14), Math.round(net * 0.52));
-    draw(fee, dayOf(month, 3), 52_00);
+    draw(fee, dayOf(month, 3), 52_00, "professional_fees");
   });
 }
 
@@ -49,7 +49,10 @@ function savings(world: World): void {
       world.banked(world.event("interest", "", last, 0), "interest", last, world.between(3_00, 9_00), { account }),
       closing,
     );
-    Object.assign(world.banked(world.event("bank fee", "", last, 10_00), "serviceFee", last, -10_00), closing);
+    Object.assign(
+      world.banked(world.event("bank fee", "", last, 10_00, "bank_fees"), "serviceFee", last, -10_00),
+      closing,
+    );
   });
   for (const date of world.days(2)) {
     const [event, cents] = [world.event("move from savings", "", date, 0), world.between(2, 6) * 500_00];

@@ -1,6 +1,6 @@
 import { after, dayOf, dollars, slashed } from "../format.ts";
 import { ADDRESS, ORGANISATION, type PurchasePaper, type TrueEvent } from "../model.ts";
-import type { Biller } from "../wordings/types.ts";
+import type { Biller, Purpose } from "../wordings/types.ts";
 import type { World } from "./world.ts";
 
 type Lines = PurchasePaper["lines"];
@@ -42,7 +42,7 @@ function utility(world: World, biller: Biller, position: number): void {
   world.eachMonth((month) => {
     const [date, due, charges] = [dayOf(month, day), dayOf(month, day + 21), draw()];
     const [arrears, fee] = unpaid ? [previous, world.pick([0, LATE_FEE])] : [0, 0];
-    const event = unpaid ?? world.event("bill", biller.name, date, 0);
+    const event = unpaid ?? world.event("bill", biller.name, date, 0, biller.category);
     const owed = arrears + fee + charges;
     event.spent += fee + charges;
     bill(
@@ -74,7 +74,7 @@ function utility(world: World, biller: Biller, position: number): void {
       const wording = { name: biller.descriptor, entry: biller.entry };
       const taken = world.banked(event, "achOut", paid, -owed, wording).posted;
       world.banked(event, "returned", taken, owed, { ...wording, lag: 1 });
-      world.banked(event, "returnedFee", taken, -returnedFee, { lag: 1 });
+      world.banked(event, "returnedFee", taken, -returnedFee, { lag: 1, category: "bank_fees" });
       pay(world, event, biller, by, after(taken, 6), owed);
     }
   });
@@ -85,7 +85,7 @@ function utilities(world: World): void {
 }
 
 function invoice(world: World, kind: string, biller: Biller, date: string, cents: number, terms: string): TrueEvent {
-  const event = world.event(kind, biller.name, date, cents);
+  const event = world.event(kind, biller.name, date, cents, biller.category);
   const head = ["INVOICE", `Invoice No. ${world.digits(5)}`, `Invoice Date: ${slashed(date)}`];
   bill(event, biller, date, cents, head, [[biller.service, dollars(cents)], ["Total", dollars(cents)], terms]);
   return event;
@@ -94,7 +94,7 @@ function invoice(world: World, kind: string, biller: Biller, date: string, cents
 function trades(world: World): void {
   const { trades: all, terms } = world.words;
   const job = (kind: string, date: string): [TrueEvent, Biller] => {
-    const biller = world.pick(all);
+    const biller = { ...world.pick(all), ...(world.whim.happens(0.35) && world.whim.pick(world.words.rareFirms)) };
     const cents = Math.round((biller.cents * world.between(50, 150)) / 50_000) * 5_00;
     return [invoice(world, kind, biller, date, cents, terms.net), biller];
   };
@@ -127,15 +127,18 @@ function insurance(world: World): void {
   for (let month = first; month < first + 12; month++) pay(world, event, insurer, "ach", dayOf(month, 20), each);
 }
 
-/** Checks with no bill, of which only the ledger knows the payee. */
+/** Checks with no bill, of which only the ledger knows the payee. Two in three have a memo. */
 function plainChecks(world: World): void {
-  const { people, charities } = world.words;
-  const [organist = "", charity = ""] = [people[0], charities[0]];
-  const write = (kind: string, payee: string, date: string, cents: number, cleared = cents): void =>
-    world.check(world.event(kind, payee, date, cleared), payee, date, cents, cleared);
+  type Paid = Purpose & { name: string };
+  const { work, charities } = world.words;
+  const people = world.words.people.map((name, at): Paid => ({ name, ...(work[at] as Purpose) }));
+  function write(kind: string, { name, memo, category }: Paid, date: string, cents: number, cleared = cents): void {
+    const event = world.event(kind, name, date, cleared, category);
+    world.check(event, name, date, cents, cleared, world.whim.happens(2 / 3) ? memo : undefined);
+  }
   world.eachMonth((month) => {
-    write("check", organist, dayOf(month, 5), 150_00);
-    write("check", charity, dayOf(month, 10), 250_00);
+    write("check", people[0] as Paid, dayOf(month, 5), 150_00);
+    write("check", charities[0] as Paid, dayOf(month, 10), 250_00);
   });
   for (const date of world.days(10, 10))
     write("check", world.pick([...people, ...charities]), date, world.between(2, 16) * 25_00);

@@ -29,6 +29,19 @@ function fillBasket(world: World, shop: Shop, least = 1): Basket {
 }
 
 const someBasket = (world: World, least = 1): Basket => fillBasket(world, world.pick(world.words.shops), least);
+
+/** About three purchases of a month are made somewhere unusual, and one in twenty of the rest is an exception. */
+function varied({ whim, words }: World, basket: Basket): Basket {
+  const { exception } = basket.shop;
+  const other = whim.happens(0.17) ? whim.pick(words.rareShops) : whim.happens(0.05) && exception;
+  if (!other) return basket;
+  const shop = { ...basket.shop, ...other };
+  return basketOf(
+    shop,
+    basket.items.map(([, cents], at) => [shop.goods[at % shop.goods.length] ?? "", cents]),
+  );
+}
+
 const someCard = (world: World): Card => (world.chance.happens(0.62) ? "card" : "debit");
 const tender = (card: Card, cents: number): [string, string] => [
   `${card === "card" ? "VISA" : "DEBIT"} ************${ENDINGS[card]}`,
@@ -41,9 +54,9 @@ function keep(
   date: string,
   total_cents: number,
   lines: Lines,
-  currency = "USD",
+  { currency = "USD", category }: { currency?: string; category?: string } = {},
 ): void {
-  event.papers.push({ kind: "receipt", reading: { vendor, date, total_cents, currency }, lines });
+  event.papers.push({ kind: "receipt", reading: { vendor, date, total_cents, currency }, lines, category });
 }
 
 /** A till's receipt. `paid` follows the total, and `heading` the address. */
@@ -58,21 +71,28 @@ function receipt(
 ): void {
   const { shop, items, tax, total } = basket;
   const when = `${(shop.name.length % 2 ? slashed : shortYear)(date)} ${world.between(10, 19)}:${world.between(10, 59)}`;
-  keep(event, shop.name, date, total + tip, [
+  keep(
+    event,
     shop.name,
-    `${shop.name.length * 37} Main St, Eastport, MI 49627`,
-    `(231) 555-01${shop.name.length + 10}`,
-    ...heading,
-    when,
-    ...items.map(([name, cents]): [string, string] => [name, plain(cents)]),
-    ["Subtotal", plain(total - tax)],
-    ["Tax 6%", plain(tax)],
-    ...(tip ? [[world.words.receipt.tip, plain(tip)] as [string, string]] : []),
-    [world.words.receipt.total, plain(total + tip)],
-    ...paid,
-    `Trans # ${world.digits(6)}`,
-    "Thank you!",
-  ]);
+    date,
+    total + tip,
+    [
+      shop.name,
+      `${shop.name.length * 37} Main St, Eastport, MI 49627`,
+      `(231) 555-01${shop.name.length + 10}`,
+      ...heading,
+      when,
+      ...items.map(([name, cents]): [string, string] => [name, plain(cents)]),
+      ["Subtotal", plain(total - tax)],
+      ["Tax 6%", plain(tax)],
+      ...(tip ? [[world.words.receipt.tip, plain(tip)] as [string, string]] : []),
+      [world.words.receipt.total, plain(total + tip)],
+      ...paid,
+      `Trans # ${world.digits(6)}`,
+      "Thank you!",
+    ],
+    { category: shop.category },
+  );
 }
 
 function buy(world: World, event: TrueEvent, basket: Basket, card: Card, kept: boolean): void {
@@ -82,20 +102,20 @@ function buy(world: World, event: TrueEvent, basket: Basket, card: Card, kept: b
 
 function plainPurchases(world: World): void {
   for (const date of world.days(210)) {
-    const basket = someBasket(world);
+    const basket = varied(world, someBasket(world));
     buy(
       world,
-      world.event("purchase", basket.shop.name, date, basket.total),
+      world.event("purchase", basket.shop.name, date, basket.total, basket.shop.category),
       basket,
       someCard(world),
       world.chance.happens(0.45),
     );
   }
-  for (const { name, descriptor, cents } of world.words.subscriptions) {
+  for (const { name, descriptor, cents, category } of world.words.subscriptions) {
     const day = world.between(1, 26);
     world.eachMonth((month) => {
       const date = dayOf(month, day);
-      world.charged(world.event("purchase", name, date, cents), "card", descriptor, date, cents);
+      world.charged(world.event("purchase", name, date, cents, category), "card", descriptor, date, cents);
     });
   }
 }
@@ -103,7 +123,7 @@ function plainPurchases(world: World): void {
 function twins(world: World): void {
   for (const date of world.days(3)) {
     const [basket, card, kept] = [someBasket(world), someCard(world), world.between(0, 2)];
-    const event = world.event("twins", basket.shop.name, date, 2 * basket.total);
+    const event = world.event("twins", basket.shop.name, date, 2 * basket.total, basket.shop.category);
     for (const twin of [0, 1]) buy(world, event, basket, card, twin < kept);
   }
 }
@@ -112,7 +132,7 @@ function meals(world: World): void {
   for (const date of world.days(10)) {
     const [basket, card] = [fillBasket(world, world.pick(world.words.restaurants), 2), someCard(world)];
     const tip = Math.round((basket.total * world.between(15, 22)) / 100);
-    const event = world.event("tip", basket.shop.name, date, basket.total + tip);
+    const event = world.event("tip", basket.shop.name, date, basket.total + tip, basket.shop.category);
     world.charged(event, card, basket.shop.descriptor, date, event.spent);
     const table = [`Server: Kim   Table ${world.between(1, 20)}`];
     // The tip is mostly written by hand on the restaurant's own copy.
@@ -126,7 +146,7 @@ function mixedTenders(world: World): void {
   const { cashBack, giftCard } = world.words.receipt;
   for (const date of world.days(2)) {
     const [basket, cash] = [someBasket(world), world.pick([20_00, 40_00])];
-    const event = world.event("cash back", basket.shop.name, date, basket.total);
+    const event = world.event("cash back", basket.shop.name, date, basket.total, basket.shop.category);
     world.banked(event, "cashBack", date, -basket.total - cash, { name: basket.shop.descriptor });
     receipt(world, event, basket, date, [tender("debit", basket.total + cash), [cashBack, plain(cash)]]);
   }
@@ -134,7 +154,7 @@ function mixedTenders(world: World): void {
   for (const date of world.days(2)) {
     const basket = someBasket(world, 3);
     const gift = basket.total > 30_00 ? 25_00 : 5_00;
-    const event = world.event("gift card", basket.shop.name, date, basket.total);
+    const event = world.event("gift card", basket.shop.name, date, basket.total, basket.shop.category);
     world.charged(event, "card", basket.shop.descriptor, date, basket.total - gift);
     receipt(world, event, basket, date, [[giftCard, plain(gift)], tender("card", basket.total - gift)]);
   }
@@ -146,7 +166,7 @@ function pettyCash(world: World): void {
   for (const date of world.days(7)) {
     const basket = someBasket(world);
     const handed = Math.ceil(basket.total / 10_00) * 10_00;
-    const event = world.event("cash purchase", basket.shop.name, date, basket.total);
+    const event = world.event("cash purchase", basket.shop.name, date, basket.total, basket.shop.category);
     receipt(world, event, basket, date, [
       ["CASH", plain(handed)],
       ["CHANGE", plain(handed - basket.total)],
@@ -160,7 +180,13 @@ function orders(world: World): void {
     const basket = fillBasket(world, shop, 2);
     const first = basketOf(shop, basket.items.slice(0, 1)).total;
     const parts = world.chance.happens(0.4) ? [first, basket.total - first] : [basket.total];
-    const event = world.event(parts.length > 1 ? "order in parts" : "order", shop.name, date, basket.total);
+    const event = world.event(
+      parts.length > 1 ? "order in parts" : "order",
+      shop.name,
+      date,
+      basket.total,
+      shop.category,
+    );
     const rows = parts.map((cents, at) =>
       world.charged(event, "card", shop.descriptor, after(date, 1 + 3 * at), cents),
     );
@@ -181,12 +207,12 @@ function orders(world: World): void {
 }
 
 function foreignPurchases(world: World): void {
-  const { name, descriptor, address, goods } = world.words.abroad;
+  const { name, descriptor, address, goods, category } = world.words.abroad;
   for (const date of world.days(1)) {
     const [euros, rate] = [world.between(60_00, 240_00), world.between(10_400, 11_700) / 10_000];
     const cents = Math.round(euros * rate);
     const fee = Math.round(cents * 0.03);
-    const event = world.event("foreign purchase", name, date, cents + fee);
+    const event = world.event("foreign purchase", name, date, cents + fee, category);
     const row = world.charged(event, "card", descriptor, date, cents);
     row.detail = `${plain(euros)} EUR X ${rate.toFixed(6)} (EXCHG RATE)`;
     world.row(event, {
@@ -194,11 +220,14 @@ function foreignPurchases(world: World): void {
       date: row.posted,
       cents: -fee,
       text: world.issuer.foreignFee,
+      category: "bank_fees",
       flow: "purchase",
     });
     const price = `€ ${plain(euros)}`;
     const head = [name, address, `Receipt ${world.digits(5)}`, `Date: ${date.split("-").reverse().join(".")}`];
-    keep(event, name, date, euros, [...head, [goods.join(), price], ["Total", price], ["Paid by Visa", price]], "EUR");
+    keep(event, name, date, euros, [...head, [goods.join(), price], ["Total", price], ["Paid by Visa", price]], {
+      currency: "EUR",
+    });
   }
 }
 
@@ -212,6 +241,7 @@ function refunds(world: World): void {
       basket.shop.name,
       date,
       basket.total - back.total,
+      basket.shop.category,
     );
     buy(world, event, basket, card, world.chance.happens(0.6));
     const returned = after(date, world.between(2, 12));
@@ -236,6 +266,7 @@ function volunteers(world: World): void {
       person,
       date,
       sum(baskets, ({ total }) => total),
+      baskets.toSorted((a, b) => b.total - a.total)[0]?.shop.category,
     );
     for (const basket of baskets) {
       receipt(world, event, basket, after(date, world.between(0, 14)), [
@@ -243,7 +274,8 @@ function volunteers(world: World): void {
       ]);
     }
     const asked = after(date, 16);
-    if (world.chance.happens(0.7)) world.check(event, person, after(asked, 3), event.spent);
+    if (world.chance.happens(0.7))
+      world.check(event, person, after(asked, 3), event.spent, event.spent, "reimbursement");
     else world.banked(event, "zelleOut", after(asked, 3), -event.spent, { name: person });
     if (world.chance.happens(0.6)) continue;
     keep(event, person, asked, event.spent, [

@@ -14,7 +14,7 @@ function gift(world: World, account: Wallet, date: string): Movement {
   const { rate, flat, gift: text } = TERMS[account];
   const [party, gross] = [world.pick(world.words.people), world.pick([20, 25, 50, 50, 75, 100, 100, 150, 250]) * 100];
   const fee = Math.round(gross * rate) + flat;
-  const event = world.event("gift with a fee", party, date, fee);
+  const event = world.event("gift with a fee", party, date, fee, "donation_processing");
   return world.row(event, { account, date, cents: gross - fee, fee, text, party, flow: "deposit" });
 }
 
@@ -43,12 +43,12 @@ function hold(world: World, { event, date, cents, id: follows }: Movement): void
 
 /** What the balance does not cover is drawn from the bank. */
 function payByPayPal(world: World, date: string): void {
-  const [{ name: party }, price] = [
+  const [{ name: party, category }, price] = [
     world.pick([...world.words.trades, world.words.online]),
     world.between(25_00, 120_00),
   ];
   const short = price - balance(world, "paypal");
-  const event = world.event(short > 0 ? "funded wallet purchase" : "wallet purchase", party, date, price);
+  const event = world.event(short > 0 ? "funded wallet purchase" : "wallet purchase", party, date, price, category);
   const authorised = world.chance.happens(0.5);
   const common = { account: "paypal", date } as const;
   const { id } = world.row(event, {
@@ -81,7 +81,7 @@ function venmo(world: World): void {
     gifts(world, "venmo", month);
     const [party, date, price] = [world.pick(world.words.people), dayOf(month, 19), 45_00];
     if (month % 2 === 1 && balance(world, "venmo") >= price) {
-      const event = world.event("wallet purchase", party, date, price);
+      const event = world.event("wallet purchase", party, date, price, "repairs_and_maintenance");
       world.row(event, { account: "venmo", date, cents: -price, text: "Payment", party, flow: "purchase" });
     }
     payOut(world, "venmo", dayOf(month, world.between(21, 25)));

@@ -25,13 +25,15 @@ const FLOWS: Partial<Record<Phrase, Flow>> = {
 };
 
 type NewRow = Omit<Movement, "event" | "id" | "posted"> & { posted?: string };
-type Wording = { name?: string; entry?: string; account?: Account; flow?: Flow; lag?: number };
+type Wording = { name?: string; entry?: string; account?: Account; flow?: Flow; lag?: number; category?: string };
 
 /** What has happened so far in one seed's year, and the means to add to it. */
 export class World {
   readonly months: number;
   readonly end: string;
   readonly chance: Chance;
+  /** Draws who was paid and what for, so that a change of payees moves no amount and no date. */
+  readonly whim: Chance;
   readonly words: Wordings;
   readonly bank: Bank;
   readonly issuer: CardIssuer;
@@ -44,6 +46,7 @@ export class World {
     this.months = months;
     this.end = dayOf(months + 1, 0);
     this.chance = seeded(seed, "year");
+    this.whim = seeded(seed, "payees");
     this.words = seed % 2 ? ODD_SEEDS : EVEN_SEEDS;
     this.bank = this.words.banks[Math.floor((seed - 1) / 2) % this.words.banks.length] as Bank;
     this.issuer = this.pick(this.words.issuers);
@@ -78,8 +81,8 @@ export class World {
     for (let month = 1; month <= this.months; month++) happen(month);
   }
 
-  event(kind: string, payee: string, date: string, spent: number): TrueEvent {
-    const event: TrueEvent = { kind, payee, date, spent, rows: [], papers: [] };
+  event(kind: string, payee: string, date: string, spent: number, category: string | null = null): TrueEvent {
+    const event: TrueEvent = { kind, payee, date, spent, category, rows: [], papers: [] };
     this.events.push(event);
     return event;
   }
@@ -112,9 +115,9 @@ export class World {
 
   /** A row at the bank, in the bank's words. It shows only the day that it posted. */
   banked(event: TrueEvent, phrase: Phrase, date: string, cents: number, wording: Wording = {}): Movement {
-    const { account = "checking", flow = FLOWS[phrase] ?? "purchase", lag = 0 } = wording;
+    const { account = "checking", flow = FLOWS[phrase] ?? "purchase", lag = 0, category } = wording;
     const text = this.fill(this.bank.phrases[phrase], date, wording);
-    return this.row(event, { account, date: businessDay(after(date, lag)), cents, text, flow });
+    return this.row(event, { account, date: businessDay(after(date, lag)), cents, text, flow, category });
   }
 
   /** A purchase, or with a negative price a refund, on the credit card or on the checking account's debit card. */
@@ -127,8 +130,15 @@ export class World {
   }
 
   /** Enters a check in the ledger. One that has not `cleared` is outstanding. */
-  check(event: TrueEvent, payee: string, date: string, cents: number, cleared: number | null = cents): void {
+  check(
+    event: TrueEvent,
+    payee: string,
+    date: string,
+    cents: number,
+    cleared: number | null = cents,
+    memo?: string,
+  ): void {
     const row = cleared === null ? null : this.banked(event, "check", date, -cleared, { lag: this.between(3, 16) });
-    this.checks.push({ number: 0, date, payee, cents, row });
+    this.checks.push({ number: 0, date, payee, memo, cents, row });
   }
 }

@@ -1,3 +1,4 @@
+import { EVEN_PAYEES } from "./even-payees.ts";
 import type { Wordings } from "./types.ts";
 
 /** The half that is kept apart, to measure with. Whoever mends the books should not read it. */
@@ -136,29 +137,55 @@ export const EVEN_SEEDS: Wordings = {
   shops: [
     {
       name: "Costco Wholesale",
+      category: "food_and_groceries",
+      exception: { category: "equipment", goods: ["FOLDING CHAIR", "COFFEE URN"] },
       descriptor: "COSTCO WHSE #1191 ALDEN MI",
       goods: ["KS BATH TISSUE", "COFFEE", "SHEET CAKE", "PLATES"],
     },
-    { name: "Lowe's", descriptor: "LOWES #01609* EASTPORT MI", goods: ["MULCH", "EXIT SIGN", "CAULK"] },
+    {
+      name: "Lowe's",
+      category: "repairs_and_maintenance",
+      exception: { category: "equipment", goods: ["HAND TRUCK", "BOX FAN"] },
+      descriptor: "LOWES #01609* EASTPORT MI",
+      goods: ["MULCH", "EXIT SIGN", "CAULK"],
+    },
     {
       name: "Meijer",
+      category: "food_and_groceries",
+      exception: { category: "medical_supplies", goods: ["FIRST AID KIT", "BANDAGES"] },
       descriptor: "MEIJER STORE #033 EASTPORT MI",
       goods: ["BAGELS", "LEMONADE", "CANDY", "FOIL PANS"],
     },
     {
       name: "Office Depot OfficeMax",
+      category: "office_supplies",
+      exception: { category: "postage_and_shipping", goods: ["FOREVER STAMPS", "GROUND SHIPPING"] },
       descriptor: "OFFICEMAX/DEPOT 6412 ALDEN MI",
       goods: ["INK CARTRIDGE", "FOLDERS", "LABELS"],
     },
     {
       name: "Pruitt's Ace Hardware",
+      category: "repairs_and_maintenance",
       descriptor: "PRUITTS ACE HDW EASTPORT MI",
       goods: ["Snow shovel", "Batteries", "Padlock"],
     },
-    { name: "Good Grain Bakery", descriptor: "SQ *GOOD GRAIN BAKE Eastport MI", goods: ["Rolls", "Scones", "Loaves"] },
-    { name: "Hobby Lobby", descriptor: "HOBBY-LOBBY #0388 ALDEN MI", goods: ["FELT", "CANDLES", "POSTER BOARD"] },
+    {
+      name: "Good Grain Bakery",
+      category: "food_and_groceries",
+      descriptor: "SQ *GOOD GRAIN BAKE Eastport MI",
+      goods: ["Rolls", "Scones", "Loaves"],
+    },
+    {
+      name: "Hobby Lobby",
+      category: "program_supplies",
+      exception: { category: "gifts_and_recognition", goods: ["PICTURE FRAME", "GIFT WRAP"] },
+      descriptor: "HOBBY-LOBBY #0388 ALDEN MI",
+      goods: ["FELT", "CANDLES", "POSTER BOARD"],
+    },
     {
       name: "Gordon Food Service Store",
+      category: "food_and_groceries",
+      exception: { category: "fundraising_events", goods: ["Fish fry fillets", "Ticket roll"] },
       descriptor: "GFS STORE #0957 EASTPORT MI",
       goods: ["Chili beans", "Hot cups", "Buns"],
     },
@@ -166,30 +193,39 @@ export const EVEN_SEEDS: Wordings = {
   restaurants: [
     {
       name: "The Copper Kettle",
+      category: "meals",
       descriptor: "COPPER KETTLE REST EASTPORT MI",
       goods: ["Club sandwich", "Perch basket", "Iced tea"],
     },
-    { name: "El Mirador", descriptor: "SPO*ELMIRADORMEXICAN ALDEN MI", goods: ["Fajitas", "Taco plate", "Guacamole"] },
+    {
+      name: "El Mirador",
+      category: "meals",
+      descriptor: "SPO*ELMIRADORMEXICAN ALDEN MI",
+      goods: ["Fajitas", "Taco plate", "Guacamole"],
+    },
   ],
   online: {
     name: "Christianbook",
+    category: "books_and_materials",
     descriptor: "CHRISTIANBOOK.COM 800-247-4784 MA",
     goods: ["Study guides", "Communion cups", "Bulletin covers"],
   },
   abroad: {
     name: "Editions Clairval",
+    category: "books_and_materials",
     descriptor: "ED CLAIRVAL LYON FR",
     address: "8 rue Sala, 69002 Lyon, France",
     goods: ["Song books"],
   },
   subscriptions: [
-    { name: "Adobe", descriptor: "ADOBE *ACROPRO SUBS 408-536-6000 CA", cents: 2119 },
-    { name: "Squarespace", descriptor: "SQSP* INV{#9} NEW YORK NY", cents: 2300 },
-    { name: "Planning Center", descriptor: "PLANNING CENTER PCO.BZ CA", cents: 2900 },
+    { name: "Adobe", category: "software", descriptor: "ADOBE *ACROPRO SUBS 408-536-6000 CA", cents: 2119 },
+    { name: "Squarespace", category: "software", descriptor: "SQSP* INV{#9} NEW YORK NY", cents: 2300 },
+    { name: "Planning Center", category: "software", descriptor: "PLANNING CENTER PCO.BZ CA", cents: 2900 },
   ],
   utilities: [
     {
       name: "Great Bay Power & Light",
+      category: "utilities",
       descriptor: "GREAT BAY P&L",
       entry: "ELEC BILL",
       service: "Energy and delivery",
@@ -197,6 +233,7 @@ export const EVEN_SEEDS: Wordings = {
     },
     {
       name: "City of Eastport Utilities",
+      category: "utilities",
       descriptor: "CITY OF EASTPORT",
       entry: "UTILITY",
       service: "Water, sewer and refuse",
@@ -204,6 +241,7 @@ export const EVEN_SEEDS: Wordings = {
     },
     {
       name: "Superior Natural Gas Co.",
+      category: "utilities",
       descriptor: "SUPERIOR NAT GAS",
       entry: "PAYMENT",
       service: "Natural gas",
@@ -213,6 +251,7 @@ export const EVEN_SEEDS: Wordings = {
   trades: [
     {
       name: "Van Alst Paving, Inc.",
+      category: "repairs_and_maintenance",
       descriptor: "VAN ALST PAVING",
       entry: "ACH COLL",
       service: "Patch and seal parking lot",
@@ -220,6 +259,7 @@ export const EVEN_SEEDS: Wordings = {
     },
     {
       name: "Brightline Electric Co.",
+      category: "repairs_and_maintenance",
       descriptor: "BRIGHTLINE ELEC",
       entry: "RECEIVABLE",
       service: "Replace fixtures",
@@ -227,6 +267,7 @@ export const EVEN_SEEDS: Wordings = {
     },
     {
       name: "Keller Piano & Organ",
+      category: "repairs_and_maintenance",
       descriptor: "KELLER PIANO",
       entry: "PURCHASE",
       service: "Tuning and regulation",
@@ -235,6 +276,7 @@ export const EVEN_SEEDS: Wordings = {
   ],
   insurer: {
     name: "Guardian Fellowship Insurance Company",
+    category: "insurance",
     descriptor: "GUARDIAN FLWSHP",
     entry: "PREMIUM",
     service: "Multi-peril policy premium",
@@ -257,7 +299,7 @@ export const EVEN_SEEDS: Wordings = {
     "Irene Castillo",
     "Wes Tanaka",
   ],
-  charities: ["Open Door Shelter", "Regional Conference Fund"],
+  ...EVEN_PAYEES,
   receipt: { total: "Total", cashBack: "Cashback", giftCard: "Merch Card Redeemed", refund: "RETURN", tip: "Gratuity" },
   bill: {
     previous: "Amount of Last Bill",

@@ -1,3 +1,4 @@
+import { ODD_PAYEES } from "./odd-payees.ts";
 import type { Wordings } from "./types.ts";
 
 /** The half that may be looked at while the books are being mended. */
@@ -136,56 +137,100 @@ export const ODD_SEEDS: Wordings = {
   shops: [
     {
       name: "Walmart",
+      category: "program_supplies",
+      exception: { category: "equipment", goods: ["MICROWAVE", "SHELF UNIT"] },
       descriptor: "WM SUPERCENTER #2417 EASTPORT MI",
       goods: ["PAPER TOWELS", "TRASH BAGS", "COFFEE", "CRAYONS"],
     },
     {
       name: "The Home Depot",
+      category: "repairs_and_maintenance",
+      exception: { category: "equipment", goods: ["STEP LADDER", "SHOP VAC"] },
       descriptor: "THE HOME DEPOT #2763 EASTPORT MI",
       goods: ["LED BULBS", "FURNACE FILTER", "ICE MELT"],
     },
-    { name: "Kroger", descriptor: "KROGER #684 EASTPORT MI", goods: ["GRAPE JUICE", "BREAD", "FRUIT TRAY", "CREAMER"] },
-    { name: "Staples", descriptor: "STAPLES 00114207 ALDEN MI", goods: ["COPY PAPER", "TONER", "ENVELOPES"] },
-    { name: "Harlow Hardware", descriptor: "HARLOW HDWE EASTPORT MI", goods: ["Paint", "Door closer", "Keys cut"] },
+    {
+      name: "Kroger",
+      category: "food_and_groceries",
+      exception: { category: "gifts_and_recognition", goods: ["ROSE BOUQUET", "THANK YOU CARD"] },
+      descriptor: "KROGER #684 EASTPORT MI",
+      goods: ["GRAPE JUICE", "BREAD", "FRUIT TRAY", "CREAMER"],
+    },
+    {
+      name: "Staples",
+      category: "office_supplies",
+      exception: { category: "printing", goods: ["COLOR COPIES", "BINDING"] },
+      descriptor: "STAPLES 00114207 ALDEN MI",
+      goods: ["COPY PAPER", "TONER", "ENVELOPES"],
+    },
+    {
+      name: "Harlow Hardware",
+      category: "repairs_and_maintenance",
+      descriptor: "HARLOW HDWE EASTPORT MI",
+      goods: ["Paint", "Door closer", "Keys cut"],
+    },
     {
       name: "Fern & Ivy Florist",
+      category: "program_supplies",
+      exception: { category: "gifts_and_recognition", goods: ["Get well bouquet", "Card"] },
       descriptor: "SQ *FERN & IVY FLORIST Eastport MI",
       goods: ["Altar flowers", "Lilies", "Ribbon"],
     },
-    { name: "Dollar Tree", descriptor: "DOLLARTREE EASTPORT MI", goods: ["TABLE COVERS", "NAPKINS", "STICKERS"] },
-    { name: "Bramble Market", descriptor: "BRAMBLE MKT EASTPORT MI", goods: ["Muffins", "Cups", "Cheese tray"] },
+    {
+      name: "Dollar Tree",
+      category: "program_supplies",
+      exception: { category: "fundraising_events", goods: ["RAFFLE TICKETS", "PRIZE BASKETS"] },
+      descriptor: "DOLLARTREE EASTPORT MI",
+      goods: ["TABLE COVERS", "NAPKINS", "STICKERS"],
+    },
+    {
+      name: "Bramble Market",
+      category: "food_and_groceries",
+      descriptor: "BRAMBLE MKT EASTPORT MI",
+      goods: ["Muffins", "Cups", "Cheese tray"],
+    },
   ],
   restaurants: [
     {
       name: "Moss Street Cafe",
+      category: "meals",
       descriptor: "TST* MOSS STREET CAFE Eastport MI",
       goods: ["Soup and sandwich", "Cobb salad", "Coffee"],
     },
     {
       name: "Luigi's Pizzeria",
+      category: "meals",
       descriptor: "LUIGIS PIZZERIA ALDEN MI",
       goods: ["Large pepperoni", "Garden salad", "Pitcher"],
     },
   ],
   online: {
     name: "Amazon.com",
+    category: "equipment",
     descriptor: "AMZN Mktp US*{#2}K{#3}RT{#1} Amzn.com/bill WA",
     goods: ["Folding table", "Name badges", "HDMI cable"],
   },
   abroad: {
     name: "Verlag Holm",
+    category: "books_and_materials",
     descriptor: "VERLAG HOLM GMBH LEIPZIG",
     address: "Lindenstrasse 4, 04103 Leipzig, Germany",
     goods: ["Choral scores"],
   },
   subscriptions: [
-    { name: "Zoom", descriptor: "ZOOM.US 888-799-9666 CA", cents: 1599 },
-    { name: "Google Workspace", descriptor: "GOOGLE *GSUITE_cedarho cc@google.com CA", cents: 2160 },
-    { name: "Mailchimp", descriptor: "MAILCHIMP *MISC MAILCHIMP.COM GA", cents: 2650 },
+    { name: "Zoom", category: "software", descriptor: "ZOOM.US 888-799-9666 CA", cents: 1599 },
+    {
+      name: "Google Workspace",
+      category: "software",
+      descriptor: "GOOGLE *GSUITE_cedarho cc@google.com CA",
+      cents: 2160,
+    },
+    { name: "Mailchimp", category: "software", descriptor: "MAILCHIMP *MISC MAILCHIMP.COM GA", cents: 2650 },
   ],
   utilities: [
     {
       name: "Northern Lakes Electric",
+      category: "utilities",
       descriptor: "NORTHERN LKS ELE",
       entry: "UTIL PYMT",
       service: "Electric service",
@@ -193,6 +238,7 @@ export const ODD_SEEDS: Wordings = {
     },
     {
       name: "Norvel Water Company",
+      category: "utilities",
       descriptor: "NORVEL WATER CO",
       entry: "WEB PMTS",
       service: "Water and sewer",
@@ -200,6 +246,7 @@ export const ODD_SEEDS: Wordings = {
     },
     {
       name: "Peninsula Gas",
+      category: "utilities",
       descriptor: "PENINSULA GAS",
       entry: "BILLPAY",
       service: "Gas supply and delivery",
@@ -207,9 +254,17 @@ export const ODD_SEEDS: Wordings = {
     },
   ],
   trades: [
-    { name: "Tarn Roofing LLC", descriptor: "TARN ROOFING", entry: "SALE", service: "Roof repair", cents: 90000 },
+    {
+      name: "Tarn Roofing LLC",
+      category: "repairs_and_maintenance",
+      descriptor: "TARN ROOFING",
+      entry: "SALE",
+      service: "Roof repair",
+      cents: 90000,
+    },
     {
       name: "Dykstra Plumbing & Heating",
+      category: "repairs_and_maintenance",
       descriptor: "DYKSTRA PLUMBING",
       entry: "SALE",
       service: "Boiler service",
@@ -217,6 +272,7 @@ export const ODD_SEEDS: Wordings = {
     },
     {
       name: "Larkspur Print Inc.",
+      category: "printing",
       descriptor: "LARKSPUR PRINT",
       entry: "INVOICE",
       service: "Newsletter printing",
@@ -225,6 +281,7 @@ export const ODD_SEEDS: Wordings = {
   ],
   insurer: {
     name: "Steeple Mutual Insurance",
+    category: "insurance",
     descriptor: "STEEPLE MUTUAL",
     entry: "INS PREM",
     service: "Property and liability premium",
@@ -247,7 +304,7 @@ export const ODD_SEEDS: Wordings = {
     "June Abara",
     "Carl Mendez",
   ],
-  charities: ["Harbor Light Mission", "Tri-County Food Bank"],
+  ...ODD_PAYEES,
   receipt: { total: "TOTAL", cashBack: "CASH BACK", giftCard: "GIFT CARD", refund: "REFUND", tip: "Tip" },
   bill: {
     previous: "Previous Balance",

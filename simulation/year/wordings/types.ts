@@ -52,10 +52,20 @@ export interface CardIssuer {
 export interface Payee {
   name: string;
   descriptor: string;
+  /** Of what is bought there, whatever its name suggests. */
+  category: string;
+}
+
+/** What a check is for, and how the ledger may put it. */
+export interface Purpose {
+  memo: string;
+  category: string;
 }
 
 export interface Shop extends Payee {
   goods: string[];
+  /** What is bought there now and then for another purpose. */
+  exception?: { category: string; goods: string[] };
 }
 
 export interface Biller extends Payee {
@@ -80,7 +90,12 @@ export interface Wordings {
   /** The ACH name and entry of each payout, and of PayPal's draw on the bank. */
   wallets: Record<"paypal" | "venmo" | "stripe" | "funding", [string, string]>;
   people: string[];
-  charities: string[];
+  /** What each of the people is paid for, in their order. */
+  work: Purpose[];
+  charities: (Purpose & { name: string })[];
+  /** Those that are paid once or twice in a year. */
+  rareShops: Shop[];
+  rareFirms: (Payee & { service: string })[];
   receipt: { total: string; cashBack: string; giftCard: string; refund: string; tip: string };
   bill: { previous: string; paid: string; current: string; due: string; lateFee: string; late: string };
   terms: { net: string; halves: string; monthly: string };

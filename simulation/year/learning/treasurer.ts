@@ -1,0 +1,93 @@
+// A treasurer who knows the truth, and says each thing only when the books ask it or have it wrong.
+import { type Api, ApiError } from "../../../src/cli/api.ts";
+import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import { addVendor } from "../../../src/shared/books/operations/directory.ts";
+import { editExpense } from "../../../src/shared/books/operations/expenses.ts";
+import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
+import { getReviewQueue } from "../../../src/shared/documents/operations/documents.ts";
+import { answerDocument, answerNote } from "../auditor/answer.ts";
+import { orRefusal } from "../auditor/edits.ts";
+import { type Origins, traceRows } from "../auditor/trace.ts";
+import { look, papersOf, type View } from "../auditor/view.ts";
+
+/** One request that changes the books. */
+export interface Touch {
+  kind: string;
+  about: string;
+  refused?: string;
+}
+
+type Step = Touch & { key: string; take(): Promise<unknown> | null };
+
+/** Whom an expense was truly paid to and what for: by its own paper, or else by the row that paid it. */
+export function truthOf(view: View, origins: Origins, expense: Expense): { payee: string; category: string } | null {
+  const paper = papersOf(view, expense).find(({ event }) => event);
+  const [row] = expense.payments.flatMap(({ row_id }) => origins.get(row_id) ?? []);
+  const event = paper?.event ?? row?.event;
+  const category = (paper ?? row)?.category ?? event?.category;
+  return category ? { payee: paper?.reading?.vendor ?? (event?.payee || "The bank"), category } : null;
+}
+
+function answer(api: Api, view: View, origins: Origins, question: Question): Step[] {
+  const { id, title: about } = question;
+  if (question.sort === "note") {
+    // One row at a time, since the answer may settle the others.
+    const { note } = question;
+    const asked = note.kind === "unsorted_row" ? { ...note, row_ids: note.row_ids.slice(0, 1) } : note;
+    const key = [id, note.expense_ids, note.row_ids].join();
+    return [{ kind: note.kind, about: note.detail, key, take: () => answerNote(api, view, origins, asked) }];
+  }
+  if (question.sort !== "vendor") {
+    const { document } = question;
+    const paper = view.sent.get(id);
+    const key = [id, document.kind, document.question].join();
+    const take = (): Promise<unknown> | null => (paper ? answerDocument(api, document, paper) : null);
+    return [{ kind: question.sort, about: `${about}: ${document.reason}`, key, take }];
+  }
+  const truth = truthOf(view, origins, question.expense);
+  if (!truth) return [];
+  const { payee, category } = truth;
+  const take = (): Promise<unknown> =>
+    question.printed
+      ? api.call(addVendor, {}, { name: payee, aliases: [about], category })
+      : api.call(editExpense, { id }, { vendor: payee, category });
+  return [{ kind: "vendor", about, key: `vendor ${id}`, take }];
+}
+
+/** She gives the category alone, and never says that a purchase is an exception. */
+function correction(api: Api, view: View, origins: Origins, expense: Expense): Step[] {
+  const { id, category: shown, description } = expense;
+  const category = truthOf(view, origins, expense)?.category;
+  if (!category || category === shown) return [];
+  return [
+    {
+      kind: shown ? "wrong category" : "no category",
+      about: `${description}: ${shown ?? "none"}, truly ${category}`,
+      key: `category ${id} ${shown}`,
+      take: () => api.call(editExpense, { id }, { category }),
+    },
+  ];
+}
+
+/** Answers the queue from the top, then goes down the expenses, and looks again after each touch. None is `tried` twice. */
+export async function keepBooks(api: Api, first: View, tried: Set<string>): Promise<{ view: View; touches: Touch[] }> {
+  const touches: Touch[] = [];
+  for (let view = first; ; view = await look(api, view.sent)) {
+    const origins = traceRows(view);
+    const { questions } = await api.call(getReviewQueue, {});
+    const step = [
+      ...questions.flatMap((question) => answer(api, view, origins, question)),
+      ...view.expenses.flatMap((expense) => correction(api, view, origins, expense)),
+    ].find(({ key }) => !tried.has(key));
+    if (!step) return { view, touches };
+    tried.add(step.key);
+    const request = step.take();
+    const reply = request && (await orRefusal(request));
+    touches.push({
+      kind: step.kind,
+      about: step.about,
+      refused: reply instanceof ApiError ? reply.message : undefined,
+    });
+    await api.idle();
+  }
+}
