@@ -25,7 +25,10 @@ export function truthOf(view: View, origins: Origins, expense: Expense): { payee
   const [row] = expense.payments.flatMap(({ row_id }) => origins.get(row_id) ?? []);
   const event = paper?.event ?? row?.event;
   const category = (paper ?? row)?.category ?? event?.category;
-  return category ? { payee: paper?.reading?.vendor ?? (event?.payee || "The bank"), category } : null;
+  if (!category) return null;
+  // A fee is paid to the wallet or the bank, whoever else its event was about.
+  const charger = row?.fee ? row.account : category === "bank_fees" ? "The bank" : null;
+  return { payee: charger ?? paper?.reading?.vendor ?? event?.payee ?? "", category };
 }
 
 function answer(api: Api, view: View, origins: Origins, question: Question): Step[] {
