@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { buildWorkers } from "./local/build.ts";
+import { brandsAsText } from "./local/bundle.ts";
 import { ROOT } from "./package.ts";
 
 const outdir = join(ROOT, "dist/cli");
@@ -23,6 +24,7 @@ await build({
   bundle: true,
   splitting: true,
   packages: "external",
+  plugins: [brandsAsText],
   platform: "node",
   format: "esm",
   logLevel: "error",

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Unstable_MiniflareWorkerOptions } from "wrangler";
 import { INSTALLED, ROOT } from "../package.ts";
+import { brandLicence } from "./brand-table.ts";
 import { takeLock } from "./lock.ts";
 
 export { ROOT };
@@ -27,7 +28,7 @@ const SOURCES = [
   "{workers,durable-objects,src/shared,examples}/**/*.*",
   "wrangler.toml",
   "package-lock.json",
-  "src/cli/local/{build,bundle}.ts",
+  "src/cli/local/{build,bundle,brand-table}.ts",
 ];
 
 export const OFFLINE = {
@@ -46,7 +47,7 @@ export interface BuiltWorker {
 }
 
 function fingerprint(): string {
-  const hash = createHash("sha256");
+  const hash = createHash("sha256").update(brandLicence());
   for (const path of globSync(SOURCES, { cwd: ROOT }).sort()) hash.update(path).update(readFileSync(join(ROOT, path)));
   return hash.digest("hex");
 }

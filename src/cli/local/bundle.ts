@@ -2,6 +2,7 @@ import { builtinModules } from "node:module";
 import { basename } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { ROOT } from "../package.ts";
+import { brandLicence, brandTable } from "./brand-table.ts";
 
 const LOADERS = {
   ".css": "text",
@@ -35,6 +36,15 @@ const pageScripts: Plugin = {
     }),
 };
 
+/** The index of brands is 12 MB, of which a build keeps a small table and the licence. */
+export const brandsAsText: Plugin = {
+  name: "brands-as-text",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /local.brand-table\.ts$/ }, () => ({
+      contents: `/*! ${brandLicence()} */ export const brandTable = () => ${JSON.stringify(brandTable())};`,
+    })),
+};
+
 /** Writes a Worker's modules into a folder, and gives their paths from the project's root, `index.js` first. */
 export async function bundle(source: string, outdir: string): Promise<string[]> {
   const { metafile } = await build({
@@ -48,7 +58,7 @@ export async function bundle(source: string, outdir: string): Promise<string[]> 
     minifyWhitespace: true,
     lineLimit: 200,
     inject: ["src/shared/core/platform/log.ts"],
-    plugins: [pageScripts, englishOnly],
+    plugins: [pageScripts, englishOnly, brandsAsText],
     metafile: true,
     loader: LOADERS,
     format: "esm",

@@ -1,6 +1,6 @@
 import type { ContextRule } from "../../core/context-rule.ts";
-import type { Category, Vendor } from "../contracts/directory.ts";
-import { squash, TRADE_WORDS, wordSet, wordsOf } from "../words.ts";
+import { MAX_TEXT_LENGTH } from "../guess/keywords.ts";
+import { TRADE_WORDS, wordSet, wordsOf } from "../words.ts";
 import { readLine } from "./vendor/head-lines.ts";
 
 const KEYWORDS: Record<string, string> = {
@@ -37,9 +37,6 @@ export const FIRST_CATEGORY_RULES: ContextRule[] = Object.entries(KEYWORDS).map(
   value,
 }));
 
-/** What a purchase is for shows on its first pages. */
-const MAX_TEXT_LENGTH = 20_000;
-const MAX_PHRASE_WORDS = 4;
 const MAX_CANDIDATES = 15;
 const ON_ANY_RECEIPT = wordSet(`total subtotal cash change card credit debit visa mastercard amount price item items
   sale sales sold receipt invoice bill date time thank thanks please come again your with from this that have will
@@ -47,50 +44,6 @@ const ON_ANY_RECEIPT = wordSet(`total subtotal cash change card credit debit vis
   rounding round adjustment description quantity unit order customer copy welcome visit approved auth code reference
   terminal included inclusive including summary goods return returns exchange refund within days only company limited
   member account table check rate`);
-
-/** Every run of a few whole words on one line, squashed. */
-function phrasesIn(text: string): Set<string> {
-  const phrases = new Set<string>();
-  for (const words of text.slice(0, MAX_TEXT_LENGTH).split("\n").map(wordsOf)) {
-    for (let start = 0; start < words.length; start++) {
-      let run = "";
-      for (const word of words.slice(start, start + MAX_PHRASE_WORDS)) {
-        run += word;
-        phrases.add(run);
-      }
-    }
-  }
-  return phrases;
-}
-
-/** The vendor's own category; else the one with the most keywords in the text, the later rule winning a tie. */
-export function readCategory(
-  text: string,
-  vendor: Vendor | null,
-  categories: readonly Category[],
-  rules: readonly ContextRule[],
-): string | null {
-  const keys = new Set(categories.map(({ key }) => key));
-  if (vendor?.category && keys.has(vendor.category)) return vendor.category;
-  const phrases = phrasesIn(text);
-  // A keyword belongs to the last rule that lists it, or a learnt rule could never overturn a first one.
-  const claims = new Map<string, string>();
-  for (const { kind, scope = "", value } of rules) {
-    if (kind !== "category_keyword" || !keys.has(value)) continue;
-    for (const keyword of scope.split(",").map(squash)) {
-      claims.delete(keyword);
-      if (phrases.has(keyword)) claims.set(keyword, value);
-    }
-  }
-  const support = new Map<string, number>();
-  let best: { key: string | null; count: number } = { key: null, count: 0 };
-  for (const key of claims.values()) {
-    const count = (support.get(key) ?? 0) + 1;
-    support.set(key, count);
-    if (count >= best.count) best = { key, count };
-  }
-  return best.key;
-}
 
 /** Keyword rules from the document's own words: those that name a trade first, then from the top down. */
 export function candidateCategoryRules(text: string, expectedCategory: string): ContextRule[] {

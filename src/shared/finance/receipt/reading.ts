@@ -6,7 +6,7 @@ import type { Issuer, ReadingBasis } from "../contracts/readings.ts";
 import type { OrderFinding, ReceiptFields, ReceiptInput } from "../contracts/receipt.ts";
 import { booksOrder, type OrderSources } from "../date-order.ts";
 import { indexVendors, vendorIndexOf, vendorKeyOf } from "../vendors.ts";
-import { readCategory } from "./category.ts";
+import { guessPayment } from "../guess/guess.ts";
 import { findCurrency } from "./currency.ts";
 import { toLines } from "./lines.ts";
 import { purchaseDates } from "./purchase-date.ts";
@@ -89,6 +89,7 @@ export function readReceipt(
     today,
     rules,
   });
-  const category = readCategory(input.text, known, directory.categories, rules);
+  const own = directory.categories.find(({ key }) => key === known?.category)?.key;
+  const category = own ?? guessPayment({ source: "receipt", name: vendor, text: input.text }, directory, rules).category;
   return { vendor, vendor_key, date, total_cents, currency, category };
 }

@@ -240,6 +240,7 @@ export function findColumns(
     type: roles.type.find((column) => column !== descriptions[0]) ?? direction,
     status: roles.status[0],
     category: roles.category[0],
+    code: roles.code[0],
     currency: roles.currency.find((column) => mostly(column, (cell) => /^\D{1,4}$/.test(cell))) ?? unheadedCurrency,
     // The other party's account is blank for a card payment or a fee, and has its bank's code beside it.
     account: roles.account.find(

@@ -14,7 +14,7 @@ import { findColumns, findHead } from "./columns.ts";
 import { layoutOf, settleDates, settleDecimal } from "./conventions.ts";
 import { foreignReader, ownIban, settleCurrency } from "./currency.ts";
 import { cellAt, type Dialect, type Entry, sortRows } from "./entries.ts";
-import { checkNumber, type Doubt, firstDoubt, lastFour, shared, TOO_MANY_ROWS } from "./outcome.ts";
+import { bankSigns, checkNumber, type Doubt, firstDoubt, lastFour, shared, TOO_MANY_ROWS } from "./outcome.ts";
 import type { TableRow } from "./table.ts";
 import { findWallet, sift, walletColumns } from "./wallet/layout.ts";
 import { settleAmounts, walletRows } from "./wallet/rows.ts";
@@ -171,6 +171,7 @@ export function readDelimited(
       type: entry.type || null,
       account: several ? accountOf(entry) : null,
       line: entry.line,
+      ...bankSigns(cellAt(entry.cells, columns.category), cellAt(entry.cells, columns.code)),
       ...foreignOf(entry.cells, currencyOf(entry) ?? home),
     })),
     left_out: sorted.leftOut,

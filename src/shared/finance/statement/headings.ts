@@ -82,7 +82,8 @@ const HEADINGS = {
     "(transaction |trans |tran |txn )?type|buchungsart|umsatzart|mutatiesoort|transaktionstyp",
     "transaction|details|action",
   ],
-  category: ["category"],
+  category: ["(transaction |merchant |spend(ing)? |expense )?category( name| description)?|(mcc|sic) description"],
+  code: ["(mcc|sic|sic mcc|mcc sic)( code)?|merchant (category )?code( mcc)?"],
   status: ["(transaction |payment )?(status|state)|statut|estado|stato|etat|статус|info"],
   currency: [
     "(billing|account) currency( code)?|buchungswa?e?hrung|mena uctu|валюта счета",

@@ -76,3 +76,13 @@ export const shared = <Value>(values: Value[]): Value | null =>
   new Set(values).size === 1 ? (values[0] ?? null) : null;
 
 export const checkNumber = (field: string): string | null => /^#? ?0*([1-9]\d{0,9})$/.exec(field)?.[1] ?? null;
+
+/** What a bank says of a row's trade. A code may have lost its first zero, or stand where the category's name would. */
+export function bankSigns(category = "", code = ""): Pick<StatementRow, "bank_category" | "merchant_code"> {
+  const digits = /^0*([1-9]\d{2,3})(?!\d)/.exec(code || category)?.[1];
+  const label = /\p{L}/u.test(category) ? category : code;
+  return {
+    ...(/\p{L}/u.test(label) && { bank_category: label.slice(0, 100).toWellFormed() }),
+    ...(digits && (code || digits === category) && { merchant_code: digits.padStart(4, "0") }),
+  };
+}

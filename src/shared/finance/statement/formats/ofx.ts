@@ -15,6 +15,7 @@ import {
   accountKey,
   checkNumber,
   conclude,
+  bankSigns,
   type Doubt,
   lineDoubt,
   ONLY_INVESTMENTS,
@@ -135,6 +136,7 @@ function readRow({ line, fields }: OfxTransaction, account: OfxAccount, several:
     type: fields.TRNTYPE ?? null,
     account: several ? accountOf(account) : null,
     line,
+    ...bankSigns("", fields.SIC),
     ...foreignOf(fields, amount_cents),
     ...(fields.CORRECTFITID && {
       corrects: { bank_id: fields.CORRECTFITID, replaces: fields.CORRECTACTION?.toUpperCase() !== "DELETE" },

@@ -15,6 +15,7 @@ import { mixedOrders, settleDecimal } from "../conventions.ts";
 import {
   acceptDoubt,
   checkNumber,
+  bankSigns,
   type Doubt,
   describeDifference,
   firstDoubt,
@@ -107,6 +108,7 @@ function readPayment(
     // A category in brackets is another of the holder's accounts.
     type: payment.L?.startsWith("[") ? "ACCT_XFER" : check_number ? null : (payment.N ?? null),
     line,
+    ...bankSigns(payment.L?.startsWith("[") ? "" : payment.L),
   });
 }
 

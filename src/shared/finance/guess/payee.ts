@@ -1,0 +1,88 @@
+import { oneLine } from "../../core/wording.ts";
+import type { KnownPayment } from "../contracts/guess.ts";
+import * as says from "../descriptor/phrases.ts";
+import { parseDescriptor } from "../descriptor/reduce.ts";
+import { BANK_WORDS, isTelling, isTrade } from "../descriptor/vocabulary.ts";
+import { LEGAL_WORDS, squash, wordSet } from "../words.ts";
+import { brandOf } from "./brands.ts";
+import { spellOut, tradeInName } from "./trade-words.ts";
+import type { Trade } from "./trades.ts";
+
+/** What a name says of its trade. One that is not `sure` yields to any other sign. */
+export type NameSign = { trade: Trade; code: "brand" | "trade_word"; evidence: string; sure: boolean };
+export type Payee = { payee: string | null; sign: NameSign | null };
+
+const MAX_NAME_LENGTH = 200;
+/** Only restaurants use these tills and couriers. */
+const RESTAURANT_TILL = /(?:^| )(?:(tst|toast|dd|olo|chownow) ?\*|(tst) )/i;
+/** What an ACH entry says it is for, after the name. */
+const ENTRY_WORDS = wordSet("sale sales debits draft drafts util utilpmt utilpymt ebpp billpymt onlinepmt webpmt webpayment");
+/** These can end a name after its trade: Valley Electric Cooperative. */
+const NAME_ENDS = wordSet(`cooperative coop op agency house depot works place barn hut palace pros plus authority district
+  dept department commission board management office offices firm sons son brothers bros`);
+const SMALL_WORDS = wordSet("of and the for at on in de");
+const INITIALS = /^(?:[^aeiouy]{2,4}|\w&\w|cpa|hvac|ymca|ywca|usa|iga|atm)$/;
+
+function titled(word: string, at: number): string {
+  const lower = word.toLowerCase();
+  if (at > 0 && SMALL_WORDS.has(lower)) return lower;
+  if (INITIALS.test(lower) && !/^(?:st|mt|dr|mr|mrs|ft)\.?$/.test(lower)) return word.toUpperCase();
+  return lower.replace(/(?<![\p{L}'’])\p{L}/gu, (letter) => letter.toUpperCase());
+}
+
+const isNoise = (word: string): boolean =>
+  word === "" || BANK_WORDS.has(word) || ENTRY_WORDS.has(word) || LEGAL_WORDS.has(word) || word === "of" || word === "and";
+
+/** A bank's merchant as a person would write it, and the same however the bank words the rest. */
+function tidy(merchant: string): string {
+  const words = merchant.split(" ").map((word) => (spellOut(squash(word)) === squash(word) ? word : spellOut(squash(word))));
+  while (words.length > 1 && isNoise(squash(words.at(-1) ?? ""))) words.pop();
+  const forms = words.map(squash);
+  // What follows a whole name and its trade is a town, whose state the bank left out.
+  const ends = (form: string, at: number): boolean =>
+    isTrade(form) || NAME_ENDS.has(form) || tradeInName(forms.slice(at - 1, at + 1).join(" "), { byBank: false })?.end === 2;
+  const last = forms.findLastIndex((form, at) => at > 0 && form !== "and" && form !== "the" && ends(form, at));
+  const isTown = last > 0 && last === forms.length - 2 && forms.slice(0, last).some(isTelling);
+  if (isTown && tradeInName(forms.slice(0, last + 1).join(" "), { byBank: false })?.sure && isTelling(forms.at(-1) ?? "")) {
+    if (!tradeInName(words.join(" "), { byBank: true })?.word.startsWith(forms.at(-1) ?? "")) words.pop();
+  }
+  return words.map(titled).join(" ");
+}
+
+function wordSign(name: string, byBank: boolean): NameSign | null {
+  const shown = tradeInName(name, { byBank });
+  return shown && { trade: shown.trade, code: "trade_word", evidence: shown.word, sure: shown.sure };
+}
+
+function branded(name: string, sequel?: string): Payee | null {
+  const brand = brandOf(name, sequel);
+  return brand && { payee: brand.name, sign: { trade: brand.trade, code: "brand", evidence: brand.name, sure: true } };
+}
+
+function bankPayee(description: string): Payee {
+  const descriptor = parseDescriptor(description);
+  // A processor or the bank may be the payee itself, with no name after its own.
+  if (!descriptor) return branded(description) ?? { payee: null, sign: wordSign(description, false) };
+  const { merchant, with_town, tail, carrier } = descriptor;
+  // Wendy is no restaurant, and a person's name is not cut short.
+  if (says.TO_A_PERSON.test(says.wordsOf(description))) return { payee: tidy(merchant), sign: wordSign(merchant, false) };
+  const sequel = `${with_town.slice(merchant.length)} ${tail}`;
+  const brand = branded(merchant, sequel) ?? (carrier ? branded(carrier) : null);
+  if (brand) return brand;
+  const till = RESTAURANT_TILL.exec(description);
+  const sign = wordSign(merchant, true) ?? (with_town === merchant ? null : wordSign(with_town, false));
+  if (till && !sign?.sure) {
+    return { payee: tidy(merchant), sign: { trade: "restaurant", code: "trade_word", evidence: till[0].trim(), sure: true } };
+  }
+  // Nobody pays for piped gas at a till.
+  const isPump = sign?.evidence === "gas" && (says.AT_A_TILL.test(says.wordsOf(description)) || tail.includes("#"));
+  return { payee: tidy(merchant), sign: isPump ? { ...sign, trade: "fuel" } : sign };
+}
+
+/** Who was paid, and what the name shows. A name that a person wrote or a vendor printed is kept as it is. */
+export function readPayee({ source, name }: Pick<KnownPayment, "source" | "name">): Payee {
+  const written = oneLine(name?.slice(0, MAX_NAME_LENGTH) ?? "");
+  if (written === "") return { payee: null, sign: null };
+  if (source === "bank") return bankPayee(written);
+  return { payee: written, sign: branded(written)?.sign ?? wordSign(written, false) };
+}
