@@ -28,11 +28,16 @@ export function wordedFlow(
   return (flow === "deposit" || flow === "unsorted") && returns.has(row) ? "refund" : flow;
 }
 
-export const marksOf = ({ type, foreign, corrects, flow }: StatementRow, { on_paper }: Statement): ReceiptMarks => ({
+export const marksOf = (
+  { type, foreign, corrects, flow, bank_category, merchant_code }: StatementRow,
+  { on_paper }: Statement,
+): ReceiptMarks => ({
   numbers: [],
   times: [],
   ...(on_paper && { on_paper }),
   ...(type && { type }),
+  ...(bank_category && { bank_category }),
+  ...(merchant_code && { merchant_code }),
   ...(flow && { stated_flow: true }),
   ...(foreign && { foreign }),
   ...(corrects && { corrects: corrects.bank_id }),

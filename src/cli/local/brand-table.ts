@@ -28,7 +28,9 @@ function readTable(): string {
     console.error(`${PACKAGE} is not installed, so categories are guessed without its brands. Run \`npm ci\`.`);
     return "";
   }
-  const index: Record<string, { items: Item[] }> = JSON.parse(readFileSync(join(found, "dist/json/nsi.min.json"), "utf8")).nsi;
+  const index: Record<string, { items: Item[] }> = JSON.parse(
+    readFileSync(join(found, "dist/json/nsi.min.json"), "utf8"),
+  ).nsi;
   const lines = signsOf("tags").flatMap(([tag, trade]) => {
     // Utilities have no brand, and are listed as the operators of their lines.
     const items = (index[`brands/${tag}`] ?? index[`operators/${tag}`])?.items ?? [];

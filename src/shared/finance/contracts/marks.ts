@@ -42,6 +42,9 @@ export interface ReceiptMarks {
   superseded?: true;
   /** For a row: the bank's word for it, as written. */
   type?: string;
+  /** For a row: the bank's own category and the merchant's code, for the first guess. */
+  bank_category?: string;
+  merchant_code?: string;
   /** For a row: its file's own columns gave its flow, which is then no guess from its wording. */
   stated_flow?: true;
   /** For a row: the bank's id of the earlier row that it takes back. */

@@ -30,7 +30,11 @@ function indexBrands(): { byForm: Map<string, Spelling>; byStart: Map<string, Sp
       const name = spellings[0]?.replace("!", "") ?? "";
       for (const spelling of spellings) {
         const form = wordsIn(spelling).join("");
-        byForm.set(form, { name, trade, open: spelling.endsWith("!") || (form.length >= MIN_COINED && !COMMON_WORDS.has(form)) });
+        byForm.set(form, {
+          name,
+          trade,
+          open: spelling.endsWith("!") || (form.length >= MIN_COINED && !COMMON_WORDS.has(form)),
+        });
       }
     }
   }

@@ -33,10 +33,12 @@ export const COMPANIES: Partial<Record<Trade, string>> = {
   training: "Udemy!, Coursera, Eventbrite, Cvent!, Skillshare, LinkedIn Learning",
   contractor: "Upwork!, Fiverr!, Checkr!, Sterling Volunteers, Protect My Ministry, MinistrySafe",
   florist: "1-800-Flowers, FTD!, Teleflora, Edible Arrangements, Crown Awards",
-  stationer: "Staples, Office Depot=officemax=odp business, Quill, Uline!, W.B. Mason!, Deluxe=dlx for business, Harland Clarke",
+  stationer:
+    "Staples, Office Depot=officemax=odp business, Quill, Uline!, W.B. Mason!, Deluxe=dlx for business, Harland Clarke",
   post: `USPS=united states postal service=us postal service, UPS!, The UPS Store!, FedEx!=federal express, DHL!,
     Stamps.com, Pitney Bowes, Pirate Ship, Shippo, Quadient, Endicia`,
-  printer: "Vistaprint, FedEx Office, MOO, GotPrint, UPrinting, Shutterfly, Xerox!, Ricoh!, Konica Minolta, Sticker Mule",
+  printer:
+    "Vistaprint, FedEx Office, MOO, GotPrint, UPrinting, Shutterfly, Xerox!, Ricoh!, Konica Minolta, Sticker Mule",
   software: `Adobe!, Microsoft, Google!, Google Workspace=google gsuite!=gsuite!, Google Cloud, Apple=apple com bill,
     Amazon Web Services=aws!, Zoom=zoom us=zoom video=zoom com, Slack, Dropbox, Box, Canva!, Notion=notion labs, Asana, Trello!,
     Atlassian, Airtable, Calendly, DocuSign, Zapier!, GitHub!, Figma!, Grammarly, 1Password, LastPass, Bitwarden, Norton,
@@ -62,7 +64,7 @@ export const COMPANIES: Partial<Record<Trade, string>> = {
     Philadelphia Insurance=phly`,
   professional: "LegalZoom, Rocket Lawyer, H&R Block, Tax1099, Track1099",
   dues: "CCLI!, ASCAP!, OneLicense, Candid=guidestar, Harbor Compliance",
-  payroll: `Gusto, ADP!, Paychex, Paylocity, Paycor!, Paycom!, OnPay!, SurePayroll, Patriot Software, Rippling, Justworks, TriNet!,
+  payroll: `Gusto!, ADP!, Paychex, Paylocity, Paycor!, Paycom!, OnPay!, SurePayroll, Patriot Software, Rippling, Justworks, TriNet!,
     QuickBooks Payroll=intuit payroll, IRS!=usataxpymt=eftps!=internal revenue service=us treasury=united states treasury,
     Blue Cross Blue Shield=blue cross=blue shield=bcbs!, Aetna!, Cigna!, Humana!, UnitedHealthcare, Kaiser Permanente,
     Delta Dental, Aflac!, TIAA!`,

@@ -32,7 +32,9 @@ const keywordsOf = oncePer((categories: readonly Category[]) =>
 /** Each category by its key and by its name. */
 const namesOf = oncePer(
   (categories: readonly Category[]) =>
-    new Map(categories.flatMap(({ key, name }) => [squash(name), squash(key), key].map((form) => [form, key] as const))),
+    new Map(
+      categories.flatMap(({ key, name }) => [squash(name), squash(key), key].map((form) => [form, key] as const)),
+    ),
 );
 
 function byKeyword(code: "rule" | "items", text: string, keywords: Keywords): Finding {
@@ -76,7 +78,8 @@ export function guessPayment(
   const { payee, sign } = readPayee(payment);
   const names = namesOf(categories);
   const { learnt, all } = keywordsOf(categories)(rules);
-  const exists = (finding: Finding): boolean => Boolean(finding?.category && names.get(finding.category) === finding.category);
+  const exists = (finding: Finding): boolean =>
+    Boolean(finding?.category && names.get(finding.category) === finding.category);
 
   function byName(): Finding {
     const usual = sign && byTrade(sign.code, sign.evidence, sign.trade);
@@ -101,7 +104,8 @@ export function guessPayment(
   ];
   for (const source of sources) {
     const found = source();
-    if (found && exists(found)) return { payee, category: found.category, reason: { code: found.code, evidence: found.evidence } };
+    if (found && exists(found))
+      return { payee, category: found.category, reason: { code: found.code, evidence: found.evidence } };
   }
   return { payee, category: null, reason: null };
 }

@@ -20,7 +20,8 @@ const ITEMS: Record<string, string> = {
   grants_and_assistance: `benevolence, assistance, scholarship, rent assistance, rental assistance, utility assistance, rent help,
     mission support, emergency aid, relief`,
   gifts_and_recognition: "flowers, roses, plaque, appreciation, greeting card, thank you gift, volunteer gift",
-  office_supplies: "envelope, pens, pencil, folder, binder, paper clip, notepad, legal pad, sticky notes, ream, ink, labels",
+  office_supplies:
+    "envelope, pens, pencil, folder, binder, paper clip, notepad, legal pad, sticky notes, ream, ink, labels",
   postage_and_shipping: "stamps, first class mail, certified mail, bulk mail, po box rental",
   printing: "flyer, brochure, copies, bulletins, newsletters, banner",
   software: "hosting, user license, website",

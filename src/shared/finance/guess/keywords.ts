@@ -30,7 +30,8 @@ export function indexKeywords(rules: readonly ContextRule[]): Keywords {
   const keywords = new Map<string, Keyword>();
   for (const [rank, { kind, scope = "", value }] of rules.entries()) {
     if (kind !== "category_keyword") continue;
-    for (const keyword of scope.split(",")) keywords.set(squash(keyword), { keyword: keyword.trim(), category: value, rank });
+    for (const keyword of scope.split(","))
+      keywords.set(squash(keyword), { keyword: keyword.trim(), category: value, rank });
   }
   return keywords;
 }

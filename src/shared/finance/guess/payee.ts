@@ -16,9 +16,12 @@ const MAX_NAME_LENGTH = 200;
 /** Only restaurants use these tills and couriers. */
 const RESTAURANT_TILL = /(?:^| )(?:(tst|toast|dd|olo|chownow) ?\*|(tst) )/i;
 /** What an ACH entry says it is for, after the name. */
-const ENTRY_WORDS = wordSet("sale sales debits draft drafts util utilpmt utilpymt ebpp billpymt onlinepmt webpmt webpayment");
+const ENTRY_WORDS = wordSet(
+  "sale sales debits draft drafts util utilpmt utilpymt ebpp billpymt onlinepmt webpmt webpayment",
+);
 /** These can end a name after its trade: Valley Electric Cooperative. */
-const NAME_ENDS = wordSet(`cooperative coop op agency house depot works place barn hut palace pros plus authority district
+const NAME_ENDS =
+  wordSet(`cooperative coop op agency house depot works place barn hut palace pros plus authority district
   dept department commission board management office offices firm sons son brothers bros`);
 const SMALL_WORDS = wordSet("of and the for at on in de");
 const INITIALS = /^(?:[^aeiouy]{2,4}|\w&\w|cpa|hvac|ymca|ywca|usa|iga|atm)$/;
@@ -31,19 +34,32 @@ function titled(word: string, at: number): string {
 }
 
 const isNoise = (word: string): boolean =>
-  word === "" || BANK_WORDS.has(word) || ENTRY_WORDS.has(word) || LEGAL_WORDS.has(word) || word === "of" || word === "and";
+  word === "" ||
+  BANK_WORDS.has(word) ||
+  ENTRY_WORDS.has(word) ||
+  LEGAL_WORDS.has(word) ||
+  word === "of" ||
+  word === "and";
 
 /** A bank's merchant as a person would write it, and the same however the bank words the rest. */
 function tidy(merchant: string): string {
-  const words = merchant.split(" ").map((word) => (spellOut(squash(word)) === squash(word) ? word : spellOut(squash(word))));
+  const words = merchant
+    .split(" ")
+    .map((word) => (spellOut(squash(word)) === squash(word) ? word : spellOut(squash(word))));
   while (words.length > 1 && isNoise(squash(words.at(-1) ?? ""))) words.pop();
   const forms = words.map(squash);
   // What follows a whole name and its trade is a town, whose state the bank left out.
   const ends = (form: string, at: number): boolean =>
-    isTrade(form) || NAME_ENDS.has(form) || tradeInName(forms.slice(at - 1, at + 1).join(" "), { byBank: false })?.end === 2;
+    isTrade(form) ||
+    NAME_ENDS.has(form) ||
+    tradeInName(forms.slice(at - 1, at + 1).join(" "), { byBank: false })?.end === 2;
   const last = forms.findLastIndex((form, at) => at > 0 && form !== "and" && form !== "the" && ends(form, at));
   const isTown = last > 0 && last === forms.length - 2 && forms.slice(0, last).some(isTelling);
-  if (isTown && tradeInName(forms.slice(0, last + 1).join(" "), { byBank: false })?.sure && isTelling(forms.at(-1) ?? "")) {
+  if (
+    isTown &&
+    tradeInName(forms.slice(0, last + 1).join(" "), { byBank: false })?.sure &&
+    isTelling(forms.at(-1) ?? "")
+  ) {
     if (!tradeInName(words.join(" "), { byBank: true })?.word.startsWith(forms.at(-1) ?? "")) words.pop();
   }
   return words.map(titled).join(" ");
@@ -65,14 +81,18 @@ function bankPayee(description: string): Payee {
   if (!descriptor) return branded(description) ?? { payee: null, sign: wordSign(description, false) };
   const { merchant, with_town, tail, carrier } = descriptor;
   // Wendy is no restaurant, and a person's name is not cut short.
-  if (says.TO_A_PERSON.test(says.wordsOf(description))) return { payee: tidy(merchant), sign: wordSign(merchant, false) };
+  if (says.TO_A_PERSON.test(says.wordsOf(description)))
+    return { payee: tidy(merchant), sign: wordSign(merchant, false) };
   const sequel = `${with_town.slice(merchant.length)} ${tail}`;
   const brand = branded(merchant, sequel) ?? (carrier ? branded(carrier) : null);
   if (brand) return brand;
   const till = RESTAURANT_TILL.exec(description);
   const sign = wordSign(merchant, true) ?? (with_town === merchant ? null : wordSign(with_town, false));
   if (till && !sign?.sure) {
-    return { payee: tidy(merchant), sign: { trade: "restaurant", code: "trade_word", evidence: till[0].trim(), sure: true } };
+    return {
+      payee: tidy(merchant),
+      sign: { trade: "restaurant", code: "trade_word", evidence: till[0].trim(), sure: true },
+    };
   }
   // Nobody pays for piped gas at a till.
   const isPump = sign?.evidence === "gas" && (says.AT_A_TILL.test(says.wordsOf(description)) || tail.includes("#"));

@@ -29,7 +29,12 @@ const MIN_JOINED = 5;
 /** The narrowest field, an ACH entry's, keeps 16 characters, and the last may be a space. */
 const FULL_FIELD = 15;
 
-const skeleton = (word: string): string => word[0] + word.slice(1).replace(/[aeiou]/g, "").replace(/(.)\1/g, "$1");
+const skeleton = (word: string): string =>
+  word[0] +
+  word
+    .slice(1)
+    .replace(/[aeiou]/g, "")
+    .replace(/(.)\1/g, "$1");
 
 function indexWords(): { byForm: Map<string, Entry>; byStart: Map<string, Entry[]>; bySkeleton: Map<string, Entry[]> } {
   const index = { byForm: new Map(), byStart: new Map(), bySkeleton: new Map() };

@@ -39,7 +39,8 @@ const table = {
   },
   bakery: {
     category: "meals",
-    words: "bakery bakeries bakeshop bakehouse baking patisserie panaderia boulangerie pastry donut doughnut bagel cupcake",
+    words:
+      "bakery bakeries bakeshop bakehouse baking patisserie panaderia boulangerie pastry donut doughnut bagel cupcake",
     hints: "bread cake cookie pie bake",
     tags: "shop/bakery shop/pastry",
     codes: "5462",
@@ -72,7 +73,8 @@ const table = {
   },
   books: {
     category: "books_and_materials",
-    words: "books bookstore bookshop bookseller book-store book-shop book-co publishing publisher publications curriculum",
+    words:
+      "books bookstore bookshop bookseller book-store book-shop book-co publishing publisher publications curriculum",
     hints: "book verlag editions",
     tags: "shop/books",
     codes: "2741 5192 5942",
@@ -109,7 +111,8 @@ const table = {
   },
   fuel: {
     category: "vehicle",
-    words: "gas-station gas-mart gas-stop gas-n-go gas-go service-station petroleum truck-stop travel-center travel-plaza",
+    words:
+      "gas-station gas-mart gas-stop gas-n-go gas-go service-station petroleum truck-stop travel-center travel-plaza",
     hints: "fuel petro oil mini-mart quick-stop",
     tags: "amenity/fuel shop/convenience amenity/charging_station",
     codes: "5541 5542 5552",

@@ -5,8 +5,8 @@ import type { Directory } from "../contracts/directory.ts";
 import type { Issuer, ReadingBasis } from "../contracts/readings.ts";
 import type { OrderFinding, ReceiptFields, ReceiptInput } from "../contracts/receipt.ts";
 import { booksOrder, type OrderSources } from "../date-order.ts";
-import { indexVendors, vendorIndexOf, vendorKeyOf } from "../vendors.ts";
 import { guessPayment } from "../guess/guess.ts";
+import { indexVendors, vendorIndexOf, vendorKeyOf } from "../vendors.ts";
 import { findCurrency } from "./currency.ts";
 import { toLines } from "./lines.ts";
 import { purchaseDates } from "./purchase-date.ts";
@@ -90,6 +90,7 @@ export function readReceipt(
     rules,
   });
   const own = directory.categories.find(({ key }) => key === known?.category)?.key;
-  const category = own ?? guessPayment({ source: "receipt", name: vendor, text: input.text }, directory, rules).category;
+  const category =
+    own ?? guessPayment({ source: "receipt", name: vendor, text: input.text }, directory, rules).category;
   return { vendor, vendor_key, date, total_cents, currency, category };
 }

@@ -6,6 +6,7 @@ import {
   type StatementAnswer,
   type StatementQuestion,
   type StatementReading,
+  type StatementRow,
 } from "../contracts/statement.ts";
 
 /** Why a statement cannot be posted yet, and the field of an answer that settles it. */

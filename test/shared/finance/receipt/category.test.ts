@@ -1,14 +1,16 @@
 import { expect, test } from "vitest";
 import { CATEGORY_TREE } from "../../../../src/shared/finance/categories.ts";
-import {
-  candidateCategoryRules,
-  FIRST_CATEGORY_RULES,
-  readCategory,
-} from "../../../../src/shared/finance/receipt/category.ts";
+import { guessPayment } from "../../../../src/shared/finance/guess/guess.ts";
+import { candidateCategoryRules, FIRST_CATEGORY_RULES } from "../../../../src/shared/finance/receipt/category.ts";
+import { readReceipt } from "../../../../src/shared/finance/receipt/reading.ts";
 
 const leaves = CATEGORY_TREE.filter((node) => node.functional_class !== null);
 const keyword = (scope, value) => ({ kind: "category_keyword", scope, value });
-const read = (text, ...rules) => readCategory(text, null, leaves, [...FIRST_CATEGORY_RULES, ...rules]);
+const read = (text, ...rules) =>
+  guessPayment({ source: "receipt", name: null, text }, { vendors: [], categories: leaves }, [
+    ...FIRST_CATEGORY_RULES,
+    ...rules,
+  ]).category;
 
 test("keys are unique, every leaf is in a group, and every first rule names a leaf", () => {
   const groups = CATEGORY_TREE.filter((node) => node.functional_class === null).map(({ key }) => key);
@@ -19,7 +21,10 @@ test("keys are unique, every leaf is in a group, and every first rule names a le
 
 test("the vendor's own category comes before any keyword", () => {
   const vendor = { vendor_key: "pike", name: "Pike", aliases: [], category: "fundraising_events" };
-  expect(readCategory("Pike Café", vendor, leaves, FIRST_CATEGORY_RULES)).toBe("fundraising_events");
+  const directory = { settings: { date_order: null, currency: "USD" }, vendors: [vendor], categories: leaves };
+  expect(readReceipt({ text: "Pike\nCafé 4.00", source: "text" }, directory, FIRST_CATEGORY_RULES).category).toBe(
+    "fundraising_events",
+  );
 });
 
 test("keywords match as whole words, whatever the case, accents and spacing", () => {

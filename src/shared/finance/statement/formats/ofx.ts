@@ -13,9 +13,9 @@ import { currencyCode, fixedAmount } from "../cells.ts";
 import {
   acceptDoubt,
   accountKey,
+  bankSigns,
   checkNumber,
   conclude,
-  bankSigns,
   type Doubt,
   lineDoubt,
   ONLY_INVESTMENTS,

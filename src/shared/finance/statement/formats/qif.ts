@@ -14,8 +14,8 @@ import { type CellDate, dateReader, readAmount, settleYearFirst, sortedOrder } f
 import { mixedOrders, settleDecimal } from "../conventions.ts";
 import {
   acceptDoubt,
-  checkNumber,
   bankSigns,
+  checkNumber,
   type Doubt,
   describeDifference,
   firstDoubt,
