@@ -5,6 +5,7 @@ import { guessPayment, wordReason } from "../../../src/shared/finance/guess/gues
 import { ITEM_RULES } from "../../../src/shared/finance/guess/items.ts";
 import { signsOf, TRADES } from "../../../src/shared/finance/guess/trades.ts";
 import { FIRST_CATEGORY_RULES } from "../../../src/shared/finance/receipt/category.ts";
+import { readStatement } from "../../../src/shared/finance/statement/read.ts";
 
 const categories = CATEGORY_TREE.filter((node) => node.functional_class !== null);
 const NEW_BOOKS = { vendors: [], categories };
@@ -76,6 +77,12 @@ test.each([
   ["SHELL POINT ROOFING", "repairs_and_maintenance"],
   ["PAYPAL *QUAY PRINTING", "printing"],
   ['Zelle payment to Voss Holdings for "March rent"', "rent"],
+  ["WALGRNS 0042", "medical_supplies"],
+  ["HANNAFORD DAYTON", "food_and_groceries"],
+  ["LANTERN GRILLE00012345", "meals"],
+  ["SCHOOL HOUSE KITCHEN", "meals"],
+  ["MARKET STREET KVX", null],
+  ["ZELLE TO PAT GLASS", null],
   ["UNITED WAY", null],
   ["TARGET RANGE SCHOOL", null],
   ["WATER STREET DENTAL", null],
@@ -149,4 +156,20 @@ test("only a category that the books have is guessed, whatever the text", () => 
     }),
     { seed: 18, numRuns: 300 },
   );
+});
+
+test.each([
+  [
+    "Date,Description,Category,MCC,Amount\n01/25/2026,KVX,Lawn care,780,-4.00",
+    { bank_category: "Lawn care", merchant_code: "0780" },
+  ],
+  ["!Type:Bank\nD01/25/2026\nT-4.00\nPKVX\nLAuto:Fuel\n^", { bank_category: "Auto:Fuel" }],
+  [
+    "<OFX><STMTRS><STMTTRN><TRNTYPE>DEBIT<DTPOSTED>20260125<TRNAMT>-4.00<SIC>5812<NAME>KVX</STMTTRN></STMTRS></OFX>",
+    { merchant_code: "5812" },
+  ],
+])("a row keeps the bank's category and merchant code: %j", (file, signs) => {
+  const text = { source: "text", lines: file.split("\n").map((line) => ({ text: line, page: 1 })) };
+  const { statement } = readStatement(text, { date_order: null, today: "2026-06-01", layouts: {}, answer: {} });
+  expect(statement.rows).toMatchObject([{ description: "KVX", ...signs }]);
 });

@@ -2,12 +2,14 @@ import { brandTable } from "#brand-table";
 import { COMMON_WORDS, isFiller, isTelling, spelledOut } from "../descriptor/vocabulary.ts";
 import { LEGAL_WORDS, wordsOf } from "../words.ts";
 import { COMPANIES } from "./companies.ts";
-import { tradeInName } from "./trade-words.ts";
+import { skeleton, tradeInName } from "./trade-words.ts";
 import { TRADES, type Trade } from "./trades.ts";
 
-export type Brand = { name: string; trade: Trade };
+/** One that is not `sure` is a chain's word with others after it, which may be its town or make it another name. */
+export type Brand = { name: string; trade: Trade; sure: boolean };
 /** A name is `open` if it is still the brand's with a town or a product after it. */
-type Spelling = Brand & { open: boolean };
+type Spelling = Omit<Brand, "sure"> & { form: string; open: boolean };
+type Index = Record<"byForm" | "bySkeleton", Map<string, Spelling>> & { byStart: Map<string, Spelling | null> };
 
 /** One word of this length, in the list that was chosen for it, begins no other business's name. */
 const MIN_COINED = 7;
@@ -16,6 +18,7 @@ const MIN_PHRASE = 8;
 const MIN_MAPPED = 4;
 /** From this many letters, the start of one brand's name is that name cut short. */
 const MIN_CUT = 12;
+const MIN_LONE = 6;
 const MOST_WORDS = 6;
 
 function wordsIn(name: string): string[] {
@@ -23,7 +26,7 @@ function wordsIn(name: string): string[] {
   return words[0] === "the" ? words.slice(1) : words;
 }
 
-function indexBrands(): { byForm: Map<string, Spelling>; byStart: Map<string, Spelling | null> } {
+function indexBrands(): Index {
   const byForm = new Map<string, Spelling>();
   for (const [trade, list] of Object.entries(COMPANIES) as [Trade, string][]) {
     for (const spellings of list.split(",").map((company) => company.trim().split("="))) {
@@ -33,11 +36,13 @@ function indexBrands(): { byForm: Map<string, Spelling>; byStart: Map<string, Sp
         byForm.set(form, {
           name,
           trade,
+          form,
           open: spelling.endsWith("!") || (form.length >= MIN_COINED && !COMMON_WORDS.has(form)),
         });
       }
     }
   }
+  const bySkeleton = new Map(byForm.values().map((spelling) => [skeleton(spelling.form), spelling]));
   for (const line of brandTable().split("\n")) {
     const [trade, ...names] = line.split("\t") as [Trade, ...string[]];
     const all = names.map(wordsIn);
@@ -47,7 +52,12 @@ function indexBrands(): { byForm: Map<string, Spelling>; byStart: Map<string, Sp
       const form = words.join("");
       if (byForm.has(form) || form.length < MIN_MAPPED || (words.length === 1 && !isTelling(form))) continue;
       // A map's brand of one word is often a surname.
-      byForm.set(form, { name, trade, open: words.length > 1 && form.length >= MIN_PHRASE && words.some(isTelling) });
+      byForm.set(form, {
+        name,
+        trade,
+        form,
+        open: words.length > 1 && form.length >= MIN_PHRASE && words.some(isTelling),
+      });
     }
   }
   const byStart = new Map<string, Spelling | null>();
@@ -57,11 +67,11 @@ function indexBrands(): { byForm: Map<string, Spelling>; byStart: Map<string, Sp
       byStart.set(start, byStart.has(start) && byStart.get(start)?.name !== spelling.name ? null : spelling);
     }
   }
-  return { byForm, byStart };
+  return { byForm, byStart, bySkeleton };
 }
 
 /** Made at the first guess, and not as a Worker starts. */
-let index: ReturnType<typeof indexBrands> | undefined;
+let index: Index | undefined;
 
 /** Whether the words after a brand's name leave it that brand: Shell Oil is Shell, and Shell Point Roofing is not. */
 function mayFollow({ trade, open }: Spelling, rest: string[]): boolean {
@@ -72,6 +82,9 @@ function mayFollow({ trade, open }: Spelling, rest: string[]): boolean {
   return open && (!shown?.sure || shown.trade === "bank" || Boolean(TRADES[trade].general));
 }
 
+const lacksVowels = (short: string, form: string): boolean =>
+  short.length >= MIN_LONE && new RegExp(`^${form.replace(/(?<=.)[aeiou](?=.)/g, "$&?")}$`).test(short);
+
 /** The longest brand that a name begins with. `sequel` is what a bank put after it, which may name a service: Uber *Eats. */
 export function brandOf(name: string, sequel = ""): Brand | null {
   index ??= indexBrands();
@@ -79,7 +92,12 @@ export function brandOf(name: string, sequel = ""): Brand | null {
   const words = [...own, ...wordsIn(sequel.replace(/(?<=\p{L})\d/gu, " $&"))].slice(0, MOST_WORDS);
   for (let count = words.length; count > 0; count--) {
     const brand = index.byForm.get(words.slice(0, count).join(""));
-    if (brand && mayFollow(brand, own.slice(count))) return brand;
+    if (brand && mayFollow(brand, own.slice(count))) return { ...brand, sure: true };
   }
-  return index.byStart.get(own.filter((word) => !LEGAL_WORDS.has(word)).join("")) ?? null;
+  const form = own.filter((word) => !LEGAL_WORDS.has(word)).join("");
+  const like = index.bySkeleton.get(skeleton(form));
+  const shortened = index.byStart.get(form) ?? (like && lacksVowels(form, like.form) ? like : null);
+  if (shortened) return { ...shortened, sure: true };
+  const first = index.byForm.get(own[0] ?? "");
+  return first && first.form.length >= MIN_LONE && isTelling(first.form) ? { ...first, sure: false } : null;
 }

@@ -14,10 +14,10 @@ export type Payee = { payee: string | null; sign: NameSign | null };
 
 const MAX_NAME_LENGTH = 200;
 /** Only restaurants use these tills and couriers. */
-const RESTAURANT_TILL = /(?:^| )(?:(tst|toast|dd|olo|chownow) ?\*|(tst) )/i;
+const RESTAURANT_TILL = /(?:^| )(?:(?:tst|toast|dd|olo|chownow) ?\*|tst )/i;
 /** What an ACH entry says it is for, after the name. */
 const ENTRY_WORDS = wordSet(
-  "sale sales debits draft drafts util utilpmt utilpymt ebpp billpymt onlinepmt webpmt webpayment",
+  "com sale sales debits draft drafts util utilpmt utilpymt ebpp billpymt onlinepmt webpmt webpayment",
 );
 /** These can end a name after its trade: Valley Electric Cooperative. */
 const NAME_ENDS =
@@ -70,33 +70,38 @@ function wordSign(name: string, byBank: boolean): NameSign | null {
   return shown && { trade: shown.trade, code: "trade_word", evidence: shown.word, sure: shown.sure };
 }
 
-function branded(name: string, sequel?: string): Payee | null {
+function brandSign(name: string, sequel?: string): NameSign | null {
   const brand = brandOf(name, sequel);
-  return brand && { payee: brand.name, sign: { trade: brand.trade, code: "brand", evidence: brand.name, sure: true } };
+  return brand && { trade: brand.trade, code: "brand", evidence: brand.name, sure: brand.sure };
 }
 
+const ifSure = (sign: NameSign | null): NameSign | null => (sign?.sure ? sign : null);
+
+/** A trade word with a store's number run into it would be dropped as a code. */
+const parted = (description: string): string =>
+  description.replace(/(?<= )([a-z]{4,20})(?=\d)/gi, (word) => (wordSign(word, false) ? `${word} ` : word));
+
 function bankPayee(description: string): Payee {
-  const descriptor = parseDescriptor(description);
-  // A processor or the bank may be the payee itself, with no name after its own.
-  if (!descriptor) return branded(description) ?? { payee: null, sign: wordSign(description, false) };
-  const { merchant, with_town, tail, carrier } = descriptor;
-  // Wendy is no restaurant, and a person's name is not cut short.
-  if (says.TO_A_PERSON.test(says.wordsOf(description)))
-    return { payee: tidy(merchant), sign: wordSign(merchant, false) };
-  const sequel = `${with_town.slice(merchant.length)} ${tail}`;
-  const brand = branded(merchant, sequel) ?? (carrier ? branded(carrier) : null);
-  if (brand) return brand;
-  const till = RESTAURANT_TILL.exec(description);
-  const sign = wordSign(merchant, true) ?? (with_town === merchant ? null : wordSign(with_town, false));
-  if (till && !sign?.sure) {
-    return {
-      payee: tidy(merchant),
-      sign: { trade: "restaurant", code: "trade_word", evidence: till[0].trim(), sure: true },
-    };
+  const descriptor = parseDescriptor(parted(description));
+  if (!descriptor) {
+    // A processor or the bank may be the payee itself, with no name after its own.
+    const own = ifSure(brandSign(description));
+    return { payee: own?.evidence ?? null, sign: own ?? wordSign(description, false) };
   }
+  const { merchant, with_town, tail, carrier } = descriptor;
+  const wording = says.wordsOf(description);
+  // Wendy is no restaurant, and Mr Glass no glazier.
+  if (says.TO_A_PERSON.test(wording)) return { payee: tidy(merchant), sign: ifSure(wordSign(merchant, false)) };
+  const brand = brandSign(merchant, `${with_town.slice(merchant.length)} ${tail}`);
+  const known = ifSure(brand) ?? ifSure(carrier ? brandSign(carrier) : null);
+  if (known) return { payee: known.evidence, sign: known };
+  const payee = tidy(merchant);
+  const sign = wordSign(merchant, true) ?? (with_town === merchant ? null : wordSign(with_town, false)) ?? brand;
+  const till = sign?.sure ? undefined : RESTAURANT_TILL.exec(description)?.[0].trim();
+  if (till) return { payee, sign: { trade: "restaurant", code: "trade_word", evidence: till, sure: true } };
   // Nobody pays for piped gas at a till.
-  const isPump = sign?.evidence === "gas" && (says.AT_A_TILL.test(says.wordsOf(description)) || tail.includes("#"));
-  return { payee: tidy(merchant), sign: isPump ? { ...sign, trade: "fuel" } : sign };
+  const isPump = sign?.evidence === "gas" && (says.AT_A_TILL.test(wording) || tail.includes("#"));
+  return { payee, sign: isPump ? { ...sign, trade: "fuel" } : sign };
 }
 
 /** Who was paid, and what the name shows. A name that a person wrote or a vendor printed is kept as it is. */
@@ -104,5 +109,5 @@ export function readPayee({ source, name }: Pick<KnownPayment, "source" | "name"
   const written = oneLine(name?.slice(0, MAX_NAME_LENGTH) ?? "");
   if (written === "") return { payee: null, sign: null };
   if (source === "bank") return bankPayee(written);
-  return { payee: written, sign: branded(written)?.sign ?? wordSign(written, false) };
+  return { payee: written, sign: ifSure(brandSign(written)) ?? wordSign(written, false) };
 }

@@ -1,6 +1,6 @@
 import { isFiller } from "../descriptor/vocabulary.ts";
 import { file } from "../vendors.ts";
-import { wordsOf } from "../words.ts";
+import { wordSet, wordsOf } from "../words.ts";
 import { phrasesIn } from "./keywords.ts";
 import { signsOf, TRADES, type Trade } from "./trades.ts";
 
@@ -23,13 +23,16 @@ const SHORT_FORMS = new Map(
 
 export const spellOut = (word: string): string => SHORT_FORMS.get(word) ?? word;
 
+/** Before one of these, a trade word is part of an address: Market Street. */
+const PLACES = wordSet("street st road rd avenue ave square lane hill creek");
+
 const MIN_CUT = 4;
 /** A shorter word is inside too many others by chance. */
 const MIN_JOINED = 5;
 /** The narrowest field, an ACH entry's, keeps 16 characters, and the last may be a space. */
 const FULL_FIELD = 15;
 
-const skeleton = (word: string): string =>
+export const skeleton = (word: string): string =>
   word[0] +
   word
     .slice(1)
@@ -44,7 +47,7 @@ function indexWords(): { byForm: Map<string, Entry>; byStart: Map<string, Entry[
       const form = sign.replaceAll("-", "");
       index.byForm.set(form, entry);
       if (sign !== form) continue;
-      for (let cut = MIN_CUT - 1; cut < form.length; cut++) file(index.byStart, form.slice(0, cut), entry);
+      for (let cut = MIN_CUT; cut < form.length && entry.sure; cut++) file(index.byStart, form.slice(0, cut), entry);
       file(index.bySkeleton, skeleton(form), entry);
     }
   }
@@ -64,7 +67,7 @@ function mangled(word: string, mayBeCut: boolean): Entry | undefined {
   const cut = mayBeCut ? agreed(index.byStart.get(word)) : undefined;
   if (cut) return cut;
   if (word.length >= MIN_CUT && !/.[aeiou]/.test(word)) return agreed(index.bySkeleton.get(skeleton(word)));
-  for (let start = 3; start <= word.length - MIN_JOINED; start++) {
+  for (let start = MIN_CUT; start <= word.length - MIN_JOINED; start++) {
     const joined = index.byForm.get(word.slice(start));
     if (joined && (joined.sure || word.length - start > MIN_JOINED)) return joined;
   }
@@ -77,12 +80,14 @@ function mangled(word: string, mayBeCut: boolean): Entry | undefined {
  */
 export function tradeInName(name: string, { byBank }: { byBank: boolean }): TradeSign | null {
   index ??= indexWords();
-  const written = wordsOf(name);
-  const words = written.map(spellOut);
+  const words = wordsOf(name).map(spellOut);
   let best: TradeSign | null = null;
   for (const { form, end } of phrasesIn(words)) {
-    const entry = index.byForm.get(form) ?? (form.length > 3 ? index.byForm.get(form.replace(/s$/, "")) : undefined);
-    if (entry && (!best || (entry.sure === best.sure ? end > best.end : entry.sure))) best = { ...entry, end };
+    const entry =
+      index.byForm.get(form) ?? (form.length > 3 ? index.byForm.get(form.replace(/(?<=ch)es$|s$/, "")) : undefined);
+    if (!entry || PLACES.has(words[end] ?? "")) continue;
+    const isEqual = entry.sure === best?.sure || best?.trade === "other";
+    if (!best || (isEqual ? end > best.end : entry.sure)) best = { ...entry, end };
   }
   if (best?.sure || !byBank) return best;
   for (let end = words.length; end > (best?.end ?? 0); end--) {

@@ -23,7 +23,7 @@ const table = {
       pizzeria taqueria taco burrito cantina cocina sushi ramen pho noodle teriyaki hibachi wok dumpling curry tandoori
       kebab gyro falafel shawarma barbecue barbeque bbq bar-b-q smokehouse steakhouse chophouse burger hamburger sandwich
       subs hoagie deli delicatessen buffet cuisine tavern pub brewpub taproom alehouse saloon luncheonette cafeteria
-      pancake waffle wings coney dining drive-in food-truck fast-food family-rest mexican-rest chinese-rest italian-rest`,
+      concession pancake waffle wings coney dining drive-in food-truck fast-food family-rest mexican-rest chinese-rest italian-rest`,
     hints: `kitchen mexican thai chinese italian greek mediterranean japanese korean vietnamese chicken steak seafood
       oyster crab pasta salad soup brewing brewery bar eats roadhouse lunch breakfast brunch poke rest`,
     tags: "amenity/restaurant amenity/fast_food amenity/pub amenity/bar shop/deli",
@@ -102,9 +102,9 @@ const table = {
   },
   transport: {
     category: "travel",
-    words: `airline airways air-lines travel taxi taxicab limo limousine shuttle transit railway car-rental rent-a-car
+    words: `airline airways air-lines travel taxi taxicab limo limousine shuttle transportation transit railway car-rental rent-a-car
       bus-lines charter-bus coach-lines motorcoach`,
-    hints: "cab airport tours bus",
+    hints: "cab tours bus",
     tags: "amenity/car_rental shop/travel_agency",
     codes: "3000-3499 4111 4112 4121 4131 4511 4722 7512",
     labels: "airfare air-travel rental-car rideshare",
