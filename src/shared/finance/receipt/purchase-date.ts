@@ -14,6 +14,8 @@ export type OrderOptions = {
   /** The order that the books know, for a document that shows none; null when they know none either. */
   date_order: DateOrder | null;
   today?: string;
+  /** The dates beside the words of a vendor's lesson. No other is then the purchase's. */
+  taught?: PrintedDate[] | undefined;
 };
 
 const written = ({ line, start, end, readings }: PrintedDate): WrittenDate => ({
@@ -56,16 +58,21 @@ const shownOrder = oncePer(documentOrder);
 export function purchaseDates(
   lines: Line[],
   labels: Vocabulary,
-  { date_order, today }: OrderOptions,
+  { date_order, today, taught }: OrderOptions,
 ): { dates: RankedDate[]; finding: OrderFinding } {
   const shown = shownOrder(lines);
-  const dates = rankDates(lines, labels, shown ?? date_order ?? "MDY");
+  function ranked(order: DateOrder): RankedDate[] {
+    const all = taught?.map((date) => ({ ...date, date: date.readings[order], rank: RANK.taught }));
+    const dates = all ?? rankDates(lines, labels, order);
+    return dates[0]?.rank === RANK.taught ? dates.filter(({ rank }) => rank === RANK.taught) : dates;
+  }
+  const dates = ranked(shown ?? date_order ?? "MDY");
   const example = dates.slice(0, 1).map(written).find(isTwoWay) ?? null;
   const finding = { shown, assumed: example && !shown ? date_order : null, open: false, example };
   // A bill can be dated ahead, so against a known order a future date is held, not turned round.
   if (!example || shown || date_order) return { dates, finding };
   const past = today ? pastOrder([example], today) : null;
-  return past ? { dates: rankDates(lines, labels, past), finding } : { dates, finding: { ...finding, open: true } };
+  return past ? { dates: ranked(past), finding } : { dates, finding: { ...finding, open: true } };
 }
 
 /** The doubt that stands in for the check of a date whose order nothing settles, whichever way it was read. */
@@ -135,9 +142,9 @@ export function checkDate(dates: RankedDate[], claimed: string | null, today: st
 }
 
 /** A date on the document, and the words that introduce it. */
-type PrintedDate = FoundDate & { label: string; line: Line };
+export type PrintedDate = FoundDate & { label: string; line: Line };
 /** `rank` is how strongly it claims to be the date of purchase; 0 is not at all. */
-type RankedDate = PrintedDate & { date: string; rank: number };
+export type RankedDate = PrintedDate & { date: string; rank: number };
 
 type Title = "invoice" | "credit" | "order";
 

@@ -13,7 +13,7 @@ import { purchaseDates } from "./purchase-date.ts";
 import { readFigures, ruledOrder } from "./rules.ts";
 import { FIXED_RULES, vocabularyOf } from "./total/labels.ts";
 import { FIRST_VENDOR_RULES, readVendor } from "./vendor/vendor-name.ts";
-import { fixedReading } from "./verify.ts";
+import { fixedReading } from "./total/fixed-reading.ts";
 
 // The order of day and month for a receipt, as the rules, a model, the judge and the books all take it.
 

@@ -1,6 +1,7 @@
 import type { ContextRule } from "../../core/context-rule.ts";
 import { DateOrder } from "../../core/time.ts";
 import type { ReceiptInput } from "../contracts/receipt.ts";
+import { type Layout, taughtDates, taughtTotal } from "./layout/layouts.ts";
 import { findCurrency } from "./currency.ts";
 import { type Line, toLines, withoutCurrency } from "./lines.ts";
 import { type OrderOptions, printedDates, purchaseDates, rankDates } from "./purchase-date.ts";
@@ -11,6 +12,8 @@ export type ReadingOptions = OrderOptions & {
   /** The books' default. */
   currency: string;
   rules: readonly ContextRule[];
+  /** What this vendor's lessons say. They outrank the rules. */
+  layouts?: readonly Layout[];
 };
 export type Figures = { date: string | null; total_cents: number | null; currency: string };
 
@@ -18,9 +21,11 @@ export type Figures = { date: string | null; total_cents: number | null; currenc
 export function readFigures(input: ReceiptInput, options: ReadingOptions): Figures {
   const lines = toLines(input);
   const labels = vocabularyOf(options.rules);
-  const total = findTotal(lines, labels.total);
+  const { layouts = [] } = options;
+  const total = taughtTotal(input, layouts)?.finding ?? findTotal(lines, labels.total);
+  const taught = taughtDates(input, layouts)?.dates;
   const date_order = options.date_order ?? ruledOrder(options.rules);
-  const { dates, finding } = purchaseDates(lines, labels.date, { ...options, date_order });
+  const { dates, finding } = purchaseDates(lines, labels.date, { ...options, date_order, taught });
   const dated = finding.open ? undefined : dates[0];
   const { currency } = findCurrency(lines, total?.entry.line, options.currency, input.source === "ocr");
   return { date: dated?.date ?? null, total_cents: total?.cents ?? null, currency };

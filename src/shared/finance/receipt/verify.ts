@@ -9,18 +9,13 @@ import { checkCurrency, findCurrency } from "./currency.ts";
 import { readMarks } from "./identity.ts";
 import { type Line, toLines } from "./lines.ts";
 import { checkDate, checkOrder, purchaseDates } from "./purchase-date.ts";
+import type { ContextRule } from "../../core/context-rule.ts";
+import { type CheckedTotal, type Layout, ruledTotal, taughtDates, taughtTotal } from "./layout/layouts.ts";
+import { fixedReading } from "./total/fixed-reading.ts";
 import { checkTotal } from "./total/check-total.ts";
-import { FIXED_RULES, vocabularyOf } from "./total/labels.ts";
+import { FIXED_RULES, vocabularyOf, withFixedRules } from "./total/labels.ts";
 import { findTotal, type TotalFinding } from "./total/total.ts";
 import { toCheck } from "./verdict.ts";
-
-type FixedReading = { lines: Line[]; total: TotalFinding | undefined };
-
-/** A document under the judge's own labels. It is parsed once for the checks of its figures and for its payment. */
-export const fixedReading = oncePer((input: ReceiptInput): FixedReading => {
-  const lines = toLines(input);
-  return { lines, total: findTotal(lines, vocabularyOf(FIXED_RULES).total) };
-});
 
 /** A line as its words alone: no case, numbers, stars or punctuation. */
 type Worded = { words: string; line: Line; row: number };
@@ -207,25 +202,55 @@ export type VerifyOptions = {
   currency: string;
   today: string;
   organisation?: string | undefined;
+  /** This vendor's lessons. */
+  layouts?: readonly Layout[];
+  /** The wrapper's. Only its learned labels count, and only to say which line is meant. */
+  rules?: readonly ContextRule[];
 };
+
+function judgeTotal(input: ReceiptInput, claimed: number | null, { layouts = [], rules = [] }: VerifyOptions): CheckedTotal {
+  const { lines, total } = fixedReading(input);
+  const taught = taughtTotal(input, layouts);
+  if (taught) {
+    const { finding, check } = taught;
+    if (!finding || claimed === finding.cents) return { finding: finding ?? total, check };
+    const read = claimed === null ? "No total was read" : `The total was read as ${formatCents(claimed)}`;
+    return { finding, check: { ...check, result: "fail", code: "misread", detail: `${read}. ${check.detail}` } };
+  }
+  const check = checkTotal(lines, total, claimed, input.source === "ocr");
+  const ruled = check.result === "pass" ? undefined : ruledTotal(input, rules);
+  return ruled?.finding.cents === claimed ? ruled : { finding: total, check };
+}
+
+function judgeDate(input: ReceiptInput, claimed: string | null, options: VerifyOptions): { dated?: Line; check: Check } {
+  const { lines } = fixedReading(input);
+  const taught = taughtDates(input, options.layouts ?? []);
+  if (taught?.doubt) return { check: taught.doubt };
+  function under(rules: readonly ContextRule[], code?: Check["code"]): { dated?: Line; check: Check } {
+    const { dates, finding } = purchaseDates(lines, vocabularyOf(rules).date, { ...options, taught: taught?.dates });
+    const check = checkOrder(finding, dates) ?? checkDate(dates, claimed, options.today, input.source === "ocr");
+    return { dated: dates[0]?.line, check: check.result === "pass" && code ? { ...check, code } : check };
+  }
+  if (taught) return under(FIXED_RULES, "by_lesson");
+  const fixed = under(FIXED_RULES);
+  const rules = withFixedRules(options.rules ?? FIXED_RULES);
+  if (fixed.check.result === "pass" || !vocabularyOf(rules).date.some((label) => label.taught)) return fixed;
+  const ruled = under(rules, "by_rule");
+  return ruled.check.code === "misread" ? fixed : ruled;
+}
 
 /**
  * Checks any reading against the document: "total", "date" and "currency", and "document" where it records no
- * purchase. It takes no wrapper rules, so that no edit to a wrapper can loosen it.
+ * purchase. A lesson or a rule may say which line is meant, but neither can loosen the arithmetic.
  */
 export function verifyFigures(input: ReceiptInput, claimed: ClaimedFigures, options: VerifyOptions): Check[] {
-  const { lines, total } = fixedReading(input);
-  const labels = vocabularyOf(FIXED_RULES);
+  const { lines } = fixedReading(input);
   const ocr = input.source === "ocr";
-  const { dates, finding } = purchaseDates(lines, labels.date, options);
-  const figures: [Check, Check] = [
-    checkTotal(lines, total, claimed.total_cents, ocr),
-    checkOrder(finding, dates) ?? checkDate(dates, claimed.date, options.today, ocr),
-  ];
+  const { finding: total, check } = judgeTotal(input, claimed.total_cents, options);
+  const { dated, check: dateCheck } = judgeDate(input, claimed.date, options);
+  const figures: [Check, Check] = [check, dateCheck];
   return [
-    ...(ocr
-      ? withPictureDoubts(figures, { lines, total, dated: dates[0]?.line, unsure: input.unsure ?? [] })
-      : figures),
+    ...(ocr ? withPictureDoubts(figures, { lines, total, dated, unsure: input.unsure ?? [] }) : figures),
     checkCurrency(findCurrency(lines, total?.entry.line, options.currency, ocr), claimed.currency),
     ...checkDocument(lines, total, options.organisation),
   ];

@@ -14,7 +14,7 @@ export const MAX_TERMS = 12;
 
 const INCLUDED = /incl|inkl|inc(?:gst|vat|tax)|with(?:gst|tax|vat)|enth|dont|ofwhich/;
 
-function reaches(base: number, choices: number[][]): Set<number> {
+export function reaches(base: number, choices: number[][]): Set<number> {
   let sums = new Set([base]);
   for (const options of choices) sums = new Set([...sums].flatMap((so) => options.map((option) => so + option)));
   return sums;

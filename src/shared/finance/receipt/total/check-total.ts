@@ -6,16 +6,16 @@ import type { Entry } from "./entries.ts";
 import { findRival, findSecondSale, saysRefund, type TotalFinding } from "./total.ts";
 import { garbledSubtotalWitness, pumpWitness, type Testimony } from "./witnesses.ts";
 
-const proves = (testimony: Testimony | undefined): boolean => testimony?.stance === "proves";
-const agrees = (testimony: Testimony | undefined): boolean => proves(testimony) || testimony?.stance === "repeats";
+export const proves = (testimony: Testimony | undefined): boolean => testimony?.stance === "proves";
+export const agrees = (testimony: Testimony | undefined): boolean => proves(testimony) || testimony?.stance === "repeats";
 
-function check(result: Check["result"], detail: string, entries: Entry[]): Check {
+export function totalCheck(result: Check["result"], detail: string, entries: Entry[]): Check {
   const lines = entries.toSorted((left, right) => left.row - right.row).map(({ line }) => line.printed);
   return { name: "total", result, detail, evidence: [...new Set(lines)] };
 }
 
 /** The first witness against the total that the others do not outweigh. */
-function objection({ witnesses, bill, skewed }: TotalFinding, ocr: boolean): Testimony | undefined {
+export function objection({ witnesses, bill, skewed }: TotalFinding, ocr: boolean): Testimony | undefined {
   const { subtotal, items, payment, taxTable, column } = witnesses;
   const garbled = ocr || skewed;
   const proofs = [subtotal, items, payment, taxTable, column].filter(proves).length;
@@ -48,7 +48,7 @@ function budgetDoubt({ bill, entry, cents }: TotalFinding): Check | undefined {
   // "12 equal payments of" the total is a plan to pay this bill, and no average of others.
   if (Number(/\b(\d\d?) equal/i.exec(payment.line.text)?.[1]) * payment.cents === cents) return undefined;
   const detail = `The bill shows ${formatCents(cents)}, but its budget plan asks for ${formatCents(Math.abs(payment.cents))}. Give the amount that you pay.`;
-  return check("doubt", detail, [entry, payment]);
+  return totalCheck("doubt", detail, [entry, payment]);
 }
 
 /** Whether the document confirms the amount that it gives as its total. */
@@ -58,23 +58,23 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
   const budgeted = budgetDoubt(finding);
   if (budgeted) return budgeted;
   const { reckoned } = finding;
-  if (reckoned) return check("pass", `The total of ${total} is confirmed: ${reckoned.says}.`, reckoned.entries);
+  if (reckoned) return totalCheck("pass", `The total of ${total} is confirmed: ${reckoned.says}.`, reckoned.entries);
   const brought = [...bill.items, ...bill.foot].find((line) => isBrought(line) && line.cents !== 0);
   const itemised = proves(witnesses.subtotal) || proves(witnesses.items);
   if (brought && !itemised && (brought.row < entry.row || /due|bal/.test(entry.key))) {
     const detail = `The total of ${total} may include an earlier balance of ${formatCents(brought.cents)}, and the sums do not show this bill's own charges.`;
-    return check("doubt", detail, [entry, brought]);
+    return totalCheck("doubt", detail, [entry, brought]);
   }
   if (entry.cents === 0 && /due|bal/.test(entry.key) && [...bill.items, ...bill.foot].some(({ cents }) => cents !== 0))
-    return check("doubt", "The balance is 0.00, but no line gives the total that was paid.", [entry]);
+    return totalCheck("doubt", "The balance is 0.00, but no line gives the total that was paid.", [entry]);
   const against = objection(finding, ocr);
   if (against)
-    return check("fail", `The total is printed as ${total}, but ${against.says}.`, [entry, ...against.entries]);
+    return totalCheck("fail", `The total is printed as ${total}, but ${against.says}.`, [entry, ...against.entries]);
 
   const second = findSecondSale(bill, entry.cents, at);
   if (second) {
     const detail = `Besides the total of ${total}, the document shows ${formatCents(second.cents)} from what looks like a second receipt.`;
-    return check("doubt", detail, [entry, second]);
+    return totalCheck("doubt", detail, [entry, second]);
   }
 
   const heard = Object.values(witnesses).filter((testimony) => testimony !== undefined);
@@ -83,17 +83,17 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
   if (rival && !(proves(witnesses.column) && Math.abs(rival.row - entry.row) <= 2 && rival.cents < entry.cents)) {
     const what = rival.role === "tip" ? "a tip" : "another total";
     const detail = `Besides ${total}, the document shows ${what} of ${formatCents(rival.cents)} that its sums do not account for.`;
-    return check("doubt", detail, [entry, rival]);
+    return totalCheck("doubt", detail, [entry, rival]);
   }
   const refunded = bill.foot.find(
     ({ role, key, row }) => role === "total" && key.includes("refund") && row > entry.row,
   );
   if (refunded && /^(?:grand|order)total/.test(entry.key))
-    return check("doubt", "The order was refunded after it was paid, so it may have cost nothing.", [entry, refunded]);
+    return totalCheck("doubt", "The order was refunded after it was paid, so it may have cost nothing.", [entry, refunded]);
   const purchase = bill.foot.some(({ role, negative }) => role === "subtotal" && !negative);
   const bought = bill.items.length > 0 && bill.items.every(({ cents }) => cents >= 0);
   if (finding.cents < 0 && (purchase || bought) && !saysRefund(lines, finding)) {
-    return check("doubt", `The total is printed as ${total}, but nothing else marks a refund.`, [entry]);
+    return totalCheck("doubt", `The total is printed as ${total}, but nothing else marks a refund.`, [entry]);
   }
 
   // A line is no witness to itself.
@@ -102,11 +102,11 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
   const settled = proves(witnesses.subtotal) || proves(witnesses.column) || agrees(witnesses.payment);
   if (support.length > 0 && (labelled || settled)) {
     const detail = `The total of ${total} is confirmed: ${support.map(({ says }) => says).join("; ")}.`;
-    return check("pass", detail, [entry, ...support.flatMap(({ entries }) => entries)]);
+    return totalCheck("pass", detail, [entry, ...support.flatMap(({ entries }) => entries)]);
   }
   const pumped = labelled && pumpWitness(lines, entry.cents);
-  if (pumped) return check("pass", `The total of ${total} is confirmed: ${pumped.says}.`, [entry]);
-  if (!labelled) return check("doubt", `No line is labelled as the total; the likeliest amount is ${total}.`, [entry]);
+  if (pumped) return totalCheck("pass", `The total of ${total} is confirmed: ${pumped.says}.`, [entry]);
+  if (!labelled) return totalCheck("doubt", `No line is labelled as the total; the likeliest amount is ${total}.`, [entry]);
 
   const others = [...bill.items, ...bill.foot].filter(({ row, cents }) => row !== entry.row && cents !== 0);
   const copy = others.find(({ cents }) => Math.abs(cents) === entry.cents);
@@ -119,14 +119,14 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
   );
   if (competitor) {
     const detail = `Nothing confirms the total of ${total}: the other amounts, such as ${formatCents(competitor.cents)}, do not add up to it.`;
-    return check("doubt", detail, [entry, competitor]);
+    return totalCheck("doubt", detail, [entry, competitor]);
   }
-  if (copy) return check("pass", `The total of ${total} is printed twice, and nothing contradicts it.`, [entry, copy]);
+  if (copy) return totalCheck("pass", `The total of ${total} is printed twice, and nothing contradicts it.`, [entry, copy]);
   return ocr
-    ? check("doubt", `The total of ${total} was read once from an image, and no other line confirms its digits.`, [
+    ? totalCheck("doubt", `The total of ${total} was read once from an image, and no other line confirms its digits.`, [
         entry,
       ])
-    : check("pass", `The document gives one total, ${total}, and no other amount contradicts it.`, [entry]);
+    : totalCheck("pass", `The document gives one total, ${total}, and no other amount contradicts it.`, [entry]);
 }
 
 export function checkTotal(
@@ -137,9 +137,9 @@ export function checkTotal(
 ): Check {
   if (!finding) {
     return claimed === null
-      ? check("doubt", "No total was found on the document.", [])
+      ? totalCheck("doubt", "No total was found on the document.", [])
       : {
-          ...check("fail", `The total was read as ${formatCents(claimed)}, but the document shows no amount.`, []),
+          ...totalCheck("fail", `The total was read as ${formatCents(claimed)}, but the document shows no amount.`, []),
           code: "misread",
         };
   }

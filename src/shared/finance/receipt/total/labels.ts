@@ -201,6 +201,12 @@ export const FIXED_RULES: readonly ContextRule[] = Object.entries(LABELS).flatMa
   labels.map((value) => ({ kind, value })),
 );
 
+/** The judge's labels with those that a wrapper learned. A wrapper that drops a fixed label takes none from the judge. */
+export const withFixedRules = oncePer((rules: readonly ContextRule[]): readonly ContextRule[] => [
+  ...FIXED_RULES,
+  ...rules.filter(({ kind, value }) => fixedKeys.get(kind)?.has(labelKey(value)) === false),
+]);
+
 /**
  * The label that decides a printed one: a taught label before a fixed one, then the longest. A label of under four
  * letters must be all that is printed, or its last word: "due" is not in "fondue".
