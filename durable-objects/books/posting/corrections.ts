@@ -9,6 +9,7 @@ import { leafKey } from "../directory/categories.ts";
 import { teachVendor } from "../directory/vendors.ts";
 import { reread } from "../editing/lasting.ts";
 import { type Evidence, evidenceOf, getEvidence, nextTurn, type Vouchable } from "../evidence.ts";
+import { keepLayouts } from "../lessons/layouts.ts";
 import type { Source } from "../lessons/store.ts";
 import { asNumber, insert, only, pick, select, selectColumn } from "../query.ts";
 import { corrections } from "../tables.ts";
@@ -162,10 +163,9 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   if (!posted) withdraw(change, document_id);
   const before =
     posted ?? reread(change, document_id).restore(labels.vendor ? beforeVendorLabel(change, correction) : read);
-  const vendor_key = teachNaming(change, before, labels, correction.printed_vendor, {
-    teacher: split ?? "operator",
-    case_id: document_id,
-  });
+  const source: Source = { teacher: split ?? "operator", case_id: document_id };
+  const named = teachNaming(change, before, labels, correction.printed_vendor, source);
+  const vendor_key = keepLayouts(change, correction.layouts, { vendor_key: named, name: before.vendor }, source);
   const after = { ...before, ...figures, ...relabel(change, before, labels, vendor_key) };
   const expense_id = place(change, posted, after);
   // The same date saved again must not take back the answer that it was the first time.

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Posting, Purchase } from "../../../src/shared/books/contracts/books.ts";
 import { Cents, Currency } from "../../../src/shared/core/cents.ts";
@@ -8,7 +9,8 @@ import type { DuplicateFinding } from "../../../src/shared/finance/contracts/mar
 import type { Change } from "../change.ts";
 import type { DirectoryCache } from "../directory/directory.ts";
 import { reread } from "../editing/lasting.ts";
-import { type Evidence, evidenceOf, getEvidence, newEvidence } from "../evidence.ts";
+import { lockedAmong } from "../editing/locks.ts";
+import { type Evidence, evidenceBy, evidenceOf, getEvidence, newEvidence } from "../evidence.ts";
 import { currentRow, getExpense } from "../expenses.ts";
 import { revise } from "../matching/attachments.ts";
 import { rivalOf } from "../matching/derive.ts";
@@ -72,6 +74,32 @@ function postingOf(sql: SqlStorage, id: string, result: "inserted" | "already_at
   };
 }
 
+export function settledPurchases(sql: SqlStorage, document_ids: string[]): Record<string, "closed" | "edited"> {
+  const posted = evidenceBy(sql, "id", document_ids);
+  const locked = lockedAmong(
+    sql,
+    posted.map(({ expense_id }) => expense_id),
+  );
+  return Object.fromEntries(
+    posted.flatMap(({ id, expense_id, vouched }): [string, "closed" | "edited"][] =>
+      vouched.amount_cents || vouched.date ? [[id, "edited"]] : locked.has(expense_id) ? [[id, "closed"]] : [],
+    ),
+  );
+}
+
+function mend(change: Change, posted: Evidence, read: Evidence): void {
+  const { vouched } = posted;
+  const { kind, date, amount_cents, currency, marks, vendor, vendor_key, category } = read;
+  const after = {
+    ...{ ...posted, kind },
+    ...(!vouched.date && { date }),
+    ...(!vouched.amount_cents && { amount_cents, currency, marks }),
+    ...(!vouched.vendor_key && { vendor, vendor_key }),
+    ...(!vouched.vendor_key && !vouched.category && { category }),
+  };
+  if (!isDeepStrictEqual(after, posted)) place(change, posted, after);
+}
+
 export function postPurchase(change: Change, purchase: Purchase): Posting {
   const { document_id, kind } = purchase;
   const earlier = watchReferences(change);
@@ -80,7 +108,8 @@ export function postPurchase(change: Change, purchase: Purchase): Posting {
     if (posted.kind !== kind) revise(change, { save: [{ ...posted, kind }] });
     const { date } = purchase.fields;
     const isCorrected = posted.vouched.date && !posted.decided.date;
-    if (purchase.anew && date !== posted.date && !isCorrected) place(change, posted, { ...posted, kind, date });
+    if (purchase.mends) mend(change, posted, toEvidence(change.directory, purchase));
+    else if (purchase.anew && date !== posted.date && !isCorrected) place(change, posted, { ...posted, kind, date });
     return postingOf(change.sql, document_id, "already_attached", earlier);
   }
 

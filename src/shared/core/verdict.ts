@@ -8,7 +8,12 @@ export const Check = z
   .object({
     name: z.string(),
     result: z.enum(["pass", "doubt", "fail"]),
-    code: z.enum(["misread", "by_lesson", "by_rule"]).optional().describe("misread: the fault is the reading's, and not the document's. The others: what named the line that passed"),
+    code: z
+      .enum(["misread", "by_lesson", "by_rule"])
+      .optional()
+      .describe(
+        "misread: the fault is the reading's, and not the document's. The others: what named the line that passed",
+      ),
     /** A sentence that a person can act on. */
     detail: z.string(),
     /** Lines quoted from the input, or facts from the books. */

@@ -1,4 +1,4 @@
-import type { Purchase } from "../books/contracts/books.ts";
+import type { Purchase, ReceiptCorrection } from "../books/contracts/books.ts";
 import type { Correction } from "../books/contracts/postings.ts";
 import { Refusal } from "../core/refusal.ts";
 import { DateOrder } from "../core/time.ts";
@@ -6,7 +6,8 @@ import type { Directory } from "../finance/contracts/directory.ts";
 import { isReadBy } from "../finance/contracts/kinds.ts";
 import type { ReadingBasis } from "../finance/contracts/readings.ts";
 import type { ReceiptFields } from "../finance/contracts/receipt.ts";
-import { receiptBasis, receiptFinding } from "../finance/receipt/reading.ts";
+import { teachLayouts } from "../finance/receipt/layout/teach.ts";
+import { layoutsFor, receiptBasis, receiptFinding } from "../finance/receipt/reading.ts";
 import { readVendor, teachableAlias } from "../finance/receipt/vendor/vendor-name.ts";
 import { indexVendors } from "../finance/vendors.ts";
 import type { Case } from "../loop/contracts/case.ts";
@@ -15,13 +16,13 @@ import type { DocumentsDeps } from "./contracts/deps.ts";
 import type { Document, StoredDocument } from "./contracts/documents.ts";
 import { isBeingRead, isVoided } from "./contracts/documents.ts";
 import { labelsOf } from "./contracts/evaluation.ts";
-import { FIRST_WRAPPER } from "./contracts/first-wrapper.ts";
+import { activeRevision, FIRST_WRAPPER } from "./contracts/first-wrapper.ts";
 import { MAZDA, ReceiptTask, todayOf } from "./contracts/reading.ts";
 import { findDocument, showDocument } from "./documents.ts";
 import { inputOfRun } from "./intake/text.ts";
 import { toPurchase } from "./reading/purchase.ts";
 import { fetchDirectory } from "./reading/world.ts";
-import { reconsider } from "./reconsider.ts";
+import { reconsider, rereadVendor } from "./reconsider.ts";
 
 const UNREAD = { vendor: null, vendor_key: null, date: null, total_cents: null, currency: null, category: null };
 const NAMES = ["vendor", "category"] as const;
@@ -88,6 +89,25 @@ function basisOnceDated(
   return basis ? { ...basis, answered } : null;
 }
 
+async function layoutsToTeach(
+  services: DocumentsDeps,
+  input: unknown,
+  directory: Directory,
+  labels: Pick<Correction, "total_cents" | "date">,
+): Promise<ReceiptCorrection["layouts"]> {
+  if (!input || (labels.total_cents === undefined && labels.date === undefined)) return undefined;
+  const task = ReceiptTask.parse(input);
+  const { rules } = (await activeRevision(services)).wrapper.context_strategy;
+  const { learn, forget } = teachLayouts(task, labels, {
+    ...directory.settings,
+    organisation: directory.organisation,
+    today: todayOf(services.now()),
+    rules,
+    layouts: layoutsFor(task, directory, rules),
+  });
+  return learn.length + forget.length > 0 ? { learn, forget: forget.map(({ id }) => id) } : undefined;
+}
+
 /** A person fixes or confirms a reading: the books change, the vendor is taught, and the loop gets a case. */
 export async function correct(
   services: DocumentsDeps,
@@ -118,6 +138,9 @@ export async function correct(
   }
 
   const basis = labels.date && input ? basisOnceDated(services, document, directory, input, labels.date) : undefined;
+  // To release a held document is to accept both of its figures, whichever of them she names.
+  const accepted = document.status === "held" ? purchase.fields : labels;
+  const layouts = await layoutsToTeach(services, input, directory, accepted);
   const corrected = await books.correctReceipt({
     purchase,
     labels,
@@ -126,11 +149,14 @@ export async function correct(
     printed_vendor: aliasToTeach(text, labels.vendor, directory),
     case: input ? await toCase(services, input, purchase, labels) : null,
     basis,
+    layouts,
     version,
     actor,
   });
   // Another correction or a voiding came between, so this one is made again from what that left.
   if (!corrected) return correct(services, id, correction, actor);
+  if (layouts && corrected.fields.vendor_key)
+    await rereadVendor(services, document.entity, corrected.fields.vendor_key);
   if (labels.date) await reconsider(services, document.entity);
   return showDocument(services, id);
 }

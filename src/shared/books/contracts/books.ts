@@ -4,6 +4,7 @@ import type { Keyed } from "../../core/idempotency.ts";
 import type { Operation, Output } from "../../core/operation.ts";
 import type { Directory, Settings, SettingsChange } from "../../finance/contracts/directory.ts";
 import type { KindReadBy } from "../../finance/contracts/kinds.ts";
+import type { Layout } from "../../finance/contracts/lessons.ts";
 import type { DuplicateFinding, ReceiptMarks } from "../../finance/contracts/marks.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { ReceiptFields } from "../../finance/contracts/receipt.ts";
@@ -25,6 +26,8 @@ export interface Purchase {
   marks: ReceiptMarks;
   /** It was read again on another date order, so a date that no person set gives way to this one. */
   anew?: boolean;
+  /** It was posted by a rule that is withdrawn, so all that no person set gives way to this reading. */
+  mends?: boolean;
 }
 
 /** A purchase as a caller describes it, with no document. */
@@ -71,6 +74,8 @@ export interface ReceiptCorrection {
   case: Case | null;
   /** What stands noted of the reading once a person has given its date. Absent when they gave none. */
   basis?: ReadingBasis | null | undefined;
+  /** What it shows of where this vendor prints its figures, and the ids of the lessons that it overturns. */
+  layouts?: { learn: Layout[]; forget: string[] } | undefined;
   /** The `documentVersion` that it was made from. */
   version?: number;
   actor: string;

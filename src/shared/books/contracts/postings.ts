@@ -152,6 +152,8 @@ export interface ReadingBooks {
   ): Promise<string[]>;
   /** The documents in the books that show this name as a seller's or in a row, and so read otherwise if it is their own. */
   documentsNaming(organisation: string): Promise<string[]>;
+  /** Those of these purchases whose figures must stay: their month is closed, or a person set them on the expense. */
+  settledPurchases(document_ids: string[]): Promise<Record<string, "closed" | "edited">>;
   readingsOfLayout(layout: string): Promise<Pick<ReadingBasis, "document_id" | "source" | "taught">[]>;
   /**
    * The documents that would be read differently now. `rule` is the order that an approved rule gives, and `noted`

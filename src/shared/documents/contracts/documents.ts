@@ -68,6 +68,8 @@ export interface ClaimedDocument extends StoredDocument {
   attempts: number;
   /** Its kind, its answer or its date order changed once it was posted, so the books may hold an older reading. */
   reclassified: boolean;
+  /** Its last reading rested on a learned rule. */
+  by_rule: boolean;
 }
 
 export type Reading = Pick<
@@ -85,7 +87,7 @@ export type Reading = Pick<
   | "media_type"
   | "question"
   | "replaced_by"
-> & { search_text?: string };
+> & { search_text?: string; rests_on?: string[] | undefined };
 
 /** What a person can change about a document, after which it is read again. */
 export type DocumentChange = Partial<Pick<Document, "kind" | "account" | "answer" | "replaced_by">>;
@@ -142,6 +144,8 @@ export interface Documents {
   change(id: string, change: DocumentChange): Promise<boolean>;
   /** Queues held documents again, one held or failed document, or `outdated` ones, posted or held. Gives how many. */
   reread(which: { id: string } | { outdated: string[] } | { entity?: string; held?: string[] }): Promise<number>;
+  /** The posted, uncorrected documents that rest on a rule whose key is not among these. */
+  postedWithout(entity: string, rules: string[]): Promise<Pick<Document, "id" | "name">[]>;
   /** The runs of a sample of posted receipts that nobody corrected. */
   uncorrectedRuns(limit: number): Promise<string[]>;
   entities(): Promise<string[]>;

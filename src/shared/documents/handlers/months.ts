@@ -18,6 +18,7 @@ export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.reopenMonth, async (services, { actor, params, query: { entity }, input }) => {
     const result = await services.books(entity).reopenMonth(params.month, input.reason, actor);
     await services.documents.reread({ entity });
+    await reconsider(services, entity);
     return result;
   }),
   handle(undoChange, async (services, { actor, params, query: { entity } }) => {

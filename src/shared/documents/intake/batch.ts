@@ -1,9 +1,11 @@
 import pLimit from "p-limit";
 import { isRefusal } from "../../core/refusal.ts";
+import type { Directory } from "../../finance/contracts/directory.ts";
+import { lessonsOfKind } from "../../finance/contracts/lessons.ts";
 import { ruledOrder } from "../../finance/receipt/rules.ts";
 import type { Runtime } from "../../loop/contracts/runtime.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
-import type { ClaimedDocument, Lane, Parcel } from "../contracts/documents.ts";
+import type { ClaimedDocument, Lane, Parcel, Reading } from "../contracts/documents.ts";
 import { MAX_RECEIPT_CHARACTERS } from "../contracts/documents.ts";
 import { OverBudget } from "../contracts/reader.ts";
 import { reconsider } from "../reconsider.ts";
@@ -86,6 +88,20 @@ async function noteReadings(
   return books.noteReadings(readings, ruledOrder(revision.wrapper.context_strategy.rules));
 }
 
+/** A lesson or a revision that came while these were being read has passed them by. */
+async function catchUp(
+  { services, runtime, entity, books, revision, directory }: Desk,
+  readings: Reading[],
+): Promise<void> {
+  const held = readings.filter(({ status, fields }) => status === "held" && fields).map(({ id }) => id);
+  if (held.length === 0 && !readings.some(({ rests_on }) => rests_on)) return;
+  const [active, now] = await Promise.all([runtime.persistence.activeRevision(), books.directory()]);
+  const layouts = ({ lessons }: Directory): string => JSON.stringify(lessonsOfKind(lessons, "layout"));
+  if (active.id !== revision.id) await reconsider(services, entity);
+  if (held.length > 0 && (active.id !== revision.id || layouts(now) !== layouts(directory)))
+    await services.documents.reread({ entity, held });
+}
+
 /** Takes documents from claim to outcome, with one claim and one write for all of them. It gives those that it claimed. */
 async function readTogether(
   services: DocumentsDeps,
@@ -102,11 +118,16 @@ async function readTogether(
   const claimed = rows.map((row) => ({ ...row, bytes: carried.get(row.id) }));
   const outcomes: Outcome[] = [];
   const outdated: string[] = [];
+  const desks = new Map<Desk, Reading[]>();
   const byEntity = Map.groupBy(claimed, (document) => document.entity);
   for (const [entity, documents] of byEntity) {
     const read = openDesk(services, runtime, entity).then(async (desk) => {
       const ended = await readAll(desk, documents, lane);
       outdated.push(...(await noteReadings(desk, documents, ended)));
+      desks.set(
+        desk,
+        ended.flatMap(({ reading }) => reading ?? []),
+      );
       return ended;
     });
     outcomes.push(...(await read.catch(failAll(documents))));
@@ -126,6 +147,7 @@ async function readTogether(
     const noted = documents.map(({ id }) => id).filter((id) => dependent.has(id));
     if (noted.length > 0) await reconsider(services, entity, noted);
   }
+  for (const [desk, readings] of desks) await catchUp(desk, readings);
   return claimed.map(({ id }) => id);
 }
 

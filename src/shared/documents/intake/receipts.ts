@@ -1,6 +1,6 @@
 import type { Posting } from "../../books/contracts/books.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
-import { receiptBasis, receiptFinding } from "../../finance/receipt/reading.ts";
+import { layoutsUsed, receiptBasis, receiptFinding } from "../../finance/receipt/reading.ts";
 import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
 import type { Task } from "../../loop/contracts/agent-package.ts";
 import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
@@ -10,6 +10,7 @@ import { firstStepOf, type KernelRuntime, runTasks } from "../../loop/index.ts";
 import { withPosting } from "../contracts/calls.ts";
 import type { ClaimedDocument, Lane, Reading, StoredDocument } from "../contracts/documents.ts";
 import type { MazdaWorld, ReceiptTask } from "../contracts/reading.ts";
+import { restsOn } from "../reading/grounds.ts";
 import { toPurchase } from "../reading/purchase.ts";
 import { withAdvice } from "./advice.ts";
 import type { Desk } from "./outcome.ts";
@@ -65,6 +66,7 @@ function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Read
 async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receipt[]): Promise<Outcome[]> {
   const { entity, books, revision, directory, today } = desk;
   const world: MazdaWorld = { today, directories: { [entity]: directory } };
+  const { rules } = revision.wrapper.context_strategy;
   const tasks = await withCoaching(desk.services.reviews, receipts);
   const traces = await runTasks(runtime, { revision, mode: "live", world, tasks });
 
@@ -72,7 +74,16 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
     const trace = traces[position] as Trace;
     const fields = ReceiptFields.safeParse(trace.output).data ?? null;
     const purchase = fields && trace.judgement.hold === null ? toPurchase(document.id, task, fields) : null;
-    return { document, task, trace, fields, purchase: purchase && { ...purchase, anew: document.reclassified } };
+    if (!purchase) return { document, task, trace, fields, purchase };
+    const lessons = layoutsUsed(task, directory, rules);
+    const marks = { ...purchase.marks, ...(lessons.length > 0 && { lessons }) };
+    return {
+      document,
+      task,
+      trace,
+      fields,
+      purchase: { ...purchase, marks, anew: document.reclassified, mends: document.by_rule },
+    };
   });
   const purchases = runs.flatMap((run) => run.purchase ?? []);
   const postings = purchases.length > 0 ? await books.postPurchases(purchases) : [];
@@ -87,7 +98,8 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
     if (trace.outage) return waitingForModel(document, trace.outage);
     const posting = postingOf.get(document.id);
     const found = { kind, fields, run_id: trace.id, ...standing(trace, posting) };
-    const finding = receiptFinding(task, directory, revision.wrapper.context_strategy.rules, today);
+    if (found.status === "posted") found.rests_on = restsOn(task, trace.judgement, { directory, rules, today });
+    const finding = receiptFinding(task, directory, rules, today);
     // A held receipt's date may be misread, so it is no evidence for others.
     const basis = receiptBasis(
       document.id,

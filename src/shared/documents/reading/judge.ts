@@ -3,7 +3,7 @@ import { messageOf } from "../../core/refusal.ts";
 import type { Check, Judgement } from "../../core/verdict.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
-import { receiptOrder } from "../../finance/receipt/reading.ts";
+import { layoutsFor, receiptOrder } from "../../finance/receipt/reading.ts";
 import { duplicateCheck, toJudgement } from "../../finance/receipt/verdict.ts";
 import { verifyFigures } from "../../finance/receipt/verify.ts";
 import { vendorIndexOf } from "../../finance/vendors.ts";
@@ -29,9 +29,12 @@ function examine({ subject, input, output }: Answer, directory: Directory, setti
   if (fields.total_cents === null && fields.date === null) {
     return failed("document", "No total and no date were found, so this may not be a receipt or an invoice.");
   }
+  // From the wrapper the judge takes which line is meant, and how to read a date that nothing else settles.
+  const { rules } = setting.wrapper.context_strategy;
   const options = {
-    // The one thing that the judge takes from the wrapper: how to read a date that nothing else settles.
-    date_order: receiptOrder(task, directory, setting.wrapper.context_strategy.rules),
+    rules,
+    layouts: layoutsFor(task, directory, rules),
+    date_order: receiptOrder(task, directory, rules),
     currency: directory.settings.currency,
     organisation: directory.organisation,
     today: (setting.world as MazdaWorld).today,

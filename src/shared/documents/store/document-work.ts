@@ -25,7 +25,7 @@ const RECORD_READINGS = `update documents set
     reason_code = value ->> 'reason_code', duplicate_of = value ->> 'duplicate_of',
     verdict = value ->> 'verdict', failure_type = value ->> 'failure_type', fields = value ->> 'fields',
     question = value ->> 'question', replaced_by = value ->> 'replaced_by', media_type = value ->> 'media_type',
-    lease = null, attempts = 0, next_attempt_at = null, parked = 0
+    rests_on = value ->> 'rests_on', lease = null, attempts = 0, next_attempt_at = null, parked = 0
   from json_each(?1) where documents.id = value ->> 'id' and lease = ?2 returning documents.id as settled`;
 
 const RECORD_DEFERRALS = `update documents set
@@ -49,7 +49,7 @@ export const DOCUMENT_IS_PENDING: SQL | undefined = and(
 );
 
 export function toDocument(row: typeof documents.$inferSelect): StoredDocument {
-  const { seq, lane, lease, attempts, next_attempt_at, parked, reclassified, ...document } = row;
+  const { seq, lane, lease, attempts, next_attempt_at, parked, reclassified, rests_on, ...document } = row;
   return document;
 }
 
@@ -124,7 +124,12 @@ export function documentWork(
       const rows = await leases.claim(lease, which).returning(getTableColumns(documents));
       return rows
         .sort((a, b) => a.seq - b.seq)
-        .map((row) => ({ ...toDocument(row), attempts: row.attempts, reclassified: row.reclassified }));
+        .map((row) => ({
+          ...toDocument(row),
+          attempts: row.attempts,
+          reclassified: row.reclassified,
+          by_rule: row.rests_on !== null,
+        }));
     },
 
     async settle(lease, batch) {

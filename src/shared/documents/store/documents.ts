@@ -76,6 +76,11 @@ export const d1Documents = (
       .where(eq(documents.id, id));
   },
 
+  postedWithout: (entity, rules) =>
+    db.all(sql`select id, name from documents indexed by documents_by_rule
+      where rests_on is not null and entity = ${entity} and status = 'posted' and not corrected and exists (
+        select 1 from json_each(rests_on) where value not in (select value from json_each(${JSON.stringify(rules)})))`),
+
   async uncorrectedRuns(limit) {
     const rows = await db
       .select({ run_id: documents.run_id })

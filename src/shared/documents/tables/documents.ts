@@ -31,6 +31,8 @@ export const documents = sqliteTable(
     replaced_by: text({ mode: "json" }).$type<string[]>().notNull().default([]),
     reclassified: integer({ mode: "boolean" }).notNull().default(false),
     corrected: integer({ mode: "boolean" }).notNull().default(false),
+    /** The learned rules without which it would not have been posted as it was. */
+    rests_on: text({ mode: "json" }).$type<string[]>(),
     received_at: text().notNull(),
     lane: text().$type<Lane>().notNull().default("intake"),
     lease: text(),
@@ -42,6 +44,7 @@ export const documents = sqliteTable(
   },
   (table) => [
     index("documents_by_status").on(table.entity, table.status),
+    index("documents_by_rule").on(table.entity).where(sql`rests_on is not null`),
     index("documents_owed").on(table.next_attempt_at).where(sql`next_attempt_at is not null`),
   ],
 );

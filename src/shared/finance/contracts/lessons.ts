@@ -6,6 +6,15 @@ import { Flow } from "./statement.ts";
 const vendor_key = z.string();
 const payee = z.string().describe("The payee's name, which need not be a vendor that anybody declared");
 
+/** Where a vendor prints a figure. */
+export const Layout = z.object({
+  field: z.enum(["total", "date"]),
+  label: z.string(),
+  confirms: z.boolean().optional().describe("It only settles a doubt: the same figure was read without it"),
+  aside: z.array(z.string()).optional().describe("The labels of amounts that have no part in the total"),
+});
+export type Layout = z.infer<typeof Layout>;
+
 const KINDS = {
   name: z.object({ kind: z.literal("name"), vendor_key, name: z.string() }),
   alias: z.object({ kind: z.literal("alias"), vendor_key, alias: z.string() }),
@@ -26,7 +35,7 @@ const KINDS = {
     flow: Flow,
   }),
   /** A purchase that was read by one names it in `marks.lessons`, which counts the use. */
-  layout: z.object({ kind: z.literal("layout"), vendor_key, field: z.enum(["total", "date"]), label: z.string() }),
+  layout: Layout.extend({ kind: z.literal("layout"), vendor_key }),
   no_receipt: z.object({ kind: z.literal("no_receipt"), vendor_key, payee }),
 };
 

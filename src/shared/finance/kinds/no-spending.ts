@@ -94,7 +94,8 @@ function lacksPurchase(text: string, clues: Clues, titles: string[], amounts: nu
 }
 
 /** Why a paper is no expense. Where it is not `sure`, a person decides. */
-type NoSpending = { reason: string; line: string; sure: boolean };
+/** `unmarked`: nothing speaks against a purchase, but nothing marks one. */
+type NoSpending = { reason: string; line: string; sure: boolean; unmarked?: true };
 
 /** A line, and each of its columns, as words alone. */
 type Row = { line: string; words: string; cells: string[]; cents: number | undefined };
@@ -200,7 +201,7 @@ export function findNoSpending(text: string, organisation?: string): NoSpending 
   const amounts = rows.filter(({ cents }) => cents !== undefined).length;
   const headings = titles.map(({ words }) => words);
   return lacksPurchase(text, clues, headings, amounts)
-    ? { reason: NO_PURCHASE, line: rows[0]?.line ?? "", sure: false }
+    ? { reason: NO_PURCHASE, line: rows[0]?.line ?? "", sure: false, unmarked: true }
     : undefined;
 }
 

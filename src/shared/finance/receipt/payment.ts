@@ -5,8 +5,8 @@ import type { Line } from "./lines.ts";
 import { isBrought, OWED } from "./total/account.ts";
 import { MAX_TERMS } from "./total/bill.ts";
 import type { Entry } from "./total/entries.ts";
-import type { TotalFinding } from "./total/total.ts";
 import { fixedReading } from "./total/fixed-reading.ts";
+import type { TotalFinding } from "./total/total.ts";
 
 type Means = "bank" | "cash" | "credit" | "unnamed";
 type Tendered = Pick<PaymentTerms, "charges" | "cash_cents" | "credit_cents" | "cash_back_cents">;

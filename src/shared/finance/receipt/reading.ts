@@ -2,18 +2,20 @@ import QuickLRU from "quick-lru";
 import type { ContextRule } from "../../core/context-rule.ts";
 import type { DateOrder } from "../../core/time.ts";
 import type { Directory } from "../contracts/directory.ts";
+import { type Lesson, lessonsOfKind } from "../contracts/lessons.ts";
 import type { Issuer, ReadingBasis } from "../contracts/readings.ts";
 import type { OrderFinding, ReceiptFields, ReceiptInput } from "../contracts/receipt.ts";
 import { booksOrder, type OrderSources } from "../date-order.ts";
 import { guessPayment } from "../guess/guess.ts";
 import { indexVendors, vendorIndexOf, vendorKeyOf } from "../vendors.ts";
 import { findCurrency } from "./currency.ts";
+import { taughtDates, taughtTotal } from "./layout/layouts.ts";
 import { toLines } from "./lines.ts";
 import { purchaseDates } from "./purchase-date.ts";
 import { readFigures, ruledOrder } from "./rules.ts";
-import { FIXED_RULES, vocabularyOf } from "./total/labels.ts";
-import { FIRST_VENDOR_RULES, readVendor } from "./vendor/vendor-name.ts";
 import { fixedReading } from "./total/fixed-reading.ts";
+import { vocabularyOf, withFixedRules } from "./total/labels.ts";
+import { FIRST_VENDOR_RULES, readVendor } from "./vendor/vendor-name.ts";
 
 // The order of day and month for a receipt, as the rules, a model, the judge and the books all take it.
 
@@ -57,9 +59,25 @@ export function receiptOrder(input: ReceiptInput, directory: Directory, rules: R
   return others.every((order) => order === general) ? general : booksOrder(issuerOf(input, directory), sources);
 }
 
+/** The layout lessons of the vendor that the paper names. No reader can choose them by the vendor that it gives. */
+export function layoutsFor(input: ReceiptInput, directory: Directory, rules: Rules): Lesson<"layout">[] {
+  const layouts = lessonsOfKind(directory.lessons, "layout");
+  if (layouts.length === 0) return [];
+  const { vendor_key } = readVendor(input.text, vendorIndexOf(directory), rules, directory.organisation);
+  return layouts.filter((layout) => layout.vendor_key === vendor_key);
+}
+
+/** The ids of the lessons that find this receipt's total and date. */
+export function layoutsUsed(input: ReceiptInput, directory: Directory, rules: Rules): string[] {
+  const layouts = layoutsFor(input, directory, rules);
+  const used = [taughtTotal(input, layouts)?.layout, taughtDates(input, layouts)?.layout];
+  return layouts.filter((layout) => used.includes(layout)).map(({ id }) => id);
+}
+
 export function receiptFinding(input: ReceiptInput, directory: Directory, rules: Rules, today: string): OrderFinding {
   const date_order = receiptOrder(input, directory, rules);
-  return purchaseDates(toLines(input), vocabularyOf(FIXED_RULES).date, { date_order, today }).finding;
+  const taught = taughtDates(input, layoutsFor(input, directory, rules))?.dates;
+  return purchaseDates(toLines(input), vocabularyOf(withFixedRules(rules)).date, { date_order, today, taught }).finding;
 }
 
 /** What the books keep of a finding, if there is anything to keep. */
@@ -88,6 +106,7 @@ export function readReceipt(
     date_order: receiptOrder(input, directory, rules),
     today,
     rules,
+    layouts: layoutsFor(input, directory, rules),
   });
   const own = directory.categories.find(({ key }) => key === known?.category)?.key;
   const category =

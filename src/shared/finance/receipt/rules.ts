@@ -1,8 +1,9 @@
 import type { ContextRule } from "../../core/context-rule.ts";
 import { DateOrder } from "../../core/time.ts";
+import type { Layout } from "../contracts/lessons.ts";
 import type { ReceiptInput } from "../contracts/receipt.ts";
-import { type Layout, taughtDates, taughtTotal } from "./layout/layouts.ts";
 import { findCurrency } from "./currency.ts";
+import { taughtDates, taughtTotal } from "./layout/layouts.ts";
 import { type Line, toLines, withoutCurrency } from "./lines.ts";
 import { type OrderOptions, printedDates, purchaseDates, rankDates } from "./purchase-date.ts";
 import { FIXED_RULES, labelKey, vocabularyOf } from "./total/labels.ts";

@@ -1,20 +1,20 @@
+import type { ContextRule } from "../../core/context-rule.ts";
 import { findDates } from "../../core/dates.ts";
 import { formatCents } from "../../core/money.ts";
 import type { DateOrder } from "../../core/time.ts";
 import type { Check } from "../../core/verdict.ts";
+import type { Layout } from "../contracts/lessons.ts";
 import type { ReceiptFields, ReceiptInput } from "../contracts/receipt.ts";
 import { findNoSpending } from "../kinds/no-spending.ts";
-import { oncePer } from "../memo.ts";
 import { checkCurrency, findCurrency } from "./currency.ts";
 import { readMarks } from "./identity.ts";
-import { type Line, toLines } from "./lines.ts";
+import { type CheckedTotal, ruledTotal, taughtDates, taughtTotal } from "./layout/layouts.ts";
+import type { Line } from "./lines.ts";
 import { checkDate, checkOrder, purchaseDates } from "./purchase-date.ts";
-import type { ContextRule } from "../../core/context-rule.ts";
-import { type CheckedTotal, type Layout, ruledTotal, taughtDates, taughtTotal } from "./layout/layouts.ts";
-import { fixedReading } from "./total/fixed-reading.ts";
 import { checkTotal } from "./total/check-total.ts";
+import { fixedReading } from "./total/fixed-reading.ts";
 import { FIXED_RULES, vocabularyOf, withFixedRules } from "./total/labels.ts";
-import { findTotal, type TotalFinding } from "./total/total.ts";
+import type { TotalFinding } from "./total/total.ts";
 import { toCheck } from "./verdict.ts";
 
 /** A line as its words alone: no case, numbers, stars or punctuation. */
@@ -138,7 +138,8 @@ const findJson = (rows: Worded[]): Worded | undefined => rows.find(({ line }) =>
 /** A doubt about a document whose sums may be right, but which records no money spent or was read as the wrong form. */
 function checkDocument(lines: Line[], total: TotalFinding | undefined, organisation?: string): Check[] {
   const unspent = findNoSpending(lines.map(({ printed }) => printed).join("\n"), organisation);
-  if (unspent) return [{ name: "document", result: "doubt", detail: unspent.reason, evidence: [unspent.line] }];
+  // The words that a lesson or a rule gives for the total mark a purchase, as "amount due" does.
+  if (unspent && !(unspent.unmarked && total?.entry.taught)) return [{ name: "document", result: "doubt", detail: unspent.reason, evidence: [unspent.line] }];
   if (!total) return [];
   const rows = lines.map(worded);
   const findings: [Worded | undefined, string][] = [
@@ -208,7 +209,11 @@ export type VerifyOptions = {
   rules?: readonly ContextRule[];
 };
 
-function judgeTotal(input: ReceiptInput, claimed: number | null, { layouts = [], rules = [] }: VerifyOptions): CheckedTotal {
+function judgeTotal(
+  input: ReceiptInput,
+  claimed: number | null,
+  { layouts = [], rules = [] }: VerifyOptions,
+): CheckedTotal {
   const { lines, total } = fixedReading(input);
   const taught = taughtTotal(input, layouts);
   if (taught) {
@@ -222,7 +227,11 @@ function judgeTotal(input: ReceiptInput, claimed: number | null, { layouts = [],
   return ruled?.finding.cents === claimed ? ruled : { finding: total, check };
 }
 
-function judgeDate(input: ReceiptInput, claimed: string | null, options: VerifyOptions): { dated?: Line; check: Check } {
+function judgeDate(
+  input: ReceiptInput,
+  claimed: string | null,
+  options: VerifyOptions,
+): { dated?: Line; check: Check } {
   const { lines } = fixedReading(input);
   const taught = taughtDates(input, options.layouts ?? []);
   if (taught?.doubt) return { check: taught.doubt };

@@ -38,7 +38,8 @@ export async function announceWithdrawal({ watches, notices }: LoopDeps, withdra
   const { items, next_cursor } = await watches.posted(agent, revision_id, { limit: COUNTED });
   const names = someOf(items.map(({ name, run_id }) => name?.replace(/\s+/g, " ") ?? run_id));
   const posted = [
-    `It posted ${next_cursor ? "over " : ""}${counted(items.length, "result")}, which the rollback leaves as they are: ${names}.`,
+    `It posted ${next_cursor ? "over " : ""}${counted(items.length, "result")}: ${names}.`,
+    "A document that rests on a withdrawn rule is read again. The rollback leaves the rest as they are.",
     `To check them, run: mazda posted ${revision_id} --agent ${agent}`,
   ];
   await notices.raise({

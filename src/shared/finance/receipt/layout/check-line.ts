@@ -21,7 +21,7 @@ const MAX_STEPS = 6;
 const MAX_TOTALS = 4;
 
 const sizeOf = ({ cents }: Entry): number => Math.abs(cents);
-const fixedMeaning = (label: string): Meaning => meaningOf(label, vocabularyOf(FIXED_RULES).total);
+export const fixedMeaning = (label: string): Meaning => meaningOf(label, vocabularyOf(FIXED_RULES).total);
 
 /** The document's amounts, with each column of the figure's row apart, and where the figure is among them. */
 export function entriesAround(lines: Line[], figure: PrintedAmount): { entries: Entry[]; at: number } {
@@ -99,11 +99,15 @@ function leadsFrom(entries: Entry[], from: number, at: number): boolean {
   return steps.length <= MAX_STEPS && reaches(start, choices).has(end);
 }
 
+/** A subtotal, a tax or a payment always counts. */
+export const mayStandAside = ({ role, key }: Meaning): boolean =>
+  role === "other" || role === "total" || (role === "tender" && !MEANS_OF_PAYMENT.test(key));
+
 export interface Pointer {
   label: string;
-  /** The labels of amounts that had no part in the total, on the document that a person vouched for. */
+  /** The labels of amounts that have no part in the total. */
   aside: readonly string[];
-  /** A rule names no such amounts. It may pass over another total only if nothing adds up to that one. */
+  /** A rule may pass over another total only if nothing adds up to that one. */
   by: "lesson" | "rule";
 }
 
@@ -119,7 +123,7 @@ export function checkLine(
   const entry = entries[at] as Entry;
   const size = sizeOf(entry);
   const asideKeys = new Set(aside.map(labelKey));
-  const isAside = (other: Entry): boolean => other !== entry && asideKeys.has(other.key);
+  const isAside = (other: Entry): boolean => other !== entry && asideKeys.has(other.key) && mayStandAside(other);
   const heard = hear(
     entries.filter((other) => !isAside(other)),
     entry,
@@ -156,7 +160,8 @@ export function checkLine(
     const leads = leadsFrom(entries, from, at);
     if (!leads && !(passedOver && size < sizeOf(other))) continue;
     const against = sums && objection({ ...sums, cents: other.cents }, ocr);
-    if (against) return end("fail", `, but the total is ${formatCents(other.cents)} and ${against.says}`, against.entries);
+    if (against)
+      return end("fail", `, but the total is ${formatCents(other.cents)} and ${against.says}`, against.entries);
     explained = true;
     derived ||= leads;
   }
@@ -168,7 +173,11 @@ export function checkLine(
     if (against) return end("fail", `, but ${against.says}`, against.entries);
     const rival = findRival(bill, size, finding.at, proven);
     if (rival && !(by === "rule" && rival.role === "total" && (proven || rival.row > entry.row)))
-      return end("doubt", `, but the document also shows ${formatCents(rival.cents)}, which its sums do not account for`, [rival]);
+      return end(
+        "doubt",
+        `, but the document also shows ${formatCents(rival.cents)}, which its sums do not account for`,
+        [rival],
+      );
   }
 
   const support = Object.values(witnesses).filter(
@@ -178,5 +187,9 @@ export function checkLine(
   if (ocr && support.length === 0 && !repeated && !derived)
     return end("doubt", ", but it was read once from an image, and no other line confirms its digits");
   const source = by === "rule" ? "An approved rule names" : "A correction of this vendor's named";
-  return end("pass", `. ${source} that line as the total, and the sums do not contradict it`, support.flatMap((one) => one?.entries ?? []));
+  return end(
+    "pass",
+    `. ${source} that line as the total, and the sums do not contradict it`,
+    support.flatMap((one) => one?.entries ?? []),
+  );
 }

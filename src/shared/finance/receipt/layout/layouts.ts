@@ -3,6 +3,7 @@
 import type { ContextRule } from "../../../core/context-rule.ts";
 import { formatCents } from "../../../core/money.ts";
 import type { Check } from "../../../core/verdict.ts";
+import type { Layout } from "../../contracts/lessons.ts";
 import type { ReceiptInput } from "../../contracts/receipt.ts";
 import type { PrintedDate } from "../purchase-date.ts";
 import { checkTotal } from "../total/check-total.ts";
@@ -10,16 +11,8 @@ import { fixedReading } from "../total/fixed-reading.ts";
 import { matchLabel, vocabularyOf, withFixedRules } from "../total/labels.ts";
 import { findTotal, type TotalFinding } from "../total/total.ts";
 import { toCheck } from "../verdict.ts";
-import { type CheckedLine, checkLine } from "./check-line.ts";
+import { type CheckedLine, checkLine, fixedMeaning } from "./check-line.ts";
 import { besideLabel, type LabelledDate, labelledDates, type PrintedAmount, printedAmounts } from "./figures.ts";
-
-export interface Layout {
-  field: "total" | "date";
-  label: string;
-  /** It only settles a doubt: without it the same figure was read. */
-  confirms?: boolean | undefined;
-  aside?: string[] | undefined;
-}
 
 export type CheckedTotal = { finding?: TotalFinding | undefined; check: Check };
 
@@ -58,7 +51,10 @@ const credited = ({ finding, check }: CheckedLine, code: Check["code"]): Checked
 });
 
 /** Nothing where the lessons have no say, and no finding where they point to no one amount. */
-export function taughtTotal(input: ReceiptInput, all: readonly Layout[]): (CheckedTotal & { layout?: Layout }) | undefined {
+export function taughtTotal(
+  input: ReceiptInput,
+  all: readonly Layout[],
+): (CheckedTotal & { layout?: Layout }) | undefined {
   const layouts = all.filter(({ field }) => field === "total");
   if (layouts.length === 0) return undefined;
   const { lines, total } = fixedReading(input);
@@ -73,12 +69,13 @@ export function taughtTotal(input: ReceiptInput, all: readonly Layout[]): (Check
   const { figure, layout } = last;
   const plain = checkTotal(lines, total, total?.cents ?? null, ocr);
   const isSame = Math.abs(figure.cents) === total?.entry.cents;
-  if (layout.confirms && plain.result === "pass" && !isSame) return undefined;
+  const mayYield = layout.confirms && plain.result === "pass" && !isSame;
   const other = found.find((each) => Math.abs(each.figure.cents) !== Math.abs(figure.cents));
-  if (other) return { check: twoAmounts(other.figure, figure, [other.layout.label, layout.label]) };
+  if (other) return mayYield ? undefined : { check: twoAmounts(other.figure, figure, [other.layout.label, layout.label]) };
   if (total && isSame && (plain.result === "pass" || (plain.result === "fail" && total.entry.role === "total")))
-    return { finding: { ...total, entry: { ...total.entry, plain: true } }, check: plain, layout };
+    return { finding: { ...total, entry: { ...total.entry, plain: true, taught: true } }, check: plain, layout };
   const checked = checkLine(lines, figure, { label: layout.label, aside: layout.aside ?? [], by: "lesson" }, ocr);
+  if (mayYield && checked?.check.result !== "pass") return undefined;
   return checked && { ...credited(checked, "by_lesson"), layout };
 }
 
@@ -104,18 +101,24 @@ export function ruledTotal(input: ReceiptInput, rules: readonly ContextRule[]): 
   if (!finding) return undefined;
   const { entry } = finding;
   const amounts = printedAmounts(lines);
-  const figure = amounts.findLast(({ line, cents }) => line.amounts === entry.line.amounts && Math.abs(cents) === entry.cents);
+  const figure = amounts.findLast(
+    ({ line, cents }) => line.amounts === entry.line.amounts && Math.abs(cents) === entry.cents,
+  );
   const learned = (words: string): boolean => matchLabel(words, labels)?.taught ?? false;
   const ruled = amounts.filter((amount) => amount.labels.some(learned));
   const plain = checkTotal(lines, total, finding.cents, ocr);
   const isContradicted = plain.result === "fail" && plain.code !== "misread" && total?.entry.role === "total";
   if (!figure || ruled.length === 0 || isContradicted) return undefined;
   const label = figure.labels.find(learned) ?? figure.labels[0] ?? "";
-  const marked = ruled.filter((amount) => amount.labels.some((words) => learned(words) && matchLabel(words, labels)?.marks));
+  const marked = ruled.filter((amount) =>
+    amount.labels.some((words) => learned(words) && matchLabel(words, labels)?.marks),
+  );
   const other = marked.find(({ cents }) => Math.abs(cents) !== entry.cents);
   if (other) return { finding, check: twoAmounts(other, figure, [label]) };
   // A rule that only strikes a line out leaves a total that must stand by itself.
   if (!entry.taught && checkTotal(lines, finding, finding.cents, ocr).result !== "pass") return undefined;
-  const checked = checkLine(lines, figure, { label, aside: [], by: "rule" }, ocr);
+  const struck = ruled.filter((amount) => !marked.includes(amount)).flatMap((amount) => amount.labels);
+  const aside = struck.filter((words) => fixedMeaning(words).role === "total");
+  const checked = checkLine(lines, figure, { label, aside, by: "rule" }, ocr);
   return checked && credited(checked, "by_rule");
 }

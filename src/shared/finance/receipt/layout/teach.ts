@@ -1,28 +1,27 @@
 // What a corrected or confirmed document teaches of its vendor's layout. A lesson is kept only if, with it, the judge
 // would pass this very document at her figure.
 
+import type { Layout } from "../../contracts/lessons.ts";
 import type { ReceiptInput } from "../../contracts/receipt.ts";
 import { type Figures, type ReadingOptions, readFigures } from "../rules.ts";
-import { isAdjustment } from "../total/bill.ts";
 import { fixedReading } from "../total/fixed-reading.ts";
 import { FIXED_RULES, labelKey } from "../total/labels.ts";
 import { type VerifyOptions, verifyFigures } from "../verify.ts";
-import { entriesAround, OWED } from "./check-line.ts";
+import { entriesAround, mayStandAside, OWED } from "./check-line.ts";
 import { besideLabel, type LabelledDate, labelledDates, type PrintedAmount, printedAmounts } from "./figures.ts";
-import type { Layout } from "./layouts.ts";
 
 /** She may date a bill by the day on which she paid it, once. No vendor dates a sale by a deadline. */
 const DEADLINE = /\b(?:due|by|before|until|thru|through|next)\b|expir|return|valid|renew/;
 const MAX_PLACES = 3;
 const MAX_ASIDE = 8;
 
-export interface Teaching<Known extends Layout> {
+export interface Taught<Known extends Layout> {
   learn: Layout[];
   /** Lessons that she has now gone against twice. */
   forget: Known[];
 }
 
-type Options<Known> = VerifyOptions & ReadingOptions & { layouts: readonly Known[] };
+type Options<Known> = Omit<VerifyOptions & ReadingOptions, "layouts"> & { layouts: readonly Known[] };
 type Vouched = { total_cents?: number | undefined; date?: string | undefined };
 
 const labelsOf = ({ labels, under }: PrintedAmount | LabelledDate): string[] => [...labels, ...(under ? [under] : [])];
@@ -30,8 +29,8 @@ const labelsOf = ({ labels, under }: PrintedAmount | LabelledDate): string[] => 
 /** First with every amount in the sums, then with one kind left out of them, then with all that may be. */
 function asides(input: ReceiptInput, figure: PrintedAmount): string[][] {
   const { entries, at } = entriesAround(fixedReading(input).lines, figure);
-  const others = entries.filter((entry, index) => index !== at && entry.key !== "" && !isAdjustment(entry));
-  const keys = [...new Set(others.filter(({ role }) => role === "other" || role === "total").map(({ key }) => key))];
+  const others = entries.filter((entry, index) => index !== at && entry.key !== "" && mayStandAside(entry));
+  const keys = [...new Set(others.map(({ key }) => key))];
   const few = keys.slice(-MAX_ASIDE).reverse();
   return [[], ...few.map((key) => [key]), ...(few.length > 1 ? [few] : [])];
 }
@@ -39,16 +38,23 @@ function asides(input: ReceiptInput, figure: PrintedAmount): string[][] {
 function totalLayouts(input: ReceiptInput, cents: number): Layout[] {
   const places = printedAmounts(fixedReading(input).lines).filter((each) => Math.abs(each.cents) === Math.abs(cents));
   const says = (label: string): number => Number(OWED.test(label) || /total|amount|sum/.test(label));
-  const tries = places.slice(-MAX_PLACES).reverse().flatMap((figure) => {
-    const choices = asides(input, figure);
-    return labelsOf(figure).flatMap((label) => choices.map((aside) => ({ field: "total" as const, label, aside })));
-  });
+  const tries = places
+    .slice(-MAX_PLACES)
+    .reverse()
+    .flatMap((figure) => {
+      const choices = asides(input, figure);
+      return labelsOf(figure).flatMap((label) => choices.map((aside) => ({ field: "total" as const, label, aside })));
+    });
   return tries.sort((a, b) => says(b.label) - says(a.label) || a.aside.length - b.aside.length);
 }
 
 function dateLayouts(input: ReceiptInput, day: string): Layout[] {
-  const places = labelledDates(fixedReading(input).lines).filter(({ date }) => Object.values(date.readings).includes(day));
-  const labels = places.slice(0, MAX_PLACES).flatMap((figure) => (DEADLINE.test(figure.labels[0] ?? "") ? [] : labelsOf(figure)));
+  const places = labelledDates(fixedReading(input).lines).filter(({ date }) =>
+    Object.values(date.readings).includes(day),
+  );
+  const labels = places
+    .slice(0, MAX_PLACES)
+    .flatMap((figure) => (DEADLINE.test(figure.labels[0] ?? "") ? [] : labelsOf(figure)));
   return labels.map((label) => ({ field: "date", label }));
 }
 
@@ -57,19 +63,33 @@ function teachField<Known extends Layout>(
   field: Layout["field"],
   value: number | string,
   options: Options<Known>,
-): Teaching<Known> {
+): Taught<Known> {
   const { lines } = fixedReading(input);
   const figureOf = ({ total_cents, date }: Figures): unknown => (field === "total" ? total_cents : date);
   // She has compared the digits with the picture herself, and the order of day and month is learned apart.
-  const typed: ReceiptInput = input.source === "ocr" ? { text: lines.map(({ text, printed }) => (/\s{2}/.test(printed) ? printed : text)).join("\n"), source: "pdf" } : input;
-  const date_order = typeof value === "string" && labelledDates(lines).some(({ date }) => date.readings.DMY === value && date.readings.MDY !== value) ? "DMY" : "MDY";
-  function trial(paper: ReceiptInput, layouts: readonly Layout[], rules: Options<Known>["rules"]): { right: boolean; doubts: number } {
+  const typed: ReceiptInput =
+    input.source === "ocr"
+      ? { text: lines.map(({ text, printed }) => (/\s{2}/.test(printed) ? printed : text)).join("\n"), source: "pdf" }
+      : input;
+  const date_order =
+    typeof value === "string" &&
+    labelledDates(lines).some(({ date }) => date.readings.DMY === value && date.readings.MDY !== value)
+      ? "DMY"
+      : "MDY";
+  function trial(
+    paper: ReceiptInput,
+    layouts: readonly Layout[],
+    rules: Options<Known>["rules"],
+  ): { right: boolean; doubts: number } {
     const given = { ...options, date_order, layouts, rules } as const;
     const read = readFigures(paper, given);
     const doubted = verifyFigures(paper, read, given).filter(({ result }) => result !== "pass");
     const right = figureOf(read) === value;
     const ofDocument = field === "total" ? doubted.filter(({ name }) => name === "document").length : 0;
-    return { right, doubts: !right || doubted.some(({ name }) => name === field) ? Number.POSITIVE_INFINITY : ofDocument };
+    return {
+      right,
+      doubts: !right || doubted.some(({ name }) => name === field) ? Number.POSITIVE_INFINITY : ofDocument,
+    };
   }
 
   const known = options.layouts.filter((layout) => layout.field === field);
@@ -81,9 +101,14 @@ function teachField<Known extends Layout>(
 
   const now = trial(input, known, options.rules).doubts;
   const confirms = against.length === 0 && trial(input, [], options.rules).right;
-  const candidates = now === 0 ? [] : typeof value === "number" ? totalLayouts(input, value) : dateLayouts(input, value);
-  const helps = (paper: ReceiptInput) => (layout: Layout): boolean => trial(paper, [layout], FIXED_RULES).doubts < now;
-  const found = candidates.find(helps(input)) ?? (confirms || typed === input ? undefined : candidates.find(helps(typed)));
+  const candidates =
+    now === 0 ? [] : typeof value === "number" ? totalLayouts(input, value) : dateLayouts(input, value);
+  const helps =
+    (paper: ReceiptInput) =>
+    (layout: Layout): boolean =>
+      trial(paper, [layout], FIXED_RULES).doubts < now;
+  const found =
+    candidates.find(helps(input)) ?? (confirms || typed === input ? undefined : candidates.find(helps(typed)));
   if (!found) return { learn: [], forget: [] };
   const earlier = known.find(({ label }) => labelKey(label) === labelKey(found.label));
   const aside = [...new Set([...(earlier?.aside ?? []), ...(found.aside ?? [])])].slice(-2 * MAX_ASIDE);
@@ -94,7 +119,7 @@ export function teachLayouts<Known extends Layout>(
   input: ReceiptInput,
   { total_cents, date }: Vouched,
   options: Options<Known>,
-): Teaching<Known> {
+): Taught<Known> {
   const teachings = [
     ...(total_cents === undefined ? [] : [teachField(input, "total", total_cents, options)]),
     ...(date === undefined ? [] : [teachField(input, "date", date, options)]),

@@ -7,7 +7,8 @@ import { findRival, findSecondSale, saysRefund, type TotalFinding } from "./tota
 import { garbledSubtotalWitness, pumpWitness, type Testimony } from "./witnesses.ts";
 
 export const proves = (testimony: Testimony | undefined): boolean => testimony?.stance === "proves";
-export const agrees = (testimony: Testimony | undefined): boolean => proves(testimony) || testimony?.stance === "repeats";
+export const agrees = (testimony: Testimony | undefined): boolean =>
+  proves(testimony) || testimony?.stance === "repeats";
 
 export function totalCheck(result: Check["result"], detail: string, entries: Entry[]): Check {
   const lines = entries.toSorted((left, right) => left.row - right.row).map(({ line }) => line.printed);
@@ -89,7 +90,10 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
     ({ role, key, row }) => role === "total" && key.includes("refund") && row > entry.row,
   );
   if (refunded && /^(?:grand|order)total/.test(entry.key))
-    return totalCheck("doubt", "The order was refunded after it was paid, so it may have cost nothing.", [entry, refunded]);
+    return totalCheck("doubt", "The order was refunded after it was paid, so it may have cost nothing.", [
+      entry,
+      refunded,
+    ]);
   const purchase = bill.foot.some(({ role, negative }) => role === "subtotal" && !negative);
   const bought = bill.items.length > 0 && bill.items.every(({ cents }) => cents >= 0);
   if (finding.cents < 0 && (purchase || bought) && !saysRefund(lines, finding)) {
@@ -106,7 +110,8 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
   }
   const pumped = labelled && pumpWitness(lines, entry.cents);
   if (pumped) return totalCheck("pass", `The total of ${total} is confirmed: ${pumped.says}.`, [entry]);
-  if (!labelled) return totalCheck("doubt", `No line is labelled as the total; the likeliest amount is ${total}.`, [entry]);
+  if (!labelled)
+    return totalCheck("doubt", `No line is labelled as the total; the likeliest amount is ${total}.`, [entry]);
 
   const others = [...bill.items, ...bill.foot].filter(({ row, cents }) => row !== entry.row && cents !== 0);
   const copy = others.find(({ cents }) => Math.abs(cents) === entry.cents);
@@ -121,7 +126,8 @@ function confirm(lines: Line[], finding: TotalFinding, ocr: boolean): Check {
     const detail = `Nothing confirms the total of ${total}: the other amounts, such as ${formatCents(competitor.cents)}, do not add up to it.`;
     return totalCheck("doubt", detail, [entry, competitor]);
   }
-  if (copy) return totalCheck("pass", `The total of ${total} is printed twice, and nothing contradicts it.`, [entry, copy]);
+  if (copy)
+    return totalCheck("pass", `The total of ${total} is printed twice, and nothing contradicts it.`, [entry, copy]);
   return ocr
     ? totalCheck("doubt", `The total of ${total} was read once from an image, and no other line confirms its digits.`, [
         entry,

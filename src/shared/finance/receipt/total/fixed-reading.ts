@@ -11,4 +11,3 @@ export const fixedReading = oncePer((input: ReceiptInput): FixedReading => {
   const lines = toLines(input);
   return { lines, total: findTotal(lines, vocabularyOf(FIXED_RULES).total) };
 });
-

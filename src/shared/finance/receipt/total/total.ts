@@ -166,7 +166,12 @@ function labelScore({ role, plain, taught, key, cents }: Entry): number {
   return role === "other" ? 0 : -1;
 }
 
-export function assess(bill: Bill, size: number, places: number[], skewed: boolean): Omit<TotalFinding, "cents"> | undefined {
+export function assess(
+  bill: Bill,
+  size: number,
+  places: number[],
+  skewed: boolean,
+): Omit<TotalFinding, "cents"> | undefined {
   const { foot } = bill;
   const totals = places.filter((index) => foot[index]?.role === "total");
   const fallback = places.find((index) => foot[index]?.role !== "subtotal") ?? places.at(-1) ?? 0;
