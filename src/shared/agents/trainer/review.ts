@@ -148,7 +148,7 @@ async function escalate(services: TrainerDeps, mazda: Runtime, defects: Review[]
     });
   }
   for (const { run_id, revision_id, checks } of defects) {
-    // A wrapper reaches neither the books nor the judge, so rolling it back would mend nothing there.
+    // A wrapper changes the code of neither the books nor the judge, so rolling it back would mend nothing there.
     const crash = failures(checks).find(({ name }) => name === RULES_CRASH);
     if (crash && run_id && revision_id)
       await reportBrokenInvariant(mazda, { revision_id, run_id, detail: crash.detail });

@@ -93,8 +93,7 @@ function lacksPurchase(text: string, clues: Clues, titles: string[], amounts: nu
   return amounts >= MIN_AMOUNTS && says(/^total$/) && !says(TRADING) && !namesBusiness(text);
 }
 
-/** Why a paper is no expense. Where it is not `sure`, a person decides. */
-/** `unmarked`: nothing speaks against a purchase, but nothing marks one. */
+/** Why a paper is no expense. Where it is not `sure`, a person decides. `unmarked`: it only lacks the marks of a purchase. */
 type NoSpending = { reason: string; line: string; sure: boolean; unmarked?: true };
 
 /** A line, and each of its columns, as words alone. */

@@ -139,7 +139,8 @@ const findJson = (rows: Worded[]): Worded | undefined => rows.find(({ line }) =>
 function checkDocument(lines: Line[], total: TotalFinding | undefined, organisation?: string): Check[] {
   const unspent = findNoSpending(lines.map(({ printed }) => printed).join("\n"), organisation);
   // The words that a lesson or a rule gives for the total mark a purchase, as "amount due" does.
-  if (unspent && !(unspent.unmarked && total?.entry.taught)) return [{ name: "document", result: "doubt", detail: unspent.reason, evidence: [unspent.line] }];
+  if (unspent && !(unspent.unmarked && total?.entry.taught))
+    return [{ name: "document", result: "doubt", detail: unspent.reason, evidence: [unspent.line] }];
   if (!total) return [];
   const rows = lines.map(worded);
   const findings: [Worded | undefined, string][] = [

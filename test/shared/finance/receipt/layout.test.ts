@@ -153,7 +153,7 @@ test("a confirmation lifts the same doubt, and no other", () => {
 });
 
 test("a confirmation tells that a paper with no title is a purchase, but not that a quote is", () => {
-  const shop = vendor({ head: "Tamarack Supply|Date 03/14/2025|" });
+  const shop = vendor({ head: "Tamarack Supply|Collected 03/14/2025|" });
   expect(shop.total("Total 9.00")).toBe("held");
   shop.correct("Total 9.00", { total_cents: 900 });
   expect([shop.total("Total 7.00"), shop.total("Quote|Total 7.00")]).toEqual([700, "held"]);
@@ -190,7 +190,7 @@ describe("an approved rule", () => {
     ["total_label", "your share", "Exam 90.00|Total 90.00|Grant 50.00|Your share 40.00", 4000],
     ["total_label", "our share", "Total 90.00|Our share 40.00", 4000],
     ["total_label", "our share", "Our share 40.00|Total 90.00", 4000],
-    ["not_total_label", "total pledged", "Gift 40.00|Total 40.00|Grand total pledged 90.00", 4000],
+    ["not_total_label", "season", "Turf 40.00|Total 40.00|Grand total for season 90.00", 4000],
     ["total_label", "levied", "Subtotal 30.00|Tax 2.40|Levied 35.40", "held"],
     ["total_label", "levied", `${TILL}|Levied 23.40`, "held"],
     ["total_label", "levied", "Levied 30.00|Levied 20.00", "held"],

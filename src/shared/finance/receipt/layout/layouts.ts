@@ -71,7 +71,8 @@ export function taughtTotal(
   const isSame = Math.abs(figure.cents) === total?.entry.cents;
   const mayYield = layout.confirms && plain.result === "pass" && !isSame;
   const other = found.find((each) => Math.abs(each.figure.cents) !== Math.abs(figure.cents));
-  if (other) return mayYield ? undefined : { check: twoAmounts(other.figure, figure, [other.layout.label, layout.label]) };
+  if (other)
+    return mayYield ? undefined : { check: twoAmounts(other.figure, figure, [other.layout.label, layout.label]) };
   if (total && isSame && (plain.result === "pass" || (plain.result === "fail" && total.entry.role === "total")))
     return { finding: { ...total, entry: { ...total.entry, plain: true, taught: true } }, check: plain, layout };
   const checked = checkLine(lines, figure, { label: layout.label, aside: layout.aside ?? [], by: "lesson" }, ocr);
