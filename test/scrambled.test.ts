@@ -65,10 +65,7 @@ test("a possible duplicate is held, and shown beside the expense that it may rep
   const [twin] = first.expense_ids;
   expect(second).toMatchObject({ status: "held", reason_code: "duplicate", duplicate_of: twin });
   expect(second.reason).not.toContain("duplicate");
-  expect(await asked("twins")).toEqual([
-    ["held", second.id],
-    ["vendor", twin],
-  ]);
+  expect(await asked("twins")).toEqual([["held", second.id]]);
   expect(await pageOf("/review?entity=twins")).toContain('data-key="d"');
 
   const confirmed = await server.ok("POST", `/v1/documents/${second.id}/correction`, {});

@@ -58,6 +58,7 @@ import {
 } from "./reports/snapshots.ts";
 import { standingOf } from "./reports/standings.ts";
 import { readTable } from "./reports/warehouse.ts";
+import { reviewMethods } from "./review/methods.ts";
 import { SCHEMA } from "./schema.ts";
 import { createTransactions } from "./transactions.ts";
 import { isUpgrading, upgradeBatch } from "./upgrade/steps.ts";
@@ -85,6 +86,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   ...matchOperations,
   ...paymentOperations,
   ...noteOperations,
+  ...reviewMethods,
 
   directory: ({ directory }) => ({ ...directory.get(), date_orders: directory.orders() }),
   trainDirectory: ({ sql }) => readDirectory(sql, { holdout: false }),

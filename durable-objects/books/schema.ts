@@ -272,4 +272,16 @@ export const SCHEMA: readonly string[] = [
     before = replace(before, '"fact":', '"kind":'), after = replace(after, '"fact":', '"kind":')
     where subject_table = 'vendor_facts';
   `,
+  // The touches are unjournaled: they follow from the history, and an undo is read from `changes`.
+  `
+  create table _touches (
+    id text primary key, change_seq integer unique, document_id text, corrects integer not null default 0, date text
+  ) without rowid;
+  create table _corrected (touch_id text not null, subject_id text not null, primary key (touch_id, subject_id)) without rowid;
+  create index evidence_unsorted on evidence (unit_id) where flow = 'unsorted';
+  create index expenses_uncategorised on expenses (vendor_key, currency, date, amount_cents)
+    where category is null and merged_into is null and voided = 0;
+  create index expenses_posted on expenses (substr(date, 1, 7), category)
+    where merged_into is null and coalesce(receipt_url, document_url, scanned_statement_url) is not null;
+  `,
 ];

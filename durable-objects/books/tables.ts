@@ -384,6 +384,24 @@ export const journal = sqliteTable("journal", {
 /** It has a row only while a person's change is being made. */
 export const journaling = sqliteTable("journaling", { change_id: text().notNull() });
 
+/** A person's decision: a change to the books, or an answer about a document. */
+export const touches = sqliteTable("_touches", {
+  id: text().primaryKey(),
+  change_seq: integer(),
+  document_id: text(),
+  /** The document was posted already. */
+  corrects: integer({ mode: "boolean" }).notNull().default(false),
+  /** Of the first transaction that it was about, or else of the latest in the books. */
+  date: text(),
+});
+
+/** The expenses, and the units of rows, that a touch put right. */
+export const corrected = sqliteTable(
+  "_corrected",
+  { touch_id: text().notNull(), subject_id: text().notNull() },
+  ({ touch_id, subject_id }) => [primaryKey({ columns: [touch_id, subject_id] })],
+);
+
 export const snapshots = sqliteTable("_snapshots", {
   id: text().primaryKey(),
   current: integer({ mode: "boolean" }).notNull(),

@@ -66,7 +66,7 @@ test("a treasurer pays, splits and sorts rows, and unsorted money is beside ever
     expect(await run(command)).toContain("Unsorted, and in no total: 65.00 USD out and 15.00 USD in, in 3 bank rows.");
   }
 
-  await run(/mazda (mark-row \S+ transfer)/.exec(await run("review"))?.[1] ?? "");
+  await run(/mazda (sort \S+ transfer)/.exec(await run("review"))?.[1] ?? "");
   expect(await books.list("/v1/review-notes")).toEqual([]);
   await run(`unmatch ${bill} --row ${check}`);
   expect(await books.amounts()).toEqual([300, 3000, 30_000, 84_000]);

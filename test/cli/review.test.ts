@@ -6,8 +6,8 @@ import { useMazda } from "./mazda.ts";
 
 const server = useServer({ variables: { MAZDA_EXECUTOR_URL: "" } });
 const mazda = useMazda();
-const review = (...args: string[]) =>
-  mazda.launch(["review", ...args], { MAZDA_URL: server.url, MAZDA_TOKEN: server.token });
+const run = (...args: string[]) => mazda.launch(args, { MAZDA_URL: server.url, MAZDA_TOKEN: server.token });
+const review = (...args: string[]) => run("review", ...args);
 
 test("the command and the page ask the same questions in the same order", async () => {
   const held = await server.ingest(receipt({ total: 9900 }));
@@ -15,22 +15,28 @@ test("the command and the page ask the same questions in the same order", async 
   const voided = await server.ingest(receipt({ cents: 7000 }));
   await server.ok("POST", `/v1/documents/${voided.id}/void`, {});
   await server.ingest(
-    csv("03/20/2026,QUILL LANE LETTINGS,-40.00", "04/20/2026,QUILL LANE LETTINGS,-41.00"),
+    csv("03/20/2026,ATM WITHDRAWAL,-400.00", "04/20/2026,ATM WITHDRAWAL,-410.00", "04/21/2026,ZORVATH QUILL,-5.00"),
     "kind=statement",
   );
 
-  const { questions } = await server.get("/v1/review");
+  const { questions, uncategorised } = await server.get("/v1/review");
   expect(questions).toMatchObject([
+    { sort: "note", count: 2, amount_cents: 81_000 },
     { sort: "held", id: held.id },
     { sort: "failed", id: failed.id },
-    { sort: "vendor", printed: true, expense_ids: { length: 2 } },
   ]);
-  const listed = (await review()).stdout.match(/^\s*(?:doc|exp)_\w+/gm)?.map((id) => id.trim());
-  expect(listed).toEqual(questions.map(({ id }: Json) => id));
+  const { stdout } = await review();
+  expect(stdout).toContain("1. Note · 2 alike · 810.00 USD");
+  const listed = stdout.match(/^ {2}(?:doc|exp|note)_\w+/gm)?.map((id) => id.trim());
+  expect(listed).toEqual([...questions, ...uncategorised].map(({ id }: Json) => id));
   for (const [at, { id }] of questions.entries()) {
     expect(await (await server.send(`/review?item=${id}`)).text()).toContain(`${at + 1} of 3 ·`);
   }
   expect(JSON.parse((await review("--json")).stdout)).toMatchObject({ questions, held: [held], failed: [failed] });
+
+  expect((await run("sort", questions[0].id, "transfer")).stdout).toContain("Settled 2 rows.");
+  expect((await run("sort", uncategorised[0].id, "printing")).stdout).toContain("Settled 1 expense.");
+  expect((await run("progress")).stdout).toMatch(/^2026-04 +2 +1 +1 +100\.0 +2 +0 +0%$/m);
 });
 
 test("voided documents crowd no failure out of the queue, which says when it has more", async () => {
@@ -38,7 +44,10 @@ test("voided documents crowd no failure out of the queue, which says when it has
     await server.ingest("{\\rtf1 A}", "entity=few"),
     await server.ingest("{\\rtf1 B}", "entity=few"),
   ];
-  expect((await server.get("/v1/review?entity=few&limit=1")).more).toEqual(["failed"]);
+  expect((await server.get("/v1/review?entity=few&limit=1")).counts.failed).toBe(2);
   await server.ok("POST", `/v1/documents/${voided.id}/void`, {});
-  expect(await server.get("/v1/review?entity=few&limit=1")).toMatchObject({ questions: [{ id: failed.id }], more: [] });
+  expect(await server.get("/v1/review?entity=few&limit=1")).toMatchObject({
+    questions: [{ id: failed.id }],
+    counts: { failed: 1 },
+  });
 });

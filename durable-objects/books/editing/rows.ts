@@ -125,6 +125,14 @@ export function reclassifyRow(change: Change, id: string, flow: Flow): BankRow {
   return after;
 }
 
+/** The same for many rows, in one revision. */
+export function reclassifyRows(change: Change, rows: Evidence[], flow: Flow): void {
+  for (const { amount_cents } of rows) checkFlow(flow, amount_cents >= 0);
+  const units = rows.flatMap(({ unit_id }) => unitOf(change.sql, unit_id));
+  revise(change, { save: units.map((each) => ({ ...each, decided: { ...each.decided, flow } })) });
+  audit(change, rows[0]?.id ?? "", { rows: rows.length, after: flow });
+}
+
 /** The parts are signed like the row, and may differ in sign: a payout can be gifts less a fee. */
 export function splitRow(change: Change, id: string, wanted: RowSplit["parts"]): BankRow {
   const row = findRow(change.sql, id);

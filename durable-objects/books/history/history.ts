@@ -6,6 +6,8 @@ import { type Page, toPage } from "../../../src/shared/core/page.ts";
 import { type Change, hasChanged, INTAKE } from "../change.ts";
 import type { Serving } from "../methods.ts";
 import { asJson, asNumber, columnsOf, dbOf, insert, only, orNull, pick, select } from "../query.ts";
+import { noteTouches } from "../review/touches.ts";
+import { noteUnsorted } from "../review/unsorted.ts";
 import { changes, history } from "../tables.ts";
 import { journaled } from "./journal.ts";
 
@@ -44,9 +46,11 @@ function summarise({ sql, id, action }: Change): string {
 export function recorded<Result>(change: Change, work: (change: Change) => Result): Result {
   const { sql, id, at, actor, action, entity } = change;
   const result = actor === INTAKE ? work(change) : journaled(sql, id, () => work(change));
+  noteUnsorted(change);
   if (!hasChanged(change)) return result;
   const row = { id, at, actor, action, summary: change.summary ?? summarise(change), undoes: change.undoes ?? null };
   const { seq } = insert(sql, changes, row, { suffix: "returning seq" }).one();
+  if (actor !== INTAKE) noteTouches(sql);
   if (seq === 1 && entity) change.owe({ type: "entity", key: entity });
   return result;
 }

@@ -9,6 +9,7 @@ import { guardCategory, guardDate } from "../editing/locks.ts";
 import { expenseRows } from "../expenses.ts";
 import { refresh } from "../matching/attachments.ts";
 import { dbOf, exists, pick, select } from "../query.ts";
+import { outdateUnsorted } from "../review/unsorted.ts";
 import { categories, changes, history } from "../tables.ts";
 import { type ChangeRow, getChange } from "./history.ts";
 import { overwritten, revert, type Write, withPresentColumns, writesOf } from "./journal.ts";
@@ -138,7 +139,7 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   }
   // A deposit or a transfer has no expense to be guarded by.
   const rows = imagesOf(writes, "evidence").filter(({ flow, expense_id }) => flow && !expense_id);
-  if (target.action.startsWith("row.")) for (const date of valuesOf(rows, "date")) guardDate(sql, date);
+  if (/^(row|group)\./.test(target.action)) for (const date of valuesOf(rows, "date")) guardDate(sql, date);
   try {
     revert(sql, writes);
   } catch (error) {
@@ -147,6 +148,7 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   change.directory.forget();
   checkDirectory(change, writes);
   recordReverse(change, target);
+  outdateUnsorted(sql);
   // Documents that came since may have had no say only because of what is now undone.
   const touched = valuesOf(expenses, "id").union(valuesOf(imagesOf(writes, "evidence"), "expense_id"));
   refresh(change, touched);

@@ -8,6 +8,7 @@ import { formerExpenseFinder, guardEvidence, keepingClosedFigures } from "../edi
 import { moveLines } from "../editing/moving-lines.ts";
 import { type Evidence, evidenceBy, writeEvidence } from "../evidence.ts";
 import { differs, type ExpenseRow, type ExpenseWrite, saveExpenses } from "../expenses.ts";
+import { outdateUnsorted } from "../review/unsorted.ts";
 import { isOpen, type Settled, settle } from "./allocation.ts";
 import { deriveExpense } from "./derive.ts";
 import { type Draft, toDrafts } from "./drafts.ts";
@@ -16,13 +17,7 @@ import { identify } from "./identity.ts";
 import { exactNeighbours } from "./neighbourhood.ts";
 import { conflictNotes, doubtNote } from "./note-wording.ts";
 import { allocationsIn, type Part, partsOfRow, writeParts } from "./parts.ts";
-import {
-  noteUnconfirmed,
-  noteUnsorted,
-  replaceNotes,
-  withdrawNewRulesNotes,
-  withdrawRepeatNotes,
-} from "./review-notes.ts";
+import { noteUnconfirmed, replaceNotes, withdrawNewRulesNotes, withdrawRepeatNotes } from "./review-notes.ts";
 import { lettingGo, openStanding, type Standing } from "./standing.ts";
 import { openWorkspace, type Workspace } from "./workspace.ts";
 
@@ -243,7 +238,8 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   withdrawRepeatNotes(change);
   if (earlier.some(({ decided }) => decided.kept === true)) withdrawNewRulesNotes(change);
   noteUnconfirmed(change, [...changed, ...earlier]);
-  noteUnsorted(change, [...changed.flatMap(({ id }) => before.get(id) ?? []), ...remove], placed);
+  const moved = [...changed, ...remove];
+  if (moved.some(({ id, flow }) => flow === "unsorted" || before.get(id)?.flow === "unsorted")) outdateUnsorted(sql);
   return { expenses: standing.expenses, before, writes, placed, parts };
 }
 

@@ -1,11 +1,12 @@
 // Notes name documents by id and expenses by what they show, never by a file's name or path.
 
 import { formatCents } from "../../../src/shared/core/money.ts";
+import { counted } from "../../../src/shared/core/wording.ts";
 import { aboutKind } from "../../../src/shared/finance/contracts/kinds.ts";
 import { type Claim, isPurchase, isRow, type Party } from "../../../src/shared/finance/matching/claims.ts";
 import type { Doubt } from "../../../src/shared/finance/matching/decide.ts";
 import type { Evidence } from "../evidence.ts";
-import { byWording, rivalOf } from "./derive.ts";
+import { rivalOf } from "./derive.ts";
 import type { WantedNote } from "./review-notes.ts";
 
 const MAX_NAMED = 3;
@@ -102,8 +103,10 @@ export const unconfirmedNote = (document_id: string): WantedNote => ({
   candidates: [],
 });
 
-export function unsortedNote(unit: Evidence[]): WantedNote {
-  const [row] = byWording(unit) as [Evidence];
+/** Of rows that are worded alike, the first posted first. */
+export function unsortedNote(rows: Evidence[]): WantedNote {
+  const [row] = rows as [Evidence];
+  const others = rows.length > 1 ? ` The same goes for ${counted(rows.length - 1, "more row")} like it.` : "";
   const choices =
     row.amount_cents > 0
       ? "spending, or money moved to your own account or cash box"
@@ -111,11 +114,11 @@ export function unsortedNote(unit: Evidence[]): WantedNote {
   return {
     kind: "unsorted_row",
     key: row.unit_id,
-    detail: `It is not clear whether ${describe({ ...row, amount_cents: Math.abs(row.amount_cents) })} is ${choices}. It is in no total until you say.`,
+    detail: `It is not clear whether ${describe({ ...row, amount_cents: Math.abs(row.amount_cents) })} is ${choices}. It is in no total until you say.${others}`,
     document_id: row.document_id,
     other_document_id: null,
     expense_ids: [],
-    subjects: [row.id],
+    subjects: rows.map(({ id }) => id),
     candidates: [],
   };
 }

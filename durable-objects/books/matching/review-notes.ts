@@ -13,7 +13,7 @@ import { type Change, record } from "../change.ts";
 import { type Evidence, evidenceBy } from "../evidence.ts";
 import { asText, columnsOf, dbOf, exists, insert, jsonBatches, only, select, selectColumn } from "../query.ts";
 import { reviewNoteExpenses, reviewNotes } from "../tables.ts";
-import { unconfirmedNote, unsortedNote } from "./note-wording.ts";
+import { unconfirmedNote } from "./note-wording.ts";
 
 export type WantedNote = Pick<ReviewNote, "kind" | "detail" | "document_id" | "other_document_id" | "expense_ids"> & {
   /** The same for the same cause. */
@@ -151,19 +151,6 @@ export function noteUnconfirmed(change: Change, changed: Evidence[]): void {
     if (waiting) openNote(change, unconfirmedNote(id));
     else withdrawDocumentNote(change, "unconfirmed_entries", id);
   }
-}
-
-/** Each row that may not be spending is asked about once, unless a person herself has left it unsorted. */
-export function noteUnsorted(change: Change, before: Evidence[], placed: Evidence[]): void {
-  const unsorted = (all: Evidence[]): Map<string, Evidence[]> =>
-    Map.groupBy(
-      all.filter(({ flow, decided }) => flow === "unsorted" && !decided.flow),
-      ({ unit_id }) => unit_id,
-    );
-  const now = unsorted(placed);
-  for (const unit of now.values()) openNote(change, unsortedNote(unit));
-  for (const unit_id of unsorted(before).keys())
-    if (!now.has(unit_id)) withdrawDocumentNote(change, "unsorted_row", unit_id);
 }
 
 export function getNoteRow(sql: SqlStorage, id: string): NoteRow {

@@ -1,7 +1,6 @@
 // A treasurer who knows the truth, and says each thing only when the books ask it or have it wrong.
 import { type Api, ApiError } from "../../../src/cli/api.ts";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
-import { addVendor } from "../../../src/shared/books/operations/directory.ts";
 import { editExpense } from "../../../src/shared/books/operations/expenses.ts";
 import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
 import { getReviewQueue } from "../../../src/shared/documents/operations/documents.ts";
@@ -40,21 +39,11 @@ function answer(api: Api, view: View, origins: Origins, question: Question): Ste
     const key = [id, note.expense_ids, note.row_ids].join();
     return [{ kind: note.kind, about: note.detail, key, take: () => answerNote(api, view, origins, asked) }];
   }
-  if (question.sort !== "vendor") {
-    const { document } = question;
-    const paper = view.sent.get(id);
-    const key = [id, document.kind, document.question].join();
-    const take = (): Promise<unknown> | null => (paper ? answerDocument(api, document, paper) : null);
-    return [{ kind: question.sort, about: `${about}: ${document.reason}`, key, take }];
-  }
-  const truth = truthOf(view, origins, question.expense);
-  if (!truth) return [];
-  const { payee, category } = truth;
-  const take = (): Promise<unknown> =>
-    question.printed
-      ? api.call(addVendor, {}, { name: payee, aliases: [about], category })
-      : api.call(editExpense, { id }, { vendor: payee, category });
-  return [{ kind: "vendor", about, key: `vendor ${id}`, take }];
+  const { document } = question;
+  const paper = view.sent.get(id);
+  const key = [id, document.kind, document.question].join();
+  const take = (): Promise<unknown> | null => (paper ? answerDocument(api, document, paper) : null);
+  return [{ kind: question.sort, about: `${about}: ${document.reason}`, key, take }];
 }
 
 /** She gives the category alone, and never says that a purchase is an exception. */

@@ -18,6 +18,7 @@ const FILES: [heading: string, load: () => Promise<{ commands: CommandUnknownOpt
   ["Agents", () => import("./loop/agents.ts")],
   ["Agents", () => import("./loop/runs.ts")],
   ["The manager", () => import("./manager/ask.ts")],
+  ["Improving", () => import("./documents/progress.ts")],
   ["Improving", () => import("./loop/improving.ts")],
   ["Improving", () => import("./documents/eval.ts")],
   ["The fleet", () => import("./fleet/fleet.ts")],

@@ -1,3 +1,2 @@
 // What later modules may call. They take everything else of the books through their contracts.
 export { forgetEntity } from "./entities.ts";
-export { NOTE_QUESTIONS } from "./questions.ts";

@@ -103,10 +103,15 @@ export async function refile(
   change: DocumentChange,
   { actor, action }: { actor: string; action: string },
 ): Promise<Document> {
+  const { entity, status } = await findDocument(services, id);
   if (!(await services.documents.change(id, change))) {
     throw new Refusal(409, "The document is being read. Try again when that is done.");
   }
   await audit(services, actor, action, id, change);
+  // Pages that are joined name the same whole, and so are one touch.
+  const [successor] = change.replaced_by ?? [];
+  const touch = { id: successor ?? services.newId("touch"), document_id: successor ?? id };
+  await services.books(entity).noteTouch({ ...touch, corrects: status === "posted" && action !== "document.typed" });
   return showDocument(services, id);
 }
 

@@ -1,3 +1,4 @@
+import { counted } from "../../../src/shared/core/wording.ts";
 import type { OcrEngine } from "../../../src/shared/documents/contracts/executor.ts";
 import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
 import { MAZDA } from "../../../src/shared/documents/contracts/reading.ts";
@@ -23,10 +24,9 @@ import { useVisit } from "./visit.ts";
 
 const RECENT = 25;
 const TILES: [sort: Question["sort"], label: string][] = [
-  ["held", "Held documents"],
+  ["held", "Held for an answer"],
   ["failed", "Not readable"],
   ["note", "Notes to settle"],
-  ["vendor", "Unknown vendors"],
 ];
 
 function OcrLine({ engine, detail, advice }: OcrEngine): Html {
@@ -61,10 +61,10 @@ function FirstSteps(): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, read, href } = visit;
-  const [recent, { questions, more }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] =
+  const [recent, { questions, counts }, notices, bookkeeper, fleet, escalations, actions, replies, ocr] =
     await Promise.all([
       services.documents.list(entity, { limit: RECENT, order: "newest" }),
-      read(getReviewQueue),
+      read(getReviewQueue, { limit: 1 }),
       read(listNotices, { limit: 100 }),
       services.agents.get(MAZDA),
       services.fleet.all().then(({ length }) => (length > 0 ? read(getFleet) : null)),
@@ -74,16 +74,9 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       read(getOcr),
     ]);
   const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
-  const tiles = TILES.map(([sort, label]) => {
-    const own = questions.filter((item) => item.sort === sort);
-    return (
-      <Tile
-        figure={`${own.length}${more.includes(sort) ? "+" : ""}`}
-        label={label}
-        to={href("/review", { item: own[0]?.id })}
-      />
-    );
-  });
+  const tiles = TILES.map(([sort, label]) => (
+    <Tile figure={counts[sort]} label={label} to={href("/review", { sort })} />
+  ));
   const body = (
     <>
       {bookkeeper?.settings.automation === false && (
@@ -116,6 +109,19 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
                 to={approvals[0]?.path ?? href("/improvement")}
               />
             </div>
+            {counts.uncategorised + counts.guessed > 0 && (
+              <p class="faint small">
+                When you have a moment:{" "}
+                <a href={href("/review", { list: "uncategorised" })}>
+                  {counted(counts.uncategorised, "payee")} with no category
+                </a>
+                , and{" "}
+                <a href={href("/review", { list: "guesses" })}>
+                  {counted(counts.guessed, "recent guess", "recent guesses")}
+                </a>
+                .
+              </p>
+            )}
             <Card title="Recent documents" actions={<a href={href("/documents")}>All documents</a>}>
               <DocumentList documents={recent.items} empty="No document yet." />
             </Card>

@@ -22,7 +22,7 @@ import {
 import { columns, indent, say, show, warn } from "../../output.ts";
 import { runUntilStopped } from "../../stop.ts";
 import { describeDocument, describeFields, exitFor } from "./describe-document.ts";
-import { review } from "./review.ts";
+import { review, sort } from "./review.ts";
 import { fileSource, type Outcome, uploadAll, type Verification, verifyReceipt } from "./upload.ts";
 
 const WORDS: Record<Outcome["status"], string> = {
@@ -150,4 +150,4 @@ const correct = booksCommand("correct")
     show(options, document, describeDocument(document));
   });
 
-export const commands = [ingest, verify, documents, review, correct];
+export const commands = [ingest, verify, documents, review, sort, correct];

@@ -17,6 +17,7 @@ import type { BookExchange } from "./exchange.ts";
 import type { Candidates, Expense } from "./expenses.ts";
 import type { BookClosing } from "./months.ts";
 import type { Correction, Displacement, ReadingBooks, References, Refused, RowBooks, Standing } from "./postings.ts";
+import type { BookReview } from "./review.ts";
 import type { BookWarehouse } from "./warehouse.ts";
 
 export interface Purchase {
@@ -101,6 +102,7 @@ export interface Books
     RowBooks,
     ReadingBooks,
     BookWarehouse,
+    BookReview,
     Owing,
     BookActions {
   directory(): Promise<Directory>;

@@ -24,6 +24,7 @@ import * as ops from "../operations/documents.ts";
 import { join, split } from "../pages.ts";
 import { drawPage } from "../pictures.ts";
 import { preview } from "../preview.ts";
+import { progressOf } from "../progress.ts";
 import { reviewQueue } from "../queue.ts";
 import { answer, listEntries, reclassify, retry, typeEntries, voidDocument } from "../refile.ts";
 
@@ -78,6 +79,7 @@ const handle = handlerFor<DocumentsDeps>();
 export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.listDocuments, (services, { query: { entity, ...query } }) => listDocuments(services, entity, query)),
   handle(ops.getReviewQueue, (services, { query }) => reviewQueue(services, query)),
+  handle(ops.getProgress, (services, { query }) => progressOf(services, query.entity)),
   handle(ops.getDocument, (services, { params }) => showDocument(services, params.id)),
   handle(ops.getDocumentFile, async (services, { params }) => {
     const document = await findDocument(services, params.id);

@@ -14,7 +14,7 @@ import { StatementAnswer } from "../../finance/contracts/statement.ts";
 import { DocumentText } from "../../finance/contracts/text.ts";
 import { Document, DocumentFilter } from "../contracts/documents.ts";
 import { OcrEngine } from "../contracts/executor.ts";
-import { ReviewQueue } from "../contracts/queue.ts";
+import { Progress, QuestionSort, ReviewQueue } from "../contracts/queue.ts";
 
 const FileQuery = EntityQuery.extend({ name: z.string().min(1).max(1_000).optional() });
 const UploadQuery = FileQuery.extend({
@@ -160,11 +160,23 @@ export const listDocuments = operation({
 
 export const getReviewQueue = operation({
   route: "GET /v1/review",
-  summary: "Every question that waits for a person",
+  summary: "What waits for a person, in groups, the largest sums first",
   roles: READERS,
-  query: EntityQuery.extend({ limit: PageQuery.shape.limit.describe("Of each sort") }),
+  query: EntityQuery.extend({
+    limit: PageQuery.shape.limit.describe("Of each list"),
+    sort: QuestionSort.optional().describe("Only the questions of this sort"),
+  }),
   output: ReviewQueue,
   replies: { 200: "The queue" },
+});
+
+export const getProgress = operation({
+  route: "GET /v1/progress",
+  summary: "Touches per 100 transactions and the share posted rightly, month by month",
+  roles: READERS,
+  query: EntityQuery,
+  output: Progress,
+  replies: { 200: "The months, and when the wrapper changed" },
 });
 
 export const getDocument = operation({

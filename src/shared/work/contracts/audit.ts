@@ -17,7 +17,8 @@ export type AuditEntry = z.infer<typeof AuditEntry>;
 
 export interface Audit {
   add(entries: AuditEntry[]): Promise<void>;
-  list(query: PageQuery): Promise<Page<AuditEntry>>;
+  /** The latest first. */
+  list(query: PageQuery & { subject?: string; actions?: string[] }): Promise<Page<AuditEntry>>;
 }
 
 /** Records that someone has just done something. */

@@ -70,16 +70,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     await server.idle();
 
     await page.goto("/review");
-    await sees("1 of 2 · Unknown vendor");
-    await page.keyboard.press("Alt+j");
-    await sees("2 of 2 · Unknown vendor");
-    await page.keyboard.press("Enter");
-    await sees("1 of 1 · Unknown vendor");
-    expect((await expenses()).map((each) => [each.amount_cents, each.vendor_key])).toEqual([
-      [2200, "larkspur_paper_supply"],
-      [1250, null],
-      [4000, "river_print"],
-    ]);
+    await sees(/Nothing waits for you/);
+    expect((await expenses()).map((each) => each.amount_cents)).toEqual([2200, 1250, 4000]);
   });
 
   test("a category is set and undone, an expense is itemised, and several change at once", async () => {

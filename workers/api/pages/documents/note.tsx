@@ -4,7 +4,7 @@ import { resolveReviewNote } from "../../../../src/shared/books/operations/payme
 import { ITEM_NOUNS, NOTE_QUESTIONS } from "../../../../src/shared/books/questions.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Html } from "../parts/blocks.tsx";
-import { FlowButtons, Line, rowPage } from "../parts/books.tsx";
+import { Line, rowPage } from "../parts/books.tsx";
 import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import { day, sentenceOf } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -43,7 +43,6 @@ function Side({ items, files, field }: { items: NoteItem[]; files: File[]; field
 export function NoteForm({ note, expenses, files, next }: Props): Html {
   const { href } = useVisit();
   const { question, answers, picks } = NOTE_QUESTIONS[note.kind];
-  const row = note.kind === "unsorted_row" ? note.subjects[0] : undefined;
   const typing = note.kind === "unconfirmed_entries";
   return (
     <>
@@ -63,10 +62,6 @@ export function NoteForm({ note, expenses, files, next }: Props): Html {
         ))}
       </ul>
       <div class="row">
-        {row && [
-          <FlowButtons id={row.id} isOut={row.amount_cents > 0} next={next} />,
-          <a href={href(rowPage(row.id))}>Split it, or pay receipts with it</a>,
-        ]}
         {typing && (
           <a class="button primary" href={href(`/documents/${note.document_id}`)} autofocus>
             Type the entries

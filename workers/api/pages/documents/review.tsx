@@ -1,20 +1,24 @@
 import type { Child } from "hono/jsx";
 import { z } from "zod";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
-import { addVendor } from "../../../../src/shared/books/operations/directory.ts";
-import { editExpense } from "../../../../src/shared/books/operations/expenses.ts";
-import { type Operation, type Target, target } from "../../../../src/shared/core/operation.ts";
+import type { PayeeGroup } from "../../../../src/shared/books/contracts/review.ts";
+import { NOTE_QUESTIONS } from "../../../../src/shared/books/questions.ts";
 import { counted } from "../../../../src/shared/core/wording.ts";
-import { type Question, SORT_NAMES } from "../../../../src/shared/documents/contracts/queue.ts";
-import { reviewQueue } from "../../../../src/shared/documents/queue.ts";
+import {
+  type Question,
+  QuestionSort,
+  questionCount,
+  SORT_NAMES,
+} from "../../../../src/shared/documents/contracts/queue.ts";
+import { getReviewQueue } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
-import { Card, Empty, Heading } from "../parts/blocks.tsx";
-import { Call, CategorySelect, Field, fieldOf, Submit, VendorNames } from "../parts/forms.tsx";
-import { sentenceOf } from "../parts/words.ts";
-import type { Visit } from "../visit.ts";
+import { Badge, Card, Empty, Heading, Name, Table, Tabs } from "../parts/blocks.tsx";
+import { categoryName, monthName } from "../parts/words.ts";
+import type { Query, Visit } from "../visit.ts";
+import { Members, PayeeForm, SortForm, sumInWords } from "./group.tsx";
 import { withNames } from "./named.tsx";
 import { NoteForm } from "./note.tsx";
 import { questionsOf } from "./question.tsx";
@@ -22,44 +26,10 @@ import { viewerOf } from "./viewer.tsx";
 
 const EXPENSES_SHOWN = 12;
 
-type VendorProps = { question: Extract<Question, { sort: "vendor" }>; directory: Directory; next: string };
+type Item = Question | PayeeGroup;
 
-/** A name that is printed becomes the vendor's alias. A check prints none, so only its own expense is named. */
-function VendorForm({ question: { expense, title: name, printed }, directory, next }: VendorProps): Html {
-  const to: Target | Operation = printed ? addVendor : target(editExpense, { id: expense.id });
-  return (
-    <Call to={to} next={next} done="The vendor is named." undoable class="stack">
-      {printed && <input type="hidden" name={fieldOf(addVendor, "aliases")} value={name} data-as="each" />}
-      <Field label="Vendor: a new one, or one that you have">
-        <input
-          name={printed ? fieldOf(addVendor, "name") : fieldOf(editExpense, "vendor")}
-          list="vendors"
-          value={printed ? name : ""}
-          autocomplete="off"
-          required
-          autofocus
-        />
-      </Field>
-      <VendorNames vendors={directory.vendors} />
-      <Field label={printed ? "Its usual category" : "Category"}>
-        {/* Left as it is, it must not replace the usual category of a vendor that is known already. */}
-        <CategorySelect
-          name={printed ? fieldOf(addVendor, "category") : fieldOf(editExpense, "category")}
-          categories={directory.categories}
-          value={printed ? null : expense.category}
-          none="Leave it as it is"
-        />
-      </Field>
-      <div class="row">
-        <Submit class="primary">Save</Submit>
-      </div>
-    </Call>
-  );
-}
-
-async function panes(visit: Visit, item: Question, next: string): Promise<Html> {
+async function panes(visit: Visit, item: Item, directory: Directory, next: string): Promise<Html> {
   const { services, books } = visit;
-  const directory = await books.directory();
   const viewer = async (id: string | null | undefined, expense?: Expense, isOther = false): Promise<Html | null> => {
     const document = id ? await services.documents.get(id) : null;
     return (
@@ -78,7 +48,7 @@ async function panes(visit: Visit, item: Question, next: string): Promise<Html> 
         {other}
       </div>
       <Card title={item.title}>
-        <div class={`note ${item.sort === "failed" ? "bad" : "doubt"}`}>{reason}</div>
+        <div class={`note ${item.sort === "failed" ? "bad" : "guess" in item ? "" : "doubt"}`}>{reason}</div>
         {form}
       </Card>
     </div>
@@ -97,17 +67,23 @@ async function panes(visit: Visit, item: Question, next: string): Promise<Html> 
     return beside(
       await viewer(note.document_id, ownerOf(note.document_id)),
       await withNames(visit, note.detail),
-      <NoteForm note={note} expenses={items.length > 0 ? [] : expenses} files={files} next={next} />,
+      note.kind === "unsorted_row" ? (
+        <SortForm group={item} question={NOTE_QUESTIONS[note.kind].question} next={next} />
+      ) : (
+        <NoteForm note={note} expenses={items.length > 0 ? [] : expenses} files={files} next={next} />
+      ),
       await viewer(other, ownerOf(other, items.length > 0 ? expenses.toReversed() : expenses), true),
     );
   }
-  if (item.sort === "vendor") {
-    const { expense } = item;
-    const reason = `${sentenceOf(expense)} is in the books, but its vendor is not known.`;
+  if ("guess" in item) {
+    const expense = await books.getExpense({ id: item.id });
+    const { guess } = item;
     return beside(
       await viewer(expense.documents[0]?.document_id, expense),
-      reason,
-      <VendorForm question={item} directory={directory} next={next} />,
+      guess
+        ? `Mazda guessed ${categoryName(directory.categories, guess.category)}. ${guess.reason}`
+        : "This spending is in the books and in their totals, with no category.",
+      <PayeeForm group={item} directory={directory} next={next} />,
     );
   }
   const { document } = item;
@@ -124,66 +100,143 @@ async function panes(visit: Visit, item: Question, next: string): Promise<Html> 
   return beside(
     await viewerOf(visit, { document }),
     questions.choices.length > 0 ? why : worded,
-    <Decide document={document} questions={questions} directory={directory} next={next} twin={twin} />,
+    <>
+      <Decide document={document} questions={questions} directory={directory} next={next} twin={twin} />
+      {item.count > 1 && [
+        <p class="faint small">These {item.count} documents wait for the same answer:</p>,
+        <Members group={item} pageOf={(id) => visit.href(`/documents/${id}`)} />,
+      ]}
+    </>,
     await viewer(twin?.documents[0]?.document_id, twin, true),
   );
 }
 
-const input = { item: z.string().optional(), at: z.coerce.number().int().min(0).default(0) };
+const LISTED = 100;
+const MOST_LISTED = 1_000;
 
-page({ path: "/review", summary: "What waits for a person, one at a time", input }, async (visit, query) => {
-  const { questions: items, more, waiting } = await reviewQueue(visit.services, { entity: visit.entity });
+const List = z.enum(["questions", "uncategorised", "guesses"]);
+type List = z.infer<typeof List>;
+
+const LISTS: Record<List, { name: string; about?: string; empty: string }> = {
+  questions: {
+    name: "Questions",
+    empty: "Nothing waits for you. Whatever Mazda cannot confirm will be held here, with the reason.",
+  },
+  uncategorised: {
+    name: "No category",
+    about: "Nothing waits on these. One answer for a payee also holds for its later payments.",
+    empty: "All spending in the open months has a category.",
+  },
+  guesses: {
+    name: "Guesses",
+    about: "These stand unless you change them. Open one that looks wrong.",
+    empty: "No category in the open months is a guess.",
+  },
+};
+
+function detailOf(item: Item, { categories }: Directory): string {
+  if ("guess" in item)
+    return item.guess ? `${categoryName(categories, item.guess.category)}. ${item.guess.reason}` : "";
+  return item.sort === "note" ? (item.members[0]?.name ?? "") : SORT_NAMES[item.sort];
+}
+
+type RankingProps = { items: Item[]; total: number; at: number; directory: Directory; to(place: number): string };
+
+const Ranking = ({ items, total, at, directory, to }: RankingProps): Html => (
+  <Card title="The largest sums first">
+    <Table label="The list" columns={["What", ["Count", "figure"], ["Sum", "figure"]]}>
+      {items.map((item, place) => (
+        <tr>
+          <td>
+            <Name to={to(place)}>{item.title}</Name> {place === at && <Badge tone="busy">Shown above</Badge>}
+            <p class="faint small">{detailOf(item, directory)}</p>
+          </td>
+          <td class="figure">{item.count.toLocaleString("en-US")}</td>
+          <td class="figure">{sumInWords(item)}</td>
+        </tr>
+      ))}
+    </Table>
+    {total > items.length && <p class="faint small">Smaller ones come up as these are dealt with.</p>}
+  </Card>
+);
+
+const input = {
+  list: List.default("questions"),
+  sort: QuestionSort.optional(),
+  item: z.string().optional(),
+  at: z.coerce.number().int().min(0).optional(),
+};
+
+page({ path: "/review", summary: "What waits for a person, a group at a time", input }, async (visit, query) => {
+  const { list, sort } = query;
+  const limit = query.item || (query.at ?? 0) >= LISTED - 1 ? MOST_LISTED : LISTED;
+  const [queue, directory] = await Promise.all([visit.read(getReviewQueue, { limit, sort }), visit.books.directory()]);
+  const { counts, waiting, guess_month } = queue;
+  const totals = { questions: questionCount(queue), uncategorised: counts.uncategorised, guesses: counts.guessed };
+  const items: Item[] = queue[list];
+  const total = list === "questions" && sort ? counts[sort] : totals[list];
   const named = items.findIndex(({ id }) => id === query.item);
-  const at = named >= 0 ? named : Math.min(query.at, items.length - 1);
+  // Guesses are for a glance, so none is opened unasked.
+  const at = named >= 0 ? named : Math.min(query.at ?? (list === "guesses" ? -1 : 0), items.length - 1);
   const item = items[at];
-  const to = (place: number): string => visit.href("/review", { at: place });
-  const body = item ? (
+  const address = (shown: List, more: Query = {}): string =>
+    visit.href("/review", { list: shown === "questions" ? null : shown, ...more });
+  const to = (place: number): string => address(list, { sort, at: place });
+  const tabs = List.options.map((each) => ({
+    name: `${LISTS[each].name}${each === "guesses" && guess_month ? `, ${monthName(guess_month)}` : ""} (${totals[each]})`,
+    to: address(each),
+    current: each === list,
+  }));
+  const about = item && [
+    `${at + 1} of ${total}`,
+    SORT_NAMES[item.sort],
+    item.count > 1 && `${item.count} alike`,
+    sumInWords(item),
+  ];
+  const isSortDone = list === "questions" && total < totals.questions;
+  const body = (
     <>
-      <Heading
-        title="Review"
-        about={`${at + 1} of ${items.length}${more.length > 0 ? "+" : ""} · ${SORT_NAMES[item.sort]}`}
-      >
+      <Heading title="Review" about={about?.filter(Boolean).join(" · ")}>
         {at > 0 && (
           <a class="button" href={to(at - 1)} data-key="k">
             Previous
           </a>
         )}
-        {at < items.length - 1 && (
+        {item && at < items.length - 1 && (
           <a class="button" href={to(at + 1)} data-key="j">
             Skip
           </a>
         )}
       </Heading>
+      <Tabs label="Lists" tabs={tabs} />
+      {items.length === 0 ? (
+        <Card>
+          <Empty>
+            {isSortDone
+              ? ["None of this sort is left. ", <a href={address(list)}>See the other questions</a>]
+              : LISTS[list].empty}
+          </Empty>
+        </Card>
+      ) : (
+        LISTS[list].about && <p class="faint">{LISTS[list].about}</p>
+      )}
       {/* Once this one is dealt with, the next one has its place. */}
-      {await panes(visit, item, to(at))}
-      <p class="faint small roomy">
-        <kbd>Enter</kbd> confirms and moves on · <kbd>Tab</kbd> goes to the next field · <kbd>Alt</kbd> <kbd>J</kbd>{" "}
-        skips · <kbd>Alt</kbd> <kbd>K</kbd> goes back
-      </p>
-    </>
-  ) : (
-    <>
-      <Heading title="Review" />
-      <Card>
-        <Empty>Nothing waits for you. Whatever Mazda cannot confirm will be held here, with the reason.</Empty>
-      </Card>
+      {item && [
+        await panes(visit, item, directory, list === "guesses" ? address(list) : to(at)),
+        <p class="faint small roomy">
+          <kbd>Enter</kbd> confirms and moves on · <kbd>Tab</kbd> goes to the next field · <kbd>Alt</kbd> <kbd>J</kbd>{" "}
+          skips · <kbd>Alt</kbd> <kbd>K</kbd> goes back
+        </p>,
+      ]}
+      {items.length > (item ? 1 : 0) && <Ranking items={items} total={total} at={at} directory={directory} to={to} />}
+      {waiting.length > 0 && (
+        <p class="faint small">
+          <a href={visit.href(`/documents/${waiting[0]?.id}`)}>
+            Waiting for a service: {counted(waiting.length, "document")}
+          </a>
+        </p>
+      )}
     </>
   );
-  const aside = waiting.length > 0 && (
-    <p class="faint small">
-      <a href={visit.href(`/documents/${waiting[0]?.id}`)}>
-        Waiting for a service: {counted(waiting.length, "document")}
-      </a>
-    </p>
-  );
-  return {
-    title: "Review",
-    section: "Review",
-    body: (
-      <>
-        {body}
-        {aside}
-      </>
-    ),
-  };
+  return { title: "Review", section: "Review", body };
 });

@@ -1,5 +1,7 @@
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
+import { getProgress } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import type { RunFigures } from "../../../../src/shared/loop/contracts/trace.ts";
@@ -23,6 +25,7 @@ import { LineChart } from "../parts/chart.tsx";
 import { Call, fieldOf, Submit } from "../parts/forms.tsx";
 import { count, dollars, moment } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
+import { ProgressCharts } from "./progress.tsx";
 
 const POINTS = 30;
 const LEAST_RUNS_A_POINT = 5;
@@ -164,15 +167,16 @@ const input = { ...agentInput, cursor: PageQuery.shape.cursor };
 
 page(
   { path: "/improvement", summary: "An agent's proposals, revisions, pass rate and cost", input },
-  async ({ services, href, may }, query) => {
+  async ({ services, href, may, read }, query) => {
     const { agent, cursor } = query;
     const { improvement, persistence, settings } = await services.runtimeOf(agent);
-    const [names, summary, revisions, proposals, runs] = await Promise.all([
+    const [names, summary, revisions, proposals, runs, progress] = await Promise.all([
       services.agentNames(),
       improvement.summary(),
       improvement.revisions().then((all) => all.toReversed()),
       services.proposals.list(agent, { limit: 10, cursor }),
       services.traces.figures(agent, RUNS_PLOTTED),
+      agent === MAZDA && may(getProgress) ? read(getProgress) : null,
     ]);
     const contests = await Promise.all(
       revisions
@@ -197,6 +201,7 @@ page(
         {!settings.automation && (
           <p class="note alert bad">Automation is off for {agent}: no model is called and nothing is proposed.</p>
         )}
+        {progress && <ProgressCharts {...progress} />}
         <div class="tiles">
           <Tile figure={summary.revision_id} label="Active revision" />
           <Tile figure={cases.train} label="Cases to learn from" />

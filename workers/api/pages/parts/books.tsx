@@ -16,8 +16,8 @@ import { day, inWords, money } from "./words.ts";
 type LineProps = {
   name: string;
   to?: string | null;
-  cents: number;
-  currency: string;
+  cents: number | null;
+  currency: string | null;
   control?: Child;
   actions?: Child;
 };
@@ -33,7 +33,7 @@ export const Line = ({ name, to, cents, currency, control, actions, children }: 
       {to ? <a href={to}>{name}</a> : name}
       <p class="faint small">{children}</p>
     </div>
-    <span class="figure">{money(cents, currency)}</span>
+    <span class="figure">{cents !== null && money(cents, currency)}</span>
     {actions && <div class="row ends">{actions}</div>}
   </li>
 );
