@@ -20,7 +20,7 @@ import { categoryOperations } from "./directory/category-edits.ts";
 import { cacheDirectory, readDirectory } from "./directory/directory.ts";
 import { changeSettings } from "./directory/settings.ts";
 import { vendorOperations } from "./directory/vendor-edits.ts";
-import { heldWrapper, holdWrapper } from "./directory/wrapper.ts";
+import { heldWrapper } from "./directory/wrapper.ts";
 import { actionStanding, postCategory, reverseCategory } from "./editing/actions.ts";
 import { expenseOperations, voidDocument } from "./editing/expense-edits.ts";
 import { rowOperations } from "./editing/rows.ts";
@@ -28,6 +28,8 @@ import { erase } from "./erase.ts";
 import { historyOperations } from "./history/history.ts";
 import { installJournal } from "./history/journal.ts";
 import { undo } from "./history/undo.ts";
+import { paymentReplays } from "./learning/payments.ts";
+import { adoptWrapper } from "./learning/rules.ts";
 import { candidatesFor } from "./matching/candidates.ts";
 import { matchOperations } from "./matching/decisions.ts";
 import { paymentOperations } from "./matching/payments.ts";
@@ -72,7 +74,7 @@ const UPGRADE_RETRY_MS = 600_000;
 async function followWrapper({ sql, run, activeRevision }: OpenBooks): Promise<void> {
   const revision = await activeRevision();
   if (revision.id !== heldWrapper(sql)?.revision_id)
-    await run.commit(INTAKE, "rules.followed", (change) => holdWrapper(change, revision));
+    await run.commit(INTAKE, "rules.followed", (change) => adoptWrapper(change, revision));
 }
 
 /** None awaits between reading and writing, so calls at once cannot interleave. */
@@ -91,6 +93,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   directory: ({ directory }) => ({ ...directory.get(), date_orders: directory.orders() }),
   trainDirectory: ({ sql }) => readDirectory(sql, { holdout: false }),
   followWrapper,
+  paymentReplays,
   settings: ({ directory }) => directory.get().settings,
   changeSettings: edit("settings.changed", changeSettings),
   lineItems: ({ sql }, id) => lineItems(sql, id),
@@ -104,12 +107,14 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
       purchases.map((each) => run.post("purchase.posted", (change) => postPurchase(change, each))),
     ),
   async postStatement(books, posting, rowsFrom) {
-    const { run } = books;
+    const { run, outbox } = books;
     await followWrapper(books);
     const { rows } = posting.statement;
     for (let more = await rowsFrom?.(rows.length); more?.length; more = await rowsFrom?.(rows.length))
       rows.push(...more);
-    return run.postRows("statement.posted", posting.document_id, (change) => postStatement(change, posting));
+    const posted = run.postRows("statement.posted", posting.document_id, (change) => postStatement(change, posting));
+    await outbox.flush();
+    return posted;
   },
   postLedger: ({ run }, { document_id, entries, anew }) =>
     run.postRows("ledger.posted", document_id, (change) => postLedger(change, document_id, entries, anew)),

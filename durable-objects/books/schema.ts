@@ -284,4 +284,5 @@ export const SCHEMA: readonly string[] = [
   create index expenses_posted on expenses (substr(date, 1, 7), category)
     where merged_into is null and coalesce(receipt_url, document_url, scanned_statement_url) is not null;
   `,
+  "create table _cases (id text primary key) without rowid;",
 ];

@@ -216,6 +216,9 @@ export const wrapper = sqliteTable("_wrapper", {
   rules: text({ mode: "json" }).$type<ContextRule[]>().notNull(),
 });
 
+/** The cases that edits have made, so that each is kept up to date. An undo works them out again, and so needs no journal. */
+export const cases = sqliteTable("_cases", { id: text().primaryKey() });
+
 export const categories = sqliteTable("categories", {
   seq: integer().primaryKey(),
   key: text().notNull(),

@@ -10,6 +10,7 @@ import type { DirectoryCache } from "./directory/directory.ts";
 import { wakeActions } from "./editing/actions.ts";
 import { recorded } from "./history/history.ts";
 import { once } from "./idempotency.ts";
+import { oweCases } from "./learning/cases.ts";
 import type { Owed } from "./owed.ts";
 import { displacedBy, watchReferences } from "./posting/displacements.ts";
 import { outdateSnapshot } from "./reports/snapshots.ts";
@@ -61,6 +62,7 @@ export function createTransactions(
         outdateSnapshot(storage.sql);
         const result = recorded(change, work);
         wakeActions(change);
+        if (actor !== INTAKE) oweCases(change);
         return result;
       });
     } catch (error) {

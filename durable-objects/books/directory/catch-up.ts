@@ -12,13 +12,14 @@ import {
   evidenceWithoutVendor,
   selectEvidence,
 } from "../evidence.ts";
+import { followTransferRules } from "../learning/rules.ts";
 import { mergedKeys } from "../lessons/store.ts";
 import { refresh, revise } from "../matching/attachments.ts";
 import { selectColumn } from "../query.ts";
 import { expenses } from "../tables.ts";
 import { printedLike } from "./printed-names.ts";
 
-function reviseOpen(change: Change, revised: Evidence[], { match }: { match: boolean }): void {
+export function reviseOpen(change: Change, revised: Evidence[], { match }: { match: boolean }): void {
   const locked = lockedAmong(
     change.sql,
     revised.map(({ expense_id }) => expense_id),
@@ -99,6 +100,7 @@ export function follow(change: Change, vendor_key: string): void {
 
 /** For a month that has just been reopened, and missed whatever was taught while it was closed. */
 export function catchUpAll(change: Change): void {
+  followTransferRules(change);
   recognise(change, null);
   for (const vendor of change.directory.get().vendors) {
     follow(change, vendor.vendor_key);

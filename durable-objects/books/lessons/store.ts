@@ -1,5 +1,3 @@
-// The lessons as they are kept. A later one about a subject overrules an earlier, which stays for the train directory.
-import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import type { Lesson, LessonKind, Origin, Teaching } from "../../../src/shared/finance/contracts/lessons.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
@@ -130,22 +128,4 @@ export function readLessons(sql: SqlStorage, { holdout }: { holdout: boolean }):
   const rows = select(sql, COLUMNS, `from lessons ${holdout ? "" : "where teacher != 'holdout'"} order by seq`);
   const subjects = Map.groupBy(rows, ({ kind, subject }) => `${kind} ${subject}`);
   return [...subjects.values()].flatMap((same) => inForceAmong(same.map(toLesson)) ?? []);
-}
-
-/** The vendors that the lessons add up to, oldest first. */
-export function vendorsOf(known: Lesson[]): Vendor[] {
-  const vendors = new Map<string, Vendor>();
-  for (const lesson of known) {
-    if (lesson.kind !== "name") continue;
-    vendors.set(lesson.vendor_key, { vendor_key: lesson.vendor_key, name: lesson.name, aliases: [], category: null });
-  }
-  // An alias gives way to a vendor that was later made under that very name.
-  const names = new Set(vendors.values().map(({ name }) => normalizeVendor(name)));
-  for (const lesson of known) {
-    const vendor = "vendor_key" in lesson && vendors.get(lesson.vendor_key);
-    if (!vendor) continue;
-    if (lesson.kind === "alias" && !names.has(subjectOf(lesson))) vendor.aliases.push(lesson.alias);
-    if (lesson.kind === "category" && subjectOf(lesson) === vendor.vendor_key) vendor.category = lesson.category;
-  }
-  return [...vendors.values()];
 }

@@ -18,6 +18,7 @@ import type { StoredRow } from "../accounts/sheets.ts";
 import { type Change, record } from "../change.ts";
 import { reread } from "../editing/lasting.ts";
 import { evidenceBy, newEvidence } from "../evidence.ts";
+import { oweRuledRuns, underRules } from "../learning/rules.ts";
 import { revise } from "../matching/attachments.ts";
 import { noteDocument } from "../matching/review-notes.ts";
 import { dbOf, exists, pick, select } from "../query.ts";
@@ -186,12 +187,13 @@ export function postStatement(change: Change, posting: StatementPosting): void {
         marks: { ...marksOf(read, statement), ...(entered_on && { entered_on }) },
       });
     });
-    revise(change, { save: save.map(earlier.restore), bulk: true });
+    revise(change, { save: save.map(earlier.restore).map((row) => underRules(change, row)), bulk: true });
   }
 
   earlier.finish();
   settleCorrections(change);
   noteLateRows(change, document_id);
+  oweRuledRuns(change, document_id);
   if (statement.balance_gap) noteDocument(change, "balance_gap", document_id, statement.balance_gap);
 
   const suspected = new Set(suspects.map(({ ours }) => ours));

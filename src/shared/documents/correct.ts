@@ -9,7 +9,7 @@ import type { ReceiptFields } from "../finance/contracts/receipt.ts";
 import { teachLayouts } from "../finance/receipt/layout/teach.ts";
 import { layoutsFor, receiptBasis, receiptFinding } from "../finance/receipt/reading.ts";
 import { readVendor, teachableAlias } from "../finance/receipt/vendor/vendor-name.ts";
-import { indexVendors } from "../finance/vendors.ts";
+import { indexVendors, matchVendor, vendorIndexOf } from "../finance/vendors.ts";
 import type { Case } from "../loop/contracts/case.ts";
 import { splitOf } from "../loop/index.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
@@ -17,6 +17,7 @@ import type { Document, StoredDocument } from "./contracts/documents.ts";
 import { isBeingRead, isVoided } from "./contracts/documents.ts";
 import { labelsOf } from "./contracts/evaluation.ts";
 import { activeRevision, FIRST_WRAPPER } from "./contracts/first-wrapper.ts";
+import { payeeIdentity } from "./contracts/hidden-lessons.ts";
 import { MAZDA, ReceiptTask, todayOf } from "./contracts/reading.ts";
 import { findDocument, showDocument } from "./documents.ts";
 import { inputOfRun } from "./intake/text.ts";
@@ -47,10 +48,22 @@ function labelsFrom(correction: Correction, { vendor_key: _, ...reading }: Recei
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== null));
 }
 
-async function toCase(services: DocumentsDeps, input: unknown, purchase: Purchase, labels: Correction): Promise<Case> {
+/** Its payee. Two scans of a purchase with none still share its date and total. */
+function identityOf({ vendor, date, total_cents }: Purchase["fields"], directory: Directory): string {
+  if (!vendor) return `${date} ${total_cents}`;
+  const index = vendorIndexOf(directory);
+  return payeeIdentity(index.byKey.get(matchVendor(index, vendor)?.vendor_key ?? "")?.name ?? vendor);
+}
+
+async function toCase(
+  services: DocumentsDeps,
+  input: unknown,
+  purchase: Purchase,
+  labels: Correction,
+  directory: Directory,
+): Promise<Case> {
   const [earlier] = await services.cases.get(MAZDA, [purchase.document_id]);
-  // Two scans of one purchase share its date and total, however differently they spell the vendor.
-  const identity = earlier?.identity ?? `${purchase.fields.date} ${purchase.fields.total_cents}`;
+  const identity = earlier?.identity ?? identityOf(purchase.fields, directory);
   return {
     id: purchase.document_id,
     identity,
@@ -147,7 +160,7 @@ export async function correct(
     confirms_reading: Object.keys(correction).length === 0,
     as_shown: Object.keys(labels).length > 1 ? NAMES.filter((name) => labels[name] === reading[name]) : [],
     printed_vendor: aliasToTeach(text, labels.vendor, directory),
-    case: input ? await toCase(services, input, purchase, labels) : null,
+    case: input ? await toCase(services, input, purchase, labels, directory) : null,
     basis,
     layouts,
     version,

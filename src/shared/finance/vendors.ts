@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { formatCents } from "../core/money.ts";
 import type { Directory, Vendor } from "./contracts/directory.ts";
+import type { Lesson } from "./contracts/lessons.ts";
 import { isGeneric, nameWords, OUTLET_WORDS, SIDELINE_WORDS, shapeOf, squash, TRADE_WORDS, wordsOf } from "./words.ts";
 
 /** A lower-case snake slug. */
@@ -210,4 +211,23 @@ export function vendorIndexOf(directory: Directory): VendorIndex {
   const index = indexes.get(directory) ?? indexVendors(directory.vendors);
   indexes.set(directory, index);
   return index;
+}
+
+/** The vendors that the lessons add up to, oldest first. */
+export function vendorsOf(known: Lesson[]): Vendor[] {
+  const vendors = new Map<string, Vendor>();
+  for (const lesson of known) {
+    if (lesson.kind !== "name") continue;
+    vendors.set(lesson.vendor_key, { vendor_key: lesson.vendor_key, name: lesson.name, aliases: [], category: null });
+  }
+  // An alias gives way to a vendor that was later made under that very name.
+  const names = new Set(vendors.values().map(({ name }) => normalizeVendor(name)));
+  for (const lesson of known) {
+    const vendor = "vendor_key" in lesson && vendors.get(lesson.vendor_key);
+    if (!vendor) continue;
+    if (lesson.kind === "alias" && !names.has(normalizeVendor(lesson.alias))) vendor.aliases.push(lesson.alias);
+    if (lesson.kind === "category" && !lesson.wording && lesson.amount_cents === undefined)
+      vendor.category = lesson.category;
+  }
+  return [...vendors.values()];
 }

@@ -22,6 +22,7 @@ import type { ActiveWrapper, AgentDetail } from "./operations.ts";
 import * as ops from "./operations.ts";
 import { readSpans } from "./otlp/read.ts";
 import { takeSpans } from "./otlp/record.ts";
+import { proposalOf } from "./proposals.ts";
 import { countNotes } from "./propose/notes.ts";
 import { toDraft } from "./propose/wrapper-edit.ts";
 import { submitRun } from "./runs.ts";
@@ -68,12 +69,6 @@ async function unpacked({ headers }: Request, read: () => Promise<Uint8Array>): 
   if (encoding !== "identity")
     throw new Refusal(415, `The body is packed with ${encoding}. Use gzip, or no compression.`);
   return read();
-}
-
-async function proposalOf(services: LoopDeps, id: string): Promise<Proposal> {
-  const proposal = await services.proposals.get(id);
-  if (!proposal) throw new Refusal(404, `There is no proposal ${id}.`);
-  return proposal;
 }
 
 async function decide(

@@ -8,6 +8,7 @@ export { createPrompt, describeRule, section } from "./families/prompt.ts";
 export { createDispatcher } from "./families/tool.ts";
 export { createWorkflow } from "./families/workflow.ts";
 export { converse, firstStepOf, type KernelRuntime, refusedRun, runTasks, wasRefused } from "./kernel.ts";
+export { proposalOf } from "./proposals.ts";
 export { noteStudy } from "./propose/close.ts";
 export { PROPOSER, recall } from "./propose/history.ts";
 export { saysTheSame } from "./propose/likeness.ts";

@@ -6,21 +6,29 @@ const editLine = ({ action, texts }: Edit): string =>
   `${action} ${texts.map((text) => JSON.stringify(text)).join(" → ")}`.trimEnd();
 
 function caseLines({ title, rows }: CaseList): string[] {
-  const lines = rows.map(({ subject, baseline, candidate }) => `${subject}: ${baseline.text} → ${candidate.text}`);
+  const lines = rows.map(({ name, baseline, candidate }) => `${name}: ${baseline.text} → ${candidate.text}`);
   return section(`${title}:`, lines);
 }
 
 /** Everything that an approver needs to see. */
 export function describeProposal(proposal: Proposal): string[] {
   const { id, status, status_reason, unproven, reason } = proposal;
-  const { waiting, edits, evidence, gates, set_aside, lists, decisions } = viewOf(proposal);
+  const { waiting, changes, examples, confidence, edits, evidence, gates, set_aside, lists, decisions } =
+    viewOf(proposal);
   return [
     `Proposal ${id}: ${status}${unproven ? " (unproven)" : ""}`,
-    ...indent([status_reason, waiting, `Why: ${reason}`].filter((line) => line !== null)),
+    ...indent(waiting ? [waiting] : []),
+    ...section("What changes:", changes),
+    ...caseLines(examples),
+    ...lists.filter(({ warns }) => warns).flatMap(caseLines),
+    ...section("How sure we are:", confidence),
+    ...section(
+      "In detail:",
+      [status_reason, `Why: ${reason}`].filter((line) => line !== null),
+    ),
     ...section("Commands:", edits.map(editLine)),
     ...section("Experiment:", [...columns(evidence), ...set_aside]),
     ...section("Gates:", columns(gates.map((gate) => [gate.name, gate.outcome, gate.reason]))),
-    ...lists.filter(({ warns }) => warns).flatMap(caseLines),
     ...section("Decisions:", decisions),
   ];
 }

@@ -3,9 +3,10 @@ import type { ContextRule } from "../../core/context-rule.ts";
 import { findDates, withoutTime } from "../../core/dates.ts";
 import type { DateOrder } from "../../core/time.ts";
 import { centsOf, type Said, words } from "../../documents/contracts/evaluation.ts";
+import { directoryFor } from "../../documents/contracts/hidden-lessons.ts";
+import { isPayment } from "../../documents/contracts/payments.ts";
 import {
   DOCUMENT_IS_DATA,
-  directoryOf,
   type MazdaWorld,
   mayBeSent,
   quoted,
@@ -109,9 +110,10 @@ const READING: JsonSchema = {
 };
 
 /** What a reader must know of the books. */
-export function booksBriefing(input: unknown, { world, wrapper }: Setting): string {
+export function booksBriefing(input: unknown, setting: Setting): string {
+  const { wrapper } = setting;
   const task = ReceiptTask.parse(input);
-  const directory = directoryOf(world, task.entity);
+  const directory = directoryFor(setting, task);
   const order = documentOrder(toLines(task)) ?? receiptOrder(task, directory, wrapper.context_strategy.rules);
   return [
     "The category is null or one of these keys:",
@@ -121,7 +123,7 @@ export function booksBriefing(input: unknown, { world, wrapper }: Setting): stri
 }
 
 export const mazdaOnModel = (services: MazdaDeps): OnModel => ({
-  admits: (input) => mayBeSent(ReceiptTask.parse(input)),
+  admits: (input) => !isPayment(input) && mayBeSent(ReceiptTask.parse(input)),
   // A duplicate is a question about the books. Another reading could only hide it, by naming another vendor.
   // Nor can any reading settle the order of day and month.
   mayHelp: (judgement) =>
@@ -134,12 +136,13 @@ export const mazdaOnModel = (services: MazdaDeps): OnModel => ({
 
   pictures: (input) => services.paperwork.pictures(ReceiptTask.parse(input).picture),
 
-  parse(reply, input, { world, wrapper }) {
+  parse(reply, input, setting) {
+    const { world, wrapper } = setting;
     const task = ReceiptTask.parse(input);
     return parseReading(
       reply,
       task,
-      directoryOf(world, task.entity),
+      directoryFor(setting, task),
       wrapper.context_strategy.rules,
       (world as MazdaWorld).today,
     );

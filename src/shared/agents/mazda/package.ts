@@ -1,6 +1,9 @@
+import { z } from "zod";
 import { financeEvaluation } from "../../documents/contracts/evaluation.ts";
 import { FIRST_WRAPPER } from "../../documents/contracts/first-wrapper.ts";
-import { CaseLabels, directoryOf, MAZDA, type MazdaWorld, ReceiptTask } from "../../documents/contracts/reading.ts";
+import { directoryFor } from "../../documents/contracts/hidden-lessons.ts";
+import { isPayment, PaymentLabels, PaymentTask, readPayment } from "../../documents/contracts/payments.ts";
+import { CaseLabels, MAZDA, type MazdaWorld, ReceiptTask } from "../../documents/contracts/reading.ts";
 import { readReceipt } from "../../finance/receipt/reading.ts";
 import type { AgentPackage, Replay, Validation, Worlds } from "../../loop/contracts/agent-package.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
@@ -10,6 +13,7 @@ import { inherited } from "./minions/evaluation.ts";
 import { mazdaOnModel } from "./on-model.ts";
 import { overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
+import { termsOf } from "./terms.ts";
 import { delegateTool, ON_LETTA, TOOLS, teamRevisions } from "./tools.ts";
 
 export async function replays({ documents, traces, books }: MazdaDeps, limit: number): Promise<Replay[]> {
@@ -22,10 +26,43 @@ export async function replays({ documents, traces, books }: MazdaDeps, limit: nu
   return found;
 }
 
+/** Documents and bank rows share the room, and the rows take at most half. */
+async function allReplays(services: MazdaDeps, limit: number): Promise<Replay[]> {
+  const rows: Replay[] = [];
+  for (const entity of await services.documents.entities()) {
+    const room = Math.floor(limit / 2) - rows.length;
+    if (room > 0) rows.push(...(await services.books(entity).paymentReplays(room)));
+  }
+  return [...(await replays(services, limit - rows.length)), ...rows];
+}
+
+const PaymentCase = z.object({
+  input: PaymentTask,
+  expected: PaymentLabels.refine(
+    (labels) => Object.keys(labels).length > 0,
+    "expected at least one of flow, vendor and category",
+  ),
+});
+
+function validationOf(services: MazdaDeps): Validation {
+  const receipts = receiptValidation(services, (labels) => CaseLabels.parse(labels));
+  return {
+    ...receipts,
+    parseInput: (input) => (isPayment(input) ? PaymentTask : ReceiptTask).parse(input),
+    parseCase: (given) =>
+      isPayment(given.input)
+        ? PaymentCase.parse({ ...given, expected: jsonOf(given.expected) })
+        : receipts.parseCase(given),
+  };
+}
+
 export const describeReceipt = (input: unknown): string =>
   ReceiptTask.safeParse(input).data?.text ?? JSON.stringify(input);
 
-export const receiptValidation = (services: MazdaDeps, parseLabels: (labels: unknown) => unknown): Validation => ({
+export const receiptValidation = (
+  services: MazdaDeps,
+  parseLabels: (labels: unknown) => unknown,
+): Required<Validation> => ({
   admit: services.requireEntityOf,
   parseInput: (input) => ReceiptTask.parse(input),
   parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: parseLabels(jsonOf(expected)) }),
@@ -39,20 +76,21 @@ export const worldsOf = (services: MazdaDeps): Worlds => ({
 export const howToCorrect = (document: string): string =>
   `Correct the document, so that the books follow: /v1/documents/${document}/correction.`;
 
-/** The bookkeeper: it reads receipts and invoices. */
+/** The bookkeeper: it reads receipts and invoices, and its rules sort bank rows. */
 export const mazdaPackage = (services: MazdaDeps): AgentPackage => ({
   name: MAZDA,
   profile: { llm: "rules", evaluation: "finance" },
   firstWrapper: FIRST_WRAPPER,
   tools: [...TOOLS, delegateTool(services)],
   describe: describeReceipt,
-  validation: receiptValidation(services, (labels) => CaseLabels.parse(labels)),
+  validation: validationOf(services),
   world: worldsOf(services),
   rules: {
-    answer(input, { world, wrapper }) {
-      const task = ReceiptTask.parse(input);
-      const { rules } = wrapper.context_strategy;
-      return readReceipt(task, directoryOf(world, task.entity), rules, (world as MazdaWorld).today);
+    answer(input, setting) {
+      const task = isPayment(input) ? PaymentTask.parse(input) : ReceiptTask.parse(input);
+      const [directory, { rules }] = [directoryFor(setting, task), setting.wrapper.context_strategy];
+      if ("payment" in task) return readPayment(task, directory, rules);
+      return readReceipt(task, directory, rules, (setting.world as MazdaWorld).today);
     },
     propose: proposeRules,
     advise: adviseOnSettings,
@@ -61,7 +99,11 @@ export const mazdaPackage = (services: MazdaDeps): AgentPackage => ({
   onHost: ON_LETTA,
   memoryFiles: MEMORY_FILES,
   evaluation: financeEvaluation(services.judge),
-  learning: { replays: (limit) => replays(services, limit), overturned },
+  learning: {
+    replays: (limit) => allReplays(services, limit),
+    overturned,
+    terms: (proposal, cases) => termsOf(services, proposal, cases),
+  },
   leads: { inherited, teamRevisions: async ({ llm }) => (llm === "letta" ? teamRevisions(services) : null) },
   intake: {
     howToCorrect,

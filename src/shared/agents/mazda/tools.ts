@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { directoryOf, ReceiptTask } from "../../documents/contracts/reading.ts";
+import { directoryFor } from "../../documents/contracts/hidden-lessons.ts";
+import { ReceiptTask } from "../../documents/contracts/reading.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import { vendorIndexOf } from "../../finance/vendors.ts";
 import { checkCategory, checkVendorKey } from "../../finance/verifiers.ts";
@@ -11,7 +12,7 @@ const VendorQuery = z.object({ description: z.string() });
 const CategoryQuery = z.object({ vendor_key: z.string().nullable().default(null), category: z.string() });
 
 /** The task says whose books these are. If the model did, a document could steer it into another entity's. */
-const booksOf = ({ world }: Setting, task: Task): Directory => directoryOf(world, ReceiptTask.parse(task.input).entity);
+const booksOf = (setting: Setting, task: Task): Directory => directoryFor(setting, ReceiptTask.parse(task.input));
 
 /** They read the run's world, never the live books, so an experiment cannot see what a holdout case taught. */
 export const TOOLS: Tool[] = [

@@ -8,6 +8,7 @@ import type { Layout } from "../../finance/contracts/lessons.ts";
 import type { DuplicateFinding, ReceiptMarks } from "../../finance/contracts/marks.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import type { Replay } from "../../loop/contracts/agent-package.ts";
 import type { Case } from "../../loop/contracts/case.ts";
 import type { Owing } from "../../work/contracts/failures.ts";
 import type { SERVED } from "../operations/index.ts";
@@ -112,6 +113,8 @@ export interface Books
   trainDirectory(): Promise<Directory>;
   /** Takes the active wrapper's rules, and brings the rows of open months in line with them. */
   followWrapper(): Promise<void>;
+  /** Recent bank rows that nobody corrected, for an experiment to read again. */
+  paymentReplays(limit: number): Promise<Replay[]>;
   /** Advice for the judge. A purchase is never a duplicate of its own expense. */
   findDuplicates(purchases: Purchase[]): Promise<DuplicateFinding[]>;
   lookUpDuplicates(query: DuplicateQuery): Promise<DuplicateFinding>;

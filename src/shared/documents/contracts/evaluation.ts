@@ -9,6 +9,7 @@ import { sameVendorName } from "../../finance/receipt/vendor/vendor-name.ts";
 import type { Answer, Evaluation, Score, Setting } from "../../loop/contracts/agent-package.ts";
 import type { Judge } from "../../loop/contracts/runtime.ts";
 import { jsonOf } from "../../loop/evaluators/json.ts";
+import { hidesMoney, isPayment, PaymentReading, paymentLabelsOf, wrongOfPayment } from "./payments.ts";
 import { Labels, type MazdaWorld, ReceiptTask } from "./reading.ts";
 
 type Field = keyof Labels;
@@ -30,6 +31,12 @@ export function wrongFields(fields: ReceiptFields | undefined, labels: Labels): 
 export const labelsOf = (expected: unknown): Labels => Labels.safeParse(expected).data ?? {};
 
 function score(output: unknown, expected: unknown): Score {
+  const payment = PaymentReading.safeParse(output).data;
+  if (payment) {
+    const said = paymentLabelsOf(expected);
+    const labelled = Object.keys(said).length;
+    return { right: labelled - wrongOfPayment(payment, said).length, labelled };
+  }
   const labels = labelsOf(expected);
   const labelled = labelledFields(labels).length;
   return { right: labelled - wrongFields(ReceiptFields.safeParse(output).data, labels).length, labelled };
@@ -78,15 +85,39 @@ function withoutBooks(world: MazdaWorld): MazdaWorld {
   };
 }
 
+function judgeReadings(judge: Judge, answers: Answer[], setting: Setting): Promise<Judgement[]> {
+  if (setting.mode === "shadow") return judgeReplies(judge, answers, setting);
+  const world = setting.mode === "live" ? withoutBooks(setting.world as MazdaWorld) : setting.world;
+  return judge.judge("finance", answers, { ...setting, world });
+}
+
+/** A payment has no arithmetic to check, so only its labels can find fault with it. */
+function judgePayment({ output, expected }: Answer): Judgement {
+  const [reading, labels] = [PaymentReading.safeParse(output).data, paymentLabelsOf(expected)];
+  if (Object.keys(labels).length === 0)
+    return { scorecard: [], verdict: "needs_review", failure_type: null, hold: null };
+  const wrong = reading ? wrongOfPayment(reading, labels) : Object.keys(labels);
+  const verdict = wrong.length > 0 ? "fail" : "pass";
+  const detail =
+    wrong.length > 0 ? `It differs from the labels in ${wrong.join(", ")}.` : "Every labelled field is right.";
+  const failure_type = wrong.length === 0 ? null : wrong.includes("category") ? "wrong_category" : "other";
+  return { scorecard: [{ name: "labels", result: verdict, detail, evidence: [] }], verdict, failure_type, hold: null };
+}
+
 export const financeEvaluation = (judge: Judge): Evaluation => ({
-  judge(answers, setting) {
-    if (setting.mode === "shadow") return judgeReplies(judge, answers, setting);
-    const world = setting.mode === "live" ? withoutBooks(setting.world as MazdaWorld) : setting.world;
-    return judge.judge("finance", answers, { ...setting, world });
+  async judge(answers, setting) {
+    const receipts = answers.filter(({ input }) => !isPayment(input));
+    const judged = (receipts.length > 0 ? await judgeReadings(judge, receipts, setting) : []).values();
+    return answers.flatMap((answer) => (isPayment(answer.input) ? judgePayment(answer) : (judged.next().value ?? [])));
   },
   score,
-  harms: (output, expected) =>
-    wrongFields(ReceiptFields.safeParse(output).data, labelsOf(expected)).some((field) => FIGURES.includes(field)),
+  harms(output, expected) {
+    const payment = PaymentReading.safeParse(output).data;
+    if (payment) return hidesMoney(payment, paymentLabelsOf(expected));
+    return wrongFields(ReceiptFields.safeParse(output).data, labelsOf(expected)).some((field) =>
+      FIGURES.includes(field),
+    );
+  },
   namesArePublic: true,
   privateFacts({ input, expected }) {
     const { total_cents } = labelsOf(expected);

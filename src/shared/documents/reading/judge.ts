@@ -9,6 +9,7 @@ import { verifyFigures } from "../../finance/receipt/verify.ts";
 import { vendorIndexOf } from "../../finance/vendors.ts";
 import { verifyCategory, verifyVendor } from "../../finance/verifiers.ts";
 import type { Answer, Setting } from "../../loop/contracts/agent-package.ts";
+import { directoryFor } from "../contracts/hidden-lessons.ts";
 import { directoryOf, type MazdaWorld, ReceiptTask } from "../contracts/reading.ts";
 import { toPurchase } from "./purchase.ts";
 
@@ -22,8 +23,9 @@ const failed = (name: string, detail: string): Examined => ({
   purchase: null,
 });
 
-function examine({ subject, input, output }: Answer, directory: Directory, setting: Setting): Examined {
+function examine({ subject, input, output }: Answer, known: Directory, setting: Setting): Examined {
   const task = ReceiptTask.parse(input);
+  const directory = setting.mode === "experiment" ? directoryFor(setting, task) : known;
   const fields = ReceiptFields.safeParse(output).data;
   if (!fields) return failed("output", "The agent's answer is not a reading of a receipt.");
   if (fields.total_cents === null && fields.date === null) {

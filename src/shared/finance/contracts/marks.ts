@@ -47,6 +47,8 @@ export interface ReceiptMarks {
   merchant_code?: string;
   /** For a row: its file's own columns gave its flow, which is then no guess from its wording. */
   stated_flow?: true;
+  /** For a row: a rule of the wrapper takes it for a transfer. */
+  ruled_transfer?: true;
   /** For a row: the bank's id of the earlier row that it takes back. */
   corrects?: string;
   /** For a row that the bank took back, and that has no amount now: what it was. */

@@ -265,6 +265,7 @@ export function flowFinder(parties: Party[], compare: ComparePayees): (row: Part
     if (flow) return flow;
     const worded = wordedFlow(row);
     if (isStated(row)) return worded;
+    if (row.claims.every(({ marks }) => marks.ruled_transfer) && !isBought(row)) return "transfer";
     if (row.side !== "credit") return worded === "unsorted" && isBought(row) ? "purchase" : worded;
     if (worded === "deposit" || worded === "unsorted") return incomeOrRefund(row, worded);
     return worded === "refund" ? undone(row) : worded;

@@ -5,6 +5,7 @@ import type { AgentSettings, Profile } from "./agents.ts";
 import type { Borrowed, Case } from "./case.ts";
 import type { Command, Draft } from "./command.ts";
 import type { JsonSchema, Picture, Turns } from "./model.ts";
+import type { Proposal, Terms } from "./proposal.ts";
 import type { Coaching } from "./reviews.ts";
 import type { InnerRun, RunMode, ToolCallRecord, Trace, Work } from "./trace.ts";
 import type { WatchedRun } from "./watch.ts";
@@ -173,6 +174,8 @@ export interface Learning {
   study?(): Promise<void>;
   /** The most cases that a night reruns, for such an agent. */
   nightly_cases?: number;
+  /** Words for whoever decides on a proposal. `cases` are those that it lists. */
+  terms?(proposal: Proposal, cases: Case[]): Promise<Terms>;
   /** Whether a correction shows that the output was at fault. Without it, any wrong labelled field does. */
   overturned?(output: unknown, expected: unknown): boolean;
 }

@@ -45,6 +45,8 @@ export type CaseHead = Pick<Case, "id" | "identity" | "split" | "critical"> & { 
 export interface Borrowed {
   agent: string;
   labels: string[];
+  /** A case whose input has this field is not lent. */
+  except?: string;
 }
 
 export interface Cases {

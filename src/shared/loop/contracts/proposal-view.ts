@@ -1,8 +1,17 @@
 // What a person is told of a proposal. The report, the page and the command line lay it out, and add no words to it.
 
 import { counted } from "../../core/wording.ts";
+import { ALPHA } from "../sign-test.ts";
 import type { Command } from "./command.ts";
-import { type Difference, type Experiment, GateResult, type Proposal, type Side, type Tally } from "./proposal.ts";
+import {
+  type Difference,
+  type Experiment,
+  GateResult,
+  type Proposal,
+  type Side,
+  type Tally,
+  type Terms,
+} from "./proposal.ts";
 
 export interface Edit {
   action: string;
@@ -22,12 +31,17 @@ export interface CaseList {
   title: string;
   /** It may speak against the proposal, so no layout folds it away or leaves it out. */
   warns: boolean;
-  rows: ({ subject: string } & Record<Side, { run_id: string; text: string }>)[];
+  rows: ({ subject: string; name: string } & Record<Side, { run_id: string; text: string }>)[];
 }
 
 export interface ProposalView {
   origin: string;
   waiting: string | null;
+  /** In sentences. With `examples` and `confidence` it is all that a person needs to decide. */
+  changes: string[];
+  /** A few of the cases that it mends. */
+  examples: CaseList;
+  confidence: string[];
   edits: Edit[];
   evidence: [label: string, value: string][];
   gates: GateView[];
@@ -43,6 +57,7 @@ const QUESTIONS: Record<GateResult["name"], string> = {
   usefulness: "Is it proven to be better?",
 };
 
+const MOST_EXAMPLES = 5;
 const CENTS = /_cents$/;
 const AMOUNT = new Intl.NumberFormat("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
@@ -81,6 +96,36 @@ function editOf(command: Command): Edit {
   }
 }
 
+export function commandInWords(command: Command): string {
+  const { action, texts } = editOf(command);
+  const quoted = texts.map((text) => JSON.stringify(text)).join(" → ");
+  return `${action.charAt(0).toUpperCase()}${action.slice(1)}${quoted ? `: ${quoted}` : "."}`;
+}
+
+export const differencesIn = ({ experiment }: Proposal): Difference[] => [
+  ...experiment.won_cases,
+  ...experiment.lost_cases,
+  ...experiment.changed_documents,
+];
+
+function verdictOf({ experiment: { wins_needed }, gates }: Proposal, unit: string): string[] {
+  if (gates.length === 0) return ["Its test is not finished."];
+  const blocks = gates.filter(({ name, passed }) => !passed && name !== "usefulness");
+  if (blocks.length > 0) return blocks.map(({ name, reason }) => `It failed the ${name} check. ${reason}`);
+  if (gates.every(({ passed }) => passed))
+    return [`That is proof: a useless change passes this test at most once in ${Math.round(1 / ALPHA)} tries.`];
+  const more = wins_needed && ` It must do better on ${counted(wins_needed, `more ${unit}`)}, and worse on none.`;
+  return [`It is not proven.${more || ""}`];
+}
+
+function confidenceOf(proposal: Proposal): string[] {
+  const { wins, losses, ties } = proposal.experiment;
+  const unit = proposal.terms?.unit ?? "case";
+  const tried = wins + losses + ties;
+  const record = `Of ${counted(tried, unit)} kept aside to test it, it did better on ${wins} and worse on ${losses || "none"}.`;
+  return [...(tried > 0 ? [record] : []), ...verdictOf(proposal, unit)];
+}
+
 function evidenceOf(experiment: Experiment): ProposalView["evidence"] {
   const { train, e_value, p_value, wins_needed, progress } = experiment;
   const figure = (value: number): number => Number(value.toPrecision(3));
@@ -102,25 +147,39 @@ function gateOf(name: GateResult["name"], result: GateResult | undefined): GateV
     : { ...asked, outcome: "not passed", tone: "bad" };
 }
 
-function rowOf(difference: Difference): CaseList["rows"][number] {
+function rowOf(difference: Difference, terms: Terms | undefined): CaseList["rows"][number] {
+  const named = (names: Record<string, string> | undefined, key: unknown): string | undefined =>
+    names && typeof key === "string" && Object.hasOwn(names, key) ? names[key] : undefined;
+
   function sideOf(side: Side): { run_id: string; text: string } {
     const run_id = difference[`${side}_run_id`];
     const fields = difference.changes.map(
-      (change) => `${fieldName(change.field)}: ${fieldText(change.field, change[side])}`,
+      ({ field, [side]: value }) =>
+        `${fieldName(field)}: ${named(terms?.values[field], value) ?? fieldText(field, value)}`,
     );
     return { run_id, text: fields.join(", ") || `see ${run_id}` };
   }
-  return { subject: difference.subject, baseline: sideOf("baseline"), candidate: sideOf("candidate") };
+  const { subject } = difference;
+  return {
+    subject,
+    name: named(terms?.subjects, subject) ?? subject,
+    baseline: sideOf("baseline"),
+    candidate: sideOf("candidate"),
+  };
 }
 
 /** `when` writes a time. */
 export function viewOf(proposal: Proposal, when: (at: string) => string = String): ProposalView {
-  const { created_by, created_at, agent, baseline_id, experiment, gates, approvals } = proposal;
+  const { created_by, created_at, agent, baseline_id, experiment, gates, approvals, terms } = proposal;
   const { waiting, lost_cases, changed_documents, won_cases, set_aside } = experiment;
+  const rowsOf = (listed: Difference[]): CaseList["rows"] => listed.map((difference) => rowOf(difference, terms));
   return {
     origin: `Filed by ${created_by} on ${when(created_at)}, for ${agent} at ${baseline_id}.`,
     waiting:
       waiting && `It has stopped ${waiting.until ? `until ${when(waiting.until)}` : "for now"}. ${waiting.reason}`,
+    changes: terms?.changes ?? proposal.commands.map(commandInWords),
+    examples: { title: "Examples", warns: false, rows: rowsOf(won_cases.slice(0, MOST_EXAMPLES)) },
+    confidence: confidenceOf(proposal),
     edits: proposal.commands.map(editOf),
     evidence: evidenceOf(experiment),
     gates: GateResult.shape.name.options.map((name) =>
@@ -130,9 +189,9 @@ export function viewOf(proposal: Proposal, when: (at: string) => string = String
       ),
     ),
     lists: [
-      { title: "Cases that it loses", warns: true, rows: lost_cases.map(rowOf) },
-      { title: "Uncorrected documents that it reads differently", warns: true, rows: changed_documents.map(rowOf) },
-      { title: "Cases that it wins", warns: false, rows: won_cases.map(rowOf) },
+      { title: "Cases that it loses", warns: true, rows: rowsOf(lost_cases) },
+      { title: "Uncorrected documents that it reads differently", warns: true, rows: rowsOf(changed_documents) },
+      { title: "Cases that it wins", warns: false, rows: rowsOf(won_cases) },
     ],
     set_aside: set_aside.map(
       ({ subject, side, reason }) =>

@@ -125,6 +125,14 @@ export const Approval = z
   .meta({ id: "Approval" });
 export type Approval = z.infer<typeof Approval>;
 
+export const Terms = z.object({
+  changes: z.array(z.string()).describe("What the commands do, a sentence for each"),
+  subjects: z.record(z.string(), z.string()).describe("What each listed case or document is, by its id"),
+  values: z.record(z.string(), z.record(z.string(), z.string())).describe("By field, the name of each key"),
+  unit: z.string().describe("What counts once in a proof, in the singular"),
+});
+export type Terms = z.infer<typeof Terms>;
+
 export const Proposal = z
   .object({
     id: z.string(),
@@ -144,13 +152,14 @@ export const Proposal = z
     experiment: Experiment,
     gates: z.array(GateResult),
     approvals: z.array(Approval),
+    terms: Terms.optional().describe("The agent's own words for it, where it has some. A list leaves them out"),
   })
   .meta({ id: "Proposal" });
 export type Proposal = z.infer<typeof Proposal>;
 
 export type StatusChange = Pick<Proposal, "id" | "status" | "status_reason"> &
   Partial<Pick<Proposal, "revision_id" | "unproven">>;
-export type NewProposal = Omit<Proposal, "experiment" | "gates" | "approvals">;
+export type NewProposal = Omit<Proposal, "experiment" | "gates" | "approvals" | "terms">;
 
 /** How one wrapper did on one task. */
 export interface Showing {

@@ -115,7 +115,7 @@ ${costOf(trace.usage)}</p>`,
 }
 
 function caseTable({ title, rows }: CaseList): Html | false {
-  const cells = rows.map(({ subject, baseline, candidate }) => [subject, baseline.text, candidate.text]);
+  const cells = rows.map(({ name, baseline, candidate }) => [name, baseline.text, candidate.text]);
   return rows.length > 0 && section(`${title} (${rows.length})`, table(["", "Before", "With this proposal"], cells));
 }
 
@@ -128,14 +128,20 @@ function proposalReport(proposal: Proposal): Promise<string> {
   const gates = view.gates.map((gate) => [gate.name, badge(gate.outcome), gate.reason]);
   return page(
     `Proposal ${id}`,
-    html`<p>${badge(status)} ${unproven && badge("unproven")} ${status_reason}</p>
+    html`<p>${badge(status)} ${unproven && badge("unproven")}</p>
 ${view.waiting && html`<p class="doubt">${view.waiting}</p>`}
+${section("What changes", html`<ul>${view.changes.map((line) => html`<li>${line}</li>`)}</ul>`)}
+${[view.examples, ...view.lists.filter(({ warns }) => warns)].map(caseTable)}
+${section("How sure we are", html`<p>${view.confidence.join(" ")}</p>`)}
+${view.set_aside.map((line) => html`<p class="doubt">${line}</p>`)}
+<details><summary>The statistics and the exact edits</summary>
+<p>${status_reason}</p>
 ${section("The change", html`<p>${reason}</p>${edits}`)}
 ${section("Gates", table([], gates))}
 ${section("Experiment", table([], view.evidence))}
 <p class="faint">Only the holdout, which the proposer never sees, counts as proof.</p>
-${view.set_aside.map((line) => html`<p class="doubt">${line}</p>`)}
-${view.lists.map(caseTable)}
+${view.lists.filter(({ warns }) => !warns).map(caseTable)}
+</details>
 ${[view.origin, ...view.decisions].map((line) => html`<p class="faint">${line}</p>`)}`,
   );
 }

@@ -17,7 +17,8 @@ function readBy(agent: string, borrowed?: Borrowed): SQL {
   if (!borrowed) return eq(cases.agent, agent);
   const labelled = borrowed.labels.map((label) => sql`${cases.expected} ->> ${label} is not null`);
   const hidden = sql`exists (select 1 from cases own where own.agent = ${agent} and own.id = cases.id)`;
-  const lent = sql`${cases.agent} = ${borrowed.agent} and (${sql.join(labelled, sql` or `)}) and not ${hidden}`;
+  const kept = borrowed.except ? sql`${cases.input} ->> ${borrowed.except} is not null` : sql`0`;
+  const lent = sql`${cases.agent} = ${borrowed.agent} and (${sql.join(labelled, sql` or `)}) and not (${hidden} or ${kept})`;
   return sql`(${cases.agent} = ${agent} or (${lent}))`;
 }
 

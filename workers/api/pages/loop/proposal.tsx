@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { target } from "../../../../src/shared/core/operation.ts";
-import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import { clip } from "../../../../src/shared/core/wording.ts";
 import type { Experiment, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import {
@@ -9,6 +8,7 @@ import {
   type ProposalView,
   viewOf,
 } from "../../../../src/shared/loop/contracts/proposal-view.ts";
+import { proposalOf } from "../../../../src/shared/loop/index.ts";
 import { approveProposal, rejectProposal } from "../../../../src/shared/loop/operations.ts";
 import { ABANDONED_E, eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";
 import { page } from "../frame.tsx";
@@ -63,17 +63,17 @@ const Gate = ({ name, question, outcome, tone, reason }: GateView): Html => (
   </li>
 );
 
-function Cases({ title, rows, warns }: CaseList): Html {
+function Cases({ title, rows, open }: CaseList & { open: boolean }): Html {
   const { href } = useVisit();
   return (
-    <details open={warns && rows.length > 0}>
+    <details open={open}>
       <summary>
         {title} ({rows.length})
       </summary>
       <Table label={title} columns={[["Case", "roomy"], "Before", "With this proposal"]} empty="None.">
-        {rows.map(({ subject, baseline, candidate }) => (
+        {rows.map(({ name, baseline, candidate }) => (
           <tr>
-            <td class="roomy faint">{subject}</td>
+            <td class="roomy">{name}</td>
             {[baseline, candidate].map(({ run_id, text }) => (
               <td>
                 <a href={href(`/runs/${run_id}`)}>{clip(text, 300)}</a>
@@ -113,8 +113,7 @@ function Decision({ id, agent, status, baseline_id }: Proposal): Html | null {
 page(
   { path: "/proposals/{id}", summary: "A proposal with its evidence and gates", input: { id: z.string() } },
   async ({ services, href }, { id }) => {
-    const proposal = await services.proposals.get(id);
-    if (!proposal) throw new Refusal(404, `There is no proposal ${id}.`);
+    const proposal = await proposalOf(services, id);
     const { agent, status, experiment } = proposal;
     const view = viewOf(proposal, moment);
     const { baseline, candidate } = await services.agent(agent).contest(id);
@@ -126,40 +125,56 @@ page(
             All proposals
           </a>
         </Heading>
-        <Card>
+        <Card title="What changes">
+          <ul>
+            {view.changes.map((line) => (
+              <li>{line}</li>
+            ))}
+          </ul>
+          {[view.examples, ...view.lists.filter(({ warns }) => warns)].map(
+            (list) => list.rows.length > 0 && <Cases {...list} open />,
+          )}
+        </Card>
+        <Card title="How sure we are">
           <p data-busy={testing ? "" : undefined}>
-            <Status of={status} /> {proposal.unproven && <Badge tone="doubt">Unproven</Badge>} {proposal.status_reason}
+            <Status of={status} /> {proposal.unproven && <Badge tone="doubt">Unproven</Badge>}{" "}
+            {view.confidence.join(" ")}
           </p>
           {view.waiting && <p class="note bad">{view.waiting}</p>}
-          <p class="faint">{proposal.reason}</p>
+          {view.set_aside.map((line) => (
+            <p class="note doubt">{line}</p>
+          ))}
           {view.decisions.map((line) => (
             <p class="small">{line}</p>
           ))}
           <Decision {...proposal} />
         </Card>
-        <div class="columns">
-          <Evidence experiment={experiment} view={view} />
-          <Card title="The four gates">
-            <ul class="plain stack">{view.gates.map(Gate)}</ul>
-          </Card>
-        </div>
-        <Card title="What it changes">
-          <WrapperDiff before={baseline.wrapper} after={candidate.wrapper} />
-          <details>
-            <summary>As {count(proposal.commands.length, "command")}</summary>
-            {view.edits.map(({ action, texts }) => (
-              <pre>{[action, ...texts].join("\n\n")}</pre>
-            ))}
-          </details>
-        </Card>
-        <Card title="Case by case">
-          {view.lists.map((list) => (
-            <Cases {...list} />
-          ))}
-          {view.set_aside.map((line) => (
-            <p class="note doubt">{line}</p>
-          ))}
-        </Card>
+        <details id="statistics">
+          <summary>The statistics and the exact edits</summary>
+          <div class="stack">
+            <p class="faint">
+              {proposal.status_reason} {proposal.reason}
+            </p>
+            <div class="columns">
+              <Evidence experiment={experiment} view={view} />
+              <Card title="The four gates">
+                <ul class="plain stack">{view.gates.map(Gate)}</ul>
+              </Card>
+            </div>
+            <Card title="The wrapper">
+              <WrapperDiff before={baseline.wrapper} after={candidate.wrapper} />
+              <details>
+                <summary>As {count(proposal.commands.length, "command")}</summary>
+                {view.edits.map(({ action, texts }) => (
+                  <pre>{[action, ...texts].join("\n\n")}</pre>
+                ))}
+              </details>
+            </Card>
+            <Card title="Case by case">
+              {view.lists.map((list) => !list.warns && <Cases {...list} open={false} />)}
+            </Card>
+          </div>
+        </details>
       </div>
     );
     return { title: "Proposal", section: "Improvement", body };

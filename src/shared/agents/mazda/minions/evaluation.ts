@@ -8,7 +8,8 @@ import {
   wrongFields,
 } from "../../../documents/contracts/evaluation.ts";
 import { FIRST_WRAPPER } from "../../../documents/contracts/first-wrapper.ts";
-import { directoryOf, Labels, type MazdaWorld, ReceiptTask } from "../../../documents/contracts/reading.ts";
+import { directoryFor } from "../../../documents/contracts/hidden-lessons.ts";
+import { Labels, type MazdaWorld, ReceiptTask } from "../../../documents/contracts/reading.ts";
 import type { ReceiptFields } from "../../../finance/contracts/receipt.ts";
 import { readReceipt } from "../../../finance/receipt/reading.ts";
 import { toJudgement } from "../../../finance/receipt/verdict.ts";
@@ -38,11 +39,11 @@ const envelopeOf = (role: Role, output: unknown): Record<string, unknown> | unde
   role.answer.safeParse(jsonOf(output)).data;
 
 /** The verifiers need a whole reading, so the rules give the fields that are not this minion's. */
-function completed(role: Role, { input, output }: Answer, { world }: Setting): ReceiptFields {
+function completed(role: Role, { input, output }: Answer, { world, mode }: Setting): ReceiptFields {
   const task = ReceiptTask.parse(input);
   const rest = readReceipt(
     task,
-    directoryOf(world, task.entity),
+    directoryFor({ world, mode }, task),
     FIRST_WRAPPER.context_strategy.rules,
     (world as MazdaWorld).today,
   );

@@ -43,7 +43,11 @@ const minionPackage = (services: MazdaDeps, role: Role, verifiers: readonly Fina
   }),
   world: worldsOf(services),
   learning: {
-    borrows: { agent: MAZDA, labels: role.fields.includes("is_purchase") ? Labels.keyof().options : role.fields },
+    borrows: {
+      agent: MAZDA,
+      labels: role.fields.includes("is_purchase") ? Labels.keyof().options : role.fields,
+      except: "payment",
+    },
     replays: (limit) => replays(services, Math.min(limit, MAX_REPLAYS)),
     overturned: (output, expected) => overturnedFor(role, output, expected),
   },

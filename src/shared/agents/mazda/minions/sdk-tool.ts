@@ -4,7 +4,8 @@ import { z } from "zod";
 import type { FinanceTool, ToolBooks } from "../../../books/contracts/books.ts";
 import { asOutage } from "../../../core/outage.ts";
 import { fileKey } from "../../../documents/contracts/documents.ts";
-import { directoryOf, ReceiptTask } from "../../../documents/contracts/reading.ts";
+import { directoryFor } from "../../../documents/contracts/hidden-lessons.ts";
+import { ReceiptTask } from "../../../documents/contracts/reading.ts";
 import { isReadBy } from "../../../finance/contracts/kinds.ts";
 import type { SdkOrder } from "../../../fleet/contracts/teamwork.ts";
 import type { Setting, Task, Tool } from "../../../loop/contracts/agent-package.ts";
@@ -43,9 +44,10 @@ async function originalOf({ documents, files }: MazdaDeps, subject: string, { mo
 }
 
 function booksOf(services: MazdaDeps, { mode, world }: Setting, task: Task): ToolBooks {
-  const { entity } = ReceiptTask.parse(task.input);
+  const receipt = ReceiptTask.parse(task.input);
+  const { entity } = receipt;
   return {
-    directory: async () => directoryOf(world, entity),
+    directory: async () => directoryFor({ mode, world }, receipt),
     // The live books hold a case's own expense, and with it the answer.
     lookUpDuplicates: async (query) =>
       mode === "experiment" ? NOTHING_FOUND : services.books(entity).lookUpDuplicates(query),

@@ -1,0 +1,94 @@
+// Mazda's rules and cases in a treasurer's words.
+import type { ContextRule } from "../../core/context-rule.ts";
+import { formatCents } from "../../core/money.ts";
+import { clip } from "../../core/wording.ts";
+import { PaymentTask } from "../../documents/contracts/payments.ts";
+import type { MazdaWorld } from "../../documents/contracts/reading.ts";
+import type { Flow } from "../../finance/contracts/statement.ts";
+import type { World } from "../../loop/contracts/agent-package.ts";
+import type { Case } from "../../loop/contracts/case.ts";
+import type { Command } from "../../loop/contracts/command.ts";
+import type { Proposal, Terms } from "../../loop/contracts/proposal.ts";
+import { commandInWords, differencesIn } from "../../loop/contracts/proposal-view.ts";
+import type { MazdaDeps } from "./contracts/deps.ts";
+
+export type CategoryNames = Record<string, string>;
+
+const NAME_CHARACTERS = 120;
+
+const FLOWS: Record<Flow, string> = {
+  purchase: "an expense",
+  refund: "a refund",
+  deposit: "income",
+  transfer: "a transfer",
+  unsorted: "unsorted",
+};
+
+export const categoryNames = (world: World): CategoryNames =>
+  Object.fromEntries(
+    Object.values((world as MazdaWorld).directories).flatMap(({ categories }) =>
+      categories.map(({ key, name }) => [key, name]),
+    ),
+  );
+
+/** Without `names` a category goes by its key, which is what a model must answer with. */
+export function ruleInWords({ kind, value, scope }: ContextRule, names: CategoryNames = {}): string {
+  const category = Object.hasOwn(names, value) ? names[value] : value;
+  const words = new Map([
+    ["date_order", `A date that could be read either way is ${value === "DMY" ? "day" : "month"}-first.`],
+    ["total_label", `The amount beside "${value}" is the total.`],
+    ["not_total_label", `The amount beside "${value}" is not the total.`],
+    ["date_label", `The date beside "${value}" is the day of the purchase.`],
+    ["not_date_label", `The date beside "${value}" is not the day of the purchase.`],
+    ["vendor_label", `The vendor's name follows "${value}".`],
+    ["not_vendor_line", `A line with "${value}" is not the vendor's name.`],
+    ["category_keyword", `A purchase that mentions "${scope}" belongs in ${category}.`],
+    ["transfer_wording", `A bank row that says "${value}" is a transfer between your own accounts.`],
+  ]);
+  return words.get(kind) ?? `${kind}: ${value}.`;
+}
+
+/** A note that only repeats one of the rules is left out. */
+function changesOf(commands: Command[], names: CategoryNames): string[] {
+  const rules = commands.flatMap((command) => (command.type === "context_rule_patch" ? command.rule : []));
+  return commands.flatMap((command) => {
+    if (command.type === "context_rule_patch")
+      return `${command.op === "remove" ? "This no longer holds: " : ""}${ruleInWords(command.rule, names)}`;
+    const repeats = (rule: ContextRule): boolean =>
+      command.type === "memory_note" && command.id === noteId(rule) && [null, ruleInWords(rule)].includes(command.text);
+    return rules.some(repeats) ? [] : commandInWords(command);
+  });
+}
+
+/** A note's id comes from its rule, so a rule is never noted twice and its note goes when it goes. */
+export const noteId = ({ kind, value, scope }: ContextRule): string =>
+  [kind, scope, value].filter(Boolean).join(":").toLowerCase().slice(0, 100);
+
+export function paymentInWords({ payment: { source, name, text }, row }: PaymentTask): string {
+  const words = source === "bank" ? [name] : [row?.description, name, text];
+  return [...new Set(words), row && formatCents(row.amount_cents)].filter(Boolean).join(", ");
+}
+
+export async function termsOf(services: MazdaDeps, proposal: Proposal, cases: Case[]): Promise<Terms> {
+  const listed = differencesIn(proposal);
+  const ids = listed.map(({ subject }) => subject);
+  const [world, documents] = await Promise.all([services.paperwork.world("directory"), services.documents.stored(ids)]);
+  const named = new Set([...cases, ...documents].map(({ id }) => id));
+  // A row that nobody corrected is no case, and only its run has its text.
+  const runs = await services.traces.get(
+    listed.flatMap(({ subject, baseline_run_id }) => (named.has(subject) ? [] : baseline_run_id)),
+  );
+  const payments = [...cases, ...runs.map(({ subject, input }) => ({ id: subject, input }))].flatMap(
+    ({ id, input }) => {
+      const task = PaymentTask.safeParse(input).data;
+      return task ? [[id, clip(paymentInWords(task), NAME_CHARACTERS)]] : [];
+    },
+  );
+  const category = categoryNames(world);
+  return {
+    changes: changesOf(proposal.commands, category),
+    subjects: Object.fromEntries([...documents.map(({ id, name }) => [id, name]), ...payments]),
+    values: { category, flow: FLOWS },
+    unit: "payee",
+  };
+}
