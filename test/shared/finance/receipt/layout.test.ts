@@ -143,6 +143,14 @@ test("one exception holds the next document, and her next answer decides", () =>
   expect(shop.total(bill(60))).toBe(1000);
 });
 
+test("an amount in a sentence is no item, whatever the next sentence mentions", () => {
+  const shop = vendor({ head: "Brightline Hosting|03/14/2025|" });
+  const mail = (sum: string) =>
+    `We have drawn $${sum} from your account for May.|Your plan allows up to $500.00 of usage.`;
+  shop.correct(mail("64.00"), { total_cents: 6400 });
+  expect(shop.total(mail("71.50"))).toBe(7150);
+});
+
 test("a confirmation lifts the same doubt, and no other", () => {
   const shop = vendor();
   const first = "Pens 10.00|Ink 20.00|Total 30.00|Amount due 75.00";

@@ -16,6 +16,7 @@ import { type PrintedAmount, printedAmounts } from "./figures.ts";
 export const OWED =
   /\b(?:due|payable|pay|owed?|owing|remit\w*|settled?|billed|install?ment|copay)\b|\b(?:share|portion|part|responsibility)$|^(?:this|current|net|invoice)\b|\bthis (?:month|period|invoice|bill|order|delivery|visit)/;
 const MEANS_OF_PAYMENT = /cash|tend|visa|master|amex|discover|card|gift|voucher|ebt|^(?:check|cheque|debit|credit)$/;
+const SENTENCE_GOES_ON = /^ \p{Ll}+ \p{Ll}+ \p{Ll}/u;
 /** More would let some choice of signs reach any figure. */
 const MAX_STEPS = 6;
 const MAX_TOTALS = 4;
@@ -83,7 +84,11 @@ function isPart(entries: Entry[], at: number, label: string, proven: boolean): b
   if (owed || proven) return false;
   if (role !== "other") return totalled || larger.some((other) => other.role !== "tender");
   const listed = [entries[at - 1], entries[at + 1]].some((other) => other?.role === "other");
-  return listed && larger.some((other) => other.row > entry.row || (other === entries[0] && isAnchor(other)));
+  return (
+    listed &&
+    !SENTENCE_GOES_ON.test(line.tail) &&
+    larger.some((other) => other.row > entry.row || (other === entries[0] && isAnchor(other)))
+  );
 }
 
 /** Whether the lines under another total lead from it to the figure, as a grant or an insurer's share does. */
