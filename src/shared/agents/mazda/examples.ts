@@ -13,7 +13,7 @@ import {
 import { type Labels, ReceiptTask } from "../../documents/contracts/reading.ts";
 import type { Directory, Settings } from "../../finance/contracts/directory.ts";
 import { candidateTransferRules } from "../../finance/descriptor/transfer-rules.ts";
-import { guessPayment } from "../../finance/guess/guess.ts";
+import { readPayee } from "../../finance/guess/payee.ts";
 import { candidateCategoryRules } from "../../finance/receipt/category.ts";
 import { readReceipt } from "../../finance/receipt/reading.ts";
 import { candidateRules, readFigures } from "../../finance/receipt/rules.ts";
@@ -66,7 +66,7 @@ const ofPayment = (task: PaymentTask, directory: Directory, labels: PaymentLabel
     if (labels.flow === "transfer") return candidateTransferRules(task.row?.description ?? "");
     if (!labels.category || !wrong.includes("category")) return [];
     // The rest of a bank's text is a town and the bank's own words, which say nothing of a trade.
-    const { payee } = guessPayment(task.payment, directory, []);
+    const { payee } = readPayee(task.payment);
     return candidateCategoryRules(`${payee ?? ""}\n${task.payment.text ?? ""}`, labels.category);
   },
 });

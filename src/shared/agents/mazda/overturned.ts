@@ -10,7 +10,10 @@ export function overturned(output: unknown, expected: unknown): boolean {
       (field) => field !== "vendor" && payment[field] !== null,
     );
   const fields = ReceiptFields.safeParse(output).data;
+  const wrong = wrongFields(fields, labelsOf(expected));
+  // The category of a vendor that is only now named was no more than a guess.
+  const isNewVendor = wrong.includes("vendor") && fields?.vendor_key === null;
   const wasUnknown = (field: string): boolean =>
-    (field === "vendor" && fields?.vendor_key === null) || (field === "category" && fields?.category === null);
-  return !wrongFields(fields, labelsOf(expected)).every(wasUnknown);
+    (field === "vendor" && isNewVendor) || (field === "category" && (isNewVendor || fields?.category === null));
+  return !wrong.every(wasUnknown);
 }

@@ -1,7 +1,7 @@
 // A lesson answers for its own payee, so with it in sight no general rule could ever do better on that payee's cases.
 import type { Directory } from "../../finance/contracts/directory.ts";
 import type { Lesson } from "../../finance/contracts/lessons.ts";
-import { guessPayment } from "../../finance/guess/guess.ts";
+import { readPayee } from "../../finance/guess/payee.ts";
 import { FIRST_VENDOR_RULES, readVendor } from "../../finance/receipt/vendor/vendor-name.ts";
 import { normalizeVendor, vendorIndexOf, vendorsOf } from "../../finance/vendors.ts";
 import type { Setting } from "../../loop/contracts/agent-package.ts";
@@ -47,7 +47,7 @@ function viewsOf(directory: Directory): Views {
 }
 
 function payeeOf(task: ReceiptTask | PaymentTask, directory: Directory): string | null {
-  if ("payment" in task) return vendorPaid(task, directory)?.name ?? guessPayment(task.payment, directory, []).payee;
+  if ("payment" in task) return vendorPaid(task, directory)?.name ?? readPayee(task.payment).payee;
   return readVendor(task.text, vendorIndexOf(directory), FIRST_VENDOR_RULES, directory.organisation).vendor;
 }
 

@@ -1,4 +1,5 @@
 import type { ContextRule } from "../../core/context-rule.ts";
+import { oncePer } from "../memo.ts";
 import { squash, wordsOf } from "../words.ts";
 
 /** What a purchase is for shows on its first pages. */
@@ -25,13 +26,16 @@ export function phrasesIn(words: readonly string[]): Phrase[] {
 export type Keyword = { keyword: string; category: string; rank: number };
 export type Keywords = ReadonlyMap<string, Keyword>;
 
+/** A proposer tries many lists of rules, which differ in one. */
+const formsOf = oncePer(({ kind, scope = "" }: ContextRule): [form: string, keyword: string][] =>
+  kind === "category_keyword" ? scope.split(",").map((keyword) => [squash(keyword), keyword.trim()]) : [],
+);
+
 /** A keyword belongs to the last rule that lists it, or a learnt rule could never overturn a first one. */
 export function indexKeywords(rules: readonly ContextRule[]): Keywords {
   const keywords = new Map<string, Keyword>();
-  for (const [rank, { kind, scope = "", value }] of rules.entries()) {
-    if (kind !== "category_keyword") continue;
-    for (const keyword of scope.split(","))
-      keywords.set(squash(keyword), { keyword: keyword.trim(), category: value, rank });
+  for (const [rank, rule] of rules.entries()) {
+    for (const [form, keyword] of formsOf(rule)) keywords.set(form, { keyword, category: rule.value, rank });
   }
   return keywords;
 }
