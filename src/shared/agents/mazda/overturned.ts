@@ -1,19 +1,21 @@
-import { labelsOf, wrongFields } from "../../documents/contracts/evaluation.ts";
+import type { Judgement } from "../../core/verdict.ts";
+import { CHOSEN_CATEGORY, labelsOf, wrongFields } from "../../documents/contracts/evaluation.ts";
 import { PaymentReading, paymentLabelsOf, wrongOfPayment } from "../../documents/contracts/payments.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 
-/** To name a vendor or a category that the books did not know is to teach them, and no fault of the reading. */
-export function overturned(output: unknown, expected: unknown): boolean {
+/** To name an unknown vendor, or to replace a first guess at a category, is to teach the books, and no fault of a revision. */
+export function overturned(output: unknown, expected: unknown, judgement?: Judgement): boolean {
   const payment = PaymentReading.safeParse(output).data;
   if (payment)
     return wrongOfPayment(payment, paymentLabelsOf(expected)).some(
       (field) => field !== "vendor" && payment[field] !== null,
     );
   const fields = ReceiptFields.safeParse(output).data;
-  const wrong = wrongFields(fields, labelsOf(expected));
-  // The category of a vendor that is only now named was no more than a guess.
-  const isNewVendor = wrong.includes("vendor") && fields?.vendor_key === null;
+  // A minion has no first guess, and answers for any category that it gives.
+  const isChosen = judgement
+    ? judgement.scorecard.some(({ name }) => name === CHOSEN_CATEGORY)
+    : fields?.category !== null;
   const wasUnknown = (field: string): boolean =>
-    (field === "vendor" && isNewVendor) || (field === "category" && (isNewVendor || fields?.category === null));
-  return !wrong.every(wasUnknown);
+    (field === "vendor" && fields?.vendor_key === null) || (field === "category" && !isChosen);
+  return !wrongFields(fields, labelsOf(expected)).every(wasUnknown);
 }

@@ -18,6 +18,8 @@ const FIELDS: Field[] = Labels.keyof().options;
 /** A wrong vendor or category is plain to see in the books and changes no sum. These do. */
 const FIGURES: Field[] = ["date", "total_cents", "currency"];
 
+export const CHOSEN_CATEGORY = "chosen_category";
+
 const labelledFields = (labels: Labels): Field[] => FIELDS.filter((field) => (labels[field] ?? null) !== null);
 
 export function wrongFields(fields: ReceiptFields | undefined, labels: Labels): Field[] {

@@ -3,12 +3,15 @@ import { messageOf } from "../../core/refusal.ts";
 import type { Check, Judgement } from "../../core/verdict.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { guessPayment } from "../../finance/guess/guess.ts";
 import { layoutsFor, receiptOrder } from "../../finance/receipt/reading.ts";
-import { duplicateCheck, toJudgement } from "../../finance/receipt/verdict.ts";
+import { duplicateCheck, toCheck, toJudgement } from "../../finance/receipt/verdict.ts";
 import { verifyFigures } from "../../finance/receipt/verify.ts";
 import { vendorIndexOf } from "../../finance/vendors.ts";
 import { verifyCategory, verifyVendor } from "../../finance/verifiers.ts";
 import type { Answer, Setting } from "../../loop/contracts/agent-package.ts";
+import { CHOSEN_CATEGORY } from "../contracts/evaluation.ts";
+import { FIRST_WRAPPER } from "../contracts/first-wrapper.ts";
 import { directoryFor } from "../contracts/hidden-lessons.ts";
 import { directoryOf, type MazdaWorld, ReceiptTask } from "../contracts/reading.ts";
 import { toPurchase } from "./purchase.ts";
@@ -22,6 +25,23 @@ const failed = (name: string, detail: string): Examined => ({
   checks: [{ name, result: "fail", detail, evidence: [] }],
   purchase: null,
 });
+
+/** Notes a category that the first wrapper would not have given, since the watch holds only such a one against a revision. */
+function chosenCategory(
+  { text }: ReceiptTask,
+  { vendor, vendor_key, category }: ReceiptFields,
+  directory: Directory,
+): Check[] {
+  if (category === null || vendorIndexOf(directory).byKey.get(vendor_key ?? "")?.category === category) return [];
+  const first = guessPayment(
+    { source: "receipt", name: vendor, text },
+    directory,
+    FIRST_WRAPPER.context_strategy.rules,
+  );
+  return first.category === category
+    ? []
+    : [toCheck(CHOSEN_CATEGORY, "pass", "A learned rule or the model chose the category.")];
+}
 
 function examine({ subject, input, output }: Answer, known: Directory, setting: Setting): Examined {
   const task = ReceiptTask.parse(input);
@@ -45,6 +65,7 @@ function examine({ subject, input, output }: Answer, known: Directory, setting: 
     ...verifyFigures(task, fields, options),
     verifyVendor(task.text, fields, vendorIndexOf(directory), directory.organisation),
     verifyCategory(fields, directory),
+    ...chosenCategory(task, fields, directory),
   ];
   return { checks, purchase: toPurchase(subject, task, fields) };
 }

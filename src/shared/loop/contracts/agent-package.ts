@@ -177,7 +177,7 @@ export interface Learning {
   /** Words for whoever decides on a proposal. `cases` are those that it lists. */
   terms?(proposal: Proposal, cases: Case[]): Promise<Terms>;
   /** Whether a correction shows that the output was at fault. Without it, any wrong labelled field does. */
-  overturned?(output: unknown, expected: unknown): boolean;
+  overturned?(output: unknown, expected: unknown, judgement: Judgement): boolean;
 }
 
 /** For an agent whose live runs take effect through an intake of its own. A task given by hand is then a shadow's. */

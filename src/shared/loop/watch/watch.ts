@@ -14,7 +14,7 @@ export function hasFailed(runtime: Pick<Runtime, "package" | "evaluation">, run:
   const { output, expected, judgement } = run;
   if (expected === null || output === null) return judgement.verdict === "fail";
   const { learning } = runtime.package;
-  if (learning?.overturned) return learning.overturned(output, expected);
+  if (learning?.overturned) return learning.overturned(output, expected, judgement);
   // A model judge's score is its verdict, which knows nothing of a case that was made after the run.
   if (runtime.package.profile.evaluation === "model_judge" && run.subject === run.id && expected !== "") {
     return JSON.stringify(output) !== JSON.stringify(expected);
