@@ -75,7 +75,7 @@ let index: Index | undefined;
 
 /** Whether the words after a brand's name leave it that brand: Shell Oil is Shell, and Shell Point Roofing is not. */
 function mayFollow({ trade, open }: Spelling, rest: string[]): boolean {
-  const more = rest.filter((word) => !isFiller(word) && !/\d/.test(word));
+  const more = rest.filter((word) => !isFiller(word) && !/\d|^fees?$/.test(word));
   if (more.length === 0) return open || !rest.some((word) => word === "llc" || word === "pllc");
   const shown = tradeInName(more.join(" "), { byBank: false });
   if (shown && TRADES[shown.trade].category === TRADES[trade].category) return open || more.length === 1;
@@ -89,7 +89,7 @@ const lacksVowels = (short: string, form: string): boolean =>
 export function brandOf(name: string, sequel = ""): Brand | null {
   index ??= indexBrands();
   const own = wordsIn(name);
-  const words = [...own, ...wordsIn(sequel.replace(/(?<=\p{L})\d/gu, " $&"))].slice(0, MOST_WORDS);
+  const words = [...own, ...wordsIn(sequel.replace(/\d+|\bdes:/gi, " "))].slice(0, MOST_WORDS);
   for (let count = words.length; count > 0; count--) {
     const brand = index.byForm.get(words.slice(0, count).join(""));
     if (brand && mayFollow(brand, own.slice(count))) return { ...brand, sure: true };
@@ -98,6 +98,15 @@ export function brandOf(name: string, sequel = ""): Brand | null {
   const like = index.bySkeleton.get(skeleton(form));
   const shortened = index.byStart.get(form) ?? (like && lacksVowels(form, like.form) ? like : null);
   if (shortened) return { ...shortened, sure: true };
-  const first = index.byForm.get(own[0] ?? "");
-  return first && first.form.length >= MIN_LONE && isTelling(first.form) ? { ...first, sure: false } : null;
+  const [word = ""] = own;
+  for (let length = word.length; length >= MIN_LONE; length--) {
+    const first = index.byForm.get(word.slice(0, length));
+    // A billing name often has no spaces. Filling stations are too often named after a place.
+    if (
+      first &&
+      (length === word.length ? first.trade !== "fuel" && isTelling(word) : first.open && length > MIN_COINED)
+    )
+      return { ...first, sure: false };
+  }
+  return null;
 }

@@ -55,7 +55,7 @@ export const COMPANIES: Partial<Record<Trade, string>> = {
   utility: `PG&E!=pgande, Con Edison=con ed=coned, ComEd!, Duke Energy, Dominion Energy, National Grid=ngrid, Eversource,
     Xcel Energy=xcel, DTE Energy=dte, Consumers Energy, Ameren!, Entergy, Evergy!, AEP, FirstEnergy, PSE&G!, PECO, BGE, Pepco!,
     PPL, FPL!, SDG&E!, SoCalGas, So Cal Edison, LADWP!, SMUD!, Nicor!, NIPSCO!, NYSEG!, Atmos Energy=atmos, CenterPoint,
-    Spire, Avista, American Water, Waste Management, Republic Services, Rumpke!, Recology, AmeriGas`,
+    Spire, Avista, American Water, Waste Management=wm ezpay, Republic Services, Rumpke!, Recology, AmeriGas`,
   hardware: `The Home Depot, Lowe's, Menards, Ace Hardware, True Value, Harbor Freight Tools=harbor freight, Grainger,
     Sherwin-Williams, Tractor Supply, Fastenal`,
   grounds: "Orkin!, Terminix, TruGreen, Cintas!, Ecolab!, ServiceMaster, Servpro, Jan-Pro",
@@ -72,6 +72,6 @@ export const COMPANIES: Partial<Record<Trade, string>> = {
   events: "OneCause, GiveSmart, Handbid, Greater Giving",
   advertiser: `Facebook=meta=meta platforms, Google Ads!=google adwords, LinkedIn, Indeed, Yelp!, Nextdoor, Craigslist,
     4imprint, Custom Ink`,
-  processor: `Stripe, PayPal, Square, Donorbox, Givebutter, Givelify, Tithe.ly, Pushpay, Vanco!, Classy, Network for Good,
+  processor: `Stripe, PayPal, Square, Venmo, Donorbox, Givebutter, Givelify, Tithe.ly, Pushpay, Vanco!, Classy, Network for Good,
     Authorize.net=authnet, Elavon!, Worldpay`,
 };

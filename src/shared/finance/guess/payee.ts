@@ -2,7 +2,7 @@ import { oneLine } from "../../core/wording.ts";
 import type { KnownPayment } from "../contracts/guess.ts";
 import * as says from "../descriptor/phrases.ts";
 import { parseDescriptor } from "../descriptor/reduce.ts";
-import { BANK_WORDS, isTelling, isTrade } from "../descriptor/vocabulary.ts";
+import { BANK_WORDS, isTelling, isTrade, PROCESSORS } from "../descriptor/vocabulary.ts";
 import { LEGAL_WORDS, squash, wordSet } from "../words.ts";
 import { brandOf } from "./brands.ts";
 import { spellOut, tradeInName } from "./trade-words.ts";
@@ -13,6 +13,8 @@ export type NameSign = { trade: Trade; code: "brand" | "trade_word"; evidence: s
 export type Payee = { payee: string | null; sign: NameSign | null };
 
 const MAX_NAME_LENGTH = 200;
+/** From this many letters, a trade word that the bank cut short is written out. */
+const MIN_COMPLETED = 5;
 /** Only restaurants use these tills and couriers. */
 const RESTAURANT_TILL = /(?:^| )(?:(?:tst|toast|dd|olo|chownow) ?\*|tst )/i;
 /** What an ACH entry says it is for, after the name. */
@@ -24,7 +26,7 @@ const NAME_ENDS =
   wordSet(`cooperative coop op agency house depot works place barn hut palace pros plus authority district
   dept department commission board management office offices firm sons son brothers bros`);
 const SMALL_WORDS = wordSet("of and the for at on in de");
-const INITIALS = /^(?:[^aeiouy]{2,4}|\w&\w|cpa|hvac|ymca|ywca|usa|iga|atm)$/;
+const INITIALS = /^(?:[^aeiouy]{2,4}|\w&\w|cpas?|hvac|ymca|ywca|usa|iga|atm)$/;
 
 function titled(word: string, at: number): string {
   const lower = word.toLowerCase();
@@ -47,6 +49,10 @@ function tidy(merchant: string): string {
     .split(" ")
     .map((word) => (spellOut(squash(word)) === squash(word) ? word : spellOut(squash(word))));
   while (words.length > 1 && isNoise(squash(words.at(-1) ?? ""))) words.pop();
+  const shown = tradeInName(words.join(" "), { byBank: true });
+  const cut = squash(words.at(-1) ?? "");
+  if (cut.length >= MIN_COMPLETED && shown?.end === words.length && shown.word.startsWith(cut))
+    words.splice(-1, 1, shown.word);
   const forms = words.map(squash);
   // What follows a whole name and its trade is a town, whose state the bank left out.
   const ends = (form: string, at: number): boolean =>
@@ -54,14 +60,8 @@ function tidy(merchant: string): string {
     NAME_ENDS.has(form) ||
     tradeInName(forms.slice(at - 1, at + 1).join(" "), { byBank: false })?.end === 2;
   const last = forms.findLastIndex((form, at) => at > 0 && form !== "and" && form !== "the" && ends(form, at));
-  const isTown = last > 0 && last === forms.length - 2 && forms.slice(0, last).some(isTelling);
-  if (
-    isTown &&
-    tradeInName(forms.slice(0, last + 1).join(" "), { byBank: false })?.sure &&
-    isTelling(forms.at(-1) ?? "")
-  ) {
-    if (!tradeInName(words.join(" "), { byBank: true })?.word.startsWith(forms.at(-1) ?? "")) words.pop();
-  }
+  const isTown = shown?.sure && shown.end <= last + 1 && last === forms.length - 2 && isTelling(forms.at(-1) ?? "");
+  if (isTown && forms.slice(0, last).some(isTelling)) words.pop();
   return words.map(titled).join(" ");
 }
 
@@ -77,23 +77,26 @@ function brandSign(name: string, sequel?: string): NameSign | null {
 
 const ifSure = (sign: NameSign | null): NameSign | null => (sign?.sure ? sign : null);
 
-/** A trade word with a store's number run into it would be dropped as a code. */
+/** Parts the name from a store's number run into its trade, an ACH entry's purpose, and a bill payment's number. */
 const parted = (description: string): string =>
-  description.replace(/(?<= )([a-z]{4,20})(?=\d)/gi, (word) => (wordSign(word, false) ? `${word} ` : word));
+  description
+    .replace(/(?<= )([a-z]{4,20})(?=\d)/gi, (word) => (wordSign(word, false) ? `${word} ` : word))
+    .replace(/ (?:orig id|desc date|(?:co )?entry descr?):/gi, " DES:")
+    .replace(/(?<=payment) \d{1,12}(?= to )/i, "");
 
 function bankPayee(description: string): Payee {
   const descriptor = parseDescriptor(parted(description));
-  if (!descriptor) {
-    // A processor or the bank may be the payee itself, with no name after its own.
-    const own = ifSure(brandSign(description));
-    return { payee: own?.evidence ?? null, sign: own ?? wordSign(description, false) };
-  }
+  if (!descriptor) return { payee: null, sign: wordSign(description, false) };
   const { merchant, with_town, tail, carrier } = descriptor;
   const wording = says.wordsOf(description);
   // Wendy is no restaurant, and Mr Glass no glazier.
-  if (says.TO_A_PERSON.test(wording)) return { payee: tidy(merchant), sign: ifSure(wordSign(merchant, false)) };
+  if (says.TO_A_PERSON.test(wording) && !/^\w+ fee$/.test(wording))
+    return { payee: tidy(merchant), sign: ifSure(wordSign(merchant, false)) };
   const brand = brandSign(merchant, `${with_town.slice(merchant.length)} ${tail}`);
   const known = ifSure(brand) ?? ifSure(carrier ? brandSign(carrier) : null);
+  // But for its fee, what goes to a processor is passed on to somebody who is not named.
+  if (known && PROCESSORS.has(squash(known.evidence)) && !says.FEE.test(wording))
+    return { payee: known.evidence, sign: null };
   if (known) return { payee: known.evidence, sign: known };
   const payee = tidy(merchant);
   const sign = wordSign(merchant, true) ?? (with_town === merchant ? null : wordSign(with_town, false)) ?? brand;

@@ -1,4 +1,4 @@
-import { isFiller } from "../descriptor/vocabulary.ts";
+import { COMMON_WORDS, isFiller } from "../descriptor/vocabulary.ts";
 import { file } from "../vendors.ts";
 import { wordSet, wordsOf } from "../words.ts";
 import { phrasesIn } from "./keywords.ts";
@@ -16,7 +16,8 @@ const SHORT_FORMS = new Map(
   sup:supply svc:service svcs:services srvc:service chg:charge chrg:charge mgmt:management mgt:management prop:property
   ctr:center cntr:center assn:association assoc:association comm:communications pharm:pharmacy phcy:pharmacy groc:grocery
   fds:foods rstrnt:restaurant restaur:restaurant prtg:printing ofc:office acctg:accounting atty:attorney pkg:parking
-  conf:conference equip:equipment furn:furniture auth:authority dist:district rev:revenue`
+  conf:conference equip:equipment furn:furniture auth:authority dist:district rev:revenue
+  merch:merchant bnkcd:bankcard muni:municipal paymnt:payment pymt:payment pmt:payment`
     .split(/\s+/)
     .map((pair) => pair.split(":") as [string, string]),
 );
@@ -92,7 +93,7 @@ export function tradeInName(name: string, { byBank }: { byBank: boolean }): Trad
   if (best?.sure || !byBank) return best;
   for (let end = words.length; end > (best?.end ?? 0); end--) {
     const word = words[end - 1] ?? "";
-    const mayBeCut = end === words.length && end > 1 && name.length >= FULL_FIELD;
+    const mayBeCut = end === words.length && end > 1 && name.length >= FULL_FIELD && !COMMON_WORDS.has(word);
     const entry = isFiller(word) ? undefined : mangled(word, mayBeCut);
     if (entry) return { ...entry, sure: false, end };
   }

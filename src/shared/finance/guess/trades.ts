@@ -227,7 +227,7 @@ const table = {
   },
   builder: {
     category: "repairs_and_maintenance",
-    words: `plumbing plumber rooter drain septic heating cooling hvac air-conditioning furnace boiler refrigeration
+    words: `plumbing plumber rooter drain septic heating heat-air cooling hvac air-conditioning furnace boiler refrigeration
       mechanical electrical electrician electric-llc electric-inc electric-service roofing roofer gutter siding masonry
       concrete paving asphalt sealcoating excavating carpentry drywall painting flooring fencing locksmith lock-key
       handyman remodeling construction contracting contractor builders restoration elevator overhead-door garage-door
@@ -278,7 +278,7 @@ const table = {
   },
   payroll: {
     category: "payroll",
-    words: `payroll salary salaries wages paycheck net-pay withholding payroll-tax unemployment dept-of-revenue
+    words: `payroll salary salaries wages paycheck net-pay withholding withhold tax-payment payroll-tax unemployment dept-of-revenue
       department-of-revenue dept-revenue dept-of-treasury dept-of-taxation dept-of-labor employment-security
       employment-development retirement pension 401k 403b health-plan health-insurance`,
     hints: "benefits",
