@@ -53,6 +53,18 @@ async function panes(visit: Visit, item: Item, directory: Directory, next: strin
       </Card>
     </div>
   );
+  if (item.sort === "note" && item.note.kind === "unsorted_row") {
+    const { kind, detail, document_id, row_ids } = item.note;
+    const [document, row] = await Promise.all([
+      services.documents.get(document_id ?? ""),
+      books.getRow({ id: row_ids[0] ?? "" }),
+    ]);
+    return beside(
+      document && (await viewerOf(visit, { document, row })),
+      detail,
+      <SortForm group={item} question={NOTE_QUESTIONS[kind].question} next={next} />,
+    );
+  }
   if (item.sort === "note") {
     const { note } = item;
     const items = [...note.subjects, ...note.candidates];
@@ -67,11 +79,7 @@ async function panes(visit: Visit, item: Item, directory: Directory, next: strin
     return beside(
       await viewer(note.document_id, ownerOf(note.document_id)),
       await withNames(visit, note.detail),
-      note.kind === "unsorted_row" ? (
-        <SortForm group={item} question={NOTE_QUESTIONS[note.kind].question} next={next} />
-      ) : (
-        <NoteForm note={note} expenses={items.length > 0 ? [] : expenses} files={files} next={next} />
-      ),
+      <NoteForm note={note} expenses={items.length > 0 ? [] : expenses} files={files} next={next} />,
       await viewer(other, ownerOf(other, items.length > 0 ? expenses.toReversed() : expenses), true),
     );
   }
@@ -183,7 +191,7 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
     visit.href("/review", { list: shown === "questions" ? null : shown, ...more });
   const to = (place: number): string => address(list, { sort, at: place });
   const tabs = List.options.map((each) => ({
-    name: `${LISTS[each].name}${each === "guesses" && guess_month ? `, ${monthName(guess_month)}` : ""} (${totals[each]})`,
+    name: `${LISTS[each].name} (${totals[each]})`,
     to: address(each),
     current: each === list,
   }));
@@ -218,7 +226,12 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
           </Empty>
         </Card>
       ) : (
-        LISTS[list].about && <p class="faint">{LISTS[list].about}</p>
+        LISTS[list].about && (
+          <p class="faint">
+            {list === "guesses" && guess_month && `Guessed in ${monthName(guess_month)}. `}
+            {LISTS[list].about}
+          </p>
+        )
       )}
       {/* Once this one is dealt with, the next one has its place. */}
       {item && [

@@ -1,4 +1,4 @@
-import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import type { BankRow, Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import { urlOf } from "../../../../src/shared/core/operation.ts";
 import { messageOf } from "../../../../src/shared/core/refusal.ts";
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
@@ -23,14 +23,16 @@ export interface Viewing {
   document: StoredDocument;
   /** The expense whose row is to be boxed. */
   expense?: Expense | null;
+  /** The same for a row that is no expense. */
+  row?: BankRow;
   /** A page's number, or with `as_text` the first line to show. */
   sheet?: number;
   as_text?: boolean;
   title?: string;
 }
 
-function lineOf({ document, expense }: Viewing, text: DocumentText): number | null {
-  const linked = expense?.documents.find(({ document_id }) => document_id === document.id);
+function lineOf({ document, expense, row }: Viewing, text: DocumentText): number | null {
+  const linked = (expense ?? row)?.documents.find(({ document_id }) => document_id === document.id);
   if (!linked) return null;
   const total = document.fields?.total_cents;
   return linked.line ?? (typeof total === "number" ? totalLine(text.lines, total) : null);
