@@ -30,6 +30,7 @@ import { installJournal } from "./history/journal.ts";
 import { undo } from "./history/undo.ts";
 import { paymentReplays } from "./learning/payments.ts";
 import { adoptWrapper } from "./learning/rules.ts";
+import { lessonOperations } from "./lessons/lesson-edits.ts";
 import { candidatesFor } from "./matching/candidates.ts";
 import { matchOperations } from "./matching/decisions.ts";
 import { paymentOperations } from "./matching/payments.ts";
@@ -83,6 +84,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   ...categoryOperations,
   ...vendorOperations,
   ...expenseOperations,
+  ...lessonOperations,
   ...rowOperations,
   ...historyOperations,
   ...matchOperations,

@@ -48,6 +48,7 @@ export const newEvidence = (given: Essential & Partial<Evidence>): Evidence => (
   marks: given.marks ?? { numbers: [], times: [] },
   vouched: given.vouched ?? {},
   decided: given.decided ?? {},
+  filing: null,
 });
 
 const COLUMNS = columnsOf(evidenceTable, "seq", "side", "payee", "may_repay");
@@ -92,8 +93,11 @@ export const unitOf = (sql: SqlStorage, unit_id: string): Evidence[] =>
 export const evidenceWithoutVendor = (sql: SqlStorage, printed: string): Evidence[] =>
   selectEvidence(sql, "where vendor_key is null and vendor = ?", printed);
 
-export const evidenceWithoutCategory = (sql: SqlStorage, vendor_key: string): Evidence[] =>
-  selectEvidence(sql, "where category is null and vendor_key = ?", vendor_key);
+/** Whether the payee is a vendor or one that the books made. */
+export const evidenceOfPayee = (sql: SqlStorage, key: string): Evidence[] => [
+  ...selectEvidence(sql, "where vendor_key = ?", key),
+  ...selectEvidence(sql, "indexed by evidence_by_payee where vendor_key is null and filing ->> 'key' = ?", key),
+];
 
 /** The next number for `vouched`. */
 export const nextTurn = (sql: SqlStorage): number =>

@@ -1,4 +1,5 @@
 import type {
+  CategorySource,
   Expense,
   ExpenseQuery,
   Payment,
@@ -8,12 +9,14 @@ import type {
 import { fileUrl } from "../../src/shared/books/contracts/postings.ts";
 import { type Page, toPage } from "../../src/shared/core/page.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
+import type { GuessReason } from "../../src/shared/finance/contracts/guess.ts";
 import type { DocumentKind } from "../../src/shared/finance/contracts/kinds.ts";
+import { wordReason } from "../../src/shared/finance/guess/guess.ts";
 import { isRow } from "../../src/shared/finance/matching/claims.ts";
 import { idLight } from "../../src/shared/finance/vendors.ts";
 import type { Change } from "./change.ts";
 import { guardExpenses } from "./editing/guard.ts";
-import { itemisedAmong, parentOfLine, withLineItems } from "./editing/line-items.ts";
+import { BY_PERSON, itemisedAmong, parentOfLine, withLineItems } from "./editing/line-items.ts";
 import { type Evidence, evidenceShownOn } from "./evidence.ts";
 import { byWording, ranked } from "./matching/derive.ts";
 import { type Part, partsBy } from "./matching/parts.ts";
@@ -74,13 +77,27 @@ function paymentsOf(linked: Evidence[], parts: Part[]): Payment[] {
   ).sort((a, b) => a.date.localeCompare(b.date));
 }
 
+function sourceOf(by: ExpenseRow["category_by"], lesson_id: string | null, json: string | null): CategorySource | null {
+  if (by === null) return null;
+  if (by === "person") return BY_PERSON;
+  if (by === "lesson") return { by, lesson_id, reason: null, why: "A lesson put it there." };
+  const reason: GuessReason | null = json === null ? null : JSON.parse(json);
+  return {
+    by,
+    lesson_id,
+    reason,
+    why: reason ? `Guessed because ${wordReason(reason)}.` : "Guessed from its document.",
+  };
+}
+
 function toExpense(
-  { seq: _, merged_into: __, unbanked_cents: ___, ...row }: ExpenseRow,
+  { seq: _, merged_into: __, unbanked_cents: ___, category_by, lesson_id, guess_reason, ...row }: ExpenseRow,
   linked: Evidence[],
   parts: Part[],
 ): Expense {
   return {
     ...row,
+    category_source: sourceOf(category_by, lesson_id, guess_reason),
     voided: row.voided === 1,
     parent_id: null,
     id_light: row.vendor_key && idLight(row.vendor_key, row.date, row.amount_cents),
@@ -116,7 +133,7 @@ const placeOf = (cursor: string): string =>
   JSON.stringify([`${cursor.slice(0, 4)}-${cursor.slice(4, 6)}-${cursor.slice(6, 8)}`, Number(cursor.slice(8))]);
 
 export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense> {
-  const { limit, cursor, status, month, q, vendor_key, category, voided, order } = query;
+  const { limit, cursor, status, month, q, vendor_key, category, category_by, voided, order } = query;
   const filters = given({
     "status = ?": status,
     ...(order
@@ -128,6 +145,7 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
       : { "substr(date, 1, 7) = ?": month, "seq > ?": Number(cursor ?? 0) }),
     "vendor_key = ?": vendor_key,
     [OF_CATEGORY]: category,
+    "category_by = ?": category_by,
     // The plus makes SQLite walk the date index and stop at a full page, and not sort every match.
     [`${order ? "+" : ""}seq in (select rowid from _expense_words where _expense_words match ?)`]: q
       ? searchFor(q)

@@ -285,4 +285,26 @@ export const SCHEMA: readonly string[] = [
     where merged_into is null and coalesce(receipt_url, document_url, scanned_statement_url) is not null;
   `,
   "create table _cases (id text primary key) without rowid;",
+  // No category changes: each is only told where it came from.
+  `
+  create table lesson_exceptions (
+    lesson_id text primary key, case_id text not null, value text not null, date text not null
+  ) without rowid;
+  alter table evidence add filing text;
+  create index evidence_by_payee on evidence (filing ->> 'key') where vendor_key is null;
+  create index evidence_by_flow_lesson on evidence (marks ->> '$.taught.lesson') where marks ->> '$.taught.lesson' is not null;
+  create index evidence_by_layout on evidence (seq) where marks ->> 'lessons' is not null;
+  drop index evidence_without_category;
+  alter table expenses add category_by text;
+  alter table expenses add lesson_id text;
+  alter table expenses add guess_reason text;
+  create index expenses_by_lesson on expenses (lesson_id) where lesson_id is not null;
+  update expenses set category_by = 'person' where category is not null
+    and exists (select 1 from evidence where expense_id = expenses.id and vouched ->> 'category');
+  update expenses set lesson_id = (
+    select iif(value = expenses.category, 'lsn_' || lessons.seq, null) from lessons
+    where kind = 'category' and subject = expenses.vendor_key order by lessons.seq desc limit 1)
+    where category is not null and category_by is null;
+  update expenses set category_by = iif(lesson_id is null, 'guess', 'lesson') where category is not null and category_by is null;
+  `,
 ];

@@ -5,6 +5,7 @@ import type { Basis } from "../../src/shared/books/accounts/links.ts";
 import type { AccountKind } from "../../src/shared/books/contracts/accounts.ts";
 import type { Referenced } from "../../src/shared/books/contracts/exchange.ts";
 import type {
+  CategoryBy,
   ExpenseRole,
   ExpenseStatus,
   PartKind,
@@ -17,6 +18,7 @@ import type { Snapshot } from "../../src/shared/books/contracts/warehouse.ts";
 import type { ContextRule } from "../../src/shared/core/context-rule.ts";
 import type { DateOrder } from "../../src/shared/core/time.ts";
 import type { FunctionalClass } from "../../src/shared/finance/contracts/directory.ts";
+import type { Guess } from "../../src/shared/finance/contracts/guess.ts";
 import type { LessonKind } from "../../src/shared/finance/contracts/lessons.ts";
 import type { ReceiptMarks } from "../../src/shared/finance/contracts/marks.ts";
 import type { Flow, LayoutAnswer, Statement } from "../../src/shared/finance/contracts/statement.ts";
@@ -48,6 +50,10 @@ export const expenses = sqliteTable("expenses", {
   owed_cents: integer().notNull().default(0),
   /** Paid in cash or with a gift card. Unless a person re-priced it, the amount is this, what is owed and its parts. */
   unbanked_cents: integer().notNull().default(0),
+  category_by: text().$type<CategoryBy>(),
+  lesson_id: text(),
+  /** A `GuessReason` as JSON. It stays text, so that two rows compare column by column. */
+  guess_reason: text(),
 });
 
 /**
@@ -77,6 +83,18 @@ type Decided = Decisions &
     /** It is from before the present rules, and matching leaves it as it is. True once a person has been asked. */
     kept?: true | "untried";
   };
+
+/** How evidence came by its payee and its category. */
+export interface Filing {
+  /** The payee, where it is none of the vendors that matching knows. */
+  key?: string;
+  name?: string;
+  /** It is kept under a lesson too, for the day that the lesson is forgotten. */
+  guess: Guess;
+  lesson?: string;
+  /** Of an expense's evidence, the weightiest gives the category. A guess has none. */
+  weight?: number;
+}
 
 /** What one document says about one movement of money. `Claim` describes the columns that matching reads. */
 export const evidence = sqliteTable("evidence", {
@@ -117,6 +135,8 @@ export const evidence = sqliteTable("evidence", {
   /** The fields that a person set, each with a number that is greater the later it was set. */
   vouched: text({ mode: "json" }).$type<Partial<Record<Vouchable, number>>>().notNull(),
   decided: text({ mode: "json" }).$type<Decided>().notNull(),
+  /** Null for what an earlier release posted, until a lesson reaches it. */
+  filing: text({ mode: "json" }).$type<Filing>(),
   // These three are worked out at each write, for the indexes alone.
   side: text().$type<Side>().notNull(),
   payee: text(),
@@ -242,6 +262,14 @@ export const lessons = sqliteTable("lessons", {
   scope: text({ mode: "json" }).$type<object>().notNull().default({}),
   taught_by: text(),
   taught_at: text(),
+});
+
+/** The last decision that went against a settled lesson, unless one has agreed with it since. */
+export const lessonExceptions = sqliteTable("lesson_exceptions", {
+  lesson_id: text().primaryKey(),
+  case_id: text().notNull(),
+  value: text().notNull(),
+  date: text().notNull(),
 });
 
 export const printedNames = sqliteTable("printed_names", {

@@ -3,17 +3,14 @@
 import { isRefusal } from "../../../src/shared/core/refusal.ts";
 import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
+import { vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import type { Change } from "../change.ts";
 import { lockedAmong } from "../editing/locks.ts";
-import {
-  type Evidence,
-  evidenceBy,
-  evidenceWithoutCategory,
-  evidenceWithoutVendor,
-  selectEvidence,
-} from "../evidence.ts";
 import { followTransferRules } from "../learning/rules.ts";
-import { mergedKeys } from "../lessons/store.ts";
+import { type Evidence, evidenceBy, evidenceWithoutVendor, selectEvidence } from "../evidence.ts";
+import { followLesson, refile, refilings } from "../lessons/earlier.ts";
+import { filedUnder } from "../lessons/filing.ts";
+import { mergedKeys, moveLessons } from "../lessons/store.ts";
 import { refresh, revise } from "../matching/attachments.ts";
 import { selectColumn } from "../query.ts";
 import { expenses } from "../tables.ts";
@@ -35,17 +32,23 @@ export function reviseOpen(change: Change, revised: Evidence[], { match }: { mat
   }
 }
 
+/** A vendor that takes over a payee which the books made takes its lessons too. */
+function inherit(change: Change, heirs: Map<string | undefined, string>): void {
+  const made = [...heirs].filter(([key]) => key && !change.directory.vendor(key));
+  for (const [key = "", vendor_key] of made) moveLessons(change, key, vendor_key);
+}
+
 function recognise(change: Change, spellings: string[] | null): void {
   const { sql, directory } = change;
   const waiting = printedLike(sql, spellings).flatMap((printed) => evidenceWithoutVendor(sql, printed));
-  const recognised = waiting.flatMap((evidence) => {
+  const found = waiting.flatMap((evidence) => {
     const vendor = isRow(evidence)
       ? directory.matchDescriptor(evidence.description ?? "")
       : directory.match(evidence.vendor);
-    if (!vendor) return [];
-    const category = evidence.vouched.category ? evidence.category : (vendor.category ?? evidence.category);
-    return [{ ...evidence, vendor_key: vendor.vendor_key, category }];
+    return vendor ? [{ evidence, vendor_key: vendor.vendor_key }] : [];
   });
+  inherit(change, new Map(found.map(({ evidence, vendor_key }) => [evidence.filing?.key, vendor_key])));
+  const recognised = found.map(({ evidence, vendor_key }) => filedUnder(directory, evidence, vendor_key));
   reviseOpen(change, recognised, { match: true });
 }
 
@@ -56,27 +59,32 @@ export const takenFor = ({ directory }: Change, spellings: string[]): string[] =
   );
 
 /** Without this, rows would stay with a vendor that a mistaken correction, or a shorter name, had given them. */
-function takeOver(change: Change, { vendor_key, category }: Vendor, from: string[]): void {
+function takeOver(change: Change, { vendor_key }: Vendor, from: string[]): void {
   const rows = evidenceBy(change.sql, "vendor_key", new Set(from).difference(new Set([vendor_key])))
     .filter((evidence) => isRow(evidence) && !evidence.vouched.vendor_key)
     .filter(({ description }) => change.directory.matchDescriptor(description ?? "")?.vendor_key === vendor_key)
-    .map((row) => ({ ...row, vendor_key, category: row.vouched.category ? row.category : category }));
+    .map((row) => filedUnder(change.directory, row, vendor_key));
   reviseOpen(change, rows, { match: true });
 }
 
-function categoriseByDefault(change: Change, { vendor_key, category }: Vendor): void {
-  if (!category) return;
-  const categorised = evidenceWithoutCategory(change.sql, vendor_key).map((evidence) => ({ ...evidence, category }));
-  reviseOpen(change, categorised, { match: false });
+/** Files what the payee has under its lessons, but for what another lesson has settled. */
+function refileUnasked(change: Change, vendor_key: string): void {
+  refile(
+    change,
+    refilings(change, vendor_key).filter(({ offered }) => !offered),
+  );
 }
 
-/** Gives earlier documents this vendor, and its default category where they have none. */
+/** Gives earlier documents this vendor, and its lessons where they have only a guess. */
 export function catchUp(change: Change, vendor_key: string, mistakenFor: string[] = []): void {
   const vendor = change.directory.vendor(vendor_key);
   if (!vendor) return;
   recognise(change, [vendor.name, ...vendor.aliases]);
   takeOver(change, vendor, mistakenFor);
-  categoriseByDefault(change, vendor);
+  // The books may have made a payee of this very name from a text that does not spell it.
+  const keys = new Set([vendor_key, ...[vendor.name, ...vendor.aliases].map(vendorKeyOf)]);
+  inherit(change, new Map([...keys].map((key) => [key, vendor_key])));
+  for (const key of keys) refileUnasked(change, key);
 }
 
 /** After a merge or a new name: the vendor's expenses take its present key and name. */
@@ -89,8 +97,9 @@ export function follow(change: Change, vendor_key: string): void {
   const misnamed = selectColumn(
     sql,
     expenses.id,
-    `from evidence join expenses on expenses.id = expense_id
-     where evidence.vendor_key = ?1 and expenses.vendor_key = ?1 and expenses.vendor is not ?2`,
+    `from expenses where vendor_key in (select value from json_each(?1)) and merged_into is null
+     and (vendor_key != ?2 or vendor is not ?3)`,
+    JSON.stringify([vendor_key, ...mergedKeys(sql, vendor_key)]),
     vendor_key,
     change.directory.vendor(vendor_key)?.name ?? null,
   );
@@ -102,8 +111,7 @@ export function follow(change: Change, vendor_key: string): void {
 export function catchUpAll(change: Change): void {
   followTransferRules(change);
   recognise(change, null);
-  for (const vendor of change.directory.get().vendors) {
-    follow(change, vendor.vendor_key);
-    categoriseByDefault(change, vendor);
-  }
+  const { vendors, lessons = [] } = change.directory.get();
+  for (const { vendor_key } of vendors) follow(change, vendor_key);
+  for (const lesson of lessons) followLesson(change, lesson);
 }

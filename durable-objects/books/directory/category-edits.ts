@@ -3,6 +3,7 @@ import type { CategoryEdit, NewCategory, TreeNode } from "../../../src/shared/bo
 import { slicePage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { FunctionalClass } from "../../../src/shared/finance/contracts/directory.ts";
+import { lessonsOfKind } from "../../../src/shared/finance/contracts/lessons.ts";
 import { vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { squash } from "../../../src/shared/finance/words.ts";
 import { announce, type Change, record } from "../change.ts";
@@ -93,8 +94,8 @@ export function useOfCategory(change: Change, key: string): string | null {
   const { sql, directory } = change;
   const child = readTree(sql).find(({ parent }) => parent === key);
   if (child) return `${child.name} is under it`;
-  const vendor = directory.get().vendors.find(({ category }) => category === key);
-  if (vendor) return `it is the default of the vendor ${vendor.name}`;
+  const lesson = lessonsOfKind(directory.get().lessons, "category").find(({ category }) => category === key);
+  if (lesson) return `it is the default of the vendor ${directory.vendor(lesson.vendor_key)?.name ?? lesson.payee}`;
   const [expense_id] = selectColumn(
     sql,
     expenses.id,

@@ -1,9 +1,11 @@
 import type { ContextRule } from "../../../src/shared/core/context-rule.ts";
 import type { Directory, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
+import { type Lesson, lessonsOfKind } from "../../../src/shared/finance/contracts/lessons.ts";
 import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
-import { indexVendors, matchVendor, vendorsOf } from "../../../src/shared/finance/vendors.ts";
-import { inForce, readLessons } from "../lessons/store.ts";
+import { oncePer } from "../../../src/shared/finance/memo.ts";
+import { indexVendors, matchVendor, vendorIndexOf, vendorKeyOf, vendorsOf } from "../../../src/shared/finance/vendors.ts";
+import { readLessons, subjectOf } from "../lessons/store.ts";
 import { readKnownOrders } from "../posting/readings.ts";
 import { readLeaves } from "./categories.ts";
 import { readSettings } from "./settings.ts";
@@ -23,6 +25,12 @@ export interface DirectoryCache {
   match(printed: string | null): Vendor | null;
   /** The vendor that a bank's text names. */
   matchDescriptor(description: string): Vendor | null;
+  /** The vendor, or else the payee with a lesson, that a clean name or the bank's text behind it stands for. */
+  payee(name: string, description: string | null): Vendor | null;
+  isCategory(key: string | null): boolean;
+  categoryLessons(vendor_key: string | null): Lesson<"category">[];
+  /** By their subjects. */
+  flowLessons(): Map<string, Lesson<"flow">>;
   /** The active wrapper's. */
   rules(): ContextRule[];
   /** Call after a write to anything that the directory holds, and after a rollback. */
@@ -32,8 +40,28 @@ export interface DirectoryCache {
   forgetOrders(): void;
 }
 
+const vendorsByKey = oncePer(({ vendors, lessons }: Directory) => ({
+  own: new Map(vendors.map((vendor) => [vendor.vendor_key, vendor])),
+  successors: new Map(lessonsOfKind(lessons, "merged_key").map(({ old_key, vendor_key }) => [old_key, vendor_key])),
+}));
+
+/** The payees that have a lesson and are no vendors. */
+const taughtPayees = oncePer((directory: Directory) => {
+  const named = (directory.lessons ?? []).flatMap((lesson): [string, Vendor][] => {
+    if (!("payee" in lesson) || !lesson.payee || vendorsByKey(directory).own.has(lesson.vendor_key)) return [];
+    return [[lesson.vendor_key, { vendor_key: lesson.vendor_key, name: lesson.payee, aliases: [], category: null }]];
+  });
+  return indexVendors([...new Map(named).values()]);
+});
+
+const byScope = oncePer(({ lessons, categories }: Directory) => ({
+  leaves: new Set<string | null>(categories.map(({ key }) => key)),
+  categories: Map.groupBy(lessonsOfKind(lessons, "category"), ({ vendor_key }): string | null => vendor_key),
+  flows: new Map(lessonsOfKind(lessons, "flow").map((lesson) => [subjectOf(lesson), lesson])),
+}));
+
 export function cacheDirectory(sql: SqlStorage): DirectoryCache {
-  let cached: { directory?: Directory; byKey?: Map<string, Vendor>; index?: ReturnType<typeof indexVendors> } = {};
+  let cached: Directory | undefined;
 
   let known: KnownOrders | undefined;
 
@@ -47,25 +75,28 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
   }
 
   function get(): Directory {
-    cached.directory ??= readDirectory(sql, { holdout: true });
-    return cached.directory;
+    cached ??= readDirectory(sql, { holdout: true });
+    return cached;
   }
 
   function vendor(vendor_key: string | null): Vendor | null {
     if (vendor_key === null) return null;
-    cached.byKey ??= new Map(get().vendors.map((known) => [known.vendor_key, known]));
-    return cached.byKey.get(vendor_key) ?? vendor(inForce(sql, "merged_key", vendor_key)?.vendor_key ?? null);
+    const { own, successors } = vendorsByKey(get());
+    return own.get(vendor_key) ?? vendor(successors.get(vendor_key) ?? null);
   }
 
-  function match(printed: string | null): Vendor | null {
-    if (printed === null) return null;
-    cached.index ??= indexVendors(get().vendors);
-    return vendor(matchVendor(cached.index, printed)?.vendor_key ?? null);
-  }
+  const match = (printed: string | null): Vendor | null =>
+    printed === null ? null : vendor(matchVendor(vendorIndexOf(get()), printed)?.vendor_key ?? null);
 
-  function byDescriptor(description: string): Vendor | null {
-    cached.index ??= indexVendors(get().vendors);
-    return vendor(matchDescriptor(cached.index, description)?.vendor_key ?? null);
+  const byDescriptor = (description: string): Vendor | null =>
+    vendor(matchDescriptor(vendorIndexOf(get()), description)?.vendor_key ?? null);
+
+  function payee(name: string, description: string | null): Vendor | null {
+    const declared = vendor(vendorKeyOf(name)) ?? (get().vendors.length > 0 ? match(name) : null);
+    const taught = taughtPayees(get());
+    if (declared || taught.byKey.size === 0) return declared;
+    const found = matchVendor(taught, name) ?? (description ? matchDescriptor(taught, description) : null);
+    return taught.byKey.get(found?.vendor_key ?? "") ?? null;
   }
 
   let held: ContextRule[] | undefined;
@@ -76,10 +107,23 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
   }
 
   function forget(): void {
-    cached = {};
+    cached = undefined;
     held = undefined;
     forgetOrders();
   }
 
-  return { get, rules, vendor, match, matchDescriptor: byDescriptor, forget, orders, forgetOrders };
+  return {
+    isCategory: (key) => byScope(get()).leaves.has(key),
+    categoryLessons: (vendor_key) => byScope(get()).categories.get(vendor_key) ?? [],
+    flowLessons: () => byScope(get()).flows,
+    get,
+    rules,
+    vendor,
+    payee,
+    match,
+    matchDescriptor: byDescriptor,
+    forget,
+    orders,
+    forgetOrders,
+  };
 }

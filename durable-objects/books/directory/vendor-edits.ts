@@ -1,19 +1,29 @@
 import type { VendorEdit } from "../../../src/shared/books/contracts/editing.ts";
+import type { Learned } from "../../../src/shared/books/contracts/lessons.ts";
 import { slicePage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
-import { aliasOwner, lessonsWith, OPERATOR, rewriteLessons, subjectOf, teach } from "../lessons/store.ts";
+import { learned } from "../lessons/listing.ts";
+import { aliasOwner, moveLessons, OPERATOR, rewriteLessons, teach } from "../lessons/store.ts";
 import { edit, type Serving } from "../methods.ts";
 import { catchUp, follow } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
-import { addVendor, byOwnName, checkSpellings } from "./vendors.ts";
+import { addVendor, byOwnName, checkSpellings, madePayee, madePayees } from "./vendors.ts";
 
 export function findVendor(change: Change, label: string): Vendor {
-  const vendor = byOwnName(change)(label) ?? change.directory.vendor(aliasOwner(change.sql, label)?.vendor_key ?? null);
+  const vendor =
+    byOwnName(change)(label) ??
+    change.directory.vendor(aliasOwner(change.sql, label)?.vendor_key ?? null) ??
+    madePayee(change.sql, label);
   if (!vendor) throw new Refusal(404, `There is no vendor "${label}". GET /v1/vendors lists them.`);
   return vendor;
+}
+
+/** A payee that the books made becomes a vendor once a person says what it is called. */
+function declare(change: Change, { vendor_key, name }: Vendor): void {
+  if (!change.directory.vendor(vendor_key)) teach(change, { kind: "name", vendor_key, name }, OPERATOR);
 }
 
 function rename(change: Change, { vendor_key, name: old }: Vendor, name: string): void {
@@ -32,19 +42,23 @@ function removeAlias(change: Change, { vendor_key, name }: Vendor, alias: string
   rewriteLessons(change, { kind: "alias", subject: normalizeVendor(alias) }, () => null);
 }
 
-function describeEdit({ name, add_aliases = [], remove_aliases = [], category }: VendorEdit): string {
+function describeEdit({ name, add_aliases = [], remove_aliases = [], category, needs_receipt }: VendorEdit): string {
   return [
     ...(name ? [`renamed to ${name}`] : []),
     ...(add_aliases.length > 0 ? [`also known as ${add_aliases.join(", ")}`] : []),
     ...(remove_aliases.length > 0 ? [`no longer known as ${remove_aliases.join(", ")}`] : []),
     ...(category === undefined ? [] : [`default category ${category ?? "removed"}`]),
+    ...(needs_receipt === undefined ? [] : [needs_receipt ? "needs receipts" : "needs no receipt"]),
   ].join("; ");
 }
 
-export function editVendor(change: Change, label: string, edit: VendorEdit): Vendor {
+export function editVendor(change: Change, label: string, edit: VendorEdit): Vendor & Learned {
   const before = findVendor(change, label);
   const { vendor_key } = before;
-  const { name, add_aliases = [], remove_aliases = [], category } = edit;
+  const { name, add_aliases = [], remove_aliases = [], category, needs_receipt } = edit;
+  const payee = before.name;
+  const taught: string[] = [];
+  if (name || add_aliases.length > 0) declare(change, before);
   for (const alias of remove_aliases) removeAlias(change, before, alias);
   if (name) rename(change, before, name);
   checkSpellings(change, vendor_key, add_aliases, "alias");
@@ -52,31 +66,28 @@ export function editVendor(change: Change, label: string, edit: VendorEdit): Ven
   if (category === null) rewriteLessons(change, { kind: "category", subject: vendor_key }, () => null);
   if (category) {
     const value = leafKey(change.directory.get().categories, category);
-    teach(change, { kind: "category", vendor_key, category: value }, OPERATOR);
+    taught.push(teach(change, { kind: "category", vendor_key, payee, category: value }, OPERATOR));
   }
+  if (needs_receipt) rewriteLessons(change, { kind: "no_receipt", subject: vendor_key }, () => null);
+  if (needs_receipt === false) taught.push(teach(change, { kind: "no_receipt", vendor_key, payee }, OPERATOR));
   if (name) follow(change, vendor_key);
+  const reply = learned(
+    change,
+    taught.map((id) => ({ id })),
+    edit.earlier,
+  );
   catchUp(change, vendor_key);
   const after = findVendor(change, vendor_key);
   announce(change, vendor_key, `Changed the vendor ${before.name}: ${describeEdit(edit)}.`, { before, after });
-  return after;
+  return { ...after, ...reply };
 }
 
 export function mergeVendors(change: Change, fromLabel: string, intoLabel: string): Vendor {
   const [from, into] = [findVendor(change, fromLabel), findVendor(change, intoLabel)];
   const { vendor_key } = into;
   if (from.vendor_key === vendor_key) throw new Refusal(409, `"${fromLabel}" and "${intoLabel}" are one vendor.`);
-  const own = new Set(lessonsWith(change.sql, { vendor_key }).map((lesson) => lesson.kind + subjectOf(lesson)));
-  // Each lesson keeps its teacher, so that a merge cannot leak what a holdout case taught into the train directory.
-  rewriteLessons(change, { vendor_key: from.vendor_key }, (lesson) => {
-    if (lesson.kind === "name") {
-      const { name, ...origin } = lesson;
-      return { ...origin, vendor_key, kind: "alias", alias: name };
-    }
-    const moved = { ...lesson, vendor_key };
-    const isOverruled =
-      lesson.kind !== "alias" && lesson.kind !== "merged_key" && own.has(lesson.kind + subjectOf(moved));
-    return isOverruled ? null : moved;
-  });
+  for (const vendor of [from, into]) declare(change, vendor);
+  moveLessons(change, from.vendor_key, vendor_key);
   teach(change, { kind: "merged_key", vendor_key, old_key: from.vendor_key }, OPERATOR);
   follow(change, vendor_key);
   catchUp(change, vendor_key);
@@ -85,7 +96,7 @@ export function mergeVendors(change: Change, fromLabel: string, intoLabel: strin
 }
 
 export const vendorOperations = {
-  listVendors: ({ directory }, query) => slicePage(directory.get().vendors, query),
+  listVendors: ({ sql, directory }, query) => slicePage([...directory.get().vendors, ...madePayees(sql)], query),
   addVendor: edit("vendor.added", addVendor),
   editVendor: edit("vendor.changed", (change, { id, ...wanted }) => editVendor(change, id, wanted)),
   mergeVendors: edit("vendor.merged", (change, { id, into }) => mergeVendors(change, id, into)),

@@ -2,7 +2,9 @@ import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
-import { aliasOwner, OPERATOR, type Source, teach } from "../lessons/store.ts";
+import { aliasOwner, inForce, OPERATOR, type Source, teach } from "../lessons/store.ts";
+import { asText, select } from "../query.ts";
+import { expenses } from "../tables.ts";
 import { catchUp, takenFor } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
 
@@ -13,6 +15,23 @@ export function byOwnName(change: Change): (name: string) => Vendor | null {
   const byName = new Map(vendors.map((vendor) => [normalizeVendor(vendor.name), vendor]));
   return (name) => byKey(name.toLowerCase()) ?? byName.get(normalizeVendor(name)) ?? byKey(vendorKeyOf(name));
 }
+
+const MADE = { vendor_key: asText(expenses.vendor_key), name: asText("coalesce(min(vendor), vendor_key)") };
+
+/** The payees on expenses that nobody declared, oldest first. */
+export function madePayees(sql: SqlStorage, key?: string): Vendor[] {
+  const clauses = `from expenses where vendor_key ${key === undefined ? "is not null" : "= ?"} and merged_into is null
+    and not exists (select 1 from lessons where kind in ('name', 'merged_key') and subject = expenses.vendor_key)
+    group by vendor_key order by min(seq)`;
+  return select(sql, MADE, clauses, ...(key === undefined ? [] : [key])).map((payee) => ({
+    ...payee,
+    aliases: [],
+    category: inForce(sql, "category", payee.vendor_key)?.category ?? null,
+  }));
+}
+
+export const madePayee = (sql: SqlStorage, label: string): Vendor | null =>
+  madePayees(sql, label)[0] ?? madePayees(sql, vendorKeyOf(label))[0] ?? null;
 
 function newKey(name: string): string {
   if (!normalizeVendor(name))
@@ -25,11 +44,10 @@ export interface Naming {
   /** The vendor that the document is already known to be from; without one, the name finds or makes the vendor. */
   vendor_key: string | null;
   alias: string | null;
-  category: string | null;
 }
 
 /** Learns from a correction, and gives the vendor's key. */
-export function teachVendor(change: Change, { name, alias, category, ...lesson }: Naming, source: Source): string {
+export function teachVendor(change: Change, { name, alias, ...lesson }: Naming, source: Source): string {
   const named = byOwnName(change);
   const declaredFor = (text: string): string | null => {
     const owner = aliasOwner(change.sql, text);
@@ -49,7 +67,6 @@ export function teachVendor(change: Change, { name, alias, category, ...lesson }
   ) {
     teach(change, { kind: "alias", vendor_key, alias }, source);
   }
-  if (category) teach(change, { kind: "category", vendor_key, category }, source);
   if (change.directory.get() !== before) catchUp(change, vendor_key, mistakenFor);
   return vendor_key;
 }
@@ -68,7 +85,10 @@ export function checkSpellings(change: Change, vendor_key: string, spellings: st
 /** The vendor that a person means by a name that they typed. An unknown one is added. */
 export function vendorNamed(change: Change, name: string): string {
   const known = byOwnName(change)(name) ?? aliasOwner(change.sql, name);
-  return known?.vendor_key ?? teachVendor(change, { name, vendor_key: null, alias: null, category: null }, OPERATOR);
+  if (known) return known.vendor_key;
+  const made = madePayee(change.sql, name);
+  const isKey = made?.vendor_key === name;
+  return teachVendor(change, { name: isKey ? made.name : name, vendor_key: null, alias: null }, OPERATOR);
 }
 
 export function addVendor(change: Change, vendor: NewVendor): { vendor_key: string } {

@@ -9,6 +9,7 @@ import { announce, type Change, hasChanged } from "../change.ts";
 import { getExpense } from "../expenses.ts";
 import { describeExpense, getChange } from "../history/history.ts";
 import { undo } from "../history/undo.ts";
+import { forgetTaughtBy } from "../lessons/earlier.ts";
 import { dbOf, exists, selectColumn } from "../query.ts";
 import { postedActions } from "../tables.ts";
 import { vouch } from "./edits.ts";
@@ -43,7 +44,11 @@ function expenseIfAny(sql: SqlStorage, id: string): Expense | null {
 function outdatedBy(expense: Expense, posting: Categorisation): string | null {
   if (expense.voided) return `${describeExpense(expense)} has been voided.`;
   if (expense.role === "PARENT") return `${describeExpense(expense)} has been itemised since.`;
-  const isRecategorised = expense.category !== posting.category && expense.category !== posting.was;
+  // A guess or a lesson that came since is not a person's word.
+  const isRecategorised =
+    expense.category_source?.by === "person" &&
+    expense.category !== posting.category &&
+    expense.category !== posting.was;
   return changedFacts(posting, expense) ?? (isRecategorised ? categoryChanged(expense, "the suggestion") : null);
 }
 
@@ -56,7 +61,8 @@ export function postCategory(change: Change, action_id: string, posting: Categor
   const outdated = outdatedBy(expense, posting);
   if (outdated) return { outdated };
   guardDate(sql, expense.date);
-  if (expense.category !== category) expense = editExpense(change, expense.id, { category });
+  if (expense.category !== category || expense.category_source?.by !== "person")
+    expense = editExpense(change, expense.id, { category });
   const change_id = hasChanged(change) ? change.id : null;
   dbOf(sql).insert(postedActions).values({ id: action_id, expense_id: expense.id, change_id, was, category }).run();
   // With nothing to edit, the history shows nothing that would wake an action that this one replaces.
@@ -99,7 +105,8 @@ function putBack(change: Change, expense: Expense, change_id: string, was: strin
     if (!isRefusal(error) || (was === null && expense.parent_id)) throw error;
     // A later change, such as a statement's row that joined the expense, stays.
     change.directory.forget();
-    if (was !== null) editExpense(change, expense.id, { category: was });
+    forgetTaughtBy(change, change_id);
+    if (was !== null) editExpense(change, expense.id, { category: was, remember: false });
     else {
       vouch(change, [expense.id], { category: null });
       announce(change, expense.id, `Took the category from ${describeExpense(expense)}.`, {});
@@ -114,7 +121,7 @@ export function reverseCategory(change: Change, action_id: string, unfinished: b
   if (posted?.expense_id) {
     const expense = getExpense(sql, posted.expense_id);
     guardDate(sql, expense.date);
-    if (posted.change_id && expense.category !== posted.was) {
+    if (posted.change_id && (expense.category !== posted.was || posted.was === posted.category)) {
       if (expense.category === posted.category) putBack(change, expense, posted.change_id, posted.was);
       else if (!unfinished) throw new Refusal(409, categoryChanged(expense, "it was posted"));
     }

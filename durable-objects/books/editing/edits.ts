@@ -16,6 +16,7 @@ import {
   type Vouchable,
 } from "../evidence.ts";
 import { currentRow, expenseRows } from "../expenses.ts";
+import { filed, filedUnder } from "../lessons/filing.ts";
 import { revise } from "../matching/attachments.ts";
 import { fieldOf, ranked, repricingOf } from "../matching/derive.ts";
 import { findMatch } from "../posting/duplicates.ts";
@@ -53,12 +54,11 @@ export function addEntry(change: Change, { id, ...entry }: Entry, { match }: { m
     document_id: null,
     home_id,
     vendor: change.directory.vendor(entry.vendor_key)?.name ?? entry.description,
-    category: entry.category ?? change.directory.vendor(entry.vendor_key)?.category ?? null,
     vouched: Object.fromEntries(given.map(([field]) => [field, turn])),
   });
   const same = match ? findMatch(sql, evidence) : null;
   if (same && same.relation !== "fuzzy") evidence.unit_id = same.unit_id;
-  revise(change, { save: [evidence], match });
+  revise(change, { save: [filed(change.directory, evidence)], match });
   return getEvidence(sql, evidence_id)?.expense_id ?? home_id;
 }
 
@@ -112,16 +112,11 @@ function vouchedFor(change: Change, linked: Evidence[], now_cents: number, value
     // The expense may be only a part of the row.
     lead.decided.amount_cents = lead.amount_cents + repricingOf(speakers) + amount_cents - now_cents;
   }
-  if (vendor_key !== undefined) {
-    if (!isTyped) lead.decided = { read_key: lead.vendor_key, ...lead.decided };
-    // A category that came with the wrong vendor goes with it.
-    if (vendor_key !== lead.vendor_key && !lead.vouched.category)
-      lead.category = change.directory.vendor(vendor_key)?.category ?? (lead.vendor_key ? null : lead.category);
-    lead.vendor_key = vendor_key;
-  }
+  if (vendor_key !== undefined && !isTyped) lead.decided = { read_key: lead.vendor_key, ...lead.decided };
   if (category !== undefined) lead.category = category;
   for (const [field, value] of Object.entries(values)) if (value !== undefined) lead.vouched[field as Vouchable] = turn;
-  return [lead];
+  const isRefiled = category !== undefined || (vendor_key ?? lead.vendor_key) !== lead.vendor_key;
+  return [isRefiled ? filedUnder(change.directory, lead, vendor_key ?? lead.vendor_key) : lead];
 }
 
 /** Sets what a person says of these expenses, in one revision however many they are. */

@@ -7,6 +7,7 @@ import type {
   NewLineItem,
 } from "../../../src/shared/books/contracts/editing.ts";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import type { Learned } from "../../../src/shared/books/contracts/lessons.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { announce, type Change, record } from "../change.ts";
@@ -15,6 +16,8 @@ import { findVendor } from "../directory/vendor-edits.ts";
 import { vendorNamed } from "../directory/vendors.ts";
 import { currentRow, expenseRows, getExpense, listExpenses } from "../expenses.ts";
 import { describeExpense } from "../history/history.ts";
+import { learned } from "../lessons/listing.ts";
+import { type Outcome, teachCategory, teachOutright, teachPayee } from "../lessons/teaching.ts";
 import { edit, type Serving } from "../methods.ts";
 import { withdraw } from "../posting/documents.ts";
 import { noteReading } from "../posting/readings.ts";
@@ -35,7 +38,10 @@ function editable({ sql }: Change, id: string): Expense {
   return expense;
 }
 
-export function enterExpense(change: Change, { vendor, category, ...entry }: NewExpense): Expense {
+export function enterExpense(
+  change: Change,
+  { vendor, category, remember = true, earlier, ...entry }: NewExpense,
+): Expense & Learned {
   guardDate(change.sql, entry.date);
   const whole = {
     ...entry,
@@ -45,8 +51,10 @@ export function enterExpense(change: Change, { vendor, category, ...entry }: New
     category: category ? keyOf(change, category) : null,
   };
   const expense = getExpense(change.sql, addEntry(change, whole, { match: true }));
+  const taught = remember && whole.category ? teachCategory(change, [expense.id], whole.category) : [];
+  const reply = learned(change, taught, earlier);
   announce(change, expense.id, `Entered ${describeExpense(expense)}.`, whole);
-  return expense;
+  return { ...expense, ...reply };
 }
 
 function editLine(change: Change, id: string, parent_id: string, values: Partial<Line>): Expense {
@@ -64,44 +72,61 @@ function editLine(change: Change, id: string, parent_id: string, values: Partial
   return getExpense(change.sql, edited.id);
 }
 
-export function editExpense(change: Change, id: string, edit: ExpenseEdit): Expense {
+export function editExpense(
+  change: Change,
+  id: string,
+  { remember = true, earlier, ...edit }: ExpenseEdit,
+): Expense & Learned {
   const { sql } = change;
   const { vendor, category, ...plain } = edit;
   const values = { ...plain, ...(category && { category: keyOf(change, category) }) };
   const before = getExpense(sql, id);
   const isOfLine = [vendor, edit.date, edit.amount_cents].every((value) => value === undefined);
   let after: Expense;
+  const taught: Outcome[] = [];
   if (before.parent_id && isOfLine) {
     after = editLine(change, id, before.parent_id, values);
   } else {
-    vouch(change, [editable(change, id).id], { ...values, ...(vendor && { vendor_key: vendorNamed(change, vendor) }) });
+    editable(change, id);
+    const vendor_key = vendor && vendorNamed(change, vendor);
+    const now = (): string => currentRow(sql, id).id;
+    vouch(change, [now()], { ...values, ...(vendor_key && { vendor_key }) });
+    if (remember && vendor_key) taught.push(...teachPayee(change, now(), vendor_key));
+    if (remember && values.category) taught.push(...teachCategory(change, [now()], values.category));
     after = getExpense(sql, id);
   }
+  const reply = learned(change, taught, earlier);
   const what = Object.entries(edit).map(([field, value]) =>
     typeof value === "number" ? `amount to ${formatCents(value)}` : `${field} to ${value}`,
   );
   announce(change, after.id, `Changed ${describeExpense(before)}: ${what.join(", ")}.`, edit);
-  return after;
+  return { ...after, ...reply };
 }
 
-export function categorise(change: Change, { vendor, expense_ids = [], ...which }: Categorising): Categorised {
+export function categorise(
+  change: Change,
+  { vendor, expense_ids = [], remember = true, earlier, ...which }: Categorising,
+): Categorised {
   const { sql } = change;
   const category = keyOf(change, which.category);
+  const payee = vendor ? findVendor(change, vendor) : null;
   const ids = selectColumn(
     sql,
     tables.expenses.id,
     "from expenses where vendor_key = ? and category is not ? and merged_into is null and voided = 0",
-    vendor ? findVendor(change, vendor).vendor_key : null,
+    payee?.vendor_key ?? null,
     category,
   );
   const locked = lockedAmong(sql, ids);
   const wanted = new Set([...expense_ids, ...ids.filter((id) => !locked.has(id))]);
   const whole = new Set<string>();
+  const confirmed = new Set<string>();
   let lines = 0;
-  for (const { id, merged_into, category: now } of expenseRows(sql, wanted)) {
+  for (const { id, merged_into, category: now, category_by } of expenseRows(sql, wanted)) {
     if (merged_into) continue;
     wanted.delete(id);
     if (now !== category) whole.add(id);
+    else if (category_by !== "person") confirmed.add(id);
   }
   // What is left is lines, the ids of expenses that were merged away, and mistakes.
   for (const id of wanted) {
@@ -112,14 +137,18 @@ export function categorise(change: Change, { vendor, expense_ids = [], ...which 
       lines += 1;
     } else whole.add(expense.id);
   }
-  vouch(change, [...whole], { category });
+  const said = [...whole, ...confirmed.difference(lockedAmong(sql, [...confirmed]))];
+  vouch(change, said, { category });
+  const teachAll = (): Outcome[] =>
+    payee ? teachOutright(change, payee, category) : teachCategory(change, said, category);
+  const reply = learned(change, remember ? teachAll() : [], earlier);
   const changed = whole.size + lines;
   const result = { changed, left_in_closed_months: locked.size };
   announce(change, category, `Put ${changed === 1 ? "1 expense" : `${changed} expenses`} in ${category}.`, {
     vendor,
     ...result,
   });
-  return result;
+  return { ...result, ...reply };
 }
 
 export function voidExpense(change: Change, id: string, reason: string | null): Expense {

@@ -31,7 +31,7 @@ function withEdits(heir: Evidence, from: Evidence, fields: Vouchable[]): Evidenc
     else if (field === "vendor_key" && (isRow(from) || from.decided.read_key !== undefined)) {
       edited.decided = { read_key: heir.vendor_key, ...edited.decided };
       edited.vendor_key = from.vendor_key;
-      edited.category = heir.vouched.category ? heir.category : from.category;
+      if (!heir.vouched.category) Object.assign(edited, { category: from.category, filing: from.filing });
     } else continue;
     edited.vouched[field] = turn;
   }
@@ -129,7 +129,7 @@ function restored({ sql, directory }: Change, read: Evidence, old: Evidence): Ev
     if (Math.sign(read.amount_cents) !== Math.sign(old.amount_cents) && decided.flow !== "transfer")
       delete decided.flow;
   }
-  const from = { ...old, vendor_key, category, decided };
+  const from = { ...old, filing: old.filing ?? null, vendor_key, category, decided };
   // Its lines are still on its old expense, which it may have again unless that lives on without it.
   const [home] = expenseRows(sql, old.home_id ? [old.home_id] : []);
   const home_id = home && home.merged_into === home.id ? home.id : null;

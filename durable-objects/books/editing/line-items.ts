@@ -1,7 +1,7 @@
 // Only what a person typed is stored. The rest of a line is its parent's, so the two cannot drift apart.
 
 import { eq } from "drizzle-orm";
-import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import type { CategorySource, Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { idLight } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
 import { columnsOf, dbOf, insert, pick, select, selectColumn } from "../query.ts";
@@ -15,6 +15,8 @@ export const REMAINDER = "_rest";
 const NOT_ITEMISED = "Not itemised";
 /** The condition for an expense that is in the books. */
 export const STANDING = "merged_into is null and voided = 0";
+
+export const BY_PERSON: CategorySource = { by: "person", lesson_id: null, reason: null, why: "A person set it." };
 
 const LINE = columnsOf(lineItems, "seq", "parent_id");
 
@@ -43,6 +45,7 @@ export function withLineItems(sql: SqlStorage, expense: Expense): Expense[] {
     (line): Expense => ({
       ...expense,
       ...line,
+      category_source: line.category ? BY_PERSON : null,
       owed_cents: 0,
       payments: [],
       role: "LINE_ITEM",

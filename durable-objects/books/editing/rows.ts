@@ -6,6 +6,7 @@ import {
   PART_OF_FLOW,
   type RowSplit,
 } from "../../../src/shared/books/contracts/expenses.ts";
+import type { Learned, Remembering } from "../../../src/shared/books/contracts/lessons.ts";
 import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { type Page, toPage } from "../../../src/shared/core/page.ts";
@@ -16,6 +17,8 @@ import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { announce, audit, type Change } from "../change.ts";
 import { type Evidence, evidenceShownOn, getEvidence, unitOf } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";
+import { learned } from "../lessons/listing.ts";
+import { teachFlow } from "../lessons/teaching.ts";
 import { revise } from "../matching/attachments.ts";
 import { byWording } from "../matching/derive.ts";
 import { partsBy } from "../matching/parts.ts";
@@ -98,7 +101,7 @@ export function findRow(sql: SqlStorage, id: string): Evidence {
 export const getRow = (sql: SqlStorage, id: string): BankRow => toBankRow(sql, findRow(sql, id).unit_id);
 
 /** Money out that is a deposit takes income back, as when a gift bounces. */
-function checkFlow(flow: Flow, isOut: boolean): void {
+export function checkFlow(flow: Flow, isOut: boolean): void {
   if (flow !== (isOut ? "refund" : "purchase")) return;
   const choices = isOut ? "out, so it is a purchase" : "in, so it is a refund, a deposit";
   throw new Refusal(422, `This row is money ${choices} or a transfer.`);
@@ -117,12 +120,17 @@ function decideRow(change: Change, row: Evidence, decision: Pick<Evidence["decid
   return toBankRow(sql, row.unit_id);
 }
 
-export function reclassifyRow(change: Change, id: string, flow: Flow): BankRow {
+export function reclassifyRow(
+  change: Change,
+  id: string,
+  flow: Flow,
+  { remember = true, earlier }: Remembering = {},
+): BankRow & Learned {
   const row = findRow(change.sql, id);
   checkFlow(flow, row.amount_cents >= 0);
   const after = decideRow(change, row, { flow });
   audit(change, row.id, { before: row.flow, after: flow });
-  return after;
+  return { ...after, ...learned(change, remember ? teachFlow(change, row, flow) : [], earlier) };
 }
 
 /** The same for many rows, in one revision. */
@@ -161,5 +169,5 @@ export const rowOperations = {
   listTransfers: ({ sql }, query) => listRows(sql, { ...query, flow: "transfer" }),
   getRow: ({ sql }, { id }) => getRow(sql, id),
   splitRow: edit("row.split", (change, { id, parts }) => splitRow(change, id, parts)),
-  reclassifyRow: edit("row.reclassified", (change, { id, flow }) => reclassifyRow(change, id, flow)),
+  reclassifyRow: edit("row.reclassified", (change, { id, flow, ...how }) => reclassifyRow(change, id, flow, how)),
 } satisfies Serving;

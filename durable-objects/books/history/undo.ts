@@ -7,6 +7,7 @@ import { readTree } from "../directory/categories.ts";
 import { useOfCategory } from "../directory/category-edits.ts";
 import { guardCategory, guardDate } from "../editing/locks.ts";
 import { expenseRows } from "../expenses.ts";
+import { taughtBy, withdrawLessons } from "../lessons/earlier.ts";
 import { refresh } from "../matching/attachments.ts";
 import { dbOf, exists, pick, select } from "../query.ts";
 import { outdateUnsorted } from "../review/unsorted.ts";
@@ -84,7 +85,9 @@ function checkDirectory(change: Change, writes: Write[]): void {
   for (const key of valuesOf(images, "vendor_key")) {
     const vendor = directory.vendor(key);
     if (vendor && (vendor.vendor_key === key || !restored.some(({ vendor_key }) => vendor_key === key))) continue;
-    const uses = ["evidence", "lessons"].some((table) => exists(sql, `from ${table} where vendor_key = ?`, key));
+    // A lesson on a category needs no vendor: its payee may be one that the books made.
+    const users = ["evidence where", "lessons where kind in ('alias', 'merged_key') and"];
+    const uses = users.some((some) => exists(sql, `from ${some} vendor_key = ?`, key));
     if (uses) throw cannot(`There would be no vendor ${key}, which is still in use.`);
   }
 }
@@ -140,6 +143,7 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   // A deposit or a transfer has no expense to be guarded by.
   const rows = imagesOf(writes, "evidence").filter(({ flow, expense_id }) => flow && !expense_id);
   if (/^(row|group)\./.test(target.action)) for (const date of valuesOf(rows, "date")) guardDate(sql, date);
+  const taught = taughtBy(sql, id);
   try {
     revert(sql, writes);
   } catch (error) {
@@ -152,8 +156,10 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   // Documents that came since may have had no say only because of what is now undone.
   const touched = valuesOf(expenses, "id").union(valuesOf(imagesOf(writes, "evidence"), "expense_id"));
   refresh(change, touched);
+  withdrawLessons(change, taught);
   if (imagesOf(writes, "account_choices").length > 0) regroup(change);
-  for (const vendor_key of valuesOf(imagesOf(writes, "lessons"), "vendor_key")) follow(change, vendor_key);
+  for (const vendor_key of valuesOf(imagesOf(writes, "lessons"), "vendor_key"))
+    if (change.directory.vendor(vendor_key)) follow(change, vendor_key);
 
   markUndone(sql, target, change.id);
   change.undoes = id;

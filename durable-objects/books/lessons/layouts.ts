@@ -15,7 +15,7 @@ export function keepLayouts(
     rewriteLessons(change, { kind: "layout", subject: subjectOf(lesson) }, () => null);
   const name = change.directory.vendor(vendor.vendor_key)?.name ?? vendor.name;
   if (!layouts?.learn.length || !name || !normalizeVendor(name)) return vendor.vendor_key;
-  const vendor_key = teachVendor(change, { ...vendor, name, alias: null, category: null }, source);
+  const vendor_key = teachVendor(change, { ...vendor, name, alias: null }, source);
   for (const layout of layouts.learn) teach(change, { kind: "layout", vendor_key, ...layout }, source);
   return vendor_key;
 }

@@ -1,4 +1,11 @@
-import type { Lesson, LessonKind, Origin, Teaching } from "../../../src/shared/finance/contracts/lessons.ts";
+// The lessons as they are kept. A later one about a subject overrules an earlier, which stays for the train directory.
+import {
+  type Lesson,
+  type LessonKind,
+  lessonsOfKind,
+  type Origin,
+  type Teaching,
+} from "../../../src/shared/finance/contracts/lessons.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
 import { columnsOf, insert, select } from "../query.ts";
@@ -128,4 +135,24 @@ export function readLessons(sql: SqlStorage, { holdout }: { holdout: boolean }):
   const rows = select(sql, COLUMNS, `from lessons ${holdout ? "" : "where teacher != 'holdout'"} order by seq`);
   const subjects = Map.groupBy(rows, ({ kind, subject }) => `${kind} ${subject}`);
   return [...subjects.values()].flatMap((same) => inForceAmong(same.map(toLesson)) ?? []);
+}
+
+/** A payee's lessons on categories that are in force. It reads no more than those, so it suits a change that teaches many. */
+export const categoryLessonsOf = (sql: SqlStorage, vendor_key: string): Lesson<"category">[] => [
+  ...new Map(
+    lessonsOfKind(lessonsWith(sql, { vendor_key }), "category").map((each) => [subjectOf(each), each]),
+  ).values(),
+];
+
+/** Gives one payee's lessons to another, which keeps its own where both have one. Each keeps its teacher. */
+export function moveLessons(change: Change, from: string, vendor_key: string): void {
+  const own = new Set(lessonsWith(change.sql, { vendor_key }).map((lesson) => lesson.kind + subjectOf(lesson)));
+  rewriteLessons(change, { vendor_key: from }, (lesson) => {
+    if (lesson.kind === "name") {
+      const { name, ...origin } = lesson;
+      return { ...origin, vendor_key, kind: "alias", alias: name };
+    }
+    const moved = { ...lesson, vendor_key };
+    return lesson.kind !== "alias" && own.has(lesson.kind + subjectOf(moved)) ? null : moved;
+  });
 }

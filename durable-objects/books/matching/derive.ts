@@ -13,6 +13,7 @@ import {
 } from "../../../src/shared/finance/matching/claims.ts";
 import type { DirectoryCache } from "../directory/directory.ts";
 import type { Evidence, Vouchable } from "../evidence.ts";
+import type { StoredExpense } from "../expenses.ts";
 
 /** The field that each kind of document may set. Where kinds disagree, the lower rank wins. */
 export const KINDS: Record<Evidence["kind"], { field: ReferenceField | null; rank: number }> = {
@@ -33,7 +34,10 @@ export type Derived = Pick<
   | "status"
   | "owed_cents"
   | ReferenceField
-> & { unbanked_cents: number };
+> &
+  Pick<StoredExpense, "unbanked_cents" | keyof Sourced>;
+
+type Sourced = Pick<StoredExpense, "category_by" | "lesson_id" | "guess_reason">;
 
 /** For a purchase that is paid by allocations, and for what is left of a row. */
 export interface Shares {
@@ -119,6 +123,20 @@ export const repricingOf = (rows: Evidence[]): number =>
     .flatMap((unit) => lastVouched("amount_cents", unit) ?? [])
     .reduce((sum, { decided, amount_cents }) => sum + (decided.amount_cents ?? 0) - amount_cents, 0);
 
+function sourceOf(categorised: Evidence | undefined, directory: DirectoryCache): Sourced {
+  const none = { category_by: null, lesson_id: null, guess_reason: null };
+  if (!categorised?.category) return none;
+  const { vouched, filing, vendor_key, category } = categorised;
+  if (vouched.category) return { ...none, category_by: "person" };
+  // An earlier release did not note the lesson.
+  const lesson_id = filing
+    ? filing.lesson
+    : directory.categoryLessons(vendor_key).find((each) => each.category === category)?.id;
+  if (lesson_id) return { ...none, category_by: "lesson", lesson_id };
+  const reason = filing?.guess.reason;
+  return { ...none, category_by: "guess", guess_reason: reason ? JSON.stringify(reason) : null };
+}
+
 /** An expense from its evidence alone: what a person vouched for last, else what the most trusted document says. */
 export function deriveExpense(own: Evidence[], directory: DirectoryCache, shares?: Shares): Derived {
   const silent = shares?.silent ?? [];
@@ -144,17 +162,29 @@ export function deriveExpense(own: Evidence[], directory: DirectoryCache, shares
     return document_id ? fileUrl(document_id) : null;
   };
 
-  const seller = vouching("vendor_key") ?? byRank.find(({ vendor_key }) => vendor_key) ?? lead;
-  const { vendor_key } = seller;
+  const seller =
+    vouching("vendor_key") ??
+    byRank.find(({ vendor_key }) => vendor_key) ??
+    byRank.find(({ filing }) => filing?.key) ??
+    lead;
+  const payee = seller.vendor_key ? undefined : seller.filing;
+  const vendor_key = seller.vendor_key ?? directory.vendor(payee?.key ?? null)?.vendor_key ?? payee?.key ?? null;
   const printed = (among: Evidence[]): string | undefined =>
     among.find(({ kind, vendor }) => vendor && kind !== "entry")?.vendor ?? undefined;
-  const vendor = directory.vendor(vendor_key)?.name ?? printed(byRank) ?? null;
+  const vendor = directory.vendor(seller.vendor_key)?.name ?? printed(byRank) ?? null;
   // A category that came with another vendor says nothing about this one.
-  const categorised =
-    vouching("category") ??
-    vouching("category", silent) ??
-    [seller, ...byRank].find((evidence) => evidence.category && evidence.vendor_key === vendor_key) ??
-    purchases.find((evidence) => row && evidence.category && evidence.vendor_key === null);
+  const mayCategorise = (evidence: Evidence): boolean => {
+    if (evidence.vendor_key === seller.vendor_key) return true;
+    if (evidence.vendor_key !== null) return false;
+    return evidence.filing
+      ? !(evidence.filing.lesson && seller.vouched.vendor_key)
+      : row !== undefined && isPurchase(evidence);
+  };
+  // A receipt's guess has seen the items, so it comes before that of the row which named the seller.
+  const [weightiest] = [...purchases.filter(({ filing }) => filing), seller, ...byRank]
+    .filter((evidence) => evidence.category && mayCategorise(evidence))
+    .sort((a, b) => (b.filing?.weight ?? 0) - (a.filing?.weight ?? 0));
+  const categorised = vouching("category") ?? vouching("category", silent) ?? weightiest;
   const described = vouching("description") ?? vouching("description", silent);
   const isNamed = purchases.some((evidence) => evidence.vendor || evidence.vendor_key);
   // What a person says of a part's date or total is not said of the whole invoice.
@@ -185,9 +215,10 @@ export function deriveExpense(own: Evidence[], directory: DirectoryCache, shares
       described?.description ??
       (isNamed ? vendor : row?.description || vendor) ??
       `Unnamed ${row ? "payment" : lead.kind}`,
-    vendor,
+    vendor: directory.vendor(vendor_key)?.name ?? payee?.name ?? vendor,
     vendor_key,
     category: categorised?.category ?? null,
+    ...sourceOf(categorised, directory),
     status: statusOf(wholes, banked !== undefined, vendor_key),
     receipt_url: reference("receipt_url"),
     document_url: reference("document_url"),

@@ -9,13 +9,16 @@ import { leafKey } from "../directory/categories.ts";
 import { teachVendor } from "../directory/vendors.ts";
 import { reread } from "../editing/lasting.ts";
 import { type Evidence, evidenceOf, getEvidence, nextTurn, type Vouchable } from "../evidence.ts";
+import { filedUnder } from "../lessons/filing.ts";
 import { keepLayouts } from "../lessons/layouts.ts";
+import { learned } from "../lessons/listing.ts";
 import type { Source } from "../lessons/store.ts";
+import { teachCategory } from "../lessons/teaching.ts";
 import { asNumber, insert, only, pick, select, selectColumn } from "../query.ts";
 import { corrections } from "../tables.ts";
 import { withdraw } from "./documents.ts";
 import { place } from "./placement.ts";
-import { toEvidence } from "./purchases.ts";
+import { toFiledEvidence } from "./purchases.ts";
 import { noteReading } from "./readings.ts";
 
 type Corrected = { fields: ReceiptFields; expense_id: string };
@@ -45,11 +48,11 @@ function withCategoryKey(change: Change, labelled: Case): Case {
 
 /** An unposted document as it was before its vendor was labelled: another scan of it is recognised by the printed name. */
 function beforeVendorLabel(change: Change, { purchase, printed_vendor }: ReceiptCorrection): Evidence {
-  const evidence = toEvidence(change.directory, { ...purchase, fields: { ...purchase.fields, vendor: null } });
+  const evidence = toFiledEvidence(change.directory, { ...purchase, fields: { ...purchase.fields, vendor: null } });
   return { ...evidence, vendor: printed_vendor ?? purchase.fields.vendor };
 }
 
-/** Teaches what the labels say, and gives the key of the document's vendor. */
+/** Teaches the vendor's names, and gives the key of the document's vendor. */
 function teachNaming(
   change: Change,
   before: Evidence,
@@ -57,24 +60,18 @@ function teachNaming(
   alias: string | null,
   source: Source,
 ): string | null {
-  const category = labels.category ?? null;
-  if (labels.vendor) return teachVendor(change, { name: labels.vendor, vendor_key: null, alias, category }, source);
+  if (labels.vendor) return teachVendor(change, { name: labels.vendor, vendor_key: null, alias }, source);
   const { vendor_key } = before;
-  const name = before.vendor ?? change.directory.vendor(vendor_key)?.name;
-  if (!category || !name || !(vendor_key || normalizeVendor(name))) return vendor_key;
-  return teachVendor(change, { name, vendor_key, alias: null, category }, source);
+  const name = before.filing?.name ?? before.vendor ?? change.directory.vendor(vendor_key)?.name;
+  if (!labels.category || !name || !(vendor_key || normalizeVendor(name))) return vendor_key;
+  return teachVendor(change, { name, vendor_key, alias: null }, source);
 }
 
 /** The document's vendor and category after a correction, and all that a person has now vouched for. */
-function relabel(change: Change, before: Evidence, labels: Correction, vendor_key: string | null): Partial<Evidence> {
+function relabel(change: Change, before: Evidence, labels: Correction, vendor_key: string | null): Evidence {
   const [vouched, decided] = [{ ...before.vouched }, { ...before.decided }];
-  const byDefault = change.directory.vendor(vendor_key)?.category ?? null;
-  let category = before.category ?? byDefault;
   // A category that came with the wrong vendor goes with it.
-  if (vendor_key !== before.vendor_key && (byDefault || (before.vendor_key && !vouched.category))) {
-    category = byDefault;
-    delete vouched.category;
-  }
+  if (vendor_key !== before.vendor_key && change.directory.vendor(vendor_key)?.category) delete vouched.category;
   const turn = nextTurn(change.sql);
   for (const [label, field] of Object.entries(FIELD_OF_LABEL)) {
     const value = labels[label as keyof Correction];
@@ -88,7 +85,9 @@ function relabel(change: Change, before: Evidence, labels: Correction, vendor_ke
     if (field === "vendor_key" && vendor_key !== before.vendor_key) delete decided.read_key;
     vouched[field] = turn;
   }
-  return { vendor_key, category: labels.category ?? category, vouched, decided };
+  const labelled = { ...before, category: labels.category ?? before.category, vouched, decided };
+  const isRefiled = vendor_key !== before.vendor_key || labels.category !== undefined;
+  return isRefiled ? filedUnder(change.directory, labelled, vendor_key) : labelled;
 }
 
 function labelsOf({ sql, directory }: Change, correction: ReceiptCorrection, current: Evidence): Correction {
@@ -97,8 +96,9 @@ function labelsOf({ sql, directory }: Change, correction: ReceiptCorrection, cur
   // The books may have learned the vendor since the reading. To confirm that reading must not make a second vendor.
   if (correction.confirms_reading && vendor) {
     labels.vendor = vendor.name;
-    if (current.category) labels.category = current.category;
   }
+  if (correction.confirms_reading && current.category && (vendor || current.filing?.lesson))
+    labels.category = current.category;
   if (labels.category !== undefined) labels.category = leafKey(directory.get().categories, labels.category);
   // A form sends back what it was filled with, and that takes back no edit of the expense.
   const linked = evidenceOf(sql, current.expense_id ?? "");
@@ -140,7 +140,7 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   const { sql, directory } = change;
   const { document_id } = correction.purchase;
   if (correction.version !== undefined && correction.version !== versionOf(sql, document_id)) return null;
-  const read = toEvidence(directory, correction.purchase);
+  const read = toFiledEvidence(directory, correction.purchase);
   const posted = getEvidence(sql, document_id);
   const labels = labelsOf(change, correction, posted ?? read);
   const figures = figuresOf(read, posted, labels);
@@ -166,8 +166,9 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   const source: Source = { teacher: split ?? "operator", case_id: document_id };
   const named = teachNaming(change, before, labels, correction.printed_vendor, source);
   const vendor_key = keepLayouts(change, correction.layouts, { vendor_key: named, name: before.vendor }, source);
-  const after = { ...before, ...figures, ...relabel(change, before, labels, vendor_key) };
+  const after = { ...relabel(change, before, labels, vendor_key), ...figures };
   const expense_id = place(change, posted, after);
+  if (labels.category) learned(change, teachCategory(change, [expense_id], labels.category, source));
   // The same date saved again must not take back the answer that it was the first time.
   const repeated = before.vouched.date && !before.decided.date && before.date === after.date;
   if (correction.basis !== undefined && !repeated) noteReading(change, document_id, correction.basis);

@@ -13,8 +13,11 @@ import { announce, type Change } from "../change.ts";
 import { byOwnName, teachVendor, vendorNamed } from "../directory/vendors.ts";
 import { addEntry, setVoided, type Vouched, vouch } from "../editing/edits.ts";
 import { itemise } from "../editing/expense-edits.ts";
+import { lockedAmong } from "../editing/locks.ts";
 import { expenseRows, getExpense } from "../expenses.ts";
+import { learned } from "../lessons/listing.ts";
 import { OPERATOR } from "../lessons/store.ts";
+import { teachFromTable } from "../lessons/teaching.ts";
 import { asJson, exists, selectColumn } from "../query.ts";
 import { evidence, history } from "../tables.ts";
 import { type Identity, identify, isOwnExport } from "./import-identity.ts";
@@ -41,7 +44,7 @@ function vendorOf(change: Change, row: ImportRow): string | null {
   if (!vendor_key) return name && !isOwnExport(row) ? vendorNamed(change, name) : null;
   const key = /^[a-z0-9_]+$/.test(vendor_key) ? vendor_key : vendorKeyOf(vendor_key);
   const known = change.directory.vendor(key) ?? (name ? byOwnName(change)(name) : null);
-  const lesson = { name: name ?? vendor_key.replaceAll("_", " "), vendor_key: key, alias: null, category: null };
+  const lesson = { name: name ?? vendor_key.replaceAll("_", " "), vendor_key: key, alias: null };
   return known?.vendor_key ?? teachVendor(change, lesson, OPERATOR);
 }
 
@@ -97,6 +100,7 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   const match = exists(sql, "from evidence where kind not in ('entry', 'reference')");
   const references: ImportOutcome["references"] = [];
   const corrected: ImportOutcome["corrected"] = [];
+  const categorised: string[] = [];
   let added = 0;
 
   function vendorKeyFor(row: ImportRow): string | null {
@@ -146,10 +150,20 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   function importRow(row: ImportRow): void {
     const { line } = row;
     const category = categoryOf(row);
+    const addedBefore = added;
     const { expense_id, isCorrected } = place(row, category);
     const expense = getExpense(sql, expense_id);
     if (expense.voided) return;
-    if (category && !expense.category && expense.role === "STANDALONE") vouch(change, [expense.id], { category });
+    const isOpen =
+      !expense.category ||
+      (expense.category_source?.by === "guess" && (category !== expense.category || !isOwnExport(row)));
+    const isTold =
+      category &&
+      isOpen &&
+      expense.role === "STANDALONE" &&
+      (!expense.category || lockedAmong(sql, [expense.id]).size === 0);
+    if (isTold) vouch(change, [expense.id], { category });
+    if (isTold || (category && added > addedBefore)) categorised.push(expense.id);
 
     const items = row.lines.flatMap((item) => {
       const key = item.category ? categoryOf(item) : (category ?? report("(none, on a line item)", item.line));
@@ -165,6 +179,7 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   }
 
   for (const row of rows) onLine(row.line, () => importRow(row));
+  learned(change, teachFromTable(change, categorised));
   const had = new Set(before.vendors.map(({ vendor_key }) => vendor_key));
   const outcome = {
     added,

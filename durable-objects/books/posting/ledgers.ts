@@ -5,6 +5,7 @@ import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
 import { reread } from "../editing/lasting.ts";
 import { type Evidence, newEvidence, selectEvidence } from "../evidence.ts";
+import { filed } from "../lessons/filing.ts";
 import { revise } from "../matching/attachments.ts";
 import { asText, pick, select } from "../query.ts";
 import * as tables from "../tables.ts";
@@ -42,7 +43,6 @@ export function postLedger(change: Change, document_id: string, entries: LedgerE
       currency: directory.get().settings.currency,
       vendor: payee,
       vendor_key: vendor?.vendor_key ?? null,
-      category: vendor?.category ?? null,
       description: memo,
       check_number,
       line,
@@ -52,7 +52,7 @@ export function postLedger(change: Change, document_id: string, entries: LedgerE
   const stale = new Map(posted.map((evidence) => [wording(evidence), evidence]));
   const save = read
     .filter((evidence) => !stale.delete(wording(evidence)))
-    .map((evidence, at) => ({ ...evidence, id: rowId(document_id, first + at) }))
+    .map((evidence, at) => filed(directory, { ...evidence, id: rowId(document_id, first + at) }))
     .map(reread(change, document_id).restore);
   if (save.length === 0 && stale.size === 0) return;
   record(change, "ledgers", document_id, null, { entries: entries.length });

@@ -6,10 +6,19 @@ import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.
 import { contradicts, NEAR_DAYS } from "../../../src/shared/finance/duplicates.ts";
 import { likeVendor, normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { evidenceOf } from "../evidence.ts";
-import { pick, type RowOf, select } from "../query.ts";
+import { asText, orNull, pick, type RowOf, select } from "../query.ts";
 import { expenses } from "../tables.ts";
 
-const NEAR = pick(expenses, "id", "date", "currency", "description", "vendor", "vendor_key");
+const NEAR = {
+  ...pick(expenses, "id", "date", "currency", "description", "vendor"),
+  payee_key: expenses.vendor_key,
+  // A payee that the books made proves nothing, either way.
+  vendor_key: orNull(
+    asText(
+      "(select expenses.vendor_key from evidence where expense_id = expenses.id and evidence.vendor_key is not null)",
+    ),
+  ),
+};
 type Row = RowOf<typeof NEAR>;
 
 /** The nearest first. */
@@ -54,8 +63,9 @@ function byHandle(sql: SqlStorage, query: DuplicateQuery): Row | undefined {
   const rows = expensesNear(sql, amount_cents < 0 ? -handle.amount_cents : handle.amount_cents, handle.date, 0);
   return rows.find(
     (row) =>
-      (row.vendor_key ? [row.vendor_key] : namesIn(row).map(vendorKeyOf)).includes(handle.vendor_key) &&
-      !isRuledOut(sql, row, query),
+      (row.vendor_key ? [row.vendor_key] : [row.payee_key, ...namesIn(row).map(vendorKeyOf)]).includes(
+        handle.vendor_key,
+      ) && !isRuledOut(sql, row, query),
   );
 }
 

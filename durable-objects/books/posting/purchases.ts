@@ -12,6 +12,7 @@ import { reread } from "../editing/lasting.ts";
 import { lockedAmong } from "../editing/locks.ts";
 import { type Evidence, evidenceBy, evidenceOf, getEvidence, newEvidence } from "../evidence.ts";
 import { currentRow, getExpense } from "../expenses.ts";
+import { filed, guessFor } from "../lessons/filing.ts";
 import { revise } from "../matching/attachments.ts";
 import { rivalOf } from "../matching/derive.ts";
 import { displacedBy, type Earlier, referencesOf, watchReferences } from "./displacements.ts";
@@ -22,18 +23,14 @@ import { place } from "./placement.ts";
 /** A reading may come from a model, so the figures are checked once more at the door of the books. */
 const Figures = z.object({ date: CalendarDate, total_cents: Cents, currency: Currency });
 
-/** A reading as unlinked evidence, with only such a vendor and category as the books have now. */
-export function toEvidence(directory: DirectoryCache, { document_id, kind, fields, marks }: Purchase): Evidence {
+/** A reading as unlinked evidence, with only such a vendor as the books have now. */
+function toEvidence(directory: DirectoryCache, { document_id, kind, fields, marks }: Purchase): Evidence {
   const figures = Figures.safeParse(fields);
   if (!figures.success) {
     const causes = figures.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
     throw new Refusal(422, `The books cannot take this reading (${causes.join("; ")}).`);
   }
-  const readAs = directory.vendor(fields.vendor_key);
-  const vendor = readAs ?? directory.match(fields.vendor);
-  const read = directory.get().categories.find(({ key }) => key === fields.category)?.key;
-  // A reader that did not know the vendor could only guess at the category.
-  const category = readAs ? (read ?? readAs.category) : (vendor?.category ?? read ?? null);
+  const vendor = directory.vendor(fields.vendor_key) ?? directory.match(fields.vendor);
   return newEvidence({
     id: document_id,
     document_id,
@@ -43,9 +40,19 @@ export function toEvidence(directory: DirectoryCache, { document_id, kind, field
     currency: figures.data.currency,
     vendor: fields.vendor,
     vendor_key: vendor?.vendor_key ?? null,
-    category,
     marks,
   });
+}
+
+/** With its payee and its category. The reader's own category is a guess too, unless it only repeats the vendor's. */
+export function toFiledEvidence(directory: DirectoryCache, purchase: Purchase): Evidence {
+  const evidence = toEvidence(directory, purchase);
+  const guess = purchase.guess ?? guessFor(directory, evidence);
+  const { category } = purchase.fields;
+  const isOwn =
+    directory.isCategory(category) &&
+    ![guess, directory.vendor(evidence.vendor_key)].some((other) => other?.category === category);
+  return filed(directory, evidence, isOwn ? { ...guess, category, reason: null } : guess);
 }
 
 export function findDuplicate(sql: SqlStorage, directory: DirectoryCache, purchase: Purchase): DuplicateFinding {
@@ -71,6 +78,7 @@ function postingOf(sql: SqlStorage, id: string, result: "inserted" | "already_at
     before: before === undefined ? after : before,
     after,
     displaced: displacedBy(sql, id, earlier),
+    ...(evidence.filing?.lesson && evidence.category && { taught_category: evidence.category }),
   };
 }
 
@@ -113,7 +121,7 @@ export function postPurchase(change: Change, purchase: Purchase): Posting {
     return postingOf(change.sql, document_id, "already_attached", earlier);
   }
 
-  const evidence = toEvidence(change.directory, purchase);
+  const evidence = toFiledEvidence(change.directory, purchase);
   const match = findMatch(change.sql, evidence);
   if (match?.relation !== "fuzzy") {
     withdraw(change, document_id);

@@ -19,6 +19,7 @@ import { type Change, record } from "../change.ts";
 import { reread } from "../editing/lasting.ts";
 import { evidenceBy, newEvidence } from "../evidence.ts";
 import { oweRuledRuns, underRules } from "../learning/rules.ts";
+import { filed, sorted } from "../lessons/filing.ts";
 import { revise } from "../matching/attachments.ts";
 import { noteDocument } from "../matching/review-notes.ts";
 import { dbOf, exists, pick, select } from "../query.ts";
@@ -174,18 +175,17 @@ export function postStatement(change: Change, posting: StatementPosting): void {
       const id = rowId(document_id, start + offset);
       const worded_flow = flowOf(read);
       const entered_on = row.unit_id === null && openDayFor(row.date);
-      const category = directory.vendor(row.vendor_key)?.category ?? null;
-      return newEvidence({
+      const evidence = newEvidence({
         ...row,
         id,
         unit_id: row.unit_id ?? id,
         kind,
         document_id,
-        category,
         line: read.line,
         worded_flow,
         marks: { ...marksOf(read, statement), ...(entered_on && { entered_on }) },
       });
+      return filed(directory, sorted(directory, evidence));
     });
     revise(change, { save: save.map(earlier.restore).map((row) => underRules(change, row)), bulk: true });
   }

@@ -45,6 +45,7 @@ const some = (ids: string[]): Some => ({ count: ids.length, ids: ids.slice(0, ID
 
 /** Conditions on `expenses`. The snapshot shares them, so that it and a month's review cannot disagree. */
 export const WITHOUT_RECEIPT = `receipt_url is null
+  and coalesce(vendor_key, '') not in (select subject from lessons where kind = 'no_receipt')
   and expenses.id not in (select expense_id from evidence where side = 'invoice' and +expense_id is not null)`;
 /** Two statuses mean that it is paid, which spares most expenses the look-up. */
 export const WITHOUT_PAYMENT = `owed_cents != 0 and status not in ('NONE', 'COUNTERPART_DOCUMENT_LINKED') and not exists (select 1 from evidence

@@ -3,6 +3,7 @@ import type { Call } from "../../core/handler.ts";
 import type { Keyed } from "../../core/idempotency.ts";
 import type { Operation, Output } from "../../core/operation.ts";
 import type { Directory, Settings, SettingsChange } from "../../finance/contracts/directory.ts";
+import type { Guess } from "../../finance/contracts/guess.ts";
 import type { KindReadBy } from "../../finance/contracts/kinds.ts";
 import type { Layout } from "../../finance/contracts/lessons.ts";
 import type { DuplicateFinding, ReceiptMarks } from "../../finance/contracts/marks.ts";
@@ -26,6 +27,8 @@ export interface Purchase {
   kind: KindReadBy<"purchase">;
   fields: ReceiptFields & { date: string; total_cents: number; currency: string };
   marks: ReceiptMarks;
+  /** From the document's whole text, which the books do not see. Without it they go by the vendor's name. */
+  guess?: Guess;
   /** It was read again on another date order, so a date that no person set gives way to this one. */
   anew?: boolean;
   /** It was posted by a rule that is withdrawn, so all that no person set gives way to this reading. */
@@ -58,6 +61,8 @@ export type Posting =
       before: References | null;
       after: References;
       displaced: Displacement[];
+      /** Where a lesson gave it its category. */
+      taught_category?: string;
     }
   | Refused;
 

@@ -4,6 +4,7 @@ import { PageQuery } from "../../core/page.ts";
 import { CalendarDate } from "../../core/time.ts";
 import { FunctionalClass } from "../../finance/contracts/directory.ts";
 import type { Expense } from "./expenses.ts";
+import { Learned, Remembering } from "./lessons.ts";
 
 export const MAX_LINE_ITEMS = 500;
 export const MAX_BULK_IDS = 10_000;
@@ -25,6 +26,8 @@ export const VendorEdit = z
     add_aliases: z.array(Name).max(1_000),
     remove_aliases: z.array(Name).max(1_000),
     category: CategoryLabel.nullable().describe("The default; null takes it away"),
+    needs_receipt: z.boolean().describe("`false` keeps its expenses off the lists of missing receipts"),
+    earlier: Remembering.shape.earlier.unwrap(),
   })
   .partial()
   .meta({ id: "VendorEdit" });
@@ -64,6 +67,7 @@ export const NewExpense = z
     currency: Currency.optional(),
     category: CategoryLabel.optional(),
     description: Description.optional(),
+    ...Remembering.shape,
   })
   .meta({ id: "NewExpense" });
 export type NewExpense = z.infer<typeof NewExpense>;
@@ -76,12 +80,13 @@ export const Categorising = z
     category: CategoryLabel,
     expense_ids: z.array(z.string().max(100)).min(1).max(MAX_BULK_IDS).optional(),
     vendor: Name.optional().describe("Every expense of this vendor, other than line items and those in closed months"),
+    ...Remembering.shape,
   })
   .refine(({ expense_ids, vendor }) => !expense_ids !== !vendor, "Give either expense_ids or vendor.")
   .meta({ id: "Categorising" });
 export type Categorising = z.infer<typeof Categorising>;
 
-export const Categorised = z.object({ changed: z.int(), left_in_closed_months: z.int() });
+export const Categorised = Learned.extend({ changed: z.int(), left_in_closed_months: z.int() });
 export type Categorised = z.infer<typeof Categorised>;
 
 export const NewLineItem = z

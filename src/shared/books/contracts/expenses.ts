@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Cents } from "../../core/cents.ts";
 import { PageQuery } from "../../core/page.ts";
 import { CalendarDate } from "../../core/time.ts";
+import { GuessReason } from "../../finance/contracts/guess.ts";
 import { DocumentKind } from "../../finance/contracts/kinds.ts";
 import { Flow } from "../../finance/contracts/statement.ts";
 
@@ -44,6 +45,19 @@ export type Payment = z.infer<typeof Payment>;
 export const TEXT_FIELDS = ["description"] as const;
 export type TextField = (typeof TEXT_FIELDS)[number];
 
+export const CategoryBy = z.enum(["person", "lesson", "guess"]);
+export type CategoryBy = z.infer<typeof CategoryBy>;
+
+export const CategorySource = z
+  .object({
+    by: CategoryBy,
+    lesson_id: z.string().nullable(),
+    reason: GuessReason.nullable().describe("For a guess; null where a document's reader gave none"),
+    why: z.string().describe("The same in a sentence"),
+  })
+  .meta({ id: "CategorySource" });
+export type CategorySource = z.infer<typeof CategorySource>;
+
 export const Expense = z
   .object({
     id: z.string(),
@@ -57,6 +71,7 @@ export const Expense = z
     vendor: z.string().nullable(),
     vendor_key: z.string().nullable(),
     category: z.string().nullable(),
+    category_source: CategorySource.nullable().describe("Null while it has no category"),
     status: ExpenseStatus,
     role: ExpenseRole,
     parent_id: z.string().nullable().describe("The expense that a line item is part of"),
@@ -79,6 +94,7 @@ export const ExpenseQuery = PageQuery.extend({
   q: z.string().max(200).optional().describe("Words, or their starts, in the description or the vendor's name"),
   vendor_key: z.string().max(200).optional(),
   category: z.string().max(200).optional(),
+  category_by: CategoryBy.optional().describe("`guess` lists those whose category nobody has confirmed"),
   voided: z.enum(["true", "false"]).optional().describe("`true` lists the voided expenses instead"),
 });
 export type ExpenseQuery = z.infer<typeof ExpenseQuery>;

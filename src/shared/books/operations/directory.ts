@@ -4,6 +4,7 @@ import { PageQuery, pageOf } from "../../core/page.ts";
 import { Category, NewVendor, Vendor } from "../../finance/contracts/directory.ts";
 import { CategoryEdit, Changed, Name, NewCategory, TreeNode, VendorEdit } from "../contracts/editing.ts";
 import { EntityQuery } from "../contracts/entities.ts";
+import { Learned } from "../contracts/lessons.ts";
 
 export const listCategories = operation({
   route: "GET /v1/categories",
@@ -54,7 +55,7 @@ export const removeCategory = operation({
 
 export const listVendors = operation({
   route: "GET /v1/vendors",
-  summary: "The known vendors, oldest first",
+  summary: "The declared vendors, oldest first, and then the payees that the books made",
   roles: READERS,
   query: PageQuery.extend(EntityQuery.shape),
   output: pageOf(Vendor),
@@ -77,7 +78,7 @@ export const editVendor = operation({
   roles: ["treasurer"],
   query: EntityQuery,
   input: VendorEdit,
-  output: Vendor.extend(Changed.shape),
+  output: Vendor.extend(Changed.shape).extend(Learned.shape),
   replies: { 200: "The vendor" },
 });
 

@@ -16,6 +16,7 @@ import {
 } from "../contracts/editing.ts";
 import { EntityQuery } from "../contracts/entities.ts";
 import { Expense, ExpenseQuery } from "../contracts/expenses.ts";
+import { Learned } from "../contracts/lessons.ts";
 import { ReviewNote, ReviewNoteQuery } from "../contracts/review-notes.ts";
 
 const Itemised = Changed.extend({ expense: Expense, line_items: z.array(Expense) });
@@ -29,17 +30,17 @@ export const addExpense = operation({
   query: EntityQuery,
   headers: KeyHeader,
   input: NewExpense,
-  output: Expense.extend(Changed.shape),
+  output: Expense.extend(Changed.shape).extend(Learned.shape),
   replies: { 201: "The expense" },
 });
 
 export const editExpense = operation({
   route: "PATCH /v1/expenses/{id}",
-  summary: "Set fields of an expense; what a person sets outranks what its documents say",
+  summary: "Set fields of an expense; a category or a vendor is also a lesson for later ones like it",
   roles: ["treasurer"],
   query: EntityQuery,
   input: ExpenseEdit,
-  output: Expense.extend(Changed.shape),
+  output: Expense.extend(Changed.shape).extend(Learned.shape),
   replies: { 200: "The expense" },
 });
 

@@ -1,6 +1,7 @@
 import * as accounts from "./accounts.ts";
 import * as directory from "./directory.ts";
 import * as expenses from "./expenses.ts";
+import * as lessons from "./lessons.ts";
 import * as payments from "./payments.ts";
 import * as review from "./review.ts";
 
@@ -8,4 +9,4 @@ import * as review from "./review.ts";
 const { undoChange: _, ...ofExpenses } = expenses;
 
 /** The operations that the Books object answers alone, each by its method of the same name. */
-export const SERVED = { ...accounts, ...directory, ...ofExpenses, ...payments, ...review };
+export const SERVED = { ...accounts, ...directory, ...ofExpenses, ...lessons, ...payments, ...review };

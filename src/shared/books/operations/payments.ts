@@ -5,6 +5,7 @@ import { Flow } from "../../finance/contracts/statement.ts";
 import { Changed } from "../contracts/editing.ts";
 import { EntityQuery } from "../contracts/entities.ts";
 import { BankRow, BankRowQuery, Expense, Leaving, Paying, RowSplit } from "../contracts/expenses.ts";
+import { Learned, Remembering } from "../contracts/lessons.ts";
 import { Resolution, ReviewNote } from "../contracts/review-notes.ts";
 
 export const listDeposits = operation({
@@ -65,11 +66,11 @@ export const payExpense = operation({
 
 export const reclassifyRow = operation({
   route: "POST /v1/rows/{id}/reclassify",
-  summary: "Say what a bank row is; the id may also be that of its expense",
+  summary: "Say what a bank row is, and so what later ones like it are; the id may also be that of its expense",
   roles: ["treasurer"],
   query: EntityQuery,
-  input: z.strictObject({ flow: Flow }),
-  output: BankRow.extend(Changed.shape),
+  input: z.strictObject({ flow: Flow, ...Remembering.shape }),
+  output: BankRow.extend(Changed.shape).extend(Learned.shape),
   replies: { 200: "The row" },
 });
 

@@ -1,5 +1,6 @@
 import type { Posting } from "../../books/contracts/books.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { guessPayment } from "../../finance/guess/guess.ts";
 import { layoutsUsed, receiptBasis, receiptFinding } from "../../finance/receipt/reading.ts";
 import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
 import type { Task } from "../../loop/contracts/agent-package.ts";
@@ -75,6 +76,7 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
     const fields = ReceiptFields.safeParse(trace.output).data ?? null;
     const purchase = fields && trace.judgement.hold === null ? toPurchase(document.id, task, fields) : null;
     if (!purchase) return { document, task, trace, fields, purchase };
+    const guess = guessPayment({ source: "receipt", name: purchase.fields.vendor, text: task.text }, directory, rules);
     const lessons = layoutsUsed(task, directory, rules);
     const marks = { ...purchase.marks, ...(lessons.length > 0 && { lessons }) };
     return {
@@ -82,7 +84,7 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
       task,
       trace,
       fields,
-      purchase: { ...purchase, marks, anew: document.reclassified, mends: document.by_rule },
+      purchase: { ...purchase, marks, guess, anew: document.reclassified, mends: document.by_rule },
     };
   });
   const purchases = runs.flatMap((run) => run.purchase ?? []);
@@ -97,7 +99,8 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
     }
     if (trace.outage) return waitingForModel(document, trace.outage);
     const posting = postingOf.get(document.id);
-    const found = { kind, fields, run_id: trace.id, ...standing(trace, posting) };
+    const category = (posting?.result !== "held" && posting?.taught_category) || (fields?.category ?? null);
+    const found = { kind, fields: fields && { ...fields, category }, run_id: trace.id, ...standing(trace, posting) };
     if (found.status === "posted") found.rests_on = restsOn(task, trace.judgement, { directory, rules, today });
     const finding = receiptFinding(task, directory, rules, today);
     // A held receipt's date may be misread, so it is no evidence for others.

@@ -53,6 +53,8 @@ export interface ReceiptMarks {
   corrects?: string;
   /** For a row that the bank took back, and that has no amount now: what it was. */
   corrected?: { amount_cents: number; worded_flow: Flow | null };
+  /** For a row: what a lesson says that rows of its wording are. */
+  taught?: { lesson: string; flow: Flow };
   /** The ids of the layout lessons by which it was read. */
   lessons?: string[];
   /** For a ledger's entry alone. */

@@ -216,7 +216,7 @@ export function bouncedAmong(rows: Party[]): Set<Party> {
   return bounced;
 }
 
-/** Gives each row's flow: a person's word, else its mirror on another account, else its wording and its payee's rows. */
+/** Gives each row's flow: a person's word, else a lesson, else its mirror on another account, else its wording and its payee's rows. */
 export function flowFinder(parties: Party[], compare: ComparePayees): (row: Party) => Flow {
   const [near, ofPayee] = [lookup(parties), lookupByPayee(parties)];
   const isBillOf = (bill: Party, row: Party): boolean =>
@@ -260,8 +260,14 @@ export function flowFinder(parties: Party[], compare: ComparePayees): (row: Part
     return (["transfer", "unsorted", "deposit"] as const).find((flow) => sent.includes(flow)) ?? "refund";
   }
 
+  /** A row that has a receipt is spending, whatever others of its wording are. */
+  function byLesson(row: Party): Flow | undefined {
+    const flow = row.claims.find(({ marks }) => marks.taught)?.marks.taught?.flow;
+    return flow && row.side === "debit" && isBought(row) ? "purchase" : flow;
+  }
+
   return (row) => {
-    const flow = row.claims.find(({ decided }) => decided.flow)?.decided.flow ?? byMirror(row);
+    const flow = row.claims.find(({ decided }) => decided.flow)?.decided.flow ?? byLesson(row) ?? byMirror(row);
     if (flow) return flow;
     const worded = wordedFlow(row);
     if (isStated(row)) return worded;
