@@ -76,3 +76,6 @@ export const withModes = (
     .addOption(new Option("--check-ready", help.checkReady).conflicts(["dryRun", "live"]))
     .addOption(new Option("--dry-run", help.dryRun).conflicts("live"))
     .option("--live", help.live);
+
+export const REMEMBER = ["--no-remember", "change only this, and teach no lesson"] as const;
+export const EARLIER = ["--earlier", "apply the lesson to the earlier ones too"] as const;

@@ -1,3 +1,4 @@
+import type { Learned } from "../shared/books/contracts/lessons.ts";
 import { stripVTControlCharacters } from "node:util";
 import type { Changed } from "../shared/books/contracts/editing.ts";
 import { formatCents } from "../shared/core/money.ts";
@@ -29,11 +30,20 @@ export function showList(options: { json?: boolean }, items: unknown[], lines: s
   show(options, { items }, items.length > 0 ? lines : [none]);
 }
 
-/** Prints the result of an edit, and how to take it back. */
-export function showChange(options: ServerOptions, result: Changed, lines: string[]): void {
+export function learnedLines({ entity }: ServerOptions, { lessons = [] }: Partial<Learned>): string[] {
+  const books = entity ? ` --entity ${entity}` : "";
+  return lessons.flatMap(({ id, says, outcome, changed, would_change }) => [
+    outcome === "exception" ? `Taken as an exception. The lesson stands: ${says}` : `From now on: ${says}`,
+    ...(changed > 0 ? [`${changed} earlier followed.`] : []),
+    ...(would_change > 0 ? [`To change ${would_change} earlier too: mazda apply-lesson ${id}${books}`] : []),
+  ]);
+}
+
+/** Prints the result of an edit, what it taught, and how to take it back. */
+export function showChange(options: ServerOptions, result: Changed & Partial<Learned>, lines: string[]): void {
   const entity = options.entity ? ` --entity ${options.entity}` : "";
   const last = result.change_id ? `To take it back: mazda undo ${result.change_id}${entity}` : "Nothing had to change.";
-  show(options, result, [...lines, last]);
+  show(options, result, [...lines, ...learnedLines(options, result), last]);
 }
 
 export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);

@@ -8,6 +8,7 @@ const FILES: [heading: string, load: () => Promise<{ commands: CommandUnknownOpt
   ["Books", () => import("./books/expenses.ts")],
   ["Editing", () => import("./books/editing.ts")],
   ["Matching", () => import("./books/matching.ts")],
+  ["Lessons", () => import("./books/lessons.ts")],
   ["Organising", () => import("./books/organising.ts")],
   ["Access", () => import("./tokens.ts")],
   ["Closing", () => import("./books/closing.ts")],

@@ -39,6 +39,7 @@ const SECTIONS = {
   Review: "/review",
   Expenses: "/expenses",
   Accounts: "/accounts",
+  Lessons: "/lessons",
   Manager: "/manager",
   Runs: "/runs",
   Improvement: "/improvement",

@@ -15,6 +15,7 @@ import "./settings/operations.tsx";
 import "./assets.ts";
 import "./books/accounts.tsx";
 import "./books/expenses.tsx";
+import "./books/lessons.tsx";
 import "./books/match.tsx";
 import "./books/month.tsx";
 import "./books/rows.tsx";

@@ -17,7 +17,7 @@ import { counted } from "../../../shared/core/wording.ts";
 import { voidDocument } from "../../../shared/documents/operations/documents.ts";
 import { NoAnswer } from "../../api.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, currencyOption, toCents, toDate } from "../../options.ts";
+import { booksCommand, currencyOption, EARLIER, REMEMBER, toCents, toDate } from "../../options.ts";
 import { columns, money, show, showChange } from "../../output.ts";
 
 function expenseRow(expense: Expense): string[] {
@@ -44,12 +44,13 @@ const addExpenseCommand = booksCommand("add-expense")
   .requiredOption(...VENDOR)
   .option(...CATEGORY)
   .option(...DESCRIPTION)
+  .option(...REMEMBER)
   .description("enter an expense that has no document")
   .addOption(currencyOption("the currency of the amount"))
   .option("--key <key>", "an idempotency key: however often it is run with this one, it enters one expense")
   .action(async ({ key = randomUUID(), ...options }): Promise<void> => {
-    const { date, amount, vendor, category, description, currency } = options;
-    const body = { date, amount_cents: amount, vendor, category, description, currency };
+    const { date, amount, vendor, category, description, currency, remember } = options;
+    const body = { date, amount_cents: amount, vendor, category, description, currency, remember };
     const expense = await connect(options)
       .call(addExpense, {}, body, key)
       .catch((error: Error) => {
@@ -65,11 +66,13 @@ const editExpenseCommand = booksCommand("edit-expense")
   .option(...VENDOR)
   .option(...CATEGORY)
   .option(...DESCRIPTION)
+  .option(...REMEMBER)
+  .option(...EARLIER)
   .description("set fields of an expense, whatever its documents say")
   .argument("<id>", "the expense")
   .action(async (id, options): Promise<void> => {
-    const { date, amount, vendor, category, description } = options;
-    const body = { date, amount_cents: amount, vendor, category, description };
+    const { date, amount, vendor, category, description, remember, earlier } = options;
+    const body = { date, amount_cents: amount, vendor, category, description, remember, earlier };
     const expense = await connect(options).call(editExpense, { id }, body);
     showChange(options, expense, expenseTable([expense]));
   });
@@ -80,8 +83,11 @@ const categorise = booksCommand("categorise")
   .argument("<category>")
   .argument("[ids...]", "the expenses")
   .option("--vendor <name>", "all the expenses of this vendor")
+  .option(...REMEMBER)
+  .option(...EARLIER)
   .action(async (category, ids, options): Promise<void> => {
-    const body = { category, vendor: options.vendor, expense_ids: ids.length > 0 ? ids : undefined };
+    const { vendor, remember, earlier } = options;
+    const body = { category, vendor, remember, earlier, expense_ids: ids.length > 0 ? ids : undefined };
     const result = await connect(options).call(categoriseExpenses, {}, body);
     const left = result.left_in_closed_months > 0 ? `, and left ${result.left_in_closed_months} in closed months` : "";
     showChange(options, result, [`Changed ${counted(result.changed, "expense")}${left}.`]);

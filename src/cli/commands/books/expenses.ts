@@ -24,20 +24,22 @@ function totals(items: Expense[]): string[] {
 
 const expenses = booksCommand("expenses")
   .description("list the expenses by date, with their total")
+  .option("--guessed", "only those whose category is a guess")
   .action(async (options): Promise<void> => {
     const api = connect(options);
-    const [items, { unsorted }] = await Promise.all([api.list(listExpenses), api.call(getExpenseReport)]);
+    const [items, { unsorted }] = await Promise.all([api.list(listExpenses, { category_by: options.guessed && "guess" }), api.call(getExpenseReport)]);
     items.sort((one, other) => one.date.localeCompare(other.date));
     const rows = items.map((each) => [
       each.date,
       money(each),
       each.description,
-      each.category ?? "-",
+      each.category_source?.by === "guess" ? `${each.category} (guess)` : (each.category ?? "-"),
       each.status,
       each.id,
+      each.category_source?.by === "guess" ? each.category_source.why : "",
     ]);
-    const table = columns([["DATE", "AMOUNT", "DESCRIPTION", "CATEGORY", "STATUS", "ID"], ...rows], [1]);
-    const lines = items.length === 0 ? ["There are no expenses yet."] : [...table, "", ...totals(items)];
+    const table = columns([["DATE", "AMOUNT", "DESCRIPTION", "CATEGORY", "STATUS", "ID", ""], ...rows], [1]);
+    const lines = items.length === 0 ? [options.guessed ? "No category is a guess." : "There are no expenses yet."] : [...table, "", ...totals(items)];
     show(options, { items }, [...lines, ...unsorted.map(unsortedInWords)]);
   });
 

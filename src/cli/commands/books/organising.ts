@@ -13,7 +13,7 @@ import {
 import { deleteEntity, listEntities, putEntity } from "../../../shared/documents/operations/books.ts";
 import { FunctionalClass, type Vendor } from "../../../shared/finance/contracts/directory.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, serverCommand } from "../../options.ts";
+import { booksCommand, EARLIER, serverCommand } from "../../options.ts";
 import { columns, show, showChange, showList } from "../../output.ts";
 
 const vendorTable = (items: Vendor[]): string[] =>
@@ -48,10 +48,13 @@ const editVendorCommand = booksCommand("edit-vendor")
   .option("--remove-alias <names...>", "aliases to remove")
   .option("--category <key>", "its default category")
   .option("--no-category", "take its default category away")
+  .option("--receipt", "its expenses need receipts again")
+  .option("--no-receipt", "its expenses need no receipt")
+  .option(...EARLIER)
   .action(async (label, options): Promise<void> => {
-    const { rename, alias, removeAlias, category } = options;
+    const { rename, alias, removeAlias, category, receipt, earlier } = options;
     const aliases = { add_aliases: alias, remove_aliases: removeAlias };
-    const edit = { ...aliases, name: rename, category: category === false ? null : category };
+    const edit = { ...aliases, name: rename, needs_receipt: receipt, earlier, category: category === false ? null : category };
     const vendor = await connect(options).call(editVendor, { id: label }, edit);
     showChange(options, vendor, vendorTable([vendor]));
   });

@@ -2,7 +2,8 @@
 
 import { parseAmount } from "../../../../src/shared/core/money.ts";
 
-/** @typedef {{ text: string, undo?: string }} Toast */
+/** @typedef {{ text: string, undo?: string, offer?: { label: string, calls: string[] } }} Toast */
+/** @typedef {import("../../../../src/shared/books/contracts/lessons.ts").Learned["lessons"]} Lessons */
 
 /** @type {(text: string) => number} */
 function toCents(text) {
@@ -97,6 +98,21 @@ function filled(address, reply) {
   return address?.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(reply[name])));
 }
 
+/** Says what a change taught, and offers it for the earlier ones. @type {(done: string, apply: string | undefined, lessons: Lessons) => Toast} */
+function withLessons(done, apply, lessons) {
+  const [first] = lessons;
+  if (!first) return { text: done };
+  const sum = (/** @type {"changed" | "would_change"} */ field) => lessons.reduce((all, each) => all + each[field], 0);
+  const text = [
+    done,
+    `${first.outcome === "exception" ? "It is taken as an exception to" : "From now on"}: ${first.says}`,
+    lessons.length > 1 ? `And ${lessons.length - 1} more in Lessons.` : "",
+    sum("changed") > 0 ? `${sum("changed")} earlier followed.` : "",
+  ].join(" ");
+  const calls = lessons.flatMap((lesson) => (lesson.would_change > 0 && filled(apply, lesson)) || []);
+  return { text, ...(calls.length > 0 && { offer: { label: `Change ${sum("would_change")} earlier too`, calls } }) };
+}
+
 /** True when the page is being left. @type {(form: HTMLFormElement, button: HTMLElement | null) => Promise<boolean>} */
 async function submit(form, button) {
   const { call = "", next, done, reveal, sure, signsOut } = { ...form.dataset, ...button?.dataset };
@@ -115,7 +131,8 @@ async function submit(form, button) {
     document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
     return false;
   }
-  if (done) leaveToast({ text: done, undo: filled(form.dataset.undo, reply) });
+  const lessons = Array.isArray(reply.lessons) ? reply.lessons : [];
+  if (done) leaveToast({ ...withLessons(done, form.dataset.apply, lessons), undo: filled(form.dataset.undo, reply) });
   const address = filled(next, reply);
   if (address) location.assign(address);
   else location.reload();
@@ -172,23 +189,31 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 /** @type {Toast | null} */
 const toast = JSON.parse(sessionStorage.getItem("toast") ?? "null");
 sessionStorage.removeItem("toast");
+
+/** @type {(label: string, calls: string[], done: string) => HTMLButtonElement} */
+function toastButton(label, calls, done) {
+  const button = Object.assign(document.createElement("button"), { textContent: label, className: "quiet" });
+  button.addEventListener("click", async () => {
+    leaveToast({
+      text: await Promise.all(calls.map((call) => send(call, "{}"))).then(
+        () => done,
+        (thrown) => thrown.message,
+      ),
+    });
+    location.reload();
+  });
+  return button;
+}
+
 if (toast) {
   const shown = document.getElementById("toast");
-  shown?.append(toast.text);
-  const { undo } = toast;
+  const { text, undo, offer } = toast;
+  shown?.append(text);
+  if (offer) shown?.append(toastButton(offer.label, offer.calls, "The earlier ones are changed."));
   if (undo) {
-    const button = Object.assign(document.createElement("button"), { textContent: "Undo", className: "quiet" });
+    const button = toastButton("Undo", [undo], "Undone.");
     button.dataset.key = "u";
-    button.addEventListener("click", async () => {
-      leaveToast({
-        text: await send(undo, "{}").then(
-          () => "Undone.",
-          (thrown) => thrown.message,
-        ),
-      });
-      location.reload();
-    });
     shown?.append(button);
   }
-  setTimeout(() => shown?.replaceChildren(), undo ? 20_000 : 5_000);
+  setTimeout(() => shown?.replaceChildren(), undo || offer ? 20_000 : 5_000);
 }

@@ -1,3 +1,4 @@
+import { editVendor } from "../../../../src/shared/books/operations/directory.ts";
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import {
   type Expense,
@@ -27,6 +28,7 @@ import {
   CategorySelect,
   fieldOf,
   Input,
+  JustThisOnce,
   replied,
   Submit,
   SubmitRow,
@@ -134,6 +136,13 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
         </Call>
       ),
     ],
+    row && expense.vendor_key && (
+      <Call to={target(editVendor, { id: expense.vendor_key })} next={close} done="It is noted." undoable>
+        <Submit name={fieldOf(editVendor, "needs_receipt")} value="false" data-as="json">
+          This payee needs no receipt
+        </Submit>
+      </Call>
+    ),
     act(target(voidExpense, { id }), "Void it", "The expense is voided."),
   ];
   return (
@@ -167,6 +176,18 @@ async function resolving({ services }: Visit, { documents }: Expense): Promise<S
   return shown.filter(({ document_id }) => there.includes(document_id));
 }
 
+function WhyThisCategory({ expense: { category_source: source }, directory }: Omit<Props, "close">): Html | null {
+  const { href } = useVisit();
+  if (!source || source.by === "person") return null;
+  const lesson = directory.lessons?.find(({ id }) => id === source.lesson_id);
+  return (
+    <p class="note">
+      {source.why} {source.by === "guess" && "Setting it confirms it."}
+      {lesson && <a href={href("/lessons", { lesson: lesson.id })}>See the lesson</a>}
+    </p>
+  );
+}
+
 const Details = ({ expense, directory, close }: Props): Html => (
   <details>
     <summary>Change the vendor, date or amount</summary>
@@ -192,6 +213,7 @@ const Details = ({ expense, directory, close }: Props): Html => (
         data-was={formatCents(expense.amount_cents)}
       />
       <Submit>Save</Submit>
+      <JustThisOnce name={fieldOf(editExpense, "remember")} />
     </Call>
   </details>
 );
@@ -270,6 +292,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
         <strong class="figure">{money(expense.amount_cents, expense.currency)}</strong>
       </div>
       {differences}
+      <WhyThisCategory expense={expense} directory={directory} />
       {expense.voided && <p class="note doubt">This expense is voided, and counts in no total.</p>}
       <Call to={target(editExpense, { id: expense.id })} next={close} done="The category is set." undoable>
         <CategorySelect
@@ -281,6 +304,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
           autofocus
         />
         <Submit class="primary">Set category</Submit>
+        {expense.vendor_key && <JustThisOnce name={fieldOf(editExpense, "remember")} />}
       </Call>
       <div class="row">
         {documents.map((document) => (

@@ -66,6 +66,7 @@ function ExpenseList({ expenses, categories, query, empty }: Props & { expenses:
           const { id, parent_id, role, description, date, category, status } = expense;
           const isLine = role === "LINE_ITEM";
           const shownCategory = role === "PARENT" ? "Itemised" : categoryName(categories, category);
+          const guess = role !== "PARENT" && expense.category_source?.by === "guess" && expense.category_source.why;
           return (
             <tr>
               {bulk && (
@@ -93,9 +94,10 @@ function ExpenseList({ expenses, categories, query, empty }: Props & { expenses:
                 )}
                 <p class="faint small narrow">
                   {day(date)} · {shownCategory}
+                  {guess && " (guess)"}
                 </p>
               </td>
-              <td class={category && role !== "PARENT" ? "roomy" : "roomy faint"}>{shownCategory}</td>
+              <td class={category && role !== "PARENT" ? "roomy" : "roomy faint"}>{shownCategory} {guess && [<Badge>Guess</Badge>, <p class="faint small">{guess}</p>]}</td>
               <td class="roomy">
                 <span class="steps">
                   {!isLine && ReferenceField.options.map((field) => expense[field] && <Badge>{MARKS[field]}</Badge>)}
@@ -167,6 +169,7 @@ function CategoryChart({ rows, categories, query }: Props & { rows: ReportRow[] 
 const ALL = "all";
 const SHOWS = {
   "": "All",
+  guess: "Guessed category",
   NEEDS_VENDOR_KEY: "Unknown vendor",
   WAITING_FOR_PAYMENT_COUNTERPART: "No payment yet",
   NONE: "No receipt",
@@ -222,7 +225,7 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
 const input = {
   ...ExpenseQuery.pick({ q: true, category: true, vendor_key: true, cursor: true }).shape,
   month: MonthKey.or(z.literal(ALL)).optional(),
-  show: ExpenseQuery.shape.status.or(z.literal("voided")),
+  show: ExpenseQuery.shape.status.or(z.enum(["voided", "guess"])),
   /** Opens its dialog. */
   expense: z.string().optional(),
   /** Opens its month. */
@@ -248,7 +251,7 @@ page(
     const month = tab === ALL ? undefined : tab;
     const query = { ...filters, month: tab };
     const { show, ...rest } = filters;
-    const narrowed = show === "voided" ? { voided: "true" as const } : { status: show };
+    const narrowed = show === "voided" ? { voided: "true" as const } : show === "guess" ? { category_by: show } : { status: show };
     const close = href("/expenses", query);
     const [{ items, next_cursor }, report, unsorted, dialog] = await Promise.all([
       books.listExpenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),

@@ -1,3 +1,4 @@
+import { applyLesson } from "../../../../src/shared/books/operations/lessons.ts";
 import type { PropsWithChildren } from "hono/jsx";
 import type { z } from "zod";
 import type { addLibraryFile } from "../../../../src/shared/agents/manager/operations.ts";
@@ -56,6 +57,7 @@ export function Call<Op extends Operation>(props: PropsWithChildren<CallProps<Op
     "data-reveal": reveal,
     "data-signs-out": signsOut,
     "data-undo": undoable ? `${methodOf(undoChange)} ${href(UNDO)}` : undefined,
+    "data-apply": done ? `${methodOf(applyLesson)} ${href(pathOf(applyLesson))}` : undefined,
   };
   return (
     <form method="post" class="row ends" {...data} {...rest}>
@@ -98,6 +100,13 @@ export const Submit = ({ children, ...rest }: PropsWithChildren<Record<string, u
   <button type="submit" {...rest}>
     {children}
   </button>
+);
+
+/** Ticked, the edit teaches no lesson. */
+export const JustThisOnce = ({ name }: { name: string }): Html => (
+  <label>
+    <input type="checkbox" name={name} value="false" data-as="json" /> Just this once
+  </label>
 );
 
 /** The button of a `stack` form, which would stretch it otherwise. */

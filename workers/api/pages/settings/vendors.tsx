@@ -61,7 +61,8 @@ const input = { q: z.string().max(200).optional(), cursor: PageQuery.shape.curso
 
 settingsPage("Vendors", { path: AT, summary: "The vendors", input }, async (visit, { edit, ...query }) => {
   const { books, href, may } = visit;
-  const directory = await books.directory();
+  const [known, all] = await Promise.all([books.directory(), books.listVendors({ limit: Number.MAX_SAFE_INTEGER })]);
+  const directory = { ...known, vendors: all.items };
   const wanted = query.q?.toLowerCase() ?? "";
   const found = directory.vendors
     .filter(({ name, aliases }) => [name, ...aliases].some((text) => text.toLowerCase().includes(wanted)))
@@ -77,7 +78,7 @@ settingsPage("Vendors", { path: AT, summary: "The vendors", input }, async (visi
       <Table
         label="Vendors"
         columns={["Vendor", "Usual category", ["Also called", "roomy"], "Expenses"]}
-        empty={wanted ? "No vendor matches." : "No vendor yet. Each is learned when you name it in Review."}
+        empty={wanted ? "No vendor matches." : "No vendor yet. Each is made from the paperwork that names it."}
       >
         {items.map(({ vendor_key, name, aliases, category }) => (
           <tr>

@@ -1,0 +1,60 @@
+import { Option } from "@commander-js/extra-typings";
+import { LessonEdit } from "../../../shared/books/contracts/lessons.ts";
+import { applyLesson, editLesson, forgetLesson, listLessons } from "../../../shared/books/operations/lessons.ts";
+import { LessonKind } from "../../../shared/finance/contracts/lessons.ts";
+import { connect } from "../../connect.ts";
+import { booksCommand, EARLIER } from "../../options.ts";
+import { columns, showChange, showList } from "../../output.ts";
+
+const ID = ["<id>", "the lesson, from `mazda lessons`"] as const;
+
+const lessons = booksCommand("lessons")
+  .description("list what people have taught the books, with how often each lesson was used")
+  .argument("[words...]", "only those that say these")
+  .addOption(new Option("--kind <kind>", "only those of one kind").choices(LessonKind.options))
+  .action(async (words, options): Promise<void> => {
+    const items = await connect(options).list(listLessons, { kind: options.kind, q: words.join(" ") || undefined });
+    const rows = items.map(({ id, uses, taught_by, taught_at, says, would_change }) => [
+      id,
+      String(uses),
+      taught_by ?? "-",
+      taught_at?.slice(0, 10) ?? "-",
+      would_change > 0 ? `${says} It would change ${would_change} earlier.` : says,
+    ]);
+    showList(options, items, columns([["ID", "USED", "BY", "ON", "LESSON"], ...rows], [1]), "There is no such lesson.");
+  });
+
+const editCommand = booksCommand("edit-lesson")
+  .description("change what a lesson says")
+  .argument(...ID)
+  .option("--category <key>", "for a lesson on a category")
+  .addOption(new Option("--flow <flow>", "for a lesson on rows").choices(LessonEdit.shape.flow.unwrap().options))
+  .option("--name <name>", "for a vendor's name")
+  .option("--vendor <name>", "for an alias: the vendor that it stands for")
+  .option("--label <words>", "for a layout: the words beside the figure")
+  .option(...EARLIER)
+  .action(async (id, options): Promise<void> => {
+    const { category, flow, name, vendor, label, earlier } = options;
+    const body = { category, flow, name, vendor, label, earlier };
+    showChange(options, await connect(options).call(editLesson, { id }, body), []);
+  });
+
+const applyCommand = booksCommand("apply-lesson")
+  .description("apply a lesson to the earlier ones, but for what a person set and closed months")
+  .argument(...ID)
+  .action(async (id, options): Promise<void> => {
+    const result = await connect(options).call(applyLesson, { id });
+    showChange(options, result, [`Changed ${result.changed} earlier.`]);
+  });
+
+const forgetCommand = booksCommand("forget-lesson")
+  .description("forget a lesson")
+  .argument(...ID)
+  .option("--earlier", "also take it off what it settled in open months")
+  .action(async (id, options): Promise<void> => {
+    const result = await connect(options).call(forgetLesson, { id, earlier: options.earlier && "true" });
+    const changed = options.earlier ? [`Changed ${result.changed} earlier.`] : [];
+    showChange(options, result, [`Forgot: ${result.says}`, ...changed]);
+  });
+
+export const commands = [lessons, editCommand, applyCommand, forgetCommand];
