@@ -1,6 +1,6 @@
-import type { Learned } from "../shared/books/contracts/lessons.ts";
 import { stripVTControlCharacters } from "node:util";
 import type { Changed } from "../shared/books/contracts/editing.ts";
+import type { Learned } from "../shared/books/contracts/lessons.ts";
 import { formatCents } from "../shared/core/money.ts";
 import type { ServerOptions } from "./options.ts";
 

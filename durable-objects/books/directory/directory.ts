@@ -4,7 +4,13 @@ import { type Lesson, lessonsOfKind } from "../../../src/shared/finance/contract
 import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
 import { oncePer } from "../../../src/shared/finance/memo.ts";
-import { indexVendors, matchVendor, vendorIndexOf, vendorKeyOf, vendorsOf } from "../../../src/shared/finance/vendors.ts";
+import {
+  indexVendors,
+  matchVendor,
+  vendorIndexOf,
+  vendorKeyOf,
+  vendorsOf,
+} from "../../../src/shared/finance/vendors.ts";
 import { readLessons, subjectOf } from "../lessons/store.ts";
 import { readKnownOrders } from "../posting/readings.ts";
 import { readLeaves } from "./categories.ts";

@@ -1,18 +1,24 @@
+import type { Learned } from "../../../src/shared/books/contracts/lessons.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
-import type { NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
+import type { Directory, NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
+import { oncePer } from "../../../src/shared/finance/memo.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
+import { learned } from "../lessons/listing.ts";
 import { aliasOwner, inForce, OPERATOR, type Source, teach } from "../lessons/store.ts";
 import { asText, select } from "../query.ts";
 import { expenses } from "../tables.ts";
 import { catchUp, takenFor } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
 
+const namesOf = oncePer(
+  ({ vendors }: Directory) => new Map(vendors.map((vendor) => [normalizeVendor(vendor.name), vendor])),
+);
+
 /** Finds the vendor whose own name or key this is. Nothing fuzzy: a person's word is taken as it stands. */
 export function byOwnName(change: Change): (name: string) => Vendor | null {
-  const { vendors } = change.directory.get();
   const byKey = change.directory.vendor;
-  const byName = new Map(vendors.map((vendor) => [normalizeVendor(vendor.name), vendor]));
+  const byName = namesOf(change.directory.get());
   return (name) => byKey(name.toLowerCase()) ?? byName.get(normalizeVendor(name)) ?? byKey(vendorKeyOf(name));
 }
 
@@ -71,6 +77,21 @@ export function teachVendor(change: Change, { name, alias, ...lesson }: Naming, 
   return vendor_key;
 }
 
+/** Adds those that are new with one reading of the directory, where one for each would take time by their square. */
+export function addVendors(change: Change, wanted: Pick<Naming, "name" | "vendor_key">[]): void {
+  const named = byOwnName(change);
+  const fresh = wanted.filter(
+    ({ name, vendor_key }) =>
+      !named(name) && !change.directory.vendor(vendor_key) && (vendor_key || !aliasOwner(change.sql, name)),
+  );
+  const mistakenFor = new Map(fresh.map(({ name }) => [name, takenFor(change, [name])]));
+  const added = [...Map.groupBy(fresh, ({ name }) => normalizeVendor(name)).values()]
+    .flatMap((same) => same.slice(0, 1))
+    .map(({ name, vendor_key }) => ({ name, vendor_key: vendor_key ?? newKey(name) }));
+  for (const vendor of added) teach(change, { kind: "name", ...vendor }, OPERATOR);
+  for (const { name, vendor_key } of added) catchUp(change, vendor_key, mistakenFor.get(name));
+}
+
 /** Refuses a name or an alias that could match nothing, or that stands for another vendor. */
 export function checkSpellings(change: Change, vendor_key: string, spellings: string[], what: "name" | "alias"): void {
   const named = byOwnName(change);
@@ -91,7 +112,7 @@ export function vendorNamed(change: Change, name: string): string {
   return teachVendor(change, { name: isKey ? made.name : name, vendor_key: null, alias: null }, OPERATOR);
 }
 
-export function addVendor(change: Change, vendor: NewVendor): { vendor_key: string } {
+export function addVendor(change: Change, vendor: NewVendor): { vendor_key: string } & Learned {
   const before = change.directory.get();
   const category = vendor.category ? leafKey(before.categories, vendor.category) : null;
   const named = byOwnName(change);
@@ -105,10 +126,10 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   teach(change, { kind: "name", vendor_key, name: vendor.name }, OPERATOR);
   checkSpellings(change, vendor_key, aliases, "alias");
   for (const alias of aliases) teach(change, { kind: "alias", vendor_key, alias }, OPERATOR);
-  if (category) teach(change, { kind: "category", vendor_key, category }, OPERATOR);
-  if (change.directory.get() !== before) {
-    catchUp(change, vendor_key, mistakenFor);
-    announce(change, vendor_key, `Added the vendor ${vendor.name}.`, { name: vendor.name, aliases, category });
-  }
-  return { vendor_key };
+  const taught = category ? [{ id: teach(change, { kind: "category", vendor_key, category }, OPERATOR) }] : [];
+  if (change.directory.get() === before) return { vendor_key, lessons: [] };
+  catchUp(change, vendor_key, mistakenFor);
+  const reply = learned(change, taught);
+  announce(change, vendor_key, `Added the vendor ${vendor.name}.`, { name: vendor.name, aliases, category });
+  return { vendor_key, ...reply };
 }

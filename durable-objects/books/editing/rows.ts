@@ -17,6 +17,7 @@ import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { announce, audit, type Change } from "../change.ts";
 import { type Evidence, evidenceShownOn, getEvidence, unitOf } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";
+import { rowScopeOf } from "../lessons/filing.ts";
 import { learned } from "../lessons/listing.ts";
 import { teachFlow } from "../lessons/teaching.ts";
 import { revise } from "../matching/attachments.ts";
@@ -134,11 +135,16 @@ export function reclassifyRow(
 }
 
 /** The same for many rows, in one revision. */
-export function reclassifyRows(change: Change, rows: Evidence[], flow: Flow): void {
+export function reclassifyRows(change: Change, rows: Evidence[], flow: Flow, remember = true): Learned {
   for (const { amount_cents } of rows) checkFlow(flow, amount_cents >= 0);
   const units = rows.flatMap(({ unit_id }) => unitOf(change.sql, unit_id));
   revise(change, { save: units.map((each) => ({ ...each, decided: { ...each.decided, flow } })) });
   audit(change, rows[0]?.id ?? "", { rows: rows.length, after: flow });
+  const alike = Map.groupBy(remember ? rows : [], (row) => JSON.stringify(rowScopeOf(row)));
+  return learned(
+    change,
+    [...alike.values()].flatMap((same) => same.slice(-2).flatMap((row) => teachFlow(change, row, flow))),
+  );
 }
 
 /** The parts are signed like the row, and may differ in sign: a payout can be gifts less a fee. */

@@ -143,7 +143,8 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   // A deposit or a transfer has no expense to be guarded by.
   const rows = imagesOf(writes, "evidence").filter(({ flow, expense_id }) => flow && !expense_id);
   if (/^(row|group)\./.test(target.action)) for (const date of valuesOf(rows, "date")) guardDate(sql, date);
-  const taught = taughtBy(sql, id);
+  // What an undo brought back had been forgotten, which leaves the earlier ones as they are.
+  const taught = target.undoes ? [] : taughtBy(sql, id);
   try {
     revert(sql, writes);
   } catch (error) {

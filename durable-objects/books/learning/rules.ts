@@ -24,7 +24,11 @@ const STEP = 2_000;
 const MOST_LOOKED_AT = 2_000;
 const MOST_RUNS = 100;
 
-function isSpokenFor({ sql, directory }: Change, { vouched, decided, vendor_key, expense_id }: Evidence): boolean {
+function isSpokenFor(
+  { sql, directory }: Change,
+  { vouched, decided, vendor_key, expense_id, filing, marks }: Evidence,
+): boolean {
+  if (filing?.lesson || marks.taught) return true;
   if (Object.keys({ ...vouched, ...decided }).length > 0 || directory.vendor(vendor_key)?.category) return true;
   if (!expense_id) return false;
   return (

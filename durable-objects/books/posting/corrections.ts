@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ReceiptCorrection } from "../../../src/shared/books/contracts/books.ts";
+import type { Learned } from "../../../src/shared/books/contracts/lessons.ts";
 import type { Correction } from "../../../src/shared/books/contracts/postings.ts";
 import type { ReceiptFields } from "../../../src/shared/finance/contracts/receipt.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
@@ -21,7 +22,7 @@ import { place } from "./placement.ts";
 import { toFiledEvidence } from "./purchases.ts";
 import { noteReading } from "./readings.ts";
 
-type Corrected = { fields: ReceiptFields; expense_id: string };
+type Corrected = { fields: ReceiptFields; expense_id: string } & Learned;
 
 const FIELD_OF_LABEL: Record<keyof Correction, Vouchable> = {
   vendor: "vendor_key",
@@ -154,7 +155,7 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   const latest = JSON.stringify({ labels, figures, has_case: correction.case !== null });
   // Run again, a retried request would overrule whatever other corrections have taught since.
   if (earlier && posted?.expense_id && isDeepStrictEqual(JSON.parse(earlier.latest), JSON.parse(latest))) {
-    return { fields: fieldsOf(change, posted), expense_id: posted.expense_id };
+    return { fields: fieldsOf(change, posted), expense_id: posted.expense_id, lessons: [] };
   }
   const split = earlier?.split ?? correction.case?.split ?? null;
   insert(sql, corrections, { document_id, split, latest }, { replace: true });
@@ -168,7 +169,10 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
   const vendor_key = keepLayouts(change, correction.layouts, { vendor_key: named, name: before.vendor }, source);
   const after = { ...relabel(change, before, labels, vendor_key), ...figures };
   const expense_id = place(change, posted, after);
-  if (labels.category) learned(change, teachCategory(change, [expense_id], labels.category, source));
+  const { lessons } = learned(
+    change,
+    labels.category ? teachCategory(change, [expense_id], labels.category, source) : [],
+  );
   // The same date saved again must not take back the answer that it was the first time.
   const repeated = before.vouched.date && !before.decided.date && before.date === after.date;
   if (correction.basis !== undefined && !repeated) noteReading(change, document_id, correction.basis);
@@ -178,5 +182,5 @@ export function correctReceipt(change: Change, correction: ReceiptCorrection): C
     change.owe({ type: "case", case: withCategoryKey(change, { ...correction.case, split }) });
   change.owe({ type: "corrected", document_id, fields, expense_id });
   audit(change, document_id, { labels, before: posted && fieldsOf(change, posted), after: fields, expense_id });
-  return { fields, expense_id };
+  return { fields, expense_id, lessons };
 }

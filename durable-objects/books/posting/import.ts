@@ -10,7 +10,7 @@ import { differences, type TableRow } from "../../../src/shared/books/exchange/c
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
-import { byOwnName, teachVendor, vendorNamed } from "../directory/vendors.ts";
+import { addVendors, byOwnName, type Naming, teachVendor, vendorNamed } from "../directory/vendors.ts";
 import { addEntry, setVoided, type Vouched, vouch } from "../editing/edits.ts";
 import { itemise } from "../editing/expense-edits.ts";
 import { lockedAmong } from "../editing/locks.ts";
@@ -37,15 +37,20 @@ export function rehearsed(error: unknown): ImportOutcome {
   throw error;
 }
 
-function vendorOf(change: Change, row: ImportRow): string | null {
+function namingOf(row: ImportRow): Pick<Naming, "name" | "vendor_key"> | null {
   const { vendor, vendor_key } = row;
   const name = vendor && normalizeVendor(vendor) ? vendor : null;
   // In our own export, a name without a key is a printed name that nobody has confirmed.
-  if (!vendor_key) return name && !isOwnExport(row) ? vendorNamed(change, name) : null;
+  if (!vendor_key) return name && !isOwnExport(row) ? { name, vendor_key: null } : null;
   const key = /^[a-z0-9_]+$/.test(vendor_key) ? vendor_key : vendorKeyOf(vendor_key);
-  const known = change.directory.vendor(key) ?? (name ? byOwnName(change)(name) : null);
-  const lesson = { name: name ?? vendor_key.replaceAll("_", " "), vendor_key: key, alias: null };
-  return known?.vendor_key ?? teachVendor(change, lesson, OPERATOR);
+  return { name: name ?? vendor_key.replaceAll("_", " "), vendor_key: key };
+}
+
+function vendorOf(change: Change, row: ImportRow): string | null {
+  const naming = namingOf(row);
+  if (!naming?.vendor_key) return naming && vendorNamed(change, naming.name);
+  const known = change.directory.vendor(naming.vendor_key) ?? byOwnName(change)(naming.name);
+  return known?.vendor_key ?? teachVendor(change, { ...naming, alias: null }, OPERATOR);
 }
 
 /** A spreadsheet may trim a cell, and the export marks what one would run. */
@@ -178,6 +183,13 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
     }
   }
 
+  const isNew = ({ line }: ImportRow): boolean =>
+    expenseRows(sql, [identities.get(line)?.entry_id ?? ""]).length === 0 &&
+    !exists(sql, "from evidence where id = ?", `entry:${identities.get(line)?.entry_id}`);
+  const namings = new Map(
+    rows.filter(isNew).map((row) => [JSON.stringify([row.vendor, row.vendor_key]), namingOf(row) ?? []]),
+  );
+  addVendors(change, [...namings.values()].flat());
   for (const row of rows) onLine(row.line, () => importRow(row));
   learned(change, teachFromTable(change, categorised));
   const had = new Set(before.vendors.map(({ vendor_key }) => vendor_key));

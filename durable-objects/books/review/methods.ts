@@ -1,4 +1,5 @@
 // One answer for a group is the ordinary edit of each member, in one change, and teaches as that edit does.
+// An answer for `only` one member teaches nothing, or the others would follow it.
 
 import type { Categorised } from "../../../src/shared/books/contracts/editing.ts";
 import type { BookReview, GroupAnswer } from "../../../src/shared/books/contracts/review.ts";
@@ -32,9 +33,9 @@ function sortRows(change: Change, id: string, { flow, vendor, only }: GroupAnswe
   const closed = new Set(closedMonthKeys(sql));
   const open = rows.filter(({ date, marks }) => !closed.has((marks.entered_on ?? date).slice(0, 7)));
   if (open.length === 0) for (const { date, marks } of rows) guardDate(sql, marks.entered_on ?? date);
-  reclassifyRows(change, open, flow);
+  const { lessons } = reclassifyRows(change, open, flow, !only);
   change.summary = `Sorted ${counted(open.length, "row")} like "${open[0]?.description}" as a ${flow}.`;
-  return { changed: open.length, left_in_closed_months: rows.length - open.length };
+  return { changed: open.length, left_in_closed_months: rows.length - open.length, lessons };
 }
 
 function categoriseAlike(change: Change, id: string, { category, vendor, only }: GroupAnswer): Categorised {
@@ -46,10 +47,10 @@ function categoriseAlike(change: Change, id: string, { category, vendor, only }:
     throw new Refusal(409, `The expense ${id} needs no answer any more. Edit it instead.`);
   }
   const expense_ids = chosen(members, only).map((member) => member.id);
-  if (!vendor) return categorise(change, { category, expense_ids });
+  if (!vendor) return categorise(change, { category, expense_ids, remember: !only });
   if (lead.vendor_key) throw new Refusal(422, "This spending has its payee. Rename or merge the vendor instead.");
-  editExpense(change, lead.id, { category, vendor });
-  return { changed: 1, left_in_closed_months: 0 };
+  const { lessons } = editExpense(change, lead.id, { category, vendor });
+  return { changed: 1, left_in_closed_months: 0, lessons };
 }
 
 export const reviewMethods = {

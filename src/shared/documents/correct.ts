@@ -1,4 +1,5 @@
 import type { Purchase, ReceiptCorrection } from "../books/contracts/books.ts";
+import type { Learned } from "../books/contracts/lessons.ts";
 import type { Correction } from "../books/contracts/postings.ts";
 import { Refusal } from "../core/refusal.ts";
 import { DateOrder } from "../core/time.ts";
@@ -127,7 +128,7 @@ export async function correct(
   id: string,
   correction: Correction,
   actor: string,
-): Promise<Document> {
+): Promise<Document & Learned> {
   const books = services.books((await findDocument(services, id)).entity);
   const version = await books.documentVersion(id);
   const document = await findDocument(services, id);
@@ -171,5 +172,5 @@ export async function correct(
   if (layouts && corrected.fields.vendor_key)
     await rereadVendor(services, document.entity, corrected.fields.vendor_key);
   if (labels.date) await reconsider(services, document.entity);
-  return showDocument(services, id);
+  return { ...(await showDocument(services, id)), lessons: corrected.lessons };
 }

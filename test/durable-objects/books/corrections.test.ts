@@ -129,13 +129,14 @@ test("an unknown category is refused by name, and nothing changes", async () => 
     `entity=${books.entity}&kind=receipt`,
   );
   await server.idle();
-  const before = await books.expenses();
+  const before = [await books.vendors(), await books.expenses()];
   const reply = await server.call("POST", `/v1/documents/${id}/correction`, {
     vendor: "Tollgate Tools",
     category: "gadgets",
   });
   expect(reply).toMatchObject({ status: 422, body: { detail: expect.stringContaining("gadgets") } });
-  expect([await books.vendors(), await books.expenses()]).toEqual([[], before]);
+  expect([await books.vendors(), await books.expenses()]).toEqual(before);
+  expect(await books.rpc("directory")).toMatchObject({ lessons: [] });
 });
 
 test("the train directory holds nothing that only a holdout case taught", async () => {
@@ -174,7 +175,7 @@ test("a repeated correction changes nothing, even after another has taught other
   const books = await newBooks(server);
   const first = await books.correct(purchase("repeated"), { category: "equipment" });
   await books.correct(other("b"), { category: "printing" });
-  expect(await books.correct(purchase("repeated"), { category: "equipment" })).toEqual(first);
+  expect(await books.correct(purchase("repeated"), { category: "equipment" })).toEqual({ ...first, lessons: [] });
   expect(await books.vendors()).toMatchObject([{ category: "printing" }]);
   expect(await auditOf("repeated")).toMatchObject([{ actor: "operator", detail: { entity: books.entity } }]);
 });

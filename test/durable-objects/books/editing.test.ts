@@ -91,7 +91,7 @@ test("bank rows get a vendor that is taught later, among many other names", asyn
   const others = Array.from({ length: 400 }, (_, n) => ["2025-03-03", -100 - n, `STALL ${n}`]);
   await books.statement("doc_s", [["2025-03-02", -4000, "SQ *LARKSPUR HARDWARE 0042"], ...others]);
   await books.ok("POST", "/v1/vendors", { name: "Larkspur Hardware", category: "equipment" });
-  expect((await books.expenses()).filter(({ vendor_key }) => vendor_key)).toMatchObject([
+  expect((await books.expenses()).filter(({ vendor_key }) => vendor_key !== "stall")).toMatchObject([
     { amount_cents: 4000, category: "equipment" },
   ]);
 });
@@ -99,7 +99,7 @@ test("bank rows get a vendor that is taught later, among many other names", asyn
 test("the tree has no cycles, no leaf without a class, and loses no category in use", async () => {
   const books = await editableBooks(server);
   await books.ok("POST", "/v1/categories", { name: "Outdoors", group: true, parent: "program" });
-  await books.enter({ category: "meals" });
+  await books.enter({ category: "meals", remember: false });
   const { call } = books;
   expect(await call("PATCH", "/v1/categories/program", { parent: "outdoors" })).toMatchObject(refusal(422, "itself"));
   expect(await call("POST", "/v1/categories", { name: "Seeds" })).toMatchObject(refusal(422, "functional_class"));
@@ -122,7 +122,7 @@ test("lines sum to their parent, also after its amount changes, and the money co
   await books.ok("PUT", `${path}/line-items`, { line_items: LINES });
   await books.ok("PATCH", path, { amount_cents: 1500 });
   expect((await books.expenses()).map(({ role, amount_cents, category }) => [role, amount_cents, category])).toEqual([
-    ["PARENT", 1500, null],
+    ["PARENT", 1500, "repairs_and_maintenance"],
     ["LINE_ITEM", 1000, "printing"],
     ["LINE_ITEM", 250, "meals"],
     ["LINE_ITEM", 250, null],
@@ -188,7 +188,9 @@ test("a closed month refuses every change, and takes what waited once it is reop
   await books.ok("POST", "/v1/vendors/inkwell_press/merge", { into: "quill_works" });
   const late = await server.ingest(RECEIPT, `entity=${books.entity}&kind=receipt`);
   expect(late).toMatchObject({ status: "held", reason: expect.stringContaining("2025-03") });
-  expect(await books.expenses()).toEqual(before);
+  // April is open, so it takes the lesson that came with the merged vendor.
+  const followed = { ...before[1], category: "printing", category_source: expect.objectContaining({ by: "lesson" }) };
+  expect(await books.expenses()).toEqual(before.with(1, followed));
 
   expect(await books.call("POST", "/v1/months/2025-03/reopen")).toMatchObject(refusal(422, "reason"));
   await books.ok("POST", "/v1/months/2025-03/reopen", { reason: "A late receipt" });

@@ -200,7 +200,7 @@ test("a transfer lesson holds for its wording and direction, and swallows no spe
   const move = (date: string, cents: number, account = "7731") => [
     date,
     cents,
-    `VESK RESERVE XXXX${account} REF ${date.replace("-", "")}88`,
+    `VESK HOLDINGS XXXX${account} REF ${date.replace("-", "")}88`,
   ];
   await books.rows(
     move("01-05", -50_000),
@@ -269,7 +269,7 @@ test("an imported table teaches each payee's usual category", async () => {
   const lines = ["01,10.00,Printing and copying", "02,11.00,printing", "03,12.00,travel"];
   const table = `vendor,date,amount,category\n${lines.map((line) => `Quillon Vesk,2024-12-${line}`).join("\n")}`;
   await books.rows(quill("01-05"));
-  const reply = await server.fetch(`/v1/import?entity=${books.entity}`, { method: "POST", body: table });
+  const reply = await server.send(`/v1/imports?entity=${books.entity}`, { method: "POST", body: table });
   expect(reply.status).toBe(200);
   await books.rows(quill("02-05"));
   expect(await books.categories("01-05", "02-05")).toEqual(["printing", "printing"]);

@@ -15,7 +15,7 @@ test("a receipt becomes one expense, however often it is posted", async () => {
   expect(await books.expenses()).toEqual([
     {
       id: first.expense_id,
-      id_light: null,
+      id_light: "larkspur_hardware_03_14_25_12_50",
       date: "2025-03-14",
       amount_cents: 1250,
       owed_cents: 1250,
@@ -23,9 +23,15 @@ test("a receipt becomes one expense, however often it is posted", async () => {
       currency: "USD",
       description: "Larkspur Hardware",
       vendor: "Larkspur Hardware",
-      vendor_key: null,
-      category: null,
-      status: "NEEDS_VENDOR_KEY",
+      vendor_key: "larkspur_hardware",
+      category: "repairs_and_maintenance",
+      category_source: {
+        by: "guess",
+        lesson_id: null,
+        reason: { code: "trade_word", evidence: "hardware" },
+        why: expect.stringContaining("hardware"),
+      },
+      status: "WAITING_FOR_PAYMENT_COUNTERPART",
       role: "STANDALONE",
       voided: false,
       parent_id: null,
@@ -105,8 +111,8 @@ test("a bad purchase is held and the rest of its batch is posted", async () => {
 
 test("a vendor key or category that the books lack is not stored", async () => {
   const books = await newBooks(server);
-  await books.post(purchase("a", { vendor_key: "made_up", category: "program" }));
-  expect(await books.expenses()).toMatchObject([{ vendor_key: null, category: null, status: "NEEDS_VENDOR_KEY" }]);
+  await books.post(purchase("a", { vendor: "Quillon Vesk", vendor_key: "made_up", category: "program" }));
+  expect(await books.expenses()).toMatchObject([{ vendor_key: "quillon_vesk", category: null }]);
 });
 
 test("a vendor taught since the reading is resolved at posting, with its default over the reader's guess", async () => {

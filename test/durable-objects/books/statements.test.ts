@@ -16,7 +16,7 @@ test("purchases and refunds are expenses, deposits are money in, and transfers a
   ];
   const books = await openBooks(server, statement("s", rows), scan("p", rows));
   expect(await books.expenses()).toMatchObject([
-    { amount_cents: 1250, description: SHOP, status: "NEEDS_VENDOR_KEY", currency: "USD" },
+    { amount_cents: 1250, description: SHOP, status: "NONE", currency: "USD" },
     { amount_cents: -300 },
   ]);
   expect(await books.list("/v1/deposits")).toMatchObject([{ amount_cents: 50_000, documents: [{ line: 2 }, {}] }]);

@@ -60,7 +60,7 @@ test("the report counts line items once, takes refunds off, and keeps currencies
   expect(await text("/v1/reports/expenses.csv?entity=report&from=2025-02-01")).toContain(
     "2025-02,USD,program,food_and_groceries,2,15.00",
   );
-  expect(report.by_category).toContainEqual({ category: null, currency: "USD", count: 2, amount_cents: 900 });
+  expect(report.by_category).toContainEqual({ category: "meals", currency: "USD", count: 2, amount_cents: 900 });
 });
 
 test("an export imports back to the same books", async () => {

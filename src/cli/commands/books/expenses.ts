@@ -27,7 +27,10 @@ const expenses = booksCommand("expenses")
   .option("--guessed", "only those whose category is a guess")
   .action(async (options): Promise<void> => {
     const api = connect(options);
-    const [items, { unsorted }] = await Promise.all([api.list(listExpenses, { category_by: options.guessed && "guess" }), api.call(getExpenseReport)]);
+    const [items, { unsorted }] = await Promise.all([
+      api.list(listExpenses, { category_by: options.guessed && "guess" }),
+      api.call(getExpenseReport),
+    ]);
     items.sort((one, other) => one.date.localeCompare(other.date));
     const rows = items.map((each) => [
       each.date,
@@ -39,7 +42,10 @@ const expenses = booksCommand("expenses")
       each.category_source?.by === "guess" ? each.category_source.why : "",
     ]);
     const table = columns([["DATE", "AMOUNT", "DESCRIPTION", "CATEGORY", "STATUS", "ID", ""], ...rows], [1]);
-    const lines = items.length === 0 ? [options.guessed ? "No category is a guess." : "There are no expenses yet."] : [...table, "", ...totals(items)];
+    const lines =
+      items.length === 0
+        ? [options.guessed ? "No category is a guess." : "There are no expenses yet."]
+        : [...table, "", ...totals(items)];
     show(options, { items }, [...lines, ...unsorted.map(unsortedInWords)]);
   });
 

@@ -17,7 +17,7 @@ import {
 import { formatCents } from "../../../shared/core/money.ts";
 import { Flow } from "../../../shared/finance/contracts/statement.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, EARLIER, REMEMBER, type OptionsOf, type ServerOptions, toCents } from "../../options.ts";
+import { booksCommand, EARLIER, type OptionsOf, REMEMBER, type ServerOptions, toCents } from "../../options.ts";
 import { columns, money, showChange, showList } from "../../output.ts";
 import { expenseTable } from "./editing.ts";
 
@@ -127,7 +127,11 @@ const markRow = booksCommand("mark-row")
   .option(...REMEMBER)
   .option(...EARLIER)
   .action(async (id, flow, options): Promise<void> => {
-    const row = await connect(options).call(reclassifyRow, { id }, { flow, remember: options.remember, earlier: options.earlier });
+    const row = await connect(options).call(
+      reclassifyRow,
+      { id },
+      { flow, remember: options.remember, earlier: options.earlier },
+    );
     const now = row.flow === "unsorted" ? "unsorted, and in no total" : `a ${row.flow}`;
     showChange(options, row, [`${row.description}, ${row.date}, is ${now}.`]);
   });

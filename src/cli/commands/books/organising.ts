@@ -54,7 +54,13 @@ const editVendorCommand = booksCommand("edit-vendor")
   .action(async (label, options): Promise<void> => {
     const { rename, alias, removeAlias, category, receipt, earlier } = options;
     const aliases = { add_aliases: alias, remove_aliases: removeAlias };
-    const edit = { ...aliases, name: rename, needs_receipt: receipt, earlier, category: category === false ? null : category };
+    const edit = {
+      ...aliases,
+      name: rename,
+      needs_receipt: receipt,
+      earlier,
+      category: category === false ? null : category,
+    };
     const vendor = await connect(options).call(editVendor, { id: label }, edit);
     showChange(options, vendor, vendorTable([vendor]));
   });

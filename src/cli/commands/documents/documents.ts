@@ -19,7 +19,7 @@ import {
   toCents,
   toDate,
 } from "../../options.ts";
-import { columns, indent, say, show, warn } from "../../output.ts";
+import { columns, indent, learnedLines, say, show, warn } from "../../output.ts";
 import { runUntilStopped } from "../../stop.ts";
 import { describeDocument, describeFields, exitFor } from "./describe-document.ts";
 import { review, sort } from "./review.ts";
@@ -147,7 +147,7 @@ const correct = booksCommand("correct")
     const { vendor, date, total, currency, category } = options;
     const correction: Correction = { vendor, date, total_cents: total, currency, category };
     const document = await connect(options).call(correctDocument, { id }, correction);
-    show(options, document, describeDocument(document));
+    show(options, document, [...describeDocument(document), ...learnedLines(options, document)]);
   });
 
 export const commands = [ingest, verify, documents, review, sort, correct];

@@ -17,6 +17,7 @@ import type { BookActions } from "./actions.ts";
 import type { Changed, Edited } from "./editing.ts";
 import type { BookExchange } from "./exchange.ts";
 import type { Candidates, Expense } from "./expenses.ts";
+import type { Learned } from "./lessons.ts";
 import type { BookClosing } from "./months.ts";
 import type { Correction, Displacement, ReadingBooks, References, Refused, RowBooks, Standing } from "./postings.ts";
 import type { BookReview } from "./review.ts";
@@ -129,7 +130,9 @@ export interface Books
   /** Counts the document's corrections and voidings. Its record shows them all by the time that this answers. */
   documentVersion(document_id: string): Promise<number>;
   /** Null, with nothing changed, when the document is no longer at the correction's `version`. */
-  correctReceipt(correction: ReceiptCorrection): Promise<{ fields: ReceiptFields; expense_id: string } | null>;
+  correctReceipt(
+    correction: ReceiptCorrection,
+  ): Promise<({ fields: ReceiptFields; expense_id: string } & Learned) | null>;
   settings(): Promise<Settings>;
   changeSettings(change: SettingsChange, actor: string): Edited<{ settings: Settings; changed: boolean }>;
   lineItems(id: string): Promise<Expense[]>;

@@ -68,7 +68,7 @@ export const addVendor = operation({
   roles: ["treasurer"],
   query: EntityQuery,
   input: NewVendor,
-  output: Changed.extend({ vendor_key: z.string() }),
+  output: Changed.extend({ vendor_key: z.string(), ...Learned.shape }),
   replies: { 200: "The same name gives the same key" },
 });
 

@@ -1,10 +1,10 @@
-import { editVendor } from "../../../../src/shared/books/operations/directory.ts";
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import {
   type Expense,
   ReferenceField,
   type SupportingDocument,
 } from "../../../../src/shared/books/contracts/expenses.ts";
+import { editVendor } from "../../../../src/shared/books/operations/directory.ts";
 import {
   addExpense,
   editExpense,

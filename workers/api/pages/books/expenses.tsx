@@ -97,7 +97,9 @@ function ExpenseList({ expenses, categories, query, empty }: Props & { expenses:
                   {guess && " (guess)"}
                 </p>
               </td>
-              <td class={category && role !== "PARENT" ? "roomy" : "roomy faint"}>{shownCategory} {guess && [<Badge>Guess</Badge>, <p class="faint small">{guess}</p>]}</td>
+              <td class={category && role !== "PARENT" ? "roomy" : "roomy faint"}>
+                {shownCategory} {guess && [<Badge>Guess</Badge>, <p class="faint small">{guess}</p>]}
+              </td>
               <td class="roomy">
                 <span class="steps">
                   {!isLine && ReferenceField.options.map((field) => expense[field] && <Badge>{MARKS[field]}</Badge>)}
@@ -251,7 +253,8 @@ page(
     const month = tab === ALL ? undefined : tab;
     const query = { ...filters, month: tab };
     const { show, ...rest } = filters;
-    const narrowed = show === "voided" ? { voided: "true" as const } : show === "guess" ? { category_by: show } : { status: show };
+    const narrowed =
+      show === "voided" ? { voided: "true" as const } : show === "guess" ? { category_by: show } : { status: show };
     const close = href("/expenses", query);
     const [{ items, next_cursor }, report, unsorted, dialog] = await Promise.all([
       books.listExpenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),

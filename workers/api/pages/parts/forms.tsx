@@ -1,9 +1,9 @@
-import { applyLesson } from "../../../../src/shared/books/operations/lessons.ts";
 import type { PropsWithChildren } from "hono/jsx";
 import type { z } from "zod";
 import type { addLibraryFile } from "../../../../src/shared/agents/manager/operations.ts";
 import type { Changed } from "../../../../src/shared/books/contracts/editing.ts";
 import { undoChange } from "../../../../src/shared/books/operations/expenses.ts";
+import { applyLesson } from "../../../../src/shared/books/operations/lessons.ts";
 import { formatCents } from "../../../../src/shared/core/money.ts";
 import {
   methodOf,
