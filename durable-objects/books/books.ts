@@ -29,7 +29,7 @@ import { historyOperations } from "./history/history.ts";
 import { installJournal } from "./history/journal.ts";
 import { undo } from "./history/undo.ts";
 import { paymentReplays } from "./learning/payments.ts";
-import { adoptWrapper } from "./learning/rules.ts";
+import { adoptWrapper, oweRuledRuns } from "./learning/rules.ts";
 import { lessonOperations } from "./lessons/lesson-edits.ts";
 import { candidatesFor } from "./matching/candidates.ts";
 import { matchOperations } from "./matching/decisions.ts";
@@ -119,7 +119,10 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
     return posted;
   },
   postLedger: ({ run }, { document_id, entries, anew }) =>
-    run.postRows("ledger.posted", document_id, (change) => postLedger(change, document_id, entries, anew)),
+    run.postRows("ledger.posted", document_id, (change) => {
+      postLedger(change, document_id, entries, anew);
+      oweRuledRuns(change, document_id);
+    }),
   correctReceipt: ({ run }, correction) =>
     run.commit(correction.actor, "document.corrected", (change) => correctReceipt(change, correction)),
   voidDocument: ({ run }, id, reason, actor) =>

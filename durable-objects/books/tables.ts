@@ -90,7 +90,10 @@ export interface Filing {
   key?: string;
   name?: string;
   /** It is kept under a lesson too, for the day that the lesson is forgotten. */
-  guess: Guess;
+  guess: Guess & {
+    /** The guess whose place a rule took afterwards. */
+    displaced?: Guess;
+  };
   lesson?: string;
   /** Of an expense's evidence, the weightiest gives the category. A guess has none. */
   weight?: number;

@@ -7,7 +7,7 @@ import { vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import type { Change } from "../change.ts";
 import { lockedAmong } from "../editing/locks.ts";
 import { type Evidence, evidenceBy, evidenceWithoutVendor, selectEvidence } from "../evidence.ts";
-import { followTransferRules } from "../learning/rules.ts";
+import { followRules } from "../learning/rules.ts";
 import { followLesson, refile, refilings } from "../lessons/earlier.ts";
 import { filedUnder } from "../lessons/filing.ts";
 import { mergedKeys, moveLessons } from "../lessons/store.ts";
@@ -109,7 +109,7 @@ export function follow(change: Change, vendor_key: string): void {
 
 /** For a month that has just been reopened, and missed whatever was taught while it was closed. */
 export function catchUpAll(change: Change): void {
-  followTransferRules(change);
+  followRules(change);
   recognise(change, null);
   const { vendors, lessons = [] } = change.directory.get();
   for (const { vendor_key } of vendors) follow(change, vendor_key);

@@ -7,6 +7,7 @@ import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.
 import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import { type Evidence, evidenceBy, evidenceOf, unitOf } from "../evidence.ts";
+import { payeeOf } from "../lessons/filing.ts";
 import { asText, exists, insert, orNull, select } from "../query.ts";
 import { cases } from "../tables.ts";
 import { subjectOf, taskOf } from "./payments.ts";
@@ -60,7 +61,7 @@ function labelsOf({ sql, directory }: Change, lead: Evidence): PaymentLabels {
 
 function identityOf({ sql, directory }: Change, lead: Evidence): string {
   const named = [lead, ...evidenceOf(sql, lead.expense_id ?? "")]
-    .map(({ vendor_key, vendor }) => directory.vendor(vendor_key)?.name ?? vendor)
+    .map((each) => directory.vendor(payeeOf(each))?.name ?? each.filing?.name ?? each.vendor)
     .find(Boolean);
   const text = lead.description ?? "";
   return payeeIdentity(named ?? reduceDescriptor(text) ?? text.replace(/\d/g, ""));

@@ -1,11 +1,13 @@
 // What the wrapper's rules do to bank rows. None overrules a person, a lesson or a receipt.
 import { isDeepStrictEqual } from "node:util";
 import type { ContextRule } from "../../../src/shared/core/context-rule.ts";
-import { FIRST_WRAPPER } from "../../../src/shared/documents/contracts/first-wrapper.ts";
-import { readPayment } from "../../../src/shared/documents/contracts/payments.ts";
+import type { PaymentReading } from "../../../src/shared/documents/contracts/payments.ts";
 import { MAZDA } from "../../../src/shared/documents/contracts/reading.ts";
+import type { Guess } from "../../../src/shared/finance/contracts/guess.ts";
+import { isReadBy } from "../../../src/shared/finance/contracts/kinds.ts";
 import { isRuledTransfer, TRANSFER_WORDING } from "../../../src/shared/finance/descriptor/transfer-rules.ts";
-import { isPurchase } from "../../../src/shared/finance/matching/claims.ts";
+import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
+import { FIRST_CATEGORY_RULES } from "../../../src/shared/finance/receipt/category.ts";
 import { toCheck, toJudgement } from "../../../src/shared/finance/receipt/verdict.ts";
 import type { Trace } from "../../../src/shared/loop/contracts/trace.ts";
 import type { Revision } from "../../../src/shared/loop/contracts/wrapper.ts";
@@ -15,13 +17,14 @@ import { heldWrapper, holdWrapper } from "../directory/wrapper.ts";
 import { closedMonthKeys } from "../editing/locks.ts";
 import { type Evidence, evidenceBy, evidenceOf, selectEvidence } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";
+import { guessFor } from "../lessons/filing.ts";
 import { asText, exists, selectColumn } from "../query.ts";
+import type { Filing } from "../tables.ts";
 import { taskOf } from "./payments.ts";
 
 /** Rows read at a time, which bounds the memory. */
 const STEP = 2_000;
-/** Of one statement or one activation: the rows that are looked at for the watch, and those that it is told of. */
-const MOST_LOOKED_AT = 2_000;
+/** The rows of one document or one activation that the watch is told of. */
 const MOST_RUNS = 100;
 
 function isSpokenFor(
@@ -47,48 +50,101 @@ export function underRules(change: Change, row: Evidence): Evidence {
   return now === was ? row : { ...row, marks: { ...marks, ...(now && { ruled_transfer: true }) } };
 }
 
-/** Marks and unmarks the rows of open months. */
-export function followTransferRules(change: Change): void {
+const isByRule = (guess: Guess | undefined): boolean => guess?.reason?.code === "rule";
+
+/** The guess under the rules in force. One that a rule displaces is kept, so that a rollback brings back that very one. */
+function guessNow({ directory }: Change, evidence: Evidence, was: Filing["guess"]): Filing["guess"] {
+  const now = guessFor(directory, evidence);
+  // The books lack a receipt's text. Where a rule was found in that, the document is read again instead.
+  if (isReadBy(evidence.kind, "purchase") && isByRule(was) && !was.displaced) return was;
+  if (!isByRule(now)) return isByRule(was) ? (was.displaced ?? now) : was;
+  const displaced = isByRule(was) ? was.displaced : was;
+  return { ...now, ...(displaced && { displaced }) };
+}
+
+/** The evidence with the category that a rule now gives it, or no longer gives it, unless that is more than a guess. */
+function reguessed(change: Change, evidence: Evidence): Evidence {
+  const { filing, category, vouched } = evidence;
+  // An earlier release did not note where a category came from.
+  if (vouched.category || (filing ? !filing.lesson && filing.weight : category)) return evidence;
+  const was = filing?.guess ?? { payee: null, category: null, reason: null };
+  const guess = guessNow(change, evidence, was);
+  if (isDeepStrictEqual(guess, was)) return evidence;
+  return { ...evidence, filing: { ...filing, guess }, ...(!filing?.lesson && { category: guess.category }) };
+}
+
+const RULED = "(marks ->> 'ruled_transfer' or filing ->> '$.guess.reason.code' = 'rule')";
+
+const hasLearned = (rules: readonly ContextRule[]): boolean =>
+  rules.some(
+    (rule) =>
+      rule.kind === TRANSFER_WORDING ||
+      (rule.kind === "category_keyword" && !FIRST_CATEGORY_RULES.some((first) => isDeepStrictEqual(first, rule))),
+  );
+
+/** Brings the open months in line with the rules in force. Gives the last of what it changed. */
+export function followRules(change: Change): Evidence[] {
   const { sql, directory } = change;
-  const hasAny = directory.rules().some(({ kind }) => kind === TRANSFER_WORDING);
-  const which = hasAny ? "worded_flow is not null" : "marks ->> 'ruled_transfer'";
   const closed = new Set(closedMonthKeys(sql));
-  const ids = selectColumn(sql, asText("id"), `from evidence where ${which}`);
+  const which = hasLearned(directory.rules()) ? "kind != 'reference'" : RULED;
+  const ids = selectColumn(sql, asText("id"), `from evidence where ${which} order by seq`);
+  let changed: Evidence[] = [];
   for (let start = 0; start < ids.length; start += STEP) {
-    const save = evidenceBy(sql, "id", ids.slice(start, start + STEP))
-      .filter(({ marks, date }) => !closed.has((marks.entered_on ?? date).slice(0, 7)))
+    const read = (): Evidence[] => evidenceBy(sql, "id", ids.slice(start, start + STEP));
+    const moved = read()
+      .filter((each) => isRow(each) && !closed.has((each.marks.entered_on ?? each.date).slice(0, 7)))
       .flatMap((row) => [underRules(change, row)].filter((ruled) => ruled !== row));
-    reviseOpen(change, save, { match: true });
+    reviseOpen(change, moved, { match: true });
+    const refiled = read().flatMap((each) => [reguessed(change, each)].filter((ruled) => ruled !== each));
+    reviseOpen(change, refiled, { match: false });
+    changed = [...changed, ...moved, ...refiled].slice(-MOST_RUNS);
   }
+  return changed;
 }
 
 const UNOPPOSED = toJudgement([toCheck("rule", "pass", "No person, lesson or receipt says otherwise.")]);
 
+/** The row that this evidence is or describes, and what the books made of it, if a learned rule decided that. */
+function ruledRow({ sql }: Change, evidence: Evidence): { row: Evidence; output: PaymentReading } | null {
+  if (evidence.flow === "transfer" && evidence.marks.ruled_transfer && !evidence.marks.taught && !evidence.decided.flow)
+    return { row: evidence, output: { flow: "transfer", vendor: null, category: null } };
+  const [expense] = expenseRows(sql, [evidence.expense_id ?? ""]);
+  const linked = evidenceOf(sql, expense?.id ?? "");
+  const row = linked.find(isRow);
+  const { guess } = evidence.filing ?? {};
+  // A receipt has a run of its own.
+  if (!row?.flow || linked.some(isPurchase) || expense?.category_by !== "guess") return null;
+  const { vendor, category } = expense;
+  return isByRule(guess) && guess?.category === category ? { row, output: { flow: row.flow, vendor, category } } : null;
+}
+
 /** Records a live run for each row that a learned rule decided, so that the watch sees it if she corrects one. */
-export function oweRuledRuns(change: Change, document_id?: string): void {
-  const { sql, directory } = change;
-  const held = heldWrapper(sql);
-  const first: readonly ContextRule[] = FIRST_WRAPPER.context_strategy.rules;
-  if (!held || isDeepStrictEqual(held.rules, first)) return;
-  const ofDocument = document_id ? "document_id = ?2" : "?2 is null";
-  const clause = `where ${ofDocument} and worded_flow is not null and id = unit_id order by seq desc limit ?1`;
-  const runs: Trace[] = [];
-  for (const row of selectEvidence(sql, clause, MOST_LOOKED_AT, document_id ?? null)) {
-    if (runs.length === MOST_RUNS) break;
-    if (row.decided.flow || row.vouched.category) continue;
-    const input = taskOf(change, row);
-    const output = readPayment(input, directory.get(), directory.rules());
-    if (isDeepStrictEqual(output, readPayment(input, directory.get(), first))) continue;
-    const [expense] = expenseRows(sql, [row.expense_id ?? ""]);
-    if (row.flow !== output.flow || (expense?.category ?? null) !== output.category) continue;
-    const { revision_id, versions } = held;
-    runs.push({
-      ...{ id: `run_${revision_id}_${row.id}`, agent: MAZDA, mode: "live", subject: row.id, revision_id, versions },
-      ...{ input, output, tool_calls: [], usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 } },
+function oweRuns(change: Change, among: Evidence[]): void {
+  const held = among.length > 0 && heldWrapper(change.sql);
+  if (!held) return;
+  const { revision_id, versions } = held;
+  const runs = among.flatMap((evidence): Trace | [] => {
+    const { row, output } = ruledRow(change, evidence) ?? {};
+    if (!row) return [];
+    const subject = row.unit_id;
+    return {
+      ...{ id: `run_${revision_id}_${subject}`, agent: MAZDA, mode: "live", subject, revision_id, versions },
+      ...{
+        input: taskOf(change, row),
+        output,
+        tool_calls: [],
+        usage: { input_tokens: 0, output_tokens: 0, cost_microdollars: 0 },
+      },
       ...{ started_at: change.at, duration_ms: 0, judgement: UNOPPOSED, outage: null },
-    });
-  }
-  if (runs.length > 0) change.owe({ type: "runs", runs: runs.reverse() });
+    };
+  });
+  if (runs.length > 0) change.owe({ type: "runs", runs });
+}
+
+/** Call once a statement or a ledger is posted. */
+export function oweRuledRuns(change: Change, document_id: string): void {
+  if (!hasLearned(change.directory.rules())) return;
+  oweRuns(change, selectEvidence(change.sql, `where document_id = ? and ${RULED} limit ?`, document_id, MOST_RUNS));
 }
 
 /** After an activation or a rollback. What a rule does follows from the rules in force alone, so the one undoes the other. */
@@ -96,7 +152,7 @@ export function adoptWrapper(change: Change, revision: Revision): void {
   const before = change.directory.rules();
   holdWrapper(change, revision);
   if (isDeepStrictEqual(before, change.directory.rules())) return;
-  followTransferRules(change);
-  oweRuledRuns(change);
+  const changed = followRules(change).map(({ id }) => id);
+  oweRuns(change, evidenceBy(change.sql, "id", changed));
   change.summary = `Brought the open months in line with the rules of ${revision.id}.`;
 }
