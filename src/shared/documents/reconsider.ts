@@ -1,3 +1,4 @@
+import type { Books } from "../books/contracts/books.ts";
 import type { Entity } from "../books/contracts/entities.ts";
 import { counted, oneLine, someOf } from "../core/wording.ts";
 import { ruledOrder } from "../finance/receipt/rules.ts";
@@ -48,6 +49,20 @@ export async function rereadVendor(
     if (own.length > 0) await documents.reread({ entity, held: own.map(({ id }) => id) });
     cursor = page.next_cursor ?? undefined;
   } while (cursor);
+}
+
+/** Edits or forgets a lesson. One on a layout may be what holds its vendor's documents. */
+export async function changeLesson<Result>(
+  services: DocumentsDeps,
+  entity: string,
+  id: string,
+  change: (books: Books) => Promise<Result>,
+): Promise<Result> {
+  const books = services.books(entity);
+  const lesson = await books.getLesson({ id });
+  const result = await change(books);
+  if (lesson.kind === "layout") await rereadVendor(services, entity, lesson.vendor_key);
+  return result;
 }
 
 /** Reads again what was posted by a rule that is no longer active. What a closed month holds stays, with a notice. */

@@ -41,6 +41,20 @@ test("one correction of a total that was posted wrong reads the vendor's next PD
   expect(await books.amounts()).toEqual([2515, 4015]);
 });
 
+test("a lesson counts its uses, and forgetting it stops it and frees what it held", async () => {
+  const books = uploadedBooks(server);
+  await correct(await books.ingest(shared("Larch Dental", "2025-03-14", 40), "receipt"), { total_cents: 4015 });
+  await books.ingest(shared("Larch Dental", "2025-04-14", 25), "receipt");
+  const unlike = await books.ingest(paper("Larch Dental", "2025-04-20", "Floss 5.00|Total 5.00"), "receipt");
+  expect(unlike.status).toBe("held");
+  const [lesson] = await books.list("/v1/lessons?kind=layout");
+  expect(lesson).toMatchObject({ field: "total", label: "your share", uses: 1 });
+
+  expect((await books.call("DELETE", `/v1/lessons/${lesson.id}`)).status).toBe(200);
+  await books.ingest(shared("Larch Dental", "2025-05-14", 10), "receipt");
+  expect(await books.amounts()).toEqual([500, 2515, 4015, 6015]);
+});
+
 async function propose(...labels: string[]) {
   const commands = labels.map((value) => ({ type: "context_rule_patch", rule: { kind: "total_label", value } }));
   const { id } = await server.ok("POST", `${AGENT}/proposals`, { reason: "A test.", commands });

@@ -12,7 +12,7 @@ import type { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import type { Replay } from "../../loop/contracts/agent-package.ts";
 import type { Case } from "../../loop/contracts/case.ts";
 import type { Owing } from "../../work/contracts/failures.ts";
-import type { SERVED } from "../operations/index.ts";
+import type { SERVED, SERVED_WITH_DOCUMENTS } from "../operations/index.ts";
 import type { BookActions } from "./actions.ts";
 import type { Changed, Edited } from "./editing.ts";
 import type { BookExchange } from "./exchange.ts";
@@ -89,7 +89,7 @@ export interface ReceiptCorrection {
   actor: string;
 }
 
-type Served = typeof SERVED;
+type Served = typeof SERVED & typeof SERVED_WITH_DOCUMENTS;
 
 /** An operation's path, query and body, as one object. */
 type Asked<Op extends Operation> = Call<Op>["params"] & Omit<Call<Op>["query"], "entity"> & Call<Op>["input"];

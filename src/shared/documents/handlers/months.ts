@@ -1,10 +1,11 @@
 // The operations on the books that held documents have a part in.
 import { undoChange } from "../../books/operations/expenses.ts";
+import { editLesson, forgetLesson } from "../../books/operations/lessons.ts";
 import * as ops from "../../books/operations/months.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { closeMonth, reviewMonth } from "../months.ts";
-import { reconsider } from "../reconsider.ts";
+import { changeLesson, reconsider } from "../reconsider.ts";
 
 const handle = handlerFor<DocumentsDeps>();
 
@@ -21,6 +22,12 @@ export const handlers: Handler<DocumentsDeps>[] = [
     await reconsider(services, entity);
     return result;
   }),
+  handle(editLesson, (services, { actor, params: { id }, query: { entity }, input }) =>
+    changeLesson(services, entity, id, (books) => books.editLesson({ ...input, id }, actor)),
+  ),
+  handle(forgetLesson, (services, { actor, params: { id }, query: { entity, ...asked } }) =>
+    changeLesson(services, entity, id, (books) => books.forgetLesson({ ...asked, id }, actor)),
+  ),
   handle(undoChange, async (services, { actor, params, query: { entity } }) => {
     const result = await services.books(entity).undo(params.id, actor);
     if (result.action === "settings.changed") await services.documents.reread({ entity });
