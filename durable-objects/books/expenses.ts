@@ -77,7 +77,11 @@ function paymentsOf(linked: Evidence[], parts: Part[]): Payment[] {
   ).sort((a, b) => a.date.localeCompare(b.date));
 }
 
-function sourceOf(by: ExpenseRow["category_by"], lesson_id: string | null, json: string | null): CategorySource | null {
+export function sourceOf(
+  by: ExpenseRow["category_by"],
+  lesson_id: string | null,
+  json: string | null,
+): CategorySource | null {
   if (by === null) return null;
   if (by === "person") return BY_PERSON;
   if (by === "lesson") return { by, lesson_id, reason: null, why: "A lesson put it there." };

@@ -279,7 +279,7 @@ export const SCHEMA: readonly string[] = [
   ) without rowid;
   create table _corrected (touch_id text not null, subject_id text not null, primary key (touch_id, subject_id)) without rowid;
   create index evidence_unsorted on evidence (unit_id) where flow = 'unsorted';
-  create index expenses_uncategorised on expenses (vendor_key, currency, date, amount_cents)
+  create index expenses_uncategorised on expenses (coalesce(vendor_key, vendor), currency, date, amount_cents)
     where category is null and merged_into is null and voided = 0;
   create index expenses_posted on expenses (substr(date, 1, 7), category)
     where merged_into is null and coalesce(receipt_url, document_url, scanned_statement_url) is not null;
@@ -307,4 +307,6 @@ export const SCHEMA: readonly string[] = [
     where category is not null and category_by is null;
   update expenses set category_by = iif(lesson_id is null, 'guess', 'lesson') where category is not null and category_by is null;
   `,
+  `create index expenses_guessed on expenses (substr(date, 1, 7), coalesce(vendor_key, vendor), currency, category, date, amount_cents)
+   where category_by = 'guess' and merged_into is null and voided = 0;`,
 ];

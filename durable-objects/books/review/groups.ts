@@ -8,8 +8,20 @@ import {
   type Wait,
 } from "../../../src/shared/books/contracts/review.ts";
 import { NOTE_QUESTIONS } from "../../../src/shared/books/questions.ts";
+import { type ExpenseRow, sourceOf } from "../expenses.ts";
 import { getNoteRow, toNote } from "../matching/review-notes.ts";
-import { asNumber, asText, jsonBatches, only, orNull, pick, type RowOf, select } from "../query.ts";
+import {
+  asNumber,
+  asText,
+  columnsOf,
+  jsonBatches,
+  only,
+  orNull,
+  pick,
+  type RowOf,
+  select,
+  selectColumn,
+} from "../query.ts";
 import { expenses, readings, reviewNotes } from "../tables.ts";
 
 const SUBJECTS = "json_each(subjects) cross join evidence on evidence.id = value";
@@ -44,7 +56,12 @@ function noteGroup(sql: SqlStorage, { date: _, ...tally }: RowOf<typeof NOTE_TAL
 const CHANGEABLE = `merged_into is null and voided = 0 and substr(date, 1, 7) not in (select month from closed_months)
   and seq not in (select parent.seq from line_items cross join expenses as parent on parent.id = parent_id)`;
 
+/** What an earlier release posted from a vendor that it did not know has a name and no key. */
+const PAYEE = "coalesce(vendor_key, vendor)";
+
 const UNCATEGORISED = `from expenses indexed by expenses_uncategorised where category is null and ${CHANGEABLE}`;
+const GUESSED = `from expenses indexed by expenses_guessed where category_by = 'guess' and ${CHANGEABLE}`;
+const GUESSED_IN_MONTH = `${GUESSED} and substr(date, 1, 7) = ?1`;
 
 const PAYEE_TALLY = {
   seq: asNumber("seq"),
@@ -60,65 +77,51 @@ const tallies = (sql: SqlStorage, among: string, alike: string, ...bindings: Sql
     sql,
     PAYEE_TALLY,
     `from (select max(seq) as seq, count(*) as count, sum(amount_cents) as cents, min(date) as first ${among}
-       and vendor_key is not null group by ${alike}
-     union all select seq, 1, amount_cents, date ${among} and vendor_key is null)`,
+       and ${PAYEE} is not null group by ${PAYEE}, ${alike}
+     union all select seq, 1, amount_cents, date ${among} and ${PAYEE} is null)`,
     ...bindings,
   );
 
-export const uncategorisedTallies = (sql: SqlStorage): PayeeTally[] =>
-  tallies(sql, UNCATEGORISED, "vendor_key, currency");
+export const uncategorisedTallies = (sql: SqlStorage): PayeeTally[] => tallies(sql, UNCATEGORISED, "currency");
 
 const MEMBER = { ...pick(expenses, "id", "date", "amount_cents"), name: expenses.description };
-const LEAD = pick(
-  expenses,
-  "id",
-  "date",
-  "amount_cents",
-  "description",
-  "vendor",
-  "vendor_key",
-  "currency",
-  "category",
-);
-export type Lead = RowOf<typeof LEAD>;
+const EXPENSE = columnsOf(expenses);
 
 /** The group that this expense is in, the latest first. It is empty if the expense needs no answer. */
-export function membersOf(sql: SqlStorage, lead: Lead, limit = -1): RowOf<typeof MEMBER>[] {
-  const { id, vendor_key, currency } = lead;
-  const alike = "vendor_key is ?1 and currency = ?2 and (?1 is not null or id = ?3)";
-  if (lead.category !== null) return [];
-  return select(
-    sql,
-    MEMBER,
-    `${UNCATEGORISED} and ${alike} order by date desc limit ?4`,
-    vendor_key,
-    currency,
-    id,
-    limit,
-  );
+export function membersOf(sql: SqlStorage, lead: ExpenseRow, limit = -1): RowOf<typeof MEMBER>[] {
+  const { seq, date, vendor_key, vendor, currency, category, category_by } = lead;
+  if (category !== null && category_by !== "guess") return [];
+  const among = category === null ? UNCATEGORISED : `${GUESSED_IN_MONTH} and category = ?2`;
+  const alike = `${PAYEE} is ?3 and currency = ?4 and (?3 is not null or seq = ?5)`;
+  const bindings = [date.slice(0, 7), category, vendor_key ?? vendor, currency, seq, limit];
+  return select(sql, MEMBER, `${among} and ${alike} order by date desc limit ?6`, ...bindings);
 }
 
 function payeeGroup(sql: SqlStorage, { seq, count, amount_cents }: PayeeTally): PayeeGroup {
-  const lead = only(select(sql, LEAD, "from expenses where seq = ?", seq));
-  const { id, vendor, vendor_key, description, currency } = lead;
+  const lead = only(select(sql, EXPENSE, "from expenses where seq = ?", seq));
+  const { id, vendor, description, currency, category, category_by, lesson_id, guess_reason } = lead;
+  const source = sourceOf(category_by, lesson_id, guess_reason);
   return {
-    ...{ sort: "uncategorised", id, title: vendor ?? description, count, amount_cents, currency },
+    sort: category === null ? "uncategorised" : "guessed",
+    ...{ id, title: vendor ?? description, count, amount_cents, currency },
     members: membersOf(sql, lead, MEMBERS_LISTED),
-    named: vendor_key !== null,
-    guess: null,
+    named: vendor !== null,
+    guess: category && source ? { category, reason: source.why } : null,
   };
 }
 
 export function booksQueue(sql: SqlStorage, limit: number): BooksQueue {
   const first = <Tally extends { amount_cents: number | null }>(all: Tally[]): Tally[] =>
     all.toSorted(bySum).slice(0, limit);
+  const [guess_month = null] = selectColumn(sql, asText("substr(date, 1, 7)"), `${GUESSED} order by 1 desc limit 1`);
   const [notes, uncategorised] = [noteTallies(sql), uncategorisedTallies(sql)];
+  const guesses = tallies(sql, GUESSED_IN_MONTH, "currency, category", guess_month);
   return {
     notes: first(notes).map((tally) => noteGroup(sql, tally)),
     uncategorised: first(uncategorised).map((tally) => payeeGroup(sql, tally)),
-    guesses: [],
-    guess_month: null,
-    counts: { note: notes.length, uncategorised: uncategorised.length, guessed: 0 },
+    guesses: first(guesses).map((tally) => payeeGroup(sql, tally)),
+    guess_month,
+    counts: { note: notes.length, uncategorised: uncategorised.length, guessed: guesses.length },
   };
 }
 

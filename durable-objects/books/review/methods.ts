@@ -47,9 +47,14 @@ function categoriseAlike(change: Change, id: string, { category, vendor, only }:
     throw new Refusal(409, `The expense ${id} needs no answer any more. Edit it instead.`);
   }
   const expense_ids = chosen(members, only).map((member) => member.id);
-  if (!vendor) return categorise(change, { category, expense_ids, remember: !only });
-  if (lead.vendor_key) throw new Refusal(422, "This spending has its payee. Rename or merge the vendor instead.");
-  const { lessons } = editExpense(change, lead.id, { category, vendor });
+  if (!vendor) {
+    // A guess that she confirms is settled too, though its category stays.
+    const result = { ...categorise(change, { category, expense_ids, remember: !only }), changed: expense_ids.length };
+    change.summary = `Put ${counted(result.changed, "expense")} of ${lead.vendor ?? lead.description} in ${category}.`;
+    return result;
+  }
+  if (lead.vendor) throw new Refusal(422, "This spending has its payee. Rename or merge the vendor instead.");
+  const { lessons } = editExpense(change, lead.id, { category, vendor, remember: !only });
   return { changed: 1, left_in_closed_months: 0, lessons };
 }
 

@@ -1,9 +1,9 @@
 // Rows that may not be spending, with one note for all of one wording. The notes follow from the rows, and are brought
 // up to date outside a change's journal: otherwise a later row, by joining a note, would stop an earlier answer's undo.
 
-import { wordsOf } from "../../../src/shared/finance/descriptor/phrases.ts";
 import type { Change } from "../change.ts";
 import { type Evidence, selectEvidence } from "../evidence.ts";
+import { rowScopeOf } from "../lessons/filing.ts";
 import { byWording } from "../matching/derive.ts";
 import { unsortedNote } from "../matching/note-wording.ts";
 import { notesWhere, openNote, setStatus } from "../matching/review-notes.ts";
@@ -21,17 +21,8 @@ const ASKED = `indexed by evidence_unsorted where flow = 'unsorted' and decided 
     union select key from review_notes where kind = 'unsorted_row' and status = 'resolved')
   order by seq`;
 
-const likeness = ({ unit_id, description, amount_cents, currency, check_number }: Evidence): string =>
-  [
-    amount_cents > 0,
-    currency,
-    (!check_number &&
-      wordsOf(description)
-        .split(" ")
-        .filter((word) => !/\d/.test(word))
-        .join(" ")) ||
-      unit_id,
-  ].join();
+/** Rows are alike where one lesson would hold for them. A wording that is too bare for a lesson stands alone. */
+const likeness = (row: Evidence): string => JSON.stringify([row.currency, rowScopeOf(row) ?? row.unit_id]);
 
 export function noteUnsorted(change: Change): void {
   const { sql } = change;

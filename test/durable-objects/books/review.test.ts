@@ -102,6 +102,46 @@ describe("the queue", () => {
     expect(await books.months()).toMatchObject([{ decisions: 1, corrected: 0 }, { decisions: 0 }]);
   });
 
+  test("an answer teaches, an answer for one member does not, and an undo takes the lesson back", async () => {
+    const books = await open(...CASH, ...QUILL);
+    expect((await books.get("/v1/review-notes")).items).toHaveLength(1);
+    expect(await books.sums("uncategorised")).toEqual([[2, 8_100]]);
+    const { questions, uncategorised } = await books.queue();
+    await books.answer(uncategorised[0], { category: "meals", only: uncategorised[0].members[0].id });
+    expect(await books.sums("uncategorised")).toEqual([[1, 4_000]]);
+    await books.undo(await books.answer(questions[0], { flow: "transfer" }));
+    await books.rows("05/20/2025,ZORVATH QUILL,-42.00", "05/21/2025,ATM WITHDRAWAL 0521,-10.00");
+    expect([await books.sums(), await books.sums("uncategorised")]).toEqual([[[3, 15_000]], [[2, 8_200]]]);
+
+    const later = await books.queue();
+    await books.answer(later.questions[0], { flow: "transfer" });
+    await books.answer(later.uncategorised[0], { category: "printing" });
+    await books.rows("06/20/2025,ZORVATH QUILL,-43.00", "06/21/2025,ATM WITHDRAWAL 0621,-30.00");
+    expect(await books.queue()).toMatchObject({ questions: [], uncategorised: [] });
+    expect((await books.months()).at(-1)).toMatchObject({ transactions: 2, touches: 0, posted_rightly: 1 });
+  });
+
+  test("the latest month's guesses are no questions, and to confirm one is a touch but no failure", async () => {
+    const books = await open(...["03/20", "04/20", "04/25"].map((day) => `${day}/2025,KESTREL PLUMBING,-90.00`));
+    const queue = await books.queue();
+    expect(queue).toMatchObject({
+      questions: [],
+      guess_month: "2025-04",
+      guesses: [{ count: 2, amount_cents: 18_000 }],
+    });
+    expect(await books.months()).toMatchObject([{ touches: 0 }, { touches: 0, posted_rightly: 1 }]);
+    const [group] = queue.guesses;
+    const confirmed = await books.answer(group, { category: group.guess.category });
+    expect([confirmed.changed, await books.sums("guesses")]).toEqual([2, []]);
+    expect(await books.months()).toMatchObject([{ touches: 0 }, { touches: 1, posted_rightly: 1 }]);
+    await books.undo(confirmed);
+    await books.answer(group, { category: "meals" });
+    expect(await books.months()).toMatchObject([
+      { touches: 0, corrected: 1 },
+      { touches: 1, corrected: 2 },
+    ]);
+  });
+
   test("an answer of the wrong sort, or for a stranger to the group, is refused", async () => {
     const books = await open(...CASH, ...QUILL);
     const { questions, uncategorised } = await books.queue();

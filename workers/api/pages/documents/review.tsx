@@ -88,9 +88,7 @@ async function panes(visit: Visit, item: Item, directory: Directory, next: strin
     const { guess } = item;
     return beside(
       await viewer(expense.documents[0]?.document_id, expense),
-      guess
-        ? `Mazda guessed ${categoryName(directory.categories, guess.category)}. ${guess.reason}`
-        : "This spending is in the books and in their totals, with no category.",
+      guess ? detailOf(item, directory) : "This spending is in the books and in their totals, with no category.",
       <PayeeForm group={item} directory={directory} next={next} />,
     );
   }
