@@ -3,8 +3,8 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { seeded } from "../simulation/receipts/receipts.ts";
 import { createApi } from "../src/cli/api.ts";
-import { seeded } from "../src/cli/demo/receipts.ts";
 import { type Instance, startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
 import { formatCents } from "../src/shared/core/money.ts";

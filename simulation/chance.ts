@@ -1,4 +1,4 @@
-import { seeded as wholeNumbers } from "../src/cli/demo/receipts.ts";
+import { seeded as wholeNumbers } from "./receipts/receipts.ts";
 
 export interface Chance {
   /** A whole number from 0 up to, and not including, `limit`. */

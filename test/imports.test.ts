@@ -24,7 +24,7 @@ function mayImport(file: string, imported: string) {
     return imported !== "src/shared/app.ts" || /^workers\/(api|scheduler)\//.test(file);
   }
   if (!from) return imported.startsWith("src/shared/");
-  if (from === to || imported.startsWith("examples/")) return true;
+  if (from === to) return true;
   if (!to || rank(to) >= rank(from) || (from === "loop" && to === "finance")) return false;
   return LIBRARIES.test(imported) || CONTRACT.test(imported);
 }

@@ -1,6 +1,6 @@
+import { inventReceipts } from "../../simulation/receipts/receipts.ts";
+import { NEW_SHOPS, USUAL_SHOPS } from "../../simulation/receipts/shops.ts";
 import { type Api, createApi } from "../../src/cli/api.ts";
-import { inventReceipts } from "../../src/cli/demo/receipts.ts";
-import { NEW_SHOPS, USUAL_SHOPS } from "../../src/cli/demo/shops.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
 import { addVendor } from "../../src/shared/books/operations/directory.ts";
 import { sleep } from "../../src/shared/core/time.ts";

@@ -1,8 +1,8 @@
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { inventReceipts } from "../../src/cli/demo/receipts.ts";
-import { USUAL_SHOPS } from "../../src/cli/demo/shops.ts";
+import { inventReceipts } from "../../simulation/receipts/receipts.ts";
+import { USUAL_SHOPS } from "../../simulation/receipts/shops.ts";
 import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
 import { useServer } from "../support/server.ts";
 import { example, useMazda } from "./mazda.ts";

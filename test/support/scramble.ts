@@ -78,7 +78,7 @@ export async function scrambledWorkers(): Promise<InstanceOptions["rewire"]> {
   // Inside the project, where the copy finds its packages.
   const copy = mkdtempSync(join(ROOT, "dist/scrambled-"));
   try {
-    for (const folder of ["src/shared", "workers", "durable-objects", "examples"]) {
+    for (const folder of ["src/shared", "workers", "durable-objects"]) {
       cpSync(join(ROOT, folder), join(copy, folder), { recursive: true });
     }
     const paths = globSync("{src,workers,durable-objects}/**/*.{ts,tsx}", { cwd: copy }).map((path) =>

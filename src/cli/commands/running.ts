@@ -46,7 +46,7 @@ const serve = new Command("serve")
 const GUIDE = "examples/README.md";
 
 const demo = new Command("demo")
-  .description("run the whole job on invented documents, in throw-away books")
+  .description("keep an invented quarter's books and learn from it, in throw-away books")
   .addOption(jsonOption())
   .action(async (options): Promise<void> => {
     const { runDemo } = await import("../demo/run.ts");

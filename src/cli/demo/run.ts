@@ -1,90 +1,144 @@
-import { isDeepStrictEqual } from "node:util";
-import { changeSettings, putEntity } from "../../shared/documents/operations/books.ts";
-import type { ReceiptFields } from "../../shared/finance/contracts/receipt.ts";
+import type { Expense } from "../../shared/books/contracts/expenses.ts";
+import { listExpenses } from "../../shared/books/operations/expenses.ts";
+import { getMonth } from "../../shared/books/operations/months.ts";
+import { listRows } from "../../shared/books/operations/payments.ts";
+import { formatCents } from "../../shared/core/money.ts";
+import { counted } from "../../shared/core/wording.ts";
+import { FUND, PANTRY } from "../../shared/documents/quarter/events.ts";
+import { type Paper, quarterPapers } from "../../shared/documents/quarter/papers.ts";
 import type { Proposal } from "../../shared/loop/contracts/proposal.ts";
 import { approveProposal, rollBack } from "../../shared/loop/operations.ts";
 import type { Api } from "../api.ts";
-import { verifyReceipt } from "../commands/documents/upload.ts";
+import { textSource, uploadAll } from "../commands/documents/upload.ts";
 import { describeProposal } from "../commands/loop/describe-proposal.ts";
 import { runImprovement } from "../commands/loop/improvement.ts";
-import { formatShare, type Share } from "../eval/score.ts";
-import { indent } from "../output.ts";
-import { mapWithProgress } from "../progress.ts";
-import { type Intake, takeInAndCorrect, takeInExamples } from "./intake.ts";
-import { type InventedReceipt, inventReceipts } from "./receipts.ts";
-import { NEW_SHOPS, USUAL_SHOPS } from "./shops.ts";
-import { insist, type Stage } from "./stage.ts";
-import { takeInStatements } from "./statements.ts";
+import { columns, indent } from "../output.ts";
+import { insist, isRight, putRight, truthOf } from "./treasurer.ts";
+
+const TOUCHES_TOLD = 5;
+const MONTH_NAME = new Intl.DateTimeFormat("en-US", { month: "long", timeZone: "UTC" });
+const nameOf = (month: string): string => MONTH_NAME.format(new Date(month));
+
+type Say = (...lines: string[]) => void;
+
+interface KeptMonth {
+  month: string;
+  transactions: number;
+  expenses: number;
+  /** Those that had the right category before any touch. */
+  right: number;
+  touches: number;
+  reconciled: boolean;
+}
 
 export interface Measured {
-  examples: Intake;
-  corrected: Intake;
+  months: KeptMonth[];
   proposal: Proposal;
-  unseen: { before: Share; approved: Share; rolled_back: Share };
-  statements: Awaited<ReturnType<typeof takeInStatements>>;
+  /** The fund's payments in the last month, and how many had the right category. */
+  fund: { payments: number; approved: number; rolled_back: number };
 }
 
-/** Books with no documents to go by, so that only the revision can settle a date. */
-const NEW_BOOKS = { entity: "branch", currency: "NZD" };
+const ofFund = (expenses: Expense[]): Expense[] => expenses.filter((expense) => truthOf(expense)?.memo === FUND);
 
-/** Nothing is stored or posted, so the same receipts are still unseen the next time. */
-async function readUnseen(
+async function keepMonth(
   api: Api,
-  receipts: InventedReceipt[],
-): Promise<{ readings: (ReceiptFields | null)[]; right: Share }> {
-  await api.call(putEntity, {}, { key: NEW_BOOKS.entity, name: NEW_BOOKS.entity });
-  const readings = await mapWithProgress("Reading", receipts, async ({ name, text }) => {
-    return (await verifyReceipt(api, Buffer.from(text), { name, ...NEW_BOOKS })).fields;
-  });
-  const right = receipts.filter(
-    ({ truth }, at) => readings[at]?.date === truth.date && readings[at]?.total_cents === truth.total_cents,
+  say: Say,
+  { month, papers }: { month: string; papers: Paper[] },
+): Promise<{ kept: KeptMonth; untouched: Expense[] }> {
+  await uploadAll(
+    api,
+    papers.map(({ name, text }) => textSource(name, text)),
   );
-  return { readings, right: { count: right.length, of: receipts.length } };
-}
-
-export async function runDemo(api: Api, say: Stage["tell"]): Promise<Measured> {
-  const tell: Stage["tell"] = (...lines) => say(...indent(lines).map((line) => line.trimEnd()));
-  const usual = inventReceipts(USUAL_SHOPS, 8);
-  const unseen = inventReceipts(NEW_SHOPS, 6);
-  say(
-    "A small charity's receipts are dated day-first, and its treasurer never set the date order.",
-    "The documents are invented. They go through the real Workers over HTTP, and every figure is measured.",
-  );
-  await api.call(changeSettings, {}, { currency: "NZD" });
-
-  say("", "1. Intake and verdicts: the files in examples/receipts");
-  const examples = await takeInExamples({ api, tell });
-
-  say("", `2. Corrections: ${usual.length} receipts from ${USUAL_SHOPS.length} shops`);
-  const corrected = await takeInAndCorrect({ api, tell }, usual);
-
-  say("", "3. Improve: study half of the corrections, and test on the other half");
-  const { outcome, proposals } = await runImprovement(api, "mazda");
-  const [proposal] = proposals;
-  tell(...(proposal ? describeProposal(proposal) : [outcome]));
-  insist(proposal?.status === "awaiting_approval", "a proven proposal");
-
+  await api.idle();
+  const [untouched, rows] = await Promise.all([api.list(listExpenses, { month }), api.list(listRows, { month })]);
+  const right = untouched.filter(isRight).length;
+  const touches = await putRight(api);
+  const { reconciled, accounts } = await api.call(getMonth, { month });
+  insist(reconciled, `${nameOf(month)} to reconcile`);
+  const untold = touches.length - TOUCHES_TOLD;
+  const balances = accounts.map(({ name, closing_cents }) => `${name} ${formatCents(closing_cents ?? 0)}`);
   say(
     "",
-    `4. Approval, judged on ${unseen.length} unseen receipts from ${NEW_SHOPS.length} new shops, in a branch's empty books`,
+    nameOf(month),
+    ...indent([
+      `${papers.length} papers go in: receipts, the check ledger, two downloads and the bank's paper statement.`,
+      `They show ${rows.length} transactions and ${untouched.length} expenses. Mazda files ${right} in the right category.`,
+      `The treasurer puts ${counted(touches.length, "thing")} right:`,
+      ...indent([...touches.slice(0, TOUCHES_TOLD), ...(untold > 0 ? [`And ${untold} more.`] : [])]),
+      `The books agree with the bank to the cent: ${balances.join("; ")}.`,
+    ]),
   );
-  const before = await readUnseen(api, unseen);
-  tell(`Total and date both right, on ${proposal.baseline_id}: ${formatShare(before.right)}`);
-  const { revision_id } = await api.call(approveProposal, { id: proposal.id });
-  const approved = await readUnseen(api, unseen);
-  tell(`Approved. The same receipts, on ${revision_id}: ${formatShare(approved.right)}`);
-  insist(approved.right.count > before.right.count, "the approved revision to read more of them right");
+  const counts = { transactions: rows.length, expenses: untouched.length, right, touches: touches.length };
+  return { kept: { month, ...counts, reconciled }, untouched };
+}
 
-  say("", "5. Rollback");
-  await api.call(rollBack, { agent: "mazda" }, { revision_id: proposal.baseline_id });
-  const rolledBack = await readUnseen(api, unseen);
-  insist(isDeepStrictEqual(rolledBack.readings, before.readings), "every reading to be as it was before");
-  tell(`Back on ${proposal.baseline_id}: ${formatShare(rolledBack.right)}, with every reading as it was before.`);
-
-  say("", "6. One expense, four supporting documents: a bank download, its paper statement and a check ledger");
-  const statements = await takeInStatements({ api, tell });
-
+async function proveRule(api: Api, say: Say): Promise<Proposal> {
+  say(
+    "",
+    "A general rule",
+    ...indent([
+      `The ${FUND} pays a bill for a neighbour in need, each time to another firm, so no lesson about a payee helps.`,
+      "Mazda studies half of the treasurer's corrections, and tests what she finds on the other half.",
+      "",
+    ]),
+  );
+  const { outcome, proposals } = await runImprovement(api, "mazda");
+  const [proposal] = proposals;
+  say(...indent(proposal ? describeProposal(proposal) : [outcome]));
+  insist(proposal?.status === "awaiting_approval", "a proven proposal");
+  await api.call(approveProposal, { id: proposal.id });
   await api.idle();
-  const shares = { before: before.right, approved: approved.right, rolled_back: rolledBack.right };
-  return { examples, corrected, proposal, unseen: shares, statements };
+  say("", ...indent(["The treasurer approves it."]));
+  return proposal;
+}
+
+const table = (months: KeptMonth[]): string[] =>
+  columns(
+    [
+      ["", "Rightly categorised", "Touches", "Per 100 transactions"],
+      ...months.map(({ month, transactions, expenses, right, touches }) => [
+        nameOf(month),
+        `${Math.round((100 * right) / expenses)}%`,
+        String(touches),
+        String(Math.round((100 * touches) / transactions)),
+      ]),
+    ],
+    [1, 2, 3],
+  );
+
+export async function runDemo(api: Api, say: Say): Promise<Measured> {
+  const [january, february, march] = quarterPapers();
+  insist(january && february && march, "three months");
+  say(
+    `${PANTRY} is an invented food pantry. This is its first quarter with Mazda, with no set-up and no model.`,
+    "Its papers go through the real Workers over HTTP, and every figure is measured.",
+  );
+  const months = [(await keepMonth(api, say, january)).kept, (await keepMonth(api, say, february)).kept];
+  const proposal = await proveRule(api, say);
+  const { kept, untouched } = await keepMonth(api, say, march);
+  months.push(kept);
+
+  await api.call(rollBack, { agent: "mazda" }, { revision_id: proposal.baseline_id });
+  await api.idle();
+  const rolledBack = ofFund(await api.list(listExpenses, { month: march.month }));
+  const fund = {
+    payments: rolledBack.length,
+    approved: ofFund(untouched).filter(isRight).length,
+    rolled_back: rolledBack.filter(isRight).length,
+  };
+  insist(fund.rolled_back < fund.approved, "the rollback to undo what the rule did");
+  const earlier = (await api.list(listExpenses)).filter(({ date }) => date < march.month);
+  insist(earlier.every(isRight), "the treasurer's own decisions to outlast the rollback");
+  say(
+    "",
+    "Any rule can be taken back",
+    ...indent([
+      `With the rule, ${fund.approved} of the fund's ${fund.payments} payments in March were filed rightly, all to new payees.`,
+      `The treasurer rolls it back, and ${fund.rolled_back || "none"} of them are. What she decided herself stays.`,
+    ]),
+    "",
+    "The quarter",
+    ...indent(table(months)),
+  );
+  return { months, proposal, fund };
 }

@@ -25,7 +25,7 @@ export const CONFIGS = [
 const sourceOf = (config: string): string => join(config === CONFIGS[0] ? "workers/api" : dirname(config), "index.ts");
 
 const SOURCES = [
-  "{workers,durable-objects,src/shared,examples}/**/*.*",
+  "{workers,durable-objects,src/shared}/**/*.*",
   "wrangler.toml",
   "package-lock.json",
   "src/cli/local/{build,bundle,brand-table}.ts",

@@ -1,12 +1,4 @@
 import { create as contentDisposition } from "content-disposition";
-import download from "../../../../examples/bank_statements/checking-june.csv";
-import ledger from "../../../../examples/ledger_documents/checks.txt";
-import scan from "../../../../examples/receipts/cafe-scan.png";
-import grocery from "../../../../examples/receipts/grocery.txt";
-import wrongSum from "../../../../examples/receipts/hardware-wrong-sum.txt";
-import plumber from "../../../../examples/receipts/plumber.txt";
-import invoice from "../../../../examples/receipts/printer-invoice.pdf";
-import paper from "../../../../examples/scanned_statements/checking-june.txt";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
 import { Refusal } from "../../core/refusal.ts";
@@ -25,21 +17,12 @@ import { join, split } from "../pages.ts";
 import { drawPage } from "../pictures.ts";
 import { preview } from "../preview.ts";
 import { progressOf } from "../progress.ts";
+import { PANTRY } from "../quarter/events.ts";
+import { quarterPapers } from "../quarter/papers.ts";
 import { reviewQueue } from "../queue.ts";
 import { answer, listEntries, reclassify, retry, typeEntries, voidDocument } from "../refile.ts";
 
 export const EXAMPLE_ENTITY = "examples";
-
-const FILES = Object.entries({
-  "grocery.txt": grocery,
-  "hardware-wrong-sum.txt": wrongSum,
-  "plumber.txt": plumber,
-  "printer-invoice.pdf": invoice,
-  "cafe-scan.png": scan,
-  "checking-june.csv": download,
-  "checking-june-paper.txt": paper,
-  "checks.txt": ledger,
-});
 
 const LINES_A_PIECE = 5_000;
 
@@ -115,9 +98,9 @@ export const handlers: Handler<DocumentsDeps>[] = [
 
   handle(ops.loadExamples, async (services) => {
     const entity = EXAMPLE_ENTITY;
-    await services.entities.name({ key: entity, name: "Examples (invented)" });
-    for (const [name, content] of FILES) {
-      await receive(services, { bytes: new Uint8Array(content), entity, name, kind: null, account: null });
+    await services.entities.name({ key: entity, name: `${PANTRY} (invented)` });
+    for (const { name, text } of quarterPapers().flatMap(({ papers }) => papers)) {
+      await receive(services, { bytes: new TextEncoder().encode(text), entity, name, kind: null, account: null });
     }
     return { entity };
   }),

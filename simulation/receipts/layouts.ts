@@ -1,4 +1,4 @@
-import { formatCents } from "../../shared/core/money.ts";
+import { formatCents } from "../../src/shared/core/money.ts";
 import type { Shop } from "./shops.ts";
 
 export interface Sale {

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { DAY_MS, utcDay } from "../../shared/core/time.ts";
+import { DAY_MS, utcDay } from "../../src/shared/core/time.ts";
 import { LAYOUTS, type Sale } from "./layouts.ts";
 import type { Shop } from "./shops.ts";
 
