@@ -7,19 +7,3 @@ declare module "*.asset.js" {
   const text: string;
   export default text;
 }
-declare module "*.txt" {
-  const bytes: ArrayBuffer;
-  export default bytes;
-}
-declare module "*.csv" {
-  const bytes: ArrayBuffer;
-  export default bytes;
-}
-declare module "*.png" {
-  const bytes: ArrayBuffer;
-  export default bytes;
-}
-declare module "*.pdf" {
-  const bytes: ArrayBuffer;
-  export default bytes;
-}

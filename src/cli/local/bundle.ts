@@ -4,15 +4,6 @@ import { build, type Plugin } from "esbuild";
 import { ROOT } from "../package.ts";
 import { brandLicence, brandTable } from "./brand-table.ts";
 
-const LOADERS = {
-  ".css": "text",
-
-  ".txt": "binary",
-  ".csv": "binary",
-  ".png": "binary",
-  ".pdf": "binary",
-} as const;
-
 /** `z.locales` keeps zod's messages in every language in the bundle, for each Worker to parse at start. */
 const englishOnly: Plugin = {
   name: "english-only",
@@ -60,7 +51,7 @@ export async function bundle(source: string, outdir: string): Promise<string[]> 
     inject: ["src/shared/core/platform/log.ts"],
     plugins: [pageScripts, englishOnly, brandsAsText],
     metafile: true,
-    loader: LOADERS,
+    loader: { ".css": "text" },
     format: "esm",
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*", "node:*", ...builtinModules],

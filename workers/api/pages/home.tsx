@@ -53,7 +53,7 @@ function FirstSteps(): Html {
       </ol>
       <Call to={loadExamples} next={`/?entity=${EXAMPLE_ENTITY}`}>
         <Submit class="primary">Try the example documents</Submit>
-        <span class="faint small">They are invented, and go into books of their own.</span>
+        <span class="faint small">An invented food pantry's quarter, in books of its own.</span>
       </Call>
     </Card>
   );

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { accessibilityFaults, chromiumPath, startBrowser } from "../../../support/browser.ts";
@@ -25,7 +26,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     await sees("Start here");
     expect(await accessibilityFaults(page)).toEqual([]);
     await page.getByRole("button", { name: "Try the example documents" }).click();
-    await page.getByRole("row", { name: /cafe-scan.png.*Posted/ }).waitFor({ timeout: 90_000 });
+    await page.getByRole("row", { name: /card-2025-03.csv.*Posted/ }).waitFor({ timeout: 90_000 });
     await server.idle();
     expect(await expenses()).toEqual([]);
   });
@@ -126,12 +127,12 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
   });
 
   test("each supporting document opens with that expense's row boxed in red", async () => {
-    const plumber = (await expenses("examples")).find((each) => each.moms_ledger);
+    const plumber = (await expenses("examples")).find((each) => each.moms_ledger && each.receipt_url);
     const rows = {
       "View Receipt": /TOTAL.*345/,
-      "View Source Document": /CHECK 1042/,
-      "View Scanned Statement": /Check 1042/,
-      "View Mom's Ledger": /1042.*Copperline/,
+      "View Source Document": /CHECK \d+.*345/,
+      "View Scanned Statement": /CHECK \d+.*345/,
+      "View Mom's Ledger": /Copperline.*345/,
     };
     for (const [action, row] of Object.entries(rows)) {
       await page.goto(`/expenses?entity=examples&expense=${plumber.id}`);
@@ -143,7 +144,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     );
 
     for (const name of ["cafe-scan.png", "printer-invoice.pdf"]) {
-      const [{ id, expense_ids }] = (await server.get(`/v1/documents?entity=examples&q=${name}`)).items;
+      const { id, expense_ids } = await server.ingest(readFileSync(`examples/receipts/${name}`), "entity=examples");
       await page.goto(`/documents/${id}?expense=${expense_ids[0]}`);
       expect(await page.evaluate("document.querySelector('.sheet img').naturalWidth")).toBeGreaterThan(100);
       const [sheet, box]: Json[] = [
@@ -263,7 +264,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     await server.idle();
     const [[document], [proposal], [expense], [row]] = await Promise.all(
       [
-        "documents?entity=examples&q=june.csv",
+        "documents?entity=examples&q=checking-2025-01.csv",
         "agents/mazda/proposals",
         "expenses?entity=examples",
         "rows?entity=examples",
@@ -277,7 +278,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
       "/escalations/{id}": escalation.id,
       "/expenses/{id}/match": expense.id,
       "/rows/{id}": row.id,
-      "/months/{month}": "2025-06",
+      "/months/{month}": "2025-01",
     };
     const pages = Object.entries<Json>((await server.get("/openapi.json")).paths).filter(([, { get }]) =>
       get?.tags?.includes("pages"),
