@@ -39,7 +39,7 @@ export async function learnYear(connection: Connection, { seed, months, files }:
     const { view, touches } = await keepBooks(api, untouched, tried);
 
     const origins = traceRows(view);
-    const all = view.expenses.map((expense) => ({ ...expense, truly: truthOf(view, origins, expense)?.category }));
+    const all = view.expenses.map((expense) => ({ ...expense, truly: truthOf(view, origins, expense) }));
     const own = all.filter(({ id }) => !earlier.has(id));
     const missed = own.filter(({ id, truly }) => !truly || shown.get(id) !== truly);
     for (const { id } of own) earlier.add(id);

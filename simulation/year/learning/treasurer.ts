@@ -1,7 +1,9 @@
 // A treasurer who knows the truth, and says each thing only when the books ask it or have it wrong.
 import { type Api, ApiError } from "../../../src/cli/api.ts";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import type { PayeeGroup } from "../../../src/shared/books/contracts/review.ts";
 import { editExpense } from "../../../src/shared/books/operations/expenses.ts";
+import { answerGroup } from "../../../src/shared/books/operations/review.ts";
 import type { Question } from "../../../src/shared/documents/contracts/queue.ts";
 import { getReviewQueue } from "../../../src/shared/documents/operations/documents.ts";
 import { answerDocument, answerNote } from "../auditor/answer.ts";
@@ -18,26 +20,21 @@ export interface Touch {
 
 type Step = Touch & { key: string; take(): Promise<unknown> | null };
 
-/** Whom an expense was truly paid to and what for: by its own paper, or else by the row that paid it. */
-export function truthOf(view: View, origins: Origins, expense: Expense): { payee: string; category: string } | null {
-  const paper = papersOf(view, expense).find(({ event }) => event);
+/** What an expense was truly for: by its own paper, or else by the row that paid it. */
+export function truthOf(view: View, origins: Origins, expense: Expense): string | null {
   const [row] = expense.payments.flatMap(({ row_id }) => origins.get(row_id) ?? []);
-  const event = paper?.event ?? row?.event;
-  const category = (paper ?? row)?.category ?? event?.category;
-  if (!category) return null;
-  // A fee is paid to the wallet or the bank, whoever else its event was about.
-  const charger = row?.fee ? row.account : category === "bank_fees" ? "The bank" : null;
-  return { payee: charger ?? paper?.reading?.vendor ?? event?.payee ?? "", category };
+  const trace = papersOf(view, expense).find(({ event }) => event) ?? row;
+  return trace?.category ?? trace?.event?.category ?? null;
 }
 
 function answer(api: Api, view: View, origins: Origins, question: Question): Step[] {
   const { id, title: about } = question;
   if (question.sort === "note") {
-    // One row at a time, since the answer may settle the others.
     const { note } = question;
-    const asked = note.kind === "unsorted_row" ? { ...note, row_ids: note.row_ids.slice(0, 1) } : note;
-    const key = [id, note.expense_ids, note.row_ids].join();
-    return [{ kind: note.kind, about: note.detail, key, take: () => answerNote(api, view, origins, asked) }];
+    const flow = note.kind === "unsorted_row" && origins.get(note.row_ids[0] ?? "")?.flow;
+    const take = (): Promise<unknown> =>
+      flow && flow !== "unsorted" ? api.call(answerGroup, { id }, { flow }) : answerNote(api, view, origins, note);
+    return [{ kind: note.kind, about: note.detail, key: [id, note.expense_ids, note.row_ids].join(), take }];
   }
   const { document } = question;
   const paper = view.sent.get(id);
@@ -46,10 +43,19 @@ function answer(api: Api, view: View, origins: Origins, question: Question): Ste
   return [{ kind: question.sort, about: `${about}: ${document.reason}`, key, take }];
 }
 
+/** One answer for a payee's spending, by the expense that stands for it. */
+function categorise(api: Api, view: View, origins: Origins, { id, title }: PayeeGroup): Step[] {
+  const expense = view.expenses.find((each) => each.id === id);
+  const category = expense && truthOf(view, origins, expense);
+  if (!category) return [];
+  const take = (): Promise<unknown> => api.call(answerGroup, { id }, { category });
+  return [{ kind: "no category", about: `${title}: truly ${category}`, key: `payee ${id}`, take }];
+}
+
 /** She gives the category alone, and never says that a purchase is an exception. */
 function correction(api: Api, view: View, origins: Origins, expense: Expense): Step[] {
   const { id, category: shown, description } = expense;
-  const category = truthOf(view, origins, expense)?.category;
+  const category = truthOf(view, origins, expense);
   if (!category || category === shown) return [];
   return [
     {
@@ -66,9 +72,10 @@ export async function keepBooks(api: Api, first: View, tried: Set<string>): Prom
   const touches: Touch[] = [];
   for (let view = first; ; view = await look(api, view.sent)) {
     const origins = traceRows(view);
-    const { questions } = await api.call(getReviewQueue, {});
+    const { questions, uncategorised } = await api.call(getReviewQueue, {});
     const step = [
       ...questions.flatMap((question) => answer(api, view, origins, question)),
+      ...uncategorised.flatMap((group) => categorise(api, view, origins, group)),
       ...view.expenses.flatMap((expense) => correction(api, view, origins, expense)),
     ].find(({ key }) => !tried.has(key));
     if (!step) return { view, touches };

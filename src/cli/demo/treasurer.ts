@@ -22,7 +22,7 @@ export const isRight = (expense: Expense): boolean => expense.category === truth
 
 /** Makes one touch and tells of it, or gives null when nothing is left to do. */
 async function touch(api: Api, names: Map<string | null, string>): Promise<string | null> {
-  const [question] = (await api.call(getReviewQueue, {})).questions.filter(({ sort }) => sort !== "vendor");
+  const [question] = (await api.call(getReviewQueue, {})).questions;
   if (question) {
     const truth = SPENDING.find((each) => question.sort === "held" && receiptName(each) === question.document.name);
     insist(truth && question.sort === "held", `no question but a held receipt, and was asked: ${question.title}`);
