@@ -10,7 +10,7 @@ import type { Proposal } from "../../shared/loop/contracts/proposal.ts";
 import { approveProposal, rollBack } from "../../shared/loop/operations.ts";
 import type { Api } from "../api.ts";
 import { textSource, uploadAll } from "../commands/documents/upload.ts";
-import { describeProposal } from "../commands/loop/describe-proposal.ts";
+import { proposalInBrief } from "../commands/loop/describe-proposal.ts";
 import { runImprovement } from "../commands/loop/improvement.ts";
 import { columns, indent } from "../output.ts";
 import { insist, isRight, putRight, truthOf } from "./treasurer.ts";
@@ -79,12 +79,11 @@ async function proveRule(api: Api, say: Say): Promise<Proposal> {
     ...indent([
       `The ${FUND} pays a bill for a neighbour in need, each time to another firm, so no lesson about a payee helps.`,
       "Mazda studies half of the treasurer's corrections, and tests what she finds on the other half.",
-      "",
     ]),
   );
   const { outcome, proposals } = await runImprovement(api, "mazda");
   const [proposal] = proposals;
-  say(...indent(proposal ? describeProposal(proposal) : [outcome]));
+  say(...indent(proposal ? proposalInBrief(proposal) : [outcome]).map((line) => line.trimEnd()));
   insist(proposal?.status === "awaiting_approval", "a proven proposal");
   await api.call(approveProposal, { id: proposal.id });
   await api.idle();

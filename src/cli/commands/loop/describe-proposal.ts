@@ -10,18 +10,25 @@ function caseLines({ title, rows }: CaseList): string[] {
   return section(`${title}:`, lines);
 }
 
-/** Everything that an approver needs to see. */
-export function describeProposal(proposal: Proposal): string[] {
-  const { id, status, status_reason, unproven, reason } = proposal;
-  const { waiting, changes, examples, confidence, edits, evidence, gates, set_aside, lists, decisions } =
-    viewOf(proposal);
+/** In a treasurer's words. */
+export function proposalInBrief(proposal: Proposal): string[] {
+  const { changes, examples, confidence, lists } = viewOf(proposal);
   return [
-    `Proposal ${id}: ${status}${unproven ? " (unproven)" : ""}`,
-    ...indent(waiting ? [waiting] : []),
     ...section("What changes:", changes),
     ...caseLines(examples),
     ...lists.filter(({ warns }) => warns).flatMap(caseLines),
     ...section("How sure we are:", confidence),
+  ];
+}
+
+/** Everything that an approver needs to see. */
+export function describeProposal(proposal: Proposal): string[] {
+  const { id, status, status_reason, unproven, reason } = proposal;
+  const { waiting, edits, evidence, gates, set_aside, decisions } = viewOf(proposal);
+  return [
+    `Proposal ${id}: ${status}${unproven ? " (unproven)" : ""}`,
+    ...indent(waiting ? [waiting] : []),
+    ...proposalInBrief(proposal),
     ...section(
       "In detail:",
       [status_reason, `Why: ${reason}`].filter((line) => line !== null),
