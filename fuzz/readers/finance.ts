@@ -15,6 +15,7 @@ import type { DocumentText, TextSource } from "../../src/shared/finance/contract
 import { classifyRow } from "../../src/shared/finance/descriptor/classify.ts";
 import { matchDescriptor } from "../../src/shared/finance/descriptor/match.ts";
 import { reduceDescriptor } from "../../src/shared/finance/descriptor/reduce.ts";
+import { readPayee } from "../../src/shared/finance/guess/payee.ts";
 import { checkEntries, ledgerEntries } from "../../src/shared/finance/ledger/picture.ts";
 import { readLedger } from "../../src/shared/finance/ledger/read.ts";
 import { candidateCategoryRules } from "../../src/shared/finance/receipt/category.ts";
@@ -87,7 +88,8 @@ function descriptor(description: string): unknown {
   const blank = { posted_date: null, currency: null, bank_id: null, check_number: null, account: null, line: null };
   const row: StatementRow = { ...blank, date: "2025-03-18", amount_cents: -1250, description, type: null };
   const classes = [classifyRow(row, "bank"), classifyRow({ ...row, amount_cents: 1250 }, "card")];
-  return [classes, reduceDescriptor(description), matchDescriptor(INDEX, description), matchVendor(INDEX, description)];
+  const matches = [matchDescriptor(INDEX, description), matchVendor(INDEX, description)];
+  return [classes, reduceDescriptor(description), matches, readPayee({ source: "bank", name: description })];
 }
 
 function underRules(text: string): unknown {

@@ -64,6 +64,7 @@ async function changeOf(chosen: Choices): Promise<Change> {
     experiment_share: chosen.experimentShare,
     concurrency: chosen.concurrency,
     automation: isOn(automation),
+    ask_about_payees: isOn(chosen.askAboutPayees),
     limits: { growth: chosen.growth, wrapper_tokens: chosen.wrapperTokens },
     strong_model: orCleared(chosen.strongModel),
     cheap_model: orCleared(chosen.cheapModel),
@@ -138,6 +139,7 @@ const addAgentCommand = withChoices(
 const configure = withChoices(agentCommand("configure").description("show or change an agent's model and settings"))
   .addOption(choice("--llm <name>", "what mazda runs on", Profile.shape.llm.options))
   .addOption(choice("--model-for <documents>", "what mazda's model reads", Profile.shape.model_for.unwrap().options))
+  .addOption(choice("--ask-about-payees <state>", "off: mazda sends no payee's name to her model", ["on", "off"]))
   .option("--strong-model <name>", "for suzuki's specifier, coder and architect; empty for her own")
   .option("--cheap-model <name>", "for suzuki's cleaner; empty for her own")
   .option("--cheapest-model <name>", "for suzuki's hardener and QA; empty for her own")

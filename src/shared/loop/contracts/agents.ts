@@ -40,6 +40,7 @@ export const AgentSettings = z
     experiment_share: z.number().min(0).max(0.9).describe("The most of the cap that experiments may spend"),
     concurrency: z.int().min(1).max(32).describe("Model calls at once"),
     automation: z.boolean().describe("Off: no model is called and nothing is proposed until it is on again"),
+    ask_about_payees: z.boolean().optional().describe("Off: Mazda sends no payee's name to her model; on unless given"),
     limits: CostLimits.partial(),
     strong_model: TierModel.describe(
       "For a refactor's specifier, coder and architect; the agent's own model unless given",
