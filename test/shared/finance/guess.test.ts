@@ -64,6 +64,8 @@ test.each([
   ["Blue Heron Coffee", "meals", ["SQ *BLUE HERON COFFE Dayton OH", "BLUE HERON COFFEE #2"]],
   ["Stripe", "donation_processing", ["Stripe fee", "STRIPE FEES"]],
   ["QuickBooks Payroll", "payroll", ["INTUIT 12345678 DES:PAYROLL ID:1"]],
+  ["Venmo", "donation_processing", ["Venmo fee"]],
+  ["Wire Transfer Fee", "bank_fees", ["WIRE TRANSFER FEE 0412"]],
   ["Shell", "vehicle", ["SHELL OIL 57444 DAYTON OH", "SHELL SERVICE STATION"]],
   ["Cracker Barrel", "meals", ["CRACKER BARREL #12 DAYTON OH", "CRACKER BARRE"]],
   ["Piggly Wiggly", "food_and_groceries", ["POS PURCHASE PIGGLY WIGGLY #88", "PIGGLY WIGGLY DAYTON"]],
