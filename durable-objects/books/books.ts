@@ -31,6 +31,7 @@ import { undo } from "./history/undo.ts";
 import { paymentReplays } from "./learning/payments.ts";
 import { adoptWrapper, oweRuledRuns } from "./learning/rules.ts";
 import { lessonOperations } from "./lessons/lesson-edits.ts";
+import { takeModelGuesses, unknownPayees } from "./lessons/model-guesses.ts";
 import { candidatesFor } from "./matching/candidates.ts";
 import { matchOperations } from "./matching/decisions.ts";
 import { paymentOperations } from "./matching/payments.ts";
@@ -95,6 +96,9 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   directory: ({ directory }) => ({ ...directory.get(), date_orders: directory.orders() }),
   trainDirectory: ({ sql }) => readDirectory(sql, { holdout: false }),
   followWrapper,
+  unknownPayees,
+  takeModelGuesses: ({ run }, guesses, model) =>
+    run.commit(INTAKE, "payees.guessed", (change) => takeModelGuesses(change, guesses, model)),
   paymentReplays,
   settings: ({ directory }) => directory.get().settings,
   changeSettings: edit("settings.changed", changeSettings),

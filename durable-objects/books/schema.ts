@@ -309,4 +309,5 @@ export const SCHEMA: readonly string[] = [
   `,
   `create index expenses_guessed on expenses (substr(date, 1, 7), coalesce(vendor_key, vendor), currency, category, date, amount_cents)
    where category_by = 'guess' and merged_into is null and voided = 0;`,
+  "create table _model_guesses (id text primary key, category text, model text not null) without rowid;",
 ];

@@ -239,6 +239,14 @@ export const wrapper = sqliteTable("_wrapper", {
   rules: text({ mode: "json" }).$type<ContextRule[]>().notNull(),
 });
 
+/** Each payee that a model was asked about. It has no journal, so that no undo has the model asked again. */
+export const modelGuesses = sqliteTable("_model_guesses", {
+  /** The payee's key. */
+  id: text().primaryKey(),
+  category: text(),
+  model: text().notNull(),
+});
+
 /** The cases that edits have made, so that each is kept up to date. An undo works them out again, and so needs no journal. */
 export const cases = sqliteTable("_cases", { id: text().primaryKey() });
 

@@ -1,5 +1,6 @@
 import type { ContextRule } from "../../../src/shared/core/context-rule.ts";
 import type { Directory, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
+import type { Guess } from "../../../src/shared/finance/contracts/guess.ts";
 import { type Lesson, lessonsOfKind } from "../../../src/shared/finance/contracts/lessons.ts";
 import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
@@ -13,6 +14,8 @@ import {
 } from "../../../src/shared/finance/vendors.ts";
 import { readLessons, subjectOf } from "../lessons/store.ts";
 import { readKnownOrders } from "../posting/readings.ts";
+import { columnsOf, select } from "../query.ts";
+import { modelGuesses } from "../tables.ts";
 import { readLeaves } from "./categories.ts";
 import { readSettings } from "./settings.ts";
 import { readRules } from "./wrapper.ts";
@@ -37,6 +40,7 @@ export interface DirectoryCache {
   categoryLessons(vendor_key: string | null): Lesson<"category">[];
   /** By their subjects. */
   flowLessons(): Map<string, Lesson<"flow">>;
+  modelGuess(payee: string | null): Omit<Guess, "payee"> | undefined;
   /** The active wrapper's. */
   rules(): ContextRule[];
   /** Call after a write to anything that the directory holds, and after a rollback. */
@@ -112,7 +116,19 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     return held;
   }
 
+  let answers: Map<string | null, Omit<Guess, "payee">> | undefined;
+
+  function modelGuess(key: string | null): Omit<Guess, "payee"> | undefined {
+    answers ??= new Map(
+      select(sql, columnsOf(modelGuesses), "from _model_guesses where category is not null").map(
+        ({ id, category, model }) => [id, { category, reason: { code: "model", evidence: model } }],
+      ),
+    );
+    return answers.get(key);
+  }
+
   function forget(): void {
+    answers = undefined;
     cached = undefined;
     held = undefined;
     forgetOrders();
@@ -124,6 +140,7 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     flowLessons: () => byScope(get()).flows,
     get,
     rules,
+    modelGuess,
     vendor,
     payee,
     match,

@@ -64,9 +64,13 @@ function payeeFor(directory: DirectoryCache, evidence: Evidence, name: string | 
 export function filed(
   directory: DirectoryCache,
   evidence: Evidence,
-  guess = earlierGuess(directory, evidence),
+  first = earlierGuess(directory, evidence),
 ): Evidence {
-  const filing = { ...payeeFor(directory, evidence, guess.payee), guess };
+  const payee = payeeFor(directory, evidence, first.payee);
+  const guess = first.category
+    ? first
+    : { ...first, ...directory.modelGuess(evidence.vendor_key ?? payee.key ?? null) };
+  const filing = { ...payee, guess };
   if (evidence.vouched.category) return { ...evidence, filing };
   const guessed = directory.isCategory(guess.category) ? guess.category : null;
   const lesson = lessonFor(directory.categoryLessons(evidence.vendor_key ?? filing.key ?? null), chargeOf(evidence));

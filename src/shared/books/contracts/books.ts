@@ -17,6 +17,7 @@ import type { BookActions } from "./actions.ts";
 import type { Changed, Edited } from "./editing.ts";
 import type { BookExchange } from "./exchange.ts";
 import type { Candidates, Expense } from "./expenses.ts";
+import type { BookGuesses } from "./guesses.ts";
 import type { Learned } from "./lessons.ts";
 import type { BookClosing } from "./months.ts";
 import type { Correction, Displacement, ReadingBooks, References, Refused, RowBooks, Standing } from "./postings.ts";
@@ -106,6 +107,7 @@ export interface Books
   extends BookOperations,
     BookClosing,
     BookExchange,
+    BookGuesses,
     RowBooks,
     ReadingBooks,
     BookWarehouse,

@@ -11,6 +11,7 @@ import { OverBudget } from "../contracts/reader.ts";
 import { reconsider } from "../reconsider.ts";
 import { withdrawVoided } from "../refile.ts";
 import { type Desk, givenUp, held, type Outcome, openDesk, stumbled } from "./outcome.ts";
+import { mayAsk, payeesJob } from "./payees.ts";
 import { type Receipt, readReceipts } from "./receipts.ts";
 import { route } from "./route.ts";
 
@@ -132,6 +133,8 @@ async function readTogether(
     });
     outcomes.push(...(await read.catch(failAll(documents))));
   }
+  // Before the documents are settled, so that the server is never idle in between.
+  if (mayAsk(runtime) && claimed.length > 0) await services.jobs.add([...byEntity.keys()].map(payeesJob));
   const overtaken = await services.documents.settle(lease, {
     readings: outcomes.flatMap((outcome) => outcome.reading ?? []),
     deferrals: outcomes.flatMap((outcome) => outcome.deferral ?? []),

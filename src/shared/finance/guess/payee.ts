@@ -89,7 +89,9 @@ function bankPayee(description: string): Payee {
   if (!descriptor) return { payee: null, sign: wordSign(description, false) };
   const { with_town, tail, carrier } = descriptor;
   // The words before a bare "fee" were taken for a way to pay, and here they are all the name that there is.
-  const merchant = /^fee$/i.test(descriptor.merchant) ? description.replace(/(?<=\bfee)\b.*/i, "") : descriptor.merchant;
+  const merchant = /^fee$/i.test(descriptor.merchant)
+    ? description.replace(/(?<=\bfee)\b.*/i, "")
+    : descriptor.merchant;
   const wording = says.wordsOf(description);
   // Wendy is no restaurant, and Mr Glass no glazier.
   if (says.TO_A_PERSON.test(wording) && !/^\w+ fee$/.test(wording))
