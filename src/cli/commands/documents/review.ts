@@ -26,9 +26,12 @@ const LIMIT = 1_000;
 function waysToResolve({ id, kind, document_id, subjects, candidates }: ReviewNote): string[] {
   const [row] = subjects;
   if (kind === "unsorted_row" && row) {
-    return Object.entries(flowAnswers(row.amount_cents > 0)).map(
-      ([flow, answer]) => `${answer}: mazda sort ${id} ${flow}`,
-    );
+    return [
+      ...Object.entries(flowAnswers(row.amount_cents > 0)).map(
+        ([flow, answer]) => `${answer}: mazda sort ${id} ${flow}`,
+      ),
+      "For one row alone, and no lesson, add --only ROW.",
+    ];
   }
   const { answers, picks } = NOTE_QUESTIONS[kind];
   const sides = picks ? [subjects, candidates].filter((side) => side.length > 1) : [];

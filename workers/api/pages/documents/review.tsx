@@ -15,7 +15,7 @@ import type { Directory } from "../../../../src/shared/finance/contracts/directo
 import { page } from "../frame.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
-import { Badge, Card, Empty, Heading, Name, Table, Tabs } from "../parts/blocks.tsx";
+import { Badge, Card, Empty, Heading, Table, Tabs } from "../parts/blocks.tsx";
 import { categoryName, monthName } from "../parts/words.ts";
 import type { Query, Visit } from "../visit.ts";
 import { Members, PayeeForm, SortForm, sumInWords } from "./group.tsx";
@@ -154,7 +154,7 @@ const Ranking = ({ items, total, at, directory, to }: RankingProps): Html => (
       {items.map((item, place) => (
         <tr>
           <td>
-            <Name to={to(place)}>{item.title}</Name> {place === at && <Badge tone="busy">Shown above</Badge>}
+            <a href={to(place)}>{item.title}</a> {place === at && <Badge tone="busy">Shown above</Badge>}
             <p class="faint small">{detailOf(item, directory)}</p>
           </td>
           <td class="figure">{item.count.toLocaleString("en-US")}</td>

@@ -5,13 +5,13 @@ import { day, moment, monthName } from "../parts/words.ts";
 
 const MONTHS_SHOWN = 24;
 const HEADINGS = [
+  "Touches per 100",
+  "Posted rightly",
   "Transactions",
   "Decisions",
   "Still open",
-  "Touches per 100",
   "Corrected",
   "Unfinished",
-  "Posted rightly",
 ];
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
@@ -31,13 +31,13 @@ function Figures({ months }: Pick<Progress, "months">): Html {
         <tr>
           <td class="whole">{monthName(each.month)}</td>
           {[
+            each.touches_per_100?.toFixed(1),
+            each.posted_rightly === null ? null : percent(each.posted_rightly),
             each.transactions,
             each.decisions,
             each.open_questions + each.uncategorised_payees,
-            each.touches_per_100?.toFixed(1),
             each.corrected,
             each.unfinished,
-            each.posted_rightly === null ? null : percent(each.posted_rightly),
           ].map((figure) => (
             <td class="figure">{figure?.toLocaleString("en-US") ?? "–"}</td>
           ))}
