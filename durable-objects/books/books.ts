@@ -28,6 +28,7 @@ import { erase } from "./erase.ts";
 import { historyOperations } from "./history/history.ts";
 import { installJournal } from "./history/journal.ts";
 import { undo } from "./history/undo.ts";
+import { allTakenBack } from "./learning/cases.ts";
 import { paymentReplays } from "./learning/payments.ts";
 import { adoptWrapper, oweRuledRuns } from "./learning/rules.ts";
 import { lessonOperations } from "./lessons/lesson-edits.ts";
@@ -206,8 +207,11 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
 
   async erase({ storage, directory, outbox }, document_ids) {
     await outbox.flush();
+    const takingBack = allTakenBack(storage.sql);
     erase(storage, document_ids);
     directory.forget();
+    for (const owed of takingBack) outbox.add(owed);
+    await outbox.flush();
   },
 };
 

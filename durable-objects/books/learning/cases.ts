@@ -8,7 +8,8 @@ import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import type { Change } from "../change.ts";
 import { type Evidence, evidenceBy, evidenceOf, unitOf } from "../evidence.ts";
 import { payeeOf } from "../lessons/filing.ts";
-import { asText, exists, insert, orNull, select } from "../query.ts";
+import type { Owed } from "../owed.ts";
+import { asText, exists, insert, orNull, select, selectColumn } from "../query.ts";
 import { cases } from "../tables.ts";
 import { subjectOf, taskOf } from "./payments.ts";
 
@@ -67,6 +68,18 @@ function identityOf({ sql, directory }: Change, lead: Evidence): string {
   return payeeIdentity(named ?? reduceDescriptor(text) ?? text.replace(/\d/g, ""));
 }
 
+const takenBack = (id: string): Touch => ({ id, identity: "", input: null, labels: {} });
+
+const inMessages = (touches: Touch[]): Owed[] =>
+  Array.from({ length: Math.ceil(touches.length / MOST_NEW_CASES) }, (_, at) => ({
+    type: "touches",
+    touches: touches.slice(at * MOST_NEW_CASES, (at + 1) * MOST_NEW_CASES),
+  }));
+
+/** For books that are erased. A voided expense still has its case. */
+export const allTakenBack = (sql: SqlStorage): Owed[] =>
+  inMessages(selectColumn(sql, cases.id, "from _cases").map(takenBack));
+
 /** Call at the end of a person's change. */
 export function oweCases(change: Change): void {
   const { sql } = change;
@@ -81,7 +94,7 @@ export function oweCases(change: Change): void {
   const left = ids.difference(new Set(present.map(({ id }) => id)));
   for (const { id, unit_id } of written.filter(({ id }) => left.has(id))) {
     const gone = [`${id}@${change.entity}`, ...(unitOf(sql, unit_id).length === 0 ? [unit_id] : [])];
-    for (const id of gone.filter(isKnown)) touches.set(id, { id, identity: "", input: null, labels: {} });
+    for (const id of gone.filter(isKnown)) touches.set(id, takenBack(id));
   }
   for (const lead of present) {
     const isDocument = isReadBy(lead.kind, "purchase");
@@ -103,6 +116,5 @@ export function oweCases(change: Change): void {
     if (Object.keys(labels).length > 0) insert(sql, cases, { id }, { replace: true });
     else sql.exec("delete from _cases where id = ?", id);
   }
-  for (let start = 0; start < all.length; start += MOST_NEW_CASES)
-    change.owe({ type: "touches", touches: all.slice(start, start + MOST_NEW_CASES) });
+  for (const owed of inMessages(all)) change.owe(owed);
 }

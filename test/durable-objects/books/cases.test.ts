@@ -77,3 +77,20 @@ test("an import makes one case for a payee and 200 in all, and its undo takes th
   await undo(imported as Json);
   expect(await cases()).toEqual([]);
 });
+
+test("a voided statement and erased books leave no case", async () => {
+  const { query, call, labels, expenses } = booksOf("erased");
+  const statement = await postRows(server, ["RAKU BRANDT PORTLAND OR"], { query });
+  await call("PATCH", `/v1/expenses/${(await expenses())[0].id}`, { category: "meals" });
+  const typed = await call("POST", "/v1/expenses", {
+    date: "2025-02-01",
+    amount_cents: 900,
+    vendor: "Okafor",
+    category: "rent",
+  });
+  await call("POST", `/v1/documents/${statement.id}/void`, { reason: "Not ours." });
+  expect(await labels()).toEqual([{ category: "rent" }]);
+  await call("POST", `/v1/expenses/${typed.id}/void`, {});
+  await server.ok("DELETE", "/v1/entities/erased");
+  expect(await labels()).toEqual([]);
+});

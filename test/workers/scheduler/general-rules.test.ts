@@ -154,3 +154,38 @@ test("a row's case reaches no model, whether it reads or proposes, and no minion
   expect(await store.borrowing(borrows as Json).heads("router")).toEqual([]);
   expect(await store.borrowing({ ...borrows, except: undefined } as Json).heads("router")).toHaveLength(24);
 });
+
+test("a vendor's own category is hidden from its case, in the study, the experiment and the nightly run", async () => {
+  await postRows(server, FAMILIES.map(potter));
+  for (const { id, vendor } of await expenses())
+    await server.ok("PATCH", `/v1/expenses/${id}`, { vendor, category: "program_supplies" });
+  const vendors = await listed(server, "/v1/vendors");
+  expect(vendors.filter(({ category }) => category === "program_supplies")).toHaveLength(24);
+  const [{ input }] = await casesOf(server);
+  const byHand = await server.ok("POST", "/v1/agents/mazda/runs", { input });
+  expect(byHand.output.category).toBe("program_supplies");
+
+  await server.ok("POST", "/v1/agents/mazda/regressions");
+  await server.idle();
+  expect(await listed(server, "/v1/agents/mazda/regressions")).toMatchObject([{ cases: 24, cases_right: 0 }]);
+  const { status, experiment } = await improved(server);
+  expect([status, experiment.wins + experiment.train.wins]).toEqual(["awaiting_approval", 24]);
+  expect((await server.send(`/runs/${experiment.won_cases[0].candidate_run_id}`)).status).toBe(200);
+});
+
+test("a label that corrected vendors share is proven although each has its lesson, and posts a new vendor's bill", async () => {
+  const bill = (family: string, n: number) =>
+    `${family} Clinic\nReceipt\nDate 2025-03-14\nExam ${n + 50}.50\nTotal ${n + 50}.50\nGrant 50.00\nYour share ${n}.50`;
+  const ids = await Promise.all(FAMILIES.map((family, n) => server.upload(bill(family, n + 10))));
+  await server.idle();
+  for (const [n, id] of ids.entries())
+    await server.ok("POST", `/v1/documents/${id}/correction`, { total_cents: (n + 10) * 100 + 50 });
+  expect(await server.ingest(bill("Abara", 70))).toMatchObject({ status: "posted", fields: { total_cents: 7050 } });
+  expect((await server.ingest(bill("Early", 72))).fields.total_cents).toBe(12_250);
+
+  const proposal = await improved(server);
+  expect(proposal).toMatchObject({ status: "awaiting_approval", terms: { unit: "payee" } });
+  await approve(proposal);
+  await server.ingest(bill("Stranger", 71));
+  expect(await expenseOf("Stranger")).toMatchObject({ amount_cents: 7150 });
+});

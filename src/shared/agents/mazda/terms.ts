@@ -2,6 +2,7 @@
 import type { ContextRule } from "../../core/context-rule.ts";
 import { formatCents } from "../../core/money.ts";
 import { clip } from "../../core/wording.ts";
+import { payeeIdentity } from "../../documents/contracts/hidden-lessons.ts";
 import { PaymentTask } from "../../documents/contracts/payments.ts";
 import type { MazdaWorld } from "../../documents/contracts/reading.ts";
 import type { Flow } from "../../finance/contracts/statement.ts";
@@ -64,7 +65,7 @@ function changesOf(commands: Command[], names: CategoryNames): string[] {
 export const noteId = ({ kind, value, scope }: ContextRule): string =>
   [kind, scope, value].filter(Boolean).join(":").toLowerCase().slice(0, 100);
 
-export function paymentInWords({ payment: { source, name, text }, row }: PaymentTask): string {
+function paymentInWords({ payment: { source, name, text }, row }: PaymentTask): string {
   const words = source === "bank" ? [name] : [row?.description, name, text];
   return [...new Set(words), row && formatCents(row.amount_cents)].filter(Boolean).join(", ");
 }
@@ -89,6 +90,7 @@ export async function termsOf(services: MazdaDeps, proposal: Proposal, cases: Ca
     changes: changesOf(proposal.commands, category),
     subjects: Object.fromEntries([...documents.map(({ id, name }) => [id, name]), ...payments]),
     values: { category, flow: FLOWS },
-    unit: "payee",
+    // An imported case need not be of a payee.
+    unit: cases.every(({ identity }) => identity.startsWith(payeeIdentity(""))) ? "payee" : "case",
   };
 }

@@ -109,7 +109,7 @@ export const differencesIn = ({ experiment }: Proposal): Difference[] => [
 ];
 
 function verdictOf({ experiment: { wins_needed }, gates }: Proposal, unit: string): string[] {
-  if (gates.length === 0) return ["Its test is not finished."];
+  if (gates.length === 0) return ["Its test has not been finished."];
   const blocks = gates.filter(({ name, passed }) => !passed && name !== "usefulness");
   if (blocks.length > 0) return blocks.map(({ name, reason }) => `It failed the ${name} check. ${reason}`);
   if (gates.every(({ passed }) => passed))
@@ -123,7 +123,8 @@ function confidenceOf(proposal: Proposal): string[] {
   const unit = proposal.terms?.unit ?? "case";
   const tried = wins + losses + ties;
   const record = `Of ${counted(tried, unit)} kept aside to test it, it did better on ${wins} and worse on ${losses || "none"}.`;
-  return [...(tried > 0 ? [record] : []), ...verdictOf(proposal, unit)];
+  const overtaken = proposal.status === "superseded" ? (proposal.status_reason ?? []) : [];
+  return [tried > 0 ? record : [], verdictOf(proposal, unit), overtaken].flat();
 }
 
 function evidenceOf(experiment: Experiment): ProposalView["evidence"] {
