@@ -1,7 +1,7 @@
 // What the wrapper's rules do to bank rows. None overrules a person, a lesson or a receipt.
 import { isDeepStrictEqual } from "node:util";
 import type { ContextRule } from "../../../src/shared/core/context-rule.ts";
-import type { PaymentReading } from "../../../src/shared/documents/contracts/payments.ts";
+import { BY_LEARNED_RULE, type PaymentReading } from "../../../src/shared/documents/contracts/payments.ts";
 import { MAZDA } from "../../../src/shared/documents/contracts/reading.ts";
 import type { Guess } from "../../../src/shared/finance/contracts/guess.ts";
 import { isReadBy } from "../../../src/shared/finance/contracts/kinds.ts";
@@ -102,7 +102,7 @@ export function followRules(change: Change): Evidence[] {
   return changed;
 }
 
-const UNOPPOSED = toJudgement([toCheck("rule", "pass", "No person, lesson or receipt says otherwise.")]);
+const UNOPPOSED = toJudgement([toCheck(BY_LEARNED_RULE, "pass", "No person, lesson or receipt says otherwise.")]);
 
 /** The row that this evidence is or describes, and what the books made of it, if a learned rule decided that. */
 function ruledRow({ sql }: Change, evidence: Evidence): { row: Evidence; output: PaymentReading } | null {

@@ -108,6 +108,22 @@ test("a transfer's wording is learned, spares what a person or a receipt spoke f
   expect(await expenses()).toEqual(expect.arrayContaining(before));
 });
 
+test("the watch withdraws a wording whose transfers she keeps marking as spending", async () => {
+  await teachSweeps();
+  const { id } = await improved(server);
+  await approve({ id });
+  await postRows(
+    server,
+    FAMILIES.slice(0, 10).map((family) => sweep(`${family}son`)),
+    { month: "2025-04" },
+  );
+  for (const row of (await listed(server, "/v1/rows?month=2025-04")).slice(0, 8))
+    await server.ok("POST", `/v1/rows/${row.id}/reclassify`, { flow: "purchase" });
+  await server.idle();
+  expect((await server.get(`/v1/proposals/${id}`)).status).toBe("rolled_back");
+  expect(await expenses()).toHaveLength(10);
+});
+
 test("a wording that takes spending for a transfer fails the safety gate", async () => {
   await teachSweeps();
   await postRows(

@@ -38,6 +38,9 @@ export const PaymentTask = z.object({
 });
 export type PaymentTask = z.infer<typeof PaymentTask>;
 
+/** The check on a live run of a row that a learned rule decided. */
+export const BY_LEARNED_RULE = "learned_rule";
+
 export const isPayment = (input: unknown): boolean => input instanceof Object && "payment" in input;
 
 export const PaymentReading = z.object({ flow: Flow, vendor: z.string().nullable(), category: z.string().nullable() });
