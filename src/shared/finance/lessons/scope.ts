@@ -22,6 +22,9 @@ const OF_A_SERVICE = wordSet(
 );
 const FROM_A_WALLET = /\b(?:venmo|cash ?app|paypal)\b.*\b(?:transfer|cash ?out)\b/i;
 
+/** The account's own holder, whom a bank names after a wallet's bare payment. */
+const HOLDER = /\bindn:.*|(?<=\b(?:venmo|cash ?app) (?:des:)?payment) (?:id:)?\d(?!.*\bto\b).*/i;
+
 /** An account's last digits do not vary, and tell the savings from somebody else's account. */
 const ACCOUNT =
   /(?:[x*]{2,}|\.{3}|\b(?:acct|account|chk|ck|checking|sav|savings|mma|share|loan|ending(?: in)?|to|from)[ #:.]{1,3})(\d{2,4})(?![\w/-])|[x*]{2,}\d*(\d{4})\b/gi;
@@ -34,7 +37,7 @@ const steadyWords = (text: string): string[] =>
  * another, as for a check, or for a payment through Venmo that names nobody.
  */
 export function flowWording(description: string, direction: "in" | "out"): string | null {
-  const text = description.slice(0, MAX_LENGTH);
+  const text = description.slice(0, MAX_LENGTH).replace(HOLDER, " ");
   const service = SERVICE.exec(text)?.[0];
   // After the other party's name come a code and a note, which are new each time.
   const party = service && /\b(?:to|from)\b|;/i.test(text) ? parseDescriptor(text)?.with_town : null;
