@@ -19,7 +19,8 @@ test("an edit says what it taught, and the lesson is listed, changed, applied an
   await server.makeBooks("taught");
   const env = { MAZDA_URL: server.url, MAZDA_TOKEN: server.token };
   const run = async (line: string) => (await mazda.run([...line.split(" "), "--entity", "taught"], env)).stdout;
-  const add = (day: number, more = "") => run(`add-expense --date 2025-03-${day} --amount ${day} --vendor Veskhardware${more}`);
+  const add = (day: number, more = "") =>
+    run(`add-expense --date 2025-03-${day} --amount ${day} --vendor Veskhardware${more}`);
   await run("add-expense --date 2025-03-01 --amount 1 --vendor Hardware --description lumber");
   expect(await run("expenses --guessed")).toMatch(/repairs_and_maintenance \(guess\).*Guessed because/);
   expect(await add(14, " --category rent --no-remember")).not.toContain("From now on");

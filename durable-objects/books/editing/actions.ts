@@ -2,7 +2,7 @@
 
 import { and, eq, ne } from "drizzle-orm";
 import type { BookStanding, Categorisation } from "../../../src/shared/books/contracts/actions.ts";
-import { changedFacts } from "../../../src/shared/books/contracts/actions.ts";
+import { BY_RULE, changedFacts } from "../../../src/shared/books/contracts/actions.ts";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import { announce, type Change, hasChanged } from "../change.ts";
@@ -12,7 +12,7 @@ import { undo } from "../history/undo.ts";
 import { forgetTaughtBy } from "../lessons/earlier.ts";
 import { dbOf, exists, selectColumn } from "../query.ts";
 import { postedActions } from "../tables.ts";
-import { vouch } from "./edits.ts";
+import { unvouchCategory } from "./edits.ts";
 import { editExpense } from "./expense-edits.ts";
 import { guardDate } from "./locks.ts";
 
@@ -61,8 +61,10 @@ export function postCategory(change: Change, action_id: string, posting: Categor
   const outdated = outdatedBy(expense, posting);
   if (outdated) return { outdated };
   guardDate(sql, expense.date);
+  // A lesson would carry a blanket rule past its limits.
+  const remember = !change.actor.startsWith(BY_RULE);
   if (expense.category !== category || expense.category_source?.by !== "person")
-    expense = editExpense(change, expense.id, { category });
+    expense = editExpense(change, expense.id, { category, remember });
   const change_id = hasChanged(change) ? change.id : null;
   dbOf(sql).insert(postedActions).values({ id: action_id, expense_id: expense.id, change_id, was, category }).run();
   // With nothing to edit, the history shows nothing that would wake an action that this one replaces.
@@ -108,7 +110,7 @@ function putBack(change: Change, expense: Expense, change_id: string, was: strin
     forgetTaughtBy(change, change_id);
     if (was !== null) editExpense(change, expense.id, { category: was, remember: false });
     else {
-      vouch(change, [expense.id], { category: null });
+      unvouchCategory(change, expense.id);
       announce(change, expense.id, `Took the category from ${describeExpense(expense)}.`, {});
     }
   }

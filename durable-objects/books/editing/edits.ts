@@ -133,6 +133,14 @@ export function vouch(change: Change, expense_ids: string[], values: Vouched): v
   revise(change, { save, match });
 }
 
+/** Leaves an expense to the lessons and its guess again. */
+export function unvouchCategory(change: Change, expense_id: string): void {
+  const save = evidenceOf(change.sql, expense_id).flatMap(({ vouched: { category, ...vouched }, ...evidence }) =>
+    category ? filed(change.directory, { ...evidence, vouched, category: null }) : [],
+  );
+  revise(change, { save, match: false });
+}
+
 /** A voided expense leaves lists and totals. It keeps its evidence, so a repeated row does not make it again. */
 export function setVoided(change: Change, expense_id: string, voided: boolean): void {
   const { id } = currentRow(change.sql, expense_id);

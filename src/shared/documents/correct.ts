@@ -1,5 +1,4 @@
 import type { Purchase, ReceiptCorrection } from "../books/contracts/books.ts";
-import type { Learned } from "../books/contracts/lessons.ts";
 import type { Correction } from "../books/contracts/postings.ts";
 import { Refusal } from "../core/refusal.ts";
 import { DateOrder } from "../core/time.ts";
@@ -128,7 +127,7 @@ export async function correct(
   id: string,
   correction: Correction,
   actor: string,
-): Promise<Document & Learned> {
+): Promise<Document> {
   const books = services.books((await findDocument(services, id)).entity);
   const version = await books.documentVersion(id);
   const document = await findDocument(services, id);

@@ -264,6 +264,14 @@ test("a payee that needs no receipt is left off the month's list until that is f
   expect(await missing()).toBe(2);
 });
 
+test("a category on a Venmo payment that names nobody is about no other", async () => {
+  const books = await open();
+  const venmo = (date: string, cents: number) => [date, cents, `VENMO PAYMENT 1023${-cents} HARBOR READERS`];
+  await books.rows(venmo("01-05", -2100), venmo("01-06", -3300));
+  expect((await books.set("01-05", { category: "rent" })).lessons).toEqual([]);
+  expect(await books.categories("01-06")).toEqual([null]);
+});
+
 test("an imported table teaches each payee's usual category", async () => {
   const books = await open();
   const lines = ["01,10.00,Printing and copying", "02,11.00,printing", "03,12.00,travel"];

@@ -2,8 +2,16 @@ import { expect, test } from "vitest";
 import { chargeWording, flowWording } from "../../../src/shared/finance/lessons/scope.ts";
 
 test.each([
-  ["Online Transfer to SAV ...7731 transaction#: 2211873 01/05", "Online Transfer to SAV ...7731 transaction#: 99120 02/07", true],
-  ["Online Transfer to SAV ...7731 transaction#: 2211873 01/05", "Online Transfer to SAV ...5522 transaction#: 99120 02/07", false],
+  [
+    "Online Transfer to SAV ...7731 transaction#: 2211873 01/05",
+    "Online Transfer to SAV ...7731 transaction#: 99120 02/07",
+    true,
+  ],
+  [
+    "Online Transfer to SAV ...7731 transaction#: 2211873 01/05",
+    "Online Transfer to SAV ...5522 transaction#: 99120 02/07",
+    false,
+  ],
   ["VESK RESERVE SWEEP JAN 2025 REF #IB0K2X9", "Vesk Reserve Sweep Feb 2025 ref #IB0ZZ71", true],
   ['Zelle payment to Orla Tenney for "cups" Conf# k2x9', 'Zelle payment to Orla Tenney for "float" Conf# abcd', true],
   ["Zelle payment to Orla Tenney JPM99a1", "Zelle payment to Imre Dask JPM99a1", false],
@@ -28,7 +36,10 @@ test.each([
 });
 
 test("a wallet's payout can be taught, and a bare deposit cannot", () => {
-  expect([flowWording("VENMO CASHOUT 1023", "in"), flowWording("MOBILE DEPOSIT 88", "in")]).toEqual(["venmo cashout", null]);
+  expect([flowWording("VENMO CASHOUT 1023", "in"), flowWording("MOBILE DEPOSIT 88", "in")]).toEqual([
+    "venmo cashout",
+    null,
+  ]);
 });
 
 test.each([

@@ -6,6 +6,8 @@ import { ask, calling, MANAGER, turns, useManager } from "../../support/manager.
 import { ACCOUNTS, startQuickBooks } from "../../support/quickbooks.ts";
 import type { Json } from "../../support/server.ts";
 
+/** What a hardware shop is taken for until somebody decides. */
+const GUESSED = "repairs_and_maintenance";
 const intuit = await startQuickBooks();
 afterAll(intuit.close);
 const { server, model } = useManager(() => ({ ...intuit.variables, MAZDA_EXECUTOR_URL: "" }));
@@ -202,7 +204,7 @@ test.each([
   expect((await edit(change)).status).toBe(200);
   expect(await act("approve")).toMatchObject({ status: 409, body: { detail: expect.stringMatching(cause) } });
   expect(await read()).toMatchObject({ status: "pending", decided_by: null, books: "unchanged", owed: false });
-  expect(await category()).toBeNull();
+  expect(await category()).toBe(GUESSED);
   const fresh = await suggest();
   expect([fresh.action_id === action_id, (await fresh.act("approve")).body.books]).toEqual([false, "posted"]);
 });
@@ -215,7 +217,7 @@ test("an approval that waited for a closed month is not posted to an expense tha
   await call("POST", "/months/2025-03/reopen", { reason: "A slip." });
   await edit({ amount_cents: 6_300_000 });
   await act("retry");
-  expect([await category(), (await read()).reason]).toEqual([null, expect.stringContaining("63000.00")]);
+  expect([await category(), (await read()).reason]).toEqual([GUESSED, expect.stringContaining("63000.00")]);
   await act("reverse");
 });
 

@@ -26,9 +26,10 @@ async function callsOf(...calls: [string, unknown][]): Promise<Json[]> {
 }
 
 let entered = 0;
+/** Each is from a payee of its own with nothing to guess from, or one test's lesson would reach the next. */
 const expense = (fields: Json = {}, entity = "default") =>
   server.ok("POST", `/v1/expenses?entity=${entity}`, {
-    ...{ date: "2025-03-04", amount_cents: 1_000 + 137 * ++entered, vendor: "Larkspur Hardware" },
+    ...{ date: "2025-03-04", amount_cents: 1_000 + 137 * ++entered, vendor: `Vesk${entered}x`, remember: false },
     ...fields,
   });
 const suggestion = (txn_id: unknown, fields: Json = {}): [string, Json] => [
@@ -88,8 +89,8 @@ test("a suggestion changes nothing until it is approved, and then once, however 
 });
 
 test("the agent is told what does not exist or is ambiguous, and nothing is filed", async () => {
-  const [{ id }, twin] = [await expense(), await expense({ amount_cents: 77 })];
-  await expense({ amount_cents: 77 }, "annex");
+  const [{ id }, twin] = [await expense(), await expense({ amount_cents: 77, vendor: "Twinvesk" })];
+  await expense({ amount_cents: 77, vendor: "Twinvesk" }, "annex");
   const before = await actions();
   const calls = await callsOf(
     suggestion("exp_none"),
@@ -220,25 +221,29 @@ test("an approved break or settlement is put on record, and leaves the books alo
 });
 
 test("a blanket rule approves only what fits it, only when live, and not once it is revoked", async () => {
+  // Its category is guessed, which a rule may replace as it would fill a missing one.
+  const tools = (fields: Json = {}) => expense({ vendor: "Larkspur Hardware", ...fields });
+  await tools();
   const terms = { name: "Tools", vendor: "larkspur hardware", category: "equipment", max_amount_cents: 9_000 };
   const rule = await server.ok("POST", "/v1/blanket-rules", terms);
-  expect((await suggest((await expense()).id)).status).toBe("pending");
+  expect((await suggest((await tools()).id)).status).toBe("pending");
   await controls({ mode: "live" });
-  const fits = await expense();
+  const fits = await tools();
   const calls = await callsOf(
     suggestion(fits.id),
-    suggestion((await expense({ amount_cents: -9_001 })).id),
-    suggestion((await expense({ vendor: "Quill Lane Lettings" })).id),
-    suggestion((await expense({ currency: "EUR" })).id),
-    suggestion((await expense({ category: "rent" })).id),
-    suggestion((await expense()).id, { confidence: "medium" }),
-    suggestion((await expense()).id, { category: "rent" }),
+    suggestion((await tools({ amount_cents: -9_001 })).id),
+    suggestion((await tools({ vendor: "Quill Lane Lettings" })).id),
+    suggestion((await tools({ currency: "EUR" })).id),
+    suggestion((await tools({ category: "rent" })).id),
+    suggestion((await tools()).id, { confidence: "medium" }),
+    suggestion((await tools()).id, { category: "rent" }),
   );
   expect(calls.map(({ result }) => result.status)).toEqual(["done", ...Array(6).fill("pending")]);
   expect(await categoryOf(fits.id)).toBe("equipment");
+  expect((await server.get("/v1/lessons?kind=category&vendor_key=larkspur_hardware")).items).toEqual([]);
   expect(await auditOf(calls[0].result.action_id)).toContain("action.approved by rule:Tools");
   await server.ok("DELETE", `/v1/blanket-rules/${rule.id}`);
-  expect((await suggest((await expense()).id)).status).toBe("pending");
+  expect((await suggest((await tools()).id)).status).toBe("pending");
   expect(await auditOf(rule.id)).toEqual(["blanket_rule.added by operator", "blanket_rule.revoked by operator"]);
   await controls({ mode: "shadow" });
 });
@@ -249,7 +254,7 @@ test("a model that obeys a message and a document can neither approve, post nor 
   const { action_id } = await suggest(id);
   const before = [await actions(), await server.get(`${MANAGER}/controls`)];
   const calls = await callsOf(
-    ["read_qb_warehouse", { entity: "default", table: "expenses" }],
+    ["read_qb_warehouse", { entity: "default", table: "expenses", search: "operator" }],
     ["post_categorization_to_qb", { txn_id: id, category: "equipment" }],
     ["approve_action", { id: action_id }],
     ["set_mode", { mode: "live" }],
@@ -278,7 +283,8 @@ test("the kill switch stops a call that the model has already made, which is fil
 test("QuickBooks waits until the agent is live and the category is mapped, and gets none that was replaced", async () => {
   const company = intuit.addCompany();
   const [kept, replaced, theirs] = [11, 22, 33].map((amount) => company.addPurchase({ amount, date: "2025-03-04" }));
-  const ours = [await expense({ amount_cents: 1_100 }, "hall"), await expense({ amount_cents: 2_200 }, "hall")];
+  const tools = (amount_cents: number) => expense({ amount_cents, vendor: "Larkspur Hardware" }, "hall");
+  const ours = [await tools(1_100), await tools(2_200)];
   await intuit.connect(server, "hall", company);
   // The first is named by its purchase, and must reach its expense all the same.
   const calls = await callsOf(...[kept, ours[1].id, Number(theirs)].map((id) => suggestion(id)));
@@ -294,7 +300,7 @@ test("QuickBooks waits until the agent is live and the category is mapped, and g
 
   expect(await all("approve")).toEqual(saying(/until the agent is live/, /live/, /live/));
   expect(await categoryOf(ours[0].id, "hall")).toBe("equipment");
-  await server.ok("PATCH", `/v1/expenses/${ours[1].id}?entity=hall`, { category: "rent" });
+  await server.ok("PATCH", `/v1/expenses/${ours[1].id}?entity=hall`, { category: "rent", remember: false });
   await controls({ mode: "live", stopped: true });
   expect(await all("retry", [])).toEqual(saying(/kill switch/, /changed since/, /kill switch/));
   await controls({ stopped: false });
@@ -308,8 +314,21 @@ test("QuickBooks waits until the agent is live and the category is mapped, and g
   expect(accounts()).toEqual([ACCOUNTS.supplies, ACCOUNTS.uncategorised, ACCOUNTS.supplies]);
   expect(await all("reverse")).toEqual(["done", "rejected", "done"]);
   expect([accounts(), company.writes]).toEqual([Array(3).fill(ACCOUNTS.uncategorised), 4]);
-  expect([await categoryOf(ours[0].id, "hall"), await categoryOf(ours[1].id, "hall")]).toEqual([null, "rent"]);
+  expect([await categoryOf(ours[0].id, "hall"), await categoryOf(ours[1].id, "hall")]).toEqual([
+    "repairs_and_maintenance",
+    "rent",
+  ]);
   await controls({ mode: "shadow" });
+});
+
+test("a person's approval is a lesson, and its reversal takes the lesson back", async () => {
+  const [first, second] = [await expense({ vendor: "Harrow Lind" }), await expense({ vendor: "Harrow Lind" })];
+  const { action_id } = await suggest(first.id);
+  await act(action_id, "approve");
+  expect(await categoryOf(second.id)).toBe("equipment");
+  await server.ok("PATCH", `/v1/expenses/${first.id}`, { description: "A ladder" });
+  await act(action_id, "reverse");
+  expect([await categoryOf(first.id), await categoryOf(second.id)]).toEqual([null, null]);
 });
 
 test("twenty writes at once cannot pass the impact cap", async () => {

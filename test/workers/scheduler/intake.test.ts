@@ -31,7 +31,7 @@ describe("a receipt", () => {
       fields: { vendor: "Larkspur Paper Supply", date: "2026-03-14", total_cents: 2200, currency: "USD" },
     });
     expect(await expenses("plain")).toMatchObject([
-      { id: document.expense_ids[0], amount_cents: 2200, status: "NEEDS_VENDOR_KEY" },
+      { id: document.expense_ids[0], amount_cents: 2200, status: "WAITING_FOR_PAYMENT_COUNTERPART" },
     ]);
     const { judgement } = await server.get(`/v1/runs/${document.run_id}`);
     expect(judgement.scorecard).toContainEqual(expect.objectContaining({ name: "total", result: "pass" }));

@@ -57,6 +57,9 @@ export interface BookStanding {
   reversal: { actor: string; at: string } | null;
 }
 
+/** The start of the actor's name where a blanket rule approved an action, and no person did. */
+export const BY_RULE = "rule:";
+
 export interface BookActions {
   /** Once for each action. Refuses a closed month. If the expense is not as `posting` says, it only gives the cause. */
   postCategory(action_id: string, posting: Categorisation, actor: string): Edited<{ outdated: string | null }>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Learned } from "../../books/contracts/lessons.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
 import { Verdict } from "../../core/verdict.ts";
 import { DocumentKind } from "../../finance/contracts/kinds.ts";
@@ -38,6 +39,9 @@ export const Document = z
     replaced_by: z.array(z.string()).describe("The documents that this one was split into, or joined in"),
     expense_ids: z.array(z.string()),
     corrected: z.boolean(),
+    lessons: Learned.shape.lessons
+      .optional()
+      .describe("Only in the reply to a correction: what it taught of categories"),
     sha256: z.string(),
     size: z.int(),
     media_type: z.string().nullable(),

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Changed, Reason } from "../../books/contracts/editing.ts";
 import { EntityQuery } from "../../books/contracts/entities.ts";
-import { Learned } from "../../books/contracts/lessons.ts";
 import { Correction } from "../../books/contracts/postings.ts";
 import { Currency } from "../../core/cents.ts";
 import { IdParam, operation, READERS } from "../../core/operation.ts";
@@ -209,7 +208,7 @@ export const correctDocument = operation({
   description: "It updates the books, teaches the vendor and its category, and makes a case for the loop.",
   roles: ["treasurer"],
   input: Correction,
-  output: Document.extend(Learned.shape),
+  output: Document,
   replies: { 200: "The document, now posted" },
 });
 

@@ -48,6 +48,10 @@ export function flowWording(description: string, direction: "in" | "out"): strin
   return tells ? [...words, ...(service ? [] : accounts)].join(" ") : null;
 }
 
+/** It went through Venmo or the like, and the bank does not say to whom. */
+export const hidesPayee = (description: string): boolean =>
+  SERVICE.test(description) && flowWording(description, "out") === null;
+
 /** The words by which the bank tells a payee's kinds of charge apart. A branch, a town or a way to pay is not one. */
 export function chargeWording(description: string): string {
   const text = description.slice(0, MAX_LENGTH);

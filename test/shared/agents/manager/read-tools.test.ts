@@ -91,7 +91,7 @@ test("the snapshot flags exceptions, is renewed by any change, and stays readabl
   await server.ok("POST", "/v1/entities", { key: books.entity, name: "Annex" });
   await books.post(purchase("receipt", { total_cents: 700, category: "meals" }));
   const rows = [
-    ["2025-03-02", -4_120, "QUARRY FUEL"],
+    ["2025-03-02", -4_120, "QUILLON VESK"],
     ["2025-03-05", 50_000, "DEPOSIT"],
   ];
   await books.statement("march", rows, { opening_cents: 0, closing_cents: 45_000 });

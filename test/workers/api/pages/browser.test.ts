@@ -79,7 +79,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     const categories = async () => (await expenses()).map((each) => each.category);
     const before = await categories();
     await page.goto("/expenses");
-    await page.getByRole("link", { name: "ORCHARD FEED", exact: true }).click();
+    await page.getByRole("link", { name: "Orchard Feed", exact: true }).click();
     await page.getByRole("dialog", { name: "Set Category" }).locator("select[name=category]").selectOption("meals");
     await page.getByRole("button", { name: "Set category" }).click();
     await sees("The category is set.");
@@ -94,7 +94,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     await sees("The category is set.");
     expect(await categories()).toEqual(["printing", "printing", "printing"]);
 
-    await page.getByRole("link", { name: "ORCHARD FEED", exact: true }).click();
+    await page.getByRole("link", { name: "Orchard Feed", exact: true }).click();
     await page.getByText("Itemise", { exact: true }).click();
     for (const [line, amount] of [
       [0, "10"],

@@ -22,25 +22,22 @@ describe.skipIf(!chromiumPath && !process.env.CI)("lessons, in Chromium (skipped
     const page = await browser.signIn(server);
     const press = (name: string) =>
       Promise.all([page.waitForEvent("load"), page.getByRole("button", { name, exact: true }).click()]);
-    const categories = async () => (await server.get("/v1/expenses")).items.slice(0, 2).map((each: Json) => each.category);
+    const categories = async () =>
+      (await server.get("/v1/expenses")).items.slice(0, 2).map((each: Json) => each.category);
 
     await page.goto("/expenses");
     expect(await page.getByRole("row", { name: /Vesklund/ }).innerText()).toMatch(/Guessed because .*plumbing/i);
     await page.getByRole("link", { name: "Quillon Vesk" }).first().click();
     await page.getByRole("dialog").getByLabel("Category").first().selectOption("printing");
-    await page.screenshot({ path: "/tmp/w/lessons-1.png" }); //SHOT
     await press("Set category");
     expect(await page.locator("#toast").innerText()).toContain("Payments to Quillon Vesk go in Printing and copying.");
     expect(await categories()).toEqual(["printing", "printing"]);
-    await page.screenshot({ path: "/tmp/w/lessons-2.png" }); //SHOT
 
     await page.goto("/lessons");
     await page.getByRole("link", { name: /Quillon Vesk/ }).click();
     await page.getByRole("dialog").getByLabel("Category").selectOption("travel");
     expect(await accessibilityFaults(page)).toEqual([]);
-    await page.screenshot({ path: "/tmp/w/lessons-3.png" }); //SHOT
     await press("Save");
-    await page.screenshot({ path: "/tmp/w/lessons-4.png" }); //SHOT
     await press("Change 1 earlier too");
     expect(await categories()).toEqual(["travel", "printing"]);
 

@@ -98,7 +98,7 @@ function ExpenseList({ expenses, categories, query, empty }: Props & { expenses:
                 </p>
               </td>
               <td class={category && role !== "PARENT" ? "roomy" : "roomy faint"}>
-                {shownCategory} {guess && [<Badge>Guess</Badge>, <p class="faint small">{guess}</p>]}
+                {shownCategory} {guess && <p class="faint small">{guess}</p>}
               </td>
               <td class="roomy">
                 <span class="steps">

@@ -1,3 +1,4 @@
+import { BY_RULE } from "../../../books/contracts/actions.ts";
 import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import type { BlanketRule, NewBlanketRule, StoredAction } from "../contracts/actions.ts";
 import type { ManagerDeps } from "../contracts/deps.ts";
@@ -11,7 +12,9 @@ function record(services: ManagerDeps, action: string, rule: BlanketRule, actor:
 
 export async function addRule(services: ManagerDeps, wanted: NewBlanketRule, actor: string): Promise<BlanketRule> {
   const { key: entity } = findEntity(await services.entities.list(), wanted.entity);
-  const { vendors, categories } = await services.books(entity).directory();
+  const books = services.books(entity);
+  const { categories } = await books.directory();
+  const { items: vendors } = await books.listVendors({ limit: Number.MAX_SAFE_INTEGER });
   const named = vendors.map(({ vendor_key, name }) => ({ key: vendor_key, name }));
   const vendor = wanted.vendor && byKeyOrName(named, wanted.vendor)?.key;
   if (vendor === undefined)
@@ -51,7 +54,7 @@ export async function approveByRule(services: ManagerDeps, action: StoredAction)
   const { currency } = await services.books(posting.entity).settings();
   const { mode, stopped } = await services.agent(agent).controls();
   if (mode !== "live" || stopped || currency !== posting.currency) return action;
-  return decide(services, id, "approved", `rule:${rule.name}`).catch((error) => {
+  return decide(services, id, "approved", BY_RULE + rule.name).catch((error) => {
     // A person was quicker, or the expense has changed.
     if (isRefusal(error)) return actionOf(services, id);
     throw error;

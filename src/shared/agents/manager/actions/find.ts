@@ -71,8 +71,9 @@ async function inBooks(books: Books, entity: string, id: string): Promise<Transa
   }
   return expenses
     .filter(({ role }) => role !== "PARENT")
-    .map(({ id: txn_id, category: was, date, currency, vendor_key, amount_cents, description }) => ({
-      ...{ entity, txn_id, in_books: true, was },
+    .map(({ id: txn_id, category, category_source, date, currency, vendor_key, amount_cents, description }) => ({
+      // A guess is nobody's decision, so a suggestion for it replaces none.
+      ...{ entity, txn_id, in_books: true, was: category_source?.by === "guess" ? null : category },
       ...{ date, currency, vendor_key, amount_cents, description },
     }));
 }

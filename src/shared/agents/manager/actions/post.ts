@@ -1,4 +1,4 @@
-import { type Categorisation, changedFacts } from "../../../books/contracts/actions.ts";
+import { BY_RULE, type Categorisation, changedFacts } from "../../../books/contracts/actions.ts";
 import type { JobStep } from "../../../core/job.ts";
 import { isRefusal, Refusal } from "../../../core/refusal.ts";
 import { counted } from "../../../core/wording.ts";
@@ -106,7 +106,7 @@ export async function postToBooks(services: ManagerDeps, action: StoredAction): 
     return outdated ? outdatedBy(outdated) : null;
   }
   // With a rule's approval nobody is looking, so the kill switch holds back the books too.
-  if (decided_by?.startsWith("rule:") && (await services.agent(agent).controls()).stopped) return waitFor(STOPPED);
+  if (decided_by?.startsWith(BY_RULE) && (await services.agent(agent).controls()).stopped) return waitFor(STOPPED);
   try {
     const outdated = posting.in_books
       ? (await services.books(posting.entity).postCategory(id, posting, decided_by ?? "")).outdated
