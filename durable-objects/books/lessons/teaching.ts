@@ -17,9 +17,9 @@ import { type ExpenseRow, expenseRows } from "../expenses.ts";
 import { byWording, ranked } from "../matching/derive.ts";
 import { columnsOf, dbOf, insert, select } from "../query.ts";
 import { expenses, lessonExceptions } from "../tables.ts";
-import { rowsWorded } from "./earlier.ts";
+import { rowsWorded, withdrawLessons } from "./earlier.ts";
 import { chargeOf, payeeOf, rowScopeOf } from "./filing.ts";
-import { categoryLessonsOf, inForce, OPERATOR, rewriteLessons, type Source, subjectOf, teach } from "./store.ts";
+import { categoryLessonsOf, inForce, OPERATOR, rewriteLessons, type Source, seqOf, subjectOf, teach } from "./store.ts";
 
 /** A lesson that so many others go by is settled. */
 const SETTLED = 2;
@@ -84,6 +84,16 @@ function distinction(payment: Payment, known: Scope, peers: Payment[], agreeing:
   return recurs && !agreeing.every(isSame) && !told.some(isSame) ? { ...known, amount_cents } : null;
 }
 
+/**
+ * The lesson rests on one later payment, and she puts this one back where it was first guessed to be. So that payment
+ * was the exception, and the lesson should never have reached the others.
+ */
+function restoresGuess({ linked, date }: Payment, category: string, known: Lesson, agreeing: Payment[]): boolean {
+  const [only, second] = agreeing.filter(({ category_by }) => category_by === "person");
+  if (!only || second || only.date <= date || !only.linked.some(({ id }) => id === known.case_id)) return false;
+  return linked.some(({ filing }) => filing?.guess.category === category);
+}
+
 /** `source` is a correction's, whose case has a split. */
 function teachOne(change: Change, payment: Payment, category: string, source?: Source): Outcome | null {
   const { sql } = change;
@@ -117,6 +127,12 @@ function teachOne(change: Change, payment: Payment, category: string, source?: S
   if (isTakenBack) return say(scope, category);
   const narrower = distinction(payment, scope, peers, agreeing);
   if (narrower) return say(narrower, category);
+  if (restoresGuess(payment, category, known, agreeing)) {
+    const outcome = say(scope, category);
+    rewriteLessons(change, { seq: seqOf(known.id) }, () => null);
+    withdrawLessons(change, [known]);
+    return outcome;
+  }
   const isSettled = agreeing.length >= SETTLED || (known.case_id === null && !source);
   const exception = { case_id: lead.id, value: category, date };
   const ordinary = agreeing.map((other) => other.date);

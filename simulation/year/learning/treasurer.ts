@@ -54,13 +54,13 @@ function categorise(api: Api, view: View, origins: Origins, { id, title }: Payee
 
 /** She gives the category alone, and never says that a purchase is an exception. */
 function correction(api: Api, view: View, origins: Origins, expense: Expense): Step[] {
-  const { id, category: shown, description } = expense;
+  const { id, category: shown, category_source, description } = expense;
   const category = truthOf(view, origins, expense);
   if (!category || category === shown) return [];
   return [
     {
       kind: shown ? "wrong category" : "no category",
-      about: `${description}: ${shown ?? "none"}, truly ${category}`,
+      about: `${description}: ${shown ?? "none"}, truly ${category}. ${category_source?.why ?? ""}`,
       key: `category ${id} ${shown}`,
       take: () => api.call(editExpense, { id }, { category }),
     },

@@ -115,6 +115,24 @@ test("to change the very expense that taught a lesson takes the lesson back", as
   expect(await books.categories("01-06", "01-07")).toEqual(["travel", "travel"]);
 });
 
+test("a first correction that was an exception is taken back by restoring one earlier guess", async () => {
+  const books = await open();
+  const dates = ["01-05", "01-19", "02-07", "03-04"];
+  const plumber = (date: string, at: number) => [date, -4200 - at, "SQ *VESKLUND PLUMBING SALEM OR"];
+  const usual = "repairs_and_maintenance";
+  await books.rows(...dates.map(plumber));
+  await books.set("03-04", { category: "equipment" });
+  const restored = await books.set("01-05", { category: usual });
+  expect(await books.categories(...dates)).toEqual([usual, usual, usual, "equipment"]);
+  expect(await books.lessons()).toMatchObject([{ category: usual }]);
+
+  expect((await books.undo(restored)).status).toBe(200);
+  expect(await books.categories(...dates)).toEqual(dates.map(() => "equipment"));
+  // One that came after the lesson is only an exception to it.
+  await books.rows(plumber("04-02", 9));
+  expect((await books.set("04-02", { category: usual })).lessons).toMatchObject([{ outcome: "exception" }]);
+});
+
 test("one payee has several lessons, by the bank's wording or by a recurring amount", async () => {
   const books = await open();
   const month = (m: string) =>
