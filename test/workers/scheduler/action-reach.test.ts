@@ -130,7 +130,7 @@ test("an undo on the expense reaches QuickBooks, and so does each undo of that",
   };
   const [posted, reversed] = [
     ["equipment", supplies, "posted", "posted", false, false],
-    [null, uncategorised, "reversed", "reversed", true, false],
+    [GUESSED, uncategorised, "reversed", "reversed", true, false],
   ];
   const steps = [undoLast, undoLast, () => act("reverse"), undoLast, undoLast];
   const seen = [await both()];
@@ -232,7 +232,7 @@ test("a blanket rule's approval covers no more than the amount that it saw", asy
   await edit({ amount_cents: 630_000 });
   await controls({ stopped: false });
   await act("retry");
-  expect([await category(), (await read()).reason]).toEqual([null, expect.stringContaining("6300.00")]);
+  expect([await category(), (await read()).reason]).toEqual([GUESSED, expect.stringContaining("6300.00")]);
   expect(await (await suggest()).read()).toMatchObject({ status: "pending", books: "unchanged" });
   await act("reverse");
 });
