@@ -59,7 +59,10 @@ describe("documents", () => {
     const corrected = await json("correct", id, "--total", "$34.56", "--vendor", "Tin Kettle Hardware");
     expect(corrected).toMatchObject({ code: 0, body: { status: "posted", fields: { total_cents: 3456 } } });
     expect((await run("expenses", ...entity)).stdout).toContain("1 expense: 34.56 USD");
-    expect(await run("review", ...entity)).toMatchObject({ code: 0, stdout: "Nothing waits for a person.\n" });
+    expect(await run("review", ...entity)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^Nothing waits for a person\.\n\nOptional: .* 1 guess/),
+    });
   });
 
   test("verify writes a report in the date order asked for, and posts nothing", async () => {
