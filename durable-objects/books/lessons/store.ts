@@ -46,7 +46,7 @@ export function subjectOf(lesson: Teaching): string {
     case "flow":
       return `${lesson.direction}|${lesson.wording}`;
     case "layout":
-      return `${lesson.vendor_key}|${lesson.field}|${lesson.label}`;
+      return `${lesson.vendor_key}|${lesson.field}|${lesson.label}${lesson.of_refund ? "|refund" : ""}`;
     default:
       return lesson.vendor_key;
   }
@@ -87,7 +87,7 @@ function agree(known: Teaching | undefined, lesson: Teaching): boolean {
       "vendor_key" in each && each.vendor_key,
       each.kind === "category" && [each.category, each.unless_items ?? false],
       each.kind === "flow" && each.flow,
-      each.kind === "layout" && [each.label, each.confirms ?? false, each.aside ?? []],
+      each.kind === "layout" && [each.label, each.confirms ?? false, each.aside ?? [], each.steps ?? []],
     ]);
   return said(known) === said(lesson);
 }

@@ -12,6 +12,11 @@ export const Layout = z.object({
   label: z.string(),
   confirms: z.boolean().optional().describe("It only settles a doubt: the same figure was read without it"),
   aside: z.array(z.string()).optional().describe("The labels of amounts that have no part in the total"),
+  steps: z
+    .array(z.string())
+    .optional()
+    .describe("The labels of payments and additions that led to it from another total"),
+  of_refund: z.boolean().optional().describe("It dates the vendor's refunds, and not its purchases"),
 });
 export type Layout = z.infer<typeof Layout>;
 

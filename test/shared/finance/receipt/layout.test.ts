@@ -112,6 +112,56 @@ describe("with a lesson, the judge still holds", () => {
   });
 });
 
+describe.each([
+  ["a lesson", () => vendor()],
+  ["a rule", () => vendor({ rules: [{ kind: "total_label", value: "your share" }] })],
+])("%s does not post", (by, make) => {
+  const shop = make();
+  if (by === "a lesson") shop.correct("Exam 90.00|Total 90.00|Grant 50.00|Your share 40.00", { total_cents: 4000 });
+
+  test.each([
+    ["arrears under the total", "Exam 30.00|Total 30.00|Unpaid invoice 1041 25.00|Your share 55.00"],
+    ["arrears in unknown words", "Exam 30.00|Total 30.00|Still open from May 25.00|Your share 55.00"],
+    ["arrears among the items", "Exam 30.00|Outstanding 25.00|Your share 55.00"],
+    ["what an earlier credit leaves", "Previous balance -15.00|Exam 30.00|Total 30.00|Your share 15.00"],
+    ["what her own payment leaves", "Exam 30.00|Total 30.00|Visa 10.00|Your share 20.00"],
+    ["what a grant and her deposit leave", "Exam 90.00|Total 90.00|Grant 50.00|Deposit paid 10.00|Your share 30.00"],
+  ])("%s", (_, text) => expect(shop.total(text)).toBe("held"));
+
+  test("a return as a purchase, or an exchange as a refund", () => {
+    expect(shop.total("Ink -20.00|Subtotal -20.00|Your share 20.00")).not.toBe(2000);
+    expect(shop.total("Return|Ink -20.00|Toner 50.00|Your share 30.00")).not.toBe(-3000);
+  });
+});
+
+test.each([
+  ["a deposit", "Total #.00|Deposit paid 50.00|Balance due @.00", -50],
+  ["an unknown addition", "Total #.00|Diocesan levy 50.00|Our part @.00", 50],
+])("%s that she took into the total once is taken into the next", (_, form, step) => {
+  const bill = (total: number) => `Hall ${total}.00|${form.replace("#", `${total}`).replace("@", `${total + step}`)}`;
+  const shop = vendor();
+  shop.correct(bill(90), { total_cents: (90 + step) * 100 });
+  expect(shop.total(bill(70))).toBe((70 + step) * 100);
+});
+
+test("a budget plan's payment is posted in a month when it is more than was used", () => {
+  const bill = (used: string) => `Usage ${used}|Total ${used}|Budget billing amount 70.00`;
+  const shop = vendor();
+  shop.correct(bill("83.10"), { total_cents: 7000 });
+  expect(shop.total(bill("51.10"))).toBe(7000);
+});
+
+test("a lesson on a purchase's date does not date a credit note by its order", () => {
+  const shop = vendor({ head: "Tamarack Supply|" });
+  const paper = (title: string, month: string) =>
+    `${title}|Date ${month}/14/2025|Collected 03/18/2025|Ink 8.00|Tax 1.00|Total 9.00`;
+  shop.correct(paper("Invoice", "03"), { date: "2025-03-18" });
+  expect(shop.date(paper("Credit note", "05"))).toBe("2025-05-14");
+  const credit = (day: string) => `Credit note|Date 05/14/2025|Settled 05/${day}/2025|Ink 8.00|Tax 1.00|Total 9.00`;
+  shop.correct(credit("20"), { date: "2025-05-20" });
+  expect([shop.date(credit("21")), shop.date(paper("Invoice", "04"))]).toEqual(["2025-05-21", "2025-03-18"]);
+});
+
 const TILL = "Pens 10.00|Ink 20.00|Subtotal 30.00|Tax 2.40|Total 32.40";
 
 test.each([

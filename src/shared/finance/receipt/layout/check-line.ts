@@ -4,18 +4,21 @@
 import { formatCents } from "../../../core/money.ts";
 import type { Check } from "../../../core/verdict.ts";
 import type { Line } from "../lines.ts";
-import { isBrought } from "../total/account.ts";
+import { isBrought, mayOpen } from "../total/account.ts";
 import { isAdjustment, isAnchor, reaches, toBill } from "../total/bill.ts";
-import { agrees, objection, proves, totalCheck } from "../total/check-total.ts";
+import { agrees, BUDGET_PAYMENT, objection, proves, totalCheck } from "../total/check-total.ts";
 import { type Entry, pairLabels } from "../total/entries.ts";
 import { FIXED_RULES, labelKey, type Meaning, meaningOf, vocabularyOf } from "../total/labels.ts";
-import { assess, findRival, findSecondSale, saysRefund, type TotalFinding } from "../total/total.ts";
+import { assess, findRival, findSecondSale, showsRefund, type TotalFinding } from "../total/total.ts";
 import { type PrintedAmount, printedAmounts } from "./figures.ts";
 
 /** Words by which a line says that it is what the reader owes, which no item's name does. */
 export const OWED =
   /\b(?:due|payable|pay|owed?|owing|remit\w*|settled?|billed|install?ment|copay)\b|\b(?:share|portion|part|responsibility)$|^(?:this|current|net|invoice)\b|\bthis (?:month|period|invoice|bill|order|delivery|visit)/;
-const MEANS_OF_PAYMENT = /cash|tend|visa|master|amex|discover|card|gift|voucher|ebt|^(?:check|cheque|debit|credit)$/;
+const MEANS_OF_PAYMENT =
+  /cash(?!req|need)|tend|visa|master|amex|discover|card|gift|voucher|ebt|^(?:check|cheque|debit|credit)$/;
+/** What one of these pays is no spending of the reader's. */
+const OTHER_PAYER = /insur|medica(?:re|id)|grant|scholarship|subsid|sponsor|thirdparty/;
 const SENTENCE_GOES_ON = /^ \p{Ll}+ \p{Ll}+ \p{Ll}/u;
 /** More would let some choice of signs reach any figure. */
 const MAX_STEPS = 6;
@@ -91,15 +94,21 @@ function isPart(entries: Entry[], at: number, label: string, proven: boolean): b
   );
 }
 
-/** Whether the lines under another total lead from it to the figure, as a grant or an insurer's share does. */
-function leadsFrom(entries: Entry[], from: number, at: number): boolean {
+/**
+ * Whether the lines under another total lead from it to the figure, as a grant or an insurer's share does. A payment
+ * may be her own, and an unknown addition an earlier bill, so each is a step only where she has `allowed` it.
+ */
+function leadsFrom(entries: Entry[], from: number, at: number, allowed: (step: Entry) => boolean): boolean {
   const [start, end] = [sizeOf(entries[from] as Entry), sizeOf(entries[at] as Entry)];
   const steps = entries.slice(from + 1, from < at ? at : undefined).filter(({ cents }) => cents !== 0);
   const choices = steps.map((step) => {
     const size = sizeOf(step);
     if (step.role === "discount") return [-size];
-    if (step.role === "tender" || step.role === "note" || size === end) return [0, -size];
-    return step.role === "other" ? [size, -size] : [0, size];
+    if (step.role === "tender" || step.role === "note")
+      return allowed(step) || OTHER_PAYER.test(step.key) ? [0, -size] : [0];
+    if (size === end) return [0, -size];
+    if (step.role !== "other") return [0, size];
+    return allowed(step) ? [size, -size] : [-size];
   });
   return steps.length <= MAX_STEPS && reaches(start, choices).has(end);
 }
@@ -112,6 +121,8 @@ export interface Pointer {
   label: string;
   /** The labels of amounts that have no part in the total. */
   aside: readonly string[];
+  /** The labels of payments and additions that may lead to it from another total. */
+  steps?: readonly string[] | undefined;
   /** A rule may pass over another total only if nothing adds up to that one. */
   by: "lesson" | "rule";
 }
@@ -121,7 +132,7 @@ export type CheckedLine = { finding: TotalFinding; check: Check };
 export function checkLine(
   lines: Line[],
   figure: PrintedAmount,
-  { label, aside, by }: Pointer,
+  { label, aside, steps, by }: Pointer,
   ocr: boolean,
 ): CheckedLine | undefined {
   const { entries, at } = entriesAround(lines, figure);
@@ -134,7 +145,7 @@ export function checkLine(
     entry,
   );
   if (!heard) return undefined;
-  const refund = saysRefund(lines, heard);
+  const refund = showsRefund(lines, heard);
   const finding = { ...heard, cents: refund || entry.cents < 0 ? 0 - size : size };
   const { witnesses, bill } = finding;
   const says = `The amount beside "${label}" is ${formatCents(finding.cents)}`;
@@ -150,9 +161,14 @@ export function checkLine(
   if (entry.cents < 0 && !refund) return end("doubt", ", but nothing else marks a refund");
   const second = findSecondSale(bill, size, finding.at);
   if (second) return end("doubt", ", but the document seems to hold a second receipt", [second]);
-  const brought = entries.find((other) => isBrought(other) && other.cents !== 0);
+  const isAllowed = (step: Entry): boolean => steps?.includes(step.key) ?? false;
+  const isArrears = (other: Entry): boolean =>
+    isBrought(other) || (other.role === "other" && other !== entry && mayOpen(other) && !isAside(other));
+  const brought = entries.find((other) => isArrears(other) && other.cents !== 0);
   const paidOff = brought && entries.some((other) => other.role === "tender" && sizeOf(other) === sizeOf(brought));
-  if (brought && !paidOff && !proven && !entries.some(({ cents }) => cents === size + brought.cents))
+  // One that passes for an item, or a credit, may be in the very sum that proves the figure.
+  const leftOut = proven && brought?.role === "note" && !entries.some(({ cents }) => cents === size - brought.cents);
+  if (brought && !paidOff && !leftOut && !entries.some(({ cents }) => cents === size + brought.cents))
     return end("doubt", `, and may include an earlier balance of ${formatCents(brought.cents)}`, [brought]);
 
   const totals = entries.filter((other) => other.role === "total" && other.cents !== 0 && sizeOf(other) !== size);
@@ -162,8 +178,12 @@ export function checkLine(
     const sums = hear([...entries.slice(0, from).filter((each) => each !== entry && !isAside(each)), other], other);
     const summed = agrees(sums?.witnesses.subtotal) || proves(sums?.witnesses.items);
     const passedOver = by === "rule" ? !summed && from === at - 1 : summed && isAside(other);
-    const leads = leadsFrom(entries, from, at);
-    if (!leads && !(passedOver && size < sizeOf(other))) continue;
+    const leads = leadsFrom(entries, from, at, isAllowed);
+    if (!leads && leadsFrom(entries, from, at, () => true))
+      return end("doubt", `, but a payment or an addition parts it from the total of ${formatCents(other.cents)}`, [
+        other,
+      ]);
+    if (!leads && !(passedOver && (size < sizeOf(other) || BUDGET_PAYMENT.test(entry.key)))) continue;
     const against = sums && objection({ ...sums, cents: other.cents }, ocr);
     if (against)
       return end("fail", `, but the total is ${formatCents(other.cents)} and ${against.says}`, against.entries);

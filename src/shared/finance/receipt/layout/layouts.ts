@@ -55,7 +55,7 @@ export function taughtTotal(
   input: ReceiptInput,
   all: readonly Layout[],
 ): (CheckedTotal & { layout?: Layout }) | undefined {
-  const layouts = all.filter(({ field }) => field === "total");
+  const layouts = layoutsOn(input, all, "total");
   if (layouts.length === 0) return undefined;
   const { lines, total } = fixedReading(input);
   const ocr = input.source === "ocr";
@@ -75,16 +75,28 @@ export function taughtTotal(
     return mayYield ? undefined : { check: twoAmounts(other.figure, figure, [other.layout.label, layout.label]) };
   if (total && isSame && (plain.result === "pass" || (plain.result === "fail" && total.entry.role === "total")))
     return { finding: { ...total, entry: { ...total.entry, plain: true, taught: true } }, check: plain, layout };
-  const checked = checkLine(lines, figure, { label: layout.label, aside: layout.aside ?? [], by: "lesson" }, ocr);
+  const checked = checkLine(lines, figure, { ...layout, aside: layout.aside ?? [], by: "lesson" }, ocr);
   if (mayYield && checked?.check.result !== "pass") return undefined;
   return checked && { ...credited(checked, "by_lesson"), layout };
 }
+
+/** A credit note repeats the dates of its order, so refunds and purchases each have their own lessons on dates. */
+export const isRefund = (input: ReceiptInput): boolean => (fixedReading(input).total?.cents ?? 0) < 0;
+
+export const layoutsOn = <Known extends Layout>(
+  input: ReceiptInput,
+  all: readonly Known[],
+  field: Layout["field"],
+): Known[] =>
+  all.filter(
+    (layout) => layout.field === field && (field === "total" || Boolean(layout.of_refund) === isRefund(input)),
+  );
 
 export function taughtDates(
   input: ReceiptInput,
   all: readonly Layout[],
 ): { dates?: PrintedDate[]; layout?: Layout; doubt?: Check } | undefined {
-  const layouts = all.filter(({ field }) => field === "date");
+  const layouts = layoutsOn(input, all, "date");
   if (layouts.length === 0) return undefined;
   const found = search(labelledDates(fixedReading(input).lines), layouts, input);
   if (found[0]) return { dates: found.map(({ figure }) => figure.date), layout: found[0].layout };

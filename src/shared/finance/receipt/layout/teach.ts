@@ -9,6 +9,7 @@ import { FIXED_RULES, labelKey } from "../total/labels.ts";
 import { type VerifyOptions, verifyFigures } from "../verify.ts";
 import { entriesAround, mayStandAside, OWED } from "./check-line.ts";
 import { besideLabel, type LabelledDate, labelledDates, type PrintedAmount, printedAmounts } from "./figures.ts";
+import { isRefund, layoutsOn } from "./layouts.ts";
 
 /** She may date a bill by the day on which she paid it, once. No vendor dates a sale by a deadline. */
 const DEADLINE = /\b(?:due|by|before|until|thru|through|next)\b|expir|return|valid|renew/;
@@ -35,6 +36,14 @@ function asides(input: ReceiptInput, figure: PrintedAmount): string[][] {
   return [[], ...few.map((key) => [key]), ...(few.length > 1 ? [few] : [])];
 }
 
+/** The lines between the figure and a total above it. To give this figure is to say that they belong in it. */
+function stepsTo(input: ReceiptInput, figure: PrintedAmount): string[] {
+  const { entries, at } = entriesAround(fixedReading(input).lines, figure);
+  const from = entries.findIndex(({ role }) => role === "total");
+  const between = from < 0 || from === at ? [] : entries.slice(from + 1, from < at ? at : undefined);
+  return between.flatMap(({ key, cents }) => (key && cents !== 0 ? key : [])).slice(0, MAX_ASIDE);
+}
+
 function totalLayouts(input: ReceiptInput, cents: number): Layout[] {
   const places = printedAmounts(fixedReading(input).lines).filter((each) => Math.abs(each.cents) === Math.abs(cents));
   const says = (label: string): number => Number(OWED.test(label) || /total|amount|sum/.test(label));
@@ -43,7 +52,10 @@ function totalLayouts(input: ReceiptInput, cents: number): Layout[] {
     .reverse()
     .flatMap((figure) => {
       const choices = asides(input, figure);
-      return labelsOf(figure).flatMap((label) => choices.map((aside) => ({ field: "total" as const, label, aside })));
+      const steps = stepsTo(input, figure);
+      return labelsOf(figure).flatMap((label) =>
+        choices.map((aside) => ({ field: "total" as const, label, aside, steps })),
+      );
     });
   return tries.sort((a, b) => says(b.label) - says(a.label) || a.aside.length - b.aside.length);
 }
@@ -55,7 +67,7 @@ function dateLayouts(input: ReceiptInput, day: string): Layout[] {
   const labels = places
     .slice(0, MAX_PLACES)
     .flatMap((figure) => (DEADLINE.test(figure.labels[0] ?? "") ? [] : labelsOf(figure)));
-  return labels.map((label) => ({ field: "date", label }));
+  return labels.map((label) => ({ field: "date", label, ...(isRefund(input) && { of_refund: true }) }));
 }
 
 function teachField<Known extends Layout>(
@@ -92,7 +104,7 @@ function teachField<Known extends Layout>(
     };
   }
 
-  const known = options.layouts.filter((layout) => layout.field === field);
+  const known = layoutsOn(input, options.layouts, field);
   const figures: (PrintedAmount | LabelledDate)[] = field === "total" ? printedAmounts(lines) : labelledDates(lines);
   const present = known.filter(({ label }) => besideLabel(figures, label, input.source === "ocr").length > 0);
   const against = present.filter((layout) => !trial(input, [layout], FIXED_RULES).right);
@@ -111,8 +123,14 @@ function teachField<Known extends Layout>(
     candidates.find(helps(input)) ?? (confirms || typed === input ? undefined : candidates.find(helps(typed)));
   if (!found) return { learn: [], forget: [] };
   const earlier = known.find(({ label }) => labelKey(label) === labelKey(found.label));
-  const aside = [...new Set([...(earlier?.aside ?? []), ...(found.aside ?? [])])].slice(-2 * MAX_ASIDE);
-  return { learn: [{ ...found, aside, confirms: confirms && (earlier?.confirms ?? true) }], forget: [] };
+  const both = (list: "aside" | "steps"): string[] =>
+    [...new Set([...(earlier?.[list] ?? []), ...(found[list] ?? [])])].slice(-2 * MAX_ASIDE);
+  return {
+    learn: [
+      { ...found, aside: both("aside"), steps: both("steps"), confirms: confirms && (earlier?.confirms ?? true) },
+    ],
+    forget: [],
+  };
 }
 
 export function teachLayouts<Known extends Layout>(

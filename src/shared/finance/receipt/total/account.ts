@@ -88,7 +88,8 @@ const MASKED_CARD = /(?:[*•#]|xx) ?\d{4}\b/i;
 
 export const isBrought = ({ role, key }: Entry): boolean => role === "note" && BROUGHT_FORWARD.test(key);
 /** Some words serve for the balance before a bill and for the one after it. Only the arithmetic tells which. */
-const mayOpen = (entry: Entry): boolean => isBrought(entry) || (EITHER_BALANCE.test(entry.key) && !isPayment(entry));
+export const mayOpen = (entry: Entry): boolean =>
+  isBrought(entry) || (EITHER_BALANCE.test(entry.key) && !isPayment(entry));
 const isClosing = ({ role, key, plain }: Entry): boolean =>
   role === "total" ? plain || OWED.test(key) : role === "note" && NEW_BALANCE.test(key);
 const isPayment = ({ role, key, cents, line }: Entry): boolean =>

@@ -38,7 +38,7 @@ export function objection({ witnesses, bill, skewed }: TotalFinding, ocr: boolea
   return undefined;
 }
 
-const BUDGET_PAYMENT =
+export const BUDGET_PAYMENT =
   /(?:budget|level(?:ized)?|equal(?:ized)?)(?:bill(?:ing)?|plan|monthly)*(?:amount|amt|payment|instal)/;
 
 /** On a utility's budget plan the same sum is paid every month, whatever was used. */

@@ -253,6 +253,15 @@ export function saysRefund(lines: Line[], { entry, bill }: Pick<TotalFinding, "e
   });
 }
 
+/** Whether the rest of the document makes its total money back. */
+export function showsRefund(lines: Line[], finding: Pick<TotalFinding, "entry" | "bill">): boolean {
+  const { items, foot } = finding.bill;
+  // In an exchange the returned items carry the minus, so a total without one is money paid.
+  const exchange = items.some(({ cents }) => cents < 0) && items.some(({ cents }) => cents > 0);
+  const returned = foot.findLast(({ role }) => role === "subtotal")?.negative ?? false;
+  return returned || (!exchange && saysRefund(lines, finding));
+}
+
 /** A label that the wrapper learned is its word on which line is meant, so nothing is worked out past it. */
 function reckonedTotal(lines: Line[], entries: Entry[]): TotalFinding | undefined {
   if (entries.some(({ role, taught }) => role === "total" && taught)) return undefined;
@@ -284,11 +293,7 @@ export function findTotal(lines: Line[], totals: Vocabulary): TotalFinding | und
     if (other && proven && other.score > (best?.score ?? 0) + 0.5) best = other;
   }
   if (!best) return undefined;
-  const { entry, bill } = best;
-  // In an exchange the returned items carry the minus, so a total without one is money paid.
-  const exchange = bill.items.some(({ cents }) => cents < 0) && bill.items.some(({ cents }) => cents > 0);
-  const minus = entry.negative && entry.role !== "tender";
-  const returned = bill.foot.findLast(({ role }) => role === "subtotal")?.negative ?? false;
-  const refund = minus || returned || (!exchange && saysRefund(lines, best));
+  const { entry } = best;
+  const refund = (entry.negative && entry.role !== "tender") || showsRefund(lines, best);
   return { ...best, cents: refund ? 0 - entry.cents : entry.cents };
 }
