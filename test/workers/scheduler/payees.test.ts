@@ -28,6 +28,13 @@ const namesIn = ({ user }) => JSON.parse(user.split("\n")[1]);
 
 test("a model is sent the names of unknown businesses alone, once, and its answer is a guess", async () => {
   const persons = ["ZELLE TO ODALYS VRABEL", "BILL PAY ODALYS OKONJO", "MARY VRABEL", "CHECK 1041"];
+  persons.push(
+    "STIPEND ODALYS NAIR",
+    "APPLE CASH SENT PRIYA VRABEL",
+    "QUILLON FOR ODALYS QUIST",
+    "LISA CHURCH",
+    "BILL PAY ODALYS CHURCH",
+  );
   await server.ingest(
     statement("03", "CHECKCARD 0312 QUORVEX LABS #88 DAYTON OH", "ZENTRIK", "KROGER #12", ...persons),
     entity,

@@ -8,6 +8,10 @@ import { hasLegalForm, wordSet, wordsOf } from "../words.ts";
 const PAYS_PEOPLE = says.anyOf(
   "bill ?pay(?:ment)?|paypal|transfer|xfer|(?:payment|pmt|paid) to|dir(?:ect)? dep(?:osit)?|reimb\\w*",
 );
+/** Whoever is named beside these words is paid or helped as a person. After "for" comes a note, which is no name. */
+const ABOUT_A_PERSON = says.anyOf(
+  "payroll|salary|wages?|stipend|honorari(?:um|a)|benevolence|scholarship|child support|garnish\\w*|apple cash|for",
+);
 const GIVEN_NAMES =
   wordSet(`mr mrs ms miss dr rev pastor fr james john robert michael william david richard joseph thomas
   charles christopher daniel matthew anthony mark donald steven stephen paul andrew joshua kenneth kevin brian george
@@ -24,8 +28,10 @@ export function isBusiness(payee: string, { source, name }: Pick<KnownPayment, "
   const wording = source === "bank" ? says.wordsOf(name?.slice(0, 300) ?? "") : "";
   // So many digits may be an account's, and a note to a person may have been taken for part of her name.
   if (/\d{4}/.test(payee) || says.TO_A_PERSON.test(wording)) return false;
-  if (hasLegalForm(payee) || words.slice(1).some((word) => word !== "and" && word !== "the" && isTrade(word)))
-    return true;
+  if (hasLegalForm(payee)) return true;
+  if (ABOUT_A_PERSON.test(wording) || words.some((word) => GIVEN_NAMES.has(word))) return false;
+  // A trade's word proves nothing here: Barber and Church are surnames, and a check's payee may be "A. Nair, cleaning".
   if (source === "check" || PAYS_PEOPLE.test(wording) || says.WIRE.test(wording)) return false;
-  return !words.some((word) => GIVEN_NAMES.has(word) || (word.length === 1 && words.length <= 3));
+  if (words.slice(1).some((word) => word !== "and" && word !== "the" && isTrade(word))) return true;
+  return words.length > 3 || words.every((word) => word.length > 1);
 }
