@@ -102,6 +102,19 @@ test("an approved rule posts what it reads, and a rollback holds or mends that",
   expect([await statusOf(closed), await told()]).toEqual(["held", []]);
 });
 
+test("what a rule mends does not excuse one bill that it would post wrong", async () => {
+  await addCases("part", (units) => ({
+    input: shared("Aspen Clinic", "2025-02-14", units).replace("Your share", "Our portion"),
+    expected: { total_cents: units * 100 + 15 },
+  }));
+  const input = paper("Oak Diocese", "2025-02-14", "Hall 90.00|Total 90.00|Youth fund 50.00|Our portion 40.00");
+  let id = "whole";
+  while ((await splitOf(id)) !== "train") id += "+";
+  await server.ok("POST", `${AGENT}/cases`, { cases: [{ id, identity: id, input, expected: { total_cents: 9000 } }] });
+  const { gates } = await propose("our portion");
+  expect(gates.find(({ name }) => name === "safety")).toMatchObject({ passed: false });
+});
+
 test("the safety gate counts what a rule would post wrong", async () => {
   await addCases("quota", (units) => ({
     input: paper("Oak Diocese", "2025-02-14", `Quota ${units}.15`),

@@ -97,6 +97,7 @@ export function gateInput(bench: Bench, envelope: Envelope): GateInput {
     pairs: bench.pairs.filter((pair) => current.has(keyOf(pair))),
     set_aside: envelope.set_aside.flatMap(({ key, ...task }) => (current.has(key) ? task : [])),
     quoted_cases: envelope.quoted_cases,
+    repeatable: bench.runtime.package.profile.llm === "rules",
     limits: { ...DEFAULT_LIMITS, ...bench.runtime.settings.limits },
     standing: standingOf({ ...envelope, pairs: readablePairs(bench, envelope), holdout_size }),
   };
