@@ -124,6 +124,34 @@ test("the watch withdraws a wording whose transfers she keeps marking as spendin
   expect(await expenses()).toHaveLength(10);
 });
 
+test("a few exceptions in a row, or one payee's many, do not withdraw a rule, but many payees' do", async () => {
+  await teachPotters();
+  const { id } = await improved(server);
+  await approve({ id });
+  async function except(word: string) {
+    for (const expense of (await expenses()).filter(({ description }) => description.toUpperCase().includes(word)))
+      await server.ok("PATCH", `/v1/expenses/${expense.id}`, { category: "meals", remember: false });
+    await server.idle();
+    return (await server.get(`/v1/proposals/${id}`)).status;
+  }
+  const names = (from: number, to: number, end: string) => FAMILIES.slice(from, to).map((family) => family + end);
+  for (const name of names(0, 3, "berg"))
+    await server.ingest(`Raku ${name}\nReceipt\nDate 2025-04-02\nTotal 7.${name.length}1`);
+  await postRows(server, [...names(3, 7, "berg"), ...Array(12).fill("Oneberg")].map(potter), { month: "2025-04" });
+  expect(await except("BERG")).not.toBe("rolled_back");
+  expect(await listed(server, "/v1/agents/mazda/watches")).toMatchObject([{ status: "watching", failures: 8 }]);
+
+  await postRows(server, [...names(7, 11, "stad"), "Untouched"].map(potter), { month: "2025-05" });
+  await server.ingest("Raku Waiting\nReceipt\nDate 2025-05-02\nTotal 8.15");
+  expect(await categoryOf("Waiting")).toBe("program_supplies");
+  expect(await except("STAD")).toBe("rolled_back");
+  expect([await categoryOf("UNTOUCHED"), await categoryOf("Waiting"), await categoryOf("ONEBERG")]).toEqual([
+    null,
+    null,
+    "meals",
+  ]);
+});
+
 test("a wording that takes spending for a transfer fails the safety gate", async () => {
   await teachSweeps();
   await postRows(

@@ -7,20 +7,30 @@ import {
   wrongOfPayment,
 } from "../../documents/contracts/payments.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import type { LearnedGuess } from "../../loop/contracts/agent-package.ts";
 
-/** To name an unknown vendor, or to replace a first guess at a category, is to teach the books, and no fault of a revision. */
+/** About as often as a first guess is wrong. A wrong transfer takes money out of the totals, and is allowed less. */
+const ALLOWANCE = { category: 0.2, transfer: 0.1 };
+
+export const onlyGuesses = (output: unknown): boolean => PaymentReading.safeParse(output).success;
+
+/** To name an unknown vendor, or to replace a guess at a category, is to teach the books, and no fault of a reading. */
 export function overturned(output: unknown, expected: unknown, judgement?: Judgement): boolean {
-  const has = (check: string): boolean => judgement?.scorecard.some(({ name }) => name === check) ?? false;
-  const payment = PaymentReading.safeParse(output).data;
-  // So too for a row, or the baseline's misses, from which the cases were made, would excuse any number of a rule's.
-  if (payment)
-    return (
-      has(BY_LEARNED_RULE) && wrongOfPayment(payment, paymentLabelsOf(expected)).some((field) => field !== "vendor")
-    );
+  if (onlyGuesses(output)) return false;
   const fields = ReceiptFields.safeParse(output).data;
   // A minion has no first guess, and answers for any category that it gives.
-  const isChosen = judgement ? has(CHOSEN_CATEGORY) : fields?.category !== null;
+  const isGuessed = judgement !== undefined || fields?.category === null;
   const wasUnknown = (field: string): boolean =>
-    (field === "vendor" && fields?.vendor_key === null) || (field === "category" && !isChosen);
+    (field === "vendor" && fields?.vendor_key === null) || (field === "category" && isGuessed);
   return !wrongFields(fields, labelsOf(expected)).every(wasUnknown);
+}
+
+/** A category or a transfer that the first wrapper would not have given. */
+export function guessIn(output: unknown, expected: unknown, { scorecard }: Judgement): LearnedGuess | null {
+  if (!scorecard.some(({ name }) => name === BY_LEARNED_RULE || name === CHOSEN_CATEGORY)) return null;
+  const payment = PaymentReading.safeParse(output).data;
+  const wrong = payment
+    ? wrongOfPayment(payment, paymentLabelsOf(expected)).some((field) => field !== "vendor")
+    : wrongFields(ReceiptFields.safeParse(output).data, labelsOf(expected)).includes("category");
+  return { allowance: ALLOWANCE[payment?.flow === "transfer" ? "transfer" : "category"], wrong };
 }

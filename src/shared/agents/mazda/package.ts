@@ -11,7 +11,7 @@ import type { MazdaDeps } from "./contracts/deps.ts";
 import { MEMORY_FILES } from "./memory-files.ts";
 import { inherited } from "./minions/evaluation.ts";
 import { mazdaOnModel } from "./on-model.ts";
-import { overturned } from "./overturned.ts";
+import { guessIn, onlyGuesses, overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
 import { termsOf } from "./terms.ts";
 import { delegateTool, ON_LETTA, TOOLS, teamRevisions } from "./tools.ts";
@@ -102,6 +102,8 @@ export const mazdaPackage = (services: MazdaDeps): AgentPackage => ({
   learning: {
     replays: (limit) => allReplays(services, limit),
     overturned,
+    onlyGuesses,
+    guessIn,
     terms: (proposal, cases) => termsOf(services, proposal, cases),
   },
   leads: { inherited, teamRevisions: async ({ llm }) => (llm === "letta" ? teamRevisions(services) : null) },

@@ -178,6 +178,17 @@ export interface Learning {
   terms?(proposal: Proposal, cases: Case[]): Promise<Terms>;
   /** Whether a correction shows that the output was at fault. Without it, any wrong labelled field does. */
   overturned?(output: unknown, expected: unknown, judgement: Judgement): boolean;
+  /** Whether an output is nothing but a guess. Such a run says nothing of the agent's other work. */
+  onlyGuesses?(output: unknown): boolean;
+  /** The guess that a run made by what its wrapper has learned, if it made one. `overturned` leaves that out. */
+  guessIn?(output: unknown, expected: unknown, judgement: Judgement): LearnedGuess | null;
+}
+
+/** A guess has exceptions, and the wrapper before may have made none to compare it with. */
+export interface LearnedGuess {
+  /** The share of such guesses that a sound revision may get wrong. */
+  allowance: number;
+  wrong: boolean;
 }
 
 /** For an agent whose live runs take effect through an intake of its own. A task given by hand is then a shadow's. */

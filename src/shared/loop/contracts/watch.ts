@@ -28,7 +28,7 @@ export const Watch = z
     status: z.enum(["watching", "passed", "rolled_back", "replaced"]),
     baseline: z.object({
       revision_id: z.string(),
-      source: z.enum(["live", "experiment"]),
+      source: z.enum(["live", "experiment", "allowance"]),
       runs: z.int(),
       failures: z.int(),
       rate: z.number().describe("The measured rate, raised by what so many runs leave uncertain"),
@@ -46,6 +46,8 @@ export interface WatchedRun
   extends Pick<Trace, "id" | "subject" | "output" | "tool_calls" | "judgement" | "started_at"> {
   /** The labels of the case that a correction made of it; null when there is none. */
   expected: unknown;
+  /** That case's. */
+  identity?: string | null;
   /** An intake took its result in, on this run's word alone. */
   posted: boolean;
 }

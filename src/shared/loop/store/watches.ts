@@ -96,7 +96,17 @@ async function watchedRuns(
   const its = subjects.of(traces);
   const posted = sql`coalesce(${its.posted} and not ${its.corrected}, 0)`.mapWith(Boolean);
   const runs = await db
-    .select({ id, subject, output, tool_calls, judgement, started_at, expected: cases.expected, posted })
+    .select({
+      id,
+      subject,
+      output,
+      tool_calls,
+      judgement,
+      started_at,
+      expected: cases.expected,
+      identity: cases.identity,
+      posted,
+    })
     .from(traces)
     .leftJoin(cases, ITS_CASE)
     .where(where)

@@ -76,12 +76,16 @@ async function experimentRuns(
   return runs.map((run) => ({ ...run, expected: run.expected ?? labels.get(run.subject) ?? null }));
 }
 
-/** Whether each run failed. One that failed only through a member of its team is left out. */
+/** Leaves out a run that is only a guess, and one that failed only through a member of its team. */
+const answeredFor = (runtime: Runtime, runs: WatchedRun[]): WatchedRun[] =>
+  runs.filter(
+    (run) =>
+      !runtime.package.learning?.onlyGuesses?.(run.output) &&
+      !(hasFailed(runtime, run) && runtime.package.leads?.inherited(run)),
+  );
+
 const outcomesOf = (runtime: Runtime, runs: WatchedRun[]): boolean[] =>
-  runs.flatMap((run) => {
-    const failed = hasFailed(runtime, run);
-    return failed && runtime.package.leads?.inherited(run) ? [] : failed;
-  });
+  answeredFor(runtime, runs).map((run) => hasFailed(runtime, run));
 
 function baselineOf(revision_id: string, live: boolean[], experiment: boolean[]): Watch["baseline"] {
   const thin = live.length === 0 || live.length < Math.min(ENOUGH_LIVE_RUNS, experiment.length);
@@ -90,7 +94,36 @@ function baselineOf(revision_id: string, live: boolean[], experiment: boolean[])
   return { revision_id, source: thin ? "experiment" : "live", runs, failures, rate: baselineRate(failures, runs) };
 }
 
-type Comparison = Cusum & Pick<Watch, "baseline"> & { runs: WatchedRun[]; failed: boolean[] };
+type Comparison = Cusum & Pick<Watch, "baseline"> & { runs: WatchedRun[]; failures: WatchedRun[] };
+
+/** Each kind of learned guess, by its allowance. The corrections of one identity are one exception, and count once. */
+function guessesIn(
+  { package: agent }: Runtime,
+  runs: WatchedRun[],
+): Map<number, { run: WatchedRun; wrong: boolean; allowance: number }[]> {
+  const excepted = new Set<string>();
+  const guesses = runs.flatMap((run) => {
+    const guess = agent.learning?.guessIn?.(run.output, run.expected, run.judgement);
+    const identity = run.identity ?? run.id;
+    if (!guess || (guess.wrong && excepted.has(identity))) return [];
+    if (guess.wrong) excepted.add(identity);
+    return { run, ...guess };
+  });
+  return Map.groupBy(guesses, ({ allowance }) => allowance);
+}
+
+/** Guesses are held to their allowance, or to the previous revision's own where those did worse. */
+function compareGuesses(runtime: Runtime, parent_id: string, before: WatchedRun[], runs: WatchedRun[]): Comparison[] {
+  const earlier = guessesIn(runtime, before);
+  return [...guessesIn(runtime, runs)].map(([allowance, guesses]) => {
+    const measured = baselineOf(parent_id, earlier.get(allowance)?.map(({ wrong }) => wrong) ?? [], []);
+    const isWorse = measured.runs >= ENOUGH_LIVE_RUNS && measured.rate > allowance;
+    const baseline: Watch["baseline"] = isWorse ? measured : { ...measured, source: "allowance", rate: allowance };
+    const failed = guesses.map(({ wrong }) => wrong);
+    const failures = guesses.flatMap(({ run, wrong }) => (wrong ? run : []));
+    return { baseline, runs: guesses.map(({ run }) => run), failures, ...cusum(failed, baseline.rate) };
+  });
+}
 
 /**
  * Labels find faults that a judge cannot, so runs that came with labels are held only to labelled ones, and the rest
@@ -98,7 +131,11 @@ type Comparison = Cusum & Pick<Watch, "baseline"> & { runs: WatchedRun[]; failed
  * as not known to have failed: people correct what is wrong, and those runs alone would condemn any revision.
  * All is measured again each time, since the previous revision's runs are corrected late too.
  */
-async function compare(runtime: Runtime, watches: Watches, probation: Probation): Promise<Comparison[]> {
+async function compare(
+  runtime: Runtime,
+  watches: Watches,
+  probation: Probation,
+): Promise<{ comparisons: Comparison[]; windows: WatchedRun[][] }> {
   const { revision_id, parent_id, proposal_id } = probation;
   const [experiment, labelledBefore, restBefore, labelled, rest] = await Promise.all([
     experimentRuns(runtime, watches, proposal_id),
@@ -114,36 +151,42 @@ async function compare(runtime: Runtime, watches: Watches, probation: Probation)
       outcomesOf(runtime, before),
       outcomesOf(runtime, experiment.filter(isChecked)),
     );
-    const failed = outcomesOf(runtime, runs);
-    return { baseline, runs, failed, ...cusum(failed, baseline.rate) };
+    const own = answeredFor(runtime, runs);
+    const failed = own.map((run) => hasFailed(runtime, run));
+    return { baseline, runs: own, failures: own.filter((_, at) => failed[at]), ...cusum(failed, baseline.rate) };
   }
-  return [
+  const comparisons = [
     held(rest, isChecked),
     held(
       labelled.filter(isChecked),
       (run) => isChecked(run) && (run.judgement.labelled === true || run.expected !== null),
     ),
+    ...compareGuesses(runtime, parent_id, restBefore, rest),
   ];
+  return { comparisons, windows: [rest, labelled.filter(isChecked)] };
 }
 
 function reasonFor({ runs, failures, baseline }: Watch): string {
-  const before = `${baseline.failures} of ${counted(baseline.runs, `${baseline.source} run`)} of ${baseline.revision_id}`;
+  const before =
+    baseline.source === "allowance"
+      ? `an allowance of ${Math.round(baseline.rate * 100)}% for what its rules guess`
+      : `${baseline.failures} of ${counted(baseline.runs, `${baseline.source} run`)} of ${baseline.revision_id}`;
   return `${failures} of its first ${counted(runs, "live run")} failed or were corrected, against ${before}.`;
 }
 
 async function examine(runtime: Runtime, watches: Watches, probation: Probation): Promise<Watch> {
   const { name: agent, tools, serves } = runtime.package;
   const { revision_id } = probation;
-  const comparisons = await compare(runtime, watches, probation);
-  // The one that is nearest to an alarm speaks for both.
+  const { comparisons, windows } = await compare(runtime, watches, probation);
+  // The one that is nearest to an alarm speaks for all.
   const { baseline, peak, alarm_after } = comparisons.reduce((a, b) =>
     (b.peak - a.peak || b.runs.length - a.runs.length) > 0 ? b : a,
   );
-  const runs = comparisons.flatMap((comparison) => comparison.runs);
-  const failed = comparisons.flatMap((comparison) => comparison.failed);
-  const last = comparisons.map((comparison) => comparison.runs[WATCHED_RUNS - 1]).find(Boolean);
+  const runs = windows.flat();
+  const count = (which: "runs" | "failures"): number => new Set(comparisons.flatMap((each) => each[which])).size;
+  const last = windows.map((window) => window[WATCHED_RUNS - 1]).find(Boolean);
   const passes_at = last ? new Date(Date.parse(last.started_at) + CORRECTIONS_MS).toISOString() : null;
-  const counts = { runs: failed.length, failures: failed.filter(Boolean).length, cusum: peak };
+  const counts = { runs: count("runs"), failures: count("failures"), cusum: peak };
   const watch: Watch = {
     agent,
     revision_id,
