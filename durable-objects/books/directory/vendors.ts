@@ -22,13 +22,15 @@ export function byOwnName(change: Change): (name: string) => Vendor | null {
   return (name) => byKey(name.toLowerCase()) ?? byName.get(normalizeVendor(name)) ?? byKey(vendorKeyOf(name));
 }
 
-const MADE = { vendor_key: asText(expenses.vendor_key), name: asText("coalesce(min(vendor), vendor_key)") };
+const MADE = { vendor_key: asText(expenses.vendor_key), name: asText("coalesce(vendor, vendor_key)") };
 
 /** The payees on expenses that nobody declared, oldest first. */
 export function madePayees(sql: SqlStorage, key?: string): Vendor[] {
-  const clauses = `from expenses where vendor_key ${key === undefined ? "is not null" : "= ?"} and merged_into is null
-    and not exists (select 1 from lessons where kind in ('name', 'merged_key') and subject = expenses.vendor_key)
-    group by vendor_key order by min(seq)`;
+  // The keys come from the index alone, and one expense of each is read.
+  const clauses = `from expenses where seq in (
+    select (select seq from expenses indexed by expenses_by_vendor where vendor_key = payee and merged_into is null order by seq limit 1)
+    from (select distinct vendor_key as payee from expenses where vendor_key ${key === undefined ? "is not null" : "= ?"})
+    where not exists (select 1 from lessons where kind in ('name', 'merged_key') and subject = payee)) order by seq`;
   return select(sql, MADE, clauses, ...(key === undefined ? [] : [key])).map((payee) => ({
     ...payee,
     aliases: [],

@@ -57,7 +57,6 @@ function earlierGuess(directory: DirectoryCache, evidence: Evidence): Guess {
 function payeeFor(directory: DirectoryCache, evidence: Evidence, name: string | null): Pick<Filing, "key" | "name"> {
   // An entry with no vendor has only a description.
   if (evidence.vendor_key || evidence.kind === "entry" || !name || !normalizeVendor(name)) return {};
-  if (isRow(evidence) && hidesPayee(evidence.description ?? "")) return {};
   const known = directory.payee(name, isRow(evidence) ? evidence.description : null);
   return { key: known?.vendor_key ?? vendorKeyOf(name), name: known?.name ?? name };
 }

@@ -1,6 +1,7 @@
 import type { Learned, LessonEdit } from "../../../src/shared/books/contracts/lessons.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Lesson, LessonKind } from "../../../src/shared/finance/contracts/lessons.ts";
+import { chargeWording, flowWording } from "../../../src/shared/finance/lessons/scope.ts";
 import { announce, type Change } from "../change.ts";
 import { catchUp } from "../directory/catch-up.ts";
 import { leafKey } from "../directory/categories.ts";
@@ -11,17 +12,39 @@ import { edit, type Serving } from "../methods.ts";
 import { exists } from "../query.ts";
 import { followLesson, withdrawLessons } from "./earlier.ts";
 import { findLesson, learned, listLessons, sentenceOf, toListed } from "./listing.ts";
-import { lessonsWith, rewriteLessons, seqOf, subjectOf } from "./store.ts";
+import { inForce, lessonsWith, rewriteLessons, seqOf, subjectOf } from "./store.ts";
 
 const EDITABLE: Record<LessonKind, (keyof LessonEdit)[]> = {
-  category: ["category", "unless_items"],
-  flow: ["flow"],
+  category: ["category", "unless_items", "wording", "amount_cents"],
+  flow: ["flow", "wording"],
   name: ["name"],
   alias: ["vendor"],
   layout: ["label"],
   merged_key: [],
   no_receipt: [],
 };
+
+function wordingFor(lesson: Lesson, text: string | null): string | undefined {
+  if ("wording" in lesson && lesson.wording === text) return text;
+  if (lesson.kind !== "flow" && text === null) return undefined;
+  const wording = lesson.kind === "flow" ? flowWording(text ?? "", lesson.direction) : chargeWording(text ?? "");
+  if (!wording) throw new Refusal(422, "That wording names nobody. Give the bank's text of a row that the lesson is for.");
+  return wording;
+}
+
+/** The lessons that it overruled move with it, or one of them would be in force again. */
+function rescope(change: Change, lesson: Lesson, { wording, amount_cents }: LessonEdit): boolean {
+  const scope = {
+    ...(wording !== undefined && { wording: wordingFor(lesson, wording) }),
+    ...(amount_cents !== undefined && { amount_cents: amount_cents ?? undefined }),
+  };
+  const [from, to] = [subjectOf(lesson), subjectOf({ ...lesson, ...scope } as Lesson)];
+  if (from === to) return false;
+  const other = inForce(change.sql, lesson.kind, to);
+  if (other) throw new Refusal(409, `${other.id} has that scope: ${sentenceOf(change, other)} Change or forget it.`);
+  rewriteLessons(change, { kind: lesson.kind, subject: from }, (each) => ({ ...each, ...scope }) as Lesson);
+  return true;
+}
 
 function editLesson(change: Change, id: string, { earlier, ...wanted }: LessonEdit): Learned {
   const lesson = findLesson(change.sql, id);
@@ -31,7 +54,7 @@ function editLesson(change: Change, id: string, { earlier, ...wanted }: LessonEd
     const remedy = allowed.length > 0 ? `Give ${allowed.join(" or ")}.` : "It can only be forgotten.";
     throw new Refusal(422, `A lesson of the kind ${lesson.kind} has no ${stray}. ${remedy}`);
   }
-  const { category, vendor, name, ...plain } = wanted;
+  const { category, vendor, name, wording, amount_cents, ...plain } = wanted;
   if (lesson.kind === "flow" && plain.flow) checkFlow(plain.flow, lesson.direction === "out");
   const values = {
     ...plain,
@@ -44,6 +67,7 @@ function editLesson(change: Change, id: string, { earlier, ...wanted }: LessonEd
     rewriteLessons(change, { seq: seqOf(lesson.id) }, () => ({ ...lesson, ...values, ...by }));
   }
   if (lesson.kind === "alias" && values.vendor_key) catchUp(change, values.vendor_key, [lesson.vendor_key]);
+  if (rescope(change, lesson, { wording, amount_cents }) && earlier) withdrawLessons(change, [lesson]);
   const reply = learned(change, [lesson], earlier);
   announce(change, lesson.id, `Changed a lesson: ${reply.lessons[0]?.says}`, wanted);
   return reply;

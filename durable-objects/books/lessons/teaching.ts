@@ -6,7 +6,7 @@ import type { Lesson, Teaching } from "../../../src/shared/finance/contracts/les
 import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
 import { descriptorNames } from "../../../src/shared/finance/descriptor/names.ts";
-import { lessonFor } from "../../../src/shared/finance/lessons/scope.ts";
+import { kindOfCharge, lessonFor } from "../../../src/shared/finance/lessons/scope.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { indexVendors, normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import type { Change } from "../change.ts";
@@ -94,6 +94,18 @@ function restoresGuess({ linked, date }: Payment, category: string, known: Lesso
   return linked.some(({ filing }) => filing?.guess.category === category);
 }
 
+/** A first lesson on a payroll service's fee must not take its wages along, nor one on a warehouse club its fuel. */
+function firstScope({ wording }: Payment, category: string, peers: Payment[]): Scope {
+  if (!wording) return {};
+  const kind = kindOfCharge(wording);
+  const isApart = (other: Payment): boolean =>
+    other.wording !== null &&
+    kindOfCharge(other.wording) !== kind &&
+    other.category !== category &&
+    (other.category !== null || kind === "fee");
+  return peers.some(isApart) ? { wording } : {};
+}
+
 /** `source` is a correction's, whose case has a split. */
 function teachOne(change: Change, payment: Payment, category: string, source?: Source): Outcome | null {
   const { sql } = change;
@@ -107,7 +119,15 @@ function teachOne(change: Change, payment: Payment, category: string, source?: S
   const lessons = categoryLessonsOf(sql, vendor_key);
   const known = holdingFor(lessons, payment);
   const items = itemsShow(payment);
-  if (!known) return say({ unless_items: items === category || undefined }, category);
+  const latest = `from expenses where vendor_key = ? and id != ? and ${STANDING} order by seq desc limit ${MAX_PEERS}`;
+  const peersUnder = (lesson: Lesson | null): Payment[] =>
+    paymentsOf(sql, select(sql, columnsOf(expenses), latest, vendor_key, payment.id)).filter(
+      (other) => holdingFor(lessons, other) === lesson,
+    );
+  if (!known) {
+    const scope = firstScope(payment, category, payment.wording ? peersUnder(null) : []);
+    return say({ ...scope, unless_items: items === category || undefined }, category);
+  }
 
   const scope = { wording: known.wording, amount_cents: known.amount_cents };
   if (known.category === category) {
@@ -117,10 +137,7 @@ function teachOne(change: Change, payment: Payment, category: string, source?: S
   // The items were right where the name was not, so this shop sells many things.
   if (items === category) return say({ ...scope, unless_items: true }, known.category);
 
-  const latest = `from expenses where vendor_key = ? and id != ? and ${STANDING} order by seq desc limit ${MAX_PEERS}`;
-  const peers = paymentsOf(sql, select(sql, columnsOf(expenses), latest, vendor_key, payment.id)).filter(
-    (other) => holdingFor(lessons, other) === known,
-  );
+  const peers = peersUnder(known);
   const agreeing = peers.filter((other) => other.category === known.category && other.category_by !== "guess");
   const isTakenBack =
     linked.some(({ id }) => id === known.case_id) && !agreeing.some(({ category_by }) => category_by === "person");
@@ -197,22 +214,18 @@ export function teachFlow(change: Change, row: Evidence, flow: Flow): Outcome[] 
   if (!scope || flow === "unsorted") return [];
   const lesson: Teaching = { kind: "flow", ...scope, flow };
   const known = inForce(change.sql, "flow", subjectOf(lesson));
+  // To give a payee a category is to say that it is spending, and one personal purchase must not hide all later ones.
+  const standing =
+    known ?? (scope.direction === "out" ? lessonFor(change.directory.categoryLessons(payeeOf(row)), chargeOf(row)) : null);
+  const usual = known?.flow ?? "purchase";
   if (known?.flow === flow) agreeWith(change, known.id);
-  else if (known && known.case_id !== row.id) {
-    const agreeing = rowsWorded(change.sql, scope).filter(
-      (other) => other.flow === known.flow && other.id === other.unit_id,
-    );
+  else if (standing && usual !== flow && standing.case_id !== row.id) {
+    const ordinary = rowsWorded(change.sql, scope)
+      .filter((other) => other.flow === usual && other.id === other.unit_id)
+      .map(({ date }) => date);
     const exception = { case_id: row.unit_id, value: flow, date: row.date };
-    if (
-      agreeing.length >= SETTLED &&
-      !isSecondInARow(
-        change,
-        known.id,
-        exception,
-        agreeing.map(({ date }) => date),
-      )
-    )
-      return [{ id: known.id, exception: true }];
+    if (ordinary.length >= SETTLED && !isSecondInARow(change, standing.id, exception, ordinary))
+      return [{ id: standing.id, exception: true }];
   }
   return [{ id: teach(change, lesson, onCase(row.id)) }];
 }

@@ -1,6 +1,7 @@
 import type { Expense, ExpenseStatus, ReferenceField } from "../../../src/shared/books/contracts/expenses.ts";
 import { fileUrl } from "../../../src/shared/books/contracts/postings.ts";
 import { DOCUMENT_KINDS } from "../../../src/shared/finance/contracts/kinds.ts";
+import { hidesPayee } from "../../../src/shared/finance/lessons/scope.ts";
 import {
   byText,
   isPartOf,
@@ -123,6 +124,9 @@ export const repricingOf = (rows: Evidence[]): number =>
     .flatMap((unit) => lastVouched("amount_cents", unit) ?? [])
     .reduce((sum, { decided, amount_cents }) => sum + (decided.amount_cents ?? 0) - amount_cents, 0);
 
+const printsPayee = (each: Evidence): boolean =>
+  Boolean(each.vendor) && each.kind !== "entry" && !(isRow(each) && hidesPayee(each.description ?? ""));
+
 function sourceOf(categorised: Evidence | undefined, directory: DirectoryCache): Sourced {
   const none = { category_by: null, lesson_id: null, guess_reason: null };
   if (!categorised?.category) return none;
@@ -169,9 +173,7 @@ export function deriveExpense(own: Evidence[], directory: DirectoryCache, shares
     lead;
   const payee = seller.vendor_key ? undefined : seller.filing;
   const vendor_key = seller.vendor_key ?? directory.vendor(payee?.key ?? null)?.vendor_key ?? payee?.key ?? null;
-  const printed = (among: Evidence[]): string | undefined =>
-    among.find(({ kind, vendor }) => vendor && kind !== "entry")?.vendor ?? undefined;
-  const vendor = directory.vendor(seller.vendor_key)?.name ?? printed(byRank) ?? null;
+  const vendor = directory.vendor(seller.vendor_key)?.name ?? byRank.find(printsPayee)?.vendor ?? null;
   // A category that came with another vendor says nothing about this one.
   const mayCategorise = (evidence: Evidence): boolean => {
     if (evidence.vendor_key === seller.vendor_key) return true;

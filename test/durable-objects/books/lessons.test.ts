@@ -300,3 +300,63 @@ test("an imported table teaches each payee's usual category", async () => {
   await books.rows(quill("02-05"));
   expect(await books.categories("01-05", "02-05")).toEqual(["printing", "printing"]);
 });
+
+const payroll = (m: string) =>
+  ["NET", "TAX", "FEE"].map((kind, at) => [
+    `${m}-1${at}`,
+    -400_000 / 10 ** at - Number(m),
+    `GUSTO DES:${kind} ${m}1025 ID:6semjk${m} INDN:Harbor Readers CO ID:9138864001 CCD`,
+  ]);
+
+test("a first lesson on a payee's fee leaves its wages and taxes alone", async () => {
+  const books = await open();
+  await books.rows(...payroll("01"));
+  expect((await books.set("01-12", { category: "professional_fees" })).lessons).toMatchObject([
+    { says: expect.stringContaining('"gusto fee"'), changed: 0 },
+  ]);
+  await books.rows(...payroll("02"));
+  expect(await books.categories("01-10", "02-10", "02-11", "02-12")).toEqual([
+    ...["payroll", "payroll", "payroll", "professional_fees"],
+  ]);
+});
+
+test("one row marked as a transfer does not hide a settled payee's later spending, and two in a row do", async () => {
+  const books = await open();
+  await books.rows(quill("01-05"), quill("01-06"), quill("01-07"));
+  await books.set("01-05", { category: "printing" });
+  expect((await books.mark("01-07", "transfer")).lessons).toMatchObject([{ outcome: "exception" }]);
+  await books.rows(quill("02-05"));
+  expect(await books.flows("01-07", "02-05")).toEqual(["transfer", "purchase"]);
+  await books.mark("02-05", "transfer");
+  await books.rows(quill("03-05"));
+  expect(await books.flows("01-06", "03-05")).toEqual(["purchase", "transfer"]);
+});
+
+test("bare Venmo payments have no vendor, so each is asked about alone and can be named", async () => {
+  const books = await open();
+  const venmo = (date: string) => [date, -2000, "VENMO DES:PAYMENT ID:1023398812 INDN:HARBOR READERS CO ID:32646 WEB"];
+  await books.rows(venmo("01-05"), venmo("01-20"));
+  const { id } = await books.expense("01-05");
+  await books.ok("POST", `/v1/review/${id}/answer`, { category: "travel", vendor: "Orla Tenney" });
+  expect(await books.expenses()).toMatchObject([
+    { vendor: "Orla Tenney", category: "travel" },
+    { vendor: null, category: null },
+  ]);
+});
+
+test("a lesson's scope can be narrowed and widened, but not onto another's", async () => {
+  const books = await open();
+  await books.rows(...payroll("01"));
+  const [{ id }] = (await books.set("01-12", { category: "professional_fees" })).lessons;
+  const change = (body: Json) => books.call("PATCH", `/v1/lessons/${id}`, body);
+  await change({ wording: null });
+  expect(await books.categories("01-10", "01-11")).toEqual(["professional_fees", "professional_fees"]);
+  await change({ amount_cents: 40_001, earlier: true });
+  expect(await books.categories("01-10", "01-11")).toEqual(["payroll", "professional_fees"]);
+  await change({ amount_cents: null, wording: "GUSTO DES:FEE 991025", earlier: true });
+  expect(await books.lessons()).toMatchObject([{ id, wording: "gusto fee" }]);
+  expect(await books.categories("01-11", "01-12")).toEqual(["payroll", "professional_fees"]);
+  await books.set("01-10", { category: "payroll" });
+  expect(await change({ wording: null })).toMatchObject(refusal(409, "has that scope"));
+  expect(await change({ wording: "POS 0105" })).toMatchObject(refusal(422, "names nobody"));
+});

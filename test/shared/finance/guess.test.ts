@@ -187,3 +187,24 @@ test.each([
   const { statement } = readStatement(text, { date_order: null, today: "2026-06-01", layouts: {}, answer: {} });
   expect(statement.rows).toMatchObject([{ description: "KVX", ...signs }]);
 });
+
+test.each([
+  "VENMO DES:PAYMENT ID:1023398812 INDN:HARBOR READERS CO ID:3264681992 WEB",
+  "Venmo Payment 1029384 Harbor Readers",
+])("%j has no payee", (text) => {
+  expect(bank(text)).toEqual({ payee: null, category: null, reason: null });
+});
+
+test.each([
+  ["Zelle payment to Orla Tenney Conf# c93bd2148", null],
+  ['Zelle payment to Orla Tenney for "mowing"; Conf# abcdefg', "repairs_and_maintenance"],
+  ["QUILLON DES:SALE ID:4471 INDN:HARBOR COMMUNITY BAKERY CO ID:99 CCD", null],
+  ["QUILLON YOUTH CONF 2025", "conferences_and_training"],
+  ["VESKLUND VETERINARY CLINIC", "contract_services"],
+])("neither a confirmation nor the account's holder is a purpose: %j is %j", (text, category) => {
+  expect(bank(text).category).toBe(category);
+});
+
+test("a town after a legal form is no part of the name", () => {
+  expect(bank("POS PURCHASE QUILLON AND CO DAYTON").payee).toBe(bank("SQ *QUILLON AND CO 0105 DAYTON OH").payee);
+});

@@ -51,3 +51,12 @@ test.each([
 ])("the charges %j and %j are of one kind: %j", (one, other, same) => {
   expect(chargeWording(one) === chargeWording(other)).toBe(same);
 });
+
+test.each([
+  ["VESK POINT FUND ACH 1123", "ACH DEBIT VESK POINT FUND 9981", true],
+  ["VESK POINT FUND PPD ID: 1123", "Electronic Withdrawal VESK POINT FUND", true],
+  ["ACH DEBIT BULKWAY 1123", "BULKWAY 00123", false],
+  ["ACH DEBIT VESK POINT FUND", "ACH DEBIT VESK POINT FUND FEE", false],
+])("an ACH entry %j and the row %j are alike: %j", (taught, later, holds) => {
+  expect(flowWording(taught, "out") === flowWording(later, "out")).toBe(holds);
+});

@@ -26,8 +26,8 @@ describe("a receipt", () => {
     expect(document).toMatchObject({
       kind: "receipt",
       status: "posted",
-      verdict: "needs_review",
-      failure_type: "missed_vendor_key",
+      verdict: "pass",
+      failure_type: null,
       fields: { vendor: "Larkspur Paper Supply", date: "2026-03-14", total_cents: 2200, currency: "USD" },
     });
     expect(await expenses("plain")).toMatchObject([

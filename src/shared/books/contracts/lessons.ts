@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Cents } from "../../core/cents.ts";
 import { PageQuery } from "../../core/page.ts";
 import { LessonKind, Origin, Teaching } from "../../finance/contracts/lessons.ts";
 import { Flow } from "../../finance/contracts/statement.ts";
@@ -56,6 +57,10 @@ export const LessonEdit = z
   .strictObject({
     category: Text.describe("For a `category` lesson"),
     unless_items: z.boolean().describe("For a `category` lesson"),
+    wording: Text.nullable().describe(
+      "For a `category` or `flow` lesson: the bank's text of a row that it is for. `null` lifts it from a `category` lesson",
+    ),
+    amount_cents: Cents.positive().nullable().describe("For a `category` lesson: only this amount, or with `null` any"),
     flow: Flow.exclude(["unsorted"]).describe("For a `flow` lesson"),
     name: Text.describe("For a `name` lesson"),
     vendor: Text.describe("For an `alias` lesson: the vendor that it stands for"),

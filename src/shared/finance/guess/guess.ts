@@ -1,6 +1,7 @@
 import type { ContextRule } from "../../core/context-rule.ts";
 import type { Category, Directory } from "../contracts/directory.ts";
 import type { Guess, GuessReason, KnownPayment } from "../contracts/guess.ts";
+import { withoutHolder } from "../lessons/scope.ts";
 import { oncePer } from "../memo.ts";
 import { FIRST_CATEGORY_RULES } from "../receipt/category.ts";
 import { squash } from "../words.ts";
@@ -15,6 +16,8 @@ type Finding = (GuessReason & { category: string | null }) | null | undefined;
 type Rules = readonly ContextRule[];
 
 const MAX_LABEL_LENGTH = 100;
+/** Neither this nor the account's holder says what a payment was for. "Conf" is otherwise a conference. */
+const CONFIRMATION = /\bconf(?: ?[#:]| (?=\S{0,20}\d)(?!20\d\d\b))/gi;
 const CODES = signsOf("codes").map(([range, trade]) => ({ from: range.slice(0, 4), to: range.slice(-4), trade }));
 const LABELS = new Map(signsOf("labels").map(([label, trade]) => [label.replaceAll("-", ""), trade]));
 
@@ -74,7 +77,8 @@ export function guessPayment(
   { vendors, categories }: Pick<Directory, "vendors" | "categories">,
   rules: Rules,
 ): Guess {
-  const [name, text] = [payment.name ?? "", payment.text ?? ""];
+  const [written, text] = [payment.name ?? "", payment.text ?? ""];
+  const name = payment.source === "bank" ? withoutHolder(written).replace(CONFIRMATION, " ") : written;
   const { payee, sign } = readPayee(payment);
   const names = namesOf(categories);
   const { learnt, all } = keywordsOf(categories)(rules);

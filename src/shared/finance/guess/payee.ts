@@ -3,6 +3,7 @@ import type { KnownPayment } from "../contracts/guess.ts";
 import * as says from "../descriptor/phrases.ts";
 import { parseDescriptor } from "../descriptor/reduce.ts";
 import { BANK_WORDS, isTelling, isTrade, PROCESSORS } from "../descriptor/vocabulary.ts";
+import { hidesPayee } from "../lessons/scope.ts";
 import { LEGAL_WORDS, squash, wordSet } from "../words.ts";
 import { brandOf } from "./brands.ts";
 import { spellOut, tradeInName } from "./trade-words.ts";
@@ -25,6 +26,8 @@ const ENTRY_WORDS = wordSet(
 const NAME_ENDS =
   wordSet(`cooperative coop op agency house depot works place barn hut palace pros plus authority district
   dept department commission board management office offices firm sons son brothers bros`);
+/** A town, whose state the bank left out. */
+const AFTER_LEGAL_FORM = /(?<= (?:inc|llc|ltd|(?:and|&) co)\.?) [a-z]+$/i;
 const SMALL_WORDS = wordSet("of and the for at on in de");
 const INITIALS = /^(?:[^aeiouy]{2,4}|\w&\w|cpas?|hvac|ymca|ywca|usa|iga|atm)$/;
 
@@ -46,6 +49,7 @@ const isNoise = (word: string): boolean =>
 /** A bank's merchant as a person would write it, and the same however the bank words the rest. */
 function tidy(merchant: string): string {
   const words = merchant
+    .replace(AFTER_LEGAL_FORM, "")
     .split(" ")
     .map((word) => (spellOut(squash(word)) === squash(word) ? word : spellOut(squash(word))));
   while (words.length > 1 && isNoise(squash(words.at(-1) ?? ""))) words.pop();
@@ -85,6 +89,7 @@ const parted = (description: string): string =>
     .replace(/(?<=payment) \d{1,12}(?= to )/i, "");
 
 function bankPayee(description: string): Payee {
+  if (hidesPayee(description)) return { payee: null, sign: null };
   const descriptor = parseDescriptor(parted(description));
   if (!descriptor) return { payee: null, sign: wordSign(description, false) };
   const { with_town, tail, carrier } = descriptor;

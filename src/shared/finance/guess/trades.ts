@@ -63,6 +63,19 @@ const table = {
     codes: "5310 5311 5331 5399 5931",
     general: true,
   },
+  farm_and_pets: {
+    category: "program_supplies",
+    words: "pet-supply pet-supplies pet-store pet-food feed-store farm-supply feed-and-seed feed-and-grain",
+    hints: "pet feed",
+    tags: "shop/pet",
+    codes: "5995",
+  },
+  veterinarian: {
+    category: "contract_services",
+    words: "veterinary veterinarian veterinary-clinic veterinary-hospital animal-hospital animal-clinic vet-clinic",
+    tags: "amenity/veterinary",
+    codes: "0742",
+  },
   crafts: {
     category: "program_supplies",
     words: `crafts craft-store craft-supply art-supply art-supplies art-materials hobby hobbies fabric yarn toys party-supply
@@ -302,7 +315,7 @@ const table = {
   /** Known, so that no other word of the name is taken for its trade, but it could be paid for anything. */
   other: {
     category: null,
-    words: `church chapel school academy university college library museum hospital clinic dental dentist veterinary salon
+    words: `church chapel school academy university college library museum hospital clinic dental dentist salon
       barber spa fitness gym theatre theater cinema funeral credit-union`,
   },
 } satisfies Record<string, TradeSigns>;

@@ -16,6 +16,14 @@ const CHANNEL = wordSet(`pos ach eft debit dbt crd credit card checkcard chkcard
   remote branch teller counter external direct misc miscellaneous check cheque chk ck draft paid no number inst instant
   visa mastercard to from in out outgoing incoming domestic sent received money des co indn www`);
 
+/** A bank names the clearing house in any of these ways, before the name or after it. */
+const BY_ACH = wordSet("ach eft ppd ccd des electronic preauthorized");
+const WITH_ACH = wordSet("debit dbt withdrawal web co external direct recurring");
+
+/** They name a charge that a payee makes beside its usual ones. */
+const FEES = wordSet("fee fees interest penalty membership");
+const SIDE_CHARGES = wordSet("tax taxes gas fuel eats pharmacy");
+
 const SERVICE = /\b(?:zelle|quickpay|venmo|cash ?app|popmoney|interac|paypal|wire)\b/i;
 const OF_A_SERVICE = wordSet(
   "zelle quickpay venmo cash app cashapp popmoney interac paypal wire transfer xfer echeck e",
@@ -32,12 +40,20 @@ const ACCOUNT =
 const steadyWords = (text: string): string[] =>
   wordsOf(text.replace(/[^\s*#:;,]*\d[^\s*#:;,]*/g, " ")).filter((word) => !CALENDAR.has(word));
 
+export const withoutHolder = (description: string): string => description.slice(0, MAX_LENGTH).replace(HOLDER, " ");
+
+/** That it came by ACH stays, since it tells the payment of a shop's own card from a purchase there. */
+const withOneRail = (words: string[]): string[] =>
+  words.some((word) => BY_ACH.has(word))
+    ? [...words.filter((word) => !BY_ACH.has(word) && !WITH_ACH.has(word)), "ach"]
+    : words;
+
 /**
  * The bank's text without what varies, for a lesson on what a row is. Null where it is too bare to tell one row from
  * another, as for a check, or for a payment through Venmo that names nobody.
  */
 export function flowWording(description: string, direction: "in" | "out"): string | null {
-  const text = description.slice(0, MAX_LENGTH).replace(HOLDER, " ");
+  const text = withoutHolder(description);
   const service = SERVICE.exec(text)?.[0];
   // After the other party's name come a code and a note, which are new each time.
   const party = service && /\b(?:to|from)\b|;/i.test(text) ? parseDescriptor(text)?.with_town : null;
@@ -45,7 +61,7 @@ export function flowWording(description: string, direction: "in" | "out"): strin
   const accounts = Array.from(text.matchAll(ACCOUNT), ([, digits, last]) => `#${digits ?? last}`);
   const isCashOut = direction === "in" && FROM_A_WALLET.test(text);
   const tells = words.some((word) => !CHANNEL.has(word) && (isCashOut || !service || !OF_A_SERVICE.has(word)));
-  return tells ? [...words, ...(service ? [] : accounts)].join(" ") : null;
+  return tells ? [...withOneRail(words), ...(service ? [] : accounts)].join(" ") : null;
 }
 
 /** It went through Venmo or the like, and the bank does not say to whom. */
@@ -54,7 +70,7 @@ export const hidesPayee = (description: string): boolean =>
 
 /** The words by which the bank tells a payee's kinds of charge apart. A branch, a town or a way to pay is not one. */
 export function chargeWording(description: string): string {
-  const text = description.slice(0, MAX_LENGTH);
+  const text = withoutHolder(description);
   const parsed = parseDescriptor(text);
   const isAtATill =
     parsed &&
@@ -66,6 +82,12 @@ export function chargeWording(description: string): string {
     (word) => word.length > 1 && ![CHANNEL, LEGAL_WORDS, OUTLET_WORDS].some((idle) => idle.has(word)),
   );
   return [...new Set(telling)].join(" ");
+}
+
+/** What a `chargeWording` shows the charge to be, or "" for the payee's usual kind. */
+export function kindOfCharge(wording: string): string {
+  const words = wording.split(" ");
+  return words.some((word) => FEES.has(word)) ? "fee" : (words.find((word) => SIDE_CHARGES.has(word)) ?? "");
 }
 
 export interface Charge {

@@ -96,9 +96,10 @@ function ExpenseList({ expenses, categories, query, empty }: Props & { expenses:
                   {day(date)} · {shownCategory}
                   {guess && " (guess)"}
                 </p>
+                {guess && <p class="faint small roomy">{guess}</p>}
               </td>
               <td class={category && role !== "PARENT" ? "roomy" : "roomy faint"}>
-                {shownCategory} {guess && <p class="faint small">{guess}</p>}
+                {shownCategory} {guess && <span class="faint">(guess)</span>}
               </td>
               <td class="roomy">
                 <span class="steps">
