@@ -10,7 +10,6 @@ import {
   type Charge,
   chargeWording,
   flowWording,
-  hidesPayee,
   lessonFor,
   narrowness,
 } from "../../../src/shared/finance/lessons/scope.ts";

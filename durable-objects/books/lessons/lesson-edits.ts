@@ -28,7 +28,8 @@ function wordingFor(lesson: Lesson, text: string | null): string | undefined {
   if ("wording" in lesson && lesson.wording === text) return text;
   if (lesson.kind !== "flow" && text === null) return undefined;
   const wording = lesson.kind === "flow" ? flowWording(text ?? "", lesson.direction) : chargeWording(text ?? "");
-  if (!wording) throw new Refusal(422, "That wording names nobody. Give the bank's text of a row that the lesson is for.");
+  if (!wording)
+    throw new Refusal(422, "That wording names nobody. Give the bank's text of a row that the lesson is for.");
   return wording;
 }
 

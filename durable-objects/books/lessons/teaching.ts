@@ -216,7 +216,8 @@ export function teachFlow(change: Change, row: Evidence, flow: Flow): Outcome[] 
   const known = inForce(change.sql, "flow", subjectOf(lesson));
   // To give a payee a category is to say that it is spending, and one personal purchase must not hide all later ones.
   const standing =
-    known ?? (scope.direction === "out" ? lessonFor(change.directory.categoryLessons(payeeOf(row)), chargeOf(row)) : null);
+    known ??
+    (scope.direction === "out" ? lessonFor(change.directory.categoryLessons(payeeOf(row)), chargeOf(row)) : null);
   const usual = known?.flow ?? "purchase";
   if (known?.flow === flow) agreeWith(change, known.id);
   else if (standing && usual !== flow && standing.case_id !== row.id) {

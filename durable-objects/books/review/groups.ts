@@ -53,7 +53,7 @@ function noteGroup(sql: SqlStorage, { date: _, ...tally }: RowOf<typeof NOTE_TAL
 }
 
 /** A closed month can take no answer, and an itemised expense has its categories on its lines. */
-const CHANGEABLE = `merged_into is null and voided = 0 and substr(date, 1, 7) not in (select month from closed_months)
+export const CHANGEABLE = `merged_into is null and voided = 0 and substr(date, 1, 7) not in (select month from closed_months)
   and seq not in (select parent.seq from line_items cross join expenses as parent on parent.id = parent_id)`;
 
 /** What an earlier release posted from a vendor that it did not know has a name and no key. */
@@ -110,7 +110,7 @@ function payeeGroup(sql: SqlStorage, { seq, count, amount_cents }: PayeeTally): 
   };
 }
 
-export function booksQueue(sql: SqlStorage, limit: number): BooksQueue {
+export function booksQueue(sql: SqlStorage, limit: number): Omit<BooksQueue, "unguessed"> {
   const first = <Tally extends { amount_cents: number | null }>(all: Tally[]): Tally[] =>
     all.toSorted(bySum).slice(0, limit);
   const [guess_month = null] = selectColumn(sql, asText("substr(date, 1, 7)"), `${GUESSED} order by 1 desc limit 1`);

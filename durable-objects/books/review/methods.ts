@@ -11,6 +11,7 @@ import { closedMonthKeys, guardDate } from "../editing/locks.ts";
 import { reclassifyRows } from "../editing/rows.ts";
 import { evidenceBy } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";
+import { countUnguessed, guessEarlier } from "../lessons/unguessed.ts";
 import { getNoteRow } from "../matching/review-notes.ts";
 import { edit, type Methods, type Serving } from "../methods.ts";
 import { monthCounts } from "./counts.ts";
@@ -62,7 +63,8 @@ export const reviewMethods = {
   answerGroup: edit("group.answered", (change, { id, ...answer }) =>
     (id.startsWith("note_") ? sortRows : categoriseAlike)(change, id, answer),
   ),
-  queue: ({ sql }, limit) => booksQueue(sql, limit),
+  queue: ({ sql }, limit) => ({ ...booksQueue(sql, limit), unguessed: countUnguessed(sql) }),
+  guessEarlier: edit("expenses.guessed", guessEarlier),
   waits: ({ sql }, ids) => waitsOf(sql, ids),
   noteTouch: ({ sql }, touch) => noteDocumentTouch(sql, touch),
   monthCounts: ({ storage, sql }, held, moments) => storage.transactionSync(() => monthCounts(sql, held, moments)),

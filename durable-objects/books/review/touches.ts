@@ -8,7 +8,7 @@ import { changes, touches } from "../tables.ts";
 /** Bringing paperwork in, the month's routine, an undo, and what only follows from an answer that is noted by itself. */
 const NO_DECISION = JSON.stringify([
   ...["expense.entered", "expenses.imported", "references.added", "balance.typed", "month.closed", "month.reopened"],
-  ...["change.undone", "layout.answered", "document.withdrawn"],
+  ...["change.undone", "layout.answered", "document.withdrawn", "expenses.guessed"],
 ]);
 
 const differs = (...columns: string[]): string =>

@@ -91,3 +91,19 @@ test("a closed month changes only once it is reopened and the change accepted", 
   await answer("2025-01-15", "choose");
   expect(await amountsOf("atm")).toEqual([]);
 });
+
+test("old expenses are offered payees and guesses, which change no amount and can be undone", async () => {
+  const read = async () => (await books.list("/v1/expenses?limit=1000")) as Json[];
+  const offered = async () => (await books.call("GET", "/v1/review")).body.unguessed;
+  const [before, amounts] = [await read(), await books.amounts()];
+  expect(await offered()).toBeGreaterThan(0);
+  const { changed, change_id } = (await books.call("POST", "/v1/review/guess")).body;
+  expect([changed > 0, await offered(), await books.amounts()]).toEqual([true, 0, amounts]);
+  expect(await found("kestrel")).toContainEqual(
+    expect.objectContaining({ vendor_key: "kestrel_roofing", category: "repairs_and_maintenance" }),
+  );
+  const kept = before.filter(({ category }) => category).map(({ id, category }) => ({ id, category }));
+  expect(await read()).toEqual(expect.arrayContaining(kept.map((each) => expect.objectContaining(each))));
+  await books.act(`/v1/history/${change_id}/undo`);
+  expect(await read()).toEqual(before);
+});

@@ -1,9 +1,10 @@
 import { Option } from "@commander-js/extra-typings";
 import { LessonEdit } from "../../../shared/books/contracts/lessons.ts";
 import { applyLesson, editLesson, forgetLesson, listLessons } from "../../../shared/books/operations/lessons.ts";
+import { guessEarlier } from "../../../shared/books/operations/review.ts";
 import { LessonKind } from "../../../shared/finance/contracts/lessons.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, EARLIER } from "../../options.ts";
+import { booksCommand, EARLIER, toCents } from "../../options.ts";
 import { columns, showChange, showList } from "../../output.ts";
 
 const ID = ["<id>", "the lesson, from `mazda lessons`"] as const;
@@ -24,18 +25,25 @@ const lessons = booksCommand("lessons")
     showList(options, items, columns([["ID", "USED", "BY", "ON", "LESSON"], ...rows], [1]), "There is no such lesson.");
   });
 
+const lifted = <Value>(value: Value | false): Value | null => (value === false ? null : value);
+
 const editCommand = booksCommand("edit-lesson")
   .description("change what a lesson says")
   .argument(...ID)
   .option("--category <key>", "for a lesson on a category")
   .addOption(new Option("--flow <flow>", "for a lesson on rows").choices(LessonEdit.shape.flow.unwrap().options))
+  .option("--wording <text>", "only for rows that the bank words like this one")
+  .option("--no-wording", "for a category: however the bank words it")
+  .option("--amount <amount>", "for a category: only payments of this amount", toCents)
+  .option("--no-amount", "for a category: of any amount")
   .option("--name <name>", "for a vendor's name")
   .option("--vendor <name>", "for an alias: the vendor that it stands for")
   .option("--label <words>", "for a layout: the words beside the figure")
   .option(...EARLIER)
   .action(async (id, options): Promise<void> => {
     const { category, flow, name, vendor, label, earlier } = options;
-    const body = { category, flow, name, vendor, label, earlier };
+    const [wording, amount_cents] = [lifted(options.wording), lifted(options.amount)];
+    const body = { category, flow, name, vendor, label, wording, amount_cents, earlier };
     showChange(options, await connect(options).call(editLesson, { id }, body), []);
   });
 
@@ -57,4 +65,11 @@ const forgetCommand = booksCommand("forget-lesson")
     showChange(options, result, [`Forgot: ${result.says}`, ...changed]);
   });
 
-export const commands = [lessons, editCommand, applyCommand, forgetCommand];
+const guessCommand = booksCommand("guess-earlier")
+  .description("give the expenses of an earlier release a payee and a guessed category")
+  .action(async (options): Promise<void> => {
+    const result = await connect(options).call(guessEarlier, {});
+    showChange(options, result, [`Changed ${result.changed} earlier.`]);
+  });
+
+export const commands = [lessons, editCommand, applyCommand, forgetCommand, guessCommand];

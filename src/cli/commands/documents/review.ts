@@ -130,6 +130,12 @@ export const review = booksCommand("review")
         uncategorised,
         counts.uncategorised,
       ),
+      ...(queue.unguessed > 0
+        ? [
+            "",
+            `Optional: \`mazda guess-earlier\` gives payees and guesses to ${queue.unguessed} from an earlier release.`,
+          ]
+        : []),
       ...(options.guesses
         ? describePayees(
             `Optional: the guesses of ${guess_month}. Change one with \`mazda sort ID CATEGORY\`:`,

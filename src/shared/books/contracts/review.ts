@@ -53,6 +53,8 @@ export interface BooksQueue {
   guesses: PayeeGroup[];
   /** The latest that has a guess. */
   guess_month: string | null;
+  /** Open expenses from an earlier release that have no payee, and were never guessed at. */
+  unguessed: number;
   counts: Record<"note" | PayeeGroup["sort"], number>;
 }
 

@@ -20,6 +20,7 @@ export const ReviewQueue = z.object({
   questions: z.array(Question).describe("The largest sums first"),
   uncategorised: z.array(PayeeGroup).describe("Optional, and no question: each payee's spending that has no category"),
   guesses: z.array(PayeeGroup).describe("Optional, and no question: the categories that were guessed in `guess_month`"),
+  unguessed: z.int().describe("Expenses of an earlier release that `POST /v1/review/guess` would look at"),
   guess_month: z.string().nullable().describe("The latest open month that has a guess"),
   counts: z
     .record(z.enum([...QuestionSort.options, ...PayeeGroup.shape.sort.options]), z.int())

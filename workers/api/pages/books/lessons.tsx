@@ -6,7 +6,19 @@ import type { Directory } from "../../../../src/shared/finance/contracts/directo
 import type { LessonKind } from "../../../../src/shared/finance/contracts/lessons.ts";
 import { page } from "../frame.tsx";
 import { Card, Dialog, Heading, type Html, Name, Pager, Table } from "../parts/blocks.tsx";
-import { Action, Call, CategorySelect, Filter, fieldOf, Input, Select, Submit, VendorInput } from "../parts/forms.tsx";
+import {
+  Action,
+  AmountInput,
+  Call,
+  CategorySelect,
+  Filter,
+  fieldOf,
+  Input,
+  Select,
+  Submit,
+  SubmitRow,
+  VendorInput,
+} from "../parts/forms.tsx";
 import { count, day } from "../parts/words.ts";
 
 const AT = "/lessons";
@@ -51,6 +63,31 @@ function controlFor(lesson: ListedLesson, { categories, vendors }: Directory): H
   }
 }
 
+function scopeFor(lesson: ListedLesson): Html[] {
+  if (lesson.kind !== "category" && lesson.kind !== "flow") return [];
+  const { wording } = lesson;
+  return [
+    <Input
+      label="Only rows that the bank words"
+      name={fieldOf(editLesson, "wording")}
+      value={wording}
+      data-was={wording ?? ""}
+      data-empty="null"
+      required={lesson.kind === "flow"}
+    />,
+    ...(lesson.kind === "category"
+      ? [
+          <AmountInput
+            label="Only payments of"
+            name={fieldOf(editLesson, "amount_cents")}
+            cents={lesson.amount_cents}
+            data-empty="null"
+          />,
+        ]
+      : []),
+  ];
+}
+
 type DialogProps = { lesson: ListedLesson; directory: Directory; close: string };
 
 function LessonDialog({ lesson, directory, close }: DialogProps): Html {
@@ -66,9 +103,10 @@ function LessonDialog({ lesson, directory, close }: DialogProps): Html {
         </span>
       </p>
       {control && (
-        <Call to={target(editLesson, { id })} next={close} done="The lesson is changed." undoable>
+        <Call to={target(editLesson, { id })} next={close} done="The lesson is changed." undoable class="stack">
           {control}
-          <Submit class="primary">Save</Submit>
+          {scopeFor(lesson)}
+          <SubmitRow class="primary">Save</SubmitRow>
         </Call>
       )}
       {kind !== "merged_key" && (

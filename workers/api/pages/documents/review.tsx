@@ -2,6 +2,7 @@ import type { Child } from "hono/jsx";
 import { z } from "zod";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
 import type { PayeeGroup } from "../../../../src/shared/books/contracts/review.ts";
+import { guessEarlier } from "../../../../src/shared/books/operations/review.ts";
 import { NOTE_QUESTIONS } from "../../../../src/shared/books/questions.ts";
 import { counted } from "../../../../src/shared/core/wording.ts";
 import {
@@ -16,6 +17,7 @@ import { page } from "../frame.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Empty, Heading, Table, Tabs } from "../parts/blocks.tsx";
+import { Action } from "../parts/forms.tsx";
 import { categoryName, monthName } from "../parts/words.ts";
 import type { Query, Visit } from "../visit.ts";
 import { Members, PayeeForm, SortForm, sumInWords } from "./group.tsx";
@@ -215,6 +217,12 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
         )}
       </Heading>
       <Tabs label="Lists" tabs={tabs} />
+      {queue.unguessed > 0 && (
+        <div class="note">
+          Mazda has not guessed at {counted(queue.unguessed, "expense")} from an earlier release.{" "}
+          <Action to={guessEarlier} label="Guess their payees and categories" done="They are guessed." undoable />
+        </div>
+      )}
       {items.length === 0 ? (
         <Card>
           <Empty>
