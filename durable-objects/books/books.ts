@@ -45,7 +45,7 @@ import { importRows, rehearsed } from "./posting/import.ts";
 import { layoutAnswers, rememberLayout } from "./posting/layouts.ts";
 import { entryLinks, postLedger } from "./posting/ledgers.ts";
 import { lookUpDuplicates } from "./posting/lookups.ts";
-import { findDuplicate, postPurchase, settledPurchases } from "./posting/purchases.ts";
+import { findDuplicate, openPurchases, postPurchase, settledPurchases } from "./posting/purchases.ts";
 import { documentsNaming, noteReading, outdatedFinder, readingsOfLayout } from "./posting/readings.ts";
 import { addReferences, repairSharedReceipt } from "./posting/references.ts";
 import { postStatement } from "./posting/statements.ts";
@@ -157,6 +157,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   },
   outdatedReadings: ({ findOutdated, clock }, rule, noted) => findOutdated(rule, noted, clock.now()),
   settledPurchases: ({ sql }, ids) => settledPurchases(sql, ids),
+  openPurchases: ({ sql }, vendor_key, limit) => openPurchases(sql, vendor_key, limit),
   readingsOfLayout: ({ sql }, layout) => readingsOfLayout(sql, layout),
   documentsNaming: ({ sql }, organisation) => documentsNaming(sql, organisation),
 

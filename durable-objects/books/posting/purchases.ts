@@ -5,12 +5,13 @@ import { Cents, Currency } from "../../../src/shared/core/cents.ts";
 import { formatCents } from "../../../src/shared/core/money.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { CalendarDate } from "../../../src/shared/core/time.ts";
+import { isReadBy } from "../../../src/shared/finance/contracts/kinds.ts";
 import type { DuplicateFinding } from "../../../src/shared/finance/contracts/marks.ts";
 import type { Change } from "../change.ts";
 import type { DirectoryCache } from "../directory/directory.ts";
 import { reread } from "../editing/lasting.ts";
 import { lockedAmong } from "../editing/locks.ts";
-import { type Evidence, evidenceBy, evidenceOf, getEvidence, newEvidence } from "../evidence.ts";
+import { type Evidence, evidenceBy, evidenceOf, evidenceOfPayee, getEvidence, newEvidence } from "../evidence.ts";
 import { currentRow, getExpense } from "../expenses.ts";
 import { filed, guessFor } from "../lessons/filing.ts";
 import { revise } from "../matching/attachments.ts";
@@ -95,16 +96,25 @@ export function settledPurchases(sql: SqlStorage, document_ids: string[]): Recor
   );
 }
 
+export function openPurchases(sql: SqlStorage, vendor_key: string, limit: number): string[] {
+  const ids = evidenceOfPayee(sql, vendor_key)
+    .filter(({ kind }) => isReadBy(kind, "purchase"))
+    .sort((a, b) => b.date.localeCompare(a.date))
+    .map(({ id }) => id);
+  const settled = settledPurchases(sql, ids);
+  return ids.filter((id) => !settled[id]).slice(0, limit);
+}
+
 function mend(change: Change, posted: Evidence, read: Evidence): void {
   const { vouched } = posted;
-  const { kind, date, amount_cents, currency, marks, vendor, vendor_key, category } = read;
-  const after = {
+  const { kind, date, amount_cents, currency, marks, vendor, vendor_key, filing } = read;
+  const mended = {
     ...{ ...posted, kind },
     ...(!vouched.date && { date }),
     ...(!vouched.amount_cents && { amount_cents, currency, marks }),
     ...(!vouched.vendor_key && { vendor, vendor_key }),
-    ...(!vouched.vendor_key && !vouched.category && { category }),
   };
+  const after = filed(change.directory, mended, filing?.guess);
   if (!isDeepStrictEqual(after, posted)) place(change, posted, after);
 }
 
@@ -116,7 +126,8 @@ export function postPurchase(change: Change, purchase: Purchase): Posting {
     if (posted.kind !== kind) revise(change, { save: [{ ...posted, kind }] });
     const { date } = purchase.fields;
     const isCorrected = posted.vouched.date && !posted.decided.date;
-    if (purchase.mends) mend(change, posted, toEvidence(change.directory, purchase));
+    if (purchase.mends || purchase.marks.lessons || posted.marks.lessons)
+      mend(change, posted, toFiledEvidence(change.directory, purchase));
     else if (purchase.anew && date !== posted.date && !isCorrected) place(change, posted, { ...posted, kind, date });
     return postingOf(change.sql, document_id, "already_attached", earlier);
   }

@@ -21,6 +21,7 @@ import { payeeIdentity } from "./contracts/hidden-lessons.ts";
 import { MAZDA, ReceiptTask, todayOf } from "./contracts/reading.ts";
 import { findDocument, showDocument } from "./documents.ts";
 import { inputOfRun } from "./intake/text.ts";
+import { layoutsTaughtBy } from "./reading/earlier.ts";
 import { toPurchase } from "./reading/purchase.ts";
 import { fetchDirectory } from "./reading/world.ts";
 import { reconsider, rereadVendor } from "./reconsider.ts";
@@ -168,8 +169,12 @@ export async function correct(
   });
   // Another correction or a voiding came between, so this one is made again from what that left.
   if (!corrected) return correct(services, id, correction, actor);
-  if (layouts && corrected.fields.vendor_key)
-    await rereadVendor(services, document.entity, corrected.fields.vendor_key);
+  const {
+    lessons,
+    fields: { vendor_key },
+  } = corrected;
+  const ofLayout = layouts && vendor_key ? await layoutsTaughtBy(services, document, vendor_key) : [];
+  if (layouts && vendor_key) await rereadVendor(services, document.entity, vendor_key);
   if (labels.date) await reconsider(services, document.entity);
-  return { ...(await showDocument(services, id)), lessons: corrected.lessons };
+  return { ...(await showDocument(services, id)), lessons: [...lessons, ...ofLayout] };
 }

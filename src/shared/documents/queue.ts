@@ -1,6 +1,7 @@
 // The one queue of questions. The Review page, the dashboard's tiles and `mazda review` only lay it out.
 import { bySum, MEMBERS_LISTED, type Member, type Wait } from "../books/contracts/review.ts";
 import type { Transaction } from "../finance/contracts/statement.ts";
+import { vendorKeyOf } from "../finance/vendors.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { rowsKey, type StoredDocument } from "./contracts/documents.ts";
 import type { Question, ReviewQueue } from "./contracts/queue.ts";
@@ -37,9 +38,12 @@ function sumOf(all: { amount_cents: number | null }[]): number | null {
 }
 
 /** The same for documents that one answer releases. */
-function causeOf({ id, question, failure_type, fields }: StoredDocument, wait: Wait | undefined): string {
+function causeOf({ id, question, verdict, failure_type, fields }: StoredDocument, wait: Wait | undefined): string {
   const asksOrder = question ? question === "date_order" : failure_type === "wrong_date" && !fields?.date;
   if (asksOrder && wait?.order_of) return `order ${wait.order_of}`;
+  // A doubt over which line is meant, which one lesson lifts. Sums that fail are each document's own.
+  if (!question && verdict === "needs_review" && failure_type === "wrong_total" && fields?.vendor)
+    return `total ${fields.currency} ${fields.vendor_key ?? vendorKeyOf(fields.vendor)}`;
   const isOfLayout = question && !["year", "accept", "skip_lines"].includes(question);
   return isOfLayout && wait?.layout ? `${question} ${wait.layout}` : id;
 }

@@ -6,6 +6,7 @@ import { matchVendor, vendorIndexOf } from "../finance/vendors.ts";
 import type { StandingNotice } from "../work/contracts/notices.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { activeRevision } from "./contracts/first-wrapper.ts";
+import { earlierUnder } from "./reading/earlier.ts";
 import { ruleKey } from "./reading/grounds.ts";
 
 /**
@@ -51,18 +52,24 @@ export async function rereadVendor(
   } while (cursor);
 }
 
-/** Edits or forgets a lesson. One on a layout may be what holds its vendor's documents. */
-export async function changeLesson<Result>(
+/**
+ * Edits, applies or forgets a lesson. One on a layout may be what holds its vendor's documents. `earlier` says which of
+ * the posted ones are read again too.
+ */
+export async function changeLesson<Result extends object>(
   services: DocumentsDeps,
   entity: string,
   id: string,
   change: (books: Books) => Promise<Result>,
+  earlier?: "agreeing" | "differing",
 ): Promise<Result> {
   const books = services.books(entity);
   const lesson = await books.getLesson({ id });
+  if (lesson.kind !== "layout") return change(books);
+  const outdated = earlier ? (await earlierUnder(services, entity, lesson))[earlier] : [];
   const result = await change(books);
-  if (lesson.kind === "layout") await rereadVendor(services, entity, lesson.vendor_key);
-  return result;
+  await rereadVendor(services, entity, lesson.vendor_key);
+  return outdated.length > 0 ? { ...result, changed: await services.documents.reread({ outdated }) } : result;
 }
 
 /** Reads again what was posted by a rule that is no longer active. What a closed month holds stays, with a notice. */

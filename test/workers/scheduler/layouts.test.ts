@@ -27,6 +27,8 @@ test("a confirmation releases the held documents of that new vendor, and of no o
   const second = await books.ingest(levied("Tamarack Supply", "2025-03-21", 31), "receipt");
   const other = await books.ingest(levied("Juniper Hardware", "2025-03-22", 32), "receipt");
   expect([first, second, other].map(({ status }) => status)).toEqual(["held", "held", "held"]);
+  const { questions } = await books.get("/v1/review");
+  expect(questions.map(({ count }) => count)).toEqual([2, 1]);
   await correct(first, {});
   expect([await statusOf(second), await statusOf(other)]).toEqual(["posted", "held"]);
   expect(await books.amounts()).toEqual([3015, 3115]);
@@ -53,6 +55,28 @@ test("a lesson counts its uses, and forgetting it stops it and frees what it hel
   expect((await books.call("DELETE", `/v1/lessons/${lesson.id}`)).status).toBe(200);
   await books.ingest(shared("Larch Dental", "2025-05-14", 10), "receipt");
   expect(await books.amounts()).toEqual([500, 2515, 4015, 6015]);
+});
+
+test("a lesson is offered for what was posted wrong, and can be taken off again", async () => {
+  const books = uploadedBooks(server);
+  await books.ingest(shared("Larch Dental", "2025-01-14", 10), "receipt");
+  await books.post("/v1/months/2025-01/close", { reason: "A test." });
+  await books.ingest(shared("Larch Dental", "2025-02-14", 20), "receipt");
+  await books.ingest(paper("Larch Dental", "2025-02-20", "Floss 5.00|Total 5.00"), "receipt");
+  await books.ingest(shared("Larch Rental", "2025-02-21", 30), "receipt");
+  const { id } = await books.ingest(shared("Larch Dental", "2025-03-14", 40), "receipt");
+  const { lessons } = await server.ok("POST", `/v1/documents/${id}/correction`, { total_cents: 4015 });
+  await server.idle();
+  expect(lessons).toMatchObject([{ would_change: 1 }]);
+  expect(await books.amounts()).toEqual([500, 4015, 6015, 7015, 8015]);
+
+  expect(await books.post(`/v1/lessons/${lessons[0].id}/apply`)).toMatchObject({ changed: 1 });
+  await server.idle();
+  expect(await books.amounts()).toEqual([500, 2015, 4015, 6015, 8015]);
+
+  await books.call("DELETE", `/v1/lessons/${lessons[0].id}?earlier=true`);
+  await server.idle();
+  expect(await books.amounts()).toEqual([500, 4015, 6015, 7015, 8015]);
 });
 
 async function propose(...labels: string[]) {
@@ -100,6 +124,26 @@ test("an approved rule posts what it reads, and a rollback holds or mends that",
   await books.post("/v1/months/2025-01/reopen", { reason: "A test." });
   await server.idle();
   expect([await statusOf(closed), await told()]).toEqual(["held", []]);
+});
+
+test("a rollback mends an amount, and keeps the category that a lesson gave", async () => {
+  await addCases("dues", (units) => ({
+    input: shared("Aspen Clinic", "2025-02-14", units).replace("Your share", "Member part"),
+    expected: { total_cents: units * 100 + 15 },
+  }));
+  const books = uploadedBooks(server);
+  const { revision_id } = await server.get(`${AGENT}/wrapper`);
+  await server.ok("POST", `/v1/proposals/${(await propose("member part")).id}/approve`);
+  await server.idle();
+  const taught = await books.ingest(paper("Zentrik", "2025-03-02", "Atlas 5.00|Total 5.00"), "receipt");
+  await books.call("PATCH", `/v1/expenses/${taught.expense_ids[0]}`, { category: "insurance" });
+  const ruled = await books.ingest(shared("Zentrik", "2025-03-16", 40).replace("Your share", "Member part"), "receipt");
+  const expense = () => books.get(`/v1/expenses/${ruled.expense_ids[0]}`);
+  const filed = { category: "insurance", category_source: { by: "lesson" } };
+  expect(await expense()).toMatchObject({ amount_cents: 4015, ...filed });
+  await server.ok("POST", `${AGENT}/rollback`, { revision_id });
+  await server.idle();
+  expect(await expense()).toMatchObject({ amount_cents: 9015, ...filed });
 });
 
 test("what a rule mends does not excuse one bill that it would post wrong", async () => {

@@ -154,6 +154,8 @@ export interface ReadingBooks {
   documentsNaming(organisation: string): Promise<string[]>;
   /** Those of these purchases whose figures must stay: their month is closed, or a person set them on the expense. */
   settledPurchases(document_ids: string[]): Promise<Record<string, "closed" | "edited">>;
+  /** A payee's latest documents whose figures no person set, outside closed months. */
+  openPurchases(vendor_key: string, limit: number): Promise<string[]>;
   readingsOfLayout(layout: string): Promise<Pick<ReadingBasis, "document_id" | "source" | "taught">[]>;
   /**
    * The documents that would be read differently now. `rule` is the order that an approved rule gives, and `noted`

@@ -9,8 +9,8 @@ import * as review from "./review.ts";
 const { undoChange: _, ...ofExpenses } = expenses;
 
 // So does a change to a lesson on a vendor's layout.
-const { editLesson, forgetLesson, ...ofLessons } = lessons;
-export const SERVED_WITH_DOCUMENTS = { editLesson, forgetLesson };
+const { applyLesson, editLesson, forgetLesson, ...ofLessons } = lessons;
+export const SERVED_WITH_DOCUMENTS = { applyLesson, editLesson, forgetLesson };
 
 /** The operations that the Books object answers alone, each by its method of the same name. */
 export const SERVED = { ...accounts, ...directory, ...ofExpenses, ...ofLessons, ...payments, ...review };

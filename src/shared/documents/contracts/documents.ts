@@ -41,7 +41,7 @@ export const Document = z
     corrected: z.boolean(),
     lessons: Learned.shape.lessons
       .optional()
-      .describe("Only in the reply to a correction: what it taught of categories"),
+      .describe("Only in the reply to a correction: what it taught of categories and layouts"),
     sha256: z.string(),
     size: z.int(),
     media_type: z.string().nullable(),

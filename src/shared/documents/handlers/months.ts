@@ -1,6 +1,6 @@
 // The operations on the books that held documents have a part in.
 import { undoChange } from "../../books/operations/expenses.ts";
-import { editLesson, forgetLesson } from "../../books/operations/lessons.ts";
+import { applyLesson, editLesson, forgetLesson } from "../../books/operations/lessons.ts";
 import * as ops from "../../books/operations/months.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
@@ -26,7 +26,16 @@ export const handlers: Handler<DocumentsDeps>[] = [
     changeLesson(services, entity, id, (books) => books.editLesson({ ...input, id }, actor)),
   ),
   handle(forgetLesson, (services, { actor, params: { id }, query: { entity, ...asked } }) =>
-    changeLesson(services, entity, id, (books) => books.forgetLesson({ ...asked, id }, actor)),
+    changeLesson(
+      services,
+      entity,
+      id,
+      (books) => books.forgetLesson({ ...asked, id }, actor),
+      asked.earlier === "true" ? "agreeing" : undefined,
+    ),
+  ),
+  handle(applyLesson, (services, { actor, params: { id }, query: { entity } }) =>
+    changeLesson(services, entity, id, (books) => books.applyLesson({ id }, actor), "differing"),
   ),
   handle(undoChange, async (services, { actor, params, query: { entity } }) => {
     const result = await services.books(entity).undo(params.id, actor);

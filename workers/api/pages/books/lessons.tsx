@@ -112,7 +112,7 @@ function LessonDialog({ lesson, directory, close }: DialogProps): Html {
       {kind !== "merged_key" && (
         <Call to={target(forgetLesson, { id })} next={close} done="The lesson is forgotten." undoable>
           <Submit class="danger">Forget it</Submit>
-          {uses > 0 && (kind === "category" || kind === "flow") && (
+          {uses > 0 && (kind === "category" || kind === "flow" || kind === "layout") && (
             <Submit class="danger" name={fieldOf(forgetLesson, "earlier")} value="true">
               Forget it, and take it off the open months
             </Submit>
