@@ -18,7 +18,7 @@ import { byWording, ranked } from "../matching/derive.ts";
 import { columnsOf, dbOf, insert, select } from "../query.ts";
 import { expenses, lessonExceptions } from "../tables.ts";
 import { rowsWorded, withdrawLessons } from "./earlier.ts";
-import { chargeOf, payeeOf, rowScopeOf } from "./filing.ts";
+import { chargeOf, payeeOf, type RowScope, rowScopeOf } from "./filing.ts";
 import { categoryLessonsOf, inForce, OPERATOR, rewriteLessons, type Source, seqOf, subjectOf, teach } from "./store.ts";
 
 /** A lesson that so many others go by is settled. */
@@ -208,25 +208,35 @@ export function teachPayee(change: Change, expense_id: string, vendor_key: strin
   return alias?.vendor_key === vendor_key ? [{ id: alias.id }] : [];
 }
 
+/** Words by which a row at a known shop may be the payment of its own card. */
+const PAYS_AN_ACCOUNT = /pay|\b(?:pmt|pymt|transfer|xfer|ach)\b/;
+
+const isShopping = ({ filing }: Evidence, { wording, direction }: RowScope): boolean =>
+  direction === "out" &&
+  filing?.guess.reason?.code === "brand" &&
+  filing.guess.category !== "bank_fees" &&
+  !PAYS_AN_ACCOUNT.test(wording);
+
 /** Call once a person has said what this row is. */
 export function teachFlow(change: Change, row: Evidence, flow: Flow): Outcome[] {
   const scope = rowScopeOf(row);
   if (!scope || flow === "unsorted") return [];
   const lesson: Teaching = { kind: "flow", ...scope, flow };
   const known = inForce(change.sql, "flow", subjectOf(lesson));
-  // To give a payee a category is to say that it is spending, and one personal purchase must not hide all later ones.
+  // One personal purchase must not hide all later ones, at a known shop or at a payee that she has given a category.
   const standing =
     known ??
     (scope.direction === "out" ? lessonFor(change.directory.categoryLessons(payeeOf(row)), chargeOf(row)) : null);
+  const against = standing?.id ?? (isShopping(row, scope) ? subjectOf(lesson) : null);
   const usual = known?.flow ?? "purchase";
   if (known?.flow === flow) agreeWith(change, known.id);
-  else if (standing && usual !== flow && standing.case_id !== row.id) {
+  else if (against && usual !== flow && standing?.case_id !== row.id) {
     const ordinary = rowsWorded(change.sql, scope)
       .filter((other) => other.flow === usual && other.id === other.unit_id)
       .map(({ date }) => date);
     const exception = { case_id: row.unit_id, value: flow, date: row.date };
-    if (ordinary.length >= SETTLED && !isSecondInARow(change, standing.id, exception, ordinary))
-      return [{ id: standing.id, exception: true }];
+    if (ordinary.length >= SETTLED && !isSecondInARow(change, against, exception, ordinary))
+      return standing ? [{ id: standing.id, exception: true }] : [];
   }
   return [{ id: teach(change, lesson, onCase(row.id)) }];
 }

@@ -360,3 +360,12 @@ test("a lesson's scope can be narrowed and widened, but not onto another's", asy
   expect(await change({ wording: null })).toMatchObject(refusal(409, "has that scope"));
   expect(await change({ wording: "POS 0105" })).toMatchObject(refusal(422, "names nobody"));
 });
+
+test("one row marked as a transfer does not hide a known shop's later purchases", async () => {
+  const books = await open();
+  const order = (date: string) => [date, -Number(date.replace("-", "")), `AMAZON.COM*AB${date.replace("-", "")}`];
+  await books.rows(order("01-05"), order("01-06"), order("01-07"));
+  expect((await books.mark("01-07", "transfer")).lessons).toEqual([]);
+  await books.rows(order("02-05"));
+  expect(await books.flows("01-07", "02-05")).toEqual(["transfer", "purchase"]);
+});
