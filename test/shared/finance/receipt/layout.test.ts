@@ -144,6 +144,14 @@ test.each([
   expect(shop.total(bill(70))).toBe((70 + step) * 100);
 });
 
+test("a share is held where the card paid the whole, unless it did on the corrected document too", () => {
+  const shop = vendor();
+  shop.correct("Hall 90.00|Total 90.00|Our share 30.00|Visa 30.00", { total_cents: 3000 });
+  expect(shop.total("Hall 60.00|Total 60.00|Our share 20.00|Visa 60.00")).toBe("held");
+  shop.correct("Hall 60.00|Total 60.00|Our share 20.00|Visa 60.00", { total_cents: 2000 });
+  expect(shop.total("Hall 75.00|Total 75.00|Our share 25.00|Visa 75.00")).toBe(2500);
+});
+
 test("a budget plan's payment is posted in a month when it is more than was used", () => {
   const bill = (used: string) => `Usage ${used}|Total ${used}|Budget billing amount 70.00`;
   const shop = vendor();

@@ -172,6 +172,15 @@ export function checkLine(
     return end("doubt", `, and may include an earlier balance of ${formatCents(brought.cents)}`, [brought]);
 
   const totals = entries.filter((other) => other.role === "total" && other.cents !== 0 && sizeOf(other) !== size);
+  const paidInFull = entries.find(
+    (other) =>
+      other.role === "tender" &&
+      MEANS_OF_PAYMENT.test(other.key) &&
+      !isAllowed(other) &&
+      !entries.some(({ role, cents }) => role === "change" && cents !== 0) &&
+      totals.some((total) => sizeOf(total) === sizeOf(other)),
+  );
+  if (paidInFull) return end("doubt", `, but ${formatCents(sizeOf(paidInFull))} was paid`, [paidInFull]);
   let [explained, derived] = [false, false];
   for (const other of totals.slice(-MAX_TOTALS)) {
     const from = entries.indexOf(other);

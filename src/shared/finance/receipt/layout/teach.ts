@@ -36,12 +36,16 @@ function asides(input: ReceiptInput, figure: PrintedAmount): string[][] {
   return [[], ...few.map((key) => [key]), ...(few.length > 1 ? [few] : [])];
 }
 
-/** The lines between the figure and a total above it. To give this figure is to say that they belong in it. */
+/** The lines between the figure and another total, and that total's payment. To give this figure is to accept them. */
 function stepsTo(input: ReceiptInput, figure: PrintedAmount): string[] {
   const { entries, at } = entriesAround(fixedReading(input).lines, figure);
   const from = entries.findIndex(({ role }) => role === "total");
   const between = from < 0 || from === at ? [] : entries.slice(from + 1, from < at ? at : undefined);
-  return between.flatMap(({ key, cents }) => (key && cents !== 0 ? key : [])).slice(0, MAX_ASIDE);
+  const totals = entries.filter(({ role }, index) => role === "total" && index !== at);
+  const paying = entries.filter(
+    ({ role, cents }) => role === "tender" && totals.some((total) => total.cents === cents),
+  );
+  return [...paying, ...between].flatMap(({ key, cents }) => (key && cents !== 0 ? key : [])).slice(0, MAX_ASIDE);
 }
 
 function totalLayouts(input: ReceiptInput, cents: number): Layout[] {
