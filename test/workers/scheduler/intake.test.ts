@@ -26,8 +26,8 @@ describe("a receipt", () => {
     expect(document).toMatchObject({
       kind: "receipt",
       status: "posted",
-      verdict: "pass",
-      failure_type: null,
+      verdict: "needs_review",
+      failure_type: "missed_vendor_key",
       fields: { vendor: "Larkspur Paper Supply", date: "2026-03-14", total_cents: 2200, currency: "USD" },
     });
     expect(await expenses("plain")).toMatchObject([

@@ -184,7 +184,7 @@ test("advice on an unknown vendor is on the scorecard, and names no vendor in th
   const { vendor_key } = await server.ok("POST", `/v1/vendors?${entity}`, { name: "LPS Trading" });
   model.script = (asked) => (isAdvice(asked) ? JSON.stringify({ vendor_key, why: "Its initials." }) : reading());
   const document = await server.ingest(receipt(), entity);
-  expect(document).toMatchObject({ status: "posted", verdict: "pass", fields: { vendor_key: null } });
+  expect(document).toMatchObject({ status: "posted", verdict: "needs_review", fields: { vendor_key: null } });
   expect((await runOf(document)).judgement.scorecard.at(-1)).toMatchObject({ name: "advice", evidence: [vendor_key] });
 });
 

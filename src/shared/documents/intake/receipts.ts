@@ -49,10 +49,7 @@ const heldFor = (reason: string, duplicate_of: string | undefined): Pick<Reading
 });
 
 /** The books have the last word: they see duplicates within the batch, which the judge could not. */
-function standing(
-  { judgement, output }: Trace,
-  posting: Posting | undefined,
-): Pick<Reading, "status"> & Partial<Reading> {
+function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Reading, "status"> & Partial<Reading> {
   const { verdict, failure_type, hold } = judgement;
   if (!posting)
     return { ...heldFor(hold ?? "The reading is incomplete.", suspectedDuplicate(judgement)), verdict, failure_type };
@@ -63,11 +60,7 @@ function standing(
       failure_type: "missed_duplicate",
     };
   }
-  // The judge cannot vouch for a new payee, but the books make one, so it leaves nothing to review.
-  const isNewPayee = failure_type === "missed_vendor_key" && ReceiptFields.safeParse(output).data?.vendor;
-  return isNewPayee
-    ? { status: "posted", verdict: "pass", failure_type: null }
-    : { status: "posted", verdict, failure_type };
+  return { status: "posted", verdict, failure_type };
 }
 
 /** Reads, judges and posts one entity's receipts together. */
