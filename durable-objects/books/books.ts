@@ -28,6 +28,10 @@ import { erase } from "./erase.ts";
 import { historyOperations } from "./history/history.ts";
 import { installJournal } from "./history/journal.ts";
 import { undo } from "./history/undo.ts";
+import { incomeCategoryOperations, seedIncome } from "./income/categories.ts";
+import { incomeOperations } from "./income/edits.ts";
+import { fundOperations } from "./income/funds.ts";
+import { getPaper, postIncomePaper } from "./income/papers.ts";
 import { allTakenBack } from "./learning/cases.ts";
 import { paymentReplays } from "./learning/payments.ts";
 import { adoptWrapper, oweRuledRuns } from "./learning/rules.ts";
@@ -40,7 +44,7 @@ import { noteOperations } from "./matching/resolutions.ts";
 import { edit, type Methods, type OpenBooks } from "./methods.ts";
 import { deliver, type Owed, topicOf } from "./owed.ts";
 import { correctReceipt, versionOf } from "./posting/corrections.ts";
-import { confirmedByBank, expenseIdsOf, withdrawDocument } from "./posting/documents.ts";
+import { confirmedByBank, expenseIdsOf, withdraw, withdrawDocument } from "./posting/documents.ts";
 import { importRows, rehearsed } from "./posting/import.ts";
 import { layoutAnswers, rememberLayout } from "./posting/layouts.ts";
 import { entryLinks, postLedger } from "./posting/ledgers.ts";
@@ -86,6 +90,9 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   ...categoryOperations,
   ...vendorOperations,
   ...expenseOperations,
+  ...incomeOperations,
+  ...incomeCategoryOperations,
+  ...fundOperations,
   ...lessonOperations,
   ...rowOperations,
   ...historyOperations,
@@ -127,6 +134,12 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
     run.postRows("ledger.posted", document_id, (change) => {
       postLedger(change, document_id, entries, anew);
       oweRuledRuns(change, document_id);
+    }),
+  postIncomePaper: ({ run }, document_id, reading) =>
+    run.commit(INTAKE, "paper.posted", (change) => {
+      const detached = getPaper(change.sql, document_id)?.detached ?? false;
+      withdraw(change, document_id);
+      postIncomePaper(change, document_id, reading, detached);
     }),
   correctReceipt: ({ run }, correction) =>
     run.commit(correction.actor, "document.corrected", (change) => correctReceipt(change, correction)),
@@ -211,6 +224,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
     const takingBack = allTakenBack(storage.sql);
     erase(storage, document_ids);
     directory.forget();
+    seedIncome({ sql: storage.sql, directory });
     for (const owed of takingBack) outbox.add(owed);
     await outbox.flush();
   },
@@ -243,6 +257,7 @@ export class Books extends DurableObject<Env> implements Owing {
     storage.transactionSync(() => placeOldStatements(sql));
     this.#trouble = troubleOf(ctx, "books", () => stores.jobs);
     const directory = cacheDirectory(sql);
+    storage.transactionSync(() => seedIncome({ sql, directory }));
     const outbox = createOutbox(storage, (owed: Owed) => deliver(stores, owed), this.#trouble, topicOf);
     const run = createTransactions(ctx, stores, directory, outbox);
     const findOutdated = outdatedFinder(sql, directory);

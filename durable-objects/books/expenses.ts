@@ -137,7 +137,7 @@ const placeOf = (cursor: string): string =>
   JSON.stringify([`${cursor.slice(0, 4)}-${cursor.slice(4, 6)}-${cursor.slice(6, 8)}`, Number(cursor.slice(8))]);
 
 export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense> {
-  const { limit, cursor, status, month, q, vendor_key, category, category_by, voided, order } = query;
+  const { limit, cursor, status, month, q, vendor_key, category, category_by, fund, voided, order } = query;
   const filters = given({
     "status = ?": status,
     ...(order
@@ -150,6 +150,8 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
     "vendor_key = ?": vendor_key,
     [OF_CATEGORY]: category,
     "category_by = ?": category_by,
+    "id in (with wanted (key) as (select ?) select id from wanted cross join expenses on fund = key union select parent_id from wanted cross join line_items on fund = key)":
+      fund,
     // The plus makes SQLite walk the date index and stop at a full page, and not sort every match.
     [`${order ? "+" : ""}seq in (select rowid from _expense_words where _expense_words match ?)`]: q
       ? searchFor(q)

@@ -310,4 +310,32 @@ export const SCHEMA: readonly string[] = [
   `create index expenses_guessed on expenses (substr(date, 1, 7), coalesce(vendor_key, vendor), currency, category, date, amount_cents)
    where category_by = 'guess' and merged_into is null and voided = 0;`,
   "create table _model_guesses (id text primary key, category text, model text not null) without rowid;",
+  // `seedIncome` gives the categories, and works out the income of the deposits that are in the books by now.
+  `
+  create table income_categories (seq integer primary key, key text not null unique, name text not null, line text not null);
+  create table funds (
+    seq integer primary key, key text not null unique, name text not null, kind text not null,
+    restricted integer not null, opening_cents integer not null
+  );
+  create table income (
+    id text primary key, unit_id text not null, position integer not null, row_id text not null,
+    date text not null, amount_cents integer not null, currency text not null,
+    category text, category_by text, lesson_id text, giver text, giver_key text, fund text, payer text, payer_name text
+  ) without rowid;
+  create index income_by_unit on income (unit_id);
+  create index income_by_date on income (date, unit_id);
+  create index income_by_payer on income (payer) where payer is not null;
+  create table income_papers (
+    document_id text primary key, kind text not null, dates text not null, currency text not null,
+    total_cents integer not null, net_cents integer, gifts text not null, detached integer not null,
+    unit_id text, status text not null
+  ) without rowid;
+  create index income_papers_by_total on income_papers (total_cents);
+  create index income_papers_by_net on income_papers (net_cents);
+  create index income_papers_by_unit on income_papers (unit_id);
+  create index evidence_with_papers on evidence (unit_id) where decided ->> 'papers' is not null;
+  alter table expenses add fund text;
+  alter table line_items add fund text;
+  create index expenses_by_fund on expenses (fund) where fund is not null;
+  `,
 ];

@@ -8,10 +8,12 @@ import type {
   CategoryBy,
   ExpenseRole,
   ExpenseStatus,
+  IncomeMark,
   PartKind,
   ReferenceField,
   TextField,
 } from "../../src/shared/books/contracts/expenses.ts";
+import type { FundKind, PaperStatus } from "../../src/shared/books/contracts/income.ts";
 import type { StatementPosting } from "../../src/shared/books/contracts/postings.ts";
 import type { ReviewNote } from "../../src/shared/books/contracts/review-notes.ts";
 import type { Snapshot } from "../../src/shared/books/contracts/warehouse.ts";
@@ -19,6 +21,7 @@ import type { ContextRule } from "../../src/shared/core/context-rule.ts";
 import type { DateOrder } from "../../src/shared/core/time.ts";
 import type { FunctionalClass } from "../../src/shared/finance/contracts/directory.ts";
 import type { Guess } from "../../src/shared/finance/contracts/guess.ts";
+import type { Gift, IncomePaperKind, RevenueLine } from "../../src/shared/finance/contracts/income.ts";
 import type { LessonKind } from "../../src/shared/finance/contracts/lessons.ts";
 import type { ReceiptMarks } from "../../src/shared/finance/contracts/marks.ts";
 import type { Flow, LayoutAnswer, Statement } from "../../src/shared/finance/contracts/statement.ts";
@@ -54,6 +57,7 @@ export const expenses = sqliteTable("expenses", {
   lesson_id: text(),
   /** A `GuessReason` as JSON. It stays text, so that two rows compare column by column. */
   guess_reason: text(),
+  fund: text(),
 });
 
 /**
@@ -82,6 +86,10 @@ type Decided = Decisions &
   Partial<Record<TextField, string>> & {
     /** It is from before the present rules, and matching leaves it as it is. True once a person has been asked. */
     kept?: true | "untried";
+    /** What a person said of a row's income: of all of it in one entry with no amount, or of each part. Money in is positive. */
+    income?: (IncomeMark & { amount_cents?: number })[];
+    /** The documents that she said support this deposit. */
+    papers?: string[];
   };
 
 /** How evidence came by its payee and its category. */
@@ -302,6 +310,62 @@ export const lineItems = sqliteTable("line_items", {
   amount_cents: integer().notNull(),
   category: text(),
   description: text(),
+  /** Null for its parent's. */
+  fund: text(),
+});
+
+export const incomeCategories = sqliteTable("income_categories", {
+  seq: integer().primaryKey(),
+  key: text().notNull(),
+  name: text().notNull(),
+  line: text().$type<RevenueLine>().notNull(),
+});
+
+export const funds = sqliteTable("funds", {
+  seq: integer().primaryKey(),
+  key: text().notNull(),
+  name: text().notNull(),
+  kind: text().$type<FundKind>().notNull(),
+  restricted: integer({ mode: "boolean" }).notNull(),
+  opening_cents: integer().notNull(),
+});
+
+/** All the income in the books, each cent once. Money in is positive, and a bounced deposit is negative. */
+export const income = sqliteTable("income", {
+  id: text().primaryKey(),
+  unit_id: text().notNull(),
+  position: integer().notNull(),
+  /** The row's evidence, which has its account, its text and its statement. */
+  row_id: text().notNull(),
+  date: text().notNull(),
+  amount_cents: integer().notNull(),
+  currency: text().notNull(),
+  category: text(),
+  category_by: text().$type<CategoryBy>(),
+  lesson_id: text(),
+  giver: text(),
+  /** The same for each spelling of the name. */
+  giver_key: text(),
+  fund: text(),
+  /** The subject of a lesson that would hold for it, and the name or the wording behind that. */
+  payer: text(),
+  payer_name: text(),
+});
+
+export const incomePapers = sqliteTable("income_papers", {
+  document_id: text().primaryKey(),
+  kind: text().$type<IncomePaperKind>().notNull(),
+  dates: text({ mode: "json" }).$type<string[]>().notNull(),
+  currency: text().notNull(),
+  total_cents: integer().notNull(),
+  net_cents: integer(),
+  /** Their funds are keys. */
+  gifts: text({ mode: "json" }).$type<Gift[]>().notNull(),
+  /** A person said that it supports none of the deposits. */
+  detached: integer({ mode: "boolean" }).notNull(),
+  /** The one deposit that fits it, even while another paper claims that too. */
+  unit_id: text(),
+  status: text().$type<PaperStatus>().notNull(),
 });
 
 export const closedMonths = sqliteTable("closed_months", {

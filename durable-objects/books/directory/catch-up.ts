@@ -7,13 +7,14 @@ import { vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import type { Change } from "../change.ts";
 import { lockedAmong } from "../editing/locks.ts";
 import { type Evidence, evidenceBy, evidenceWithoutVendor, selectEvidence } from "../evidence.ts";
+import { refileIncome } from "../income/lines.ts";
 import { followRules } from "../learning/rules.ts";
 import { followLesson, refile, refilings } from "../lessons/earlier.ts";
 import { filedUnder } from "../lessons/filing.ts";
 import { mergedKeys, moveLessons } from "../lessons/store.ts";
 import { refresh, revise } from "../matching/attachments.ts";
 import { selectColumn } from "../query.ts";
-import { expenses } from "../tables.ts";
+import { expenses, income } from "../tables.ts";
 import { printedLike } from "./printed-names.ts";
 
 export function reviseOpen(change: Change, revised: Evidence[], { match }: { match: boolean }): void {
@@ -114,4 +115,5 @@ export function catchUpAll(change: Change): void {
   const { vendors, lessons = [] } = change.directory.get();
   for (const { vendor_key } of vendors) follow(change, vendor_key);
   for (const lesson of lessons) followLesson(change, lesson);
+  refileIncome(change, selectColumn(change.sql, income.unit_id, "from income"));
 }

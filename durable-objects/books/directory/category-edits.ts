@@ -10,6 +10,7 @@ import { announce, type Change, record } from "../change.ts";
 import { recategoriseLines } from "../editing/line-items.ts";
 import { guardCategory } from "../editing/locks.ts";
 import { selectEvidence } from "../evidence.ts";
+import { checkFree as checkNotIncome, readIncomeCategories } from "../income/names.ts";
 import { rewriteLessons } from "../lessons/store.ts";
 import { revise } from "../matching/attachments.ts";
 import { edit, type Serving } from "../methods.ts";
@@ -58,6 +59,7 @@ export function addCategory(change: Change, { name, group, ...wanted }: NewCateg
   if (!squash(name)) throw new Refusal(422, `The name "${name}" has no letter or digit to make a key from.`);
   const key = vendorKeyOf(name);
   for (const label of [name, key]) checkFree(tree, null, label);
+  checkNotIncome(readIncomeCategories(change.sql), key);
   const above = lineOf(tree, wanted.parent);
   if (group && wanted.functional_class) throw groupHasNoClass();
   const inherited = above.flatMap((each) => FunctionalClass.safeParse(each).data ?? [])[0];

@@ -16,6 +16,7 @@ import { findVendor } from "../directory/vendor-edits.ts";
 import { vendorNamed } from "../directory/vendors.ts";
 import { currentRow, expenseRows, getExpense, listExpenses } from "../expenses.ts";
 import { describeExpense } from "../history/history.ts";
+import { findFund } from "../income/names.ts";
 import { learned } from "../lessons/listing.ts";
 import { type Outcome, teachCategory, teachOutright, teachPayee } from "../lessons/teaching.ts";
 import { edit, type Serving } from "../methods.ts";
@@ -40,7 +41,7 @@ function editable({ sql }: Change, id: string): Expense {
 
 export function enterExpense(
   change: Change,
-  { vendor, category, remember = true, earlier, ...entry }: NewExpense,
+  { vendor, category, fund, remember = true, earlier, ...entry }: NewExpense,
 ): Expense & Learned {
   guardDate(change.sql, entry.date);
   const whole = {
@@ -50,7 +51,9 @@ export function enterExpense(
     vendor_key: vendorNamed(change, vendor),
     category: category ? keyOf(change, category) : null,
   };
-  const expense = getExpense(change.sql, addEntry(change, whole, { match: true }));
+  const id = addEntry(change, whole, { match: true });
+  if (fund) vouch(change, [id], { fund: findFund(change.sql, fund).key });
+  const expense = getExpense(change.sql, id);
   const taught = remember && whole.category ? teachCategory(change, [expense.id], whole.category) : [];
   const reply = learned(change, taught, earlier);
   announce(change, expense.id, `Entered ${describeExpense(expense)}.`, whole);
@@ -78,26 +81,31 @@ export function editExpense(
   { remember = true, earlier, ...edit }: ExpenseEdit,
 ): Expense & Learned {
   const { sql } = change;
-  const { vendor, category, ...plain } = edit;
+  const { vendor, category, fund, ...plain } = edit;
   const values = { ...plain, ...(category && { category: keyOf(change, category) }) };
+  const marked = fund === undefined ? {} : { fund: fund && findFund(sql, fund).key };
   const before = getExpense(sql, id);
   const isOfLine = [vendor, edit.date, edit.amount_cents].every((value) => value === undefined);
   let after: Expense;
   const taught: Outcome[] = [];
   if (before.parent_id && isOfLine) {
-    after = editLine(change, id, before.parent_id, values);
+    after = editLine(change, id, before.parent_id, { ...values, ...marked });
   } else {
     editable(change, id);
     const vendor_key = vendor && vendorNamed(change, vendor);
     const now = (): string => currentRow(sql, id).id;
-    vouch(change, [now()], { ...values, ...(vendor_key && { vendor_key }) });
+    vouch(change, [now()], {
+      ...values,
+      ...(vendor_key && { vendor_key }),
+      ...("fund" in marked && { fund: marked.fund ?? "" }),
+    });
     if (remember && vendor_key) taught.push(...teachPayee(change, now(), vendor_key));
     if (remember && values.category) taught.push(...teachCategory(change, [now()], values.category));
     after = getExpense(sql, id);
   }
   const reply = learned(change, taught, earlier);
   const what = Object.entries(edit).map(([field, value]) =>
-    typeof value === "number" ? `amount to ${formatCents(value)}` : `${field} to ${value}`,
+    typeof value === "number" ? `amount to ${formatCents(value)}` : `${field} to ${value ?? "none"}`,
   );
   announce(change, after.id, `Changed ${describeExpense(before)}: ${what.join(", ")}.`, edit);
   return { ...after, ...reply };
@@ -175,11 +183,12 @@ export function itemise(change: Change, id: string, wanted: NewLineItem[]): Item
       `The lines sum to ${formatCents(sumOf(wanted))}, ${gap} than the expense's ${formatCents(parent.amount_cents)}.`,
     );
   }
-  const lines = wanted.map(({ amount_cents, category, description = null }) => ({
+  const lines = wanted.map(({ amount_cents, category, description = null, fund }) => ({
     id: change.newId("line"),
     amount_cents,
     category: keyOf(change, category),
     description,
+    fund: fund ? findFund(change.sql, fund).key : null,
   }));
   saveLines(change, currentRow(change.sql, id), lines);
   announce(change, parent.id, `${lines.length > 0 ? "Itemised" : "Took the lines from"} ${describeExpense(parent)}.`, {

@@ -37,10 +37,10 @@ export function formerExpenseFinder(
 export function keepingClosedFigures(derived: Derived, earlier: ExpenseRow[], { isClosed }: Standing): Derived {
   const closed = earlier.find(({ date }) => isClosed(date));
   if (!closed) return isClosed(derived.date) && earlier[0] ? { ...derived, date: earlier[0].date } : derived;
-  const { date, category, category_by, lesson_id, guess_reason, amount_cents, currency } = closed;
+  const { date, category, category_by, lesson_id, guess_reason, amount_cents, currency, fund } = closed;
   const filed = category === derived.category ? {} : { category, category_by, lesson_id, guess_reason };
   // A foreign bill stays in its own currency when the bank's figure comes too late.
-  return { ...derived, date, ...filed, ...(currency !== derived.currency && { amount_cents, currency }) };
+  return { ...derived, date, fund, ...filed, ...(currency !== derived.currency && { amount_cents, currency }) };
 }
 
 /** Called before expenses' rows really change. A Refusal thrown here undoes the whole change. */
@@ -52,7 +52,7 @@ export function guardExpenses(change: Change, writes: ExpenseWrite[]): void {
       [after, 1],
     ] as const) {
       if (!row || row.merged_into || row.voided) continue;
-      const key = `${row.date.slice(0, 7)} ${row.currency} ${row.category}`;
+      const key = `${row.date.slice(0, 7)} ${row.currency} ${row.category} ${row.fund}`;
       sums.set(key, (sums.get(key) ?? 0) + sign * row.amount_cents);
     }
   }

@@ -126,6 +126,7 @@ function restored({ sql, directory }: Change, read: Evidence, old: Evidence): Ev
   const isSameSum = read.amount_cents === old.amount_cents;
   if (!isSameSum) {
     delete decided.split;
+    if (decided.income?.some(({ amount_cents }) => amount_cents !== undefined)) delete decided.income;
     if (Math.sign(read.amount_cents) !== Math.sign(old.amount_cents) && decided.flow !== "transfer")
       delete decided.flow;
   }

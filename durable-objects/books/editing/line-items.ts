@@ -36,7 +36,7 @@ export function balancedLines(sql: SqlStorage, parent: { id: string; amount_cent
   const lines = linesOf(sql, parent.id);
   const amount_cents = parent.amount_cents - sumOf(lines);
   if (lines.length === 0 || amount_cents === 0) return lines;
-  return [...lines, { id: parent.id + REMAINDER, amount_cents, category: null, description: NOT_ITEMISED }];
+  return [...lines, { id: parent.id + REMAINDER, amount_cents, category: null, description: NOT_ITEMISED, fund: null }];
 }
 
 /** The expense with its role, and then its line items. */
@@ -46,6 +46,7 @@ export function withLineItems(sql: SqlStorage, expense: Expense): Expense[] {
       ...expense,
       ...line,
       category_source: line.category ? BY_PERSON : null,
+      fund: line.fund ?? expense.fund,
       owed_cents: 0,
       payments: [],
       role: "LINE_ITEM",
@@ -87,14 +88,14 @@ const SHARED = `date, currency, vendor, vendor_key, status, receipt_url, documen
 
 /** A query for what a total adds up, standalone expenses and line items, of the expenses that meet the condition. */
 export const countableWhere = (condition: string): string => `
-  select ${SHARED}, id, null as parent_id, 'STANDALONE' as role, amount_cents, category, description
+  select ${SHARED}, id, null as parent_id, 'STANDALONE' as role, amount_cents, category, description, fund
   from expenses where ${condition} and not exists (select 1 from line_items where parent_id = expenses.id)
   union all
   select ${SHARED}, line.id, parent_id, 'LINE_ITEM', line.amount_cents, line.category,
-    coalesce(line.description, expenses.description)
+    coalesce(line.description, expenses.description), coalesce(line.fund, expenses.fund)
   from line_items as line cross join expenses on expenses.id = parent_id where ${condition}
   union all
-  select ${SHARED}, id || '${REMAINDER}', id, 'LINE_ITEM', amount_cents - itemised, null, '${NOT_ITEMISED}'
+  select ${SHARED}, id || '${REMAINDER}', id, 'LINE_ITEM', amount_cents - itemised, null, '${NOT_ITEMISED}', fund
   from (select parent_id, sum(amount_cents) as itemised from line_items group by parent_id)
   cross join expenses on id = parent_id where ${condition} and amount_cents != itemised`;
 

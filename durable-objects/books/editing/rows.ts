@@ -17,6 +17,9 @@ import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { announce, audit, type Change } from "../change.ts";
 import { type Evidence, evidenceShownOn, getEvidence, unitOf } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";
+import { dayOfUnit, papersOfUnits } from "../income/lines.ts";
+import { incomeOfUnit } from "../income/listing.ts";
+import { keyedMark } from "../income/names.ts";
 import { rowScopeOf } from "../lessons/filing.ts";
 import { learned } from "../lessons/listing.ts";
 import { teachFlow } from "../lessons/teaching.ts";
@@ -26,15 +29,18 @@ import { partsBy } from "../matching/parts.ts";
 import { edit, type Serving } from "../methods.ts";
 import { given, pick, select } from "../query.ts";
 import { evidence } from "../tables.ts";
+import { guardDate } from "./locks.ts";
 
-function toBankRow(sql: SqlStorage, unit_id: string): BankRow {
+export function toBankRow(sql: SqlStorage, unit_id: string): BankRow {
   const unit = unitOf(sql, unit_id);
   const parts = partsBy(sql, "unit_id", [unit_id]);
   const sightings = byWording(unit);
   const { id, amount_cents, currency, description, flow, expense_id } = sightings[0] as Evidence;
+  const income = flow === "deposit" || parts.length > 0 ? incomeOfUnit(sql, unit_id) : [];
+  const papers = income.length > 0 ? papersOfUnits(sql, [unit_id]).filter(({ status }) => status === "supports") : [];
   return {
     id,
-    date: unit.find(({ marks }) => marks.entered_on)?.marks.entered_on ?? unit.map(({ date }) => date).sort()[0] ?? "",
+    date: dayOfUnit(unit),
     amount_cents: 0 - amount_cents,
     currency,
     description: description ?? "",
@@ -48,12 +54,21 @@ function toBankRow(sql: SqlStorage, unit_id: string): BankRow {
         expense_id: part.expense_id,
       }),
     ),
-    documents: sightings.map(({ document_id, kind, line }) => ({
-      document_id: document_id ?? "",
-      kind: isReadBy(kind, "statement") ? kind : "scanned_statement",
-      url: fileUrl(document_id ?? ""),
-      line,
-    })),
+    income,
+    documents: [
+      ...sightings.map(({ document_id, kind, line }) => ({
+        document_id: document_id ?? "",
+        kind: isReadBy(kind, "statement") ? kind : ("scanned_statement" as const),
+        url: fileUrl(document_id ?? ""),
+        line,
+      })),
+      ...papers.map(({ document_id }) => ({
+        document_id,
+        kind: "other" as const,
+        url: fileUrl(document_id),
+        line: null,
+      })),
+    ],
   };
 }
 
@@ -108,14 +123,19 @@ export function checkFlow(flow: Flow, isOut: boolean): void {
   throw new Refusal(422, `This row is money ${choices} or a transfer.`);
 }
 
-function decideRow(change: Change, row: Evidence, decision: Pick<Evidence["decided"], "flow" | "split">): BankRow {
+function decideRow(
+  change: Change,
+  row: Evidence,
+  decision: Pick<Evidence["decided"], "flow" | "split" | "income">,
+): BankRow {
   const { sql } = change;
   if (row.expense_id && currentRow(sql, row.expense_id).voided) {
     throw new Refusal(409, `The expense ${row.expense_id} is voided. Bring it back first.`);
   }
-  const save = unitOf(sql, row.unit_id).map(({ decided: { split: _, ...decided }, ...each }) => ({
+  const save = unitOf(sql, row.unit_id).map(({ decided: { split: _, income, ...decided }, ...each }) => ({
     ...each,
-    decided: { ...decided, ...decision },
+    // Her parts go with the split. What she said of the whole deposit stays.
+    decided: { ...decided, ...(income && income[0]?.amount_cents === undefined && { income }), ...decision },
   }));
   revise(change, { save });
   return toBankRow(sql, row.unit_id);
@@ -162,9 +182,25 @@ export function splitRow(change: Change, id: string, wanted: RowSplit["parts"]):
     const flow: Flow = kind === "income" ? "deposit" : kind !== "expense" ? kind : cents < 0 ? "purchase" : "refund";
     return cents === 0 ? [] : [{ flow, amount_cents: -cents }];
   });
+  const isMarked = ({ category, giver, fund }: (typeof wanted)[number]): boolean => Boolean(category ?? giver ?? fund);
+  if (wanted.some((part) => part.kind !== "income" && isMarked(part)))
+    throw new Refusal(
+      422,
+      "Only a part that is income takes a category, a giver or a fund here. Set an expense's on the expense.",
+    );
+  const income = wanted
+    .filter(({ kind, amount_cents }) => kind === "income" && amount_cents !== 0)
+    .map((part) => ({ ...keyedMark(change.sql, part), amount_cents: part.amount_cents }));
+  const isItemised = income.length > 1 || wanted.some(isMarked);
+  if (isItemised || toBankRow(change.sql, row.unit_id).income.length > 0)
+    guardDate(change.sql, dayOfUnit(unitOf(change.sql, row.unit_id)));
   // The first is what the others leave of the row, and what a later payment draws on.
   const [first, ...split] = shares;
-  const after = decideRow(change, row, { flow: first?.flow ?? "transfer", ...(split.length > 0 && { split }) });
+  const after = decideRow(change, row, {
+    flow: first?.flow ?? "transfer",
+    ...(split.length > 0 && { split }),
+    ...(isItemised && { income }),
+  });
   announce(change, row.id, `Split the row "${row.description}" of ${row.date}.`, { parts: wanted });
   return after;
 }

@@ -6,7 +6,12 @@ import { follow } from "../directory/catch-up.ts";
 import { readTree } from "../directory/categories.ts";
 import { useOfCategory } from "../directory/category-edits.ts";
 import { guardCategory, guardDate } from "../editing/locks.ts";
+import { evidenceBy } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";
+import { guardIncomeCategory, isIncomeCategoryUsed } from "../income/categories.ts";
+import { guardFund, isFundUsed } from "../income/funds.ts";
+import { readFunds, readIncomeCategories } from "../income/names.ts";
+import { followRows } from "../income/papers.ts";
 import { taughtBy, withdrawLessons } from "../lessons/earlier.ts";
 import { refresh } from "../matching/attachments.ts";
 import { dbOf, exists, pick, select } from "../query.ts";
@@ -92,6 +97,30 @@ function checkDirectory(change: Change, writes: Write[]): void {
   }
 }
 
+/** The same for a fund and a category of income. */
+function checkIncomeNames(sql: SqlStorage, writes: Write[]): void {
+  const [images, funds, categories] = [
+    imagesOf(writes),
+    imagesOf(writes, "funds"),
+    imagesOf(writes, "income_categories"),
+  ];
+  const isChanged = (all: Image[], key: string, column: string): boolean =>
+    valuesOf(
+      all.filter((each) => each.key === key),
+      column,
+    ).size > 1;
+  for (const key of valuesOf(funds, "key").union(valuesOf(images, "fund"))) {
+    if (!readFunds(sql).some((fund) => fund.key === key) && isFundUsed(sql, key))
+      throw cannot(`There would be no fund ${key}, and money is marked with it.`);
+    if (isChanged(funds, key, "restricted") || isChanged(funds, key, "opening_cents")) guardFund(sql, key);
+  }
+  for (const key of valuesOf(categories, "key").union(valuesOf(imagesOf(writes, "income"), "category"))) {
+    if (!readIncomeCategories(sql).some((category) => category.key === key) && isIncomeCategoryUsed(sql, key))
+      throw cannot(`There would be no category ${key}, which is still in use.`);
+    if (isChanged(categories, key, "line")) guardIncomeCategory(sql, key);
+  }
+}
+
 /** Old images say nothing of payments and their parts, so only a change that moved no evidence can be put back from them. */
 function fromBeforeUpgrade(sql: SqlStorage, target: ChangeRow, writes: Write[]): Write[] {
   const linkOf = (json: string | null): string => {
@@ -136,7 +165,7 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   const writes = isOld ? fromBeforeUpgrade(sql, target, noted) : noted;
   if (overwritten(sql, writes)) throw builtOn(sql, target);
   const expenses = imagesOf(writes, "expenses");
-  for (const date of valuesOf(expenses, "date")) guardDate(sql, date);
+  for (const date of valuesOf([...expenses, ...imagesOf(writes, "income")], "date")) guardDate(sql, date);
   for (const id of valuesOf(imagesOf(writes, "line_items"), "parent_id")) {
     for (const { date } of expenseRows(sql, [id])) guardDate(sql, date);
   }
@@ -152,12 +181,14 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   }
   change.directory.forget();
   checkDirectory(change, writes);
+  checkIncomeNames(sql, writes);
   recordReverse(change, target);
   outdateUnsorted(sql);
   // Documents that came since may have had no say only because of what is now undone.
   const touched = valuesOf(expenses, "id").union(valuesOf(imagesOf(writes, "evidence"), "expense_id"));
   refresh(change, touched);
   withdrawLessons(change, taught);
+  followRows(change, evidenceBy(sql, "unit_id", valuesOf([...rows, ...imagesOf(writes, "income")], "unit_id")));
   if (imagesOf(writes, "account_choices").length > 0) regroup(change);
   for (const vendor_key of valuesOf(imagesOf(writes, "lessons"), "vendor_key"))
     if (change.directory.vendor(vendor_key)) follow(change, vendor_key);

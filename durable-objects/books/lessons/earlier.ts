@@ -10,6 +10,7 @@ import { itemisedAmong } from "../editing/line-items.ts";
 import { closedMonthKeys, lockedAmong } from "../editing/locks.ts";
 import { type Evidence, evidenceBy, evidenceOfPayee, evidenceWithoutVendor, selectEvidence } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";
+import { followIncomeLesson, withdrawIncomeLesson, wouldRefile } from "../income/lessons.ts";
 import { revise } from "../matching/attachments.ts";
 import { selectColumn } from "../query.ts";
 import { history } from "../tables.ts";
@@ -119,6 +120,7 @@ const byLesson =
 
 /** How many earlier ones `follow` would change with `earlier`. */
 export function wouldChange(books: Reading, lesson: Lesson): number {
+  if (lesson.kind === "income") return wouldRefile(books, lesson);
   if (lesson.kind === "flow") return countRows(resortings(books, lesson).filter(({ offered }) => offered));
   if (lesson.kind !== "category") return 0;
   return countRefiled(books.sql, refilings(books, lesson.vendor_key).filter(byLesson(lesson)));
@@ -126,6 +128,7 @@ export function wouldChange(books: Reading, lesson: Lesson): number {
 
 /** Brings along what was only guessed, uncategorised or unsorted, and with `earlier` the rest too. Gives how many changed. */
 export function followLesson(change: Change, lesson: Lesson, earlier = false): number {
+  if (lesson.kind === "income") return followIncomeLesson(change, lesson, earlier);
   if (lesson.kind === "flow")
     return resort(
       change,
@@ -144,6 +147,7 @@ export function withdrawLessons(change: Change, gone: Lesson[]): number {
   const ids = new Set<string | undefined>(gone.map(({ id }) => id));
   const subjects = new Map(gone.map((lesson) => [lesson.kind === "category" ? lesson.vendor_key : lesson.id, lesson]));
   return subjects.values().reduce((changed, lesson) => {
+    if (lesson.kind === "income") return changed + withdrawIncomeLesson(change, lesson);
     if (lesson.kind === "flow")
       return (
         changed +

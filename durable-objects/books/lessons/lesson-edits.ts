@@ -8,6 +8,7 @@ import { leafKey } from "../directory/categories.ts";
 import { editVendor } from "../directory/vendor-edits.ts";
 import { vendorNamed } from "../directory/vendors.ts";
 import { checkFlow } from "../editing/rows.ts";
+import { findIncomeCategory } from "../income/names.ts";
 import { edit, type Serving } from "../methods.ts";
 import { exists } from "../query.ts";
 import { followLesson, withdrawLessons } from "./earlier.ts";
@@ -17,6 +18,7 @@ import { inForce, lessonsWith, rewriteLessons, seqOf, subjectOf } from "./store.
 const EDITABLE: Record<LessonKind, (keyof LessonEdit)[]> = {
   category: ["category", "unless_items", "wording", "amount_cents"],
   flow: ["flow", "wording"],
+  income: ["category", "giver"],
   name: ["name"],
   alias: ["vendor"],
   layout: ["label"],
@@ -57,9 +59,15 @@ function editLesson(change: Change, id: string, { earlier, ...wanted }: LessonEd
   }
   const { category, vendor, name, wording, amount_cents, ...plain } = wanted;
   if (lesson.kind === "flow" && plain.flow) checkFlow(plain.flow, lesson.direction === "out");
+  if (lesson.kind === "income" && lesson.by === "wording" && plain.giver)
+    throw new Refusal(422, "These rows name nobody, so they may be from many givers. Set the giver on each.");
+  const keyOf = (label: string): string =>
+    lesson.kind === "income"
+      ? findIncomeCategory(change.sql, label).key
+      : leafKey(change.directory.get().categories, label);
   const values = {
     ...plain,
-    ...(category && { category: leafKey(change.directory.get().categories, category) }),
+    ...(category && { category: keyOf(category) }),
     ...(vendor && { vendor_key: vendorNamed(change, vendor) }),
   };
   if (lesson.kind === "name" && name) editVendor(change, lesson.vendor_key, { name });

@@ -1,4 +1,5 @@
 // The lessons as people read them.
+
 import type { Learned, LessonQuery, ListedLesson } from "../../../src/shared/books/contracts/lessons.ts";
 import { type Page, slicePage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
@@ -7,6 +8,7 @@ import { wordLesson } from "../../../src/shared/finance/lessons/wording.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import type { Change } from "../change.ts";
 import { STANDING } from "../editing/line-items.ts";
+import { readIncomeCategories } from "../income/names.ts";
 import { asNumber, only, select, selectColumn } from "../query.ts";
 import { evidence } from "../tables.ts";
 import { followLesson, type Reading, wouldChange } from "./earlier.ts";
@@ -24,10 +26,11 @@ export function findLesson(sql: SqlStorage, id: string): Lesson {
   return lesson;
 }
 
-export function sentenceOf({ directory }: Reading, lesson: Lesson): string {
+export function sentenceOf({ sql, directory }: Reading, lesson: Lesson): string {
   const key = "vendor_key" in lesson ? lesson.vendor_key : null;
   const payee = directory.vendor(key)?.name ?? ("payee" in lesson ? lesson.payee : null) ?? key?.replaceAll("_", " ");
-  const leaf = "category" in lesson ? directory.get().categories.find(({ key }) => key === lesson.category) : null;
+  const categories = lesson.kind === "income" ? readIncomeCategories(sql) : directory.get().categories;
+  const leaf = "category" in lesson ? categories.find(({ key }) => key === lesson.category) : null;
   return wordLesson(lesson, { payee: payee ?? "", category: leaf?.name ?? "" });
 }
 
@@ -43,6 +46,8 @@ function usesOf(sql: SqlStorage, lesson: Lesson): number {
   switch (lesson.kind) {
     case "category":
       return count(`from expenses where lesson_id ${among} and ${STANDING}`, ids);
+    case "income":
+      return count(`from income where lesson_id ${among}`, ids);
     case "flow":
       return count(
         `from evidence where marks ->> '$.taught.lesson' = ? and decided ->> 'flow' is null and flow = marks ->> '$.taught.flow'`,

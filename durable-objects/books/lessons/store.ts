@@ -1,4 +1,5 @@
 // The lessons as they are kept. A later one about a subject overrules an earlier, which stays for the train directory.
+
 import {
   type Lesson,
   type LessonKind,
@@ -6,6 +7,7 @@ import {
   type Origin,
   type Teaching,
 } from "../../../src/shared/finance/contracts/lessons.ts";
+import { giverKey } from "../../../src/shared/finance/income/givers.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Change, record } from "../change.ts";
 import { columnsOf, insert, select } from "../query.ts";
@@ -25,6 +27,7 @@ const VALUE: Record<LessonKind, string> = {
   merged_key: "old_key",
   category: "category",
   flow: "flow",
+  income: "payer",
   layout: "label",
   no_receipt: "payee",
 };
@@ -45,6 +48,8 @@ export function subjectOf(lesson: Teaching): string {
       return [lesson.vendor_key, lesson.wording, lesson.amount_cents].join("|").replace(/\|+$/, "");
     case "flow":
       return `${lesson.direction}|${lesson.wording}`;
+    case "income":
+      return `${lesson.by}|${lesson.by === "giver" ? giverKey(lesson.payer) : lesson.payer}`;
     case "layout":
       return `${lesson.vendor_key}|${lesson.field}|${lesson.label}${lesson.of_refund ? "|refund" : ""}`;
     default:
@@ -87,6 +92,7 @@ function agree(known: Teaching | undefined, lesson: Teaching): boolean {
       "vendor_key" in each && each.vendor_key,
       each.kind === "category" && [each.category, each.unless_items ?? false],
       each.kind === "flow" && each.flow,
+      each.kind === "income" && [each.category, each.giver],
       each.kind === "layout" && [each.label, each.confirms ?? false, each.aside ?? [], each.steps ?? []],
     ]);
   return said(known) === said(lesson);

@@ -22,7 +22,7 @@ import { chargeOf, payeeOf, type RowScope, rowScopeOf } from "./filing.ts";
 import { categoryLessonsOf, inForce, OPERATOR, rewriteLessons, type Source, seqOf, subjectOf, teach } from "./store.ts";
 
 /** A lesson that so many others go by is settled. */
-const SETTLED = 2;
+export const SETTLED = 2;
 /** Two exceptions with so many ordinary ones between them are not in a row. */
 const BETWEEN = 3;
 const MAX_PEERS = 200;
@@ -34,12 +34,12 @@ export const onCase = (case_id: string): Source => ({ teacher: "operator", case_
 
 type Exception = Omit<typeof lessonExceptions.$inferSelect, "lesson_id">;
 
-function agreeWith({ sql }: Change, lesson_id: string): void {
+export function agreeWith({ sql }: Change, lesson_id: string): void {
   dbOf(sql).delete(lessonExceptions).where(eq(lessonExceptions.lesson_id, lesson_id)).run();
 }
 
 /** Notes an exception, and says whether it is the second in a row. `ordinary` are the dates of what went by the lesson. */
-function isSecondInARow({ sql }: Change, lesson_id: string, exception: Exception, ordinary: string[]): boolean {
+export function isSecondInARow({ sql }: Change, lesson_id: string, exception: Exception, ordinary: string[]): boolean {
   const last = dbOf(sql).select().from(lessonExceptions).where(eq(lessonExceptions.lesson_id, lesson_id)).get();
   insert(sql, lessonExceptions, { lesson_id, ...exception }, { replace: true });
   if (last?.value !== exception.value || last.case_id === exception.case_id) return false;

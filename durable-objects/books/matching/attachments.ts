@@ -8,6 +8,7 @@ import { formerExpenseFinder, guardEvidence, keepingClosedFigures } from "../edi
 import { moveLines } from "../editing/moving-lines.ts";
 import { type Evidence, evidenceBy, writeEvidence } from "../evidence.ts";
 import { differs, type ExpenseRow, type ExpenseWrite, saveExpenses } from "../expenses.ts";
+import { followRows } from "../income/papers.ts";
 import { outdateUnsorted } from "../review/unsorted.ts";
 import { isOpen, type Settled, settle } from "./allocation.ts";
 import { deriveExpense } from "./derive.ts";
@@ -240,6 +241,8 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   noteUnconfirmed(change, [...changed, ...earlier]);
   const moved = [...changed, ...remove];
   if (moved.some(({ id, flow }) => flow === "unsorted" || before.get(id)?.flow === "unsorted")) outdateUnsorted(sql);
+  const mayBeIncome = ({ flow, decided }: Evidence): boolean => flow === "deposit" || decided.split !== undefined;
+  followRows(change, [...moved, ...moved.flatMap(({ id }) => before.get(id) ?? [])].filter(mayBeIncome));
   return { expenses: standing.expenses, before, writes, placed, parts };
 }
 

@@ -32,6 +32,7 @@ export type Derived = Pick<
   | "vendor"
   | "vendor_key"
   | "category"
+  | "fund"
   | "status"
   | "owed_cents"
   | ReferenceField
@@ -221,6 +222,7 @@ export function deriveExpense(own: Evidence[], directory: DirectoryCache, shares
     vendor_key,
     category: categorised?.category ?? null,
     ...sourceOf(categorised, directory),
+    fund: (vouching("fund") ?? vouching("fund", silent))?.decided.fund || null,
     status: statusOf(wholes, banked !== undefined, vendor_key),
     receipt_url: reference("receipt_url"),
     document_url: reference("document_url"),

@@ -122,10 +122,10 @@ export function withdrawNewRulesNotes(change: Change): void {
   for (const note of settled) setStatus(change, note, "withdrawn");
 }
 
-/** A note about a statement as a whole. */
+/** A note about a document as a whole. */
 export function noteDocument(
   change: Change,
-  kind: "balance_gap" | "late_rows",
+  kind: "balance_gap" | "late_rows" | "which_deposit",
   document_id: string,
   detail: string,
 ): void {

@@ -10,6 +10,7 @@ import { removeStatements } from "../accounts/regroup.ts";
 import { audit, type Change, record } from "../change.ts";
 import { bequeath } from "../editing/lasting.ts";
 import { type Evidence, selectEvidence } from "../evidence.ts";
+import { withdrawPaper } from "../income/papers.ts";
 import { revise } from "../matching/attachments.ts";
 import { withdrawDocumentNote } from "../matching/review-notes.ts";
 import { asText, exists, pick, select, selectColumn } from "../query.ts";
@@ -71,6 +72,7 @@ export function withdraw(change: Change, document_id: string): number {
     rows += remove.length;
   }
   removeStatements(change, document_id);
+  withdrawPaper(change, document_id);
   withdrawDocumentNote(change, "balance_gap", document_id);
   withdrawDocumentNote(change, "late_rows", document_id);
   // Or the same correction, made again once the document is read again, would pass for a retry and do nothing.

@@ -17,7 +17,7 @@ import type { BackupDeps } from "./contracts/deps.ts";
 import { newerRelease } from "./rows.ts";
 
 /** What an object comes to hold with no user. A change to any of it leaves a row in the audit log or the history. */
-const SEEDED = new Set(["settings", "categories", "_snapshots", "_reference_audits", "revisions"]);
+const SEEDED = new Set(["settings", "categories", "income_categories", "_snapshots", "_reference_audits", "revisions"]);
 /** The nightly cron writes these. */
 const SEEDED_FILES = "regressions/";
 const AT_ONCE = 6;

@@ -62,6 +62,11 @@ export const NOTE_QUESTIONS: Record<ReviewNote["kind"], NoteQuestion> = {
     question: "Can you send a download that has every row?",
     answers: { dismiss: "Leave it as it is" },
   },
+  which_deposit: {
+    title: "A paper that may belong with a deposit",
+    question: "Which deposit is it about?",
+    answers: { dismiss: "Leave it for now" },
+  },
   unconfirmed_entries: {
     title: "Checks to compare with the picture",
     question: "What do the checks in the picture say?",

@@ -67,6 +67,7 @@ export const NewExpense = z
     currency: Currency.optional(),
     category: CategoryLabel.optional(),
     description: Description.optional(),
+    fund: Name.nullish().describe("The key or the name of a fund or a program; `null` takes it away"),
     ...Remembering.shape,
   })
   .meta({ id: "NewExpense" });
@@ -90,7 +91,12 @@ export const Categorised = Learned.extend({ changed: z.int(), left_in_closed_mon
 export type Categorised = z.infer<typeof Categorised>;
 
 export const NewLineItem = z
-  .strictObject({ amount_cents: Cents, category: CategoryLabel, description: Description.optional() })
+  .strictObject({
+    amount_cents: Cents,
+    category: CategoryLabel,
+    description: Description.optional(),
+    fund: Name.optional().describe("Its expense's, unless given"),
+  })
   .meta({ id: "NewLineItem" });
 export type NewLineItem = z.infer<typeof NewLineItem>;
 

@@ -42,7 +42,7 @@ export const Payment = z
 export type Payment = z.infer<typeof Payment>;
 
 /** What a person may write on an expense. Each is kept on its evidence, and so lasts through matching and undo. */
-export const TEXT_FIELDS = ["description"] as const;
+export const TEXT_FIELDS = ["description", "fund"] as const;
 export type TextField = (typeof TEXT_FIELDS)[number];
 
 export const CategoryBy = z.enum(["person", "lesson", "guess"]);
@@ -72,6 +72,7 @@ export const Expense = z
     vendor_key: z.string().nullable(),
     category: z.string().nullable(),
     category_source: CategorySource.nullable().describe("Null while it has no category"),
+    fund: z.string().nullable().describe("The key of its fund or program"),
     status: ExpenseStatus,
     role: ExpenseRole,
     parent_id: z.string().nullable().describe("The expense that a line item is part of"),
@@ -85,7 +86,7 @@ export const Expense = z
   .meta({ id: "Expense" });
 export type Expense = z.infer<typeof Expense>;
 
-const MonthFilter = z.string().regex(/^\d{4}-(?:0[1-9]|1[0-2])$/, "expected a month as YYYY-MM");
+export const MonthFilter = z.string().regex(/^\d{4}-(?:0[1-9]|1[0-2])$/, "expected a month as YYYY-MM");
 
 export const ExpenseQuery = PageQuery.extend({
   status: ExpenseStatus.optional(),
@@ -94,6 +95,7 @@ export const ExpenseQuery = PageQuery.extend({
   q: z.string().max(200).optional().describe("Words, or their starts, in the description or the vendor's name"),
   vendor_key: z.string().max(200).optional(),
   category: z.string().max(200).optional(),
+  fund: z.string().max(200).optional(),
   category_by: CategoryBy.optional().describe("`guess` lists those whose category nobody has confirmed"),
   voided: z.enum(["true", "false"]).optional().describe("`true` lists the voided expenses instead"),
 });
@@ -115,6 +117,37 @@ export const RowPart = z
   .meta({ id: "RowPart" });
 export type RowPart = z.infer<typeof RowPart>;
 
+const Label = z.string().trim().min(1).max(200);
+
+/** What a person may say of income. `null` says that it has none. */
+export const IncomeMark = z
+  .object({
+    category: Label.nullable().describe("The key or the name of a category of income"),
+    giver: Label.nullable(),
+    fund: Label.nullable().describe("The key or the name of a fund or a program"),
+  })
+  .partial();
+export type IncomeMark = z.infer<typeof IncomeMark>;
+
+export const Income = z
+  .object({
+    row_id: z.string(),
+    part: z.int().describe("Its place in the row's income, from 1"),
+    date: CalendarDate,
+    amount_cents: Cents.describe("Money in is positive; a bounced deposit is negative"),
+    currency: z.string(),
+    description: z.string(),
+    account: z.string().nullable(),
+    category: z.string().nullable(),
+    category_by: CategoryBy.nullable(),
+    lesson_id: z.string().nullable(),
+    giver: z.string().nullable(),
+    giver_key: z.string().nullable().describe("The same for each spelling of the name"),
+    fund: z.string().nullable(),
+  })
+  .meta({ id: "Income" });
+export type Income = z.infer<typeof Income>;
+
 export const BankRow = z
   .object({
     id: z.string(),
@@ -126,7 +159,8 @@ export const BankRow = z
     flow: Flow,
     expense_id: z.string().nullable().describe("The first of the expenses that it pays"),
     parts: z.array(RowPart).describe("They add up to the row"),
-    documents: z.array(SupportingDocument),
+    income: z.array(Income).describe("Its income by category, giver and fund. They add up to its parts of that kind"),
+    documents: z.array(SupportingDocument).describe("Its statements, and then the papers that support it"),
   })
   .meta({ id: "BankRow" });
 export type BankRow = z.infer<typeof BankRow>;
@@ -134,9 +168,9 @@ export type BankRow = z.infer<typeof BankRow>;
 export const RowSplit = z
   .strictObject({
     parts: z
-      .array(RowPart.omit({ expense_id: true }).strict())
+      .array(RowPart.omit({ expense_id: true }).extend(IncomeMark.shape).strict())
       .min(1)
-      .max(100),
+      .max(500),
   })
   .meta({ id: "RowSplit" });
 export type RowSplit = z.infer<typeof RowSplit>;

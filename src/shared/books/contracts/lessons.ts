@@ -55,7 +55,8 @@ const Text = z.string().trim().min(1).max(200);
 
 export const LessonEdit = z
   .strictObject({
-    category: Text.describe("For a `category` lesson"),
+    category: Text.describe("For a `category` or `income` lesson"),
+    giver: Text.describe("For an `income` lesson on a giver"),
     unless_items: z.boolean().describe("For a `category` lesson"),
     wording: Text.nullable().describe(
       "For a `category` or `flow` lesson: the bank's text of a row that it is for. `null` lifts it from a `category` lesson",

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { Cents, Currency } from "../../core/cents.ts";
 import { CalendarDate, type DateOrder } from "../../core/time.ts";
 import type { EntryLink } from "../../finance/contracts/entries.ts";
+import type { IncomePaperReading } from "../../finance/contracts/income.ts";
 import type { DocumentKind, KindReadBy } from "../../finance/contracts/kinds.ts";
 import type { ReadingBasis } from "../../finance/contracts/readings.ts";
 import type { LayoutAnswer, LedgerEntry, Statement, StatementRow } from "../../finance/contracts/statement.ts";
@@ -131,6 +132,8 @@ export interface RowBooks {
   /** The rows of a long statement that follow the posting's own are asked of `rowsFrom`, until it gives none. */
   postStatement(posting: StatementPosting, rowsFrom?: (start: number) => Promise<StatementRow[]>): Promise<RowsPosted>;
   postLedger(posting: { document_id: string; entries: LedgerEntry[]; anew?: boolean }): Promise<RowsPosted>;
+  /** It adds no money: it supports its deposit, now or when that comes. */
+  postIncomePaper(document_id: string, reading: IncomePaperReading): Promise<void>;
   entryLinks(document_id: string): Promise<EntryLink[]>;
   /** Takes all that a document said out of the books. Refuses if that would change a closed month. */
   withdrawDocument(document_id: string, actor: string): Promise<void>;

@@ -37,6 +37,7 @@ export const ReviewNote = z
       "late_rows",
       "new_rules",
       "unconfirmed_entries",
+      "which_deposit",
     ]),
     status: ReviewNoteStatus,
     detail: z.string(),

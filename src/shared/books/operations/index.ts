@@ -1,6 +1,7 @@
 import * as accounts from "./accounts.ts";
 import * as directory from "./directory.ts";
 import * as expenses from "./expenses.ts";
+import * as income from "./income.ts";
 import * as lessons from "./lessons.ts";
 import * as payments from "./payments.ts";
 import * as review from "./review.ts";
@@ -13,4 +14,4 @@ const { applyLesson, editLesson, forgetLesson, ...ofLessons } = lessons;
 export const SERVED_WITH_DOCUMENTS = { applyLesson, editLesson, forgetLesson };
 
 /** The operations that the Books object answers alone, each by its method of the same name. */
-export const SERVED = { ...accounts, ...directory, ...ofExpenses, ...ofLessons, ...payments, ...review };
+export const SERVED = { ...accounts, ...directory, ...ofExpenses, ...income, ...ofLessons, ...payments, ...review };

@@ -46,7 +46,7 @@ export const getRow = operation({
 
 export const splitRow = operation({
   route: "POST /v1/rows/{id}/split",
-  summary: "Explain a row in parts: expense, income, transfer or unsorted",
+  summary: "Explain a row in parts: expense, income with its category, giver and fund, transfer or unsorted",
   roles: ["treasurer"],
   query: EntityQuery,
   input: RowSplit,

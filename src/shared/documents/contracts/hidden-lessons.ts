@@ -21,7 +21,9 @@ export function withoutLessons(directory: Directory, isHidden: (payee: string, l
   const nameOf = (lesson: Lesson): string =>
     "vendor_key" in lesson
       ? (names.get(lesson.vendor_key) ?? (("payee" in lesson && lesson.payee) || lesson.vendor_key))
-      : lesson.wording;
+      : lesson.kind === "income"
+        ? lesson.payer
+        : lesson.wording;
   const all = directory.lessons ?? [];
   const lessons = all.filter((lesson) => isDeclaredName(lesson) || !isHidden(payeeIdentity(nameOf(lesson)), lesson));
   return lessons.length === all.length ? directory : { ...directory, lessons, vendors: vendorsOf(lessons) };

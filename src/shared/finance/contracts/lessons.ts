@@ -39,6 +39,13 @@ const KINDS = {
     direction: z.enum(["in", "out"]),
     flow: Flow,
   }),
+  income: z.object({
+    kind: z.literal("income"),
+    by: z.enum(["giver", "wording"]),
+    payer: z.string().describe("The giver's name as it is printed, or the bank's text without its varying numbers"),
+    category: z.string().optional().describe("A category of income"),
+    giver: z.string().optional().describe("The name that the giver goes by in the books"),
+  }),
   /** A purchase that was read by one names it in `marks.lessons`, which counts the use. */
   layout: Layout.extend({ kind: z.literal("layout"), vendor_key }),
   no_receipt: z.object({ kind: z.literal("no_receipt"), vendor_key, payee }),
@@ -51,6 +58,7 @@ export const Teaching = z.discriminatedUnion("kind", [
   KINDS.merged_key,
   KINDS.category,
   KINDS.flow,
+  KINDS.income,
   KINDS.layout,
   KINDS.no_receipt,
 ]);

@@ -27,6 +27,11 @@ export function wordLesson(lesson: Teaching, { payee, category }: { payee: strin
     }
     case "flow":
       return `Money ${lesson.direction} that the bank words "${lesson.wording}" is ${FLOWS[lesson.flow]}.`;
+    case "income": {
+      const whose = lesson.by === "giver" ? `from ${lesson.payer}` : `that the bank words "${lesson.payer}"`;
+      const said = [lesson.giver && `is given by ${lesson.giver}`, lesson.category && `goes in ${category}`];
+      return `Income ${whose} ${said.filter(Boolean).join(" and ")}.`;
+    }
     case "layout":
       return `${payee} prints its ${lesson.field} beside "${lesson.label}".`;
     case "no_receipt":

@@ -27,6 +27,7 @@ const KINDS: Record<LessonKind | "", string> = {
   "": "All",
   category: "Categories",
   flow: "Transfers, income and expenses",
+  income: "Income and givers",
   name: "Vendors",
   alias: "Other names",
   merged_key: "Merged vendors",
