@@ -7,6 +7,7 @@ import type {
   SupportingDocument,
 } from "../../src/shared/books/contracts/expenses.ts";
 import { fileUrl } from "../../src/shared/books/contracts/postings.ts";
+import { parseAmount } from "../../src/shared/core/money.ts";
 import { type Page, toPage } from "../../src/shared/core/page.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import type { GuessReason } from "../../src/shared/finance/contracts/guess.ts";
@@ -21,6 +22,7 @@ import { type Evidence, evidenceShownOn } from "./evidence.ts";
 import { byWording, ranked } from "./matching/derive.ts";
 import { type Part, partsBy } from "./matching/parts.ts";
 import { columnsOf, given, jsonBatches, select, upsert } from "./query.ts";
+import { LACKING } from "./reports/lacks.ts";
 import { expenses } from "./tables.ts";
 
 export type ExpenseRow = typeof expenses.$inferSelect;
@@ -127,9 +129,19 @@ const OF_CATEGORY = `seq in (with wanted (key) as (select ?)
   select parent.seq from wanted cross join line_items on line_items.category = key
   cross join expenses as parent on parent.id = parent_id)`;
 
-/** Each word as a quoted prefix, so that nothing a person types is search syntax. */
-const searchFor = (text: string): string =>
-  (text.match(/[\p{L}\p{N}]+/gu) ?? [""]).map((word) => `"${word}"*`).join(" ");
+const FOUND = `seq in (with asked (sought) as (select ?)
+  select rowid from _expense_words where _expense_words match (select sought ->> 'match' from asked) union all
+  select seq from asked cross join expenses on amount_cents in (sought ->> 'cents', -(sought ->> 'cents')) union all
+  select parent.seq from asked cross join line_items as line cross join expenses as parent on parent.id = parent_id
+  where abs(line.amount_cents) = abs(sought ->> 'cents') or not exists (select 1 from json_each(sought, '$.words')
+    where value = '' or not instr(lower(' ' || coalesce(line.description, '') || ' ' || parent.description), ' ' || lower(value))))`;
+
+/** Each word is a quoted prefix, so that nothing a person types is search syntax. */
+function searchFor(text: string): string {
+  const words = text.match(/[\p{L}\p{N}]+/gu) ?? [""];
+  const match = words.map((word) => `"${word}"*`).join(" ");
+  return JSON.stringify({ words, match, cents: parseAmount(text, "typed") });
+}
 
 /** The cursor holds the date itself: if it were looked up, an edit of that one expense would move the whole next page. */
 const cursorAt = ({ date, seq }: ExpenseRow): string => `${date.replaceAll("-", "")}${seq}`;
@@ -153,14 +165,13 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
     "id in (with wanted (key) as (select ?) select id from wanted cross join expenses on fund = key union select parent_id from wanted cross join line_items on fund = key)":
       fund,
     // The plus makes SQLite walk the date index and stop at a full page, and not sort every match.
-    [`${order ? "+" : ""}seq in (select rowid from _expense_words where _expense_words match ?)`]: q
-      ? searchFor(q)
-      : undefined,
+    [`${order ? "+" : ""}${FOUND}`]: q ? searchFor(q) : undefined,
   });
   const rows = select(
     sql,
     COLUMNS,
     `from expenses where merged_into is null and voided = ${voided === "true" ? 1 : 0}
+       ${query.lacks ? `and ${LACKING[query.lacks]}` : ""}
        ${filters.map(([condition]) => `and ${condition}`).join(" ")} order by ${order ? "date desc, seq desc" : "seq"} limit ?`,
     ...filters.map(([, value]) => value),
     limit + 1,

@@ -338,4 +338,5 @@ export const SCHEMA: readonly string[] = [
   alter table line_items add fund text;
   create index expenses_by_fund on expenses (fund) where fund is not null;
   `,
+  "create table category_successors (key text primary key, successor text not null) without rowid;",
 ];

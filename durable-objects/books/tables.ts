@@ -258,6 +258,12 @@ export const modelGuesses = sqliteTable("_model_guesses", {
 /** The cases that edits have made, so that each is kept up to date. An undo works them out again, and so needs no journal. */
 export const cases = sqliteTable("_cases", { id: text().primaryKey() });
 
+/** Each category that was removed into another. */
+export const categorySuccessors = sqliteTable("category_successors", {
+  key: text().primaryKey(),
+  successor: text().notNull(),
+});
+
 export const categories = sqliteTable("categories", {
   seq: integer().primaryKey(),
   key: text().notNull(),

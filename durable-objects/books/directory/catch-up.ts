@@ -6,11 +6,11 @@ import { isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import type { Change } from "../change.ts";
 import { lockedAmong } from "../editing/locks.ts";
-import { type Evidence, evidenceBy, evidenceWithoutVendor, selectEvidence } from "../evidence.ts";
 import { refileIncome } from "../income/lines.ts";
+import { type Evidence, evidenceBy, evidenceOfPayee, evidenceWithoutVendor, selectEvidence } from "../evidence.ts";
 import { followRules } from "../learning/rules.ts";
 import { followLesson, refile, refilings } from "../lessons/earlier.ts";
-import { filedUnder } from "../lessons/filing.ts";
+import { filedUnder, payeeOf } from "../lessons/filing.ts";
 import { mergedKeys, moveLessons } from "../lessons/store.ts";
 import { refresh, revise } from "../matching/attachments.ts";
 import { selectColumn } from "../query.ts";
@@ -39,13 +39,38 @@ function inherit(change: Change, heirs: Map<string | undefined, string>): void {
   for (const [key = "", vendor_key] of made) moveLessons(change, key, vendor_key);
 }
 
+const vendorOf = ({ directory }: Change, evidence: Evidence): Vendor | null =>
+  isRow(evidence) ? directory.matchDescriptor(evidence.description ?? "") : directory.match(evidence.vendor);
+
+/**
+ * Call before a merge is undone, and call what it gives afterwards. What came since the merge under the other vendor's
+ * name is in no journal of it, and would stay with the vendor that took that name.
+ */
+export function unmerging(change: Change, vendor_keys: Set<string>): () => void {
+  const { sql, directory } = change;
+  const all = (): Evidence[] => [...vendor_keys].flatMap((key) => evidenceOfPayee(sql, key));
+  const keyOf = (evidence: Evidence): string | null => vendorOf(change, evidence)?.vendor_key ?? null;
+  const byName = new Map(
+    all().flatMap((each) =>
+      !each.vouched.vendor_key && each.vendor_key === keyOf(each) ? [[each.id, payeeOf(each)]] : [],
+    ),
+  );
+  return () => {
+    const moved = all()
+      .filter((each) => byName.get(each.id) === payeeOf(each))
+      .flatMap((from) => {
+        const to = filedUnder(directory, from, keyOf(from));
+        return to.vendor_key === from.vendor_key && payeeOf(to) === payeeOf(from) ? [] : to;
+      });
+    reviseOpen(change, moved, { match: false });
+  };
+}
+
 function recognise(change: Change, spellings: string[] | null): void {
   const { sql, directory } = change;
   const waiting = printedLike(sql, spellings).flatMap((printed) => evidenceWithoutVendor(sql, printed));
   const found = waiting.flatMap((evidence) => {
-    const vendor = isRow(evidence)
-      ? directory.matchDescriptor(evidence.description ?? "")
-      : directory.match(evidence.vendor);
+    const vendor = vendorOf(change, evidence);
     return vendor ? [{ evidence, vendor_key: vendor.vendor_key }] : [];
   });
   inherit(change, new Map(found.map(({ evidence, vendor_key }) => [evidence.filing?.key, vendor_key])));

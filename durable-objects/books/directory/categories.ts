@@ -2,8 +2,8 @@ import type { TreeNode } from "../../../src/shared/books/contracts/editing.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { CATEGORY_TREE } from "../../../src/shared/finance/categories.ts";
 import type { Category } from "../../../src/shared/finance/contracts/directory.ts";
-import { dbOf } from "../query.ts";
-import { categories } from "../tables.ts";
+import { columnsOf, dbOf, select } from "../query.ts";
+import { categories, categorySuccessors } from "../tables.ts";
 
 /** Gives new books a tree of their own, so that a later release cannot recategorise what they hold. */
 export function seedCategories(sql: SqlStorage): void {
@@ -45,4 +45,22 @@ export function leafKey(leaves: Category[], label: string): string {
       ? `The category "${label}" is a heading. Choose one under it: ${under.join(", ")}.`
       : `There is no category "${label}". GET /v1/categories lists the keys.`,
   );
+}
+
+/** A category that has been added again since stands for itself. */
+export const readSuccessors = (sql: SqlStorage): Record<string, string> =>
+  Object.fromEntries(
+    select(
+      sql,
+      columnsOf(categorySuccessors),
+      "from category_successors where key not in (select key from categories)",
+    ).map(({ key, successor }) => [key, successor]),
+  );
+
+/** What would have been guessed to be in `key`, or in one that it succeeded, is from now on guessed to be in `into`. */
+export function succeed(sql: SqlStorage, key: string, into: string | null): void {
+  sql.exec("delete from category_successors where key = ?", key);
+  if (into === null) return;
+  sql.exec("update category_successors set successor = ? where successor = ?", into, key);
+  dbOf(sql).insert(categorySuccessors).values({ key, successor: into }).run();
 }

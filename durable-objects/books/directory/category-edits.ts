@@ -16,7 +16,7 @@ import { revise } from "../matching/attachments.ts";
 import { edit, type Serving } from "../methods.ts";
 import { dbOf, selectColumn } from "../query.ts";
 import { categories, expenses } from "../tables.ts";
-import { leafKey, readTree } from "./categories.ts";
+import { leafKey, readTree, succeed } from "./categories.ts";
 
 function lookUp(tree: TreeNode[], label: string): TreeNode | undefined {
   const wanted = label.toLowerCase();
@@ -127,6 +127,7 @@ export function removeCategory(change: Change, label: string, intoLabel: string 
   recategoriseLines(change, key, into);
   const save = selectEvidence(sql, "where category = ?", key).map((evidence) => ({ ...evidence, category: into }));
   revise(change, { save, match: false });
+  succeed(sql, key, into);
   record(change, "categories", key, node, null);
   dbOf(sql).delete(categories).where(eq(categories.key, key)).run();
   directory.forget();

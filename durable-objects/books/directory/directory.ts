@@ -16,13 +16,19 @@ import { readLessons, subjectOf } from "../lessons/store.ts";
 import { readKnownOrders } from "../posting/readings.ts";
 import { columnsOf, select } from "../query.ts";
 import { modelGuesses } from "../tables.ts";
-import { readLeaves } from "./categories.ts";
+import { readLeaves, readSuccessors } from "./categories.ts";
 import { readSettings } from "./settings.ts";
 import { readRules } from "./wrapper.ts";
 
 export function readDirectory(sql: SqlStorage, which: { holdout: boolean }): Directory {
   const lessons = readLessons(sql, which);
-  return { settings: readSettings(sql), vendors: vendorsOf(lessons), categories: readLeaves(sql), lessons };
+  return {
+    settings: readSettings(sql),
+    vendors: vendorsOf(lessons),
+    categories: readLeaves(sql),
+    successors: readSuccessors(sql),
+    lessons,
+  };
 }
 
 /** The directory in memory, since every batch asks for it. */

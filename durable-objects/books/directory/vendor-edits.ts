@@ -5,8 +5,9 @@ import { Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
+import { evidenceOfPayee } from "../evidence.ts";
 import { learned } from "../lessons/listing.ts";
-import { aliasOwner, moveLessons, OPERATOR, rewriteLessons, teach } from "../lessons/store.ts";
+import { aliasOwner, mergedKeys, moveLessons, OPERATOR, rewriteLessons, teach } from "../lessons/store.ts";
 import { edit, type Serving } from "../methods.ts";
 import { catchUp, follow } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
@@ -95,9 +96,24 @@ export function mergeVendors(change: Change, fromLabel: string, intoLabel: strin
   return findVendor(change, vendor_key);
 }
 
+function removeVendor(change: Change, label: string): { vendor_key: string } {
+  const { sql } = change;
+  const before = findVendor(change, label);
+  const { vendor_key, name } = before;
+  if ([vendor_key, ...mergedKeys(sql, vendor_key)].some((key) => evidenceOfPayee(sql, key).length > 0))
+    throw new Refusal(
+      409,
+      `${name} is on payments or papers in the books, so it stays. Merge it into another vendor instead.`,
+    );
+  rewriteLessons(change, { vendor_key }, () => null);
+  announce(change, vendor_key, `Removed the vendor ${name}.`, { before });
+  return { vendor_key };
+}
+
 export const vendorOperations = {
   listVendors: ({ sql, directory }, query) => slicePage([...directory.get().vendors, ...madePayees(sql)], query),
   addVendor: edit("vendor.added", addVendor),
   editVendor: edit("vendor.changed", (change, { id, ...wanted }) => editVendor(change, id, wanted)),
+  removeVendor: edit("vendor.removed", (change, { id }) => removeVendor(change, id)),
   mergeVendors: edit("vendor.merged", (change, { id, into }) => mergeVendors(change, id, into)),
 } satisfies Serving;

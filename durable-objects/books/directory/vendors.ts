@@ -119,6 +119,9 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   const category = vendor.category ? leafKey(before.categories, vendor.category) : null;
   const named = byOwnName(change);
   const vendor_key = named(vendor.name)?.vendor_key ?? newKey(vendor.name);
+  const known = named(vendor.name) ?? madePayee(change.sql, vendor.name);
+  if (known && vendor.only_new)
+    throw new Refusal(409, `There is already a vendor ${known.name}. Open it to change it.`);
   const aliases = vendor.aliases ?? [];
   const mistakenFor = takenFor(change, [vendor.name, ...aliases]);
 
@@ -132,6 +135,10 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   if (change.directory.get() === before) return { vendor_key, lessons: [] };
   catchUp(change, vendor_key, mistakenFor);
   const reply = learned(change, taught);
-  announce(change, vendor_key, `Added the vendor ${vendor.name}.`, { name: vendor.name, aliases, category });
+  announce(change, vendor_key, `${named(vendor.name) ? "Changed" : "Added"} the vendor ${vendor.name}.`, {
+    name: vendor.name,
+    aliases,
+    category,
+  });
   return { vendor_key, ...reply };
 }

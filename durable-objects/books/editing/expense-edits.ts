@@ -25,7 +25,16 @@ import { noteReading } from "../posting/readings.ts";
 import { selectColumn } from "../query.ts";
 import * as tables from "../tables.ts";
 import { addEntry, setVoided, vouch } from "./edits.ts";
-import { balancedLines, type Line, parentOfLine, REMAINDER, saveLines, sumOf, withLineItems } from "./line-items.ts";
+import {
+  balancedLines,
+  itemisedAmong,
+  type Line,
+  parentOfLine,
+  REMAINDER,
+  saveLines,
+  sumOf,
+  withLineItems,
+} from "./line-items.ts";
 import { guardDate, lockedAmong } from "./locks.ts";
 
 const keyOf = ({ directory }: Change, category: string): string => leafKey(directory.get().categories, category);
@@ -150,7 +159,8 @@ export function categorise(
   const teachAll = (): Outcome[] =>
     payee ? teachOutright(change, payee, category) : teachCategory(change, said, category);
   const reply = learned(change, remember ? teachAll() : [], earlier);
-  const changed = whole.size + lines;
+  // Totals go by an itemised expense's lines, so its own category changes none.
+  const changed = whole.difference(itemisedAmong(sql, [...whole])).size + lines;
   const result = { changed, left_in_closed_months: locked.size };
   announce(change, category, `Put ${changed === 1 ? "1 expense" : `${changed} expenses`} in ${category}.`, {
     vendor,
@@ -212,7 +222,14 @@ export const expenseOperations = {
   listExpenses: ({ sql }, query) => listExpenses(sql, query),
   getExpense: ({ sql }, { id }) => getExpense(sql, id),
   addExpense: edit("expense.entered", enterExpense),
-  editExpense: edit("expense.changed", (change, { id, ...wanted }) => editExpense(change, id, wanted)),
+  editExpense: edit("expense.changed", (change, { id, ...wanted }) => {
+    if (wanted.category && getExpense(change.sql, id).role === "PARENT")
+      throw new Refusal(
+        409,
+        "This expense is itemised, so its lines have the categories. Change those, or remove the lines.",
+      );
+    return editExpense(change, id, wanted);
+  }),
   categoriseExpenses: edit("expenses.categorised", categorise),
   voidExpense: edit("expense.voided", (change, { id, reason }) => voidExpense(change, id, reason ?? null)),
   unvoidExpense: edit("expense.unvoided", (change, { id }) => unvoidExpense(change, id)),

@@ -2,7 +2,7 @@ import { desc, eq, or } from "drizzle-orm";
 import { messageOf, Refusal } from "../../../src/shared/core/refusal.ts";
 import { regroup } from "../accounts/regroup.ts";
 import { announce, type Change, INTAKE, record } from "../change.ts";
-import { follow } from "../directory/catch-up.ts";
+import { follow, unmerging } from "../directory/catch-up.ts";
 import { readTree } from "../directory/categories.ts";
 import { useOfCategory } from "../directory/category-edits.ts";
 import { guardCategory, guardDate } from "../editing/locks.ts";
@@ -174,12 +174,15 @@ export function undo(change: Change, id: string): { undone: string; action: stri
   if (/^(row|group)\./.test(target.action)) for (const date of valuesOf(rows, "date")) guardDate(sql, date);
   // What an undo brought back had been forgotten, which leaves the earlier ones as they are.
   const taught = target.undoes ? [] : taughtBy(sql, id);
+  const giveBack =
+    target.action === "vendor.merged" && unmerging(change, valuesOf(imagesOf(writes, "lessons"), "vendor_key"));
   try {
     revert(sql, writes);
   } catch (error) {
     throw messageOf(error).includes("constraint failed") ? builtOn(sql, target) : error;
   }
   change.directory.forget();
+  if (giveBack) giveBack();
   checkDirectory(change, writes);
   checkIncomeNames(sql, writes);
   recordReverse(change, target);

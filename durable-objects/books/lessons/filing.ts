@@ -5,7 +5,7 @@
 
 import type { Guess, KnownPayment } from "../../../src/shared/finance/contracts/guess.ts";
 import type { Lesson } from "../../../src/shared/finance/contracts/lessons.ts";
-import { guessPayment } from "../../../src/shared/finance/guess/guess.ts";
+import { guessPayment, successorOf } from "../../../src/shared/finance/guess/guess.ts";
 import {
   type Charge,
   chargeWording,
@@ -72,7 +72,8 @@ export function filed(
     : { ...first, ...directory.modelGuess(evidence.vendor_key ?? payee.key ?? null) };
   const filing = { ...payee, guess };
   if (evidence.vouched.category) return { ...evidence, filing };
-  const guessed = directory.isCategory(guess.category) ? guess.category : null;
+  const present = guess.category && successorOf(directory.get().successors, guess.category);
+  const guessed = directory.isCategory(present) ? present : null;
   const lesson = lessonFor(directory.categoryLessons(evidence.vendor_key ?? filing.key ?? null), chargeOf(evidence));
   if (!lesson) return { ...evidence, category: guessed, filing };
   if (lesson.unless_items && guessed && guessed !== lesson.category && guess.reason?.code === "items")

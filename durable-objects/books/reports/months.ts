@@ -3,7 +3,6 @@ import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
 import type { Month, MonthReview, Some } from "../../../src/shared/books/contracts/months.ts";
 import { daysOf, problemsOf } from "../../../src/shared/books/reconcile.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
-import { sqlKinds } from "../../../src/shared/finance/contracts/kinds.ts";
 import { outstandingAt } from "../accounts/outstanding.ts";
 import { reconcileAccounts } from "../accounts/reconciling.ts";
 import { announce, type Change, record } from "../change.ts";
@@ -12,6 +11,7 @@ import { countableLines, STANDING } from "../editing/line-items.ts";
 import { closedMonthKeys } from "../editing/locks.ts";
 import { asJson, asNumber, asText, insert, only, select, selectColumn } from "../query.ts";
 import { closedMonths, expenses } from "../tables.ts";
+import { WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./lacks.ts";
 
 const IDS_SHOWN = 1_000;
 export const ALL_TIME: Days = { from: "0000-01-01", to: "9999-12-31" };
@@ -42,14 +42,6 @@ export function listMonths(sql: SqlStorage): Month[] {
 }
 
 const some = (ids: string[]): Some => ({ count: ids.length, ids: ids.slice(0, IDS_SHOWN) });
-
-/** Conditions on `expenses`. The snapshot shares them, so that it and a month's review cannot disagree. */
-export const WITHOUT_RECEIPT = `receipt_url is null
-  and coalesce(vendor_key, '') not in (select subject from lessons where kind = 'no_receipt')
-  and expenses.id not in (select expense_id from evidence where side = 'invoice' and +expense_id is not null)`;
-/** Two statuses mean that it is paid, which spares most expenses the look-up. */
-export const WITHOUT_PAYMENT = `owed_cents != 0 and status not in ('NONE', 'COUNTERPART_DOCUMENT_LINKED') and not exists (select 1 from evidence
-  where expense_id = expenses.id and (kind in ${sqlKinds("statement")} or decided ->> 'cash'))`;
 
 export function reviewMonth(sql: SqlStorage, month: string, held: string[]): MonthReview {
   const days = daysOf(month);

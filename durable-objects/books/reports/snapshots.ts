@@ -10,7 +10,8 @@ import { checkAccounts } from "../accounts/reconciling.ts";
 import { STANDING } from "../editing/line-items.ts";
 import { asNumber, asText, dbOf, only, orNull, pick, select, selectColumn } from "../query.ts";
 import { expenses as expensesTable, snapshots } from "../tables.ts";
-import { ALL_TIME, WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./months.ts";
+import { WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./lacks.ts";
+import { ALL_TIME } from "./months.ts";
 import { unsortedIn } from "./other-rows.ts";
 import { SOURCES } from "./warehouse.ts";
 

@@ -14,7 +14,7 @@ import type { Directory } from "../../../src/shared/finance/contracts/directory.
 import { readTree } from "../directory/categories.ts";
 import { countableWhere, STANDING } from "../editing/line-items.ts";
 import { closedMonthKeys } from "../editing/locks.ts";
-import { WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./months.ts";
+import { WITHOUT_PAYMENT, WITHOUT_RECEIPT } from "./lacks.ts";
 import { rowsOfFlow } from "./other-rows.ts";
 
 const lines = (condition: string): string =>

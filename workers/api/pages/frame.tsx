@@ -37,8 +37,10 @@ function Alerts({ notices }: { notices: Notice[] }): Html {
 const SECTIONS = {
   Home: "/",
   Review: "/review",
+  Documents: "/documents",
   Expenses: "/expenses",
   Accounts: "/accounts",
+  Months: "/months",
   Lessons: "/lessons",
   Manager: "/manager",
   Runs: "/runs",
@@ -46,6 +48,9 @@ const SECTIONS = {
   Escalations: "/escalations",
   Settings: "/settings",
 };
+
+/** These are about the agents, not the books, and stand apart in the menu. */
+const OPERATORS: string[] = ["Runs", "Improvement", "Escalations"] satisfies Content["section"][];
 
 export const PAGE_ROLES: Role[] = ["viewer", "treasurer"];
 
@@ -79,6 +84,14 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
   const { caller, entity, href } = useVisit();
   const nameOf = ({ key, name }: Entity): string => (key === name && key === "default" ? "Main books" : name);
   const current = entities.find(({ key }) => key === entity);
+  const links = (ofOperator: boolean): Html[] =>
+    Object.entries(SECTIONS)
+      .filter(([name]) => OPERATORS.includes(name) === ofOperator)
+      .map(([name, to]) => (
+        <a href={href(to)} aria-current={name === section ? "page" : undefined}>
+          {name}
+        </a>
+      ));
   return (
     <header class="side">
       <a class="brand" href={href("/")}>
@@ -92,12 +105,10 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
           ))}
         </details>
       )}
-      <nav aria-label="Sections">
-        {Object.entries(SECTIONS).map(([name, to]) => (
-          <a href={href(to)} aria-current={name === section ? "page" : undefined}>
-            {name}
-          </a>
-        ))}
+      <nav aria-label="Sections">{links(false)}</nav>
+      <nav class="apart" aria-labelledby="apart">
+        <span id="apart">For the operator</span>
+        {links(true)}
       </nav>
       <div class="who faint">
         <span>{caller.name === caller.role ? caller.name : `${caller.name} · ${caller.role}`}</span>

@@ -1,7 +1,8 @@
 import { Option } from "@commander-js/extra-typings";
 import { type Account, AccountKind } from "../../../shared/books/contracts/accounts.ts";
 import type { Changed } from "../../../shared/books/contracts/editing.ts";
-import type { AccountMonth, Month, MonthReview, StatementCheck } from "../../../shared/books/contracts/months.ts";
+import type { Lack } from "../../../shared/books/contracts/expenses.ts";
+import type { AccountMonth, Month, MonthReview, Some, StatementCheck } from "../../../shared/books/contracts/months.ts";
 import {
   addAccount,
   editAccount,
@@ -10,12 +11,15 @@ import {
   moveStatement,
   typeBalance,
 } from "../../../shared/books/operations/accounts.ts";
+import { listExpenses } from "../../../shared/books/operations/expenses.ts";
 import { closeMonth, getMonth, listMonths, reopenMonth } from "../../../shared/books/operations/months.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
+import { getDocument } from "../../../shared/documents/operations/documents.ts";
+import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, type ServerOptions, toCents, toDate } from "../../options.ts";
-import { columns, section, show, showChange, showList } from "../../output.ts";
+import { columns, money, section, show, showChange, showList } from "../../output.ts";
 
 const accountTable = (items: Account[]): string[] =>
   columns([
@@ -156,10 +160,37 @@ function describeMonth(review: MonthReview): string[] {
     ...section("Statements", columns(statements)),
     ...outstanding(review),
     ...section("Still open", review.open_items),
-    ...section("No receipt", review.without_receipt.ids),
-    ...section("No payment", review.without_payment.ids),
-    ...section("No category", review.uncategorised.ids),
-    ...section("Held", review.held_documents.ids),
+  ];
+}
+
+const OPEN_LISTED = 20;
+
+/** What the month's counts stand for. */
+async function openLines(api: Api, review: MonthReview): Promise<string[]> {
+  const { month, without_receipt, without_payment, uncategorised, held_documents } = review;
+  const listing = (heading: string, { count }: Some, rows: string[][], right: number[] = []): string[] =>
+    section(heading, [
+      ...columns(rows, right),
+      ...(count > OPEN_LISTED ? [`And ${count - rows.length} more, which the month's page lists.`] : []),
+    ]);
+  async function lacking(lacks: Lack, some: Some): Promise<string[]> {
+    const { items } = await api.call(listExpenses, { month, lacks, limit: OPEN_LISTED });
+    const wanted = items.filter(({ role, category }) =>
+      lacks === "category" ? role !== "PARENT" && !category : role !== "LINE_ITEM",
+    );
+    const rows = wanted.slice(0, OPEN_LISTED).map((each) => [each.date, money(each), each.description, each.id]);
+    return listing(`No ${lacks}`, some, rows, [1]);
+  }
+  const held = await Promise.all(held_documents.ids.slice(0, OPEN_LISTED).map((id) => api.call(getDocument, { id })));
+  return [
+    ...(await lacking("receipt", without_receipt)),
+    ...(await lacking("payment", without_payment)),
+    ...(await lacking("category", uncategorised)),
+    ...listing(
+      "Held",
+      held_documents,
+      held.map(({ id, name }) => [name, id]),
+    ),
   ];
 }
 
@@ -170,7 +201,7 @@ const months = booksCommand("months")
     const api = connect(options);
     if (month) {
       const review = await api.call(getMonth, { month });
-      return show(options, review, describeMonth(review));
+      return show(options, review, options.json ? [] : [...describeMonth(review), ...(await openLines(api, review))]);
     }
     const items = await api.list(listMonths);
     showList(options, items, columns(items.map(monthRow)), "There are no expenses yet.");

@@ -4,7 +4,7 @@ import { listCategories } from "../../../shared/books/operations/directory.ts";
 import { listExpenses } from "../../../shared/books/operations/expenses.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
-import { changeSettings, getExpenseReport, getSettings } from "../../../shared/documents/operations/books.ts";
+import { changeSettings, getExpenseReport, getSettings, setUp } from "../../../shared/documents/operations/books.ts";
 import type { Settings } from "../../../shared/finance/contracts/directory.ts";
 import { connect } from "../../connect.ts";
 import { booksCommand, currencyOption, dateOrderOption } from "../../options.ts";
@@ -57,6 +57,11 @@ const categories = booksCommand("categories")
     show(options, { items }, columns([["KEY", "NAME", "CLASS"], ...rows]));
   });
 
+const settingsRows = ({ date_order, currency }: Settings): string[][] => [
+  ["Date order", date_order ?? "not set: as your documents show, and it asks when they do not"],
+  ["Currency", currency],
+];
+
 const settings = booksCommand("settings")
   .description("show or change the date order and the currency")
   .addOption(dateOrderOption())
@@ -67,11 +72,17 @@ const settings = booksCommand("settings")
     const now: Settings = await (date_order || currency
       ? api.call(changeSettings, {}, { date_order, currency })
       : api.call(getSettings));
-    const rows = [
-      ["Date order", now.date_order ?? "not set: as your documents show, and it asks when they do not"],
-      ["Currency", now.currency],
-    ];
-    show(options, now, columns(rows));
+    show(options, now, columns(settingsRows(now)));
   });
 
-export const commands = [expenses, categories, settings];
+const setup = booksCommand("setup")
+  .description("name the organisation, and set the currency and date order by its country")
+  .argument("<name>", "the organisation's, as its papers print it")
+  .requiredOption("--country <code>", "two letters, such as US or GB")
+  .action(async (name, options): Promise<void> => {
+    const now = await connect(options).call(setUp, {}, { name, country: options.country });
+    const next = "Next, send a month's bank statement and receipts with `mazda ingest`.";
+    show(options, now, [...columns([["Name", now.name], ...settingsRows(now)]), "", next]);
+  });
+
+export const commands = [setup, expenses, categories, settings];

@@ -9,6 +9,7 @@ import {
   listVendors,
   mergeVendors,
   removeCategory,
+  removeVendor,
 } from "../../../shared/books/operations/directory.ts";
 import { deleteEntity, listEntities, putEntity } from "../../../shared/documents/operations/books.ts";
 import { FunctionalClass, type Vendor } from "../../../shared/finance/contracts/directory.ts";
@@ -64,6 +65,13 @@ const editVendorCommand = booksCommand("edit-vendor")
     const vendor = await connect(options).call(editVendor, { id: label }, edit);
     showChange(options, vendor, vendorTable([vendor]));
   });
+
+const removeVendorCommand = booksCommand("remove-vendor")
+  .description("remove a vendor that has no expenses")
+  .argument("<vendor>", "its key or name")
+  .action(async (id, options) =>
+    showChange(options, await connect(options).call(removeVendor, { id }), [`The vendor ${id} is gone.`]),
+  );
 
 const mergeVendorsCommand = booksCommand("merge-vendors")
   .description("make two vendors one")
@@ -147,6 +155,7 @@ export const commands = [
   addVendorCommand,
   editVendorCommand,
   mergeVendorsCommand,
+  removeVendorCommand,
   categoryTree,
   addCategoryCommand,
   editCategoryCommand,

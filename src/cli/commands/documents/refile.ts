@@ -1,5 +1,6 @@
 import { Argument, Option } from "@commander-js/extra-typings";
 import { formatCents } from "../../../shared/core/money.ts";
+import { counted } from "../../../shared/core/wording.ts";
 import type { Document } from "../../../shared/documents/contracts/documents.ts";
 import {
   answerDocument,
@@ -7,6 +8,7 @@ import {
   listEntries,
   reclassifyDocument,
   retryDocument,
+  retryHeld,
   splitDocument,
   typeEntries,
 } from "../../../shared/documents/operations/documents.ts";
@@ -66,8 +68,14 @@ async function refile(options: ServerOptions, id: string, send: (api: Api) => Pr
 
 const retry = booksCommand("retry")
   .description("read a held or failed document again")
-  .argument(...ID)
-  .action((id, options) => refile(options, id, (api) => api.call(retryDocument, { id })));
+  .argument("[id]", ID[1])
+  .option("--held", "every held document")
+  .action(async (id, options, command): Promise<void> => {
+    if (!id === !options.held) command.error("error: give either a document's id or --held");
+    if (id) return refile(options, id, (api) => api.call(retryDocument, { id }));
+    const reply = await connect(options).call(retryHeld);
+    show(options, reply, [`Being read again: ${counted(reply.queued, "document")}.`]);
+  });
 
 const answer = booksCommand("answer")
   .description("settle what a statement or ledger could not, or change an answer; it is remembered for the layout")

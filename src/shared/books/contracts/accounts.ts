@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Cents } from "../../core/cents.ts";
-import { CalendarDate } from "../../core/time.ts";
+import { CalendarDate, isLikelyDate, UNLIKELY_YEAR } from "../../core/time.ts";
 
 /** `person` is what is owed to someone who paid with her own money. */
 export const AccountKind = z.enum(["checking", "savings", "card", "wallet", "cash", "person"]);
@@ -42,5 +42,9 @@ export const TypedBalance = z
     ({ balance_cents, owed_cents }) => (balance_cents === undefined) !== (owed_cents === undefined),
     "give either balance_cents or owed_cents",
   )
+  .refine(({ date, balance_cents }) => balance_cents === null || isLikelyDate(date), {
+    path: ["date"],
+    error: UNLIKELY_YEAR,
+  })
   .meta({ id: "TypedBalance" });
 export type TypedBalance = z.infer<typeof TypedBalance>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Cents, Currency } from "../../core/cents.ts";
 import { PageQuery } from "../../core/page.ts";
-import { CalendarDate } from "../../core/time.ts";
+import { EnteredDate } from "../../core/time.ts";
 import { FunctionalClass } from "../../finance/contracts/directory.ts";
 import type { Expense } from "./expenses.ts";
 import { Learned, Remembering } from "./lessons.ts";
@@ -61,8 +61,11 @@ export type CategoryEdit = z.infer<typeof CategoryEdit>;
 
 export const NewExpense = z
   .strictObject({
-    date: CalendarDate,
-    amount_cents: Cents.describe("Money spent is positive; a refund is negative"),
+    date: EnteredDate,
+    amount_cents: Cents.refine(
+      (cents) => cents !== 0,
+      "an expense cannot be 0.00; to take one out of the books, void it",
+    ).describe("Money spent is positive; a refund is negative"),
     vendor: Name.describe("A name or a key; an unknown one is added to the vendors"),
     currency: Currency.optional(),
     category: CategoryLabel.optional(),

@@ -88,11 +88,19 @@ export type Expense = z.infer<typeof Expense>;
 
 export const MonthFilter = z.string().regex(/^\d{4}-(?:0[1-9]|1[0-2])$/, "expected a month as YYYY-MM");
 
+export const Lack = z.enum(["receipt", "payment", "category"]);
+export type Lack = z.infer<typeof Lack>;
+
 export const ExpenseQuery = PageQuery.extend({
+  lacks: Lack.optional().describe("Those that a month's review counts as having none"),
   status: ExpenseStatus.optional(),
   month: MonthFilter.optional(),
   order: z.enum(["newest"]).optional().describe("By date, latest first; otherwise in the order of entry"),
-  q: z.string().max(200).optional().describe("Words, or their starts, in the description or the vendor's name"),
+  q: z
+    .string()
+    .max(200)
+    .optional()
+    .describe("Words, or their starts, in the description, the vendor's name or a line; or an amount"),
   vendor_key: z.string().max(200).optional(),
   category: z.string().max(200).optional(),
   fund: z.string().max(200).optional(),

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { Cents, Currency } from "../../core/cents.ts";
-import { CalendarDate, type DateOrder } from "../../core/time.ts";
+import { type DateOrder, EnteredDate } from "../../core/time.ts";
 import type { EntryLink } from "../../finance/contracts/entries.ts";
 import type { IncomePaperReading } from "../../finance/contracts/income.ts";
 import type { DocumentKind, KindReadBy } from "../../finance/contracts/kinds.ts";
@@ -98,7 +98,7 @@ export interface Standing {
 export const Correction = z
   .strictObject({
     vendor: z.string().trim().min(1).max(200),
-    date: CalendarDate,
+    date: EnteredDate,
     total_cents: Cents,
     currency: Currency,
     category: z.string().min(1).max(100),

@@ -157,7 +157,9 @@ export const BudgetChange = z
         z
           .strictObject({
             category: z.string().min(1).max(200).describe("A key or a name, of income or of expense"),
-            amount_cents: Planned.nullable().optional().describe("For the year, spread evenly. Null takes the line out"),
+            amount_cents: Planned.nullable()
+              .optional()
+              .describe("For the year, spread evenly. Null takes the line out"),
             months: z.array(Planned).length(12).optional().describe("In its place: the cents of each month"),
           })
           .refine(

@@ -1,8 +1,9 @@
-import { Cents } from "../../core/cents.ts";
+import { Cents, ISO_CODES } from "../../core/cents.ts";
 import { findDates } from "../../core/dates.ts";
 import { formatCents, parseAmount, provenDecimal } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { DateOrder } from "../../core/time.ts";
+import { isLikelyDate, UNLIKELY_YEAR } from "../../core/time.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
 import { countryOrder, isDotted } from "../../finance/country.ts";
 import { settleOrder } from "../../finance/date-order.ts";
@@ -55,7 +56,9 @@ function dateOf({ cell }: Row, order: DateOrder | null): string {
   if (order === null && date.readings.MDY !== date.readings.DMY) {
     throw new RangeError(`"${text}" can be read two ways; give the date order, MDY or DMY`);
   }
-  return date.readings[order ?? "MDY"];
+  const read = date.readings[order ?? "MDY"];
+  if (!isLikelyDate(read)) throw new RangeError(`in "${text}", ${UNLIKELY_YEAR}`);
+  return read;
 }
 
 function centsOf({ cell }: Row): number {
@@ -78,7 +81,7 @@ function namedCurrency(text: string): string | null {
   const mark = /[A-Z]*\$|[€£¥￥₹₩₱฿₪]|[A-Z]{2,3}/.exec(text.toUpperCase().replace(/CR$/, ""))?.[0];
   if (mark === undefined || mark === "$") return null;
   const code = SIGNS[mark] ?? mark;
-  if (!/^[A-Z]{3}$/.test(code)) throw new RangeError(`"${text}" needs a three-letter currency code, such as USD`);
+  if (!ISO_CODES.has(code)) throw new RangeError(`"${text}" needs a three-letter currency code, such as USD`);
   return code;
 }
 

@@ -82,6 +82,15 @@ export const editVendor = operation({
   replies: { 200: "The vendor" },
 });
 
+export const removeVendor = operation({
+  route: "DELETE /v1/vendors/{id}",
+  summary: "Remove a vendor that has no expenses, with its aliases and lessons",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  output: Changed.extend({ vendor_key: z.string() }),
+  replies: { 200: "It is gone" },
+});
+
 export const mergeVendors = operation({
   route: "POST /v1/vendors/{id}/merge",
   summary: "Merge a vendor into another; its expenses, aliases and key follow",

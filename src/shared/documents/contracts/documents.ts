@@ -113,7 +113,12 @@ export const DocumentFilter = z.object({
   status: DocumentStatus.optional(),
   kind: DocumentKind.optional(),
   order: z.enum(["newest"]).optional().describe("Latest first; otherwise oldest first"),
-  q: z.string().trim().max(200).optional().describe("Words in the name, the vendor, or the text of a filed document"),
+  q: z
+    .string()
+    .trim()
+    .max(200)
+    .optional()
+    .describe("Words in the name, the vendor, or the text of a filed document; or its total"),
 });
 export type DocumentFilter = z.infer<typeof DocumentFilter>;
 

@@ -1,9 +1,13 @@
+import type { Edited } from "../../books/contracts/editing.ts";
 import { fiscalYear } from "../../books/exchange/archive.ts";
 import { reportCsv } from "../../books/exchange/csv.ts";
 import { summarise } from "../../books/exchange/report.ts";
 import { forgetEntity } from "../../books/index.ts";
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { slicePage } from "../../core/page.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Settings, SettingsChange } from "../../finance/contracts/directory.ts";
+import { settingsIn } from "../../finance/countries.ts";
 import { audit } from "../../work/contracts/audit.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { deleteBooks } from "../delete-books.ts";
@@ -17,11 +21,26 @@ const CSV = "text/csv; charset=utf-8";
 const download = (body: ReadableStream | string, type: string, name: string): Response =>
   new Response(body, { headers: { "content-type": type, "content-disposition": `attachment; filename="${name}"` } });
 
+async function changeSettings(
+  services: DocumentsDeps,
+  entity: string,
+  wanted: SettingsChange,
+  actor: string,
+): Edited<Settings> {
+  const outcome = await services.books(entity).changeSettings(wanted, actor);
+  if (outcome.changed) await services.documents.reread({ entity });
+  await reconsider(services, entity);
+  return { ...outcome.settings, change_id: outcome.change_id };
+}
+
 const handle = handlerFor<DocumentsDeps>();
 
 export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.listEntities, async (services, { query }) => slicePage(await services.entities.list(), query)),
-  handle(ops.putEntity, async (services, { actor, input: entity }) => {
+  handle(ops.putEntity, async (services, { actor, input: { only_new, ...entity } }) => {
+    const taken = only_new && (await services.entities.list()).find(({ key }) => key === entity.key);
+    if (taken)
+      throw new Refusal(409, `There are already books with the key "${taken.key}": ${taken.name}. Choose another key.`);
     await nameEntity(services, entity);
     await audit(services, actor, "entity.named", entity.key, entity);
     return entity;
@@ -32,11 +51,17 @@ export const handlers: Handler<DocumentsDeps>[] = [
     return deleted;
   }),
   handle(ops.getSettings, (services, { query }) => services.books(query.entity).settings()),
-  handle(ops.changeSettings, async (services, { actor, query: { entity }, input }) => {
-    const outcome = await services.books(entity).changeSettings(input, actor);
-    if (outcome.changed) await services.documents.reread({ entity });
-    await reconsider(services, entity);
-    return { ...outcome.settings, change_id: outcome.change_id };
+  handle(ops.changeSettings, (services, { actor, query, input }) =>
+    changeSettings(services, query.entity, input, actor),
+  ),
+  handle(ops.setUp, async (services, { actor, query: { entity: key }, input: { name, country } }) => {
+    const settings = settingsIn(country);
+    if (!settings)
+      throw new Refusal(422, `"${country}" is not a country that Mazda knows. Give its two letters, such as US or GB.`);
+    await nameEntity(services, { key, name });
+    await audit(services, actor, "entity.named", key, { key, name });
+    await changeSettings(services, key, settings, actor);
+    return { name, ...settings };
   }),
 
   handle(ops.exportCsv, async (services, { query: { entity, ...range } }) => {

@@ -112,6 +112,9 @@ export const handlers: Handler<DocumentsDeps>[] = [
     typeEntries(services, params.id, input.entries, actor),
   ),
   handle(ops.retryDocument, (services, { params }) => retry(services, params.id)),
+  handle(ops.retryHeld, async ({ documents }, { query: { entity } }) => ({
+    queued: await documents.reread({ entity }),
+  })),
   handle(ops.answerDocument, (services, { actor, params, input }) => answer(services, params.id, input, actor)),
   handle(ops.reclassifyDocument, (services, { actor, params, input }) =>
     reclassify(services, params.id, input.kind, actor),

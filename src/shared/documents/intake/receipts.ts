@@ -57,7 +57,7 @@ function standing({ judgement }: Trace, posting: Posting | undefined): Pick<Read
     return {
       ...heldFor(posting.reason, posting.duplicate_of),
       verdict: "needs_review",
-      failure_type: "missed_duplicate",
+      failure_type: posting.duplicate_of ? "missed_duplicate" : "other",
     };
   }
   return { status: "posted", verdict, failure_type };

@@ -145,9 +145,22 @@ export const putEntity = operation({
   route: "POST /v1/entities",
   summary: "Add an entity, or name one that exists",
   roles: ["treasurer"],
-  input: Entity,
+  input: Entity.extend({ only_new: z.boolean().optional().describe("Refuse a key that is in use") }),
   output: Entity,
   replies: { 200: "The entity" },
+});
+
+export const setUp = operation({
+  route: "PUT /v1/organisation",
+  summary: "Name the organisation, and take the currency and the date order from its country",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  input: z.strictObject({
+    name: Entity.shape.name,
+    country: z.string().trim().toUpperCase().max(100).describe("Its ISO 3166 code, such as US"),
+  }),
+  output: Settings.extend({ name: z.string() }),
+  replies: { 200: "The name, and the settings as they are now" },
 });
 
 export const deleteEntity = operation({

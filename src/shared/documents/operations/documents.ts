@@ -101,6 +101,15 @@ export const retryDocument = operation({
   replies: { 202: "Queued to be read again" },
 });
 
+export const retryHeld = operation({
+  route: "POST /v1/documents/retry",
+  summary: "Read every held document again",
+  roles: ["treasurer"],
+  query: EntityQuery,
+  output: z.object({ queued: z.int() }),
+  replies: { 202: "How many are queued to be read again" },
+});
+
 export const answerDocument = operation({
   route: "POST /v1/documents/{id}/answer",
   summary: "Settle what a held statement or ledger could not, or change how a posted one is read",

@@ -1,4 +1,5 @@
 import { and, desc, eq, gt, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import { parseAmount } from "../../core/money.ts";
 import { toPage } from "../../core/page.ts";
 import { among, type Database } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
@@ -13,6 +14,7 @@ const MOST_WORDS = 10;
 
 const mentions = (word: string): SQL => sql`(
   instr(lower(name || ' ' || coalesce(fields ->> 'vendor', '')), ${word})
+  or abs(fields ->> 'total_cents') = abs(${parseAmount(word, "typed")})
   or exists (select 1 from filed_texts where filed_texts.id = documents.id and instr(text, ${word})))`;
 
 export const d1Documents = (

@@ -31,6 +31,7 @@ export const NewVendor = z
     name: VendorName,
     aliases: z.array(VendorName).max(1_000).nullish(),
     category: z.string().min(1).max(100).nullish(),
+    only_new: z.boolean().optional().describe("Refuse a name that is in use"),
   })
   .meta({ id: "NewVendor" });
 export type NewVendor = z.infer<typeof NewVendor>;
@@ -49,6 +50,8 @@ export interface Directory {
   settings: Settings;
   vendors: Vendor[];
   categories: Category[];
+  /** For each category that was removed into another, that other. Guesses and keywords still name the old one. */
+  successors?: Readonly<Record<string, string>> | undefined;
   /** Those in force. The vendors' names, aliases and categories are what these add up to. */
   lessons?: Lesson[] | undefined;
   /** An experiment goes without it: a case's own label is among that evidence, and would answer for the wrapper. */

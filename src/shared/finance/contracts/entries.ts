@@ -1,7 +1,7 @@
 // The entries of a pictured ledger or check: what was read, what a person typed, and how each stands.
 import { z } from "zod";
 import { Cents } from "../../core/cents.ts";
-import { CalendarDate } from "../../core/time.ts";
+import { CalendarDate, EnteredDate } from "../../core/time.ts";
 
 export const MAX_TYPED_ENTRIES = 1_000;
 
@@ -12,7 +12,7 @@ export const TypedEntry = z
       .string()
       .trim()
       .regex(/^#? ?\d{1,10}$/, "A check's number is digits, such as 1042"),
-    date: CalendarDate,
+    date: EnteredDate,
     payee: z.string().trim().min(1).max(200),
     amount_cents: Cents.positive().describe("Without it the entry is kept, and still waits for typing"),
     memo: z.string().trim().min(1).max(200),

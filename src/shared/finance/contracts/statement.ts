@@ -1,3 +1,4 @@
+import { Currency } from "../../core/cents.ts";
 import { z } from "zod";
 import { Cents } from "../../core/cents.ts";
 import { CalendarDate, DateOrder } from "../../core/time.ts";
@@ -87,11 +88,7 @@ export const StatementAnswer = z
     money_out: z.enum(["negative", "positive"]).describe("The sign that money spent has in this file"),
     date_order: DateOrder,
     decimal: z.enum([".", ","]),
-    currency: z
-      .string()
-      .regex(/^[A-Za-z]{3}$/)
-      .toUpperCase()
-      .describe("Of the amounts that show none, as an ISO 4217 code"),
+    currency: Currency.describe("Of the amounts that show none, as an ISO 4217 code"),
     columns: z
       .strictObject({
         date: Column,

@@ -21,15 +21,25 @@ const CONFIRMATION = /\bconf(?: ?[#:]| (?=\S{0,20}\d)(?!20\d\d\b))/gi;
 const CODES = signsOf("codes").map(([range, trade]) => ({ from: range.slice(0, 4), to: range.slice(-4), trade }));
 const LABELS = new Map(signsOf("labels").map(([label, trade]) => [label.replaceAll("-", ""), trade]));
 
+type Successors = Directory["successors"];
+const NO_SUCCESSORS = {};
+
+/** The category that has taken this one's place, or else itself. */
+export const successorOf = (successors: Successors, key: string): string =>
+  (successors && Object.hasOwn(successors, key) && successors[key]) || key;
+
 /** `learnt` are the wrapper's keywords that the first wrapper lacks. They were proven on these books, and so come first. */
 const keywordsOf = oncePer((categories: readonly Category[]) =>
-  oncePer((rules: Rules): { learnt: Keywords; all: Keywords } => {
-    const keys = new Set(categories.map(({ key }) => key));
-    const usable = (some: Rules): Keywords => indexKeywords(some.filter(({ value }) => keys.has(value)));
-    const first = indexKeywords(FIRST_CATEGORY_RULES);
-    const learnt = [...usable(rules)].filter(([form, { category }]) => first.get(form)?.category !== category);
-    return { learnt: new Map(learnt), all: usable([...ITEM_RULES, ...rules]) };
-  }),
+  oncePer((successors: NonNullable<Successors>) =>
+    oncePer((rules: Rules): { learnt: Keywords; all: Keywords } => {
+      const keys = new Set(categories.map(({ key }) => key));
+      const usable = (some: Rules): Keywords =>
+        indexKeywords(some.filter(({ value }) => keys.has(successorOf(successors, value))));
+      const first = indexKeywords(FIRST_CATEGORY_RULES);
+      const learnt = [...usable(rules)].filter(([form, { category }]) => first.get(form)?.category !== category);
+      return { learnt: new Map(learnt), all: usable([...ITEM_RULES, ...rules]) };
+    }),
+  ),
 );
 
 /** Each category by its key and by its name. */
@@ -74,20 +84,22 @@ function byLabel(label: string, names: ReadonlyMap<string, string>): Finding {
  */
 export function guessPayment(
   payment: KnownPayment,
-  { vendors, categories }: Pick<Directory, "vendors" | "categories">,
+  { vendors, categories, successors = NO_SUCCESSORS }: Pick<Directory, "vendors" | "categories" | "successors">,
   rules: Rules,
 ): Guess {
   const [written, text] = [payment.name ?? "", payment.text ?? ""];
   const name = payment.source === "bank" ? withoutHolder(written).replace(CONFIRMATION, " ") : written;
   const { payee, sign } = readPayee(payment);
   const names = namesOf(categories);
-  const { learnt, all } = keywordsOf(categories)(rules);
-  const exists = (finding: Finding): boolean =>
-    Boolean(finding?.category && names.get(finding.category) === finding.category);
+  const { learnt, all } = keywordsOf(categories)(successors)(rules);
+  function categoryOf(finding: Finding): string | null {
+    const key = finding?.category && successorOf(successors, finding.category);
+    return key && names.get(key) === key ? key : null;
+  }
 
   function byName(): Finding {
     const usual = sign && byTrade(sign.code, sign.evidence, sign.trade);
-    const like = likePayee({ payee, sign }, vendors, exists(usual) ? (usual?.category ?? null) : null);
+    const like = likePayee({ payee, sign }, vendors, categoryOf(usual));
     return like ? { code: "like_payee", evidence: like.name, category: like.category } : usual;
   }
   // A memo says what a check was for, and the items say it of a shop that sells all sorts.
@@ -108,8 +120,8 @@ export function guessPayment(
   ];
   for (const source of sources) {
     const found = source();
-    if (found && exists(found))
-      return { payee, category: found.category, reason: { code: found.code, evidence: found.evidence } };
+    const category = categoryOf(found);
+    if (found && category) return { payee, category, reason: { code: found.code, evidence: found.evidence } };
   }
   return { payee, category: null, reason: null };
 }

@@ -1,3 +1,4 @@
+import { ISO_CODES } from "../../core/cents.ts";
 import { CURRENCY_CODES } from "../../core/money.ts";
 import type { Check } from "../../core/verdict.ts";
 import { homeCurrency } from "../country.ts";
@@ -30,7 +31,6 @@ const DECLARED = new RegExp(
   `\\((${NAMES})\\)|(?:[Cc]urrency|CURRENCY|(?:mounts?|rices|MOUNTS?|RICES)(?: are| ARE| shown)? (?:in|IN)|Total|TOTAL|Amount|AMOUNT)\\W{1,3}(${NAMES})(?![A-Za-z])|^(EUR|GBP|CHF)$`,
 );
 
-const ISO_CODES = new Set(Intl.supportedValuesOf("currency"));
 const STATED =
   /\b(?:currency|währung|devise|moneda|moeda|valuta)(?: code)? ?:|\b(?:currency|währung)\b|\b(?:amounts?|prices|totals?|payable|billed|beträge|preise|montants)(?: \p{L}+){0,3} (?:in|en)\b/iu;
 const SPELLED: [string, RegExp][] = [

@@ -54,8 +54,8 @@ function bodyOf(form, button) {
   return JSON.stringify(body, (_, value) => (Array.isArray(value) ? value.flat() : value));
 }
 
-/** @type {(call: string, body: BodyInit, headers?: HeadersInit) => Promise<Record<string, unknown>>} */
-export async function send(call, body, headers) {
+/** @type {(call: string, body: BodyInit, headers?: HeadersInit) => Promise<{ status: number, reply: Record<string, unknown> }>} */
+export async function request(call, body, headers) {
   const [method, url = ""] = call.split(" ");
   const response = await fetch(url, { method, headers, body: method === "DELETE" ? undefined : body }).catch(() => {
     throw new Error("The server did not answer. It is safe to try again: nothing is done twice.");
@@ -63,8 +63,11 @@ export async function send(call, body, headers) {
   const reply = await response.json().catch(() => ({}));
   if (!response.ok)
     throw new Error(reply.detail ?? `The server answered ${response.status}.`, { cause: response.status });
-  return reply;
+  return { status: response.status, reply };
 }
+
+/** @type {(...call: Parameters<typeof request>) => Promise<Record<string, unknown>>} */
+const send = async (...call) => (await request(...call)).reply;
 
 /** A call keeps its key until it has succeeded, so a second press after a lost reply repeats the first. @type {Map<string, string>} */
 const keys = new Map();

@@ -1,4 +1,4 @@
-import { send } from "./forms.asset.js";
+import { request } from "./forms.asset.js";
 
 const REFRESH_MS = 1_200;
 const IDLE_REFRESH_MS = 15_000;
@@ -38,10 +38,20 @@ async function upload(input, files) {
   refused?.replaceChildren();
   for (const [sent, file] of files.entries()) {
     progress?.replaceChildren(`Sending ${sent + 1} of ${files.length}…`);
-    await send(`POST ${input.dataset.url}${encodeURIComponent(file.name)}`, file).catch((thrown) => {
-      const item = { textContent: `${file.name} was not taken in. ${thrown.message}`, className: "note bad" };
-      refused?.append(Object.assign(document.createElement("li"), item));
-    });
+    const item = Object.assign(document.createElement("li"), { className: "note" });
+    try {
+      const { status, reply } = await request(`POST ${input.dataset.url}${encodeURIComponent(file.name)}`, file);
+      if (status !== 200 || !input.dataset.known) continue;
+      const link = { href: `${input.dataset.known}${reply.id}`, textContent: "Open it" };
+      item.append(
+        `${file.name} is already here, so nothing was added. `,
+        Object.assign(document.createElement("a"), link),
+      );
+    } catch (thrown) {
+      item.append(`${file.name} was not taken in. ${Object(thrown).message}`);
+      item.classList.add("bad");
+    }
+    refused?.append(item);
   }
   progress?.replaceChildren();
   input.value = "";

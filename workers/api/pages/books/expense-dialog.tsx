@@ -34,7 +34,7 @@ import {
   SubmitRow,
   VendorInput,
 } from "../parts/forms.tsx";
-import { categoryName, day, inWords, money } from "../parts/words.ts";
+import { categoryName, day, inWords, money, monthName } from "../parts/words.ts";
 import { accountsOf, useVisit, type Visit } from "../visit.ts";
 import { HistoryList } from "./history.tsx";
 
@@ -266,14 +266,17 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
   const { books, href, may } = visit;
   const { expense, directory, close } = props;
   const [payment] = expense.payments;
-  const [documents, history, lines, accounts, row, differences] = await Promise.all([
+  const [documents, history, lines, accounts, row, differences, months] = await Promise.all([
     resolving(visit, expense),
     books.listHistory({ limit: 10, expense_id: expense.id }),
     books.lineItems(expense.id),
     accountsOf(visit),
     payment && books.getRow({ id: payment.row_id }),
     differenceNotes(visit, expense.id),
+    books.monthKeys(),
   ]);
+  const month = expense.date.slice(0, 7);
+  const isClosed = months.some((each) => each.month === month && each.closed);
   const labelOf = ({ url, kind }: SupportingDocument): string => {
     const field = ReferenceField.options.find((each) => expense[each] === url);
     return field ? ACTIONS[field] : `Also: ${inWords(kind).toLowerCase()}`;
@@ -286,7 +289,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
           <strong>{expense.description}</strong>
           <br />
           <span class="faint">
-            {day(expense.date)} · {categoryName(directory.categories, expense.category)}
+            {day(expense.date)} · {lines.length > 0 ? "Itemised" : categoryName(directory.categories, expense.category)}
           </span>
         </p>
         <strong class="figure">{money(expense.amount_cents, expense.currency)}</strong>
@@ -294,18 +297,27 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
       {differences}
       <WhyThisCategory expense={expense} directory={directory} />
       {expense.voided && <p class="note doubt">This expense is voided, and counts in no total.</p>}
-      <Call to={target(editExpense, { id: expense.id })} next={close} done="The category is set." undoable>
-        <CategorySelect
-          label="Category"
-          name={fieldOf(editExpense, "category")}
-          categories={directory.categories}
-          value={expense.category}
-          required
-          autofocus
-        />
-        <Submit class="primary">Set category</Submit>
-        {expense.vendor_key && <JustThisOnce name={fieldOf(editExpense, "remember")} />}
-      </Call>
+      {isClosed && (
+        <p class="note">
+          Its month is closed, so its figures cannot change.{" "}
+          <a href={href(`/months/${month}`)}>Reopen {monthName(month)}</a>
+        </p>
+      )}
+      {lines.length > 0 && <p class="note">It is itemised, so each of its lines has its own category.</p>}
+      {lines.length === 0 && !isClosed && (
+        <Call to={target(editExpense, { id: expense.id })} next={close} done="The category is set." undoable>
+          <CategorySelect
+            label="Category"
+            name={fieldOf(editExpense, "category")}
+            categories={directory.categories}
+            value={expense.category}
+            required
+            autofocus
+          />
+          <Submit class="primary">Set category</Submit>
+          {expense.vendor_key && <JustThisOnce name={fieldOf(editExpense, "remember")} />}
+        </Call>
+      )}
       <div class="row">
         {documents.map((document) => (
           <LinkButton to={href(`/documents/${document.document_id}`, { expense: expense.id })}>

@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { DateRange, type ReportRow } from "../../../../src/shared/books/contracts/exchange.ts";
-import { type Expense, ExpenseQuery, ReferenceField } from "../../../../src/shared/books/contracts/expenses.ts";
+import {
+  type Expense,
+  ExpenseQuery,
+  ExpenseStatus,
+  Lack,
+  ReferenceField,
+} from "../../../../src/shared/books/contracts/expenses.ts";
 import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
 import { addExpense, categoriseExpenses } from "../../../../src/shared/books/operations/expenses.ts";
 import { daysOf } from "../../../../src/shared/books/reconcile.ts";
@@ -151,7 +157,7 @@ function CategoryChart({ rows, categories, query }: Props & { rows: ReportRow[] 
                       {categoryName(categories, category)}
                     </a>
                   ) : (
-                    <span class="faint">No category</span>
+                    <a href={href("/expenses", { month: query.month, show: "category" })}>No category</a>
                   )}
                   <span class="figure">{money(amount_cents)}</span>
                   <svg aria-hidden="true">
@@ -174,8 +180,9 @@ const SHOWS = {
   "": "All",
   guess: "Guessed category",
   NEEDS_VENDOR_KEY: "Unknown vendor",
-  WAITING_FOR_PAYMENT_COUNTERPART: "No payment yet",
-  NONE: "No receipt",
+  category: "No category",
+  payment: "No payment yet",
+  receipt: "No receipt",
   COUNTERPART_DOCUMENT_LINKED: "Matched",
   voided: "Voided",
 };
@@ -184,18 +191,31 @@ const MONTHS = Object.fromEntries(
 );
 
 const Filters = ({ query, categories }: { query: Query; categories: Category[] }): Html => (
-  <Filter at="/expenses" button="Filter">
-    <input type="hidden" name="month" value={String(query.month)} />
-    <Input label="Search" type="search" name="q" value={String(query.q ?? "")} data-key="/" />
-    <CategorySelect
-      label="Category"
-      name="category"
-      categories={categories}
-      value={String(query.category)}
-      none="Any"
-    />
-    <Select label="Show" name="show" choices={SHOWS} value={String(query.show ?? "")} />
-  </Filter>
+  <div class="finders">
+    <Filter at="/expenses" button="Search">
+      <Input
+        label="Search all months"
+        placeholder="A name or an amount"
+        type="search"
+        name="q"
+        value={String(query.q ?? "")}
+        data-key="/"
+      />
+    </Filter>
+    <Filter at="/expenses" button="Filter">
+      {["month", "q", "vendor_key"].map(
+        (name) => query[name] && <input type="hidden" name={name} value={String(query[name])} />,
+      )}
+      <CategorySelect
+        label="Category"
+        name="category"
+        categories={categories}
+        value={String(query.category)}
+        none="Any"
+      />
+      <Select label="Show" name="show" choices={SHOWS} value={String(query.show ?? "")} />
+    </Filter>
+  </div>
 );
 
 function ExportDialog({ month, year, close }: { month: string | null; year: string; close: string }): Html {
@@ -228,7 +248,7 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
 const input = {
   ...ExpenseQuery.pick({ q: true, category: true, vendor_key: true, cursor: true }).shape,
   month: MonthKey.or(z.literal(ALL)).optional(),
-  show: ExpenseQuery.shape.status.or(z.enum(["voided", "guess"])),
+  show: ExpenseQuery.shape.status.or(z.enum(["voided", "guess", ...Lack.options])),
   /** Opens its dialog. */
   expense: z.string().optional(),
   /** Opens its month. */
@@ -254,8 +274,12 @@ page(
     const month = tab === ALL ? undefined : tab;
     const query = { ...filters, month: tab };
     const { show, ...rest } = filters;
-    const narrowed =
-      show === "voided" ? { voided: "true" as const } : show === "guess" ? { category_by: show } : { status: show };
+    const narrowed: Partial<ExpenseQuery> = {
+      voided: show === "voided" ? "true" : undefined,
+      category_by: show === "guess" ? show : undefined,
+      lacks: Lack.safeParse(show).data,
+      status: ExpenseStatus.safeParse(show).data,
+    };
     const close = href("/expenses", query);
     const [{ items, next_cursor }, report, unsorted, dialog] = await Promise.all([
       books.listExpenses({ ...rest, ...narrowed, month, limit: 100, order: "newest" }),

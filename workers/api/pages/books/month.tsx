@@ -1,11 +1,12 @@
 import { shift } from "../../../../src/shared/books/accounts/balances.ts";
 import {
   type AccountMonth,
+  type Month,
   MonthKey,
   type MonthReview,
   type StatementCheck,
 } from "../../../../src/shared/books/contracts/months.ts";
-import { closeMonth, getMonth, reopenMonth } from "../../../../src/shared/books/operations/months.ts";
+import { closeMonth, getMonth, listMonths, reopenMonth } from "../../../../src/shared/books/operations/months.ts";
 import { daysOf, gapsOf } from "../../../../src/shared/books/reconcile.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
@@ -154,41 +155,79 @@ export function Outstanding({ outstanding_checks, differing_checks, unpaid_bills
   );
 }
 
+const spent = ({ totals }: Month): string =>
+  totals
+    .map((total) => `${count(total.expenses, "expense")}, ${money(total.amount_cents, total.currency)}`)
+    .join(" · ");
+
+const MONTHS_LISTED = 1_000;
+
+page({ path: "/months", summary: "The months, open and closed", input: {} }, async ({ read, href }) => {
+  const { items } = await read(listMonths, { limit: MONTHS_LISTED });
+  const body = (
+    <>
+      <Heading title="Months" about="Open a month to check it against the bank, and to close it." />
+      <Card>
+        <Table
+          label="Months"
+          columns={["Month", "Status", "Spent"]}
+          empty="No month yet. Each comes with its first expense."
+        >
+          {items.toReversed().map((each) => (
+            <tr>
+              <td>
+                <a class="whole" href={href(`/months/${each.month}`)}>
+                  {monthName(each.month)}
+                </a>
+              </td>
+              <td>
+                <Status of={each.status} />
+              </td>
+              <td>{spent(each)}</td>
+            </tr>
+          ))}
+        </Table>
+      </Card>
+    </>
+  );
+  return { title: "Months", section: "Months", body };
+});
+
 page(
   { path: "/months/{month}", summary: "Reconcile a month, and close or reopen it", input: { month: MonthKey } },
   async ({ read, href }, { month }) => {
     const review = await read(getMonth, { month });
-    const { closed, open_items, totals, accounts } = review;
+    const { closed, open_items, accounts } = review;
     const list = (show?: string): string => href("/expenses", { month, show });
+    const questions = href("/review", { month });
+    const tiles = [
+      { some: review.without_receipt, label: "With no receipt", to: list("receipt") },
+      { some: review.without_payment, label: "With no payment", to: list("payment") },
+      { some: review.uncategorised, label: "With no category", to: list("category") },
+      { some: review.open_notes, label: "Open notes", to: `${questions}&sort=note` },
+      { some: review.held_documents, label: "Held documents", to: `${questions}&sort=held` },
+    ];
     const body = (
       <>
-        <Heading
-          title={monthName(month)}
-          about={totals
-            .map((total) => `${count(total.expenses, "expense")}, ${money(total.amount_cents, total.currency)}`)
-            .join(" · ")}
-        >
+        <Heading title={monthName(month)} about={spent(review)}>
           <Badge tone={review.reconciled ? "good" : "doubt"}>
             {review.reconciled ? "Reconciled" : "Not reconciled"}
           </Badge>
           <Status of={review.status} />
-          <LinkButton to={list()}>Back to the expenses</LinkButton>
+          <LinkButton to={list()}>Its expenses</LinkButton>
         </Heading>
         <div class="tiles">
-          <Tile figure={review.without_receipt.count} label="With no receipt" to={list("NONE")} />
-          <Tile
-            figure={review.without_payment.count}
-            label="With no payment"
-            to={list("WAITING_FOR_PAYMENT_COUNTERPART")}
-          />
-          <Tile figure={review.uncategorised.count} label="With no category" to={list()} />
-          <Tile figure={review.open_notes.count} label="Open notes" to={href("/review")} />
+          {tiles.map(({ some, label, to }) => (
+            <Tile figure={some.count} label={label} to={some.count > 0 ? to : undefined} />
+          ))}
         </div>
         {accounts.length > 0 ? (
           accounts.map((account) => <AccountCard month={month} {...account} />)
         ) : (
           <Card>
-            <Empty>There is no bank statement to reconcile with yet.</Empty>
+            <Empty>
+              There is no bank statement to reconcile with yet. <a href={href("/")}>Add one on Home</a>.
+            </Empty>
           </Card>
         )}
         <Outstanding {...review} />
@@ -230,6 +269,6 @@ page(
         )}
       </>
     );
-    return { title: monthName(month), section: "Expenses", body };
+    return { title: monthName(month), section: "Months", body };
   },
 );

@@ -7,14 +7,14 @@ import {
   DocumentStatus,
   isVoided,
 } from "../../../../src/shared/documents/contracts/documents.ts";
-import { getDocument, uploadDocument } from "../../../../src/shared/documents/operations/documents.ts";
+import { getDocument, retryHeld, uploadDocument } from "../../../../src/shared/documents/operations/documents.ts";
 import { entriesOf } from "../../../../src/shared/documents/refile.ts";
 import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { page } from "../frame.tsx";
 import { Decide, twinOf, VoidIt } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Card, Checks, Facts, Heading, LinkButton, Pager } from "../parts/blocks.tsx";
-import { Filter, Input, Select } from "../parts/forms.tsx";
+import { Action, Filter, Input, Select } from "../parts/forms.tsx";
 import { categoryName, count, day, inWords, moment, money, sentenceOf } from "../parts/words.ts";
 import { useVisit, visitOf } from "../visit.ts";
 import { DocumentList, isBusy, Steps } from "./document-list.tsx";
@@ -30,11 +30,16 @@ const anyOf = (label: string, keys: readonly string[]): Record<string, string> =
 
 page(
   { path: "/documents", summary: "Every document", input: { ...DocumentFilter.shape, cursor: PageQuery.shape.cursor } },
-  async ({ services, entity }, query) => {
+  async ({ services, entity, href, may }, query) => {
     const { items, next_cursor } = await services.documents.list(entity, { ...query, limit: 100, order: "newest" });
     const body = (
       <>
-        <Heading title="Documents" />
+        <Heading title="Documents">
+          {items.some(({ status }) => status === "held") && (
+            <Action to={retryHeld} label="Read all held ones again" done="They are being read again." />
+          )}
+          {may(uploadDocument) && <LinkButton to={href("/")}>Add documents</LinkButton>}
+        </Heading>
         <Card>
           <Filter at="/documents" button="Filter">
             <Input label="Search" type="search" name="q" value={query.q} data-key="/" />
@@ -46,12 +51,17 @@ page(
               value={query.status}
             />
           </Filter>
-          <DocumentList documents={items} empty="No document matches." />
+          <div id="documents" data-live>
+            <DocumentList
+              documents={items}
+              empty={Object.keys(query).length > 0 ? "No document matches." : "No document yet. Add some on Home."}
+            />
+          </div>
           <Pager at="/documents" query={query} next={next_cursor} />
         </Card>
       </>
     );
-    return { title: "Documents", section: "Home", body };
+    return { title: "Documents", section: "Documents", body };
   },
 );
 
@@ -171,6 +181,6 @@ page(
         </div>
       </>
     );
-    return { title: name, section: "Home", entity: document.entity, body };
+    return { title: name, section: "Documents", entity: document.entity, body };
   },
 );

@@ -1,7 +1,9 @@
 import type { Child } from "hono/jsx";
 import { z } from "zod";
 import type { Expense } from "../../../../src/shared/books/contracts/expenses.ts";
+import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
 import type { PayeeGroup } from "../../../../src/shared/books/contracts/review.ts";
+import { getMonth } from "../../../../src/shared/books/operations/months.ts";
 import { guessEarlier } from "../../../../src/shared/books/operations/review.ts";
 import { NOTE_QUESTIONS } from "../../../../src/shared/books/questions.ts";
 import { counted } from "../../../../src/shared/core/wording.ts";
@@ -16,7 +18,7 @@ import type { Directory } from "../../../../src/shared/finance/contracts/directo
 import { page } from "../frame.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
-import { Badge, Card, Empty, Heading, Table, Tabs } from "../parts/blocks.tsx";
+import { Badge, Card, Empty, Heading, LinkButton, Table, Tabs } from "../parts/blocks.tsx";
 import { Action } from "../parts/forms.tsx";
 import { categoryName, monthName } from "../parts/words.ts";
 import type { Query, Visit } from "../visit.ts";
@@ -168,28 +170,37 @@ const Ranking = ({ items, total, at, directory, to }: RankingProps): Html => (
   </Card>
 );
 
+async function questionsIn({ read }: Visit, month: string, questions: Question[]): Promise<Question[]> {
+  const { open_notes, held_documents } = await read(getMonth, { month });
+  const ids = new Set([...open_notes.ids, ...held_documents.ids]);
+  return questions.filter(({ id, members }) => ids.has(id) || members.some((member) => ids.has(member.id)));
+}
+
 const input = {
   list: List.default("questions"),
   sort: QuestionSort.optional(),
+  /** Only the questions that stand in the way of closing it. */
+  month: MonthKey.optional(),
   item: z.string().optional(),
   at: z.coerce.number().int().min(0).optional(),
 };
 
 page({ path: "/review", summary: "What waits for a person, a group at a time", input }, async (visit, query) => {
-  const { list, sort } = query;
-  const limit = query.item || (query.at ?? 0) >= LISTED - 1 ? MOST_LISTED : LISTED;
+  const { list, sort, month } = query;
+  const limit = query.item || month || (query.at ?? 0) >= LISTED - 1 ? MOST_LISTED : LISTED;
   const [queue, directory] = await Promise.all([visit.read(getReviewQueue, { limit, sort }), visit.books.directory()]);
   const { counts, waiting, guess_month } = queue;
   const totals = { questions: questionCount(queue), uncategorised: counts.uncategorised, guesses: counts.guessed };
-  const items: Item[] = queue[list];
-  const total = list === "questions" && sort ? counts[sort] : totals[list];
+  const ofMonth = list === "questions" && month ? await questionsIn(visit, month, queue.questions) : null;
+  const items: Item[] = ofMonth ?? queue[list];
+  const total = ofMonth?.length ?? (list === "questions" && sort ? counts[sort] : totals[list]);
   const named = items.findIndex(({ id }) => id === query.item);
   // Guesses are for a glance, so none is opened unasked.
   const at = named >= 0 ? named : Math.min(query.at ?? (list === "guesses" ? -1 : 0), items.length - 1);
   const item = items[at];
   const address = (shown: List, more: Query = {}): string =>
     visit.href("/review", { list: shown === "questions" ? null : shown, ...more });
-  const to = (place: number): string => address(list, { sort, at: place });
+  const to = (place: number): string => address(list, { sort, month, at: place });
   const tabs = List.options.map((each) => ({
     name: `${LISTS[each].name} (${totals[each]})`,
     to: address(each),
@@ -238,6 +249,18 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
             {LISTS[list].about}
           </p>
         )
+      )}
+      {items.length === 0 && (
+        <div class="row">
+          {totals.uncategorised > 0 && list === "questions" && (
+            <LinkButton to={address("uncategorised")}>
+              Next: {counted(totals.uncategorised, "payee")} with no category
+            </LinkButton>
+          )}
+          <LinkButton to={visit.href(month ? `/months/${month}` : "/")}>
+            Back to {month ? monthName(month) : "Home"}
+          </LinkButton>
+        </div>
       )}
       {/* Once this one is dealt with, the next one has its place. */}
       {item && [

@@ -129,6 +129,11 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
       {at > 1 &&
         link(pictured ? "Previous page" : "Earlier lines", { sheet: Math.max(1, at - step), as_text: !pictured })}
       {at + step <= last && link(pictured ? "Next page" : "Later lines", { sheet: at + step, as_text: !pictured })}
+      {pictured && (
+        <label class="small">
+          <input type="checkbox" data-enlarges /> Enlarge
+        </label>
+      )}
       {drawable && text && link(pictured ? "Show the text" : "Show the picture", { as_text: pictured })}
       <a class="button quiet" href={urlOf(getDocumentFile, { id })} download={name}>
         Download

@@ -136,10 +136,21 @@ export const Filter = ({ at, button, children }: PropsWithChildren<{ at: string;
   </form>
 );
 
-type DropProps = { to: typeof uploadDocument | typeof addLibraryFile; title: string; about: string };
+/** Makes the call refuse a name that is in use, which it would otherwise take as a change. */
+export const OnlyNew = ({ name }: { name: string }): Html => (
+  <input type="hidden" name={name} value="true" data-as="json" />
+);
+
+type DropProps = {
+  to: typeof uploadDocument | typeof addLibraryFile;
+  title: string;
+  about: string;
+  /** With an id after it, the page of a file that was sent before. */
+  known?: string;
+};
 
 /** Each file is sent by the page's script. The children stand between the zone and the refusals. */
-export function DropZone({ to, title, about, children }: PropsWithChildren<DropProps>): Html | null {
+export function DropZone({ to, title, about, known, children }: PropsWithChildren<DropProps>): Html | null {
   const { entity, may } = useVisit();
   if (!may(to)) return null;
   const name: FieldName<typeof uploadDocument> & FieldName<typeof addLibraryFile> = "name";
@@ -148,7 +159,14 @@ export function DropZone({ to, title, about, children }: PropsWithChildren<DropP
       <label class="card drop" for="picker">
         <strong>{title}</strong>
         <span class="faint small">{about}</span>
-        <input id="picker" class="unseen" type="file" multiple data-url={`${urlOf(to, { entity })}&${name}=`} />
+        <input
+          id="picker"
+          class="unseen"
+          type="file"
+          multiple
+          data-known={known}
+          data-url={`${urlOf(to, { entity })}&${name}=`}
+        />
         <span id="sending" role="status" />
       </label>
       {children}

@@ -8,7 +8,7 @@ import {
 } from "../../../../src/shared/documents/operations/books.ts";
 import { settingsPage } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
-import { Action, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
+import { Action, Call, fieldOf, Input, OnlyNew, Select, Submit } from "../parts/forms.tsx";
 
 const ORDERS = {
   "": "Not set: as your documents show, and it asks when they do not",
@@ -18,7 +18,23 @@ const ORDERS = {
 
 settingsPage("Books", { path: "/settings", summary: "The date order and currency", input: {} }, async (visit) => {
   const { date_order, currency } = await visit.read(getSettings);
+  const name = (await visit.services.entities.list()).find(({ key }) => key === visit.entity)?.name;
   return [
+    visit.may(putEntity) && (
+      <Card title="Your organisation">
+        <p class="faint">Its own invoices and transfers are known by this name.</p>
+        <Call to={putEntity} done="The name is saved.">
+          <input type="hidden" name={fieldOf(putEntity, "key")} value={visit.entity} />
+          <Input
+            label="The organisation's name"
+            name={fieldOf(putEntity, "name")}
+            value={name === visit.entity ? "" : name}
+            required
+          />
+          <Submit>Rename</Submit>
+        </Call>
+      </Card>
+    ),
     <Card title="Dates and currency">
       <p class="faint">
         Both are used only where a document does not settle it. Held documents are read again after a change.
@@ -46,6 +62,7 @@ settingsPage("Books", { path: "/settings", summary: "The date order and currency
       <Card title="Another set of books">
         <p class="faint">Each entity has its own expenses, vendors, categories and settings.</p>
         <Call to={putEntity} done="Added. Choose it at the top of the menu.">
+          <OnlyNew name={fieldOf(putEntity, "only_new")} />
           <Input label="Name" name={fieldOf(putEntity, "name")} required />
           <Input label="A short key, such as thrift-shop" name={fieldOf(putEntity, "key")} required />
           <Submit>Add it</Submit>

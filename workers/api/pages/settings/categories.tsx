@@ -91,7 +91,16 @@ settingsPage(
     return [
       <div class="tiles groups">
         {tops.map(({ key, name }) => (
-          <Card title={name}>
+          <Card
+            title={name}
+            actions={
+              editable && (
+                <a class="small" href={visit.href(AT, { edit: key })} aria-label={`Change the group ${name}`}>
+                  Change
+                </a>
+              )
+            }
+          >
             <Branch tree={tree} parent={key} />
           </Card>
         ))}
@@ -106,6 +115,15 @@ settingsPage(
           <Call to={addCategory} done="The category is added." undoable>
             <Fields tree={tree} />
             <Submit>Add it</Submit>
+          </Call>
+        </Card>
+      ),
+      editable && (
+        <Card title="Add a group">
+          <Call to={addCategory} done="The group is added." undoable>
+            <input type="hidden" name={fieldOf(addCategory, "group")} value="true" data-as="json" />
+            <Input label="The group's name" name={fieldOf(addCategory, "name")} required />
+            <Submit>Add the group</Submit>
           </Call>
         </Card>
       ),

@@ -1,12 +1,28 @@
 import { z } from "zod";
-import { addVendor, editVendor, mergeVendors } from "../../../../src/shared/books/operations/directory.ts";
+import {
+  addVendor,
+  editVendor,
+  mergeVendors,
+  removeVendor,
+} from "../../../../src/shared/books/operations/directory.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery, slicePage } from "../../../../src/shared/core/page.ts";
 import type { Directory, Vendor } from "../../../../src/shared/finance/contracts/directory.ts";
 import { settingsPage } from "../frame.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Card, Dialog, Name, Pager, Table } from "../parts/blocks.tsx";
-import { Call, CategorySelect, Filter, fieldOf, Input, Submit, SubmitRow, VendorInput } from "../parts/forms.tsx";
+import {
+  Action,
+  Call,
+  CategorySelect,
+  Filter,
+  fieldOf,
+  Input,
+  OnlyNew,
+  Submit,
+  SubmitRow,
+  VendorInput,
+} from "../parts/forms.tsx";
 import { categoryName } from "../parts/words.ts";
 
 const AT = "/settings/vendors";
@@ -52,6 +68,18 @@ function VendorDialog({ vendor, directory, close }: { vendor: Vendor; directory:
           />
           <Submit>Merge</Submit>
         </Call>
+      </details>
+      <details>
+        <summary>Remove it</summary>
+        <p class="faint small">Only a vendor with no expenses can be removed. What you taught about it goes too.</p>
+        <Action
+          to={target(removeVendor, { id: vendor_key })}
+          next={close}
+          done="The vendor is removed."
+          undoable
+          label="Remove"
+          look="danger"
+        />
       </details>
     </Dialog>
   );
@@ -100,6 +128,7 @@ settingsPage("Vendors", { path: AT, summary: "The vendors", input }, async (visi
     editable && (
       <Card title="Add a vendor">
         <Call to={addVendor} done="The vendor is added." undoable>
+          <OnlyNew name={fieldOf(addVendor, "only_new")} />
           <Input label="Name" name={fieldOf(addVendor, "name")} required />
           <CategorySelect
             label="Its usual category"
