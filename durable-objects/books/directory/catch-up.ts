@@ -49,7 +49,16 @@ const vendorOf = ({ directory }: Change, evidence: Evidence): Vendor | null =>
 export function unmerging(change: Change, vendor_keys: Set<string>): () => void {
   const { sql, directory } = change;
   const all = (): Evidence[] => [...vendor_keys].flatMap((key) => evidenceOfPayee(sql, key));
-  const keyOf = (evidence: Evidence): string | null => vendorOf(change, evidence)?.vendor_key ?? null;
+  function asPrinted(evidence: Evidence): Evidence {
+    const {
+      marks: { printed_as: vendor },
+      filing,
+    } = evidence;
+    return vendor && filing
+      ? { ...evidence, vendor, filing: { ...filing, guess: { ...filing.guess, payee: vendor } } }
+      : evidence;
+  }
+  const keyOf = (evidence: Evidence): string | null => vendorOf(change, asPrinted(evidence))?.vendor_key ?? null;
   const byName = new Map(
     all().flatMap((each) =>
       !each.vouched.vendor_key && each.vendor_key === keyOf(each) ? [[each.id, payeeOf(each)]] : [],
@@ -59,7 +68,7 @@ export function unmerging(change: Change, vendor_keys: Set<string>): () => void 
     const moved = all()
       .filter((each) => byName.get(each.id) === payeeOf(each))
       .flatMap((from) => {
-        const to = filedUnder(directory, from, keyOf(from));
+        const to = filedUnder(directory, asPrinted(from), keyOf(from));
         return to.vendor_key === from.vendor_key && payeeOf(to) === payeeOf(from) ? [] : to;
       });
     reviseOpen(change, moved, { match: false });

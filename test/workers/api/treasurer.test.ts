@@ -13,7 +13,10 @@ const amounts = (items: Json[]): number[] => items.map(({ amount_cents }) => amo
 
 async function someBooks() {
   const books = await editableBooks(server);
-  return { ...books, ingest: (text: string, kind: string) => server.ingest(text, `kind=${kind}&entity=${books.entity}`) };
+  return {
+    ...books,
+    ingest: (text: string, kind: string) => server.ingest(text, `kind=${kind}&entity=${books.entity}`),
+  };
 }
 
 const LINES = [

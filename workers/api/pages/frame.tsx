@@ -105,11 +105,13 @@ function Side({ section, entities }: { section: Content["section"]; entities: En
           ))}
         </details>
       )}
-      <nav aria-label="Sections">{links(false)}</nav>
-      <nav class="apart" aria-labelledby="apart">
-        <span id="apart">For the operator</span>
-        {links(true)}
-      </nav>
+      <div class="menu">
+        <nav aria-label="Sections">{links(false)}</nav>
+        <nav class="apart" aria-labelledby="apart">
+          <span id="apart">For the operator</span>
+          {links(true)}
+        </nav>
+      </div>
       <div class="who faint">
         <span>{caller.name === caller.role ? caller.name : `${caller.name} · ${caller.role}`}</span>
         <Action to={signOut} signsOut="next" label="Sign out" look="quiet" />

@@ -54,7 +54,11 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
   const tiles = [
     ...TILES.map(([sort, label]) => ({ figure: counts[sort], label, to: href("/review", { sort }) })),
-    { figure: counts.uncategorised, label: "Payees with no category", to: href("/review", { list: "uncategorised" }) },
+    {
+      figure: counts.uncategorised,
+      label: `${counts.uncategorised === 1 ? "Payee" : "Payees"} with no category`,
+      to: href("/review", { list: "uncategorised" }),
+    },
     { figure: approvals.length, label: "Improvements to approve", to: approvals[0]?.path ?? href("/improvement") },
   ].filter(({ figure }) => figure > 0);
   const body = (

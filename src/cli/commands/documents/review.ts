@@ -124,7 +124,13 @@ export const review = booksCommand("review")
       ...section("Waiting for a service:", queue.waiting.flatMap(describeDocument)),
     ];
     const lines = [
-      ...(waiting.length > 0 ? waiting.slice(1) : ["Nothing waits for a person."]),
+      ...(waiting.length > 0
+        ? waiting.slice(1)
+        : [
+            counts.uncategorised > 0
+              ? "No question waits, but some spending has no category."
+              : "Nothing waits for a person.",
+          ]),
       ...describePayees(
         "Optional: spending with no category. Give one with `mazda sort ID CATEGORY`:",
         uncategorised,

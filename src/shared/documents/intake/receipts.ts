@@ -1,8 +1,11 @@
 import type { Posting } from "../../books/contracts/books.ts";
+import { lessonsOfKind } from "../../finance/contracts/lessons.ts";
 import { ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { guessPayment } from "../../finance/guess/guess.ts";
 import { layoutsUsed, receiptBasis, receiptFinding } from "../../finance/receipt/reading.ts";
+import { readVendor } from "../../finance/receipt/vendor/vendor-name.ts";
 import { suspectedDuplicate } from "../../finance/receipt/verdict.ts";
+import { vendorIndexOf } from "../../finance/vendors.ts";
 import type { Task } from "../../loop/contracts/agent-package.ts";
 import { MAX_TIMEOUTS } from "../../loop/contracts/model.ts";
 import type { Reviews } from "../../loop/contracts/reviews.ts";
@@ -71,6 +74,7 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
   const tasks = await withCoaching(desk.services.reviews, receipts);
   const traces = await runTasks(runtime, { revision, mode: "live", world, tasks });
 
+  const merged = new Set(lessonsOfKind(directory.lessons, "merged_key").map(({ vendor_key }) => vendor_key));
   const runs = receipts.map(({ document, task }, position) => {
     const trace = traces[position] as Trace;
     const fields = ReceiptFields.safeParse(trace.output).data ?? null;
@@ -78,7 +82,10 @@ async function postReceipts(desk: Desk, runtime: KernelRuntime, receipts: Receip
     if (!purchase) return { document, task, trace, fields, purchase };
     const guess = guessPayment({ source: "receipt", name: purchase.fields.vendor, text: task.text }, directory, rules);
     const lessons = layoutsUsed(task, directory, rules);
-    const marks = { ...purchase.marks, ...(lessons.length > 0 && { lessons }) };
+    const printed_as =
+      merged.has(fields?.vendor_key ?? "") &&
+      readVendor(task.text, vendorIndexOf(directory), rules, directory.organisation).printed;
+    const marks = { ...purchase.marks, ...(printed_as && { printed_as }), ...(lessons.length > 0 && { lessons }) };
     return {
       document,
       task,

@@ -55,6 +55,8 @@ export interface ReceiptMarks {
   corrected?: { amount_cents: number; worded_flow: Flow | null };
   /** For a row: what a lesson says that rows of its wording are. */
   taught?: { lesson: string; flow: Flow };
+  /** For a receipt of a vendor that another was merged into: the name that it prints, in case that is undone. */
+  printed_as?: string;
   /** The ids of the layout lessons by which it was read. */
   lessons?: string[];
   /** For a ledger's entry alone. */

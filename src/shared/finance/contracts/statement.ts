@@ -1,6 +1,5 @@
-import { Currency } from "../../core/cents.ts";
 import { z } from "zod";
-import { Cents } from "../../core/cents.ts";
+import { Cents, Currency } from "../../core/cents.ts";
 import { CalendarDate, DateOrder } from "../../core/time.ts";
 import { MAX_TYPED_ENTRIES, type PictureMark, TypedEntry } from "./entries.ts";
 import type { OrderFinding } from "./receipt.ts";

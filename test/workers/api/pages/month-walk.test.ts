@@ -71,10 +71,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)("a first month, in Chromium (s
     await press("button", "Confirm and post");
     await press("button", /It is a transfer/);
     await press("link", /^Next: .* with no category/);
-    for (const category of ["program_supplies", "printing"]) {
-      await page.getByLabel(/^Category/).selectOption(category);
-      await press("button", "Save");
-    }
+    await page.getByLabel(/^Category/).selectOption("printing");
+    await press("button", "Save");
     await sees("All spending in the open months has a category.");
     await press("link", "Back to Home");
 
@@ -98,6 +96,5 @@ describe.skipIf(!chromiumPath && !process.env.CI)("a first month, in Chromium (s
     const { items } = await server.get(`/v1/expenses?entity=${entity}`);
     expect(items.find((each: Json) => each.amount_cents === 2200).date).toBe("2025-03-04");
     expect(browser.faults).toEqual([]);
-
   });
 });

@@ -37,7 +37,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("Review and Improvement, in Ch
     await press("button", /It is a transfer/);
     await sees("2 alike · 80.00 USD");
     await press("button", /It is a transfer/);
-    await sees(/Nothing waits for you/);
+    await sees("No question waits for you.");
     await press("button", "Undo");
     await sees("2 alike · 80.00 USD");
   });

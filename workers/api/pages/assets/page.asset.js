@@ -109,6 +109,7 @@ addEventListener("load", () => {
     viewer.scrollTop += box.getBoundingClientRect().top - viewer.getBoundingClientRect().top - viewer.clientHeight / 2;
   }
 });
-for (const tab of all(".tabs [aria-current]")) tab.parentElement?.scrollTo({ left: tab.offsetLeft - innerWidth / 2 });
+for (const tab of all(":is(.tabs, .menu) [aria-current]"))
+  tab.closest(".tabs, .menu")?.scrollTo({ left: tab.offsetLeft - innerWidth / 2 });
 
 keepFresh();

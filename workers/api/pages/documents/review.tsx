@@ -239,7 +239,9 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
           <Empty>
             {isSortDone
               ? ["None of this sort is left. ", <a href={address(list)}>See the other questions</a>]
-              : LISTS[list].empty}
+              : list === "questions" && totals.uncategorised > 0
+                ? "No question waits for you."
+                : LISTS[list].empty}
           </Empty>
         </Card>
       ) : (
