@@ -21,9 +21,9 @@ function OrganisationForm({ name }: { name: string | null }): Html {
   countries.sort(([, one], [, other]) => one.localeCompare(other));
   return (
     <Call to={setUp} done="Saved. Now add your paperwork.">
-      <Input label="Your organisation's name" name={fieldOf(setUp, "name")} value={name} maxlength={200} required />
+      <Input label="Organisation's name" name={fieldOf(setUp, "name")} value={name} maxlength={200} required />
       <Select
-        label="Its country"
+        label="Country"
         name={fieldOf(setUp, "country")}
         choices={Object.fromEntries([["", "Choose one"], ...countries])}
         required

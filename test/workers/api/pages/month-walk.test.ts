@@ -57,8 +57,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)("a first month, in Chromium (s
     }
 
     await isSound();
-    await page.getByLabel("Your organisation's name").pressSequentially("Elm Aid");
-    await page.getByLabel("Its country").selectOption({ label: "Ireland" });
+    await page.getByLabel("Organisation's name").pressSequentially("Elm Aid");
+    await page.getByLabel("Country").selectOption({ label: "Ireland" });
     await press("button", "Save and go on");
     await sees("amounts are in EUR, and dates are day first");
 

@@ -206,7 +206,7 @@ page(
       { some: review.uncategorised, label: "With no category", to: list("category") },
       { some: review.open_notes, label: "Open notes", to: `${questions}&sort=note` },
       { some: review.held_documents, label: "Held documents", to: `${questions}&sort=held` },
-    ];
+    ].filter(({ some }) => some.count > 0);
     const body = (
       <>
         <Heading title={monthName(month)} about={spent(review)}>
@@ -216,9 +216,9 @@ page(
           <Status of={review.status} />
           <LinkButton to={list()}>Its expenses</LinkButton>
         </Heading>
-        <div class="tiles">
+        <div class="tiles few">
           {tiles.map(({ some, label, to }) => (
-            <Tile figure={some.count} label={label} to={some.count > 0 ? to : undefined} />
+            <Tile figure={some.count} label={label} to={to} />
           ))}
         </div>
         {accounts.length > 0 ? (

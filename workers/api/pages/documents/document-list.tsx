@@ -41,7 +41,7 @@ export function DocumentList({ documents, empty }: { documents: StoredDocument[]
       {documents.map((document) => {
         const { id, name, kind, fields, reason } = document;
         return (
-          <tr>
+          <tr class="document">
             <td>
               <Name to={href(`/documents/${id}`)}>{name}</Name>
               <p class="faint small">{[kind && inWords(kind), fields?.vendor].filter(Boolean).join(" · ")}</p>
