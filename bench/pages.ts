@@ -3,6 +3,7 @@ import { startInstance } from "../src/cli/local/instance.ts";
 import { columns, say } from "../src/cli/output.ts";
 import { addVendor } from "../src/shared/books/operations/directory.ts";
 import { addExpense, listExpenses } from "../src/shared/books/operations/expenses.ts";
+import { editBudget } from "../src/shared/books/operations/reports.ts";
 import { uploadDocument } from "../src/shared/documents/operations/documents.ts";
 
 const MONTHS = 10;
@@ -10,6 +11,19 @@ const ROWS_A_MONTH = 10_000;
 const VENDORS = 200;
 const REQUESTS = 21;
 const GOAL_MS = 100;
+const REPORT_GOAL_MS = 200;
+const REPORT_REQUESTS = 5;
+
+const REPORTS = [
+  ...[
+    "activities",
+    "activities?year=2025",
+    "activities?year=2025&basis=cash",
+    "activities?from=2025-03-01&to=2025-03-31",
+  ],
+  ...["cash?year=2025", "functional-expenses?year=2025", "payees?year=2025", "givers?year=2025"],
+  "rows?report=activities&year=2025&figure=USD/activities/actual/expenses/printing",
+];
 
 const vendorName = (number: number): string =>
   `${Array.from(String(number).padStart(3, "0"), (digit) => ["BA", "KE", "LO", "MI", "NU", "PA", "RE", "SO", "TI", "VU"][Number(digit)]).join("")} SUPPLY`;
@@ -30,6 +44,8 @@ async function fillBooks(api: Api): Promise<void> {
     await api.idle();
   }
 }
+
+const medianOf = (times: number[]): number => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? 0;
 
 const instance = await startInstance();
 try {
@@ -62,23 +78,42 @@ try {
       "/settings/audit",
     ],
   ];
+  async function timed(path: string): Promise<number> {
+    const start = performance.now();
+    const response = await fetch(instance.url + path, { headers: { authorization: `Bearer ${instance.token}` } });
+    await response.text();
+    if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
+    return performance.now() - start;
+  }
+
   const rows: string[][] = [];
   for (const path of paths) {
     const times: number[] = [];
-    for (let request = 0; request < REQUESTS; request += 1) {
-      const start = performance.now();
-      const response = await fetch(instance.url + path, { headers: { authorization: `Bearer ${instance.token}` } });
-      await response.text();
-      if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
-      times.push(performance.now() - start);
-    }
-    const median = times.toSorted((a, b) => a - b)[Math.floor(REQUESTS / 2)] ?? 0;
+    for (let request = 0; request < REQUESTS; request += 1) times.push(await timed(path));
+    const median = medianOf(times);
     if (median >= GOAL_MS) process.exitCode = 1;
     rows.push([path.replace(/_[0-9a-f]+/g, "_…"), median.toFixed(0), (times[0] ?? 0).toFixed(0)]);
   }
   say(
     `With ${MONTHS * ROWS_A_MONTH} expenses; the goal is a median under ${GOAL_MS} ms.`,
     ...columns([["Page", "Median ms", "First ms"], ...rows], [1, 2]),
+  );
+
+  // The books keep a report's sums until they next change, so each is timed straight after a change, and then again.
+  const reports: string[][] = [];
+  for (const path of REPORTS) {
+    const [changed, again]: [number[], number[]] = [[], []];
+    for (let request = 0; request < REPORT_REQUESTS; request += 1) {
+      await api.call(editBudget, { year: 2025 }, { lines: [{ category: "printing", amount_cents: 100 + request }] });
+      changed.push(await timed(`/v1/reports/${path}`));
+      again.push(await timed(`/v1/reports/${path}`));
+    }
+    if (medianOf(changed) >= REPORT_GOAL_MS) process.exitCode = 1;
+    reports.push([path, medianOf(changed).toFixed(0), medianOf(again).toFixed(0)]);
+  }
+  say(
+    `The goal for a report is a median under ${REPORT_GOAL_MS} ms.`,
+    ...columns([["Report", "After a change, ms", "Again, ms"], ...reports], [1, 2]),
   );
 } finally {
   await instance.close();

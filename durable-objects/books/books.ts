@@ -25,6 +25,7 @@ import { actionStanding, postCategory, reverseCategory } from "./editing/actions
 import { expenseOperations, voidDocument } from "./editing/expense-edits.ts";
 import { rowOperations } from "./editing/rows.ts";
 import { erase } from "./erase.ts";
+import { reportOperations } from "./figures/reports.ts";
 import { historyOperations } from "./history/history.ts";
 import { installJournal } from "./history/journal.ts";
 import { undo } from "./history/undo.ts";
@@ -100,6 +101,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   ...paymentOperations,
   ...noteOperations,
   ...reviewMethods,
+  ...reportOperations,
 
   directory: ({ directory }) => ({ ...directory.get(), date_orders: directory.orders() }),
   trainDirectory: ({ sql }) => readDirectory(sql, { holdout: false }),

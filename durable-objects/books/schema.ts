@@ -339,4 +339,16 @@ export const SCHEMA: readonly string[] = [
   create index expenses_by_fund on expenses (fund) where fund is not null;
   `,
   "create table category_successors (key text primary key, successor text not null) without rowid;",
+  `
+  create table budgets (
+    month text not null, category text not null, currency text not null, amount_cents integer not null,
+    primary key (month, category, currency)
+  ) without rowid;
+  create table allocations (
+    category text not null, since text not null, line text, program integer, management integer, primary key (category, since)
+  ) without rowid;
+  create index evidence_spent on evidence (coalesce(marks ->> 'entered_on', date), expense_id, unit_id, currency, amount_cents, flow)
+    where flow in ('purchase', 'refund');
+  create index expenses_unbanked on expenses (date) where unbanked_cents != 0 or owed_cents < 0;
+  `,
 ];

@@ -374,6 +374,25 @@ export const incomePapers = sqliteTable("income_papers", {
   status: text().$type<PaperStatus>().notNull(),
 });
 
+/** A category here is one of income or of expense. */
+export const budgets = sqliteTable(
+  "budgets",
+  {
+    month: text().notNull(),
+    category: text().notNull(),
+    currency: text().notNull(),
+    amount_cents: integer().notNull(),
+  },
+  ({ month, category, currency }) => [primaryKey({ columns: [month, category, currency] })],
+);
+
+/** From the month `since`, which is empty for all. The shares are in hundredths of a percent. Null is what is usual. */
+export const allocations = sqliteTable(
+  "allocations",
+  { category: text().notNull(), since: text().notNull(), line: text(), program: integer(), management: integer() },
+  ({ category, since }) => [primaryKey({ columns: [category, since] })],
+);
+
 export const closedMonths = sqliteTable("closed_months", {
   month: text().primaryKey(),
   at: text().notNull(),

@@ -12,6 +12,7 @@ import type { Handler } from "./core/handler.ts";
 import { handlers as documentsBooks } from "./documents/handlers/books.ts";
 import { handlers as documents } from "./documents/handlers/documents.ts";
 import { handlers as documentsMonths } from "./documents/handlers/months.ts";
+import { handlers as documentsReports } from "./documents/handlers/reports.ts";
 import { handlers as fleet } from "./fleet/handlers.ts";
 import { handlers as loop } from "./loop/handlers.ts";
 import { handlers as mcp } from "./mcp/handlers.ts";
@@ -30,6 +31,7 @@ export const HANDLERS: Handler<App>[] = [
   documentsMonths,
   documents,
   documentsBooks,
+  documentsReports,
   fleet,
   loop,
   mcp,

@@ -12,8 +12,10 @@ export const NOT_DROPPED = `(marks ->> 'superseded' is null or not exists (selec
  * days, whatever day of purchase or of posting another file gives.
  */
 export const MOVEMENTS = `select unit_id, -max(amount_cents) as amount_cents, max(currency) as currency,
-    max(flow) as flow, max(expense_id) as expense_id from (
-    select unit_id, amount_cents, row.currency, flow, expense_id, row.document_id, period_from, closing_cents,
+    max(flow) as flow, max(expense_id) as expense_id, min(id) as row_id, coalesce(
+      max(within) filter (where closing_cents is not null and period_from is not null),
+      max(within) filter (where closing_cents is not null), max(day)) as counted_on from (
+    select id, unit_id, amount_cents, row.currency, flow, expense_id, row.document_id, period_from, closing_cents,
       coalesce(posted_date, date) as day,
       max(coalesce(period_from, first_date), min(coalesce(period_to, last_date), coalesce(posted_date, date))) as within
     from evidence as row indexed by evidence_by_day
@@ -21,9 +23,7 @@ export const MOVEMENTS = `select unit_id, -max(amount_cents) as amount_cents, ma
     where side in ('debit', 'check', 'credit') and date between date(?2, '-45 days') and date(?3, '+45 days')
       and row.account = ?1 and ${NOT_DROPPED})
   group by unit_id
-  having (?4 is null or max(document_id = ?4)) and coalesce(
-    max(within) filter (where closing_cents is not null and period_from is not null),
-    max(within) filter (where closing_cents is not null), max(day)) between date(?2, '+1 day') and ?3`;
+  having (?4 is null or max(document_id = ?4)) and counted_on between date(?2, '+1 day') and ?3`;
 
 const SUM = { count: asNumber("count(*)"), cents: asNumber("coalesce(sum(amount_cents), 0)") };
 

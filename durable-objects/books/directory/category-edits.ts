@@ -10,6 +10,7 @@ import { announce, type Change, record } from "../change.ts";
 import { recategoriseLines } from "../editing/line-items.ts";
 import { guardCategory } from "../editing/locks.ts";
 import { selectEvidence } from "../evidence.ts";
+import { movePlans } from "../figures/budget.ts";
 import { checkFree as checkNotIncome, readIncomeCategories } from "../income/names.ts";
 import { rewriteLessons } from "../lessons/store.ts";
 import { revise } from "../matching/attachments.ts";
@@ -125,6 +126,7 @@ export function removeCategory(change: Change, label: string, intoLabel: string 
 
   rewriteLessons(change, { kind: "category", value: key }, (lesson) => (into ? { ...lesson, category: into } : null));
   recategoriseLines(change, key, into);
+  movePlans(sql, key, into);
   const save = selectEvidence(sql, "where category = ?", key).map((evidence) => ({ ...evidence, category: into }));
   revise(change, { save, match: false });
   succeed(sql, key, into);

@@ -26,13 +26,17 @@ export function lockedAmong(sql: SqlStorage, expense_ids: (string | null)[]): Se
 
 /** Another functional class would change what a closed month reported, although no expense is written. */
 export function guardCategory(sql: SqlStorage, key: string): void {
-  const [month] = selectColumn(
+  const month = lastClosedWith(sql, key);
+  if (month) throw closed(month, `it has expenses in the category ${key}`);
+}
+
+/** The last closed month with an expense in the category. */
+export const lastClosedWith = (sql: SqlStorage, key: string): string | undefined =>
+  selectColumn(
     sql,
     closedMonths.month,
     `from expenses join closed_months on month = substr(date, 1, 7)
      where merged_into is null and (category = ?1 or id in (select parent_id from line_items where category = ?1))
-     limit 1`,
+     order by month desc limit 1`,
     key,
-  );
-  if (month) throw closed(month, `it has expenses in the category ${key}`);
-}
+  )[0];

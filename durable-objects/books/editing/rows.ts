@@ -77,7 +77,7 @@ export const ENTERED = "coalesce(marks ->> 'entered_on', date)";
 
 /** The condition for the one row of `evidence` that stands for its movement. */
 export const FIRST_SIGHTING = `not exists (select 1 from evidence as same where same.unit_id = evidence.unit_id
-  and (same.date, same.seq) < (evidence.date, evidence.seq))`;
+  and same.seq != evidence.seq and (same.date, same.seq) < (evidence.date, evidence.seq))`;
 
 /** Each movement once, however many statements show it. A row that is split is found by the flow of any of its parts. */
 export function listRows(sql: SqlStorage, { flow, month, account, cursor, limit }: BankRowQuery): Page<BankRow> {

@@ -5,7 +5,7 @@ import { announce, type Change, INTAKE, record } from "../change.ts";
 import { follow, unmerging } from "../directory/catch-up.ts";
 import { readTree } from "../directory/categories.ts";
 import { useOfCategory } from "../directory/category-edits.ts";
-import { guardCategory, guardDate } from "../editing/locks.ts";
+import { guardCategory, guardDate, lastClosedWith } from "../editing/locks.ts";
 import { evidenceBy } from "../evidence.ts";
 import { expenseRows } from "../expenses.ts";
 import { guardIncomeCategory, isIncomeCategoryUsed } from "../income/categories.ts";
@@ -85,6 +85,10 @@ function checkDirectory(change: Change, writes: Write[]): void {
       throw cannot(`The category ${key} would be under itself or a group that is gone, or leave others so.`);
     const own = nodes.filter((node) => node.key === key);
     if (valuesOf(own, "functional_class").size > 1) guardCategory(sql, key);
+  }
+  for (const { category, since } of imagesOf(writes, "allocations")) {
+    const closed = category && lastClosedWith(sql, category);
+    if (closed && closed >= (since ?? "")) guardDate(sql, closed);
   }
   const restored = imagesOf(writes, "evidence");
   for (const key of valuesOf(images, "vendor_key")) {

@@ -8,6 +8,7 @@ import { announce, type Change, record } from "../change.ts";
 import { readTree } from "../directory/categories.ts";
 import { guardDate } from "../editing/locks.ts";
 import { evidenceBy } from "../evidence.ts";
+import { movePlans } from "../figures/budget.ts";
 import { lessonsWith, rewriteLessons } from "../lessons/store.ts";
 import { revise } from "../matching/attachments.ts";
 import { edit, type Serving } from "../methods.ts";
@@ -87,6 +88,7 @@ function removeCategory(change: Change, label: string, intoLabel: string | undef
     "category" in marked && marked.category === key ? { ...marked, category: into?.key } : marked;
   const units = selectColumn(sql, income.unit_id, "from income where category = ? group by unit_id", key);
   rewriteLessons(change, { kind: "income" }, moved);
+  movePlans(sql, key, into?.key ?? null);
   record(change, "income_categories", key, category, null);
   dbOf(sql).delete(incomeCategories).where(eq(incomeCategories.key, key)).run();
   if (into) sql.exec("update income set category = ? where category = ?", into.key, key);

@@ -37,6 +37,7 @@ const FILES: [heading: string, load: () => Promise<{ commands: CommandUnknownOpt
   ["Settings", () => import("./books/organising.ts")],
   ["Access", () => import("./tokens.ts")],
   ["Accounts and months", () => import("./books/closing.ts")],
+  ["Reports", () => import("./books/reports.ts")],
   ["Manager", () => import("./manager/library.ts")],
   ["Import and export", () => import("./books/exchange.ts")],
   ["Manager", () => import("./manager/quickbooks.ts")],

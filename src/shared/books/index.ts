@@ -1,2 +1,3 @@
 // What later modules may call. They take everything else of the books through their contracts.
 export { forgetEntity } from "./entities.ts";
+export { readReport } from "./read-report.ts";

@@ -3,6 +3,7 @@ import type { Llm, Runtime } from "../../loop/contracts/runtime.ts";
 import type { Work } from "../../loop/contracts/trace.ts";
 import { addUsage, converse } from "../../loop/index.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
+import { withReports } from "./figures/reports.ts";
 import { FORWARD, OTHER_ROLES } from "./forward.ts";
 import { DRAFT, OBJECTION, reviewOf } from "./judge.ts";
 import { sendingBack } from "./prompt.ts";
@@ -15,11 +16,12 @@ export async function conductReply(
   services: ManagerDeps,
   runtime: Runtime,
   task: Task,
-  setting: Setting,
+  given: Setting,
   work: Work,
 ): Promise<string> {
   const question = Question.parse(task.input);
   const alone = !question.context.some(({ name }) => name === OTHER_ROLES);
+  const setting = { ...given, wrapper: { ...given.wrapper, toolset: withReports(given.wrapper.toolset) } };
   const tools = setting.wrapper.toolset.filter(({ name }) => !(alone && name === FORWARD));
   let sentBack = false;
 

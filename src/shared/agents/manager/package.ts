@@ -5,6 +5,7 @@ import { recentReplays } from "../../loop/index.ts";
 import { conductReply } from "./conduct.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { ACCOUNTING_MANAGER } from "./contracts/mailbox.ts";
+import { READ_REPORT } from "./figures/reports.ts";
 import { FORWARD, forwardTool } from "./forward.ts";
 import { heldTools } from "./held-tools.ts";
 import { describeQuestion, managerOnModel } from "./prompt.ts";
@@ -24,6 +25,7 @@ const TOOLS = {
     "Read a table of one entity's books, or of its QuickBooks extracts, with totals by month, category and vendor. Filter it rather than adding rows up.",
   read_categorization_rules: "Read the standing rules, their version, and the categories.",
   read_accounting_snapshot: "Read the latest snapshot of an entity's books: totals and exceptions.",
+  read_report: READ_REPORT,
   search_framework_rag: "Search the organisation's own documents, such as its policies, by plain words.",
   read_mailbox_history: "Read the messages that a role has had since a date, and its replies.",
   suggest_categorization: "Suggest a category for a transaction. It waits for a person's approval.",

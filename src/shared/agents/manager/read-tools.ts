@@ -9,6 +9,7 @@ import type { ManagerDeps } from "./contracts/deps.ts";
 import { ACCOUNTING_MANAGER, type Exchange } from "./contracts/mailbox.ts";
 import { entitiesNamed, entityMeant, folded, inSelected } from "./entity-names.ts";
 import { cite } from "./figures/cite.ts";
+import { ReportAsk, readForManager } from "./figures/reports.ts";
 import { type Lookup, Question } from "./task.ts";
 import { readWarehouse, snapshotOf, WarehouseQuery } from "./warehouse.ts";
 
@@ -107,6 +108,10 @@ export const readTools = (services: ManagerDeps): Tool[] => [
   readTool("read_accounting_snapshot", SnapshotQuery, async ({ entity }, question) =>
     snapshotOf(services, await booksMeant(services, question, entity)),
   ),
+  readTool("read_report", ReportAsk, async (asked, question) => {
+    const entity = await booksMeant(services, question, asked.entity);
+    return readForManager(services.books(entity), entity, asked);
+  }),
   readTool("search_framework_rag", SearchQuery, async ({ query }) => ({
     passages: await services.library().search(query, PASSAGES.searched),
   })),

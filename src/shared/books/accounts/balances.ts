@@ -23,7 +23,12 @@ export interface Figures {
 }
 
 /** The balance at the end of `date`. An `open` one is a download's last, and no row is known to have followed. */
-type Anchor = { date: string; cents: number; source: "opening" | "closing" | "open" | "typed" };
+export type Anchor = {
+  date: string;
+  cents: number;
+  source: "opening" | "closing" | "open" | "typed";
+  document_id?: string;
+};
 
 /** A statement that ends on the month's last working day is the month's. */
 const WEEKEND_DAYS = 3;
@@ -31,14 +36,31 @@ const WEEKEND_DAYS = 3;
 const NEXT_FILE_DAYS = 27;
 
 function anchorsOf({ statements, typed }: Figures): Anchor[] {
-  const printed = statements.flatMap(({ from, to, opening_cents, closing_cents, has_period }): Anchor[] => [
-    ...(opening_cents === null ? [] : [{ date: shift(from, -1), cents: opening_cents, source: "opening" as const }]),
-    ...(closing_cents === null
-      ? []
-      : [{ date: to, cents: closing_cents, source: has_period ? ("closing" as const) : ("open" as const) }]),
-  ]);
+  const printed = statements.flatMap(
+    ({ from, to, opening_cents, closing_cents, has_period, document_id }): Anchor[] => [
+      ...(opening_cents === null
+        ? []
+        : [{ date: shift(from, -1), cents: opening_cents, source: "opening" as const, document_id }]),
+      ...(closing_cents === null
+        ? []
+        : [
+            {
+              date: to,
+              cents: closing_cents,
+              source: has_period ? ("closing" as const) : ("open" as const),
+              document_id,
+            },
+          ]),
+    ],
+  );
   const own = typed.map(({ date, balance_cents }): Anchor => ({ date, cents: balance_cents, source: "typed" }));
   return [...printed, ...own].sort((a, b) => byText(a.date, b.date));
+}
+
+/** The known balance from which to work out that of `date`: the last by then, or else the first there is. */
+export function anchorFor(figures: Figures, date: string): Anchor | undefined {
+  const anchors = anchorsOf(figures);
+  return anchors.findLast((anchor) => anchor.date <= date) ?? anchors[0];
 }
 
 /** What was typed for the end of `date`, else the running balance of a statement that covers `covered`. */

@@ -5,6 +5,7 @@ import { Cents, Currency } from "../../core/cents.ts";
 import { PageQuery } from "../../core/page.ts";
 import { CalendarDate } from "../../core/time.ts";
 import { FunctionalClass } from "../../finance/contracts/directory.ts";
+import { MonthKey } from "./months.ts";
 
 export const ReportName = z.enum(["activities", "cash", "functional-expenses", "payees", "givers"]);
 export type ReportName = z.infer<typeof ReportName>;
@@ -71,11 +72,13 @@ export type ReportSection = z.infer<typeof ReportSection>;
 /**
  * The keys of each report's tables, with their sections and columns:
  * - `activities`: `income`, `expenses`; `actual`, and for a period `budget`, `variance` (if it has a budget), `last_year`.
- * - `accounts`: `cash`, `debts`; and `funds`: `unrestricted`, `restricted`; both `opening`, `in`, `out`, `closing`.
- * - `owed`: `bills`; `owed`.
+ *   Where a restricted fund has money, `unrestricted` and `restricted` come before `actual`.
+ * - `accounts`: `cash`, `debts`; and `funds`: `unrestricted`, `restricted`; both `opening`, `in`, `out`, `closing`,
+ *   with `other` before `closing` where a line needs it to add up.
+ * - `owed`: `bills`, `persons`; `owed`.
  * - `functional`: a section for each line of the form; `total`, the three functional classes, `unassigned`.
  * - `payees`: `review`, `below`, `other`; `direct`, `card`, `total`.
- * - `givers`: `named`, `unnamed`; `total`.
+ * - `givers`: `named`, `unnamed`; `gifts`, `other`, `total`.
  */
 export const ReportTable = z
   .object({
@@ -204,11 +207,19 @@ export const AllocationChange = z
       .nullable()
       .optional()
       .describe("Percentages that come to 100. Null gives it all to the category's own class"),
+    from: MonthKey.optional().describe("Its first month. Unless given, the one after the category's last closed month"),
   })
   .meta({ id: "AllocationChange" });
 export type AllocationChange = z.infer<typeof AllocationChange>;
 
 export const Allocation = z
-  .object({ category: z.string(), name: z.string(), line: z.string(), line_name: z.string(), shares: Shares })
+  .object({
+    category: z.string(),
+    name: z.string(),
+    line: z.string(),
+    line_name: z.string(),
+    shares: Shares,
+    from: MonthKey.nullable(),
+  })
   .meta({ id: "Allocation" });
 export type Allocation = z.infer<typeof Allocation>;

@@ -6,17 +6,17 @@ import type { ExportLine, ReportRow } from "../contracts/exchange.ts";
 import { ReferenceField } from "../contracts/expenses.ts";
 
 /** Without it Excel reads UTF-8 in the local code page. */
-const BOM = "\ufeff";
+export const BOM = "\ufeff";
 const OTHER_SEPARATOR = /[;|\t]/;
 
 /** A date or a number of ours, which a spreadsheet should read as one. Every other cell is text. */
 type Figure = { figure: string | number };
 type Cell = Figure | string | null | undefined;
 
-const amount = (cents: number): Figure => ({ figure: formatCents(cents) });
+export const amount = (cents: number): Figure => ({ figure: formatCents(cents) });
 const written = (cell: Cell): string => (typeof cell === "string" ? guardCell(cell) : String(cell?.figure ?? ""));
 
-function toCsv(rows: Cell[][]): string {
+export function toCsv(rows: Cell[][]): string {
   if (rows.length === 0) return "";
   const cells = rows.map((row) => row.map(written));
   return `${Papa.unparse(cells, { quotes: (cell: string) => OTHER_SEPARATOR.test(cell) })}\r\n`;

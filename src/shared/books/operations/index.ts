@@ -4,6 +4,7 @@ import * as expenses from "./expenses.ts";
 import * as income from "./income.ts";
 import * as lessons from "./lessons.ts";
 import * as payments from "./payments.ts";
+import * as reports from "./reports.ts";
 import * as review from "./review.ts";
 
 // An undo, like a month's review, also concerns held documents, so the documents' handlers serve those.
@@ -13,5 +14,17 @@ const { undoChange: _, ...ofExpenses } = expenses;
 const { applyLesson, editLesson, forgetLesson, ...ofLessons } = lessons;
 export const SERVED_WITH_DOCUMENTS = { applyLesson, editLesson, forgetLesson };
 
+// A file is made, or read, outside the object.
+const { REPORTS: _files, importBudget: _import, ...ofReports } = reports;
+
 /** The operations that the Books object answers alone, each by its method of the same name. */
-export const SERVED = { ...accounts, ...directory, ...ofExpenses, ...income, ...ofLessons, ...payments, ...review };
+export const SERVED = {
+  ...accounts,
+  ...directory,
+  ...ofExpenses,
+  ...income,
+  ...ofLessons,
+  ...payments,
+  ...ofReports,
+  ...review,
+};

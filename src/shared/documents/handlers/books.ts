@@ -16,9 +16,9 @@ import { attachFiles, auditJob, importTable, latestAudit } from "../imports.ts";
 import * as ops from "../operations/books.ts";
 import { nameEntity, reconsider } from "../reconsider.ts";
 
-const CSV = "text/csv; charset=utf-8";
+export const CSV = "text/csv; charset=utf-8";
 
-const download = (body: ReadableStream | string, type: string, name: string): Response =>
+export const download = (body: ReadableStream | string, type: string, name: string): Response =>
   new Response(body, { headers: { "content-type": type, "content-disposition": `attachment; filename="${name}"` } });
 
 async function changeSettings(

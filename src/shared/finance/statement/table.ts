@@ -10,7 +10,7 @@ import { isRowLike } from "./printed/head.ts";
 export type TableRow = { line: number; cells: string[] };
 
 /** Of two that fit equally the earlier wins: commas inside a semicolon file are decimal marks. */
-const SEPARATORS = ["\t", ";", "|", ",", "; ", ", "];
+export const SEPARATORS = ["\t", ";", "|", ",", "; ", ", "];
 const FILLED: Record<string, RegExp> = { ";": /[^;\s]/, "|": /[^|\s]/, ",": /[^,\s]/ };
 const SAMPLE_LINES = 120;
 const MAX_LINE_LENGTH = 20_000;
@@ -30,7 +30,7 @@ function rowAt(parser: Papa.Parser, lines: string[], at: number): Parsed {
   }
 }
 
-function* split(lines: string[], delimiter: string, first = 0): Generator<TableRow> {
+export function* split(lines: string[], delimiter: string, first = 0): Generator<TableRow> {
   const parser = new Papa.Parser({ delimiter, newline: "\n", preview: 1 });
   const alone = (text: string): string[] => {
     const parsed: Parsed = parser.parse(text, 0, false);

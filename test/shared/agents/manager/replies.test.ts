@@ -207,3 +207,20 @@ test("only a field that is named for cents is read as cents", async () => {
   expect(await settle(12.5)).toHaveProperty("error");
   expect((await server.call("GET", "/v1/warehouse/expenses?min_cents=100.00")).status).toBe(422);
 });
+
+test("a report's figures and rows are rendered by code, with their basis and period", async () => {
+  await server.ok("PATCH", "/v1/budgets/2026?entity=church", { lines: [{ category: "rent", amount_cents: 120_000 }] });
+  const asked = { entity: "church", report: "activities", year: 2026 };
+  const total = ({ lines }: Json) => lines.find(({ name }: Json) => name === "Total expenses");
+  const text = await replyTo("Are we within the budget?", [
+    calling("read_report", asked),
+    ([report]) => calling("read_report", { ...asked, rows_of: total(report).figure }),
+    ([report, { rows }]) =>
+      `[[${total(report).ref}]] of [[${total(report).ref}.budget_cents]], all of it [[${rows[0].ref}]].`,
+  ]);
+  const source = "in the statement of activities, January 1, 2026 to December 31, 2026, accrual basis";
+  expect(text).toContain(`$777.00 (actual amount of “Total expenses” under “Expenses”, ${source}`);
+  expect(text).toContain("$1,200.00 (budget amount of “Total expenses”");
+  expect(text).toContain("$777.00 (amount of “Organ Works”, March 8, 2026");
+  expect(text).toContain("figure=USD%2Factivities%2Fbudget%2Fexpenses");
+});

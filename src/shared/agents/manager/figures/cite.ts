@@ -10,6 +10,7 @@ import {
 import { oneLine } from "../../../core/wording.ts";
 import type { Lookup } from "../task.ts";
 import { describeRows, type Fact, linkTo, nounOf, quoted, refOf, rowOf, rowsOf, spaced } from "./fact.ts";
+import { reportFacts } from "./reports.ts";
 
 // The figures of a snapshot or a table. Each object that has one is given its `ref`, in place.
 
@@ -227,6 +228,7 @@ const actionFacts = (actions: unknown): Fact[] =>
 const READERS = new Map<string, (result: unknown) => Fact[]>([
   ["read_qb_warehouse", (result) => tableFacts(rowOf(result))],
   ["read_accounting_snapshot", (result) => snapshotFacts(rowOf(result))],
+  ["read_report", (result) => reportFacts(rowOf(result))],
   ["snapshot", (result) => snapshotFacts(rowOf(result))],
   ["search_framework_rag", (result) => passageFacts(rowOf(result).passages)],
   ["passages", passageFacts],
