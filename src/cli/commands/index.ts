@@ -67,6 +67,8 @@ export async function loadCommands(word?: string): Promise<CommandUnknownOpts[]>
       groups.set(own, [...(groups.get(own) ?? []), command]);
     }
   }
+  const first = MOVED["Start here"] ?? [];
+  groups.get("Start here")?.sort((one, other) => first.indexOf(one.name()) - first.indexOf(other.name()));
   return [...groups].flatMap(([heading, commands]) => {
     const shown = OPERATORS.includes(heading) ? `For the operator, ${heading.toLowerCase()}:` : `${heading}:`;
     return commands.map((command) => command.helpGroup(shown));

@@ -7,5 +7,6 @@ export const ISO_CODES: ReadonlySet<string> = new Set(Intl.supportedValuesOf("cu
 
 export const Currency = z
   .string()
+  .regex(/^[A-Za-z]{3}$/, { error: "expected a three-letter currency code, such as USD", abort: true })
   .toUpperCase()
-  .refine((code) => ISO_CODES.has(code), "expected a real three-letter currency code, such as USD");
+  .refine((code) => ISO_CODES.has(code), "there is no such currency; expected a code such as USD");

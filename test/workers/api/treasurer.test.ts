@@ -66,8 +66,8 @@ describe("nothing is claimed that did not happen", () => {
     await add("meals");
     expect(await add("printing")).toMatchObject(refusal(409, "already a vendor"));
     expect(await books.items("/v1/vendors")).toMatchObject([{ category: "meals" }]);
-    await server.ok("POST", "/v1/entities", { key: "shop", name: "The shop", only_new: true });
-    const again = await server.call("POST", "/v1/entities", { key: "Shop", name: "Another", only_new: true });
+    await server.ok("POST", "/v1/entities?only_new=true", { key: "shop", name: "The shop" });
+    const again = await server.call("POST", "/v1/entities?only_new=true", { key: "Shop", name: "Another" });
     expect(again).toMatchObject(refusal(409, "The shop"));
   });
 
@@ -152,6 +152,15 @@ test("each count of a month lists just what it counts, on its page and by its co
   }
   const { stdout } = await mazda("months", "2025-03", "--entity", books.entity);
   expect(stdout).toMatch(/No category\n +2025-03-14 +40\.00 USD +Zorvath Quill/i);
+});
+
+test("a month's questions open without those of other months", async () => {
+  const books = await someBooks();
+  await books.ingest(receipt({ date: "03/20/2025", total: 9400 }), "receipt");
+  await books.ingest(receipt({ vendor: "Quillon Vesk", date: "04/20/2025", total: 9900 }), "receipt");
+  const page = await (await server.send(`/review?month=2025-03&sort=held&entity=${books.entity}`)).text();
+  expect(page).toContain("1 of 1 · Held · 94.00 USD");
+  expect(page).not.toContain("99.00");
 });
 
 test("search finds amounts and the lines of a split expense, and a document by its total", async () => {

@@ -37,7 +37,7 @@ const handle = handlerFor<DocumentsDeps>();
 
 export const handlers: Handler<DocumentsDeps>[] = [
   handle(ops.listEntities, async (services, { query }) => slicePage(await services.entities.list(), query)),
-  handle(ops.putEntity, async (services, { actor, input: { only_new, ...entity } }) => {
+  handle(ops.putEntity, async (services, { actor, query: { only_new }, input: entity }) => {
     const taken = only_new && (await services.entities.list()).find(({ key }) => key === entity.key);
     if (taken)
       throw new Refusal(409, `There are already books with the key "${taken.key}": ${taken.name}. Choose another key.`);

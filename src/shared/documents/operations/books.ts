@@ -145,7 +145,8 @@ export const putEntity = operation({
   route: "POST /v1/entities",
   summary: "Add an entity, or name one that exists",
   roles: ["treasurer"],
-  input: Entity.extend({ only_new: z.boolean().optional().describe("Refuse a key that is in use") }),
+  query: z.object({ only_new: z.stringbool().optional().describe("Refuse a key that is in use") }),
+  input: Entity,
   output: Entity,
   replies: { 200: "The entity" },
 });

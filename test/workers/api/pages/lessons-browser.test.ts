@@ -20,8 +20,11 @@ describe.skipIf(!chromiumPath && !process.env.CI)("lessons, in Chromium (skipped
   test("a guess shows its reason, and a lesson is taught, changed, applied and forgotten", async () => {
     await server.ingest(STATEMENT);
     const page = await browser.signIn(server);
-    const press = (name: string) =>
-      Promise.all([page.waitForEvent("load"), page.getByRole("button", { name, exact: true }).click()]);
+    async function press(name: string): Promise<void> {
+      // Or the load that is awaited could be that of the page with the button.
+      await page.waitForLoadState();
+      await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name, exact: true }).click()]);
+    }
     const categories = async () =>
       (await server.get("/v1/expenses")).items.slice(0, 2).map((each: Json) => each.category);
 

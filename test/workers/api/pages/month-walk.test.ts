@@ -97,4 +97,27 @@ describe.skipIf(!chromiumPath && !process.env.CI)("a first month, in Chromium (s
     expect(items.find((each: Json) => each.amount_cents === 2200).date).toBe("2025-03-04");
     expect(browser.faults).toEqual([]);
   });
+
+  test("Settings refuses a name in use, and adds and renames a group", async () => {
+    const page = await browser.signIn(server);
+    const fill = (label: string, text: string) => page.getByLabel(label, { exact: true }).last().fill(text);
+    const click = (name: string) => page.getByRole("button", { name, exact: true }).click();
+    await server.ok("POST", "/v1/vendors", { name: "Quill Co" });
+    await page.goto("/settings/vendors");
+    await fill("Name", "Quill Co");
+    await click("Add it");
+    await page.getByText("There is already a vendor Quill Co").waitFor();
+    await page.goto("/settings");
+    await fill("Name", "Another");
+    await page.getByLabel(/short key/).fill("phone");
+    await click("Add it");
+    await page.getByText("There are already books").waitFor();
+    await page.goto("/settings/categories");
+    await fill("The group's name", "Youth");
+    await click("Add the group");
+    await page.getByRole("link", { name: "Change the group Youth" }).click();
+    await page.getByRole("dialog").getByLabel("Name").fill("Youth club");
+    await page.getByRole("dialog").getByRole("button", { name: "Save" }).click();
+    await page.getByRole("heading", { name: "Youth club" }).waitFor();
+  });
 });

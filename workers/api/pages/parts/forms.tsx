@@ -136,11 +136,6 @@ export const Filter = ({ at, button, children }: PropsWithChildren<{ at: string;
   </form>
 );
 
-/** Makes the call refuse a name that is in use, which it would otherwise take as a change. */
-export const OnlyNew = ({ name }: { name: string }): Html => (
-  <input type="hidden" name={name} value="true" data-as="json" />
-);
-
 type DropProps = {
   to: typeof uploadDocument | typeof addLibraryFile;
   title: string;

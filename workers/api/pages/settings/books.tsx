@@ -8,7 +8,7 @@ import {
 } from "../../../../src/shared/documents/operations/books.ts";
 import { settingsPage } from "../frame.tsx";
 import { Card, Facts } from "../parts/blocks.tsx";
-import { Action, Call, fieldOf, Input, OnlyNew, Select, Submit } from "../parts/forms.tsx";
+import { Action, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
 
 const ORDERS = {
   "": "Not set: as your documents show, and it asks when they do not",
@@ -61,8 +61,7 @@ settingsPage("Books", { path: "/settings", summary: "The date order and currency
     visit.may(putEntity) && (
       <Card title="Another set of books">
         <p class="faint">Each entity has its own expenses, vendors, categories and settings.</p>
-        <Call to={putEntity} done="Added. Choose it at the top of the menu.">
-          <OnlyNew name={fieldOf(putEntity, "only_new")} />
+        <Call to={target(putEntity, { only_new: "true" })} done="Added. Choose it at the top of the menu.">
           <Input label="Name" name={fieldOf(putEntity, "name")} required />
           <Input label="A short key, such as thrift-shop" name={fieldOf(putEntity, "key")} required />
           <Submit>Add it</Submit>

@@ -18,7 +18,6 @@ import {
   Filter,
   fieldOf,
   Input,
-  OnlyNew,
   Submit,
   SubmitRow,
   VendorInput,
@@ -128,7 +127,7 @@ settingsPage("Vendors", { path: AT, summary: "The vendors", input }, async (visi
     editable && (
       <Card title="Add a vendor">
         <Call to={addVendor} done="The vendor is added." undoable>
-          <OnlyNew name={fieldOf(addVendor, "only_new")} />
+          <input type="hidden" name={fieldOf(addVendor, "only_new")} value="true" data-as="json" />
           <Input label="Name" name={fieldOf(addVendor, "name")} required />
           <CategorySelect
             label="Its usual category"
