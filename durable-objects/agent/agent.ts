@@ -113,6 +113,10 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return this.ctx.storage.transactionSync(() => told.map((each) => this.#ledger.settle(...each)));
   }
 
+  async forgetOutage(): Promise<void> {
+    this.#ledger.forgetOutage();
+  }
+
   async release(reservation: string): Promise<void> {
     this.#ledger.release(reservation);
   }

@@ -15,7 +15,7 @@ const ABANDONED = "It never reported back, so its worst case stays spent.";
 
 /** Call `reserve` and `settle` inside a transaction. */
 export type Ledger = {
-  [Name in "reserve" | "settle" | "release" | "spend"]: (
+  [Name in "reserve" | "settle" | "release" | "forgetOutage" | "spend"]: (
     ...given: Parameters<Budget[Name]>
   ) => Awaited<ReturnType<Budget[Name]>>;
 };
@@ -118,6 +118,7 @@ export function ledgerIn(store: Store, audit: (call: ModelCall) => void): Ledger
     },
 
     release,
+    forgetOutage: () => void kv.delete("downturn"),
 
     spend(day) {
       const [past, open] = [settled(day), reserved(day)];

@@ -12,6 +12,7 @@ import {
   urlOf,
 } from "../shared/core/operation.ts";
 import type { Page } from "../shared/core/page.ts";
+import { type Refused, refusalForTerminal } from "../shared/core/plain.ts";
 import { messageOf } from "../shared/core/refusal.ts";
 import { getStatus } from "../shared/work/operations.ts";
 
@@ -140,8 +141,11 @@ export function createApi({ url, token, entity }: Connection): Api {
   async function replyOf<Reply>(response: Response): Promise<{ status: number; body: Reply }> {
     const type = response.headers.get("content-type") ?? "";
     if (!type.includes("json")) throw new ApiError(response, `${url} answered ${response.status}, and not in JSON.`);
-    const body = (await response.json().catch(noAnswer)) as Reply & { detail?: string; code?: string };
-    if (!response.ok) throw new ApiError(response, body.detail ?? `${url} answered ${response.status}.`, body.code);
+    const body = (await response.json().catch(noAnswer)) as Reply & Partial<Refused> & { code?: string };
+    if (!response.ok) {
+      const { detail = `${url} answered ${response.status}.`, errors, code } = body;
+      throw new ApiError(response, refusalForTerminal({ detail, errors }), code);
+    }
     return { status: response.status, body };
   }
 

@@ -39,7 +39,7 @@ test("with no fleet, each mode says so and nothing is sent; an address is never 
     run("team", "--live", "--source-uri", `${letta.url}/receipt.pdf`),
   ]);
   for (const each of [check, dry, live]) {
-    expect(each).toMatchObject({ code: 1, stdout: expect.stringContaining("Run: mazda fleet setup") });
+    expect(each).toMatchObject({ code: 1, stdout: expect.stringContaining("Or run: mazda fleet setup") });
   }
   expect(address).toMatchObject({ code: 2, stderr: expect.stringContaining("Nothing is fetched") });
   expect((await server.get("/v1/documents")).items).toEqual([]);

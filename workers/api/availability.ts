@@ -25,7 +25,7 @@ export const refuseWhileRestoring: MiddlewareHandler<Api> = async (c, next) => {
   if (operation === uploadDocument) {
     // An upload is spared the question. D1 refuses its row, and only then is the cause looked for.
     await next();
-    if (c.res.status === 500 && (await isRestoring(c.env))) c.res = problem(503, RESTORING, {}, "restoring");
+    if (c.res.status === 500 && (await isRestoring(c.env))) c.res = problem(503, RESTORING, {}, { code: "restoring" });
     return;
   }
   if (operation?.whileRestoring || isStatic(c) || (await isIdle(() => isRestoring(c.env)))) return next();

@@ -41,7 +41,7 @@ app.route("/", router);
 app.get("/openapi.json", async (c) => c.json((await import("./description.ts")).describeApi(declared.values())));
 
 app.notFound((c) => {
-  const missing = problem(404, `There is nothing at ${c.req.path}. The routes are listed in /openapi.json.`);
+  const missing = problem(404, `There is nothing at ${c.req.path}. A program finds the routes in /openapi.json.`);
   return wantsPage(c) ? errorPage(missing) : missing;
 });
 app.onError((error, c) => (wantsPage(c) ? errorPage(toProblem(error)) : toProblem(error)));

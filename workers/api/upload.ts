@@ -84,7 +84,8 @@ export async function sentFile(request: Request): Promise<SentFile> {
   const body = await bodyOf(request);
   const contentType = request.headers.get("content-type") ?? "";
   const file = isForm(contentType) ? await fromForm(body, contentType) : { bytes: body, fields: {} };
-  if (file.bytes.length === 0) throw new Refusal(422, "The file is empty. Send its bytes as the request's body.");
+  if (file.bytes.length === 0)
+    throw new Refusal(422, "The file is empty. A program sends its bytes as the request's body.");
   if (file.bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge();
   return file;
 }

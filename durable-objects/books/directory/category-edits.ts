@@ -34,7 +34,8 @@ function findNode(tree: TreeNode[], label: string, status: 404 | 422 = 404): Tre
 function lineOf(tree: TreeNode[], label: string | null | undefined): string[] {
   if (!label) return [];
   const group = findNode(tree, label, 422);
-  if (group.functional_class) throw new Refusal(422, `${group.name} is a leaf, so nothing can go under it.`);
+  if (group.functional_class)
+    throw new Refusal(422, `${group.name} is a category and not a group, so nothing can go under it.`);
   return [group.key, ...lineOf(tree, group.parent)];
 }
 
@@ -66,7 +67,10 @@ export function addCategory(change: Change, { name, group, ...wanted }: NewCateg
   const inherited = above.flatMap((each) => FunctionalClass.safeParse(each).data ?? [])[0];
   const functional_class = group ? null : (wanted.functional_class ?? inherited);
   if (functional_class === undefined) {
-    throw new Refusal(422, `A leaf needs a functional_class: ${FunctionalClass.options.join(", ")}.`);
+    throw new Refusal(
+      422,
+      `Say which kind of spending this category is: ${FunctionalClass.options.join(", ")}. A program gives it as functional_class.`,
+    );
   }
   const node = { key, name, parent: above[0] ?? null, functional_class };
   save(change, null, node);

@@ -5,7 +5,10 @@ import { exists, jsonBatches, selectColumn } from "../query.ts";
 import { closedMonths, expenses } from "../tables.ts";
 
 const closed = (month: string, what: string): Refusal =>
-  new Refusal(409, `The month ${month} is closed, and ${what}. Reopen it first: mazda reopen ${month} --reason "...".`);
+  new Refusal(
+    409,
+    `The month ${month} is closed, and ${what}. Reopen it first, with Reopen on that month's page. Or run: mazda reopen ${month} --reason "...".`,
+  );
 
 export const closedMonthKeys = (sql: SqlStorage): string[] =>
   selectColumn(sql, closedMonths.month, "from closed_months");

@@ -20,7 +20,7 @@ import { categories, changes, history } from "../tables.ts";
 import { type ChangeRow, getChange } from "./history.ts";
 import { overwritten, revert, type Write, withPresentColumns, writesOf } from "./journal.ts";
 
-const READ_AGAIN = "Its document is out of the books. POST /v1/documents/{id}/retry reads a voided one again.";
+const READ_AGAIN = "Its document is out of the books. Have the voided document read again to bring it back.";
 
 /** These changed more than the books, or need a reason on record, so each has a way back of its own. */
 const OTHER_WAYS: Record<string, string> = {

@@ -1,5 +1,6 @@
 // An operation is declared once. Its route, its OpenAPI entry, its roles, the typed client and a form's target come from that.
 import { z } from "zod";
+import { wanted } from "./plain.ts";
 import { Refusal } from "./refusal.ts";
 import type { Role } from "./roles.ts";
 
@@ -109,5 +110,9 @@ export function parsed<Schema extends z.ZodType>(schema: Schema, input: unknown)
   const causes = result.error.issues
     .slice(0, ISSUES_SHOWN)
     .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-  throw new Refusal(422, causes.join("; "));
+  const errors = schema
+    .safeParse(input, { error: wanted })
+    .error?.issues.slice(0, ISSUES_SHOWN)
+    .map(({ path, message }) => ({ field: path.join("."), message }));
+  throw Object.assign(new Refusal(422, causes.join("; ")), { errors });
 }

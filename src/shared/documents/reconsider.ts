@@ -83,7 +83,7 @@ async function rereadWithdrawn(services: DocumentsDeps, entity: string): Promise
     id,
     kind: "rollback",
     title: `${counted(closed.length, "document in a closed month was", "documents in closed months were")} posted by a rule that is withdrawn`,
-    detail: `The books of ${entity} still hold them as they were read: ${oneLine(someOf(closed.map(({ name }) => name)))}. Reopen the month to have them read again.`,
+    detail: `They stay as they were read: ${oneLine(someOf(closed.map(({ name }) => name)))}. Reopen the month to have them read again.`,
     path: `/documents/${closed[0]?.id}`,
     mark: closed.length,
   };

@@ -6,7 +6,7 @@ import { RunMode } from "../loop/contracts/trace.ts";
 import { Wrapper } from "../loop/contracts/wrapper.ts";
 import { configureAgent } from "../loop/index.ts";
 import { audit } from "../work/contracts/audit.ts";
-import { checkFleet } from "./check.ts";
+import { checkFleet, reach } from "./check.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
 import type { Placed, SetupRequest, Team } from "./contracts/fleet.ts";
 import type { LettaAgent } from "./contracts/letta.ts";
@@ -156,6 +156,8 @@ export async function setUpFleet(services: FleetDeps, request: SetupRequest, act
   ];
   refuseStrangers(request, agents);
   await lettaOf(services).server();
+  const unready = request.if_ready && teams.some(({ uses_sdk }) => uses_sdk) && (await reach(services)).executor;
+  if (unready) throw new Refusal(409, `Nothing was set up, since every receipt would then wait. ${unready}`);
   const adoptions = new Map<string, LettaAgent>();
   for (const [name, id] of Object.entries(request.adopt)) {
     const agent = agents.find((each) => each.name === name);

@@ -9,27 +9,29 @@ import {
 } from "./contracts/agents.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Runtime } from "./contracts/runtime.ts";
+import { budgetNoticeId, outageNoticeId } from "./contracts/spend.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
 import { INPUT_SLOT } from "./families/prompt.ts";
 
-const refuse = (detail: string): never => {
-  throw new Refusal(422, detail);
+const refuse = (field: string, message: string): never => {
+  throw Object.assign(new Refusal(422, `${field}: ${message}`), { errors: [{ field, message }] });
 };
 
 /** `own` is a built-in agent's present profile; null for a registered one. */
 function checkProfile(profile: Profile, own: Profile | null): void {
   if (own && profile.evaluation !== own.evaluation) {
-    refuse(`profile.evaluation: a built-in agent keeps its own, which is ${own.evaluation}.`);
+    refuse("profile.evaluation", `a built-in agent keeps its own, which is ${own.evaluation}.`);
   }
-  if (!own && profile.llm === "rules") refuse('profile.llm: a registered agent has no rules of its own. Use "model".');
-  if (!own && profile.model_for === "held") refuse("profile.model_for: a registered agent has no rules to go first.");
+  if (!own && profile.llm === "rules")
+    refuse("profile.llm", 'a registered agent has no rules of its own. Use "model".');
+  if (!own && profile.model_for === "held") refuse("profile.model_for", "a registered agent has no rules to go first.");
   if (profile.evaluation === "model_judge" && !profile.rubric?.trim()) {
-    refuse("profile.rubric: a model judge needs a rubric to grade by.");
+    refuse("profile.rubric", "a model judge needs a rubric to grade by.");
   }
   try {
     if (profile.output_schema) validatorOf(profile.output_schema);
   } catch (error) {
-    refuse(`profile.output_schema: it is not a JSON Schema that can be checked: ${messageOf(error)}`);
+    refuse("profile.output_schema", `it is not a JSON Schema that can be checked: ${messageOf(error)}`);
   }
 }
 
@@ -40,7 +42,7 @@ export async function registerAgent(
 ): Promise<void> {
   checkProfile(profile, null);
   if (!wrapper.prompt_template.includes(INPUT_SLOT)) {
-    refuse(`wrapper.prompt_template: it has no ${INPUT_SLOT}, so the model would never see the task.`);
+    refuse("wrapper.prompt_template", `it has no ${INPUT_SLOT}, so the model would never see the task.`);
   }
   const settings = { ...DEFAULT_SETTINGS, ...chosen };
   if (taken.includes(name) || !(await evidence.agents.add({ name, profile, settings, first_wrapper: wrapper }))) {
@@ -65,7 +67,7 @@ export async function configureAgent(
   const profile = Profile.parse(merged(agent.profile, change.profile));
   checkProfile(profile, first_wrapper ? null : agent.profile);
   if (agent.onHost?.only && (profile.llm !== agent.profile.llm || profile.model_for === "held")) {
-    refuse(`profile: ${name} has no rules or model of its own, so its llm stays ${agent.profile.llm}.`);
+    refuse("profile", `${name} has no rules or model of its own, so its llm stays ${agent.profile.llm}.`);
   }
   const settings = { ...old, ...change.settings, limits: merged(old.limits, change.settings?.limits) };
   const record: AgentRecord = { name, profile, settings, first_wrapper };
@@ -82,13 +84,21 @@ export async function configureAgent(
   await supersede();
   const before = { profile: agent.profile, settings: old };
   await audit(evidence, actor, "agent.configured", name, { before, after: { profile, settings } });
+  // Closed before the work wakes. If a cause remains, the next call raises its alert again.
+  if (settings.daily_cap_cents !== old.daily_cap_cents || settings.experiment_share !== old.experiment_share) {
+    await evidence.notices.close([budgetNoticeId(name, "live"), budgetNoticeId(name, "experiment")]);
+  }
+  if (changed.some((field) => field === "llm" || field === "model" || field === "provider")) {
+    await persistence.state.forgetOutage();
+    await evidence.notices.close([outageNoticeId(name)]);
+  }
   await evidence.jobs.wake(name);
   await evidence.onConfigured();
 }
 
 /** What keeps the agent from running, that a person can change. */
 export function waitsFor({ package: { profile }, settings, hasModel, modelVariables, llm }: Runtime): string | null {
-  if (!settings.automation) return "Its automation is off. Set settings.automation to true.";
+  if (!settings.automation) return "Its automation is off. Turn it on under Settings, Agents.";
   if (llm.missing) return `${llm.missing} Until then its runs and experiments wait.`;
   if (hasModel || (profile.llm !== "model" && profile.evaluation !== "model_judge")) return null;
   return `No model is configured for it. Set ${modelVariables}; until then its runs and experiments wait.`;

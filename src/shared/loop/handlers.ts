@@ -11,6 +11,7 @@ import { audit } from "../work/contracts/audit.ts";
 import { notStored } from "../work/contracts/retention.ts";
 import { configureAgent, registerAgent, waitsFor } from "./agents.ts";
 import { correctRun } from "./cases.ts";
+import type { Draft } from "./contracts/command.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Proposal } from "./contracts/proposal.ts";
 import { type Regression, regressionJob } from "./contracts/regression.ts";
@@ -83,6 +84,17 @@ async function decide(
   return proposalOf(services, id);
 }
 
+async function fileByHand(
+  { package: agent, improvement }: Runtime,
+  draft: Draft,
+  actor: string,
+): Promise<{ id: string }> {
+  for (const command of draft.commands) {
+    if (command.type === "context_rule_patch" && command.op === "add") agent.validation?.checkRule?.(command.rule);
+  }
+  return { id: await improvement.file(draft, actor) };
+}
+
 async function regressionOf(services: LoopDeps, id: string): Promise<Regression> {
   const report = await services.regressions.get(id);
   if (!report) throw await notStored(services, `regression run ${id}`);
@@ -117,9 +129,8 @@ export const handlers: Handler<LoopDeps>[] = [
     return slicePage(await countNotes(runtime, wrapper), query);
   }),
   handle(ops.proposeWrapperEdit, async (services, { actor, params, input }) => {
-    const { improvement, persistence } = await services.runtimeOf(params.agent);
-    const draft = toDraft(await persistence.activeRevision(), input);
-    return { id: await improvement.file(draft, actor) };
+    const runtime = await services.runtimeOf(params.agent);
+    return fileByHand(runtime, toDraft(await runtime.persistence.activeRevision(), input), actor);
   }),
   handle(ops.getWrapper, async (services, { params }) => {
     const runtime = await services.runtimeOf(params.agent);
@@ -181,9 +192,9 @@ export const handlers: Handler<LoopDeps>[] = [
     const { persistence, package: agent } = await services.runtimeOf(params.agent);
     return persistence.proposals.list(agent.name, { ...query, statuses: status && [status] });
   }),
-  handle(ops.addProposal, async (services, { actor, params, input }) => ({
-    id: await (await services.runtimeOf(params.agent)).improvement.file(input, actor),
-  })),
+  handle(ops.addProposal, async (services, { actor, params, input }) =>
+    fileByHand(await services.runtimeOf(params.agent), input, actor),
+  ),
   handle(ops.getProposal, (services, { params }) => proposalOf(services, params.id)),
   handle(ops.getProposalReport, async (services, { params }) => {
     const proposal = await proposalOf(services, params.id);

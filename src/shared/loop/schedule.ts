@@ -1,4 +1,5 @@
 import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
+import { utcDay } from "../core/time.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
 import { regressionJob } from "./contracts/regression.ts";
@@ -14,6 +15,12 @@ const sweep: Steps<LoopDeps> = {
   // One is behind and has no job if a Worker stopped between storing a run and queueing it.
   async "queue the watches"({ watches, jobs }) {
     await jobs.add((await watches.behind()).flatMap(({ agent, job }) => (job === null ? watchJob(agent) : [])));
+  },
+  async "close the alerts of budgets that have been renewed"({ notices, now }) {
+    const { items } = await notices.list({ limit: 1_000, open: true });
+    const today = utcDay(now().toISOString());
+    const past = items.filter(({ kind, raised_at }) => kind === "budget" && utcDay(raised_at) < today);
+    if (past.length > 0) await notices.close(past.map(({ id }) => id));
   },
 };
 

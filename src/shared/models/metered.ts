@@ -5,12 +5,14 @@ import type { AgentRecord, AgentSettings } from "../loop/contracts/agents.ts";
 import { CutOff, type Model, type ModelRequest, type Purpose, type Turns } from "../loop/contracts/model.ts";
 import {
   type Budget,
+  budgetNoticeId,
   type CallHead,
   type Caps,
   type Downtime,
   MICRODOLLARS_PER_CENT,
   type ModelCall,
   type NoticeChange,
+  outageNoticeId,
   type Reservation,
 } from "../loop/contracts/spend.ts";
 import { addUsage } from "../loop/index.ts";
@@ -42,15 +44,24 @@ function serviceOf(services: ModelsDeps, { profile, ...agent }: Agent): ModelSer
 }
 
 async function tell({ notices }: ModelsDeps, change: NoticeChange, notice: NewNotice): Promise<void> {
+  // Yesterday's is closed first, or the sweep would take today's away with it.
+  if (change) await notices.close([notice.id]);
   if (change === "raise") await notices.raise(notice);
-  if (change === "close") await notices.close([notice.id]);
 }
+
+const settingsOf = (agent: string): string => `/settings/agents?agent=${agent}`;
 
 function budgetNotice({ name, settings }: Agent, purpose: Purpose): NewNotice {
   const cap = `daily cap of $${(settings.daily_cap_cents / 100).toFixed(2)}`;
   const what = purpose === "live" ? `its ${cap}` : `what experiments may use of its ${cap}`;
   const detail = `${name} has too little left of ${what} for another model call. The work waits for the next UTC day, or for a higher cap.`;
-  return { id: `budget:${name}:${purpose}`, kind: "budget", title: `${name} has spent ${what}`, detail, path: null };
+  return {
+    id: budgetNoticeId(name, purpose),
+    kind: "budget",
+    title: `${name} has spent ${what}`,
+    detail,
+    path: settingsOf(name),
+  };
 }
 
 type Till = Pick<Budget, "reserve" | "settle">;
@@ -103,11 +114,11 @@ async function settle(
   try {
     const { wait_seconds, notice } = await budget.settle(call, downtime, reservation);
     await tell(services, notice, {
-      id: `outage:${call.agent}:model`,
+      id: outageNoticeId(call.agent),
       kind: "outage",
       title: `The model of ${call.agent} is not answering`,
       detail: `${call.error} The work waits, and goes on when the service is back.`,
-      path: null,
+      path: settingsOf(call.agent),
     });
     return wait_seconds;
   } catch (error) {

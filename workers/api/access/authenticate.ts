@@ -52,7 +52,8 @@ async function identify(c: Context<Api>): Promise<Caller> {
 
   const cookie = getCookie(c, COOKIE);
   const person = (cookie && (await holderOfCookie(c, cookie))) || (await accessCaller(c));
-  if (!person) throw new Refusal(401, "Send the header `Authorization: Bearer TOKEN`, or sign in.");
+  if (!person)
+    throw new Refusal(401, "You are not signed in. A program sends the header `Authorization: Bearer TOKEN`.");
   refuseCrossSite(c);
   return person;
 }

@@ -1,4 +1,5 @@
 import type { Context } from "hono";
+import { refusalForPage } from "../../../src/shared/core/plain.ts";
 import { Problem } from "../problem.ts";
 import { isApiPath } from "../router.ts";
 import { HtmlPage } from "./frame.tsx";
@@ -8,7 +9,8 @@ export const wantsPage = (c: Context): boolean => !isApiPath(c) && (c.req.header
 
 /** A problem, for a person at a browser. */
 export async function errorPage(problem: Response): Promise<Response> {
-  const { title, detail, status, code } = Problem.parse(await problem.json());
+  const { title, status, code, ...refused } = Problem.parse(await problem.json());
+  const detail = refusalForPage(refused);
   const page =
     // A browser whose cookie has expired must still be offered the form, or it could never show a right token.
     status === 401 || code === "wrong_credentials" ? (

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { signOut } from "../../../src/shared/access/operations.ts";
 import { type Entity, EntityQuery } from "../../../src/shared/books/contracts/entities.ts";
 import { paramNames, parsed, target } from "../../../src/shared/core/operation.ts";
+import { forPage } from "../../../src/shared/core/plain.ts";
 import type { Role } from "../../../src/shared/core/roles.ts";
 import type { Notice } from "../../../src/shared/work/contracts/notices.ts";
 import { dismissNotice } from "../../../src/shared/work/operations.ts";
@@ -24,7 +25,8 @@ function Alerts({ notices }: { notices: Notice[] }): Html {
       {alarming.slice(0, SHOWN).map((notice) => (
         <div class="note alert bad" role="alert">
           <p>
-            <strong>{notice.title}</strong> {notice.detail} {notice.path && <a href={notice.path}>Look at it</a>}
+            <strong>{notice.title}</strong> {forPage(notice.detail)}{" "}
+            {notice.path && <a href={notice.path}>Look at it</a>}
           </p>
           <Action to={target(dismissNotice, { id: notice.id })} label="Dismiss" look="quiet" />
         </div>

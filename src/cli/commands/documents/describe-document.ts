@@ -1,4 +1,5 @@
 import { formatCents, moneyOutAndIn } from "../../../shared/core/money.ts";
+import { forTerminal } from "../../../shared/core/plain.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import type { Document, StoredDocument } from "../../../shared/documents/contracts/documents.ts";
 import type { ReceiptFields } from "../../../shared/finance/contracts/receipt.ts";
@@ -28,7 +29,7 @@ export function describeDocument({
   const details = [
     fields && describeFields(fields),
     transactions && `${kind} · ${describeRows(transactions)}`,
-    reason,
+    reason && forTerminal(reason),
     question &&
       `Settle it with \`mazda answer ${id} --${question.replace("_", "-")}${question === "accept" ? "" : " …"}\`.`,
     replaced_by.length > 0 && `Its pages are in the books as ${replaced_by.join(", ")}.`,

@@ -81,7 +81,7 @@ const noticeUnanswered = ({ notices }: ManagerDeps, { agent, id }: Letter, reaso
     id: `message:${agent}:${id}`,
     kind: "failed",
     title: `${agent} could not answer a message`,
-    detail: `${reason}\nThe message is ${id}.`,
+    detail: `${reason}\nA program finds the message under ${id}.`,
     path: FAILURES_PAGE,
   });
 

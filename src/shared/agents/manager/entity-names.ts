@@ -1,8 +1,5 @@
-import { DEFAULT_ENTITY, type Entity } from "../../books/contracts/entities.ts";
+import { DEFAULT_ENTITY, type Entity, MAIN_BOOKS } from "../../books/contracts/entities.ts";
 import { Refusal } from "../../core/refusal.ts";
-
-/** What people are shown for the default books until they are given a name. */
-export const MAIN_BOOKS = "Main books";
 
 /** Any other name may be an entity whose books are not here, and ours must not be given as its. */
 const OURSELVES = /^(?:(?:the|our|my)_)?(?:all|main|primary|current|books|company|org|organi[sz]ation|non_?profit)$/;

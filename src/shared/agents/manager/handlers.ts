@@ -85,7 +85,7 @@ export const handlers: Handler<ManagerDeps>[] = [
   handle(ops.listChannels, async (services, { query }) => slicePage(await channelStates(services), query)),
   handle(ops.receiveEmail, async (services, { read, query }) => {
     const raw = await read();
-    if (raw.length === 0) throw new Refusal(422, "The file is empty. Send its bytes as the request's body.");
+    if (raw.length === 0) throw new Refusal(422, "The file is empty. A program sends its bytes as the request's body.");
     return receiveMail(services, { raw, ...query });
   }),
   handle(ops.listActions, async (services, { query }) => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { changedFacts } from "../../books/contracts/actions.ts";
+import { booksCalled } from "../../books/contracts/entities.ts";
 import { jsonDigest } from "../../core/digest.ts";
 import { formatCents, MAX_CENTS, parseAmount } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
@@ -111,14 +112,15 @@ async function categorization(
   input: z.output<typeof Categorization>,
   question: Question,
 ): Promise<Draft> {
-  const entity = inSelected(await services.entities.list(), question, input.entity);
+  const entities = await services.entities.list();
+  const entity = inSelected(entities, question, input.entity);
   const found = await findTransaction(services, input.txn_id, entity);
   const { amount_cents, description } = found;
   const { categories } = await services.books(found.entity).directory();
   const { key, name } = findCategory(categories, input.category);
   const was = categories.find((category) => category.key === found.was)?.name;
   const what = `${description}, ${found.date}, ${formatCents(amount_cents)} ${found.currency}`;
-  const where = found.in_books ? `the books of ${found.entity}` : `the QuickBooks of ${found.entity}`;
+  const where = `${found.in_books ? "" : "the QuickBooks of "}${booksCalled(entities, found.entity)}`;
   return {
     identity: [found.entity, found.txn_id, key],
     summary: `Put ${what} in ${name}${was && found.was !== key ? ` instead of ${was}` : ""}, in ${where}.`,

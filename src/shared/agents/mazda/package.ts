@@ -13,7 +13,7 @@ import { inherited } from "./minions/evaluation.ts";
 import { mazdaOnModel } from "./on-model.ts";
 import { guessIn, onlyGuesses, overturned } from "./overturned.ts";
 import { adviseOnSettings, proposeRules } from "./propose.ts";
-import { termsOf } from "./terms.ts";
+import { checkRule, termsOf } from "./terms.ts";
 import { delegateTool, ON_LETTA, TOOLS, teamRevisions } from "./tools.ts";
 
 export async function replays({ documents, traces, books }: MazdaDeps, limit: number): Promise<Replay[]> {
@@ -48,6 +48,7 @@ function validationOf(services: MazdaDeps): Validation {
   const receipts = receiptValidation(services, (labels) => CaseLabels.parse(labels));
   return {
     ...receipts,
+    checkRule,
     parseInput: (input) => (isPayment(input) ? PaymentTask : ReceiptTask).parse(input),
     parseCase: (given) =>
       isPayment(given.input)
@@ -62,7 +63,7 @@ export const describeReceipt = (input: unknown): string =>
 export const receiptValidation = (
   services: MazdaDeps,
   parseLabels: (labels: unknown) => unknown,
-): Required<Validation> => ({
+): Required<Omit<Validation, "checkRule">> => ({
   admit: services.requireEntityOf,
   parseInput: (input) => ReceiptTask.parse(input),
   parseCase: ({ input, expected }) => ({ input: ReceiptTask.parse(input), expected: parseLabels(jsonOf(expected)) }),

@@ -1,6 +1,9 @@
 // Mazda's rules and cases in a treasurer's words.
+
 import type { ContextRule } from "../../core/context-rule.ts";
 import { formatCents } from "../../core/money.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { DateOrder } from "../../core/time.ts";
 import { clip } from "../../core/wording.ts";
 import { payeeIdentity } from "../../documents/contracts/hidden-lessons.ts";
 import { PaymentTask } from "../../documents/contracts/payments.ts";
@@ -32,10 +35,10 @@ export const categoryNames = (world: World): CategoryNames =>
     ),
   );
 
-/** Without `names` a category goes by its key, which is what a model must answer with. */
-export function ruleInWords({ kind, value, scope }: ContextRule, names: CategoryNames = {}): string {
+/** By every kind of rule that Mazda follows. */
+function sentencesFor({ value, scope }: ContextRule, names: CategoryNames): Map<string, string> {
   const category = Object.hasOwn(names, value) ? names[value] : value;
-  const words = new Map([
+  return new Map([
     ["date_order", `A date that could be read either way is ${value === "DMY" ? "day" : "month"}-first.`],
     ["total_label", `The amount beside "${value}" is the total.`],
     ["not_total_label", `The amount beside "${value}" is not the total.`],
@@ -46,7 +49,25 @@ export function ruleInWords({ kind, value, scope }: ContextRule, names: Category
     ["category_keyword", `A purchase that mentions "${scope}" belongs in ${category}.`],
     ["transfer_wording", `A bank row that says "${value}" is a transfer between your own accounts.`],
   ]);
-  return words.get(kind) ?? `${kind}: ${value}.`;
+}
+
+/** Without `names` a category goes by its key, which is what a model must answer with. */
+export const ruleInWords = (rule: ContextRule, names: CategoryNames = {}): string =>
+  sentencesFor(rule, names).get(rule.kind) ?? `${rule.kind}: ${rule.value}.`;
+
+export function checkRule(rule: ContextRule): void {
+  const { kind, value, scope } = rule;
+  const kinds = [...sentencesFor(rule, {}).keys()];
+  if (!kinds.includes(kind)) {
+    const known = kinds.map((each) => `"${each}"`).join(", ");
+    throw new Refusal(422, `Mazda has no kind of rule called "${kind}". The kinds are ${known}.`);
+  }
+  if (kind === "date_order" && !DateOrder.safeParse(value).success) {
+    throw new Refusal(422, `"${value}" is no order of dates. Write DMY for the day first, or MDY for the month first.`);
+  }
+  if (kind === "category_keyword" && !scope) {
+    throw new Refusal(422, `This rule needs its keywords, as in "category_keyword (paint, lumber): ${value}".`);
+  }
 }
 
 /** A note that only repeats one of the rules is left out. */

@@ -143,7 +143,7 @@ async function escalate(services: TrainerDeps, mazda: Runtime, defects: Review[]
       id: `defect:${name}`,
       kind: "failed",
       title: `The Trainer found a defect of the application (${name})`,
-      detail: `${review.summary} It was seen on ${review.subject}; \`mazda trainer --verdict FAIL\` lists any others.`,
+      detail: `${review.summary} Any others are among the runs. Or run: mazda trainer --verdict FAIL`,
       path: review.run_id ? `/runs/${review.run_id}` : `/documents/${review.subject}`,
     });
   }

@@ -14,7 +14,7 @@ export type Entity = z.infer<typeof Entity>;
 /** `known` is null for a caller who may not list them. */
 export function noSuchEntity(key: string, known: Entity[] | null): Refusal {
   const others = known ? ` There are: ${known.map((each) => each.key).join(", ")}.` : "";
-  const remedy = "New books are made with `mazda entities KEY NAME`, in Settings, or by POST /v1/entities.";
+  const remedy = "New books are made in Settings. Or run: mazda entities KEY NAME. A program calls POST /v1/entities.";
   return new Refusal(404, `There is no entity "${key}".${others} ${remedy}`);
 }
 
@@ -33,3 +33,12 @@ export const DEFAULT_ENTITY = "default";
 export const EntityQuery = z.object({
   entity: EntityKey.default(DEFAULT_ENTITY),
 });
+
+/** What people are shown for the default books until they are given a name. */
+export const MAIN_BOOKS = "Main books";
+
+/** "the books of Elm Street Pantry", for a sentence. */
+export function booksCalled(entities: Entity[], key: string): string {
+  const name = entities.find((each) => each.key === key)?.name ?? key;
+  return name === DEFAULT_ENTITY ? `the ${MAIN_BOOKS}` : `the books of ${name}`;
+}

@@ -123,7 +123,8 @@ export function readLedger(text: DocumentText, options: StatementOptions): Ledge
     line.kind === "entry" ? line.day !== null && line.day.readings[order] === null : line.kind === "unread",
   );
   if (unread) {
-    const mend = "Correct it and send the page again. If it is no check, answer skip_lines.";
+    const mend =
+      "Correct it and send the page again. If it is no check, leave the line out. A program answers skip_lines.";
     return hold("skip_lines", `${quote(unread.line)} cannot be read as a check. ${mend}`);
   }
   if (entries.length === 0) return { outcome: "unreadable", reason: NO_ENTRIES };
@@ -144,7 +145,7 @@ export function readLedger(text: DocumentText, options: StatementOptions): Ledge
   if (twice)
     return hold(
       "accept",
-      `${quote(twice.line)} has two amounts. Answer accept if the first is the check's, or correct it.`,
+      `${quote(twice.line)} has two amounts. Accept it if the first is the check's, or correct it.`,
     );
   // A slip in a balance is the writer's arithmetic, and leaves the check as written.
   return { outcome: "read", entries, dating };

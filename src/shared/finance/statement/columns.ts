@@ -87,7 +87,7 @@ function answered(
     const headed = headings.findIndex((heading) => plain(heading) === plain(String(name)));
     const column = typeof name === "string" && headed >= 0 ? headed : Number(name) - 1;
     if (!(column >= 0 && column < width)) {
-      const reason = `The file has no column ${quoted(String(name))}. Answer columns with a heading, or a position from 1 to ${width}.`;
+      const reason = `The file has no column ${quoted(String(name))}. Give a heading, or a position from 1 to ${width}. A program answers columns.`;
       return { question: "columns", reason };
     }
     chosen[role] = column;
@@ -176,7 +176,7 @@ export function findColumns(
   }
   if (date === undefined || !money) {
     const missing = date === undefined ? "date" : "amount";
-    const reason = `The file does not show which column holds the ${missing}. Answer columns with the ${missing}'s heading, or its position from 1.`;
+    const reason = `The file does not show which column holds the ${missing}. Give its heading, or its position from 1. A program answers columns.`;
     return { question: "columns", reason };
   }
 

@@ -63,7 +63,7 @@ export function settleDecimal(
       if (mark) votes[mark]++;
       // Money has no third decimal, so only 1.000 and 1,250 could be either; and "$1,250" is never one and a quarter.
       else if (/\d[.,]\d\d0(?!\d)/.test(cell) && !/[$£].*,/.test(cell)) {
-        const reason = `Line ${line + 1} has ${quoted(cell)}, where the mark may be for thousands or for decimals. Answer decimal with "." or ",".`;
+        const reason = `Line ${line + 1} has ${quoted(cell)}, where the mark may be for thousands or for decimals. Say which mark is for decimals. A program answers decimal with "." or ",".`;
         unclear ??= { question: "decimal", reason };
       }
     }
@@ -91,7 +91,7 @@ export function mixedOrders(monthFirst: DatedLine, dayFirst: DatedLine): Doubt {
   const [one, other] = [monthFirst, dayFirst].map(({ line, text }) => `line ${line + 1} (${quoted(text)})`);
   return {
     question: "date_order",
-    reason: `The month comes first on ${one}, and the day on ${other}. Answer date_order with MDY or DMY for the dates that could be either.`,
+    reason: `The month comes first on ${one}, and the day on ${other}. Say which comes first in the dates that could be either. A program answers date_order with MDY or DMY.`,
   };
 }
 
@@ -160,7 +160,7 @@ export function settleDates(
     } else {
       doubt ??= {
         question: "year",
-        reason: `Line ${yearless.line + 1} has ${written}, a date with no year. Answer year with that of the latest row.`,
+        reason: `Line ${yearless.line + 1} has ${written}, a date with no year. Give the year of the latest row.`,
       };
     }
   }

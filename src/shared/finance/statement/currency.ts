@@ -151,7 +151,7 @@ type Currencies = { of(entry: Entry): string | null; doubt: Doubt | null };
 
 const ask = (why: string): Doubt => ({
   question: "currency",
-  reason: `${why}. Answer currency with the three-letter code of the account's own.`,
+  reason: `${why}. Give the three-letter code of the account's own currency.`,
 });
 
 /** The currency of the rows that show none themselves. Null is the books' own. */

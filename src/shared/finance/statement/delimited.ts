@@ -38,7 +38,7 @@ function applyFees(entries: Entry[], { columns, decimal }: Dialect, newestFirst:
   const lead = bestChain(net, newestFirst).held - bestChain(entries, newestFirst).held;
   if (lead > 0) for (const [index, entry] of entries.entries()) entry.cents -= fees[index] ?? 0;
   if (lead !== 0) return null;
-  const reason = `Line ${charged.line + 1} has a fee that may or may not be part of its amount. Answer columns with the amount's heading to post the amounts as they stand.`;
+  const reason = `Line ${charged.line + 1} has a fee that may or may not be part of its amount. Name the amount's column to post the amounts as they stand. A program answers columns.`;
   return { question: "columns", reason };
 }
 

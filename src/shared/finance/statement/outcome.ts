@@ -32,7 +32,7 @@ export function describeDifference(cents: number): string {
 /** `line` is from 0, as in a row; people count from 1. */
 export const lineDoubt = (line: number, fault: string): Doubt => ({
   question: "skip_lines",
-  reason: `Line ${line + 1} ${fault}. Send a corrected file, or answer skip_lines with ${line + 1} if it is not a transaction.`,
+  reason: `Line ${line + 1} ${fault}. Send a corrected file, or leave the line out if it is not a transaction. A program answers skip_lines with ${line + 1}.`,
 });
 
 export const acceptDoubt = (fault: string): Doubt => ({

@@ -67,6 +67,7 @@ export const SetupRequest = z.strictObject({
   team: AgentName.optional().describe("An orchestrator's name; every team unless given"),
   adopt: z.record(AgentName, z.string().trim().min(1).max(200)).default({}).describe("Letta's id, by agent"),
   release: z.array(AgentName).max(100).default([]).describe("Adopted agents to leave alone, and make our own for"),
+  if_ready: z.boolean().optional().describe("Refuse if work would then wait for the Claude Agent SDK"),
 });
 export type SetupRequest = z.infer<typeof SetupRequest>;
 
@@ -132,4 +133,5 @@ export type DryRun = z.infer<typeof DryRun>;
 export const pushJob = job("fleet_push", AgentJob, (agent: string) => [`fleet-push:${agent}`, { agent }]);
 export const fleetCheckJob = job("fleet_rounds", z.unknown(), () => ["fleet-rounds", null]);
 
-export const SET_UP = "Run: mazda fleet setup";
+export const SET_UP = "Set it up under Settings, Fleet. Or run: mazda fleet setup";
+export const NOT_SET_UP = `The fleet has not been set up. ${SET_UP}`;

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { ContextRule } from "../../core/context-rule.ts";
 import type { Interruption } from "../../core/outage.ts";
 import type { Judgement } from "../../core/verdict.ts";
 import type { AgentSettings, Profile } from "./agents.ts";
@@ -145,6 +146,8 @@ export interface Validation {
   parseCase?(given: Pick<Case, "input" | "expected">): Pick<Case, "input" | "expected">;
   /** The same for a task that comes with no labels. */
   parseInput?(input: unknown): unknown;
+  /** Refuses a rule that a person adds, if the agent would never follow it. */
+  checkRule?(rule: ContextRule): void;
   /** Refuses a submitted task that names something that is not there. */
   admit?(input: unknown): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Page, PageQuery } from "../../core/page.ts";
+import type { Purpose } from "./model.ts";
 
 export const MICRODOLLARS_PER_CENT = 10_000;
 
@@ -73,6 +74,9 @@ export type Downtime = { asked_seconds: number; lasting?: true } | null;
 /** What the audit says that a bare control request was about. */
 export const CONTROL_SUBJECT = "control request";
 
+export const budgetNoticeId = (agent: string, purpose: Purpose): string => `budget:${agent}:${purpose}`;
+export const outageNoticeId = (agent: string): string => `outage:${agent}:model`;
+
 export interface Budget {
   /** Decides and reserves in one transaction. One that is never settled or made again stays spent. */
   reserve(reservation: Reservation, caps: Caps): Promise<Grant>;
@@ -90,6 +94,8 @@ export interface Budget {
   settleAll(told: Parameters<Budget["settle"]>[]): Promise<Awaited<ReturnType<Budget["settle"]>>[]>;
   /** Gives back what was reserved for a call that was never made. */
   release(reservation: string): Promise<void>;
+  /** For when the agent no longer calls the service that was down. */
+  forgetOutage(): Promise<void>;
   /** `day` is a UTC date, YYYY-MM-DD. */
   spend(day: string): Promise<Spend>;
   /** Settled calls reach the evidence store in batches, a moment later. This sends them now. */

@@ -71,8 +71,17 @@ export const Trace = z
   .meta({ id: "Trace" });
 export type Trace = z.infer<typeof Trace>;
 
-/** `passed` is 1 or 0. A run with the failure that its intake excuses has passed. */
+/** `passed` is 1 or 0. A run with the failure that its intake excuses has passed, and one that a person corrected has not. */
 export type RunFigures = Pick<Trace, "started_at" | "revision_id"> & { passed: number; cost_microdollars: number };
+
+export interface RunFilter extends PageQuery {
+  mode: RunMode;
+  verdict?: Verdict;
+  /** A run that a person corrected then has the verdict `fail`, whatever the judge said. */
+  in_hindsight?: boolean;
+  /** Leaves out the runs whose input names other books. */
+  entity?: string;
+}
 
 export interface Traces {
   /** Keeps a run that gave no text under another id, so that its own is free for the next try. */
@@ -83,6 +92,8 @@ export interface Traces {
   /** Stores a run in place of an attempt at it that an outage cut short. */
   replaceInterrupted(trace: Trace): Promise<void>;
   get(ids: string[]): Promise<Trace[]>;
+  /** Those of these runs whose output a person has since corrected. */
+  corrected(ids: string[]): Promise<string[]>;
   /** Newest first. */
-  list(agent: string, query: PageQuery & { mode: RunMode; verdict?: Verdict }): Promise<Page<Trace>>;
+  list(agent: string, query: RunFilter): Promise<Page<Trace>>;
 }

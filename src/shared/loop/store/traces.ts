@@ -20,6 +20,18 @@ async function store(db: Database, jobs: Jobs, rows: Trace[], first: D1PreparedS
 /** A run that the model never answered says nothing of a wrapper. */
 export const ANSWERED = sql`(coalesce(${traces.outage}, 'null') = 'null' and ${traces.judgement} ->> 'failure_type' is not ${REFUSED})`;
 
+/**
+ * Its case, which is named for its subject or for itself, has another answer. A field that the run left empty was
+ * not misread, and a run that came with labels has been judged by them already.
+ */
+const CORRECTED = sql`(traces.mode = 'live' and not coalesce(traces.judgement ->> 'labelled', 0) and exists (
+  select 1 from cases where cases.agent = traces.agent and cases.id in (traces.subject, traces.id) and
+    case json_type(cases.expected)
+      when 'text' then json_type(traces.output) = 'text' and trim(traces.output ->> '$') != trim(cases.expected ->> '$')
+      when 'object' then exists (select 1 from json_each(cases.expected) as label
+        join json_each(traces.output) as given on given.key = label.key where lower(given.atom) != lower(label.atom))
+    end))`;
+
 export const d1Traces = (db: Database, jobs: Jobs, { excused }: Subjects): Traces => ({
   async renameUnanswered(id, newId) {
     const gaveNoText = sql`json_type(coalesce(${traces.output}, 'null')) != 'text'`;
@@ -40,8 +52,8 @@ export const d1Traces = (db: Database, jobs: Jobs, { excused }: Subjects): Trace
       .select({
         started_at: traces.started_at,
         revision_id: traces.revision_id,
-        passed: sql<number>`judgement ->> 'verdict' = 'pass'
-          or (judgement ->> 'hold' is null and coalesce(judgement ->> 'failure_type' = ${excused}, 0))`,
+        passed: sql<number>`not ${CORRECTED} and (judgement ->> 'verdict' = 'pass'
+          or (judgement ->> 'hold' is null and coalesce(judgement ->> 'failure_type' = ${excused}, 0)))`,
         cost_microdollars: sql<number>`usage ->> 'cost_microdollars'`,
       })
       .from(traces)
@@ -51,7 +63,15 @@ export const d1Traces = (db: Database, jobs: Jobs, { excused }: Subjects): Trace
     return rows.reverse();
   },
   get: async (ids) => (await db.select().from(traces).where(among(traces.id, ids))).map(toTrace),
-  async list(agent, { limit, cursor, mode, verdict }) {
+  corrected: async (ids) =>
+    (
+      await db
+        .select({ id: traces.id })
+        .from(traces)
+        .where(and(among(traces.id, ids), CORRECTED))
+    ).map(({ id }) => id),
+  async list(agent, { limit, cursor, mode, verdict, in_hindsight, entity }) {
+    const judged = sql`${traces.judgement} ->> '$.verdict'`;
     const rows = await db
       .select()
       .from(traces)
@@ -59,7 +79,8 @@ export const d1Traces = (db: Database, jobs: Jobs, { excused }: Subjects): Trace
         and(
           eq(traces.agent, agent),
           eq(traces.mode, mode),
-          verdict && sql`${traces.judgement} ->> '$.verdict' = ${verdict}`,
+          verdict && eq(in_hindsight ? sql`iif(${CORRECTED}, 'fail', ${judged})` : judged, verdict),
+          entity ? sql`coalesce(${traces.input} ->> 'entity', ${entity}) = ${entity}` : undefined,
           cursor ? lt(traces.seq, Number(cursor)) : undefined,
         ),
       )

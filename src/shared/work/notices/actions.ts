@@ -30,7 +30,7 @@ const jobNotice = ({ id, reason }: JobRecord): StandingNotice => ({
   id: `job:${id}`,
   kind: "failed",
   title: `The job ${id} gave up`,
-  detail: `${oneLine(reason ?? "")}\nOnce the cause is mended, run: mazda jobs --retry ${id}`,
+  detail: `${oneLine(reason ?? "")}\nOnce the cause is mended, retry it under Settings, Operations. Or run: mazda jobs --retry ${id}`,
   path: FAILURES_PAGE,
   mark: 0,
 });

@@ -39,6 +39,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the pages of escalations, in 
     expect(await page.locator("#proof-fails_before").textContent()).toMatch(/test_import.py Exit code 1.*KeyError/);
     expect(await page.locator("ins, del").allTextContents()).toEqual(["--- old", "+Done."]);
 
+    expect(await page.getByLabel("Why not take this fix?").getAttribute("required")).toBe("");
     await press("I have merged it");
     await sees("It is marked as merged.");
     expect((await server.get(`/v1/escalations/${hunt.id}`)).status).toBe("merged");
@@ -93,6 +94,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the pages of escalations, in 
     const { id } = await storeEscalation(server, { bug_id: "unproven", status: "not_proven" }, [huntAfter(1, "No.")]);
     await page.goto("/");
     await page.getByRole("link", { name: "unproven" }).click();
+    await sees("I have fixed it myself");
     await press("Dismiss it");
     await sees("Dismissed.");
     expect(await (await server.send("/")).text()).not.toContain(id);

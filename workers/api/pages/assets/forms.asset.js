@@ -1,6 +1,7 @@
 // A form with `data-call="METHOD url"` is sent to the API as JSON, so the pages have no second way to change anything.
 
 import { parseAmount } from "../../../../src/shared/core/money.ts";
+import { refusalForPage } from "../../../../src/shared/core/plain.ts";
 
 /** @typedef {{ text: string, undo?: string, offer?: { label: string, calls: string[] } }} Toast */
 /** @typedef {import("../../../../src/shared/books/contracts/lessons.ts").Learned["lessons"]} Lessons */
@@ -54,16 +55,28 @@ function bodyOf(form, button) {
   return JSON.stringify(body, (_, value) => (Array.isArray(value) ? value.flat() : value));
 }
 
-/** @type {(call: string, body: BodyInit, headers?: HeadersInit) => Promise<{ status: number, reply: Record<string, unknown> }>} */
-export async function request(call, body, headers) {
+/** Marks the control that a refusal is about, and gives its label. @type {(form: HTMLFormElement, field: string) => string | undefined} */
+function blame(form, field) {
+  const control = [...form.elements].filter(isControl).find(({ name, type }) => name === field && type !== "hidden");
+  if (!control) return undefined;
+  if (!form.querySelector("[aria-invalid]")) control.focus();
+  control.ariaInvalid = "true";
+  return control.labels?.[0]?.querySelector("span")?.textContent ?? control.ariaLabel ?? undefined;
+}
+
+/** @type {(call: string, body: BodyInit, headers?: HeadersInit, form?: HTMLFormElement) => Promise<{ status: number, reply: Record<string, unknown> }>} */
+export async function request(call, body, headers, form) {
   const [method, url = ""] = call.split(" ");
   const response = await fetch(url, { method, headers, body: method === "DELETE" ? undefined : body }).catch(() => {
     throw new Error("The server did not answer. It is safe to try again: nothing is done twice.");
   });
   const reply = await response.json().catch(() => ({}));
-  if (!response.ok)
-    throw new Error(reply.detail ?? `The server answered ${response.status}.`, { cause: response.status });
-  return { status: response.status, reply };
+  if (response.ok) return { status: response.status, reply };
+  const refused = { detail: `The server answered ${response.status}.`, ...reply };
+  throw new Error(
+    refusalForPage(refused, (field) => form && blame(form, field)),
+    { cause: response.status },
+  );
 }
 
 /** @type {(...call: Parameters<typeof request>) => Promise<Record<string, unknown>>} */
@@ -128,10 +141,13 @@ async function submit(form, button) {
     : "";
   const key = keys.get(call) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   keys.set(call, key);
-  const reply = await send(call + query, body, { "idempotency-key": key });
+  const reply = await send(call + query, body, { "idempotency-key": key }, form);
   keys.delete(call);
   if (reveal) {
     document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));
+    document.getElementById(`${reveal}-name`)?.replaceChildren(String(reply.name));
+    form.reset();
+    dispatchEvent(new Event("changed"));
     return false;
   }
   const lessons = Array.isArray(reply.lessons) ? reply.lessons : [];
@@ -149,6 +165,7 @@ document.addEventListener("submit", async (event) => {
   if (form.ariaBusy) return;
   const error = form.querySelector("[data-error]");
   error?.replaceChildren();
+  for (const control of form.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
   form.ariaBusy = "true";
   const leaving = await submit(form, event.submitter).catch((thrown) => error?.replaceChildren(thrown.message));
   // It stays busy until the next page is there, or a second click would add the same expense again.

@@ -6,6 +6,27 @@ const IDLE_REFRESH_MS = 15_000;
 /** @type {(selector: string) => HTMLElement[]} */
 const all = (selector) => [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
 
+/** Whether replacing a part would lose what a person is typing, has sent, or has just been told. @type {(part: HTMLElement) => boolean} */
+const isInUse = (part) =>
+  part.querySelector(":is(input, textarea, select):focus, [aria-busy], [data-error]:not(:empty)") !== null ||
+  [...part.querySelectorAll("input"), ...part.querySelectorAll("textarea")].some(
+    ({ value, defaultValue }) => value !== defaultValue,
+  );
+
+/** Tells one Approve button from the next, so that the focus never passes to another's. @type {(element: Element) => string} */
+const identityOf = (element) => `${element.closest("form")?.dataset.call} ${element.outerHTML}`;
+
+/** @type {(part: HTMLElement, update: HTMLElement) => void} */
+function replace(part, update) {
+  const { activeElement } = document;
+  const focused = activeElement && part.contains(activeElement) && identityOf(activeElement);
+  part.replaceWith(update);
+  if (!focused) return;
+  all(`#${CSS.escape(update.id)} :is(a, button, summary)`)
+    .find((element) => identityOf(element) === focused)
+    ?.focus({ preventScroll: true });
+}
+
 /** Brings the page's `data-live` parts up to date. A server that does not answer must not look like one at work. */
 async function refresh() {
   const html = await fetch(location.href)
@@ -19,7 +40,7 @@ async function refresh() {
   for (const part of all("[data-live], #alerts")) {
     const update = fresh.getElementById(part.id);
     if (part.dataset.live === "reload" && !update?.querySelector("[data-busy]")) return location.reload();
-    if (update && !update.isEqualNode(part) && !part.contains(document.activeElement)) part.replaceWith(update);
+    if (update && !update.isEqualNode(part) && !isInUse(part)) replace(part, update);
   }
 }
 
@@ -112,4 +133,5 @@ addEventListener("load", () => {
 for (const tab of all(":is(.tabs, .menu) [aria-current]"))
   tab.closest(".tabs, .menu")?.scrollTo({ left: tab.offsetLeft - innerWidth / 2 });
 
+addEventListener("changed", refresh);
 keepFresh();

@@ -1,3 +1,4 @@
+import { forPage } from "../../../../src/shared/core/plain.ts";
 import type { StoredDocument } from "../../../../src/shared/documents/contracts/documents.ts";
 import { isVoided } from "../../../../src/shared/documents/contracts/documents.ts";
 import type { Html } from "../parts/blocks.tsx";
@@ -48,7 +49,7 @@ export function DocumentList({ documents, empty }: { documents: StoredDocument[]
             </td>
             <td>
               <Steps document={document} />
-              {reason && <p class="faint small">{reason}</p>}
+              {reason && <p class="faint small">{forPage(reason)}</p>}
             </td>
             <td class="roomy whole">{fields?.date && day(fields.date)}</td>
             <td class="figure">

@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { withoutCommands } from "../../../../src/shared/core/plain.ts";
 import { sentenceOf } from "../parts/words.ts";
 import type { Visit } from "../visit.ts";
 
@@ -7,7 +8,7 @@ const MOST_NAMED = 20;
 
 /** The books know a document or an expense by its id, and a person by its name. */
 export async function withNames({ services, books, href }: Visit, text: string | null): Promise<Child[]> {
-  const parts = text?.split(ID) ?? [];
+  const parts = text === null ? [] : withoutCommands(text).split(ID);
   const ids = [...new Set(parts.filter((_, at) => at % 2 === 1))].slice(0, MOST_NAMED);
   const [documents, found] = await Promise.all([
     services.documents.stored(ids.filter((id) => id.startsWith("doc_"))),

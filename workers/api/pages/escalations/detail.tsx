@@ -17,12 +17,12 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import { page } from "../frame.tsx";
 import { asText } from "../parts/agents.tsx";
-import { Card, Facts, Heading, type Html, LinkButton } from "../parts/blocks.tsx";
-import { Action, Call, fieldOf, Input, Submit } from "../parts/forms.tsx";
+import { Card, Facts, Heading, type Html, LinkButton, Live } from "../parts/blocks.tsx";
+import { Call, fieldOf, Input, Submit } from "../parts/forms.tsx";
 import { count, moment } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
 import { Fetch, Patch, Proof, Report, Roles, Stages } from "./hunt.tsx";
-import { EscalationBadge, isBusy, Live, plainly, STATUSES, spentIn } from "./parts.tsx";
+import { EscalationBadge, isBusy, plainly, STATUSES, spentIn } from "./parts.tsx";
 
 const MERGEABLE: EscalationStatus[] = ["proven", "verified", "not_proven"];
 const CLOSED: EscalationStatus[] = ["recorded", "merged", "dismissed"];
@@ -48,8 +48,8 @@ const HuntOrder = ({ escalation: { id, status, repo_path } }: { escalation: Esca
   </details>
 );
 
-function Decisions({ escalation }: { escalation: Escalation }): Html {
-  const { id, status, metadata } = escalation;
+function Decisions({ escalation }: { escalation: EscalationDetail }): Html {
+  const { id, status, metadata, result } = escalation;
   const command = status === "needs_approval" ? String(metadata.failing_command) : null;
   const isOperator = useVisit().may(dismissEscalation);
   return (
@@ -72,11 +72,18 @@ function Decisions({ escalation }: { escalation: Escalation }): Html {
         )}
         {MERGEABLE.includes(status) && (
           <Call to={target(markEscalationMerged, { id })} done="It is marked as merged.">
-            <Submit class={status === "proven" ? "primary" : undefined}>I have merged it</Submit>
+            <Submit class={status === "proven" ? "primary" : undefined}>
+              {result?.branch ? "I have merged it" : "I have fixed it myself"}
+            </Submit>
           </Call>
         )}
         {!CLOSED.includes(status) && (
-          <Action to={target(dismissEscalation, { id })} done="Dismissed." label="Dismiss it" look="danger" />
+          <Call to={target(dismissEscalation, { id })} done="Dismissed.">
+            {(status === "proven" || status === "verified") && (
+              <Input label="Why not take this fix?" name={fieldOf(dismissEscalation, "reason")} required />
+            )}
+            <Submit class="danger">Dismiss it</Submit>
+          </Call>
         )}
       </div>
       {isOperator && !isBusy(status) && <HuntOrder escalation={escalation} />}

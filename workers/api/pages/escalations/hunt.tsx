@@ -11,9 +11,9 @@ import {
   type StageName,
 } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import type { Diff } from "../../../../src/shared/agents/suzuki/contracts/workshop.ts";
-import { Badge, Card, type Html, Table, type Tone } from "../parts/blocks.tsx";
+import { Badge, Card, type Html, Live, Table, type Tone } from "../parts/blocks.tsx";
 import { inWords } from "../parts/words.ts";
-import { Live, plainly, Run, shortCommit, spentIn } from "./parts.tsx";
+import { plainly, Run, shortCommit, spentIn } from "./parts.tsx";
 
 const TONES: Record<StageEnvelope["status"], Tone> = { running: "busy", passed: "good", failed: "bad", skipped: "" };
 

@@ -3,11 +3,11 @@ import { EscalationQuery, type EscalationStatus } from "../../../../src/shared/a
 import { listEscalations } from "../../../../src/shared/agents/suzuki/operations.ts";
 import { page } from "../frame.tsx";
 import type { Html } from "../parts/blocks.tsx";
-import { Card, Heading, Name, Pager, Table } from "../parts/blocks.tsx";
+import { Card, Heading, Live, Name, Pager, Table } from "../parts/blocks.tsx";
 import { Filter, Select } from "../parts/forms.tsx";
 import { count, moment } from "../parts/words.ts";
 import { path, useVisit, type Visit } from "../visit.ts";
-import { EscalationBadge, isBusy, Live, STATUSES } from "./parts.tsx";
+import { EscalationBadge, isBusy, STATUSES } from "./parts.tsx";
 
 const FOR_A_PERSON: EscalationStatus[] = [
   "needs_approval",
@@ -81,7 +81,7 @@ page(
     const { items, next_cursor } = await read(listEscalations, { ...query, limit: 50 });
     const empty = query.status
       ? "No escalation has this status."
-      : "Nothing has been escalated. The Trainer files defects here, and so does mazda escalate REPORT.md.";
+      : "Nothing has been escalated. When the Trainer finds a defect in the application, it is listed here.";
     const body = (
       <>
         <Heading

@@ -1,4 +1,3 @@
-import type { PropsWithChildren } from "hono/jsx";
 import type { EscalationStatus } from "../../../../src/shared/agents/suzuki/contracts/escalation.ts";
 import type { CommandRun } from "../../../../src/shared/agents/suzuki/contracts/workshop.ts";
 import type { Usage } from "../../../../src/shared/loop/contracts/trace.ts";
@@ -25,13 +24,6 @@ export const isBusy = (status: EscalationStatus): boolean => STATUSES[status].to
 
 export const EscalationBadge = ({ status }: { status: EscalationStatus }): Html => (
   <Badge tone={STATUSES[status].tone}>{STATUSES[status].name}</Badge>
-);
-
-/** The part that has the focus is not refreshed, so a page has many small ones, each there before it has content. */
-export const Live = ({ id, children }: PropsWithChildren<{ id: string }>): Html => (
-  <div id={id} class="part" data-live>
-    {children}
-  </div>
 );
 
 export const spentIn = ({ input_tokens, output_tokens, cost_microdollars }: Usage): string =>

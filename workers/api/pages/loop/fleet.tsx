@@ -1,9 +1,14 @@
+import { target } from "../../../../src/shared/core/operation.ts";
+import { forPage } from "../../../../src/shared/core/plain.ts";
+import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import type { AgentHealth, Checked, FleetHealth } from "../../../../src/shared/fleet/contracts/fleet.ts";
+import { NOT_SET_UP } from "../../../../src/shared/fleet/contracts/fleet.ts";
 import { checkFleet, getFleet, pushFleet, setUpFleet } from "../../../../src/shared/fleet/operations.ts";
+import { configureAgent, getAgent } from "../../../../src/shared/loop/operations.ts";
 import { settingsPage } from "../frame.tsx";
 import { TextDiff } from "../parts/agents.tsx";
 import type { Html } from "../parts/blocks.tsx";
-import { Badge, Card, Facts, Table, type Tone } from "../parts/blocks.tsx";
+import { Badge, Card, Facts, Live, Table, type Tone } from "../parts/blocks.tsx";
 import { Action, Call, fieldOf, Submit } from "../parts/forms.tsx";
 import { count, inWords, moment } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
@@ -56,7 +61,7 @@ function Trouble({ agent: { name, fault, untouched } }: { agent: AgentHealth }):
       {fault.differences.map(({ part, expected, found }) => (
         <TextDiff title={`${part} (− the revision, + Letta)`} before={expected ?? ""} after={found ?? ""} />
       ))}
-      <p class="faint">{fault.remedy}</p>
+      <p class="faint">{forPage(fault.remedy)}</p>
       {fault.kind !== "missing" && !untouched && (
         <Call to={pushFleet} sure={fault.kind === "push_failed" ? undefined : SURE}>
           <Submit name={fieldOf(pushFleet, "agent")} value={name} class="primary">
@@ -74,10 +79,12 @@ const factsOf = ({ at, server, executor }: Checked): Record<string, string | nul
   Executor: executor === null ? "Set up to run the Agent SDK" : null,
 });
 
-function Summary({ health }: { health: FleetHealth }): Html {
+function Summary({ health, reads }: { health: FleetHealth; reads: boolean }): Html {
   const { status, agents, problems, notes, last_check, throwaways } = health;
   const none = status === "not_set_up";
-  const general = problems.filter((problem) => !agents.some(({ fault }) => fault && problem.includes(fault.detail)));
+  const general = problems.filter(
+    (problem) => problem !== NOT_SET_UP && !agents.some(({ fault }) => fault && problem.includes(fault.detail)),
+  );
   return (
     <Card title="The fleet" actions={<State of={status} />}>
       {none && (
@@ -87,36 +94,56 @@ function Summary({ health }: { health: FleetHealth }): Html {
         </p>
       )}
       {general.map((problem) => (
-        <p class={none ? "note" : "note bad"}>{problem}</p>
+        <p class={none ? "note" : "note bad"}>{forPage(problem)}</p>
       ))}
       {notes.map((note) => (
         <p class="faint">{note}</p>
       ))}
       <Facts facts={{ ...(last_check && factsOf(last_check)), "Throw-away agents": throwaways || null }} />
       <div class="row">
-        <Action
+        <Call
           to={setUpFleet}
           done="The fleet is set up."
-          sure="Receipts will be read, and defects hunted, through Letta. Go on?"
-          label={none ? "Set it up" : "Set it up again"}
-          look={none ? "primary" : undefined}
-        />
+          sure="Receipts will be read, and defects hunted, through Letta. While it is down they will wait. Go on?"
+        >
+          <Submit
+            name={fieldOf(setUpFleet, "if_ready")}
+            value={String(!reads)}
+            data-as="json"
+            class={none ? "primary" : undefined}
+          >
+            {none ? "Set it up" : "Set it up again"}
+          </Submit>
+        </Call>
         <Action to={checkFleet} done="The check is done." label="Check now" />
         {!none && <Action to={pushFleet} sure={SURE} label="Push all again" />}
+        {reads && (
+          <Call
+            to={target(configureAgent, { agent: MAZDA })}
+            done="Receipts are read by the rules again, and those that waited are next."
+            sure="Read receipts without Letta? Mazda's open proposals will be closed."
+          >
+            <Submit name={fieldOf(configureAgent, "profile.llm")} value="rules">
+              Read with the rules instead
+            </Submit>
+          </Call>
+        )}
       </div>
     </Card>
   );
 }
 
 settingsPage("Fleet", { path: "/fleet", summary: "The fleet's health", input: {} }, async (visit) => {
-  const health = await visit.read(getFleet);
+  const [health, { profile }] = await Promise.all([visit.read(getFleet), visit.read(getAgent, { agent: MAZDA })]);
   const { agents } = health;
   return [
-    <Summary health={health} />,
+    <Live id="fleet">
+      <Summary health={health} reads={profile.llm === "letta"} />
+    </Live>,
     agents.map((agent) => <Trouble agent={agent} />),
     agents.length > 0 && (
       <Card title="Agents">
-        <Table label="The fleet's agents" columns={["Agent", "Status", "Revision", "Projections", "In Letta"]}>
+        <Table label="The fleet's agents" columns={["Agent", "Status", "Revision", "Memory files", "In Letta"]}>
           {agents.map((agent) => (
             <Row agent={agent} />
           ))}

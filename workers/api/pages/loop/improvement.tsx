@@ -2,12 +2,11 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import { getProgress } from "../../../../src/shared/documents/operations/documents.ts";
-import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import type { RunFigures } from "../../../../src/shared/loop/contracts/trace.ts";
-import { addProposal, improveAgent, rollBack } from "../../../../src/shared/loop/operations.ts";
+import { addProposal, improveAgent } from "../../../../src/shared/loop/operations.ts";
 import { page } from "../frame.tsx";
-import { AgentTabs, agentInput, WrapperDiff } from "../parts/agents.tsx";
+import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import {
   Badge,
   Card,
@@ -22,9 +21,10 @@ import {
   Tile,
 } from "../parts/blocks.tsx";
 import { LineChart } from "../parts/chart.tsx";
-import { Call, fieldOf, Submit } from "../parts/forms.tsx";
+import { Call, Submit } from "../parts/forms.tsx";
 import { count, dollars, moment } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
+import { WrapperHistory } from "./history.tsx";
 import { ProgressCharts } from "./progress.tsx";
 
 const POINTS = 30;
@@ -73,8 +73,8 @@ function Trend({ runs }: { runs: RunFigures[] }): Html {
           format={percent}
         />
         <p class="faint small">
-          The last {count(runs.length, "live run")}, up to {size} a point. An unknown vendor is no failure. A dashed
-          line marks an activation or a rollback.
+          The last {count(runs.length, "live run")}, up to {size} a point. A run that a person corrected counts as
+          failed; an unknown vendor does not. A dashed line marks an activation or a rollback.
         </p>
       </Card>
       <Card title="Cost a run">
@@ -94,6 +94,7 @@ function Trend({ runs }: { runs: RunFigures[] }): Html {
 const RUNS_PLOTTED = 1_500;
 /** Each takes a call to the Agent object; an older one's diff is on its proposal's page. */
 const DIFFS_SHOWN = 5;
+const ROLLBACKS_SHOWN = 100;
 const REASON_CHARACTERS = 200;
 
 function Proposals({ proposals }: { proposals: Proposal[] }): Html {
@@ -122,47 +123,6 @@ function Proposals({ proposals }: { proposals: Proposal[] }): Html {
   );
 }
 
-export const RollBack = ({ agent, to }: { agent: string; to: string }): Html => (
-  <Call to={target(rollBack, { agent })} done={`${to} is active again.`} sure={`Make ${to} the active revision?`}>
-    <Submit name={fieldOf(rollBack, "revision_id")} value={to}>
-      Roll back to {to}
-    </Submit>
-  </Call>
-);
-
-function RevisionEntry({
-  agent,
-  revision,
-  contest,
-}: {
-  agent: string;
-  revision: RevisionRecord;
-  contest: Contest | null;
-}): Html {
-  const { href } = useVisit();
-  const { revision_id, proposal_id, active, unproven, created_by, created_at } = revision;
-  return (
-    <li class="stack">
-      <div class="heading">
-        <p>
-          <strong>{revision_id}</strong> {active && <Status of="active" />}{" "}
-          {unproven && <Badge tone="doubt">Unproven</Badge>}{" "}
-          <span class="faint small">
-            {proposal_id
-              ? [
-                  `Approved by ${created_by} on ${moment(created_at)} · `,
-                  <a href={href(`/proposals/${proposal_id}`)}>its evidence</a>,
-                ]
-              : "The first wrapper"}
-          </span>
-        </p>
-        {!active && <RollBack agent={agent} to={revision_id} />}
-      </div>
-      {contest && <WrapperDiff before={contest.baseline.wrapper} after={contest.candidate.wrapper} />}
-    </li>
-  );
-}
-
 const input = { ...agentInput, cursor: PageQuery.shape.cursor };
 
 page(
@@ -170,13 +130,14 @@ page(
   async ({ services, href, may, read }, query) => {
     const { agent, cursor } = query;
     const { improvement, persistence, settings } = await services.runtimeOf(agent);
-    const [names, summary, revisions, proposals, runs, progress] = await Promise.all([
+    const [names, summary, revisions, proposals, runs, progress, rollbacks] = await Promise.all([
       services.agentNames(),
       improvement.summary(),
       improvement.revisions().then((all) => all.toReversed()),
       services.proposals.list(agent, { limit: 10, cursor }),
       services.traces.figures(agent, RUNS_PLOTTED),
       agent === MAZDA && may(getProgress) ? read(getProgress) : null,
+      services.audit.list({ subject: agent, actions: ["revision.rolled_back"], limit: ROLLBACKS_SHOWN }),
     ]);
     const contests = await Promise.all(
       revisions
@@ -193,13 +154,21 @@ page(
           <LinkButton to={href("/wrapper", { agent })}>
             {may(addProposal) ? "Edit the wrapper" : "See the wrapper"}
           </LinkButton>
-          <Call to={target(improveAgent, { agent })} done="The study has begun.">
-            <Submit class="primary">Study the failures now</Submit>
-          </Call>
+          {settings.automation && (
+            <Call
+              to={target(improveAgent, { agent })}
+              done="The study is queued. What it finds will be under Proposals."
+            >
+              <Submit class="primary">Study the failures now</Submit>
+            </Call>
+          )}
         </Heading>
         <AgentTabs at="/improvement" names={names} agent={agent} />
         {!settings.automation && (
-          <p class="note alert bad">Automation is off for {agent}: no model is called and nothing is proposed.</p>
+          <p class="note alert bad">
+            Automation is off for {agent}: no model is called and nothing is proposed.{" "}
+            <a href={href("/settings/agents", { agent })}>The switch</a>
+          </p>
         )}
         {progress && <ProgressCharts {...progress} />}
         <div class="tiles">
@@ -221,11 +190,7 @@ page(
         </div>
         <Trend runs={runs} />
         <Card title="The wrapper's history">
-          <ol class="plain stack ruled">
-            {revisions.map((revision, at) => (
-              <RevisionEntry agent={agent} revision={revision} contest={contests[at] ?? null} />
-            ))}
-          </ol>
+          <WrapperHistory agent={agent} revisions={revisions} contests={contests} rollbacks={rollbacks.items} />
         </Card>
       </>
     );

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { clip } from "../../../../src/shared/core/wording.ts";
+import type { RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
 import type { Experiment, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import {
   type CaseList,
@@ -16,10 +17,10 @@ import { WrapperDiff } from "../parts/agents.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Empty, Facts, Heading, Status, Table } from "../parts/blocks.tsx";
 import { LineChart } from "../parts/chart.tsx";
-import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
+import { Action, Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import { count, inWords, moment } from "../parts/words.ts";
 import { useVisit } from "../visit.ts";
-import { RollBack } from "./improvement.tsx";
+import { RollBack } from "./history.tsx";
 
 const MOST_POINTS = 300;
 
@@ -66,7 +67,7 @@ const Gate = ({ name, question, outcome, tone, reason }: GateView): Html => (
 function Cases({ title, rows, open }: CaseList & { open: boolean }): Html {
   const { href } = useVisit();
   return (
-    <details open={open}>
+    <details id={`cases-${title.replaceAll(" ", "-")}`} open={open}>
       <summary>
         {title} ({rows.length})
       </summary>
@@ -86,9 +87,26 @@ function Cases({ title, rows, open }: CaseList & { open: boolean }): Html {
   );
 }
 
-function Decision({ id, agent, status, baseline_id }: Proposal): Html | null {
+function Decision({
+  id,
+  agent,
+  status,
+  baseline_id,
+  revisions,
+}: Proposal & { revisions: RevisionRecord[] }): Html | null {
   const { may } = useVisit();
-  if (status === "active") return <RollBack agent={agent} to={baseline_id} />;
+  if (status === "active") return <RollBack agent={agent} to={baseline_id} revisions={revisions} />;
+  if (status === "testing") {
+    return (
+      <Action
+        to={target(rejectProposal, { id })}
+        done="Its test is stopped, and it is rejected."
+        sure="Stop the test, and reject this proposal?"
+        label="Cancel it"
+        look="danger"
+      />
+    );
+  }
   if (status !== "awaiting_approval" && status !== "inconclusive") return null;
   if (!may(approveProposal)) return <p class="faint">Only an operator can approve or reject it.</p>;
   return (
@@ -104,6 +122,9 @@ function Decision({ id, agent, status, baseline_id }: Proposal): Html | null {
         </Submit>
       </Call>
       <Call to={target(rejectProposal, { id })} done="Rejected.">
+        <Field label="Or why reject it?">
+          <input name={fieldOf(rejectProposal, "reason")} required />
+        </Field>
         <Submit class="danger">Reject</Submit>
       </Call>
     </div>
@@ -117,6 +138,7 @@ page(
     const { agent, status, experiment } = proposal;
     const view = viewOf(proposal, moment);
     const { baseline, candidate } = await services.agent(agent).contest(id);
+    const revisions = status === "active" ? await services.agent(agent).revisions() : [];
     const testing = status === "testing";
     const body = (
       <div id="proposal" class="stack" data-live={testing ? "" : undefined}>
@@ -147,7 +169,7 @@ page(
           {view.decisions.map((line) => (
             <p class="small">{line}</p>
           ))}
-          <Decision {...proposal} />
+          <Decision {...proposal} revisions={revisions} />
         </Card>
         <details id="statistics">
           <summary>The statistics and the exact edits</summary>
@@ -163,7 +185,7 @@ page(
             </div>
             <Card title="The wrapper">
               <WrapperDiff before={baseline.wrapper} after={candidate.wrapper} />
-              <details>
+              <details id="commands">
                 <summary>As {count(proposal.commands.length, "command")}</summary>
                 {view.edits.map(({ action, texts }) => (
                   <pre>{[action, ...texts].join("\n\n")}</pre>

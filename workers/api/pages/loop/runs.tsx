@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { forPage } from "../../../../src/shared/core/plain.ts";
 import { Verdict } from "../../../../src/shared/core/verdict.ts";
+import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { Review } from "../../../../src/shared/loop/contracts/reviews.ts";
 import { RunMode, type ToolCallRecord, type Trace } from "../../../../src/shared/loop/contracts/trace.ts";
@@ -23,10 +25,12 @@ function gistOf({ input, output, subject }: Trace): string {
         .filter(Boolean)
         .join(" · ") || subject
     );
-  const named = z.object({ name: z.string(), bug_id: z.string() }).partial().safeParse(input).data;
-  const name = named?.name ?? named?.bug_id;
+  const named = z.object({ name: z.string(), bug_id: z.string(), text: z.string() }).partial().safeParse(input).data;
+  const name = named?.name ?? named?.bug_id ?? named?.text;
   return (name ?? (typeof input === "string" ? input : JSON.stringify(input))).slice(0, GIST_CHARACTERS) || subject;
 }
+
+const CORRECTED = "A person corrected it";
 
 const verdictOf = (trace: Trace): string => (trace.outage ? "outage" : trace.judgement.verdict);
 const tokensOf = ({ usage }: Trace): string => (usage.input_tokens + usage.output_tokens).toLocaleString("en-US");
@@ -38,12 +42,13 @@ const input = {
   cursor: PageQuery.shape.cursor,
 };
 
-page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, href }, query) => {
+page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, href, entity }, query) => {
   const { agent, ...filter } = query;
   const [names, { items, next_cursor }] = await Promise.all([
     services.agentNames(),
-    services.traces.list(agent, { ...filter, limit: 50 }),
+    services.traces.list(agent, { ...filter, limit: 50, in_hindsight: true, ...(agent === MAZDA && { entity }) }),
   ]);
+  const corrected = await services.traces.corrected(items.map(({ id }) => id));
   const body = (
     <>
       <Heading title="Runs" about="Each reading, with the judge's evidence and the Trainer's report." />
@@ -62,14 +67,18 @@ page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, hr
         <Table
           label="Runs"
           columns={[
-            "Run",
+            ["Run", "third"],
             "Verdict",
             ["Why", "roomy"],
             ["Revision", "roomy"],
             ["Tokens", "figure roomy"],
             ["Cost", "figure roomy"],
           ]}
-          empty="No run matches. Each document that is read makes one."
+          empty={
+            filter.verdict
+              ? "No run has this verdict."
+              : `No run yet. Each ${agent === MAZDA ? "receipt that is read" : "task"} makes one.`
+          }
         >
           {items.map((trace) => (
             <tr>
@@ -78,9 +87,11 @@ page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, hr
                 <p class="faint small">{moment(trace.started_at)}</p>
               </td>
               <td>
-                <Status of={verdictOf(trace)} />
+                <Status of={corrected.includes(trace.id) ? "fail" : verdictOf(trace)} />
               </td>
-              <td class="roomy faint">{inWords(trace.judgement.failure_type ?? "")}</td>
+              <td class="roomy faint">
+                {corrected.includes(trace.id) ? CORRECTED : inWords(trace.judgement.failure_type ?? "")}
+              </td>
               <td class="roomy">{trace.revision_id}</td>
               <td class="figure roomy">{tokensOf(trace)}</td>
               <td class="figure roomy">{dollars(trace.usage.cost_microdollars)}</td>
@@ -162,9 +173,10 @@ page(
   { path: "/runs/{id}", summary: "A run's trace, evidence, verdict and review", input: { id: z.string() } },
   async ({ services, read, href }, { id }) => {
     const [trace, [review]] = await Promise.all([read(getRun, { id }), services.reviews.get([id])]);
-    const [runtime, document] = await Promise.all([
+    const [runtime, document, [corrected]] = await Promise.all([
       services.runtimeOf(trace.agent),
       services.documents.get(trace.subject),
+      services.traces.corrected([id]),
     ]);
     const { judgement, tool_calls, versions } = trace;
     const body = (
@@ -177,15 +189,15 @@ page(
         </Heading>
         <div class="tiles">
           <Tile
-            figure={inWords(verdictOf(trace))}
-            label={judgement.failure_type ? inWords(judgement.failure_type) : "Verdict"}
+            figure={inWords(corrected ? "fail" : verdictOf(trace))}
+            label={corrected ? CORRECTED : judgement.failure_type ? inWords(judgement.failure_type) : "Verdict"}
           />
           <Tile figure={trace.revision_id} label="Wrapper revision" to={href("/improvement", { agent: trace.agent })} />
           <Tile figure={tokensOf(trace)} label="Tokens" />
           <Tile figure={dollars(trace.usage.cost_microdollars)} label="Cost" />
           <Tile figure={`${Math.round(trace.duration_ms)} ms`} label="Time" />
         </div>
-        {judgement.hold && <p class={`note ${trace.outage ? "bad" : "doubt"}`}>{judgement.hold}</p>}
+        {judgement.hold && <p class={`note ${trace.outage ? "bad" : "doubt"}`}>{forPage(judgement.hold)}</p>}
         <div class="columns">
           <div class="stack">
             <Card title="Input">

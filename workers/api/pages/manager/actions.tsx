@@ -20,9 +20,10 @@ import {
   revokeBlanketRule,
 } from "../../../../src/shared/agents/manager/operations.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
+import { forPage } from "../../../../src/shared/core/plain.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { managerPage } from "../frame.tsx";
-import { Badge, Card, Empty, type Html, Pager, Table, type Tone } from "../parts/blocks.tsx";
+import { Badge, Card, Empty, type Html, Live, Pager, Table, type Tone } from "../parts/blocks.tsx";
 import {
   Action,
   AmountInput,
@@ -169,7 +170,7 @@ function Suggestion({ action }: { action: StoredAction }): Html {
     reversed_at && `Reversed by ${reversed_by} on ${moment(reversed_at)}.`,
   ];
   return (
-    <li class="stack">
+    <li class="stack" data-busy={tone === "busy" ? "" : undefined}>
       <p>
         <Badge tone={tone}>{standing}</Badge> <strong>{summary}</strong>
       </p>
@@ -180,7 +181,7 @@ function Suggestion({ action }: { action: StoredAction }): Html {
           The agent is {Math.round(posting.confidence * 100)}% sure, and says: <q>{String(input.reasoning)}</q>
         </p>
       )}
-      {reason && <p class={blocked ? "note bad" : "note"}>{reason}</p>}
+      {reason && <p class={blocked ? "note bad" : "note"}>{forPage(reason)}</p>}
       <p class="faint small">
         {story.filter(Boolean).join(" ")}{" "}
         {posting?.in_books && (
@@ -253,20 +254,24 @@ managerPage(
     ]);
     const more = waiting.pending.count - pending.items.length;
     return [
-      <Card title="To decide">
-        <Listing actions={pending.items} empty="No suggestion waits." />
-        {more > 0 && <p class="faint">{more} more will come up as these are decided.</p>}
-      </Card>,
-      owed.length > 0 && (
-        <Card title="Not finished">
-          <Listing actions={owed} empty="" />
+      <Live id="open">
+        <Card title="To decide">
+          <Listing actions={pending.items} empty="No suggestion waits." />
+          {more > 0 && <p class="faint">{more} more will come up as these are decided.</p>}
         </Card>
-      ),
+        {owed.length > 0 && (
+          <Card title="Not finished">
+            <Listing actions={owed} empty="" />
+          </Card>
+        )}
+      </Live>,
       <BlanketRules rules={rules.filter(({ entity }) => entity === visit.entity)} directory={directory} />,
-      <Card title="Decided">
-        <Listing actions={past.items} empty="Nothing has been decided yet." />
-        <Pager at={AT} query={query} next={past.next_cursor} />
-      </Card>,
+      <Live id="decided">
+        <Card title="Decided">
+          <Listing actions={past.items} empty="Nothing has been decided yet." />
+          <Pager at={AT} query={query} next={past.next_cursor} />
+        </Card>
+      </Live>,
     ];
   },
 );

@@ -8,8 +8,10 @@ import {
 import { getControls, rateReply, sendMessage } from "../../../../src/shared/agents/manager/operations.ts";
 import { managerNames } from "../../../../src/shared/agents/manager/roles.ts";
 import type { App } from "../../../../src/shared/app.ts";
+import { booksCalled, type Entity } from "../../../../src/shared/books/contracts/entities.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { forPage } from "../../../../src/shared/core/plain.ts";
 import { Refusal } from "../../../../src/shared/core/refusal.ts";
 import { AgentName } from "../../../../src/shared/loop/contracts/agents.ts";
 import { type Controls, STOPPED } from "../../../../src/shared/loop/contracts/controls.ts";
@@ -21,6 +23,7 @@ import { Badge, Card, Empty, type Html, Pager, Tile, type Tone } from "../parts/
 import { Call, fieldOf, Submit, TextBox } from "../parts/forms.tsx";
 import { count, dollars, moment } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
+import { ReplyText } from "./reply-text.tsx";
 
 export const roleInput = { agent: AgentName.default(ACCOUNTING_MANAGER) };
 
@@ -88,19 +91,16 @@ function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
   const { may } = useVisit();
   const to = target(rateReply, { agent, message_id });
   if (!may(to)) return null;
-  const done = "The rating is saved.";
   return (
-    <div class="rating">
+    <Call to={to} done="The rating is saved." class="rating">
       {!rating && (
-        <Call to={to} done={done}>
-          <Submit name={fieldOf(rateReply, "verdict")} value="good">
-            Good reply
-          </Submit>
-        </Call>
+        <Submit name={fieldOf(rateReply, "verdict")} value="good">
+          Good reply
+        </Submit>
       )}
       <details id={`rating-${run_id}`}>
         <summary class="button">{rating ? "Change the rating" : "Correct or comment"}</summary>
-        <Call to={to} done={done} class="stack">
+        <div class="stack">
           <TextBox
             label="What it should have said"
             name={fieldOf(rateReply, "better_text")}
@@ -124,26 +124,9 @@ function RatingForm({ agent, message_id, run_id, rating }: Reply): Html | null {
             </Submit>
             <span class="faint small">A bad rating can test an improvement only with one of the two filled in.</span>
           </div>
-        </Call>
+        </div>
       </details>
-    </div>
-  );
-}
-
-/** Only a source's own line becomes a link, and only to a page of ours. */
-const SOURCE = /^(\[\d+\] )(?:https?:\/\/[^/\s]+)?(\/manager(?:\/[a-z]+)?(?:\?\S*)?)( .*)?$/;
-const PAGES: Record<string, string> = { "/manager/rows": "The rows", "/manager": "The messages" };
-
-function Line({ text }: { text: string }): Html {
-  const [, number, to, rest] = SOURCE.exec(text) ?? [];
-  if (!to) return <>{`${text}\n`}</>;
-  const [page = ""] = to.split("?");
-  return (
-    <>
-      {number}
-      <a href={to}>{PAGES[page] ?? `The ${page.split("/").at(-1)}`}</a>
-      {`${rest ?? ""}\n`}
-    </>
+    </Call>
   );
 }
 
@@ -153,12 +136,14 @@ function Answer({ reply, run }: { reply: Reply; run?: Trace }): Html {
   const [delivery, tone] = DELIVERIES[status];
   return (
     <>
-      <p class="note prose">
-        {text.split("\n").map((line) => (
-          <Line text={line} />
-        ))}
-      </p>
-      {reason && <p class={`note ${tone}`}>{reason}</p>}
+      {status !== "held" && <ReplyText text={text} />}
+      {reason && <p class={`note ${tone}`}>{forPage(reason)}</p>}
+      {status === "held" && (
+        <details>
+          <summary>What the model wrote, which the records do not bear out</summary>
+          <ReplyText text={text} />
+        </details>
+      )}
       <p class="row small">
         <Badge tone={tone}>{delivery}</Badge>
         {run ? <a href={href(path`/runs/${run_id}`)}>Its trace</a> : <span class="faint">Its trace was pruned</span>}
@@ -183,13 +168,21 @@ function Answer({ reply, run }: { reply: Reply; run?: Trace }): Html {
 
 const NoAnswer = ({ status, reason }: Letter): Html =>
   status === "failed" ? (
-    <p class="note bad">It was not answered. {reason}</p>
+    <p class="note bad">It was not answered. {forPage(reason ?? "")}</p>
   ) : (
-    <p class={`note ${reason ? "doubt" : "busy"}`}>{reason ? `Waiting. ${reason}` : "It is being answered…"}</p>
+    <p class={`note ${reason ? "doubt" : "busy"}`}>
+      {reason ? `Waiting. ${forPage(reason)}` : "It is being answered…"}
+    </p>
   );
 
 /** Only an exchange that is under way follows the server, so that a rating being typed elsewhere is never wiped. */
-function ExchangeCard({ message, reply, run, alone }: Exchange & { run?: Trace; alone: boolean }): Html {
+function ExchangeCard({
+  message,
+  reply,
+  run,
+  alone,
+  entities,
+}: Exchange & { run?: Trace; alone: boolean; entities: Entity[] }): Html {
   const { href } = useVisit();
   const { agent, id, from, text, thread, entity, origin, received_at, status } = message;
   const open = status === "queued" || reply?.status === "owed" || reply?.status === "sending";
@@ -199,7 +192,7 @@ function ExchangeCard({ message, reply, run, alone }: Exchange & { run?: Trace; 
         <span>
           {from}
           {CHANNELS[origin.channel]} · {moment(received_at)}
-          {entity && ` · about the books of ${entity}`}
+          {entity && ` · about ${booksCalled(entities, entity)}`}
         </span>
         {alone && (
           <a href={href("/manager", { agent, thread, entity })}>
@@ -272,10 +265,11 @@ managerPage(
   async ({ services, read }, query) => {
     const { agent, thread, unrated, cursor } = query;
     const roles = await rolesWith(services, agent);
-    const [{ waits_for }, { mode, stopped }, { items, next_cursor }] = await Promise.all([
+    const [{ waits_for }, { mode, stopped }, { items, next_cursor }, entities] = await Promise.all([
       read(getAgent, { agent }),
       read(getControls, { agent }),
       services.mailboxes.list(agent, { limit, cursor, thread, unrated }),
+      services.entities.list(),
     ]);
     const runs = await services.traces.get(items.flatMap(({ reply }) => reply?.run_id ?? []));
     const obstacle = stopped ? STOPPED : waits_for;
@@ -290,7 +284,12 @@ managerPage(
       items.length === 0 && <Empty>{unrated ? "None waits for a rating." : "No message yet."}</Empty>,
       <ul class="plain stack" aria-live="polite">
         {(thread ? items.toReversed() : items).map((exchange) => (
-          <ExchangeCard {...exchange} run={runs.find(({ id }) => id === exchange.reply?.run_id)} alone={!thread} />
+          <ExchangeCard
+            {...exchange}
+            run={runs.find(({ id }) => id === exchange.reply?.run_id)}
+            alone={!thread}
+            entities={entities}
+          />
         ))}
       </ul>,
       continues && ask,

@@ -1,6 +1,7 @@
 import type { ChannelState } from "../../../../src/shared/agents/manager/contracts/channels.ts";
 import { changeControls, getControls, listChannels } from "../../../../src/shared/agents/manager/operations.ts";
 import { type Output, type Target, target } from "../../../../src/shared/core/operation.ts";
+import { forPage } from "../../../../src/shared/core/plain.ts";
 import type { Controls } from "../../../../src/shared/loop/contracts/controls.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import { MICRODOLLARS_PER_CENT, type SpendReport } from "../../../../src/shared/loop/contracts/spend.ts";
@@ -37,7 +38,7 @@ const Channels = ({ agent, states }: { agent: string; states: ChannelState[] }):
               <strong>{CHANNEL_NAMES[channel]}</strong> <Badge tone={CHANNEL_TONES[state]}>{inWords(state)}</Badge>
             </p>
             <p class="faint loose">
-              {detail} {polled_at && `Last polled on ${moment(polled_at)}.`}
+              {forPage(detail ?? "")} {polled_at && `Last polled on ${moment(polled_at)}.`}
             </p>
           </li>
         ))}

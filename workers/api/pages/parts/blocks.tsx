@@ -1,5 +1,6 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { forPage } from "../../../../src/shared/core/plain.ts";
 import type { Check } from "../../../../src/shared/core/verdict.ts";
 import { type Query, useVisit } from "../visit.ts";
 import { inWords } from "./words.ts";
@@ -44,6 +45,13 @@ export const Card = ({ title, actions, children }: PropsWithChildren<{ title?: s
     )}
     {children}
   </section>
+);
+
+/** A part that follows the server, except while a person types in it. It must be there before it has content. */
+export const Live = ({ id, children }: PropsWithChildren<{ id: string }>): Html => (
+  <div id={id} class="part" data-live>
+    {children}
+  </div>
 );
 
 /** A link that looks like a button. */
@@ -148,7 +156,7 @@ export const Checks = ({ checks }: { checks: Check[] }): Html => (
     {checks.map(({ name, result, detail, evidence }) => (
       <li>
         <p>
-          <Status of={result} /> <strong>{inWords(name)}.</strong> {detail}
+          <Status of={result} /> <strong>{inWords(name)}.</strong> {forPage(detail)}
         </p>
         {evidence.length > 0 && <pre class="faint">{evidence.join("\n")}</pre>}
       </li>

@@ -13,6 +13,7 @@ const MOMENT = new Intl.DateTimeFormat("en-US", {
 const OWN_WORDS: Record<string, string> = {
   ...Object.fromEntries(DocumentKind.options.map((kind) => [kind, aboutKind(kind).name])),
   total_cents: "Total",
+  missed_vendor_key: "Unknown vendor",
 };
 
 /** `needs_review` as "Needs review". */

@@ -1,14 +1,14 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
-import { configureAgent } from "../../../../src/shared/loop/operations.ts";
+import { addAgent, configureAgent } from "../../../../src/shared/loop/operations.ts";
 import { getSpend } from "../../../../src/shared/models/operations.ts";
 import { settingsPage } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Facts } from "../parts/blocks.tsx";
-import { AmountInput, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
-import { dollars } from "../parts/words.ts";
+import { AmountInput, Call, fieldOf, Input, replied, Select, Submit, SubmitRow, TextBox } from "../parts/forms.tsx";
+import { count, dollars } from "../parts/words.ts";
 
 const AT = "/settings/agents";
 const RUNS_ON = { rules: "Its own rules, with no model", model: "A model", letta: "Letta" };
@@ -41,10 +41,33 @@ const Refactor = ({ to, settings }: { to: Target; settings: AgentSettings }): Ht
   </Card>
 );
 
+const JUDGED_BY = {
+  exact: "It is exactly the right answer",
+  json_fields: "Its JSON has the right fields",
+  model_judge: "A model grades it by the rubric",
+};
+
+const Register = (): Html => (
+  <details class="card">
+    <summary>Register another agent</summary>
+    <Call to={addAgent} next={`${AT}?agent=${replied(addAgent, "name")}`} done="It is registered." class="stack">
+      <p class="faint">It runs on the configured model. Give it cases, and its wrapper is improved like the others.</p>
+      <input type="hidden" name={fieldOf(addAgent, "profile.llm")} value="model" />
+      <div class="row ends">
+        <Input label="Its name" name={fieldOf(addAgent, "name")} required />
+        <Select label="An answer is right if" name={fieldOf(addAgent, "profile.evaluation")} choices={JUDGED_BY} />
+      </div>
+      <TextBox label="System message" name={fieldOf(addAgent, "wrapper.system_message")} rows={4} required />
+      <TextBox label="Rubric, if a model grades it" name={fieldOf(addAgent, "profile.rubric")} rows={2} />
+      <SubmitRow class="primary">Register it</SubmitRow>
+    </Call>
+  </details>
+);
+
 settingsPage(
   "Agents",
   { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
-  async ({ services, read }, { agent }) => {
+  async ({ services, read, may }, { agent }) => {
     const runtime = await services.runtimeOf(agent);
     const { settings, hasModel, package: own } = runtime;
     const [names, spend] = await Promise.all([services.agentNames(), read(getSpend, { agent })]);
@@ -52,7 +75,7 @@ settingsPage(
     const { llm, model_for = "all", evaluation } = own.profile;
     const to = target(configureAgent, { agent });
     const facts = {
-      "Spent today": `${dollars(spend.total_microdollars)} of ${dollars(spend.cap_microdollars)}, in ${spend.calls} model calls`,
+      "Spent today": `${dollars(spend.total_microdollars)} of ${dollars(spend.cap_microdollars)}, in ${count(spend.calls, "model call")}`,
       "By experiments": dollars(spend.experiment_microdollars),
     };
     return [
@@ -124,6 +147,7 @@ settingsPage(
         )}
       </Card>,
       agent === SUZUKI && <Refactor to={to} settings={settings} />,
+      may(addAgent) && <Register />,
     ];
   },
 );

@@ -2,7 +2,9 @@ import { addToken, listTokens, resumeToken, revokeToken } from "../../../../src/
 import { listHistory } from "../../../../src/shared/books/operations/expenses.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { fieldInWords, forPage } from "../../../../src/shared/core/plain.ts";
 import type { Role } from "../../../../src/shared/core/roles.ts";
+import { clip } from "../../../../src/shared/core/wording.ts";
 import { FAILURES_PAGE, type Failure } from "../../../../src/shared/work/contracts/failures.ts";
 import {
   MAX_RETENTION_DAYS,
@@ -18,15 +20,16 @@ import {
 } from "../../../../src/shared/work/operations.ts";
 import { HistoryList } from "../books/history.tsx";
 import { settingsPage } from "../frame.tsx";
-import { Badge, Card, type Html, Name, Pager, Table } from "../parts/blocks.tsx";
+import { Badge, Card, type Html, Live, Name, Pager, Table } from "../parts/blocks.tsx";
 import { Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
-import { inWords, moment } from "../parts/words.ts";
+import { inWords, moment, money } from "../parts/words.ts";
+import { useVisit } from "../visit.ts";
 
 const FailureRow = ({ id, title, reason, path: to }: Failure): Html => (
   <tr>
     <td>
       {to ? <Name to={to}>{title}</Name> : <span class="name">{title}</span>}
-      <p class="faint small loose">{reason}</p>
+      <p class="faint small loose">{forPage(reason ?? "")}</p>
     </td>
     <td class="whole">
       <Call to={target(retryFailure, { id })} done="It is being tried again.">
@@ -103,42 +106,44 @@ settingsPage(
   async (visit) => {
     const { items } = await visit.read(listTokens, { limit: 1_000 });
     return [
-      <Card title="Tokens">
-        <Table
-          label="Tokens"
-          columns={["Name", "Role", ["Issued", "roomy"], "Standing"]}
-          empty="No named token yet. Give each person and program their own, so that the audit log can name them."
-        >
-          {items.map(({ id, name, role, created_at, created_by, revoked_at, suspended_at }) => (
-            <tr>
-              <td>{name}</td>
-              <td>{inWords(role)}</td>
-              <td class="roomy faint">
-                By {created_by} on {moment(created_at)}
-              </td>
-              <td>
-                {suspended_at && !revoked_at && (
-                  <Call
-                    to={target(resumeToken, { id })}
-                    done="It works again."
-                    sure={`This token came from a backup, and may have been revoked since. Let ${name} in again?`}
-                  >
-                    <Badge tone="doubt">Suspended</Badge>
-                    <Submit class="quiet">Resume</Submit>
-                  </Call>
-                )}
-                {revoked_at ? (
-                  <Badge>Revoked</Badge>
-                ) : (
-                  <Call to={target(revokeToken, { id })} done="Revoked." sure={`Revoke the token of ${name}?`}>
-                    <Submit class="quiet danger">Revoke</Submit>
-                  </Call>
-                )}
-              </td>
-            </tr>
-          ))}
-        </Table>
-      </Card>,
+      <Live id="tokens">
+        <Card title="Tokens">
+          <Table
+            label="Tokens"
+            columns={["Name", "Role", ["Issued", "roomy"], "Standing"]}
+            empty="No named token yet. Give each person and program their own, so that the audit log can name them."
+          >
+            {items.map(({ id, name, role, created_at, created_by, revoked_at, suspended_at }) => (
+              <tr>
+                <td>{name}</td>
+                <td>{inWords(role)}</td>
+                <td class="roomy faint">
+                  By {created_by} on {moment(created_at)}
+                </td>
+                <td>
+                  {suspended_at && !revoked_at && (
+                    <Call
+                      to={target(resumeToken, { id })}
+                      done="It works again."
+                      sure={`This token came from a backup, and may have been revoked since. Let ${name} in again?`}
+                    >
+                      <Badge tone="doubt">Suspended</Badge>
+                      <Submit class="quiet">Resume</Submit>
+                    </Call>
+                  )}
+                  {revoked_at ? (
+                    <Badge>Revoked</Badge>
+                  ) : (
+                    <Call to={target(revokeToken, { id })} done="Revoked." sure={`Revoke the token of ${name}?`}>
+                      <Submit class="quiet danger">Revoke</Submit>
+                    </Call>
+                  )}
+                </td>
+              </tr>
+            ))}
+          </Table>
+        </Card>
+      </Live>,
       <Card title="Issue a token">
         <Call to={addToken} reveal="token">
           <Input
@@ -150,7 +155,7 @@ settingsPage(
           <Submit class="primary">Issue it</Submit>
         </Call>
         <p class="note good secret" aria-live="polite">
-          Copy it now, as it is not shown again: <code id="token" />
+          The token of <strong id="token-name" />. Copy it now, as it is not shown again: <code id="token" />
         </p>
       </Card>,
     ];
@@ -161,12 +166,33 @@ const input = { cursor: PageQuery.shape.cursor };
 const limit = 50;
 const DETAIL_CHARACTERS = 240;
 
-const inBrief = (detail: unknown): string =>
-  Object.entries(detail ?? {})
-    .filter(([, value]) => value !== null)
-    .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
-    .join(" · ")
-    .slice(0, DETAIL_CHARACTERS);
+/** Nested values are spelled out, and the ids that only a program could look up are left out. */
+function factsIn(detail: unknown): string[] {
+  return Object.entries(detail ?? {}).flatMap(([key, value]) => {
+    if (value === null || (/_ids?$/.test(key) && !String(value).startsWith("rev_"))) return [];
+    const isNested =
+      typeof value === "object" && !(Array.isArray(value) && value.every((each) => typeof each !== "object"));
+    const text = isNested
+      ? factsIn(value).join(", ")
+      : key.endsWith("_cents") && typeof value === "number"
+        ? money(value)
+        : [value].flat().join(", ");
+    return text ? `${/^\d+$/.test(key) ? "" : `${fieldInWords(key)}: `}${isNested ? `(${text})` : text}` : [];
+  });
+}
+
+const SUBJECT_PAGES: [prefix: string, page: string][] = [
+  ["prop_", "/proposals/"],
+  ["doc_", "/documents/"],
+  ["run_", "/runs/"],
+  ["esc_", "/escalations/"],
+];
+
+function Subject({ id }: { id: string }): Html {
+  const { href } = useVisit();
+  const page = SUBJECT_PAGES.find(([prefix]) => id.startsWith(prefix))?.[1];
+  return <span class="faint small">{page ? <a href={href(page + encodeURIComponent(id))}>Open it</a> : id}</span>;
+}
 
 settingsPage(
   "History",
@@ -194,8 +220,8 @@ settingsPage("Audit log", { path: "/settings/audit", summary: "Who did what", in
         {items.map(({ at, actor, action, subject, detail }) => (
           <tr>
             <td>
-              {inWords(action)} <span class="faint small">{subject}</span>
-              <p class="faint small loose">{inBrief(detail)}</p>
+              {inWords(action)} <Subject id={subject} />
+              <p class="faint small loose">{clip(factsIn(detail).join(" · "), DETAIL_CHARACTERS)}</p>
               <p class="faint small narrow">{moment(at)}</p>
             </td>
             <td>{actor}</td>

@@ -43,7 +43,10 @@ export async function channelStates(services: ManagerDeps): Promise<ChannelState
     [...channels.addresses].map(([agent, address]) => mailStanding(services, agent, address)),
   );
   return [
-    ...rows("inbox", [], { state: "ready", detail: "POST /v1/agents/{agent}/inbox" }),
+    ...rows("inbox", [], {
+      state: "ready",
+      detail: "Questions are asked on the Questions tab. A program calls POST /v1/agents/{agent}/inbox.",
+    }),
     ...rows("mattermost", bots, off("MAZDA_MATTERMOST_URL, MAZDA_MATTERMOST_TOKEN and MAZDA_MATTERMOST_USERS")),
     ...rows("email", mail, off("MAZDA_EMAIL_ADDRESS and MAZDA_EMAIL_SENDERS")),
   ];

@@ -1,9 +1,8 @@
 // The text that a person reads. Every number and every status in it is written here.
 
-import { DEFAULT_ENTITY } from "../../../books/contracts/entities.ts";
+import { DEFAULT_ENTITY, MAIN_BOOKS } from "../../../books/contracts/entities.ts";
 import { textOf } from "../../../books/contracts/warehouse.ts";
 import { oneLine } from "../../../core/wording.ts";
-import { MAIN_BOOKS } from "../entity-names.ts";
 import { ACTIONS, ACTIONS_PAGE } from "../figures/cite.ts";
 import { type Fact, moneyOf, quoted, rowOf, rowsOf } from "../figures/fact.ts";
 import type { Question } from "../task.ts";

@@ -156,7 +156,7 @@ type Signs = { factors: number[]; doubt: Doubt | null };
 
 const askSign = (why: string): Doubt => ({
   question: "money_out",
-  reason: `${why}. Answer money_out with positive or negative: the sign that money spent has in this file.`,
+  reason: `${why}. Say whether money spent is positive or negative in this file. A program answers money_out.`,
 });
 
 /** No amount is negative, so each row needs its own evidence. */

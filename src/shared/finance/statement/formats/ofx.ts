@@ -158,7 +158,8 @@ function settleSigns(rows: StatementRow[], answer: "negative" | "positive" | und
   if (answer || typed) return null;
   return {
     question: "money_out",
-    reason: "The file's debits are positive, which OFX uses for money in. Answer money_out with positive or negative.",
+    reason:
+      "The file's debits are positive, which OFX uses for money in. Say whether money spent is positive or negative in this file. A program answers money_out.",
   };
 }
 

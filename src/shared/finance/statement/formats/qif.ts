@@ -131,7 +131,7 @@ function settleSigns({ rows, account_type }: Section, answer: "negative" | "posi
   return {
     question: "money_out",
     reason:
-      "Every amount on this card is positive, which QIF uses for money in. Answer money_out with positive or negative.",
+      "Every amount on this card is positive, which QIF uses for money in. Say whether money spent is positive or negative in this file. A program answers money_out.",
   };
 }
 

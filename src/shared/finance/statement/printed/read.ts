@@ -97,7 +97,7 @@ function unproven(parts: Settled[], statement: Statement, ocr: boolean): string 
   if (ocr && open.length > 0) return "The rows were read by OCR, and no printed total or balance confirms them all.";
   const undated = open.flatMap(({ part }) => part.drafts).find((draft) => draft.undated);
   if (!undated) return null;
-  return `Line ${undated.line + 1} has an amount but no date, and no total shows whether it is a row. If it is not, answer skip_lines.`;
+  return `Line ${undated.line + 1} has an amount but no date, and no total shows whether it is a row. If it is not, leave the line out. A program answers skip_lines.`;
 }
 
 /** Reads a statement that is laid out for the eye: a text PDF, a scan, or a scan's plain text. */
@@ -150,7 +150,7 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   const { order, finding, doubt: unordered } = settleDays(days, own, { ...options, date_order });
   const dates = datesOf(days, dating, order, answer.year) ?? datesOf(days, dating, order, titleYear(texts));
   if (!dates) {
-    const reason = "The statement prints no year. Answer year with the year of its last row.";
+    const reason = "The statement prints no year. Give the year of its last row.";
     return { outcome: "held", layout, statement: null, question: "year", reason };
   }
 
@@ -189,7 +189,7 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
     const shown = text.lines[line]?.text.replace(/\s+/g, " ").slice(0, 100);
     doubt ??= {
       question: "skip_lines",
-      reason: `Line ${line + 1} looks like a row but cannot be read${others}: "${shown}". Send a clearer copy, or answer skip_lines if it is no transaction.`,
+      reason: `Line ${line + 1} looks like a row but cannot be read${others}: "${shown}". Send a clearer copy, or leave the line out if it is no transaction. A program answers skip_lines.`,
     };
   }
   const unsigned = parts.some(({ guess, miss }) => guess && miss === null);
@@ -198,10 +198,10 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   if (unsigned)
     doubt ??= {
       question: "money_out",
-      reason: `Nothing shows ${which} are money out. Answer money_out with the sign that money spent has here: positive or negative.`,
+      reason: `Nothing shows ${which} are money out. Say whether money spent is positive or negative in this file. A program answers money_out.`,
     };
   if (currencies.length > 1 && !answer.currency) {
-    const reason = `The statement shows amounts in ${currencies.join(" and ")}. Answer currency with the three-letter code of the account's own, or send each account's pages alone.`;
+    const reason = `The statement shows amounts in ${currencies.join(" and ")}. Give the three-letter code of the account's own currency, or send each account's pages alone.`;
     doubt ??= { question: "currency", reason };
   }
   const ocr = text.source === "ocr";
@@ -216,7 +216,8 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   if (answer.accept && parts.some(({ guess }) => guess)) {
     doubt ??= {
       question: "money_out",
-      reason: "The totals do not show which rows are money out. Answer money_out too: positive or negative.",
+      reason:
+        "The totals do not show which rows are money out. Say whether money spent is positive or negative in this file. A program answers money_out.",
     };
   }
   return conclude({ layout, statement, dating: finding }, doubt);
