@@ -88,17 +88,6 @@ function settingProblem({ runtime: { package: agent, settings }, team }: Seat): 
   return settings.automation ? [] : [`${name}: its automation is off. Turn it on under Settings, Agents.`];
 }
 
-/** A check may be ten minutes old. A run that has been stopped since is the later word. */
-async function stoppedRuns({ traces }: FleetDeps, seats: Seat[], checked: Checked | null): Promise<string[]> {
-  const leaders = seats.map(({ team, runtime }) => team ?? runtime.package.name);
-  const latest = await Promise.all([...new Set(leaders)].map((name) => traces.list(name, { mode: "live", limit: 1 })));
-  return latest
-    .flatMap(({ items }) => items)
-    .flatMap(({ agent, outage, started_at }) =>
-      outage && started_at > (checked?.at ?? "") ? `The work of ${agent} waits. ${outage.reason}` : [],
-    );
-}
-
 /** One cause, such as an executor that is down, is said once. A registered agent has no use for the SDK. */
 function serviceProblems(checked: Checked | null, { sdk }: { sdk: boolean }): string[] {
   return [...new Set([checked?.letta, sdk && checked?.executor])].filter((problem) => typeof problem === "string");
@@ -125,7 +114,6 @@ export async function fleetHealth(services: FleetDeps, team?: string, fresh?: Ch
   const problems = [
     ...serviceProblems(last_check, { sdk }),
     ...(seats.length === 0 ? [NOT_SET_UP] : []),
-    ...(last_check?.letta ? [] : await stoppedRuns(services, seats, last_check)),
     ...seats.flatMap(settingProblem),
     ...agents.flatMap(agentProblem),
   ];

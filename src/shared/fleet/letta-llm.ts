@@ -20,6 +20,7 @@ import {
 import { requireAutomation } from "../models/contracts/providers.ts";
 import { controlledConversation } from "../models/index.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
+import { fleetCheckJob } from "./contracts/fleet.ts";
 import { type Letta, type LettaServer, NO_EXECUTOR } from "./contracts/letta.ts";
 import { projectionOf } from "./projection.ts";
 import { lettaAgentFor } from "./resolve.ts";
@@ -58,7 +59,14 @@ export function createLettaLlm(services: FleetDeps, agent: AgentPackage, setting
         code: "no_executor",
         retry_after_seconds: null,
       });
-    server ??= await letta.server().catch(asOutage);
+    server ??= await letta
+      .server()
+      .catch(async (error) => {
+        // The last check may be ten minutes old, and would go on saying that the fleet is ready.
+        if ((await services.fleet.lastCheck())?.server) await services.jobs.add([fleetCheckJob()]);
+        throw error;
+      })
+      .catch(asOutage);
     return { letta, server };
   }
 

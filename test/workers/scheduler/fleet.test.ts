@@ -206,13 +206,11 @@ describe("pushing", () => {
     expect((await server.get("/v1/fleet")).status).toBe("ready");
   });
 
-  test("a receipt that waits for Letta ends Ready before any check, and the rules can take it instead", async () => {
+  test("a receipt that waits for Letta ends Ready before the next round, and the rules can take it instead", async () => {
     await letta.stop();
     try {
       const id = await server.upload("Elm Hardware\n2026-03-14\nPaint 12.50\nTOTAL 12.50\nCASH 12.50\n");
-      await expect
-        .poll(async () => (await server.get("/v1/fleet")).problems.join(), { timeout: 20_000 })
-        .toContain("The work of mazda waits");
+      await expect.poll(async () => (await server.get("/v1/fleet")).status, { timeout: 20_000 }).toBe("not_ready");
       expect(await (await server.send("/fleet")).text()).toContain("Read with the rules instead");
       await server.ok("PATCH", "/v1/agents/mazda", { profile: { llm: "rules" } });
       await expect

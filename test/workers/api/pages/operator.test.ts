@@ -123,10 +123,10 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
 
   test("a running proposal can be cancelled, follows its test after a click, and is rejected with a reason", async () => {
     const agent = await register("tested");
-    const cases = Array.from({ length: 3 }, (_, at) => ({ id: `c${at}`, input: `task ${at}`, expected: "a" }));
+    const cases = Array.from({ length: 12 }, (_, at) => ({ id: `c${at}`, input: `task ${at}`, expected: "a" }));
     await server.ok("POST", `${agent}/cases`, { cases });
     const held = Promise.withResolvers<string>();
-    model.script = () => held.promise;
+    model.script = async ({ system }) => (system.includes("Be kind.") ? held.promise : held.promise.then(() => "b"));
     const first = await server.ok("POST", `${agent}/proposals`, note("Be brief."));
     const second = await server.ok("POST", `${agent}/proposals`, note("Be kind."));
     await page.goto(`/proposals/${first.id}`);
@@ -137,10 +137,10 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await page.goto(`/proposals/${second.id}`);
     await page.getByText("The statistics and the exact edits").click();
     held.resolve("a");
-    await page.getByLabel("Or why reject it?").fill("It changes nothing");
+    await page.getByLabel("Or why reject it?").fill("Too vague");
     await press("Reject");
     await sees("Rejected.");
-    expect((await server.get(`/v1/proposals/${second.id}`)).status_reason).toContain("It changes nothing");
+    expect((await server.get(`/v1/proposals/${second.id}`)).status_reason).toContain("Too vague");
   });
 
   test("a reply's Markdown is laid out, its HTML stays text, and Good reply keeps a typed comment", async () => {
