@@ -135,11 +135,6 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
         </label>
       )}
       {drawable && text && link(pictured ? "Show the text" : "Show the picture", { as_text: pictured })}
-      {pictured && (
-        <label class="small">
-          <input type="checkbox" class="enlarge" /> Enlarge
-        </label>
-      )}
       <a class="button quiet" href={urlOf(getDocumentFile, { id })} download={name}>
         Download
       </a>
