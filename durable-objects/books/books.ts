@@ -55,7 +55,8 @@ import { documentsNaming, noteReading, outdatedFinder, readingsOfLayout } from "
 import { addReferences, repairSharedReceipt } from "./posting/references.ts";
 import { postStatement } from "./posting/statements.ts";
 import { lineItems, monthKeys } from "./reports/browse.ts";
-import { exportPages, reportRows } from "./reports/export.ts";
+import { exported, reportRows } from "./reports/export.ts";
+import { readJournal } from "./reports/journal.ts";
 import { closeMonth, listMonths, reopenMonth, reviewMonth } from "./reports/months.ts";
 import { unsortedIn } from "./reports/other-rows.ts";
 import { auditPage, latestAudit, recordAuditPage } from "./reports/reference-audit.ts";
@@ -196,9 +197,15 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
       .catch((error) => ({ ...rehearsed(error), change_id: null })),
   addReferences: edit("references.added", (change, references) => ({ items: addReferences(change, references) })),
   repairSharedReceipt: edit("receipt.repaired", repairSharedReceipt),
-  exported({ sql }, range, { documents }) {
-    const [rows, unsorted] = [reportRows(sql, range), unsortedIn(sql, range)];
-    return { pages: exportPages(sql, range, documents), categories: readTree(sql), rows, unsorted };
+  exported: ({ sql }, range) => exported(sql, range),
+  exportedJournal(books, range, { archive }) {
+    const { getActivities, getCash, getFunctionalExpenses, getGiverTotals } = reportOperations;
+    const reports = archive ? [getActivities, getCash, getFunctionalExpenses, getGiverTotals] : [];
+    return {
+      ...exported(books.sql, range, archive),
+      journal: readJournal(books.sql, range),
+      reports: reports.map((report) => report(books, range)),
+    };
   },
   report: ({ sql }, range) => ({ rows: reportRows(sql, range), unsorted: unsortedIn(sql, range) }),
   exportCategories: ({ sql }) => readTree(sql),

@@ -1,20 +1,22 @@
-import { deflateRawSync } from "node:zlib";
-import type { DateRange, ExportedExpense, ReportRow } from "../../../src/shared/books/contracts/exchange.ts";
+import type { DateRange, Exported, ExportedExpense, ReportRow } from "../../../src/shared/books/contracts/exchange.ts";
 import type { Expense } from "../../../src/shared/books/contracts/expenses.ts";
+import type { Settlement } from "../../../src/shared/books/contracts/journal.ts";
+import { knownAccounts } from "../accounts/accounts.ts";
 import { countableLines } from "../editing/line-items.ts";
 import { expenseRows, withTheirLines } from "../expenses.ts";
 import { asNumber, asText, orNull, select, selectColumn } from "../query.ts";
 import * as tables from "../tables.ts";
+import { PAGE_SIZE, packed, settlements } from "./journal.ts";
+import { unsortedIn } from "./other-rows.ts";
 
-const PAGE_EXPENSES = 500;
-
-function toExported(family: Expense[]): ExportedExpense {
+function toExported(family: Expense[], paid: Map<string, Settlement>): ExportedExpense {
   const [{ documents, payments: _, id_light: __, ...expense }, ...lines] = family as [Expense, ...Expense[]];
-  return { ...expense, lines, document_ids: documents.map(({ document_id }) => document_id) };
+  const settlement = paid.get(expense.id) as Settlement;
+  return { ...expense, lines, settlement, document_ids: documents.map(({ document_id }) => document_id) };
 }
 
 /** All at once: between two calls, an edit could move an expense from one page to another. */
-export function exportPages(sql: SqlStorage, { from, to }: DateRange, documents: boolean): Uint8Array[] {
+function exportPages(sql: SqlStorage, { from, to }: DateRange, documents: boolean): Uint8Array[] {
   const ids = selectColumn(
     sql,
     tables.expenses.id,
@@ -23,13 +25,20 @@ export function exportPages(sql: SqlStorage, { from, to }: DateRange, documents:
     from,
     to,
   );
-  return Array.from({ length: Math.ceil(ids.length / PAGE_EXPENSES) }, (_, page) => {
-    const rows = expenseRows(sql, ids.slice(page * PAGE_EXPENSES, (page + 1) * PAGE_EXPENSES));
-    const expenses = withTheirLines(sql, rows, { evidence: documents }).map(toExported);
-    // A copy, since RPC would send the whole of the buffer that zlib's result is a view of.
-    return new Uint8Array(deflateRawSync(JSON.stringify(expenses), { level: 1 }));
+  const accounts = knownAccounts(sql);
+  return Array.from({ length: Math.ceil(ids.length / PAGE_SIZE) }, (_, page) => {
+    const own = ids.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
+    const paid = new Map(Array.from(settlements(sql, accounts, own), ([{ id }, settlement]) => [id, settlement]));
+    const families = withTheirLines(sql, expenseRows(sql, own), { evidence: documents });
+    return packed(families.map((family) => toExported(family, paid)));
   });
 }
+
+export const exported = (sql: SqlStorage, range: DateRange, documents = false): Exported => ({
+  pages: exportPages(sql, range, documents),
+  rows: reportRows(sql, range),
+  unsorted: unsortedIn(sql, range),
+});
 
 const REPORT_ROW = {
   month: asText("substr(date, 1, 7)"),

@@ -2,13 +2,26 @@ import {
   type DateRange,
   type Exported,
   type ExportedExpense,
+  type ExportedJournal,
   MAX_ARCHIVE_DOCUMENTS,
 } from "../books/contracts/exchange.ts";
+import type { JournalEntry } from "../books/contracts/journal.ts";
 import { fileUrl } from "../books/contracts/postings.ts";
 import { type ArchiveEntry, archiveName, zipStream } from "../books/exchange/archive.ts";
-import { accountsOf, beancountEntry, openDirectives } from "../books/exchange/beancount.ts";
-import { EXPENSES_HEADER, expensesCsv, reportCsv } from "../books/exchange/csv.ts";
+import { balanceDirective, beancountEntry, openDirectives } from "../books/exchange/beancount.ts";
+import {
+  balancesCsv,
+  EXPENSES_HEADER,
+  expensesCsv,
+  INCOME_HEADER,
+  incomeCsv,
+  JOURNAL_HEADER,
+  journalCsv,
+  reportCsv,
+} from "../books/exchange/csv.ts";
+import { entryOfExpense } from "../books/exchange/journal.ts";
 import { unsortedInWords } from "../books/exchange/report.ts";
+import { reportToCsv } from "../books/exchange/report-text.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { fileKey } from "./contracts/documents.ts";
@@ -22,7 +35,7 @@ export function ordered({ from, to }: DateRange): DateRange {
   return { from, to };
 }
 
-export async function* expensePages({ pages }: Exported): AsyncGenerator<ExportedExpense[]> {
+async function* unpacked<Item>({ pages }: { pages: Uint8Array[] }): AsyncGenerator<Item[]> {
   for (const page of pages) {
     const json = new Blob([page as Uint8Array<ArrayBuffer>])
       .stream()
@@ -33,7 +46,7 @@ export async function* expensePages({ pages }: Exported): AsyncGenerator<Exporte
 
 export async function* csvExport(books: Exported, locate = asStored): AsyncGenerator<string> {
   yield EXPENSES_HEADER;
-  for await (const page of expensePages(books)) {
+  for await (const page of unpacked<ExportedExpense>(books)) {
     yield expensesCsv(
       page.flatMap((expense) => [expense, ...expense.lines]),
       locate,
@@ -41,14 +54,27 @@ export async function* csvExport(books: Exported, locate = asStored): AsyncGener
   }
 }
 
-export async function* beancountExport(books: Exported, locate = asStored): AsyncGenerator<string> {
-  const accounts = accountsOf(books.categories);
-  let opened = false;
-  for await (const page of expensePages(books)) {
-    if (!opened && page[0]) yield openDirectives(accounts, page[0].date);
-    opened = true;
-    yield page.map((expense) => beancountEntry(expense, accounts, locate)).join("");
-  }
+async function* entryPages(books: ExportedJournal): AsyncGenerator<JournalEntry[]> {
+  yield* unpacked<JournalEntry>(books.journal);
+  for await (const page of unpacked<ExportedExpense>(books))
+    yield page.map((expense) => entryOfExpense(books.journal.chart, expense));
+}
+
+export async function* journalExport(books: ExportedJournal, locate = asStored): AsyncGenerator<string> {
+  yield JOURNAL_HEADER;
+  for await (const page of entryPages(books)) yield journalCsv(page, locate);
+}
+
+export async function* incomeExport({ journal }: ExportedJournal, locate = asStored): AsyncGenerator<string> {
+  yield INCOME_HEADER;
+  for await (const page of unpacked<JournalEntry>(journal)) yield incomeCsv(page, locate);
+}
+
+export async function* beancountExport(books: ExportedJournal, locate = asStored): AsyncGenerator<string> {
+  const { chart, since, balances } = books.journal;
+  if (since) yield openDirectives(chart, since);
+  for await (const page of entryPages(books)) yield page.map((entry) => beancountEntry(entry, locate)).join("");
+  yield `\n${balances.map(balanceDirective).join("")}`;
   for (const sum of books.unsorted) yield `\n; ${unsortedInWords(sum)}\n`;
 }
 
@@ -57,18 +83,23 @@ export function textStream(pieces: AsyncIterator<string>): ReadableStream<Uint8A
   const encoder = new TextEncoder();
   return new ReadableStream({
     async pull(controller) {
-      const piece = await pieces.next();
+      let piece = await pieces.next();
+      while (!piece.done && piece.value === "") piece = await pieces.next();
       if (piece.done) controller.close();
       else controller.enqueue(encoder.encode(piece.value));
     },
   });
 }
 
-/** The expenses of each document in the range. */
-async function documentsUsed(books: Exported): Promise<Map<string, string[]>> {
+/** The expenses and the bank rows of each document in the range. */
+async function documentsUsed(books: ExportedJournal): Promise<Map<string, string[]>> {
   const used = new Map<string, string[]>();
-  for await (const page of expensePages(books)) {
-    for (const { id, document_ids } of page) {
+  async function* pages(): AsyncGenerator<Pick<JournalEntry, "id" | "document_ids">[]> {
+    yield* unpacked<ExportedExpense>(books);
+    yield* unpacked<JournalEntry>(books.journal);
+  }
+  for await (const page of pages()) {
+    for (const { id, document_ids = [] } of page) {
       for (const document of document_ids)
         used
           .set(document, used.get(document) ?? [])
@@ -84,7 +115,7 @@ async function documentsUsed(books: Exported): Promise<Map<string, string[]>> {
 
 /** A range of the books with its documents, as a ZIP. */
 export async function archive(services: DocumentsDeps, entity: string, range: DateRange): Promise<ReadableStream> {
-  const books = await services.books(entity).exported(range, { documents: true });
+  const books = await services.books(entity).exportedJournal(range, { archive: true });
   const used = await documentsUsed(books);
   const stored = new Map((await services.documents.stored([...used.keys()])).map((row) => [row.id, row]));
   const lastModified = services.now();
@@ -105,6 +136,11 @@ export async function archive(services: DocumentsDeps, entity: string, range: Da
     const locate = (reference: string): string | null => names.get(reference) ?? null;
     yield { name: "expenses.csv", input: textStream(csvExport(books, locate)), lastModified };
     yield { name: "expenses.beancount", input: textStream(beancountExport(books, locate)), lastModified };
+    yield { name: "income.csv", input: textStream(incomeExport(books, locate)), lastModified };
+    yield { name: "journal.csv", input: textStream(journalExport(books, locate)), lastModified };
+    yield { name: "balances.csv", input: balancesCsv(books.journal.balances), lastModified };
+    for (const report of books.reports)
+      yield { name: `reports/${report.report}.csv`, input: reportToCsv(report), lastModified };
     yield { name: "report.csv", input: reportCsv(books.rows), lastModified };
     const unsorted = books.unsorted.map((sum) => `${unsortedInWords(sum)}\n`);
     if (unsorted.length > 0) yield { name: "unsorted.txt", input: unsorted.join(""), lastModified };

@@ -43,6 +43,7 @@ const SECTIONS = {
   Expenses: "/expenses",
   Accounts: "/accounts",
   Months: "/months",
+  Reports: "/reports",
   Lessons: "/lessons",
   Manager: "/manager",
   Runs: "/runs",

@@ -3,6 +3,7 @@ import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { Argument, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import type { ReferenceAudit } from "../../../shared/books/contracts/exchange.ts";
+import { Basis } from "../../../shared/books/contracts/reports.ts";
 import type { Amount } from "../../../shared/books/contracts/warehouse.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
 import { counted } from "../../../shared/core/wording.ts";
@@ -10,7 +11,10 @@ import {
   auditReferences,
   exportBeancount,
   exportCsv,
+  exportIncome,
+  exportJournal,
   exportYear,
+  getBoardPacket,
   getExpenseReport,
   getExpenseReportCsv,
   getReferenceAudit,
@@ -72,7 +76,13 @@ const importTable = booksCommand("import")
     if (left.length + body.unknown_categories.length > 0) process.exitCode = EXIT.waiting;
   });
 
-const FILES = { csv: exportCsv, beancount: exportBeancount, zip: exportYear };
+const FILES = {
+  csv: exportCsv,
+  income: exportIncome,
+  journal: exportJournal,
+  beancount: exportBeancount,
+  zip: exportYear,
+};
 
 /** A download that breaks off must not replace a good file, or pass for a whole one. */
 async function save(body: AsyncIterable<Uint8Array>, path: string): Promise<void> {
@@ -86,8 +96,10 @@ async function save(body: AsyncIterable<Uint8Array>, path: string): Promise<void
 }
 
 const exportBooks = booksCommand("export")
-  .description("export the expenses as CSV or Beancount, or a fiscal year with its documents as a ZIP")
-  .addArgument(new Argument("[format]").choices(["csv", "beancount", "zip"] as const).default("csv"))
+  .description("export the expenses, the income or the journal as CSV, the books for Beancount, or a year as a ZIP")
+  .addArgument(
+    new Argument("[format]").choices(["csv", "income", "journal", "beancount", "zip"] as const).default("csv"),
+  )
   .option("--from <date>", "the first day, as YYYY-MM-DD")
   .option("--to <date>", "the last day")
   .option("--year <year>", "for zip: the year in which the fiscal year starts")
@@ -107,6 +119,20 @@ const exportBooks = booksCommand("export")
     if (!output) return pipeline(body, process.stdout, { end: false });
     await save(body, output);
     show(options, { file: output }, [`Wrote ${output}.`]);
+  });
+
+const packet = booksCommand("packet")
+  .description("save a month's board packet as one file, to print or to send")
+  .argument("<month>", "as YYYY-MM")
+  .addOption(new Option("--basis <basis>", "accrual unless given").choices(Basis.options))
+  .option("--start-month <month>", "the fiscal year's first month, 1 to 12 (default: 1)")
+  .option("-o, --output <file>", "where to write it (default: board-packet-MONTH.html)")
+  .action(async (month, options): Promise<void> => {
+    const { basis, startMonth, output = `board-packet-${month}.html` } = options;
+    await save(await connect(options).download(getBoardPacket, { month, basis, start_month: startMonth }), output);
+    show(options, { file: output }, [
+      `Wrote ${output}. Open it in a browser to read it, print it or save it as a PDF.`,
+    ]);
   });
 
 function sumTable<Sum extends Amount>(sums: Sum[], label: (sum: Sum) => string | null): string[] {
@@ -187,4 +213,4 @@ const repair = booksCommand("repair")
     if (result.left.length > 0) process.exitCode = EXIT.waiting;
   });
 
-export const commands = [importTable, exportBooks, report, audit, repair];
+export const commands = [importTable, exportBooks, packet, report, audit, repair];

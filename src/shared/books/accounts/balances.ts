@@ -35,7 +35,7 @@ const WEEKEND_DAYS = 3;
 /** A file that starts later than this after a month may follow a whole month that was never sent in. */
 const NEXT_FILE_DAYS = 27;
 
-function anchorsOf({ statements, typed }: Figures): Anchor[] {
+export function anchorsOf({ statements, typed }: Figures): Anchor[] {
   const printed = statements.flatMap(
     ({ from, to, opening_cents, closing_cents, has_period, document_id }): Anchor[] => [
       ...(opening_cents === null

@@ -3,6 +3,8 @@ import { CalendarDate, type DateOrder } from "../../core/time.ts";
 import { FunctionalClass } from "../../finance/contracts/directory.ts";
 import type { Edited, TreeNode } from "./editing.ts";
 import { type Expense, ReferenceField } from "./expenses.ts";
+import type { Journal, Settlement } from "./journal.ts";
+import type { Report } from "./reports.ts";
 
 export const MAX_IMPORT_ROWS = 20_000;
 /** Each takes one of a Worker's 10,000 subrequests; the rest are for the rows of the documents. */
@@ -16,7 +18,7 @@ export type DateRange = z.infer<typeof DateRange>;
 
 export type ExportLine = Omit<Expense, "id_light" | "documents" | "payments"> & { parent_id: string | null };
 /** An expense that counts, with its line items and every document linked to it. */
-export type ExportedExpense = ExportLine & { lines: ExportLine[]; document_ids: string[] };
+export type ExportedExpense = ExportLine & { lines: ExportLine[]; document_ids: string[]; settlement: Settlement };
 
 export const ReportRow = z.object({
   month: z.string(),
@@ -130,17 +132,20 @@ export type Repaired = z.infer<typeof Repaired>;
 export interface Exported {
   /** Lists of `ExportedExpense`, by date. Each is deflated JSON, so that large books fit in one reply and in memory. */
   pages: Uint8Array[];
-  categories: TreeNode[];
   rows: ReportRow[];
   unsorted: Unsorted[];
 }
+
+export type ExportedJournal = Exported & { journal: Journal; reports: Report[] };
 
 /** Import, export and upkeep of one entity's books. */
 export interface BookExchange {
   importRows(rows: ImportRow[], options: ImportOptions, actor: string): Edited<ImportOutcome>;
   addReferences(references: NewReference[], actor: string): Edited<{ items: Attached[] }>;
-  /** Without `documents`, each `document_ids` is empty. */
-  exported(range: DateRange, wanted: { documents: boolean }): Promise<Exported>;
+  /** Each `document_ids` is empty. */
+  exported(range: DateRange): Promise<Exported>;
+  /** Only for an `archive` are there reports, and the expenses' `document_ids`. */
+  exportedJournal(range: DateRange, wanted: { archive: boolean }): Promise<ExportedJournal>;
   report(range: DateRange): Promise<Pick<Exported, "rows" | "unsorted">>;
   exportCategories(): Promise<TreeNode[]>;
   reportRows(range: DateRange): Promise<ReportRow[]>;

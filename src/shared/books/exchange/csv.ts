@@ -4,6 +4,8 @@ import { guardCell } from "../../finance/cell-guard.ts";
 import { idLight } from "../../finance/vendors.ts";
 import type { ExportLine, ReportRow } from "../contracts/exchange.ts";
 import { ReferenceField } from "../contracts/expenses.ts";
+import type { JournalBalance, JournalEntry, Settlement } from "../contracts/journal.ts";
+import { fileUrl } from "../contracts/postings.ts";
 
 /** Without it Excel reads UTF-8 in the local code page. */
 export const BOM = "\ufeff";
@@ -24,10 +26,15 @@ export function toCsv(rows: Cell[][]): string {
 
 const NAMES =
   "date amount line_amount currency description vendor vendor_key category status role id parent_id id_light";
-export const EXPENSES_HEADER = BOM + toCsv([[...NAMES.split(" "), ...ReferenceField.options]]);
+const headerOf = (names: string): string => BOM + toCsv([names.split(" ")]);
+export const EXPENSES_HEADER = headerOf(
+  `${NAMES} ${ReferenceField.options.join(" ")} account check_number paid_on owed fund`,
+);
+
+type Locate = (reference: string) => string | null;
 
 /** A line item's money has a column of its own, so that the sum of `amount` counts everything once. */
-export const expensesCsv = (lines: ExportLine[], locate: (reference: string) => string | null): string =>
+export const expensesCsv = (lines: (ExportLine & { settlement?: Settlement })[], locate: Locate): string =>
   toCsv(
     lines.map((line) => [
       { figure: line.date },
@@ -44,8 +51,56 @@ export const expensesCsv = (lines: ExportLine[], locate: (reference: string) => 
       line.parent_id,
       line.vendor_key && idLight(line.vendor_key, line.date, line.amount_cents),
       ...ReferenceField.options.map((field) => line[field] && locate(line[field])),
+      line.settlement?.paid_by.join(", "),
+      checkCell(line.settlement?.check_numbers.join(", ")),
+      line.settlement?.paid_on && { figure: line.settlement.paid_on },
+      line.settlement?.owed_cents ? amount(line.settlement.owed_cents) : null,
+      line.fund,
     ]),
   );
+
+const checkCell = (number: string | null | undefined): Cell =>
+  number && /^[1-9]\d{0,14}$/.test(number) ? { figure: number } : number;
+
+function paperOf({ references = {}, document_ids = [] }: JournalEntry, locate: Locate): string | undefined {
+  const all = [...Object.values(references), ...document_ids.map(fileUrl)];
+  return all.flatMap((reference) => (reference && locate(reference)) || [])[0];
+}
+
+export const JOURNAL_HEADER = headerOf(
+  "date entry account debit credit currency name description check_number fund expense_id document",
+);
+
+export const journalCsv = (entries: JournalEntry[], locate: Locate): string =>
+  toCsv(
+    entries.flatMap((entry) =>
+      entry.postings.map(({ account, cents, giver, fund, expense_id }) => [
+        ...[{ figure: entry.date }, entry.id, account],
+        ...(cents > 0 ? [amount(cents), null] : [null, amount(-cents)]),
+        ...[entry.currency, giver === undefined ? entry.payee : giver, entry.description],
+        ...[checkCell(entry.check_number), fund, expense_id, paperOf(entry, locate)],
+      ]),
+    ),
+  );
+
+export const INCOME_HEADER = headerOf("date amount currency giver category fund account description row_id document");
+
+/** Money in is positive. */
+export const incomeCsv = (entries: JournalEntry[], locate: Locate): string =>
+  toCsv(
+    entries.flatMap((entry) =>
+      entry.postings
+        .filter(({ income_category }) => income_category !== undefined)
+        .map(({ cents, giver, income_category, fund }) => [
+          ...[{ figure: entry.date }, amount(-cents), entry.currency, giver, income_category, fund],
+          ...[entry.bank, entry.description, entry.id, paperOf(entry, locate)],
+        ]),
+    ),
+  );
+
+export const balancesCsv = (balances: JournalBalance[]): string =>
+  headerOf("account date balance currency") +
+  toCsv(balances.map(({ account, date, cents, currency }) => [account, { figure: date }, amount(cents), currency]));
 
 export const reportCsv = (rows: ReportRow[]): string =>
   BOM +

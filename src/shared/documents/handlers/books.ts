@@ -11,7 +11,7 @@ import { settingsIn } from "../../finance/countries.ts";
 import { audit } from "../../work/contracts/audit.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { deleteBooks } from "../delete-books.ts";
-import { archive, beancountExport, csvExport, ordered, textStream } from "../exports.ts";
+import { archive, beancountExport, csvExport, incomeExport, journalExport, ordered, textStream } from "../exports.ts";
 import { attachFiles, auditJob, importTable, latestAudit } from "../imports.ts";
 import * as ops from "../operations/books.ts";
 import { nameEntity, reconsider } from "../reconsider.ts";
@@ -65,12 +65,20 @@ export const handlers: Handler<DocumentsDeps>[] = [
   }),
 
   handle(ops.exportCsv, async (services, { query: { entity, ...range } }) => {
-    const books = await services.books(entity).exported(ordered(range), { documents: false });
+    const books = await services.books(entity).exported(ordered(range));
     return download(textStream(csvExport(books)), CSV, "expenses.csv");
   }),
   handle(ops.exportBeancount, async (services, { query: { entity, ...range } }) => {
-    const books = await services.books(entity).exported(ordered(range), { documents: false });
+    const books = await services.books(entity).exportedJournal(ordered(range), { archive: false });
     return download(textStream(beancountExport(books)), "text/plain; charset=utf-8", "expenses.beancount");
+  }),
+  handle(ops.exportIncome, async (services, { query: { entity, ...range } }) => {
+    const books = await services.books(entity).exportedJournal(ordered(range), { archive: false });
+    return download(textStream(incomeExport(books)), CSV, "income.csv");
+  }),
+  handle(ops.exportJournal, async (services, { query: { entity, ...range } }) => {
+    const books = await services.books(entity).exportedJournal(ordered(range), { archive: false });
+    return download(textStream(journalExport(books)), CSV, "journal.csv");
   }),
   handle(ops.exportYear, async (services, { query: { entity, year, start_month } }) => {
     const zip = await archive(services, entity, fiscalYear(year, start_month));

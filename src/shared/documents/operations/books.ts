@@ -10,6 +10,8 @@ import {
   ReferenceAudit,
   Repaired,
 } from "../../books/contracts/exchange.ts";
+import { MonthKey } from "../../books/contracts/months.ts";
+import { Basis } from "../../books/contracts/reports.ts";
 import { Currency } from "../../core/cents.ts";
 import { operation, READERS } from "../../core/operation.ts";
 import { PageQuery, pageOf } from "../../core/page.ts";
@@ -32,9 +34,30 @@ export const exportCsv = operation({
 
 export const exportBeancount = operation({
   route: "GET /v1/exports/expenses.beancount",
-  summary: "The expenses by date, as expenses.beancount",
+  summary: "The books in double entry, with each account's balances asserted, for Beancount",
   roles: READERS,
   query: RangeQuery,
+  replies: { 200: { description: "The file" } },
+});
+
+export const exportIncome = operation({
+  ...exportCsv,
+  route: "GET /v1/exports/income.csv",
+  summary: "The income, with its givers, categories, funds and accounts",
+});
+
+export const exportJournal = operation({
+  ...exportCsv,
+  route: "GET /v1/exports/journal.csv",
+  summary: "The books in double entry, a posting on each line",
+});
+
+export const getBoardPacket = operation({
+  route: "GET /v1/months/{month}/packet",
+  summary: "A month's board packet, as one HTML file that needs no server and prints well",
+  roles: READERS,
+  params: z.object({ month: MonthKey }),
+  query: YearQuery.omit({ year: true }).extend({ basis: Basis.default("accrual") }),
   replies: { 200: { description: "The file" } },
 });
 

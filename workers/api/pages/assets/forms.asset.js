@@ -141,7 +141,8 @@ async function submit(form, button) {
     : "";
   const key = keys.get(call) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   keys.set(call, key);
-  const reply = await send(call + query, body, { "idempotency-key": key }, form);
+  const file = [...form.querySelectorAll("input")].find(({ type }) => type === "file")?.files?.[0];
+  const reply = await send(call + query, file ?? body, { "idempotency-key": key }, form);
   keys.delete(call);
   if (reveal) {
     document.getElementById(reveal)?.replaceChildren(String(reply[reveal]));

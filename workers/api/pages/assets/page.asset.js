@@ -123,6 +123,8 @@ document.addEventListener("change", ({ target }) => {
   for (const box of all(`input[name="${target.dataset.ticks}"]`)) Object.assign(box, { checked: target.checked });
 });
 
+for (const button of all("[data-print]")) button.addEventListener("click", () => print());
+
 addEventListener("load", () => {
   for (const viewer of all(".viewer")) {
     const box = viewer.querySelector("[data-boxed]");

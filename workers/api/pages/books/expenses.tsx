@@ -15,6 +15,8 @@ import { todayOf } from "../../../../src/shared/documents/contracts/reading.ts";
 import {
   exportBeancount,
   exportCsv,
+  exportIncome,
+  exportJournal,
   exportYear,
   getExpenseReportCsv,
 } from "../../../../src/shared/documents/operations/books.ts";
@@ -223,6 +225,8 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
   const range = month ? daysOf(month) : {};
   const files = {
     "Expenses as CSV": exportCsv,
+    "Income as CSV": exportIncome,
+    "Journal as CSV": exportJournal,
     Beancount: exportBeancount,
     "Report by category": getExpenseReportCsv,
   };

@@ -215,6 +215,7 @@ page(
           </Badge>
           <Status of={review.status} />
           <LinkButton to={list()}>Its expenses</LinkButton>
+          <LinkButton to={href("/reports/packet", { month })}>Board packet</LinkButton>
         </Heading>
         <div class="tiles few">
           {tiles.map(({ some, label, to }) => (
