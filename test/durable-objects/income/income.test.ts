@@ -222,3 +222,22 @@ test("a category of income is merged with its guesses, lessons and a person's wo
   await books.set("03-02", { giver: "Orla" });
   expect(await books.categories()).toEqual(["tithes", "tithes"]);
 });
+
+test("uploaded papers are filed, post no expense, and still split their deposit when they are read again", async () => {
+  const books = await open();
+  const upload = (text: string) => server.ingest(text, `entity=${books.entity}`);
+  const sheet = await upload(
+    "Date,Donor,Fund,Amount\n2025-03-02,Orla Tenney,Roof Fund,300.00\n2025-03-02,Pim Vesk,General,150.00\n2025-03-02,Loose cash,,50.00\n",
+  );
+  const notice = await upload("Harbor Bank\nApril 2, 2025\nPim Vesk sent you $50.00\nMemo: dues");
+  expect([sheet, notice]).toMatchObject([
+    { kind: "other", status: "posted" },
+    { kind: "other", status: "posted" },
+  ]);
+  expect([await books.expenses(), await books.items("/v1/income")]).toEqual([[], []]);
+  await books.rows(["03-03", 50000, "DEPOSIT"], ["04-02", 5000, "ZELLE FROM PIM VESK"]);
+  expect(await books.lines("04-02")).toEqual([[5000, "membership_dues", "Pim Vesk", null]]);
+  await server.ok("POST", `/v1/documents/${sheet.id}/reclassify`, { kind: "tax_document" });
+  await server.idle();
+  expect(await books.lines("03-03")).toEqual(COUNTED);
+});

@@ -80,7 +80,9 @@ export const IncomePaper = z
     date: CalendarDate.nullable(),
     currency: z.string(),
     total_cents: Cents,
-    gifts: z.array(Gift).describe("Empty unless they sum to the total"),
+    gifts: z
+      .array(Gift)
+      .describe("They sum to the total. Where those on the paper do not, it is one gift with no giver"),
     status: PaperStatus,
     row_id: z.string().nullable().describe("The deposit that it supports"),
     candidates: z.array(BankRow).describe("While it supports none: up to 20 deposits of its amount"),

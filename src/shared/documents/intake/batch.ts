@@ -30,7 +30,8 @@ const failAll =
 /** Posting a new reading replaces the old one. Where nothing was posted, the old one is taken out here. */
 async function withdrawOld({ books }: Desk, document: ClaimedDocument, outcome: Outcome): Promise<Outcome> {
   const { reading } = outcome;
-  if (!reading || document.corrected || (reading.status === "posted" && reading.run_id !== null)) return outcome;
+  if (!reading || document.corrected || outcome.inBooks || (reading.status === "posted" && reading.run_id !== null))
+    return outcome;
   try {
     await books.withdrawDocument(document.id, "reclassification");
     return outcome;

@@ -38,6 +38,8 @@ export interface Outcome {
   deferral?: Deferral;
   trace?: Trace;
   basis?: ReadingBasis | undefined;
+  /** It is filed with no run, and the books have taken it all the same. */
+  inBooks?: true;
 }
 
 export const readingOf = (

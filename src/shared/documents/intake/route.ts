@@ -8,6 +8,7 @@ import { type ClaimedDocument, type Lane, MAX_RECEIPT_CHARACTERS, TOO_LONG } fro
 import { plainText, receiptInput } from "../contracts/paperwork.ts";
 import { receiveParts } from "../pages.ts";
 import { photographOf, pictureFiles } from "../pictures.ts";
+import { asIncomePaper, describePaper } from "./income.ts";
 import { readRemembering } from "./layout.ts";
 import type { Desk } from "./outcome.ts";
 import { held, type Outcome, readingOf, unreadable, waiting } from "./outcome.ts";
@@ -81,6 +82,12 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   // A check in a folder of receipts would count its payment a second time.
   const isMisfiledCheck = checks.length > 0 && !sent.reclassified && isReadBy(sent.kind, "purchase");
   const kind = sent.kind && !isMisfiledCheck ? sent.kind : classify(text, organisation);
+  const isFiled = isReadBy(kind, "none");
+  const paper = checks.length === 0 && (isFiled || !sent.kind) ? asIncomePaper(desk, text) : null;
+  if (paper && (isFiled || paper.sure)) {
+    await desk.books.postIncomePaper(sent.id, paper.reading);
+    return { ...filed({ ...sent, kind: isFiled ? kind : "other" }, text, describePaper(paper.reading)), inBooks: true };
+  }
   const document = { ...sent, kind };
   if (isReadBy(kind, "none")) return filed(document, text, describeSetAside(checks));
   if (isReadBy(kind, "statement")) return postStatement(desk, { ...document, kind }, text);

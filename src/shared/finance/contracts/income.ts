@@ -53,6 +53,6 @@ export interface IncomePaperReading {
   total_cents: number;
   /** What was left after a processor's fee, or after cash was taken. */
   net_cents: number | null;
-  /** Empty unless they sum to the total. */
+  /** They sum to the total. Where those on the paper do not, it is one gift from nobody. */
   gifts: Gift[];
 }

@@ -45,7 +45,9 @@ export function findDeposit(
 }
 
 const detail = (gifts: Gift[]): number =>
-  gifts.filter(({ giver }) => giver).length + gifts.filter(({ fund }) => fund).length;
+  gifts.filter(({ giver }) => giver).length +
+  gifts.filter(({ fund }) => fund).length +
+  Number(gifts.some(({ category }) => category)) / 2;
 
 /** The gifts that split a deposit: its most telling paper's, or those of several that it banks together. */
 export function giftsOf(papers: Pick<IncomePaperReading, "gifts" | "net_cents">[], cents: number): Gift[] {

@@ -14,7 +14,7 @@ const TITLES = wordSet("mr mrs ms miss dr rev the");
 /** They tell how money came or what it was, so a text with no other word names nobody. */
 const NOBODY =
   wordSet(`anonymous anon unknown none n a na loose plate cash coin coins currency bills check checks cheque
-  cheques envelope envelopes misc other total offering offerings tithe tithes donation donations gift gifts online general
+  cheques envelope envelopes misc other total offering offerings tithe tithes donation donations gift gifts online general sunday weekly
   deposit deposited mobile remote branch teller counter night atm edeposit return returned item chargeback reversal dispute
   interest dividend earned paid payment credit reward rewards back charge sale sales subscription recurring monthly update
   creation invoice adjustment received website express checkout paypal venmo stripe square wise app zelle and of for from`);

@@ -1,3 +1,5 @@
+import type { IncomePaperKind } from "../contracts/income.ts";
+
 /** What a paper shows of a purchase, whatever it calls itself. */
 export type Clues = {
   /** It has the title of an invoice, which may then cite an order, a quote or a reservation. */
@@ -14,6 +16,8 @@ export type Clues = {
 /** The patterns are tried on lower-case words without numbers or punctuation. */
 export type Paper = {
   reason: string;
+  /** It tells of money that came in, and may support a deposit. */
+  income?: IncomePaperKind;
   /** How such a paper heads itself. */
   title: RegExp;
   /** Words anywhere that a purchase seldom has. */
@@ -62,6 +66,7 @@ export const PAPERS: Paper[] = [
   {
     reason: "This looks like a bank's slip for a deposit or a withdrawal, which moves money and spends none.",
     lists: true,
+    income: "deposit_slip",
     title: ending(`deposit (?:slip|ticket|receipt|confirmation|summary|record|form|details?|received|accepted)|
       (?:bank|checking|savings|mobile|remote|night|atm|cash|check) deposit|(?:atm|cash) withdrawal|withdrawal (?:slip|receipt)|paying in slip`),
     sign: pattern("deposit(?:s|ed)?\\b|\\bwithdraw(?:al)?\\b"),
@@ -93,6 +98,7 @@ export const PAPERS: Paper[] = [
   },
   {
     reason: "This looks like a count of money that was collected, which is income and not an expense.",
+    income: "count_sheet",
     lists: true,
     title:
       ending(`(?:offerings?|collections?|contributions?|donations?|tithes?|giving|plate|cash box|cash|money|drawer) (?:count(?:ing)?|tally)(?: (?:sheet|form|report|record|summary))?|
@@ -111,6 +117,7 @@ export const PAPERS: Paper[] = [
   },
   {
     reason: "This looks like a notice of a gift or a payment that was received, which is income and not an expense.",
+    income: "gift_notice",
     title:
       ending(`(?:donation|gift|contribution|grant) (?:received|notification|notice|alert|award(?: letter| notice)?|disbursement)|new (?:online |recurring )?(?:donation|gift|contribution)|
       notice of (?:grant )?award|in kind (?:donation|gift)(?: form| record)?`),
@@ -123,6 +130,7 @@ export const PAPERS: Paper[] = [
   {
     reason:
       "This records a gift. If the organisation received it, it is income; confirm it only if the organisation gave it.",
+    income: "gift_notice",
     title: ending("(?:donation|contribution|giving|donor) (?:confirmation|statement|form|details)"),
     sign: pattern(
       `^donor\\b(?! (?:management|database|software|wall|relations|envelopes?))|\\bthank(?:s| you) for your (?:\\w+ )?(?:donation|gift|contribution|tithe)\\b(?! card)|^(?:donation|gift|contribution) amount$`,

@@ -1,4 +1,5 @@
 import { findAmounts } from "../../core/money.ts";
+import type { IncomePaperKind } from "../contracts/income.ts";
 import { readLetterhead } from "../receipt/vendor/letterhead.ts";
 import { isOrganisation, type Party, type Role, readParties } from "../receipt/vendor/parties.ts";
 import { fold, hasLegalForm, TRADE_WORDS } from "../words.ts";
@@ -221,4 +222,22 @@ export function isListOfNoSpending(lines: string[]): boolean {
       match(paper, rows, titles, clues)?.sure &&
       titles.some(({ cells }) => paper.title.test(cells[0] ?? "")),
   );
+}
+
+const WITHDRAWAL = /\bwithdraw(?:al)?\b/;
+const TO_US =
+  /\b(?:you|youve)(?: have)?(?: just)? (?:received|got)\b|\b(?:sent|paid) you\b|\bto your (?:organi[sz]ation|campaign|fundraiser)\b/;
+
+/** The kind of a paper about money that came in. `toUs`: it says that its reader was paid. */
+export function findIncomeKind(text: string): { kind: IncomePaperKind; titled: boolean; toUs: boolean } | undefined {
+  const rows = rowsOf(text);
+  const titles = titleRows(rows);
+  const clues = cluesOf(rows, titles);
+  const found = PAPERS.flatMap((paper) => {
+    const finding = paper.income && match(paper, rows, titles, clues);
+    if (!paper.income || !finding || (paper.income === "deposit_slip" && clues.says(WITHDRAWAL, 6))) return [];
+    const titled = titles.some(({ cells }) => cells.some((cell) => paper.title.test(cell)));
+    return { kind: paper.income, titled, toUs: clues.says(TO_US), weight: 2 * Number(titled) + Number(finding.sure) };
+  });
+  return found.sort((a, b) => b.weight - a.weight)[0];
 }
