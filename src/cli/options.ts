@@ -79,3 +79,6 @@ export const withModes = (
 
 export const REMEMBER = ["--no-remember", "change only this, and teach no lesson"] as const;
 export const EARLIER = ["--earlier", "apply the lesson to the earlier ones too"] as const;
+
+/** The value of a flag whose `--no-` form takes something away. */
+export const lifted = <Value>(value: Value | false): Value | null => (value === false ? null : value);

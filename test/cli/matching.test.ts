@@ -71,3 +71,20 @@ test("a treasurer pays, splits and sorts rows, and unsorted money is beside ever
   await run(`unmatch ${bill} --row ${check}`);
   expect(await books.amounts()).toEqual([300, 3000, 30_000, 84_000]);
 });
+
+test("a treasurer makes a fund, splits a deposit, places a slip and reads the fund's balance", async () => {
+  const books = uploadedBooks(server);
+  const env = { MAZDA_URL: server.url, MAZDA_TOKEN: server.token };
+  const run = async (line: string) => (await mazda.run([...line.split(" "), "--entity", books.entity], env)).stdout;
+  await books.ingest(csvText("03/17/2025,DEPOSIT,500.00", "03/21/2025,ORCHARD FEED,-50.00"), "statement");
+  const slip = await books.ingest("Deposit Slip\nCash 500.00\nTotal 500.00", "other");
+  const [[deposit], [feed]] = [await books.list("/v1/deposits"), await books.list("/v1/expenses")];
+  await run("add-fund Roof --restricted --opening 1,000");
+  await run(`split-deposit ${deposit.id} --part 300:donations:Tenney:Roof --part 200`);
+  await run(`edit-income ${deposit.id} --part 2 --category sales`);
+  await run(`edit-expense ${feed.id} --fund roof`);
+  expect(await run("review")).toContain(`mazda support ${slip.id} ROW`);
+  expect(await run(`support ${slip.id} ${deposit.id}`)).toContain("mazda undo chg_");
+  expect(await run("income")).toMatch(/Tenney +donations +roof[\s\S]*sales[\s\S]*Total: 500\.00 USD/);
+  expect(await run("funds")).toMatch(/restricted fund +1,?000\.00 +300\.00 +50\.00 +1,?250\.00/);
+});

@@ -17,6 +17,7 @@ const sum = (items) => items.reduce((total, { amount_cents }) => total + amount_
 export async function outcome(books) {
   const [expenses, rows] = [await books.expenses(), await books.list("/v1/rows")];
   for (const each of rows) expect(sum(each.parts)).toBe(each.amount_cents);
+  for (const { income, parts } of rows) expect(sum(income)).toBe(sum(parts.filter(({ kind }) => kind === "income")));
   const parts = rows.flatMap(({ parts }) => parts);
   for (const { id, payments } of expenses) {
     expect(sum(payments)).toBe(0 - sum(parts.filter(({ expense_id }) => expense_id === id)));

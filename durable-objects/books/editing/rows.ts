@@ -182,7 +182,8 @@ export function splitRow(change: Change, id: string, wanted: RowSplit["parts"]):
     const flow: Flow = kind === "income" ? "deposit" : kind !== "expense" ? kind : cents < 0 ? "purchase" : "refund";
     return cents === 0 ? [] : [{ flow, amount_cents: -cents }];
   });
-  const isMarked = ({ category, giver, fund }: (typeof wanted)[number]): boolean => Boolean(category ?? giver ?? fund);
+  const isMarked = ({ category, giver, fund }: (typeof wanted)[number]): boolean =>
+    [category, giver, fund].some((said) => said !== undefined);
   if (wanted.some((part) => part.kind !== "income" && isMarked(part)))
     throw new Refusal(
       422,

@@ -145,9 +145,18 @@ function attachPaper(change: Change, document_id: string, row_id: string | null)
 export const incomeOperations = {
   listIncome: ({ sql }, query) => listIncome(sql, query),
   editIncome: edit("income.changed", (change, { id, ...wanted }) => editIncome(change, id, wanted)),
-  listIncomePapers({ sql }, { status = null, document_id = null, ...page }) {
+  listIncomePapers({ sql }, { status = null, document_id = null, row_id, ...page }) {
     const wanted = "from income_papers where status = coalesce(?, status) and document_id = coalesce(?, document_id)";
-    const papers = select(sql, PAPER, `${wanted} order by dates desc, document_id`, status, document_id);
+    const ofRow = row_id ? "and status = 'supports' and unit_id = ?" : "";
+    const unit = row_id ? [findRow(sql, row_id).unit_id] : [];
+    const papers = select(
+      sql,
+      PAPER,
+      `${wanted} ${ofRow} order by dates desc, document_id`,
+      status,
+      document_id,
+      ...unit,
+    );
     const { items, next_cursor } = slicePage(papers, page);
     return { items: items.map((paper) => toPaper(sql, paper)), next_cursor };
   },

@@ -80,7 +80,10 @@ function sharesOf(row: Evidence, unit: Evidence[], papers: Paper[], cents: numbe
     return (read.length > 0 ? read : [{ ...own, amount_cents: cents }]).map((read) => ({ read, said: whole ?? {} }));
   const rest = cents - addUp(said.map(({ amount_cents = 0 }) => amount_cents));
   return [...said, ...(rest === 0 ? [] : [{ amount_cents: rest }])].map(({ amount_cents = 0, ...said }, at) => ({
-    read: read[at]?.amount_cents === amount_cents ? read[at] : { ...own, amount_cents },
+    read:
+      read[at]?.amount_cents === amount_cents
+        ? read[at]
+        : { ...(read.length === 1 && read[0] ? read[0] : own), amount_cents },
     said,
   }));
 }

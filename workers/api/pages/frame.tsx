@@ -41,6 +41,7 @@ const SECTIONS = {
   Review: "/review",
   Documents: "/documents",
   Expenses: "/expenses",
+  Income: "/income",
   Accounts: "/accounts",
   Months: "/months",
   Reports: "/reports",
@@ -209,5 +210,6 @@ function tabbed(
   };
 }
 
+export const incomePage = tabbed("Income");
 export const managerPage = tabbed("Manager");
 export const settingsPage = tabbed("Settings");

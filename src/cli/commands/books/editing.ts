@@ -17,7 +17,7 @@ import { counted } from "../../../shared/core/wording.ts";
 import { voidDocument } from "../../../shared/documents/operations/documents.ts";
 import { NoAnswer } from "../../api.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, currencyOption, EARLIER, REMEMBER, toCents, toDate } from "../../options.ts";
+import { booksCommand, currencyOption, EARLIER, lifted, REMEMBER, toCents, toDate } from "../../options.ts";
 import { columns, money, show, showChange } from "../../output.ts";
 
 function expenseRow(expense: Expense): string[] {
@@ -30,6 +30,7 @@ const DATE = ["--date <date>", "as YYYY-MM-DD", toDate] as const;
 const AMOUNT = ["--amount <amount>", "such as 12.50; negative for a refund", toCents] as const;
 const VENDOR = ["--vendor <name>", "who was paid"] as const;
 const CATEGORY = ["--category <key>", "a key from `mazda categories`"] as const;
+const FUND = ["--fund <key>", "a fund or a program from `mazda funds`"] as const;
 const DESCRIPTION = ["--description <text>", "what for"] as const;
 
 function toLines(text: string, earlier: NewLineItem[] = []): NewLineItem[] {
@@ -44,13 +45,14 @@ const addExpenseCommand = booksCommand("add-expense")
   .requiredOption(...VENDOR)
   .option(...CATEGORY)
   .option(...DESCRIPTION)
+  .option(...FUND)
   .option(...REMEMBER)
   .description("enter an expense that has no document")
   .addOption(currencyOption("the currency of the amount"))
   .option("--key <key>", "an idempotency key: however often it is run with this one, it enters one expense")
   .action(async ({ key = randomUUID(), ...options }): Promise<void> => {
     const { date, amount, vendor, category, description, currency, remember } = options;
-    const body = { date, amount_cents: amount, vendor, category, description, currency, remember };
+    const body = { date, amount_cents: amount, vendor, category, description, currency, remember, fund: options.fund };
     const expense = await connect(options)
       .call(addExpense, {}, body, key)
       .catch((error: Error) => {
@@ -66,13 +68,24 @@ const editExpenseCommand = booksCommand("edit-expense")
   .option(...VENDOR)
   .option(...CATEGORY)
   .option(...DESCRIPTION)
+  .option(...FUND)
+  .option("--no-fund", "it is in no fund")
   .option(...REMEMBER)
   .option(...EARLIER)
   .description("set fields of an expense, whatever its documents say")
   .argument("<id>", "the expense")
   .action(async (id, options): Promise<void> => {
     const { date, amount, vendor, category, description, remember, earlier } = options;
-    const body = { date, amount_cents: amount, vendor, category, description, remember, earlier };
+    const body = {
+      date,
+      amount_cents: amount,
+      vendor,
+      category,
+      description,
+      remember,
+      earlier,
+      fund: lifted(options.fund),
+    };
     const expense = await connect(options).call(editExpense, { id }, body);
     showChange(options, expense, expenseTable([expense]));
   });

@@ -24,11 +24,12 @@ function totals(items: Expense[]): string[] {
 
 const expenses = booksCommand("expenses")
   .description("list the expenses by date, with their total")
+  .option("--fund <key>", "only those of a fund or a program")
   .option("--guessed", "only those whose category is a guess")
   .action(async (options): Promise<void> => {
     const api = connect(options);
     const [items, { unsorted }] = await Promise.all([
-      api.list(listExpenses, { category_by: options.guessed && "guess" }),
+      api.list(listExpenses, { category_by: options.guessed && "guess", fund: options.fund }),
       api.call(getExpenseReport),
     ]);
     items.sort((one, other) => one.date.localeCompare(other.date));
@@ -44,7 +45,13 @@ const expenses = booksCommand("expenses")
     const table = columns([["DATE", "AMOUNT", "DESCRIPTION", "CATEGORY", "STATUS", "ID", ""], ...rows], [1]);
     const lines =
       items.length === 0
-        ? [options.guessed ? "No category is a guess." : "There are no expenses yet."]
+        ? [
+            options.guessed
+              ? "No category is a guess."
+              : options.fund
+                ? "No expense is in that fund."
+                : "There are no expenses yet.",
+          ]
         : [...table, "", ...totals(items)];
     show(options, { items }, [...lines, ...unsorted.map(unsortedInWords)]);
   });

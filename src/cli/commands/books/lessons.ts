@@ -4,7 +4,7 @@ import { applyLesson, editLesson, forgetLesson, listLessons } from "../../../sha
 import { guessEarlier } from "../../../shared/books/operations/review.ts";
 import { LessonKind } from "../../../shared/finance/contracts/lessons.ts";
 import { connect } from "../../connect.ts";
-import { booksCommand, EARLIER, toCents } from "../../options.ts";
+import { booksCommand, EARLIER, lifted, toCents } from "../../options.ts";
 import { columns, showChange, showList } from "../../output.ts";
 
 const ID = ["<id>", "the lesson, from `mazda lessons`"] as const;
@@ -25,8 +25,6 @@ const lessons = booksCommand("lessons")
     showList(options, items, columns([["ID", "USED", "BY", "ON", "LESSON"], ...rows], [1]), "There is no such lesson.");
   });
 
-const lifted = <Value>(value: Value | false): Value | null => (value === false ? null : value);
-
 const editCommand = booksCommand("edit-lesson")
   .description("change what a lesson says")
   .argument(...ID)
@@ -38,12 +36,13 @@ const editCommand = booksCommand("edit-lesson")
   .option("--no-amount", "for a category: of any amount")
   .option("--name <name>", "for a vendor's name")
   .option("--vendor <name>", "for an alias: the vendor that it stands for")
+  .option("--giver <name>", "for a lesson on a giver: her name in the books")
   .option("--label <words>", "for a layout: the words beside the figure")
   .option(...EARLIER)
   .action(async (id, options): Promise<void> => {
-    const { category, flow, name, vendor, label, earlier } = options;
+    const { category, flow, name, vendor, label, giver, earlier } = options;
     const [wording, amount_cents] = [lifted(options.wording), lifted(options.amount)];
-    const body = { category, flow, name, vendor, label, wording, amount_cents, earlier };
+    const body = { category, flow, name, vendor, label, giver, wording, amount_cents, earlier };
     showChange(options, await connect(options).call(editLesson, { id }, body), []);
   });
 

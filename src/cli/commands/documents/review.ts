@@ -33,6 +33,8 @@ function waysToResolve({ id, kind, document_id, subjects, candidates }: ReviewNo
       "For one row alone, and no lesson, add --only ROW.",
     ];
   }
+  if (kind === "which_deposit")
+    return ["See its deposits: mazda income-papers --status doubtful", `Then: mazda support ${document_id} ROW`];
   const { answers, picks } = NOTE_QUESTIONS[kind];
   const sides = picks ? [subjects, candidates].filter((side) => side.length > 1) : [];
   const choices = sides.map((side) => ` <${side.map((item) => item.id).join("|")}>`).join("");

@@ -178,7 +178,7 @@ export const RowSplit = z
     parts: z
       .array(RowPart.omit({ expense_id: true }).extend(IncomeMark.shape).strict())
       .min(1)
-      .max(500),
+      .max(100),
   })
   .meta({ id: "RowSplit" });
 export type RowSplit = z.infer<typeof RowSplit>;

@@ -120,7 +120,11 @@ export const listIncomePapers = operation({
   route: "GET /v1/income-papers",
   summary: "Deposit slips, count sheets and gift notices, each with the deposit that it supports",
   roles: READERS,
-  query: Listing.extend({ status: PaperStatus.optional(), document_id: z.string().max(100).optional() }),
+  query: Listing.extend({
+    status: PaperStatus.optional(),
+    document_id: z.string().max(100).optional(),
+    row_id: z.string().max(200).optional(),
+  }),
   output: pageOf(IncomePaper),
   replies: { 200: "A page of papers" },
 });

@@ -153,6 +153,8 @@ export function readIncomePaper(
   if (!figures) return null;
   const sign = lines.map((line) => amountOn(line)?.sign).find((each) => each && each !== "$");
   const named = figures.gifts.filter(({ giver }) => giver).length;
+  // Thanks for a gift read the same when the organisation gave it.
+  if (kind === "gift_notice" && named === 0 && !found?.toUs) return null;
   const isAccounts = isOfAccount || /\b(?:statement|balance|withdrawals|register|ledger|refund\w*)\b/i.test(whole);
   const isShown =
     kind === "gift_notice"

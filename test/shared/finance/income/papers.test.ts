@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatCents } from "../../../../src/shared/core/money.ts";
 import { readIncome } from "../../../../src/shared/finance/income/givers.ts";

@@ -4,6 +4,7 @@ import {
   ReferenceField,
   type SupportingDocument,
 } from "../../../../src/shared/books/contracts/expenses.ts";
+import type { Fund } from "../../../../src/shared/books/contracts/income.ts";
 import { editVendor } from "../../../../src/shared/books/operations/directory.ts";
 import {
   addExpense,
@@ -18,6 +19,7 @@ import { formatCents } from "../../../../src/shared/core/money.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
 import { fileKey } from "../../../../src/shared/documents/contracts/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
+import { FundSelect, fundsOf } from "../income/parts.tsx";
 import { differenceNotes } from "../manager/actions.tsx";
 import { Dialog, type Html, LinkButton } from "../parts/blocks.tsx";
 import { Line, RunningSum, rowPage, whenAndWhere } from "../parts/books.tsx";
@@ -218,7 +220,7 @@ const Details = ({ expense, directory, close }: Props): Html => (
   </details>
 );
 
-function Itemising({ expense, lines, directory, close }: Props & { lines: Expense[] }): Html {
+function Itemising({ expense, lines, funds, directory, close }: Props & { lines: Expense[]; funds: Fund[] }): Html {
   const rows = [...lines, ...Array<undefined>(SPARE_LINES).fill(undefined)];
   return (
     <details open={lines.length > 0}>
@@ -243,6 +245,12 @@ function Itemising({ expense, lines, directory, close }: Props & { lines: Expens
               categories={directory.categories}
               value={line?.category}
             />
+            <FundSelect
+              funds={funds}
+              name={fieldOf(itemiseExpense, `line_items.${place}.fund`)}
+              value={line?.fund === expense.fund ? null : line?.fund}
+              none="The expense's"
+            />
             <AmountInput
               label="Amount"
               name={fieldOf(itemiseExpense, `line_items.${place}.amount_cents`)}
@@ -266,7 +274,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
   const { books, href, may } = visit;
   const { expense, directory, close } = props;
   const [payment] = expense.payments;
-  const [documents, history, lines, accounts, row, differences, months] = await Promise.all([
+  const [documents, history, lines, accounts, row, differences, months, funds] = await Promise.all([
     resolving(visit, expense),
     books.listHistory({ limit: 10, expense_id: expense.id }),
     books.lineItems(expense.id),
@@ -274,6 +282,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
     payment && books.getRow({ id: payment.row_id }),
     differenceNotes(visit, expense.id),
     books.monthKeys(),
+    fundsOf(visit),
   ]);
   const month = expense.date.slice(0, 7);
   const isClosed = months.some((each) => each.month === month && each.closed);
@@ -318,6 +327,14 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
           {expense.vendor_key && <JustThisOnce name={fieldOf(editExpense, "remember")} />}
         </Call>
       )}
+      {editable && !isClosed && funds.length > 0 ? (
+        <Call to={target(editExpense, { id: expense.id })} next={close} done="The fund is set." undoable>
+          <FundSelect funds={funds} name={fieldOf(editExpense, "fund")} value={expense.fund} data-empty="null" />
+          <Submit>Set fund</Submit>
+        </Call>
+      ) : (
+        expense.fund && <p>Fund or program: {categoryName(funds, expense.fund)}</p>
+      )}
       <div class="row">
         {documents.map((document) => (
           <LinkButton to={href(`/documents/${document.document_id}`, { expense: expense.id })}>
@@ -332,7 +349,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
       <Payments expense={expense} accounts={accounts} />
       {editable && [
         <Details {...props} />,
-        <Itemising {...props} lines={lines} />,
+        <Itemising {...props} lines={lines} funds={funds} />,
         <Standing expense={expense} accounts={accounts} close={close} isWholeRow={row?.parts.length === 1} />,
       ]}
       <details>
@@ -343,7 +360,12 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
   );
 }
 
-export const EntryDialog = ({ directory, close, today }: Omit<Props, "expense"> & { today: string }): Html => (
+export const EntryDialog = ({
+  directory,
+  close,
+  today,
+  funds,
+}: Omit<Props, "expense"> & { today: string; funds: Fund[] }): Html => (
   <Dialog title="Add an expense" close={close}>
     <Call
       to={addExpense}
@@ -367,6 +389,7 @@ export const EntryDialog = ({ directory, close, today }: Omit<Props, "expense"> 
         categories={directory.categories}
         none="The vendor's usual one"
       />
+      <FundSelect funds={funds} name={fieldOf(addExpense, "fund")} />
       <Input label="Description" name={fieldOf(addExpense, "description")} />
       <SubmitRow class="primary">Add it</SubmitRow>
     </Call>

@@ -7,6 +7,7 @@ import {
   Lack,
   ReferenceField,
 } from "../../../../src/shared/books/contracts/expenses.ts";
+import type { Fund } from "../../../../src/shared/books/contracts/income.ts";
 import { MonthKey } from "../../../../src/shared/books/contracts/months.ts";
 import { addExpense, categoriseExpenses } from "../../../../src/shared/books/operations/expenses.ts";
 import { daysOf } from "../../../../src/shared/books/reconcile.ts";
@@ -22,6 +23,7 @@ import {
 } from "../../../../src/shared/documents/operations/books.ts";
 import type { Category } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
+import { FundSelect, fundsOf } from "../income/parts.tsx";
 import {
   Badge,
   Card,
@@ -50,8 +52,15 @@ const MARKS: Record<ReferenceField, string> = {
 };
 
 type Props = { categories: Category[]; query: Query };
+type WithFunds = Props & { funds: Fund[] };
 
-function ExpenseList({ expenses, categories, query, empty }: Props & { expenses: Expense[]; empty: string }): Html {
+function ExpenseList({
+  expenses,
+  categories,
+  funds,
+  query,
+  empty,
+}: WithFunds & { expenses: Expense[]; empty: string }): Html {
   const { href, may } = useVisit();
   const bulk = may(categoriseExpenses) && expenses.length > 0;
   const ticked = fieldOf(categoriseExpenses, "expense_ids");
@@ -96,6 +105,7 @@ function ExpenseList({ expenses, categories, query, empty }: Props & { expenses:
                 <Name to={href("/expenses", { ...query, expense: parent_id ?? id })}>
                   {expense.vendor_key && !isLine ? expense.vendor : description}
                 </Name>{" "}
+                {expense.fund && <Badge>{categoryName(funds, expense.fund)}</Badge>}
                 {status === "NEEDS_VENDOR_KEY" && !isLine && <Badge tone="doubt">Unknown vendor</Badge>}
                 {expense.payments.length > 0 && expense.owed_cents > 0 && (
                   <Badge tone="doubt">{money(expense.owed_cents)} owed</Badge>
@@ -192,7 +202,7 @@ const MONTHS = Object.fromEntries(
   Array.from({ length: 12 }, (_, at) => [at + 1, monthName(`2000-${String(at + 1).padStart(2, "0")}`).slice(0, 3)]),
 );
 
-const Filters = ({ query, categories }: { query: Query; categories: Category[] }): Html => (
+const Filters = ({ query, categories, funds }: WithFunds): Html => (
   <div class="finders">
     <Filter at="/expenses" button="Search">
       <Input
@@ -215,6 +225,7 @@ const Filters = ({ query, categories }: { query: Query; categories: Category[] }
         value={String(query.category)}
         none="Any"
       />
+      <FundSelect funds={funds} name="fund" value={String(query.fund ?? "")} none="Any" />
       <Select label="Show" name="show" choices={SHOWS} value={String(query.show ?? "")} />
     </Filter>
   </div>
@@ -250,7 +261,7 @@ function ExportDialog({ month, year, close }: { month: string | null; year: stri
 }
 
 const input = {
-  ...ExpenseQuery.pick({ q: true, category: true, vendor_key: true, cursor: true }).shape,
+  ...ExpenseQuery.pick({ q: true, category: true, fund: true, vendor_key: true, cursor: true }).shape,
   month: MonthKey.or(z.literal(ALL)).optional(),
   show: ExpenseQuery.shape.status.or(z.enum(["voided", "guess", ...Lack.options])),
   /** Opens its dialog. */
@@ -266,8 +277,9 @@ page(
     const { books, services, href, may } = visit;
     const { expense: opened, shown, open, ...filters } = given;
     const named = opened ?? shown;
-    const [directory, months, expense] = await Promise.all([
+    const [directory, funds, months, expense] = await Promise.all([
       books.directory(),
+      fundsOf(visit),
       books.monthKeys(),
       named ? books.getExpense({ id: named }) : null,
     ]);
@@ -321,14 +333,14 @@ page(
         <UnsortedNote sums={unsorted} month={month} />
         <div class={report ? "columns wide" : undefined}>
           <Card>
-            <Filters query={query} categories={categories} />
-            <ExpenseList expenses={items} categories={categories} query={query} empty={empty} />
+            <Filters funds={funds} query={query} categories={categories} />
+            <ExpenseList funds={funds} expenses={items} categories={categories} query={query} empty={empty} />
             <Pager at="/expenses" query={query} next={next_cursor} />
           </Card>
           {report && <CategoryChart rows={report} categories={categories} query={query} />}
         </div>
         {dialog}
-        {open === "add" && <EntryDialog directory={directory} close={close} today={today} />}
+        {open === "add" && <EntryDialog funds={funds} directory={directory} close={close} today={today} />}
         {open === "export" && <ExportDialog month={month ?? null} year={(month ?? today).slice(0, 4)} close={close} />}
       </>
     );

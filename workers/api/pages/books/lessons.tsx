@@ -3,8 +3,10 @@ import { LessonQuery, type ListedLesson } from "../../../../src/shared/books/con
 import { applyLesson, editLesson, forgetLesson } from "../../../../src/shared/books/operations/lessons.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
+import type { IncomeCategory } from "../../../../src/shared/finance/contracts/income.ts";
 import type { LessonKind } from "../../../../src/shared/finance/contracts/lessons.ts";
 import { page } from "../frame.tsx";
+import { choicesOf, namesOf } from "../income/parts.tsx";
 import { Card, Dialog, Heading, type Html, Name, Pager, Table } from "../parts/blocks.tsx";
 import {
   Action,
@@ -43,7 +45,7 @@ const FLOWS = {
 const teacherOf = ({ taught_by, taught_at }: ListedLesson): string =>
   taught_by && taught_at ? `${taught_by}, ${day(taught_at.slice(0, 10))}` : "Not recorded";
 
-function controlFor(lesson: ListedLesson, { categories, vendors }: Directory): Html | null {
+function controlFor(lesson: ListedLesson, { categories, vendors }: Directory, ofIncome: IncomeCategory[]): Html | null {
   const named = (field: "category" | "flow" | "name" | "vendor" | "label"): { name: string; required: true } => ({
     name: fieldOf(editLesson, field),
     required: true,
@@ -53,6 +55,20 @@ function controlFor(lesson: ListedLesson, { categories, vendors }: Directory): H
       return <CategorySelect label="Category" categories={categories} value={lesson.category} {...named("category")} />;
     case "flow":
       return <Select label="Such a row is" choices={FLOWS[lesson.direction]} value={lesson.flow} {...named("flow")} />;
+    case "income":
+      return (
+        <>
+          <Select
+            label="Category"
+            name={fieldOf(editLesson, "category")}
+            choices={choicesOf(ofIncome, "Leave it as it is")}
+            value={lesson.category}
+          />
+          {lesson.by === "giver" && (
+            <Input label="The giver's name in the books" name={fieldOf(editLesson, "giver")} value={lesson.giver} />
+          )}
+        </>
+      );
     case "name":
       return <Input label="Name" value={lesson.name} {...named("name")} />;
     case "alias":
@@ -89,11 +105,11 @@ function scopeFor(lesson: ListedLesson): Html[] {
   ];
 }
 
-type DialogProps = { lesson: ListedLesson; directory: Directory; close: string };
+type DialogProps = { lesson: ListedLesson; directory: Directory; ofIncome: IncomeCategory[]; close: string };
 
-function LessonDialog({ lesson, directory, close }: DialogProps): Html {
+function LessonDialog({ lesson, directory, ofIncome, close }: DialogProps): Html {
   const { id, kind, says, uses } = lesson;
-  const control = controlFor(lesson, directory);
+  const control = controlFor(lesson, directory, ofIncome);
   return (
     <Dialog title="A lesson" close={close}>
       <p>
@@ -113,7 +129,7 @@ function LessonDialog({ lesson, directory, close }: DialogProps): Html {
       {kind !== "merged_key" && (
         <Call to={target(forgetLesson, { id })} next={close} done="The lesson is forgotten." undoable>
           <Submit class="danger">Forget it</Submit>
-          {uses > 0 && (kind === "category" || kind === "flow" || kind === "layout") && (
+          {uses > 0 && (kind === "category" || kind === "flow" || kind === "income" || kind === "layout") && (
             <Submit class="danger" name={fieldOf(forgetLesson, "earlier")} value="true">
               Forget it, and take it off the open months
             </Submit>
@@ -167,7 +183,14 @@ page({ path: AT, summary: "What people have taught the books", input }, async (v
         </Table>
         <Pager at={AT} query={query} next={next_cursor} />
       </Card>
-      {lesson && <LessonDialog lesson={lesson} directory={directory} close={href(AT, query)} />}
+      {lesson && (
+        <LessonDialog
+          lesson={lesson}
+          ofIncome={(await namesOf(visit)).categories}
+          directory={directory}
+          close={href(AT, query)}
+        />
+      )}
     </>
   );
   return { title: "Lessons", section: "Lessons", body };

@@ -11,6 +11,7 @@ import { getExpense } from "../../../../src/shared/books/operations/expenses.ts"
 import { getRow, listRows, settleExpenses, splitRow } from "../../../../src/shared/books/operations/payments.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
+import { incomeCard } from "../income/deposit.tsx";
 import { Card, Empty, Heading, type Html, LinkButton, Name, Pager, Table, Tabs } from "../parts/blocks.tsx";
 import {
   accountName,
@@ -113,7 +114,7 @@ function Parts({ row, expenses }: { row: BankRow; expenses: Expense[] }): Html {
             cents={part.amount_cents}
             currency={row.currency}
           >
-            {expense ? `${partName(part)}, ${day(expense.date)}` : "In no total of expenses"}
+            {expense ? `${partName(part)}, ${day(expense.date)}` : part.kind !== "income" && "In no total"}
           </Line>
         );
       })}
@@ -185,11 +186,15 @@ function Repay({ row, found }: { row: BankRow; found: Candidates }): Html {
   );
 }
 
-const input = { id: z.string(), q: z.string().trim().max(200).default("") };
+const input = {
+  id: z.string(),
+  q: z.string().trim().max(200).default(""),
+  spare: z.coerce.number().int().min(0).max(200).default(0),
+};
 
 page(
   { path: "/rows/{id}", summary: "A bank row with its parts, to sort, split or pay with", input },
-  async (visit, { id, q }) => {
+  async (visit, { id, q, spare }) => {
     const { books, read, href, may } = visit;
     const row = await read(getRow, { id });
     const [found, accounts, expenses] = await Promise.all([
@@ -214,6 +219,7 @@ page(
           )}
           <LinkButton to={href("/rows", { month: row.date.slice(0, 7) })}>All rows of its month</LinkButton>
         </Heading>
+        {await incomeCard(visit, row, spare)}
         <div class="columns">
           <div class="stack">
             <Card title="What it is">
@@ -237,6 +243,6 @@ page(
         </div>
       </>
     );
-    return { title, section: "Expenses", body };
+    return { title, section: row.income.length > 0 ? "Income" : "Expenses", body };
   },
 );

@@ -9,8 +9,9 @@ import {
 } from "../../../../src/shared/documents/contracts/documents.ts";
 import { getDocument, retryHeld, uploadDocument } from "../../../../src/shared/documents/operations/documents.ts";
 import { entriesOf } from "../../../../src/shared/documents/refile.ts";
-import { DocumentKind } from "../../../../src/shared/finance/contracts/kinds.ts";
+import { DocumentKind, isReadBy } from "../../../../src/shared/finance/contracts/kinds.ts";
 import { page } from "../frame.tsx";
+import { paperStanding } from "../income/parts.tsx";
 import { Decide, twinOf, VoidIt } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Card, Checks, Facts, Heading, LinkButton, Pager } from "../parts/blocks.tsx";
@@ -155,6 +156,7 @@ page(
               {reason && (
                 <p class={`note ${status === "held" ? "doubt" : status === "posted" ? "" : "bad"}`}>{named}</p>
               )}
+              {isReadBy(kind, "none") && (await paperStanding(visit, document.id))}
               <Reading
                 document={entries ? { ...document, rows: null } : document}
                 pruned={!trace}

@@ -16,6 +16,7 @@ import {
 import { getReviewQueue } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
+import { paperStanding } from "../income/parts.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Empty, Heading, LinkButton, Table, Tabs } from "../parts/blocks.tsx";
@@ -67,6 +68,18 @@ async function panes(visit: Visit, item: Item, directory: Directory, next: strin
       document && (await viewerOf(visit, { document, row })),
       detail,
       <SortForm group={item} question={NOTE_QUESTIONS[kind].question} next={next} />,
+    );
+  }
+  if (item.sort === "note" && item.note.kind === "which_deposit") {
+    const { kind, detail, document_id } = item.note;
+    const choice = await paperStanding(visit, document_id ?? "", next);
+    return beside(
+      await viewer(document_id),
+      detail,
+      <>
+        <h3>{NOTE_QUESTIONS[kind].question}</h3>
+        {choice}
+      </>,
     );
   }
   if (item.sort === "note") {
