@@ -101,7 +101,11 @@ export function lookUpAccount(sql: SqlStorage, label: string): KnownAccount | un
 /** `label` is a key or a name. */
 export function findAccount(sql: SqlStorage, label: string): KnownAccount {
   const account = lookUpAccount(sql, label);
-  if (!account) throw new Refusal(404, `There is no account ${label} in these books. mazda accounts lists them.`);
+  if (!account)
+    throw new Refusal(
+      404,
+      `There is no account ${label} in these books. The Accounts page lists them. Or run: mazda accounts`,
+    );
   return account;
 }
 

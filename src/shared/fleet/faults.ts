@@ -6,7 +6,7 @@ import { describeDifferences } from "./projection.ts";
 const repairOf = ({ agent, letta_id }: Placement, untouchable: boolean): string =>
   untouchable
     ? `Nothing is written to it before an approval. To take it as it is now, run: mazda fleet setup --adopt ${agent}=${letta_id}`
-    : `To put the active revision back, run: mazda fleet push ${agent}`;
+    : `Push it again to put the active revision back. Or run: mazda fleet push ${agent}`;
 
 export const missing = ({
   agent,
@@ -41,7 +41,7 @@ export const amnesia = (placement: Placement, untouchable: boolean, found: numbe
 export const pushFailed = ({ agent }: Placement, revision: string, reason: string): Fault => ({
   kind: "push_failed",
   detail: `${revision} has not reached Letta. ${reason}`,
-  remedy: `It is tried again until it does, and its runs wait. To try now, run: mazda fleet push ${agent}`,
+  remedy: `It is tried again until it does, and its runs wait. To try now, push it again. Or run: mazda fleet push ${agent}`,
   differences: [],
 });
 

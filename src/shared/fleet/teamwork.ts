@@ -6,6 +6,7 @@ import { jsonOf } from "../loop/evaluators/json.ts";
 import { converse } from "../loop/index.ts";
 import { reach } from "./check.ts";
 import type { FleetDeps } from "./contracts/deps.ts";
+import { SET_UP } from "./contracts/fleet.ts";
 import type { Caller, Delegation, Teamwork } from "./contracts/teamwork.ts";
 import { rehearse } from "./dry-run.ts";
 import { fleetHealth } from "./health.ts";
@@ -15,8 +16,8 @@ import { runSdk } from "./sdk-run.ts";
 async function memberOf(services: FleetDeps, name: string): Promise<Runtime> {
   const record = await services.agents.get(name);
   if (record && !record.first_wrapper) return services.runtimeOf(name);
-  const cause = record ? "a registered agent has that name" : "run `mazda fleet setup`";
-  throw new Outage({ reason: `It waits for the minion ${name}: ${cause}.`, retry_after_seconds: null });
+  const cause = record ? "A registered agent has that name." : SET_UP;
+  throw new Outage({ reason: `It waits for the minion ${name}. ${cause}`, retry_after_seconds: null });
 }
 
 /**

@@ -58,7 +58,7 @@ export interface Retention {
 /** For a refusal of something that is not stored: the sentence that says why it may be gone, if it may. */
 export const perhapsPruned = ({ pruned_before }: RetentionPolicy): string =>
   pruned_before
-    ? ` If it was from before ${pruned_before.slice(0, 10)}, it was pruned: \`mazda retention\` has the rule.`
+    ? ` If it was from before ${pruned_before.slice(0, 10)}, it was pruned. The rule is under Settings, Operations. Or run: mazda retention`
     : "";
 
 /** No record is kept of a pruned run, so one that never was gets the same answer. */

@@ -121,7 +121,7 @@ test("a message whose run breaks down ends as failed, and its thread goes on", a
     status: "failed",
     reason: expect.stringContaining("400"),
   });
-  expect(JSON.stringify(await server.get("/v1/notices"))).toContain("The message is broken.");
+  expect(JSON.stringify(await server.get("/v1/notices"))).toContain("finds the message under broken.");
 
   const id = "message:accounting-manager:broken";
   expect((await server.get("/v1/failures")).items).toMatchObject([{ id, reason: expect.stringContaining("400") }]);

@@ -76,7 +76,7 @@ test("an outage's alert goes when the agent is given another model", async () =>
 
 test("a visitor who is not signed in is told nothing of headers", async () => {
   const page = await (await fetch(server.url, { headers: { accept: "text/html" } })).text();
-  expect(page).toContain("You are not signed in.");
+  expect(page).toContain("Sign in first.");
   expect(page).not.toContain("Authorization");
 });
 
