@@ -28,6 +28,7 @@ test("a treasurer resolves a note, parts and settles, and the report and the exp
   expect(await books.amounts()).toEqual([500, 700, 4217]);
 
   expect(await run("report")).toMatch(/^Total +54\.17 USD/);
+  expect(await run("report")).toMatch(/By category\n +[A-Z][a-z]+ [^_]+By functional class\n +[A-Z][^_]+$/);
   expect((await run("export")).match(/,\d+\.\d\d,/g)).toEqual([",42.17,", ",5.00,", ",7.00,"]);
 }, 120_000);
 

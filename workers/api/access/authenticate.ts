@@ -52,8 +52,7 @@ async function identify(c: Context<Api>): Promise<Caller> {
 
   const cookie = getCookie(c, COOKIE);
   const person = (cookie && (await holderOfCookie(c, cookie))) || (await accessCaller(c));
-  if (!person)
-    throw new Refusal(401, "Sign in first. A program sends the header `Authorization: Bearer TOKEN`.");
+  if (!person) throw new Refusal(401, "Sign in first. A program sends the header `Authorization: Bearer TOKEN`.");
   refuseCrossSite(c);
   return person;
 }

@@ -6,6 +6,8 @@ import type { ReferenceAudit } from "../../../shared/books/contracts/exchange.ts
 import { Basis } from "../../../shared/books/contracts/reports.ts";
 import type { Amount } from "../../../shared/books/contracts/warehouse.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
+import { listCategories } from "../../../shared/books/operations/directory.ts";
+import { fieldInWords } from "../../../shared/core/plain.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import {
   auditReferences,
@@ -136,7 +138,7 @@ const packet = booksCommand("packet")
   });
 
 function sumTable<Sum extends Amount>(sums: Sum[], label: (sum: Sum) => string | null): string[] {
-  const rows = sums.map((sum) => [label(sum) ?? "uncategorised", money(sum)]);
+  const rows = sums.map((sum) => [label(sum) ?? "No category", money(sum)]);
   return columns(rows, [1]);
 }
 
@@ -154,8 +156,12 @@ const report = booksCommand("report")
       return pipeline(await api.download(getExpenseReportCsv, range), process.stdout, { end: false });
     }
     const months = sumTable(sums.by_month, (sum) => sum.month);
-    const categories = sumTable(sums.by_category, (sum) => sum.category);
-    const classes = sumTable(sums.by_functional_class, (sum) => sum.functional_class);
+    const names = new Map((await api.list(listCategories)).map(({ key, name }) => [key, name]));
+    const categories = sumTable(sums.by_category, ({ category }) => category && (names.get(category) ?? category));
+    const classes = sumTable(
+      sums.by_functional_class,
+      (sum) => sum.functional_class && fieldInWords(sum.functional_class),
+    );
     show(options, sums, [
       ...(sums.rows.length === 0 ? ["There are no expenses in that time."] : sumTable(sums.totals, () => "Total")),
       ...sums.unsorted.map(unsortedInWords),

@@ -22,7 +22,7 @@ test("an id is answered once, in shadow mode, and going live does not send that 
   const { reply } = await ask(server, "Something else", { id: "m/1" });
   expect(reply).toMatchObject({ message_id: "m/1", text: plainReply("Noted."), delivery: "shadow", status: "stored" });
   expect(model.calls).toHaveLength(1);
-  expect(toolsOf(model.calls[0])).toHaveLength(8);
+  expect(toolsOf(model.calls[0])).toHaveLength(9);
 
   await control({ mode: "live" });
   expect((await ask(server, "And now?")).reply).toMatchObject({ delivery: "sent", status: "sent" });

@@ -56,7 +56,10 @@ const Marking = ({ line, names }: { line: Income; names: Names }): Html => (
 
 function Gifts({ row: { id, parts, income }, names, spare }: Props & { spare: number }): Html {
   const { href } = useVisit();
-  const lines = [...income, ...Array<undefined>(Math.max(0, Math.min(spare || SPARE_LINES, MAX_LINES - income.length))).fill(undefined)];
+  const lines = [
+    ...income,
+    ...Array<undefined>(Math.max(0, Math.min(spare || SPARE_LINES, MAX_LINES - income.length))).fill(undefined),
+  ];
   return (
     <details open={spare > 0}>
       <summary>{income.length > 1 ? "Change the parts" : "Split it by giver, category or fund"}</summary>
