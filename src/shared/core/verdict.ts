@@ -22,6 +22,8 @@ export const Check = z
   .meta({ id: "Check" });
 export type Check = z.infer<typeof Check>;
 
+export const Grade = z.number().min(0, "expected a score from 0 to 1").max(1, "expected a score from 0 to 1");
+
 export const Judgement = z
   .object({
     scorecard: z.array(Check),
@@ -29,6 +31,7 @@ export const Judgement = z
     failure_type: z.string().nullable(),
     /** Why the output must wait for a person; null when it may take effect. */
     hold: z.string().nullable(),
+    score: Grade.optional().describe("From 0 to 1, where the model judge or the run's sender gave one"),
     labelled: z.boolean().optional().describe("The run had its labels when it was judged"),
   })
   .meta({ id: "Judgement" });

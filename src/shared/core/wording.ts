@@ -14,3 +14,6 @@ const NAMED = 5;
 
 export const someOf = (names: string[]): string =>
   names.slice(0, NAMED).join(", ") + (names.length > NAMED ? ` and ${names.length - NAMED} more` : "");
+
+/** To three places, with no trailing zero. */
+export const scoreText = (score: number): string => String(Number(score.toFixed(3)));

@@ -52,7 +52,7 @@ export type KernelRuntime = Pick<
   "package" | "settings" | "clock" | "llm" | "firstLlm" | "prompt" | "tool" | "context" | "evaluation"
 >;
 
-/** What an agent did, before it is judged. With `stopped` it gave no answer, and that stands in for the judge's ruling. */
+/** What an agent did, before it is judged. With `stopped` it gave no answer or came with its score, and that stands in for the judge's ruling. */
 export type Attempt = Omit<Trace, "judgement" | "outage"> &
   Pick<Task, "expected"> & { stopped?: Judgement | Interruption };
 

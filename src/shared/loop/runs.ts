@@ -10,6 +10,7 @@ import { MAX_TIMEOUTS } from "./contracts/model.ts";
 import { MAX_RUN_CHARACTERS, type Made, type Order, type RunRequest } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
+import { graded } from "./evaluators/scorecard.ts";
 import { type Attempt, brokeDown, judgeAttempts, runTasks } from "./kernel.ts";
 import { noWork } from "./work.ts";
 
@@ -61,12 +62,15 @@ export async function judgeMade(runtime: Runtime, orders: (Order & { made: Made 
     persistence.state.revisions(),
   ]);
   const mode = modeOf(runtime);
-  const attempts = orders.map(({ id, made: { stopped: ending, revision_id = active.id, ...made } }, index): Attempt => {
-    const { subject, input, expected } = tasks[index] as Task;
-    const { versions } = revisions.find((revision) => revision.revision_id === revision_id) ?? active;
-    const stopped = ending && "error" in ending ? brokeDown(ending.error) : ending;
-    return { id, agent: agent.name, mode, subject, revision_id, versions, input, expected, ...made, stopped };
-  });
+  const attempts = orders.map(
+    ({ id, made: { stopped: ending, score, revision_id = active.id, ...made } }, index): Attempt => {
+      const { subject, input, expected } = tasks[index] as Task;
+      const { versions } = revisions.find((revision) => revision.revision_id === revision_id) ?? active;
+      const ruling = score === undefined ? undefined : graded(score, undefined, agent.profile.pass_score);
+      const stopped = ending && "error" in ending ? brokeDown(ending.error) : (ending ?? ruling);
+      return { id, agent: agent.name, mode, subject, revision_id, versions, input, expected, ...made, stopped };
+    },
+  );
   return judgeAttempts(runtime, attempts, { mode, world, wrapper: active.wrapper });
 }
 
@@ -94,13 +98,14 @@ export const runJobOf = job("run", z.custom<RunJob>(), (agent: string, order: Or
 ]);
 
 async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
-  const { id: key, input, expected, output, revision_id, tool_calls = [], usage } = request;
+  const { id: key, input, expected, output, revision_id, tool_calls = [], usage, score } = request;
   const { clock, improvement, package: agent } = runtime;
   const id = key === undefined ? clock.newId("run") : await runIdOf(agent.name, key);
   const made = {
     output,
     revision_id,
     tool_calls,
+    score,
     usage: usage ?? noWork().usage,
     started_at: clock.now().toISOString(),
     duration_ms: 0,

@@ -112,6 +112,28 @@ test("a model judge grades by the rubric, unaware of the wrapper, and nonsense f
   expect(JSON.stringify(model.calls)).not.toContain("Sort the ticket");
 });
 
+test("a reported score is kept as a number, and no judge is asked", async () => {
+  const { run, send } = await agent("scored", { ...JUDGED, pass_score: 0.7 });
+  const scored = (score: number) => run({ input: "Help?", output: "Soon", score });
+  expect(await scored(0.75)).toMatchObject({ score: 0.75, verdict: "pass" });
+  expect(await scored(0)).toMatchObject({ score: 0, verdict: "fail", judgement: { failure_type: "low_score" } });
+  expect((await send({ input: "Help?", output: "Soon", score: 7 })).body.detail).toContain("from 0 to 1");
+  expect((await send({ input: "Help?", score: 1 })).status).toBe(422);
+  expect(model.calls).toEqual([]);
+});
+
+test.each([
+  ["both", { score: 0.8, verdict: "pass" }, 0.8, "pass"],
+  ["score", { score: "0.4" }, 0.4, "fail"],
+  ["verdict", { verdict: "pass" }, 1, "pass"],
+  ["scale", { score: 3, verdict: "fail" }, 0, "fail"],
+  ["neither", { score: 8 }, undefined, "needs_review"],
+])("a model judge's score is kept as a number: %s", async (name, grade, score, verdict) => {
+  const { run } = await agent(name, JUDGED, () => JSON.stringify(grade));
+  const made = await run({ input: "Help?", output: "Soon" });
+  expect([made.score, made.verdict]).toEqual([score, verdict]);
+});
+
 test("a judge's outage is no failure, and the answer is not paid for twice", async () => {
   const busy = { status: 429, headers: { "retry-after": "1" } };
   const { send } = await agent("ungraded", JUDGED, (asked) => (isJudge(asked) ? busy : "Gladly"));

@@ -1,6 +1,7 @@
 import { type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import type { Input } from "../../../shared/core/operation.ts";
 import { Verdict } from "../../../shared/core/verdict.ts";
+import { scoreText } from "../../../shared/core/wording.ts";
 import type { Run } from "../../../shared/loop/contracts/run.ts";
 import { RunMode } from "../../../shared/loop/contracts/trace.ts";
 import {
@@ -23,8 +24,10 @@ const LISTED_CHARACTERS = 40;
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 const brief = (value: unknown): string => textOf(value).slice(0, LISTED_CHARACTERS);
-const outcome = ({ outage, verdict, judgement: { failure_type } }: Run): string =>
-  outage ? "outage" : verdict + (failure_type ? ` (${failure_type})` : "");
+const outcome = ({ outage, verdict, score, judgement: { failure_type } }: Run): string =>
+  outage
+    ? "outage"
+    : verdict + (failure_type ? ` (${failure_type})` : "") + (score === undefined ? "" : `, score ${scoreText(score)}`);
 
 function describe(made: Run): string[] {
   const open = made.judgement.scorecard.filter((check) => check.result !== "pass");

@@ -47,6 +47,7 @@ export interface Answer extends Task {
   tool_calls?: ToolCallRecord[];
 }
 
+/** As one number it is `right / labelled`. A run that was scored with a number has that of one. */
 export interface Score {
   right: number;
   labelled: number;
@@ -57,7 +58,7 @@ export interface Evaluation {
   reads_calls?: boolean;
   /** One judgement for each answer, in order, or the outage that kept it from being judged. */
   judge(answers: Answer[], setting: Setting): Promise<(Judgement | Interruption)[]>;
-  /** A model judge's score is in the run's judgement. With `labelled` 0 the run could not be scored, and ties. */
+  /** A model judge's score, or a sender's, is in the run's judgement. With `labelled` 0 the run could not be scored, and ties. */
   score(output: unknown, expected: unknown, judgement?: Judgement): Score;
   /** Whether this output, taking effect with no review, would be a wrong result. */
   harms(output: unknown, expected: unknown): boolean;

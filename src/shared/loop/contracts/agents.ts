@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Grade } from "../../core/verdict.ts";
 import type { agents } from "../tables.ts";
 import { Wrapper } from "./wrapper.ts";
 
@@ -17,6 +18,7 @@ export const Profile = z
     tools: z.boolean().optional().describe("False for a model that cannot call tools: it is then offered none"),
     output_schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that answers must follow"),
     rubric: z.string().min(1).max(10_000).optional().describe("What the model judge grades by"),
+    pass_score: Grade.optional().describe("The least score that passes: 1 for a reported run, or the judge's own word"),
   })
   .meta({ id: "Profile" });
 export type Profile = z.infer<typeof Profile>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Interruption } from "../../core/outage.ts";
-import { Verdict } from "../../core/verdict.ts";
+import { Grade, Verdict } from "../../core/verdict.ts";
 import type { spans } from "../tables.ts";
 import { Given } from "./case.ts";
 import { PlainCall, type ToolCallRecord, Trace, type Usage } from "./trace.ts";
@@ -54,11 +54,13 @@ export const RunRequest = z
     output: z.unknown().optional().describe("The answer of a run made elsewhere: it is judged, and no agent is run"),
     revision_id: z.string().max(100).optional().describe("The revision that made the output; else the active one"),
     tool_calls: z.array(RecordedToolCall).max(1_000).optional(),
+    score: Grade.optional().describe("The sender's own score for the output, from 0 to 1. No judge is then asked"),
     usage: z.object({ input_tokens: Count, output_tokens: Count, cost_microdollars: Count }).optional(),
   })
   .refine(
-    ({ output, revision_id, tool_calls, usage }) => output !== undefined || !(revision_id || tool_calls || usage),
-    "revision_id, tool_calls and usage describe a run made elsewhere, so they need its output",
+    ({ output, revision_id, tool_calls, usage, score }) =>
+      output !== undefined || !(revision_id || tool_calls || usage || score !== undefined),
+    "revision_id, tool_calls, usage and score describe a run made elsewhere, so they need its output",
   );
 export type RunRequest = z.infer<typeof RunRequest>;
 
@@ -70,6 +72,8 @@ export interface Made {
   usage: Usage;
   started_at: string;
   duration_ms: number;
+  /** Its sender's, which stands in for the judge's ruling. */
+  score?: number;
   /** What stopped it, when it gave no answer. */
   stopped?: { error: string } | Interruption;
 }
@@ -82,10 +86,14 @@ export interface Order {
   made?: Made;
 }
 
-export const Run = z.object({ ...Trace.shape, verdict: Verdict }).meta({ id: "Run" });
+export const Run = z.object({ ...Trace.shape, verdict: Verdict, score: Grade.optional() }).meta({ id: "Run" });
 export type Run = z.infer<typeof Run>;
 
-export const toRun = (trace: Trace): Run => ({ ...trace, verdict: trace.judgement.verdict });
+export const toRun = (trace: Trace): Run => ({
+  ...trace,
+  verdict: trace.judgement.verdict,
+  score: trace.judgement.score,
+});
 
 export const WaitingRun = z.object({ id: z.string(), status: z.literal("waiting"), reason: z.string() });
 export type WaitingRun = z.infer<typeof WaitingRun>;

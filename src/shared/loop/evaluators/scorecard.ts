@@ -35,6 +35,16 @@ export const undecided = (name: string, detail: string, evidence: string[] = [])
 export const failure = (type: string, name: string, detail: string, evidence: string[] = []): Judgement =>
   failed(type, [{ name, result: "fail", detail, evidence }]);
 
+/** For a run that its sender scored. The feedback is kept whole, since the proposer learns from it. */
+export function graded(score: number, feedback: string | undefined, passScore = 1): Judgement {
+  const detail = feedback?.trim() || `Its sender scored it ${score}.`;
+  const ruling =
+    score >= passScore
+      ? passed([{ name: "score", result: "pass", detail, evidence: [] }])
+      : failure("low_score", "score", detail);
+  return { ...ruling, score };
+}
+
 export const notJson = (output: unknown): Judgement =>
   failure("invalid_json", "json", "The reply holds no JSON.", [clipped(output)]);
 

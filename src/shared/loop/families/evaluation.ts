@@ -5,16 +5,22 @@ import { exactEvaluation } from "../evaluators/exact.ts";
 import { jsonFieldsEvaluation } from "../evaluators/json-fields.ts";
 import { modelJudgeEvaluation } from "../evaluators/model-judge.ts";
 
-/** The package's own, or else the one that its profile names. */
+/** The package's own, or else the one that its profile names. A run that was given a score keeps it, whichever that is. */
 export function createEvaluation({ judge, choices }: LoopDeps, agent: Choosing): Evaluation {
   const { profile, evaluation } = agent.package;
   const known: Choices["evaluation"] = {
     exact: () => exactEvaluation(judge, profile),
     json_fields: () => jsonFieldsEvaluation(judge, profile),
-    model_judge: () => modelJudgeEvaluation(agent.model, profile.rubric ?? "", agent.settings.concurrency),
+    model_judge: () => modelJudgeEvaluation(agent.model, profile, agent.settings.concurrency),
     ...choices.evaluation,
   };
   const chosen = evaluation ?? known[profile.evaluation]?.(agent);
   if (!chosen) throw new Error(`This application has no evaluation called ${profile.evaluation}.`);
-  return chosen;
+  return {
+    ...chosen,
+    score: (output, expected, judgement) =>
+      judgement?.score === undefined
+        ? chosen.score(output, expected, judgement)
+        : { right: judgement.score, labelled: 1 },
+  };
 }

@@ -1,5 +1,6 @@
 import { html, raw } from "hono/html";
 import type { Check } from "../../core/verdict.ts";
+import { scoreText } from "../../core/wording.ts";
 import type { AgentPackage } from "../contracts/agent-package.ts";
 import type { Proposal } from "../contracts/proposal.ts";
 import { type CaseList, fieldName, fieldText, spaced, viewOf } from "../contracts/proposal-view.ts";
@@ -99,11 +100,11 @@ const callRows = (calls: ToolCallRecord[], within = ""): (Html | string | number
   });
 
 function runReport(trace: Trace, title: string, inputText: string): Promise<string> {
-  const { verdict, hold, failure_type, scorecard } = trace.judgement;
+  const { verdict, hold, failure_type, scorecard, score } = trace.judgement;
   const calls = callRows(trace.tool_calls);
   return page(
     title,
-    html`<p>${badge(verdict)} ${failure_type && html`<span class="faint">${spaced(failure_type)}</span>`}</p>
+    html`<p>${badge(verdict)} ${score !== undefined && `Score ${scoreText(score)}`} ${failure_type && html`<span class="faint">${spaced(failure_type)}</span>`}</p>
 <p>${hold === null ? "The result may take effect with no review." : html`<strong>Held for a person.</strong> ${hold}`}</p>
 ${section("Result", outputOf(trace.output))}
 ${section("Checks", table([], scorecard.map(checkRow)))}
@@ -148,7 +149,7 @@ ${[view.origin, ...view.decisions].map((line) => html`<p class="faint">${line}</
 
 const lostRow = ({ case_id, critical, right, right_before, lost_again, run_id }: LostCase): (Html | string)[] => [
   html`${case_id} ${critical && badge("critical")}`,
-  `${right_before} before, ${right} now`,
+  `${scoreText(right_before)} before, ${scoreText(right)} now`,
   lost_again === null ? "" : lost_again ? "lost again" : "recovered",
   html`<a href="/v1/runs/${run_id}/report">${run_id}</a>`,
 ];
@@ -168,7 +169,7 @@ function regressionReport(report: Regression): Promise<string> {
     html`<p>${badge(outcome)} ${report.summary}</p>
 ${report.cases_left_out > 0 && html`<p>Cases left out, as older or as timing out: ${report.cases_left_out}.</p>`}
 ${previous_id && section("Comparison", comparison)}
-${lost_cases.length > 0 && section("Lost cases", table(["Case", "Fields right", "Rerun", "Run"], lost_cases.map(lostRow)))}
+${lost_cases.length > 0 && section("Lost cases", table(["Case", "Score, or fields right", "Rerun", "Run"], lost_cases.map(lostRow)))}
 <p class="faint">${report.id} · ${report.started_at} · $${(report.cost_microdollars / 1e6).toFixed(4)}</p>`,
   );
 }

@@ -19,7 +19,9 @@ export function hasFailed(runtime: Pick<Runtime, "package" | "evaluation">, run:
   if (runtime.package.profile.evaluation === "model_judge" && run.subject === run.id && expected !== "") {
     return JSON.stringify(output) !== JSON.stringify(expected);
   }
-  const { right, labelled } = runtime.evaluation.score(output, expected, judgement);
+  // A run may pass with less than a full score. Labels that came after it outrank the score.
+  if (judgement.score !== undefined && judgement.labelled) return judgement.verdict === "fail";
+  const { right, labelled } = runtime.evaluation.score(output, expected, { ...judgement, score: undefined });
   return right < labelled;
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { Verdict } from "../../../../src/shared/core/verdict.ts";
+import { scoreText } from "../../../../src/shared/core/wording.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { Review } from "../../../../src/shared/loop/contracts/reviews.ts";
 import { RunMode, type ToolCallRecord, type Trace } from "../../../../src/shared/loop/contracts/trace.ts";
@@ -79,6 +80,9 @@ page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, hr
               </td>
               <td>
                 <Status of={verdictOf(trace)} />
+                {trace.judgement.score !== undefined && (
+                  <p class="faint small">Score {scoreText(trace.judgement.score)}</p>
+                )}
               </td>
               <td class="roomy faint">{inWords(trace.judgement.failure_type ?? "")}</td>
               <td class="roomy">{trace.revision_id}</td>
@@ -180,6 +184,7 @@ page(
             figure={inWords(verdictOf(trace))}
             label={judgement.failure_type ? inWords(judgement.failure_type) : "Verdict"}
           />
+          {judgement.score !== undefined && <Tile figure={scoreText(judgement.score)} label="Score" />}
           <Tile figure={trace.revision_id} label="Wrapper revision" to={href("/improvement", { agent: trace.agent })} />
           <Tile figure={tokensOf(trace)} label="Tokens" />
           <Tile figure={dollars(trace.usage.cost_microdollars)} label="Cost" />

@@ -135,7 +135,7 @@ function ownFacts(labelled: Case): string[] {
 
 /** Adds the rating to the judge of figures. A reply is right or wrong as a whole, so a part of it earns nothing. */
 export function ratedEvaluation(judge: Judge, model: Runtime["model"], concurrency: number): Evaluation {
-  const grader = modelJudgeEvaluation(model, RUBRIC, concurrency);
+  const grader = modelJudgeEvaluation(model, { rubric: RUBRIC }, concurrency);
 
   async function byRating(answer: Answer, setting: Setting): Promise<Ruling> {
     const label = Label.parse(answer.expected);
@@ -155,7 +155,9 @@ export function ratedEvaluation(judge: Judge, model: Runtime["model"], concurren
         if (!first || !("verdict" in first) || first.verdict === "fail" || !isLabelled(answer.expected)) continue;
         const second = await byRating(answer, setting);
         rulings[at] =
-          "verdict" in second ? { ...second, scorecard: [...first.scorecard, ...second.scorecard] } : second;
+          "verdict" in second
+            ? { ...second, score: undefined, scorecard: [...first.scorecard, ...second.scorecard] }
+            : second;
       }
       return rulings;
     },
