@@ -1,8 +1,10 @@
 // The product beside the floor, against its goals: npm run bench [-- PART…]. It exits 1 if a goal is missed.
+import { parseArgs } from "node:util";
 import { createApi } from "../src/cli/api.ts";
 import { startInstance } from "../src/cli/local/instance.ts";
 import { columns, say, section } from "../src/cli/output.ts";
 import { fitsMemory, measureMemory, memoryTable } from "./memory.ts";
+import { measureSearch, SEARCH_FLAGS } from "./search.ts";
 import { experimentRatio, startSlowModel } from "./speed/experiment.ts";
 import { median } from "./speed/load.ts";
 import { countOperations } from "./speed/operations.ts";
@@ -81,9 +83,20 @@ async function memory(): Promise<string[]> {
   return [...memoryTable(cases), `Each within 128 MB, or refused: ${verdict(fitsMemory(cases))}`];
 }
 
-const PARTS: Record<string, () => Promise<string[]>> = { speed, experiment, start, startup, operations, memory };
+const search = (): Promise<string[]> => measureSearch(verdict);
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
+const PARTS: Record<string, () => Promise<string[]>> = {
+  speed,
+  experiment,
+  start,
+  startup,
+  operations,
+  memory,
+  search,
+};
+
+const { positionals } = parseArgs({ options: SEARCH_FLAGS, allowPositionals: true });
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
   const part = PARTS[name];
   if (!part) throw new Error(`The benchmark has no part "${name}". It has: ${Object.keys(PARTS).join(", ")}.`);
   say(...section(name, await part()));
