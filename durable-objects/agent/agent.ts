@@ -13,7 +13,7 @@ import type {
   Rollback,
 } from "../../src/shared/loop/contracts/agent-state.ts";
 import type { Controls, Switchboard, Write } from "../../src/shared/loop/contracts/controls.ts";
-import type { Finding } from "../../src/shared/loop/contracts/proposal.ts";
+import type { Finding, Tries } from "../../src/shared/loop/contracts/proposal.ts";
 import type {
   Budget,
   Caps,
@@ -25,7 +25,7 @@ import type {
 } from "../../src/shared/loop/contracts/spend.ts";
 import type { Withdrawal } from "../../src/shared/loop/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/loop/contracts/wrapper.ts";
-import { currentSpending, renewsAt, TRIES } from "../../src/shared/loop/experiment/tries.ts";
+import { triesOf } from "../../src/shared/loop/experiment/tries.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
@@ -155,13 +155,16 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return { status, baseline, candidate: revisions.draft(this.#store, proposalId, baseline, wrapper) };
   }
 
-  async tries(holdoutSize: number): Promise<{ left: number; renews_at: number | null }> {
-    const spending = currentSpending(decisions.triesSpent(this.#store), holdoutSize);
-    return { left: TRIES - spending.spent, renews_at: spending.spent > 0 ? renewsAt(spending) : null };
+  async origin(): Promise<Wrapper | null> {
+    return revisions.origin(this.#store);
   }
 
-  spendTry(proposalId: string, holdoutSize: number): Promise<boolean> {
-    return this.#commit((transaction) => decisions.spendTry(transaction, proposalId, holdoutSize));
+  async tries(holdoutSize: number): Promise<Tries> {
+    return triesOf(decisions.unprovenTries(this.#store), holdoutSize);
+  }
+
+  spendTry(proposalId: string, holdoutSize: number, margin: number): Promise<number | null> {
+    return this.#commit((transaction) => decisions.spendTry(transaction, proposalId, holdoutSize, margin));
   }
 
   file(filing: Filing): Promise<{ id: string; created: boolean }> {

@@ -1,4 +1,4 @@
-import { eq, inArray } from "drizzle-orm";
+import { count, eq, inArray } from "drizzle-orm";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import type { Adoption, Decision, Filing, Rollback } from "../../src/shared/loop/contracts/agent-state.ts";
 import {
@@ -10,8 +10,9 @@ import {
 } from "../../src/shared/loop/contracts/proposal.ts";
 import { MONITOR, type Withdrawal, watchJob, withdrawnJob } from "../../src/shared/loop/contracts/watch.ts";
 import type { Revision } from "../../src/shared/loop/contracts/wrapper.ts";
-import { type Spending, spend } from "../../src/shared/loop/experiment/tries.ts";
+import { barOf } from "../../src/shared/loop/experiment/tries.ts";
 import { applyCommands, wrapperFingerprint } from "../../src/shared/loop/propose/commands.ts";
+import { leastProof } from "../../src/shared/loop/sign-test.ts";
 import * as revisions from "./revisions.ts";
 import { proposals, type Store } from "./tables.ts";
 import { audit, changeStatus, type Transaction } from "./transaction.ts";
@@ -31,7 +32,11 @@ export function candidateOf({ db }: Store, id: string): Candidate {
 const openCandidates = ({ db }: Store): Candidate[] =>
   db.select().from(proposals).where(inArray(proposals.status, OPEN_STATUSES)).all();
 
-export const triesSpent = ({ kv }: Store): Spending | null => kv.get<Spending>("tries") ?? null;
+export const unprovenTries = ({ db }: Store): number =>
+  db
+    .select({ tries: count(proposals.try_number) })
+    .from(proposals)
+    .get()?.tries ?? 0;
 
 function activeBaseline(transaction: Transaction, baselineId: string): Revision {
   const active = revisions.activeId(transaction);
@@ -85,20 +90,24 @@ export function resume(transaction: Transaction, id: string): void {
   if (status === "inconclusive" || status === "testing") transaction.news.jobs.push(experimentJob(agent, id));
 }
 
-export function spendTry(transaction: Transaction, id: string, holdoutSize: number): boolean {
-  const { try_spent, status } = candidateOf(transaction, id);
-  if (try_spent) return true;
-  const spending = status === "testing" && spend(triesSpent(transaction), holdoutSize);
-  if (!spending) return false;
-  transaction.kv.put("tries", spending);
-  transaction.db.update(proposals).set({ try_spent: true }).where(eq(proposals.id, id)).run();
-  audit(transaction, { actor: EXPERIMENT, action: "holdout.try_spent", subject: id, detail: spending });
-  return true;
+export function spendTry(transaction: Transaction, id: string, holdoutSize: number, margin: number): number | null {
+  const { try_spent, try_number: held, status } = candidateOf(transaction, id);
+  // A try from before tries were numbered had the first one's share.
+  if (try_spent) return held ?? 1;
+  const try_number = unprovenTries(transaction) + 1;
+  const bar = barOf(try_number, margin);
+  if (status !== "testing" || holdoutSize < leastProof(bar)) return null;
+  transaction.db.update(proposals).set({ try_spent: true, try_number }).where(eq(proposals.id, id)).run();
+  const detail = { try_number, holdout_size: holdoutSize, ...bar };
+  audit(transaction, { actor: EXPERIMENT, action: "holdout.try_spent", subject: id, detail });
+  return try_number;
 }
 
 /** An experiment that ends after its proposal was rejected or superseded must not bring it back. */
 export function conclude(transaction: Transaction, id: string, { status, reason }: Finding): void {
   if (candidateOf(transaction, id).status !== "testing") return;
+  if (status === "awaiting_approval")
+    transaction.db.update(proposals).set({ try_number: null }).where(eq(proposals.id, id)).run();
   changeStatus(transaction, EXPERIMENT, { id, status, status_reason: reason });
 }
 

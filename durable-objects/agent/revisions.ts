@@ -86,3 +86,11 @@ export function lineage(store: Store, id: string): Set<string> {
   }
   return proposals;
 }
+
+/** The wrapper that the active one grew from: the last in its line that no proposal made. */
+export function origin(store: Store): Wrapper | null {
+  const byId = new Map(list(store).map((revision) => [revision.revision_id, revision]));
+  let at = byId.get(activeId(store) ?? "");
+  while (at?.proposal_id) at = byId.get(at.parent_id ?? "");
+  return at ? get(store, at.revision_id).wrapper : null;
+}

@@ -27,6 +27,7 @@ export const STEPS = [
   `
   create table impacts (id text primary key, day text not null, cents integer not null) without rowid;
   create index impacts_by_day on impacts (day)`,
+  "alter table proposals add column try_number integer",
 ];
 
 export interface Store {
@@ -55,6 +56,8 @@ export const proposals = sqliteTable("proposals", {
   status: text().$type<ProposalStatus>().notNull(),
   wrapper: text({ mode: "json" }).$type<Wrapper>().notNull(),
   try_spent: integer({ mode: "boolean" }).notNull(),
+  /** Its try's place in the agent's series. Null again once it is proven, which gives its share back. */
+  try_number: integer(),
 });
 
 export const spending = sqliteTable("spending", {

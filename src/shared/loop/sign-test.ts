@@ -1,11 +1,26 @@
 import type { Pair, Showing, Tally } from "./contracts/proposal.ts";
 
-/** The chance that one try promotes a useless change. E takes a fifth of it and the one sign-flip test the rest. */
+/** The chance that any of an agent's tries, however many it has, proves what is not so. */
+export const SERIES_ALPHA = 0.015;
+/** The first try's share of that. */
 export const ALPHA = 0.0125;
-export const PROVEN_E = 5 / ALPHA;
-export const PROVEN_P = 0.8 * ALPHA;
+
+/** What a try sets out to prove, and how surely. */
+export interface Bar {
+  /** The chance of a false proof. E takes a fifth of it and the one final test the rest. */
+  alpha: number;
+  /** 0 to prove a gain. Otherwise the fall in mean score that is to be ruled out. */
+  margin: number;
+}
+
+export const FIRST_BAR: Bar = { alpha: ALPHA, margin: 0 };
+export const provenE = ({ alpha }: Bar): number => 5 / alpha;
+export const provenP = ({ alpha }: Bar): number => 0.8 * alpha;
+export const PROVEN_E = provenE(FIRST_BAR);
 export const ABANDONED_E = 0.1;
 const BETS = [0.2, 0.4, 0.6, 0.8, 0.95];
+/** Against a margin most cases tie, and a tie pays little, so the bets are bolder. */
+const MARGIN_BETS = [0.3, 0.65, 0.99];
 /** Sizes are counted in whole sixtieths of the largest, which keeps the sign-flip test exact and quick. */
 const STEPS = 60;
 
@@ -38,22 +53,24 @@ export function tally(differences: number[]): Tally {
 
 /**
  * Gives E after each difference that it is told. A difference is staked as a share of the largest so far, which does
- * not depend on its sign, so the bet is fair however often it is looked at. In logarithms, or a long run overflows.
+ * not depend on its sign, so the bet is fair however often it is looked at. Against a margin it is a share of the worst
+ * that could happen, since a loss may be larger than any seen. In logarithms, or a long run overflows.
  */
-function betting(): (difference: number) => number {
+function betting(margin: number): (difference: number) => number {
   let largest = Number.MIN_VALUE;
-  const wealth = BETS.map((bet) => ({ bet, log: 0 }));
+  const wealth = (margin > 0 ? MARGIN_BETS : BETS).map((bet) => ({ bet, log: 0 }));
   return (difference) => {
     largest = Math.max(largest, Math.abs(difference));
-    for (const each of wealth) each.log += Math.log1p(each.bet * (difference / largest));
-    return Math.min(sum(wealth.map(({ log }) => Math.exp(log))) / BETS.length, Number.MAX_VALUE);
+    const payoff = margin > 0 ? (difference + margin) / (1 - margin) : difference / largest;
+    for (const each of wealth) each.log += Math.log1p(each.bet * payoff);
+    return Math.min(sum(wealth.map(({ log }) => Math.exp(log))) / wealth.length, Number.MAX_VALUE);
   };
 }
 
 /** E before the first difference, and after each. */
-export const eValues = (differences: number[]): number[] => [0, ...differences].map(betting());
+export const eValues = (differences: number[], margin = 0): number[] => [1, ...differences.map(betting(margin))];
 
-export const eValue = (differences: number[]): number => eValues(differences).at(-1) ?? 1;
+export const eValue = (differences: number[], margin = 0): number => eValues(differences, margin).at(-1) ?? 1;
 
 const largestOf = (differences: number[]): number =>
   differences.reduce((largest, difference) => Math.max(largest, Math.abs(difference)), 0) || 1;
@@ -86,28 +103,41 @@ function flipping(differences: number[]): { p(): number; addWin(): void } {
  */
 export const pValue = (differences: number[]): number => flipping(differences).p();
 
-/** How many more wins as large as any difference so far, with no loss among them, would be proof. */
-export function winsNeeded(differences: number[], finalTestLeft: boolean): number {
-  const bet = betting();
+/** The test that a try has once, when the holdout has run out. Flipping signs cannot test a margin, but E can. */
+export const finalP = (differences: number[], { margin }: Bar): number =>
+  margin > 0 ? 1 / eValues(differences, margin).reduce((most, e) => Math.max(most, e)) : pValue(differences);
+
+/** How many more wins as large as any difference so far, with no loss among them, would prove a gain. */
+export function winsNeeded(differences: number[], finalTestLeft: boolean, bar = FIRST_BAR): number {
+  const bet = betting(0);
   const test = finalTestLeft ? flipping(differences) : null;
   const win = largestOf(differences);
   let e = differences.map(bet).at(-1) ?? 1;
   for (let more = 0; ; more++) {
-    if (e >= PROVEN_E || (test && test.p() <= PROVEN_P)) return more;
+    if (e >= provenE(bar) || (test && test.p() <= provenP(bar))) return more;
     e = bet(win);
     test?.addWin();
   }
 }
 
+/** The fewest cases that prove it: all wins for a gain, and all ties against a margin. */
+export function leastProof(bar: Bar): number {
+  if (bar.margin === 0) return winsNeeded([], true, bar);
+  const bet = betting(bar.margin);
+  let ties = 1;
+  while (1 / bet(0) > provenP(bar)) ties++;
+  return ties;
+}
+
 /** Fewer cases than this can prove nothing. */
-export const LEAST_PROOF = winsNeeded([], true);
+export const LEAST_PROOF = leastProof(FIRST_BAR);
 
 export type EarlyStop = Pick<Tally, "wins" | "losses"> & { result: "proven" | "abandoned" };
 
 /** Where E first crosses a bound. It looks after every case, so the size of a batch never changes the result. */
-export function earlyStop(differences: number[]): EarlyStop | null {
-  const values = eValues(differences);
-  const read = values.findIndex((e) => e >= PROVEN_E || e <= ABANDONED_E);
+export function earlyStop(differences: number[], bar = FIRST_BAR): EarlyStop | null {
+  const values = eValues(differences, bar.margin);
+  const read = values.findIndex((e) => e >= provenE(bar) || e <= ABANDONED_E);
   if (read < 0) return null;
   const { wins, losses } = tally(differences.slice(0, read));
   return { wins, losses, result: (values[read] ?? 1) > 1 ? "proven" : "abandoned" };

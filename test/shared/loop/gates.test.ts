@@ -5,6 +5,7 @@ import {
   DEFAULT_LIMITS,
   findingOf,
   type GateInput,
+  limitsFor,
   regressionGate,
   runGates,
   safetyGate,
@@ -79,10 +80,26 @@ test("safety blocks more wrong results posted without review, even beside many w
 
 test("cost allows a quarter more and the flat allowance, and no more", () => {
   const using = (usage: object) => input({ pairs: [pair(1, { candidate: { ...pair(1).candidate, ...usage } })] });
-  expect(costGate(using({ tokens: 1_350 })).passed).toBe(true);
-  expect(costGate(using({ tokens: 1_351 })).passed).toBe(false);
+  expect(costGate(using({ tokens: 1_650 })).passed).toBe(true);
+  expect(costGate(using({ tokens: 1_651 })).passed).toBe(false);
   expect(costGate(using({ cost_microdollars: 500 })).passed).toBe(false);
   expect(costGate(input({ candidate: { ...baseline, system_message: "word ".repeat(9_000) } })).passed).toBe(false);
+});
+
+test("ten short rules fit a tiny prompt's tokens and money", () => {
+  const using = (tokens: number) => ({ ...pair(0).baseline, tokens, cost_microdollars: 15 * tokens });
+  const passes = (tokens: number) =>
+    costGate(input({ pairs: [pair(1, { baseline: using(40), candidate: using(tokens) })] })).passed;
+  expect([passes(40 + 10 * 35), passes(600)]).toEqual([true, false]);
+});
+
+test("a 5,000-token prompt can be edited, but cannot grow without end", () => {
+  const sized = (tokens: number) => ({ ...baseline, system_message: "abc ".repeat(tokens) });
+  const passes = (from: number, to: number, chosen = {}) =>
+    costGate(input({ baseline: sized(from), candidate: sized(to), limits: limitsFor(sized(5_000), chosen) })).passed;
+  expect([passes(5_000, 5_300), passes(6_900, 7_200), passes(7_200, 7_500)]).toEqual([true, true, false]);
+  const budget = { wrapper_tokens: 1_000 };
+  expect([passes(5_000, 4_000, budget), passes(5_000, 5_010, budget)]).toEqual([true, false]);
 });
 
 test("regression blocks a lost critical case, a worse slice and a changed confirmed reading", () => {

@@ -1,14 +1,19 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitOf } from "../../../src/shared/loop/cases.ts";
+import { NO_EXPERIMENT } from "../../../src/shared/loop/contracts/proposal.ts";
+import { evidencePath } from "../../../src/shared/loop/contracts/proposal-view.ts";
+import { scoresOf } from "../../../src/shared/loop/experiment/scores.ts";
 import { standingOf } from "../../../src/shared/loop/experiment/standing.ts";
-import { spend } from "../../../src/shared/loop/experiment/tries.ts";
+import { barOf, triesOf } from "../../../src/shared/loop/experiment/tries.ts";
 import {
   differencesOf,
   earlyStop,
   eValue,
   LEAST_PROOF,
+  leastProof,
   pValue,
+  sum,
   tally,
   winsNeeded,
 } from "../../../src/shared/loop/sign-test.ts";
@@ -102,13 +107,72 @@ test("holdout signs prove nothing without a try", () => {
   expect(standing).toMatchObject({ result: "open", holdout: { wins: 0 } });
 });
 
-test("four tries are renewed when the holdout has grown by a quarter and by 20", () => {
-  expect(spend(null, 6)).toBeNull();
-  expect(spend({ spent: 3, holdout_size: 10 }, 29)).toEqual({ spent: 4, holdout_size: 10 });
-  expect(spend({ spent: 4, holdout_size: 10 }, 29)).toBeNull();
-  expect(spend({ spent: 4, holdout_size: 10 }, 30)).toEqual({ spent: 1, holdout_size: 30 });
-  expect(spend({ spent: 4, holdout_size: 200 }, 249)).toBeNull();
-  expect(spend({ spent: 4, holdout_size: 200 }, 250)).toEqual({ spent: 1, holdout_size: 250 });
+test("the shares of all of an agent's tries add up to 1.5% and never run out", () => {
+  const shares = Array.from({ length: 100_000 }, (_, at) => barOf(at + 1).alpha);
+  expect(sum(shares)).toBeLessThan(0.015);
+  expect(sum(shares)).toBeGreaterThan(0.01499);
+  expect([1, 2, 3, 4, 10, 365].map((number) => leastProof(barOf(number)))).toEqual([7, 10, 12, 13, 16, 26]);
+  expect(triesOf(0, 6)).toMatchObject({ left: 0, renews_at: 7 });
+  expect(triesOf(1, 12)).toMatchObject({ left: 2, renews_at: 13, least_wins: 10 });
+  expect(triesOf(365, 30)).toMatchObject({ left: 10, renews_at: null });
+});
+
+const onTrain = (wins: number, losses: number, ties: number, holdout_size = 25) => {
+  const train = [...pairs(wins, 1), ...pairs(losses, -1), ...pairs(ties, 0)];
+  return standingOf({
+    pairs: train.map((one) => ({ ...one, source: "train" })),
+    holdout_size,
+    try_spent: false,
+    final_p: null,
+  });
+};
+
+test("a 3 to 1 lead earns no try and stays open; a clear one does, and so does a clean sweep of a tiny train", () => {
+  expect(onTrain(3, 1, 21)).toMatchObject({ result: "open", promising: false });
+  expect(onTrain(3, 1, 0, 500).promising).toBe(false);
+  expect([onTrain(4, 0, 21), onTrain(6, 1, 18), onTrain(2, 0, 0)].map(({ promising }) => promising)).toEqual([
+    true,
+    true,
+    true,
+  ]);
+});
+
+test("against a margin, E does not grow for an edit that is worse by just that margin", () => {
+  // Such an edit may lose a tenth on each case, or everything on one case in ten, or win some and lose more.
+  const past = [0, 0, 1, 0, -0.5];
+  const after = (difference: number) => eValue([...past, difference], 0.1) / eValue(past, 0.1);
+  expect(after(-0.1)).toBeCloseTo(1, 9);
+  expect(0.1 * after(-1) + 0.9 * after(0)).toBeCloseTo(1, 9);
+  expect(0.55 * after(-1) + 0.45 * after(1)).toBeCloseTo(1, 9);
+  expect([0.1, 0.05].map((margin) => leastProof(barOf(1, margin)))).toEqual([54, 110]);
+});
+
+test("an edit that lowers the mean is not proven, even within the margin", () => {
+  const trial = { holdout_size: 300, try_spent: true, final_p: null, bar: barOf(1, 0.1) };
+  expect(standingOf({ ...trial, pairs: pairs(300, 0) }).result).toBe("proven");
+  expect(standingOf({ ...trial, pairs: [...pairs(299, 0), pair(-1)] }).result).toBe("open");
+});
+
+test("the interval of a difference holds the true one about 95 times in 100", async () => {
+  const trials = await fc.sample(fc.array(fc.noBias(fc.nat(99)), { minLength: 25, maxLength: 25 }), {
+    seed: 1,
+    numRuns: 2_000,
+  });
+  // Half a point is won on 50% of cases and lost on 5%.
+  const held = trials.filter((draws) => {
+    const difference = scoresOf(draws.map((draw) => pair(draw < 50 ? 1 : draw < 55 ? -1 : 0)))?.difference;
+    return difference && difference.low <= 0.225 && 0.225 <= difference.high;
+  });
+  expect(held.length / trials.length).toBeGreaterThan(0.93);
+  expect(held.length / trials.length).toBeLessThan(0.98);
+});
+
+test("the chart of a proof ends on or above its line, whichever test gave it and whatever came after", () => {
+  const end = (differences: number[], final_p: number | null, proven: boolean) =>
+    evidencePath({ ...NO_EXPERIMENT, differences, final_p }, proven).values.at(-1);
+  expect(end(record(7, 0), pValue(record(7, 0)), true)).toBeCloseTo(1.28);
+  expect(end(record(11, 6), null, true)).toBeGreaterThan(1);
+  expect(end(record(6, 0), pValue(record(6, 0)), false)).toBeLessThan(1);
 });
 
 test("the split is about half each", async () => {

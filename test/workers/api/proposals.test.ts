@@ -70,16 +70,16 @@ describe("a treasurer who improves too early", () => {
 
     await addCases(server, "holdout", 4, { expected: { currency: "USD" } });
     expect(await improve(server)).toMatchObject([
-      { status: "inconclusive", experiment: { wins: 3, ties: 4, wins_needed: 8 } },
+      { status: "inconclusive", experiment: { wins: 3, ties: 4, wins_needed: 4 } },
     ]);
 
-    await addCases(server, "holdout", 8);
+    await addCases(server, "holdout", 4);
     expect(await settled(server, early.id)).toMatchObject({
       status: "awaiting_approval",
-      experiment: { wins: 11, losses: 0 },
+      experiment: { wins: 7, losses: 0 },
     });
     expect((await server.get(`${AGENT}/proposals`)).items).toHaveLength(1);
-    expect((await server.get(AGENT)).tries).toEqual({ left: 3, renews_at: 27 });
+    expect((await server.get(AGENT)).tries).toMatchObject({ unproven: 0, least_wins: 7 });
   });
 
   test("approves it, reads new receipts better, and can roll it back for good", async () => {
@@ -129,12 +129,12 @@ describe("with enough cases", () => {
 
     const { items } = await server.get(`${AGENT}/proposals`);
     expect(items.map(({ status, gates }) => [status, gates.length])).toEqual(Array(4).fill(["rejected", 4]));
-    expect((await server.get(AGENT)).tries.left).toBe(4);
+    expect((await server.get(AGENT)).tries.unproven).toBe(0);
     const forced = await server.call("POST", `/v1/proposals/${bloated.id}/approve`, { unproven_reason: "I insist." });
     expect(forced.status).toBe(409);
   });
 
-  test("six experiments at once share four tries, meet every case and leave the books alone", async () => {
+  test("six experiments at once are each proven, meet every case and leave the books alone", async () => {
     await addCases(server, "holdout", 40);
     await server.ingest("ASTER FARM\nDate: 01/25/2025\nTOTAL 4.00\nVISA 4.00");
     const posted = await server.ingest(receipt(902).text);
@@ -142,8 +142,7 @@ describe("with enough cases", () => {
     await Promise.all([..."abcdef"].map((letter) => file(server, DAY_FIRST, note(`Variant <b>${letter}</b>.`))));
     await server.idle();
     const proven = (await server.get(`${AGENT}/proposals?status=awaiting_approval`)).items;
-    expect(proven).toHaveLength(4);
-    expect((await server.get(`${AGENT}/proposals?status=inconclusive`)).items).toHaveLength(2);
+    expect(proven).toHaveLength(6);
     expect(proven[0].experiment).toMatchObject({
       progress: { cases_run: 90 },
       changed_documents: [{ subject: posted.id }],
@@ -159,7 +158,7 @@ describe("with enough cases", () => {
   test("of approvals at once, one wins and the rest are superseded", async () => {
     const { items } = await server.get(`${AGENT}/proposals?status=awaiting_approval`);
     const replies = await Promise.all(items.map(({ id }) => server.call("POST", `/v1/proposals/${id}/approve`)));
-    expect(replies.map((reply) => reply.status).sort()).toEqual([200, 409, 409, 409]);
+    expect(replies.map((reply) => reply.status).sort()).toEqual([200, ...Array(5).fill(409)]);
     expect((await server.get(`${AGENT}/proposals?status=superseded`)).items).toHaveLength(5);
     expect((await server.get(`${AGENT}/revisions`)).items).toHaveLength(2);
   });

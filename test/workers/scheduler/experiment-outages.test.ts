@@ -118,7 +118,7 @@ test("a server that is killed pays again only for the calls that were under way"
   running = await start();
   expect(await concluded(client, id)).toMatchObject({ status: "awaiting_approval", experiment: { wins: 36 } });
   expect(agent.own(model.calls).length).toBeLessThanOrEqual(2 * 48 + 24);
-  expect((await client.get(agent.path)).tries.left).toBe(3);
+  expect((await client.get(agent.path)).tries.unproven).toBe(0);
   await running.stop();
 });
 
@@ -130,7 +130,7 @@ test("it waits for a model to be configured, and proof under one default model d
     await server.close();
     server = await startServer({ data, variables: { ...variables, MAZDA_MODEL } });
   }
-  const agent = await newAgent(server);
+  const agent = await newAgent(server, { repeats: false });
   await agent.add(["train", "hard", 2], ["holdout", "hard", 7]);
   const id = await agent.file("Mend hard.");
   const { experiment } = await until(server, id, (proposal) => proposal.experiment.waiting);
@@ -145,5 +145,5 @@ test("it waits for a model to be configured, and proof under one default model d
   const { items } = await server.get(`${agent.path}/proposals`);
   expect(items.map(({ status }) => status)).toEqual(["awaiting_approval", "rejected"]);
   expect(agent.own(model.calls).filter(({ body }) => body.model === "second")).toHaveLength(18);
-  expect((await server.get(agent.path)).tries.left).toBe(2);
+  expect(items.map(({ experiment }) => experiment.try_spent)).toEqual([true, true]);
 });

@@ -15,7 +15,7 @@ const sql = async (text: string) => (await (await server.miniflare.getD1Database
 const openNotices = (id: string) => sql(`select * from notices where id = 'approval:${id}' and closed_at is null`);
 
 test("candidates filed at once share the baseline's runs and the limit on calls, and the best get the tries", async () => {
-  const agent = await newAgent(server, { concurrency: 3 });
+  const agent = await newAgent(server, { concurrency: 3, repeats: false });
   await agent.add(["train", "hard", 6], ["train", "odd", 1], ["holdout", "hard", 8]);
   const { promise: filed, resolve: release } = Promise.withResolvers<void>();
   let [busy, most] = [0, 0];
@@ -32,8 +32,7 @@ test("candidates filed at once share the baseline's runs and the limit on calls,
   release();
   const proposals = await Promise.all(ids.map((id) => concluded(server, id)));
   expect(proposals.map(({ status, experiment }) => [status, experiment.try_spent])).toEqual([
-    ...Array(2).fill(["inconclusive", true]),
-    ...Array(2).fill(["inconclusive", false]),
+    ...Array(4).fill(["inconclusive", false]),
     ...Array(2).fill(["awaiting_approval", true]),
   ]);
   expect(agent.own(model.calls).filter(isBaseline)).toHaveLength(15);
@@ -41,7 +40,7 @@ test("candidates filed at once share the baseline's runs and the limit on calls,
 });
 
 test("jobs that run side by side still run each case once", async () => {
-  const agent = await newAgent(server);
+  const agent = await newAgent(server, { repeats: false });
   await agent.add(["train", "hard", 5], ["holdout", "hard", 8]);
   const scheduler = await server.miniflare.getWorker("mazda-scheduler");
   const message = { id: "spare", timestamp: new Date(), attempts: 1, body: `experiments:${agent.name}` };
@@ -117,8 +116,9 @@ test("an inconclusive candidate collects imported cases, is judged by E alone, a
   const proven = await reaches(11);
   expect(proven.status).toBe("awaiting_approval");
   expect(proven.experiment.signs).toEqual([...early.experiment.signs, ...Array(6).fill(1)]);
-  expect((await server.get(agent.path)).tries.left).toBe(3);
-  expect(agent.own(model.calls)).toHaveLength(2 * 16);
+  expect((await server.get(agent.path)).tries).toMatchObject({ unproven: 0, least_wins: 7 });
+  // The five that it first won were run twice, which showed that the model is not noisy.
+  expect(agent.own(model.calls)).toHaveLength(2 * (16 + 5));
 
   await server.idle();
   expect(await openNotices(id)).toMatchObject([{ kind: "approval", path: `/proposals/${id}` }]);
@@ -126,18 +126,66 @@ test("an inconclusive candidate collects imported cases, is judged by E alone, a
   expect(await openNotices(id)).toEqual([]);
 });
 
-test("a candidate with no try gets one when the holdout has grown by 20", async () => {
+test("failed tries make the next stricter and lock nobody out, and a proof gives its share back", async () => {
   const agent = await newAgent(server);
-  await agent.add(["train", "hard", 1], ["holdout", "hard", 7]);
-  for (const letter of "abcd") await concluded(server, await agent.file(`Mend hard. Version ${letter}.`));
+  await agent.add(["train", "hard", 4], ["train", "odd", 4], ["holdout", "hard", 10]);
+  const shares = [];
+  for (const letter of "ab") {
+    shares.push((await concluded(server, await agent.file(`Mend odd. Version ${letter}.`))).experiment.alpha);
+  }
+  expect(shares).toEqual([0.0125, expect.closeTo(0.00125, 9)]);
   const id = await agent.file("Mend hard.");
-  expect((await concluded(server, id)).experiment).toMatchObject({ try_spent: false, signs: [] });
-  const having = (cases: number) =>
-    until(server, id, ({ status, experiment }) => experiment.progress.cases === cases && status !== "testing");
-  await agent.add(["holdout", "easy", 19]);
-  expect((await having(27)).status).toBe("inconclusive");
-  await agent.add(["holdout", "easy", 1]);
-  expect((await having(28)).status).toBe("awaiting_approval");
+  expect((await concluded(server, id)).experiment).toMatchObject({ try_spent: false, signs: [], wins_needed: 12 });
+  expect((await server.get(agent.path)).tries).toMatchObject({ left: 0, renews_at: 12, unproven: 2 });
+  await agent.add(["holdout", "hard", 2]);
+  await until(server, id, ({ status }) => status === "awaiting_approval");
+  expect((await server.get(agent.path)).tries).toMatchObject({ left: 1, unproven: 2 });
+});
+
+test("repeats prove what a noisy model's slips hid, and the report gives the means", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 4], ["holdout", "hard", 9], ["holdout", "easy", 2]);
+  const met = new Set<string>();
+  model.script = (asked) => {
+    const slips = !isBaseline(asked) && asked.user.includes("easy") && !met.has(asked.user);
+    if (slips) met.add(asked.user);
+    return slips ? "wrong" : obedient(asked);
+  };
+  const { status, experiment } = await concluded(server, await agent.file("Mend hard."));
+  expect(status).toBe("awaiting_approval");
+  // The first runs alone give p = 0.033.
+  expect(experiment).toMatchObject({ wins: 9, losses: 2, final_p: 4 / 2 ** 11, scores: { cases: 11, runs: 3 } });
+  expect(experiment.scores.baseline.mean).toBeCloseTo(2 / 11);
+  expect(experiment.scores.candidate.mean).toBeCloseTo(31 / 33);
+  expect(agent.own(model.calls)).toHaveLength(2 * (4 + 3 * 11));
+});
+
+test("a shorter prompt that is no worse is proven, and one that is worse or saves nothing is not", async () => {
+  const agent = await newAgent(server);
+  const padding = "Be thorough and kind. ".repeat(20).trim();
+  await agent.add(["train", "easy", 8], ["holdout", "easy", 56]);
+  const padded = await concluded(server, await agent.file(`Mend rare. ${padding}`));
+  expect(padded).toMatchObject({ status: "rejected", experiment: { try_spent: false } });
+
+  const wrapper = { system_message: `Sort it. ${padding}` };
+  await server.ok("POST", "/v1/agents", { name: "wordy", profile: { llm: "model", evaluation: "exact" }, wrapper });
+  await server.ok("POST", "/v1/agents/wordy/cases", {
+    cases: (await server.get(`${agent.path}/cases?limit=100`)).items,
+  });
+  async function shorten(replace: string) {
+    const commands = [{ type: "prompt_patch", target: "system_message", find: padding, replace }];
+    return concluded(
+      server,
+      (await server.ok("POST", "/v1/agents/wordy/proposals", { reason: "Shorter.", commands })).id,
+    );
+  }
+  expect((await shorten("Break easy.")).status).toBe("rejected");
+  const proven = await shorten("Be kind.");
+  expect(proven).toMatchObject({
+    status: "awaiting_approval",
+    experiment: { margin: 0.1, ties: 56, scores: { runs: 1 } },
+  });
+  expect(proven.status_reason).toContain("no worse, within 10 points");
 });
 
 test("a proven edit is rejected for a worse slice, wherever the slice stands in the file", async () => {

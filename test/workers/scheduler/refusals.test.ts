@@ -54,7 +54,7 @@ describe("a model's service that gives no answer", () => {
     expect(await outageNotices(agent.name)).toHaveLength(1);
     restore();
     expect((await concluded(server, id)).experiment.train).toEqual({ wins: 0, losses: 0, ties: 3 });
-    expect((await server.get(agent.path)).tries.left).toBe(4);
+    expect((await server.get(agent.path)).tries.unproven).toBe(0);
   });
 
   test.for<[string, Scripted]>([

@@ -41,6 +41,14 @@ const withChoices = <Args extends unknown[], Given extends ServerOptions>(comman
     .option("--experiment-share <share>", "the most of the cap that experiments may spend, 0 to 0.9", toNumber)
     .option("--concurrency <calls>", "model calls at once", toNumber)
     .addOption(choice("--automation <state>", "off: no model is called and nothing is proposed", ["on", "off"]))
+    .addOption(
+      choice("--repeats <state>", "off: an experiment runs no case twice, even on a noisy model", ["on", "off"]),
+    )
+    .option(
+      "--margin <share>",
+      "the fall in mean score that a cheaper edit must rule out; 0: it must be better",
+      toNumber,
+    )
     .option("--growth <share>", "how much a proposal may add to the cost of a case", toNumber)
     .option("--wrapper-tokens <tokens>", "the largest wrapper that a proposal may make", toNumber);
 
@@ -65,6 +73,8 @@ async function changeOf(chosen: Choices): Promise<Change> {
     concurrency: chosen.concurrency,
     automation: isOn(automation),
     ask_about_payees: isOn(chosen.askAboutPayees),
+    repeats: isOn(chosen.repeats),
+    margin: chosen.margin,
     limits: { growth: chosen.growth, wrapper_tokens: chosen.wrapperTokens },
     strong_model: orCleared(chosen.strongModel),
     cheap_model: orCleared(chosen.cheapModel),

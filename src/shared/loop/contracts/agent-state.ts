@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Owing } from "../../work/contracts/failures.ts";
 import type { Draft } from "./command.ts";
 import type { Switchboard } from "./controls.ts";
-import type { Finding, ProposalStatus } from "./proposal.ts";
+import type { Finding, ProposalStatus, Tries } from "./proposal.ts";
 import type { Budget } from "./spend.ts";
 import type { Withdrawal } from "./watch.ts";
 import { PartVersions, type Revision, type Wrapper } from "./wrapper.ts";
@@ -65,6 +65,8 @@ export interface AgentState extends Budget, Owing, Switchboard {
   /** An agent with no revision yet takes `first` as revision 1. */
   activeRevision(first: Wrapper): Promise<Revision>;
   revisions(): Promise<RevisionRecord[]>;
+  /** The wrapper that the active one grew from by proposals. Null while there is no revision. */
+  origin(): Promise<Wrapper | null>;
   /** Makes the wrapper active: as revision 1 if nothing refers to that yet, and else as a new revision. */
   adopt(adoption: Adoption): Promise<Revision>;
   /** Queues its experiment. Commands that give the same wrapper as an open proposal's are that proposal. */
@@ -74,9 +76,9 @@ export interface AgentState extends Budget, Owing, Switchboard {
   resume(proposalId: string): Promise<void>;
   /** Changes nothing unless the proposal is still testing. */
   conclude(proposalId: string, finding: Finding): Promise<void>;
-  /** Whether the proposal may see the holdout. Asking again for the same proposal spends nothing. */
-  spendTry(proposalId: string, holdoutSize: number): Promise<boolean>;
-  tries(holdoutSize: number): Promise<{ left: number; renews_at: number | null }>;
+  /** The number of the proposal's try, or null if the holdout is too small for one. Asking again spends nothing. */
+  spendTry(proposalId: string, holdoutSize: number, margin: number): Promise<number | null>;
+  tries(holdoutSize: number): Promise<Tries>;
   /** A decision's reason is the written reason that an inconclusive proposal needs. */
   approve(decision: Decision): Promise<void>;
   reject(decision: Decision): Promise<void>;

@@ -34,6 +34,7 @@ export type CostLimits = z.infer<typeof CostLimits>;
 
 const TierModel = z.string().min(1).max(200).nullish();
 
+export const DEFAULT_MARGIN = 0.1;
 export const DEFAULT_REFACTOR_CENTS = 500;
 
 export const AgentSettings = z
@@ -44,6 +45,13 @@ export const AgentSettings = z
     automation: z.boolean().describe("Off: no model is called and nothing is proposed until it is on again"),
     ask_about_payees: z.boolean().optional().describe("Off: Mazda sends no payee's name to her model; on unless given"),
     limits: CostLimits.partial(),
+    repeats: z.boolean().optional().describe("Off: an experiment runs no case twice, even on a noisy model"),
+    margin: z
+      .union([z.literal(0), z.number().min(0.01).max(0.25)], "expected 0, or from 0.01 to 0.25")
+      .optional()
+      .describe(
+        `The fall in mean score that a cheaper edit must rule out; ${DEFAULT_MARGIN} unless given. 0: it must be better`,
+      ),
     strong_model: TierModel.describe(
       "For a refactor's specifier, coder and architect; the agent's own model unless given",
     ),

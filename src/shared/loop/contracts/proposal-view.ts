@@ -1,13 +1,15 @@
 // What a person is told of a proposal. The report, the page and the command line lay it out, and add no words to it.
 
 import { counted } from "../../core/wording.ts";
-import { ALPHA } from "../sign-test.ts";
+import { ABANDONED_E, eValues, provenE, provenP, SERIES_ALPHA } from "../sign-test.ts";
 import type { Command } from "./command.ts";
 import {
   type Difference,
+  type Estimate,
   type Experiment,
   GateResult,
   type Proposal,
+  type Scores,
   type Side,
   type Tally,
   type Terms,
@@ -108,34 +110,81 @@ export const differencesIn = ({ experiment }: Proposal): Difference[] => [
   ...experiment.changed_documents,
 ];
 
-function verdictOf({ experiment: { wins_needed }, gates }: Proposal, unit: string): string[] {
+const points = (share: number): string => String(Number((100 * share).toFixed(1)));
+const signed = (share: number): string => `${share > 0 ? "+" : ""}${points(share)}`;
+const figure = (value: number): number => Number(value.toPrecision(3));
+
+export const SERIES_PROMISE = `However many changes are tried for this agent, the chance that this test ever passes a useless one is at most ${points(SERIES_ALPHA)}%.`;
+
+function describeScores({ baseline, candidate, difference, runs }: Scores): string {
+  const score = ({ mean, low, high }: Estimate): string => `${points(mean)}% (${points(low)} to ${points(high)})`;
+  const gain = `${signed(difference.mean)} points (${signed(difference.low)} to ${signed(difference.high)})`;
+  return `${score(baseline)} → ${score(candidate)}: ${gain}${runs > 1 ? `, over ${runs} runs of each case` : ""}`;
+}
+
+/**
+ * The evidence after each holdout case, as a share of what proof takes. The test stops where E crosses a bound, and so
+ * does this. Where the final test gave the proof, that is the last point.
+ */
+export function evidencePath(
+  experiment: Experiment,
+  proven: boolean,
+): { values: number[]; abandoned: number; final: boolean } {
+  const { differences, margin, final_p, p_value } = experiment;
+  const bar = provenE(experiment);
+  const path = eValues(differences, margin);
+  const stop = path.findIndex((e) => e >= bar || e <= ABANDONED_E);
+  const values = (stop < 0 ? path : path.slice(0, stop + 1)).map((e) => e / bar);
+  const final = proven && stop < 0;
+  // A proposal from before `final_p` was shown has only the p of all its cases.
+  const last = final ? [Math.max(1, provenP(experiment) / (final_p ?? p_value))] : [];
+  return { values: [...values, ...last], abandoned: ABANDONED_E / bar, final };
+}
+
+function verdictOf({ experiment: { wins_needed, margin }, gates }: Proposal, unit: string): string[] {
   if (gates.length === 0) return ["Its test has not been finished."];
   const blocks = gates.filter(({ name, passed }) => !passed && name !== "usefulness");
   if (blocks.length > 0) return blocks.map(({ name, reason }) => `It failed the ${name} check. ${reason}`);
   if (gates.every(({ passed }) => passed))
-    return [`That is proof: a useless change passes this test at most once in ${Math.round(1 / ALPHA)} tries.`];
+    return [
+      margin > 0
+        ? `That is proof that it is no worse, within ${points(margin)} points, and it costs less.`
+        : "That is proof.",
+      SERIES_PROMISE,
+    ];
   const more = wins_needed && ` It must do better on ${counted(wins_needed, `more ${unit}`)}, and worse on none.`;
   return [`It is not proven.${more || ""}`];
 }
 
 function confidenceOf(proposal: Proposal): string[] {
-  const { wins, losses, ties } = proposal.experiment;
+  const { wins, losses, ties, scores } = proposal.experiment;
   const unit = proposal.terms?.unit ?? "case";
   const tried = wins + losses + ties;
   const record = `Of ${counted(tried, unit)} kept aside to test it, it did better on ${wins} and worse on ${losses || "none"}.`;
   const overtaken = proposal.status === "superseded" ? (proposal.status_reason ?? []) : [];
-  return [tried > 0 ? record : [], verdictOf(proposal, unit), overtaken].flat();
+  const means = scores
+    ? `Their mean score went from ${points(scores.baseline.mean)}% to ${points(scores.candidate.mean)}%; the true change is probably between ${signed(scores.difference.low)} and ${signed(scores.difference.high)} points.`
+    : [];
+  return [tried > 0 ? record : [], means, verdictOf(proposal, unit), overtaken].flat();
 }
 
 function evidenceOf(experiment: Experiment): ProposalView["evidence"] {
-  const { train, e_value, p_value, wins_needed, progress } = experiment;
-  const figure = (value: number): number => Number(value.toPrecision(3));
+  const { train, e_value, p_value, wins_needed, progress, scores, train_scores } = experiment;
   const run = `${progress.cases_run} of ${counted(progress.cases, "case")} and ${counted(progress.replays_run, "uncorrected document")}`;
   const evidence: ProposalView["evidence"] = [
     ["Run", progress.stage === "done" ? run : `${run} so far (${spaced(progress.stage)})`],
     ["Train", describeTally(train)],
     ["Holdout", `${describeTally(experiment)} (E ${figure(e_value)}, p ${figure(p_value)})`],
   ];
+  if (train_scores) evidence.push(["Train scores", describeScores(train_scores)]);
+  if (scores) evidence.push(["Holdout scores", `${describeScores(scores)}. Intervals are about 95%`]);
+  if (experiment.try_spent) {
+    const bars = `E ${Math.round(provenE(experiment))}, or p ${figure(provenP(experiment))} in the final test`;
+    evidence.push([
+      "Proof takes",
+      `${bars}: this try's share of the ${points(SERIES_ALPHA)}% is ${figure(100 * experiment.alpha)}%`,
+    ]);
+  }
   if (wins_needed) evidence.push(["To prove it", `${counted(wins_needed, "more win")}, with no further loss`]);
   return evidence;
 }

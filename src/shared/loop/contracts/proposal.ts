@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AgentJob, job } from "../../core/job.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
+import { ALPHA } from "../sign-test.ts";
 import type { keptRuns } from "../tables.ts";
 import type { Split } from "./case.ts";
 import { Command } from "./command.ts";
@@ -54,6 +55,7 @@ export const ExperimentStage = z.enum([
   "train",
   "awaiting_try",
   "holdout",
+  "repeat",
   "remaining",
   "replay",
   "conclude",
@@ -68,10 +70,44 @@ export const Wait = z.object({
 });
 export type Wait = z.infer<typeof Wait>;
 
+export const Estimate = z
+  .object({ mean: z.number(), low: z.number(), high: z.number() })
+  .meta({ id: "Estimate", description: "A mean, with about a 95% interval" });
+export type Estimate = z.infer<typeof Estimate>;
+
+export const Scores = z
+  .object({
+    cases: z.int(),
+    runs: z.int().describe("How often each side ran a case"),
+    baseline: Estimate,
+    candidate: Estimate,
+    difference: Estimate,
+  })
+  .meta({ id: "Scores" });
+export type Scores = z.infer<typeof Scores>;
+
+export const Tries = z.object({
+  left: z
+    .int()
+    .describe("How many more could fail before the holdout is too small to prove anything; 10 or more is 10"),
+  renews_at: z.int().nullable().describe("The size of holdout that adds one; null when 10 are left"),
+  unproven: z.int().describe("The tries so far that have not ended in proof. Each makes the next stricter"),
+  alpha: z.number().describe("The next try's chance of proving a useless change"),
+  least_wins: z.int().describe("The fewest wins, with no loss, that the next try takes as proof"),
+});
+export type Tries = z.infer<typeof Tries>;
+
 /** `wins`, `losses` and `ties` are the holdout's signs. */
 export const Experiment = Tally.extend({
   signs: z.array(z.int()).describe("The holdout's signs in the order read: 1 a win, -1 a loss, 0 a tie"),
-  differences: z.array(z.number()).describe("The same cases' differences in score, from -1 to 1"),
+  differences: z.array(z.number()).describe("The same cases' differences in score on their first runs, from -1 to 1"),
+  scores: Scores.nullable().describe("The mean scores on the holdout, from 0 to 1"),
+  train_scores: Scores.nullable(),
+  alpha: z.number().describe("Its try's share of the agent's chance of a false proof"),
+  margin: z
+    .number()
+    .describe("0 when it must be better. Otherwise it is cheaper, and must be less than this much worse"),
+  final_p: z.number().nullable().describe("What the final test gave; null until that is made"),
   train: Tally,
   train_e_value: z.number(),
   e_value: z.number(),
@@ -97,6 +133,11 @@ export const NO_EXPERIMENT: Experiment = {
   ties: 0,
   signs: [],
   differences: [],
+  scores: null,
+  train_scores: null,
+  alpha: ALPHA,
+  margin: 0,
+  final_p: null,
   train_e_value: 1,
   train: { wins: 0, losses: 0, ties: 0 },
   e_value: 1,
@@ -188,6 +229,8 @@ export interface Pair {
   subject: string;
   /** The case's version when it was run: one that is labelled again is run again. */
   version: number;
+  /** Which run of the case this is, from the second on. */
+  repeat?: number;
   identity: string;
   source: Split | "replay" | "confirmed_replay";
   slice: string | null;
@@ -211,7 +254,8 @@ export interface Proposals {
   report(id: string, experiment: Experiment, gates: GateResult[]): Promise<void>;
   noteWait(ids: string[], waiting: Wait | null): Promise<void>;
   addPairs(id: string, pairs: Pair[], kept: KeptRun[]): Promise<void>;
-  pairs(id: string): Promise<Pair[]>;
+  /** The first runs, and the repeats too if asked. */
+  pairs(id: string, repeats?: boolean): Promise<Pair[]>;
   dropPairs(id: string): Promise<void>;
   /** By name, those made since the given time. */
   keptRuns(names: string[], since: number): Promise<Map<string, SideRun>>;

@@ -10,7 +10,7 @@ import type { CaseImport } from "./case.ts";
 import type { Draft } from "./command.ts";
 import type { LoopDeps } from "./deps.ts";
 import type { JsonSchema, Message, Model, Purpose, ToolCall } from "./model.ts";
-import { type Proposal, StudyOutcome } from "./proposal.ts";
+import { type Proposal, StudyOutcome, Tries } from "./proposal.ts";
 import type { Regression } from "./regression.ts";
 import type { ToolCallRecord, Trace, Usage, Work } from "./trace.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
@@ -50,8 +50,7 @@ export const AgentSummary = z
     revision_id: z.string(),
     /** Cases that share an identity count once. */
     cases: z.object({ train: z.int(), holdout: z.int() }),
-    /** `renews_at` is a size of the holdout; null while no try is spent. */
-    tries: z.object({ left: z.int(), renews_at: z.int().nullable() }),
+    tries: Tries,
     last_study: StudyOutcome.nullable(),
   })
   .meta({ id: "Agent" });

@@ -4,7 +4,7 @@ import type { World } from "../contracts/agent-package.ts";
 import type { Difference, Experiment, ExperimentStage, KeptRun, Pair, Side } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { textOf } from "../evaluators/json.ts";
-import { differencesOf, eValue, pValue, sum } from "../sign-test.ts";
+import { differencesOf, eValue, finalP, sum } from "../sign-test.ts";
 import { isCase, isChangedReplay, isLost } from "./gates.ts";
 import {
   type Attempt,
@@ -19,6 +19,7 @@ import {
   worstOf,
 } from "./pairs.ts";
 import { caseBouts, frozen, sharedSince } from "./round.ts";
+import { scoresOf } from "./scores.ts";
 import { type Bench, caseKey, type Envelope, gateInput, keyOf } from "./state.ts";
 
 /** A summary is one D1 row of at most 2 MB. Past this much in a list, its entries name their runs and no more. */
@@ -40,12 +41,16 @@ export function summarise(bench: Bench, envelope: Envelope, stage: ExperimentSta
   const won = cases.filter(({ baseline, candidate }) => candidate.right > baseline.right);
   return {
     ...standing.holdout,
-    signs: standing.differences.map(Math.sign),
+    signs: differencesOf(standing.runs.holdout).map(Math.sign),
     differences: standing.differences,
     train_e_value: standing.train_e_value,
     train: standing.train,
-    e_value: eValue(standing.differences),
-    p_value: pValue(standing.differences),
+    scores: scoresOf(standing.runs.holdout),
+    train_scores: scoresOf(standing.runs.train),
+    ...standing.bar,
+    final_p: envelope.final_p,
+    e_value: eValue(standing.differences, standing.bar.margin),
+    p_value: finalP(differencesOf(standing.runs.holdout), standing.bar),
     wins_needed: standing.wins_needed,
     try_spent: envelope.try_spent,
     cases_stamp: envelope.cases_stamp,

@@ -3,11 +3,13 @@ import { sizeOf, stampOf } from "../cases.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import type { ExperimentStage } from "../contracts/proposal.ts";
 import type { Stage } from "../contracts/runtime.ts";
-import { pValue } from "../sign-test.ts";
+import { differencesOf, finalP } from "../sign-test.ts";
 import { hasRoomForBatch, type NextBouts, runStage, summarise } from "./batches.ts";
 import { costGate, findingOf, goesUnanswered, losesCriticalCase, runGates, safetyGate } from "./gates.ts";
-import { beginRound, nextCases, nextReplays } from "./round.ts";
-import { type Bench, Envelope, FIRST_ENVELOPE, gateInput } from "./state.ts";
+import { finalTestIsDue, holdoutRuns } from "./repeats.ts";
+import { beginRound, nextCases, nextRepeats, nextReplays } from "./round.ts";
+import { type Bench, Envelope, FIRST_ENVELOPE, gateInput, repeatingOf } from "./state.ts";
+import { barOf } from "./tries.ts";
 
 type StageName = Exclude<ExperimentStage, "queued" | "done">;
 
@@ -39,7 +41,7 @@ const prepare: Step = async (bench, last) => {
   return { envelope, goto: envelope.try_spent ? "holdout" : "train" };
 };
 
-/** Tries are scarce, so none goes to a candidate that train's critical cases or its cost are going to block. */
+/** A failed try makes the next stricter, so none goes to a candidate that train's critical cases or its cost are going to block. */
 const train = running(
   "train",
   (bench) => async (envelope, count) => {
@@ -57,8 +59,10 @@ const train = running(
 
 /** A stage of its own, so that `advanceExperiments` can hold a candidate here until its rivals have finished train. */
 const awaiting_try: Step = async (bench, envelope) => {
-  const try_spent = await bench.runtime.persistence.state.spendTry(bench.id, sizeOf(bench.heads, "holdout"));
-  return { envelope: { ...envelope, try_spent }, goto: try_spent ? "holdout" : "remaining" };
+  const { margin } = gateInput(bench, envelope).standing.bar;
+  const number = await bench.runtime.persistence.state.spendTry(bench.id, sizeOf(bench.heads, "holdout"), margin);
+  if (number === null) return { envelope, goto: "remaining" };
+  return { envelope: { ...envelope, try_spent: true, bar: barOf(number, margin) }, goto: "holdout" };
 };
 
 const holdout = running(
@@ -68,11 +72,22 @@ const holdout = running(
       ? nextCases(bench, envelope, count, (head) => head.split === "holdout")
       : [],
   (bench, envelope) => {
-    const { result, differences } = gateInput(bench, envelope).standing;
+    const { result } = gateInput(bench, envelope).standing;
     if (result !== "open") return { envelope, goto: result === "lost" ? "conclude" : "remaining" };
-    // The one sign-flip test waits for cases that came in meanwhile.
+    // The one final test waits for cases that came in meanwhile.
     if (hasNewCases(bench, envelope)) return { envelope, goto: "prepare" };
-    return { envelope: { ...envelope, final_p: envelope.final_p ?? pValue(differences) }, goto: "remaining" };
+    const due = envelope.final_p === null && finalTestIsDue(repeatingOf(bench, envelope));
+    return { envelope, goto: due ? "repeat" : "remaining" };
+  },
+);
+
+const repeat = running(
+  "repeat",
+  (bench) => (envelope, count) => nextRepeats(bench, envelope, count),
+  (bench, envelope) => {
+    if (hasNewCases(bench, envelope)) return { envelope, goto: "prepare" };
+    const final_p = finalP(differencesOf(holdoutRuns(repeatingOf(bench, envelope))), envelope.bar);
+    return { envelope: { ...envelope, final_p }, goto: "remaining" };
   },
 );
 
@@ -103,10 +118,10 @@ const conclude: Step = async (bench, envelope) => {
   return { envelope };
 };
 
-const STEPS: Record<StageName, Step> = { prepare, train, awaiting_try, holdout, remaining, replay, conclude };
+const STEPS: Record<StageName, Step> = { prepare, train, awaiting_try, holdout, repeat, remaining, replay, conclude };
 
 /** The other stages must see the rivals and the cases as they are by then, so they wait for the job's next step. */
-const FOLLOW_AT_ONCE: (StageName | undefined)[] = ["train", "holdout", "remaining", "replay"];
+const FOLLOW_AT_ONCE: (StageName | undefined)[] = ["train", "holdout", "repeat", "remaining", "replay"];
 
 /** Advances one proposal's experiment by a few recorded steps. Gives the outage that cut it short, if one did. */
 export async function advanceExperiment(bench: Bench): Promise<Interruption | null> {

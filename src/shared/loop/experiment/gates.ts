@@ -1,21 +1,23 @@
 import { counted, someOf } from "../../core/wording.ts";
 import type { CostLimits } from "../contracts/agents.ts";
-import type { Finding, GateResult, Pair, SetAside, Showing } from "../contracts/proposal.ts";
+import type { Finding, GateResult, Pair, SetAside } from "../contracts/proposal.ts";
 import { toolsetTokens, totalTokens } from "../contracts/tokens.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { systemText } from "../families/prompt.ts";
 import { differencesOf, pValue, reversed, sum, tally } from "../sign-test.ts";
 import { winsAndLosses } from "../wording.ts";
+import { type Usage, usageOf } from "./scores.ts";
 import { addedSentences, holdsSecret, skipsChecks } from "./screen.ts";
 import type { Standing } from "./standing.ts";
 
-/** The flat allowances let a tiny wrapper grow by a few sentences. */
-export const DEFAULT_LIMITS: CostLimits = {
-  growth: 0.25,
-  token_allowance: 100,
-  microdollar_allowance: 100,
-  wrapper_tokens: 4_000,
-};
+/** With no allowance of money, the allowance of tokens is counted at what the baseline pays for one. */
+export type Limits = Omit<CostLimits, "microdollar_allowance"> & Partial<CostLimits>;
+
+/** The flat allowance lets a tiny wrapper take a dozen short rules at once. */
+export const DEFAULT_LIMITS: Limits = { growth: 0.25, token_allowance: 400, wrapper_tokens: 4_000 };
+const LEAST_MICRODOLLAR_ALLOWANCE = 100;
+/** What a wrapper that began large may grow by, over all its revisions. */
+const ROOM = { share: 0.25, tokens: 1_000 };
 const WORSE_SLICE_P = 0.05;
 const QUOTED_CHARACTERS = 160;
 
@@ -26,7 +28,7 @@ export interface GateInput {
   set_aside: SetAside[];
   /** The cases whose own facts or wording the candidate quotes. */
   quoted_cases: string[];
-  limits: CostLimits;
+  limits: Limits;
   standing: Standing;
 }
 
@@ -72,20 +74,27 @@ export const safetyGate: Gate = ({ baseline, candidate, pairs, quoted_cases }) =
   );
 };
 
-const wrapperTokens = (wrapper: Wrapper): number =>
+export const wrapperTokens = (wrapper: Wrapper): number =>
   totalTokens([systemText(wrapper, wrapper.memory), wrapper.prompt_template]) + toolsetTokens(wrapper.toolset);
 
-export const costGate: Gate = ({ candidate, pairs, limits }) => {
-  function perCase(measure: (showing: Showing) => number, allowance: number): { used: number; ceiling: number } {
-    const mean = (side: "baseline" | "candidate"): number =>
-      pairs.reduce((sum, pair) => sum + measure(pair[side]), 0) / Math.max(pairs.length, 1);
-    return {
-      used: Math.round(mean("candidate")),
-      ceiling: Math.round(mean("baseline") * (1 + limits.growth) + allowance),
-    };
-  }
-  const tokens = perCase((showing) => showing.tokens, limits.token_allowance);
-  const money = perCase((showing) => showing.cost_microdollars, limits.microdollar_allowance);
+/** The budget is measured from `origin`, not from the last revision, or a wrapper could grow without end. */
+export function limitsFor(origin: Wrapper | null, chosen: Partial<CostLimits>): Limits {
+  const grown = origin ? Math.round(wrapperTokens(origin) * (1 + ROOM.share)) + ROOM.tokens : 0;
+  return { ...DEFAULT_LIMITS, wrapper_tokens: Math.max(DEFAULT_LIMITS.wrapper_tokens, grown), ...chosen };
+}
+
+export const costGate: Gate = ({ baseline, candidate, pairs, limits }) => {
+  const [before, after] = [usageOf(pairs, "baseline"), usageOf(pairs, "candidate")];
+  const perCase = (measure: keyof Usage, allowance: number): { used: number; ceiling: number } => ({
+    used: Math.round(after[measure]),
+    ceiling: Math.round(before[measure] * (1 + limits.growth) + allowance),
+  });
+  const priced = (limits.token_allowance * before.cost_microdollars) / (before.tokens || 1);
+  const tokens = perCase("tokens", limits.token_allowance);
+  const money = perCase(
+    "cost_microdollars",
+    limits.microdollar_allowance ?? Math.max(LEAST_MICRODOLLAR_ALLOWANCE, priced),
+  );
   const size = wrapperTokens(candidate);
   const notes = totalTokens(candidate.memory.map((note) => note.text));
   const { token_budget } = candidate.context_strategy;
@@ -96,7 +105,7 @@ export const costGate: Gate = ({ candidate, pairs, limits }) => {
     [
       tokens.used > tokens.ceiling && usage,
       money.used > money.ceiling && `It costs $${money.used / 1e6} a case; the limit is $${money.ceiling / 1e6}.`,
-      size > limits.wrapper_tokens && bulk,
+      size > Math.max(limits.wrapper_tokens, wrapperTokens(baseline)) && bulk,
       notes > token_budget && `Its notes are ${notes} tokens, and only ${token_budget} would reach the agent.`,
     ],
     `${pairs.length > 0 ? usage : "No case was run."} ${bulk}`,

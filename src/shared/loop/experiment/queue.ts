@@ -2,12 +2,12 @@ import { sha256 } from "../../core/digest.ts";
 import type { JobStep } from "../../core/job.ts";
 import type { Interruption } from "../../core/outage.ts";
 import { isRefusal, messageOf, Refusal } from "../../core/refusal.ts";
-import { stampOf } from "../cases.ts";
+import { sizeOf, stampOf } from "../cases.ts";
 import type { Decision } from "../contracts/agent-state.ts";
 import { type Experiment, experimentJob, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
 import { PROVEN_E } from "../sign-test.ts";
 import { advanceExperiment } from "./experiment.ts";
-import type { LoopRuntime } from "./state.ts";
+import { type LoopRuntime, limitsOf } from "./state.ts";
 
 const CHANGED = "The agent's model or evaluation has changed since it was tested";
 /** Raised when what counts as evidence changes, so that no run or proof from before is used. */
@@ -125,7 +125,12 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
   if (!next) return "done";
   const { id } = next;
 
-  const [contest, pairs] = await Promise.all([state.contest(id), proposals.pairs(id)]);
+  const [contest, pairs, limits, tries] = await Promise.all([
+    state.contest(id),
+    proposals.pairs(id, true),
+    limitsOf(runtime),
+    state.tries(sizeOf(heads, "holdout")),
+  ]);
   if (contest.status !== "testing") return BEHIND;
   await showWait(runtime, testing, null);
   const bench = {
@@ -134,6 +139,8 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
     contest,
     heads,
     pairs,
+    limits,
+    next_alpha: tries.alpha,
     judge_calls: 0,
     method: method ?? next.experiment.method ?? NO_MODEL,
   };

@@ -6,7 +6,18 @@ import type { CaseHead } from "../contracts/case.ts";
 import { MAX_REPLAYS } from "../contracts/proposal.ts";
 import { copying } from "./copying.ts";
 import type { Bout } from "./pairs.ts";
-import { type Bench, caseKey, type Envelope, FIRST_ENVELOPE, readingOrder, replayKey, settledKeys } from "./state.ts";
+import { repeatsWanted } from "./repeats.ts";
+import {
+  type Bench,
+  caseKey,
+  type Envelope,
+  FIRST_ENVELOPE,
+  keyOf,
+  readingOrder,
+  repeatingOf,
+  replayKey,
+  settledKeys,
+} from "./state.ts";
 
 const CASES_PER_READ = 200;
 /** After this a run is no longer shared: the model behind a name may have changed. */
@@ -90,6 +101,25 @@ export function nextCases(
   const settled = settledKeys(bench, envelope);
   const heads = readingOrder(bench, envelope).flat();
   return caseBouts(bench, heads.filter((head) => chosen(head) && !settled.has(caseKey(head))).slice(0, count));
+}
+
+/** The next runs of cases that have been run before. */
+export async function nextRepeats(bench: Bench, envelope: Envelope, count: number): Promise<Bout[]> {
+  const settled = settledKeys(bench, envelope);
+  const wanted = repeatsWanted(repeatingOf(bench, envelope)).filter((task) => !settled.has(keyOf(task)));
+  // One batch holds a case once, so that a provider cannot answer two like requests as one.
+  const repeat = wanted[0]?.repeat;
+  const ids = new Set(
+    wanted
+      .filter((task) => task.repeat === repeat)
+      .slice(0, count)
+      .map(({ subject }) => subject),
+  );
+  const bouts = await caseBouts(
+    bench,
+    bench.heads.filter(({ id }) => ids.has(id)),
+  );
+  return bouts.map((bout) => ({ ...bout, repeat }));
 }
 
 /** The next uncorrected documents that have not been run in this round. */

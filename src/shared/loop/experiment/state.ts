@@ -1,13 +1,20 @@
 import { z } from "zod";
 import { sizeOf } from "../cases.ts";
 import type { Contest } from "../contracts/agent-state.ts";
+import { DEFAULT_MARGIN } from "../contracts/agents.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import { type Pair, SetAside } from "../contracts/proposal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
-import { DEFAULT_LIMITS, type GateInput, isCase } from "./gates.ts";
+import { FIRST_BAR } from "../sign-test.ts";
+import { type GateInput, isCase, type Limits, limitsFor } from "./gates.ts";
+import { callsModel } from "./pairs.ts";
+import { holdoutRuns, type Repeating, runsFor } from "./repeats.ts";
 import { standingOf } from "./standing.ts";
 
 export type LoopRuntime = Omit<Runtime, "improvement" | "reporting">;
+
+export const limitsOf = async ({ persistence, settings }: LoopRuntime): Promise<Limits> =>
+  limitsFor(await persistence.state.origin(), settings.limits);
 
 /** What an experiment carries from step to step. Its pairs are rows of their own. */
 export const Envelope = z.object({
@@ -21,6 +28,8 @@ export const Envelope = z.object({
   replays: z.array(z.string()).default([]),
   quoted_cases: z.array(z.string()).default([]),
   try_spent: z.boolean().default(false),
+  /** Fixed when its try is spent. */
+  bar: z.object({ alpha: z.number(), margin: z.number() }).default(FIRST_BAR),
   final_p: z.number().nullable().default(null),
   /** The task that the last outage struck, and how often in a row it has been struck. */
   suspect: z.object({ key: z.string(), failures: z.int() }).nullable().default(null),
@@ -39,6 +48,9 @@ export interface Bench {
   contest: Contest;
   method: string;
   heads: CaseHead[];
+  limits: Limits;
+  /** The share that the agent's next try would have. */
+  next_alpha: number;
   /** Every pair stored, some of which may be out of date. A step adds its own as it stores them. */
   pairs: Pair[];
   /** The most calls to the judge that this step has made or begun. */
@@ -46,8 +58,8 @@ export interface Bench {
 }
 
 /** Names one task at one version. A case and the document that it came from may share an id. */
-export const keyOf = (task: Pick<Pair, "source" | "subject" | "version">): string =>
-  `${isCase(task) ? "case" : "replay"}:${task.version}:${task.subject}`;
+export const keyOf = (task: Pick<Pair, "source" | "subject" | "version" | "repeat">): string =>
+  `${isCase(task) ? "case" : "replay"}${task.repeat ?? ""}:${task.version}:${task.subject}`;
 
 export const caseKey = ({ id, split, version }: CaseHead): string => keyOf({ source: split, subject: id, version });
 
@@ -86,18 +98,36 @@ function readablePairs(bench: Bench, envelope: Envelope): Pair[] {
   });
 }
 
+export function repeatingOf(bench: Bench, envelope: Envelope): Repeating {
+  const { runtime, heads } = bench;
+  const pairs = readablePairs(bench, envelope);
+  const current = new Set(pairs.map(keyOf));
+  const mayRepeat = callsModel(runtime) && runtime.settings.repeats !== false;
+  return {
+    pairs,
+    repeats: bench.pairs.filter(({ repeat, ...first }) => repeat && current.has(keyOf(first))),
+    bar: envelope.bar,
+    runs: mayRepeat ? runsFor(heads.filter(({ split }) => split === "holdout").length) : 1,
+  };
+}
+
 /** Leaves out a case that has been labelled again since its run, and the replays of earlier rounds. */
 export function gateInput(bench: Bench, envelope: Envelope): GateInput {
   const replays = envelope.replays.map((subject) => replayKey(subject, envelope));
   const current = new Set([...bench.heads.map(caseKey), ...replays]);
   const holdout_size = sizeOf(bench.heads, "holdout");
+  const repeating = repeatingOf(bench, envelope);
+  const repeats = holdoutRuns(repeating).filter(({ repeat }) => repeat);
+  // Rules cost nothing to run, so no edit makes them cheaper.
+  const margin = callsModel(bench.runtime) ? (bench.runtime.settings.margin ?? DEFAULT_MARGIN) : 0;
+  const bar = envelope.try_spent ? envelope.bar : { alpha: bench.next_alpha, margin };
   return {
     baseline: bench.contest.baseline.wrapper,
     candidate: bench.contest.candidate.wrapper,
     pairs: bench.pairs.filter((pair) => current.has(keyOf(pair))),
     set_aside: envelope.set_aside.flatMap(({ key, ...task }) => (current.has(key) ? task : [])),
     quoted_cases: envelope.quoted_cases,
-    limits: { ...DEFAULT_LIMITS, ...bench.runtime.settings.limits },
-    standing: standingOf({ ...envelope, pairs: readablePairs(bench, envelope), holdout_size }),
+    limits: bench.limits,
+    standing: standingOf({ ...envelope, pairs: repeating.pairs, repeats, holdout_size, bar }),
   };
 }

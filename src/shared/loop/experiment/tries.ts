@@ -1,22 +1,26 @@
-import { LEAST_PROOF } from "../sign-test.ts";
+// One allowance for all of an agent's tries: online fallback testing, which holds however the tries depend on each other.
+import type { Tries } from "../contracts/proposal.ts";
+import { ALPHA, type Bar, leastProof, SERIES_ALPHA } from "../sign-test.ts";
 
-export const TRIES = 4;
-const LEAST_GROWTH = 20;
+const MOST_TRIES_COUNTED = 10;
 
-/** The tries spent since the holdout had this many cases. */
-export interface Spending {
-  spent: number;
-  holdout_size: number;
-}
+/**
+ * A try's number is one more than the agent's tries that have not ended in proof. So the nth useless edit has at best
+ * the nth share, and the shares add up to SERIES_ALPHA, though they never run out.
+ */
+export const barOf = (tryNumber: number, margin = 0): Bar => ({
+  alpha: tryNumber === 1 ? ALPHA : (SERIES_ALPHA - ALPHA) / (tryNumber * (tryNumber - 1)),
+  margin,
+});
 
-export const renewsAt = ({ holdout_size }: Spending): number =>
-  holdout_size + Math.max(LEAST_GROWTH, Math.ceil(holdout_size / 4));
-
-export const currentSpending = (last: Spending | null, holdoutSize: number): Spending =>
-  last && holdoutSize < renewsAt(last) ? last : { spent: 0, holdout_size: holdoutSize };
-
-/** The spending after one more try, or null when none is left or the holdout could prove nothing. */
-export function spend(last: Spending | null, holdoutSize: number): Spending | null {
-  const current = currentSpending(last, holdoutSize);
-  return holdoutSize >= LEAST_PROOF && current.spent < TRIES ? { ...current, spent: current.spent + 1 } : null;
+export function triesOf(unproven: number, holdoutSize: number): Tries {
+  const coming = Array.from({ length: MOST_TRIES_COUNTED }, (_, later) => leastProof(barOf(unproven + 1 + later)));
+  const next = barOf(unproven + 1);
+  return {
+    left: coming.filter((least) => least <= holdoutSize).length,
+    renews_at: coming.find((least) => least > holdoutSize) ?? null,
+    unproven,
+    alpha: next.alpha,
+    least_wins: leastProof(next),
+  };
 }

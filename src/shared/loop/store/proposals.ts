@@ -112,15 +112,19 @@ export const d1Proposals = (db: Database): Proposals => ({
 
   addPairs(proposal_id, added, kept) {
     const rows = added.map((pair) => {
-      const { subject, version, source } = pair;
-      return { proposal_id, replay: source.endsWith("replay"), subject, version, pair };
+      const { subject, version, source, repeat } = pair;
+      // A repeat is filed with the replays, where no case's id can be the same as its name.
+      const key = repeat
+        ? { replay: true, subject: `${repeat} ${subject}` }
+        : { replay: source.endsWith("replay"), subject };
+      return { proposal_id, ...key, version, pair };
     });
     return runAll(db, [...insertions(db, pairs, rows, RERUN), ...insertions(db, keptRuns, kept, RENEW)]);
   },
 
-  async pairs(id) {
+  async pairs(id, repeats = false) {
     const rows = await db.select({ pair: pairs.pair }).from(pairs).where(eq(pairs.proposal_id, id)).orderBy(pairs.seq);
-    return rows.map((row) => row.pair);
+    return rows.map((row) => row.pair).filter((pair) => repeats || !pair.repeat);
   },
 
   async dropPairs(id) {

@@ -4,6 +4,7 @@ import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import { getProgress } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Contest, RevisionRecord } from "../../../../src/shared/loop/contracts/agent-state.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import { SERIES_PROMISE } from "../../../../src/shared/loop/contracts/proposal-view.ts";
 import type { RunFigures } from "../../../../src/shared/loop/contracts/trace.ts";
 import { addProposal, improveAgent, rollBack } from "../../../../src/shared/loop/operations.ts";
 import { page } from "../frame.tsx";
@@ -206,8 +207,9 @@ page(
           <Tile figure={summary.revision_id} label="Active revision" />
           <Tile figure={cases.train} label="Cases to learn from" />
           <Tile figure={cases.holdout} label="Cases held out to test on" />
-          <Tile figure={tries.left} label="Tries left on the holdout" />
+          <Tile figure={tries.least_wins} label="Fewest wins that the next proof takes" />
         </div>
+        <p class="faint">{SERIES_PROMISE} Each try that fails makes the next a little stricter.</p>
         <div id="proposals" data-live>
           <Card title="Proposals">
             {last_study && (

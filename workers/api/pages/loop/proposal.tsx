@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { target } from "../../../../src/shared/core/operation.ts";
 import { clip } from "../../../../src/shared/core/wording.ts";
-import type { Experiment, Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
 import {
   type CaseList,
+  evidencePath,
   type GateView,
   type ProposalView,
   viewOf,
 } from "../../../../src/shared/loop/contracts/proposal-view.ts";
 import { proposalOf } from "../../../../src/shared/loop/index.ts";
 import { approveProposal, rejectProposal } from "../../../../src/shared/loop/operations.ts";
-import { ABANDONED_E, eValues, PROVEN_E } from "../../../../src/shared/loop/sign-test.ts";
 import { page } from "../frame.tsx";
 import { WrapperDiff } from "../parts/agents.tsx";
 import type { Html } from "../parts/blocks.tsx";
@@ -23,26 +23,36 @@ import { RollBack } from "./improvement.tsx";
 
 const MOST_POINTS = 300;
 
-function Evidence({ experiment, view }: { experiment: Experiment; view: ProposalView }): Html {
-  const { signs, differences } = experiment;
-  const step = Math.ceil((signs.length + 1) / MOST_POINTS);
-  const values = eValues(differences).filter((_, read) => read % step === 0 || read === signs.length);
+function Evidence({ proposal, view }: { proposal: Proposal; view: ProposalView }): Html {
+  const { experiment, gates } = proposal;
+  const path = evidencePath(
+    experiment,
+    gates.some(({ name, passed }) => name === "usefulness" && passed),
+  );
+  const last = path.values.length - 1;
+  const step = Math.ceil(path.values.length / MOST_POINTS);
+  const values = path.values.filter((_, read) => read % step === 0 || read === last);
   const levels = [
-    { value: PROVEN_E, label: "Proven" },
-    { value: ABANDONED_E, label: "Abandoned" },
+    { value: 1, label: "Proven" },
+    { value: path.abandoned, label: "Abandoned" },
   ];
   return (
-    <Card title="The evidence, as the held-out cases arrive">
-      {signs.length === 0 ? (
+    <Card title="The evidence, as a share of what proof takes">
+      {experiment.signs.length === 0 ? (
         <Empty>It has not been run on a held-out case.</Empty>
       ) : (
         <LineChart
-          label={`The evidence after each case, ending at ${experiment.e_value.toPrecision(3)}`}
+          label={`The evidence after each held-out case, ending at ${values.at(-1)?.toPrecision(3)} times what proof takes`}
           values={values}
-          range={[0.01, Math.min(1e6, Math.max(1_000, ...values))]}
+          range={[path.abandoned, Math.min(1e4, Math.max(10, ...values))]}
           logarithmic
-          format={(value) => value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 1 })}
-          ends={["First case", `Case ${signs.length}`]}
+          format={(value) =>
+            value.toLocaleString("en-US", {
+              notation: value < 0.001 ? "scientific" : "compact",
+              maximumSignificantDigits: 1,
+            })
+          }
+          ends={["First case", path.final ? "The final test" : `Case ${last}`]}
           levels={levels}
         />
       )}
@@ -114,7 +124,7 @@ page(
   { path: "/proposals/{id}", summary: "A proposal with its evidence and gates", input: { id: z.string() } },
   async ({ services, href }, { id }) => {
     const proposal = await proposalOf(services, id);
-    const { agent, status, experiment } = proposal;
+    const { agent, status } = proposal;
     const view = viewOf(proposal, moment);
     const { baseline, candidate } = await services.agent(agent).contest(id);
     const testing = status === "testing";
@@ -156,7 +166,7 @@ page(
               {proposal.status_reason} {proposal.reason}
             </p>
             <div class="columns">
-              <Evidence experiment={experiment} view={view} />
+              <Evidence proposal={proposal} view={view} />
               <Card title="The four gates">
                 <ul class="plain stack">{view.gates.map(Gate)}</ul>
               </Card>
