@@ -1,5 +1,12 @@
 import { DurableObject } from "cloudflare:workers";
 import { drizzle } from "drizzle-orm/durable-sqlite";
+import type {
+  Assignment,
+  Presence,
+  Relay,
+  TaskRequest,
+  TaskResult,
+} from "../../src/shared/agents/registered/contracts/relay.ts";
 import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
 import { utcDay } from "../../src/shared/core/time.ts";
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
@@ -34,12 +41,13 @@ import { ledgerIn } from "./budget.ts";
 import { callSpool } from "./call-spool.ts";
 import * as controls from "./controls.ts";
 import * as decisions from "./decisions.ts";
+import { createRelay } from "./relay.ts";
 import * as revisions from "./revisions.ts";
 import { STEPS, type Store } from "./tables.ts";
 import { deliverNews, type News, noNews, type Transaction, topicOf } from "./transaction.ts";
 
 /** One for each agent. Nothing here awaits between reading a status and changing it. */
-export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
+export class Agent extends DurableObject<EvidenceEnv> implements AgentState, Relay {
   readonly #store: Store = { db: drizzle(this.ctx.storage), kv: this.ctx.storage.kv };
   readonly #trouble = troubleOf(this.ctx, "agent", () => createEvidence(this.env).jobs);
   readonly #outbox = createOutbox<News>(
@@ -54,6 +62,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     this.#trouble,
   );
   readonly #ledger = ledgerIn(this.#store, this.#calls.add);
+  readonly #relay = createRelay(this.#store.kv, clock);
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
@@ -83,6 +92,30 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   override async alarm(): Promise<void> {
     await this.#outbox.flush();
     await this.#calls.flush();
+  }
+
+  assign(assignment: Assignment): ReturnType<Relay["assign"]> {
+    return this.#relay.assign(assignment);
+  }
+
+  lease(request: TaskRequest): ReturnType<Relay["lease"]> {
+    return this.#relay.lease(request);
+  }
+
+  untilTask(seconds: number): Promise<void> {
+    return this.#relay.untilTask(seconds);
+  }
+
+  renew(id: string): Promise<void> {
+    return this.#relay.renew(id);
+  }
+
+  finish(id: string, result: TaskResult): ReturnType<Relay["finish"]> {
+    return this.#relay.finish(id, result);
+  }
+
+  presence(): Promise<Presence> {
+    return this.#relay.presence();
   }
 
   async controls(): ReturnType<Switchboard["controls"]> {

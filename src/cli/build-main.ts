@@ -4,12 +4,14 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { buildWorkers } from "./local/build.ts";
+import { buildSdk } from "./local/build-sdk.ts";
 import { brandsAsText } from "./local/bundle.ts";
 import { ROOT } from "./package.ts";
 
 const outdir = join(ROOT, "dist/cli");
 
 await buildWorkers();
+await buildSdk();
 
 // For the package only, because Node strips no types under node_modules. A checkout runs the sources.
 rmSync(outdir, { recursive: true, force: true });

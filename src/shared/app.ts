@@ -15,7 +15,9 @@ import type { MazdaDeps } from "./agents/mazda/contracts/deps.ts";
 import { minionPackages } from "./agents/mazda/minions/package.ts";
 import { mazdaPackage } from "./agents/mazda/package.ts";
 import type { RegisteredDeps } from "./agents/registered/contracts/deps.ts";
+import type { Relay } from "./agents/registered/contracts/relay.ts";
 import { registeredPackage } from "./agents/registered/package.ts";
+import { createProcessLlm } from "./agents/registered/process-llm.ts";
 import type { SuzukiDeps } from "./agents/suzuki/contracts/deps.ts";
 import { fileReport } from "./agents/suzuki/escalation/file.ts";
 import { suzukiPackage } from "./agents/suzuki/package.ts";
@@ -85,7 +87,7 @@ export interface Env
   EMAIL?: SendEmail;
   /** Under `mazda serve`: it saves a message as a file, and answers with the path. */
   LOCAL_MAIL?: Fetcher;
-  AGENT: { getByName(agent: string): AgentState & Archived };
+  AGENT: { getByName(agent: string): AgentState & Relay & Archived };
   QUICKBOOKS: { getByName(entity: string): QuickBooks & Archived };
   FILES: R2Bucket;
   LIBRARY: { getByName(name: string): Library & Archived };
@@ -139,7 +141,10 @@ export function createApp(env: Env): App {
     teams: () => teams(app),
     packageOf: (name, record) => packageOf(app, name, record),
     choices: {
-      llm: { letta: (agent) => createLettaLlm(app, agent.package, agent.settings) },
+      llm: {
+        letta: (agent) => createLettaLlm(app, agent.package, agent.settings),
+        process: (agent) => createProcessLlm(app, agent),
+      },
       evaluation: { figures: ({ model, settings }) => ratedEvaluation(app.judge, model, settings.concurrency) },
     },
     models: createModels(() => app),
@@ -159,6 +164,7 @@ export function createApp(env: Env): App {
     model: (profile) => configuredModel(env, profile, clock),
     tariff: (model) => configuredTariff(env, model),
     agent: (name) => env.AGENT.getByName(name),
+    relay: (name) => env.AGENT.getByName(name),
     books: (entity) => env.BOOKS.getByName(entity),
     quickbooks: (entity) => env.QUICKBOOKS.getByName(entity),
     hasCompany: async (entity) => (await env.QUICKBOOKS.getByName(entity).connection()).company !== null,

@@ -3,6 +3,7 @@
 import { handlers as accessTokens } from "./access/handlers.ts";
 import { handlers as manager } from "./agents/manager/handlers.ts";
 import { handlers as mazda } from "./agents/mazda/handlers.ts";
+import { handlers as registered } from "./agents/registered/handlers.ts";
 import { handlers as suzuki } from "./agents/suzuki/handlers.ts";
 import { handlers as trainer } from "./agents/trainer/handlers.ts";
 import type { App } from "./app.ts";
@@ -23,6 +24,7 @@ export const HANDLERS: Handler<App>[] = [
   accessTokens,
   manager,
   mazda,
+  registered,
   suzuki,
   trainer,
   backup,

@@ -66,7 +66,7 @@ test("a fresh clone says what `npm pack` needs, and then packs only the product"
   await run(clone, ["npm", "pack"]);
   await run(top, ["tar", "xzf", tarball]);
   const files = globSync("package/**/*.*", { cwd: top });
-  expect(files.filter((file) => /\.(tsx?|map|lock)$|cache|\/test\//.test(file))).toEqual([]);
+  expect(files.filter((file) => /\.(tsx?|map|lock)$|cache|\/test\//.test(file) && !file.endsWith(".d.ts"))).toEqual([]);
   expect(files.filter((file) => readFileSync(join(top, file)).includes(top))).toEqual([]);
   // About 18 MB of it is ONNX Runtime.
   expect(statSync(tarball).size).toBeLessThan(25_000_000);

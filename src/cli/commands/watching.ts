@@ -3,7 +3,7 @@ import { getRunReview, listReviews } from "../../shared/agents/trainer/operation
 import { counted } from "../../shared/core/wording.ts";
 import type { Regression } from "../../shared/loop/contracts/regression.ts";
 import { ReviewVerdict } from "../../shared/loop/contracts/reviews.ts";
-import { listPostedRuns, listRegressions, startRegression } from "../../shared/loop/operations.ts";
+import { listAgents, listPostedRuns, listRegressions, startRegression } from "../../shared/loop/operations.ts";
 import type { Failure } from "../../shared/work/contracts/failures.ts";
 import type { Notice } from "../../shared/work/contracts/notices.ts";
 import { MIN_RETENTION_DAYS, type RetentionPolicy } from "../../shared/work/contracts/retention.ts";
@@ -72,6 +72,19 @@ const jobs = serverCommand("jobs")
     const items = await api.list(listJobs);
     const rows = items.map(({ id, status, reason }) => [id, status, reason ?? ""]);
     showList(options, items, columns([["JOB", "STATUS", "REASON"], ...rows]), "There are no jobs.");
+  });
+
+const status = serverCommand("status")
+  .description("show how much work is under way, and what the agents and their jobs wait for")
+  .action(async (options): Promise<void> => {
+    const api = connect(options);
+    const [pending, agents, all] = await Promise.all([api.pending(), api.list(listAgents), api.list(listJobs)]);
+    const waiting = [
+      ...agents.flatMap(({ name, waits_for }) => (waits_for ? { name, reason: waits_for } : [])),
+      ...all.flatMap(({ id, status, reason }) => (status !== "running" && reason ? { name: id, reason } : [])),
+    ];
+    const rows = waiting.map(({ name, reason }) => [name, reason]);
+    show(options, { pending, waiting }, [`Queued or running: ${pending}.`, ...section("Waiting", columns(rows))]);
   });
 
 const toVerdict = parser(
@@ -195,4 +208,4 @@ const posted = agentCommand("posted")
     showList(options, items, table, `${revision} posted nothing.`);
   });
 
-export const commands = [notices, trainer, failures, retention, jobs, regression, posted];
+export const commands = [status, notices, trainer, failures, retention, jobs, regression, posted];

@@ -32,6 +32,7 @@ export const Judgement = z
     /** Why the output must wait for a person; null when it may take effect. */
     hold: z.string().nullable(),
     score: Grade.optional().describe("From 0 to 1, where the model judge or the run's sender gave one"),
+    feedback: z.string().optional().describe("What the run's sender said of it, for the proposer"),
     labelled: z.boolean().optional().describe("The run had its labels when it was judged"),
   })
   .meta({ id: "Judgement" });

@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from "../core/refusal.ts";
 import { audit } from "../work/contracts/audit.ts";
+import type { AgentPackage } from "./contracts/agent-package.ts";
 import {
   type AgentChange,
   type AgentRecord,
@@ -22,6 +23,9 @@ function checkProfile(profile: Profile, own: Profile | null): void {
     refuse(`profile.evaluation: a built-in agent keeps its own, which is ${own.evaluation}.`);
   }
   if (!own && profile.llm === "rules") refuse('profile.llm: a registered agent has no rules of its own. Use "model".');
+  if (profile.llm === "process" && (own || profile.evaluation === "figures")) {
+    refuse("profile.llm: a built-in agent or a manager runs on the server, and not in a process of yours.");
+  }
   if (!own && profile.model_for === "held") refuse("profile.model_for: a registered agent has no rules to go first.");
   if (profile.evaluation === "model_judge" && !profile.rubric?.trim()) {
     refuse("profile.rubric: a model judge needs a rubric to grade by.");
@@ -33,17 +37,42 @@ function checkProfile(profile: Profile, own: Profile | null): void {
   }
 }
 
+/** Refuses a choice that nothing would read. One that was stored earlier may stay. */
+function checkUsed(profile: Profile, given: Pick<AgentChange, "profile">, builtIn: boolean): void {
+  const unused: Partial<Record<keyof Profile, string | false>> = {
+    rubric: profile.evaluation !== "model_judge" && 'only the evaluation "model_judge" reads it.',
+    pictures: !builtIn && "a registered agent is sent no pictures.",
+    tools: profile.llm === "process" && "your own process decides which tools its model is offered.",
+  };
+  for (const field of Profile.keyof().options) {
+    if (unused[field] && (given.profile?.[field] ?? null) !== null) refuse(`profile.${field}: ${unused[field]}`);
+  }
+}
+
+function checkWrapper({ profile, firstWrapper: { toolset, memory_files }, tools }: AgentPackage): void {
+  if (memory_files?.length && profile.llm !== "letta") refuse("wrapper.memory_files: only an agent on Letta has them.");
+  for (const [at, { name }] of toolset.entries()) {
+    if (toolset.findIndex((tool) => tool.name === name) < at) refuse(`wrapper.toolset: it has ${name} twice.`);
+    if (profile.llm !== "process" && !tools.some((tool) => tool.name === name)) {
+      refuse(`wrapper.toolset: the server has no tool called ${name}. For tools of your own, use the llm "process".`);
+    }
+  }
+}
+
 export async function registerAgent(
   evidence: LoopDeps,
   { name, profile, wrapper, settings: chosen }: Registration,
   { taken, actor }: { taken: string[]; actor: string },
 ): Promise<void> {
   checkProfile(profile, null);
+  checkUsed(profile, { profile }, false);
   if (!wrapper.prompt_template.includes(INPUT_SLOT)) {
     refuse(`wrapper.prompt_template: it has no ${INPUT_SLOT}, so the model would never see the task.`);
   }
   const settings = { ...DEFAULT_SETTINGS, ...chosen };
-  if (taken.includes(name) || !(await evidence.agents.add({ name, profile, settings, first_wrapper: wrapper }))) {
+  const record = { name, profile, settings, first_wrapper: wrapper };
+  checkWrapper(evidence.packageOf(name, record) as AgentPackage);
+  if (taken.includes(name) || !(await evidence.agents.add(record))) {
     throw new Refusal(409, `There is already an agent called ${name}. PATCH /v1/agents/${name} changes it.`);
   }
   await audit(evidence, actor, "agent.registered", name, { profile, settings });
@@ -64,6 +93,7 @@ export async function configureAgent(
   const first_wrapper = (await evidence.agents.get(name))?.first_wrapper ?? null;
   const profile = Profile.parse(merged(agent.profile, change.profile));
   checkProfile(profile, first_wrapper ? null : agent.profile);
+  checkUsed(profile, change, !first_wrapper);
   if (agent.onHost?.only && (profile.llm !== agent.profile.llm || profile.model_for === "held")) {
     refuse(`profile: ${name} has no rules or model of its own, so its llm stays ${agent.profile.llm}.`);
   }

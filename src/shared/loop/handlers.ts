@@ -30,7 +30,7 @@ import { submitRun } from "./runs.ts";
 const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
   ...(await runtime.improvement.summary()),
   settings: runtime.settings,
-  waits_for: waitsFor(runtime),
+  waits_for: waitsFor(runtime) ?? (await runtime.llm.fault?.()) ?? null,
 });
 
 const toActiveWrapper = (

@@ -113,7 +113,7 @@ export const rollBack = operation({
   route: "POST /v1/agents/{agent}/rollback",
   summary: "Make an earlier revision the active one again",
   roles: [],
-  input: z.object({ revision_id: z.string().min(1).max(100) }),
+  input: z.strictObject({ revision_id: z.string().min(1).max(100) }),
   output: ActiveWrapper,
   replies: { 200: "The wrapper that is now active" },
 });
@@ -131,7 +131,7 @@ export const addCases = operation({
   route: "POST /v1/agents/{agent}/cases",
   summary: "Import labelled cases; an id seen before takes the new labels and keeps its split",
   roles: [],
-  input: z.object({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
+  input: z.strictObject({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
   output: z.object({ imported: z.int() }),
   replies: { 200: "Stored" },
 });
@@ -205,8 +205,8 @@ export const addTraces = operation({
 });
 
 const Reason = z.string().trim().max(4_000).nullish();
-const ApproveBody = z.object({ unproven_reason: Reason });
-const RejectBody = z.object({ reason: Reason });
+const ApproveBody = z.strictObject({ unproven_reason: Reason });
+const RejectBody = z.strictObject({ reason: Reason });
 
 export const listProposals = operation({
   route: "GET /v1/agents/{agent}/proposals",
@@ -221,7 +221,7 @@ export const addProposal = operation({
   route: "POST /v1/agents/{agent}/proposals",
   summary: "Propose an edit to the active wrapper; it is tested like any other",
   roles: [],
-  input: Draft,
+  input: z.strictObject(Draft.shape),
   output: IdParam,
   replies: { 202: "Filed; the same edit as an open proposal's gives that one's id" },
 });

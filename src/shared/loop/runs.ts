@@ -10,6 +10,7 @@ import { MAX_TIMEOUTS } from "./contracts/model.ts";
 import { MAX_RUN_CHARACTERS, type Made, type Order, type RunRequest } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
+import { withFeedback } from "./evaluators/reported.ts";
 import { graded } from "./evaluators/scorecard.ts";
 import { type Attempt, brokeDown, judgeAttempts, runTasks } from "./kernel.ts";
 import { noWork } from "./work.ts";
@@ -63,15 +64,16 @@ export async function judgeMade(runtime: Runtime, orders: (Order & { made: Made 
   ]);
   const mode = modeOf(runtime);
   const attempts = orders.map(
-    ({ id, made: { stopped: ending, score, revision_id = active.id, ...made } }, index): Attempt => {
+    ({ id, made: { stopped: ending, score, feedback: _, revision_id = active.id, ...made } }, index): Attempt => {
       const { subject, input, expected } = tasks[index] as Task;
       const { versions } = revisions.find((revision) => revision.revision_id === revision_id) ?? active;
-      const ruling = score === undefined ? undefined : graded(score, undefined, agent.profile.pass_score);
+      const ruling = score === undefined ? undefined : graded(score, agent.profile.pass_score);
       const stopped = ending && "error" in ending ? brokeDown(ending.error) : (ending ?? ruling);
       return { id, agent: agent.name, mode, subject, revision_id, versions, input, expected, ...made, stopped };
     },
   );
-  return judgeAttempts(runtime, attempts, { mode, world, wrapper: active.wrapper });
+  const traces = await judgeAttempts(runtime, attempts, { mode, world, wrapper: active.wrapper });
+  return traces.map((trace, at) => ({ ...trace, judgement: withFeedback(trace.judgement, orders[at]?.made.feedback) }));
 }
 
 /** Runs the task, or judges the run that came with it. It stores nothing. */
@@ -98,7 +100,7 @@ export const runJobOf = job("run", z.custom<RunJob>(), (agent: string, order: Or
 ]);
 
 async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
-  const { id: key, input, expected, output, revision_id, tool_calls = [], usage, score } = request;
+  const { id: key, input, expected, output, revision_id, tool_calls = [], usage, score, feedback } = request;
   const { clock, improvement, package: agent } = runtime;
   const id = key === undefined ? clock.newId("run") : await runIdOf(agent.name, key);
   const made = {
@@ -106,6 +108,7 @@ async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
     revision_id,
     tool_calls,
     score,
+    feedback,
     usage: usage ?? noWork().usage,
     started_at: clock.now().toISOString(),
     duration_ms: 0,
@@ -118,7 +121,7 @@ async function orderOf(runtime: Runtime, request: RunRequest): Promise<Order> {
 function stillOwed(order: Order, { output, revision_id, tool_calls, usage, started_at, duration_ms }: Trace): Order {
   return output === null
     ? order
-    : { ...order, made: { output, revision_id, tool_calls, usage, started_at, duration_ms } };
+    : { ...order, made: { ...order.made, output, revision_id, tool_calls, usage, started_at, duration_ms } };
 }
 
 /** Runs or records one task. A trace with an outage stands in for a run that is kept as a job. */

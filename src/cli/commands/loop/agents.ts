@@ -132,12 +132,13 @@ const addAgentCommand = withChoices(
     .description("register an agent")
     .argument("<name>")
     .requiredOption("--system <text>", "its system message, or @FILE")
-    .option("--template <text>", "its prompt template, which holds {{input}}, or @FILE"),
+    .option("--template <text>", "its prompt template, which holds {{input}}, or @FILE")
+    .option("--process", "your own program runs its tasks"),
 ).action(async (name, options): Promise<void> => {
   const { evaluation = options.rubric ? "model_judge" : "exact" } = options;
   const { profile: chosen, settings } = await changeOf(options);
   const nothingToClear = { model: chosen.model ?? undefined, output_schema: chosen.output_schema ?? undefined };
-  const profile = { ...chosen, ...nothingToClear, llm: "model", evaluation };
+  const profile = { ...chosen, ...nothingToClear, llm: options.process ? "process" : "model", evaluation };
   const wrapper = {
     system_message: await textOption(options.system),
     prompt_template: await textOption(options.template),
@@ -147,7 +148,7 @@ const addAgentCommand = withChoices(
 });
 
 const configure = withChoices(agentCommand("configure").description("show or change an agent's model and settings"))
-  .addOption(choice("--llm <name>", "what mazda runs on", Profile.shape.llm.options))
+  .addOption(choice("--llm <name>", "what it runs on", Profile.shape.llm.options))
   .addOption(choice("--model-for <documents>", "what mazda's model reads", Profile.shape.model_for.unwrap().options))
   .addOption(choice("--ask-about-payees <state>", "off: mazda sends no payee's name to her model", ["on", "off"]))
   .option("--strong-model <name>", "for suzuki's specifier, coder and architect; empty for her own")
@@ -171,7 +172,7 @@ const importCases = agentCommand("import-cases")
   .action(async (file, options): Promise<void> => {
     const { readCases } = await import("./case-file.ts");
     const [api, address] = [connect(options), { agent: options.agent }];
-    const unlabelled = (await api.call(getAgent, address)).profile.evaluation === "model_judge";
+    const unlabelled = ["model_judge", "reported"].includes((await api.call(getAgent, address)).profile.evaluation);
     const cases: CaseImport[] = await fromTextFile(file, (text) => readCases(text, { ...options, unlabelled }));
     if (options.dryRun) {
       const lines = cases.map((labelled) => JSON.stringify(labelled));

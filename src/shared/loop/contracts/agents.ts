@@ -6,8 +6,8 @@ import { Wrapper } from "./wrapper.ts";
 /** Plain data that names an agent's choice for the families that have more than one. No proposal can change it. */
 export const Profile = z
   .strictObject({
-    llm: z.enum(["rules", "model", "letta"]),
-    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures"]),
+    llm: z.enum(["rules", "model", "letta", "process"]).describe("process: the owner's own program runs its tasks"),
+    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures", "reported"]),
     provider: z
       .enum(["openai", "openai_responses", "anthropic", "google"])
       .optional()
@@ -80,7 +80,7 @@ export const AgentName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "expected up to 64 letters, digits, dots, dashes or underscores");
 
-export const Registration = z.object({
+export const Registration = z.strictObject({
   name: AgentName,
   profile: Profile,
   wrapper: Wrapper,

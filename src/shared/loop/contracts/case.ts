@@ -27,7 +27,7 @@ export const Given = z
   .refine((value) => value !== undefined && value !== null, { error: "is required", abort: true })
   .refine((value) => JSON.stringify(value).length <= MAX_CASE_CHARACTERS, `is over ${MAX_CASE_CHARACTERS} characters`);
 
-export const CaseImport = z.object({
+export const CaseImport = z.strictObject({
   id: z.union([z.string().min(1).max(200), z.int().transform(String)], "expected a string or a whole number"),
   input: Given,
   expected: Given.nullish().describe("Only a model judge can do without it"),

@@ -71,7 +71,7 @@ export interface Reviews {
   get(ids: string[]): Promise<Review[]>;
   /** Newest first. */
   list(query: ReviewQuery): Promise<Page<Review>>;
-  /** Each subject's latest coaching. A subject that has none is left out. */
+  /** Each subject's latest coaching, and the last feedback reported on it. A subject that has none is left out. */
   coachingFor(agent: string, subjects: string[]): Promise<Record<string, string[]>>;
   /** How many coached runs each subject has had. A subject that has had none is left out. */
   attemptsOf(agent: string, subjects: string[]): Promise<Record<string, number>>;

@@ -40,27 +40,35 @@ export const MAX_RUN_CHARACTERS = 600_000;
 
 const Count = z.int().min(0).default(0);
 
-const RecordedToolCall = PlainCall.extend({
+const RecordedToolCall = z.strictObject({
+  name: PlainCall.shape.name,
   input: z.unknown().default(null),
   decision: PlainCall.shape.decision.default("ran"),
   result: z.unknown().default(null),
 });
 
+/** What is told of a run that was made elsewhere. */
+export const Reported = z.object({
+  output: z.unknown().optional().describe("The answer of a run made elsewhere: it is judged, and no agent is run"),
+  tool_calls: z.array(RecordedToolCall).max(1_000).optional(),
+  score: Grade.optional().describe("The sender's own score for the output, from 0 to 1. No judge is then asked"),
+  feedback: z.string().max(4_000).optional().describe("What was wrong with it, in words, for the proposer"),
+  usage: z.strictObject({ input_tokens: Count, output_tokens: Count, cost_microdollars: Count }).optional(),
+});
+export type Reported = z.infer<typeof Reported>;
+
 export const RunRequest = z
-  .object({
+  .strictObject({
     input: Given,
-    expected: Given.nullish().describe("Labels to judge by. They never reach the agent, and make no case"),
+    expected: Given.nullish().describe("Labels to judge by. They never reach a prompt, and make no case"),
     id: z.string().min(1).max(200).optional().describe("A request sent again with this id gives the same run"),
-    output: z.unknown().optional().describe("The answer of a run made elsewhere: it is judged, and no agent is run"),
     revision_id: z.string().max(100).optional().describe("The revision that made the output; else the active one"),
-    tool_calls: z.array(RecordedToolCall).max(1_000).optional(),
-    score: Grade.optional().describe("The sender's own score for the output, from 0 to 1. No judge is then asked"),
-    usage: z.object({ input_tokens: Count, output_tokens: Count, cost_microdollars: Count }).optional(),
+    ...Reported.shape,
   })
   .refine(
-    ({ output, revision_id, tool_calls, usage, score }) =>
-      output !== undefined || !(revision_id || tool_calls || usage || score !== undefined),
-    "revision_id, tool_calls, usage and score describe a run made elsewhere, so they need its output",
+    ({ output, revision_id, tool_calls, usage, score, feedback }) =>
+      output !== undefined || !(revision_id || tool_calls || usage || feedback || score !== undefined),
+    "revision_id, tool_calls, usage, score and feedback describe a run made elsewhere, so they need its output",
   );
 export type RunRequest = z.infer<typeof RunRequest>;
 
@@ -74,6 +82,7 @@ export interface Made {
   duration_ms: number;
   /** Its sender's, which stands in for the judge's ruling. */
   score?: number;
+  feedback?: string;
   /** What stopped it, when it gave no answer. */
   stopped?: { error: string } | Interruption;
 }
@@ -86,13 +95,16 @@ export interface Order {
   made?: Made;
 }
 
-export const Run = z.object({ ...Trace.shape, verdict: Verdict, score: Grade.optional() }).meta({ id: "Run" });
+export const Run = z
+  .object({ ...Trace.shape, verdict: Verdict, score: Grade.optional(), feedback: z.string().optional() })
+  .meta({ id: "Run" });
 export type Run = z.infer<typeof Run>;
 
 export const toRun = (trace: Trace): Run => ({
   ...trace,
   verdict: trace.judgement.verdict,
   score: trace.judgement.score,
+  feedback: trace.judgement.feedback,
 });
 
 export const WaitingRun = z.object({ id: z.string(), status: z.literal("waiting"), reason: z.string() });

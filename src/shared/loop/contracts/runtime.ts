@@ -99,6 +99,8 @@ export interface Llm {
   modelName?(): Promise<string | null>;
   /** What a person must set before that service can be reached. */
   missing?: string;
+  /** What is wrong with that service now. */
+  fault?(): Promise<string | null>;
 }
 
 export interface Prompt {
@@ -161,7 +163,7 @@ export interface Choices {
   evaluation: Partial<Record<Profile["evaluation"], (agent: Choosing) => Evaluation>>;
 }
 
-export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge">;
+export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge" | "reported">;
 
 export interface Judge {
   judge(evaluation: RuleEvaluation, answers: Answer[], setting: Setting, schema?: JsonSchema): Promise<Judgement[]>;

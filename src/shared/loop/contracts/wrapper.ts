@@ -6,7 +6,7 @@ export const NoteCounts = z.object({ helped: z.int().min(0), hurt: z.int().min(0
 export type NoteCounts = z.infer<typeof NoteCounts>;
 
 export const MemoryNote = z
-  .object({
+  .strictObject({
     id: z.string().min(1).max(100),
     text: z.string().min(1).max(2_000),
     counts: NoteCounts.optional().describe("The record that it brings from elsewhere; experiments here add to it"),
@@ -25,22 +25,29 @@ export const CountedNote = z
 export type CountedNote = z.infer<typeof CountedNote>;
 
 /** What the model is told about a tool. Its class and its code are in the catalogue, where no edit reaches. */
-export const ToolDescription = z.object({ name: z.string().min(1).max(64), description: z.string().max(4_000) });
+export const ToolDescription = z.strictObject({
+  name: z.string().min(1).max(64),
+  description: z.string().max(4_000),
+  parameters: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("A JSON Schema of its arguments, for a tool of your own"),
+});
 export type ToolDescription = z.infer<typeof ToolDescription>;
 
 /** A file that the agent's host keeps, and makes part of every prompt. */
 export const MemoryFile = z
-  .object({ name: z.string().min(1).max(200), description: z.string().max(4_000), text: z.string().max(100_000) })
+  .strictObject({ name: z.string().min(1).max(200), description: z.string().max(4_000), text: z.string().max(100_000) })
   .meta({ id: "MemoryFile" });
 export type MemoryFile = z.infer<typeof MemoryFile>;
 
 export const Wrapper = z
-  .object({
+  .strictObject({
     system_message: z.string().max(100_000),
     prompt_template: z.string().max(100_000).default("{{input}}"),
     toolset: z.array(ToolDescription).max(100).default([]),
     context_strategy: z
-      .object({
+      .strictObject({
         rules: z.array(ContextRule).max(1_000).default([]),
         token_budget: z.int().positive().default(2_000),
       })

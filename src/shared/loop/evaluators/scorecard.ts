@@ -35,9 +35,9 @@ export const undecided = (name: string, detail: string, evidence: string[] = [])
 export const failure = (type: string, name: string, detail: string, evidence: string[] = []): Judgement =>
   failed(type, [{ name, result: "fail", detail, evidence }]);
 
-/** For a run that its sender scored. The feedback is kept whole, since the proposer learns from it. */
-export function graded(score: number, feedback: string | undefined, passScore = 1): Judgement {
-  const detail = feedback?.trim() || `Its sender scored it ${score}.`;
+/** For a run that its sender scored. */
+export function graded(score: number, passScore = 1): Judgement {
+  const detail = `Its sender scored it ${score}.`;
   const ruling =
     score >= passScore
       ? passed([{ name: "score", result: "pass", detail, evidence: [] }])

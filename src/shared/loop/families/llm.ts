@@ -25,11 +25,11 @@ export const createRulesLlm = (agent: Pick<AgentPackage, "name" | "rules">): Llm
 
 /** The wrapper says what a tool is for, and the catalogue what it takes. One that the catalogue lacks is not offered. */
 export const offered = (agent: AgentPackage, toolset: ToolDescription[]): OfferedTool[] =>
-  toolset.flatMap(({ name, description }) => {
+  toolset.flatMap(({ name, description, parameters }) => {
     const tool = agent.tools.find((entry) => entry.name === name);
     if (!tool) return [];
     const { $schema: _, ...input_schema } = z.toJSONSchema(tool.input, { io: "input", unrepresentable: "any" });
-    return { name, description, input_schema };
+    return { name, description, input_schema: parameters ?? input_schema };
   });
 
 async function briefed(

@@ -100,13 +100,14 @@ const callRows = (calls: ToolCallRecord[], within = ""): (Html | string | number
   });
 
 function runReport(trace: Trace, title: string, inputText: string): Promise<string> {
-  const { verdict, hold, failure_type, scorecard, score } = trace.judgement;
+  const { verdict, hold, failure_type, scorecard, score, feedback } = trace.judgement;
   const calls = callRows(trace.tool_calls);
   return page(
     title,
     html`<p>${badge(verdict)} ${score !== undefined && `Score ${scoreText(score)}`} ${failure_type && html`<span class="faint">${spaced(failure_type)}</span>`}</p>
 <p>${hold === null ? "The result may take effect with no review." : html`<strong>Held for a person.</strong> ${hold}`}</p>
 ${section("Result", outputOf(trace.output))}
+${feedback && section("Feedback", html`<p>${feedback}</p>`)}
 ${section("Checks", table([], scorecard.map(checkRow)))}
 ${calls.length > 0 && section("Tool calls", table(["Tool", "Decision", "Input", "Result"], calls))}
 ${section("Input", html`<pre>${inputText}</pre>`)}

@@ -69,6 +69,7 @@ function showFailure({ case: labelled, trace }: Run, input: string, coaching: st
     output: clip(trace.output, FIELD_CHARACTERS),
     expected: clip(labelled.expected, FIELD_CHARACTERS),
     failure_type: trace.judgement.failure_type ?? undefined,
+    feedback: trace.judgement.feedback,
     judge: listed(
       doubts.map(({ name, detail, evidence }) => ({
         name,
@@ -87,7 +88,10 @@ export function brief({ describe }: Pick<AgentPackage, "describe">, material: Ma
     wrapper: {
       system_message: clip(wrapper.system_message, PROMPT_CHARACTERS),
       prompt_template: clip(wrapper.prompt_template, FIELD_CHARACTERS),
-      toolset: listed(wrapper.toolset, PROMPT_CHARACTERS),
+      toolset: listed(
+        wrapper.toolset.map(({ name, description }) => ({ name, description })),
+        PROMPT_CHARACTERS,
+      ),
       rules: listed(wrapper.context_strategy.rules.toReversed())?.reverse(),
       notes: listed(
         notes.map(({ in_context, ...note }) => (in_context ? note : { ...note, in_context })),

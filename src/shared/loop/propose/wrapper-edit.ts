@@ -21,7 +21,7 @@ export const WrapperEdit = z.strictObject({
   rules: Text.optional().describe("One a line, as `kind: value` or `kind (scope): value`"),
   notes: Text.optional().describe("One a line"),
   tools: z
-    .array(z.object({ name: z.string(), description: Text.optional() }))
+    .array(z.strictObject({ name: z.string(), description: Text.optional() }))
     .max(100)
     .optional(),
 });

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, lt, lte, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, lt, lte, max, type SQL, sql } from "drizzle-orm";
 import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Clock } from "../../core/time.ts";
@@ -76,7 +76,21 @@ export const d1Reviews = (db: Database, clock: Clock, subjects: Subjects): Revie
       .from(reviews)
       .where(and(eq(reviews.agent, agent), among(reviews.subject, ids), sql`json_array_length(coaching) > 0`))
       .orderBy(reviews.seq);
-    return Object.fromEntries(rows.map(({ subject, coaching }) => [subject, coaching]));
+    // A case that was made by correcting a run has that run's id, which is the run's subject too.
+    const feedback = sql<string>`${traces.judgement} ->> 'feedback'`;
+    const told = await db
+      .select({ subject: traces.subject, feedback, seq: max(traces.seq) })
+      .from(traces)
+      .where(
+        and(
+          among(traces.subject, ids),
+          sql`+${traces.agent} = ${agent} and +${traces.mode} = 'live' and ${feedback} is not null`,
+        ),
+      )
+      .groupBy(traces.subject);
+    const advice = new Map(rows.map(({ subject, coaching }) => [subject, coaching]));
+    for (const row of told) advice.set(row.subject, [row.feedback, ...(advice.get(row.subject) ?? [])]);
+    return Object.fromEntries(advice);
   },
 
   async attemptsOf(agent, ids) {

@@ -170,7 +170,8 @@ page(
   { path: "/improvement", summary: "An agent's proposals, revisions, pass rate and cost", input },
   async ({ services, href, may, read }, query) => {
     const { agent, cursor } = query;
-    const { improvement, persistence, settings } = await services.runtimeOf(agent);
+    const { improvement, persistence, settings, llm } = await services.runtimeOf(agent);
+    const fault = await llm.fault?.();
     const [names, summary, revisions, proposals, runs, progress] = await Promise.all([
       services.agentNames(),
       improvement.summary(),
@@ -202,6 +203,7 @@ page(
         {!settings.automation && (
           <p class="note alert bad">Automation is off for {agent}: no model is called and nothing is proposed.</p>
         )}
+        {fault && <p class="note alert bad">{fault}</p>}
         {progress && <ProgressCharts {...progress} />}
         <div class="tiles">
           <Tile figure={summary.revision_id} label="Active revision" />

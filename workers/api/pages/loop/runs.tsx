@@ -213,6 +213,11 @@ page(
             </Card>
           </div>
           <div class="stack">
+            {judgement.feedback && (
+              <Card title="Its sender's feedback">
+                <pre>{judgement.feedback}</pre>
+              </Card>
+            )}
             <Card title="The verifiers' evidence" actions={<Status of={verdictOf(trace)} />}>
               {judgement.scorecard.length > 0 ? (
                 <Checks checks={judgement.scorecard} />

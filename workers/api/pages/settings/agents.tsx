@@ -11,7 +11,12 @@ import { AmountInput, Call, fieldOf, Input, Select, Submit } from "../parts/form
 import { dollars } from "../parts/words.ts";
 
 const AT = "/settings/agents";
-const RUNS_ON = { rules: "Its own rules, with no model", model: "A model", letta: "Letta" };
+const RUNS_ON = {
+  rules: "Its own rules, with no model",
+  model: "A model",
+  letta: "Letta",
+  process: "Your own process",
+};
 const TIERS = [
   ["strong_model", "Strong: specifier, coder, architect"],
   ["cheap_model", "Cheap: cleaner"],
@@ -99,7 +104,8 @@ settingsPage(
           facts={{
             "Runs on": RUNS_ON[llm],
             ...(llm === "letta" && { Letta: runtime.llm.missing ?? "Reached through the executor" }),
-            [llm === "letta" ? "The proposer's model" : "Model"]: hasModel
+            ...(llm === "process" && { Process: (await runtime.llm.fault?.()) ?? "Connected" }),
+            [llm === "letta" || llm === "process" ? "The proposer's model" : "Model"]: hasModel
               ? (own.profile.model ?? "The default one")
               : "None is configured: set MAZDA_MODEL_URL and MAZDA_MODEL",
           }}
