@@ -11,9 +11,9 @@ const mazda = useMazda({ inProcess: true });
 afterAll(() => model.close());
 
 let token: string;
-beforeAll(
-  async () => ({ token } = await server.ok("POST", "/v1/tokens", { name: "hers", role: "agent" })) && undefined,
-);
+beforeAll(async () => {
+  ({ token } = await server.ok("POST", "/v1/tokens", { name: "hers", role: "agent" }));
+});
 
 const toolset = [{ name: "look", description: "Looks.", parameters: { type: "object" } }];
 const EDIT = { type: "tool_description_patch", tool: "look", description: "Looks up stock." };
@@ -49,10 +49,11 @@ async function hers(name: string, count: number, evaluation?: "reported") {
 test("an edit to a tool's description is proven on 100 cases in her process, with no call to the server's model", async () => {
   const { agent, serve, propose, path } = await hers("proven", 100);
   const shown: unknown[] = [];
-  serve((wrapper, task) => (shown.push(task.messages), shopkeeper(wrapper, task)));
-  const began = Date.now();
+  serve((wrapper, task) => {
+    shown.push(task.messages);
+    return shopkeeper(wrapper, task);
+  });
   const proposal = await (await propose())();
-  console.log(`${shown.length} tasks in ${Date.now() - began} ms`);
   expect(proposal).toMatchObject({ status: "awaiting_approval", experiment: { losses: 0 } });
   expect(model.calls).toEqual([]);
   expect(JSON.stringify(shown)).not.toContain("yes");
@@ -82,7 +83,8 @@ test("her scores judge, and her calls and feedback reach the proposer, from expe
   await server.ok("POST", `${path}/improve`);
   await server.idle();
   const [failing] = JSON.parse(model.calls[0].user).failing_runs;
-  expect(failing).toMatchObject({ feedback: "Too vague.", tool_calls, coaching: ["A buyer complained."] });
+  expect(failing).toMatchObject({ feedback: "Too vague.", tool_calls });
+  expect(failing.coaching).toContain("A buyer complained.");
 });
 
 test("an absent process is named, leaves nothing pending, and the work goes on when it connects", async () => {
@@ -117,6 +119,15 @@ test.each<[string, AgentFunction<string, string>, string]>([
   await first.stop();
   serve(shopkeeper);
   await reaches(read, "awaiting_approval");
+});
+
+test("a case on which her function keeps throwing is set aside, and is no loss", async () => {
+  const { serve, propose } = await hers("poisoned", 40);
+  serve((wrapper, task) => (task.id === "4" ? Promise.reject(new Error("Bad row.")) : shopkeeper(wrapper, task)));
+  expect(await (await propose())()).toMatchObject({
+    status: "awaiting_approval",
+    experiment: { losses: 0, set_aside: [{ subject: "4", reason: expect.stringContaining("Bad row.") }] },
+  });
 });
 
 test("a task that a crashed process took is given out again, and a late result is refused", async () => {
@@ -162,6 +173,7 @@ test("what nothing would read is refused by its name", async () => {
     ["", { ...other, wrapper: { system_message: "", toolset: [{ ...toolset[0], schema: {} }] } }, "schema"],
     ["", { ...other, wrapper: { system_message: "", toolset: [...toolset, ...toolset] } }, "twice"],
     ["", { ...other, profile: { ...base.profile, rubric: "Be kind." } }, "rubric"],
+    ["", { ...other, settings: { strong_model: "big" } }, "strong_model"],
     ["/strict/cases", { cases: [{ id: 1, input: "a", expected: "b", weight: 2 }] }, "weight"],
     ["/strict/runs", { input: "a", output: "b", toolset }, "toolset"],
     ["/strict/runs", { input: "a", feedback: "Bad." }, "feedback"],

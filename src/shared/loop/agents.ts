@@ -37,8 +37,16 @@ function checkProfile(profile: Profile, own: Profile | null): void {
   }
 }
 
+const BUILT_IN_SETTINGS = [
+  "ask_about_payees",
+  "strong_model",
+  "cheap_model",
+  "cheapest_model",
+  "refactor_budget_cents",
+] as const;
+
 /** Refuses a choice that nothing would read. One that was stored earlier may stay. */
-function checkUsed(profile: Profile, given: Pick<AgentChange, "profile">, builtIn: boolean): void {
+function checkUsed(profile: Profile, given: AgentChange, builtIn: boolean): void {
   const unused: Partial<Record<keyof Profile, string | false>> = {
     rubric: profile.evaluation !== "model_judge" && 'only the evaluation "model_judge" reads it.',
     pictures: !builtIn && "a registered agent is sent no pictures.",
@@ -47,6 +55,8 @@ function checkUsed(profile: Profile, given: Pick<AgentChange, "profile">, builtI
   for (const field of Profile.keyof().options) {
     if (unused[field] && (given.profile?.[field] ?? null) !== null) refuse(`profile.${field}: ${unused[field]}`);
   }
+  const setting = BUILT_IN_SETTINGS.find((name) => (given.settings?.[name] ?? null) !== null);
+  if (setting && !builtIn) refuse(`settings.${setting}: only a built-in agent reads it.`);
 }
 
 function checkWrapper({ profile, firstWrapper: { toolset, memory_files }, tools }: AgentPackage): void {
@@ -65,7 +75,7 @@ export async function registerAgent(
   { taken, actor }: { taken: string[]; actor: string },
 ): Promise<void> {
   checkProfile(profile, null);
-  checkUsed(profile, { profile }, false);
+  checkUsed(profile, { profile, settings: chosen }, false);
   if (!wrapper.prompt_template.includes(INPUT_SLOT)) {
     refuse(`wrapper.prompt_template: it has no ${INPUT_SLOT}, so the model would never see the task.`);
   }
