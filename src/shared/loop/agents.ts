@@ -60,7 +60,8 @@ function checkUsed(profile: Profile, given: AgentChange, builtIn: boolean): void
 }
 
 function checkWrapper({ profile, firstWrapper: { toolset, memory_files }, tools }: AgentPackage): void {
-  if (memory_files?.length && profile.llm !== "letta") refuse("wrapper.memory_files: only an agent on Letta has them.");
+  if (memory_files?.length && ["model", "process"].includes(profile.llm))
+    refuse("wrapper.memory_files: only a hosted agent has them. Use memory.");
   for (const [at, { name }] of toolset.entries()) {
     if (toolset.findIndex((tool) => tool.name === name) < at) refuse(`wrapper.toolset: it has ${name} twice.`);
     if (profile.llm !== "process" && !tools.some((tool) => tool.name === name)) {

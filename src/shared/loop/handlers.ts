@@ -76,10 +76,14 @@ async function decide(
   verb: "approve" | "reject",
   id: string,
   actor: string,
-  reason?: string | null,
+  { reason, unproven_reason }: z.infer<typeof ops.Reasons>,
 ): Promise<Proposal> {
-  const { improvement } = await services.runtimeOf((await proposalOf(services, id)).agent);
-  await improvement[verb]({ proposal_id: id, actor, reason: reason || null });
+  const { agent, status } = await proposalOf(services, id);
+  const { improvement } = await services.runtimeOf(agent);
+  // Both go on record, but a plain reason is no consent to go without proof.
+  const consents = verb === "reject" || status === "awaiting_approval" || unproven_reason;
+  const words = consents ? [unproven_reason, reason].filter(Boolean).join(" ") : "";
+  await improvement[verb]({ proposal_id: id, actor, reason: words || null });
   return proposalOf(services, id);
 }
 
@@ -191,10 +195,10 @@ export const handlers: Handler<LoopDeps>[] = [
     return htmlResponse(await reporting.proposal(proposal));
   }),
   handle(ops.approveProposal, (services, { params, actor, input }) =>
-    decide(services, "approve", params.id, actor, input.unproven_reason),
+    decide(services, "approve", params.id, actor, input),
   ),
   handle(ops.rejectProposal, (services, { params, actor, input }) =>
-    decide(services, "reject", params.id, actor, input.reason),
+    decide(services, "reject", params.id, actor, input),
   ),
 
   handle(ops.listWatches, async (services, { params, query }) => {

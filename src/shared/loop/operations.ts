@@ -205,8 +205,7 @@ export const addTraces = operation({
 });
 
 const Reason = z.string().trim().max(4_000).nullish();
-const ApproveBody = z.strictObject({ unproven_reason: Reason });
-const RejectBody = z.strictObject({ reason: Reason });
+export const Reasons = z.strictObject({ reason: Reason, unproven_reason: Reason });
 
 export const listProposals = operation({
   route: "GET /v1/agents/{agent}/proposals",
@@ -245,7 +244,7 @@ export const approveProposal = operation({
   route: "POST /v1/proposals/{id}/approve",
   summary: "Activate a proposal that awaits approval, or an inconclusive one with an `unproven_reason`",
   roles: [],
-  input: ApproveBody,
+  input: Reasons,
   optional: true,
   output: Proposal,
   replies: { 200: "The proposal, now active" },
@@ -255,7 +254,7 @@ export const rejectProposal = operation({
   route: "POST /v1/proposals/{id}/reject",
   summary: "Turn down a proposal that is still open",
   roles: [],
-  input: RejectBody,
+  input: Reasons,
   optional: true,
   output: Proposal,
   replies: { 200: "The proposal, now rejected" },

@@ -41,6 +41,7 @@ function allowed(role: string, call: string): boolean {
     return [
       "GET /v1/agents/{agent}/wrapper",
       "POST /v1/agents/{agent}/runs",
+      ...["lease", "{id}/renew", "{id}/result"].map((end) => `POST /v1/agents/{agent}/tasks/${end}`),
       "POST /v1/traces",
       "POST /v1/verify",
       "POST /mcp",
