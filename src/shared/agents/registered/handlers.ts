@@ -27,7 +27,8 @@ export const handlers: Handler<RegisteredDeps>[] = [
     const { task, resumed } = await relay.lease(input);
     if (resumed) await resume(deps, agent);
     // A request that has waited is given nothing, since its sender may have died meanwhile.
-    if (!task) await relay.untilTask(input.wait_seconds);
+    // If the object restarts, that only ends the wait early.
+    if (!task) await relay.untilTask(input.wait_seconds).catch(() => null);
     return { task };
   }),
   handle(ops.renewTask, async (deps, { params: { agent, id } }) => {
