@@ -4,9 +4,11 @@ import { Command, InvalidArgumentError } from "commander";
 import { createApi } from "../src/cli/api.ts";
 import { startInstance } from "../src/cli/local/instance.ts";
 import { mapWithProgress } from "../src/cli/progress.ts";
+import { SERIES_ALPHA, sum } from "../src/shared/loop/sign-test.ts";
 import { drawChart } from "./gate/chart.ts";
 import { CASES, type Edit, startNoisyModel } from "./gate/model.ts";
 import { describeRate, percent, rateOf } from "./gate/rate.ts";
+import { runSeries, SCENARIOS } from "./gate/series.ts";
 import { type Outcome, runTrial } from "./gate/trial.ts";
 
 const MIX: Edit[] = [...Array<Edit>(6).fill("useless"), "harmful", "good", "good"];
@@ -22,7 +24,7 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-const { trials, seed, chart } = new Command("bench:gate")
+const { trials, seed, chart, series } = new Command("bench:gate")
   .option(
     "--trials <count>",
     "useless edits; a fifth as many harmful and good ones, a fiftieth as many mixes",
@@ -30,9 +32,28 @@ const { trials, seed, chart } = new Command("bench:gate")
     100,
   )
   .option("--seed <number>", "fixes the model's noise and the split", wholeNumber, 1)
+  .option("--series <count>", "instead, simulate so many agents' whole series of tries, with no server", wholeNumber)
   .option("--chart <file>", "where to write the chart", "docs/gate-benchmark.svg")
   .parse()
-  .opts<{ trials: number; seed: number; chart: string }>();
+  .opts<{ trials: number; seed: number; chart: string; series?: number }>();
+
+function verdict(met: boolean, target: string): string {
+  if (!met) process.exitCode = 1;
+  return `${met ? "met" : "MISSED"}: ${target}`;
+}
+
+if (series) {
+  for (const scenario of SCENARIOS) {
+    const agents = Array.from({ length: series }, (_, agent) => runSeries(scenario, seed, agent));
+    const rate = rateOf(agents.map(({ proven }) => proven));
+    const runs = agents.map((agent) => agent.runs);
+    const note = scenario.useless
+      ? verdict(rate.share <= SERIES_ALPHA, `at most ${percent(SERIES_ALPHA)}`)
+      : `${Math.round(sum(runs) / series)} runs, at most ${runs.reduce((most, own) => Math.max(most, own))}`;
+    console.log(`${scenario.label}\n  proven for ${describeRate(rate)}; ${note}`);
+  }
+  process.exit();
+}
 
 const planOf = (kind: string, count: number, edits: Edit[]): { kind: string; agent: string; edits: Edit[] }[] =>
   Array.from({ length: Math.ceil(count) }, (_, index) => ({ kind, agent: `${kind}-${index}`, edits }));
@@ -64,11 +85,6 @@ const ofKind = (kind: string): { outcomes: Outcome[]; calls: number; agents: num
   const calls = own.reduce((sum, result) => sum + result.calls, 0);
   return { outcomes: own.flatMap((result) => result.outcomes), calls, agents: own.length };
 };
-
-function verdict(met: boolean, target: string): string {
-  if (!met) process.exitCode = 1;
-  return `${met ? "met" : "MISSED"}: ${target}`;
-}
 
 const rows = TARGETS.map(({ edit, label, target, met }) => {
   const { outcomes, calls, agents } = ofKind(edit);

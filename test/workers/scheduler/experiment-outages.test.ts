@@ -45,7 +45,8 @@ describe.concurrent("with a model that fails", () => {
     const undisturbed = await concluded(server, await steady.file("Mend hard."));
     expect(status).toBe("awaiting_approval");
     expect(experiment).toMatchObject({ signs: undisturbed.experiment.signs, waiting: null, set_aside: [] });
-    expect(answered).toBe(2 * 15);
+    // The nine that it won were run twice, to look for noise.
+    expect(answered).toBe(2 * (15 + 9));
   });
 
   test("a long Retry-After is honoured, however many proposals were filed", async () => {

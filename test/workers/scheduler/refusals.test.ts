@@ -101,7 +101,7 @@ describe("a model's service that gives no answer", () => {
   test("refusals roll no revision back, by day or by night, and teach the proposer nothing", async () => {
     const agent = await newAgent(server);
     model.script = obedient;
-    await agent.add(["train", "hard", 2], ["train", "easy", 2, { critical: true }], ["holdout", "hard", 8]);
+    await agent.add(["train", "hard", 4], ["train", "easy", 2, { critical: true }], ["holdout", "hard", 8]);
     const run = (n: number) => server.ok("POST", `${agent.path}/runs`, { input: `easy item x${n}`, expected: "right" });
     for (let n = 0; n < 30; n++) await run(n);
     const { id } = await concluded(server, await agent.file("Mend hard."));
@@ -113,7 +113,7 @@ describe("a model's service that gives no answer", () => {
     await server.ok("POST", `${agent.path}/improve`);
     await server.idle();
     expect((await server.get(`${agent.path}/regressions`)).items).toMatchObject([{ outcome: "first", lost_cases: [] }]);
-    expect((await server.get(agent.path)).last_study.outcome).toMatch(/^No failures among 2 train cases/);
+    expect((await server.get(agent.path)).last_study.outcome).toMatch(/^No failures among 4 train cases/);
     expect((await server.get(`${agent.path}/watches`)).items).toMatchObject([{ status: "watching", failures: 0 }]);
   });
 

@@ -130,6 +130,7 @@ test("a useless lesson keeps no result waiting, is replayed from where it stoppe
 
 test("a lesson that turns failed hunts into proven ones awaits a person, and is used once approved", async () => {
   await configure({ concurrency: 4 });
+  await importHard("train", 3);
   await importHard("holdout", 7);
   const hunt = await hunted(await bugIn("train", teaching(USEFUL)));
   const proposal = await concluded(server, proposalOf(hunt));
