@@ -18,6 +18,7 @@ test("every package that the product imports is among its dependencies, but for 
     sources
       .flatMap((file) => [...read(file).matchAll(IMPORT)].map(([, specifier]) => specifier))
       .filter((specifier) => !isBuiltin(specifier) && !specifier.startsWith("cloudflare:"))
+      .filter((specifier) => !(specifier in manifest.imports))
       .map((specifier) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/")),
   );
   expect([...names]).toEqual(

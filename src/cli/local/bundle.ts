@@ -30,10 +30,12 @@ const pageScripts: Plugin = {
 /** The index of brands is 12 MB, of which a build keeps a small table and the licence. */
 export const brandsAsText: Plugin = {
   name: "brands-as-text",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /local.brand-table\.ts$/ }, () => ({
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^#brand-table$/ }, ({ path }) => ({ path, namespace: "brands" }));
+    onLoad({ filter: /./, namespace: "brands" }, () => ({
       contents: `/*! ${brandLicence()} */ export const brandTable = () => ${JSON.stringify(brandTable())};`,
-    })),
+    }));
+  },
 };
 
 /** Writes a Worker's modules into a folder, and gives their paths from the project's root, `index.js` first. */
