@@ -1,9 +1,8 @@
 import { Option } from "@commander-js/extra-typings";
 import { getRunReview, listReviews } from "../../shared/agents/trainer/operations.ts";
 import { counted } from "../../shared/core/wording.ts";
-import type { Regression } from "../../shared/loop/contracts/regression.ts";
 import { ReviewVerdict } from "../../shared/loop/contracts/reviews.ts";
-import { listAgents, listPostedRuns, listRegressions, startRegression } from "../../shared/loop/operations.ts";
+import { listAgents, listPostedRuns } from "../../shared/loop/operations.ts";
 import type { Failure } from "../../shared/work/contracts/failures.ts";
 import type { Notice } from "../../shared/work/contracts/notices.ts";
 import { MIN_RETENTION_DAYS, type RetentionPolicy } from "../../shared/work/contracts/retention.ts";
@@ -23,6 +22,7 @@ import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { agentCommand, parser, type ServerOptions, serverCommand } from "../options.ts";
 import { columns, indent, section, show, showList } from "../output.ts";
+import { latestRegression, runRegression } from "./loop/check.ts";
 
 const describeNotice = ({ id, title, detail, raised_at, closed_at, delivery }: Notice): string[] => [
   title,
@@ -160,29 +160,11 @@ const retention = serverCommand("retention")
     show(options, policy, describeRetention(policy));
   });
 
-const latest = async (api: Api, agent: string): Promise<Regression | undefined> =>
-  (await api.call(listRegressions, { agent, limit: "1" })).items[0];
-
-async function runRegression(api: Api, agent: string): Promise<Regression> {
-  const before = await latest(api, agent);
-  const { job_id } = await api.call(startRegression, { agent });
-  return api.until(async (idle) => {
-    const report = await latest(api, agent);
-    if (report && report.id !== before?.id) return report;
-    // A job that waits for configuration is not pending, and says why.
-    if (idle) {
-      const job = (await api.list(listJobs)).find(({ id }) => id === job_id);
-      if (job?.reason !== null) throw new Error(`The regression run did not finish. ${job?.reason ?? ""}`);
-    }
-    return null;
-  });
-}
-
 const regression = agentCommand("regression")
   .description("rerun the stored cases on the active wrapper, and compare with its previous run")
   .option("--last", "show the latest report, and start no run")
   .action(async (options): Promise<void> => {
-    const report = await (options.last ? latest : runRegression)(connect(options), options.agent);
+    const report = await (options.last ? latestRegression : runRegression)(connect(options), options.agent);
     if (!report) throw new Error(`No regression run of ${options.agent} has finished yet.`);
     const lost = report.lost_cases.map(({ case_id, critical, run_id }) => [
       case_id,

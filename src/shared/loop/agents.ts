@@ -4,6 +4,7 @@ import type { AgentPackage } from "./contracts/agent-package.ts";
 import {
   type AgentChange,
   type AgentRecord,
+  bearsOnEvidence,
   DEFAULT_SETTINGS,
   Profile,
   type Registration,
@@ -11,7 +12,7 @@ import {
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
-import { INPUT_SLOT } from "./families/prompt.ts";
+import { variablesOf } from "./template.ts";
 
 const refuse = (detail: string): never => {
   throw new Refusal(422, detail);
@@ -29,6 +30,17 @@ function checkProfile(profile: Profile, own: Profile | null): void {
   if (!own && profile.model_for === "held") refuse("profile.model_for: a registered agent has no rules to go first.");
   if (profile.evaluation === "model_judge" && !profile.rubric?.trim()) {
     refuse("profile.rubric: a model judge needs a rubric to grade by.");
+  }
+  if (profile.temperature !== undefined && profile.llm !== "model" && profile.llm !== "rules") {
+    refuse(`profile.temperature: with llm ${profile.llm} the model is called elsewhere, so set it there.`);
+  }
+  if (profile.judge_model && profile.evaluation !== "model_judge" && profile.evaluation !== "figures") {
+    refuse(`profile.judge_model: the evaluation ${profile.evaluation} asks no model.`);
+  }
+  for (const role of ["judge", "proposer"] as const) {
+    if (profile[`${role}_provider`] && !profile[`${role}_model`]) {
+      refuse(`profile.${role}_provider: name the ${role}_model too.`);
+    }
   }
   try {
     if (profile.output_schema) validatorOf(profile.output_schema);
@@ -77,8 +89,10 @@ export async function registerAgent(
 ): Promise<void> {
   checkProfile(profile, null);
   checkUsed(profile, { profile, settings: chosen }, false);
-  if (!wrapper.prompt_template.includes(INPUT_SLOT)) {
-    refuse(`wrapper.prompt_template: it has no ${INPUT_SLOT}, so the model would never see the task.`);
+  const variables = variablesOf(wrapper.prompt_template);
+  // A manager's task is a message, and has no fields.
+  if (profile.evaluation === "figures" ? !variables.includes("input") : variables.length === 0) {
+    refuse("wrapper.prompt_template: it has no {{input}} or variable, so the model would never see the task.");
   }
   const settings = { ...DEFAULT_SETTINGS, ...chosen };
   const record = { name, profile, settings, first_wrapper: wrapper };
@@ -111,7 +125,7 @@ export async function configureAgent(
   const settings = { ...old, ...change.settings, limits: merged(old.limits, change.settings?.limits) };
   const record: AgentRecord = { name, profile, settings, first_wrapper };
   const changed = Profile.keyof().options.filter(
-    (field) => JSON.stringify(profile[field]) !== JSON.stringify(agent.profile[field]),
+    (field) => bearsOnEvidence(field) && JSON.stringify(profile[field]) !== JSON.stringify(agent.profile[field]),
   );
   const supersede = async (): Promise<void> => {
     const reason = `It was tested before ${actor} changed the agent's ${changed.join(", ")}. File it again.`;

@@ -4,6 +4,7 @@ import { messageOf, Refusal } from "../core/refusal.ts";
 import type { Case, CaseHead, CaseImport, Split } from "./contracts/case.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
+import { checkInput } from "./families/prompt.ts";
 
 /** Half each, and for good: a case that could change sides would let the proposer see what later tests it. */
 export async function splitOf(identity: string): Promise<Split> {
@@ -29,6 +30,7 @@ export const causeOf = (error: unknown): string =>
 function labelledOf({ package: agent }: CaseRuntime, given: CaseImport): Pick<Case, "input" | "expected"> {
   const plain = { input: given.input, expected: given.expected ?? null };
   try {
+    checkInput(agent, given.input);
     const labelled = agent.validation?.parseCase?.(plain) ?? plain;
     if (labelled.expected === null) throw new Error("expected is required");
     return labelled;

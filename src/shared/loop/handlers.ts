@@ -61,8 +61,8 @@ function inflated(body: Uint8Array): Uint8Array {
 }
 
 async function unpacked({ headers }: Request, read: () => Promise<Uint8Array>): Promise<Uint8Array> {
-  if (/protobuf|grpc/i.test(headers.get("content-type") ?? "")) {
-    throw new Refusal(415, "Only OTLP in JSON is read. Set OTEL_EXPORTER_OTLP_PROTOCOL=http/json.");
+  if (/grpc/i.test(headers.get("content-type") ?? "")) {
+    throw new Refusal(415, "OTLP over gRPC is not read. Set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf.");
   }
   const encoding = headers.get("content-encoding")?.toLowerCase() ?? "identity";
   if (encoding === "gzip") return inflated(await read());
@@ -173,12 +173,16 @@ export const handlers: Handler<LoopDeps>[] = [
   }),
 
   handle(ops.addTraces, async (services, { query: { agent }, request, read }) => {
-    const input = parsed(ops.Spans, parseJson(await unpacked(request, read)));
+    const body = await unpacked(request, read);
+    const protobuf =
+      /protobuf/i.test(request.headers.get("content-type") ?? "") && (await import("./otlp/protobuf.ts"));
+    const input = protobuf ? protobuf.decodeExport(body) : parsed(ops.Spans, parseJson(body));
     if (agent !== undefined) await services.runtimeOf(agent);
     const { spans, rejections } = readSpans(input, agent, services.now());
     const reasons = [...rejections, ...(await takeSpans(services, spans))];
     const partialSuccess = { rejectedSpans: String(reasons.length), errorMessage: someOf([...new Set(reasons)]) };
-    return reasons.length > 0 ? { partialSuccess } : {};
+    const reply = reasons.length > 0 ? { partialSuccess } : {};
+    return protobuf ? new Response(protobuf.encodeReply(reply), { headers: { "content-type": ops.PROTOBUF } }) : reply;
   }),
 
   handle(ops.listProposals, async (services, { params, query: { status, ...query } }) => {
@@ -218,9 +222,9 @@ export const handlers: Handler<LoopDeps>[] = [
     if ((await persistence.cases.list(agent.name, { limit: 1 })).items.length === 0) {
       throw new Refusal(409, `${agent.name} has no cases to rerun. Correct some of its results, or import cases.`);
     }
-    const job = regressionJob(agent.name);
+    const [job, asked_at] = [regressionJob(agent.name), services.now().toISOString()];
     await persistence.jobs.add([job]);
-    return { job_id: job.id };
+    return { job_id: job.id, asked_at };
   }),
   handle(ops.listRegressions, async (services, { params, query }) => {
     const { package: agent } = await services.runtimeOf(params.agent);

@@ -60,7 +60,7 @@ export type Attempt = Omit<Trace, "judgement" | "outage"> &
 export async function converse(runtime: KernelRuntime, task: Task, setting: Setting, work: Work): Promise<unknown> {
   const { llm, prompt, tool, context, clock } = runtime;
   const { wrapper } = setting;
-  const messages = [prompt.system(wrapper, context.notes(wrapper)), prompt.task(wrapper, task)];
+  const messages = [prompt.system(wrapper, context.notes(wrapper)), ...prompt.turns(wrapper, task)];
   const deadline = task.deadline ?? clock.now().getTime() + LAST_STEP_MS;
   const callTool = toolCaller({ tool, task, setting, work, deadline, key: task.key ?? clock.newId("run") });
   const most = runtime.package.max_turns ?? MAX_TURNS;

@@ -194,12 +194,17 @@ const Exported = z.object({
   partialSuccess: z.object({ rejectedSpans: z.string(), errorMessage: z.string() }).optional(),
 });
 
+export const PROTOBUF = "application/x-protobuf";
+
 export const addTraces = operation({
   route: "POST /v1/traces",
-  summary: "Record OpenTelemetry GenAI spans as runs (OTLP/HTTP in JSON)",
+  summary: "Record OpenTelemetry GenAI spans as runs (OTLP/HTTP, in JSON or protobuf; the reply is in the same)",
   roles: ["agent"],
   query: z.object({ agent: z.string().optional() }),
-  body: { required: true, content: { "application/json": { schema: Spans } } },
+  body: {
+    required: true,
+    content: { "application/json": { schema: Spans }, [PROTOBUF]: { schema: { type: "string", format: "binary" } } },
+  },
   output: Exported,
   replies: { 200: "Taken, except for what `partialSuccess` counts" },
 });
@@ -282,7 +287,7 @@ export const startRegression = operation({
   route: "POST /v1/agents/{agent}/regressions",
   summary: "Rerun the stored cases on the active wrapper now, as the nightly cron does",
   roles: [],
-  output: z.object({ job_id: z.string() }),
+  output: z.object({ job_id: z.string(), asked_at: z.iso.datetime() }),
   replies: { 202: "Queued" },
 });
 

@@ -12,6 +12,7 @@ import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
 import { withFeedback } from "./evaluators/reported.ts";
 import { graded } from "./evaluators/scorecard.ts";
+import { checkInput } from "./families/prompt.ts";
 import { type Attempt, brokeDown, judgeAttempts, runTasks } from "./kernel.ts";
 import { noWork } from "./work.ts";
 
@@ -30,6 +31,7 @@ export function checkOrder({ package: agent }: Runtime, order: Order, revisions:
   }
   const { input, expected = null } = order;
   try {
+    if (!order.made) checkInput(agent, input);
     if (expected === null) return { ...order, input: agent.validation?.parseInput?.(input) ?? input };
     return { ...order, ...agent.validation?.parseCase?.({ input, expected }) };
   } catch (error) {

@@ -1,7 +1,7 @@
 // Turns an agent's profile into its runtime: its package, and one choice from each of the nine families.
 
 import { Refusal } from "../core/refusal.ts";
-import { DEFAULT_SETTINGS } from "./contracts/agents.ts";
+import { DEFAULT_SETTINGS, profileFor } from "./contracts/agents.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Choosing, Runtime } from "./contracts/runtime.ts";
 import { createContext } from "./families/context.ts";
@@ -25,7 +25,7 @@ export async function createRuntime(deps: LoopDeps, name: string): Promise<Runti
   const choosing: Choosing = {
     package: agent,
     settings,
-    model: (purpose) => deps.models.open({ name, profile, settings }, purpose),
+    model: (purpose, role) => deps.models.open({ name, profile: profileFor(profile, role), settings }, purpose),
   };
   const runtime = {
     ...choosing,

@@ -6,7 +6,15 @@ import type { Input, Output } from "../../../shared/core/operation.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS, Profile } from "../../../shared/loop/contracts/agents.ts";
 import { type CaseImport, MAX_IMPORTED_CASES } from "../../../shared/loop/contracts/case.ts";
-import { addAgent, addCases, configureAgent, getAgent, listAgents } from "../../../shared/loop/operations.ts";
+import {
+  addAgent,
+  addCases,
+  configureAgent,
+  getAgent,
+  getWrapper,
+  listAgents,
+} from "../../../shared/loop/operations.ts";
+import { variablesOf } from "../../../shared/loop/template.ts";
 import { connect } from "../../connect.ts";
 import { fromTextFile, textOption } from "../../files.ts";
 import { agentCommand, type OptionsOf, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
@@ -16,9 +24,9 @@ type Agent = Output<typeof getAgent>;
 type Added = Input<typeof addAgent>;
 type Changed = NonNullable<Input<typeof configureAgent>["profile"]>;
 
-/** What both commands take, but for the two fields that `configure` can clear. */
+/** What both commands take. A null clears a field. */
 interface Change {
-  profile: Partial<Omit<Added["profile"], "model" | "output_schema">> & Pick<Changed, "model" | "output_schema">;
+  profile: Changed;
   settings: Added["settings"];
 }
 
@@ -28,12 +36,24 @@ const toNumber = parser((text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : nul
 const choice = <Flags extends string>(flags: Flags, description: string, values: string[]): Option<Flags> =>
   new Option(flags, description).choices(values);
 
+const PROVIDERS = Profile.shape.provider.unwrap().options;
+
 // Its type is left to be inferred, since that is what names the flags to the actions.
 const withChoices = <Args extends unknown[], Given extends ServerOptions>(command: Command<Args, Given>) =>
   command
     .addOption(choice("--evaluation <name>", "how its answers are judged", Profile.shape.evaluation.options))
-    .addOption(choice("--provider <name>", "the API that its model speaks", Profile.shape.provider.unwrap().options))
+    .addOption(choice("--provider <name>", "the API that its model speaks", PROVIDERS))
     .option("--model <name>", "its model; empty for the server's default")
+    .option(
+      "--temperature <number>",
+      "0 to 2, sent if its model takes one; empty for none",
+      (text) => text.trim() && toNumber(text),
+    )
+    .option("--proposer-model <name>", "the model that proposes edits; empty for its own")
+    .addOption(choice("--proposer-provider <name>", "that model's API, if not the agent's", PROVIDERS))
+    .option("--judge-model <name>", "the model that grades; empty for its own")
+    .addOption(choice("--judge-provider <name>", "that model's API, if not the agent's", PROVIDERS))
+    .option("--pass-score <score>", "the least score that passes, 0 to 1", toNumber)
     .addOption(choice("--tools <state>", "off: for a model that cannot call tools", ["on", "off"]))
     .option("--rubric <text>", "what a model judge grades by, or @FILE")
     .option("--output-schema <file>", "a JSON Schema that its answers must follow; empty for none")
@@ -62,6 +82,12 @@ async function changeOf(chosen: Choices): Promise<Change> {
     evaluation,
     provider,
     model: orCleared(model),
+    temperature: typeof chosen.temperature === "string" ? null : chosen.temperature,
+    proposer_model: orCleared(chosen.proposerModel),
+    proposer_provider: chosen.proposerModel === "" ? null : chosen.proposerProvider,
+    judge_model: orCleared(chosen.judgeModel),
+    judge_provider: chosen.judgeModel === "" ? null : chosen.judgeProvider,
+    pass_score: chosen.passScore,
     model_for: chosen.modelFor,
     tools: isOn(chosen.tools),
     rubric: await textOption(chosen.rubric),
@@ -97,6 +123,12 @@ function describe({ name, profile, settings, revision_id, cases, waits_for }: Ag
     ["Agent", name],
     ["Runs on", runsOn(profile)],
     ["Evaluation", profile.evaluation],
+    ...Object.entries({
+      Temperature: profile.temperature,
+      Proposer: profile.proposer_model,
+      Judge: profile.judge_model,
+      "Pass score": profile.pass_score,
+    }).flatMap(([label, value]) => (value === undefined ? [] : [[label, String(value)]])),
     ["Revision", revision_id],
     ["Cases", `${cases.train} train, ${cases.holdout} holdout`],
     ["Daily cap", `$${formatCents(daily_cap_cents)}, up to ${Math.round(experiment_share * 100)}% for experiments`],
@@ -132,13 +164,13 @@ const addAgentCommand = withChoices(
     .description("register an agent")
     .argument("<name>")
     .requiredOption("--system <text>", "its system message, or @FILE")
-    .option("--template <text>", "its prompt template, which holds {{input}}, or @FILE")
+    .option("--template <text>", "its prompt template, with {{input}} or {{variables}}, or @FILE")
     .option("--process", "your own program runs its tasks"),
 ).action(async (name, options): Promise<void> => {
   const { evaluation = options.rubric ? "model_judge" : "exact" } = options;
   const { profile: chosen, settings } = await changeOf(options);
-  const nothingToClear = { model: chosen.model ?? undefined, output_schema: chosen.output_schema ?? undefined };
-  const profile = { ...chosen, ...nothingToClear, llm: options.process ? "process" : "model", evaluation };
+  const given = Object.fromEntries(Object.entries(chosen).filter(([, value]) => value !== null));
+  const profile = { ...given, llm: options.process ? "process" : "model", evaluation };
   const wrapper = {
     system_message: await textOption(options.system),
     prompt_template: await textOption(options.template),
@@ -173,7 +205,10 @@ const importCases = agentCommand("import-cases")
     const { readCases } = await import("./case-file.ts");
     const [api, address] = [connect(options), { agent: options.agent }];
     const unlabelled = ["model_judge", "reported"].includes((await api.call(getAgent, address)).profile.evaluation);
-    const cases: CaseImport[] = await fromTextFile(file, (text) => readCases(text, { ...options, unlabelled }));
+    const variables = variablesOf((await api.call(getWrapper, address)).prompt_template);
+    const cases: CaseImport[] = await fromTextFile(file, (text) =>
+      readCases(text, { ...options, unlabelled, variables }),
+    );
     if (options.dryRun) {
       const lines = cases.map((labelled) => JSON.stringify(labelled));
       return show(options, { cases }, [...lines, `Would import ${counted(cases.length, "case")}.`]);

@@ -9,6 +9,8 @@ export interface CaseFileOptions {
   expected?: string;
   /** A model judge can grade a case that has no labels. */
   unlabelled?: boolean;
+  /** The prompt template's. Columns or keys of these names make up the input. */
+  variables?: string[];
 }
 
 interface Row {
@@ -16,7 +18,7 @@ interface Row {
   fields: [name: string, value: unknown][];
 }
 
-const INPUTS = ["input", "question", "prompt", "text"];
+const INPUTS = ["input", "question", "prompt", "text", "messages", "vars"];
 const LABELS = ["expected", "expected_output", "label", "answer", "target", "ideal"];
 const FLAGS = new Map([
   ...["true", "yes", "y", "x", "1"].map((word) => [word, true] as const),
@@ -91,7 +93,7 @@ async function caseOf(
   { place, fields }: Row,
   inputs: string[],
   labels: string[],
-  unlabelled: boolean,
+  { unlabelled, variables }: { unlabelled: boolean; variables: string[] },
 ): Promise<CaseImport> {
   function field(names: string[]): unknown {
     const name = names.find((wanted) => fields.some(([key]) => keyOf(key) === wanted));
@@ -99,7 +101,11 @@ async function caseOf(
     if (found.length > 1) throw new Error(`${place}: two columns are called ${name}.`);
     return found[0]?.[1] ?? undefined;
   }
-  const [input, expected, critical] = [field(inputs), field(labels), field(["critical"])];
+  const [whole, expected, critical] = [field(inputs), field(labels), field(["critical"])];
+  // An empty cell is an empty value, and a column that is not there a missing one.
+  const present = variables.filter((name) => fields.some(([key]) => keyOf(key) === keyOf(name)));
+  const spread = present.some((name) => name !== "input") && typeof whole !== "object";
+  const input = spread ? Object.fromEntries(present.map((name) => [name, field([keyOf(name)]) ?? ""])) : whole;
   if (expected === undefined && !unlabelled) throw new Error(`${place}: it has no ${labels[0]}.`);
   const { data, error } = CaseImport.safeParse({
     // From the input and not the row's number, so that a second file does not overwrite the first.
@@ -122,11 +128,14 @@ export async function readCases(file: string, options: CaseFileOptions = {}): Pr
   const inputs = options.input === undefined ? INPUTS : [keyOf(options.input)];
   const labels = options.expected === undefined ? LABELS : [keyOf(options.expected)];
   const { unlabelled = false } = options;
+  const variables = options.input === undefined ? (options.variables ?? []) : [];
   const required = unlabelled && options.expected === undefined ? null : labels;
-  const rows = /^\s*(?:\{|\[\s*[{\]])/.test(json) ? jsonRows(json) : tableRows(text, inputs, required);
+  const rows = /^\s*(?:\{|\[\s*[{\]])/.test(json)
+    ? jsonRows(json)
+    : tableRows(text, [...new Set([...inputs, ...variables.map(keyOf)])], required);
   const cases = new Map<string, { place: string; labelled: CaseImport }>();
   for (const row of rows) {
-    const labelled = await caseOf(row, inputs, labels, unlabelled);
+    const labelled = await caseOf(row, inputs, labels, { unlabelled, variables });
     const twin = cases.get(labelled.id);
     if (twin && JSON.stringify(twin.labelled) !== JSON.stringify(labelled)) {
       throw new Error(`${row.place}: it has the id or the input of ${twin.place}, and differs from it.`);

@@ -1,4 +1,5 @@
 import { type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
+import { tryJson } from "../../../shared/core/http.ts";
 import type { Input } from "../../../shared/core/operation.ts";
 import { Verdict } from "../../../shared/core/verdict.ts";
 import { scoreText } from "../../../shared/core/wording.ts";
@@ -41,10 +42,13 @@ function describe(made: Run): string[] {
 const run = agentCommand("run")
   .description("run one task, or record and judge a run made elsewhere; posts nothing")
   .argument("<input>", "the task's text, or @FILE")
+  .option("--json-input", "the input is JSON: an object of variables, or a list of messages")
   .option("--expected <text>", "the right answer, or @FILE")
   .option("--output <text>", "the answer that was given elsewhere, or @FILE")
   .action(async (given, options): Promise<void> => {
-    const [input, expected, output] = await Promise.all([given, options.expected, options.output].map(textOption));
+    const [text, expected, output] = await Promise.all([given, options.expected, options.output].map(textOption));
+    const input = options.jsonInput ? tryJson(text ?? "") : text;
+    if (input === undefined) throw new Error("The input is not JSON.");
     const made = await connect(options).call(addRun, { agent: options.agent }, { input, expected, output });
     if ("verdict" in made) return show(options, made, describe(made));
     show(options, made, [made.reason, `The run is kept. See \`mazda runs ${made.id}\` later.`]);

@@ -69,6 +69,7 @@ export const registeredPackage = (
   firstWrapper,
   tools: profile.llm === "model" ? firstWrapper.toolset.map(describedOnly) : [],
   describe: textOf,
+  freeform: true,
   learning: { replays: (limit) => recentReplays(deps, name, limit) },
   ...(profile.evaluation === "finance" ? readsReceipts(deps) : { validation: VALIDATIONS[profile.evaluation] }),
 });

@@ -211,6 +211,8 @@ export interface Capabilities {
   /** Where its defaults differ from every other agent's. */
   settings: Partial<AgentSettings>;
   validation: Validation;
+  /** Its inputs are its owner's own: an object fills the template's variables, and a list of messages is sent as such. */
+  freeform: true;
   world: Worlds;
   rules: Rules;
   onModel: OnModel;

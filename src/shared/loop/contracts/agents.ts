@@ -3,16 +3,21 @@ import { Grade } from "../../core/verdict.ts";
 import type { agents } from "../tables.ts";
 import { Wrapper } from "./wrapper.ts";
 
+const Provider = z.enum(["openai", "openai_responses", "anthropic", "google"]);
+const ModelName = z.string().min(1).max(200);
+
 /** Plain data that names an agent's choice for the families that have more than one. No proposal can change it. */
 export const Profile = z
   .strictObject({
     llm: z.enum(["rules", "model", "letta", "process"]).describe("process: the owner's own program runs its tasks"),
     evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures", "reported"]),
-    provider: z
-      .enum(["openai", "openai_responses", "anthropic", "google"])
-      .optional()
-      .describe("The API that the model speaks; openai unless given"),
-    model: z.string().min(1).max(200).optional().describe("MAZDA_MODEL unless given"),
+    provider: Provider.optional().describe("The API that the model speaks; openai unless given"),
+    model: ModelName.optional().describe("MAZDA_MODEL unless given"),
+    temperature: z.number().min(0).max(2).optional().describe("For the agent's own turns, where its model takes one"),
+    proposer_model: ModelName.optional().describe("The agent's own unless given"),
+    proposer_provider: Provider.optional().describe("The agent's own unless given"),
+    judge_model: ModelName.optional().describe("The agent's own unless given"),
+    judge_provider: Provider.optional().describe("The agent's own unless given"),
     model_for: z.enum(["all", "held"]).optional().describe("held: the model reads only what the rules would hold"),
     pictures: z.boolean().optional().describe("Whether a scan's picture goes with its text; the model needs vision"),
     tools: z.boolean().optional().describe("False for a model that cannot call tools: it is then offered none"),
@@ -23,6 +28,16 @@ export const Profile = z
   .meta({ id: "Profile" });
 export type Profile = z.infer<typeof Profile>;
 
+export type ModelRole = "proposer" | "judge";
+
+export const profileFor = (profile: Profile, role?: ModelRole): Profile =>
+  role && profile[`${role}_model`]
+    ? { ...profile, model: profile[`${role}_model`], provider: profile[`${role}_provider`] ?? profile.provider }
+    : profile;
+
+/** Who thought of an edit has no bearing on how it does. */
+export const bearsOnEvidence = (field: string): boolean => !field.startsWith("proposer_");
+
 /** What the cost gate allows. */
 export const CostLimits = z.strictObject({
   growth: z.number().min(0).max(100).describe("The share by which tokens and money a case may grow"),
@@ -32,7 +47,7 @@ export const CostLimits = z.strictObject({
 });
 export type CostLimits = z.infer<typeof CostLimits>;
 
-const TierModel = z.string().min(1).max(200).nullish();
+const TierModel = ModelName.nullish();
 
 export const DEFAULT_MARGIN = 0.1;
 export const DEFAULT_REFACTOR_CENTS = 500;

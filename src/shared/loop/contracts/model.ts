@@ -40,6 +40,8 @@ export interface ModelRequest {
   max_output_tokens?: number;
   /** How hard the model is to think. It is left out for one that refuses it. */
   effort?: Effort;
+  /** It too is left out for a model that refuses it. */
+  temperature?: number;
 }
 
 export interface ModelReply {

@@ -9,6 +9,8 @@ export const Result = z.object({
   version: z.int(),
   right: z.number(),
   labelled: z.number(),
+  /** It was scored with a number, and passed. A lower number than before is then no lost case. */
+  passed: z.boolean().optional(),
   run_id: z.string(),
 });
 export type Result = z.infer<typeof Result>;
@@ -23,6 +25,14 @@ export const LostCase = z.object({
 });
 export type LostCase = z.infer<typeof LostCase>;
 
+export const Scores = z.object({
+  mean: z.number().nullable().describe("From 0 to 1, over the cases that were scored"),
+  scored: z.int(),
+  unscored: z.int().describe("Refused, timed out, or not graded by the judge"),
+  lowest: z.array(z.object({ case_id: z.string(), score: z.number() })).describe("Up to 20 that fell short of 1"),
+});
+export type Scores = z.infer<typeof Scores>;
+
 /** `wins`, `losses` and `ties` are against the previous run of the same revision. */
 export const Regression = Tally.extend({
   id: z.string(),
@@ -36,6 +46,7 @@ export const Regression = Tally.extend({
   cases: z.int(),
   cases_right: z.int(),
   cases_left_out: z.int(),
+  scores: Scores.optional().describe("Absent from a report of release 0.1.0"),
   p_value: z.number().describe("The chance of so many losses if nothing has changed"),
   lost_cases: z.array(LostCase),
   cost_microdollars: z.int(),

@@ -5,7 +5,7 @@ import type { Judgement } from "../../core/verdict.ts";
 import type { checkpoints } from "../tables.ts";
 import type { AgentPackage, Answer, Evaluation, Setting, Task, ToolScope } from "./agent-package.ts";
 import type { AgentState, RevisionRecord } from "./agent-state.ts";
-import { type AgentSettings, Profile } from "./agents.ts";
+import { type AgentSettings, type ModelRole, Profile } from "./agents.ts";
 import type { CaseImport } from "./case.ts";
 import type { Draft } from "./command.ts";
 import type { LoopDeps } from "./deps.ts";
@@ -105,7 +105,10 @@ export interface Llm {
 
 export interface Prompt {
   system(wrapper: Wrapper, notes: MemoryNote[]): Message;
+  /** The whole task in one message. */
   task(wrapper: Wrapper, task: Task): Message;
+  /** The same, but a conversation is its own messages, with the template around the user's last. */
+  turns(wrapper: Wrapper, task: Task): Message[];
 }
 
 export interface Dispatcher {
@@ -134,8 +137,8 @@ export interface Runtime {
   package: AgentPackage;
   settings: AgentSettings;
   clock: Clock;
-  /** The agent's model, under its cap and audited. A call is an outage when none is configured. */
-  model(purpose: Purpose): Model;
+  /** The agent's model, or the one for that role, under its cap and audited. A call is an outage when none is configured. */
+  model(purpose: Purpose, role?: ModelRole): Model;
   hasModel: boolean;
   /** The name that the configured model is called by. */
   modelName: string | null;

@@ -87,7 +87,7 @@ async function grade(
 
 export const modelJudgeEvaluation = (model: Runtime["model"], terms: Terms, concurrency: number): Evaluation => ({
   judge(answers, { mode }) {
-    const grader = model(mode === "experiment" ? "experiment" : "live");
+    const grader = model(mode === "experiment" ? "experiment" : "live", "judge");
     let down: Interruption | null = null;
     const lastStart = Date.now() + LAST_START_MS;
     return pLimit(concurrency).map(answers, async (answer) => {

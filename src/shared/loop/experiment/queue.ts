@@ -4,6 +4,7 @@ import type { Interruption } from "../../core/outage.ts";
 import { isRefusal, messageOf, Refusal } from "../../core/refusal.ts";
 import { sizeOf, stampOf } from "../cases.ts";
 import type { Decision } from "../contracts/agent-state.ts";
+import { bearsOnEvidence } from "../contracts/agents.ts";
 import { type Experiment, experimentJob, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
 import { PROVEN_E } from "../sign-test.ts";
 import { advanceExperiment } from "./experiment.ts";
@@ -25,7 +26,9 @@ export async function methodOf(runtime: LoopRuntime): Promise<string | null> {
     () => null,
   );
   if ((direct && !runtime.hasModel) || elsewhere === null) return null;
-  const choices = Object.entries(profile).sort(([a], [b]) => a.localeCompare(b));
+  const choices = Object.entries(profile)
+    .filter(([field]) => bearsOnEvidence(field))
+    .sort(([a], [b]) => a.localeCompare(b));
   return sha256(JSON.stringify([EVIDENCE_VERSION, choices, direct && runtime.modelName, ...(elsewhere ?? [])]));
 }
 

@@ -57,6 +57,7 @@ export const createModelLlm = (agent: AgentPackage, model: Runtime["model"]): Ll
       messages: await briefed(agent, request),
       tools: profile.tools === false ? [] : offered(agent, request.tools),
       output_schema: onModel?.output_schema ?? profile.output_schema,
+      temperature: profile.temperature,
     };
     const { text, tool_calls, usage } = await model(purposeOf(setting.mode))
       .complete(asked, task.turns)

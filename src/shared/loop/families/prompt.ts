@@ -1,9 +1,10 @@
 import type { ContextRule } from "../../core/context-rule.ts";
 import type { AgentPackage } from "../contracts/agent-package.ts";
+import type { Message } from "../contracts/model.ts";
 import type { Prompt } from "../contracts/runtime.ts";
 import type { MemoryNote, Wrapper } from "../contracts/wrapper.ts";
-
-export const INPUT_SLOT = "{{input}}";
+import { conversationIn } from "../conversation.ts";
+import { fill, fillInput } from "../template.ts";
 
 export const describeRule = ({ kind, value, scope }: ContextRule): string =>
   scope === undefined ? `${kind}: ${value}` : `${kind} (${scope}): ${value}`;
@@ -19,13 +20,31 @@ export const systemText = (wrapper: Wrapper, notes: MemoryNote[]): string =>
     notes.map((note) => note.text),
   );
 
-export const createPrompt = (agent: Pick<AgentPackage, "describe" | "onModel">): Prompt => ({
-  system: (wrapper, notes) => ({ role: "system", content: systemText(wrapper, notes) }),
-  task: (wrapper, { input, coaching }) => {
+export function createPrompt(agent: Pick<AgentPackage, "describe" | "onModel" | "freeform">): Prompt {
+  function filled(template: string, input: unknown): string {
+    if (agent.freeform) return fill(template, input);
     const text = agent.describe(input);
-    const data = agent.onModel?.quote(text) ?? text;
+    return fillInput(template, agent.onModel?.quote(text) ?? text);
+  }
+
+  const task: Prompt["task"] = (wrapper, { input, coaching }) => {
     const advice = section("A reviewer found fault with your last answer", coaching?.advice ?? []);
-    // Given a string, replaceAll would read a document's `$&` as a pattern.
-    return { role: "user", content: wrapper.prompt_template.replaceAll(INPUT_SLOT, () => data) + advice };
-  },
-});
+    return { role: "user", content: filled(wrapper.prompt_template, input) + advice };
+  };
+
+  return {
+    system: (wrapper, notes) => ({ role: "system", content: systemText(wrapper, notes) }),
+    task,
+    turns(wrapper, given): Message[] {
+      const said = agent.freeform ? conversationIn(given.input) : null;
+      const at = said?.findLastIndex(({ role }) => role === "user") ?? -1;
+      if (!said || at < 0) return [task(wrapper, given)];
+      return said.with(at, task(wrapper, { ...given, input: said[at]?.content }));
+    },
+  };
+}
+
+/** Throws, with the cause, on an input that makes no prompt. No edit changes a template's variables, so any will do. */
+export function checkInput(agent: AgentPackage, input: unknown): void {
+  if (agent.freeform) createPrompt(agent).turns(agent.firstWrapper, { subject: "", input });
+}

@@ -7,8 +7,8 @@ import type { Made, Order, Span, Step } from "../contracts/run.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import type { ToolCallRecord } from "../contracts/trace.ts";
 import { parseJsonReply } from "../evaluators/json.ts";
-import { INPUT_SLOT } from "../families/prompt.ts";
 import { checkOrder, judgeMade, runIdOf, runJobOf } from "../runs.ts";
+import { unfill } from "../template.ts";
 
 /** Deeper than any real trace, and the end of a cycle of parents. */
 const MAX_DEPTH = 200;
@@ -101,10 +101,14 @@ interface Rejection {
 
 /** Undoes the rendering of a task, so that it matches its case and is not put in the template twice when rerun. */
 function inputOf(sent: unknown, template: string): unknown {
+  if (Array.isArray(sent)) {
+    const last = sent.at(-1);
+    const content = unfill(template, last.content);
+    return typeof content === "string" ? sent.with(-1, { ...last, content }) : sent;
+  }
   if (typeof sent !== "string") return sent;
-  const [before = "", after = ""] = template.split(INPUT_SLOT);
-  const rendered = sent.length > before.length + after.length && sent.startsWith(before) && sent.endsWith(after);
-  const text = rendered ? sent.slice(before.length, sent.length - after.length) : sent;
+  const text = (sent && unfill(template, sent)) || sent;
+  if (typeof text !== "string") return text;
   const value = text.startsWith("{") ? parseJsonReply(text) : undefined;
   return JSON.stringify(value) === text ? value : text;
 }

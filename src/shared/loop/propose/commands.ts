@@ -2,7 +2,8 @@ import type { ContextRule } from "../../core/context-rule.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Command } from "../contracts/command.ts";
 import { Wrapper } from "../contracts/wrapper.ts";
-import { describeRule, INPUT_SLOT } from "../families/prompt.ts";
+import { describeRule } from "../families/prompt.ts";
+import { slots, variablesOf } from "../template.ts";
 
 type Of<Type extends Command["type"]> = Extract<Command, { type: Type }>;
 type Applied = { wrapper: Wrapper; inverse: Command };
@@ -94,6 +95,21 @@ function apply(wrapper: Wrapper, command: Command): Applied {
   }
 }
 
+/** The cases and the callers supply just these. */
+function keepVariables(baseline: Wrapper, edited: Wrapper): void {
+  const [before, after] = [
+    new Set(variablesOf(baseline.prompt_template)),
+    new Set(variablesOf(edited.prompt_template)),
+  ];
+  const [dropped, added] = [[...before.difference(after)], [...after.difference(before)]];
+  if (dropped.length > 0) throw cannot(`The prompt template must keep ${slots(dropped)}.`);
+  if (added.length > 0) {
+    throw cannot(
+      `The prompt template cannot gain ${slots(added)}. A backslash before the braces makes them plain text.`,
+    );
+  }
+}
+
 /** The edited wrapper, and the commands that give the first one back. Refuses with 422 when one cannot apply. */
 export function applyCommands(
   baseline: Wrapper,
@@ -115,7 +131,7 @@ export function applyCommands(
   }
   const [issue] = Wrapper.safeParse(wrapper).error?.issues ?? [];
   if (issue) throw cannot(`The commands take ${issue.path.join(".")} past its limit: ${issue.message}.`);
-  if (!wrapper.prompt_template.includes(INPUT_SLOT)) throw cannot(`The prompt template must keep ${INPUT_SLOT}.`);
+  keepVariables(baseline, wrapper);
   if (JSON.stringify(wrapper) === JSON.stringify(baseline)) throw cannot("Together, the commands change nothing.");
   return { wrapper, inverse };
 }

@@ -119,7 +119,7 @@ export async function reflect(runtime: Reflector, so: Harvest, past: Past, lesso
   const request = { subject: "study", messages, output_schema: replySchema(past.wrapper) };
   let reply: string;
   try {
-    reply = (await runtime.model("experiment").complete(request)).text;
+    reply = (await runtime.model("experiment", "proposer").complete(request)).text;
   } catch (error) {
     const outage = interruptionOf(error);
     if (outage && !outage.refused) throw error;

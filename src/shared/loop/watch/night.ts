@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { counted } from "../../core/wording.ts";
+import { counted, scoreText } from "../../core/wording.ts";
 import type { CaseHead } from "../contracts/case.ts";
-import { type LostCase, type Regression, Result } from "../contracts/regression.ts";
+import { type LostCase, type Regression, Result, type Scores } from "../contracts/regression.ts";
 import { differencesBy, pValue, reversed, tally } from "../sign-test.ts";
 import { winsAndLosses } from "../wording.ts";
 
@@ -16,6 +16,7 @@ export const Night = z.object({
     .array(z.object({ id: z.string(), identity: z.string(), version: z.int(), critical: z.boolean() }))
     .default([]),
   cases_left_out: z.int().default(0),
+  timed_out: z.int().default(0),
   results: z.array(Result).default([]),
   /** Second runs of the critical cases that were lost. */
   reruns: z.array(Result).default([]),
@@ -60,7 +61,7 @@ function changesOf({ planned, results }: Night, before: Before): Change[] {
 
 export const lostCases = (night: Night, before: Before): LostCase[] =>
   changesOf(night, before)
-    .filter(({ right, right_before }) => right < right_before)
+    .filter(({ right, right_before, passed }) => right < right_before && !passed)
     .map(({ case_id, critical, run_id, right, right_before }) => {
       const rerun = night.reruns.find((result) => result.case_id === case_id);
       return {
@@ -69,7 +70,7 @@ export const lostCases = (night: Night, before: Before): LostCase[] =>
         run_id,
         right,
         right_before,
-        lost_again: rerun?.labelled ? rerun.right < right_before : null,
+        lost_again: rerun?.labelled ? rerun.right < right_before && !rerun.passed : null,
       };
     });
 
@@ -81,6 +82,23 @@ function declineSince(night: Night, reference: Before): string | null {
   const differences = differencesOf(changesOf(night, reference));
   if (pValue(reversed(differences)) > DECLINE_P) return null;
   return `It has declined since ${reference.id}, against which it had ${winsAndLosses(tally(differences))}.`;
+}
+
+const LOWEST = 20;
+
+function scoresOf({ results, timed_out }: Night): Scores {
+  const all = results.flatMap(({ case_id, right, labelled }) =>
+    labelled > 0 ? { case_id, score: right / labelled } : [],
+  );
+  return {
+    mean: all.length > 0 ? all.reduce((total, { score }) => total + score, 0) / all.length : null,
+    scored: all.length,
+    unscored: results.length - all.length + timed_out,
+    lowest: all
+      .filter(({ score }) => score < 1)
+      .sort((a, b) => a.score - b.score)
+      .slice(0, LOWEST),
+  };
 }
 
 export function reportOn(
@@ -97,9 +115,13 @@ export function reportOn(
   const lost_cases = lostCases(night, before);
   const critical = lost_cases.filter((lost) => lost.critical);
   const again = critical.filter((lost) => lost.lost_again).length;
-  const cases_right = results.filter(({ right, labelled }) => labelled > 0 && right >= labelled).length;
+  const cases_right = results.filter(
+    ({ right, labelled, passed }) => passed || (labelled > 0 && right >= labelled),
+  ).length;
+  const scores = scoresOf(night);
   const summary = [
     `${revision_id} had ${cases_right} of ${counted(results.length, "case")} right.`,
+    scores.mean === null ? "" : `Its mean score is ${scoreText(scores.mean)}.`,
     before.id
       ? `Against its previous run it had ${winsAndLosses(signs)}, which is ${p_value <= WORSE_P ? "worse" : "no worse"} than chance explains.`
       : "This is its first run.",
@@ -117,6 +139,7 @@ export function reportOn(
     cases: results.length,
     cases_right,
     cases_left_out,
+    scores,
     ...signs,
     p_value,
     lost_cases,

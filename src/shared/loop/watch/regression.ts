@@ -62,7 +62,14 @@ function afterTimeouts(shift: Shift, night: Night, traces: Trace[]): Night {
   const kept = ({ case_id }: Result): boolean => !slow.has(case_id);
   const planned = night.planned.filter(({ id }) => !slow.has(id));
   const cases_left_out = night.cases_left_out + slow.size;
-  return { ...night, planned, results: night.results.filter(kept), cases_left_out, timeouts: 0 };
+  return {
+    ...night,
+    planned,
+    results: night.results.filter(kept),
+    cases_left_out,
+    timed_out: night.timed_out + slow.size,
+    timeouts: 0,
+  };
 }
 
 /** Runs the next batch of `wanted` into `night[into]`. A case that met an outage stays wanted. */
@@ -92,7 +99,8 @@ async function runBatch(shift: Shift, night: Night, into: "results" | "reruns", 
     const { right, labelled } = wasRefused({ judgement })
       ? UNSCORED
       : evaluation.score(output, tasks[index]?.expected, judgement);
-    return [{ case_id: subject, version: versions.get(subject) ?? 0, right, labelled, run_id: id }];
+    const passed = judgement.score === undefined ? undefined : judgement.verdict === "pass";
+    return [{ case_id: subject, version: versions.get(subject) ?? 0, right, labelled, passed, run_id: id }];
   });
   // Only the runs that a report points to are kept, or the evidence would grow by every case each night.
   const lost = new Set(lostCases({ ...night, results }, before).map(({ run_id }) => run_id));

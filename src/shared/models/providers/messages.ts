@@ -94,6 +94,7 @@ export function callOptions(request: Sending, model: string, api: Api): Language
     prompt: promptOf(messages, model, api),
     maxOutputTokens: request.max_output_tokens,
     reasoning: request.effort,
+    temperature: request.temperature,
     tools: functions.length > 0 ? functions : undefined,
     responseFormat: schema && { type: "json", name: "answer", schema },
     providerOptions: api.options,

@@ -83,10 +83,18 @@ function schemaInWords({ output_schema, ...request }: Sending): Sending {
 /** The same question in what every server understands. Its tools and its pictures are never left out. */
 const plain = ({ effort: _, ...request }: Sending): Sending => schemaInWords(request);
 
+/** What to ask in turn while the service refuses, so that neither of two options is given up for the other's sake. */
+function plainerForms(request: Sending): Sending[] {
+  const { temperature, ...untempered } = request;
+  const forms = temperature === undefined ? [request] : [request, untempered];
+  return [...forms.slice(1), ...(request.output_schema || request.effort ? forms.map(plain) : [])];
+}
+
 async function converse(line: Line, asked: Sending, onSent: (sent: Sent) => void): Promise<Said> {
   let api = apiNameOf(line.endpoint);
   // Such a server holds every token to the schema, so the model could never call a tool.
   let request = api === "compatible" && asked.tools?.length ? schemaInWords(asked) : asked;
+  const plainer = plainerForms(request);
   const waits = RETRY_SECONDS.values();
   for (;;) {
     const result = await attempt(line, api, request, onSent);
@@ -96,8 +104,8 @@ async function converse(line: Line, asked: Sending, onSent: (sent: Sent) => void
       api = "openai_responses";
     } else if (!("fault" in result)) {
       return result;
-    } else if (result.fault === "request" && (request.output_schema || request.effort)) {
-      request = plain(request);
+    } else if (result.fault === "request" && plainer.length > 0) {
+      request = plainer.shift() as Sending;
     } else {
       const wait = Math.max(waits.next().value ?? Number.POSITIVE_INFINITY, result.asked_seconds);
       if (result.fault !== "passing" || wait > LONGEST_WAIT_SECONDS) throw failure(result);

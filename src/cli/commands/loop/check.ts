@@ -1,0 +1,84 @@
+import { messageOf } from "../../../shared/core/refusal.ts";
+import { counted, scoreText } from "../../../shared/core/wording.ts";
+import type { Regression } from "../../../shared/loop/contracts/regression.ts";
+import { listRegressions, startRegression } from "../../../shared/loop/operations.ts";
+import { listJobs } from "../../../shared/work/operations.ts";
+import type { Api } from "../../api.ts";
+import { connect } from "../../connect.ts";
+import { EXIT } from "../../exit.ts";
+import { agentCommand, parser } from "../../options.ts";
+import { columns, section, show } from "../../output.ts";
+
+export const latestRegression = async (api: Api, agent: string): Promise<Regression | undefined> =>
+  (await api.call(listRegressions, { agent, limit: "1" })).items[0];
+
+/** Gives a run that began after it was asked for. Throws once the run has waited for a service for so long. */
+export async function runRegression(api: Api, agent: string, patienceSeconds = Infinity): Promise<Regression> {
+  const before = await latestRegression(api, agent);
+  const { job_id, asked_at } = await api.call(startRegression, { agent });
+  let advancing = Date.now();
+  const report = await api.until(async (idle) => {
+    const job = (await api.list(listJobs)).find(({ id }) => id === job_id);
+    const latest = await latestRegression(api, agent);
+    if (latest && latest.id !== before?.id) return latest;
+    if (!job) throw new Error("The run ended with no case scored.");
+    if (job.reason === null) advancing = Date.now();
+    // A job that waits for configuration is not pending, and says why.
+    else if (idle || Date.now() - advancing > patienceSeconds * 1_000) {
+      throw new Error(`The run did not finish. ${job.reason}`);
+    }
+    return null;
+  });
+  return report.started_at < asked_at ? runRegression(api, agent, patienceSeconds) : report;
+}
+
+const OUTCOMES = { passed: EXIT.done, below: EXIT.failed, unknown: EXIT.unknown };
+/** A mean of tenths may fall a hair short of the tenth that it equals. */
+const ROUNDING = 1e-9;
+
+/** A case with no score could have had any, so it decides unless both the best and the worst give one answer. */
+function outcomeOf({ scores }: Regression, least: number): keyof typeof OUTCOMES {
+  if (!scores || scores.mean === null) return "unknown";
+  const { mean, scored, unscored } = scores;
+  const reaches = (assumed: number): boolean =>
+    (mean * scored + assumed * unscored) / (scored + unscored) >= least - ROUNDING;
+  if (reaches(0)) return "passed";
+  return reaches(1) ? "unknown" : "below";
+}
+
+function describe({ revision_id, scores, cases_left_out }: Regression, least: number, outcome: string): string[] {
+  if (!scores || scores.mean === null) return ["Could not tell: no case could be scored."];
+  const { mean, scored, unscored, lowest } = scores;
+  const head = { passed: "Passed", below: "Too low" }[outcome] ?? "Could not tell";
+  return [
+    `${head}: ${revision_id} scores ${scoreText(mean)} on ${counted(scored, "case")}, and must score ${least}.`,
+    ...(unscored > 0 ? [`Cases that could not be scored: ${unscored}.`] : []),
+    ...(cases_left_out > 0 ? [`Cases left out, as older or as timing out: ${cases_left_out}.`] : []),
+    ...section("Lowest:", columns(lowest.map(({ case_id, score }) => [case_id, scoreText(score)]))),
+  ];
+}
+
+const numberUpTo = (most: number, expected: string): ((text: string) => number) =>
+  parser((text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= most ? Number(text) : null), expected);
+
+const check = agentCommand("check")
+  .description("for CI: run the cases on the active wrapper, and fail below a score")
+  .requiredOption("--min-score <score>", "the least mean score", numberUpTo(1, "a score from 0 to 1, such as 0.9"))
+  .option("--patience <seconds>", "how long to wait out an outage", numberUpTo(86_400, "seconds, up to a day"), 60)
+  .action(async (options): Promise<void> => {
+    const { agent, minScore: min_score, patience } = options;
+    // Until it is known to be something else, so that a check which is stopped never passes.
+    process.exitCode = EXIT.unknown;
+    try {
+      const report = await runRegression(connect(options), agent, patience);
+      const outcome = outcomeOf(report, min_score);
+      const score = report.scores?.mean ?? null;
+      show(options, { outcome, score, min_score, report }, describe(report, min_score, outcome));
+      process.exitCode = OUTCOMES[outcome];
+    } catch (error) {
+      const reason = messageOf(error);
+      show(options, { outcome: "unknown", score: null, min_score, reason }, [`Could not tell: ${reason}`]);
+    }
+  });
+
+export const commands = [check];
