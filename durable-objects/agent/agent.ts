@@ -20,7 +20,7 @@ import type {
   Rollback,
 } from "../../src/shared/loop/contracts/agent-state.ts";
 import type { Controls, Switchboard, Write } from "../../src/shared/loop/contracts/controls.ts";
-import type { Finding, Tries } from "../../src/shared/loop/contracts/proposal.ts";
+import type { Finding, ProposalStatus, Tries } from "../../src/shared/loop/contracts/proposal.ts";
 import type {
   Budget,
   Caps,
@@ -220,8 +220,13 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState, Rel
     return this.#commit((transaction) => decisions.reject(transaction, decision));
   }
 
-  supersedeOpen(actor: string, reason: string): Promise<void> {
-    return this.#commit((transaction) => decisions.supersedeOpen(transaction, actor, reason));
+  supersedeOpen(actor: string, reason: string, only?: ProposalStatus[]): Promise<void> {
+    return this.#commit((transaction) => decisions.supersedeOpen(transaction, actor, reason, only));
+  }
+
+  async erase(): Promise<void> {
+    await this.deliverOwed();
+    await this.archive({ name: "wipe" });
   }
 
   rollback(request: Rollback): Promise<Revision> {

@@ -48,8 +48,13 @@ function recordDecision({ news, clock }: Transaction, decision: Approval["decisi
   news.approvals.push({ id: clock.newId("approval"), at: clock.now().toISOString(), decision, ...given });
 }
 
-export function supersedeOpen(transaction: Transaction, actor: string, status_reason: string): void {
-  for (const { id } of openCandidates(transaction)) {
+export function supersedeOpen(
+  transaction: Transaction,
+  actor: string,
+  status_reason: string,
+  only = OPEN_STATUSES,
+): void {
+  for (const { id } of openCandidates(transaction).filter(({ status }) => only.includes(status))) {
     changeStatus(transaction, actor, { id, status: "superseded", status_reason });
   }
 }

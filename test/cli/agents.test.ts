@@ -37,3 +37,25 @@ test("an agent is added, given cases, run and improved from the command line", {
   expect((await json("configure", "--automation", "off", ...agent)).body.settings.automation).toBe(false);
   expect(await said("agents")).toMatch(/sorter .* automation is off/);
 });
+
+test("a check for CI tells a low score from not knowing", { timeout: 120_000 }, async () => {
+  const agent = ["--agent", "greeter"];
+  const check = (least: string) => json("check", "--min-score", least, "--patience", "0", ...agent);
+  await json("add-agent", "greeter", "--system", "Greet.", "--template", "{{word}}, {{name}}", "--temperature", "0");
+  expect(await check("0.5")).toMatchObject({ code: 4, body: { reason: expect.stringContaining("no cases") } });
+
+  writeFileSync(join(mazda.cwd, "rows.csv"), 'id,Word,name,expected\na,Hi,Al,"Hi, Al"\nb,Hi,Bo,Bye');
+  await said("import-cases", "rows.csv", ...agent);
+  model.script = ({ user }) => user;
+  expect(await said("run", '{"word": "Hi", "name": "Al"}', "--json-input", ...agent)).toContain("pass");
+  expect(await check("0.5")).toMatchObject({ code: 0, body: { score: 0.5 } });
+  expect(await check("0.51")).toMatchObject({ code: 1, body: { report: { scores: { lowest: [{ case_id: "b" }] } } } });
+  expect(await said("delete-cases", "b", ...agent)).toContain("Deleted 1 case");
+  expect((await json("cases", ...agent)).body.items).toMatchObject([{ id: "a" }]);
+  expect((await check("1")).code).toBe(0);
+
+  model.script = () => ({ status: 401 });
+  expect(await check("0")).toMatchObject({ code: 4, body: { outcome: "unknown" } });
+  expect((await mazda.run(["check", "--min-score", "90", ...agent], environment())).code).toBe(2);
+  expect(await said("delete-agent", "greeter", "--yes")).toContain("Deleted greeter.");
+});

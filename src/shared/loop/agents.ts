@@ -11,6 +11,7 @@ import {
 } from "./contracts/agents.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Runtime } from "./contracts/runtime.ts";
+import { eraseJob } from "./deletion.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
 import { variablesOf } from "./template.ts";
 
@@ -93,6 +94,9 @@ export async function registerAgent(
   // A manager's task is a message, and has no fields.
   if (profile.evaluation === "figures" ? !variables.includes("input") : variables.length === 0) {
     refuse("wrapper.prompt_template: it has no {{input}} or variable, so the model would never see the task.");
+  }
+  if (await evidence.jobs.has(eraseJob(name).id)) {
+    throw new Refusal(409, `The agent that was called ${name} is still being deleted. Try again shortly.`);
   }
   const settings = { ...DEFAULT_SETTINGS, ...chosen };
   const record = { name, profile, settings, first_wrapper: wrapper };

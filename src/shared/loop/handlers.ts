@@ -18,6 +18,7 @@ import { toRun } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
 import type { Revision } from "./contracts/wrapper.ts";
+import { deleteAgent, deleteCases } from "./deletion.ts";
 import type { ActiveWrapper, AgentDetail } from "./operations.ts";
 import * as ops from "./operations.ts";
 import { readSpans } from "./otlp/read.ts";
@@ -109,6 +110,11 @@ export const handlers: Handler<LoopDeps>[] = [
     await configureAgent(services, await services.runtimeOf(params.agent), input, actor);
     return detailOf(await services.runtimeOf(params.agent));
   }),
+  handle(ops.deleteAgent, async (services, { actor, params: { agent: name } }) =>
+    (await deleteAgent(services, name, actor))
+      ? { name, status: "deleted" as const }
+      : Response.json({ name, status: "deleting" }, { status: 202 }),
+  ),
   handle(ops.getAgent, async (services, { params }) => await detailOf(await services.runtimeOf(params.agent))),
   handle(ops.improveAgent, async (services, { params }) => {
     await (await services.runtimeOf(params.agent)).improvement.requestStudy();
@@ -145,6 +151,10 @@ export const handlers: Handler<LoopDeps>[] = [
     await (await services.runtimeOf(params.agent)).improvement.importCases(given);
     return { imported: given.length };
   }),
+  handle(ops.deleteCase, (services, { actor, params, query }) =>
+    deleteCases(services, params.agent, { ids: [params.id], ...query }, actor),
+  ),
+  handle(ops.deleteCases, (services, { actor, params, input }) => deleteCases(services, params.agent, input, actor)),
   handle(ops.listRuns, async (services, { params, query }) => {
     const { persistence, package: agent } = await services.runtimeOf(params.agent);
     const page = await persistence.traces.list(agent.name, query);

@@ -50,6 +50,19 @@ export const configureAgent = operation({
   replies: { 200: "The agent" },
 });
 
+const Deletion = z.object({ name: z.string(), status: z.enum(["deleted", "deleting"]) });
+
+export const deleteAgent = operation({
+  route: "DELETE /v1/agents/{agent}",
+  summary: "Delete a registered agent with its revisions, cases, runs and proposals. The audit log stays",
+  roles: [],
+  output: Deletion,
+  replies: {
+    200: "It is gone, and its name is free",
+    202: "It is out of use. The rest goes when a step of its work has ended",
+  },
+});
+
 export const getAgent = operation({
   route: "GET /v1/agents/{agent}",
   summary: "An agent's cases, its holdout's tries and what its last study found",
@@ -134,6 +147,30 @@ export const addCases = operation({
   input: z.strictObject({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
   output: z.object({ imported: z.int() }),
   replies: { 200: "Stored" },
+});
+
+const RETIRE = "Needed to delete a holdout case that an edit lost: the others that it was tried on move to train";
+const CasesDeleted = z.object({ deleted: z.int(), retired: z.int().describe("Holdout cases that moved to train") });
+
+export const deleteCase = operation({
+  route: "DELETE /v1/agents/{agent}/cases/{id}",
+  summary: "Delete a case; proposals that are testing or inconclusive are superseded",
+  roles: [],
+  query: z.object({ retire_holdout: z.stringbool().optional().describe(RETIRE) }),
+  output: CasesDeleted,
+  replies: { 200: "It is gone" },
+});
+
+export const deleteCases = operation({
+  route: "POST /v1/agents/{agent}/case-deletions",
+  summary: "Delete several cases, all or none",
+  roles: [],
+  input: z.strictObject({
+    ids: z.array(CaseImport.shape.id).min(1).max(MAX_IMPORTED_CASES),
+    retire_holdout: z.boolean().optional().describe(RETIRE),
+  }),
+  output: CasesDeleted,
+  replies: { 200: "They are gone" },
 });
 
 export const htmlReply = { description: "A self-contained page", content: { "text/html": { schema: z.string() } } };

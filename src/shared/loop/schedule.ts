@@ -3,6 +3,7 @@ import type { LoopDeps } from "./contracts/deps.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
 import { regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
+import { eraseAgent, eraseJob } from "./deletion.ts";
 import { finishTrace, spansJob } from "./otlp/record.ts";
 import { resumeRun, runJobOf } from "./runs.ts";
 import { advanceDigest, digestJob } from "./watch/digest.ts";
@@ -22,6 +23,7 @@ const handle = jobHandlerFor<LoopDeps>();
 export const schedule: Schedule<LoopDeps> = {
   jobs: [
     handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
+    handle(eraseJob, eraseAgent),
     handle(spansJob, async (deps, traceId) => finishTrace(deps, traceId)),
     handle(improveJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.study()),
     handle(experimentJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.advance()),

@@ -77,6 +77,21 @@ export const cases = sqliteTable(
   ],
 );
 
+/** All that stays of a deleted case: enough that one which comes back cannot pass for new. It holds no text of it. */
+export const deletedCases = sqliteTable(
+  "deleted_cases",
+  {
+    seq: integer().primaryKey(),
+    agent: text().notNull(),
+    id: text().notNull(),
+    identity: text().notNull(),
+    split: text().$type<Split>().notNull(),
+    input_digest: text(),
+    version: integer().notNull(),
+  },
+  (table) => [index("deleted_cases_by_agent").on(table.agent)],
+);
+
 export const checkpoints = sqliteTable("checkpoints", {
   id: text().primaryKey(),
   /** How many steps have been recorded. */

@@ -1,13 +1,35 @@
-import { and, eq, inArray, isNotNull, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import { DAY_MS } from "../core/time.ts";
-import { jobStatus, type ModuleUpkeep, NOTICED_PATHS, type PruneStep } from "../work/contracts/module-upkeep.ts";
+import {
+  jobStatus,
+  type ModuleUpkeep,
+  NOTICED_PATHS,
+  type PruneStep,
+  type WithDb,
+} from "../work/contracts/module-upkeep.ts";
 import { ROWS_A_STEP } from "../work/contracts/retention.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import { OPEN_STATUSES } from "./contracts/proposal.ts";
 import { trainerJob } from "./contracts/reviews.ts";
 import { reviewIsDue } from "./store/reviews.ts";
 import { WATCHES_BEHIND } from "./store/watches.ts";
-import { checkpoints, keptRuns, owedReviews, pairs, regressions, reviews, spans, traces } from "./tables.ts";
+import {
+  approvals,
+  cases,
+  checkpoints,
+  deletedCases,
+  experiments,
+  keptRuns,
+  owedReviews,
+  pairs,
+  proposals,
+  regressions,
+  reviews,
+  spans,
+  studies,
+  traces,
+  watches,
+} from "./tables.ts";
 
 /** Spans and shared runs are used for a day. */
 const EXPIRED_MS = 2 * DAY_MS;
@@ -60,6 +82,34 @@ const pruneExperiment: PruneStep<LoopDeps> = async ({ db, files }, { from, befor
   return 0;
 };
 
+/** The notices whose ids begin with one of these, a colon and the agent's name. */
+const AGENT_NOTICES = ["budget", "outage", "invariant", "rollback", "process", "message"];
+
+async function erase({ db, files, notices }: WithDb<LoopDeps>, agent: string): Promise<void> {
+  const idsIn = (table: string): SQL => sql`(select id from ${sql.identifier(table)} where agent = ${agent})`;
+  const ids = async (query: SQL): Promise<string[]> => (await db.all<{ id: string }>(query)).map(({ id }) => id);
+  const [proposalIds, runIds] = [idsIn("proposals"), idsIn("traces")];
+  // Files and notices go first: once the rows are gone, nothing would lead to them.
+  const folders = (await ids(sql`select id from ${proposalIds}`)).map((id) => `experiments/${id}/`);
+  for (const folder of [...folders, `regressions/${agent}/`]) while (!(await files.removeUnder(folder)));
+  await notices.close(
+    await ids(sql`select id from notices where closed_at is null and (
+      substr(id, instr(id, ':') + 1) in (select id from ${proposalIds} union select id from ${idsIn("regressions")})
+      or exists (select 1 from json_each(${JSON.stringify(AGENT_NOTICES)})
+        where instr(notices.id || ':', value || ':' || ${agent} || ':') = 1))`),
+  );
+  await db.batch([
+    db.delete(checkpoints).where(sql`id in (select 'experiment:' || id from ${proposalIds})`),
+    db.delete(checkpoints).where(inArray(checkpoints.id, [`study:${agent}`, `regression:${agent}`])),
+    db.delete(keptRuns).where(sql`run ->> '$.showing.run_id' in ${runIds}`),
+    db.delete(owedReviews).where(sql`id in ${runIds}`),
+    ...[pairs, experiments, approvals].map((table) => db.delete(table).where(sql`proposal_id in ${proposalIds}`)),
+    ...[traces, cases, deletedCases, proposals, studies, reviews, watches, regressions].map((table) =>
+      db.delete(table).where(eq(table.agent, agent)),
+    ),
+  ]);
+}
+
 export const upkeep: ModuleUpkeep<LoopDeps> = {
   pending: (db, now) => [
     sql`iif(${jobStatus(trainerJob().id)} is 'failed', 0, ${db.$count(owedReviews, reviewIsDue(now))})`,
@@ -87,5 +137,6 @@ export const upkeep: ModuleUpkeep<LoopDeps> = {
     regressions: { table: regressions, dated: sql`old.report ->> 'finished_at'` },
   },
   needs: { traces: RUN_IS_NEEDED, regressions: REGRESSION_IS_NEEDED },
+  erase,
   prunes: { experiments: pruneExperiment },
 };

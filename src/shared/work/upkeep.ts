@@ -77,6 +77,14 @@ export function createUpkeep<Deps extends WorkDeps>(modules: ModuleUpkeep<Deps>[
       await audit(depsOf(), actor, "failure.retried", failureId, null);
     },
 
+    async checkErasable(agent) {
+      for (const { checkErasable } of modules) await checkErasable?.(depsOf(), agent);
+    },
+
+    async erase(agent) {
+      for (const { erase } of modules) await erase?.(depsOf(), agent);
+    },
+
     prune: (place) => prune(depsOf(), modules, place),
   };
 }

@@ -1,3 +1,5 @@
+import { execFile, spawnSync } from "node:child_process";
+import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { type Attributes, ROOT_CONTEXT, type Span, SpanStatusCode, trace } from "@opentelemetry/api";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-http";
@@ -176,8 +178,31 @@ test("spans that make no run are counted with their causes, and the rest are kep
   expect(await runs()).toMatchObject([{ output: '{"content":"x"}', verdict: "fail" }]);
 });
 
+const PYTHON = process.env.OTEL_PYTHON ?? "python3";
+const hasExporter = spawnSync(PYTHON, ["-c", "import opentelemetry.exporter.otlp.proto.http"]).status === 0;
+
+test.skipIf(!hasExporter).each(["none", "gzip"])(
+  "Python's exporter is read and answered in protobuf, with compression %s (set OTEL_PYTHON to run it)",
+  async (compression) => {
+    const runs = await register(`python-${compression}`);
+    const env = {
+      OTEL_SERVICE_NAME: `python-${compression}`,
+      OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${server.url}/v1/traces`,
+      OTEL_EXPORTER_OTLP_TRACES_HEADERS: `Authorization=Bearer%20${server.token}`,
+      OTEL_EXPORTER_OTLP_TRACES_COMPRESSION: compression,
+      PATH: process.env.PATH,
+    };
+    const { stdout } = await promisify(execFile)(PYTHON, ["test/support/export_spans.py"], { env });
+    expect(JSON.parse(stdout)).toEqual([200, "application/x-protobuf", 1, expect.stringContaining("capture")]);
+    expect(await runs()).toMatchObject([
+      { subject: "c", verdict: "pass", usage: { input_tokens: 10 }, tool_calls: [{ name: "café", result: false }] },
+    ]);
+  },
+);
+
 test.each([
-  [415, { "content-type": "application/x-protobuf" }, new Uint8Array([10, 0])],
+  [415, { "content-type": "application/grpc" }, new Uint8Array([10, 0])],
+  [422, { "content-type": "application/x-protobuf" }, new Uint8Array([10, 9, 1])],
   [422, { "content-encoding": "gzip" }, "{}"],
   [413, { "content-encoding": "gzip" }, gzipSync(" ".repeat(30_000_000))],
   [422, {}, '{"resourceSpans": [{"scopeSpans": 3}]}'],

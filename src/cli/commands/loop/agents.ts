@@ -10,6 +10,7 @@ import {
   addAgent,
   addCases,
   configureAgent,
+  deleteAgent,
   getAgent,
   getWrapper,
   listAgents,
@@ -222,4 +223,14 @@ const importCases = agentCommand("import-cases")
     ]);
   });
 
-export const commands = [agents, addAgentCommand, configure, importCases];
+const deleteAgentCommand = serverCommand("delete-agent")
+  .description("delete a registered agent with its revisions, cases, runs and proposals")
+  .argument("<name>")
+  .requiredOption("--yes", "it cannot be undone")
+  .action(async (agent, options): Promise<void> => {
+    const result = await connect(options).call(deleteAgent, { agent });
+    const rest = result.status === "deleting" ? " Its name is free once a step of its work has ended." : "";
+    show(options, result, [`Deleted ${agent}.${rest}`]);
+  });
+
+export const commands = [agents, addAgentCommand, configure, deleteAgentCommand, importCases];

@@ -1,11 +1,12 @@
 import { and, eq, sql } from "drizzle-orm";
+import { Refusal } from "../../core/refusal.ts";
 import { runIdOf } from "../../loop/index.ts";
 import { splitId } from "../../work/contracts/failures.ts";
 import type { ModuleUpkeep, WithDb } from "../../work/contracts/module-upkeep.ts";
 import { retry } from "./actions/decide.ts";
 import type { ManagerDeps } from "./contracts/deps.ts";
 import { answerJob } from "./contracts/mailbox.ts";
-import { letters } from "./tables.ts";
+import { actions, blanketRules, bots, letters } from "./tables.ts";
 import { subjectOf } from "./task.ts";
 
 async function answerAgain({ db, traces, newId }: WithDb<ManagerDeps>, agent: string, id: string): Promise<boolean> {
@@ -29,6 +30,19 @@ async function retryMessage(deps: WithDb<ManagerDeps>, name: string): Promise<bo
 }
 
 export const upkeep: ModuleUpkeep<ManagerDeps> = {
+  async checkErasable({ db }, agent) {
+    if ((await db.$count(actions, eq(actions.agent, agent))) === 0) return;
+    throw new Refusal(
+      409,
+      `${agent} has prepared actions, which are part of the books' record. You can turn its automation off.`,
+    );
+  },
+  erase: ({ db }, agent) =>
+    db.batch([
+      db.delete(letters).where(eq(letters.agent, agent)),
+      db.delete(bots).where(eq(bots.agent, agent)),
+      db.delete(blanketRules).where(eq(blanketRules.agent, agent)),
+    ]),
   failures: {
     action: {
       query: `select id, 'Posting: ' || summary as title, reason, '/manager/actions' as path

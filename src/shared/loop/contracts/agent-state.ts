@@ -83,7 +83,9 @@ export interface AgentState extends Budget, Owing, Switchboard {
   approve(decision: Decision): Promise<void>;
   reject(decision: Decision): Promise<void>;
   /** Closes every open proposal, when what it was tested on has changed. */
-  supersedeOpen(actor: string, reason: string): Promise<void>;
+  supersedeOpen(actor: string, reason: string, only?: ProposalStatus[]): Promise<void>;
+  /** Delivers what it owes, and then holds nothing, as if the agent had never been. */
+  erase(): Promise<void>;
   rollback(request: Rollback): Promise<Revision>;
   /** The active revision, if an approval made it so. A first or restored revision is not on probation. */
   probation(): Promise<RevisionRecord | null>;

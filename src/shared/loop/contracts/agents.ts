@@ -129,4 +129,5 @@ export interface Agents {
   /** False when the name is taken. */
   add(agent: AgentRecord): Promise<boolean>;
   put(agent: AgentRecord): Promise<void>;
+  remove(name: string): Promise<void>;
 }

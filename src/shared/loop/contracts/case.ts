@@ -55,6 +55,11 @@ export interface Cases {
   /** A case put again takes the new input and labels. It keeps its identity and split for good. */
   put(agent: string, cases: Case[]): Promise<void>;
   remove(agent: string, ids: string[]): Promise<void>;
+  /**
+   * Removes them, and moves the `retired` to train. Whatever is put later with the id, input or identity of a case that
+   * was in train is in train too.
+   */
+  delete(agent: string, ids: string[], retired: string[]): Promise<void>;
   /** Oldest first, as are `heads` and `list`. */
   get(agent: string, ids: string[]): Promise<Case[]>;
   /** The cases whose input is one of these, whatever the order of its keys. */

@@ -256,6 +256,8 @@ export interface Proposals {
   addPairs(id: string, pairs: Pair[], kept: KeptRun[]): Promise<void>;
   /** The first runs, and the repeats too if asked. */
   pairs(id: string, repeats?: boolean): Promise<Pair[]>;
+  /** The holdout cases run by each edit of this baseline that lost one of these holdout cases. */
+  triedBesideLosses(agent: string, baselineId: string, caseIds: string[]): Promise<string[]>;
   dropPairs(id: string): Promise<void>;
   /** By name, those made since the given time. */
   keptRuns(names: string[], since: number): Promise<Map<string, SideRun>>;

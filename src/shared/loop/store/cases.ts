@@ -3,7 +3,7 @@ import { jsonDigest } from "../../core/digest.ts";
 import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Borrowed, Case, Cases } from "../contracts/case.ts";
-import { cases } from "../tables.ts";
+import { cases, deletedCases } from "../tables.ts";
 
 const RELABEL = `(agent, id) do update set
   input = excluded.input, expected = excluded.expected, slice = excluded.slice, critical = excluded.critical,
@@ -28,6 +28,29 @@ const versionFor = (agent: string, borrowed?: Borrowed): SQL<number> =>
     ? sql`(select sum(twin.version) from cases twin where twin.agent in (${agent}, ${borrowed.agent}) and twin.id = cases.id)`
     : sql`${cases.version}`;
 
+type Row = Case & { agent: string; input_digest: string };
+
+/** A case that comes back goes on from its last version, or the runs of its old input would be used again. */
+async function remembering(db: Database, agent: string, rows: Row[]): Promise<(Row & { version: number })[]> {
+  const gone = await db.select().from(deletedCases).where(eq(deletedCases.agent, agent)).orderBy(deletedCases.version);
+  const marksOf = ({
+    id,
+    identity,
+    input_digest,
+  }: Pick<(typeof gone)[number], "id" | "identity" | "input_digest">): string[] => [
+    `id:${id}`,
+    `identity:${identity}`,
+    `input:${input_digest}`,
+  ];
+  const seen = new Set(gone.filter(({ split }) => split === "train").flatMap(marksOf));
+  const versions = new Map(gone.map(({ id, version }) => [id, version]));
+  return rows.map((row) => ({
+    ...row,
+    split: marksOf(row).some((mark) => seen.has(mark)) ? "train" : row.split,
+    version: (versions.get(row.id) ?? 0) + 1,
+  }));
+}
+
 export const d1Cases = (db: Database, borrowed?: Borrowed): Cases => ({
   borrowing: (lent) => d1Cases(db, lent),
 
@@ -35,11 +58,27 @@ export const d1Cases = (db: Database, borrowed?: Borrowed): Cases => ({
     const rows = await Promise.all(
       added.map(async (labelled) => ({ ...labelled, agent, input_digest: await jsonDigest(labelled.input) })),
     );
-    await runAll(db, insertions(db, cases, rows, RELABEL));
+    await runAll(db, insertions(db, cases, await remembering(db, agent, rows), RELABEL));
   },
 
   async remove(agent, ids) {
     await db.delete(cases).where(and(eq(cases.agent, agent), among(cases.id, ids)));
+  },
+
+  async delete(agent, ids, retired) {
+    const own = (some: string[]): SQL | undefined => and(eq(cases.agent, agent), among(cases.id, some));
+    const { id, identity, split, input_digest, version } = cases;
+    const marks = { seq: sql<number>`null`.as("seq"), agent: cases.agent, id, identity, split, input_digest, version };
+    await db.batch([
+      db.update(cases).set({ split: "train", version: sql`version + 1` }).where(own(retired)),
+      db.insert(deletedCases).select(
+        db
+          .select(marks)
+          .from(cases)
+          .where(own([...ids, ...retired])),
+      ),
+      db.delete(cases).where(own(ids)),
+    ]);
   },
 
   async get(agent, ids) {

@@ -20,6 +20,9 @@ const d1Agents = (db: Database): Agents => ({
   async add(agent) {
     return (await db.insert(agents).values(agent).onConflictDoNothing().returning({ name: agents.name })).length > 0;
   },
+  async remove(name) {
+    await db.delete(agents).where(eq(agents.name, name));
+  },
   async put(agent) {
     const { profile, settings } = agent;
     await db.insert(agents).values(agent).onConflictDoUpdate({ target: agents.name, set: { profile, settings } });

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, type SQL } from "drizzle-orm";
+import { and, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Notices } from "../../work/contracts/notices.ts";
@@ -125,6 +125,17 @@ export const d1Proposals = (db: Database): Proposals => ({
   async pairs(id, repeats = false) {
     const rows = await db.select({ pair: pairs.pair }).from(pairs).where(eq(pairs.proposal_id, id)).orderBy(pairs.seq);
     return rows.map((row) => row.pair).filter((pair) => repeats || !pair.repeat);
+  },
+
+  async triedBesideLosses(agent, baselineId, caseIds) {
+    const rows = await db.all<{ id: string }>(sql`with held as (
+        select proposal_id, pair ->> 'subject' as id,
+          pair ->> '$.candidate.right' < pair ->> '$.baseline.right' or pair ->> 'ungraded_difference' < 0 as lost
+        from pairs where pair ->> 'source' = 'holdout'
+          and proposal_id in (select id from proposals where agent = ${agent} and baseline_id = ${baselineId}))
+      select distinct id from held where proposal_id in (
+        select proposal_id from held where lost and id in (select value from json_each(${JSON.stringify(caseIds)})))`);
+    return rows.map(({ id }) => id);
   },
 
   async dropPairs(id) {

@@ -34,6 +34,9 @@ export interface Jobs {
   sweep(options: { restarted: boolean }): Promise<void>;
   /** Delivers an agent's waiting jobs now. One that still cannot go on waits again. */
   wake(agent: string): Promise<void>;
+  /** Drops an agent's jobs, but for those that are running. Gives whether any is. */
+  cancel(agent: string): Promise<boolean>;
+  has(id: string): Promise<boolean>;
   pending(): Promise<number>;
   list(query: PageQuery & { status?: JobStatus }): Promise<Page<JobRecord>>;
   /** Queues a job again at once, with its attempts renewed if it gave up. False when there is none. */

@@ -45,6 +45,10 @@ export interface ModuleUpkeep<Deps> {
   spares?: Partial<Record<Walked, (deps: Deps) => Promise<string[]>>>;
   /** Whatever else it prunes. A job that is under way stores the name. */
   prunes?: Record<string, PruneStep<Deps>>;
+  /** Throws a `Refusal` if it holds something of the agent's that must stay. */
+  checkErasable?: (deps: WithDb<Deps>, agent: string) => Promise<void>;
+  /** Deletes what it holds of a deleted agent. It may be called again. */
+  erase?: (deps: WithDb<Deps>, agent: string) => Promise<unknown>;
 }
 
 // What another module's condition may ask of work's tables.

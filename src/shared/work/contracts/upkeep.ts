@@ -45,4 +45,6 @@ export interface Upkeep {
   retry(failureId: string, actor: string): Promise<void>;
   /** One bounded step. It reads the policy anew, so that a longer retention holds from the next step on. */
   prune(place: Place): Promise<JobStep>;
+  checkErasable(agent: string): Promise<void>;
+  erase(agent: string): Promise<void>;
 }

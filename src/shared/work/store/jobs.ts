@@ -1,4 +1,4 @@
-import { and, eq, gt, lte, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, lte, ne, or, type SQL, sql } from "drizzle-orm";
 import type { Job } from "../../core/job.ts";
 import { toPage } from "../../core/page.ts";
 import { type Database, insertions, runAll } from "../../core/platform/bulk.ts";
@@ -114,7 +114,7 @@ export function d1Jobs(
     sweep: async (options) => send(await leases.sweep(options).returning(place)),
 
     async wake(agent) {
-      const own = sql`${jobs.payload} ->> '$.agent' = ${agent}`;
+      const own = ownedBy(agent);
       // One that is running has the old settings. Under a spent cap it would go on to wait for the next day.
       await db
         .update(jobs)
@@ -122,6 +122,16 @@ export function d1Jobs(
         .where(and(eq(jobs.status, "running"), own));
       await wakeWhere(own);
     },
+
+    async cancel(agent) {
+      const [, left] = await db.batch([
+        db.delete(jobs).where(and(ownedBy(agent), ne(jobs.status, "running"))),
+        db.select({ id: jobs.id }).from(jobs).where(ownedBy(agent)).limit(1),
+      ]);
+      return left.length > 0;
+    },
+
+    has: async (id) => (await db.$count(jobs, eq(jobs.id, id))) > 0,
 
     pending: () => db.$count(jobs, jobIsPending(now())),
 
@@ -146,3 +156,5 @@ export function d1Jobs(
     },
   };
 }
+
+const ownedBy = (agent: string): SQL => sql`${jobs.payload} ->> '$.agent' = ${agent}`;

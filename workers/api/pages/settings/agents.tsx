@@ -1,7 +1,11 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
-import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
-import { configureAgent } from "../../../../src/shared/loop/operations.ts";
+import {
+  type AgentSettings,
+  DEFAULT_REFACTOR_CENTS,
+  type Profile,
+} from "../../../../src/shared/loop/contracts/agents.ts";
+import { configureAgent, deleteAgent } from "../../../../src/shared/loop/operations.ts";
 import { getSpend } from "../../../../src/shared/models/operations.ts";
 import { settingsPage } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
@@ -46,13 +50,67 @@ const Refactor = ({ to, settings }: { to: Target; settings: AgentSettings }): Ht
   </Card>
 );
 
+function Models({ to, profile }: { to: Target; profile: Profile }): Html {
+  const model = (label: string, field: "proposer_model" | "judge_model"): Html => (
+    <Input
+      label={label}
+      name={fieldOf(configureAgent, `profile.${field}`)}
+      value={profile[field] ?? ""}
+      placeholder="The agent's own"
+      data-empty="null"
+    />
+  );
+  return (
+    <Card title="Models">
+      <p class="faint">A new temperature or judge closes the proposals that are still open.</p>
+      <Call to={to} done="The models are saved.">
+        {profile.llm === "model" && (
+          <Input
+            label="Temperature, 0 to 2"
+            type="number"
+            name={fieldOf(configureAgent, "profile.temperature")}
+            data-as="number"
+            data-empty="null"
+            min={0}
+            max={2}
+            step="any"
+            value={profile.temperature ?? ""}
+            placeholder="Default"
+          />
+        )}
+        {model("The proposer's model", "proposer_model")}
+        {["model_judge", "figures"].includes(profile.evaluation) && model("The judge's model", "judge_model")}
+        <Submit>Save</Submit>
+      </Call>
+    </Card>
+  );
+}
+
+const Delete = ({ agent }: { agent: string }): Html => (
+  <Card title="Delete this agent">
+    <p class="faint">Its revisions, cases, runs and proposals go with it. The audit log stays.</p>
+    <Call
+      to={target(deleteAgent, { agent })}
+      next={AT}
+      done="The agent is deleted."
+      sure={`Delete ${agent}? This cannot be undone.`}
+    >
+      <Submit class="danger">Delete {agent}</Submit>
+    </Call>
+  </Card>
+);
+
 settingsPage(
   "Agents",
   { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
   async ({ services, read }, { agent }) => {
     const runtime = await services.runtimeOf(agent);
     const { settings, hasModel, package: own } = runtime;
-    const [names, spend] = await Promise.all([services.agentNames(), read(getSpend, { agent })]);
+    const [names, record, spend] = await Promise.all([
+      services.agentNames(),
+      services.agents.get(agent),
+      read(getSpend, { agent }),
+    ]);
     const { automation, daily_cap_cents, experiment_share } = settings;
     const { llm, model_for = "all", evaluation } = own.profile;
     const to = target(configureAgent, { agent });
@@ -129,7 +187,9 @@ settingsPage(
           </Call>
         )}
       </Card>,
+      llm !== "rules" && <Models to={to} profile={own.profile} />,
       agent === SUZUKI && <Refactor to={to} settings={settings} />,
+      Boolean(record?.first_wrapper) && <Delete agent={agent} />,
     ];
   },
 );
