@@ -26,6 +26,11 @@ export const toDate = parser((text) => CalendarDate.safeParse(text).data ?? null
 
 export const toCents = parser((text) => parseAmount(text, "typed"), "an amount such as 12.50 or 1,250.00");
 
+export const numberUpTo = (most: number, expected: string): ((text: string) => number) =>
+  parser((text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= most ? Number(text) : null), expected);
+
+export const toScore = numberUpTo(1, "a score from 0 to 1, such as 0.9");
+
 export const portOption = (fallback: number): Option<"--port <number>", undefined, number, number> =>
   new Option("--port <number>", "the port on 127.0.0.1; 0 takes any free one")
     .default(fallback)

@@ -6,7 +6,7 @@ import { listJobs } from "../../../shared/work/operations.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
-import { agentCommand, parser } from "../../options.ts";
+import { agentCommand, numberUpTo, toScore } from "../../options.ts";
 import { columns, section, show } from "../../output.ts";
 
 export const latestRegression = async (api: Api, agent: string): Promise<Regression | undefined> =>
@@ -58,12 +58,9 @@ function describe({ revision_id, scores, cases_left_out }: Regression, least: nu
   ];
 }
 
-const numberUpTo = (most: number, expected: string): ((text: string) => number) =>
-  parser((text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= most ? Number(text) : null), expected);
-
 const check = agentCommand("check")
   .description("for CI: run the cases on the active wrapper, and fail below a score")
-  .requiredOption("--min-score <score>", "the least mean score", numberUpTo(1, "a score from 0 to 1, such as 0.9"))
+  .requiredOption("--min-score <score>", "the least mean score", toScore)
   .option("--patience <seconds>", "how long to wait out an outage", numberUpTo(86_400, "seconds, up to a day"), 60)
   .action(async (options): Promise<void> => {
     const { agent, minScore: min_score, patience } = options;

@@ -17,7 +17,7 @@ import {
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { fromTextFile, textOption } from "../../files.ts";
-import { agentCommand, type OptionsOf, serverCommand } from "../../options.ts";
+import { agentCommand, type OptionsOf, serverCommand, toScore } from "../../options.ts";
 import { columns, listed, section, show, showList } from "../../output.ts";
 import { describeProposal } from "./describe-proposal.ts";
 
@@ -45,11 +45,16 @@ const run = agentCommand("run")
   .option("--json-input", "the input is JSON: an object of variables, or a list of messages")
   .option("--expected <text>", "the right answer, or @FILE")
   .option("--output <text>", "the answer that was given elsewhere, or @FILE")
+  .option("--score <score>", "your own score for that answer, from 0 to 1", toScore)
   .action(async (given, options): Promise<void> => {
     const [text, expected, output] = await Promise.all([given, options.expected, options.output].map(textOption));
     const input = options.jsonInput ? tryJson(text ?? "") : text;
     if (input === undefined) throw new Error("The input is not JSON.");
-    const made = await connect(options).call(addRun, { agent: options.agent }, { input, expected, output });
+    const made = await connect(options).call(
+      addRun,
+      { agent: options.agent },
+      { input, expected, output, score: options.score },
+    );
     if ("verdict" in made) return show(options, made, describe(made));
     show(options, made, [made.reason, `The run is kept. See \`mazda runs ${made.id}\` later.`]);
     process.exitCode = EXIT.waiting;

@@ -209,6 +209,8 @@ export interface Showing {
   right: number;
   /** How many there are; 0 when it could not be scored. */
   labelled: number;
+  /** It was scored with a number, and passed. */
+  passed?: boolean;
   /** It was wrong, and would have taken effect with no review. */
   silently_wrong: boolean;
   tokens: number;

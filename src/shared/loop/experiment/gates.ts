@@ -41,12 +41,14 @@ function ruling(name: GateResult["name"], faults: (string | false)[], otherwise:
 
 export const isCase = ({ source }: Pick<Pair, "source">): boolean => source === "train" || source === "holdout";
 export const isLost = ({ baseline, candidate }: Pair): boolean => candidate.right < baseline.right;
+/** A score that slips and still passes is no loss of the case. */
+const isCriticalLoss = (pair: Pair): boolean => pair.critical && isLost(pair) && !pair.candidate.passed;
 export const isChangedReplay = (pair: Pair): boolean => !isCase(pair) && pair.changes.length > 0;
 const subjects = (tasks: { subject: string }[]): string => someOf(tasks.map((task) => task.subject));
 
 /** A critical case that could not be run might have been lost. */
 export const losesCriticalCase = ({ pairs, set_aside }: GateInput): boolean =>
-  [...pairs.filter(isLost), ...set_aside].some((task) => task.critical);
+  pairs.some(isCriticalLoss) || set_aside.some((task) => task.critical);
 
 /** So often, and for the candidate alone, that chance does not explain it. No more of it need be run. */
 export const goesUnanswered = ({ set_aside }: GateInput): boolean =>
@@ -116,7 +118,7 @@ export const regressionGate: Gate = (input) => {
   const { pairs, set_aside } = input;
   const cases = pairs.filter(isCase);
   const lost = cases.filter(isLost);
-  const critical = lost.filter((pair) => pair.critical);
+  const critical = lost.filter(isCriticalLoss);
   const unmet = set_aside.filter((task) => task.critical);
   // These are no losses, but an edit must not look good by leaving out the tasks that it breaks.
   const broken = set_aside.filter(({ side }) => side === "candidate");

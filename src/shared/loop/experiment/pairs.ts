@@ -150,6 +150,7 @@ function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknow
     run_id: id,
     right: comparable ? (score?.right ?? 0) : 0,
     labelled: score?.labelled ?? 0,
+    ...(judgement.score !== undefined && { passed: judgement.verdict === "pass" }),
     silently_wrong: comparable && judgement.hold === null && evaluation.harms(output, expected),
     tokens: usage.input_tokens + usage.output_tokens,
     cost_microdollars: usage.cost_microdollars,

@@ -55,7 +55,9 @@ function changesOf({ planned, results }: Night, before: Before): Change[] {
   return results.flatMap((result) => {
     const [was, head] = [earlier.get(result.case_id), heads.get(result.case_id)];
     if (!head || was?.version !== result.version || result.labelled === 0 || was.labelled === 0) return [];
-    return { ...result, identity: head.identity, critical: head.critical, right_before: was.right };
+    // A night from before scores were kept has only verdicts to compare.
+    const right = before.id && was.passed === undefined ? Number(result.passed ?? result.right) : result.right;
+    return { ...result, right, identity: head.identity, critical: head.critical, right_before: was.right };
   });
 }
 
