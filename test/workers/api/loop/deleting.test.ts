@@ -1,10 +1,16 @@
-import { afterAll, expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { useMazda } from "../../../cli/mazda.ts";
 import { concluded, newAgent, obedient } from "../../../support/experiments.ts";
 import { startModel } from "../../../support/model.ts";
-import { type Json, useServer } from "../../../support/server.ts";
+import { type Json, useServer, withClient } from "../../../support/server.ts";
+import { borrowInstance } from "../../../support/spare.ts";
 
 const model = await startModel(obedient);
 const server = useServer({ variables: model.variables });
+const mazda = useMazda({ inProcess: true });
 afterAll(() => model.close());
 
 const casesOf = async (path: string): Promise<Json[]> => (await server.get(`${path}/cases`)).items;
@@ -78,4 +84,36 @@ test("a built-in agent cannot be deleted", async () => {
     expect((await server.call("DELETE", `/v1/agents/${name}`)).status).toBe(409);
   }
   expect((await server.call("DELETE", "/v1/agents/nobody")).status).toBe(404);
+});
+
+test("a backup holds nothing of a deleted agent, and remembers a deleted train case", { timeout: 60_000 }, async () => {
+  const [gone, kept] = [await newAgent(server), await newAgent(server)];
+  await gone.add(["train", "secret", 2]);
+  await concluded(server, await gone.file("Mend secret."));
+  await server.ok("POST", `${gone.path}/regressions`);
+  await server.ok("POST", `${gone.path}/improve`);
+  await server.idle();
+  await server.ok("DELETE", gone.path);
+  const [id] = await kept.add(["train", "hard", 1]);
+  await server.ok("DELETE", `${kept.path}/cases/${id}`);
+
+  const copy = withClient(await borrowInstance({ variables: model.variables }));
+  onTestFinished(() => copy.close());
+  const file = join(mazda.cwd, "all.tar.gz");
+  for (const [verb, { url, token }] of [
+    ["backup", server],
+    ["restore", copy],
+  ] as const) {
+    expect(await mazda.run([verb, file], { MAZDA_URL: url, MAZDA_TOKEN: token })).toMatchObject({ code: 0 });
+  }
+  const held = gunzipSync(readFileSync(file)).toString();
+  expect([held.includes("hard item"), held.includes("secret item"), held.includes(`/${gone.name}/`)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect((await copy.call("GET", gone.path)).status).toBe(404);
+  const [other] = await kept.add(["holdout", "hard", 1]);
+  await copy.ok("POST", `${kept.path}/cases`, { cases: [{ id, identity: other, input: "New", expected: "right" }] });
+  expect((await copy.get(`${kept.path}/cases`)).items).toMatchObject([{ split: "train" }]);
 });

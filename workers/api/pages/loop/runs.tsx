@@ -16,6 +16,8 @@ import { path } from "../visit.ts";
 
 const GIST_CHARACTERS = 80;
 
+const Conversation = z.array(z.object({ role: z.string(), content: z.string() })).min(1);
+
 function gistOf({ input, output, subject }: Trace): string {
   const fields = ReceiptFields.safeParse(output).data;
   if (fields)
@@ -25,7 +27,7 @@ function gistOf({ input, output, subject }: Trace): string {
         .join(" · ") || subject
     );
   const named = z.object({ name: z.string(), bug_id: z.string() }).partial().safeParse(input).data;
-  const name = named?.name ?? named?.bug_id;
+  const name = named?.name ?? named?.bug_id ?? Conversation.safeParse(input).data?.at(-1)?.content;
   return (name ?? (typeof input === "string" ? input : JSON.stringify(input))).slice(0, GIST_CHARACTERS) || subject;
 }
 
@@ -181,10 +183,11 @@ page(
         </Heading>
         <div class="tiles">
           <Tile
-            figure={inWords(verdictOf(trace))}
+            figure={
+              inWords(verdictOf(trace)) + (judgement.score === undefined ? "" : ` · ${scoreText(judgement.score)}`)
+            }
             label={judgement.failure_type ? inWords(judgement.failure_type) : "Verdict"}
           />
-          {judgement.score !== undefined && <Tile figure={scoreText(judgement.score)} label="Score" />}
           <Tile figure={trace.revision_id} label="Wrapper revision" to={href("/improvement", { agent: trace.agent })} />
           <Tile figure={tokensOf(trace)} label="Tokens" />
           <Tile figure={dollars(trace.usage.cost_microdollars)} label="Cost" />
@@ -194,7 +197,10 @@ page(
         <div class="columns">
           <div class="stack">
             <Card title="Input">
-              <pre>{runtime.package.describe(trace.input)}</pre>
+              {Conversation.safeParse(trace.input).data?.flatMap(({ role, content }) => [
+                <h3>{inWords(role)}</h3>,
+                <pre>{content}</pre>,
+              ]) ?? <pre>{runtime.package.describe(trace.input)}</pre>}
             </Card>
             {tool_calls.length > 0 && (
               <Card title="Tool calls">
