@@ -18,7 +18,7 @@ type CaseRuntime = Pick<Runtime, "package" | "persistence">;
 export const sizeOf = (heads: CaseHead[], split: Split): number =>
   new Set(heads.filter((head) => head.split === split).map((head) => head.identity)).size;
 
-/** Rises whenever a case is added or labelled again, and at no other time. */
+/** Rises whenever a case is added or labelled again. It falls when one is deleted, which closes the open experiments. */
 export const stampOf = (heads: CaseHead[]): number => heads.reduce((sum, head) => sum + head.version, 0);
 
 /** A schema's complaint as one line. */
