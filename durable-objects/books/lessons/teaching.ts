@@ -6,7 +6,7 @@ import type { Lesson, Teaching } from "../../../src/shared/finance/contracts/les
 import type { Flow } from "../../../src/shared/finance/contracts/statement.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
 import { descriptorNames } from "../../../src/shared/finance/descriptor/names.ts";
-import { lessonFor } from "../../../src/shared/finance/lessons/scope.ts";
+import { kindOfCharge, lessonFor } from "../../../src/shared/finance/lessons/scope.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { indexVendors, normalizeVendor } from "../../../src/shared/finance/vendors.ts";
 import type { Change } from "../change.ts";
@@ -17,9 +17,9 @@ import { type ExpenseRow, expenseRows } from "../expenses.ts";
 import { byWording, ranked } from "../matching/derive.ts";
 import { columnsOf, dbOf, insert, select } from "../query.ts";
 import { expenses, lessonExceptions } from "../tables.ts";
-import { rowsWorded } from "./earlier.ts";
-import { chargeOf, payeeOf, rowScopeOf } from "./filing.ts";
-import { categoryLessonsOf, inForce, OPERATOR, rewriteLessons, type Source, subjectOf, teach } from "./store.ts";
+import { rowsWorded, withdrawLessons } from "./earlier.ts";
+import { chargeOf, payeeOf, type RowScope, rowScopeOf } from "./filing.ts";
+import { categoryLessonsOf, inForce, OPERATOR, rewriteLessons, type Source, seqOf, subjectOf, teach } from "./store.ts";
 
 /** A lesson that so many others go by is settled. */
 const SETTLED = 2;
@@ -84,6 +84,28 @@ function distinction(payment: Payment, known: Scope, peers: Payment[], agreeing:
   return recurs && !agreeing.every(isSame) && !told.some(isSame) ? { ...known, amount_cents } : null;
 }
 
+/**
+ * The lesson rests on one later payment, and she puts this one back where it was first guessed to be. So that payment
+ * was the exception, and the lesson should never have reached the others.
+ */
+function restoresGuess({ linked, date }: Payment, category: string, known: Lesson, agreeing: Payment[]): boolean {
+  const [only, second] = agreeing.filter(({ category_by }) => category_by === "person");
+  if (!only || second || only.date <= date || !only.linked.some(({ id }) => id === known.case_id)) return false;
+  return linked.some(({ filing }) => filing?.guess.category === category);
+}
+
+/** A first lesson on a payroll service's fee must not take its wages along, nor one on a warehouse club its fuel. */
+function firstScope({ wording }: Payment, category: string, peers: Payment[]): Scope {
+  if (!wording) return {};
+  const kind = kindOfCharge(wording);
+  const isApart = (other: Payment): boolean =>
+    other.wording !== null &&
+    kindOfCharge(other.wording) !== kind &&
+    other.category !== category &&
+    (other.category !== null || kind === "fee");
+  return peers.some(isApart) ? { wording } : {};
+}
+
 /** `source` is a correction's, whose case has a split. */
 function teachOne(change: Change, payment: Payment, category: string, source?: Source): Outcome | null {
   const { sql } = change;
@@ -97,7 +119,15 @@ function teachOne(change: Change, payment: Payment, category: string, source?: S
   const lessons = categoryLessonsOf(sql, vendor_key);
   const known = holdingFor(lessons, payment);
   const items = itemsShow(payment);
-  if (!known) return say({ unless_items: items === category || undefined }, category);
+  const latest = `from expenses where vendor_key = ? and id != ? and ${STANDING} order by seq desc limit ${MAX_PEERS}`;
+  const peersUnder = (lesson: Lesson | null): Payment[] =>
+    paymentsOf(sql, select(sql, columnsOf(expenses), latest, vendor_key, payment.id)).filter(
+      (other) => holdingFor(lessons, other) === lesson,
+    );
+  if (!known) {
+    const scope = firstScope(payment, category, payment.wording ? peersUnder(null) : []);
+    return say({ ...scope, unless_items: items === category || undefined }, category);
+  }
 
   const scope = { wording: known.wording, amount_cents: known.amount_cents };
   if (known.category === category) {
@@ -107,16 +137,19 @@ function teachOne(change: Change, payment: Payment, category: string, source?: S
   // The items were right where the name was not, so this shop sells many things.
   if (items === category) return say({ ...scope, unless_items: true }, known.category);
 
-  const latest = `from expenses where vendor_key = ? and id != ? and ${STANDING} order by seq desc limit ${MAX_PEERS}`;
-  const peers = paymentsOf(sql, select(sql, columnsOf(expenses), latest, vendor_key, payment.id)).filter(
-    (other) => holdingFor(lessons, other) === known,
-  );
+  const peers = peersUnder(known);
   const agreeing = peers.filter((other) => other.category === known.category && other.category_by !== "guess");
   const isTakenBack =
     linked.some(({ id }) => id === known.case_id) && !agreeing.some(({ category_by }) => category_by === "person");
   if (isTakenBack) return say(scope, category);
   const narrower = distinction(payment, scope, peers, agreeing);
   if (narrower) return say(narrower, category);
+  if (restoresGuess(payment, category, known, agreeing)) {
+    const outcome = say(scope, category);
+    rewriteLessons(change, { seq: seqOf(known.id) }, () => null);
+    withdrawLessons(change, [known]);
+    return outcome;
+  }
   const isSettled = agreeing.length >= SETTLED || (known.case_id === null && !source);
   const exception = { case_id: lead.id, value: category, date };
   const ordinary = agreeing.map((other) => other.date);
@@ -175,28 +208,35 @@ export function teachPayee(change: Change, expense_id: string, vendor_key: strin
   return alias?.vendor_key === vendor_key ? [{ id: alias.id }] : [];
 }
 
+/** Words by which a row at a known shop may be the payment of its own card. */
+const PAYS_AN_ACCOUNT = /pay|\b(?:pmt|pymt|transfer|xfer|ach)\b/;
+
+const isShopping = ({ filing }: Evidence, { wording, direction }: RowScope): boolean =>
+  direction === "out" &&
+  filing?.guess.reason?.code === "brand" &&
+  filing.guess.category !== "bank_fees" &&
+  !PAYS_AN_ACCOUNT.test(wording);
+
 /** Call once a person has said what this row is. */
 export function teachFlow(change: Change, row: Evidence, flow: Flow): Outcome[] {
   const scope = rowScopeOf(row);
   if (!scope || flow === "unsorted") return [];
   const lesson: Teaching = { kind: "flow", ...scope, flow };
   const known = inForce(change.sql, "flow", subjectOf(lesson));
+  // One personal purchase must not hide all later ones, at a known shop or at a payee that she has given a category.
+  const standing =
+    known ??
+    (scope.direction === "out" ? lessonFor(change.directory.categoryLessons(payeeOf(row)), chargeOf(row)) : null);
+  const against = standing?.id ?? (isShopping(row, scope) ? subjectOf(lesson) : null);
+  const usual = known?.flow ?? "purchase";
   if (known?.flow === flow) agreeWith(change, known.id);
-  else if (known && known.case_id !== row.id) {
-    const agreeing = rowsWorded(change.sql, scope).filter(
-      (other) => other.flow === known.flow && other.id === other.unit_id,
-    );
+  else if (against && usual !== flow && standing?.case_id !== row.id) {
+    const ordinary = rowsWorded(change.sql, scope)
+      .filter((other) => other.flow === usual && other.id === other.unit_id)
+      .map(({ date }) => date);
     const exception = { case_id: row.unit_id, value: flow, date: row.date };
-    if (
-      agreeing.length >= SETTLED &&
-      !isSecondInARow(
-        change,
-        known.id,
-        exception,
-        agreeing.map(({ date }) => date),
-      )
-    )
-      return [{ id: known.id, exception: true }];
+    if (ordinary.length >= SETTLED && !isSecondInARow(change, against, exception, ordinary))
+      return standing ? [{ id: standing.id, exception: true }] : [];
   }
   return [{ id: teach(change, lesson, onCase(row.id)) }];
 }

@@ -1,5 +1,4 @@
 import type { Purchase, ReceiptCorrection } from "../books/contracts/books.ts";
-import type { Learned } from "../books/contracts/lessons.ts";
 import type { Correction } from "../books/contracts/postings.ts";
 import { Refusal } from "../core/refusal.ts";
 import { DateOrder } from "../core/time.ts";
@@ -22,6 +21,7 @@ import { payeeIdentity } from "./contracts/hidden-lessons.ts";
 import { MAZDA, ReceiptTask, todayOf } from "./contracts/reading.ts";
 import { findDocument, showDocument } from "./documents.ts";
 import { inputOfRun } from "./intake/text.ts";
+import { layoutsTaughtBy } from "./reading/earlier.ts";
 import { toPurchase } from "./reading/purchase.ts";
 import { fetchDirectory } from "./reading/world.ts";
 import { reconsider, rereadVendor } from "./reconsider.ts";
@@ -128,7 +128,7 @@ export async function correct(
   id: string,
   correction: Correction,
   actor: string,
-): Promise<Document & Learned> {
+): Promise<Document> {
   const books = services.books((await findDocument(services, id)).entity);
   const version = await books.documentVersion(id);
   const document = await findDocument(services, id);
@@ -169,8 +169,12 @@ export async function correct(
   });
   // Another correction or a voiding came between, so this one is made again from what that left.
   if (!corrected) return correct(services, id, correction, actor);
-  if (layouts && corrected.fields.vendor_key)
-    await rereadVendor(services, document.entity, corrected.fields.vendor_key);
+  const {
+    lessons,
+    fields: { vendor_key },
+  } = corrected;
+  const ofLayout = layouts && vendor_key ? await layoutsTaughtBy(services, document, vendor_key) : [];
+  if (layouts && vendor_key) await rereadVendor(services, document.entity, vendor_key);
   if (labels.date) await reconsider(services, document.entity);
-  return { ...(await showDocument(services, id)), lessons: corrected.lessons };
+  return { ...(await showDocument(services, id)), lessons: [...lessons, ...ofLayout] };
 }
