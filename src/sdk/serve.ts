@@ -11,13 +11,15 @@ const MAX_ERROR_CHARACTERS = 2_000;
 
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 const isOver = (error: unknown): boolean => error instanceof MazdaError && error.status === 409;
+/** Only an error of the caller's own needs its stack. */
+const complain = (error: unknown): void => console.error(error instanceof MazdaError ? error.message : error);
 
 export async function serve<Input, Expected>(
   call: Call,
   run: AgentFunction<Input, Expected>,
   options: ServeOptions,
 ): Promise<void> {
-  const { version, concurrency = 6, timeoutSeconds = 120, leaseSeconds = 15, onError = console.error } = options;
+  const { version, concurrency = 6, timeoutSeconds = 120, leaseSeconds = 15, onError = complain } = options;
   if (!(Number.isInteger(concurrency) && concurrency >= 1 && concurrency <= 32)) {
     throw new RangeError("concurrency must be a whole number from 1 to 32.");
   }

@@ -42,10 +42,15 @@ export interface LabelledCase<Input = unknown, Expected = unknown> {
   critical?: boolean;
 }
 
-export interface Message {
-  role: "system" | "user" | "assistant";
-  content: string;
-}
+/** As the chat completions API takes it. */
+export type Message =
+  | { role: "system" | "user"; content: string }
+  | {
+      role: "assistant";
+      content: string;
+      tool_calls?: { id: string; type: "function"; function: { name: string; arguments: string } }[];
+    }
+  | { role: "tool"; content: string; tool_call_id: string };
 
 export interface Case<Input = unknown, Expected = unknown> {
   id: string;
@@ -100,7 +105,7 @@ export interface ServeOptions {
   leaseSeconds?: number;
   /** Stops the serving, once the tasks in hand are finished. */
   signal?: AbortSignal;
-  /** Told of whatever goes wrong and is outlived; `console.error` unless given. */
+  /** Told of whatever goes wrong and is outlived; written to the console unless given. */
   onError?(error: unknown): void;
 }
 

@@ -1,11 +1,30 @@
 import { asOutage, Outage } from "../../core/outage.ts";
 import { STOPPED } from "../../loop/contracts/controls.ts";
+import type { Message } from "../../loop/contracts/model.ts";
 import type { Choosing, Llm } from "../../loop/contracts/runtime.ts";
 import { estimateTokens, toolsetTokens, totalTokens } from "../../loop/contracts/tokens.ts";
 import { textOf } from "../../loop/evaluators/json.ts";
 import { callsOf } from "../../loop/evaluators/reported.ts";
 import type { RegisteredDeps } from "./contracts/deps.ts";
-import { type Assignment, NOT_CONNECTED, processNoticeId, type TaskResult } from "./contracts/relay.ts";
+import {
+  type Assignment,
+  type ChatMessage,
+  NOT_CONNECTED,
+  processNoticeId,
+  type TaskResult,
+} from "./contracts/relay.ts";
+
+function toChat(message: Message): ChatMessage {
+  const { content } = message;
+  if (message.role === "tool") return { role: "tool", content, tool_call_id: message.call_id };
+  if (message.role !== "assistant") return { role: message.role, content };
+  const tool_calls = message.tool_calls.map(({ id, name, input }) => ({
+    id,
+    type: "function" as const,
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  return { role: "assistant", content, ...(tool_calls.length > 0 && { tool_calls }) };
+}
 
 /** The owner's own program takes the whole task as one turn, with its own model and tools. */
 export function createProcessLlm(deps: RegisteredDeps, { package: { name, profile }, settings }: Choosing): Llm {
@@ -40,7 +59,7 @@ export function createProcessLlm(deps: RegisteredDeps, { package: { name, profil
           input: task.input,
           expected: task.expected === "" && unlabelled ? null : (task.expected ?? null),
         },
-        messages: messages.flatMap(({ role, content }) => (role === "tool" ? [] : { role, content })),
+        messages: messages.map(toChat),
       }).catch(asOutage);
       work.tool_calls.push(...callsOf(result));
       // With no count of its own, the cost gate must still see a wrapper grow.

@@ -9,6 +9,19 @@ import { Wrapper } from "../../../loop/contracts/wrapper.ts";
 export const MAX_TASK_SECONDS = 600;
 export const MAX_WAIT_SECONDS = 25;
 
+const ChatCall = z.object({
+  id: z.string(),
+  type: z.literal("function"),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+});
+
+export const ChatMessage = z.union([
+  z.object({ role: z.enum(["system", "user"]), content: z.string() }),
+  z.object({ role: z.literal("assistant"), content: z.string(), tool_calls: z.array(ChatCall).optional() }),
+  z.object({ role: z.literal("tool"), content: z.string(), tool_call_id: z.string() }),
+]);
+export type ChatMessage = z.infer<typeof ChatMessage>;
+
 export const Assignment = z.object({
   mode: RunMode.describe("Only a `live` task may change anything outside"),
   wrapper: z.object({
@@ -20,9 +33,7 @@ export const Assignment = z.object({
     input: z.unknown(),
     expected: z.unknown().describe("To score by, and never for a prompt. Null when the task has no labels"),
   }),
-  messages: z
-    .array(z.object({ role: z.enum(["system", "user", "assistant"]), content: z.string() }))
-    .describe("The wrapper and the input, rendered for a chat model"),
+  messages: z.array(ChatMessage).describe("The wrapper and the input, as the chat completions API takes them"),
 });
 export type Assignment = z.infer<typeof Assignment>;
 
