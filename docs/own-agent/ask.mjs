@@ -1,5 +1,5 @@
 // The agent at its real work: it takes the active wrapper, answers, and reports the run.
-import { connect } from "mazda";
+import { connect, fillTemplate } from "mazda";
 import { route } from "./agent.mjs";
 
 const input = process.argv.slice(2).join(" ");
@@ -9,7 +9,7 @@ const agent = connect("front-desk");
 const { revision_id, system_prompt, prompt_template, toolset } = await agent.wrapper();
 const messages = [
   { role: "system", content: system_prompt },
-  { role: "user", content: prompt_template.replaceAll("{{input}}", () => input) },
+  { role: "user", content: fillTemplate(prompt_template, input) },
 ];
 const result = await route(messages, toolset, (team) => `Passed to ${team}.`);
 await agent.report({ input, revision_id, ...result });

@@ -1,4 +1,5 @@
 import type { addAgent, addCases, addRun, getWrapper } from "../shared/loop/operations.ts";
+import { fill } from "../shared/loop/template.ts";
 import { createCall, mayPass } from "./client.ts";
 import { serve } from "./serve.ts";
 import type { ActiveWrapper, Agent, Connection } from "./types.ts";
@@ -9,6 +10,9 @@ export type * from "./types.ts";
 const CASES_A_REQUEST = 500;
 /** A server that hangs must not hold up an agent which has a wrapper already. */
 const REFRESH_MS = 2_000;
+
+/** A wrapper's `prompt_template` with the input in its slots, just as an experiment fills it. */
+export const fillTemplate = (template: string, input: unknown): string => fill(template, input);
 
 /** One agent on a Mazda server. Nothing is sent until a method is called. */
 export function connect<Input = unknown, Expected = unknown>(

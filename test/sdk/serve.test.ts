@@ -87,6 +87,19 @@ test("her scores judge, and her calls and feedback reach the proposer, from expe
   expect(failing.coaching).toContain("A buyer complained.");
 });
 
+test("a conversation reaches her with its earlier calls and their results", async () => {
+  const { serve, path } = await hers("talking", 0);
+  serve((_, { messages }) => ({ output: messages }));
+  const call = { id: "1", type: "function", function: { name: "look", arguments: "{}" } };
+  const input = [
+    { role: "user", content: "Any twine?" },
+    { role: "assistant", content: "", tool_calls: [call] },
+    { role: "tool", content: "none left", tool_call_id: "1" },
+  ];
+  const { output } = await server.ok("POST", `${path}/runs`, { input });
+  expect(output).toEqual([{ role: "system", content: "Answer." }, ...input]);
+});
+
 test("an absent process is named, leaves nothing pending, and the work goes on when it connects", async () => {
   const { serve, propose, path, reaches } = await hers("absent", 40);
   const read = await propose();
