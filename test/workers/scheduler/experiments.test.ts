@@ -169,9 +169,8 @@ test("a shorter prompt that is no worse is proven, and one that is worse or save
 
   const wrapper = { system_message: `Sort it. ${padding}` };
   await server.ok("POST", "/v1/agents", { name: "wordy", profile: { llm: "model", evaluation: "exact" }, wrapper });
-  await server.ok("POST", "/v1/agents/wordy/cases", {
-    cases: (await server.get(`${agent.path}/cases?limit=100`)).items,
-  });
+  const { items } = await server.get(`${agent.path}/cases?limit=100`);
+  await server.ok("POST", "/v1/agents/wordy/cases", { cases: items.map(({ split: _, ...labelled }) => labelled) });
   async function shorten(replace: string) {
     const commands = [{ type: "prompt_patch", target: "system_message", find: padding, replace }];
     return concluded(

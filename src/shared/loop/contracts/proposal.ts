@@ -261,6 +261,7 @@ export interface Proposals {
   /** The holdout cases run by each edit of this baseline that lost one of these holdout cases. */
   triedBesideLosses(agent: string, baselineId: string, caseIds: string[]): Promise<string[]>;
   dropPairs(id: string): Promise<void>;
+  keepRuns(kept: KeptRun[]): Promise<void>;
   /** By name, those made since the given time. */
   keptRuns(names: string[], since: number): Promise<Map<string, SideRun>>;
   expireRuns(before: number): Promise<void>;

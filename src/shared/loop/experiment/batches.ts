@@ -2,8 +2,6 @@ import type { Interruption } from "../../core/outage.ts";
 import { backoffSeconds } from "../../work/contracts/lease.ts";
 import type { World } from "../contracts/agent-package.ts";
 import type { Difference, Experiment, ExperimentStage, KeptRun, Pair, Side } from "../contracts/proposal.ts";
-import type { Trace } from "../contracts/trace.ts";
-import { textOf } from "../evaluators/json.ts";
 import { differencesOf, eValue, finalP, sum } from "../sign-test.ts";
 import { isCase, isChangedReplay, isLost } from "./gates.ts";
 import {
@@ -16,9 +14,10 @@ import {
   pairOf,
   type Round,
   runAttempts,
+  saidSomething,
   worstOf,
 } from "./pairs.ts";
-import { caseBouts, frozen, sharedSince } from "./round.ts";
+import { caseBouts, frozen, nameOfCandidate, runName, sharedSince } from "./round.ts";
 import { scoresOf } from "./scores.ts";
 import { type Bench, caseKey, type Envelope, gateInput, keyOf } from "./state.ts";
 
@@ -90,9 +89,6 @@ const batchSize = ({ runtime }: Bench): number =>
 export const hasRoomForBatch = (bench: Bench): boolean =>
   bench.judge_calls + judgeCallsFor(bench.runtime, batchSize(bench)) <= MOST_JUDGE_CALLS;
 
-/** A reply that was empty or cut off may be the doing of the service or of a setting, and so of that moment alone. */
-const saidSomething = ({ output }: Trace): boolean => textOf(output ?? "").trim() !== "";
-
 /** Runs what is missing of each pair, and stores every run that finished, whether or not its pair did. */
 async function runBatch(
   bench: Bench,
@@ -104,7 +100,8 @@ async function runBatch(
   const { runtime, contest } = bench;
   bench.judge_calls += judgeCallsFor(runtime, bouts.length);
   const { proposals, traces } = runtime.persistence;
-  const nameOf = (side: Side, bout: Bout): string => `${envelope.conditions}:${contest[side].id}:${keyOf(bout)}`;
+  const owners = { baseline: contest.baseline.id, candidate: await nameOfCandidate(contest.candidate.wrapper) };
+  const nameOf = (side: Side, bout: Bout): string => runName(envelope.conditions, owners[side], keyOf(bout));
   const wanted = bouts.flatMap((bout) => SIDES.map((side): Attempt => ({ side, bout })));
   const runs = await proposals.keptRuns(
     wanted.map(({ side, bout }) => nameOf(side, bout)),

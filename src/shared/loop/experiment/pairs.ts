@@ -157,6 +157,14 @@ function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknow
   };
 }
 
+export const sideRunOf = (runtime: KernelRuntime, trace: Trace, expected: unknown): SideRun => ({
+  showing: showingOf(runtime, trace, expected),
+  fields: fieldsOf(trace),
+});
+
+/** A reply that was empty or cut off may be the doing of the service or of a setting, and so of that moment alone. */
+export const saidSomething = ({ output }: Trace): boolean => textOf(output ?? "").trim() !== "";
+
 /** If the judge could not score either side, they tie: its confusion is no loss for a wrapper. */
 export function pairOf({ input: _, expected: __, ...task }: Bout, baseline: SideRun, candidate: SideRun): Pair {
   const tie = !(baseline.showing.labelled && candidate.showing.labelled) && { right: 0, labelled: 0 };
@@ -229,8 +237,7 @@ export async function runAttempts(
           continue;
         }
         trace.duration_ms = Math.max(0, trace.duration_ms - (place?.waited_ms ?? 0));
-        const run = { showing: showingOf(runtime, trace, bout.expected), fields: fieldsOf(trace) };
-        finished.push({ side, bout, trace, run });
+        finished.push({ side, bout, trace, run: sideRunOf(runtime, trace, bout.expected) });
       }
     } catch (error) {
       const outage = interruptionOf(error);

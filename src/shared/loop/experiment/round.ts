@@ -1,9 +1,11 @@
 import { sha256 } from "../../core/digest.ts";
 import { stampOf } from "../cases.ts";
-import type { Replay } from "../contracts/agent-package.ts";
+import type { Replay, World } from "../contracts/agent-package.ts";
 import { frozenWorldOf } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import { MAX_REPLAYS } from "../contracts/proposal.ts";
+import type { Wrapper } from "../contracts/wrapper.ts";
+import { wrapperFingerprint } from "../propose/commands.ts";
 import { copying } from "./copying.ts";
 import type { Bout } from "./pairs.ts";
 import { repeatsWanted } from "./repeats.ts";
@@ -13,6 +15,7 @@ import {
   type Envelope,
   FIRST_ENVELOPE,
   keyOf,
+  type LoopRuntime,
   readingOrder,
   repeatingOf,
   replayKey,
@@ -24,6 +27,16 @@ const CASES_PER_READ = 200;
 const SHARED_MS = 24 * 3_600_000;
 
 export const sharedSince = ({ runtime }: Bench): number => runtime.clock.now().getTime() - SHARED_MS;
+
+/** A digest of all that a run depends on besides its wrapper and its case. */
+export async function conditionsOf({ package: agent }: LoopRuntime, method: string, world: World): Promise<string> {
+  return sha256(JSON.stringify([agent.name, method, world, await agent.leads?.teamRevisions(agent.profile)]));
+}
+
+/** By its words, since a search runs a candidate before it is a proposal. */
+export const nameOfCandidate = (wrapper: Wrapper): Promise<string> => sha256(wrapperFingerprint(wrapper));
+
+export const runName = (conditions: string, owner: string, task: string): string => `${conditions}:${owner}:${task}`;
 
 const frozenKey = ({ id }: Bench, { cases_stamp }: Envelope, name: "world" | "replays"): string =>
   `experiments/${id}/${cases_stamp}/${name}.json`;
@@ -54,12 +67,11 @@ async function carriedOver(bench: Bench, last: Envelope): Promise<Envelope> {
 /** Stores the world and the replays once, so that every step of a round sees the same ones while the world moves on. */
 export async function beginRound(bench: Bench, previous: Envelope): Promise<Envelope> {
   const { package: agent, persistence } = bench.runtime;
-  const [last, world, replays, quoted_cases, team] = await Promise.all([
+  const [last, world, replays, quoted_cases] = await Promise.all([
     carriedOver(bench, previous),
     frozenWorldOf(agent),
     agent.learning?.replays?.(MAX_REPLAYS) ?? [],
     quotedCases(bench),
-    agent.leads?.teamRevisions(agent.profile),
     persistence.proposals.expireRuns(sharedSince(bench)),
   ]);
   const envelope: Envelope = {
@@ -67,7 +79,7 @@ export async function beginRound(bench: Bench, previous: Envelope): Promise<Enve
     cases_stamp: stampOf(bench.heads),
     rounds: [...new Set([...last.rounds, bench.heads.length])],
     method: bench.method,
-    conditions: await sha256(JSON.stringify([agent.name, bench.method, world, team])),
+    conditions: await conditionsOf(bench.runtime, bench.method, world),
     quoted_cases,
     replays: replays.map((replay) => replay.subject),
   };

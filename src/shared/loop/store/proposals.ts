@@ -142,6 +142,8 @@ export const d1Proposals = (db: Database): Proposals => ({
     await db.delete(pairs).where(eq(pairs.proposal_id, id));
   },
 
+  keepRuns: (kept) => runAll(db, insertions(db, keptRuns, kept, RENEW)),
+
   async keptRuns(names, since) {
     const rows = await db
       .select()

@@ -211,7 +211,7 @@ page(
           <Tile figure={cases.holdout} label="Cases held out to test on" />
           <Tile figure={tries.least_wins} label="Fewest wins that the next proof takes" />
         </div>
-        <p class="faint">{SERIES_PROMISE} Each try that fails makes the next a little stricter.</p>
+        <p class="faint">{SERIES_PROMISE} Each try that fails makes the next stricter.</p>
         <div id="proposals" data-live>
           <Card title="Proposals">
             {last_study && (
