@@ -26,7 +26,7 @@ function stem(word: string): string {
   return word.length > 4 ? word.replace(/(?:ing|ed|ly|es|s|e)$/, "") : word.replace(/(?<=...)[se]$/, "");
 }
 
-function keyWords(text: string): string[] {
+export function keyWords(text: string): string[] {
   const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
   const words = plain.replace(/\b(upper|lower)case/g, "$1 case").match(/[\p{L}\p{N}]+/gu) ?? [];
   const kept = words.filter((word) => !FILLER.has(word));
