@@ -116,9 +116,9 @@ export const handlers: Handler<LoopDeps>[] = [
       : Response.json({ name, status: "deleting" }, { status: 202 }),
   ),
   handle(ops.getAgent, async (services, { params }) => await detailOf(await services.runtimeOf(params.agent))),
-  handle(ops.improveAgent, async (services, { params }) => {
-    await (await services.runtimeOf(params.agent)).improvement.requestStudy();
-    return { status: "queued" };
+  handle(ops.improveAgent, async (services, { params, input }) => {
+    const { improvement } = await services.runtimeOf(params.agent);
+    return { status: "queued", budget: await improvement.requestStudy(input.search_calls) };
   }),
 
   handle(ops.listMemoryNotes, async (services, { params, query }) => {

@@ -13,6 +13,7 @@ import { AgentSummary } from "./contracts/runtime.ts";
 import { RunMode } from "./contracts/trace.ts";
 import { Posted, Watch } from "./contracts/watch.ts";
 import { CountedNote, PartVersions, Wrapper } from "./contracts/wrapper.ts";
+import { SearchBudget, SearchCalls } from "./contracts/search.ts";
 import { WrapperEdit } from "./propose/wrapper-edit.ts";
 
 export const AgentDetail = z
@@ -73,9 +74,11 @@ export const getAgent = operation({
 
 export const improveAgent = operation({
   route: "POST /v1/agents/{agent}/improve",
-  summary: "Study the failures, propose and test",
+  summary: "Search on train for edits that mend the failures, and test the best bundle",
   roles: [],
-  output: z.object({ status: z.string() }),
+  input: z.strictObject({ search_calls: SearchCalls.optional().describe("This search's budget of model calls") }),
+  optional: true,
+  output: z.object({ status: z.string(), budget: SearchBudget }),
   replies: { 202: "Queued; the agent's `last_study` will say what it found" },
 });
 

@@ -25,7 +25,7 @@ export const schedule: Schedule<LoopDeps> = {
     handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
     handle(eraseJob, eraseAgent),
     handle(spansJob, async (deps, traceId) => finishTrace(deps, traceId)),
-    handle(improveJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.study()),
+    handle(improveJob, async (deps, { agent, calls }) => (await deps.runtimeOf(agent)).improvement.study(calls)),
     handle(experimentJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.advance()),
     handle(activatedJob, async (deps, { agent }) => {
       await deps.onActivated(agent);
@@ -42,7 +42,7 @@ export const schedule: Schedule<LoopDeps> = {
   nightly: {
     async "queue the regression runs and studies"(deps) {
       const agents = await deps.agentNames();
-      await deps.jobs.add([...agents.map(regressionJob), ...agents.map(improveJob)]);
+      await deps.jobs.add([...agents.map(regressionJob), ...agents.map((agent) => improveJob(agent))]);
     },
     "queue the digest": ({ jobs, now }) => jobs.add([digestJob(now())]),
   },

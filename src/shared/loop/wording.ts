@@ -1,4 +1,8 @@
+import type { SearchBudget } from "./contracts/search.ts";
 import { counted } from "../core/wording.ts";
 
 export const winsAndLosses = ({ wins, losses }: { wins: number; losses: number }): string =>
   `${counted(wins, "win")} and ${counted(losses, "loss", "losses")}`;
+
+export const describeBudget = ({ search_calls, proof_runs }: SearchBudget): string =>
+  `The search may make ${counted(search_calls, "model call")}, and testing what it finds may take ${counted(proof_runs, "run")} more.`;

@@ -61,6 +61,7 @@ const withChoices = <Args extends unknown[], Given extends ServerOptions>(comman
     .option("--daily-cap <dollars>", "the most that it may spend in a day", toCents)
     .option("--experiment-share <share>", "the most of the cap that experiments may spend, 0 to 0.9", toNumber)
     .option("--concurrency <calls>", "model calls at once", toNumber)
+    .option("--search-calls <calls>", "the most model calls that one search may make; 0 for the default", toNumber)
     .addOption(choice("--automation <state>", "off: no model is called and nothing is proposed", ["on", "off"]))
     .addOption(
       choice("--repeats <state>", "off: an experiment runs no case twice, even on a noisy model", ["on", "off"]),
@@ -98,6 +99,7 @@ async function changeOf(chosen: Choices): Promise<Change> {
     daily_cap_cents: chosen.dailyCap,
     experiment_share: chosen.experimentShare,
     concurrency: chosen.concurrency,
+    search_calls: chosen.searchCalls === 0 ? null : chosen.searchCalls,
     automation: isOn(automation),
     ask_about_payees: isOn(chosen.askAboutPayees),
     repeats: isOn(chosen.repeats),
@@ -118,7 +120,7 @@ const refactorRows = (settings: AgentSettings): string[][] => [
   ["Refactor budget", `$${formatCents(settings.refactor_budget_cents ?? DEFAULT_REFACTOR_CENTS)}`],
 ];
 
-function describe({ name, profile, settings, revision_id, cases, waits_for }: Agent): string[] {
+function describe({ name, profile, settings, revision_id, cases, budget, waits_for }: Agent): string[] {
   const { daily_cap_cents, experiment_share, concurrency, automation, limits } = settings;
   return columns([
     ["Agent", name],
@@ -134,6 +136,7 @@ function describe({ name, profile, settings, revision_id, cases, waits_for }: Ag
     ["Cases", `${cases.train} train, ${cases.holdout} holdout`],
     ["Daily cap", `$${formatCents(daily_cap_cents)}, up to ${Math.round(experiment_share * 100)}% for experiments`],
     ["Concurrency", String(concurrency)],
+    ...(budget.search_calls > 0 ? [["Search", `up to ${budget.search_calls} model calls`]] : []),
     ["Automation", automation ? "on" : "off"],
     ...Object.entries(limits).map(([limit, value]) => ["Cost limit", `${limit} ${value}`]),
     ...(name === SUZUKI ? refactorRows(settings) : []),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Grade } from "../../core/verdict.ts";
 import type { agents } from "../tables.ts";
+import { SearchCalls } from "./search.ts";
 import { Wrapper } from "./wrapper.ts";
 
 const Provider = z.enum(["openai", "openai_responses", "anthropic", "google"]);
@@ -67,6 +68,7 @@ export const AgentSettings = z
       .describe(
         `The fall in mean score that a cheaper edit must rule out; ${DEFAULT_MARGIN} unless given. 0: it must be better`,
       ),
+    search_calls: SearchCalls.nullish().describe("The most model calls that one search may make; by its cases unless given"),
     strong_model: TierModel.describe(
       "For a refactor's specifier, coder and architect; the agent's own model unless given",
     ),

@@ -269,7 +269,8 @@ export interface Proposals {
   lastStudy(agent: string): Promise<StudyOutcome | null>;
 }
 
-export const improveJob = job("improve", AgentJob, (agent: string) => [`improve:${agent}`, { agent }]);
+/** `calls` is the budget that was stated to whoever asked for it. */
+export const improveJob = job("improve", AgentJob.extend({ calls: z.int().optional() }), (agent: string, calls?: number) => [`improve:${agent}`, { agent, calls }]);
 export const activatedJob = job("activated", AgentJob, (agent: string) => [`activated:${agent}`, { agent }]);
 /** One job advances all of an agent's experiments. `cause` is what first queued it, for whoever finds it failed. */
 export const experimentJob = job(

@@ -12,6 +12,7 @@ import type { LoopDeps } from "./deps.ts";
 import type { JsonSchema, Message, Model, Purpose, ToolCall } from "./model.ts";
 import { type Proposal, StudyOutcome, Tries } from "./proposal.ts";
 import type { Regression } from "./regression.ts";
+import { SearchBudget, SearchProgress } from "./search.ts";
 import type { ToolCallRecord, Trace, Usage, Work } from "./trace.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
 
@@ -33,6 +34,8 @@ export interface Flow<Envelope> {
 export interface Workflow {
   /** Runs one step and records it. A flow that is done starts again from its first stage, with its last envelope. */
   advance<Envelope>(id: string, flow: Flow<Envelope>): Promise<"again" | "done">;
+  /** The last envelope of a flow that has begun and is not done. */
+  underWay<Envelope>(id: string, envelope: z.ZodType<Envelope>): Promise<Envelope | null>;
 }
 
 type Checkpoint = typeof checkpoints.$inferSelect;
@@ -52,6 +55,8 @@ export const AgentSummary = z
     cases: z.object({ train: z.int(), holdout: z.int() }),
     tries: Tries,
     last_study: StudyOutcome.nullable(),
+    budget: SearchBudget.describe("What the next `improve` may spend"),
+    search: SearchProgress.nullable().describe("The model calls of a search that is under way"),
   })
   .meta({ id: "Agent" });
 export type AgentSummary = z.infer<typeof AgentSummary>;
@@ -59,8 +64,8 @@ export type AgentSummary = z.infer<typeof AgentSummary>;
 export interface Improvement extends Pick<AgentState, "approve" | "reject"> {
   importCases(cases: CaseImport[]): Promise<void>;
   /** Queues the job that calls `study`. */
-  requestStudy(): Promise<void>;
-  study(): Promise<"again" | "done">;
+  requestStudy(calls?: number): Promise<SearchBudget>;
+  study(calls?: number): Promise<"again" | "done">;
   /** Files commands against the active wrapper and queues their experiment. Gives the proposal's id. */
   file(draft: Draft, actor: string): Promise<string>;
   /** One recorded step of the agent's experiments. */

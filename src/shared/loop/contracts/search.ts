@@ -2,7 +2,8 @@ import { z } from "zod";
 import { Draft } from "./command.ts";
 
 /** Each step of a search is kept in one D1 row with the others. */
-export const SearchCalls = z.int().min(10).max(5_000);
+export const MOST_SEARCH_CALLS = 5_000;
+export const SearchCalls = z.int().min(10).max(MOST_SEARCH_CALLS);
 
 export const SearchBudget = z
   .object({
@@ -11,6 +12,9 @@ export const SearchBudget = z
   })
   .meta({ id: "SearchBudget" });
 export type SearchBudget = z.infer<typeof SearchBudget>;
+
+export const SearchProgress = z.object({ calls: z.int(), budget: z.int() });
+export type SearchProgress = z.infer<typeof SearchProgress>;
 
 /** The least that a search keeps or drops. */
 export const Edit = Draft.extend({

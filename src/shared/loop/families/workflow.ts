@@ -11,4 +11,8 @@ export const createWorkflow = (checkpoints: Checkpoints): Workflow => ({
     await checkpoints.put({ id, step: (saved?.step ?? 0) + 1, stage: next, envelope });
     return next === null ? "done" : "again";
   },
+  async underWay(id, schema) {
+    const saved = await checkpoints.get(id);
+    return saved?.stage ? schema.parse(saved.envelope) : null;
+  },
 });

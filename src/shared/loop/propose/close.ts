@@ -9,11 +9,12 @@ import type { LoopRuntime } from "../experiment/state.ts";
 import { LEAST_PROOF } from "../sign-test.ts";
 import { PROPOSER, recall } from "./history.ts";
 import { failed } from "./lessons.ts";
-import type { Harvest } from "./propose.ts";
 
 const REMARKS_REPORTED = 12;
 
-export interface Findings extends Harvest {
+export interface Findings {
+  drafts: Draft[];
+  remarks: string[];
   revision: Revision;
   heads: CaseHead[];
   seen: Study;

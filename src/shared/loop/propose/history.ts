@@ -1,10 +1,12 @@
 import { counted } from "../../core/wording.ts";
+import { stampOf } from "../cases.ts";
+import type { CaseHead } from "../contracts/case.ts";
 import type { Command } from "../contracts/command.ts";
-import type { Proposal, ProposalStatus } from "../contracts/proposal.ts";
+import { OPEN_STATUSES, type Proposal, type ProposalStatus } from "../contracts/proposal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
 import { skipsChecks } from "../experiment/screen.ts";
 import { sum } from "../sign-test.ts";
-import { wordingOf } from "./likeness.ts";
+import { removesNote, repeating, wordingOf } from "./likeness.ts";
 
 export const PROPOSER = "proposer";
 const PROPOSALS_RECALLED = 200;
@@ -54,7 +56,45 @@ function staysRejected(proposal: Proposal, trainSize: number): boolean {
 export const rejections = async (archive: Archive, trainSize: number): Promise<Proposal[]> =>
   (await recall(archive, ["rejected", "rolled_back"])).filter((old) => staysRejected(old, trainSize));
 
-export const trainRecord = ({ experiment: { train } }: Proposal): string =>
+/** An experiment rejects in its own name only to file the same edit again. */
+const wasVetoed = ({ status, approvals }: Proposal): boolean =>
+  status === "rolled_back" || approvals.some(({ decision, actor }) => decision === "rejected" && actor !== "experiment");
+
+/**
+ * What a search may not try: each command of a proposal that a person rejected or that was rolled back. They may have
+ * objected to one of many, so once the cases have doubled only the whole stays barred.
+ */
+export async function vetoes(archive: Archive, heads: CaseHead[]): Promise<Pick<Proposal, "id" | "commands">[]> {
+  return (await recall(archive, ["rejected", "rolled_back"])).filter(wasVetoed).flatMap(({ id, commands, experiment }) => {
+    const { cases } = experiment.progress;
+    if (commands.every(removesNote) || (cases > 0 && heads.length >= 2 * cases)) return { id, commands };
+    return commands.flatMap((command) => (removesNote(command) ? [] : { id, commands: [command] }));
+  });
+}
+
+/** Why a search's bundle is not worth an experiment. One that only lost on train has since shown itself there anew. */
+export async function whyNotFile(archive: Archive, commands: Command[], heads: CaseHead[]): Promise<string | null> {
+  for (const old of await recall(archive, [...OPEN_STATUSES, "rejected", "rolled_back"])) {
+    if (repeating(old.commands, commands).length === 0) continue;
+    if (OPEN_STATUSES.includes(old.status)) return `What it kept is already proposed, as ${old.id}.`;
+    if (repeating(commands, old.commands).length === 0) continue;
+    const { try_spent, cases_stamp } = old.experiment;
+    const settled = try_spent || blockedBy(old).some((gate) => gate === "safety" || gate === "regression");
+    const stands = wasVetoed(old) || (settled && cases_stamp === stampOf(heads) && old.approvals.length === 0);
+    if (stands) return `What it kept was rejected before, as ${old.id}.`;
+  }
+  return null;
+}
+
+/** Whether the proposer's last proposal has met every case, and only a person or a new case can take things further. */
+export async function awaitsNews(archive: Archive, heads: CaseHead[]): Promise<boolean> {
+  const proposals = await recall(archive, [...OPEN_STATUSES, "rejected", "active"]);
+  const last = proposals.find(({ created_by }) => created_by === PROPOSER);
+  if (!last || last.experiment.cases_stamp !== stampOf(heads)) return false;
+  return last.status === "rejected" ? last.experiment.try_spent : ["inconclusive", "awaiting_approval"].includes(last.status);
+}
+
+const trainRecord = ({ experiment: { train } }: Proposal): string =>
   `It mended ${counted(train.wins, "case")} and spoiled ${train.losses}.`;
 
 /**

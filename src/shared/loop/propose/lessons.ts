@@ -28,17 +28,12 @@ export async function runCases(runtime: LoopRuntime, revision: Revision, world: 
 
 export type Run = Study["runs"][number];
 
-const FAILURES_OF_ITS_KIND = 4;
-const OTHER_FAILURES = 2;
 const PASSES = 2;
 
 /** What one call to the proposer is about. */
 export interface Lesson {
-  /** Those of the kind that it is aimed at come first. */
   failures: Run[];
   passes: Run[];
-  /** Whether an earlier lesson was aimed at the same kind. */
-  again: boolean;
 }
 
 export const failed = ({ score }: Run): boolean => score.right < score.labelled;
@@ -61,17 +56,12 @@ const inTurns = <Item>(groups: Item[][]): Item[] =>
 /** Four failures with one expected answer would teach "always give that answer". */
 const varied = (runs: Run[]): Run[] => inTurns(groupsBy(runs, (run) => JSON.stringify(run.case.expected)));
 
-/** One lesson for each kind of failure, the commonest first, and then further examples of each. */
-export function lessonsOf(runs: Run[]): Lesson[] {
-  const distinct = [...new Map(runs.map((run) => [run.case.identity, run])).values()];
-  const passes = varied(distinct.filter((run) => run.score.labelled > 0 && !failed(run))).slice(0, PASSES);
-  const kinds = groupsBy(distinct.filter(failed), kindOf).map(varied);
-  const lessons = kinds.map((kind) => {
-    const others = inTurns(kinds.filter((other) => other !== kind)).slice(0, OTHER_FAILURES);
-    return Array.from({ length: Math.ceil(kind.length / FAILURES_OF_ITS_KIND) }, (_, turn) => {
-      const own = kind.slice(turn * FAILURES_OF_ITS_KIND, (turn + 1) * FAILURES_OF_ITS_KIND);
-      return { failures: [...own, ...others], passes, again: turn > 0 };
-    });
-  });
-  return inTurns(lessons);
+/** The first failure stays first. The other kinds follow in turn, so that a lesson cut short still shows each. */
+export function lessonOf(runs: Run[]): Lesson {
+  const distinct = [...Map.groupBy(runs, (run) => run.case.identity).values()].flatMap((same) => same.slice(0, 1));
+  const failures = distinct.filter(failed);
+  return {
+    failures: [...failures.slice(0, 1), ...inTurns(groupsBy(failures.slice(1), kindOf).map(varied))],
+    passes: varied(distinct.filter((run) => !failed(run))).slice(0, PASSES),
+  };
 }

@@ -1,136 +1,166 @@
+// Where a search's edits come from, and which of them it may try.
 import { interruptionOf } from "../../core/outage.ts";
 import { messageOf } from "../../core/refusal.ts";
-import { counted } from "../../core/wording.ts";
-import type { Draft } from "../contracts/command.ts";
+import type { Study } from "../contracts/agent-package.ts";
+import type { CaseHead } from "../contracts/case.ts";
+import type { Command, Draft } from "../contracts/command.ts";
 import { isCutOff } from "../contracts/model.ts";
-import { OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
+import { OPEN_STATUSES } from "../contracts/proposal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
+import type { Edit } from "../contracts/search.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
+import { copying } from "../experiment/copying.ts";
+import { wrapperTokens } from "../experiment/gates.ts";
+import { addedSentences, holdsSecret, skipsChecks } from "../experiment/screen.ts";
+import type { LoopRuntime } from "../experiment/state.ts";
 import { brief } from "./briefing.ts";
-import { type Archive, PROPOSER, recall, recollect, rejections, trainRecord, trainSigns } from "./history.ts";
+import { relating, withEdits } from "./edits.ts";
+import { type Archive, PROPOSER, recall, recollect, rejections, vetoes } from "./history.ts";
 import type { Lesson } from "./lessons.ts";
-import { removesNote } from "./likeness.ts";
 import { countNotes, pruning } from "./notes.ts";
 import { parseReply, replySchema } from "./reply.ts";
-import { applicable, type Ground, type Vetted, vetDraft, vetIdea } from "./vet.ts";
+import { divided, type Ground, rewrites, type Vetted, vetDraft, vetIdea } from "./vet.ts";
 
-const CANDIDATES_COMPARED = 12;
-const FRONT_SIZE = 3;
-
-export interface Front {
-  members: Proposal[];
-  /** The train cases that one or another of them mended. */
-  mended: number;
-}
-
-/**
- * The proposer's own promising candidates that are best on different cases: each mends a train case that none of the
- * stronger ones does. One whose commands the wrapper can no longer take is left out.
- */
-export async function frontOf(archive: Archive, applies: (draft: Draft) => boolean): Promise<Front> {
-  const gain = ({ experiment: { train } }: Proposal): number => train.wins - train.losses;
-  const candidates = (await recall(archive, ["inconclusive", "awaiting_approval", "superseded"]))
-    .filter((old) => old.created_by === PROPOSER && gain(old) > 0 && applies(old))
-    .slice(0, CANDIDATES_COMPARED)
-    .sort((a, b) => gain(b) - gain(a));
-  const mended = new Set<string>();
-  const members: Proposal[] = [];
-  for (const candidate of candidates) {
-    const won = [...(await trainSigns(archive, candidate))].filter(([id, sign]) => sign > 0 && !mended.has(id));
-    if (won.length === 0) continue;
-    for (const [identity] of won) mended.add(identity);
-    if (members.push(candidate) === FRONT_SIZE) break;
-  }
-  return { members, mended: mended.size };
-}
-
-/** A small holdout proves only a large gain, so gains that are too small alone are tested together. */
-export function combination({ members, mended }: Front): Draft | null {
-  if (members.length < 2) return null;
-  const names = members.map(({ id }) => id).join(" and ");
-  return {
-    reason: `Combines ${names}, which mend different train cases: ${counted(mended, "case")} between them.`,
-    commands: members.flatMap(({ commands }) => commands),
-  };
-}
-
-const IDEAS_PER_REPLY = 3;
+const EDITS_PER_REPLY = 24;
+const BUNDLES_RECALLED = 3;
+const CASES_PER_READ = 50;
 const ERROR_CHARACTERS = 300;
 
-type Reflector = Archive & Pick<Runtime, "context" | "model">;
-
-/** What a study has to file so far, and what it has to say of the rest. */
-export interface Harvest {
-  drafts: Draft[];
-  remarks: string[];
-}
-
-/** What earlier experiments left for this study. */
-export interface Past extends Ground {
-  front: Front;
-}
-
-export async function pastOf(runtime: Reflector, wrapper: Wrapper, trainSize: number): Promise<Past> {
-  const applies = ({ commands }: Draft): boolean =>
-    applicable(wrapper, commands).some((command) => !removesNote(command));
-  const [notes, rejected, open, front] = await Promise.all([
+/** What earlier experiments left, for a draft that is filed with no search. */
+export async function pastOf(
+  runtime: Archive & Pick<Runtime, "context">,
+  wrapper: Wrapper,
+  trainSize: number,
+): Promise<Ground> {
+  const [notes, rejected, open] = await Promise.all([
     countNotes(runtime, wrapper),
     rejections(runtime, trainSize),
     recall(runtime, OPEN_STATUSES),
-    frontOf(runtime, applies),
   ]);
-  return { wrapper, notes, rejected, pending: open.map(({ commands }) => commands), front };
+  return { wrapper, notes, rejected, pending: open.map(({ commands }) => commands) };
 }
 
-function gather<Offer>(
-  so: Harvest,
-  past: Past,
-  offers: Offer[],
-  vet: (offer: Offer, ground: Ground) => Vetted,
-): Harvest {
-  const [drafts, remarks] = [[...so.drafts], [...so.remarks]];
-  for (const offer of offers) {
-    const vetted = vet(offer, { ...past, pending: [...past.pending, ...drafts.map(({ commands }) => commands)] });
-    if (vetted.draft) drafts.push(vetted.draft);
+/** Where a search stands when it asks for edits. */
+export interface Foothold {
+  baseline: Wrapper;
+  /** Those that it has so far. */
+  edits: Edit[];
+  heads: CaseHead[];
+  /** Its train cases. Of two that match an edit as well, the earlier is run first. */
+  cases: string[];
+  most_tokens: number;
+  /** Begins the ids of the notes that this question adds, so that taking one edit out renames no other's note. */
+  prefix: string;
+}
+
+export interface Harvest {
+  /** Null when asking again is of no use. */
+  edits: Edit[] | null;
+  remarks: string[];
+}
+
+type Offer = (ground: Ground) => Vetted;
+
+async function groundOf(runtime: LoopRuntime, { baseline, edits, heads }: Foothold): Promise<Ground> {
+  const [notes, rejected] = await Promise.all([countNotes(runtime, baseline), vetoes(runtime, heads)]);
+  return { wrapper: withEdits(baseline, edits).wrapper, notes, rejected, pending: [] };
+}
+
+/** What a gate would block the whole bundle for. Unsafe words are never run. */
+function faultOf({ baseline, most_tokens }: Foothold, before: Wrapper, after: Wrapper): string | null {
+  const added = addedSentences(before, after);
+  if (added.some(skipsChecks)) return "It weakens a check.";
+  if (added.some(holdsSecret)) return "It holds what looks like a secret.";
+  if (wrapperTokens(after) > most_tokens) return `It would take the wrapper past ${most_tokens} tokens.`;
+  return rewrites(baseline, after);
+}
+
+/** Vets each offer against those before it, and then against the train cases. */
+async function admit(runtime: LoopRuntime, at: Foothold, ground: Ground, offers: Offer[]): Promise<Harvest> {
+  const remarks: string[] = [];
+  const admitted: { draft: Draft; copy: ReturnType<typeof copying> }[] = [];
+  let { wrapper } = ground;
+  for (const [index, offer] of offers.entries()) {
+    const vetted = offer({ ...ground, wrapper });
     remarks.push(...vetted.remarks);
+    if (!vetted.draft) continue;
+    const named = (command: Command, place: number): Command =>
+      command.type === "memory_note" ? { ...command, id: command.id ?? `${at.prefix}_${index}_${place}` } : command;
+    const draft = { ...vetted.draft, commands: vetted.draft.commands.map(named) };
+    const edited = withEdits(wrapper, [draft]).wrapper;
+    const fault = faultOf(at, wrapper, edited);
+    if (fault) {
+      remarks.push(`An edit was dropped. ${fault}`);
+      continue;
+    }
+    admitted.push({ draft, copy: copying(wrapper, edited, runtime.evaluation) });
+    wrapper = edited;
   }
-  return { drafts, remarks };
+
+  const related = relating(admitted.map(({ draft }) => draft));
+  for (let start = 0; admitted.length > 0 && start < at.cases.length; start += CASES_PER_READ) {
+    const ids = at.cases.slice(start, start + CASES_PER_READ);
+    const cases = await runtime.persistence.cases.get(runtime.package.name, ids);
+    for (const labelled of cases.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))) {
+      for (const reader of [related, ...admitted.map(({ copy }) => copy)]) reader.read(labelled);
+    }
+  }
+  const edits = related.edits().filter((_, index) => admitted[index]?.copy.copied().length === 0);
+  if (edits.length < admitted.length) remarks.push("An edit was dropped. It quotes a case's own facts or wording.");
+  return { edits, remarks };
 }
 
-/** The drafts that need no model: earlier candidates combined, and harmful notes pruned. */
-export function tidy(so: Harvest, past: Past): Harvest {
-  const drafts = [combination(past.front), pruning(past.notes)].filter((draft) => draft !== null);
-  return gather(so, past, drafts, vetDraft);
+/** The edits that need no call: the agent's own search, pruning, and those of earlier searches that are not active. */
+export async function recallEdits(runtime: LoopRuntime, at: Foothold, seen: Study): Promise<Harvest> {
+  const [ground, earlier] = await Promise.all([
+    groundOf(runtime, at),
+    recall(runtime, ["inconclusive", "awaiting_approval", "superseded"]),
+  ]);
+  const parts = earlier
+    .filter(({ created_by, experiment: { train } }) => created_by === PROPOSER && train.wins > train.losses)
+    .slice(0, BUNDLES_RECALLED)
+    .flatMap(({ id, commands }) => commands.map((command) => ({ reason: `Builds on ${id}.`, commands: [command] })));
+  const drafts = [...(runtime.package.rules?.propose?.(seen) ?? []), pruning(ground.notes) ?? [], ...parts].flat();
+  const offers = drafts.map((draft): Offer => (now) => vetDraft(draft, now));
+  return { ...(await admit(runtime, at, ground, offers)), remarks: [] };
 }
 
 /** One call to the model. Only an outage is thrown: whatever else goes wrong is a remark. */
-export async function reflect(runtime: Reflector, so: Harvest, past: Past, lesson: Lesson): Promise<Harvest> {
+export async function reflect(runtime: LoopRuntime, at: Foothold, lesson: Lesson, dropped: Edit[]): Promise<Harvest> {
   const { package: agent, persistence } = runtime;
-  const remark = (text: string): Harvest => ({ ...so, remarks: [...so.remarks, text] });
   const subjects = lesson.failures.map((run) => run.case.id);
-  const coaching = await persistence.reviews.coachingFor(agent.name, subjects);
+  const [ground, coaching, rejected] = await Promise.all([
+    groundOf(runtime, at),
+    persistence.reviews.coachingFor(agent.name, subjects),
+    recall(runtime, ["rejected", "rolled_back"]),
+  ]);
+  const { wrapper } = ground;
+  const counted = new Map(ground.notes.map((note) => [note.id, note]));
+  const vetoed = new Set(ground.rejected.map(({ id }) => id));
   const { messages, sources } = brief(agent, {
-    ...past,
+    wrapper,
+    notes: wrapper.memory.map(({ id, text }) => ({ helped: 0, hurt: 0, in_context: true, ...counted.get(id), id, text })),
     lesson,
     coaching: new Map(Object.entries(coaching)),
-    rejected: recollect(past.rejected),
-    promising: past.front.members.map((old) => ({ commands: old.commands, result: trainRecord(old) })),
+    rejected: recollect(rejected.filter(({ id }) => vetoed.has(id))),
+    dropped: dropped.flatMap(({ commands }) => commands).reverse(),
+    tokens: { used: wrapperTokens(wrapper), most: at.most_tokens },
   });
-  const request = { subject: "study", messages, output_schema: replySchema(past.wrapper) };
+  const request = { subject: "study", messages, output_schema: replySchema(wrapper) };
   let reply: string;
   try {
     reply = (await runtime.model("experiment", "proposer").complete(request)).text;
   } catch (error) {
     const outage = interruptionOf(error);
     if (outage && !outage.refused) throw error;
-    if (isCutOff(error)) return remark(error.message);
-    return remark(`The model refused the proposer's request: ${messageOf(error).slice(0, ERROR_CHARACTERS)}`);
+    if (isCutOff(error)) return { edits: [], remarks: [error.message] };
+    const refusal = `The model refused the proposer's request: ${messageOf(error).slice(0, ERROR_CHARACTERS)}`;
+    return { edits: null, remarks: [refusal] };
   }
   const ideas = parseReply(reply);
-  if (!ideas) return remark("The model's reply held no complete JSON.");
-  if (ideas.length === 0) return remark("The model's reply held no proposal.");
+  if (!ideas) return { edits: [], remarks: ["The model's reply held no complete JSON."] };
+  if (ideas.length === 0) return { edits: [], remarks: ["The model's reply held no proposal."] };
   const inputs = [...lesson.failures, ...lesson.passes].map(({ trace }) => agent.describe(trace.input));
-  return gather(so, past, ideas.slice(0, IDEAS_PER_REPLY), (idea, ground) =>
-    vetIdea(idea, ground, { sources, inputs }),
-  );
+  const offers = ideas.flatMap(divided).map((idea): Offer => (now) => vetIdea(idea, now, { sources, inputs }));
+  return admit(runtime, at, ground, offers.slice(0, EDITS_PER_REPLY));
 }

@@ -9,6 +9,8 @@ export interface Idea {
   diagnosis: string;
   quotes: string[];
   commands: unknown[];
+  /** All that were offered with these, which the diagnosis may quote. */
+  siblings?: unknown[];
 }
 
 const object = (properties: Record<string, JsonSchema>): JsonSchema => ({

@@ -8,7 +8,6 @@ import { removesNote, repeating, saysTheSame, wordingOf } from "./likeness.ts";
 import { makeRoom, merged } from "./notes.ts";
 import { type Idea, parseCommand } from "./reply.ts";
 
-const MAX_COMMANDS = 8;
 const MAX_ADDED_CHARACTERS = 1_500;
 /** A prompt may always lose this many words, so that a short one can be mended at all. */
 const FEW_WORDS = 12;
@@ -21,8 +20,8 @@ const CITED_CHARACTERS = 80;
 export interface Ground {
   wrapper: Wrapper;
   notes: CountedNote[];
-  rejected: Proposal[];
-  /** Open proposals, and this study's other drafts. */
+  rejected: Pick<Proposal, "id" | "commands">[];
+  /** Open proposals. */
   pending: Command[][];
 }
 
@@ -42,9 +41,9 @@ function saysNothing(command: Command): boolean {
   return typeof wording === "string" && wordsOf(wording).length === 0;
 }
 
-function checkQuotes({ diagnosis, quotes, commands }: Idea, sources: string[]): void {
+function checkQuotes({ diagnosis, quotes, commands, siblings = commands }: Idea, sources: string[]): void {
   const inRuns = quotationTest(sources);
-  const inEdit = quotationTest([JSON.stringify(commands)]);
+  const inEdit = quotationTest([JSON.stringify(siblings)]);
   const inline = [...diagnosis.matchAll(/["“]([^"“”]*)["”]/g)].map(([, quote = ""]) => quote);
   const claimed = [...quotes, ...inline.filter((quote) => wordsOf(quote).length >= PHRASE_WORDS && !inEdit(quote))];
   const parts = claimed.flatMap((quote) => quote.split(/…|\.\.\./));
@@ -52,13 +51,20 @@ function checkQuotes({ diagnosis, quotes, commands }: Idea, sources: string[]): 
   if (invented !== undefined) throw unfit(`Its diagnosis quotes ${cite(invented)}, which the traces do not hold.`);
 }
 
-function checkSize(before: Wrapper, after: Wrapper, inputs: string[]): void {
+/** Null while enough of each prompt's words are left. */
+export function rewrites(before: Wrapper, after: Wrapper): string | null {
   for (const part of ["system_message", "prompt_template"] as const) {
     const kept = new Set(wordsOf(after[part]));
     const old = [...new Set(wordsOf(before[part]))];
     const lost = old.filter((word) => !kept.has(word)).length;
-    if (lost > Math.max(FEW_WORDS, old.length / 3)) throw unfit(`It rewrites the ${part} instead of editing it.`);
+    if (lost > Math.max(FEW_WORDS, old.length / 3)) return `It rewrites the ${part} instead of editing it.`;
   }
+  return null;
+}
+
+function checkSize(before: Wrapper, after: Wrapper, inputs: string[]): void {
+  const rewrite = rewrites(before, after);
+  if (rewrite) throw unfit(rewrite);
   const added = addedSentences(before, after).join(" ");
   if (added.length > MAX_ADDED_CHARACTERS) {
     throw unfit(`It is a rewrite: it adds ${added.length} characters, and an edit may add ${MAX_ADDED_CHARACTERS}.`);
@@ -125,6 +131,20 @@ function finish({ reason, commands }: Draft, ground: Ground, remarks: string[]):
   return draft;
 }
 
+/** A list of instructions, one a line, as opposed to a passage whose lines depend on each other. */
+function instructionsIn(given: unknown): unknown[] {
+  const command = parseCommand(given).data;
+  const lines = (command?.type === "prompt_patch" && command.append?.split("\n").filter((line) => line.trim())) || [];
+  const whole = (line: string): boolean => /^\S.*[^:,{[]$/.test(line.trimEnd()) && wordsOf(line).length > 2;
+  return lines.length > 1 && lines.every(whole) ? lines.map((append) => ({ ...command, append })) : [given];
+}
+
+/** An idea for each instruction, so that a wrong one does not take the right ones with it. */
+export const divided = (idea: Idea): Idea[] =>
+  idea.commands.length === 0
+    ? [idea]
+    : idea.commands.flatMap(instructionsIn).map((one) => ({ ...idea, commands: [one], siblings: idea.commands }));
+
 /** For a draft that code wrote. */
 export const vetDraft = (draft: Draft, ground: Ground): Vetted => vetting((remarks) => finish(draft, ground, remarks));
 
@@ -132,7 +152,6 @@ export const vetDraft = (draft: Draft, ground: Ground): Vetted => vetting((remar
 export function vetIdea(idea: Idea, ground: Ground, shown: { sources: string[]; inputs: string[] }): Vetted {
   return vetting((remarks) => {
     if (idea.commands.length === 0) throw unfit("It has no commands.");
-    if (idea.commands.length > MAX_COMMANDS) throw unfit(`It is a rewrite: it has over ${MAX_COMMANDS} commands.`);
     checkQuotes(idea, shown.sources);
     const commands = idea.commands.map(parseCommand).flatMap(({ data, error }) => {
       const [issue] = error?.issues ?? [];
