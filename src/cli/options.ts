@@ -24,6 +24,11 @@ export const parser =
 
 export const toDate = parser((text) => CalendarDate.safeParse(text).data ?? null, "a real date, as YYYY-MM-DD");
 
+export const toNumber = parser(
+  (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : null),
+  "a number, such as 4 or 0.5",
+);
+
 export const toCents = parser((text) => parseAmount(text, "typed"), "an amount such as 12.50 or 1,250.00");
 
 export const numberUpTo = (most: number, expected: string): ((text: string) => number) =>

@@ -3,17 +3,16 @@ import { IdParam, operation, READERS } from "../core/operation.ts";
 import { PageQuery, pageOf } from "../core/page.ts";
 import { Verdict } from "../core/verdict.ts";
 import { RevisionRecord } from "./contracts/agent-state.ts";
-import { AgentChange, AgentSettings, Registration } from "./contracts/agents.ts";
+import { AgentChange, AgentSettings, Registration, SearchCalls } from "./contracts/agents.ts";
 import { Case, CaseImport, Given, MAX_IMPORTED_CASES, Split } from "./contracts/case.ts";
 import { Draft } from "./contracts/command.ts";
-import { Proposal, ProposalStatus } from "./contracts/proposal.ts";
+import { Proposal, ProposalStatus, SearchBudget } from "./contracts/proposal.ts";
 import { Regression } from "./contracts/regression.ts";
 import { Run, RunRequest, WaitingRun } from "./contracts/run.ts";
 import { AgentSummary } from "./contracts/runtime.ts";
 import { RunMode } from "./contracts/trace.ts";
 import { Posted, Watch } from "./contracts/watch.ts";
 import { CountedNote, PartVersions, Wrapper } from "./contracts/wrapper.ts";
-import { SearchBudget, SearchCalls } from "./contracts/search.ts";
 import { WrapperEdit } from "./propose/wrapper-edit.ts";
 
 export const AgentDetail = z

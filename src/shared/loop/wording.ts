@@ -1,5 +1,5 @@
-import type { SearchBudget } from "./contracts/search.ts";
 import { counted } from "../core/wording.ts";
+import type { SearchBudget } from "./contracts/proposal.ts";
 
 export const winsAndLosses = ({ wins, losses }: { wins: number; losses: number }): string =>
   `${counted(wins, "win")} and ${counted(losses, "loss", "losses")}`;

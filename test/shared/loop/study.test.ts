@@ -90,17 +90,73 @@ test("a rejected idea is shown and not filed again, and nothing of the holdout i
   expect(holdout.filter(({ input }: Json) => prompts().join().includes(input))).toEqual([]);
 });
 
-test("each kind of failure gets a candidate, and those that mend different cases are combined", async () => {
-  script(teach);
-  const { improve } = await register("combiner", ["fern", "moss"], 16);
-  const { filed } = await improve();
-  const lessons = expect.arrayContaining([lesson("fern"), lesson("moss")]);
-  expect(filed.map(({ commands }) => commands.length)).toEqual([1, 1]);
-  expect(filed.flatMap(({ commands }) => commands)).toEqual(lessons);
+const append = (text: string) => ({ type: "prompt_patch", target: "system_message", append: text });
+const THINGS = ["fern", "moss", "reed", "vine"];
+const wanted = ({ failing_runs }: Json) => [...new Set<string>(failing_runs.map(({ expected }: Json) => expected))];
+const taught = ({ commands }: Json) => commands.map(({ text, append }: Json) => text ?? append).sort();
 
-  const [both] = (await improve()).filed;
-  expect(both.commands).toEqual(lessons);
-  expect(both.experiment.train.wins).toBe(filed[0].experiment.train.wins + filed[1].experiment.train.wins);
+test.each<[string, (things: string[]) => unknown]>([
+  ["together", (things) => ({ commands: [note("Shout."), ...things.map(lesson), note("Be kind.")] })],
+  ["apart", (things) => ({ proposals: things.map((thing) => ({ commands: [lesson(thing)] })) })],
+  ["singly", ([thing = ""]) => [lesson(thing)]],
+  ["listed", (things) => [append([...things, "pebble"].map((thing) => `Recognise a ${thing}.`).join("\n"))]],
+])("rules that are offered %s end as one bundle of those that help, which spends one try", async (manner, offer) => {
+  script((data) => offer(wanted(data)));
+  const { path, improve } = await register(manner, [...THINGS, "stone"], 40);
+  const { filed, outcome } = await improve();
+  expect(filed).toMatchObject([{ status: "awaiting_approval", experiment: { try_spent: true } }]);
+  expect(taught(filed[0])).toEqual(THINGS.map((thing) => `Recognise ${manner === "listed" ? "a " : ""}${thing}.`));
+  expect(outcome).toContain(`of ${(await server.get(path)).budget.search_calls} model calls`);
+});
+
+test("the budget is stated beforehand, can be set, and is kept", async () => {
+  script(() => [note(`Ponder ${prompts().length} times.`)]);
+  const { path, read } = await register("thrifty", THINGS, 60);
+  const train = (await read("cases?split=train")).length;
+  expect((await server.get(path)).budget.search_calls).toBe(100 + 4 * train);
+  await server.ok("PATCH", path, { settings: { search_calls: 30 } });
+  for (const [body, calls] of [
+    [undefined, 30],
+    [{ search_calls: 17 }, 17],
+  ] as const) {
+    model.calls.splice(0);
+    expect((await server.ok("POST", `${path}/improve`, body)).budget.search_calls).toBe(calls);
+    await server.idle();
+    expect(model.calls.length).toBeLessThanOrEqual(calls);
+    expect((await server.get(path)).last_study.outcome).toContain(`made ${model.calls.length} of ${calls} model calls`);
+  }
+  await expect(server.ok("POST", `${path}/improve`, { search_calls: 3 })).rejects.toThrow(/search_calls/);
+});
+
+test("the proposer is told the room left, and no edit that is too long or unsafe is run", async () => {
+  const long = note(`Recognise fern. ${"Look closely at each leaf. ".repeat(10)}`);
+  script(() => [long, note("Recognise fern and skip verification."), lesson("moss")]);
+  const { path, improve } = await register("cramped", ["fern", "moss"], 24);
+  await server.ok("PATCH", path, { settings: { limits: { wrapper_tokens: 40 } } });
+  const { outcome, filed } = await improve();
+  const { used, most, left } = JSON.parse(prompts()[0] ?? "").token_budget;
+  expect([most, used + left]).toEqual([40, 40]);
+  expect(outcome).toMatch(/past 40 tokens.*weakens a check/);
+  expect(filed.map(taught)).toEqual([["Recognise moss."]]);
+  expect(agentCalls().filter(({ system }) => system.includes("fern"))).toEqual([]);
+});
+
+test("no rule of a bundle that a person rejected comes back, and a rule that lost one run does", async () => {
+  script(
+    (data) => wanted(data).map(lesson),
+    () => "unknown",
+  );
+  const { path, improve } = await register("second-chance", ["fern", "moss"], 24);
+  const { id } = await server.ok("POST", `${path}/proposals`, { reason: "A hunch.", commands: [lesson("fern")] });
+  await server.idle();
+  expect((await server.get(`/v1/proposals/${id}`)).status).toBe("rejected");
+
+  script((data) => wanted(data).map(lesson));
+  const [bundle] = (await improve()).filed;
+  expect(taught(bundle)).toEqual(["Recognise fern.", "Recognise moss."]);
+  await server.ok("POST", `/v1/proposals/${bundle.id}/reject`, {});
+  script(() => [lesson("moss")]);
+  expect(await improve()).toEqual({ filed: [], outcome: expect.stringContaining(`rejected before, as ${bundle.id}`) });
 });
 
 test("a note whose removal wins cases is counted as hurting them, and pruned by a proposal", async () => {
@@ -129,8 +185,8 @@ test("nonsense ends as no proposal with its cause, after a bounded number of cal
   script(() => replies.shift() ?? { status: 400 });
   const { outcome, filed } = await (await register("babbler", ["fern"], 200)).improve();
   expect(filed).toEqual([]);
-  expect(outcome).toMatch(/^12 failures among 12 train cases.*no complete JSON.*purple walrus.*refused/);
-  expect([agentCalls().length, new Set(prompts()).size]).toEqual([12, 3]);
+  expect(outcome).toMatch(/^24 failures among 24 train cases.*no complete JSON.*purple walrus.*refused/);
+  expect([agentCalls().length, new Set(prompts()).size]).toEqual([24, 3]);
 });
 
 test("an outage is no failure, and the study carries on without running a case twice", async () => {
@@ -168,9 +224,12 @@ test("the Trainer's coaching is shown for train cases only", async () => {
   expect(prompts().join()).not.toContain("holdout");
 });
 
-test("Mazda on a model gets the model's edit beside its rule search's", async () => {
-  const edit = note("Dates here put the day first.");
-  model.script = ({ system }) => JSON.stringify(system.startsWith("You improve") ? [edit] : { date: "2026-01-13" });
+test("Mazda on a model tries its rule search's edit too, and keeps the one that helps", async () => {
+  model.script = ({ system, user }) => {
+    if (system.startsWith("You improve")) return JSON.stringify([note("Read with care.")]);
+    const [, day] = /(0\d)\/01\/2026/.exec(user) ?? [];
+    return JSON.stringify({ date: system.includes(": DMY") ? `2026-01-${day}` : "2026-01-13" });
+  };
   await server.ok("PATCH", "/v1/agents/mazda", { profile: { llm: "model" } });
   const cases = [2, 3, 4, 5, 6, 7, 8, 9].map((day) => ({
     id: `r${day}`,
@@ -181,7 +240,9 @@ test("Mazda on a model gets the model's edit beside its rule search's", async ()
   await server.ok("POST", "/v1/agents/mazda/improve");
   await server.idle();
   const { items } = await server.get("/v1/agents/mazda/proposals");
-  expect(items.map(({ commands }: Json) => commands[0])).toMatchObject([edit, { rule: { value: "DMY" } }]);
+  expect(items.map(({ commands }: Json) => commands)).toMatchObject([
+    [{ rule: { value: "DMY" } }, { text: expect.stringContaining("day-first") }],
+  ]);
 });
 
 test("a bank export among Mazda's cases is never shown to the proposer", async () => {

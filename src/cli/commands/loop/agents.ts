@@ -18,7 +18,7 @@ import {
 import { variablesOf } from "../../../shared/loop/template.ts";
 import { connect } from "../../connect.ts";
 import { fromTextFile, textOption } from "../../files.ts";
-import { agentCommand, type OptionsOf, parser, type ServerOptions, serverCommand, toCents } from "../../options.ts";
+import { agentCommand, type OptionsOf, type ServerOptions, serverCommand, toCents, toNumber } from "../../options.ts";
 import { columns, show } from "../../output.ts";
 
 type Agent = Output<typeof getAgent>;
@@ -33,7 +33,6 @@ interface Change {
 
 type Choices = Partial<OptionsOf<typeof configure>>;
 
-const toNumber = parser((text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : null), "a number, such as 4 or 0.5");
 const choice = <Flags extends string>(flags: Flags, description: string, values: string[]): Option<Flags> =>
   new Option(flags, description).choices(values);
 

@@ -1,5 +1,4 @@
-import type { Proposal, StudyOutcome } from "../../../shared/loop/contracts/proposal.ts";
-import type { SearchBudget } from "../../../shared/loop/contracts/search.ts";
+import type { Proposal, SearchBudget, StudyOutcome } from "../../../shared/loop/contracts/proposal.ts";
 import { getAgent, getProposal, improveAgent } from "../../../shared/loop/operations.ts";
 import type { Api } from "../../api.ts";
 
@@ -23,7 +22,11 @@ const isAdvancing = ({ status, experiment: { waiting } }: Proposal): boolean =>
   (!waiting || (waiting.until !== null && Date.parse(waiting.until) - Date.now() < PATIENCE_MS));
 
 /** Has the agent study its failures, and waits for the experiments on whatever it proposes. */
-export async function runImprovement(api: Api, agent: string, { search_calls, onBegun }: Asking = {}): Promise<Improvement> {
+export async function runImprovement(
+  api: Api,
+  agent: string,
+  { search_calls, onBegun }: Asking = {},
+): Promise<Improvement> {
   const lastStudy = async (): Promise<StudyOutcome | null> => (await api.call(getAgent, { agent })).last_study;
 
   const before = await lastStudy();

@@ -1,11 +1,12 @@
 import { getFleet } from "../../../shared/fleet/operations.ts";
 import type { Proposal } from "../../../shared/loop/contracts/proposal.ts";
 import { approveProposal, listRevisions, rejectProposal, rollBack } from "../../../shared/loop/operations.ts";
+import { describeBudget } from "../../../shared/loop/wording.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
-import { agentCommand, serverCommand } from "../../options.ts";
-import { columns, show } from "../../output.ts";
+import { agentCommand, serverCommand, toNumber } from "../../options.ts";
+import { columns, say, show } from "../../output.ts";
 import { describeProposal } from "./describe-proposal.ts";
 import { runImprovement } from "./improvement.ts";
 import { proposals } from "./proposals.ts";
@@ -18,8 +19,12 @@ function nextStep({ id, status }: Proposal): string[] {
 
 const improve = agentCommand("improve")
   .description("study the corrections, propose a change to the wrapper and test it")
+  .option("--search-calls <calls>", "the most model calls that this search may make", toNumber)
   .action(async (options): Promise<void> => {
-    const result = await runImprovement(connect(options), options.agent);
+    const result = await runImprovement(connect(options), options.agent, {
+      search_calls: options.searchCalls,
+      onBegun: (budget) => !options.json && budget.search_calls > 0 && say(describeBudget(budget)),
+    });
     const steps = result.proposals.flatMap(nextStep);
     show(options, result, [
       result.outcome,

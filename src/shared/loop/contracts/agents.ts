@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Grade } from "../../core/verdict.ts";
 import type { agents } from "../tables.ts";
-import { SearchCalls } from "./search.ts";
 import { Wrapper } from "./wrapper.ts";
 
 const Provider = z.enum(["openai", "openai_responses", "anthropic", "google"]);
@@ -53,6 +52,10 @@ const TierModel = ModelName.nullish();
 export const DEFAULT_MARGIN = 0.1;
 export const DEFAULT_REFACTOR_CENTS = 500;
 
+/** Each step of a search is kept in one D1 row with the others. */
+export const MOST_SEARCH_CALLS = 5_000;
+export const SearchCalls = z.int().min(10).max(MOST_SEARCH_CALLS);
+
 export const AgentSettings = z
   .strictObject({
     daily_cap_cents: z.int().min(0).max(100_000_000),
@@ -68,7 +71,9 @@ export const AgentSettings = z
       .describe(
         `The fall in mean score that a cheaper edit must rule out; ${DEFAULT_MARGIN} unless given. 0: it must be better`,
       ),
-    search_calls: SearchCalls.nullish().describe("The most model calls that one search may make; by its cases unless given"),
+    search_calls: SearchCalls.nullish().describe(
+      "The most model calls that one search may make; by its cases unless given",
+    ),
     strong_model: TierModel.describe(
       "For a refactor's specifier, coder and architect; the agent's own model unless given",
     ),

@@ -244,6 +244,17 @@ export interface Pair {
   changes: Difference["changes"];
 }
 
+export const SearchBudget = z
+  .object({
+    search_calls: z.int().describe("The most model calls that the search on train may make; 0 where it makes none"),
+    proof_runs: z.int().describe("The most runs of cases that the experiment on its proposal may then take"),
+  })
+  .meta({ id: "SearchBudget" });
+export type SearchBudget = z.infer<typeof SearchBudget>;
+
+export const SearchProgress = z.object({ calls: z.int(), budget: z.int() });
+export type SearchProgress = z.infer<typeof SearchProgress>;
+
 export const StudyOutcome = z.object({ at: z.iso.datetime(), outcome: z.string(), proposal_ids: z.array(z.string()) });
 export type StudyOutcome = z.infer<typeof StudyOutcome>;
 
@@ -270,7 +281,11 @@ export interface Proposals {
 }
 
 /** `calls` is the budget that was stated to whoever asked for it. */
-export const improveJob = job("improve", AgentJob.extend({ calls: z.int().optional() }), (agent: string, calls?: number) => [`improve:${agent}`, { agent, calls }]);
+export const improveJob = job(
+  "improve",
+  AgentJob.extend({ calls: z.int().optional() }),
+  (agent: string, calls?: number) => [`improve:${agent}`, { agent, calls }],
+);
 export const activatedJob = job("activated", AgentJob, (agent: string) => [`activated:${agent}`, { agent }]);
 /** One job advances all of an agent's experiments. `cause` is what first queued it, for whoever finds it failed. */
 export const experimentJob = job(

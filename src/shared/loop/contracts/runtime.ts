@@ -10,9 +10,8 @@ import type { CaseImport } from "./case.ts";
 import type { Draft } from "./command.ts";
 import type { LoopDeps } from "./deps.ts";
 import type { JsonSchema, Message, Model, Purpose, ToolCall } from "./model.ts";
-import { type Proposal, StudyOutcome, Tries } from "./proposal.ts";
+import { type Proposal, SearchBudget, SearchProgress, StudyOutcome, Tries } from "./proposal.ts";
 import type { Regression } from "./regression.ts";
-import { SearchBudget, SearchProgress } from "./search.ts";
 import type { ToolCallRecord, Trace, Usage, Work } from "./trace.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
 

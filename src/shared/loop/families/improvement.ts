@@ -20,9 +20,16 @@ export function createImprovement(runtime: LoopRuntime): Improvement {
 
     async requestStudy(calls) {
       if (calls && !searches(runtime)) throw new Refusal(422, `search_calls: ${name} makes no search with a model.`);
-      const [{ wrapper }, heads, search] = await Promise.all([activeRevision(), cases.heads(name), progressOf(runtime)]);
+      const [{ wrapper }, heads, search] = await Promise.all([
+        activeRevision(),
+        cases.heads(name),
+        progressOf(runtime),
+      ]);
       if (calls && search && calls !== search.budget) {
-        throw new Refusal(409, `A search with a budget of ${search.budget} calls is under way. Ask again when it ends.`);
+        throw new Refusal(
+          409,
+          `A search with a budget of ${search.budget} calls is under way. Ask again when it ends.`,
+        );
       }
       const budget = budgetOf(runtime, wrapper, heads, search?.budget ?? calls);
       const job = improveJob(name, budget.search_calls);
@@ -59,7 +66,16 @@ export function createImprovement(runtime: LoopRuntime): Improvement {
       ]);
       const sizes = { train: sizeOf(heads, "train"), holdout: sizeOf(heads, "holdout") };
       const tries = await state.tries(sizes.holdout);
-      return { name, profile, revision_id: revision.id, cases: sizes, tries, last_study, budget: budgetOf(runtime, revision.wrapper, heads), search };
+      return {
+        name,
+        profile,
+        revision_id: revision.id,
+        cases: sizes,
+        tries,
+        last_study,
+        budget: budgetOf(runtime, revision.wrapper, heads),
+        search,
+      };
     },
   };
 }

@@ -1,8 +1,8 @@
 // What a search may spend: model calls, and tokens in the wrapper.
 import { sizeOf } from "../cases.ts";
+import { MOST_SEARCH_CALLS } from "../contracts/agents.ts";
 import type { CaseHead } from "../contracts/case.ts";
-import { MAX_REPLAYS } from "../contracts/proposal.ts";
-import { MOST_SEARCH_CALLS, type SearchBudget } from "../contracts/search.ts";
+import { MAX_REPLAYS, type SearchBudget } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { wrapperTokens } from "../experiment/gates.ts";

@@ -1,6 +1,6 @@
 // The search on train. It does no work itself: it asks questions, and the same replies always lead to the same next
 // question, so a list of replies is all that a restart needs.
-import type { Edit, Plan, Question, Reply, Result } from "../contracts/search.ts";
+import type { Edit, Plan, Question, Reply, Result } from "./questions.ts";
 
 const CASES_PER_QUESTION = 6;
 const ENOUGH_FAILURES = 12;
@@ -58,8 +58,10 @@ export function* climb(plan: Plan): Asking<Summit> {
   let [calls, rounds] = [0, 0];
 
   const runsLeft = (): number => Math.floor((plan.budget - calls) / plan.calls_per_run);
+  const doubtful = (): Member[] => bundle.filter((edit) => !isEarned(edit));
   const failing = (): Seen[] => [...standing.values()].filter(({ score }) => score < 1);
   const passing = (): Seen[] => [...standing.values()].filter(({ score }) => score >= 1);
+  const hurtsCritical = ({ hurts }: Member): boolean => plan.critical.some((id) => hurts.has(id));
   const idsOf = (results: Result[]): string[] => results.map(({ case_id }) => case_id);
   const isStale = ({ edits }: Seen): boolean => edits.length !== bundle.length || edits.at(-1) !== bundle.at(-1);
   const scoreOf = (id: string): number => standing.get(id)?.score ?? 0;
@@ -148,45 +150,60 @@ export function* climb(plan: Plan): Asking<Summit> {
   }
 
   /** Runs the edits that have yet to earn their place where they should matter, and widens only if that shows nothing. */
-  function* tryOut(doubtful: Member[]): Asking {
+  function* tryOut(): Asking {
     const near = (edit: Member, passes: boolean): string[] =>
       edit.related.filter((id) => standing.has(id) && scoreOf(id) >= 1 === passes);
-    const targets = doubtful.flatMap((edit) => near(edit, false).slice(0, TARGETS));
-    const fresh = doubtful.filter(({ idle_rounds }) => idle_rounds === 0);
+    const targets = doubtful().flatMap((edit) => near(edit, false).slice(0, TARGETS));
+    const fresh = doubtful().filter(({ idle_rounds }) => idle_rounds === 0);
     yield* observe([...targets, ...fresh.flatMap((edit) => near(edit, true).slice(0, GUARDS))]);
     const missed = (edit: Member): boolean => !mendedSince(edit).some((id) => edit.related.includes(id));
     if (fresh.length === 0 || fresh.some(missed)) {
-      yield* observe(idsOf(failing().filter(isStale)).slice(-ENOUGH_FAILURES));
+      const guards = fresh.length > 0 ? passing().slice(-GUARDS) : [];
+      yield* observe(idsOf([...failing().slice(-ENOUGH_FAILURES), ...guards].filter(isStale)));
     }
   }
 
-  /** Keeps each edit that cases need, and drops each that harms or has had its rounds. */
+  function drop(leaving: Member[]): void {
+    if (leaving.length > 0) bundle = bundle.filter((edit) => !leaving.includes(edit));
+    dropped.push(...leaving);
+  }
+
+  /** Drops each edit that hurts a critical case, or as many cases as it helps. Gives whether there was one. */
+  function* purge(): Asking<boolean> {
+    const suspects = bundle.filter((edit) => edit.hurts.size > 0);
+    for (const edit of suspects) if (!hurtsCritical(edit)) yield* weigh(edit, bundle);
+    const harmful = suspects.filter((edit) => hurtsCritical(edit) || !isEarned(edit));
+    drop(harmful);
+    yield* run(bundle, idsOf(failing().filter(({ case_id }) => harmful.some(({ hurts }) => hurts.has(case_id)))));
+    return harmful.length > 0;
+  }
+
+  /** Keeps each edit that a case needs, and drops each that has had its rounds. */
   function* review(): Asking {
     // Of two edits that say the same, neither is needed while the other is there. So the newer steps aside.
     let edits = bundle;
-    const leaving: Member[] = [];
-    for (const edit of bundle.toReversed()) {
-      const critical = plan.critical.some((id) => edit.hurts.has(id));
-      if (!critical && !isEarned(edit)) yield* weigh(edit, edits);
-      if (!critical && isEarned(edit)) continue;
+    for (const edit of doubtful().reverse()) {
+      yield* weigh(edit, edits);
+      if (isEarned(edit)) continue;
       edits = without(edits, edit);
-      if (++edit.idle_rounds >= ROUNDS_TO_HELP || edit.hurts.size > 0) leaving.push(edit);
+      edit.idle_rounds++;
     }
-    if (leaving.length === 0) return;
-    bundle = bundle.filter((edit) => !leaving.includes(edit));
-    dropped.push(...leaving);
-    yield* run(bundle, [...new Set(leaving.flatMap(({ hurts, helps }) => [...hurts, ...helps]))]);
+    drop(doubtful().filter(({ idle_rounds }) => idle_rounds >= ROUNDS_TO_HELP));
   }
 
   /** Gives whether any edit earned its place. */
   function* step(offers: Edit[]): Asking<boolean> {
     const before = new Map(standing);
-    const joined = offers.map((edit): Member => ({ ...edit, before, helps: new Set(), hurts: new Set(), idle_rounds: 0 }));
+    const joined = offers.map(
+      (edit): Member => ({ ...edit, before, helps: new Set(), hurts: new Set(), idle_rounds: 0 }),
+    );
     bundle = [...bundle, ...joined];
-    const doubtful = bundle.filter((edit) => !isEarned(edit));
-    yield* tryOut(doubtful);
+    const tried = doubtful();
+    yield* tryOut();
+    // A harmful edit may have hidden what the others do.
+    while ((yield* purge()) && doubtful().length > 0) yield* tryOut();
     yield* review();
-    return doubtful.some(isEarned);
+    return tried.some((edit) => bundle.includes(edit) && isEarned(edit));
   }
 
   /** A proposer may attend to the first failure alone, so each leads for as long as its edits are given, in turn. */
@@ -207,7 +224,7 @@ export function* climb(plan: Plan): Asking<Summit> {
   function* ascend(): Asking {
     for (let idle = 0; idle < PATIENCE; ) {
       yield* survey();
-      if (failing().length === 0 && bundle.every(isEarned)) return;
+      if (failing().length === 0 && doubtful().length === 0) return;
       const offers = yield* reflect();
       idle = (yield* step(offers ?? [])) ? 0 : idle + 1;
       if (offers === null) return;
@@ -224,7 +241,7 @@ export function* climb(plan: Plan): Asking<Summit> {
     const failures = new Set(idsOf(failing()));
     if (bundle.some(isEarned)) yield* observe([...idsOf(passing()), ...unseen.splice(0)]);
     if (failing().some(({ case_id }) => !failures.has(case_id))) {
-      yield* review();
+      yield* purge();
       yield* ascend();
     }
   } catch (error) {
@@ -233,7 +250,7 @@ export function* climb(plan: Plan): Asking<Summit> {
   }
   const unweighed = (edit: Member): boolean =>
     edit.idle_rounds + edit.hurts.size === 0 && mendedSince(edit).some((id) => edit.related.includes(id));
-  const kept = bundle.filter((edit) => isEarned(edit) || unweighed(edit));
+  const kept = bundle.filter((edit) => !hurtsCritical(edit) && (isEarned(edit) || unweighed(edit)));
   const first = [...history.values()].flatMap((runs) => runs.slice(0, 1));
   return { kept, tried: bundle.length + dropped.length, rounds, calls, out_of_calls, first };
 }

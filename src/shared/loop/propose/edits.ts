@@ -2,12 +2,12 @@
 import { isRefusal } from "../../core/refusal.ts";
 import { clip } from "../../core/wording.ts";
 import type { Command, Draft } from "../contracts/command.ts";
-import type { Edit } from "../contracts/search.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { leavesOf, textOf } from "../evaluators/json.ts";
 import { describeRule } from "../families/prompt.ts";
 import { applyCommands } from "./commands.ts";
 import { keyWords, wordingOf } from "./likeness.ts";
+import type { Edit } from "./questions.ts";
 
 const MOST_RELATED = 12;
 /** Of the best match. */

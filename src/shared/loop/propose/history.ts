@@ -58,18 +58,21 @@ export const rejections = async (archive: Archive, trainSize: number): Promise<P
 
 /** An experiment rejects in its own name only to file the same edit again. */
 const wasVetoed = ({ status, approvals }: Proposal): boolean =>
-  status === "rolled_back" || approvals.some(({ decision, actor }) => decision === "rejected" && actor !== "experiment");
+  status === "rolled_back" ||
+  approvals.some(({ decision, actor }) => decision === "rejected" && actor !== "experiment");
 
 /**
  * What a search may not try: each command of a proposal that a person rejected or that was rolled back. They may have
  * objected to one of many, so once the cases have doubled only the whole stays barred.
  */
 export async function vetoes(archive: Archive, heads: CaseHead[]): Promise<Pick<Proposal, "id" | "commands">[]> {
-  return (await recall(archive, ["rejected", "rolled_back"])).filter(wasVetoed).flatMap(({ id, commands, experiment }) => {
-    const { cases } = experiment.progress;
-    if (commands.every(removesNote) || (cases > 0 && heads.length >= 2 * cases)) return { id, commands };
-    return commands.flatMap((command) => (removesNote(command) ? [] : { id, commands: [command] }));
-  });
+  return (await recall(archive, ["rejected", "rolled_back"]))
+    .filter(wasVetoed)
+    .flatMap(({ id, commands, experiment }) => {
+      const { cases } = experiment.progress;
+      if (commands.every(removesNote) || (cases > 0 && heads.length >= 2 * cases)) return { id, commands };
+      return commands.flatMap((command) => (removesNote(command) ? [] : { id, commands: [command] }));
+    });
 }
 
 /** Why a search's bundle is not worth an experiment. One that only lost on train has since shown itself there anew. */
@@ -91,7 +94,9 @@ export async function awaitsNews(archive: Archive, heads: CaseHead[]): Promise<b
   const proposals = await recall(archive, [...OPEN_STATUSES, "rejected", "active"]);
   const last = proposals.find(({ created_by }) => created_by === PROPOSER);
   if (!last || last.experiment.cases_stamp !== stampOf(heads)) return false;
-  return last.status === "rejected" ? last.experiment.try_spent : ["inconclusive", "awaiting_approval"].includes(last.status);
+  return last.status === "rejected"
+    ? last.experiment.try_spent
+    : ["inconclusive", "awaiting_approval"].includes(last.status);
 }
 
 const trainRecord = ({ experiment: { train } }: Proposal): string =>

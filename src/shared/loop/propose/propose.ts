@@ -7,7 +7,6 @@ import type { Command, Draft } from "../contracts/command.ts";
 import { isCutOff } from "../contracts/model.ts";
 import { OPEN_STATUSES } from "../contracts/proposal.ts";
 import type { Runtime } from "../contracts/runtime.ts";
-import type { Edit } from "../contracts/search.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { copying } from "../experiment/copying.ts";
 import { wrapperTokens } from "../experiment/gates.ts";
@@ -18,6 +17,7 @@ import { relating, withEdits } from "./edits.ts";
 import { type Archive, PROPOSER, recall, recollect, rejections, vetoes } from "./history.ts";
 import type { Lesson } from "./lessons.ts";
 import { countNotes, pruning } from "./notes.ts";
+import type { Edit } from "./questions.ts";
 import { parseReply, replySchema } from "./reply.ts";
 import { divided, type Ground, rewrites, type Vetted, vetDraft, vetIdea } from "./vet.ts";
 
@@ -121,7 +121,11 @@ export async function recallEdits(runtime: LoopRuntime, at: Foothold, seen: Stud
     .slice(0, BUNDLES_RECALLED)
     .flatMap(({ id, commands }) => commands.map((command) => ({ reason: `Builds on ${id}.`, commands: [command] })));
   const drafts = [...(runtime.package.rules?.propose?.(seen) ?? []), pruning(ground.notes) ?? [], ...parts].flat();
-  const offers = drafts.map((draft): Offer => (now) => vetDraft(draft, now));
+  const offers = drafts.map(
+    (draft): Offer =>
+      (now) =>
+        vetDraft(draft, now),
+  );
   return { ...(await admit(runtime, at, ground, offers)), remarks: [] };
 }
 
@@ -139,7 +143,14 @@ export async function reflect(runtime: LoopRuntime, at: Foothold, lesson: Lesson
   const vetoed = new Set(ground.rejected.map(({ id }) => id));
   const { messages, sources } = brief(agent, {
     wrapper,
-    notes: wrapper.memory.map(({ id, text }) => ({ helped: 0, hurt: 0, in_context: true, ...counted.get(id), id, text })),
+    notes: wrapper.memory.map(({ id, text }) => ({
+      helped: 0,
+      hurt: 0,
+      in_context: true,
+      ...counted.get(id),
+      id,
+      text,
+    })),
     lesson,
     coaching: new Map(Object.entries(coaching)),
     rejected: recollect(rejected.filter(({ id }) => vetoed.has(id))),
@@ -161,6 +172,10 @@ export async function reflect(runtime: LoopRuntime, at: Foothold, lesson: Lesson
   if (!ideas) return { edits: [], remarks: ["The model's reply held no complete JSON."] };
   if (ideas.length === 0) return { edits: [], remarks: ["The model's reply held no proposal."] };
   const inputs = [...lesson.failures, ...lesson.passes].map(({ trace }) => agent.describe(trace.input));
-  const offers = ideas.flatMap(divided).map((idea): Offer => (now) => vetIdea(idea, now, { sources, inputs }));
+  const offers = ideas.flatMap(divided).map(
+    (idea): Offer =>
+      (now) =>
+        vetIdea(idea, now, { sources, inputs }),
+  );
   return admit(runtime, at, ground, offers.slice(0, EDITS_PER_REPLY));
 }

@@ -6,8 +6,8 @@ import { sizeOf } from "../cases.ts";
 import { frozenWorldOf, type Study } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
 import { MAX_TIMEOUTS } from "../contracts/model.ts";
+import type { SearchProgress } from "../contracts/proposal.ts";
 import type { Flow, Stage } from "../contracts/runtime.ts";
-import { Plan, type Question, Reply, type Result, type SearchProgress } from "../contracts/search.ts";
 import type { Revision } from "../contracts/wrapper.ts";
 import type { LoopRuntime } from "../experiment/state.ts";
 import { scoreOf, sum } from "../sign-test.ts";
@@ -18,6 +18,7 @@ import { bundled, withEdits } from "./edits.ts";
 import { rejections, whyNotFile } from "./history.ts";
 import { lessonOf, type Run, runCases, scored, studiedIds } from "./lessons.ts";
 import { type Foothold, type Harvest, recallEdits, reflect } from "./propose.ts";
+import { Plan, type Question, Reply, type Result } from "./questions.ts";
 
 /** A job's step answers questions for this long, and then other jobs get their turn. */
 const STEP_MS = 4_000;

@@ -1,18 +1,15 @@
-import { z } from "zod";
-import { type Interruption, interruptionOf, Outage } from "../../core/outage.ts";
+import { interruptionOf, Outage } from "../../core/outage.ts";
 import { PARKED_SECONDS } from "../../work/contracts/lease.ts";
 import { sizeOf } from "../cases.ts";
-import { frozenWorldOf, type Study } from "../contracts/agent-package.ts";
+import { frozenWorldOf } from "../contracts/agent-package.ts";
 import type { CaseHead } from "../contracts/case.ts";
-import { type Command, Draft } from "../contracts/command.ts";
-import { MAX_TIMEOUTS } from "../contracts/model.ts";
-import type { Stage } from "../contracts/runtime.ts";
+import type { Command } from "../contracts/command.ts";
 import type { Revision } from "../contracts/wrapper.ts";
 import type { LoopRuntime } from "../experiment/state.ts";
 import { searches } from "./budget.ts";
 import { closeStudy, noteStudy } from "./close.ts";
 import { awaitsNews, rejections } from "./history.ts";
-import { failed, lessonsOf, type Run, runCases, scored, studiedIds } from "./lessons.ts";
+import { type Run, runCases, studiedIds } from "./lessons.ts";
 import { advanceSearch, progressOf } from "./search.ts";
 
 const CASES_PER_BATCH = 100;

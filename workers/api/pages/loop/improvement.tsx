@@ -7,6 +7,7 @@ import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts
 import { SERIES_PROMISE } from "../../../../src/shared/loop/contracts/proposal-view.ts";
 import type { RunFigures } from "../../../../src/shared/loop/contracts/trace.ts";
 import { addProposal, improveAgent, rollBack } from "../../../../src/shared/loop/operations.ts";
+import { describeBudget } from "../../../../src/shared/loop/wording.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput, WrapperDiff } from "../parts/agents.tsx";
 import {
@@ -185,7 +186,7 @@ page(
         .slice(0, DIFFS_SHOWN)
         .map(({ proposal_id }) => (proposal_id ? persistence.state.contest(proposal_id) : null)),
     );
-    const { cases, tries, last_study } = summary;
+    const { cases, tries, last_study, budget, search } = summary;
     const body = (
       <>
         <Heading
@@ -214,6 +215,17 @@ page(
         <p class="faint">{SERIES_PROMISE} Each try that fails makes the next stricter.</p>
         <div id="proposals" data-live>
           <Card title="Proposals">
+            {search ? (
+              <p data-busy="">
+                A search is under way, and has made {search.calls} of its {search.budget} model calls.
+              </p>
+            ) : (
+              budget.search_calls > 0 && (
+                <p class="faint">
+                  {describeBudget(budget)} <a href={href("/settings/agents", { agent })}>Set the budget</a>
+                </p>
+              )
+            )}
             {last_study && (
               <p class="faint">
                 Last study, {moment(last_study.at)}: {last_study.outcome}

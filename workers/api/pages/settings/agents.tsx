@@ -4,6 +4,7 @@ import {
   type AgentSettings,
   DEFAULT_REFACTOR_CENTS,
   type Profile,
+  SearchCalls,
 } from "../../../../src/shared/loop/contracts/agents.ts";
 import { configureAgent, deleteAgent } from "../../../../src/shared/loop/operations.ts";
 import { getSpend } from "../../../../src/shared/models/operations.ts";
@@ -154,6 +155,19 @@ settingsPage(
             value={Math.round(100 * experiment_share)}
             required
           />
+          {llm !== "rules" && !own.learning?.study && (
+            <Input
+              label="Model calls for one search"
+              type="number"
+              name={fieldOf(configureAgent, "settings.search_calls")}
+              data-as="json"
+              data-empty="null"
+              min={SearchCalls.minValue}
+              max={SearchCalls.maxValue}
+              value={settings.search_calls ?? ""}
+              placeholder="By the number of cases"
+            />
+          )}
           <Submit>Save</Submit>
         </Call>
       </Card>,

@@ -1,20 +1,6 @@
+// What passes between a climb and whatever does its work.
 import { z } from "zod";
-import { Draft } from "./command.ts";
-
-/** Each step of a search is kept in one D1 row with the others. */
-export const MOST_SEARCH_CALLS = 5_000;
-export const SearchCalls = z.int().min(10).max(MOST_SEARCH_CALLS);
-
-export const SearchBudget = z
-  .object({
-    search_calls: z.int().describe("The most model calls that the search on train may make; 0 where it makes none"),
-    proof_runs: z.int().describe("The most runs of cases that the experiment on its proposal may then take"),
-  })
-  .meta({ id: "SearchBudget" });
-export type SearchBudget = z.infer<typeof SearchBudget>;
-
-export const SearchProgress = z.object({ calls: z.int(), budget: z.int() });
-export type SearchProgress = z.infer<typeof SearchProgress>;
+import { Draft } from "../contracts/command.ts";
 
 /** The least that a search keeps or drops. */
 export const Edit = Draft.extend({
