@@ -186,7 +186,8 @@ test("nonsense ends as no proposal with its cause, after a bounded number of cal
   const { outcome, filed } = await (await register("babbler", ["fern"], 200)).improve();
   expect(filed).toEqual([]);
   expect(outcome).toMatch(/^24 failures among 24 train cases.*no complete JSON.*purple walrus.*refused/);
-  expect([agentCalls().length, new Set(prompts()).size]).toEqual([24, 3]);
+  expect(agentCalls()).toHaveLength(24);
+  expect(outcome).toContain("made 27 of");
 });
 
 test("an outage is no failure, and the study carries on without running a case twice", async () => {

@@ -13,6 +13,8 @@ const TARGETS = 6;
 const GUARDS = 2;
 /** The mended cases on which an edit may show that it is needed. */
 const WITNESSES = 3;
+/** Of the cases that fall at once, which mostly have one cause. */
+const FALLS_TRACED = 4;
 /** Below this, a round could not try what it was told. */
 const RUNS_PER_ROUND = 3;
 
@@ -112,10 +114,13 @@ export function* climb(plan: Plan): Asking<Summit> {
     const fell = ({ case_id, score }: Seen): boolean => score < (before.get(case_id)?.score ?? 1);
     const runs = yield* run(bundle, [...new Set(ids)]);
     if (bundle.length === 0) return;
-    for (const { case_id } of (yield* run(bundle, idsOf(runs.filter(fell)))).filter(fell)) {
+    const fallen = (yield* run(bundle, idsOf(runs.filter(fell)))).filter(fell);
+    let traced = 0;
+    for (const { case_id } of fallen) {
       const earlier = before.get(case_id);
       // A case that the active wrapper never met may have been spoiled all the same.
-      if (earlier || (yield* score([], case_id)) > scoreOf(case_id)) yield* blame(case_id, earlier?.edits ?? []);
+      if (!earlier && (yield* score([], case_id)) <= scoreOf(case_id)) continue;
+      if (traced++ < FALLS_TRACED || plan.critical.includes(case_id)) yield* blame(case_id, earlier?.edits ?? []);
     }
   }
 
@@ -126,15 +131,12 @@ export function* climb(plan: Plan): Asking<Summit> {
     while (unseen.length > 0 && fresh() < wanted()) yield* observe(unseen.splice(0, CASES_PER_QUESTION));
   }
 
-  /** Whether the case does worse without the edit, and does so again in one of two fresh pairs of runs. */
+  /** Whether the case does worse without the edit twice, and well with it twice more, since its mending may be luck. */
   function* needs(id: string, edit: Member, edits: Member[]): Asking<boolean> {
     const rest = without(edits, edit);
-    if ((yield* score(rest, id)) >= scoreOf(id)) return false;
-    for (let pair = 0; pair < 2; pair++) {
-      const gain = (yield* score(edits, id)) - (yield* score(rest, id));
-      if (gain !== 0) return gain > 0;
-    }
-    return false;
+    const low = yield* score(rest, id);
+    if (low >= scoreOf(id) || (yield* score(edits, id)) <= low || (yield* score(edits, id)) <= low) return false;
+    return (yield* score(rest, id)) < scoreOf(id) || (yield* score(rest, id)) < scoreOf(id);
   }
 
   /** Looks for as many cases that need the edit as outweigh those that it hurts. */
@@ -159,7 +161,7 @@ export function* climb(plan: Plan): Asking<Summit> {
     const missed = (edit: Member): boolean => !mendedSince(edit).some((id) => edit.related.includes(id));
     if (fresh.length === 0 || fresh.some(missed)) {
       const guards = fresh.length > 0 ? passing().slice(-GUARDS) : [];
-      yield* observe(idsOf([...failing().slice(-ENOUGH_FAILURES), ...guards].filter(isStale)));
+      yield* observe(idsOf([...failing().filter(isStale).slice(-ENOUGH_FAILURES), ...guards.filter(isStale)]));
     }
   }
 
@@ -191,19 +193,16 @@ export function* climb(plan: Plan): Asking<Summit> {
     drop(doubtful().filter(({ idle_rounds }) => idle_rounds >= ROUNDS_TO_HELP));
   }
 
-  /** Gives whether any edit earned its place. */
-  function* step(offers: Edit[]): Asking<boolean> {
+  function* step(offers: Edit[]): Asking {
     const before = new Map(standing);
     const joined = offers.map(
       (edit): Member => ({ ...edit, before, helps: new Set(), hurts: new Set(), idle_rounds: 0 }),
     );
     bundle = [...bundle, ...joined];
-    const tried = doubtful();
     yield* tryOut();
     // A harmful edit may have hidden what the others do.
     while ((yield* purge()) && doubtful().length > 0) yield* tryOut();
     yield* review();
-    return tried.some((edit) => bundle.includes(edit) && isEarned(edit));
   }
 
   /** A proposer may attend to the first failure alone, so each leads for as long as its edits are given, in turn. */
@@ -221,13 +220,26 @@ export function* climb(plan: Plan): Asking<Summit> {
     return (yield* ask({ kind: "reflect", edits: bundle, failures, passes, dropped })).edits;
   }
 
+  /** An edit may have earned its place by luck, and stand in a better one's way. Its own cases then go on failing. */
+  function reopen(): void {
+    for (const edit of bundle.filter(isEarned)) {
+      const met = edit.related.filter((id) => standing.has(id));
+      if (met.filter((id) => scoreOf(id) < 1).length > met.length / 2) edit.helps.clear();
+    }
+  }
+
   function* ascend(): Asking {
+    const earned = new Set(bundle.filter(isEarned));
     for (let idle = 0; idle < PATIENCE; ) {
       yield* survey();
       if (failing().length === 0 && doubtful().length === 0) return;
       const offers = yield* reflect();
-      idle = (yield* step(offers ?? [])) ? 0 : idle + 1;
+      yield* step(offers ?? []);
+      const news = bundle.filter((edit) => isEarned(edit) && !earned.has(edit));
+      for (const edit of news) earned.add(edit);
+      idle = news.length > 0 ? 0 : idle + 1;
       if (offers === null) return;
+      if (idle === ROUNDS_TO_HELP) reopen();
     }
   }
 
