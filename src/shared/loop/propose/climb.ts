@@ -41,6 +41,8 @@ export interface Summit {
   out_of_calls: boolean;
   /** Each case's first run. */
   first: Result[];
+  /** Runs of just the kept edits, other than on the cases that they were kept for, where luck may have chosen them. */
+  final: Result[];
 }
 
 class OutOfCalls extends Error {}
@@ -142,7 +144,7 @@ export function* climb(plan: Plan): Asking<Summit> {
   /** Looks for as many cases that need the edit as outweigh those that it hurts. */
   function* weigh(edit: Member, edits: Member[]): Asking {
     const claimed = (id: string): boolean => bundle.some(({ helps }) => helps.has(id));
-    const mended = mendedSince(edit).filter((id) => edit.related.includes(id) || !claimed(id));
+    const mended = mendedSince(edit).sort((a, b) => Number(claimed(a)) - Number(claimed(b)));
     const others = edit.hurts.size > 0 ? edit.related.filter((id) => scoreOf(id) > 0) : [];
     const likely = [...new Set([...mended.sort((a, b) => rankIn(edit, a) - rankIn(edit, b)), ...others])];
     for (const id of likely.filter((one) => !edit.helps.has(one)).slice(0, WITNESSES + 2 * edit.hurts.size)) {
@@ -264,5 +266,8 @@ export function* climb(plan: Plan): Asking<Summit> {
     edit.idle_rounds + edit.hurts.size === 0 && mendedSince(edit).some((id) => edit.related.includes(id));
   const kept = bundle.filter((edit) => !hurtsCritical(edit) && (isEarned(edit) || unweighed(edit)));
   const first = [...history.values()].flatMap((runs) => runs.slice(0, 1));
-  return { kept, tried: bundle.length + dropped.length, rounds, calls, out_of_calls, first };
+  const isFinal = ({ case_id, edits }: Seen): boolean =>
+    edits.length === kept.length && kept.every((edit) => edits.includes(edit) && !edit.helps.has(case_id));
+  const final = [...history.values()].flatMap((runs) => runs.find(isFinal) ?? []);
+  return { kept, final, tried: bundle.length + dropped.length, rounds, calls, out_of_calls, first };
 }

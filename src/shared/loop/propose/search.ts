@@ -9,6 +9,7 @@ import { MAX_TIMEOUTS } from "../contracts/model.ts";
 import type { SearchProgress } from "../contracts/proposal.ts";
 import type { Flow, Stage } from "../contracts/runtime.ts";
 import type { Revision } from "../contracts/wrapper.ts";
+import { keepSearchRuns } from "../experiment/search-runs.ts";
 import type { LoopRuntime } from "../experiment/state.ts";
 import { scoreOf, sum } from "../sign-test.ts";
 import { budgetOf, callsOf, callsPerRun, mostTokens } from "./budget.ts";
@@ -207,6 +208,10 @@ async function close(desk: Desk, envelope: Envelope, summit: Summit): Promise<vo
   const barred = draft && (await whyNotFile(runtime, draft.commands, heads));
   const remarks = [...account(summit, envelope.plan), ...(barred ? [barred] : []), ...envelope.remarks];
   const seen = await seenBy(desk, summit.first);
+  if (draft && !barred) {
+    const { wrapper } = withEdits(revision.wrapper, [draft]);
+    await keepSearchRuns(runtime, { wrapper, world: seen.world, runs: await storedRuns(desk, summit.final) }, heads);
+  }
   await closeStudy(runtime, { revision, heads, seen, drafts: draft && !barred ? [draft] : [], remarks });
 }
 
