@@ -2,7 +2,7 @@
 import { sizeOf } from "../cases.ts";
 import { MOST_SEARCH_CALLS } from "../contracts/agents.ts";
 import type { CaseHead } from "../contracts/case.ts";
-import { MAX_REPLAYS, type SearchBudget } from "../contracts/proposal.ts";
+import type { SearchBudget } from "../contracts/proposal.ts";
 import type { Trace } from "../contracts/trace.ts";
 import type { Wrapper } from "../contracts/wrapper.ts";
 import { wrapperTokens } from "../experiment/gates.ts";
@@ -29,14 +29,14 @@ export const searches = ({ package: { profile, learning } }: LoopRuntime): boole
   profile.llm !== "rules" && !learning?.study;
 
 export function budgetOf(runtime: LoopRuntime, wrapper: Wrapper, heads: CaseHead[], asked?: number): SearchBudget {
-  const { settings, package: agent } = runtime;
+  const { settings } = runtime;
   const usualCalls = 1 + Number(wrapper.toolset.length > 0) + judgeCalls(runtime);
   const usual = Math.min(MOST_SEARCH_CALLS, usualCalls * (RUNS.flat + RUNS.per_case * studiedIds(heads).length));
   const holdout = heads.filter(({ split }) => split === "holdout").length;
   const repeats = settings.repeats === false || !searches(runtime) ? 0 : holdout * (runsFor(holdout) - 1);
   return {
     search_calls: searches(runtime) && sizeOf(heads, "train") > 0 ? (asked ?? settings.search_calls ?? usual) : 0,
-    proof_runs: 2 * (heads.length + repeats + (agent.learning?.replays ? MAX_REPLAYS : 0)),
+    proof_runs: 2 * (heads.length + repeats),
   };
 }
 
