@@ -28,6 +28,7 @@ async function hers(name: string, count: number, evaluation?: "reported") {
   const owner = connect<string, string>(name, server);
   await owner.register({ wrapper: { system_message: "Answer.", toolset }, evaluation });
   await owner.addCases(Array.from({ length: count }, (_, id) => ({ id, input: `Question ${id}`, expected: "yes" })));
+  const { token } = await server.ok("POST", "/v1/tokens", { name, role: "agent", agent: name });
   const agent = connect<string, string>(name, { url: server.url, token });
   const path = `/v1/agents/${name}`;
   function serve(run: AgentFunction<string, string>, options: ServeOptions = {}) {
@@ -43,7 +44,7 @@ async function hers(name: string, count: number, evaluation?: "reported") {
   }
   const reaches = (read: () => Promise<Json>, status: string) =>
     vi.waitFor(async () => expect((await read()).status).toBe(status), SOON);
-  return { agent, path, serve, propose, reaches };
+  return { agent, token, path, serve, propose, reaches };
 }
 
 test("an edit to a tool's description is proven on 100 cases in her process, with no call to the server's model", async () => {
@@ -174,6 +175,48 @@ test("a wrong token, name or kind of agent ends the serving with its cause", asy
   await expect(serving("mazda", "wrong")).rejects.toMatchObject({ status: 401 });
   await expect(serving("nobody")).rejects.toMatchObject({ status: 404 });
   await expect(serving("mazda")).rejects.toThrow("profile.llm");
+});
+
+test("only an agent's own token serves it, and that token acts for no other", async () => {
+  const [own, other] = [await hers("own", 0), await hers("another", 0)];
+  const statusOf = async (bearer: string, path: string, body: object) => {
+    const headers = { authorization: `Bearer ${bearer}`, "content-type": "application/json" };
+    const response = await fetch(server.url + path, { method: "POST", headers, body: JSON.stringify(body) });
+    await response.text();
+    return response.status;
+  };
+  const [lease, run] = [
+    { process: "a", wait_seconds: 0 },
+    { input: "a", output: "b" },
+  ];
+  const asking = (path: string, body: object) =>
+    Promise.all([own.token, other.token, token].map((bearer) => statusOf(bearer, path, body)));
+  expect(await asking(`${own.path}/tasks/lease`, lease)).toEqual([200, 403, 403]);
+  expect(await asking(`${own.path}/tasks/none/result`, { output: "b" })).toEqual([409, 403, 403]);
+  expect(await asking(`${own.path}/runs`, run)).toEqual([200, 403, 200]);
+  expect(await statusOf(own.token, "/mcp", {})).toBe(403);
+
+  const attributes = Object.entries({
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.agent.name": "own",
+    "gen_ai.input.messages": '[{"role":"user","parts":[{"type":"text","content":"Hi"}]}]',
+    "gen_ai.output.messages": '[{"role":"assistant","parts":[{"type":"text","content":"Hello"}]}]',
+  }).map(([key, stringValue]) => ({ key, value: { stringValue } }));
+  const spans = [{ traceId: "a".repeat(32), spanId: "b".repeat(16), attributes }];
+  expect(await statusOf(other.token, "/v1/traces", { resourceSpans: [{ scopeSpans: [{ spans }] }] })).toBe(200);
+  expect((await server.get(`${own.path}/runs`)).items).toHaveLength(2);
+  expect((await server.get(`${other.path}/runs`)).items).toHaveLength(1);
+
+  await server.ok("DELETE", own.path);
+  expect(await statusOf(own.token, `${own.path}/runs`, run)).toBe(401);
+});
+
+test("her score stands when her output is null", async () => {
+  const { serve, propose } = await hers("abstains", 40, "reported");
+  serve(({ toolset }) =>
+    toolset[0]?.description === EDIT.description ? { output: null, score: 1 } : { output: "a guess", score: 0.5 },
+  );
+  expect(await (await propose())()).toMatchObject({ status: "awaiting_approval", experiment: { losses: 0 } });
 });
 
 test("what nothing would read is refused by its name", async () => {

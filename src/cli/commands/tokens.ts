@@ -19,10 +19,10 @@ const tokens = serverCommand("tokens")
   .description("list the named tokens")
   .action(async (options): Promise<void> => {
     const found = await connect(options).list(listTokens);
-    const rows = found.map(({ id, name, role, revoked_at, suspended_at }) => [
+    const rows = found.map(({ id, name, role, agent, revoked_at, suspended_at }) => [
       id,
       name,
-      role,
+      agent ? `${role} for ${agent}` : role,
       revoked_at ? "revoked" : suspended_at ? "suspended" : "",
     ]);
     show(
@@ -36,8 +36,9 @@ const addTokenCommand = serverCommand("add-token")
   .description("issue a token; its secret is shown once")
   .argument("<name>", "who or what will hold it")
   .addArgument(new Argument("<role>").choices(Role.options))
+  .option("--agent <name>", "with the role agent: the one agent that it acts for, and may serve")
   .action(async (name, role, options): Promise<void> => {
-    const issued = await connect(options).call(addToken, {}, { name, role });
+    const issued = await connect(options).call(addToken, {}, { name, role, agent: options.agent });
     show(options, issued, [issued.token]);
   });
 

@@ -6,7 +6,7 @@ import { issueToken, openSession, resumeToken, revokeToken } from "./tokens.ts";
 const handle = handlerFor<AccessDeps>();
 
 export const handlers: Handler<AccessDeps>[] = [
-  handle(ops.getMe, (_, { caller }) => ({ name: caller.name, role: caller.role })),
+  handle(ops.getMe, (_, { caller }) => ({ name: caller.name, role: caller.role, agent: caller.agent ?? undefined })),
   handle(ops.listTokens, (services, { query }) => services.credentials.tokens(query)),
   handle(ops.addToken, (services, { actor, input }) => issueToken(services, input, actor)),
   handle(ops.revokeToken, (services, { actor, params }) => revokeToken(services, params.id, actor)),

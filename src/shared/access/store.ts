@@ -31,7 +31,7 @@ export const d1Credentials = (db: Database, clock: Clock): Credentials => ({
   async holder(of) {
     const wanted = "hash" in of ? eq(tokens.hash, of.hash) : named(of.name);
     const [caller] = await db
-      .select({ name: tokens.name, role: tokens.role, token_hash: tokens.hash })
+      .select({ name: tokens.name, role: tokens.role, agent: tokens.agent, token_hash: tokens.hash })
       .from(tokens)
       .where(and(wanted, isNull(tokens.revoked_at), isNull(tokens.suspended_at)));
     return caller ?? null;

@@ -15,6 +15,7 @@ export const tokens = sqliteTable(
     created_at: text().notNull(),
     revoked_at: text(),
     suspended_at: text(),
+    agent: text(),
   },
   (table) => [uniqueIndex("tokens_by_name").on(sql`lower(${table.name})`).where(sql`revoked_at is null`)],
 );

@@ -27,11 +27,18 @@ function record(
   deps: AccessDeps,
   actor: string,
   action: string,
-  { id, name, role }: Token,
+  { id, name, role, agent }: Token,
   entry = `${action}:${id}`,
 ): Promise<void> {
   return deps.audit.add([
-    { id: entry, at: deps.now().toISOString(), actor, action, subject: id, detail: { name, role } },
+    {
+      id: entry,
+      at: deps.now().toISOString(),
+      actor,
+      action,
+      subject: id,
+      detail: { name, role, ...(agent && { agent }) },
+    },
   ]);
 }
 
@@ -40,6 +47,7 @@ export async function issueToken(
   wanted: NewToken,
   actor: string,
 ): Promise<Token & { token: string }> {
+  if (wanted.agent && wanted.role !== "agent") throw new Refusal(422, "agent: only the role agent is held to one.");
   const secret = `mazda_${newSecret()}`;
   const token = {
     ...wanted,

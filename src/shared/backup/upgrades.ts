@@ -38,6 +38,13 @@ export const CODES_FROM_SENTENCES: string[] = [
     where json_type(posting) = 'object' and posting ->> 'amount_cents' is null`,
 ];
 
+/** Marks the agents whose requests would change with variables, conversations and an offered toolset. */
+const KEEP_PLAIN = `update agents set profile = json_set(profile, '$.plain', json('true'))
+  where json_type(first_wrapper) = 'object' and profile ->> 'evaluation' != 'figures' and (
+    instr(replace(first_wrapper ->> 'prompt_template', '{{input}}', ''), '{{')
+    or json_array_length(first_wrapper, '$.toolset')
+    or exists (select 1 from cases where cases.agent = agents.name and cases.input glob '[[]*'))`;
+
 /**
  * An older backup's rows go into today's tables by the names of their columns, and a new column takes its default.
  * A migration that does more than add (it renames, drops or fills in) needs an entry here to do the same to those rows.
@@ -51,7 +58,10 @@ export interface Upgrade {
   sql?: string[];
 }
 
-export const UPGRADES: Upgrade[] = [{ migration: "0014_reason_codes.sql", sql: CODES_FROM_SENTENCES }];
+export const UPGRADES: Upgrade[] = [
+  { migration: "0014_reason_codes.sql", sql: CODES_FROM_SENTENCES },
+  { migration: "0017_own_agents.sql", sql: [KEEP_PLAIN] },
+];
 
 export const upgradesSince = (schema: Head["schema"], all = UPGRADES): Upgrade[] =>
   all.filter(({ migration }) => !(Array.isArray(schema) && schema.includes(migration)));

@@ -11,6 +11,7 @@ import {
 } from "./contracts/agents.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Runtime } from "./contracts/runtime.ts";
+import type { Wrapper } from "./contracts/wrapper.ts";
 import { eraseJob } from "./deletion.ts";
 import { validatorOf } from "./evaluators/scorecard.ts";
 import { variablesOf } from "./template.ts";
@@ -63,6 +64,7 @@ function checkUsed(profile: Profile, given: AgentChange, builtIn: boolean): void
   const unused: Partial<Record<keyof Profile, string | false>> = {
     rubric: profile.evaluation !== "model_judge" && 'only the evaluation "model_judge" reads it.',
     pictures: !builtIn && "a registered agent is sent no pictures.",
+    plain: (builtIn || profile.evaluation === "figures") && "a built-in agent or a manager takes no variables anyway.",
     tools: profile.llm === "process" && "your own process decides which tools its model is offered.",
   };
   for (const field of Profile.keyof().options) {
@@ -70,6 +72,17 @@ function checkUsed(profile: Profile, given: AgentChange, builtIn: boolean): void
   }
   const setting = BUILT_IN_SETTINGS.find((name) => (given.settings?.[name] ?? null) !== null);
   if (setting && !builtIn) refuse(`settings.${setting}: only a built-in agent reads it.`);
+}
+
+function checkTemplate({ evaluation, plain }: Profile, { prompt_template }: Wrapper): void {
+  const variables = variablesOf(prompt_template);
+  // A manager's task is a message, and has no fields.
+  const whole = evaluation === "figures" || plain;
+  if (whole ? !variables.includes("input") : variables.length === 0) {
+    refuse(
+      `wrapper.prompt_template: it has no {{input}}${whole ? "" : " or variable"}, so the model would never see the task.`,
+    );
+  }
 }
 
 function checkWrapper({ profile, firstWrapper: { toolset, memory_files }, tools }: AgentPackage): void {
@@ -90,11 +103,7 @@ export async function registerAgent(
 ): Promise<void> {
   checkProfile(profile, null);
   checkUsed(profile, { profile, settings: chosen }, false);
-  const variables = variablesOf(wrapper.prompt_template);
-  // A manager's task is a message, and has no fields.
-  if (profile.evaluation === "figures" ? !variables.includes("input") : variables.length === 0) {
-    refuse("wrapper.prompt_template: it has no {{input}} or variable, so the model would never see the task.");
-  }
+  checkTemplate(profile, wrapper);
   if (await evidence.jobs.has(eraseJob(name).id)) {
     throw new Refusal(409, `The agent that was called ${name} is still being deleted. Try again shortly.`);
   }
@@ -123,6 +132,7 @@ export async function configureAgent(
   const profile = Profile.parse(merged(agent.profile, change.profile));
   checkProfile(profile, first_wrapper ? null : agent.profile);
   checkUsed(profile, change, !first_wrapper);
+  if (first_wrapper && profile.plain) checkTemplate(profile, first_wrapper);
   if (agent.onHost?.only && (profile.llm !== agent.profile.llm || profile.model_for === "held")) {
     refuse(`profile: ${name} has no rules or model of its own, so its llm stays ${agent.profile.llm}.`);
   }

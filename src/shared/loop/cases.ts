@@ -42,11 +42,16 @@ function labelledOf({ package: agent }: CaseRuntime, given: CaseImport): Pick<Ca
 /** The caller never chooses the split, and one input under two ids is one piece of evidence. */
 export async function importCases(runtime: CaseRuntime, imports: CaseImport[]): Promise<void> {
   const cases = new Map<string, Case>();
+  const heads = imports.some(({ split }) => split) ? await runtime.persistence.cases.heads(runtime.package.name) : [];
+  const stored = new Map(heads.map(({ id, split }) => [id, split]));
   for (const given of imports) {
     const { id, slice = null, critical = false } = given;
     const { input, expected } = labelledOf(runtime, given);
     const identity = given.identity ?? (await jsonDigest(input));
     const labelled = { id, identity, split: await splitOf(identity), input, expected, slice, critical };
+    if (given.split && given.split !== (stored.get(id) ?? labelled.split)) {
+      throw new Refusal(422, `Case ${id} cannot be put in ${given.split}: nobody chooses a split. Leave split out.`);
+    }
     if (cases.has(id) && canonicalJson(cases.get(id)) !== canonicalJson(labelled)) {
       throw new Refusal(422, `Two different cases have the id ${id}. Give each its own.`);
     }

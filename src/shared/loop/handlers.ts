@@ -3,6 +3,7 @@ import { gunzipSync } from "node:zlib";
 import type { z } from "zod";
 import { type Handler, handlerFor } from "../core/handler.ts";
 import { htmlResponse, parseJson } from "../core/http.ts";
+import type { Job } from "../core/job.ts";
 import { parsed } from "../core/operation.ts";
 import { slicePage } from "../core/page.ts";
 import { Refusal } from "../core/refusal.ts";
@@ -13,7 +14,7 @@ import { configureAgent, registerAgent, waitsFor } from "./agents.ts";
 import { correctRun } from "./cases.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Proposal } from "./contracts/proposal.ts";
-import { type Regression, regressionJob } from "./contracts/regression.ts";
+import { type Check, checkJob, checkKey, type Regression, regressionJob } from "./contracts/regression.ts";
 import { toRun } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
@@ -22,11 +23,25 @@ import { deleteAgent, deleteCases } from "./deletion.ts";
 import type { ActiveWrapper, AgentDetail } from "./operations.ts";
 import * as ops from "./operations.ts";
 import { readSpans } from "./otlp/read.ts";
-import { takeSpans } from "./otlp/record.ts";
+import { ownedBy, takeSpans } from "./otlp/record.ts";
 import { proposalOf } from "./proposals.ts";
 import { countNotes } from "./propose/notes.ts";
 import { toDraft } from "./propose/wrapper-edit.ts";
 import { submitRun } from "./runs.ts";
+
+async function rerunCases(
+  services: LoopDeps,
+  agent: string,
+  jobOf: (agent: string) => Job,
+): Promise<{ job_id: string; asked_at: string }> {
+  const { persistence } = await services.runtimeOf(agent);
+  if ((await persistence.cases.list(agent, { limit: 1 })).items.length === 0) {
+    throw new Refusal(409, `${agent} has no cases to rerun. Correct some of its results, or import cases.`);
+  }
+  const [job, asked_at] = [jobOf(agent), services.now().toISOString()];
+  await persistence.jobs.add([job]);
+  return { job_id: job.id, asked_at };
+}
 
 const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
   ...(await runtime.improvement.summary()),
@@ -182,13 +197,16 @@ export const handlers: Handler<LoopDeps>[] = [
     return made;
   }),
 
-  handle(ops.addTraces, async (services, { query: { agent }, request, read }) => {
+  handle(ops.addTraces, async (services, { caller, query: { agent }, request, read }) => {
     const body = await unpacked(request, read);
     const protobuf =
       /protobuf/i.test(request.headers.get("content-type") ?? "") && (await import("./otlp/protobuf.ts"));
     const input = protobuf ? protobuf.decodeExport(body) : parsed(ops.Spans, parseJson(body));
     if (agent !== undefined) await services.runtimeOf(agent);
-    const { spans, rejections } = readSpans(input, agent, services.now());
+    const { spans: sent, rejections } = readSpans(input, agent, services.now());
+    const { agent: own } = caller;
+    if (own && (agent ?? own) !== own) throw new Refusal(403, `The token of ${caller.name} is for ${own} alone.`);
+    const spans = own ? sent.map((span) => ownedBy(own, span)) : sent;
     const reasons = [...rejections, ...(await takeSpans(services, spans))];
     const partialSuccess = { rejectedSpans: String(reasons.length), errorMessage: someOf([...new Set(reasons)]) };
     const reply = reasons.length > 0 ? { partialSuccess } : {};
@@ -227,15 +245,11 @@ export const handlers: Handler<LoopDeps>[] = [
     }
     return services.watches.posted(agent, id, query);
   }),
-  handle(ops.startRegression, async (services, { params }) => {
-    const { package: agent, persistence } = await services.runtimeOf(params.agent);
-    if ((await persistence.cases.list(agent.name, { limit: 1 })).items.length === 0) {
-      throw new Refusal(409, `${agent.name} has no cases to rerun. Correct some of its results, or import cases.`);
-    }
-    const [job, asked_at] = [regressionJob(agent.name), services.now().toISOString()];
-    await persistence.jobs.add([job]);
-    return { job_id: job.id, asked_at };
-  }),
+  handle(ops.startRegression, (services, { params }) => rerunCases(services, params.agent, regressionJob)),
+  handle(ops.startCheck, (services, { params }) => rerunCases(services, params.agent, checkJob)),
+  handle(ops.getCheck, async (services, { params: { agent } }) => ({
+    report: await (await services.runtimeOf(agent)).persistence.files.json<Check>(checkKey(agent)),
+  })),
   handle(ops.listRegressions, async (services, { params, query }) => {
     const { package: agent } = await services.runtimeOf(params.agent);
     return services.regressions.list(agent.name, query);

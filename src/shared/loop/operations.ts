@@ -7,7 +7,7 @@ import { AgentChange, AgentSettings, Registration, SearchCalls } from "./contrac
 import { Case, CaseImport, Given, MAX_IMPORTED_CASES, Split } from "./contracts/case.ts";
 import { Draft } from "./contracts/command.ts";
 import { Proposal, ProposalStatus, SearchBudget } from "./contracts/proposal.ts";
-import { Regression } from "./contracts/regression.ts";
+import { Check, Regression } from "./contracts/regression.ts";
 import { Run, RunRequest, WaitingRun } from "./contracts/run.ts";
 import { AgentSummary } from "./contracts/runtime.ts";
 import { RunMode } from "./contracts/trace.ts";
@@ -328,6 +328,22 @@ export const startRegression = operation({
   roles: [],
   output: z.object({ job_id: z.string(), asked_at: z.iso.datetime() }),
   replies: { 202: "Queued" },
+});
+
+export const startCheck = operation({
+  route: "POST /v1/agents/{agent}/check",
+  summary: "Score the active wrapper on the stored cases. Nothing is rolled back, and nobody is notified",
+  roles: [],
+  output: startRegression.output,
+  replies: { 202: "Queued" },
+});
+
+export const getCheck = operation({
+  route: "GET /v1/agents/{agent}/check",
+  summary: "The last check that finished",
+  roles: READERS,
+  output: z.object({ report: Check.nullable() }),
+  replies: { 200: "Its report, or null" },
 });
 
 export const listRegressions = operation({

@@ -1,7 +1,7 @@
 import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
-import { regressionJob } from "./contracts/regression.ts";
+import { checkJob, regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
 import { eraseAgent, eraseJob } from "./deletion.ts";
 import { finishTrace, spansJob } from "./otlp/record.ts";
@@ -35,6 +35,7 @@ export const schedule: Schedule<LoopDeps> = {
     handle(watchJob, async (deps, { agent }) => keepWatch(await deps.runtimeOf(agent), deps.watches)),
     handle(withdrawnJob, (deps, withdrawn) => announceWithdrawal(deps, withdrawn).then(() => "done")),
     handle(regressionJob, async (deps, { agent }) => advanceRegression(await deps.runtimeOf(agent), deps.regressions)),
+    handle(checkJob, async (deps, { agent }) => advanceRegression(await deps.runtimeOf(agent), null)),
     handle(digestJob, async (deps, { asked_at }) => advanceDigest(deps, await deps.agentNames(), asked_at)),
   ],
   start: sweep,

@@ -55,6 +55,12 @@ export function fill(template: string, input: unknown): string {
 /** The input that fills the template to give this text, with every value as text. Null when none does. */
 export function unfill(template: string, text: string): string | Record<string, string> | null {
   const { names, texts } = parse(template);
+  if (names.includes(INPUT)) {
+    // The other braces may have been sent as they are.
+    const [before = "", after = ""] = fill(template, "\0").split("\0");
+    const whole = text.slice(before.length, text.length - after.length);
+    if (whole && fill(template, whole) === text) return whole;
+  }
   const values = new Map<string, string>();
   let from = texts[0]?.length ?? 0;
   for (const [at, name] of names.entries()) {

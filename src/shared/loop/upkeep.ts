@@ -100,7 +100,9 @@ async function erase({ db, files, notices }: WithDb<LoopDeps>, agent: string): P
   );
   await db.batch([
     db.delete(checkpoints).where(sql`id in (select 'experiment:' || id from ${proposalIds})`),
-    db.delete(checkpoints).where(inArray(checkpoints.id, [`study:${agent}`, `search:${agent}`, `regression:${agent}`])),
+    db
+      .delete(checkpoints)
+      .where(inArray(checkpoints.id, [`study:${agent}`, `search:${agent}`, `regression:${agent}`, `check:${agent}`])),
     db.delete(keptRuns).where(sql`run ->> '$.showing.run_id' in ${runIds}`),
     db.delete(owedReviews).where(sql`id in ${runIds}`),
     ...[pairs, experiments, approvals].map((table) => db.delete(table).where(sql`proposal_id in ${proposalIds}`)),

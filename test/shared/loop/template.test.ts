@@ -24,3 +24,6 @@ test.each([
 ])("%s is filled", (template, input, filled) => expect(fill(template, input)).toBe(filled));
 
 test("an inherited property is no value", () => expect(() => fill("{{constructor}}", {})).toThrow("{{constructor}}"));
+
+test("braces that were sent as text are not read back as a variable", () =>
+  expect(unfill("{{input}} as {{answer}}", "x as {{answer}}")).toBe("x"));

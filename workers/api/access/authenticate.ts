@@ -3,7 +3,7 @@ import { getCookie } from "hono/cookie";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { escalate } from "../../../src/shared/agents/suzuki/operations.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
-import { allows, pathOf } from "../../../src/shared/core/operation.ts";
+import { allows, type Operation, pathOf } from "../../../src/shared/core/operation.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
 import { uploadDocument } from "../../../src/shared/documents/operations/documents.ts";
@@ -62,6 +62,14 @@ const offersCredential = (c: Context<Api>): boolean =>
     Boolean,
   );
 
+/** These tell nothing of another agent or of the books. The spans' own handler says whose they are. */
+const SHARED_PATHS = ["/v1/me", "/v1/status", "/v1/traces", "/sign-out"];
+
+const concerns = (operation: Operation, path: string, agent: string): boolean =>
+  pathOf(operation).startsWith("/v1/agents/{agent}/")
+    ? path.startsWith(`/v1/agents/${agent}/`)
+    : SHARED_PATHS.includes(pathOf(operation));
+
 /** Names the caller and checks their role and their rate, or refuses the request. */
 export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
   const operation = operationOf(c);
@@ -76,6 +84,9 @@ export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
   if (operation && !allows(operation, caller.role)) {
     const roles = [...operation.roles, "operator"];
     throw new Refusal(403, `${caller.name} has the role ${caller.role}, and this takes: ${roles.join(", ")}.`);
+  }
+  if (operation && caller.agent && !concerns(operation, c.req.path, caller.agent)) {
+    throw new Refusal(403, `The token of ${caller.name} is for the agent ${caller.agent} alone.`);
   }
   c.set("caller", caller);
   c.set("actor", caller.name);

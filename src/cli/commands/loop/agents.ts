@@ -55,6 +55,7 @@ const withChoices = <Args extends unknown[], Given extends ServerOptions>(comman
     .addOption(choice("--judge-provider <name>", "that model's API, if not the agent's", PROVIDERS))
     .option("--pass-score <score>", "the least score that passes, 0 to 1", toNumber)
     .addOption(choice("--tools <state>", "off: for a model that cannot call tools", ["on", "off"]))
+    .addOption(choice("--plain <state>", "on: no variables, conversations or toolset", ["on", "off"]))
     .option("--rubric <text>", "what a model judge grades by, or @FILE")
     .option("--output-schema <file>", "a JSON Schema that its answers must follow; empty for none")
     .option("--daily-cap <dollars>", "the most that it may spend in a day", toCents)
@@ -91,6 +92,7 @@ async function changeOf(chosen: Choices): Promise<Change> {
     pass_score: chosen.passScore,
     model_for: chosen.modelFor,
     tools: isOn(chosen.tools),
+    plain: isOn(chosen.plain),
     rubric: await textOption(chosen.rubric),
     output_schema: outputSchema === "" ? null : outputSchema && (await fromTextFile(outputSchema, JSON.parse)),
   };
@@ -207,8 +209,9 @@ const importCases = agentCommand("import-cases")
   .action(async (file, options): Promise<void> => {
     const { readCases } = await import("./case-file.ts");
     const [api, address] = [connect(options), { agent: options.agent }];
-    const unlabelled = ["model_judge", "reported"].includes((await api.call(getAgent, address)).profile.evaluation);
-    const variables = variablesOf((await api.call(getWrapper, address)).prompt_template);
+    const { evaluation, plain } = (await api.call(getAgent, address)).profile;
+    const unlabelled = ["model_judge", "reported"].includes(evaluation);
+    const variables = plain ? [] : variablesOf((await api.call(getWrapper, address)).prompt_template);
     const cases: CaseImport[] = await fromTextFile(file, (text) =>
       readCases(text, { ...options, unlabelled, variables }),
     );

@@ -1,7 +1,7 @@
 import { messageOf } from "../../../shared/core/refusal.ts";
 import { counted, scoreText } from "../../../shared/core/wording.ts";
-import type { Regression } from "../../../shared/loop/contracts/regression.ts";
-import { listRegressions, startRegression } from "../../../shared/loop/operations.ts";
+import type { Check, Regression } from "../../../shared/loop/contracts/regression.ts";
+import { getCheck, listRegressions, startCheck, startRegression } from "../../../shared/loop/operations.ts";
 import { listJobs } from "../../../shared/work/operations.ts";
 import type { Api } from "../../api.ts";
 import { connect } from "../../connect.ts";
@@ -13,13 +13,18 @@ export const latestRegression = async (api: Api, agent: string): Promise<Regress
   (await api.call(listRegressions, { agent, limit: "1" })).items[0];
 
 /** Gives a run that began after it was asked for. Throws once the run has waited for a service for so long. */
-export async function runRegression(api: Api, agent: string, patienceSeconds = Infinity): Promise<Regression> {
-  const before = await latestRegression(api, agent);
-  const { job_id, asked_at } = await api.call(startRegression, { agent });
+async function rerun<Report extends Pick<Check, "id" | "started_at">>(
+  api: Api,
+  start: () => Promise<{ job_id: string; asked_at: string }>,
+  read: () => Promise<Report | null | undefined>,
+  patienceSeconds = Infinity,
+): Promise<Report> {
+  const before = await read();
+  const { job_id, asked_at } = await start();
   let advancing = Date.now();
-  const report = await api.until(async (idle) => {
+  const report = await api.until<Report>(async (idle) => {
     const job = (await api.list(listJobs)).find(({ id }) => id === job_id);
-    const latest = await latestRegression(api, agent);
+    const latest = await read();
     if (latest && latest.id !== before?.id) return latest;
     if (!job) throw new Error("The run ended with no case scored.");
     if (job.reason === null) advancing = Date.now();
@@ -29,16 +34,23 @@ export async function runRegression(api: Api, agent: string, patienceSeconds = I
     }
     return null;
   });
-  return report.started_at < asked_at ? runRegression(api, agent, patienceSeconds) : report;
+  return report.started_at < asked_at ? rerun(api, start, read, patienceSeconds) : report;
 }
+
+export const runRegression = (api: Api, agent: string): Promise<Regression> =>
+  rerun(
+    api,
+    () => api.call(startRegression, { agent }),
+    () => latestRegression(api, agent),
+  );
 
 const OUTCOMES = { passed: EXIT.done, below: EXIT.failed, unknown: EXIT.unknown };
 /** A mean of tenths may fall a hair short of the tenth that it equals. */
 const ROUNDING = 1e-9;
 
 /** A case with no score could have had any, so it decides unless both the best and the worst give one answer. */
-function outcomeOf({ scores }: Regression, least: number): keyof typeof OUTCOMES {
-  if (!scores || scores.mean === null) return "unknown";
+function outcomeOf({ scores }: Check, least: number): keyof typeof OUTCOMES {
+  if (scores.mean === null) return "unknown";
   const { mean, scored, unscored } = scores;
   const reaches = (assumed: number): boolean =>
     (mean * scored + assumed * unscored) / (scored + unscored) >= least - ROUNDING;
@@ -46,8 +58,8 @@ function outcomeOf({ scores }: Regression, least: number): keyof typeof OUTCOMES
   return reaches(1) ? "unknown" : "below";
 }
 
-function describe({ revision_id, scores, cases_left_out }: Regression, least: number, outcome: string): string[] {
-  if (!scores || scores.mean === null) return ["Could not tell: no case could be scored."];
+function describe({ revision_id, scores, cases_left_out }: Check, least: number, outcome: string): string[] {
+  if (scores.mean === null) return ["Could not tell: no case could be scored."];
   const { mean, scored, unscored, lowest } = scores;
   const head = { passed: "Passed", below: "Too low" }[outcome] ?? "Could not tell";
   return [
@@ -67,9 +79,11 @@ const check = agentCommand("check")
     // Until it is known to be something else, so that a check which is stopped never passes.
     process.exitCode = EXIT.unknown;
     try {
-      const report = await runRegression(connect(options), agent, patience);
+      const api = connect(options);
+      const read = async (): Promise<Check | null> => (await api.call(getCheck, { agent })).report;
+      const report = await rerun(api, () => api.call(startCheck, { agent }), read, patience);
       const outcome = outcomeOf(report, min_score);
-      const score = report.scores?.mean ?? null;
+      const score = report.scores.mean;
       show(options, { outcome, score, min_score, report }, describe(report, min_score, outcome));
       process.exitCode = OUTCOMES[outcome];
     } catch (error) {

@@ -6,6 +6,12 @@ export const NewToken = z
   .strictObject({
     name: z.string().trim().min(1).max(100).describe("Who or what holds it; the audit log shows this name"),
     role: Role,
+    agent: z
+      .string()
+      .min(1)
+      .max(64)
+      .nullish()
+      .describe("With the role agent: it acts for this agent alone, and may serve its tasks"),
   })
   .meta({ id: "NewToken" });
 export type NewToken = z.infer<typeof NewToken>;

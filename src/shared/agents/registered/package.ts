@@ -67,9 +67,9 @@ export const registeredPackage = (
   name,
   profile,
   firstWrapper,
-  tools: profile.llm === "model" ? firstWrapper.toolset.map(describedOnly) : [],
+  tools: profile.llm === "model" && !profile.plain ? firstWrapper.toolset.map(describedOnly) : [],
   describe: textOf,
-  freeform: true,
+  freeform: profile.plain ? undefined : true,
   learning: { replays: (limit) => recentReplays(deps, name, limit) },
   ...(profile.evaluation === "finance" ? readsReceipts(deps) : { validation: VALIDATIONS[profile.evaluation] }),
 });

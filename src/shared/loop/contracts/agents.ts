@@ -21,6 +21,10 @@ export const Profile = z
     model_for: z.enum(["all", "held"]).optional().describe("held: the model reads only what the rules would hold"),
     pictures: z.boolean().optional().describe("Whether a scan's picture goes with its text; the model needs vision"),
     tools: z.boolean().optional().describe("False for a model that cannot call tools: it is then offered none"),
+    plain: z
+      .boolean()
+      .optional()
+      .describe("The input goes in {{input}} as text: no variables, no conversation, and no toolset is offered"),
     output_schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that answers must follow"),
     rubric: z.string().min(1).max(10_000).optional().describe("What the model judge grades by"),
     pass_score: Grade.optional().describe("The least score that passes: 1 for a reported run, or the judge's own word"),

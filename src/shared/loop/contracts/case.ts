@@ -35,6 +35,9 @@ export const CaseImport = z.strictObject({
   identity: z.string().min(1).max(200).optional(),
   slice: z.string().min(1).max(200).nullish(),
   critical: z.boolean().optional(),
+  split: Split.optional().describe(
+    "So that listed cases can be imported again. It must be the split that the case has",
+  ),
 });
 export type CaseImport = z.infer<typeof CaseImport>;
 

@@ -66,4 +66,19 @@ export interface Regressions {
   reference: Regressions["previous"];
 }
 
+/** The same run with nothing to compare it to. Only the last is kept, and nothing follows from it. */
+export const Check = Regression.pick({
+  id: true,
+  revision_id: true,
+  started_at: true,
+  cases_left_out: true,
+  cost_microdollars: true,
+})
+  .extend({ scores: Scores })
+  .meta({ id: "CaseCheck" });
+export type Check = z.infer<typeof Check>;
+
+export const checkKey = (agent: string): string => `regressions/${agent}/check.json`;
+export const checkJob = job("check", AgentJob, (agent: string) => [`check:${agent}`, { agent }]);
+
 export const regressionJob = job("regression", AgentJob, (agent: string) => [`regression:${agent}`, { agent }]);

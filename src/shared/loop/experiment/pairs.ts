@@ -148,7 +148,7 @@ function showingOf({ evaluation }: KernelRuntime, trace: Trace, expected: unknow
   const score = expected === null ? null : evaluation.score(output, expected, judgement);
   return {
     run_id: id,
-    right: comparable ? (score?.right ?? 0) : 0,
+    right: comparable || judgement.score !== undefined ? (score?.right ?? 0) : 0,
     labelled: score?.labelled ?? 0,
     ...(judgement.score !== undefined && { passed: judgement.verdict === "pass" }),
     silently_wrong: comparable && judgement.hold === null && evaluation.harms(output, expected),

@@ -13,6 +13,8 @@ import { type LoopRuntime, limitsOf } from "./state.ts";
 const CHANGED = "The agent's model or evaluation has changed since it was tested";
 /** Raised when what counts as evidence changes, so that no run or proof from before is used. */
 const EVIDENCE_VERSION = 2;
+/** The same, for what the model judge is told alone. */
+const JUDGE_VERSION = "scores";
 
 /**
  * A digest of what runs and scores a task, the default model included. Evidence gathered under one says nothing about
@@ -29,7 +31,9 @@ export async function methodOf(runtime: LoopRuntime): Promise<string | null> {
   const choices = Object.entries(profile)
     .filter(([field]) => bearsOnEvidence(field))
     .sort(([a], [b]) => a.localeCompare(b));
-  return sha256(JSON.stringify([EVIDENCE_VERSION, choices, direct && runtime.modelName, ...(elsewhere ?? [])]));
+  const judge = profile.evaluation === "model_judge" ? [JUDGE_VERSION] : [];
+  const model = [direct && runtime.modelName, ...(elsewhere ?? [])];
+  return sha256(JSON.stringify([EVIDENCE_VERSION, choices, ...model, ...judge]));
 }
 
 export const isStale = ({ status, experiment }: Proposal, method: string | null): boolean =>

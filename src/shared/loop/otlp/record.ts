@@ -156,6 +156,14 @@ async function record({ runtimeOf }: LoopDeps, agents: string[], assemblies: Ass
   return rejections.flat();
 }
 
+/** A span that can make a run for this agent and no other, whatever it names. */
+export function ownedBy(agent: string, span: Span): Span {
+  const { step } = span;
+  if (!step) return span;
+  const name = step.kind === "tool" || step.name === agent ? step.name : null;
+  return { ...span, step: { ...step, name, owners: [agent] } };
+}
+
 export const spansJob = job("spans", z.string(), (trace_id: string) => [`spans:${trace_id}`, trace_id]);
 
 /** Records each run that these spans complete. Gives the reason for each of them that makes no run and should. */

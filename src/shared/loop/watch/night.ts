@@ -88,7 +88,7 @@ function declineSince(night: Night, reference: Before): string | null {
 
 const LOWEST = 20;
 
-function scoresOf({ results, timed_out }: Night): Scores {
+export function scoresOf({ results, timed_out }: Night): Scores {
   const all = results.flatMap(({ case_id, right, labelled }) =>
     labelled > 0 ? { case_id, score: right / labelled } : [],
   );

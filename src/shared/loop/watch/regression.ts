@@ -3,11 +3,11 @@ import type { Interruption } from "../../core/outage.ts";
 import type { World } from "../contracts/agent-package.ts";
 import { frozenWorldOf } from "../contracts/agent-package.ts";
 import { MAX_TIMEOUTS } from "../contracts/model.ts";
-import type { LostCase, Regressions, Result } from "../contracts/regression.ts";
+import { Check, checkKey, type LostCase, type Regressions, type Result } from "../contracts/regression.ts";
 import type { Runtime, Stage } from "../contracts/runtime.ts";
 import type { Trace } from "../contracts/trace.ts";
 import { runTasks, wasRefused } from "../kernel.ts";
-import { type Before, lostCases, Night, NO_NIGHT, plan, reportOn } from "./night.ts";
+import { type Before, lostCases, Night, NO_NIGHT, plan, reportOn, scoresOf } from "./night.ts";
 import { reportBrokenInvariant } from "./withdrawal.ts";
 
 const CASES_PER_STEP = 32;
@@ -17,22 +17,25 @@ const UNSCORED = { right: 0, labelled: 0 };
 /** What one step works with. It sets `down` when it met an outage. */
 interface Shift {
   runtime: Runtime;
-  regressions: Regressions;
+  /** Null in a check, which is compared with nothing. */
+  regressions: Regressions | null;
   down: Interruption | null;
 }
 
 type Step = Awaited<ReturnType<Stage<Night>["step"]>>;
 
-const worldKey = ({ package: agent }: Runtime): string => `regressions/${agent.name}/world.json`;
+const worldKey = ({ runtime, regressions }: Shift): string =>
+  `regressions/${runtime.package.name}/${regressions ? "world" : "check-world"}.json`;
 
-async function begin({ runtime }: Shift): Promise<Step> {
+async function begin(shift: Shift): Promise<Step> {
+  const { runtime } = shift;
   const { package: agent, persistence, clock } = runtime;
   const [revision, heads, value] = await Promise.all([
     persistence.activeRevision(),
     persistence.cases.heads(agent.name),
     frozenWorldOf(agent),
   ]);
-  await persistence.files.putJson(worldKey(runtime), { value });
+  await persistence.files.putJson(worldKey(shift), { value });
   const planned = plan(heads, agent.learning?.nightly_cases);
   const opening = { id: clock.newId("reg"), revision_id: revision.id, started_at: clock.now().toISOString() };
   return { envelope: { ...NO_NIGHT, ...opening, planned, cases_left_out: heads.length - planned.length } };
@@ -40,6 +43,7 @@ async function begin({ runtime }: Shift): Promise<Step> {
 
 /** On a revision's first night, its critical cases are held to what they scored in its experiment. */
 async function scoresBefore({ runtime, regressions }: Shift, { id, revision_id }: Night): Promise<Before> {
+  if (!regressions) return { id: null, results: [] };
   const previous = await regressions.previous(runtime.package.name, revision_id, id);
   if (previous) return previous;
   const { state, proposals } = runtime.persistence;
@@ -84,7 +88,7 @@ async function runBatch(shift: Shift, night: Night, into: "results" | "reruns", 
 
   const [cases, frozen, before] = await Promise.all([
     persistence.cases.get(agent.name, ids),
-    persistence.files.json<{ value: World }>(worldKey(runtime)),
+    persistence.files.json<{ value: World }>(worldKey(shift)),
     scoresBefore(shift, night),
   ]);
   if (!frozen || cases.length < ids.length) return { envelope: night, goto: "begin" };
@@ -136,6 +140,13 @@ async function ownLosses({ persistence, package: agent }: Runtime, lost: LostCas
 
 async function conclude(shift: Shift, night: Night): Promise<Step> {
   const { runtime, regressions } = shift;
+  if (!regressions) {
+    await runtime.persistence.files.putJson(
+      checkKey(runtime.package.name),
+      Check.parse({ ...night, scores: scoresOf(night) }),
+    );
+    return { envelope: NO_NIGHT };
+  }
   // An empty night would be all that the next is compared with.
   if (night.results.length === 0) return { envelope: NO_NIGHT };
   const agent = runtime.package.name;
@@ -169,14 +180,15 @@ async function conclude(shift: Shift, night: Night): Promise<Step> {
   return { envelope: NO_NIGHT };
 }
 
-/** One recorded step of rerunning the stored cases on the active wrapper. */
-export async function advanceRegression(runtime: Runtime, regressions: Regressions): Promise<JobStep> {
+/** One recorded step of rerunning the stored cases on the active wrapper. Without `regressions` it is a check. */
+export async function advanceRegression(runtime: Runtime, regressions: Regressions | null): Promise<JobStep> {
   const agent = runtime.package.name;
   if ((await runtime.persistence.cases.list(agent, { limit: 1 })).items.length === 0) return "done";
   const shift: Shift = { runtime, regressions, down: null };
   const stages = Object.entries({ begin, results: runCases, reruns: rerunCritical, conclude }).map(
     ([name, step]): Stage<Night> => ({ name, step: (night) => step(shift, night) }),
   );
-  const step = await runtime.workflow.advance(`regression:${agent}`, { envelope: Night, first: NO_NIGHT, stages });
+  const flow = `${regressions ? "regression" : "check"}:${agent}`;
+  const step = await runtime.workflow.advance(flow, { envelope: Night, first: NO_NIGHT, stages });
   return shift.down ? { wait_seconds: shift.down.retry_after_seconds, reason: shift.down.reason } : step;
 }

@@ -110,3 +110,52 @@ test("the judge and the proposer have their own models, and only the proposer's 
   expect(await statusAfter({ temperature: 0 })).toBe("superseded");
   expect((await server.call("PATCH", path, { profile: { evaluation: "exact" } })).body.detail).toContain("judge_model");
 });
+
+test("listed cases can be imported again, here or in another agent, but choose no split", async () => {
+  const [post, copy] = [await agent("listed"), await agent("copied")];
+  await post("cases", { cases: [1, 2, 3, 4].map((id) => ({ id, input: `Row ${id}`, expected: "x" })) });
+  const { items: cases } = await server.get("/v1/agents/listed/cases");
+  for (const send of [post, copy]) expect((await send("cases", { cases })).body).toEqual({ imported: 4 });
+  const moved = { ...cases[0], split: cases[0].split === "train" ? "holdout" : "train" };
+  expect((await post("cases", { cases: [moved] })).body.detail).toContain("nobody chooses a split");
+});
+
+test("a plain agent's braces, lists and toolset are as they were before there were variables", async () => {
+  const wrapper = {
+    system_message: "Help.",
+    prompt_template: "{{input}} as {{x}}",
+    toolset: [{ name: "a b", description: "" }],
+  };
+  await server.ok("POST", "/v1/agents", { name: "plain", profile: { llm: "model", evaluation: "exact" }, wrapper });
+  await server.ok("PATCH", "/v1/agents/plain", { profile: { plain: true } });
+  model.script = () => "Done";
+  for (const input of [{ input: 1 }, [{ role: "user", content: [{ type: "image_url" }] }]]) {
+    await server.ok("POST", "/v1/agents/plain/runs", { input });
+    expect(sent()[1]).toEqual(["user", `${JSON.stringify(input)} as {{x}}`]);
+    expect(model.calls.at(-1)?.body.tools).toBeUndefined();
+  }
+  await agent("fields", "{{x}}");
+  expect((await server.call("PATCH", "/v1/agents/fields", { profile: { plain: true } })).status).toBe(422);
+});
+
+test("a check rolls nothing back, raises no notice, and excuses no loss at night", async () => {
+  const { path, add, file } = await newAgent(server);
+  model.script = () => "right";
+  await add(["train", "easy", 2, { critical: true }]);
+  const id = await file("Idle.");
+  await server.idle();
+  await server.ok("POST", `/v1/proposals/${id}/approve`, { unproven_reason: "A test." });
+  const after = async (what: string) => {
+    await server.ok("POST", `${path}/${what}`);
+    await server.idle();
+    return (await server.get(`${path}/wrapper`)).revision_id;
+  };
+  await after("regressions");
+  model.script = () => "wrong";
+  const notices = await server.get("/v1/notices");
+  expect(await after("check")).toBe("rev_2");
+  expect((await server.get(`${path}/check`)).report.scores).toMatchObject({ mean: 0, scored: 2 });
+  expect(await server.get("/v1/notices")).toEqual(notices);
+  expect((await server.get(`${path}/regressions`)).items).toHaveLength(1);
+  expect(await after("regressions")).toBe("rev_1");
+});

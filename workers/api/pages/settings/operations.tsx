@@ -109,10 +109,10 @@ settingsPage(
           columns={["Name", "Role", ["Issued", "roomy"], "Standing"]}
           empty="No named token yet. Give each person and program their own, so that the audit log can name them."
         >
-          {items.map(({ id, name, role, created_at, created_by, revoked_at, suspended_at }) => (
+          {items.map(({ id, name, role, agent, created_at, created_by, revoked_at, suspended_at }) => (
             <tr>
               <td>{name}</td>
-              <td>{inWords(role)}</td>
+              <td>{agent ? `${inWords(role)} for ${agent}` : inWords(role)}</td>
               <td class="roomy faint">
                 By {created_by} on {moment(created_at)}
               </td>
