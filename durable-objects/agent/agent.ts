@@ -1,5 +1,12 @@
 import { DurableObject } from "cloudflare:workers";
 import { drizzle } from "drizzle-orm/durable-sqlite";
+import type {
+  Assignment,
+  Presence,
+  Relay,
+  TaskRequest,
+  TaskResult,
+} from "../../src/shared/agents/registered/contracts/relay.ts";
 import type { ArchiveCall } from "../../src/shared/backup/contracts/backup.ts";
 import { utcDay } from "../../src/shared/core/time.ts";
 import { clock, createEvidence, type EvidenceEnv } from "../../src/shared/evidence.ts";
@@ -13,7 +20,7 @@ import type {
   Rollback,
 } from "../../src/shared/loop/contracts/agent-state.ts";
 import type { Controls, Switchboard, Write } from "../../src/shared/loop/contracts/controls.ts";
-import type { Finding } from "../../src/shared/loop/contracts/proposal.ts";
+import type { Finding, ProposalStatus, Tries } from "../../src/shared/loop/contracts/proposal.ts";
 import type {
   Budget,
   Caps,
@@ -25,7 +32,7 @@ import type {
 } from "../../src/shared/loop/contracts/spend.ts";
 import type { Withdrawal } from "../../src/shared/loop/contracts/watch.ts";
 import type { Revision, Wrapper } from "../../src/shared/loop/contracts/wrapper.ts";
-import { currentSpending, renewsAt, TRIES } from "../../src/shared/loop/experiment/tries.ts";
+import { triesOf } from "../../src/shared/loop/experiment/tries.ts";
 import { serveArchive } from "../archive/index.ts";
 import { migrate } from "../migrate.ts";
 import { createOutbox } from "../outbox.ts";
@@ -34,12 +41,13 @@ import { ledgerIn } from "./budget.ts";
 import { callSpool } from "./call-spool.ts";
 import * as controls from "./controls.ts";
 import * as decisions from "./decisions.ts";
+import { createRelay } from "./relay.ts";
 import * as revisions from "./revisions.ts";
 import { STEPS, type Store } from "./tables.ts";
 import { deliverNews, type News, noNews, type Transaction, topicOf } from "./transaction.ts";
 
 /** One for each agent. Nothing here awaits between reading a status and changing it. */
-export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
+export class Agent extends DurableObject<EvidenceEnv> implements AgentState, Relay {
   readonly #store: Store = { db: drizzle(this.ctx.storage), kv: this.ctx.storage.kv };
   readonly #trouble = troubleOf(this.ctx, "agent", () => createEvidence(this.env).jobs);
   readonly #outbox = createOutbox<News>(
@@ -54,6 +62,7 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     this.#trouble,
   );
   readonly #ledger = ledgerIn(this.#store, this.#calls.add);
+  readonly #relay = createRelay(this.#store.kv, clock);
 
   constructor(ctx: DurableObjectState, env: EvidenceEnv) {
     super(ctx, env);
@@ -83,6 +92,30 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
   override async alarm(): Promise<void> {
     await this.#outbox.flush();
     await this.#calls.flush();
+  }
+
+  assign(assignment: Assignment): ReturnType<Relay["assign"]> {
+    return this.#relay.assign(assignment);
+  }
+
+  lease(request: TaskRequest): ReturnType<Relay["lease"]> {
+    return this.#relay.lease(request);
+  }
+
+  untilTask(seconds: number): Promise<void> {
+    return this.#relay.untilTask(seconds);
+  }
+
+  renew(id: string): Promise<void> {
+    return this.#relay.renew(id);
+  }
+
+  finish(id: string, result: TaskResult): ReturnType<Relay["finish"]> {
+    return this.#relay.finish(id, result);
+  }
+
+  presence(): Promise<Presence> {
+    return this.#relay.presence();
   }
 
   async controls(): ReturnType<Switchboard["controls"]> {
@@ -159,13 +192,16 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return { status, baseline, candidate: revisions.draft(this.#store, proposalId, baseline, wrapper) };
   }
 
-  async tries(holdoutSize: number): Promise<{ left: number; renews_at: number | null }> {
-    const spending = currentSpending(decisions.triesSpent(this.#store), holdoutSize);
-    return { left: TRIES - spending.spent, renews_at: spending.spent > 0 ? renewsAt(spending) : null };
+  async origin(): Promise<Wrapper | null> {
+    return revisions.origin(this.#store);
   }
 
-  spendTry(proposalId: string, holdoutSize: number): Promise<boolean> {
-    return this.#commit((transaction) => decisions.spendTry(transaction, proposalId, holdoutSize));
+  async tries(holdoutSize: number): Promise<Tries> {
+    return triesOf(decisions.unprovenTries(this.#store), holdoutSize);
+  }
+
+  spendTry(proposalId: string, holdoutSize: number, margin: number): Promise<number | null> {
+    return this.#commit((transaction) => decisions.spendTry(transaction, proposalId, holdoutSize, margin));
   }
 
   file(filing: Filing): Promise<{ id: string; created: boolean }> {
@@ -188,8 +224,13 @@ export class Agent extends DurableObject<EvidenceEnv> implements AgentState {
     return this.#commit((transaction) => decisions.reject(transaction, decision));
   }
 
-  supersedeOpen(actor: string, reason: string): Promise<void> {
-    return this.#commit((transaction) => decisions.supersedeOpen(transaction, actor, reason));
+  supersedeOpen(actor: string, reason: string, only?: ProposalStatus[]): Promise<void> {
+    return this.#commit((transaction) => decisions.supersedeOpen(transaction, actor, reason, only));
+  }
+
+  async erase(): Promise<void> {
+    await this.deliverOwed();
+    await this.archive({ name: "wipe" });
   }
 
   rollback(request: Rollback): Promise<Revision> {

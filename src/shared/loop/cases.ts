@@ -4,6 +4,7 @@ import { messageOf, Refusal } from "../core/refusal.ts";
 import type { Case, CaseHead, CaseImport, Split } from "./contracts/case.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
+import { checkInput } from "./families/prompt.ts";
 
 /** Half each, and for good: a case that could change sides would let the proposer see what later tests it. */
 export async function splitOf(identity: string): Promise<Split> {
@@ -17,7 +18,7 @@ type CaseRuntime = Pick<Runtime, "package" | "persistence">;
 export const sizeOf = (heads: CaseHead[], split: Split): number =>
   new Set(heads.filter((head) => head.split === split).map((head) => head.identity)).size;
 
-/** Rises whenever a case is added or labelled again, and at no other time. */
+/** Rises whenever a case is added or labelled again. It falls when one is deleted, which closes the open experiments. */
 export const stampOf = (heads: CaseHead[]): number => heads.reduce((sum, head) => sum + head.version, 0);
 
 /** A schema's complaint as one line. */
@@ -29,6 +30,7 @@ export const causeOf = (error: unknown): string =>
 function labelledOf({ package: agent }: CaseRuntime, given: CaseImport): Pick<Case, "input" | "expected"> {
   const plain = { input: given.input, expected: given.expected ?? null };
   try {
+    checkInput(agent, given.input);
     const labelled = agent.validation?.parseCase?.(plain) ?? plain;
     if (labelled.expected === null) throw new Error("expected is required");
     return labelled;
@@ -40,11 +42,16 @@ function labelledOf({ package: agent }: CaseRuntime, given: CaseImport): Pick<Ca
 /** The caller never chooses the split, and one input under two ids is one piece of evidence. */
 export async function importCases(runtime: CaseRuntime, imports: CaseImport[]): Promise<void> {
   const cases = new Map<string, Case>();
+  const heads = imports.some(({ split }) => split) ? await runtime.persistence.cases.heads(runtime.package.name) : [];
+  const stored = new Map(heads.map(({ id, split }) => [id, split]));
   for (const given of imports) {
     const { id, slice = null, critical = false } = given;
     const { input, expected } = labelledOf(runtime, given);
     const identity = given.identity ?? (await jsonDigest(input));
     const labelled = { id, identity, split: await splitOf(identity), input, expected, slice, critical };
+    if (given.split && given.split !== (stored.get(id) ?? labelled.split)) {
+      throw new Refusal(422, `Case ${id} cannot be put in ${given.split}: nobody chooses a split. Leave split out.`);
+    }
     if (cases.has(id) && canonicalJson(cases.get(id)) !== canonicalJson(labelled)) {
       throw new Refusal(422, `Two different cases have the id ${id}. Give each its own.`);
     }

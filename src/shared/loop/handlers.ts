@@ -3,6 +3,7 @@ import { gunzipSync } from "node:zlib";
 import type { z } from "zod";
 import { type Handler, handlerFor } from "../core/handler.ts";
 import { htmlResponse, parseJson } from "../core/http.ts";
+import type { Job } from "../core/job.ts";
 import { parsed } from "../core/operation.ts";
 import { slicePage } from "../core/page.ts";
 import { Refusal } from "../core/refusal.ts";
@@ -14,24 +15,39 @@ import { correctRun } from "./cases.ts";
 import type { Draft } from "./contracts/command.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import type { Proposal } from "./contracts/proposal.ts";
-import { type Regression, regressionJob } from "./contracts/regression.ts";
+import { type Check, checkJob, checkKey, type Regression, regressionJob } from "./contracts/regression.ts";
 import { toRun } from "./contracts/run.ts";
 import type { Runtime } from "./contracts/runtime.ts";
 import type { Trace } from "./contracts/trace.ts";
 import type { Revision } from "./contracts/wrapper.ts";
+import { deleteAgent, deleteCases } from "./deletion.ts";
 import type { ActiveWrapper, AgentDetail } from "./operations.ts";
 import * as ops from "./operations.ts";
 import { readSpans } from "./otlp/read.ts";
-import { takeSpans } from "./otlp/record.ts";
+import { ownedBy, takeSpans } from "./otlp/record.ts";
 import { proposalOf } from "./proposals.ts";
 import { countNotes } from "./propose/notes.ts";
 import { toDraft } from "./propose/wrapper-edit.ts";
 import { submitRun } from "./runs.ts";
 
+async function rerunCases(
+  services: LoopDeps,
+  agent: string,
+  jobOf: (agent: string) => Job,
+): Promise<{ job_id: string; asked_at: string }> {
+  const { persistence } = await services.runtimeOf(agent);
+  if ((await persistence.cases.list(agent, { limit: 1 })).items.length === 0) {
+    throw new Refusal(409, `${agent} has no cases to rerun. Correct some of its results, or import cases.`);
+  }
+  const [job, asked_at] = [jobOf(agent), services.now().toISOString()];
+  await persistence.jobs.add([job]);
+  return { job_id: job.id, asked_at };
+}
+
 const detailOf = async (runtime: Runtime): Promise<z.infer<typeof AgentDetail>> => ({
   ...(await runtime.improvement.summary()),
   settings: runtime.settings,
-  waits_for: waitsFor(runtime),
+  waits_for: waitsFor(runtime) ?? (await runtime.llm.fault?.()) ?? null,
 });
 
 const toActiveWrapper = (
@@ -62,8 +78,8 @@ function inflated(body: Uint8Array): Uint8Array {
 }
 
 async function unpacked({ headers }: Request, read: () => Promise<Uint8Array>): Promise<Uint8Array> {
-  if (/protobuf|grpc/i.test(headers.get("content-type") ?? "")) {
-    throw new Refusal(415, "Only OTLP in JSON is read. Set OTEL_EXPORTER_OTLP_PROTOCOL=http/json.");
+  if (/grpc/i.test(headers.get("content-type") ?? "")) {
+    throw new Refusal(415, "OTLP over gRPC is not read. Set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf.");
   }
   const encoding = headers.get("content-encoding")?.toLowerCase() ?? "identity";
   if (encoding === "gzip") return inflated(await read());
@@ -77,10 +93,14 @@ async function decide(
   verb: "approve" | "reject",
   id: string,
   actor: string,
-  reason?: string | null,
+  { reason, unproven_reason }: z.infer<typeof ops.Reasons>,
 ): Promise<Proposal> {
-  const { improvement } = await services.runtimeOf((await proposalOf(services, id)).agent);
-  await improvement[verb]({ proposal_id: id, actor, reason: reason || null });
+  const { agent, status } = await proposalOf(services, id);
+  const { improvement } = await services.runtimeOf(agent);
+  // Both go on record, but a plain reason is no consent to go without proof.
+  const consents = verb === "reject" || status === "awaiting_approval" || unproven_reason;
+  const words = consents ? [unproven_reason, reason].filter(Boolean).join(" ") : "";
+  await improvement[verb]({ proposal_id: id, actor, reason: words || null });
   return proposalOf(services, id);
 }
 
@@ -117,10 +137,15 @@ export const handlers: Handler<LoopDeps>[] = [
     await configureAgent(services, await services.runtimeOf(params.agent), input, actor);
     return detailOf(await services.runtimeOf(params.agent));
   }),
+  handle(ops.deleteAgent, async (services, { actor, params: { agent: name } }) =>
+    (await deleteAgent(services, name, actor))
+      ? { name, status: "deleted" as const }
+      : Response.json({ name, status: "deleting" }, { status: 202 }),
+  ),
   handle(ops.getAgent, async (services, { params }) => await detailOf(await services.runtimeOf(params.agent))),
-  handle(ops.improveAgent, async (services, { params }) => {
-    await (await services.runtimeOf(params.agent)).improvement.requestStudy();
-    return { status: "queued" };
+  handle(ops.improveAgent, async (services, { params, input }) => {
+    const { improvement } = await services.runtimeOf(params.agent);
+    return { status: "queued", budget: await improvement.requestStudy(input.search_calls) };
   }),
 
   handle(ops.listMemoryNotes, async (services, { params, query }) => {
@@ -152,6 +177,10 @@ export const handlers: Handler<LoopDeps>[] = [
     await (await services.runtimeOf(params.agent)).improvement.importCases(given);
     return { imported: given.length };
   }),
+  handle(ops.deleteCase, (services, { actor, params, query }) =>
+    deleteCases(services, params.agent, { ids: [params.id], ...query }, actor),
+  ),
+  handle(ops.deleteCases, (services, { actor, params, input }) => deleteCases(services, params.agent, input, actor)),
   handle(ops.listRuns, async (services, { params, query }) => {
     const { persistence, package: agent } = await services.runtimeOf(params.agent);
     const page = await persistence.traces.list(agent.name, query);
@@ -179,13 +208,20 @@ export const handlers: Handler<LoopDeps>[] = [
     return made;
   }),
 
-  handle(ops.addTraces, async (services, { query: { agent }, request, read }) => {
-    const input = parsed(ops.Spans, parseJson(await unpacked(request, read)));
+  handle(ops.addTraces, async (services, { caller, query: { agent }, request, read }) => {
+    const body = await unpacked(request, read);
+    const protobuf =
+      /protobuf/i.test(request.headers.get("content-type") ?? "") && (await import("./otlp/protobuf.ts"));
+    const input = protobuf ? protobuf.decodeExport(body) : parsed(ops.Spans, parseJson(body));
     if (agent !== undefined) await services.runtimeOf(agent);
-    const { spans, rejections } = readSpans(input, agent, services.now());
+    const { spans: sent, rejections } = readSpans(input, agent, services.now());
+    const { agent: own } = caller;
+    if (own && (agent ?? own) !== own) throw new Refusal(403, `The token of ${caller.name} is for ${own} alone.`);
+    const spans = own ? sent.map((span) => ownedBy(own, span)) : sent;
     const reasons = [...rejections, ...(await takeSpans(services, spans))];
     const partialSuccess = { rejectedSpans: String(reasons.length), errorMessage: someOf([...new Set(reasons)]) };
-    return reasons.length > 0 ? { partialSuccess } : {};
+    const reply = reasons.length > 0 ? { partialSuccess } : {};
+    return protobuf ? new Response(protobuf.encodeReply(reply), { headers: { "content-type": ops.PROTOBUF } }) : reply;
   }),
 
   handle(ops.listProposals, async (services, { params, query: { status, ...query } }) => {
@@ -202,10 +238,10 @@ export const handlers: Handler<LoopDeps>[] = [
     return htmlResponse(await reporting.proposal(proposal));
   }),
   handle(ops.approveProposal, (services, { params, actor, input }) =>
-    decide(services, "approve", params.id, actor, input.unproven_reason),
+    decide(services, "approve", params.id, actor, input),
   ),
   handle(ops.rejectProposal, (services, { params, actor, input }) =>
-    decide(services, "reject", params.id, actor, input.reason),
+    decide(services, "reject", params.id, actor, input),
   ),
 
   handle(ops.listWatches, async (services, { params, query }) => {
@@ -220,15 +256,11 @@ export const handlers: Handler<LoopDeps>[] = [
     }
     return services.watches.posted(agent, id, query);
   }),
-  handle(ops.startRegression, async (services, { params }) => {
-    const { package: agent, persistence } = await services.runtimeOf(params.agent);
-    if ((await persistence.cases.list(agent.name, { limit: 1 })).items.length === 0) {
-      throw new Refusal(409, `${agent.name} has no cases to rerun. Correct some of its results, or import cases.`);
-    }
-    const job = regressionJob(agent.name);
-    await persistence.jobs.add([job]);
-    return { job_id: job.id };
-  }),
+  handle(ops.startRegression, (services, { params }) => rerunCases(services, params.agent, regressionJob)),
+  handle(ops.startCheck, (services, { params }) => rerunCases(services, params.agent, checkJob)),
+  handle(ops.getCheck, async (services, { params: { agent } }) => ({
+    report: await (await services.runtimeOf(agent)).persistence.files.json<Check>(checkKey(agent)),
+  })),
   handle(ops.listRegressions, async (services, { params, query }) => {
     const { package: agent } = await services.runtimeOf(params.agent);
     return services.regressions.list(agent.name, query);

@@ -52,7 +52,7 @@ export type KernelRuntime = Pick<
   "package" | "settings" | "clock" | "llm" | "firstLlm" | "prompt" | "tool" | "context" | "evaluation"
 >;
 
-/** What an agent did, before it is judged. With `stopped` it gave no answer, and that stands in for the judge's ruling. */
+/** What an agent did, before it is judged. With `stopped` it gave no answer or came with its score, and that stands in for the judge's ruling. */
 export type Attempt = Omit<Trace, "judgement" | "outage"> &
   Pick<Task, "expected"> & { stopped?: Judgement | Interruption };
 
@@ -60,7 +60,7 @@ export type Attempt = Omit<Trace, "judgement" | "outage"> &
 export async function converse(runtime: KernelRuntime, task: Task, setting: Setting, work: Work): Promise<unknown> {
   const { llm, prompt, tool, context, clock } = runtime;
   const { wrapper } = setting;
-  const messages = [prompt.system(wrapper, context.notes(wrapper)), prompt.task(wrapper, task)];
+  const messages = [prompt.system(wrapper, context.notes(wrapper)), ...prompt.turns(wrapper, task)];
   const deadline = task.deadline ?? clock.now().getTime() + LAST_STEP_MS;
   const callTool = toolCaller({ tool, task, setting, work, deadline, key: task.key ?? clock.newId("run") });
   const most = runtime.package.max_turns ?? MAX_TURNS;

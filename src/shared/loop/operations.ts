@@ -3,11 +3,11 @@ import { IdParam, operation, READERS } from "../core/operation.ts";
 import { PageQuery, pageOf } from "../core/page.ts";
 import { Verdict } from "../core/verdict.ts";
 import { RevisionRecord } from "./contracts/agent-state.ts";
-import { AgentChange, AgentSettings, Registration } from "./contracts/agents.ts";
+import { AgentChange, AgentSettings, Registration, SearchCalls } from "./contracts/agents.ts";
 import { Case, CaseImport, Given, MAX_IMPORTED_CASES, Split } from "./contracts/case.ts";
 import { Draft } from "./contracts/command.ts";
-import { Proposal, ProposalStatus } from "./contracts/proposal.ts";
-import { Regression } from "./contracts/regression.ts";
+import { Proposal, ProposalStatus, SearchBudget } from "./contracts/proposal.ts";
+import { Check, Regression } from "./contracts/regression.ts";
 import { Run, RunRequest, WaitingRun } from "./contracts/run.ts";
 import { AgentSummary } from "./contracts/runtime.ts";
 import { RunMode } from "./contracts/trace.ts";
@@ -50,6 +50,19 @@ export const configureAgent = operation({
   replies: { 200: "The agent" },
 });
 
+const Deletion = z.object({ name: z.string(), status: z.enum(["deleted", "deleting"]) });
+
+export const deleteAgent = operation({
+  route: "DELETE /v1/agents/{agent}",
+  summary: "Delete a registered agent with its revisions, cases, runs and proposals. The audit log stays",
+  roles: [],
+  output: Deletion,
+  replies: {
+    200: "It is gone, and its name is free",
+    202: "It is out of use. The rest goes when a step of its work has ended",
+  },
+});
+
 export const getAgent = operation({
   route: "GET /v1/agents/{agent}",
   summary: "An agent's cases, its holdout's tries and what its last study found",
@@ -60,9 +73,11 @@ export const getAgent = operation({
 
 export const improveAgent = operation({
   route: "POST /v1/agents/{agent}/improve",
-  summary: "Study the failures, propose and test",
+  summary: "Search on train for edits that mend the failures, and test the best bundle",
   roles: [],
-  output: z.object({ status: z.string() }),
+  input: z.strictObject({ search_calls: SearchCalls.optional().describe("This search's budget of model calls") }),
+  optional: true,
+  output: z.object({ status: z.string(), budget: SearchBudget }),
   replies: { 202: "Queued; the agent's `last_study` will say what it found" },
 });
 
@@ -113,7 +128,7 @@ export const rollBack = operation({
   route: "POST /v1/agents/{agent}/rollback",
   summary: "Make an earlier revision the active one again",
   roles: [],
-  input: z.object({ revision_id: z.string().min(1).max(100) }),
+  input: z.strictObject({ revision_id: z.string().min(1).max(100) }),
   output: ActiveWrapper,
   replies: { 200: "The wrapper that is now active" },
 });
@@ -131,9 +146,33 @@ export const addCases = operation({
   route: "POST /v1/agents/{agent}/cases",
   summary: "Import labelled cases; an id seen before takes the new labels and keeps its split",
   roles: [],
-  input: z.object({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
+  input: z.strictObject({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
   output: z.object({ imported: z.int() }),
   replies: { 200: "Stored" },
+});
+
+const RETIRE = "Needed to delete a holdout case that an edit lost: the others that it was tried on move to train";
+const CasesDeleted = z.object({ deleted: z.int(), retired: z.int().describe("Holdout cases that moved to train") });
+
+export const deleteCase = operation({
+  route: "DELETE /v1/agents/{agent}/cases/{id}",
+  summary: "Delete a case; proposals that are testing or inconclusive are superseded",
+  roles: [],
+  query: z.object({ retire_holdout: z.stringbool().optional().describe(RETIRE) }),
+  output: CasesDeleted,
+  replies: { 200: "It is gone" },
+});
+
+export const deleteCases = operation({
+  route: "POST /v1/agents/{agent}/case-deletions",
+  summary: "Delete several cases, all or none",
+  roles: [],
+  input: z.strictObject({
+    ids: z.array(CaseImport.shape.id).min(1).max(MAX_IMPORTED_CASES),
+    retire_holdout: z.boolean().optional().describe(RETIRE),
+  }),
+  output: CasesDeleted,
+  replies: { 200: "They are gone" },
 });
 
 export const htmlReply = { description: "A self-contained page", content: { "text/html": { schema: z.string() } } };
@@ -194,19 +233,23 @@ const Exported = z.object({
   partialSuccess: z.object({ rejectedSpans: z.string(), errorMessage: z.string() }).optional(),
 });
 
+export const PROTOBUF = "application/x-protobuf";
+
 export const addTraces = operation({
   route: "POST /v1/traces",
-  summary: "Record OpenTelemetry GenAI spans as runs (OTLP/HTTP in JSON)",
+  summary: "Record OpenTelemetry GenAI spans as runs (OTLP/HTTP, in JSON or protobuf; the reply is in the same)",
   roles: ["agent"],
   query: z.object({ agent: z.string().optional() }),
-  body: { required: true, content: { "application/json": { schema: Spans } } },
+  body: {
+    required: true,
+    content: { "application/json": { schema: Spans }, [PROTOBUF]: { schema: { type: "string", format: "binary" } } },
+  },
   output: Exported,
   replies: { 200: "Taken, except for what `partialSuccess` counts" },
 });
 
 const Reason = z.string().trim().max(4_000).nullish();
-const ApproveBody = z.object({ unproven_reason: Reason });
-const RejectBody = z.object({ reason: Reason });
+export const Reasons = z.strictObject({ reason: Reason, unproven_reason: Reason });
 
 export const listProposals = operation({
   route: "GET /v1/agents/{agent}/proposals",
@@ -221,7 +264,7 @@ export const addProposal = operation({
   route: "POST /v1/agents/{agent}/proposals",
   summary: "Propose an edit to the active wrapper; it is tested like any other",
   roles: [],
-  input: Draft,
+  input: z.strictObject(Draft.shape),
   output: IdParam,
   replies: { 202: "Filed; the same edit as an open proposal's gives that one's id" },
 });
@@ -245,7 +288,7 @@ export const approveProposal = operation({
   route: "POST /v1/proposals/{id}/approve",
   summary: "Activate a proposal that awaits approval, or an inconclusive one with an `unproven_reason`",
   roles: [],
-  input: ApproveBody,
+  input: Reasons,
   optional: true,
   output: Proposal,
   replies: { 200: "The proposal, now active" },
@@ -255,7 +298,7 @@ export const rejectProposal = operation({
   route: "POST /v1/proposals/{id}/reject",
   summary: "Turn down a proposal that is still open",
   roles: [],
-  input: RejectBody,
+  input: Reasons,
   optional: true,
   output: Proposal,
   replies: { 200: "The proposal, now rejected" },
@@ -283,8 +326,24 @@ export const startRegression = operation({
   route: "POST /v1/agents/{agent}/regressions",
   summary: "Rerun the stored cases on the active wrapper now, as the nightly cron does",
   roles: [],
-  output: z.object({ job_id: z.string() }),
+  output: z.object({ job_id: z.string(), asked_at: z.iso.datetime() }),
   replies: { 202: "Queued" },
+});
+
+export const startCheck = operation({
+  route: "POST /v1/agents/{agent}/check",
+  summary: "Score the active wrapper on the stored cases. Nothing is rolled back, and nobody is notified",
+  roles: [],
+  output: startRegression.output,
+  replies: { 202: "Queued" },
+});
+
+export const getCheck = operation({
+  route: "GET /v1/agents/{agent}/check",
+  summary: "The last check that finished",
+  roles: READERS,
+  output: z.object({ report: Check.nullable() }),
+  replies: { 200: "Its report, or null" },
 });
 
 export const listRegressions = operation({

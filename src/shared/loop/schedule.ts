@@ -2,8 +2,9 @@ import { jobHandlerFor, type Schedule, type Steps } from "../core/job.ts";
 import { utcDay } from "../core/time.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
 import { activatedJob, experimentJob, improveJob } from "./contracts/proposal.ts";
-import { regressionJob } from "./contracts/regression.ts";
+import { checkJob, regressionJob } from "./contracts/regression.ts";
 import { watchJob, withdrawnJob } from "./contracts/watch.ts";
+import { eraseAgent, eraseJob } from "./deletion.ts";
 import { finishTrace, spansJob } from "./otlp/record.ts";
 import { resumeRun, runJobOf } from "./runs.ts";
 import { advanceDigest, digestJob } from "./watch/digest.ts";
@@ -29,8 +30,9 @@ const handle = jobHandlerFor<LoopDeps>();
 export const schedule: Schedule<LoopDeps> = {
   jobs: [
     handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
+    handle(eraseJob, eraseAgent),
     handle(spansJob, async (deps, traceId) => finishTrace(deps, traceId)),
-    handle(improveJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.study()),
+    handle(improveJob, async (deps, { agent, calls }) => (await deps.runtimeOf(agent)).improvement.study(calls)),
     handle(experimentJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.advance()),
     handle(activatedJob, async (deps, { agent }) => {
       await deps.onActivated(agent);
@@ -40,6 +42,7 @@ export const schedule: Schedule<LoopDeps> = {
     handle(watchJob, async (deps, { agent }) => keepWatch(await deps.runtimeOf(agent), deps.watches)),
     handle(withdrawnJob, (deps, withdrawn) => announceWithdrawal(deps, withdrawn).then(() => "done")),
     handle(regressionJob, async (deps, { agent }) => advanceRegression(await deps.runtimeOf(agent), deps.regressions)),
+    handle(checkJob, async (deps, { agent }) => advanceRegression(await deps.runtimeOf(agent), null)),
     handle(digestJob, async (deps, { asked_at }) => advanceDigest(deps, await deps.agentNames(), asked_at)),
   ],
   start: sweep,
@@ -47,7 +50,7 @@ export const schedule: Schedule<LoopDeps> = {
   nightly: {
     async "queue the regression runs and studies"(deps) {
       const agents = await deps.agentNames();
-      await deps.jobs.add([...agents.map(regressionJob), ...agents.map(improveJob)]);
+      await deps.jobs.add([...agents.map(regressionJob), ...agents.map((agent) => improveJob(agent))]);
     },
     "queue the digest": ({ jobs, now }) => jobs.add([digestJob(now())]),
   },

@@ -1,6 +1,8 @@
 import { type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
+import { tryJson } from "../../../shared/core/http.ts";
 import type { Input } from "../../../shared/core/operation.ts";
 import { Verdict } from "../../../shared/core/verdict.ts";
+import { scoreText } from "../../../shared/core/wording.ts";
 import type { Run } from "../../../shared/loop/contracts/run.ts";
 import { RunMode } from "../../../shared/loop/contracts/trace.ts";
 import {
@@ -15,7 +17,7 @@ import {
 import { connect } from "../../connect.ts";
 import { EXIT } from "../../exit.ts";
 import { fromTextFile, textOption } from "../../files.ts";
-import { agentCommand, type OptionsOf, serverCommand } from "../../options.ts";
+import { agentCommand, type OptionsOf, serverCommand, toScore } from "../../options.ts";
 import { columns, listed, section, show, showList } from "../../output.ts";
 import { describeProposal } from "./describe-proposal.ts";
 
@@ -23,8 +25,10 @@ const LISTED_CHARACTERS = 40;
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 const brief = (value: unknown): string => textOf(value).slice(0, LISTED_CHARACTERS);
-const outcome = ({ outage, verdict, judgement: { failure_type } }: Run): string =>
-  outage ? "outage" : verdict + (failure_type ? ` (${failure_type})` : "");
+const outcome = ({ outage, verdict, score, judgement: { failure_type } }: Run): string =>
+  outage
+    ? "outage"
+    : verdict + (failure_type ? ` (${failure_type})` : "") + (score === undefined ? "" : `, score ${scoreText(score)}`);
 
 function describe(made: Run): string[] {
   const open = made.judgement.scorecard.filter((check) => check.result !== "pass");
@@ -38,11 +42,19 @@ function describe(made: Run): string[] {
 const run = agentCommand("run")
   .description("run one task, or record and judge a run made elsewhere; posts nothing")
   .argument("<input>", "the task's text, or @FILE")
+  .option("--json-input", "the input is JSON: an object of variables, or a list of messages")
   .option("--expected <text>", "the right answer, or @FILE")
   .option("--output <text>", "the answer that was given elsewhere, or @FILE")
+  .option("--score <score>", "your own score for that answer, from 0 to 1", toScore)
   .action(async (given, options): Promise<void> => {
-    const [input, expected, output] = await Promise.all([given, options.expected, options.output].map(textOption));
-    const made = await connect(options).call(addRun, { agent: options.agent }, { input, expected, output });
+    const [text, expected, output] = await Promise.all([given, options.expected, options.output].map(textOption));
+    const input = options.jsonInput ? tryJson(text ?? "") : text;
+    if (input === undefined) throw new Error("The input is not JSON.");
+    const made = await connect(options).call(
+      addRun,
+      { agent: options.agent },
+      { input, expected, output, score: options.score },
+    );
     if ("verdict" in made) return show(options, made, describe(made));
     show(options, made, [made.reason, `The run is kept. See \`mazda runs ${made.id}\` later.`]);
     process.exitCode = EXIT.waiting;

@@ -1,25 +1,46 @@
 import { z } from "zod";
+import { Grade } from "../../core/verdict.ts";
 import type { agents } from "../tables.ts";
 import { Wrapper } from "./wrapper.ts";
+
+const Provider = z.enum(["openai", "openai_responses", "anthropic", "google"]);
+const ModelName = z.string().min(1).max(200);
 
 /** Plain data that names an agent's choice for the families that have more than one. No proposal can change it. */
 export const Profile = z
   .strictObject({
-    llm: z.enum(["rules", "model", "letta"]),
-    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures"]),
-    provider: z
-      .enum(["openai", "openai_responses", "anthropic", "google"])
-      .optional()
-      .describe("The API that the model speaks; openai unless given"),
-    model: z.string().min(1).max(200).optional().describe("MAZDA_MODEL unless given"),
+    llm: z.enum(["rules", "model", "letta", "process"]).describe("process: the owner's own program runs its tasks"),
+    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures", "reported"]),
+    provider: Provider.optional().describe("The API that the model speaks; openai unless given"),
+    model: ModelName.optional().describe("MAZDA_MODEL unless given"),
+    temperature: z.number().min(0).max(2).optional().describe("For the agent's own turns, where its model takes one"),
+    proposer_model: ModelName.optional().describe("The agent's own unless given"),
+    proposer_provider: Provider.optional().describe("The agent's own unless given"),
+    judge_model: ModelName.optional().describe("The agent's own unless given"),
+    judge_provider: Provider.optional().describe("The agent's own unless given"),
     model_for: z.enum(["all", "held"]).optional().describe("held: the model reads only what the rules would hold"),
     pictures: z.boolean().optional().describe("Whether a scan's picture goes with its text; the model needs vision"),
     tools: z.boolean().optional().describe("False for a model that cannot call tools: it is then offered none"),
+    plain: z
+      .boolean()
+      .optional()
+      .describe("The input goes in {{input}} as text: no variables, no conversation, and no toolset is offered"),
     output_schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that answers must follow"),
     rubric: z.string().min(1).max(10_000).optional().describe("What the model judge grades by"),
+    pass_score: Grade.optional().describe("The least score that passes: 1 for a reported run, or the judge's own word"),
   })
   .meta({ id: "Profile" });
 export type Profile = z.infer<typeof Profile>;
+
+export type ModelRole = "proposer" | "judge";
+
+export const profileFor = (profile: Profile, role?: ModelRole): Profile =>
+  role && profile[`${role}_model`]
+    ? { ...profile, model: profile[`${role}_model`], provider: profile[`${role}_provider`] ?? profile.provider }
+    : profile;
+
+/** Who thought of an edit has no bearing on how it does. */
+export const bearsOnEvidence = (field: string): boolean => !field.startsWith("proposer_");
 
 /** What the cost gate allows. */
 export const CostLimits = z.strictObject({
@@ -30,9 +51,14 @@ export const CostLimits = z.strictObject({
 });
 export type CostLimits = z.infer<typeof CostLimits>;
 
-const TierModel = z.string().min(1).max(200).nullish();
+const TierModel = ModelName.nullish();
 
+export const DEFAULT_MARGIN = 0.1;
 export const DEFAULT_REFACTOR_CENTS = 500;
+
+/** Each step of a search is kept in one D1 row with the others. */
+export const MOST_SEARCH_CALLS = 5_000;
+export const SearchCalls = z.int().min(10).max(MOST_SEARCH_CALLS);
 
 export const AgentSettings = z
   .strictObject({
@@ -42,6 +68,16 @@ export const AgentSettings = z
     automation: z.boolean().describe("Off: no model is called and nothing is proposed until it is on again"),
     ask_about_payees: z.boolean().optional().describe("Off: Mazda sends no payee's name to her model; on unless given"),
     limits: CostLimits.partial(),
+    repeats: z.boolean().optional().describe("Off: an experiment runs no case twice, even on a noisy model"),
+    margin: z
+      .union([z.literal(0), z.number().min(0.01).max(0.25)], "expected 0, or from 0.01 to 0.25")
+      .optional()
+      .describe(
+        `The fall in mean score that a cheaper edit must rule out; ${DEFAULT_MARGIN} unless given. 0: it must be better`,
+      ),
+    search_calls: SearchCalls.nullish().describe(
+      "The most model calls that one search may make; by its cases unless given",
+    ),
     strong_model: TierModel.describe(
       "For a refactor's specifier, coder and architect; the agent's own model unless given",
     ),
@@ -70,7 +106,7 @@ export const AgentName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "expected up to 64 letters, digits, dots, dashes or underscores");
 
-export const Registration = z.object({
+export const Registration = z.strictObject({
   name: AgentName,
   profile: Profile,
   wrapper: Wrapper,
@@ -104,4 +140,5 @@ export interface Agents {
   /** False when the name is taken. */
   add(agent: AgentRecord): Promise<boolean>;
   put(agent: AgentRecord): Promise<void>;
+  remove(name: string): Promise<void>;
 }

@@ -27,7 +27,7 @@ export const Given = z
   .refine((value) => value !== undefined && value !== null, { error: "is required", abort: true })
   .refine((value) => JSON.stringify(value).length <= MAX_CASE_CHARACTERS, `is over ${MAX_CASE_CHARACTERS} characters`);
 
-export const CaseImport = z.object({
+export const CaseImport = z.strictObject({
   id: z.union([z.string().min(1).max(200), z.int().transform(String)], "expected a string or a whole number"),
   input: Given,
   expected: Given.nullish().describe("Only a model judge can do without it"),
@@ -35,6 +35,9 @@ export const CaseImport = z.object({
   identity: z.string().min(1).max(200).optional(),
   slice: z.string().min(1).max(200).nullish(),
   critical: z.boolean().optional(),
+  split: Split.optional().describe(
+    "So that listed cases can be imported again. It must be the split that the case has",
+  ),
 });
 export type CaseImport = z.infer<typeof CaseImport>;
 
@@ -55,6 +58,11 @@ export interface Cases {
   /** A case put again takes the new input and labels. It keeps its identity and split for good. */
   put(agent: string, cases: Case[]): Promise<void>;
   remove(agent: string, ids: string[]): Promise<void>;
+  /**
+   * Removes them, and moves the `retired` to train. Whatever is put later with the id, input or identity of a case that
+   * was in train is in train too.
+   */
+  delete(agent: string, ids: string[], retired: string[]): Promise<void>;
   /** Oldest first, as are `heads` and `list`. */
   get(agent: string, ids: string[]): Promise<Case[]>;
   /** The cases whose input is one of these, whatever the order of its keys. */

@@ -5,12 +5,12 @@ import type { Judgement } from "../../core/verdict.ts";
 import type { checkpoints } from "../tables.ts";
 import type { AgentPackage, Answer, Evaluation, Setting, Task, ToolScope } from "./agent-package.ts";
 import type { AgentState, RevisionRecord } from "./agent-state.ts";
-import { type AgentSettings, Profile } from "./agents.ts";
+import { type AgentSettings, type ModelRole, Profile } from "./agents.ts";
 import type { CaseImport } from "./case.ts";
 import type { Draft } from "./command.ts";
 import type { LoopDeps } from "./deps.ts";
 import type { JsonSchema, Message, Model, Purpose, ToolCall } from "./model.ts";
-import { type Proposal, StudyOutcome } from "./proposal.ts";
+import { type Proposal, SearchBudget, SearchProgress, StudyOutcome, Tries } from "./proposal.ts";
 import type { Regression } from "./regression.ts";
 import type { ToolCallRecord, Trace, Usage, Work } from "./trace.ts";
 import type { MemoryNote, Revision, ToolDescription, Wrapper } from "./wrapper.ts";
@@ -33,6 +33,8 @@ export interface Flow<Envelope> {
 export interface Workflow {
   /** Runs one step and records it. A flow that is done starts again from its first stage, with its last envelope. */
   advance<Envelope>(id: string, flow: Flow<Envelope>): Promise<"again" | "done">;
+  /** The last envelope of a flow that has begun and is not done. */
+  underWay<Envelope>(id: string, envelope: z.ZodType<Envelope>): Promise<Envelope | null>;
 }
 
 type Checkpoint = typeof checkpoints.$inferSelect;
@@ -50,9 +52,10 @@ export const AgentSummary = z
     revision_id: z.string(),
     /** Cases that share an identity count once. */
     cases: z.object({ train: z.int(), holdout: z.int() }),
-    /** `renews_at` is a size of the holdout; null while no try is spent. */
-    tries: z.object({ left: z.int(), renews_at: z.int().nullable() }),
+    tries: Tries,
     last_study: StudyOutcome.nullable(),
+    budget: SearchBudget.describe("What the next `improve` may spend"),
+    search: SearchProgress.nullable().describe("The model calls of a search that is under way"),
   })
   .meta({ id: "Agent" });
 export type AgentSummary = z.infer<typeof AgentSummary>;
@@ -60,8 +63,8 @@ export type AgentSummary = z.infer<typeof AgentSummary>;
 export interface Improvement extends Pick<AgentState, "approve" | "reject"> {
   importCases(cases: CaseImport[]): Promise<void>;
   /** Queues the job that calls `study`. */
-  requestStudy(): Promise<void>;
-  study(): Promise<"again" | "done">;
+  requestStudy(calls?: number): Promise<SearchBudget>;
+  study(calls?: number): Promise<"again" | "done">;
   /** Files commands against the active wrapper and queues their experiment. Gives the proposal's id. */
   file(draft: Draft, actor: string): Promise<string>;
   /** One recorded step of the agent's experiments. */
@@ -100,11 +103,16 @@ export interface Llm {
   modelName?(): Promise<string | null>;
   /** What a person must set before that service can be reached. */
   missing?: string;
+  /** What is wrong with that service now. */
+  fault?(): Promise<string | null>;
 }
 
 export interface Prompt {
   system(wrapper: Wrapper, notes: MemoryNote[]): Message;
+  /** The whole task in one message. */
   task(wrapper: Wrapper, task: Task): Message;
+  /** The same, but a conversation is its own messages, with the template around the user's last. */
+  turns(wrapper: Wrapper, task: Task): Message[];
 }
 
 export interface Dispatcher {
@@ -133,8 +141,8 @@ export interface Runtime {
   package: AgentPackage;
   settings: AgentSettings;
   clock: Clock;
-  /** The agent's model, under its cap and audited. A call is an outage when none is configured. */
-  model(purpose: Purpose): Model;
+  /** The agent's model, or the one for that role, under its cap and audited. A call is an outage when none is configured. */
+  model(purpose: Purpose, role?: ModelRole): Model;
   hasModel: boolean;
   /** The name that the configured model is called by. */
   modelName: string | null;
@@ -162,7 +170,7 @@ export interface Choices {
   evaluation: Partial<Record<Profile["evaluation"], (agent: Choosing) => Evaluation>>;
 }
 
-export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge">;
+export type RuleEvaluation = Exclude<Profile["evaluation"], "model_judge" | "reported">;
 
 export interface Judge {
   judge(evaluation: RuleEvaluation, answers: Answer[], setting: Setting, schema?: JsonSchema): Promise<Judgement[]>;

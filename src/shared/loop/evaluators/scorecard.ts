@@ -35,6 +35,16 @@ export const undecided = (name: string, detail: string, evidence: string[] = [])
 export const failure = (type: string, name: string, detail: string, evidence: string[] = []): Judgement =>
   failed(type, [{ name, result: "fail", detail, evidence }]);
 
+/** For a run that its sender scored. */
+export function graded(score: number, passScore = 1): Judgement {
+  const detail = `Its sender scored it ${score}.`;
+  const ruling =
+    score >= passScore
+      ? passed([{ name: "score", result: "pass", detail, evidence: [] }])
+      : failure("low_score", "score", detail);
+  return { ...ruling, score };
+}
+
 export const notJson = (output: unknown): Judgement =>
   failure("invalid_json", "json", "The reply holds no JSON.", [clipped(output)]);
 

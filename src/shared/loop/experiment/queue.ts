@@ -2,16 +2,19 @@ import { sha256 } from "../../core/digest.ts";
 import type { JobStep } from "../../core/job.ts";
 import type { Interruption } from "../../core/outage.ts";
 import { isRefusal, messageOf, Refusal } from "../../core/refusal.ts";
-import { stampOf } from "../cases.ts";
+import { sizeOf, stampOf } from "../cases.ts";
 import type { Decision } from "../contracts/agent-state.ts";
+import { bearsOnEvidence } from "../contracts/agents.ts";
 import { type Experiment, experimentJob, OPEN_STATUSES, type Proposal } from "../contracts/proposal.ts";
 import { PROVEN_E } from "../sign-test.ts";
 import { advanceExperiment } from "./experiment.ts";
-import type { LoopRuntime } from "./state.ts";
+import { type LoopRuntime, limitsOf } from "./state.ts";
 
 const CHANGED = "The agent's model or evaluation has changed since it was tested";
 /** Raised when what counts as evidence changes, so that no run or proof from before is used. */
 const EVIDENCE_VERSION = 2;
+/** The same, for what the model judge is told alone. */
+const JUDGE_VERSION = "scores";
 
 /**
  * A digest of what runs and scores a task, the default model included. Evidence gathered under one says nothing about
@@ -25,8 +28,12 @@ export async function methodOf(runtime: LoopRuntime): Promise<string | null> {
     () => null,
   );
   if ((direct && !runtime.hasModel) || elsewhere === null) return null;
-  const choices = Object.entries(profile).sort(([a], [b]) => a.localeCompare(b));
-  return sha256(JSON.stringify([EVIDENCE_VERSION, choices, direct && runtime.modelName, ...(elsewhere ?? [])]));
+  const choices = Object.entries(profile)
+    .filter(([field]) => bearsOnEvidence(field))
+    .sort(([a], [b]) => a.localeCompare(b));
+  const judge = profile.evaluation === "model_judge" ? [JUDGE_VERSION] : [];
+  const model = [direct && runtime.modelName, ...(elsewhere ?? [])];
+  return sha256(JSON.stringify([EVIDENCE_VERSION, choices, ...model, ...judge]));
 }
 
 export const isStale = ({ status, experiment }: Proposal, method: string | null): boolean =>
@@ -125,7 +132,12 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
   if (!next) return "done";
   const { id } = next;
 
-  const [contest, pairs] = await Promise.all([state.contest(id), proposals.pairs(id)]);
+  const [contest, pairs, limits, tries] = await Promise.all([
+    state.contest(id),
+    proposals.pairs(id, true),
+    limitsOf(runtime),
+    state.tries(sizeOf(heads, "holdout")),
+  ]);
   if (contest.status !== "testing") return BEHIND;
   await showWait(runtime, testing, null);
   const bench = {
@@ -134,6 +146,8 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
     contest,
     heads,
     pairs,
+    limits,
+    next_alpha: tries.alpha,
     judge_calls: 0,
     method: method ?? next.experiment.method ?? NO_MODEL,
   };

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, type SQL } from "drizzle-orm";
+import { and, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import { toPage } from "../../core/page.ts";
 import { among, type Database, insertions, runAll } from "../../core/platform/bulk.ts";
 import type { Notices } from "../../work/contracts/notices.ts";
@@ -112,20 +112,37 @@ export const d1Proposals = (db: Database): Proposals => ({
 
   addPairs(proposal_id, added, kept) {
     const rows = added.map((pair) => {
-      const { subject, version, source } = pair;
-      return { proposal_id, replay: source.endsWith("replay"), subject, version, pair };
+      const { subject, version, source, repeat } = pair;
+      // A repeat is filed with the replays, where no case's id can be the same as its name.
+      const key = repeat
+        ? { replay: true, subject: `${repeat} ${subject}` }
+        : { replay: source.endsWith("replay"), subject };
+      return { proposal_id, ...key, version, pair };
     });
     return runAll(db, [...insertions(db, pairs, rows, RERUN), ...insertions(db, keptRuns, kept, RENEW)]);
   },
 
-  async pairs(id) {
+  async pairs(id, repeats = false) {
     const rows = await db.select({ pair: pairs.pair }).from(pairs).where(eq(pairs.proposal_id, id)).orderBy(pairs.seq);
-    return rows.map((row) => row.pair);
+    return rows.map((row) => row.pair).filter((pair) => repeats || !pair.repeat);
+  },
+
+  async triedBesideLosses(agent, baselineId, caseIds) {
+    const rows = await db.all<{ id: string }>(sql`with held as (
+        select proposal_id, pair ->> 'subject' as id,
+          pair ->> '$.candidate.right' < pair ->> '$.baseline.right' or pair ->> 'ungraded_difference' < 0 as lost
+        from pairs where pair ->> 'source' = 'holdout'
+          and proposal_id in (select id from proposals where agent = ${agent} and baseline_id = ${baselineId}))
+      select distinct id from held where proposal_id in (
+        select proposal_id from held where lost and id in (select value from json_each(${JSON.stringify(caseIds)})))`);
+    return rows.map(({ id }) => id);
   },
 
   async dropPairs(id) {
     await db.delete(pairs).where(eq(pairs.proposal_id, id));
   },
+
+  keepRuns: (kept) => runAll(db, insertions(db, keptRuns, kept, RENEW)),
 
   async keptRuns(names, since) {
     const rows = await db

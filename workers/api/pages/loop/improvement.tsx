@@ -3,8 +3,10 @@ import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import { getProgress } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
+import { SERIES_PROMISE } from "../../../../src/shared/loop/contracts/proposal-view.ts";
 import type { RunFigures } from "../../../../src/shared/loop/contracts/trace.ts";
 import { addProposal, improveAgent } from "../../../../src/shared/loop/operations.ts";
+import { describeBudget } from "../../../../src/shared/loop/wording.ts";
 import { page } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
 import {
@@ -129,7 +131,8 @@ page(
   { path: "/improvement", summary: "An agent's proposals, revisions, pass rate and cost", input },
   async ({ services, href, may, read }, query) => {
     const { agent, cursor } = query;
-    const { improvement, persistence, settings } = await services.runtimeOf(agent);
+    const { improvement, persistence, settings, llm } = await services.runtimeOf(agent);
+    const fault = await llm.fault?.();
     const [names, summary, revisions, proposals, runs, progress, rollbacks] = await Promise.all([
       services.agentNames(),
       improvement.summary(),
@@ -144,7 +147,7 @@ page(
         .slice(0, DIFFS_SHOWN)
         .map(({ proposal_id }) => (proposal_id ? persistence.state.contest(proposal_id) : null)),
     );
-    const { cases, tries, last_study } = summary;
+    const { cases, tries, last_study, budget, search } = summary;
     const body = (
       <>
         <Heading
@@ -170,15 +173,28 @@ page(
             <a href={href("/settings/agents", { agent })}>The switch</a>
           </p>
         )}
+        {fault && <p class="note alert bad">{fault}</p>}
         {progress && <ProgressCharts {...progress} />}
         <div class="tiles">
           <Tile figure={summary.revision_id} label="Active revision" />
           <Tile figure={cases.train} label="Cases to learn from" />
           <Tile figure={cases.holdout} label="Cases held out to test on" />
-          <Tile figure={tries.left} label="Tries left on the holdout" />
+          <Tile figure={tries.least_wins} label="Fewest wins that the next proof takes" />
         </div>
+        <p class="faint">{SERIES_PROMISE} Each try that fails makes the next stricter.</p>
         <div id="proposals" data-live>
           <Card title="Proposals">
+            {search ? (
+              <p data-busy="">
+                A search is under way, and has made {search.calls} of its {search.budget} model calls.
+              </p>
+            ) : (
+              budget.search_calls > 0 && (
+                <p class="faint">
+                  {describeBudget(budget)} <a href={href("/settings/agents", { agent })}>Set the budget</a>
+                </p>
+              )
+            )}
             {last_study && (
               <p class="faint">
                 Last study, {moment(last_study.at)}: {last_study.outcome}

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
 import { forPage } from "../../../../src/shared/core/plain.ts";
 import { Verdict } from "../../../../src/shared/core/verdict.ts";
+import { scoreText } from "../../../../src/shared/core/wording.ts";
 import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import { ReceiptFields } from "../../../../src/shared/finance/contracts/receipt.ts";
 import type { Review } from "../../../../src/shared/loop/contracts/reviews.ts";
@@ -17,6 +18,8 @@ import { path } from "../visit.ts";
 
 const GIST_CHARACTERS = 80;
 
+const Conversation = z.array(z.object({ role: z.string(), content: z.string() })).min(1);
+
 function gistOf({ input, output, subject }: Trace): string {
   const fields = ReceiptFields.safeParse(output).data;
   if (fields)
@@ -26,7 +29,7 @@ function gistOf({ input, output, subject }: Trace): string {
         .join(" · ") || subject
     );
   const named = z.object({ name: z.string(), bug_id: z.string(), text: z.string() }).partial().safeParse(input).data;
-  const name = named?.name ?? named?.bug_id ?? named?.text;
+  const name = named?.name ?? named?.bug_id ?? named?.text ?? Conversation.safeParse(input).data?.at(-1)?.content;
   return (name ?? (typeof input === "string" ? input : JSON.stringify(input))).slice(0, GIST_CHARACTERS) || subject;
 }
 
@@ -88,6 +91,9 @@ page({ path: "/runs", summary: "An agent's runs", input }, async ({ services, hr
               </td>
               <td>
                 <Status of={corrected.includes(trace.id) ? "fail" : verdictOf(trace)} />
+                {trace.judgement.score !== undefined && (
+                  <p class="faint small">Score {scoreText(trace.judgement.score)}</p>
+                )}
               </td>
               <td class="roomy faint">
                 {corrected.includes(trace.id) ? CORRECTED : inWords(trace.judgement.failure_type ?? "")}
@@ -189,7 +195,10 @@ page(
         </Heading>
         <div class="tiles">
           <Tile
-            figure={inWords(corrected ? "fail" : verdictOf(trace))}
+            figure={
+              inWords(corrected ? "fail" : verdictOf(trace)) +
+              (judgement.score === undefined ? "" : ` · ${scoreText(judgement.score)}`)
+            }
             label={corrected ? CORRECTED : judgement.failure_type ? inWords(judgement.failure_type) : "Verdict"}
           />
           <Tile figure={trace.revision_id} label="Wrapper revision" to={href("/improvement", { agent: trace.agent })} />
@@ -201,7 +210,10 @@ page(
         <div class="columns">
           <div class="stack">
             <Card title="Input">
-              <pre>{runtime.package.describe(trace.input)}</pre>
+              {Conversation.safeParse(trace.input).data?.flatMap(({ role, content }) => [
+                <h3>{inWords(role)}</h3>,
+                <pre>{content}</pre>,
+              ]) ?? <pre>{runtime.package.describe(trace.input)}</pre>}
             </Card>
             {tool_calls.length > 0 && (
               <Card title="Tool calls">
@@ -220,6 +232,11 @@ page(
             </Card>
           </div>
           <div class="stack">
+            {judgement.feedback && (
+              <Card title="Its sender's feedback">
+                <pre>{judgement.feedback}</pre>
+              </Card>
+            )}
             <Card title="The verifiers' evidence" actions={<Status of={verdictOf(trace)} />}>
               {judgement.scorecard.length > 0 ? (
                 <Checks checks={judgement.scorecard} />

@@ -1,7 +1,12 @@
 import { SUZUKI } from "../../../../src/shared/agents/suzuki/contracts/hunt.ts";
 import { type Target, target } from "../../../../src/shared/core/operation.ts";
-import { type AgentSettings, DEFAULT_REFACTOR_CENTS } from "../../../../src/shared/loop/contracts/agents.ts";
-import { addAgent, configureAgent } from "../../../../src/shared/loop/operations.ts";
+import {
+  type AgentSettings,
+  DEFAULT_REFACTOR_CENTS,
+  type Profile,
+  SearchCalls,
+} from "../../../../src/shared/loop/contracts/agents.ts";
+import { addAgent, configureAgent, deleteAgent } from "../../../../src/shared/loop/operations.ts";
 import { getSpend } from "../../../../src/shared/models/operations.ts";
 import { settingsPage } from "../frame.tsx";
 import { AgentTabs, agentInput } from "../parts/agents.tsx";
@@ -11,7 +16,12 @@ import { AmountInput, Call, fieldOf, Input, replied, Select, Submit, SubmitRow, 
 import { count, dollars } from "../parts/words.ts";
 
 const AT = "/settings/agents";
-const RUNS_ON = { rules: "Its own rules, with no model", model: "A model", letta: "Letta" };
+const RUNS_ON = {
+  rules: "Its own rules, with no model",
+  model: "A model",
+  letta: "Letta",
+  process: "Your own process",
+};
 const TIERS = [
   ["strong_model", "Strong: specifier, coder, architect"],
   ["cheap_model", "Cheap: cleaner"],
@@ -64,13 +74,67 @@ const Register = (): Html => (
   </details>
 );
 
+function Models({ to, profile }: { to: Target; profile: Profile }): Html {
+  const model = (label: string, field: "proposer_model" | "judge_model"): Html => (
+    <Input
+      label={label}
+      name={fieldOf(configureAgent, `profile.${field}`)}
+      value={profile[field] ?? ""}
+      placeholder="The agent's own"
+      data-empty="null"
+    />
+  );
+  return (
+    <Card title="Models">
+      <p class="faint">A new temperature or judge closes the proposals that are still open.</p>
+      <Call to={to} done="The models are saved.">
+        {profile.llm === "model" && (
+          <Input
+            label="Temperature, 0 to 2"
+            type="number"
+            name={fieldOf(configureAgent, "profile.temperature")}
+            data-as="number"
+            data-empty="null"
+            min={0}
+            max={2}
+            step="any"
+            value={profile.temperature ?? ""}
+            placeholder="Default"
+          />
+        )}
+        {model("The proposer's model", "proposer_model")}
+        {["model_judge", "figures"].includes(profile.evaluation) && model("The judge's model", "judge_model")}
+        <Submit>Save</Submit>
+      </Call>
+    </Card>
+  );
+}
+
+const Delete = ({ agent }: { agent: string }): Html => (
+  <Card title="Delete this agent">
+    <p class="faint">Its revisions, cases, runs and proposals go with it. The audit log stays.</p>
+    <Call
+      to={target(deleteAgent, { agent })}
+      next={AT}
+      done="The agent is deleted."
+      sure={`Delete ${agent}? This cannot be undone.`}
+    >
+      <Submit class="danger">Delete {agent}</Submit>
+    </Call>
+  </Card>
+);
+
 settingsPage(
   "Agents",
   { path: AT, summary: "An agent's budget, runtime and automation switch", input: agentInput },
   async ({ services, read, may }, { agent }) => {
     const runtime = await services.runtimeOf(agent);
     const { settings, hasModel, package: own } = runtime;
-    const [names, spend] = await Promise.all([services.agentNames(), read(getSpend, { agent })]);
+    const [names, record, spend] = await Promise.all([
+      services.agentNames(),
+      services.agents.get(agent),
+      read(getSpend, { agent }),
+    ]);
     const { automation, daily_cap_cents, experiment_share } = settings;
     const { llm, model_for = "all", evaluation } = own.profile;
     const to = target(configureAgent, { agent });
@@ -114,6 +178,19 @@ settingsPage(
             value={Math.round(100 * experiment_share)}
             required
           />
+          {llm !== "rules" && !own.learning?.study && (
+            <Input
+              label="Model calls for one search"
+              type="number"
+              name={fieldOf(configureAgent, "settings.search_calls")}
+              data-as="json"
+              data-empty="null"
+              min={SearchCalls.minValue}
+              max={SearchCalls.maxValue}
+              value={settings.search_calls ?? ""}
+              placeholder="By the number of cases"
+            />
+          )}
           <Submit>Save</Submit>
         </Call>
       </Card>,
@@ -122,7 +199,8 @@ settingsPage(
           facts={{
             "Runs on": RUNS_ON[llm],
             ...(llm === "letta" && { Letta: runtime.llm.missing ?? "Reached through the executor" }),
-            [llm === "letta" ? "The proposer's model" : "Model"]: hasModel
+            ...(llm === "process" && { Process: (await runtime.llm.fault?.()) ?? "Connected" }),
+            [llm === "letta" || llm === "process" ? "The proposer's model" : "Model"]: hasModel
               ? (own.profile.model ?? "The default one")
               : "None is configured: set MAZDA_MODEL_URL and MAZDA_MODEL",
           }}
@@ -146,8 +224,10 @@ settingsPage(
           </Call>
         )}
       </Card>,
+      llm !== "rules" && <Models to={to} profile={own.profile} />,
       agent === SUZUKI && <Refactor to={to} settings={settings} />,
       may(addAgent) && <Register />,
+      Boolean(record?.first_wrapper) && <Delete agent={agent} />,
     ];
   },
 );
