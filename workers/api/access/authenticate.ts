@@ -1,12 +1,15 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
 import { timingSafeEqual } from "hono/utils/buffer";
+import { getMe, signOut } from "../../../src/shared/access/operations.ts";
 import { escalate } from "../../../src/shared/agents/suzuki/operations.ts";
 import { sha256 } from "../../../src/shared/core/digest.ts";
 import { allows, type Operation, pathOf } from "../../../src/shared/core/operation.ts";
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import type { Caller } from "../../../src/shared/core/roles.ts";
 import { uploadDocument } from "../../../src/shared/documents/operations/documents.ts";
+import { addTraces } from "../../../src/shared/loop/operations.ts";
+import { getStatus } from "../../../src/shared/work/operations.ts";
 import { type Api, isStatic, operationOf } from "../router.ts";
 import { accessCaller, assertionOf } from "./cloudflare-access.ts";
 import { countRequest, countWrongCredential } from "./rate-limits.ts";
@@ -63,12 +66,12 @@ const offersCredential = (c: Context<Api>): boolean =>
   );
 
 /** These tell nothing of another agent or of the books. The spans' own handler says whose they are. */
-const SHARED_PATHS = ["/v1/me", "/v1/status", "/v1/traces", "/sign-out"];
+const SHARED: Operation[] = [getMe, getStatus, addTraces, signOut];
 
-const concerns = (operation: Operation, path: string, agent: string): boolean =>
-  pathOf(operation).startsWith("/v1/agents/{agent}/")
-    ? path.startsWith(`/v1/agents/${agent}/`)
-    : SHARED_PATHS.includes(pathOf(operation));
+function concerns(operation: Operation, path: string, agent: string): boolean {
+  const at = pathOf(operation).split("/").indexOf("{agent}");
+  return at < 0 ? SHARED.includes(operation) : path.split("/")[at] === agent;
+}
 
 /** Names the caller and checks their role and their rate, or refuses the request. */
 export const authenticate: MiddlewareHandler<Api> = async (c, next) => {
