@@ -6,7 +6,7 @@ import { rowPage } from "../parts/books.tsx";
 import { day, money } from "../parts/words.ts";
 import { path, useVisit } from "../visit.ts";
 import { pageOf } from "./section.tsx";
-import { basisName, periodName, ROWS_PAGE } from "./sheet.tsx";
+import { basisName, Nothing, periodName, ROWS_PAGE } from "./sheet.tsx";
 
 function Row({
   kind,
@@ -54,13 +54,19 @@ page(
   {
     path: ROWS_PAGE,
     summary: "The rows behind one figure of a report",
-    input: FigureRowsQuery.omit({ limit: true }).shape,
+    input: FigureRowsQuery.omit({ limit: true }).partial().shape,
   },
-  async ({ read, href, services }, query) => {
+  async ({ read, href, services }, given) => {
+    const { report, figure, cursor, ...asked } = given;
+    if (!report || !figure) {
+      const back = <a href={href(pageOf("activities"))}>a report</a>;
+      const body = [<Heading title="A figure's rows" />, <Nothing>Choose a figure in {back} to see its rows.</Nothing>];
+      return { title: "A figure's rows", section: "Reports", body };
+    }
+    const query = { ...given, report, figure };
     const { title, currency, amount_cents, items, next_cursor } = await read(listFigureRows, { ...query, limit: 200 });
     const papers = await services.documents.stored([...new Set(items.flatMap(({ document_ids }) => document_ids))]);
     const names = new Map(papers.map(({ id, name }) => [id, name]));
-    const { report, figure: _, cursor, ...asked } = query;
     const about = [REPORT_TITLES[report], periodName(asked), asked.basis && basisName({ basis: asked.basis })];
     const body = (
       <>
