@@ -70,14 +70,24 @@ const A_FUND =
 type Group = "named" | "fund" | "loose" | "cash" | "cash_total" | "checks";
 type Item = Gift & { group: Group };
 
+/** "Dues" and "Tickets" say what the money is, and set none of it aside. */
+export function fundIn(purpose: string): string | null {
+  const isKind = categoryInWords(purpose) !== null && !A_FUND.test(purpose);
+  return !isKind && /\p{L}{2}/u.test(purpose) ? purpose.slice(0, 100) : null;
+}
+
 function itemOf(line: PaperLine, amount_cents: number, who: string | null, purpose: string | null, memo = ""): Item {
   const giver = CASH.test(plain(who ?? "")) ? null : giverName(who);
   const category = categoryInWords(`${purpose ?? ""} ${memo} ${giver ? "" : (who ?? "")}`);
-  // "Dues" and "Tickets" say what the money is, and set none of it aside.
-  const isKind = purpose !== null && categoryInWords(purpose) !== null && !A_FUND.test(purpose);
-  const fund = purpose && !isKind && /\p{L}{2}/u.test(purpose) ? purpose.slice(0, 100) : null;
+  const fund = fundIn(purpose ?? "");
   const unnamed = CHECKS.test(line.words) ? "checks" : CASH.test(line.words) ? "cash" : "loose";
   return { amount_cents, giver, fund, category, group: giver ? "named" : fund && !who ? "fund" : unnamed };
+}
+
+/** A name may have a comma or a third word too, so only what is plainly a fund is taken off its end. */
+function partedFromFund(text: string): string[] {
+  const [, name, fund = ""] = /^(.+), ([^,]+)$/.exec(text) ?? /^(\S+ \S.*) (\S+ fund)$/i.exec(text) ?? [];
+  return name && A_FUND.test(fund) ? [name, fund] : [text];
 }
 
 function withoutHeadings(line: PaperLine, hasFunds: boolean): Item[] {
@@ -89,9 +99,9 @@ function withoutHeadings(line: PaperLine, hasFunds: boolean): Item[] {
   );
   const [first = null, second = null] = undated
     .replace(MARKS, "  ")
-    .replace(/(?<=\S+ \S+) (?=\S+ fund\s*$)/i, "  ")
     .split(/\s{2,}/)
-    .map((piece) => piece.trim())
+    .map((piece) => piece.replace(/^[\s,;]+|[\s,;]+$/g, ""))
+    .flatMap(partedFromFund)
     .filter((piece) => /\p{L}{2}/u.test(piece) && piece !== amount.sign);
   if (first && !second && A_FUND.test(first)) return [itemOf(line, amount.cents, null, first)];
   const isFund = second !== null && (hasFunds || A_FUND.test(second));

@@ -9,7 +9,7 @@ import { findIncomeKind } from "../kinds/no-spending.ts";
 import { SIGNS } from "../receipt/currency.ts";
 import { isOrganisation } from "../receipt/vendor/parties.ts";
 import { categoryInWords, DONATIONS } from "./categories.ts";
-import { ASIDE, giftsSummingTo, isHeading, linesOf, type PaperLine, readItems, SUM } from "./gift-list.ts";
+import { ASIDE, fundIn, giftsSummingTo, isHeading, linesOf, type PaperLine, readItems, SUM } from "./gift-list.ts";
 import { giverName } from "./givers.ts";
 
 /** A longer paper is only filed. */
@@ -69,7 +69,7 @@ const GIVER_IN_TEXT = [
   new RegExp(`${NAME} (?:has |just |has just )?(?:sent you|paid you|donated|gave|made a|is pleased to)\\b`, "u"),
 ];
 const FUND_FIELD =
-  /^(?:fund|designation|designated (?:for|to)|restricted (?:to|for)|restriction)(?: name)?(?: ?:|\s{2})\s*(.{2,100})/i;
+  /^(?:fund|designation|designated (?:for|to)|restricted (?:to|for)|restriction|purpose)(?: name)?(?: ?:|\s{2})\s*(.{2,100})/i;
 const FUND_IN_TEXT = new RegExp(`\\b(?:for|to|toward|towards) (?:the|your) ${NAME} [Ff]und\\b`, "u");
 const GIVEN = /\b(?:donation|gift|grant|contribution|received|sent you|paid you|donated|amount|gross)\b/;
 
@@ -89,8 +89,9 @@ function readNotice(lines: PaperLine[], organisation: string | undefined): Figur
   const letterhead = isGrant && !/[\d:]|\bgrant\b/i.test(lines[0]?.text ?? "") ? lines[0]?.text : undefined;
   const giver = giverName([field(GIVER_FIELD), ...said, letterhead].find(isOther));
   const designated = FUND_IN_TEXT.exec(prose)?.[1];
-  const fund = field(FUND_FIELD)?.trim() ?? (designated ? `${designated} Fund` : null);
-  const purpose = field(/^(?:memo|note|for|message)(?: ?:|\s{2})\s*(.{2,200})/i) ?? "";
+  const labelled = field(FUND_FIELD)?.trim();
+  const fund = (labelled && fundIn(labelled)) ?? (designated ? `${designated} Fund` : null);
+  const purpose = field(/^(?:memo|note|for|message)(?: ?:|\s{2})\s*(.{2,200})/i) ?? labelled ?? "";
   const isGift = /\b(?:donat|gift|contribut|tithe)/i.test(prose);
   const category = isGrant
     ? categoryInWords(`${giver ?? ""} grant`)
@@ -159,7 +160,7 @@ export function readIncomePaper(
   const isShown =
     kind === "gift_notice"
       ? found?.toUs && named > 0
-      : listsGivers || (found?.titled && kind === "count_sheet" && named > 1);
+      : listsGivers || (found?.titled && !/\breceipt\b/i.test(whole) && named > 1);
   return {
     reading: { kind, dates: datesOf(lines, date_order), currency: SIGNS[sign ?? ""] ?? null, ...figures },
     sure: Boolean(isShown) && !isAccounts,

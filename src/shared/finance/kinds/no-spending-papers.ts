@@ -79,7 +79,8 @@ export const PAPERS: Paper[] = [
           !says(/\b(?:fee|surcharge|charge|order|rent|rental|payee|payable|cashiers)\b/)
           ? "sure"
           : "doubt";
-      if (says(/^deposits?$/, 1)) return "doubt";
+      if (says(/^deposits?$/, 1) || (titled && says(/^deposit (?:record|summary)$/, 4) && says(/^cash\b/)))
+        return "doubt";
       // A caterer's "deposit receipt" is for money that was paid to it.
       return (titled || says(BANKED)) && (says(COUNTER) || says(/^(?:checks|coins?|currency)\b/)) && "doubt";
     },

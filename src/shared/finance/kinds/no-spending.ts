@@ -226,13 +226,14 @@ export function isListOfNoSpending(lines: string[]): boolean {
 
 const WITHDRAWAL = /\bwithdraw(?:al)?\b/;
 const TO_US =
-  /\b(?:you|youve)(?: have)?(?: just)? (?:received|got)\b|\b(?:sent|paid) you\b|\bto your (?:organi[sz]ation|campaign|fundraiser)\b/;
+  /\b(?:you|youve)(?: have)?(?: just)? (?:received|got)\b|\b(?:sent|paid) you\b|^(?:gift|donation|contribution|grant) (?:received|notification|notice|award)\b|\bto your (?:organi[sz]ation|campaign|fundraiser)\b/;
 
 /** The kind of a paper about money that came in. `toUs`: it says that its reader was paid. */
 export function findIncomeKind(text: string): { kind: IncomePaperKind; titled: boolean; toUs: boolean } | undefined {
   const rows = rowsOf(text);
   const titles = titleRows(rows);
   const clues = cluesOf(rows, titles);
+  if (clues.says(/\bin kind\b/, TITLE_ROWS)) return undefined;
   const found = PAPERS.flatMap((paper) => {
     const finding = paper.income && match(paper, rows, titles, clues);
     if (!paper.income || !finding || (paper.income === "deposit_slip" && clues.says(WITHDRAWAL, 6))) return [];

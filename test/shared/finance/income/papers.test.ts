@@ -74,6 +74,21 @@ test.each([
     ["10000 Orla Tenney General", "20000 Orla Tenney Missions", "20000 Pim Vesk Missions"],
   ],
   [
+    "lines that commas part",
+    "Offering Count|March 2, 2025|Tenney, Orla, check 1042, Building, $300.00|Pim Vesk, General, $150.00|Cash: $50.00|Total: $500.00",
+    ["30000 Tenney, Orla Building", SPLIT[1], SPLIT[2]],
+  ],
+  [
+    "the treasurer's own record",
+    "Deposit Record|03/02/2025|Orla Tenney  Building  300.00|Pim Vesk  General  150.00|Cash  50.00|Total deposit  500.00",
+    SPLIT,
+  ],
+  [
+    "a notice with a purpose",
+    "Gift Notice|03/02/2025|Donor: Orla Tenney|Amount: $500.00|Purpose: Youth Camp",
+    ["50000 Orla Tenney Youth Camp"],
+  ],
+  [
     "funds alone",
     "Offering Count|03/02/2025|Bills 100.00|Checks 400.00|Total 500.00|General Fund 350.00|Roof Fund 150.00",
     ["35000  General Fund", "15000  Roof Fund"],
