@@ -347,8 +347,6 @@ export const SCHEMA: readonly string[] = [
   create table allocations (
     category text not null, since text not null, line text, program integer, management integer, primary key (category, since)
   ) without rowid;
-  create index evidence_spent on evidence (coalesce(marks ->> 'entered_on', date), expense_id, unit_id, currency, amount_cents, flow)
-    where flow in ('purchase', 'refund');
   create index expenses_unbanked on expenses (date) where unbanked_cents != 0 or owed_cents < 0;
   `,
 ];

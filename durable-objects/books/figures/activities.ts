@@ -33,13 +33,15 @@ function yearBefore({ from, to }: Days): Days {
 export function activities(scope: Scope): Draft {
   const { sql, names, days, isPeriod, fund } = scope;
   const planned = isPeriod && fund === null ? sumsBy(sql, budgetLines(days), "category") : [];
+  // A longer period would be compared with a part of itself.
+  const earlier = isPeriod && yearBefore(days).to < days.from ? yearBefore(days) : null;
   const sides = [
     { key: "income", title: "Income", read: incomeIn },
     { key: "expenses", title: "Expenses", read: spendingIn },
   ].map(({ read, ...side }) => ({
     ...side,
     actual: read(scope),
-    before: isPeriod ? read(scope, yearBefore(days)) : [],
+    before: earlier ? read(scope, earlier) : [],
     budget: planned.filter(({ category }) => names.isIncome(category) === (side.key === "income")),
   }));
   const isRestricted = (sum: Activity): boolean => names.isRestricted(sum.fund);
@@ -51,7 +53,7 @@ export function activities(scope: Scope): Draft {
         fund === null && { unrestricted: "Without restrictions", restricted: "With restrictions" }),
       actual: "Actual",
       ...(inCurrency(currency, planned).length > 0 && { budget: "Budget", variance: "Over or under" }),
-      ...(isPeriod && { last_year: "Last year" }),
+      ...(earlier && { last_year: "Last year" }),
     };
     const sections = sides.map(({ key, title, ...side }): DraftSection => {
       const grouped = <Of extends SumBy<"category">>(sums: Of[]): Map<string | null, Of[]> =>

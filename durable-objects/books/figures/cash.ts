@@ -75,9 +75,9 @@ function tableOf(key: string, title: string, currency: string, sections: DraftTa
 /** A fund holds its income less what was paid from it. All else that is in the accounts is in no fund. */
 function fundsTable(scope: Scope, currency: string, accounts: Figures): DraftTable[] {
   const { sql, names, days, fund } = scope;
+  if (!names.hasFunds) return [];
   const byFund = (span: Days): Map<string | null, SumBy<"fund">[]>[] =>
     [incomeIn, spendingIn].map((read) => Map.groupBy(inCurrency(currency, read(scope, span)), (sum) => sum.fund));
-  if (!names.hasFunds) return [];
   const [earlier, during] = [byFund({ from: ALL_DAYS.from, to: shift(days.from, -1) }), byFund(days)];
   const flows = ([income, spent]: typeof during, key: string | null): Record<"in" | "out", Term[]> => ({
     in: plus(income?.get(key) ?? []),
@@ -105,10 +105,16 @@ function fundsTable(scope: Scope, currency: string, accounts: Figures): DraftTab
     general.other && "Other is unsorted rows, transfers to and from elsewhere, and money that is in no account's rows";
   const groups = Map.groupBy(rows, ({ key }) => names.isRestricted(key));
   const unmarked = fund === null ? [{ key: "", name: "In no fund", note, figures: general }] : [];
-  return tableOf("funds", "By fund", currency, [
+  const tables = tableOf("funds", "By fund", currency, [
     ...sectionOf("unrestricted", "Without restrictions", [...unmarked, ...(groups.get(false) ?? [])]),
     ...sectionOf("restricted", "With restrictions", groups.get(true) ?? []),
   ]);
+  if (fund !== null || general.closing) return tables;
+  // Without every account's balance, the funds alone would pass for all the money there is.
+  for (const { total, sections } of tables)
+    for (const line of [total, sections[0]?.total])
+      if (line) line.figures = { in: line.figures.in, out: line.figures.out };
+  return tables;
 }
 
 type Owed = SumBy<"party" | "party_name" | "account" | "fund">;
@@ -173,9 +179,10 @@ export function cash(scope: Scope): Draft {
       ...sectionOf("cash", "Cash", rows(false), "Total cash"),
       ...sectionOf("debts", "Cards and other debts", rows(true)),
     ]);
+    const isKnown = rowsIn(byAccount[0]?.sections ?? []).every(({ figures }) => figures.closing);
     return [
       ...byAccount,
-      ...fundsTable(scope, currency, byAccount[0]?.total?.figures ?? {}),
+      ...fundsTable(scope, currency, (isKnown && byAccount[0]?.total?.figures) || {}),
       ...owedTable(scope, currency, owed, persons),
     ];
   });

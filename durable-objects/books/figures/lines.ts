@@ -75,7 +75,6 @@ const INCURRED = `${line(OF_EXPENSE)} from expenses where date between ?1 and ?2
   from (${ITEMS}) cross join expenses on expenses.id = parent_id where date between ?1 and ?2 and ${STANDING}`;
 
 const PAID_ON = ENTERED.replace("date", "evidence.date");
-/** As in the index `evidence_spent`. */
 const SPENDS = "flow in ('purchase', 'refund')";
 
 const PAID_FROM = `(select coalesce(merged_into, key) from evidence as said cross join accounts on key = said.decided ->> 'paid_from'
@@ -90,7 +89,8 @@ const BY_ROW: Columns = {
   row_id: "evidence.id",
 };
 
-const ROWS_BY_DAY = "evidence indexed by evidence_spent cross join expenses on expenses.id = evidence.expense_id";
+/** Read in the order in which they are stored, a year of rows takes half the time that any index does. */
+const ALL_ROWS = "evidence not indexed cross join expenses on expenses.id = evidence.expense_id";
 const ROWS_OF_ITEMISED = `(select distinct parent_id from line_items) cross join expenses on expenses.id = parent_id
   cross join evidence indexed by evidence_by_expense on evidence.expense_id = expenses.id`;
 
@@ -117,7 +117,7 @@ const partOfItem = (paid: string): string => `(${part(paid, "items_so_far")} - $
  * A payment is shared between its expense's items in proportion. Running totals are rounded on both sides, so the
  * shares add up to each payment, and to each item once it is paid.
  */
-const PAID = `${payments(ROWS_BY_DAY, (date) => `${date} between ?1 and ?2 and not ${IN_PROPORTION}`)}
+const PAID = `${payments(ALL_ROWS, (date) => `${date} between ?1 and ?2 and not ${IN_PROPORTION}`)}
   union all
   ${line({
     ...Object.fromEntries(FACETS.map((name) => [name, name])),
@@ -131,7 +131,7 @@ const PAID = `${payments(ROWS_BY_DAY, (date) => `${date} between ?1 and ?2 and n
 export const spendingLines = (days: Days, basis: Basis): Lines => during(basis === "cash" ? PAID : INCURRED, days);
 
 export const LAST_PAYMENT: Lines = {
-  query: `select max(${ENTERED}) as date from evidence indexed by evidence_spent where ${SPENDS}
+  query: `select max(${ENTERED}) as date from evidence not indexed where ${SPENDS}
     union all select max(date) from expenses indexed by expenses_unbanked where unbanked_cents != 0 and ${STANDING}`,
   bindings: [],
 };
@@ -143,7 +143,7 @@ export const owedLines = (day: string): Lines => ({
   query: `${UNPAID} from expenses indexed by expenses_owed where owed_cents > 0 and date <= ?1 and ${STANDING}
     union all ${UNPAID} from expenses indexed by expenses_unbanked where owed_cents < 0 and date <= ?1 and ${STANDING}
     union all ${line({ ...OF_EXPENSE, id: "later.id", currency: "later.currency", amount_cents: "later.amount_cents", account: PAID_FROM })}
-    from (${payments(ROWS_BY_DAY, (date) => `${date} > ?1 and expenses.date <= ?1`)}) as later
+    from (${payments(ALL_ROWS, (date) => `${date} > ?1 and expenses.date <= ?1`)}) as later
     cross join expenses on expenses.id = later.expense_id`,
   bindings: [day],
 });

@@ -29,10 +29,10 @@ const categoriesOf = (names: Names, sums: SumBy<"category">[]): string =>
 
 export function payees(scope: Scope): Draft {
   const { sql, names, days } = scope;
-  const paid = inFund(
-    scope,
-    sumsBy(sql, spendingLines(days, "cash"), "party", "party_name", "category", "fund", "account", "wording"),
-  );
+  const facets = ["party", "party_name", "category", "account", "wording"] as const;
+  const lines = spendingLines(days, "cash");
+  const paid =
+    scope.fund === null ? sumsBy(sql, lines, ...facets) : inFund(scope, sumsBy(sql, lines, ...facets, "fund"));
   const kinds = new Map<string | null, string>(knownAccounts(sql).map(({ key, kind }) => [key, kind]));
   const year = Number(days.to.slice(0, 4));
   const threshold = thresholdOf(year);

@@ -169,3 +169,36 @@ test("a CSV has names, its basis and what is unsorted, and a name cannot be a fo
   expect(text).toContain("5.00 USD out");
   expect((await books.send("GET", "/v1/reports/activities.csv")).text).toContain(",Change in net assets,USD,-1650.01,");
 });
+
+test("the widest and the earliest periods are answered, and a long one is not compared with itself", async () => {
+  const books = await renting();
+  for (const name of ["activities", "cash", "functional-expenses", "payees", "givers"])
+    for (const to of ["0000-02-29", "9999-12-31"]) await books.report(name, { from: "0000-01-01", to });
+  expect(amountsOf(await books.report("activities", { from: "2024-01-01", to: "2025-12-31" })).Rent).toEqual({
+    actual: 190_001,
+  });
+});
+
+test("a restricted fund holds its opening balance and gifts, less what it paid, and the rest waits for a balance", async () => {
+  const books = await renting(row("2025-02-10", 250_000, "MOBILE DEPOSIT"));
+  await books.act("/v1/funds", { name: "Roof", restricted: true, opening_cents: 500_000 });
+  await books.categorise("holt", "rent", { fund: "Roof" });
+  const [deposit] = await books.list("/v1/deposits");
+  const [gifts] = await books.list("/v1/income-categories");
+  await books.ok("PATCH", `/v1/income/${deposit.id}`, { fund: "Roof", giver: "Harbor Trust", category: gifts.key });
+  const Roof = { opening: 410_000, in: 250_000, out: 100_001, closing: 559_999 };
+  const funds = async () => amountsOf(await books.report("cash", FEBRUARY), "funds");
+  const unknown = await funds();
+  expect([unknown.Roof, unknown["In all"]]).toEqual([Roof, { in: 250_000, out: 100_001 }]);
+  await books.act("/v1/accounts/checking/balances", { date: "2025-02-28", balance_cents: 600_000 });
+  expect(await funds()).toMatchObject({ Roof, "In no fund": { opening: 40_001, closing: 40_001 } });
+  expect(amountsOf(await books.report("activities", FEBRUARY))["Change in net assets"]).toMatchObject({
+    unrestricted: 0,
+    restricted: 149_999,
+  });
+  expect(amountsOf(await books.report("givers", { fund: "Roof" }))["Harbor Trust"]).toEqual({
+    gifts: 250_000,
+    other: 0,
+    total: 250_000,
+  });
+});
