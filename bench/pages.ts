@@ -5,6 +5,7 @@ import { addVendor } from "../src/shared/books/operations/directory.ts";
 import { addExpense, listExpenses } from "../src/shared/books/operations/expenses.ts";
 import { editBudget } from "../src/shared/books/operations/reports.ts";
 import { uploadDocument } from "../src/shared/documents/operations/documents.ts";
+import { runtimeCpuMs } from "./statement.ts";
 
 const MONTHS = 10;
 const ROWS_A_MONTH = 10_000;
@@ -102,18 +103,20 @@ try {
   // The books keep a report's sums until they next change, so each is timed straight after a change, and then again.
   const reports: string[][] = [];
   for (const path of REPORTS) {
-    const [changed, again]: [number[], number[]] = [[], []];
+    const [changed, cpu, again]: [number[], number[], number[]] = [[], [], []];
     for (let request = 0; request < REPORT_REQUESTS; request += 1) {
       await api.call(editBudget, { year: 2025 }, { lines: [{ category: "printing", amount_cents: 100 + request }] });
+      const before = runtimeCpuMs();
       changed.push(await timed(`/v1/reports/${path}`));
+      cpu.push(runtimeCpuMs() - before);
       again.push(await timed(`/v1/reports/${path}`));
     }
     if (medianOf(changed) >= REPORT_GOAL_MS) process.exitCode = 1;
-    reports.push([path, medianOf(changed).toFixed(0), medianOf(again).toFixed(0)]);
+    reports.push([path, ...[changed, cpu, again].map((times) => medianOf(times).toFixed(0))]);
   }
   say(
     `The goal for a report is a median under ${REPORT_GOAL_MS} ms.`,
-    ...columns([["Report", "After a change, ms", "Again, ms"], ...reports], [1, 2]),
+    ...columns([["Report", "After a change, ms", "Its CPU, ms", "Again, ms"], ...reports], [1, 2, 3]),
   );
 } finally {
   await instance.close();

@@ -49,7 +49,7 @@ export const statementCsv = (count: number, seed: string | number, year?: number
     "",
   ].join("\n");
 
-function runtimeCpuMs(): number {
+export function runtimeCpuMs(): number {
   const children = `/proc/self/task/${process.pid}/children`;
   if (!existsSync(children)) return Number.NaN;
   const ticks = readFileSync(children, "utf8")

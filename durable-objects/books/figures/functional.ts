@@ -1,3 +1,4 @@
+import { CLASS_NAMES } from "../../../src/shared/books/contracts/reports.ts";
 import { FORM_990_LINES } from "../../../src/shared/books/form-990.ts";
 import { FunctionalClass } from "../../../src/shared/finance/contracts/directory.ts";
 import { spendingIn } from "./activities.ts";
@@ -13,12 +14,6 @@ import {
   totalOf,
 } from "./draft.ts";
 import { plus, type Share, type Sum, WHOLE } from "./sums.ts";
-
-const CLASSES = {
-  program: "Program services",
-  management_and_general: "Management and general",
-  fundraising: "Fundraising",
-};
 
 const sharesOf = ({ program, management }: Placed): Record<FunctionalClass, Share> => ({
   program: [0, program],
@@ -71,7 +66,7 @@ export function functionalExpenses(scope: Scope): Draft {
       const figures = { total: plus(unassigned), unassigned: plus(unassigned) };
       sections.push(...sectionOf("unassigned", "On no line yet", [{ key: "", name: names.category(null), figures }]));
     }
-    const columns = { total: "Total", ...CLASSES, ...(unassigned && { unassigned: "Unassigned" }) };
+    const columns = { total: "Total", ...CLASS_NAMES, ...(unassigned && { unassigned: "Unassigned" }) };
     const total = totalOf("25. Total functional expenses", rowsIn(sections));
     return { key: "functional", title: "Form 990, Part IX", currency, columns, sections, total };
   });

@@ -67,10 +67,9 @@ function scopeOf(
   const { from, to } = periodOf(books, report, asked);
   const basis = report === "activities" || report === "functional-expenses" ? (asked.basis ?? "accrual") : "cash";
   const fund = asked.fund === undefined ? null : findFund(sql, asked.fund).key;
-  const days = {
-    from: from && from > ALL_DAYS.from ? from : ALL_DAYS.from,
-    to: to && to < ALL_DAYS.to ? to : ALL_DAYS.to,
-  };
+  // A day before or after the calendar's ends would be no date.
+  const within = (date: string): string => [ALL_DAYS.from, date, ALL_DAYS.to].sort()[1] ?? date;
+  const days = { from: within(from ?? ALL_DAYS.from), to: within(to ?? ALL_DAYS.to) };
   const query = { report, basis, ...(from && { from }), ...(to && { to }), ...(fund && { fund }) };
   return { sql, names, days, isPeriod: Boolean(from && to), basis, fund, query };
 }

@@ -104,4 +104,4 @@ export function linesOf(sql: SqlStorage, terms: Term[], most: number): Line[] {
   return lines.sort(inOrder).slice(0, most);
 }
 
-export const ALL_DAYS: Days = { from: "0001-01-02", to: "9998-12-31" };
+export const ALL_DAYS: Days = { from: "0200-01-01", to: "9998-12-31" };

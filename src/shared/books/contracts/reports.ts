@@ -18,6 +18,12 @@ export const REPORT_TITLES: Record<ReportName, string> = {
   givers: "Givers' totals",
 };
 
+export const CLASS_NAMES: Record<FunctionalClass, string> = {
+  program: "Program services",
+  management_and_general: "Management and general",
+  fundraising: "Fundraising",
+};
+
 export const Basis = z.enum(["accrual", "cash"]);
 export type Basis = z.infer<typeof Basis>;
 
