@@ -25,6 +25,7 @@ import { actionStanding, postCategory, reverseCategory } from "./editing/actions
 import { expenseOperations, voidDocument } from "./editing/expense-edits.ts";
 import { rowOperations } from "./editing/rows.ts";
 import { erase } from "./erase.ts";
+import { lastActiveMonth } from "./figures/lines.ts";
 import { reportOperations } from "./figures/reports.ts";
 import { historyOperations } from "./history/history.ts";
 import { installJournal } from "./history/journal.ts";
@@ -183,6 +184,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
     run.edit(actor, "action.unposted", (change) => reverseCategory(change, id, unfinished)),
   actionStanding: ({ sql }, id) => actionStanding(sql, id),
 
+  lastActiveMonth: ({ sql }, month) => lastActiveMonth(sql, month),
   monthKeys: ({ sql }) => monthKeys(sql),
   months: ({ sql }, query) => slicePage(listMonths(sql), query),
   month: ({ sql }, month, held) => reviewMonth(sql, month, held),

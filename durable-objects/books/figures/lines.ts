@@ -8,7 +8,7 @@ import { STANDING } from "../editing/line-items.ts";
 import { ENTERED, FIRST_SIGHTING } from "../editing/rows.ts";
 import { evidenceShownOn, getEvidence, unitOf } from "../evidence.ts";
 import { byWording, ranked } from "../matching/derive.ts";
-import { selectColumn } from "../query.ts";
+import { asText, orNull, selectColumn } from "../query.ts";
 import { rowsOfFlow } from "../reports/other-rows.ts";
 import { incomePapers } from "../tables.ts";
 
@@ -77,8 +77,8 @@ const INCURRED = `${line(OF_EXPENSE)} from expenses where date between ?1 and ?2
 const PAID_ON = ENTERED.replace("date", "evidence.date");
 const SPENDS = "flow in ('purchase', 'refund')";
 
-const PAID_FROM = `(select coalesce(merged_into, key) from evidence as said cross join accounts on key = said.decided ->> 'paid_from'
-  where said.expense_id = expenses.id)`;
+export const PAID_FROM = `(select coalesce(merged_into, key) from evidence as said indexed by evidence_by_expense
+  cross join accounts on key = said.decided ->> 'paid_from' where said.expense_id = expenses.id)`;
 
 const BY_ROW: Columns = {
   ...OF_EXPENSE,
@@ -135,6 +135,16 @@ export const LAST_PAYMENT: Lines = {
     union all select max(date) from expenses indexed by expenses_unbanked where unbanked_cents != 0 and ${STANDING}`,
   bindings: [],
 };
+
+/** The month of the last income or expense up to the end of this one. */
+export const lastActiveMonth = (sql: SqlStorage, month: string): string | null =>
+  selectColumn(
+    sql,
+    orNull(asText("substr(max(date), 1, 7)")),
+    `from (select max(date) as date from income where date <= ?1 union all select * from (
+      select date from expenses indexed by expenses_by_date where date <= ?1 and ${STANDING} order by date desc limit 1))`,
+    `${month}-31`,
+  )[0] ?? null;
 
 const UNPAID = line({ ...OF_EXPENSE, amount_cents: "owed_cents", account: PAID_FROM });
 

@@ -116,7 +116,7 @@ export function givers(scope: Scope): Draft {
   });
   const notes = [
     "Gifts and grants are the income on line 1 of Form 990, Part VIII. Income with no category is among the other.",
-    "A gift that bounced is taken off its giver's total once that row names the giver.",
+    "A gift that bounced is taken off its giver's total where only one gift fits. Otherwise name the giver on that row.",
   ];
   return { tables, notes };
 }

@@ -13,6 +13,7 @@ import {
   type ReportName,
   type ReportQuery,
 } from "../../../src/shared/books/contracts/reports.ts";
+import { fiscalYear } from "../../../src/shared/books/exchange/archive.ts";
 import { slicePage } from "../../../src/shared/core/page.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { knownAccounts } from "../accounts/accounts.ts";
@@ -43,17 +44,15 @@ const BASES: Record<Basis, string> = {
   cash: "Cash basis: an expense counts as it is paid or charged to a card, and income when it is received.",
 };
 
-const wholeYear = (year: number | string): Days => ({ from: `${year}-01-01`, to: `${year}-12-31` });
-
 /** Form 1099 knows only calendar years, so for payees any other period stands for the year in which it ends. */
 function periodOf({ sql, clock }: OpenBooks, report: ReportName, { from, to, year }: ReportQuery): Partial<Days> {
   if (year && (from || to)) throw new Refusal(422, "Give either a year, or the first and last days.");
   if (from && to && from > to) throw new Refusal(422, `The range ends (${to}) before it starts (${from}).`);
-  if (year) return wholeYear(year);
+  if (year) return fiscalYear(year);
   if (report !== "payees" && (report !== "givers" || from || to)) return { from, to };
   const { query, bindings } = report === "payees" ? LAST_PAYMENT : incomeLines(ALL_DAYS);
   const last = to ?? from ?? selectColumn(sql, orNull(asText("max(date)")), `from (${query})`, ...bindings)[0];
-  return wholeYear((last ?? clock.now().toISOString()).slice(0, 4));
+  return fiscalYear(Number((last ?? clock.now().toISOString()).slice(0, 4)));
 }
 
 /** With the query that asks for exactly this again, whatever the defaults are by then. */

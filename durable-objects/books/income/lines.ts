@@ -11,13 +11,14 @@ import { giverKey, readIncome } from "../../../src/shared/finance/income/givers.
 import { flowWording } from "../../../src/shared/finance/lessons/scope.ts";
 import { type Change, INTAKE, record } from "../change.ts";
 import { closedMonthKeys } from "../editing/locks.ts";
-import { type Evidence, evidenceBy } from "../evidence.ts";
+import { type Evidence, evidenceBy, getEvidence } from "../evidence.ts";
 import { lessonsWith, subjectOf } from "../lessons/store.ts";
 import { byWording } from "../matching/derive.ts";
 import { type Part, partsBy } from "../matching/parts.ts";
 import { columnsOf, jsonBatches, select, upsert } from "../query.ts";
 import { income, incomePapers } from "../tables.ts";
 import { readFunds, readIncomeCategories } from "./names.ts";
+import { reversalsAfter, reversedBy } from "./reversals.ts";
 
 export type Line = typeof income.$inferSelect;
 export type Paper = typeof incomePapers.$inferSelect;
@@ -50,6 +51,7 @@ export const saidOf = (unit: Evidence[]): NonNullable<Evidence["decided"]["incom
   unit.find(({ decided }) => decided.income)?.decided.income ?? [];
 
 interface Known {
+  sql: SqlStorage;
   categories: Set<string | null | undefined>;
   funds: Set<string | null | undefined>;
   /** Those in force, by their subjects. */
@@ -63,8 +65,21 @@ interface Known {
 
 type Share = { read: Gift; said: IncomeMark };
 
-function sharesOf(row: Evidence, unit: Evidence[], papers: Paper[], cents: number): Share[] {
-  const own = { ...shownBy(row), fund: null };
+/** What the row shows, and for money that goes back, what its gift had. */
+function ownOf(sql: SqlStorage, row: Evidence, cents: number): Omit<Gift, "amount_cents"> {
+  const { giver, category } = shownBy(row);
+  if (cents > 0) return { giver, category, fund: null };
+  const { date, currency, account } = row;
+  const payer = giver && `giver|${giverKey(giver)}`;
+  const gift = reversedBy(sql, { date, cents: -cents, currency, account, payer }, (id) => {
+    const other = getEvidence(sql, id);
+    return Boolean(other && (other.marks.stated_flow || !shownBy(other).giver));
+  });
+  return { giver: giver ?? gift.giver, category: gift.category ?? category, fund: gift.fund };
+}
+
+function sharesOf(sql: SqlStorage, row: Evidence, unit: Evidence[], papers: Paper[], cents: number): Share[] {
+  const own = ownOf(sql, row, cents);
   const said = saidOf(unit);
   const gifts = giftsOf(
     papers.filter(({ status }) => status === "supports"),
@@ -122,7 +137,7 @@ function derive(unit: Evidence[], parts: Part[], papers: Paper[], was: Line[], k
     return was.map((line) => ({ ...line, row_id }));
   const day = dayOfUnit(unit);
   const date = isClosed(day) ? (was[0]?.date ?? day) : day;
-  const all = sharesOf(row, unit, papers, cents);
+  const all = sharesOf(known.sql, row, unit, papers, cents);
   const wording = all.length === 1 ? flowWording(row.description ?? "", "in") : null;
   return all.map((share, position) => {
     const { read, said } = share;
@@ -151,6 +166,7 @@ export function* refilingsOf(
   const ids = [...new Set(unit_ids)];
   if (ids.length === 0) return;
   const known: Known = {
+    sql,
     categories: new Set(readIncomeCategories(sql).map(({ key }) => key)),
     funds: new Set(readFunds(sql).map(({ key }) => key)),
     lessons: new Map(lessonsOfKind(directory.get().lessons, "income").map((lesson) => [subjectOf(lesson), lesson])),
@@ -195,7 +211,8 @@ export function refileIncome(change: Change, unit_ids: Iterable<string>, release
     if (change.actor !== INTAKE)
       for (const { unit_id, before, after } of refilings) record(change, "income", unit_id, before, after);
     writeLines(change.sql, refilings);
-    changed += countRecategorised(refilings);
+    const lines = refilings.flatMap(({ before, after }) => [...before, ...after]);
+    changed += countRecategorised(refilings) + refileIncome(change, reversalsAfter(change.sql, lines), release);
   }
   return changed;
 }

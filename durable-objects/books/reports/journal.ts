@@ -19,6 +19,7 @@ import { MOVEMENTS } from "../accounts/movements.ts";
 import { readTree } from "../directory/categories.ts";
 import { STANDING } from "../editing/line-items.ts";
 import { ENTERED } from "../editing/rows.ts";
+import { PAID_FROM } from "../figures/lines.ts";
 import { ALL_DAYS } from "../figures/sums.ts";
 import { readIncomeCategories } from "../income/names.ts";
 
@@ -32,9 +33,6 @@ export const packed = (items: unknown[]): Uint8Array =>
 function* objects<Row>(sql: SqlStorage, query: string, ...bindings: SqlStorageValue[]): Generator<Row> {
   for (const [json] of sql.exec(query, ...bindings).raw()) yield JSON.parse(String(json));
 }
-
-const PAID_FROM = `(select coalesce(merged_into, key) from evidence as said indexed by evidence_by_expense
-  cross join accounts on key = said.decided ->> 'paid_from' where said.expense_id = expenses.id)`;
 
 const PAYMENT = `json_object('account', max(account), 'check_number', max(check_number), 'date', min(${ENTERED}),
   'currency', max(currency), 'cents', max(cents))`;

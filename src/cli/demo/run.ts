@@ -61,7 +61,7 @@ async function keepMonth(
     "",
     nameOf(month),
     ...indent([
-      `${papers.length} papers go in: receipts, the check ledger, two downloads and the bank's paper statement.`,
+      `${papers.length} papers go in: receipts, count sheets, the check ledger, two downloads and the bank's paper statement.`,
       `They show ${rows.length} transactions and ${untouched.length} expenses. Mazda files ${right} in the right category.`,
       `The treasurer puts ${counted(touches.length, "thing")} right:`,
       ...indent([...touches.slice(0, TOUCHES_TOLD), ...(untold > 0 ? [`And ${untold} more.`] : [])]),

@@ -69,6 +69,22 @@ test("a deposit gets a giver and a guess where its row shows them, and no expens
   expect(await books.set("03-03", { category: "rent" })).toMatchObject(refusal(422, "no category of income"));
 });
 
+test("a bounced check comes off its giver, category and fund, whichever is known first, unless another gift fits", async () => {
+  const books = await open();
+  await books.rows(["03-03", 50000, "DEPOSIT"], zelle("03-04", 30000), ["03-07", -30000, "RETURNED DEPOSITED ITEM"]);
+  expect(await books.lines("03-07")).toEqual([[-30000, null, null, null]]);
+  await books.paper("p", "03-02", COUNT);
+  const bounced = [[-30000, "donations", "Orla Tenney", "roof_fund"]];
+  expect(await books.lines("03-07")).toEqual(bounced);
+  expect(await books.items("/v1/funds")).toMatchObject([{ balance_cents: 0 }]);
+  const moved = (await books.set("03-03", { part: 1, fund: null })).body;
+  expect(await books.lines("03-07")).toEqual([[-30000, "donations", "Orla Tenney", null]]);
+  await books.undo(moved);
+  expect(await books.lines("03-07")).toEqual(bounced);
+  await books.rows(["03-05", 90000, "MOBILE DEPOSIT"]);
+  expect(await books.lines("03-07")).toEqual([[-30000, "donations", null, null]]);
+});
+
 test("a category is a lesson for the giver, which one exception does not overturn, and which can be undone", async () => {
   const books = await open();
   await books.rows(zelle("01-02"), zelle("02-02"), ["02-03", 900, "DEPOSIT"]);

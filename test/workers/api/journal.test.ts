@@ -56,6 +56,15 @@ test.each(["from=2025-01-01&to=2025-12-31", "from=2025-02-01&to=2025-02-28", "fr
   },
 );
 
+test("untouched, the example quarter's income has categories and givers, and its reports open on March", async () => {
+  const { items } = await server.get("/v1/income?limit=1000");
+  expect(new Set(items.map(({ category }: Json) => category))).toEqual(
+    new Set(["donations", "foundation_grants", "business_gifts"]),
+  );
+  expect(items.filter(({ giver }: Json) => giver)).toHaveLength(48);
+  expect(await text("/reports/packet")).toContain("Board packet for March 2025");
+});
+
 withBeancount(
   "bean-check holds the example quarter, and any part of it, to the banks' balances",
   async () => {

@@ -112,6 +112,8 @@ export type MonthReview = z.infer<typeof MonthReview>;
 export type MonthTab = { month: string; closed: boolean };
 
 export interface BookClosing {
+  /** The last month with income or an expense, up to this one. */
+  lastActiveMonth(month: string): Promise<string | null>;
   /** Those with an expense, oldest first, without the totals that take a pass over the books. */
   monthKeys(): Promise<MonthTab[]>;
   /** Those with an expense, and those that are closed, oldest first. */

@@ -9,7 +9,7 @@ export const zipStream = (entries: AsyncIterable<ArchiveEntry>): ReadableStream<
   makeZip(entries as Parameters<typeof makeZip>[0]);
 
 /** The twelve months that begin in `year`. */
-export const fiscalYear = (year: number, start_month: number): DateRange => ({
+export const fiscalYear = (year: number, start_month = 1): DateRange => ({
   from: utcDay(Date.UTC(year, start_month - 1, 1)),
   to: utcDay(Date.UTC(year + 1, start_month - 1, 0)),
 });

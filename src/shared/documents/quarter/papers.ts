@@ -80,7 +80,26 @@ function receipt(happening: Happening): Paper {
   ]);
 }
 
-/** Each month's receipts, its page of the check ledger, two downloads and the paper statement. */
+const GIFTS: [giver: string, memo: string][] = [
+  ["Tolland Family Foundation", "Grant"],
+  ["Fernbank Garden Club", "Donation"],
+  ["Wrenfield Bakery", "Sponsorship"],
+  ["Mill Road Chapel", "Donation"],
+];
+
+function countSheet({ date, cents }: Happening): Paper {
+  const gifts = GIFTS.map(([giver, memo]) => ({ giver, memo, cents: (4 + scatter(date + giver, 16)) * 25_00 }));
+  return paper(`count-sheet-${date}.txt`, [
+    "Donation count sheet",
+    `Date: ${slashed(date)}`,
+    `${"Giver".padEnd(30)}${"Memo".padEnd(28)}Amount`,
+    ...gifts.map((gift) => priced(gift.giver.padEnd(30) + gift.memo, gift.cents)),
+    priced("Loose cash", -cents - total(gifts)),
+    priced("Total", -cents),
+  ]);
+}
+
+/** Each month's receipts and count sheets, its page of the check ledger, two downloads and the paper statement. */
 export function quarterPapers(): { month: string; papers: Paper[] }[] {
   const all = happenings();
   const checks = all.filter(({ by }) => by === "check");
@@ -113,6 +132,7 @@ export function quarterPapers(): { month: string; papers: Paper[] }[] {
     const bank = period(month, OPENING.checking, checking);
     const papers = [
       ...all.filter((each) => each.goods && within(each)).map(receipt),
+      ...all.filter((each) => each.cents < 0 && within(each)).map(countSheet),
       paper(`ledger-${month}.txt`, ["Check ledger 2025", ...entries.map((cells) => cells.filter(Boolean).join("   "))]),
       download("checking", "Fernbank Savings - checking account ending 4417", bank),
       printedStatement(bank),

@@ -62,7 +62,7 @@ const PURPOSE =
   / (?:grants?|donations?|gifts?|giving$|tithes?|contributions?|dues|rent|pledge|payments?|pmt|pymt|payables?|disb\w*|bill ?pay\w*|ach|ppd|ccd|eft|dir dep|direct dep\w*)\b.*/i;
 
 function walletGiver(description: string): string | null {
-  const text = description.replace(/^refund: /i, "");
+  const text = description.replace(/^refund: /i, "").replace(/^refund[\w ]*\((.*)\)$/i, "$1");
   const from = /\b(?:from|by) (.+?)(?: with reference\b.*| for .*| - .*)?$/i.exec(text)?.[1];
   if (from) return giverName(from);
   // A processor that knows no name gives what was paid for.

@@ -5,7 +5,7 @@ import { addUp, type FoundAmount, findAmounts, parseAmount } from "../../core/mo
 import type { DateOrder } from "../../core/time.ts";
 import type { IncomePaperKind, IncomePaperReading } from "../contracts/income.ts";
 import type { DocumentText } from "../contracts/text.ts";
-import { findIncomeKind } from "../kinds/no-spending.ts";
+import { asksForMoney, findIncomeKind } from "../kinds/no-spending.ts";
 import { SIGNS } from "../receipt/currency.ts";
 import { isOrganisation } from "../receipt/vendor/parties.ts";
 import { categoryInWords, DONATIONS } from "./categories.ts";
@@ -117,8 +117,8 @@ function datesOf(lines: PaperLine[], order: DateOrder | null): string[] {
 }
 
 const OF_GIVERS = /\b(?:donor|giver|contributor|envelope)s?\b/;
-/** A processor's export has these, and is an account of its own. */
-const OF_AN_ACCOUNT = /\b(?:fees?|net|gross|balance|debit|payout|status|transaction|payee|vendor)\b/;
+/** A processor's export has these, and is an account of its own. A bill has the last few. */
+const OF_AN_ACCOUNT = /\b(?:fees?|net|gross|balance|debit|payout|status|transaction|payee|vendor|qty|quantity|price)\b/;
 
 export interface FoundIncomePaper {
   reading: IncomePaperReading;
@@ -143,7 +143,7 @@ export function readIncomePaper(
   const lines = linesOf({ ...text, lines: clipped }).filter((line) => line.text !== "");
   const heading = lines.slice(0, 15).find(isHeading)?.words ?? "";
   const isOfAccount = OF_AN_ACCOUNT.test(heading);
-  const listsGivers = OF_GIVERS.test(heading) && !isOfAccount;
+  const listsGivers = OF_GIVERS.test(heading) && !isOfAccount && !asksForMoney(whole);
   const found = findIncomeKind(whole);
   const kind =
     found?.kind === "gift_notice" && listsGivers

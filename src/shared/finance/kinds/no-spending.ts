@@ -224,6 +224,13 @@ export function isListOfNoSpending(lines: string[]): boolean {
   );
 }
 
+/** Whether it bills, charges tax or claims expenses, as no list of gifts does. */
+export function asksForMoney(text: string): boolean {
+  const rows = rowsOf(text);
+  const { invoice, owed, taxed, receipt, paid, says } = cluesOf(rows, titleRows(rows));
+  return invoice || owed || taxed || (receipt && paid) || says(/\bexpense (?:form|report|claim)|\breimbursement\b/, 3);
+}
+
 const WITHDRAWAL = /\bwithdraw(?:al)?\b/;
 const TO_US =
   /\b(?:you|youve)(?: have)?(?: just)? (?:received|got)\b|\b(?:sent|paid) you\b|^(?:gift|donation|contribution|grant) (?:received|notification|notice|award)\b|\bto your (?:organi[sz]ation|campaign|fundraiser)\b/;

@@ -42,6 +42,7 @@ test.each([
   ["Rosa Okafor", "Rosa Okafor", "donations"],
   ["Gift from R Okafor", "R Okafor", "donations"],
   ["Refund: Rosa Okafor", "Rosa Okafor", "donations"],
+  ["REFUND FOR CHARGE (Gift from Rosa Okafor)", "Rosa Okafor", "donations"],
   ["Stripe charge", null, "donations"],
   ["Spring appeal", null, "donations"],
   ["Gala ticket x2", null, "event_income"],
@@ -130,6 +131,15 @@ test("no purchase, withdrawal or processor's export is taken for such a paper", 
   const purchases = Object.values(unspent.SPENT);
   expect([exported, ...purchases].filter((paper) => read(paper)?.sure)).toEqual([]);
   expect(read(unspent.FILED["a cash withdrawal"])).toBeNull();
+});
+
+test.each([
+  "Northgate Supply|INVOICE 4471|03/16/2025|Name    Envelopes    Amount|Offering boxes   200    84.00|Total 84.00",
+  "Greenlight|03/18/2025|Name        Donors     Amount|Standard plan    2500    45.00|Amount due $45.00",
+  "Volunteer Expense Form|03/17/2025|Name    Envelope   Amount|Orla Tenney   A   20.00|Total $20.00",
+  "Northgate Supply|03/16/2025|Name    Envelope   Qty    Amount|Boxed set   No. 3   2    84.00|Total 84.00",
+])("a bill whose headings speak of donors or envelopes is no count sheet: %s", (paper) => {
+  expect(read(paper)?.sure).not.toBe(true);
 });
 
 test("whatever a sheet lists, its gifts sum to its total, and name a giver only if its own lines do", () => {

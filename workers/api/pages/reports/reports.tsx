@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Days } from "../../../../src/shared/books/contracts/accounts.ts";
 import { REPORT_TITLES, ReportName, ReportQuery } from "../../../../src/shared/books/contracts/reports.ts";
+import { fiscalYear } from "../../../../src/shared/books/exchange/archive.ts";
 import { listFunds } from "../../../../src/shared/books/operations/income.ts";
 import { REPORTS } from "../../../../src/shared/books/operations/reports.ts";
 import { daysOf } from "../../../../src/shared/books/reconcile.ts";
@@ -12,17 +13,15 @@ import { Charts, Outcome } from "./charts.tsx";
 import { BASES, latestMonth, ownerOf, PrintButton, pageOf, ReportTabs } from "./section.tsx";
 import { basisName, FigureTable, Notes, Nothing, periodName, Title, Unsorted } from "./sheet.tsx";
 
-const wholeYear = (year: number): Days => ({ from: `${year}-01-01`, to: `${year}-12-31` });
-
 /** The first is the default. It ends with the books, so that the budget and last year cover the same months. */
 function periodsOf(report: ReportName, month: string): [name: string, days: Partial<Days>][] {
   const year = Number(month.slice(0, 4));
-  const years = [year, year - 1].map((each): [string, Days] => [`All of ${each}`, wholeYear(each)]);
+  const years = [year, year - 1].map((each): [string, Days] => [`All of ${each}`, fiscalYear(each)]);
   if (report === "payees" || report === "givers") return years;
   const quarter = Math.ceil(Number(month.slice(5)) / 3);
   const monthOf = (number: number): Days => daysOf(`${year}-${String(number).padStart(2, "0")}`);
   return [
-    [`${year} so far`, { from: wholeYear(year).from, to: daysOf(month).to }],
+    [`${year} so far`, { from: fiscalYear(year).from, to: daysOf(month).to }],
     [monthName(month), daysOf(month)],
     [`Q${quarter} ${year}`, { from: monthOf(quarter * 3 - 2).from, to: monthOf(quarter * 3).to }],
     ...years,

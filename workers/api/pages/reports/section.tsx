@@ -48,7 +48,7 @@ export async function ownerOf({ services, entity }: Visit): Promise<string | nul
 /** The last month with income or an expense, up to this one. */
 export async function latestMonth({ books, services }: Visit): Promise<string> {
   const now = todayOf(services.now()).slice(0, 7);
-  return (await books.getActivities({})).by_month.findLast(({ month }) => month <= now)?.month ?? now;
+  return (await books.lastActiveMonth(now)) ?? now;
 }
 
 const MONTH = new Intl.DateTimeFormat("en-US", { month: "long", timeZone: "UTC" });

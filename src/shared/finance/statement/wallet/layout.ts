@@ -160,6 +160,8 @@ const SIGNATURES: [Service, RegExp][] = [
   ["Cash App", /,asset type,.*,name of sender receiver,/],
 ];
 const OF_GIFTS = /\b(?:donor|donation|gift|campaign|fund|supporter)\b/;
+/** A bank too may print a fee and a net, but beside none of these. */
+const OF_CHARGES = /\b(?:gross|created|customer|payout)\b/;
 
 export type Wallet = {
   /** Null for a processor or a donation platform that is known only by its gross and its fees. */
@@ -182,7 +184,7 @@ export function findWallet(headings: string[], above: TableRow[]): Wallet | null
   if (at.gross.length === 0) return null;
   const joined = `,${names.join()},`;
   const service = SIGNATURES.find(([, signature]) => signature.test(joined))?.[0] ?? null;
-  const charges = at.fee.length > 0 && (OF_GIFTS.test(joined) || (/\bgross\b/.test(joined) && at.net.length > 0));
+  const charges = at.fee.length > 0 && (OF_GIFTS.test(joined) || (OF_CHARGES.test(joined) && at.net.length > 0));
   if (!service && !charges) return null;
   // One organisation may have a personal and a business profile.
   const handle = above.map(({ cells }) => /\((@[\w-]{1,40})\)/.exec(cells[0] ?? "")?.[1]).find(Boolean);
