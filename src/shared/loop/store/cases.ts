@@ -51,6 +51,35 @@ async function remembering(db: Database, agent: string, rows: Row[]): Promise<(R
   }));
 }
 
+/**
+ * An id keeps its split when its input changes, as every id does when a numbered file gains a row. So each input that
+ * a train id has had is remembered, and a holdout case that comes to have one goes to train.
+ */
+async function followingInputs(db: Database, agent: string, rows: Row[]): Promise<D1PreparedStatement[]> {
+  const { id, identity, split, input_digest, version } = cases;
+  const digests = new Map(rows.map((row) => [row.id, row.input_digest]));
+  const stored = await db
+    .select({ agent: cases.agent, id, identity, split, input_digest, version })
+    .from(cases)
+    .where(and(eq(cases.agent, agent), among(id, [...digests.keys()])));
+  const changed = stored.flatMap((old) => {
+    const digest = digests.get(old.id);
+    return digest && digest !== old.input_digest ? { old, now: { ...old, input_digest: digest } } : [];
+  });
+  if (changed.length === 0) return [];
+  const seen = changed.flatMap(({ old, now }) => (old.split === "train" ? [old, now] : []));
+  const moved = changed.map(({ now }) => now.input_digest);
+  const onTrain = sql`${input_digest} in (
+    select input_digest from cases where agent = ${agent} and split = 'train'
+    union select input_digest from deleted_cases where agent = ${agent} and split = 'train')`;
+  const retiring = db
+    .update(cases)
+    .set({ split: "train", version: sql`version + 1` })
+    .where(and(eq(cases.agent, agent), eq(split, "holdout"), among(input_digest, moved), onTrain))
+    .toSQL();
+  return [...insertions(db, deletedCases, seen), db.$client.prepare(retiring.sql).bind(...retiring.params)];
+}
+
 export const d1Cases = (db: Database, borrowed?: Borrowed): Cases => ({
   borrowing: (lent) => d1Cases(db, lent),
 
@@ -58,7 +87,8 @@ export const d1Cases = (db: Database, borrowed?: Borrowed): Cases => ({
     const rows = await Promise.all(
       added.map(async (labelled) => ({ ...labelled, agent, input_digest: await jsonDigest(labelled.input) })),
     );
-    await runAll(db, insertions(db, cases, await remembering(db, agent, rows), RELABEL));
+    const [known, following] = await Promise.all([remembering(db, agent, rows), followingInputs(db, agent, rows)]);
+    await runAll(db, [...insertions(db, cases, known, RELABEL), ...following]);
   },
 
   async remove(agent, ids) {

@@ -31,6 +31,20 @@ test("a deleted train case never comes back in the holdout, under any id or iden
   expect(new Set((await casesOf(path)).map(({ split }) => split))).toEqual(new Set(["train"]));
 });
 
+test("an input that was on train never reaches the holdout when a file's rows are numbered anew", async () => {
+  const { path } = await newAgent(server);
+  const seen = new Set<string>();
+  for (const shift of [0, 1, 0, 30]) {
+    const cases = Array.from({ length: 40 }, (_, n) => ({ id: `row-${n + shift}`, input: `item ${n}`, expected: "x" }));
+    await server.ok("POST", `${path}/cases`, { cases });
+    const stored = (await server.get(`${path}/cases?limit=100`)).items;
+    for (const { split, input } of stored) if (split === "train") seen.add(input);
+    const held = stored.flatMap(({ split, input }: Json) => (split === "holdout" ? input : []));
+    expect(held.filter((input: string) => seen.has(input))).toEqual([]);
+    if (shift < 30) expect(held).not.toEqual([]);
+  }
+});
+
 test("deleting the cases that an edit lost gives it no proof and no try back", { timeout: 60_000 }, async () => {
   const { path, add, file } = await newAgent(server);
   await add(["train", "hard", 4], ["holdout", "hard", 10]);
