@@ -25,7 +25,9 @@ export const schedule: Schedule<LoopDeps> = {
     handle(runJobOf, async (deps, run) => resumeRun(await deps.runtimeOf(run.agent), run)),
     handle(eraseJob, eraseAgent),
     handle(spansJob, async (deps, traceId) => finishTrace(deps, traceId)),
-    handle(improveJob, async (deps, { agent, calls }) => (await deps.runtimeOf(agent)).improvement.study(calls)),
+    handle(improveJob, async (deps, { agent, calls, request }) =>
+      (await deps.runtimeOf(agent)).improvement.study(calls, request),
+    ),
     handle(experimentJob, async (deps, { agent }) => (await deps.runtimeOf(agent)).improvement.advance()),
     handle(activatedJob, async (deps, { agent }) => {
       await deps.onActivated(agent);

@@ -65,6 +65,7 @@ test("failures become a note that is proven, and counted on train cases alone", 
   expect(filed).toMatchObject([{ status: "awaiting_approval", commands: [lesson("fern")] }]);
   const shown = JSON.parse(prompts()[0] ?? "");
   expect(shown.failing_runs[0]).toMatchObject({ output: "unknown", expected: "fern", judge: [{ name: "exact" }] });
+  expect(shown.wrapper.notes).toEqual([]);
   expect(shown.passing_runs[0].output).toBe("stone");
 
   expect((await improve()).outcome).toContain("already proposed");
@@ -126,6 +127,43 @@ test("the budget is stated beforehand, can be set, and is kept", async () => {
     expect((await server.get(path)).last_study.outcome).toContain(`made ${model.calls.length} of ${calls} model calls`);
   }
   await expect(server.ok("POST", `${path}/improve`, { search_calls: 3 })).rejects.toThrow(/search_calls/);
+});
+
+/** Does `meanwhile` before the model answers its `nth` call from now. */
+function interrupt(nth: number, meanwhile: () => Promise<unknown>) {
+  const answer = model.script;
+  let calls = 0;
+  model.script = async (asked) => {
+    if (++calls === nth) await meanwhile();
+    return answer(asked) as Scripted;
+  };
+}
+
+test("a revision that becomes active in mid-search does not renew the budget", { timeout: 60_000 }, async () => {
+  script(teach);
+  const { path, improve } = await register("overtaken", THINGS, 60);
+  const proposal = { reason: "A hunch.", commands: [lesson("fern"), lesson("moss")] };
+  const { id } = await server.ok("POST", `${path}/proposals`, proposal);
+  await server.idle();
+  await server.ok("PATCH", path, { settings: { search_calls: 70 } });
+  script(() => [note(`Ponder ${prompts().length} times.`)]);
+  model.calls.splice(0);
+  interrupt(1, () => server.ok("POST", `/v1/proposals/${id}/approve`, { unproven_reason: "It is plain." }));
+  const { outcome } = await improve();
+  expect(agentCalls().some(({ system }) => system.includes("moss"))).toBe(true);
+  expect(model.calls.length).toBeLessThanOrEqual(70);
+  expect(outcome).toContain(`made ${model.calls.length} of 70 model calls`);
+});
+
+test("a search that is woken in its last step is not made twice", async () => {
+  script(teach);
+  const { path, read, improve } = await register("woken", ["stone"], 8);
+  const train = (await read("cases?split=train")).length;
+  interrupt(1, () => server.ok("PATCH", path, { settings: { daily_cap_cents: 5_000 } }));
+  await improve();
+  expect(model.calls).toHaveLength(train);
+  await improve();
+  expect(model.calls).toHaveLength(2 * train);
 });
 
 test("the proposer is told the room left, and no edit that is too long or unsafe is run", async () => {

@@ -280,11 +280,11 @@ export interface Proposals {
   lastStudy(agent: string): Promise<StudyOutcome | null>;
 }
 
-/** `calls` is the budget that was stated to whoever asked for it. */
+/** `calls` is the budget that was stated to whoever asked for it, and `request` names that asking. */
 export const improveJob = job(
   "improve",
-  AgentJob.extend({ calls: z.int().optional() }),
-  (agent: string, calls?: number) => [`improve:${agent}`, { agent, calls }],
+  AgentJob.extend({ calls: z.int().optional(), request: z.string().optional() }),
+  (agent: string, calls?: number, request?: string) => [`improve:${agent}`, { agent, calls, request }],
 );
 export const activatedJob = job("activated", AgentJob, (agent: string) => [`activated:${agent}`, { agent }]);
 /** One job advances all of an agent's experiments. `cause` is what first queued it, for whoever finds it failed. */

@@ -64,7 +64,7 @@ export interface Improvement extends Pick<AgentState, "approve" | "reject"> {
   importCases(cases: CaseImport[]): Promise<void>;
   /** Queues the job that calls `study`. */
   requestStudy(calls?: number): Promise<SearchBudget>;
-  study(calls?: number): Promise<"again" | "done">;
+  study(calls?: number, request?: string): Promise<"again" | "done">;
   /** Files commands against the active wrapper and queues their experiment. Gives the proposal's id. */
   file(draft: Draft, actor: string): Promise<string>;
   /** One recorded step of the agent's experiments. */

@@ -13,7 +13,7 @@ export function createImprovement(runtime: LoopRuntime): Improvement {
   const { state, cases, proposals, jobs, activeRevision } = runtime.persistence;
   return {
     importCases: (imports) => importCases(runtime, imports).then(() => jobs.add([experimentJob(name, "import")])),
-    study: (calls) => study(runtime, calls),
+    study: (calls, request) => study(runtime, calls, request),
     advance: () => advanceExperiments(runtime),
     approve: (decision) => approveIfCurrent(runtime, decision),
     reject: (decision) => state.reject(decision),
@@ -32,7 +32,7 @@ export function createImprovement(runtime: LoopRuntime): Improvement {
         );
       }
       const budget = budgetOf(runtime, wrapper, heads, search?.budget ?? calls);
-      const job = improveJob(name, budget.search_calls);
+      const job = improveJob(name, budget.search_calls, runtime.clock.newId("study"));
       // A job that is already waiting keeps its payload when it is added again.
       await jobs.amend(job);
       await jobs.add([job]);

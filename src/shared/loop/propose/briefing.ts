@@ -101,10 +101,11 @@ export function brief({ describe }: Pick<AgentPackage, "describe">, material: Ma
         PROMPT_CHARACTERS,
       ),
       rules: listed(wrapper.context_strategy.rules.toReversed())?.reverse(),
-      notes: listed(
-        notes.map(({ in_context, ...note }) => (in_context ? note : { ...note, in_context })),
-        PROMPT_CHARACTERS,
-      ),
+      notes:
+        listed(
+          notes.map(({ in_context, ...note }) => (in_context ? note : { ...note, in_context })),
+          PROMPT_CHARACTERS,
+        ) ?? [],
     },
     passing_runs: listed(
       lesson.passes.map(({ trace }) => ({

@@ -38,6 +38,10 @@ const Envelope = z.object({
   timeouts: z.int(),
   most_tokens: z.int(),
   remarks: z.array(z.string()),
+  /** Made on revisions that have since been replaced. The plan's budget is what they left. */
+  earlier_calls: z.int().default(0),
+  /** The request that it answered, once it has ended. */
+  answered: z.string().nullable().default(null),
 });
 type Envelope = z.infer<typeof Envelope>;
 
@@ -49,6 +53,8 @@ const FIRST: Envelope = {
   timeouts: 0,
   most_tokens: 0,
   remarks: [],
+  earlier_calls: 0,
+  answered: null,
 };
 
 interface Desk {
@@ -57,6 +63,7 @@ interface Desk {
   heads: CaseHead[];
   /** The budget that was asked for. */
   calls?: number;
+  request?: string;
   /** Set by a step that met an outage, and still has work to record. */
   outage: Interruption | null;
 }
@@ -93,6 +100,18 @@ function begin({ runtime, revision, heads, calls }: Desk, last: Envelope): Envel
     calls_per_run: callsPerRun(runtime, revision.wrapper),
   };
   return { ...FIRST, revision_id: revision.id, plan };
+}
+
+const callsMade = ({ earlier_calls, replies, part }: Envelope): number =>
+  earlier_calls + sum([...replies, part].map(({ calls }) => calls));
+
+const statedBudget = ({ earlier_calls, plan }: Envelope): number => earlier_calls + plan.budget;
+
+/** Failures of a wrapper that is no longer active teach nothing about the one that is, but their calls are spent. */
+function beginAgain(desk: Desk, last: Envelope): Envelope {
+  const { plan, ...fresh } = begin(desk, last);
+  const earlier_calls = callsMade(last);
+  return { ...fresh, earlier_calls, plan: { ...plan, budget: statedBudget(last) - earlier_calls } };
 }
 
 async function answerRun(desk: Desk, envelope: Envelope, { edits, cases }: Asked<"run">): Promise<Envelope> {
@@ -196,9 +215,9 @@ function answer(desk: Desk, envelope: Envelope, question: Question): Promise<Env
   return question.kind === "recall" ? answerRecall(desk, envelope, question) : answerReflect(desk, envelope, question);
 }
 
-function account({ tried, kept, rounds, calls, out_of_calls }: Summit, { budget }: Plan): string[] {
+function account({ tried, kept, rounds, out_of_calls }: Summit, envelope: Envelope): string[] {
   if (rounds + tried === 0 && !out_of_calls) return [];
-  const spent = `The search made ${calls} of ${budget} model calls, tried ${counted(tried, "edit")} and kept ${kept.length}.`;
+  const spent = `The search made ${callsMade(envelope)} of ${statedBudget(envelope)} model calls, tried ${counted(tried, "edit")} and kept ${kept.length}.`;
   return out_of_calls ? [spent, "Its budget ended it; a larger one may find more."] : [spent];
 }
 
@@ -206,7 +225,7 @@ async function close(desk: Desk, envelope: Envelope, summit: Summit): Promise<vo
   const { runtime, revision, heads } = desk;
   const draft = bundled(revision.wrapper, summit.kept);
   const barred = draft && (await whyNotFile(runtime, draft.commands, heads));
-  const remarks = [...account(summit, envelope.plan), ...(barred ? [barred] : []), ...envelope.remarks];
+  const remarks = [...account(summit, envelope), ...(barred ? [barred] : []), ...envelope.remarks];
   const seen = await seenBy(desk, summit.first);
   if (draft && !barred) {
     const { wrapper } = withEdits(revision.wrapper, [draft]);
@@ -218,16 +237,18 @@ async function close(desk: Desk, envelope: Envelope, summit: Summit): Promise<vo
 const flowId = ({ package: agent }: LoopRuntime): string => `search:${agent.name}`;
 
 function flowOf(desk: Desk): Flow<Envelope> {
+  // A job runs once more if its last step is woken, or is cut off after its last record.
+  const isAnswered = ({ answered }: Envelope): boolean => answered === desk.request;
   const step: Stage<Envelope>["step"] = async (envelope) => {
-    // Failures of a wrapper that is no longer active teach nothing about the one that is.
-    if (envelope.revision_id !== desk.revision.id) return { envelope, goto: "begin" };
+    if (envelope.answered !== null) return isAnswered(envelope) ? { envelope } : { envelope, goto: "begin" };
+    if (envelope.revision_id !== desk.revision.id) return { envelope: beginAgain(desk, envelope), goto: "climb" };
     const next = replayed(envelope);
     if (!next.done) return { envelope: await answer(desk, envelope, next.value), goto: "climb" };
     await close(desk, envelope, next.value);
-    return { envelope };
+    return { envelope: { ...envelope, answered: desk.request ?? null } };
   };
   const stages = [
-    { name: "begin", step: async (last: Envelope) => ({ envelope: begin(desk, last) }) },
+    { name: "begin", step: async (last: Envelope) => ({ envelope: isAnswered(last) ? last : begin(desk, last) }) },
     { name: "climb", step },
   ];
   return { envelope: Envelope, first: FIRST, stages };
@@ -247,6 +268,5 @@ export async function advanceSearch(given: Omit<Desk, "outage">): Promise<"again
 /** Null unless a search is under way. */
 export async function progressOf(runtime: LoopRuntime): Promise<SearchProgress | null> {
   const envelope = await runtime.workflow.underWay(flowId(runtime), Envelope);
-  if (!envelope) return null;
-  return { calls: sum([...envelope.replies, envelope.part].map(({ calls }) => calls)), budget: envelope.plan.budget };
+  return envelope && { calls: callsMade(envelope), budget: statedBudget(envelope) };
 }

@@ -47,9 +47,9 @@ function obstacle({ settings, hasModel, package: { profile } }: LoopRuntime): st
 
 /**
  * Runs the active wrapper afresh on train, files what the proposer makes of it, and notes the outcome. `calls` is the
- * budget of a study that a person asked for; the night's has none.
+ * budget of a study that a person asked for; the night's has none. One `request` has one search.
  */
-export async function study(runtime: LoopRuntime, calls?: number): Promise<"again" | "done"> {
+export async function study(runtime: LoopRuntime, calls?: number, request?: string): Promise<"again" | "done"> {
   const { package: agent, persistence } = runtime;
   if (agent.learning?.study && runtime.settings.automation) return agent.learning.study().then(() => "done");
   const stopped = obstacle(runtime);
@@ -63,7 +63,7 @@ export async function study(runtime: LoopRuntime, calls?: number): Promise<"agai
     if (!searches(runtime)) return await studyRules(runtime, revision, heads);
     // The same cases would give much the same bundle each night, and each would spend a try.
     if (calls === undefined && (await awaitsNews(runtime, heads)) && !(await progressOf(runtime))) return "done";
-    return await advanceSearch({ runtime, revision, heads, calls: calls || undefined });
+    return await advanceSearch({ runtime, revision, heads, calls: calls || undefined, request });
   } catch (error) {
     const down = interruptionOf(error);
     // Callers take a new outcome for the study's end, so a short wait passes in silence.
