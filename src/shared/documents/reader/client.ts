@@ -1,7 +1,5 @@
 import { Refusal } from "../../core/refusal.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
-import { readLedger } from "../../finance/ledger/read.ts";
-import { readStatement } from "../../finance/statement/read.ts";
 import { OverBudget, type Reader } from "../contracts/reader.ts";
 import { extractAtOnce, SHORT_TEXT } from "../extract/at-once.ts";
 import type { Call, Operations, Reply } from "./operations.ts";
@@ -23,7 +21,10 @@ const ENDED = "The reader stopped, as it does when a file takes over 30 seconds 
 const isShort = ({ lines }: DocumentText): boolean =>
   lines.reduce((sum, { text }) => sum + text.length + 1, 0) <= SHORT_TEXT;
 
-/** Short plain text costs less to read than to send, and cannot cost much. All else goes to the reader. */
+/**
+ * Short plain text costs less to read than to send, and cannot cost much. All else goes to the reader.
+ * The readers load at their first use, since most of the api's starts never need them.
+ */
 export function createReader(env: ReaderEnv): Reader {
   async function ask<Name extends keyof Operations>(
     name: Name,
@@ -48,8 +49,13 @@ export function createReader(env: ReaderEnv): Reader {
     docxText: (bytes) => ask("docxText", bytes),
     readMail: (raw) => ask("readMail", raw),
     readStatement: async (text, options) =>
-      isShort(text) ? readStatement(text, options) : ask("readStatement", text, options),
-    readLedger: async (text, options) => (isShort(text) ? readLedger(text, options) : ask("readLedger", text, options)),
+      isShort(text)
+        ? (await import("../../finance/statement/read.ts")).readStatement(text, options)
+        : ask("readStatement", text, options),
+    readLedger: async (text, options) =>
+      isShort(text)
+        ? (await import("../../finance/ledger/read.ts")).readLedger(text, options)
+        : ask("readLedger", text, options),
     readExpenses: (text, options) => ask("readExpenses", text, options),
     pages: {
       count: (pdf) => ask("countPages", pdf),

@@ -79,7 +79,7 @@ export interface RunFilter extends PageQuery {
   verdict?: Verdict;
   /** A run that a person corrected then has the verdict `fail`, whatever the judge said. */
   in_hindsight?: boolean;
-  /** Leaves out the runs whose input names other books. */
+  /** Leaves out the runs whose input names another entity. */
   entity?: string;
 }
 
