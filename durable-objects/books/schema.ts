@@ -347,6 +347,7 @@ export const SCHEMA: readonly string[] = [
   create table allocations (
     category text not null, since text not null, line text, program integer, management integer, primary key (category, since)
   ) without rowid;
+  create index evidence_entered on evidence (marks ->> 'entered_on') where marks ->> 'entered_on' is not null;
   create index expenses_unbanked on expenses (date) where unbanked_cents != 0 or owed_cents < 0;
   `,
 ];

@@ -1,5 +1,7 @@
 // A closed month refuses every change to its expenses.
 
+import { shift } from "../../../src/shared/books/accounts/balances.ts";
+import { daysOf } from "../../../src/shared/books/reconcile.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { exists, jsonBatches, selectColumn } from "../query.ts";
 import { closedMonths, expenses } from "../tables.ts";
@@ -12,6 +14,9 @@ const closed = (month: string, what: string): Refusal =>
 
 export const closedMonthKeys = (sql: SqlStorage): string[] =>
   selectColumn(sql, closedMonths.month, "from closed_months");
+
+export const firstOpenDay = (closed: Set<string>, date: string): string =>
+  closed.has(date.slice(0, 7)) ? firstOpenDay(closed, shift(daysOf(date.slice(0, 7)).to, 1)) : date;
 
 export function guardDate(sql: SqlStorage, date: string): void {
   const month = date.slice(0, 7);

@@ -80,6 +80,9 @@ const SPENDS = "flow in ('purchase', 'refund')";
 export const PAID_FROM = `(select coalesce(merged_into, key) from evidence as said indexed by evidence_by_expense
   cross join accounts on key = said.decided ->> 'paid_from' where said.expense_id = expenses.id)`;
 
+const CASH_PAID_ON = `coalesce((select max(decided ->> 'paid_on') from evidence as said indexed by evidence_by_expense
+  where said.expense_id = expenses.id), expenses.date)`;
+
 const BY_ROW: Columns = {
   ...OF_EXPENSE,
   date: PAID_ON,
@@ -89,8 +92,14 @@ const BY_ROW: Columns = {
   row_id: "evidence.id",
 };
 
-/** Read in the order in which they are stored, a year of rows takes half the time that any index does. */
-const ALL_ROWS = "evidence not indexed cross join expenses on expenses.id = evidence.expense_id";
+/**
+ * Read in the order in which they are stored, a year of rows takes half the time that any index does. The indexes only
+ * tell that some days have no row, so that nothing is read.
+ */
+const allRows = (days: string): string => `(select 1 where
+    exists (select 1 from evidence indexed by evidence_by_day where side in ('debit', 'check', 'credit') and date ${days})
+    or exists (select 1 from evidence indexed by evidence_entered where marks ->> 'entered_on' ${days}) limit 1)
+  cross join evidence not indexed cross join expenses on expenses.id = evidence.expense_id`;
 const ROWS_OF_ITEMISED = `(select distinct parent_id from line_items) cross join expenses on expenses.id = parent_id
   cross join evidence indexed by evidence_by_expense on evidence.expense_id = expenses.id`;
 
@@ -104,8 +113,8 @@ const payments = (rows: string, condition: (date: string) => string, ...more: st
   from parts cross join evidence using (unit_id) cross join expenses on expenses.id = parts.expense_id
   where parts.kind = 'expense' and ${condition(PAID_ON)} and ${STANDING} and ${FIRST_SIGHTING}
   union all
-  ${line({ ...OF_EXPENSE, amount_cents: "unbanked_cents", account: PAID_FROM }, ...more)}
-  from expenses indexed by expenses_unbanked where unbanked_cents != 0 and ${condition("date")} and ${STANDING}`;
+  ${line({ ...OF_EXPENSE, date: CASH_PAID_ON, amount_cents: "unbanked_cents", account: PAID_FROM }, ...more)}
+  from expenses indexed by expenses_unbanked where unbanked_cents != 0 and ${condition(CASH_PAID_ON)} and ${STANDING}`;
 
 /** An expense of nothing gives its items no proportions. */
 const IN_PROPORTION = `(${ITEMISED} and expenses.amount_cents != 0)`;
@@ -117,7 +126,7 @@ const partOfItem = (paid: string): string => `(${part(paid, "items_so_far")} - $
  * A payment is shared between its expense's items in proportion. Running totals are rounded on both sides, so the
  * shares add up to each payment, and to each item once it is paid.
  */
-const PAID = `${payments(ALL_ROWS, (date) => `${date} between ?1 and ?2 and not ${IN_PROPORTION}`)}
+const PAID = `${payments(allRows("between ?1 and ?2"), (date) => `${date} between ?1 and ?2 and not ${IN_PROPORTION}`)}
   union all
   ${line({
     ...Object.fromEntries(FACETS.map((name) => [name, name])),
@@ -132,7 +141,7 @@ export const spendingLines = (days: Days, basis: Basis): Lines => during(basis =
 
 export const LAST_PAYMENT: Lines = {
   query: `select max(${ENTERED}) as date from evidence not indexed where ${SPENDS}
-    union all select max(date) from expenses indexed by expenses_unbanked where unbanked_cents != 0 and ${STANDING}`,
+    union all select max(${CASH_PAID_ON}) from expenses indexed by expenses_unbanked where unbanked_cents != 0 and ${STANDING}`,
   bindings: [],
 };
 
@@ -153,7 +162,7 @@ export const owedLines = (day: string): Lines => ({
   query: `${UNPAID} from expenses indexed by expenses_owed where owed_cents > 0 and date <= ?1 and ${STANDING}
     union all ${UNPAID} from expenses indexed by expenses_unbanked where owed_cents < 0 and date <= ?1 and ${STANDING}
     union all ${line({ ...OF_EXPENSE, id: "later.id", currency: "later.currency", amount_cents: "later.amount_cents", account: PAID_FROM })}
-    from (${payments(ALL_ROWS, (date) => `${date} > ?1 and expenses.date <= ?1`)}) as later
+    from (${payments(allRows("> ?1"), (date) => `${date} > ?1 and expenses.date <= ?1`)}) as later
     cross join expenses on expenses.id = later.expense_id`,
   bindings: [day],
 });

@@ -6,6 +6,7 @@ import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
 import { paidBy } from "../accounts/accounts.ts";
 import { announce, audit, type Change } from "../change.ts";
+import { closedMonthKeys, firstOpenDay, guardDate } from "../editing/locks.ts";
 import { findRow } from "../editing/rows.ts";
 import { type Evidence, evidenceOf, getEvidence, unitOf } from "../evidence.ts";
 import { currentRow, getExpense } from "../expenses.ts";
@@ -33,10 +34,12 @@ export function confirmed({ sql }: Change, purchases: Evidence[], more: Paying =
     .map(({ bill: _, payment, cents, ...rest }) => ({ row: payment, amount_cents: cents, ...rest }));
   const payments = [...standing, ...more];
   const rows = new Set(more.flatMap(({ row }) => unitOf(sql, row).map(({ id }) => id)));
-  return purchases.map(({ decided: { cash: _, paid_by: __, apart: shunned = [], ...decided }, ...evidence }) => {
-    const apart = shunned.filter((id) => !rows.has(id));
-    return { ...evidence, decided: { ...decided, payments, ...(apart.length > 0 && { apart }) } };
-  });
+  return purchases.map(
+    ({ decided: { cash: _, paid_on: ___, paid_by: __, apart: shunned = [], ...decided }, ...evidence }) => {
+      const apart = shunned.filter((id) => !rows.has(id));
+      return { ...evidence, decided: { ...decided, payments, ...(apart.length > 0 && { apart }) } };
+    },
+  );
 }
 
 /** What a row has not yet paid for. When that is used up, its unsorted part can pay. */
@@ -147,16 +150,21 @@ export function settleReceipts(change: Change, payment_id: string, receipt_ids: 
 /** A receipt paid in cash waits for no row, and takes none. One that a person paid is owed until a row repays her. */
 export function markPaid(change: Change, expense_id: string, paid: boolean, account?: string): Expense {
   const linked = liveEvidence(change, expense_id);
-  const { id, owed_cents, unbanked_cents, currency } = currentRow(change.sql, expense_id);
+  const { id, date, owed_cents, unbanked_cents, currency } = currentRow(change.sql, expense_id);
   if (linked.some(isRow) && owed_cents + unbanked_cents === 0) {
     throw new Refusal(409, `The expense ${expense_id} has a bank row, so it was not paid in cash.`);
   }
   const purchases = linked.filter(isPurchase);
   const isPartPaid = partsBy(change.sql, "expense_id", [id]).length > 0;
+  const by: Evidence["decided"] = paid ? paidBy(change.sql, account, currency) : {};
+  // On the cash basis too, a closed month stays as it was.
+  const was = purchases.find(({ decided }) => decided.cash)?.decided;
+  if (was && !by.cash) guardDate(change.sql, was.paid_on ?? date);
+  const day = unbanked_cents === 0 ? firstOpenDay(new Set(closedMonthKeys(change.sql)), date) : (was?.paid_on ?? date);
   const save = (isPartPaid ? confirmed(change, purchases) : purchases).map(
-    ({ decided: { cash: _, paid_from: __, ...decided }, ...evidence }) => ({
+    ({ decided: { cash: _, paid_from: __, paid_on: ___, ...decided }, ...evidence }) => ({
       ...evidence,
-      decided: { ...decided, ...(paid && paidBy(change.sql, account, currency)) },
+      decided: { ...decided, ...by, ...(by.cash && day !== date && { paid_on: day }) },
     }),
   );
   revise(change, { save });

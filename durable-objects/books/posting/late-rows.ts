@@ -1,12 +1,7 @@
-// February's statement may show a purchase of January's last days. Where January is closed, that row is entered on
-// February's first. It keeps the bank's date too, by which it is matched and known again.
-
-import { shift } from "../../../src/shared/books/accounts/balances.ts";
-import { daysOf } from "../../../src/shared/books/reconcile.ts";
 import { counted } from "../../../src/shared/core/wording.ts";
 import type { Statement } from "../../../src/shared/finance/contracts/statement.ts";
 import type { Change } from "../change.ts";
-import { closedMonthKeys } from "../editing/locks.ts";
+import { closedMonthKeys, firstOpenDay } from "../editing/locks.ts";
 import { noteDocument } from "../matching/review-notes.ts";
 import { asNumber, asText, only, orNull, select } from "../query.ts";
 
@@ -17,8 +12,7 @@ export function firstOpenDays(sql: SqlStorage, { rows, period }: Statement): (da
   const closed = new Set(closedMonthKeys(sql));
   const isOpen = (date: string | null | undefined): boolean => !!date && !closed.has(monthOf(date));
   const reachesOpen = isOpen(period?.to) || rows.some(({ date, posted_date }) => isOpen(posted_date ?? date));
-  const from = (date: string): string => (isOpen(date) ? date : from(shift(daysOf(monthOf(date)).to, 1)));
-  return (date) => (reachesOpen && !isOpen(date) ? from(date) : undefined);
+  return (date) => (reachesOpen && !isOpen(date) ? firstOpenDay(closed, date) : undefined);
 }
 
 /** A row that pays an expense of the closed month has moved nothing, and needs no note. */

@@ -159,6 +159,23 @@ test("what a person laid out is owed once, petty cash falls, and an account with
   for (const figure of figuresOf(report)) expect(sum(await books.rowsOf(figure))).toBe(figure.amount_cents);
 });
 
+test("a closed month's bill that is marked paid counts as paid on the first open day", async () => {
+  const books = await reportingBooks(server, bill("a", "2025-02-20", 4_000, "Moss Cafe"), checking(...RENT));
+  const paid = `/v1/expenses/${await books.expenseOf("a")}/paid`;
+  const february = () =>
+    Promise.all([books.report("activities", { ...FEBRUARY, basis: "cash" }), books.report("cash", FEBRUARY)]);
+  await books.ok("POST", "/v1/months/2025-02/close", { reason: "Audit" });
+  const before = await february();
+  await books.ok("POST", paid, {});
+  await books.ok("POST", paid, {});
+  expect(await february()).toEqual(before);
+  const march = await books.report("activities", { from: "2025-03-01", to: "2025-03-01", basis: "cash" });
+  expect(march.totals).toMatchObject([{ expense_cents: 4_000 }]);
+  expect(amountsOf(await books.report("cash", { year: 2025 }), "owed")).toEqual({});
+  await books.ok("POST", "/v1/months/2025-03/close", { reason: "Audit" });
+  expect((await books.call("POST", paid, { paid: false })).status).toBe(409);
+});
+
 test("a CSV has names, its basis and what is unsorted, and a name cannot be a formula", async () => {
   const books = await renting(row("2025-02-10", 25_000, "MOBILE DEPOSIT"), row("2025-02-11", -500, "MISC DEBIT"));
   const [deposit] = await books.list("/v1/deposits");

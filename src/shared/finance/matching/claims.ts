@@ -23,6 +23,8 @@ export type Decisions = {
   read_key?: string | null;
   /** Paid in cash, so no row will come. */
   cash?: boolean;
+  /** Where the cash was declared after its month closed: the first open day, on which the cash basis counts it. */
+  paid_on?: string;
   /** The account that paid it, where that has no statements: petty cash, or a person. */
   paid_from?: string;
   /** For a purchase of a closed month, while it is matched: the expense that it was closed on. It is never stored. */
