@@ -42,8 +42,8 @@ app.get("/openapi.json", async (c) => c.json((await import("./description.ts")).
 
 app.notFound((c) => {
   const missing = problem(404, `There is nothing at ${c.req.path}. A program finds the routes in /openapi.json.`);
-  return wantsPage(c) ? errorPage(missing) : missing;
+  return wantsPage(c) ? errorPage(missing, c.req.url) : missing;
 });
-app.onError((error, c) => (wantsPage(c) ? errorPage(toProblem(error)) : toProblem(error)));
+app.onError((error, c) => (wantsPage(c) ? errorPage(toProblem(error), c.req.url) : toProblem(error)));
 
 export default { fetch: app.fetch, email };

@@ -11,8 +11,9 @@ import { asNumber, asText, dbOf, exists, insert, select, selectColumn } from "..
 import { funds } from "../tables.ts";
 import { checkFree, findFund, newKey, readFunds } from "./names.ts";
 
-const MARKED = `expenses.id in (select id from expenses where fund is not null
-  union select parent_id from line_items where fund is not null)`;
+/** A plain `union` would make SQLite read every expense in the order of ids, and not the few in the index of funds. */
+const MARKED = `expenses.id in (select id from expenses indexed by expenses_by_fund where fund is not null
+  union all select parent_id from line_items where fund is not null)`;
 
 /** Selects all the money that has a fund. */
 const MONEY = `select fund, date, currency, amount_cents as income_cents, 0 as expense_cents from income where fund is not null

@@ -53,6 +53,8 @@ export function reviewMonth(sql: SqlStorage, month: string, held: string[]): Mon
     without_receipt: find(`select id ${within} and ${WITHOUT_RECEIPT}`),
     without_payment: find(`select id ${within} and ${WITHOUT_PAYMENT}`),
     uncategorised: find(`select id from (${countableLines}) where substr(date, 1, 7) = ? and category is null`),
+    uncategorised_income: find(`select row_id as id from income
+      where date > ?1 and date < ?1 || '-99' and category is null`),
     open_notes: find(`select id from review_notes where status = 'open'
       and exists (select 1 from review_note_expenses cross join expenses on expenses.id = expense_id
         where note_id = review_notes.id and substr(date, 1, 7) = ? and ${STANDING})`),

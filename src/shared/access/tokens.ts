@@ -47,7 +47,8 @@ export async function issueToken(
   wanted: NewToken,
   actor: string,
 ): Promise<Token & { token: string }> {
-  if (wanted.agent && wanted.role !== "agent") throw new Refusal(422, "agent: only the role agent is held to one.");
+  if (wanted.agent && wanted.role !== "agent")
+    throw new Refusal(422, "Only a token with the role agent can be held to one agent.");
   const secret = `mazda_${newSecret()}`;
   const token = {
     ...wanted,

@@ -4,7 +4,7 @@ import { formatCents } from "./money.ts";
 import type { FieldFault } from "./refusal.ts";
 import { counted } from "./wording.ts";
 
-const FOR_PROGRAMS = /^A program |\b(?:GET|POST|PUT|PATCH|DELETE) \/v1\//;
+const FOR_PROGRAMS = /^A program (?:answers|calls|finds|gives|sends) |\b(?:GET|POST|PUT|PATCH|DELETE) \/v1\//;
 const FOR_TERMINALS = /^Or run: /;
 /** A full stop within quotation marks is a user's, and ends no sentence of ours. */
 const SENTENCE = /(?:"[^"\n]{0,300}"|[^.?\n]|[.?](?=\S))*[.?]?\s*/g;
@@ -12,7 +12,7 @@ const SENTENCE = /(?:"[^"\n]{0,300}"|[^.?\n]|[.?](?=\S))*[.?]?\s*/g;
 const without = (text: string, ...unwanted: RegExp[]): string =>
   text.replace(SENTENCE, (sentence) => (unwanted.some((each) => each.test(sentence)) ? "" : sentence)).trim() || text;
 
-/** Leaves out each sentence that names a route or begins "A program". Ids stay, since commands take them. */
+/** Leaves out each sentence that names a route or says what "A program" sends. Ids stay, since commands take them. */
 export const forTerminal = (text: string): string => without(text, FOR_PROGRAMS);
 
 const NOUNS: Record<string, string> = {
@@ -29,19 +29,24 @@ const NOUNS: Record<string, string> = {
   tok: "token",
 };
 const ID = new RegExp(
-  `"[^"\\n]{0,300}"|(?:\\b(\\w{1,12}) )?(?:\\b(\\w{1,12}) )?\\b(${Object.keys(NOUNS).join("|")})_[0-9a-f]{12,64}\\b(?!\\.\\w)`,
+  `"[^"\\n]{0,300}"|(?:\\b(\\w{1,12}) )?(?:\\b(\\w{1,12}) )?(?<![\\w/=-])(${Object.keys(NOUNS).join("|")})_[0-9a-f]{12,64}\\b(?![.:#-]\\w)`,
   "g",
 );
+
+const DETERMINER = /^(?:the|an?|another)$/i;
 
 function withoutIds(text: string): string {
   return text.replace(ID, (whole, first = "", second = "", prefix = "", at = 0) => {
     if (!prefix) return whole;
     const noun = NOUNS[prefix];
     const words: string[] = [first, second].filter(Boolean);
+    // "The later change chg_…" and "the statement doc_…" have said what it is.
+    const isQualified = second === noun && /^(?:this|that|its|later|earlier|review)$/i.test(first);
+    if (isQualified || (second && DETERMINER.test(first))) return `${first} ${second}`;
     if (words.at(-1)?.toLowerCase() === noun) words.pop();
     const last = words.at(-1)?.toLowerCase();
     if (last === "no") return [...words, "such", noun].join(" ");
-    if (last === "the" || last === "an" || last === "a" || last === "review") return [...words, noun].join(" ");
+    if (last && DETERMINER.test(last)) return [...words, noun].join(" ");
     const opens = words.length === 0 && (at === 0 || text.slice(at - 2, at) === ". ");
     return [...words, opens ? "This" : /^[ae]/.test(noun ?? "") ? "an" : "a", noun].join(" ");
   });
@@ -63,13 +68,13 @@ export function fieldInWords(field: string): string {
     at > 0 &&
     `${spaced(parts[at - 1] ?? "")
       .replace(/ies$/, "y")
-      .replace(/s$/, "")} ${Number(parts[at]) + 1}`;
+      .replace(/(?<=alias|ss)es$|s$/, "")} ${Number(parts[at]) + 1}`;
   const words = [at < parts.length - 1 && spaced(parts.at(-1) ?? ""), item].filter(Boolean).join(" of ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 export function faultInWords({ field, message }: FieldFault, label = fieldInWords(field)): string {
-  const said = message.replace(/^expected /, "must be ").replace(/\.?$/, ".");
+  const said = message.replace(/^expected /, "must be ").replace(/(?<![.?])$/, ".");
   if (/^(?:must|is) /.test(said)) return label ? `“${label}” ${said}` : `What was sent ${said}`;
   return label ? `${label}: ${said}` : said.charAt(0).toUpperCase() + said.slice(1);
 }
@@ -82,10 +87,14 @@ export interface Refused {
   errors?: FieldFault[];
 }
 
-/** `labelOf` gives what a form calls a field. */
-export function refusalForPage({ detail, errors }: Refused, labelOf?: (field: string) => string | undefined): string {
+/** `labelOf` gives what a form calls a field. A word in `seen`, all that the person typed or has before her, is a name and no key. */
+export function refusalForPage(
+  { detail, errors }: Refused,
+  labelOf?: (field: string) => string | undefined,
+  seen = "",
+): string {
   if (errors?.length) return errors.map((fault) => faultInWords(fault, labelOf?.(fault.field))).join(" ");
-  return forPage(detail).replace(KEY, (found) => (/^["`]/.test(found) ? found : spaced(found)));
+  return forPage(detail).replace(KEY, (found) => (/^["`]/.test(found) || seen.includes(found) ? found : spaced(found)));
 }
 
 export const refusalForTerminal = ({ detail, errors }: Refused): string =>

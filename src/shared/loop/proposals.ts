@@ -1,14 +1,41 @@
 import { Refusal } from "../core/refusal.ts";
+import { clip } from "../core/wording.ts";
+import type { Case } from "./contracts/case.ts";
 import type { LoopDeps } from "./contracts/deps.ts";
-import type { Proposal } from "./contracts/proposal.ts";
-import { differencesIn } from "./contracts/proposal-view.ts";
+import type { Proposal, Terms } from "./contracts/proposal.ts";
+import { commandInWords, differencesIn, inTerms } from "./contracts/proposal-view.ts";
+
+const NAME_CHARACTERS = 160;
+const HASH = /[0-9a-f]{12}/;
+
+const briefly = (value: unknown): string =>
+  clip((typeof value === "string" ? value : JSON.stringify(value)).replace(/\s+/g, " "), NAME_CHARACTERS);
+
+/** Its input, after its id if a person chose that. */
+const nameOf = ({ id, input }: Case): string => (HASH.test(id) ? briefly(input) : `${id}: ${briefly(input)}`);
+
+/** Of an answer in fields, those on which the two wrappers differ, if it has any of them. */
+function answerOf(expected: NonNullable<unknown>, changed: string[], terms: Terms): string {
+  if (typeof expected !== "object" || Array.isArray(expected)) return briefly(expected);
+  const fields = Object.entries(expected);
+  const differing = fields.filter(([field]) => changed.includes(field));
+  return briefly((differing.length > 0 ? differing : fields).map((field) => inTerms(terms, ...field)).join(", "));
+}
 
 /** A proposal with its agent's terms. They are worded when it is read, so that they follow a change of name. */
 export async function proposalOf(services: LoopDeps, id: string): Promise<Proposal> {
   const proposal = await services.proposals.get(id);
   if (!proposal) throw new Refusal(404, `There is no proposal ${id}.`);
   const { package: agent, persistence } = await services.runtimeOf(proposal.agent);
-  if (!agent.learning?.terms) return proposal;
-  const listed = differencesIn(proposal).map(({ subject }) => subject);
-  return { ...proposal, terms: await agent.learning.terms(proposal, await persistence.cases.get(agent.name, listed)) };
+  const differences = differencesIn(proposal);
+  const listed = [...differences, ...proposal.experiment.set_aside].map(({ subject }) => subject);
+  const cases = await persistence.cases.get(agent.name, listed);
+  const plain: Terms = { changes: proposal.commands.map(commandInWords), subjects: {}, values: {}, unit: "case" };
+  const terms = (await agent.learning?.terms?.(proposal, cases)) ?? plain;
+  const changed = new Map(differences.map(({ subject, changes }) => [subject, changes.map(({ field }) => field)]));
+  const subjects = { ...Object.fromEntries(cases.map((each) => [each.id, nameOf(each)])), ...terms.subjects };
+  const answers = cases.flatMap(({ id, expected }) =>
+    expected === null || expected === undefined ? [] : [[id, answerOf(expected, changed.get(id) ?? [], terms)]],
+  );
+  return { ...proposal, terms: { ...terms, subjects, answers: Object.fromEntries(answers) } };
 }

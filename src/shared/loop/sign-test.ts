@@ -16,6 +16,11 @@ export interface Bar {
 export const FIRST_BAR: Bar = { alpha: ALPHA, margin: 0 };
 export const provenE = ({ alpha }: Bar): number => 5 / alpha;
 export const provenP = ({ alpha }: Bar): number => 0.8 * alpha;
+/** E in a person's words. It is rounded down, so that what falls short never reads as 100%. */
+export function shareOfProof(e: number, bar: Bar): string {
+  const percent = Math.floor((100 * e) / provenE(bar));
+  return percent >= 100 ? "enough for proof" : `${percent < 1 ? "under 1" : percent}% of what proof takes`;
+}
 export const PROVEN_E = provenE(FIRST_BAR);
 export const ABANDONED_E = 0.1;
 const BETS = [0.2, 0.4, 0.6, 0.8, 0.95];

@@ -14,14 +14,29 @@ test.each([
   [`There is no expense ${EXPENSE} in these books.`, "There is no such expense in these books."],
   [`${EXPENSE} has no bank row.`, "This expense has no bank row."],
   [`It may be a duplicate of expense ${EXPENSE}: 12.50 each.`, "It may be a duplicate of an expense: 12.50 each."],
+  ["The later change chg_918c0a1b2c3d touched it.", "The later change touched it."],
+  ["The statement doc_918c0a1b2c3d of Checking is off.", "The statement of Checking is off."],
+  ["Moved the picture doc_918c0a1b2c3d to Savings.", "Moved the picture to Savings."],
+  ["The review note note_918c0a1b2c3d is open.", "The review note is open."],
   ["It is not paid_from an account. Give repo_path.", "It is not paid from an account. Give repo path."],
 ])("a page shows %s", (detail, shown) => expect(refusalForPage({ detail })).toBe(shown));
 
 test.each([
   'There is no vendor "my_shop. A program GET /v1/x".',
   `The file ${EXPENSE}.pdf and bank_june.csv are empty.`,
+  "A program fee cannot be deleted. Name a category to move them into.",
+  "It was not answered. A program or a mailing list sent it.",
+  "There is nothing at /documents/doc_918c0a1b2c3d/x.",
+  "There is no row doc_918c0a1b2c3d:000025.",
   "Set MAZDA_MODEL_URL, or look in /srv/my_repo/src.",
 ])("a user's own words are left as they are: %s", (detail) => expect(refusalForPage({ detail })).toBe(detail));
+
+test("a name that the person typed or sees keeps its underscores", () => {
+  const detail = "The name youth_club_id is taken. Give vendor_key.";
+  expect(refusalForPage({ detail }, undefined, "Funds youth_club_id")).toBe(
+    "The name youth_club_id is taken. Give vendor key.",
+  );
+});
 
 test("a terminal keeps commands and ids, and no message is left empty", () => {
   const kept = `${EXPENSE} is voided. Or run: mazda undo.`;

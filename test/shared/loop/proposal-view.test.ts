@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { describeProposal } from "../../../src/cli/commands/loop/describe-proposal.ts";
 import { NO_EXPERIMENT } from "../../../src/shared/loop/contracts/proposal.ts";
 import { createReporting } from "../../../src/shared/loop/families/reporting.ts";
+import { FIRST_BAR, shareOfProof } from "../../../src/shared/loop/sign-test.ts";
 
 const lost = { subject: "case-7", baseline_run_id: "run_a", candidate_run_id: "run_b" };
 const proposal = {
@@ -24,6 +25,13 @@ const proposal = {
   gates: [{ name: "cost", passed: false, reason: "Too long." }],
   approvals: [],
 };
+
+test.each([
+  [259, "64% of what proof takes"],
+  [399.9, "99% of what proof takes"],
+  [0.3, "under 1% of what proof takes"],
+  [400, "enough for proof"],
+])("an E of %d is told as %s", (e, words) => expect(shareOfProof(e, FIRST_BAR)).toBe(words));
 
 test("the report and the command line tell an approver the same things", async () => {
   const report = await createReporting({ describe: String }).proposal(proposal);

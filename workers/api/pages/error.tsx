@@ -8,9 +8,9 @@ import { SignInPage } from "./sign-in.tsx";
 export const wantsPage = (c: Context): boolean => !isApiPath(c) && (c.req.header("accept") ?? "").includes("text/html");
 
 /** A problem, for a person at a browser. */
-export async function errorPage(problem: Response): Promise<Response> {
+export async function errorPage(problem: Response, address: string): Promise<Response> {
   const { title, status, code, ...refused } = Problem.parse(await problem.json());
-  const detail = refusalForPage(refused);
+  const detail = refusalForPage(refused, undefined, address.replace(/[?&]\w+=/g, " "));
   const page =
     // A browser whose cookie has expired must still be offered the form, or it could never show a right token.
     status === 401 || code === "wrong_credentials" ? (

@@ -8,6 +8,7 @@ import { setUp } from "../../../src/shared/documents/operations/books.ts";
 import { loadExamples } from "../../../src/shared/documents/operations/documents.ts";
 import type { Settings } from "../../../src/shared/finance/contracts/directory.ts";
 import { COUNTRIES } from "../../../src/shared/finance/countries.ts";
+import type { Unfiled } from "./income/parts.tsx";
 import { Card, type Html } from "./parts/blocks.tsx";
 import { Call, fieldOf, Input, Select, Submit } from "./parts/forms.tsx";
 import { monthName } from "./parts/words.ts";
@@ -82,11 +83,11 @@ function SettingsLine({ currency, date_order }: Settings): Html {
   );
 }
 
-type Standing = { name: string | null; queue: ReviewQueue; hasDocuments: boolean; isReading: boolean };
+type Standing = { name: string | null; queue: ReviewQueue; income: Unfiled; hasDocuments: boolean; isReading: boolean };
 
 export async function firstHour(
   visit: Visit,
-  { name, queue, hasDocuments, isReading }: Standing,
+  { name, queue, income, hasDocuments, isReading }: Standing,
 ): Promise<Html | null> {
   const { books, href, may } = visit;
   if (!may(closeMonth)) return null;
@@ -117,13 +118,19 @@ export async function firstHour(
       name: "Questions",
       done: questions === 0,
       advice: `Mazda has ${counted(questions, "question")} on what it could not confirm.`,
-      go: ["Answer them", href("/review")],
+      go: [questions === 1 ? "Answer it" : "Answer them", href("/review")],
     },
     {
       name: "Categories",
       done: payees === 0,
       advice: `${counted(payees, "payee has", "payees have")} no category. One answer also holds for later payments.`,
       go: ["Give them categories", href("/review", { list: "uncategorised" })],
+    },
+    {
+      name: "Income",
+      done: income.count === 0,
+      advice: `${income.figure} ${income.count === 1 ? "deposit has" : "deposits have"} no category. The reports show income by its category.`,
+      go: ["Say what the income is", income.to],
     },
     {
       name: "First month",

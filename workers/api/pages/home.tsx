@@ -9,6 +9,7 @@ import { DocumentList, isBusy } from "./documents/document-list.tsx";
 import { EscalationsCard, escalationsForAPerson } from "./escalations/list.tsx";
 import { firstHour, TryExamples } from "./first-hour.tsx";
 import { page } from "./frame.tsx";
+import { unfiledIncome } from "./income/parts.tsx";
 import { FleetLine } from "./loop/fleet.tsx";
 import { ActionsLine } from "./manager/actions.tsx";
 import { UnratedTiles, unratedPiles } from "./manager/questions.tsx";
@@ -35,22 +36,24 @@ function OcrLine({ engine, detail, advice }: OcrEngine): Html {
 
 page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
   const { services, entity, read, href } = visit;
-  const [recent, queue, entities, notices, bookkeeper, fleet, escalations, actions, replies, ocr] = await Promise.all([
-    services.documents.list(entity, { limit: RECENT, order: "newest" }),
-    read(getReviewQueue, { limit: 1 }),
-    services.entities.list(),
-    read(listNotices, { limit: 100 }),
-    services.agents.get(MAZDA),
-    services.fleet.all().then(({ length }) => (length > 0 ? read(getFleet) : null)),
-    escalationsForAPerson(visit),
-    services.actions.waiting(),
-    unratedPiles(services),
-    read(getOcr),
-  ]);
+  const [recent, queue, entities, notices, bookkeeper, fleet, escalations, actions, replies, ocr, income] =
+    await Promise.all([
+      services.documents.list(entity, { limit: RECENT, order: "newest" }),
+      read(getReviewQueue, { limit: 1 }),
+      services.entities.list(),
+      read(listNotices, { limit: 100 }),
+      services.agents.get(MAZDA),
+      services.fleet.all().then(({ length }) => (length > 0 ? read(getFleet) : null)),
+      escalationsForAPerson(visit),
+      services.actions.waiting(),
+      unratedPiles(services),
+      read(getOcr),
+      unfiledIncome(visit),
+    ]);
   const { counts } = queue;
   const name = entities.find(({ key, name }) => key === entity && name !== key)?.name ?? null;
   const hasDocuments = recent.items.length > 0;
-  const guide = await firstHour(visit, { name, queue, hasDocuments, isReading: recent.items.some(isBusy) });
+  const guide = await firstHour(visit, { name, queue, income, hasDocuments, isReading: recent.items.some(isBusy) });
   const approvals = notices.items.filter(({ kind, id }) => kind === "approval" && !id.startsWith("actions:"));
   const tiles = [
     ...TILES.map(([sort, label]) => ({ figure: counts[sort], label, to: href("/review", { sort }) })),
@@ -59,8 +62,13 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       label: `${counts.uncategorised === 1 ? "Payee" : "Payees"} with no category`,
       to: href("/review", { list: "uncategorised" }),
     },
+    {
+      figure: income.count && income.figure,
+      label: `${income.count === 1 ? "Deposit" : "Deposits"} with no category`,
+      to: income.to,
+    },
     { figure: approvals.length, label: "Improvements to approve", to: approvals[0]?.path ?? href("/improvement") },
-  ].filter(({ figure }) => figure > 0);
+  ].filter(({ figure }) => figure !== 0);
   const body = (
     <>
       {bookkeeper?.settings.automation === false && (

@@ -150,6 +150,7 @@ function outstanding({ outstanding_checks, differing_checks, unpaid_bills }: Mon
 }
 
 function describeMonth(review: MonthReview): string[] {
+  const deposits = review.uncategorised_income.count;
   const statements = review.accounts.flatMap(({ name, statements }) =>
     statements.map((check) => [name, `${check.from} to ${check.to}`, verdictOf(check)]),
   );
@@ -160,6 +161,7 @@ function describeMonth(review: MonthReview): string[] {
     ...section("Statements", columns(statements)),
     ...outstanding(review),
     ...section("Still open", review.open_items),
+    ...(deposits > 0 ? [`Deposits with no category: ${deposits}. They cannot be given one while it is closed.`] : []),
   ];
 }
 

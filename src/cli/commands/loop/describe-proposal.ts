@@ -6,7 +6,10 @@ const editLine = ({ action, texts }: Edit): string =>
   `${action} ${texts.map((text) => JSON.stringify(text)).join(" → ")}`.trimEnd();
 
 function caseLines({ title, rows }: CaseList): string[] {
-  const lines = rows.map(({ name, baseline, candidate }) => `${name}: ${baseline.text} → ${candidate.text}`);
+  const lines = rows.map(
+    ({ name, right, baseline, candidate }) =>
+      `${name}: ${baseline.text} → ${candidate.text}${right && right !== candidate.text ? ` (right: ${right})` : ""}`,
+  );
   return section(`${title}:`, lines);
 }
 

@@ -103,6 +103,7 @@ export const MonthReview = Month.extend({
   without_receipt: Some,
   without_payment: Some,
   uncategorised: Some,
+  uncategorised_income: Some.describe("Bank rows, one for each part with no category. They do not stop the closing"),
   open_notes: Some,
   held_documents: Some.describe("Those with a date in the month, or with none"),
   open_items: z.array(z.string()).describe("All that stands in the way of closing, in sentences"),

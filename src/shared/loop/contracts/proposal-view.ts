@@ -1,7 +1,7 @@
 // What a person is told of a proposal. The report, the page and the command line lay it out, and add no words to it.
 
 import { counted } from "../../core/wording.ts";
-import { ABANDONED_E, eValues, provenE, provenP, SERIES_ALPHA } from "../sign-test.ts";
+import { ABANDONED_E, eValues, provenE, provenP, SERIES_ALPHA, shareOfProof } from "../sign-test.ts";
 import type { Command } from "./command.ts";
 import {
   type Difference,
@@ -33,7 +33,7 @@ export interface CaseList {
   title: string;
   /** It may speak against the proposal, so no layout folds it away or leaves it out. */
   warns: boolean;
-  rows: ({ subject: string; name: string } & Record<Side, { run_id: string; text: string }>)[];
+  rows: ({ subject: string; name: string; right: string | null } & Record<Side, { run_id: string; text: string }>)[];
 }
 
 export interface ProposalView {
@@ -168,22 +168,37 @@ function confidenceOf(proposal: Proposal): string[] {
   return [tried > 0 ? record : [], means, verdictOf(proposal, unit), overtaken].flat();
 }
 
-function evidenceOf(experiment: Experiment): ProposalView["evidence"] {
+function evidenceOf({ experiment, terms }: Proposal): ProposalView["evidence"] {
   const { train, e_value, p_value, wins_needed, progress, scores, train_scores } = experiment;
+  const unit = terms?.unit ?? "case";
   const run = `${progress.cases_run} of ${counted(progress.cases, "case")} and ${counted(progress.replays_run, "uncorrected document")}`;
   const evidence: ProposalView["evidence"] = [
     ["Run", progress.stage === "done" ? run : `${run} so far (${spaced(progress.stage)})`],
-    ["Train", describeTally(train)],
-    ["Holdout", `${describeTally(experiment)} (E ${figure(e_value)}, p ${figure(p_value)})`],
+    ["Train", `${describeTally(train)}, on the cases that may be studied`],
+    ["Holdout", `${describeTally(experiment)}, on the cases kept aside`],
   ];
   if (train_scores) evidence.push(["Train scores", describeScores(train_scores)]);
-  if (scores) evidence.push(["Holdout scores", `${describeScores(scores)}. Intervals are about 95%`]);
-  if (experiment.try_spent) {
-    const bars = `E ${Math.round(provenE(experiment))}, or p ${figure(provenP(experiment))} in the final test`;
+  if (scores)
     evidence.push([
-      "Proof takes",
-      `${bars}: this try's share of the ${points(SERIES_ALPHA)}% is ${figure(100 * experiment.alpha)}%`,
+      "Holdout scores",
+      `${describeScores(scores)}. Each ${unit} counts once, and the ranges are about 95% sure`,
     ]);
+  if (experiment.try_spent) {
+    const percent = (share: number): string => `${figure(100 * share)}%`;
+    evidence.push(
+      [
+        "Evidence",
+        `It is ${shareOfProof(e_value, experiment)}. Its measure, E, starts at 1, grows with each win and shrinks with each loss: it is ${figure(e_value)}, and ${Math.round(provenE(experiment))} is proof`,
+      ],
+      [
+        "Luck",
+        `Luck alone does as well at most ${percent(p_value)} of the time (p). In the one final test, ${percent(provenP(experiment))} or less is also proof`,
+      ],
+      [
+        "Risk",
+        `This try may pass a useless change ${percent(experiment.alpha)} of the time, of the ${points(SERIES_ALPHA)}% for all tries`,
+      ],
+    );
   }
   if (wins_needed) evidence.push(["To prove it", `${counted(wins_needed, "more win")}, with no further loss`]);
   return evidence;
@@ -197,22 +212,23 @@ function gateOf(name: GateResult["name"], result: GateResult | undefined): GateV
     : { ...asked, outcome: "not passed", tone: "bad" };
 }
 
-function rowOf(difference: Difference, terms: Terms | undefined): CaseList["rows"][number] {
-  const named = (names: Record<string, string> | undefined, key: unknown): string | undefined =>
-    names && typeof key === "string" && Object.hasOwn(names, key) ? names[key] : undefined;
+const named = <Name>(names: Record<string, Name> | undefined, key: unknown): Name | undefined =>
+  names && typeof key === "string" && Object.hasOwn(names, key) ? names[key] : undefined;
 
+export const inTerms = (terms: Terms | undefined, field: string, value: unknown): string =>
+  `${fieldName(field)}: ${named(named(terms?.values, field), value) ?? fieldText(field, value)}`;
+
+function rowOf(difference: Difference, terms: Terms | undefined): CaseList["rows"][number] {
   function sideOf(side: Side): { run_id: string; text: string } {
     const run_id = difference[`${side}_run_id`];
-    const fields = difference.changes.map(
-      ({ field, [side]: value }) =>
-        `${fieldName(field)}: ${named(terms?.values[field], value) ?? fieldText(field, value)}`,
-    );
+    const fields = difference.changes.map(({ field, [side]: value }) => inTerms(terms, field, value));
     return { run_id, text: fields.join(", ") || `see ${run_id}` };
   }
   const { subject } = difference;
   return {
     subject,
     name: named(terms?.subjects, subject) ?? subject,
+    right: named(terms?.answers, subject) ?? null,
     baseline: sideOf("baseline"),
     candidate: sideOf("candidate"),
   };
@@ -231,7 +247,7 @@ export function viewOf(proposal: Proposal, when: (at: string) => string = String
     examples: { title: "Examples", warns: false, rows: rowsOf(won_cases.slice(0, MOST_EXAMPLES)) },
     confidence: confidenceOf(proposal),
     edits: proposal.commands.map(editOf),
-    evidence: evidenceOf(experiment),
+    evidence: evidenceOf(proposal),
     gates: GateResult.shape.name.options.map((name) =>
       gateOf(
         name,
@@ -245,7 +261,7 @@ export function viewOf(proposal: Proposal, when: (at: string) => string = String
     ],
     set_aside: set_aside.map(
       ({ subject, side, reason }) =>
-        `${subject} was set aside, since the model kept failing on it for the ${side}. ${reason}`,
+        `${named(terms?.subjects, subject) ?? subject} was set aside, since the model kept failing on it for the ${side}. ${reason}`,
     ),
     decisions: approvals.map(({ decision, actor, at, reason }) =>
       `It was ${spaced(decision)} by ${actor} on ${when(at)}. ${reason ?? ""}`.trim(),

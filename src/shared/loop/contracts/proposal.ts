@@ -169,6 +169,7 @@ export type Approval = z.infer<typeof Approval>;
 export const Terms = z.object({
   changes: z.array(z.string()).describe("What the commands do, a sentence for each"),
   subjects: z.record(z.string(), z.string()).describe("What each listed case or document is, by its id"),
+  answers: z.record(z.string(), z.string()).optional().describe("The right answer of each listed case, by its id"),
   values: z.record(z.string(), z.record(z.string(), z.string())).describe("By field, the name of each key"),
   unit: z.string().describe("What counts once in a proof, in the singular"),
 });
@@ -193,7 +194,7 @@ export const Proposal = z
     experiment: Experiment,
     gates: z.array(GateResult),
     approvals: z.array(Approval),
-    terms: Terms.optional().describe("The agent's own words for it, where it has some. A list leaves them out"),
+    terms: Terms.optional().describe("Words for it, the agent's own where it has some. A list leaves them out"),
   })
   .meta({ id: "Proposal" });
 export type Proposal = z.infer<typeof Proposal>;

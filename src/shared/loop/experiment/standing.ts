@@ -8,11 +8,11 @@ import {
   FIRST_BAR,
   LEAST_PROOF,
   leastProof,
-  provenE,
   provenP,
   pValue,
   rounded,
   scoreOf,
+  shareOfProof,
   sum,
   tally,
   winsNeeded,
@@ -93,7 +93,7 @@ function hidesLosses(pairs: Pair[]): boolean {
 
 function withMeans(reason: string, pairs: Pair[]): string {
   const [mean, whole] = measured(pairs);
-  return mean && whole ? `${reason} The ${mean.words}, and the ${whole.words}.` : reason;
+  return mean && whole ? `${reason} Case by case, the ${mean.words}, and the ${whole.words}.` : reason;
 }
 
 function isCheaper(pairs: Pair[]): boolean {
@@ -163,14 +163,16 @@ function onHoldout(runs: Pair[], differences: number[], { pairs: all, final_p }:
     }
   }
   const proven = bar.margin > 0 ? `Proven cheaper and no worse, within ${figure(100 * bar.margin)} points,` : "Proven";
-  const needed = Math.round(provenE(bar));
-  if (stop) return ruling("proven", `${proven} by ${record}: E passed ${needed} at ${winsAndLosses(stop)}.`);
+  if (stop) return ruling("proven", `${proven} by ${record}: the evidence was enough at ${winsAndLosses(stop)}.`);
   if (final_p !== null && final_p <= provenP(bar)) {
-    return ruling("proven", `${proven} by ${record}: the final test gives p = ${figure(final_p)}.`);
+    return ruling(
+      "proven",
+      `${proven} by ${record}: in the final test, luck alone does as well at most ${figure(100 * final_p)}% of the time.`,
+    );
   }
   return ruling(
     "open",
-    `Not proven by ${record}: E is ${figure(eValue(differences, bar.margin))} and must reach ${needed}.`,
+    `Not proven by ${record}: the evidence is ${shareOfProof(eValue(differences, bar.margin), bar)}.`,
   );
 }
 

@@ -117,8 +117,11 @@ ${costOf(trace.usage)}</p>`,
 }
 
 function caseTable({ title, rows }: CaseList): Html | false {
-  const cells = rows.map(({ name, baseline, candidate }) => [name, baseline.text, candidate.text]);
-  return rows.length > 0 && section(`${title} (${rows.length})`, table(["", "Before", "With this proposal"], cells));
+  const cells = rows.map(({ name, right, baseline, candidate }) => [name, baseline.text, candidate.text, right ?? ""]);
+  return (
+    rows.length > 0 &&
+    section(`${title} (${rows.length})`, table(["", "Before", "With this proposal", "Right answer"], cells))
+  );
 }
 
 function proposalReport(proposal: Proposal): Promise<string> {

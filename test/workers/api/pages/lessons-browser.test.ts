@@ -28,8 +28,9 @@ describe.skipIf(!chromiumPath && !process.env.CI)("lessons, in Chromium (skipped
     const categories = async () =>
       (await server.get("/v1/expenses")).items.slice(0, 2).map((each: Json) => each.category);
 
-    await page.goto("/expenses");
+    await page.goto("/expenses?show=guess");
     expect(await page.getByRole("row", { name: /Vesklund/ }).innerText()).toMatch(/Guessed because .*plumbing/i);
+    await page.goto("/expenses");
     await page.getByRole("link", { name: "Quillon Vesk" }).first().click();
     await page.getByRole("dialog").getByLabel("Category").first().selectOption("printing");
     await press("Set category");

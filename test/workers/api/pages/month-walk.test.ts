@@ -20,7 +20,13 @@ const STATEMENT = file(
 const RECEIPTS = [
   // Only the country says that this is 4 March.
   file("paper.txt", receipt({ date: "04/03/2025" })),
-  file("smudged.txt", receipt({ vendor: "Orchard Feed", date: "14/03/2025", cents: 4000, total: 9400 })),
+  file(
+    "smudged.txt",
+    receipt({ vendor: "Orchard Feed", date: "14/03/2025", cents: 4000, total: 9400 }).replace(
+      / (?=94.00)/g,
+      " ".repeat(80),
+    ),
+  ),
 ];
 
 const DEVICES: [name: string, entity: string, options: BrowserContextOptions][] = [
@@ -67,6 +73,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)("a first month, in Chromium (s
     await choose(STATEMENT);
     await sees("march.csv is already here");
     await press("link", "Answer them");
+    // The amount that is in question stands at the end of a line that is wider than the card.
+    expect(await page.locator(".viewer").evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
     await page.getByLabel("Total").fill("44.00");
     await press("button", "Confirm and post");
     await press("button", /It is a transfer/);
@@ -75,6 +83,19 @@ describe.skipIf(!chromiumPath && !process.env.CI)("a first month, in Chromium (s
     await press("button", "Save");
     await sees("All spending in the open months has a category.");
     await press("link", "Back to Home");
+
+    expect(await (await server.send(`/months/2025-03?entity=${entity}`)).text()).toContain(
+      "1 deposit with no category",
+    );
+    await press("link", "Say what the income is");
+    await isSound();
+    if (options.hasTouch) await press("link", "DEPOSIT");
+    await page
+      .getByLabel(options.hasTouch ? "Category" : /^What the 500.00/)
+      .first()
+      .selectOption("Membership dues");
+    await press("button", options.hasTouch ? "Save" : "Set");
+    await press("link", "Home");
 
     await press("link", "Check and close Mar 2025");
     await isSound();

@@ -121,6 +121,18 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await page.getByRole("cell", { name: "bookkeeper" }).waitFor();
   });
 
+  test("a token is tied to one agent, and only with that role", async () => {
+    await register("served");
+    await page.goto("/settings/access");
+    await page.getByLabel("Name, or the e-mail").fill("server");
+    await page.getByLabel("the one that it acts for").selectOption("served");
+    await press("Issue it");
+    await sees("Only a token with the role agent");
+    await page.getByLabel(/^Role/).selectOption("agent");
+    await press("Issue it");
+    await page.getByRole("cell", { name: "Agent for served" }).waitFor();
+  });
+
   test("a running proposal can be cancelled, follows its test after a click, and is rejected with a reason", async () => {
     const agent = await register("tested");
     const cases = Array.from({ length: 12 }, (_, at) => ({ id: `c${at}`, input: `task ${at}`, expected: "a" }));
@@ -138,6 +150,7 @@ describe.skipIf(!chromiumPath)("in a browser", () => {
     await page.getByText("The statistics and the exact edits").click();
     held.resolve("a");
     await page.getByLabel("Or why reject it?").fill("Too vague");
+    expect(await page.getByRole("row").nth(1).innerText()).toMatch(/c\d+: task \d+\s+Right answer: a/);
     await press("Reject");
     await sees("Rejected.");
     expect((await server.get(`/v1/proposals/${second.id}`)).status_reason).toContain("Too vague");

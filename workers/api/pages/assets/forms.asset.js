@@ -73,8 +73,9 @@ export async function request(call, body, headers, form) {
   const reply = await response.json().catch(() => ({}));
   if (response.ok) return { status: response.status, reply };
   const refused = { detail: `The server answered ${response.status}.`, ...reply };
+  const typed = [...document.querySelectorAll("input")].map(({ type, value }) => (type === "hidden" ? "" : value));
   throw new Error(
-    refusalForPage(refused, (field) => form && blame(form, field)),
+    refusalForPage(refused, (field) => form && blame(form, field), [document.body.textContent, ...typed].join(" ")),
     { cause: response.status },
   );
 }

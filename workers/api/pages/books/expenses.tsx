@@ -114,10 +114,15 @@ function ExpenseList({
                   {day(date)} · {shownCategory}
                   {guess && " (guess)"}
                 </p>
-                {guess && <p class="faint small roomy">{guess}</p>}
+                {guess && query.show === "guess" && <p class="faint small roomy">{guess}</p>}
               </td>
               <td class={category && role !== "PARENT" ? "roomy" : "roomy faint"}>
-                {shownCategory} {guess && <span class="faint">(guess)</span>}
+                {shownCategory}{" "}
+                {guess && (
+                  <span class="faint" title={guess}>
+                    (guess)
+                  </span>
+                )}
               </td>
               <td class="roomy">
                 <span class="steps">
@@ -207,7 +212,7 @@ const Filters = ({ query, categories, funds }: WithFunds): Html => (
     <Filter at="/expenses" button="Search">
       <Input
         label="Search all months"
-        placeholder="A name or an amount"
+        placeholder="Name or sum"
         type="search"
         name="q"
         value={String(query.q ?? "")}

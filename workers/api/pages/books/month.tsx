@@ -1,4 +1,5 @@
 import { shift } from "../../../../src/shared/books/accounts/balances.ts";
+import { NONE } from "../../../../src/shared/books/contracts/income.ts";
 import {
   type AccountMonth,
   type Month,
@@ -200,10 +201,12 @@ page(
     const { closed, open_items, accounts } = review;
     const list = (show?: string): string => href("/expenses", { month, show });
     const questions = href("/review", { month });
+    const deposits = { some: review.uncategorised_income, to: href("/income", { month, category: NONE }) };
     const tiles = [
       { some: review.without_receipt, label: "With no receipt", to: list("receipt") },
       { some: review.without_payment, label: "With no payment", to: list("payment") },
       { some: review.uncategorised, label: "With no category", to: list("category") },
+      { ...deposits, label: "Deposits with no category" },
       { some: review.open_notes, label: "Open notes", to: `${questions}&sort=note` },
       { some: review.held_documents, label: "Held documents", to: `${questions}&sort=held` },
     ].filter(({ some }) => some.count > 0);
@@ -251,7 +254,13 @@ page(
                 ))}
               </ul>
             ) : (
-              <p>Nothing is open.</p>
+              deposits.some.count === 0 && <p>Nothing is open.</p>
+            )}
+            {deposits.some.count > 0 && (
+              <p class="note doubt">
+                <a href={deposits.to}>{count(deposits.some.count, "deposit")} with no category</a> would stay so in the
+                reports while the month is closed.
+              </p>
             )}
             <p class="faint">
               Once it is closed its figures cannot change, and a document that would change them waits in Review.

@@ -206,6 +206,18 @@ page(
     const isOut = row.amount_cents < 0;
     const editable = may(splitRow) && row.amount_cents !== 0;
     const title = row.description || "A bank row";
+    const pays = editable && found.open_cents > 0;
+    const cards = [
+      <Card title="What it is">
+        <Parts row={row} expenses={expenses} />
+        {editable && <FlowButtons id={row.id} isOut={isOut} now={row.parts.length > 1 ? undefined : row.flow} unsure />}
+      </Card>,
+      editable && (
+        <Card title="Split it">
+          <Split row={row} />
+        </Card>
+      ),
+    ];
     const body = (
       <>
         <Heading
@@ -221,20 +233,8 @@ page(
         </Heading>
         {await incomeCard(visit, row, spare)}
         <div class="columns">
-          <div class="stack">
-            <Card title="What it is">
-              <Parts row={row} expenses={expenses} />
-              {editable && (
-                <FlowButtons id={row.id} isOut={isOut} now={row.parts.length > 1 ? undefined : row.flow} unsure />
-              )}
-            </Card>
-            {editable && (
-              <Card title="Split it">
-                <Split row={row} />
-              </Card>
-            )}
-          </div>
-          {editable && found.open_cents > 0 && (
+          {pays ? <div class="stack">{cards}</div> : cards}
+          {pays && (
             <Card title="Pay receipts or bills with it">
               <Repay row={row} found={found} />
               <CandidateSearch at={rowPage(row.id)} words={q} />

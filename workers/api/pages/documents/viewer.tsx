@@ -57,6 +57,14 @@ const Sheet = ({ src, alt, box }: { src: string; alt: string; box?: Box }): Html
   </div>
 );
 
+/** Columns that are blank in every line are cut to two, so that amounts at the right edge stay in view, and in line. */
+function narrowed(lines: string[]): string[] {
+  const used = new Uint8Array(Math.max(0, ...lines.map(({ length }) => length)));
+  for (const line of lines)
+    for (const { index, 0: word } of line.matchAll(/[^ ]+/g)) used.fill(1, index, index + word.length + 2);
+  return lines.map((line) => line.replace(/ /g, (space, at) => (used[at] ? space : "")));
+}
+
 function Lines({
   text,
   tabular,
@@ -69,9 +77,14 @@ function Lines({
   first: number;
 }): Html {
   const table = tabular ? tableRows(text) : null;
-  const rows = table ?? text.lines.values().map(({ text: cell }, line) => ({ line, cells: [cell] }));
+  const shown = text.lines.slice(first, first + LINES_SHOWN).map((line) => line.text);
+  const rows =
+    table ??
+    narrowed(shown)
+      .values()
+      .map((cell, at) => ({ line: first + at, cells: [cell] }));
   return (
-    <table class={table ? undefined : "lines"}>
+    <table class={table ? undefined : tabular ? "lines wide" : "lines"}>
       <tbody>
         {rows
           .filter(({ line }) => line >= first && line < first + LINES_SHOWN)

@@ -1,13 +1,16 @@
 import type { Account } from "../../../../src/shared/books/contracts/accounts.ts";
 import type { Income } from "../../../../src/shared/books/contracts/expenses.ts";
-import { type Fund, type IncomePaper, PAPER_NAMES } from "../../../../src/shared/books/contracts/income.ts";
+import { type Fund, type IncomePaper, NONE, PAPER_NAMES } from "../../../../src/shared/books/contracts/income.ts";
 import {
   attachIncomePaper,
   listFunds,
+  listIncome,
   listIncomeCategories,
   listIncomePapers,
 } from "../../../../src/shared/books/operations/income.ts";
+import { daysOf } from "../../../../src/shared/books/reconcile.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
+import { DAY_MS, utcDay } from "../../../../src/shared/core/time.ts";
 import type { IncomeCategory } from "../../../../src/shared/finance/contracts/income.ts";
 import type { Html } from "../parts/blocks.tsx";
 import { Line, rowPage, whenAndWhere } from "../parts/books.tsx";
@@ -22,6 +25,18 @@ export const fundsOf = async ({ read }: Visit): Promise<Fund[]> => (await read(l
 export async function namesOf(visit: Visit): Promise<Names> {
   const [{ items }, funds] = await Promise.all([visit.read(listIncomeCategories, { limit: 1_000 }), fundsOf(visit)]);
   return { categories: items, funds };
+}
+
+const MOST_COUNTED = 99;
+
+export type Unfiled = { count: number; figure: string; to: string };
+
+/** The income with no category since the last closed month, and the page that lists it. */
+export async function unfiledIncome({ books, read, href }: Visit): Promise<Unfiled> {
+  const closed = (await books.monthKeys()).findLast((each) => each.closed);
+  const query = { category: NONE, from: closed && utcDay(Date.parse(daysOf(closed.month).to) + DAY_MS) };
+  const { items, next_cursor } = await read(listIncome, { ...query, limit: MOST_COUNTED });
+  return { count: items.length, figure: `${items.length}${next_cursor ? "+" : ""}`, to: href("/income", query) };
 }
 
 export const choicesOf = (named: { key: string; name: string }[], none: string): Record<string, string> =>

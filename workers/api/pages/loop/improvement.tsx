@@ -1,5 +1,6 @@
 import { target } from "../../../../src/shared/core/operation.ts";
 import { PageQuery } from "../../../../src/shared/core/page.ts";
+import { forPage } from "../../../../src/shared/core/plain.ts";
 import { MAZDA } from "../../../../src/shared/documents/contracts/reading.ts";
 import { getProgress } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Proposal } from "../../../../src/shared/loop/contracts/proposal.ts";
@@ -174,14 +175,6 @@ page(
           </p>
         )}
         {fault && <p class="note alert bad">{fault}</p>}
-        {progress && <ProgressCharts {...progress} />}
-        <div class="tiles">
-          <Tile figure={summary.revision_id} label="Active revision" />
-          <Tile figure={cases.train} label="Cases to learn from" />
-          <Tile figure={cases.holdout} label="Cases held out to test on" />
-          <Tile figure={tries.least_wins} label="Fewest wins that the next proof takes" />
-        </div>
-        <p class="faint">{SERIES_PROMISE} Each try that fails makes the next stricter.</p>
         <div id="proposals" data-live>
           <Card title="Proposals">
             {search ? (
@@ -197,13 +190,21 @@ page(
             )}
             {last_study && (
               <p class="faint">
-                Last study, {moment(last_study.at)}: {last_study.outcome}
+                Last study, {moment(last_study.at)}: {forPage(last_study.outcome)}
               </p>
             )}
             <Proposals proposals={proposals.items} />
             <Pager at="/improvement" query={query} next={proposals.next_cursor} />
           </Card>
         </div>
+        {progress && <ProgressCharts {...progress} />}
+        <div class="tiles">
+          <Tile figure={summary.revision_id} label="Active revision" />
+          <Tile figure={cases.train} label="Cases to learn from" />
+          <Tile figure={cases.holdout} label="Cases held out to test on" />
+          <Tile figure={tries.least_wins} label="Fewest wins that the next proof takes" />
+        </div>
+        <p class="faint">{SERIES_PROMISE} Each try that fails makes the next stricter.</p>
         <Trend runs={runs} />
         <Card title="The wrapper's history">
           <WrapperHistory agent={agent} revisions={revisions} contests={contests} rollbacks={rollbacks.items} />

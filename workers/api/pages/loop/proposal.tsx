@@ -49,7 +49,8 @@ function Evidence({ proposal, view }: { proposal: Proposal; view: ProposalView }
           logarithmic
           format={(value) =>
             value.toLocaleString("en-US", {
-              notation: value < 0.001 ? "scientific" : "compact",
+              style: "percent",
+              notation: "compact",
               maximumSignificantDigits: 1,
             })
           }
@@ -81,10 +82,13 @@ function Cases({ title, rows, open }: CaseList & { open: boolean }): Html {
       <summary>
         {title} ({rows.length})
       </summary>
-      <Table label={title} columns={[["Case", "roomy"], "Before", "With this proposal"]} empty="None.">
-        {rows.map(({ name, baseline, candidate }) => (
+      <Table label={title} columns={["Case", "Before", "With this proposal"]} empty="None.">
+        {rows.map(({ name, right, baseline, candidate }) => (
           <tr>
-            <td class="roomy">{name}</td>
+            <td class="loose">
+              {name}
+              {right && <p class="faint small">Right answer: {right}</p>}
+            </td>
             {[baseline, candidate].map(({ run_id, text }) => (
               <td>
                 <a href={href(`/runs/${run_id}`)}>{clip(text, 300)}</a>

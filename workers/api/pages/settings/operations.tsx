@@ -104,7 +104,10 @@ settingsPage(
   "Access",
   { path: "/settings/access", summary: "The named tokens", roles: [], input: {} },
   async (visit) => {
-    const { items } = await visit.read(listTokens, { limit: 1_000 });
+    const [{ items }, agents] = await Promise.all([
+      visit.read(listTokens, { limit: 1_000 }),
+      visit.services.agentNames(),
+    ]);
     return [
       <Live id="tokens">
         <Card title="Tokens">
@@ -152,6 +155,11 @@ settingsPage(
             required
           />
           <Select label="Role" name={fieldOf(addToken, "role")} choices={ROLES} value="viewer" />
+          <Select
+            label="With the role Agent, the one that it acts for"
+            name={fieldOf(addToken, "agent")}
+            choices={Object.fromEntries([["", "Not held to one"], ...agents.map((name) => [name, name])])}
+          />
           <Submit class="primary">Issue it</Submit>
         </Call>
         <p class="note good secret" aria-live="polite">

@@ -80,7 +80,8 @@ export async function noticeEscalations({ escalations, notices }: SuzukiDeps): P
           id: `escalation:${escalation.id}:${status}`,
           kind,
           title: `The escalation ${escalation.bug_id} ${words}`,
-          detail: `${reasonOf(escalation)}\nSee: mazda escalations ${escalation.id}`.trim(),
+          detail:
+            `${reasonOf(escalation)}\nIt is on the Escalations page. Or run: mazda escalations ${escalation.id}`.trim(),
           path: `/escalations/${escalation.id}`,
           mark: escalation.round,
         }),
