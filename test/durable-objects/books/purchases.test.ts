@@ -38,6 +38,7 @@ test("a receipt becomes one expense, however often it is posted", async () => {
       receipt_url: "/v1/documents/a/file",
       document_url: null,
       scanned_statement_url: null,
+      fund: null,
       moms_ledger: null,
       documents: [{ document_id: "a", kind: "receipt", url: "/v1/documents/a/file", line: null }],
     },
