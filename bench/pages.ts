@@ -24,7 +24,10 @@ const REPORTS = [
   ],
   ...["cash?year=2025", "functional-expenses?year=2025", "payees?year=2025", "givers?year=2025"],
   "rows?report=activities&year=2025&figure=USD/activities/actual/expenses/printing",
-];
+].map((report) => `/v1/reports/${report}`);
+const REPORT_PAGES = ["", "/cash", "/functional-expenses", "/payees", "/givers", "/packet"].map(
+  (tab) => `/reports${tab}`,
+);
 
 const vendorName = (number: number): string =>
   `${Array.from(String(number).padStart(3, "0"), (digit) => ["BA", "KE", "LO", "MI", "NU", "PA", "RE", "SO", "TI", "VU"][Number(digit)]).join("")} SUPPLY`;
@@ -102,14 +105,14 @@ try {
 
   // The books keep a report's sums until they next change, so each is timed straight after a change, and then again.
   const reports: string[][] = [];
-  for (const path of REPORTS) {
+  for (const path of [...REPORTS, ...REPORT_PAGES]) {
     const [changed, cpu, again]: [number[], number[], number[]] = [[], [], []];
     for (let request = 0; request < REPORT_REQUESTS; request += 1) {
       await api.call(editBudget, { year: 2025 }, { lines: [{ category: "printing", amount_cents: 100 + request }] });
       const before = runtimeCpuMs();
-      changed.push(await timed(`/v1/reports/${path}`));
+      changed.push(await timed(path));
       cpu.push(runtimeCpuMs() - before);
-      again.push(await timed(`/v1/reports/${path}`));
+      again.push(await timed(path));
     }
     if (medianOf(changed) >= REPORT_GOAL_MS) process.exitCode = 1;
     reports.push([path, ...[changed, cpu, again].map((times) => medianOf(times).toFixed(0))]);
