@@ -51,3 +51,13 @@ test("voided documents crowd no failure out of the queue, which says when it has
     counts: { failed: 1 },
   });
 });
+
+test("income with no category is not passed over, by the command or the page", async () => {
+  await server.ingest(
+    csv("03/20/2026,DEPOSIT,400.00", "03/21/2026,MONTHLY SERVICE FEE,-5.00"),
+    "kind=statement&entity=gifts",
+  );
+  const { code, stdout } = await review("--entity", "gifts");
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^No question waits, but some income has no category/)]);
+  expect(await (await server.send("/review?entity=gifts")).text()).toContain("Next: income with no category");
+});

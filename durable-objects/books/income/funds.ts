@@ -16,7 +16,7 @@ const MARKED = `expenses.id in (select id from expenses indexed by expenses_by_f
   union all select parent_id from line_items where fund is not null)`;
 
 /** Selects all the money that has a fund. */
-const MONEY = `select fund, date, currency, amount_cents as income_cents, 0 as expense_cents from income where fund is not null
+export const MONEY = `select fund, date, currency, amount_cents as income_cents, 0 as expense_cents from income where fund is not null
   union all select fund, date, currency, 0, amount_cents from (${countableWhere(`${STANDING} and ${MARKED}`)})`;
 
 const SUMS = {

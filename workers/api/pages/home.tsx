@@ -67,7 +67,11 @@ page({ path: "/", summary: "The dashboard", input: {} }, async (visit) => {
       label: `${income.count === 1 ? "Deposit" : "Deposits"} with no category`,
       to: income.to,
     },
-    { figure: approvals.length, label: "Improvements to approve", to: approvals[0]?.path ?? href("/improvement") },
+    {
+      figure: approvals.length,
+      label: `${approvals.length === 1 ? "Improvement" : "Improvements"} to approve`,
+      to: approvals[0]?.path ?? href("/improvement"),
+    },
   ].filter(({ figure }) => figure !== 0);
   const body = (
     <>

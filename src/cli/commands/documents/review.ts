@@ -1,6 +1,8 @@
+import { NONE } from "../../../shared/books/contracts/income.ts";
 import { type Group, GroupAnswer, type PayeeGroup } from "../../../shared/books/contracts/review.ts";
 import type { ReviewNote } from "../../../shared/books/contracts/review-notes.ts";
 import { listExpenses } from "../../../shared/books/operations/expenses.ts";
+import { listIncome } from "../../../shared/books/operations/income.ts";
 import { answerGroup } from "../../../shared/books/operations/review.ts";
 import { flowAnswers, ITEM_NOUNS, NOTE_QUESTIONS } from "../../../shared/books/questions.ts";
 import { formatCents } from "../../../shared/core/money.ts";
@@ -120,6 +122,7 @@ export const review = booksCommand("review")
     const api = connect(options);
     const queue = await api.call(getReviewQueue, { limit: LIMIT });
     const { questions, uncategorised, guesses, guess_month, counts } = queue;
+    const hasBareIncome = (await api.call(listIncome, { category: NONE, limit: "1" })).items.length > 0;
     const waiting = [
       ...questions.flatMap(describeQuestion),
       ...unlisted(questionCount(queue), questions),
@@ -129,8 +132,8 @@ export const review = booksCommand("review")
       ...(waiting.length > 0
         ? waiting.slice(1)
         : [
-            counts.uncategorised > 0
-              ? "No question waits, but some spending has no category."
+            counts.uncategorised > 0 || hasBareIncome
+              ? `No question waits, but some ${counts.uncategorised > 0 ? "spending" : "income"} has no category.`
               : "Nothing waits for a person.",
           ]),
       ...describePayees(
@@ -138,6 +141,7 @@ export const review = booksCommand("review")
         uncategorised,
         counts.uncategorised,
       ),
+      ...(hasBareIncome ? ["", "Optional: `mazda income --category none` lists the deposits with no category."] : []),
       ...(queue.unguessed > 0
         ? [
             "",

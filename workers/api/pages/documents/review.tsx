@@ -16,7 +16,7 @@ import {
 import { getReviewQueue } from "../../../../src/shared/documents/operations/documents.ts";
 import type { Directory } from "../../../../src/shared/finance/contracts/directory.ts";
 import { page } from "../frame.tsx";
-import { paperStanding } from "../income/parts.tsx";
+import { paperStanding, unfiledIncome } from "../income/parts.tsx";
 import { Decide, twinOf } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Badge, Card, Empty, Heading, LinkButton, Table, Tabs } from "../parts/blocks.tsx";
@@ -226,6 +226,8 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
     sumInWords(item),
   ];
   const isSortDone = list === "questions" && total < totals.questions;
+  const income = items.length === 0 ? await unfiledIncome(visit) : null;
+  const incomeAt = income?.count ? income.to : null;
   const body = (
     <>
       <Heading title="Review" about={about?.filter(Boolean).join(" · ")}>
@@ -252,7 +254,7 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
           <Empty>
             {isSortDone
               ? ["None of this sort is left. ", <a href={address(list)}>See the other questions</a>]
-              : list === "questions" && totals.uncategorised > 0
+              : list === "questions" && (totals.uncategorised > 0 || incomeAt)
                 ? "No question waits for you."
                 : LISTS[list].empty}
           </Empty>
@@ -271,6 +273,9 @@ page({ path: "/review", summary: "What waits for a person, a group at a time", i
             <LinkButton to={address("uncategorised")}>
               Next: {counted(totals.uncategorised, "payee")} with no category
             </LinkButton>
+          )}
+          {incomeAt && !(totals.uncategorised > 0 && list === "questions") && (
+            <LinkButton to={incomeAt}>Next: income with no category</LinkButton>
           )}
           <LinkButton to={visit.href(month ? `/months/${month}` : "/")}>
             Back to {month ? monthName(month) : "Home"}

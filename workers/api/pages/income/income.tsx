@@ -32,7 +32,7 @@ function Row({ line, names, editable }: { line: Income; names: Names; editable: 
   const { href } = useVisit();
   const category = categoryInWords(line, names);
   return (
-    <tr>
+    <tr class="level">
       <td class="roomy whole">{day(line.date)}</td>
       <td>
         <Name to={href(rowPage(line.row_id))}>{line.giver ?? (line.description || "No description")}</Name>{" "}

@@ -49,10 +49,10 @@ function Evidence({ proposal, view }: { proposal: Proposal; view: ProposalView }
           logarithmic
           format={(value) =>
             value.toLocaleString("en-US", {
-              style: "percent",
+              style: value < 10 ? "percent" : "decimal",
               notation: "compact",
               maximumSignificantDigits: 1,
-            })
+            }) + (value < 10 ? "" : "×")
           }
           ends={["First case", path.final ? "The final test" : `Case ${last}`]}
           levels={levels}
@@ -84,14 +84,17 @@ function Cases({ title, rows, open }: CaseList & { open: boolean }): Html {
       </summary>
       <Table label={title} columns={["Case", "Before", "With this proposal"]} empty="None.">
         {rows.map(({ name, right, baseline, candidate }) => (
-          <tr>
+          <tr class="case">
             <td class="loose">
               {name}
-              {right && <p class="faint small">Right answer: {right}</p>}
+              {right && right !== baseline.text && right !== candidate.text && (
+                <p class="faint small">Right answer: {right}</p>
+              )}
             </td>
             {[baseline, candidate].map(({ run_id, text }) => (
-              <td>
-                <a href={href(`/runs/${run_id}`)}>{clip(text, 300)}</a>
+              <td class="loose">
+                <a href={href(`/runs/${run_id}`)}>{clip(text, 300)}</a>{" "}
+                {text === right && <Badge tone="good">Right</Badge>}
               </td>
             ))}
           </tr>

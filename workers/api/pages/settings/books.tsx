@@ -11,7 +11,7 @@ import { Card, Facts } from "../parts/blocks.tsx";
 import { Action, Call, fieldOf, Input, Select, Submit } from "../parts/forms.tsx";
 
 const ORDERS = {
-  "": "Not set: as your documents show, and it asks when they do not",
+  "": "Not set: ask me when in doubt",
   MDY: "Month first: 03/04 is March 4",
   DMY: "Day first: 03/04 is 3 April",
 };
@@ -60,7 +60,7 @@ settingsPage("Books", { path: "/settings", summary: "The date order and currency
     </Card>,
     visit.may(putEntity) && (
       <Card title="Another set of books">
-        <p class="faint">Each entity has its own expenses, vendors, categories and settings.</p>
+        <p class="faint">Each set has its own expenses, vendors, categories and settings.</p>
         <Call to={target(putEntity, { only_new: "true" })} done="Added. Choose it at the top of the menu.">
           <Input label="Name" name={fieldOf(putEntity, "name")} required />
           <Input label="A short key, such as thrift-shop" name={fieldOf(putEntity, "key")} required />
