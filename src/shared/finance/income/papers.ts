@@ -103,12 +103,17 @@ function readNotice(lines: PaperLine[], organisation: string | undefined): Figur
   };
 }
 
+/** The day on which the file was made says little of the day of the money. */
+const STAMP = /\b(?:exported|generated|printed|downloaded)\b/;
+
 function datesOf(lines: PaperLine[], order: DateOrder | null): string[] {
-  const dated = lines.flatMap((line) =>
+  const all = lines.flatMap((line) =>
     findDates(line.text)
       .filter(({ form }) => form !== "compact")
       .map(({ readings }) => ({ line, dates: order ? [readings[order]] : [...new Set(Object.values(readings))] })),
   );
+  const unstamped = all.filter(({ line }) => !STAMP.test(line.words));
+  const dated = unstamped.length > 0 ? unstamped : all;
   const own =
     dated.find(({ line }) => /^(?:deposit date|date (?:of deposit|deposited)|deposited on)\b/.test(line.words)) ??
     dated.find(({ line }) => !amountOn(line) && line.cells.length <= 3);

@@ -152,3 +152,8 @@ test("whatever a sheet lists, its gifts sum to its total, and name a giver only 
   });
   fc.assert(property, { seed: 20 });
 });
+
+test("a list of gifts has their date, and not that of its export", () => {
+  const list = "Date  Donor  Amount|03/15/2026  Eastport Quilters  125.00|03/15/2026  Millrace Club  20.00";
+  expect(read(`Exported: 04/27/2026|${list}`)?.reading.dates).toEqual(["2026-03-15"]);
+});
