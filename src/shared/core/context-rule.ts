@@ -12,3 +12,7 @@ export const ContextRule = z
   })
   .meta({ id: "ContextRule" });
 export type ContextRule = z.infer<typeof ContextRule>;
+
+/** The same for rules that differ only in letter case. Documents store it, so its form must not change. */
+export const ruleKey = ({ kind, value, scope }: ContextRule): string =>
+  JSON.stringify([kind, value, scope]).toLowerCase();

@@ -1,5 +1,6 @@
 import type { Books } from "../books/contracts/books.ts";
 import type { Entity } from "../books/contracts/entities.ts";
+import { ruleKey } from "../core/context-rule.ts";
 import { counted, oneLine, someOf } from "../core/wording.ts";
 import { ruledOrder } from "../finance/receipt/rules.ts";
 import { matchVendor, vendorIndexOf } from "../finance/vendors.ts";
@@ -7,7 +8,6 @@ import type { StandingNotice } from "../work/contracts/notices.ts";
 import type { DocumentsDeps } from "./contracts/deps.ts";
 import { activeRevision } from "./contracts/first-wrapper.ts";
 import { earlierUnder } from "./reading/earlier.ts";
-import { ruleKey } from "./reading/grounds.ts";
 
 /**
  * Reads again the documents that wait for a date order that the books now know, and those that were posted on an

@@ -1,4 +1,4 @@
-import type { ContextRule } from "../../core/context-rule.ts";
+import { type ContextRule, ruleKey } from "../../core/context-rule.ts";
 import { FIRST_WRAPPER } from "../../documents/contracts/first-wrapper.ts";
 import { TRANSFER_WORDING } from "../../finance/descriptor/transfer-rules.ts";
 import type { Study } from "../../loop/contracts/agent-package.ts";
@@ -30,8 +30,6 @@ interface Lead {
   from: Example[];
 }
 
-const keyOf = ({ kind, value, scope }: ContextRule): string => JSON.stringify([kind, value, scope]).toLowerCase();
-
 const edited = (rules: readonly ContextRule[], { add, remove }: Edit): ContextRule[] => [
   ...rules.filter((rule) => !remove.includes(rule)),
   ...(add ? [add] : []),
@@ -39,20 +37,20 @@ const edited = (rules: readonly ContextRule[], { add, remove }: Edit): ContextRu
 
 function findLeads(wrong: Map<Example, string[]>, rules: readonly ContextRule[], kept: Set<string>): Lead[] {
   const failures = [...wrong].filter(([, fields]) => fields.length > 0);
-  const present = new Set(rules.map(keyOf));
+  const present = new Set(rules.map(ruleKey));
   const additions = new Map<string, Lead>();
   for (const [example, fields] of failures) {
-    for (const add of example.remedies(fields).filter((rule) => !present.has(keyOf(rule)))) {
+    for (const add of example.remedies(fields).filter((rule) => !present.has(ruleKey(rule)))) {
       // There is one date order, so a new one takes the place of the old.
       const remove = add.kind === "date_order" ? rules.filter((rule) => rule.kind === add.kind) : [];
-      const lead = additions.get(keyOf(add)) ?? { edit: { add, remove }, from: [] };
+      const lead = additions.get(ruleKey(add)) ?? { edit: { add, remove }, from: [] };
       if (!lead.from.includes(example)) lead.from.push(example);
-      additions.set(keyOf(add), lead);
+      additions.set(ruleKey(add), lead);
     }
   }
   // A rule that was learned earlier may be the cause itself.
   const removals = rules
-    .filter((rule) => !kept.has(keyOf(rule)))
+    .filter((rule) => !kept.has(ruleKey(rule)))
     .map((rule) => ({ edit: { add: null, remove: [rule] }, from: failures.map(([example]) => example) }));
   return [...removals, ...additions.values()]
     .filter((lead) => payeesOf(lead.from) >= LEAST_WINS)
@@ -88,7 +86,7 @@ function measure(
  * examples, and the next round works on what is still wrong. The `fixed` rules are never removed.
  */
 function searchRules(examples: Example[], start: readonly ContextRule[], fixed: readonly ContextRule[]): Finding[] {
-  const kept = new Set(fixed.map(keyOf));
+  const kept = new Set(fixed.map(ruleKey));
   const findings: Finding[] = [];
   let rules = start;
   while (findings.length < MOST_EDITS) {
@@ -104,7 +102,7 @@ function searchRules(examples: Example[], start: readonly ContextRule[], fixed: 
     }
     if (!best) break;
     findings.push(best);
-    if (best.add) kept.add(keyOf(best.add));
+    if (best.add) kept.add(ruleKey(best.add));
     rules = edited(rules, best);
   }
   return findings;

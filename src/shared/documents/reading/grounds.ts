@@ -1,7 +1,7 @@
 // The learned rules on which a posted reading rests, so that a rollback finds what to read again.
 
 import { isDeepStrictEqual } from "node:util";
-import type { ContextRule } from "../../core/context-rule.ts";
+import { type ContextRule, ruleKey } from "../../core/context-rule.ts";
 import type { Judgement } from "../../core/verdict.ts";
 import type { Directory } from "../../finance/contracts/directory.ts";
 import type { ReceiptInput } from "../../finance/contracts/receipt.ts";
@@ -10,9 +10,6 @@ import { toLines } from "../../finance/receipt/lines.ts";
 import { readReceipt } from "../../finance/receipt/reading.ts";
 import { labelKey } from "../../finance/receipt/total/labels.ts";
 import { FIRST_WRAPPER } from "../contracts/first-wrapper.ts";
-
-export const ruleKey = ({ kind, value, scope }: ContextRule): string =>
-  JSON.stringify([kind, value, scope]).toLowerCase();
 
 const FIRST = new Set(FIRST_WRAPPER.context_strategy.rules.map(ruleKey));
 
