@@ -33,7 +33,7 @@ const { trials, seed, chart, series } = new Command("bench:gate")
   )
   .option("--seed <number>", "fixes the model's noise and the split", wholeNumber, 1)
   .option("--series <count>", "instead, simulate so many agents' whole series of tries, with no server", wholeNumber)
-  .option("--chart <file>", "where to write the chart", "docs/gate-benchmark.svg")
+  .option("--chart <file>", "where to write the chart", "docs/pictures/gate-benchmark.svg")
   .parse()
   .opts<{ trials: number; seed: number; chart: string; series?: number }>();
 

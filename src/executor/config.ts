@@ -56,7 +56,7 @@ const Variables = z
     error: "it and MAZDA_SDK_MCP_TOKEN are set together",
   });
 
-export const SDK_VARIABLES: string[] = Object.keys(Variables.shape);
+export const SDK_DEFAULTS: Record<string, unknown> = Variables.parse({});
 
 export interface Endpoint {
   url: string;

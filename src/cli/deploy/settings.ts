@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
-import { RATE_LIMITS, rateLimitFaults } from "../../shared/access/contracts/rate-limits.ts";
+import { rateLimitFaults } from "../../shared/access/contracts/rate-limits.ts";
+import { namesReadBy } from "../variables.ts";
 
 export const API = "mazda-api";
 const SCHEDULER = "mazda-scheduler";
@@ -18,54 +19,15 @@ export type Variables = Record<string, string>;
  * No Worker reads these. They are kept as secrets so that a later deploy can see that they were used: one that forgot
  * them would open workers.dev beside a domain that Access guards, or cut the way to the private host.
  */
-const SHAPING = ["MAZDA_DOMAIN", "MAZDA_VPC_SERVICE_ID"];
+const SHAPING = namesReadBy("deploy");
 /** Likewise, a deploy without the address would take away the binding that sends the answers. */
 const EACH_TIME = [...SHAPING, "MAZDA_EMAIL_ADDRESS"];
 
-const SHARED = [
-  "MAZDA_EXECUTOR_URL",
-  "MAZDA_EXECUTOR_TOKEN",
-  "MAZDA_TUNNEL_CLIENT_ID",
-  "MAZDA_TUNNEL_CLIENT_SECRET",
-  "MAZDA_MODEL_URL",
-  "MAZDA_MODEL_KEY",
-  "MAZDA_MODEL",
-  "MAZDA_MODEL_PRICES",
-  "MAZDA_MODEL_TIMEOUT",
-  "MAZDA_MODEL_MAX_TOKENS",
-  "MAZDA_ANTHROPIC_URL",
-  "MAZDA_ANTHROPIC_KEY",
-  "MAZDA_GOOGLE_URL",
-  "MAZDA_GOOGLE_KEY",
-  "MAZDA_REPO_PATH",
-  "MAZDA_MATTERMOST_URL",
-  "MAZDA_MATTERMOST_TOKEN",
-  "MAZDA_MATTERMOST_USERS",
-  "MAZDA_EMAIL_ADDRESS",
-  "MAZDA_EMAIL_SENDERS",
-];
-
-/** What each Worker reads. The judge reads nothing, and Letta's settings stay on the private host. */
+/** What each Worker is given. The judge reads nothing, and Letta's settings stay on the private host. */
 export const READS: Record<string, string[]> = {
-  [API]: [
-    "MAZDA_TOKEN",
-    "MAZDA_WEBHOOK_SECRET",
-    "MAZDA_ACCESS_TEAM_URL",
-    "MAZDA_ACCESS_AUD",
-    ...Object.keys(RATE_LIMITS),
-    ...SHARED,
-    ...SHAPING,
-  ],
-  [SCHEDULER]: ["MAZDA_NOTIFY_URL", "MAZDA_NOTIFY_SECRET", "MAZDA_PUBLIC_URL", ...SHARED],
-  [OBJECTS]: [
-    "MAZDA_QUICKBOOKS_CLIENT_ID",
-    "MAZDA_QUICKBOOKS_CLIENT_SECRET",
-    "MAZDA_QUICKBOOKS_API_URL",
-    "MAZDA_QUICKBOOKS_AUTHORIZE_URL",
-    "MAZDA_QUICKBOOKS_TOKEN_URL",
-    "MAZDA_QUICKBOOKS_REVOKE_URL",
-    "MAZDA_QUICKBOOKS_REDIRECT_URL",
-  ],
+  [API]: [...namesReadBy("api"), ...SHAPING],
+  [SCHEDULER]: namesReadBy("scheduler"),
+  [OBJECTS]: namesReadBy("objects"),
 };
 
 export const NEEDS: [string, string][] = [

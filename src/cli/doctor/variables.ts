@@ -1,20 +1,11 @@
 import { closest, distance } from "fastest-levenshtein";
 import { Webhook } from "standardwebhooks";
-import { SDK_VARIABLES } from "../../executor/config.ts";
 import { counted } from "../../shared/core/wording.ts";
-import { NEEDS, READS, shapeFaults } from "../deploy/settings.ts";
+import { NEEDS, shapeFaults } from "../deploy/settings.ts";
+import { VARIABLES } from "../variables.ts";
 import { ok, problem, type Variables, type Verdict, warning } from "./finding.ts";
 
-export const KNOWN: string[] = [
-  ...Object.values(READS).flat(),
-  ...SDK_VARIABLES,
-  "MAZDA_URL",
-  "MAZDA_OCR_MODELS",
-  "MAZDA_REPOSITORIES",
-  "MAZDA_LETTA_URL",
-  "MAZDA_LETTA_TOKEN",
-  "MAZDA_LETTA_MODEL",
-];
+export const KNOWN: string[] = VARIABLES.map(({ name }) => name);
 
 /** Beyond what a deploy refuses: the first does nothing without the second. */
 const USELESS_ALONE: [string, string][] = [

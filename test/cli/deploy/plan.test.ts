@@ -41,7 +41,7 @@ test("a secret goes only to the Workers that read it, and is in no config and no
   expect(described + JSON.stringify(byName(variables, (worker) => worker.config))).not.toContain("hush");
 });
 
-test("every variable that a Worker reads is listed in deploy/settings.ts", () => {
+test("every variable that a Worker reads is declared as one that a deploy sends", () => {
   // Only the executor connects to Letta.
   const sources = globSync("src/shared/**/*.ts", { exclude: ["src/shared/fleet/letta/index.ts"] }).map((file) =>
     readFileSync(file, "utf8"),

@@ -51,3 +51,6 @@ export function requireAutomation({ name, settings }: Pick<AgentRecord, "name" |
   const reason = `It waits for the automation of ${name} to be turned on again.`;
   if (!settings.automation) throw new Outage({ reason, retry_after_seconds: null });
 }
+
+/** Seconds for one reply. */
+export const MODEL_TIMEOUT = { usual: 120, most: 600 };

@@ -3,7 +3,7 @@ import { Outage } from "../../core/outage.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Profile } from "../../loop/contracts/agents.ts";
 import type { ModelService, Tariff } from "../contracts/providers.ts";
-import { VARIABLES } from "../contracts/providers.ts";
+import { MODEL_TIMEOUT, VARIABLES } from "../contracts/providers.ts";
 import { Prices, tariffOf } from "./prices.ts";
 import { modelService } from "./service.ts";
 
@@ -32,7 +32,7 @@ const Json = z.string().transform((text, context): unknown => {
 const Variables = z.object({
   url: z.url({ protocol: /^https?$/, error: "expected an address that begins with http:// or https://" }),
   MAZDA_MODEL_PRICES: Json.pipe(Prices).default({}),
-  MAZDA_MODEL_TIMEOUT: z.coerce.number().positive().max(600).default(120),
+  MAZDA_MODEL_TIMEOUT: z.coerce.number().positive().max(MODEL_TIMEOUT.most).default(MODEL_TIMEOUT.usual),
   MAZDA_MODEL_MAX_TOKENS: z.coerce.number().int().min(1).max(200_000).optional(),
 });
 
