@@ -150,7 +150,7 @@ export function readDelimited(
 
   const statement: Statement = {
     account: shared(entries.map(accountOf).filter(Boolean)) ?? (several ? null : lastFour(named ?? "")),
-    account_type: card ? "card" : isSavings(notes) ? "savings" : isBank ? "bank" : null,
+    account_type: card ? "card" : isBank ? "bank" : null,
     currency: shared(entries.map(currencyOf)),
     period: printedPeriod(notes, order, days),
     opening_cents: balances.opening,
@@ -177,6 +177,7 @@ export function readDelimited(
     left_out: sorted.leftOut,
     ...(balances.gap && !answer.accept && { balance_gap: balances.gap }),
   };
+  if (!card && isSavings(notes, statement.rows)) statement.account_type = "savings";
   if (wallet) {
     const rows = walletRows({ wallet, dialect, order, home }, statement.rows, entries, amounts);
     const currency = shared(rows.map((row) => row.currency));

@@ -100,8 +100,12 @@ export const hasBankHeadings = (headings: string[]): boolean =>
     ),
   );
 
-/** Whether a statement's titles call it a savings account. "Savings Bank" is a name, and any page may offer savings. */
-export function isSavings(titles: string[]): boolean {
+/**
+ * Whether a statement's titles call it a savings account. "Savings Bank" is a name, and any page may offer savings.
+ * "Fernbank Savings" may be the bank's name too, and checks show that it is.
+ */
+export function isSavings(titles: string[], rows: { check_number: string | null }[]): boolean {
+  if (rows.some((row) => row.check_number)) return false;
   const short = titles.filter((title) => title.length < 80).map(plain);
   const says = (kind: RegExp): boolean => short.some((title) => kind.test(title));
   return (

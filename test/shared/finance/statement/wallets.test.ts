@@ -190,6 +190,12 @@ test("a card's columns give the foreign amount, and a title says that an account
   expect((await titled("Eastport Savings Bank")).account_type).toBe("bank");
 });
 
+test("a download that pays checks is no savings account, whatever its bank is called", async () => {
+  const { account_type } = await read(`Eastport Savings - account ending 4471\n\nDate,Description,Amount,Balance
+    05/13/2026,DEPOSIT,100.00,1000.00\n05/14/2026,CHECK 1042,-45.00,955.00`);
+  expect(account_type).toBe("bank");
+});
+
 test("OFX gives its corrections, its original currency and its kind of account", async () => {
   const row = (tags: string): string => `<STMTTRN><TRNTYPE>DEBIT<DTPOSTED>20260513<TRNAMT>-55.00${tags}</STMTTRN>`;
   const statement =

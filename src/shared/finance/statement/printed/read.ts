@@ -158,8 +158,8 @@ export function readPrinted(text: DocumentText, options: StatementOptions): Stat
   const chained = !several && areConsecutive(parts, card);
   const opening = chained ? parts[0]?.part.opening : null;
   const read = parts.flatMap((part) => toRows(part, dates, several));
-  // "Fernbank Savings" may be the bank's name, and checks show that it is.
-  const saves = !card && isSavings(letterhead.map((line) => line.text)) && !read.some((row) => row.check_number);
+  const titles = letterhead.map((line) => line.text);
+  const saves = !card && isSavings(titles, read);
   const statement: Statement = {
     account: several ? null : (parts[0]?.part.account ?? null),
     account_type: saves ? "savings" : account_type,
