@@ -21,6 +21,7 @@ test("an edit says what it taught, and the lesson is listed, changed, applied an
   const run = async (line: string) => (await mazda.run([...line.split(" "), "--entity", "taught"], env)).stdout;
   const add = (day: number, more = "") =>
     run(`add-expense --date 2025-03-${day} --amount ${day} --vendor Veskhardware${more}`);
+  expect(await run("lessons")).toContain("There are no lessons yet.");
   await run("add-expense --date 2025-03-01 --amount 1 --vendor Hardware --description lumber");
   expect(await run("expenses --guessed")).toMatch(/repairs_and_maintenance \(guess\).*Guessed because/);
   expect(await add(14, " --category rent --no-remember")).not.toContain("From now on");
@@ -30,4 +31,5 @@ test("an edit says what it taught, and the lesson is listed, changed, applied an
   expect(await run(`edit-lesson ${id} --category travel`)).toContain(`mazda apply-lesson ${id} --entity taught`);
   expect(await run(`apply-lesson ${id}`)).toContain("Changed 1 earlier.");
   expect(await run(`forget-lesson ${id}`)).toContain("Forgot: Payments to Veskhardware go in Travel");
+  expect(await run("lessons travel")).toContain("No lesson matches.");
 }, 60_000);

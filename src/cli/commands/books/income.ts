@@ -40,7 +40,7 @@ const income = booksCommand("income")
       Map.groupBy(items, ({ currency }) => currency),
       ([currency, own]) => `Total: ${money({ currency, amount_cents: addUp(own.map((line) => line.amount_cents)) })}`,
     );
-    showList(options, items, [...incomeTable(items), "", ...totals], "There is no such income.");
+    showList(options, items, [...incomeTable(items), "", ...totals], "There is no income to list.");
   });
 
 const editIncome = booksCommand("edit-income")
@@ -101,7 +101,7 @@ const papers = booksCommand("income-papers")
   .addOption(new Option("--status <status>", "only those").choices(PaperStatus.options))
   .action(async (options): Promise<void> => {
     const items = await connect(options).list(operations.listIncomePapers, { status: options.status });
-    showList(options, items, paperTable(items), "There is no such paper.");
+    showList(options, items, paperTable(items), "There are no papers to list.");
   });
 
 const support = booksCommand("support")

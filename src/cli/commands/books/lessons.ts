@@ -22,7 +22,11 @@ const lessons = booksCommand("lessons")
       taught_at?.slice(0, 10) ?? "-",
       would_change > 0 ? `${says} It would change ${would_change} earlier.` : says,
     ]);
-    showList(options, items, columns([["ID", "USED", "BY", "ON", "LESSON"], ...rows], [1]), "There is no such lesson.");
+    const none =
+      options.kind || words.length > 0
+        ? "No lesson matches."
+        : "There are no lessons yet. Correcting a document or setting a category teaches one.";
+    showList(options, items, columns([["ID", "USED", "BY", "ON", "LESSON"], ...rows], [1]), none);
   });
 
 const editCommand = booksCommand("edit-lesson")

@@ -117,7 +117,7 @@ const rows = booksCommand("rows")
     const { month, account, flow } = options;
     const items = await connect(options).list(listRows, { month, account, flow });
     items.sort((one, other) => one.date.localeCompare(other.date));
-    showList(options, items, rowTable(items), "There is no such row.");
+    showList(options, items, rowTable(items), "There are no rows to list.");
   });
 
 const markRow = booksCommand("mark-row")
