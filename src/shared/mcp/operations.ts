@@ -7,6 +7,8 @@ export const callMcp = operation({
   onFullDisk: true,
   replyNotKept: true,
   summary: "The four finance verifiers, over MCP's Streamable HTTP transport",
+  description:
+    'It is stateless, and `mazda mcp` offers the same over stdio. An answer is both `structuredContent` and JSON text. A tool that could not look answers `{error}` with `isError`, which never means "no match". `difference_cents` is the computed figure less the printed one. For `check_duplicates` money spent is positive, a near date is within 3 days, and another `currency`, `receipt_number` or `time` tells two purchases apart.',
   roles: ["agent", "trainer", "treasurer"],
   query: EntityQuery,
   body: { description: "A JSON-RPC message", content: { "application/json": { schema: { type: "object" } } } },

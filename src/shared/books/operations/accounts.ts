@@ -37,6 +37,7 @@ export const editAccount = operation({
 export const mergeAccounts = operation({
   route: "POST /v1/accounts/{id}/merge",
   summary: "Merge an account into another; rows that both show count once, and later files follow",
+  description: "It is refused if it would change a closed month's figures.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: z.strictObject({ into: Name }),
@@ -57,6 +58,8 @@ export const moveStatement = operation({
 export const typeBalance = operation({
   route: "POST /v1/accounts/{id}/balances",
   summary: "Type an account's balance at the end of a day, where its files print none",
+  description:
+    "A withdrawal at the bank does not raise petty cash, so type its balance when the box is counted or topped up.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: TypedBalance,

@@ -37,6 +37,7 @@ export const addCategory = operation({
 export const editCategory = operation({
   route: "PATCH /v1/categories/{id}",
   summary: "Rename or move a category, or change its functional class",
+  description: "Moving a category leaves its class as it was. One that a closed month uses cannot change its class.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: CategoryEdit,
@@ -47,6 +48,7 @@ export const editCategory = operation({
 export const removeCategory = operation({
   route: "DELETE /v1/categories/{id}",
   summary: "Delete a category; its expenses and vendor defaults move to `into`",
+  description: "A category in use needs `into`, and one that a closed month uses cannot go. A group must be empty.",
   roles: ["treasurer"],
   query: EntityQuery.extend({ into: Name.optional() }),
   output: Changed.extend({ key: z.string() }),
@@ -65,6 +67,8 @@ export const listVendors = operation({
 export const addVendor = operation({
   route: "POST /v1/vendors",
   summary: "Add a vendor, or give a known one more aliases or a default category",
+  description:
+    "Another vendor's name or alias, given as an alias, is 409. Earlier receipts and rows that have no vendor get this one.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: NewVendor,
@@ -75,6 +79,8 @@ export const addVendor = operation({
 export const editVendor = operation({
   route: "PATCH /v1/vendors/{id}",
   summary: "Rename a vendor, add or remove aliases, or set its default category",
+  description:
+    "A new name or alias reaches earlier receipts and rows that have no vendor. Past 300 of those, only names that share a word's first three letters or the name's last four are tried; for any other, add the bank's wording as an alias. Removing an alias changes no expense.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: VendorEdit,

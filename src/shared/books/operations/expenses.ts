@@ -37,6 +37,8 @@ export const addExpense = operation({
 export const editExpense = operation({
   route: "PATCH /v1/expenses/{id}",
   summary: "Set fields of an expense; a category or a vendor is also a lesson for later ones like it",
+  description:
+    "An edit changes how the expense counts, and not what its documents say. It outlasts later documents and new readings, unless a correction gives that very field another value, or a row is read again with another amount. When two expenses become one, the later edit of each field stands. When a receipt is unmatched, the edit goes with the receipt. When a row turns out to pay several purchases, its category goes to each that a person gave none.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: ExpenseEdit,
@@ -76,6 +78,8 @@ export const unvoidExpense = operation({
 export const itemiseExpense = operation({
   route: "PUT /v1/expenses/{id}/line-items",
   summary: "Itemise an expense into lines that sum to it",
+  description:
+    'Lines take their parent\'s date, vendor and status, and teach nothing. If its amount changes later, the difference goes on a line called "Not itemised". Lines follow their money when expenses are joined or parted.',
   roles: ["treasurer"],
   query: EntityQuery,
   input: Lines,
@@ -133,6 +137,8 @@ export const listHistory = operation({
 export const undoChange = operation({
   route: "POST /v1/history/{id}/undo",
   summary: "Undo a person's change, whole or not at all",
+  description:
+    "It is 409 if the change touches a closed month, if its rows have changed since, or if it made a vendor or a category that is now in use. Posting, correcting or voiding a document, closing or reopening a month, and matching or sorting done in release 0.1.0 have no undo: make the opposite change.",
   roles: ["treasurer"],
   query: EntityQuery,
   output: Undone,

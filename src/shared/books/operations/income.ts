@@ -33,6 +33,8 @@ export const listIncome = operation({
 export const editIncome = operation({
   route: "PATCH /v1/income/{id}",
   summary: "Set a deposit's category, giver or fund, by its row's id; a category or a giver is also a lesson",
+  description:
+    "`null` takes a value away. A giver's case, title and order of names are ignored, and renaming her on one gift renames the others. A fund is never a lesson, and a bare DEPOSIT teaches nothing.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: IncomeEdit,
@@ -100,6 +102,7 @@ export const addFund = operation({
 export const editFund = operation({
   route: "PATCH /v1/funds/{id}",
   summary: "Rename a fund or a program, restrict or release it, or set its opening balance",
+  description: "Its restriction and opening balance cannot change while a closed month has money in it.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: FundEdit,
@@ -132,6 +135,8 @@ export const listIncomePapers = operation({
 export const attachIncomePaper = operation({
   route: "POST /v1/income-papers/{id}/attach",
   summary: "Say which deposit a paper supports, by its document's id",
+  description:
+    "Gifts that sum to the deposit split it by giver and fund, also when they are on several papers. A person's own split outranks them. A fund that a paper names is made, as restricted, if the books lack it.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: z.strictObject({ row_id: z.string().max(200).nullable().describe("`null` keeps it off every deposit") }),

@@ -28,6 +28,7 @@ export const getLesson = operation({
 export const editLesson = operation({
   route: "PATCH /v1/lessons/{id}",
   summary: "Change what a lesson says, from now on",
+  description: "What falls outside a narrower scope stays as it is, unless `earlier` is true.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: LessonEdit,
@@ -38,6 +39,8 @@ export const editLesson = operation({
 export const applyLesson = operation({
   route: "POST /v1/lessons/{id}/apply",
   summary: "Apply a lesson to the earlier ones, but for what a person set and closed months",
+  description:
+    "A `layout` lesson reads again those of the vendor's latest 100 documents, in open months, whose figures no person set and whose runs are not pruned. That has no undo.",
   roles: ["treasurer"],
   query: EntityQuery,
   output: Applied,
@@ -47,6 +50,7 @@ export const applyLesson = operation({
 export const forgetLesson = operation({
   route: "DELETE /v1/lessons/{id}",
   summary: "Forget a lesson",
+  description: "A merge cannot be forgotten, nor can the name of a vendor that is in use.",
   roles: ["treasurer"],
   query: EntityQuery.extend({
     earlier: z.enum(["true", "false"]).optional().describe("`true` also takes it off what it settled in open months"),

@@ -67,6 +67,8 @@ export const payExpense = operation({
 export const reclassifyRow = operation({
   route: "POST /v1/rows/{id}/reclassify",
   summary: "Say what a bank row is, and so what later ones like it are; the id may also be that of its expense",
+  description:
+    "The lesson goes by the row's wording without its dates and references, but with an account's last digits. A check, or a text that names nobody, teaches nothing. A row that has a receipt is an expense, whatever a lesson says.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: z.strictObject({ flow: Flow, ...Remembering.shape }),
@@ -77,6 +79,8 @@ export const reclassifyRow = operation({
 export const resolveReviewNote = operation({
   route: "POST /v1/review-notes/{id}/resolve",
   summary: "Dismiss a note, choose one of its candidates, or prefer its other reference",
+  description:
+    "`choose` says that they are the same money, and `dismiss` that each counts. On `possible_repeat`, `choose` voids the earlier row. On `new_rules`, which shows what the present rules would change in the books of release 0.1.0, `choose` makes the change and `dismiss` keeps the figures; if the books have moved on, nothing changes and the reply is a new note.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: Resolution,
@@ -87,6 +91,7 @@ export const resolveReviewNote = operation({
 export const matchExpenses = operation({
   route: "POST /v1/expenses/{id}/match",
   summary: "Make two expenses one",
+  description: "The one expense has the bank's amount and the older id.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: z.strictObject({ expense_id: z.string() }),
@@ -108,6 +113,7 @@ export const unmatchExpense = operation({
 export const settleExpenses = operation({
   route: "POST /v1/expenses/{id}/settle",
   summary: "Settle several receipts with this payment, as in a reimbursement",
+  description: "The receipts must add up to the payment. Each stays an expense of its own.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: z.strictObject({ expense_ids: z.array(z.string()).min(1).max(500) }),

@@ -27,6 +27,8 @@ const YearQuery = EntityQuery.extend({
 export const exportCsv = operation({
   route: "GET /v1/exports/expenses.csv",
   summary: "The expenses by date, as expenses.csv",
+  description:
+    "Each purchase is there once, paid or not. A line item's money is in `line_amount`, so `amount` sums rightly. Text that a spreadsheet would run or take for a number gets a `'` in front, which an import takes off. An import passes over `account`, `check_number`, `paid_on`, `owed` and `fund`.",
   roles: READERS,
   query: RangeQuery,
   replies: { 200: { description: "The file" } },
@@ -35,6 +37,8 @@ export const exportCsv = operation({
 export const exportBeancount = operation({
   route: "GET /v1/exports/expenses.beancount",
   summary: "The books in double entry, with each account's balances asserted, for Beancount",
+  description:
+    "It is on the accrual basis. Beside your accounts and categories it has Liabilities:Owed (unpaid bills), Assets:Transfers (what is left there went to an account that the books lack), Assets:In-Transit (rows posted in the month after their date), Equity:Unsorted, Equity:Payments (cash or gift cards from no named account), Equity:Opening-Balances and Equity:Differences. A balance that the rows do not explain gets a flagged entry in the last, so that account, and not `bean-check`, shows whether the books agree with the bank.",
   roles: READERS,
   query: RangeQuery,
   replies: { 200: { description: "The file" } },
@@ -44,12 +48,14 @@ export const exportIncome = operation({
   ...exportCsv,
   route: "GET /v1/exports/income.csv",
   summary: "The income, with its givers, categories, funds and accounts",
+  description: "It has each part of each deposit. Money in is positive.",
 });
 
 export const exportJournal = operation({
   ...exportCsv,
   route: "GET /v1/exports/journal.csv",
   summary: "The books in double entry, a posting on each line",
+  description: "The entries and accounts are those of the Beancount export.",
 });
 
 export const getBoardPacket = operation({
@@ -64,6 +70,8 @@ export const getBoardPacket = operation({
 export const exportYear = operation({
   route: "GET /v1/exports/year.zip",
   summary: "A fiscal year with its documents",
+  description:
+    "It has each document once, the four exports with references into the archive, `balances.csv`, `report.csv`, `missing.txt`, any `unsorted.txt`, and `reports/`. Its tables are all of one moment, and the books answer nothing else while they are read.",
   roles: READERS,
   query: YearQuery,
   replies: { 200: { description: "The archive" } },
@@ -110,6 +118,8 @@ const ImportQuery = EntityQuery.extend({
 export const importExpenses = operation({
   route: "POST /v1/imports",
   summary: "Import a table of expenses, whole or not at all",
+  description:
+    "The table is CSV or XLSX, with headings for a date and an amount. Money spent is positive, `NULL` and `\\N` are empty, and a row with a `parent_id` is a line item of the row with that `id`. A row is known by its date, amount, currency, vendor and description, or by its id if Mazda exported it. One that differs in one field from a row that has gone from an earlier import of the same table corrects that expense. Where that is in doubt the answer is 409, naming the lines: send it again with `corrects` or `new`.",
   roles: ["treasurer"],
   query: ImportQuery,
   file: true,
@@ -130,6 +140,8 @@ export const importReferences = operation({
 export const auditReferences = operation({
   route: "POST /v1/audits/references",
   summary: "Start the audit that every reference resolves",
+  description:
+    "It also runs each day at 08:00 UTC. Uploading the same bytes again restores a dead reference. It lists each scan that is the receipt of several unrelated expenses.",
   roles: ["treasurer"],
   query: EntityQuery,
   output: z.object({ job_id: z.string() }),
@@ -167,6 +179,8 @@ export const listEntities = operation({
 export const putEntity = operation({
   route: "POST /v1/entities",
   summary: "Add an entity, or name one that exists",
+  description:
+    "Give the name that its paperwork prints: that name is never read as a vendor, and marks its own invoices and transfers. Documents that show it are read again.",
   roles: ["treasurer"],
   query: z.object({ only_new: z.stringbool().optional().describe("Refuse a key that is in use") }),
   input: Entity,
@@ -177,6 +191,7 @@ export const putEntity = operation({
 export const setUp = operation({
   route: "PUT /v1/organisation",
   summary: "Name the organisation, and take the currency and the date order from its country",
+  description: "Where both orders of day and month are in use, as in Canada, the date order stays unset.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: z.strictObject({
@@ -190,6 +205,7 @@ export const setUp = operation({
 export const deleteEntity = operation({
   route: "DELETE /v1/entities/{key}",
   summary: "Delete books that hold no expense, bank row or document, other than voided ones",
+  description: "They must have no QuickBooks company. It cannot be undone.",
   roles: ["treasurer"],
   params: z.object({ key: EntityKey }),
   output: Entity,
@@ -208,6 +224,8 @@ export const getSettings = operation({
 export const changeSettings = operation({
   route: "PUT /v1/settings",
   summary: "Change the settings given, and read again the held documents and those whose dates they decide",
+  description:
+    "A date that a person gave is never changed, nor is a closed month. An import is not read again: undo it and import anew.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: SettingsChange,

@@ -30,7 +30,7 @@ export const uploadDocument = operation({
   route: "POST /v1/documents",
   summary: "Take in a document",
   description:
-    "Instead of a token, the request may carry a Standard Webhooks signature over its body. Then only `name` may be in the query, and the rest are fields of a form.",
+    "Instead of a token, the request may carry a Standard Webhooks signature over its body. Then only `name` may be in the query, and the rest are fields of a form. The secret is `MAZDA_WEBHOOK_SECRET`, and `webhook-timestamp` must be within five minutes.",
   roles: ["uploader", "treasurer"],
   query: UploadQuery,
   file: true,
@@ -114,7 +114,7 @@ export const answerDocument = operation({
   route: "POST /v1/documents/{id}/answer",
   summary: "Settle what a held statement or ledger could not, or change how a posted one is read",
   description:
-    "The sign, date order, decimal mark, currency and columns are remembered for the layout. Files that were posted on an answer that this one replaces are read again.",
+    "The sign, date order, decimal mark, currency and columns are remembered for the layout. Files that were posted on an answer that this one replaces are read again. A file with rows in a closed month stays as it was, and is held until the month is reopened.",
   roles: ["treasurer"],
   input: StatementAnswer,
   output: Document,
@@ -133,6 +133,8 @@ export const reclassifyDocument = operation({
 export const splitDocument = operation({
   route: "POST /v1/documents/{id}/split",
   summary: "Cut a batch scan into documents",
+  description:
+    "The scan stays on file as `other`. A PDF whose every page is a confirmed receipt for another purchase is split without asking.",
   roles: ["treasurer"],
   input: Parts,
   output: z.object({ ids: z.array(z.string()) }),
@@ -142,6 +144,7 @@ export const splitDocument = operation({
 export const joinDocuments = operation({
   route: "POST /v1/documents/join",
   summary: "Make one document of pages that were sent apart",
+  description: "They may be PDFs and JPEG or PNG pictures, or else text files. Each stays on file as `other`.",
   roles: ["treasurer"],
   input: Joining,
   output: z.object({ id: z.string() }),
@@ -151,7 +154,8 @@ export const joinDocuments = operation({
 export const voidDocument = operation({
   route: "POST /v1/documents/{id}/void",
   summary: "Take a personal or mistaken upload out of the books",
-  description: "The file is kept. It shows as failed, and a retry brings it back.",
+  description:
+    "The file is kept. It shows as failed, and only a retry brings it back. A case made from it leaves the loop.",
   roles: ["treasurer"],
   input: z.strictObject({ reason: Reason.default("no reason given") }),
   output: Document.extend(Changed.shape),
@@ -161,6 +165,7 @@ export const voidDocument = operation({
 export const listDocuments = operation({
   route: "GET /v1/documents",
   summary: "List documents, oldest first",
+  description: "`q` searches the first 100,000 characters of a tax or other document.",
   roles: READERS,
   query: PageQuery.extend(EntityQuery.shape).extend(DocumentFilter.shape),
   output: pageOf(Document),
@@ -170,6 +175,8 @@ export const listDocuments = operation({
 export const getReviewQueue = operation({
   route: "GET /v1/review",
   summary: "What waits for a person, in groups, the largest sums first",
+  description:
+    "Sums in different currencies are compared as they stand, and what has no amount comes last. `uncategorised` and `guesses` leave out closed months.",
   roles: READERS,
   query: EntityQuery.extend({
     limit: PageQuery.shape.limit.describe("Of each list"),
@@ -182,6 +189,8 @@ export const getReviewQueue = operation({
 export const getProgress = operation({
   route: "GET /v1/progress",
   summary: "Touches per 100 transactions and the share posted rightly, month by month",
+  description:
+    "A figure belongs to the month of its transactions. One answer for a group is one touch. Uploading, typing, importing and closing are none. A mistake that nobody has noticed counts as posted rightly.",
   roles: READERS,
   query: EntityQuery,
   output: Progress,
@@ -214,7 +223,8 @@ export const getDocumentText = operation({
 export const correctDocument = operation({
   route: "POST /v1/documents/{id}/correction",
   summary: "Fix or confirm a reading",
-  description: "It updates the books, teaches the vendor and its category, and makes a case for the loop.",
+  description:
+    "It updates the books, teaches the vendor and its category, and makes a case for the loop. Only the fields given become labels, and an empty body confirms the whole reading. A failed document can be posted so, given its date and total. The printed name becomes an alias of the vendor given. A reading that now repeats another expense exactly is merged with it.",
   roles: ["treasurer"],
   input: Correction,
   output: Document,
