@@ -350,4 +350,5 @@ export const SCHEMA: readonly string[] = [
   create index evidence_entered on evidence (marks ->> 'entered_on') where marks ->> 'entered_on' is not null;
   create index expenses_unbanked on expenses (date) where unbanked_cents != 0 or owed_cents < 0;
   `,
+  "alter table statement_links add in_doubt integer not null default 0;",
 ];

@@ -209,6 +209,8 @@ export const statementLinks = sqliteTable(
     other: integer().notNull(),
     basis: text().$type<Basis>().notNull(),
     strength: real().notNull(),
+    /** They show the same payment, so a person is asked if they end in two accounts. */
+    in_doubt: integer({ mode: "boolean" }).notNull().default(false),
   },
   (link) => [primaryKey({ columns: [link.one, link.other] })],
 );

@@ -11,7 +11,7 @@ import { dbOf } from "../query.ts";
 import { accountChoices, accounts, type StatementRecord, typedBalances } from "../tables.ts";
 import { findAccount, type KnownAccount, knownAccounts, lookUpAccount, toAccount } from "./accounts.ts";
 import { unlinkDocument } from "./linking.ts";
-import { allStatements, handOver } from "./placing.ts";
+import { allStatements, handOver, isUnnamed } from "./placing.ts";
 import { regroup } from "./regroup.ts";
 
 const shown = ({ sql }: Change, key: string): Account => toAccount(findAccount(sql, key));
@@ -86,6 +86,13 @@ export function mergeAccounts(change: Change, from: string, into: string): Accou
   record(change, "accounts", gone.key, { name: gone.name }, { merged_into: stays.key });
   announce(change, gone.key, `Merged the account ${gone.name} into ${stays.name}.`, { into: stays.key });
   return shown(change, stays.name);
+}
+
+/** Either answer makes the accounts keep their keys, so that the question is not put again. */
+export function answerSameAccount(change: Change, [later, earlier]: [string, string], isOne: boolean): void {
+  if (!isOne) for (const key of [later, earlier]) settle(change.sql, key);
+  else if (isUnnamed(earlier) && !isUnnamed(later)) mergeAccounts(change, earlier, later);
+  else mergeAccounts(change, later, earlier);
 }
 
 /** For a statement that was taken for another account's. What it seemed to show of other statements is forgotten. */

@@ -22,7 +22,7 @@ function payeeLikeness(sql: SqlStorage, rows: Sighting[], { document_id, account
   return ours.intersection(theirs).size / (ours.union(theirs).size || 1);
 }
 
-export function saveLink(sql: SqlStorage, a: number, b: number, link: Link): void {
+export function saveLink(sql: SqlStorage, a: number, b: number, link: Link & { in_doubt?: boolean }): void {
   dbOf(sql)
     .insert(statementLinks)
     .values({ one: Math.min(a, b), other: Math.max(a, b), ...link })
@@ -57,8 +57,12 @@ export function linkStatement(
     return linkByRows(ours, excerpt(other, rowsOf(other), spent));
   }
   for (const other of open) {
-    const link = byRows(other) ?? linkByOutline(ours, excerpt(other, []), () => payeeLikeness(sql, rows, other));
-    if (link) saveLink(sql, statement.seq, other.seq, link);
+    const shared = byRows(other);
+    const link =
+      shared?.basis === "rows"
+        ? shared
+        : (linkByOutline(ours, excerpt(other, []), () => payeeLikeness(sql, rows, other)) ?? shared);
+    if (link) saveLink(sql, statement.seq, other.seq, { ...link, in_doubt: shared?.basis === "doubt" });
   }
 }
 

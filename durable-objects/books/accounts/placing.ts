@@ -24,12 +24,12 @@ export const isUnnamed = (key: string | null): boolean => key === UNNAMED || /^a
 type Placed = Omit<StatementRecord, "account"> & { account: string };
 /** `was` is null for a statement that is new. */
 export type Move = { statement: Placed; was: string | null };
-type Candidate = StatementRecord & Member;
+export type Candidate = StatementRecord & Member;
 
 export const allStatements = (sql: SqlStorage): StatementRecord[] =>
   dbOf(sql).select().from(statements).orderBy(statements.seq).all();
 
-function candidates(sql: SqlStorage): Candidate[] {
+export function candidates(sql: SqlStorage): Candidate[] {
   const made = dbOf(sql).select().from(accountChoices).all();
   const choices = new Map(made.map((choice) => [`${choice.document_id} ${choice.part}`, choice]));
   return allStatements(sql).map((statement) => {

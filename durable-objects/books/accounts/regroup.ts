@@ -8,6 +8,7 @@ import { settleCorrections } from "../posting/bank-corrections.ts";
 import { findRepeats } from "../posting/repeats.ts";
 import { dbOf, exists, selectColumn } from "../query.ts";
 import { evidence, statements } from "../tables.ts";
+import { askAboutAccounts } from "./doubts.ts";
 import { unlinkDocument } from "./linking.ts";
 import { allStatements, type Move, placeStatements } from "./placing.ts";
 import { OWN_ROWS, storedRows } from "./sheets.ts";
@@ -33,8 +34,8 @@ function partRows(change: Change, { statement }: Move): void {
   if (save.length > 0) revise(change, { save, bulk: true });
 }
 
-/** Call after anything that statements' accounts depend on has changed. */
-export function regroup(change: Change): void {
+/** For a statement whose rows are not stored yet. Once they are, call `askAboutAccounts`. */
+export function placeAnew(change: Change): void {
   const { sql } = change;
   const moves = placeStatements(sql);
   const stored = moves.filter(({ was }) => was !== null);
@@ -52,6 +53,12 @@ export function regroup(change: Change): void {
     if (strangers.length > 0) findRepeats(change, statement, storedRows(sql, statement), strangers);
   }
   settleCorrections(change);
+}
+
+/** Call after anything that statements' accounts depend on has changed. */
+export function regroup(change: Change): void {
+  placeAnew(change);
+  askAboutAccounts(change);
 }
 
 export function removeStatements(change: Change, document_id: string): void {

@@ -133,3 +133,15 @@ export const repeatNote = (pending: Evidence, posted: Evidence): WantedNote => (
   subjects: [pending.id],
   candidates: [posted.id],
 });
+
+/** `ours` and `theirs` are the rows that look alike, in two accounts. */
+export const sameAccountNote = (key: string, ours: Evidence[], theirs: Evidence[]): WantedNote => ({
+  kind: "same_account",
+  key,
+  detail: `Money may be counted twice: the statements ${ours[0]?.document_id} and ${theirs[0]?.document_id} were taken for two accounts, and both accounts show ${list(ours, "and")}. Meanwhile it counts in each. If they are one account, it is to count once.`,
+  document_id: ours[0]?.document_id ?? null,
+  other_document_id: theirs[0]?.document_id ?? null,
+  expense_ids: [...ours, ...theirs].flatMap(({ expense_id }) => expense_id ?? []),
+  subjects: ours.map(({ id }) => id),
+  candidates: theirs.map(({ id }) => id),
+});

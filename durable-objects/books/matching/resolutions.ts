@@ -1,6 +1,7 @@
 import type { Resolution, ReviewNote } from "../../../src/shared/books/contracts/review-notes.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
 import { isPurchase, isRow } from "../../../src/shared/finance/matching/claims.ts";
+import { answerSameAccount } from "../accounts/account-edits.ts";
 import { audit, type Change } from "../change.ts";
 import { type Evidence, evidenceBy, evidenceOf, selectEvidence, unitOf } from "../evidence.ts";
 import { currentRow } from "../expenses.ts";
@@ -117,6 +118,9 @@ export function resolveNote(change: Change, id: string, resolution: Resolution):
   if (note.kind === "new_rules") {
     const instead = resolution.action === "choose" ? acceptNewRules(change, note) : declineNewRules(change, note);
     if (instead) return toNote(sql, getNoteRow(sql, instead));
+  } else if (note.kind === "same_account") {
+    const [[ours], [theirs]] = sidesOf(change, note);
+    answerSameAccount(change, [ours?.account ?? "", theirs?.account ?? ""], resolution.action === "choose");
   } else if (resolution.action === "choose") choose(change, note, resolution.expense_ids);
   if (resolution.action === "dismiss" && COUNTED_ONCE.includes(note.kind)) keepApart(change, note);
   setStatus(change, getNoteRow(sql, id), "resolved");

@@ -46,7 +46,8 @@ export function openNote(change: Change, { kind, key, ...wanted }: WantedNote): 
   const [subjects, candidates] = [JSON.stringify(wanted.subjects), JSON.stringify(wanted.candidates)];
   const find = (): NoteRow[] => notesWhere(sql, "kind = ? and key = ?", kind, key);
   const [known] = find();
-  if (known && known.status !== "withdrawn" && (known.status !== "open" || known.subjects === subjects))
+  const isCurrent = known?.subjects === subjects && known.candidates === candidates;
+  if (known && known.status !== "withdrawn" && (known.status !== "open" || isCurrent))
     return known.id;
   const said = { status: "open" as const, detail, document_id, other_document_id, subjects, candidates };
   if (known) dbOf(sql).update(reviewNotes).set(said).where(eq(reviewNotes.id, known.id)).run();

@@ -11,9 +11,10 @@ import { reduceDescriptor } from "../../../src/shared/finance/descriptor/reduce.
 import { partReturns } from "../../../src/shared/finance/matching/flows.ts";
 import type { Suspect } from "../../../src/shared/finance/matching/same-rows.ts";
 import { grossRows } from "../../../src/shared/finance/statement/gross-rows.ts";
+import { askAboutAccounts } from "../accounts/doubts.ts";
 import { linkStatement } from "../accounts/linking.ts";
 import { allStatements } from "../accounts/placing.ts";
-import { regroup } from "../accounts/regroup.ts";
+import { placeAnew } from "../accounts/regroup.ts";
 import type { StoredRow } from "../accounts/sheets.ts";
 import { type Change, record } from "../change.ts";
 import { reread } from "../editing/lasting.ts";
@@ -83,7 +84,7 @@ function placeRows(change: Change, posting: StatementPosting, rows: ReadRow[]): 
       return [addPart(change, posting, rows, { names, isWhole }), rows];
     }),
   );
-  regroup(change);
+  placeAnew(change);
   const all = allStatements(change.sql);
   return all.flatMap((part) => {
     const own = added.get(part.seq);
@@ -192,6 +193,7 @@ export function postStatement(change: Change, posting: StatementPosting): void {
 
   earlier.finish();
   settleCorrections(change);
+  askAboutAccounts(change);
   noteLateRows(change, document_id);
   oweRuledRuns(change, document_id);
   if (statement.balance_gap) noteDocument(change, "balance_gap", document_id, statement.balance_gap);

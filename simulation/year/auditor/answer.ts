@@ -50,7 +50,7 @@ function resolution(view: View, origins: Origins, note: ReviewNote): Resolution 
   const rows = note.row_ids.flatMap((id) => origins.get(id) ?? []);
   const choice = (same: boolean, expense_ids: string[] = []): Resolution =>
     same ? { action: "choose", expense_ids } : DISMISS;
-  if (note.kind === "possible_repeat") return choice(new Set(rows).size < rows.length);
+  if (note.kind === "possible_repeat" || note.kind === "same_account") return choice(new Set(rows).size < rows.length);
 
   const candidates = expenses.filter(({ id }) => note.candidate_expense_ids.includes(id));
   const subjects = expenses.filter((expense) => !candidates.includes(expense));

@@ -36,6 +36,11 @@ export const NOTE_QUESTIONS: Record<ReviewNote["kind"], NoteQuestion> = {
     question: "Is this one payment, first pending and then posted?",
     answers: { choose: "It is one payment: void the pending one", dismiss: "They are two payments" },
   },
+  same_account: {
+    title: "Perhaps one account, counted as two",
+    question: "Are these statements of one account?",
+    answers: { choose: "It is one account: count these rows once", dismiss: "They are two accounts" },
+  },
   check_differs: {
     title: "A check cleared for another amount",
     question: "Have you compared the check with the bank's amount?",

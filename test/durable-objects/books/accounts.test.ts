@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openBooks, orders, row, statement } from "../../support/paperwork.ts";
 import { type Json, useServer } from "../../support/server.ts";
@@ -154,4 +155,85 @@ test("a bank that funds a wallet's payments is another account, and each payment
     expect((await books.list("/v1/accounts")).map(({ kind }) => kind).sort()).toEqual(["checking", "wallet"]);
     expect(await books.amounts()).toEqual([1_599, 12_000]);
   }
+});
+
+/** Each lacks rows of the other's days, as two cards would, or two filtered downloads of one. */
+const sharingOneRow = (month: string, more: [Json, Json] = [{}, {}]) => {
+  const at = (day: number, cents: number, name: string) => row(`2025-${month}-${day}`, -cents, name);
+  const ours = [at(10, 100, "TARN ROOFING"), gas(month), at(15, 200, "TARN ROOFING"), at(20, 300, "TARN ROOFING")];
+  const theirs = [at(11, 400, "MOSS CAFE"), at(12, 500, "MOSS CAFE"), gas(month), at(19, 600, "MOSS CAFE")];
+  return [statement(`a${month}`, ours, more[0]), statement(`b${month}`, theirs, more[1])];
+};
+const ONCE = [100, 200, 300, 400, 500, 600, 4_300];
+const asked = async (books: Books) => (await books.notes()).filter(({ kind }: Json) => kind === "same_account");
+
+test("two unnamed downloads that share a single row are asked about, and the answer can be undone", async () => {
+  await inEveryOrder(sharingOneRow("03"), async (books) => {
+    const [note, ...others] = await books.notes();
+    const shared = [{ date: "2025-03-14", amount_cents: 4_300 }];
+    expect([note, others]).toMatchObject([{ kind: "same_account", subjects: shared, candidates: shared }, []]);
+    expect((await books.call("GET", "/v1/months/2025-03")).body.open_notes.ids).toEqual([note.id]);
+
+    const { change_id } = await books.act(`/v1/review-notes/${note.id}/resolve`, { action: "choose" });
+    expect([await books.amounts(), await filed(books), await asked(books)]).toEqual([ONCE, ["a03b03"], []]);
+    await books.act(`/v1/history/${change_id}/undo`);
+    expect(await books.amounts()).toEqual([...ONCE, 4_300]);
+    expect(await asked(books)).toMatchObject([{ id: note.id }]);
+  });
+});
+
+test("two accounts are asked about once, whatever rows they go on to share", async () => {
+  const books = await openBooks(server, ...sharingOneRow("03"), ...sharingOneRow("04"));
+  const [note, ...others] = await asked(books);
+  expect([note.subjects.length, others]).toEqual([2, []]);
+  await books.act(`/v1/review-notes/${note.id}/resolve`, { action: "dismiss" });
+  await books.file(...sharingOneRow("05"));
+  expect([await filed(books), await books.notes()]).toEqual([["a03a04a05", "b03b04b05"], []]);
+  expect(await books.amounts()).toHaveLength(24);
+});
+
+test("a file that joins the two accounts ends the question", async () => {
+  const papers = sharingOneRow("03");
+  const whole = statement("c", [...(papers[0]?.statement.rows ?? []), ...(papers[1]?.statement.rows.toSpliced(2, 1) ?? [])]);
+  await inEveryOrder([...papers, whole], async (books) => {
+    expect([await books.amounts(), await asked(books)]).toEqual([ONCE, []]);
+  });
+});
+
+test("an unnamed download that is one with a numbered account takes its number", async () => {
+  await inEveryOrder(sharingOneRow("03", [{}, { account: "4411" }]), async (books) => {
+    await books.act(`/v1/review-notes/${(await asked(books))[0].id}/resolve`, { action: "choose" });
+    expect(await books.list("/v1/accounts")).toMatchObject([{ key: "4411" }]);
+  });
+});
+
+test.each<[string, [Json, Json]]>([
+  ["numbers", [{ account: "4411" }, { account: "9002" }]],
+  [
+    "balances",
+    [
+      { opening_cents: 90_000, closing_cents: 85_100 },
+      { opening_cents: 20_000, closing_cents: 14_200 },
+    ],
+  ],
+])("accounts that their %s tell apart share a row with no question", async (_, more) => {
+  const books = await openBooks(server, ...sharingOneRow("03", more));
+  expect([await books.amounts(), await books.notes()]).toEqual([[...ONCE, 4_300], []]);
+});
+
+test("however downloads of one account are filtered, a row counts once or is asked about", async () => {
+  const names = ["TARN ROOFING", "MOSS CAFE", "VALE GAS"];
+  const rows = Array.from({ length: 9 }, (_, at) => row(`2025-03-${10 + 2 * at}`, -100 * (at + 1), names[at % 3] ?? ""));
+  const downloads = fc.array(fc.subarray(rows, { minLength: 1, maxLength: 5 }), { minLength: 2, maxLength: 5 });
+  const property = fc.asyncProperty(downloads, async (files) => {
+    const books = await openBooks(server, ...files.map((each, at) => statement(`s${at}`, each)));
+    const [amounts, notes] = [await books.amounts(), await asked(books)];
+    const doubted = notes.flatMap(({ subjects }: Json) => subjects.map(({ amount_cents }: Json) => amount_cents));
+    expect(new Set(amounts.filter((cents: number, at: number) => cents === amounts[at - 1]))).toEqual(new Set(doubted));
+    for (let open = notes; open.length > 0; open = await asked(books)) {
+      await books.act(`/v1/review-notes/${open[0].id}/resolve`, { action: "choose" });
+    }
+    expect(await books.amounts()).toEqual([...new Set(amounts)]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 25 });
 });

@@ -37,6 +37,16 @@ function clash(a: Known, b: Known): boolean {
 export const namesLeaveOpen = (a: Names, b: Names): boolean =>
   !clash(knownAs(a), knownAs(b)) && !namesOf(a).some((name) => namesOf(b).includes(name));
 
+/** The same for two accounts, by the names of all their statements. */
+export function mayBeOneAccount(a: Names[], b: Names[]): boolean {
+  const knownOf = (all: Names[]): Known => {
+    const known = all.map(knownAs);
+    const union = (sort: keyof Known): Set<string> => new Set(known.flatMap((each) => [...each[sort]]));
+    return { given: union("given"), numbers: union("numbers"), printed: union("printed") };
+  };
+  return !clash(knownOf(a), knownOf(b));
+}
+
 /** Each list is one account's statements, oldest first. */
 export function groupStatements<Each extends Member>(members: Each[], links: Linked[]): Each[][] {
   const bySeq = new Map(members.map((member) => [member.seq, member]));

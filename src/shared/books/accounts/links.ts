@@ -10,8 +10,11 @@ import {
   suspectRows,
 } from "../../finance/matching/same-rows.ts";
 
-/** `rows`: they overlap and agree. `balance`: one opens as the other closed. `sequel`: it only looks like the next. */
-export type Basis = "rows" | "balance" | "sequel" | "apart";
+/**
+ * `rows`: they overlap and agree. `balance`: one opens as the other closed. `sequel`: it only looks like the next.
+ * `doubt`: they show the same payment, and too little else to join them by.
+ */
+export type Basis = "rows" | "balance" | "sequel" | "apart" | "doubt";
 /** Of two links of one basis, the stronger is followed first. */
 export type Link = { basis: Basis; strength: number };
 
@@ -78,6 +81,10 @@ function lacking(own: Excerpt, other: Excerpt, unpaired: Sighting[]): number {
   return unpaired.filter((row) => covers(other, row) && !isCut(row)).length;
 }
 
+/** Whether it would be a coincidence for two accounts to have this row. */
+export const isRare = ({ description, amount_cents }: Sighting): boolean =>
+  amount_cents !== 0 && !CHARGED_ALIKE.test(description);
+
 export function linkByRows(a: Excerpt, b: Excerpt): Link | null {
   if (b.rows.length === 0) return null;
   const pairs = pairRows(a, b, { known: 0, allowed: () => true });
@@ -98,10 +105,13 @@ export function linkByRows(a: Excerpt, b: Excerpt): Link | null {
   );
   const link: Link = { basis: "rows", strength: shared.length };
   if (agreed !== null && agreed > 1) return link;
+  // Rows that the other lacks prove no second account, since a download may be filtered. Balances that differ too do.
+  const doubt: Link | null =
+    pairs.keys().some(isRare) && (agreed !== 0 || fewer === 0) ? { basis: "doubt", strength: 0 } : null;
   // A file's balance may be that of the day of its download, so rows that plainly agree outweigh it.
-  if (agreed === 0) return telling > 1 && shared.length > 2 * more ? link : null;
+  if (agreed === 0) return telling > 1 && shared.length > 2 * more ? link : doubt;
   if (telling === 0) return shared.length > 2 * more ? link : null;
-  return shared.length > fewer || shared.length >= more ? link : null;
+  return shared.length > fewer || shared.length >= more ? link : doubt;
 }
 
 /** For two that share no rows. `likeness` gives the part of their payees that they have in common. */

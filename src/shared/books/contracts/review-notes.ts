@@ -33,6 +33,7 @@ export const ReviewNote = z
       "check_differs",
       "unsorted_row",
       "possible_repeat",
+      "same_account",
       "balance_gap",
       "late_rows",
       "new_rules",
