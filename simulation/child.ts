@@ -1,5 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
 export interface Killable<Ready> {
   /** What the running process said of itself; null while there is none. */
@@ -18,6 +20,8 @@ export function startChild<Ready>(script: string, setup: () => object, log: numb
   function start(): { ready: Promise<Ready>; kill(): Promise<unknown> } {
     const child = fork(new URL(script, import.meta.url), {
       detached: true,
+      // A long run starts hundreds of them.
+      env: { ...process.env, NODE_COMPILE_CACHE: join(tmpdir(), "node-compile-cache") },
       execArgv: ["--disable-warning=ExperimentalWarning"],
       stdio: ["ignore", log, log, "ipc"],
     });

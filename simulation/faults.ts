@@ -1,20 +1,21 @@
 import type { Chance } from "./chance.ts";
+import type { Log } from "./log.ts";
 
-/** Of every 1,000 faults. */
+/** Of every 1,000 faults. A kill costs seconds of CPU, for the start that follows it. */
 const SHARES = {
-  "server killed": 35,
-  "objects aborted": 45,
+  "server killed": 20,
+  "objects aborted": 60,
   "object evicted": 50,
-  "message dropped": 110,
-  "message doubled": 110,
+  "message dropped": 100,
+  "message doubled": 100,
   "message reordered": 90,
   "message refused": 40,
   "model: error": 60,
   "model: 429": 50,
   "model: connection cut": 50,
   "model: answer lost": 50,
-  "executor killed": 15,
-  "executor: error": 35,
+  "executor killed": 10,
+  "executor: error": 40,
   "executor: 429": 25,
   "executor: connection cut": 35,
   "executor: answer lost": 40,
@@ -22,6 +23,8 @@ const SHARES = {
   "Mattermost: answer lost": 30,
   "webhook: error": 30,
   "webhook: answer lost": 30,
+  "SDK: error": 10,
+  "SDK: answer lost": 10,
   "QuickBooks: error": 20,
   "QuickBooks: answer lost": 20,
 };
@@ -38,15 +41,17 @@ const OVERDUE = 5;
 /** Which faults are still to come. Whoever causes one asks `wants` before, and calls `count` once it has had its effect. */
 export interface Faults {
   counts: Record<Fault, number>;
+  total(): number;
   wants(fault: Fault, probability: number): boolean;
-  count(fault: Fault): void;
+  /** `about` is for the log. */
+  count(fault: Fault, about?: string): void;
   /** Those that have not had their share, the furthest behind first. */
   lacking(): Fault[];
   /** Lets in this share of them, from 0; past 1 the run is overdue. */
   allow(share: number): void;
 }
 
-export function planFaults(total: number, chance: Chance): Faults {
+export function planFaults(total: number, chance: Chance, log: Log): Faults {
   const counts = Object.fromEntries(FAULTS.map((fault) => [fault, 0])) as Record<Fault, number>;
   const quota = (fault: Fault): number => Math.ceil((SHARES[fault] * total) / 1_000);
   const left = (fault: Fault): number => quota(fault) - counts[fault];
@@ -65,9 +70,13 @@ export function planFaults(total: number, chance: Chance): Faults {
   return {
     counts,
     lacking,
+    total: () => FAULTS.reduce((sum, fault) => sum + counts[fault], 0),
     // Those that are left at the end take one of their first occasions.
     wants: (fault, probability) => isDue(fault) && chance.happens(probability * (allowed > 1 ? OVERDUE : 1)),
-    count: (fault) => void counts[fault]++,
+    count(fault, about = "") {
+      counts[fault]++;
+      log.write(`FAULT ${fault} ${about}`);
+    },
     allow(share) {
       allowed = share;
     },

@@ -14,7 +14,7 @@ export interface Call {
 }
 
 export interface GatewayOptions {
-  service: "model" | "executor" | "Mattermost" | "webhook" | "QuickBooks";
+  service: "model" | "executor" | "Mattermost" | "webhook" | "QuickBooks" | "SDK";
   /** Undefined while the service is down. */
   origin(): string | undefined;
   /** How likely a fault that is due is to strike this call. */
@@ -56,7 +56,7 @@ export function startGateway(options: GatewayOptions, faults: Faults, chance: Ch
     const fault = strikes ? chance.pick(own.filter((each) => faults.wants(each, 1))) : undefined;
     justFailed = fault !== undefined;
     if (fault && !fault.endsWith("answer lost")) {
-      faults.count(fault);
+      faults.count(fault, call.path);
       return turnAway(fault, response);
     }
     let isDone = false;
@@ -65,7 +65,7 @@ export function startGateway(options: GatewayOptions, faults: Faults, chance: Ch
     isDone = true;
     if (!answered) return response.destroy();
     // A caller that was killed in the meantime has no answer to lose.
-    if (fault && !response.destroyed) faults.count(fault);
+    if (fault && !response.destroyed) faults.count(fault, call.path);
     await options.afterwards(call, fault !== undefined);
     if (fault) return response.destroy();
     const [{ status, headers }, bytes] = answered;

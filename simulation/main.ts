@@ -6,15 +6,16 @@ import { Command } from "commander";
 import { upTo } from "./options.ts";
 import { type Result, simulate } from "./simulate.ts";
 
-/** A longer run could pass its simulated midnight, when the caps begin again. */
-const MOST_FAULTS = 2_000;
+/** The paperwork of a longer run would be dated in the future. */
+const MOST_FAULTS = 10_000;
 
-const { seed, faults, keep } = new Command("simulate")
+const { seed, faults, minutes, keep } = new Command("simulate")
   .option("--seed <number>", "fixes the documents and the draws", upTo(1e9), 1)
   .option("--faults <count>", "at least this many, and at least one of each kind", upTo(MOST_FAULTS), 1_000)
+  .option("--minutes <count>", "cause no more faults after this long, and audit what there is", upTo(1_440))
   .option("--keep", "keep the data, the log and the auditor's record, even with no finding")
   .parse()
-  .opts<{ seed: number; faults: number; keep?: true }>();
+  .opts<{ seed: number; faults: number; minutes?: number; keep?: true }>();
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
@@ -23,7 +24,7 @@ function table(head: string[], rows: [string, ...number[]][]): string {
   return [head, head.map(() => "---"), ...rows, total].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
 }
 
-function report({ record: { received, shown }, ...result }: Result): string[] {
+function report({ record: { journal, received, shown }, ...result }: Result): string[] {
   const operations = Object.entries(result.operations).map(
     ([name, { acknowledged, refused, unknown }]): [string, ...number[]] => [name, acknowledged, refused, unknown],
   );
@@ -32,7 +33,8 @@ function report({ record: { received, shown }, ...result }: Result): string[] {
     table(["Fault", "Times"], Object.entries(result.faults)),
     table(["Operation", "Acknowledged", "Refused", "No answer"], operations),
     `Seed ${seed}: ${result.minutes} simulated minutes in ${Math.round(process.uptime())} s.`,
-    `The books: ${shown.documents.length} documents and ${shown.expenses.length} expenses.`,
+    `The books: ${shown.documents.length} documents and ${shown.expenses.length + shown.chapter.expenses.length} expenses.`,
+    `Rows that were seen in two accounts: ${journal.doubles.length}. Turns of the day: ${journal.nights.length}.`,
     `Received: ${received.model_calls.length} model calls, ${received.posts.length} Mattermost posts, ` +
       `${sum(received.quickbooks.map(({ updates }) => updates))} QuickBooks updates, ` +
       `${received.webhooks.length} webhooks (${repeats} of them repeats under the same id).`,
@@ -48,8 +50,12 @@ function report({ record: { received, shown }, ...result }: Result): string[] {
 
 const folder = mkdtempSync(join(tmpdir(), "mazda-simulation-"));
 process.exitCode = 1;
+console.error(`Working in ${folder}`);
 try {
-  const result = await simulate(seed, faults, folder);
+  const result = await simulate(seed, faults, folder, {
+    signal: minutes ? AbortSignal.timeout(minutes * 60_000) : undefined,
+    onProgress: (line) => console.error(`${Math.round(process.uptime())} s: ${line}`),
+  });
   console.log(report(result).join("\n"));
   if (result.findings.length + result.lacking.length === 0) process.exitCode = 0;
 } finally {

@@ -23,6 +23,10 @@ export interface Outside {
   authorise: Awaited<ReturnType<typeof startQuickBooks>>["authorise"];
   /** Writes to the manager's bot in Mattermost, and gives the post's id. */
   say(text: string): string;
+  /** What the bot has posted. */
+  replies(): Post[];
+  /** The server, as the owner's process reaches it. */
+  sdk_url: string;
   /** The messages whose suggestion was refused for the impact cap. */
   overCap: Set<string>;
   /** What the services were sent. */
@@ -120,7 +124,12 @@ export async function startOutside({ folder, log, faults, chance, serverOf, clea
       return { webhook_id: headers["webhook-id"] ?? "", notice: `${id} ${raised_at}`, ...heard };
     });
 
+  const replies = (): Post[] =>
+    chat.posts.filter(({ user_id }) => user_id === bot.id).map(({ root_id }) => ({ root_id }));
+
   return {
+    replies,
+    sdk_url: await gateway("SDK", "", { ...often, origin: () => serverOf().host()?.url }),
     variables,
     repository,
     overCap,
@@ -129,7 +138,7 @@ export async function startOutside({ folder, log, faults, chance, serverOf, clea
     say: (text) => chat.say(room, person, text).id,
     received: () => ({
       model_calls,
-      posts: chat.posts.filter(({ user_id }) => user_id === bot.id).map(({ root_id }) => ({ root_id })),
+      posts: replies(),
       webhooks: webhooks(),
     }),
   };

@@ -1,6 +1,7 @@
 import type { Chance } from "./chance.ts";
 import type { Faults } from "./faults.ts";
 import { type Listener, listen } from "./listen.ts";
+import type { Log } from "./log.ts";
 import type { Server } from "./server.ts";
 
 /** Batches of one queue at once. Miniflare's own queues run one, and so hide the races that Cloudflare's would find. */
@@ -33,8 +34,11 @@ export interface Queues extends Listener {
   swept(): number;
 }
 
+/** A message begins with the id of its work, and may go on to hold a whole file. */
+const nameOf = (body: string): string => JSON.stringify(body).slice(0, 80);
+
 /** Stands for Cloudflare Queues, and has their faults. Like the local queues, it loses everything in a kill. */
-export async function startQueues(serverOf: () => Server, faults: Faults, chance: Chance): Promise<Queues> {
+export async function startQueues(serverOf: () => Server, faults: Faults, chance: Chance, log: Log): Promise<Queues> {
   let waiting: Message[] = [];
   let [serial, swept] = [0, 0];
   const running = new Map<string, number>();
@@ -46,7 +50,7 @@ export async function startQueues(serverOf: () => Server, faults: Faults, chance
     if (dropped.delete(body) && serverOf().isSweeping()) swept++;
     if (faults.wants("message dropped", PROBABILITY)) {
       dropped.add(body);
-      faults.count("message dropped");
+      faults.count("message dropped", nameOf(body));
       return;
     }
     waiting.push(message);
@@ -62,15 +66,18 @@ export async function startQueues(serverOf: () => Server, faults: Faults, chance
   async function deliver(queue: string, batch: Message[]): Promise<void> {
     const [server, host] = [serverOf(), serverOf().host()];
     waiting = waiting.filter((message) => !batch.includes(message));
-    for (const { fate } of batch) if (fate === "double") faults.count("message doubled");
+    for (const { fate, body } of batch) if (fate === "double") faults.count("message doubled", nameOf(body));
     const held = waiting.find((message) => message.queue === queue && message.fate === "held");
     if (held && batch.some((message) => message.serial > held.serial)) {
       Object.assign(held, { fate: undefined, due: server.now() + 1 + chance.below(3_000) });
-      faults.count("message reordered");
+      faults.count("message reordered", nameOf(held.body));
     }
     running.set(queue, (running.get(queue) ?? 0) + 1);
+    const began = performance.now();
     const delivery = server.order({ do: "deliver", queue, bodies: batch.map(({ body }) => body) });
     const taken = await server.during(delivery, PATIENCE_MS[queue]);
+    const took = Math.round(performance.now() - began);
+    log.write(`${queue} ${taken ? "took" : "failed on"} ${batch.map(({ body }) => nameOf(body))} in ${took} ms`);
     running.set(queue, (running.get(queue) ?? 1) - 1);
     const again = taken || server.host() !== host ? [] : batch.filter(({ retries }) => retries < RETRIES);
     waiting.push(...again.map((message) => ({ ...message, fate: undefined, retries: message.retries + 1 })));
@@ -93,7 +100,7 @@ export async function startQueues(serverOf: () => Server, faults: Faults, chance
   const listener = await listen((_, body, response) => {
     const sent: { queue: string; bodies: string[]; seconds: number } = JSON.parse(String(body));
     if (faults.wants("message refused", PROBABILITY / 2)) {
-      faults.count("message refused");
+      faults.count("message refused", sent.bodies.map(nameOf).join());
       return response.writeHead(503).end();
     }
     for (const each of sent.bodies) accept(sent.queue, each, sent.seconds);

@@ -2,7 +2,9 @@ import { huntScript, resultsOf } from "../test/support/hunts.ts";
 import type { Asked, Scripted } from "../test/support/model.ts";
 
 export const MANAGER = "accounting-manager";
-export const SORTERS = ["sorter-1", "sorter-2"];
+/** Its owner's process runs it, and only its proposer is on the model. */
+export const SERVED = "sorter-3";
+export const SORTERS = ["sorter-1", "sorter-2", SERVED];
 export const ON_THE_MODEL = ["mazda", MANAGER, "suzuki", ...SORTERS];
 
 const OUTPUT_TOKENS = 1_000;
@@ -29,11 +31,11 @@ function asManager(asked: Asked): Scripted {
 }
 
 /** A sorter is right about the kinds of item that its wrapper tells it to mend. */
-const asSorter = ({ system, user }: Asked): string =>
+export const sortingOf = (system: string, user: string): string =>
   system.includes(`Mend ${/(\w+) item/.exec(user)?.[1]}.`) ? "right" : "wrong";
 
 /** Each agent's profile names a model after the agent, so a call says whose it is. Mazda's reads nothing. */
 export const script = huntScript({}, (asked) => {
   if (asked.body.model === MANAGER) return asManager(asked);
-  return SORTERS.includes(asked.body.model) ? asSorter(asked) : "{}";
+  return SORTERS.includes(asked.body.model) ? sortingOf(asked.system, asked.user) : "{}";
 });

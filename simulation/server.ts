@@ -3,17 +3,21 @@ import { startChild } from "./child.ts";
 import type { Faults } from "./faults.ts";
 import type { HostReady, HostSetup, Order } from "./orders.ts";
 
-/** Shortly before the nightly cron, and so far from midnight that a run has one day's caps. */
-const START = Date.parse("2026-06-01T07:30:00Z");
+/** Late in the evening, so that even a short run has a turn of the day and a nightly cron. */
+export const START = Date.parse("2026-05-31T23:35:00Z");
 /** Time is not skipped under work that is this old. Its lease would run out, as no living consumer's can. */
 const PATIENCE_MS = 180_000;
 const MINUTE_MS = 60_000;
 const SWEEP = "* * * * *";
-const NIGHTLY = { cron: "0 8 * * *", at: Date.parse("2026-06-01T08:00:00Z") };
+const DAY_MS = 24 * 60 * MINUTE_MS;
+const NIGHTLY = { cron: "0 8 * * *", at: 8 * 60 * MINUTE_MS };
+/** Times of day, between which nothing happens. */
+const NIGHT = { from: DAY_MS - 10 * MINUTE_MS, until: NIGHTLY.at - 2 * MINUTE_MS };
 
 export interface Server {
   /** The simulated time. */
   now(): number;
+  /** Without the nights. */
   minutes(): number;
   /** Null while it is down. */
   host(): HostReady | null;
@@ -26,6 +30,9 @@ export interface Server {
   isSweeping(): boolean;
   /** Skips time, if it may. */
   skip(milliseconds: number): Promise<void>;
+  isEvening(): boolean;
+  /** Skips to shortly before the next nightly cron. */
+  skipNight(): Promise<void>;
   /** Fires those that are due. */
   fireCrons(): Promise<void>;
   /** Kills the server or aborts its objects, if one of the two is due and work is under way. */
@@ -48,7 +55,7 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
   const child = startChild<HostReady>("server-host.ts", () => ({ ...setup, offset_ms }), log);
   const underWay = new Set<{ until: number }>();
   const crashes: number[] = [];
-  let [sweptAt, sweeping] = [now(), false];
+  let [sweptAt, sweeping, slept] = [now(), false, 0];
 
   function during<Result>(work: Promise<Result>, patienceMs = PATIENCE_MS): Promise<Result> {
     const mark = { until: now() + patienceMs };
@@ -65,16 +72,27 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
 
   async function fireCrons(): Promise<void> {
     if (sweeping || now() - sweptAt < MINUTE_MS) return;
-    const isNight = sweptAt < NIGHTLY.at && now() >= NIGHTLY.at;
+    const nightliesBy = (time: number): number => Math.floor((time - NIGHTLY.at) / DAY_MS);
+    const isNight = nightliesBy(sweptAt) < nightliesBy(now());
     [sweptAt, sweeping] = [now(), true];
     await during(order({ do: "fire", cron: SWEEP }));
     sweeping = false;
     if (isNight) await during(order({ do: "fire", cron: NIGHTLY.cron }));
   }
 
+  async function skip(milliseconds: number): Promise<void> {
+    const host = await child.ready();
+    if (underWay.values().every(({ until }) => now() < until)) {
+      // The Workers' first, or a delayed message would reach them early. A new server has the old offset.
+      const isSet = await order({ do: "set_clock", offset_ms: offset_ms + milliseconds });
+      if (isSet && child.now() === host) offset_ms += milliseconds;
+    }
+  }
+
   return {
     now,
-    minutes: () => Math.round((now() - START) / MINUTE_MS),
+    skip,
+    minutes: () => Math.round((now() - START - slept) / MINUTE_MS),
     host: child.now,
     ready: child.ready,
     close: child.close,
@@ -85,13 +103,12 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
     isBusy: () => underWay.size > 0,
     isSweeping: () => sweeping,
 
-    async skip(milliseconds) {
-      const host = await child.ready();
-      if (underWay.values().every(({ until }) => now() < until)) {
-        // The Workers' first, or a delayed message would reach them early. A new server has the old offset.
-        const isSet = await order({ do: "set_clock", offset_ms: offset_ms + milliseconds });
-        if (isSet && child.now() === host) offset_ms += milliseconds;
-      }
+    isEvening: () => now() % DAY_MS >= NIGHT.from,
+
+    async skipNight() {
+      const evening = now();
+      await skip(DAY_MS - (evening % DAY_MS) + NIGHT.until);
+      slept += now() - evening;
     },
 
     async mayCrash(probability) {
@@ -109,7 +126,8 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
 
     async mayEvict(objects) {
       const object = faults.wants("object evicted", 0.3) && chance.pick(objects);
-      if (object && (await order({ do: "evict", ...object }))) faults.count("object evicted");
+      if (object && (await order({ do: "evict", ...object })))
+        faults.count("object evicted", `${object.binding} ${object.name}`);
     },
   };
 }

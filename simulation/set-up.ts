@@ -1,16 +1,17 @@
 import { ACCOUNTS } from "../test/support/quickbooks.ts";
-import { type Caps, FIRST_CENTS } from "./operations/caps.ts";
+import type { Caps } from "./operations/caps.ts";
+import { CHAPTER } from "./operations/chapter.ts";
 import { KINDS } from "./operations/loop.ts";
 import { VENDORS } from "./operations/paperwork.ts";
 import { connectQuickBooks } from "./operations/quickbooks.ts";
 import type { Stage } from "./operations/stage.ts";
-import { MANAGER, ON_THE_MODEL, SORTERS } from "./script.ts";
+import { MANAGER, SERVED, SORTERS } from "./script.ts";
 
-/** The first sorter has enough to prove an edit. The second's experiments are quick, and end inconclusive. */
+/** The first sorter has enough to prove an edit. The others' experiments are quick, and end inconclusive. */
 const casesOf = (sorter: string): number => (sorter === SORTERS[0] ? 15 : 6);
 
 async function addSorter({ client }: Stage, name: string): Promise<void> {
-  const profile = { llm: "model", evaluation: "exact", model: name };
+  const profile = { llm: name === SERVED ? "process" : "model", evaluation: "exact", model: name };
   await client.must("POST", "/v1/agents", { name, profile, wrapper: { system_message: `You are ${name}.` } });
   const cases = Array.from({ length: casesOf(name) }, (_, at) => ({
     id: `case-${at}`,
@@ -29,8 +30,8 @@ export async function setUp(stage: Stage, caps: Caps, idle: () => Promise<unknow
   for (const model of [MANAGER, "suzuki"])
     await client.must("PATCH", `/v1/agents/${model}`, { profile: { llm: "model", model } });
   await client.must("PATCH", `/v1/agents/${MANAGER}/controls`, { mode: "live" });
-  for (const agent of ON_THE_MODEL) await caps.set(agent, "model", FIRST_CENTS.model);
-  await caps.set(MANAGER, "impact", FIRST_CENTS.impact);
+  await caps.reset();
+  await client.must("POST", "/v1/entities", { key: CHAPTER, name: "Eastern Chapter" });
   await connectQuickBooks(stage);
   // Past a sweep too, since the bot skips whatever was posted before its first poll.
   await idle();

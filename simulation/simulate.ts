@@ -1,28 +1,33 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildWorkers } from "../src/cli/local/build.ts";
 import { audit } from "./auditor/audit.ts";
-import type { Finding, Journal, RunRecord } from "./auditor/record.ts";
+import type { Finding, Journal, RunRecord, Shown } from "./auditor/record.ts";
 import { seeded } from "./chance.ts";
 import { createClient, TOKEN } from "./client.ts";
 import { drive, type Tally } from "./drive.ts";
 import { receivedBy, shownBy } from "./evidence.ts";
 import { type Fault, planFaults } from "./faults.ts";
+import { openLog } from "./log.ts";
 import { bookOperations } from "./operations/books.ts";
-import { createCaps, FIRST_CENTS } from "./operations/caps.ts";
+import { createCaps } from "./operations/caps.ts";
+import { createChapter } from "./operations/chapter.ts";
 import { loopOperations } from "./operations/loop.ts";
 import { managerOperations } from "./operations/manager.ts";
+import { joinAccounts } from "./operations/notes.ts";
+import { ownerOperations, serveTasks } from "./operations/owner.ts";
 import { planPurchases } from "./operations/paperwork.ts";
 import { reconnectIfLapsed } from "./operations/quickbooks.ts";
 import { startOutside } from "./outside.ts";
 import { startQueues } from "./queues.ts";
-import { ON_THE_MODEL } from "./script.ts";
-import { type Server, startServer } from "./server.ts";
+import { type Server, START, startServer } from "./server.ts";
 import { setUp } from "./set-up.ts";
-import { retryFailed, settle } from "./settle.ts";
+import { drain, retryFailed, settle } from "./settle.ts";
 
 const STEPS_PER_FAULT = 1.2;
-const LIFTED_CENTS = 1_000_000;
+/** About twice as many as are used. */
+const PURCHASES_PER_STEP = 0.5;
+const PROGRESS_MS = 30_000;
 
 export interface Result {
   faults: Record<Fault, number>;
@@ -38,26 +43,42 @@ export interface Result {
   findings: Finding[];
 }
 
+export interface Options {
+  /** Ends the faults early. What has happened by then is still settled and audited. */
+  signal?: AbortSignal;
+  /** Is told every half minute how far it has come. */
+  onProgress?(line: string): void;
+}
+
 const emptyJournal = (): Omit<Journal, "purchases" | "crashes"> => ({
-  ...{ uploads: [], corrections: [], sightings: [], proposals: [], activations: [], messages: [] },
-  ...{ suggestions: [], approvals: [], hunts: [], notices: [], caps: [] },
+  ...{ uploads: [], corrections: [], sightings: [], doubles: [], resolutions: [], proposals: [], activations: [] },
+  ...{ deals: [], lessons: [], sortings: [], entries: [], voids: [], locks: [], runs: [], messages: [] },
+  ...{ suggestions: [], approvals: [], hunts: [], merges: [], notices: [], caps: [], nights: [] },
 });
 
-/** Leaves the server's data, its log and the auditor's record in `folder`. */
-export async function simulate(seed: number, total: number, folder: string): Promise<Result> {
+/** Leaves the server's data, the log and the auditor's record in `folder`, and as much of them if it throws. */
+export async function simulate(seed: number, total: number, folder: string, options: Options = {}): Promise<Result> {
   await buildWorkers();
   await using cleanUp = new AsyncDisposableStack();
-  const log = cleanUp.adopt(openSync(join(folder, "server.log"), "a"), closeSync);
-  const faults = planFaults(total, seeded(seed, "faults"));
+  let clock = (): number => START;
+  const log = cleanUp.adopt(
+    openLog(join(folder, "server.log"), () => clock()),
+    ({ close }) => close(),
+  );
+  const faults = planFaults(total, seeded(seed, "faults"), log);
   const serverOf = (): Server => server;
-  const outside = await startOutside({ folder, log, faults, chance: seeded(seed, "outside"), serverOf, cleanUp });
-  const queues = cleanUp.adopt(await startQueues(serverOf, faults, seeded(seed, "queues")), ({ close }) => close());
+  const surroundings = { folder, log: log.descriptor, faults, chance: seeded(seed, "outside"), serverOf, cleanUp };
+  const outside = await startOutside(surroundings);
+  const queues = cleanUp.adopt(await startQueues(serverOf, faults, seeded(seed, "queues"), log), ({ close }) =>
+    close(),
+  );
   const setup = { data: folder, variables: { ...outside.variables, MAZDA_TOKEN: TOKEN }, queues_url: queues.url };
-  const server = startServer({ setup, log, onKill: queues.lose }, faults, seeded(seed, "server"));
+  const server = startServer({ setup, log: log.descriptor, onKill: queues.lose }, faults, seeded(seed, "server"));
   cleanUp.defer(server.close);
+  clock = server.now;
 
   const steps = Math.ceil(total * STEPS_PER_FAULT);
-  const purchases = planPurchases(steps + 200, seeded(seed, "purchases"));
+  const purchases = planPurchases(Math.ceil(steps * PURCHASES_PER_STEP) + 200, seeded(seed, "purchases"));
   for (const purchase of purchases.filter(({ key }) => key % 4 >= 2)) {
     purchase.quickbooks_id = outside.company.addPurchase({
       amount: purchase.cents / 100,
@@ -69,38 +90,64 @@ export async function simulate(seed: number, total: number, folder: string): Pro
     key % 4 === 3 ? "unbooked" : "booked",
   );
   const journal: Journal = { ...emptyJournal(), purchases, crashes: server.crashes };
-  const client = createClient(server);
+  let shown: Shown | undefined;
+  cleanUp.defer(() =>
+    writeFileSync(join(folder, "record.json"), JSON.stringify({ journal, shown, received: receivedBy(outside) })),
+  );
+
+  let doing = "setting up";
+  const ticking = setInterval(() => {
+    const behind = faults.lacking()[0] ?? "none";
+    const sizes = `${journal.uploads.length} uploads, ${server.minutes()} simulated minutes`;
+    options.onProgress?.(`${faults.total()} of ${total} faults, ${sizes}, ${doing}; furthest behind: ${behind}`);
+  }, PROGRESS_MS);
+  cleanUp.defer(() => clearInterval(ticking));
+
+  const client = createClient(server, log);
   const stage = { client, outside, journal, chance: seeded(seed, "operations") };
-  const caps = createCaps(stage);
+  const [caps, chapter] = [createCaps(stage), createChapter(stage)];
   const idle = (): Promise<void> => settle(server, queues, client);
   await setUp(stage, caps, idle);
+  cleanUp.defer(serveTasks(outside.sdk_url, (error) => log.write(`The owner's process: ${error}`)));
 
   const operations = {
     ...bookOperations(stage, booked.values()),
+    ...chapter.operations,
     ...loopOperations(stage),
+    ...ownerOperations(stage),
     ...managerOperations(stage, unbooked.values()),
     "cap raised": caps.raise,
   };
-  const tally = await drive({ server, queues, faults, chance: seeded(seed, "steps"), operations, steps });
-
-  for (const agent of ON_THE_MODEL) await caps.set(agent, "model", LIFTED_CENTS);
-  await reconnectIfLapsed(stage);
-  await idle();
-  const retried = await retryFailed(client);
-  if (retried.length > 0) await idle();
-
-  const record = { journal, shown: await shownBy(client, caps.seen), received: receivedBy(outside) };
-  writeFileSync(join(folder, "record.json"), JSON.stringify(record));
-  const caps_reached = {
-    model: journal.caps.filter(
-      ({ kind, cents }) => kind === "model" && ![FIRST_CENTS.model, LIFTED_CENTS].includes(cents),
-    ).length,
-    impact: outside.overCap.size,
+  const retried: string[] = [];
+  const retry = async (): Promise<number> => {
+    const failed = await retryFailed(client);
+    retried.push(...failed);
+    return failed.length;
   };
+  const tally = await drive({
+    ...{ server, queues, faults, chance: seeded(seed, "steps"), operations, steps, retry, signal: options.signal },
+    night: () => caps.turnDay(server.skipNight, () => drain(server, queues)),
+    onStep(step) {
+      doing = `step ${step} of about ${steps}`;
+    },
+  });
+
+  doing = "settling";
+  await caps.lift();
+  await reconnectIfLapsed(stage);
+  await chapter.reopenAll();
+  await idle();
+  if ((await retry()) > 0) await idle();
+  await joinAccounts(stage);
+
+  doing = "reading everything back";
+  shown = await shownBy(client, caps.seen);
+  const record = { journal, shown, received: receivedBy(outside) };
   const unused = Object.entries(tally).flatMap(([name, { acknowledged }]) => (acknowledged > 0 ? [] : name));
   return {
     ...{ faults: faults.counts, operations: tally, lacking: [...faults.lacking(), ...unused] },
-    ...{ caps_reached, swept: queues.swept(), minutes: server.minutes(), retried },
+    caps_reached: { model: caps.reached(), impact: outside.overCap.size },
+    ...{ swept: queues.swept(), minutes: server.minutes(), retried },
     ...{ record, findings: audit(record) },
   };
 }

@@ -13,8 +13,34 @@ export interface Purchase {
   quickbooks_id: string | null;
 }
 
+/** What really happened in the second entity. No two have one amount. */
+export interface Deal {
+  key: number;
+  kind: "bill" | "check" | "deposit" | "card payment" | "withdrawal" | "entry" | "receipt";
+  party: string;
+  date: string;
+  cents: number;
+  gifts?: Gift[];
+  /** The hashes of its invoice, ledger, count sheet or receipt, and of the bank's file, once they were sent. */
+  paper?: string;
+  download?: string;
+}
+
+export interface Gift {
+  giver: string | null;
+  amount_cents: number;
+}
+
+/** A request to close or reopen a month, with the month as it was just before, and its total in the reply. */
+export interface Lock {
+  month: string;
+  closes: boolean;
+  found: { is_closed: boolean; cents: number };
+  left_cents: number;
+}
+
 export interface Upload {
-  kind: "receipt" | "undated receipt" | "picture" | "statement";
+  kind: "receipt" | "undated receipt" | "picture" | "statement" | "invoice" | "ledger" | "count sheet";
   sha256: string;
   purchases: number[];
   id: string | null;
@@ -49,6 +75,17 @@ export interface Journal {
   corrections: Asked<Correction>[];
   /** Expenses as they were listed during the run. */
   sightings: Expense[];
+  /** The amounts that were seen to count twice, with the amounts that Review then asked about. */
+  doubles: { cents: number; asked_about: number[] }[];
+  resolutions: Asked<{ note_id: string }>[];
+  deals: Deal[];
+  /** An edit that puts a party's payments in printing, or with `holds` false its undo. */
+  lessons: Asked<{ party: string; holds: boolean }>[];
+  sortings: Asked<{ cents: number; flow: string }>[];
+  entries: Asked<{ cents: number }>[];
+  voids: Asked<{ document_id: string }>[];
+  locks: Asked<Lock>[];
+  runs: Asked<{ input: string; output: string; tools: number }>[];
   proposals: Asked<{ agent: string; text: string; id: string | null }>[];
   activations: Asked<Activation>[];
   messages: Asked<{ text: string; post_id: string | null }>[];
@@ -56,8 +93,12 @@ export interface Journal {
   suggestions: { txn_id: string; purchase: number }[];
   approvals: Asked<{ action_id: string }>[];
   hunts: Asked<{ bug_id: string; id: string | null }>[];
+  /** The proven fixes that were said to be merged. */
+  merges: Asked<{ id: string }>[];
   notices: Asked<{ id: string | null }>[];
   caps: Cap[];
+  /** Each spans a turn of the UTC day, when the caps begin again. What is spent meanwhile may be either day's. */
+  nights: { from: number; until: number }[];
   /** When the server was killed, or its objects aborted. */
   crashes: number[];
 }
@@ -104,7 +145,10 @@ export interface Expense {
   id: string;
   date: string;
   amount_cents: number;
+  owed_cents: number;
+  vendor: string | null;
   category: string | null;
+  category_source: { by: string } | null;
   receipt_url: string | null;
   document_url: string | null;
   documents: { document_id: string }[];
@@ -143,12 +187,25 @@ export interface Notice {
   delivery: { status: string };
 }
 
+export interface Run {
+  id: string;
+  input: string;
+  output: unknown;
+  tool_calls: unknown[];
+  outage: { reason: string } | null;
+}
+
 /** What the API shows at the end. */
 export interface Shown {
   pending: number;
   jobs: { id: string; kind: string; status: string; reason: string | null }[];
   documents: Document[];
   expenses: Expense[];
+  /** The ids of the first entity's open notes. */
+  notes: string[];
+  chapter: { expenses: Expense[]; rows: { amount_cents: number; flow: string; income: Gift[] }[] };
+  /** The live runs of the agent that its owner serves. */
+  runs: Run[];
   /** The ids of Mazda's cases. */
   cases: string[];
   agents: Agent[];

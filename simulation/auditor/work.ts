@@ -1,4 +1,4 @@
-import { acknowledged, repeated } from "./asked.ts";
+import { acknowledged, notRefused, repeated } from "./asked.ts";
 import type { Finding, RunRecord } from "./record.ts";
 
 export function* auditHunts({ journal, received, shown }: RunRecord): Iterable<Finding> {
@@ -12,7 +12,8 @@ export function* auditHunts({ journal, received, shown }: RunRecord): Iterable<F
   }
   for (const { id, bug_id, status, reason, stages } of shown.escalations) {
     const isPlanted = journal.hunts.some((hunt) => hunt.bug_id === bug_id);
-    if (isPlanted && status !== "proven")
+    const isMerged = status === "merged" && notRefused(journal.merges).some((merge) => merge.id === id);
+    if (isPlanted && status !== "proven" && !isMerged)
       yield { check: "unfinished", detail: `The hunt ${id} is ${status}: ${reason}` };
     for (const stage of repeated(stages, String))
       yield { check: "twice", detail: `The hunt ${id} has ${stage} twice.` };

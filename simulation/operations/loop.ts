@@ -1,5 +1,6 @@
 import { BUG } from "../../test/support/repositories.ts";
 import type { Activation, Agent, Outcome, Proposal } from "../auditor/record.ts";
+import type { Reply } from "../client.ts";
 import { SORTERS } from "../script.ts";
 import { ask, type Operation, oneAtATime, type Stage } from "./stage.ts";
 
@@ -11,9 +12,9 @@ export function loopOperations(stage: Stage): Record<LoopOperation, Operation> {
   const { client, journal, chance, outside } = stage;
   const alone = oneAtATime();
   let serial = 0;
-  /** The second is left alone until the first has been through a whole turn, which a short run has time for once. */
+  /** The others are left alone until the first has been through a whole turn, which a short run has time for once. */
   const anyAgent = (): string =>
-    chance.pick(SORTERS.slice(0, journal.activations.some(({ revision_id }) => revision_id) ? 2 : 1)) ?? "";
+    chance.pick(SORTERS.slice(0, journal.activations.some(({ revision_id }) => revision_id) ? undefined : 1)) ?? "";
 
   const activate = (activation: Activation, path: string, body: object): Promise<Outcome> =>
     ask(
@@ -26,8 +27,8 @@ export function loopOperations(stage: Stage): Record<LoopOperation, Operation> {
   return {
     async proposal() {
       const agent = anyAgent();
-      const open = await client.peek<Proposal>(`/v1/agents/${agent}/proposals`);
-      if (open.filter(({ status }) => status === "testing").length >= 2) return null;
+      const open = await client.peek<Proposal>(`/v1/agents/${agent}/proposals?status=testing`, 2);
+      if (open.length >= 2) return null;
       const { body } = await client.send<Agent["wrapper"]>("GET", `/v1/agents/${agent}/wrapper`);
       const broken = KINDS.filter((kind) => !body?.system_message.includes(kind));
       // The first mends enough to be proven. One that mends nothing is there to be rejected.
@@ -50,7 +51,7 @@ export function loopOperations(stage: Stage): Record<LoopOperation, Operation> {
     approval() {
       const agent = anyAgent();
       return alone(agent, async () => {
-        const proposals = await client.peek<Proposal>(`/v1/agents/${agent}/proposals`);
+        const proposals = await client.peek<Proposal>(`/v1/agents/${agent}/proposals`, 10);
         const ripe = chance.pick(
           proposals.filter(({ status }) => ["awaiting_approval", "inconclusive"].includes(status)),
         );
@@ -74,7 +75,12 @@ export function loopOperations(stage: Stage): Record<LoopOperation, Operation> {
     },
 
     async hunt() {
-      const filed = await client.peek<{ status: string }>("/v1/escalations");
+      const filed = await client.peek<{ id: string; status: string }>("/v1/escalations", 20);
+      // Mazda asks the executor about each unmerged fix every ten minutes, so they must not pile up.
+      for (const { id } of filed.filter(({ status }) => status === "proven").slice(1)) {
+        const merged = (): Promise<Reply<unknown>> => client.send("POST", `/v1/escalations/${id}/merged`);
+        await ask(stage, journal.merges, merged, () => ({ id }));
+      }
       if (filed.filter(({ status }) => ["queued", "running", "waiting"].includes(status)).length >= 2) return null;
       const bug_id = `importer-${serial++}`;
       const request = {

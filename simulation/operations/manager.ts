@@ -10,7 +10,10 @@ const MOST_UNANSWERED = 4;
 /** `unbooked` are purchases that only QuickBooks has. */
 export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): Record<ManagerOperation, Operation> {
   const { client, journal, chance, outside } = stage;
-  let serial = 0;
+  const byCents = new Map(journal.purchases.map((purchase) => [purchase.cents, purchase]));
+  /** One whose facts have changed stays pending for good. */
+  const refused = new Set<string>();
+  let [serial, posted] = [0, 0];
 
   function write(words: string): Promise<Outcome> {
     const id = `message-${serial++}`;
@@ -30,9 +33,9 @@ export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): R
   }
 
   async function inBoth(): Promise<{ txn_id: string; purchase: number } | undefined> {
-    const expenses = await client.peek<Expense>(`/v1/expenses?month=2026-0${1 + chance.below(5)}`);
+    const expenses = await client.peek<Expense>("/v1/expenses?order=newest", 50);
     const pairs = expenses.flatMap(({ id, amount_cents, receipt_url, document_url }) => {
-      const purchase = journal.purchases.find(({ cents }) => cents === amount_cents);
+      const purchase = byCents.get(amount_cents);
       const isSettled = receipt_url && document_url;
       return purchase?.quickbooks_id && isSettled ? [{ txn_id: id, purchase: purchase.key }] : [];
     });
@@ -43,9 +46,9 @@ export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): R
     "inbox message": () => write("How are the books?"),
 
     async "Mattermost message"() {
-      const asked = journal.messages.filter(({ post_id }) => post_id).length;
       // The bot reads once a minute, and the posts of a whole run would pile up before it.
-      if (asked - outside.received().posts.length >= MOST_UNANSWERED && chance.happens(0.9)) return null;
+      if (posted - outside.replies().length >= MOST_UNANSWERED && chance.happens(0.9)) return null;
+      posted++;
       const text = `How are the books? (post-${serial++})`;
       journal.messages.push({ text, post_id: outside.say(text), outcome: "acknowledged" });
       return "acknowledged";
@@ -62,15 +65,18 @@ export function managerOperations(stage: Stage, unbooked: Iterator<Purchase>): R
 
     async "action approved"() {
       await reconnectIfLapsed(stage);
-      const action = chance.pick(await client.peek<Action>("/v1/actions?status=pending"));
+      const pending = await client.peek<Action>("/v1/actions?status=pending", 20);
+      const action = chance.pick(pending.filter(({ id }) => !refused.has(id)));
       if (!action) return null;
       const path = `/v1/actions/${action.id}/approve`;
-      return ask(
+      const outcome = await ask(
         stage,
         journal.approvals,
         () => client.send("POST", path),
         () => ({ action_id: action.id }),
       );
+      if (outcome === "refused") refused.add(action.id);
+      return outcome;
     },
 
     notice: () =>

@@ -1,4 +1,5 @@
-import type { Asked, Journal, Outcome } from "../auditor/record.ts";
+import { hash } from "node:crypto";
+import type { Asked, Journal, Outcome, Upload } from "../auditor/record.ts";
 import type { Chance } from "../chance.ts";
 import type { Client, Reply } from "../client.ts";
 import type { Outside } from "../outside.ts";
@@ -26,6 +27,23 @@ export async function ask<Body, What>(
     entries.push({ ...what(body), outcome });
     if (outcome !== "unknown" || chance.happens(0.4)) return outcome;
   }
+}
+
+export function upload(
+  stage: Stage,
+  kind: Upload["kind"],
+  bytes: Buffer,
+  purchases: number[],
+  query = "",
+): { sha256: string; sent: Promise<Outcome> } {
+  const sha256 = hash("sha256", bytes);
+  const sent = ask(
+    stage,
+    stage.journal.uploads,
+    () => stage.client.send("POST", `/v1/documents?name=file-${sha256.slice(0, 8)}${query}`, bytes),
+    (body) => ({ kind, sha256, purchases, id: body?.id ?? null }),
+  );
+  return { sha256, sent };
 }
 
 /** Runs one at a time for each key, and skips the rest. Of two requests at once, the journal could not say which won. */

@@ -5,6 +5,19 @@ import type { Json } from "../support/server.ts";
 
 const outcome = "acknowledged";
 
+const date = "2026-03-14";
+const deal = (kind: string, cents: number, more = {}) => ({ kind, cents, date, party: `Party ${cents}`, ...more });
+const spent = (amount_cents: number, documents: string[], more = {}) => ({
+  ...{ amount_cents, date, owed_cents: 0, vendor: `Party ${amount_cents}` },
+  documents: documents.map((sha256) => ({ document_id: `doc_${sha256}` })),
+  ...more,
+});
+const gifts = () => [
+  { giver: "Orla", amount_cents: 10 },
+  { giver: "Pim", amount_cents: 20 },
+];
+const CHAPTER_FILES = ["bill", "10", "ledger", "20", "sheet", "30", "40", "50"];
+
 /** One of everything, as a run with nothing wrong leaves it. */
 const goodRecord = (): Json => ({
   journal: {
@@ -13,11 +26,40 @@ const goodRecord = (): Json => ({
       { key: 1, vendor: "Larkspur", date: "2026-03-15", cents: 1013, quickbooks_id: "101" },
     ],
     uploads: [
+      ...["void", ...CHAPTER_FILES].map((sha256) => ({
+        kind: "ledger",
+        sha256,
+        purchases: [],
+        id: `doc_${sha256}`,
+        outcome,
+      })),
       { kind: "receipt", sha256: "a", purchases: [0], id: "doc_a", outcome },
       { kind: "statement", sha256: "b", purchases: [0, 1], id: "doc_b", outcome },
     ],
     corrections: [{ document_id: "doc_a", purchase: 0, total_cents: 1004, category: "postage", outcome }],
     sightings: [{ amount_cents: 1003, receipt_url: "doc_a", document_url: null }],
+    doubles: [{ cents: 1013, asked_about: [1013] }],
+    resolutions: [{ note_id: "note_1", outcome }],
+    deals: [
+      deal("bill", 10, { paper: "bill", download: "10" }),
+      deal("check", 20, { paper: "ledger", download: "20" }),
+      deal("deposit", 30, { paper: "sheet", download: "30", gifts: gifts() }),
+      deal("card payment", 40, { download: "40" }),
+      deal("withdrawal", 50, { download: "50" }),
+      deal("entry", 60),
+      deal("receipt", 70, { paper: "void" }),
+    ],
+    lessons: [{ party: "Party 40", holds: true, outcome }],
+    sortings: [{ cents: 50, flow: "transfer", outcome }],
+    entries: [{ cents: 60, outcome }],
+    voids: [{ document_id: "doc_void", outcome }],
+    locks: [
+      { month: "2026-03", closes: true, found: { is_closed: false, cents: 120 }, left_cents: 130, outcome },
+      { month: "2026-03", closes: false, found: { is_closed: true, cents: 130 }, left_cents: 130, outcome },
+    ],
+    runs: [{ input: "trace 1", output: "Done", tools: 1, outcome }],
+    merges: [],
+    nights: [],
     proposals: [{ agent: "sorter", text: "Mend red.", id: "prop_1", outcome }],
     activations: [{ agent: "sorter", proposal_id: "prop_1", outcome }],
     messages: [{ text: "Hello", post_id: "post_1", outcome }],
@@ -42,7 +84,25 @@ const goodRecord = (): Json => ({
   shown: {
     pending: 0,
     jobs: [{ id: "merge:esc_1", kind: "merge_check", status: "queued" }],
-    documents: ["a", "b"].map((sha256) => ({ id: `doc_${sha256}`, status: "posted", run_id: "run", sha256 })),
+    documents: ["a", "b", "void", ...CHAPTER_FILES].map((sha256) => ({
+      ...{ id: `doc_${sha256}`, run_id: "run", sha256 },
+      status: sha256 === "void" ? "failed" : "posted",
+    })),
+    notes: ["note_2"],
+    chapter: {
+      expenses: [
+        spent(10, ["bill", "10"]),
+        spent(20, ["ledger", "20"]),
+        spent(40, ["40"], { category: "printing", category_source: { by: "lesson" } }),
+        spent(60, []),
+      ],
+      rows: [
+        ...[-10, -20, -40].map((amount_cents) => ({ amount_cents, flow: "purchase", income: [] })),
+        { amount_cents: -50, flow: "transfer", income: [] },
+        { amount_cents: 30, flow: "deposit", income: gifts() },
+      ],
+    },
+    runs: [{ id: "run_1", input: "trace 1", output: "Done", tool_calls: [{}], outage: null }],
     expenses: [
       {
         ...{ id: "exp_1", date: "2026-03-14", amount_cents: 1004, category: "postage" },
@@ -105,6 +165,8 @@ function findingsAfter(...doctors: Doctor[]) {
 }
 
 const SORTER = "shown.agents.0";
+const [SPENT, ROWS] = ["shown.chapter.expenses", "shown.chapter.rows"];
+const UNDONE = add("journal.lessons", { holds: false });
 const RESENT = add("received.webhooks", { at: 9_000 });
 
 test.each<[string, Doctor]>([
@@ -123,7 +185,36 @@ test.each<[string, Doctor]>([
   ["lost: The action act_1 is done, and the books", set("shown.expenses.1.category", null)],
   ["lost: QuickBooks' purchase 101", set("received.quickbooks.0.is_refiled", false)],
   ["lost: The escalation esc_1", empty("shown.escalations")],
-  ["twice: The file b", add("shown.documents", { id: "doc_c" })],
+  ["lost: The note note_1 was answered", set("shown.notes", ["note_1"])],
+  ["lost: The chapter's bill of 10 cents lacks its document", (record) => at(record, `${SPENT}.0.documents`).pop()],
+  ["lost: The chapter's bill of 10 cents has no bank row", (record) => at(record, ROWS).shift()],
+  ["lost: The chapter's check of 20 cents does not have its ledger's payee", set(`${SPENT}.1.vendor`, null)],
+  ["lost: The chapter's card payment of 40 cents does not follow", set(`${SPENT}.2.category`, null)],
+  ["lost: The chapter's withdrawal of 50 cents has the flow unsorted", set(`${ROWS}.3.flow`, "unsorted")],
+  ["lost: The chapter's entry of 60 cents is no expense", (record) => at(record, SPENT).pop()],
+  ["lost: doc_void was voided", set("shown.documents.2.status", "posted")],
+  ["lost: 2026-03 was closed", set("journal.locks.1.found.is_closed", false)],
+  ["lost: 2026-03 was reopened", add("journal.locks")],
+  ['lost: The run of "trace 1"', empty("shown.runs")],
+  ["lost: The run run_1 has 0 tool calls", empty("shown.runs.0.tool_calls")],
+  ["twice: 1013 cents counted twice, in silence", empty("journal.doubles.0.asked_about")],
+  ["twice: The chapter's entry of 60 cents", add(SPENT)],
+  ["twice: The chapter's deposit of 30 cents", add(ROWS)],
+  ['twice: "trace 1" is more than one run', add("shown.runs")],
+  ["wrong: The chapter's bill of 10 cents owes 10", set(`${SPENT}.0.owed_cents`, 10)],
+  ["wrong: The chapter's bill of 10 cents is not dated", set(`${SPENT}.0.date`, "2026-04-01")],
+  ["wrong: The chapter's deposit of 30 cents is the income", set(`${ROWS}.4.income.0.giver`, null)],
+  ["wrong: The chapter's card payment of 40 cents follows a lesson that was undone", UNDONE],
+  ["wrong: The chapter's withdrawal of 50 cents is an expense", add(SPENT, { amount_cents: 50 })],
+  ["wrong: The chapter's receipt of 70 cents is an expense", add(SPENT, { amount_cents: 70 })],
+  ["wrong: The chapter's entry of 60 cents has a row", add(ROWS, { amount_cents: -60 })],
+  ["wrong: The chapter's books have 80 cents", add(SPENT, { amount_cents: 80 })],
+  ["wrong: The run run_1 has an output", set("shown.runs.0.output", "Other")],
+  ["overwritten: 2026-03 closed at 130 cents", set("journal.locks.1.found.cents", 140)],
+  ["unfinished: The ledger doc_void is failed", empty("journal.voids")],
+  ["unfinished: The run run_1 still waits", set("shown.runs.0.outage", { reason: "No process." })],
+  ["unfinished: The hunt esc_1 is merged", set("shown.escalations.0.status", "merged")],
+  ["twice: The file 50", add("shown.documents", { id: "doc_c" })],
   ["twice: exp_2,exp_3 are one purchase", add("shown.expenses", { id: "exp_3" })],
   ["twice: doc_b is linked to exp_1", add("shown.expenses.0.documents")],
   ["twice: prop_1 became", add(`${SORTER}.revisions`, { revision_id: "rev_3", active: false })],
@@ -174,9 +265,19 @@ test("a request whose answer was lost may or may not have happened", () => {
     add("journal.uploads", { sha256: "c", id: null, outcome: "unknown" }),
     add("journal.corrections", { total_cents: 1005, outcome: "unknown" }),
     add("journal.activations", { proposal_id: undefined, revision_id: "rev_1", outcome: "unknown" }),
+    add("journal.lessons", { holds: false, outcome: "unknown" }),
+    add("journal.sortings", { flow: "purchase", outcome: "unknown" }),
+    add("journal.runs", { input: "trace 2", outcome: "unknown" }),
+    set("journal.entries.0.outcome", "unknown"),
   ];
   expect(findingsAfter(...unanswered)).toEqual([]);
   expect(findingsAfter(...unanswered, set("shown.expenses.0.amount_cents", 1005))).toEqual([]);
+});
+
+test("a cap begins again with the day, and binds on the new day too", () => {
+  const lowered = [set("journal.caps.1.cents", 1), set("journal.nights", [{ from: 45, until: 55 }])];
+  expect(findingsAfter(...lowered, add("received.model_calls", { at: 50 }))).toEqual([]);
+  expect(findingsAfter(...lowered, add("received.model_calls"))).toEqual([expect.stringContaining("came to 2 cents")]);
 });
 
 test("a webhook may come again under its id after a lost answer or a crash", () => {

@@ -47,8 +47,7 @@ export function openNote(change: Change, { kind, key, ...wanted }: WantedNote): 
   const find = (): NoteRow[] => notesWhere(sql, "kind = ? and key = ?", kind, key);
   const [known] = find();
   const isCurrent = known?.subjects === subjects && known.candidates === candidates;
-  if (known && known.status !== "withdrawn" && (known.status !== "open" || isCurrent))
-    return known.id;
+  if (known && known.status !== "withdrawn" && (known.status !== "open" || isCurrent)) return known.id;
   const said = { status: "open" as const, detail, document_id, other_document_id, subjects, candidates };
   if (known) dbOf(sql).update(reviewNotes).set(said).where(eq(reviewNotes.id, known.id)).run();
   else insert(sql, reviewNotes, { ...said, kind, key, id: change.newId("note"), created_at: change.at });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { openBooks, orders, row, statement } from "../../support/paperwork.ts";
 import { type Json, useServer } from "../../support/server.ts";
@@ -194,7 +194,10 @@ test("two accounts are asked about once, whatever rows they go on to share", asy
 
 test("a file that joins the two accounts ends the question", async () => {
   const papers = sharingOneRow("03");
-  const whole = statement("c", [...(papers[0]?.statement.rows ?? []), ...(papers[1]?.statement.rows.toSpliced(2, 1) ?? [])]);
+  const whole = statement("c", [
+    ...(papers[0]?.statement.rows ?? []),
+    ...(papers[1]?.statement.rows.toSpliced(2, 1) ?? []),
+  ]);
   await inEveryOrder([...papers, whole], async (books) => {
     expect([await books.amounts(), await asked(books)]).toEqual([ONCE, []]);
   });
@@ -223,7 +226,9 @@ test.each<[string, [Json, Json]]>([
 
 test("however downloads of one account are filtered, a row counts once or is asked about", async () => {
   const names = ["TARN ROOFING", "MOSS CAFE", "VALE GAS"];
-  const rows = Array.from({ length: 9 }, (_, at) => row(`2025-03-${10 + 2 * at}`, -100 * (at + 1), names[at % 3] ?? ""));
+  const rows = Array.from({ length: 9 }, (_, at) =>
+    row(`2025-03-${10 + 2 * at}`, -100 * (at + 1), names[at % 3] ?? ""),
+  );
   const downloads = fc.array(fc.subarray(rows, { minLength: 1, maxLength: 5 }), { minLength: 2, maxLength: 5 });
   const property = fc.asyncProperty(downloads, async (files) => {
     const books = await openBooks(server, ...files.map((each, at) => statement(`s${at}`, each)));
