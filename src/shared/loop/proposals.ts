@@ -7,6 +7,9 @@ import { commandInWords, differencesIn, inTerms } from "./contracts/proposal-vie
 
 const NAME_CHARACTERS = 160;
 const HASH = /[0-9a-f]{12}/;
+const NAME_IN_REASON_CHARACTERS = 60;
+/** An id that no person chose, as one of a list in a sentence. */
+const GENERATED_ID = /(?<=[\s(])[^\s(),]{0,200}[0-9a-f]{12}[^\s(),]{0,200}/g;
 
 const briefly = (value: unknown): string =>
   clip((typeof value === "string" ? value : JSON.stringify(value)).replace(/\s+/g, " "), NAME_CHARACTERS);
@@ -22,6 +25,12 @@ function answerOf(expected: NonNullable<unknown>, changed: string[], terms: Term
   return briefly((differing.length > 0 ? differing : fields).map((field) => inTerms(terms, ...field)).join(", "));
 }
 
+/** A stored reason has only ids, so that no case of the holdout is quoted where a proposer could read it. */
+const withNames = (reason: string, subjects: Terms["subjects"]): string =>
+  reason.replace(GENERATED_ID, (id) =>
+    Object.hasOwn(subjects, id) ? JSON.stringify(clip(subjects[id] ?? id, NAME_IN_REASON_CHARACTERS)) : id,
+  );
+
 /** A proposal with its agent's terms. They are worded when it is read, so that they follow a change of name. */
 export async function proposalOf(services: LoopDeps, id: string): Promise<Proposal> {
   const proposal = await services.proposals.get(id);
@@ -29,7 +38,8 @@ export async function proposalOf(services: LoopDeps, id: string): Promise<Propos
   const { package: agent, persistence } = await services.runtimeOf(proposal.agent);
   const differences = differencesIn(proposal);
   const listed = [...differences, ...proposal.experiment.set_aside].map(({ subject }) => subject);
-  const cases = await persistence.cases.get(agent.name, listed);
+  const blamed = proposal.gates.flatMap(({ reason }) => reason.match(GENERATED_ID) ?? []);
+  const cases = await persistence.cases.get(agent.name, [...new Set([...listed, ...blamed])]);
   const plain: Terms = { changes: proposal.commands.map(commandInWords), subjects: {}, values: {}, unit: "case" };
   const terms = (await agent.learning?.terms?.(proposal, cases)) ?? plain;
   const changed = new Map(differences.map(({ subject, changes }) => [subject, changes.map(({ field }) => field)]));
@@ -37,5 +47,10 @@ export async function proposalOf(services: LoopDeps, id: string): Promise<Propos
   const answers = cases.flatMap(({ id, expected }) =>
     expected === null || expected === undefined ? [] : [[id, answerOf(expected, changed.get(id) ?? [], terms)]],
   );
-  return { ...proposal, terms: { ...terms, subjects, answers: Object.fromEntries(answers) } };
+  return {
+    ...proposal,
+    status_reason: proposal.status_reason && withNames(proposal.status_reason, subjects),
+    gates: proposal.gates.map((gate) => ({ ...gate, reason: withNames(gate.reason, subjects) })),
+    terms: { ...terms, subjects, answers: Object.fromEntries(answers) },
+  };
 }

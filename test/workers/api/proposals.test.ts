@@ -170,6 +170,17 @@ describe("with enough cases", () => {
     expect(proposal).toMatchObject({ status: "rejected", experiment: { lost_cases: [{ subject: critical.id }] } });
     expect(failed(proposal)).toContain("regression");
   });
+
+  test("a gate names a case by its words where no person chose its id", async () => {
+    const id = "case_0123456789abcdef";
+    const input = { text: SOLD.input.text.replace("LANTERN", "HERON") };
+    await server.ok("POST", `${AGENT}/cases`, { cases: [{ ...SOLD, id, input, identity: "heron", critical: true }] });
+    const { status_reason, gates } = await propose(server, DAY_FIRST, NOT_SOLD, note("Mind the word sold."));
+    for (const reason of [status_reason, gates.find(({ name }) => name === "regression").reason]) {
+      expect(reason).toMatch(/critical cases? \(.*HERON STATIONERS/);
+      expect(reason).not.toContain(id);
+    }
+  });
 });
 
 describe("decisions", () => {

@@ -93,7 +93,7 @@ function paymentInWords({ payment: { source, name, text }, row }: PaymentTask): 
 
 export async function termsOf(services: MazdaDeps, proposal: Proposal, cases: Case[]): Promise<Terms> {
   const listed = differencesIn(proposal);
-  const ids = listed.map(({ subject }) => subject);
+  const ids = [...new Set([...listed.map(({ subject }) => subject), ...cases.map(({ id }) => id)])];
   const [world, documents] = await Promise.all([services.paperwork.world("directory"), services.documents.stored(ids)]);
   const named = new Set([...cases, ...documents].map(({ id }) => id));
   // A row that nobody corrected is no case, and only its run has its text.
