@@ -157,7 +157,10 @@ export async function setUpFleet(services: FleetDeps, request: SetupRequest, act
   refuseStrangers(request, agents);
   await lettaOf(services).server();
   const unready = request.if_ready && teams.some(({ uses_sdk }) => uses_sdk) && (await reach(services)).executor;
-  if (unready) throw new Refusal(409, `Nothing was set up, since every receipt would then wait. ${unready}`);
+  if (unready) {
+    const anyway = "Or run: mazda fleet setup --without-sdk";
+    throw new Refusal(409, `Nothing was set up, since every receipt would then wait. ${unready}\n${anyway}`);
+  }
   const adoptions = new Map<string, LettaAgent>();
   for (const [name, id] of Object.entries(request.adopt)) {
     const agent = agents.find((each) => each.name === name);

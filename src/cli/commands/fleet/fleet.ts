@@ -70,10 +70,11 @@ const setup = serverCommand("setup")
   .option("--adopt <name=id>", "use an existing Letta agent as this one; repeatable", addAdoption)
   .option("--release <names...>", "leave these adopted agents alone, and make new ones")
   .option("--team <name>", "only the team that this agent leads: mazda or suzuki")
+  .option("--without-sdk", "go on although receipts will wait until the Claude Agent SDK is ready")
   .action(async (options): Promise<void> => {
     const { adopt, release, team } = options;
     const api = connect(options);
-    const { agents } = await api.call(setUpFleet, {}, { adopt, release, team });
+    const { agents } = await api.call(setUpFleet, {}, { adopt, release, team, if_ready: !options.withoutSdk });
     // Setup ends with a check. Receipts now go to the fleet, and wait for whatever that found.
     const { problems } = await api.call(getFleet);
     const notes = agents.flatMap(({ note }) => note ?? []).filter((note) => !problems.includes(note));
