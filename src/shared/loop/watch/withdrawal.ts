@@ -40,7 +40,7 @@ export async function announceWithdrawal({ watches, notices }: LoopDeps, withdra
   const posted = [
     `It posted ${next_cursor ? "over " : ""}${counted(items.length, "result")}: ${names}.`,
     "A document that rests on a withdrawn rule is read again. The rollback leaves the rest as they are.",
-    `To check them, run: mazda posted ${revision_id} --agent ${agent}`,
+    `To check them, look for ${revision_id} on the Runs page. Or run: mazda posted ${revision_id} --agent ${agent}`,
   ];
   await notices.raise({
     id: `rollback:${agent}:${revision_id}`,

@@ -43,7 +43,8 @@ export async function noticeActions({ actions, notices }: ManagerDeps): Promise<
       id: "actions:pending",
       kind: "approval",
       title: `${counted(pending.count, "suggestion awaits", "suggestions await")} approval`,
-      detail: "Nothing changes until a treasurer or an operator approves. To list them, run: mazda actions",
+      detail:
+        "Nothing changes until a treasurer or an operator approves. They are on the Manager page, under Actions. Or run: mazda actions",
       path,
       ...pending,
     },
