@@ -44,6 +44,7 @@ export function createApp({ token, ocr, engine, render, holdMs, routes = [] }: A
     maxSize: MAX_OCR_BYTES,
     onError: () => problem(413, "The file is over 25 MB. Send a smaller picture."),
   });
+  // A 202 means that it is still being read: the same bytes again join that work.
   app.post("/ocr", limit, async (c) => {
     const result = await ocr.submit(new Uint8Array(await c.req.arrayBuffer()), holdMs);
     if (result === "full") return problem(429, "Too many files are waiting to be read.", 5);

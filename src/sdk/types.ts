@@ -55,7 +55,7 @@ export type Message =
 export interface Case<Input = unknown, Expected = unknown> {
   id: string;
   input: Input;
-  /** To score by. Never put it in a prompt. Null when the task has no labels. */
+  /** To score by. Never put it in a prompt. Null when the task has no labels, as when a reported run is replayed. */
   expected: Expected | null;
   /** The wrapper and the input, rendered for a chat model. */
   messages: Message[];
@@ -66,12 +66,15 @@ export interface Case<Input = unknown, Expected = unknown> {
 }
 
 export interface Result {
+  /** Any JSON. The whole result may have 300,000 characters. */
   output: unknown;
+  /** The proposer reads those of train cases. */
   tool_calls?: { name: string; input?: unknown; result?: unknown }[];
+  /** For the cost gate. Without it, tokens are estimated. */
   usage?: { input_tokens?: number; output_tokens?: number; cost_microdollars?: number };
   /** From 0 to 1. It stands in for the agent's evaluation. */
   score?: number;
-  /** What was wrong, in words, for the proposer. */
+  /** What was wrong, in up to 4,000 characters. The proposer reads it for train cases. */
   feedback?: string;
 }
 
@@ -89,6 +92,10 @@ export type Run =
   | { id: string; verdict: "pass" | "fail" | "needs_review"; score?: number }
   | { id: string; status: "waiting"; reason: string };
 
+/**
+ * It is given the wrapper to try, which is often not the active one. An edit to a part that it does not use can never be
+ * proven. If it throws or times out, that is no loss: the case is tried again, and set aside if it keeps failing.
+ */
 export type AgentFunction<Input = unknown, Expected = unknown> = (
   wrapper: Wrapper,
   task: Case<Input, Expected>,
@@ -97,7 +104,7 @@ export type AgentFunction<Input = unknown, Expected = unknown> = (
 export interface ServeOptions {
   /** Names your code and model. Change it when they change, so that no earlier run is compared with a later one. */
   version?: string;
-  /** Tasks at once; 6 unless given. */
+  /** Tasks at once; 6 unless given. The server gives out no more than the agent's own `concurrency`. */
   concurrency?: number;
   /** For one task; 120 unless given, and at most 600. */
   timeoutSeconds?: number;
@@ -124,6 +131,10 @@ export interface Agent<Input = unknown, Expected = unknown> {
   /** The active wrapper. While the server is out, it is the last one that was read. */
   wrapper(): Promise<ActiveWrapper>;
   report(run: Report<Input, Expected>): Promise<Run>;
-  /** Carries out the server's tasks until it is stopped. It outwaits a server that is down, and throws if refused. */
+  /**
+   * Carries out the server's tasks until it is stopped. It outwaits a server that is down, and throws if refused.
+   * Tasks hold the holdout's answers, so it needs the operator's token or one for this agent:
+   * `mazda add-token NAME agent --agent AGENT`.
+   */
   serve(run: AgentFunction<Input, Expected>, options?: ServeOptions): Promise<void>;
 }

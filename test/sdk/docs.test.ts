@@ -1,5 +1,5 @@
 import { execFile, spawn, spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
@@ -39,13 +39,13 @@ test("the example goes from an agent to an approved revision, and says what it n
   const { stdout } = await mazda.run(["improve", "--agent", "front-desk"], connection());
   const id = /mazda approve (\w+)/.exec(stdout)?.[1];
   expect(id, stdout).toBeDefined();
+  expect(stdout).toMatch(/reads differently:\n +I left my scarf in the hall: /);
   await mazda.run(["approve", id], connection());
   expect(await ask()).toMatch(/^works/);
 });
 
 test.skipIf(spawnSync("python3", ["--version"]).status !== 0)("the Python in the docs serves tasks", async () => {
-  const [, snippet] = /```python\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/sdk.md"), "utf8"));
-  writeFileSync(join(mazda.cwd, "serve.py"), snippet);
+  copyFileSync(join(cwd, "serve.py"), join(mazda.cwd, "serve.py"));
   writeFileSync(
     join(mazda.cwd, "my_agent.py"),
     'def answer(messages, tools): return str(8 // int(messages[-1]["content"]))',

@@ -52,6 +52,12 @@ async function plainResponse({ text, spent, error }: Ending): Promise<Response> 
   return Response.json({ ...((await failure.json()) as object), usage: spent }, failure);
 }
 
+/**
+ * A plain call to `/claude_sdk` waits for its answer, and its run stops if the caller hangs up. With an
+ * `Idempotency-Key`, the caller polls `/steps` and answers tool calls there, and a finished run is replayed for a week.
+ * 403: the folder or model is not allowed. 422 with `usage`: the run met a limit, or a tool call was refused. 429: too
+ * many wait, or the daily cap is spent. 503 with no `Retry-After`: something must be installed or set.
+ */
 export function sdkRoutes(runner: SdkRunner, conversations: Conversations, runs: string): Hono {
   const bindKey = createKeys(runs);
   const limit = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: () => problem(413, "The request is over 40 MB.") });

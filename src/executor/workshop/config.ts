@@ -11,6 +11,7 @@ const Command = z
   .min(1, "expected a command")
   .refine((command) => !command.includes("\0"), "a command cannot hold a NUL");
 
+/** For each command. One that passes a limit is killed, and counts as stopped, never as a failing test. */
 const Limits = z.strictObject({
   seconds: z.number().positive().max(7_200).default(600),
   setup_seconds: z.number().positive().max(7_200).default(1_800),
@@ -57,6 +58,7 @@ const Settings = z.strictObject({
   // Only "never" lets a command run unconfined.
   bubblewrap: z.enum(["auto", "required", "never"]).default("required"),
   concurrency: z.int().min(1).max(32).default(2),
+  // At the limit, clones with no branch and a week unused are deleted. If there are none, a hunt is refused.
   max_clones: z.int().min(1).default(100),
 });
 export type WorkshopSettings = z.infer<typeof Settings>;

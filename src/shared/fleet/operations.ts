@@ -6,6 +6,12 @@ import { FleetHealth, Placed, SetupRequest } from "./contracts/fleet.ts";
 export const setUpFleet = operation({
   route: "POST /v1/fleet/setup",
   summary: "Make or adopt the fleet's agents in Letta, and put each orchestrator on it; safe to repeat",
+  description:
+    "An agent of ours that has vanished is replaced, and two installs can share one Letta. It is 409 if a " +
+    "registered agent has a minion's name. An adopted agent's system message, `system/` files and tool " +
+    "descriptions become the active revision, without any earlier notes. It is never deleted, and not written to " +
+    "until a proposal for it is approved. Over Letta's REST API, notes go in the system message, and an agent " +
+    "with sleep-time on is never messaged.",
   roles: [],
   input: SetupRequest,
   output: z.object({ agents: z.array(Placed) }),
@@ -15,6 +21,11 @@ export const setUpFleet = operation({
 export const getFleet = operation({
   route: "GET /v1/fleet",
   summary: "The fleet's health as last recorded",
+  description:
+    "An agent in `drift` was changed in Letta, and one with `amnesia` has no memory in its prompt: their runs use " +
+    "a throw-away copy until a push. Runs wait while it is `missing`, `unchecked` or `push_failed`. The check " +
+    "runs every 10 minutes, and repairs nothing. Experiments use throw-away agents too, which are deleted after " +
+    "an idle hour.",
   roles: READERS,
   output: FleetHealth,
   replies: { 200: "The fleet's health, whether it is ready or not" },
@@ -32,6 +43,9 @@ export const checkFleet = operation({
 export const pushFleet = operation({
   route: "POST /v1/fleet/push",
   summary: "Write the active revision to Letta again, for one agent or for all",
+  description:
+    "Each approval and rollback does this too, and tries again until it succeeds. What it replaces is first " +
+    "audited as `fleet.overwritten`.",
   roles: [],
   input: z.strictObject({ agent: AgentName.optional() }),
   output: FleetHealth,

@@ -35,6 +35,17 @@ export const listAgents = operation({
 export const addAgent = operation({
   route: "POST /v1/agents",
   summary: "Register an agent",
+  description:
+    "`profile.llm` is `model`, `letta` or `process`. No model need be configured yet: `waits_for` says what is " +
+    "missing. A taken name is 409. On `model` the toolset is offered and its calls are recorded, but each is " +
+    "answered that it cannot be run here.\n\n" +
+    "The `prompt_template`, and no other part, holds `{{input}}` or `{{variables}}`, which are fields of the " +
+    "input; a backslash before one makes it text. An input that lacks one is 422. An input may also be a list of " +
+    "chat messages, with text only and no system prompt: the user's last goes in the template. A list that ends " +
+    "with the assistant's turn, and any on Letta, goes in as JSON.\n\n" +
+    "With the evaluation `figures` it is a manager, with its own mailbox, controls and cap. Its toolset may name " +
+    "any tool of `accounting-manager`. `forward_to_role` works only in live mode, and passes a request on at most " +
+    "twice.",
   roles: [],
   input: Registration,
   output: AgentDetail,
@@ -44,6 +55,11 @@ export const addAgent = operation({
 export const configureAgent = operation({
   route: "PATCH /v1/agents/{agent}",
   summary: "Change an agent's profile or settings; a changed profile supersedes its open proposals",
+  description:
+    "What is left out is kept, and a null clears an optional field of the profile or a cost limit. A change of " +
+    "the proposer's model supersedes nothing. Any change wakes waiting work, and is audited. The evaluation of " +
+    "`mazda` stays `finance`. On Cloudflare, keep `concurrency` at 7 or less for a manager, or an agent on Letta " +
+    "or with a model judge.",
   roles: [],
   input: AgentChange,
   output: AgentDetail,
@@ -55,6 +71,10 @@ const Deletion = z.object({ name: z.string(), status: z.enum(["deleted", "deleti
 export const deleteAgent = operation({
   route: "DELETE /v1/agents/{agent}",
   summary: "Delete a registered agent with its revisions, cases, runs and proposals. The audit log stays",
+  description:
+    "Its model calls and jobs go too, and its own tokens are revoked. Past notices, backups and its agent on " +
+    "Letta stay. A new agent of that name has fresh tries, so give it fresh cases. A built-in agent, or a manager " +
+    "that has prepared actions, is 409.",
   roles: [],
   output: Deletion,
   replies: {
@@ -74,6 +94,15 @@ export const getAgent = operation({
 export const improveAgent = operation({
   route: "POST /v1/agents/{agent}/improve",
   summary: "Search on train for edits that mend the failures, and test the best bundle",
+  description:
+    "The cron at 08:00 UTC does the same, unless the last bundle still waits for a person or for cases. By " +
+    "default a search may make 100 calls and 4 for each train case, and as many again with tools and with a model " +
+    "judge. A run counts as one call, and one more for each tool call and model judge. If the experiments' share " +
+    "of the cap is spent, it waits for the next UTC day.\n\n" +
+    "It keeps no edit that mends no train case, and does not look for a shorter wrapper. The commands of a " +
+    "proposal that a person rejected, or that was rolled back, are not tried again until the cases have doubled. " +
+    "A bank row is never shown to the model. On the `rules` runtime a rule is kept only if it mends at least two " +
+    "payees.",
   roles: [],
   input: z.strictObject({ search_calls: SearchCalls.optional().describe("This search's budget of model calls") }),
   optional: true,
@@ -84,6 +113,9 @@ export const improveAgent = operation({
 export const listMemoryNotes = operation({
   route: "GET /v1/agents/{agent}/notes",
   summary: "The active wrapper's notes, with how many train cases each helped and hurt",
+  description:
+    "A bundle's cases count for each of its notes: to measure one alone, propose only its removal. The next " +
+    "search tries going without a note that hurts more than it helps.",
   roles: READERS,
   query: PageQuery,
   output: pageOf(CountedNote),
@@ -109,6 +141,9 @@ export const ActiveWrapper = z.object({
 export const getWrapper = operation({
   route: "GET /v1/agents/{agent}/wrapper",
   summary: "The active wrapper, with an ETag",
+  description:
+    "To run the agent elsewhere, send `system_prompt` as the system message, and `prompt_template` with the task " +
+    "filled in as the user's. Poll with If-None-Match.",
   roles: ["agent", "trainer", "viewer", "treasurer"],
   output: ActiveWrapper,
   replies: { 200: "The wrapper and its revision", 304: { description: "It is the one that If-None-Match names" } },
@@ -127,6 +162,10 @@ export const listRevisions = operation({
 export const rollBack = operation({
   route: "POST /v1/agents/{agent}/rollback",
   summary: "Make an earlier revision the active one again",
+  description:
+    "Held documents are read again, and so are those that rest on a withdrawn rule. Rows that a rule decided " +
+    "follow in open months, and in a closed one when it is reopened. A restored revision is never rolled back " +
+    "automatically.",
   roles: [],
   input: z.strictObject({ revision_id: z.string().min(1).max(100) }),
   output: ActiveWrapper,
@@ -145,6 +184,15 @@ export const listCases = operation({
 export const addCases = operation({
   route: "POST /v1/agents/{agent}/cases",
   summary: "Import labelled cases; an id seen before takes the new labels and keeps its split",
+  description:
+    "A hash of a case's `identity`, which by default is a hash of its input, puts it in train or holdout for " +
+    "good. Cases with one identity count as one. A case whose input has been on train goes to train. An input, or " +
+    "its labels, may have 300,000 characters. Inconclusive proposals are given the new cases at once.\n\n" +
+    "For `mazda`, `input` is a receipt's `{text}`, or a bank row's `{payment: {name}, row: {description, " +
+    "amount_cents}}` with money out negative; a row's labels are `category`, `vendor` or `flow`. A minion has the " +
+    'cases of Mazda\'s receipts, all of them purchases, so give `router` some with `{"is_purchase": false}`. For ' +
+    "`suzuki`, `input` has `bug_id`, `bug_description`, `repo_path`, `commit` and perhaps `metadata`, and " +
+    '`expected` is `{"goal": "proven"}` or `{"goal": "verified"}`.',
   roles: [],
   input: z.strictObject({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
   output: z.object({ imported: z.int() }),
@@ -157,6 +205,10 @@ const CasesDeleted = z.object({ deleted: z.int(), retired: z.int().describe("Hol
 export const deleteCase = operation({
   route: "DELETE /v1/agents/{agent}/cases/{id}",
   summary: "Delete a case; proposals that are testing or inconclusive are superseded",
+  description:
+    "It gives no try back. A holdout case that an edit to the active wrapper lost is 409 without " +
+    "`retire_holdout`: if its label is wrong, import it again instead. A case that comes back with the id, input " +
+    "or identity of a deleted train case is in train, so those are kept, the input as a hash.",
   roles: [],
   query: z.object({ retire_holdout: z.stringbool().optional().describe(RETIRE) }),
   output: CasesDeleted,
@@ -205,6 +257,11 @@ export const addRun = operation({
   route: "POST /v1/agents/{agent}/runs",
   summary:
     "Run a task or, given its output, record and judge a run made elsewhere. An agent that has an intake of its own takes it in shadow mode",
+  description:
+    "A run with a stored case's input is judged by that case's labels. It may hold 600,000 characters. A task " +
+    "given to `mazda` posts nothing, and is listed under `?mode=shadow`. A waiting run shows an `outage` until it " +
+    "finishes, or for good after four timeouts while the service was up. One that the service refuses twice, " +
+    "while it answers simpler requests, has the failure type `refused` and no score.",
   roles: ["agent"],
   input: RunRequest,
   output: Run,
@@ -238,6 +295,18 @@ export const PROTOBUF = "application/x-protobuf";
 export const addTraces = operation({
   route: "POST /v1/traces",
   summary: "Record OpenTelemetry GenAI spans as runs (OTLP/HTTP, in JSON or protobuf; the reply is in the same)",
+  description:
+    "A body may be gzipped, and hold 10,000 spans. An error is always JSON. Each `invoke_agent` span is a run, " +
+    "and so is each model call outside one that ends in an answer. Its agent is the first registered name among " +
+    "`gen_ai.agent.name`, `?agent=` and `service.name`.\n\n" +
+    "Content comes from `gen_ai.input.messages` and `gen_ai.output.messages`, or the older `gen_ai.prompt`, " +
+    "`gen_ai.completion` and span events; log records are not read. The active template is taken off the input. " +
+    "Tool calls come from `execute_tool` spans. The attributes `mazda.revision_id` and `mazda.expected` are " +
+    "optional. A failed model call, an HTTP or API error, a timeout or a failed connection is an outage; any " +
+    "other error is a failure.\n\n" +
+    "A model call waits 30 seconds for its parent span and is then recorded alone, so an invocation that comes " +
+    "later is a second run. What is rejected only after that wait is audited as `spans.rejected`. Spans are kept " +
+    "for a day.",
   roles: ["agent"],
   query: z.object({ agent: z.string().optional() }),
   body: {
@@ -263,6 +332,10 @@ export const listProposals = operation({
 export const addProposal = operation({
   route: "POST /v1/agents/{agent}/proposals",
   summary: "Propose an edit to the active wrapper; it is tested like any other",
+  description:
+    "A `prompt_patch` has `append`, or a `find` that matches one place and its `replace`. A `memory_note` with an " +
+    "`id` changes that note, and a null `text` removes it. A command that cannot apply, or that adds or drops a " +
+    "template's variable, is 422. On the `rules` runtime only context rules change a reading.",
   roles: [],
   input: z.strictObject(Draft.shape),
   output: IdParam,
@@ -272,6 +345,21 @@ export const addProposal = operation({
 export const getProposal = operation({
   route: "GET /v1/proposals/{id}",
   summary: "A proposal, with its experiment and gates",
+  description:
+    "A case's difference is the candidate's score minus the baseline's. `e_value` is the mean over λ in {0.2, " +
+    "0.4, 0.6, 0.8, 0.95} of the product of 1 + λd, where d is a difference over the largest so far. A try is " +
+    "proven at E ≥ 5/α, or by one exact sign-flip test at p ≤ 0.8α when the holdout runs out, and abandoned at E " +
+    "≤ 0.1. The first try's α is 1.25%; after n tries without proof it is 0.25% / (n (n + 1)). Tries made before " +
+    "this test was released are not counted. A try is spent only if the holdout is large enough and train gives p " +
+    "≤ 0.1. The intervals of `scores` decide nothing.\n\n" +
+    "On a noisy model each holdout case is run 3 times if there are up to 25, and twice if up to 120. The tally " +
+    "and `scores` count the repeats; E, the lists and the other gates read the first runs. A cheaper edit's first " +
+    "try takes 54 holdout cases that all tie, or 110 at a margin of 0.05, and its measured mean may not fall.\n\n" +
+    "The safety gate also blocks an edit that repeats a case's id, amount, e-mail address, phone number, personal " +
+    "name or six to eight of its words in a row, unless many cases share them. On the `rules` runtime one new " +
+    "wrong posting fails it. A wrapper may grow to 4,000 tokens or, if more, to its first size plus a quarter and " +
+    "1,000. The regression gate also fails if a critical case is `set_aside`, or too many are for the candidate " +
+    "alone.",
   roles: READERS,
   output: Proposal,
   replies: { 200: "The proposal" },
@@ -287,6 +375,9 @@ export const getProposalReport = operation({
 export const approveProposal = operation({
   route: "POST /v1/proposals/{id}/approve",
   summary: "Activate a proposal that awaits approval, or an inconclusive one with an `unproven_reason`",
+  description:
+    "It supersedes the other proposals on the same baseline, so of two approvals at once one is 409. It is also " +
+    "409 if `MAZDA_MODEL` has changed since the experiment, and the edit is then tested anew.",
   roles: [],
   input: Reasons,
   optional: true,
@@ -307,6 +398,16 @@ export const rejectProposal = operation({
 export const listWatches = operation({
   route: "GET /v1/agents/{agent}/watches",
   summary: "How each approved revision has done on its first live runs, newest first",
+  description:
+    "A CUSUM looks at the first 300 live runs for a rise of 15 points over the previous revision's rate of " +
+    "failure. A failure is a run whose result a correction changed, or that the judge failed and nobody " +
+    "confirmed; corrections count until 30 days after the 300th. Runs with labels are compared only with runs " +
+    "with labels. An outage is no run. Categories and transfers that a learned rule chose have sums of their own, " +
+    "by payee, against allowances of 20% and 10%.\n\n" +
+    "A revision is rolled back at once if a reading that was failed or held is in the books, if it used a tool " +
+    "that cannot be undone without approval, if it loses a critical case twice in a regression run, or if the " +
+    "`rules` runtime crashes under it. The first revision, and one that a rollback restored, only raise a notice. " +
+    "A minion answers for its own part of Mazda's runs.",
   roles: READERS,
   query: PageQuery,
   output: pageOf(Watch),
@@ -325,6 +426,10 @@ export const listPostedRuns = operation({
 export const startRegression = operation({
   route: "POST /v1/agents/{agent}/regressions",
   summary: "Rerun the stored cases on the active wrapper now, as the nightly cron does",
+  description:
+    "It runs up to 1,000 cases, the critical ones and then the newest, from the experiments' share of the cap; " +
+    "for `suzuki`, 2. The outcome is `worse`, with a notice, if a critical case is lost, or the sign-flip test " +
+    "gives p ≤ 0.05 against the revision's previous run or p ≤ 0.01 against its first.",
   roles: [],
   output: z.object({ job_id: z.string(), asked_at: z.iso.datetime() }),
   replies: { 202: "Queued" },
@@ -333,6 +438,7 @@ export const startRegression = operation({
 export const startCheck = operation({
   route: "POST /v1/agents/{agent}/check",
   summary: "Score the active wrapper on the stored cases. Nothing is rolled back, and nobody is notified",
+  description: "It runs the same cases as a regression run, from the experiments' share of the cap.",
   roles: [],
   output: startRegression.output,
   replies: { 202: "Queued" },

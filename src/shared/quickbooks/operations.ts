@@ -36,6 +36,9 @@ export const beginAuthorisation = operation({
   route: "POST /v1/quickbooks/authorisations",
   replyNotKept: true,
   summary: "Begin to connect; `replace` lets another company in, and drops the mappings",
+  description:
+    "It must be finished within ten minutes. A company serves one entity. Once another company is connected, what " +
+    "was posted to the first cannot be reversed there.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: z.strictObject({ replace: z.boolean().default(false) }),
@@ -80,6 +83,9 @@ export const disconnect = operation({
 export const refreshExtracts = operation({
   route: "POST /v1/quickbooks/refresh",
   summary: "Read the extracts again",
+  description:
+    "They are also read on connecting and each night. The old ones stay until all three tables are whole. A table " +
+    "may have 200,000 rows. An amount with a third decimal is left empty, not rounded.",
   roles: ["treasurer"],
   query: EntityQuery,
   output: Connection,
@@ -127,6 +133,10 @@ export const listExpenseMappings = operation({
 export const mapExpense = operation({
   route: "PUT /v1/quickbooks/expenses/{id}",
   summary: "Say which purchase an expense is; null says that it is not in QuickBooks",
+  description:
+    "The purchase must have the expense's amount and currency, a date within ten days, and a payee like its " +
+    "vendor unless `same_payee` is given. The mapping lapses when an edit on either side ends that agreement. " +
+    "Nothing is posted for a line item, or to a purchase that is split or buys items.",
   roles: ["treasurer"],
   query: EntityQuery,
   input: PurchaseChoice,

@@ -11,6 +11,10 @@ import { CronState } from "./contracts/upkeep.ts";
 export const listNotices = operation({
   route: "GET /v1/notices",
   summary: "What needs a person, newest first",
+  description:
+    "Most close when their cause is gone; a `rollback` or a `regression` stays until it is dismissed. One notice " +
+    "covers all held documents, and comes back after a dismissal when a newer upload is held. A `digest` follows " +
+    "each night's jobs, and replaces the last.",
   roles: READERS,
   query: PageQuery.extend({ status: z.enum(["open", "all"]).default("open") }),
   output: pageOf(Notice),
@@ -20,6 +24,11 @@ export const listNotices = operation({
 export const testNotice = operation({
   route: "POST /v1/notices/test",
   summary: "Raise a notice, to see whether it reaches MAZDA_NOTIFY_URL",
+  description:
+    "The webhook gets `{text, notice}`. In `text`, characters that could make a mention, a link or markup are " +
+    "replaced by lookalikes; `notice` has the exact words. Anything but a 2xx within 15 seconds is tried again " +
+    "under the same `webhook-id` for about a day, unless it is a 410 or the notice closes. Redirects are not " +
+    "followed.",
   roles: ["treasurer"],
   output: z.object({ id: z.string() }),
   replies: { 202: "Raised; its `delivery` will say" },

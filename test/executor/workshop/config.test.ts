@@ -155,6 +155,6 @@ test("a host without bubblewrap is told what to install, and a Mac where to run"
 });
 
 test("the example in the manual is a valid configuration", () => {
-  const example = /```json\n(.*?)```/s.exec(readFileSync("docs/workshop.md", "utf8"))?.[1] ?? "";
+  const example = /```json\n(.*?)```/s.exec(readFileSync("docs/guide/suzuki.md", "utf8"))?.[1] ?? "";
   expect(workshopSettings(saved(example.replace(/\/srv\/\w+/g, live.path))).repositories).toHaveLength(1);
 });

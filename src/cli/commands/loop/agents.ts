@@ -202,9 +202,15 @@ const configure = withChoices(agentCommand("configure").description("show or cha
 
 const importCases = agentCommand("import-cases")
   .description("import labelled cases")
-  .argument("<file>", "JSON Lines, JSON or CSV")
-  .option("--input <name>", "the column or key that holds the input")
-  .option("--expected <name>", "the column or key that holds the right answer")
+  .argument("<file>", "JSON Lines, JSON or CSV, up to 25 MB; one unreadable row stops it all")
+  .option(
+    "--input <name>",
+    "the column or key that holds the input (default: input, question, prompt, text, messages, vars, or the template's variables)",
+  )
+  .option(
+    "--expected <name>",
+    "the column or key that holds the right answer (default: expected, expected_output, label, answer, target or ideal)",
+  )
   .option("--dry-run", "show the cases as they are read, and store nothing")
   .action(async (file, options): Promise<void> => {
     const { readCases } = await import("./case-file.ts");

@@ -27,6 +27,10 @@ const ControlsNow = z.object({ ...Controls.shape, impact_today_cents: z.int() })
 export const sendMessage = operation({
   route: "POST /v1/agents/{agent}/inbox",
   summary: "Send a manager a message; an id is handled once",
+  description:
+    "Messages of one thread are answered in order, each with the last ten before it. With no model, a spent cap " +
+    "or the kill switch on, a message waits and says why. One whose job fails four times is `failed`, and `POST " +
+    "/v1/failures/{id}/retry` answers it anew.",
   roles: ["treasurer"],
   query: SelectedBooks,
   input: Message,
@@ -54,6 +58,11 @@ export const getMessage = operation({
 export const listReplies = operation({
   route: "GET /v1/agents/{agent}/replies",
   summary: "A manager's replies, that of the newest message first",
+  description:
+    "Code writes each figure with its label and a numbered source, and a line on what was done. Sources are whole " +
+    "addresses once `MAZDA_PUBLIC_URL` is set. A draft that types a number of its own goes back to the model " +
+    "once, and is then replaced by the figures that were read. Digits are caught in every script, and numbers in " +
+    "words in eleven languages. In live mode, a reply to the inbox is sent by being listed.",
   roles: READERS,
   query: ThreadQuery,
   output: pageOf(Reply),
@@ -80,6 +89,11 @@ export const changeControls = operation({
 export const rateReply = operation({
   route: "POST /v1/agents/{agent}/replies/{message_id}/rating",
   summary: "Rate a reply, or change its rating. It makes a case",
+  description:
+    "The case keeps the results of the run's tools. In an experiment a call with other arguments reads today's " +
+    "books, so an old case may become one that no wrapper can win. A new reply is right or wrong as a whole: by " +
+    "its amounts where they decide, and else by the model's grade. After a bad rating with no comment or " +
+    "`better_text`, any other reply ties. A bad rating also counts against a revision that is being watched.",
   roles: [],
   params: z.object({ agent: z.string(), message_id: z.string() }),
   input: NewRating,
@@ -96,6 +110,11 @@ const Envelope = z.object({
 export const listChannels = operation({
   route: "GET /v1/channels",
   summary: "The state of each way to reach a manager",
+  description:
+    "Mattermost is read each minute, from the bot's first start or its joining a channel, and catches up after " +
+    "downtime. Edits, and posts by bots, webhooks or the system, are ignored. A listed username stays with the " +
+    "first account that asks under it; to let in another, list its id. A refused token or a redirect raises a " +
+    "notice at once, and any other fault after five polls.",
   roles: READERS,
   query: PageQuery,
   output: pageOf(ChannelState),
@@ -105,6 +124,15 @@ export const listChannels = operation({
 export const receiveEmail = operation({
   route: "POST /v1/channels/email",
   summary: "Take in an e-mail, as if Cloudflare had delivered it",
+  description:
+    "The envelope's sender and the From address must both be in `MAZDA_EMAIL_SENDERS`. Unless it is `vouched`, " +
+    "the topmost Authentication-Results must be Cloudflare's and report a pass; that header's signature is not " +
+    "checked. Never vouch in a script that passes on whatever arrives.\n\n" +
+    "Its text, without quoted history or signature, is one question for each Message-ID. Up to 100 attachments " +
+    "become documents of the default entity. With none, so does a text that has a line such as `Total: 12.50` and " +
+    "no question mark before it. A picture under 20 KB, or under 200 KB and named like a logo, may be left out. " +
+    "An auto-reply or a list's mail gets no answer, and a bounce is dropped. An answer goes to the From address " +
+    "alone, and at most once.",
   roles: [],
   query: Envelope,
   body: {
@@ -118,6 +146,10 @@ export const receiveEmail = operation({
 export const listActions = operation({
   route: "GET /v1/actions",
   summary: "What agents have suggested, newest first",
+  description:
+    "An action is filed only by a run that answers a message, in shadow mode too, and the same suggestion again " +
+    "is the same action. `status` says how far the decision has got; `books` and `quickbooks` say what it " +
+    "changed, so `done` does not mean that QuickBooks has it. The impact cap adds all currencies as they are.",
   roles: READERS,
   query: ActionQuery,
   output: pageOf(ShownAction),
@@ -135,6 +167,12 @@ export const getAction = operation({
 export const approveAction = operation({
   route: "POST /v1/actions/{id}/approve",
   summary: "Approve an action, and post it",
+  description:
+    "It is 409, and the action stays pending, if the expense's amount, currency, date, vendor, description or " +
+    "category has changed, if it was voided or itemised, or if the `basis` of a break or a settlement has " +
+    "changed. A second decision is 409 too. No token that bears the preparing agent's name may approve. A " +
+    "category goes into the books at once; with QuickBooks connected, the action stays `approved` until that has " +
+    "it. Approving a break or a settlement only puts it on record.",
   roles: ["treasurer"],
   output: ShownAction,
   replies: { 200: "The action as it is now" },
@@ -153,6 +191,9 @@ export const rejectAction = operation({
 export const reverseAction = operation({
   route: "POST /v1/actions/{id}/reverse",
   summary: "Put back what an approved action changed, in the books and in QuickBooks",
+  description:
+    "It is refused in a closed month, and never replaces a category that a person has chosen since. An action " +
+    "that is reversed before it is `done` becomes `rejected`.",
   roles: ["treasurer"],
   output: ShownAction,
   replies: { 200: "The action as it is now" },
@@ -161,6 +202,9 @@ export const reverseAction = operation({
 export const retryAction = operation({
   route: "POST /v1/actions/{id}/retry",
   summary: "Try a blocked action again now, or send to QuickBooks one that reached only the books",
+  description:
+    "A blocked action is also tried every ten minutes. None is sent if its expense's amount, date, vendor or " +
+    "category has changed since.",
   roles: ["treasurer"],
   output: ShownAction,
   replies: { 200: "The action as it is now" },
@@ -186,6 +230,7 @@ export const listBlanketRules = operation({
 export const addBlanketRule = operation({
   route: "POST /v1/blanket-rules",
   summary: "Approve in advance the categories that a live agent suggests within these limits",
+  description: "Its approval is checked like a person's, but teaches the books no lesson about the vendor.",
   roles: [],
   input: NewBlanketRule,
   output: BlanketRule,
@@ -207,6 +252,9 @@ export const addLibraryFile = operation({
   route: "POST /v1/library",
   summary:
     "Add one of the organisation's own documents, or replace the one of the same name, which is kept as a version",
+  description:
+    "It takes text, Markdown, HTML, PDF and DOCX, and a scan if there is an executor. Only the text is kept. The " +
+    "limits are 1,000 documents, each of 25 MB, 2,000,000 characters and 500 pages.",
   roles: [],
   query: Named.partial(),
   file: true,
@@ -226,6 +274,9 @@ export const listLibrary = operation({
 export const searchLibrary = operation({
   route: "GET /v1/library/search",
   summary: "The passages that best fit some plain words",
+  description:
+    "Passages of up to 1,000 characters are ranked by the words that they share with the query. It knows English " +
+    "endings and no synonyms, and needs spaces between words.",
   roles: READERS,
   query: SearchQuery,
   output: pageOf(Passage),
@@ -314,6 +365,11 @@ export const getStoredSnapshot = operation({
 export const readTable = operation({
   route: "GET /v1/warehouse/{table}",
   summary: "What the manager's read_qb_warehouse gives, for checking a reply",
+  description:
+    "The tables are `expenses`, `uncategorised`, `unreconciled`, `missing_receipt`, `vendors`, `categories`, " +
+    "`months`, `deposits`, `transfers`, `unsorted`, `statements`, `review_notes`, and QuickBooks' extracts such " +
+    "as `quickbooks_purchases`, which are never added to the books' sums. `totals` covers every row that matches. " +
+    "A result stays under 20,000 characters, and `left_out` says what was cut.",
   roles: READERS,
   params: z.object({ table: z.string().max(200) }),
   query: TableQuery.extend(EntityQuery.shape),

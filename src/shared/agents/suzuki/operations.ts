@@ -18,6 +18,17 @@ export const escalate = operation({
   route: "POST /escalate",
   startsHunt: true,
   summary: "File a defect, or each escalation block of a Trainer's report",
+  description:
+    "A block is a heading that says Escalation, and the keys of a BugHuntRequest below it, which may be bold, " +
+    "bulleted, in a table or in JSON. Quote a path whose words read like prose. One that cannot be understood, or " +
+    "is outcome C with no `repo_path`, is kept as `needs_review`. Over 1 MB, 20,000 lines or 200,000 characters " +
+    "in a block is 413, and over 100 blocks is 422; nothing is then filed. Secrets are redacted by their form or " +
+    "name, so a random string with nothing to mark it is kept.\n\n" +
+    "Rules over its English words give the outcome. A crash, a failing test or command, or duplicated, hard-coded " +
+    "or untestable code is C, and is hunted. A misreading, a model's refusal, `outcome: B` or anything unclear is " +
+    "B, which is `returned` and starts a study of the agent's cases. A success is A, and is only `recorded`.\n\n" +
+    "One `bug_id` in one repository is one escalation. A missing one is derived from the description, so a " +
+    "reworded description is a new defect. A sighting after the fix was merged opens a new `round`.",
   roles: ["trainer"],
   query: BugHuntRequest.pick({ run_id: true }),
   body: {
@@ -40,6 +51,15 @@ export const listEscalations = operation({
 export const getEscalation = operation({
   route: "GET /v1/escalations/{id}",
   summary: "An escalation, with the stages and the result of its hunt",
+  description:
+    "A fix is `verified` if the command fails before the patch and passes after it, the tests are intact and the " +
+    "suite passes. It is `proven` if the original document is read on the patch too. That is Mazda's own copy " +
+    "where `run_id` or `metadata.document_id` names one, and otherwise the file at `metadata.document_path`. It " +
+    "is not tried before the patch, so a document that never met the defect passes. A timeout, a missing program " +
+    "or a missing test is no failure, and any edit to an existing test file voids the proof.\n\n" +
+    "A specialist has 8 minutes and 30 turns, a role of the refactor 8 minutes and 40, and any step 14 minutes. A " +
+    "failed patch gets one more try. A hunt that is `waiting` looks again every 10 minutes, and when Suzuki's " +
+    "settings change.",
   roles: READERS,
   output: EscalationDetail,
   replies: { 200: "The escalation" },

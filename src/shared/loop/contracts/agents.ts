@@ -10,8 +10,16 @@ const ModelName = z.string().min(1).max(200);
 export const Profile = z
   .strictObject({
     llm: z.enum(["rules", "model", "letta", "process"]).describe("process: the owner's own program runs its tasks"),
-    evaluation: z.enum(["exact", "json_fields", "finance", "model_judge", "figures", "reported"]),
-    provider: Provider.optional().describe("The API that the model speaks; openai unless given"),
+    evaluation: z
+      .enum(["exact", "json_fields", "finance", "model_judge", "figures", "reported"])
+      .describe(
+        'json_fields: the JSON may be fenced or among prose, 12.5 equals "12.50", extra keys are ignored, and lists go by position. ' +
+          "model_judge: it sees the rubric, the task, the answer and any `expected`, never the wrapper; a grade that cannot be read is a tie. " +
+          "With no labels, exact and json_fields give needs_review",
+      ),
+    provider: Provider.optional().describe(
+      "The API that the model speaks; openai unless given. Behind a gateway, openai_responses lets an OpenAI model both think and call tools",
+    ),
     model: ModelName.optional().describe("MAZDA_MODEL unless given"),
     temperature: z.number().min(0).max(2).optional().describe("For the agent's own turns, where its model takes one"),
     proposer_model: ModelName.optional().describe("The agent's own unless given"),
@@ -19,7 +27,12 @@ export const Profile = z
     judge_model: ModelName.optional().describe("The agent's own unless given"),
     judge_provider: Provider.optional().describe("The agent's own unless given"),
     model_for: z.enum(["all", "held"]).optional().describe("held: the model reads only what the rules would hold"),
-    pictures: z.boolean().optional().describe("Whether a scan's picture goes with its text; the model needs vision"),
+    pictures: z
+      .boolean()
+      .optional()
+      .describe(
+        "Whether a scan's picture goes with its text, up to 2 MB or else its first and last pages; the model needs vision",
+      ),
     tools: z.boolean().optional().describe("False for a model that cannot call tools: it is then offered none"),
     plain: z
       .boolean()

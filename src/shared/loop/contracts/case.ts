@@ -31,10 +31,9 @@ export const CaseImport = z.strictObject({
   id: z.union([z.string().min(1).max(200), z.int().transform(String)], "expected a string or a whole number"),
   input: Given,
   expected: Given.nullish().describe("Only a model judge can do without it"),
-  /** Give cases that are not independent of each other the same one. Otherwise it is a hash of the input. */
-  identity: z.string().min(1).max(200).optional(),
-  slice: z.string().min(1).max(200).nullish(),
-  critical: z.boolean().optional(),
+  identity: z.string().min(1).max(200).optional().describe("The same for cases that are not independent of each other"),
+  slice: z.string().min(1).max(200).nullish().describe("A group of cases that no edit may make clearly worse"),
+  critical: z.boolean().optional().describe("An edit that loses it is rejected"),
   split: Split.optional().describe(
     "So that listed cases can be imported again. It must be the split that the case has",
   ),

@@ -48,7 +48,7 @@ async function surveyWorkshop(services: SuzukiDeps, query: HuntQuery): Promise<F
   if (repositories.length === 0) {
     const known = all.map(({ path }) => path).join(", ") || "none";
     problems.push(
-      `Add ${repo_path ?? "a repository"} to the executor's repositories (docs/workshop.md). It has: ${known}.`,
+      `Add ${repo_path ?? "a repository"} to the executor's repositories (docs/guide/suzuki.md). It has: ${known}.`,
     );
   }
   const notes = confined || problems.length > 0 ? [] : [UNCONFINED];
