@@ -44,6 +44,11 @@ export async function proposalOf(services: LoopDeps, id: string): Promise<Propos
   const terms = (await agent.learning?.terms?.(proposal, cases)) ?? plain;
   const changed = new Map(differences.map(({ subject, changes }) => [subject, changes.map(({ field }) => field)]));
   const subjects = { ...Object.fromEntries(cases.map((each) => [each.id, nameOf(each)])), ...terms.subjects };
+  // A live run that was replayed is no case, so only the experiment's own run has its input.
+  const unnamed = proposal.experiment.changed_documents.filter(({ subject }) => !Object.hasOwn(subjects, subject));
+  for (const { subject, input } of await services.traces.get(unnamed.map(({ baseline_run_id }) => baseline_run_id))) {
+    subjects[subject] ??= briefly(agent.describe(input));
+  }
   const answers = cases.flatMap(({ id, expected }) =>
     expected === null || expected === undefined ? [] : [[id, answerOf(expected, changed.get(id) ?? [], terms)]],
   );
