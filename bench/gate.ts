@@ -1,4 +1,5 @@
 // How often the gates promote an edit of known worth, through the real API: npm run bench:gate
+// The default trials are too few to establish the targets: that takes 245 useless edits with none passed, and 36 good ones.
 import { writeFileSync } from "node:fs";
 import { Command, InvalidArgumentError } from "commander";
 import { createApi } from "../src/cli/api.ts";

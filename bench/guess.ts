@@ -1,4 +1,4 @@
-// The first guess on Delaware's purchase-card rows, against the card networks' own trade for each. See docs/guessing.md.
+// The first guess on Delaware's purchase-card rows, against the card networks' own trade for each. See docs/figures.md.
 
 import { readFileSync } from "node:fs";
 import Papa from "papaparse";

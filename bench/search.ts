@@ -1,4 +1,7 @@
 // One `improve` and one approval through the real API, beside GEPA on the same simulated model: npm run bench -- search
+// Every call counts: the search's, the proposer's and the proof's. A proposal that is not proven scores as the first prompt.
+// GEPA has its defaults, half the cases to validate on, a budget for 15 proposals, and the expected answer as feedback.
+// Most hidden rules share a word with their cases, which lets the search try them cheaply. Others would cost more calls.
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { createApi } from "../src/cli/api.ts";

@@ -1,3 +1,5 @@
+// A reader may give a result or a refusal. Any other exception, an impossible amount or day, or a time that grows faster
+// than its input is a finding. The readers run in Node here, and memory is not measured.
 import { Worker } from "node:worker_threads";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { READERS } from "./readers/index.ts";

@@ -1,4 +1,6 @@
 // Works the product under faults, and audits what is left: npm run simulate -- --seed 1 --faults 1000
+// The Workers' clocks are moved on, so backoffs and leases keep their real lengths. The seed fixes the documents and the
+// draws but not the processes' timing, so no two runs are quite alike.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

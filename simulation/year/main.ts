@@ -1,4 +1,8 @@
 // Sends a small nonprofit's year to the books, and audits them: npm run simulate:year -- --seeds 20 --months 12
+// The generator decides what happened, and then prints the papers that each event would leave. True spending is what was
+// bought in the year, paid or owed, less refunds, with fees. Cash drawn is not spending, and a cash receipt is.
+// The wordings and categories are model-labelled, and were written with no sight of the rules that read them.
+// It starts a server of its own, or uses MAZDA_URL and MAZDA_TOKEN, and exits with 1 if a seed misses a goal.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";

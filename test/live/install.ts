@@ -17,7 +17,7 @@ function run(program: string, ...args: string[]) {
     execFileSync(program, args, { stdio: "inherit" });
   } catch (cause) {
     const missing = (cause as NodeJS.ErrnoException).code === "ENOENT";
-    throw missing ? new Error(`The live tests need ${program} on the PATH. See docs/live.md.`, { cause }) : cause;
+    throw missing ? new Error(`The live tests need ${program} on the PATH.`, { cause }) : cause;
   }
 }
 

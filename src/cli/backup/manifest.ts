@@ -1,3 +1,5 @@
+// A backup is a .tar.gz with no SQL in it: each file as r2/KEY, each table in pages of about 1 MB of JSON, and this
+// manifest, with every entry's SHA-256. Large integers, reals and blobs are written {"integer" | "real" | "blob": "…"}.
 import { z } from "zod";
 import { Plan, Sha256, StoredFile, StorePlan } from "../../shared/backup/contracts/backup.ts";
 

@@ -19,6 +19,12 @@ const backup = serverCommand("backup")
   .description("save everything that the server holds in one file, without stopping it")
   .argument("<file>", "where to write the .tar.gz; an earlier backup of this server is replaced")
   .option("--wait <seconds>", "how long to wait for a quiet moment, before a busy server is held for one", toSeconds, 0)
+  .addHelpText(
+    "after",
+    `
+A busy server copies its tables, which takes as much room again and must end
+within 25 seconds. If it cannot, give --wait. A backup holds up to 1,000,000 files.`,
+  )
   .action(async (file, options): Promise<void> => {
     if (!existsSync(dirname(resolve(file)))) throw new Error(`There is no folder ${dirname(resolve(file))}.`);
     if (/[/\\]$/.test(file) || statSync(file, { throwIfNoEntry: false })?.isFile() === false) {

@@ -63,6 +63,7 @@ const rowsOf = ({ status, check, detail, advice }: Finding): string[][] => [
 const doctor = serverCommand("doctor")
   .description("check the set-up and say what to do; it changes nothing")
   .addOption(portOption(8787))
+  .addHelpText("after", "\nServices are checked with this shell's variables, not a deployed server's secrets.")
   .action(async (options): Promise<void> => {
     const [{ checkMachine }, { checkSetUp }] = await Promise.all([
       import("../doctor/machine.ts"),

@@ -61,7 +61,10 @@ const unlocking = (shapes: Shape[]): Statement[] => [
   [`drop table ${MARKER}`],
 ];
 
-/** They belong to one running install. docs/backup.md says why. Every other table is carried. */
+/**
+ * They belong to one running install. A copy may run beside its original, and with the fleet's tables both would write
+ * to the same agents in Letta. Every other table is carried.
+ */
 const NOT_CARRIED = new Set([
   MARKER,
   "d1_migrations",

@@ -62,6 +62,7 @@ export const retryJob = operation({
 export const listFailures = operation({
   route: "GET /v1/failures",
   summary: "Work of every kind that has stopped, and why",
+  description: "Up to 1,000 of each kind. Work that waits for a service or a setting has not failed, and is left out.",
   roles: READERS,
   query: PageQuery,
   output: pageOf(Failure),
@@ -87,7 +88,10 @@ export const getRetention = operation({
 export const putRetention = operation({
   route: "PUT /v1/retention",
   summary: "Set how long traces are kept",
-  description: "From the next night it applies to every trace, however old. What is pruned cannot be brought back.",
+  description:
+    "From the next night it applies to every trace, however old. What is pruned cannot be brought back. " +
+    "A trace stays while an unposted document, an unanswered message, an undecided proposal, a watched revision, " +
+    "a hunt or an open escalation or notice needs it, or while experiments replay it. A pruned run gives 404.",
   roles: [],
   input: RetentionChoice,
   output: RetentionPolicy,

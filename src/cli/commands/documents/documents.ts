@@ -72,6 +72,13 @@ const ingest = booksCommand("ingest")
   .option("--account <name>", "the bank account of a statement")
   .option("--watch", "keep running, and send each file that arrives in the folders")
   .option("--settle <seconds>", "with --watch, how long a file must stay unchanged before it is sent", seconds, 3)
+  .addHelpText(
+    "after",
+    `
+A folder named receipts, bank_statements, scanned_statements or ledger_documents
+gives its files their kind. Sending a file again changes nothing. With --watch,
+nothing is moved or deleted, and the folder may be a network share.`,
+  )
   .action(async (paths, options): Promise<void> => {
     if (options.watch) return keepIngesting(paths, options);
     const api = connect(options);
