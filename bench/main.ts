@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { createApi } from "../src/cli/api.ts";
 import { startInstance } from "../src/cli/local/instance.ts";
 import { columns, say, section } from "../src/cli/output.ts";
+import { FEATURE_FLAGS, measureFeatures } from "./features/measure.ts";
 import { fitsMemory, measureMemory, memoryTable } from "./memory.ts";
 import { measureSearch, SEARCH_FLAGS } from "./search.ts";
 import { experimentRatio, startSlowModel } from "./speed/experiment.ts";
@@ -13,6 +14,11 @@ import { measureStartups } from "./speed/startup.ts";
 import { measureRates, type Rates } from "./speed/throughput.ts";
 
 const ROUNDS = 3;
+
+const { positionals, values: flags } = parseArgs({
+  options: { ...SEARCH_FLAGS, ...FEATURE_FLAGS },
+  allowPositionals: true,
+});
 
 type Goal = { least: number } | { most: number };
 
@@ -83,9 +89,12 @@ async function memory(): Promise<string[]> {
   return [...memoryTable(cases), `Each within 128 MB, or refused: ${verdict(fitsMemory(cases))}`];
 }
 
-const search = (): Promise<string[]> => measureSearch(verdict);
+const search = (): Promise<string[]> => measureSearch(flags, verdict);
+
+const features = (): Promise<string[]> => measureFeatures(flags, verdict);
 
 const PARTS: Record<string, () => Promise<string[]>> = {
+  features,
   speed,
   experiment,
   start,
@@ -95,7 +104,6 @@ const PARTS: Record<string, () => Promise<string[]>> = {
   search,
 };
 
-const { positionals } = parseArgs({ options: SEARCH_FLAGS, allowPositionals: true });
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
   const part = PARTS[name];
   if (!part) throw new Error(`The benchmark has no part "${name}". It has: ${Object.keys(PARTS).join(", ")}.`);

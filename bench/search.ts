@@ -2,7 +2,6 @@
 // Every call counts: the search's, the proposer's and the proof's. A proposal that is not proven scores as the first prompt.
 // GEPA has its defaults, half the cases to validate on, a budget for 15 proposals, and the expected answer as feedback.
 // Most hidden rules share a word with their cases, which lets the search try them cheaply. Others would cost more calls.
-import { parseArgs } from "node:util";
 import { z } from "zod";
 import { createApi } from "../src/cli/api.ts";
 import { startInstance } from "../src/cli/local/instance.ts";
@@ -62,8 +61,8 @@ function meets({ task, goal }: Row, results: Result[]): boolean | undefined {
   return goal && reached >= goal.accuracy && results.every((one) => one.calls <= goal.calls);
 }
 
-export async function measureSearch(verdict: (met: boolean) => string): Promise<string[]> {
-  const { trials, seed, rows } = Flags.parse(parseArgs({ options: SEARCH_FLAGS, allowPositionals: true }).values);
+export async function measureSearch(flags: unknown, verdict: (met: boolean) => string): Promise<string[]> {
+  const { trials, seed, rows } = Flags.parse(flags);
   await using cleanUp = new AsyncDisposableStack();
   const server = cleanUp.adopt(await serveModels(), (started) => started.close());
   const variables = { MAZDA_MODEL_URL: server.url, MAZDA_MODEL: "simulated", MAZDA_EXECUTOR_URL: "" };

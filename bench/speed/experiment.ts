@@ -11,7 +11,7 @@ import { stopwatch } from "./load.ts";
 export const CALL_MS = 50;
 export const CASES = 200;
 const POLL_MS = 100;
-const HINT = "Answer in capitals.";
+export const HINT = "Answer in capitals.";
 
 export interface SlowModel {
   variables: Record<string, string>;
@@ -21,15 +21,16 @@ export interface SlowModel {
   close(): void;
 }
 
-/** Takes 50 ms, and is right when its system message holds the hint. */
-export async function startSlowModel(): Promise<SlowModel> {
+/** Takes so long, and is right when its system message holds the hint. To a manager it gives a reply with no figure. */
+export async function startSlowModel(ms = CALL_MS): Promise<SlowModel> {
   let open = 0;
   const server = createServer(async (request, response) => {
     model.calls += 1;
     open += 1;
     model.peak = Math.max(model.peak, open);
-    const [body] = await Promise.all([text(request), sleep(CALL_MS)]);
-    const message = { role: "assistant", content: body.includes(HINT) ? "YES" : "yes" };
+    const [body] = await Promise.all([text(request), ms > 0 && sleep(ms)]);
+    const answer = body.includes(HINT) ? "YES" : "yes";
+    const message = { role: "assistant", content: body.includes("<message") ? "Noted. [[none]]" : answer };
     const usage = { prompt_tokens: 200, completion_tokens: 1 };
     open -= 1;
     response.setHeader("content-type", "application/json");
