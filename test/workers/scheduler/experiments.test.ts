@@ -216,3 +216,33 @@ test("a model judge's grades give the signs, and a reply that is no grade ties",
   const { experiment } = await concluded(server, await agent.file("Mend hard. Break easy."));
   expect(experiment).toMatchObject({ wins: 7, losses: 0, ties: 1 });
 });
+
+test("a proposal that is turned down while train runs never meets the holdout", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 12], ["holdout", "hard", 20]);
+  const [called, rejected] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  model.script = async (asked) => {
+    called.resolve();
+    await rejected.promise;
+    return obedient(asked);
+  };
+  const id = await agent.file("Mend hard.");
+  await called.promise;
+  await server.ok("POST", `/v1/proposals/${id}/reject`, {});
+  rejected.resolve();
+  while ((await sql(`select id from jobs where id = 'experiments:${agent.name}'`)).length > 0) await sleep(20);
+  expect(agent.own(model.calls)).toHaveLength(24);
+  expect((await concluded(server, id)).experiment.try_spent).toBe(false);
+});
+
+test("a case that comes in during the last call is run before the verdict", async () => {
+  const agent = await newAgent(server);
+  await agent.add(["train", "hard", 24], ["holdout", "hard", 36]);
+  let calls = 0;
+  model.script = async (asked) => {
+    if (++calls === 120) await agent.add(["train", "easy", 1, { critical: true }]);
+    return obedient(asked);
+  };
+  const proposal = await concluded(server, await agent.file("Mend hard. Break easy."));
+  expect([proposal.status, calls]).toEqual(["rejected", 122]);
+});

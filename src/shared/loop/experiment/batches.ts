@@ -68,7 +68,7 @@ const SIDES: Side[] = ["baseline", "candidate"];
 const TASKS_PER_SLOT = 2;
 const TASKS_WITHOUT_MODEL = 32;
 /** A step goes on to another batch until it has run this long. Then other jobs get their turn. */
-const STEP_MS = 4_000;
+export const STEP_MS = 4_000;
 const REPORT_MS = 500;
 /** Cloudflare allows one delivery 32 calls to other Workers. */
 const MOST_JUDGE_CALLS = 28;
@@ -195,7 +195,7 @@ interface Running {
 export async function runStage(
   bench: Bench,
   last: Envelope,
-  stage: ExperimentStage,
+  stage: () => ExperimentStage,
   next: NextBouts,
 ): Promise<Progress> {
   const { runtime } = bench;
@@ -247,7 +247,7 @@ export async function runStage(
       running = ahead ?? start(bouts);
       if (runtime.clock.now().getTime() - reported < REPORT_MS) continue;
       reported = runtime.clock.now().getTime();
-      await runtime.persistence.proposals.report(bench.id, summarise(bench, envelope, stage), []);
+      await runtime.persistence.proposals.report(bench.id, summarise(bench, envelope, stage()), []);
     }
   } finally {
     // After an error no call may be left running, unrecorded, behind the job's back.

@@ -114,7 +114,7 @@ async function showWait(runtime: LoopRuntime, testing: Proposal[], outage: Inter
  * share the baseline's runs, the limit on calls and the tries without a race.
  */
 export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep> {
-  const { state, cases, proposals } = runtime.persistence;
+  const { state, cases, proposals, jobs } = runtime.persistence;
   const open = await openProposals(runtime);
   if (open.length === 0) return "done";
   const [heads, method] = await Promise.all([cases.heads(runtime.package.name), methodOf(runtime)]);
@@ -151,7 +151,17 @@ export async function advanceExperiments(runtime: LoopRuntime): Promise<JobStep>
     judge_calls: 0,
     method: method ?? next.experiment.method ?? NO_MODEL,
   };
-  const outage = await advanceExperiment(bench).catch(async (error) => {
+  async function isUnchanged(): Promise<boolean> {
+    if (testing.length > 1) return false;
+    // A new rival, and a change of the settings, each call the job again.
+    const [called, now, { status }] = await Promise.all([
+      jobs.isCalledAgain(experimentJob(runtime.package.name, id).id),
+      cases.heads(runtime.package.name),
+      state.contest(id),
+    ]);
+    return !called && stampOf(now) === stamp && status === "testing";
+  }
+  const outage = await advanceExperiment(bench, isUnchanged).catch(async (error) => {
     const reason = `A step failed: ${messageOf(error)}`;
     await runtime.persistence.proposals.noteWait([next.id], { reason, code: "step_failed", until: null });
     throw error;

@@ -37,6 +37,8 @@ export interface Jobs {
   /** Drops an agent's jobs, but for those that are running. Gives whether any is. */
   cancel(agent: string): Promise<boolean>;
   has(id: string): Promise<boolean>;
+  /** Whether a running job has been added again, or woken, since its step began. */
+  isCalledAgain(id: string): Promise<boolean>;
   pending(): Promise<number>;
   list(query: PageQuery & { status?: JobStatus }): Promise<Page<JobRecord>>;
   /** Queues a job again at once, with its attempts renewed if it gave up. False when there is none. */

@@ -133,6 +133,8 @@ export function d1Jobs(
 
     has: async (id) => (await db.$count(jobs, eq(jobs.id, id))) > 0,
 
+    isCalledAgain: async (id) => (await db.$count(jobs, and(eq(jobs.id, id), eq(jobs.rerun, true)))) > 0,
+
     pending: () => db.$count(jobs, jobIsPending(now())),
 
     async list({ limit, cursor, status }) {
