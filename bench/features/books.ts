@@ -46,7 +46,7 @@ export async function matchRows({ api, timed: { call }, seed }: Site, round: num
   await undo(await call(payments.payExpense, { id }, { row_id }));
   const { id: matched } = await call(payments.matchExpenses, { id }, { expense_id: paid.id });
   await call(payments.unmatchExpense, { id: matched }, { row_id });
-  const parts = [100, paid.amount_cents - 100].map((amount_cents) => ({ kind: "expense", amount_cents }));
+  const parts = [-100, 100 - paid.amount_cents].map((amount_cents) => ({ kind: "expense", amount_cents }));
   await undo(await call(payments.splitRow, { id: row_id }, { parts }));
   await undo(await call(payments.reclassifyRow, { id: row_id }, { flow: "transfer" }));
 }

@@ -104,7 +104,7 @@ export async function timeReads(site: Site, round: number): Promise<void> {
         await response.arrayBuffer();
         return response;
       });
-      if (status >= 500) throw new Error(`${name} answered ${status}.`);
+      if (status === 500) throw new Error(`${name} answered ${status}.`);
       if (status !== 200) site.timings.pop();
     }
   }

@@ -143,7 +143,10 @@ const FOLLOW_AT_ONCE: (StageName | undefined)[] = ["train", "holdout", "repeat",
 const FOLLOW_IF_UNCHANGED: (StageName | undefined)[] = ["awaiting_try", "conclude"];
 
 /** Advances one proposal's experiment by a few recorded steps. Gives the outage that cut it short, if one did. */
-export async function advanceExperiment(bench: Bench, isUnchanged: () => Promise<boolean>): Promise<Interruption | null> {
+export async function advanceExperiment(
+  bench: Bench,
+  isUnchanged: () => Promise<boolean>,
+): Promise<Interruption | null> {
   const { workflow, persistence, clock } = bench.runtime;
   const deadline = clock.now().getTime() + STEP_MS;
   async function mayFollow(stage: StageName | undefined): Promise<boolean> {
