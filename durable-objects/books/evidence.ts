@@ -71,7 +71,7 @@ export const getEvidence = (sql: SqlStorage, id: string): Evidence | null =>
   selectEvidence(sql, "where id = ?", id)[0] ?? null;
 
 export const evidenceOf = (sql: SqlStorage, expense_id: string): Evidence[] =>
-  selectEvidence(sql, "where expense_id = ? order by position", expense_id);
+  selectEvidence(sql, "where expense_id = +? order by position", expense_id);
 
 /** With the rows that pay part of it and are another expense's own, and their ledger entries. */
 export function evidenceShownOn(sql: SqlStorage, expense_ids: string[]): Map<string | null, Evidence[]> {
@@ -88,7 +88,7 @@ export function evidenceShownOn(sql: SqlStorage, expense_ids: string[]): Map<str
 }
 
 export const unitOf = (sql: SqlStorage, unit_id: string): Evidence[] =>
-  selectEvidence(sql, "where unit_id = ? order by position", unit_id);
+  selectEvidence(sql, "where unit_id = +? order by position", unit_id);
 
 export const evidenceWithoutVendor = (sql: SqlStorage, printed: string): Evidence[] =>
   selectEvidence(sql, "where vendor_key is null and vendor = ?", printed);

@@ -128,7 +128,11 @@ function decoderOf(field: Field): Decode | null {
 
 const prepared = new WeakMap<Fields, { list: string; decoders: [string, Decode][] }>();
 
-/** `clauses` start at `from`, and are SQL written in this folder; values go in `bindings`. Fields in a constant are prepared once. */
+/**
+ * `clauses` start at `from`, and are SQL written in this folder; values go in `bindings`. Fields in a constant are prepared
+ * once. Where a bound value might change the plan, as with an `order by` or a partial index, SQLite compiles the statement
+ * anew at every call. `+?` hides the value from the planner, so write that in a query that runs for each posting.
+ */
 export function select<Of extends Fields>(
   sql: SqlStorage,
   fields: Of,

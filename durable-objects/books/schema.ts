@@ -351,4 +351,29 @@ export const SCHEMA: readonly string[] = [
   create index expenses_unbanked on expenses (date) where unbanked_cents != 0 or owed_cents < 0;
   `,
   "alter table statement_links add in_doubt integer not null default 0;",
+  // The words of the rows that a bill could still claim. A bank writes a name with or without its apostrophe.
+  `
+  create view open_rows as select seq, replace(description, '''', '') as words from evidence
+    where side in ('debit', 'check') and settled is not 'exact';
+  create virtual table _open_row_words using fts5 (
+    words, content = open_rows, content_rowid = seq, detail = none, columnsize = 0
+  );
+  insert into _open_row_words (_open_row_words) values ('rebuild');
+  create trigger open_row_insert after insert on evidence
+  when new.side in ('debit', 'check') and new.settled is not 'exact' begin
+    insert into _open_row_words (rowid, words) values (new.seq, replace(new.description, '''', ''));
+  end;
+  create trigger open_row_delete after delete on evidence
+  when old.side in ('debit', 'check') and old.settled is not 'exact' begin
+    insert into _open_row_words (_open_row_words, rowid, words)
+    values ('delete', old.seq, replace(old.description, '''', ''));
+  end;
+  create trigger open_row_update after update on evidence
+  when (old.side, old.settled, old.description) is not (new.side, new.settled, new.description) begin
+    insert into _open_row_words (_open_row_words, rowid, words)
+    select 'delete', old.seq, replace(old.description, '''', '')
+    where old.side in ('debit', 'check') and old.settled is not 'exact';
+    insert into _open_row_words (rowid, words) select seq, words from open_rows where seq = new.seq;
+  end;
+  `,
 ];

@@ -2,14 +2,13 @@
 
 import QuickLRU from "quick-lru";
 import { z } from "zod";
-import { descriptorNames, initialsOf } from "../../../src/shared/finance/descriptor/names.ts";
-import { type Claim, dateOf, dayOf, invoiceNumbersOf, type Side } from "../../../src/shared/finance/matching/claims.ts";
-import { daysOf, SAME_VISIT, type Window } from "../../../src/shared/finance/matching/windows.ts";
+import { descriptorNames } from "../../../src/shared/finance/descriptor/names.ts";
+import { type Claim, dateOf, type Side } from "../../../src/shared/finance/matching/claims.ts";
+import type { Window } from "../../../src/shared/finance/matching/windows.ts";
 import {
   asEdited,
   type Bill,
   CASHED,
-  dayPaid,
   INVOICED,
   keysOf,
   type Payment,
@@ -17,26 +16,18 @@ import {
   payWindow,
   REPAID,
   SHIPMENTS,
-  statedAmounts,
-  stemsOf,
 } from "../../../src/shared/finance/settlement/items.ts";
 import { canRepay, payeeOf } from "../../../src/shared/finance/settlement/repayments.ts";
-import { hasUsualTip, invitesTip, mayBeTipped, withLargestTip } from "../../../src/shared/finance/settlement/tips.ts";
 import { likeVendor } from "../../../src/shared/finance/vendors.ts";
 import { type Evidence, evidenceBy, selectEach } from "../evidence.ts";
-import { asJson, exists, jsonBatches, only, pick, type RowOf, select, selectColumn } from "../query.ts";
-import { evidence } from "../tables.ts";
+import { asJson, exists, jsonBatches, only, selectColumn } from "../query.ts";
+import { after, before, billsByClue, idsOf, OPEN, rowsByAmount, rowsByClue } from "./by-clue.ts";
 import { dateRanges, type Span } from "./neighbourhood.ts";
 
 /** The evidence in the books that these bills could be paid by, or that these payments could pay. */
 export type Reach = (sql: SqlStorage, bills: Bill[], payments: Payment[]) => Evidence[];
 
-const OPEN = "settled is not 'exact'";
-
 const ARREARS: Window = [-100, 100];
-
-const after = ({ party }: Bill, [from, to]: Window): Span => [(party.day ?? 0) + from, (party.day ?? 0) + to];
-const before = (payment: Payment, [from, to]: Window): Span => [dayPaid(payment) - to, dayPaid(payment) - from];
 
 export const hasOpenBills = (sql: SqlStorage): boolean =>
   exists(sql, `from evidence indexed by evidence_open where side in ('purchase', 'invoice') and ${OPEN}`);
@@ -91,86 +82,6 @@ function ofTheirPayees<Seed extends Bill | Payment>(
         ? id
         : [],
     );
-  });
-}
-
-/** A row's text is that of its expense, which has an index of words. */
-const ROWS_BY_WORD = `from _expense_words cross join expenses on expenses.seq = _expense_words.rowid
-  cross join evidence on expense_id = expenses.id
-  where _expense_words match ? and +side in ('debit', 'check') and ${OPEN} and +evidence.date between ? and ?`;
-const ROWS_BY_AMOUNT = `from json_each(?) cross join evidence indexed by evidence_by_amount
-  on side = value ->> 0 and amount_cents = value ->> 1 and date between ? and ? and ${OPEN}`;
-const ANY_ROW = `from evidence indexed by evidence_by_day where side in ('debit', 'check') and date between ? and ?`;
-
-const idsOf = (sql: SqlStorage, query: string, ...values: string[]): string[] =>
-  selectColumn(sql, evidence.id, query, ...values);
-
-function rowsByAmount(sql: SqlStorage, amounts: number[], days: string[]): string[] {
-  const wanted = amounts.flatMap((cents) => ["debit", "check"].map((side) => [side, cents]));
-  return wanted.length > 0 ? idsOf(sql, ROWS_BY_AMOUNT, JSON.stringify(wanted), ...days) : [];
-}
-
-const ROWS_ABOVE = `from evidence indexed by evidence_by_day
-  where side = 'debit' and date between ? and ? and amount_cents between ? and ? and ${OPEN}`;
-
-function rowsWithTip(sql: SqlStorage, bill: Bill): string[] {
-  const billed = bill.party.amount_cents;
-  const days = after(bill, SAME_VISIT).map(dateOf);
-  return select(sql, pick(evidence, "id", "amount_cents"), ROWS_ABOVE, ...days, billed, withLargestTip(billed)).flatMap(
-    ({ id, amount_cents }) => (hasUsualTip(billed, amount_cents) ? id : []),
-  );
-}
-
-/** The rows that have a word of a bill's seller anywhere in their text, or an amount that the bill states. */
-function rowsByClue(sql: SqlStorage, bill: Bill): string[] {
-  const [days = ["", ""]] = dateRanges([after(bill, payWindow(bill.invoiced, bill.terms))]);
-  if (!exists(sql, ANY_ROW, ...days)) return [];
-  const stems = bill.party.claims.flatMap(({ vendor }) => stemsOf(vendor));
-  const stated = [...statedAmounts(bill.terms, bill.party.amount_cents), ...bill.receipted.map(({ cents }) => cents)];
-  return [
-    ...(stems.length > 0 ? idsOf(sql, ROWS_BY_WORD, stems.map((stem) => `"${stem}"*`).join(" OR "), ...days) : []),
-    ...rowsByAmount(sql, stated, days),
-    ...(mayBeTipped(bill) ? rowsWithTip(sql, bill) : []),
-  ];
-}
-
-const OPEN_BILL = pick(evidence, "id", "kind", "date", "vendor", "category", "description", "amount_cents", "marks");
-
-/** The same from the rows' side. A statement has thousands of words, so here the open bills are gone through instead. */
-function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
-  const ranges = (side: Side, window: Window): unknown[] =>
-    dateRanges(payments.map((payment) => before(payment, window))).map((range) => [side, ...range]);
-  const open =
-    payments.length === 0
-      ? []
-      : select(
-          sql,
-          OPEN_BILL,
-          `from json_each(?) cross join evidence indexed by evidence_by_day
-     on side = value ->> 0 and date between value ->> 1 and value ->> 2 and ${OPEN}`,
-          JSON.stringify([...ranges("invoice", INVOICED), ...ranges("purchase", SHIPMENTS)]),
-        );
-  if (open.length === 0) return [];
-  const stems = new Set(
-    payments.flatMap(({ party }) => party.claims.flatMap(({ description }) => stemsOf(description))),
-  );
-  const keys = new Set(payments.flatMap(keysOf));
-  const amounts = new Set(payments.map((payment) => payment.open));
-  const paidOn = Map.groupBy(payments, dayPaid);
-  const isTipped = ({ date, amount_cents }: RowOf<typeof OPEN_BILL>): boolean =>
-    daysOf(SAME_VISIT).some((days) =>
-      paidOn.get(dayOf(date) + days)?.some(({ open }) => hasUsualTip(amount_cents, open)),
-    );
-  return open.flatMap((bill) => {
-    const { id, kind, vendor, amount_cents, marks } = bill;
-    const mayBePart = kind === "receipt" && (marks.on_account || invoiceNumbersOf({ marks }).length > 0);
-    const isLinked =
-      (mayBePart && amounts.has(amount_cents)) ||
-      keys.has(initialsOf(vendor) ?? "") ||
-      stemsOf(vendor).some((stem) => stems.has(stem)) ||
-      statedAmounts(marks.payment ?? {}, amount_cents).some((cents) => amounts.has(cents)) ||
-      (invitesTip(bill) && isTipped(bill));
-    return isLinked ? id : [];
   });
 }
 

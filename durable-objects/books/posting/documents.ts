@@ -89,7 +89,7 @@ export function withdrawDocument(change: Change, document_id: string): void {
 export function expenseIdsOf(sql: SqlStorage, document_ids: string[]): Record<string, string[]> {
   const expense_id = asText("coalesce(parts.expense_id, evidence.expense_id)");
   const linked = `from evidence left join parts on parts.unit_id = match_id
-    where document_id = ? and +evidence.expense_id is not null order by id, parts.position`;
+    where document_id = +? and +evidence.expense_id is not null order by id, parts.position`;
   return Object.fromEntries(document_ids.map((id) => [id, [...new Set(selectColumn(sql, expense_id, linked, id))]]));
 }
 

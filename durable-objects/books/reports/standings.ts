@@ -19,7 +19,7 @@ import { asJson, asNumber, asText, checked, only, orNull, select, selectColumn }
 const WIDEST_DAYS = WRITTEN[1] + CLEARED[1];
 const FIELDS = ReferenceField.options;
 
-const OWN = "own.document_id = ?1 and own.kind != 'reference'";
+const OWN = "own.document_id = +?1 and own.kind != 'reference'";
 const LINKS = `evidence as own cross join expenses on expenses.id = own.expense_id where ${OWN} and merged_into is null`;
 
 const linked = (condition: string): string =>
@@ -36,7 +36,7 @@ const byPerson = (column: string): string =>
 
 const holder = (field: ReferenceField): string => `case
   when ${field} is null then 'empty'
-  when ${field} = ?2 then 'own'
+  when ${field} = +?2 then 'own'
   when ${linked(holds(field))} or ${paying(holds(field))} then 'other'
   else 'stranger' end as ${field}`;
 
@@ -53,7 +53,7 @@ const SHAPE = {
 };
 
 const SHAPES = `from (select expenses.id as expense_id, ${FIELDS.map(holder)},
-    ${linked("+other.document_id = ?1 and other.field is not null")} as placed,
+    ${linked("+other.document_id = +?1 and other.field is not null")} as placed,
     case
       when expenses.amount_cents = own.amount_cents then 'own'
       when expenses.amount_cents = owed_cents + unbanked_cents + (select sum(amount_cents) from parts where expense_id = expenses.id)
@@ -86,11 +86,11 @@ const TOTALS = {
   edited: asNumber("count(*) filter (where coalesce(vouched ->> 'amount_cents', vouched ->> 'date') is not null)"),
   unlinked: asNumber(`count(*) filter (where (kind in ${sqlKinds("purchase")} or flow in ('purchase', 'refund'))
     and not exists (select 1 from expenses where id = own.expense_id and merged_into is null))`),
-  withdrawn: asNumber("exists (select 1 from history where subject_id = ?1 and subject_table = 'documents')"),
+  withdrawn: asNumber("exists (select 1 from history where subject_id = +?1 and subject_table = 'documents')"),
 };
 
-const EXPENSES = `from (select expense_id as id from evidence where id = ?1
-  union select after ->> 'expense_id' from history where subject_id = ?1 and subject_table = 'evidence')
+const EXPENSES = `from (select expense_id as id from evidence where id = +?1
+  union select after ->> 'expense_id' from history where subject_id = +?1 and subject_table = 'evidence')
   where id is not null`;
 
 export function standingOf(sql: SqlStorage, document_id: string): Standing {

@@ -1,22 +1,27 @@
-import QuickLRU from "quick-lru";
-
-/** One batch of documents. */
-const MOST_KEPT = 100;
-/** A parsed text is many times its own size, and a Worker has 128 MB. */
-const LONGEST_KEPT = 1_500;
+/** Of a round of receipts, and then some. A parsed text is many times its own size, and a Worker has 128 MB. */
+const CHARACTERS_KEPT = 250_000;
+const LONGEST_KEPT = 20_000;
 
 /**
- * Keeps what a pure parser made of the latest short texts, since reading, dating and posting a receipt each ask for it.
- * They share the result, so none may change it.
+ * Keeps what a pure parser made of the latest texts, since reading, dating and posting a receipt each ask for it. They share
+ * the result, so none may change it.
  */
 export function recently<Detail extends string | undefined, Result>(
   parse: (text: string, detail: Detail) => Result,
 ): (text: string, detail: Detail) => Result {
-  const kept = new QuickLRU<string, Result>({ maxSize: MOST_KEPT });
+  const kept = new Map<string, Result>();
+  let characters = 0;
   return (text, detail) => {
     if (text.length > LONGEST_KEPT) return parse(text, detail);
     const key = JSON.stringify([detail, text]);
-    const result = kept.get(key) ?? parse(text, detail);
+    const known = kept.get(key);
+    if (known !== undefined) return known;
+    characters += key.length;
+    if (characters > CHARACTERS_KEPT) {
+      kept.clear();
+      characters = key.length;
+    }
+    const result = parse(text, detail);
     kept.set(key, result);
     return result;
   };

@@ -178,8 +178,8 @@ function labelAbove(above: Line | undefined, position: number, count: number): s
   return introduces.test(above.text.slice(-LABEL_LENGTH)) ? above.text.slice(-LABEL_LENGTH) : "";
 }
 
-export function printedDates(lines: Line[]): PrintedDate[] {
-  return lines.flatMap((line, row) =>
+export const printedDates = oncePer((lines: Line[]): PrintedDate[] =>
+  lines.flatMap((line, row) =>
     findDates(line.text).map((found, position, all) => {
       const from = Math.max(all[position - 1]?.end ?? 0, found.start - LABEL_LENGTH);
       const own = line.text.slice(from, found.start);
@@ -188,8 +188,8 @@ export function printedDates(lines: Line[]): PrintedDate[] {
       const wordless = !/\p{L}{2}/u.test(own) || inRow;
       return { ...found, line, label: (wordless && labelAbove(lines[row - 1], position, all.length)) || own };
     }),
-  );
-}
+  ),
+);
 
 const isTimed = ({ line, start, end }: PrintedDate): boolean =>
   TIME.test(line.text.slice(Math.max(0, start - 24), end + 24));
@@ -263,18 +263,20 @@ function withoutNights(lines: Line[], dates: RankedDate[]): RankedDate[] {
   return dates.filter((date) => date.rank > RANK.timed || !isNight(date));
 }
 
-/** The dates that may be the purchase's, likeliest first. `purchaseDates` settles the `order`. */
-export function rankDates(lines: Line[], labels: Vocabulary, order: DateOrder): RankedDate[] {
+function withRanks(lines: Line[], labels: Vocabulary): Omit<RankedDate, "date">[] {
   const printed = printedDates(lines);
   const real = printed.filter((date) => !isCode(date) || matchLabel(date.label, labels)?.taught);
   const dates = real.length > 0 ? real : printed.filter((date) => date.form !== "compact" || isTimed(date));
   const titles = lines.slice(0, TITLE_ROWS).flatMap((line) => cellsOf(line).map((cell) => titleIn(cell, 8)));
   const paper = (["credit", "invoice"] as const).find((title) => titles.includes(title));
-  const ranked = dates.map((date, index) => ({
-    ...date,
-    date: date.readings[order],
-    rank: rankOf(date, dates[index + 1], labels, paper),
-  }));
+  return dates.map((date, index) => ({ ...date, rank: rankOf(date, dates[index + 1], labels, paper) }));
+}
+
+const ranksOf = oncePer((lines: Line[]) => oncePer((labels: Vocabulary) => withRanks(lines, labels)));
+
+/** The dates that may be the purchase's, likeliest first. `purchaseDates` settles the `order`. */
+export function rankDates(lines: Line[], labels: Vocabulary, order: DateOrder): RankedDate[] {
+  const ranked = ranksOf(lines)(labels).map((date) => ({ ...date, date: date.readings[order] }));
   return withoutNights(lines, ranked)
     .filter(({ rank }) => rank > 0)
     .sort((left, right) => right.rank - left.rank);

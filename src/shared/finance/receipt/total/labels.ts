@@ -189,17 +189,23 @@ function collect(rules: readonly ContextRule[], subject: LabelSubject): Vocabula
     .filter(({ key }) => key !== "");
 }
 
-/** Worked out once for each list of rules, because an experiment reads hundreds of receipts under the same list. */
-export const vocabularyOf = oncePer(
-  (rules: readonly ContextRule[]): Record<LabelSubject, Vocabulary> => ({
-    total: collect(rules, "total"),
-    date: collect(rules, "date"),
-  }),
-);
-
 export const FIXED_RULES: readonly ContextRule[] = Object.entries(LABELS).flatMap(([kind, labels]) =>
   labels.map((value) => ({ kind, value })),
 );
+
+const FIXED = { total: collect(FIXED_RULES, "total"), date: collect(FIXED_RULES, "date") };
+
+/**
+ * Worked out once for each list of rules, because an experiment reads hundreds of receipts under the same list. Where they
+ * add nothing it is the judge's own, so that what was read under the one is not read again under the other.
+ */
+export const vocabularyOf = oncePer((rules: readonly ContextRule[]): Record<LabelSubject, Vocabulary> => {
+  function of(subject: LabelSubject): Vocabulary {
+    const own = collect(rules, subject);
+    return JSON.stringify(own) === JSON.stringify(FIXED[subject]) ? FIXED[subject] : own;
+  }
+  return { total: of("total"), date: of("date") };
+});
 
 /** The judge's labels with those that a wrapper learned. A wrapper that drops a fixed label takes none from the judge. */
 export const withFixedRules = oncePer((rules: readonly ContextRule[]): readonly ContextRule[] => [

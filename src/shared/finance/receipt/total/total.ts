@@ -1,4 +1,5 @@
 import { sum } from "../../../core/money.ts";
+import { oncePer } from "../../memo.ts";
 import type { Line } from "../lines.ts";
 import { TITLE_ROWS } from "../purchase-date.ts";
 import { reckonAccount, reckonSummary, withoutSettled, withoutShipments } from "./account.ts";
@@ -280,7 +281,7 @@ function reckonedTotal(lines: Line[], entries: Entry[]): TotalFinding | undefine
   return { ...finding, cents: saysRefund(lines, finding) ? 0 - entry.cents : found.cents };
 }
 
-export function findTotal(lines: Line[], totals: Vocabulary): TotalFinding | undefined {
+function chooseTotal(lines: Line[], totals: Vocabulary): TotalFinding | undefined {
   const { printed, slipped, skewed } = pairLabels(lines, totals);
   const reckoned = reckonedTotal(lines, printed);
   if (reckoned) return reckoned;
@@ -297,3 +298,7 @@ export function findTotal(lines: Line[], totals: Vocabulary): TotalFinding | und
   const refund = (entry.negative && entry.role !== "tender") || showsRefund(lines, best);
   return { ...best, cents: refund ? 0 - entry.cents : entry.cents };
 }
+
+const totalsOf = oncePer((lines: Line[]) => oncePer((totals: Vocabulary) => chooseTotal(lines, totals)));
+
+export const findTotal = (lines: Line[], totals: Vocabulary): TotalFinding | undefined => totalsOf(lines)(totals);

@@ -1,0 +1,122 @@
+// What leads from an open bill to a row, and back, when they share no payee: a word, a stated amount or a usual tip.
+
+import { z } from "zod";
+import { initialsOf } from "../../../src/shared/finance/descriptor/names.ts";
+import { dateOf, dayOf, invoiceNumbersOf, type Side } from "../../../src/shared/finance/matching/claims.ts";
+import { daysOf, SAME_VISIT, type Window } from "../../../src/shared/finance/matching/windows.ts";
+import {
+  type Bill,
+  dayPaid,
+  INVOICED,
+  keysOf,
+  type Payment,
+  PROMPT,
+  payWindow,
+  SHIPMENTS,
+  statedAmounts,
+  stemsOf,
+} from "../../../src/shared/finance/settlement/items.ts";
+import { hasUsualTip, invitesTip, mayBeTipped, withLargestTip } from "../../../src/shared/finance/settlement/tips.ts";
+import { type Evidence, evidenceBy } from "../evidence.ts";
+import { asJson, pick, type RowOf, select, selectColumn } from "../query.ts";
+import { evidence } from "../tables.ts";
+import { dateRanges, type Span } from "./neighbourhood.ts";
+
+export const OPEN = "settled is not 'exact'";
+
+export const after = ({ party }: Bill, [from, to]: Window): Span => [(party.day ?? 0) + from, (party.day ?? 0) + to];
+export const before = (payment: Payment, [from, to]: Window): Span => [dayPaid(payment) - to, dayPaid(payment) - from];
+
+const ROWS_BY_WORD = `from _open_row_words cross join evidence on seq = _open_row_words.rowid
+  where _open_row_words match +? and +date between ? and ?`;
+const ROWS_BY_AMOUNT = `from json_each(?) cross join evidence indexed by evidence_by_amount
+  on side = value ->> 0 and amount_cents = value ->> 1 and date between ? and ? and ${OPEN}`;
+
+export const idsOf = (sql: SqlStorage, query: string, ...values: string[]): string[] =>
+  selectColumn(sql, evidence.id, query, ...values);
+
+export function rowsByAmount(sql: SqlStorage, amounts: number[], days: string[]): string[] {
+  const wanted = amounts.flatMap((cents) => ["debit", "check"].map((side) => [side, cents]));
+  return wanted.length > 0 ? idsOf(sql, ROWS_BY_AMOUNT, JSON.stringify(wanted), ...days) : [];
+}
+
+const ROWS_ABOVE = `from json_each(?) cross join evidence indexed by evidence_by_day
+  on side = 'debit' and date = value and amount_cents between ? and ? and ${OPEN}`;
+const AMOUNT = pick(evidence, "id", "date", "amount_cents");
+
+function rowsWithTip(sql: SqlStorage, bill: Bill): string[] {
+  const billed = bill.party.amount_cents;
+  const days = JSON.stringify(daysOf(after(bill, SAME_VISIT)).map(dateOf));
+  return select(sql, AMOUNT, ROWS_ABOVE, days, billed, withLargestTip(billed)).flatMap(({ id, amount_cents }) =>
+    hasUsualTip(billed, amount_cents) ? id : [],
+  );
+}
+
+/** The rows that have a word of a bill's seller anywhere in their text, or an amount that the bill states. */
+export function rowsByClue(sql: SqlStorage, bill: Bill): string[] {
+  const [days = ["", ""]] = dateRanges([after(bill, payWindow(bill.invoiced, bill.terms))]);
+  const stems = bill.party.claims.flatMap(({ vendor }) => stemsOf(vendor));
+  const stated = [...statedAmounts(bill.terms, bill.party.amount_cents), ...bill.receipted.map(({ cents }) => cents)];
+  return [
+    ...(stems.length > 0 ? idsOf(sql, ROWS_BY_WORD, stems.map((stem) => `"${stem}"*`).join(" OR "), ...days) : []),
+    ...rowsByAmount(sql, stated, days),
+    ...(mayBeTipped(bill) ? rowsWithTip(sql, bill) : []),
+  ];
+}
+
+const OPEN_ON_DAYS = `from json_each(?) cross join evidence indexed by evidence_by_day
+  on side = value ->> 0 and date between value ->> 1 and value ->> 2 and ${OPEN}`;
+
+const daysBefore = (payments: Payment[], side: Side, window: Window): unknown[] =>
+  dateRanges(payments.map((payment) => before(payment, window))).map((range) => [side, ...range]);
+
+function billsWithTip(sql: SqlStorage, payments: Payment[]): string[] {
+  const paidOn = Map.groupBy(payments, dayPaid);
+  const ids = select(sql, AMOUNT, OPEN_ON_DAYS, JSON.stringify(daysBefore(payments, "purchase", SAME_VISIT)))
+    .filter(({ date, amount_cents }) =>
+      daysOf(SAME_VISIT).some((days) =>
+        paidOn.get(dayOf(date) + days)?.some(({ open }) => hasUsualTip(amount_cents, open)),
+      ),
+    )
+    .map(({ id }) => id);
+  return evidenceBy(sql, "id", ids).flatMap((bill) => (invitesTip(bill) ? bill.id : []));
+}
+
+const TERMS = pick(evidence, "id", "kind", "vendor", "amount_cents", "marks");
+
+/** Each seller's bills as one row, since a few sellers have most of them. */
+const SELLER = { vendor: evidence.vendor, ids: asJson("json_group_array(evidence.id)", z.array(z.string())) };
+const SAYS_HOW_PAID = "json_remove(marks -> 'payment', '$.card') != '{}'";
+
+/** The same from the rows' side. A statement has thousands of words, so here the open bills are gone through instead. */
+export function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
+  if (payments.length === 0) return [];
+  const amounts = new Set(payments.map((payment) => payment.open));
+  const invoices = daysBefore(payments, "invoice", INVOICED);
+  const prompt = JSON.stringify([...invoices, ...daysBefore(payments, "purchase", PROMPT)]);
+  const sellers = select(sql, SELLER, `${OPEN_ON_DAYS} group by vendor`, prompt);
+  // A receipt waits longer for its rows only if it says how it is paid, or is one for part of an invoice.
+  const withTerms = select(
+    sql,
+    TERMS,
+    `${OPEN_ON_DAYS} and (${SAYS_HOW_PAID} or amount_cents in (select value from json_each(?)))`,
+    JSON.stringify([...invoices, ...daysBefore(payments, "purchase", SHIPMENTS)]),
+    JSON.stringify([...amounts]),
+  );
+  if (sellers.length === 0 && withTerms.length === 0) return [];
+
+  const stems = new Set(
+    payments.flatMap(({ party }) => party.claims.flatMap(({ description }) => stemsOf(description))),
+  );
+  const keys = new Set(payments.flatMap(keysOf));
+  const isNamed = ({ vendor }: Pick<Evidence, "vendor">): boolean =>
+    keys.has(initialsOf(vendor) ?? "") || stemsOf(vendor).some((stem) => stems.has(stem));
+  const statesAmount = ({ kind, amount_cents, marks }: RowOf<typeof TERMS>): boolean =>
+    (kind === "receipt" && (marks.on_account || invoiceNumbersOf({ marks }).length > 0) && amounts.has(amount_cents)) ||
+    statedAmounts(marks.payment ?? {}, amount_cents).some((cents) => amounts.has(cents));
+  return [
+    ...sellers.filter(isNamed).flatMap(({ ids }) => ids),
+    ...withTerms.filter((bill) => statesAmount(bill) || isNamed(bill)).map(({ id }) => id),
+    ...billsWithTip(sql, payments),
+  ];
+}
