@@ -250,6 +250,7 @@ export class Books extends DurableObject<Env> implements Owing {
     // RPC offers only what is on the prototype.
     for (const [name, method] of Object.entries(METHODS)) {
       Object.defineProperty(Books.prototype, name, {
+        writable: true,
         async value(this: Books, ...args: unknown[]): Promise<unknown> {
           return Reflect.apply(method, undefined, [this.#books, ...args]);
         },

@@ -375,5 +375,7 @@ export const SCHEMA: readonly string[] = [
     where old.side in ('debit', 'check') and old.settled is not 'exact';
     insert into _open_row_words (rowid, words) select seq, words from open_rows where seq = new.seq;
   end;
+  create index evidence_with_terms on evidence (side, date)
+    where flow is null and settled is not 'exact' and json_remove(marks -> 'payment', '$.card') != '{}';
   `,
 ];

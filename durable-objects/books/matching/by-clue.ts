@@ -18,7 +18,7 @@ import {
 } from "../../../src/shared/finance/settlement/items.ts";
 import { hasUsualTip, invitesTip, mayBeTipped, withLargestTip } from "../../../src/shared/finance/settlement/tips.ts";
 import { type Evidence, evidenceBy } from "../evidence.ts";
-import { asJson, pick, type RowOf, select, selectColumn } from "../query.ts";
+import { asJson, jsonBatches, pick, type RowOf, select, selectColumn } from "../query.ts";
 import { evidence } from "../tables.ts";
 import { dateRanges, type Span } from "./neighbourhood.ts";
 
@@ -82,41 +82,50 @@ function billsWithTip(sql: SqlStorage, payments: Payment[]): string[] {
   return evidenceBy(sql, "id", ids).flatMap((bill) => (invitesTip(bill) ? bill.id : []));
 }
 
-const TERMS = pick(evidence, "id", "kind", "vendor", "amount_cents", "marks");
+const TERMS = pick(evidence, "id", "vendor", "amount_cents", "marks");
 
 /** Each seller's bills as one row, since a few sellers have most of them. */
 const SELLER = { vendor: evidence.vendor, ids: asJson("json_group_array(evidence.id)", z.array(z.string())) };
-const SAYS_HOW_PAID = "json_remove(marks -> 'payment', '$.card') != '{}'";
+const WITH_TERMS = `from json_each(?) cross join evidence indexed by evidence_with_terms
+  on side = value ->> 0 and date between value ->> 1 and value ->> 2
+  and flow is null and ${OPEN} and json_remove(marks -> 'payment', '$.card') != '{}'`;
+const OF_AMOUNT = `from json_each(?) cross join evidence indexed by evidence_by_amount
+  on side = 'purchase' and amount_cents = value ->> 0 and date between value ->> 1 and value ->> 2 and ${OPEN}`;
+
+/** The receipts for a part of an invoice that these payments may pay. */
+function partsPaid(sql: SqlStorage, payments: Payment[]): string[] {
+  const wanted = [...Map.groupBy(payments, ({ open }) => open)].flatMap(([cents, own]) =>
+    dateRanges(own.map((payment) => before(payment, SHIPMENTS))).map((range) => [cents, ...range]),
+  );
+  return [...jsonBatches(wanted)]
+    .flatMap((batch) => select(sql, TERMS, OF_AMOUNT, batch))
+    .flatMap(({ id, marks }) => (marks.on_account || invoiceNumbersOf({ marks }).length > 0 ? id : []));
+}
 
 /** The same from the rows' side. A statement has thousands of words, so here the open bills are gone through instead. */
 export function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
   if (payments.length === 0) return [];
-  const amounts = new Set(payments.map((payment) => payment.open));
-  const invoices = daysBefore(payments, "invoice", INVOICED);
-  const prompt = JSON.stringify([...invoices, ...daysBefore(payments, "purchase", PROMPT)]);
-  const sellers = select(sql, SELLER, `${OPEN_ON_DAYS} group by vendor`, prompt);
-  // A receipt waits longer for its rows only if it says how it is paid, or is one for part of an invoice.
-  const withTerms = select(
-    sql,
-    TERMS,
-    `${OPEN_ON_DAYS} and (${SAYS_HOW_PAID} or amount_cents in (select value from json_each(?)))`,
-    JSON.stringify([...invoices, ...daysBefore(payments, "purchase", SHIPMENTS)]),
-    JSON.stringify([...amounts]),
-  );
-  if (sellers.length === 0 && withTerms.length === 0) return [];
+  const within = (window: Window): string =>
+    JSON.stringify([...daysBefore(payments, "invoice", INVOICED), ...daysBefore(payments, "purchase", window)]);
+  const sellers = select(sql, SELLER, `${OPEN_ON_DAYS} group by vendor`, within(PROMPT));
+  // Only a receipt that says how it is paid waits longer for its rows.
+  const withTerms = select(sql, TERMS, WITH_TERMS, within(SHIPMENTS));
+  const parts = partsPaid(sql, payments);
+  if (sellers.length === 0 && withTerms.length === 0) return parts;
 
   const stems = new Set(
     payments.flatMap(({ party }) => party.claims.flatMap(({ description }) => stemsOf(description))),
   );
   const keys = new Set(payments.flatMap(keysOf));
+  const amounts = new Set(payments.map((payment) => payment.open));
   const isNamed = ({ vendor }: Pick<Evidence, "vendor">): boolean =>
     keys.has(initialsOf(vendor) ?? "") || stemsOf(vendor).some((stem) => stems.has(stem));
-  const statesAmount = ({ kind, amount_cents, marks }: RowOf<typeof TERMS>): boolean =>
-    (kind === "receipt" && (marks.on_account || invoiceNumbersOf({ marks }).length > 0) && amounts.has(amount_cents)) ||
+  const statesAmount = ({ amount_cents, marks }: RowOf<typeof TERMS>): boolean =>
     statedAmounts(marks.payment ?? {}, amount_cents).some((cents) => amounts.has(cents));
   return [
     ...sellers.filter(isNamed).flatMap(({ ids }) => ids),
     ...withTerms.filter((bill) => statesAmount(bill) || isNamed(bill)).map(({ id }) => id),
+    ...parts,
     ...billsWithTip(sql, payments),
   ];
 }

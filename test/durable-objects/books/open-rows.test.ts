@@ -1,0 +1,71 @@
+import { DatabaseSync } from "node:sqlite";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { metered, takeCounts } from "../../../bench/speed/meter.ts";
+import { SCHEMA } from "../../../durable-objects/books/schema.ts";
+import { openBooks, orders } from "../../support/paperwork.ts";
+import { bank, outcome, paper } from "../../support/payments.ts";
+import { useServer } from "../../support/server.ts";
+
+const server = useServer({ rewire: metered });
+const day = (at) => new Date(Date.UTC(2025, 0, 1 + at)).toISOString().slice(0, 10);
+
+test("a receipt reads no more of the books for its shop's unpaid receipts of other weeks", async () => {
+  async function rowsRead(others) {
+    const earlier = Array.from({ length: others }, (_, at) => paper(`r${at}`, day(at % 20), 9000 + at, "Kestrel Cafe"));
+    const books = await openBooks(server, bank([day(41), 2400, "TST* OWNER NAME"]));
+    await books.post(...earlier);
+    await takeCounts(server);
+    await books.post(paper("new", day(40), 2000, "Kestrel Cafe"));
+    const counts = await takeCounts(server);
+    expect((await books.notes()).map(({ kind }) => kind)).toEqual(["possible_payment"]);
+    return counts["Object rows read"];
+  }
+  const [few, many] = [await rowsRead(5), await rowsRead(100)];
+  expect(few).toBeGreaterThan(0);
+  expect(many).toBeLessThan(few + 20);
+});
+
+test("a seller's name is found deep in a row's text, whichever came first", async () => {
+  const papers = [
+    paper("r", day(0), 5000, "O'Malley's Cafe"),
+    bank([day(1), 5937, "SQ *GOSQ.COM O'MALLEY'S CAFE DAYTON OH"]),
+  ];
+  for (const order of orders(papers))
+    expect(await outcome(await openBooks(server, ...order))).toEqual([[[5937, 0]], []]);
+});
+
+test("the index of words holds the open rows and nothing else, after any writes", () => {
+  const db = new DatabaseSync(":memory:");
+  db.exec(`pragma recursive_triggers = on; ${SCHEMA.join(";")}`);
+  const columns =
+    "id, side, settled, description, kind, unit_id, position, date, amount_cents, currency, marks, vouched, decided";
+  const values = "?1, ?2, ?3, ?4, 'statement', '', 0, '', 0, '', '{}', '{}', '{}'";
+  const writes = [
+    `insert or replace into evidence (${columns}) values (${values})`,
+    "update evidence set side = ?2, settled = ?3, description = ?4 where id = ?1",
+    "delete from evidence where id = ?1 and coalesce(?4, 1) is not null",
+  ].map((text) => db.prepare(text));
+  const ids = (query) =>
+    db
+      .prepare(query)
+      .all()
+      .map(({ seq }) => seq);
+  const write = fc.tuple(
+    fc.nat(2),
+    fc.constantFrom("a", "b", "c"),
+    fc.constantFrom("debit", "check", "credit", "purchase"),
+    fc.constantFrom(null, "payee", "exact"),
+    fc.constantFrom(null, "LOWE'S 12", "LOWES", "KESTREL"),
+  );
+  fc.assert(
+    fc.property(write, ([which, ...row]) => {
+      writes[which].run(...row);
+      expect(ids("select rowid as seq from _open_row_words('lowes') order by 1")).toEqual(
+        ids(`select seq from evidence where side in ('debit', 'check') and settled is not 'exact'
+          and description like 'LOWE%' order by 1`),
+      );
+    }),
+    { seed: 21, numRuns: 500 },
+  );
+});
