@@ -9,7 +9,7 @@ import { measureSearch, SEARCH_FLAGS } from "./search.ts";
 import { experimentRatio, startSlowModel } from "./speed/experiment.ts";
 import { median } from "./speed/load.ts";
 import { countOperations } from "./speed/operations.ts";
-import { measureStarts } from "./speed/start.ts";
+import { measureCommands, measureStarts } from "./speed/start.ts";
 import { measureStartups } from "./speed/startup.ts";
 import { measureRates, type Rates } from "./speed/throughput.ts";
 
@@ -69,7 +69,12 @@ async function experiment(): Promise<string[]> {
 
 async function start(): Promise<string[]> {
   const starts = Object.entries(await measureStarts(ROUNDS));
-  return columns(starts.map(([folder, seconds]) => against(`Seconds to ready, on ${folder}`, seconds, { most: 3 })));
+  const commands = (await measureCommands(5)).flatMap(({ version, bare, times }) => [
+    [`Seconds for node -e '', on Node ${version}`, median(bare).toFixed(2)],
+    ...Object.entries(times).map(([word, seconds]) => against(`  for mazda ${word}`, seconds, { most: 0.2 })),
+  ]);
+  const ready = starts.map(([folder, seconds]) => against(`Seconds to ready, on ${folder}`, seconds, { most: 3 }));
+  return columns([...ready, ...commands]);
 }
 
 async function startup(): Promise<string[]> {

@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 const WANTED_MAJOR = 24;
+export const NEW_ENOUGH = Number.parseInt(process.versions.node, 10) >= WANTED_MAJOR;
 const WINDOWS = process.platform === "win32";
 
 /** @type {{ program: string, args: (folder: string) => string[], node: string }[]} */
@@ -64,10 +65,11 @@ function cachedNode() {
  * Or a fresh clone, and a pull that added a dependency, would end in a stack trace.
  * @returns {void}
  */
-function requireDependencies() {
+export function requireDependencies() {
   const require = createRequire(import.meta.url);
+  const folders = require.resolve.paths("any-package") ?? [];
   /** @type {(name: string) => boolean} */
-  const absent = (name) => !require.resolve.paths(name)?.some((folder) => existsSync(join(folder, name)));
+  const absent = (name) => !folders.some((folder) => existsSync(`${folder}/${name}`));
   if (!Object.keys(require("../package.json").dependencies).some(absent)) return;
   // npm hands --global on to the install that prepares a git URL, which then only links to a temporary clone.
   if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
@@ -80,6 +82,26 @@ function requireDependencies() {
 }
 
 /**
+ * npm passes a signal on, since our scripts `exec`. If it is killed outright, all that shows is a new parent.
+ * The same shows when npx is told to stop: it signals only the shell that it put between us.
+ * @param {() => void} stop
+ * @returns {void}
+ */
+export function whenNpmEnds(stop) {
+  const { npm_lifecycle_script: script, npm_command: command } = process.env;
+  if (script?.includes("bin/mazda.js") || (command === "exec" && /^["']?mazda\b/.test(script ?? ""))) {
+    const npm = process.ppid;
+    setInterval(() => process.ppid === npm || stop(), 250).unref();
+  }
+}
+
+/**
+ * @param {string} node
+ * @returns {string} A PATH on which programs that we start find this Node first.
+ */
+export const pathWith = (node) => `${dirname(node)}${delimiter}${process.env.PATH}`;
+
+/**
  * Runs a script on a Node that is new enough, and ends as it does.
  * @param {string[]} args The script and its arguments.
  * @param {{ tied?: boolean }} [options] `tied` gives the script a channel that closes if this process is killed.
@@ -88,20 +110,14 @@ function requireDependencies() {
 export function launch(args, { tied = false } = {}) {
   // `tool.js --version` only installs Node, and may run before `npm ci` has ended.
   if (args[0] !== "--version") requireDependencies();
-  const node = Number.parseInt(process.versions.node, 10) >= WANTED_MAJOR ? process.execPath : cachedNode();
+  const node = NEW_ENOUGH ? process.execPath : cachedNode();
   const child = spawn(node, ["--disable-warning=ExperimentalWarning", ...args], {
     stdio: tied ? ["inherit", "inherit", "inherit", "ipc"] : "inherit",
-    env: { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH}` },
+    env: { ...process.env, PATH: pathWith(node) },
   });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
     process.on(signal, () => child.kill(signal));
   }
-  // npm passes a signal on, since our scripts `exec`. If it is killed outright, all that shows is a new parent.
-  // The same shows when npx is told to stop: it signals only the shell that it put between us.
-  const { npm_lifecycle_script: script, npm_command: command } = process.env;
-  if (tied && (script?.includes("bin/mazda.js") || (command === "exec" && /^["']?mazda\b/.test(script ?? "")))) {
-    const npm = process.ppid;
-    setInterval(() => process.ppid === npm || child.kill("SIGTERM"), 250);
-  }
+  if (tied) whenNpmEnds(() => child.kill("SIGTERM"));
   child.on("exit", (code, signal) => process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0)));
 }

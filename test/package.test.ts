@@ -39,7 +39,7 @@ test("an install with no lock file gets the runtime that is tested here", () => 
 
 test("the package has every file that the command reads, and no test or cache", async () => {
   const named = globSync("src/**/*.ts")
-    .filter((file) => !/(build|bundle|build-main)\.ts$/.test(file))
+    .filter((file) => !/(build|bundle|build-main|build-command)\.ts$/.test(file))
     .flatMap((file) => [...read(file).matchAll(/join\(ROOT, "([^"]+)"/g)].map(([, path]) => path));
   const modules = (await buildWorkers()).flatMap((worker) => worker.modules);
   const built = ["dist/workers.json", "dist/cli/main.js", "dist/cli/child.js", ...modules];

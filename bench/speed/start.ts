@@ -1,5 +1,6 @@
 // The time from `npm start`, already built, to the first 200 from /health. It uses the Node and npm that you ran it with.
-import { spawn } from "node:child_process";
+// And the time of commands that do next to nothing.
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -7,6 +8,8 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildWorkers, ROOT } from "../../src/cli/local/build.ts";
+import { startServer } from "../../src/cli/server.ts";
+import { stopwatch } from "./load.ts";
 
 /** Without the folder that the launcher put first, so that each start goes through the launcher as a user's does. */
 const PATH = process.env.PATH?.split(delimiter).slice(1).join(delimiter);
@@ -46,4 +49,41 @@ export async function measureStarts(rounds: number): Promise<Record<string, numb
     rmSync(data, { recursive: true });
   }
   return times;
+}
+
+async function secondsOf(rounds: number, node: string, ...args: string[]): Promise<number[]> {
+  const times: number[] = [];
+  for (let round = 0; round <= rounds; round++) {
+    const elapsed = stopwatch();
+    const [code] = await once(spawn(node, args, { stdio: ["ignore", "ignore", "inherit"] }), "exit");
+    if (code !== 0) throw new Error(`${args.join(" ")} ended with ${code}.`);
+    times.push(elapsed());
+  }
+  // The first may have had to build the command.
+  return times.slice(1);
+}
+
+type CommandTimes = { version: string; bare: number[]; times: Record<string, number[]> };
+
+/** On this Node, and on npm's if that is an older one, which has to start this one. */
+export async function measureCommands(rounds: number): Promise<CommandTimes[]> {
+  await using cleanUp = new AsyncDisposableStack();
+  const data = mkdtempSync(join(tmpdir(), "mazda-bench-"));
+  cleanUp.defer(() => rmSync(data, { recursive: true }));
+  cleanUp.defer((await startServer(data, 0, {})).close);
+  const measured: CommandTimes[] = [];
+  for (const node of new Set([process.execPath, process.env.npm_node_execpath ?? process.execPath])) {
+    const mazda = (...args: string[]): Promise<number[]> =>
+      secondsOf(rounds, node, join(ROOT, "bin/mazda.js"), ...args);
+    measured.push({
+      version: execFileSync(node, ["--version"], { encoding: "utf8" }).trim().slice(1),
+      bare: await secondsOf(rounds, node, "-e", ""),
+      times: {
+        "--version": await mazda("--version"),
+        "--help": await mazda("--help"),
+        status: await mazda("status", "--data", data),
+      },
+    });
+  }
+  return measured;
 }

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { retryAfterSeconds } from "../shared/core/http.ts";
@@ -15,6 +15,7 @@ import type { Page } from "../shared/core/page.ts";
 import { type Refused, refusalForTerminal } from "../shared/core/plain.ts";
 import { messageOf } from "../shared/core/refusal.ts";
 import { getStatus } from "../shared/work/operations.ts";
+import { type Received, request } from "./request.ts";
 
 export const POLL_MS = 100;
 /** How long one request waits out a rate limit, in all. */
@@ -39,7 +40,7 @@ export class ApiError extends Error {
   readonly code: string | undefined;
   readonly retryAfterSeconds: number | null;
 
-  constructor(response: Response, detail: string, code?: string) {
+  constructor(response: Received, detail: string, code?: string) {
     super(detail);
     this.code = code;
     this.status = response.status;
@@ -92,14 +93,14 @@ export interface Api {
 }
 
 /** A 429 comes before the server has done anything, so any request may be sent again. */
-async function outwaitingLimits(send: () => Promise<Response>): Promise<Response> {
+async function outwaitingLimits(send: () => Promise<Received>): Promise<Received> {
   for (let waited = 0; ; ) {
     const response = await send();
     if (response.status !== 429) return response;
     const seconds = retryAfterSeconds(response.headers, new Date(), Number.POSITIVE_INFINITY) ?? 1;
     waited += seconds;
     if (waited > LIMIT_PATIENCE_SECONDS) return response;
-    await response.body?.cancel();
+    response.body.destroy();
     await sleep(seconds * 1_000);
   }
 }
@@ -122,26 +123,27 @@ async function resending<Reply>(send: () => Promise<Reply>): Promise<Reply> {
 }
 
 export function createApi({ url, token, entity }: Connection): Api {
-  function noAnswer(error: Error): never {
-    const cause = error.cause ?? error;
+  function noAnswer(cause: Error): never {
     throw new NoAnswer(`No answer from the server at ${url}: ${messageOf(cause)}`, { cause });
   }
 
-  async function request(op: Operation, address: AnyAddress, content?: Content): Promise<Response> {
+  async function ask(op: Operation, address: AnyAddress, content?: Content): Promise<Received> {
     const [method, target] = [methodOf(op), url.replace(/\/$/, "") + urlOf(op, { entity, ...address })];
     const headers = {
       authorization: `Bearer ${token}`,
       ...(content && { "content-type": content.type }),
       ...(content?.key && { "idempotency-key": content.key }),
     };
-    const init: RequestInit = { method, headers, body: content?.body, redirect: "error" };
-    return outwaitingLimits(() => fetch(target, init)).catch(noAnswer);
+    return outwaitingLimits(() => request(target, { method, headers, body: content?.body })).catch(noAnswer);
   }
 
-  async function replyOf<Reply>(response: Response): Promise<{ status: number; body: Reply }> {
+  async function replyOf<Reply>(response: Received): Promise<{ status: number; body: Reply }> {
     const type = response.headers.get("content-type") ?? "";
-    if (!type.includes("json")) throw new ApiError(response, `${url} answered ${response.status}, and not in JSON.`);
-    const body = (await response.json().catch(noAnswer)) as Reply & Partial<Refused> & { code?: string };
+    if (!type.includes("json")) {
+      response.body.destroy();
+      throw new ApiError(response, `${url} answered ${response.status}, and not in JSON.`);
+    }
+    const body = (await json(response.body).catch(noAnswer)) as Reply & Partial<Refused> & { code?: string };
     if (!response.ok) {
       const { detail = `${url} answered ${response.status}.`, errors, code } = body;
       throw new ApiError(response, refusalForTerminal({ detail, errors }), code);
@@ -149,30 +151,22 @@ export function createApi({ url, token, entity }: Connection): Api {
     return { status: response.status, body };
   }
 
-  const send = async <Reply>(...sent: Parameters<typeof request>): Promise<{ status: number; body: Reply }> =>
-    replyOf(await request(...sent));
+  const send = async <Reply>(...sent: Parameters<typeof ask>): Promise<{ status: number; body: Reply }> =>
+    replyOf(await ask(...sent));
 
   async function download(op: Operation, address?: AnyAddress): Promise<AsyncIterable<Uint8Array>> {
-    const response = await request(op, address);
+    const response = await ask(op, address);
     if (!response.ok) await replyOf(response);
-    if (!response.body) throw new ApiError(response, `${url} answered with no file.`);
     return response.body;
   }
 
-  async function call<Reply>(
-    op: Operation,
-    address?: AnyAddress,
-    input: unknown = {},
-    key: string = randomUUID(),
-  ): Promise<Reply> {
+  async function call<Reply>(op: Operation, address?: AnyAddress, input: unknown = {}, key?: string): Promise<Reply> {
     const method = methodOf(op);
     if (method === "GET" || method === "DELETE") return (await send<Reply>(op, address)).body;
     const content = { type: "application/json", body: JSON.stringify(input) };
-    const sent =
-      method === "POST"
-        ? resending(() => send<Reply>(op, address, { ...content, key }))
-        : send<Reply>(op, address, content);
-    return (await sent).body;
+    if (method !== "POST") return (await send<Reply>(op, address, content)).body;
+    const keyed = { ...content, key: key ?? crypto.randomUUID() };
+    return (await resending(() => send<Reply>(op, address, keyed))).body;
   }
 
   async function list<Item>(op: Operation, address?: AnyAddress): Promise<Item[]> {

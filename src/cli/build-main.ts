@@ -2,10 +2,9 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { build } from "esbuild";
 import { buildWorkers } from "./local/build.ts";
+import { buildCommand } from "./local/build-command.ts";
 import { buildSdk } from "./local/build-sdk.ts";
-import { brandsAsText } from "./local/bundle.ts";
 import { ROOT } from "./package.ts";
 
 const outdir = join(ROOT, "dist/cli");
@@ -13,24 +12,8 @@ const outdir = join(ROOT, "dist/cli");
 await buildWorkers();
 await buildSdk();
 
-// For the package only, because Node strips no types under node_modules. A checkout runs the sources.
 rmSync(outdir, { recursive: true, force: true });
-await build({
-  absWorkingDir: ROOT,
-  entryPoints: {
-    main: "src/cli/main.ts",
-    child: "src/executor/ocr/child.ts",
-    "reader-child": "src/cli/local/reader-child.ts",
-  },
-  outdir,
-  bundle: true,
-  splitting: true,
-  packages: "external",
-  plugins: [brandsAsText],
-  platform: "node",
-  format: "esm",
-  logLevel: "error",
-});
+await buildCommand();
 
 // As a dependency, ONNX Runtime's install script would fetch CUDA libraries, or fail the install for want of a network.
 // So the package carries its own copy, with the library for this kind of machine.
@@ -51,8 +34,8 @@ for (const [name, parts] of Object.entries(RUNTIME)) {
   }
 }
 
-// Fills the compile cache that bin/mazda.js uses, or the first start would take a second longer than any other.
+// Fills the compile cache, or the first start would take a second longer than any other.
 const server = new URL("server.ts", import.meta.url).href;
-execFileSync(process.execPath, ["--no-warnings", "--import", server, join(ROOT, "src/cli/main.ts"), "--help"], {
+execFileSync(process.execPath, ["--no-warnings", "--import", server, join(outdir, "main.js"), "help", "serve"], {
   env: { NODE_COMPILE_CACHE: join(ROOT, "dist/compile-cache"), ...process.env },
 });

@@ -17,7 +17,7 @@ export async function runProgram(args: string[]): Promise<void> {
     .addHelpText("afterAll", EXIT_HELP)
     .exitOverride();
 
-  for (const command of await loadCommands(args[0])) program.addCommand(command.copyInheritedSettings(program));
+  for (const command of await loadCommands(args)) program.addCommand(command.copyInheritedSettings(program));
 
   try {
     await program.parseAsync(args, { from: "user" });

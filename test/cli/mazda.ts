@@ -10,14 +10,12 @@ import { runInProcess } from "./in-process.ts";
 type Environment = Record<string, string>;
 
 const LAUNCHER = [process.execPath, join(ROOT, "bin/mazda.js")];
-/** What the launcher starts. Going straight to it saves a process for each command. */
-const COMMAND = [process.execPath, "--disable-warning=ExperimentalWarning", join(ROOT, "src/cli/main.ts")];
 
 export const example = (name: string) => join(ROOT, "examples", name);
 
 /**
  * Runs the `mazda` command as a user would, in a folder that goes when the file's tests end. With `inProcess`, `run` and
- * `json` save the half second that a process takes, for commands that only talk to a server and then return.
+ * `json` save the time that a process takes, for commands that only talk to a server and then return.
  */
 export function useMazda({ inProcess = false } = {}) {
   const cwd = mkdtempSync(join(tmpdir(), "mazda-cli-"));
@@ -44,9 +42,8 @@ export function useMazda({ inProcess = false } = {}) {
     return { child, seen, ended, stop };
   }
 
-  const run = (args: string[], env?: Environment) =>
-    inProcess ? runInProcess(cwd, args, env) : start([...COMMAND, ...args], env).ended;
   const launch = (args: string[], env?: Environment) => start([...LAUNCHER, ...args], env).ended;
+  const run = (args: string[], env?: Environment) => (inProcess ? runInProcess(cwd, args, env) : launch(args, env));
 
   async function json(args: string[], env?: Environment) {
     const { code, stdout, stderr } = await run([...args, "--json"], env);

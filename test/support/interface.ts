@@ -61,7 +61,7 @@ export async function interfaceOf(server: Server): Promise<Set<string>> {
     .flatMap((operation) =>
       Role.options.map((role) => `role ${role} ${allows(operation, role) ? "may" : "may not"} ${operation.route}`),
     );
-  const commands = (await loadCommands(undefined)).flatMap((command) => usageOf(command, "mazda"));
+  const commands = (await loadCommands()).flatMap((command) => usageOf(command, "mazda"));
   return new Set([
     ...factsOf(await server.get("/openapi.json"), "openapi"),
     ...commands,

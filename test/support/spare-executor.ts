@@ -13,9 +13,9 @@ type Variables = Record<string, string>;
 async function startApart({ token, variables }: { token: string; variables: Variables }) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^MAZDA_(?!OCR_MODELS)/.test(name));
   const data = mkdtempSync(join(tmpdir(), "mazda-executor-"));
-  const child = fork(join(ROOT, "src/cli/main.ts"), ["executor", "--port", "0", "--data", data], {
+  const child = fork(join(ROOT, "bin/mazda.js"), ["executor", "--port", "0", "--data", data], {
     env: { ...Object.fromEntries(inherited), ...variables, MAZDA_EXECUTOR_TOKEN: token },
-    execArgv: ["--disable-warning=ExperimentalWarning"],
+    execArgv: [],
     stdio: ["ignore", "pipe", "inherit", "ipc"],
   });
   const ended = once(child, "exit");

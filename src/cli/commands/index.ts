@@ -1,4 +1,4 @@
-import type { CommandUnknownOpts } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, Help } from "@commander-js/extra-typings";
 
 /** The headings of --help, in the order of the dashboard's menu. */
 const TREASURERS = [
@@ -26,7 +26,7 @@ const MOVED: Record<string, string[]> = {
   Settings: ["settings", "categories"],
 };
 
-/** In the order of loading: each heading, and a file whose commands stand under it. */
+/** Each heading, and a file whose commands stand under it. */
 const FILES: [heading: string, load: () => Promise<{ commands: CommandUnknownOpts[] }>][] = [
   ["Running", () => import("./running.ts")],
   ["Documents", () => import("./documents/documents.ts")],
@@ -59,22 +59,57 @@ const FILES: [heading: string, load: () => Promise<{ commands: CommandUnknownOpt
   ["Watching", () => import("./watching.ts")],
 ];
 
-/** The command of that name alone, since loading is most of a short run's time. For any other word, all of them. */
-export async function loadCommands(word?: string): Promise<CommandUnknownOpts[]> {
-  const groups = new Map([...TREASURERS, ...OPERATORS].map((heading): [string, CommandUnknownOpts[]] => [heading, []]));
-  for (const [heading, load] of FILES) {
-    const { commands } = await load();
-    const named = commands.find((command) => command.name() === word);
-    if (named) return [named];
-    for (const command of commands) {
-      const own = Object.keys(MOVED).find((each) => MOVED[each]?.includes(command.name())) ?? heading;
-      groups.set(own, [...(groups.get(own) ?? []), command]);
+/** What is known of a command without loading it: its place in FILES, and its line of --help. */
+type Outline = { name: string; file: number; heading: string; term: string; description: string }[];
+
+/** The build defines it, as JSON, since loading every command would be most of a short run's time. */
+declare const OUTLINE: string | undefined;
+
+/** In the order of --help. */
+async function loadAll(): Promise<{ command: CommandUnknownOpts; file: number }[]> {
+  const loaded = await Promise.all(
+    FILES.map(async ([own, load], file) =>
+      (await load()).commands.map((command) => {
+        const heading = Object.keys(MOVED).find((each) => MOVED[each]?.includes(command.name())) ?? own;
+        const shown = OPERATORS.includes(heading) ? `For the operator, ${heading.toLowerCase()}:` : `${heading}:`;
+        return { command: command.helpGroup(shown), file, heading };
+      }),
+    ),
+  );
+  const headings = [...TREASURERS, ...OPERATORS];
+  const step = (command: CommandUnknownOpts): number => MOVED["Start here"]?.indexOf(command.name()) ?? -1;
+  return loaded
+    .flat()
+    .sort((a, b) => headings.indexOf(a.heading) - headings.indexOf(b.heading) || step(a.command) - step(b.command));
+}
+
+export async function outlineCommands(): Promise<Outline> {
+  const help = new Help();
+  return (await loadAll()).map(({ command, file }) => ({
+    name: command.name(),
+    file,
+    heading: command.helpGroup(),
+    term: help.subcommandTerm(command),
+    description: help.subcommandDescription(command),
+  }));
+}
+
+/** After these, Commander prints the list of commands or the version, and runs nothing. */
+const onlyLists = ([word = "help", ...rest]: string[]): boolean =>
+  rest.length === 0 && ["help", "--help", "-h", "--version", "-V"].includes(word);
+
+/** All the commands; or, in a build, no more than these arguments need. */
+export async function loadCommands(args?: string[]): Promise<CommandUnknownOpts[]> {
+  if (args && typeof OUTLINE !== "undefined") {
+    const outline: Outline = JSON.parse(OUTLINE);
+    if (onlyLists(args)) {
+      return outline.map(({ term, description, heading }) =>
+        new Command(term).description(description).helpGroup(heading),
+      );
     }
+    const named = outline.find(({ name }) => name === args[0]);
+    const own = named && (await FILES[named.file]?.[1]());
+    if (own) return own.commands;
   }
-  const first = MOVED["Start here"] ?? [];
-  groups.get("Start here")?.sort((one, other) => first.indexOf(one.name()) - first.indexOf(other.name()));
-  return [...groups].flatMap(([heading, commands]) => {
-    const shown = OPERATORS.includes(heading) ? `For the operator, ${heading.toLowerCase()}:` : `${heading}:`;
-    return commands.map((command) => command.helpGroup(shown));
-  });
+  return (await loadAll()).map(({ command }) => command);
 }

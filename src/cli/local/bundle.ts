@@ -5,7 +5,7 @@ import { ROOT } from "../package.ts";
 import { brandLicence, brandTable } from "./brand-table.ts";
 
 /** `z.locales` keeps zod's messages in every language in the bundle, for each Worker to parse at start. */
-const englishOnly: Plugin = {
+export const englishOnly: Plugin = {
   name: "english-only",
   setup: ({ onLoad }) =>
     onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export { default as en } from "./en.js";' })),

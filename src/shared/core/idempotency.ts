@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { z } from "zod";
 import { Refusal } from "./refusal.ts";
 
 /** A write that came with an `Idempotency-Key`. */
