@@ -59,6 +59,8 @@ describe("documents", () => {
     const corrected = await json("correct", id, "--total", "$34.56", "--vendor", "Tin Kettle Hardware");
     expect(corrected).toMatchObject({ code: 0, body: { status: "posted", fields: { total_cents: 3456 } } });
     expect((await run("expenses", ...entity)).stdout).toContain("1 expense: 34.56 USD");
+    expect((await run("expenses", "--month", "2025-04", ...entity)).stdout).toContain("1 expense: 34.56 USD");
+    expect((await run("expenses", "--month", "2025-05", ...entity)).stdout).toContain("No expense fits that.");
     expect(await run("review", ...entity)).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/^Nothing waits for a person\.\n\nOptional: .* 1 guess/),

@@ -48,7 +48,7 @@ export const NOTE_QUESTIONS: Record<ReviewNote["kind"], NoteQuestion> = {
   },
   unsorted_row: { title: "A row to sort", question: "What was this money?", answers: {} },
   conflicting_reference: {
-    title: "Two documents for one place",
+    title: "Two documents of one kind for one expense",
     question: "Which document should the expense show?",
     answers: { dismiss: "Leave it as it is", prefer_other: "Use this document instead" },
   },

@@ -2,6 +2,7 @@ import type { Expense } from "../../../shared/books/contracts/expenses.ts";
 import { unsortedInWords } from "../../../shared/books/exchange/report.ts";
 import { listCategories } from "../../../shared/books/operations/directory.ts";
 import { listExpenses } from "../../../shared/books/operations/expenses.ts";
+import { daysOf } from "../../../shared/books/reconcile.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { changeSettings, getExpenseReport, getSettings, setUp } from "../../../shared/documents/operations/books.ts";
@@ -24,14 +25,14 @@ function totals(items: Expense[]): string[] {
 
 const expenses = booksCommand("expenses")
   .description("list the expenses by date, with their total")
+  .option("--month <month>", "as YYYY-MM")
   .option("--fund <key>", "only those of a fund or a program")
   .option("--guessed", "only those whose category is a guess")
   .action(async (options): Promise<void> => {
     const api = connect(options);
-    const [items, { unsorted }] = await Promise.all([
-      api.list(listExpenses, { category_by: options.guessed && "guess", fund: options.fund }),
-      api.call(getExpenseReport),
-    ]);
+    const { month, fund, guessed } = options;
+    const items = await api.list(listExpenses, { month, fund, category_by: guessed && "guess" });
+    const { unsorted } = await api.call(getExpenseReport, month ? daysOf(month) : {});
     items.sort((one, other) => one.date.localeCompare(other.date));
     const rows = items.map((each) => [
       each.date,
@@ -43,16 +44,8 @@ const expenses = booksCommand("expenses")
       each.category_source?.by === "guess" ? each.category_source.why : "",
     ]);
     const table = columns([["DATE", "AMOUNT", "DESCRIPTION", "CATEGORY", "STATUS", "ID", ""], ...rows], [1]);
-    const lines =
-      items.length === 0
-        ? [
-            options.guessed
-              ? "No category is a guess."
-              : options.fund
-                ? "No expense is in that fund."
-                : "There are no expenses yet.",
-          ]
-        : [...table, "", ...totals(items)];
+    const none = month || fund || guessed ? "No expense fits that." : "There are no expenses yet.";
+    const lines = items.length === 0 ? [none] : [...table, "", ...totals(items)];
     show(options, { items }, [...lines, ...unsorted.map(unsortedInWords)]);
   });
 
