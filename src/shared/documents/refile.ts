@@ -129,8 +129,8 @@ export async function answer(
   given: StatementAnswer,
   actor: string,
 ): Promise<Document> {
-  const { kind, answer: earlier } = await findDocument(services, id);
-  if (!isReadBy(kind, "statement", "ledger")) {
+  const { kind, question, answer: earlier } = await findDocument(services, id);
+  if (!question && !isReadBy(kind, "statement", "ledger")) {
     throw new Refusal(409, `Only a statement or a ledger takes an answer; this is ${kind ? `a ${kind}` : "not read"}.`);
   }
   if (Object.keys(given).length === 0)

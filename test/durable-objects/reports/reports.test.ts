@@ -74,6 +74,13 @@ test("a budget is imported by the year or by the month, whole or not at all", as
     'Category,2024 Budget,2024 Actual,2025 Budget\nExpenses,,,\nRent,1,2,"$12,000"\nTotal expenses,1,2,12000\n',
   );
   expect(await planned()).toMatchObject([{ category: "rent", amount_cents: 1_200_000 }]);
+  for (const [written, amount_cents] of [
+    ["1.3E+04", 1_300_000],
+    ["1,25E+04", 1_250_000],
+  ]) {
+    await load(`Category;Budget\nRent;${written}\n`);
+    expect(await planned()).toMatchObject([{ category: "rent", amount_cents }]);
+  }
   await load("Category,Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec,Total\nUtilities,90,80,,,,,,,,,,70,240\n");
   await books.ok("PATCH", "/v1/budgets/2025", { lines: [{ category: "utilities", amount_cents: 24_000 }] });
   expect(amountsOf(await books.report("activities", FEBRUARY)).Utilities.budget).toBe(8_000);

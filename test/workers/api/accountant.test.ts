@@ -53,3 +53,20 @@ test("a processor's gifts count gross, what went back comes off its giver and fu
   expect(amountsOf(cash, "funds")["Roof Fund"].closing).toBe(500_00);
   expect(amountsOf(cash, "owed")["Owed in all"].owed).toBe(264_00);
 });
+
+test("a count sheet with an amount that cannot be read is held, until its line is left out", async () => {
+  const sheet = "Date,Donor,Amount\n45718,Orla Tenney,300.00\n45718,Pim Vesk,15O.00\n45718,Lee Marsh,20\n";
+  const papers = async () => (await server.get("/v1/income-papers?entity=held")).items;
+  const document = await server.ingest(sheet, "entity=held");
+  expect(document).toMatchObject({
+    status: "held",
+    question: "skip_lines",
+    reason: expect.stringContaining('Line 3 has "15O.00"'),
+  });
+  expect(await papers()).toEqual([]);
+
+  await server.ok("POST", `/v1/documents/${document.id}/answer`, { skip_lines: [3] });
+  await server.idle();
+  expect(await server.get(`/v1/documents/${document.id}`)).toMatchObject({ status: "posted", question: null });
+  expect(await papers()).toMatchObject([{ total_cents: 320_00 }]);
+});

@@ -1,9 +1,11 @@
 import { addUp, parseAmount } from "../../core/money.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { DocumentText } from "../../finance/contracts/text.ts";
+import { scientific } from "../../finance/statement/cells.ts";
 import { SEPARATORS, split, type TableRow } from "../../finance/statement/table.ts";
 import type { Budget, BudgetChange } from "../contracts/reports.ts";
 
+export const MAX_BUDGET_BYTES = 1_000_000;
 const MAX_LINES = 1_000;
 const MAX_CELL_LENGTH = 200;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -64,7 +66,7 @@ export function readBudget(text: DocumentText, { months, currency, lines: known 
     function cents(at: number | undefined): number | null {
       const cell = (cells[at ?? -1] ?? "").slice(0, MAX_CELL_LENGTH);
       if (/^\$? ?[-–]?$/.test(cell)) return null;
-      const amount = parseAmount(cell, "typed", { round: true });
+      const amount = parseAmount(scientific(cell) ?? cell, "typed", { round: true });
       if (amount === null || amount < 0) throw fault(`"${cell}" is not an amount of zero or more`);
       const code = /[A-Z]{3}/.exec(cell)?.[0] ?? { "€": "EUR", "£": "GBP" }[/[€£]/.exec(cell)?.[0] ?? ""];
       if (code && code !== currency) throw fault(`"${cell}" is not in ${currency}`);

@@ -1,5 +1,5 @@
 import { ReportName } from "../../books/contracts/reports.ts";
-import { readBudget } from "../../books/exchange/budget.ts";
+import { MAX_BUDGET_BYTES, readBudget } from "../../books/exchange/budget.ts";
 import { reportToCsv } from "../../books/exchange/report-text.ts";
 import { readReport } from "../../books/index.ts";
 import { importBudget, REPORTS } from "../../books/operations/reports.ts";
@@ -8,7 +8,6 @@ import { Refusal } from "../../core/refusal.ts";
 import type { DocumentsDeps } from "../contracts/deps.ts";
 import { CSV, download } from "./books.ts";
 
-const MAX_BUDGET_BYTES = 1_000_000;
 const MAX_BUDGET_LINES = 2_000;
 
 const handle = handlerFor<DocumentsDeps>();

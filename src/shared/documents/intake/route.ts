@@ -18,8 +18,6 @@ import { textOfDocument } from "./text.ts";
 
 const TYPE_INSTEAD = "Or type its checks on the document's page.";
 const SEARCHED_CHARACTERS = 100_000;
-/** A reason that quotes a line stays in memory until its batch of up to 100 ends, and so would its whole file. */
-const COMPACTED_BYTES = 200_000;
 
 const filed = (document: ClaimedDocument, text: DocumentText | null, reason: string | null = null): Outcome => ({
   reading: readingOf(document, {
@@ -76,17 +74,19 @@ export async function route(desk: Desk, claimed: ClaimedDocument, lane: Lane): P
   }
 
   const { text } = result;
-  if (sent.size > COMPACTED_BYTES) for (const line of text.lines) line.text = standalone(line.text);
   const { organisation } = desk.directory;
   const checks = readChecks(text, organisation);
   // A check in a folder of receipts would count its payment a second time.
   const isMisfiledCheck = checks.length > 0 && !sent.reclassified && isReadBy(sent.kind, "purchase");
   const kind = sent.kind && !isMisfiledCheck ? sent.kind : classify(text, organisation);
   const isFiled = isReadBy(kind, "none");
-  const paper = checks.length === 0 && (isFiled || !sent.kind) ? asIncomePaper(desk, text) : null;
+  const paper = checks.length === 0 && (isFiled || !sent.kind) ? asIncomePaper(desk, sent, text) : null;
   if (paper && (isFiled || paper.sure)) {
+    const document = { ...sent, kind: isFiled ? kind : "other" };
+    if (paper.doubt)
+      return held(document, paper.doubt.reason, { question: paper.doubt.question, failure_type: "other" });
     await desk.books.postIncomePaper(sent.id, paper.reading);
-    return { ...filed({ ...sent, kind: isFiled ? kind : "other" }, text, describePaper(paper.reading)), inBooks: true };
+    return { ...filed(document, text, describePaper(paper.reading)), inBooks: true };
   }
   const document = { ...sent, kind };
   if (isReadBy(kind, "none")) return filed(document, text, describeSetAside(checks));

@@ -1,28 +1,41 @@
-// Reads a deposit slip, a count sheet or a gift notice. What it misreads can only fail to find its deposit.
+// Reads a deposit slip, a count sheet or a gift notice. A list with an amount that cannot be read is held.
 
 import { findDates } from "../../core/dates.ts";
 import { addUp, type FoundAmount, findAmounts, parseAmount } from "../../core/money.ts";
 import type { DateOrder } from "../../core/time.ts";
 import type { IncomePaperKind, IncomePaperReading } from "../contracts/income.ts";
-import type { DocumentText } from "../contracts/text.ts";
+import type { Cell, DocumentText } from "../contracts/text.ts";
 import { asksForMoney, findIncomeKind } from "../kinds/no-spending.ts";
 import { SIGNS } from "../receipt/currency.ts";
 import { isOrganisation } from "../receipt/vendor/parties.ts";
+import { scientific } from "../statement/cells.ts";
+import { type Doubt, quoted } from "../statement/outcome.ts";
 import { categoryInWords, DONATIONS } from "./categories.ts";
-import { ASIDE, fundIn, giftsSummingTo, isHeading, linesOf, type PaperLine, readItems, SUM } from "./gift-list.ts";
+import {
+  ASIDE,
+  fundIn,
+  giftsSummingTo,
+  isHeading,
+  linesOf,
+  type PaperLine,
+  readItems,
+  type Unread,
+} from "./gift-list.ts";
 import { giverName } from "./givers.ts";
 
 /** A longer paper is only filed. */
 const MAX_LINES = 600;
 const MAX_LINE_LENGTH = 400;
 
-type Figures = Pick<IncomePaperReading, "total_cents" | "net_cents" | "gifts">;
+type Figures = Pick<IncomePaperReading, "total_cents" | "net_cents" | "gifts"> & { doubt?: Doubt };
 
 const amountOn = (line: PaperLine | undefined): FoundAmount | undefined => findAmounts(line?.text ?? "").at(-1);
 
 /** A spreadsheet prints a round total with no cents. */
 const centsOn = (line: PaperLine | undefined): number | null => {
-  const cents = amountOn(line)?.cents ?? parseAmount(line?.cells.findLast(({ text }) => text)?.text ?? "");
+  const last = line?.cells.findLast(({ text }) => text)?.text ?? "";
+  const number = scientific(last);
+  const cents = number === null ? (amountOn(line)?.cents ?? parseAmount(last)) : parseAmount(number);
   return cents === null ? null : Math.abs(cents);
 };
 
@@ -33,9 +46,14 @@ function netOf(lines: PaperLine[], total_cents: number): number | null {
   return net_cents > 0 && net_cents < total_cents ? net_cents : null;
 }
 
+const unreadDoubt = ({ line, written }: Unread): Doubt => ({
+  question: "skip_lines",
+  reason: `Line ${line + 1} has ${written ? quoted(written) : "nothing"} where a gift's amount should be. Void this and send a corrected file, or leave the line out. A program answers skip_lines with ${line + 1}.`,
+});
+
 function readList(lines: PaperLine[], kind: IncomePaperKind): Figures | null {
-  const items = readItems(lines);
-  const totals = lines.filter(({ words }) => SUM.test(words) && !ASIDE.test(words));
+  const { items, unread, sums } = readItems(lines);
+  const totals = sums.filter(({ words }) => !ASIDE.test(words));
   const priced = totals.filter((line) => amountOn(line) ?? /^(?:grand )?total$/.test(line.words));
   const listed = addUp(items.map(({ amount_cents }) => amount_cents));
   // The sum of one kind of tender is not the paper's total.
@@ -43,7 +61,7 @@ function readList(lines: PaperLine[], kind: IncomePaperKind): Figures | null {
     ({ words }) => !/\b(?:cash|checks|cheques|coins?|currency|items)$|^(?:cash|checks) total/.test(words),
   );
   const total_cents = whole.length > 0 ? Math.max(...whole.map((line) => centsOn(line) ?? 0)) : listed;
-  if (total_cents <= 0) return null;
+  if (total_cents <= 0 && unread.length === 0) return null;
   const title = lines
     .slice(0, 4)
     .filter((line) => !amountOn(line) && /\b(?:count|tally|sheet|proceeds)\b/.test(line.words));
@@ -51,7 +69,10 @@ function readList(lines: PaperLine[], kind: IncomePaperKind): Figures | null {
     kind === "count_sheet" ? (categoryInWords(title.map(({ words }) => words).join(" ")) ?? DONATIONS) : null;
   const found = giftsSummingTo(items, total_cents);
   const gifts = found.length > 0 ? found : [{ amount_cents: total_cents, giver: null, fund: null, category: null }];
+  // Where the other lines make up the stated total, this one holds no money. Of a slip only the total is needed.
+  const [missed] = whole.length > 0 && (found.length > 0 || kind === "deposit_slip") ? [] : unread;
   return {
+    ...(missed && { doubt: unreadDoubt(missed) }),
     total_cents,
     net_cents: netOf(lines, total_cents),
     gifts: gifts.map((gift) => ({ ...gift, category: gift.category ?? usual })),
@@ -106,6 +127,8 @@ function readNotice(lines: PaperLine[], organisation: string | undefined): Figur
 /** The day on which the file was made says little of the day of the money. */
 const STAMP = /\b(?:exported|generated|printed|downloaded)\b/;
 
+const isWholeAmount = ({ text }: Cell): boolean => /^\d{1,6}$/.test(text);
+
 function datesOf(lines: PaperLine[], order: DateOrder | null): string[] {
   const all = lines.flatMap((line) =>
     findDates(line.text)
@@ -116,7 +139,7 @@ function datesOf(lines: PaperLine[], order: DateOrder | null): string[] {
   const dated = unstamped.length > 0 ? unstamped : all;
   const own =
     dated.find(({ line }) => /^(?:deposit date|date (?:of deposit|deposited)|deposited on)\b/.test(line.words)) ??
-    dated.find(({ line }) => !amountOn(line) && line.cells.length <= 3);
+    dated.find(({ line }) => !amountOn(line) && line.cells.length <= 3 && !line.cells.some(isWholeAmount));
   // With no date of its own, a list is no older than its last gift.
   return (own ?? dated.sort((a, b) => (a.dates[0] ?? "").localeCompare(b.dates[0] ?? "")).at(-1))?.dates ?? [];
 }
@@ -129,11 +152,20 @@ export interface FoundIncomePaper {
   reading: IncomePaperReading;
   /** It cannot be a purchase or a statement, whatever else it looks like. */
   sure: boolean;
+  /** Why it cannot be taken as it was read. */
+  doubt: Doubt | null;
+}
+
+interface Options {
+  date_order: DateOrder | null;
+  organisation?: string | undefined;
+  /** From 1. */
+  skip_lines?: number[] | undefined;
 }
 
 export function readIncomePaper(
   text: DocumentText,
-  { date_order, organisation }: { date_order: DateOrder | null; organisation?: string | undefined },
+  { date_order, organisation, skip_lines = [] }: Options,
 ): FoundIncomePaper | null {
   if (text.source === "json" || text.lines.length > MAX_LINES) return null;
   const clipped = text.lines.map((line) => ({ ...line, text: line.text.slice(0, MAX_LINE_LENGTH) }));
@@ -145,7 +177,9 @@ export function readIncomePaper(
     )
   )
     return null;
-  const lines = linesOf({ ...text, lines: clipped }).filter((line) => line.text !== "");
+  const lines = linesOf({ ...text, lines: clipped }).filter(
+    ({ line, text }) => text !== "" && !skip_lines.includes(line + 1),
+  );
   const heading = lines.slice(0, 15).find(isHeading)?.words ?? "";
   const isOfAccount = OF_AN_ACCOUNT.test(heading);
   const listsGivers = OF_GIVERS.test(heading) && !isOfAccount && !asksForMoney(whole);
@@ -155,8 +189,9 @@ export function readIncomePaper(
       ? "count_sheet"
       : (found?.kind ?? (listsGivers ? "count_sheet" : null));
   if (!kind) return null;
-  const figures = kind === "gift_notice" ? readNotice(lines, organisation) : readList(lines, kind);
-  if (!figures) return null;
+  const read = kind === "gift_notice" ? readNotice(lines, organisation) : readList(lines, kind);
+  if (!read) return null;
+  const { doubt = null, ...figures } = read;
   const sign = lines.map((line) => amountOn(line)?.sign).find((each) => each && each !== "$");
   const named = figures.gifts.filter(({ giver }) => giver).length;
   // Thanks for a gift read the same when the organisation gave it.
@@ -169,5 +204,6 @@ export function readIncomePaper(
   return {
     reading: { kind, dates: datesOf(lines, date_order), currency: SIGNS[sign ?? ""] ?? null, ...figures },
     sure: Boolean(isShown) && !isAccounts,
+    doubt,
   };
 }

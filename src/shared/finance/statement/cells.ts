@@ -14,10 +14,15 @@ const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
 export const currencyCode = (text: string): string | null =>
   text === "RUR" ? "RUB" : CURRENCIES.has(text) ? text : null;
 
+/** The number that a spreadsheet has saved as 1.2E+04; null for any other text. */
+export const scientific = (cell: string): number | null =>
+  /^-?\d(?:[.,]\d{1,20})?e[-+]0?\d$/i.test(cell) ? Number(cell.replace(",", ".")) : null;
+
 /** A cell that holds one amount, perhaps with a bank's marks and currencies around it, or null. */
 export function readAmount(cell: string, decimal: DecimalMark): CellAmount | null {
   if (cell.length > 40) return null;
-  if (/^-?\d(?:\.\d+)?e[-+]0?\d$/i.test(cell)) return readAmount(Number(cell).toFixed(8), ".");
+  const number = scientific(cell);
+  if (number !== null) return readAmount(number.toFixed(8), ".");
   const marked = MARKED.exec(cell);
   const bare = (marked ? cell.replace(MARKED, "") : cell)
     .replace(/(?<![a-z])(?:kr|zł|kč|ft|lei|s?fr|руб)(?![a-z])\.?|[+₽₺]/gi, "")

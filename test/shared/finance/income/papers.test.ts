@@ -157,3 +157,49 @@ test("a list of gifts has their date, and not that of its export", () => {
   const list = "Date  Donor  Amount|03/15/2026  Eastport Quilters  125.00|03/15/2026  Millrace Club  20.00";
   expect(read(`Exported: 04/27/2026|${list}`)?.reading.dates).toEqual(["2026-03-15"]);
 });
+
+const LIST = "Date,Donor,Fund,Amount|3/2/2025,Orla Tenney,Building,300.00";
+
+test.each([
+  ["15O.00", `${LIST}|3/2/2025,Pim Vesk,General,15O.00`],
+  ["fifty", `${LIST}|,Pim Vesk,General,fifty`],
+  ["#REF!", `${LIST}|3/2/2025,Pim Vesk,General,#REF!|Total,,,450.00`],
+  ["12.505", `${LIST}|3/2/2025,Pim Vesk,General,12.505`],
+  ["1,250.00", `${LIST}|3/2/2025,Pim Vesk,General,1,250.00`],
+  ["2?.00", "Donor,General,Missions|Orla Tenney,10.00,|Pim Vesk,5.00,2?.00"],
+  ["1O5.00", "Offering Count|Orla Tenney 300.00|Pim Vesk 1O5.00|Lee Marsh 20.00"],
+])("a gift of %s is a doubt that names its line", (written, paper) => {
+  expect(read(paper)?.doubt).toEqual({
+    question: "skip_lines",
+    reason: expect.stringContaining(`Line 3 has "${written}"`),
+  });
+});
+
+test("a dated gift with no amount is a doubt", () => {
+  expect(read(`${LIST}|3/2/2025,Pim Vesk,General,`)?.doubt?.reason).toContain("Line 3 has nothing where");
+});
+
+test.each([
+  ["a member who gave nothing", `${LIST}|,Pim Vesk,General,|3/2/2025,Lee Marsh,General,-`],
+  ["a line that the total leaves out", `${LIST}|3/2/2025,Pim Vesk,General,in kind|Total,,,300.00`],
+  ["the counters' names", "Count Sheet|Donor      Amount|Orla Tenney   300.00|Counted by:   Lee Marsh"],
+])("%s is no doubt", (_, paper) => {
+  expect(read(paper)).toMatchObject({ doubt: null, reading: { total_cents: 30000 } });
+});
+
+test.each([
+  ["an exponent", `${LIST}|3/2/2025,Pim Vesk,General,1.2E+04`, 1230000],
+  ["a decimal comma", "Donor;Amount|Orla Tenney;1.250|Pim Vesk;20,50", 127050],
+  ["whole cash", "Donor,Cash,Check|Orla Tenney,20,|Pim Vesk,,150.00", 17000],
+  ["a memo that speaks of a deposit", "Donor,Memo,Amount|Orla Tenney,Hall deposit,50.00|Pim Vesk,,150.00", 20000],
+])("a list with %s has its whole total", (_, paper, total_cents) => {
+  expect(read(paper)).toMatchObject({ doubt: null, reading: { total_cents } });
+});
+
+test.each([
+  "Date,Donor,Amount|45717,Orla Tenney,45000|45718,Pim Vesk,150",
+  "Count Sheet|Date,45718|Donor,Amount|Orla Tenney,45000|Pim Vesk,150",
+  "Deposit Slip|Date: 45718|Checks 45000.00|Cash 150.00|Total 45150.00",
+])("a spreadsheet's count of days is a date only where it is called one: %s", (paper) => {
+  expect(read(paper)?.reading).toMatchObject({ dates: ["2025-03-02"], total_cents: 4515000 });
+});
