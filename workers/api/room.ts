@@ -8,7 +8,9 @@ const TURN_MS = 30_000;
 /** A promise that another request was to settle would hang if that one were cancelled. */
 const POLL_MS = 25;
 
-const turns = new Map<Request, { bytes: number; until: number }>();
+type Sent = Request | ForwardableEmailMessage;
+
+const turns = new Map<Sent, { bytes: number; until: number }>();
 
 function hasRoomFor(wanted: number): boolean {
   for (const [request, { until }] of turns) if (until < Date.now()) turns.delete(request);
@@ -16,12 +18,12 @@ function hasRoomFor(wanted: number): boolean {
 }
 
 /** Call before reading a large body. Until then it stays with its sender. */
-export async function takeRoom(request: Request, bytes: number): Promise<void> {
+export async function takeRoom(request: Sent, bytes: number): Promise<void> {
   if (turns.has(request)) return;
   while (!hasRoomFor(bytes)) await scheduler.wait(POLL_MS);
   turns.set(request, { bytes, until: Date.now() + TURN_MS });
 }
 
-export function leaveRoom(request: Request): void {
+export function leaveRoom(request: Sent): void {
   turns.delete(request);
 }

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import type { MiddlewareHandler } from "hono";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
@@ -26,7 +27,7 @@ async function readBody(request: Request): Promise<Uint8Array> {
     if (size > SMALL_BYTES) await takeRoom(request, MAX_BODY_BYTES);
     chunks.push(chunk);
   }
-  return new Blob(chunks).bytes();
+  return Buffer.concat(chunks);
 }
 
 /**
@@ -47,9 +48,11 @@ export const discardUnread: MiddlewareHandler = async (c, next) => {
 };
 
 const bodies = new WeakMap<Request, Promise<Uint8Array>>();
+const forms = new WeakMap<Request, Promise<SentFile>>();
 
 /** The raw body, read once for both the signature and the route. */
 export function bodyOf(request: Request): Promise<Uint8Array> {
+  if (forms.has(request)) throw new Refusal(422, "The body is a form, which this route does not take.");
   const body = bodies.get(request) ?? readBody(request);
   bodies.set(request, body);
   return body;
@@ -61,10 +64,21 @@ export interface SentFile {
   fields: Record<string, string>;
 }
 
-async function fromForm(body: Uint8Array, contentType: string): Promise<SentFile> {
-  const form = await new Response(body, { headers: { "content-type": contentType } }).formData().catch(() => {
-    throw new Refusal(422, "The body is not valid multipart/form-data.");
-  });
+/** Each step copies the file. They are chained, and not awaited in one function, which would keep every copy. */
+function readForm(request: Request, contentType: string): Promise<SentFile> {
+  const body = bodyOf(request);
+  bodies.delete(request);
+  return body
+    .then((bytes) => new Response(bytes, { headers: { "content-type": contentType } }))
+    .then((response) =>
+      response.formData().catch(() => {
+        throw new Refusal(422, "The body is not valid multipart/form-data.");
+      }),
+    )
+    .then(fileIn);
+}
+
+async function fileIn(form: FormData): Promise<SentFile> {
   const [file, ...others] = [...form.values()].filter((value) => typeof value !== "string");
   if (!file) throw new Refusal(422, "The form holds no file. Send it as a part with a filename.");
   if (others.length > 0) throw new Refusal(422, "The form holds several files. Send one in each request.");
@@ -81,9 +95,9 @@ export const isForm = (contentType: string): boolean => /^multipart\/form-data/i
 
 /** The file that a request carries, as its whole body or in a form. */
 export async function sentFile(request: Request): Promise<SentFile> {
-  const body = await bodyOf(request);
   const contentType = request.headers.get("content-type") ?? "";
-  const file = isForm(contentType) ? await fromForm(body, contentType) : { bytes: body, fields: {} };
+  if (isForm(contentType) && !forms.has(request)) forms.set(request, readForm(request, contentType));
+  const file = (await forms.get(request)) ?? { bytes: await bodyOf(request), fields: {} };
   if (file.bytes.length === 0)
     throw new Refusal(422, "The file is empty. A program sends its bytes as the request's body.");
   if (file.bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge();

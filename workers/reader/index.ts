@@ -1,6 +1,9 @@
 import pLimit from "p-limit";
 import { answer } from "../../src/shared/documents/reader/operations.ts";
 
+/** A caller that stops reading must not keep the next one waiting for ever. */
+const SENDING_MS = 60_000;
+
 /**
  * Opens files, in an isolate that holds no data and no secret. It is an object, though it stores nothing, because a
  * service binding runs on its caller's thread and may be called only 32 times in a request. The class extends nothing,
@@ -11,7 +14,15 @@ export class Reader {
   readonly #inTurn = pLimit(1);
 
   fetch(request: Request): Promise<Response> {
-    return this.#inTurn(answer, request);
+    const { promise, resolve, reject } = Promise.withResolvers<Response>();
+    // The turn lasts until the answer has left, since that may keep the whole text in memory.
+    this.#inTurn(async () => {
+      const { body } = await answer(request);
+      const { readable, writable } = new TransformStream();
+      resolve(new Response(readable));
+      await body?.pipeTo(writable, { signal: AbortSignal.timeout(SENDING_MS) });
+    }).catch(reject);
+    return promise;
   }
 }
 

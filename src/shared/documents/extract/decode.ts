@@ -1,6 +1,6 @@
-import { Buffer, isAscii, isUtf8 } from "node:buffer";
+import { Buffer, isUtf8 } from "node:buffer";
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
-import { chardet } from "jschardet";
+import { type Detector, loadDetector } from "./detector.ts";
 
 /** Given every encoding to choose from, the detector takes the one accent on a short receipt for another alphabet. */
 const includeEncodings = ["ascii", "utf-8", "cp1252"];
@@ -40,8 +40,8 @@ interface Guess {
 
 const isWestern = ({ encoding }: Guess): boolean => encoding?.toLowerCase() === WESTERN;
 
-const rank = (text: string, pages: string[]): Guess[] =>
-  chardet.detectAll(Buffer.from(text, "latin1"), { includeEncodings: ["cp1252", ...pages], ignoreThreshold: true });
+const rank = (detector: Detector, text: string, pages: string[]): Guess[] =>
+  detector.detectAll(Buffer.from(text, "latin1"), { includeEncodings: ["cp1252", ...pages], ignoreThreshold: true });
 
 const pageOf = ({ encoding }: Guess): string | null => encoding && normalizeEncoding(LABELS[encoding] ?? encoding);
 
@@ -53,14 +53,16 @@ function mixesScripts(text: string, page: string | null): boolean {
 }
 
 /** Judged by the words that are not ASCII, since a statement's English would drown them. */
-function guessedPage(sample: string, words: string[]): string | null {
+function guessedPage(detector: Detector, sample: string, words: string[]): string | null {
   const text = words.join(" ");
   if (new Set(text.match(/[\x80-\xff]/g)).size < LEAST_LETTERS || POUNDS_OR_YEN.test(sample)) return null;
   // No word of a Latin alphabet is made of accented letters alone.
   const isOtherScript = text.match(/[\x80-\xff]{4,}/g)?.some((run) => new Set(run).size >= LEAST_LETTERS);
   // Banks write in capitals, which the detector hardly knows. These alphabets pair their cases as Latin-1 does.
-  const lowered = isOtherScript ? rank(text.toLowerCase(), ["cp1251", "cp1253"]).filter((one) => !isWestern(one)) : [];
-  const all = [...rank(text, isOtherScript ? [...LATIN, ...OTHER_SCRIPTS] : LATIN), ...lowered];
+  const lowered = isOtherScript
+    ? rank(detector, text.toLowerCase(), ["cp1251", "cp1253"]).filter((one) => !isWestern(one))
+    : [];
+  const all = [...rank(detector, text, isOtherScript ? [...LATIN, ...OTHER_SCRIPTS] : LATIN), ...lowered];
   const ranked = all.filter((one) => !mixesScripts(text, pageOf(one))).sort((a, b) => b.confidence - a.confidence);
   const western = ranked.find(isWestern)?.confidence ?? 0;
   const [best] = ranked;
@@ -71,22 +73,27 @@ function guessedPage(sample: string, words: string[]): string | null {
 }
 
 /** Null unless the text is in some code page other than Windows-1252. */
-function otherPage(bytes: Uint8Array): string | null {
-  if (bytes.includes(0) || isUtf8(bytes)) return null;
+function otherPage(detector: Detector, bytes: Uint8Array): string | null {
+  if (bytes.includes(0)) return null;
   const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - HEAD_BYTES);
   const sample = latin1(bytes.subarray(start, start + SAMPLE_BYTES));
   // The second byte of an East Asian character may be any from "@" up.
   const words = [...new Set(sample.match(/[@-\xff]+/g))].filter((word) => /[\x80-\xff]/.test(word));
   const isDamagedUtf8 = words.filter((word) => isUtf8(Buffer.from(word, "latin1"))).length > words.length / 2;
-  return isDamagedUtf8 ? null : (declaredPage(bytes) ?? guessedPage(sample, words));
+  return isDamagedUtf8 ? null : (declaredPage(bytes) ?? guessedPage(detector, sample, words));
+}
+
+function encodingOf(bytes: Uint8Array): string | null {
+  if (isUtf8(bytes) && !bytes.includes(0)) return "utf-8";
+  const detector = loadDetector();
+  // A long statement's first accent may be in its last row.
+  return (
+    otherPage(detector, bytes) ??
+    detector.detect(bytes, { includeEncodings, maxBytes: Number.MAX_SAFE_INTEGER }).encoding
+  );
 }
 
 /** Text in UTF-8, UTF-16 with a byte order mark, or a code page. Bytes that are not text come out as U+FFFD. */
 export function decodeText(bytes: Uint8Array): string {
-  // Every one of them reads these bytes alike.
-  if (isAscii(bytes) && !bytes.includes(0)) return legacyHookDecode(bytes);
-  // A long statement's first accent may be in its last row.
-  const encoding =
-    otherPage(bytes) ?? chardet.detect(bytes, { includeEncodings, maxBytes: Number.MAX_SAFE_INTEGER }).encoding;
-  return legacyHookDecode(bytes, encoding ?? undefined);
+  return legacyHookDecode(bytes, encodingOf(bytes) ?? undefined);
 }

@@ -45,7 +45,9 @@ export function exportLines(whole: string, { isTable }: { isTable: boolean }): T
   const filled = { lines: 0, cells: 0 };
   // Half of an OFX file's lines are the same few tags, and they share one object.
   const recent = new Map<string, TextLine>();
-  for (const text of eachLine(whole.replaceAll("\u001a", "").replaceAll("\0", ""))) {
+  for (const raw of eachLine(whole)) {
+    // By the line, since one such code would otherwise copy the whole file.
+    const text = raw.replace(COLOURS, "").replaceAll("\u001a", "").replaceAll("\0", "");
     const cells = isTable ? filledCells(text) : 0;
     const line = (cells === 0 && recent.get(text)) || { text, page: 1 };
     if (recent.size >= LINES_REMEMBERED) recent.clear();
@@ -95,10 +97,8 @@ function exportForm(text: string): ExportFormat | "table" | null {
 /** Plain text, a bank's export or JSON; null when the bytes are neither. */
 export function extractPlain(bytes: Uint8Array): Extraction | null {
   const tooLong = bytes.length > MAX_TEXT_BYTES;
-  const text = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes).replace(
-    COLOURS,
-    "",
-  );
+  const decoded = decodeText(bytes.length > MAX_EXPORT_BYTES ? bytes.subarray(0, SAMPLE_BYTES) : bytes);
+  const text = (tooLong ? decoded.slice(0, MAX_TEXT_BYTES) : decoded).replace(COLOURS, "");
   if (isBinary(text)) return null;
   const refusal = refuseText(text.slice(0, HEAD_CHARACTERS));
   if (refusal) return { media_type: "text/plain", ...refusal };
@@ -109,7 +109,7 @@ export function extractPlain(bytes: Uint8Array): Extraction | null {
     const lines =
       bytes.length > MAX_EXPORT_BYTES
         ? unreadable("The file has over 25 MB. Download it in shorter periods.")
-        : exportLines(text, { isTable: form === "table" });
+        : exportLines(decoded, { isTable: form === "table" });
     if (!Array.isArray(lines)) return { media_type, ...lines };
     return { media_type, outcome: "text", text: { source: "text", lines } };
   }

@@ -8,6 +8,17 @@ type Placeholder = { $bulk: "bytes" | "list"; length: number };
 
 const json = (value: unknown): Uint8Array => new TextEncoder().encode(JSON.stringify(value));
 
+/** Each distinct item once, and their order. Half of an OFX file's lines are a few shared objects, and stay so. */
+type Items = [distinct: unknown[], order: number[]];
+
+function packed(items: unknown[]): Items {
+  const distinct = [...new Set(items)];
+  const places = new Map(distinct.map((item, at) => [item, at]));
+  return [distinct, items.map((item) => places.get(item) ?? 0)];
+}
+
+const unpacked = ([distinct, order]: Items): unknown[] => order.map((at) => distinct[at]);
+
 function* frames(value: unknown): Generator<Uint8Array> {
   const bulks: Bulk[] = [];
   const outline = (each: unknown): unknown => {
@@ -22,17 +33,22 @@ function* frames(value: unknown): Generator<Uint8Array> {
   yield json(outline(value));
   for (const bulk of bulks) {
     if (bulk instanceof Uint8Array) yield bulk;
-    else for (let at = 0; at < bulk.length; at += ITEMS_A_FRAME) yield json(bulk.slice(at, at + ITEMS_A_FRAME));
+    else for (let at = 0; at < bulk.length; at += ITEMS_A_FRAME) yield json(packed(bulk.slice(at, at + ITEMS_A_FRAME)));
   }
 }
 
 /** Takes what JSON can hold, and byte arrays outside long lists. */
 export function encode(value: unknown): ReadableStream<Uint8Array> {
-  const rest = frames(value);
+  return streamOf(frames(value));
+}
+
+function streamOf(rest: Iterator<Uint8Array>): ReadableStream<Uint8Array> {
   return new ReadableStream({
     pull(controller): void {
       const { done, value: frame } = rest.next();
       if (done) {
+        // The runtime keeps a stream for a while, and a finished generator still holds the whole value.
+        rest = [].values();
         controller.close();
         return;
       }
@@ -70,7 +86,7 @@ export async function decode<Value>(stream: ReadableStream<Uint8Array>): Promise
   });
   for (const [holder, key, { $bulk, length }] of owed) {
     const list: unknown[] = [];
-    while ($bulk === "list" && list.length < length) list.push(...JSON.parse(await text()));
+    while ($bulk === "list" && list.length < length) list.push(...unpacked(JSON.parse(await text())));
     holder[key] = $bulk === "list" ? list : await frame();
   }
   // Read to its end, the stream frees its connection for the next call.

@@ -5,6 +5,7 @@ import {
   type Statement,
   type StatementOptions,
   type StatementReading,
+  type StatementRow,
 } from "../contracts/statement.ts";
 import type { DocumentText } from "../contracts/text.ts";
 import { bestChain, checkBalances } from "./arithmetic/balances.ts";
@@ -147,6 +148,25 @@ export function readDelimited(
   const isBank = (columns.balance ?? columns.check) !== undefined;
   const home = options.currency ?? "USD";
   const foreignOf = foreignReader(head.headings);
+  const rowOf = (entry: Entry, index: number): StatementRow => ({
+    date: days[index] ?? "",
+    posted_date: entry.date.yearless
+      ? null
+      : (readDate(cellAt(entry.cells, columns.posted), true)?.readings[order] ?? null),
+    amount_cents: entry.cents,
+    description: entry.description,
+    currency: currencyOf(entry),
+    bank_id: cellAt(entry.cells, columns.id) || null,
+    check_number:
+      entry.cents < 0
+        ? (checkNumber(cellAt(entry.cells, columns.check)) ?? checkNumber(CHECK.exec(entry.description)?.[1] ?? ""))
+        : null,
+    type: entry.type || null,
+    account: several ? accountOf(entry) : null,
+    line: entry.line,
+    ...bankSigns(cellAt(entry.cells, columns.category), cellAt(entry.cells, columns.code)),
+    ...foreignOf(entry.cells, currencyOf(entry) ?? home),
+  });
 
   const statement: Statement = {
     account: shared(entries.map(accountOf).filter(Boolean)) ?? (several ? null : lastFour(named ?? "")),
@@ -155,33 +175,14 @@ export function readDelimited(
     period: printedPeriod(notes, order, days),
     opening_cents: balances.opening,
     closing_cents: balances.closing,
-    rows: entries.map((entry, index) => ({
-      date: days[index] ?? "",
-      posted_date: entry.date.yearless
-        ? null
-        : (readDate(cellAt(entry.cells, columns.posted), true)?.readings[order] ?? null),
-      amount_cents: entry.cents,
-      description: entry.description,
-      currency: currencyOf(entry),
-      bank_id: cellAt(entry.cells, columns.id) || null,
-      check_number:
-        entry.cents < 0
-          ? (checkNumber(cellAt(entry.cells, columns.check)) ?? checkNumber(CHECK.exec(entry.description)?.[1] ?? ""))
-          : null,
-      type: entry.type || null,
-      account: several ? accountOf(entry) : null,
-      line: entry.line,
-      ...bankSigns(cellAt(entry.cells, columns.category), cellAt(entry.cells, columns.code)),
-      ...foreignOf(entry.cells, currencyOf(entry) ?? home),
-    })),
+    rows: wallet ? walletRows({ wallet, dialect, order, home }, rowOf, entries, amounts) : entries.map(rowOf),
     left_out: sorted.leftOut,
     ...(balances.gap && !answer.accept && { balance_gap: balances.gap }),
   };
   if (!card && isSavings(notes, statement.rows)) statement.account_type = "savings";
   if (wallet) {
-    const rows = walletRows({ wallet, dialect, order, home }, statement.rows, entries, amounts);
-    const currency = shared(rows.map((row) => row.currency));
-    Object.assign(statement, { account: wallet.account ?? statement.account, account_type: "wallet", currency, rows });
+    const currency = shared(statement.rows.map((row) => row.currency));
+    Object.assign(statement, { account: wallet.account ?? statement.account, account_type: "wallet", currency });
   }
   const doubts = [
     decimalDoubt,

@@ -209,21 +209,30 @@ function rowsOf(line: Line, order: DateOrder, listsRefunds: boolean): StatementR
   return [row, beside(line, "refund", { date, amount_cents: -refunded, description, flow: "deposit" })];
 }
 
-/** A wallet's rows with what its columns say of each. `read`, `entries` and `amounts` are in step. */
+/** A wallet's rows with what its columns say of each. `read` gives an entry's row as a bank's, and `amounts` are in step with them. */
 export function walletRows(
   { wallet, dialect, order, home }: { wallet: Wallet; dialect: Dialect; order: DateOrder; home: string },
-  read: StatementRow[],
+  read: (entry: Entry, at: number) => StatementRow,
   entries: Entry[],
   amounts: Amounts[],
 ): StatementRow[] {
   const isList = wallet.service === null || wallet.service === "Stripe";
   const listsRefunds = !isList || amounts.some(({ net }) => net < 0);
-  const tied = entries.flatMap((entry, at): Tied[] => {
-    const line = { wallet, dialect, home, entry, amounts: amounts[at] as Amounts, read: read[at] as StatementRow };
-    const isConversion = CONVERSION.test(kindOf(wallet, entry));
-    const ties = { isConversion, parent: cell(line, "parent"), moment: `${line.read.date} ${cell(line, "time")}` };
-    return rowsOf(line, order, listsRefunds).map((row) => ({ row, ...ties }));
+  const isConversion = (entry: Entry): boolean => CONVERSION.test(kindOf(wallet, entry));
+  const converts = wallet.service === "PayPal" && entries.some(isConversion);
+  const tied: Tied[] = [];
+  const rows = entries.flatMap((entry, at) => {
+    const line = { wallet, dialect, home, entry, amounts: amounts[at] as Amounts, read: read(entry, at) };
+    const own = rowsOf(line, order, listsRefunds);
+    // Most rows are payments at home, and a long file has no memory to spare for their ties.
+    if (converts && (isConversion(entry) || line.read.currency !== home)) {
+      const moment = `${line.read.date} ${cell(line, "time")}`;
+      tied.push(
+        ...own.map((row) => ({ row, isConversion: isConversion(entry), parent: cell(line, "parent"), moment })),
+      );
+    }
+    return own;
   });
-  if (wallet.service === "PayPal") countAtHome(tied, home);
-  return tied.map(({ row }) => row);
+  countAtHome(tied, home);
+  return rows;
 }
