@@ -4,7 +4,7 @@ import { createApi } from "../src/cli/api.ts";
 import { startInstance } from "../src/cli/local/instance.ts";
 import { columns, say, section } from "../src/cli/output.ts";
 import { FEATURE_FLAGS, measureFeatures } from "./features/measure.ts";
-import { fitsMemory, measureMemory, memoryTable } from "./memory.ts";
+import { fitsMemory, LIMIT_MB, measureMemory, memoryTable } from "./memory.ts";
 import { measureSearch, SEARCH_FLAGS } from "./search.ts";
 import { experimentRatio, startSlowModel } from "./speed/experiment.ts";
 import { median } from "./speed/load.ts";
@@ -91,7 +91,7 @@ async function operations(): Promise<string[]> {
 
 async function memory(): Promise<string[]> {
   const cases = await measureMemory();
-  return [...memoryTable(cases), `Each within 128 MB, or refused: ${verdict(fitsMemory(cases))}`];
+  return [...memoryTable(cases), `Each under ${LIMIT_MB} MB, or refused: ${verdict(fitsMemory(cases))}`];
 }
 
 const search = (): Promise<string[]> => measureSearch(flags, verdict);

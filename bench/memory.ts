@@ -1,28 +1,37 @@
-// The most memory that each Worker holds for the largest files: npm run bench:memory [-- PATTERN]
+// The most memory that each Worker holds for the largest files: npm run bench:memory [-- CASE…]
 // Cloudflare gives an isolate 128 MB, and local workerd lets it take any amount.
 import { columns, say, warn } from "../src/cli/output.ts";
-import { CASES, VARIABLES } from "./memory/cases.ts";
+import { CASES, VARIABLES, WARM_UP } from "./memory/cases.ts";
 import { type Peaks, startGauge, WORKERS } from "./memory/gauge.ts";
 
-export const LIMIT_MB = 128;
+/** Of the 128, some is left for what cannot be seen here: brief peaks, and the runtime's own memory. */
+export const LIMIT_MB = 110;
 
 export interface MemoryCase {
   name: string;
-  outcome: "taken" | "refused";
+  outcome: "taken" | "refused" | "WRONG";
   /** JS heap and array buffers, in MB. */
   peaks: Peaks;
 }
 
-/** On a server of its own. `only` picks cases by name. */
-export async function measureMemory(only = /./): Promise<MemoryCase[]> {
+/** On a server of its own. With no keys, every case. */
+export async function measureMemory(keys: string[] = []): Promise<MemoryCase[]> {
+  const known = CASES.map(({ key }) => key);
+  const unknown = keys.find((key) => !known.includes(key));
+  if (unknown) throw new Error(`The benchmark has no case "${unknown}". It has: ${known.join(", ")}.`);
+  const cases = [WARM_UP, ...CASES.filter(({ key }) => keys.length === 0 || keys.includes(key))];
   const { instance, peaksDuring } = await startGauge(VARIABLES);
   try {
     const measured: MemoryCase[] = [];
-    for (const { name, expected, run } of CASES.filter(({ name }) => only.test(name))) {
+    for (const { key, name, expected, run } of cases) {
+      const start = performance.now();
       const { peaks, result } = await peaksDuring(() => run(instance));
-      warn(`${name}: ${Object.values(peaks).join(", ")} ${result}`);
-      if (!result.startsWith(expected)) throw new Error(`${name}: ${result}`);
-      measured.push({ name, outcome: /^(?:failed|4)/.test(expected) ? "refused" : "taken", peaks });
+      warn(
+        `${key}: ${Object.values(peaks).join(", ")} ${result} (${Math.round((performance.now() - start) / 1_000)} s)`,
+      );
+      if (!result.startsWith(expected)) warn(`  It should have been "${expected}".`);
+      const outcome = !result.startsWith(expected) ? "WRONG" : /^(?:failed|4)/.test(expected) ? "refused" : "taken";
+      measured.push({ name, outcome, peaks });
     }
     return measured;
   } finally {
@@ -36,14 +45,14 @@ export const memoryTable = (cases: MemoryCase[]): string[] =>
       ["Peak MB", "", ...WORKERS],
       ...cases.map(({ name, outcome, peaks }) => [name, outcome, ...WORKERS.map((worker) => String(peaks[worker]))]),
     ],
-    [2, 3, 4, 5],
+    WORKERS.map((_, at) => at + 2),
   );
 
 export const fitsMemory = (cases: MemoryCase[]): boolean =>
-  cases.every(({ peaks }) => Object.values(peaks).every((peak) => peak < LIMIT_MB));
+  cases.every(({ outcome, peaks }) => outcome !== "WRONG" && Object.values(peaks).every((peak) => peak < LIMIT_MB));
 
 if (import.meta.main) {
-  const cases = await measureMemory(new RegExp(process.argv[2] ?? "."));
+  const cases = await measureMemory(process.argv.slice(2));
   say(...memoryTable(cases));
   if (!fitsMemory(cases)) process.exitCode = 1;
 }

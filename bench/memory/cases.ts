@@ -2,7 +2,6 @@ import { randomBytes } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { createApi } from "../../src/cli/api.ts";
 import type { Instance } from "../../src/cli/local/instance.ts";
-import { listExpenses } from "../../src/shared/books/operations/expenses.ts";
 import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
 import { putEntity } from "../../src/shared/documents/operations/books.ts";
 import { listDocuments } from "../../src/shared/documents/operations/documents.ts";
@@ -20,6 +19,8 @@ type File = string | Uint8Array;
 /** Gives what became of it, in a word. */
 type Run = (instance: Instance) => Promise<string>;
 export interface Case {
+  /** What picks it on the command line. */
+  key: string;
   name: string;
   /** Any other outcome fails the benchmark: a file that is refused by mistake takes little memory. */
   expected: string;
@@ -75,19 +76,27 @@ const posting =
     return `${response.status} ${response.ok ? "" : answer}`.trim();
   };
 
-/** `{id}` is the entity's first document. */
-const reading =
-  (entity: string, ...paths: string[]): Run =>
+/** Gets each path after `upload`, whose outcome it gives. `{id}` is the entity's document. */
+const viewing =
+  (entity: string, make: () => Promise<File> | File, paths = VIEWS): Run =>
   async (instance) => {
-    const api = createApi({ ...instance, entity });
-    const { items } = await api.call(listExpenses);
+    const outcome = await uploading(make, entity)(instance);
+    const [document] = await createApi({ ...instance, entity }).list(listDocuments, {});
     for (const path of paths) {
-      const id = items[0]?.documents[0]?.document_id ?? "";
-      const response = await send(instance, `${path.replace("{id}", id)}?entity=${entity}&year=2025`);
+      const query = `entity=${entity}${path.endsWith("year.zip") ? "&year=2025" : ""}`;
+      const response = await send(instance, `${path.replace("{id}", document?.id ?? "")}?${query}`);
       if (!response.ok) return `${response.status} ${await response.text()}`;
       await response.body?.pipeTo(new WritableStream());
     }
-    return "200";
+    return outcome;
+  };
+
+const inTurn =
+  (...runs: Run[]): Run =>
+  async (instance) => {
+    const outcomes = new Set<string>();
+    for (const run of runs) outcomes.add(await run(instance));
+    return [...outcomes].join(", ");
   };
 
 function inForm(bytes: Uint8Array<ArrayBuffer>, fields: Record<string, string> = {}): { body: FormData } {
@@ -103,6 +112,7 @@ async function signed({ body: form }: { body: FormData }): Promise<RequestInit> 
   const now = new Date();
   const headers = {
     "content-type": encoded.headers.get("content-type") ?? "",
+    "idempotency-key": "bench",
     "webhook-id": "bench",
     "webhook-timestamp": String(Math.floor(now.getTime() / 1_000)),
     "webhook-signature": new Webhook(VARIABLES.MAZDA_WEBHOOK_SECRET).sign("bench", now, body),
@@ -123,55 +133,110 @@ const together =
   };
 
 const noise = (): Buffer<ArrayBuffer> => randomBytes(LARGEST);
-const longest = (): string => statementCsv(MAX_STATEMENT_ROWS, "longest");
-/** First, so that every later case counts what the text decoder loads once and keeps. */
-const small = uploading(() => statementCsv(200, "small"), "small");
 const EXPORTS = ["expenses.csv", "expenses.beancount", "year.zip"].map((name) => `/v1/exports/${name}`);
-const VIEWS = ["/v1/documents/{id}", "/v1/documents", "/documents/{id}", "/v1/documents/{id}/text"];
+const VIEWS = ["/v1/documents/{id}", "/documents/{id}", "/v1/documents/{id}/text"];
 const PROSE = "The board’s minutes say that the roof was mended in the spring\n";
+const ROWS = MAX_STATEMENT_ROWS;
 
-const ALL: [name: string, expected: string, run: Run][] = [
+/** Posting takes most of a long statement's time, and only "books" measures it. With this row one is read whole, and held. */
+const SPOILT = ["2025-12-31", "CAFÉ", "4.5O"];
+const spoilt = (csv: string): string => `${csv.trimEnd()}\n${SPOILT.join()}\n`;
+const cutOff = (file: string): string => file.slice(0, file.indexOf("</BANKTRANLIST>"));
+
+/** Runs before any other, so that each counts the libraries and tables that a Worker loads once and keeps. */
+export const WARM_UP: Case = {
+  key: "small",
+  name: "Small files of each kind, and their pages",
+  expected: "posted",
+  run: inTurn(
+    viewing("small", () => Buffer.from(`${statementCsv(200, "small").trimEnd()}\n2025-12-31,CAFÉ,-4.50\n`, "latin1"), [
+      ...VIEWS,
+      ...EXPORTS,
+    ]),
+    uploading(() => xlsx(sheetRows(200, ["2025-12-31", "CAFÉ", "-4.50"]))),
+    uploading(() => "<html><p>QUILLON FERRIES<p>03/14/2025<p>Crossings 9.00<p>TOTAL 9.00<p>VISA 9.00"),
+    uploading(() => email(MB / 100)),
+  ),
+};
+
+const ALL: [key: string, name: string, expected: string, run: Run][] = [
+  ["body", "25 MB as the body", "posted", uploading(noise, undefined, "kind=other")],
+  ["form", "25 MB in a form", "posted", requesting(() => [inForm(noise())], undefined, "kind=other")],
   [
-    "A CSV of 200 rows, and its page",
-    "200",
-    async (instance) => (await small(instance)) && reading("small", ...VIEWS)(instance),
+    "signed",
+    "25 MB in a signed form, with an idempotency key",
+    "posted",
+    requesting(async (entity) => [await signed(inForm(noise(), { entity, kind: "other" }))]),
   ],
-  ["25 MB as the body", "posted", uploading(noise, undefined, "kind=other")],
-  ["25 MB in a form", "posted", requesting(() => [inForm(noise())], undefined, "kind=other")],
-  ["25 MB, signed", "posted", requesting(async (entity) => [await signed(inForm(noise(), { entity, kind: "other" }))])],
-  ["25 MB of prose", "failed", uploading(() => repeated(PROSE, LARGEST))],
-  ["25 MB of HTML", "failed", uploading(() => `<html><body>${repeated(`<p>${PROSE}</p>`, NEARLY)}`)],
-  ["A PDF of 25 MB", "posted", uploading(() => pdf(NEARLY))],
-  ["A picture of 25 MB", "posted", uploading(() => picture(NEARLY), undefined, "kind=other")],
-  ["An e-mail of 25 MB, as a file", "posted", uploading(email)],
-  ["An e-mail of 25 MB, delivered", "202", posting("/v1/channels/email?vouched=true", email)],
-  ["A workbook that unpacks to 17 MB", "posted", uploading(() => xlsx(sheetRows(MAX_STATEMENT_ROWS, "CAFÉ")))],
+  ["prose", "25 MB of prose", "failed", uploading(() => repeated(PROSE, LARGEST))],
+  ["html", "25 MB of HTML", "failed", uploading(() => `<html><body>${repeated(`<p>${PROSE}</p>`, NEARLY)}`)],
+  ["picture", "A picture of 25 MB", "posted", uploading(() => picture(NEARLY), undefined, "kind=other")],
+  ["pdfs", "Eight PDFs of 25 MB at once", "posted", together(8, () => pdf(NEARLY))],
+  ["email", "An e-mail of 25 MB, as a file", "posted", uploading(() => email(LARGEST))],
   [
+    "email-delivered",
+    "An e-mail of 25 MB, delivered",
+    "202",
+    posting("/v1/channels/email?vouched=true", () => email(LARGEST)),
+  ],
+  ["xlsx", "A workbook that unpacks to 17 MB", "held", uploading(() => xlsx(sheetRows(ROWS, SPOILT)))],
+  [
+    "xlsx-wide",
     "A workbook of 14 MB, not all Latin-1",
     "posted",
-    uploading(() => xlsx(sheetRows(80_000, "ŁÓDŹ")), undefined, "kind=other"),
+    uploading(() => xlsx(sheetRows(80_000, ["ŁÓDŹ"])), undefined, "kind=other"),
   ],
-  ["A workbook of 19 MB of numbers", "posted", uploading(() => xlsx(denseRows(19 * MB)), undefined, "kind=other")],
-  ["A workbook that unpacks to 200 MB", "failed", uploading(() => xlsx(repeated("<row></row>", 200 * MB)))],
-  ["A Word file that unpacks to 20 MB", "413", posting("/v1/library?name=word", () => docx(20 * MB - 100))],
-  ["A Word file that unpacks to 200 MB", "422", posting("/v1/library?name=word", () => docx(200 * MB))],
-  ["Eight PDFs of 25 MB at once", "posted", together(8, () => pdf(NEARLY))],
-  ["Eight CSVs of 14,000 rows at once", "posted", together(8, (at) => statementCsv(14_000, at))],
-  ["A CSV of 100,000 rows", "posted", uploading(longest, "long")],
-  ["  The CSV's document, list, page and text", "200", reading("long", ...VIEWS)],
-  ["  Its exports", "200", reading("long", ...EXPORTS)],
-  ["  Another download of the same rows", "posted", uploading(() => `${longest()}\n`, "long")],
-  ["A CSV of 100,000 rows in 25 MB", "posted", uploading(() => wideCsv(MAX_STATEMENT_ROWS), "wide")],
-  ["  The 25 MB CSV's document, list, page and text", "200", reading("wide", ...VIEWS)],
-  ["An OFX of 100,000 rows in 25 MB", "posted", uploading(() => ofx(MAX_STATEMENT_ROWS, "CAFÉ"), "ofx")],
-  ["  The OFX's document, list, page and text", "200", reading("ofx", ...VIEWS)],
-  ["An OFX of 16 MB, not all Latin-1", "posted", uploading(() => ofx(61_000, "ŁÓDŹ"))],
-  ["An OFX of 25 MB, not all Latin-1", "failed", uploading(() => ofx(MAX_STATEMENT_ROWS, "ŁÓDŹ"))],
   [
+    "xlsx-numbers",
+    "A workbook of 19 MB of numbers",
+    "posted",
+    uploading(() => xlsx(denseRows(19 * MB)), undefined, "kind=other"),
+  ],
+  [
+    "xlsx-bomb",
+    "A workbook that unpacks to 200 MB",
+    "failed",
+    uploading(() => xlsx(repeated("<row></row>", 200 * MB))),
+  ],
+  ["docx", "A Word file that unpacks to 20 MB", "413", posting("/v1/library?name=word", () => docx(20 * MB - 100))],
+  ["docx-bomb", "A Word file that unpacks to 200 MB", "422", posting("/v1/library?name=word", () => docx(200 * MB))],
+  ["csvs", "Eight CSVs of 14,000 rows at once", "held", together(8, (at) => spoilt(statementCsv(14_000, at)))],
+  ["csv", "A CSV of 100,000 rows in 25 MB, and its pages", "held", viewing("csv", () => spoilt(wideCsv(ROWS - 1)))],
+  [
+    "csv-1251",
+    "The same in Windows-1251, with a Cyrillic word in each row",
+    "held",
+    uploading(() =>
+      Buffer.from(
+        spoilt(wideCsv(ROWS - 1)).replaceAll("paper, pens", "\xe1\xf3\xec\xe0\xe3\xe0 \xe4\xeb\xff "),
+        "latin1",
+      ),
+    ),
+  ],
+  [
+    "csv-empty",
+    "A CSV of 25 MB, nearly all empty rows",
+    "posted",
+    uploading(() => `${statementCsv(200, "empty").trimEnd()}\n${repeated(`${",".repeat(26)}\n`, NEARLY)}`),
+  ],
+  [
+    "csv-long",
     "A CSV of 900,000 rows",
     "failed",
     uploading(() => `Date,Description,Amount\n${"2025-03-14,QUILLON CO,-4.50\n".repeat(900_000)}`),
   ],
+  ["ofx", "An OFX of 100,000 rows in 25 MB, and its pages", "held", viewing("ofx", () => cutOff(ofx(ROWS, "CAFÉ")))],
+  ["ofx-wide", "An OFX of 16 MB, not all Latin-1", "held", uploading(() => cutOff(ofx(61_000, "ŁÓDŹ")))],
+  ["ofx-too-wide", "An OFX of 25 MB, not all Latin-1", "failed", uploading(() => ofx(ROWS, "ŁÓDŹ"))],
+  [
+    "books",
+    "100,000 rows posted and exported, and downloaded again",
+    "posted",
+    inTurn(
+      viewing("books", () => statementCsv(ROWS, "books"), [...VIEWS, ...EXPORTS]),
+      uploading(() => `${statementCsv(ROWS, "books")}\n`, "books"),
+    ),
+  ],
 ];
 
-export const CASES: Case[] = ALL.map(([name, expected, run]) => ({ name, expected, run }));
+export const CASES: Case[] = ALL.map(([key, name, expected, run]) => ({ key, name, expected, run }));

@@ -1,10 +1,9 @@
 // Files at the limits, all made here.
 import { randomBytes } from "node:crypto";
 import { strToU8, zipSync } from "fflate";
-import { PDFDocument } from "pdf-lib";
+import { drawObject, PDFDocument } from "pdf-lib";
 import sharp from "sharp";
 import { formatCents } from "../../src/shared/core/money.ts";
-import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
 import { statementRows } from "../statement.ts";
 
 export const MB = 1024 * 1024;
@@ -60,7 +59,10 @@ let receipts = 0;
 export async function pdf(bytes: number): Promise<Uint8Array> {
   const document = await PDFDocument.create();
   const page = document.addPage();
-  page.drawImage(await document.embedPng(await picture(bytes)), { width: 40, height: 40 });
+  const side = Math.floor(Math.sqrt(bytes));
+  const shape = { Subtype: "Image", Width: side, Height: side, ColorSpace: "DeviceGray", BitsPerComponent: 8 };
+  const image = document.context.register(document.context.stream(randomBytes(side * side), shape));
+  page.pushOperators(drawObject(page.node.newXObject("Noise", image)));
   const total = formatCents(100 * ++receipts);
   page.drawText(`QUILLON FERRIES\n03/14/2025\nCrossings ${total}\nTOTAL ${total}\nVISA ${total}`, { x: 50, y: 700 });
   return document.save();
@@ -82,13 +84,13 @@ export const xlsx = (rows: string): Uint8Array =>
     "xl/worksheets/sheet1.xml": `<worksheet><sheetData>${rows}</sheetData></worksheet>`,
   });
 
-export function sheetRows(count: number, lastPayee: string): string {
+export function sheetRows(count: number, last: string[]): string {
   const rows = statementRows(count - 1, "sheet").map((row) => [
     row.date,
     row.description,
     formatCents(row.amount_cents),
   ]);
-  rows.push(["2025-12-31", lastPayee, "-1.00"]);
+  rows.push(last);
   const cell = (text: string, place: string): string => `<c r="${place}" t="str"><v>${text}</v></c>`;
   return [["Date", "Description", "Amount"], ...rows]
     .map(
@@ -109,9 +111,9 @@ export const docx = (unpackedBytes: number): Uint8Array =>
     "word/document.xml": `<w:body>${repeated("<w:p><w:r><w:t>The board’s word.</w:t></w:r></w:p>", unpackedBytes)}</w:body>`,
   });
 
-/** A message of nearly the largest size, with one PDF attached. */
-export async function email(): Promise<string> {
-  const attached = Buffer.from(await pdf(MAX_DOCUMENT_BYTES * 0.72)).toString("base64");
+/** A message of nearly that size, with one PDF attached. */
+export async function email(bytes: number): Promise<string> {
+  const attached = Buffer.from(await pdf(bytes * 0.72)).toString("base64");
   return [
     ...[`From: ${SENDER}`, "To: books@example.org", "Subject: Receipt", "MIME-Version: 1.0"],
     ...['Content-Type: multipart/mixed; boundary="part"', "", "--part", "Content-Type: application/pdf"],

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { V4WorkerOptions } from "miniflare";
 import { type Instance, startInstance } from "../../src/cli/local/instance.ts";
 
-export const WORKERS = ["api", "scheduler", "judge", "objects"] as const;
+export const WORKERS = ["api", "scheduler", "reader", "judge", "objects"] as const;
 export type Peaks = Record<(typeof WORKERS)[number], number>;
 
 /**
@@ -18,7 +18,7 @@ const V8_FLAGS = [
 ].join(" ");
 /** Buffers lie outside the heap and bring no collection about, so the Workers that hold files are asked this often. */
 const ASK_MS = 250;
-const HOLDING_FILES = ["api", "scheduler"];
+const HOLDING_FILES = ["api", "scheduler", "reader"];
 const LOGGED = /^\[\d+:(0x\w+)[\]:]/;
 const HEAP = /Mark-Compact.* -> ([\d.]+) \(/;
 const BUFFERS = /Backing store memory: +(\d+) KB/;
@@ -41,8 +41,11 @@ function withCollector(worker: V4WorkerOptions): V4WorkerOptions {
         return result;
       };
     }`;
+  // As on Cloudflare, files are then opened by the reader's Worker, and not by a process beside it.
+  const { LOCAL_READER: _, ...serviceBindings } = worker.serviceBindings ?? {};
   return {
     ...worker,
+    serviceBindings,
     modules: [{ type: "ESModule", path: `${path}.gauge.js`, contents }, ...modules],
   } as V4WorkerOptions;
 }
