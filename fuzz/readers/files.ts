@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { readCases } from "../../src/cli/commands/loop/case-file.ts";
 import { readLabels } from "../../src/cli/eval/labels.ts";
+import { bindCell, parseRows } from "../../src/shared/backup/cells.ts";
 import { MAX_DOCUMENT_BYTES } from "../../src/shared/documents/contracts/documents.ts";
 import { docxText } from "../../src/shared/documents/extract/docx.ts";
 import { extractText } from "../../src/shared/documents/extract/index.ts";
@@ -13,7 +14,17 @@ import { readMail } from "../../src/shared/documents/mail/read.ts";
 import type { Reader } from "../audit.ts";
 import { E_INVOICES } from "../samples/e-invoices.ts";
 import { CAMT, MT940, ODS_ROWS, odsFile, QIF } from "../samples/exports.ts";
-import { CASE_FILES, LABEL_FILES, MESSAGES, PAGES, PDFS, SHEETS, WORD_BODIES, WORKBOOK } from "../samples/files.ts";
+import {
+  BACKUP_ROWS,
+  CASE_FILES,
+  LABEL_FILES,
+  MESSAGES,
+  PAGES,
+  PDFS,
+  SHEETS,
+  WORD_BODIES,
+  WORKBOOK,
+} from "../samples/files.ts";
 import { JSON_RECEIPTS, OFX, RECEIPTS, TABLES } from "../samples/paperwork.ts";
 
 const zipped = (parts: Record<string, string>): Uint8Array =>
@@ -74,6 +85,20 @@ export const FILE_READERS: Reader[] = [
     limit: MAX_TEXT_BYTES,
     read: async (text) => (await readCases(text)).length,
     refuses,
+  },
+  {
+    name: "unlabelled-cases",
+    samples: CASE_FILES,
+    limit: MAX_TEXT_BYTES,
+    read: async (text) =>
+      (await readCases(text, { unlabelled: true, variables: ["question", "customer_name"] })).length,
+    refuses,
+  },
+  {
+    name: "backup-rows",
+    samples: BACKUP_ROWS,
+    limit: MAX_TEXT_BYTES,
+    read: (text) => parseRows(text).map((row) => row.map((cell) => bindCell(cell))),
   },
   { name: "labels", samples: LABEL_FILES, limit: MAX_TEXT_BYTES, read: labels, refuses },
 ];

@@ -46,8 +46,8 @@ export const DIRECTORY: Directory = {
   organisation: "Garden Club",
 };
 const INDEX = vendorIndexOf(DIRECTORY);
-const FIRST_RULES = FIRST_WRAPPER.context_strategy.rules;
-const CHECKING = {
+export const FIRST_RULES = FIRST_WRAPPER.context_strategy.rules;
+export const CHECKING = {
   date_order: "MDY",
   currency: "USD",
   today: "2025-07-01",
@@ -56,9 +56,10 @@ const CHECKING = {
 const OPTIONS: StatementOptions = { ...CHECKING, layouts: {}, answer: {} };
 
 /** The length picks the source, so that every source is tried and an input replays. */
-const sourceOf = (text: string, sources: TextSource[]): TextSource => sources[text.length % sources.length] ?? "text";
+export const sourceOf = (text: string, sources: TextSource[]): TextSource =>
+  sources[text.length % sources.length] ?? "text";
 
-const documentOf = (text: string, source: TextSource = "text"): DocumentText => ({
+export const documentOf = (text: string, source: TextSource = "text"): DocumentText => ({
   source,
   lines: text
     .split(/\r\n?|\n/)
@@ -84,10 +85,13 @@ function statement(text: string, source?: TextSource): unknown {
   return [reading, { first_day: period?.from, last_day: period?.to }];
 }
 
-function descriptor(description: string): unknown {
+export function rowOf(description: string, amount_cents: number): StatementRow {
   const blank = { posted_date: null, currency: null, bank_id: null, check_number: null, account: null, line: null };
-  const row: StatementRow = { ...blank, date: "2025-03-18", amount_cents: -1250, description, type: null };
-  const classes = [classifyRow(row, "bank"), classifyRow({ ...row, amount_cents: 1250 }, "card")];
+  return { ...blank, date: "2025-03-18", amount_cents, description, type: null };
+}
+
+function descriptor(description: string): unknown {
+  const classes = [classifyRow(rowOf(description, -1250), "bank"), classifyRow(rowOf(description, 1250), "card")];
   const matches = [matchDescriptor(INDEX, description), matchVendor(INDEX, description)];
   return [classes, reduceDescriptor(description), matches, readPayee({ source: "bank", name: description })];
 }

@@ -103,3 +103,12 @@ export const PROPOSALS = [
 export const RULES = [
   "total_label|amount (paid)+\nnot_total_label|sub.*total\ndate_label|^(a+)+$\nnot_date_label|due [date\ndate_order|DMY",
 ];
+
+export const TEMPLATES = [
+  "Answer {{ question }} for {{customer_name}}.\nKeep \\{{this}} as it is.",
+  "Read:\n{{input}}\n{{ other }}",
+];
+
+export const LETTERS = [
+  "Hello, my name is Orla Tenney (orla.tenney@example.org, +1 555 010 4417).\nOrder A-88213 for $42.50 came broken on 2025-03-18, and I want it replaced. 請更換。",
+];

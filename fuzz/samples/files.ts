@@ -96,6 +96,7 @@ export const WORD_BODIES = [
 ];
 
 export const CASE_FILES = [
+  "question;customer name;Expected Output;identity;slice\nWhen?;Orla;soon;a;b\nWhere?;;here;c;d\n",
   'Cases\nid,input,expected,critical\n1,"Is it, then?",yes,x\n2,Two,no,\n',
   '```json\n{"cases": [\n{"id": "1", "input": {"text": "One"}, "expected": "yes", "slice": "a"},\n{"question": "Two", "answer": 2}]}\n```',
   '# Cases\n{"input": "One", "label": "yes", "critical": true}\n{"input": "Two", "label": ["no"]}\n',
@@ -103,4 +104,8 @@ export const CASE_FILES = [
 
 export const LABEL_FILES = [
   '{"id": 1, "text": "Elm Depot\\nTotal 12.50", "company": "Elm Depot", "date_iso": "2025-03-18", "total_cents": 1250}\n{"id": "b", "text": "Hall", "date": "2025-03-20"}\n',
+];
+
+export const BACKUP_ROWS = [
+  '[[1, "Elm Depot", null, {"real": "1.5"}],\n[{"integer": "9007199254740993"}, {"blob": "AAE="}, "", {"real": "9e999"}]]',
 ];

@@ -159,3 +159,24 @@ export const IMPORTS = [
 2;1;line_item;2025-03-18;1000;USD;Paper;;
 3;1;line_item;2025-03-18;250;USD;Tape;;`,
 ];
+
+/** Each is for 42.50 on 18 March 2025, which a first reading gets wrong or holds. */
+export const BILLS = [
+  `Elm Water District
+Bill date 03/01/2025
+Service on 03/18/2025
+Previous balance 30.00
+This period 42.50
+Amount due 72.50
+After 04/15/2025 pay 77.50
+Budget plan: 12 monthly instalments of 6.05. AutoPay from account ending 4417.`,
+  `Juniper Lane Cafe
+Invoice 88  Printed 2025-03-20
+Event day      Our share
+2025-03-18     42.50
+Total 85.00
+Deposit paid 03/02/2025 VISA ****4417 20.00
+Gift card 22.50
+Charged to account. Terms: net 30
+Suggested tip 18% 15.30`,
+];

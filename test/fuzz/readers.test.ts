@@ -5,6 +5,7 @@ import { fuzz } from "../../fuzz/run.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { htmlLines } from "../../src/shared/documents/extract/html/html.ts";
 import { extractText } from "../../src/shared/documents/extract/index.ts";
+import { readMt940 } from "../../src/shared/finance/statement/formats/mt940.ts";
 import { ofxRecords } from "../../src/shared/finance/statement/formats/ofx.ts";
 import { accountIn } from "../../src/shared/finance/statement/printed/head.ts";
 
@@ -49,4 +50,12 @@ test("a tag may have the name of an inherited property", () => {
 test("a PDF whose objects never end is damaged", async () => {
   const { reason } = await extractText(Buffer.from(`%PDF-1.4\n${"2 0 obj << /".repeat(50_000)}endobj`));
   expect(reason).toMatch(/damaged/);
+});
+
+test("an MT940 trailer with a long run of control codes is read at once", () => {
+  const lines = [":20:1", ":60F:C250301EUR1,00", `-}${"\0".repeat(300_000)}\u2028x`].map((text) => ({ text, page: 1 }));
+  const options = { date_order: null, today: "2025-07-01", layouts: {}, answer: {} };
+  expect(readMt940({ source: "text", lines }, options)).toEqual(
+    readMt940({ source: "text", lines: lines.with(2, { text: "-}", page: 1 }) }, options),
+  );
 });

@@ -57,9 +57,9 @@ export function unfill(template: string, text: string): string | Record<string, 
   const { names, texts } = parse(template);
   if (names.includes(INPUT)) {
     // The other braces may have been sent as they are.
-    const [before = "", after = ""] = fill(template, "\0").split("\0");
+    const [before = "", after = "", more] = fill(template, "\0").split("\0");
     const whole = text.slice(before.length, text.length - after.length);
-    if (whole && fill(template, whole) === text) return whole;
+    if (whole && more === undefined && fill(template, whole) === text) return whole;
   }
   const values = new Map<string, string>();
   let from = texts[0]?.length ?? 0;
@@ -67,7 +67,10 @@ export function unfill(template: string, text: string): string | Record<string, 
     const after = texts[at + 1] ?? "";
     const end = at === names.length - 1 ? text.length - after.length : text.indexOf(after, from);
     if (end < from) return null;
-    values.set(name, text.slice(from, end));
+    const value = text.slice(from, end);
+    // Found out only by filling, a long value in many slots would take the square of the text's length.
+    if ((values.get(name) ?? value) !== value) return null;
+    values.set(name, value);
     from = end + after.length;
   }
   const input = (values.size === 1 && values.get(INPUT)) || Object.fromEntries(values);

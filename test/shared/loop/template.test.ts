@@ -27,3 +27,8 @@ test("an inherited property is no value", () => expect(() => fill("{{constructor
 
 test("braces that were sent as text are not read back as a variable", () =>
   expect(unfill("{{input}} as {{answer}}", "x as {{answer}}")).toBe("x"));
+
+test("a template of many slots is not filled with a long text to find that it does not fit", () => {
+  const text = `${" ".repeat(19_999)}${"x".repeat(200_000)}`;
+  expect(unfill("{{input}} ".repeat(20_000).trim(), text)).toBeNull();
+});

@@ -43,7 +43,7 @@ type Field = { tag: string; line: number; lines: string[] };
 
 /** After a narrative's line break ":20:15" is the rest of a time of day. */
 const TAG = /^(?:.{0,200}\{4:|[\s\p{Cc}]*):(2[01]|25P?|28C?|13D?|34F|6[02][FM]|6[145]|86|90[CD]|NS):(?!\d\d(?: |$))/u;
-const END_OF_MESSAGE = /^(?:-(?:\}.*|XXX)?\p{Cc}*|\{1:.*)$/u;
+const END_OF_MESSAGE = /^(?:-\}|-(?:XXX)?\p{Cc}*$|\{1:)/u;
 const AMOUNT = "(\\d{1,18}(?:[,.]\\d{0,5})?)";
 const BALANCE = new RegExp(`^([CD])(\\d{6})([A-Z]{3})? ?${AMOUNT}$`);
 const TOTAL = new RegExp(`^\\d+[A-Z]{3}${AMOUNT}$`);
