@@ -376,6 +376,6 @@ export const SCHEMA: readonly string[] = [
     insert into _open_row_words (rowid, words) select seq, words from open_rows where seq = new.seq;
   end;
   create index evidence_with_terms on evidence (side, date)
-    where flow is null and settled is not 'exact' and json_remove(marks -> 'payment', '$.card') != '{}';
+    where flow is null and settled is not 'exact' and json_remove(marks -> 'payment', '$.card', '$.cash_cents', '$.credit_cents') != '{}';
   `,
 ];

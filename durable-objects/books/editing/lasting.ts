@@ -10,9 +10,11 @@ import { expenseRows } from "../expenses.ts";
 import { revise } from "../matching/attachments.ts";
 import { ranked } from "../matching/derive.ts";
 import { partsBy } from "../matching/parts.ts";
-import { dbOf } from "../query.ts";
+import { columnsOf, dbOf, select } from "../query.ts";
 import { setAside } from "../tables.ts";
 import { itemisedAmong } from "./line-items.ts";
+
+const SET_ASIDE = columnsOf(setAside);
 
 const NAMING: Vouchable[] = ["vendor_key", "category", ...TEXT_FIELDS];
 const EVERY_FIELD: Vouchable[] = [...NAMING, "date", "amount_cents"];
@@ -154,7 +156,8 @@ const likenessesOf = ({ id, date, amount_cents, description }: Evidence, mayBeRe
 /** Call after the document is withdrawn. `rows` are those of a statement's new reading. */
 export function reread(change: Change, document_id: string, rows?: Pick<Evidence, "description">[]): Rereading {
   const { sql } = change;
-  const aside = dbOf(sql).delete(setAside).where(eq(setAside.document_id, document_id)).returning().all();
+  const aside = select(sql, SET_ASIDE, "from set_aside where document_id = ?", document_id);
+  if (aside.length > 0) dbOf(sql).delete(setAside).where(eq(setAside.document_id, document_id)).run();
   const waiting = new Set(aside);
   // A row whose wording is still in the file may have moved, and left its place to another of the same sum.
   const wordings = new Set(aside.length > 0 ? rows?.map(({ description }) => description) : []);

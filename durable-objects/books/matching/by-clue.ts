@@ -28,7 +28,7 @@ export const after = ({ party }: Bill, [from, to]: Window): Span => [(party.day 
 export const before = (payment: Payment, [from, to]: Window): Span => [dayPaid(payment) - to, dayPaid(payment) - from];
 
 const ROWS_BY_WORD = `from _open_row_words cross join evidence on seq = _open_row_words.rowid
-  where _open_row_words match +? and +date between ? and ?`;
+  where _open_row_words match +? and +date between +? and +?`;
 const ROWS_BY_AMOUNT = `from json_each(?) cross join evidence indexed by evidence_by_amount
   on side = value ->> 0 and amount_cents = value ->> 1 and date between ? and ? and ${OPEN}`;
 
@@ -88,7 +88,7 @@ const TERMS = pick(evidence, "id", "vendor", "amount_cents", "marks");
 const SELLER = { vendor: evidence.vendor, ids: asJson("json_group_array(evidence.id)", z.array(z.string())) };
 const WITH_TERMS = `from json_each(?) cross join evidence indexed by evidence_with_terms
   on side = value ->> 0 and date between value ->> 1 and value ->> 2
-  and flow is null and ${OPEN} and json_remove(marks -> 'payment', '$.card') != '{}'`;
+  and flow is null and ${OPEN} and json_remove(marks -> 'payment', '$.card', '$.cash_cents', '$.credit_cents') != '{}'`;
 const OF_AMOUNT = `from json_each(?) cross join evidence indexed by evidence_by_amount
   on side = 'purchase' and amount_cents = value ->> 0 and date between value ->> 1 and value ->> 2 and ${OPEN}`;
 
@@ -108,7 +108,7 @@ export function billsByClue(sql: SqlStorage, payments: Payment[]): string[] {
   const within = (window: Window): string =>
     JSON.stringify([...daysBefore(payments, "invoice", INVOICED), ...daysBefore(payments, "purchase", window)]);
   const sellers = select(sql, SELLER, `${OPEN_ON_DAYS} group by vendor`, within(PROMPT));
-  // Only a receipt that says how it is paid waits longer for its rows.
+  // Only a receipt that states its charges or another amount due waits longer for its rows.
   const withTerms = select(sql, TERMS, WITH_TERMS, within(SHIPMENTS));
   const parts = partsPaid(sql, payments);
   if (sellers.length === 0 && withTerms.length === 0) return parts;
