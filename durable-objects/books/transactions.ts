@@ -44,6 +44,16 @@ export function createTransactions(
   directory: DirectoryCache,
   outbox: Outbox<Owed>,
 ): Transactions {
+  function atomically<Result>(step: () => Result): Result {
+    try {
+      return storage.transactionSync(step);
+    } catch (error) {
+      // The cache may hold what the rollback has just undone.
+      directory.forget();
+      throw error;
+    }
+  }
+
   function transact<Result>(actor: string, action: string, work: Work<Result>): Result {
     const change: Change = {
       id: clock.newId("chg"),
@@ -55,21 +65,15 @@ export function createTransactions(
       directory,
       newId: clock.newId,
       owe: outbox.add,
-      savepoint: (step) => storage.transactionSync(step),
+      savepoint: atomically,
     };
-    try {
-      return storage.transactionSync(() => {
-        outdateSnapshot(storage.sql);
-        const result = recorded(change, work);
-        wakeActions(change);
-        if (actor !== INTAKE) oweCases(change);
-        return result;
-      });
-    } catch (error) {
-      // The cache may hold what the rollback has just undone.
-      directory.forget();
-      throw error;
-    }
+    return atomically(() => {
+      outdateSnapshot(storage.sql);
+      const result = recorded(change, work);
+      wakeActions(change);
+      if (actor !== INTAKE) oweCases(change);
+      return result;
+    });
   }
 
   async function commit<Result>(actor: string, action: string, work: Work<Result>): Promise<Result> {

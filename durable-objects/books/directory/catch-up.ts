@@ -9,7 +9,7 @@ import { lockedAmong } from "../editing/locks.ts";
 import { type Evidence, evidenceBy, evidenceOfPayee, evidenceWithoutVendor, selectEvidence } from "../evidence.ts";
 import { refileIncome } from "../income/lines.ts";
 import { followRules } from "../learning/rules.ts";
-import { followLesson, refile, refilings } from "../lessons/earlier.ts";
+import { followLesson, refile, refilings, spellingsOf } from "../lessons/earlier.ts";
 import { filedUnder, payeeOf } from "../lessons/filing.ts";
 import { mergedKeys, moveLessons } from "../lessons/store.ts";
 import { refresh, revise } from "../matching/attachments.ts";
@@ -28,8 +28,9 @@ export function reviseOpen(change: Change, revised: Evidence[], { match }: { mat
     change.savepoint(() => revise(change, { save, match }));
   } catch (error) {
     if (!match || !isRefusal(error)) throw error;
-    // Knowing the vendor would match something in a closed month. The vendor is learned all the same.
-    revise(change, { save, match: false });
+    // Knowing a vendor would match something in a closed month. It is learned all the same, and the others do match.
+    const byVendor = Map.groupBy(save, ({ vendor_key }) => vendor_key);
+    for (const own of byVendor.values()) reviseOpen(change, own, { match: byVendor.size > 1 });
   }
 }
 
@@ -75,9 +76,22 @@ export function unmerging(change: Change, vendor_keys: Set<string>): () => void 
   };
 }
 
+/** Evidence read at a time, which bounds the memory. */
+const STEP = 5_000;
+
 function recognise(change: Change, spellings: string[] | null): void {
-  const { sql, directory } = change;
-  const waiting = printedLike(sql, spellings).flatMap((printed) => evidenceWithoutVendor(sql, printed));
+  let waiting: Evidence[] = [];
+  for (const printed of printedLike(change.sql, spellings)) {
+    for (const evidence of evidenceWithoutVendor(change.sql, printed)) waiting.push(evidence);
+    if (waiting.length < STEP) continue;
+    giveVendors(change, waiting);
+    waiting = [];
+  }
+  giveVendors(change, waiting);
+}
+
+function giveVendors(change: Change, waiting: Evidence[]): void {
+  const { directory } = change;
   const found = waiting.flatMap((evidence) => {
     const vendor = vendorOf(change, evidence);
     return vendor ? [{ evidence, vendor_key: vendor.vendor_key }] : [];
@@ -110,17 +124,31 @@ function refileUnasked(change: Change, vendor_key: string): void {
   );
 }
 
-/** Gives earlier documents this vendor, and its lessons where they have only a guess. */
-export function catchUp(change: Change, vendor_key: string, mistakenFor: string[] = []): void {
-  const vendor = change.directory.vendor(vendor_key);
-  if (!vendor) return;
-  recognise(change, [vendor.name, ...vendor.aliases]);
-  takeOver(change, vendor, mistakenFor);
+/**
+ * Gives earlier documents these vendors, and their lessons where they have only a guess. Each key has the vendors that
+ * it was mistaken for. Every step is done for all of them, since moving a lesson has the directory read again.
+ */
+export function catchUpEach(change: Change, mistakenFor: Map<string, string[]>): void {
+  const vendors = [...mistakenFor].flatMap(([key, from]) => {
+    const vendor = change.directory.vendor(key);
+    return vendor ? { key, from, vendor, spellings: [vendor.name, ...vendor.aliases] } : [];
+  });
+  if (vendors.length === 0) return;
+  recognise(
+    change,
+    vendors.flatMap(({ spellings }) => spellings),
+  );
+  for (const { vendor, from } of vendors) takeOver(change, vendor, from);
   // The books may have made a payee of this very name from a text that does not spell it.
-  const keys = new Set([vendor_key, ...[vendor.name, ...vendor.aliases].map(vendorKeyOf)]);
-  inherit(change, new Map([...keys].map((key) => [key, vendor_key])));
-  for (const key of keys) refileUnasked(change, key);
+  const heirs = new Map(
+    vendors.flatMap(({ key, spellings }) => [key, ...spellings.map(vendorKeyOf)].map((made) => [made, key] as const)),
+  );
+  inherit(change, heirs);
+  for (const key of heirs.keys()) refileUnasked(change, key);
 }
+
+export const catchUp = (change: Change, vendor_key: string, mistakenFor: string[] = []): void =>
+  catchUpEach(change, new Map([[vendor_key, mistakenFor]]));
 
 /** After a merge or a new name: the vendor's expenses take its present key and name. */
 export function follow(change: Change, vendor_key: string): void {
@@ -148,6 +176,7 @@ export function catchUpAll(change: Change): void {
   recognise(change, null);
   const { vendors, lessons = [] } = change.directory.get();
   for (const { vendor_key } of vendors) follow(change, vendor_key);
-  for (const lesson of lessons) followLesson(change, lesson);
+  const spellings = spellingsOf(change, lessons);
+  for (const lesson of lessons) followLesson(change, lesson, false, spellings);
   refileIncome(change, selectColumn(change.sql, income.unit_id, "from income"));
 }

@@ -4,15 +4,17 @@ import type { Guess } from "../../../src/shared/finance/contracts/guess.ts";
 import { type Lesson, lessonsOfKind } from "../../../src/shared/finance/contracts/lessons.ts";
 import type { KnownOrders } from "../../../src/shared/finance/contracts/readings.ts";
 import { matchDescriptor } from "../../../src/shared/finance/descriptor/match.ts";
-import { oncePer } from "../../../src/shared/finance/memo.ts";
 import {
+  addToIndex,
   indexVendors,
   matchVendor,
-  vendorIndexOf,
+  normalizeVendor,
+  type VendorIndex,
   vendorKeyOf,
   vendorsOf,
+  withLesson,
 } from "../../../src/shared/finance/vendors.ts";
-import { readLessons, subjectOf } from "../lessons/store.ts";
+import { aliasOwner, lessonsWith, readLessons, subjectOf } from "../lessons/store.ts";
 import { readKnownOrders } from "../posting/readings.ts";
 import { columnsOf, select } from "../query.ts";
 import { modelGuesses } from "../tables.ts";
@@ -36,6 +38,8 @@ export interface DirectoryCache {
   get(): Directory;
   /** The key of a vendor that was merged away gives the one that it became. */
   vendor(vendor_key: string | null): Vendor | null;
+  /** The vendor whose own name this is. */
+  named(name: string): Vendor | null;
   /** The vendor that a printed name stands for. */
   match(printed: string | null): Vendor | null;
   /** The vendor that a bank's text names. */
@@ -51,33 +55,73 @@ export interface DirectoryCache {
   rules(): ContextRule[];
   /** Call after a write to anything that the directory holds, and after a rollback. */
   forget(): void;
+  /** Call instead after storing a lesson on a new subject, or each new vendor would have all the others read again. */
+  learn(lesson: Lesson): void;
   /** Kept apart, since any batch may add to it and the vendors' index is slow to build. */
   orders(): KnownOrders;
   forgetOrders(): void;
 }
 
-const vendorsByKey = oncePer(({ vendors, lessons }: Directory) => ({
-  own: new Map(vendors.map((vendor) => [vendor.vendor_key, vendor])),
-  successors: new Map(lessonsOfKind(lessons, "merged_key").map(({ old_key, vendor_key }) => [old_key, vendor_key])),
-}));
+/** The directory with its indexes. They grow with it, but each `directory` stays as it was given out. */
+interface Indexed {
+  directory: Directory;
+  own: Map<string, Vendor>;
+  /** The vendors' keys, by the form of their own names. */
+  named: Map<string, string>;
+  successors: Map<string, string>;
+  leaves: Set<string | null>;
+  categories: Map<string | null, Lesson<"category">[]>;
+  flows: Map<string, Lesson<"flow">>;
+  /** Slow to build, so only once it is asked for. */
+  index?: VendorIndex;
+  /** The same, of the payees that have a lesson and are no vendors. */
+  taught?: VendorIndex;
+}
 
-/** The payees that have a lesson and are no vendors. */
-const taughtPayees = oncePer((directory: Directory) => {
+function indexed(directory: Directory): Indexed {
+  const { vendors, lessons, categories } = directory;
+  return {
+    directory,
+    own: new Map(vendors.map((vendor) => [vendor.vendor_key, vendor])),
+    named: new Map(vendors.map(({ name, vendor_key }) => [normalizeVendor(name), vendor_key])),
+    successors: new Map(lessonsOfKind(lessons, "merged_key").map(({ old_key, vendor_key }) => [old_key, vendor_key])),
+    leaves: new Set(categories.map(({ key }) => key)),
+    categories: Map.groupBy(lessonsOfKind(lessons, "category"), ({ vendor_key }) => vendor_key),
+    flows: new Map(lessonsOfKind(lessons, "flow").map((lesson) => [subjectOf(lesson), lesson])),
+  };
+}
+
+function taughtPayees({ directory, own }: Indexed): VendorIndex {
   const named = (directory.lessons ?? []).flatMap((lesson): [string, Vendor][] => {
-    if (!("payee" in lesson) || !lesson.payee || vendorsByKey(directory).own.has(lesson.vendor_key)) return [];
+    if (!("payee" in lesson) || !lesson.payee || own.has(lesson.vendor_key)) return [];
     return [[lesson.vendor_key, { vendor_key: lesson.vendor_key, name: lesson.payee, aliases: [], category: null }]];
   });
   return indexVendors([...new Map(named).values()]);
-});
+}
 
-const byScope = oncePer(({ lessons, categories }: Directory) => ({
-  leaves: new Set<string | null>(categories.map(({ key }) => key)),
-  categories: Map.groupBy(lessonsOfKind(lessons, "category"), ({ vendor_key }): string | null => vendor_key),
-  flows: new Map(lessonsOfKind(lessons, "flow").map((lesson) => [subjectOf(lesson), lesson])),
-}));
+/** Adds a lesson on a new subject. False, with nothing done, for one that bears on others. */
+function extend(sql: SqlStorage, known: Indexed, lesson: Lesson): boolean {
+  if (lesson.kind !== "name" && lesson.kind !== "alias" && lesson.kind !== "category") return false;
+  const { directory, own, named, categories, index } = known;
+  const { vendor_key } = lesson;
+  const before = own.get(vendor_key);
+  let after = before && withLesson(before, lesson, named);
+  if (lesson.kind === "name") {
+    if (lessonsWith(sql, { vendor_key }).length > 1 || aliasOwner(sql, lesson.name)) return false;
+    after = { vendor_key, name: lesson.name, aliases: [], category: null };
+    named.set(normalizeVendor(lesson.name), vendor_key);
+  }
+  if (lesson.kind === "category") categories.set(vendor_key, [...(categories.get(vendor_key) ?? []), lesson]);
+  if (!after) known.taught = undefined;
+  else own.set(vendor_key, after);
+  if (after && index) addToIndex(index, after);
+  const vendors = after === before ? directory.vendors : [...own.values()];
+  known.directory = { ...directory, vendors, lessons: [...(directory.lessons ?? []), lesson] };
+  return true;
+}
 
 export function cacheDirectory(sql: SqlStorage): DirectoryCache {
-  let cached: Directory | undefined;
+  let cached: Indexed | undefined;
 
   let known: KnownOrders | undefined;
 
@@ -90,27 +134,38 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     known = undefined;
   }
 
-  function get(): Directory {
-    cached ??= readDirectory(sql, { holdout: true });
+  function current(): Indexed {
+    cached ??= indexed(readDirectory(sql, { holdout: true }));
     return cached;
+  }
+
+  const get = (): Directory => current().directory;
+
+  function index(): VendorIndex {
+    const known = current();
+    known.index ??= indexVendors(known.directory.vendors);
+    return known.index;
   }
 
   function vendor(vendor_key: string | null): Vendor | null {
     if (vendor_key === null) return null;
-    const { own, successors } = vendorsByKey(get());
+    const { own, successors } = current();
     return own.get(vendor_key) ?? vendor(successors.get(vendor_key) ?? null);
   }
 
   const match = (printed: string | null): Vendor | null =>
-    printed === null ? null : vendor(matchVendor(vendorIndexOf(get()), printed)?.vendor_key ?? null);
+    printed === null ? null : vendor(matchVendor(index(), printed)?.vendor_key ?? null);
 
   const byDescriptor = (description: string): Vendor | null =>
-    vendor(matchDescriptor(vendorIndexOf(get()), description)?.vendor_key ?? null);
+    vendor(matchDescriptor(index(), description)?.vendor_key ?? null);
 
   function payee(name: string, description: string | null): Vendor | null {
     const declared = vendor(vendorKeyOf(name)) ?? (get().vendors.length > 0 ? match(name) : null);
-    const taught = taughtPayees(get());
-    if (declared || taught.byKey.size === 0) return declared;
+    if (declared) return declared;
+    const known = current();
+    known.taught ??= taughtPayees(known);
+    const { taught } = known;
+    if (taught.byKey.size === 0) return null;
     const found = matchVendor(taught, name) ?? (description ? matchDescriptor(taught, description) : null);
     return taught.byKey.get(found?.vendor_key ?? "") ?? null;
   }
@@ -141,9 +196,9 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
   }
 
   return {
-    isCategory: (key) => byScope(get()).leaves.has(key),
-    categoryLessons: (vendor_key) => byScope(get()).categories.get(vendor_key) ?? [],
-    flowLessons: () => byScope(get()).flows,
+    isCategory: (key) => current().leaves.has(key),
+    categoryLessons: (vendor_key) => current().categories.get(vendor_key) ?? [],
+    flowLessons: () => current().flows,
     get,
     rules,
     modelGuess,
@@ -152,6 +207,10 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     match,
     matchDescriptor: byDescriptor,
     forget,
+    named: (name) => vendor(current().named.get(normalizeVendor(name)) ?? null),
+    learn(lesson) {
+      if (cached && !extend(sql, cached, lesson)) forget();
+    },
     orders,
     forgetOrders,
   };

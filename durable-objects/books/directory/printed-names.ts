@@ -39,21 +39,16 @@ const hasFewWaiting = (sql: SqlStorage): boolean =>
 
 /** Printed names, once without a vendor, that may be one of `spellings`. Null asks for all of them. */
 export function printedLike(sql: SqlStorage, spellings: string[] | null): string[] {
-  const names = (clause: string, ...bindings: string[]): string[] =>
-    selectColumn(
-      sql,
-      printedNames.printed,
-      `from printed_names where ${clause}
-         exists (select 1 from evidence where vendor_key is null and vendor = printed)`,
-      ...bindings,
-    );
-  if (!spellings || hasFewWaiting(sql)) {
-    return names("");
-  }
+  const names = (condition: string, ...bindings: string[]): string[] =>
+    selectColumn(sql, printedNames.printed, `from printed_names where ${condition} order by seq`, ...bindings);
+  // From the side of those that wait, since a name stays listed after it has found its vendor.
+  if (!spellings || hasFewWaiting(sql))
+    return names("printed in (select vendor from evidence where vendor_key is null and vendor is not null)");
   indexNewNames(sql);
   return names(
     `seq in (select name_seq from json_each(?) as wanted cross join printed_name_keys as filed
-       on filed.key >= wanted.value and filed.key < wanted.value || char(1114111)) and`,
+       on filed.key >= wanted.value and filed.key < wanted.value || char(1114111))
+     and exists (select 1 from evidence where vendor_key is null and vendor = printed)`,
     JSON.stringify([
       ...new Set(spellings.flatMap((name) => [name, reduceDescriptor(name) ?? name]).flatMap(keysOfName)),
     ]),

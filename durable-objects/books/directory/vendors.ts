@@ -1,26 +1,20 @@
 import type { Learned } from "../../../src/shared/books/contracts/lessons.ts";
 import { Refusal } from "../../../src/shared/core/refusal.ts";
-import type { Directory, NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
-import { oncePer } from "../../../src/shared/finance/memo.ts";
+import type { NewVendor, Vendor } from "../../../src/shared/finance/contracts/directory.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
 import { learned } from "../lessons/listing.ts";
 import { aliasOwner, inForce, OPERATOR, type Source, teach } from "../lessons/store.ts";
 import { asText, select } from "../query.ts";
 import { expenses } from "../tables.ts";
-import { catchUp, takenFor } from "./catch-up.ts";
+import { catchUp, catchUpEach, takenFor } from "./catch-up.ts";
 import { leafKey } from "./categories.ts";
 
-const namesOf = oncePer(
-  ({ vendors }: Directory) => new Map(vendors.map((vendor) => [normalizeVendor(vendor.name), vendor])),
-);
-
 /** Finds the vendor whose own name or key this is. Nothing fuzzy: a person's word is taken as it stands. */
-export function byOwnName(change: Change): (name: string) => Vendor | null {
-  const byKey = change.directory.vendor;
-  const byName = namesOf(change.directory.get());
-  return (name) => byKey(name.toLowerCase()) ?? byName.get(normalizeVendor(name)) ?? byKey(vendorKeyOf(name));
-}
+export const byOwnName =
+  ({ directory }: Change) =>
+  (name: string): Vendor | null =>
+    directory.vendor(name.toLowerCase()) ?? directory.named(name) ?? directory.vendor(vendorKeyOf(name));
 
 const MADE = { vendor_key: asText(expenses.vendor_key), name: asText("coalesce(vendor, vendor_key)") };
 
@@ -91,7 +85,7 @@ export function addVendors(change: Change, wanted: Pick<Naming, "name" | "vendor
     .flatMap((same) => same.slice(0, 1))
     .map(({ name, vendor_key }) => ({ name, vendor_key: vendor_key ?? newKey(name) }));
   for (const vendor of added) teach(change, { kind: "name", ...vendor }, OPERATOR);
-  for (const { name, vendor_key } of added) catchUp(change, vendor_key, mistakenFor.get(name));
+  catchUpEach(change, new Map(added.map(({ name, vendor_key }) => [vendor_key, mistakenFor.get(name) ?? []])));
 }
 
 /** Refuses a name or an alias that could match nothing, or that stands for another vendor. */
@@ -118,14 +112,15 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   const before = change.directory.get();
   const category = vendor.category ? leafKey(before.categories, vendor.category) : null;
   const named = byOwnName(change);
-  const vendor_key = named(vendor.name)?.vendor_key ?? newKey(vendor.name);
-  const known = named(vendor.name) ?? madePayee(change.sql, vendor.name);
+  const own = named(vendor.name);
+  const vendor_key = own?.vendor_key ?? newKey(vendor.name);
+  const known = own ?? madePayee(change.sql, vendor.name);
   if (known && vendor.only_new)
     throw new Refusal(409, `There is already a vendor ${known.name}. Open it to change it.`);
   const aliases = vendor.aliases ?? [];
   const mistakenFor = takenFor(change, [vendor.name, ...aliases]);
 
-  const taken = named(vendor.name) ? null : aliasOwner(change.sql, vendor.name);
+  const taken = own ? null : aliasOwner(change.sql, vendor.name);
   if (taken?.declared)
     throw new Refusal(409, `"${vendor.name}" is already an alias of the vendor ${taken.vendor_key}.`);
   teach(change, { kind: "name", vendor_key, name: vendor.name }, OPERATOR);
@@ -135,7 +130,7 @@ export function addVendor(change: Change, vendor: NewVendor): { vendor_key: stri
   if (change.directory.get() === before) return { vendor_key, lessons: [] };
   catchUp(change, vendor_key, mistakenFor);
   const reply = learned(change, taught);
-  announce(change, vendor_key, `${named(vendor.name) ? "Changed" : "Added"} the vendor ${vendor.name}.`, {
+  announce(change, vendor_key, `${own ? "Changed" : "Added"} the vendor ${vendor.name}.`, {
     name: vendor.name,
     aliases,
     category,

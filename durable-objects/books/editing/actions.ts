@@ -106,7 +106,6 @@ function putBack(change: Change, expense: Expense, change_id: string, was: strin
   } catch (error) {
     if (!isRefusal(error) || (was === null && expense.parent_id)) throw error;
     // A later change, such as a statement's row that joined the expense, stays.
-    change.directory.forget();
     forgetTaughtBy(change, change_id);
     if (was !== null) editExpense(change, expense.id, { category: was, remember: false });
     else {

@@ -24,14 +24,21 @@ export type Move = { from: Evidence; to: Evidence; offered: boolean };
 
 const expensesOf = (moves: Move[]): string[] => [...new Set(moves.flatMap(({ from }) => from.expense_id ?? []))];
 
-/** A payee's evidence that the lessons would file otherwise. `name` also finds it under other spellings. */
-export function refilings({ sql, directory }: Reading, vendor_key: string, name?: string): Move[] {
+/** By a payee's key, the printed names with no vendor that stand for it. */
+type Spellings = Map<string | undefined, string[]>;
+
+/** One search for all these lessons: names that start or end alike would otherwise be tried again for each. */
+export function spellingsOf({ sql, directory }: Reading, lessons: Lesson[]): Spellings {
+  const names = lessons.flatMap((lesson) => (lesson.kind === "category" && lesson.payee) || []);
+  const printed = names.length > 0 ? printedLike(sql, names) : [];
+  return Map.groupBy(printed, (name) => directory.payee(name, name)?.vendor_key);
+}
+
+/** A payee's evidence that the lessons would file otherwise, with any that is under one of these printed names. */
+export function refilings({ sql, directory }: Reading, vendor_key: string, printed: string[] = []): Move[] {
   const own = [vendor_key, ...mergedKeys(sql, vendor_key)].flatMap((key) => evidenceOfPayee(sql, key));
   const seen = new Set(own.map(({ id }) => id));
-  const alike = (name ? printedLike(sql, [name]) : [])
-    .filter((printed) => directory.payee(printed, printed)?.vendor_key === vendor_key)
-    .flatMap((printed) => evidenceWithoutVendor(sql, printed))
-    .filter(({ id }) => !seen.has(id));
+  const alike = printed.flatMap((name) => evidenceWithoutVendor(sql, name)).filter(({ id }) => !seen.has(id));
   const kept = new Set(lessonsWith(sql, { kind: "category", vendor_key }).map(({ id }) => id));
   const moves = [...own, ...alike].flatMap((from): Move | [] => {
     if (from.kind === "reference") return [];
@@ -127,7 +134,12 @@ export function wouldChange(books: Reading, lesson: Lesson): number {
 }
 
 /** Brings along what was only guessed, uncategorised or unsorted, and with `earlier` the rest too. Gives how many changed. */
-export function followLesson(change: Change, lesson: Lesson, earlier = false): number {
+export function followLesson(
+  change: Change,
+  lesson: Lesson,
+  earlier = false,
+  spellings = spellingsOf(change, [lesson]),
+): number {
   if (lesson.kind === "income") return followIncomeLesson(change, lesson, earlier);
   if (lesson.kind === "flow")
     return resort(
@@ -135,7 +147,7 @@ export function followLesson(change: Change, lesson: Lesson, earlier = false): n
       resortings(change, lesson).filter(({ offered }) => earlier || !offered),
     );
   if (lesson.kind !== "category") return 0;
-  const moves = refilings(change, lesson.vendor_key, lesson.payee);
+  const moves = refilings(change, lesson.vendor_key, lesson.payee ? spellings.get(lesson.vendor_key) : []);
   return refile(
     change,
     moves.filter((move) => !move.offered || (earlier && byLesson(lesson)(move))),

@@ -11,7 +11,7 @@ import { STANDING } from "../editing/line-items.ts";
 import { readIncomeCategories } from "../income/names.ts";
 import { asNumber, only, select, selectColumn } from "../query.ts";
 import { evidence } from "../tables.ts";
-import { followLesson, type Reading, wouldChange } from "./earlier.ts";
+import { followLesson, type Reading, spellingsOf, wouldChange } from "./earlier.ts";
 import { inForce, lessonsWith, seqOf, subjectOf } from "./store.ts";
 import type { Outcome } from "./teaching.ts";
 
@@ -101,10 +101,15 @@ export function listLessons(books: Reading, { kind, vendor_key, q, ...page }: Le
 /** Ends a change that taught: the earlier ones follow, and the reply says what was learned. */
 export function learned(change: Change, outcomes: Outcome[], earlier = false): Learned {
   const latest = new Map(outcomes.map(({ id, exception }) => [findLesson(change.sql, id).id, exception]));
-  const followed = Array.from(latest, ([id, exception]) => {
-    const lesson = findLesson(change.sql, id);
-    return { lesson, exception, changed: exception ? 0 : followLesson(change, lesson, earlier) };
-  });
+  const taught = Array.from(latest, ([id, exception]) => ({ lesson: findLesson(change.sql, id), exception }));
+  const spellings = spellingsOf(
+    change,
+    taught.flatMap(({ lesson, exception }) => (exception ? [] : lesson)),
+  );
+  const followed = taught.map(({ lesson, exception }) => ({
+    ...{ lesson, exception },
+    changed: exception ? 0 : followLesson(change, lesson, earlier, spellings),
+  }));
   return {
     lessons: followed.slice(0, MAX_TOLD).map(({ lesson, exception, changed }) => ({
       id: lesson.id,

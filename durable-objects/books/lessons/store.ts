@@ -111,7 +111,8 @@ export function teach(change: Change, lesson: Teaching, source: Source): string 
   const row = toRow({ ...lesson, ...source, taught_by: change.actor, taught_at: change.at });
   const seq = Number(insert(change.sql, lessons, row, { suffix: "returning seq" }).one().seq);
   record(change, "lessons", lessonId(seq), null, row);
-  change.directory.forget();
+  if (earlier.length > 0) change.directory.forget();
+  else change.directory.learn(toLesson({ seq, ...row }));
   return lessonId(seq);
 }
 

@@ -28,15 +28,19 @@ export type VendorMatch = { vendor_key: string; matched_by: "key" | "name" | "al
 /** One way to write a vendor: its name or an alias. */
 type Spelling = { vendor_key: string; alias: boolean; literal: string; words: string[]; form: string };
 
+export type Written = { vendor_key: string; written: string; alias: boolean };
+
 export type VendorIndex = {
-  byKey: ReadonlyMap<string, Vendor>;
-  byForm: ReadonlyMap<string, Spelling[]>;
+  byKey: Map<string, Vendor>;
+  /** Every name and alias, in the order of filing. It only grows. */
+  all: Written[];
+  byForm: Map<string, Spelling[]>;
   /** By the name less its outlet words. */
-  byStem: ReadonlyMap<string, Spelling[]>;
+  byStem: Map<string, Spelling[]>;
   /** By the name as a scan may confuse it. */
-  byShape: ReadonlyMap<string, Spelling[]>;
+  byShape: Map<string, Spelling[]>;
   /** By each half of the name. One of them survives a single slip, so no search reads every name. */
-  byHalf: ReadonlyMap<string, Spelling[]>;
+  byHalf: Map<string, Spelling[]>;
 };
 
 /** Anything longer is a sentence, and only its start is compared. */
@@ -71,28 +75,39 @@ export function file<Item>(map: Map<string, Item[]>, key: string, item: Item): v
   if (!map.get(key)?.push(item)) map.set(key, [item]);
 }
 
-export function indexVendors(vendors: readonly Vendor[]): VendorIndex {
-  const byForm = new Map<string, Spelling[]>();
-  const byStem = new Map<string, Spelling[]>();
-  const byShape = new Map<string, Spelling[]>();
-  const byHalf = new Map<string, Spelling[]>();
-
-  for (const { vendor_key, name, aliases } of vendors) {
-    for (const [place, written] of [name, ...aliases].entries()) {
-      const spelling = spell(vendor_key, written, place > 0);
-      if (spelling.form === "") continue;
-      // Where a scan lost the spaces, "and", "the" and "Co" cannot be told from the name, so those forms are filed too.
-      const forms = [spelling.form, spelling.literal, squash(written.replaceAll("&", "and"))];
-      for (const form of new Set(forms)) file(byForm, form, spelling);
-      if (spelling.form.length >= MIN_SHAPE) file(byShape, shapeOf(spelling.form), spelling);
-      for (const half of halvesOf(spelling.form, spelling.form.length)) file(byHalf, half, spelling);
-      for (let kept = 1; kept < spelling.words.length; kept++) {
-        const stem = spelling.words.slice(0, kept);
-        if (isOutlet(stem, spelling.words.slice(kept).join(""))) file(byStem, stem.join(""), spelling);
-      }
+/** Files a vendor, or the aliases that it has gained since it was last filed. */
+export function addToIndex({ byKey, all, byForm, byStem, byShape, byHalf }: VendorIndex, vendor: Vendor): void {
+  const { vendor_key, name, aliases } = vendor;
+  const earlier = byKey.get(vendor_key);
+  byKey.set(vendor_key, vendor);
+  for (const [place, written] of [name, ...aliases].entries()) {
+    if (earlier && written === (place === 0 ? earlier.name : earlier.aliases[place - 1])) continue;
+    all.push({ vendor_key, written, alias: place > 0 });
+    const spelling = spell(vendor_key, written, place > 0);
+    if (spelling.form === "") continue;
+    // Where a scan lost the spaces, "and", "the" and "Co" cannot be told from the name, so those forms are filed too.
+    const forms = [spelling.form, spelling.literal, squash(written.replaceAll("&", "and"))];
+    for (const form of new Set(forms)) file(byForm, form, spelling);
+    if (spelling.form.length >= MIN_SHAPE) file(byShape, shapeOf(spelling.form), spelling);
+    for (const half of halvesOf(spelling.form, spelling.form.length)) file(byHalf, half, spelling);
+    for (let kept = 1; kept < spelling.words.length; kept++) {
+      const stem = spelling.words.slice(0, kept);
+      if (isOutlet(stem, spelling.words.slice(kept).join(""))) file(byStem, stem.join(""), spelling);
     }
   }
-  return { byKey: new Map(vendors.map((vendor) => [vendor.vendor_key, vendor])), byForm, byStem, byShape, byHalf };
+}
+
+export function indexVendors(vendors: readonly Vendor[]): VendorIndex {
+  const index: VendorIndex = {
+    byKey: new Map(),
+    all: [],
+    byForm: new Map(),
+    byStem: new Map(),
+    byShape: new Map(),
+    byHalf: new Map(),
+  };
+  for (const vendor of vendors) addToIndex(index, vendor);
+  return index;
 }
 
 /** The one vendor that `printed` names. Null when none does, or when two fit equally well. */
@@ -213,6 +228,15 @@ export function vendorIndexOf(directory: Directory): VendorIndex {
   return index;
 }
 
+/** The vendor with what this lesson says of it. An alias gives way to a vendor that has that very name. */
+export function withLesson(vendor: Vendor, lesson: Lesson, names: { has(form: string): boolean }): Vendor {
+  if (lesson.kind === "alias" && !names.has(normalizeVendor(lesson.alias)))
+    return { ...vendor, aliases: [...vendor.aliases, lesson.alias] };
+  if (lesson.kind === "category" && !lesson.wording && lesson.amount_cents === undefined)
+    return { ...vendor, category: lesson.category };
+  return vendor;
+}
+
 /** The vendors that the lessons add up to, oldest first. */
 export function vendorsOf(known: Lesson[]): Vendor[] {
   const vendors = new Map<string, Vendor>();
@@ -220,14 +244,10 @@ export function vendorsOf(known: Lesson[]): Vendor[] {
     if (lesson.kind !== "name") continue;
     vendors.set(lesson.vendor_key, { vendor_key: lesson.vendor_key, name: lesson.name, aliases: [], category: null });
   }
-  // An alias gives way to a vendor that was later made under that very name.
   const names = new Set(vendors.values().map(({ name }) => normalizeVendor(name)));
   for (const lesson of known) {
     const vendor = "vendor_key" in lesson && vendors.get(lesson.vendor_key);
-    if (!vendor) continue;
-    if (lesson.kind === "alias" && !names.has(normalizeVendor(lesson.alias))) vendor.aliases.push(lesson.alias);
-    if (lesson.kind === "category" && !lesson.wording && lesson.amount_cents === undefined)
-      vendor.category = lesson.category;
+    if (vendor) vendors.set(vendor.vendor_key, withLesson(vendor, lesson, names));
   }
   return [...vendors.values()];
 }

@@ -71,6 +71,8 @@ type Names = {
   byConsonants: Map<string, Name[]>;
   /** A statement repeats its merchants, so each is worked out once. */
   seen: Map<string, VendorMatch | null>;
+  /** How many of the index's spellings are filed here. */
+  filed: number;
 };
 
 const MIN_START = 3;
@@ -89,15 +91,25 @@ const TICKET = /^\D{0,6}\d{10}/;
 const consonants = (form: string): string => form.slice(0, 1) + form.slice(1).replace(/[aeiouy]/g, "");
 const wordsIn = (name: string): string[] => spelledOut(nameWords(name.replace(/\b(\w) ?& ?(\w)\b/g, "$1$2")));
 
-const namesOf = oncePer((index: VendorIndex): Names => {
-  const names: Names = { byForm: new Map(), byStart: new Map(), byConsonants: new Map(), seen: new Map() };
+const keptFor = oncePer(
+  (_: VendorIndex): Names => ({
+    byForm: new Map(),
+    byStart: new Map(),
+    byConsonants: new Map(),
+    seen: new Map(),
+    filed: 0,
+  }),
+);
 
-  for (const { vendor_key, name, aliases } of index.byKey.values()) {
+function namesOf(index: VendorIndex): Names {
+  const names = keptFor(index);
+  if (names.filed === index.all.length) return names;
+  for (const { vendor_key, written, alias } of index.all.slice(names.filed)) {
     // An alias may be a bank's whole text, whose date and card number will not come again.
-    const reduced = aliases.flatMap((alias) => (/[\d*]/.test(alias) ? (parseDescriptor(alias)?.merchant ?? []) : []));
-    for (const [place, written] of [name, ...aliases, ...reduced].entries()) {
-      const words = wordsIn(written.slice(0, 200).replace(/\.(?:com|org|net)$/i, ""));
-      const entry = { vendor_key, alias: place > 0, words, form: words.join("") };
+    const reduced = alias && /[\d*]/.test(written) ? (parseDescriptor(written)?.merchant ?? []) : [];
+    for (const text of [written, reduced].flat()) {
+      const words = wordsIn(text.slice(0, 200).replace(/\.(?:com|org|net)$/i, ""));
+      const entry = { vendor_key, alias, words, form: words.join("") };
       if (entry.form === "") continue;
       file(names.byForm, entry.form, entry);
       file(names.byConsonants, consonants(entry.form).slice(0, 3), entry);
@@ -106,8 +118,10 @@ const namesOf = oncePer((index: VendorIndex): Names => {
       }
     }
   }
+  names.filed = index.all.length;
+  names.seen.clear();
   return names;
-});
+}
 
 /** Whether `rest`, after a whole name, is only the bank's words or a branch, and not more of another name. */
 function mayFollow({ words, form }: Name, rest: string[]): boolean {
