@@ -378,4 +378,5 @@ export const SCHEMA: readonly string[] = [
   create index evidence_with_terms on evidence (side, date)
     where flow is null and settled is not 'exact' and json_remove(marks -> 'payment', '$.card', '$.cash_cents', '$.credit_cents') != '{}';
   `,
+  "create index evidence_repeats on evidence (date, unit_id) where id != unit_id;",
 ];

@@ -1,12 +1,14 @@
 // Holds each account's month against the bank's balances, and against the books.
 
-import { monthBalances, shift } from "../../../src/shared/books/accounts/balances.ts";
+import { z } from "zod";
+import { type Balanced, monthBalances, shift } from "../../../src/shared/books/accounts/balances.ts";
 import type { Days } from "../../../src/shared/books/contracts/accounts.ts";
-import { PART_OF_FLOW, type PartKind } from "../../../src/shared/books/contracts/expenses.ts";
-import type { AccountCheck, AccountMonth } from "../../../src/shared/books/contracts/months.ts";
+import { PART_OF_FLOW, PartKind } from "../../../src/shared/books/contracts/expenses.ts";
+import { type AccountCheck, AccountMonth } from "../../../src/shared/books/contracts/months.ts";
 import { checkStatements, isReconciled } from "../../../src/shared/books/reconcile.ts";
-import { asNumber, asText, only, pick, select, selectColumn } from "../query.ts";
-import { expenses } from "../tables.ts";
+import { addUp } from "../../../src/shared/core/money.ts";
+import { file } from "../../../src/shared/finance/vendors.ts";
+import { asJson, asNumber, asText, only, select, selectColumn } from "../query.ts";
 import { type KnownAccount, knownAccounts } from "./accounts.ts";
 import { MOVEMENTS, NOT_DROPPED } from "./movements.ts";
 import { OWN_ROWS } from "./sheets.ts";
@@ -15,32 +17,57 @@ const MAX_LISTED = 1_000;
 
 type Explained = Pick<
   AccountMonth,
-  "income_cents" | "transfers_cents" | "unsorted_cents" | "paid_cents" | "mismatches"
+  "rows_cents" | "income_cents" | "transfers_cents" | "unsorted_cents" | "paid_cents" | "mismatches"
 >;
 
-/** Its own rows, and those that only an overlapping download has for its days. A row that two files share counts once. */
-const DISTINCT_ROWS = `from (
-  select -row.amount_cents as amount_cents from statements as source cross join evidence as row
+/** Each row of an account's statements from the day ?2 to ?3, once, with the days that all its documents have in common. */
+const UNITS = `from statements as source cross join evidence as row
     on row.document_id = source.document_id and row.account is source.account
-  where source.account is ?2 and source.last_date >= date(?3, '-60 days') and source.first_date <= date(?4, '+60 days')
+  where source.account is ?1 and source.last_date >= date(?2, '-60 days') and source.first_date <= date(?3, '+60 days')
     and +flow is not null and ${NOT_DROPPED}
-  group by row.unit_id
-  having max(row.document_id = ?1) or (min(coalesce(row.posted_date, row.date)) between ?5 and ?6
-    and min(coalesce(source.period_from, source.first_date) < ?4 and coalesce(source.period_to, source.last_date) > ?3)))`;
+  group by row.unit_id`;
+
+const UNIT = {
+  cents: asNumber("-max(row.amount_cents)"),
+  day: asText("min(coalesce(row.posted_date, row.date))"),
+  from: asText("max(coalesce(source.period_from, source.first_date))"),
+  to: asText("min(coalesce(source.period_to, source.last_date))"),
+  documents: asText("json_group_array(distinct row.document_id)"),
+};
+
+/**
+ * Sums any of these statements, from one reading for them all: its own rows, and those that only an overlapping download
+ * has for its days. A row that two files share counts once.
+ */
+function distinctRows(sql: SqlStorage, account: string, statements: Balanced[]): (statement: Balanced) => number {
+  const days = statements.flatMap(({ from, to }) => [from, to]).sort();
+  const units = days[0] ? select(sql, UNIT, UNITS, account, days[0], days.at(-1) ?? null) : [];
+  const shown = new Map<string, typeof units>();
+  for (const unit of units) for (const document_id of JSON.parse(unit.documents)) file(shown, document_id, unit);
+  const byDay = [...Map.groupBy(units, ({ day }) => day)];
+  return ({ document_id, from, to, has_period }) => {
+    // A download that prints no period may have been cut in the middle of its first or last day.
+    const [first, last] = has_period ? [from, to] : [shift(from, 1), shift(to, -1)];
+    const beside = byDay
+      .flatMap(([day, own]) => (day >= first && day <= last ? own : []))
+      .filter((unit) => unit.from < to && unit.to > from);
+    return addUp(Array.from(new Set([...(shown.get(document_id) ?? []), ...beside]), ({ cents }) => cents));
+  };
+}
+
+const OWN_SUM = asNumber("coalesce(-sum(amount_cents), 0)");
 
 function statementsOf(sql: SqlStorage, { key, name, statements }: KnownAccount, days: Days): AccountCheck {
-  const checked = checkStatements(days, statements, ({ document_id, from, to, has_period }) => {
-    const overlapped = statements.some(
-      (other) => other.document_id !== document_id && other.from < to && other.to > from,
-    );
-    // A download that prints no period may have been cut in the middle of its first or last day.
-    const edge = has_period ? 0 : 1;
-    // The usual case need not read the statements on either side.
-    const [query, ...span] = overlapped
-      ? [DISTINCT_ROWS, from, to, shift(from, edge), shift(to, -edge)]
-      : [`from (select -amount_cents as amount_cents ${OWN_ROWS})`];
-    return only(selectColumn(sql, asNumber("coalesce(sum(amount_cents), 0)"), query, document_id, key, ...span));
-  });
+  const overlapped = new Set(
+    statements
+      .filter(({ from, to }) => from <= days.to && to >= days.from)
+      .filter((each) => statements.some((other) => other !== each && other.from < each.to && other.to > each.from)),
+  );
+  const sumShared = distinctRows(sql, key, [...overlapped]);
+  // The usual case need not read the statements on either side.
+  const checked = checkStatements(days, statements, (each) =>
+    overlapped.has(each) ? sumShared(each) : only(selectColumn(sql, OWN_SUM, OWN_ROWS, each.document_id, key)),
+  );
   return { account: key, name, ...checked };
 }
 
@@ -59,7 +86,7 @@ const PARTS = `with moved as materialized (${MOVEMENTS}), own as (
   where not exists (select 1 from parts where parts.unit_id = moved.unit_id))`;
 
 /** What is overpaid is not owed, so it cannot make up for an expense that was priced down. */
-const MISMATCHES = `${PARTS}, met as materialized (
+const MISMATCHES = `with met as materialized (
     select distinct expense_id, currency from own where kind = 'expense' and expense_id is not null
   ), paying as (
     select expense_id, currency, amount_cents from met cross join parts using (expense_id) where kind = 'expense'
@@ -74,35 +101,37 @@ const MISMATCHES = `${PARTS}, met as materialized (
   from paying cross join expenses on expenses.id = expense_id where voided or expenses.currency = paying.currency
   group by expense_id having bank_cents != books_cents order by date`;
 
-const MISMATCH = {
-  ...pick(expenses, "description", "date", "voided", "currency"),
-  expense_id: asText("expense_id"),
-  bank_cents: asNumber("bank_cents"),
-  books_cents: asNumber("books_cents"),
+/** One query, so that the month's rows are found once. */
+const EXPLAINED = `from (${PARTS} select
+  (select coalesce(sum(amount_cents), 0) from moved where currency = ?5) as rows_cents,
+  (select json_group_object(kind, cents) from (
+    select kind, sum(amount_cents) as cents from own where currency = ?5 and kind is not null group by kind)) as kinds,
+  (select json_group_array(json_object('description', description, 'date', date, 'voided', json(iif(voided, 'true', 'false')),
+    'currency', currency, 'expense_id', expense_id, 'bank_cents', bank_cents, 'books_cents', books_cents))
+    from (${MISMATCHES})) as mismatches)`;
+
+const EXPLANATION = {
+  rows_cents: asNumber("rows_cents"),
+  kinds: asJson("kinds", z.partialRecord(PartKind, z.number())),
+  mismatches: asJson("mismatches", AccountMonth.shape.mismatches),
 };
 
 function againstBooks(sql: SqlStorage, { key, currency }: KnownAccount, { from, to }: Days): Explained {
-  const scope = [key, shift(from, -1), to, null];
-  const byKind = `from (${PARTS} select * from own) where currency = ?5 group by kind`;
-  const sums = select(sql, { kind: asText("kind"), cents: asNumber("sum(amount_cents)") }, byKind, ...scope, currency);
-  const of = (kind: PartKind): number => sums.find((sum) => sum.kind === kind)?.cents ?? 0;
-  const mismatches = select(sql, MISMATCH, `from (${MISMATCHES}) as expenses`, ...scope).map((row) => ({
-    ...row,
-    voided: row.voided === 1,
-  }));
+  const scope = [key, shift(from, -1), to, null, currency];
+  const { rows_cents, kinds, mismatches } = only(select(sql, EXPLANATION, EXPLAINED, ...scope));
+  const { expense = 0, income = 0, transfer = 0, unsorted = 0 } = kinds;
   const paid_cents = mismatches
     .filter((each) => each.currency === currency)
-    .reduce((sum, { books_cents, bank_cents }) => sum + books_cents - bank_cents, 0 - of("expense"));
-  const explained = { income_cents: of("income"), transfers_cents: of("transfer"), unsorted_cents: of("unsorted") };
-  return { ...explained, paid_cents, mismatches: mismatches.slice(0, MAX_LISTED) };
+    .reduce((sum, { books_cents, bank_cents }) => sum + books_cents - bank_cents, 0 - expense);
+  const explained = { income_cents: income, transfers_cents: transfer, unsorted_cents: unsorted };
+  return { rows_cents, ...explained, paid_cents, mismatches: mismatches.slice(0, MAX_LISTED) };
 }
 
 export const reconcileAccounts = (sql: SqlStorage, days: Days): AccountMonth[] =>
   expectedIn(sql, days).map((account) => {
     const balances = monthBalances(account, days);
     const { opening_cents, closing_cents } = balances;
-    const rows_cents = account.between(shift(days.from, -1), days.to).cents;
-    const books = againstBooks(sql, account, days);
+    const { rows_cents, ...books } = againstBooks(sql, account, days);
     const figures = {
       ...statementsOf(sql, account, days),
       kind: account.kind,

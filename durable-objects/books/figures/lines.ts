@@ -103,10 +103,14 @@ const allRows = (days: string): string => `(select 1 where
 const ROWS_OF_ITEMISED = `(select distinct parent_id from line_items) cross join expenses on expenses.id = parent_id
   cross join evidence indexed by evidence_by_expense on evidence.expense_id = expenses.id`;
 
+/** `FIRST_SIGHTING` for a query of many rows, of which few are shown twice. */
+const ONCE = `(evidence.unit_id not in (select unit_id from evidence indexed by evidence_repeats where id != unit_id)
+  or ${FIRST_SIGHTING})`;
+
 /** What whole rows, parts of rows and cash have paid of expenses. The condition is given each one's date. */
 const payments = (rows: string, condition: (date: string) => string, ...more: string[]): string => `
   ${line({ ...BY_ROW, id: "evidence.id", amount_cents: "evidence.amount_cents" }, ...more)}
-  from ${rows} where ${SPENDS} and ${condition(PAID_ON)} and ${STANDING} and ${FIRST_SIGHTING}
+  from ${rows} where ${SPENDS} and ${condition(PAID_ON)} and ${STANDING} and ${ONCE}
     and evidence.unit_id not in (select unit_id from parts)
   union all
   ${line({ ...BY_ROW, id: "evidence.id || '/' || parts.position", amount_cents: "parts.amount_cents" }, ...more)}
