@@ -57,7 +57,7 @@ import { addReferences, repairSharedReceipt } from "./posting/references.ts";
 import { postStatement } from "./posting/statements.ts";
 import { lineItems, monthKeys } from "./reports/browse.ts";
 import { exported, reportRows } from "./reports/export.ts";
-import { readJournal } from "./reports/journal.ts";
+import { readIncomeEntries, readJournal } from "./reports/journal.ts";
 import { closeMonth, listMonths, reopenMonth, reviewMonth } from "./reports/months.ts";
 import { unsortedIn } from "./reports/other-rows.ts";
 import { auditPage, latestAudit, recordAuditPage } from "./reports/reference-audit.ts";
@@ -200,11 +200,14 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
   addReferences: edit("references.added", (change, references) => ({ items: addReferences(change, references) })),
   repairSharedReceipt: edit("receipt.repaired", repairSharedReceipt),
   exported: ({ sql }, range) => exported(sql, range),
+  exportedIncome: ({ sql }, range) => readIncomeEntries(sql, range),
   exportedJournal(books, range, { archive }) {
     const { getActivities, getCash, getFunctionalExpenses, getGiverTotals } = reportOperations;
     const reports = archive ? [getActivities, getCash, getFunctionalExpenses, getGiverTotals] : [];
     return {
       ...exported(books.sql, range, archive),
+      rows: archive ? reportRows(books.sql, range) : [],
+      unsorted: unsortedIn(books.sql, range),
       journal: readJournal(books.sql, range),
       reports: reports.map((report) => report(books, range)),
     };

@@ -179,18 +179,18 @@ export function listExpenses(sql: SqlStorage, query: ExpenseQuery): Page<Expense
   const { items, next_cursor } = toPage(rows, limit, (row) => row);
   const last = items.at(-1);
   return {
-    items: withTheirLines(sql, items, { evidence: true }).flat(),
+    items: withTheirLines(sql, items),
     next_cursor: order && next_cursor && last ? cursorAt(last) : next_cursor,
   };
 }
 
-/** Each expense, followed by its lines. Without `evidence`, which is most of the work, they show no document or payment. */
-export function withTheirLines(sql: SqlStorage, rows: ExpenseRow[], { evidence }: { evidence: boolean }): Expense[][] {
+/** Each expense, followed by its lines. */
+function withTheirLines(sql: SqlStorage, rows: ExpenseRow[]): Expense[] {
   const ids = rows.map(({ id }) => id);
-  const linked = evidenceShownOn(sql, evidence ? ids : []);
-  const parts = Map.groupBy(partsBy(sql, "expense_id", evidence ? ids : []), ({ expense_id }) => expense_id);
+  const linked = evidenceShownOn(sql, ids);
+  const parts = Map.groupBy(partsBy(sql, "expense_id", ids), ({ expense_id }) => expense_id);
   const itemised = itemisedAmong(sql, ids);
-  return rows.map((row) => {
+  return rows.flatMap((row) => {
     const expense = toExpense(row, linked.get(row.id) ?? [], parts.get(row.id) ?? []);
     return itemised.has(row.id) ? withLineItems(sql, expense) : [{ ...expense, role: "STANDALONE" }];
   });

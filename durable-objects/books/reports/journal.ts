@@ -14,8 +14,9 @@ import type {
 } from "../../../src/shared/books/contracts/journal.ts";
 import { balanced, chartOf, creditorOf, creditsOf, FIXED } from "../../../src/shared/books/exchange/journal.ts";
 import { addUp } from "../../../src/shared/core/money.ts";
+import { byText } from "../../../src/shared/finance/matching/claims.ts";
 import { type KnownAccount, knownAccounts } from "../accounts/accounts.ts";
-import { MOVEMENTS } from "../accounts/movements.ts";
+import { MOVEMENTS, movementsAmong } from "../accounts/movements.ts";
 import { readTree } from "../directory/categories.ts";
 import { STANDING } from "../editing/line-items.ts";
 import { ENTERED } from "../editing/rows.ts";
@@ -23,76 +24,84 @@ import { PAID_FROM } from "../figures/lines.ts";
 import { ALL_DAYS } from "../figures/sums.ts";
 import { readIncomeCategories } from "../income/names.ts";
 
-export const PAGE_SIZE = 500;
+const PAGE_SIZE = 500;
 
 /** A copy, since RPC would send the whole of the buffer that zlib's result is a view of. */
-export const packed = (items: unknown[]): Uint8Array =>
-  new Uint8Array(deflateRawSync(JSON.stringify(items), { level: 1 }));
+const packed = (items: unknown[]): Uint8Array => new Uint8Array(deflateRawSync(JSON.stringify(items), { level: 1 }));
 
 /** Each row of a query of one JSON column, read only as it is needed. */
-function* objects<Row>(sql: SqlStorage, query: string, ...bindings: SqlStorageValue[]): Generator<Row> {
+export function* objects<Row>(sql: SqlStorage, query: string, ...bindings: SqlStorageValue[]): Generator<Row> {
   for (const [json] of sql.exec(query, ...bindings).raw()) yield JSON.parse(String(json));
 }
 
-const PAYMENT = `json_object('account', max(account), 'check_number', max(check_number), 'date', min(${ENTERED}),
-  'currency', max(currency), 'cents', max(cents))`;
+const PAYMENT = `max(account) as account, max(check_number) as check_number, min(${ENTERED}) as date,
+  max(currency) as currency, max(cents) as cents`;
 
-const SETTLED = `select json_object('id', id, 'date', date, 'currency', currency, 'owed_cents', owed_cents,
-  'unbanked_cents', unbanked_cents, 'paid_from', ${PAID_FROM},
+/** The rows that pay the expense of an outer query, each once. */
+const PAYMENTS = `select ${PAYMENT} from (select *, amount_cents as cents from evidence indexed by evidence_by_expense
+    where expense_id = expenses.id and flow in ('purchase', 'refund')
+      and not exists (select 1 from parts where parts.unit_id = evidence.unit_id)) group by unit_id
+  union all
+  select ${PAYMENT} from (select unit_id, sum(amount_cents) as cents from parts
+    where expense_id = expenses.id and kind = 'expense' group by unit_id) cross join evidence using (unit_id)
+  group by unit_id`;
+
+/** `PAID_FROM`, looked up only for the few that have one. */
+const PAID_BY_HAND = `iif(expenses.id in (select expense_id from evidence indexed by evidence_paid_from
+  where decided ->> 'paid_from' is not null), ${PAID_FROM}, null)`;
+
+/** A `Settled`, for the expense of an outer query. */
+export const SETTLED = `json_object('owed_cents', owed_cents, 'unbanked_cents', unbanked_cents, 'paid_from', ${PAID_BY_HAND},
   'written', (select json_group_array(check_number) from evidence indexed by evidence_by_expense
     where expense_id = expenses.id and check_number is not null),
-  'payments', (select json_group_array(json(payment)) from (
-    select ${PAYMENT} as payment from (select *, amount_cents as cents from evidence indexed by evidence_by_expense
-      where expense_id = expenses.id and flow in ('purchase', 'refund')
-        and not exists (select 1 from parts where parts.unit_id = evidence.unit_id)) group by unit_id
-    union all
-    select ${PAYMENT} from (select unit_id, sum(amount_cents) as cents from parts
-      where expense_id = expenses.id and kind = 'expense' group by unit_id) cross join evidence using (unit_id)
-    group by unit_id)))`;
+  'payments', (select json_group_array(json_array(account, check_number, date, currency, cents)) from (${PAYMENTS})))`;
 
-type Dated = { id: string; date: string; currency: string };
-type Settled = Dated &
-  Pick<Settlement, "owed_cents" | "unbanked_cents" | "paid_from"> & {
-    written: string[];
-    payments: { account: string | null; check_number: string | null; date: string; currency: string; cents: number }[];
-  };
+export type Settled = Pick<Settlement, "owed_cents" | "unbanked_cents" | "paid_from"> & {
+  written: string[];
+  payments: [account: string | null, check_number: string | null, date: string, currency: string, cents: number][];
+};
 
 const distinct = (texts: (string | null | undefined)[]): string[] => [...new Set(texts.flatMap((text) => text || []))];
 
-/** How each standing expense was paid: those with these ids, or all. */
-export function* settlements(
-  sql: SqlStorage,
-  accounts: KnownAccount[],
-  ids?: string[],
-): Generator<[Dated, Settlement]> {
-  const names = new Map<string | null, string>(accounts.map(({ key, name }) => [key, name]));
-  const rows = ids
-    ? objects<Settled>(
-        sql,
-        `${SETTLED} from expenses where id in (select value from json_each(?))`,
-        JSON.stringify(ids),
-      )
-    : objects<Settled>(sql, `${SETTLED} from expenses where ${STANDING}`);
-  for (const { id, date, currency, written, payments, ...own } of rows) {
-    const settlement = {
-      ...own,
-      banked_cents: addUp(payments.filter((each) => each.currency === currency).map(({ cents }) => cents)),
-      paid_by: distinct([own.paid_from, ...payments.map(({ account }) => account)].map((key) => names.get(key))),
-      check_numbers: distinct([...payments.map(({ check_number }) => check_number), ...written]),
-      paid_on:
-        payments
-          .map((each) => each.date)
-          .sort()
-          .at(-1) ?? null,
-    };
-    yield [{ id, date, currency }, settlement];
-  }
-}
+/** `names` are the accounts', by their keys. */
+export const toSettlement = (
+  names: Map<string | null, string>,
+  currency: string,
+  { owed_cents, unbanked_cents, paid_from, written, payments }: Settled,
+): Settlement => ({
+  owed_cents,
+  unbanked_cents,
+  paid_from,
+  banked_cents: addUp(payments.map(([, , , own, cents]) => (own === currency ? cents : 0))),
+  paid_by: distinct([paid_from, ...payments.map(([account]) => account)].map((key) => names.get(key))),
+  check_numbers: distinct([...payments.map(([, check_number]) => check_number), ...written]),
+  paid_on:
+    payments
+      .map(([, , date]) => date)
+      .sort()
+      .at(-1) ?? null,
+});
+
+type Dated = { date: string; currency: string };
+type Credited = Dated & Parameters<typeof creditsOf>[1];
+
+/** All the expenses, summed by day. Signs are kept apart, so that no account that is in use comes to nothing. */
+const CREDITED = `with credited as materialized (
+    select date, currency, owed_cents, unbanked_cents, ${PAID_BY_HAND} as paid_from,
+      (select coalesce(sum(cents), 0) from (${PAYMENTS}) as paid where paid.currency = expenses.currency) as banked_cents
+    from expenses not indexed where ${STANDING})
+  select json_object('date', date, 'currency', currency, 'paid_from', paid_from, 'owed_cents', sum(owed_cents),
+    'banked_cents', sum(banked_cents), 'unbanked_cents', sum(unbanked_cents))
+  from credited group by date, currency, paid_from, owed_cents + banked_cents > 0, unbanked_cents > 0`;
 
 const SIGHTINGS = "from evidence where evidence.unit_id = moved.unit_id";
 
-const ROWS = `select json_object('id', row_id, 'counted_on', counted_on, 'cents', amount_cents, 'currency', currency,
-  'date', (select ${ENTERED} ${SIGHTINGS} order by date, seq),
+const ENTERED_ON = `(select ${ENTERED} ${SIGHTINGS} order by date, seq)`;
+const KIND_OF_FLOW = `'${JSON.stringify(PART_OF_FLOW)}' ->> moved.flow`;
+const COUNTS = `${STANDING} and expenses.currency = moved.currency`;
+
+const rowsAmong = (movements: string): string => `select json_object('id', row_id, 'counted_on', counted_on,
+  'cents', amount_cents, 'currency', currency, 'date', ${ENTERED_ON},
   'description', (select coalesce(description, '') ${SIGHTINGS} order by kind != 'statement', seq),
   'check_number', (select max(check_number) ${SIGHTINGS}),
   'document_ids', (select json_group_array(document_id) from (
@@ -101,15 +110,39 @@ const ROWS = `select json_object('id', row_id, 'counted_on', counted_on, 'cents'
   'income', (select json_group_array(json_object('cents', -amount_cents, 'income_category', category, 'giver', giver, 'fund', fund))
     from income where unit_id = moved.unit_id),
   'parts', (select json_group_array(json_object('kind', kind, 'cents', cents, 'expense_id', expenses.id, 'payee', vendor,
-      'paid_from', ${PAID_FROM}, 'counts', ${STANDING} and expenses.currency = moved.currency))
+      'paid_from', ${PAID_BY_HAND}, 'counts', ${COUNTS}))
     from (select kind, amount_cents as cents, expense_id from parts where unit_id = moved.unit_id
-      union all select '${JSON.stringify(PART_OF_FLOW)}' ->> moved.flow, -moved.amount_cents, moved.expense_id
+      union all select ${KIND_OF_FLOW}, -moved.amount_cents, moved.expense_id
       where not exists (select 1 from parts where unit_id = moved.unit_id)) as part
     left join expenses on expenses.id = part.expense_id))
-  from (${MOVEMENTS}) as moved order by counted_on, row_id`;
+  from (${movements}) as moved order by counted_on, row_id`;
+
+/** The units that the books may count from the day ?5 to ?6. */
+const ENTERED_WITHIN = `select unit_id from evidence indexed by evidence_by_day
+    where side in ('debit', 'check', 'credit') and date between ?5 and ?6
+  union all select unit_id from evidence indexed by evidence_entered where marks ->> 'entered_on' between ?5 and ?6`;
+
+const IS_NEEDED = `(counted_on between ?5 and ?6 or unit_id in (${ENTERED_WITHIN} union all select unit_id from parts))`;
+
+const ROWS = rowsAmong(`select * from (${MOVEMENTS}) where ${IS_NEEDED}`);
+
+const INCOME_ROWS = rowsAmong(
+  movementsAmong(`select unit_id from (${ENTERED_WITHIN}) as entered
+    where exists (select 1 from income where income.unit_id = entered.unit_id)`),
+);
+
+/** The other rows only add to the balances, so those of a day that post alike are taken as one. */
+const SUMMED_ROWS = `select json_object('id', '', 'description', '', 'check_number', null, 'document_ids', json_array(),
+    'income', json_array(), 'counted_on', counted_on, 'date', entered_on, 'currency', currency, 'cents', sum(cents),
+    'parts', json_array(json_object('kind', kind, 'cents', -sum(cents), 'paid_from', paid_from, 'counts', counts)))
+  from (select counted_on, ${ENTERED_ON} as entered_on, moved.currency, moved.amount_cents as cents, ${KIND_OF_FLOW} as kind,
+      ${PAID_BY_HAND} as paid_from, ${COUNTS} as counts
+    from (select * from (${MOVEMENTS}) where not ${IS_NEEDED}) as moved left join expenses on expenses.id = expense_id)
+  group by counted_on, entered_on, currency, kind, paid_from, counts, cents > 0`;
 
 type Maybe<Key extends string> = Record<Key, string | null>;
 type Row = Dated & {
+  id: string;
   counted_on: string;
   cents: number;
   description: string;
@@ -191,32 +224,59 @@ function anchor(tally: Tally, account: string, known: KnownAccount): [JournalBal
   return [stated.map(([date, cents]) => ({ date, account, currency, cents })), entries];
 }
 
+/** Packs entries as they come. `end` gives the pages. */
+export function pager<Item>(): { add(item: Item): void; end(): Uint8Array[] } {
+  const pages: Uint8Array[] = [];
+  const page: Item[] = [];
+  return {
+    add(item) {
+      if (page.push(item) === PAGE_SIZE) pages.push(packed(page.splice(0)));
+    },
+    end: () => [...pages, packed(page)],
+  };
+}
+
+function chartedAccounts(sql: SqlStorage): { accounts: KnownAccount[]; chart: Chart } {
+  const accounts = knownAccounts(sql).sort((a, b) => a.key.localeCompare(b.key, "en"));
+  return { accounts, chart: chartOf(readTree(sql), readIncomeCategories(sql), accounts) };
+}
+
+const rowsOf = (sql: SqlStorage, query: string, { key }: KnownAccount, { from, to }: DateRange): Iterable<Row> =>
+  objects<Row>(sql, query, key, ALL_DAYS.from, ALL_DAYS.to, null, from, to);
+
+/** Only the entries of the rows that are income. It needs no balance, and so reads nothing outside the range. */
+export function readIncomeEntries(sql: SqlStorage, range: DateRange): Pick<Journal, "pages"> {
+  const { accounts, chart } = chartedAccounts(sql);
+  const pages = pager<JournalEntry>();
+  for (const account of accounts)
+    for (const row of rowsOf(sql, INCOME_ROWS, account, range))
+      for (const entry of entriesOfRow(chart, account, row, range))
+        if (entry.date >= range.from && entry.date <= range.to) pages.add(entry);
+  return { pages: pages.end() };
+}
+
 export function readJournal(sql: SqlStorage, range: DateRange): Journal {
   const { from, to } = range;
-  const accounts = knownAccounts(sql).sort((a, b) => a.key.localeCompare(b.key, "en"));
-  const chart = chartOf(readTree(sql), readIncomeCategories(sql), accounts);
+  const { accounts, chart } = chartedAccounts(sql);
   const tally: Tally = new Map();
-  const pages: Uint8Array[] = [];
+  const pages = pager<JournalEntry>();
   const dates = new Set<string>();
-  let page: JournalEntry[] = [];
   const isWithin = ({ date }: { date: string }): boolean => date >= from && date <= to;
   function enter(entry: JournalEntry): void {
     add(tally, entry);
     if (!isWithin(entry)) return;
     dates.add(entry.date);
-    if (page.push(entry) < PAGE_SIZE) return;
-    pages.push(packed(page));
-    page = [];
+    pages.add(entry);
   }
 
-  for (const [expense, settlement] of settlements(sql, accounts)) {
-    add(tally, { ...expense, postings: creditsOf(chart, settlement) });
-    if (isWithin(expense)) dates.add(expense.date);
+  for (const day of objects<Credited>(sql, CREDITED)) {
+    add(tally, { ...day, postings: creditsOf(chart, day) });
+    if (isWithin(day)) dates.add(day.date);
   }
-  for (const account of accounts) {
-    for (const row of objects<Row>(sql, ROWS, account.key, ALL_DAYS.from, ALL_DAYS.to, null))
-      entriesOfRow(chart, account, row, range).forEach(enter);
-  }
+  const isWhole = from <= ALL_DAYS.from && to >= ALL_DAYS.to;
+  for (const account of accounts)
+    for (const query of isWhole ? [ROWS] : [SUMMED_ROWS, ROWS])
+      for (const row of rowsOf(sql, query, account, range)) entriesOfRow(chart, account, row, range).forEach(enter);
   const stated = accounts.flatMap((known) => {
     const [balances, entries] = anchor(tally, chart.accounts.get(known.key) ?? "", known);
     entries.forEach(enter);
@@ -227,7 +287,9 @@ export function readJournal(sql: SqlStorage, range: DateRange): Journal {
   const last = to < ALL_DAYS.to ? to : [...dates, ...stated.map(({ date }) => date)].sort().at(-1);
   const on = (date: string): JournalBalance[] =>
     Array.from(tally.values(), ({ days, ...own }) => ({ ...own, date, cents: through(days, date) }));
-  const brought = on(eve).filter(({ cents }) => cents !== 0 && eve < from);
+  const brought = on(eve)
+    .filter(({ cents }) => cents !== 0 && eve < from)
+    .sort((a, b) => byText(`${a.currency} ${a.account}`, `${b.currency} ${b.account}`));
   const opening = Array.from(
     Map.groupBy(brought, ({ currency }) => currency),
     ([currency, own]): JournalEntry => ({
@@ -245,5 +307,5 @@ export function readJournal(sql: SqlStorage, range: DateRange): Journal {
   const once = new Map([...atEnds, ...stated].map((each) => [`${each.account} ${each.date} ${each.currency}`, each]));
   const balances = [...once.keys()].sort().flatMap((key) => once.get(key) ?? []);
   const since = [...dates, ...[...opening, ...balances].map(({ date }) => date)].sort()[0] ?? null;
-  return { chart, since, pages: [packed(opening), ...pages, packed(page)], balances };
+  return { chart, since, pages: [packed(opening), ...pages.end()], balances };
 }

@@ -5,7 +5,7 @@ import {
   type ExportedJournal,
   MAX_ARCHIVE_DOCUMENTS,
 } from "../books/contracts/exchange.ts";
-import type { JournalEntry } from "../books/contracts/journal.ts";
+import type { Journal, JournalEntry } from "../books/contracts/journal.ts";
 import { fileUrl } from "../books/contracts/postings.ts";
 import { type ArchiveEntry, archiveName, zipStream } from "../books/exchange/archive.ts";
 import { balanceDirective, beancountEntry, openDirectives } from "../books/exchange/beancount.ts";
@@ -65,7 +65,7 @@ export async function* journalExport(books: ExportedJournal, locate = asStored):
   for await (const page of entryPages(books)) yield journalCsv(page, locate);
 }
 
-export async function* incomeExport({ journal }: ExportedJournal, locate = asStored): AsyncGenerator<string> {
+export async function* incomeExport(journal: Pick<Journal, "pages">, locate = asStored): AsyncGenerator<string> {
   yield INCOME_HEADER;
   for await (const page of unpacked<JournalEntry>(journal)) yield incomeCsv(page, locate);
 }
@@ -136,7 +136,7 @@ export async function archive(services: DocumentsDeps, entity: string, range: Da
     const locate = (reference: string): string | null => names.get(reference) ?? null;
     yield { name: "expenses.csv", input: textStream(csvExport(books, locate)), lastModified };
     yield { name: "expenses.beancount", input: textStream(beancountExport(books, locate)), lastModified };
-    yield { name: "income.csv", input: textStream(incomeExport(books, locate)), lastModified };
+    yield { name: "income.csv", input: textStream(incomeExport(books.journal, locate)), lastModified };
     yield { name: "journal.csv", input: textStream(journalExport(books, locate)), lastModified };
     yield { name: "balances.csv", input: balancesCsv(books.journal.balances), lastModified };
     for (const report of books.reports)

@@ -9,6 +9,8 @@ const PLACES = [
 ];
 const placesWith = (mark: string): RegExp => new RegExp(PLACES.join("|").replaceAll("_", mark), "g");
 const [UNGUARDED, GUARDED] = [placesWith(""), placesWith("'")];
+/** Each place comes before one of these. Most cells have none, and the search for places is slow. */
+const SIGNS = /[-+=@＝＋－＠\t\r]/;
 
 /** It would lose its leading zeros or its last digits, or become a date. */
 const NUMBER = /^\d[\d.,:/eE -]*$/;
@@ -16,7 +18,7 @@ const GUARDED_NUMBER = /^'+\d[^']*$/;
 
 /** Where the text has an apostrophe of its own at such a place it gets one more, so that `unguardCell` is exact. */
 export function guardCell(text: string): string {
-  const guarded = text.replace(UNGUARDED, "'");
+  const guarded = SIGNS.test(text) ? text.replace(UNGUARDED, "'") : text;
   return NUMBER.test(text) || GUARDED_NUMBER.test(text) ? `'${guarded}` : guarded;
 }
 

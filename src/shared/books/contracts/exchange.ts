@@ -16,7 +16,10 @@ export const DateRange = z.object({
 });
 export type DateRange = z.infer<typeof DateRange>;
 
-export type ExportLine = Omit<Expense, "id_light" | "documents" | "payments"> & { parent_id: string | null };
+export type ExportLine = Omit<
+  Expense,
+  "id_light" | "documents" | "payments" | "category_source" | "voided" | "owed_cents"
+>;
 /** An expense that counts, with its line items and every document linked to it. */
 export type ExportedExpense = ExportLine & { lines: ExportLine[]; document_ids: string[]; settlement: Settlement };
 
@@ -132,11 +135,11 @@ export type Repaired = z.infer<typeof Repaired>;
 export interface Exported {
   /** Lists of `ExportedExpense`, by date. Each is deflated JSON, so that large books fit in one reply and in memory. */
   pages: Uint8Array[];
-  rows: ReportRow[];
-  unsorted: Unsorted[];
 }
 
-export type ExportedJournal = Exported & { journal: Journal; reports: Report[] };
+type Summed = { rows: ReportRow[]; unsorted: Unsorted[] };
+
+export type ExportedJournal = Exported & Summed & { journal: Journal; reports: Report[] };
 
 /** Import, export and upkeep of one entity's books. */
 export interface BookExchange {
@@ -144,9 +147,11 @@ export interface BookExchange {
   addReferences(references: NewReference[], actor: string): Edited<{ items: Attached[] }>;
   /** Each `document_ids` is empty. */
   exported(range: DateRange): Promise<Exported>;
-  /** Only for an `archive` are there reports, and the expenses' `document_ids`. */
+  /** The journal's entries of the rows that are income. */
+  exportedIncome(range: DateRange): Promise<Pick<Journal, "pages">>;
+  /** Only for an `archive` are there rows, reports, and the expenses' `document_ids`. */
   exportedJournal(range: DateRange, wanted: { archive: boolean }): Promise<ExportedJournal>;
-  report(range: DateRange): Promise<Pick<Exported, "rows" | "unsorted">>;
+  report(range: DateRange): Promise<Summed>;
   exportCategories(): Promise<TreeNode[]>;
   reportRows(range: DateRange): Promise<ReportRow[]>;
   unsorted(range: DateRange): Promise<Unsorted[]>;

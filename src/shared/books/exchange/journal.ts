@@ -78,7 +78,10 @@ export function balanced(postings: JournalPosting[], account: string = FIXED.dif
   return [...postings, rest].filter(({ cents }) => cents !== 0);
 }
 
-export const creditsOf = (chart: Chart, paid: Settlement): JournalPosting[] => [
+export const creditsOf = (
+  chart: Chart,
+  paid: Omit<Settlement, "paid_by" | "check_numbers" | "paid_on">,
+): JournalPosting[] => [
   { account: creditorOf(chart, paid.paid_from), cents: 0 - paid.owed_cents - paid.banked_cents },
   { account: chart.accounts.get(paid.paid_from) ?? FIXED.payments, cents: 0 - paid.unbanked_cents },
 ];

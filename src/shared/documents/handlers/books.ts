@@ -73,8 +73,8 @@ export const handlers: Handler<DocumentsDeps>[] = [
     return download(textStream(beancountExport(books)), "text/plain; charset=utf-8", "expenses.beancount");
   }),
   handle(ops.exportIncome, async (services, { query: { entity, ...range } }) => {
-    const books = await services.books(entity).exportedJournal(ordered(range), { archive: false });
-    return download(textStream(incomeExport(books)), CSV, "income.csv");
+    const entries = await services.books(entity).exportedIncome(ordered(range));
+    return download(textStream(incomeExport(entries)), CSV, "income.csv");
   }),
   handle(ops.exportJournal, async (services, { query: { entity, ...range } }) => {
     const books = await services.books(entity).exportedJournal(ordered(range), { archive: false });
