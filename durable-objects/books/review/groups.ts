@@ -28,20 +28,29 @@ const SUBJECTS = "json_each(subjects) cross join evidence on evidence.id = value
 const LINKED = "review_note_expenses cross join expenses on expenses.id = expense_id where note_id = review_notes.id";
 const ON_DOCUMENT = "evidence where evidence.document_id = review_notes.document_id and date != ''";
 
+const FIRST_DATE = "min(nullif(date, ''))";
+
+/** All its figures in one pass, since a note on two statements may be about thousands of expenses. */
+const weighed = (source: string): string =>
+  `(select json_array(count(*), sum(abs(amount_cents)), min(currency), ${FIRST_DATE}) from ${source} having count(*) > 0)`;
+
 /** A note weighs what its subjects do, or else its expenses. One about a whole document has no sum. */
-const ofNote = (figure: string, ...sources: string[]): string =>
-  `coalesce(${[SUBJECTS, LINKED, ...sources].map((source) => `(select ${figure} from ${source})`).join()})`;
+const WEIGHED_NOTES = `from (with weighed as materialized (
+    select seq, id, document_id, coalesce(${weighed(SUBJECTS)}, ${weighed(LINKED)}) as weight
+    from review_notes where status = 'open')
+  select * from weighed) as review_notes order by seq`;
 
 const NOTE_TALLY = {
   id: reviewNotes.id,
-  count: asNumber(`coalesce(${ofNote("nullif(count(*), 0)")}, 1)`),
-  amount_cents: orNull(asNumber(ofNote("sum(abs(amount_cents))"))),
-  currency: orNull(asText(ofNote("min(currency)"))),
-  date: orNull(asText(ofNote("min(nullif(date, ''))", ON_DOCUMENT))),
+  count: asNumber("coalesce(weight ->> 0, 1)"),
+  amount_cents: orNull(asNumber("weight ->> 1")),
+  currency: orNull(asText("weight ->> 2")),
+  date: orNull(
+    asText(`coalesce(weight ->> 3, (select ${FIRST_DATE} from ${LINKED}), (select ${FIRST_DATE} from ${ON_DOCUMENT}))`),
+  ),
 };
 
-export const noteTallies = (sql: SqlStorage): RowOf<typeof NOTE_TALLY>[] =>
-  select(sql, NOTE_TALLY, "from review_notes where status = 'open' order by seq");
+export const noteTallies = (sql: SqlStorage): RowOf<typeof NOTE_TALLY>[] => select(sql, NOTE_TALLY, WEIGHED_NOTES);
 
 function noteGroup(sql: SqlStorage, { date: _, ...tally }: RowOf<typeof NOTE_TALLY>): BooksQueue["notes"][number] {
   const note = toNote(sql, getNoteRow(sql, tally.id));
@@ -91,10 +100,12 @@ const EXPENSE = columnsOf(expenses);
 export function membersOf(sql: SqlStorage, lead: ExpenseRow, limit = -1): RowOf<typeof MEMBER>[] {
   const { seq, date, vendor_key, vendor, currency, category, category_by } = lead;
   if (category !== null && category_by !== "guess") return [];
+  const payee = vendor_key ?? vendor;
+  // The index would lead through all that name no payee.
+  if (payee === null) return select(sql, MEMBER, `from expenses where seq = ? and ${CHANGEABLE}`, seq);
   const among = category === null ? UNCATEGORISED : `${GUESSED_IN_MONTH} and category = ?2`;
-  const alike = `${PAYEE} is ?3 and currency = ?4 and (?3 is not null or seq = ?5)`;
-  const bindings = [date.slice(0, 7), category, vendor_key ?? vendor, currency, seq, limit];
-  return select(sql, MEMBER, `${among} and ${alike} order by date desc limit ?6`, ...bindings);
+  const bindings = [date.slice(0, 7), category, payee, currency, limit];
+  return select(sql, MEMBER, `${among} and ${PAYEE} = ?3 and currency = ?4 order by date desc limit ?5`, ...bindings);
 }
 
 function payeeGroup(sql: SqlStorage, { seq, count, amount_cents }: PayeeTally): PayeeGroup {
