@@ -47,7 +47,8 @@ export const VARIABLE_GROUPS: Record<string, Variable[]> = {
     ...readBy(WORKERS, {
       MAZDA_GOOGLE_URL: "Gemini's address, for the provider `google`",
       MAZDA_GOOGLE_KEY: "Its key",
-      MAZDA_MODEL_PRICES: "Each model's prices, as JSON. The cost of a model that it leaves out is estimated",
+      MAZDA_MODEL_PRICES:
+        "Each model's prices, as JSON; `*` stands for any other. The cost of a model that it leaves out is estimated",
       MAZDA_MODEL_TIMEOUT: `Seconds for one reply, at most ${MODEL_TIMEOUT.most}`,
       MAZDA_MODEL_MAX_TOKENS: "The most tokens in a reply, its thinking included",
     }),

@@ -23,7 +23,12 @@ const backup = serverCommand("backup")
     "after",
     `
 A busy server copies its tables, which takes as much room again and must end
-within 25 seconds. If it cannot, give --wait. A backup holds up to 1,000,000 files.`,
+within 25 seconds. If it cannot, give --wait. A backup holds up to 1,000,000 files.
+
+The archive has each stored file as r2/KEY (a document is r2/files/SHA256), each
+table as tables/STORE/TABLE/N.json, and manifest.json with the columns and every
+SHA-256. Meanwhile the tables lie uncompressed in FILE.part-*; delete that if the
+command is killed.`,
   )
   .action(async (file, options): Promise<void> => {
     if (!existsSync(dirname(resolve(file)))) throw new Error(`There is no folder ${dirname(resolve(file))}.`);

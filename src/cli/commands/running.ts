@@ -98,6 +98,30 @@ const executor = new Command("executor")
   .addOption(portOption(8788))
   .option("--host <address>", "listen on this address instead", filled("an address"), "127.0.0.1")
   .option("--data <dir>", "where finished runs are kept", filled("a folder"), join(DEFAULT_DATA, "executor"))
+  .addHelpText(
+    "after",
+    `
+Every route is a POST, with MAZDA_EXECUTOR_TOKEN as its bearer token.
+
+  /ocr         The body is a picture or a scan, up to 25 MB. Gives {source, engine,
+               lines: [{text, page, box, confidence}]}; a box is in fractions of the
+               page. After a 202, send the same bytes again.
+  /ocr/engine  Says which engine reads pictures.
+  /pages/N     The same body. Gives page N as a JPEG.
+  /probe       Gives {sdk: {ready, reason}}, without calling the model.
+  /claude_sdk  Takes {task}, and optionally context, working_dir (inside
+               MAZDA_SDK_DIRS), files (up to 20 of {name, base64}), model and
+               max_cost_microdollars. Gives {status, output, usage}. A run can pass
+               its cost limit by one model call. With an Idempotency-Key it may have
+               tools, each {name, description, input_schema}, and answers in steps.
+               A finished run is replayed for its key for seven days.
+  /steps       Takes {key, step, results: [{call_id, content, is_error}]}. Gives that
+               step, whose status is tool_calls, ended or outage; 202 while it runs.
+
+401 is a wrong token, 403 a folder or model that is not allowed, and 409 a key that
+was used for another task. 422 is a bad body or, with usage, a run that met a limit.
+After 429 or 503, wait for Retry-After. A 503 without it says what to install or set.`,
+  )
   .action(async (options): Promise<void> => {
     const variables = mazdaVariables();
     const token = variables.MAZDA_EXECUTOR_TOKEN;

@@ -4,13 +4,15 @@ import { EXIT_MEANINGS } from "../exit.ts";
 import { serverCommand } from "../options.ts";
 import { code, page, table } from "./markdown.ts";
 
-const CONVENTIONS = `In a clone, \`mazda\` stands for \`npm run -s mazda --\`. \`mazda COMMAND --help\` explains each argument and flag.
+const CONVENTIONS = `In a clone, \`mazda\` stands for \`npm run -s mazda --\`. \`mazda COMMAND --help\` explains each argument and flag,
+and for some commands the file's format.
 
 - A command talks to the server that is running on \`--data\` (\`.mazda\` in the current folder). For another server, set
   \`MAZDA_TOKEN\` and give \`--url\` or \`MAZDA_URL\`.
 - \`--json\` leaves only JSON on stdout. Errors and progress bars go to stderr.
 - Commands that talk to a server take \`--url\`, \`--data\` and \`--json\`, so those are not repeated below.
-- \`--entity\` chooses the books, where a server keeps several. \`--agent\` chooses the agent.
+- \`--entity\` chooses the books, where a server keeps several. \`--agent\` is \`mazda\` unless given, or for \`ask\` and
+  \`controls\` the accounting manager.
 - Dates are \`2026-03-31\`, months are \`2026-03\`, and amounts are \`12.50\`. Where a bank row is wanted, the id of its
   expense also does.`;
 

@@ -1,8 +1,15 @@
 import { type Operation, pathOf } from "../../shared/core/operation.ts";
 import { Role } from "../../shared/core/roles.ts";
+import { getBoardPacket } from "../../shared/documents/operations/books.ts";
 import { code, page, table } from "./markdown.ts";
 
-const CONVENTIONS = `A running server describes each route's fields and replies at \`/openapi.json\`.
+const CONVENTIONS = `**This page gives only a summary of each route.** The full descriptions, with every field, limit and reply, are in the
+OpenAPI document that your server gives at \`/openapi.json\`. It needs no token. Open it in a browser or an OpenAPI viewer,
+or pick out one route:
+
+\`\`\`sh
+curl -s http://127.0.0.1:8787/openapi.json | jq '.paths["/v1/imports"]'
+\`\`\`
 
 - Send \`Authorization: Bearer TOKEN\`. The operator may call every route. The last column names the other
   [roles](../operate/security.md#tokens-and-roles) that may, and "readers" stands for trainer, viewer and treasurer.
@@ -57,7 +64,8 @@ export async function servedOperations(): Promise<Operation[]> {
   const { HANDLERS }: { HANDLERS: { operation: Operation }[] } = await import(
     new URL("../../shared/routes.ts", import.meta.url).href
   );
-  return HANDLERS.map(({ operation }) => operation);
+  // The packet is drawn by the dashboard, so it has no handler among these.
+  return [...HANDLERS.map(({ operation }) => operation), getBoardPacket];
 }
 
 export async function routesPage(): Promise<string> {

@@ -30,7 +30,7 @@ export const listStores = operation({
 
 export const getStoreHead = operation({
   route: "GET /v1/backup/head",
-  summary: "All of a store but its rows",
+  summary: "A store's schema and list of tables, without their rows",
   roles: [],
   query: z.object({ store: StoreName }),
   output: Head,
@@ -83,7 +83,7 @@ export const dropBackupMoment = operation({
   route: "DELETE /v1/backup/moments/{moment}",
   onFullDisk: true,
   replyNotKept: true,
-  summary: "Drop those copies, and any that a killed backup left over 12 hours before",
+  summary: "Drop a backup's copies of the tables, and any that a killed backup left over 12 hours before",
   roles: [],
   params: MomentParam,
   output: Done,

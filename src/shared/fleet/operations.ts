@@ -5,13 +5,16 @@ import { FleetHealth, Placed, SetupRequest } from "./contracts/fleet.ts";
 
 export const setUpFleet = operation({
   route: "POST /v1/fleet/setup",
-  summary: "Make or adopt the fleet's agents in Letta, and put each orchestrator on it; safe to repeat",
+  summary: "Make or adopt the fleet's agents in Letta, and send receipts and hunts to them; safe to repeat",
   description:
     "An agent of ours that has vanished is replaced, and two installs can share one Letta. It is 409 if a " +
     "registered agent has a minion's name. An adopted agent's system message, `system/` files and tool " +
     "descriptions become the active revision, without any earlier notes. It is never deleted, and not written to " +
     "until a proposal for it is approved. Over Letta's REST API, notes go in the system message, and an agent " +
-    "with sleep-time on is never messaged.",
+    "with sleep-time on, or of a type other than `letta_v1_agent`, is never messaged.\n\n" +
+    "The team of `mazda` is `router`, `parser`, `vendor-identity`, `receipt-linker` and `categorization`. That of " +
+    "`suzuki` is `suzuki-router`, `suzuki-reproducer`, `suzuki-static-analysis`, `suzuki-patch`, " +
+    "`suzuki-test-runner` and `suzuki-regression`.",
   roles: [],
   input: SetupRequest,
   output: z.object({ agents: z.array(Placed) }),
@@ -33,7 +36,7 @@ export const getFleet = operation({
 
 export const checkFleet = operation({
   route: "POST /v1/fleet/check",
-  summary: "Recompile each agent, compare it with its active revision, and probe the executor",
+  summary: "Rebuild each agent's prompt in Letta, compare it with its active revision, and probe the executor",
   roles: [],
   input: SetupRequest.pick({ team: true }),
   output: FleetHealth,

@@ -44,8 +44,9 @@ export const addAgent = operation({
     "chat messages, with text only and no system prompt: the user's last goes in the template. A list that ends " +
     "with the assistant's turn, and any on Letta, goes in as JSON.\n\n" +
     "With the evaluation `figures` it is a manager, with its own mailbox, controls and cap. Its toolset may name " +
-    "any tool of `accounting-manager`. `forward_to_role` works only in live mode, and passes a request on at most " +
-    "twice.",
+    "any tool of `accounting-manager`: `read_qb_warehouse`, `read_report`, `read_accounting_snapshot`, " +
+    "`read_categorization_rules`, `search_framework_rag`, `read_mailbox_history`, and those of `GET /v1/actions`. " +
+    "`forward_to_role` works only in live mode, and passes a request on at most twice.",
   roles: [],
   input: Registration,
   output: AgentDetail,
@@ -241,6 +242,12 @@ export const listRuns = operation({
 export const getRun = operation({
   route: "GET /v1/runs/{id}",
   summary: "A run's trace",
+  description:
+    "Its `failure_type` depends on the evaluation. `exact`: `wrong_answer`, `wrong_format`, `empty_reply`. " +
+    "`json_fields`: `wrong_field`, `missing_field`, `invalid_json`. `finance`: `wrong_total`, `wrong_date`, " +
+    "`missed_vendor_key`, `wrong_category` and others. `model_judge`: `rubric_not_met`. `reported`: `low_score`. " +
+    "`figures`: `unsourced_figure`, `unsourced_claim`, `wrong_period`, `echoed_prompt` and others. An answer that " +
+    "breaks the profile's `output_schema` is `wrong_shape`.",
   roles: READERS,
   output: Run,
   replies: { 200: "The trace" },

@@ -118,6 +118,9 @@ export const getStatus = operation({
 export const listAudit = operation({
   route: "GET /v1/audit",
   summary: "Who did what, newest first",
+  description:
+    "`actor` is a token's name, `rule:NAME` for a blanket rule, or a part of Mazda, such as `monitor` for an " +
+    "automatic rollback. `action` is a code, such as `reply.rated`.",
   roles: READERS,
   query: PageQuery,
   output: pageOf(AuditEntry),

@@ -39,6 +39,15 @@ const importTable = booksCommand("import")
   .option("--new <line...>", "these lines are other purchases, however alike; `all` for every line in doubt")
   .addOption(dateOrderOption())
   .addOption(currencyOption("the currency of a row that names none"))
+  .addHelpText(
+    "after",
+    `
+The table needs the columns Date and Amount (or amount_cents), with money spent
+positive. It may have Vendor, Description, Category and Currency, and files under
+Receipt, Document, Scanned statement and Moms ledger. Usual names such as Payee,
+Memo and Total are known too. A row with a parent_id is a line item of the row
+with that id. --files finds each file by the end of its path, and fetches no URL.`,
+  )
   .action(async (file, options): Promise<void> => {
     const { attachFiles, openFolder } = await import("../documents/attach-files.ts");
     const api = connect(options);

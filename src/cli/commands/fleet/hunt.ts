@@ -150,6 +150,12 @@ const hunt = withModes(serverCommand("hunt"), {
   .option("--bug <text>", "what goes wrong", toText)
   .option("--failing-command <command>", "a command that shows it", toText)
   .option("--document <path>", "the document that met it, on the executor's host; a proof needs one", toPath)
+  .addHelpText(
+    "after",
+    `
+Each mode exits with 1 if she is not ready. --live exits with 0 for a proven fix,
+3 for one that is only verified or a hunt that waits, and 1 otherwise.`,
+  )
   .action(async (options, command: CommandUnknownOpts): Promise<void> => {
     if (options.checkReady) return showPlan(options, await check(connect(options), options), describeReadiness);
     if (options.dryRun) return showPlan(options, await planFor(connect(options), options), describePlan);

@@ -149,7 +149,9 @@ export const listActions = operation({
   description:
     "An action is filed only by a run that answers a message, in shadow mode too, and the same suggestion again " +
     "is the same action. `status` says how far the decision has got; `books` and `quickbooks` say what it " +
-    "changed, so `done` does not mean that QuickBooks has it. The impact cap adds all currencies as they are.",
+    "changed, so `done` does not mean that QuickBooks has it. The impact cap adds all currencies as they are. " +
+    "`tool` is `suggest_categorization`, `flag_reconciliation_break` or `draft_intercompany_settlement`. No agent " +
+    "can call `post_categorization_to_qb`: only an approval posts.",
   roles: READERS,
   query: ActionQuery,
   output: pageOf(ShownAction),
@@ -364,7 +366,7 @@ export const getStoredSnapshot = operation({
 
 export const readTable = operation({
   route: "GET /v1/warehouse/{table}",
-  summary: "What the manager's read_qb_warehouse gives, for checking a reply",
+  summary: "A table of the books as the manager reads it, for checking a reply",
   description:
     "The tables are `expenses`, `uncategorised`, `unreconciled`, `missing_receipt`, `vendors`, `categories`, " +
     "`months`, `deposits`, `transfers`, `unsorted`, `statements`, `review_notes`, and QuickBooks' extracts such " +

@@ -8,7 +8,7 @@ import { Learned } from "../contracts/lessons.ts";
 
 export const listCategories = operation({
   route: "GET /v1/categories",
-  summary: "The leaves of the category tree",
+  summary: "The categories that an expense can have",
   roles: READERS,
   query: PageQuery.extend(EntityQuery.shape),
   output: pageOf(Category),
@@ -17,7 +17,7 @@ export const listCategories = operation({
 
 export const getCategoryTree = operation({
   route: "GET /v1/category-tree",
-  summary: "Every group and leaf, each after its parent",
+  summary: "Every group and category, each after its parent",
   roles: READERS,
   query: PageQuery.extend(EntityQuery.shape),
   output: pageOf(TreeNode),
@@ -26,7 +26,7 @@ export const getCategoryTree = operation({
 
 export const addCategory = operation({
   route: "POST /v1/categories",
-  summary: "Add a leaf or a group",
+  summary: "Add a category or a group",
   roles: ["treasurer"],
   query: EntityQuery,
   input: NewCategory,

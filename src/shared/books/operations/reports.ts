@@ -19,7 +19,11 @@ import {
 
 const asked = { roles: READERS, query: ReportQuery.extend(EntityQuery.shape) } as const;
 const report = { ...asked, output: Report, replies: { 200: "The report" } } as const;
-const csv = { ...asked, summary: "That report, as CSV", replies: { 200: { description: "The file" } } } as const;
+const csv = {
+  ...asked,
+  summary: "The report of the same name, as CSV",
+  replies: { 200: { description: "The file" } },
+} as const;
 
 export const getActivities = operation({
   ...report,

@@ -119,7 +119,7 @@ export const importExpenses = operation({
   route: "POST /v1/imports",
   summary: "Import a table of expenses, whole or not at all",
   description:
-    "The table is CSV or XLSX, with headings for a date and an amount. Money spent is positive, `NULL` and `\\N` are empty, and a row with a `parent_id` is a line item of the row with that `id`. A row is known by its date, amount, currency, vendor and description, or by its id if Mazda exported it. One that differs in one field from a row that has gone from an earlier import of the same table corrects that expense. Where that is in doubt the answer is 409, naming the lines: send it again with `corrects` or `new`.",
+    "The table is CSV or XLSX, with headings for a date and an amount. It may also have `vendor`, `description`, `category`, `currency` and the files `receipt_url`, `document_url`, `scanned_statement_url` and `moms_ledger`. Case, spaces and punctuation do not matter, usual names such as Payee, Memo and Total are known, and the reply lists the columns that were not used. `amount_cents` may stand for `amount`. Money spent is positive, `NULL` and `\\N` are empty, and a row with a `parent_id` is a line item of the row with that `id`. A row is known by its date, amount, currency, vendor and description, or by its id if Mazda exported it. One that differs in one field from a row that has gone from an earlier import of the same table corrects that expense. Where that is in doubt the answer is 409, naming the lines: send it again with `corrects` or `new`.",
   roles: ["treasurer"],
   query: ImportQuery,
   file: true,

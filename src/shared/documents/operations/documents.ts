@@ -30,7 +30,7 @@ export const uploadDocument = operation({
   route: "POST /v1/documents",
   summary: "Take in a document",
   description:
-    "Instead of a token, the request may carry a Standard Webhooks signature over its body. Then only `name` may be in the query, and the rest are fields of a form. The secret is `MAZDA_WEBHOOK_SECRET`, and `webhook-timestamp` must be within five minutes.",
+    "Instead of a token, the request may carry a Standard Webhooks signature over its body. Then only `name` may be in the query, and the rest are fields of a form. The secret is `MAZDA_WEBHOOK_SECRET`, and the headers are `webhook-id`, `webhook-timestamp` (Unix seconds, within five minutes) and `webhook-signature`. That is `v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`, keyed by the decoded base64 after `whsec_`. Any other query, or a `Content-Type` that does not fit the body, is 401.",
   roles: ["uploader", "treasurer"],
   query: UploadQuery,
   file: true,

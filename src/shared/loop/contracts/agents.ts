@@ -38,7 +38,12 @@ export const Profile = z
       .boolean()
       .optional()
       .describe("The input goes in {{input}} as text: no variables, no conversation, and no toolset is offered"),
-    output_schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that answers must follow"),
+    output_schema: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe(
+        "A JSON Schema that answers must follow. A `pattern` in it is not checked for speed, so avoid nested repeats such as (a+)+",
+      ),
     rubric: z.string().min(1).max(10_000).optional().describe("What the model judge grades by"),
     pass_score: Grade.optional().describe("The least score that passes: 1 for a reported run, or the judge's own word"),
   })
