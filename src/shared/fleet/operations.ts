@@ -11,7 +11,8 @@ export const setUpFleet = operation({
     "registered agent has a minion's name. An adopted agent's system message, `system/` files and tool " +
     "descriptions become the active revision, without any earlier notes. It is never deleted, and not written to " +
     "until a proposal for it is approved. Over Letta's REST API, notes go in the system message, and an agent " +
-    "with sleep-time on, or of a type other than `letta_v1_agent`, is never messaged.\n\n" +
+    "with sleep-time on, or of a type other than `letta_v1_agent`, is never messaged. An `openai-compatible` " +
+    "provider that the App Server has is never replaced, so change a model's address or key in Letta too.\n\n" +
     "The team of `mazda` is `router`, `parser`, `vendor-identity`, `receipt-linker` and `categorization`. That of " +
     "`suzuki` is `suzuki-router`, `suzuki-reproducer`, `suzuki-static-analysis`, `suzuki-patch`, " +
     "`suzuki-test-runner` and `suzuki-regression`.",
