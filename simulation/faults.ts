@@ -3,8 +3,8 @@ import type { Log } from "./log.ts";
 
 /** Of every 1,000 faults. A kill costs seconds of CPU, for the start that follows it. */
 const SHARES = {
-  "server killed": 20,
-  "objects aborted": 60,
+  "server killed": 15,
+  "objects aborted": 65,
   "object evicted": 50,
   "message dropped": 100,
   "message doubled": 100,

@@ -55,6 +55,7 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
   const child = startChild<HostReady>("server-host.ts", () => ({ ...setup, offset_ms }), log);
   const underWay = new Set<{ until: number }>();
   const crashes: number[] = [];
+  let nightlyAt = START - (START % DAY_MS) + DAY_MS + NIGHTLY.at;
   let [sweptAt, sweeping, slept] = [now(), false, 0];
 
   function during<Result>(work: Promise<Result>, patienceMs = PATIENCE_MS): Promise<Result> {
@@ -72,12 +73,13 @@ export function startServer({ setup, log, onKill }: ServerOptions, faults: Fault
 
   async function fireCrons(): Promise<void> {
     if (sweeping || now() - sweptAt < MINUTE_MS) return;
-    const nightliesBy = (time: number): number => Math.floor((time - NIGHTLY.at) / DAY_MS);
-    const isNight = nightliesBy(sweptAt) < nightliesBy(now());
     [sweptAt, sweeping] = [now(), true];
     await during(order({ do: "fire", cron: SWEEP }));
     sweeping = false;
-    if (isNight) await during(order({ do: "fire", cron: NIGHTLY.cron }));
+    if (now() < nightlyAt) return;
+    nightlyAt += DAY_MS;
+    // A run has few nights, so one that a crash takes is fired again.
+    if (!(await during(order({ do: "fire", cron: NIGHTLY.cron })))) nightlyAt -= DAY_MS;
   }
 
   async function skip(milliseconds: number): Promise<void> {

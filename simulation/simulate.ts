@@ -24,9 +24,9 @@ import { type Server, START, startServer } from "./server.ts";
 import { setUp } from "./set-up.ts";
 import { drain, retryFailed, settle } from "./settle.ts";
 
-const STEPS_PER_FAULT = 1.2;
-/** About twice as many as are used. */
-const PURCHASES_PER_STEP = 0.5;
+const STEPS_PER_FAULT = 0.9;
+/** More than are used. */
+const PURCHASES_PER_STEP = 0.6;
 const PROGRESS_MS = 30_000;
 
 export interface Result {

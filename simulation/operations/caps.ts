@@ -74,7 +74,7 @@ export function createCaps({ client, journal }: Stage): Caps {
     const next = journal.purchases[journal.suggestions.at(-1)?.purchase ?? -1]?.cents ?? 0;
     if ((controls.body?.impact_today_cents ?? 0) + next <= inForce(MANAGER, "impact")) return null;
     see(await client.peek("/v1/actions", 20));
-    return step(MANAGER, "impact", next * 2);
+    return step(MANAGER, "impact", next * 4);
   }
 
   async function raise(): Promise<Outcome | null> {
