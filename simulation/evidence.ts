@@ -1,12 +1,14 @@
 import { hash } from "node:crypto";
 import { ACCOUNTS } from "../test/support/quickbooks.ts";
-import type { Action, Agent, Document, Received, Shown } from "./auditor/record.ts";
+import type { Action, Agent, Document, Note, Received, Shown } from "./auditor/record.ts";
 import type { Client } from "./client.ts";
 import { CHAPTER } from "./operations/chapter.ts";
 import type { Outside } from "./outside.ts";
 import { MANAGER, SERVED } from "./script.ts";
 
 type Escalation = Shown["escalations"][number];
+
+const NOTE_STATUSES = ["open", "resolved", "withdrawn"];
 
 export function receivedBy({ received, company, repository }: Outside): Received {
   const moved = repository.git("rev-parse", "HEAD") === repository.head ? "" : "HEAD has moved.";
@@ -34,7 +36,7 @@ export async function shownBy({ must, list, fetch }: Client, seen: Map<string, n
     jobs: await list("/v1/jobs"),
     notices: await list("/v1/notices?status=all"),
     expenses: await list("/v1/expenses"),
-    notes: (await list<{ id: string }>("/v1/review-notes")).map(({ id }) => id),
+    notes: (await Array.fromAsync(NOTE_STATUSES, (status) => list<Note>(`/v1/review-notes?status=${status}`))).flat(),
     chapter: { expenses: await list(`/v1/expenses?entity=${CHAPTER}`), rows: await list(`/v1/rows?entity=${CHAPTER}`) },
     runs: await list(`/v1/agents/${SERVED}/runs`),
     inbox: await list(`/v1/agents/${MANAGER}/inbox`),

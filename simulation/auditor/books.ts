@@ -27,9 +27,13 @@ export function* auditDocuments({ journal, shown }: RunRecord): Iterable<Finding
   }
 }
 
-type History = { corrections: Asked<Correction>[]; sightings: Expense[] };
+type History = { corrections: Asked<Correction>[]; sightings: Expense[]; wasTied: boolean };
 
-function* auditExpense(purchase: Purchase, { corrections, sightings }: History, expense: Expense): Iterable<Finding> {
+function* auditExpense(
+  purchase: Purchase,
+  { corrections, sightings, wasTied }: History,
+  expense: Expense,
+): Iterable<Finding> {
   const isRight = mayBeInForce(corrections).some((correction) =>
     correction
       ? correction.total_cents === expense.amount_cents && correction.category === expense.category
@@ -42,7 +46,7 @@ function* auditExpense(purchase: Purchase, { corrections, sightings }: History, 
   }
   for (const field of ["receipt_url", "document_url"] as const) {
     const earlier = sightings.find((seen) => seen[field] !== null && seen[field] !== expense[field])?.[field];
-    if (earlier)
+    if (earlier && !(wasTied && field === "document_url"))
       yield { check: "overwritten", detail: `${expense.id}: ${field} was ${earlier}, and is ${expense[field]}.` };
   }
 }
@@ -60,6 +64,12 @@ export function* auditExpenses({ journal, shown }: RunRecord): Iterable<Finding>
   const [booked, seen] = [shown.expenses, journal.sightings].map((all) =>
     Map.groupBy(all, (each) => each.amount_cents),
   );
+  // Of two rows that fit it equally well, a receipt may take either, so long as a person is told.
+  const tied = new Set(
+    shown.notes.flatMap(({ kind, subjects }) =>
+      kind === "ambiguous_match" ? subjects.map((each) => each.amount_cents) : [],
+    ),
+  );
   for (const purchase of journal.purchases) {
     const documents = new Set(mentions.get(purchase.key)?.flatMap(({ sha256 }) => posted.get(sha256) ?? []));
     if (documents.size === 0) continue;
@@ -75,7 +85,8 @@ export function* auditExpenses({ journal, shown }: RunRecord): Iterable<Finding>
     for (const id of documents.difference(new Set(linked))) {
       yield { check: "lost", detail: `${id} is posted, and no expense of ${purchase.cents} cents has it.` };
     }
-    if (expenses[0]) yield* auditExpense(purchase, { corrections, sightings }, expenses[0]);
+    if (expenses[0])
+      yield* auditExpense(purchase, { corrections, sightings, wasTied: tied.has(purchase.cents) }, expenses[0]);
   }
   for (const { id, amount_cents } of unclaimed) {
     yield { check: "wrong", detail: `${id} is for ${amount_cents} cents, which no posted document says.` };
@@ -86,7 +97,7 @@ export function* auditNotes({ journal, shown }: RunRecord): Iterable<Finding> {
   for (const { cents, asked_about } of journal.doubles) {
     if (!asked_about.includes(cents)) yield { check: "twice", detail: `${cents} cents counted twice, in silence.` };
   }
-  const open = new Set(shown.notes);
+  const open = new Set(shown.notes.filter(({ status }) => status === "open").map(({ id }) => id));
   for (const { note_id } of acknowledged(journal.resolutions)) {
     if (open.has(note_id)) yield { check: "lost", detail: `The note ${note_id} was answered, and is open.` };
   }

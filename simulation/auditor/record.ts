@@ -187,6 +187,13 @@ export interface Notice {
   delivery: { status: string };
 }
 
+export interface Note {
+  id: string;
+  kind: string;
+  status: string;
+  subjects: { amount_cents: number }[];
+}
+
 export interface Run {
   id: string;
   input: string;
@@ -201,8 +208,8 @@ export interface Shown {
   jobs: { id: string; kind: string; status: string; reason: string | null }[];
   documents: Document[];
   expenses: Expense[];
-  /** The ids of the first entity's open notes. */
-  notes: string[];
+  /** The first entity's, of every status. */
+  notes: Note[];
   chapter: { expenses: Expense[]; rows: { amount_cents: number; flow: string; income: Gift[] }[] };
   /** The live runs of the agent that its owner serves. */
   runs: Run[];

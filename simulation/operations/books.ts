@@ -1,5 +1,5 @@
-import type { Expense, Outcome, Purchase, Upload } from "../auditor/record.ts";
-import { answerNotes, type Note } from "./notes.ts";
+import type { Expense, Note, Outcome, Purchase, Upload } from "../auditor/record.ts";
+import { answerNotes } from "./notes.ts";
 import { PURCHASES_A_MONTH, pictureOf, receiptOf, statementOf } from "./paperwork.ts";
 import { ask, type Operation, oneAtATime, type Stage, upload } from "./stage.ts";
 
@@ -11,6 +11,8 @@ const REMEMBERED = 100;
 
 export type BookOperation =
   "receipt" | "picture" | "same file" | "second copy" | "statement" | "correction" | "note answered";
+
+type Reading = { fields: { category: string | null } | null };
 
 /** No bank row and no second copy tells the amount of these, so a correction may change it. */
 const standsAlone = ({ key }: Purchase): boolean => key % 4 === 1;
@@ -40,7 +42,9 @@ export function bookOperations(stage: Stage, unused: Iterator<Purchase>): Record
     const notes = await client.list<Note>("/v1/review-notes").catch(() => null);
     // Or it was answered between the two looks.
     if (!notes || (await expensesOf(purchase)).length < 2) return;
-    const asked_about = notes.flatMap(({ subjects }) => subjects.map(({ amount_cents }) => amount_cents));
+    const asked_about = notes
+      .filter(({ kind }) => kind === "same_account")
+      .flatMap(({ subjects }) => subjects.map(({ amount_cents }) => amount_cents));
     journal.doubles.push({ cents: purchase.cents, asked_about });
   }
 
@@ -103,17 +107,20 @@ export function bookOperations(stage: Stage, unused: Iterator<Purchase>): Record
       const purchase = journal.purchases[purchases?.[0] ?? -1];
       // The manager's suggestions set the category of those that QuickBooks has.
       if (!document_id || !purchase || purchase.quickbooks_id) return null;
-      const total_cents = purchase.cents + (standsAlone(purchase) ? chance.below(6) : 0);
-      const labels = { total_cents, category: chance.pick(CATEGORIES) ?? "" };
-      const path = `/v1/documents/${document_id}/correction`;
-      return alone(String(purchase.key), () =>
-        ask(
+      return alone(String(purchase.key), async () => {
+        // To send back what one copy shows takes back nothing that was said of another, so the category is a new one.
+        const { body } = await client.send<Reading>("GET", `/v1/documents/${document_id}`);
+        if (!body?.fields && journal.corrections.some((each) => each.purchase === purchase.key)) return null;
+        const total_cents = purchase.cents + (standsAlone(purchase) ? chance.below(6) : 0);
+        const category = chance.pick(CATEGORIES.filter((each) => each !== body?.fields?.category)) ?? "";
+        const labels = { total_cents, category, date: purchase.date, vendor: purchase.vendor };
+        return ask(
           stage,
           journal.corrections,
-          () => client.send("POST", path, { ...labels, date: purchase.date, vendor: purchase.vendor }),
-          () => ({ document_id, purchase: purchase.key, ...labels }),
-        ),
-      );
+          () => client.send("POST", `/v1/documents/${document_id}/correction`, labels),
+          () => ({ document_id, purchase: purchase.key, total_cents, category }),
+        );
+      });
     },
   };
 }

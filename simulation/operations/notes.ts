@@ -1,15 +1,13 @@
 // The questions that overlapping downloads and second copies raise in the first entity's books.
-import type { Outcome } from "../auditor/record.ts";
+import type { Note, Outcome } from "../auditor/record.ts";
 import { ask, type Stage } from "./stage.ts";
 
-export interface Note {
-  id: string;
-  kind: string;
-  subjects: { amount_cents: number }[];
-}
-
-/** Every download is of one account. */
-const TRUE_ANSWERS: Record<string, string> = { same_account: "choose", conflicting_reference: "dismiss" };
+/** Every download is of one account, and no two purchases are one. */
+const TRUE_ANSWERS: Record<string, string> = {
+  same_account: "choose",
+  possible_repeat: "dismiss",
+  conflicting_reference: "dismiss",
+};
 const AT_A_SITTING = 10;
 
 function answer(stage: Stage, { id, kind }: Note): Promise<Outcome> {

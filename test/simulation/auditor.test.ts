@@ -88,7 +88,7 @@ const goodRecord = (): Json => ({
       ...{ id: `doc_${sha256}`, run_id: "run", sha256 },
       status: sha256 === "void" ? "failed" : "posted",
     })),
-    notes: ["note_2"],
+    notes: [{ id: "note_1", kind: "same_account", status: "resolved", subjects: [{ amount_cents: 1003 }] }],
     chapter: {
       expenses: [
         spent(10, ["bill", "10"]),
@@ -185,7 +185,7 @@ test.each<[string, Doctor]>([
   ["lost: The action act_1 is done, and the books", set("shown.expenses.1.category", null)],
   ["lost: QuickBooks' purchase 101", set("received.quickbooks.0.is_refiled", false)],
   ["lost: The escalation esc_1", empty("shown.escalations")],
-  ["lost: The note note_1 was answered", set("shown.notes", ["note_1"])],
+  ["lost: The note note_1 was answered", set("shown.notes.0.status", "open")],
   ["lost: The chapter's bill of 10 cents lacks its document", (record) => at(record, `${SPENT}.0.documents`).pop()],
   ["lost: The chapter's bill of 10 cents has no bank row", (record) => at(record, ROWS).shift()],
   ["lost: The chapter's check of 20 cents does not have its ledger's payee", set(`${SPENT}.1.vendor`, null)],
@@ -278,6 +278,12 @@ test("a cap begins again with the day, and binds on the new day too", () => {
   const lowered = [set("journal.caps.1.cents", 1), set("journal.nights", [{ from: 45, until: 55 }])];
   expect(findingsAfter(...lowered, add("received.model_calls", { at: 50 }))).toEqual([]);
   expect(findingsAfter(...lowered, add("received.model_calls"))).toEqual([expect.stringContaining("came to 2 cents")]);
+});
+
+test("a receipt may take another row where Review said that two fit it", () => {
+  const tied = set("shown.notes.0.kind", "ambiguous_match");
+  expect(findingsAfter(tied, set("journal.sightings.0.document_url", "doc_c"))).toEqual([]);
+  expect(findingsAfter(tied, set("shown.expenses.0.receipt_url", "doc_c"))).toHaveLength(1);
 });
 
 test("a webhook may come again under its id after a lost answer or a crash", () => {
