@@ -49,6 +49,7 @@ const QUERIES: Record<string, string[]> = {
   "/v1/reviews": ["", "verdict=fail"],
   "/expenses": ["", "month=all", "q=supply", "expense={expenses}"],
   "/documents": ["", "q=supply"],
+  "/documents/{id}": ["", "misread=true"],
   "/reports/rows": [FIGURE],
   "/runs": ["", "verdict=fail", "verdict=needs_review", "agent=mazda"],
   "/improvement": ["", "agent=mazda"],

@@ -1,4 +1,4 @@
-import { DAY_MS, type DateOrder, utcDay } from "./time.ts";
+import { DAY_MS, type DateOrder } from "./time.ts";
 
 export type FoundDate = {
   start: number;
@@ -57,10 +57,16 @@ const SPELLINGS: [FoundDate["form"], RegExp][] = [
   ["compact", `(?<!\\d)(?<a>\\d\\d)(?<b>\\d\\d)(?<year>20\\d\\d)(?!\\d|[.,]\\d)`],
 ].map(([form, pattern]) => [form as FoundDate["form"], new RegExp(pattern ?? "", "gi")]);
 
-/** `YYYY-MM-DD`, or null when there is no such day. */
+const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+const isLeap = (year: number): boolean => year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+const padded = (part: number, digits: number): string => String(part).padStart(digits, "0");
+
+/** `YYYY-MM-DD`, or null when there is no such day. Readers ask on every line, and a `Date` is slow to print. */
 export function calendarDate(year: number, month: number, day: number): string | null {
-  const date = new Date(Date.UTC(year, month - 1, day));
-  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? utcDay(date) : null;
+  const last = month === 2 && isLeap(year) ? 29 : (DAYS_IN_MONTH[month - 1] ?? 0);
+  const exists =
+    Number.isInteger(year) && year >= 0 && year <= 9_999 && Number.isInteger(day) && day >= 1 && day <= last;
+  return exists ? `${padded(year, 4)}-${padded(month, 2)}-${padded(day, 2)}` : null;
 }
 
 /** The days from `from` to `to`; negative when `to` is the earlier. */

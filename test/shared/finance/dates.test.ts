@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { daysBetween, findDates, parseDate } from "../../../src/shared/core/dates.ts";
+import { calendarDate, daysBetween, findDates, parseDate } from "../../../src/shared/core/dates.ts";
 
 test.each([
   "03/04/2025",
@@ -52,4 +52,17 @@ test("any date survives printing in a locale's way", async () => {
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test("a day exists just when the calendar has it", () => {
+  for (const year of [1900, 1999, 2000, 2024, 2025, 2100]) {
+    for (let month = 0; month <= 13; month++) {
+      for (let day = 0; day <= 32; day++) {
+        const date = new Date(Date.UTC(year, month - 1, day));
+        const exists = date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
+        expect(calendarDate(year, month, day)).toBe(exists ? date.toISOString().slice(0, 10) : null);
+      }
+    }
+  }
+  expect(calendarDate(Number.NaN, 1, 1)).toBeNull();
 });

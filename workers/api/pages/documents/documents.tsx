@@ -109,6 +109,7 @@ const input = {
   expense: z.string().optional(),
   sheet: z.coerce.number().int().min(1).optional(),
   as_text: z.stringbool().optional(),
+  misread: z.stringbool().optional(),
 };
 
 page(
@@ -168,7 +169,7 @@ page(
               <Card title={status === "held" ? "Decide" : "Change it"}>
                 <Decide
                   document={document}
-                  questions={await questionsOf(services, document)}
+                  questions={await questionsOf(services, document, query.misread)}
                   directory={directory}
                   twin={twin}
                 />

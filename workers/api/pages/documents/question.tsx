@@ -20,10 +20,12 @@ import { spellDate } from "../../../../src/shared/finance/date-order.ts";
 import type { Html } from "../parts/blocks.tsx";
 import { Call, Field, fieldOf, Submit } from "../parts/forms.tsx";
 import { inWords, money } from "../parts/words.ts";
+import { path, useVisit } from "../visit.ts";
 
 /** A choice with no `row` is put without an example. */
 type Asked = Pick<Choice, "field" | "printed"> & { options: { value: string; row?: ExampleRow; current?: boolean }[] };
-export type Questions = { choices: Asked[]; date: TwoWayDate | null };
+/** `misread`: a person has said that a posted file was read the wrong way. */
+export type Questions = { choices: Asked[]; date: TwoWayDate | null; misread?: boolean };
 type Props = { document: StoredDocument; next?: string };
 
 const WORDS: Record<EitherOr, { ask: string; example: (row: ExampleRow) => string }> = {
@@ -79,6 +81,7 @@ const TYPED: Record<Exclude<StatementQuestion, EitherOr>, () => Html> = {
   ),
 };
 
+const MISREAD = "Its dates or amounts were read the wrong way";
 const READ_AGAIN = "It is being read with your answer.";
 
 const isEitherOr = (question: string): question is EitherOr => question in EITHER_OR;
@@ -89,16 +92,17 @@ const plainly = (field: EitherOr): Asked => ({
   options: EITHER_OR[field].map((value) => ({ value })),
 });
 
-export async function questionsOf(services: App, document: StoredDocument): Promise<Questions> {
+/** The examples take seven readings of the file, so a posted one has them only when they are asked for. */
+export async function questionsOf(services: App, document: StoredDocument, misread = false): Promise<Questions> {
   const { status, question } = document;
   if (!hasRows(document)) return { choices: [], date: await openDate(services, document) };
   if (status === "held" && question && isEitherOr(question)) {
     const [choice] = (await rowChoices(services, document, [question])) ?? [];
     return { choices: [choice ?? plainly(question)], date: null };
   }
+  if (status !== "posted" || !misread) return { choices: [], date: null };
   const fields = Object.keys(EITHER_OR).filter(isEitherOr);
-  const choices = status === "posted" ? ((await rowChoices(services, document, fields)) ?? fields.map(plainly)) : [];
-  return { choices, date: null };
+  return { choices: (await rowChoices(services, document, fields)) ?? fields.map(plainly), date: null, misread };
 }
 
 /** In Review the question has the focus, a Tab away from its buttons: on one of them, an Enter too many would answer. */
@@ -174,7 +178,11 @@ function Typed({ document, next, question }: Props & { question: keyof typeof TY
   );
 }
 
-export function Question({ questions: { choices, date }, ...props }: Props & { questions: Questions }): Html | null {
+export function Question({
+  questions: { choices, date, misread },
+  ...props
+}: Props & { questions: Questions }): Html | null {
+  const { href } = useVisit();
   const { id, status, question, kind } = props.document;
   const asked = choices.map((choice) => <RowChoice {...props} choice={choice} />);
   if (date) {
@@ -206,9 +214,10 @@ export function Question({ questions: { choices, date }, ...props }: Props & { q
     );
   }
   if (status !== "posted" || !hasRows(props.document)) return null;
+  if (!misread) return <a href={`${href(path`/documents/${id}`, { misread: "true" })}#misread`}>{MISREAD}</a>;
   return (
-    <details>
-      <summary>Its dates or amounts were read the wrong way</summary>
+    <details id="misread" open>
+      <summary>{MISREAD}</summary>
       <div class="stack">
         <p class="faint small">
           Its rows are replaced, and so are those of other files that were read the same way. A closed month is left

@@ -3,6 +3,7 @@ import type { DateOrder } from "../../../core/time.ts";
 import type { StatementOptions } from "../../contracts/statement.ts";
 import type { WrittenDate } from "../../date-order.ts";
 import { type SettledOrder, settleOrder } from "../../date-order.ts";
+import { recently } from "../../memo.ts";
 
 /** A date as printed, often with no year. Month and day under each order; null where that order gives no day. */
 export type Day = { text: string; year: number | null; readings: Record<DateOrder, string | null> };
@@ -26,7 +27,8 @@ const ANYWHERE = new RegExp(`(?<![\\da-z/$]|\\d[-.,])(?:(${DATED})|${YEARLESS})$
 /** A leap year, so that 02/29 is a day. */
 const ANY_YEAR = 2000;
 
-function toDay([text, dated]: RegExpExecArray): Day {
+/** A statement prints the same few days on row after row, and each line is asked about several times. */
+const readDay = recently((text: string, dated: string | undefined): Day => {
   const bare = text.replace(/\.$/, "");
   const joint = /[a-z]/i.test(bare) ? " " : (/[-/.]/.exec(bare)?.[0] ?? "/");
   const found = findDates(dated ?? `${bare}${joint}${ANY_YEAR}`)[0];
@@ -34,7 +36,9 @@ function toDay([text, dated]: RegExpExecArray): Day {
     found && (found.proves ?? order) === order ? found.readings[order].slice(5) : null;
   const year = dated && found ? Number(found.readings.MDY.slice(0, 4)) : null;
   return { text, year, readings: { MDY: under("MDY"), DMY: under("DMY") } };
-}
+});
+
+const toDay = ([text, dated]: RegExpExecArray): Day => readDay(text, dated);
 
 export const isDay = ({ readings }: Day): boolean => readings.MDY !== null || readings.DMY !== null;
 
