@@ -13,13 +13,13 @@ import { HINT } from "../speed/experiment.ts";
 import { AGENT, casesOf, defectOf, expenseTable, MANAGER, many, policyOf, spansOf, words } from "./inputs.ts";
 import type { Site } from "./site.ts";
 
-/** At the usual size, beside the papers of one year: about 800 bank rows and 270 documents. */
+/** At the usual size, beside this year's papers: about 65 bank rows and 23 documents a month. */
 export const USUAL = {
   imported_expenses: 500,
   edits: 20,
   cases: 200,
   runs: 2_000,
-  messages: 10,
+  messages: 5,
   library_files: 3,
   escalations: 10,
 };
@@ -31,15 +31,16 @@ const MODEL = "simulated";
 const each = <Item>(items: Item[], send: (item: Item) => Promise<unknown>): Promise<unknown> =>
   pLimit(AT_ONCE).map(items, send);
 
-export async function fillBooks({ api, seed, scale, toTheEnd }: Site): Promise<void> {
+export async function fillBooks({ api, seed, scale, months, toTheEnd }: Site): Promise<void> {
   await api.call(setUp, {}, { name: ORGANISATION, country: "US" });
   const table = expenseTable(seed, "last year", USUAL.imported_expenses * scale);
   await toTheEnd(importExpenses, "the year before", () => api.upload(importExpenses, {}, table));
-  const papers = await printPapers(live(seed, 12, scale), "pdf");
-  papers.sort((one, other) => one.date.localeCompare(other.date));
-  await toTheEnd(uploadDocument, "the year's papers, to the end", () =>
-    each(papers, ({ name, bytes }) => api.upload(uploadDocument, { name }, bytes)),
-  );
+  const papers = await printPapers(live(seed, months, scale), "pdf");
+  for (const [note, own] of Map.groupBy(papers, ({ reading }) => (reading ? "receipts and bills" : "statements"))) {
+    await toTheEnd(uploadDocument, `the year's ${note}, to the end`, () =>
+      each(own, ({ name, bytes }) => api.upload(uploadDocument, { name }, bytes)),
+    );
+  }
   const { items } = await api.call(listExpenses, { lacks: "category", limit: USUAL.edits * scale });
   for (const { id } of items) await api.call(editExpense, { id }, { category: "printing" });
 }

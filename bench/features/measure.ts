@@ -1,5 +1,5 @@
 // Every feature through each of its interfaces, at a usual size and at ten times that:
-// npm run bench -- features [--seed N] [--scale N] [--cpu]
+// npm run bench -- features [--seed N] [--scale N] [--months N] [--cpu]
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,11 +20,13 @@ import { coverage, featureTable } from "./table.ts";
 
 export const FEATURE_FLAGS = {
   scale: { type: "string", default: "10" },
+  months: { type: "string", default: "6" },
   cpu: { type: "boolean", default: false },
 } as const;
 const Flags = z.object({
   seed: z.coerce.number().int().min(1),
   scale: z.coerce.number().int().min(2),
+  months: z.coerce.number().int().min(6).max(12),
   cpu: z.boolean(),
 });
 
@@ -42,7 +44,7 @@ const SCENES: [rounds: number, scenes: Scene[]][] = [
 ];
 
 export async function measureFeatures(flags: unknown, verdict: (met: boolean) => string): Promise<string[]> {
-  const { seed, scale, cpu } = Flags.parse(flags);
+  const { seed, scale, months, cpu } = Flags.parse(flags);
   await using cleanUp = new AsyncDisposableStack();
   const model = cleanUp.adopt(await startSlowModel(0), (started) => started.close());
   // Only the agents that name a model have one. With no executor, no picture is read and no hunt begins.
@@ -52,7 +54,7 @@ export async function measureFeatures(flags: unknown, verdict: (met: boolean) =>
       rmSync(made, { recursive: true }),
     );
     const instance = cleanUp.adopt(await startInstance({ variables }), (started) => started.close());
-    const site = siteOf({ instance, seed, scale: size, folder }, cpu ? cpuClock : () => performance.now());
+    const site = siteOf({ instance, seed, scale: size, months, folder }, cpu ? cpuClock : () => performance.now());
     for (const fill of [fillBooks, fillLoop, fillLists]) await fill(site);
     return site;
   }
@@ -74,7 +76,7 @@ export async function measureFeatures(flags: unknown, verdict: (met: boolean) =>
   const declared = [...(await declaredRoutes(usual)), ...(await declaredCommands()), ...declaredCalls()];
   const sizes = Object.entries(USUAL).map(([what, count]) => `${count} ${what.replace("_", " ")}`);
   return [
-    `Seed ${seed}, ${cpu ? "CPU" : "wall"} time. The usual size is a year's papers, ${sizes.join(", ")}.`,
+    `Seed ${seed}, ${cpu ? "CPU" : "wall"} time. The usual size is ${months} months of papers, ${sizes.join(", ")}.`,
     ...featureTable(usual.timings, larger.timings, scale),
     ...coverage(declared, larger.timings),
     ...failures,

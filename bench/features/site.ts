@@ -29,6 +29,8 @@ export interface Site {
   seed: number;
   /** 1 is the usual size. */
   scale: number;
+  /** How much of this year has gone by. */
+  months: number;
   /** For the files that commands read and write. */
   folder: string;
   timings: Timing[];
@@ -47,7 +49,7 @@ export interface Site {
 /** A polling costs the server time too, so the pauses grow with the wait and stay a tenth of it. */
 const PAUSE_MS = { least: 5, share: 0.1, most: 250 };
 
-export function siteOf(place: Pick<Site, "instance" | "seed" | "scale" | "folder">, clock: Clock): Site {
+export function siteOf(place: Pick<Site, "instance" | "seed" | "scale" | "months" | "folder">, clock: Clock): Site {
   const api = createApi(place.instance);
   const timings: Timing[] = [];
 
