@@ -3,11 +3,14 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** With no earlier run to go by, vitest starts the largest files first, and these short ones would end the run alone. */
 const SLOW =
-  /\/(hunts|lessons|refactor|browser|backup|demo|serve|executor\/server|scans|experiment-outages|model-timeouts|short-run)\.test\.ts$/;
+  /\/(hunts|lessons|agreement|browser|backup|demo|serve|executor\/server|scans|experiment-outages|model-timeouts|short-run)\.test\.ts$/;
+/** These start hundreds of processes, and each start takes longer the more memory its parent has come to hold. */
+const FORKING = /\/(refactor|executor\/workshop\/[\w-]+)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number => (SLOW.test(moduleId) ? 0 : 1);
+    const rank = ({ moduleId }: TestSpecification): number =>
+      FORKING.test(moduleId) ? 0 : SLOW.test(moduleId) ? 1 : 2;
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }

@@ -1,3 +1,4 @@
+import { callBooks } from "./books-rpc.ts";
 import type { Json, Server } from "./server.ts";
 
 let count = 0;
@@ -19,11 +20,7 @@ export const UNMARKED = { numbers: [], times: [] };
 /** The real Books object of a new entity, over RPC, with its routes beside it. */
 export async function newBooks(server: Server, entity = `books-${++count}`) {
   await server.makeBooks(entity);
-  const namespace = await server.miniflare.getDurableObjectNamespace("BOOKS");
-  const stub: Json = namespace.getByName(entity);
-  // What comes back is a proxy for an object in the other process.
-  const rpc = async (method: string, ...args: unknown[]) =>
-    JSON.parse(JSON.stringify((await stub[method](...args)) ?? null));
+  const rpc = (method: string, ...args: unknown[]) => callBooks(server.url, entity, method, args);
   const call = (method: string, path: string, body?: unknown) =>
     server.call(method, `${path}${path.includes("?") ? "&" : "?"}entity=${entity}`, body);
   const list = async (path: string) => (await call("GET", `${path}?limit=1000`)).body.items;

@@ -1,6 +1,9 @@
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll } from "vitest";
-import { type Instance, type InstanceOptions, startInstance } from "../../src/cli/local/instance.ts";
+import type { Instance, InstanceOptions } from "../../src/cli/local/instance.ts";
+import { request } from "../../src/cli/request.ts";
+import { startWithCaller } from "./books-rpc.ts";
 import type { Json } from "./caller.ts";
 import { borrowInstance } from "./spare.ts";
 
@@ -10,7 +13,7 @@ export type { Json };
 export const pause = (began: number) => sleep(Math.min(Math.max((Date.now() - began) / 4, 25), 400));
 
 /** The real Workers on Miniflare, as `mazda serve` runs them, and a client for their API. */
-export const startServer = async (options?: InstanceOptions) => withClient(await startInstance(options));
+export const startServer = async (options?: InstanceOptions) => withClient(await startWithCaller(options));
 
 /** The same, but cheap while `variables` is the only option: a server that an earlier test closed is emptied for it. */
 export const borrowServer = async (options?: InstanceOptions) => withClient(await borrowInstance(options));
@@ -24,22 +27,28 @@ export function withClient(instance: Instance) {
     sendBare("/v1/entities", { method: "POST", body: JSON.stringify({ key, name: key }) });
 
   /** Makes the books that the path names, if there are none, so that a test can have its own by naming them. */
-  async function send(path: string, init: RequestInit = {}) {
-    const response = await sendBare(path, init);
-    const entity = new URL(path, instance.url).searchParams.get("entity")?.toLowerCase();
-    if (response.status !== 404 || !entity) return response;
-    const { items }: Json = await (await sendBare("/v1/entities?limit=1000")).json();
+  async function withBooks<Reply extends { status: number }>(path: string, ask: () => Promise<Reply>) {
+    const reply = await ask();
+    const entity = reply.status === 404 && new URL(path, instance.url).searchParams.get("entity")?.toLowerCase();
+    if (!entity) return reply;
+    const { items } = await get("/v1/entities?limit=1000");
     // A request sent at the same time may have made them already.
     if (!items.some(({ key }: Json) => key === entity)) await makeBooks(entity);
-    return sendBare(path, init);
+    return ask();
   }
 
-  async function call(method: string, path: string, body?: unknown): Promise<{ status: number; body: Json }> {
-    const json =
-      body === undefined ? {} : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-    const response = await send(path, { method, ...json });
-    return { status: response.status, body: await response.json() };
-  }
+  const send = (path: string, init: RequestInit = {}) => withBooks(path, () => sendBare(path, init));
+
+  /** Most of the suite's requests come here. With `fetch`, each would cost this process as much as it costs the server. */
+  const forJson = (method: string, path: string, body?: string | Uint8Array, type?: string) =>
+    withBooks(path, async (): Promise<{ status: number; body: Json }> => {
+      const headers = { authorization: `Bearer ${instance.token}`, ...(type && { "content-type": type }) };
+      const reply = await request(instance.url + path, { method, headers, body });
+      return { status: reply.status, body: await json(reply.body) };
+    });
+
+  const call = (method: string, path: string, body?: unknown) =>
+    body === undefined ? forJson(method, path) : forJson(method, path, JSON.stringify(body), "application/json");
 
   /** The body of a call that must succeed. */
   async function ok(method: string, path: string, body?: unknown): Promise<Json> {
@@ -51,9 +60,9 @@ export function withClient(instance: Instance) {
   const get = (path: string) => ok("GET", path);
 
   async function upload(content: string | Uint8Array, query = ""): Promise<string> {
-    const response = await send(`/v1/documents?name=test-file&${query}`, { method: "POST", body: content });
-    const body: Json = await response.json();
-    if (!response.ok) throw new Error(`upload: ${response.status} ${body.detail}`);
+    const type = typeof content === "string" ? "text/plain;charset=UTF-8" : undefined;
+    const { status, body } = await forJson("POST", `/v1/documents?name=test-file&${query}`, content, type);
+    if (status >= 300) throw new Error(`upload: ${status} ${body.detail}`);
     return body.id;
   }
 
@@ -68,6 +77,7 @@ export function withClient(instance: Instance) {
   /** Uploads one file and gives the document once it has been dealt with. */
   async function ingest(content: string | Uint8Array, query = "") {
     const id = await upload(content, query);
+    await pause(Date.now());
     await idle();
     return get(`/v1/documents/${id}`);
   }

@@ -1,7 +1,8 @@
 import { globSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Instance, type InstanceOptions, newToken, startInstance } from "../../src/cli/local/instance.ts";
+import { type Instance, type InstanceOptions, newToken } from "../../src/cli/local/instance.ts";
+import { startWithCaller } from "./books-rpc.ts";
 import { migrations } from "./migrations.ts";
 import { executorFor } from "./spare-executor.ts";
 import { askKeeper, withKeeper } from "./spare-workers.ts";
@@ -21,7 +22,7 @@ async function isIdle({ url, token }: Instance) {
 
 async function startSpare(): Promise<Spare> {
   const data = mkdtempSync(join(process.env.SPARES_FOLDER ?? tmpdir(), "mazda-"));
-  return { ...(await startInstance({ data, variables: { MAZDA_EXECUTOR_URL: "" }, rewire: withKeeper })), data };
+  return { ...(await startWithCaller({ data, variables: { MAZDA_EXECUTOR_URL: "" }, rewire: withKeeper })), data };
 }
 
 async function erase({ miniflare, data }: Spare) {
@@ -40,7 +41,7 @@ async function erase({ miniflare, data }: Spare) {
 export async function borrowInstance(options: InstanceOptions = {}): Promise<Instance> {
   const { variables = {}, ...others } = options;
   if (Object.keys(others).length > 0 || Object.keys(variables).some((name) => REMEMBERED.test(name)))
-    return startInstance(options);
+    return startWithCaller(options);
 
   const used = spares.pop();
   if (used) await erase(used);
