@@ -7,6 +7,7 @@ import { FEATURE_FLAGS, measureFeatures } from "./features/measure.ts";
 import { fitsMemory, LIMIT_MB, measureMemory, memoryTable } from "./memory.ts";
 import { measureSearch, SEARCH_FLAGS } from "./search.ts";
 import { experimentRatio, startSlowModel } from "./speed/experiment.ts";
+import { measureGrowth } from "./speed/growth.ts";
 import { median } from "./speed/load.ts";
 import { countOperations } from "./speed/operations.ts";
 import { measureCommands, measureStarts } from "./speed/start.ts";
@@ -105,6 +106,7 @@ const PARTS: Record<string, () => Promise<string[]>> = {
   start,
   startup,
   operations,
+  growth: () => measureGrowth(verdict),
   memory,
   search,
 };

@@ -13,7 +13,8 @@ const WORDINGS: ((merchant: string, number: number, town: string) => string)[] =
   (merchant, number, town) => `CHECKCARD ${merchant} HARDWARE ${number} ${town}`,
 ];
 
-const merchantName = (n: number): string => [n, n / 12, n / 144].map((at) => SYLLABLES[Math.floor(at) % 12]).join("");
+export const merchantName = (n: number): string =>
+  [n, n / 12, n / 144].map((at) => SYLLABLES[Math.floor(at) % 12]).join("");
 
 /** Purchases spread over one year, in order, from 1,500 merchants. Hardly any two have the same text. */
 export function statementRows(count: number, seed: string | number, year = 2025): Transaction[] {
