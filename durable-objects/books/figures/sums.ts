@@ -8,7 +8,13 @@ import type { Line, Lines } from "./lines.ts";
 
 /** What lines can be summed by, beside their currency. */
 type Facets = Line & { month: string; inward: number };
-const COMPUTED: Partial<Record<keyof Facets, string>> = { month: "substr(date, 1, 7)", inward: "amount_cents > 0" };
+const WITH_ZEROS = [..."123456789"].reduce((text, digit) => `replace(${text}, '${digit}', '0')`, "wording");
+const COMPUTED: Partial<Record<keyof Facets, string>> = {
+  month: "substr(date, 1, 7)",
+  inward: "amount_cents > 0",
+  // A bank numbers its rows, and each would be a sum of its own.
+  wording: `iif(wording glob '*[1-9]*', ${WITH_ZEROS}, wording)`,
+};
 
 interface Grouping {
   lines: Lines;
