@@ -65,6 +65,8 @@ export interface DirectoryCache {
 /** The directory with its indexes. They grow with it, but each `directory` stays as it was given out. */
 interface Indexed {
   directory: Directory;
+  /** The lessons that `directory` does not have yet. It is copied once for all of them, when it is next asked for. */
+  learned: Lesson[];
   own: Map<string, Vendor>;
   /** The vendors' keys, by the form of their own names. */
   named: Map<string, string>;
@@ -82,6 +84,7 @@ function indexed(directory: Directory): Indexed {
   const { vendors, lessons, categories } = directory;
   return {
     directory,
+    learned: [],
     own: new Map(vendors.map((vendor) => [vendor.vendor_key, vendor])),
     named: new Map(vendors.map(({ name, vendor_key }) => [normalizeVendor(name), vendor_key])),
     successors: new Map(lessonsOfKind(lessons, "merged_key").map(({ old_key, vendor_key }) => [old_key, vendor_key])),
@@ -91,7 +94,7 @@ function indexed(directory: Directory): Indexed {
   };
 }
 
-function taughtPayees({ directory, own }: Indexed): VendorIndex {
+function taughtPayees(directory: Directory, own: Indexed["own"]): VendorIndex {
   const named = (directory.lessons ?? []).flatMap((lesson): [string, Vendor][] => {
     if (!("payee" in lesson) || !lesson.payee || own.has(lesson.vendor_key)) return [];
     return [[lesson.vendor_key, { vendor_key: lesson.vendor_key, name: lesson.payee, aliases: [], category: null }]];
@@ -102,7 +105,7 @@ function taughtPayees({ directory, own }: Indexed): VendorIndex {
 /** Adds a lesson on a new subject. False, with nothing done, for one that bears on others. */
 function extend(sql: SqlStorage, known: Indexed, lesson: Lesson): boolean {
   if (lesson.kind !== "name" && lesson.kind !== "alias" && lesson.kind !== "category") return false;
-  const { directory, own, named, categories, index } = known;
+  const { own, named, categories, index } = known;
   const { vendor_key } = lesson;
   const before = own.get(vendor_key);
   let after = before && withLesson(before, lesson, named);
@@ -115,8 +118,7 @@ function extend(sql: SqlStorage, known: Indexed, lesson: Lesson): boolean {
   if (!after) known.taught = undefined;
   else own.set(vendor_key, after);
   if (after && index) addToIndex(index, after);
-  const vendors = after === before ? directory.vendors : [...own.values()];
-  known.directory = { ...directory, vendors, lessons: [...(directory.lessons ?? []), lesson] };
+  known.learned.push(lesson);
   return true;
 }
 
@@ -139,11 +141,18 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     return cached;
   }
 
-  const get = (): Directory => current().directory;
+  function get(): Directory {
+    const known = current();
+    const { directory, learned, own } = known;
+    if (learned.length === 0) return directory;
+    const lessons = [...(directory.lessons ?? []), ...learned.splice(0)];
+    known.directory = { ...directory, vendors: [...own.values()], lessons };
+    return known.directory;
+  }
 
   function index(): VendorIndex {
     const known = current();
-    known.index ??= indexVendors(known.directory.vendors);
+    known.index ??= indexVendors(get().vendors);
     return known.index;
   }
 
@@ -163,7 +172,7 @@ export function cacheDirectory(sql: SqlStorage): DirectoryCache {
     const declared = vendor(vendorKeyOf(name)) ?? (get().vendors.length > 0 ? match(name) : null);
     if (declared) return declared;
     const known = current();
-    known.taught ??= taughtPayees(known);
+    known.taught ??= taughtPayees(get(), known.own);
     const { taught } = known;
     if (taught.byKey.size === 0) return null;
     const found = matchVendor(taught, name) ?? (description ? matchDescriptor(taught, description) : null);
