@@ -104,7 +104,8 @@ export const PAPERS: Paper[] = [
     title:
       ending(`(?:offerings?|collections?|contributions?|donations?|tithes?|giving|plate|cash box|cash|money|drawer) (?:count(?:ing)?|tally)(?: (?:sheet|form|report|record|summary))?|
       (?:offerings?|contributions?|donations?|tithes?|giving) (?:sheet|report|record|summary|log|envelope)|(?:count(?:ers?|ing)?|tally|tellers?) (?:sheet|form|report)|
-      (?:sunday|weekly) (?:offerings?|collection|giving)|tithes (?:and )?offerings|proceeds|takings`),
+      (?:sunday|weekly) (?:offerings?|collection|giving)|tithes (?:and )?offerings|proceeds|takings|
+      (?:offerings?|collections?|contributions?|donations?|tithes?|giving) count(?:ing)? (?:sheet|form) .*`),
     sign: phrase(
       "^checks$|(?:counted|turned in|collected) by|counters? signatures?|loose (?:offering|plate|cash)|total (?:offerings?|collected|collections?|tithes|giving|raised)|(?:offering|collection) total",
     ),

@@ -14,7 +14,7 @@ import { dateReader, readAmount, settleYearFirst } from "./cells.ts";
 import { findColumns, findHead } from "./columns.ts";
 import { layoutOf, settleDates, settleDecimal } from "./conventions.ts";
 import { foreignReader, ownIban, settleCurrency } from "./currency.ts";
-import { cellAt, type Dialect, type Entry, sortRows } from "./entries.ts";
+import { cellAt, type Dialect, type Entry, sortRows, spent } from "./entries.ts";
 import { bankSigns, checkNumber, type Doubt, firstDoubt, lastFour, shared, TOO_MANY_ROWS } from "./outcome.ts";
 import type { TableRow } from "./table.ts";
 import { findWallet, sift, walletColumns } from "./wallet/layout.ts";
@@ -57,7 +57,7 @@ function printedPeriod(notes: string[], order: DateOrder, days: string[]): State
   return null;
 }
 
-/** Null when the table has neither a statement's headings nor its rows. */
+/** Null when the table has neither a statement's headings nor its rows. Otherwise the table is used up. */
 export function readDelimited(
   table: TableRow[],
   options: StatementOptions,
@@ -175,7 +175,9 @@ export function readDelimited(
     period: printedPeriod(notes, order, days),
     opening_cents: balances.opening,
     closing_cents: balances.closing,
-    rows: wallet ? walletRows({ wallet, dialect, order, home }, rowOf, entries, amounts) : entries.map(rowOf),
+    rows: wallet
+      ? walletRows({ wallet, dialect, order, home }, rowOf, entries, amounts)
+      : entries.map((entry, index) => spent(entry, rowOf(entry, index))),
     left_out: sorted.leftOut,
     ...(balances.gap && !answer.accept && { balance_gap: balances.gap }),
   };

@@ -36,6 +36,13 @@ export type Sorted = {
 export type Dialect = { head: Head; columns: Columns; decimal: DecimalMark; readDate: DateReader };
 
 export const cellAt = (cells: string[], column: number | undefined): string => cells[column ?? -1] ?? "";
+
+/** Empties an entry's cells once `made` has been made of them, so that a long table and its rows are not both in memory. */
+export function spent<Made>({ cells }: Entry, made: Made): Made {
+  cells.length = 0;
+  return made;
+}
+
 const isBlank = (cell: string): boolean => /^(?:[$€£]? ?[-–—]{0,2}|n\/a)$/i.test(cell);
 const signed = (amount: CellAmount | null): number | null =>
   amount && (amount.mark ? Math.abs(amount.cents) * (amount.mark === "out" ? -1 : 1) : amount.cents);

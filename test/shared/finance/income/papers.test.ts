@@ -80,6 +80,11 @@ test.each([
     ["30000 Tenney, Orla Building", SPLIT[1], SPLIT[2]],
   ],
   [
+    "a sheet whose title goes on",
+    "Offering Count Sheet, Early Service|03/02/2025|Orla Tenney  Building  300.00|Pim Vesk  General  150.00|Loose cash  50.00|Total  500.00",
+    SPLIT,
+  ],
+  [
     "the treasurer's own record",
     "Deposit Record|03/02/2025|Orla Tenney  Building  300.00|Pim Vesk  General  150.00|Cash  50.00|Total deposit  500.00",
     SPLIT,

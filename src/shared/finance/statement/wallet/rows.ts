@@ -4,7 +4,7 @@ import type { StatementRow } from "../../contracts/statement.ts";
 import { bestChain } from "../arithmetic/balances.ts";
 import { currencyCode, readAmount } from "../cells.ts";
 import { foreignIn } from "../currency.ts";
-import type { Dialect, Entry, Sorted } from "../entries.ts";
+import { type Dialect, type Entry, type Sorted, spent } from "../entries.ts";
 import { CONVERSION, type Field, field, flowOf, kindOf, takenByHand, type Wallet } from "./layout.ts";
 
 // What each of a wallet's rows did to its balance, and what the wallet kept of it.
@@ -231,7 +231,7 @@ export function walletRows(
         ...own.map((row) => ({ row, isConversion: isConversion(entry), parent: cell(line, "parent"), moment })),
       );
     }
-    return own;
+    return spent(entry, own);
   });
   countAtHome(tied, home);
   return rows;
