@@ -7,7 +7,22 @@ import { putEntity } from "../../src/shared/documents/operations/books.ts";
 import { listDocuments } from "../../src/shared/documents/operations/documents.ts";
 import { MAX_STATEMENT_ROWS } from "../../src/shared/finance/contracts/statement.ts";
 import { statementCsv } from "../statement.ts";
-import { denseRows, docx, email, MB, ofx, pdf, picture, repeated, SENDER, sheetRows, wideCsv, xlsx } from "./files.ts";
+import {
+  casesJson,
+  denseRows,
+  docx,
+  email,
+  MB,
+  ofx,
+  pdf,
+  picture,
+  repeated,
+  SENDER,
+  sheetRows,
+  spansJson,
+  wideCsv,
+  xlsx,
+} from "./files.ts";
 
 export const VARIABLES = {
   MAZDA_WEBHOOK_SECRET: `whsec_${randomBytes(24).toString("base64")}`,
@@ -132,6 +147,19 @@ const together =
     return refused ? `${refused.status} ${await refused.text()}` : outcomeOf(instance, entity);
   };
 
+const ofAgent =
+  (run: Run): Run =>
+  async (instance) => {
+    const agent = {
+      name: "bench",
+      profile: { llm: "process", evaluation: "exact" },
+      wrapper: { system_message: "Answer." },
+    };
+    // The second case to ask is told that the name is taken.
+    await send(instance, "/v1/agents", { body: JSON.stringify(agent) });
+    return run(instance);
+  };
+
 const noise = (): Buffer<ArrayBuffer> => randomBytes(LARGEST);
 const EXPORTS = ["expenses.csv", "expenses.beancount", "year.zip"].map((name) => `/v1/exports/${name}`);
 const VIEWS = ["/v1/documents/{id}", "/documents/{id}", "/v1/documents/{id}/text"];
@@ -228,6 +256,26 @@ const ALL: [key: string, name: string, expected: string, run: Run][] = [
   ["ofx", "An OFX of 100,000 rows in 25 MB, and its pages", "held", viewing("ofx", () => cutOff(ofx(ROWS, "CAFÉ")))],
   ["ofx-wide", "An OFX of 16 MB, not all Latin-1", "held", uploading(() => cutOff(ofx(61_000, "ŁÓDŹ")))],
   ["ofx-too-wide", "An OFX of 25 MB, not all Latin-1", "failed", uploading(() => ofx(ROWS, "ŁÓDŹ"))],
+  [
+    "import",
+    "An import of 100,000 rows in 25 MB",
+    "413",
+    posting("/v1/imports", () => wideCsv(ROWS).replace("Gross", "Amount")),
+  ],
+  [
+    "cases-part",
+    "An agent's cases, as the command sends them",
+    "200",
+    ofAgent(posting("/v1/agents/bench/cases", () => casesJson(8_000_000))),
+  ],
+  ["spans-half", "Spans of 12 MB", "200", ofAgent(posting("/v1/traces?agent=bench", () => spansJson(12 * MB)))],
+  [
+    "cases",
+    "An agent's cases, in 25 MB of JSON",
+    "200",
+    ofAgent(posting("/v1/agents/bench/cases", () => casesJson(NEARLY))),
+  ],
+  ["spans", "Spans of 25 MB", "200", ofAgent(posting("/v1/traces?agent=bench", () => spansJson(NEARLY)))],
   [
     "books",
     "100,000 rows posted and exported, and downloaded again",

@@ -122,3 +122,28 @@ export async function email(bytes: number): Promise<string> {
     "--part--",
   ].join("\r\n");
 }
+
+const ITEMS = 500;
+
+/** Texts that fill nearly `bytes`. Each has a character outside Latin-1, as prose does. */
+const letters = (bytes: number): string[] =>
+  Array.from(
+    { length: ITEMS },
+    (_, at) => `The board’s letter ${at}. ${repeated("The roof was mended. ", bytes / ITEMS - 700)}`,
+  );
+
+export const casesJson = (bytes: number): string =>
+  JSON.stringify({ cases: letters(bytes).map((input, id) => ({ id, input, expected: "roof" })) });
+
+export function spansJson(bytes: number): string {
+  const spans = letters(bytes).map((content) => ({
+    traceId: randomBytes(16).toString("hex"),
+    spanId: randomBytes(8).toString("hex"),
+    attributes: Object.entries({
+      "gen_ai.operation.name": "chat",
+      "gen_ai.input.messages": JSON.stringify([{ role: "user", content }]),
+      "gen_ai.output.messages": JSON.stringify([{ role: "assistant", content: "roof" }]),
+    }).map(([key, stringValue]) => ({ key, value: { stringValue } })),
+  }));
+  return JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
+}

@@ -33,3 +33,19 @@ export function slicePage<Item>(items: Item[], { limit, cursor }: PageQuery): Pa
   const rows = items.slice(start, start + limit + 1).map((item, index) => ({ seq: start + index + 1, item }));
   return toPage(rows, limit, ({ item }) => item);
 }
+
+/** The items in their order, in parts of at most `characters` of JSON and `count` items. A larger item is a part alone. */
+export function inParts<Item>(items: Iterable<Item>, characters: number, count = Number.POSITIVE_INFINITY): Item[][] {
+  const parts: Item[][] = [];
+  let room = 0;
+  for (const item of items) {
+    const { length } = JSON.stringify(item);
+    if (length > room || parts.at(-1)?.length === count) {
+      parts.push([]);
+      room = characters;
+    }
+    parts.at(-1)?.push(item);
+    room -= length + 1;
+  }
+  return parts;
+}

@@ -3,6 +3,7 @@ import { SUZUKI } from "../../../shared/agents/suzuki/contracts/hunt.ts";
 import { Tier } from "../../../shared/agents/suzuki/contracts/workshop.ts";
 import { formatCents } from "../../../shared/core/money.ts";
 import type { Input, Output } from "../../../shared/core/operation.ts";
+import { inParts } from "../../../shared/core/page.ts";
 import { counted } from "../../../shared/core/wording.ts";
 import { type AgentSettings, DEFAULT_REFACTOR_CENTS, Profile } from "../../../shared/loop/contracts/agents.ts";
 import { type CaseImport, MAX_IMPORTED_CASES } from "../../../shared/loop/contracts/case.ts";
@@ -225,9 +226,9 @@ const importCases = agentCommand("import-cases")
       const lines = cases.map((labelled) => JSON.stringify(labelled));
       return show(options, { cases }, [...lines, `Would import ${counted(cases.length, "case")}.`]);
     }
-    for (let start = 0; start < cases.length; start += MAX_IMPORTED_CASES) {
-      await api.call(addCases, address, { cases: cases.slice(start, start + MAX_IMPORTED_CASES) });
-    }
+    // A request's cases are in the Worker's memory seven times over.
+    for (const some of inParts(cases, 8_000_000, MAX_IMPORTED_CASES))
+      await api.call(addCases, address, { cases: some });
     const { train, holdout } = (await api.call(getAgent, address)).cases;
     show(options, { imported: cases.length, train, holdout }, [
       `Imported ${counted(cases.length, "case")}. ${options.agent} has ${train} in train and ${holdout} in the holdout.`,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type JobStep, job } from "../../core/job.ts";
+import { inParts } from "../../core/page.ts";
 import { isRefusal, Refusal } from "../../core/refusal.ts";
 import { audit } from "../../work/contracts/audit.ts";
 import type { LoopDeps } from "../contracts/deps.ts";
@@ -166,9 +167,20 @@ export function ownedBy(agent: string, span: Span): Span {
 
 export const spansJob = job("spans", z.string(), (trace_id: string) => [`spans:${trace_id}`, trace_id]);
 
+/** Spans are copied several times on their way to the judge, whose calls take 32 MiB at most. */
+const CHARACTERS_AT_ONCE = 1_000_000;
+
 /** Records each run that these spans complete. Gives the reason for each of them that makes no run and should. */
 export async function takeSpans(deps: LoopDeps, spans: Span[]): Promise<string[]> {
   const agents = await deps.agentNames();
+  const reasons: string[] = [];
+  for (const traces of inParts(Map.groupBy(spans, (span) => span.trace_id).values(), CHARACTERS_AT_ONCE)) {
+    reasons.push(...(await takeTraces(deps, agents, traces.flat())));
+  }
+  return reasons;
+}
+
+async function takeTraces(deps: LoopDeps, agents: string[], spans: Span[]): Promise<string[]> {
   await deps.spans.add(spans);
   const known = await deps.spans.ofTraces([...new Set(spans.map((span) => span.trace_id))]);
   const traces = Map.groupBy(known, (span) => span.trace_id);
