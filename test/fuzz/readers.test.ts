@@ -2,12 +2,14 @@ import { expect, test } from "vitest";
 import { faultOf } from "../../fuzz/audit.ts";
 import { READERS } from "../../fuzz/readers/index.ts";
 import { fuzz } from "../../fuzz/run.ts";
+import { parseJson } from "../../src/shared/core/http.ts";
 import { Refusal } from "../../src/shared/core/refusal.ts";
 import { htmlLines } from "../../src/shared/documents/extract/html/html.ts";
 import { extractText } from "../../src/shared/documents/extract/index.ts";
 import { readMt940 } from "../../src/shared/finance/statement/formats/mt940.ts";
 import { ofxRecords } from "../../src/shared/finance/statement/formats/ofx.ts";
 import { accountIn } from "../../src/shared/finance/statement/printed/head.ts";
+import { decodeExport } from "../../src/shared/loop/otlp/protobuf.ts";
 
 test.for(READERS)("the $name reader takes its samples, and reads or refuses them when damaged", async (reader) => {
   for (const sample of reader.samples) expect(await reader.read(sample)).not.toMatchObject({ outcome: "unreadable" });
@@ -58,4 +60,9 @@ test("an MT940 trailer with a long run of control codes is read at once", () => 
   expect(readMt940({ source: "text", lines }, options)).toEqual(
     readMt940({ source: "text", lines: lines.with(2, { text: "-}", page: 1 }) }, options),
   );
+});
+
+test("a body of over a million empty objects is refused before they are made", () => {
+  expect(() => decodeExport(Buffer.from("\n\0".repeat(1_000_001)))).toThrow("over 1,000,000 objects");
+  expect(() => parseJson(Buffer.from(`[${"{},".repeat(1_000_000)}1]`))).toThrow("over 1,000,000 objects");
 });

@@ -5,22 +5,30 @@ const MAX_DEPTH = 64;
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 const [OPENERS, CLOSERS] = [new Set([0x5b, 0x7b]), new Set([0x5d, 0x7d])];
 
-function nestsTooDeep(json: Uint8Array): boolean {
-  let depth = 0;
+/** An empty one is two bytes when sent and over twenty in memory, so a body's size alone does not bound them. */
+export const MAX_OBJECTS = 1_000_000;
+
+export const tooManyObjects = (): Refusal =>
+  new Refusal(413, `The body has over ${MAX_OBJECTS.toLocaleString("en-US")} objects and lists. Send it in parts.`);
+
+function checkShape(json: Uint8Array): void {
+  let [depth, objects] = [0, 0];
   let quoted = false;
-  for (let at = 0; at < json.length && depth <= MAX_DEPTH; at += 1) {
+  for (let at = 0; at < json.length; at += 1) {
     const byte = json[at] ?? 0;
     if (byte === QUOTE) quoted = !quoted;
     else if (quoted) at += byte === BACKSLASH ? 1 : 0;
-    else if (OPENERS.has(byte)) depth += 1;
     else if (CLOSERS.has(byte)) depth -= 1;
+    else if (OPENERS.has(byte)) {
+      if (++depth > MAX_DEPTH) throw new Refusal(422, `The JSON is nested more than ${MAX_DEPTH} deep.`);
+      if (++objects > MAX_OBJECTS) throw tooManyObjects();
+    }
   }
-  return depth > MAX_DEPTH;
 }
 
 /** A body as the text of JSON, whatever its Content-Type, as `curl -d` sends it. No body is `{}`. */
 export function jsonText(body: Uint8Array): string {
-  if (nestsTooDeep(body)) throw new Refusal(422, `The JSON is nested more than ${MAX_DEPTH} deep.`);
+  checkShape(body);
   return body.length > 0 ? new TextDecoder().decode(body) : "{}";
 }
 

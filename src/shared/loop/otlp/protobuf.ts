@@ -9,12 +9,14 @@ import {
   toBinary,
   toJson,
 } from "@bufbuild/protobuf";
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import {
   FileDescriptorProtoSchema,
   FieldDescriptorProto_Label as Label,
   FieldDescriptorProto_Type as Type,
 } from "@bufbuild/protobuf/wkt";
-import { messageOf, Refusal } from "../../core/refusal.ts";
+import { MAX_OBJECTS, tooManyObjects } from "../../core/http.ts";
+import { isRefusal, messageOf, Refusal } from "../../core/refusal.ts";
 
 /** A scalar, a message by name, or a list of those messages. */
 type Field = [number: number, type: Type | string | [string]];
@@ -73,10 +75,30 @@ interface Export {
   resourceSpans?: { scopeSpans?: { spans?: Record<string, string>[] }[] }[];
 }
 
+/** Counts the messages without making them. */
+function checkCount(request: Uint8Array): void {
+  const reader = new BinaryReader(request);
+  const open = [{ schema: schemaOf("Request"), end: request.length }];
+  let count = 0;
+  for (let inner = open.at(-1); inner; inner = open.at(-1)) {
+    if (reader.pos >= inner.end) {
+      open.pop();
+      continue;
+    }
+    const [number, type] = reader.tag();
+    const schema = inner.schema.fields.find((field) => field.number === number)?.message;
+    if (!schema || type !== WireType.LengthDelimited) reader.skip(type, number);
+    else if (++count > MAX_OBJECTS) throw tooManyObjects();
+    else open.push({ schema, end: reader.uint32() + reader.pos });
+  }
+}
+
 function decoded(bytes: Uint8Array): Export {
   try {
+    checkCount(bytes);
     return toJson(schemaOf("Request"), fromBinary(schemaOf("Request"), bytes, { readUnknownFields: false })) as Export;
   } catch (error) {
+    if (isRefusal(error)) throw error;
     throw new Refusal(422, `It is not an OTLP export of traces in protobuf: ${messageOf(error)}.`);
   }
 }
