@@ -79,7 +79,7 @@ function readList(lines: PaperLine[], kind: IncomePaperKind): Figures | null {
   };
 }
 
-const NAME = "(\\p{Lu}[\\p{L}.'’-]*(?: (?:and |& |of |de |van )?\\p{Lu}[\\p{L}.'’-]*){0,6})";
+const NAME = "(\\p{Lu}[\\p{L}.'’-]{0,30}(?: (?:and |& |of |de |van )?\\p{Lu}[\\p{L}.'’-]{0,30}){0,6})";
 const GIVER_FIELD =
   /^(?:donor|giver|contributor|donated by|given by|received from|sender|payer)(?: name)?(?: ?:|\s{2})\s*([^<(@\d]{2,100})/i;
 const GIVER_IN_TEXT = [
