@@ -379,4 +379,6 @@ export const SCHEMA: readonly string[] = [
     where flow is null and settled is not 'exact' and json_remove(marks -> 'payment', '$.card', '$.cash_cents', '$.credit_cents') != '{}';
   `,
   "create index evidence_repeats on evidence (date, unit_id) where id != unit_id;",
+  `create index evidence_oddly_spelled on evidence (date)
+   where side in ('debit', 'check') and settled is not 'exact' and description glob '*[^ -_a-~]*';`,
 ];

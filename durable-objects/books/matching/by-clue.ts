@@ -29,11 +29,26 @@ export const before = (payment: Payment, [from, to]: Window): Span => [dayPaid(p
 
 const ROWS_BY_WORD = `from _open_row_words cross join evidence on seq = _open_row_words.rowid
   where _open_row_words match +? and +date between +? and +?`;
+/** The index of words does not fold every letter and apostrophe as `stemsOf` does, so the few rows with any are read. */
+const ODDLY_SPELLED = `from evidence indexed by evidence_oddly_spelled
+  where side in ('debit', 'check') and ${OPEN} and description glob '*[^ -_a-~]*' and date between +? and +?`;
 const ROWS_BY_AMOUNT = `from json_each(?) cross join evidence indexed by evidence_by_amount
   on side = value ->> 0 and amount_cents = value ->> 1 and date between ? and ? and ${OPEN}`;
 
 export const idsOf = (sql: SqlStorage, query: string, ...values: string[]): string[] =>
   selectColumn(sql, evidence.id, query, ...values);
+
+const WORDING = pick(evidence, "id", "description");
+
+function rowsByWord(sql: SqlStorage, stems: string[], days: string[]): string[] {
+  if (stems.length === 0) return [];
+  return [
+    ...idsOf(sql, ROWS_BY_WORD, stems.map((stem) => `"${stem}"*`).join(" OR "), ...days),
+    ...select(sql, WORDING, ODDLY_SPELLED, ...days).flatMap(({ id, description }) =>
+      stemsOf(description).some((stem) => stems.includes(stem)) ? id : [],
+    ),
+  ];
+}
 
 export function rowsByAmount(sql: SqlStorage, amounts: number[], days: string[]): string[] {
   const wanted = amounts.flatMap((cents) => ["debit", "check"].map((side) => [side, cents]));
@@ -58,7 +73,7 @@ export function rowsByClue(sql: SqlStorage, bill: Bill): string[] {
   const stems = bill.party.claims.flatMap(({ vendor }) => stemsOf(vendor));
   const stated = [...statedAmounts(bill.terms, bill.party.amount_cents), ...bill.receipted.map(({ cents }) => cents)];
   return [
-    ...(stems.length > 0 ? idsOf(sql, ROWS_BY_WORD, stems.map((stem) => `"${stem}"*`).join(" OR "), ...days) : []),
+    ...rowsByWord(sql, stems, days),
     ...rowsByAmount(sql, stated, days),
     ...(mayBeTipped(bill) ? rowsWithTip(sql, bill) : []),
   ];

@@ -26,11 +26,13 @@ test("a receipt reads no more of the books for its shop's unpaid receipts of oth
   expect(many).toBeLessThan(few + 20);
 });
 
-test("a seller's name is found deep in a row's text, whichever came first", async () => {
-  const papers = [
-    paper("r", day(0), 5000, "O'Malley's Cafe"),
-    bank([day(1), 5937, "SQ *GOSQ.COM O'MALLEY'S CAFE DAYTON OH"]),
-  ];
+test.each([
+  ["O'Malley's Cafe", "O'MALLEY'S CAFE"],
+  ["O'Malley's Cafe", "O’MALLEY’S CAFE"],
+  ["O'Malley's Cafe", "O`MALLEY`S CAFE"],
+  ["Sostrene Cafe", "SØSTRENE CAFE"],
+])("%s is found deep in a row's text as %s, whichever came first", async (seller, name) => {
+  const papers = [paper("r", day(0), 5000, seller), bank([day(1), 5937, `SQ *GOSQ.COM ${name} DAYTON OH`])];
   for (const order of orders(papers))
     expect(await outcome(await openBooks(server, ...order))).toEqual([[[5937, 0]], []]);
 });
