@@ -10,7 +10,7 @@ import { edit, type Serving } from "../methods.ts";
 import { dbOf } from "../query.ts";
 import { accountChoices, accounts, type StatementRecord, typedBalances } from "../tables.ts";
 import { findAccount, type KnownAccount, knownAccounts, lookUpAccount, toAccount } from "./accounts.ts";
-import { unlinkDocument } from "./linking.ts";
+import { unlinkMoved } from "./linking.ts";
 import { allStatements, handOver, isUnnamed } from "./placing.ts";
 import { regroup } from "./regroup.ts";
 
@@ -95,7 +95,7 @@ export function answerSameAccount(change: Change, [later, earlier]: [string, str
   else mergeAccounts(change, later, earlier);
 }
 
-/** For a statement that was taken for another account's. What it seemed to show of other statements is forgotten. */
+/** For a statement that was taken for another account's. What seemed to tie it to other statements is forgotten. */
 export function moveStatement(change: Change, document_id: string, label: string): Account {
   const { sql } = change;
   const { key, name } = findAccount(sql, label);
@@ -105,7 +105,7 @@ export function moveStatement(change: Change, document_id: string, label: string
   if (record(change, "statements", document_id, { account: statement.account }, { account: key })) {
     settle(sql, key);
     choose(sql, statement, key, true);
-    unlinkDocument(sql, document_id);
+    unlinkMoved(sql, statement);
     regroup(change);
   }
   announce(change, document_id, `Moved the statement ${document_id} to ${name}.`, { account: key });

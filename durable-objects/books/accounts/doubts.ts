@@ -9,8 +9,8 @@ import type { Change } from "../change.ts";
 import { type Evidence, evidenceBy } from "../evidence.ts";
 import { sameAccountNote } from "../matching/note-wording.ts";
 import { notesWhere, replaceNotes, setStatus, type WantedNote } from "../matching/review-notes.ts";
-import { dbOf, exists } from "../query.ts";
-import { statementLinks } from "../tables.ts";
+import { dbOf, exists, selectColumn } from "../query.ts";
+import { reviewNoteExpenses, statementLinks } from "../tables.ts";
 import { type Candidate, candidates } from "./placing.ts";
 import { type StoredRow, storedRows, toSheet, windowOf } from "./sheets.ts";
 
@@ -52,7 +52,13 @@ export function askAboutAccounts(change: Change): void {
   const isAnswered = (key: string): boolean =>
     exists(sql, "from review_notes where kind = 'same_account' and key = ? and +status = 'resolved'", key);
   const wanted = [...pairsInDoubt(sql)].flatMap(([key, pairs]) => (isAnswered(key) ? [] : noteOn(sql, key, pairs)));
-  replaceNotes(change, wanted);
+  const listed = selectColumn(
+    sql,
+    reviewNoteExpenses.expense_id,
+    `from review_notes cross join review_note_expenses on note_id = review_notes.id
+     where kind = 'same_account' and +status != 'resolved'`,
+  );
+  replaceNotes(change, wanted, { same_account: new Set(listed) });
   const keys = new Set(wanted.map(({ key }) => key));
   for (const note of notesWhere(sql, "kind = 'same_account' and +status = 'open'")) {
     if (!keys.has(note.key)) setStatus(change, note, "withdrawn");

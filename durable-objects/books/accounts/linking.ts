@@ -66,6 +66,19 @@ export function linkStatement(
   }
 }
 
+/** To move a statement out of its account does not say whose the others are that show the same payments. */
+export function unlinkMoved(sql: SqlStorage, { seq, document_id, account }: StatementRecord): void {
+  const doubted = selectColumn(
+    sql,
+    statements.seq,
+    `from statement_links cross join statements on statements.seq = one + other - ?1
+     where in_doubt and ?1 in (one, other) and account != ?2`,
+    ...[seq, account],
+  );
+  unlinkDocument(sql, document_id);
+  for (const other of doubted) saveLink(sql, seq, other, { basis: "doubt", strength: 0, in_doubt: true });
+}
+
 export function unlinkDocument(sql: SqlStorage, document_id: string): void {
   const db = dbOf(sql);
   const own = db.select({ seq: statements.seq }).from(statements).where(eq(statements.document_id, document_id));

@@ -196,7 +196,7 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
     settled.allocations,
     [...inner, ...further].filter(({ kind }) => kind === "reference"),
   );
-  const linked = identify(change, drafts, standing.expenses);
+  const linked = identify(change, drafts, standing);
   const placed = [
     ...linked.values().map(({ own }) => own),
     loose.map((evidence) => ({ ...evidence, expense_id: null })),

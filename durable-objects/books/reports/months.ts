@@ -55,9 +55,12 @@ export function reviewMonth(sql: SqlStorage, month: string, held: string[]): Mon
     uncategorised: find(`select id from (${countableLines}) where substr(date, 1, 7) = ? and category is null`),
     uncategorised_income: find(`select row_id as id from income
       where date > ?1 and date < ?1 || '-99' and category is null`),
+    // A deposit that two accounts show has no expense.
     open_notes: find(`select id from review_notes where status = 'open'
-      and exists (select 1 from review_note_expenses cross join expenses on expenses.id = expense_id
-        where note_id = review_notes.id and substr(date, 1, 7) = ? and ${STANDING})`),
+      and (exists (select 1 from review_note_expenses cross join expenses on expenses.id = expense_id
+          where note_id = review_notes.id and substr(date, 1, 7) = ?1 and ${STANDING})
+        or review_notes.kind = 'same_account' and exists (
+          select 1 from json_each(subjects) cross join evidence on evidence.id = value where substr(date, 1, 7) = ?1))`),
     held_documents: some(held),
   };
   const accounts = reconcileAccounts(sql, days);

@@ -192,6 +192,51 @@ test("two accounts are asked about once, whatever rows they go on to share", asy
   expect(await books.amounts()).toHaveLength(24);
 });
 
+const answer = async (books: Books, action: string) =>
+  books.act(`/v1/review-notes/${(await asked(books))[0].id}/resolve`, { action });
+const openIn = async (books: Books, month: string) =>
+  (await books.call("GET", `/v1/months/${month}`)).body.open_notes.ids;
+
+test.each([0, 1])("a payment still counts once its accounts are one, though its double %i was voided", async (at) => {
+  const books = await openBooks(server, ...sharingOneRow("03"));
+  const doubles = (await books.expenses()).filter(({ amount_cents }: Json) => amount_cents === 4_300);
+  await books.act(`/v1/expenses/${doubles[at].id}/void`, { reason: "Counted twice" });
+  const { change_id } = await answer(books, "choose");
+  expect(await books.amounts()).toEqual(ONCE);
+  await books.act(`/v1/history/${change_id}/undo`);
+  expect([await books.amounts(), await filed(books)]).toEqual([ONCE, ["a03", "b03"]]);
+});
+
+test("to move a statement to a third account leaves the question open", async () => {
+  const books = await openBooks(server, ...sharingOneRow("03"));
+  await books.act("/v1/accounts", { name: "Checking", kind: "checking" });
+  await books.act("/v1/accounts/checking/statements", { document_id: "b03" });
+  expect(await asked(books)).toHaveLength(1);
+  await answer(books, "choose");
+  expect([await books.amounts(), await books.list("/v1/accounts")]).toMatchObject([ONCE, [{ key: "checking" }]]);
+});
+
+test("the question leaves a month whose statement is voided", async () => {
+  const books = await openBooks(server, ...sharingOneRow("03"), ...sharingOneRow("04"));
+  await books.rpc("withdrawDocument", "b03", "test");
+  const [{ id, expense_ids }] = await asked(books);
+  expect([await openIn(books, "2025-03"), await openIn(books, "2025-04"), expense_ids.length]).toEqual([[], [id], 2]);
+});
+
+test.each([
+  ["a deposit", row("2025-03-14", 50_000, "DEPOSIT HERON FOUNDATION")],
+  ["a large payment with the words of a bank's fee", row("2025-03-14", -92_000, "GREEN LAWN MAINTENANCE LLC")],
+])("%s that may count twice is asked about before its month is closed", async (_, shared) => {
+  const papers = sharingOneRow("03").map(({ document_id, statement: { rows } }) =>
+    statement(
+      document_id,
+      rows.map((each: Json) => (each.amount_cents === -4_300 ? { ...shared, line: each.line } : each)),
+    ),
+  );
+  const books = await openBooks(server, ...papers);
+  expect(await openIn(books, "2025-03")).toEqual([(await asked(books))[0].id]);
+});
+
 test("a file that joins the two accounts ends the question", async () => {
   const papers = sharingOneRow("03");
   const whole = statement("c", [

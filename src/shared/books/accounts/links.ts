@@ -33,6 +33,8 @@ export type Excerpt = Outline & { rows: Sighting[]; start_cents: number | null }
 export const SEQUEL_DAYS = 45;
 /** A bank charges each of a customer's accounts alike, on the same day. */
 const CHARGED_ALIKE = /\b(?:fees?|service charge|maintenance|interest|dividend)\b/i;
+/** Above this, such words are more likely a school's fees or a gardener's maintenance. */
+const LARGEST_CHARGE_CENTS = 5_000;
 
 const THROUGH_A_WALLET = /\b(?:paypal|venmo|(?:transfer)?wise|cash app)\b|^pp ?\*/i;
 
@@ -83,7 +85,7 @@ function lacking(own: Excerpt, other: Excerpt, unpaired: Sighting[]): number {
 
 /** Whether it would be a coincidence for two accounts to have this row. */
 export const isRare = ({ description, amount_cents }: Sighting): boolean =>
-  amount_cents !== 0 && !CHARGED_ALIKE.test(description);
+  Math.abs(amount_cents) > (CHARGED_ALIKE.test(description) ? LARGEST_CHARGE_CENTS : 0);
 
 export function linkByRows(a: Excerpt, b: Excerpt): Link | null {
   if (b.rows.length === 0) return null;
@@ -110,7 +112,7 @@ export function linkByRows(a: Excerpt, b: Excerpt): Link | null {
     pairs.keys().some(isRare) && (agreed !== 0 || fewer === 0) ? { basis: "doubt", strength: 0 } : null;
   // A file's balance may be that of the day of its download, so rows that plainly agree outweigh it.
   if (agreed === 0) return telling > 1 && shared.length > 2 * more ? link : doubt;
-  if (telling === 0) return shared.length > 2 * more ? link : null;
+  if (telling === 0) return shared.length > 2 * more ? link : doubt;
   return shared.length > fewer || shared.length >= more ? link : doubt;
 }
 
