@@ -231,15 +231,10 @@ const ALL: [key: string, name: string, expected: string, run: Run][] = [
   ["csvs", "Eight CSVs of 14,000 rows at once", "held", together(8, (at) => spoilt(statementCsv(14_000, at)))],
   ["csv", "A CSV of 100,000 rows in 25 MB, and its pages", "held", viewing("csv", () => spoilt(wideCsv(ROWS - 1)))],
   [
-    "csv-1251",
-    "The same in Windows-1251, with a Cyrillic word in each row",
+    "csv-1252",
+    "The same in Windows-1252, with a curly apostrophe in each row",
     "held",
-    uploading(() =>
-      Buffer.from(
-        spoilt(wideCsv(ROWS - 1)).replaceAll("paper, pens", "\xe1\xf3\xec\xe0\xe3\xe0 \xe4\xeb\xff "),
-        "latin1",
-      ),
-    ),
+    uploading(() => Buffer.from(spoilt(wideCsv(ROWS - 1)).replaceAll("paper, pens", "kids\x92 paint"), "latin1")),
   ],
   [
     "csv-empty",

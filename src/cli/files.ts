@@ -66,7 +66,7 @@ export const readNamedFile = (path: string): Promise<Uint8Array> =>
 
 /** What `parse` makes of a file's text. Any error names the file. */
 export async function fromTextFile<Value>(path: string, parse: (text: string) => Value): Promise<Awaited<Value>> {
-  const { decodeText } = await import("../shared/documents/extract/decode.ts");
+  const { decodeText } = await import("../shared/core/platform/decode.ts");
   try {
     const bytes = await readDocument(path);
     if (bytes.length === 0) throw new Error("It is empty.");

@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { builtinModules, createRequire } from "node:module";
+import { builtinModules } from "node:module";
 import { basename } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { ROOT } from "../package.ts";
@@ -39,19 +38,6 @@ export const brandsAsText: Plugin = {
   },
 };
 
-/** A module lives as long as its isolate, and a function's variables only as long as they are used. */
-const passingDetector: Plugin = {
-  name: "passing-detector",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /extract.detector\.ts$/ }, ({ path }) => ({
-      contents: `export function loadDetector() {
-        const module = { exports: {} }, exports = module.exports;
-        ${readFileSync(createRequire(path).resolve("jschardet"), "utf8")}
-        return module.exports.chardet;
-      }`,
-    })),
-};
-
 /** Writes a Worker's modules into a folder, and gives their paths from the project's root, `index.js` first. */
 export async function bundle(source: string, outdir: string): Promise<string[]> {
   const { metafile } = await build({
@@ -65,7 +51,7 @@ export async function bundle(source: string, outdir: string): Promise<string[]> 
     minifyWhitespace: true,
     lineLimit: 200,
     inject: ["src/shared/core/platform/log.ts"],
-    plugins: [pageScripts, englishOnly, brandsAsText, passingDetector],
+    plugins: [pageScripts, englishOnly, brandsAsText],
     metafile: true,
     loader: { ".css": "text" },
     format: "esm",

@@ -3,7 +3,7 @@ import { degrees, PDFDocument, PDFHexString } from "pdf-lib";
 import sharp from "sharp";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startExecutor } from "../../../src/executor/server.ts";
-import { decodeText } from "../../../src/shared/documents/extract/decode.ts";
+import { decodeText } from "../../../src/shared/core/platform/decode.ts";
 import { startExtraction } from "../../support/extraction.ts";
 import { drawReceipt, RECEIPT_ROWS, writePdf } from "../../support/pictures.ts";
 
@@ -48,29 +48,13 @@ const between = (before: string, hex: string, after: string) =>
   Buffer.concat([Buffer.from(before), Buffer.from(hex, "hex"), Buffer.from(after)]);
 
 test.for([
-  ["Аптека, оплата картой", "cp1251", "c0eff2e5eae02c20eeefebe0f2e020eae0f0f2eee9"],
-  ["Płatność kartą, Piekarnia Łódź", "cp1250", "50b361746e6f9ce6206b617274b92c205069656b61726e696120a3f3649f"],
-  ["Příchozí platba, Pekařství Dvořák", "cp1250", "50f8ed63686f7aed20706c617462612c2050656b61f8737476ed2044766ff8e16b"],
-  ["Φούρνος Αθήνα", "cp1253", "d6effdf1edeff220c1e8deede1"],
-  ["Şişli Fırını, alışveriş", "cp1254", "de69fe6c692046fd72fd6efd2c20616cfdfe76657269fe"],
-  ["山田商店 領収書", "shift_jis", "8e5293638fa493582097cc8efb8f91"],
-  ["北京书店 收据", "gbk", "b1b1bea9cae9b5ea20cad5bedd"],
-  ["서울 식당 영수증", "euc_kr", "bcadbfef20bdc4b4e720bfb5bcf6c1f5"],
-  ["ÉTÉ À PARÍS", "cp1252", "c954c920c020504152cd53"],
-  ["Smørrebrød på Ærø", "cp1252", "536df87272656272f8642070e520c672f8"],
-  ["Café Elm •••• 1234 £4", "cp1252", "436166e920456c6d2095959595203132333420a334"],
-])("%s is read from a statement in %s", ([text, , hex]) => {
+  ["PEÑA", "5045d141"],
+  ["ÉTÉ À PARÍS", "c954c920c020504152cd53"],
+  ["Smørrebrød på Ærø", "536df87272656272f8642070e520c672f8"],
+  ["Café Elm •••• 1234 £4", "436166e920456c6d2095959595203132333420a334"],
+])("%s is read from a statement in Windows-1252", ([text, hex]) => {
   const head = `Date;Payee;Amount\n${"2025-01-02;OFFICE SHOP;4.00\n".repeat(200)}2025-01-03;`;
   expect(decodeText(between(head, hex, ";5.00\n"))).toBe(`${head}${text};5.00\n`);
-});
-
-test.for([
-  ['<meta http-equiv="Content-Type" content="text/html; charset=windows-1250">', "Kč"],
-  ['<?xml version="1.0" encoding="ISO-8859-2"?>', "Kč"],
-  ["OFXHEADER:100\r\nCHARSET:1250\r\n", "Kč"],
-  ['<meta charset="utf-8">', "Kè"],
-])("one letter after %j is read as %s", ([head, word]) => {
-  expect(decodeText(between(`${head}Total 125,00 `, "4be8", "\n"))).toBe(`${head}Total 125,00 ${word}\n`);
 });
 
 test.for(["ÓÞÝÐUR", "Søæåøen ApS", "Crééàç Paris", "Müller Größe ÄÖÜß", "café\u00a0»\u00a0à côté"])(
@@ -80,11 +64,6 @@ test.for(["ÓÞÝÐUR", "Søæåøen ApS", "Crééàç Paris", "Müller Größe 
     expect(decodeText(Buffer.from(text, "latin1"))).toBe(text);
   },
 );
-
-test("a Latin name among Cyrillic words leaves them Cyrillic", () => {
-  const bytes = between("2025-01-03;SBER", "c0eff2e5eae02c20eeefebe0f2e020eae0f0f2eee9", ";5.00\n");
-  expect(decodeText(bytes)).toBe("2025-01-03;SBERАптека, оплата картой;5.00\n");
-});
 
 test("UTF-8 stays UTF-8, whatever it claims to be", () => {
   const page = '<meta charset="windows-1251">Аптека';

@@ -57,19 +57,11 @@ describe("with the reader in workerd, as on Cloudflare", () => {
     );
   });
 
-  test.each([3, 2_100])("each file of %i rows in a code page is told apart by a detector of its own", async (count) => {
-    const payees = {
-      "Аптека, оплата картой": "\xc0\xef\xf2\xe5\xea\xe0, \xee\xef\xeb\xe0\xf2\xe0 \xea\xe0\xf0\xf2\xee\xe9",
-      "Café Müller": "Café Müller",
-    };
-    for (const [payee, bytes] of Object.entries(payees)) {
-      const file = Buffer.from(
-        `Date;Description;Amount\n${`2025-03-14;${bytes};-4.50\n`.repeat(count)}2025-03-15;OAK;?\n`,
-        "latin1",
-      );
-      const { transactions } = await server.ingest(file, "account=pages");
-      expect(transactions.map(({ description }) => description)).toEqual(Array(count).fill(payee));
-    }
+  test.each([3, 2_100])("a file of %i rows in Windows-1252 keeps its accents and signs", async (count) => {
+    const rows = "2025-03-14;Zo\xeb\x92s Caf\xe9;-4.50\n".repeat(count);
+    const file = Buffer.from(`Date;Description;Amount\n${rows}2025-03-15;OAK;?\n`, "latin1");
+    const { transactions } = await server.ingest(file, "account=pages");
+    expect(transactions.map(({ description }) => description)).toEqual(Array(count).fill("Zoë’s Café"));
   });
 
   test.skipIf(!hasSharedData)("each heavy file is refused by counting (skipped without ../shared/data)", () =>

@@ -1,3 +1,4 @@
+import { decodeText } from "../../core/platform/decode.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Unreadable } from "../../documents/contracts/executor.ts";
 import { plainText } from "../../documents/contracts/paperwork.ts";
@@ -16,7 +17,7 @@ async function proseOf(services: ManagerDeps, bytes: Uint8Array): Promise<string
   // A receipt's reader drops the empty lines that part paragraphs, and takes a leading bracket for JSON.
   if (read.media_type === "text/plain" || read.media_type === "application/json") {
     if (bytes.length > 4 * MAX_LIBRARY_CHARACTERS) throw tooLong();
-    return services.decodeText(bytes);
+    return decodeText(bytes);
   }
   if (read.media_type === DOCX) {
     const text = await services.docxText(bytes);

@@ -1,5 +1,6 @@
 import { type Handler, handlerFor } from "../../core/handler.ts";
 import { parsed } from "../../core/operation.ts";
+import { decodeText } from "../../core/platform/decode.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { SuzukiDeps } from "./contracts/deps.ts";
 import { BugHuntRequest, MAX_REPORT_BYTES } from "./contracts/escalation.ts";
@@ -10,11 +11,11 @@ import * as ops from "./operations.ts";
 
 const EXPECTED = "Send a BugHuntRequest as JSON, or a report as text/markdown.";
 
-async function textOf(services: SuzukiDeps, bytes: Uint8Array): Promise<string> {
+function textOf(bytes: Uint8Array): string {
   if (bytes.length > MAX_REPORT_BYTES) {
     throw new Refusal(413, `It is larger than ${MAX_REPORT_BYTES / 2 ** 20} MB, so nothing was filed.`);
   }
-  const text = await services.decodeText(bytes);
+  const text = decodeText(bytes);
   if (text.includes("\0")) throw new Refusal(422, `The body is not text. ${EXPECTED}`);
   if (text.trim() === "") throw new Refusal(422, `The body is empty. ${EXPECTED}`);
   return text;
@@ -38,7 +39,7 @@ export const handlers: Handler<SuzukiDeps>[] = [
   handle(ops.escalate, async (services, { request, read, query }) => {
     const type = request.headers.get("content-type") ?? "";
     const run_id = query.run_id ?? undefined;
-    const text = await textOf(services, await read());
+    const text = textOf(await read());
     const json = jsonIn(text, type);
     const escalations = await (json === undefined
       ? fileReport(services, text, { run_id })

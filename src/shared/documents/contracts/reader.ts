@@ -38,7 +38,6 @@ export class OverBudget extends Refusal {
 /** Opens files where they cannot stop the server. Any call may throw `OverBudget`. */
 export interface Reader {
   extractText(bytes: Uint8Array): Promise<Extraction>;
-  decodeText(bytes: Uint8Array): Promise<string>;
   /** Null when it is damaged or too large. */
   docxText(bytes: Uint8Array): Promise<string | null>;
   /** Refuses what is not a message. */

@@ -1,5 +1,6 @@
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import { formatCents } from "../../core/money.ts";
+import { decodeText } from "../../core/platform/decode.ts";
 import type { TextLine } from "../../finance/contracts/text.ts";
 import { findCurrency } from "../../finance/receipt/currency.ts";
 import { type EInvoice, eInvoiceLines, readEInvoice } from "../../finance/receipt/e-invoice.ts";
@@ -8,7 +9,6 @@ import { checkTotal } from "../../finance/receipt/total/check-total.ts";
 import { FIXED_RULES, vocabularyOf } from "../../finance/receipt/total/labels.ts";
 import { findTotal } from "../../finance/receipt/total/total.ts";
 import type { Recognised } from "../contracts/executor.ts";
-import { decodeText } from "./decode.ts";
 
 /** The XML may carry attachments of its own. */
 const MAX_XML_BYTES = 10 * 1024 * 1024;

@@ -1,3 +1,4 @@
+import { decodeText } from "../../core/platform/decode.ts";
 import { listKind } from "../../finance/classify.ts";
 import { MAX_STATEMENT_ROWS } from "../../finance/contracts/statement.ts";
 import type { TextLine } from "../../finance/contracts/text.ts";
@@ -5,7 +6,6 @@ import { linesFromJson, looksLikeJson, splitLines } from "../../finance/receipt/
 import { type ExportFormat, exportFormat } from "../../finance/statement/formats.ts";
 import { parseTable } from "../../finance/statement/table.ts";
 import { type Extraction, type Unreadable, unreadable } from "../contracts/executor.ts";
-import { decodeText } from "./decode.ts";
 import { refuseText } from "./unread-formats.ts";
 
 // A bank's export as lines, within limits that keep its reading inside a Worker's 128 MB.

@@ -44,8 +44,6 @@ export function createReader(env: ReaderEnv): Reader {
 
   return {
     extractText: async (bytes) => (await extractAtOnce(bytes)) ?? ask("extractText", bytes),
-    decodeText: async (bytes) =>
-      bytes.length <= SHORT_TEXT ? (await import("../extract/decode.ts")).decodeText(bytes) : ask("decodeText", bytes),
     docxText: (bytes) => ask("docxText", bytes),
     readMail: (raw) => ask("readMail", raw),
     readStatement: async (text, options) =>

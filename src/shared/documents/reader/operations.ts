@@ -12,7 +12,6 @@ import { decode, encode } from "./wire.ts";
 const operations = {
   extractText: async (bytes: Uint8Array): Promise<Extraction> =>
     (await import("../extract/index.ts")).extractText(bytes),
-  decodeText: async (bytes: Uint8Array): Promise<string> => (await import("../extract/decode.ts")).decodeText(bytes),
   docxText: async (bytes: Uint8Array): Promise<string | null> => (await import("../extract/docx.ts")).docxText(bytes),
   readMail: async (raw: Uint8Array): Promise<Mail> => (await import("../mail/read.ts")).readMail(raw),
   countPages: async (pdf: Uint8Array): Promise<number> => (await import("../extract/pages.ts")).countPages(pdf),

@@ -16,7 +16,7 @@ export interface ManagerDeps
     Pick<WorkDeps, "audit" | "files" | "jobs" | "notices">,
     Pick<LoopDeps, "agent" | "agents" | "cases" | "runtimeOf" | "traces">,
     Pick<BooksDeps, "books" | "entities">,
-    Pick<DocumentsDeps, "decodeText" | "documents" | "docxText" | "readMail">,
+    Pick<DocumentsDeps, "documents" | "docxText" | "readMail">,
     Pick<QuickBooksDeps, "quickbooks"> {
   paperwork: Paperwork;
   /** Refuses a task that names an entity which has no books. */

@@ -14,7 +14,7 @@ export interface SuzukiDeps
     Pick<LoopDeps, "agent" | "agents" | "cases" | "checkpoints" | "models" | "proposals" | "runtimeOf" | "traces">,
     Pick<ModelsDeps, "model" | "modelCalls">,
     Pick<FleetDeps, "fleet">,
-    Pick<DocumentsDeps, "decodeText" | "documents"> {
+    Pick<DocumentsDeps, "documents"> {
   teamwork: Teamwork;
   workshop: Workshop | null;
   escalations: Escalations;

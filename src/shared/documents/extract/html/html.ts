@@ -1,8 +1,8 @@
 import { convert, type FormatCallback, type SelectorDefinition } from "html-to-text";
 import { Parser } from "htmlparser2";
+import { decodeText } from "../../../core/platform/decode.ts";
 import { listKind } from "../../../finance/classify.ts";
 import { type Recognised, type Unreadable, unreadable } from "../../contracts/executor.ts";
-import { decodeText } from "../decode.ts";
 import { withoutHidden } from "./html-hidden.ts";
 import { TooIntricate } from "./html-styles.ts";
 

@@ -1,0 +1,9 @@
+import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+
+/**
+ * Text in UTF-8, in UTF-16 with a byte order mark, or in Windows-1252. No code page is guessed at: the light detectors take
+ * "PEÑA" for Chinese or "£4.50" for Polish, and the accurate one needs a quarter of a Worker's memory.
+ */
+export const decodeText = (bytes: Uint8Array): string =>
+  legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
