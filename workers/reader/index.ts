@@ -20,7 +20,10 @@ export class Reader {
       const { body } = await answer(request);
       const { readable, writable } = new TransformStream();
       resolve(new Response(readable));
-      await body?.pipeTo(writable, { signal: AbortSignal.timeout(SENDING_MS) });
+      // A signal would not do: workerd does not end a pipe that is waiting to write.
+      const late = Promise.withResolvers<void>();
+      const timer = setTimeout(late.resolve, SENDING_MS);
+      await Promise.race([body?.pipeTo(writable), late.promise]).finally(() => clearTimeout(timer));
     }).catch(reject);
     return promise;
   }
