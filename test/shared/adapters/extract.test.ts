@@ -65,6 +65,11 @@ test.for(["ÓÞÝÐUR", "Søæåøen ApS", "Crééàç Paris", "Müller Größe 
   },
 );
 
+test("UTF-8 that is cut inside its last character keeps the others, and a last accent alone is Windows-1252", () => {
+  expect(decodeText(Buffer.from("Café £4.50\nMüller €").subarray(0, -1))).toBe("Café £4.50\nMüller \ufffd");
+  expect(decodeText(Buffer.from("Total 4.50\nCafé", "latin1"))).toBe("Total 4.50\nCafé");
+});
+
 test("UTF-8 stays UTF-8, whatever it claims to be", () => {
   const page = '<meta charset="windows-1251">Аптека';
   expect(decodeText(Buffer.from(page))).toBe(page);
