@@ -210,3 +210,15 @@ test("the command files a folder of reports, goes on past a bad one, and shows a
   expect((await mazda.run(["escalations", id], env)).stdout).toContain("The exporter crashes.");
   expect((await mazda.run(["escalations", "--status", "dismissed"], env)).stdout).toContain(id);
 });
+
+test("filing one escalation rewrites no other's notice", async () => {
+  const unplaced = (bug_id: string) => file({ bug_id, repo_path: null });
+  const first = await unplaced("unplaced-1");
+  expect(await noticed(first)).toBe(true);
+  const db = await server.miniflare.getD1Database("DB");
+  const refuse = `create trigger untouched before update of title on notices when instr(old.id, '${first.id}')
+    begin select raise(abort, 'It was rewritten.'); end`;
+  await db.prepare(refuse).run();
+  const second = await unplaced("unplaced-2").finally(() => db.prepare("drop trigger untouched").run());
+  expect([await noticed(first), await noticed(second)]).toEqual([true, true]);
+});

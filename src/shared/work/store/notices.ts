@@ -14,6 +14,10 @@ function toNotice(row: typeof notices.$inferSelect): Notice {
   return { ...notice, delivery: { status: delivery, attempts, reason: delivery_reason } };
 }
 
+/** A family is restated whole at each change to one of it, and the others must not each cost a write. */
+const isAsStored = (notice: NewNotice, row: Record<string, unknown>): boolean =>
+  Object.entries(notice).every(([field, value]) => row[field] === value);
+
 /** Only a fresh notice's first attempt counts, so that a receiver which is down keeps nobody waiting. */
 export const noticeIsPending = (now: number): SQL | undefined =>
   and(
@@ -60,6 +64,7 @@ export function d1Notices(db: Database, queue: Queue<string>, clock: Clock): Not
       for (const notice of standing) {
         const earlier = rows.filter((row) => row.id === notice.id);
         const open = earlier.find((row) => row.closed_at === null);
+        if (open && isAsStored(notice, open)) continue;
         if (open) await db.update(notices).set(notice).where(eq(notices.seq, open.seq));
         else if (earlier.every((row) => (row.mark ?? 0) < notice.mark)) await raise(notice);
       }
