@@ -137,7 +137,10 @@ describe.each(RELEASES)("the backup that release $name made", (release) => {
     await server.fire("* * * * *");
     await server.idle();
     await restore(createApi(server), release.backup);
-    await expectAnswers(server, release.answers());
+    const answers = release.answers();
+    // A restore suspends each named token, since it may have been revoked after the backup.
+    for (const token of answers["/v1/tokens"].items) token.suspended_at = expect.any(String);
+    await expectAnswers(server, answers);
   });
 });
 
