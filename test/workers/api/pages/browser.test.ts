@@ -159,6 +159,25 @@ describe.skipIf(!chromiumPath && !process.env.CI)("the daily path, in Chromium (
     }
   });
 
+  test("coming back to an expense keeps the list's tab and filter", async () => {
+    await server.ingest(readFileSync("examples/receipts/printer-invoice.pdf"), "entity=back");
+    await page.goto("/expenses?entity=back&month=all&q=heron");
+    const follow = (name: string) => page.getByRole("link", { name }).click();
+    await follow("Blue Heron Printing");
+    await follow("View Source Document");
+    await follow("Show the text");
+    await follow("Back to the expense");
+    await page.getByText("Payment, match and voiding").click();
+    await follow("Find its payment");
+    await page.getByLabel("Search by name or amount").fill("194.40");
+    await page.getByRole("button", { name: "Search" }).click();
+    await page.waitForURL(/q=194/);
+    await follow("Back to the expense");
+    await page.getByRole("dialog").waitFor();
+    const query = Object.fromEntries(new URL(page.url()).searchParams);
+    expect(query).toEqual({ entity: "back", month: "all", q: "heron", expense: (await expenses("back"))[0].id });
+  });
+
   test("where no row is certain there is no box, and the page says so", async () => {
     const { id } = await server.ingest("A check to the hall\nfor forty dollars", "entity=check&kind=receipt");
     const { expense_ids } = await server.ok("POST", `/v1/documents/${id}/correction`, {

@@ -22,7 +22,7 @@ import type { Directory } from "../../../../src/shared/finance/contracts/directo
 import { FundSelect, fundsOf } from "../income/parts.tsx";
 import { differenceNotes } from "../manager/actions.tsx";
 import { Dialog, type Html, LinkButton } from "../parts/blocks.tsx";
-import { Line, RunningSum, rowPage, whenAndWhere } from "../parts/books.tsx";
+import { Line, listOf, RunningSum, rowPage, whenAndWhere } from "../parts/books.tsx";
 import {
   Action,
   AmountInput,
@@ -108,7 +108,7 @@ export function Standing({ expense, accounts, close, isWholeRow }: StandingProps
   );
   const purses = accounts.filter(({ kind }) => kind === "cash" || kind === "person");
   const controls = [
-    <LinkButton to={href(`/expenses/${id}/match`)}>
+    <LinkButton to={href(`/expenses/${id}/match`, { list: listOf(close) })}>
       {!row && owed_cents + unbanked(expense) > 0 ? "Find its payment" : "Match it with another"}
     </LinkButton>,
     owed_cents !== 0 &&
@@ -337,7 +337,7 @@ export async function expenseDialog(visit: Visit, props: Props): Promise<Html> {
       )}
       <div class="row">
         {documents.map((document) => (
-          <LinkButton to={href(`/documents/${document.document_id}`, { expense: expense.id })}>
+          <LinkButton to={href(`/documents/${document.document_id}`, { expense: expense.id, list: listOf(close) })}>
             {labelOf(document)}
           </LinkButton>
         ))}

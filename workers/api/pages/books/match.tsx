@@ -7,14 +7,16 @@ import { target } from "../../../../src/shared/core/operation.ts";
 import { page } from "../frame.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Card, Empty, Heading, LinkButton } from "../parts/blocks.tsx";
-import { CandidateSearch, Line, rowPage, whenAndWhere } from "../parts/books.tsx";
+import { CandidateSearch, inList, Line, rowPage, whenAndWhere } from "../parts/books.tsx";
 import { AmountInput, Call, fieldOf, replied, Submit } from "../parts/forms.tsx";
 import { day, inWords, money, sentenceOf } from "../parts/words.ts";
 import { accountsOf, useVisit } from "../visit.ts";
 
-function Match({ expense, other, label }: { expense: Expense; other: string; label: string }): Html {
+type MatchProps = { expense: Expense; other: string; label: string; list?: string };
+
+function Match({ expense, other, label, list }: MatchProps): Html {
   const { href } = useVisit();
-  const next = `${href("/expenses", { month: expense.date.slice(0, 7) })}&expense=${replied(matchExpenses, "id")}`;
+  const next = `${href("/expenses", { month: expense.date.slice(0, 7), ...inList(list) })}&expense=${replied(matchExpenses, "id")}`;
   return (
     <Call to={target(matchExpenses, { id: expense.id })} next={next} done="They are one expense." undoable>
       <Submit name={fieldOf(matchExpenses, "expense_id")} value={other}>
@@ -24,9 +26,9 @@ function Match({ expense, other, label }: { expense: Expense; other: string; lab
   );
 }
 
-type RowProps = { expense: Expense; rest: number; row: Candidates["rows"][number]; accounts: Account[] };
+type RowProps = { expense: Expense; rest: number; row: Candidates["rows"][number]; accounts: Account[]; list?: string };
 
-function PayingRow({ expense, rest, row, accounts }: RowProps): Html {
+function PayingRow({ expense, rest, row, accounts, list }: RowProps): Html {
   const { href } = useVisit();
   const { id, description, open_cents, currency, expense_id } = row;
   const isForeign = currency !== expense.currency;
@@ -35,7 +37,7 @@ function PayingRow({ expense, rest, row, accounts }: RowProps): Html {
     !isForeign && (
       <Call
         to={target(payExpense, { id: expense.id })}
-        next={href("/expenses", { expense: expense.id })}
+        next={href("/expenses", inList(list, { expense: expense.id }))}
         done="The payment is recorded."
         undoable
       >
@@ -52,7 +54,12 @@ function PayingRow({ expense, rest, row, accounts }: RowProps): Html {
       </Call>
     ),
     expense_id && (isForeign || open_cents !== rest) && (
-      <Match expense={expense} other={expense_id} label={`Paid in full: it cost ${money(total, currency)}`} />
+      <Match
+        list={list}
+        expense={expense}
+        other={expense_id}
+        label={`Paid in full: it cost ${money(total, currency)}`}
+      />
     ),
   ];
   return (
@@ -68,11 +75,12 @@ const input = {
   q: z.string().trim().max(200).default(""),
   /** Offers this row alone. */
   row: z.string().optional(),
+  list: z.string().optional(),
 };
 
 page(
   { path: "/expenses/{id}/match", summary: "Finding an expense's payment, or its second record", input },
-  async (visit, { id, q, row }) => {
+  async (visit, { id, q, row, list }) => {
     const { books, read, href } = visit;
     const shown = await read(getExpense, { id });
     const expense = shown.parent_id ? await read(getExpense, { id: shown.parent_id }) : shown;
@@ -84,7 +92,7 @@ page(
     const body = (
       <>
         <Heading title={title} about={sentenceOf(expense)}>
-          <LinkButton to={href("/expenses", { expense: expense.id })}>Back to the expense</LinkButton>
+          <LinkButton to={href("/expenses", inList(list, { expense: expense.id }))}>Back to the expense</LinkButton>
         </Heading>
         {open_cents > 0 && (
           <Card title={`Bank rows that may pay ${money(open_cents, expense.currency)}`}>
@@ -95,10 +103,10 @@ page(
             {rows.length === 0 && <Empty>No bank row with money left was found. Has its statement been sent?</Empty>}
             <ul class="plain lines-of-money">
               {rows.map((each) => (
-                <PayingRow expense={expense} rest={open_cents} row={each} accounts={accounts} />
+                <PayingRow list={list} expense={expense} rest={open_cents} row={each} accounts={accounts} />
               ))}
             </ul>
-            <CandidateSearch at={`/expenses/${expense.id}/match`} words={q} />
+            <CandidateSearch at={`/expenses/${expense.id}/match`} words={q} list={list} />
           </Card>
         )}
         {(twins.length > 0 || open_cents <= 0) && (
@@ -108,10 +116,12 @@ page(
               {twins.map((twin) => (
                 <Line
                   name={twin.description}
-                  to={href("/expenses", { expense: twin.id })}
+                  to={href("/expenses", inList(list, { expense: twin.id }))}
                   cents={twin.amount_cents}
                   currency={twin.currency}
-                  actions={<Match expense={expense} other={twin.id} label="It is the same: count it once" />}
+                  actions={
+                    <Match list={list} expense={expense} other={twin.id} label="It is the same: count it once" />
+                  }
                 >
                   {[day(twin.date), ...new Set(twin.documents.map(({ kind }) => inWords(kind)))].join(" · ")}
                 </Line>

@@ -15,6 +15,7 @@ import { paperStanding } from "../income/parts.tsx";
 import { Decide, twinOf, VoidIt } from "../loop/decide.tsx";
 import type { Html } from "../parts/blocks.tsx";
 import { Card, Checks, Facts, Heading, LinkButton, Pager } from "../parts/blocks.tsx";
+import { inList } from "../parts/books.tsx";
 import { Action, Filter, Input, Select } from "../parts/forms.tsx";
 import { categoryName, count, day, inWords, moment, money, sentenceOf } from "../parts/words.ts";
 import { useVisit, visitOf } from "../visit.ts";
@@ -107,6 +108,7 @@ function Reading({ document, category, pruned }: { document: Summed; category: s
 const input = {
   id: z.string(),
   expense: z.string().optional(),
+  list: z.string().optional(),
   sheet: z.coerce.number().int().min(1).optional(),
   as_text: z.stringbool().optional(),
   misread: z.stringbool().optional(),
@@ -137,7 +139,11 @@ page(
           title={name}
           about={`${kind ? inWords(kind) : "Not read yet"} · ${expense ? `for ${sentenceOf(expense)}` : `received ${moment(received_at)}`}`}
         >
-          {expense && <LinkButton to={href("/expenses", { expense: expense.id })}>Back to the expense</LinkButton>}
+          {expense && (
+            <LinkButton to={href("/expenses", inList(query.list, { expense: expense.id }))}>
+              Back to the expense
+            </LinkButton>
+          )}
         </Heading>
         <div class={fields || entries ? "columns" : "columns wide"}>
           {await viewerOf(visit, { ...query, document, expense })}

@@ -23,6 +23,7 @@ export interface Viewing {
   document: StoredDocument;
   /** The expense whose row is to be boxed. */
   expense?: Expense | null;
+  list?: string;
   /** The same for a row that is no expense. */
   row?: BankRow;
   /** A page's number, or with `as_text` the first line to show. */
@@ -130,6 +131,7 @@ export async function viewerOf({ services, href }: Visit, viewing: Viewing): Pro
       class="button quiet"
       href={href(`/documents/${id}`, {
         expense: expense?.id,
+        list: viewing.list,
         sheet: query.sheet,
         as_text: query.as_text ? "true" : null,
       })}

@@ -8,7 +8,7 @@ import { reclassifyRow } from "../../../../src/shared/books/operations/payments.
 import { flowAnswers } from "../../../../src/shared/books/questions.ts";
 import { target } from "../../../../src/shared/core/operation.ts";
 import type { Flow } from "../../../../src/shared/finance/contracts/statement.ts";
-import { path, useVisit } from "../visit.ts";
+import { path, type Query, useVisit } from "../visit.ts";
 import type { Html } from "./blocks.tsx";
 import { AmountInput, Call, Filter, fieldOf, Input, Submit } from "./forms.tsx";
 import { day, inWords, money } from "./words.ts";
@@ -55,6 +55,14 @@ export function UnsortedNote({ sums, month }: { sums: Unsorted[]; month?: string
   );
 }
 
+/** A page that is opened from an expense carries the query of the list behind it as `list`, to return to the same view. */
+export const listOf = (address: string): string | undefined => address.split("?")[1];
+
+export const inList = (list: string | undefined, query: Query = {}): Query => ({
+  ...Object.fromEntries(new URLSearchParams(list)),
+  ...query,
+});
+
 export const rowPage = (id: string): string => path`/rows/${id}`;
 
 export const accountName = (accounts: Account[], key: string): string =>
@@ -96,8 +104,9 @@ export function FlowButtons({ id, isOut, now, next, unsure }: FlowProps): Html {
   );
 }
 
-export const CandidateSearch = ({ at, words }: { at: string; words: string }): Html => (
+export const CandidateSearch = ({ at, words, list }: { at: string; words: string; list?: string }): Html => (
   <Filter at={at} button="Search">
+    {list && <input type="hidden" name="list" value={list} />}
     <Input label="Search by name or amount" type="search" name="q" value={words} data-key="/" />
   </Filter>
 );
