@@ -3,7 +3,7 @@ import { messageOf } from "../shared/core/refusal.ts";
 import { loadCommands } from "./commands/index.ts";
 import { EXIT, EXIT_HELP } from "./exit.ts";
 import { warn } from "./output.ts";
-import { VERSION } from "./package.ts";
+import { ROOT, VERSION } from "./package.ts";
 import { isStopping } from "./stop.ts";
 
 /** Runs the command that the arguments name, and leaves its result in `process.exitCode`. */
@@ -14,6 +14,7 @@ export async function runProgram(args: string[]): Promise<void> {
     // Or it would take a command's argument that begins with -V for its own flag.
     .enablePositionalOptions()
     .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText("after", `\nThe manual (README.md, docs/) and the examples/ are in ${ROOT}`)
     .addHelpText("afterAll", EXIT_HELP)
     .exitOverride();
 

@@ -5,6 +5,7 @@ import { lockPath, readNote, removeNote, writeNote } from "./data-folder.ts";
 import { newToken, startInstance } from "./local/instance.ts";
 import { takeLock } from "./local/lock.ts";
 import { MiniflareCoreError } from "./local/miniflare.ts";
+import { INSTALLED } from "./package.ts";
 
 /** Long enough for a server that was just told to stop. */
 const LOCK_WAIT_MS = 2_000;
@@ -23,6 +24,9 @@ function keptToken(data: string): string {
   return token;
 }
 
+/** npm keeps for itself any flag that comes before `--`. */
+const SERVE_WITH = INSTALLED ? "mazda serve" : "npm start --";
+
 /** An instance with its state in `data`, which it has to itself, and with its crons firing. */
 export async function startServer(data: string, port: number, variables: Record<string, string>): Promise<Server> {
   const [mistyped] = rateLimitFaults(variables);
@@ -40,7 +44,8 @@ export async function startServer(data: string, port: number, variables: Record<
       // Disposing of a Miniflare that failed to start throws again, and that wraps the cause.
       const error: unknown = thrown instanceof SuppressedError ? thrown.suppressed : thrown;
       const taken = error instanceof MiniflareCoreError && error.code === "ERR_ADDRESS_IN_USE";
-      throw taken ? new Error(`Port ${port} is already in use. Choose another with --port.`) : error;
+      const advice = `If Mazda is running already, stop it. Or add another port, as in \`${SERVE_WITH} --port 8790\`.`;
+      throw taken ? new Error(`Port ${port} is already in use. ${advice}`) : error;
     },
   );
   cleanUp.defer(instance.close);

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { inventReceipts } from "../../simulation/receipts/receipts.ts";
@@ -42,6 +42,30 @@ describe("documents", () => {
     const { code, stdout } = await run("ingest", example("receipts/cafe-scan.png"), "--entity", "waiting");
     expect(code).toBe(3);
     expect(stdout).toContain("1 waiting for a service");
+  });
+
+  test("the list of expenses tells a receipt that is owed from one that shows cash", async () => {
+    await server.makeBooks("owed");
+    await run("ingest", example("receipts/grocery.txt"), example("receipts/plumber.txt"), "--entity", "owed");
+    const { stdout } = await run("expenses", "--entity", "owed");
+    expect(stdout).toMatch(/AMOUNT +OWED .*\n.* 38.88 USD +- +PEBBLEBROOK.*\n.* 345.00 USD +345.00 +COPPERLINE/);
+  });
+
+  test("an import does not count as new a vendor that a document has named", async () => {
+    await server.makeBooks("named");
+    await run("ingest", example("receipts/stationery.json"), "--entity", "named");
+    const table =
+      "Date,Vendor,Amount\n2024-11-04,Millrace Properties,950.00\n2024-11-18,Inkwell Corner Stationery,22.10\n";
+    writeFileSync(here("named.csv"), table);
+    const { body } = await json("import", "named.csv", "--entity", "named");
+    expect(body).toMatchObject({ added: 2, vendors_added: ["millrace_properties"] });
+  });
+
+  test("the help says where the manual and the examples are", async () => {
+    const folder = (await mazda.launch(["--help"])).stdout.match(/examples\/ are in (.+)/)?.[1];
+    for (const file of ["docs/guide/first-month.md", "examples/receipts"]) {
+      expect(existsSync(`${folder}/${file}`), file).toBe(true);
+    }
   });
 
   test("a held receipt is reviewed, corrected and then booked", async () => {

@@ -27,7 +27,7 @@ test("a server has its folder and port to itself, and gives both back however it
     launch(["serve", "--port", first.url.port, "--data", "other"]),
   ]);
   expect(sameFolder).toMatchObject({ code: 1, stderr: expect.stringContaining("Another server is already using") });
-  expect(samePort).toMatchObject({ code: 1, stderr: expect.stringContaining("is already in use") });
+  expect(samePort).toMatchObject({ code: 1, stderr: expect.stringMatching(/is already in use.*npm start -- --port/) });
 
   expect(await first.stop("SIGTERM")).toMatchObject({ code: 0 });
   await expect(api.call(getHealth)).rejects.toThrow("No answer");

@@ -93,7 +93,7 @@ describe.each([
   });
 
   test("the demo runs", async () => {
-    expect(await run(cwd, [...mazda, "demo"])).toContain(join(installed, "examples/README.md"));
+    expect(await run(cwd, [...mazda, "demo"])).toContain(join(installed, "docs/guide/first-month.md"));
   });
 
   test("the server reads a picture and a PDF, shows them, answers over MCP, and stops on SIGTERM", async () => {

@@ -10,7 +10,7 @@ import { differences, type TableRow } from "../../../src/shared/books/exchange/c
 import { isRefusal, Refusal } from "../../../src/shared/core/refusal.ts";
 import { normalizeVendor, vendorKeyOf } from "../../../src/shared/finance/vendors.ts";
 import { announce, type Change } from "../change.ts";
-import { addVendors, byOwnName, type Naming, teachVendor, vendorNamed } from "../directory/vendors.ts";
+import { addVendors, byOwnName, madePayees, type Naming, teachVendor, vendorNamed } from "../directory/vendors.ts";
 import { addEntry, setVoided, type Vouched, vouch } from "../editing/edits.ts";
 import { itemise } from "../editing/expense-edits.ts";
 import { lockedAmong } from "../editing/locks.ts";
@@ -85,6 +85,7 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   const { dry_run } = options;
   const { sql } = change;
   const before = change.directory.get();
+  const had = new Set([...before.vendors, ...madePayees(sql)].map(({ vendor_key }) => vendor_key));
   const leaves = new Map([
     ...before.categories.map(({ key, name }) => [vendorKeyOf(name), key] as const),
     ...before.categories.map(({ key }) => [vendorKeyOf(key), key] as const),
@@ -192,7 +193,6 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   addVendors(change, [...namings.values()].flat());
   for (const row of rows) onLine(row.line, () => importRow(row));
   learned(change, teachFromTable(change, categorised));
-  const had = new Set(before.vendors.map(({ vendor_key }) => vendor_key));
   const outcome = {
     added,
     corrected,

@@ -43,7 +43,7 @@ const serve = new Command("serve")
     );
   });
 
-const GUIDE = "examples/README.md";
+const GUIDE = "docs/guide/first-month.md";
 
 const demo = new Command("demo")
   .description("keep an invented quarter's books and learn from it, in throw-away books")

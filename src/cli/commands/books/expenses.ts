@@ -37,13 +37,15 @@ const expenses = booksCommand("expenses")
     const rows = items.map((each) => [
       each.date,
       money(each),
+      // The status does not tell: a receipt that shows cash still waits for a bank row.
+      each.owed_cents === 0 ? "-" : formatCents(each.owed_cents),
       each.description,
       each.category_source?.by === "guess" ? `${each.category} (guess)` : (each.category ?? "-"),
       each.status,
       each.id,
       each.category_source?.by === "guess" ? each.category_source.why : "",
     ]);
-    const table = columns([["DATE", "AMOUNT", "DESCRIPTION", "CATEGORY", "STATUS", "ID", ""], ...rows], [1]);
+    const table = columns([["DATE", "AMOUNT", "OWED", "DESCRIPTION", "CATEGORY", "STATUS", "ID", ""], ...rows], [1, 2]);
     const none = month || fund || guessed ? "No expense fits that." : "There are no expenses yet.";
     const lines = items.length === 0 ? [none] : [...table, "", ...totals(items)];
     show(options, { items }, [...lines, ...unsorted.map(unsortedInWords)]);
