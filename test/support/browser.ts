@@ -5,6 +5,8 @@ import { type BrowserContextOptions, chromium, type Page } from "playwright-core
 import type { Json, Server } from "./server.ts";
 
 const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+/** A page lives for a moment, so what V8 optimises in it is thrown away unused. */
+const NO_OPTIMISING = "--js-flags=--no-turbofan --no-maglev";
 
 /** The headless shell is the same engine without a browser's own windows, which take more CPU than our pages. */
 const PROGRAMS = ["chromium-headless-shell", "chromium"];
@@ -18,7 +20,11 @@ export const chromiumPath =
 /** Playwright turns the back-forward cache off, and people's browsers have it on. */
 export async function startBrowser({ backForwardCache = false } = {}) {
   const ignoreDefaultArgs = backForwardCache ? ["--disable-back-forward-cache"] : [];
-  const browser = await chromium.launch({ executablePath: chromiumPath, args: OFFLINE, ignoreDefaultArgs });
+  const browser = await chromium.launch({
+    executablePath: chromiumPath,
+    args: [...OFFLINE, NO_OPTIMISING],
+    ignoreDefaultArgs,
+  });
   /** Script errors, refusals by the content security policy, and requests to any other host. */
   const faults: string[] = [];
 
