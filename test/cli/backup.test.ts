@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Api, createApi } from "../../src/cli/api.ts";
 import { backUp } from "../../src/cli/backup/backup.ts";
@@ -318,9 +319,11 @@ describe("a backup of a server at work", () => {
   test("finishes, and restores to whole books, though every reading is followed by an edit and an upload", async () => {
     const typed = await server.ok("POST", "/v1/expenses", { date: "2025-03-14", amount_cents: 1, vendor: "Elm Cafe" });
     let amount_cents = 1;
+    // Tables are read several at once, and the amount counts the edits only if none overtakes another.
+    const inTurn = pLimit(1);
     const api = interleaved(async ({ table }) => {
       if (!["documents", "expenses", "audit"].includes(table)) return;
-      await server.ok("PATCH", `/v1/expenses/${typed.id}`, { amount_cents: ++amount_cents });
+      await inTurn(() => server.ok("PATCH", `/v1/expenses/${typed.id}`, { amount_cents: ++amount_cents }));
       await server.upload(another());
     });
     let isBusy = true;
