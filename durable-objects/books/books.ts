@@ -120,10 +120,7 @@ const METHODS: Methods<Omit<BooksPort, keyof Owing>> = {
 
   lookUpDuplicates: ({ sql }, query) => lookUpDuplicates(sql, query),
   findDuplicates: ({ sql, directory }, purchases) => purchases.map((each) => findDuplicate(sql, directory, each)),
-  postPurchases: ({ storage, run }, purchases) =>
-    storage.transactionSync(() =>
-      purchases.map((each) => run.post("purchase.posted", (change) => postPurchase(change, each))),
-    ),
+  postPurchases: ({ run }, purchases) => run.postEach("purchase.posted", purchases, postPurchase),
   async postStatement(books, posting, rowsFrom) {
     const { run, outbox } = books;
     await followWrapper(books);

@@ -11,6 +11,7 @@ import { wakeActions } from "./editing/actions.ts";
 import { recorded } from "./history/history.ts";
 import { once } from "./idempotency.ts";
 import { oweCases } from "./learning/cases.ts";
+import { decidePostponed, postponing } from "./matching/postponing.ts";
 import type { Owed } from "./owed.ts";
 import { displacedBy, watchReferences } from "./posting/displacements.ts";
 import { outdateSnapshot } from "./reports/snapshots.ts";
@@ -20,6 +21,12 @@ type Work<Result> = (change: Change) => Result;
 export interface Transactions {
   /** Posts a document. If that fails, the document is held and nothing of it stays, so that its batch goes on. */
   post<Result>(action: string, work: Work<Result>): Result | Refused;
+  /** The same for each of a batch, in one transaction. */
+  postEach<Item, Result>(
+    action: string,
+    items: Item[],
+    work: (change: Change, item: Item) => Result,
+  ): (Result | Refused)[];
   /** The same for a document of rows, with the references that it displaced. */
   postRows(action: string, document_id: string, work: Work<void>): RowsPosted;
   /** Commits, then delivers what the change owes to the other stores. */
@@ -90,9 +97,32 @@ export function createTransactions(
     }
   }
 
+  function postEach<Item, Result>(
+    action: string,
+    items: Item[],
+    work: (change: Change, item: Item) => Result,
+  ): (Result | Refused)[] {
+    const oneByOne = (): (Result | Refused)[] => items.map((item) => post(action, (change) => work(change, item)));
+    function together(): (Result | Refused)[] {
+      const postponed = new Set<string>();
+      const results = items.map((item) =>
+        post(action, (change) => postponing(change, postponed, () => work(change, item))),
+      );
+      if (postponed.size > 0) transact(INTAKE, "repayments.matched", (change) => decidePostponed(change, postponed));
+      return results;
+    }
+    try {
+      return atomically(items.length > 1 ? together : oneByOne);
+    } catch {
+      // As when a repayment would change a closed month. Only the document at fault is to be held.
+      return atomically(oneByOne);
+    }
+  }
+
   return {
     commit,
     post,
+    postEach,
     postRows: (action, document_id, work) =>
       post(action, (change): RowsPosted => {
         const earlier = watchReferences(change);

@@ -23,8 +23,8 @@ import type { DirectoryCache } from "../directory/directory.ts";
 import type { Evidence } from "../evidence.ts";
 import { ranked } from "./derive.ts";
 import { groupAsLinked, type Item, partiesOf } from "./grouping.ts";
-import { byPayee, forRepayment, hasOpenBills, type Reach } from "./open-items.ts";
-import { type Part, remainderOf } from "./parts.ts";
+import { byPayee, forRepayment, hasOpenBills, mayMeetRepayment, type Reach } from "./open-items.ts";
+import { allocationsIn, type Part, remainderOf } from "./parts.ts";
 import type { Standing } from "./standing.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -37,6 +37,8 @@ export interface Settled {
   /** The items that the step before repayments allocated. */
   taken: Set<string>;
   doubts: Doubt[];
+  /** The repayments were left as they stood, and are still to be decided. */
+  postponed?: boolean;
 }
 
 const isBill = ({ evidence }: Item): boolean => evidence.some(isPurchase) && !evidence.some(isRow);
@@ -91,6 +93,14 @@ function asDecided(
   return books.allocations;
 }
 
+/** The repayments as they are stored. Null if a purchase or a payment of one is not among the `open` any more. */
+function standingRepayments(parts: Part[], stored: Evidence[], open: Item[]): Allocation[] | null {
+  const unsettled = new Set(stored.flatMap(({ settled, unit_id }) => (settled === null ? unit_id : [])));
+  const repayments = allocationsIn(parts).filter(({ payment }) => unsettled.has(payment));
+  const ids = new Set(open.map(({ id }) => id));
+  return repayments.every(({ bill, payment }) => ids.has(bill) && ids.has(payment)) ? repayments : null;
+}
+
 /** `former` is the evidence of `given` as it was stored, with any that is being removed. */
 export function settle(
   workspace: Workspace,
@@ -98,6 +108,7 @@ export function settle(
   standing: Standing,
   given: Item[],
   former: Evidence[],
+  { mayPostpone }: { mayPostpone: boolean },
 ): Settled {
   const settled: Settled = {
     items: given,
@@ -165,13 +176,18 @@ export function settle(
   const taken = new Set([...decided, ...ofPayee.allocations].flatMap(({ bill, payment }) => [bill, payment]));
 
   const rest = first.filter(({ id }) => !taken.has(id));
-  const more = reached(open(rest), forRepayment, settled.read.forRepayment);
-  const repaid = settleRepayments(...split(open([...rest, ...more])));
+  const kept =
+    mayPostpone && mayMeetRepayment(workspace.sql, ...split(open(rest)))
+      ? standingRepayments(workspace.parts, [...former, ...settled.read.byPayee], open(rest))
+      : null;
+  const more = kept ? [] : reached(open(rest), forRepayment, settled.read.forRepayment);
+  const repaid = kept ? { allocations: kept, questions: [] } : settleRepayments(...split(open([...rest, ...more])));
   return {
     items: [...first, ...more],
     read: settled.read,
     allocations: [...decided, ...ofPayee.allocations, ...repaid.allocations],
     taken,
+    postponed: kept !== null,
     doubts: [
       ...unsureParts(split(first)[0]),
       ...toDoubts("possible_payment", ofPayee.questions),

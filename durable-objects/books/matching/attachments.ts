@@ -64,9 +64,10 @@ function decideAfresh(
   standing: Standing,
   inner: Evidence[],
   former: Evidence[],
+  options: { mayPostpone: boolean },
 ): Settled {
   const exact = groupAfresh(directory, inner, standing);
-  const settled = settle(workspace, directory, standing, exact.items, former);
+  const settled = settle(workspace, directory, standing, exact.items, former, options);
   return { ...settled, doubts: [...exact.doubts, ...settled.doubts] };
 }
 
@@ -151,7 +152,7 @@ const heldSteady = (placed: Evidence[], standing: Standing): Set<string> =>
 /** Each step of deciding answers for its own notes, on the expenses that it looked at. */
 function notesInScope(
   exact: Evidence[],
-  { read }: Settled,
+  { read, postponed }: Settled,
   steady: Set<string>,
 ): Partial<Record<Doubt["kind"], Set<string>>> {
   const decidedOn = (...evidence: Evidence[][]): Set<string> => expensesOf(evidence.flat()).difference(steady);
@@ -161,7 +162,7 @@ function notesInScope(
     possible_match: first,
     check_differs: expensesOf(exact),
     possible_payment: decidedOn(exact, read.byPayee),
-    possible_repayment: decidedOn(exact, read.byPayee, read.forRepayment),
+    ...(!postponed && { possible_repayment: decidedOn(exact, read.byPayee, read.forRepayment) }),
   };
 }
 
@@ -186,9 +187,11 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   const standing = openStanding(workspace, voiding);
   standing.note([...earlier, ...inner]);
 
+  const mayPostpone = change.postponed !== undefined && earlier.length === 0;
   const settled = match
-    ? decideAfresh(change, workspace, standing, inner, [...earlier, ...near])
+    ? decideAfresh(change, workspace, standing, inner, [...earlier, ...near], { mayPostpone })
     : leaveAsLinked(workspace, inner);
+  if (settled.postponed) for (const { id } of save) change.postponed?.add(id);
   const further = [...settled.read.byPayee, ...settled.read.forRepayment];
   const before = byId([...earlier, ...near, ...further]);
   const { drafts, loose } = toDrafts(

@@ -120,18 +120,22 @@ export const byPayee: Reach = (sql, bills, payments) => {
   return evidenceBy(sql, "id", new Set(ids));
 };
 
+const UNSETTLED = "date between value ->> 0 and value ->> 1 and settled is null";
+const REPAYING = `indexed by evidence_repaying on ${UNSETTLED} and may_repay`;
+const daysToRepay = (bills: Bill[]): unknown[] => dateRanges(bills.map((bill) => after(bill, CASHED)));
+
+/** False only where `forRepayment` would find nothing. */
+export const mayMeetRepayment = (sql: SqlStorage, bills: Bill[], payments: Payment[]): boolean =>
+  payments.some(canRepay) ||
+  exists(sql, `from json_each(?) cross join evidence ${REPAYING}`, JSON.stringify(daysToRepay(bills)));
+
 export const forRepayment: Reach = (sql, bills, payments) => {
-  const between = "date between value ->> 0 and value ->> 1 and settled is null";
   const repaying = payments.filter(canRepay);
   return [
+    ...selectEach(sql, REPAYING, daysToRepay(bills)),
     ...selectEach(
       sql,
-      `indexed by evidence_repaying on ${between} and may_repay`,
-      dateRanges(bills.map((bill) => after(bill, CASHED))),
-    ),
-    ...selectEach(
-      sql,
-      `indexed by evidence_unpaid on ${between} and side in ('purchase', 'invoice')`,
+      `indexed by evidence_unpaid on ${UNSETTLED} and side in ('purchase', 'invoice')`,
       dateRanges(repaying.map((payment) => before(payment, payeeOf(payment) === undefined ? CASHED : REPAID))),
     ),
   ];

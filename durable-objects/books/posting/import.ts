@@ -18,6 +18,7 @@ import { expenseRows, getExpense } from "../expenses.ts";
 import { learned } from "../lessons/listing.ts";
 import { OPERATOR } from "../lessons/store.ts";
 import { teachFromTable } from "../lessons/teaching.ts";
+import { decidePostponed, postponing } from "../matching/postponing.ts";
 import { asJson, exists, selectColumn } from "../query.ts";
 import { evidence, history } from "../tables.ts";
 import { type Identity, identify, isOwnExport } from "./import-identity.ts";
@@ -73,11 +74,11 @@ function editsOfExport(change: Change, id: string, row: ImportRow): Vouched {
   return { ...values, ...(vendor_key !== now.vendor_key && { vendor_key }) };
 }
 
-function onLine<Result>(line: number, work: () => Result): Result {
+function orNothing(where: string, work: () => void): void {
   try {
-    return work();
+    work();
   } catch (error) {
-    throw isRefusal(error) ? new Refusal(error.status, `Nothing was imported. Line ${line}: ${error.message}`) : error;
+    throw isRefusal(error) ? new Refusal(error.status, `Nothing was imported. ${where}: ${error.message}`) : error;
   }
 }
 
@@ -191,8 +192,12 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
     rows.filter(isNew).map((row) => [JSON.stringify([row.vendor, row.vendor_key]), namingOf(row) ?? []]),
   );
   addVendors(change, [...namings.values()].flat());
-  for (const row of rows) onLine(row.line, () => importRow(row));
+  const postponed = new Set<string>();
+  postponing(change, postponed, () => {
+    for (const row of rows) orNothing(`Line ${row.line}`, () => importRow(row));
+  });
   learned(change, teachFromTable(change, categorised));
+  orNothing("A check may repay some of its rows", () => decidePostponed(change, postponed));
   const outcome = {
     added,
     corrected,

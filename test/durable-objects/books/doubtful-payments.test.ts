@@ -213,6 +213,27 @@ test("the books depend on no order, nor on a paper that was withdrawn", async ()
   await fc.assert(property, RUNS);
 }, 120_000);
 
+test("purchases that come in one batch make the same books as one by one", async () => {
+  const property = fc.asyncProperty(anyPapers, fc.nat(2), async (papers, early) => {
+    const purchases = papers.filter(({ made }) => made.fields).toSorted((a, b) => a.turn - b.turn);
+    const first = [...papers.filter(({ made }) => !made.fields), ...purchases.splice(0, early)];
+    const [together, apart] = [await booksOf(first), await booksOf([...first, ...purchases])];
+    await together.post(...purchases.map(({ made }) => made));
+    expect(await contents(together)).toEqual(await contents(apart));
+  });
+  await fc.assert(property, RUNS);
+}, 120_000);
+
+test("of a batch, only the receipt whose repayment would change a closed month is held", async () => {
+  const books = await openBooks(server, bank([day(28), 5567, "ZELLE TO LENA VOSS REIMBURSEMENT"]));
+  await books.file(paper("a", day(3), 2000, ROOFER));
+  await close(books);
+  const before = await contents(books);
+  const postings = await books.post(paper("b", day(-5), 3567, WATER), paper("c", day(-4), 901, CAFE));
+  expect(postings.map(({ result }) => result)).toEqual(["held", "inserted"]);
+  expect((await contents(books))[0]).toEqual([`${day(-4)} 901 901`, ...before[0]]);
+});
+
 test("every row adds up after any answer, void or unmatching, and an undo puts all back", async () => {
   const steps = fc.array(fc.tuple(fc.constantFrom("choose", "dismiss", "void", "unmatch"), fc.nat(9), fc.boolean()), {
     minLength: 4,

@@ -37,6 +37,27 @@ test.each([
     expect(await outcome(await openBooks(server, ...order))).toEqual([[[5937, 0]], []]);
 });
 
+test("a batch of receipts reads the open checks and receipts once, and a check still repays them", async () => {
+  async function rowsRead(count) {
+    const checks = Array.from({ length: 40 }, (_, at) => [day(5 * at), 700_001 + 2 * at, `CHECK ${100 + at}`]);
+    const books = await openBooks(server, bank(...checks, [day(9), 5567, "ZELLE TO LENA VOSS REIMBURSEMENT"]));
+    await books.post(...checks.map(([date], at) => paper(`old${at}`, date, 6000 + 2 * at, "Oakmere Water")));
+    const repaid = [paper("a", day(1), 2000, "Elm Supply"), paper("b", day(2), 3567, "Pell Parking")];
+    const others = Array.from({ length: count }, (_, at) => paper(`r${at}`, day(20 + at), 8000 + 2 * at, "Moss Books"));
+    await takeCounts(server);
+    await books.post(...repaid, ...others);
+    const counts = await takeCounts(server);
+    const paid = (await books.expenses()).filter(({ amount_cents }) => amount_cents < 6000);
+    expect(paid.map(({ amount_cents, owed_cents }) => [amount_cents, owed_cents]).sort()).toEqual([
+      [2000, 0],
+      [3567, 0],
+    ]);
+    return counts["Object rows read"];
+  }
+  const [two, twenty] = [await rowsRead(0), await rowsRead(18)];
+  expect(twenty).toBeLessThan(5 * two);
+});
+
 test("the index of words holds the open rows and nothing else, after any writes", () => {
   const db = new DatabaseSync(":memory:");
   db.exec(`pragma recursive_triggers = on; ${SCHEMA.join(";")}`);
