@@ -226,7 +226,7 @@ test("purchases that come in one batch make the same books as one by one", async
 
 test("of a batch, only the receipt whose repayment would change a closed month is held", async () => {
   const books = await openBooks(server, bank([day(28), 5567, "ZELLE TO LENA VOSS REIMBURSEMENT"]));
-  await books.file(paper("a", day(3), 2000, ROOFER));
+  await books.file(paper("a", day(-3), 2000, ROOFER));
   await close(books);
   const before = await contents(books);
   const postings = await books.post(paper("b", day(-5), 3567, WATER), paper("c", day(-4), 901, CAFE));
