@@ -43,7 +43,7 @@ async function speed(): Promise<string[]> {
   return [
     ...columns([
       against("Receipts acknowledged, of the floor", ratios("acknowledged", "floor"), { least: 0.8 }),
-      against("Receipts judged and posted, of the floor", ratios("posted", "floor"), { least: 0.5 }),
+      against("Receipts judged and posted, of the floor", ratios("posted", "floor"), { least: 0.7 }),
       against("The same until nothing is pending", ratios("reviewed", "floor"), { least: 0.5 }),
       against("With 100,000 expenses over ten years, of empty", ratios("over_ten_years", "posted"), { least: 0.8 }),
       against("With them all in the receipts' year", ratios("in_one_year", "posted"), { least: 0.8 }),

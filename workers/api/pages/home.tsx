@@ -21,7 +21,7 @@ const RECENT = 25;
 const TILES: [sort: Question["sort"], label: string][] = [
   ["held", "Held for an answer"],
   ["failed", "Not readable"],
-  ["note", "Notes to settle"],
+  ["note", "To settle"],
 ];
 
 function OcrLine({ engine, detail, advice }: OcrEngine): Html {
