@@ -36,13 +36,13 @@ export const addAgent = operation({
   route: "POST /v1/agents",
   summary: "Register an agent",
   description:
-    "`profile.llm` is `model`, `letta` or `process`. No model need be configured yet: `waits_for` says what is " +
+    "`profile.llm` says what answers. No model need be configured yet: `waits_for` says what is " +
     "missing. A taken name is 409. On `model` the toolset is offered and its calls are recorded, but each is " +
     "answered that it cannot be run here.\n\n" +
     "The `prompt_template`, and no other part, holds `{{input}}` or `{{variables}}`, which are fields of the " +
     "input; a backslash before one makes it text. An input that lacks one is 422. An input may also be a list of " +
     "chat messages, with text only and no system prompt: the user's last goes in the template. A list that ends " +
-    "with the assistant's turn, and any on Letta, goes in as JSON.\n\n" +
+    "with the assistant's turn, and any for an agent on the fleet, goes in as JSON.\n\n" +
     "With the evaluation `figures` it is a manager, with its own mailbox, controls and cap. Its toolset may name " +
     "any tool of `accounting-manager`: `read_qb_warehouse`, `read_report`, `read_accounting_snapshot`, " +
     "`read_categorization_rules`, `search_framework_rag`, `read_mailbox_history`, and those of `GET /v1/actions`. " +
@@ -59,7 +59,7 @@ export const configureAgent = operation({
   description:
     "What is left out is kept, and a null clears an optional field of the profile or a cost limit. A change of " +
     "the proposer's model supersedes nothing. Any change wakes waiting work, and is audited. The evaluation of " +
-    "`mazda` stays `finance`. On Cloudflare, keep `concurrency` at 7 or less for a manager, or an agent on Letta " +
+    "`mazda` is fixed. On Cloudflare, keep `concurrency` at 7 or less for a manager, or an agent on the fleet " +
     "or with a model judge.",
   roles: [],
   input: AgentChange,
@@ -74,7 +74,7 @@ export const deleteAgent = operation({
   summary: "Delete a registered agent with its revisions, cases, runs and proposals. The audit log stays",
   description:
     "Its model calls and jobs go too, and its own tokens are revoked. Past notices, backups and its agent on " +
-    "Letta stay. A new agent of that name has fresh tries, so give it fresh cases. A built-in agent, or a manager " +
+    "the fleet stay. A new agent of that name has fresh tries, so give it fresh cases. A built-in agent, or a manager " +
     "that has prepared actions, is 409.",
   roles: [],
   output: Deletion,
@@ -188,12 +188,7 @@ export const addCases = operation({
   description:
     "A hash of a case's `identity`, which by default is a hash of its input, puts it in train or holdout for " +
     "good. Cases with one identity count as one. A case whose input has been on train goes to train. An input, or " +
-    "its labels, may have 300,000 characters. Inconclusive proposals are given the new cases at once.\n\n" +
-    "For `mazda`, `input` is a receipt's `{text}`, or a bank row's `{payment: {name}, row: {description, " +
-    "amount_cents}}` with money out negative; a row's labels are `category`, `vendor` or `flow`. A minion has the " +
-    'cases of Mazda\'s receipts, all of them purchases, so give `router` some with `{"is_purchase": false}`. For ' +
-    "`suzuki`, `input` has `bug_id`, `bug_description`, `repo_path`, `commit` and perhaps `metadata`, and " +
-    '`expected` is `{"goal": "proven"}` or `{"goal": "verified"}`.',
+    "its labels, may have 300,000 characters. Inconclusive proposals are given the new cases at once.",
   roles: [],
   input: z.strictObject({ cases: z.array(CaseImport).max(MAX_IMPORTED_CASES) }),
   output: z.object({ imported: z.int() }),
@@ -244,8 +239,8 @@ export const getRun = operation({
   summary: "A run's trace",
   description:
     "Its `failure_type` depends on the evaluation. `exact`: `wrong_answer`, `wrong_format`, `empty_reply`. " +
-    "`json_fields`: `wrong_field`, `missing_field`, `invalid_json`. `finance`: `wrong_total`, `wrong_date`, " +
-    "`missed_vendor_key`, `wrong_category` and others. `model_judge`: `rubric_not_met`. `reported`: `low_score`. " +
+    "`json_fields`: `wrong_field`, `missing_field`, `invalid_json`. Mazda's own: `wrong_total`, `wrong_date`, " +
+    "`wrong_category` and others. `model_judge`: `rubric_not_met`. `reported`: `low_score`. " +
     "`figures`: `unsourced_figure`, `unsourced_claim`, `wrong_period`, `echoed_prompt` and others. An answer that " +
     "breaks the profile's `output_schema` is `wrong_shape`.",
   roles: READERS,
@@ -411,10 +406,10 @@ export const listWatches = operation({
     "confirmed; corrections count until 30 days after the 300th. Runs with labels are compared only with runs " +
     "with labels. An outage is no run. Categories and transfers that a learned rule chose have sums of their own, " +
     "by payee, against allowances of 20% and 10%.\n\n" +
-    "A revision is rolled back at once if a reading that was failed or held is in the books, if it used a tool " +
+    "A revision is rolled back at once if a result that was failed or held has taken effect, if it used a tool " +
     "that cannot be undone without approval, if it loses a critical case twice in a regression run, or if the " +
     "`rules` runtime crashes under it. The first revision, and one that a rollback restored, only raise a notice. " +
-    "A minion answers for its own part of Mazda's runs.",
+    "A team's member answers for its own part of its leader's runs.",
   roles: READERS,
   query: PageQuery,
   output: pageOf(Watch),
@@ -435,7 +430,7 @@ export const startRegression = operation({
   summary: "Rerun the stored cases on the active wrapper now, as the nightly cron does",
   description:
     "It runs up to 1,000 cases, the critical ones and then the newest, from the experiments' share of the cap; " +
-    "for `suzuki`, 2. The outcome is `worse`, with a notice, if a critical case is lost, or the sign-flip test " +
+    "an agent whose runs are long may set fewer. The outcome is `worse`, with a notice, if a critical case is lost, or the sign-flip test " +
     "gives p ≤ 0.05 against the revision's previous run or p ≤ 0.01 against its first.",
   roles: [],
   output: z.object({ job_id: z.string(), asked_at: z.iso.datetime() }),

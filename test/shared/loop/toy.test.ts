@@ -74,5 +74,5 @@ test("the loop names no agent, host or bookkeeping, but for the values that a pr
   );
   const lines = files.flatMap(({ parentPath, name }) => readFileSync(`${parentPath}/${name}`, "utf8").split("\n"));
   const naming = lines.filter((line) => /letta|minion|suzuki|receipt|invoice|vendor|\bbooks\b|financ/i.test(line));
-  expect(naming.filter((line) => !/^ +(llm|evaluation): z\.enum/.test(line))).toEqual([]);
+  expect(naming.filter((line) => !/^ +(llm: z)?\.enum\(/.test(line))).toEqual([]);
 });

@@ -163,8 +163,6 @@ test.each([null, "rent"])("a reversal puts back %s, and keeps a later edit of an
   const { action_id } = await suggest(id);
   await act(action_id, "approve");
   await server.ok("PATCH", `/v1/expenses/${id}`, { description: "A ladder" });
-  // The edit has the action looked at again, and that job would race the reversal to record it.
-  await server.idle();
   expect((await act(action_id, "reverse")).status).toBe(200);
   expect(await server.get(`/v1/expenses/${id}`)).toMatchObject({ category, description: "A ladder" });
 });
@@ -329,8 +327,6 @@ test("a person's approval is a lesson, and its reversal takes the lesson back", 
   await act(action_id, "approve");
   expect(await categoryOf(second.id)).toBe("equipment");
   await server.ok("PATCH", `/v1/expenses/${first.id}`, { description: "A ladder" });
-  // The edit has the action looked at again, and that job would race the reversal to record it.
-  await server.idle();
   await act(action_id, "reverse");
   expect([await categoryOf(first.id), await categoryOf(second.id)]).toEqual([null, null]);
 });

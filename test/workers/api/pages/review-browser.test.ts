@@ -31,7 +31,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)("Review and Improvement, in Ch
 
   test("rows are sorted alone or together, and one undo takes the group back", async () => {
     await page.goto("/");
-    await press("link", /Notes to settle/);
+    await press("link", /To settle/);
     await sees("1 of 1 · Note · 3 alike · 160.00 USD");
     await page.getByLabel("Your answer is for").selectOption({ label: "Only the one of Mar 21, 2025, 80.00" });
     await press("button", /It is a transfer/);

@@ -73,6 +73,10 @@ export async function reverse(services: ManagerDeps, id: string, actor: string):
     const reversed = await services.actions.change(action, reversal);
     if (reversed) return carryOut(services, reversed);
     action = await actionOf(services, id);
+    // The action's job may have seen this very reversal in the books, and recorded it first.
+    const inBooks = posting?.in_books ? await services.books(posting.entity).actionStanding(id) : null;
+    if (inBooks?.reversal?.actor === actor && inBooks.reversal.at === action.reversed_at)
+      return carryOut(services, action);
     guardReversal(action);
   }
 }
