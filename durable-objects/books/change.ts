@@ -25,7 +25,7 @@ export interface Change {
   /** What it did, in a sentence. Without one, the history words it from the action. */
   summary?: string;
   undoes?: string;
-  /** While this is set, new evidence that a check might repay is only listed here. See `matching/postponing.ts`. */
+  /** While this is set, evidence whose repayments are to be decided is only listed here. See `matching/postponing.ts`. */
   postponed?: Set<string>;
   /** Told of each expense before it is written, with null for a new one. */
   watch?: (expense_id: string, before: References | null) => void;

@@ -37,8 +37,8 @@ export interface Settled {
   /** The items that the step before repayments allocated. */
   taken: Set<string>;
   doubts: Doubt[];
-  /** The repayments were left as they stood, and are still to be decided. */
-  postponed?: boolean;
+  /** If the repayments were left as they stood: the open items, new or freed, from which they are still to be decided. */
+  postponed?: Item[];
 }
 
 const isBill = ({ evidence }: Item): boolean => evidence.some(isPurchase) && !evidence.some(isRow);
@@ -187,7 +187,7 @@ export function settle(
     read: settled.read,
     allocations: [...decided, ...ofPayee.allocations, ...repaid.allocations],
     taken,
-    postponed: kept !== null,
+    ...(kept && { postponed: open(rest) }),
     doubts: [
       ...unsureParts(split(first)[0]),
       ...toDoubts("possible_payment", ofPayee.questions),

@@ -29,6 +29,8 @@ export interface Revision {
   /** New evidence, and evidence that now says something else. Its expense is decided here, not by the caller. */
   save?: Evidence[];
   remove?: Evidence[];
+  /** Unchanged evidence that is decided again, as a neighbour would be. */
+  revisit?: Evidence[];
   /** An expense to void, or to bring back. */
   voiding?: { expense_id: string; voided: boolean };
   /** False leaves every match as it is. */
@@ -167,7 +169,8 @@ function notesInScope(
 }
 
 /** Changes evidence, decides again where all that is near it belongs, and brings the expenses and notes up to date. */
-export function revise(change: Change, { save = [], remove = [], voiding, match = true, bulk }: Revision): Revised {
+export function revise(change: Change, revision: Revision): Revised {
+  const { save = [], remove = [], revisit = [], voiding, match = true, bulk } = revision;
   const { sql } = change;
   const earlier = [
     ...evidenceBy(
@@ -179,7 +182,7 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   ];
   const seeds = [...earlier, ...save];
   const workspace = openWorkspace(sql, seeds);
-  const companions = workspace.companions(seeds);
+  const companions = [...workspace.companions(seeds), ...workspace.take(revisit)];
   const near = match ? [...companions, ...exactNeighbours(workspace, [...seeds, ...companions])] : companions;
   const stored = byId(earlier);
   const given = [...near, ...save.map((evidence) => asLinkedNow(evidence, stored.get(evidence.id)))];
@@ -187,11 +190,15 @@ export function revise(change: Change, { save = [], remove = [], voiding, match 
   const standing = openStanding(workspace, voiding);
   standing.note([...earlier, ...inner]);
 
-  const mayPostpone = change.postponed !== undefined && earlier.length === 0;
+  // A closed month would refuse the expense that a receipt has only until it joins its check.
+  const mayPostpone =
+    change.postponed !== undefined &&
+    earlier.length === 0 &&
+    !inner.some(({ date, decided }) => standing.isClosed(decided.date ?? date));
   const settled = match
     ? decideAfresh(change, workspace, standing, inner, [...earlier, ...near], { mayPostpone })
     : leaveAsLinked(workspace, inner);
-  if (settled.postponed) for (const { id } of save) change.postponed?.add(id);
+  for (const { id } of settled.postponed?.flatMap(({ evidence }) => evidence) ?? []) change.postponed?.add(id);
   const further = [...settled.read.byPayee, ...settled.read.forRepayment];
   const before = byId([...earlier, ...near, ...further]);
   const { drafts, loose } = toDrafts(

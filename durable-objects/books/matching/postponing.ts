@@ -18,5 +18,5 @@ export function postponing<Result>(change: Change, postponed: Set<string>, work:
 
 /** Call in the transaction that postponed them. */
 export function decidePostponed(change: Change, postponed: Set<string>): void {
-  if (postponed.size > 0) revise(change, { save: evidenceBy(change.sql, "id", postponed) });
+  if (postponed.size > 0) revise(change, { revisit: evidenceBy(change.sql, "id", postponed) });
 }

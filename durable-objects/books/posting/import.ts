@@ -14,7 +14,7 @@ import { addVendors, byOwnName, madePayees, type Naming, teachVendor, vendorName
 import { addEntry, setVoided, type Vouched, vouch } from "../editing/edits.ts";
 import { itemise } from "../editing/expense-edits.ts";
 import { lockedAmong } from "../editing/locks.ts";
-import { expenseRows, getExpense } from "../expenses.ts";
+import { currentRow, expenseRows, getExpense } from "../expenses.ts";
 import { learned } from "../lessons/listing.ts";
 import { OPERATOR } from "../lessons/store.ts";
 import { teachFromTable } from "../lessons/teaching.ts";
@@ -198,13 +198,17 @@ export function importRows(change: Change, rows: ImportRow[], options: ImportOpt
   });
   learned(change, teachFromTable(change, categorised));
   orNothing("A check may repay some of its rows", () => decidePostponed(change, postponed));
+  // A row that was repaid may now be on its check's expense, which has references of its own.
   const outcome = {
     added,
-    corrected,
+    corrected: corrected.map(({ line, expense_id }) => ({ line, expense_id: currentRow(sql, expense_id).id })),
     already_there: rows.length - added - corrected.length,
     vendors_added: change.directory.get().vendors.flatMap(({ vendor_key }) => (had.has(vendor_key) ? [] : vendor_key)),
     unknown_categories: Array.from(unknown, ([category, lines]) => ({ category, lines })),
-    references,
+    references: references.flatMap((wanted) => {
+      const expense = currentRow(sql, wanted.expense_id);
+      return expense[wanted.field] ? [] : { ...wanted, expense_id: expense.id };
+    }),
     dry_run,
   };
   if (dry_run) throw new Rehearsal(outcome);

@@ -165,26 +165,29 @@ test("a doubt about a closed month's row stands when more is posted near it", as
   expect((await outcome(books))[1]).toEqual(["possible_match"]);
 });
 
-const anyPapers = fc
-  .array(
-    fc.record({
-      kind: fc.constantFrom("invoice", "receipt", "row", "row", "repayment"),
-      payee: fc.constantFrom(ROOFER, CAFE),
-      cents: fc.constantFrom(2013, 4026, 6039, 4500, 8526, 10_539),
-      gap: fc.constantFrom(1, 2, 6, 25),
-      turn: fc.nat(99),
-    }),
-    { minLength: 6, maxLength: 10 },
-  )
-  .map((drawn) => {
-    let at = 0;
-    return drawn.map(({ kind, payee, cents, gap, turn }, index) => {
-      at += gap;
-      const [id, make] = [`d${index}`, { invoice: bill, receipt: paper }[kind]];
-      const text = kind === "row" ? payee : "ZELLE TO LENA VOSS";
-      return { turn, made: make ? make(id, day(at), cents, payee) : paid(id, day(at), cents, text) };
+const TEXTS = { repayment: "ZELLE TO LENA VOSS", worded: "ZELLE TO LENA VOSS REIMBURSEMENT" };
+const papersOf = (...kinds) =>
+  fc
+    .array(
+      fc.record({
+        kind: fc.constantFrom(...kinds),
+        payee: fc.constantFrom(ROOFER, CAFE),
+        cents: fc.constantFrom(2013, 4026, 6039, 4500, 8526, 10_539),
+        gap: fc.constantFrom(1, 2, 6, 25),
+        turn: fc.nat(99),
+      }),
+      { minLength: 6, maxLength: 10 },
+    )
+    .map((drawn) => {
+      let at = 0;
+      return drawn.map(({ kind, payee, cents, gap, turn }, index) => {
+        at += gap;
+        const [id, make] = [`d${index}`, { invoice: bill, receipt: paper }[kind]];
+        const text = kind === "check" ? `CHECK ${100 + index}` : (TEXTS[kind] ?? payee);
+        return { turn, made: make ? make(id, day(at), cents, payee) : paid(id, day(at), cents, text) };
+      });
     });
-  });
+const anyPapers = papersOf("invoice", "receipt", "row", "row", "repayment");
 const RUNS = { seed: 15, numRuns: 12, endOnFailure: true };
 
 async function booksOf(papers) {
@@ -214,15 +217,62 @@ test("the books depend on no order, nor on a paper that was withdrawn", async ()
 }, 120_000);
 
 test("purchases that come in one batch make the same books as one by one", async () => {
-  const property = fc.asyncProperty(anyPapers, fc.nat(2), async (papers, early) => {
+  const drawn = papersOf("invoice", "invoice", "receipt", "receipt", "row", "row", "repayment", "worded", "check");
+  const property = fc.asyncProperty(drawn, fc.nat(2), fc.boolean(), async (papers, early, closed) => {
     const purchases = papers.filter(({ made }) => made.fields).toSorted((a, b) => a.turn - b.turn);
     const first = [...papers.filter(({ made }) => !made.fields), ...purchases.splice(0, early)];
-    const [together, apart] = [await booksOf(first), await booksOf([...first, ...purchases])];
-    await together.post(...purchases.map(({ made }) => made));
+    const [together, apart] = [await booksOf(first), await booksOf(first)];
+    if (closed) for (const books of [together, apart]) await close(books);
+    const alone = [];
+    for (const { made } of purchases) alone.push(...(await apart.post(made)));
+    const postings = await together.post(...purchases.map(({ made }) => made));
+    expect(postings.map(({ result }) => result === "held")).toEqual(alone.map(({ result }) => result === "held"));
     expect(await contents(together)).toEqual(await contents(apart));
   });
   await fc.assert(property, RUNS);
 }, 120_000);
+
+const unrelated = paper("z", day(300), 901, CAFE);
+
+test("a bill that loses its row to a receipt of a batch is repaid by a check", async () => {
+  const rows = bank([day(40), 6039, ROOFER], [day(45), 5137, "ZELLE TO LENA VOSS REIMBURSEMENT"]);
+  const bills = [bill("a", day(0), 2013, ROOFER), bill("b", day(9), 4026, ROOFER)];
+  const open = () => openBooks(server, ...bills, paper("c", day(30), 1111, WATER), rows);
+  const [together, apart, batch] = [await open(), await open(), [paper("r", day(40), 6039, ROOFER), unrelated]];
+  expect(await together.amounts()).toEqual([1111, 2013, 4026, 5137]);
+  await apart.file(...batch);
+  expect(await apart.amounts()).toEqual([901, 1111, 2013, 4026, 6039]);
+  await together.post(...batch);
+  expect(await contents(together)).toEqual(await contents(apart));
+});
+
+test.each([20, 40])("a batch takes a closed month's receipt that the row of day %i repaid", async (at) => {
+  const open = async () => {
+    const books = await openBooks(server, bank([day(at), 5567, "ZELLE TO LENA VOSS REIMBURSEMENT"]));
+    await close(books);
+    return books;
+  };
+  const [together, apart, late] = [await open(), await open(), paper("r", day(3), 5567, WATER)];
+  await apart.file(late, unrelated);
+  expect((await together.post(late, unrelated)).map(({ result }) => result)).toEqual(["inserted", "inserted"]);
+  expect(await contents(together)).toEqual(await contents(apart));
+});
+
+test("an import names the expense that a repaid row ends on, and its undo frees the check", async () => {
+  const books = await openBooks(server, bank([day(20), 5567, "ZELLE TO LENA VOSS REIMBURSEMENT"]));
+  const before = await contents(books);
+  const body = `vendor,date,amount,receipt_url,document_url\n${WATER},${day(3)},55.67,water.pdf,january.pdf`;
+  const load = async (query) =>
+    (await server.send(`/v1/imports?entity=${books.entity}${query}`, { method: "POST", body })).json();
+  await load("&dry_run=true");
+  expect(await contents(books)).toEqual(before);
+  const { references, change_id } = await load("");
+  const [expense, ...others] = await books.expenses();
+  expect(others).toEqual([]);
+  expect(references).toMatchObject([{ expense_id: expense.id, field: "receipt_url" }]);
+  await books.act(`/v1/history/${change_id}/undo`);
+  expect(await contents(books)).toEqual(before);
+});
 
 test("of a batch, only the receipt whose repayment would change a closed month is held", async () => {
   const books = await openBooks(server, bank([day(28), 5567, "ZELLE TO LENA VOSS REIMBURSEMENT"]));
