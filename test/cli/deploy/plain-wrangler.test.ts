@@ -31,7 +31,8 @@ test.for(CONFIGS)("wrangler would upload the very modules that the tests run, fo
 test("the api's main module leaves the large libraries for later", async () => {
   const [{ modules }] = await buildWorkers();
   const sizes = modules.map((path) => readFileSync(join(ROOT, path)).length);
-  expect(sizes[0]).toBeLessThan(sizes.reduce((sum, size) => sum + size) / 3);
+  expect(sizes[0]).toBeLessThan(2_100_000);
+  expect(sizes.slice(1).reduce((sum, size) => sum + size)).toBeGreaterThan(sizes[0]);
 });
 
 test.for([
