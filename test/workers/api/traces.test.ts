@@ -121,6 +121,14 @@ const raw = (n: number, attributes: Record<string, string>, more = {}) => ({
 });
 const exported = (...spans: unknown[]) => ({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
 
+test("an attribute that is a map where text belongs is read as its JSON", async () => {
+  const runs = await register("mapped");
+  const span = raw(1, { "gen_ai.prompt": "Paid twice", "gen_ai.completion": "billing" }, { traceId: "CD".repeat(16) });
+  const type = { key: "error.type", value: { kvlistValue: { values: pairs({ toString: "429" }) } } };
+  await server.ok("POST", "/v1/traces?agent=mapped", exported({ ...span, attributes: [...span.attributes, type] }));
+  expect(await runs()).toMatchObject([{ outage: { reason: '{"toString":"429"}' } }]);
+});
+
 test("the older conventions give the same run, and sending it again adds none", async () => {
   const runs = await register("older");
   const event = (name: string, attributes: Record<string, string>) => ({ name, attributes: pairs(attributes) });

@@ -3,7 +3,7 @@ import { Learned } from "../../books/contracts/lessons.ts";
 import type { Page, PageQuery } from "../../core/page.ts";
 import { Verdict } from "../../core/verdict.ts";
 import { DocumentKind } from "../../finance/contracts/kinds.ts";
-import { ReceiptFields } from "../../finance/contracts/receipt.ts";
+import { FailureType, ReceiptFields } from "../../finance/contracts/receipt.ts";
 import { StatementAnswer, StatementQuestion, Transaction } from "../../finance/contracts/statement.ts";
 import type { Trace } from "../../loop/contracts/trace.ts";
 
@@ -31,7 +31,10 @@ export const Document = z
     duplicate_of: z.string().nullable().describe("The expense that a held document may duplicate"),
     run_id: z.string().nullable(),
     verdict: Verdict.nullable(),
-    failure_type: z.string().nullable(),
+    failure_type: z
+      .string()
+      .nullable()
+      .describe(`Such as ${FailureType.options.join(", ")}`),
     fields: ReceiptFields.nullable(),
     transactions: z.array(Transaction).nullable().describe("A statement's rows, or a ledger's dated entries"),
     question: StatementQuestion.nullable().describe("For a held statement or ledger: the answer that would settle it"),

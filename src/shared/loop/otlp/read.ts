@@ -14,6 +14,10 @@ export interface Said {
 export const unpacked = (value: unknown): unknown =>
   typeof value === "string" && /^\s*[[{]/.test(value) ? (tryJson(value) ?? value) : value;
 
+/** An attribute may be of any type, whatever the conventions say. */
+const asText = (value: unknown): string =>
+  (typeof value === "string" ? value : JSON.stringify(value ?? undefined)) ?? "";
+
 const Parts = z.array(
   z.object({ type: z.string().default("text"), content: z.unknown().optional(), text: z.unknown().optional() }),
 );
@@ -31,7 +35,7 @@ const Message = z
     const all = parts ?? content ?? [];
     return {
       role,
-      content: all.flatMap((part) => (part.type === "text" ? String(part.content ?? part.text ?? "") : [])).join(""),
+      content: all.flatMap((part) => (part.type === "text" ? asText(part.content ?? part.text) : [])).join(""),
       calls_tools: all.some((part) => part.type === "tool_call") || Boolean(tool_calls?.length),
     };
   });
@@ -39,7 +43,7 @@ const Message = z
 /** Anything that is not a list of messages is the text itself. */
 function messagesIn(value: unknown): Said[] {
   if (value === undefined || value === null) return [];
-  const content = typeof value === "string" ? value : JSON.stringify(value);
+  const content = asText(value);
   return (
     z.array(Message).safeParse([unpacked(value)].flat()).data ?? [{ role: undefined, content, calls_tools: false }]
   );
@@ -53,7 +57,7 @@ function numbered(attributes: Attributes, prefix: string): Said[] {
       (field) => attributes[`${prefix}.${said.length}.${field}`],
     );
     if (role === undefined && content === undefined && tool === undefined) return said;
-    said.push({ role: role?.toString(), content: String(content ?? ""), calls_tools: tool !== undefined });
+    said.push({ role: asText(role) || undefined, content: asText(content), calls_tools: tool !== undefined });
   }
 }
 
@@ -64,7 +68,7 @@ function inEvent({ name, attributes }: OtlpSpan["events"][number]): Said[] {
   const given = unpacked(message) ?? { content };
   const role = name === "gen_ai.choice" ? "assistant" : name.split(".")[1];
   const fields = typeof given === "object" && !Array.isArray(given) ? given : { content: given };
-  const calls_tools = String(attributes.finish_reason).startsWith("tool");
+  const calls_tools = asText(attributes.finish_reason).startsWith("tool");
   const said = Message.safeParse({ ...fields, role }).data;
   return said ? [{ ...said, calls_tools: said.calls_tools || calls_tools }] : [];
 }
@@ -119,8 +123,8 @@ function stoppedBy({ status, attributes, events }: OtlpSpan, kind: Step["kind"])
   const thrown = events.findLast((event) => event.name === "exception")?.attributes;
   const types = [attributes["error.type"], attributes["http.response.status_code"], thrown?.["exception.type"]]
     .filter(Boolean)
-    .map(String);
-  const message = status?.message || String(thrown?.["exception.message"] ?? "");
+    .map(asText);
+  const message = status?.message || asText(thrown?.["exception.message"]);
   const reason = [...new Set([...types, message])].filter(Boolean).join(": ").slice(0, 1_000) || "The span failed.";
   // A model's call that failed was never answered, whatever it says.
   const down =
