@@ -45,7 +45,8 @@ interface Surroundings {
 export async function startOutside({ folder, log, faults, chance, serverOf, cleanUp }: Surroundings): Promise<Outside> {
   const owned = <Thing extends { close(): unknown }>(thing: Thing): Thing =>
     cleanUp.adopt(thing, async () => void (await thing.close()));
-  const repository = owned(makeRepository());
+  // Each fix keeps its clone until a person deletes it, and a long run makes over a hundred.
+  const repository = owned(makeRepository({}, { max_clones: 1_000 }));
   const setup = { port: 0, token: TOKEN, variables: repository.variables, data: join(folder, "executor") };
   const executor = owned(startChild<{ url: string }>("executor-host.ts", () => setup, log));
 

@@ -61,9 +61,14 @@ export function* auditExpenses({ journal, shown }: RunRecord): Iterable<Finding>
     ({ key }) => key,
   );
   const corrected = Map.groupBy(journal.corrections, ({ purchase }) => purchase);
-  const [booked, seen] = [shown.expenses, journal.sightings].map((all) =>
-    Map.groupBy(all, (each) => each.amount_cents),
-  );
+  // A receipt that Review asks about may stand on a row of another amount, until that row's own receipt comes.
+  const doubted = shown.notes.flatMap(({ kind, subjects }) => (kind === "possible_payment" ? subjects : []));
+  const isInDoubt = ({ receipt_url, amount_cents }: Expense): boolean =>
+    doubted.some(
+      (each) => each.document_id && receipt_url?.includes(each.document_id) && each.amount_cents !== amount_cents,
+    );
+  const sure = journal.sightings.map((each) => (isInDoubt(each) ? { ...each, receipt_url: null } : each));
+  const [booked, seen] = [shown.expenses, sure].map((all) => Map.groupBy(all, (each) => each.amount_cents));
   // Of two rows that fit it equally well, a receipt may take either, so long as a person is told.
   const tied = new Set(
     shown.notes.flatMap(({ kind, subjects }) =>

@@ -191,7 +191,7 @@ export interface Note {
   id: string;
   kind: string;
   status: string;
-  subjects: { amount_cents: number }[];
+  subjects: { amount_cents: number; document_id: string | null }[];
 }
 
 export interface Run {

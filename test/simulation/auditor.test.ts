@@ -286,6 +286,15 @@ test("a receipt may take another row where Review said that two fit it", () => {
   expect(findingsAfter(tied, set("shown.expenses.0.receipt_url", "doc_c"))).toHaveLength(1);
 });
 
+test("a receipt of another amount may leave a row only if Review asked about it", () => {
+  const earlier = set("journal.sightings.0.receipt_url", "doc_c");
+  const asking = (amount_cents) =>
+    add("shown.notes", { id: "note_2", kind: "possible_payment", subjects: [{ amount_cents, document_id: "doc_c" }] });
+  expect(findingsAfter(earlier, asking(990))).toEqual([]);
+  expect(findingsAfter(earlier, asking(1003))).toHaveLength(1);
+  expect(findingsAfter(earlier)).toHaveLength(1);
+});
+
 test("a webhook may come again under its id after a lost answer or a crash", () => {
   expect(findingsAfter(RESENT, set("received.webhooks.0.answer_lost", true))).toEqual([]);
   expect(findingsAfter(RESENT, set("journal.crashes", [5_010]))).toEqual([]);
