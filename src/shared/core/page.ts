@@ -35,12 +35,16 @@ export function slicePage<Item>(items: Item[], { limit, cursor }: PageQuery): Pa
 }
 
 /** The items in their order, in parts of at most `characters` of JSON and `count` items. A larger item is a part alone. */
-export function inParts<Item>(items: Iterable<Item>, characters: number, count = Number.POSITIVE_INFINITY): Item[][] {
+export function inParts<Item>(
+  items: Iterable<Item>,
+  characters: number,
+  { count, toJson = JSON.stringify }: { count?: number; toJson?: (item: Item) => string } = {},
+): Item[][] {
   const parts: Item[][] = [];
   let room = 0;
   for (const item of items) {
-    const { length } = JSON.stringify(item);
-    if (length > room || parts.at(-1)?.length === count) {
+    const { length } = toJson(item);
+    if (length > room || parts.at(-1)?.length === (count ?? Infinity)) {
       parts.push([]);
       room = characters;
     }

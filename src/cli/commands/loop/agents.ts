@@ -227,7 +227,7 @@ const importCases = agentCommand("import-cases")
       return show(options, { cases }, [...lines, `Would import ${counted(cases.length, "case")}.`]);
     }
     // A request's cases are in the Worker's memory seven times over.
-    for (const some of inParts(cases, 8_000_000, MAX_IMPORTED_CASES))
+    for (const some of inParts(cases, 8_000_000, { count: MAX_IMPORTED_CASES }))
       await api.call(addCases, address, { cases: some });
     const { train, holdout } = (await api.call(getAgent, address)).cases;
     show(options, { imported: cases.length, train, holdout }, [

@@ -1,6 +1,7 @@
 import { getTableColumns, getTableName, type SQL, sql } from "drizzle-orm";
 import type { DrizzleD1Database } from "drizzle-orm/d1";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { inParts } from "../page.ts";
 
 export type Database = DrizzleD1Database & { $client: D1Database };
 
@@ -9,17 +10,8 @@ const CHUNK_CHARACTERS = 600_000;
 
 /** Rows as JSON arrays that each fit one parameter, for `json_each`. */
 export function jsonChunks(rows: readonly unknown[]): string[] {
-  const chunks: string[][] = [];
-  let room = 0;
-  for (const row of rows) {
-    const json = JSON.stringify(row);
-    if (json.length > room) {
-      chunks.push([]);
-      room = CHUNK_CHARACTERS;
-    }
-    chunks.at(-1)?.push(json);
-    room -= json.length + 1;
-  }
+  const texts = rows.map((row) => JSON.stringify(row));
+  const chunks = inParts(texts, CHUNK_CHARACTERS, { toJson: (text) => text });
   return chunks.map((chunk) => `[${chunk.join(",")}]`);
 }
 
