@@ -155,6 +155,8 @@ describe("a model's service that gives no answer", () => {
     const calls = async () => (await server.get("/v1/agents/mazda/model-calls?limit=100")).items;
     const before = (await calls()).length;
     await eventually(async () => {
+      // A start in mid-reading counts as a crash, and five of those fail the document.
+      expect((await server.get(`/v1/documents/${id}`)).status).not.toBe("running");
       await server.fire("@reboot");
       expect((await calls()).length).toBeGreaterThan(before + 6);
     });
